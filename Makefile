@@ -1,0 +1,65 @@
+# Every target sets up what it needs in .venv and build/, from Python 3.11 and a C compiler.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+LIBRARY := CMakeLists.txt $(shell find lib -type f)
+HAND_WRITTEN_C := $(shell find lib/include lib/src bench examples tests -name '*.[ch]')
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: test demo bench model lint format generated check-generated lock clean
+
+test: .venv/installed
+	$(BIN)/python -m pytest -n auto --dist loadgroup
+
+demo: .venv/installed
+	$(BIN)/python -m bench.demo
+
+bench: .venv/installed
+	$(BIN)/python -m bench.x25519
+
+model: .venv/installed
+	$(BIN)/python -m bench.model
+
+lint: .venv/installed .venv/linters
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/clang-format --dry-run --Werror $(HAND_WRITTEN_C)
+	.ci/tidy
+
+format: .venv/linters
+	$(BIN)/ruff check --fix-only --quiet
+	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(HAND_WRITTEN_C)
+
+generated: .venv/installed
+	$(BIN)/python -m limbsmith.workflows.regenerate lib
+
+check-generated: .venv/installed
+	$(BIN)/python -m limbsmith.workflows.regenerate lib --check
+
+lock: .venv/dependencies
+	$(PIP) uv
+	$(BIN)/uv pip compile --quiet --universal --no-header --python-version 3.11 --all-extras \
+		--group test pyproject.toml -o requirements/test.lock
+	$(BIN)/uv pip compile --quiet --universal --no-header --python-version 3.11 \
+		--group lint -c requirements/test.lock -o requirements/lint.lock
+
+clean:
+	rm -rf .venv build
+
+.venv/dependencies: requirements/test.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "limbsmith needs Python 3.11 or later: set PYTHON")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP) -r $<
+	touch $@
+
+.venv/linters: requirements/lint.lock .venv/dependencies
+	$(PIP) -r $<
+	touch $@
+
+.venv/installed: .venv/dependencies pyproject.toml $(LIBRARY)
+	$(PIP) --no-deps --no-build-isolation --editable .
+	touch $@

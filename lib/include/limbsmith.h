@@ -1,0 +1,84 @@
+/* limbsmith: constant-time cryptography, built on generated and proved field arithmetic.
+ *
+ * No function needs an initialisation call or the heap, and all are safe from any thread. Byte
+ * buffers need no alignment and may be NULL when their length is 0. An output may be exactly an
+ * input, but may not overlap one in part. An `int` result is LIMBSMITH_OK or a negative code; on
+ * failure the outputs are zero.
+ *
+ * This code has had no outside audit.
+ *
+ * SPDX-License-Identifier: Apache-2.0 OR MIT
+ */
+#ifndef LIMBSMITH_H
+#define LIMBSMITH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define LIMBSMITH_API __attribute__((visibility("default")))
+#else
+#define LIMBSMITH_API
+#endif
+
+#define LIMBSMITH_VERSION "0.1.0"
+
+#define LIMBSMITH_OK 0
+/* A key exchange gave the neutral element: the peer's key has small order. */
+#define LIMBSMITH_ERROR_ZERO_RESULT (-1)
+/* The source of randomness failed. */
+#define LIMBSMITH_ERROR_RANDOM (-2)
+
+/* Fills out[0..n) with random bytes and returns 0; anything else means failure. */
+typedef int (*limbsmith_rng)(void *ctx, uint8_t *out, size_t n);
+
+/* The highest target in use, such as "avx2".
+ *
+ * The environment variable LIMBSMITH_TARGET caps it, in the order portable32 < portable64 < x86-64
+ * < x86-adx < avx2 < avx512ifma. It is read once, and never in a set-uid program. An unknown name
+ * is ignored, and no name enables what the CPU lacks. */
+LIMBSMITH_API const char *limbsmith_target(void);
+
+/* The LIMBSMITH_VERSION that the library was built with. */
+LIMBSMITH_API const char *limbsmith_version(void);
+
+/* Zeroes p[0..n) in a way that the compiler cannot leave out. */
+LIMBSMITH_API void limbsmith_wipe(void *p, size_t n);
+
+/* X25519 (RFC 7748). Any 32 bytes are a secret key; they are clamped when used. The top bit of a
+ * peer's key is ignored, and the rest is reduced modulo 2^255 - 19. Hash a shared secret before
+ * using it as a key. */
+#define LIMBSMITH_X25519_SECRET_BYTES 32
+#define LIMBSMITH_X25519_PUBLIC_BYTES 32
+#define LIMBSMITH_X25519_SHARED_BYTES 32
+
+/* Fails with LIMBSMITH_ERROR_ZERO_RESULT if the shared secret is all zero. */
+LIMBSMITH_API int limbsmith_x25519(uint8_t shared[32], const uint8_t secret[32],
+                                   const uint8_t peer[32]);
+
+LIMBSMITH_API void limbsmith_x25519_public(uint8_t pub[32], const uint8_t secret[32]);
+
+/* Draws a secret key from the operating system. Fails with LIMBSMITH_ERROR_RANDOM. */
+LIMBSMITH_API int limbsmith_x25519_keypair(uint8_t pub[32], uint8_t secret[32]);
+
+/* The same, with one request of 32 bytes to `rng`; they are the secret key as they come. */
+LIMBSMITH_API int limbsmith_x25519_keypair_with_rng(uint8_t pub[32], uint8_t secret[32],
+                                                    limbsmith_rng rng, void *ctx);
+
+/* n exchanges on packed items of 32 bytes, for any n. `status` is NULL or gets n codes. An item
+ * that fails is zero and spoils no other; the result is LIMBSMITH_OK only if none failed. */
+LIMBSMITH_API int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
+                                         const uint8_t *peers, size_t n);
+
+/* n public keys from packed items of 32 bytes, for any n. */
+LIMBSMITH_API void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

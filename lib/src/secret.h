@@ -1,0 +1,30 @@
+/* Handling secrets without a branch. */
+#ifndef LIMBSMITH_SECRET_H
+#define LIMBSMITH_SECRET_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Hides a mask from the optimiser, which might otherwise turn its use into a branch. */
+static inline uint32_t limbsmith_barrier(uint32_t x)
+{
+#if defined(__GNUC__)
+    __asm__("" : "+r"(x));
+    return x;
+#else
+    volatile uint32_t hidden = x;
+    return hidden;
+#endif
+}
+
+/* `code` if all n bytes are zero, and 0 otherwise. */
+static inline int limbsmith_code_if_zero(const uint8_t *bytes, size_t n, int code)
+{
+    uint32_t any = 0;
+    for (size_t i = 0; i < n; i++) {
+        any |= bytes[i];
+    }
+    return -(int)limbsmith_barrier((any - 1) >> 31) & code;
+}
+
+#endif

@@ -1,0 +1,164 @@
+/* X25519 (RFC 7748): the protocol around the generated ladder step, and the choice of path. */
+#include <string.h>
+
+#include "dispatch.h"
+#include "fe25519_avx2.h"
+#include "fe25519_avx512ifma.h"
+#include "fe25519_portable32.h"
+#include "fe25519_portable64.h"
+#include "limbsmith.h"
+#include "random.h"
+#include "secret.h"
+#include "targets.h"
+
+#define BYTES ((size_t)32)
+#define TOP_BIT 254
+#define MAX_LANES 8
+/* This many items share an inversion. More would save under 1%, and cost stack. */
+#define CHUNK 64
+
+static const uint8_t BASE_POINT[BYTES] = {9};
+
+static size_t at_most(size_t n, size_t limit)
+{
+    return n < limit ? n : limit;
+}
+
+/* Transposes a matrix of 8 x 8 bits, by swapping ever larger blocks across the diagonal. */
+static uint64_t transpose_bits(uint64_t x)
+{
+    static const uint64_t BLOCKS[] = {0x00aa00aa00aa00aa, 0x0000cccc0000cccc, 0x00000000f0f0f0f0};
+    for (unsigned i = 0; i < 3; i++) {
+        const unsigned distance = 7U << i;
+        const uint64_t moved = (x ^ (x >> distance)) & BLOCKS[i];
+        x ^= moved ^ (moved << distance);
+    }
+    return x;
+}
+
+/* Bit j of bits[i] becomes bit i of scalar j, clamped. */
+static void slice_scalars(uint8_t bits[8 * BYTES], const uint8_t *secrets, size_t count)
+{
+    for (size_t byte = 0; byte < BYTES; byte++) {
+        uint64_t block = 0;
+        for (size_t lane = count; lane-- > 0;) {
+            block = block << 8 | secrets[(lane * BYTES) + byte];
+        }
+        block = transpose_bits(block);
+        for (size_t bit = 0; bit < 8; bit++, block >>= 8) {
+            bits[(8 * byte) + bit] = (uint8_t)block;
+        }
+    }
+    bits[0] = bits[1] = bits[2] = bits[TOP_BIT + 1] = 0;
+    bits[TOP_BIT] = 0xff;
+}
+
+#define FE(name) limbsmith_fe25519_portable32_##name
+#define FE_LANES LIMBSMITH_FE25519_PORTABLE32_LANES
+#define PATH(name) portable32_##name
+#include "path.h"
+
+#if LIMBSMITH_PORTABLE64_COMPILES
+#define FE(name) limbsmith_fe25519_portable64_##name
+#define FE_LANES LIMBSMITH_FE25519_PORTABLE64_LANES
+#define PATH(name) portable64_##name
+#include "path.h"
+#endif
+
+#if LIMBSMITH_AVX2_COMPILES
+#define FE(name) limbsmith_fe25519_avx2_##name
+#define FE_LANES LIMBSMITH_FE25519_AVX2_LANES
+#define PATH(name) avx2_##name
+#include "path.h"
+#endif
+
+#if LIMBSMITH_AVX512IFMA_COMPILES
+#define FE(name) limbsmith_fe25519_avx512ifma_##name
+#define FE_LANES LIMBSMITH_FE25519_AVX512IFMA_LANES
+#define PATH(name) avx512ifma_##name
+#include "path.h"
+#endif
+
+/* From the highest level down. `fewest` is the least number of items for which a path, with its
+ * other lanes idle, still beats the ones below it. */
+static const struct path {
+    limbsmith_level level;
+    size_t fewest;
+    void (*chunk)(uint8_t *, const uint8_t *, const uint8_t *, size_t, size_t);
+} PATHS[] = {
+#if LIMBSMITH_AVX512IFMA_COMPILES
+    {LIMBSMITH_LEVEL_AVX512IFMA, 2, avx512ifma_chunk},
+#endif
+#if LIMBSMITH_AVX2_COMPILES
+    {LIMBSMITH_LEVEL_AVX2, 2, avx2_chunk},
+#endif
+#if LIMBSMITH_PORTABLE64_COMPILES
+    {LIMBSMITH_LEVEL_PORTABLE64, 1, portable64_chunk},
+#endif
+    {LIMBSMITH_LEVEL_PORTABLE32, 1, portable32_chunk},
+};
+
+/* A stride of 0 uses one peer for every item. */
+static void multiply(uint8_t *out, const uint8_t *secrets, const uint8_t *peers, size_t peer_stride,
+                     size_t n)
+{
+    const limbsmith_level level = limbsmith_level_in_use();
+    for (size_t done = 0; done < n;) {
+        const size_t count = at_most(n - done, CHUNK);
+        const struct path *path = PATHS;
+        while (path->level > level || path->fewest > count) {
+            path++;
+        }
+        path->chunk(out + (done * BYTES), secrets + (done * BYTES), peers + (done * peer_stride),
+                    peer_stride, count);
+        done += count;
+    }
+}
+
+int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
+                           const uint8_t *peers, size_t n)
+{
+    int result = LIMBSMITH_OK;
+    multiply(shared, secrets, peers, BYTES, n);
+    for (size_t i = 0; i < n; i++) {
+        const int code =
+            limbsmith_code_if_zero(shared + (i * BYTES), BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
+        if (status != NULL) {
+            status[i] = code;
+        }
+        result |= code;
+    }
+    return result;
+}
+
+int limbsmith_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])
+{
+    return limbsmith_x25519_batch(shared, NULL, secret, peer, 1);
+}
+
+void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n)
+{
+    multiply(pubs, secrets, BASE_POINT, 0, n);
+}
+
+void limbsmith_x25519_public(uint8_t pub[32], const uint8_t secret[32])
+{
+    limbsmith_x25519_public_batch(pub, secret, 1);
+}
+
+int limbsmith_x25519_keypair_with_rng(uint8_t pub[32], uint8_t secret[32], limbsmith_rng rng,
+                                      void *ctx)
+{
+    if (rng(ctx, secret, BYTES) != 0) {
+        limbsmith_wipe(secret, BYTES);
+        limbsmith_wipe(pub, BYTES);
+        return LIMBSMITH_ERROR_RANDOM;
+    }
+    limbsmith_x25519_public(pub, secret);
+    return LIMBSMITH_OK;
+}
+
+int limbsmith_x25519_keypair(uint8_t pub[32], uint8_t secret[32])
+{
+    return limbsmith_x25519_keypair_with_rng(pub, secret, limbsmith_system_rng, NULL);
+}

@@ -1,0 +1,1 @@
+"""Field arithmetic on limbs: layouts, products, folds, carry chains, codecs and exponentiation."""

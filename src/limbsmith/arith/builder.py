@@ -1,0 +1,253 @@
+"""Appends word operations to a Program, keeping the range of every word.
+
+Ranges here only steer the building: they choose widths, and show when a carry is due. The prover
+works them out again by itself.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from limbsmith.ir.ops import Kind, Op
+from limbsmith.targets.target import Target
+
+
+class UnfitError(Exception):
+    """A value would not fit where it has to go."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """An integer in lo..hi, held in `width` bits; in two's complement if lo is negative."""
+
+    id: int
+    width: int
+    lo: int
+    hi: int
+
+    @property
+    def is_constant(self) -> bool:
+        return self.lo == self.hi
+
+    @property
+    def bits(self) -> int:
+        return bits_for(self.lo, self.hi)
+
+
+def bits_for(lo: int, hi: int) -> int:
+    return hi.bit_length() if lo >= 0 else max(~lo, hi, 0).bit_length() + 1
+
+
+def product_range(a: Word, b: Word) -> tuple[int, int]:
+    corners = (a.lo * b.lo, a.lo * b.hi, a.hi * b.lo, a.hi * b.hi)
+    return min(corners), max(corners)
+
+
+class Builder:
+    """Folds constants, shares equal operations, and widens words as their ranges demand."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.ops: list[Op] = []
+        self.phase = ""
+        self._words: list[Word] = []
+        self._shared: dict[tuple[Kind, int, tuple[int, ...], int], Word] = {}
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """Takes back all that was built inside, if it turns out not to fit."""
+        ops, shared = len(self.ops), len(self._shared)
+        try:
+            yield
+        except UnfitError:
+            del self.ops[ops:], self._words[ops:]
+            while len(self._shared) > shared:
+                self._shared.popitem()
+            raise
+
+    def input(self, lo: int, hi: int, width: int | None = None) -> Word:
+        return self._append("input", width or self.target.word_bits, (), 0, lo, hi)
+
+    def const(self, value: int, width: int | None = None) -> Word:
+        return self._emit("const", width or self._width_for(value, value), (), value, value, value)
+
+    def add(self, a: Word, b: Word) -> Word:
+        if a.lo == a.hi == 0:
+            return b
+        if b.lo == b.hi == 0:
+            return a
+        return self._binary("add", a, b, a.lo + b.lo, a.hi + b.hi)
+
+    def sub(self, a: Word, b: Word) -> Word:
+        return a if b.lo == b.hi == 0 else self._binary("sub", a, b, a.lo - b.hi, a.hi - b.lo)
+
+    def shl(self, x: Word, bits: int) -> Word:
+        if bits <= 1:
+            # More ports add than shift.
+            return self.add(x, x) if bits else x
+        lo, hi = x.lo << bits, x.hi << bits
+        width = max(x.width, self._width_for(lo, hi))
+        return self._emit("shl", width, (self.resized(x, width),), bits, lo, hi)
+
+    def shr(self, x: Word, bits: int) -> Word:
+        """floor(x / 2^bits)."""
+        lo, hi = x.lo >> bits, x.hi >> bits
+        if bits == 0:
+            return x
+        if x.lo >= 0 or lo == hi:
+            return self.narrowed(self._emit("shr", x.width, (x,), bits, lo, hi))
+        if self.target.offers("sar", x.width):
+            return self.narrowed(self._emit("sar", x.width, (x,), bits, lo, hi))
+        lift = 1 << (-lo).bit_length()
+        return self.sub(self.shr(self.add(x, self.const(lift << bits)), bits), self.const(lift))
+
+    def low_bits(self, x: Word, bits: int) -> Word:
+        """x modulo 2^bits."""
+        mask = (1 << bits) - 1
+        if x.lo >= 0 and x.hi <= mask:
+            return self.narrowed(x)
+        if x.is_constant:
+            return self.const(x.lo & mask)
+        width = self.target.word_bits
+        if x.width > width:
+            x = self._emit("trunc", width, (x,), 0, 0, (1 << width) - 1)
+        return x if bits == width else self._emit("and", width, (x, self.const(mask)), 0, 0, mask)
+
+    def join(self, low: Word, high: Word, bits: int) -> Word:
+        """low | high << bits, in one stored word; what does not fit is dropped."""
+        width = self.target.word_bits
+        top = min(high.hi << bits, (1 << width) - 1)
+        return self.either(low, self._emit("shl", width, (high,), bits, 0, top) if bits else high)
+
+    def either(self, a: Word, b: Word) -> Word:
+        if a.hi == 0 or b.hi == 0:
+            return a if a.hi else b
+        return self._binary("or", a, b, 0, (1 << max(a.bits, b.bits)) - 1)
+
+    def is_zero(self, x: Word) -> Word:
+        return self._emit("is_zero", 1, (x,), 0, 0, 1)
+
+    def select(self, condition: Word, a: Word, b: Word) -> Word:
+        lo, hi = min(a.lo, b.lo), max(a.hi, b.hi)
+        if max(a.width, b.width, bits_for(lo, hi)) > self.target.word_bits:
+            raise UnfitError("a selection is wider than a word")
+        bare_a, bare_b = self.unmasked(a), self.unmasked(b)
+        if bare_a is not a and bare_b is not b and min(bare_a.lo, bare_b.lo) >= 0:
+            return self.low_bits(self.select(condition, bare_a, bare_b), self.target.factor_bits)
+        return self._emit("select", a.width, (condition, a, b), 0, lo, hi)
+
+    def is_factor(self, x: Word) -> bool:
+        """Whether the multiplier reads all of x."""
+        return self.are_factors((x.lo, x.hi), (0, 0))
+
+    def are_factors(self, a: tuple[int, int], b: tuple[int, int]) -> bool:
+        """Whether one multiplication can take factors in these two ranges."""
+        lo, hi = min(a[0], b[0]), max(a[1], b[1])
+        if lo < 0 and not self.target.offers("muls", self.target.wide_bits):
+            return False
+        return bits_for(lo, hi) <= self.target.factor_bits
+
+    def multiply(self, a: Word, b: Word) -> Word:
+        """The whole product, on a target that multiplies in one piece."""
+        kind: Kind = "muls" if min(a.lo, b.lo) < 0 else "mulu"
+        target = self.target
+        factors = self._factors(a, b)
+        return self._emit(kind, target.wide_bits, factors, target.factor_bits, *product_range(a, b))
+
+    def add_half(self, total: Word, a: Word, b: Word, *, high: bool) -> Word:
+        """total plus the low or the high half of a b, on a target that multiplies in halves."""
+        bits = self.target.factor_bits
+        most = a.hi * b.hi >> bits if high else min(a.hi * b.hi, (1 << bits) - 1)
+        width = self._width_for(total.lo, total.hi + most)
+        args = (total, *self._factors(a, b))
+        return self._emit(
+            "madhi" if high else "madlo", width, args, bits, total.lo, total.hi + most
+        )
+
+    def add_times(self, total: Word, x: Word, k: int) -> Word:
+        """total + k x for a positive constant k, in the cheapest way that the target offers."""
+        target = self.target
+        lo, hi = x.lo * k, x.hi * k
+        width = max(x.width, self._width_for(lo, hi))
+        if k.bit_count() == 1 or x.is_constant:
+            scaled = self.const(lo) if x.is_constant else self.shl(x, k.bit_length() - 1)
+            return self.add(total, scaled)
+        factors = self.are_factors((x.lo, x.hi), (k, k))
+        if factors and target.multiplies_in_halves and hi >> target.factor_bits == 0:
+            return self.add_half(total, x, self.const(k), high=False)
+        if factors and not target.multiplies_in_halves and width == target.wide_bits:
+            return self.add(total, self.multiply(x, self.const(k)))
+        if target.offers("mul", width):
+            return self.add(total, self._binary("mul", x, self.const(k), lo, hi))
+        return self.add(total, self._shifts_and_adds(x, k))
+
+    def times(self, x: Word, k: int) -> Word:
+        return self.add_times(self.const(0), x, k)
+
+    def resized(self, x: Word, width: int) -> Word:
+        if x.width == width:
+            return x
+        kind: Kind = "trunc" if width < x.width else "sext" if x.lo < 0 else "zext"
+        return self._emit(kind, width, (x,), 0, x.lo, x.hi)
+
+    def narrowed(self, x: Word) -> Word:
+        """x in a stored word, if it fits one."""
+        return self.resized(x, self._width_for(x.lo, x.hi))
+
+    def unmasked(self, x: Word) -> Word:
+        """x before a mask that the multiplier would apply by itself."""
+        op = self.ops[x.id]
+        if op.kind == "and" and self._words[op.args[1]].lo == (1 << self.target.factor_bits) - 1:
+            return self._words[op.args[0]]
+        return x
+
+    def _factors(self, a: Word, b: Word) -> tuple[Word, Word]:
+        if not self.are_factors((a.lo, a.hi), (b.lo, b.hi)):
+            if min(a.lo, b.lo) < 0 and not self.target.offers("muls", self.target.wide_bits):
+                raise UnfitError("the multiplier takes no signed factors")
+            raise UnfitError(
+                f"a factor needs {bits_for(min(a.lo, b.lo), max(a.hi, b.hi))} bits, "
+                f"and the multiplier reads {self.target.factor_bits}"
+            )
+        return self.unmasked(self.narrowed(a)), self.unmasked(self.narrowed(b))
+
+    def _shifts_and_adds(self, x: Word, k: int) -> Word:
+        """k x by Horner's rule over the signed binary digits of k."""
+        if k == 1:
+            return x
+        if k % 2 == 0:
+            zeros = (k & -k).bit_length() - 1
+            return self.shl(self._shifts_and_adds(x, k >> zeros), zeros)
+        if k % 4 == 1 or k == 3:
+            return self.add(self._shifts_and_adds(x, k - 1), x)
+        return replace(self.sub(self._shifts_and_adds(x, k + 1), x), lo=x.lo * k, hi=x.hi * k)
+
+    def _width_for(self, lo: int, hi: int) -> int:
+        bits = bits_for(lo, hi)
+        if bits > self.target.wide_bits:
+            raise UnfitError(
+                f"a sum needs {bits} bits, and an accumulator holds {self.target.wide_bits}"
+            )
+        return self.target.word_bits if bits <= self.target.word_bits else self.target.wide_bits
+
+    def _binary(self, kind: Kind, a: Word, b: Word, lo: int, hi: int) -> Word:
+        width = max(a.width, b.width, self._width_for(lo, hi))
+        return self._emit(kind, width, (self.resized(a, width), self.resized(b, width)), 0, lo, hi)
+
+    def _emit(
+        self, kind: Kind, width: int, args: tuple[Word, ...], imm: int, lo: int, hi: int
+    ) -> Word:
+        if lo == hi:
+            kind, args, imm = "const", (), lo
+        key = (kind, width, tuple(arg.id for arg in args), imm)
+        word = self._shared.get(key)
+        if word is None:
+            word = self._shared[key] = self._append(*key, lo, hi)
+        return word if (word.lo, word.hi) == (lo, hi) else Word(word.id, width, lo, hi)
+
+    def _append(
+        self, kind: Kind, width: int, args: tuple[int, ...], imm: int, lo: int, hi: int
+    ) -> Word:
+        self.ops.append(Op(len(self.ops), kind, width, args, imm, self.phase))
+        self._words.append(Word(len(self._words), width, lo, hi))
+        return self._words[-1]

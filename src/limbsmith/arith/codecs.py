@@ -1,0 +1,81 @@
+"""Between limbs and little-endian bytes, and the canonical form that bytes and tests need."""
+
+from collections.abc import Sequence
+
+from limbsmith.arith.builder import Builder, Word
+from limbsmith.arith.layout import Layout
+from limbsmith.prove.claim import Limb, Shape
+
+
+def encoding_shape(layout: Layout, word_bits: int) -> Shape:
+    """The bytes of an element, as whole words and a last part."""
+    total = 8 * layout.field.byte_length
+    return tuple(
+        Limb(start, 0, (1 << min(word_bits, total - start)) - 1)
+        for start in range(0, total, word_bits)
+    )
+
+
+def _bit_field(
+    builder: Builder, words: Sequence[Word], starts: Sequence[int], start: int, width: int
+) -> Word:
+    """`width` bits from `start` upward, of a number cut into words that do not overlap."""
+    field = builder.const(0)
+    for word, position in zip(words, starts, strict=True):
+        if position <= start < position + word.bits:
+            field = builder.shr(word, start - position)
+        elif start < position < start + width:
+            field = builder.join(field, word, position - start)
+    return builder.low_bits(field, width)
+
+
+def unpack(builder: Builder, layout: Layout, words: Sequence[Word]) -> tuple[list[Word], Word]:
+    """Limbs worth an encoding modulo p, and the condition that it was below p."""
+    field = layout.field
+    starts = [limb.position for limb in encoding_shape(layout, builder.target.word_bits)]
+    limbs = [
+        _bit_field(builder, words, starts, position, width)
+        for position, width in zip(layout.positions, layout.widths, strict=True)
+    ]
+    excess = _bit_field(builder, words, starts, field.bits, 8)
+    canonical = builder.is_zero(builder.add(_reaches_p(builder, layout, limbs), excess))
+    limbs[0] = builder.add_times(limbs[0], excess, field.c)
+    return limbs, canonical
+
+
+def pack(builder: Builder, layout: Layout, limbs: Sequence[Word]) -> list[Word]:
+    """The words of the encoding of canonical limbs."""
+    bits = builder.target.word_bits
+    return [
+        _bit_field(builder, limbs, layout.positions, word.position, bits)
+        for word in encoding_shape(layout, bits)
+    ]
+
+
+def canonical(builder: Builder, layout: Layout, given: Sequence[Word]) -> list[Word]:
+    """The limbs of the representative in 0..p-1, from limbs that are carried or nearly so.
+
+    Once x is below 2p, q = floor((x + c) / 2^k) tells whether x >= p, and x - q p is x + q c
+    without its top bit.
+    """
+    c, top = layout.field.c, layout.widths[-1]
+    bias = layout.bias([-x.lo for x in given])
+    limbs = [builder.add(x, builder.const(k)) for x, k in zip(given, bias, strict=True)]
+    if sum(x.hi << at for x, at in zip(limbs, layout.positions, strict=True)) >= 3 << (
+        layout.field.bits - 1
+    ):
+        limbs[0] = builder.add_times(limbs[0], builder.shr(limbs[-1], top), c)
+        limbs[-1] = builder.low_bits(limbs[-1], top)
+    carry = builder.times(_reaches_p(builder, layout, limbs), c)
+    for i, width in enumerate(layout.widths):
+        total = builder.add(limbs[i], carry)
+        limbs[i], carry = builder.low_bits(total, width), builder.shr(total, width)
+    return limbs
+
+
+def _reaches_p(builder: Builder, layout: Layout, limbs: Sequence[Word]) -> Word:
+    """floor((x + c) / 2^k)."""
+    carry = builder.const(layout.field.c)
+    for x, width in zip(limbs, layout.widths, strict=True):
+        carry = builder.shr(builder.add(x, carry), width)
+    return carry

@@ -1,0 +1,87 @@
+"""Columns: sums of partial products, each placed by the bit position that it is worth."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from limbsmith.arith.builder import Builder, Word
+from limbsmith.arith.layout import Layout
+
+
+@dataclass(frozen=True, slots=True)
+class _Term:
+    column: int
+    shift: int
+    a: Word
+    b: Word
+    part: Literal["whole", "low", "high"]
+
+
+class Columns:
+    """Collects terms, and builds nothing until a column is asked for.
+
+    A term need not lie at the foot of its column: the high half of a product seldom does, and nor
+    does a doubled term. A column takes its terms by Horner's rule, highest first, so that it is
+    shifted once for each distinct offset and needs no second accumulator.
+    """
+
+    def __init__(self, builder: Builder, layout: Layout, *, by_column: bool) -> None:
+        self._builder = builder
+        self._layout = layout
+        self._by_column = by_column
+        self._terms: list[_Term] = []
+        self._addends: dict[int, list[Word]] = {}
+
+    def add_product(self, a: Word, b: Word, position: int) -> None:
+        target = self._builder.target
+        if not target.multiplies_in_halves:
+            self._terms.append(_Term(*self._layout.column_at(position), a, b, "whole"))
+            return
+        self._terms.append(_Term(*self._layout.column_at(position), a, b, "low"))
+        if a.hi * b.hi >> target.factor_bits:
+            above = self._layout.column_at(position + target.factor_bits)
+            self._terms.append(_Term(*above, a, b, "high"))
+
+    def add_word(self, x: Word, column: int) -> None:
+        """The first word given to a column becomes its starting value, where it can."""
+        if x.lo or x.hi:
+            self._addends.setdefault(column, []).append(x)
+
+    def upper(self) -> list[int]:
+        """The columns past the last limb that are not empty, from the lowest."""
+        used = {term.column for term in self._terms} | self._addends.keys()
+        return sorted(column for column in used if column >= self._layout.count)
+
+    def take(self, columns: Iterable[int]) -> dict[int, Word]:
+        """Builds the sums of these columns, and leaves them empty."""
+        builder = self._builder
+        totals = dict.fromkeys(columns, builder.const(0))
+        terms = [term for term in self._terms if term.column in totals]
+        self._terms = [term for term in self._terms if term.column not in totals]
+        terms.sort(key=lambda term: (term.column if self._by_column else 0, -term.shift))
+        shifts: dict[int, int] = {}
+        for term in terms:
+            column = term.column
+            if column in shifts:
+                total = builder.shl(totals[column], shifts[column] - term.shift)
+            else:
+                total = self._start(column, term.shift)
+            totals[column], shifts[column] = self._accumulate(total, term), term.shift
+        for column, total in totals.items():
+            totals[column] = builder.shl(total, shifts.get(column, 0))
+            for x in self._addends.pop(column, ()):
+                totals[column] = builder.add(totals[column], x)
+        return totals
+
+    def _start(self, column: int, shift: int) -> Word:
+        addends = self._addends.get(column)
+        if addends and shift == 0:
+            return addends.pop(0)
+        if addends and addends[0].is_constant and addends[0].lo % (1 << shift) == 0:
+            return self._builder.const(addends.pop(0).lo >> shift)
+        return self._builder.const(0)
+
+    def _accumulate(self, total: Word, term: _Term) -> Word:
+        if term.part == "whole":
+            return self._builder.add(total, self._builder.multiply(term.a, term.b))
+        return self._builder.add_half(total, term.a, term.b, high=term.part == "high")

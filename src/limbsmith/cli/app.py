@@ -1,0 +1,48 @@
+"""The `limbsmith` command, and its exit statuses: 0 done, 2 bad input, 1 anything else."""
+
+import sys
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from limbsmith.cli import generator, library
+from limbsmith.errors import InputError, LimbsmithError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    generator.gen,
+    generator.explain,
+    generator.targets,
+    library.speed,
+    library.selftest,
+):
+    app.command()(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"limbsmith {metadata.version('limbsmith')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Proved, constant-time finite-field arithmetic, generated for your CPU."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="limbsmith")
+    except LimbsmithError as error:
+        print(f"limbsmith: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

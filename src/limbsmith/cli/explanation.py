@@ -1,0 +1,109 @@
+"""Draws an Explanation for the terminal, or lays it out as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from limbsmith.arith.scheme import Scheme
+from limbsmith.cli.tables import table
+from limbsmith.emit.comments import limb_range
+from limbsmith.workflows.explain import Explanation
+
+_BAR = 36
+_REFUSALS = 6
+
+
+def as_text(explanation: Explanation) -> Iterator[str]:
+    scheme = explanation.scheme
+    target = scheme.target
+    yield f"{scheme.layout.field} on {target.name}, {target.lanes} lane{'s' * (target.lanes > 1)}"
+    yield f"Plan: {scheme}"
+    yield f"Proved: {', '.join(explanation.proved)}"
+    for section in (_limbs, _carries, _costs, _losers):
+        yield ""
+        yield from section(explanation)
+
+
+def _limbs(explanation: Explanation) -> Iterator[str]:
+    layout = explanation.scheme.layout
+    bits = layout.field.bits
+    ruler = f"0{bits:>{_BAR - 1}}"
+    rows: list[list[object]] = [["limb", "bits", ruler, "stored", "in a product"]]
+    for index, (stored, column) in enumerate(
+        zip(explanation.scheme.stored, explanation.columns, strict=True)
+    ):
+        start, end = stored.position, stored.position + layout.widths[index]
+        left, right = start * _BAR // bits, end * _BAR // bits
+        bar = ("." * left + "#" * max(1, right - left)).ljust(_BAR, ".")
+        ranges = (limb_range(limb.lo, limb.hi) for limb in (stored, column))
+        rows.append([index, f"{start}-{end - 1}", bar, *ranges])
+    yield "Limbs"
+    yield from table(rows, ">><<<", "  ")
+
+
+def _carries(explanation: Explanation) -> Iterator[str]:
+    layout, rounds = explanation.scheme.layout, explanation.carry_rounds
+    steps = sum(map(len, rounds))
+    yield f"Carry chain after a product: {steps} steps in {len(rounds)} round{'s' * (len(rounds) != 1)}"
+    yield f"  limb    {''.join(f'{index:<4}' for index in range(layout.count)).rstrip()}"
+    for number, sources in enumerate(rounds, 1):
+        cells = "".join("o-->" if index in sources else ".   " for index in range(layout.count))
+        wrap = f"limb 0, times {layout.field.c}" if layout.count - 1 in sources else ""
+        yield f"  {number:>4}    {cells}{' ' + wrap}".rstrip()
+
+
+def _costs(explanation: Explanation) -> Iterator[str]:
+    pipelines = list(explanation.costs["mul"].cycles)
+    rows: list[list[object]] = [["", "operations", "multiplications", "spills", *pipelines]]
+    for name, cost in explanation.costs.items():
+        cycles = (f"{c.latency:.0f} / {c.throughput:.0f}" for c in cost.cycles.values())
+        rows.append([name, cost.operations, cost.multiplications, cost.spills, *cycles])
+    yield "Cost for all lanes together; modelled cycles as latency / throughput"
+    yield from table(rows, "<>>>" + ">" * len(pipelines), "  ")
+
+
+def _losers(explanation: Explanation) -> Iterator[str]:
+    yield f"Runners-up among {explanation.considered} schemes, by modelled cost of mul and sqr"
+    for other in explanation.runners_up:
+        yield f"  {other.slower_by:>+6.1%}  {other.scheme}"
+        yield f"          {other.reason}"
+    if not explanation.runners_up:
+        yield "  none: the pinned choices leave one scheme"
+    if explanation.refused:
+        yield ""
+        yield "Refused"
+    for refusal in explanation.refused[:_REFUSALS]:
+        yield f"  {refusal.scheme.layout}, {refusal.scheme.reduction}: {refusal.reason}"
+
+
+def as_json(explanation: Explanation) -> dict[str, object]:
+    """Large integers are decimal strings, which every JSON reader keeps exact."""
+    scheme = explanation.scheme
+    return {
+        "modulus": str(scheme.layout.field.modulus),
+        "target": scheme.target.name,
+        "lanes": scheme.target.lanes,
+        **_choices(scheme),
+        "limb_positions": scheme.layout.positions,
+        "limb_bounds": [[str(limb.lo), str(limb.hi)] for limb in scheme.stored],
+        "product_bounds": [[str(limb.lo), str(limb.hi)] for limb in explanation.columns],
+        "carry_rounds": explanation.carry_rounds,
+        "modelled_costs": {name: asdict(cost) for name, cost in explanation.costs.items()},
+        "proved": explanation.proved,
+        "runners_up": [
+            {**_choices(other.scheme), "slower_by": other.slower_by, "reason": other.reason}
+            for other in explanation.runners_up
+        ],
+        "refused": [{**_choices(r.scheme), "reason": r.reason} for r in explanation.refused],
+    }
+
+
+def _choices(scheme: Scheme) -> dict[str, object]:
+    return {
+        "limbs": scheme.layout.count,
+        "limb_bits": scheme.layout.widths,
+        "radix": float(scheme.layout.radix),
+        "signed": scheme.layout.signed,
+        "product": scheme.product,
+        "reduction": scheme.reduction,
+        "carries": str(scheme.carries),
+    }

@@ -1,0 +1,109 @@
+"""The commands of the generator: gen, explain and targets."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from limbsmith.arith.folds import FOLDS
+from limbsmith.arith.products import PRODUCTS
+from limbsmith.cli.explanation import as_json, as_text
+from limbsmith.cli.tables import table
+from limbsmith.plan.choices import Choices
+from limbsmith.targets import TARGETS
+from limbsmith.targets.portable import PORTABLE64
+from limbsmith.toolchain.host import native_target, runs_here
+from limbsmith.workflows.explain import explain as explanation_of
+from limbsmith.workflows.generate import generate
+
+# Several words are one field, so that 2^255 - 19 needs no quotes.
+Field = Annotated[list[str], Argument(metavar="FIELD", help="A prime such as 2^255-19, or a name.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Limbs = Annotated[int | None, Option(metavar="N", help="Pin the number of limbs.")]
+Radix = Annotated[
+    float | None, Option(metavar="BITS", help="Pin the bits in a limb, such as 25.5.")
+]
+Signed = Annotated[bool | None, Option("--signed/--unsigned", help="Pin the sign of the limbs.")]
+Product = Annotated[str | None, Option(metavar="METHOD", help=f"Pin: {', '.join(PRODUCTS)}.")]
+Reduction = Annotated[str | None, Option(metavar="METHOD", help=f"Pin: {', '.join(FOLDS)}.")]
+Carries = Annotated[
+    str | None,
+    Option(metavar="CHAIN", help="Pin: sequential, N-way or parallel; -from-top may follow."),
+]
+
+
+def gen(
+    field: Field,
+    *,
+    target: Annotated[
+        list[str] | None,
+        Option("--target", "-t", metavar="TARGET", help="May be repeated. [default: portable64]"),
+    ] = None,
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Created.")] = Path(),
+    name: Annotated[str, Option(metavar="PREFIX", help="Of the files and the C names.")] = "fe",
+    limbs: Limbs = None,
+    radix: Radix = None,
+    signed: Signed = None,
+    product: Product = None,
+    reduction: Reduction = None,
+    carries: Carries = None,
+) -> None:
+    """Plan, prove and print a field as DIR/NAME.h and DIR/NAME.c.
+
+    Example: limbsmith gen 2^255-19 -t native -o out --name fe
+    """
+    choices = Choices(limbs, radix, signed, product, reduction, carries)
+    done = generate(" ".join(field), target or [PORTABLE64.name], output, name, choices)
+    for plan in done.plans:
+        scheme = plan.module.scheme
+        print(f"{scheme.layout.field} on {scheme.target.name}: {scheme}; proved")
+    print(f"wrote {' and '.join(map(str, done.paths))}")
+    if not target and native_target().level > PORTABLE64.level:
+        print(f"This CPU also runs {native_target().name}, which is faster: add -t native.")
+
+
+def explain(
+    field: Field,
+    *,
+    target: Annotated[str, Option("--target", "-t", metavar="TARGET")] = "native",
+    use_json: AsJson = False,
+    limbs: Limbs = None,
+    radix: Radix = None,
+    signed: Signed = None,
+    product: Product = None,
+    reduction: Reduction = None,
+    carries: Carries = None,
+) -> None:
+    """Show the layout, bounds, carry chain and costs, and the runners-up.
+
+    Example: limbsmith explain curve25519 -t avx2 --limbs 10
+    """
+    choices = Choices(limbs, radix, signed, product, reduction, carries)
+    explanation = explanation_of(" ".join(field), target, choices)
+    print(json.dumps(as_json(explanation)) if use_json else "\n".join(as_text(explanation)))
+
+
+def targets(*, use_json: AsJson = False) -> None:
+    """List every target, and which of them run here.
+
+    Example: limbsmith targets --json
+    """
+    entries = [
+        {
+            "name": target.name,
+            "lanes": target.lanes,
+            "runs_here": runs_here(target),
+            "native": target is native_target(),
+            "summary": target.summary,
+        }
+        for target in TARGETS.values()
+    ]
+    if use_json:
+        print(json.dumps(entries))
+        return
+    rows: list[list[object]] = [["target", "lanes", "runs here", "needs; multiplier"]]
+    for entry in entries:
+        runs = "yes (native)" if entry["native"] else "yes" if entry["runs_here"] else "no"
+        rows.append([entry["name"], entry["lanes"], runs, entry["summary"]])
+    print("\n".join(table(rows, "<><<")))

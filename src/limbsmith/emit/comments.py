@@ -1,0 +1,48 @@
+"""Comments for the auditor of generated code."""
+
+import math
+import textwrap
+from collections.abc import Iterable
+
+from limbsmith.arith.scheme import Scheme
+from limbsmith.prove.claim import Shape
+
+
+def comment(*paragraphs: str) -> str:
+    """A C comment, wrapped, with a line break between paragraphs."""
+    lines = [
+        line
+        for paragraph in paragraphs
+        for line in textwrap.wrap(
+            paragraph.replace("*/", "* /").replace("/*", "/ *"), 94, break_on_hyphens=False
+        )
+        or [""]
+    ]
+    if len(lines) == 1:
+        return f"/* {lines[0]} */\n"
+    return "/* " + "\n".join(f" * {line}".rstrip() for line in lines)[3:] + "\n */\n"
+
+
+def _bound(n: int, *, away: bool) -> str:
+    """A power of two on the safe side of n, to two decimal places in the exponent."""
+    if abs(n) < 1024:
+        return str(n)
+    exponent = 100 * math.log2(abs(n))
+    rounded = math.ceil(round(exponent, 6)) if away else math.floor(round(exponent, 6))
+    return f"{'-' if n < 0 else ''}2^{rounded / 100:g}"
+
+
+def limb_range(lo: int, hi: int) -> str:
+    return f"{_bound(lo, away=lo < 0)}..{_bound(hi, away=hi > 0)}"
+
+
+def ranges(shape: Shape) -> str:
+    return ", ".join(limb_range(limb.lo, limb.hi) for limb in shape)
+
+
+def describe(scheme: Scheme) -> Iterable[str]:
+    target, layout = scheme.target, scheme.layout
+    yield f"Target {target.name} ({target.summary}), {target.lanes} lane{'s' * (target.lanes > 1)}."
+    yield f"Plan: {scheme}."
+    yield f"The limbs start at bits {', '.join(map(str, layout.positions))}."
+    yield f"Stored limbs lie in {ranges(scheme.stored)}."

@@ -1,0 +1,90 @@
+"""The frame of a C function: its contract, its signature and its definition."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from limbsmith.arith.scheme import Scheme
+from limbsmith.emit.comments import comment, ranges
+from limbsmith.ir.program import Port
+from limbsmith.ir.routine import Variable
+from limbsmith.prove.claim import Claim, Shape
+from limbsmith.targets.target import Target
+
+_PARAMETERS = {
+    "limbs": "{const}@_t *",
+    "bytes": "{const}uint8_t *",
+    "u32": "uint32_t ",
+    "lanes": "unsigned ",
+}
+
+
+@dataclass(frozen=True)
+class Function:
+    """A C function, with `@` for its module's prefix."""
+
+    contract: str
+    signature: str
+    body: str
+
+
+@dataclass(frozen=True)
+class State:
+    """The ports that are members of one structure, which is passed as the first parameter."""
+
+    type_name: str = ""
+    members: tuple[str, ...] = ()
+
+
+NO_STATE = State()
+
+
+def signature(
+    name: str, inputs: Sequence[Port | Variable], outputs: Sequence[Port | Variable], state: State
+) -> str:
+    """Results come first among the parameters, and a condition is returned as a bit per lane."""
+    written = {port.name for port in outputs}
+    results = [port for port in outputs if port.kind != "lanes"]
+    parameters = [
+        _PARAMETERS[port.kind].format(const="const " * (port.name not in written)) + port.name
+        for port in (*results, *(port for port in inputs if port.name not in written))
+        if port.name not in state.members
+    ]
+    if state.members:
+        const = "const " * written.isdisjoint(state.members)
+        parameters.insert(0, f"{const}{state.type_name} *state")
+    returns = "unsigned" if len(results) < len(outputs) else "void"
+    return f"{returns} @_{name}({', '.join(parameters)})"
+
+
+def contract(
+    inputs: Sequence[Port | Variable],
+    outputs: Sequence[Port | Variable],
+    claim: Claim,
+    scheme: Scheme,
+) -> str:
+    """The comment that gives a function's ranges."""
+
+    def spelled(port: Port | Variable, shape: Shape) -> str:
+        if port.kind != "limbs":
+            return {"bytes": "bytes", "u32": "any value", "lanes": "a bit per lane"}[port.kind]
+        return "stored limbs" if shape == scheme.stored else ranges(shape)
+
+    return comment(
+        *(f"In  {port.name}: {spelled(port, claim.inputs[port.name])}." for port in inputs),
+        *(f"Out {port.name}: {spelled(port, claim.outputs[port.name].shape)}." for port in outputs),
+    )
+
+
+def indented(lines: Iterable[str]) -> str:
+    return "".join(f"    {line}\n" for line in lines)
+
+
+def aligned_element(target: Target) -> str:
+    """The type of a local element. A vector that straddles two cache lines is slow."""
+    return f"_Alignas({target.vector_bytes}) @_t" if target.lanes > 1 else "@_t"
+
+
+def definition(function: Function, *, public: bool, features: tuple[str, ...] = ()) -> str:
+    attribute = f'__attribute__((target("{",".join(features)}")))\n' if features else ""
+    linkage = "" if public else "static "
+    return f"{function.contract}{attribute}{linkage}{function.signature}\n{{\n{function.body}}}\n\n"

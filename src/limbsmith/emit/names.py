@@ -1,0 +1,27 @@
+"""Which names a generated field may have."""
+
+import re
+
+from limbsmith.errors import InputError
+
+MAX_NAME = 48
+# NAME_t would redefine a standard type, or NAME.h would hide a header that the code includes.
+_TAKEN = re.compile(
+    r"u?int(_least|_fast)?(\d+|ptr|max)|s?size|r?size|ptrdiff|wchar|wint|max_align|nullptr|l?l?div"
+    r"|locale|off|time|clock|float|double|pid|id|key|mode|dev|uid|gid|errno|register|timer"
+    r"|std(int|def|lib|io|bool|align|atomic)|strings?|features|limits|cpuid|\w*intrin|mm_malloc",
+    re.IGNORECASE,
+)
+
+
+def check_name(name: str) -> None:
+    """The name becomes a file name and the prefix of C identifiers."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+        raise InputError(
+            f"the name {name[:MAX_NAME]!r} is not a C identifier: "
+            "use ASCII letters, digits and underscores, and begin with a letter"
+        )
+    if len(name) > MAX_NAME:
+        raise InputError(f"the name is {len(name)} characters long; the limit is {MAX_NAME}")
+    if _TAKEN.fullmatch(name):
+        raise InputError(f"the name {name!r} clashes with a standard C type or header")

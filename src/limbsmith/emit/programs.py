@@ -1,0 +1,181 @@
+"""Prints a proved Program as a C function, one statement for each operation, in its order."""
+
+from collections.abc import Collection, Iterator
+
+from limbsmith.arith.scheme import Scheme
+from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
+from limbsmith.ir.ops import MULTIPLIES, Op, low
+from limbsmith.ir.program import Port
+from limbsmith.prove.claim import Proof
+from limbsmith.targets.target import Target
+
+HELPERS = {
+    "@_read": """\
+/* n bytes as a little-endian integer. */
+static inline uint64_t @_read(const uint8_t *in, size_t n)
+{
+    uint64_t x = 0;
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    memcpy(&x, in, n);
+#else
+    while (n--)
+        x = x << 8 | in[n];
+#endif
+    return x;
+}
+""",
+    "@_write": """\
+/* The low n bytes of x, little-endian. */
+static inline void @_write(uint8_t *out, size_t n, uint64_t x)
+{
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    memcpy(out, &x, n);
+#else
+    for (; n--; x >>= 8)
+        *out++ = (uint8_t)x;
+#endif
+}
+""",
+    "LIMBSMITH_PIN": """\
+/* Holds a value in a register at this point, so that the compiler keeps the schedule. */
+#ifndef LIMBSMITH_PIN
+#define LIMBSMITH_PIN(constraint, x) __asm__ volatile("" : constraint(x))
+#endif
+""",
+    "LIMBSMITH_ALIGN_STACK": """\
+/* Without an aligned local, clang spills vectors across cache lines. */
+#ifndef LIMBSMITH_ALIGN_STACK
+#define LIMBSMITH_ALIGN_STACK(bytes) _Alignas(bytes) char anchor; __asm__ volatile("" : "=m"(anchor))
+#endif
+""",
+}
+
+
+def program_function(proof: Proof, scheme: Scheme, state: State = NO_STATE) -> Function:
+    program = proof.program
+    return Function(
+        contract(program.inputs, program.outputs, proof.claim, scheme),
+        signature(program.name, program.inputs, program.outputs, state),
+        indented(_Printer(proof, scheme, state.members).lines()),
+    )
+
+
+def spelling(op: Op, args: list[str], target: Target) -> str:
+    """The C expression for an operation that has arguments."""
+    if op.kind in MULTIPLIES and op.imm != target.factor_bits:
+        raise ValueError(f"the multiplier of {target.name} does not read {op.imm} bits")
+    return target.syntax.ops[op.kind, op.width].format(*args, imm=op.imm)
+
+
+class _Printer:
+    def __init__(self, proof: Proof, scheme: Scheme, state: Collection[str]) -> None:
+        self._program = proof.program
+        self._target = scheme.target
+        self._syntax = scheme.target.syntax
+        self._size = scheme.layout.field.byte_length
+        self._state = state
+        self._sources = {
+            word: (port, index)
+            for port in proof.program.inputs
+            for index, word in enumerate(port.words)
+        }
+        self._constants = [op.out for op in proof.program.ops if op.kind == "const"]
+
+    def lines(self) -> Iterator[str]:
+        ops = self._program.ops
+        stores = self._stores_after()
+        if self._syntax.register and sum(1 for op in ops if op.args) > self._target.registers:
+            yield f"LIMBSMITH_ALIGN_STACK({self._target.vector_bytes});"
+        if self._syntax.register and self._constants:
+            values = ", ".join(_literal(op) for op in ops if op.kind == "const")
+            yield f"static const uint{self._target.word_bits}_t constants[] = {{{values}}};"
+            # Loaded from memory, they cost no arithmetic port and cannot be strength-reduced.
+            yield f"const uint{self._target.word_bits}_t *k = constants;"
+            yield 'LIMBSMITH_PIN("+r", k);'
+        if self._target.lanes > 1 and any(port.kind == "bytes" for port in self._program.outputs):
+            yield f"uint{self._target.word_bits}_t lane[{self._target.lanes}];"
+        announced = {""}
+        for index, op in enumerate(ops):
+            if op.args and op.phase not in announced:
+                announced.add(op.phase)
+                yield f"/* {op.phase} */"
+            pinned = self._syntax.register and op.args and op.width > 1
+            pin = f' LIMBSMITH_PIN("+{self._syntax.register}", t{op.out});' if pinned else ""
+            yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)};{pin}"
+            for port, position in stores.get(index, ()):
+                yield from self._store(port, position)
+        for port in self._program.outputs:
+            if port.kind == "lanes":
+                yield f"return {self._syntax.from_condition.format(f't{port.words[0]}')};"
+
+    def _stores_after(self) -> dict[int, list[tuple[Port, int]]]:
+        """Each result is stored as soon as it exists, and all that it may overwrite is loaded."""
+        places = {op.out: index for index, op in enumerate(self._program.ops)}
+        stores: dict[int, list[tuple[Port, int]]] = {}
+        for port in self._program.outputs:
+            for position, word in enumerate(port.words if port.kind != "lanes" else ()):
+                overwritten = [
+                    places[loaded]
+                    for loaded, (source, index) in self._sources.items()
+                    if loaded in places and self._may_overlap(port, position, source, index)
+                ]
+                stores.setdefault(max([places[word], *overwritten]), []).append((port, position))
+        return stores
+
+    def _may_overlap(self, result: Port, position: int, source: Port, index: int) -> bool:
+        if source.kind in ("u32", "lanes"):
+            return False
+        if result.name in self._state and source.name in self._state:
+            return result.name == source.name and position == index
+        return result.kind != source.kind or position == index
+
+    def _value(self, op: Op) -> str:
+        syntax = self._syntax
+        if op.args:
+            return spelling(op, [f"t{arg}" for arg in op.args], self._target)
+        if op.kind == "const" and op.width == 1:
+            return syntax.to_condition.format("~0u" if op.imm & 1 else "0u")
+        if op.kind == "const" and syntax.register:
+            return syntax.splat.format(f"k[{self._constants.index(op.out)}]")
+        if op.kind == "const":
+            return syntax.splat.format(_literal(op, syntax.types[op.width]))
+        port, index = self._sources[op.out]
+        if port.kind == "limbs":
+            return syntax.load.format(self._address(port, index))
+        if port.kind == "bytes":
+            start, count = self._bytes(index)
+            cast = "long long" if self._target.lanes > 1 else syntax.types[op.width]
+            reads = (
+                f"({cast})@_read({port.name} + {lane * self._size + start}, {count})"
+                for lane in range(self._target.lanes)
+            )
+            return syntax.from_lanes.format(", ".join(reads))
+        return (syntax.splat if port.kind == "u32" else syntax.to_condition).format(port.name)
+
+    def _store(self, port: Port, index: int) -> Iterator[str]:
+        word, lanes = f"t{port.words[index]}", self._target.lanes
+        if port.kind == "limbs":
+            yield f"{self._syntax.store.format(self._address(port, index), word)};"
+            return
+        start, count = self._bytes(index)
+        if lanes == 1:
+            yield f"@_write({port.name} + {start}, {count}, {word});"
+            return
+        yield f"{self._syntax.store.format('lane', word)};"
+        yield f"for (size_t i = 0; i < {lanes}; i++)"
+        yield f"    @_write({port.name} + {self._size} * i + {start}, {count}, lane[i]);"
+
+    def _address(self, port: Port, index: int) -> str:
+        element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"
+        return f"{element}opaque + {index * self._target.lanes}"
+
+    def _bytes(self, index: int) -> tuple[int, int]:
+        step = self._target.word_bits // 8
+        return index * step, min(step, self._size - index * step)
+
+
+def _literal(op: Op, type_name: str = "") -> str:
+    value = low(op.imm, op.width)
+    if value >> 64:
+        return f"({type_name}){value >> 64:#x}u << 64 | {low(value, 64):#x}u"
+    return str(value) if value < 1 << 20 else f"{value:#x}u"

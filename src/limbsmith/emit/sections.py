@@ -1,0 +1,83 @@
+"""Prints one module: its types, and every function of it for its target."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from limbsmith.emit import programs
+from limbsmith.emit.functions import Function, State
+from limbsmith.emit.programs import program_function
+from limbsmith.emit.routines import routine_function, staged_function
+from limbsmith.plan.module import Module
+from limbsmith.prove.claim import StagedProof
+from limbsmith.targets.target import Target
+
+_CACHED = """\
+    /* Asking the CPU is slow in a virtual machine. Threads that race here store the same answer. */
+    static int answer;
+    int known = __atomic_load_n(&answer, __ATOMIC_RELAXED);
+    if (known == 0) {{
+        known = {} ? 1 : -1;
+        __atomic_store_n(&answer, known, __ATOMIC_RELAXED);
+    }}
+    return known > 0;
+"""
+
+
+def element_type(module: Module) -> str:
+    target = module.scheme.target
+    words = module.scheme.layout.count * target.lanes
+    return f"typedef struct {{\n    uint{target.word_bits}_t opaque[{words}];\n}} @_t;\n"
+
+
+def state_types(module: Module) -> Iterator[str]:
+    for loop in module.loops:
+        members = ", ".join(port.name for port in loop.enter.program.outputs)
+        yield f"typedef struct {{\n    @_t {members};\n}} @_{loop.name}_t;\n"
+
+
+def supported_function(target: Target) -> Function:
+    test = target.syntax.supported
+    body = "    return 1;\n" if test == "1" else _CACHED.format(test)
+    return Function("", "int @_supported(void)", body)
+
+
+def functions(module: Module) -> dict[str, Function]:
+    """Every function by its name without the prefix, callees first."""
+    scheme = module.scheme
+    printed = {name: program_function(proof, scheme) for name, proof in module.programs.items()}
+    if "from_bytes" in printed:
+        printed["from_bytes"] = _as_status(printed["from_bytes"], scheme.target)
+    for name, routine in module.routines.items():
+        printed[name] = routine_function(routine, module.programs, scheme)
+    for loop in module.loops:
+        state = State(f"@_{loop.name}_t", tuple(loop.enter.claim.outputs))
+        for proof in (loop.enter, loop.step, loop.leave):
+            if isinstance(proof, StagedProof):
+                printed |= {name: program_function(s, scheme) for name, s in proof.stages.items()}
+                printed[proof.name] = staged_function(proof, scheme, state)
+            else:
+                printed[proof.name] = program_function(proof, scheme, state)
+    return printed
+
+
+def exported(module: Module) -> list[str]:
+    steps = (proof for loop in module.loops for proof in (loop.enter, loop.step, loop.leave))
+    return [*module.functions, *(proof.name for proof in steps)]
+
+
+def with_helpers(code: str, target: Target) -> str:
+    """The code, after the headers and just those helpers that it uses."""
+    helpers: Mapping[str, str] = {**target.syntax.helpers, **programs.HELPERS}
+    includes = "".join(f"#include <{header}>\n" for header in target.syntax.includes)
+    used = [text for name, text in helpers.items() if name in code]
+    return "\n".join([includes, *used, code] if includes else [*used, code])
+
+
+def _as_status(function: Function, target: Target) -> Function:
+    """The Program tells which lanes were canonical; the interface returns 0 if all were."""
+    body, _, canonical = function.body.removesuffix(";\n").rpartition("return ")
+    return replace(
+        function,
+        signature=function.signature.replace("unsigned", "int", 1),
+        body=f"{body}return (int)({canonical} ^ {(1 << target.lanes) - 1:#x}u);\n",
+    )

@@ -1,0 +1,9 @@
+"""The errors that limbsmith reports to its users."""
+
+
+class LimbsmithError(Exception):
+    """A failure with a message that is fit to show as it stands."""
+
+
+class InputError(LimbsmithError, ValueError):
+    """The request cannot be met as given. The message names the cause."""

@@ -1,0 +1,1 @@
+"""Formulas over field values, which know nothing of limbs, and their lowering to Programs."""

@@ -1,0 +1,292 @@
+"""Lowers a formula to a Program and its Claim, with only the carries that the ranges need.
+
+Each lane computes the whole formula for a job of its own.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from limbsmith.arith import codecs
+from limbsmith.arith.builder import UnfitError
+from limbsmith.arith.scheme import Scheme
+from limbsmith.fields.expressions import Expr, nodes_of, spell
+from limbsmith.formulas.elements import Element, Elements
+from limbsmith.formulas.formula import Formula
+from limbsmith.ir.program import Port, Program, needed_for
+from limbsmith.prove.claim import Claim, Limb, Shape, Value
+
+CONDITION: Shape = (Limb(0, 0, 1),)
+_U32: Shape = (Limb(0, 0, 2**32 - 1),)
+
+Minimums = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Where a formula departs from carried limbs at its ports.
+
+    Attributes:
+        inputs: the shapes of inputs that are not carried.
+        free: outputs that need only fit a word, with the least value of each limb.
+        factors: outputs that need only fit the multiplier.
+        head_starts: products whose columns start from a bias of at least these limbs.
+    """
+
+    inputs: Mapping[str, Shape] = field(default_factory=dict)
+    free: Mapping[str, Minimums] = field(default_factory=dict)
+    head_starts: Mapping[Expr, Minimums] = field(default_factory=dict)
+    factors: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Lowered:
+    """A Program with its Claim, not yet scheduled or proved.
+
+    Attributes:
+        carry_rounds: for each carry chain, the limbs that it carries from in each round.
+        subtracted: for each value that is subtracted from, the most that is taken off each limb.
+    """
+
+    program: Program
+    claim: Claim
+    carry_rounds: tuple[tuple[tuple[int, ...], ...], ...]
+    subtracted: Mapping[Expr, Minimums]
+
+
+def lower(formula: Formula, scheme: Scheme, ranges: Ranges | None = None) -> Lowered:
+    """Raises UnfitError if the scheme cannot compute the formula, wherever it puts the carries."""
+    return _Lowering(formula, scheme, ranges or Ranges()).run()
+
+
+def defers_carries(scheme: Scheme) -> bool:
+    """Whether products are best left uncarried until they are multiplied again.
+
+    That is so where a sum of two carried elements is too wide to multiply: it needs a carry
+    anyway, and one carry then does for both.
+    """
+    target = scheme.target
+    widest = max(limb.hi for limb in scheme.layout.carried)
+    return target.wide_bits == target.word_bits and (2 * widest) >> target.factor_bits > 0
+
+
+class _Lowering:
+    def __init__(self, formula: Formula, scheme: Scheme, ranges: Ranges) -> None:
+        self._formula = formula
+        self._scheme = scheme
+        self._ranges = ranges
+        self._defers = defers_carries(scheme)
+        self._elements = Elements(scheme)
+        self._builder = self._elements.builder
+        self._nodes = by_urgency(nodes_of(formula.outputs.values()))
+        self._users: dict[Expr, list[Expr]] = {node: [] for node in self._nodes}
+        for node in self._nodes:
+            for arg in node.args:
+                self._users[arg].append(node)
+        self._names: dict[Expr, str] = {}
+        self._raw: dict[Expr, Element] = {}
+        self._carried: dict[Expr, Element] = {}
+        self._subtracted: dict[Expr, Minimums] = {}
+
+    def run(self) -> Lowered:
+        inputs = {name: self._input(name, node) for name, node in self._formula.inputs.items()}
+        for node in self._nodes:
+            if node not in self._raw and not self._is_fused(node):
+                self._builder.phase = self._label(node)
+                self._raw[node] = self._build(node)
+                if self._is_due(node):
+                    self._carry(node)
+        outputs = {name: self._output(name, node) for name, node in self._formula.outputs.items()}
+        ops, hints = self._builder.ops, self._elements.hints
+        live = needed_for(ops, (word for port, _ in outputs.values() for word in port.words))
+        hinted = needed_for(ops, (word for hint in hints for word in hint.words))
+        program = Program(
+            self._formula.name,
+            tuple(port for port, _ in inputs.values()),
+            tuple(port for port, _ in outputs.values()),
+            tuple(op for op in ops if op.out in live),
+        )
+        claim = Claim(
+            self._scheme.layout.field.modulus,
+            {name: shape for name, (_, shape) in inputs.items()},
+            {name: value for name, (_, value) in outputs.items()},
+            tuple(hints),
+            tuple(op for op in ops if op.out in hinted and op.out not in live),
+        )
+        return Lowered(program, claim, tuple(self._elements.carry_rounds), self._subtracted)
+
+    def _input(self, name: str, node: Expr) -> tuple[Port, Shape]:
+        builder, layout = self._builder, self._scheme.layout
+        kind = self._formula.kinds[name]
+        shape = {
+            "limbs": self._ranges.inputs.get(name, self._scheme.stored),
+            "bytes": codecs.encoding_shape(layout, builder.target.word_bits),
+            "u32": _U32,
+            "lanes": CONDITION,
+        }[kind]
+        builder.phase = ""
+        words = [builder.input(x.lo, x.hi, 1 if kind == "lanes" else None) for x in shape]
+        self._raw[node] = Element(node, tuple(words))
+        if kind == "u32":
+            self._raw[node] = Element(node, (*words, *[builder.const(0)] * (layout.count - 1)))
+        if kind == "bytes":
+            builder.phase = f"unpack {name}"
+            limbs, canonical = codecs.unpack(builder, layout, words)
+            # This is a fact about the words as given, so it is stated before the limbs are.
+            for test in self._users.get(node, ()):
+                if test.kind == "is_canonical":
+                    self._raw[test] = self._elements.made(test, [canonical], ())
+            self._raw[node] = self._elements.made(node, limbs, ())
+        return Port(name, kind, tuple(word.id for word in words)), shape
+
+    def _output(self, name: str, node: Expr) -> tuple[Port, Value]:
+        builder, layout = self._builder, self._scheme.layout
+        kind = self._formula.kinds[name]
+        if kind == "lanes":
+            x = self._raw[node]
+            limbs, shape = list(x.limbs), CONDITION
+        elif kind == "bytes":
+            x = self._canonical(node)
+            builder.phase = f"pack {name}"
+            limbs = codecs.pack(builder, layout, x.limbs)
+            shape = codecs.encoding_shape(layout, builder.target.word_bits)
+        elif name in self._ranges.free or name in self._ranges.factors:
+            x = self._factor(node) if name in self._ranges.factors else self._addend(node)
+            if any(limb.width > builder.target.word_bits for limb in x.limbs):
+                x = self._carry(node)
+            builder.phase = f"bias {name}"
+            if self._ranges.free.get(name):
+                x = self._elements.lifted(x, self._ranges.free[name])
+            limbs = list(x.limbs)
+            shape = tuple(
+                Limb(at, w.lo, w.hi) for w, at in zip(limbs, layout.positions, strict=True)
+            )
+        else:
+            x = self._carry(node)
+            limbs, shape = list(x.limbs), self._scheme.stored
+        port = Port(name, kind, tuple(limb.id for limb in limbs))
+        return port, Value(shape, node, kind == "bytes", x.via)
+
+    def _build(self, node: Expr) -> Element:
+        elements = self._elements
+        match node.kind:
+            case "constant":
+                return elements.constant(node)
+            case "mul":
+                return self._product(node, node.args, ())
+            case "add":
+                for product, addend in (node.args[::-1], node.args):
+                    if self._is_fused(product):
+                        return self._product(node, product.args, (addend,))
+                return self._fitted(node.args, self._addend, lambda x: elements.add(node, *x))
+            case "sub":
+                return self._fitted(node.args, self._addend, lambda x: self._sub(node, *x))
+            case "select":
+                condition, *arms = node.args
+                form = self._factor if self._is_multiplied(node) else self._addend
+                flag = self._raw[condition]
+                return self._fitted(arms, form, lambda x: elements.select(node, flag, *x))
+            case _:
+                phase = self._builder.phase
+                subject = self._canonical(node.args[0])
+                self._builder.phase = phase
+                return elements.test(node, subject)
+
+    def _sub(self, node: Expr, a: Element, b: Element) -> Element:
+        difference = self._elements.sub(node, a, b)
+        self._subtracted[a.node] = tuple(limb.hi for limb in b.limbs)
+        return difference
+
+    def _product(self, node: Expr, factors: Sequence[Expr], addend: Sequence[Expr]) -> Element:
+        head_start = self._ranges.head_starts.get(node, ())
+        return self._fitted(
+            (*factors, *addend),
+            lambda arg: self._factor(arg) if arg in factors else self._addend(arg),
+            lambda operands: self._elements.product(node, operands, head_start),
+        )
+
+    def _fitted(
+        self,
+        args: Sequence[Expr],
+        form: Callable[[Expr], Element],
+        build: Callable[[list[Element]], Element],
+    ) -> Element:
+        """Builds an operation, carrying its widest operand for as long as it does not fit."""
+        operands = [form(arg) for arg in args]
+        while True:
+            try:
+                with self._builder.tentatively():
+                    return build(operands)
+            except UnfitError:
+                uncarried = [x for x in operands if not self._elements.is_carried(x)]
+                if not uncarried:
+                    raise
+                widest = max(uncarried, key=lambda x: max(w.hi - w.lo for w in x.limbs)).node
+                operands = [self._carry(widest) if x.node is widest else x for x in operands]
+
+    def _addend(self, node: Expr) -> Element:
+        return self._raw[node] if self._defers else self._carried.get(node, self._raw[node])
+
+    def _factor(self, node: Expr) -> Element:
+        x = self._carried.get(node, self._raw[node])
+        return x if all(self._builder.is_factor(limb) for limb in x.limbs) else self._carry(node)
+
+    def _carry(self, node: Expr) -> Element:
+        if node not in self._carried:
+            phase = self._builder.phase
+            self._builder.phase = f"carry {self._name(node)}"
+            self._carried[node] = self._elements.carried(self._raw[node])
+            self._builder.phase = phase
+        return self._carried[node]
+
+    def _canonical(self, node: Expr) -> Element:
+        x = self._carry(node) if self._raw[node].loose else self._raw[node]
+        self._builder.phase = f"bring {self._name(node)} below p"
+        return self._elements.canonical(x)
+
+    def _is_multiplied(self, node: Expr) -> bool:
+        return any(
+            user.kind == "mul" or (user.kind == "select" and self._is_multiplied(user))
+            for user in self._users[node]
+        )
+
+    def _is_only_summed(self, node: Expr) -> bool:
+        users = self._users[node]
+        shared = len(users) != 1 or node in self._formula.outputs.values()
+        return not shared and users[0].kind in ("add", "sub")
+
+    def _is_fused(self, node: Expr) -> bool:
+        """Whether this product is accumulated straight onto the value that it is added to."""
+        if node.kind != "mul" or not self._is_only_summed(node):
+            return False
+        (user,) = self._users[node]
+        left, right = user.args
+        return user.kind == "add" and (node is right or not self._is_fused(right)) and left != right
+
+    def _is_due(self, node: Expr) -> bool:
+        """Whether a carry that is sure to come should come now, while the limbs are at hand."""
+        x = self._raw[node]
+        if self._is_multiplied(node) and not all(map(self._builder.is_factor, x.limbs)):
+            return True
+        return x.loose and not self._defers and not self._is_only_summed(node)
+
+    def _name(self, node: Expr) -> str:
+        return self._names.get(node) or spell(node, self._names)
+
+    def _label(self, node: Expr) -> str:
+        if not node.args:
+            return ""
+        equation = spell(node, self._names)
+        outputs = (name for name, output in self._formula.outputs.items() if output is node)
+        name = next(outputs, f"v{len(self._names) + 1}")
+        self._names[node] = f"{name}'" if name in self._formula.inputs else name
+        return f"{self._names[node]} = {equation}"
+
+
+def by_urgency(nodes: Sequence[Expr]) -> list[Expr]:
+    """The nodes with the longest run of work still ahead of them first."""
+    heights = dict.fromkeys(nodes, 0)
+    for node in reversed(nodes):
+        heights[node] += 8 if node.kind == "mul" else 1
+        for arg in node.args:
+            heights[arg] = max(heights[arg], heights[node])
+    return sorted(nodes, key=lambda node: -heights[node])

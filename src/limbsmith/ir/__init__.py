@@ -1,0 +1,1 @@
+"""The intermediate representation: Programs of word operations, and Routines that call them."""

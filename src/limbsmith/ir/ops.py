@@ -1,0 +1,111 @@
+"""Word operations, and what each one means.
+
+A word is a pattern of `width` bits with no sign of its own: an operation says how it reads one.
+A word of width 1 is a condition. On a vector target every operation acts on each lane alone.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal[
+    "input",
+    "const",
+    "add",
+    "sub",
+    "mul",
+    "and",
+    "or",
+    "shl",
+    "shr",
+    "sar",
+    "zext",
+    "sext",
+    "trunc",
+    "mulu",
+    "muls",
+    "madlo",
+    "madhi",
+    "is_zero",
+    "select",
+]
+MULTIPLIES: tuple[Kind, ...] = ("mulu", "muls", "madlo", "madhi")
+
+
+@dataclass(frozen=True, slots=True)
+class Op:
+    """`out = kind(args)`. `imm` is a constant, a shift count or the bits that a multiplier reads.
+
+    `phase` says what the operation is part of. It is for people, and carries no meaning.
+    """
+
+    out: int
+    kind: Kind
+    width: int
+    args: tuple[int, ...] = ()
+    imm: int = 0
+    phase: str = ""
+
+    def __str__(self) -> str:
+        operands = [f"t{arg}" for arg in self.args]
+        if self.kind in ("const", "shl", "shr", "sar"):
+            operands.append(str(self.imm))
+        where = f" [{self.phase}]" if self.phase else ""
+        return f"t{self.out} = {self.kind}({', '.join(operands)}){where}"
+
+
+def low(x: int, bits: int) -> int:
+    return x & ((1 << bits) - 1)
+
+
+def signed(x: int, bits: int) -> int:
+    """The low bits of x, read as two's complement."""
+    return low(x + (1 << (bits - 1)), bits) - (1 << (bits - 1))
+
+
+# Each meaning takes the arguments' bit patterns, `imm`, and the width of the first argument.
+# The result is then cut to the operation's own width.
+MEANINGS: dict[Kind, Callable[[Sequence[int], int, int], int]] = {
+    "const": lambda x, k, w: k,
+    "add": lambda x, k, w: x[0] + x[1],
+    "sub": lambda x, k, w: x[0] - x[1],
+    "mul": lambda x, k, w: x[0] * x[1],
+    "and": lambda x, k, w: x[0] & x[1],
+    "or": lambda x, k, w: x[0] | x[1],
+    "shl": lambda x, k, w: x[0] << k,
+    "shr": lambda x, k, w: x[0] >> k,
+    "sar": lambda x, k, w: signed(x[0], w) >> k,
+    "zext": lambda x, k, w: x[0],
+    "sext": lambda x, k, w: signed(x[0], w),
+    "trunc": lambda x, k, w: x[0],
+    "mulu": lambda x, k, w: low(x[0], k) * low(x[1], k),
+    "muls": lambda x, k, w: signed(x[0], k) * signed(x[1], k),
+    "madlo": lambda x, k, w: x[0] + low(low(x[1], k) * low(x[2], k), k),
+    "madhi": lambda x, k, w: x[0] + (low(x[1], k) * low(x[2], k) >> k),
+    "is_zero": lambda x, k, w: int(x[0] == 0),
+    "select": lambda x, k, w: x[2] if x[0] else x[1],
+}
+
+
+def well_typed(op: Op, widths: Sequence[int]) -> bool:
+    """Whether the operation may take arguments of these widths."""
+    w, given = op.width, tuple(widths)
+    match op.kind:
+        case "input" | "const":
+            return not given
+        case "add" | "sub" | "mul" | "and" | "or":
+            return given == (w, w)
+        case "shl" | "shr" | "sar":
+            return given == (w,) and 0 <= op.imm < w
+        case "zext" | "sext":
+            return len(given) == 1 and 1 < given[0] < w
+        case "trunc":
+            return len(given) == 1 and given[0] > w > 1
+        case "mulu" | "muls":
+            return len(given) == 2 and 0 < op.imm <= min(given) and 2 * op.imm <= w
+        case "madlo" | "madhi":
+            return given == (w, w, w) and 0 < op.imm <= w
+        case "is_zero":
+            return len(given) == 1 and w == 1
+        case "select":
+            return given == (1, w, w)

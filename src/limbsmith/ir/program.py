@@ -1,0 +1,54 @@
+"""Programs: straight-line word operations between named ports."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from limbsmith.ir.ops import Op, well_typed
+
+PortKind = Literal["limbs", "bytes", "u32", "lanes"]
+
+
+@dataclass(frozen=True)
+class Port:
+    """A parameter or a result.
+
+    `limbs` is an element in memory; `bytes` a little-endian encoding for each lane, cut into whole
+    words and a last part; `u32` one integer for all lanes; `lanes` one condition for each lane.
+    """
+
+    name: str
+    kind: PortKind
+    words: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Program:
+    """Operations in the order in which they run. Each word is defined once, and keeps its number
+    when the operations are reordered."""
+
+    name: str
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    ops: tuple[Op, ...]
+
+
+def first_malformed(ops: Iterable[Op]) -> Op | None:
+    """The first operation that redefines a word, uses one too early or mixes widths."""
+    widths: dict[int, int] = {}
+    for op in ops:
+        if op.out in widths or any(arg not in widths for arg in op.args):
+            return op
+        if not well_typed(op, [widths[arg] for arg in op.args]):
+            return op
+        widths[op.out] = op.width
+    return None
+
+
+def needed_for(ops: Sequence[Op], words: Iterable[int]) -> set[int]:
+    """The given words, and all that they are computed from."""
+    needed = set(words)
+    for op in reversed(ops):
+        if op.out in needed:
+            needed.update(op.args)
+    return needed

@@ -1,0 +1,1 @@
+"""The prover. It trusts nothing that a builder says, and refuses whatever it cannot decide."""

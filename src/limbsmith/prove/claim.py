@@ -1,0 +1,143 @@
+"""What is claimed of a Program or a Routine, and the prover's two answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from limbsmith.errors import LimbsmithError
+from limbsmith.fields.expressions import Expr
+from limbsmith.ir.ops import Op
+from limbsmith.ir.program import Program
+from limbsmith.ir.routine import Routine
+
+
+class ProofError(LimbsmithError):
+    """The claim is false, or could not be decided. The message names the operation."""
+
+
+@dataclass(frozen=True)
+class Limb:
+    """A word worth 2^position, in lo..hi. It is two's complement where lo is negative.
+
+    With `bits`, the limb is unmasked: only that many low bits count, and the rest are anything.
+    """
+
+    position: int
+    lo: int
+    hi: int
+    bits: int | None = None
+
+
+Shape = tuple[Limb, ...]
+
+
+def within(inner: Shape, outer: Shape) -> bool:
+    """Whether words of the first shape are valid, and worth the same, in the second."""
+    return len(inner) == len(outer) and all(
+        a.position == b.position and a.bits == b.bits and b.lo <= a.lo and a.hi <= b.hi
+        for a, b in zip(inner, outer, strict=True)
+    )
+
+
+def hull(*shapes: Shape) -> Shape:
+    """The least shape that holds all of these, which share their positions."""
+    return tuple(
+        Limb(limbs[0].position, min(x.lo for x in limbs), max(x.hi for x in limbs))
+        for limbs in zip(*shapes, strict=True)
+    )
+
+
+@dataclass(frozen=True)
+class Value:
+    """Words of this shape are worth `expr` modulo p; if `canonical`, they lie in 0..p-1 too.
+
+    `via` is untrusted advice: the hints from whose words this value is computed.
+    """
+
+    shape: Shape
+    expr: Expr
+    canonical: bool = False
+    via: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Hint:
+    """An untrusted statement about words inside a Program.
+
+    The prover proves it and then forgets how the words were made. That keeps polynomials at the
+    size of one field operation, each with the ranges that really reach it.
+    """
+
+    words: tuple[int, ...]
+    value: Value
+
+
+@dataclass(frozen=True)
+class Claim:
+    """For all inputs of the given shapes, each output port holds its Value.
+
+    `ghosts` are operations that hints refer to but no output needs. They never run.
+    """
+
+    modulus: int
+    inputs: Mapping[str, Shape]
+    outputs: Mapping[str, Value]
+    hints: tuple[Hint, ...] = ()
+    ghosts: tuple[Op, ...] = ()
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A Program with a Claim that holds of it. Only `prove` makes one."""
+
+    program: Program
+    claim: Claim
+
+    @property
+    def name(self) -> str:
+        return self.program.name
+
+
+@dataclass(frozen=True)
+class RoutineClaim:
+    """What a Routine computes from its one input, with input and result of the given shape.
+
+    `inverse`: 1/a, or 0 for 0. `square_root`: the even root and a set condition, or 0 and a clear
+    one. `root_of_unity` is untrusted advice: the constant of order 2^s that the Routine uses.
+    """
+
+    modulus: int
+    shape: Shape
+    computes: Literal["inverse", "square_root"]
+    root_of_unity: int
+
+
+@dataclass(frozen=True)
+class RoutineProof:
+    """A Routine with a claim that holds of it. Only `prove_routine` makes one."""
+
+    routine: Routine
+    claim: RoutineClaim
+
+
+@dataclass(frozen=True)
+class StagedProof:
+    """A Routine over proved stages, with a Claim that holds of it. Only `prove_stages` makes one."""
+
+    routine: Routine
+    claim: Claim
+    stages: Mapping[str, Proof]
+
+    @property
+    def name(self) -> str:
+        return self.routine.name
+
+
+@dataclass(frozen=True)
+class LoopProof:
+    """Programs over a shared state, valid as `enter`, then any number of `step`, then `leave`."""
+
+    name: str
+    enter: Proof
+    step: Proof | StagedProof
+    leave: Proof

@@ -1,0 +1,150 @@
+"""Proves what proved Programs compute when a Routine or a loop runs them one after another."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from limbsmith.fields.expressions import Expr, evaluate, nodes_of
+from limbsmith.ir.routine import Routine, unrolled
+from limbsmith.prove.claim import (
+    Claim,
+    LoopProof,
+    Proof,
+    ProofError,
+    RoutineClaim,
+    RoutineProof,
+    Shape,
+    StagedProof,
+    within,
+)
+from limbsmith.prove.powers import Abstract, Group, Power, Zero, is_set
+
+_T = TypeVar("_T")
+
+
+def prove_loop(name: str, enter: Proof, step: Proof | StagedProof, leave: Proof) -> LoopProof:
+    """Checks that whatever is written to the state is valid wherever it is read."""
+    for writer in (enter, step):
+        for reader in (step, leave):
+            for port in sorted(writer.claim.outputs.keys() & reader.claim.inputs.keys()):
+                if not within(writer.claim.outputs[port].shape, reader.claim.inputs[port]):
+                    raise ProofError(
+                        f"{name}: range: {writer.name} leaves {port} "
+                        f"outside the range that {reader.name} reads"
+                    )
+    if not step.claim.outputs.keys() | leave.claim.inputs.keys() <= enter.claim.outputs.keys():
+        raise ProofError(f"{name}: {enter.name} does not set the whole state")
+    return LoopProof(name, enter, step, leave)
+
+
+def prove_stages(routine: Routine, claim: Claim, stages: Mapping[str, Proof]) -> StagedProof:
+    """Checks that the stages, put together, are node for node the claimed expressions."""
+    numbers: dict[tuple[str, int, tuple[int, ...]], int] = {}
+
+    def number(root: Expr, inputs: Mapping[str, int]) -> int:
+        found: dict[Expr, int] = {}
+        for node in nodes_of([root]):
+            if node.kind == "is_canonical":
+                raise ProofError("a stage looks at more than the value of an element")
+            key = (node.kind, node.value, tuple(found[arg] for arg in node.args))
+            is_input = node.kind == "input"
+            found[node] = inputs[node.name] if is_input else numbers.setdefault(key, len(numbers))
+        return found[root]
+
+    try:
+        shapes = _shapes_after(routine, claim.modulus, claim.inputs, stages)
+        given = {name: -1 - index for index, name in enumerate(claim.inputs)}
+        results = _run(routine, stages, given, number)
+        if sorted(output.name for output in routine.outputs) != sorted(claim.outputs):
+            raise ProofError("the claim and the routine have different outputs")
+        for output, result in zip(routine.outputs, results, strict=True):
+            value = claim.outputs[output.name]
+            if value.canonical or not within(shapes[output.name], value.shape):
+                raise ProofError(f"range: {output.name} is too wide")
+            if result != number(value.expr, given):
+                raise ProofError(f"value: the calls do not compute {output.name}")
+    except ProofError as error:
+        raise ProofError(f"{routine.name}: {error}") from None
+    return StagedProof(routine, claim, stages)
+
+
+def prove_routine(
+    routine: Routine, claim: RoutineClaim, callees: Mapping[str, Proof]
+) -> RoutineProof:
+    """A RoutineProof, or a ProofError. Zero, the squares and the non-squares are three cases."""
+    try:
+        _check_ranges(routine, claim, callees)
+        p, source = claim.modulus, routine.inputs[0].name
+        at_zero = _run(routine, callees, {source: 0}, lambda expr, x: evaluate(expr, x, p))
+        if at_zero != ([0] if claim.computes == "inverse" else [0, 1]):
+            raise ProofError("value: the result for 0 is wrong")
+        group = Group(p, claim.root_of_unity)
+        for square in (True, False):
+            a: Abstract = group.element(square=square)
+            results = _run(routine, callees, {source: a}, group.evaluate)
+            if not _is_right(claim, group, a, results, square=square):
+                case = "squares" if square else "non-squares"
+                raise ProofError(f"value: the result for {case} is not the {claim.computes}")
+    except ProofError as error:
+        raise ProofError(f"{routine.name}: {error}") from None
+    return RoutineProof(routine, claim)
+
+
+def _is_right(
+    claim: RoutineClaim, group: Group, a: Abstract, results: list[Abstract], *, square: bool
+) -> bool:
+    r = results[0]
+    if claim.computes == "inverse":
+        return group.same(group.mul(r, a), group.constant(1))
+    if not square:
+        return all(isinstance(result, Zero) for result in results)
+    return isinstance(r, Power) and r.even and group.same(group.mul(r, r), a) and is_set(results[1])
+
+
+def _check_ranges(routine: Routine, claim: RoutineClaim, callees: Mapping[str, Proof]) -> None:
+    source, result = routine.inputs[0].name, routine.outputs[0].name
+    shapes = _shapes_after(routine, claim.modulus, {source: claim.shape}, callees)
+    if not within(shapes[result], claim.shape):
+        raise ProofError(f"range: {result} is too wide")
+    written = False
+    for call in unrolled(routine.body):
+        if source in call.outputs or (written and source in call.inputs):
+            raise ProofError(f"{call.program} is wrong when the result overwrites the input")
+        written |= result in call.outputs
+
+
+def _shapes_after(
+    routine: Routine, modulus: int, inputs: Mapping[str, Shape], callees: Mapping[str, Proof]
+) -> dict[str, Shape]:
+    """Checks the ranges at every call, and returns those of the variables at the end."""
+    shapes = dict(inputs)
+    for call in unrolled(routine.body):
+        proof = callees.get(call.program)
+        if proof is None or proof.claim.modulus != modulus:
+            raise ProofError(f"{call.program} is not proved for this field")
+        if len(set(call.outputs)) != len(call.outputs):
+            raise ProofError(f"{call.program} writes one variable twice")
+        for port, name in zip(proof.program.inputs, call.inputs, strict=True):
+            if name not in shapes or not within(shapes[name], proof.claim.inputs[port.name]):
+                raise ProofError(f"range: {name} is unset, or too wide for {call.program}")
+        for port, name in zip(proof.program.outputs, call.outputs, strict=True):
+            shapes[name] = proof.claim.outputs[port.name].shape
+    if any(output.name not in shapes for output in routine.outputs):
+        raise ProofError("an output is never set")
+    return shapes
+
+
+def _run(
+    routine: Routine,
+    callees: Mapping[str, Proof],
+    arguments: Mapping[str, _T],
+    value_of: Callable[[Expr, Mapping[str, _T]], _T],
+) -> list[_T]:
+    """The outputs, with each call replaced by what is proved of it."""
+    variables = dict(arguments)
+    for call in unrolled(routine.body):
+        proof = callees[call.program]
+        passed = zip(proof.program.inputs, call.inputs, strict=True)
+        inputs = {port.name: variables[name] for port, name in passed}
+        for port, name in zip(proof.program.outputs, call.outputs, strict=True):
+            variables[name] = value_of(proof.claim.outputs[port.name].expr, inputs)
+    return [variables[output.name] for output in routine.outputs]

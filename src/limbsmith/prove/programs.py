@@ -1,0 +1,215 @@
+"""Proves a Claim of a Program: the value of every output modulo p, and the range of every limb."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from limbsmith.fields.expressions import TESTS, Expr
+from limbsmith.ir.ops import Op
+from limbsmith.ir.program import Port, Program, first_malformed
+from limbsmith.prove.claim import Claim, Hint, Limb, Proof, ProofError, Value
+from limbsmith.prove.integers import Integer, Integers
+from limbsmith.prove.linear import always_within, tells_within
+from limbsmith.prove.polynomial import Polynomial
+from limbsmith.prove.words import Words, show_range
+
+# A residue that flags leave behind has one term for each flag.
+_MAX_RESIDUE_TERMS = 4
+
+
+def prove(program: Program, claim: Claim) -> Proof:
+    """A Proof, or a ProofError that names the operation at fault."""
+    try:
+        _check_form(program, claim)
+        prover = _Prover(program, claim)
+        for hint in claim.hints:
+            prover.establish(hint)
+        for port in program.outputs:
+            prover.check(port.words, claim.outputs[port.name], f"output {port.name}")
+    except ProofError as error:
+        raise ProofError(f"{program.name}: {error}") from None
+    return Proof(program, claim)
+
+
+def _check_form(program: Program, claim: Claim) -> None:
+    malformed = first_malformed(program.ops + claim.ghosts)
+    if malformed:
+        raise ProofError(f"{malformed} is malformed, or runs before one of its arguments")
+    for ports, claimed in ((program.inputs, claim.inputs), (program.outputs, claim.outputs)):
+        if sorted(port.name for port in ports) != sorted(claimed):
+            raise ProofError("the claim and the program have different ports")
+    kinds = {op.out: op.kind for op in program.ops}
+    for port in program.outputs:
+        if any(word not in kinds for word in port.words):
+            raise ProofError(f"no operation computes output {port.name}")
+    given = [word for port in program.inputs for word in port.words]
+    if len(set(given)) != len(given) or any(kinds.get(word, "input") != "input" for word in given):
+        raise ProofError("an input word is shared, or is computed by the program")
+
+
+@dataclass(frozen=True)
+class _Established:
+    """A polynomial that is known to be worth `expr` modulo p."""
+
+    expr: Expr
+    poly: Polynomial
+    canonical: bool
+
+
+class _Prover:
+    def __init__(self, program: Program, claim: Claim) -> None:
+        self._p = claim.modulus
+        self._integers = Integers()
+        self._words = Words(program.ops + claim.ghosts, self._integers)
+        self._established: list[_Established] = []
+        self._named = {word for port in program.inputs for word in port.words}
+        self._inputs = {port.name: self._assume(port, claim) for port in program.inputs}
+
+    def _assume(self, port: Port, claim: Claim) -> Polynomial:
+        shape = claim.inputs[port.name]
+        if len(shape) != len(port.words):
+            raise ProofError(f"input {port.name} has the wrong number of words")
+        limbs = []
+        for word, limb in zip(port.words, shape, strict=True):
+            x = self._words.known[word] = self._integers.fresh(limb.lo, limb.hi)
+            limbs.append(x)
+            if word in self._words.ops:
+                op = self._words.ops[word]
+                _check_storable(op, limb)
+                if limb.bits is not None:
+                    self._unmask(word, x, limb.bits, (0, (1 << op.width) - 1))
+        return _weighted(limbs, shape)
+
+    def _unmask(self, word: int, low: Integer, bits: int, whole: tuple[int, int]) -> None:
+        """Makes the word its known low bits under unknown high ones."""
+        junk = self._integers.fresh(whole[0] >> bits, whole[1] >> bits)
+        self._words.known[word] = Integer(low.poly + junk.poly.scaled(1 << bits), *whole)
+
+    def establish(self, hint: Hint) -> None:
+        """Proves a hint, then puts a fresh variable in place of each of its limbs."""
+        value = hint.value
+        limbs = self.check(hint.words, value, "a step")
+        self._integers.current = None
+        for i, (word, limb) in enumerate(zip(hint.words, value.shape, strict=True)):
+            x = self._words[word]
+            # An input, or a limb of an earlier hint, keeps the variable that others rely on.
+            if word in self._named:
+                continue
+            self._named.add(word)
+            limbs[i] = self._words.known[word] = self._integers.fresh(limbs[i].lo, limbs[i].hi)
+            if limb.bits is not None:
+                self._unmask(word, limbs[i], limb.bits, (x.lo, x.hi))
+        self._words.forget_all_but(self._named)
+        poly = _weighted(limbs, value.shape)
+        if value.canonical:
+            self._integers.facts.append(Integer(poly, 0, self._p - 1))
+        self._established.append(_Established(value.expr, poly, value.canonical))
+
+    def check(self, words: Sequence[int], value: Value, what: str) -> list[Integer]:
+        """Proves that the words hold the value, and returns their limbs."""
+        if len(words) != len(value.shape) or any(word not in self._words.ops for word in words):
+            raise ProofError(f"{what} names words that do not exist")
+        if any(not 0 <= index < len(self._established) for index in value.via):
+            raise ProofError(f"{what} rests on a hint that is not proved yet")
+        limbs = [self._limb(*pair, what) for pair in zip(words, value.shape, strict=True)]
+        poly = _weighted(limbs, value.shape)
+        sources = [self._established[index] for index in value.via]
+        last = self._words.ops[words[-1]]
+        if value.expr.kind in TESTS and not any(s.expr is value.expr for s in sources):
+            if not self._tells(poly, value.expr, sources):
+                raise ProofError(f"value: {last} is not shown to be the test {value.expr.kind}")
+        else:
+            known = {source.expr: source.poly for source in sources}
+            residue = (poly - self._expand(value.expr, known)).modulo(self._p)
+            if not self._vanishes(residue):
+                raise ProofError(f"value: {what} is wrong modulo p, {self._blame(residue, last)}")
+        if value.canonical and not always_within(self._integers, poly, (0, self._p - 1)):
+            raise ProofError(f"range: {what}, ending in {last}, is not shown to be below p")
+        return limbs
+
+    def _limb(self, word: int, limb: Limb, what: str) -> Integer:
+        op = self._words.ops[word]
+        _check_storable(op, limb)
+        x = self._words[word]
+        if limb.bits is not None:
+            self._integers.current = op
+            x = self._integers.split(x, limb.bits)[0]
+        if x.lo < limb.lo or x.hi > limb.hi:
+            raise ProofError(
+                f"range: {op} lies in {show_range(x.lo, x.hi)}, "
+                f"but {what} needs {show_range(limb.lo, limb.hi)}"
+            )
+        return x
+
+    def _expand(self, node: Expr, known: dict[Expr, Polynomial]) -> Polynomial:
+        """A polynomial congruent to the node, in the limbs of known values and of inputs."""
+        if node not in known:
+            if node.kind in TESTS:
+                raise ProofError(f"no hint says which word holds the test {node.kind}")
+            x = [self._expand(arg, known) for arg in node.args]
+            match node.kind:
+                case "input":
+                    known[node] = self._inputs[node.name]
+                case "constant":
+                    known[node] = Polynomial.constant(node.value)
+                case "add":
+                    known[node] = x[0] + x[1]
+                case "sub":
+                    known[node] = x[0] - x[1]
+                case "mul":
+                    known[node] = x[0] * x[1]
+                case _:
+                    if not always_within(self._integers, x[0], (0, 1)):
+                        raise ProofError("the condition of a selection is not 0 or 1")
+                    known[node] = x[1] + x[0] * (x[2] - x[1])
+        return known[node]
+
+    def _vanishes(self, residue: Polynomial) -> bool:
+        if not residue.terms:
+            return True
+        if len(residue.terms) > _MAX_RESIDUE_TERMS:
+            return False
+        # Flags that always agree leave k (f - g): scaled by 1/k, it is zero as an integer.
+        k = next(iter(residue.terms.values()))
+        small = residue.scaled(pow(k, -1, self._p)).modulo(self._p)
+        return always_within(self._integers, small, (0, 0))
+
+    def _tells(self, flag: Polynomial, test: Expr, sources: list[_Established]) -> bool:
+        (subject,) = test.args
+        if test.kind == "is_canonical":
+            return subject.kind == "input" and tells_within(
+                self._integers, flag, self._inputs[subject.name], (0, self._p - 1)
+            )
+        poly = next((s.poly for s in sources if s.expr is subject and s.canonical), None)
+        if poly is None:
+            return False
+        if test.kind == "is_even":
+            poly = self._integers.split(Integer(poly, 0, self._p - 1), 1)[0].poly
+        return tells_within(self._integers, flag, poly, (0, 0))
+
+    def _blame(self, residue: Polynomial, last: Op) -> str:
+        """The operation that cut off a part that is never put back, or brought in a wrong term."""
+        for variable in sorted(set(residue.variables())):
+            origin = self._integers.origins[variable]
+            if origin is not None:
+                return f"by the high bits that {origin} cuts off"
+        for word, x in self._words.known.items():
+            op = self._words.ops.get(word)
+            if op and op.args and x.poly.lone_variable() is None:
+                if any(monomial and monomial in residue.terms for monomial in x.poly.terms):
+                    return f"in a term that comes from {op}"
+        return f"in the sum that ends with {last}"
+
+
+def _check_storable(op: Op, limb: Limb) -> None:
+    """A limb's range must tell its value from its bit pattern."""
+    bits = op.width if limb.bits is None else limb.bits
+    floor = -(1 << (bits - 1)) if limb.lo < 0 and limb.bits is None else 0
+    if bits > op.width or not floor <= limb.lo <= limb.hi < floor + (1 << bits):
+        raise ProofError(f"range: {op} cannot hold {show_range(limb.lo, limb.hi)}")
+
+
+def _weighted(limbs: Sequence[Integer], shape: Sequence[Limb]) -> Polynomial:
+    total = Polynomial.constant(0)
+    for x, limb in zip(limbs, shape, strict=True):
+        total += x.poly.scaled(1 << limb.position)
+    return total

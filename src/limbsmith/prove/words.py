@@ -1,0 +1,120 @@
+"""Symbolic execution of word operations.
+
+Each word is held as an Integer to which it is congruent modulo 2^width. So a word may wrap on the
+way, but its Integer must fit wherever the bit pattern itself is read.
+"""
+
+from collections.abc import Container, Iterable
+
+from limbsmith.ir.ops import Op
+from limbsmith.prove.claim import ProofError
+from limbsmith.prove.integers import Integer, Integers
+
+
+def show_range(lo: int, hi: int) -> str:
+    return f"[{lo:#x}, {hi:#x}]"
+
+
+class Words:
+    """The words of one Program, each worked out when it is first asked for."""
+
+    def __init__(self, ops: Iterable[Op], integers: Integers) -> None:
+        self.ops = {op.out: op for op in ops}
+        self.known: dict[int, Integer] = {}
+        self._integers = integers
+
+    def __getitem__(self, word: int) -> Integer:
+        pending = [word]
+        while pending:
+            op = self.ops[pending[-1]]
+            missing = [arg for arg in op.args if arg not in self.known]
+            if op.out in self.known:
+                pending.pop()
+            elif missing:
+                pending += missing
+            else:
+                self._integers.current = op
+                self.known[op.out] = self._apply(op, [self.known[arg] for arg in op.args])
+        return self.known[word]
+
+    def forget_all_but(self, words: Container[int]) -> None:
+        """Whatever is asked for next is worked out afresh from these words."""
+        self.known = {word: x for word, x in self.known.items() if word in words}
+
+    def _apply(self, op: Op, x: list[Integer]) -> Integer:
+        z = self._integers
+        match op.kind:
+            case "input":
+                raise ProofError(f"{op} belongs to no input port")
+            case "const":
+                return Integer.constant(op.imm & 1 if op.width == 1 else op.imm)
+            case "add":
+                return z.add(x[0], x[1])
+            case "sub":
+                return z.sub(x[0], x[1])
+            case "mul":
+                return z.mul(x[0], x[1])
+            case "and":
+                return self._masked(op, x[0], x[1])
+            case "or":
+                return self._joined(op, x[0], x[1])
+            case "shl":
+                shifted = x[0].scaled(op.imm)
+                if _fits(shifted, op.width, False) or _fits(shifted, op.width, True):
+                    return shifted
+                return z.split(shifted, op.width)[0]
+            case "shr" | "sar":
+                return z.split(self._exact(op, 0, signed=op.kind == "sar"), op.imm)[1]
+            case "zext" | "sext":
+                return self._exact(op, 0, signed=op.kind == "sext")
+            case "trunc":
+                return x[0]
+            case "mulu" | "muls":
+                return z.mul(self._factor(op, x[0]), self._factor(op, x[1]))
+            case "madlo" | "madhi":
+                halves = z.split(z.mul(self._factor(op, x[1]), self._factor(op, x[2])), op.imm)
+                return z.add(x[0], halves[op.kind == "madhi"])
+            case "is_zero":
+                return z.is_zero(self._exact(op, 0, signed=x[0].lo < 0))
+            case "select":
+                return z.select(self._exact(op, 0, signed=False), x[1], x[2])
+
+    def _exact(self, op: Op, index: int, *, signed: bool) -> Integer:
+        """An argument whose bit pattern the operation reads."""
+        source = self.ops[op.args[index]]
+        x = self.known[source.out]
+        if not _fits(x, source.width, signed):
+            raise ProofError(
+                f"overflow: {op} reads {source} as {'signed' if signed else 'unsigned'}, "
+                f"but its range {show_range(x.lo, x.hi)} does not fit {source.width} bits"
+            )
+        return x
+
+    def _factor(self, op: Op, x: Integer) -> Integer:
+        """The low bits that a multiplier reads. Any that it loses show up in the value."""
+        z = self._integers
+        if op.kind != "muls":
+            return z.split(x, op.imm)[0]
+        if _fits(x, op.imm, True):
+            return x
+        half = Integer.constant(1 << (op.imm - 1))
+        return z.sub(z.split(z.add(x, half), op.imm)[0], half)
+
+    def _masked(self, op: Op, a: Integer, b: Integer) -> Integer:
+        for x, mask in ((a, b), (b, a)):
+            if mask.lo == mask.hi and 0 <= mask.lo < 1 << op.width and not mask.lo & (mask.lo + 1):
+                return self._integers.split(x, mask.lo.bit_length())[0]
+        raise ProofError(f"undecided: {op} has no constant mask of low bits")
+
+    def _joined(self, op: Op, a: Integer, b: Integer) -> Integer:
+        for low, high in ((a, b), (b, a)):
+            if _fits(low, high.poly.trailing_zeros(op.width), False):
+                return self._integers.add(low, high)
+        return self._integers.either(
+            self._exact(op, 0, signed=False), self._exact(op, 1, signed=False)
+        )
+
+
+def _fits(x: Integer, bits: int, signed: bool) -> bool:
+    floor = -(1 << (bits - 1)) if signed else 0
+    return floor <= x.lo and x.hi < floor + (1 << bits)

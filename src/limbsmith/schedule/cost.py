@@ -1,0 +1,109 @@
+"""What a Program costs, in modelled cycles."""
+
+import heapq
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, geometric_mean
+
+from limbsmith.ir.ops import MULTIPLIES
+from limbsmith.ir.program import Program
+from limbsmith.schedule.pipelines import DECODED, Pipeline, pipelines_of
+from limbsmith.schedule.spills import Instruction, with_spills
+from limbsmith.targets.target import Target
+
+
+@dataclass(frozen=True)
+class Cycles:
+    """`latency` is one run alone; `throughput` is the bound that the busiest ports set."""
+
+    latency: float
+    throughput: float
+
+
+@dataclass(frozen=True)
+class Cost:
+    operations: int
+    multiplications: int
+    spills: int
+    cycles: Mapping[str, Cycles]
+
+    @property
+    def score(self) -> float:
+        """Halfway between latency and throughput, as real code overlaps in part; every pipeline
+        weighs the same."""
+        return geometric_mean(1 + fmean((c.latency, c.throughput)) for c in self.cycles.values())
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(
+            self.operations + other.operations,
+            self.multiplications + other.multiplications,
+            self.spills + other.spills,
+            {
+                name: Cycles(
+                    ours.latency + other.cycles[name].latency,
+                    ours.throughput + other.cycles[name].throughput,
+                )
+                for name, ours in self.cycles.items()
+            },
+        )
+
+
+def cost_of(program: Program, target: Target) -> Cost:
+    """The cost on every pipeline that runs the target, for all lanes together."""
+    stream, spills = with_spills(program, target)
+    return Cost(
+        sum(1 for op in program.ops if op.args and op.kind not in ("trunc", "zext")),
+        sum(1 for op in program.ops if op.kind in (*MULTIPLIES, "mul")),
+        spills,
+        {
+            pipeline.name: Cycles(_latency(stream, pipeline), _throughput(stream, pipeline))
+            for pipeline in pipelines_of(target)
+        },
+    )
+
+
+def stays_decoded(program: Program, target: Target) -> bool:
+    """Whether a loop over the Program fits the cache of decoded instructions on every pipeline."""
+    stream, _ = with_spills(program, target)
+    return all(
+        sum(len(pipeline.timings[each.work].uops) for each in stream) <= DECODED[pipeline.name]
+        for pipeline in pipelines_of(target)
+    )
+
+
+def _throughput(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
+    demand: Counter[int] = Counter()
+    for work, count in Counter(instruction.work for instruction in stream).items():
+        for ports in pipeline.timings[work].uops:
+            demand[ports] += count
+    groups = {a | b for a in demand for b in demand}
+    loads = (
+        sum(count for ports, count in demand.items() if not ports & ~group) / group.bit_count()
+        for group in groups
+    )
+    return max((demand.total() / pipeline.width, *loads))
+
+
+def _latency(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
+    """Dispatches in order into a window, from which the oldest ready work takes a free port."""
+    ready: dict[int, int] = {}
+    busy: list[int] = []
+    waiting: list[int] = []
+    front, end = 0.0, 0
+    for instruction in stream:
+        timing = pipeline.timings[instruction.work]
+        cycle = max([ready[arg] for arg in instruction.args], default=0)
+        for ports in timing.uops:
+            front += 1 / pipeline.width
+            if len(waiting) == pipeline.window:
+                front = max(front, heapq.heappop(waiting))
+            cycle = max(cycle, int(front))
+            while cycle < len(busy) and not ports & ~busy[cycle]:
+                cycle += 1
+            busy += [0] * (cycle + 1 - len(busy))
+            busy[cycle] |= 1 << ((ports & ~busy[cycle]).bit_length() - 1)
+            heapq.heappush(waiting, cycle)
+        ready[instruction.out] = cycle + timing.latency
+        end = max(end, cycle + timing.latency)
+    return end

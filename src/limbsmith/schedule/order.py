@@ -1,0 +1,119 @@
+"""List scheduling: the order in which a Program's operations are printed.
+
+A CPU reorders only what fits its window, so independent chains must already stand side by side in
+the code. Interleaving too far costs registers. The reach of the scheduler trades one against the
+other, and the cost model picks the reach.
+"""
+
+from bisect import insort
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from limbsmith.ir.ops import Op
+from limbsmith.ir.program import Program
+from limbsmith.schedule.cost import Cost, cost_of
+from limbsmith.schedule.pipelines import Pipeline, pipelines_of, work_of
+from limbsmith.targets.target import Target
+
+_REACHES = (32, 64, 128)
+
+
+def schedule(program: Program, target: Target, effort: int = 3) -> tuple[Program, Cost]:
+    """The cheapest order found, with its cost. Effort 1 tries the order as built and limb by
+    limb, 2 also one list schedule, and 3 every reach on every pipeline."""
+    orders = dict.fromkeys(_orders(program, target, effort))
+    candidates = (_with_loads(program, ops) for ops in orders)
+    costed = ((candidate, cost_of(candidate, target)) for candidate in candidates)
+    return min(costed, key=lambda pair: round(pair[1].score, 4))
+
+
+def _orders(program: Program, target: Target, effort: int) -> Iterator[tuple[Op, ...]]:
+    ops = tuple(op for op in program.ops if op.args)
+    yield ops
+    yield _limb_by_limb(program)
+    pipelines = pipelines_of(target)
+    tries = {
+        2: [(pipelines[-1], _REACHES[-1], True)],
+        3: list(product(pipelines, _REACHES, (False, True))),
+    }
+    for pipeline, reach, urgent_first in tries.get(effort, ()):
+        yield tuple(list_schedule(ops, target, pipeline, reach, urgent_first=urgent_first))
+
+
+def _limb_by_limb(program: Program) -> tuple[Op, ...]:
+    """All that the first limbs of the outputs need, then the second, and so on. Limbwise sums
+    then keep almost nothing in registers."""
+    rank: dict[int, int] = {}
+    for port in program.outputs:
+        for index, word in enumerate(port.words):
+            rank[word] = min(index, rank.get(word, index))
+    for op in reversed(program.ops):
+        for arg in op.args:
+            rank[arg] = min(rank[op.out], rank.get(arg, rank[op.out]))
+    return tuple(sorted((op for op in program.ops if op.args), key=lambda op: rank[op.out]))
+
+
+def list_schedule(
+    ops: Sequence[Op], target: Target, pipeline: Pipeline, reach: int, *, urgent_first: bool
+) -> list[Op]:
+    """Fills the ports cycle by cycle, looking at most `reach` past the oldest operation left.
+
+    Among those that are ready it takes the oldest first, or the one that heads the longest chain.
+    """
+    index_of = {op.out: index for index, op in enumerate(ops)}
+    timings = [pipeline.timings[work_of(op, target)] for op in ops]
+    users: list[list[int]] = [[] for _ in ops]
+    blockers = [0] * len(ops)
+    for index, op in enumerate(ops):
+        for arg in op.args:
+            if arg in index_of:
+                users[index_of[arg]].append(index)
+                blockers[index] += 1
+    heights = [0] * len(ops)
+    for index in reversed(range(len(ops)) if urgent_first else ()):
+        heights[index] = timings[index].latency + max((heights[u] for u in users[index]), default=0)
+
+    unblocked = sorted((-heights[i], i) for i, count in enumerate(blockers) if count == 0)
+    earliest = [0] * len(ops)
+    issued = [False] * (len(ops) + 1)
+    order: list[Op] = []
+    cycle = oldest = 0
+    while unblocked:
+        busy = 0
+        for entry in [e for e in unblocked if e[1] < oldest + reach and earliest[e[1]] <= cycle]:
+            index = entry[1]
+            taken = _take_ports(busy, timings[index].uops)
+            if taken is None:
+                continue
+            busy, issued[index] = taken, True
+            order.append(ops[index])
+            unblocked.remove(entry)
+            for user in users[index]:
+                earliest[user] = max(earliest[user], cycle + timings[index].latency)
+                blockers[user] -= 1
+                if blockers[user] == 0:
+                    insort(unblocked, (-heights[user], user))
+        oldest = issued.index(False, oldest)
+        cycle += 1
+    return order
+
+
+def _take_ports(busy: int, uops: Sequence[int]) -> int | None:
+    """The busy ports after issuing, or None if the first micro-operation finds no port."""
+    if uops and not uops[0] & ~busy:
+        return None
+    for ports in uops:
+        if free := ports & ~busy:
+            busy |= 1 << (free.bit_length() - 1)
+    return busy
+
+
+def _with_loads(program: Program, ops: Sequence[Op]) -> Program:
+    """Puts each input and constant just ahead of its first use."""
+    leaves = {op.out: op for op in program.ops if not op.args}
+    order: list[Op] = []
+    for op in ops:
+        order += [leaves.pop(arg) for arg in op.args if arg in leaves]
+        order.append(op)
+    return replace(program, ops=(*order, *leaves.values()))

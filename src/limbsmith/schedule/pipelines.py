@@ -1,0 +1,139 @@
+"""Out-of-order pipelines, reduced to ports, latencies, an issue width and a window.
+
+The figures are rounded from the vendors' optimisation manuals and published measurements. They
+rank plans; they do not predict a benchmark.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from limbsmith.ir.ops import MULTIPLIES, Op
+from limbsmith.targets.target import Target
+
+
+@dataclass(frozen=True)
+class Timing:
+    """For each micro-operation, a bit mask of the ports that can run it; and the latency."""
+
+    uops: tuple[int, ...]
+    latency: int
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    """One kind of register on one CPU. `window` micro-operations can wait for a port at once."""
+
+    name: str
+    unit: str
+    width: int
+    window: int
+    timings: Mapping[str, Timing]
+
+
+def work_of(op: Op, target: Target) -> str:
+    """The row of a timing table that an operation falls under."""
+    if op.kind in ("input", "const"):
+        return "free" if op.kind == "const" and target.lanes == 1 else "load"
+    if op.kind in ("trunc", "zext"):
+        return "free"
+    if op.kind in MULTIPLIES:
+        return "multiply"
+    if op.kind in ("select", "is_zero"):
+        return "select"
+    work = {"mul": "low multiply", "shl": "shift", "shr": "shift", "sar": "shift"}.get(
+        op.kind, "alu"
+    )
+    return f"wide {work}" if op.width > target.word_bits else work
+
+
+# A copy between registers takes a slot at issue, but no port.
+_RENAMER = 0xFF << 24
+
+
+def _pipeline(name: str, unit: str, width: int, window: int, table: str) -> Pipeline:
+    """Each row is `work: latency ports...`, with a letter for each port; `a` is tried last."""
+    timings = {"free": Timing((), 0), "copy": Timing((_RENAMER,), 0)}
+    for row in table.split(";"):
+        work, figures = row.split(":")
+        latency, *uops = figures.split()
+        masks = tuple(sum(1 << (ord(port) - ord("a")) for port in ports) for ports in uops)
+        timings[work.strip()] = Timing(masks, int(latency))
+    return Pipeline(name, unit, width, window, timings)
+
+
+PIPELINES = (
+    _pipeline(
+        "icelake",
+        "scalar",
+        5,
+        97,
+        """alu: 1 abcd; shift: 1 bc; multiply: 4 a d abcd; low multiply: 3 a;
+        select: 3 abcd abcd abcd; wide alu: 1 abcd bc; wide shift: 3 a;
+        wide low multiply: 5 a a d abcd; load: 5 lm; store: 1 st""",
+    ),
+    _pipeline(
+        "zen3",
+        "scalar",
+        6,
+        96,
+        """alu: 1 abcd; shift: 1 ab; multiply: 4 a abcd abcd; low multiply: 3 a;
+        select: 3 abcd abcd abcd; wide alu: 1 abcd abcd; wide shift: 2 ab ab abcd abcd;
+        wide low multiply: 5 a a abcd abcd; load: 4 lmn; store: 1 st""",
+    ),
+    _pipeline(
+        "zen5",
+        "scalar",
+        8,
+        88,
+        """alu: 1 abcdef; shift: 1 def; multiply: 4 abc abc abcdef; low multiply: 3 abc;
+        select: 3 abcdef abcdef abcdef; wide alu: 1 abcdef abcdef;
+        wide shift: 2 def def abcdef abcdef; wide low multiply: 5 abc abc abc abcdef;
+        load: 4 lmno; store: 1 st""",
+    ),
+    _pipeline(
+        "icelake",
+        "ymm",
+        5,
+        97,
+        "alu: 1 abc; shift: 1 ab; multiply: 5 ab; select: 2 abc abc; load: 7 lm; store: 1 st",
+    ),
+    _pipeline(
+        "zen3",
+        "ymm",
+        6,
+        64,
+        "alu: 1 abcd; shift: 1 cd; multiply: 3 ab; select: 1 ac; load: 8 lm; store: 1 s",
+    ),
+    _pipeline(
+        "zen5",
+        "ymm",
+        6,
+        114,
+        "alu: 2 abcd; shift: 2 cd; multiply: 3 ab; select: 2 ab; load: 8 lm; store: 1 st",
+    ),
+    _pipeline(
+        "icelake",
+        "zmm",
+        5,
+        97,
+        """alu: 1 ab; shift: 1 a; multiply: 4 ab; low multiply: 15 ab ab ab; select: 1 ab;
+        load: 8 lm; store: 1 s s""",
+    ),
+    _pipeline(
+        "zen5",
+        "zmm",
+        6,
+        114,
+        """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
+        load: 9 lm; store: 1 s""",
+    ),
+)
+
+
+# How many micro-operations of a loop stay decoded. Zen's caches are larger than this, but the long
+# encodings of vector instructions fill them early.
+DECODED = {"icelake": 2300, "zen3": 2500, "zen5": 3700}
+
+
+def pipelines_of(target: Target) -> tuple[Pipeline, ...]:
+    return tuple(pipeline for pipeline in PIPELINES if pipeline.unit == target.unit)

@@ -1,0 +1,62 @@
+"""Adds to a Program the loads and stores that a finite register file forces."""
+
+from dataclasses import dataclass
+
+from limbsmith.ir.program import Program
+from limbsmith.schedule.pipelines import work_of
+from limbsmith.targets.target import Target
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    work: str
+    out: int
+    args: tuple[int, ...] = ()
+
+
+def with_spills(program: Program, target: Target) -> tuple[list[Instruction], int]:
+    """The instructions, and how many of them are spills or reloads.
+
+    The word that is needed furthest in the future leaves first (Belady's rule), which is about
+    the best that a compiler's allocator can do.
+    """
+    uses: dict[int, list[int]] = {op.out: [] for op in program.ops}
+    for index, op in reversed(list(enumerate(program.ops))):
+        for arg in op.args:
+            uses[arg].append(index)
+    works = {op.out: work_of(op, target) for op in program.ops}
+    sizes = {
+        op.out: 0 if works[op.out] == "free" and not op.args else -(-op.width // target.word_bits)
+        for op in program.ops
+    }
+    results = {word for port in program.outputs for word in port.words}
+    in_memory = {op.out for op in program.ops if not op.args} | results
+    resident: dict[int, int] = {}
+    stream: list[Instruction] = []
+    spills = 0
+    for op in program.ops:
+        for arg in op.args:
+            if arg not in resident:
+                stream += [Instruction("load", arg)] * sizes[arg]
+                spills += sizes[arg]
+            uses[arg].pop()
+            resident[arg] = sizes[arg]
+        # A multiply-add overwrites its accumulator.
+        if op.kind in ("madlo", "madhi") and uses[op.args[0]]:
+            stream.append(Instruction("copy", -1))
+        stream.append(Instruction(works[op.out], op.out, op.args))
+        if op.out in results:
+            stream.append(Instruction("store", -1, (op.out,)))
+        resident[op.out] = sizes[op.out]
+        for word in (*op.args, op.out):
+            if not uses[word]:
+                resident.pop(word, None)
+        # One register stays free for the operand that comes from memory.
+        while sum(resident.values()) >= target.registers:
+            victim = max(resident, key=lambda word: uses[word][-1] if sizes[word] else 0)
+            if victim not in in_memory:
+                in_memory.add(victim)
+                stream += [Instruction("store", -1, (victim,))] * sizes[victim]
+                spills += sizes[victim]
+            del resident[victim]
+    return stream, spills

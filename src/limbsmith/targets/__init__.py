@@ -1,0 +1,22 @@
+"""Instruction sets: their lanes, the operations that they offer, and how C spells them."""
+
+import difflib
+
+from limbsmith.errors import InputError
+from limbsmith.targets.avx2 import AVX2
+from limbsmith.targets.avx512ifma import AVX512IFMA
+from limbsmith.targets.portable import PORTABLE32, PORTABLE64
+from limbsmith.targets.target import Target
+
+TARGETS = {target.name: target for target in (PORTABLE32, PORTABLE64, AVX2, AVX512IFMA)}
+
+
+def target_named(name: str) -> Target:
+    key = name.strip().lower()
+    if key not in TARGETS:
+        near = difflib.get_close_matches(key[:40], TARGETS, n=1)
+        guess = f" (did you mean {near[0]}?)" if near else ""
+        raise InputError(
+            f"unknown target {name[:40]!r}{guess}; the targets are {', '.join(TARGETS)} and native"
+        )
+    return TARGETS[key]

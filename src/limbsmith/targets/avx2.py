@@ -1,0 +1,49 @@
+"""AVX2: four lanes of 64 bits, multiplied 32 x 32 -> 64. It has no 64-bit arithmetic shift."""
+
+from limbsmith.targets import x86
+from limbsmith.targets.target import Syntax, Target
+
+_LANE_BITS = "_mm256_setr_epi64x(1, 2, 4, 8)"
+
+AVX2 = Target(
+    name="avx2",
+    summary="x86-64 with AVX2; 32 x 32 -> 64",
+    level=4,
+    lanes=4,
+    word_bits=64,
+    wide_bits=64,
+    factor_bits=32,
+    registers=16,
+    unit="ymm",
+    cpu_flags=("avx2",),
+    syntax=Syntax(
+        types={1: "__m256i", 64: "__m256i"},
+        ops={
+            ("add", 64): "_mm256_add_epi64({0}, {1})",
+            ("sub", 64): "_mm256_sub_epi64({0}, {1})",
+            ("and", 64): "_mm256_and_si256({0}, {1})",
+            ("or", 64): "_mm256_or_si256({0}, {1})",
+            ("shl", 64): "_mm256_slli_epi64({0}, {imm})",
+            ("shr", 64): "_mm256_srli_epi64({0}, {imm})",
+            ("mulu", 64): "_mm256_mul_epu32({0}, {1})",
+            ("muls", 64): "_mm256_mul_epi32({0}, {1})",
+            ("is_zero", 1): "_mm256_cmpeq_epi64({0}, _mm256_setzero_si256())",
+            ("select", 64): "_mm256_blendv_epi8({1}, {2}, {0})",
+        },
+        load="_mm256_loadu_si256((const __m256i *)({0}))",
+        store="_mm256_storeu_si256((__m256i *)({0}), {1})",
+        splat="_mm256_set1_epi64x((long long){0})",
+        from_lanes="_mm256_setr_epi64x({0})",
+        to_condition=(
+            f"_mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x({{0}}), {_LANE_BITS}), "
+            f"{_LANE_BITS})"
+        ),
+        from_condition="(unsigned)_mm256_movemask_pd(_mm256_castsi256_pd({0}))",
+        helpers=x86.HELPERS,
+        includes=x86.INCLUDES,
+        guard=x86.GUARD,
+        features=("avx2",),
+        supported=x86.supported(x86.AVX2, x86.YMM_STATE),
+        register="x",
+    ),
+)

@@ -1,0 +1,48 @@
+"""AVX-512 IFMA: eight lanes of 64 bits; the halves of a 52 x 52 product are added separately."""
+
+from limbsmith.targets import x86
+from limbsmith.targets.target import Syntax, Target
+
+AVX512IFMA = Target(
+    name="avx512ifma",
+    summary="x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52",
+    level=5,
+    lanes=8,
+    word_bits=64,
+    wide_bits=64,
+    factor_bits=52,
+    registers=32,
+    unit="zmm",
+    cpu_flags=("avx2", "avx512f", "avx512dq", "avx512ifma"),
+    syntax=Syntax(
+        types={1: "__mmask8", 64: "__m512i"},
+        ops={
+            ("add", 64): "_mm512_add_epi64({0}, {1})",
+            ("sub", 64): "_mm512_sub_epi64({0}, {1})",
+            ("mul", 64): "_mm512_mullo_epi64({0}, {1})",
+            ("and", 64): "_mm512_and_si512({0}, {1})",
+            ("or", 64): "_mm512_or_si512({0}, {1})",
+            ("shl", 64): "_mm512_slli_epi64({0}, {imm})",
+            ("shr", 64): "_mm512_srli_epi64({0}, {imm})",
+            ("sar", 64): "_mm512_srai_epi64({0}, {imm})",
+            ("madlo", 64): "_mm512_madd52lo_epu64({0}, {1}, {2})",
+            ("madhi", 64): "_mm512_madd52hi_epu64({0}, {1}, {2})",
+            ("is_zero", 1): "_mm512_testn_epi64_mask({0}, {0})",
+            ("select", 64): "_mm512_mask_blend_epi64({0}, {1}, {2})",
+        },
+        load="_mm512_loadu_si512({0})",
+        store="_mm512_storeu_si512({0}, {1})",
+        splat="_mm512_set1_epi64((long long){0})",
+        from_lanes="_mm512_setr_epi64({0})",
+        to_condition="(__mmask8){0}",
+        from_condition="(unsigned){0}",
+        helpers=x86.HELPERS,
+        includes=x86.INCLUDES,
+        guard=x86.GUARD,
+        features=("avx512f", "avx512dq", "avx512ifma"),
+        supported=x86.supported(
+            x86.AVX2 | x86.AVX512F | x86.AVX512DQ | x86.AVX512IFMA, x86.ZMM_STATE
+        ),
+        register="v",
+    ),
+)

@@ -1,0 +1,87 @@
+"""What the generator needs to know about an instruction set.
+
+In every piece of C here, `@` stands for the prefix that keeps one module's helpers apart from
+another's.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from limbsmith.ir.ops import Kind
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """How C spells a target.
+
+    Attributes:
+        types: the C type of a word of each width; width 1 is a condition.
+        ops: a format for each (kind, width) on offer, over `{0}`, `{1}`, `{2}` and `{imm}`.
+        load, store: move a word at a pointer `{0}` that has only the alignment of one lane.
+        splat: a word with the integer `{0}` in every lane.
+        from_lanes: a word from one integer for each lane, lane 0 first.
+        to_condition, from_condition: between a condition and an `unsigned` with a bit per lane.
+        helpers: definitions by name, each printed only where it is used, in this order.
+        guard: a preprocessor condition that holds where the code can be compiled.
+        features: the compiler's names for the extensions that each function switches on.
+        supported: a C expression, nonzero if the CPU and the system can run the code.
+        register: the asm constraint that pins a word's place in the schedule, if that pays.
+    """
+
+    types: Mapping[int, str]
+    ops: Mapping[tuple[Kind, int], str]
+    load: str
+    store: str
+    splat: str
+    from_lanes: str
+    to_condition: str
+    from_condition: str
+    helpers: Mapping[str, str] = field(default_factory=dict)
+    includes: tuple[str, ...] = ()
+    guard: str = "1"
+    features: tuple[str, ...] = ()
+    supported: str = "1"
+    register: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """An instruction set.
+
+    Attributes:
+        level: among targets that run on one CPU, a higher level is faster.
+        word_bits: the width of a stored limb.
+        wide_bits: the width of an accumulator.
+        factor_bits: how many low bits of each factor the multiplier reads.
+        registers: how many words of `word_bits` the register file holds.
+        unit: the kind of register, under which pipeline models list their costs.
+        cpu_flags: what the operating system must report for the code to run.
+    """
+
+    name: str
+    summary: str
+    level: int
+    lanes: int
+    word_bits: int
+    wide_bits: int
+    factor_bits: int
+    registers: int
+    unit: str
+    syntax: Syntax
+    cpu_flags: tuple[str, ...] = ()
+
+    @property
+    def identifier(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def vector_bytes(self) -> int:
+        return self.lanes * self.word_bits // 8
+
+    def offers(self, kind: Kind, width: int) -> bool:
+        return (kind, width) in self.syntax.ops
+
+    @property
+    def multiplies_in_halves(self) -> bool:
+        """Whether a product's low and high halves are accumulated by separate operations."""
+        return self.offers("madlo", self.wide_bits)

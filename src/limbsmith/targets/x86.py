@@ -1,0 +1,28 @@
+"""What the x86-64 vector targets share: the compiler that they need, and CPU detection."""
+
+GUARD = "defined(__x86_64__) && defined(__GNUC__)"
+INCLUDES = ("cpuid.h", "immintrin.h")
+
+# Bits of EBX in CPUID leaf 7, and the register state in XCR0 that the system must save.
+AVX2, AVX512F, AVX512DQ, AVX512IFMA = 1 << 5, 1 << 16, 1 << 17, 1 << 21
+YMM_STATE, ZMM_STATE = 0x06, 0xE6
+
+HELPERS = {
+    "@_x86_has": """\
+/* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
+__attribute__((target("xsave"))) static inline int @_x86_has(unsigned features, unsigned state)
+{
+    const unsigned osxsave_and_avx = 3u << 27;
+    unsigned a, b, c, d;
+    if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
+        return 0;
+    if (((unsigned)_xgetbv(0) & state) != state)
+        return 0;
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
+}
+"""
+}
+
+
+def supported(features: int, state: int) -> str:
+    return f"@_x86_has({features:#x}, {state:#x})"

@@ -1,0 +1,1 @@
+"""The machine at hand: its CPU, and its C compiler."""

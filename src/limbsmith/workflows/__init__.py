@@ -1,0 +1,1 @@
+"""What users ask for: generate a field, explain a plan, regenerate the library's kernels."""

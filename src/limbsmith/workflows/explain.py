@@ -1,0 +1,89 @@
+"""Says what the planner chose, and why the rest lost."""
+
+from dataclasses import dataclass
+
+from limbsmith.arith.scheme import Scheme
+from limbsmith.fields.parser import parse_field
+from limbsmith.formulas.lowering import lower
+from limbsmith.formulas.operations import operations
+from limbsmith.plan.choices import Choices
+from limbsmith.plan.planner import Candidate, Plan, Refusal, plan
+from limbsmith.prove.claim import Shape
+from limbsmith.schedule.cost import Cost, cost_of
+from limbsmith.toolchain.host import resolve_target
+
+_RUNNERS_UP = 8
+
+
+@dataclass(frozen=True)
+class RunnerUp:
+    """`slower_by` is a fraction of the winner's modelled cost."""
+
+    scheme: Scheme
+    slower_by: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`columns` are the ranges of a product's limbs ahead of the rounds of its carry chain."""
+
+    scheme: Scheme
+    columns: Shape
+    carry_rounds: tuple[tuple[int, ...], ...]
+    costs: dict[str, Cost]
+    proved: tuple[str, ...]
+    considered: int
+    runners_up: tuple[RunnerUp, ...]
+    refused: tuple[Refusal, ...]
+
+
+def explain(text: str, target_name: str, choices: Choices) -> Explanation:
+    field, target = parse_field(text), resolve_target(target_name)
+    chosen = plan(field, target, choices)
+    module = chosen.module
+    product = lower(operations(field)["mul"], module.scheme)
+    return Explanation(
+        scheme=module.scheme,
+        columns=product.claim.hints[0].value.shape,
+        carry_rounds=product.carry_rounds[0] if product.carry_rounds else (),
+        costs={
+            n: cost_of(module.programs[n].program, target) for n in ("mul", "sqr", "add", "sub")
+        },
+        proved=module.functions,
+        considered=1 + len(chosen.runners_up) + len(chosen.refused),
+        runners_up=tuple(_loss(chosen.winner, other) for other in _varied(chosen)),
+        refused=tuple({refusal.reason: refusal for refusal in reversed(chosen.refused)}.values())[
+            ::-1
+        ],
+    )
+
+
+def _varied(chosen: Plan) -> list[Candidate]:
+    """The next best two, and after them only the best of each other layout and fold."""
+    seen = {(chosen.winner.scheme.layout, chosen.winner.scheme.reduction)}
+    shown = []
+    for rank, candidate in enumerate(chosen.runners_up):
+        family = (candidate.scheme.layout, candidate.scheme.reduction)
+        if rank < 2 or family not in seen:
+            shown.append(candidate)
+        seen.add(family)
+    return shown[:_RUNNERS_UP]
+
+
+def _loss(winner: Candidate, loser: Candidate) -> RunnerUp:
+    ours, theirs = winner.cost, loser.cost
+    latency = max(theirs.cycles, key=lambda n: theirs.cycles[n].latency / ours.cycles[n].latency)
+    excesses = {
+        "more multiplications": theirs.multiplications - ours.multiplications,
+        "more other operations": (theirs.operations - theirs.multiplications)
+        - (ours.operations - ours.multiplications),
+        "more spills and reloads": theirs.spills - ours.spills,
+        f"cycles more latency on {latency}": round(
+            theirs.cycles[latency].latency - ours.cycles[latency].latency
+        ),
+    }
+    reason = ", ".join(f"{count} {what}" for what, count in excesses.items() if count > 0)
+    slower_by = theirs.score / ours.score - 1
+    tie = "busier ports" if round(slower_by, 4) else "a tie, broken by the order of the search"
+    return RunnerUp(loser.scheme, slower_by, reason or tie)
