@@ -1,0 +1,1 @@
+"""Benchmarks against other libraries. Run them through `make bench`, `make demo` and `make model`."""

@@ -1,0 +1,54 @@
+"""From a prime to running key exchanges, on this CPU's best target."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from bench import x25519
+from bench.ours import ROOT, build_library
+from limbsmith.toolchain.compiler import find_compiler
+from limbsmith.toolchain.host import native_target
+
+_FIELD = "2^255 - 19"
+_OUT = Path("build", "demo")
+
+
+def _heading(text: str) -> None:
+    print(f"\n== {text}\n", flush=True)
+
+
+def _show(*command: str | Path) -> None:
+    words = [str(word) for word in command]
+    print(f"$ {shlex.join(words)}", flush=True)
+    if words[0] == "python":
+        words[0] = sys.executable
+    subprocess.run(words, cwd=ROOT, check=True)
+
+
+def main() -> None:
+    target, compiler = native_target().name, find_compiler()
+    _heading(f"1. Plan and prove {_FIELD} for {target}")
+    _show("limbsmith", "explain", _FIELD, "-t", target)
+
+    _heading("2. Print it as C, compile it and use it")
+    _show("limbsmith", "gen", _FIELD, "-t", target, "-o", _OUT)
+    sources = ("examples/field.c", _OUT / "fe.c")
+    _show(*compiler.command, "-O2", "-Wall", "-Wextra", "-I", _OUT, *sources, "-o", _OUT / "field")
+    _show(_OUT / "field")
+
+    _heading("3. Plan and prove the library's ladder step again, and build the library")
+    _show("python", "-m", "limbsmith.workflows.regenerate", "lib", "--check", "-t", target)
+    prefix = build_library().relative_to(ROOT)
+
+    _heading("4. The answers of RFC 7748, from the library")
+    linked = ("examples/x25519.c", prefix / "lib/liblimbsmith.a")
+    _show(*compiler.command, "-O2", "-I", prefix / "include", *linked, "-o", _OUT / "x25519")
+    _show(_OUT / "x25519")
+
+    _heading("5. Speed, beside the portable code and the peers that are installed")
+    x25519.report(x25519.measure(ROOT / prefix, ("OpenSSL", "libsodium"), seconds=3))
+
+
+if __name__ == "__main__":
+    main()

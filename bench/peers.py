@@ -1,0 +1,61 @@
+"""Builds the shim of each peer that can be had. Peers live under build/, and are never vendored."""
+
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from limbsmith.toolchain.compiler import CompileError, find_compiler
+
+HERE = Path(__file__).parent
+BUILD = HERE.parent / "build" / "peers"
+_CRYPTO_MB = BUILD / "crypto_mb"
+_AWSLC = BUILD / "awslc" / "release"
+
+# The name of each peer's shim, and what it links against.
+PEERS: dict[str, tuple[str, list[str | Path]]] = {
+    "crypto_mb": (
+        "crypto_mb",
+        [f"-I{_CRYPTO_MB}/include/aggregator", _CRYPTO_MB / "lib/libcrypto_mb.a", "-lcrypto"],
+    ),
+    "AWS-LC": ("awslc", [f"-L{_AWSLC}", f"-Wl,-rpath,{_AWSLC}", "-lpeer_awslc"]),
+    "OpenSSL": ("openssl", ["-lcrypto"]),
+    "libsodium": ("libsodium", ["-lsodium"]),
+}
+
+
+def fetch_crypto_mb() -> None:
+    if not (_CRYPTO_MB / "lib/libcrypto_mb.a").exists():
+        packages = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
+        pip = [sys.executable, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+        subprocess.run([*pip, "--no-deps", "--prefix", str(_CRYPTO_MB), *packages], check=False)
+
+
+def fetch_awslc() -> None:
+    cargo = shutil.which("cargo")
+    if cargo:
+        subprocess.run(
+            [cargo, "build", "--release", "--quiet", "--target-dir", str(_AWSLC.parent)],
+            cwd=HERE / "awslc",
+            env={"CFLAGS": "-march=native", **os.environ},
+            check=False,
+        )
+
+
+def load(name: str, secrets: bytes, peers: bytes) -> Callable[[object], object] | str:
+    """A function that fills a buffer with the batch's shared secrets, or why there is none."""
+    shim, libraries = PEERS[name]
+    BUILD.mkdir(parents=True, exist_ok=True)
+    try:
+        built = find_compiler().shared_library(
+            BUILD / f"{shim}.so", HERE / "shims" / f"{shim}.c", *libraries
+        )
+        loaded = ctypes.CDLL(str(built))
+    except (CompileError, OSError):
+        return "not installed"
+    if not loaded.shim_prepare(secrets, peers):
+        return "cannot run on this CPU"
+    return lambda shared: loaded.shim_x25519(shared, secrets, peers)

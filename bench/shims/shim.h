@@ -1,0 +1,17 @@
+/* What the benchmark calls in each peer. A shim uses only its library's public interface. */
+#ifndef SHIM_H
+#define SHIM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define BATCH ((size_t)64)
+#define BYTES ((size_t)32)
+
+/* Untimed set-up for a batch. Nonzero if the peer can run on this CPU. */
+int shim_prepare(const uint8_t *secrets, const uint8_t *peers);
+
+/* The BATCH exchanges that were prepared. Nonzero on success. */
+int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers);
+
+#endif
