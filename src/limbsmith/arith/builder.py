@@ -56,10 +56,11 @@ class Builder:
     @contextmanager
     def tentatively(self) -> Iterator[None]:
         """Takes back all that was built inside, if it turns out not to fit."""
-        ops, shared = len(self.ops), len(self._shared)
+        ops, shared, phase = len(self.ops), len(self._shared), self.phase
         try:
             yield
         except UnfitError:
+            self.phase = phase
             del self.ops[ops:], self._words[ops:]
             while len(self._shared) > shared:
                 self._shared.popitem()

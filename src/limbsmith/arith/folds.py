@@ -55,9 +55,12 @@ class Fold:
 
     def finish(self, builder: Builder, layout: Layout, columns: Columns) -> tuple[Word, ...]:
         """The uncarried limbs of all that is in the columns."""
+        product = builder.phase
         for _ in range(_MAX_PASSES):
             if not columns.upper():
+                builder.phase = f"{product}: lower columns"
                 return tuple(columns.take(range(layout.count)).values())
+            builder.phase = f"{product}: upper columns, folded by {layout.fold}"
             self.rest(builder, layout, columns)
         raise UnfitError("folding does not bring the product below the top limb")
 

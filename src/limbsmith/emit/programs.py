@@ -38,15 +38,11 @@ static inline void @_write(uint8_t *out, size_t n, uint64_t x)
 """,
     "LIMBSMITH_PIN": """\
 /* Holds a value in a register at this point, so that the compiler keeps the schedule. */
-#ifndef LIMBSMITH_PIN
 #define LIMBSMITH_PIN(constraint, x) __asm__ volatile("" : constraint(x))
-#endif
 """,
     "LIMBSMITH_ALIGN_STACK": """\
 /* Without an aligned local, clang spills vectors across cache lines. */
-#ifndef LIMBSMITH_ALIGN_STACK
 #define LIMBSMITH_ALIGN_STACK(bytes) _Alignas(bytes) char anchor; __asm__ volatile("" : "=m"(anchor))
-#endif
 """,
 }
 
@@ -162,8 +158,9 @@ class _Printer:
             yield f"@_write({port.name} + {start}, {count}, {word});"
             return
         yield f"{self._syntax.store.format('lane', word)};"
-        yield f"for (size_t i = 0; i < {lanes}; i++)"
-        yield f"    @_write({port.name} + {self._size} * i + {start}, {count}, lane[i]);"
+        # Left as a loop, these become a slow scatter.
+        for lane in range(lanes):
+            yield f"@_write({port.name} + {lane * self._size + start}, {count}, lane[{lane}]);"
 
     def _address(self, port: Port, index: int) -> str:
         element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"

@@ -12,7 +12,7 @@ from limbsmith.fields.prime import PrimeField
 from limbsmith.targets.target import Target
 
 MAX_LIMBS = 40
-# The planner opens with the first two: one suits limbs that have headroom, the other full limbs.
+# The planner opens with the first.
 _CHAINS = tuple(
     map(chain_named, ("2-way", "sequential-from-top", "sequential", "3-way", "4-way", "parallel"))
 )

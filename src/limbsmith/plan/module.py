@@ -14,7 +14,7 @@ from limbsmith.plan.steps import lowered_loop
 from limbsmith.prove.claim import LoopProof, Proof, RoutineClaim, RoutineProof, StagedProof
 from limbsmith.prove.composition import prove_loop, prove_routine, prove_stages
 from limbsmith.prove.programs import prove
-from limbsmith.schedule.order import schedule
+from limbsmith.schedule.order import FULL_EFFORT, schedule
 
 INTERFACE = (
     "set_u32",
@@ -59,7 +59,7 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     field = scheme.layout.field
 
     def proved(lowered: Lowered) -> Proof:
-        return prove(schedule(lowered.program, scheme.target)[0], lowered.claim)
+        return prove(schedule(lowered.program, scheme.target, FULL_EFFORT)[0], lowered.claim)
 
     def proved_step(step: Lowered | Staged) -> Proof | StagedProof:
         if isinstance(step, Lowered):

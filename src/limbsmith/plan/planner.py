@@ -5,15 +5,16 @@ fold; the best of those with every product and carry chain; and the finalists fu
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
 from limbsmith.arith.builder import UnfitError
+from limbsmith.arith.carries import Chain
 from limbsmith.arith.scheme import Scheme
 from limbsmith.errors import InputError
 from limbsmith.fields.prime import PrimeField
-from limbsmith.formulas.lowering import lower
+from limbsmith.formulas.lowering import defers_carries, lower
 from limbsmith.formulas.operations import operations
 from limbsmith.ir.program import Program
 from limbsmith.plan.choices import Choices
@@ -25,7 +26,6 @@ from limbsmith.schedule.order import schedule
 from limbsmith.targets.target import Target
 
 _LIMB_COUNTS = 3
-_OPENING_CHAINS = 2
 _SEMIFINALISTS = 4
 _FINALISTS = 3
 
@@ -64,13 +64,12 @@ def plan(
     """The workload is the steps of the loops in `contents`, or else a product and a square."""
     choices, contents = choices or Choices(), contents or Contents()
     search = _Search(contents)
-    counts_that_fit = 0
+    chains, counts_that_fit = choices.chains, 0
     for count in choices.counts(field, target):
         openings = (
-            Scheme(target, layout, choices.products[0], reduction, chain)
+            _opening(Scheme(target, layout, choices.products[0], reduction, chains[0]), choices)
             for layout in choices.layouts(field, count)
             for reduction in choices.reductions
-            for chain in choices.chains[:_OPENING_CHAINS]
         )
         counts_that_fit += bool(search.rank(1, openings))
         if counts_that_fit == _LIMB_COUNTS:
@@ -80,7 +79,7 @@ def plan(
         Scheme(target, layout, product, reduction, chain)
         for layout, reduction in list(leaders)[:_SEMIFINALISTS]
         for product in choices.products
-        for chain in choices.chains
+        for chain in chains
     )
     search.rank(3, (candidate.scheme for candidate in search.rank(2, varied)[:_FINALISTS]))
     ranking = search.ranking()
@@ -92,6 +91,14 @@ def plan(
         else:
             return Plan(candidate, module, tuple(ranking[index + 1 :]), tuple(search.refused))
     raise InputError(_nothing_proves(field, target, choices, search.refused))
+
+
+def _opening(scheme: Scheme, choices: Choices) -> Scheme:
+    """Limbs that fill the multiplier have no room for a carry, so chains side by side would not
+    show them at their best."""
+    if choices.carries is None and defers_carries(scheme):
+        return replace(scheme, carries=Chain(from_top=True))
+    return scheme
 
 
 class _Search:

@@ -87,23 +87,30 @@ def _throughput(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
 
 def _latency(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
     """Dispatches in order into a window, from which the oldest ready work takes a free port."""
+    timings, window, slot = pipeline.timings, pipeline.window, 1 / pipeline.width
     ready: dict[int, int] = {}
-    busy: list[int] = []
-    waiting: list[int] = []
+    longest = max(timing.latency + len(timing.uops) for timing in timings.values())
+    busy = [0] * (longest * len(stream) + 1)
+    waiting = [0] * window
     front, end = 0.0, 0
+    # This loop is most of the planner's time, so it compares by hand where max() would do.
     for instruction in stream:
-        timing = pipeline.timings[instruction.work]
-        cycle = max([ready[arg] for arg in instruction.args], default=0)
+        timing = timings[instruction.work]
+        cycle = 0
+        for arg in instruction.args:
+            if ready[arg] > cycle:
+                cycle = ready[arg]
         for ports in timing.uops:
-            front += 1 / pipeline.width
-            if len(waiting) == pipeline.window:
-                front = max(front, heapq.heappop(waiting))
-            cycle = max(cycle, int(front))
-            while cycle < len(busy) and not ports & ~busy[cycle]:
+            front += slot
+            if waiting[0] > front:
+                front = waiting[0]
+            if front > cycle:
+                cycle = int(front)
+            while not (free := ports & ~busy[cycle]):
                 cycle += 1
-            busy += [0] * (cycle + 1 - len(busy))
-            busy[cycle] |= 1 << ((ports & ~busy[cycle]).bit_length() - 1)
-            heapq.heappush(waiting, cycle)
-        ready[instruction.out] = cycle + timing.latency
-        end = max(end, cycle + timing.latency)
+            busy[cycle] |= 1 << (free.bit_length() - 1)
+            heapq.heapreplace(waiting, cycle)
+        cycle = ready[instruction.out] = cycle + timing.latency
+        if cycle > end:
+            end = cycle
     return end

@@ -8,6 +8,7 @@ other, and the cost model picks the reach.
 from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 from limbsmith.ir.ops import Op
@@ -16,10 +17,12 @@ from limbsmith.schedule.cost import Cost, cost_of
 from limbsmith.schedule.pipelines import Pipeline, pipelines_of, work_of
 from limbsmith.targets.target import Target
 
+FULL_EFFORT = 3
 _REACHES = (32, 64, 128)
 
 
-def schedule(program: Program, target: Target, effort: int = 3) -> tuple[Program, Cost]:
+@lru_cache(maxsize=64)
+def schedule(program: Program, target: Target, effort: int) -> tuple[Program, Cost]:
     """The cheapest order found, with its cost. Effort 1 tries the order as built and limb by
     limb, 2 also one list schedule, and 3 every reach on every pipeline."""
     orders = dict.fromkeys(_orders(program, target, effort))
@@ -31,14 +34,15 @@ def schedule(program: Program, target: Target, effort: int = 3) -> tuple[Program
 def _orders(program: Program, target: Target, effort: int) -> Iterator[tuple[Op, ...]]:
     ops = tuple(op for op in program.ops if op.args)
     yield ops
-    yield _limb_by_limb(program)
+    if sum(port.kind == "limbs" for port in program.outputs) > 1:
+        yield _limb_by_limb(program)
     pipelines = pipelines_of(target)
-    tries = {
-        2: [(pipelines[-1], _REACHES[-1], True)],
-        3: list(product(pipelines, _REACHES, (False, True))),
-    }
-    for pipeline, reach, urgent_first in tries.get(effort, ()):
-        yield tuple(list_schedule(ops, target, pipeline, reach, urgent_first=urgent_first))
+    tries = [(pipelines[-1], _REACHES[-1])] if effort > 1 else []
+    # Where the order cannot be pinned, the compiler has the last word: one try is enough.
+    if effort == FULL_EFFORT and target.syntax.register:
+        tries = list(product(pipelines, _REACHES))
+    for pipeline, reach in tries:
+        yield tuple(list_schedule(ops, target, pipeline, reach))
 
 
 def _limb_by_limb(program: Program) -> tuple[Op, ...]:
@@ -54,12 +58,10 @@ def _limb_by_limb(program: Program) -> tuple[Op, ...]:
     return tuple(sorted((op for op in program.ops if op.args), key=lambda op: rank[op.out]))
 
 
-def list_schedule(
-    ops: Sequence[Op], target: Target, pipeline: Pipeline, reach: int, *, urgent_first: bool
-) -> list[Op]:
+def list_schedule(ops: Sequence[Op], target: Target, pipeline: Pipeline, reach: int) -> list[Op]:
     """Fills the ports cycle by cycle, looking at most `reach` past the oldest operation left.
 
-    Among those that are ready it takes the oldest first, or the one that heads the longest chain.
+    Among those that are ready, the one that heads the longest chain goes first.
     """
     index_of = {op.out: index for index, op in enumerate(ops)}
     timings = [pipeline.timings[work_of(op, target)] for op in ops]
@@ -71,7 +73,7 @@ def list_schedule(
                 users[index_of[arg]].append(index)
                 blockers[index] += 1
     heights = [0] * len(ops)
-    for index in reversed(range(len(ops)) if urgent_first else ()):
+    for index in reversed(range(len(ops))):
         heights[index] = timings[index].latency + max((heights[u] for u in users[index]), default=0)
 
     unblocked = sorted((-heights[i], i) for i, count in enumerate(blockers) if count == 0)

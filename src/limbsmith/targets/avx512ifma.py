@@ -3,6 +3,18 @@
 from limbsmith.targets import x86
 from limbsmith.targets.target import Syntax, Target
 
+_BLEND = """\
+/* On registers alone. Given the intrinsic, a compiler may merge the blend into a load or a store,
+ * and a secret mask would then decide which memory is touched. */
+__attribute__((target("avx512f,avx512dq")))
+static inline __m512i @_blend(__mmask8 mask, __m512i a, __m512i b)
+{
+    __m512i r;
+    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+    return r;
+}
+"""
+
 AVX512IFMA = Target(
     name="avx512ifma",
     summary="x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52",
@@ -28,7 +40,7 @@ AVX512IFMA = Target(
             ("madlo", 64): "_mm512_madd52lo_epu64({0}, {1}, {2})",
             ("madhi", 64): "_mm512_madd52hi_epu64({0}, {1}, {2})",
             ("is_zero", 1): "_mm512_testn_epi64_mask({0}, {0})",
-            ("select", 64): "_mm512_mask_blend_epi64({0}, {1}, {2})",
+            ("select", 64): "@_blend({0}, {1}, {2})",
         },
         load="_mm512_loadu_si512({0})",
         store="_mm512_storeu_si512({0}, {1})",
@@ -36,7 +48,7 @@ AVX512IFMA = Target(
         from_lanes="_mm512_setr_epi64({0})",
         to_condition="(__mmask8){0}",
         from_condition="(unsigned){0}",
-        helpers=x86.HELPERS,
+        helpers={**x86.HELPERS, "@_blend": _BLEND},
         includes=x86.INCLUDES,
         guard=x86.GUARD,
         features=("avx512f", "avx512dq", "avx512ifma"),

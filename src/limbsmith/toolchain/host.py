@@ -33,10 +33,16 @@ def cpu_name() -> str:
     return f"{name} (family {family[0]}, model {model[0]})" if family and model else name
 
 
+@cache
+def cpu_flags() -> frozenset[str]:
+    return frozenset(
+        " ".join(_entries(r"flags|Features|machdep\.cpu\.\w*features")).lower().split()
+    )
+
+
 def runs_here(target: Target) -> bool:
-    flags = " ".join(_entries(r"flags|Features|machdep\.cpu\.\w*features")).lower().split()
     wide_enough = target.word_bits <= sys.maxsize.bit_length() + 1
-    return wide_enough and set(target.cpu_flags) <= set(flags)
+    return wide_enough and cpu_flags().issuperset(target.cpu_flags)
 
 
 def native_target() -> Target:

@@ -1,0 +1,51 @@
+"""The structures of stepper.h, field for field."""
+
+from ctypes import Structure, c_uint64
+from enum import IntEnum
+
+NO_REGISTER = 16
+
+OperandKind = IntEnum("OperandKind", "ABSENT VECTOR MASK GENERAL MEMORY IMMEDIATE", start=0)
+Action = IntEnum("Action", "NATIVE EMULATE BRANCH JUMP CALL RETURN CPUID XGETBV", start=0)
+
+
+def _words(names: str) -> list[tuple[str, type[c_uint64]]]:
+    return [(name, c_uint64) for name in names.split()]
+
+
+class Operand(Structure):
+    _fields_ = (*_words("kind number bytes"),)
+
+
+class Address(Structure):
+    _fields_ = (*_words("base index scale displacement"),)
+
+
+class Record(Structure):
+    """`struct instruction`."""
+
+    _fields_ = (
+        *_words("pc length action copy condition variable_time uses_vectors zeroes_upper"),
+        *_words("borrowed counter accesses"),
+        ("addresses", Address * 2),
+        ("indices", Operand),
+        *_words("index_count"),
+        ("selector", Operand),
+        *_words("elements zeroing broadcast"),
+        ("operands", Operand * 4),
+    )
+
+
+class State(Structure):
+    """`struct machine`."""
+
+    _fields_ = (
+        ("general", c_uint64 * (NO_REGISTER + 1)),
+        *_words("flags"),
+        ("masks", c_uint64 * 8),
+        ("vectors", c_uint64 * (32 * 8)),
+        *_words("has_avx512"),
+        ("hidden", c_uint64 * 3),
+        ("pretended", c_uint64 * 3),
+        *_words("steps digest last_pc variable_time_pc"),
+    )

@@ -1,0 +1,62 @@
+/* The state that stepper.c, avx512.c and records.py share. Every field is 64 bits wide. */
+#ifndef STEPPER_H
+#define STEPPER_H
+
+#include <stdint.h>
+
+/* Index of a general register that always holds zero: the base or index of an address without one. */
+#define NO_REGISTER 16
+
+enum operand_kind { ABSENT, VECTOR, MASK, GENERAL, MEMORY, IMMEDIATE };
+enum action { NATIVE, EMULATE, BRANCH, JUMP, CALL, RETURN, CPUID, XGETBV };
+
+struct operand {
+    uint64_t kind;
+    uint64_t number; /* of the register, or the immediate's value */
+    uint64_t bytes;
+};
+
+struct address {
+    uint64_t base, index, scale, displacement;
+};
+
+struct instruction {
+    uint64_t pc, length, action;
+    uint64_t copy;      /* NATIVE: where its copy lies. EMULATE: its row in the emulator's table. */
+    uint64_t condition; /* BRANCH: the low four bits of the opcode */
+    uint64_t variable_time;
+    uint64_t uses_vectors;
+    uint64_t zeroes_upper; /* a bit for each vector register whose upper 256 bits it clears */
+    uint64_t borrowed;     /* the register through which the copy reaches a relative address */
+    uint64_t counter;      /* a register that decides how much memory it touches */
+    uint64_t accesses;
+    struct address addresses[2];
+    struct operand indices;  /* of a gather or scatter; `bytes` is the size of one */
+    uint64_t index_count;
+    struct operand selector; /* the mask that picks elements; `bytes` is the size of one */
+    uint64_t elements;
+    uint64_t zeroing, broadcast;
+    struct operand operands[4];
+};
+
+typedef union {
+    uint8_t bytes[64];
+    uint64_t words[8];
+} vector;
+
+struct machine {
+    uint64_t general[NO_REGISTER + 1];
+    uint64_t flags;
+    uint64_t masks[8];
+    vector vectors[32];
+    uint64_t has_avx512;
+    /* Bits to clear and then set in ECX of CPUID leaf 1, EBX of leaf 7, and XCR0. */
+    uint64_t hidden[3], pretended[3];
+    uint64_t steps, digest, last_pc, variable_time_pc;
+};
+
+uint64_t element_of(const vector *v, uint64_t bytes, uint64_t i);
+uint64_t avx512_row(const char *mnemonic);
+void avx512_emulate(struct machine *m, const struct instruction *in, uint64_t address);
+
+#endif
