@@ -19,6 +19,16 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
+/* On registers alone. Given the intrinsic, a compiler may merge the blend into a load or a store,
+ * and a secret mask would then decide which memory is touched. */
+__attribute__((target("avx512f,avx512dq")))
+static inline __m512i limbsmith_fe25519_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
+{
+    __m512i r;
+    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+    return r;
+}
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_avx512ifma_read(const uint8_t *in, size_t n)
 {
@@ -44,14 +54,10 @@ static inline void limbsmith_fe25519_avx512ifma_write(uint8_t *out, size_t n, ui
 }
 
 /* Holds a value in a register at this point, so that the compiler keeps the schedule. */
-#ifndef LIMBSMITH_PIN
 #define LIMBSMITH_PIN(constraint, x) __asm__ volatile("" : constraint(x))
-#endif
 
 /* Without an aligned local, clang spills vectors across cache lines. */
-#ifndef LIMBSMITH_ALIGN_STACK
 #define LIMBSMITH_ALIGN_STACK(bytes) _Alignas(bytes) char anchor; __asm__ volatile("" : "=m"(anchor))
-#endif
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -190,26 +196,50 @@ void limbsmith_fe25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_fe25519_a
     __m512i t35 = _mm512_slli_epi64(t23, 52); LIMBSMITH_PIN("+v", t35);
     __m512i t36 = _mm512_or_si512(t20, t35); LIMBSMITH_PIN("+v", t36);
     _mm512_storeu_si512(lane, t36);
-    for (size_t i = 0; i < 8; i++)
-        limbsmith_fe25519_avx512ifma_write(r + 32 * i + 0, 8, lane[i]);
+    limbsmith_fe25519_avx512ifma_write(r + 0, 8, lane[0]);
+    limbsmith_fe25519_avx512ifma_write(r + 32, 8, lane[1]);
+    limbsmith_fe25519_avx512ifma_write(r + 64, 8, lane[2]);
+    limbsmith_fe25519_avx512ifma_write(r + 96, 8, lane[3]);
+    limbsmith_fe25519_avx512ifma_write(r + 128, 8, lane[4]);
+    limbsmith_fe25519_avx512ifma_write(r + 160, 8, lane[5]);
+    limbsmith_fe25519_avx512ifma_write(r + 192, 8, lane[6]);
+    limbsmith_fe25519_avx512ifma_write(r + 224, 8, lane[7]);
     __m512i t37 = _mm512_srli_epi64(t23, 12); LIMBSMITH_PIN("+v", t37);
     __m512i t38 = _mm512_slli_epi64(t26, 40); LIMBSMITH_PIN("+v", t38);
     __m512i t39 = _mm512_or_si512(t37, t38); LIMBSMITH_PIN("+v", t39);
     _mm512_storeu_si512(lane, t39);
-    for (size_t i = 0; i < 8; i++)
-        limbsmith_fe25519_avx512ifma_write(r + 32 * i + 8, 8, lane[i]);
+    limbsmith_fe25519_avx512ifma_write(r + 8, 8, lane[0]);
+    limbsmith_fe25519_avx512ifma_write(r + 40, 8, lane[1]);
+    limbsmith_fe25519_avx512ifma_write(r + 72, 8, lane[2]);
+    limbsmith_fe25519_avx512ifma_write(r + 104, 8, lane[3]);
+    limbsmith_fe25519_avx512ifma_write(r + 136, 8, lane[4]);
+    limbsmith_fe25519_avx512ifma_write(r + 168, 8, lane[5]);
+    limbsmith_fe25519_avx512ifma_write(r + 200, 8, lane[6]);
+    limbsmith_fe25519_avx512ifma_write(r + 232, 8, lane[7]);
     __m512i t40 = _mm512_srli_epi64(t26, 24); LIMBSMITH_PIN("+v", t40);
     __m512i t41 = _mm512_slli_epi64(t29, 28); LIMBSMITH_PIN("+v", t41);
     __m512i t42 = _mm512_or_si512(t40, t41); LIMBSMITH_PIN("+v", t42);
     _mm512_storeu_si512(lane, t42);
-    for (size_t i = 0; i < 8; i++)
-        limbsmith_fe25519_avx512ifma_write(r + 32 * i + 16, 8, lane[i]);
+    limbsmith_fe25519_avx512ifma_write(r + 16, 8, lane[0]);
+    limbsmith_fe25519_avx512ifma_write(r + 48, 8, lane[1]);
+    limbsmith_fe25519_avx512ifma_write(r + 80, 8, lane[2]);
+    limbsmith_fe25519_avx512ifma_write(r + 112, 8, lane[3]);
+    limbsmith_fe25519_avx512ifma_write(r + 144, 8, lane[4]);
+    limbsmith_fe25519_avx512ifma_write(r + 176, 8, lane[5]);
+    limbsmith_fe25519_avx512ifma_write(r + 208, 8, lane[6]);
+    limbsmith_fe25519_avx512ifma_write(r + 240, 8, lane[7]);
     __m512i t43 = _mm512_srli_epi64(t29, 36); LIMBSMITH_PIN("+v", t43);
     __m512i t44 = _mm512_slli_epi64(t33, 16); LIMBSMITH_PIN("+v", t44);
     __m512i t45 = _mm512_or_si512(t43, t44); LIMBSMITH_PIN("+v", t45);
     _mm512_storeu_si512(lane, t45);
-    for (size_t i = 0; i < 8; i++)
-        limbsmith_fe25519_avx512ifma_write(r + 32 * i + 24, 8, lane[i]);
+    limbsmith_fe25519_avx512ifma_write(r + 24, 8, lane[0]);
+    limbsmith_fe25519_avx512ifma_write(r + 56, 8, lane[1]);
+    limbsmith_fe25519_avx512ifma_write(r + 88, 8, lane[2]);
+    limbsmith_fe25519_avx512ifma_write(r + 120, 8, lane[3]);
+    limbsmith_fe25519_avx512ifma_write(r + 152, 8, lane[4]);
+    limbsmith_fe25519_avx512ifma_write(r + 184, 8, lane[5]);
+    limbsmith_fe25519_avx512ifma_write(r + 216, 8, lane[6]);
+    limbsmith_fe25519_avx512ifma_write(r + 248, 8, lane[7]);
 }
 
 /* In  a: stored limbs.
@@ -220,111 +250,112 @@ __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_mul(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
 {
     LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 608, 19, 0xfffffffffffffu, 0x7fffffffffffu};
+    static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
     const uint64_t *k = constants;
     LIMBSMITH_PIN("+r", k);
     __m512i t10 = _mm512_set1_epi64((long long)k[0]);
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
     __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    /* r = a * b */
+    /* r = a * b: upper columns, folded by 608 */
     __m512i t11 = _mm512_madd52hi_epu64(t10, t0, t9); LIMBSMITH_PIN("+v", t11);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
     __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    __m512i t12 = _mm512_madd52hi_epu64(t11, t1, t8); LIMBSMITH_PIN("+v", t12);
-    __m512i t13 = _mm512_madd52lo_epu64(t12, t1, t9); LIMBSMITH_PIN("+v", t13);
+    /* r = a * b: lower columns */
+    __m512i t57 = _mm512_madd52hi_epu64(t10, t0, t8); LIMBSMITH_PIN("+v", t57);
+    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
     __m512i t14 = _mm512_madd52hi_epu64(t10, t1, t9); LIMBSMITH_PIN("+v", t14);
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    __m512i t15 = _mm512_madd52hi_epu64(t13, t2, t7); LIMBSMITH_PIN("+v", t15);
-    __m512i t16 = _mm512_madd52lo_epu64(t15, t2, t8); LIMBSMITH_PIN("+v", t16);
-    __m512i t17 = _mm512_madd52hi_epu64(t14, t2, t8); LIMBSMITH_PIN("+v", t17);
-    __m512i t18 = _mm512_madd52lo_epu64(t17, t2, t9); LIMBSMITH_PIN("+v", t18);
     __m512i t19 = _mm512_madd52hi_epu64(t10, t2, t9); LIMBSMITH_PIN("+v", t19);
+    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+    __m512i t55 = _mm512_madd52hi_epu64(t10, t0, t7); LIMBSMITH_PIN("+v", t55);
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    __m512i t20 = _mm512_madd52hi_epu64(t16, t3, t6); LIMBSMITH_PIN("+v", t20);
-    __m512i t21 = _mm512_madd52lo_epu64(t20, t3, t7); LIMBSMITH_PIN("+v", t21);
-    __m512i t22 = _mm512_madd52hi_epu64(t18, t3, t7); LIMBSMITH_PIN("+v", t22);
-    __m512i t23 = _mm512_madd52lo_epu64(t22, t3, t8); LIMBSMITH_PIN("+v", t23);
-    __m512i t24 = _mm512_madd52hi_epu64(t19, t3, t8); LIMBSMITH_PIN("+v", t24);
-    __m512i t25 = _mm512_madd52lo_epu64(t24, t3, t9); LIMBSMITH_PIN("+v", t25);
     __m512i t26 = _mm512_madd52hi_epu64(t10, t3, t9); LIMBSMITH_PIN("+v", t26);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+    __m512i t53 = _mm512_madd52hi_epu64(t10, t0, t6); LIMBSMITH_PIN("+v", t53);
     __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    __m512i t27 = _mm512_madd52hi_epu64(t21, t4, t5); LIMBSMITH_PIN("+v", t27);
-    __m512i t28 = _mm512_madd52lo_epu64(t27, t4, t6); LIMBSMITH_PIN("+v", t28);
-    __m512i t29 = _mm512_madd52hi_epu64(t23, t4, t6); LIMBSMITH_PIN("+v", t29);
-    __m512i t30 = _mm512_madd52lo_epu64(t29, t4, t7); LIMBSMITH_PIN("+v", t30);
-    __m512i t31 = _mm512_madd52hi_epu64(t25, t4, t7); LIMBSMITH_PIN("+v", t31);
-    __m512i t32 = _mm512_madd52lo_epu64(t31, t4, t8); LIMBSMITH_PIN("+v", t32);
-    __m512i t33 = _mm512_madd52hi_epu64(t26, t4, t8); LIMBSMITH_PIN("+v", t33);
-    __m512i t34 = _mm512_madd52lo_epu64(t33, t4, t9); LIMBSMITH_PIN("+v", t34);
-    __m512i t35 = _mm512_madd52hi_epu64(t10, t4, t9); LIMBSMITH_PIN("+v", t35);
-    __m512i t36 = _mm512_srli_epi64(t28, 52); LIMBSMITH_PIN("+v", t36);
-    __m512i t39 = _mm512_add_epi64(t30, t36); LIMBSMITH_PIN("+v", t39);
-    __m512i t40 = _mm512_srli_epi64(t39, 52); LIMBSMITH_PIN("+v", t40);
-    __m512i t42 = _mm512_add_epi64(t32, t40); LIMBSMITH_PIN("+v", t42);
-    __m512i t43 = _mm512_srli_epi64(t42, 52); LIMBSMITH_PIN("+v", t43);
-    __m512i t45 = _mm512_add_epi64(t34, t43); LIMBSMITH_PIN("+v", t45);
-    __m512i t46 = _mm512_srli_epi64(t45, 52); LIMBSMITH_PIN("+v", t46);
-    __m512i t48 = _mm512_add_epi64(t35, t46); LIMBSMITH_PIN("+v", t48);
-    __m512i t50 = _mm512_madd52lo_epu64(t10, t0, t5); LIMBSMITH_PIN("+v", t50);
-    __m512i t57 = _mm512_madd52hi_epu64(t10, t0, t8); LIMBSMITH_PIN("+v", t57);
+    __m512i t51 = _mm512_madd52hi_epu64(t10, t0, t5); LIMBSMITH_PIN("+v", t51);
+    __m512i t12 = _mm512_madd52hi_epu64(t11, t1, t8); LIMBSMITH_PIN("+v", t12);
     __m512i t58 = _mm512_madd52lo_epu64(t57, t0, t9); LIMBSMITH_PIN("+v", t58);
+    __m512i t17 = _mm512_madd52hi_epu64(t14, t2, t8); LIMBSMITH_PIN("+v", t17);
+    __m512i t24 = _mm512_madd52hi_epu64(t19, t3, t8); LIMBSMITH_PIN("+v", t24);
+    __m512i t56 = _mm512_madd52lo_epu64(t55, t0, t8); LIMBSMITH_PIN("+v", t56);
+    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+    __m512i t33 = _mm512_madd52hi_epu64(t26, t4, t8); LIMBSMITH_PIN("+v", t33);
+    __m512i t54 = _mm512_madd52lo_epu64(t53, t0, t7); LIMBSMITH_PIN("+v", t54);
+    __m512i t52 = _mm512_madd52lo_epu64(t51, t0, t6); LIMBSMITH_PIN("+v", t52);
+    __m512i t13 = _mm512_madd52lo_epu64(t12, t1, t9); LIMBSMITH_PIN("+v", t13);
     __m512i t64 = _mm512_madd52hi_epu64(t58, t1, t7); LIMBSMITH_PIN("+v", t64);
+    __m512i t18 = _mm512_madd52lo_epu64(t17, t2, t9); LIMBSMITH_PIN("+v", t18);
+    __m512i t25 = _mm512_madd52lo_epu64(t24, t3, t9); LIMBSMITH_PIN("+v", t25);
+    __m512i t62 = _mm512_madd52hi_epu64(t56, t1, t6); LIMBSMITH_PIN("+v", t62);
+    __m512i t34 = _mm512_madd52lo_epu64(t33, t4, t9); LIMBSMITH_PIN("+v", t34);
+    __m512i t60 = _mm512_madd52hi_epu64(t54, t1, t5); LIMBSMITH_PIN("+v", t60);
+    __m512i t35 = _mm512_madd52hi_epu64(t10, t4, t9); LIMBSMITH_PIN("+v", t35);
+    __m512i t15 = _mm512_madd52hi_epu64(t13, t2, t7); LIMBSMITH_PIN("+v", t15);
     __m512i t65 = _mm512_madd52lo_epu64(t64, t1, t8); LIMBSMITH_PIN("+v", t65);
+    __m512i t22 = _mm512_madd52hi_epu64(t18, t3, t7); LIMBSMITH_PIN("+v", t22);
+    __m512i t31 = _mm512_madd52hi_epu64(t25, t4, t7); LIMBSMITH_PIN("+v", t31);
+    __m512i t63 = _mm512_madd52lo_epu64(t62, t1, t7); LIMBSMITH_PIN("+v", t63);
+    __m512i t50 = _mm512_madd52lo_epu64(t10, t0, t5); LIMBSMITH_PIN("+v", t50);
+    __m512i t61 = _mm512_madd52lo_epu64(t60, t1, t6); LIMBSMITH_PIN("+v", t61);
+    __m512i t59 = _mm512_madd52lo_epu64(t52, t1, t5); LIMBSMITH_PIN("+v", t59);
+    __m512i t16 = _mm512_madd52lo_epu64(t15, t2, t8); LIMBSMITH_PIN("+v", t16);
     __m512i t69 = _mm512_madd52hi_epu64(t65, t2, t6); LIMBSMITH_PIN("+v", t69);
+    __m512i t23 = _mm512_madd52lo_epu64(t22, t3, t8); LIMBSMITH_PIN("+v", t23);
+    __m512i t32 = _mm512_madd52lo_epu64(t31, t4, t8); LIMBSMITH_PIN("+v", t32);
+    __m512i t67 = _mm512_madd52hi_epu64(t63, t2, t5); LIMBSMITH_PIN("+v", t67);
+    __m512i t66 = _mm512_madd52lo_epu64(t61, t2, t5); LIMBSMITH_PIN("+v", t66);
+    __m512i t20 = _mm512_madd52hi_epu64(t16, t3, t6); LIMBSMITH_PIN("+v", t20);
     __m512i t70 = _mm512_madd52lo_epu64(t69, t2, t7); LIMBSMITH_PIN("+v", t70);
+    __m512i t29 = _mm512_madd52hi_epu64(t23, t4, t6); LIMBSMITH_PIN("+v", t29);
+    __m512i t68 = _mm512_madd52lo_epu64(t67, t2, t6); LIMBSMITH_PIN("+v", t68);
+    __m512i t21 = _mm512_madd52lo_epu64(t20, t3, t7); LIMBSMITH_PIN("+v", t21);
     __m512i t72 = _mm512_madd52hi_epu64(t70, t3, t5); LIMBSMITH_PIN("+v", t72);
+    __m512i t30 = _mm512_madd52lo_epu64(t29, t4, t7); LIMBSMITH_PIN("+v", t30);
+    __m512i t71 = _mm512_madd52lo_epu64(t68, t3, t5); LIMBSMITH_PIN("+v", t71);
+    __m512i t27 = _mm512_madd52hi_epu64(t21, t4, t5); LIMBSMITH_PIN("+v", t27);
     __m512i t73 = _mm512_madd52lo_epu64(t72, t3, t6); LIMBSMITH_PIN("+v", t73);
+    __m512i t28 = _mm512_madd52lo_epu64(t27, t4, t6); LIMBSMITH_PIN("+v", t28);
     __m512i t74 = _mm512_madd52lo_epu64(t73, t4, t5); LIMBSMITH_PIN("+v", t74);
+    __m512i t36 = _mm512_srli_epi64(t28, 52); LIMBSMITH_PIN("+v", t36);
     __m512i t49 = _mm512_set1_epi64((long long)k[1]);
     __m512i t75 = _mm512_madd52lo_epu64(t50, t28, t49); LIMBSMITH_PIN("+v", t75);
+    __m512i t39 = _mm512_add_epi64(t30, t36); LIMBSMITH_PIN("+v", t39);
+    __m512i t76 = _mm512_madd52hi_epu64(t59, t28, t49); LIMBSMITH_PIN("+v", t76);
+    __m512i t40 = _mm512_srli_epi64(t39, 52); LIMBSMITH_PIN("+v", t40);
+    __m512i t78 = _mm512_madd52hi_epu64(t66, t39, t49); LIMBSMITH_PIN("+v", t78);
+    __m512i t42 = _mm512_add_epi64(t32, t40); LIMBSMITH_PIN("+v", t42);
+    __m512i t43 = _mm512_srli_epi64(t42, 52); LIMBSMITH_PIN("+v", t43);
+    __m512i t80 = _mm512_madd52hi_epu64(t71, t42, t49); LIMBSMITH_PIN("+v", t80);
+    __m512i t45 = _mm512_add_epi64(t34, t43); LIMBSMITH_PIN("+v", t45);
+    __m512i t77 = _mm512_madd52lo_epu64(t76, t39, t49); LIMBSMITH_PIN("+v", t77);
     __m512i t82 = _mm512_madd52hi_epu64(t74, t45, t49); LIMBSMITH_PIN("+v", t82);
+    __m512i t46 = _mm512_srli_epi64(t45, 52); LIMBSMITH_PIN("+v", t46);
+    __m512i t48 = _mm512_add_epi64(t35, t46); LIMBSMITH_PIN("+v", t48);
+    __m512i t79 = _mm512_madd52lo_epu64(t78, t42, t49); LIMBSMITH_PIN("+v", t79);
+    __m512i t81 = _mm512_madd52lo_epu64(t80, t45, t49); LIMBSMITH_PIN("+v", t81);
     __m512i t83 = _mm512_madd52lo_epu64(t82, t48, t49); LIMBSMITH_PIN("+v", t83);
     /* carry r */
     __m512i t84 = _mm512_srli_epi64(t83, 47); LIMBSMITH_PIN("+v", t84);
-    __m512i t87 = _mm512_set1_epi64((long long)k[2]);
+    __m512i t85 = _mm512_set1_epi64((long long)k[2]);
+    __m512i t86 = _mm512_and_si512(t83, t85); LIMBSMITH_PIN("+v", t86);
+    __m512i t87 = _mm512_set1_epi64((long long)k[3]);
     __m512i t88 = _mm512_madd52lo_epu64(t75, t84, t87); LIMBSMITH_PIN("+v", t88);
-    __m512i t37 = _mm512_set1_epi64((long long)k[3]);
+    __m512i t89 = _mm512_srli_epi64(t88, 52); LIMBSMITH_PIN("+v", t89);
+    __m512i t37 = _mm512_set1_epi64((long long)k[4]);
     __m512i t90 = _mm512_and_si512(t88, t37); LIMBSMITH_PIN("+v", t90);
     _mm512_storeu_si512(r->opaque + 0, t90);
-    __m512i t51 = _mm512_madd52hi_epu64(t10, t0, t5); LIMBSMITH_PIN("+v", t51);
-    __m512i t52 = _mm512_madd52lo_epu64(t51, t0, t6); LIMBSMITH_PIN("+v", t52);
-    __m512i t59 = _mm512_madd52lo_epu64(t52, t1, t5); LIMBSMITH_PIN("+v", t59);
-    __m512i t76 = _mm512_madd52hi_epu64(t59, t28, t49); LIMBSMITH_PIN("+v", t76);
-    __m512i t77 = _mm512_madd52lo_epu64(t76, t39, t49); LIMBSMITH_PIN("+v", t77);
-    __m512i t89 = _mm512_srli_epi64(t88, 52); LIMBSMITH_PIN("+v", t89);
     __m512i t91 = _mm512_add_epi64(t77, t89); LIMBSMITH_PIN("+v", t91);
+    __m512i t92 = _mm512_srli_epi64(t91, 52); LIMBSMITH_PIN("+v", t92);
     __m512i t93 = _mm512_and_si512(t91, t37); LIMBSMITH_PIN("+v", t93);
     _mm512_storeu_si512(r->opaque + 8, t93);
-    __m512i t53 = _mm512_madd52hi_epu64(t10, t0, t6); LIMBSMITH_PIN("+v", t53);
-    __m512i t54 = _mm512_madd52lo_epu64(t53, t0, t7); LIMBSMITH_PIN("+v", t54);
-    __m512i t60 = _mm512_madd52hi_epu64(t54, t1, t5); LIMBSMITH_PIN("+v", t60);
-    __m512i t61 = _mm512_madd52lo_epu64(t60, t1, t6); LIMBSMITH_PIN("+v", t61);
-    __m512i t66 = _mm512_madd52lo_epu64(t61, t2, t5); LIMBSMITH_PIN("+v", t66);
-    __m512i t78 = _mm512_madd52hi_epu64(t66, t39, t49); LIMBSMITH_PIN("+v", t78);
-    __m512i t79 = _mm512_madd52lo_epu64(t78, t42, t49); LIMBSMITH_PIN("+v", t79);
-    __m512i t92 = _mm512_srli_epi64(t91, 52); LIMBSMITH_PIN("+v", t92);
     __m512i t94 = _mm512_add_epi64(t79, t92); LIMBSMITH_PIN("+v", t94);
+    __m512i t95 = _mm512_srli_epi64(t94, 52); LIMBSMITH_PIN("+v", t95);
     __m512i t96 = _mm512_and_si512(t94, t37); LIMBSMITH_PIN("+v", t96);
     _mm512_storeu_si512(r->opaque + 16, t96);
-    __m512i t55 = _mm512_madd52hi_epu64(t10, t0, t7); LIMBSMITH_PIN("+v", t55);
-    __m512i t56 = _mm512_madd52lo_epu64(t55, t0, t8); LIMBSMITH_PIN("+v", t56);
-    __m512i t62 = _mm512_madd52hi_epu64(t56, t1, t6); LIMBSMITH_PIN("+v", t62);
-    __m512i t63 = _mm512_madd52lo_epu64(t62, t1, t7); LIMBSMITH_PIN("+v", t63);
-    __m512i t67 = _mm512_madd52hi_epu64(t63, t2, t5); LIMBSMITH_PIN("+v", t67);
-    __m512i t68 = _mm512_madd52lo_epu64(t67, t2, t6); LIMBSMITH_PIN("+v", t68);
-    __m512i t71 = _mm512_madd52lo_epu64(t68, t3, t5); LIMBSMITH_PIN("+v", t71);
-    __m512i t80 = _mm512_madd52hi_epu64(t71, t42, t49); LIMBSMITH_PIN("+v", t80);
-    __m512i t81 = _mm512_madd52lo_epu64(t80, t45, t49); LIMBSMITH_PIN("+v", t81);
-    __m512i t95 = _mm512_srli_epi64(t94, 52); LIMBSMITH_PIN("+v", t95);
     __m512i t97 = _mm512_add_epi64(t81, t95); LIMBSMITH_PIN("+v", t97);
+    __m512i t98 = _mm512_srli_epi64(t97, 52); LIMBSMITH_PIN("+v", t98);
     __m512i t99 = _mm512_and_si512(t97, t37); LIMBSMITH_PIN("+v", t99);
     _mm512_storeu_si512(r->opaque + 24, t99);
-    __m512i t85 = _mm512_set1_epi64((long long)k[4]);
-    __m512i t86 = _mm512_and_si512(t83, t85); LIMBSMITH_PIN("+v", t86);
-    __m512i t98 = _mm512_srli_epi64(t97, 52); LIMBSMITH_PIN("+v", t98);
     __m512i t100 = _mm512_add_epi64(t86, t98); LIMBSMITH_PIN("+v", t100);
     _mm512_storeu_si512(r->opaque + 32, t100);
 }
@@ -336,93 +367,95 @@ __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_sqr(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
 {
     LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 608, 19, 0xfffffffffffffu, 0x7fffffffffffu};
+    static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
     const uint64_t *k = constants;
     LIMBSMITH_PIN("+r", k);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    /* r = a * a */
-    __m512i t6 = _mm512_add_epi64(t4, t4); LIMBSMITH_PIN("+v", t6);
     __m512i t5 = _mm512_set1_epi64((long long)k[0]);
     __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+    /* r = a * a: upper columns, folded by 608 */
     __m512i t7 = _mm512_madd52hi_epu64(t5, t1, t3); LIMBSMITH_PIN("+v", t7);
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t8 = _mm512_madd52lo_epu64(t7, t2, t3); LIMBSMITH_PIN("+v", t8);
     __m512i t9 = _mm512_madd52hi_epu64(t5, t2, t3); LIMBSMITH_PIN("+v", t9);
-    __m512i t10 = _mm512_add_epi64(t8, t8); LIMBSMITH_PIN("+v", t10);
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t11 = _mm512_madd52hi_epu64(t10, t0, t6); LIMBSMITH_PIN("+v", t11);
-    __m512i t12 = _mm512_madd52lo_epu64(t11, t1, t6); LIMBSMITH_PIN("+v", t12);
+    /* r = a * a: lower columns */
+    __m512i t43 = _mm512_madd52hi_epu64(t5, t0, t3); LIMBSMITH_PIN("+v", t43);
+    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+    /* r = a * a */
+    __m512i t6 = _mm512_add_epi64(t4, t4); LIMBSMITH_PIN("+v", t6);
+    __m512i t17 = _mm512_madd52hi_epu64(t5, t2, t6); LIMBSMITH_PIN("+v", t17);
+    __m512i t21 = _mm512_madd52hi_epu64(t5, t3, t6); LIMBSMITH_PIN("+v", t21);
+    __m512i t41 = _mm512_madd52hi_epu64(t5, t0, t2); LIMBSMITH_PIN("+v", t41);
+    __m512i t39 = _mm512_madd52hi_epu64(t5, t0, t1); LIMBSMITH_PIN("+v", t39);
+    __m512i t8 = _mm512_madd52lo_epu64(t7, t2, t3); LIMBSMITH_PIN("+v", t8);
     __m512i t13 = _mm512_add_epi64(t9, t9); LIMBSMITH_PIN("+v", t13);
     __m512i t14 = _mm512_madd52hi_epu64(t13, t1, t6); LIMBSMITH_PIN("+v", t14);
-    __m512i t15 = _mm512_madd52hi_epu64(t12, t2, t2); LIMBSMITH_PIN("+v", t15);
-    __m512i t16 = _mm512_madd52lo_epu64(t14, t2, t6); LIMBSMITH_PIN("+v", t16);
-    __m512i t17 = _mm512_madd52hi_epu64(t5, t2, t6); LIMBSMITH_PIN("+v", t17);
-    __m512i t18 = _mm512_madd52lo_epu64(t16, t3, t3); LIMBSMITH_PIN("+v", t18);
-    __m512i t19 = _mm512_madd52hi_epu64(t17, t3, t3); LIMBSMITH_PIN("+v", t19);
-    __m512i t20 = _mm512_madd52lo_epu64(t19, t3, t6); LIMBSMITH_PIN("+v", t20);
-    __m512i t21 = _mm512_madd52hi_epu64(t5, t3, t6); LIMBSMITH_PIN("+v", t21);
-    __m512i t22 = _mm512_madd52lo_epu64(t21, t4, t4); LIMBSMITH_PIN("+v", t22);
-    __m512i t23 = _mm512_madd52hi_epu64(t5, t4, t4); LIMBSMITH_PIN("+v", t23);
-    __m512i t24 = _mm512_srli_epi64(t15, 52); LIMBSMITH_PIN("+v", t24);
-    __m512i t27 = _mm512_add_epi64(t18, t24); LIMBSMITH_PIN("+v", t27);
-    __m512i t28 = _mm512_srli_epi64(t27, 52); LIMBSMITH_PIN("+v", t28);
-    __m512i t30 = _mm512_add_epi64(t20, t28); LIMBSMITH_PIN("+v", t30);
-    __m512i t31 = _mm512_srli_epi64(t30, 52); LIMBSMITH_PIN("+v", t31);
-    __m512i t33 = _mm512_add_epi64(t22, t31); LIMBSMITH_PIN("+v", t33);
-    __m512i t34 = _mm512_srli_epi64(t33, 52); LIMBSMITH_PIN("+v", t34);
-    __m512i t36 = _mm512_add_epi64(t23, t34); LIMBSMITH_PIN("+v", t36);
-    __m512i t43 = _mm512_madd52hi_epu64(t5, t0, t3); LIMBSMITH_PIN("+v", t43);
     __m512i t45 = _mm512_madd52hi_epu64(t43, t1, t2); LIMBSMITH_PIN("+v", t45);
+    __m512i t19 = _mm512_madd52hi_epu64(t17, t3, t3); LIMBSMITH_PIN("+v", t19);
+    __m512i t22 = _mm512_madd52lo_epu64(t21, t4, t4); LIMBSMITH_PIN("+v", t22);
+    __m512i t38 = _mm512_madd52lo_epu64(t5, t0, t1); LIMBSMITH_PIN("+v", t38);
+    __m512i t42 = _mm512_madd52lo_epu64(t41, t0, t3); LIMBSMITH_PIN("+v", t42);
+    __m512i t10 = _mm512_add_epi64(t8, t8); LIMBSMITH_PIN("+v", t10);
+    __m512i t23 = _mm512_madd52hi_epu64(t5, t4, t4); LIMBSMITH_PIN("+v", t23);
+    __m512i t11 = _mm512_madd52hi_epu64(t10, t0, t6); LIMBSMITH_PIN("+v", t11);
+    __m512i t16 = _mm512_madd52lo_epu64(t14, t2, t6); LIMBSMITH_PIN("+v", t16);
     __m512i t46 = _mm512_madd52lo_epu64(t45, t1, t3); LIMBSMITH_PIN("+v", t46);
+    __m512i t20 = _mm512_madd52lo_epu64(t19, t3, t6); LIMBSMITH_PIN("+v", t20);
+    __m512i t40 = _mm512_madd52lo_epu64(t39, t0, t2); LIMBSMITH_PIN("+v", t40);
+    __m512i t44 = _mm512_madd52lo_epu64(t42, t1, t2); LIMBSMITH_PIN("+v", t44);
     __m512i t47 = _mm512_madd52lo_epu64(t5, t0, t0); LIMBSMITH_PIN("+v", t47);
+    __m512i t48 = _mm512_add_epi64(t38, t38); LIMBSMITH_PIN("+v", t48);
+    __m512i t12 = _mm512_madd52lo_epu64(t11, t1, t6); LIMBSMITH_PIN("+v", t12);
+    __m512i t18 = _mm512_madd52lo_epu64(t16, t3, t3); LIMBSMITH_PIN("+v", t18);
     __m512i t50 = _mm512_add_epi64(t46, t46); LIMBSMITH_PIN("+v", t50);
+    __m512i t49 = _mm512_madd52hi_epu64(t48, t0, t0); LIMBSMITH_PIN("+v", t49);
     __m512i t51 = _mm512_madd52lo_epu64(t50, t0, t6); LIMBSMITH_PIN("+v", t51);
+    __m512i t52 = _mm512_add_epi64(t40, t40); LIMBSMITH_PIN("+v", t52);
+    __m512i t15 = _mm512_madd52hi_epu64(t12, t2, t2); LIMBSMITH_PIN("+v", t15);
+    __m512i t53 = _mm512_madd52lo_epu64(t52, t1, t1); LIMBSMITH_PIN("+v", t53);
+    __m512i t54 = _mm512_add_epi64(t44, t44); LIMBSMITH_PIN("+v", t54);
     __m512i t56 = _mm512_madd52lo_epu64(t51, t2, t2); LIMBSMITH_PIN("+v", t56);
+    __m512i t55 = _mm512_madd52hi_epu64(t54, t1, t1); LIMBSMITH_PIN("+v", t55);
+    __m512i t24 = _mm512_srli_epi64(t15, 52); LIMBSMITH_PIN("+v", t24);
     __m512i t37 = _mm512_set1_epi64((long long)k[1]);
     __m512i t57 = _mm512_madd52lo_epu64(t47, t15, t37); LIMBSMITH_PIN("+v", t57);
+    __m512i t27 = _mm512_add_epi64(t18, t24); LIMBSMITH_PIN("+v", t27);
+    __m512i t58 = _mm512_madd52hi_epu64(t49, t15, t37); LIMBSMITH_PIN("+v", t58);
+    __m512i t28 = _mm512_srli_epi64(t27, 52); LIMBSMITH_PIN("+v", t28);
+    __m512i t60 = _mm512_madd52hi_epu64(t53, t27, t37); LIMBSMITH_PIN("+v", t60);
+    __m512i t30 = _mm512_add_epi64(t20, t28); LIMBSMITH_PIN("+v", t30);
+    __m512i t31 = _mm512_srli_epi64(t30, 52); LIMBSMITH_PIN("+v", t31);
+    __m512i t62 = _mm512_madd52hi_epu64(t55, t30, t37); LIMBSMITH_PIN("+v", t62);
+    __m512i t33 = _mm512_add_epi64(t22, t31); LIMBSMITH_PIN("+v", t33);
+    __m512i t59 = _mm512_madd52lo_epu64(t58, t27, t37); LIMBSMITH_PIN("+v", t59);
     __m512i t64 = _mm512_madd52hi_epu64(t56, t33, t37); LIMBSMITH_PIN("+v", t64);
+    __m512i t34 = _mm512_srli_epi64(t33, 52); LIMBSMITH_PIN("+v", t34);
+    __m512i t36 = _mm512_add_epi64(t23, t34); LIMBSMITH_PIN("+v", t36);
+    __m512i t61 = _mm512_madd52lo_epu64(t60, t30, t37); LIMBSMITH_PIN("+v", t61);
+    __m512i t63 = _mm512_madd52lo_epu64(t62, t33, t37); LIMBSMITH_PIN("+v", t63);
     __m512i t65 = _mm512_madd52lo_epu64(t64, t36, t37); LIMBSMITH_PIN("+v", t65);
     /* carry r */
     __m512i t66 = _mm512_srli_epi64(t65, 47); LIMBSMITH_PIN("+v", t66);
-    __m512i t69 = _mm512_set1_epi64((long long)k[2]);
+    __m512i t67 = _mm512_set1_epi64((long long)k[2]);
+    __m512i t68 = _mm512_and_si512(t65, t67); LIMBSMITH_PIN("+v", t68);
+    __m512i t69 = _mm512_set1_epi64((long long)k[3]);
     __m512i t70 = _mm512_madd52lo_epu64(t57, t66, t69); LIMBSMITH_PIN("+v", t70);
-    __m512i t25 = _mm512_set1_epi64((long long)k[3]);
+    __m512i t71 = _mm512_srli_epi64(t70, 52); LIMBSMITH_PIN("+v", t71);
+    __m512i t25 = _mm512_set1_epi64((long long)k[4]);
     __m512i t72 = _mm512_and_si512(t70, t25); LIMBSMITH_PIN("+v", t72);
     _mm512_storeu_si512(r->opaque + 0, t72);
-    __m512i t38 = _mm512_madd52lo_epu64(t5, t0, t1); LIMBSMITH_PIN("+v", t38);
-    __m512i t48 = _mm512_add_epi64(t38, t38); LIMBSMITH_PIN("+v", t48);
-    __m512i t49 = _mm512_madd52hi_epu64(t48, t0, t0); LIMBSMITH_PIN("+v", t49);
-    __m512i t58 = _mm512_madd52hi_epu64(t49, t15, t37); LIMBSMITH_PIN("+v", t58);
-    __m512i t59 = _mm512_madd52lo_epu64(t58, t27, t37); LIMBSMITH_PIN("+v", t59);
-    __m512i t71 = _mm512_srli_epi64(t70, 52); LIMBSMITH_PIN("+v", t71);
     __m512i t73 = _mm512_add_epi64(t59, t71); LIMBSMITH_PIN("+v", t73);
+    __m512i t74 = _mm512_srli_epi64(t73, 52); LIMBSMITH_PIN("+v", t74);
     __m512i t75 = _mm512_and_si512(t73, t25); LIMBSMITH_PIN("+v", t75);
     _mm512_storeu_si512(r->opaque + 8, t75);
-    __m512i t39 = _mm512_madd52hi_epu64(t5, t0, t1); LIMBSMITH_PIN("+v", t39);
-    __m512i t40 = _mm512_madd52lo_epu64(t39, t0, t2); LIMBSMITH_PIN("+v", t40);
-    __m512i t52 = _mm512_add_epi64(t40, t40); LIMBSMITH_PIN("+v", t52);
-    __m512i t53 = _mm512_madd52lo_epu64(t52, t1, t1); LIMBSMITH_PIN("+v", t53);
-    __m512i t60 = _mm512_madd52hi_epu64(t53, t27, t37); LIMBSMITH_PIN("+v", t60);
-    __m512i t61 = _mm512_madd52lo_epu64(t60, t30, t37); LIMBSMITH_PIN("+v", t61);
-    __m512i t74 = _mm512_srli_epi64(t73, 52); LIMBSMITH_PIN("+v", t74);
     __m512i t76 = _mm512_add_epi64(t61, t74); LIMBSMITH_PIN("+v", t76);
+    __m512i t77 = _mm512_srli_epi64(t76, 52); LIMBSMITH_PIN("+v", t77);
     __m512i t78 = _mm512_and_si512(t76, t25); LIMBSMITH_PIN("+v", t78);
     _mm512_storeu_si512(r->opaque + 16, t78);
-    __m512i t41 = _mm512_madd52hi_epu64(t5, t0, t2); LIMBSMITH_PIN("+v", t41);
-    __m512i t42 = _mm512_madd52lo_epu64(t41, t0, t3); LIMBSMITH_PIN("+v", t42);
-    __m512i t44 = _mm512_madd52lo_epu64(t42, t1, t2); LIMBSMITH_PIN("+v", t44);
-    __m512i t54 = _mm512_add_epi64(t44, t44); LIMBSMITH_PIN("+v", t54);
-    __m512i t55 = _mm512_madd52hi_epu64(t54, t1, t1); LIMBSMITH_PIN("+v", t55);
-    __m512i t62 = _mm512_madd52hi_epu64(t55, t30, t37); LIMBSMITH_PIN("+v", t62);
-    __m512i t63 = _mm512_madd52lo_epu64(t62, t33, t37); LIMBSMITH_PIN("+v", t63);
-    __m512i t77 = _mm512_srli_epi64(t76, 52); LIMBSMITH_PIN("+v", t77);
     __m512i t79 = _mm512_add_epi64(t63, t77); LIMBSMITH_PIN("+v", t79);
+    __m512i t80 = _mm512_srli_epi64(t79, 52); LIMBSMITH_PIN("+v", t80);
     __m512i t81 = _mm512_and_si512(t79, t25); LIMBSMITH_PIN("+v", t81);
     _mm512_storeu_si512(r->opaque + 24, t81);
-    __m512i t67 = _mm512_set1_epi64((long long)k[4]);
-    __m512i t68 = _mm512_and_si512(t65, t67); LIMBSMITH_PIN("+v", t68);
-    __m512i t80 = _mm512_srli_epi64(t79, 52); LIMBSMITH_PIN("+v", t80);
     __m512i t82 = _mm512_add_epi64(t68, t80); LIMBSMITH_PIN("+v", t82);
     _mm512_storeu_si512(r->opaque + 32, t82);
 }
@@ -492,23 +525,23 @@ void limbsmith_fe25519_avx512ifma_select(limbsmith_fe25519_avx512ifma_t *r, cons
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
     __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    __m512i t11 = _mm512_mask_blend_epi64(t10, t0, t5); LIMBSMITH_PIN("+v", t11);
+    __m512i t11 = limbsmith_fe25519_avx512ifma_blend(t10, t0, t5); LIMBSMITH_PIN("+v", t11);
     _mm512_storeu_si512(r->opaque + 0, t11);
     __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
     __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    __m512i t12 = _mm512_mask_blend_epi64(t10, t1, t6); LIMBSMITH_PIN("+v", t12);
+    __m512i t12 = limbsmith_fe25519_avx512ifma_blend(t10, t1, t6); LIMBSMITH_PIN("+v", t12);
     _mm512_storeu_si512(r->opaque + 8, t12);
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
     __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    __m512i t13 = _mm512_mask_blend_epi64(t10, t2, t7); LIMBSMITH_PIN("+v", t13);
+    __m512i t13 = limbsmith_fe25519_avx512ifma_blend(t10, t2, t7); LIMBSMITH_PIN("+v", t13);
     _mm512_storeu_si512(r->opaque + 16, t13);
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
     __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    __m512i t14 = _mm512_mask_blend_epi64(t10, t3, t8); LIMBSMITH_PIN("+v", t14);
+    __m512i t14 = limbsmith_fe25519_avx512ifma_blend(t10, t3, t8); LIMBSMITH_PIN("+v", t14);
     _mm512_storeu_si512(r->opaque + 24, t14);
     __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
     __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    __m512i t15 = _mm512_mask_blend_epi64(t10, t4, t9); LIMBSMITH_PIN("+v", t15);
+    __m512i t15 = limbsmith_fe25519_avx512ifma_blend(t10, t4, t9); LIMBSMITH_PIN("+v", t15);
     _mm512_storeu_si512(r->opaque + 32, t15);
 }
 
@@ -718,15 +751,15 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t80 = _mm512_add_epi64(t71, t78); LIMBSMITH_PIN("+v", t80);
     __mmask8 t25 = (__mmask8)swap;
     /* v5 = select(swap, v1, v2) */
-    __m512i t110 = _mm512_mask_blend_epi64(t25, t36, t57); LIMBSMITH_PIN("+v", t110);
+    __m512i t110 = limbsmith_fe25519_avx512ifma_blend(t25, t36, t57); LIMBSMITH_PIN("+v", t110);
     __m512i t58 = _mm512_srli_epi64(t57, 52); LIMBSMITH_PIN("+v", t58);
     __m512i t98 = _mm512_srli_epi64(t97, 52); LIMBSMITH_PIN("+v", t98);
     /* v6 = select(swap, v3, v4) */
-    __m512i t119 = _mm512_mask_blend_epi64(t25, t77, t97); LIMBSMITH_PIN("+v", t119);
+    __m512i t119 = limbsmith_fe25519_avx512ifma_blend(t25, t77, t97); LIMBSMITH_PIN("+v", t119);
     __m512i t41 = _mm512_srli_epi64(t40, 52); LIMBSMITH_PIN("+v", t41);
     __m512i t81 = _mm512_srli_epi64(t80, 52); LIMBSMITH_PIN("+v", t81);
     __m512i t128 = _mm512_set1_epi64((long long)k[2]);
-    /* v7 = v5 * v5 */
+    /* v7 = v5 * v5: lower columns */
     __m512i t177 = _mm512_madd52lo_epu64(t128, t110, t110); LIMBSMITH_PIN("+v", t177);
     __m512i t60 = _mm512_add_epi64(t51, t58); LIMBSMITH_PIN("+v", t60);
     __m512i t100 = _mm512_add_epi64(t91, t98); LIMBSMITH_PIN("+v", t100);
@@ -734,8 +767,8 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t83 = _mm512_add_epi64(t72, t81); LIMBSMITH_PIN("+v", t83);
     __m512i t61 = _mm512_srli_epi64(t60, 52); LIMBSMITH_PIN("+v", t61);
     __m512i t101 = _mm512_srli_epi64(t100, 52); LIMBSMITH_PIN("+v", t101);
-    __m512i t112 = _mm512_mask_blend_epi64(t25, t40, t60); LIMBSMITH_PIN("+v", t112);
-    __m512i t121 = _mm512_mask_blend_epi64(t25, t80, t100); LIMBSMITH_PIN("+v", t121);
+    __m512i t112 = limbsmith_fe25519_avx512ifma_blend(t25, t40, t60); LIMBSMITH_PIN("+v", t112);
+    __m512i t121 = limbsmith_fe25519_avx512ifma_blend(t25, t80, t100); LIMBSMITH_PIN("+v", t121);
     __m512i t44 = _mm512_srli_epi64(t43, 52); LIMBSMITH_PIN("+v", t44);
     __m512i t84 = _mm512_srli_epi64(t83, 52); LIMBSMITH_PIN("+v", t84);
     __m512i t63 = _mm512_add_epi64(t52, t61); LIMBSMITH_PIN("+v", t63);
@@ -748,8 +781,8 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t86 = _mm512_add_epi64(t73, t84); LIMBSMITH_PIN("+v", t86);
     __m512i t64 = _mm512_srli_epi64(t63, 52); LIMBSMITH_PIN("+v", t64);
     __m512i t104 = _mm512_srli_epi64(t103, 52); LIMBSMITH_PIN("+v", t104);
-    __m512i t114 = _mm512_mask_blend_epi64(t25, t43, t63); LIMBSMITH_PIN("+v", t114);
-    __m512i t123 = _mm512_mask_blend_epi64(t25, t83, t103); LIMBSMITH_PIN("+v", t123);
+    __m512i t114 = limbsmith_fe25519_avx512ifma_blend(t25, t43, t63); LIMBSMITH_PIN("+v", t114);
+    __m512i t123 = limbsmith_fe25519_avx512ifma_blend(t25, t83, t103); LIMBSMITH_PIN("+v", t123);
     __m512i t47 = _mm512_srli_epi64(t46, 52); LIMBSMITH_PIN("+v", t47);
     __m512i t87 = _mm512_srli_epi64(t86, 52); LIMBSMITH_PIN("+v", t87);
     __m512i t66 = _mm512_add_epi64(t53, t64); LIMBSMITH_PIN("+v", t66);
@@ -762,30 +795,34 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t178 = _mm512_add_epi64(t165, t165); LIMBSMITH_PIN("+v", t178);
     __m512i t67 = _mm512_srli_epi64(t66, 52); LIMBSMITH_PIN("+v", t67);
     __m512i t107 = _mm512_srli_epi64(t106, 52); LIMBSMITH_PIN("+v", t107);
-    __m512i t116 = _mm512_mask_blend_epi64(t25, t46, t66); LIMBSMITH_PIN("+v", t116);
-    __m512i t125 = _mm512_mask_blend_epi64(t25, t86, t106); LIMBSMITH_PIN("+v", t125);
+    __m512i t116 = limbsmith_fe25519_avx512ifma_blend(t25, t46, t66); LIMBSMITH_PIN("+v", t116);
+    __m512i t125 = limbsmith_fe25519_avx512ifma_blend(t25, t86, t106); LIMBSMITH_PIN("+v", t125);
     __m512i t179 = _mm512_madd52hi_epu64(t178, t110, t110); LIMBSMITH_PIN("+v", t179);
     __m512i t69 = _mm512_add_epi64(t56, t67); LIMBSMITH_PIN("+v", t69);
     __m512i t109 = _mm512_add_epi64(t96, t107); LIMBSMITH_PIN("+v", t109);
     __m512i t31 = _mm512_set1_epi64((long long)k[6]);
+    /* v7 = v5 * v5: upper columns, folded by 608 */
     __m512i t134 = _mm512_madd52hi_epu64(t31, t112, t116); LIMBSMITH_PIN("+v", t134);
-    /* v8 = v6 * v6 */
+    /* v8 = v6 * v6: upper columns, folded by 608 */
     __m512i t212 = _mm512_madd52hi_epu64(t31, t121, t125); LIMBSMITH_PIN("+v", t212);
     __m512i t136 = _mm512_madd52hi_epu64(t31, t114, t116); LIMBSMITH_PIN("+v", t136);
     __m512i t214 = _mm512_madd52hi_epu64(t31, t123, t125); LIMBSMITH_PIN("+v", t214);
     __m512i t182 = _mm512_add_epi64(t168, t168); LIMBSMITH_PIN("+v", t182);
-    __m512i t118 = _mm512_mask_blend_epi64(t25, t49, t69); LIMBSMITH_PIN("+v", t118);
-    __m512i t127 = _mm512_mask_blend_epi64(t25, t89, t109); LIMBSMITH_PIN("+v", t127);
+    __m512i t118 = limbsmith_fe25519_avx512ifma_blend(t25, t49, t69); LIMBSMITH_PIN("+v", t118);
+    __m512i t127 = limbsmith_fe25519_avx512ifma_blend(t25, t89, t109); LIMBSMITH_PIN("+v", t127);
     __m512i t172 = _mm512_set1_epi64((long long)k[7]);
     __m512i t173 = _mm512_madd52hi_epu64(t172, t110, t116); LIMBSMITH_PIN("+v", t173);
+    /* v8 = v6 * v6: lower columns */
     __m512i t246 = _mm512_madd52hi_epu64(t31, t119, t125); LIMBSMITH_PIN("+v", t246);
     __m512i t241 = _mm512_madd52lo_epu64(t31, t119, t121); LIMBSMITH_PIN("+v", t241);
     __m512i t242 = _mm512_madd52hi_epu64(t31, t119, t121); LIMBSMITH_PIN("+v", t242);
     __m512i t135 = _mm512_madd52lo_epu64(t134, t114, t116); LIMBSMITH_PIN("+v", t135);
     __m512i t213 = _mm512_madd52lo_epu64(t212, t123, t125); LIMBSMITH_PIN("+v", t213);
+    /* v7 = v5 * v5 */
     __m512i t133 = _mm512_add_epi64(t118, t118); LIMBSMITH_PIN("+v", t133);
+    /* v8 = v6 * v6 */
     __m512i t211 = _mm512_add_epi64(t127, t127); LIMBSMITH_PIN("+v", t211);
-    /* v9 = v4 * v1 */
+    /* v9 = v4 * v1: upper columns, folded by 608 */
     __m512i t284 = _mm512_madd52hi_epu64(t31, t97, t49); LIMBSMITH_PIN("+v", t284);
     __m512i t140 = _mm512_add_epi64(t136, t136); LIMBSMITH_PIN("+v", t140);
     __m512i t218 = _mm512_add_epi64(t214, t214); LIMBSMITH_PIN("+v", t218);
@@ -877,6 +914,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t187 = _mm512_madd52lo_epu64(t177, t142, t163); LIMBSMITH_PIN("+v", t187);
     __m512i t301 = _mm512_madd52lo_epu64(t300, t109, t40); LIMBSMITH_PIN("+v", t301);
     __m512i t131 = _mm512_set1_epi64((long long)k[9]);
+    /* v9 = v4 * v1: lower columns */
     __m512i t326 = _mm512_madd52hi_epu64(t131, t97, t43); LIMBSMITH_PIN("+v", t326);
     __m512i t184 = _mm512_add_epi64(t174, t174); LIMBSMITH_PIN("+v", t184);
     __m512i t130 = _mm512_set1_epi64((long long)k[10]);
@@ -964,12 +1002,13 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t283 = _mm512_add_epi64(t270, t281); LIMBSMITH_PIN("+v", t283);
     __m512i t344 = _mm512_madd52lo_epu64(t343, t106, t40); LIMBSMITH_PIN("+v", t344);
     __m512i t210 = _mm512_add_epi64(t197, t208); LIMBSMITH_PIN("+v", t210);
-    /* v10 = v2 * v3 */
+    /* v10 = v2 * v3: upper columns, folded by 608 */
     __m512i t355 = _mm512_madd52hi_epu64(t31, t57, t89); LIMBSMITH_PIN("+v", t355);
     __m512i t358 = _mm512_madd52hi_epu64(t31, t60, t89); LIMBSMITH_PIN("+v", t358);
     /* v11 = v7 - v8 */
     __m512i t430 = _mm512_sub_epi64(t195, t268); LIMBSMITH_PIN("+v", t430);
     __m512i t426 = _mm512_sub_epi64(t187, t260); LIMBSMITH_PIN("+v", t426);
+    /* v10 = v2 * v3: lower columns */
     __m512i t399 = _mm512_madd52hi_epu64(t31, t57, t86); LIMBSMITH_PIN("+v", t399);
     __m512i t363 = _mm512_madd52hi_epu64(t31, t63, t89); LIMBSMITH_PIN("+v", t363);
     __m512i t427 = _mm512_sub_epi64(t189, t262); LIMBSMITH_PIN("+v", t427);
@@ -1060,8 +1099,9 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t449 = _mm512_sub_epi64(t350, t421); LIMBSMITH_PIN("+v", t449);
     __m512i t391 = _mm512_add_epi64(t379, t389); LIMBSMITH_PIN("+v", t391);
     __m512i t446 = _mm512_set1_epi64((long long)k[13]);
-    /* v14 = v7 + (v11 * 121665) */
+    /* v14 = v7 + (v11 * 121665): lower columns */
     __m512i t548 = _mm512_madd52hi_epu64(t195, t442, t446); LIMBSMITH_PIN("+v", t548);
+    /* v14 = v7 + (v11 * 121665): upper columns, folded by 608 */
     __m512i t540 = _mm512_madd52hi_epu64(t31, t445, t446); LIMBSMITH_PIN("+v", t540);
     /* v15 = v9 + v10 */
     __m512i t566 = _mm512_add_epi64(t346, t417); LIMBSMITH_PIN("+v", t566);
@@ -1074,7 +1114,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t544 = _mm512_madd52hi_epu64(t191, t436, t446); LIMBSMITH_PIN("+v", t544);
     __m512i t569 = _mm512_add_epi64(t352, t423); LIMBSMITH_PIN("+v", t569);
     __m512i t546 = _mm512_madd52hi_epu64(t193, t439, t446); LIMBSMITH_PIN("+v", t546);
-    /* x2' = v7 * v8 */
+    /* x2' = v7 * v8: upper columns, folded by 608 */
     __m512i t586 = _mm512_madd52hi_epu64(t31, t198, t283); LIMBSMITH_PIN("+v", t586);
     __m512i t549 = _mm512_madd52lo_epu64(t548, t445, t446); LIMBSMITH_PIN("+v", t549);
     __m512i t589 = _mm512_madd52hi_epu64(t31, t201, t283); LIMBSMITH_PIN("+v", t589);
@@ -1104,7 +1144,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t588 = _mm512_madd52lo_epu64(t587, t201, t283); LIMBSMITH_PIN("+v", t588);
     __m512i t593 = _mm512_madd52lo_epu64(t592, t204, t283); LIMBSMITH_PIN("+v", t593);
     __m512i t455 = _mm512_srli_epi64(t454, 52); LIMBSMITH_PIN("+v", t455);
-    /* v13 = v12 * v12 */
+    /* v13 = v12 * v12: lower columns */
     __m512i t506 = _mm512_madd52lo_epu64(t31, t454, t454); LIMBSMITH_PIN("+v", t506);
     __m512i t600 = _mm512_madd52lo_epu64(t599, t207, t283); LIMBSMITH_PIN("+v", t600);
     __m512i t554 = _mm512_srli_epi64(t553, 52); LIMBSMITH_PIN("+v", t554);
@@ -1137,6 +1177,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t580 = _mm512_srli_epi64(t579, 52); LIMBSMITH_PIN("+v", t580);
     __m512i t604 = _mm512_madd52hi_epu64(t598, t210, t274); LIMBSMITH_PIN("+v", t604);
     __m512i t607 = _mm512_madd52lo_epu64(t606, t210, t280); LIMBSMITH_PIN("+v", t607);
+    /* v13 = v12 * v12: upper columns, folded by 608 */
     __m512i t468 = _mm512_madd52hi_epu64(t31, t457, t463); LIMBSMITH_PIN("+v", t468);
     __m512i t464 = _mm512_srli_epi64(t463, 52); LIMBSMITH_PIN("+v", t464);
     __m512i t470 = _mm512_madd52hi_epu64(t31, t460, t463); LIMBSMITH_PIN("+v", t470);
@@ -1153,6 +1194,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t605 = _mm512_madd52lo_epu64(t604, t210, t277); LIMBSMITH_PIN("+v", t605);
     __m512i t608 = _mm512_madd52hi_epu64(t601, t210, t280); LIMBSMITH_PIN("+v", t608);
     __m512i t469 = _mm512_madd52lo_epu64(t468, t460, t463); LIMBSMITH_PIN("+v", t469);
+    /* v13 = v12 * v12 */
     __m512i t467 = _mm512_add_epi64(t466, t466); LIMBSMITH_PIN("+v", t467);
     __m512i t474 = _mm512_add_epi64(t470, t470); LIMBSMITH_PIN("+v", t474);
     __m512i t484 = _mm512_madd52hi_epu64(t31, t466, t466); LIMBSMITH_PIN("+v", t484);
@@ -1180,6 +1222,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t481 = _mm512_madd52lo_epu64(t480, t463, t467); LIMBSMITH_PIN("+v", t481);
     __m512i t510 = _mm512_madd52lo_epu64(t509, t454, t467); LIMBSMITH_PIN("+v", t510);
     __m512i t611 = _mm512_srli_epi64(t603, 52); LIMBSMITH_PIN("+v", t611);
+    /* x2' = v7 * v8: lower columns */
     __m512i t623 = _mm512_madd52lo_epu64(t128, t198, t271); LIMBSMITH_PIN("+v", t623);
     __m512i t476 = _mm512_madd52hi_epu64(t473, t460, t460); LIMBSMITH_PIN("+v", t476);
     __m512i t613 = _mm512_add_epi64(t605, t611); LIMBSMITH_PIN("+v", t613);
@@ -1222,7 +1265,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t638 = _mm512_madd52lo_epu64(t637, t201, t280); LIMBSMITH_PIN("+v", t638);
     __m512i t496 = _mm512_add_epi64(t484, t494); LIMBSMITH_PIN("+v", t496);
     __m512i t639 = _mm512_madd52lo_epu64(t634, t204, t271); LIMBSMITH_PIN("+v", t639);
-    /* z2' = v11 * v14 */
+    /* z2' = v11 * v14: upper columns, folded by 608 */
     __m512i t657 = _mm512_madd52hi_epu64(t31, t433, t565); LIMBSMITH_PIN("+v", t657);
     __m512i t660 = _mm512_madd52hi_epu64(t31, t436, t565); LIMBSMITH_PIN("+v", t660);
     __m512i t524 = _mm512_madd52lo_epu64(t523, t496, t163); LIMBSMITH_PIN("+v", t524);
@@ -1276,15 +1319,18 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t676 = _mm512_madd52lo_epu64(t675, t445, t559); LIMBSMITH_PIN("+v", t676);
     __m512i t539 = _mm512_add_epi64(t526, t537); LIMBSMITH_PIN("+v", t539);
     __m512i t4 = _mm512_loadu_si512(state->x1.opaque + 32);
-    /* z3' = v13 * x1 */
+    /* z3' = v13 * x1: upper columns, folded by 608 */
     __m512i t786 = _mm512_madd52hi_epu64(t31, t527, t4); LIMBSMITH_PIN("+v", t786);
     __m512i t789 = _mm512_madd52hi_epu64(t31, t530, t4); LIMBSMITH_PIN("+v", t789);
     /* x3' = v15 * v15 */
     __m512i t728 = _mm512_add_epi64(t585, t585); LIMBSMITH_PIN("+v", t728);
+    /* z2' = v11 * v14: lower columns */
     __m512i t701 = _mm512_madd52hi_epu64(t31, t433, t562); LIMBSMITH_PIN("+v", t701);
+    /* x3' = v15 * v15: upper columns, folded by 608 */
     __m512i t729 = _mm512_madd52hi_epu64(t31, t576, t582); LIMBSMITH_PIN("+v", t729);
     __m512i t699 = _mm512_madd52hi_epu64(t31, t433, t559); LIMBSMITH_PIN("+v", t699);
     __m512i t731 = _mm512_madd52hi_epu64(t31, t579, t582); LIMBSMITH_PIN("+v", t731);
+    /* x3' = v15 * v15: lower columns */
     __m512i t763 = _mm512_madd52hi_epu64(t172, t573, t582); LIMBSMITH_PIN("+v", t763);
     __m512i t673 = _mm512_madd52hi_epu64(t667, t445, t553); LIMBSMITH_PIN("+v", t673);
     __m512i t3 = _mm512_loadu_si512(state->x1.opaque + 24);
@@ -1380,6 +1426,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t757 = _mm512_add_epi64(t745, t755); LIMBSMITH_PIN("+v", t757);
     __m512i t656 = _mm512_madd52lo_epu64(t655, t622, t163); LIMBSMITH_PIN("+v", t656);
     _mm512_storeu_si512(state->x2.opaque + 32, t656);
+    /* z3' = v13 * x1: lower columns */
     __m512i t830 = _mm512_madd52hi_epu64(t31, t527, t3); LIMBSMITH_PIN("+v", t830);
     __m512i t792 = _mm512_madd52hi_epu64(t789, t533, t3); LIMBSMITH_PIN("+v", t792);
     __m512i t1 = _mm512_loadu_si512(state->x1.opaque + 8);
@@ -1484,22 +1531,22 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
     __m512i t4 = _mm512_loadu_si512(state->x2.opaque + 32);
     /* carry x2 */
     __m512i t11 = _mm512_srli_epi64(t4, 47); LIMBSMITH_PIN("+v", t11);
-    __m512i t12 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t13 = _mm512_and_si512(t4, t12); LIMBSMITH_PIN("+v", t13);
     __m512i t9 = _mm512_loadu_si512(state->z2.opaque + 32);
     /* carry z2 */
-    __m512i t30 = _mm512_and_si512(t9, t12); LIMBSMITH_PIN("+v", t30);
     __m512i t29 = _mm512_srli_epi64(t9, 47); LIMBSMITH_PIN("+v", t29);
+    __m512i t12 = _mm512_set1_epi64((long long)k[0]);
+    __m512i t13 = _mm512_and_si512(t4, t12); LIMBSMITH_PIN("+v", t13);
+    __m512i t30 = _mm512_and_si512(t9, t12); LIMBSMITH_PIN("+v", t30);
     __m512i t0 = _mm512_loadu_si512(state->x2.opaque + 0);
     __m512i t14 = _mm512_set1_epi64((long long)k[1]);
     __m512i t15 = _mm512_madd52lo_epu64(t0, t11, t14); LIMBSMITH_PIN("+v", t15);
     __m512i t5 = _mm512_loadu_si512(state->z2.opaque + 0);
     __m512i t31 = _mm512_madd52lo_epu64(t5, t29, t14); LIMBSMITH_PIN("+v", t31);
     __m512i t16 = _mm512_srli_epi64(t15, 52); LIMBSMITH_PIN("+v", t16);
+    __m512i t32 = _mm512_srli_epi64(t31, 52); LIMBSMITH_PIN("+v", t32);
     __m512i t17 = _mm512_set1_epi64((long long)k[2]);
     __m512i t18 = _mm512_and_si512(t15, t17); LIMBSMITH_PIN("+v", t18);
     _mm512_storeu_si512(x->opaque + 0, t18);
-    __m512i t32 = _mm512_srli_epi64(t31, 52); LIMBSMITH_PIN("+v", t32);
     __m512i t33 = _mm512_and_si512(t31, t17); LIMBSMITH_PIN("+v", t33);
     _mm512_storeu_si512(z->opaque + 0, t33);
     __m512i t1 = _mm512_loadu_si512(state->x2.opaque + 8);
@@ -1507,9 +1554,9 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
     __m512i t6 = _mm512_loadu_si512(state->z2.opaque + 8);
     __m512i t34 = _mm512_add_epi64(t6, t32); LIMBSMITH_PIN("+v", t34);
     __m512i t20 = _mm512_srli_epi64(t19, 52); LIMBSMITH_PIN("+v", t20);
+    __m512i t35 = _mm512_srli_epi64(t34, 52); LIMBSMITH_PIN("+v", t35);
     __m512i t21 = _mm512_and_si512(t19, t17); LIMBSMITH_PIN("+v", t21);
     _mm512_storeu_si512(x->opaque + 8, t21);
-    __m512i t35 = _mm512_srli_epi64(t34, 52); LIMBSMITH_PIN("+v", t35);
     __m512i t36 = _mm512_and_si512(t34, t17); LIMBSMITH_PIN("+v", t36);
     _mm512_storeu_si512(z->opaque + 8, t36);
     __m512i t2 = _mm512_loadu_si512(state->x2.opaque + 16);
@@ -1517,9 +1564,9 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
     __m512i t7 = _mm512_loadu_si512(state->z2.opaque + 16);
     __m512i t37 = _mm512_add_epi64(t7, t35); LIMBSMITH_PIN("+v", t37);
     __m512i t23 = _mm512_srli_epi64(t22, 52); LIMBSMITH_PIN("+v", t23);
+    __m512i t38 = _mm512_srli_epi64(t37, 52); LIMBSMITH_PIN("+v", t38);
     __m512i t24 = _mm512_and_si512(t22, t17); LIMBSMITH_PIN("+v", t24);
     _mm512_storeu_si512(x->opaque + 16, t24);
-    __m512i t38 = _mm512_srli_epi64(t37, 52); LIMBSMITH_PIN("+v", t38);
     __m512i t39 = _mm512_and_si512(t37, t17); LIMBSMITH_PIN("+v", t39);
     _mm512_storeu_si512(z->opaque + 16, t39);
     __m512i t3 = _mm512_loadu_si512(state->x2.opaque + 24);
@@ -1527,9 +1574,9 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
     __m512i t8 = _mm512_loadu_si512(state->z2.opaque + 24);
     __m512i t40 = _mm512_add_epi64(t8, t38); LIMBSMITH_PIN("+v", t40);
     __m512i t26 = _mm512_srli_epi64(t25, 52); LIMBSMITH_PIN("+v", t26);
+    __m512i t41 = _mm512_srli_epi64(t40, 52); LIMBSMITH_PIN("+v", t41);
     __m512i t27 = _mm512_and_si512(t25, t17); LIMBSMITH_PIN("+v", t27);
     _mm512_storeu_si512(x->opaque + 24, t27);
-    __m512i t41 = _mm512_srli_epi64(t40, 52); LIMBSMITH_PIN("+v", t41);
     __m512i t42 = _mm512_and_si512(t40, t17); LIMBSMITH_PIN("+v", t42);
     _mm512_storeu_si512(z->opaque + 24, t42);
     __m512i t28 = _mm512_add_epi64(t13, t26); LIMBSMITH_PIN("+v", t28);
