@@ -7,3 +7,7 @@ class LimbsmithError(Exception):
 
 class InputError(LimbsmithError, ValueError):
     """The request cannot be met as given. The message names the cause."""
+
+
+class CannotCheckError(LimbsmithError):
+    """A checker is missing, or cannot follow this code. That says nothing of the code itself."""

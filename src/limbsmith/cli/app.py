@@ -18,6 +18,7 @@ app = typer.Typer(
 for _command in (
     generator.gen,
     generator.explain,
+    generator.check,
     generator.targets,
     library.speed,
     library.selftest,

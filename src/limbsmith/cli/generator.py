@@ -1,4 +1,4 @@
-"""The commands of the generator: gen, explain and targets."""
+"""The commands of the generator: gen, explain, check and targets."""
 
 import json
 from pathlib import Path
@@ -10,10 +10,12 @@ from limbsmith.arith.folds import FOLDS
 from limbsmith.arith.products import PRODUCTS
 from limbsmith.cli.explanation import as_json, as_text
 from limbsmith.cli.tables import table
+from limbsmith.errors import LimbsmithError
 from limbsmith.plan.choices import Choices
 from limbsmith.targets import TARGETS
 from limbsmith.targets.portable import PORTABLE64
 from limbsmith.toolchain.host import native_target, runs_here
+from limbsmith.workflows.check import check as checks_of
 from limbsmith.workflows.explain import explain as explanation_of
 from limbsmith.workflows.generate import generate
 
@@ -82,6 +84,32 @@ def explain(
     choices = Choices(limbs, radix, signed, product, reduction, carries)
     explanation = explanation_of(" ".join(field), target, choices)
     print(json.dumps(as_json(explanation)) if use_json else "\n".join(as_text(explanation)))
+
+
+def check(
+    field: Field,
+    *,
+    target: Annotated[str, Option("--target", "-t", metavar="TARGET")] = "native",
+    cc: Annotated[str | None, Option(metavar="COMMAND", help="[default: $CC, or cc]")] = None,
+    cflags: Annotated[str, Option(metavar="FLAGS", help="In place of the default.")] = "-O2",
+    limbs: Limbs = None,
+    radix: Radix = None,
+    signed: Signed = None,
+    product: Product = None,
+    reduction: Reduction = None,
+    carries: Carries = None,
+) -> None:
+    """Compile a field, and check the machine code for right answers and constant time.
+
+    Example: limbsmith check 2^255-19 --cc clang --cflags "-O3 -march=native"
+    """
+    choices = Choices(limbs, radix, signed, product, reduction, carries)
+    failures = []
+    for row in checks_of(" ".join(field), target, cc, cflags, choices):
+        print(f"{row.subject:<13}{row.verdict:<13}{row.detail}", flush=True)
+        failures += [row.subject] * (row.verdict == "FAILED")
+    if failures:
+        raise LimbsmithError(f"{' and '.join(failures)} failed: do not use this build")
 
 
 def targets(*, use_json: AsJson = False) -> None:

@@ -4,7 +4,6 @@ import os
 import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +31,12 @@ class Compiler:
         return self.run(output, "-shared", "-fPIC", *arguments)
 
 
-def find_compiler(command: str | None = None, flags: Sequence[str] = ("-O2",)) -> Compiler:
-    """The given command, or else $CC, or else `cc`."""
+def find_compiler(command: str | None = None, flags: str = "-O2") -> Compiler:
+    """The given command, or else $CC, or else `cc`. Both texts are split as a shell would."""
     try:
-        words = shlex.split(command or os.environ.get("CC") or "cc")
+        words, options = shlex.split(command or os.environ.get("CC") or "cc"), shlex.split(flags)
     except ValueError as error:
-        raise InputError(f"cannot read the compiler's command: {error}") from None
+        raise InputError(f"cannot read the compiler's command or flags: {error}") from None
     if not words or not shutil.which(words[0]):
         raise InputError(f"there is no C compiler {' '.join(words[:1])!r}: install one, or name it")
-    return Compiler(tuple(words), tuple(flags))
+    return Compiler(tuple(words), tuple(options))

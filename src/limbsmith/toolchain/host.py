@@ -45,6 +45,11 @@ def runs_here(target: Target) -> bool:
     return wide_enough and cpu_flags().issuperset(target.cpu_flags)
 
 
+def can_step() -> bool:
+    """Whether the stepper works here. It can then run the AVX-512 targets too."""
+    return sys.platform == "linux" and platform.machine() == "x86_64" and "avx2" in cpu_flags()
+
+
 def native_target() -> Target:
     return max(filter(runs_here, TARGETS.values()), key=lambda target: target.level)
 

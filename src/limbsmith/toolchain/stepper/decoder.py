@@ -8,7 +8,7 @@ from types import ModuleType
 import iced_x86 as x86
 from iced_x86 import FlowControl, OpAccess, OpKind, Register, RegisterExt
 
-from limbsmith.errors import LimbsmithError
+from limbsmith.errors import CannotCheckError
 from limbsmith.toolchain.stepper.records import (
     NO_REGISTER,
     Action,
@@ -17,10 +17,6 @@ from limbsmith.toolchain.stepper.records import (
     OperandKind,
     Record,
 )
-
-
-class StepError(LimbsmithError):
-    """The code reached an instruction that cannot be stepped."""
 
 
 def _names(constants: ModuleType) -> dict[int, str]:
@@ -71,7 +67,7 @@ def describe(
     action = _BY_NAME.get(mnemonic, _FLOW.get(instruction.flow_control))
     counts_in_rcx = action == Action.BRANCH and not instruction.is_jcc_short_or_near
     if not instruction or action is None or counts_in_rcx:
-        raise StepError(f"cannot step `{instruction}`")
+        raise CannotCheckError(f"cannot step `{instruction}`")
     record = Record(pc=instruction.ip, length=instruction.len, action=action)
     record.borrowed = record.counter = NO_REGISTER
     record.condition = max(instruction.condition_code - 1, 0)
@@ -86,7 +82,7 @@ def describe(
     if any(f.startswith("avx512") and f.replace("_", "") not in present for f in features):
         record.action, record.copy = Action.EMULATE, emulator_row(f" {mnemonic} ".encode())
         if not record.copy:
-            raise StepError(f"this CPU lacks `{instruction}`, and it is not emulated")
+            raise CannotCheckError(f"this CPU lacks `{instruction}`, and it is not emulated")
     elif action in (Action.NATIVE, Action.CPUID, Action.XGETBV):
         record.copy = place_copy(_movable(record, instruction))
     return record

@@ -2,16 +2,15 @@
 
 import ctypes
 import mmap
-import platform
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from limbsmith.errors import CannotCheckError
 from limbsmith.targets import x86
 from limbsmith.toolchain.compiler import Compiler, find_compiler
 from limbsmith.toolchain.host import cpu_flags
-from limbsmith.toolchain.stepper.decoder import StepError, describe, instruction_at
+from limbsmith.toolchain.stepper.decoder import describe, instruction_at
 from limbsmith.toolchain.stepper.records import NO_REGISTER, Record, State
 
 STACK_BYTES = 1 << 22
@@ -20,10 +19,6 @@ _ARGUMENT_REGISTERS = (7, 6, 2, 1, 8, 9)
 _RSP = 4
 _JUMP_TO_NEXT_WORD = bytes.fromhex("ff2500000000")
 _Decode = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_uint64)
-
-
-def can_step() -> bool:
-    return sys.platform == "linux" and platform.machine() == "x86_64" and "avx2" in cpu_flags()
 
 
 @dataclass(frozen=True)
@@ -58,8 +53,8 @@ class Machine:
     It runs in this process, on a stack of its own. Code must stay loaded once it has been stepped.
     """
 
-    def __init__(self, compiler: Compiler | None = None) -> None:
-        self._library = _build(compiler or find_compiler())
+    def __init__(self) -> None:
+        self._library = _build(find_compiler())
         self._library.stepper_machine.restype = ctypes.POINTER(State)
         self._library.stepper_continuation.restype = ctypes.c_uint64
         self._state: State = self._library.stepper_machine().contents
@@ -88,7 +83,7 @@ class Machine:
         state.general[_RSP] = _address(self.stack) + STACK_BYTES
         wide = ctypes.c_uint64
         if not self._library.stepper_call(wide(function), wide(limit), self._callback):
-            raise self._failure or StepError("the code is too large to step")
+            raise self._failure or CannotCheckError("the code is too large to step")
         return Trace(
             state.general[0], state.steps, state.digest, state.last_pc, state.variable_time_pc
         )
@@ -109,11 +104,6 @@ class Machine:
         onward = self._library.stepper_continuation().to_bytes(8, "little")
         self._copies.write(code + _JUMP_TO_NEXT_WORD + onward)
         return start
-
-
-def address_of(function: object) -> int:
-    """Where a function of a ctypes library lies."""
-    return ctypes.cast(function, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
 
 
 def _address(memory: mmap.mmap) -> int:

@@ -1,0 +1,77 @@
+"""Builds a harness of cases (see cases.h), and tells where in it an address lies."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+from limbsmith.errors import CannotCheckError
+from limbsmith.toolchain.compiler import Compiler
+
+SECRET_BYTES = 8192
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a checker saw in one case, and the instruction at which it saw it."""
+
+    case: str
+    problem: str
+    function: str
+    instruction: str
+
+    def __str__(self) -> str:
+        return f"{self.problem}, at `{self.instruction}` in {self.function} (case {self.case})"
+
+
+@dataclass(frozen=True)
+class Harness:
+    path: Path
+
+    @cached_property
+    def functions(self) -> list[tuple[str, range]]:
+        """Each function, and where it lies from the start of the library."""
+        with self.path.open("rb") as file:
+            table = ELFFile(file).get_section_by_name(".symtab")
+            symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
+        return [
+            (symbol.name, range(symbol["st_value"], symbol["st_value"] + symbol["st_size"]))
+            for symbol in symbols
+            if symbol["st_info"]["type"] == "STT_FUNC" and symbol["st_size"]
+        ]
+
+    @cached_property
+    def cases(self) -> dict[str, int]:
+        """Where each case starts."""
+        found = {
+            name: span.start for name, span in self.functions if re.fullmatch(r"case_\w+", name)
+        }
+        return {name.removeprefix("case_"): found[name] for name in sorted(found)}
+
+    def function_at(self, offset: int) -> str:
+        for name, span in self.functions:
+            if offset in span:
+                return f"{name}+{offset - span.start:#x}"
+        return "the C library"
+
+    def code(self, span: range) -> bytes:
+        with self.path.open("rb") as file:
+            file.seek(next(ELFFile(file).address_offsets(span.start), 0))
+            return file.read(len(span))
+
+
+def build_harness(
+    compiler: Compiler, output: Path, cases: Path, includes: Sequence[Path], *linked: str | Path
+) -> Harness:
+    """Links a file of cases with the code under test, which is compiled as it will be shipped."""
+    folders = (f"-I{folder}" for folder in (Path(__file__).parent, *includes))
+    plain = Compiler(compiler.command).run(output.with_suffix(".o"), "-fPIC", "-c", *folders, cases)
+    # Bound at once and to itself, so that no first call takes a detour through the loader.
+    harness = Harness(compiler.shared_library(output, "-Wl,-Bsymbolic,-z,now", plain, *linked))
+    if not harness.cases:
+        raise CannotCheckError("the cases cannot be found: do the flags strip symbols?")
+    return harness

@@ -1,0 +1,91 @@
+"""Compiled code, loaded into this process: called directly, or under the stepper."""
+
+import ctypes
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from limbsmith.arith.scheme import Scheme
+from limbsmith.toolchain.host import can_step, runs_here
+
+if TYPE_CHECKING:
+    from limbsmith.toolchain.stepper.machine import Machine
+
+Buffer = ctypes.Array[ctypes.c_char]
+Argument = Buffer | int
+
+
+@cache
+def machine() -> "Machine":
+    """This process's stepper. Importing it needs the optional dependencies."""
+    from limbsmith.toolchain.stepper.machine import Machine
+
+    return Machine()
+
+
+def buffer(data: bytes) -> Buffer:
+    return ctypes.create_string_buffer(data, len(data))
+
+
+class Loaded:
+    """A shared library whose functions take up to six pointers or integers."""
+
+    def __init__(self, path: Path, *, stepped: bool) -> None:
+        self.stepped = stepped
+        self.library = ctypes.CDLL(str(path))
+
+    def address(self, symbol: str) -> int:
+        return ctypes.addressof(ctypes.c_char.in_dll(self.library, symbol))
+
+    def call(self, symbol: str, *arguments: Argument) -> int:
+        """The whole result register; the caller knows how much of it counts."""
+        words = [a if isinstance(a, int) else ctypes.addressof(a) for a in arguments]
+        if self.stepped:
+            return machine().call(self.address(symbol), *words).result
+        function: Callable[..., int] = ctypes.CFUNCTYPE(
+            ctypes.c_size_t, *[ctypes.c_size_t] * len(words)
+        )(self.address(symbol))
+        return function(*words)
+
+
+def can_run(scheme: Scheme) -> bool:
+    return runs_here(scheme.target) or (can_step() and scheme.target.unit == "zmm")
+
+
+class LoadedField:
+    """A generated field, with access to the limbs of its elements."""
+
+    def __init__(self, path: Path, name: str, scheme: Scheme) -> None:
+        self.scheme = scheme
+        self.lanes = scheme.target.lanes
+        self.loaded = Loaded(path, stepped=not runs_here(scheme.target))
+        self._name = name
+        self._word = scheme.target.word_bits // 8
+
+    def call(self, function: str, *arguments: Argument) -> int:
+        return self.loaded.call(f"{self._name}_{function}", *arguments) & 0xFFFFFFFF
+
+    def element(self, lanes: Sequence[Sequence[int]] = ()) -> Buffer:
+        """An element with these limbs in each lane, or all zero."""
+        limbs = zip(*(lanes or [[0] * self.scheme.layout.count] * self.lanes), strict=True)
+        words = (limb % (1 << 8 * self._word) for column in limbs for limb in column)
+        return buffer(b"".join(word.to_bytes(self._word, sys.byteorder) for word in words))
+
+    def limbs(self, element: Buffer) -> list[list[int]]:
+        """The limbs of each lane."""
+        raw, size, signed = element.raw, self._word, self.scheme.layout.signed
+        words = [
+            int.from_bytes(raw[at : at + size], sys.byteorder, signed=signed)
+            for at in range(0, len(raw), size)
+        ]
+        return [words[lane :: self.lanes] for lane in range(self.lanes)]
+
+    def encode(self, values: Sequence[int]) -> Buffer:
+        size = self.scheme.layout.field.byte_length
+        return buffer(b"".join(value.to_bytes(size, "little") for value in values))
+
+    def decode(self, packed: Buffer) -> list[int]:
+        raw, size = packed.raw, self.scheme.layout.field.byte_length
+        return [int.from_bytes(raw[at : at + size], "little") for at in range(0, len(raw), size)]

@@ -1,0 +1,83 @@
+"""Constant time by tracing: every secret must give the same instruction and memory addresses."""
+
+import ctypes
+import random
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from limbsmith.toolchain.harness import SECRET_BYTES, Finding, Harness
+from limbsmith.toolchain.loaded import Loaded, machine
+from limbsmith.toolchain.stepper.decoder import instruction_at
+from limbsmith.toolchain.stepper.machine import STACK_BYTES, Trace
+
+
+def secrets() -> Iterator[bytes]:
+    """All zeros, all ones, single bits (in every 32 bytes, and then in just one place), random."""
+    yield bytes(SECRET_BYTES)
+    yield b"\xff" * SECRET_BYTES
+    for bit in (3, 253):
+        yield (1 << bit).to_bytes(32, "little") * (SECRET_BYTES // 32)
+    yield (1 << 100).to_bytes(SECRET_BYTES, "little")
+    for seed in (1, 2):
+        yield random.Random(seed).randbytes(SECRET_BYTES)
+
+
+class Tracer:
+    """Steps through the cases of a harness, which it loads into this process."""
+
+    def __init__(self, harness: Harness, items: int) -> None:
+        self.loaded = Loaded(harness.path, stepped=True)
+        self.steps = 0
+        self._harness = harness
+        ctypes.c_size_t.in_dll(self.loaded.library, "items").value = items
+        case, start = next(iter(harness.cases.items()))
+        self._base = self.loaded.address(f"case_{case}") - start
+
+    def leak(self, case: str) -> Finding | None:
+        """The first instruction that varies in time, or that goes elsewhere for another secret."""
+        reference, *others = secrets()
+        # The first call may choose a path and remember it.
+        self._trace(case, reference)
+        expected = self._trace(case, reference)
+        for secret in others:
+            trace = self._trace(case, secret)
+            if slow := trace.variable_time or expected.variable_time:
+                return self._finding(case, "an instruction takes a variable time", slow)
+            if trace.digest != expected.digest:
+                return self._divergence(case, reference, secret, expected.steps)
+        self.steps += expected.steps
+        return None
+
+    def stack_residue(self, case: str) -> int:
+        """How many bytes of the stack, after the case returns, depend on the secret."""
+        *_, first, second = secrets()
+        self._trace(case, first)
+        one, other = (self._stack_after(case, secret) for secret in (first, second))
+        return 0 if one == other else sum(a != b for a, b in zip(one, other, strict=True))
+
+    def stack_depth(self, case: str) -> int:
+        """How many bytes of stack the case touches."""
+        return len(self._stack_after(case, bytes(SECRET_BYTES)).lstrip(b"\xa5"))
+
+    def _stack_after(self, case: str, secret: bytes) -> bytes:
+        machine().stack[:] = b"\xa5" * STACK_BYTES
+        self._trace(case, secret)
+        return machine().stack[:]
+
+    def _trace(self, case: str, secret: bytes, limit: int = 2**63) -> Trace:
+        ctypes.memmove(self.loaded.address("secret"), secret, SECRET_BYTES)
+        return machine().call(self.loaded.address(f"case_{case}"), limit=limit)
+
+    def _divergence(self, case: str, one: bytes, other: bytes, steps: int) -> Finding:
+        def differ(limit: int) -> bool:
+            return self._trace(case, one, limit).digest != self._trace(case, other, limit).digest
+
+        pc = self._trace(case, one, bisect_left(range(steps), True, key=differ)).last
+        instruction = instruction_at(pc)
+        branches = instruction.is_jcc_short_or_near or instruction.is_jmp_near_indirect
+        what = "a branch" if branches else "a memory access"
+        return self._finding(case, f"{what} depends on a secret", pc)
+
+    def _finding(self, case: str, problem: str, pc: int) -> Finding:
+        function = self._harness.function_at(pc - self._base)
+        return Finding(case, problem, function, str(instruction_at(pc)))

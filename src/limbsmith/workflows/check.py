@@ -1,0 +1,146 @@
+"""Checks what is not proved: the machine code that a user's compiler makes of a generated field."""
+
+import multiprocessing
+import shlex
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from limbsmith.arith.scheme import Scheme
+from limbsmith.errors import CannotCheckError, InputError
+from limbsmith.plan.choices import Choices
+from limbsmith.toolchain.compiler import CompileError, Compiler, find_compiler
+from limbsmith.toolchain.host import can_step, runs_here
+from limbsmith.toolchain.loaded import LoadedField, can_run
+from limbsmith.workflows.comparison import MismatchError, compare
+from limbsmith.workflows.generate import generate
+
+# The constant-time checkers need optional packages, so they are imported where they are used.
+if TYPE_CHECKING:
+    from limbsmith.toolchain.harness import Harness
+
+_ROUNDS = 200
+
+Verdict = Literal["ok", "FAILED", "not checked"]
+_Outcome = tuple[Verdict, str]
+
+
+@dataclass(frozen=True)
+class Row:
+    subject: str
+    verdict: Verdict
+    detail: str
+
+
+@dataclass(frozen=True)
+class _Build:
+    scheme: Scheme
+    compiler: Compiler
+    folder: Path
+
+    @property
+    def items(self) -> int:
+        """A whole group of lanes, and part of another."""
+        return self.scheme.target.lanes + 1
+
+
+def check(
+    text: str, target: str, command: str | None, flags: str, choices: Choices
+) -> Iterator[Row]:
+    """Yields each row as soon as it is known."""
+    compiler = find_compiler(command, flags)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        _try_compiler(compiler, folder)
+        scheme = generate(text, [target], folder, "fe", choices).plans[0].module.scheme
+        yield Row("proof", "ok", f"{scheme.layout.field} on {scheme.target.name}: {scheme.layout}")
+        try:
+            compiler.run(folder / "fe.o", "-fPIC", "-c", folder / "fe.c")
+            compiler.shared_library(folder / "fe.so", folder / "fe.o")
+        except CompileError as error:
+            yield Row("compilation", "FAILED", str(error))
+            return
+        yield Row("compilation", "ok", shlex.join([*compiler.command, *compiler.flags, "-fPIC"]))
+        build = _Build(scheme, compiler, folder)
+        for subject, job in (
+            ("arithmetic", _arithmetic),
+            ("trace", _trace),
+            ("memcheck", _memcheck),
+        ):
+            yield Row(subject, *_apart(job, build))
+    yield Row("other leaks", "not checked", "power, faults, speculation; other compilers or flags")
+
+
+def _try_compiler(compiler: Compiler, folder: Path) -> None:
+    """Tells a mistyped flag from a fault, and at once."""
+    (folder / "empty.c").write_text("int unused(void);\nint unused(void) { return 0; }\n")
+    try:
+        compiler.run(folder / "empty.o", "-c", folder / "empty.c")
+    except CompileError as error:
+        cause = " ".join(str(error).splitlines()[:2])
+        raise InputError(f"the compiler does not work with these flags: {cause}") from None
+
+
+def _apart(job: Callable[[_Build], _Outcome], build: _Build) -> _Outcome:
+    """Runs a job in a process of its own, since wrongly compiled code can crash."""
+    if not can_run(build.scheme):
+        return "not checked", f"this CPU cannot run {build.scheme.target.name}"
+    if job is not _arithmetic or not runs_here(build.scheme.target):
+        if not can_step():
+            return "not checked", "it needs x86-64 Linux with AVX2"
+        if not all(map(find_spec, ("iced_x86", "elftools"))):
+            return "not checked", 'it needs the optional packages of "limbsmith[all]"'
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        try:
+            return pool.submit(job, build).result()
+        except CannotCheckError as error:
+            return "not checked", str(error)
+        except BrokenProcessPool:
+            return "FAILED", "the compiled code crashed, or needs a CPU other than this one"
+
+
+def _emulation_note(build: _Build) -> str:
+    return "" if runs_here(build.scheme.target) else "; AVX-512 emulated"
+
+
+def _arithmetic(build: _Build) -> _Outcome:
+    try:
+        calls = compare(LoadedField(build.folder / "fe.so", "fe", build.scheme), _ROUNDS)
+    except MismatchError as error:
+        return "FAILED", f"fe_{error}"
+    return "ok", f"{calls} calls match exact arithmetic{_emulation_note(build)}"
+
+
+def _harness(build: _Build) -> "Harness":
+    from limbsmith.toolchain.harness import build_harness
+
+    cases, folder = Path(__file__).with_name("field_cases.c"), build.folder
+    return build_harness(build.compiler, folder / "cases.so", cases, [folder], folder / "fe.o")
+
+
+def _trace(build: _Build) -> _Outcome:
+    from limbsmith.toolchain.tracing import Tracer, secrets
+
+    harness = _harness(build)
+    tracer = Tracer(harness, build.items)
+    for finding in filter(None, map(tracer.leak, harness.cases)):
+        return "FAILED", str(finding)
+    return "ok", (
+        f"{len(harness.cases)} functions, {len(list(secrets()))} secrets: the same addresses, "
+        f"and no variable-time instruction{_emulation_note(build)}"
+    )
+
+
+def _memcheck(build: _Build) -> _Outcome:
+    from limbsmith.toolchain.memcheck import memcheck
+
+    if build.scheme.target.unit == "zmm":
+        return "not checked", "valgrind cannot run AVX-512"
+    for finding in memcheck(_harness(build), build.items):
+        return "FAILED", str(finding)
+    return "ok", "no branch or address depends on an undefined secret"

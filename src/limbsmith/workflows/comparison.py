@@ -1,0 +1,145 @@
+"""Compares a compiled field with exact arithmetic, on extreme and random inputs."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+
+from limbsmith.prove.claim import Shape
+from limbsmith.toolchain.loaded import Buffer, LoadedField
+
+
+class MismatchError(Exception):
+    """The message names the function and its inputs."""
+
+
+def extreme_limbs(rng: random.Random, shape: Shape) -> list[int]:
+    """Mostly limbs at or beside the ends of their ranges, or beside a power of two."""
+    style = rng.randrange(6)
+    limbs = []
+    for limb in shape:
+        power = 1 << max(limb.hi.bit_length() - 1, 0)
+        special = (limb.hi, limb.lo, limb.hi - 1, limb.lo + 1, power - 1, power, 0)
+        anywhere = rng.randint(limb.lo, limb.hi)
+        picks = (limb.hi, rng.choice(special[:2]), rng.choice(special), anywhere)
+        pick = picks[style] if style < len(picks) else rng.choice(picks)
+        limbs.append(min(max(pick, limb.lo), limb.hi))
+    return limbs
+
+
+def compare(field: LoadedField, rounds: int) -> int:
+    """Returns the number of calls that were checked, or raises MismatchError."""
+    comparison = _Comparison(field)
+    for number in range(rounds):
+        comparison.round(slow=number % 10 == 0)
+    return comparison.calls
+
+
+class _Comparison:
+    def __init__(self, field: LoadedField) -> None:
+        self.calls = 0
+        self._field = field
+        self._layout = field.scheme.layout
+        self._p = self._layout.field.modulus
+        self._rng = random.Random(self._p)
+        self._inputs = ""
+
+    def round(self, *, slow: bool) -> None:
+        field, p, rng = self._field, self._p, self._rng
+        (a, xs), (b, ys) = self._element(), self._element()
+        v, mask = rng.choice((0, 1, 2**32 - 1, rng.getrandbits(32))), rng.getrandbits(32)
+        self._inputs = f"limbs {field.limbs(a)} and {field.limbs(b)}, v = {v}, lanes = {mask:#x}"
+        pairs = list(zip(xs, ys, strict=True))
+        chosen = [pair[mask >> lane & 1] for lane, pair in enumerate(pairs)]
+        for name, arguments, expected in (
+            ("set_u32", (v,), [v] * field.lanes),
+            ("add", (a, b), [x + y for x, y in pairs]),
+            ("sub", (a, b), [x - y for x, y in pairs]),
+            ("mul", (a, b), [x * y for x, y in pairs]),
+            ("neg", (a,), [-x for x in xs]),
+            ("sqr", (a,), [x * x for x in xs]),
+            ("mul_u32", (a, v), [x * v for x in xs]),
+            ("select", (a, b, mask), chosen),
+            *([("inv", (a,), [pow(x, p - 2, p) for x in xs])] if slow else ()),
+        ):
+            r = field.element()
+            field.call(name, r, *arguments)
+            self._expect(name, self._values(name, r), [value % p for value in expected])
+        self._expect("is_zero", field.call("is_zero", a), _mask(x == 0 for x in xs))
+        self._expect("equal", field.call("equal", a, b), _mask(x == y for x, y in pairs))
+        self._bytes(a, xs)
+        if slow:
+            self._roots(a, xs)
+            self._packed()
+        field.call("cswap", a, b, mask)
+        others = [(x + y - kept) % p for (x, y), kept in zip(pairs, chosen, strict=True)]
+        self._expect("cswap", self._values("cswap", a) + self._values("cswap", b), chosen + others)
+
+    def _bytes(self, a: Buffer, xs: list[int]) -> None:
+        field = self._field
+        out = field.encode([0] * field.lanes)
+        field.call("to_bytes", out, a)
+        self._expect("to_bytes", field.decode(out), xs)
+        given, r = self._integers(field.lanes), field.element()
+        refused = field.call("from_bytes", r, field.encode(given))
+        self._inputs += f", bytes of {given}"
+        results = (self._values("from_bytes", r), refused == 0)
+        self._expect("from_bytes", results, ([x % self._p for x in given], max(given) < self._p))
+
+    def _roots(self, a: Buffer, xs: list[int]) -> None:
+        p, r = self._p, self._field.element()
+        found = self._field.call("sqrt", r, a)
+        squares = [pow(x, (p - 1) // 2, p) != p - 1 for x in xs]
+        results = (found, [(x * x % p, x % 2) for x in self._values("sqrt", r)])
+        expected = [(x * square, 0) for x, square in zip(xs, squares, strict=True)]
+        self._expect("sqrt", results, (_mask(iter(squares)), expected))
+
+    def _packed(self) -> None:
+        field, p, n = self._field, self._p, self._field.lanes + 1
+        xs, ys = self._integers(n), self._integers(n)
+        self._inputs = f"{xs} and {ys}"
+        exact: dict[str, Callable[[int, int], int]] = {
+            "add_many": lambda x, y: x + y,
+            "sub_many": lambda x, y: x - y,
+            "mul_many": lambda x, y: x * y,
+            "sqr_many": lambda x, _: x * x,
+            "inv_many": lambda x, _: pow(x, p - 2, p),
+        }
+        for name, function in exact.items():
+            out = field.encode([0] * n)
+            operands = (xs,) if name in ("sqr_many", "inv_many") else (xs, ys)
+            field.call(name, out, *map(field.encode, operands), n)
+            self._expect(name, field.decode(out), [value % p for value in map(function, xs, ys)])
+
+    def _integers(self, count: int) -> list[int]:
+        """Encodable integers, many of them beside 0, p, 2p and the largest."""
+        rng, p = self._rng, self._p
+        limit = 1 << 8 * self._layout.field.byte_length
+        centres = (rng.choice((0, p, 2 * p, rng.randrange(limit))) for _ in range(count))
+        return [(centre + rng.randint(-2, 2)) % limit for centre in centres]
+
+    def _element(self) -> tuple[Buffer, list[int]]:
+        stored = self._field.scheme.stored
+        lanes = [
+            extreme_limbs(self._rng, stored) if self._rng.randrange(4) else self._layout.digits(x)
+            for x in self._integers(self._field.lanes)
+        ]
+        return self._field.element(lanes), [self._value(limbs) for limbs in lanes]
+
+    def _value(self, limbs: Sequence[int]) -> int:
+        return sum(x << at for x, at in zip(limbs, self._layout.positions, strict=True)) % self._p
+
+    def _values(self, name: str, element: Buffer) -> list[int]:
+        lanes = self._field.limbs(element)
+        for limbs in lanes:
+            for x, limb in zip(limbs, self._field.scheme.stored, strict=True):
+                if not limb.lo <= x <= limb.hi:
+                    raise MismatchError(f"{name} gives a limb out of range, for {self._inputs}")
+        return [self._value(limbs) for limbs in lanes]
+
+    def _expect(self, name: str, got: object, expected: object) -> None:
+        self.calls += 1
+        if got != expected:
+            raise MismatchError(f"{name} gives {got} and not {expected}, for {self._inputs}")
+
+
+def _mask(bits: Iterator[bool]) -> int:
+    return sum(bit << lane for lane, bit in enumerate(bits))
