@@ -1,16 +1,21 @@
 # Every target sets up what it needs in .venv and build/, from Python 3.11 and a C compiler.
 PYTHON ?= python3
+CAMPAIGN ?= quick
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
 LIBRARY := CMakeLists.txt $(shell find lib -type f)
-HAND_WRITTEN_C := $(shell find lib/include lib/src bench examples tests -name '*.[ch]')
+HAND_WRITTEN_C := $(shell find lib/include lib/src src bench examples tests -name '*.[ch]')
+PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist loadgroup
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: test demo bench model lint format generated check-generated lock clean
+.PHONY: test assure demo bench model lint format generated check-generated lock clean
 
 test: .venv/installed
-	$(BIN)/python -m pytest -n auto --dist loadgroup
+	$(PYTEST) --campaign $(CAMPAIGN)
+
+assure: .venv/installed
+	$(PYTEST) --campaign full tests/lib tests/prove tests/targets tests/toolchain
 
 demo: .venv/installed
 	$(BIN)/python -m bench.demo

@@ -1,1 +1,1 @@
-"""Benchmarks against other libraries. Run them through `make bench`, `make demo` and `make model`."""
+"""Benchmarks against other libraries. Run them by `make bench`, `make demo` and `make model`."""

@@ -5,6 +5,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Marks bytes that were computed from a secret as deliberately public. It does nothing itself: it
+ * is the one place for a reader to search for, and for a checker to replace. */
+void limbsmith_declassify(const void *p, size_t n);
+
+/* Zeroes n bytes of stack below the caller's frame, where the functions that it has called left
+ * their locals and whatever the compiler spilled. */
+void limbsmith_wipe_stack(size_t n);
+
+/* Picks a size of stack: unoptimised code keeps every temporary there. */
+#if defined(__OPTIMIZE__)
+#define LIMBSMITH_STACK_KIB(optimised, unoptimised) ((size_t)(optimised) * 1024)
+#else
+#define LIMBSMITH_STACK_KIB(optimised, unoptimised) ((size_t)(unoptimised) * 1024)
+#endif
+
 /* Hides a mask from the optimiser, which might otherwise turn its use into a branch. */
 static inline uint32_t limbsmith_barrier(uint32_t x)
 {

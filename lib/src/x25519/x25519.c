@@ -80,29 +80,32 @@ static void slice_scalars(uint8_t bits[8 * BYTES], const uint8_t *secrets, size_
 #endif
 
 /* From the highest level down. `fewest` is the least number of items for which a path, with its
- * other lanes idle, still beats the ones below it. */
+ * other lanes idle, still beats the ones below it. `stack` is more than it uses under gcc or clang.
+ */
 static const struct path {
     limbsmith_level level;
     size_t fewest;
+    size_t stack;
     void (*chunk)(uint8_t *, const uint8_t *, const uint8_t *, size_t, size_t);
 } PATHS[] = {
 #if LIMBSMITH_AVX512IFMA_COMPILES
-    {LIMBSMITH_LEVEL_AVX512IFMA, 2, avx512ifma_chunk},
+    {LIMBSMITH_LEVEL_AVX512IFMA, 2, LIMBSMITH_STACK_KIB(24, 320), avx512ifma_chunk},
 #endif
 #if LIMBSMITH_AVX2_COMPILES
-    {LIMBSMITH_LEVEL_AVX2, 2, avx2_chunk},
+    {LIMBSMITH_LEVEL_AVX2, 2, LIMBSMITH_STACK_KIB(24, 64), avx2_chunk},
 #endif
 #if LIMBSMITH_PORTABLE64_COMPILES
-    {LIMBSMITH_LEVEL_PORTABLE64, 1, portable64_chunk},
+    {LIMBSMITH_LEVEL_PORTABLE64, 1, LIMBSMITH_STACK_KIB(10, 24), portable64_chunk},
 #endif
-    {LIMBSMITH_LEVEL_PORTABLE32, 1, portable32_chunk},
+    {LIMBSMITH_LEVEL_PORTABLE32, 1, LIMBSMITH_STACK_KIB(10, 16), portable32_chunk},
 };
 
-/* A stride of 0 uses one peer for every item. */
-static void multiply(uint8_t *out, const uint8_t *secrets, const uint8_t *peers, size_t peer_stride,
-                     size_t n)
+/* A stride of 0 uses one peer for every item. Returns how much stack the caller must wipe. */
+static size_t multiply(uint8_t *out, const uint8_t *secrets, const uint8_t *peers,
+                       size_t peer_stride, size_t n)
 {
     const limbsmith_level level = limbsmith_level_in_use();
+    size_t stack = 0;
     for (size_t done = 0; done < n;) {
         const size_t count = at_most(n - done, CHUNK);
         const struct path *path = PATHS;
@@ -111,23 +114,26 @@ static void multiply(uint8_t *out, const uint8_t *secrets, const uint8_t *peers,
         }
         path->chunk(out + (done * BYTES), secrets + (done * BYTES), peers + (done * peer_stride),
                     peer_stride, count);
+        stack = stack > path->stack ? stack : path->stack;
         done += count;
     }
+    return stack;
 }
 
 int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
                            const uint8_t *peers, size_t n)
 {
     int result = LIMBSMITH_OK;
-    multiply(shared, secrets, peers, BYTES, n);
+    const size_t stack = multiply(shared, secrets, peers, BYTES, n);
     for (size_t i = 0; i < n; i++) {
-        const int code =
-            limbsmith_code_if_zero(shared + (i * BYTES), BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
+        int code = limbsmith_code_if_zero(shared + (i * BYTES), BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
+        limbsmith_declassify(&code, sizeof code);
         if (status != NULL) {
             status[i] = code;
         }
         result |= code;
     }
+    limbsmith_wipe_stack(stack);
     return result;
 }
 
@@ -138,7 +144,8 @@ int limbsmith_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t
 
 void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n)
 {
-    multiply(pubs, secrets, BASE_POINT, 0, n);
+    limbsmith_wipe_stack(multiply(pubs, secrets, BASE_POINT, 0, n));
+    limbsmith_declassify(pubs, n * BYTES);
 }
 
 void limbsmith_x25519_public(uint8_t pub[32], const uint8_t secret[32])

@@ -204,8 +204,6 @@ class Builder:
 
     def _factors(self, a: Word, b: Word) -> tuple[Word, Word]:
         if not self.are_factors((a.lo, a.hi), (b.lo, b.hi)):
-            if min(a.lo, b.lo) < 0 and not self.target.offers("muls", self.target.wide_bits):
-                raise UnfitError("the multiplier takes no signed factors")
             raise UnfitError(
                 f"a factor needs {bits_for(min(a.lo, b.lo), max(a.hi, b.hi))} bits, "
                 f"and the multiplier reads {self.target.factor_bits}"

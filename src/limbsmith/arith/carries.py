@@ -60,7 +60,7 @@ def carry(builder: Builder, layout: Layout, chain: Chain, given: Sequence[Word])
     """Runs the chain, leaving out every step that the ranges do not call for."""
     limbs, count = list(given), layout.count
     heads = chain.starts(count)
-    rounds = []
+    rounds: list[tuple[int, ...]] = []
     for _ in range(_MAX_LAPS * count):
         due = [i for i, x in enumerate(limbs) if not is_carried(builder, layout, i, x)]
         if not due:
@@ -76,8 +76,6 @@ def carry(builder: Builder, layout: Layout, chain: Chain, given: Sequence[Word])
         if steps:
             rounds.append(tuple(steps))
         heads = [(i + 1) % count for i in heads]
-    if layout.signed and not builder.target.offers("muls", builder.target.wide_bits):
-        raise UnfitError("the multiplier takes no signed factors")
     raise UnfitError("the carries do not die out: no limb has room for one")
 
 

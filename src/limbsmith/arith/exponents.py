@@ -5,6 +5,7 @@ They call the Programs of the field interface by name.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from limbsmith.fields.prime import PrimeField
 from limbsmith.ir.routine import Call, Repeat, Routine, Statement, Variable
@@ -69,7 +70,7 @@ def _power(result: str, base: str, exponent: int) -> Iterator[Statement]:
     bits = f"{exponent:b}"
     lengths = _addition_chain(len(bits) - len(bits.lstrip("1")))
     names = {n: f"ones{n}" for n in lengths} | {1: base}
-    steps = [(n - m, names[n - m], names[n]) for m, n in zip(lengths, lengths[1:], strict=False)]
+    steps = [(n - m, names[n - m], names[n]) for m, n in pairwise(lengths)]
     runs = "|".join("1" * n for n in reversed(lengths))
     for zeros, ones in re.findall(f"(0*)({runs}|$)", bits[lengths[-1] :])[:-1]:
         steps.append((len(zeros + ones), names.get(len(ones), ""), "power"))

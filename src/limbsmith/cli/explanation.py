@@ -42,8 +42,8 @@ def _limbs(explanation: Explanation) -> Iterator[str]:
 
 def _carries(explanation: Explanation) -> Iterator[str]:
     layout, rounds = explanation.scheme.layout, explanation.carry_rounds
-    steps = sum(map(len, rounds))
-    yield f"Carry chain after a product: {steps} steps in {len(rounds)} round{'s' * (len(rounds) != 1)}"
+    steps, plural = sum(map(len, rounds)), "s" * (len(rounds) != 1)
+    yield f"Carry chain after a product: {steps} steps in {len(rounds)} round{plural}"
     yield f"  limb    {''.join(f'{index:<4}' for index in range(layout.count)).rstrip()}"
     for number, sources in enumerate(rounds, 1):
         cells = "".join("o-->" if index in sources else ".   " for index in range(layout.count))

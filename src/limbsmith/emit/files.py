@@ -22,7 +22,7 @@ _RULES = (
 _DOCS = {
     "supported": "Nonzero if this CPU can run the functions on @_t.",
     "set_u32": "r = v in every lane.",
-    "from_bytes": "Reads one encoding for each lane, and reduces it. Returns 0 if all were below p.",
+    "from_bytes": "Reads and reduces one encoding for each lane. Returns 0 if all were below p.",
     "to_bytes": "Writes one canonical encoding for each lane.",
     "add": "r = a + b.",
     "sub": "r = a - b.",

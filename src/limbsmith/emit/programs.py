@@ -42,7 +42,7 @@ static inline void @_write(uint8_t *out, size_t n, uint64_t x)
 """,
     "LIMBSMITH_ALIGN_STACK": """\
 /* Without an aligned local, clang spills vectors across cache lines. */
-#define LIMBSMITH_ALIGN_STACK(bytes) _Alignas(bytes) char anchor; __asm__ volatile("" : "=m"(anchor))
+#define LIMBSMITH_ALIGN_STACK(n) _Alignas(n) char anchor; __asm__ volatile("" : "=m"(anchor))
 """,
 }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from limbsmith.arith import carries, codecs, products
-from limbsmith.arith.builder import Builder, Word
+from limbsmith.arith.builder import Builder, UnfitError, Word
 from limbsmith.arith.scheme import Scheme
 from limbsmith.fields.expressions import Expr
 from limbsmith.prove.claim import Hint, Limb, Value
@@ -33,6 +33,8 @@ class Elements:
     each raises UnfitError where the ranges do not allow it."""
 
     def __init__(self, scheme: Scheme) -> None:
+        if scheme.layout.signed and not scheme.target.offers("muls", scheme.target.wide_bits):
+            raise UnfitError("the multiplier takes no signed factors")
         self.builder = Builder(scheme.target)
         self.hints: list[Hint] = []
         self.carry_rounds: list[tuple[tuple[int, ...], ...]] = []

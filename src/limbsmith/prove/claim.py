@@ -122,7 +122,7 @@ class RoutineProof:
 
 @dataclass(frozen=True)
 class StagedProof:
-    """A Routine over proved stages, with a Claim that holds of it. Only `prove_stages` makes one."""
+    """A Routine of proved stages, and a Claim that holds of it. Only `prove_stages` makes one."""
 
     routine: Routine
     claim: Claim

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from limbsmith.fields.expressions import Expr, nodes_of
 from limbsmith.prove.claim import ProofError
-from limbsmith.prove.polynomial import Polynomial
+from limbsmith.prove.polynomial import Monomial, Polynomial
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Group:
 
     def element(self, *, square: bool) -> Power:
         """Any nonzero square, or any non-square."""
-        bits = {(i,): 1 << i for i in range(1, self._s)}
+        bits: dict[Monomial, int] = {(i,): 1 << i for i in range(1, self._s)}
         logarithm = Polynomial({(): int(not square), **bits})
         return self._power(1, logarithm.scaled(pow(self._q, -1, 2 * self._half)))
 

@@ -194,9 +194,9 @@ class _Prover:
                 return f"by the high bits that {origin} cuts off"
         for word, x in self._words.known.items():
             op = self._words.ops.get(word)
-            if op and op.args and x.poly.lone_variable() is None:
-                if any(monomial and monomial in residue.terms for monomial in x.poly.terms):
-                    return f"in a term that comes from {op}"
+            computed = op and op.args and x.poly.lone_variable() is None
+            if computed and any(monomial in residue.terms for monomial, _ in x.poly.key()):
+                return f"in a term that comes from {op}"
         return f"in the sum that ends with {last}"
 
 

@@ -11,10 +11,10 @@
 
 #define SECRET_BYTES 8192
 
-/* NOLINTBEGIN(misc-definitions-in-headers,misc-use-internal-linkage): a harness is one file. */
+/* NOLINTBEGIN(misc-definitions-in-headers): a harness is one file. */
 uint8_t secret[SECRET_BYTES];
 size_t items;
-/* NOLINTEND(misc-definitions-in-headers,misc-use-internal-linkage) */
+/* NOLINTEND(misc-definitions-in-headers) */
 
 #define CASE(name, ...)                                                                            \
     void case_##name(void);                                                                        \

@@ -11,6 +11,7 @@
 
 int main(int argc, char **argv)
 {
+    /* NOLINTNEXTLINE(*.GenericTaint): loading what it is told to is this program's job. */
     void *harness = argc > 2 ? dlopen(argv[1], RTLD_NOW) : NULL;
     if (harness == NULL) {
         return 2;

@@ -1,5 +1,6 @@
 """Says what the planner chose, and why the rest lost."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from limbsmith.arith.scheme import Scheme
@@ -53,22 +54,33 @@ def explain(text: str, target_name: str, choices: Choices) -> Explanation:
         proved=module.functions,
         considered=1 + len(chosen.runners_up) + len(chosen.refused),
         runners_up=tuple(_loss(chosen.winner, other) for other in _varied(chosen)),
-        refused=tuple({refusal.reason: refusal for refusal in reversed(chosen.refused)}.values())[
-            ::-1
-        ],
+        refused=_one_for_each_reason(chosen.refused),
     )
 
 
 def _varied(chosen: Plan) -> list[Candidate]:
-    """The next best two, and after them only the best of each other layout and fold."""
-    seen = {(chosen.winner.scheme.layout, chosen.winner.scheme.reduction)}
-    shown = []
+    """The next best two; then only the best of each other fold, number of limbs, and sign."""
+    won = chosen.winner.scheme
+
+    def family(scheme: Scheme) -> tuple[object, ...]:
+        limbs = (scheme.layout.count, scheme.layout.signed)
+        return (
+            (*limbs, scheme.reduction) if limbs == (won.layout.count, won.layout.signed) else limbs
+        )
+
+    seen, shown = {family(won)}, []
     for rank, candidate in enumerate(chosen.runners_up):
-        family = (candidate.scheme.layout, candidate.scheme.reduction)
-        if rank < 2 or family not in seen:
+        if rank < 2 or family(candidate.scheme) not in seen:
             shown.append(candidate)
-        seen.add(family)
+        seen.add(family(candidate.scheme))
     return shown[:_RUNNERS_UP]
+
+
+def _one_for_each_reason(refusals: Iterable[Refusal]) -> tuple[Refusal, ...]:
+    first: dict[str, Refusal] = {}
+    for refusal in refusals:
+        first.setdefault(refusal.reason, refusal)
+    return tuple(first.values())
 
 
 def _loss(winner: Candidate, loser: Candidate) -> RunnerUp:

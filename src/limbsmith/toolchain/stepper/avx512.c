@@ -1,12 +1,41 @@
-/* The AVX-512 instructions that compilers make of generated code, as Intel's manual defines them. */
+/* The AVX-512 instructions that compilers make of generated code, as Intel's manual defines them.
+ */
 #include <string.h>
 
 #include "stepper.h"
 
 enum operation {
-    MOVE, AND, AND_NOT, OR, XOR, XNOR, NOT, TERNARY, ADD, SUB, MUL, MUL32, MAD_LOW, MAD_HIGH,
-    SHL, SHR, SAR, BLEND, EQUAL, TEST, TEST_NOT, BROADCAST, EXTRACT, INSERT, UNPACK_LOW,
-    UNPACK_HIGH, RESIZE, GATHER, SCATTER, MASK_MOVE, MASK_TEST
+    MOVE,
+    AND,
+    AND_NOT,
+    OR,
+    XOR,
+    XNOR,
+    NOT,
+    TERNARY,
+    ADD,
+    SUB,
+    MUL,
+    MUL32,
+    MAD_LOW,
+    MAD_HIGH,
+    SHL,
+    SHR,
+    SAR,
+    BLEND,
+    EQUAL,
+    TEST,
+    TEST_NOT,
+    BROADCAST,
+    EXTRACT,
+    INSERT,
+    UNPACK_LOW,
+    UNPACK_HIGH,
+    RESIZE,
+    GATHER,
+    SCATTER,
+    MASK_MOVE,
+    MASK_TEST
 };
 
 /* Mnemonics, what they do, and the bytes in an element of the result and of the source. */
@@ -198,7 +227,7 @@ static uint64_t compute(const struct context *c, uint64_t i)
     case MUL32:
         return (a & UINT32_MAX) * (b & UINT32_MAX);
     case MAD_LOW:
-        return d + ((a & low52) * (b & low52) & low52);
+        return d + (((a & low52) * (b & low52)) & low52);
     case MAD_HIGH:
         return d + (uint64_t)((__uint128_t)(a & low52) * (b & low52) >> 52);
     case SHL:
@@ -245,7 +274,8 @@ static uint64_t result_count(const struct context *c)
     if (c->in->indices.kind != ABSENT) {
         return c->in->index_count;
     }
-    const int from_source = o[0].kind == MASK || (c->row->operation == MOVE && o[1].bytes < o[0].bytes);
+    const int from_source =
+        o[0].kind == MASK || (c->row->operation == MOVE && o[1].bytes < o[0].bytes);
     return o[from_source].bytes / c->row->bytes;
 }
 
@@ -283,7 +313,8 @@ void avx512_emulate(struct machine *m, const struct instruction *in, uint64_t ad
     c.m = m;
     c.in = in;
     c.row = &ROWS[in->copy];
-    c.memory = (uint8_t *)address; /* NOLINT(performance-no-int-to-ptr): guest addresses are ours. */
+    c.memory =
+        (uint8_t *)address; /* NOLINT(performance-no-int-to-ptr): guest addresses are ours. */
     c.active = in->selector.kind == MASK ? m->masks[in->selector.number] : UINT64_MAX;
     for (uint64_t i = 0; i < 3; i++) {
         read_operand(&c, i);

@@ -88,7 +88,7 @@ def describe(
     return record
 
 
-def _number(register: int) -> int:
+def _number(register: "x86._iced_x86_py.Register") -> int:
     """Of a general register; 0 is rax."""
     if not RegisterExt.is_gpr(register):
         return NO_REGISTER

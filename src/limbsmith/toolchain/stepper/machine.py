@@ -1,4 +1,4 @@
-"""The stepper as Python sees it: call a function that is loaded in this process, and get its trace."""
+"""The stepper from Python: call a function that is loaded in this process, and get its trace."""
 
 import ctypes
 import mmap

@@ -114,7 +114,8 @@ static int holds(uint64_t condition)
     const uint64_t carry = f & 1;
     const uint64_t zero = f >> 6 & 1;
     const uint64_t less = (f >> 7 ^ f >> 11) & 1;
-    const uint64_t tests[] = {f >> 11, carry, zero, carry | zero, f >> 7, f >> 2, less, less | zero};
+    const uint64_t tests[] = {f >> 11, carry,  zero, carry | zero,
+                              f >> 7,  f >> 2, less, less | zero};
     return (int)((tests[condition >> 1] ^ condition) & 1);
 }
 

@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-/* Index of a general register that always holds zero: the base or index of an address without one. */
+/* Index of a general register that always holds zero: the base or index of an address without one.
+ */
 #define NO_REGISTER 16
 
 enum operand_kind { ABSENT, VECTOR, MASK, GENERAL, MEMORY, IMMEDIATE };
@@ -31,7 +32,7 @@ struct instruction {
     uint64_t counter;      /* a register that decides how much memory it touches */
     uint64_t accesses;
     struct address addresses[2];
-    struct operand indices;  /* of a gather or scatter; `bytes` is the size of one */
+    struct operand indices; /* of a gather or scatter; `bytes` is the size of one */
     uint64_t index_count;
     struct operand selector; /* the mask that picks elements; `bytes` is the size of one */
     uint64_t elements;
