@@ -57,7 +57,7 @@ static inline void limbsmith_fe25519_avx512ifma_write(uint8_t *out, size_t n, ui
 #define LIMBSMITH_PIN(constraint, x) __asm__ volatile("" : constraint(x))
 
 /* Without an aligned local, clang spills vectors across cache lines. */
-#define LIMBSMITH_ALIGN_STACK(bytes) _Alignas(bytes) char anchor; __asm__ volatile("" : "=m"(anchor))
+#define LIMBSMITH_ALIGN_STACK(n) _Alignas(n) char anchor; __asm__ volatile("" : "=m"(anchor))
 
 /* In  v: any value.
  * Out r: stored limbs.

@@ -39,7 +39,7 @@ typedef struct {
 
 /* r = v in every lane. */
 void limbsmith_fe25519_portable64_set_u32(limbsmith_fe25519_portable64_t *r, uint32_t v);
-/* Reads one encoding for each lane, and reduces it. Returns 0 if all were below p. */
+/* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
 int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, const uint8_t *a);
 /* Writes one canonical encoding for each lane. */
 void limbsmith_fe25519_portable64_to_bytes(uint8_t *r, const limbsmith_fe25519_portable64_t *a);
