@@ -1,0 +1,79 @@
+import re
+import shlex
+import sys
+
+import pytest
+
+from support.tools import limbsmith, need_stepper, tool
+
+# A compiler that edits the end of fe_neg on its way through.
+SABOTEUR = """
+import os, sys
+for path in (a for a in sys.argv[3:] if a.endswith("/fe.c")):
+    text = open(path).read()
+    end = text.index("\\n}", text.index("void fe_neg("))
+    open(path, "w").write(text[:end] + sys.argv[2] + text[end:])
+os.execv(sys.argv[1], [sys.argv[1], *sys.argv[3:]])
+"""
+SINK = "static volatile uint64_t sink[256];"
+
+
+def verdicts(done):
+    return dict(re.findall(r"^(\w[\w ]*?)  +(ok|FAILED|not checked)", done.stdout, re.MULTILINE))
+
+
+@pytest.fixture(autouse=True)
+def checkers():
+    need_stepper()
+    tool("valgrind")
+
+
+@pytest.mark.parametrize(("target", "memcheck"), [("avx2", "ok"), ("avx512ifma", "not checked")])
+def test_says_what_was_and_was_not_checked(target, memcheck):
+    done = limbsmith(
+        "check", "2^130-5", "-t", target, "--cc", tool("clang"), "--cflags", "-O3 -DUNUSED"
+    )
+    assert done.returncode == 0
+    assert verdicts(done) == {
+        **dict.fromkeys(("proof", "compilation", "arithmetic", "trace"), "ok"),
+        "memcheck": memcheck,
+        "other leaks": "not checked",
+    }
+
+
+@pytest.mark.parametrize(
+    ("fault", "failed", "report"),
+    [
+        (
+            f"{SINK} if (r->opaque[0] & 1) sink[0] = 1;",
+            {"trace", "memcheck"},
+            r"a branch .* at `j\w+ .*` in fe_neg\+0x",
+        ),
+        ("r->opaque[1] ^= a->opaque[0] >> 43;", {"arithmetic"}, r"fe_neg gives .* for limbs"),
+        ("__builtin_trap();", {"arithmetic"}, "crashed"),
+        ("not C", {"compilation"}, "error"),
+    ],
+    ids=["branch", "value", "crash", "syntax"],
+)
+def test_a_failure_names_the_function_and_exits_1(fault, failed, report, tmp_path):
+    (tmp_path / "cc.py").write_text(SABOTEUR)
+    compiler = shlex.join([sys.executable, str(tmp_path / "cc.py"), tool("cc"), fault])
+    done = limbsmith("check", "2^130-5", "-t", "portable64", "--cc", compiler)
+    assert done.returncode == 1
+    assert {subject for subject, verdict in verdicts(done).items() if verdict == "FAILED"} == failed
+    assert re.search(report, done.stdout)
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [
+        ("--cc", "no-such-compiler", "no C compiler 'no-such-compiler'"),
+        ("--cflags", "-fno-such-flag", "does not work with these flags"),
+        ("--cflags", "'open", "cannot read"),
+    ],
+)
+def test_a_bad_compiler_is_bad_input(option, value, cause):
+    done = limbsmith("check", "2^130-5", option, value)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr

@@ -1,0 +1,111 @@
+import json
+import re
+import shlex
+
+import pytest
+
+from limbsmith.targets import TARGETS
+from support.tools import limbsmith
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_gen_makes_the_folder_and_defaults_to_portable64(tmp_path):
+    done = limbsmith("gen", "2^130", "-", "5", "-o", "a/b", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert sorted(path.name for path in (tmp_path / "a/b").iterdir()) == ["fe.c", "fe.h"]
+    header = (tmp_path / "a/b/fe.h").read_text()
+    assert "Target portable64" in header
+    assert "#define FE_BYTES 17\n" in header
+    native = next(
+        t["name"] for t in json.loads(limbsmith("targets", "--json").stdout) if t["native"]
+    )
+    assert ("-t native" in done.stdout) == (not native.startswith("portable"))
+
+
+def test_the_command_in_the_header_gives_the_same_bytes(tmp_path):
+    typed = ("p = 0x3fffffffffffffffffffffffffffffffb # */ hostile", "--name", "Poly", "-t", "AVX2")
+    pins = ("--limbs", "5", "--carries", "Sequential", "--signed")
+    assert (
+        limbsmith(
+            "gen", *typed, *pins, "-o", tmp_path / "a", env={"PYTHONHASHSEED": "1"}
+        ).returncode
+        == 0
+    )
+    source = (tmp_path / "a/Poly.c").read_text()
+    assert "hostile" not in source
+    command = shlex.split(re.search(r"`limbsmith (.*?)`", source, re.DOTALL)[1].replace("\n *", ""))
+    assert limbsmith(*command, "-o", tmp_path / "b", env={"PYTHONHASHSEED": "2"}).returncode == 0
+    for name in ("Poly.c", "Poly.h"):
+        assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["2^255-21"], "composite"),
+        (["P-256"], "shape is unsupported"),
+        (["2^130-5", "-t", "avx3"], "unknown target 'avx3' (did you mean avx2?)"),
+        (["2^255-19", "-t", "avx2", "--limbs", "5"], "can be proved with --limbs 5"),
+        (["2^255-19", "-t", "portable64", "-t", "avx2", "--limbs", "5"], "on avx2 can be proved"),
+        (["2^130-5", "--limbs", "100000"], "--limbs must be from 2 to 40"),
+        (["2^130-5", "--radix", "nan"], "--radix"),
+        (["2^130-5", "--product", "fft"], "unknown product 'fft'"),
+        (["2^130-5", "--reduction", "barrett"], "unknown reduction"),
+        (["2^130-5", "--carries", "0-way"], "unknown carry chain"),
+        (["2^130-5", "--name", "a;b"], "not a C identifier"),
+        (["2^130-5", "--name", "../fe"], "not a C identifier"),
+        (["2^130-5", "--name", "fe\n"], "not a C identifier"),
+        (["2^130-5", "--name", "uint64"], "clashes"),
+        (["2^130-5", "-o", "fe.c/inside"], "is not a folder"),
+        (["2^130-5", "-o", "x" * 300], "cannot write"),
+        (["2^130-5", "--name", "taken"], "taken.c exists, and is not a writable file"),
+        (["2^255-21", "-o", "new/folder"], "composite"),
+    ],
+)
+def test_bad_input_gets_one_message_and_touches_no_file(arguments, cause, tmp_path):
+    for name in ("fe.c", "fe.h", "taken.h"):
+        (tmp_path / name).write_text("old")
+    (tmp_path / "taken.c").mkdir()
+    before = contents(tmp_path)
+    done = limbsmith("gen", *arguments, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.count("\n") == 1
+    assert cause in done.stderr
+    assert contents(tmp_path) == before
+
+
+def test_explain_draws_the_layout_and_the_chain():
+    pins = ("--limbs", "10", "--radix", "25.5", "--carries", "2-way", "--reduction", "fold-factors")
+    text = limbsmith("explain", "curve25519", "-t", "avx2", *pins).stdout
+    assert re.search(r"1 +26-50 +\.+#+\.+ +0\.\.2\^25", text)
+    assert "12 steps in 6 rounds" in text
+    assert "o-->.   .   .   .   o-->.   .   .   .\n" in text
+    assert "limb 0, times 19" in text
+    assert re.search(r"Runners-up.*\n +\+[\d.]+% .*\n +\w", text)
+
+
+def test_explain_as_json_says_why_the_others_lost():
+    report = json.loads(limbsmith("explain", "2^255-19", "-t", "portable64", "--json").stdout)
+    assert report["modulus"] == str(2**255 - 19)
+    assert report["target"] == "portable64"
+    assert sum(report["limb_bits"]) == 255
+    assert len(report["limb_bits"]) == 5
+    six = next(other for other in report["runners_up"] if other["limbs"] == 6)
+    assert six["slower_by"] > 0
+    assert "more multiplications" in six["reason"]
+    assert any(refusal["limbs"] == 4 for refusal in report["refused"])
+
+
+def test_targets_lists_them_all():
+    entries = json.loads(limbsmith("targets", "--json").stdout)
+    assert {e["name"]: e["lanes"] for e in entries} == {
+        "portable32": 1,
+        "portable64": 1,
+        "avx2": 4,
+        "avx512ifma": 8,
+    }
+    assert [e["runs_here"] for e in entries if e["native"]] == [True]
+    assert all(name in limbsmith("targets").stdout for name in TARGETS)

@@ -1,0 +1,34 @@
+import json
+
+import pytest
+
+from limbsmith.cli import library
+from limbsmith.crypto import _known_answers
+from limbsmith.errors import LimbsmithError
+from limbsmith.targets import TARGETS
+from limbsmith.toolchain.host import runs_here
+from support.tools import limbsmith
+
+RUNNING = {name for name, target in TARGETS.items() if runs_here(target)}
+
+
+def test_selftest_passes_on_every_path_that_runs_here():
+    done = limbsmith("selftest", env={"LIMBSMITH_TARGET": "portable32"})
+    assert done.returncode == 0
+    assert {line.split()[0] for line in done.stdout.splitlines() if " ok: " in line} == RUNNING
+
+
+def test_selftest_catches_a_wrong_answer(monkeypatch, capsys):
+    (scalar, u, _), *rest = _known_answers.X25519
+    monkeypatch.setattr(_known_answers, "X25519", [[scalar, u, u], *rest])
+    monkeypatch.setattr(library, "on_path", lambda job, name: _known_answers.check())
+    with pytest.raises(LimbsmithError, match="do not use this build"):
+        library.selftest()
+    assert "FAILED: x25519, x25519_batch\n" in capsys.readouterr().out
+
+
+def test_speed_reports_every_path_that_runs_here():
+    report = json.loads(limbsmith("speed", "--json").stdout)
+    assert report["cpu"]
+    assert set(report["per_second"]) == RUNNING
+    assert all(rates["x25519_batch"] > 0 for rates in report["per_second"].values())

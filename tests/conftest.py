@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--campaign",
+        choices=("quick", "ci", "full"),
+        default="quick",
+        help="how many builds the constant-time checks take, and how many mutants the prover gets",
+    )
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Prints the figures that tests record."""
+    reports = terminalreporter.stats.get("passed", [])
+    for line in sorted(f"{name}: {value}" for r in reports for name, value in r.user_properties):
+        terminalreporter.write_line(line)
+
+
+@pytest.fixture(scope="session")
+def campaign(request):
+    return request.config.getoption("--campaign")

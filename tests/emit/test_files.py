@@ -1,0 +1,152 @@
+"""The generated files as C: they compile cleanly, link together, and pick their target."""
+
+import ctypes
+import platform
+from pathlib import Path
+
+import pytest
+
+from limbsmith.plan.choices import Choices
+from limbsmith.targets import TARGETS
+from limbsmith.toolchain.loaded import Loaded, buffer, machine
+from limbsmith.workflows.generate import generate
+from support.builds import fresh_copy
+from support.tools import missing, need_stepper, run, tool
+
+pytestmark = pytest.mark.xdist_group("files")
+P, STRICT = 2**130 - 5, ("-O2", "-Wall", "-Wextra", "-Wshadow", "-pedantic", "-Werror")
+DRIVER = Path(__file__).with_name("several_targets.c")
+INVERSE_SQUARES = [pow(n, -2, P) for n in range(1, 12)]
+
+
+def generated(folder, *targets, name="fe"):
+    generate("2^130 - 5", targets, folder, name, Choices())
+    return folder / f"{name}.c"
+
+
+def need_x86():
+    if platform.machine() != "x86_64":
+        missing("an x86-64 compiler")
+
+
+@pytest.fixture(scope="module")
+def vector_first(tmp_path_factory):
+    need_x86()
+    return generated(tmp_path_factory.mktemp("vector"), *reversed(TARGETS))
+
+
+@pytest.fixture(scope="module")
+def portable_first(tmp_path_factory):
+    return generated(tmp_path_factory.mktemp("portable"), *TARGETS)
+
+
+def printed(*command):
+    first, *lines = run(*command).splitlines()
+    assert [int(line, 16) for line in lines] == INVERSE_SQUARES
+    return first
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_compiles_as_c11_without_a_warning_or_a_flag(
+    compiler, vector_first, portable_first, tmp_path
+):
+    for source in (vector_first, portable_first):
+        run(
+            tool(compiler),
+            "-std=c11",
+            *STRICT,
+            "-I",
+            source.parent,
+            source,
+            DRIVER,
+            "-o",
+            tmp_path / "a",
+        )
+        printed(tmp_path / "a")
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_the_header_is_cplusplus(compiler, portable_first, tmp_path):
+    run(tool("cc"), "-c", portable_first, "-o", tmp_path / "fe.o")
+    includes = ("-I", portable_first.parent)
+    run(
+        tool(compiler),
+        *STRICT,
+        *includes,
+        tmp_path / "fe.o",
+        "-x",
+        "c++",
+        DRIVER,
+        "-o",
+        tmp_path / "a",
+    )
+    assert printed(tmp_path / "a") == "1 1"
+
+
+def test_an_element_needs_no_more_alignment_than_malloc_gives(vector_first, tmp_path):
+    (tmp_path / "a.c").write_text('#include "fe.h"\n_Static_assert(_Alignof(fe_t) <= 8, "");\n')
+    assert run(tool("cc"), "-fsyntax-only", "-I", vector_first.parent, tmp_path / "a.c") == ""
+
+
+def test_every_external_symbol_has_the_prefix(vector_first, tmp_path):
+    run(tool("cc"), "-c", vector_first, "-o", tmp_path / "fe.o")
+    names = {
+        line.split()[-1]
+        for line in run(tool("nm"), "-g", "--defined-only", tmp_path / "fe.o").splitlines()
+    }
+    plain = "supported set_u32 mul_u32 from_bytes to_bytes neg sqrt is_zero equal cswap select"
+    packed = [
+        f"{name}{suffix}"
+        for name in ("add", "sub", "mul", "sqr", "inv")
+        for suffix in ("", "_many")
+    ]
+    assert {name.lstrip("_") for name in names} == {
+        f"fe_{name}" for name in (*plain.split(), *packed)
+    }
+
+
+@pytest.mark.parametrize("cpu", ["Haswell", "Westmere", "qemu64"])
+def test_packed_functions_fall_back_on_an_older_cpu(cpu, vector_first, tmp_path):
+    run(tool("cc"), "-O1", "-I", vector_first.parent, vector_first, DRIVER, "-o", tmp_path / "a")
+    assert printed(tool("qemu-x86_64"), "-cpu", cpu, tmp_path / "a") == "0 8"
+
+
+def test_packed_functions_take_the_best_target_whose_registers_are_saved(portable_first, tmp_path):
+    need_stepper()
+    from limbsmith.toolchain.stepper.machine import Features
+
+    run(tool("cc"), "-O2", "-shared", "-fPIC", portable_first, "-o", tmp_path / "fe.so")
+    steps = []
+    for hidden in (Features(), Features(xcr0=0xE0), Features(xcr0=0x04), Features(leaf1=1 << 27)):
+        loaded, data = (
+            Loaded(fresh_copy(tmp_path / "fe.so", tmp_path, "fe"), stepped=True),
+            buffer(bytes(17 * 8)),
+        )
+        machine().hide(hidden)
+        try:
+            steps.append(
+                machine()
+                .call(loaded.address("fe_inv_many"), *[ctypes.addressof(data)] * 2, 8)
+                .steps
+            )
+        finally:
+            machine().hide(Features())
+    eight_lanes, four_lanes, no_ymm, no_osxsave = steps
+    assert 2 * eight_lanes < four_lanes < 0.9 * min(no_ymm, no_osxsave)
+
+
+@pytest.mark.parametrize("first", ["portable32", "portable64"])
+def test_a_big_endian_cpu_gives_the_same_bytes(first, tmp_path):
+    source = generated(tmp_path, first, *(["avx2"] if first == "portable32" else []))
+    run(
+        tool("s390x-linux-gnu-gcc"),
+        "-static",
+        *STRICT,
+        "-I",
+        tmp_path,
+        source,
+        DRIVER,
+        "-o",
+        tmp_path / "a",
+    )
+    assert printed(tool("qemu-s390x"), tmp_path / "a") == "1 1"

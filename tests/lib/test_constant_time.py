@@ -1,0 +1,86 @@
+"""The library's machine code, on every path: constant time, and no secret left on the stack."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from limbsmith.targets import TARGETS
+from limbsmith.toolchain.compiler import find_compiler
+from limbsmith.toolchain.harness import Harness, build_harness
+from limbsmith.toolchain.memcheck import memcheck
+from limbsmith.toolchain.tracing import Tracer
+from support.builds import choose_path, fresh_copy, install_library
+from support.tools import ROOT, need_stepper, tool
+
+EVERY_BUILD = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "0123s"]
+BUILDS = {"quick": ["default"], "ci": ["default", "clang -O3"], "full": ["default", *EVERY_BUILD]}
+CASES = Path(__file__).with_name("cases.c")
+WRAPPED = "-Wl,--wrap=limbsmith_declassify,--wrap=getrandom"
+
+
+def pytest_generate_tests(metafunc):
+    if "build" in metafunc.fixturenames:
+        builds = BUILDS[metafunc.config.getoption("--campaign")]
+        grouped = [
+            pytest.param(b, marks=pytest.mark.xdist_group(b.replace(" ", ""))) for b in builds
+        ]
+        metafunc.parametrize("build", grouped, scope="module")
+
+
+@pytest.fixture(scope="module")
+def harness(build, request, tmp_path_factory):
+    """The cases, linked with the very objects that CMake puts in both libraries."""
+    need_stepper()
+    tool("valgrind")
+    folder = tmp_path_factory.mktemp("harness")
+    if build == "default":
+        prefix = request.getfixturevalue("prefix")
+    else:
+        compiler, flags = build.split()
+        prefix = install_library(folder, tool(compiler), flags)
+    linked = (prefix / "lib/liblimbsmith.a", WRAPPED, "-Wl,-u,limbsmith_target")
+    return build_harness(find_compiler(), folder / "cases.so", CASES, [prefix / "include"], *linked)
+
+
+def items_for(path):
+    """More than one group of lanes, the last one partly filled."""
+    return TARGETS[path].lanes + 1
+
+
+@pytest.fixture(scope="module", params=TARGETS)
+def tracer(request, harness, tmp_path_factory):
+    copy = fresh_copy(harness.path, tmp_path_factory.mktemp("copy"), request.param)
+    tracer = Tracer(Harness(Path(copy)), items_for(request.param))
+    assert choose_path(tracer.loaded, request.param) == request.param
+    return tracer
+
+
+def test_every_function_that_takes_a_secret_has_a_case():
+    header = (ROOT / "lib/include/limbsmith.h").read_text()
+    declared = set(re.findall(r"LIMBSMITH_API [^(#]*?limbsmith_(\w+)\(", header))
+    assert set(re.findall(r"^CASE\((\w+)", CASES.read_text(), re.MULTILINE)) == declared - {
+        "target",
+        "version",
+    }
+
+
+def test_every_secret_gives_the_same_trace(harness, tracer):
+    assert [str(finding) for finding in map(tracer.leak, harness.cases) if finding] == []
+
+
+def test_no_secret_stays_on_the_stack(harness, tracer):
+    assert {case: tracer.stack_residue(case) for case in harness.cases} == dict.fromkeys(
+        harness.cases, 0
+    )
+
+
+def test_optimised_code_needs_under_32_kib_of_stack(build, tracer):
+    assert tracer.stack_depth("x25519_batch") < (400 if build.endswith("-O0") else 32) * 1024
+
+
+@pytest.mark.parametrize("path", [name for name, target in TARGETS.items() if target.unit != "zmm"])
+def test_memcheck_finds_nothing(harness, path):
+    assert [
+        str(each) for each in memcheck(harness, items_for(path), {"LIMBSMITH_TARGET": path})
+    ] == []

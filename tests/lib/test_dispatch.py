@@ -1,0 +1,84 @@
+"""Which path the library takes. Under the stepper it sees whatever CPU a test asks for."""
+
+import ctypes
+import itertools
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from limbsmith.toolchain.loaded import Loaded, buffer, machine
+from limbsmith.toolchain.stepper.machine import Features
+from support.builds import choose_path, fresh_copy
+from support.tools import ROOT, need_stepper, run, tool
+
+pytestmark = pytest.mark.xdist_group("library")
+
+
+@pytest.fixture
+def library(prefix, tmp_path):
+    need_stepper()
+    yield Loaded(fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, "copy"), stepped=True)
+    machine().hide(Features())
+
+
+@pytest.mark.parametrize(
+    ("cap", "hidden", "target"),
+    [
+        ("", Features(), "avx512ifma"),
+        ("nonsense", Features(), "avx512ifma"),
+        ("avx2", Features(), "avx2"),
+        ("x86-adx", Features(), "portable64"),
+        ("x86-64", Features(), "portable64"),
+        ("portable32", Features(), "portable32"),
+        ("avx512ifma", Features(leaf7=1 << 21), "avx2"),
+        ("", Features(leaf7=1 << 17), "avx2"),
+        ("", Features(xcr0=1 << 5), "avx2"),
+        ("", Features(xcr0=1 << 7), "avx2"),
+        ("avx2", Features(leaf7=1 << 5), "portable64"),
+        ("", Features(xcr0=1 << 2), "portable64"),
+        ("", Features(leaf1=1 << 27), "portable64"),
+        ("", Features(leaf1=1 << 28), "portable64"),
+    ],
+)
+def test_takes_the_highest_target_that_the_cap_the_cpu_and_the_system_allow(
+    library, cap, hidden, target
+):
+    machine().hide(hidden)
+    assert choose_path(library, cap) == target
+
+
+def test_the_cap_is_read_once(library):
+    assert choose_path(library, "portable32") == "portable32"
+    assert choose_path(library, "avx2") == "portable32"
+
+
+def test_each_level_runs_code_of_its_own(prefix, tmp_path):
+    need_stepper()
+    steps, data = [], buffer(b"\x09" * 32 * 8)
+    for cap in ("portable32", "portable64", "avx2", "avx512ifma"):
+        library = Loaded(fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, cap), stepped=True)
+        choose_path(library, cap)
+        function = library.address("limbsmith_x25519_public_batch")
+        steps.append(machine().call(function, *[ctypes.addressof(data)] * 2, 8).steps)
+    assert all(more > 1.4 * fewer for more, fewer in itertools.pairwise(steps))
+
+
+def test_a_set_uid_program_ignores_the_cap(prefix):
+    if os.geteuid() != 0:
+        pytest.skip("only root can make a set-uid program for another user")
+    with tempfile.TemporaryDirectory() as folder:
+        program, capped = Path(folder, "a"), {"LIMBSMITH_TARGET": "portable32"}
+        linked = (ROOT / "examples/x25519.c", prefix / "lib/liblimbsmith.a")
+        run(tool("cc"), "-I", prefix / "include", *linked, "-o", program)
+        assert " on portable32\n" in run(program, env=capped)
+        shutil.chown(program, user=65534)
+        program.chmod(0o4755)
+        if (
+            os.statvfs(folder).f_flag & os.ST_NOSUID
+            or "NoNewPrivs:\t1" in Path("/proc/self/status").read_text()
+        ):
+            pytest.skip("set-uid is switched off here")
+        assert " on portable32\n" not in run(program, env=capped)

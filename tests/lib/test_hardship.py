@@ -1,0 +1,84 @@
+"""The C under sanitizers, against guard pages, on a small stack, in threads and on other CPUs."""
+
+from pathlib import Path
+
+import pytest
+
+from limbsmith.targets import TARGETS
+from limbsmith.toolchain.host import runs_here
+from support.tools import ROOT, run, tool
+
+HARDSHIP = Path(__file__).with_name("hardship.c")
+PATHS = [name for name, target in TARGETS.items() if runs_here(target)]
+SOURCES = sorted((ROOT / "lib").rglob("*.c"))
+INCLUDES = [f"-I{ROOT / 'lib' / folder}" for folder in ("include", "src", "generated")]
+
+
+@pytest.fixture(scope="module")
+def program(prefix, tmp_path_factory):
+    output = tmp_path_factory.mktemp("hardship") / "hardship"
+    run(
+        tool("cc"),
+        "-I",
+        prefix / "include",
+        HARDSHIP,
+        prefix / "lib/liblimbsmith.a",
+        "-pthread",
+        "-o",
+        output,
+    )
+    return output
+
+
+def on_every_path(*command):
+    for path in PATHS:
+        assert run(*command, env={"LIMBSMITH_TARGET": path}) == f"{path}\n"
+
+
+@pytest.mark.xdist_group("library")
+@pytest.mark.parametrize("mode", ["buffers", "stack", "threads"])
+def test_the_default_build(program, mode):
+    on_every_path(program, mode)
+
+
+@pytest.mark.xdist_group("library")
+@pytest.mark.parametrize(
+    ("cpu", "target"),
+    [
+        ("Haswell", "avx2"),
+        ("Haswell,-xsave", "portable64"),
+        ("Westmere", "portable64"),
+        ("qemu64", "portable64"),
+    ],
+)
+def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
+    assert (
+        run(
+            tool("qemu-x86_64"),
+            "-cpu",
+            cpu,
+            program,
+            "threads",
+            env={"LIMBSMITH_TARGET": "avx512ifma"},
+        )
+        == f"{target}\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("sanitizers", "mode"), [("address,undefined", "buffers"), ("thread", "threads")]
+)
+def test_under_sanitizers(sanitizers, mode, tmp_path):
+    flags = ("-O1", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-pthread")
+    run(tool("clang"), *flags, *INCLUDES, *SOURCES, HARDSHIP, "-o", tmp_path / "a")
+    on_every_path(tmp_path / "a", mode)
+
+
+def test_a_big_endian_cpu(tmp_path):
+    flags = ("-O2", "-static", "-pthread", "-Wall", "-Wextra", "-Werror")
+    run(tool("s390x-linux-gnu-gcc"), *flags, *INCLUDES, *SOURCES, HARDSHIP, "-o", tmp_path / "a")
+    for path in ("portable32", "portable64"):
+        assert (
+            run(tool("qemu-s390x"), tmp_path / "a", "threads", env={"LIMBSMITH_TARGET": path})
+            == f"{path}\n"
+        )

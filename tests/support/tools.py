@@ -1,0 +1,67 @@
+"""Outside tools and data. What is missing skips a test visibly, and in CI fails it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from limbsmith.toolchain.host import can_step
+
+ROOT = Path(__file__).parents[2]
+_VERSIONED = {"clang": ("clang-19", "clang"), "clang++": ("clang++-19", "clang++")}
+
+
+def missing(what):
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is missing")
+    pytest.skip(f"{what} is missing")
+
+
+def tool(name):
+    search = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    found = (shutil.which(each, path=search) for each in _VERSIONED.get(name, (name,)))
+    return next(filter(None, found), None) or missing(name)
+
+
+def need_stepper():
+    if not can_step():
+        missing("x86-64 Linux with AVX2")
+
+
+def run(*command, env=None, cwd=None):
+    """What the command prints. It must succeed."""
+    done = subprocess.run(
+        list(map(str, command)),
+        env={**os.environ, **(env or {})},
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, f"{command}: {done.stdout[-2000:]}{done.stderr[-3000:]}"
+    return done.stdout
+
+
+def limbsmith(*arguments, cwd=None, env=None):
+    return subprocess.run(
+        [sys.executable, "-m", "limbsmith", *map(str, arguments)],
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def vectors(name):
+    """The records of a file of known answers, from the folder in LIMBSMITH_VECTORS."""
+    folder = os.environ.get("LIMBSMITH_VECTORS")
+    if not folder:
+        pytest.skip("LIMBSMITH_VECTORS is not set")
+    lines = [line for line in Path(folder, name).read_text().splitlines() if line[:1] != "#"]
+    blocks = "\n".join(lines).strip().split("\n\n")
+    records = [dict(line.split(" = ") for line in block.splitlines()) for block in blocks]
+    return [{key: bytes.fromhex(value) for key, value in record.items()} for record in records]

@@ -1,0 +1,80 @@
+/* Faults that the constant-time checkers must catch, beside harmless code that they must not. */
+#include <immintrin.h>
+#include <string.h>
+
+#include "cases.h"
+
+#define AVX2 __attribute__((target("avx2"), noinline))
+#define AVX512 __attribute__((target("avx512f,avx512dq"), noinline))
+
+static volatile uint64_t sink = 1000;
+static volatile uint8_t table[256];
+long long wide_table[256]; /* External, so that loads from it are not folded away. */
+
+AVX2 static void avx2_gather(const uint8_t *from)
+{
+    const __m256i indices = _mm256_setr_epi64x(0, 1, 2, from[0]);
+    sink = (uint64_t)_mm256_extract_epi64(_mm256_i64gather_epi64(wide_table, indices, 8), 3);
+}
+
+AVX2 static void avx2_masked_load(const uint8_t *from)
+{
+    const __m256i mask = _mm256_loadu_si256((const __m256i *)from);
+    sink = (uint64_t)_mm256_extract_epi64(_mm256_maskload_epi64(wide_table, mask), 3);
+}
+
+#ifdef WITH_AVX512
+static uint64_t stored[8];
+
+AVX512 static void avx512_gather(const uint8_t *from)
+{
+    const __m512i indices = _mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)from));
+    _mm512_storeu_si512(stored, _mm512_i64gather_epi64(indices, wide_table, 8));
+    sink = stored[0];
+}
+
+AVX512 static void avx512_masked_load(const uint8_t *from)
+{
+    _mm512_storeu_si512(stored, _mm512_maskz_loadu_epi64(from[0], wide_table));
+    sink = stored[0];
+}
+
+AVX512 static void avx512_masked_store(const uint8_t *from)
+{
+    _mm512_mask_storeu_epi64(wide_table, from[0], _mm512_loadu_si512(from));
+}
+
+AVX512 static void avx512_branch(const uint8_t *from)
+{
+    const __m512i x = _mm512_loadu_si512(from);
+    if (_mm512_test_epi64_mask(x, x)) {
+        sink = 1;
+    }
+}
+
+static const uint8_t PUBLIC[64] = {5, 1, 7};
+static const uint8_t *volatile public_bytes = PUBLIC;
+
+CASE(avx512_gather, avx512_gather(secret))
+CASE(avx512_masked_load, avx512_masked_load(secret))
+CASE(avx512_masked_store, avx512_masked_store(secret))
+CASE(avx512_branch, avx512_branch(secret))
+CASE(harmless_avx512, avx512_gather(public_bytes), avx512_masked_load(public_bytes))
+#endif
+
+__attribute__((noinline)) static void copy_to_the_stack(void)
+{
+    volatile uint8_t local[32];
+    for (size_t i = 0; i < sizeof local; i++) {
+        local[i] = secret[i];
+    }
+}
+
+CASE(branch, if (secret[0] & 8) { sink = 1; })
+CASE(table_index, sink = table[secret[31]])
+CASE(division, sink = sink / (secret[0] | 1U))
+CASE(copy_length, memcpy(wide_table, secret, secret[0]))
+CASE(avx2_gather, avx2_gather(secret))
+CASE(avx2_masked_load, avx2_masked_load(secret))
+CASE(harmless_product, sink = (uint64_t)secret[0] * secret[1])
+CASE(harmless_residue, copy_to_the_stack())
