@@ -9,9 +9,11 @@
  * is the one place for a reader to search for, and for a checker to replace. */
 void limbsmith_declassify(const void *p, size_t n);
 
-/* Zeroes n bytes of stack below the caller's frame, where the functions that it has called left
- * their locals and whatever the compiler spilled. */
-void limbsmith_wipe_stack(size_t n);
+#if defined(__GNUC__)
+#define LIMBSMITH_NOINLINE __attribute__((noinline))
+#else
+#define LIMBSMITH_NOINLINE
+#endif
 
 /* Picks a size of stack: unoptimised code keeps every temporary there. */
 #if defined(__OPTIMIZE__)

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "limbsmith.h"
-#include "secret.h"
 
 void limbsmith_wipe(void *p, size_t n)
 {
@@ -9,13 +8,5 @@ void limbsmith_wipe(void *p, size_t n)
     static void *(*const volatile fill)(void *, int, size_t) = memset;
     if (n > 0) {
         fill(p, 0, n);
-    }
-}
-
-void limbsmith_wipe_stack(size_t n)
-{
-    if (n > 0) {
-        uint8_t below[n];
-        limbsmith_wipe(below, n);
     }
 }

@@ -75,8 +75,8 @@ def test_no_secret_stays_on_the_stack(harness, tracer):
     )
 
 
-def test_optimised_code_needs_under_32_kib_of_stack(build, tracer):
-    assert tracer.stack_depth("x25519_batch") < (400 if build.endswith("-O0") else 32) * 1024
+def test_the_stack_is_as_small_as_documented(build, tracer):
+    assert tracer.stack_depth("x25519_batch") < (512 if build.endswith("-O0") else 32) * 1024
 
 
 @pytest.mark.parametrize("path", [name for name, target in TARGETS.items() if target.unit != "zmm"])

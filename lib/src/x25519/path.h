@@ -1,5 +1,6 @@
-/* X25519 on one target. Define FE(name) as that target's generated function or type, FE_LANES, and
- * PATH(name) as a name of this instance; then include this file. It defines PATH(chunk).
+/* X25519 on one target. Define FE(name) as that target's generated function or type, FE_LANES,
+ * PATH(name) as a name of this instance, and PATH_STACK as more stack than a chunk uses; then
+ * include this file. It defines PATH(chunk) and PATH(wipe_stack).
  *
  * Each lane runs a ladder of its own, and the ladders of a chunk share one inversion.
  */
@@ -34,8 +35,8 @@ static void PATH(ladder)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint8
 }
 
 /* Up to CHUNK items. All inputs are read before any output is written. */
-static void PATH(chunk)(uint8_t *out, const uint8_t *secrets, const uint8_t *peers,
-                        size_t peer_stride, size_t n)
+LIMBSMITH_NOINLINE static void PATH(chunk)(uint8_t *out, const uint8_t *secrets,
+                                           const uint8_t *peers, size_t peer_stride, size_t n)
 {
     /* Montgomery's trick: x[i] is scaled by all the z before it, so that the inverse of the
      * product up to z[i] turns it into x[i] / z[i]. */
@@ -76,6 +77,14 @@ static void PATH(chunk)(uint8_t *out, const uint8_t *secrets, const uint8_t *pee
     limbsmith_wipe(&secret, sizeof secret);
 }
 
+/* Called from the same frame as a chunk, this covers whatever the compiler spilled in it. */
+LIMBSMITH_NOINLINE static void PATH(wipe_stack)(void)
+{
+    uint8_t below[PATH_STACK];
+    limbsmith_wipe(below, sizeof below);
+}
+
 #undef FE
 #undef FE_LANES
 #undef PATH
+#undef PATH_STACK

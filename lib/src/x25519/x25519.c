@@ -56,12 +56,14 @@ static void slice_scalars(uint8_t bits[8 * BYTES], const uint8_t *secrets, size_
 #define FE(name) limbsmith_fe25519_portable32_##name
 #define FE_LANES LIMBSMITH_FE25519_PORTABLE32_LANES
 #define PATH(name) portable32_##name
+#define PATH_STACK LIMBSMITH_STACK_KIB(12, 32)
 #include "path.h"
 
 #if LIMBSMITH_PORTABLE64_COMPILES
 #define FE(name) limbsmith_fe25519_portable64_##name
 #define FE_LANES LIMBSMITH_FE25519_PORTABLE64_LANES
 #define PATH(name) portable64_##name
+#define PATH_STACK LIMBSMITH_STACK_KIB(12, 32)
 #include "path.h"
 #endif
 
@@ -69,6 +71,7 @@ static void slice_scalars(uint8_t bits[8 * BYTES], const uint8_t *secrets, size_
 #define FE(name) limbsmith_fe25519_avx2_##name
 #define FE_LANES LIMBSMITH_FE25519_AVX2_LANES
 #define PATH(name) avx2_##name
+#define PATH_STACK LIMBSMITH_STACK_KIB(24, 112)
 #include "path.h"
 #endif
 
@@ -76,65 +79,62 @@ static void slice_scalars(uint8_t bits[8 * BYTES], const uint8_t *secrets, size_
 #define FE(name) limbsmith_fe25519_avx512ifma_##name
 #define FE_LANES LIMBSMITH_FE25519_AVX512IFMA_LANES
 #define PATH(name) avx512ifma_##name
+#define PATH_STACK LIMBSMITH_STACK_KIB(20, 480)
 #include "path.h"
 #endif
 
 /* From the highest level down. `fewest` is the least number of items for which a path, with its
- * other lanes idle, still beats the ones below it. `stack` is more than it uses under gcc or clang.
- */
+ * other lanes idle, still beats the ones below it. */
 static const struct path {
     limbsmith_level level;
     size_t fewest;
-    size_t stack;
     void (*chunk)(uint8_t *, const uint8_t *, const uint8_t *, size_t, size_t);
+    void (*wipe_stack)(void);
 } PATHS[] = {
 #if LIMBSMITH_AVX512IFMA_COMPILES
-    {LIMBSMITH_LEVEL_AVX512IFMA, 2, LIMBSMITH_STACK_KIB(24, 320), avx512ifma_chunk},
+    {LIMBSMITH_LEVEL_AVX512IFMA, 2, avx512ifma_chunk, avx512ifma_wipe_stack},
 #endif
 #if LIMBSMITH_AVX2_COMPILES
-    {LIMBSMITH_LEVEL_AVX2, 2, LIMBSMITH_STACK_KIB(24, 64), avx2_chunk},
+    {LIMBSMITH_LEVEL_AVX2, 2, avx2_chunk, avx2_wipe_stack},
 #endif
 #if LIMBSMITH_PORTABLE64_COMPILES
-    {LIMBSMITH_LEVEL_PORTABLE64, 1, LIMBSMITH_STACK_KIB(10, 24), portable64_chunk},
+    {LIMBSMITH_LEVEL_PORTABLE64, 1, portable64_chunk, portable64_wipe_stack},
 #endif
-    {LIMBSMITH_LEVEL_PORTABLE32, 1, LIMBSMITH_STACK_KIB(10, 16), portable32_chunk},
+    {LIMBSMITH_LEVEL_PORTABLE32, 1, portable32_chunk, portable32_wipe_stack},
 };
 
-/* A stride of 0 uses one peer for every item. Returns how much stack the caller must wipe. */
-static size_t multiply(uint8_t *out, const uint8_t *secrets, const uint8_t *peers,
-                       size_t peer_stride, size_t n)
+/* A stride of 0 uses one peer for every item. */
+static int multiply(uint8_t *out, int *status, const uint8_t *secrets, const uint8_t *peers,
+                    size_t peer_stride, size_t n)
 {
     const limbsmith_level level = limbsmith_level_in_use();
-    size_t stack = 0;
-    for (size_t done = 0; done < n;) {
-        const size_t count = at_most(n - done, CHUNK);
+    int result = LIMBSMITH_OK;
+    for (size_t i = 0; i < n;) {
+        const size_t count = at_most(n - i, CHUNK);
         const struct path *path = PATHS;
         while (path->level > level || path->fewest > count) {
             path++;
         }
-        path->chunk(out + (done * BYTES), secrets + (done * BYTES), peers + (done * peer_stride),
+        path->chunk(out + (i * BYTES), secrets + (i * BYTES), peers + (i * peer_stride),
                     peer_stride, count);
-        stack = stack > path->stack ? stack : path->stack;
-        done += count;
+        for (const size_t end = i + count; i < end; i++) {
+            int code =
+                limbsmith_code_if_zero(out + (i * BYTES), BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
+            limbsmith_declassify(&code, sizeof code);
+            if (status != NULL) {
+                status[i] = code;
+            }
+            result |= code;
+        }
+        path->wipe_stack();
     }
-    return stack;
+    return result;
 }
 
 int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
                            const uint8_t *peers, size_t n)
 {
-    int result = LIMBSMITH_OK;
-    const size_t stack = multiply(shared, secrets, peers, BYTES, n);
-    for (size_t i = 0; i < n; i++) {
-        int code = limbsmith_code_if_zero(shared + (i * BYTES), BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
-        limbsmith_declassify(&code, sizeof code);
-        if (status != NULL) {
-            status[i] = code;
-        }
-        result |= code;
-    }
-    limbsmith_wipe_stack(stack);
-    return result;
+    return multiply(shared, status, secrets, peers, BYTES, n);
 }
 
 int limbsmith_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])
@@ -144,7 +144,8 @@ int limbsmith_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t
 
 void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n)
 {
-    limbsmith_wipe_stack(multiply(pubs, secrets, BASE_POINT, 0, n));
+    /* A clamped scalar is never a multiple of the base point's order. */
+    (void)multiply(pubs, NULL, secrets, BASE_POINT, 0, n);
     limbsmith_declassify(pubs, n * BYTES);
 }
 

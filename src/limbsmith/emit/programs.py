@@ -36,9 +36,13 @@ static inline void @_write(uint8_t *out, size_t n, uint64_t x)
 #endif
 }
 """,
-    "LIMBSMITH_PIN": """\
-/* Holds a value in a register at this point, so that the compiler keeps the schedule. */
-#define LIMBSMITH_PIN(constraint, x) __asm__ volatile("" : constraint(x))
+    "LIMBSMITH_HOLD": """\
+/* Demands a value in a register at this point, so that the compiler keeps the schedule. */
+#define LIMBSMITH_HOLD(constraint, x) __asm__ volatile("" : : constraint(x))
+""",
+    "LIMBSMITH_HIDE": """\
+/* Demands a value in a register at this point, and hides from the optimiser what it is. */
+#define LIMBSMITH_HIDE(constraint, x) __asm__ volatile("" : constraint(x))
 """,
     "LIMBSMITH_ALIGN_STACK": """\
 /* Without an aligned local, clang spills vectors across cache lines. */
@@ -80,14 +84,14 @@ class _Printer:
     def lines(self) -> Iterator[str]:
         ops = self._program.ops
         stores = self._stores_after()
-        if self._syntax.register and sum(1 for op in ops if op.args) > self._target.registers:
+        if self._syntax.pin and sum(1 for op in ops if op.args) > self._target.registers:
             yield f"LIMBSMITH_ALIGN_STACK({self._target.vector_bytes});"
-        if self._syntax.register and self._constants:
+        if self._syntax.pin and self._constants:
             values = ", ".join(_literal(op) for op in ops if op.kind == "const")
             yield f"static const uint{self._target.word_bits}_t constants[] = {{{values}}};"
             # Loaded from memory, they cost no arithmetic port and cannot be strength-reduced.
             yield f"const uint{self._target.word_bits}_t *k = constants;"
-            yield 'LIMBSMITH_PIN("+r", k);'
+            yield 'LIMBSMITH_HIDE("+r", k);'
         if self._target.lanes > 1 and any(port.kind == "bytes" for port in self._program.outputs):
             yield f"uint{self._target.word_bits}_t lane[{self._target.lanes}];"
         announced = {""}
@@ -95,9 +99,8 @@ class _Printer:
             if op.args and op.phase not in announced:
                 announced.add(op.phase)
                 yield f"/* {op.phase} */"
-            pinned = self._syntax.register and op.args and op.width > 1
-            pin = f' LIMBSMITH_PIN("+{self._syntax.register}", t{op.out});' if pinned else ""
-            yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)};{pin}"
+            pin = self._syntax.pin.format(f"t{op.out}") if op.args and op.width > 1 else ""
+            yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)}; {pin}".rstrip()
             for port, position in stores.get(index, ()):
                 yield from self._store(port, position)
         for port in self._program.outputs:
@@ -131,7 +134,7 @@ class _Printer:
             return spelling(op, [f"t{arg}" for arg in op.args], self._target)
         if op.kind == "const" and op.width == 1:
             return syntax.to_condition.format("~0u" if op.imm & 1 else "0u")
-        if op.kind == "const" and syntax.register:
+        if op.kind == "const" and syntax.pin:
             return syntax.splat.format(f"k[{self._constants.index(op.out)}]")
         if op.kind == "const":
             return syntax.splat.format(_literal(op, syntax.types[op.width]))

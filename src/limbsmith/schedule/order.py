@@ -39,7 +39,7 @@ def _orders(program: Program, target: Target, effort: int) -> Iterator[tuple[Op,
     pipelines = pipelines_of(target)
     tries = [(pipelines[-1], _REACHES[-1])] if effort > 1 else []
     # Where the order cannot be pinned, the compiler has the last word: one try is enough.
-    if effort == FULL_EFFORT and target.syntax.register:
+    if effort == FULL_EFFORT and target.syntax.pin:
         tries = list(product(pipelines, _REACHES))
     for pipeline, reach in tries:
         yield tuple(list_schedule(ops, target, pipeline, reach))

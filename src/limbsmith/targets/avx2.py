@@ -44,6 +44,7 @@ AVX2 = Target(
         guard=x86.GUARD,
         features=("avx2",),
         supported=x86.supported(x86.AVX2, x86.YMM_STATE),
-        register="x",
+        # Where clang can see that a factor is masked, it may drop the mask and multiply 64 bits.
+        pin='LIMBSMITH_HIDE("+x", {0});',
     ),
 )

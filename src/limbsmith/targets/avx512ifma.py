@@ -55,6 +55,6 @@ AVX512IFMA = Target(
         supported=x86.supported(
             x86.AVX2 | x86.AVX512F | x86.AVX512DQ | x86.AVX512IFMA, x86.ZMM_STATE
         ),
-        register="v",
+        pin='LIMBSMITH_HOLD("v", {0});',
     ),
 )

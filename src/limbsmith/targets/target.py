@@ -25,7 +25,7 @@ class Syntax:
         guard: a preprocessor condition that holds where the code can be compiled.
         features: the compiler's names for the extensions that each function switches on.
         supported: a C expression, nonzero if the CPU and the system can run the code.
-        register: the asm constraint that pins a word's place in the schedule, if that pays.
+        pin: a statement that keeps the word `{0}` at its place in the schedule, if that pays.
     """
 
     types: Mapping[int, str]
@@ -41,7 +41,7 @@ class Syntax:
     guard: str = "1"
     features: tuple[str, ...] = ()
     supported: str = "1"
-    register: str = ""
+    pin: str = ""
 
 
 @dataclass(frozen=True, eq=False)
