@@ -25,6 +25,14 @@ def test_gen_makes_the_folder_and_defaults_to_portable64(tmp_path):
     assert ("-t native" in done.stdout) == (not native.startswith("portable"))
 
 
+def test_a_folder_that_the_terminal_cannot_show_is_no_error(tmp_path):
+    done = limbsmith(
+        "gen", "2^127-1", "-o", "[b]\u00e9", cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"}
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "wrote [b]\\xe9/fe.h" in done.stdout
+
+
 def test_the_command_in_the_header_gives_the_same_bytes(tmp_path):
     typed = ("p = 0x3fffffffffffffffffffffffffffffffb # */ hostile", "--name", "Poly", "-t", "AVX2")
     pins = ("--limbs", "5", "--carries", "Sequential", "--signed")

@@ -13,6 +13,7 @@ from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.host import runs_here
 from limbsmith.toolchain.loaded import LoadedField
 from limbsmith.workflows.generate import generate
+from support.guards import guarded
 from support.schemes import in_range, worth
 from support.tools import need_stepper
 
@@ -221,3 +222,17 @@ def test_packed_encodings_of_any_count_at_any_offset(f, name):
         a, b = ctypes.addressof(memory) + offset, f.encode(ys)
         f.call(f"{name}_many", a, a, *(() if name in ("sqr", "inv") else (b,)), n)
         assert memory.raw[:-1] == guard[:offset] + f.encode(exact).raw + guard
+
+
+@pytest.mark.parametrize("at_end", [False, True])
+def test_buffers_against_guard_pages(f, at_end):
+    xs = [f.p - 1 - i for i in range(f.lanes + 1)]
+    group, packed = (guarded(f.encode(part).raw, at_end=at_end) for part in (xs[1:], xs))
+    # An element 16 bytes from a page has just the alignment that malloc promises.
+    for gap in (0, 16):
+        a = guarded(f.element().raw, at_end=at_end, gap=gap)
+        f.call("from_bytes", a, group)
+        f.call("neg", a, a)
+        f.call("to_bytes", group, a)
+    f.call("mul_many", packed, packed, packed, len(xs))
+    assert (f.decode(group), f.decode(packed)) == (xs[1:], [x * x % f.p for x in xs])

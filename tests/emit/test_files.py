@@ -65,6 +65,14 @@ def test_compiles_as_c11_without_a_warning_or_a_flag(
         printed(tmp_path / "a")
 
 
+@pytest.mark.parametrize("target", ["portable32", "portable64", "native"])
+def test_runs_clean_under_sanitizers(target, tmp_path):
+    generate("2^130 - 5", [target], tmp_path, "fe", Choices(signed=target != "native"))
+    flags = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+    run(tool("clang"), *flags, "-I", tmp_path, tmp_path / "fe.c", DRIVER, "-o", tmp_path / "a")
+    printed(tmp_path / "a")
+
+
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_the_header_is_cplusplus(compiler, portable_first, tmp_path):
     run(tool("cc"), "-c", portable_first, "-o", tmp_path / "fe.o")

@@ -10,6 +10,7 @@ from limbsmith.crypto._known_answers import X25519
 from limbsmith.targets import TARGETS
 from limbsmith.toolchain.loaded import buffer
 from support.builds import load_path
+from support.guards import guarded
 from support.tools import vectors
 
 P, ZERO, ZERO_RESULT, RANDOM_FAILED = 2**255 - 19, bytes(32), -1, -2
@@ -142,6 +143,14 @@ def test_the_output_may_be_an_input(lib, n):
     packed = buffer(b"".join(secrets))
     lib.call("limbsmith_x25519_public_batch", packed, packed, n)
     assert items(packed) == list(map(public, secrets))
+
+
+@pytest.mark.parametrize(("at_end", "gap"), [(True, 0), (False, 0), (False, 1), (True, 63)])
+def test_buffers_against_guard_pages(lib, at_end, gap):
+    secrets, peers = keys(7, 3), keys(8, 3)
+    out, *packed = (guarded(b"".join(x), at_end=at_end, gap=gap) for x in (peers, secrets, peers))
+    lib.call("limbsmith_x25519_batch", out, guarded(bytes(12), at_end=at_end), *packed, 3)
+    assert items(out) == list(map(reference, secrets, peers))
 
 
 def test_key_pairs_from_the_system(lib):

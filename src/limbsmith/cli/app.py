@@ -1,5 +1,6 @@
 """The `limbsmith` command, and its exit statuses: 0 done, 2 bad input, 1 anything else."""
 
+import io
 import sys
 from importlib import metadata
 from typing import Annotated
@@ -42,6 +43,9 @@ def _options(
 
 
 def main() -> None:
+    # A path may hold characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="limbsmith")
     except LimbsmithError as error:
