@@ -7,6 +7,7 @@ from limbsmith.ir.ops import Op
 from limbsmith.ir.program import Port, Program, first_malformed
 from limbsmith.schedule.cost import cost_of, stays_decoded
 from limbsmith.schedule.order import FULL_EFFORT, schedule
+from limbsmith.schedule.spills import reloads
 from limbsmith.targets import TARGETS
 from support.schemes import CLASSICS, RADIX_25_5, RADIX_52, lowered
 
@@ -62,3 +63,12 @@ def test_a_schedule_is_the_same_operations_in_a_valid_order(scheme, name):
 def test_a_ladder_step_outgrows_the_decoded_cache_on_ten_limbs_but_not_on_five():
     assert stays_decoded(lower_loop(LADDER, RADIX_52).step.program, RADIX_52.target)
     assert not stays_decoded(lower_loop(LADDER, RADIX_25_5).step.program, RADIX_25_5.target)
+
+
+def test_only_inputs_and_constants_are_reloaded_and_only_under_pressure():
+    product = lowered("mul", RADIX_25_5).program
+    ops, wanted = {op.out: op for op in product.ops}, reloads(product, RADIX_25_5.target)
+    assert len(wanted) > 20
+    for user, words in wanted.items():
+        assert all(word in ops[user].args and not ops[word].args for word in words)
+    assert reloads(chains(2, 50), IFMA) == {}

@@ -7,6 +7,7 @@ from limbsmith.emit.functions import NO_STATE, Function, State, contract, indent
 from limbsmith.ir.ops import MULTIPLIES, Op, low
 from limbsmith.ir.program import Port
 from limbsmith.prove.claim import Proof
+from limbsmith.schedule.spills import reloads
 from limbsmith.targets.target import Target
 
 HELPERS = {
@@ -80,9 +81,20 @@ class _Printer:
             for index, word in enumerate(port.words)
         }
         self._constants = [op.out for op in proof.program.ops if op.kind == "const"]
+        self._pointers = dict.fromkeys(self._constants, "k") | {
+            word: "state" if port.name in state else port.name
+            for word, (port, _) in self._sources.items()
+            if port.kind == "limbs"
+        }
+        wanted = reloads(proof.program, scheme.target) if self._syntax.pin else {}
+        self._reloads = {
+            user: [word for word in words if word in self._pointers]
+            for user, words in wanted.items()
+        }
 
     def lines(self) -> Iterator[str]:
         ops = self._program.ops
+        defined = {op.out: op for op in ops}
         stores = self._stores_after()
         if self._syntax.pin and sum(1 for op in ops if op.args) > self._target.registers:
             yield f"LIMBSMITH_ALIGN_STACK({self._target.vector_bytes});"
@@ -99,6 +111,10 @@ class _Printer:
             if op.args and op.phase not in announced:
                 announced.add(op.phase)
                 yield f"/* {op.phase} */"
+            for word in self._reloads.get(op.out, ()):
+                # Through a pointer that it cannot recognise, the compiler must really load again.
+                hide = f'LIMBSMITH_HIDE("+r", {self._pointers[word]});'
+                yield f"{hide} t{word} = {self._value(defined[word])};"
             pin = self._syntax.pin.format(f"t{op.out}") if op.args and op.width > 1 else ""
             yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)}; {pin}".rstrip()
             for port, position in stores.get(index, ()):
@@ -108,13 +124,16 @@ class _Printer:
                 yield f"return {self._syntax.from_condition.format(f't{port.words[0]}')};"
 
     def _stores_after(self) -> dict[int, list[tuple[Port, int]]]:
-        """Each result is stored as soon as it exists, and all that it may overwrite is loaded."""
+        """A result is stored once it exists, and all that it may overwrite has been read."""
         places = {op.out: index for index, op in enumerate(self._program.ops)}
+        loads = places | {
+            word: places[user] for user, words in self._reloads.items() for word in words
+        }
         stores: dict[int, list[tuple[Port, int]]] = {}
         for port in self._program.outputs:
             for position, word in enumerate(port.words if port.kind != "lanes" else ()):
                 overwritten = [
-                    places[loaded]
+                    loads[loaded]
                     for loaded, (source, index) in self._sources.items()
                     if loaded in places and self._may_overlap(port, position, source, index)
                 ]

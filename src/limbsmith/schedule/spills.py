@@ -1,6 +1,6 @@
 """Adds to a Program the loads and stores that a finite register file forces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from limbsmith.ir.program import Program
 from limbsmith.schedule.pipelines import work_of
@@ -12,6 +12,22 @@ class Instruction:
     work: str
     out: int
     args: tuple[int, ...] = ()
+    reloaded_for: int | None = None
+
+
+def reloads(program: Program, target: Target) -> dict[int, list[int]]:
+    """For each operation, the inputs and constants that are best fetched afresh just before it.
+
+    Left alone, a compiler loads each once and then copies it to the stack. It also needs more
+    registers than the ideal allocation does, so this plans with two thirds of them.
+    """
+    leaves = {op.out for op in program.ops if not op.args}
+    stream, _ = with_spills(program, replace(target, registers=2 * target.registers // 3 + 1))
+    wanted: dict[int, list[int]] = {}
+    for instruction in stream:
+        if instruction.reloaded_for is not None and instruction.out in leaves:
+            wanted.setdefault(instruction.reloaded_for, []).append(instruction.out)
+    return wanted
 
 
 def with_spills(program: Program, target: Target) -> tuple[list[Instruction], int]:
@@ -37,7 +53,7 @@ def with_spills(program: Program, target: Target) -> tuple[list[Instruction], in
     for op in program.ops:
         for arg in op.args:
             if arg not in resident:
-                stream += [Instruction("load", arg)] * sizes[arg]
+                stream += [Instruction("load", arg, reloaded_for=op.out)] * sizes[arg]
                 spills += sizes[arg]
             uses[arg].pop()
             resident[arg] = sizes[arg]
