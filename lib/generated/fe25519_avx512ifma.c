@@ -925,6 +925,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t129 = _mm512_set1_epi64((long long)k[11]);
     __m512i t322 = _mm512_madd52hi_epu64(t129, t97, t36); LIMBSMITH_HOLD("v", t322);
     __m512i t308 = _mm512_madd52hi_epu64(t31, t109, t49); LIMBSMITH_HOLD("v", t308);
+    LIMBSMITH_HIDE("+r", k); t128 = _mm512_set1_epi64((long long)k[2]);
     __m512i t321 = _mm512_madd52lo_epu64(t128, t97, t36); LIMBSMITH_HOLD("v", t321);
     __m512i t307 = _mm512_madd52lo_epu64(t306, t109, t49); LIMBSMITH_HOLD("v", t307);
     __m512i t195 = _mm512_madd52lo_epu64(t194, t162, t163); LIMBSMITH_HOLD("v", t195);
@@ -941,6 +942,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t327 = _mm512_madd52lo_epu64(t326, t97, t46); LIMBSMITH_HOLD("v", t327);
     /* carry v7 */
     __m512i t196 = _mm512_srli_epi64(t195, 47); LIMBSMITH_HOLD("v", t196);
+    LIMBSMITH_HIDE("+r", k); t33 = _mm512_set1_epi64((long long)k[1]);
     __m512i t197 = _mm512_and_si512(t195, t33); LIMBSMITH_HOLD("v", t197);
     __m512i t312 = _mm512_srli_epi64(t311, 52); LIMBSMITH_HOLD("v", t312);
     __m512i t188 = _mm512_madd52hi_epu64(t179, t142, t163); LIMBSMITH_HOLD("v", t188);
@@ -970,6 +972,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t318 = _mm512_srli_epi64(t317, 52); LIMBSMITH_HOLD("v", t318);
     __m512i t265 = _mm512_madd52hi_epu64(t258, t234, t163); LIMBSMITH_HOLD("v", t265);
     __m512i t334 = _mm512_madd52lo_epu64(t333, t100, t43); LIMBSMITH_HOLD("v", t334);
+    LIMBSMITH_HIDE("+r", k); t35 = _mm512_set1_epi64((long long)k[0]);
     __m512i t271 = _mm512_madd52lo_epu64(t260, t269, t35); LIMBSMITH_HOLD("v", t271);
     __m512i t320 = _mm512_add_epi64(t308, t318); LIMBSMITH_HOLD("v", t320);
     __m512i t264 = _mm512_madd52lo_epu64(t263, t234, t163); LIMBSMITH_HOLD("v", t264);
@@ -1006,6 +1009,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t344 = _mm512_madd52lo_epu64(t343, t106, t40); LIMBSMITH_HOLD("v", t344);
     __m512i t210 = _mm512_add_epi64(t197, t208); LIMBSMITH_HOLD("v", t210);
     /* v10 = v2 * v3: upper columns, folded by 608 */
+    LIMBSMITH_HIDE("+r", k); t31 = _mm512_set1_epi64((long long)k[6]);
     __m512i t355 = _mm512_madd52hi_epu64(t31, t57, t89); LIMBSMITH_HOLD("v", t355);
     __m512i t358 = _mm512_madd52hi_epu64(t31, t60, t89); LIMBSMITH_HOLD("v", t358);
     /* v11 = v7 - v8 */
@@ -1023,6 +1027,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t429 = _mm512_sub_epi64(t193, t266); LIMBSMITH_HOLD("v", t429);
     __m512i t395 = _mm512_madd52hi_epu64(t31, t57, t80); LIMBSMITH_HOLD("v", t395);
     __m512i t345 = _mm512_madd52lo_epu64(t344, t109, t36); LIMBSMITH_HOLD("v", t345);
+    LIMBSMITH_HIDE("+r", k); t33 = _mm512_set1_epi64((long long)k[1]);
     __m512i t432 = _mm512_and_si512(t430, t33); LIMBSMITH_HOLD("v", t432);
     __m512i t356 = _mm512_madd52hi_epu64(t355, t60, t86); LIMBSMITH_HOLD("v", t356);
     __m512i t361 = _mm512_madd52hi_epu64(t358, t63, t86); LIMBSMITH_HOLD("v", t361);
@@ -1061,6 +1066,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t412 = _mm512_madd52lo_epu64(t411, t63, t83); LIMBSMITH_HOLD("v", t412);
     __m512i t350 = _mm512_madd52lo_epu64(t349, t314, t163); LIMBSMITH_HOLD("v", t350);
     __m512i t351 = _mm512_madd52hi_epu64(t342, t314, t163); LIMBSMITH_HOLD("v", t351);
+    LIMBSMITH_HIDE("+r", k); t35 = _mm512_set1_epi64((long long)k[0]);
     __m512i t433 = _mm512_madd52lo_epu64(t426, t431, t35); LIMBSMITH_HOLD("v", t433);
     __m512i t408 = _mm512_madd52lo_epu64(t403, t63, t77); LIMBSMITH_HOLD("v", t408);
     __m512i t410 = _mm512_madd52lo_epu64(t409, t63, t80); LIMBSMITH_HOLD("v", t410);
@@ -1129,6 +1135,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t545 = _mm512_madd52lo_epu64(t544, t439, t446); LIMBSMITH_HOLD("v", t545);
     /* carry v12 */
     __m512i t452 = _mm512_srli_epi64(t451, 47); LIMBSMITH_HOLD("v", t452);
+    LIMBSMITH_HIDE("+r", k); t33 = _mm512_set1_epi64((long long)k[1]);
     __m512i t453 = _mm512_and_si512(t451, t33); LIMBSMITH_HOLD("v", t453);
     __m512i t547 = _mm512_madd52lo_epu64(t546, t442, t446); LIMBSMITH_HOLD("v", t547);
     __m512i t587 = _mm512_madd52hi_epu64(t586, t201, t280); LIMBSMITH_HOLD("v", t587);
@@ -1138,6 +1145,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t592 = _mm512_madd52hi_epu64(t589, t204, t280); LIMBSMITH_HOLD("v", t592);
     /* carry v15 */
     __m512i t572 = _mm512_and_si512(t570, t33); LIMBSMITH_HOLD("v", t572);
+    LIMBSMITH_HIDE("+r", k); t35 = _mm512_set1_epi64((long long)k[0]);
     __m512i t454 = _mm512_madd52lo_epu64(t447, t452, t35); LIMBSMITH_HOLD("v", t454);
     __m512i t571 = _mm512_srli_epi64(t570, 47); LIMBSMITH_HOLD("v", t571);
     __m512i t599 = _mm512_madd52hi_epu64(t594, t207, t280); LIMBSMITH_HOLD("v", t599);
@@ -1226,16 +1234,22 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t510 = _mm512_madd52lo_epu64(t509, t454, t467); LIMBSMITH_HOLD("v", t510);
     __m512i t611 = _mm512_srli_epi64(t603, 52); LIMBSMITH_HOLD("v", t611);
     /* x2' = v7 * v8: lower columns */
+    LIMBSMITH_HIDE("+r", k); t128 = _mm512_set1_epi64((long long)k[2]);
     __m512i t623 = _mm512_madd52lo_epu64(t128, t198, t271); LIMBSMITH_HOLD("v", t623);
     __m512i t476 = _mm512_madd52hi_epu64(t473, t460, t460); LIMBSMITH_HOLD("v", t476);
     __m512i t613 = _mm512_add_epi64(t605, t611); LIMBSMITH_HOLD("v", t613);
     __m512i t515 = _mm512_madd52lo_epu64(t510, t460, t460); LIMBSMITH_HOLD("v", t515);
+    LIMBSMITH_HIDE("+r", k); t132 = _mm512_set1_epi64((long long)k[12]);
     __m512i t630 = _mm512_madd52hi_epu64(t132, t198, t280); LIMBSMITH_HOLD("v", t630);
+    LIMBSMITH_HIDE("+r", k); t131 = _mm512_set1_epi64((long long)k[9]);
     __m512i t628 = _mm512_madd52hi_epu64(t131, t198, t277); LIMBSMITH_HOLD("v", t628);
+    LIMBSMITH_HIDE("+r", k); t130 = _mm512_set1_epi64((long long)k[10]);
     __m512i t626 = _mm512_madd52hi_epu64(t130, t198, t274); LIMBSMITH_HOLD("v", t626);
     __m512i t614 = _mm512_srli_epi64(t613, 52); LIMBSMITH_HOLD("v", t614);
+    LIMBSMITH_HIDE("+r", k); t129 = _mm512_set1_epi64((long long)k[11]);
     __m512i t624 = _mm512_madd52hi_epu64(t129, t198, t271); LIMBSMITH_HOLD("v", t624);
     __m512i t485 = _mm512_srli_epi64(t476, 52); LIMBSMITH_HOLD("v", t485);
+    LIMBSMITH_HIDE("+r", k); t163 = _mm512_set1_epi64((long long)k[8]);
     __m512i t516 = _mm512_madd52lo_epu64(t506, t476, t163); LIMBSMITH_HOLD("v", t516);
     __m512i t517 = _mm512_madd52hi_epu64(t508, t476, t163); LIMBSMITH_HOLD("v", t517);
     __m512i t616 = _mm512_add_epi64(t607, t614); LIMBSMITH_HOLD("v", t616);
@@ -1269,6 +1283,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t496 = _mm512_add_epi64(t484, t494); LIMBSMITH_HOLD("v", t496);
     __m512i t639 = _mm512_madd52lo_epu64(t634, t204, t271); LIMBSMITH_HOLD("v", t639);
     /* z2' = v11 * v14: upper columns, folded by 608 */
+    LIMBSMITH_HIDE("+r", k); t31 = _mm512_set1_epi64((long long)k[6]);
     __m512i t657 = _mm512_madd52hi_epu64(t31, t433, t565); LIMBSMITH_HOLD("v", t657);
     __m512i t660 = _mm512_madd52hi_epu64(t31, t436, t565); LIMBSMITH_HOLD("v", t660);
     __m512i t524 = _mm512_madd52lo_epu64(t523, t496, t163); LIMBSMITH_HOLD("v", t524);
@@ -1281,11 +1296,13 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t663 = _mm512_madd52hi_epu64(t660, t439, t562); LIMBSMITH_HOLD("v", t663);
     /* carry v13 */
     __m512i t525 = _mm512_srli_epi64(t524, 47); LIMBSMITH_HOLD("v", t525);
+    LIMBSMITH_HIDE("+r", k); t33 = _mm512_set1_epi64((long long)k[1]);
     __m512i t526 = _mm512_and_si512(t524, t33); LIMBSMITH_HOLD("v", t526);
     __m512i t648 = _mm512_madd52lo_epu64(t623, t603, t163); LIMBSMITH_HOLD("v", t648);
     _mm512_storeu_si512(state->x2.opaque + 0, t648);
     __m512i t670 = _mm512_madd52hi_epu64(t665, t442, t562); LIMBSMITH_HOLD("v", t670);
     __m512i t643 = _mm512_madd52lo_epu64(t642, t204, t277); LIMBSMITH_HOLD("v", t643);
+    LIMBSMITH_HIDE("+r", k); t35 = _mm512_set1_epi64((long long)k[0]);
     __m512i t527 = _mm512_madd52lo_epu64(t516, t525, t35); LIMBSMITH_HOLD("v", t527);
     __m512i t641 = _mm512_madd52lo_epu64(t640, t204, t274); LIMBSMITH_HOLD("v", t641);
     __m512i t659 = _mm512_madd52lo_epu64(t658, t436, t565); LIMBSMITH_HOLD("v", t659);
@@ -1301,6 +1318,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t661 = _mm512_madd52hi_epu64(t659, t439, t559); LIMBSMITH_HOLD("v", t661);
     __m512i t668 = _mm512_madd52hi_epu64(t664, t442, t559); LIMBSMITH_HOLD("v", t668);
     __m512i t530 = _mm512_add_epi64(t518, t528); LIMBSMITH_HOLD("v", t530);
+    LIMBSMITH_HIDE("+r", k); t31 = _mm512_set1_epi64((long long)k[6]);
     __m512i t672 = _mm512_madd52hi_epu64(t31, t442, t565); LIMBSMITH_HOLD("v", t672);
     __m512i t646 = _mm512_madd52lo_epu64(t645, t207, t274); LIMBSMITH_HOLD("v", t646);
     __m512i t531 = _mm512_srli_epi64(t530, 52); LIMBSMITH_HOLD("v", t531);
@@ -1334,6 +1352,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t699 = _mm512_madd52hi_epu64(t31, t433, t559); LIMBSMITH_HOLD("v", t699);
     __m512i t731 = _mm512_madd52hi_epu64(t31, t579, t582); LIMBSMITH_HOLD("v", t731);
     /* x3' = v15 * v15: lower columns */
+    LIMBSMITH_HIDE("+r", k); t172 = _mm512_set1_epi64((long long)k[7]);
     __m512i t763 = _mm512_madd52hi_epu64(t172, t573, t582); LIMBSMITH_HOLD("v", t763);
     __m512i t673 = _mm512_madd52hi_epu64(t667, t445, t553); LIMBSMITH_HOLD("v", t673);
     __m512i t3 = _mm512_loadu_si512(state->x1.opaque + 24);
@@ -1344,6 +1363,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t700 = _mm512_madd52lo_epu64(t699, t433, t562); LIMBSMITH_HOLD("v", t700);
     __m512i t735 = _mm512_add_epi64(t731, t731); LIMBSMITH_HOLD("v", t735);
     __m512i t739 = _mm512_madd52hi_epu64(t31, t579, t728); LIMBSMITH_HOLD("v", t739);
+    LIMBSMITH_HIDE("+r", k); t169 = _mm512_set1_epi64((long long)k[5]);
     __m512i t761 = _mm512_madd52hi_epu64(t169, t573, t579); LIMBSMITH_HOLD("v", t761);
     __m512i t765 = _mm512_madd52hi_epu64(t763, t576, t579); LIMBSMITH_HOLD("v", t765);
     __m512i t788 = _mm512_madd52lo_epu64(t787, t530, t4); LIMBSMITH_HOLD("v", t788);
@@ -1359,6 +1379,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t790 = _mm512_madd52hi_epu64(t788, t533, t2); LIMBSMITH_HOLD("v", t790);
     __m512i t738 = _mm512_madd52lo_epu64(t736, t579, t728); LIMBSMITH_HOLD("v", t738);
     __m512i t709 = _mm512_madd52lo_epu64(t708, t436, t562); LIMBSMITH_HOLD("v", t709);
+    LIMBSMITH_HIDE("+r", k); t166 = _mm512_set1_epi64((long long)k[4]);
     __m512i t759 = _mm512_madd52hi_epu64(t166, t573, t576); LIMBSMITH_HOLD("v", t759);
     __m512i t682 = _mm512_srli_epi64(t674, 52); LIMBSMITH_HOLD("v", t682);
     __m512i t707 = _mm512_madd52lo_epu64(t706, t436, t559); LIMBSMITH_HOLD("v", t707);
@@ -1366,9 +1387,11 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t734 = _mm512_madd52lo_epu64(t733, t576, t728); LIMBSMITH_HOLD("v", t734);
     __m512i t766 = _mm512_madd52lo_epu64(t765, t576, t582); LIMBSMITH_HOLD("v", t766);
     __m512i t684 = _mm512_add_epi64(t676, t682); LIMBSMITH_HOLD("v", t684);
+    LIMBSMITH_HIDE("+r", state); t3 = _mm512_loadu_si512(state->x1.opaque + 24);
     __m512i t791 = _mm512_madd52lo_epu64(t790, t533, t3); LIMBSMITH_HOLD("v", t791);
     __m512i t740 = _mm512_madd52lo_epu64(t738, t582, t582); LIMBSMITH_HOLD("v", t740);
     __m512i t713 = _mm512_madd52hi_epu64(t709, t439, t556); LIMBSMITH_HOLD("v", t713);
+    LIMBSMITH_HIDE("+r", k); t31 = _mm512_set1_epi64((long long)k[6]);
     __m512i t695 = _mm512_madd52hi_epu64(t31, t433, t553); LIMBSMITH_HOLD("v", t695);
     __m512i t685 = _mm512_srli_epi64(t684, 52); LIMBSMITH_HOLD("v", t685);
     __m512i t704 = _mm512_madd52hi_epu64(t698, t436, t553); LIMBSMITH_HOLD("v", t704);
@@ -1380,6 +1403,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t742 = _mm512_madd52lo_epu64(t741, t582, t728); LIMBSMITH_HOLD("v", t742);
     __m512i t714 = _mm512_madd52lo_epu64(t713, t439, t559); LIMBSMITH_HOLD("v", t714);
     __m512i t743 = _mm512_madd52hi_epu64(t31, t582, t728); LIMBSMITH_HOLD("v", t743);
+    LIMBSMITH_HIDE("+r", k); t164 = _mm512_set1_epi64((long long)k[3]);
     __m512i t758 = _mm512_madd52lo_epu64(t164, t573, t576); LIMBSMITH_HOLD("v", t758);
     __m512i t760 = _mm512_madd52lo_epu64(t759, t573, t579); LIMBSMITH_HOLD("v", t760);
     __m512i t746 = _mm512_srli_epi64(t737, 52); LIMBSMITH_HOLD("v", t746);
@@ -1399,6 +1423,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t749 = _mm512_srli_epi64(t748, 52); LIMBSMITH_HOLD("v", t749);
     __m512i t774 = _mm512_add_epi64(t764, t764); LIMBSMITH_HOLD("v", t774);
     __m512i t703 = _mm512_madd52lo_epu64(t696, t436, t553); LIMBSMITH_HOLD("v", t703);
+    LIMBSMITH_HIDE("+r", k); t31 = _mm512_set1_epi64((long long)k[6]);
     __m512i t681 = _mm512_madd52hi_epu64(t31, t445, t565); LIMBSMITH_HOLD("v", t681);
     __m512i t710 = _mm512_madd52lo_epu64(t705, t439, t553); LIMBSMITH_HOLD("v", t710);
     __m512i t715 = _mm512_madd52lo_epu64(t712, t442, t553); LIMBSMITH_HOLD("v", t715);
@@ -1413,11 +1438,13 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t745 = _mm512_madd52hi_epu64(t31, t585, t585); LIMBSMITH_HOLD("v", t745);
     __m512i t691 = _mm512_srli_epi64(t690, 52); LIMBSMITH_HOLD("v", t691);
     __m512i t694 = _mm512_madd52lo_epu64(t31, t433, t553); LIMBSMITH_HOLD("v", t694);
+    LIMBSMITH_HIDE("+r", k); t163 = _mm512_set1_epi64((long long)k[8]);
     __m512i t720 = _mm512_madd52hi_epu64(t703, t674, t163); LIMBSMITH_HOLD("v", t720);
     __m512i t718 = _mm512_madd52lo_epu64(t717, t445, t553); LIMBSMITH_HOLD("v", t718);
     __m512i t754 = _mm512_add_epi64(t744, t752); LIMBSMITH_HOLD("v", t754);
     __m512i t722 = _mm512_madd52hi_epu64(t710, t684, t163); LIMBSMITH_HOLD("v", t722);
     __m512i t724 = _mm512_madd52hi_epu64(t715, t687, t163); LIMBSMITH_HOLD("v", t724);
+    LIMBSMITH_HIDE("+r", k); t128 = _mm512_set1_epi64((long long)k[2]);
     __m512i t767 = _mm512_madd52lo_epu64(t128, t573, t573); LIMBSMITH_HOLD("v", t767);
     __m512i t693 = _mm512_add_epi64(t681, t691); LIMBSMITH_HOLD("v", t693);
     __m512i t755 = _mm512_srli_epi64(t754, 52); LIMBSMITH_HOLD("v", t755);
@@ -1430,11 +1457,14 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
     __m512i t656 = _mm512_madd52lo_epu64(t655, t622, t163); LIMBSMITH_HOLD("v", t656);
     _mm512_storeu_si512(state->x2.opaque + 32, t656);
     /* z3' = v13 * x1: lower columns */
+    LIMBSMITH_HIDE("+r", state); t3 = _mm512_loadu_si512(state->x1.opaque + 24);
     __m512i t830 = _mm512_madd52hi_epu64(t31, t527, t3); LIMBSMITH_HOLD("v", t830);
     __m512i t792 = _mm512_madd52hi_epu64(t789, t533, t3); LIMBSMITH_HOLD("v", t792);
     __m512i t1 = _mm512_loadu_si512(state->x1.opaque + 8);
     __m512i t795 = _mm512_madd52hi_epu64(t791, t536, t1); LIMBSMITH_HOLD("v", t795);
+    LIMBSMITH_HIDE("+r", state); t2 = _mm512_loadu_si512(state->x1.opaque + 16);
     __m512i t828 = _mm512_madd52hi_epu64(t31, t527, t2); LIMBSMITH_HOLD("v", t828);
+    LIMBSMITH_HIDE("+r", state); t4 = _mm512_loadu_si512(state->x1.opaque + 32);
     __m512i t794 = _mm512_madd52hi_epu64(t31, t533, t4); LIMBSMITH_HOLD("v", t794);
     __m512i t826 = _mm512_madd52hi_epu64(t31, t527, t1); LIMBSMITH_HOLD("v", t826);
     __m512i t801 = _mm512_madd52hi_epu64(t31, t536, t4); LIMBSMITH_HOLD("v", t801);
