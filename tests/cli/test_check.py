@@ -31,11 +31,18 @@ def checkers():
 @pytest.mark.parametrize(("target", "memcheck"), [("avx2", "ok"), ("avx512ifma", "not checked")])
 def test_says_what_was_and_was_not_checked(target, memcheck):
     done = limbsmith(
-        "check", "2^130-5", "-t", target, "--cc", tool("clang"), "--cflags", "-O3 -DUNUSED"
+        "check",
+        "2^130-5",
+        "-t",
+        target,
+        "--cc",
+        tool("clang"),
+        "--cflags",
+        "-O3 -fvisibility=hidden",
     )
     assert done.returncode == 0
     assert verdicts(done) == {
-        **dict.fromkeys(("proof", "compilation", "arithmetic", "trace"), "ok"),
+        **dict.fromkeys(("proof", "compilation", "arithmetic", "trace", "taint"), "ok"),
         "memcheck": memcheck,
         "other leaks": "not checked",
     }
@@ -46,7 +53,7 @@ def test_says_what_was_and_was_not_checked(target, memcheck):
     [
         (
             f"{SINK} if (r->opaque[0] & 1) sink[0] = 1;",
-            {"trace", "memcheck"},
+            {"trace", "taint", "memcheck"},
             r"a branch .* at `j\w+ .*` in fe_neg\+0x",
         ),
         ("r->opaque[1] ^= a->opaque[0] >> 43;", {"arithmetic"}, r"fe_neg gives .* for limbs"),
@@ -70,6 +77,7 @@ def test_a_failure_names_the_function_and_exits_1(fault, failed, report, tmp_pat
     [
         ("--cc", "no-such-compiler", "no C compiler 'no-such-compiler'"),
         ("--cflags", "-fno-such-flag", "does not work with these flags"),
+        ("--cflags", "-fsanitize=address", "cannot be loaded"),
         ("--cflags", "'open", "cannot read"),
     ],
 )
@@ -77,3 +85,12 @@ def test_a_bad_compiler_is_bad_input(option, value, cause):
     done = limbsmith("check", "2^130-5", option, value)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
+
+
+def test_code_for_another_cpu_is_not_called_checked():
+    done = limbsmith("check", "2^130-5", "-t", "portable64", "--cc", tool("s390x-linux-gnu-gcc"))
+    assert [subject for subject, verdict in verdicts(done).items() if verdict == "ok"] == [
+        "proof",
+        "compilation",
+    ]
+    assert "another CPU" in done.stdout

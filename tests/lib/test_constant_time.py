@@ -69,6 +69,10 @@ def test_every_secret_gives_the_same_trace(harness, tracer):
     assert [str(finding) for finding in map(tracer.leak, harness.cases) if finding] == []
 
 
+def test_no_secret_flows_into_a_branch_or_an_address(harness, tracer):
+    assert [str(finding) for finding in map(tracer.steering, harness.cases) if finding] == []
+
+
 def test_no_secret_stays_on_the_stack(harness, tracer):
     assert {case: tracer.stack_residue(case) for case in harness.cases} == dict.fromkeys(
         harness.cases, 0

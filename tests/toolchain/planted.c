@@ -52,6 +52,24 @@ AVX512 static void avx512_branch(const uint8_t *from)
     }
 }
 
+AVX512 static void avx512_rare_branch(const uint8_t *from)
+{
+    const __m512i x = _mm512_loadu_si512(from);
+    _mm512_storeu_si512(stored, _mm512_mullo_epi64(x, x));
+    if (((volatile uint64_t *)stored)[7] == 12345) {
+        sink = 1;
+    }
+}
+
+/* Stores the secret in elements 0 and 2, and branches on one element. */
+AVX512 static void avx512_branch_beside(const uint8_t *mask, size_t element)
+{
+    _mm512_mask_storeu_epi64(stored, mask[0], _mm512_loadu_si512(secret));
+    if (((volatile uint64_t *)stored)[element] == 12345) {
+        sink = 1;
+    }
+}
+
 static const uint8_t PUBLIC[64] = {5, 1, 7};
 static const uint8_t *volatile public_bytes = PUBLIC;
 
@@ -59,6 +77,9 @@ CASE(avx512_gather, avx512_gather(secret))
 CASE(avx512_masked_load, avx512_masked_load(secret))
 CASE(avx512_masked_store, avx512_masked_store(secret))
 CASE(avx512_branch, avx512_branch(secret))
+CASE(avx512_rare_branch, avx512_rare_branch(secret))
+CASE(avx512_rare_element, avx512_branch_beside(public_bytes, 2))
+CASE(harmless_element, avx512_branch_beside(public_bytes, 1))
 CASE(harmless_avx512, avx512_gather(public_bytes), avx512_masked_load(public_bytes))
 #endif
 
@@ -70,7 +91,20 @@ __attribute__((noinline)) static void copy_to_the_stack(void)
     }
 }
 
+/* Through the C library, with a length that the compiler cannot know. */
+__attribute__((noinline)) static void copy(int then_overwrite)
+{
+    static volatile size_t length = sizeof wide_table;
+    memcpy(wide_table, secret, length);
+    if (then_overwrite) {
+        memset(wide_table, 0, length);
+    }
+}
+
 CASE(branch, if (secret[0] & 8) { sink = 1; })
+CASE(rare_branch, if (secret[9] * secret[10] == 12345) { sink = 1; })
+CASE(rare_after_copies, copy(0); if (wide_table[200] == 12345) { sink = 1; })
+CASE(harmless_overwritten, copy(1); if (wide_table[200] == 12345) { sink = 1; })
 CASE(table_index, sink = table[secret[31]])
 CASE(division, sink = sink / (secret[0] | 1U))
 CASE(copy_length, memcpy(wide_table, secret, secret[0]))

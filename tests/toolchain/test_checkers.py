@@ -47,9 +47,32 @@ def test_the_tracer_catches(tracer, case, report):
     assert re.search(report, str(tracer.leak(case)))
 
 
-@pytest.mark.parametrize("case", ["harmless_product", "harmless_residue", "harmless_avx512"])
+@pytest.mark.parametrize("case", [case for case in SCALAR | VECTOR if case != "division"])
+def test_the_taint_catches(tracer, case):
+    assert re.search((SCALAR | VECTOR)[case], str(tracer.steering(case)))
+
+
+@pytest.mark.parametrize(
+    "case", ["rare_branch", "rare_after_copies", "avx512_rare_branch", "avx512_rare_element"]
+)
+def test_the_taint_catches_a_branch_that_none_of_the_traced_secrets_takes(tracer, case):
+    assert tracer.leak(case) is None
+    assert BRANCH in str(tracer.steering(case))
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "harmless_element",
+        "harmless_overwritten",
+        "harmless_product",
+        "harmless_residue",
+        "harmless_avx512",
+    ],
+)
 def test_the_tracer_passes(tracer, case):
     assert tracer.leak(case) is None
+    assert tracer.steering(case) is None
 
 
 def test_the_stack_scan_catches_a_secret_left_behind(tracer):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limbsmith.arith.scheme import Scheme
+from limbsmith.errors import CannotCheckError
 from limbsmith.toolchain.host import can_step, runs_here
 
 if TYPE_CHECKING:
@@ -34,10 +35,17 @@ class Loaded:
 
     def __init__(self, path: Path, *, stepped: bool) -> None:
         self.stepped = stepped
-        self.library = ctypes.CDLL(str(path))
+        try:
+            self.library = ctypes.CDLL(str(path))
+        except OSError as error:
+            problem = f"the code does not load; is it for another CPU? ({error})"
+            raise CannotCheckError(problem) from None
 
     def address(self, symbol: str) -> int:
-        return ctypes.addressof(ctypes.c_char.in_dll(self.library, symbol))
+        try:
+            return ctypes.addressof(ctypes.c_char.in_dll(self.library, symbol))
+        except ValueError:
+            raise CannotCheckError(f"the code does not export {symbol}") from None
 
     def call(self, symbol: str, *arguments: Argument) -> int:
         """The whole result register; the caller knows how much of it counts."""

@@ -1,4 +1,8 @@
-"""Constant time by tracing: every secret must give the same instruction and memory addresses."""
+"""Constant time under the stepper, in two ways.
+
+Several secrets must give the same instruction and memory addresses. And a secret, followed as a
+taint, must reach no branch and no address, which speaks for every value that it can have.
+"""
 
 import ctypes
 import random
@@ -27,7 +31,6 @@ class Tracer:
 
     def __init__(self, harness: Harness, items: int) -> None:
         self.loaded = Loaded(harness.path, stepped=True)
-        self.steps = 0
         self._harness = harness
         ctypes.c_size_t.in_dll(self.loaded.library, "items").value = items
         case, start = next(iter(harness.cases.items()))
@@ -45,8 +48,14 @@ class Tracer:
                 return self._finding(case, "an instruction takes a variable time", slow)
             if trace.digest != expected.digest:
                 return self._divergence(case, reference, secret, expected.steps)
-        self.steps += expected.steps
         return None
+
+    def steering(self, case: str) -> Finding | None:
+        """The first branch or access that the secret flows into, even if few secrets change it."""
+        start = self.loaded.address("secret")
+        function = self.loaded.address(f"case_{case}")
+        pc = machine().call(function, secret=range(start, start + SECRET_BYTES)).steered
+        return self._dependence(case, pc) if pc else None
 
     def stack_residue(self, case: str) -> int:
         """How many bytes of the stack, after the case returns, depend on the secret."""
@@ -73,6 +82,9 @@ class Tracer:
             return self._trace(case, one, limit).digest != self._trace(case, other, limit).digest
 
         pc = self._trace(case, one, bisect_left(range(steps), True, key=differ)).last
+        return self._dependence(case, pc)
+
+    def _dependence(self, case: str, pc: int) -> Finding:
         instruction = instruction_at(pc)
         branches = instruction.is_jcc_short_or_near or instruction.is_jmp_near_indirect
         what = "a branch" if branches else "a memory access"

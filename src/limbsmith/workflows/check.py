@@ -1,6 +1,7 @@
 """Checks what is not proved: the machine code that a user's compiler makes of a generated field."""
 
 import multiprocessing
+import re
 import shlex
 import tempfile
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from limbsmith.toolchain.harness import Harness
 
 _ROUNDS = 200
+_LOADABLE = ("-fPIC", "-fvisibility=default")
 
 Verdict = Literal["ok", "FAILED", "not checked"]
 _Outcome = tuple[Verdict, str]
@@ -60,16 +62,17 @@ def check(
         scheme = generate(text, [target], folder, "fe", choices).plans[0].module.scheme
         yield Row("proof", "ok", f"{scheme.layout.field} on {scheme.target.name}: {scheme.layout}")
         try:
-            compiler.run(folder / "fe.o", "-fPIC", "-c", folder / "fe.c")
+            compiler.run(folder / "fe.o", *_LOADABLE, "-c", folder / "fe.c")
             compiler.shared_library(folder / "fe.so", folder / "fe.o")
         except CompileError as error:
             yield Row("compilation", "FAILED", str(error))
             return
-        yield Row("compilation", "ok", shlex.join([*compiler.command, *compiler.flags, "-fPIC"]))
+        yield Row("compilation", "ok", shlex.join([*compiler.command, *compiler.flags, *_LOADABLE]))
         build = _Build(scheme, compiler, folder)
         for subject, job in (
             ("arithmetic", _arithmetic),
             ("trace", _trace),
+            ("taint", _taint),
             ("memcheck", _memcheck),
         ):
             yield Row(subject, *_apart(job, build))
@@ -78,6 +81,9 @@ def check(
 
 def _try_compiler(compiler: Compiler, folder: Path) -> None:
     """Tells a mistyped flag from a fault, and at once."""
+    for flag in compiler.flags:
+        if re.fullmatch(r"-fsanitize=.*(address|thread|memory|leak).*", flag):
+            raise InputError(f"code built with {flag!r} cannot be loaded for checking")
     (folder / "empty.c").write_text("int unused(void);\nint unused(void) { return 0; }\n")
     try:
         compiler.run(folder / "empty.o", "-c", folder / "empty.c")
@@ -134,6 +140,15 @@ def _trace(build: _Build) -> _Outcome:
         f"{len(harness.cases)} functions, {len(list(secrets()))} secrets: the same addresses, "
         f"and no variable-time instruction{_emulation_note(build)}"
     )
+
+
+def _taint(build: _Build) -> _Outcome:
+    from limbsmith.toolchain.tracing import Tracer
+
+    harness = _harness(build)
+    for finding in filter(None, map(Tracer(harness, build.items).steering, harness.cases)):
+        return "FAILED", str(finding)
+    return "ok", f"no secret flows into a branch, an address or a mask{_emulation_note(build)}"
 
 
 def _memcheck(build: _Build) -> _Outcome:

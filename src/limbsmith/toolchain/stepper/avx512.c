@@ -166,12 +166,15 @@ static void read_operand(struct context *c, uint64_t index)
     }
 }
 
+int64_t index_at(const struct machine *m, const struct instruction *in, uint64_t i)
+{
+    const uint64_t index = element_of(&m->vectors[in->indices.number], in->indices.bytes, i);
+    return in->indices.bytes == 4 ? (int32_t)index : (int64_t)index;
+}
+
 static uint8_t *scattered(const struct context *c, uint64_t i)
 {
-    const struct operand *indices = &c->in->indices;
-    const uint64_t index = element_of(&c->m->vectors[indices->number], indices->bytes, i);
-    const int64_t offset = indices->bytes == 4 ? (int32_t)index : (int64_t)index;
-    return c->memory + (offset * (int64_t)c->in->addresses[0].scale);
+    return c->memory + (index_at(c->m, c->in, i) * (int64_t)c->in->addresses[0].scale);
 }
 
 static uint64_t ternary(uint64_t a, uint64_t b, uint64_t c, uint64_t table)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection
 from types import ModuleType
 
 import iced_x86 as x86
-from iced_x86 import FlowControl, OpAccess, OpKind, Register, RegisterExt
+from iced_x86 import FlowControl, OpKind, Register, RegisterExt
 
 from limbsmith.errors import CannotCheckError
+from limbsmith.toolchain.stepper.flow import READS, WRITES, describe_flow
 from limbsmith.toolchain.stepper.records import (
     NO_REGISTER,
     Action,
@@ -40,7 +41,6 @@ _FLOW = {
     FlowControl.NEXT: Action.NATIVE,
 }
 _BY_NAME = {"cpuid": Action.CPUID, "xgetbv": Action.XGETBV, "syscall": Action.NATIVE}
-_WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 _INFO = x86.InstructionInfoFactory()
 
 
@@ -51,10 +51,13 @@ def instruction_at(pc: int) -> x86.Instruction:
 
 
 def is_variable_time(instruction: x86.Instruction) -> bool:
-    repeated = instruction.is_string_instruction and (
-        instruction.has_rep_prefix or instruction.has_repne_prefix
-    )
-    return bool(_VARIABLE_TIME.fullmatch("rep " * repeated + _MNEMONICS[instruction.mnemonic]))
+    name = "rep " * _repeats(instruction) + _MNEMONICS[instruction.mnemonic]
+    return bool(_VARIABLE_TIME.fullmatch(name))
+
+
+def _repeats(instruction: x86.Instruction) -> bool:
+    prefixed = instruction.has_rep_prefix or instruction.has_repne_prefix
+    return instruction.is_string_instruction and prefixed
 
 
 def describe(
@@ -76,6 +79,7 @@ def describe(
     for index in range(min(instruction.op_count, 4)):
         record.operands[index] = _operand(instruction, index)
     _describe_accesses(record, instruction, mnemonic)
+    describe_flow(record, instruction, _INFO.info(instruction), mnemonic)
 
     features = [_FEATURES[feature] for feature in instruction.cpuid_features()]
     present = {flag.replace("_", "") for flag in cpu_flags}
@@ -116,18 +120,22 @@ def _operand(instruction: x86.Instruction, index: int) -> Operand:
 def _describe_accesses(record: Record, instruction: x86.Instruction, mnemonic: str) -> None:
     """The explicit address comes first, and then one that the instruction implies."""
     explicit = any(operand.kind == OperandKind.MEMORY for operand in record.operands)
-    addresses = [
-        Address(_number(used.base), _number(used.index), used.scale, used.displacement)
-        for used in _INFO.info(instruction).used_memory()
-    ]
-    if explicit:
+    addresses = []
+    for used in _INFO.info(instruction).used_memory():
+        size = x86.MemorySizeExt.size(used.memory_size or instruction.memory_size)
+        place = (_number(used.base), _number(used.index), used.scale, used.displacement)
+        addresses.append(
+            Address(*place, size * (used.access in READS), size * (used.access in WRITES))
+        )
+    # A prefetch names an address without reading it.
+    if explicit and not addresses:
         base, index = _number(instruction.memory_base), _number(instruction.memory_index)
         scale, displacement = instruction.memory_index_scale, instruction.memory_displacement
-        addresses = [Address(base, index, scale, displacement), *addresses[1:]]
+        addresses.append(Address(base, index, scale, displacement))
     record.addresses[: len(addresses[:2])] = addresses[:2]
     record.accesses = 0 if mnemonic in ("lea", "nop") else len(addresses[:2])
-    if instruction.is_string_instruction:
-        record.counter = _number(Register.RCX)
+    if _repeats(instruction):
+        record.counter, record.repeats = _number(Register.RCX), True
     elif (
         explicit and re.fullmatch("bt[crs]?", mnemonic) and instruction.op1_kind == OpKind.REGISTER
     ):
@@ -155,7 +163,7 @@ def _movable(record: Record, instruction: x86.Instruction) -> bytes:
     vectors = [each for each in used if RegisterExt.is_vector_register(each.register)]
     record.uses_vectors = bool(vectors) or any(RegisterExt.is_k(each.register) for each in used)
     if instruction.encoding != x86.EncodingKind.LEGACY:
-        written = {RegisterExt.number(each.register) for each in vectors if each.access in _WRITES}
+        written = {RegisterExt.number(each.register) for each in vectors if each.access in WRITES}
         record.zeroes_upper = sum(1 << number for number in written)
     if not instruction.is_ip_rel_memory_operand:
         return ctypes.string_at(instruction.ip, instruction.len)

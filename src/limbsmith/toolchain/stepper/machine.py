@@ -38,6 +38,7 @@ class Trace:
     """`digest` covers every instruction address, memory address and memory mask, in order.
 
     `variable_time` is the address of the first instruction whose time depends on its data, or 0.
+    `steered` is that of the first whose branch, address or mask the secret reaches, or 0.
     """
 
     result: int
@@ -45,6 +46,7 @@ class Trace:
     digest: int
     last: int
     variable_time: int
+    steered: int
 
 
 class Machine:
@@ -73,8 +75,11 @@ class Machine:
         self._state.hidden[:] = hidden
         self._state.pretended[:] = [bits & ~gone for bits, gone in zip(added, hidden, strict=True)]
 
-    def call(self, function: int, *arguments: int, limit: int = 2**63) -> Trace:
-        """Up to six integer or pointer arguments. After `limit` steps the call is abandoned."""
+    def call(
+        self, function: int, *arguments: int, limit: int = 2**63, secret: range = range(0)
+    ) -> Trace:
+        """Up to six integer or pointer arguments. After `limit` steps the call is abandoned. The
+        bytes at the addresses in `secret` are followed wherever they flow."""
         state = self._state
         state.general[:] = [0] * (NO_REGISTER + 1)
         ctypes.memset(state.vectors, 0, ctypes.sizeof(state.vectors))
@@ -82,10 +87,17 @@ class Machine:
             state.general[register] = value
         state.general[_RSP] = _address(self.stack) + STACK_BYTES
         wide = ctypes.c_uint64
+        state.follows_secret = bool(secret)
+        self._library.taint_only(wide(secret.start), wide(len(secret)))
         if not self._library.stepper_call(wide(function), wide(limit), self._callback):
             raise self._failure or CannotCheckError("the code is too large to step")
         return Trace(
-            state.general[0], state.steps, state.digest, state.last_pc, state.variable_time_pc
+            state.general[0],
+            state.steps,
+            state.digest,
+            state.last_pc,
+            state.variable_time_pc,
+            state.steered_pc,
         )
 
     def _decode(self, pc: int) -> int | None:
@@ -115,8 +127,11 @@ def _build(compiler: Compiler) -> ctypes.CDLL:
     plain = Compiler(compiler.command, ("-O2", "-fPIC"))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        loop = plain.run(folder / "loop.o", "-c", "-mgeneral-regs-only", here / "stepper.c")
+        scalar = [
+            plain.run(folder / f"{part}.o", "-c", "-mgeneral-regs-only", here / f"{part}.c")
+            for part in ("stepper", "taint")
+        ]
         built = plain.shared_library(
-            folder / "stepper.so", "-Wl,-Bsymbolic", loop, here / "avx512.c"
+            folder / "all.so", "-Wl,-Bsymbolic", *scalar, here / "avx512.c"
         )
         return ctypes.CDLL(str(built))

@@ -18,7 +18,7 @@ class Operand(Structure):
 
 
 class Address(Structure):
-    _fields_ = (*_words("base index scale displacement"),)
+    _fields_ = (*_words("base index scale displacement loaded stored"),)
 
 
 class Record(Structure):
@@ -26,13 +26,14 @@ class Record(Structure):
 
     _fields_ = (
         *_words("pc length action copy condition variable_time uses_vectors zeroes_upper"),
-        *_words("borrowed counter accesses"),
+        *_words("borrowed counter repeats accesses"),
         ("addresses", Address * 2),
         ("indices", Operand),
         *_words("index_count"),
         ("selector", Operand),
         *_words("elements zeroing broadcast"),
         ("operands", Operand * 4),
+        *((name, c_uint64 * 2) for name in ("reads", "writes", "steers")),
     )
 
 
@@ -47,5 +48,5 @@ class State(Structure):
         *_words("has_avx512"),
         ("hidden", c_uint64 * 3),
         ("pretended", c_uint64 * 3),
-        *_words("steps digest last_pc variable_time_pc"),
+        *_words("steps digest last_pc variable_time_pc follows_secret steered_pc"),
     )

@@ -84,6 +84,15 @@ static uint64_t address_of(const struct address *a)
     return guest.general[a->base] + (guest.general[a->index] * a->scale) + a->displacement;
 }
 
+int is_selected(const struct machine *m, const struct instruction *in, uint64_t i)
+{
+    const struct operand *s = &in->selector;
+    if (s->kind == MASK) {
+        return (int)(m->masks[s->number] >> i & 1);
+    }
+    return m->vectors[s->number].bytes[((i + 1) * s->bytes) - 1] >> 7;
+}
+
 /* Records all that decides which bytes the instruction touches. */
 static void record_accesses(const struct instruction *in)
 {
@@ -96,15 +105,10 @@ static void record_accesses(const struct instruction *in)
     }
     place_vectors(0);
     for (uint64_t i = 0; i < in->index_count; i++) {
-        record(element_of(&guest.vectors[in->indices.number], in->indices.bytes, i));
+        record((uint64_t)index_at(&guest, in, i));
     }
     for (uint64_t i = 0; i < in->elements; i++) {
-        const struct operand *s = &in->selector;
-        if (s->kind == MASK) {
-            record(guest.masks[s->number] >> i & 1);
-        } else if (s->kind == VECTOR) {
-            record(guest.vectors[s->number].bytes[((i + 1) * s->bytes) - 1] >> 7);
-        }
+        record((uint64_t)is_selected(&guest, in, i));
     }
 }
 
@@ -214,7 +218,7 @@ uint64_t stepper_continuation(void)
 /* Calls the function at `pc`, for at most `limit` steps. Returns 0 if `decode` gave up. */
 int stepper_call(uint64_t pc, uint64_t limit, const struct instruction *(*decode)(uint64_t))
 {
-    guest.steps = guest.digest = guest.variable_time_pc = 0;
+    guest.steps = guest.digest = guest.variable_time_pc = guest.steered_pc = 0;
     guest.flags = 0x202;
     guest.general[RSP] -= 8;
     *memory_at(guest.general[RSP]) = END_OF_CALL;
@@ -230,6 +234,9 @@ int stepper_call(uint64_t pc, uint64_t limit, const struct instruction *(*decode
         guest.last_pc = pc;
         guest.steps++;
         record_accesses(in);
+        if (guest.follows_secret && guest.steered_pc == 0 && taint_step(&guest, in)) {
+            guest.steered_pc = pc;
+        }
         pc = step(in);
         record(pc);
     }

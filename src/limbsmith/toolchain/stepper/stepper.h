@@ -1,4 +1,4 @@
-/* The state that stepper.c, avx512.c and records.py share. Every field is 64 bits wide. */
+/* The state that the C files here and records.py share. Every field is 64 bits wide. */
 #ifndef STEPPER_H
 #define STEPPER_H
 
@@ -19,6 +19,7 @@ struct operand {
 
 struct address {
     uint64_t base, index, scale, displacement;
+    uint64_t loaded, stored; /* bytes */
 };
 
 struct instruction {
@@ -30,6 +31,7 @@ struct instruction {
     uint64_t zeroes_upper; /* a bit for each vector register whose upper 256 bits it clears */
     uint64_t borrowed;     /* the register through which the copy reaches a relative address */
     uint64_t counter;      /* a register that decides how much memory it touches */
+    uint64_t repeats;      /* whether it runs that many times */
     uint64_t accesses;
     struct address addresses[2];
     struct operand indices; /* of a gather or scatter; `bytes` is the size of one */
@@ -38,6 +40,7 @@ struct instruction {
     uint64_t elements;
     uint64_t zeroing, broadcast;
     struct operand operands[4];
+    uint64_t reads[2], writes[2], steers[2]; /* sets of registers, as flow.py numbers them */
 };
 
 typedef union {
@@ -54,10 +57,18 @@ struct machine {
     /* Bits to clear and then set in ECX of CPUID leaf 1, EBX of leaf 7, and XCR0. */
     uint64_t hidden[3], pretended[3];
     uint64_t steps, digest, last_pc, variable_time_pc;
+    uint64_t follows_secret, steered_pc;
 };
 
 uint64_t element_of(const vector *v, uint64_t bytes, uint64_t i);
+int64_t index_at(const struct machine *m, const struct instruction *in, uint64_t i);
+int is_selected(const struct machine *m, const struct instruction *in, uint64_t i);
 uint64_t avx512_row(const char *mnemonic);
 void avx512_emulate(struct machine *m, const struct instruction *in, uint64_t address);
+
+/* Makes these bytes the only secret. */
+void taint_only(uint64_t address, uint64_t bytes);
+/* Call before the instruction runs. Nonzero if the secret can steer it. */
+int taint_step(const struct machine *m, const struct instruction *in);
 
 #endif
