@@ -1,8 +1,8 @@
 # Every target sets up what it needs in .venv and build/, from Python 3.11 and a C compiler.
 PYTHON ?= python3
 CAMPAIGN ?= quick
-BIN := $(CURDIR)/.venv/bin
-export PATH := $(BIN):$(PATH)
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 LIBRARY := CMakeLists.txt $(shell find lib -type f)
 HAND_WRITTEN_C := $(shell find lib/include lib/src src bench examples tests -name '*.[ch]')

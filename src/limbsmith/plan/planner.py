@@ -32,11 +32,10 @@ _FINALISTS = 3
 
 @dataclass(frozen=True)
 class Candidate:
-    """A scheme, with its cost on the workload; `round` is the last one that it reached."""
+    """A scheme, with its cost on the workload in the last round that it reached."""
 
     scheme: Scheme
     cost: Cost
-    round: int
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ class _Search:
                     for program, runs in programs
                     for cost in [schedule(program, scheme.target, round_number)[1]] * runs
                 ]
-                self._candidates[scheme] = Candidate(scheme, reduce(add, costs), round_number)
+                self._candidates[scheme] = Candidate(scheme, reduce(add, costs))
                 ranked.append(self._candidates[scheme])
         return sorted(ranked, key=_standing)
 
