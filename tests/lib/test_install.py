@@ -46,7 +46,7 @@ def test_find_package(prefix, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.16)\nproject(user C)\nfind_package(limbsmith REQUIRED)\n"
         + "".join(
-            f"add_executable({kind} {EXAMPLE})\ntarget_link_libraries({kind} limbsmith::{kind})\n"
+            f'add_executable({kind} "{EXAMPLE}")\ntarget_link_libraries({kind} limbsmith::{kind})\n'
             for kind in ("limbsmith", "static")
         )
     )
