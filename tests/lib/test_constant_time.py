@@ -11,11 +11,12 @@ from limbsmith.toolchain.harness import Harness, build_harness
 from limbsmith.toolchain.memcheck import memcheck
 from limbsmith.toolchain.tracing import Tracer
 from support.builds import choose_path, fresh_copy, install_library
-from support.tools import ROOT, need_stepper, tool
+from support.tools import ROOT, need_stepper, run, tool
 
 EVERY_BUILD = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "0123s"]
 BUILDS = {"quick": ["default"], "ci": ["default", "clang -O3"], "full": ["default", *EVERY_BUILD]}
 CASES = Path(__file__).with_name("cases.c")
+UNDER_VALGRIND = [name for name, target in TARGETS.items() if not target.needs_avx512]
 WRAPPED = "-Wl,--wrap=limbsmith_declassify,--wrap=getrandom"
 
 
@@ -83,7 +84,19 @@ def test_the_stack_is_as_small_as_documented(build, tracer):
     assert tracer.stack_depth("x25519_batch") < (512 if build.endswith("-O0") else 32) * 1024
 
 
-@pytest.mark.parametrize("path", [name for name, target in TARGETS.items() if target.unit != "zmm"])
+@pytest.mark.xdist_group("default")
+@pytest.mark.parametrize("path", UNDER_VALGRIND)
+def test_the_library_takes_each_path_under_valgrind(prefix, path, tmp_path):
+    """Valgrind hides CPU features. A silent fall-back would leave a path unchecked."""
+    need_stepper()
+    linked = (ROOT / "examples/x25519.c", prefix / "lib/liblimbsmith.a")
+    run(tool("cc"), "-I", prefix / "include", *linked, "-o", tmp_path / "a")
+    assert f" on {path}\n" in run(
+        tool("valgrind"), "-q", tmp_path / "a", env={"LIMBSMITH_TARGET": path}
+    )
+
+
+@pytest.mark.parametrize("path", UNDER_VALGRIND)
 def test_memcheck_finds_nothing(harness, path):
     assert [
         str(each) for each in memcheck(harness, items_for(path), {"LIMBSMITH_TARGET": path})

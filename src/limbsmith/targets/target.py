@@ -78,6 +78,11 @@ class Target:
     def vector_bytes(self) -> int:
         return self.lanes * self.word_bits // 8
 
+    @property
+    def needs_avx512(self) -> bool:
+        """Such code is what the stepper can emulate, and what valgrind cannot run."""
+        return "avx512f" in self.cpu_flags
+
     def offers(self, kind: Kind, width: int) -> bool:
         return (kind, width) in self.syntax.ops
 

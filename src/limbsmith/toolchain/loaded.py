@@ -59,7 +59,7 @@ class Loaded:
 
 
 def can_run(scheme: Scheme) -> bool:
-    return runs_here(scheme.target) or (can_step() and scheme.target.unit == "zmm")
+    return runs_here(scheme.target) or (can_step() and scheme.target.needs_avx512)
 
 
 class LoadedField:

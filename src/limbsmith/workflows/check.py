@@ -154,7 +154,7 @@ def _taint(build: _Build) -> _Outcome:
 def _memcheck(build: _Build) -> _Outcome:
     from limbsmith.toolchain.memcheck import memcheck
 
-    if build.scheme.target.unit == "zmm":
+    if build.scheme.target.needs_avx512:
         return "not checked", "valgrind cannot run AVX-512"
     for finding in memcheck(_harness(build), build.items):
         return "FAILED", str(finding)
