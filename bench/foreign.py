@@ -19,7 +19,7 @@ from limbsmith.targets import TARGETS
 from limbsmith.targets.portable import PORTABLE32, PORTABLE64
 from limbsmith.targets.target import Target
 from limbsmith.toolchain.emulation import ARCHITECTURES, Architecture, cross_compiler, installed
-from limbsmith.workflows.regenerate import Kernel, plan_kernel, read_kernels
+from limbsmith.workflows.kernels import Kernel, plan_kernel, read_kernels
 
 _LIB = ROOT / "lib"
 _PREFIX = "limbsmith"
@@ -124,7 +124,7 @@ def _rows(
         portable = _figures(source, family.portable, architecture, compiler, folder, "ladder")
         for target in (each for each in targets if each.architecture == name):
             source = _source(kernel, target, folder)
-            for loop in ("ladder", "single") if target.syntax.picks else ("ladder",):
+            for loop in ("ladder", "single") if target.syntax.pick else ("ladder",):
                 figures = _figures(source, target, architecture, compiler, folder, loop)
                 label = target.name + ", one job" * (loop == "single")
                 yield from _compared(label, figures, portable, family.cores)
@@ -161,7 +161,7 @@ def main() -> None:
     parser.add_argument("--cc", action="append", choices=("gcc", "clang"))
     options = parser.parse_args()
     targets = [TARGETS[name] for name in options.target or foreign]
-    kernels = {k.name: k for k in read_kernels(_LIB) if k.ladder and "mul" in k.functions}
+    kernels = {k.name: k for k in read_kernels(_LIB) if k.name == "fe25519"}
     heading: list[object] = ["target", "CPU"]
     heading += [cell for function in ("mul", "step") for cell in (function, "portable", "gain")]
     with TemporaryDirectory() as folder:

@@ -13,7 +13,7 @@ from limbsmith.prove.claim import Proof, StagedProof
 from limbsmith.schedule.armv7.cores import CORTEX_A7, CORTEX_A8, Core
 from limbsmith.schedule.armv7.listing import cycles_per_call
 from limbsmith.schedule.cost import cost_of
-from limbsmith.workflows.regenerate import Kernel, plan_kernel, read_kernels
+from limbsmith.workflows.kernels import Kernel, plan_kernel, read_kernels
 
 _STEPS = 255
 # What lib/src/x25519/path.h calls for one item, beside the ladder and the inversion.
@@ -32,7 +32,7 @@ _PUBLISHED_A8 = 460_200
 def _loop_rows(module: Module) -> Iterator[list[object]]:
     target = module.scheme.target
     for loop in module.loops:
-        step = loop.step
+        step = loop.steps[0]
         proofs = (
             [step]
             if isinstance(step, Proof)
@@ -59,7 +59,7 @@ def single_x25519(module: Module, core: Core) -> int:
     stages = module.divsteps.stages if module.divsteps else {}
     return (
         cycles(loop.enter)
-        + _STEPS * cycles(loop.step)
+        + _STEPS * cycles(loop.steps[0])
         + cycles(loop.leave)
         + cycles_per_call(inverse.routine, {**programs, **stages}, core)
         + sum(runs * cycles(module.programs[name]) for name, runs in _AROUND_THE_LADDER.items())
@@ -78,7 +78,7 @@ def _report(kernel: Kernel) -> list[str]:
     heading: list[object] = ["target", "loop", "pipeline", "operations", "multiplications"]
     rows = [[*heading, "step", "port bound", "per item"], *_loop_rows(module)]
     lines = list(table(rows, "<<<>>>>>"))
-    if module.programs["mul"].program.assembly and module.scheme.target.syntax.picks:
+    if module.programs["mul"].program.assembly and module.scheme.target.syntax.pick:
         a8, a7 = (single_x25519(module, core) for core in (CORTEX_A8, CORTEX_A7))
         verdict = "met" if a8 <= _PUBLISHED_A8 else "NOT MET"
         lines.append(

@@ -32,6 +32,14 @@ extern "C" {
 #define LIMBSMITH_ERROR_ZERO_RESULT (-1)
 /* The source of randomness failed. */
 #define LIMBSMITH_ERROR_RANDOM (-2)
+/* A tag or a signature is wrong. */
+#define LIMBSMITH_ERROR_FORGERY (-3)
+/* A length is past its limit. Nothing was read or written. */
+#define LIMBSMITH_ERROR_LENGTH (-4)
+/* A peer's key is not the encoding of a point that the curve admits. */
+#define LIMBSMITH_ERROR_INVALID_POINT (-5)
+/* A secret key is out of range. */
+#define LIMBSMITH_ERROR_INVALID_SECRET (-6)
 
 /* Fills out[0..n) with random bytes and returns 0; anything else means failure. */
 typedef int (*limbsmith_rng)(void *ctx, uint8_t *out, size_t n);

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from limbsmith.cli import library
-from limbsmith.crypto import _known_answers
+from limbsmith.crypto import _probes
+from limbsmith.crypto._probes import x25519
 from limbsmith.errors import LimbsmithError
 from limbsmith.toolchain.host import local_targets, runs_here
 from support.builds import LOCAL_PATHS
@@ -20,9 +21,9 @@ def test_selftest_passes_on_every_path_that_runs_here():
 
 
 def test_selftest_catches_a_wrong_answer(monkeypatch, capsys):
-    (scalar, u, _), *rest = _known_answers.X25519
-    monkeypatch.setattr(_known_answers, "X25519", [[scalar, u, u], *rest])
-    monkeypatch.setattr(library, "on_path", lambda job, name: _known_answers.check())
+    (scalar, u, _), *rest = x25519.X25519
+    monkeypatch.setattr(x25519, "X25519", [[scalar, u, u], *rest])
+    monkeypatch.setattr(library, "on_path", lambda job, name: _probes.check())
     with pytest.raises(LimbsmithError, match="do not use this build"):
         library.selftest()
     assert "FAILED: x25519, x25519_batch\n" in capsys.readouterr().out

@@ -46,7 +46,7 @@ def test_places_only_the_carries_that_the_ranges_need(scheme, function, chains):
 
 
 def test_the_ladder_step_on_52_bit_limbs_carries_only_ahead_of_products():
-    step = lower_loop(LADDER, RADIX_52).step
+    step = lower_loop(LADDER, RADIX_52).steps[0]
     ops = [op for op in step.program.ops if op.args]
     assert len(step.carry_rounds) == 11
     assert sum(op.kind == "and" for op in ops) == 11
@@ -68,7 +68,7 @@ def rfc_7748_step(x1, x2, z2, x3, z3, swap):
 
 @each_scheme
 def test_the_ladder_step_is_that_of_rfc_7748_on_extreme_states(scheme):
-    rng, step = random.Random(7748), lower_loop(LADDER, scheme).step
+    rng, step = random.Random(7748), lower_loop(LADDER, scheme).steps[0]
     shapes = step.claim.inputs
     for _ in range(20):
         inputs = {name: extreme_limbs(rng, shape) for name, shape in shapes.items()}

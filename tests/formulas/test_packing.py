@@ -41,6 +41,10 @@ def in_lanes(roots, inputs, lanes):
     return values
 
 
+def part_of(loop, part):
+    return loop.steps[0] if part == "step" else getattr(loop, part)
+
+
 def public_key(run, nine, secret):
     """The protocol of RFC 7748 around a loop. Lane 0 alone is told what to do."""
     scalar = int.from_bytes(secret, "little") & (2**254 - 8) | 2**254
@@ -62,7 +66,7 @@ def test_a_packed_formula_computes_x25519(lanes):
     def run(part, inputs):
         if "swap" in inputs:
             inputs["swap"] = [inputs["swap"], *(rng.getrandbits(1) for _ in range(lanes - 1))]
-        outputs = getattr(loop, part).outputs
+        outputs = part_of(loop, part).outputs
         values = in_lanes(outputs.values(), inputs, lanes)
         return {port: values[node] for port, node in outputs.items()}
 
@@ -78,7 +82,7 @@ def test_the_proved_programs_compute_x25519_in_the_interpreter():
         if "swap" in inputs:
             inputs["swap"] = [[inputs["swap"]], [1 - inputs["swap"]]]
         lanes = [{port: words[lane] for port, words in inputs.items()} for lane in range(2)]
-        first, second = run_lanes(getattr(loop, part).program, lanes)
+        first, second = run_lanes(part_of(loop, part).program, lanes)
         return {port: [first[port], second[port]] for port in first}
 
     secret = bytes(range(32))
@@ -88,19 +92,19 @@ def test_the_proved_programs_compute_x25519_in_the_interpreter():
 
 
 def test_a_paired_step_has_three_products_and_two_squares():
-    products = [node for node in nodes_of(PAIRED.step.outputs.values()) if node.kind == "mul"]
+    products = [node for node in nodes_of(PAIRED.steps[0].outputs.values()) if node.kind == "mul"]
     assert sorted(node.args[0] is node.args[1] for node in products) == [False] * 3 + [True] * 2
 
 
 def test_a_paired_step_also_proves_in_stages():
-    step = lower_loop_in_stages(PAIRED, NEON).step
+    step = lower_loop_in_stages(PAIRED, NEON, ["single_step"]).steps[0]
     stages = {name: prove(each.program, each.claim) for name, each in step.stages.items()}
     proof = prove_stages(step.routine, step.claim, stages)
-    prove_packing(proof.claim, LADDER.step.outputs, 2, PAIRED.packing.state)
+    prove_packing(proof.claim, LADDER.steps[0].outputs, 2, PAIRED.packing.state)
 
 
 def test_refuses_a_limb_that_comes_from_another_lane_or_word():
-    step, rng = lower_loop(PAIRED, NEON).step, random.Random(1)
+    step, rng = lower_loop(PAIRED, NEON).steps[0], random.Random(1)
     picks = [op for op in step.program.ops if op.kind == "pick" and op.args[0] != op.args[1]]
     for op in rng.sample(picks, 6):
         for changed in (replace(op, imm=op.imm ^ 1), replace(op, args=op.args[::-1])):
@@ -110,8 +114,8 @@ def test_refuses_a_limb_that_comes_from_another_lane_or_word():
 
 
 def test_refuses_a_formula_with_any_wrong_pick():
-    claim, state = lower_loop(PAIRED, NEON).step.claim, PAIRED.packing.state
-    prove_packing(claim, LADDER.step.outputs, 2, state)
+    claim, state = lower_loop(PAIRED, NEON).steps[0].claim, PAIRED.packing.state
+    prove_packing(claim, LADDER.steps[0].outputs, 2, state)
     nodes = nodes_of(value.expr for value in claim.outputs.values())
     picks = [node for node in nodes if node.kind == "pick"]
     assert len(picks) > 5
@@ -123,7 +127,7 @@ def test_refuses_a_formula_with_any_wrong_pick():
             copies[node] = Expr(node.kind, args, value, node.name)
         outputs = {port: replace(x, expr=copies[x.expr]) for port, x in claim.outputs.items()}
         with pytest.raises(ProofError, match="holds something else"):
-            prove_packing(replace(claim, outputs=outputs), LADDER.step.outputs, 2, state)
+            prove_packing(replace(claim, outputs=outputs), LADDER.steps[0].outputs, 2, state)
 
 
 def test_a_module_refuses_a_state_whose_lanes_are_mislabelled():

@@ -2,8 +2,32 @@ from functools import cache
 
 import pytest
 
-from support.builds import install_library
+from limbsmith.toolchain.emulation import ARCHITECTURES
+from support.builds import LOCAL_PATHS, emulate_path, install_library, load_path, paths_of
 from support.tools import tool
+
+
+def pytest_generate_tests(metafunc):
+    """Under qemu, `ci` takes each architecture's own paths, and `full` the portable ones too."""
+    if "lib" in metafunc.fixturenames:
+        campaign = metafunc.config.getoption("--campaign")
+        group = pytest.mark.xdist_group
+        paths = [pytest.param((name, None), id=name, marks=group(name)) for name in LOCAL_PATHS]
+        paths += [
+            pytest.param((path.name, each), id=f"{path.name}-on-{name}", marks=group(name))
+            for name, each in ARCHITECTURES.items()
+            for path in paths_of(each)
+            if campaign == "full" or (campaign == "ci" and path.architecture)
+        ]
+        metafunc.parametrize("lib", paths, indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
+def lib(request, cross_prefix, tmp_path_factory):
+    (name, architecture), folder = request.param, tmp_path_factory.mktemp("path")
+    if architecture:
+        return emulate_path(cross_prefix(architecture, "gcc"), folder, name, architecture)
+    return load_path(request.getfixturevalue("prefix"), folder, name)
 
 
 @pytest.fixture(scope="session")

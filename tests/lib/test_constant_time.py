@@ -12,8 +12,10 @@ from limbsmith.toolchain.memcheck import memcheck
 from limbsmith.toolchain.tracing import Tracer
 from support.builds import (
     CASE_INCLUDES,
+    CASES,
     LOCAL_PATHS,
     WRAPPED,
+    cases_source,
     choose_path,
     fresh_copy,
     install_library,
@@ -22,7 +24,6 @@ from support.tools import ROOT, need_stepper, run, tool
 
 EVERY_BUILD = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "0123s"]
 BUILDS = {"quick": ["default"], "ci": ["default", "clang -O3"], "full": ["default", *EVERY_BUILD]}
-CASES = Path(__file__).with_name("cases.c")
 UNDER_VALGRIND = [name for name, target in LOCAL_PATHS.items() if not target.needs_avx512]
 
 
@@ -48,7 +49,9 @@ def harness(build, request, tmp_path_factory):
         prefix = install_library(folder, tool(compiler), flags)
     linked = (prefix / "lib/liblimbsmith.a", WRAPPED, "-Wl,-u,limbsmith_target")
     includes = [prefix / "include", *CASE_INCLUDES]
-    return build_harness(find_compiler(), folder / "cases.so", CASES, includes, *linked)
+    return build_harness(
+        find_compiler(), folder / "cases.so", cases_source(folder), includes, *linked
+    )
 
 
 def items_for(path):
@@ -67,7 +70,8 @@ def tracer(request, harness, tmp_path_factory):
 def test_every_function_that_takes_a_secret_has_a_case():
     header = (ROOT / "lib/include/limbsmith.h").read_text()
     declared = set(re.findall(r"LIMBSMITH_API [^(#]*?limbsmith_(\w+)\(", header))
-    assert set(re.findall(r"^CASE\((\w+)", CASES.read_text(), re.MULTILINE)) == declared - {
+    cases = "".join(path.read_text() for path in CASES)
+    assert set(re.findall(r"^CASE\((\w+)", cases, re.MULTILINE)) == declared - {
         "target",
         "version",
     }
@@ -100,7 +104,7 @@ def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
     main += f"int main(void) {{ items = {items_for(path)}; case_x25519_batch(); }}\n"
     (tmp_path / "main.c").write_text(main)
     folders = (prefix / "include", *CASE_INCLUDES, ROOT / "src/limbsmith/toolchain")
-    linked = (tmp_path / "main.c", CASES, prefix / "lib/liblimbsmith.a", WRAPPED)
+    linked = (tmp_path / "main.c", cases_source(tmp_path), prefix / "lib/liblimbsmith.a", WRAPPED)
     run(tool("cc"), *(f"-I{each}" for each in folders), *linked, "-o", tmp_path / "a")
     profile = ("--tool=callgrind", f"--callgrind-out-file={tmp_path / 'calls'}")
     run(tool("valgrind"), *profile, tmp_path / "a", env={"LIMBSMITH_TARGET": path})

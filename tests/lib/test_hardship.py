@@ -1,14 +1,11 @@
 """The C under sanitizers, against guard pages, on a small stack, in threads and on other CPUs."""
 
-from pathlib import Path
-
 import pytest
 
 from limbsmith.toolchain.host import runs_here
-from support.builds import LOCAL_PATHS
+from support.builds import HARDSHIP, LOCAL_PATHS
 from support.tools import ROOT, run, tool
 
-HARDSHIP = Path(__file__).with_name("hardship.c")
 PATHS = [name for name, target in LOCAL_PATHS.items() if runs_here(target)]
 SOURCES = sorted((ROOT / "lib").rglob("*.c"))
 INCLUDES = [f"-I{ROOT / 'lib' / folder}" for folder in ("include", "src", "generated")]
@@ -21,7 +18,7 @@ def program(prefix, tmp_path_factory):
         tool("cc"),
         "-I",
         prefix / "include",
-        HARDSHIP,
+        *HARDSHIP,
         prefix / "lib/liblimbsmith.a",
         "-pthread",
         "-o",
@@ -70,5 +67,5 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
 )
 def test_under_sanitizers(sanitizers, mode, tmp_path):
     flags = ("-O1", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-pthread")
-    run(tool("clang"), *flags, *INCLUDES, *SOURCES, HARDSHIP, "-o", tmp_path / "a")
+    run(tool("clang"), *flags, *INCLUDES, *SOURCES, *HARDSHIP, "-o", tmp_path / "a")
     on_every_path(tmp_path / "a", mode)

@@ -11,10 +11,9 @@ from limbsmith.toolchain.disassembly import divisions
 from limbsmith.toolchain.emulated_tracing import EmulatedTracer, build_emulated_harness
 from limbsmith.toolchain.emulation import ARCHITECTURES, Architecture, cross_compiler
 from limbsmith.toolchain.harness import Harness
-from support.builds import CASE_INCLUDES, WRAPPED, paths_of
+from support.builds import CASE_INCLUDES, HARDSHIP, WRAPPED, cases_source, paths_of
 from support.tools import ROOT, run, tool
 
-HERE = Path(__file__).parent
 OTHER_BUILDS = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "023s"]
 OTHER_BUILDS.remove("gcc -O2")
 BUILDS = {"quick": [], "ci": ["gcc"], "full": ["gcc", *OTHER_BUILDS]}
@@ -40,10 +39,10 @@ class Library:
         functions = " ".join(self.tracer(items, cap, cpu).functions_run("x25519_batch"))
         return set(re.findall(r"limbsmith_fe25519_(\w+)_ladder_step\b", functions))
 
-    def program(self, source):
-        output = self.harness.path.with_name(source.stem)
+    def program(self, *sources):
+        output = self.harness.path.with_name(sources[0].stem)
         options = ("-static", "-pthread", "-I", self.prefix / "include")
-        return cross_compiler(self.architecture).run(output, *options, source, self.archive)
+        return cross_compiler(self.architecture).run(output, *options, *sources, self.archive)
 
     def printed(self, *command, cap="", cpu=None):
         emulator = (self.architecture.qemu, "-cpu", cpu or self.architecture.cpu)
@@ -70,7 +69,7 @@ def library(request, cross_prefix, tmp_path_factory):
     harness = build_emulated_harness(
         cross_compiler(architecture),
         tmp_path_factory.mktemp("harness") / "cases",
-        HERE / "cases.c",
+        cases_source(tmp_path_factory.mktemp("cases")),
         [prefix / "include", *CASE_INCLUDES],
         prefix / "lib/liblimbsmith.a",
         WRAPPED,
@@ -113,7 +112,7 @@ def test_one_item_fills_the_lanes_where_they_can_be_permuted(library):
     for path in paths_of(library.architecture):
         functions = " ".join(library.tracer(1, path.name).functions_run("x25519"))
         loops = set(re.findall(r"limbsmith_fe25519_(\w+_(?:ladder|single))_step\b", functions))
-        assert loops == {f"{path.identifier}_{'single' if path.syntax.picks else 'ladder'}"}
+        assert loops == {f"{path.identifier}_{'single' if path.syntax.pick else 'ladder'}"}
 
 
 def test_neon_is_taken_where_it_is_modelled_faster_or_when_it_is_named(library):
@@ -146,7 +145,7 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(library):
 
 
 def test_against_guard_pages_on_a_small_stack_and_in_threads(library, campaign):
-    program, paths = library.program(HERE / "hardship.c"), paths_of(library.architecture)
+    program, paths = library.program(*HARDSHIP), paths_of(library.architecture)
     is_thorough = campaign == "full" and library.build == "gcc"
     for path in paths if is_thorough else paths[-1:]:
         for mode in ("buffers", "stack", "threads") if is_thorough else ("threads",):

@@ -6,11 +6,9 @@ import random
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
-from limbsmith.crypto._known_answers import X25519
-from limbsmith.toolchain.emulation import ARCHITECTURES
+from limbsmith.crypto._probes.x25519 import X25519
 from limbsmith.toolchain.loaded import buffer
-from limbsmith.toolchain.server import Emulated
-from support.builds import LOCAL_PATHS, emulate_path, load_path, paths_of
+from support.builds import is_slow, load_path, status_of
 from support.guards import guarded
 from support.tools import vectors
 
@@ -21,37 +19,6 @@ ORDER_8 = (
 )
 SMALL_ORDER = [u.to_bytes(32, "little") for u in (0, 1, P - 1, P, P + 1, 2**255, *ORDER_8)]
 Rng = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t)
-
-
-def pytest_generate_tests(metafunc):
-    """Under qemu, `ci` takes each architecture's own paths, and `full` the portable ones too."""
-    if "lib" in metafunc.fixturenames:
-        campaign = metafunc.config.getoption("--campaign")
-        group = pytest.mark.xdist_group
-        paths = [pytest.param((name, None), id=name, marks=group(name)) for name in LOCAL_PATHS]
-        paths += [
-            pytest.param((path.name, each), id=f"{path.name}-on-{name}", marks=group(name))
-            for name, each in ARCHITECTURES.items()
-            for path in paths_of(each)
-            if campaign == "full" or (campaign == "ci" and path.architecture)
-        ]
-        metafunc.parametrize("lib", paths, indirect=True, scope="module")
-
-
-@pytest.fixture(scope="module")
-def lib(request, cross_prefix, tmp_path_factory):
-    (name, architecture), folder = request.param, tmp_path_factory.mktemp("path")
-    if architecture:
-        return emulate_path(cross_prefix(architecture, "gcc"), folder, name, architecture)
-    return load_path(request.getfixturevalue("prefix"), folder, name)
-
-
-def is_slow(lib):
-    return isinstance(lib, Emulated) or lib.stepped
-
-
-def status_of(result):
-    return ctypes.c_int(result).value
 
 
 def items(packed):

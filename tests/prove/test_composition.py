@@ -74,16 +74,16 @@ def test_refuses_a_routine_that_breaks_when_the_result_is_the_input():
 
 def test_refuses_a_loop_whose_state_outgrows_its_range():
     loop = lower_loop(LADDER, RADIX_52)
-    enter, step, leave = map(proved, (loop.enter, loop.step, loop.leave))
-    assert prove_loop("ladder", enter, step, leave)
+    enter, step, leave = map(proved, (loop.enter, loop.steps[0], loop.leave))
+    assert prove_loop("ladder", enter, [step], leave)
     with pytest.raises(ProofError, match="outside the range that ladder_leave reads"):
-        prove_loop("ladder", enter, step, proved(lower(LADDER.leave, RADIX_52)))
+        prove_loop("ladder", enter, [step], proved(lower(LADDER.leave, RADIX_52)))
     with pytest.raises(ProofError, match="outside the range that ladder_step reads"):
-        prove_loop("ladder", proved(lower(LADDER.enter, RADIX_52)), step, leave)
+        prove_loop("ladder", proved(lower(LADDER.enter, RADIX_52)), [step], leave)
 
 
 def test_stages_prove_only_in_their_order_and_with_their_operands():
-    staged = lower_staged(LADDER.step, RADIX_25_5)
+    staged = lower_staged(LADDER.steps, RADIX_25_5, "ladder")["ladder_step"]
     stages = {name: proved(stage) for name, stage in staged.stages.items()}
     routine = staged.routine
     assert prove_stages(routine, staged.claim, stages)

@@ -61,7 +61,7 @@ def real_proofs(target, origin):
         return list(build_module(CLASSICS[target], Contents(FUNCTIONS)).programs.values())
     chosen = plan(PrimeField(P25519), TARGETS[target], contents=Contents(("mul",))).module.scheme
     module = build_module(chosen, Contents(FUNCTIONS, (ladder(MONTGOMERY_CURVES["curve25519"]),)))
-    step = module.loops[0].step
+    step = module.loops[0].steps[0]
     return [
         *module.programs.values(),
         *([step] if isinstance(step, Proof) else step.stages.values()),

@@ -61,8 +61,8 @@ def test_a_schedule_is_the_same_operations_in_a_valid_order(scheme, name):
 
 
 def test_a_ladder_step_outgrows_the_decoded_cache_on_ten_limbs_but_not_on_five():
-    assert stays_decoded(lower_loop(LADDER, RADIX_52).step.program, RADIX_52.target)
-    assert not stays_decoded(lower_loop(LADDER, RADIX_25_5).step.program, RADIX_25_5.target)
+    assert stays_decoded(lower_loop(LADDER, RADIX_52).steps[0].program, RADIX_52.target)
+    assert not stays_decoded(lower_loop(LADDER, RADIX_25_5).steps[0].program, RADIX_25_5.target)
 
 
 def test_only_inputs_and_constants_are_reloaded_and_only_under_pressure():

@@ -10,14 +10,23 @@ from limbsmith.toolchain.emulation import cross_compiler
 from limbsmith.toolchain.host import is_of_this_machine, runs_here
 from limbsmith.toolchain.loaded import Loaded
 from limbsmith.toolchain.server import Emulated, build_server
-from limbsmith.workflows.regenerate import library_targets
+from limbsmith.workflows.kernels import library_targets
 from support.tools import ROOT, missing, need_emulator, need_stepper, run, tool
 
 LIBRARY_TARGETS = {target.name: target for target in library_targets(ROOT / "lib")}
 LOCAL_PATHS = {name: each for name, each in LIBRARY_TARGETS.items() if is_of_this_machine(each)}
-# What tests/lib/cases.c is built with.
+HARDSHIP = sorted((ROOT / "tests/lib/hardship").glob("*.c"))
+CASES = sorted((ROOT / "tests/lib/cases").glob("*.c"))
+# What the cases are built with.
 CASE_INCLUDES = (ROOT / "lib/src", ROOT / "lib/generated")
 WRAPPED = "-Wl,--wrap=limbsmith_declassify,--wrap=limbsmith_may_run,--wrap=getrandom"
+
+
+def cases_source(folder):
+    """A harness is one file."""
+    source = folder / "cases.c"
+    source.write_text("".join(f'#include "{path}"\n' for path in CASES))
+    return source
 
 
 def paths_of(architecture):
@@ -75,3 +84,11 @@ def load_path(prefix, folder, name):
     if choose_path(loaded, name) != name:
         missing(f"the {name} path")
     return loaded
+
+
+def is_slow(lib):
+    return isinstance(lib, Emulated) or lib.stepped
+
+
+def status_of(result):
+    return ctypes.c_int(result).value

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -39,8 +40,23 @@ def instances(target):
             op = Op(0, kind, width, (), imm)
             assert well_typed(op, widths)
             yield op, widths
-    for sources in target.syntax.picks:
+    for sources in picks(target.lanes) if target.syntax.pick else ():
         yield Op(0, "pick", word, (), picking(sources)), (word, word)
+
+
+def picks(lanes):
+    """From both words, from either one, in place, and within each half."""
+    if lanes == 2:
+        return list(product(range(4), repeat=2))
+    rng, every = random.Random(lanes), range(lanes)
+    kinds = (
+        lambda: [rng.randrange(2 * lanes) for _ in every],
+        lambda: [rng.randrange(lanes) for _ in every],
+        lambda: [lanes + rng.randrange(lanes) for _ in every],
+        lambda: [lane + lanes * rng.randrange(2) for lane in every],
+        lambda: [(lane ^ rng.randrange(2)) + lanes * rng.randrange(2) for lane in every],
+    )
+    return sorted({tuple(kind()) for kind in kinds for _ in range(8)})
 
 
 def source(target):
@@ -122,6 +138,9 @@ def test_a_wrong_spelling_is_caught(name, kind, mistaken, width, tmp_path):
 
 def test_a_wrong_pick_is_caught(tmp_path):
     target = TARGETS["aarch64-neon"]
-    picks = {**target.syntax.picks, (0, 2): target.syntax.picks[1, 3]}
-    planted = replace(target, syntax=replace(target.syntax, picks=picks))
+
+    def pick(sources):
+        return target.syntax.pick((1, 3) if sources == (0, 2) else sources)
+
+    planted = replace(target, syntax=replace(target.syntax, pick=pick))
     assert disagreements(planted, None, tmp_path) == {"pick"}

@@ -7,7 +7,7 @@ from limbsmith.plan import module, planner
 from limbsmith.plan.choices import Choices
 from limbsmith.prove.claim import ProofError
 from limbsmith.workflows.generate import generate
-from limbsmith.workflows.regenerate import plan_kernel, read_kernels
+from limbsmith.workflows.kernels import plan_kernel, read_kernels
 from support.tools import ROOT
 
 SAMPLE = ROOT / "tests/plan/format1.json"

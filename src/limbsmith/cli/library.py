@@ -6,7 +6,8 @@ from typing import Literal
 
 from limbsmith.cli.generator import AsJson
 from limbsmith.cli.tables import table
-from limbsmith.crypto._paths import BATCH, PathError, on_path
+from limbsmith.crypto._paths import PathError, on_path
+from limbsmith.crypto._probes import BATCH
 from limbsmith.errors import LimbsmithError
 from limbsmith.toolchain.host import cpu_name, local_targets
 

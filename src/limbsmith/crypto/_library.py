@@ -2,19 +2,12 @@
 
 import ctypes
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any, cast
 
-_BYTES, _SIZE = ctypes.c_char_p, ctypes.c_size_t
-_SIGNATURES: dict[str, tuple[type | None, list[type]]] = {
-    "target": (_BYTES, []),
-    "version": (_BYTES, []),
-    "x25519": (ctypes.c_int, [_BYTES] * 3),
-    "x25519_public": (None, [_BYTES] * 2),
-    "x25519_keypair": (ctypes.c_int, [_BYTES] * 2),
-    "x25519_batch": (ctypes.c_int, [_BYTES, ctypes.c_void_p, _BYTES, _BYTES, _SIZE]),
-    "x25519_public_batch": (None, [_BYTES, _BYTES, _SIZE]),
-}
+BYTES, SIZE = ctypes.c_char_p, ctypes.c_size_t
 
 
 @cache
@@ -24,17 +17,32 @@ def library() -> ctypes.CDLL:
     paths = [path for folder in folders for path in Path(folder).glob("*limbsmith.[sd][oyl]*")]
     if not paths:
         raise ImportError("limbsmith's C library is missing: install the package with pip")
-    loaded = ctypes.CDLL(str(paths[0]))
-    for name, (result, arguments) in _SIGNATURES.items():
-        function = getattr(loaded, f"limbsmith_{name}")
-        function.restype, function.argtypes = result, arguments
-    return loaded
+    return ctypes.CDLL(str(paths[0]))
+
+
+def bound(name: str, result: type | None, *arguments: type) -> Callable[..., Any]:
+    """A function of the library, which is loaded at the first call."""
+
+    @cache
+    def function() -> Callable[..., Any]:
+        found = getattr(library(), f"limbsmith_{name}")
+        found.restype, found.argtypes = result, arguments
+        return cast("Callable[..., Any]", found)
+
+    return lambda *given: function()(*given)
+
+
+def sized(value: bytes | bytearray | memoryview, size: int, what: str) -> bytes:
+    data = memoryview(value).tobytes()
+    if len(data) != size:
+        raise ValueError(f"{what} must be {size} bytes, not {len(data)}")
+    return data
 
 
 def target() -> str:
     """The highest target in use, such as "avx2"."""
-    return str(library().limbsmith_target(), "ascii")
+    return str(bound("target", BYTES)(), "ascii")
 
 
 def version() -> str:
-    return str(library().limbsmith_version(), "ascii")
+    return str(bound("version", BYTES)(), "ascii")

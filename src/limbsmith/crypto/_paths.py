@@ -4,20 +4,16 @@ The library reads LIMBSMITH_TARGET once, so each path gets a process of its own.
 crashes is then a result to report.
 """
 
-import ctypes
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable
-from functools import partial
 from typing import Literal
 
-from limbsmith.crypto import _known_answers
-from limbsmith.crypto._library import library, target
+from limbsmith.crypto import _probes
+from limbsmith.crypto._library import target
 from limbsmith.crypto._timing import race
 
-BATCH = 64
 _SECONDS = 1.0
 
 
@@ -44,21 +40,11 @@ def on_path(job: Literal["check", "time"], name: str) -> dict[str, float] | None
 
 
 def _time() -> dict[str, float]:
-    lib = library()
-    out = ctypes.create_string_buffer(32 * BATCH)
-    secrets, peers = os.urandom(32 * BATCH), os.urandom(32 * BATCH)
-    calls: dict[str, Callable[[], object]] = {
-        "x25519": partial(lib.limbsmith_x25519, out, secrets, peers),
-        "x25519_public": partial(lib.limbsmith_x25519_public, out, secrets),
-        "x25519_batch": partial(lib.limbsmith_x25519_batch, out, None, secrets, peers, BATCH),
-        "x25519_public_batch": partial(lib.limbsmith_x25519_public_batch, out, secrets, BATCH),
-    }
-    return {
-        name: timing.median / (BATCH if name.endswith("_batch") else 1)
-        for name, timing in race(calls, _SECONDS).items()
-    }
+    timed = _probes.timed()
+    timings = race({name: call for name, (call, _) in timed.items()}, _SECONDS)
+    return {name: timings[name].median / items for name, (_, items) in timed.items()}
 
 
 if __name__ == "__main__":
-    _job = _known_answers.check if sys.argv[1] == "check" else _time
+    _job = _probes.check if sys.argv[1] == "check" else _time
     print(json.dumps(_job() if target() == sys.argv[2] else None))

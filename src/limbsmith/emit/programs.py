@@ -86,8 +86,8 @@ def spelling(op: Op, args: list[str], target: Target) -> str:
     """The C expression for an operation that has arguments."""
     if op.kind in MULTIPLIES and op.imm != target.factor_bits:
         raise ValueError(f"the multiplier of {target.name} does not read {op.imm} bits")
-    if op.kind == "pick":
-        return target.syntax.picks[tuple(picked(op.imm, target.lanes))].format(*args)
+    if op.kind == "pick" and target.syntax.pick:
+        return target.syntax.pick(tuple(picked(op.imm, target.lanes))).format(*args)
     if op.kind == "copy" or (op.kind in ("shl", "shr", "sar") and op.imm == 0):
         return args[0]
     return target.syntax.ops[op.kind, op.width].format(*args, imm=op.imm)

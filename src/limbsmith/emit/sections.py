@@ -32,8 +32,17 @@ def element_type(module: Module) -> str:
 
 def state_types(module: Module) -> Iterator[str]:
     for loop in module.loops:
-        members = ", ".join(port.name for port in loop.enter.program.outputs)
-        yield f"typedef struct {{\n    @_t {members};\n}} @_{loop.name}_t;\n"
+        members = [port.name for port in loop.enter.program.outputs]
+        yield f"typedef struct {{\n    @_t {', '.join(members)};\n}} @_{loop.name}_t;\n"
+        for part, run in loop.parts.items():
+            start, name = members.index(run[0]), f"@_{loop.name}_{part}"
+            if tuple(members[start : start + len(run)]) != run:
+                raise ValueError(f"the members of {part} are not side by side in {loop.name}")
+            yield (
+                f"typedef struct {{\n    @_t {', '.join(run)};\n}} {name}_t;\n"
+                f"/* Where those members are in a state, to copy them out or back. */\n"
+                f"#define {name}_in(state) ((uint8_t *)(state) + {start} * sizeof(@_t))\n"
+            )
 
 
 def supported_function(target: Target) -> Function:
@@ -54,7 +63,7 @@ def functions(module: Module) -> dict[str, Function]:
         printed[name] = routine_function(routine, module.programs, scheme)
     for loop in module.loops:
         state = State(f"@_{loop.name}_t", tuple(loop.enter.claim.outputs))
-        for proof in (loop.enter, loop.step, loop.leave):
+        for proof in loop.proofs:
             if isinstance(proof, StagedProof):
                 printed |= {name: program_function(s, scheme) for name, s in proof.stages.items()}
                 printed[proof.name] = staged_function(proof, scheme, state)
@@ -64,7 +73,7 @@ def functions(module: Module) -> dict[str, Function]:
 
 
 def exported(module: Module) -> list[str]:
-    steps = (proof for loop in module.loops for proof in (loop.enter, loop.step, loop.leave))
+    steps = (proof for loop in module.loops for proof in loop.proofs)
     return [*module.functions, *(proof.name for proof in steps)]
 
 

@@ -1,9 +1,10 @@
 """Montgomery's ladder on the x-line of y^2 = x^3 + a x^2 + x, for any such curve."""
 
-from limbsmith.fields.catalogue import MontgomeryCurve
+from limbsmith.fields.catalogue import MONTGOMERY_CURVES, MontgomeryCurve
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
+from limbsmith.formulas.packing import packed
 
 
 def ladder(curve: MontgomeryCurve) -> Loop:
@@ -31,6 +32,14 @@ def ladder(curve: MontgomeryCurve) -> Loop:
     return Loop(
         "ladder",
         trace("ladder_enter", enter),
-        trace("ladder_step", step, swap="lanes"),
+        (trace("ladder_step", step, swap="lanes"),),
         trace("ladder_leave", lambda x2, z2: {"x": x2, "z": z2}),
     )
+
+
+def across_jobs(curve: str, _lanes: int) -> Loop:
+    return ladder(MONTGOMERY_CURVES[curve])
+
+
+def within_a_job(curve: str, lanes: int) -> Loop:
+    return packed(ladder(MONTGOMERY_CURVES[curve]), lanes, "single")

@@ -1,11 +1,11 @@
-"""Loops: finds ranges for the state that one more step can never leave.
+"""Loops: finds ranges for the state that no step can ever leave.
 
-The state of a fused step is not held to the ranges of stored elements. So it can pass uncarried
-products to the next step, and start them from the bias that the next step's subtractions need.
+The state of fused steps is not held to the ranges of stored elements. So one can pass uncarried
+products to the next, and start them from the bias that the next one's subtractions need.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.scheme import Scheme
@@ -28,43 +28,64 @@ class Packing:
 
 @dataclass(frozen=True)
 class Loop:
-    """The outputs of `enter` are the state. `step` and `leave` read it, and `step` updates it."""
+    """The outputs of `enter` are the state. The steps run in any order, and read and update some
+    of it; `leave` reads it. Any other port is a parameter.
+
+    Attributes:
+        runs: how often each step runs, relative to the others; once, unless it is listed. One
+            that is listed with 0 is too rare to count, and is built for size.
+        parts: runs of the state's members that C can copy as one, such as an entry of a table.
+        compact: whether every step is built for size.
+    """
 
     name: str
     enter: Formula
-    step: Formula
+    steps: tuple[Formula, ...]
     leave: Formula
     packing: Packing | None = None
+    runs: Mapping[str, int] = field(default_factory=dict)
+    parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    compact: bool = False
+
+    @property
+    def formulas(self) -> tuple[Formula, ...]:
+        return (self.enter, *self.steps, self.leave)
 
 
 @dataclass(frozen=True)
 class LoweredLoop:
     name: str
     enter: Lowered
-    step: Lowered | Staged
+    steps: tuple[Lowered | Staged, ...]
     leave: Lowered
 
 
-def lower_loop_in_stages(loop: Loop, scheme: Scheme) -> LoweredLoop:
-    """With a step that calls shared products, and a state of stored elements."""
-    step = lower_staged(loop.step, scheme)
-    return LoweredLoop(loop.name, lower(loop.enter, scheme), step, lower(loop.leave, scheme))
+def lower_loop_in_stages(loop: Loop, scheme: Scheme, staged: Collection[str]) -> LoweredLoop:
+    """With a state of stored elements. The named steps call products that they share."""
+    routines = lower_staged([step for step in loop.steps if step.name in staged], scheme, loop.name)
+    steps = tuple(routines.get(step.name) or lower(step, scheme) for step in loop.steps)
+    return LoweredLoop(loop.name, lower(loop.enter, scheme), steps, lower(loop.leave, scheme))
 
 
 def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop:
-    """With the whole step in one Program."""
-    updated = loop.step.outputs
+    """With each step in one Program. A member that no step writes stays a stored element."""
+    updated = [name for name in loop.enter.outputs if any(name in s.outputs for s in loop.steps)]
     state: dict[str, Shape] = {}
     head_starts: dict[Expr, Minimums] = {}
     for _ in range(_MAX_ROUNDS):
-        step = lower(loop.step, scheme, Ranges(state, dict.fromkeys(updated, ()), head_starts))
-        reached = {name: step.claim.outputs[name].shape for name in updated}
+        ranges = Ranges(state, dict.fromkeys(updated, ()), head_starts)
+        steps = [lower(step, scheme, ranges) for step in loop.steps]
+        reached = {
+            name: hull(*(s.claim.outputs[name].shape for s in steps if name in s.claim.outputs))
+            for name in updated
+        }
         floors = {name: _floor(shape) for name, shape in reached.items()}
         enter = lower(loop.enter, scheme, Ranges(free=floors))
-        wanted = _head_starts(loop.step, scheme, step.subtracted, head_starts)
+        wanted = _head_starts(loop.steps, steps, scheme, head_starts)
         needed = {name: hull(reached[name], enter.claim.outputs[name].shape) for name in updated}
         if wanted == head_starts and state and all(within(needed[n], state[n]) for n in updated):
-            return LoweredLoop(loop.name, enter, step, lower(loop.leave, scheme, Ranges(state)))
+            leave = lower(loop.leave, scheme, Ranges(state))
+            return LoweredLoop(loop.name, enter, tuple(steps), leave)
         # A new head start raises the floor, so the ranges found before it no longer apply.
         settled = state if wanted == head_starts else {}
         state = {name: _widened(_raised(needed[name], settled.get(name))) for name in updated}
@@ -73,25 +94,25 @@ def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop:
 
 
 def _head_starts(
-    step: Formula,
+    steps: Sequence[Formula],
+    lowered: Sequence[Lowered],
     scheme: Scheme,
-    subtracted: Mapping[Expr, Minimums],
     earlier: Mapping[Expr, Minimums],
 ) -> dict[Expr, Minimums]:
-    """The bias for each product that is subtracted from, in this step or the next.
+    """The bias for each product that is subtracted from, in the same step or a later one.
 
     It is free only where a multiplication adds to a starting value, and no carry comes between.
     """
     if not (scheme.target.multiplies_in_halves and defers_carries(scheme)):
         return {}
     wanted = dict(earlier)
-    for node, most in subtracted.items():
-        source = step.outputs.get(node.name, node)
-        if source.kind == "mul":
-            before = wanted.get(source, most)
-            wanted[source] = tuple(
-                1 << (max(pair) - 1).bit_length() for pair in zip(most, before, strict=True)
-            )
+    for node, most in (each for step in lowered for each in step.subtracted.items()):
+        for source in (step.outputs.get(node.name, node) for step in steps):
+            if source.kind == "mul":
+                before = wanted.get(source, most)
+                wanted[source] = tuple(
+                    1 << (max(pair) - 1).bit_length() for pair in zip(most, before, strict=True)
+                )
     return wanted
 
 

@@ -13,6 +13,7 @@ from limbsmith.fields.expressions import TESTS, Expr, nodes_of, variable
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import Loop, Packing
 from limbsmith.ir.ops import picking
+from limbsmith.ir.program import PortKind
 
 # What each lane holds, or must hold. None stands for anything.
 Row = tuple[Expr | None, ...]
@@ -22,20 +23,57 @@ _MAX_PERMUTED = 4
 
 
 def packed(loop: Loop, lanes: int, name: str) -> Loop:
-    """The same loop for one job. Whatever is not part of the state is in lane 0."""
-    groups = _groups(loop.step, lanes)
-    names = {node: port for port, node in loop.step.outputs.items()}
+    """The same loop for one job. Whatever is not part of the state is in lane 0.
+
+    The members of a part fill vectors in their order. Others go where the first step computes them.
+    """
+    parts = {part: _chunks(members, lanes) for part, members in loop.parts.items()}
+    placed = {member for members in loop.parts.values() for member in members}
+    main = loop.steps[0]
+    names = {
+        node: port
+        for port, node in main.outputs.items()
+        if port in loop.enter.outputs and port not in placed
+    }
+    groups = _groups(main, lanes)
     together = [[names[node] for node in group] for group in groups if set(group) <= names.keys()]
     together = [group for group in together if len(group) == lanes]
     rest = [port for port in names.values() if not any(port in group for group in together)]
-    fixed = [port for port in loop.enter.outputs if port not in loop.step.outputs]
-    vectors = [*_chunks(fixed, lanes), *_chunks(rest, lanes), *together]
+    fixed = [port for port in loop.enter.outputs if port not in {*names.values(), *placed}]
+    vectors = [*(v for each in parts.values() for v in each)]
+    vectors += [*_chunks(fixed, lanes), *_chunks(rest, lanes), *together]
     state = {"_".join(v): (*v, *[None] * (lanes - len(v))) for v in vectors}
-    enter, step, leave = (
-        _Packer(formula, state, lanes).run(f"{name}_{part}")
-        for part, formula in (("enter", loop.enter), ("step", loop.step), ("leave", loop.leave))
+    source = replace(loop, steps=tuple(_writing_whole(step, state) for step in loop.steps))
+
+    def renamed(formula_name: str) -> str:
+        return name + formula_name.removeprefix(loop.name)
+
+    enter, *steps, leave = (_Packer(f, state, lanes).run(renamed(f.name)) for f in source.formulas)
+    return Loop(
+        name,
+        enter,
+        tuple(steps),
+        leave,
+        Packing(source, state),
+        {renamed(step): count for step, count in loop.runs.items()},
+        {part: tuple(map("_".join, each)) for part, each in parts.items()},
+        loop.compact,
     )
-    return Loop(name, enter, step, leave, Packing(loop, state))
+
+
+def _writing_whole(step: Formula, state: Ports) -> Formula:
+    """A step that writes one lane of a vector must pass the others on."""
+    written = (row for row in state.values() if not step.outputs.keys().isdisjoint(row))
+    kept = {
+        member: step.inputs[member] if member in step.inputs else variable(member)
+        for row in written
+        for member in row
+        if member and member not in step.outputs
+    }
+    kinds: dict[str, PortKind] = dict.fromkeys(kept, "limbs")
+    return Formula(
+        step.name, {**step.inputs, **kept}, {**step.outputs, **kept}, {**kinds, **step.kinds}
+    )
 
 
 def _chunks(items: Sequence[str], size: int) -> list[list[str]]:

@@ -43,10 +43,16 @@ INTERFACE = (
 
 @dataclass(frozen=True)
 class Contents:
-    """What a module offers: functions of the field interface, and loops."""
+    """What a module offers: functions of the field interface, and loops. The loops that are named
+    in `unjudged` have no say in the choice of scheme."""
 
     functions: tuple[str, ...] = INTERFACE
     loops: tuple[Loop, ...] = ()
+    unjudged: tuple[str, ...] = ()
+
+    @property
+    def judged(self) -> tuple[Loop, ...]:
+        return tuple(loop for loop in self.loops if loop.name not in self.unjudged)
 
 
 @dataclass(frozen=True)
@@ -76,8 +82,13 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
         program, cost = schedule(lowered.program, target, effort)
         return program, lowered.claim, cost
 
+    proofs: dict[Program, Proof] = {}
+
     def proved(lowered: Lowered) -> Proof:
-        return prove(schedule(lowered.program, target, effort)[0], lowered.claim)
+        if lowered.program not in proofs:
+            program = schedule(lowered.program, target, effort)[0]
+            proofs[lowered.program] = prove(program, lowered.claim)
+        return proofs[lowered.program]
 
     def proved_step(step: Lowered | Staged) -> Proof | StagedProof:
         if isinstance(step, Lowered):
@@ -87,13 +98,14 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
 
     def proved_loop(loop: Loop) -> LoopProof:
         lowered = lowered_loop(loop, scheme)
-        enter, step, leave = proved(lowered.enter), proved_step(lowered.step), proved(lowered.leave)
+        enter, leave = proved(lowered.enter), proved(lowered.leave)
+        steps = tuple(map(proved_step, lowered.steps))
         if loop.packing:
-            source, state = loop.packing.source, loop.packing.state
-            prove_packing(enter.claim, source.enter.outputs, target.lanes, state)
-            prove_packing(step.claim, source.step.outputs, target.lanes, state)
-            prove_packing(leave.claim, source.leave.outputs, target.lanes, state)
-        return prove_loop(loop.name, enter, step, leave)
+            for proof, source in zip(
+                (enter, *steps, leave), loop.packing.source.formulas, strict=True
+            ):
+                prove_packing(proof.claim, source.outputs, target.lanes, loop.packing.state)
+        return replace(prove_loop(loop.name, enter, steps, leave), parts=loop.parts)
 
     claim = RoutineClaim(field.modulus, scheme.stored, "inverse", field.root_of_unity())
     wanted, divsteps = [], None

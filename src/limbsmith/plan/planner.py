@@ -22,7 +22,7 @@ from limbsmith.formulas.operations import operations
 from limbsmith.ir.program import Program
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.module import Contents, Module, build_module
-from limbsmith.plan.steps import lowered_loop, runs_per_step
+from limbsmith.plan.steps import workload_of
 from limbsmith.prove.claim import ProofError
 from limbsmith.schedule.cost import Cost
 from limbsmith.schedule.order import least_effort, schedule
@@ -76,7 +76,7 @@ def plan(
     choices: Choices | None = None,
     contents: Contents | None = None,
 ) -> Plan:
-    """The workload is the steps of the loops in `contents`, or else a product and a square."""
+    """The workload is the steps of the judged loops, or else a product and a square."""
     choices, contents = choices or Choices(), contents or Contents()
     search = _Search(field, target, choices, contents)
     search.open()
@@ -198,9 +198,9 @@ class _Search:
         """The Programs that the scheme is judged by, and how often each of them runs."""
         if scheme not in self._workloads:
             try:
-                if self._contents.loops:
-                    loops = (lowered_loop(loop, scheme) for loop in self._contents.loops)
-                    pairs = tuple(pair for loop in loops for pair in runs_per_step(loop).items())
+                if self._contents.judged:
+                    loops = (workload_of(loop, scheme) for loop in self._contents.judged)
+                    pairs = tuple(pair for loop in loops for pair in loop.items())
                 else:
                     formulas = operations(self._field)
                     pairs = tuple((lower(formulas[n], scheme).program, 1) for n in ("mul", "sqr"))

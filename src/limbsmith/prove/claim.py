@@ -1,7 +1,7 @@
 """What is claimed of a Program or a Routine, and the prover's two answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from limbsmith.errors import LimbsmithError
@@ -169,9 +169,17 @@ class StagedProof:
 
 @dataclass(frozen=True)
 class LoopProof:
-    """Programs over a shared state, valid as `enter`, then any number of `step`, then `leave`."""
+    """Programs over a shared state, valid as `enter`, then any steps in any order, then `leave`.
+
+    So is putting back what some members held earlier. `parts` names such runs of members.
+    """
 
     name: str
     enter: Proof
-    step: Proof | StagedProof
+    steps: tuple[Proof | StagedProof, ...]
     leave: Proof
+    parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def proofs(self) -> tuple[Proof | StagedProof, ...]:
+        return (self.enter, *self.steps, self.leave)

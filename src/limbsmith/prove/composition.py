@@ -21,19 +21,24 @@ from limbsmith.prove.powers import Abstract, Group, Power, Zero, is_set
 _T = TypeVar("_T")
 
 
-def prove_loop(name: str, enter: Proof, step: Proof | StagedProof, leave: Proof) -> LoopProof:
-    """Checks that whatever is written to the state is valid wherever it is read."""
-    for writer in (enter, step):
-        for reader in (step, leave):
-            for port in sorted(writer.claim.outputs.keys() & reader.claim.inputs.keys()):
+def prove_loop(
+    name: str, enter: Proof, steps: Sequence[Proof | StagedProof], leave: Proof
+) -> LoopProof:
+    """Checks that whatever is written to the state is valid wherever it is read. The state is what
+    `enter` sets, and the caller answers for any other port."""
+    state = enter.claim.outputs.keys()
+    for writer in (enter, *steps):
+        for reader in (*steps, leave):
+            for port in sorted(state & writer.claim.outputs.keys() & reader.claim.inputs.keys()):
                 if not within(writer.claim.outputs[port].shape, reader.claim.inputs[port]):
                     raise ProofError(
                         f"{name}: range: {writer.name} leaves {port} "
                         f"outside the range that {reader.name} reads"
                     )
-    if not step.claim.outputs.keys() | leave.claim.inputs.keys() <= enter.claim.outputs.keys():
+    updated = {port for step in steps for port in step.claim.outputs.keys() & step.claim.inputs}
+    if not updated | leave.claim.inputs.keys() <= state:
         raise ProofError(f"{name}: {enter.name} does not set the whole state")
-    return LoopProof(name, enter, step, leave)
+    return LoopProof(name, enter, tuple(steps), leave)
 
 
 def prove_stages(routine: Routine, claim: Claim, stages: Mapping[str, Proof]) -> StagedProof:

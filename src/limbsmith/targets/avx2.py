@@ -1,9 +1,32 @@
 """AVX2: four lanes of 64 bits, multiplied 32 x 32 -> 64. It has no 64-bit arithmetic shift."""
 
 from limbsmith.targets import x86
-from limbsmith.targets.target import Syntax, Target
+from limbsmith.targets.target import BlockLoad, Syntax, Target
 
 _LANE_BITS = "_mm256_setr_epi64x(1, 2, 4, 8)"
+_LOAD = "_mm256_loadu_si256((const __m256i *)({0}))"
+_BOTH_LOADS = f"{_LOAD}, {_LOAD.format('{0} + 32')}"
+
+
+def _permuted(x: str, wanted: dict[int, int]) -> str:
+    """Staying within each half is faster."""
+    sources = [wanted.get(lane, wanted.get(lane ^ 2, lane ^ 2) ^ 2) for lane in range(4)]
+    if all(lane == source for lane, source in wanted.items()):
+        return x
+    if max(sources[:2]) < 2 and sources[2:] == [source + 2 for source in sources[:2]]:
+        order = sum((0xE if source else 0x4) << 4 * lane for lane, source in enumerate(sources[:2]))
+        return f"_mm256_shuffle_epi32({x}, {order:#x})"
+    order = sum(source << 2 * lane for lane, source in enumerate(sources))
+    return f"_mm256_permute4x64_epi64({x}, {order:#x})"
+
+
+def _pick(sources: tuple[int, ...]) -> str:
+    sides = [{i: s % 4 for i, s in enumerate(sources) if s // 4 == side} for side in range(2)]
+    x, y = (_permuted(f"{{{side}}}", wanted) for side, wanted in enumerate(sides))
+    if not all(sides):
+        return x if sides[0] else y
+    return f"_mm256_blend_epi32({x}, {y}, {sum(3 << 2 * lane for lane in sides[1]):#x})"
+
 
 AVX2 = Target(
     name="avx2",
@@ -35,7 +58,12 @@ AVX2 = Target(
             ("and", 1): "_mm256_and_si256({0}, {1})",
             ("select", 64): "_mm256_blendv_epi8({1}, {2}, {0})",
         },
-        load="_mm256_loadu_si256((const __m256i *)({0}))",
+        pick=_pick,
+        blocks=BlockLoad(
+            tuple(f"_mm256_unpack{half}_epi64({_BOTH_LOADS})" for half in ("lo", "hi")),
+            order=(0, 2, 1, 3),
+        ),
+        load=_LOAD,
         store="_mm256_storeu_si256((__m256i *)({0}), {1})",
         splat="_mm256_set1_epi64x((long long){0})",
         from_lanes="_mm256_setr_epi64x({0})",

@@ -1,7 +1,7 @@
 """AVX-512 IFMA: eight lanes of 64 bits; the halves of a 52 x 52 product are added separately."""
 
 from limbsmith.targets import x86
-from limbsmith.targets.target import Syntax, Target
+from limbsmith.targets.target import BlockLoad, Syntax, Target
 
 _BLEND = """\
 /* On registers alone. Given the intrinsic, a compiler may merge the blend into a load or a store,
@@ -14,6 +14,19 @@ static inline __m512i @_blend(__mmask8 mask, __m512i a, __m512i b)
     return r;
 }
 """
+
+_BOTH_LOADS = "_mm512_loadu_si512({0}), _mm512_loadu_si512({0} + 64)"
+
+
+def _pick(sources: tuple[int, ...]) -> str:
+    if all(source % 8 == lane for lane, source in enumerate(sources)):
+        mask = sum(source // 8 << lane for lane, source in enumerate(sources))
+        return f"_mm512_mask_blend_epi64({mask:#x}, {{0}}, {{1}})"
+    indices = f"_mm512_setr_epi64({', '.join(map(str, sources))})"
+    if len({source // 8 for source in sources}) == 1:
+        return f"_mm512_permutexvar_epi64({indices}, {{{sources[0] // 8}}})"
+    return f"_mm512_permutex2var_epi64({{0}}, {indices}, {{1}})"
+
 
 AVX512IFMA = Target(
     name="avx512ifma",
@@ -47,6 +60,11 @@ AVX512IFMA = Target(
             ): "_mm512_test_epi64_mask({0}, _mm512_set1_epi64((long long)(1ull << {imm})))",
             ("select", 64): "@_blend({0}, {1}, {2})",
         },
+        pick=_pick,
+        blocks=BlockLoad(
+            tuple(f"_mm512_unpack{half}_epi64({_BOTH_LOADS})" for half in ("lo", "hi")),
+            order=(0, 4, 1, 5, 2, 6, 3, 7),
+        ),
         load="_mm512_loadu_si512({0})",
         store="_mm512_storeu_si512({0}, {1})",
         splat="_mm512_set1_epi64((long long){0})",

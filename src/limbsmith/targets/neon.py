@@ -1,19 +1,19 @@
 """What both NEON targets share: two lanes of 32 bits, multiplied and accumulated in 64."""
 
-from itertools import product
-
 from limbsmith.ir.ops import Kind
-from limbsmith.targets.target import Syntax
+from limbsmith.targets.target import BlockLoad, Syntax
 
 _LANE_BITS = "vcreate_u32(0x200000001u)"
+_ZIPPED = "vzipq_u32(vreinterpretq_u32_u8(vld1q_u8({0})), vreinterpretq_u32_u8(vld1q_u8({0} + 16)))"
 
 
 def _signed(argument: str, quad: str = "", bits: int = 32) -> str:
     return f"vreinterpret{quad}_s{bits}_u{bits}({argument})"
 
 
-def _pick(first: int, second: int) -> str:
+def _pick(sources: tuple[int, ...]) -> str:
     """Any two of the four lanes take one permutation, or two."""
+    first, second = sources
     x, y = f"{{{first // 2}}}", f"{{{second // 2}}}"
     if (first % 2, second % 2) == (1, 0):
         return f"vext_u32({x}, {y}, 1)"
@@ -56,7 +56,11 @@ def _ops() -> dict[tuple[Kind, int], str]:
 SYNTAX = Syntax(
     types={1: "uint32x2_t", 32: "uint32x2_t", 64: "uint64x2_t"},
     ops=_ops(),
-    picks={pair: _pick(*pair) for pair in product(range(4), repeat=2)},
+    pick=_pick,
+    blocks=BlockLoad(
+        tuple(f"vget_{half}_u32({_ZIPPED}.val[{i}])" for i in range(2) for half in ("low", "high")),
+        order=(0, 1),
+    ),
     load="vld1_u32({0})",
     store="vst1_u32({0}, {1})",
     splat="vdup_n_u32({0})",

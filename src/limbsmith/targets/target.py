@@ -4,10 +4,19 @@ In every piece of C here, `@` stands for the prefix that keeps one module's help
 another's.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from limbsmith.ir.ops import Kind
+
+
+@dataclass(frozen=True)
+class BlockLoad:
+    """From whole blocks that lie side by side at the byte pointer `{0}`, each of their words.
+    Lane i gets block `order[i]`."""
+
+    words: tuple[str, ...]
+    order: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,8 @@ class Syntax:
             helper that stands for them, where compilers differ.
         enabled: a preprocessor condition under which they are on already, and must be left so.
         supported: a C expression, nonzero if the CPU and the system can run the code.
-        picks: for each choice of lanes that a `pick` can make, a format over `{0}` and `{1}`.
+        pick: for a choice among the lanes of two words, a format over `{0}` and `{1}`.
+        blocks: a faster way than `from_lanes` to load a block for each lane.
         outrun: a C expression, nonzero on CPUs where a lower level is known to be faster.
         pin: a statement that keeps the word `{0}` at its place in the schedule, if that pays.
     """
@@ -50,7 +60,8 @@ class Syntax:
     supported: str = "1"
     outrun: str = "0"
     pin: str = ""
-    picks: Mapping[tuple[int, ...], str] = field(default_factory=dict)
+    pick: Callable[[tuple[int, ...]], str] | None = None
+    blocks: BlockLoad | None = None
     wide_splat: str = ""
 
 

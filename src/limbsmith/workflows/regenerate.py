@@ -1,78 +1,29 @@
 """Regenerates the library's kernels from lib/kernels.toml, or checks that they are current.
 
-Run as `python -m limbsmith.workflows.regenerate LIB [--check] [-t TARGET]`.
+Run as `python -m limbsmith.workflows.regenerate LIB [--check] [-t TARGET] [-k NAME]`.
 """
 
 import argparse
 import sys
-import tomllib
 from collections.abc import Collection
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
-from limbsmith.emit.dispatch import dispatch_files
+from limbsmith.emit.dispatch import dispatch_files, paths_file
 from limbsmith.emit.files import kernel_files
-from limbsmith.fields.catalogue import MONTGOMERY_CURVES
-from limbsmith.fields.parser import parse_field
-from limbsmith.formulas.ladder import ladder
-from limbsmith.formulas.packing import packed
-from limbsmith.plan.choices import Choices
-from limbsmith.plan.module import Contents
-from limbsmith.plan.planner import Plan, plan
+from limbsmith.emit.tables import table_files
 from limbsmith.targets import TARGETS, target_named
-from limbsmith.targets.target import Target
-from limbsmith.workflows.replay import load_scheme, replay
+from limbsmith.workflows.kernels import (
+    Kernel,
+    library_targets,
+    plan_kernel,
+    read_kernels,
+    read_tables,
+)
 from limbsmith.workflows.saving import save
 
 _PREFIX = "limbsmith"
 _COMMAND = "make generated"
-
-
-@dataclass(frozen=True)
-class Kernel:
-    """One entry of kernels.toml, on one of its targets."""
-
-    name: str
-    field: str
-    target: str
-    functions: tuple[str, ...]
-    ladder: str | None
-    plan_file: Path | None = None
-
-
-def read_kernels(lib: Path) -> list[Kernel]:
-    entries = tomllib.loads((lib / "kernels.toml").read_text())["kernel"]
-    return [
-        Kernel(
-            entry["name"],
-            entry["field"],
-            target,
-            tuple(entry["functions"]),
-            entry.get("ladder"),
-            lib / entry["plans"][target] if target in entry.get("plans", {}) else None,
-        )
-        for entry in entries
-        for target in entry["targets"]
-    ]
-
-
-def library_targets(lib: Path) -> list[Target]:
-    """The targets that have a kernel, which are the library's levels."""
-    names = {kernel.target for kernel in read_kernels(lib)}
-    return [target for name, target in TARGETS.items() if name in names]
-
-
-def plan_kernel(kernel: Kernel) -> Plan:
-    """Where lanes can be permuted, a ladder comes with a twin that fills them from a single job."""
-    field, target = parse_field(kernel.field), target_named(kernel.target)
-    loops = [ladder(MONTGOMERY_CURVES[kernel.ladder])] if kernel.ladder else []
-    if target.syntax.picks:
-        loops += [packed(loop, target.lanes, "single") for loop in loops]
-    contents = Contents(kernel.functions, tuple(loops))
-    if kernel.plan_file:
-        return replay(load_scheme(kernel.plan_file, field, [target], Choices()), contents)
-    return plan(field, target, contents=contents)
 
 
 def _files_of(kernel: Kernel) -> dict[str, str]:
@@ -80,12 +31,20 @@ def _files_of(kernel: Kernel) -> dict[str, str]:
     return kernel_files(_PREFIX, stem, plan_kernel(kernel).module, _COMMAND)
 
 
-def library_files(lib: Path, targets: Collection[str] = ()) -> dict[str, str]:
-    """The contents of lib/generated, or just the kernels of some targets."""
-    kernels = [kernel for kernel in read_kernels(lib) if not targets or kernel.target in targets]
+def library_files(
+    lib: Path, targets: Collection[str] = (), names: Collection[str] = ()
+) -> dict[str, str]:
+    """The contents of lib/generated; with `targets` or `names`, only such kernels and tables."""
+    kernels = [kernel for kernel in read_kernels(lib) if not names or kernel.name in names]
     files = dispatch_files(_PREFIX, library_targets(lib), _COMMAND)
+    for name in dict.fromkeys(kernel.name for kernel in kernels):
+        own = [target_named(kernel.target) for kernel in kernels if kernel.name == name]
+        files |= paths_file(_PREFIX, name, own, _COMMAND)
+    for table in read_tables(lib):
+        if not names or table.name in names:
+            files |= table_files(_PREFIX, table.name, table.arrays(), _COMMAND)
     with ProcessPoolExecutor() as pool:
-        for more in pool.map(_files_of, kernels):
+        for more in pool.map(_files_of, [k for k in kernels if not targets or k.target in targets]):
             files |= more
     return files
 
@@ -104,10 +63,12 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("lib", type=Path)
     parser.add_argument("--check", action="store_true", help="compare, and write nothing")
     parser.add_argument("-t", "--target", action="append", default=[], choices=TARGETS)
+    parser.add_argument("-k", "--kernel", action="append", default=[], help="or a table, by name")
     options = parser.parse_args(arguments)
     folder = options.lib / "generated"
-    files = library_files(options.lib, options.target)
-    strays = [] if options.target else sorted({p.name for p in folder.glob("*")} - files.keys())
+    files = library_files(options.lib, options.target, options.kernel)
+    is_partial = options.target or options.kernel
+    strays = [] if is_partial else sorted({p.name for p in folder.glob("*")} - files.keys())
     if options.check:
         stale = differences(folder, files) + strays
         if stale:

@@ -1,6 +1,12 @@
-"""Checks the path in use against published answers."""
+"""X25519: published answers, and calls to time."""
+
+import os
+from ctypes import c_size_t, create_string_buffer
+from functools import partial
 
 from limbsmith.crypto import x25519
+from limbsmith.crypto._library import library
+from limbsmith.crypto._probes import BATCH, Timed
 
 # RFC 7748, sections 5.2 and 6.1: scalar, u-coordinate, result.
 _BASE = "09" + "00" * 31
@@ -32,7 +38,6 @@ X25519 = [
 
 
 def check() -> dict[str, bool]:
-    """Whether each function gives the known answers."""
     # Seven rows, eleven times over, put every row in every lane and run past one shared inversion.
     rows = X25519 * 11
     secrets, peers, shared = ([row[column] for row in rows] for column in range(3))
@@ -44,4 +49,15 @@ def check() -> dict[str, bool]:
         "x25519_batch": x25519.exchange_batch(secrets, peers) == shared
         and spoilt == [None, *shared[1:]],
         "x25519_public_batch": x25519.public_batch(s for s, _ in own) == [pub for _, pub in own],
+    }
+
+
+def timed() -> Timed:
+    lib, out, n = library(), create_string_buffer(32 * BATCH), c_size_t(BATCH)
+    secrets, peers = os.urandom(32 * BATCH), os.urandom(32 * BATCH)
+    return {
+        "x25519": (partial(lib.limbsmith_x25519, out, secrets, peers), 1),
+        "x25519_public": (partial(lib.limbsmith_x25519_public, out, secrets), 1),
+        "x25519_batch": (partial(lib.limbsmith_x25519_batch, out, None, secrets, peers, n), BATCH),
+        "x25519_public_batch": (partial(lib.limbsmith_x25519_public_batch, out, secrets, n), BATCH),
     }

@@ -1,0 +1,37 @@
+/* A primitive has a `struct path` for each target of its kernel, and takes one at run time.
+ *
+ * Define the structure, with a first member `int exists`. Then say LIMBSMITH_PATHS, define
+ * LIMBSMITH_PATH as a file that defines PATH(path), and include the kernel's NAME_paths.h.
+ */
+#ifndef LIMBSMITH_PATHS_H
+#define LIMBSMITH_PATHS_H
+
+#include "dispatch.h"
+
+#define LIMBSMITH_NO_PATH(identifier, IDENTIFIER, name, portable)                                  \
+    static const struct path identifier##_path;
+#define LIMBSMITH_PATH_ADDRESS(identifier, IDENTIFIER, name, portable) &identifier##_path,
+
+/* PATHS, by level. These definitions are tentative: those that get no instance stay zero. */
+#define LIMBSMITH_PATHS                                                                            \
+    LIMBSMITH_EACH_LEVEL(LIMBSMITH_NO_PATH)                                                        \
+    static const struct path *const PATHS[] = {LIMBSMITH_EACH_LEVEL(LIMBSMITH_PATH_ADDRESS)}
+
+/* Sets `chosen` to the highest path that may run and for which `worth`, which may look at `chosen`
+ * and `level`, holds. The lowest always does. */
+#define LIMBSMITH_CHOOSE_PATH(chosen, worth)                                                       \
+    for (limbsmith_level level = LIMBSMITH_LEVEL_COUNT - 1; (chosen) = PATHS[level],               \
+                         level > 0 && !((chosen)->exists && (worth) && limbsmith_may_run(level));  \
+         level--) {                                                                                \
+    }
+
+/* Defines a function which, called from the same frame as some work, covers whatever the compiler
+ * spilled in that. */
+#define LIMBSMITH_STACK_WIPER(name, bytes)                                                         \
+    LIMBSMITH_NOINLINE static void name(void)                                                      \
+    {                                                                                              \
+        uint8_t below[bytes];                                                                      \
+        limbsmith_wipe(below, sizeof below);                                                       \
+    }
+
+#endif
