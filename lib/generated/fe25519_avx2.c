@@ -2133,7 +2133,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(limbsmith_fe25519_avx2_t *r
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_ladder_step_sqr(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+static void limbsmith_fe25519_avx2_ladder_sqr(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
 {
     LIMBSMITH_ALIGN_STACK(32);
     static const uint64_t constants[] = {0x1fffffffu, 0xfffffffu, 19};
@@ -2357,7 +2357,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sqr(limbsmith_fe25519_avx2_t *r, 
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_ladder_step_mul(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
+static void limbsmith_fe25519_avx2_ladder_mul(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
 {
     LIMBSMITH_ALIGN_STACK(32);
     static const uint64_t constants[] = {0x1fffffffu, 0xfffffffu, 19};
@@ -2691,16 +2691,16 @@ void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, 
 {
     _Alignas(32) limbsmith_fe25519_avx2_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
     limbsmith_fe25519_avx2_ladder_step_sums0(&v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
-    limbsmith_fe25519_avx2_ladder_step_sqr(&v6, &v4);
-    limbsmith_fe25519_avx2_ladder_step_sqr(&v7, &v5);
-    limbsmith_fe25519_avx2_ladder_step_mul(&v8, &v3, &v0);
-    limbsmith_fe25519_avx2_ladder_step_mul(&v9, &v1, &v2);
+    limbsmith_fe25519_avx2_ladder_sqr(&v6, &v4);
+    limbsmith_fe25519_avx2_ladder_sqr(&v7, &v5);
+    limbsmith_fe25519_avx2_ladder_mul(&v8, &v3, &v0);
+    limbsmith_fe25519_avx2_ladder_mul(&v9, &v1, &v2);
     limbsmith_fe25519_avx2_ladder_step_sums1(&v10, &v12, &v14, &v15, &v6, &v7, &v8, &v9);
-    limbsmith_fe25519_avx2_ladder_step_sqr(&v13, &v12);
-    limbsmith_fe25519_avx2_ladder_step_mul(&state->x2, &v6, &v7);
-    limbsmith_fe25519_avx2_ladder_step_mul(&state->z2, &v10, &v14);
-    limbsmith_fe25519_avx2_ladder_step_sqr(&state->x3, &v15);
-    limbsmith_fe25519_avx2_ladder_step_mul(&state->z3, &v13, &state->x1);
+    limbsmith_fe25519_avx2_ladder_sqr(&v13, &v12);
+    limbsmith_fe25519_avx2_ladder_mul(&state->x2, &v6, &v7);
+    limbsmith_fe25519_avx2_ladder_mul(&state->z2, &v10, &v14);
+    limbsmith_fe25519_avx2_ladder_sqr(&state->x3, &v15);
+    limbsmith_fe25519_avx2_ladder_mul(&state->z3, &v13, &state->x1);
 }
 
 /* In  x2: stored limbs.

@@ -2135,7 +2135,7 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
  * 0..2^29.62, 0..2^29.62.
  * Out r: stored limbs.
  */
-static void limbsmith_fe25519_portable32_ladder_step_sqr(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
+static void limbsmith_fe25519_portable32_ladder_sqr(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
 {
     uint32_t t0 = *(a->opaque + 0);
     /* r = a * a */
@@ -2362,7 +2362,7 @@ static void limbsmith_fe25519_portable32_ladder_step_sqr(limbsmith_fe25519_porta
  * 0..2^29.62, 0..2^29.62.
  * Out r: stored limbs.
  */
-static void limbsmith_fe25519_portable32_ladder_step_mul(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
+static void limbsmith_fe25519_portable32_ladder_mul(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
 {
     uint32_t t1 = *(a->opaque + 1);
     /* r = a * b */
@@ -2672,16 +2672,16 @@ void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladde
 {
     limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
     limbsmith_fe25519_portable32_ladder_step_sums0(&v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
-    limbsmith_fe25519_portable32_ladder_step_sqr(&v6, &v4);
-    limbsmith_fe25519_portable32_ladder_step_sqr(&v7, &v5);
-    limbsmith_fe25519_portable32_ladder_step_mul(&v8, &v3, &v0);
-    limbsmith_fe25519_portable32_ladder_step_mul(&v9, &v1, &v2);
+    limbsmith_fe25519_portable32_ladder_sqr(&v6, &v4);
+    limbsmith_fe25519_portable32_ladder_sqr(&v7, &v5);
+    limbsmith_fe25519_portable32_ladder_mul(&v8, &v3, &v0);
+    limbsmith_fe25519_portable32_ladder_mul(&v9, &v1, &v2);
     limbsmith_fe25519_portable32_ladder_step_sums1(&v10, &v12, &v14, &v15, &v6, &v7, &v8, &v9);
-    limbsmith_fe25519_portable32_ladder_step_sqr(&v13, &v12);
-    limbsmith_fe25519_portable32_ladder_step_mul(&state->x2, &v6, &v7);
-    limbsmith_fe25519_portable32_ladder_step_mul(&state->z2, &v10, &v14);
-    limbsmith_fe25519_portable32_ladder_step_sqr(&state->x3, &v15);
-    limbsmith_fe25519_portable32_ladder_step_mul(&state->z3, &v13, &state->x1);
+    limbsmith_fe25519_portable32_ladder_sqr(&v13, &v12);
+    limbsmith_fe25519_portable32_ladder_mul(&state->x2, &v6, &v7);
+    limbsmith_fe25519_portable32_ladder_mul(&state->z2, &v10, &v14);
+    limbsmith_fe25519_portable32_ladder_sqr(&state->x3, &v15);
+    limbsmith_fe25519_portable32_ladder_mul(&state->z3, &v13, &state->x1);
 }
 
 /* In  x2: stored limbs.
