@@ -85,6 +85,51 @@ LIMBSMITH_API int limbsmith_x25519_batch(uint8_t *shared, int *status, const uin
 /* n public keys from packed items of 32 bytes, for any n. */
 LIMBSMITH_API void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n);
 
+/* Poly1305 (RFC 8439). A key authenticates ONE message: the tags of two messages under the same key
+ * let anyone forge more. */
+#define LIMBSMITH_POLY1305_KEY_BYTES 32
+#define LIMBSMITH_POLY1305_TAG_BYTES 16
+#define LIMBSMITH_POLY1305_STATE_BYTES 1024
+
+/* It holds no pointer, so it may be copied. A copy holds the key: wipe one that is not finished. */
+typedef struct {
+    uint64_t opaque[LIMBSMITH_POLY1305_STATE_BYTES / 8];
+} limbsmith_poly1305_state;
+
+LIMBSMITH_API void limbsmith_poly1305(uint8_t tag[16], const uint8_t *msg, size_t len,
+                                      const uint8_t key[32]);
+
+/* Compares in constant time. Fails with LIMBSMITH_ERROR_FORGERY. */
+LIMBSMITH_API int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t len,
+                                            const uint8_t key[32]);
+
+/* The same tag from pieces of any lengths. `final` wipes the state. */
+LIMBSMITH_API void limbsmith_poly1305_init(limbsmith_poly1305_state *s, const uint8_t key[32]);
+LIMBSMITH_API void limbsmith_poly1305_update(limbsmith_poly1305_state *s, const uint8_t *msg,
+                                             size_t len);
+LIMBSMITH_API void limbsmith_poly1305_final(limbsmith_poly1305_state *s, uint8_t tag[16]);
+
+/* ChaCha20-Poly1305 (RFC 8439). A nonce must NEVER repeat under one key: a repeat reveals the XOR
+ * of the two messages, and lets anyone forge. Count nonces; 12 bytes are few to draw at random. */
+#define LIMBSMITH_CHACHA20POLY1305_KEY_BYTES 32
+#define LIMBSMITH_CHACHA20POLY1305_NONCE_BYTES 12
+#define LIMBSMITH_CHACHA20POLY1305_TAG_BYTES 16
+/* A longer message fails with LIMBSMITH_ERROR_LENGTH. */
+#define LIMBSMITH_CHACHA20POLY1305_MAX_MESSAGE_BYTES 274877906880ULL
+
+/* `ct` gets `len` bytes. `ad` is authenticated, but not encrypted. */
+LIMBSMITH_API int limbsmith_chacha20poly1305_encrypt(uint8_t *ct, uint8_t tag[16],
+                                                     const uint8_t *msg, size_t len,
+                                                     const uint8_t *ad, size_t ad_len,
+                                                     const uint8_t nonce[12],
+                                                     const uint8_t key[32]);
+
+/* Fails with LIMBSMITH_ERROR_FORGERY, and then leaves only zeros in `msg`, even if that is `ct`. */
+LIMBSMITH_API int limbsmith_chacha20poly1305_decrypt(uint8_t *msg, const uint8_t *ct, size_t len,
+                                                     const uint8_t tag[16], const uint8_t *ad,
+                                                     size_t ad_len, const uint8_t nonce[12],
+                                                     const uint8_t key[32]);
+
 #ifdef __cplusplus
 }
 #endif
