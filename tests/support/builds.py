@@ -19,7 +19,10 @@ HARDSHIP = sorted((ROOT / "tests/lib/hardship").glob("*.c"))
 CASES = sorted((ROOT / "tests/lib/cases").glob("*.c"))
 # What the cases are built with.
 CASE_INCLUDES = (ROOT / "lib/src", ROOT / "lib/generated")
-WRAPPED = "-Wl,--wrap=limbsmith_declassify,--wrap=limbsmith_may_run,--wrap=getrandom"
+WRAPPED = (
+    "-Wl,--wrap=limbsmith_declassify,--wrap=limbsmith_can_run,--wrap=limbsmith_may_run"
+    ",--wrap=getrandom"
+)
 
 
 def cases_source(folder):

@@ -24,15 +24,25 @@ ssize_t __wrap_getrandom(void *bytes, size_t n, unsigned flags)
     return secret_rng(NULL, bytes, n) + (ssize_t)n;
 }
 
+int __real_limbsmith_can_run(limbsmith_level level);
 int __real_limbsmith_may_run(limbsmith_level level);
 
 /* Valgrind runs ADX, but hides it from CPUID. */
-int __wrap_limbsmith_may_run(limbsmith_level level)
+static int is_hidden(limbsmith_level level)
 {
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): one thread. */
     const char *cap = RUNNING_ON_VALGRIND ? getenv("LIMBSMITH_TARGET") : NULL;
-    const int hidden = cap != NULL && strcmp(cap, "x86-adx") == 0;
-    return __real_limbsmith_may_run(level) || (hidden && level == LIMBSMITH_LEVEL_X86_ADX);
+    return cap != NULL && strcmp(cap, "x86-adx") == 0 && level == LIMBSMITH_LEVEL_X86_ADX;
+}
+
+int __wrap_limbsmith_can_run(limbsmith_level level)
+{
+    return __real_limbsmith_can_run(level) || is_hidden(level);
+}
+
+int __wrap_limbsmith_may_run(limbsmith_level level)
+{
+    return __real_limbsmith_may_run(level) || is_hidden(level);
 }
 
 void __wrap_limbsmith_declassify(const void *p, size_t n)

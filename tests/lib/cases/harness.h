@@ -1,6 +1,6 @@
 /* For the constant-time checkers, every public function that takes a secret has a CASE in the file
  * of its primitive. The files of this folder are built as one, and linked with --wrap for
- * limbsmith_declassify, limbsmith_may_run and getrandom. */
+ * limbsmith_declassify, limbsmith_can_run, limbsmith_may_run and getrandom. */
 #ifndef HARNESS_H
 #define HARNESS_H
 
