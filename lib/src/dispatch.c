@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "limbsmith.h"
+#include "secret.h"
 #include "targets.h"
 
 #if defined(__linux__)
@@ -14,16 +15,27 @@
 int issetugid(void);
 #endif
 
-/* `runs` is NULL where this build has no code of the level's own. It also declines a CPU on which a
- * lower level is faster, unless the cap names this one. */
+/* `runs` is NULL where this build has no code of the level's own. */
 #define LEVEL(identifier, IDENTIFIER, name, portable)                                              \
     {name, LIMBSMITH_##IDENTIFIER##_RUNS, portable},
 static const struct {
     const char *name;
-    int (*runs)(int named);
+    int (*runs)(int *outrun);
     int portable;
 } LEVELS[] = {LIMBSMITH_EACH_LEVEL(LEVEL)};
-_Static_assert(LIMBSMITH_LEVEL_COUNT <= 32, "a bit for each level");
+
+#define FEATURE(FEATURE, BASE) {LIMBSMITH_LEVEL_##BASE, LIMBSMITH_##FEATURE##_RUNS},
+static const struct {
+    limbsmith_level base;
+    int (*runs)(void);
+} FEATURES[] = {LIMBSMITH_EACH_FEATURE(FEATURE)};
+
+/* All the answers are bits of one word. Here is where those of each kind start. */
+enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT, CAN_USE = 2 * LIMBSMITH_LEVEL_COUNT };
+_Static_assert(CAN_USE + LIMBSMITH_FEATURE_COUNT <= 32, "a bit for each answer");
+
+/* Threads that make the first call together all store the same value. */
+static atomic_uint known_answers;
 
 /* Whether the environment belongs to someone with fewer rights than this process. */
 static int is_privileged(void)
@@ -37,16 +49,30 @@ static int is_privileged(void)
 #endif
 }
 
-/* A bit for each level. The lowest always runs. */
-static unsigned choose_levels(void)
+static unsigned features_above(unsigned level)
+{
+    unsigned answers = 0;
+    for (unsigned i = 0; i < LIMBSMITH_FEATURE_COUNT; i++) {
+        if (FEATURES[i].base == level && FEATURES[i].runs != NULL && FEATURES[i].runs()) {
+            answers |= 1U << (CAN_USE + i);
+        }
+    }
+    return answers;
+}
+
+/* Never zero, since the lowest level always runs. */
+LIMBSMITH_NOINLINE static unsigned find_answers(void)
 {
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): unsafe only beside setenv, as every reader is. */
     const char *cap = is_privileged() ? NULL : getenv("LIMBSMITH_TARGET");
-    unsigned levels = 0;
+    unsigned answers = 0;
     for (unsigned i = 0; i < LIMBSMITH_LEVEL_COUNT; i++) {
         const int named = cap != NULL && strcmp(cap, LEVELS[i].name) == 0;
-        if (LEVELS[i].runs != NULL && LEVELS[i].runs(named)) {
-            levels |= 1U << i;
+        int outrun = 0;
+        if (LEVELS[i].runs != NULL && LEVELS[i].runs(&outrun)) {
+            answers |= 1U << (CAN_RUN + i);
+            answers |= named || !outrun ? 1U << (MAY_RUN + i) : 0;
+            answers |= named ? 0 : features_above(i);
         }
         /* A name from another architecture says nothing about this one. */
         const int is_ours = LEVELS[i].portable || LEVELS[i].runs != NULL;
@@ -54,25 +80,35 @@ static unsigned choose_levels(void)
             break;
         }
     }
-    return levels;
+    atomic_store_explicit(&known_answers, answers, memory_order_relaxed);
+    return answers;
+}
+
+static inline int answer(unsigned bit)
+{
+    const unsigned known = atomic_load_explicit(&known_answers, memory_order_relaxed);
+    return (int)(((known != 0 ? known : find_answers()) >> bit) & 1U);
+}
+
+int limbsmith_can_run(limbsmith_level level)
+{
+    return answer(CAN_RUN + (unsigned)level);
 }
 
 int limbsmith_may_run(limbsmith_level level)
 {
-    /* Threads that make the first call together all store the same value. */
-    static atomic_uint chosen;
-    unsigned levels = atomic_load_explicit(&chosen, memory_order_relaxed);
-    if (levels == 0) {
-        levels = choose_levels();
-        atomic_store_explicit(&chosen, levels, memory_order_relaxed);
-    }
-    return (int)((levels >> level) & 1U);
+    return answer(MAY_RUN + (unsigned)level);
+}
+
+int limbsmith_can_use(limbsmith_feature feature)
+{
+    return answer(CAN_USE + (unsigned)feature);
 }
 
 const char *limbsmith_target(void)
 {
     unsigned level = LIMBSMITH_LEVEL_COUNT - 1;
-    while (level > 0 && !limbsmith_may_run((limbsmith_level)level)) {
+    while (level > 0 && !limbsmith_can_run((limbsmith_level)level)) {
         level--;
     }
     return LEVELS[level].name;

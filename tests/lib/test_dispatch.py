@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.loaded import Loaded, buffer, machine
 from limbsmith.toolchain.stepper.machine import Features
-from support.builds import choose_path, fresh_copy
+from support.builds import choose_path, fresh_copy, status_of
 from support.tools import ROOT, need_stepper, run, tool
 
 pytestmark = pytest.mark.xdist_group("library")
@@ -51,6 +52,43 @@ def test_takes_the_highest_target_that_the_cap_the_cpu_and_the_system_allow(
 ):
     machine().hide(hidden)
     assert choose_path(library, cap) == target
+
+
+@pytest.fixture(scope="module")
+def dispatch(tmp_path_factory):
+    """The dispatch alone, with its functions visible."""
+    need_stepper()
+    folders = (f"-I{ROOT}/lib/{each}" for each in ("include", "generated"))
+    output = tmp_path_factory.mktemp("dispatch") / "dispatch.so"
+    return find_compiler().shared_library(output, *folders, ROOT / "lib/src/dispatch.c")
+
+
+@pytest.mark.parametrize(
+    ("cap", "hidden", "target", "usable"),
+    [
+        ("", Features(), "avx512ifma", 1),
+        ("", Features(leaf7=1 << 21), "avx2", 1),
+        ("avx512ifma", Features(leaf7=1 << 21), "avx2", 1),
+        ("power9", Features(leaf7=1 << 21), "avx2", 1),
+        ("avx2", Features(), "avx2", 0),
+        ("x86-64", Features(), "x86-64", 0),
+        ("", Features(leaf7=1 << 5), "x86-adx", 0),
+        ("", Features(leaf7=1 << 16), "avx2", 0),
+        ("", Features(leaf7=1 << 30), "avx512ifma", 0),
+        ("", Features(leaf7=1 << 31), "avx512ifma", 0),
+        ("", Features(xcr0=1 << 5), "avx2", 0),
+        ("", Features(xcr0=1 << 6), "avx2", 0),
+        ("", Features(xcr0=1 << 7), "avx2", 0),
+    ],
+)
+def test_avx512_without_ifma_is_a_feature_just_above_avx2(
+    dispatch, tmp_path, cap, hidden, target, usable
+):
+    library = Loaded(fresh_copy(dispatch, tmp_path, "copy"), stepped=True)
+    machine().hide(hidden)
+    chosen = choose_path(library, cap)
+    machine().hide(Features())
+    assert (chosen, status_of(library.call("limbsmith_can_use", 0))) == (target, usable)
 
 
 def test_the_cap_is_read_once(library):

@@ -119,7 +119,9 @@ def test_neon_is_taken_where_it_is_modelled_faster_or_when_it_is_named(library):
     if library.architecture.name != "aarch64":
         pytest.skip("only AArch64 has both kinds of target")
     assert library.kernels_run(2, cpu="neoverse-n1") == {"aarch64_neon"}
+    example = library.program(ROOT / "examples/x25519.c")
     for cpu in ("cortex-a72", "max"):
+        assert " on aarch64-neon\n" in library.printed(example, cpu=cpu)
         assert library.kernels_run(2, cpu=cpu) == {"aarch64"}
         assert library.kernels_run(2, "aarch64-neon", cpu=cpu) == {"aarch64_neon"}
 

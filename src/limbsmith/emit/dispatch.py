@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from limbsmith.emit.comments import comment
 from limbsmith.emit.sections import with_helpers
+from limbsmith.targets.features import FEATURES, Feature
 from limbsmith.targets.target import Target
 
 
@@ -56,26 +57,45 @@ def _levels(prefix: str, targets: Sequence[Target]) -> str:
         f"{int(not each.architecture)})"
         for each in targets
     )
+    features = (
+        f"    X({feature.identifier.upper()}, {target.identifier.upper()})"
+        for target in targets
+        for feature in _features_of(target)
+    )
     return (
         comment("X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up.")
         + " \\\n".join([f"#define {prefix.upper()}_EACH_LEVEL(X)", *rows])
         + "\n\n"
+        + comment("X(FEATURE, BASE): what a CPU may offer beyond a level.")
+        + " \\\n".join([f"#define {prefix.upper()}_EACH_FEATURE(X)", *features])
+        + "\n\n"
     )
 
 
+def _features_of(target: Target) -> list[Feature]:
+    return [feature for feature in FEATURES if feature.base.name == target.name]
+
+
 def _test(prefix: str, target: Target) -> str:
-    """A macro that says whether the target compiles, and a test of whether it runs here and,
-    unless it is `named`, is worth running."""
+    """For the target and each of its features, a macro that says whether it compiles and a test of
+    whether it runs here. The target's also tells whether a lower level outruns it."""
     name, guard = f"{prefix}_{target.identifier}", target.syntax.guard
     if target.compiler_flags:
         # The build may give the flags to the kernels alone. The intrinsics' headers need them too.
         guard = f"({guard}) || defined({name.upper()}_HAS_FLAGS)"
         target = replace(target, syntax=replace(target.syntax, includes=()))
-    macro = f"#define {name.upper()}"
-    test = f"{target.syntax.supported} && (named || !({target.syntax.outrun}))"
-    code = f"static inline int @_runs(int named)\n{{\n    return {test};\n}}\n"
-    return (
-        f"#if {guard}\n{with_helpers(code, target).replace('@', name)}"
-        f"{macro}_COMPILES 1\n{macro}_RUNS {name}_runs\n"
-        f"#else\n{macro}_COMPILES 0\n{macro}_RUNS NULL\n#endif\n\n"
+    code = (
+        f"static inline int @_runs(int *outrun)\n{{\n    *outrun = {target.syntax.outrun};\n"
+        f"    return {target.syntax.supported};\n}}\n"
     )
+    tests = [name]
+    for feature in _features_of(target):
+        tests.append(f"{prefix}_{feature.identifier}")
+        code += (
+            f"static inline int {tests[-1]}_runs(void)\n{{\n    return {feature.supported};\n}}\n"
+        )
+    macro = "#define {0}_COMPILES {1}\n#define {0}_RUNS {2}\n"
+    present = "".join(macro.format(each.upper(), 1, f"{each}_runs") for each in tests)
+    absent = "".join(macro.format(each.upper(), 0, "NULL") for each in tests)
+    code = with_helpers(code, target).replace("@", name)
+    return f"#if {guard}\n{code}{present}#else\n{absent}#endif\n\n"

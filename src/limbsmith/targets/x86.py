@@ -6,6 +6,7 @@ INCLUDES = ("cpuid.h", "immintrin.h")
 
 # Bits of EBX in CPUID leaf 7, and the register state in XCR0 that the system must save.
 AVX2, AVX512F, AVX512DQ, AVX512IFMA = 1 << 5, 1 << 16, 1 << 17, 1 << 21
+AVX512BW, AVX512VL = 1 << 30, 1 << 31
 BMI2, ADX = 1 << 8, 1 << 19
 YMM_STATE, ZMM_STATE = 0x06, 0xE6
 

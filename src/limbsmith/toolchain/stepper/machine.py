@@ -30,7 +30,10 @@ class Features:
     xcr0: int = 0
 
 
-_AVX512 = Features(0, x86.AVX512F | x86.AVX512DQ | x86.AVX512IFMA, x86.ZMM_STATE)
+_AVX512 = Features(
+    leaf7=x86.AVX512F | x86.AVX512DQ | x86.AVX512BW | x86.AVX512VL | x86.AVX512IFMA,
+    xcr0=x86.ZMM_STATE,
+)
 
 
 @dataclass(frozen=True)
