@@ -16,4 +16,8 @@
     X(power9, POWER9, "power9", 0) \
     X(z14, Z14, "z14", 0)
 
+/* X(FEATURE, BASE): what a CPU may offer beyond a level. */
+#define LIMBSMITH_EACH_FEATURE(X) \
+    X(AVX512, AVX2)
+
 #endif

@@ -5,9 +5,10 @@
 #include <stddef.h>
 
 #if 1
-static inline int limbsmith_portable32_runs(int named)
+static inline int limbsmith_portable32_runs(int *outrun)
 {
-    return 1 && (named || !(0));
+    *outrun = 0;
+    return 1;
 }
 #define LIMBSMITH_PORTABLE32_COMPILES 1
 #define LIMBSMITH_PORTABLE32_RUNS limbsmith_portable32_runs
@@ -17,9 +18,10 @@ static inline int limbsmith_portable32_runs(int named)
 #endif
 
 #if defined(__SIZEOF_INT128__)
-static inline int limbsmith_portable64_runs(int named)
+static inline int limbsmith_portable64_runs(int *outrun)
 {
-    return 1 && (named || !(0));
+    *outrun = 0;
+    return 1;
 }
 #define LIMBSMITH_PORTABLE64_COMPILES 1
 #define LIMBSMITH_PORTABLE64_RUNS limbsmith_portable64_runs
@@ -29,9 +31,10 @@ static inline int limbsmith_portable64_runs(int named)
 #endif
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
-static inline int limbsmith_x86_64_runs(int named)
+static inline int limbsmith_x86_64_runs(int *outrun)
 {
-    return 1 && (named || !(0));
+    *outrun = 0;
+    return 1;
 }
 #define LIMBSMITH_X86_64_COMPILES 1
 #define LIMBSMITH_X86_64_RUNS limbsmith_x86_64_runs
@@ -58,9 +61,10 @@ __attribute__((target("xsave"))) static inline int limbsmith_x86_adx_x86_has(uns
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
 }
 
-static inline int limbsmith_x86_adx_runs(int named)
+static inline int limbsmith_x86_adx_runs(int *outrun)
 {
-    return limbsmith_x86_adx_x86_has(0x80100, 0x0) && (named || !(0));
+    *outrun = 0;
+    return limbsmith_x86_adx_x86_has(0x80100, 0x0);
 }
 #define LIMBSMITH_X86_ADX_COMPILES 1
 #define LIMBSMITH_X86_ADX_RUNS limbsmith_x86_adx_runs
@@ -87,15 +91,24 @@ __attribute__((target("xsave"))) static inline int limbsmith_avx2_x86_has(unsign
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
 }
 
-static inline int limbsmith_avx2_runs(int named)
+static inline int limbsmith_avx2_runs(int *outrun)
 {
-    return limbsmith_avx2_x86_has(0x20, 0x6) && (named || !(0));
+    *outrun = 0;
+    return limbsmith_avx2_x86_has(0x20, 0x6);
+}
+static inline int limbsmith_avx512_runs(void)
+{
+    return limbsmith_avx2_x86_has(0xc0010000, 0xe6);
 }
 #define LIMBSMITH_AVX2_COMPILES 1
 #define LIMBSMITH_AVX2_RUNS limbsmith_avx2_runs
+#define LIMBSMITH_AVX512_COMPILES 1
+#define LIMBSMITH_AVX512_RUNS limbsmith_avx512_runs
 #else
 #define LIMBSMITH_AVX2_COMPILES 0
 #define LIMBSMITH_AVX2_RUNS NULL
+#define LIMBSMITH_AVX512_COMPILES 0
+#define LIMBSMITH_AVX512_RUNS NULL
 #endif
 
 #if defined(__x86_64__) && defined(__GNUC__)
@@ -116,9 +129,10 @@ __attribute__((target("xsave"))) static inline int limbsmith_avx512ifma_x86_has(
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
 }
 
-static inline int limbsmith_avx512ifma_runs(int named)
+static inline int limbsmith_avx512ifma_runs(int *outrun)
 {
-    return limbsmith_avx512ifma_x86_has(0x230020, 0xe6) && (named || !(0));
+    *outrun = 0;
+    return limbsmith_avx512ifma_x86_has(0x230020, 0xe6);
 }
 #define LIMBSMITH_AVX512IFMA_COMPILES 1
 #define LIMBSMITH_AVX512IFMA_RUNS limbsmith_avx512ifma_runs
@@ -146,9 +160,10 @@ static inline int limbsmith_armv7_neon_hwcap_has(unsigned long first, unsigned l
     return (words[0] & first) == first && (words[1] & second) == second;
 }
 
-static inline int limbsmith_armv7_neon_runs(int named)
+static inline int limbsmith_armv7_neon_runs(int *outrun)
 {
-    return limbsmith_armv7_neon_hwcap_has(0x1000, 0x0) && (named || !(0));
+    *outrun = 0;
+    return limbsmith_armv7_neon_hwcap_has(0x1000, 0x0);
 }
 #define LIMBSMITH_ARMV7_NEON_COMPILES 1
 #define LIMBSMITH_ARMV7_NEON_RUNS limbsmith_armv7_neon_runs
@@ -158,9 +173,10 @@ static inline int limbsmith_armv7_neon_runs(int named)
 #endif
 
 #if defined(__aarch64__) && defined(__GNUC__) && !defined(__ILP32__)
-static inline int limbsmith_aarch64_runs(int named)
+static inline int limbsmith_aarch64_runs(int *outrun)
 {
-    return 1 && (named || !(0));
+    *outrun = 0;
+    return 1;
 }
 #define LIMBSMITH_AARCH64_COMPILES 1
 #define LIMBSMITH_AARCH64_RUNS limbsmith_aarch64_runs
@@ -190,9 +206,10 @@ static inline int limbsmith_aarch64_neon_hwcap_has(unsigned long first, unsigned
     return (words[0] & first) == first && (words[1] & second) == second;
 }
 
-static inline int limbsmith_aarch64_neon_runs(int named)
+static inline int limbsmith_aarch64_neon_runs(int *outrun)
 {
-    return 1 && (named || !(!limbsmith_aarch64_neon_hwcap_has(0x8000, 0x0) || limbsmith_aarch64_neon_hwcap_has(0x4000000, 0x0)));
+    *outrun = !limbsmith_aarch64_neon_hwcap_has(0x8000, 0x0) || limbsmith_aarch64_neon_hwcap_has(0x4000000, 0x0);
+    return 1;
 }
 #define LIMBSMITH_AARCH64_NEON_COMPILES 1
 #define LIMBSMITH_AARCH64_NEON_RUNS limbsmith_aarch64_neon_runs
@@ -220,9 +237,10 @@ static inline int limbsmith_power9_hwcap_has(unsigned long first, unsigned long 
     return (words[0] & first) == first && (words[1] & second) == second;
 }
 
-static inline int limbsmith_power9_runs(int named)
+static inline int limbsmith_power9_runs(int *outrun)
 {
-    return limbsmith_power9_hwcap_has(0x80, 0x800000) && (named || !(0));
+    *outrun = 0;
+    return limbsmith_power9_hwcap_has(0x80, 0x800000);
 }
 #define LIMBSMITH_POWER9_COMPILES 1
 #define LIMBSMITH_POWER9_RUNS limbsmith_power9_runs
@@ -250,9 +268,10 @@ static inline int limbsmith_z14_hwcap_has(unsigned long first, unsigned long sec
     return (words[0] & first) == first && (words[1] & second) == second;
 }
 
-static inline int limbsmith_z14_runs(int named)
+static inline int limbsmith_z14_runs(int *outrun)
 {
-    return limbsmith_z14_hwcap_has(0x2800, 0x0) && (named || !(0));
+    *outrun = 0;
+    return limbsmith_z14_hwcap_has(0x2800, 0x0);
 }
 #define LIMBSMITH_Z14_COMPILES 1
 #define LIMBSMITH_Z14_RUNS limbsmith_z14_runs
