@@ -9,6 +9,7 @@ import iced_x86 as x86
 from iced_x86 import FlowControl, OpKind, Register, RegisterExt
 
 from limbsmith.errors import CannotCheckError
+from limbsmith.toolchain.stepper.emulated import emulation_of
 from limbsmith.toolchain.stepper.flow import READS, WRITES, describe_flow
 from limbsmith.toolchain.stepper.records import (
     NO_REGISTER,
@@ -63,7 +64,7 @@ def _repeats(instruction: x86.Instruction) -> bool:
 def describe(
     instruction: x86.Instruction,
     cpu_flags: Collection[str],
-    emulator_row: Callable[[bytes], int],
+    operation_named: Callable[[bytes], int],
     place_copy: Callable[[bytes], int],
 ) -> Record:
     mnemonic = _MNEMONICS[instruction.mnemonic]
@@ -84,9 +85,11 @@ def describe(
     features = [_FEATURES[feature] for feature in instruction.cpuid_features()]
     present = {flag.replace("_", "") for flag in cpu_flags}
     if any(f.startswith("avx512") and f.replace("_", "") not in present for f in features):
-        record.action, record.copy = Action.EMULATE, emulator_row(f" {mnemonic} ".encode())
-        if not record.copy:
+        if not (emulation := emulation_of(mnemonic)):
             raise CannotCheckError(f"this CPU lacks `{instruction}`, and it is not emulated")
+        record.action, record.copy = Action.EMULATE, operation_named(emulation.operation.encode())
+        record.element_bytes, record.source_bytes = emulation.element_bytes, emulation.source_bytes
+        record.memory_bytes = x86.MemorySizeExt.size(instruction.memory_size)
     elif action in (Action.NATIVE, Action.CPUID, Action.XGETBV):
         record.copy = place_copy(_movable(record, instruction))
     return record

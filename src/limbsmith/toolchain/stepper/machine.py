@@ -3,6 +3,7 @@
 import ctypes
 import mmap
 import tempfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,14 +57,16 @@ class Machine:
     """Code under it sees a CPU with AVX-512 IFMA, less whatever `hide` takes away.
 
     It runs in this process, on a stack of its own. Code must stay loaded once it has been stepped.
+    Whatever of AVX-512 is not among `flags`, by default the CPU's own, is emulated.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, flags: Collection[str] | None = None) -> None:
+        self._flags = cpu_flags() if flags is None else flags
         self._library = _build(find_compiler())
         self._library.stepper_machine.restype = ctypes.POINTER(State)
         self._library.stepper_continuation.restype = ctypes.c_uint64
         self._state: State = self._library.stepper_machine().contents
-        self._state.has_avx512 = "avx512bw" in cpu_flags()
+        self._state.has_avx512 = "avx512bw" in self._flags
         self.stack = mmap.mmap(-1, STACK_BYTES)
         executable = mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC
         self._copies = mmap.mmap(-1, _COPY_BYTES, flags=mmap.MAP_PRIVATE, prot=executable)
@@ -81,14 +84,17 @@ class Machine:
     def call(
         self, function: int, *arguments: int, limit: int = 2**63, secret: range = range(0)
     ) -> Trace:
-        """Up to six integer or pointer arguments. After `limit` steps the call is abandoned. The
+        """With integer or pointer arguments. After `limit` steps the call is abandoned. The
         bytes at the addresses in `secret` are followed wherever they flow."""
         state = self._state
         state.general[:] = [0] * (NO_REGISTER + 1)
         ctypes.memset(state.vectors, 0, ctypes.sizeof(state.vectors))
-        for register, value in zip(_ARGUMENT_REGISTERS[: len(arguments)], arguments, strict=True):
+        for register, value in zip(_ARGUMENT_REGISTERS, arguments, strict=False):
             state.general[register] = value
-        state.general[_RSP] = _address(self.stack) + STACK_BYTES
+        pushed = b"".join(a.to_bytes(8, "little") for a in arguments[len(_ARGUMENT_REGISTERS) :])
+        top = (STACK_BYTES - len(pushed)) & -16
+        self.stack[top : top + len(pushed)] = pushed
+        state.general[_RSP] = _address(self.stack) + top
         wide = ctypes.c_uint64
         state.follows_secret = bool(secret)
         self._library.taint_only(wide(secret.start), wide(len(secret)))
@@ -106,7 +112,7 @@ class Machine:
     def _decode(self, pc: int) -> int | None:
         try:
             record = describe(
-                instruction_at(pc), cpu_flags(), self._library.avx512_row, self._place
+                instruction_at(pc), self._flags, self._library.avx512_operation, self._place
             )
         except BaseException as error:  # It cannot pass through C, so `call` raises it.
             self._failure = error
@@ -134,7 +140,8 @@ def _build(compiler: Compiler) -> ctypes.CDLL:
             plain.run(folder / f"{part}.o", "-c", "-mgeneral-regs-only", here / f"{part}.c")
             for part in ("stepper", "taint")
         ]
-        built = plain.shared_library(
-            folder / "all.so", "-Wl,-Bsymbolic", *scalar, here / "avx512.c"
-        )
+        # As one file, so that the emulator's parts are inlined in each other.
+        parts = (f"-include{here}/avx512_{part}.c" for part in ("arithmetic", "shuffles"))
+        emulator = ("-fno-semantic-interposition", *parts, here / "avx512.c")
+        built = plain.shared_library(folder / "all.so", "-Wl,-Bsymbolic", *scalar, *emulator)
         return ctypes.CDLL(str(built))

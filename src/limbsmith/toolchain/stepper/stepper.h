@@ -24,7 +24,7 @@ struct address {
 
 struct instruction {
     uint64_t pc, length, action;
-    uint64_t copy;      /* NATIVE: where its copy lies. EMULATE: its row in the emulator's table. */
+    uint64_t copy;      /* NATIVE: where its copy lies. EMULATE: its operation. */
     uint64_t condition; /* BRANCH: the low four bits of the opcode */
     uint64_t variable_time;
     uint64_t uses_vectors;
@@ -39,6 +39,9 @@ struct instruction {
     struct operand selector; /* the mask that picks elements; `bytes` is the size of one */
     uint64_t elements;
     uint64_t zeroing, broadcast;
+    uint64_t element_bytes,
+        source_bytes;      /* EMULATE: in an element of the result, and of a source */
+    uint64_t memory_bytes; /* of the operand that may be memory, even where it is a register */
     struct operand operands[4];
     uint64_t reads[2], writes[2], steers[2]; /* sets of registers, as flow.py numbers them */
     uint64_t byte_from[2], byte_to[2];       /* a low byte that is copied, whatever lies above it */
@@ -46,6 +49,8 @@ struct instruction {
 
 typedef union {
     uint8_t bytes[64];
+    uint16_t quarters[32];
+    uint32_t halves[16];
     uint64_t words[8];
 } vector;
 
@@ -61,10 +66,25 @@ struct machine {
     uint64_t follows_secret, steered_pc;
 };
 
-uint64_t element_of(const vector *v, uint64_t bytes, uint64_t i);
-int64_t index_at(const struct machine *m, const struct instruction *in, uint64_t i);
+static inline uint64_t element_of(const vector *v, uint64_t bytes, uint64_t i)
+{
+    if (bytes == 8) {
+        return v->words[i];
+    }
+    if (bytes == 4) {
+        return v->halves[i];
+    }
+    return bytes == 2 ? v->quarters[i] : v->bytes[i];
+}
+
+static inline int64_t index_at(const struct machine *m, const struct instruction *in, uint64_t i)
+{
+    const uint64_t index = element_of(&m->vectors[in->indices.number], in->indices.bytes, i);
+    return in->indices.bytes == 4 ? (int32_t)index : (int64_t)index;
+}
+
 int is_selected(const struct machine *m, const struct instruction *in, uint64_t i);
-uint64_t avx512_row(const char *mnemonic);
+uint64_t avx512_operation(const char *name);
 void avx512_emulate(struct machine *m, const struct instruction *in, uint64_t address);
 
 /* Makes these bytes the only secret. */
