@@ -32,7 +32,7 @@ def buffer(data: bytes) -> Buffer:
 
 
 class Loaded:
-    """A shared library whose functions take up to six pointers or integers."""
+    """A shared library whose functions take pointers or integers."""
 
     def __init__(self, path: Path, *, stepped: bool) -> None:
         self.stepped = stepped

@@ -15,10 +15,10 @@
 #include <sys/mman.h>
 
 enum { WRITE, READ, CALL, FLUSH };
-enum { SLOTS = 6, SLOT_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
+enum { ARGUMENTS = 8, SLOTS = 6, SLOT_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
 
 typedef uintptr_t word;
-typedef word function(word, word, word, word, word, word);
+typedef word function(word, word, word, word, word, word, word, word);
 
 /* Memory for one argument, between pages that fault. */
 static word new_slot(void)
@@ -43,11 +43,11 @@ static int reply(const void *data, size_t size)
 
 static int call(function *callee, size_t count)
 {
-    word x[SLOTS] = {0};
-    if (count > SLOTS || !receive(x, count * sizeof *x)) {
+    word x[ARGUMENTS] = {0};
+    if (count > ARGUMENTS || !receive(x, count * sizeof *x)) {
         return 0;
     }
-    word result = callee(x[0], x[1], x[2], x[3], x[4], x[5]);
+    word result = callee(x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]);
     return reply(&result, sizeof result);
 }
 

@@ -32,7 +32,7 @@ def build_server(compiler: Compiler, output: Path, *arguments: str | Path) -> Pa
 
 
 class Emulated:
-    """A running server, whose functions take up to six buffers or integers.
+    """A running server, whose functions take up to eight integers or buffers, six of them buffers.
 
     A buffer is copied there and back. It keeps its place within a page, so that it is just as
     aligned, and one that touches the edge of a page lies against a page that faults. Two
