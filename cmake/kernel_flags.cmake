@@ -1,5 +1,6 @@
 # Kernels switch their instructions on by attributes. Where the compiler cannot do that for a
 # target, its kernels alone are given flags, so that the rest of the library runs on any CPU.
+# A kernel is a file, generated or not, whose name ends with the target's identifier.
 
 function(limbsmith_compiles result target)
   string(TOUPPER ${target} upper)
@@ -19,7 +20,7 @@ function(limbsmith_kernel_flags target)
   limbsmith_compiles(limbsmith_${target}_without_flags ${target})
   if(NOT limbsmith_${target}_without_flags)
     string(TOUPPER ${target} upper)
-    file(GLOB kernels ${PROJECT_SOURCE_DIR}/lib/generated/*_${target}.c)
+    file(GLOB_RECURSE kernels ${PROJECT_SOURCE_DIR}/lib/*_${target}.c)
     set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "${ARGN}")
     target_compile_definitions(limbsmith_objects PRIVATE LIMBSMITH_${upper}_HAS_FLAGS)
   endif()

@@ -1,0 +1,32 @@
+/* The ChaCha20 stream of RFC 8439, for the rest of the library. */
+#ifndef LIMBSMITH_CHACHA20_H
+#define LIMBSMITH_CHACHA20_H
+
+#include "kernel.h"
+
+/* One message under way. Block 0 is set aside, and the message takes the blocks from 1 on. */
+typedef struct {
+    /* Block 0, and then the stream for the message's last, partial group. They are made together,
+     * since a few blocks take no longer than one. */
+    _Alignas(64) uint8_t ready[LIMBSMITH_CHACHA20_READY_BYTES];
+    uint32_t state[16];
+    const limbsmith_chacha20_kernel *kernel;
+    size_t len, ready_bytes;
+} limbsmith_chacha20;
+
+/* For a message of at most 2^32 - 1 blocks. Block 0 is then at the start of `ready`. */
+void limbsmith_chacha20_start(limbsmith_chacha20 *c, size_t len, const uint8_t nonce[12],
+                              const uint8_t key[32]);
+
+/* out = (in ^ stream) & mask for the whole message, where the mask is all ones or zero. */
+void limbsmith_chacha20_apply(const limbsmith_chacha20 *c, uint8_t *out, const uint8_t *in,
+                              uint32_t mask);
+
+/* Wipes c, and the stack that those two used if they were called from the same function. */
+void limbsmith_chacha20_wipe(limbsmith_chacha20 *c);
+
+/* The stream itself from block 0 on, for at most 2^32 blocks. It leaves nothing on the stack. */
+void limbsmith_chacha20_stream(uint8_t *out, size_t len, const uint8_t nonce[12],
+                               const uint8_t key[32]);
+
+#endif

@@ -1,0 +1,4 @@
+#include "kernel.h"
+
+#define KERNEL limbsmith_chacha20_plain
+#include "instance.h"

@@ -1,0 +1,277 @@
+/* Bernstein's ChaCha20 over vector.h. The file that includes this defines KERNEL as its name.
+ *
+ * Long inputs go by lanes: sixteen vectors hold one block in each lane. A few blocks go by rows:
+ * four vectors hold one block in each quad, which takes more shuffles and leaves fewer lanes idle.
+ */
+#include "vector.h"
+
+#define BLOCK LIMBSMITH_CHACHA20_BLOCK_BYTES
+#define GROUP (VECTOR_LANES * BLOCK)
+#define QUADS ((VECTOR_LANES + 3) / 4)
+#define DOUBLE_ROUNDS 10
+#define COUNTER 12
+
+VECTOR_INLINE void quarter_round(vector *x, size_t a, size_t b, size_t c, size_t d)
+{
+    x[a] += x[b];
+    x[d] ^= x[a];
+    x[d] = VECTOR_ROTATE_16(x[d]);
+    x[c] += x[d];
+    x[b] ^= x[c];
+    x[b] = VECTOR_ROTATE_BITS(x[b], 12);
+    x[a] += x[b];
+    x[d] ^= x[a];
+    x[d] = VECTOR_ROTATE_8(x[d]);
+    x[c] += x[d];
+    x[b] ^= x[c];
+    x[b] = VECTOR_ROTATE_BITS(x[b], 7);
+}
+
+/* Quarter rounds `from` to `to` of a round: on columns if `slope` is 0, on diagonals if it is 1. */
+VECTOR_INLINE void quarter_rounds(vector x[16], size_t from, size_t to, size_t slope)
+{
+    VECTOR_UNROLL
+    for (size_t i = from; i < to; i++) {
+        quarter_round(x, i, 4 + ((i + slope) & 3), 8 + ((i + (2 * slope)) & 3),
+                      12 + ((i + (3 * slope)) & 3));
+    }
+}
+
+#if VECTOR_LANES > 1
+
+/* From four rows with a block in each quad, to those blocks one after another. */
+VECTOR_INLINE void join_rows(vector rows[4])
+{
+    VECTOR_UNROLL
+    for (size_t joined = 1; joined < QUADS; joined *= 2) {
+        const vector a = rows[0];
+        const vector b = rows[1];
+        const vector c = rows[2];
+        const vector d = rows[3];
+        rows[0] = VECTOR_UNZIP_QUADS(a, b, 0);
+        rows[1] = VECTOR_UNZIP_QUADS(c, d, 0);
+        rows[2] = VECTOR_UNZIP_QUADS(a, b, 1);
+        rows[3] = VECTOR_UNZIP_QUADS(c, d, 1);
+    }
+}
+
+/* Which block of its group a lane must hold, for `in_order` to be right. */
+#define BLOCK_OF_LANE(i) ((((i) & 3) * QUADS) + ((i) >> 2))
+
+/* From a block in each lane, to the blocks one after another. */
+VECTOR_INLINE void in_order(vector out[16], const vector x[16])
+{
+    VECTOR_UNROLL
+    for (size_t row = 0; row < 4; row++) {
+        const vector *words = x + (4 * row);
+        const vector low[2] = {VECTOR_ZIP_WORDS(words[0], words[1], 0),
+                               VECTOR_ZIP_WORDS(words[2], words[3], 0)};
+        const vector high[2] = {VECTOR_ZIP_WORDS(words[0], words[1], 1),
+                                VECTOR_ZIP_WORDS(words[2], words[3], 1)};
+        out[row] = VECTOR_ZIP_PAIRS(low[0], low[1], 0);
+        out[4 + row] = VECTOR_ZIP_PAIRS(low[0], low[1], 1);
+        out[8 + row] = VECTOR_ZIP_PAIRS(high[0], high[1], 0);
+        out[12 + row] = VECTOR_ZIP_PAIRS(high[0], high[1], 1);
+    }
+    VECTOR_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        join_rows(out + (4 * i));
+    }
+}
+
+#else
+
+#define BLOCK_OF_LANE(i) 0
+
+VECTOR_INLINE void in_order(vector out[16], const vector x[16])
+{
+    VECTOR_UNROLL
+    for (size_t i = 0; i < 16; i++) {
+        out[i] = x[i];
+    }
+}
+
+#endif
+
+/* `sets` groups at once, from block `counter` on. `started` is the state after the three quarter
+ * rounds of the first round that the counter does not reach. */
+VECTOR_INLINE void by_lanes(uint8_t *out, const uint8_t *in, size_t sets, uint32_t mask,
+                            uint32_t counter, const uint32_t state[16], const vector started[16])
+{
+    const vector counters = VECTOR_OF(BLOCK_OF_LANE) + counter;
+    vector x[VECTOR_SETS][16];
+    VECTOR_UNROLL
+    for (size_t set = 0; set < sets; set++) {
+        VECTOR_UNROLL
+        for (size_t i = 0; i < 16; i++) {
+            x[set][i] = i == COUNTER ? counters + (uint32_t)(set * VECTOR_LANES) : started[i];
+        }
+        quarter_rounds(x[set], 0, 1, 0);
+        quarter_rounds(x[set], 0, 4, 1);
+    }
+    VECTOR_KEEP_LOOP
+    for (int left = DOUBLE_ROUNDS - 1; left > 0; left--) {
+        VECTOR_UNROLL
+        for (size_t i = 0; i < 2 * sets; i++) {
+            quarter_rounds(x[i & (sets - 1)], 0, 4, i >= sets);
+        }
+    }
+    VECTOR_UNROLL
+    for (size_t set = 0; set < sets; set++) {
+        vector stream[16];
+        VECTOR_UNROLL
+        for (size_t i = 0; i < 16; i++) {
+            x[set][i] +=
+                i == COUNTER ? counters + (uint32_t)(set * VECTOR_LANES) : VECTOR_SPLAT(state[i]);
+        }
+        in_order(stream, x[set]);
+        VECTOR_UNROLL
+        for (size_t i = 0; i < 16; i++) {
+            const size_t at = (set * GROUP) + (i * VECTOR_BYTES);
+            const vector mixed = (VECTOR_LOAD(in + at) ^ stream[i]) & mask;
+            VECTOR_STORE(out + at, mixed);
+        }
+    }
+}
+
+VECTOR_FUNCTION static void groups(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
+                                   const uint32_t state[16], uint32_t counter)
+{
+    vector started[16];
+    size_t at = 0;
+    VECTOR_UNROLL
+    for (size_t i = 0; i < 16; i++) {
+        started[i] = VECTOR_SPLAT(state[i]);
+    }
+    quarter_rounds(started, 1, 4, 0);
+    for (; len - at >= VECTOR_SETS * GROUP; at += VECTOR_SETS * GROUP) {
+        by_lanes(out + at, in + at, VECTOR_SETS, mask, counter, state, started);
+        counter += VECTOR_SETS * VECTOR_LANES;
+    }
+    _Static_assert(VECTOR_SETS <= 2, "at most one group is left");
+    if (VECTOR_SETS > 1 && at < len) {
+        by_lanes(out + at, in + at, 1, mask, counter, state, started);
+    }
+}
+
+#if VECTOR_LANES > 1
+
+#define ROW_SETS 3
+#define ROW_SET_BYTES (QUADS * BLOCK)
+#define IS_COUNTER(i) (((i) & 3) == 0)
+#define BLOCK_OF_QUAD(i) (IS_COUNTER(i) * ((i) >> 2))
+#define ALL_BUT_LANE_0(i) ((i) == 0 ? 0 : UINT32_MAX)
+
+/* Row 1 is the last to be ready, so the others are turned to meet it. */
+VECTOR_INLINE void double_round_of_rows(vector x[4])
+{
+    quarter_round(x, 0, 1, 2, 3);
+    x[0] = VECTOR_TURN_QUADS(x[0], 3);
+    x[2] = VECTOR_TURN_QUADS(x[2], 1);
+    x[3] = VECTOR_TURN_QUADS(x[3], 2);
+    quarter_round(x, 0, 1, 2, 3);
+    x[0] = VECTOR_TURN_QUADS(x[0], 1);
+    x[2] = VECTOR_TURN_QUADS(x[2], 3);
+    x[3] = VECTOR_TURN_QUADS(x[3], 2);
+}
+
+/* `sets` times QUADS blocks from `counter` on; but with `starts`, block 0 in place of the first. */
+VECTOR_INLINE size_t by_rows(uint8_t *out, size_t sets, uint32_t counter, int starts,
+                             const uint32_t state[16])
+{
+    vector input[ROW_SETS][4];
+    vector x[ROW_SETS][4];
+    VECTOR_UNROLL
+    for (size_t set = 0; set < sets; set++) {
+        const vector counters = VECTOR_SPLAT(counter + (set * QUADS)) & -VECTOR_OF(IS_COUNTER);
+        VECTOR_UNROLL
+        for (size_t row = 0; row < 4; row++) {
+            input[set][row] = VECTOR_REPEAT_QUAD(state + (4 * row));
+        }
+        input[set][3] += counters + VECTOR_OF(BLOCK_OF_QUAD);
+        if (set == 0 && starts) {
+            input[set][3] &= VECTOR_OF(ALL_BUT_LANE_0);
+        }
+        VECTOR_UNROLL
+        for (size_t row = 0; row < 4; row++) {
+            x[set][row] = input[set][row];
+        }
+    }
+    VECTOR_KEEP_LOOP
+    for (int left = DOUBLE_ROUNDS; left > 0; left--) {
+        VECTOR_UNROLL
+        for (size_t set = 0; set < sets; set++) {
+            double_round_of_rows(x[set]);
+        }
+    }
+    VECTOR_UNROLL
+    for (size_t set = 0; set < sets; set++) {
+        VECTOR_UNROLL
+        for (size_t row = 0; row < 4; row++) {
+            x[set][row] += input[set][row];
+        }
+        join_rows(x[set]);
+        VECTOR_UNROLL
+        for (size_t i = 0; i < 4; i++) {
+            VECTOR_STORE(out + (set * ROW_SET_BYTES) + (i * VECTOR_BYTES), x[set][i]);
+        }
+    }
+    return sets * ROW_SET_BYTES;
+}
+
+VECTOR_FUNCTION static size_t prepare(uint8_t *ready, size_t len, uint32_t counter,
+                                      const uint32_t state[16])
+{
+    size_t at = 0;
+    while (at < BLOCK + len) {
+        const size_t left = BLOCK + len - at;
+        const uint32_t first = counter - 1 + (uint32_t)(at >> 6);
+        /* One set is bound by latency, so none is left to run alone. */
+        if (left <= ROW_SET_BYTES) {
+            at += by_rows(ready + at, 1, first, at == 0, state);
+        } else if (left <= 2 * ROW_SET_BYTES || left > 3 * ROW_SET_BYTES) {
+            at += by_rows(ready + at, 2, first, at == 0, state);
+        } else {
+            at += by_rows(ready + at, 3, first, at == 0, state);
+        }
+    }
+    return at;
+}
+
+#else
+
+static size_t prepare(uint8_t *ready, size_t len, uint32_t counter, const uint32_t state[16])
+{
+    static const uint8_t zeros[BLOCK];
+    groups(ready, zeros, BLOCK, UINT32_MAX, state, 0);
+    if (len == 0) {
+        return BLOCK;
+    }
+    groups(ready + BLOCK, zeros, BLOCK, UINT32_MAX, state, counter);
+    return 2 * BLOCK;
+}
+
+#endif
+
+VECTOR_FUNCTION static void mix(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
+                                const uint8_t *stream)
+{
+    size_t at = 0;
+    for (; len - at >= VECTOR_BYTES; at += VECTOR_BYTES) {
+        const vector mixed = (VECTOR_LOAD(in + at) ^ VECTOR_LOAD(stream + at)) & mask;
+        VECTOR_STORE(out + at, mixed);
+    }
+    for (; len - at >= sizeof(uint64_t); at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        uint64_t pad = 0;
+        memcpy(&word, in + at, sizeof word);
+        memcpy(&pad, stream + at, sizeof pad);
+        word = (word ^ pad) & ((uint64_t)mask << 32 | mask);
+        memcpy(out + at, &word, sizeof word);
+    }
+    for (; at < len; at++) {
+        out[at] = (uint8_t)((in[at] ^ stream[at]) & mask);
+    }
+}
+
+const limbsmith_chacha20_kernel KERNEL = {GROUP, prepare, groups, mix};
