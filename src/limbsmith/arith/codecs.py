@@ -35,15 +35,22 @@ def unpack(builder: Builder, layout: Layout, words: Sequence[Word]) -> tuple[lis
     Montgomery's form, and for such a layout they may number one more."""
     field = layout.field
     starts = [limb.position for limb in encoding_shape(layout, builder.target.word_bits)]
-    limbs = [
-        _bit_field(builder, words, starts, position, width)
-        for position, width in zip(layout.positions, layout.widths, strict=True)
-    ]
+    limbs = in_limbs(builder, layout, words, starts)
     excess = _bit_field(builder, words, starts, field.bits, 8)
     canonical = builder.is_zero(builder.add(_reaches_p(builder, layout, limbs), excess))
     if layout.montgomery:
         return in_radix(builder, layout, words, starts), canonical
     return add_carry_out(builder, layout, limbs, excess), canonical
+
+
+def in_limbs(
+    builder: Builder, layout: Layout, words: Sequence[Word], starts: Sequence[int]
+) -> list[Word]:
+    """As much of an integer as lies below the top of the prime, from words at those positions."""
+    return [
+        _bit_field(builder, words, starts, position, width)
+        for position, width in zip(layout.positions, layout.widths, strict=True)
+    ]
 
 
 def in_radix(

@@ -103,7 +103,7 @@ class Columns:
             if column in shifts:
                 total = builder.shl(totals[column], shifts[column] - term.shift)
             else:
-                total = self._start(column, term.shift)
+                total = self.start(column, term.shift)
             totals[column], shifts[column] = self._accumulate(total, term), term.shift
         for column, total in totals.items():
             totals[column] = builder.shl(total, shifts.get(column, 0))
@@ -128,7 +128,8 @@ class Columns:
         steps.sort(key=lambda s: (s[1].column if self._by_column else 0, -s[1].shift, s[0]))
         return [step for _, step in steps]
 
-    def _start(self, column: int, shift: int) -> Word:
+    def start(self, column: int, shift: int) -> Word:
+        """Takes out a word from which a sum that lies so far up in the column can start."""
         addends = self._addends.get(column)
         if addends and shift == 0:
             return addends.pop(0)

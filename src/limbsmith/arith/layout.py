@@ -109,10 +109,13 @@ class Layout:
         return f"{self.count} {sign} limb{'s' * (self.count > 1)} in radix 2^{self.radix}{form}"
 
 
-def layouts_of(field: PrimeField, count: int) -> list[Layout]:
-    """Every layout for folding with this many limbs: exact or overshooting, unsigned or signed."""
+def layouts_of(field: PrimeField, count: int, widest: int = 0) -> list[Layout]:
+    """Every layout for folding with this many limbs: exact or overshooting, unsigned or signed;
+    and in the radix `widest`, if that leaves a top limb."""
     least = -(-field.bits // count)
-    spans = dict.fromkeys((field.bits, least * count, (least + 1) * count))
+    spans = dict.fromkeys(
+        (field.bits, least * count, (least + 1) * count, max(widest, least) * count)
+    )
     signs = (False, True) if field.c.bit_length() < least else (False,)
     layouts = [Layout(field, count, span, signed) for span in spans for signed in signs]
     # The top limb must dwarf a small c, or a carry round the top would not die out.

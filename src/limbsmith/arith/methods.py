@@ -14,6 +14,8 @@ ORDERS = ("scheduled", "schoolbook", "comba", "recursive")
 KARATSUBAS = ("karatsuba", "karatsuba-refined", "karatsuba-reduced")
 PRODUCTS = (*ORDERS, *KARATSUBAS)
 MAX_DEPTH = 6
+# It pays only in a sum of products.
+BY_PAIRS = "karatsuba-pairs"
 
 WORD_FOLDS = ("fold-words", "fold-bits")
 MONTGOMERY = ("montgomery-product", "montgomery-operand")
@@ -30,7 +32,7 @@ class Product:
     """`depth` levels of Karatsuba's method over products in the given order."""
 
     order: str
-    variant: Literal["plain", "refined", "reduced"] = "plain"
+    variant: Literal["plain", "refined", "reduced", "pairs"] = "plain"
     depth: int = 0
 
     def __str__(self) -> str:
@@ -44,11 +46,13 @@ def product_named(name: str) -> Product:
     key = name.strip().lower()
     if key in ORDERS:
         return Product(key)
+    if key == BY_PAIRS:
+        return Product(ORDERS[0], "pairs", 1)
     match = re.fullmatch(rf"karatsuba(-refined|-reduced)?(?:-([1-{MAX_DEPTH}]))?", key)
     if not match:
         raise InputError(
             f"unknown product {name[:40]!r}; the choices are {', '.join(PRODUCTS)}; "
-            f"a depth from -2 to -{MAX_DEPTH} may follow each karatsuba"
+            f"a depth from -2 to -{MAX_DEPTH} may follow each karatsuba; or {BY_PAIRS}"
         )
     depth = int(match[2] or 1)
     if match[1]:
@@ -114,4 +118,5 @@ def layouts_for(field: PrimeField, target: Target, reduction: str, count: int) -
         return [full] if count == -(-field.bits // target.word_bits) else []
     if montgomery:
         return montgomery_layouts(field, count, min(target.factor_bits, target.word_bits - 1))
-    return layouts_of(field, count)
+    # The high half of a product then lies at the foot of the next column.
+    return layouts_of(field, count, target.factor_bits * target.multiplies_in_halves)

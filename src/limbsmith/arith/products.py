@@ -22,8 +22,8 @@ Limbs = tuple[Word, ...]
 Sums = dict[int, tuple[int, Word]]
 
 
-def columns_for(builder: Builder, layout: Layout, method: Product) -> Columns:
-    scalar = method.order == "scheduled" and builder.target.lanes == 1
+def columns_for(builder: Builder, layout: Layout, method: Product, products: int = 1) -> Columns:
+    scalar = method.order == "scheduled" and builder.target.lanes == products == 1
     return Columns(builder, layout, by_column=scalar or method.order == "comba")
 
 
@@ -42,12 +42,7 @@ def multiply(
     if method.depth and algebra.halves(a, b):
         if method.variant == "reduced" and layout.montgomery:
             raise UnfitError("Montgomery's reduction cannot shorten a part of a product")
-        sums = algebra.words(karatsuba(algebra, a, b, method))
-        lacking = [-sums[i].lo if i in sums else 0 for i in range(max(sums, default=0) + 1)]
-        for column, k in enumerate(layout.bias([] if layout.signed else lacking)):
-            sums[column] = builder.add(sums.get(column, builder.const(0)), builder.const(k))
-        for column, total in sums.items():
-            columns.add_word(total, column)
+        add_biased(builder, layout, columns, algebra.words(karatsuba(algebra, a, b, method)))
         return
     scaler = _Scaler(builder)
     for i, j in _pairs(range(len(a)), range(len(b)), method.order == "recursive"):
@@ -62,6 +57,16 @@ def multiply(
         free = shift > 0 and builder.target.doubles_products
         scaled_x, scaled_y, shift = scaler.absorb(x, y, constant, shift - free)
         columns.add_product(scaled_x, scaled_y, layout.column_position(column) + shift + free)
+
+
+def add_biased(builder: Builder, layout: Layout, columns: Columns, given: dict[int, Word]) -> None:
+    """Adds words to their columns, with a multiple of p that keeps unsigned limbs from below 0."""
+    sums = dict(given)
+    lacking = [-sums[i].lo if i in sums else 0 for i in range(max(sums, default=0) + 1)]
+    for column, k in enumerate(layout.bias([] if layout.signed else lacking)):
+        sums[column] = builder.add(sums.get(column, builder.const(0)), builder.const(k))
+    for column, total in sums.items():
+        columns.add_word(total, column)
 
 
 def _pairs(rows: range, columns: range, by_quarters: bool) -> Iterator[tuple[int, int]]:

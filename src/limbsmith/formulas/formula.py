@@ -2,10 +2,11 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from limbsmith.fields.expressions import TESTS, Expr, nodes_of, variable
 from limbsmith.ir.program import PortKind
+from limbsmith.prove.claim import Shape
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Formula:
     inputs: Mapping[str, Expr]
     outputs: Mapping[str, Expr]
     kinds: Mapping[str, PortKind]
+    # For inputs that are no longer than p, the fields of bits that their words hold.
+    fields: Mapping[str, Shape] = field(default_factory=dict)
 
 
 def trace(name: str, function: Callable[..., Mapping[str, Expr]], **kinds: PortKind) -> Formula:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from limbsmith.arith import carries, codecs, montgomery, products
+from limbsmith.arith import carries, codecs, montgomery, products, sums
 from limbsmith.arith.builder import UnfitError, Word
 from limbsmith.arith.columns import Columns
 from limbsmith.arith.folds import FOLDS
@@ -47,6 +47,12 @@ class LimbElements(Elements):
             self._converted(node, limbs) if self._layout.montgomery else self.made(node, limbs, ())
         )
 
+    def from_fields(self, node: Expr, words: Sequence[Word], starts: Sequence[int]) -> Element:
+        """An integer no longer than p, from words that lie at the given bits and do not overlap."""
+        if self._layout.montgomery:
+            raise UnfitError("blocks are split only into limbs that fold")
+        return self.made(node, codecs.in_limbs(self.builder, self._layout, words, starts), ())
+
     def to_bytes(self, canonical: Element) -> Sequence[Word]:
         return codecs.pack(self.builder, self._layout, canonical.limbs)
 
@@ -65,17 +71,29 @@ class LimbElements(Elements):
     def product(
         self, node: Expr, operands: Sequence[Element], head_start: Sequence[int] = ()
     ) -> Element:
+        a, b, *addends = operands
+        return self.sum_of_products(node, [(a, b)], addends, head_start)
+
+    def sum_of_products(
+        self,
+        node: Expr,
+        pairs: Sequence[tuple[Element, Element]],
+        addends: Sequence[Element],
+        head_start: Sequence[int] = (),
+    ) -> Element:
         builder, layout, method = self.builder, self._layout, self._scheme.method
-        a, b, *rest = operands
-        addend: Sequence[Word] = rest[0].limbs if rest else ()
-        if head_start and not rest:
-            addend = [builder.const(k) for k in layout.bias(head_start, HEAD_START_GRANULE)]
-        columns = products.columns_for(builder, layout, method)
-        for column, x in enumerate(addend, layout.count * layout.montgomery):
-            columns.add_word(x, column)
+        rows = [addend.limbs for addend in addends]
+        if head_start and not addends:
+            rows = [tuple(map(builder.const, layout.bias(head_start, HEAD_START_GRANULE)))]
+        columns = products.columns_for(builder, layout, method, len(pairs))
+        for row in rows:
+            for column, x in enumerate(row, layout.count * layout.montgomery):
+                columns.add_word(x, column)
         fold = FOLDS.get(self._scheme.reduction)
+        factors = [(a.limbs, b.limbs) for a, b in pairs]
         folded = bool(fold and fold.in_factors)
-        products.multiply(builder, layout, columns, (a.limbs, b.limbs), method, folded=folded)
+        sums.add_products(builder, layout, columns, factors, method, folded=folded)
+        operands = [*(x for pair in pairs for x in pair), *addends]
         if fold is None:
             return self._cleared(node, columns, operands, 2 * layout.offset)
         return self.made(node, fold.finish(builder, layout, columns), operands, loose=True)

@@ -5,20 +5,23 @@ Each lane computes the whole formula for a job of its own.
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from limbsmith.arith import codecs
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.scheme import Scheme
 from limbsmith.fields.expressions import Expr, nodes_of, spell
-from limbsmith.formulas.elements import Element, Elements
+from limbsmith.formulas.elements import Element
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.limb_elements import LimbElements
-from limbsmith.formulas.word_elements import WordElements
+from limbsmith.formulas.sums import Terms, just_in_time, sums_in, terms_of
+from limbsmith.formulas.word_sums import SummingWordElements
 from limbsmith.ir.program import Port, Program, needed_for
 from limbsmith.prove.claim import Claim, Limb, Shape, Value
 
 CONDITION: Shape = (Limb(0, 0, 1),)
 _U32: Shape = (Limb(0, 0, 2**32 - 1),)
+_ENCODED = ("bytes", "shared")
 
 Minimums = tuple[int, ...]
 
@@ -78,7 +81,7 @@ class _Lowering:
         self._scheme = scheme
         self._ranges = ranges
         self._defers = defers_carries(scheme)
-        self._elements: Elements = (WordElements if scheme.target.carry_flags else LimbElements)(
+        self._elements = (SummingWordElements if scheme.target.carry_flags else LimbElements)(
             scheme
         )
         self._builder = self._elements.builder
@@ -91,25 +94,31 @@ class _Lowering:
         self._raw: dict[Expr, Element] = {}
         self._carried: dict[Expr, Element] = {}
         self._subtracted: dict[Expr, Minimums] = {}
+        # Montgomery's reduction of full words is woven into one product.
+        is_woven = scheme.target.carry_flags and scheme.layout.montgomery
+        self._sums = {} if is_woven else sums_in(self._nodes, self._is_open)
+        self._summed = {x for terms in self._sums.values() for x in (*terms.products, *terms.inner)}
 
     def run(self) -> Lowered:
         inputs = {name: self._input(name, node) for name, node in self._formula.inputs.items()}
         for node in self._nodes:
-            if node not in self._raw and not self._is_fused(node):
+            if node not in self._raw and node not in self._summed and not self._is_fused(node):
                 self._builder.phase = self._label(node)
                 self._raw[node] = self._build(node)
                 if self._is_due(node):
                     self._carry(node)
         outputs = {name: self._output(name, node) for name, node in self._formula.outputs.items()}
         ops, hints = self._builder.ops, self._builder.hints
-        live = needed_for(ops, (word for port, _ in outputs.values() for word in port.words))
+        results = {word for port, _ in outputs.values() for word in port.words}
+        live, assembly = needed_for(ops, results), self._scheme.target.carry_flags > 0
+        needed = tuple(op for op in ops if op.out in live)
         hinted = needed_for(ops, (word for hint in hints for word in hint.words))
         program = Program(
             self._formula.name,
             tuple(port for port, _ in inputs.values()),
             tuple(port for port, _ in outputs.values()),
-            tuple(op for op in ops if op.out in live),
-            assembly=self._scheme.target.carry_flags > 0,
+            just_in_time(needed, results) if self._sums and not assembly else needed,
+            assembly,
         )
         claim = Claim(
             self._scheme.layout.field.modulus,
@@ -123,18 +132,19 @@ class _Lowering:
     def _input(self, name: str, node: Expr) -> tuple[Port, Shape]:
         builder, layout = self._builder, self._scheme.layout
         kind = self._formula.kinds[name]
-        shape = {
-            "limbs": self._ranges.inputs.get(name, self._scheme.stored),
-            "bytes": codecs.encoding_shape(layout, builder.target.word_bits),
-            "u32": _U32,
-            "lanes": CONDITION,
-        }[kind]
+        usual = {"limbs": self._scheme.stored, "u32": _U32, "lanes": CONDITION}
+        encoding = codecs.encoding_shape(layout, builder.target.word_bits)
+        fields = self._formula.fields.get(name)
+        shape = fields or self._ranges.inputs.get(name) or usual.get(kind, encoding)
         builder.phase = ""
         words = [builder.input(x.lo, x.hi, 1 if kind == "lanes" else None) for x in shape]
         self._raw[node] = Element(node, tuple(words), total=shape[-1].total)
         if kind == "u32":
             self._raw[node] = self._elements.from_u32(node, words[0])
-        if kind == "bytes":
+        if fields:
+            builder.phase = f"split {name}"
+            self._raw[node] = self._elements.from_fields(node, words, [x.position for x in shape])
+        elif kind in _ENCODED:
             builder.phase = f"unpack {name}"
             # This is a fact about the words as given, so it is stated before the limbs are.
             for test in self._users.get(node, ()):
@@ -150,7 +160,7 @@ class _Lowering:
         if kind == "lanes":
             x = self._raw[node]
             limbs, shape = list(x.limbs), CONDITION
-        elif kind == "bytes":
+        elif kind in _ENCODED:
             x = self._canonical(node)
             builder.phase = f"pack {name}"
             limbs = list(self._elements.to_bytes(x))
@@ -167,7 +177,7 @@ class _Lowering:
             x = self._carry(node)
             limbs, shape = list(x.limbs), self._scheme.stored
         port = Port(name, kind, tuple(limb.id for limb in limbs))
-        return port, Value(shape, node, kind == "bytes", x.via)
+        return port, Value(shape, node, kind in _ENCODED, x.via)
 
     def _build(self, node: Expr) -> Element:
         elements = self._elements
@@ -176,6 +186,8 @@ class _Lowering:
                 return elements.constant(node)
             case "mul":
                 return self._product(node, node.args, ())
+            case "add" if node in self._sums:
+                return self._sum(node)
             case "add":
                 for product, addend in (node.args[::-1], node.args):
                     if self._is_fused(product):
@@ -209,6 +221,44 @@ class _Lowering:
             lambda arg: self._factor(arg) if arg in factors else self._addend(arg),
             lambda operands: self._elements.product(node, operands, head_start),
         )
+
+    def _sum(self, node: Expr) -> Element:
+        """With one carry for all its products. If they are too many for the accumulators, a part
+        of the sum that holds about half of them is computed first."""
+        while True:
+            terms = terms_of(node, self._is_open)
+            try:
+                return self._sum_at_once(node, terms)
+            except UnfitError:
+                if len(terms.products) < 2 and not terms.inner:
+                    raise
+            part = min((*terms.inner, *terms.products), key=partial(self._imbalance, terms))
+            phase, self._builder.phase = self._builder.phase, self._label(part)
+            self._raw[part] = self._sum(part) if part.kind == "add" else self._build(part)
+            self._builder.phase = phase
+
+    def _imbalance(self, whole: Terms, part: Expr) -> int:
+        held = len(terms_of(part, self._is_open).products) if part.kind == "add" else 1
+        return abs(2 * held - len(whole.products))
+
+    def _sum_at_once(self, node: Expr, terms: Terms) -> Element:
+        factors = [arg for product in terms.products for arg in product.args]
+        elements, count = self._elements, len(factors)
+
+        def build(x: list[Element]) -> Element:
+            if count > 2 or len(x) > count + 1:
+                pairs = list(zip(x[:count:2], x[1:count:2], strict=True))
+                return elements.sum_of_products(node, pairs, x[count:])
+            return elements.product(node, x)
+
+        def form(arg: Expr) -> Element:
+            return self._factor(arg) if arg in factors else self._addend(arg)
+
+        if not factors and not terms.inner:
+            return self._fitted(node.args, form, lambda x: elements.add(node, *x))
+        if not factors:
+            raise UnfitError("there is no product to accumulate onto")
+        return self._fitted((*factors, *terms.addends), form, build)
 
     def _fitted(
         self,
@@ -260,6 +310,10 @@ class _Lowering:
         shared = len(users) != 1 or node in self._formula.outputs.values()
         return not shared and users[0].kind in ("add", "sub")
 
+    def _is_open(self, node: Expr) -> bool:
+        """Whether a sum may take this node apart: it is not computed, and nothing else needs it."""
+        return node not in self._raw and self._is_only_summed(node)
+
     def _is_fused(self, node: Expr) -> bool:
         """Whether this product is accumulated straight onto the value that it is added to."""
         if node.kind != "mul" or not self._is_only_summed(node):
@@ -282,6 +336,8 @@ class _Lowering:
         if not node.args:
             return ""
         equation = spell(node, self._names)
+        if node in self._sums:
+            equation = f"a sum of {len(self._sums[node].products)} products"
         outputs = (name for name, output in self._formula.outputs.items() if output is node)
         name = next(outputs, f"v{len(self._names) + 1}")
         self._names[node] = f"{name}'" if name in self._formula.inputs else name
