@@ -44,4 +44,14 @@ static inline int limbsmith_code_if_zero(const uint8_t *bytes, size_t n, int cod
     return -(int)limbsmith_barrier((any - 1) >> 31) & code;
 }
 
+/* `code` if the two differ anywhere, and 0 otherwise. */
+static inline int limbsmith_code_if_unequal(const uint8_t *a, const uint8_t *b, size_t n, int code)
+{
+    uint32_t any = 0;
+    for (size_t i = 0; i < n; i++) {
+        any |= (uint32_t)(a[i] ^ b[i]);
+    }
+    return -(int)limbsmith_barrier((0 - any) >> 31) & code;
+}
+
 #endif

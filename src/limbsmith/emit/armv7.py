@@ -6,6 +6,7 @@ The compiler chooses the integer registers. Whatever is not an element passes th
 from collections.abc import Iterator
 
 from limbsmith.arith.scheme import Scheme
+from limbsmith.emit.encodings import places_of
 from limbsmith.ir.program import Port, Program
 from limbsmith.schedule.armv7.instructions import (
     CONSTANTS,
@@ -20,7 +21,7 @@ _LANES, _LANE_BYTES = 2, 4
 
 
 def neon_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> Iterator[str]:
-    listing, size = assemble(program), scheme.layout.field.byte_length
+    listing = assemble(program)
 
     def pointer(base: str) -> str:
         return f"&state->{base}" if base in state else base
@@ -33,13 +34,12 @@ def neon_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> Iter
     if listing.tabled:
         yield f"const void *{POINTERS}[] = {{{', '.join(map(pointer, listing.tabled))}}};"
     for port in program.inputs:
-        for cell, lane, piece in _cells(port, listing, size, is_output=False):
+        for cell, lane, piece in _cells(program, port, listing, scheme, is_output=False):
             values = {
-                "bytes": f"(uint32_t)@_read({piece})",
                 "u32": port.name,
                 "lanes": f"0u - ({port.name} >> {lane} & 1u)",
             }
-            yield f"{cell} = {values[port.kind]};"
+            yield f"{cell} = {values.get(port.kind, f'(uint32_t)@_read({piece})')};"
     bases = _bases(program, listing)
     for port in program.inputs:
         if port.kind == "limbs" and port.name not in (*bases, *listing.tabled, *state):
@@ -47,17 +47,17 @@ def neon_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> Iter
     yield from _statement(listing, {base: pointer(base) for base in bases})
     conditions = []
     for port in program.outputs:
-        for cell, lane, piece in _cells(port, listing, size, is_output=True):
+        for cell, lane, piece in _cells(program, port, listing, scheme, is_output=True):
             if port.kind == "lanes":
                 conditions.append(f"({cell} & {1 << lane}u)")
-            else:
+            elif port.kind == "bytes" or lane == 0:
                 yield f"@_write({piece}, {cell});"
     if conditions:
         yield f"return ({' | '.join(conditions)});"
 
 
 def _cells(
-    port: Port, listing: Listing, size: int, *, is_output: bool
+    program: Program, port: Port, listing: Listing, scheme: Scheme, *, is_output: bool
 ) -> Iterator[tuple[str, int, str]]:
     """For a port that passes through the frame: each lane of each word there, the lane's number,
     and the address and length of its bytes if the port is an encoding."""
@@ -65,9 +65,9 @@ def _cells(
         return
     first = listing.passed[port.name, is_output] // _LANE_BYTES
     for index in range(len(port.words)):
-        start = index * _LANE_BYTES
+        places = places_of(program, port, index, scheme.target, scheme.layout.field.byte_length)
         for lane in range(_LANES):
-            piece = f"{port.name} + {lane * size + start}, {min(_LANE_BYTES, size - start)}"
+            piece = places[lane % len(places)]
             yield f"{FRAME}[{first + index * _LANES + lane}]", lane, piece
 
 

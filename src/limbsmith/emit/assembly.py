@@ -1,6 +1,6 @@
 """Prints the body of a Program whose registers we allocate, as one statement of inline assembly.
 
-Encodings pass through arrays of words.
+Encodings pass through arrays of words. Blocks are read in place, on little-endian CPUs.
 """
 
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from limbsmith.arith.scheme import Scheme
 from limbsmith.emit import a64, x86
 from limbsmith.emit.dialect import Dialect
+from limbsmith.emit.encodings import places_of
 from limbsmith.ir.program import Port, Program
 from limbsmith.schedule.back_ends import assemble
 from limbsmith.schedule.registers import Listing
@@ -22,10 +23,14 @@ def assembly_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> 
     listing = assemble(program, scheme.target, state)
     dialect = _DIALECTS[scheme.target.back_end]
     size = scheme.layout.field.byte_length
+
+    def places(port: Port) -> list[str]:
+        return [places_of(program, port, i, scheme.target, size)[0] for i in range(len(port.words))]
+
     values = {name: f"(uintptr_t){name}" for name in listing.parameters}
     for port in (*program.inputs, *program.outputs):
-        if port.kind == "bytes":
-            reads = ", ".join(f"@_read({place})" for place in _places(port, size))
+        if port.kind in ("bytes", "shared"):
+            reads = ", ".join(f"@_read({place})" for place in places(port))
             initial = f"{{{reads}}}" if port in program.inputs else "{0}"
             yield f"uint64_t {port.name}_words[{len(port.words)}] = {initial};"
             values[port.name] = f"(uintptr_t){port.name}_words"
@@ -47,8 +52,8 @@ def assembly_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> 
     yield f"    ) : {', '.join(operands)}"
     yield "    : : " + ", ".join(f'"{name}"' for name in (*spoilt, "cc", "memory")) + ");"
     for port in program.outputs:
-        if port.kind == "bytes":
-            for index, place in enumerate(_places(port, size)):
+        if port.kind in ("bytes", "shared"):
+            for index, place in enumerate(places(port)):
                 yield f"@_write({place}, {port.name}_words[{index}]);"
     if returns:
         yield "return (unsigned)condition;"
@@ -56,10 +61,6 @@ def assembly_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> 
 
 def _bound(variable: str, register: str, dialect: Dialect) -> str:
     return f'register {dialect.register_type} {variable} __asm__("{register}")'
-
-
-def _places(port: Port, size: int) -> Iterator[str]:
-    return (f"{port.name} + {start}, {min(8, size - start)}" for start in range(0, size, 8))
 
 
 def _text(listing: Listing, dialect: Dialect) -> Iterator[str]:

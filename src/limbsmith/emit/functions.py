@@ -68,7 +68,7 @@ def contract(
 
     def spelled(port: Port | Variable, shape: Shape) -> str:
         if port.kind != "limbs":
-            return {"bytes": "bytes", "u32": "any value", "lanes": "a bit per lane"}[port.kind]
+            return {"u32": "any value", "lanes": "a bit per lane"}.get(port.kind, "bytes")
         return "stored limbs" if shape == scheme.stored else ranges(shape)
 
     return comment(

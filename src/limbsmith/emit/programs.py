@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterator
 from limbsmith.arith.scheme import Scheme
 from limbsmith.emit.armv7 import neon_lines
 from limbsmith.emit.assembly import assembly_lines
+from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
+from limbsmith.emit.shorthand import AGAIN, HELD, LOAD, STORE, abbreviated, macro_for
+from limbsmith.ir.hoisting import KEPT
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
 from limbsmith.ir.program import Port, Program
 from limbsmith.prove.claim import Proof
@@ -83,14 +86,15 @@ def program_body(program: Program, scheme: Scheme, state: State = NO_STATE) -> s
 
 
 def spelling(op: Op, args: list[str], target: Target) -> str:
-    """The C expression for an operation that has arguments."""
+    """The C expression for an operation that has arguments, with the macros of `shorthand`."""
     if op.kind in MULTIPLIES and op.imm != target.factor_bits:
         raise ValueError(f"the multiplier of {target.name} does not read {op.imm} bits")
     if op.kind == "pick" and target.syntax.pick:
         return target.syntax.pick(tuple(picked(op.imm, target.lanes))).format(*args)
     if op.kind == "copy" or (op.kind in ("shl", "shr", "sar") and op.imm == 0):
         return args[0]
-    return target.syntax.ops[op.kind, op.width].format(*args, imm=op.imm)
+    text = abbreviated(macro_for(op.kind, op.width), target.syntax.ops[op.kind, op.width])
+    return text.format(*args, imm=op.imm)
 
 
 class _Printer:
@@ -127,7 +131,8 @@ class _Printer:
             # Loaded from memory, they cost no arithmetic port and cannot be strength-reduced.
             yield f"const uint{self._target.word_bits}_t *k = constants;"
             yield 'LIMBSMITH_HIDE("+r", k);'
-        if self._target.lanes > 1 and any(port.kind == "bytes" for port in self._program.outputs):
+        encodes = any(port.kind in ("bytes", "shared") for port in self._program.outputs)
+        if self._target.lanes > 1 and encodes:
             yield f"uint{self._target.word_bits}_t lane[{self._target.lanes}];"
         announced = {""}
         for index, op in enumerate(ops):
@@ -135,11 +140,11 @@ class _Printer:
                 announced.add(op.phase)
                 yield f"/* {op.phase} */"
             for word in self._reloads.get(op.out, ()):
-                # Through a pointer that it cannot recognise, the compiler must really load again.
-                hide = f'LIMBSMITH_HIDE("+r", {self._pointers[word]});'
-                yield f"{hide} t{word} = {self._value(defined[word])};"
-            pin = self._syntax.pin.format(f"t{op.out}") if op.args and op.width > 1 else ""
-            yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)}; {pin}".rstrip()
+                yield f"{AGAIN}(t{word}, {self._pointers[word]}, {self._value(defined[word])});"
+            if self._syntax.pin and op.args and op.width > 1:
+                yield f"{HELD}(t{op.out}, {self._value(op)});"
+            else:
+                yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)};"
             for port, position in stores.get(index, ()):
                 yield from self._store(port, position)
         for port in self._program.outputs:
@@ -164,7 +169,10 @@ class _Printer:
         return stores
 
     def _may_overlap(self, result: Port, position: int, source: Port, index: int) -> bool:
-        if source.kind in ("u32", "lanes"):
+        if source.kind in ("u32", "lanes", "blocks", "shared") or KEPT in (
+            result.name,
+            source.name,
+        ):
             return False
         if result.name in self._state and source.name in self._state:
             return result.name == source.name and position == index
@@ -185,39 +193,47 @@ class _Printer:
             splat = syntax.wide_splat if op.width > self._target.word_bits else ""
             return (splat or syntax.splat).format(_literal(op, syntax.types[op.width]))
         port, index = self._sources[op.out]
+        if port.name == KEPT:
+            return f"{KEPT}->t{op.out}"
         if port.kind == "limbs":
-            return syntax.load.format(self._address(port, index))
-        if port.kind == "bytes":
-            start, count = self._bytes(index)
-            cast = "long long" if self._target.lanes > 1 else syntax.types[op.width]
-            reads = (
-                f"({cast})@_read({port.name} + {lane * self._size + start}, {count})"
-                for lane in range(self._target.lanes)
-            )
-            return syntax.from_lanes.format(", ".join(reads))
-        return (syntax.splat if port.kind == "u32" else syntax.to_condition).format(port.name)
+            return abbreviated(LOAD, syntax.load).format(self._address(port, index))
+        if port.kind in ("u32", "lanes"):
+            return (syntax.splat if port.kind == "u32" else syntax.to_condition).format(port.name)
+        return self._decoded(port, index)
+
+    def _decoded(self, port: Port, index: int) -> str:
+        target, syntax = self._target, self._syntax
+        load = target.block_load(len(port.words) * target.word_bits)
+        places = places_of(self._program, port, index, target, self._size)
+        if port.kind == "blocks" and load:
+            group = places_of(self._program, port, 0, target, self._size)[0]
+            return load.words[index].format(group.partition(",")[0])
+        if port.kind == "shared":
+            return syntax.splat.format(f"(uint{target.word_bits}_t)@_read({places[0]})")
+        cast = "long long" if target.lanes > 1 else syntax.types[target.word_bits]
+        return syntax.from_lanes.format(", ".join(f"({cast})@_read({x})" for x in places))
 
     def _store(self, port: Port, index: int) -> Iterator[str]:
         word, lanes = f"t{port.words[index]}", self._target.lanes
+        store = abbreviated(STORE, self._syntax.store)
+        if port.name == KEPT:
+            yield f"{KEPT}->{word} = {word};"
+            return
         if port.kind == "limbs":
-            yield f"{self._syntax.store.format(self._address(port, index), word)};"
+            yield f"{store.format(self._address(port, index), word)};"
             return
-        start, count = self._bytes(index)
+        places = places_of(self._program, port, index, self._target, self._size)
         if lanes == 1:
-            yield f"@_write({port.name} + {start}, {count}, {word});"
+            yield f"@_write({places[0]}, {word});"
             return
-        yield f"{self._syntax.store.format('lane', word)};"
+        yield f"{store.format('lane', word)};"
         # Left as a loop, these become a slow scatter.
-        for lane in range(lanes):
-            yield f"@_write({port.name} + {lane * self._size + start}, {count}, lane[{lane}]);"
+        for lane, place in enumerate(places):
+            yield f"@_write({place}, lane[{lane}]);"
 
     def _address(self, port: Port, index: int) -> str:
         element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"
         return f"{element}opaque + {index * self._target.lanes}"
-
-    def _bytes(self, index: int) -> tuple[int, int]:
-        step = self._target.word_bits // 8
-        return index * step, min(step, self._size - index * step)
 
 
 def _literal(op: Op, type_name: str = "") -> str:

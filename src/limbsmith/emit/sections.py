@@ -8,6 +8,7 @@ from limbsmith.emit.divsteps import divstep_functions
 from limbsmith.emit.functions import Function, State, feature_helpers
 from limbsmith.emit.programs import program_function
 from limbsmith.emit.routines import routine_function, staged_function
+from limbsmith.emit.shorthand import with_shorthand
 from limbsmith.plan.module import Module
 from limbsmith.prove.claim import StagedProof
 from limbsmith.targets.target import Target
@@ -82,6 +83,7 @@ def with_helpers(code: str, target: Target) -> str:
     own = {**feature_helpers(target.syntax), **target.syntax.helpers}
     helpers: Mapping[str, str] = {**own, **programs.HELPERS, **own}
     includes = "".join(f"#include <{header}>\n" for header in target.syntax.includes)
+    code = with_shorthand(code, target)
     used = [text for name, text in helpers.items() if name in code]
     return "\n".join([includes, *used, code] if includes else [*used, code])
 

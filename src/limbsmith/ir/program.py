@@ -6,7 +6,9 @@ from typing import Literal
 
 from limbsmith.ir.ops import Op, well_typed
 
-PortKind = Literal["limbs", "bytes", "u32", "lanes"]
+PortKind = Literal["limbs", "bytes", "u32", "lanes", "blocks", "shared"]
+# All the ports of blocks lie behind one pointer, one after another.
+BLOCKS = "blocks"
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,8 @@ class Port:
 
     `limbs` is an element in memory; `bytes` a little-endian encoding for each lane, cut into whole
     words and a last part; `u32` one integer for all lanes; `lanes` one condition for each lane.
+    `blocks` is a block of whole words for each lane, in the order in which the target loads them.
+    `shared` is one encoding: every lane reads it, and lane 0 writes it.
     """
 
     name: str
@@ -32,6 +36,11 @@ class Program:
     outputs: tuple[Port, ...]
     ops: tuple[Op, ...]
     assembly: bool = False
+
+
+def group_of(program: Program, port: Port) -> int:
+    """How many ports of blocks come before this one."""
+    return [each for each in program.inputs if each.kind == "blocks"].index(port)
 
 
 def first_malformed(ops: Iterable[Op]) -> Op | None:

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, geometric_mean
 
 from limbsmith.ir.ops import MULTIPLIES, PAIRS
@@ -17,6 +17,7 @@ from limbsmith.targets.target import Target
 
 # A Program with more elements than this is costed as if they were members of one structure.
 _SEPARATE_ELEMENTS = 4
+_STEADY_PASSES = 2
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,48 @@ def _cycles(program: Program, target: Target) -> tuple[dict[str, Cycles], int]:
         pipeline.name: Cycles(_latency(stream, pipeline), _throughput(stream, pipeline))
         for pipeline in pipelines_of(target)
     }, spills
+
+
+def pass_cycles(program: Program, target: Target) -> dict[str, float]:
+    """On each core, the cycles for each pass of a loop in which a pass reads the ports that the one
+    before it wrote."""
+    if target.back_end == armv7.BACK_END:
+        return {name: cycles.latency for name, cycles in _cycles(program, target)[0].items()}
+    once, again = _passes(program, target, 1), _passes(program, target, 1 + _STEADY_PASSES)
+    return {
+        pipeline.name: max(
+            _throughput(once, pipeline),
+            (_latency(again, pipeline) - _latency(once, pipeline)) / _STEADY_PASSES,
+        )
+        for pipeline in pipelines_of(target)
+    }
+
+
+def _passes(program: Program, target: Target, count: int) -> list[Instruction]:
+    if program.assembly:
+        listing = assemble(program, target, tuple(port.name for port in program.outputs))
+        return replace(listing, lines=listing.lines * count).stream()
+    stream = with_spills(program, target)[0]
+    read = {port.name: port.words for port in program.inputs}
+    fed = {
+        word: result
+        for port in program.outputs
+        for word, result in zip(read.get(port.name, ()), port.words, strict=False)
+    }
+    later = [replace(x, args=(fed[x.out],)) if x.out in fed else x for x in stream]
+    return stream + later * (count - 1)
+
+
+def spilled_bytes(program: Program, target: Target) -> int:
+    """The stack that the spills of a Program take, if no two of them share a place."""
+    if target.back_end == armv7.BACK_END:
+        return armv7.assemble(program).frame
+    if program.assembly:
+        return assemble(program, target).frame
+    results = {word for port in program.outputs for word in port.words}
+    stores = (x for x in with_spills(program, target)[0] if x.work == "store")
+    register = max(target.vector_bytes, target.register_bits * target.lanes // 8)
+    return register * sum(x.args[0] not in results for x in stores)
 
 
 def stays_decoded(program: Program, target: Target) -> bool:

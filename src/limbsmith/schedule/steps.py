@@ -9,10 +9,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from limbsmith.ir.ops import PAIRS, Op, low
-from limbsmith.ir.program import Port, Program
+from limbsmith.ir.program import BLOCKS, Port, Program, group_of
 
 STATE = "state"
 UNUSED = -1
+_IN_MEMORY = ("limbs", "bytes", "blocks", "shared")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,17 +57,22 @@ def steps_of(
             aliases[op.out] = aliases.get(op.args[0], op.args[0])
     parameters = {STATE: -2} if state else {}
     for port in (*program.outputs, *program.inputs):
-        if port.kind in ("limbs", "bytes") and port.name not in state:
+        if port.kind == "blocks":
+            parameters.setdefault(BLOCKS, -2 - len(parameters))
+        elif port.kind in _IN_MEMORY and port.name not in state:
             parameters.setdefault(port.name, -2 - len(parameters))
         elif port in program.inputs and port.name not in state:
             parameters[port.name] = port.words[0]
 
     def place(port: Port, index: int) -> tuple[int, int]:
+        if port.kind == "blocks":
+            words = group_of(program, port) * len(port.words) + index
+            return parameters[BLOCKS], words * word_bits // 8
         member = list(state).index(port.name) if port.name in state else 0
         pointer = parameters[STATE if port.name in state else port.name]
         return pointer, (member * len(port.words) + index) * word_bits // 8
 
-    stored = [port for port in program.inputs if port.kind in ("limbs", "bytes")]
+    stored = [port for port in program.inputs if port.kind in _IN_MEMORY]
     behind = {word: place(port, i) for port in stored for i, word in enumerate(port.words)}
     steps = arrange(_arithmetic(program, word_bits, aliases))
     results = {port: [aliases.get(word, word) for word in port.words] for port in program.outputs}

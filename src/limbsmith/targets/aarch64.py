@@ -10,7 +10,7 @@ from limbsmith.targets.portable import PORTABLE64
 AARCH64 = replace(
     PORTABLE64,
     name="aarch64",
-    summary="any AArch64; full words, one carry flag",
+    summary="little-endian AArch64; full words, one carry flag",
     level=7,
     registers=28,
     unit="a64",
@@ -20,6 +20,7 @@ AARCH64 = replace(
     slow_products=True,
     back_end="a64",
     syntax=replace(
-        PORTABLE64.syntax, guard="defined(__aarch64__) && defined(__GNUC__) && !defined(__ILP32__)"
+        PORTABLE64.syntax,
+        guard="defined(__AARCH64EL__) && defined(__GNUC__) && !defined(__ILP32__)",
     ),
 )

@@ -123,6 +123,10 @@ class Target:
     def registers_for(self, width: int) -> int:
         return -(-width // (self.register_bits or self.word_bits))
 
+    def block_load(self, block_bits: int) -> BlockLoad | None:
+        load = self.syntax.blocks
+        return load if load and len(load.words) * self.word_bits == block_bits else None
+
     def offers(self, kind: Kind, width: int) -> bool:
         return (kind, width) in self.syntax.ops
 

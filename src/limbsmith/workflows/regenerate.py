@@ -13,6 +13,7 @@ from limbsmith.emit.dispatch import dispatch_files, paths_file
 from limbsmith.emit.files import kernel_files
 from limbsmith.emit.tables import table_files
 from limbsmith.targets import TARGETS, target_named
+from limbsmith.workflows.hashes import HashKernel, read_hashes
 from limbsmith.workflows.kernels import (
     Kernel,
     library_targets,
@@ -26,7 +27,9 @@ _PREFIX = "limbsmith"
 _COMMAND = "make generated"
 
 
-def _files_of(kernel: Kernel) -> dict[str, str]:
+def _files_of(kernel: Kernel | HashKernel) -> dict[str, str]:
+    if isinstance(kernel, HashKernel):
+        return kernel.files(_PREFIX, _COMMAND)
     stem = f"{kernel.name}_{target_named(kernel.target).identifier}"
     return kernel_files(_PREFIX, stem, plan_kernel(kernel).module, _COMMAND)
 
@@ -35,7 +38,8 @@ def library_files(
     lib: Path, targets: Collection[str] = (), names: Collection[str] = ()
 ) -> dict[str, str]:
     """The contents of lib/generated; with `targets` or `names`, only such kernels and tables."""
-    kernels = [kernel for kernel in read_kernels(lib) if not names or kernel.name in names]
+    listed: list[Kernel | HashKernel] = [*read_kernels(lib), *read_hashes(lib)]
+    kernels = [kernel for kernel in listed if not names or kernel.name in names]
     files = dispatch_files(_PREFIX, library_targets(lib), _COMMAND)
     for name in dict.fromkeys(kernel.name for kernel in kernels):
         own = [target_named(kernel.target) for kernel in kernels if kernel.name == name]

@@ -1,0 +1,120 @@
+/* A short message goes block by block. A longer one repays the powers of the key, with which many
+ * blocks share a carry: a few of them for a medium length, and more for a long one. */
+#include "absorb.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include "limbsmith.h"
+#include "paths.h"
+#include "secret.h"
+
+/* How much stack to wipe: the frames of the hand-written C, and what a kernel takes. Compilers
+ * spill more than the generator would, and without optimisation they copy each word several times.
+ */
+#define FRAMES 384
+#define SPILL_FACTOR 1
+#define SLACK 128
+#define UNOPTIMISED_FACTOR 5
+
+/* Where there is none, `lanes` is 0. */
+struct path {
+    size_t lanes, least;
+    void (*by_block)(uint8_t *, const uint8_t *, const uint8_t *, size_t, const uint8_t *);
+    void (*by_group)(uint8_t *, const uint8_t *, const uint8_t *, size_t);
+    limbsmith_wiper wiper;
+};
+
+enum { SHORT, MEDIUM, LONG, TIERS };
+
+/* These definitions are tentative: those that get no instance stay zero. */
+#define NO_PATHS(level, LEVEL, name, portable)                                                     \
+    static const struct path level##_short_path, level##_medium_path, level##_long_path;
+#define ADDRESSES(level, LEVEL, name, portable)                                                    \
+    {&level##_short_path, &level##_medium_path, &level##_long_path},
+LIMBSMITH_EACH_LEVEL(NO_PATHS)
+static const struct path *const PATHS[][TIERS] = {LIMBSMITH_EACH_LEVEL(ADDRESSES)};
+
+#define LIMBSMITH_PATH "poly1305/path.h"
+#define ABSORB by_block
+#define TIER(name) PATH(short_##name)
+#include "poly1305_short_paths.h"
+#undef ABSORB
+#undef TIER
+#define ABSORB by_group
+#define TIER(name) PATH(medium_##name)
+#include "poly1305_medium_paths.h"
+#undef TIER
+#define TIER(name) PATH(long_##name)
+#include "poly1305_long_paths.h"
+
+/* The highest level that can run and has a kernel of this tier, or a short one. Every level that
+ * has a medium kernel has a long one. */
+static unsigned find_level(unsigned tier)
+{
+    unsigned level = LIMBSMITH_LEVEL_COUNT - 1;
+    while (level > 0 && !((PATHS[level][tier]->lanes || PATHS[level][SHORT]->lanes) &&
+                          limbsmith_can_run((limbsmith_level)level))) {
+        level--;
+    }
+    return level;
+}
+
+/* A short message cannot afford that search. Threads that race here store the same answer. */
+static inline const struct path *const *paths_for(unsigned tier)
+{
+    static const struct path *const *_Atomic known[TIERS];
+    const struct path *const *paths = atomic_load_explicit(&known[tier], memory_order_relaxed);
+    if (paths == NULL) {
+        paths = PATHS[find_level(tier)];
+        atomic_store_explicit(&known[tier], paths, memory_order_relaxed);
+    }
+    return paths;
+}
+
+static const struct path *by_group_for(size_t len)
+{
+    const struct path *const *paths = paths_for(LONG);
+    for (unsigned tier = LONG; tier > SHORT; tier--) {
+        if (paths[tier]->lanes && len >= paths[tier]->least) {
+            return paths[tier];
+        }
+    }
+    return NULL;
+}
+
+static const limbsmith_wiper *deeper(const limbsmith_wiper *known, const struct path *path)
+{
+    return known != NULL && known->depth > path->wiper.depth ? known : &path->wiper;
+}
+
+const limbsmith_wiper *limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES],
+                                                 const uint8_t r[16], const uint8_t *msg,
+                                                 size_t len, const limbsmith_wiper *deepest)
+{
+    const struct path *plain = paths_for(SHORT)[SHORT];
+    const struct path *grouped = by_group_for(len);
+    const size_t rest = len & (POLY1305_BLOCK - 1);
+    size_t blocks = len >> 4;
+    uint8_t last[POLY1305_BLOCK] = {0};
+
+    deepest = deeper(deepest, plain);
+    if (rest > 0) {
+        memcpy(last, msg + (len - rest), rest);
+        last[rest] = 1;
+    }
+    if (grouped != NULL) {
+        /* Blocks that fill no group go first, while the CPU can work out the powers beside them. */
+        const size_t odd = blocks & (grouped->lanes - 1);
+        if (odd > 0) {
+            plain->by_block(sum, r, msg, odd, NULL);
+        }
+        grouped->by_group(sum, r, msg + (odd * POLY1305_BLOCK), blocks - odd);
+        deepest = deeper(deepest, grouped);
+        blocks = 0;
+    }
+    if (blocks > 0 || rest > 0) {
+        plain->by_block(sum, r, msg, blocks, rest > 0 ? last : NULL);
+    }
+    return deepest;
+}

@@ -1,0 +1,148 @@
+/* Poly1305 (Bernstein, 2005; RFC 8439): at once, in padded pieces, and as a stream. */
+#include "poly1305.h"
+
+#include <string.h>
+
+#include "absorb.h"
+#include "limbsmith.h"
+#include "secret.h"
+
+#define TAG_BYTES ((size_t)LIMBSMITH_POLY1305_TAG_BYTES)
+#define KEY_BYTES ((size_t)LIMBSMITH_POLY1305_KEY_BYTES)
+/* Short pieces are gathered into so many bytes, and absorbed together. */
+#define GATHERED (6 * POLY1305_BLOCK)
+
+/* A stream's first word counts the bytes that wait in its buffer. They are absorbed only once there
+ * are enough to repay the powers of the key. */
+enum { SUM_AT = 8, KEY_AT = 32, BUFFER_AT = 128 };
+#define CAPACITY ((size_t)LIMBSMITH_POLY1305_STATE_BYTES - BUFFER_AT)
+
+static uint32_t word_at(const uint8_t *in)
+{
+    return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;
+}
+
+/* tag = sum + s, modulo 2^128. */
+static inline void finish(uint8_t *tag, const uint8_t *sum, const uint8_t *s)
+{
+    uint8_t bytes[TAG_BYTES];
+    uint64_t total = 0;
+    for (size_t at = 0; at < TAG_BYTES; at += 4) {
+        total = (total >> 32) + word_at(sum + at) + word_at(s + at);
+        for (size_t i = 0; i < 4; i++) {
+            bytes[at + i] = (uint8_t)(total >> (8 * i));
+        }
+    }
+    memcpy(tag, bytes, TAG_BYTES);
+}
+
+/* From a sum, or from zero if that is NULL. */
+LIMBSMITH_NOINLINE static const limbsmith_wiper *
+tag_of(uint8_t *tag, const uint8_t *so_far, const uint8_t *msg, size_t len, const uint8_t *key)
+{
+    uint8_t sum[POLY1305_SUM_BYTES] = {0};
+    if (so_far != NULL) {
+        memcpy(sum, so_far, sizeof sum);
+    }
+    const limbsmith_wiper *wiper = limbsmith_poly1305_absorb(sum, key, msg, len, NULL);
+    finish(tag, sum, key + TAG_BYTES);
+    return wiper;
+}
+
+void limbsmith_poly1305(uint8_t tag[16], const uint8_t *msg, size_t len, const uint8_t key[32])
+{
+    tag_of(tag, NULL, msg, len, key)->wipe();
+}
+
+int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t len,
+                              const uint8_t key[32])
+{
+    uint8_t right[TAG_BYTES];
+    const limbsmith_wiper *wiper = tag_of(right, NULL, msg, len, key);
+    int code = limbsmith_code_if_unequal(right, tag, TAG_BYTES, LIMBSMITH_ERROR_FORGERY);
+    limbsmith_wipe(right, sizeof right);
+    wiper->wipe();
+    limbsmith_declassify(&code, sizeof code);
+    return code;
+}
+
+LIMBSMITH_NOINLINE static const limbsmith_wiper *
+padded_tag_of(uint8_t *tag, const limbsmith_piece *pieces, size_t count, const uint8_t *key)
+{
+    uint8_t sum[POLY1305_SUM_BYTES] = {0};
+    uint8_t gathered[GATHERED] = {0};
+    const limbsmith_wiper *wiper = NULL;
+    size_t used = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *bytes = pieces[i].bytes;
+        size_t len = pieces[i].len;
+        if (len > GATHERED - used) {
+            const size_t whole = len & ~(POLY1305_BLOCK - 1);
+            wiper = limbsmith_poly1305_absorb(sum, key, gathered, used, wiper);
+            wiper = limbsmith_poly1305_absorb(sum, key, bytes, whole, wiper);
+            memset(gathered, 0, sizeof gathered);
+            used = 0;
+            bytes += whole;
+            len -= whole;
+        }
+        if (len > 0) {
+            memcpy(gathered + used, bytes, len);
+            used += (len + POLY1305_BLOCK - 1) & ~(POLY1305_BLOCK - 1);
+        }
+    }
+    wiper = limbsmith_poly1305_absorb(sum, key, gathered, used, wiper);
+    finish(tag, sum, key + TAG_BYTES);
+    return wiper;
+}
+
+void limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
+                               const uint8_t key[32])
+{
+    padded_tag_of(tag, pieces, count, key)->wipe();
+}
+
+void limbsmith_poly1305_init(limbsmith_poly1305_state *s, const uint8_t key[32])
+{
+    uint8_t *state = (uint8_t *)s->opaque;
+    memmove(state + KEY_AT, key, KEY_BYTES);
+    memset(state, 0, KEY_AT);
+}
+
+LIMBSMITH_NOINLINE static const limbsmith_wiper *overflow(limbsmith_poly1305_state *s,
+                                                          const uint8_t *msg, size_t len)
+{
+    uint8_t *state = (uint8_t *)s->opaque;
+    const size_t waiting = (size_t)s->opaque[0];
+    const limbsmith_wiper *wiper = NULL;
+    if (waiting > 0) {
+        const size_t room = CAPACITY - waiting;
+        memcpy(state + BUFFER_AT + waiting, msg, room);
+        wiper = limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, state + BUFFER_AT,
+                                          CAPACITY, wiper);
+        msg += room;
+        len -= room;
+    }
+    const size_t whole = len < CAPACITY ? 0 : len & ~(POLY1305_BLOCK - 1);
+    wiper = limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, msg, whole, wiper);
+    memcpy(state + BUFFER_AT, msg + whole, len - whole);
+    s->opaque[0] = len - whole;
+    return wiper;
+}
+
+void limbsmith_poly1305_update(limbsmith_poly1305_state *s, const uint8_t *msg, size_t len)
+{
+    const size_t waiting = (size_t)s->opaque[0];
+    if (len >= CAPACITY - waiting) {
+        overflow(s, msg, len)->wipe();
+    } else if (len > 0) {
+        memcpy((uint8_t *)s->opaque + BUFFER_AT + waiting, msg, len);
+        s->opaque[0] = waiting + len;
+    }
+}
+
+void limbsmith_poly1305_final(limbsmith_poly1305_state *s, uint8_t tag[16])
+{
+    const uint8_t *state = (const uint8_t *)s->opaque;
+    tag_of(tag, state + SUM_AT, state + BUFFER_AT, (size_t)s->opaque[0], state + KEY_AT)->wipe();
+    limbsmith_wipe(s, sizeof *s);
+}

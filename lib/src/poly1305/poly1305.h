@@ -1,0 +1,17 @@
+/* Poly1305 within the library. */
+#ifndef LIMBSMITH_POLY1305_H
+#define LIMBSMITH_POLY1305_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t len;
+} limbsmith_piece;
+
+/* The tag of the pieces, each padded with zeros to whole blocks. */
+void limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
+                               const uint8_t key[32]);
+
+#endif

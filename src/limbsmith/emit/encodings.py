@@ -1,0 +1,18 @@
+"""Where the words of a port lie among bytes."""
+
+from limbsmith.ir.program import BLOCKS, Port, Program, group_of
+from limbsmith.targets.target import Target
+
+
+def places_of(program: Program, port: Port, index: int, target: Target, size: int) -> list[str]:
+    """The address and the length of a word in each lane, or just once if the lanes share it.
+    `size` is the bytes of an element."""
+    step = target.word_bits // 8
+    start = index * step
+    if port.kind == "blocks":
+        block = len(port.words) * step
+        first = group_of(program, port) * target.lanes
+        return [f"{BLOCKS} + {(first + i) * block + start}, {step}" for i in range(target.lanes)]
+    lanes = 1 if port.kind == "shared" else target.lanes
+    count = min(step, size - start)
+    return [f"{port.name} + {lane * size + start}, {count}" for lane in range(lanes)]
