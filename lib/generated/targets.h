@@ -172,7 +172,7 @@ static inline int limbsmith_armv7_neon_runs(int *outrun)
 #define LIMBSMITH_ARMV7_NEON_RUNS NULL
 #endif
 
-#if defined(__aarch64__) && defined(__GNUC__) && !defined(__ILP32__)
+#if defined(__AARCH64EL__) && defined(__GNUC__) && !defined(__ILP32__)
 static inline int limbsmith_aarch64_runs(int *outrun)
 {
     *outrun = 0;
