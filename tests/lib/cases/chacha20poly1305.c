@@ -1,0 +1,27 @@
+#include "harness.h"
+
+/* The key, then a nonce, a tag, associated data and the message: all of them secret. */
+static const uint8_t *const aead_nonce = secret + 32;
+static const uint8_t *const aead_tag = secret + 44;
+static const uint8_t *const aead_ad = secret + 60;
+static const uint8_t *const aead_text = secret + 73;
+
+static void aead_encrypt(size_t len)
+{
+    STATUS(limbsmith_chacha20poly1305_encrypt(out + 16, out, aead_text, len, aead_ad, 13,
+                                              aead_nonce, secret));
+    PUBLIC(out, 16 + len);
+}
+
+static void aead_decrypt(const uint8_t *tag, const uint8_t *ct, size_t len)
+{
+    STATUS(limbsmith_chacha20poly1305_decrypt(out + 16, ct, len, tag, aead_ad, 13, aead_nonce,
+                                              secret));
+}
+
+/* Three groups of the widest lanes and a long rest; and each number of sets of rows. A forgery is
+ * decrypted, and then a true ciphertext. */
+/* clang-format off */
+CASE(chacha20poly1305_encrypt, aead_encrypt(4043); aead_encrypt(350); aead_encrypt(115))
+CASE(chacha20poly1305_decrypt, aead_decrypt(aead_tag, aead_text, 1629); aead_encrypt(49); aead_decrypt(out, out + 16, 49))
+/* clang-format on */

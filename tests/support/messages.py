@@ -1,0 +1,29 @@
+"""Lengths and buffers for the tests of functions that take a message."""
+
+from limbsmith.toolchain.server import Emulated
+from support.builds import is_slow
+from support.guards import guarded
+
+
+def short_lengths(lib, campaign):
+    """All up to 2,048. A slow path gets a sample of them, but in the longest campaign."""
+    if campaign == "full" or not is_slow(lib):
+        return range(2049)
+    edges = {n + d for n in (16, 64, 128, 192, 256, 512, 1024, 2047) for d in (-1, 0, 1)}
+    return sorted({*edges, *range(0, 2049, 47)})
+
+
+def long_lengths(lib, rng):
+    """Several MiB; or as much as the server holds, or as the stepper gets through quickly."""
+    longest = 5 << 20 if not is_slow(lib) else 300_000 if isinstance(lib, Emulated) else 40_000
+    return [*(rng.randrange(2049, 10_000) for _ in range(5 if is_slow(lib) else 100)), longest + 77]
+
+
+def placed(rng, data):
+    """At a random offset, or ending against a page that faults."""
+    at_end = rng.random() < 0.5
+    return guarded(data, at_end=at_end, gap=0 if at_end else rng.randrange(64))
+
+
+def flipped(data, bit):
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
