@@ -26,6 +26,14 @@
 #define VECTOR_KEEP_LOOP
 #endif
 
+/* Keeps a result at its place in the source, which the compilers for x86 would otherwise reorder.
+ */
+#if defined(__x86_64__) && VECTOR_LANES > 1
+#define VECTOR_PIN(v) __asm__ volatile("" : "+v"(v))
+#else
+#define VECTOR_PIN(v) (void)0
+#endif
+
 #if !defined(VECTOR_ROTATE_BITS)
 #define VECTOR_ROTATE_BITS(v, n) ((v) << (n) | (v) >> (32 - (n)))
 #endif

@@ -102,7 +102,7 @@ def test_the_last_subtraction_of_p(lib):
 def test_an_accumulator_that_lands_beside_p(lib, target):
     """At the end, and just before a last partial block. p + 5 is 2^130."""
     rng = random.Random(target)
-    counts = (3, 4, 8, 16, 31, 32, 64, 128, 315, 512)
+    counts = (3, 5, 8, 16, 31, 32, 64, 128, 315, 512)
     for blocks in (*counts[::3], 64) if is_slow(lib) else counts:
         for r in (1, CLAMP, rng.getrandbits(128) & CLAMP):
             message, s = landing_on(rng, r, blocks, target), rng.choice([0, 2**128 - 1])

@@ -11,29 +11,33 @@
 #define DOUBLE_ROUNDS 10
 #define COUNTER 12
 
-VECTOR_INLINE void quarter_round(vector *x, size_t a, size_t b, size_t c, size_t d)
+/* One of the four steps of a quarter round. */
+VECTOR_INLINE void take_step(int step, vector *a, vector *b, vector *c, vector *d)
 {
-    x[a] += x[b];
-    x[d] ^= x[a];
-    x[d] = VECTOR_ROTATE_16(x[d]);
-    x[c] += x[d];
-    x[b] ^= x[c];
-    x[b] = VECTOR_ROTATE_BITS(x[b], 12);
-    x[a] += x[b];
-    x[d] ^= x[a];
-    x[d] = VECTOR_ROTATE_8(x[d]);
-    x[c] += x[d];
-    x[b] ^= x[c];
-    x[b] = VECTOR_ROTATE_BITS(x[b], 7);
+    if (step & 1) {
+        *c += *d;
+        *b ^= *c;
+        *b = step == 1 ? VECTOR_ROTATE_BITS(*b, 12) : VECTOR_ROTATE_BITS(*b, 7);
+        VECTOR_PIN(*b);
+    } else {
+        *a += *b;
+        *d ^= *a;
+        *d = step == 0 ? VECTOR_ROTATE_16(*d) : VECTOR_ROTATE_8(*d);
+        VECTOR_PIN(*d);
+    }
 }
 
-/* Quarter rounds `from` to `to` of a round: on columns if `slope` is 0, on diagonals if it is 1. */
+/* Quarter rounds `from` to `to` of a round: on columns if `slope` is 0, on diagonals if it is 1.
+ * They advance in step, so that the CPU need not look far ahead for independent work. */
 VECTOR_INLINE void quarter_rounds(vector x[16], size_t from, size_t to, size_t slope)
 {
     VECTOR_UNROLL
-    for (size_t i = from; i < to; i++) {
-        quarter_round(x, i, 4 + ((i + slope) & 3), 8 + ((i + (2 * slope)) & 3),
-                      12 + ((i + (3 * slope)) & 3));
+    for (int step = 0; step < 4; step++) {
+        VECTOR_UNROLL
+        for (size_t i = from; i < to; i++) {
+            take_step(step, &x[i], &x[4 + ((i + slope) & 3)], &x[8 + ((i + (2 * slope)) & 3)],
+                      &x[12 + ((i + (3 * slope)) & 3)]);
+        }
     }
 }
 
@@ -162,17 +166,24 @@ VECTOR_FUNCTION static void groups(uint8_t *out, const uint8_t *in, size_t len, 
 #define BLOCK_OF_QUAD(i) (IS_COUNTER(i) * ((i) >> 2))
 #define ALL_BUT_LANE_0(i) ((i) == 0 ? 0 : UINT32_MAX)
 
-/* Row 1 is the last to be ready, so the others are turned to meet it. */
-VECTOR_INLINE void double_round_of_rows(vector x[4])
+/* A round, after which the diagonals are columns (`turn` is 1) or the columns are again (3). Row 1
+ * is the last to be ready, so the others are turned to meet it. */
+VECTOR_INLINE void round_of_rows(vector x[][4], size_t sets, int turn)
 {
-    quarter_round(x, 0, 1, 2, 3);
-    x[0] = VECTOR_TURN_QUADS(x[0], 3);
-    x[2] = VECTOR_TURN_QUADS(x[2], 1);
-    x[3] = VECTOR_TURN_QUADS(x[3], 2);
-    quarter_round(x, 0, 1, 2, 3);
-    x[0] = VECTOR_TURN_QUADS(x[0], 1);
-    x[2] = VECTOR_TURN_QUADS(x[2], 3);
-    x[3] = VECTOR_TURN_QUADS(x[3], 2);
+    VECTOR_UNROLL
+    for (int step = 0; step < 4; step++) {
+        VECTOR_UNROLL
+        for (size_t set = 0; set < sets; set++) {
+            take_step(step, &x[set][0], &x[set][1], &x[set][2], &x[set][3]);
+        }
+    }
+    VECTOR_UNROLL
+    for (size_t set = 0; set < sets; set++) {
+        vector *row = x[set];
+        row[0] = turn == 1 ? VECTOR_TURN_QUADS(row[0], 3) : VECTOR_TURN_QUADS(row[0], 1);
+        row[3] = VECTOR_TURN_QUADS(row[3], 2);
+        row[2] = turn == 1 ? VECTOR_TURN_QUADS(row[2], 1) : VECTOR_TURN_QUADS(row[2], 3);
+    }
 }
 
 /* `sets` times QUADS blocks from `counter` on; but with `starts`, block 0 in place of the first. */
@@ -199,10 +210,8 @@ VECTOR_INLINE size_t by_rows(uint8_t *out, size_t sets, uint32_t counter, int st
     }
     VECTOR_KEEP_LOOP
     for (int left = DOUBLE_ROUNDS; left > 0; left--) {
-        VECTOR_UNROLL
-        for (size_t set = 0; set < sets; set++) {
-            double_round_of_rows(x[set]);
-        }
+        round_of_rows(x, sets, 1);
+        round_of_rows(x, sets, 3);
     }
     VECTOR_UNROLL
     for (size_t set = 0; set < sets; set++) {
