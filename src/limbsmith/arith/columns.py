@@ -10,6 +10,8 @@ from limbsmith.arith.pairing import Pair, Partial, paired
 
 # A shifted word leaves this many bits of its column for the other terms.
 _HEADROOM = 4
+# A multiply-sum waits long for the one before, so from this many they take two accumulators.
+_LONG_RUN = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,7 @@ class _TwoTerms:
     column: int
     shift: int
     pair: Pair
+    is_aside: bool = False
 
 
 class Columns:
@@ -98,8 +101,12 @@ class Columns:
         terms.sort(key=lambda term: (term.column if self._by_column else 0, -term.shift))
         shifts: dict[int, int] = {}
         pairs = builder.target.multiplies_in_pairs and all(min(t.a.lo, t.b.lo) >= 0 for t in terms)
+        aside: dict[int, Word] = {}
         for term in self._in_pairs(terms) if pairs else terms:
             column = term.column
+            if isinstance(term, _TwoTerms) and term.is_aside:
+                aside[column] = self._accumulate(aside.get(column, builder.const(0)), term)
+                continue
             if column in shifts:
                 total = builder.shl(totals[column], shifts[column] - term.shift)
             else:
@@ -107,6 +114,8 @@ class Columns:
             totals[column], shifts[column] = self._accumulate(total, term), term.shift
         for column, total in totals.items():
             totals[column] = builder.shl(total, shifts.get(column, 0))
+            if column in aside:
+                totals[column] = builder.add(totals[column], aside[column])
             for x in self._addends.pop(column, ()):
                 totals[column] = builder.add(totals[column], x)
         return totals
@@ -115,13 +124,18 @@ class Columns:
         """Where the multiplier doubles, a term one bit above an offset counts as lying at it."""
         doubles = self._builder.target.doubles_products
         groups: dict[tuple[int, int], list[Partial]] = {}
+
+        def is_aside(place: int, shift: int, run: int) -> bool:
+            return place % 2 == 1 and shift == 0 and run >= _LONG_RUN
+
         for term in sorted(terms, key=lambda term: (term.column, term.shift)):
             column, shift = term.column, term.shift
             doubled = doubles and (shift == 1 or (column, shift - 1) in groups)
             partial = Partial(term.a, term.b, 1 + doubled)
             groups.setdefault((column, shift - doubled), []).append(partial)
+        by_turns = not self._by_column
         steps = [
-            (place, _TwoTerms(*key, pair))
+            (place, _TwoTerms(*key, pair, by_turns and is_aside(place, key[1], len(pairs))))
             for key, pairs in zip(groups, paired(self._builder, groups.values()), strict=True)
             for place, pair in enumerate(pairs)
         ]
