@@ -66,8 +66,11 @@ def executed(
 
 
 def modelled_cycles(stream: Sequence[str], architecture: Architecture, core: Core) -> float:
+    return repeated_cycles(stream, architecture.triplet.replace("arm-", "armv7a-"), core)
+
+
+def repeated_cycles(stream: Sequence[str], triple: str, core: Core) -> float:
     """For each pass, when the stream repeats."""
-    triple = architecture.triplet.replace("arm-", "armv7a-")
     machine = (f"-mtriple={triple}", *core.options)
     views = ("-all-views=false", "-summary-view", f"-iterations={_ITERATIONS}")
     text = "\n".join(("anywhere:", *(line for each in stream for line in _singly(each)), ""))

@@ -11,7 +11,7 @@ from itertools import islice, product
 from statistics import fmean, geometric_mean
 
 from limbsmith.arith.builder import UnfitError
-from limbsmith.arith.methods import BY_PAIRS, MONTGOMERY, ORDERS
+from limbsmith.arith.methods import BY_PAIRS, MONTGOMERY
 from limbsmith.arith.scheme import Scheme
 from limbsmith.errors import InputError
 from limbsmith.fields.hashes import PolynomialHash
@@ -40,10 +40,12 @@ _WORTH_DOUBLING = 1.03
 
 @dataclass(frozen=True)
 class HashCandidate:
-    """With modelled cycles on each core: for a byte in the longest pass, and for a message."""
+    """With modelled cycles on each core: for a byte in the longest pass, and for a message.
+    `rounds` are the limbs that the longest pass carries from, round by round."""
 
     scheme: Scheme
     groups: int
+    rounds: tuple[tuple[int, ...], ...]
     per_byte: Mapping[str, float]
     message: Mapping[str, float]
 
@@ -126,7 +128,8 @@ class _Search:
         """For each number of limbs that fits, its schemes with the cycles of a pass."""
         field, target, choices = self._hashed.field, self._target, self._choices
         reductions = [name for name in choices.reductions(field, target) if name not in MONTGOMERY]
-        products = choices.products(1) if choices.product else (ORDERS[0], BY_PAIRS)
+        products = choices.products(1)[:1]
+        products += (BY_PAIRS,) * (not choices.product and not target.carry_flags)
         loop = self._loop(groups)
         for count in choices.counts(field, target):
             costed = []
@@ -165,8 +168,11 @@ class _Search:
         once = [enter.program, leave.program, *filter(None, [codes[0].prelude])]
         fixed = [schedule(program, self._target, 1)[1].cycles for program in once]
 
+        # Each word that is kept must be wiped too, at about a cycle.
+        kept = sum(len(port.words) for program in once for port in program.outputs)
+
         def message(core: str, total: int) -> float:
-            spent = sum(fmean((each[core].latency, each[core].throughput)) for each in fixed)
+            spent = kept + sum(fmean((each[core].latency, each[core].throughput)) for each in fixed)
             left = total - _groups_in(enter.program)
             for length, each in zip(lengths, cycles, strict=True):
                 spent, left = spent + left // length * each[core], left % length
@@ -175,6 +181,7 @@ class _Search:
         return HashCandidate(
             scheme,
             groups,
+            steps[0].carry_rounds[-1] if steps[0].carry_rounds else (),
             {core: x / (lengths[0] * self._group_bytes) for core, x in cycles[0].items()},
             {core: fmean(message(core, total) for total in self._totals) for core in cycles[0]},
         )

@@ -31,8 +31,8 @@ class HashKernel:
         hashed = hash_over(parse_field(self.field))
         return plan_hash(hashed, target_named(self.target), self.length, self.pins, self.groups)
 
-    def files(self, prefix: str, command: str) -> dict[str, str]:
-        plan, stem = self.plan(), f"{self.name}_{target_named(self.target).identifier}"
+    def files(self, prefix: str, command: str, plan: HashPlan) -> dict[str, str]:
+        stem = f"{self.name}_{target_named(self.target).identifier}"
         macros = {"LEAST_BYTES": self.least}
         return hash_files(f"{prefix}_{stem}", stem, plan.winner.scheme, plan.proof, command, macros)
 

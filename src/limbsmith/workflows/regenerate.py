@@ -29,7 +29,7 @@ _COMMAND = "make generated"
 
 def _files_of(kernel: Kernel | HashKernel) -> dict[str, str]:
     if isinstance(kernel, HashKernel):
-        return kernel.files(_PREFIX, _COMMAND)
+        return kernel.files(_PREFIX, _COMMAND, kernel.plan())
     stem = f"{kernel.name}_{target_named(kernel.target).identifier}"
     return kernel_files(_PREFIX, stem, plan_kernel(kernel).module, _COMMAND)
 
