@@ -27,13 +27,13 @@ extern "C" {
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_LONG_Z14_KEPT_BYTES 816
-#define LIMBSMITH_POLY1305_LONG_Z14_ALL_BYTES 8208
-#define LIMBSMITH_POLY1305_LONG_Z14_LEAST_BYTES 192
+#define LIMBSMITH_POLY1305_LONG_Z14_ALL_BYTES 8272
+#define LIMBSMITH_POLY1305_LONG_Z14_LEAST_BYTES 256
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
- * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian, and `sum` must be below p, as it
- * comes out. `count` must be a positive multiple of 1. No branch or address depends on anything
- * but the lengths.
+ * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` must be below p, and comes out
+ * so. `count` must be a positive multiple of 1. No branch or address depends on anything but the
+ * lengths.
  */
 void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 
