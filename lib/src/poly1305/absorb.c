@@ -48,6 +48,12 @@ static const struct path *const PATHS[][TIERS] = {LIMBSMITH_EACH_LEVEL(ADDRESSES
 #define TIER(name) PATH(long_##name)
 #include "poly1305_long_paths.h"
 
+#if LIMBSMITH_AVX512_COMPILES
+/* AVX-512 without IFMA is no level of its own. It takes over from AVX2 for long messages. */
+static const struct path *const AVX512_PATHS[TIERS] = {&avx2_short_path, &avx2_long_path,
+                                                       &avx512_long_path};
+#endif
+
 /* The highest level that can run and has a kernel of this tier, or a short one. Every level that
  * has a medium kernel has a long one. */
 static unsigned find_level(unsigned tier)
@@ -67,6 +73,11 @@ static inline const struct path *const *paths_for(unsigned tier)
     const struct path *const *paths = atomic_load_explicit(&known[tier], memory_order_relaxed);
     if (paths == NULL) {
         paths = PATHS[find_level(tier)];
+#if LIMBSMITH_AVX512_COMPILES
+        if (paths == PATHS[LIMBSMITH_LEVEL_AVX2] && limbsmith_can_use(LIMBSMITH_FEATURE_AVX512)) {
+            paths = AVX512_PATHS;
+        }
+#endif
         atomic_store_explicit(&known[tier], paths, memory_order_relaxed);
     }
     return paths;

@@ -1,9 +1,10 @@
-"""What a CPU may offer beyond a target, short of the next one. Hand-written C can ask for it."""
+"""What a CPU may offer beyond a target, short of the next one. The library's C can ask for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from limbsmith.targets import x86
+from limbsmith.targets import target_named, x86
 from limbsmith.targets.avx2 import AVX2
+from limbsmith.targets.avx512ifma import AVX512IFMA
 from limbsmith.targets.target import Target
 
 
@@ -12,16 +13,38 @@ class Feature:
     """It lies just above its base: a cap at the base or lower shuts it out.
 
     Attributes:
-        supported: a C expression over the base's helpers, nonzero if it can run here.
+        target: the base with the feature, for kernels of the library. It is not a level.
     """
 
-    identifier: str
     base: Target
-    supported: str
+    target: Target
 
 
-FEATURES = (
-    Feature(
-        "avx512", AVX2, x86.supported(x86.AVX512F | x86.AVX512BW | x86.AVX512VL, x86.ZMM_STATE)
+_WIDE = AVX512IFMA.syntax
+_AVX512 = replace(
+    AVX512IFMA,
+    name="avx512",
+    summary="x86-64 with AVX-512; 32 x 32 -> 64",
+    level=AVX2.level,
+    factor_bits=AVX2.factor_bits,
+    cpu_flags=("avx2", "avx512f", "avx512dq", "avx512bw", "avx512vl"),
+    syntax=replace(
+        _WIDE,
+        ops={
+            **{key: op for key, op in _WIDE.ops.items() if key[0] not in ("mul", "madlo", "madhi")},
+            ("mulu", 64): "_mm512_mul_epu32({0}, {1})",
+            ("muls", 64): "_mm512_mul_epi32({0}, {1})",
+        },
+        features=("avx512f", "avx512dq"),
+        supported=x86.supported(
+            x86.AVX512F | x86.AVX512DQ | x86.AVX512BW | x86.AVX512VL, x86.ZMM_STATE
+        ),
+        pin='LIMBSMITH_HIDE("+v", {0});',
     ),
 )
+FEATURES = (Feature(AVX2, _AVX512),)
+
+
+def kernel_target(name: str) -> Target:
+    """A target, or one with a feature."""
+    return next((f.target for f in FEATURES if f.target.name == name), None) or target_named(name)

@@ -9,7 +9,7 @@ from limbsmith.fields.hashes import hash_over
 from limbsmith.fields.parser import parse_field
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.horner import HashPlan, plan_hash
-from limbsmith.targets import target_named
+from limbsmith.targets.features import kernel_target
 from limbsmith.toolchain.host import resolve_target
 from limbsmith.workflows.kernels import entries_of
 from limbsmith.workflows.saving import check_writable, save
@@ -29,10 +29,10 @@ class HashKernel:
 
     def plan(self) -> HashPlan:
         hashed = hash_over(parse_field(self.field))
-        return plan_hash(hashed, target_named(self.target), self.length, self.pins, self.groups)
+        return plan_hash(hashed, kernel_target(self.target), self.length, self.pins, self.groups)
 
     def files(self, prefix: str, command: str, plan: HashPlan) -> dict[str, str]:
-        stem = f"{self.name}_{target_named(self.target).identifier}"
+        stem = f"{self.name}_{kernel_target(self.target).identifier}"
         macros = {"LEAST_BYTES": self.least}
         return hash_files(f"{prefix}_{stem}", stem, plan.winner.scheme, plan.proof, command, macros)
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from limbsmith.emit.dispatch import dispatch_files, paths_file
 from limbsmith.emit.files import kernel_files
 from limbsmith.emit.tables import table_files
-from limbsmith.targets import TARGETS, target_named
+from limbsmith.targets import TARGETS
+from limbsmith.targets.features import FEATURES, kernel_target
 from limbsmith.workflows.hashes import HashKernel, read_hashes
 from limbsmith.workflows.kernels import (
     Kernel,
@@ -25,12 +26,13 @@ from limbsmith.workflows.saving import save
 
 _PREFIX = "limbsmith"
 _COMMAND = "make generated"
+_TARGETS = (*TARGETS, *(feature.target.name for feature in FEATURES))
 
 
 def _files_of(kernel: Kernel | HashKernel) -> dict[str, str]:
     if isinstance(kernel, HashKernel):
         return kernel.files(_PREFIX, _COMMAND, kernel.plan())
-    stem = f"{kernel.name}_{target_named(kernel.target).identifier}"
+    stem = f"{kernel.name}_{kernel_target(kernel.target).identifier}"
     return kernel_files(_PREFIX, stem, plan_kernel(kernel).module, _COMMAND)
 
 
@@ -42,7 +44,7 @@ def library_files(
     kernels = [kernel for kernel in listed if not names or kernel.name in names]
     files = dispatch_files(_PREFIX, library_targets(lib), _COMMAND)
     for name in dict.fromkeys(kernel.name for kernel in kernels):
-        own = [target_named(kernel.target) for kernel in kernels if kernel.name == name]
+        own = [kernel_target(kernel.target) for kernel in kernels if kernel.name == name]
         files |= paths_file(_PREFIX, name, own, _COMMAND)
     for table in read_tables(lib):
         if not names or table.name in names:
@@ -66,7 +68,7 @@ def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lib", type=Path)
     parser.add_argument("--check", action="store_true", help="compare, and write nothing")
-    parser.add_argument("-t", "--target", action="append", default=[], choices=TARGETS)
+    parser.add_argument("-t", "--target", action="append", default=[], choices=_TARGETS)
     parser.add_argument("-k", "--kernel", action="append", default=[], help="or a table, by name")
     options = parser.parse_args(arguments)
     folder = options.lib / "generated"
