@@ -98,7 +98,7 @@ static inline int limbsmith_avx2_runs(int *outrun)
 }
 static inline int limbsmith_avx512_runs(void)
 {
-    return limbsmith_avx2_x86_has(0xc0010000, 0xe6);
+    return limbsmith_avx2_x86_has(0xc0030000, 0xe6);
 }
 #define LIMBSMITH_AVX2_COMPILES 1
 #define LIMBSMITH_AVX2_RUNS limbsmith_avx2_runs
