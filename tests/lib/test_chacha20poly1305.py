@@ -13,13 +13,13 @@ from limbsmith.crypto._probes.chacha20poly1305 import AD, KEY, NONCE, TAGS, TEXT
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.loaded import Loaded, buffer, machine
 from limbsmith.toolchain.server import Emulated
-from limbsmith.toolchain.stepper.machine import Features
-from support.builds import choose_path, fresh_copy, is_slow, status_of
+from support.builds import choose_without_ifma, fresh_copy, is_slow, status_of
 from support.messages import flipped, long_lengths, placed, short_lengths
 from support.tools import ROOT, need_stepper, run, tool, vectors
 
 FORGERY, TOO_LONG, LONGEST = -3, -4, 2**38 - 64
 ENCRYPT, DECRYPT = (f"limbsmith_chacha20poly1305_{each}" for each in ("encrypt", "decrypt"))
+WITH_FEATURES = True
 on_one_worker = pytest.mark.xdist_group("library")
 
 
@@ -52,18 +52,6 @@ def check(lib, rng, length, ad_length, *, all_ones=False):
     assert decrypt(lib, expected, ad, nonce, key, **how) == (0, message), (length, ad_length)
 
 
-def check_short_lengths(lib, campaign):
-    rng = random.Random(20)
-    for length in short_lengths(lib, campaign):
-        check(lib, rng, length, rng.randrange(40), all_ones=rng.random() < 0.2)
-
-
-def check_long_lengths(lib):
-    rng = random.Random(21)
-    for length in (3072, 4096, *long_lengths(lib, rng)):
-        check(lib, rng, length, 13)
-
-
 def test_the_answer_of_rfc_8439_and_those_of_the_selftest(lib):
     for times, tag in TAGS.items():
         sealed = encrypt(lib, TEXT * times, AD, NONCE, KEY)
@@ -79,21 +67,15 @@ def test_the_known_answers(lib):
 
 
 def test_every_short_length_in_place_or_not(lib, campaign):
-    check_short_lengths(lib, campaign)
+    rng = random.Random(20)
+    for length in short_lengths(lib, campaign):
+        check(lib, rng, length, rng.randrange(40), all_ones=rng.random() < 0.2)
 
 
 def test_long_messages(lib):
-    check_long_lengths(lib)
-
-
-@on_one_worker
-def test_with_all_that_this_cpu_has(prefix, tmp_path, campaign):
-    """A cap shuts out the features above its target, so no other test runs those natively."""
-    shared = next(p for p in (prefix / "lib").glob("*.*") if p.suffix in (".so", ".dylib"))
-    lib = Loaded(fresh_copy(shared, tmp_path, "uncapped"), stepped=False)
-    choose_path(lib, "")
-    check_short_lengths(lib, campaign)
-    check_long_lengths(lib)
+    rng = random.Random(21)
+    for length in (3072, 4096, *long_lengths(lib, rng)):
+        check(lib, rng, length, 13)
 
 
 def test_every_short_length_of_associated_data_and_some_long_ones(lib):
@@ -121,14 +103,14 @@ def test_decryption_sees_every_byte_of_the_tag(lib):
 
 
 def test_an_output_may_be_the_key_or_the_associated_data(lib):
-    message, ad = TEXT[:32], TEXT[32:64]
-    sealed = ChaCha20Poly1305(KEY).encrypt(NONCE, message, ad)
-    for index in (0, 3):
+    for index, length in ((3, 32), (0, 32), (0, 1501)):
+        message, ad = (TEXT * 20)[:length], (TEXT * 20)[-length:]
+        sealed = ChaCha20Poly1305(KEY).encrypt(NONCE, message, ad)
         rest, tag = context(ad, NONCE, KEY), buffer(bytes(16))
-        lib.call(ENCRYPT, rest[index], tag, buffer(message), 32, *rest)
+        lib.call(ENCRYPT, rest[index], tag, buffer(message), length, *rest)
         assert rest[index].raw + tag.raw == sealed
         rest = context(ad, NONCE, KEY)
-        lib.call(DECRYPT, rest[index], buffer(sealed), 32, tag, *rest)
+        lib.call(DECRYPT, rest[index], buffer(sealed), length, tag, *rest)
         assert rest[index].raw == message
 
 
@@ -174,9 +156,7 @@ def test_each_instruction_set_runs_code_of_its_own(stream_library, tmp_path):
     steps, out = [], buffer(bytes(1 << 15))
     for cap in ("portable64", "x86-64", "avx2", ""):
         lib = Loaded(fresh_copy(stream_library, tmp_path, "copy"), stepped=True)
-        machine().hide(Features(leaf7=1 << 21))
-        choose_path(lib, cap)
-        machine().hide(Features())
+        choose_without_ifma(lib, cap)
         at = ctypes.addressof(out)
         steps.append(machine().call(lib.address("stream"), at, len(out), at, at).steps)
     assert all(more > 1.3 * fewer for more, fewer in itertools.pairwise(steps)), steps

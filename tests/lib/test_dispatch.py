@@ -74,6 +74,7 @@ def dispatch(tmp_path_factory):
         ("x86-64", Features(), "x86-64", 0),
         ("", Features(leaf7=1 << 5), "x86-adx", 0),
         ("", Features(leaf7=1 << 16), "avx2", 0),
+        ("", Features(leaf7=1 << 17), "avx2", 0),
         ("", Features(leaf7=1 << 30), "avx512ifma", 0),
         ("", Features(leaf7=1 << 31), "avx512ifma", 0),
         ("", Features(xcr0=1 << 5), "avx2", 0),

@@ -14,6 +14,7 @@ from support.tools import vectors
 
 P, CLAMP = 2**130 - 5, 0x0FFFFFFC0FFFFFFC0FFFFFFC0FFFFFFF
 FORGERY, STATE_BYTES, ONES = -3, 1024, b"\xff" * 32
+WITH_FEATURES = True
 reference = Poly1305.generate_tag
 
 

@@ -9,13 +9,15 @@
 
 #define BLOCK LIMBSMITH_CHACHA20_BLOCK_BYTES
 
-static const limbsmith_chacha20_kernel *best_kernel(void)
+static const limbsmith_chacha20_kernel *best_kernel(size_t len)
 {
 #if LIMBSMITH_AVX512_COMPILES
-    if (limbsmith_can_use(LIMBSMITH_FEATURE_AVX512)) {
+    /* Two blocks fit in AVX2's rows, which lower no CPU's clock. */
+    if (len > BLOCK && limbsmith_can_use(LIMBSMITH_FEATURE_AVX512)) {
         return &limbsmith_chacha20_avx512;
     }
 #endif
+    (void)len;
 #define TRY(LEVEL, kernel)                                                                         \
     if (limbsmith_can_run(LIMBSMITH_LEVEL_##LEVEL)) {                                              \
         return &limbsmith_chacha20_##kernel;                                                       \
@@ -50,7 +52,7 @@ LIMBSMITH_NOINLINE void limbsmith_chacha20_start(limbsmith_chacha20 *c, size_t l
                                                  const uint8_t nonce[12], const uint8_t key[32])
 {
     static const uint8_t constant[] = "expand 32-byte k";
-    c->kernel = best_kernel();
+    c->kernel = best_kernel(len);
     c->len = len;
     for (size_t i = 0; i < 4; i++) {
         c->state[i] = VECTOR_LOAD(constant + (4 * i));

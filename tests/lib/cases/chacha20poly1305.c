@@ -13,6 +13,13 @@ static void aead_encrypt(size_t len)
     PUBLIC(out, 16 + len);
 }
 
+static void aead_encrypt_over_ad(size_t len)
+{
+    memcpy(out + 16, aead_ad, 13);
+    STATUS(limbsmith_chacha20poly1305_encrypt(out + 16, out, aead_text, len, out + 16, 13,
+                                              aead_nonce, secret));
+}
+
 static void aead_decrypt(const uint8_t *tag, const uint8_t *ct, size_t len)
 {
     STATUS(limbsmith_chacha20poly1305_decrypt(out + 16, ct, len, tag, aead_ad, 13, aead_nonce,
@@ -22,6 +29,6 @@ static void aead_decrypt(const uint8_t *tag, const uint8_t *ct, size_t len)
 /* Three groups of the widest lanes and a long rest; and each number of sets of rows. A forgery is
  * decrypted, and then a true ciphertext. */
 /* clang-format off */
-CASE(chacha20poly1305_encrypt, aead_encrypt(4043); aead_encrypt(350); aead_encrypt(115))
+CASE(chacha20poly1305_encrypt, aead_encrypt(4043); aead_encrypt_over_ad(350); aead_encrypt(115))
 CASE(chacha20poly1305_decrypt, aead_decrypt(aead_tag, aead_text, 1629); aead_encrypt(49); aead_decrypt(out, out + 16, 49))
 /* clang-format on */
