@@ -3,16 +3,26 @@ from functools import cache
 import pytest
 
 from limbsmith.toolchain.emulation import ARCHITECTURES
-from support.builds import LOCAL_PATHS, emulate_path, install_library, load_path, paths_of
+from support.builds import (
+    FEATURE_PATHS,
+    LOCAL_PATHS,
+    emulate_path,
+    install_library,
+    load_path,
+    paths_of,
+)
 from support.tools import tool
 
 
 def pytest_generate_tests(metafunc):
-    """Under qemu, `ci` takes each architecture's own paths, and `full` the portable ones too."""
+    """Under qemu, `ci` takes each architecture's own paths, and `full` the portable ones too.
+    A module that sets WITH_FEATURES also gets the paths that lie between levels."""
     if "lib" in metafunc.fixturenames:
         campaign = metafunc.config.getoption("--campaign")
         group = pytest.mark.xdist_group
-        paths = [pytest.param((name, None), id=name, marks=group(name)) for name in LOCAL_PATHS]
+        between = FEATURE_PATHS if getattr(metafunc.module, "WITH_FEATURES", False) else ()
+        local = (*LOCAL_PATHS, *between)
+        paths = [pytest.param((name, None), id=name, marks=group(name)) for name in local]
         paths += [
             pytest.param((path.name, each), id=f"{path.name}-on-{name}", marks=group(name))
             for name, each in ARCHITECTURES.items()

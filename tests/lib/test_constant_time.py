@@ -17,6 +17,7 @@ from support.builds import (
     WRAPPED,
     cases_source,
     choose_path,
+    choose_without_ifma,
     fresh_copy,
     install_library,
 )
@@ -89,6 +90,14 @@ def test_no_secret_stays_on_the_stack(harness, tracer):
     assert {case: tracer.stack_residue(case) for case in harness.cases} == dict.fromkeys(
         harness.cases, 0
     )
+
+
+def test_poly1305_on_avx512_without_ifma(harness, tmp_path):
+    tracer = Tracer(Harness(Path(fresh_copy(harness.path, tmp_path, "avx512"))), 0)
+    assert choose_without_ifma(tracer.loaded) == "avx2"
+    for case in (case for case in harness.cases if "poly1305" in case):
+        found = (tracer.leak(case), tracer.steering(case), tracer.stack_residue(case))
+        assert found == (None, None, 0), case
 
 
 def test_the_stack_is_as_small_as_documented(build, tracer):

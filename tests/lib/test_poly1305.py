@@ -2,15 +2,16 @@
 
 import itertools
 import random
+from ctypes import addressof
 
 import pytest
 from cryptography.hazmat.primitives.poly1305 import Poly1305
 
 from limbsmith.crypto._probes.poly1305 import KEY, TAGS, TEXT
-from limbsmith.toolchain.loaded import buffer
-from support.builds import is_slow, status_of
+from limbsmith.toolchain.loaded import buffer, machine
+from support.builds import is_slow, load_path, status_of
 from support.messages import flipped, long_lengths, placed, short_lengths
-from support.tools import vectors
+from support.tools import need_stepper, vectors
 
 P, CLAMP = 2**130 - 5, 0x0FFFFFFC0FFFFFFC0FFFFFFC0FFFFFFF
 FORGERY, STATE_BYTES, ONES = -3, 1024, b"\xff" * 32
@@ -139,6 +140,19 @@ def test_the_tag_may_overwrite_the_key_or_the_message(lib):
     lib.call("limbsmith_poly1305", key, buffer(TEXT), len(TEXT), key)
     lib.call("limbsmith_poly1305", message, message, len(TEXT), buffer(KEY))
     assert key.raw[:16] == message.raw[:16] == reference(KEY, TEXT)
+
+
+@pytest.mark.xdist_group("library")
+def test_each_vector_kernel_is_taken_for_a_long_message(prefix, tmp_path):
+    need_stepper()
+    steps, data = [], buffer(bytes(1 << 16))
+    for path in ("x86-adx", "avx2", "avx512", "avx512ifma"):
+        function, at = (
+            load_path(prefix, tmp_path, path).address("limbsmith_poly1305"),
+            addressof(data),
+        )
+        steps.append(machine().call(function, at, at, len(data), at).steps)
+    assert all(more > 1.15 * fewer for more, fewer in itertools.pairwise(steps)), steps
 
 
 def test_an_empty_message_may_be_null(lib):

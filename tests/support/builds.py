@@ -5,16 +5,20 @@ import os
 import shutil
 from unittest import mock
 
-from limbsmith.targets import TARGETS
+from limbsmith.targets import x86
+from limbsmith.targets.features import FEATURES, kernel_target
 from limbsmith.toolchain.emulation import cross_compiler
 from limbsmith.toolchain.host import is_of_this_machine, runs_here
-from limbsmith.toolchain.loaded import Loaded
+from limbsmith.toolchain.loaded import Loaded, machine
 from limbsmith.toolchain.server import Emulated, build_server
+from limbsmith.toolchain.stepper.machine import Features
 from limbsmith.workflows.kernels import library_targets
 from support.tools import ROOT, missing, need_emulator, need_stepper, run, tool
 
 LIBRARY_TARGETS = {target.name: target for target in library_targets(ROOT / "lib")}
 LOCAL_PATHS = {name: each for name, each in LIBRARY_TARGETS.items() if is_of_this_machine(each)}
+# No cap names these. The library takes one if the CPU has it, and nothing higher.
+FEATURE_PATHS = {f.target.name: f.base.name for f in FEATURES if is_of_this_machine(f.base)}
 HARDSHIP = sorted((ROOT / "tests/lib/hardship").glob("*.c"))
 CASES = sorted((ROOT / "tests/lib/cases").glob("*.c"))
 # What the cases are built with.
@@ -66,6 +70,15 @@ def choose_path(loaded, cap):
         return ctypes.string_at(loaded.call("limbsmith_target")).decode()
 
 
+def choose_without_ifma(stepped, cap=""):
+    """Likewise, as on a CPU that has AVX-512 but not IFMA."""
+    machine().hide(Features(leaf7=x86.AVX512IFMA))
+    try:
+        return choose_path(stepped, cap)
+    finally:
+        machine().hide(Features())
+
+
 def emulate_path(prefix, folder, name, architecture):
     """The library of another architecture on one path, under qemu."""
     whole = ("-Wl,--whole-archive", prefix / "lib/liblimbsmith.a", "-Wl,--no-whole-archive")
@@ -77,14 +90,17 @@ def emulate_path(prefix, folder, name, architecture):
 
 def load_path(prefix, folder, name):
     """The library on one path: natively, or under the stepper if this CPU lacks it."""
-    stepped = not runs_here(TARGETS[name])
-    if stepped:
+    stepped = not runs_here(kernel_target(name))
+    if stepped or name in FEATURE_PATHS:
         need_stepper()
     shared = next(
         p for p in (prefix / "lib").glob("liblimbsmith.*") if p.suffix in (".so", ".dylib")
     )
-    loaded = Loaded(fresh_copy(shared, folder, name), stepped=stepped)
-    if choose_path(loaded, name) != name:
+    copy = fresh_copy(shared, folder, name)
+    loaded = Loaded(copy, stepped=stepped)
+    if name in FEATURE_PATHS:
+        assert choose_without_ifma(Loaded(copy, stepped=True)) == FEATURE_PATHS[name]
+    elif choose_path(loaded, name) != name:
         missing(f"the {name} path")
     return loaded
 
