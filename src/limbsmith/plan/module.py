@@ -6,6 +6,7 @@ from functools import cache
 
 from limbsmith.arith.exponents import inversion, square_root
 from limbsmith.arith.scheme import Scheme
+from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import Loop
 from limbsmith.formulas.lowering import Lowered, lower
 from limbsmith.formulas.operations import operations
@@ -43,12 +44,13 @@ INTERFACE = (
 
 @dataclass(frozen=True)
 class Contents:
-    """What a module offers: functions of the field interface, and loops. The loops that are named
-    in `unjudged` have no say in the choice of scheme."""
+    """What a module offers: functions of the field interface, loops, and formulas over stored
+    elements. Those that are named in `unjudged` have no say in the choice of scheme."""
 
     functions: tuple[str, ...] = INTERFACE
     loops: tuple[Loop, ...] = ()
     unjudged: tuple[str, ...] = ()
+    formulas: tuple[Formula, ...] = ()
 
     @property
     def judged(self) -> tuple[Loop, ...]:
@@ -68,6 +70,7 @@ class Module:
     routines: Mapping[str, RoutineProof]
     loops: tuple[LoopProof, ...]
     divsteps: DivstepProof | None = None
+    formulas: tuple[Proof, ...] = ()
 
 
 def build_module(scheme: Scheme, contents: Contents) -> Module:
@@ -129,4 +132,5 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
         else None
     )
     loops = tuple(map(proved_loop, contents.loops))
-    return Module(scheme, contents.functions, programs, routines, loops, inverse)
+    fused = tuple(proved(lower(formula, scheme)) for formula in contents.formulas)
+    return Module(scheme, contents.functions, programs, routines, loops, inverse, fused)

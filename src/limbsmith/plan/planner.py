@@ -76,7 +76,8 @@ def plan(
     choices: Choices | None = None,
     contents: Contents | None = None,
 ) -> Plan:
-    """The workload is the steps of the judged loops, or else a product and a square."""
+    """The workload is the steps of the judged loops, or else a product and a square; and the
+    judged formulas."""
     choices, contents = choices or Choices(), contents or Contents()
     search = _Search(field, target, choices, contents)
     search.open()
@@ -204,7 +205,11 @@ class _Search:
                 else:
                     formulas = operations(self._field)
                     pairs = tuple((lower(formulas[n], scheme).program, 1) for n in ("mul", "sqr"))
-                self._workloads[scheme] = pairs
+                self._workloads[scheme] = pairs + tuple(
+                    (lower(formula, scheme).program, 1)
+                    for formula in self._contents.formulas
+                    if formula.name not in self._contents.unjudged
+                )
             except UnfitError as error:
                 self.refused.append(Refusal(scheme, str(error)))
                 self._workloads[scheme] = None
