@@ -78,7 +78,8 @@ def _costs(explanation: Explanation) -> Iterator[str]:
 
 def _losers(explanation: Explanation) -> Iterator[str]:
     schemes = f"{explanation.considered} scheme{'s' * (explanation.considered > 1)}"
-    yield f"Runners-up among {schemes}, by modelled cost of mul and sqr"
+    *others, last = explanation.judged_by
+    yield f"Runners-up among {schemes}, by modelled cost of {', '.join(others)} and {last}"
     for other in explanation.runners_up:
         yield f"  {other.slower_by:>+6.1%}  {other.scheme}"
         yield f"          {other.reason}"

@@ -43,6 +43,15 @@ PlanFile = Annotated[
     Path | None,
     Option("--plan", metavar="FILE", readable=False, help="Use a plan that `tune` saved."),
 ]
+FormulaFile = Annotated[
+    Path | None,
+    Option(
+        "--formula",
+        metavar="FILE",
+        readable=False,
+        help="Run this Python file, and fuse each of its public functions into one C function.",
+    ),
+]
 OneTarget = Annotated[
     str | None, Option("--target", "-t", metavar="TARGET", help="[default: the plan's, or native]")
 ]
@@ -65,6 +74,7 @@ def gen(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Created.")] = Path(),
     name: Annotated[str, Option(metavar="PREFIX", help="Of the files and the C names.")] = "fe",
     plan_file: PlanFile = None,
+    formula_file: FormulaFile = None,
     limbs: Limbs = None,
     radix: Radix = None,
     signed: Signed = None,
@@ -78,10 +88,12 @@ def gen(
     """
     choices = Choices(limbs, radix, signed, product, reduction, carries)
     names = target or ([] if plan_file else [PORTABLE64.name])
-    done = generate(" ".join(field), names, output, name, choices, plan_file)
+    done = generate(" ".join(field), names, output, name, choices, plan_file, formula_file)
     for plan in done.plans:
         scheme = plan.module.scheme
         print(f"{scheme.layout.field.brief} on {scheme.target.name}: {scheme}; proved")
+    if fused := done.plans[0].module.formulas:
+        print(f"formulas: {', '.join(f'{name}_{proof.name}' for proof in fused)}")
     print(f"wrote {' and '.join(map(str, done.paths))}")
     if not (target or plan_file) and native_target().level > PORTABLE64.level:
         print(f"This CPU also runs {native_target().name}, which is faster: add -t native.")
@@ -96,6 +108,7 @@ def explain(
         bool, Option("--karatsuba", help="Also count each level and variant of Karatsuba's method.")
     ] = False,
     plan_file: PlanFile = None,
+    formula_file: FormulaFile = None,
     limbs: Limbs = None,
     radix: Radix = None,
     signed: Signed = None,
@@ -108,7 +121,8 @@ def explain(
     Example: limbsmith explain curve25519 -t avx2 --limbs 10
     """
     choices = Choices(limbs, radix, signed, product, reduction, carries)
-    explanation = explanation_of(" ".join(field), _or_native(target, plan_file), choices, plan_file)
+    target = _or_native(target, plan_file)
+    explanation = explanation_of(" ".join(field), target, choices, plan_file, formula_file)
     fields, lines = as_json(explanation), list(as_text(explanation))
     if karatsuba:
         counts = karatsuba_table(explanation.scheme)

@@ -1,9 +1,10 @@
 """Prints the header and the source file of a generated field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from limbsmith.emit import many, sections
 from limbsmith.emit.comments import comment, describe
+from limbsmith.emit.formulas import formula_declaration, formula_definition, with_users_names
 from limbsmith.emit.functions import Function, definition
 from limbsmith.emit.sections import with_helpers
 from limbsmith.plan.module import Module
@@ -41,9 +42,11 @@ _DOCS = {
 }
 
 
-def field_files(name: str, modules: Sequence[Module], command: str) -> dict[str, str]:
+def field_files(
+    name: str, modules: Sequence[Module], command: str, summaries: Mapping[str, str] | None = None
+) -> dict[str, str]:
     """NAME.h and NAME.c. The first module gives the whole interface, and the others serve only
-    the functions over packed encodings."""
+    the functions over packed encodings. `summaries` describe the first module's formulas."""
     first = modules[0]
     paths = [(m.scheme.target, f"{name}_{m.scheme.target.identifier}") for m in modules]
     paths[0] = (first.scheme.target, name)
@@ -60,6 +63,7 @@ def field_files(name: str, modules: Sequence[Module], command: str) -> dict[str,
         code += _definitions(module, public=module is first)
         code += many.drivers(module.scheme)
         if module is first:
+            code += "".join(formula_definition(proof, first.scheme) for proof in first.formulas)
             source += with_helpers(code, target).replace("@", prefix)
             continue
         code = with_helpers(f"{sections.element_type(module)}\n{code}", target).replace("@", prefix)
@@ -67,9 +71,14 @@ def field_files(name: str, modules: Sequence[Module], command: str) -> dict[str,
             f"#if {target.syntax.guard}\n\n{comment(*describe(module.scheme))}\n{code}#endif\n\n"
         )
     source += "".join(definition(function, public=True) for function in packed.values())
-    declared = {"supported": supported, **public, **packed}
+    fused = {
+        proof.name: formula_declaration(proof, (summaries or {}).get(proof.name, ""))
+        for proof in first.formulas
+    }
+    declared = {"supported": supported, **public, **packed, **fused}
     header = _header(name, first, command, declared, _flag_notes(modules))
-    return {f"{name}.h": header, f"{name}.c": source.replace("@", name).rstrip() + "\n"}
+    source = with_users_names(source.replace("@", name), name, fused)
+    return {f"{name}.h": with_users_names(header, name, ()), f"{name}.c": source.rstrip() + "\n"}
 
 
 def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from limbsmith.fields.expressions import TESTS, Expr, nodes_of, variable
+from limbsmith.fields.expressions import TESTS, Expr, ExprKind, nodes_of, variable
 from limbsmith.ir.program import PortKind
 
 
@@ -16,6 +16,11 @@ class Formula:
     inputs: Mapping[str, Expr]
     outputs: Mapping[str, Expr]
     kinds: Mapping[str, PortKind]
+
+    def count(self, *kinds: ExprKind) -> int:
+        """How many operations of these kinds the outputs need; or of any kind."""
+        nodes = nodes_of(self.outputs.values())
+        return sum(node.kind in kinds if kinds else bool(node.args) for node in nodes)
 
 
 def trace(name: str, function: Callable[..., Mapping[str, Expr]], **kinds: PortKind) -> Formula:

@@ -9,11 +9,11 @@ from limbsmith.fields.parser import parse_field
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.operations import operations
 from limbsmith.plan.choices import Choices
-from limbsmith.plan.module import Contents
 from limbsmith.plan.planner import Candidate, Plan, Refusal, plan
 from limbsmith.prove.claim import Claim, Hint, Shape
 from limbsmith.schedule.cost import Cost, cost_of
 from limbsmith.toolchain.host import resolve_target
+from limbsmith.workflows.formula_files import contents_with, load_formulas
 from limbsmith.workflows.replay import load_scheme, replay
 
 _RUNNERS_UP = 12
@@ -38,32 +38,44 @@ class Explanation:
     carry_rounds: tuple[tuple[int, ...], ...]
     costs: dict[str, Cost]
     proved: tuple[str, ...]
+    judged_by: tuple[str, ...]
     considered: int
     runners_up: tuple[RunnerUp, ...]
     refused: tuple[Refusal, ...]
 
 
 def explain(
-    text: str, target_name: str | None, choices: Choices, plan_file: Path | None = None
+    text: str,
+    target_name: str | None,
+    choices: Choices,
+    plan_file: Path | None = None,
+    formula_file: Path | None = None,
 ) -> Explanation:
     """Only a plan file can stand in for the target."""
     field = parse_field(text)
     targets = [] if target_name is None else [resolve_target(target_name)]
+    contents = contents_with(
+        load_formulas(formula_file, field, "fe") if formula_file else (), field
+    )
     if plan_file:
-        chosen = replay(load_scheme(plan_file, field, targets, choices), Contents())
+        chosen = replay(load_scheme(plan_file, field, targets, choices), contents)
     else:
-        chosen = plan(field, targets[0], choices)
+        chosen = plan(field, targets[0], choices, contents)
     module, target = chosen.module, chosen.module.scheme.target
     product = lower(operations(field)["mul"], module.scheme)
+    costed = [*(module.programs[n] for n in ("mul", "sqr", "add", "sub")), *module.formulas]
     return Explanation(
         scheme=module.scheme,
         columns=_columns(product.claim, module.scheme),
         phases=tuple(dict.fromkeys(op.phase for op in product.program.ops if op.args)),
         carry_rounds=product.carry_rounds[0] if product.carry_rounds else (),
-        costs={
-            n: cost_of(module.programs[n].program, target) for n in ("mul", "sqr", "add", "sub")
-        },
-        proved=module.functions,
+        costs={proof.name: cost_of(proof.program, target) for proof in costed},
+        proved=(*module.functions, *(proof.name for proof in module.formulas)),
+        judged_by=(
+            "mul",
+            "sqr",
+            *(f.name for f in contents.formulas if f.name not in contents.unjudged),
+        ),
         considered=1 + len(chosen.runners_up) + len(chosen.refused),
         runners_up=tuple(_loss(chosen.winner, other) for other in _varied(chosen)),
         refused=_one_for_each_reason(chosen.refused),

@@ -1,5 +1,6 @@
 """From the text of a field to a header and a source file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from limbsmith.plan.choices import Choices
 from limbsmith.plan.module import Contents
 from limbsmith.plan.planner import Plan, plan
 from limbsmith.toolchain.host import resolve_target
+from limbsmith.workflows.formula_files import contents_with, load_formulas
 from limbsmith.workflows.replay import load_scheme, pins_of, replay
 from limbsmith.workflows.saving import check_writable, save
 
@@ -30,10 +32,12 @@ def generate(
     name: str,
     choices: Choices,
     plan_file: Path | None = None,
+    formula_file: Path | None = None,
 ) -> Generated:
     """Writes nothing unless every target is planned and proved.
 
-    A plan file serves its own target, which is the only one if none is named.
+    A plan file serves its own target, which is the only one if none is named. Formulas work on
+    the elements of the first target.
     """
     field = parse_field(text)
     targets = list(dict.fromkeys(map(resolve_target, target_names)))
@@ -42,17 +46,23 @@ def generate(
         targets = [saved.target]
     check_name(name)
     check_writable(folder, (f"{name}.h", f"{name}.c"))
-    wanted = {target: Contents(NEEDED) for target in targets} | {targets[0]: Contents()}
+    formulas = load_formulas(formula_file, field, name) if formula_file else ()
+    wanted = {target: Contents(NEEDED) for target in targets}
+    wanted[targets[0]] = contents_with(formulas, field)
     plans = tuple(
         replay(saved, contents)
         if saved and saved.target == target
         else plan(field, target, choices, contents)
         for target, contents in wanted.items()
     )
-    # Rebuilt from what was understood, so none of the user's own text reaches the files.
+    # Rebuilt from what was understood, so that no text of the user's reaches the files unchecked.
     command = [f"limbsmith gen '{field}'", *(f"-t {target.name}" for target in targets)]
     command += [f"--name {name}", *_flags(choices, saved, alone=len(targets) == 1)]
-    files = field_files(name, [each.module for each in plans], " ".join(command))
+    if formula_file:
+        is_plain = re.fullmatch(r"\w[\w.-]*", formula_file.name, re.ASCII)
+        command.append(f"--formula {formula_file.name if is_plain else 'FILE'}")
+    summaries = {each.formula.name: each.summary for each in formulas}
+    files = field_files(name, [each.module for each in plans], " ".join(command), summaries)
     save(folder, files)
     return Generated(plans, tuple(folder / file for file in files))
 
