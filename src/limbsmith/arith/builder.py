@@ -56,7 +56,8 @@ class Builder:
         self.phase = ""
         self.packed: dict[int, tuple[Word, Word]] = {}
         self._words: list[Word] = []
-        self._shared: dict[tuple[Kind, int, tuple[int, ...], int], Word] = {}
+        self._shared: dict[tuple[object, ...], Word] = {}
+        self._sealed: set[int] = set()
 
     @contextmanager
     def tentatively(self) -> Iterator[None]:
@@ -69,9 +70,17 @@ class Builder:
             self.phase = phase
             del self.ops[ops:], self._words[ops:], self.hints[hints:]
             self.packed = {word: pair for word, pair in self.packed.items() if word < ops}
+            self._sealed = {word for word in self._sealed if word < ops}
             while len(self._shared) > shared:
                 self._shared.popitem()
             raise
+
+    def seal(self, x: Word) -> Word:
+        """Stops x from being shared with an equal operation that is asked for later. Once a hint
+        has named a word, the prover no longer knows how it was computed."""
+        if self.ops[x.id].args:
+            self._sealed.add(x.id)
+        return x
 
     def input(self, lo: int, hi: int, width: int | None = None) -> Word:
         return self._append("input", width or self.target.word_bits, (), 0, lo, hi)
@@ -307,10 +316,12 @@ class Builder:
     ) -> Word:
         if lo == hi:
             kind, args, imm = "const", (), lo
-        key = (kind, width, tuple(arg.id for arg in args), imm)
-        word = self._shared.get(key)
+        sources = tuple(arg.id for arg in args)
+        key: tuple[object, ...] = (kind, width, sources, imm)
+        while (word := self._shared.get(key)) and word.id in self._sealed:
+            key = (word.id,)
         if word is None:
-            word = self._shared[key] = self._append(*key, lo, hi)
+            word = self._shared[key] = self._append(kind, width, sources, imm, lo, hi)
         return word if (word.lo, word.hi) == (lo, hi) else Word(word.id, width, lo, hi)
 
     def _append(

@@ -83,7 +83,9 @@ class Elements(ABC):
 
     def select(self, node: Expr, condition: Element, a: Element, b: Element) -> Element:
         (flag,) = condition.limbs
-        limbs = [self.builder.select(flag, x, y) for x, y in zip(a.limbs, b.limbs, strict=True)]
+        # The limbs of constants repeat, and a hint must not name one word twice.
+        pairs = zip(a.limbs, b.limbs, strict=True)
+        limbs = [self.builder.seal(self.builder.select(flag, x, y)) for x, y in pairs]
         total = None if a.total is None or b.total is None else max(a.total, b.total)
         return self.made(node, limbs, (condition, a, b), loose=a.loose or b.loose, total=total)
 
@@ -123,7 +125,7 @@ class Elements(ABC):
                 shape[i] = Limb(shape[i].position, x.lo, x.hi, self._scheme.target.factor_bits)
         via = tuple(index for source in sources for index in source.via)
         value = Value(tuple(shape), node, canonical, via)
-        builder.hints.append(Hint(tuple(x.id for x in bare), value))
+        builder.hints.append(Hint(tuple(builder.seal(x).id for x in bare), value))
         return Element(node, tuple(limbs), (len(builder.hints) - 1,), loose, total)
 
     def _shape(self, limbs: Sequence[Word], offset: int, total: int | None) -> Shape:
