@@ -114,7 +114,7 @@ class Integers:
             if pivot in present:
                 other = poly.substituted({pivot: whole})
                 least, most = other.bound(self.ranges)
-                if most - least <= hi - lo:
+                if most - least <= hi - lo or 0 <= least <= most < hi:
                     poly, lo, hi = other, max(lo, least), min(hi, most)
                     present = set(poly.variables())
         return lo, hi
