@@ -87,6 +87,10 @@ class _Lowering:
         for node in self._nodes:
             for arg in node.args:
                 self._users[arg].append(node)
+        self._multiplied: set[Expr] = set()
+        for node in reversed(self._nodes):
+            if node.kind == "mul" or (node.kind in ("select", "pick") and node in self._multiplied):
+                self._multiplied.update(node.args)
         self._names: dict[Expr, str] = {}
         self._raw: dict[Expr, Element] = {}
         self._carried: dict[Expr, Element] = {}
@@ -250,10 +254,7 @@ class _Lowering:
         return self._elements.canonical(x)
 
     def _is_multiplied(self, node: Expr) -> bool:
-        return any(
-            user.kind == "mul" or (user.kind in ("select", "pick") and self._is_multiplied(user))
-            for user in self._users[node]
-        )
+        return node in self._multiplied
 
     def _is_only_summed(self, node: Expr) -> bool:
         users = self._users[node]
