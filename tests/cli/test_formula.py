@@ -6,16 +6,25 @@ from support.tools import ROOT, limbsmith, run, tool
 
 SOURCE = """
 def map1(a, b): return a * b + a
-def avx2_mul(a): return a - 1
+def portable32_mul(a): return a - 1
 """
 
 
 def test_the_command_in_the_header_gives_the_same_bytes(tmp_path):
     (tmp_path / "mine.py").write_text(SOURCE)
-    options = ("-t", "portable64", "-t", "avx2", "--limbs", "3", "--formula", tmp_path / "mine.py")
+    options = (
+        "-t",
+        "portable64",
+        "-t",
+        "portable32",
+        "--limbs",
+        "3",
+        "--formula",
+        tmp_path / "mine.py",
+    )
     done = limbsmith("gen", "2^61-1", *options, "-o", tmp_path / "a", env={"PYTHONHASHSEED": "1"})
     assert (done.returncode, done.stderr) == (0, "")
-    assert "formulas: fe_map1, fe_avx2_mul\n" in done.stdout
+    assert "formulas: fe_map1, fe_portable32_mul\n" in done.stdout
     command = shlex.split(re.search(r"`limbsmith (.*?)`", (tmp_path / "a/fe.h").read_text())[1])
     assert limbsmith(*command, cwd=tmp_path, env={"PYTHONHASHSEED": "2"}).returncode == 0
     for name in ("fe.c", "fe.h"):
@@ -36,7 +45,7 @@ def test_a_fault_is_one_message_and_changes_no_file(tmp_path):
 
 def test_a_saved_plan_takes_formulas(tmp_path):
     plan, file = ROOT / "tests/plan/format1.json", ROOT / "examples/formulas/sum_of_products.py"
-    done = limbsmith("gen", "2^255-19", "--plan", plan, "--formula", file, "-o", tmp_path)
+    done = limbsmith("gen", "2^130-5", "--plan", plan, "--formula", file, "-o", tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     assert "\nvoid fe_dot4(" in (tmp_path / "fe.c").read_text()
 
@@ -46,4 +55,4 @@ def test_explain_costs_each_formula(tmp_path):
     options = ("-t", "portable64", "--json", "--formula", tmp_path / "mine.py")
     costs = json.loads(limbsmith("explain", "2^61-1", *options).stdout)["modelled_costs"]
     assert costs["map1"]["multiplications"] >= costs["mul"]["multiplications"] > 0
-    assert costs["avx2_mul"]["multiplications"] == 0
+    assert costs["portable32_mul"]["multiplications"] == 0

@@ -29,10 +29,10 @@ FILES = {
     "stored": (ROOT / "tests/formulas/stored_formulas.py", 2**127 - 1),
     "montgomery": (ROOT / "tests/formulas/stored_formulas.py", 0x5D3F1C9A7BE24680FEDCBA987654330B),
 }
-QUICK = [("ladder", "portable64"), ("hash", "avx2"), ("stored", "x86-64"), ("stored", "portable32")]
+QUICK = [("ladder", "portable64"), ("hash", "portable64"), ("stored", "x86-64")]
 CASES = {
     "quick": QUICK,
-    "ci": [*QUICK, ("dot", "portable64"), ("stored", "armv7-neon"), ("montgomery", "aarch64")],
+    "ci": [*QUICK, ("dot", "x86-adx"), ("stored", "avx2"), ("montgomery", "aarch64")],
     "full": [(file, target) for file in FILES for target in TARGETS],
 }
 ROUNDS = 24
@@ -166,9 +166,9 @@ def test_the_ladder_example_computes_x448(built):
     assert (points[0] * pow(points[1], -1, f.p) % f.p).to_bytes(56, "little") == public
 
 
-@group("hash", "avx2")
+@group("hash", "portable64")
 def test_the_hash_example_computes_poly1305(built):
-    f, rng = built("hash", "avx2"), random.Random(3)
+    f, rng = built("hash", "portable64"), random.Random(3)
     key, message = rng.randbytes(16), rng.randbytes(80)
     r = int.from_bytes(key, "little") & 0x0FFFFFFC0FFFFFFC0FFFFFFC0FFFFFFF
     first, *rest = (int.from_bytes(message[i : i + 16] + b"\1", "little") for i in range(0, 80, 16))

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from limbsmith.fields.expressions import evaluate
-from limbsmith.formula import Condition, select
+from limbsmith.formula import Condition, cswap, select
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.signatures import record
 from limbsmith.prove.programs import prove
@@ -66,3 +66,16 @@ def test_operations_with_equal_words_are_proved(name):
         return select(4, -2, c), select(a, 1, c), select(a, 2, c), -b, 2**51 - b, a + a, a * a
 
     assert len(proved(function, CLASSICS[name]).claim.outputs) == 7
+
+
+def test_the_square_of_a_sum_with_a_long_constant_is_proved():
+    assert proved(lambda a: (a + P25519 // 3) ** 2, CLASSICS["x86-64"]).name == "f"
+
+
+def test_a_long_chain_of_swaps_is_proved():
+    def function(a, b, c: Condition):
+        for _ in range(60):
+            a, b = cswap(a, b, c)
+        return a, b
+
+    assert len(proved(function, CLASSICS["portable64"]).claim.outputs) == 2
