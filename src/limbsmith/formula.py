@@ -1,10 +1,4 @@
-"""All that a formula file may import. See `limbsmith gen --formula`.
-
-from limbsmith.formula import Condition, Value, select
-
-def scale_if(x: Value, wanted: Condition) -> Value:
-    return select(x, 3 * x, wanted)
-"""
+"""All that a file for `limbsmith gen --formula` may import."""
 
 from limbsmith.formulas.values import Condition, Value, cswap, select
 
