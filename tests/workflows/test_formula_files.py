@@ -83,6 +83,7 @@ def test_the_public_names_stay():
         ("1 - c", "arithmetic is not supported on a condition"),
         ("select(c, a, b)", "the condition last"),
         ("select(c, a, 0)", "the condition last"),
+        ("select(t, a, 0)", "the condition last"),
         ("cswap(a, b, t)", "marked `: Condition`"),
         ("Value(3)", "write a constant as an int"),
         ("t +", "syntax error"),

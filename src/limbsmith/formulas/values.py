@@ -131,7 +131,9 @@ class Value(_StandIn):
 
 def select(a: _A, b: _B, condition: Condition | bool, /) -> "_A | _B | Value":
     """`b` where the condition is set, and `a` elsewhere, without a branch."""
-    if isinstance(a, Condition) or not (isinstance(condition, Condition | int)):
+    # An integer after a stand-in is far likelier to be an arm, with the condition put first.
+    is_plain = isinstance(condition, int) and not isinstance(a, _StandIn)
+    if not (is_plain or isinstance(condition, Condition | bool)) or isinstance(a, Condition):
         raise FormulaError(
             "select(a, b, condition) and cswap(a, b, condition) take the condition last, "
             "and it must be a parameter that is marked `: Condition`"
