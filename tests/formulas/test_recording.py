@@ -9,7 +9,9 @@ from limbsmith.formula import Condition, cswap, select
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.signatures import record
 from limbsmith.prove.programs import prove
+from limbsmith.workflows.formula_files import load_formulas
 from support.schemes import CLASSICS, P25519, SHAPED
+from support.tools import ROOT
 
 CONSTANTS = (0, 1, 2, 19, -1, -2, 2**32, 2**51, -(2**70), P25519, P25519 - 3, 2**300)
 STEPS = (
@@ -79,3 +81,13 @@ def test_a_long_chain_of_swaps_is_proved():
         return a, b
 
     assert len(proved(function, CLASSICS["portable64"]).claim.outputs) == 2
+
+
+@pytest.mark.parametrize("name", ["portable64", "avx512ifma", "power9"])
+def test_the_sum_of_products_example_gets_one_carry_chain(name):
+    scheme = CLASSICS[name]
+    path = ROOT / "examples/formulas/sum_of_products.py"
+    (dot,) = load_formulas(path, scheme.layout.field, "fe")
+    lowered = lower(dot.formula, scheme)
+    prove(lowered.program, lowered.claim)
+    assert (dot.formula.count("mul"), len(lowered.carry_rounds)) == (4, 1)
