@@ -43,11 +43,12 @@ def test_a_fault_is_one_message_and_changes_no_file(tmp_path):
     assert (tmp_path / "fe.h").read_text() == "old"
 
 
-def test_a_saved_plan_takes_formulas(tmp_path):
-    plan, file = ROOT / "tests/plan/format1.json", ROOT / "examples/formulas/sum_of_products.py"
+def test_a_saved_plan_takes_even_the_longest_formula(tmp_path):
+    plan, file = ROOT / "tests/plan/format1.json", tmp_path / "mine.py"
+    file.write_text("def longest(a, b): return sum([a * b, a * a, *[b] * 497])")
     done = limbsmith("gen", "2^130-5", "--plan", plan, "--formula", file, "-o", tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
-    assert "\nvoid fe_dot4(" in (tmp_path / "fe.c").read_text()
+    assert "\nvoid fe_longest(" in (tmp_path / "fe.c").read_text()
 
 
 def test_explain_costs_each_formula(tmp_path):

@@ -10,6 +10,7 @@ import typer
 
 from limbsmith.cli import fields, generator, library, tuning
 from limbsmith.errors import InputError, LimbsmithError
+from limbsmith.formulas.signatures import MAX_OPERATIONS
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -48,6 +49,8 @@ def _options(
 def main() -> None:
     # A search makes millions of small objects, and hardly a cycle among them.
     gc.set_threshold(200_000)
+    # A formula's longest sum nests as deep as it has operations, at a few frames for each.
+    sys.setrecursionlimit(8 * MAX_OPERATIONS)
     # A path may hold characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
