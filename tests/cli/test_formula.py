@@ -4,6 +4,7 @@ import shlex
 
 from support.tools import ROOT, limbsmith, run, tool
 
+PINS = shlex.split("--limbs 3 --reduction fold-carried --product comba --carries sequential")
 SOURCE = """
 def map1(a, b): return a * b + a
 def portable32_mul(a): return a - 1
@@ -12,16 +13,7 @@ def portable32_mul(a): return a - 1
 
 def test_the_command_in_the_header_gives_the_same_bytes(tmp_path):
     (tmp_path / "mine.py").write_text(SOURCE)
-    options = (
-        "-t",
-        "portable64",
-        "-t",
-        "portable32",
-        "--limbs",
-        "3",
-        "--formula",
-        tmp_path / "mine.py",
-    )
+    options = ("-t", "portable64", "-t", "portable32", *PINS, "--formula", tmp_path / "mine.py")
     done = limbsmith("gen", "2^61-1", *options, "-o", tmp_path / "a", env={"PYTHONHASHSEED": "1"})
     assert (done.returncode, done.stderr) == (0, "")
     assert "formulas: fe_map1, fe_portable32_mul\n" in done.stdout
@@ -53,7 +45,7 @@ def test_a_saved_plan_takes_even_the_longest_formula(tmp_path):
 
 def test_explain_costs_each_formula(tmp_path):
     (tmp_path / "mine.py").write_text(SOURCE)
-    options = ("-t", "portable64", "--json", "--formula", tmp_path / "mine.py")
+    options = ("-t", "portable64", "--json", *PINS, "--formula", tmp_path / "mine.py")
     costs = json.loads(limbsmith("explain", "2^61-1", *options).stdout)["modelled_costs"]
     assert costs["map1"]["multiplications"] >= costs["mul"]["multiplications"] > 0
     assert costs["portable32_mul"]["multiplications"] == 0

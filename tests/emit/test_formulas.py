@@ -63,10 +63,10 @@ def caller(proof):
 
 
 class Formulas(LoadedField):
-    def __init__(self, folder, file, target):
+    def __init__(self, folder, choices, file, target):
         need_to_run(TARGETS[target])
         path, self.p = FILES[file]
-        done = generate(hex(self.p), [target], folder, "fe", Choices(), formula_file=path)
+        done = generate(hex(self.p), [target], folder, "fe", choices, formula_file=path)
         module = done.plans[0].module
         self.folder, self.proofs = folder, {proof.name: proof for proof in module.formulas}
         source = folder / "callers.c"
@@ -100,8 +100,10 @@ class Formulas(LoadedField):
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    return cache(lambda *case: Formulas(tmp_path_factory.mktemp("formulas"), *case))
+def built(tmp_path_factory, campaign):
+    """Pins spare the short campaigns most of the search."""
+    pins = Choices() if campaign == "full" else Choices(product="comba", carries="sequential")
+    return cache(lambda *case: Formulas(tmp_path_factory.mktemp("formulas"), pins, *case))
 
 
 class Integer(int):
