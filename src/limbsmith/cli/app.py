@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from limbsmith.cli import fields, generator, library, tuning
+from limbsmith.cli import fields, generator, hashing, library, tuning
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.formulas.signatures import MAX_OPERATIONS
 
@@ -29,6 +29,7 @@ for _command in (
     library.selftest,
 ):
     app.command()(_command)
+app.command("hash")(hashing.hash_)
 
 
 def _print_version(asked: bool) -> None:
