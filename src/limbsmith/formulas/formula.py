@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from limbsmith.fields.expressions import TESTS, Expr, nodes_of, variable
+from limbsmith.fields.expressions import TESTS, Expr, ExprKind, nodes_of, variable
 from limbsmith.ir.program import PortKind
 from limbsmith.prove.claim import Shape
 
@@ -19,6 +19,11 @@ class Formula:
     kinds: Mapping[str, PortKind]
     # For inputs that are no longer than p, the fields of bits that their words hold.
     fields: Mapping[str, Shape] = field(default_factory=dict)
+
+    def count(self, *kinds: ExprKind) -> int:
+        """How many operations of these kinds the outputs need; or of any kind."""
+        nodes = nodes_of(self.outputs.values())
+        return sum(node.kind in kinds if kinds else bool(node.args) for node in nodes)
 
 
 def trace(name: str, function: Callable[..., Mapping[str, Expr]], **kinds: PortKind) -> Formula:
