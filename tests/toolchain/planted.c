@@ -23,6 +23,19 @@ AVX2 static void avx2_masked_load(const uint8_t *from)
     sink = (uint64_t)_mm256_extract_epi64(_mm256_maskload_epi64(wide_table, mask), 3);
 }
 
+/* Joins two secret words, after `setting` may have put something public in their low bytes. The
+ * branch, on one byte of that, goes the same way whatever they are. */
+#define JOINED(setting, byte)                                                                      \
+    __asm__ volatile("mov (%0), %%eax; mov 4(%0), %%edx; " setting                                 \
+                     "; or %%edx, %%eax; mov %%eax, %%ecx; or $0x101, %%ecx; test " byte ", " byte \
+                     "; jz 1f; nop; 1:"                                                            \
+                     :                                                                             \
+                     : "r"(secret)                                                                 \
+                     : "eax", "ecx", "edx", "cc", "memory")
+CASE(harmless_low_byte, JOINED("mov $1, %%al; mov $0, %%dl", "%%cl"))
+CASE(rare_low_byte, JOINED("mov $1, %%al", "%%cl"))
+CASE(rare_second_byte, JOINED("mov $1, %%al; mov $0, %%dl", "%%ch"))
+
 #ifdef WITH_AVX512
 static uint64_t stored[8];
 

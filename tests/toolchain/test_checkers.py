@@ -54,7 +54,15 @@ def test_the_taint_catches(tracer, case):
 
 
 @pytest.mark.parametrize(
-    "case", ["rare_branch", "rare_after_copies", "avx512_rare_branch", "avx512_rare_element"]
+    "case",
+    [
+        "rare_branch",
+        "rare_low_byte",
+        "rare_second_byte",
+        "rare_after_copies",
+        "avx512_rare_branch",
+        "avx512_rare_element",
+    ],
 )
 def test_the_taint_catches_a_branch_that_none_of_the_traced_secrets_takes(tracer, case):
     assert tracer.leak(case) is None
@@ -66,6 +74,7 @@ def test_the_taint_catches_a_branch_that_none_of_the_traced_secrets_takes(tracer
     [
         "harmless_element",
         "harmless_high_mask_bits",
+        "harmless_low_byte",
         "harmless_overwritten",
         "harmless_product",
         "harmless_residue",

@@ -91,7 +91,8 @@ def _test(prefix: str, target: Target) -> str:
     tests = [name]
     for feature in _features_of(target):
         tests.append(f"{prefix}_{feature.target.identifier}")
-        code += f"static inline int {tests[-1]}_runs(void)\n{{\n    return {feature.target.syntax.supported};\n}}\n"
+        test = feature.target.syntax.supported
+        code += f"static inline int {tests[-1]}_runs(void)\n{{\n    return {test};\n}}\n"
     macro = "#define {0}_COMPILES {1}\n#define {0}_RUNS {2}\n"
     present = "".join(macro.format(each.upper(), 1, f"{each}_runs") for each in tests)
     absent = "".join(macro.format(each.upper(), 0, "NULL") for each in tests)

@@ -57,6 +57,17 @@ def _gives_a_constant(instruction: x86.Instruction, mnemonic: str) -> bool:
     return False
 
 
+def _low_bytes(instruction: x86.Instruction) -> list[int]:
+    """The bit of each operand's low byte, if all are constants or general registers of 32 bits or
+    more."""
+    kinds = [instruction.op_kind(index) for index in range(instruction.op_count)]
+    registers = [instruction.op_register(i) for i, k in enumerate(kinds) if k == OpKind.REGISTER]
+    are_wide = all(RegisterExt.is_gpr32(r) or RegisterExt.is_gpr64(r) for r in registers)
+    if OpKind.MEMORY in kinds or not are_wide:
+        return []
+    return [1 << RegisterExt.full_register(register) - Register.RAX for register in registers]
+
+
 def describe_flow(
     record: Record, instruction: x86.Instruction, info: x86.InstructionInfo, mnemonic: str
 ) -> None:
@@ -93,5 +104,8 @@ def describe_flow(
         source = RegisterExt.full_register(instruction.op1_register) - Register.RAX
         mask = RegisterExt.number(instruction.op0_register)
         sets += [(record.byte_from, 1 << source), (record.byte_to, 1 << _MASKS + mask)]
+    elif mnemonic in ("and", "or", "xor", "mov") and (low := _low_bytes(instruction)):
+        # They also combine conditions, each set in the low byte of a register, by whole registers.
+        sets += [(record.byte_from, sum(set(low[mnemonic == "mov" :]))), (record.byte_to, low[0])]
     for field, bits in sets:
         field[:] = (bits & (2**64 - 1), bits >> 64)

@@ -44,7 +44,7 @@ struct instruction {
     uint64_t memory_bytes; /* of the operand that may be memory, even where it is a register */
     struct operand operands[4];
     uint64_t reads[2], writes[2], steers[2]; /* sets of registers, as flow.py numbers them */
-    uint64_t byte_from[2], byte_to[2];       /* a low byte that is copied, whatever lies above it */
+    uint64_t byte_from[2], byte_to[2];       /* a low byte that is made of low bytes alone */
 };
 
 typedef union {
