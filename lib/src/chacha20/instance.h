@@ -164,7 +164,7 @@ VECTOR_FUNCTION static void groups(uint8_t *out, const uint8_t *in, size_t len, 
 #define ROW_SET_BYTES (QUADS * BLOCK)
 #define IS_COUNTER(i) (((i) & 3) == 0)
 #define BLOCK_OF_QUAD(i) (IS_COUNTER(i) * ((i) >> 2))
-#define ALL_BUT_LANE_0(i) ((i) == 0 ? 0 : UINT32_MAX)
+#define ALL_BUT_LANE_0(i) (UINT32_MAX * ((i) != 0))
 
 /* A round, after which the diagonals are columns (`turn` is 1) or the columns are again (3). Row 1
  * is the last to be ready, so the others are turned to meet it. */

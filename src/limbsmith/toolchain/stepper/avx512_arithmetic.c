@@ -132,7 +132,7 @@ uint64_t computed(const struct context *c, uint64_t i)
     case SPREAD_MASK:
         return -(c->x[1].words[0] >> i & 1);
     case MASK_JOIN:
-        return a << (8 * source) | b;
+        return a << (8 * source % 64) | b;
     default:
         return (uint64_t)with_signs(c, signed_of(a, source), signed_of(b, source));
     }
