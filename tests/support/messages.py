@@ -1,5 +1,7 @@
 """Lengths and buffers for the tests of functions that take a message."""
 
+import ctypes
+
 from limbsmith.toolchain.server import Emulated
 from support.builds import is_slow
 from support.guards import guarded
@@ -21,8 +23,10 @@ def long_lengths(lib, rng):
 
 def placed(rng, data):
     """At a random offset, or ending against a page that faults."""
-    at_end = rng.random() < 0.5
-    return guarded(data, at_end=at_end, gap=0 if at_end else rng.randrange(64))
+    if rng.random() < 0.25:
+        return guarded(data, at_end=True)
+    offset = rng.randrange(64)
+    return (ctypes.c_char * len(data)).from_buffer(bytearray(offset) + data, offset)
 
 
 def flipped(data, bit):
