@@ -13,7 +13,11 @@
  * spill more than the generator would, and without optimisation they copy each word several times.
  */
 #define FRAMES 384
+#if defined(__x86_64__)
 #define SPILL_FACTOR 1
+#else
+#define SPILL_FACTOR 3
+#endif
 #define SLACK 128
 #define UNOPTIMISED_FACTOR 5
 
