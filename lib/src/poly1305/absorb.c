@@ -19,7 +19,7 @@
 #define SPILL_FACTOR 3
 #endif
 #define SLACK 128
-#define UNOPTIMISED_FACTOR 5
+#define UNOPTIMISED_FACTOR 7
 
 /* Where there is none, `lanes` is 0. */
 struct path {
