@@ -77,11 +77,12 @@ def _load(built: Path | None, name: str, **environment: str) -> Shim:
 def _contestants(prefix: Path) -> Iterator[tuple[str, Shim]]:
     BUILD.mkdir(parents=True, exist_ok=True)
     ours = _build("limbsmith", f"-I{prefix}/include", prefix / "lib/liblimbsmith.a")
-    yield BEST, _load(ours, BEST, LIMBSMITH_TARGET="")
     runnable = load_paths(prefix)
     for path in reversed(local_targets()):
         shim = _load(ours, path, LIMBSMITH_TARGET=path) if path in runnable else CANNOT_RUN
         yield f"limbsmith {path}", shim
+    # The users of AVX-512 run together: the clock that they lower is slow to rise again.
+    yield BEST, _load(ours, BEST, LIMBSMITH_TARGET="")
     for name, source, library in (
         ("ipsec-mb", "ipsec_mb", "-lIPSec_MB"),
         ("OpenSSL", "openssl", "-lcrypto"),
