@@ -8,11 +8,10 @@ from support.guards import guarded
 
 
 def short_lengths(lib, campaign):
-    """All up to 2,048. A slow path gets a sample of them, but in the longest campaign."""
-    if campaign == "full" or not is_slow(lib):
-        return range(2049)
+    """All up to 2,048. The quick campaign takes a sample, and so does `ci` on a slow path."""
+    strides = {"quick": (5, 47), "ci": (1, 47), "full": (1, 1)}
     edges = {n + d for n in (16, 64, 128, 192, 256, 512, 1024, 2047) for d in (-1, 0, 1)}
-    return sorted({*edges, *range(0, 2049, 47)})
+    return sorted({*edges, *range(0, 2049, strides[campaign][is_slow(lib)])})
 
 
 def long_lengths(lib, rng):
