@@ -7,6 +7,7 @@
 #define LIMBSMITH_PATHS_H
 
 #include "dispatch.h"
+#include "secret.h"
 
 #define LIMBSMITH_NO_PATH(identifier, IDENTIFIER, name, portable)                                  \
     static const struct path identifier##_path;
@@ -31,7 +32,7 @@
     LIMBSMITH_NOINLINE static void name(void)                                                      \
     {                                                                                              \
         uint8_t below[bytes];                                                                      \
-        limbsmith_wipe(below, sizeof below);                                                       \
+        limbsmith_zero(below, sizeof below);                                                       \
     }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Marks bytes that were computed from a secret as deliberately public. It does nothing itself: it
  * is the one place for a reader to search for, and for a checker to replace. */
@@ -32,6 +33,14 @@ static inline uint32_t limbsmith_barrier(uint32_t x)
     volatile uint32_t hidden = x;
     return hidden;
 #endif
+}
+
+/* limbsmith_wipe for n > 0, without the call. */
+static inline void limbsmith_zero(void *p, size_t n)
+{
+    /* The compiler cannot know what a volatile pointer calls, so it must make the call. */
+    static void *(*const volatile fill)(void *, int, size_t) = memset;
+    fill(p, 0, n);
 }
 
 /* `code` if all n bytes are zero, and 0 otherwise. */

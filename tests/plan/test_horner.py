@@ -20,7 +20,7 @@ def check_against_integers(plan, folder, block, mask):
     """Every number of groups that leaves another remainder, on extreme and random bytes."""
     target, p = plan.winner.scheme.target, plan.proof.hashed.field.modulus
     code, rng = load(loadable(target, folder / "h.c"), target), random.Random(p)
-    size = (p.bit_length() + 7) // 8
+    size = (p.bit_length() + 63) // 64 * 8
     for groups in range(1, 2 * max(plan.winner.groups, 4) + 2):
         for draw in (rng.randbytes, lambda n: b"\xff" * n):
             count, h = groups * target.lanes, rng.choice([0, p - 1, rng.randrange(p)])

@@ -30,6 +30,8 @@ struct path {
 };
 
 enum { SHORT, MEDIUM, LONG, TIERS };
+/* Below this many bytes, no kernel repays its powers. */
+#define ALWAYS_SHORT 192
 
 /* These definitions are tentative: those that get no instance stay zero. */
 #define NO_PATHS(level, LEVEL, name, portable)                                                     \
@@ -103,33 +105,39 @@ static const limbsmith_wiper *deeper(const limbsmith_wiper *known, const struct 
     return known != NULL && known->depth > path->wiper.depth ? known : &path->wiper;
 }
 
+/* Takes all the blocks, and gives the kernel that did; or NULL, if they are too few for any. */
+LIMBSMITH_NOINLINE static const struct path *in_groups(uint8_t *sum, const uint8_t *r,
+                                                       const uint8_t *msg, size_t blocks)
+{
+    const struct path *grouped = by_group_for(blocks * POLY1305_BLOCK);
+    if (grouped != NULL) {
+        /* Blocks that fill no group go first, while the CPU can work out the powers beside them. */
+        const size_t odd = blocks & (grouped->lanes - 1);
+        if (odd > 0) {
+            paths_for(SHORT)[SHORT]->by_block(sum, r, msg, odd, NULL);
+        }
+        grouped->by_group(sum, r, msg + (odd * POLY1305_BLOCK), blocks - odd);
+    }
+    return grouped;
+}
+
 const limbsmith_wiper *limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES],
                                                  const uint8_t r[16], const uint8_t *msg,
                                                  size_t len, const limbsmith_wiper *deepest)
 {
     const struct path *plain = paths_for(SHORT)[SHORT];
-    const struct path *grouped = by_group_for(len);
+    const struct path *grouped = len < ALWAYS_SHORT ? NULL : in_groups(sum, r, msg, len >> 4);
     const size_t rest = len & (POLY1305_BLOCK - 1);
-    size_t blocks = len >> 4;
-    uint8_t last[POLY1305_BLOCK] = {0};
+    const size_t blocks = grouped == NULL ? len >> 4 : 0;
 
-    deepest = deeper(deepest, plain);
     if (rest > 0) {
+        uint8_t last[POLY1305_BLOCK] = {0};
         memcpy(last, msg + (len - rest), rest);
         last[rest] = 1;
+        plain->by_block(sum, r, msg, blocks, last);
+    } else if (blocks > 0) {
+        plain->by_block(sum, r, msg, blocks, NULL);
     }
-    if (grouped != NULL) {
-        /* Blocks that fill no group go first, while the CPU can work out the powers beside them. */
-        const size_t odd = blocks & (grouped->lanes - 1);
-        if (odd > 0) {
-            plain->by_block(sum, r, msg, odd, NULL);
-        }
-        grouped->by_group(sum, r, msg + (odd * POLY1305_BLOCK), blocks - odd);
-        deepest = deeper(deepest, grouped);
-        blocks = 0;
-    }
-    if (blocks > 0 || rest > 0) {
-        plain->by_block(sum, r, msg, blocks, rest > 0 ? last : NULL);
-    }
-    return deepest;
+    deepest = deeper(deepest, plain);
+    return grouped == NULL ? deepest : deeper(deepest, grouped);
 }

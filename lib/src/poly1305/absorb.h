@@ -7,7 +7,7 @@
 
 #define POLY1305_BLOCK ((size_t)16)
 /* Between calls the sum is one canonical encoding, whichever kernel comes next. */
-#define POLY1305_SUM_BYTES 17
+#define POLY1305_SUM_BYTES 24
 
 /* Wipes the stack below its caller. */
 typedef struct {

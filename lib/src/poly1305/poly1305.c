@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "absorb.h"
+#include "bytes.h"
 #include "limbsmith.h"
 #include "secret.h"
 
@@ -17,23 +18,15 @@
 enum { SUM_AT = 8, KEY_AT = 32, BUFFER_AT = 128 };
 #define CAPACITY ((size_t)LIMBSMITH_POLY1305_STATE_BYTES - BUFFER_AT)
 
-static uint32_t word_at(const uint8_t *in)
-{
-    return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;
-}
-
 /* tag = sum + s, modulo 2^128. */
 static inline void finish(uint8_t *tag, const uint8_t *sum, const uint8_t *s)
 {
-    uint8_t bytes[TAG_BYTES];
-    uint64_t total = 0;
-    for (size_t at = 0; at < TAG_BYTES; at += 4) {
-        total = (total >> 32) + word_at(sum + at) + word_at(s + at);
-        for (size_t i = 0; i < 4; i++) {
-            bytes[at + i] = (uint8_t)(total >> (8 * i));
-        }
-    }
-    memcpy(tag, bytes, TAG_BYTES);
+    const uint64_t a = limbsmith_load64(sum);
+    const uint64_t b = limbsmith_load64(s);
+    const uint64_t carry = ((a & b) | ((a | b) & ~(a + b))) >> 63;
+    const uint64_t high = limbsmith_load64(sum + 8) + limbsmith_load64(s + 8) + carry;
+    limbsmith_store64(tag, a + b);
+    limbsmith_store64(tag + 8, high);
 }
 
 /* From a sum, or from zero if that is NULL. */

@@ -1,6 +1,7 @@
 """Prints the body of a Program whose registers we allocate, as one statement of inline assembly.
 
-Encodings pass through arrays of words. Blocks are read in place, on little-endian CPUs.
+Encodings pass through arrays of words. Blocks and shared ports are whole words, used in place:
+these CPUs are little-endian.
 """
 
 from collections.abc import Iterator
@@ -29,7 +30,7 @@ def assembly_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> 
 
     values = {name: f"(uintptr_t){name}" for name in listing.parameters}
     for port in (*program.inputs, *program.outputs):
-        if port.kind in ("bytes", "shared"):
+        if port.kind == "bytes":
             reads = ", ".join(f"@_read({place})" for place in places(port))
             initial = f"{{{reads}}}" if port in program.inputs else "{0}"
             yield f"uint64_t {port.name}_words[{len(port.words)}] = {initial};"
@@ -52,7 +53,7 @@ def assembly_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> 
     yield f"    ) : {', '.join(operands)}"
     yield "    : : " + ", ".join(f'"{name}"' for name in (*spoilt, "cc", "memory")) + ");"
     for port in program.outputs:
-        if port.kind in ("bytes", "shared"):
+        if port.kind == "bytes":
             for index, place in enumerate(places(port)):
                 yield f"@_write({place}, {port.name}_words[{index}]);"
     if returns:

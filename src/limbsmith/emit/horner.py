@@ -45,7 +45,7 @@ def hash_files(
     source = f'{banner}#include "{stem}.h"\n\n#include <string.h>\n\n#if {target.syntax.guard}\n\n'
     source += f"{with_helpers(code, target)}#endif\n"
     sizes = {
-        "SUM_BYTES": proof.hashed.field.byte_length,
+        "SUM_BYTES": -(-proof.hashed.field.bits // 64) * 8,
         "BLOCK_BYTES": proof.hashed.block_bytes,
         "LANES": target.lanes,
     }
@@ -89,8 +89,8 @@ def _absorb(scheme: Scheme, proof: HashProof) -> Function:
     hashed, lanes = proof.hashed, scheme.target.lanes
     rule = (
         f"For each of `count` blocks, sum = (sum + block + 2^{hashed.block_bits}) r, where r is "
-        f"the key's bits in {hashed.key_mask:#x}. All are little-endian. `sum` must be below p, "
-        "and comes out so."
+        f"the key's bits in {hashed.key_mask:#x}. All are little-endian. `sum` has SUM_BYTES, "
+        "must be below p, and comes out so."
     )
     parameters = f"uint8_t *sum, const uint8_t *unclamped, const uint8_t *{BLOCKS}, size_t count"
     if proof.opening_groups:
@@ -108,7 +108,7 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
     state, step = State("", tuple(proof.enter.claim.outputs)), target.word_bits // 8
     aligned = f"_Alignas({target.vector_bytes}) " * (target.lanes > 1)
     yield f"{aligned}struct {{ @_t {', '.join(state.members)}; }} held, *state = &held;"
-    yield f"uint8_t key[{hashed.block_bytes}];"
+    yield f"_Alignas(8) uint8_t key[{hashed.block_bytes}];"
     for index, (position, mask) in enumerate(hashed.key_fields(target.word_bits)):
         field = f"@_read(unclamped + {index * step}, {step}) >> {position % target.word_bits}"
         yield f"@_write(key + {index * step}, {step}, {field} & {mask:#x}u);"

@@ -18,7 +18,8 @@ class Port:
     `limbs` is an element in memory; `bytes` a little-endian encoding for each lane, cut into whole
     words and a last part; `u32` one integer for all lanes; `lanes` one condition for each lane.
     `blocks` is a block of whole words for each lane, in the order in which the target loads them.
-    `shared` is one encoding: every lane reads it, and lane 0 writes it.
+    `shared` is one encoding, padded with zeros to whole 64-bit words: every lane reads it,
+    and lane 0 writes it.
     """
 
     name: str
