@@ -87,7 +87,8 @@ def spelling(op: Op, args: list[str], target: Target) -> str:
     if op.kind in MULTIPLIES and op.imm != target.factor_bits:
         raise ValueError(f"the multiplier of {target.name} does not read {op.imm} bits")
     if op.kind == "pick" and target.syntax.pick:
-        return target.syntax.pick(tuple(picked(op.imm, target.lanes))).format(*args)
+        pick = (op.width == 1 and target.syntax.pick_condition) or target.syntax.pick
+        return pick(tuple(picked(op.imm, target.lanes))).format(*args)
     if op.kind == "copy" or (op.kind in ("shl", "shr", "sar") and op.imm == 0):
         return args[0]
     return target.syntax.ops[op.kind, op.width].format(*args, imm=op.imm)

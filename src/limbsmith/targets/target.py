@@ -39,6 +39,7 @@ class Syntax:
         enabled: a preprocessor condition under which they are on already, and must be left so.
         supported: a C expression, nonzero if the CPU and the system can run the code.
         pick: for a choice among the lanes of two words, a format over `{0}` and `{1}`.
+        pick_condition: the same for conditions, if they are not held as words are.
         blocks: a faster way than `from_lanes` to load a block for each lane.
         outrun: a C expression, nonzero on CPUs where a lower level is known to be faster.
         pin: a statement that keeps the word `{0}` at its place in the schedule, if that pays.
@@ -61,6 +62,7 @@ class Syntax:
     outrun: str = "0"
     pin: str = ""
     pick: Callable[[tuple[int, ...]], str] | None = None
+    pick_condition: Callable[[tuple[int, ...]], str] | None = None
     blocks: BlockLoad | None = None
     wide_splat: str = ""
 
