@@ -189,7 +189,8 @@ class _Lowering:
                 flag = self._raw[condition]
                 return self._fitted(arms, form, lambda x: elements.select(node, flag, *x))
             case "pick":
-                form = self._factor if self._is_multiplied(node) else self._addend
+                early = self._is_multiplied(node) and not self._merges(node)
+                form = self._factor if early else self._addend
                 return self._fitted(node.args, form, lambda x: elements.pick(node, *x))
             case _:
                 phase = self._builder.phase
@@ -250,10 +251,20 @@ class _Lowering:
         return self._elements.canonical(x)
 
     def _is_multiplied(self, node: Expr) -> bool:
-        return any(
-            user.kind == "mul" or (user.kind in ("select", "pick") and self._is_multiplied(user))
-            for user in self._users[node]
-        )
+        return any(user.kind == "mul" or self._passes_on(user) for user in self._users[node])
+
+    def _merges(self, pick: Expr) -> bool:
+        """Whether one carry after this pick does for both of its sources."""
+        sources = {self._carried.get(arg, self._raw[arg]) for arg in pick.args}
+        return sum(not self._elements.is_factor(x) for x in sources) > 1
+
+    def _may_merge(self, node: Expr) -> bool:
+        """Whether the value reaches the multiplier only through one pick."""
+        ways = {u for u in self._users[node] if u.kind == "mul" or self._passes_on(u)}
+        return [way.kind for way in ways] == ["pick"]
+
+    def _passes_on(self, user: Expr) -> bool:
+        return user.kind in ("select", "pick") and self._is_multiplied(user)
 
     def _is_only_summed(self, node: Expr) -> bool:
         users = self._users[node]
@@ -271,7 +282,7 @@ class _Lowering:
     def _is_due(self, node: Expr) -> bool:
         """Whether a carry that is sure to come should come now, while the limbs are at hand."""
         x = self._raw[node]
-        if self._is_multiplied(node) and not self._elements.is_factor(x):
+        if self._is_multiplied(node) and not (self._elements.is_factor(x) or self._may_merge(node)):
             return True
         return x.loose and not self._defers and not self._is_only_summed(node)
 
