@@ -153,6 +153,12 @@ class Builder:
         lo, hi = min(a.lo, b.lo), max(a.hi, b.hi)
         if max(a.width, b.width, bits_for(lo, hi)) > self.target.word_bits:
             raise UnfitError("what moves between lanes is wider than a word")
+        bare = self.unmasked(a), self.unmasked(b)
+        if bare != (a, b) and self.is_factor(a) and self.is_factor(b):
+            least, most = min(x.lo for x in bare), max(x.hi for x in bare)
+            if least >= 0 and max(x.width for x in bare) == a.width:
+                moved = self._emit("pick", a.width, bare, lanes, least, most)
+                return self.low_bits(moved, self.target.factor_bits)
         return self._emit("pick", a.width, (a, b), lanes, lo, hi)
 
     def is_factor(self, x: Word) -> bool:

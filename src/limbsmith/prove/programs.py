@@ -133,22 +133,25 @@ class _Prover:
 
     def _picked(self, hint: Hint) -> list[Integer]:
         """All that is proved holds in every lane. So words that move together from elements of
-        some shape form an element of that shape, worth what moved."""
+        some shape form an element of that shape, worth what moved. Where only the low bits of
+        a limb count, nothing is known of the others."""
         value, ops = hint.value, [self._words.ops.get(word) for word in hint.words]
         moved = [
             op
             for op in ops
             if op and (op.kind == "const" or (op.kind, op.imm) == ("pick", value.expr.value))
         ]
-        if len(moved) != len(ops) or value.canonical or any(x.bits for x in value.shape):
+        if len(moved) != len(ops) or value.canonical:
             raise ProofError("value: the limbs of an element do not move between lanes together")
         for side, source in enumerate(value.expr.args):
             words = [op.args[side] if op.args else op.out for op in moved]
             self.check(words, replace(value, expr=source), "a source of a pick")
         for op, limb in zip(moved, value.shape, strict=True):
             if op.args and op.out not in self._words.known:
-                self._words.known[op.out] = self._integers.fresh(limb.lo, limb.hi)
-        return [self._words[op.out] for op in moved]
+                low = self._words.known[op.out] = self._integers.fresh(limb.lo, limb.hi)
+                if limb.bits is not None:
+                    self._unmask(op.out, low, limb.bits, (0, (1 << op.width) - 1))
+        return [self._limb(op.out, limb) for op, limb in zip(moved, value.shape, strict=True)]
 
     def check(self, words: Sequence[int], value: Value, what: str) -> list[Integer]:
         """Proves that the words hold the value, and returns their limbs."""

@@ -28,6 +28,16 @@ def _pick(sources: tuple[int, ...]) -> str:
     return f"_mm512_permutex2var_epi64({{0}}, {indices}, {{1}})"
 
 
+def _pick_condition(sources: tuple[int, ...]) -> str:
+    """Each bit that is wanted is spread over an integer, and masked to the lanes that want it."""
+    terms = (
+        f"((0u - ((unsigned){{{source // 8}}} >> {source % 8} & 1u)) & "
+        f"{sum(1 << lane for lane, each in enumerate(sources) if each == source):#x}u)"
+        for source in sorted(set(sources))
+    )
+    return f"(__mmask8)({' | '.join(terms)})"
+
+
 AVX512IFMA = Target(
     name="avx512ifma",
     summary="x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52",
@@ -61,6 +71,7 @@ AVX512IFMA = Target(
             ("select", 64): "@_blend({0}, {1}, {2})",
         },
         pick=_pick,
+        pick_condition=_pick_condition,
         blocks=BlockLoad(
             tuple(f"_mm512_unpack{half}_epi64({_BOTH_LOADS})" for half in ("lo", "hi")),
             order=(0, 4, 1, 5, 2, 6, 3, 7),
