@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -18,21 +18,35 @@ BUILD = HERE.parent / "build" / "peers"
 _CRYPTO_MB = BUILD / "crypto_mb"
 _AWSLC = BUILD / "awslc" / "release"
 
-# The name of each peer's shim, and what it links against.
-PEERS: dict[str, tuple[str, list[str | Path]]] = {
-    "crypto_mb": (
-        "crypto_mb",
-        [f"-I{_CRYPTO_MB}/include/aggregator", _CRYPTO_MB / "lib/libcrypto_mb.a", "-lcrypto"],
-    ),
-    "AWS-LC": ("awslc", [f"-L{_AWSLC}", f"-Wl,-rpath,{_AWSLC}", "-lpeer_awslc"]),
-    "OpenSSL": ("openssl", ["-lcrypto"]),
-    "libsodium": ("libsodium", ["-lsodium"]),
+
+def _awslc() -> list[str | Path]:
+    """The archive that cargo builds. Its names have a prefix, which this header puts on."""
+    for archive in _AWSLC.glob("build/aws-lc-sys-*/out/libaws_lc_*_crypto.a"):
+        names = archive.parent / "include/openssl/boringssl_prefix_symbols.h"
+        return ["-include", names, archive, "-pthread"]
+    return []
+
+
+# What a shim of each peer is compiled and linked with.
+_FLAGS: dict[str, Callable[[], list[str | Path]]] = {
+    "crypto_mb": lambda: [
+        f"-I{_CRYPTO_MB}/include/aggregator",
+        _CRYPTO_MB / "lib/libcrypto_mb.a",
+        "-lcrypto",
+    ],
+    "AWS-LC": _awslc,
+    "OpenSSL": lambda: ["-lcrypto"],
+    "libsodium": lambda: ["-lsodium"],
+    "Nettle": lambda: ["-lhogweed", "-lnettle", "-lgmp"],
+    "libdecaf": lambda: ["-isystem", "/usr/include/decaf", "-ldecaf"],
+    "ipsec-mb": lambda: ["-lIPSec_MB"],
 }
 
 
-def for_this_machine() -> list[str]:
-    """Intel's library is for x86-64 alone."""
-    return [name for name in PEERS if name != "crypto_mb" or architecture() == "x86_64"]
+def for_this_machine(names: Iterable[str]) -> list[str]:
+    """Intel's libraries are for x86-64 alone."""
+    intel = ("crypto_mb", "ipsec-mb")
+    return [name for name in names if name not in intel or architecture() == "x86_64"]
 
 
 def fetch_crypto_mb() -> None:
@@ -68,17 +82,17 @@ def fetch_fiat() -> Path | None:
     return folder / "release" / f"libpeer_fiat.{'dylib' if sys.platform == 'darwin' else 'so'}"
 
 
-def load(name: str, secrets: bytes, peers: bytes) -> Callable[[object], object] | str:
-    """A function that fills a buffer with the batch's shared secrets, or why there is none."""
-    shim, libraries = PEERS[name]
+def load_shim(peer: str, shim: str) -> ctypes.CDLL | None:
+    """shims/SHIM.c, linked with the peer; or None if that is not installed.
+
+    A shim of AWS-LC declares what it calls, by the plain names, so that it lints without AWS-LC.
+    """
     BUILD.mkdir(parents=True, exist_ok=True)
+    source, flags = HERE / "shims" / f"{shim}.c", _FLAGS[peer]()
+    if not flags:
+        return None
     try:
-        built = find_compiler().shared_library(
-            BUILD / f"{shim}.so", HERE / "shims" / f"{shim}.c", *libraries
-        )
-        loaded = ctypes.CDLL(str(built))
+        built = find_compiler().shared_library(BUILD / f"{shim}-{peer}.so", source, *flags)
+        return ctypes.CDLL(str(built))
     except (CompileError, OSError):
-        return "not installed"
-    if not loaded.shim_prepare(secrets, peers):
-        return "cannot run on this CPU"
-    return lambda shared: loaded.shim_x25519(shared, secrets, peers)
+        return None

@@ -18,6 +18,12 @@ from limbsmith.toolchain.host import cpu_name, local_targets
 BATCH = 64
 # Our path, the peer that it is held against, and the least ratio that it must reach.
 FLOORS = (("avx512ifma", "crypto_mb", 1.3), ("avx2", "AWS-LC", 1.2))
+_SHIMS = {
+    "crypto_mb": "crypto_mb",
+    "AWS-LC": "awslc",
+    "OpenSSL": "openssl",
+    "libsodium": "libsodium",
+}
 _SECRETS, _PEERS = random.Random(1).randbytes(32 * BATCH), random.Random(2).randbytes(32 * BATCH)
 
 
@@ -36,6 +42,15 @@ def _batch(library: ctypes.CDLL, shared: object) -> object:
     return library.limbsmith_x25519_batch(shared, None, _SECRETS, _PEERS, ctypes.c_size_t(BATCH))
 
 
+def _peer(name: str) -> Callable[[object], object] | str:
+    shim = peers.load_shim(name, _SHIMS[name])
+    if shim is None:
+        return "not installed"
+    if not shim.shim_prepare(_SECRETS, _PEERS):
+        return "cannot run on this CPU"
+    return lambda shared: shim.shim_x25519(shared, _SECRETS, _PEERS)
+
+
 def measure(prefix: Path, peer_names: Iterable[str], seconds: float) -> dict[str, Timing | str]:
     """A timing for each contestant, or why there is none. All must first give the same answers."""
     paths = load_paths(prefix)
@@ -45,7 +60,7 @@ def measure(prefix: Path, peer_names: Iterable[str], seconds: float) -> dict[str
         else "cannot run on this CPU"
         for name in reversed(local_targets())
     }
-    entries |= {name: peers.load(name, _SECRETS, _PEERS) for name in peer_names}
+    entries |= {name: _peer(name) for name in peer_names}
     reference = _cryptography()
     calls: dict[str, Callable[[], object]] = {"Python cryptography": reference}
     for name, entry in entries.items():
@@ -79,7 +94,7 @@ def report(results: dict[str, Timing | str]) -> None:
 
 
 def main() -> None:
-    names = peers.for_this_machine()
+    names = peers.for_this_machine(_SHIMS)
     if "crypto_mb" in names:
         peers.fetch_crypto_mb()
     peers.fetch_awslc()
