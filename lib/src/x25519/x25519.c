@@ -13,8 +13,6 @@
 /* This many items share an inversion. More would save under 1%, and cost stack. */
 #define CHUNK 64
 
-static const uint8_t BASE_POINT[BYTES] = {9};
-
 static size_t at_most(size_t n, size_t limit)
 {
     return n < limit ? n : limit;
@@ -179,18 +177,6 @@ int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
 int limbsmith_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])
 {
     return limbsmith_x25519_batch(shared, NULL, secret, peer, 1);
-}
-
-void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n)
-{
-    /* A clamped scalar is never a multiple of the base point's order. */
-    (void)multiply(pubs, NULL, secrets, BASE_POINT, 0, n);
-    limbsmith_declassify(pubs, n * BYTES);
-}
-
-void limbsmith_x25519_public(uint8_t pub[32], const uint8_t secret[32])
-{
-    limbsmith_x25519_public_batch(pub, secret, 1);
 }
 
 int limbsmith_x25519_keypair_with_rng(uint8_t pub[32], uint8_t secret[32], limbsmith_rng rng,
