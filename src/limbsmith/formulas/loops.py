@@ -81,7 +81,8 @@ def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop:
         }
         floors = {name: _floor(shape) for name, shape in reached.items()}
         enter = lower(loop.enter, scheme, Ranges(free=floors))
-        wanted = _head_starts(loop.steps, steps, scheme, head_starts)
+        # Where lanes are subtracted from one another, a bias would raise both sides.
+        wanted = {} if loop.packing else _head_starts(loop.steps, steps, scheme, head_starts)
         needed = {name: hull(reached[name], enter.claim.outputs[name].shape) for name in updated}
         if wanted == head_starts and state and all(within(needed[n], state[n]) for n in updated):
             leave = lower(loop.leave, scheme, Ranges(state))
