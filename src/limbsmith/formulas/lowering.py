@@ -90,6 +90,7 @@ class _Lowering:
         self._names: dict[Expr, str] = {}
         self._raw: dict[Expr, Element] = {}
         self._carried: dict[Expr, Element] = {}
+        self._reduced: dict[Expr, Element] = {}
         self._subtracted: dict[Expr, Minimums] = {}
 
     def run(self) -> Lowered:
@@ -246,9 +247,11 @@ class _Lowering:
         return self._carried[node]
 
     def _canonical(self, node: Expr) -> Element:
-        x = self._carry(node) if self._raw[node].loose else self._raw[node]
-        self._builder.phase = f"bring {self._name(node)} below p"
-        return self._elements.canonical(x)
+        if node not in self._reduced:
+            x = self._carry(node) if self._raw[node].loose else self._raw[node]
+            self._builder.phase = f"bring {self._name(node)} below p"
+            self._reduced[node] = self._elements.canonical(x)
+        return self._reduced[node]
 
     def _is_multiplied(self, node: Expr) -> bool:
         return any(user.kind == "mul" or self._passes_on(user) for user in self._users[node])
