@@ -54,6 +54,8 @@ class Builder:
         self.ops: list[Op] = []
         self.hints: list[Hint | Lemma] = []
         self.phase = ""
+        # Lanes that are mixed serve one job, so that little else can run while it waits.
+        self.is_latency_bound = False
         self.packed: dict[int, tuple[Word, Word]] = {}
         self._words: list[Word] = []
         self._shared: dict[tuple[Kind, int, tuple[int, ...], int], Word] = {}
@@ -153,6 +155,7 @@ class Builder:
         lo, hi = min(a.lo, b.lo), max(a.hi, b.hi)
         if max(a.width, b.width, bits_for(lo, hi)) > self.target.word_bits:
             raise UnfitError("what moves between lanes is wider than a word")
+        self.is_latency_bound = True
         bare = self.unmasked(a), self.unmasked(b)
         if bare != (a, b) and self.is_factor(a) and self.is_factor(b):
             least, most = min(x.lo for x in bare), max(x.hi for x in bare)

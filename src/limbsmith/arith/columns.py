@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal
 
 from limbsmith.arith.builder import Builder, UnfitError, Word
@@ -10,6 +11,7 @@ from limbsmith.arith.pairing import Pair, Partial, paired
 
 # A shifted word leaves this many bits of its column for the other terms.
 _HEADROOM = 4
+_LONGEST_CHAIN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,32 @@ class Columns:
         """Builds the sums of these columns, and leaves them empty."""
         builder = self._builder
         totals = dict.fromkeys(columns, builder.const(0))
+        if builder.is_latency_bound and builder.target.multiplies_in_halves:
+            return self._side_by_side(list(totals))
+        return self._in_turn(totals)
+
+    def _side_by_side(self, columns: list[int]) -> dict[int, Word]:
+        """Short chains, at the price of an addition each. The high halves of a long column have
+        an accumulator of their own, and a word that is newer than the factors is added last."""
+        builder, zero = self._builder, self._builder.const(0)
+        late: dict[int, list[Word]] = {}
+        apart: list[_Term] = []
+        for column in columns:
+            terms = [term for term in self._terms if term.column == column]
+            newest = max((x.id for term in terms for x in (term.a, term.b)), default=0)
+            words = self._addends.pop(column, [])
+            late[column] = [x for x in words if x.id > newest and not x.is_constant]
+            self._addends[column] = [x for x in words if x not in late[column]]
+            if len(terms) > _LONGEST_CHAIN or any(term.shift for term in terms):
+                apart += [term for term in terms if term.part == "high"]
+        self._terms = [term for term in self._terms if term not in apart]
+        lows = self._in_turn(dict.fromkeys(columns, zero))
+        self._terms += apart
+        highs = self._in_turn(dict.fromkeys(columns, zero))
+        return {i: reduce(builder.add, (highs[i], *late[i]), lows[i]) for i in columns}
+
+    def _in_turn(self, totals: dict[int, Word]) -> dict[int, Word]:
+        builder = self._builder
         terms = [term for term in self._terms if term.column in totals]
         self._terms = [term for term in self._terms if term.column not in totals]
         terms.sort(key=lambda term: (term.column if self._by_column else 0, -term.shift))
