@@ -2,15 +2,18 @@
 
 import random
 from dataclasses import replace
+from functools import cache
 from operator import add, mul, sub
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES
-from limbsmith.fields.expressions import Expr, nodes_of
-from limbsmith.formulas.ladder import ladder
-from limbsmith.formulas.loops import Packing, lower_loop, lower_loop_in_stages
+from limbsmith.fields.expressions import Expr, constant, evaluate, nodes_of, select, variable
+from limbsmith.formulas.formula import Formula, trace
+from limbsmith.formulas.ladder import ladder, within_a_job
+from limbsmith.formulas.loops import Loop, Packing, lower_loop, lower_loop_in_stages
+from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.packing import packed
 from limbsmith.ir.interpreter import run_lanes
 from limbsmith.ir.ops import picked, picking, signed
@@ -19,12 +22,14 @@ from limbsmith.prove.claim import ProofError
 from limbsmith.prove.composition import prove_stages
 from limbsmith.prove.packing import prove_packing
 from limbsmith.prove.programs import prove
-from support.schemes import P25519, scheme, worth
+from support.schemes import P25519, RADIX_25_5, RADIX_52, scheme, worth
 
 LADDER = ladder(MONTGOMERY_CURVES["curve25519"])
-PAIRED = packed(LADDER, 2, "single")
+PAIRED = within_a_job("curve25519", 2)
 NEON = scheme("aarch64-neon", 10, "fold-factors", "2-way", sign=True)
 EXACT = {"add": add, "sub": sub, "mul": mul, "select": lambda flag, a, b: b if flag else a}
+EXACT["is_zero"] = lambda x: x == 0
+VECTOR_SCHEMES = {each.target.name: each for each in (NEON, RADIX_25_5, RADIX_52)}
 
 
 def in_lanes(roots, inputs, lanes):
@@ -59,9 +64,14 @@ def expected(secret):
     return int.from_bytes(key.public_bytes_raw(), "little")
 
 
+@cache
+def single(lanes):
+    return within_a_job("curve25519", lanes)
+
+
 @pytest.mark.parametrize("lanes", [2, 4, 8])
 def test_a_packed_formula_computes_x25519(lanes):
-    loop, rng = packed(LADDER, lanes, "single"), random.Random(lanes)
+    loop, rng = single(lanes), random.Random(lanes)
 
     def run(part, inputs):
         if "swap" in inputs:
@@ -91,9 +101,77 @@ def test_the_proved_programs_compute_x25519_in_the_interpreter():
     assert x * pow(z, -1, P25519) % P25519 == expected(secret)
 
 
-def test_a_paired_step_has_three_products_and_two_squares():
-    products = [node for node in nodes_of(PAIRED.steps[0].outputs.values()) if node.kind == "mul"]
-    assert sorted(node.args[0] is node.args[1] for node in products) == [False] * 3 + [True] * 2
+@pytest.mark.parametrize(("lanes", "products", "squares"), [(2, 3, 2), (4, 2, 1), (8, 2, 0)])
+def test_a_step_fills_its_lanes(lanes, products, squares):
+    """Products by a small constant alone do not count."""
+    nodes = nodes_of(single(lanes).steps[0].outputs.values())
+    factors = [n.args for n in nodes if n.kind == "mul"]
+    whole = [(a, b) for a, b in factors if "constant" not in (a.kind, b.kind)]
+    assert sorted(a is b for a, b in whole) == [False] * products + [True] * squares
+
+
+def test_sums_and_differences_share_their_carries():
+    step = lower_loop(single(8), RADIX_52).steps[0]
+    assert len(step.carry_rounds) == 3
+    assert sum(bool(op.args) for op in step.program.ops) <= 250
+
+
+def random_formula(rng, name, given, results, size, kinds):
+    inputs = {port: variable(port) for port in (*given, *kinds)}
+    conditions = [inputs[port] for port, kind in kinds.items() if kind == "lanes"]
+    values = [x for x in inputs.values() if x not in conditions]
+    values += [constant(0), constant(rng.choice((1, 77, P25519 - 2)))]
+    for _ in range(size):
+        a, b = rng.choice(values[-4:-2] + values[: len(given)]), rng.choice(values)
+        chosen = [select(c, a, b) for c in conditions]
+        values.insert(-2, rng.choice((a + b, a - b, b - a, a * b, a * a, *chosen)))
+    outputs = {port: rng.choice(values[-size // 2 - 2 :]) for port in results}
+    return Formula(name, inputs, outputs, dict.fromkeys((*given, *results), "limbs") | kinds)
+
+
+def random_loop(rng):
+    """Two steps that write some of the state, with a part, conditions, encodings and a test."""
+    state = list("abcdefg")
+    enter = random_formula(rng, "any_enter", "u", state, 3, {"v": "bytes"})
+    steps = (
+        random_formula(rng, "any_first", state, "abcf", 12, {"s": "lanes", "t": "lanes"}),
+        random_formula(rng, "any_second", state, "adew", 6, {"s": "lanes", "v": "bytes"}),
+    )
+    a, b = variable("a"), variable("b")
+    outputs = {"x": a - b, "y": b, "zero": (a + b).is_zero()}
+    kinds = {"a": "limbs", "b": "limbs", "x": "bytes", "y": "limbs", "zero": "lanes"}
+    leave = Formula("any_leave", {"a": a, "b": b}, outputs, kinds)
+    return Loop("any", enter, steps, leave, parts={"entry": ("e", "f", "g")})
+
+
+@pytest.mark.parametrize("name", VECTOR_SCHEMES)
+def test_any_loop_packs_to_the_same_values_and_proves(name, campaign):
+    lanes = VECTOR_SCHEMES[name].target.lanes
+    for seed in range(20 if campaign == "full" else 1):
+        rng = random.Random(lanes + 10 * seed)
+        loop = packed(random_loop(rng), lanes, "one")
+        state = loop.packing.state
+        assert "_".join(loop.parts["entry"]) == "e_f_g"
+        for vectors, scalars in zip(loop.formulas, loop.packing.source.formulas, strict=True):
+            given = {
+                port: [rng.randrange(2 if kind == "lanes" else P25519) for _ in range(lanes)]
+                for port, kind in vectors.kinds.items()
+            }
+            values = in_lanes(vectors.outputs.values(), given, lanes)
+            inputs, outputs = (
+                {
+                    x: v
+                    for p, row in rows.items()
+                    for x, v in zip(state.get(p, [p]), row, strict=False)
+                }
+                for rows in (given, {port: values[x] for port, x in vectors.outputs.items()})
+            )
+            for port, node in scalars.outputs.items():
+                assert outputs[port] == evaluate(node, inputs, P25519)
+            lowered = lower(vectors, VECTOR_SCHEMES[name])
+            prove_packing(
+                prove(lowered.program, lowered.claim).claim, scalars.outputs, lanes, state
+            )
 
 
 def test_a_paired_step_also_proves_in_stages():
@@ -103,14 +181,50 @@ def test_a_paired_step_also_proves_in_stages():
     prove_packing(proof.claim, LADDER.steps[0].outputs, 2, PAIRED.packing.state)
 
 
-def test_refuses_a_limb_that_comes_from_another_lane_or_word():
-    step, rng = lower_loop(PAIRED, NEON).steps[0], random.Random(1)
+@pytest.mark.parametrize("of", [NEON, RADIX_52], ids=["masked", "unmasked"])
+def test_refuses_a_limb_that_comes_from_another_lane_or_word(of):
+    step, rng = lower_loop(single(of.target.lanes), of).steps[0], random.Random(1)
     picks = [op for op in step.program.ops if op.kind == "pick" and op.args[0] != op.args[1]]
     for op in rng.sample(picks, 6):
         for changed in (replace(op, imm=op.imm ^ 1), replace(op, args=op.args[::-1])):
             ops = tuple(changed if each is op else each for each in step.program.ops)
             with pytest.raises(ProofError, match="single_step: "):
                 prove(replace(step.program, ops=ops), step.claim)
+
+
+def test_refuses_to_trust_the_high_bits_of_a_limb_that_moved_without_its_mask():
+    a, b = variable("a"), variable("b")
+    moved = Expr("pick", (a * b, b), picking([1, 0, *range(10, 16)]))
+    formula = Formula(
+        "moves", {"a": a, "b": b}, {"r": moved * moved}, dict.fromkeys("abr", "limbs")
+    )
+    lowered = lower(formula, RADIX_52)
+    prove(lowered.program, lowered.claim)
+    (hint,) = (each for each in lowered.claim.hints if each.value.expr is moved)
+    assert any(limb.bits for limb in hint.value.shape)
+    whole = replace(hint.value, shape=tuple(replace(x, bits=None) for x in hint.value.shape))
+    hints = tuple(replace(h, value=whole) if h is hint else h for h in lowered.claim.hints)
+    with pytest.raises(ProofError, match="a source of a pick"):
+        prove(lowered.program, replace(lowered.claim, hints=hints))
+
+
+@pytest.mark.parametrize(
+    ("claimed", "meant"),
+    [
+        (lambda a, b, s: 0 - a, lambda a, b, s: a),
+        (lambda a, b, s: b + (0 - a), lambda a, b, s: a - b),
+        (lambda a, b, s: a * 0, lambda a, b, s: a),
+        (lambda a, b, s: a + 1, lambda a, b, s: a),
+        (lambda a, b, s: select(s, a, b), lambda a, b, s: a),
+        (lambda a, b, s: select(s, a, b), lambda a, b, s: select(s, b, a)),
+    ],
+)
+def test_refuses_what_only_resembles_passing_a_value_on(claimed, meant):
+    formula = trace("f", lambda a, b, s: {"r": claimed(a, b, s)}, s="lanes")
+    claim = lower(formula, NEON).claim
+    prove_packing(claim, formula.outputs, 2, {})
+    with pytest.raises(ProofError, match="holds something else"):
+        prove_packing(claim, {"r": meant(**formula.inputs)}, 2, {})
 
 
 def test_refuses_a_formula_with_any_wrong_pick():

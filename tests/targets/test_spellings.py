@@ -11,10 +11,12 @@ from limbsmith.emit.programs import spelling
 from limbsmith.emit.sections import with_helpers
 from limbsmith.ir.ops import MEANINGS, MSUMS, MULTIPLIES, Op, low, picked, picking, well_typed
 from limbsmith.targets import TARGETS
+from limbsmith.targets.permutations import moves_for
 from limbsmith.toolchain.loaded import buffer, load
 from support.tools import loadable
 
 SLOT = 64
+CONDITION_BITS = 8
 
 
 def instances(target):
@@ -42,10 +44,12 @@ def instances(target):
             yield op, widths
     for sources in picks(target.lanes) if target.syntax.pick else ():
         yield Op(0, "pick", word, (), picking(sources)), (word, word)
+    for sources in picks(target.lanes)[::4] if target.syntax.pick else ():
+        yield Op(0, "pick", 1, (), picking(sources)), (1, 1)
 
 
 def picks(lanes):
-    """From both words, from either one, in place, and within each half."""
+    """From both words, from either one, in place, within each pair, and by whole pairs."""
     if lanes == 2:
         return list(product(range(4), repeat=2))
     rng, every = random.Random(lanes), range(lanes)
@@ -55,6 +59,10 @@ def picks(lanes):
         lambda: [lanes + rng.randrange(lanes) for _ in every],
         lambda: [lane + lanes * rng.randrange(2) for lane in every],
         lambda: [(lane ^ rng.randrange(2)) + lanes * rng.randrange(2) for lane in every],
+        lambda: [lane ^ rng.randrange(2) for lane in every],
+        lambda: [lane & ~1 | rng.randrange(2) | lanes * (lane % 2) for lane in every],
+        lambda: [lane & ~1 | rng.randrange(2) | lanes * (1 - lane % 2) for lane in every],
+        lambda: [2 * pair + i for pair in rng.sample(every, lanes // 2) for i in range(2)],
     )
     return sorted({tuple(kind()) for kind in kinds for _ in range(8)})
 
@@ -65,7 +73,8 @@ def source(target):
         lines = []
         for i, width in enumerate(widths):
             if width == 1:
-                lines.append(f"{syntax.types[1]} x{i} = {syntax.to_condition.format('lanes')};")
+                given = syntax.to_condition.format(f"(lanes >> {CONDITION_BITS * i})")
+                lines.append(f"{syntax.types[1]} x{i} = {given};")
             else:
                 lines.append(
                     f"{syntax.types[width]} x{i}; memcpy(&x{i}, in + {SLOT * i}, sizeof x{i});"
@@ -101,7 +110,8 @@ def disagreements(target, compiler, folder):
         for _ in range(10 if op.kind == "pick" else 200):
             mask = rng.getrandbits(32)
             columns = [
-                [mask >> i & 1 if w == 1 else extreme(rng, w) for i in lanes] for w in widths
+                [mask >> CONDITION_BITS * n + i & 1 if w == 1 else extreme(rng, w) for i in lanes]
+                for n, w in enumerate(widths)
             ]
             packed = (
                 b"".join(x.to_bytes(-(-w // 8), order) for x in column).ljust(SLOT)
@@ -134,6 +144,17 @@ def test_a_wrong_spelling_is_caught(name, kind, mistaken, width, tmp_path):
     ops = {**target.syntax.ops, (kind, width): target.syntax.ops[mistaken, width]}
     planted = replace(target, syntax=replace(target.syntax, ops=ops))
     assert disagreements(planted, None, tmp_path) == {kind}
+
+
+def test_the_moves_of_every_pick_of_four_lanes_make_it_up():
+    def moved(move):
+        if isinstance(move, int):
+            return list(range(4 * move, 4 * move + 4))
+        both = moved(move.args[0]) + moved(move.args[1])
+        return [both[source] for source in move.sources]
+
+    for sources in product(range(8), repeat=4):
+        assert moved(moves_for(sources)) == list(sources)
 
 
 def test_a_wrong_pick_is_caught(tmp_path):

@@ -1,10 +1,14 @@
 """Montgomery's ladder on the x-line of y^2 = x^3 + a x^2 + x, for any such curve."""
 
+from collections.abc import Callable, Mapping
+
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES, MontgomeryCurve
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
 from limbsmith.formulas.packing import packed
+
+_Function = Callable[..., Mapping[str, Expr]]
 
 
 def ladder(curve: MontgomeryCurve) -> Loop:
@@ -20,21 +24,69 @@ def ladder(curve: MontgomeryCurve) -> Loop:
         """
         a, b, c, d = x2 + z2, x2 - z2, x3 + z3, x3 - z3
         da, cb = d * a, c * b
+        double = _double(curve, select(swap, a, c), select(swap, b, d))
+        return {**double, "x3": (da + cb).square(), "z3": (da - cb).square() * x1}
+
+    return _loop(enter, step, lambda x2, z2: {"x": x2, "z": z2})
+
+
+def four_at_once(curve: MontgomeryCurve) -> Loop:
+    """A step of four products, four squares and four products.
+
+    The state is (a, b) = (x2 + z2, x2 - z2), and (c, d) for the other point. With e = a^2 - b^2,
+    the double has a = a^4 + a24 e^2 and b = b^4 - (a24 + 1) e^2.
+    """
+
+    def enter(u: Expr) -> dict[str, Expr]:
+        return {"x1": u, "a": constant(1), "b": constant(1), "c": u + 1, "d": u - 1}
+
+    def step(x1: Expr, a: Expr, b: Expr, c: Expr, d: Expr, swap: Expr) -> dict[str, Expr]:
+        da, cb = d * a, c * b
         aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
-        e = aa - bb
+        ee, x3, z3 = (aa - bb).square(), (da + cb).square(), (da - cb).square() * x1
         return {
-            "x2": aa * bb,
-            "z2": e * (aa + e * curve.a24),
-            "x3": (da + cb).square(),
-            "z3": (da - cb).square() * x1,
+            "a": aa.square() + ee * curve.a24,
+            "b": bb.square() - ee * (curve.a24 + 1),
+            "c": x3 + z3,
+            "d": x3 - z3,
         }
 
-    return Loop(
-        "ladder",
-        trace("ladder_enter", enter),
-        (trace("ladder_step", step, swap="lanes"),),
-        trace("ladder_leave", lambda x2, z2: {"x": x2, "z": z2}),
-    )
+    return _loop(enter, step, lambda a, b: {"x": a + b, "z": a - b})
+
+
+def eight_at_once(curve: MontgomeryCurve) -> Loop:
+    """A step of two rounds of six products.
+
+    The state also has (x4, z4) = x1 (x3, z3). So the factor x1 of the new z3 comes in with the
+    first round, and needs no third.
+    """
+
+    def enter(u: Expr) -> dict[str, Expr]:
+        first = {"x2": constant(1), "z2": constant(0)}
+        return {**first, "x3": u, "z3": constant(1), "x4": u.square(), "z4": u}
+
+    def step(
+        x2: Expr, z2: Expr, x3: Expr, z3: Expr, x4: Expr, z4: Expr, swap: Expr
+    ) -> dict[str, Expr]:
+        a, b, c, d = x2 + z2, x2 - z2, x3 + z3, x3 - z3
+        da, cb, da1, cb1 = d * a, c * b, (x4 - z4) * a, (x4 + z4) * b
+        s, t, s1, t1 = da + cb, cb - da, da1 + cb1, cb1 - da1
+        double = _double(curve, select(swap, a, c), select(swap, b, d))
+        return {**double, "x3": s.square(), "z3": t * t1, "x4": s * s1, "z4": t1.square()}
+
+    return _loop(enter, step, lambda x2, z2: {"x": x2, "z": z2})
+
+
+def _double(curve: MontgomeryCurve, a: Expr, b: Expr) -> dict[str, Expr]:
+    """From x + z and x - z."""
+    aa, bb = a.square(), b.square()
+    e = aa - bb
+    return {"x2": aa * bb, "z2": e * (aa + e * curve.a24)}
+
+
+def _loop(enter: _Function, step: _Function, leave: _Function) -> Loop:
+    steps = (trace("ladder_step", step, swap="lanes"),)
+    return Loop("ladder", trace("ladder_enter", enter), steps, trace("ladder_leave", leave))
 
 
 def across_jobs(curve: str, _lanes: int) -> Loop:
@@ -42,4 +94,5 @@ def across_jobs(curve: str, _lanes: int) -> Loop:
 
 
 def within_a_job(curve: str, lanes: int) -> Loop:
-    return packed(ladder(MONTGOMERY_CURVES[curve]), lanes, "single")
+    form = {4: four_at_once, 8: eight_at_once}.get(lanes, ladder)
+    return packed(form(MONTGOMERY_CURVES[curve]), lanes, "single")

@@ -15,14 +15,29 @@ def prove_packing(
 ) -> None:
     """Each of the formula's outputs must be, node for node, what its lane is claimed to hold.
 
+    The only laws allowed are that x - y is x + (0 - y), that sums and products commute, that 0 x
+    is 0, and that x + 0, x - 0 and a selection between x and x are x.
+
     `ports` names the value in each lane of a port. Any other port has its own name in lane 0.
     """
     numbers: dict[tuple[str, int | str, tuple[int, ...]], int] = {}
+    zero = numbers["constant", 0, ()] = 0
+
+    def numbered(kind: str, label: int | str, *args: int) -> int:
+        if kind == "add" and zero in args:
+            return max(args)
+        if kind == "mul" and zero in args:
+            return zero
+        if kind == "select" and args[1] == args[2]:
+            return args[1]
+        if kind == "sub":
+            negative = zero if args[1] == zero else numbered("negative", 0, args[1])
+            return numbered("add", 0, args[0], negative)
+        ordered = sorted(args) if kind in ("add", "mul") else args
+        return numbers.setdefault((kind, label, tuple(ordered)), len(numbers))
 
     def number(node: Expr, args: Sequence[int]) -> int:
-        ordered = sorted(args) if node.kind in ("add", "mul") else args
-        key = (node.kind, node.name or node.value, tuple(ordered))
-        return numbers.setdefault(key, len(numbers))
+        return numbered(node.kind, node.name or node.value, *args)
 
     def members(port: str) -> Sequence[str | None]:
         return ports.get(port, (port, *[None] * (lanes - 1)))

@@ -113,6 +113,10 @@ class _Prover:
         self._integers.current = None
         for i, (word, limb) in enumerate(zip(hint.words, value.shape, strict=True)):
             x = self._words[word]
+            # Two limbs may be one word, as where constants are picked.
+            first = hint.words.index(word)
+            if limb.bits == value.shape[first].bits:
+                limbs[i] = limbs[first]
             # An input, or a limb of an earlier hint, keeps the variable that others rely on.
             if word in self._named:
                 continue

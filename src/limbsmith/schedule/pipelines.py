@@ -6,8 +6,10 @@ rank plans; they do not predict a benchmark.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 
-from limbsmith.ir.ops import MULTIPLIES, Op
+from limbsmith.ir.ops import MULTIPLIES, Op, picked
+from limbsmith.targets.permutations import kinds_in, moves_for
 from limbsmith.targets.target import Target
 
 
@@ -53,7 +55,8 @@ def work_of(op: Op, target: Target) -> str:
     if op.kind in ("select", "is_zero"):
         return "select"
     if op.kind == "pick":
-        return "shift"
+        moves = kinds_in(moves_for(tuple(picked(op.imm, target.lanes))))
+        return "shift" if target.lanes == 2 else " ".join(moves) or "free"
     work = {"mul": "low multiply", "shl": "shift", "shr": "shift", "sar": "shift"}.get(
         op.kind, "alu"
     )
@@ -72,7 +75,21 @@ def _pipeline(name: str, unit: str, width: int, window: int, table: str) -> Pipe
         latency, *uops = figures.split()
         masks = tuple(sum(1 << (ord(port) - ord("a")) for port in ports) for ports in uops)
         timings[work.strip()] = Timing(masks, int(latency))
+    if "blend" in timings:
+        timings |= _picks_of_several_moves(timings)
     return Pipeline(name, unit, width, window, timings)
+
+
+def _picks_of_several_moves(timings: Mapping[str, Timing]) -> dict[str, Timing]:
+    """A blend with one permutation before or after it, or with two side by side before it."""
+    picks = {}
+    for count in (1, 2):
+        for kinds in product(("shuffle", "cross"), repeat=count):
+            uops = tuple(uop for kind in (*kinds, "blend") for uop in timings[kind].uops)
+            latency = max(timings[kind].latency for kind in kinds) + timings["blend"].latency
+            for order in ((*kinds, "blend"), ("blend", *kinds)):
+                picks[" ".join(order)] = Timing(uops, latency)
+    return picks
 
 
 PIPELINES = (
@@ -111,21 +128,24 @@ PIPELINES = (
         "ymm",
         5,
         97,
-        "alu: 1 abc; shift: 1 ab; multiply: 5 ab; select: 2 abc abc; load: 7 lm; store: 1 st",
+        """alu: 1 abc; shift: 1 ab; multiply: 5 ab; select: 2 abc abc; load: 7 lm; store: 1 st;
+        blend: 1 abc; shuffle: 1 bc; cross: 3 c""",
     ),
     _pipeline(
         "zen3",
         "ymm",
         6,
         64,
-        "alu: 1 abcd; shift: 1 cd; multiply: 3 ab; select: 1 ac; load: 8 lm; store: 1 s",
+        """alu: 1 abcd; shift: 1 cd; multiply: 3 ab; select: 1 ac; load: 8 lm; store: 1 s;
+        blend: 1 abcd; shuffle: 1 cd; cross: 6 cd cd""",
     ),
     _pipeline(
         "zen5",
         "ymm",
         6,
         114,
-        "alu: 2 abcd; shift: 2 cd; multiply: 3 ab; select: 2 ab; load: 8 lm; store: 1 st",
+        """alu: 2 abcd; shift: 2 cd; multiply: 3 ab; select: 2 ab; load: 8 lm; store: 1 st;
+        blend: 2 abcd; shuffle: 2 abcd; cross: 4 cd""",
     ),
     _pipeline(
         "icelake",
@@ -133,7 +153,7 @@ PIPELINES = (
         5,
         97,
         """alu: 1 ab; shift: 1 a; multiply: 4 ab; low multiply: 15 ab ab ab; select: 1 ab;
-        load: 8 lm; store: 1 s s""",
+        load: 8 lm; store: 1 s s; blend: 1 ab; shuffle: 1 b; cross: 3 b""",
     ),
     _pipeline(
         "zen5",
@@ -141,7 +161,7 @@ PIPELINES = (
         6,
         114,
         """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
-        load: 9 lm; store: 1 s""",
+        load: 9 lm; store: 1 s; blend: 2 abcd; shuffle: 2 abcd; cross: 5 cd""",
     ),
     # From Arm's optimisation guides. On the first two, the low half of a product holds the only
     # multiplier for three cycles, and the high half for four.

@@ -1,6 +1,9 @@
 """AVX2: four lanes of 64 bits, multiplied 32 x 32 -> 64. It has no 64-bit arithmetic shift."""
 
+from collections.abc import Sequence
+
 from limbsmith.targets import x86
+from limbsmith.targets.permutations import Move, moves_for
 from limbsmith.targets.target import BlockLoad, Syntax, Target
 
 _LANE_BITS = "_mm256_setr_epi64x(1, 2, 4, 8)"
@@ -8,24 +11,25 @@ _LOAD = "_mm256_loadu_si256((const __m256i *)({0}))"
 _BOTH_LOADS = f"{_LOAD}, {_LOAD.format('{0} + 32')}"
 
 
-def _permuted(x: str, wanted: dict[int, int]) -> str:
-    """Staying within each half is faster."""
-    sources = [wanted.get(lane, wanted.get(lane ^ 2, lane ^ 2) ^ 2) for lane in range(4)]
-    if all(lane == source for lane, source in wanted.items()):
-        return x
-    if max(sources[:2]) < 2 and sources[2:] == [source + 2 for source in sources[:2]]:
-        order = sum((0xE if source else 0x4) << 4 * lane for lane, source in enumerate(sources[:2]))
-        return f"_mm256_shuffle_epi32({x}, {order:#x})"
-    order = sum(source << 2 * lane for lane, source in enumerate(sources))
-    return f"_mm256_permute4x64_epi64({x}, {order:#x})"
+def _spelled(move: Move | int) -> str:
+    if isinstance(move, int):
+        return f"{{{move}}}"
+    (x, y), sources = map(_spelled, move.args), move.sources
+    if move.kind == "blend":
+        return f"_mm256_blend_epi32({x}, {y}, {_fields([3 * (s // 4) for s in sources], 2)})"
+    if move.kind == "cross" and x == y:
+        return f"_mm256_permute4x64_epi64({x}, {_fields(sources, 2)})"
+    if move.kind == "cross":
+        return f"_mm256_permute2x128_si256({x}, {y}, {_fields([s // 2 for s in sources[::2]], 4)})"
+    odd = [source % 2 for source in sources]
+    if x == y and odd[:2] == odd[2:]:
+        return f"_mm256_shuffle_epi32({x}, {_fields([0xE if i else 0x4 for i in odd[:2]], 4)})"
+    doubles = f"_mm256_castsi256_pd({x}), _mm256_castsi256_pd({y})"
+    return f"_mm256_castpd_si256(_mm256_shuffle_pd({doubles}, {_fields(odd, 1)}))"
 
 
-def _pick(sources: tuple[int, ...]) -> str:
-    sides = [{i: s % 4 for i, s in enumerate(sources) if s // 4 == side} for side in range(2)]
-    x, y = (_permuted(f"{{{side}}}", wanted) for side, wanted in enumerate(sides))
-    if not all(sides):
-        return x if sides[0] else y
-    return f"_mm256_blend_epi32({x}, {y}, {sum(3 << 2 * lane for lane in sides[1]):#x})"
+def _fields(values: Sequence[int], bits: int) -> str:
+    return hex(sum(value << bits * i for i, value in enumerate(values)))
 
 
 AVX2 = Target(
@@ -58,7 +62,7 @@ AVX2 = Target(
             ("and", 1): "_mm256_and_si256({0}, {1})",
             ("select", 64): "_mm256_blendv_epi8({1}, {2}, {0})",
         },
-        pick=_pick,
+        pick=lambda sources: _spelled(moves_for(sources)),
         blocks=BlockLoad(
             tuple(f"_mm256_unpack{half}_epi64({_BOTH_LOADS})" for half in ("lo", "hi")),
             order=(0, 2, 1, 3),

@@ -1,0 +1,262 @@
+"""Turns a placement of scalar operations in lanes into vector operations and picks, with a price.
+
+Scalar values are numbers here, and a vector is known by the value in each of its lanes.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+from typing import Literal, NamedTuple
+
+from limbsmith.fields.expressions import ExprKind
+from limbsmith.targets.permutations import BLEND_PRICE, moves_for, price_of
+
+# In a lane, ANY is junk. Constants come next, from zero up, and then all other values.
+ANY, ZERO = 0, 1
+Row = tuple[int, ...]
+Mixing = Literal["apart", "blend", "negate first", "negate last"]
+_CACHED = 1 << 15
+# Beyond this many lanes, the multiplier has no room for a sum, and any pick is one move.
+_NARROW = 4
+
+
+class UnplacedError(Exception):
+    """An operand is in no vector yet."""
+
+
+class Cell(NamedTuple):
+    """One lane of a vector operation. If `value` is among its `args`, it only passes that on."""
+
+    kind: ExprKind
+    value: int
+    args: tuple[int, ...]
+
+    @property
+    def family(self) -> ExprKind:
+        return "add" if self.kind == "sub" else self.kind
+
+
+class Slot(NamedTuple):
+    """Operations of one family that run side by side.
+
+    Sums and differences may be left in two vectors, or blended into one. Or the differences become
+    sums: what they take off is negated, before or after it moves to its lanes.
+    """
+
+    cells: tuple[Cell | None, ...]
+    mixing: Mixing
+
+    @property
+    def family(self) -> ExprKind:
+        return next(cell.family for cell in self.cells if cell)
+
+
+class Vector(NamedTuple):
+    """`args` are earlier vectors, and `sources` the lanes of a pick. `loose` needs a carry before
+    it is multiplied. `values` and `places` are the row as sets of bits."""
+
+    kind: ExprKind
+    args: tuple[int, ...]
+    row: Row
+    values: int
+    places: int
+    price: int = 0
+    loose: bool = False
+    sources: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Prices:
+    """For each limb, in quarters of an addition. `scale` is a product by small constants."""
+
+    product: int
+    square: int
+    scale: int
+    carry: int
+    select: int
+    add: int = 4
+    sub: int = 7
+    test: int = 40
+
+
+_WHOLE_PRODUCTS, _HALF_PRODUCTS = _Prices(96, 64, 30, 0, 6), _Prices(60, 46, 10, 14, 4)
+
+
+def leaf(kind: ExprKind, row: Row, *, loose: bool = False) -> Vector:
+    return Vector(kind, (), row, *_bits(row), loose=loose and len(row) > _NARROW)
+
+
+class Vectors:
+    """Builds the vectors in order; the first leaf must be zero.
+
+    Values below `small` are small constants, and those below `constants` are constants. All are
+    below `count`, so that x + `count` can stand for -x.
+    """
+
+    def __init__(self, leaves: Sequence[Vector], small: int, constants: int, count: int) -> None:
+        self.made = list(leaves)
+        self._small, self._constants, self._count = small, constants, count
+        self._lanes = len(leaves[0].row)
+        self._is_wide = self._lanes > _NARROW
+        self._prices = _HALF_PRODUCTS if self._is_wide else _WHOLE_PRODUCTS
+
+    def run(self, slot: Slot) -> None:
+        kind, prices = slot.family, self._prices
+        if kind == "add":
+            self._sums(slot)
+            return
+        results, operands = _rows(slot.cells)
+        if kind == "mul" and operands[0] == operands[1]:
+            x = self.gather(operands[0])
+            self._add(kind, (x, x), results, prices.square, loose=True)
+            return
+        args = tuple(map(self.gather, operands))
+        if kind == "mul":
+            rows = [self.made[arg].row for arg in args]
+            scales = any(min(row) > ANY and max(row) < self._small for row in rows)
+            row = tuple(
+                ZERO if r == ANY and ZERO in pair else r
+                for r, *pair in zip(results, *rows, strict=True)
+            )
+            self._add(kind, args, row, prices.scale if scales else prices.product, loose=True)
+        elif kind == "select":
+            arms = zip(results, self.made[args[1]].row, self.made[args[2]].row, strict=True)
+            row = tuple(r or (x if x == y else ANY) for r, x, y in arms)
+            self._add(kind, args, row, prices.select)
+        else:
+            self._add(kind, args, results, prices.test)
+
+    def gather(self, wanted: Row) -> int:
+        """A vector with these values in these lanes: one pick for each further source."""
+        missing, places = _bits(wanted)
+        made = self.made
+        for index in range(len(made) - 1, -1, -1):
+            if not places & ~made[index].places:
+                return index
+        if max(wanted) < self._constants and ANY in wanted:
+            return self.gather(tuple(x or ZERO for x in wanted))
+        sources: list[int] = []
+        while missing:
+            best, most = -1, 0
+            for index, vector in enumerate(made):
+                if shared := missing & vector.values:
+                    merit = 32 * shared.bit_count() + 2 * (places & vector.places).bit_count()
+                    merit += vector.kind != "pick" or vector.price == BLEND_PRICE
+                    if merit >= most:
+                        best, most = index, merit
+            if best < 0:
+                raise UnplacedError
+            sources.append(best)
+            missing &= ~made[best].values
+        # Older sources are ready sooner, so they go first.
+        first, *others = sorted(sources)
+        for other in others or sources:
+            row, lanes, price = _pick(made[first].row, made[other].row, wanted)
+            made.append(Vector("pick", (first, other), row, *_bits(row), price, sources=lanes))
+            first = len(made) - 1
+        return first
+
+    def price(self, outputs: Iterable[int]) -> int:
+        """The work, and half of the longest path through it. Carries go where lowering puts them:
+        after a pick that alone leads two loose vectors to the multiplier, and otherwise before."""
+        made, carry = self.made, self._prices.carry
+        live, ways = set(outputs), [0] * len(made)
+        for index in range(len(made) - 1, -1, -1):
+            if index in live:
+                vector = made[index]
+                live.update(vector.args)
+                if vector.kind == "mul" or (ways[index] and vector.kind in ("pick", "select")):
+                    for arg in set(vector.args):
+                        ways[arg] += 1 if vector.kind == "pick" else 2
+        total, ready = 0, [0] * len(made)
+        loose: set[int] = set()
+        for index in sorted(live):
+            vector = made[index]
+            price, args = vector.price, vector.args
+            if vector.loose or (vector.kind in ("pick", "select") and loose.intersection(args)):
+                merged = len(loose.intersection(args)) > 1 or vector.kind != "pick"
+                if ways[index] > 1 or (ways[index] and not merged):
+                    price += carry
+                else:
+                    loose.add(index)
+            total += price
+            ready[index] = price + max([0, *(ready[arg] for arg in args)])
+        return total + max(ready) // 2
+
+    def _sums(self, slot: Slot) -> None:
+        sums, differences = (
+            tuple(cell.value if cell and cell.kind == kind else ANY for cell in slot.cells)
+            for kind in ("add", "sub")
+        )
+        results, (left, right) = _rows(slot.cells)
+        prices = self._prices
+        if slot.mixing in ("negate first", "negate last") and any(sums) and any(differences):
+            taken = tuple(y if x else ANY for x, y in zip(differences, right, strict=True))
+            values = _bits(taken)[0]
+            holders = (i for i, vector in enumerate(self.made) if not values & ~vector.values)
+            source = self.gather(right) if slot.mixing == "negate last" else next(holders, None)
+            source = self.gather(taken) if source is None else source
+            negated = tuple(x and x + self._count for x in self.made[source].row)
+            self._add("sub", (0, source), negated, prices.add, loose=True)
+            right = tuple(y + self._count if x else y for x, y in zip(taken, right, strict=True))
+            self._add(
+                "add", (self.gather(left), self.gather(right)), results, prices.add, loose=True
+            )
+            return
+        if all(x == ZERO for x, y in zip(right, sums, strict=True) if y) and any(differences):
+            sums, differences = (), results
+        args = self.gather(left), self.gather(right)
+        if any(sums):
+            self._add("add", args, sums, prices.add, loose=True)
+        if any(differences):
+            self._add("sub", args, differences, prices.sub, loose=True)
+        if slot.mixing == "blend":
+            self.gather(results)
+
+    def _add(
+        self, kind: ExprKind, args: tuple[int, ...], row: Row, price: int, *, loose: bool = False
+    ) -> None:
+        self.made.append(Vector(kind, args, row, *_bits(row), price, loose and self._is_wide))
+
+
+@lru_cache(maxsize=_CACHED)
+def _bits(row: Row) -> tuple[int, int]:
+    values = sum(1 << x for x in set(row) if x)
+    return values, sum(1 << (x * len(row) + lane) for lane, x in enumerate(row) if x)
+
+
+@lru_cache(maxsize=_CACHED)
+def _rows(cells: tuple[Cell | None, ...]) -> tuple[Row, tuple[Row, ...]]:
+    """The results and the operands."""
+    first = next(cell for cell in cells if cell)
+    operands = [tuple(c.args[i] if c else ANY for c in cells) for i in range(len(first.args))]
+    if first.kind == "select" and any(operands[0][1:]):
+        # A condition is simplest to spread over all lanes.
+        operands[0] = tuple(x or max(operands[0]) for x in operands[0])
+    return tuple(cell.value if cell else ANY for cell in cells), tuple(operands)
+
+
+@lru_cache(maxsize=_CACHED)
+def _pick(a: Row, b: Row, wanted: Row) -> tuple[Row, tuple[int, ...], int]:
+    """The row, the lanes and the price of the best pick for as much as a and b have."""
+    both = a + b
+    held = a if a == b else both
+    options = tuple(tuple(i for i, y in enumerate(held) if x and x == y) for x in wanted)
+    lanes, price = _cheapest(options)
+    return tuple(both[lane] for lane in lanes), lanes, price
+
+
+@cache
+def _cheapest(options: tuple[tuple[int, ...], ...]) -> tuple[tuple[int, ...], int]:
+    """A lane without options may come from anywhere, and stays in place if that costs no more."""
+    count = len(options)
+    sides = sorted({source // count for each in options for source in each})
+    choices = []
+    for lane, each in enumerate(options):
+        near = (lane,) if count > _NARROW else (lane, lane ^ 1, lane ^ 2)
+        anywhere = [side * count + i for i in near if i < count for side in sides]
+        ranked = sorted(each or anywhere, key=lambda source: source % count != lane)
+        choices.append(ranked[:1] if count > _NARROW else ranked)
+    best = min(product(*choices), key=lambda sources: price_of(moves_for(sources)))
+    return best, price_of(moves_for(best))
