@@ -51,10 +51,27 @@ class Columns:
         if not target.multiplies_in_halves:
             self._terms.append(_Term(*self._layout.column_at(position), a, b, "whole"))
             return
+        if self._builder.is_latency_bound and self._add_carried(a, b, position):
+            return
         self._terms.append(_Term(*self._layout.column_at(position), a, b, "low"))
         if a.hi * b.hi >> target.factor_bits:
             above = self._layout.column_at(position + target.factor_bits)
             self._terms.append(_Term(*above, a, b, "high"))
+
+    def _add_carried(self, a: Word, b: Word, position: int) -> bool:
+        """A short factor is moved up until the product's halves part where the column ends. A
+        product by a small constant then needs no carry."""
+        builder, layout = self._builder, self._layout
+        column, shift = layout.column_at(position)
+        width = layout.column_position(column + 1) - position
+        gap, (short, long) = builder.target.factor_bits - width, sorted((a, b), key=lambda x: x.hi)
+        if shift or gap <= 0 or 2 * short.bits > width or not (a.hi * b.hi) >> width:
+            return False
+        raised = builder.shl(short, gap)
+        low = builder.add_half(builder.const(0), long, raised, high=False)
+        self.add_word(builder.shr(low, gap), column)
+        self._terms.append(_Term(column + 1, 0, long, raised, "high"))
+        return True
 
     def add_multiple(self, x: Word, k: int, position: int) -> None:
         """k x for a positive k: by a shift if that will do, and else cut into factors."""
@@ -111,7 +128,7 @@ class Columns:
             words = self._addends.pop(column, [])
             late[column] = [x for x in words if x.id > newest and not x.is_constant]
             self._addends[column] = [x for x in words if x not in late[column]]
-            if len(terms) > _LONGEST_CHAIN or any(term.shift for term in terms):
+            if len(terms) > _LONGEST_CHAIN:
                 apart += [term for term in terms if term.part == "high"]
         self._terms = [term for term in self._terms if term not in apart]
         lows = self._in_turn(dict.fromkeys(columns, zero))
