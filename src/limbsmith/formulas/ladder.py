@@ -24,8 +24,14 @@ def ladder(curve: MontgomeryCurve) -> Loop:
         """
         a, b, c, d = x2 + z2, x2 - z2, x3 + z3, x3 - z3
         da, cb = d * a, c * b
-        double = _double(curve, select(swap, a, c), select(swap, b, d))
-        return {**double, "x3": (da + cb).square(), "z3": (da - cb).square() * x1}
+        aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
+        e = aa - bb
+        return {
+            "x2": aa * bb,
+            "z2": e * (aa + e * curve.a24),
+            "x3": (da + cb).square(),
+            "z3": (da - cb).square() * x1,
+        }
 
     return _loop(enter, step, lambda x2, z2: {"x": x2, "z": z2})
 
@@ -55,33 +61,42 @@ def four_at_once(curve: MontgomeryCurve) -> Loop:
 
 
 def eight_at_once(curve: MontgomeryCurve) -> Loop:
-    """A step of two rounds of six products.
+    """A step of six products, two by small constants, and eight more.
 
-    The state also has (x4, z4) = x1 (x3, z3). So the factor x1 of the new z3 comes in with the
-    first round, and needs no third.
+    The first point is kept as the terms of `four_at_once`: x2 + z2 is p + q, and z2 - x2 is r - s.
+    The state also has (x4, z4) = x1 (x3, z3), so that the factor x1 of the new z3 comes in with the
+    first round of products, and needs no third.
     """
 
     def enter(u: Expr) -> dict[str, Expr]:
-        first = {"x2": constant(1), "z2": constant(0)}
-        return {**first, "x3": u, "z3": constant(1), "x4": u.square(), "z4": u}
+        zero, one = constant(0), constant(1)
+        second = {"x3": u, "z3": one, "x4": u.square(), "z4": u}
+        return {"q": zero, "r": zero, **second, "p": one, "s": one}
 
     def step(
-        x2: Expr, z2: Expr, x3: Expr, z3: Expr, x4: Expr, z4: Expr, swap: Expr
+        p: Expr, q: Expr, r: Expr, s: Expr, x3: Expr, z3: Expr, x4: Expr, z4: Expr, swap: Expr
     ) -> dict[str, Expr]:
-        a, b, c, d = x2 + z2, x2 - z2, x3 + z3, x3 - z3
+        a, b, c, d = q + p, r - s, x3 + z3, x3 - z3
         da, cb, da1, cb1 = d * a, c * b, (x4 - z4) * a, (x4 + z4) * b
-        s, t, s1, t1 = da + cb, cb - da, da1 + cb1, cb1 - da1
-        double = _double(curve, select(swap, a, c), select(swap, b, d))
-        return {**double, "x3": s.square(), "z3": t * t1, "x4": s * s1, "z4": t1.square()}
+        x, z, x1x, x1z = da - cb, cb + da, da1 - cb1, cb1 + da1
+        aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
+        e, f = aa - bb, bb - aa
+        return {
+            "p": aa.square(),
+            "q": e * (e * curve.a24),
+            "r": f * (f * (curve.a24 + 1)),
+            "s": bb.square(),
+            "x3": x.square(),
+            "z3": z * x1z,
+            "x4": x1x * x,
+            "z4": x1z.square(),
+        }
 
-    return _loop(enter, step, lambda x2, z2: {"x": x2, "z": z2})
+    def leave(p: Expr, q: Expr, r: Expr, s: Expr) -> dict[str, Expr]:
+        a, b = q + p, r - s
+        return {"x": a - b, "z": a + b}
 
-
-def _double(curve: MontgomeryCurve, a: Expr, b: Expr) -> dict[str, Expr]:
-    """From x + z and x - z."""
-    aa, bb = a.square(), b.square()
-    e = aa - bb
-    return {"x2": aa * bb, "z2": e * (aa + e * curve.a24)}
+    return _loop(enter, step, leave)
 
 
 def _loop(enter: _Function, step: _Function, leave: _Function) -> Loop:

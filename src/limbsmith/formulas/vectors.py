@@ -10,7 +10,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from limbsmith.fields.expressions import ExprKind
-from limbsmith.targets.permutations import BLEND_PRICE, moves_for, price_of
+from limbsmith.targets.permutations import moves_for, price_of
 
 # In a lane, ANY is junk. Constants come next, from zero up, and then all other values.
 ANY, ZERO = 0, 1
@@ -142,7 +142,7 @@ class Vectors:
             for index, vector in enumerate(made):
                 if shared := missing & vector.values:
                     merit = 32 * shared.bit_count() + 2 * (places & vector.places).bit_count()
-                    merit += vector.kind != "pick" or vector.price == BLEND_PRICE
+                    merit += vector.kind != "pick"
                     if merit >= most:
                         best, most = index, merit
             if best < 0:

@@ -15,14 +15,24 @@ static inline __m512i @_blend(__mmask8 mask, __m512i a, __m512i b)
 }
 """
 
+_LANES = """\
+/* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
+__attribute__((target("avx512f"))) static inline __m512i @_hidden(__m512i indices)
+{
+    __asm__("" : "+v"(indices));
+    return indices;
+}
+#define @_lanes(a, b, c, d, e, f, g, h) @_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+"""
+
 _BOTH_LOADS = "_mm512_loadu_si512({0}), _mm512_loadu_si512({0} + 64)"
 
 
 def _pick(sources: tuple[int, ...]) -> str:
     if all(source % 8 == lane for lane, source in enumerate(sources)):
         mask = sum(source // 8 << lane for lane, source in enumerate(sources))
-        return f"_mm512_mask_blend_epi64({mask:#x}, {{0}}, {{1}})"
-    indices = f"_mm512_setr_epi64({', '.join(map(str, sources))})"
+        return f"@_blend({mask:#x}, {{0}}, {{1}})"
+    indices = f"@_lanes({', '.join(map(str, sources))})"
     if len({source // 8 for source in sources}) == 1:
         return f"_mm512_permutexvar_epi64({indices}, {{{sources[0] // 8}}})"
     return f"_mm512_permutex2var_epi64({{0}}, {indices}, {{1}})"
@@ -82,7 +92,7 @@ AVX512IFMA = Target(
         from_lanes="_mm512_setr_epi64({0})",
         to_condition="(__mmask8){0}",
         from_condition="(unsigned){0}",
-        helpers={**x86.HELPERS, "@_blend": _BLEND},
+        helpers={**x86.HELPERS, "@_blend": _BLEND, "@_lanes": _LANES},
         includes=x86.INCLUDES,
         guard=x86.GUARD,
         features=("avx512f", "avx512dq", "avx512ifma"),

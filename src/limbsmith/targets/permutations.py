@@ -8,8 +8,7 @@ from functools import cache
 from typing import Literal
 
 MoveKind = Literal["blend", "shuffle", "cross"]
-BLEND_PRICE = 3
-_PRICES: dict[MoveKind, int] = {"blend": BLEND_PRICE, "shuffle": 4, "cross": 5}
+_PRICES: dict[MoveKind, int] = {"blend": 3, "shuffle": 4, "cross": 5}
 _HALVES = ((0, 1), (2, 3), (4, 5), (6, 7))
 
 
