@@ -6,11 +6,14 @@ taint, must reach no branch and no address, which speaks for every value that it
 
 import ctypes
 from bisect import bisect_left
+from itertools import zip_longest
 
 from limbsmith.toolchain.harness import SECRET_BYTES, Finding, Harness, secrets
 from limbsmith.toolchain.loaded import Loaded, machine
 from limbsmith.toolchain.stepper.decoder import instruction_at
 from limbsmith.toolchain.stepper.machine import STACK_BYTES, Trace
+
+_UNTOUCHED = b"\xa5"
 
 
 class Tracer:
@@ -19,6 +22,8 @@ class Tracer:
     def __init__(self, harness: Harness, items: int) -> None:
         self.loaded = Loaded(harness.path, stepped=True)
         self._harness = harness
+        self._called: set[str] = set()
+        self._runs: dict[tuple[str, bytes], tuple[Trace, bytes]] = {}
         ctypes.c_size_t.in_dll(self.loaded.library, "items").value = items
         case, start = next(iter(harness.cases.items()))
         self._base = self.loaded.address(f"case_{case}") - start
@@ -26,11 +31,9 @@ class Tracer:
     def leak(self, case: str) -> Finding | None:
         """The first instruction that varies in time, or that goes elsewhere for another secret."""
         reference, *others = secrets()
-        # The first call may choose a path and remember it.
-        self._trace(case, reference)
-        expected = self._trace(case, reference)
+        expected = self._run(case, reference)[0]
         for secret in others:
-            trace = self._trace(case, secret)
+            trace = self._run(case, secret)[0]
             if slow := trace.variable_time or expected.variable_time:
                 return self._finding(case, "an instruction takes a variable time", slow)
             if trace.digest != expected.digest:
@@ -42,23 +45,30 @@ class Tracer:
         start = self.loaded.address("secret")
         function = self.loaded.address(f"case_{case}")
         pc = machine().call(function, secret=range(start, start + SECRET_BYTES)).steered
+        self._called.add(case)
         return self._dependence(case, pc) if pc else None
 
     def stack_residue(self, case: str) -> int:
         """How many bytes of the stack, after the case returns, depend on the secret."""
         *_, first, second = secrets()
-        self._trace(case, first)
-        one, other = (self._stack_after(case, secret) for secret in (first, second))
-        return 0 if one == other else sum(a != b for a, b in zip(one, other, strict=True))
+        one, other = (reversed(self._run(case, secret)[1]) for secret in (first, second))
+        return sum(a != b for a, b in zip_longest(one, other, fillvalue=_UNTOUCHED[0]))
 
     def stack_depth(self, case: str) -> int:
         """How many bytes of stack the case touches."""
-        return len(self._stack_after(case, bytes(SECRET_BYTES)).lstrip(b"\xa5"))
+        return len(self._run(case, bytes(SECRET_BYTES))[1])
 
-    def _stack_after(self, case: str, secret: bytes) -> bytes:
-        machine().stack[:] = b"\xa5" * STACK_BYTES
-        self._trace(case, secret)
-        return machine().stack[:]
+    def _run(self, case: str, secret: bytes) -> tuple[Trace, bytes]:
+        """The trace, and what is left of the stack that was touched. All checks share one run."""
+        if case not in self._called:
+            # The first call may choose a path and remember it.
+            self._trace(case, secret)
+            self._called.add(case)
+        if (case, secret) not in self._runs:
+            machine().stack[:] = _UNTOUCHED * STACK_BYTES
+            trace = self._trace(case, secret)
+            self._runs[case, secret] = trace, _touched(machine().stack[:])
+        return self._runs[case, secret]
 
     def _trace(self, case: str, secret: bytes, limit: int = 2**63) -> Trace:
         ctypes.memmove(self.loaded.address("secret"), secret, SECRET_BYTES)
@@ -80,3 +90,11 @@ class Tracer:
     def _finding(self, case: str, problem: str, pc: int) -> Finding:
         function = self._harness.function_at(pc - self._base)
         return Finding(case, problem, function, str(instruction_at(pc)))
+
+
+def _touched(stack: bytes) -> bytes:
+    """Comparing whole blocks is far faster than stripping them byte by byte."""
+    block = _UNTOUCHED * (STACK_BYTES >> 6)
+    starts = range(0, len(stack), len(block))
+    start = next((at for at in starts if not stack.startswith(block, at)), len(stack))
+    return stack[start:].lstrip(_UNTOUCHED)
