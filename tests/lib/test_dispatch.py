@@ -96,38 +96,43 @@ def test_the_cap_is_read_once(library):
     assert choose_path(library, "avx2") == "portable32"
 
 
+def steps_to_exchange(library, n):
+    data = buffer(b"\x09" * 32 * n)
+    function, at = library.address("limbsmith_x25519_batch"), ctypes.addressof(data)
+    return machine().call(function, at, 0, at, at, n).steps
+
+
 def test_each_level_runs_code_of_its_own(prefix, tmp_path):
     need_stepper()
-    steps, data = [], buffer(b"\x09" * 32 * 8)
+    steps = []
     for cap in ("portable32", "portable64", "avx2", "avx512ifma"):
         library = Loaded(fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, cap), stepped=True)
         choose_path(library, cap)
-        function = library.address("limbsmith_x25519_public_batch")
-        steps.append(machine().call(function, *[ctypes.addressof(data)] * 2, 8).steps)
+        steps.append(steps_to_exchange(library, 8))
     assert all(more > 1.4 * fewer for more, fewer in itertools.pairwise(steps))
 
 
-def test_a_cpu_with_avx2_and_no_adx_takes_the_plain_x86_path_for_one_item(prefix, tmp_path):
+def test_one_item_fills_the_lanes_with_ifma_or_without_adx(prefix, tmp_path):
     need_stepper()
     steps = {}
-    for cap, hidden in (("x86-64", 0), ("x86-adx", 0), ("avx2", 0), ("avx2", 1 << 19)):
+    for cap, hidden in (
+        *((cap, 0) for cap in ("x86-64", "x86-adx", "avx2", "avx512ifma")),
+        ("avx2", 1 << 19),
+    ):
         library = Loaded(fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, cap), stepped=True)
         machine().hide(Features(leaf7=hidden))
         assert choose_path(library, cap) == cap
         machine().hide(Features())
-        data, function = buffer(b"\x09" * 32), library.address("limbsmith_x25519_public")
-        steps[cap, hidden] = machine().call(function, *[ctypes.addressof(data)] * 2).steps
-    assert steps["x86-64", 0] > 1.1 * steps["x86-adx", 0]
+        steps[cap, hidden] = steps_to_exchange(library, 1)
+    assert steps["x86-64", 0] > 1.1 * steps["x86-adx", 0] > 2 * steps["avx512ifma", 0]
     assert steps["avx2", 0] == pytest.approx(steps["x86-adx", 0], rel=0.01)
-    assert steps["avx2", 1 << 19] == pytest.approx(steps["x86-64", 0], rel=0.01)
+    for scalar in ("x86-64", "x86-adx"):
+        assert steps["avx2", 1 << 19] != pytest.approx(steps[scalar, 0], rel=0.02)
 
 
 def test_a_nearly_empty_group_of_lanes_is_left_to_scalar_code(library):
     choose_path(library, "avx2")
-    data, function = buffer(b"\x09" * 32 * 8), library.address("limbsmith_x25519_public_batch")
-    steps = {
-        n: machine().call(function, *[ctypes.addressof(data)] * 2, n).steps for n in (1, 4, 5, 7, 8)
-    }
+    steps = {n: steps_to_exchange(library, n) for n in (1, 4, 5, 7, 8)}
     assert steps[5] == pytest.approx(steps[4] + steps[1], rel=0.01)
     assert steps[7] == pytest.approx(steps[8], rel=0.01)
 
