@@ -11,27 +11,21 @@ from limbsmith.ir.routine import unrolled
 from limbsmith.plan.module import Module
 from limbsmith.prove.claim import Proof, StagedProof
 from limbsmith.schedule.armv7.cores import CORTEX_A7, CORTEX_A8, Core
-from limbsmith.schedule.armv7.listing import cycles_per_call
+from limbsmith.schedule.armv7.listing import BACK_END, cycles_per_call
 from limbsmith.schedule.cost import cost_of
 from limbsmith.workflows.kernels import Kernel, plan_kernel, read_kernels
 
 _STEPS = 255
-# What lib/src/x25519/path.h calls for one item, beside the ladder and the inversion.
-_AROUND_THE_LADDER = {
-    "set_u32": 2,
-    "from_bytes": 1,
-    "is_zero": 1,
-    "select": 2,
-    "mul": 4,
-    "to_bytes": 1,
-}
+# What lib/src/x25519/single_path.h calls for one item, beside the ladder and the inversion.
+_AROUND_THE_LADDER = ("from_bytes", "mul", "to_bytes")
+_KERNELS, _LOOPS = ("fe25519", "single25519"), ("ladder", "single")
 # Measured by Bernstein and Schwabe (2012).
 _PUBLISHED_A8 = 460_200
 
 
 def _loop_rows(module: Module) -> Iterator[list[object]]:
     target = module.scheme.target
-    for loop in module.loops:
+    for loop in (each for each in module.loops if each.name in _LOOPS):
         step = loop.steps[0]
         proofs = (
             [step]
@@ -39,7 +33,7 @@ def _loop_rows(module: Module) -> Iterator[list[object]]:
             else [step.stages[call.program] for call in unrolled(step.routine.body)]
         )
         cost = reduce(add, (cost_of(proof.program, target) for proof in proofs))
-        jobs = target.lanes if loop is module.loops[0] else 1
+        jobs = target.lanes if loop.name == "ladder" else 1
         for name, cycles in cost.cycles.items():
             figures = (cycles.latency, cycles.throughput, cycles.latency * _STEPS / jobs)
             counts = (cost.operations, cost.multiplications)
@@ -48,7 +42,8 @@ def _loop_rows(module: Module) -> Iterator[list[object]]:
 
 def single_x25519(module: Module, core: Core) -> int:
     """Every generated function that one exchange calls, on an in-order NEON core."""
-    loop, programs = module.loops[-1], {name: p.program for name, p in module.programs.items()}
+    loop = next(each for each in module.loops if each.name == "single")
+    programs = {name: proof.program for name, proof in module.programs.items()}
 
     def cycles(proof: Proof | StagedProof) -> int:
         if isinstance(proof, Proof):
@@ -62,13 +57,14 @@ def single_x25519(module: Module, core: Core) -> int:
         + _STEPS * cycles(loop.steps[0])
         + cycles(loop.leave)
         + cycles_per_call(inverse.routine, {**programs, **stages}, core)
-        + sum(runs * cycles(module.programs[name]) for name, runs in _AROUND_THE_LADDER.items())
+        + sum(cycles(module.programs[name]) for name in _AROUND_THE_LADDER)
     )
 
 
 def main() -> None:
     with ProcessPoolExecutor() as pool:
-        for lines in pool.map(_report, read_kernels(ROOT / "lib")):
+        kernels = [kernel for kernel in read_kernels(ROOT / "lib") if kernel.name in _KERNELS]
+        for lines in pool.map(_report, kernels):
             print("\n".join(lines))
     print(f"MODELLED cycles, not measurements. `per item` is {_STEPS} steps, for one job.")
 
@@ -78,7 +74,7 @@ def _report(kernel: Kernel) -> list[str]:
     heading: list[object] = ["target", "loop", "pipeline", "operations", "multiplications"]
     rows = [[*heading, "step", "port bound", "per item"], *_loop_rows(module)]
     lines = list(table(rows, "<<<>>>>>"))
-    if module.programs["mul"].program.assembly and module.scheme.target.syntax.pick:
+    if module.scheme.target.back_end == BACK_END:
         a8, a7 = (single_x25519(module, core) for core in (CORTEX_A8, CORTEX_A7))
         verdict = "met" if a8 <= _PUBLISHED_A8 else "NOT MET"
         lines.append(

@@ -67,6 +67,8 @@ def _cargo_build(crate: str, folder: Path, **flags: str) -> bool:
 
 
 def fetch_awslc() -> None:
+    if _awslc():
+        return
     # gcc for POWER has no -march.
     native = "-mcpu=native" if architecture() == "ppc64le" else "-march=native"
     _cargo_build("awslc", _AWSLC.parent, CFLAGS=native)

@@ -17,3 +17,12 @@ int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
     }
     return !failed;
 }
+
+int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets)
+{
+    int failed = 0;
+    for (size_t at = 0; at < BATCH * BYTES; at += BYTES) {
+        failed |= crypto_scalarmult_curve25519_base(pubs + at, secrets + at);
+    }
+    return !failed;
+}

@@ -32,3 +32,15 @@ int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
     }
     return fine;
 }
+
+int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets)
+{
+    int fine = 1;
+    for (size_t at = 0; at < BATCH * BYTES; at += BYTES) {
+        size_t length = BYTES;
+        EVP_PKEY *key = EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, NULL, secrets + at, BYTES);
+        fine &= key != NULL && EVP_PKEY_get_raw_public_key(key, pubs + at, &length) == 1;
+        EVP_PKEY_free(key);
+    }
+    return fine;
+}

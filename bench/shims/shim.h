@@ -14,4 +14,7 @@ int shim_prepare(const uint8_t *secrets, const uint8_t *peers);
 /* The BATCH exchanges that were prepared. Nonzero on success. */
 int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers);
 
+/* The public keys of BATCH secrets. Nonzero on success. */
+int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets);
+
 #endif
