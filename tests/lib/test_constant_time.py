@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from limbsmith.targets import TARGETS
+from limbsmith.targets import TARGETS, x86
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.harness import Harness, build_harness
+from limbsmith.toolchain.loaded import machine
 from limbsmith.toolchain.memcheck import memcheck
+from limbsmith.toolchain.stepper.machine import Features
 from limbsmith.toolchain.tracing import Tracer
 from support.builds import (
     CASE_INCLUDES,
@@ -77,12 +79,13 @@ def test_every_function_that_takes_a_secret_has_a_case():
     }
 
 
+def test_no_secret_flows_into_a_branch_or_an_address(harness, tracer):
+    """This goes first, as it also serves the others for the first call, which they leave out."""
+    assert [str(finding) for finding in map(tracer.steering, harness.cases) if finding] == []
+
+
 def test_every_secret_gives_the_same_trace(harness, tracer):
     assert [str(finding) for finding in map(tracer.leak, harness.cases) if finding] == []
-
-
-def test_no_secret_flows_into_a_branch_or_an_address(harness, tracer):
-    assert [str(finding) for finding in map(tracer.steering, harness.cases) if finding] == []
 
 
 def test_no_secret_stays_on_the_stack(harness, tracer):
@@ -95,21 +98,32 @@ def test_the_stack_is_as_small_as_documented(build, tracer):
     assert tracer.stack_depth("x25519_batch") < (512 if build.endswith("-O0") else 32) * 1024
 
 
+def test_one_x25519_on_avx2_without_adx(harness, tmp_path):
+    tracer = Tracer(Harness(Path(fresh_copy(harness.path, tmp_path, "lanes"))), 1)
+    machine().hide(Features(leaf7=x86.ADX))
+    chosen = choose_path(tracer.loaded, "avx2")
+    machine().hide(Features())
+    found = (check("x25519") for check in (tracer.steering, tracer.leak, tracer.stack_residue))
+    assert (chosen, *found) == ("avx2", None, None, 0)
+
+
 @pytest.mark.xdist_group("default")
 @pytest.mark.parametrize("path", UNDER_VALGRIND)
 def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
     """Valgrind hides CPU features. A silent fall-back would leave a path unchecked."""
     need_stepper()
-    main = "extern unsigned long items;\nvoid case_x25519_batch(void);\n"
-    main += f"int main(void) {{ items = {items_for(path)}; case_x25519_batch(); }}\n"
+    main = "extern unsigned long items;\nvoid case_x25519(void), case_x25519_batch(void);\n"
+    main += f"int main(void) {{ items = {items_for(path)}; case_x25519(); case_x25519_batch(); }}\n"
     (tmp_path / "main.c").write_text(main)
     folders = (prefix / "include", *CASE_INCLUDES, ROOT / "src/limbsmith/toolchain")
     linked = (tmp_path / "main.c", cases_source(tmp_path), prefix / "lib/liblimbsmith.a", WRAPPED)
     run(tool("cc"), *(f"-I{each}" for each in folders), *linked, "-o", tmp_path / "a")
     profile = ("--tool=callgrind", f"--callgrind-out-file={tmp_path / 'calls'}")
     run(tool("valgrind"), *profile, tmp_path / "a", env={"LIMBSMITH_TARGET": path})
-    stepped = re.findall(r"fe25519_(\w+)_ladder_step\b", (tmp_path / "calls").read_text())
-    assert set(stepped) == {TARGETS[path].identifier}
+    calls, target = (tmp_path / "calls").read_text(), TARGETS[path]
+    loops = ("ladder", "single") if target.lanes > 1 else ("ladder",)
+    stepped = re.findall(r"fe25519_(\w+)_(ladder|single)_step\b", calls)
+    assert set(stepped) == {(target.identifier, loop) for loop in loops}
 
 
 @pytest.mark.parametrize("path", UNDER_VALGRIND)

@@ -105,7 +105,7 @@ def test_each_cap_runs_its_own_code_and_gives_the_known_answers(library):
         printed = library.printed(example, cap=path.name)
         assert f" on {path.name}\n" in printed
         assert printed.count("as in the RFC") == 4
-        assert library.kernels_run(path.lanes, path.name) == {path.identifier}
+        assert library.kernels_run(2, path.name) == {path.identifier}
 
 
 def test_one_item_fills_the_lanes_where_they_can_be_permuted(library):

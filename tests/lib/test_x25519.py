@@ -7,10 +7,12 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from limbsmith.crypto._probes.x25519 import X25519
-from limbsmith.toolchain.loaded import buffer
-from support.builds import is_slow, load_path, status_of
+from limbsmith.targets import x86
+from limbsmith.toolchain.loaded import Loaded, buffer, machine
+from limbsmith.toolchain.stepper.machine import Features
+from support.builds import choose_path, fresh_copy, is_slow, load_path, status_of
 from support.guards import guarded
-from support.tools import vectors
+from support.tools import need_stepper, vectors
 
 P, ZERO, ZERO_RESULT, RANDOM_FAILED = 2**255 - 19, bytes(32), -1, -2
 ORDER_8 = (
@@ -67,7 +69,6 @@ def keys(seed, n):
 def test_the_answers_of_rfc_7748(lib):
     secrets, peers, shared = map(list, zip(*X25519, strict=True))
     assert batch(lib, secrets, peers) == shared
-    assert [single(lib, secret, peer) for secret, peer, _ in X25519] == shared
 
 
 def test_the_known_answer_files(lib):
@@ -104,6 +105,32 @@ def test_extreme_scalars_and_coordinates(lib):
     assert batch(lib, secrets, peers) == list(map(reference, secrets, peers))
 
 
+def check_single_calls(lib):
+    """A single call has a ladder of its own on some paths."""
+    pairs = [(secret, peer) for secret, peer, _ in X25519]
+    us = [u.to_bytes(32, "little") for u in (2, P - 2, 2**256 - 1, 2**204)]
+    pairs += zip([ZERO, b"\xff" * 32] * 2, us, strict=True)
+    pairs += zip(keys(9, len(SMALL_ORDER)), SMALL_ORDER, strict=True)
+    count = 2 if is_slow(lib) else 200
+    pairs += zip(keys(10, count), keys(11, count), strict=True)
+    assert [single(lib, *pair) for pair in pairs] == [reference(*pair) for pair in pairs]
+
+
+def test_single_calls(lib):
+    check_single_calls(lib)
+
+
+def test_single_calls_on_avx2_without_adx(prefix, tmp_path):
+    """The library remembers the CPU that it saw first, so only that call needs the stepper."""
+    need_stepper()
+    copy = fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, "lanes")
+    machine().hide(Features(leaf7=x86.ADX))
+    chosen = choose_path(Loaded(copy, stepped=True), "avx2")
+    machine().hide(Features())
+    assert chosen == "avx2"
+    check_single_calls(Loaded(copy, stepped=False))
+
+
 def test_a_non_canonical_coordinate_is_reduced(lib):
     (secret,) = keys(1, 1)
     nines = [u.to_bytes(32, "little") for u in (9, P + 9, 9 + 2**255, P + 9 + 2**255)]
@@ -120,7 +147,6 @@ def test_a_zero_in_any_lane_spoils_no_other(lib):
         assert shared == list(map(reference, secrets, peers))
         assert shared.count(ZERO) == 2
     assert batch(lib, secrets[:8], SMALL_ORDER) == [ZERO] * 8
-    assert single(lib, secrets[0], SMALL_ORDER[-1]) == ZERO
 
 
 @pytest.mark.parametrize("n", [1, 67])

@@ -39,39 +39,42 @@ def ladder(curve: MontgomeryCurve) -> Loop:
 def four_at_once(curve: MontgomeryCurve) -> Loop:
     """A step of four products, four squares and four products.
 
-    The state is (a, b) = (x2 + z2, x2 - z2), and (c, d) for the other point. With e = a^2 - b^2,
-    the double has a = a^4 + a24 e^2 and b = b^4 - (a24 + 1) e^2.
+    With a = x + z, b = z - x and e = a^2 - b^2, the double of (x : z) has a = a^4 + a24 e^2 and
+    b = (a24 + 1) e^2 - b^4. The first point is kept as these four terms, a = p + q and b = r - s,
+    so that the state is all products.
     """
 
     def enter(u: Expr) -> dict[str, Expr]:
-        return {"x1": u, "a": constant(1), "b": constant(1), "c": u + 1, "d": u - 1}
+        return {"x1": u, **_first_terms(u)}
 
-    def step(x1: Expr, a: Expr, b: Expr, c: Expr, d: Expr, swap: Expr) -> dict[str, Expr]:
+    def step(
+        x1: Expr, p: Expr, q: Expr, r: Expr, s: Expr, x3: Expr, z3: Expr, swap: Expr
+    ) -> dict[str, Expr]:
+        a, b, c, d = q + p, r - s, x3 + z3, x3 - z3
         da, cb = d * a, c * b
         aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
-        ee, x3, z3 = (aa - bb).square(), (da + cb).square(), (da - cb).square() * x1
+        ee = (aa - bb).square()
         return {
-            "a": aa.square() + ee * curve.a24,
-            "b": bb.square() - ee * (curve.a24 + 1),
-            "c": x3 + z3,
-            "d": x3 - z3,
+            "p": aa.square(),
+            "q": ee * curve.a24,
+            "r": ee * (curve.a24 + 1),
+            "s": bb.square(),
+            "x3": (da - cb).square(),
+            "z3": (cb + da).square() * x1,
         }
 
-    return _loop(enter, step, lambda a, b: {"x": a + b, "z": a - b})
+    return _loop(enter, step, _from_terms)
 
 
 def eight_at_once(curve: MontgomeryCurve) -> Loop:
     """A step of six products, two by small constants, and eight more.
 
-    The first point is kept as the terms of `four_at_once`: x2 + z2 is p + q, and z2 - x2 is r - s.
-    The state also has (x4, z4) = x1 (x3, z3), so that the factor x1 of the new z3 comes in with the
-    first round of products, and needs no third.
+    The state is that of `four_at_once`, but with (x4, z4) = x1 (x3, z3) in place of x1. So the
+    factor x1 of the new z3 comes in with the first round of products, and needs no third.
     """
 
     def enter(u: Expr) -> dict[str, Expr]:
-        zero, one = constant(0), constant(1)
-        second = {"x3": u, "z3": one, "x4": u.square(), "z4": u}
-        return {"q": zero, "r": zero, **second, "p": one, "s": one}
+        return {**_first_terms(u), "x4": u.square(), "z4": u}
 
     def step(
         p: Expr, q: Expr, r: Expr, s: Expr, x3: Expr, z3: Expr, x4: Expr, z4: Expr, swap: Expr
@@ -92,11 +95,17 @@ def eight_at_once(curve: MontgomeryCurve) -> Loop:
             "z4": x1z.square(),
         }
 
-    def leave(p: Expr, q: Expr, r: Expr, s: Expr) -> dict[str, Expr]:
-        a, b = q + p, r - s
-        return {"x": a - b, "z": a + b}
+    return _loop(enter, step, _from_terms)
 
-    return _loop(enter, step, leave)
+
+def _first_terms(u: Expr) -> dict[str, Expr]:
+    zero, one = constant(0), constant(1)
+    return {"q": zero, "r": zero, "x3": u, "z3": one, "p": one, "s": one}
+
+
+def _from_terms(p: Expr, q: Expr, r: Expr, s: Expr) -> dict[str, Expr]:
+    a, b = q + p, r - s
+    return {"x": a - b, "z": a + b}
 
 
 def _loop(enter: _Function, step: _Function, leave: _Function) -> Loop:
