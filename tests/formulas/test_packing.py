@@ -103,10 +103,10 @@ def test_the_proved_programs_compute_x25519_in_the_interpreter():
 
 @pytest.mark.parametrize(("lanes", "products", "squares"), [(2, 3, 2), (4, 2, 1), (8, 2, 0)])
 def test_a_step_fills_its_lanes(lanes, products, squares):
-    """Products by a small constant alone do not count."""
+    """Products by small constants alone do not count."""
     nodes = nodes_of(single(lanes).steps[0].outputs.values())
     factors = [n.args for n in nodes if n.kind == "mul"]
-    whole = [(a, b) for a, b in factors if "constant" not in (a.kind, b.kind)]
+    whole = [(a, b) for a, b in factors if all(any(n.name for n in nodes_of([x])) for x in (a, b))]
     assert sorted(a is b for a, b in whole) == [False] * products + [True] * squares
 
 
