@@ -16,13 +16,6 @@ struct path {
 
 LIMBSMITH_PATHS;
 
-static inline const struct path *scalar_path(void)
-{
-    const struct path *path;
-    LIMBSMITH_CHOOSE_PATH(path, path->divide != NULL)
-    return path;
-}
-
 /* Each level has its instance from one of the two kernels. */
 #define LIMBSMITH_PATH "x25519/single_path.h"
 #include "fe25519_paths.h"

@@ -17,7 +17,9 @@ static void PATH(quotient)(uint8_t *out, FE(t) *x, FE(t) *z)
     uint8_t divisor[sizeof bytes];
     FE(to_bytes)(bytes, x);
     FE(to_bytes)(divisor, z);
-    scalar_path()->divide(out, bytes, divisor);
+    const struct path *scalar;
+    LIMBSMITH_CHOOSE_PATH(scalar, scalar->divide != NULL)
+    scalar->divide(out, bytes, divisor);
 #else
     FE(inv)(z, z);
     FE(mul)(x, x, z);
