@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal
 
 from limbsmith.arith.builder import Builder, UnfitError, Word
@@ -10,6 +11,7 @@ from limbsmith.arith.pairing import Pair, Partial, paired
 
 # A shifted word leaves this many bits of its column for the other terms.
 _HEADROOM = 4
+_LONGEST_CHAIN = 5
 # A multiply-sum waits long for the one before, so from this many they take two accumulators.
 _LONG_RUN = 6
 
@@ -52,10 +54,27 @@ class Columns:
         if not target.multiplies_in_halves:
             self._terms.append(_Term(*self._layout.column_at(position), a, b, "whole"))
             return
+        if self._builder.is_latency_bound and self._add_carried(a, b, position):
+            return
         self._terms.append(_Term(*self._layout.column_at(position), a, b, "low"))
         if a.hi * b.hi >> target.factor_bits:
             above = self._layout.column_at(position + target.factor_bits)
             self._terms.append(_Term(*above, a, b, "high"))
+
+    def _add_carried(self, a: Word, b: Word, position: int) -> bool:
+        """A short factor is moved up until the product's halves part where the column ends. A
+        product by a small constant then needs no carry."""
+        builder, layout = self._builder, self._layout
+        column, shift = layout.column_at(position)
+        width = layout.column_position(column + 1) - position
+        gap, (short, long) = builder.target.factor_bits - width, sorted((a, b), key=lambda x: x.hi)
+        if shift or gap <= 0 or 2 * short.bits > width or not (a.hi * b.hi) >> width:
+            return False
+        raised = builder.shl(short, gap)
+        low = builder.add_half(builder.const(0), long, raised, high=False)
+        self.add_word(builder.shr(low, gap), column)
+        self._terms.append(_Term(column + 1, 0, long, raised, "high"))
+        return True
 
     def add_multiple(self, x: Word, k: int, position: int) -> None:
         """k x for a positive k: by a shift if that will do, and else cut into factors."""
@@ -96,6 +115,32 @@ class Columns:
         """Builds the sums of these columns, and leaves them empty."""
         builder = self._builder
         totals = dict.fromkeys(columns, builder.const(0))
+        if builder.is_latency_bound and builder.target.multiplies_in_halves:
+            return self._side_by_side(list(totals))
+        return self._in_turn(totals)
+
+    def _side_by_side(self, columns: list[int]) -> dict[int, Word]:
+        """Short chains, at the price of an addition each. The high halves of a long column have
+        an accumulator of their own, and a word that is newer than the factors is added last."""
+        builder, zero = self._builder, self._builder.const(0)
+        late: dict[int, list[Word]] = {}
+        apart: list[_Term] = []
+        for column in columns:
+            terms = [term for term in self._terms if term.column == column]
+            newest = max((x.id for term in terms for x in (term.a, term.b)), default=0)
+            words = self._addends.pop(column, [])
+            late[column] = [x for x in words if x.id > newest and not x.is_constant]
+            self._addends[column] = [x for x in words if x not in late[column]]
+            if len(terms) > _LONGEST_CHAIN:
+                apart += [term for term in terms if term.part == "high"]
+        self._terms = [term for term in self._terms if term not in apart]
+        lows = self._in_turn(dict.fromkeys(columns, zero))
+        self._terms += apart
+        highs = self._in_turn(dict.fromkeys(columns, zero))
+        return {i: reduce(builder.add, (highs[i], *late[i]), lows[i]) for i in columns}
+
+    def _in_turn(self, totals: dict[int, Word]) -> dict[int, Word]:
+        builder = self._builder
         terms = [term for term in self._terms if term.column in totals]
         self._terms = [term for term in self._terms if term.column not in totals]
         terms.sort(key=lambda term: (term.column if self._by_column else 0, -term.shift))

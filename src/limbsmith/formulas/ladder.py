@@ -1,10 +1,14 @@
 """Montgomery's ladder on the x-line of y^2 = x^3 + a x^2 + x, for any such curve."""
 
+from collections.abc import Callable, Mapping
+
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES, MontgomeryCurve
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
 from limbsmith.formulas.packing import packed
+
+_Function = Callable[..., Mapping[str, Expr]]
 
 
 def ladder(curve: MontgomeryCurve) -> Loop:
@@ -29,12 +33,84 @@ def ladder(curve: MontgomeryCurve) -> Loop:
             "z3": (da - cb).square() * x1,
         }
 
-    return Loop(
-        "ladder",
-        trace("ladder_enter", enter),
-        (trace("ladder_step", step, swap="lanes"),),
-        trace("ladder_leave", lambda x2, z2: {"x": x2, "z": z2}),
-    )
+    return _loop(enter, step, lambda x2, z2: {"x": x2, "z": z2})
+
+
+def four_at_once(curve: MontgomeryCurve) -> Loop:
+    """A step of four products, four squares and four products.
+
+    With a = x + z, b = z - x and e = a^2 - b^2, the double of (x : z) has a = a^4 + a24 e^2 and
+    b = (a24 + 1) e^2 - b^4. The first point is kept as these four terms, a = p + q and b = r - s,
+    so that the state is all products.
+    """
+
+    def enter(u: Expr) -> dict[str, Expr]:
+        return {"x1": u, **_first_terms(u)}
+
+    def step(
+        x1: Expr, p: Expr, q: Expr, r: Expr, s: Expr, x3: Expr, z3: Expr, swap: Expr
+    ) -> dict[str, Expr]:
+        a, b, c, d = q + p, r - s, x3 + z3, x3 - z3
+        da, cb = d * a, c * b
+        aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
+        ee = (aa - bb).square()
+        return {
+            "p": aa.square(),
+            "q": ee * curve.a24,
+            "r": ee * (curve.a24 + 1),
+            "s": bb.square(),
+            "x3": (da - cb).square(),
+            "z3": (cb + da).square() * x1,
+        }
+
+    return _loop(enter, step, _from_terms)
+
+
+def eight_at_once(curve: MontgomeryCurve) -> Loop:
+    """A step of six products, two by small constants, and eight more.
+
+    The state is that of `four_at_once`, but with (x4, z4) = x1 (x3, z3) in place of x1. So the
+    factor x1 of the new z3 comes in with the first round of products, and needs no third.
+    """
+
+    def enter(u: Expr) -> dict[str, Expr]:
+        return {**_first_terms(u), "x4": u.square(), "z4": u}
+
+    def step(
+        p: Expr, q: Expr, r: Expr, s: Expr, x3: Expr, z3: Expr, x4: Expr, z4: Expr, swap: Expr
+    ) -> dict[str, Expr]:
+        a, b, c, d = q + p, r - s, x3 + z3, x3 - z3
+        da, cb, da1, cb1 = d * a, c * b, (x4 - z4) * a, (x4 + z4) * b
+        x, z, x1x, x1z = da - cb, cb + da, da1 - cb1, cb1 + da1
+        aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
+        e, f = aa - bb, bb - aa
+        return {
+            "p": aa.square(),
+            "q": e * (e * curve.a24),
+            "r": f * (f * (curve.a24 + 1)),
+            "s": bb.square(),
+            "x3": x.square(),
+            "z3": z * x1z,
+            "x4": x1x * x,
+            "z4": x1z.square(),
+        }
+
+    return _loop(enter, step, _from_terms)
+
+
+def _first_terms(u: Expr) -> dict[str, Expr]:
+    zero, one = constant(0), constant(1)
+    return {"q": zero, "r": zero, "x3": u, "z3": one, "p": one, "s": one}
+
+
+def _from_terms(p: Expr, q: Expr, r: Expr, s: Expr) -> dict[str, Expr]:
+    a, b = q + p, r - s
+    return {"x": a - b, "z": a + b}
+
+
+def _loop(enter: _Function, step: _Function, leave: _Function) -> Loop:
+    steps = (trace("ladder_step", step, swap="lanes"),)
+    return Loop("ladder", trace("ladder_enter", enter), steps, trace("ladder_leave", leave))
 
 
 def across_jobs(curve: str, _lanes: int) -> Loop:
@@ -42,4 +118,5 @@ def across_jobs(curve: str, _lanes: int) -> Loop:
 
 
 def within_a_job(curve: str, lanes: int) -> Loop:
-    return packed(ladder(MONTGOMERY_CURVES[curve]), lanes, "single")
+    form = {4: four_at_once, 8: eight_at_once}.get(lanes, ladder)
+    return packed(form(MONTGOMERY_CURVES[curve]), lanes, "single")

@@ -97,6 +97,7 @@ class _Lowering:
         self._names: dict[Expr, str] = {}
         self._raw: dict[Expr, Element] = {}
         self._carried: dict[Expr, Element] = {}
+        self._reduced: dict[Expr, Element] = {}
         self._subtracted: dict[Expr, Minimums] = {}
         # Montgomery's reduction of full words is woven into one product.
         is_woven = scheme.target.carry_flags and scheme.layout.montgomery
@@ -205,7 +206,8 @@ class _Lowering:
                 flag = self._raw[condition]
                 return self._fitted(arms, form, lambda x: elements.select(node, flag, *x))
             case "pick":
-                form = self._factor if self._is_multiplied(node) else self._addend
+                early = self._is_multiplied(node) and not self._merges(node)
+                form = self._factor if early else self._addend
                 return self._fitted(node.args, form, lambda x: elements.pick(node, *x))
             case _:
                 phase = self._builder.phase
@@ -299,12 +301,27 @@ class _Lowering:
         return self._carried[node]
 
     def _canonical(self, node: Expr) -> Element:
-        x = self._carry(node) if self._raw[node].loose else self._raw[node]
-        self._builder.phase = f"bring {self._name(node)} below p"
-        return self._elements.canonical(x)
+        if node not in self._reduced:
+            x = self._carry(node) if self._raw[node].loose else self._raw[node]
+            self._builder.phase = f"bring {self._name(node)} below p"
+            self._reduced[node] = self._elements.canonical(x)
+        return self._reduced[node]
 
     def _is_multiplied(self, node: Expr) -> bool:
         return node in self._multiplied
+
+    def _merges(self, pick: Expr) -> bool:
+        """Whether one carry after this pick does for both of its sources."""
+        sources = {self._carried.get(arg, self._raw[arg]) for arg in pick.args}
+        return sum(not self._elements.is_factor(x) for x in sources) > 1
+
+    def _may_merge(self, node: Expr) -> bool:
+        """Whether the value reaches the multiplier only through one pick."""
+        ways = {u for u in self._users[node] if u.kind == "mul" or self._passes_on(u)}
+        return [way.kind for way in ways] == ["pick"]
+
+    def _passes_on(self, user: Expr) -> bool:
+        return user.kind in ("select", "pick") and self._is_multiplied(user)
 
     def _is_only_summed(self, node: Expr) -> bool:
         users = self._users[node]
@@ -326,7 +343,7 @@ class _Lowering:
     def _is_due(self, node: Expr) -> bool:
         """Whether a carry that is sure to come should come now, while the limbs are at hand."""
         x = self._raw[node]
-        if self._is_multiplied(node) and not self._elements.is_factor(x):
+        if self._is_multiplied(node) and not (self._elements.is_factor(x) or self._may_merge(node)):
             return True
         return x.loose and not self._defers and not self._is_only_summed(node)
 
