@@ -85,6 +85,28 @@ LIMBSMITH_API int limbsmith_x25519_batch(uint8_t *shared, int *status, const uin
 /* n public keys from packed items of 32 bytes, for any n. */
 LIMBSMITH_API void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n);
 
+/* Key exchange on Curve41417. Any 52 bytes are a secret key, little-endian; when it is used, bits
+ * 0, 1, 2, 414 and 415 are cleared and bit 413 is set. A public key and a shared secret are Edwards
+ * points: y, little-endian, with the low bit of x in bit 415. Hash a shared secret before using it
+ * as a key. */
+#define LIMBSMITH_CURVE41417_SECRET_BYTES 52
+#define LIMBSMITH_CURVE41417_PUBLIC_BYTES 52
+#define LIMBSMITH_CURVE41417_SHARED_BYTES 52
+
+/* Fails with LIMBSMITH_ERROR_INVALID_POINT unless `peer` is the canonical encoding of a point, and
+ * with LIMBSMITH_ERROR_ZERO_RESULT if that point has small order. */
+LIMBSMITH_API int limbsmith_curve41417(uint8_t shared[52], const uint8_t secret[52],
+                                       const uint8_t peer[52]);
+
+LIMBSMITH_API void limbsmith_curve41417_public(uint8_t pub[52], const uint8_t secret[52]);
+
+/* Draws a secret key from the operating system. Fails with LIMBSMITH_ERROR_RANDOM. */
+LIMBSMITH_API int limbsmith_curve41417_keypair(uint8_t pub[52], uint8_t secret[52]);
+
+/* The same, with one request of 52 bytes to `rng`; they are the secret key as they come. */
+LIMBSMITH_API int limbsmith_curve41417_keypair_with_rng(uint8_t pub[52], uint8_t secret[52],
+                                                        limbsmith_rng rng, void *ctx);
+
 #ifdef __cplusplus
 }
 #endif
