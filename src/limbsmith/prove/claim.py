@@ -137,12 +137,13 @@ class RoutineClaim:
     """What a Routine computes from its one input, with input and result of the given shape.
 
     `inverse`: 1/a, or 0 for 0. `square_root`: the even root and a set condition, or 0 and a clear
-    one. `root_of_unity` is untrusted advice: the constant of order 2^s that the Routine uses.
+    one. `inverse_square_root`: 0 for 0, and for any other square an r with a r^2 = 1.
+    `root_of_unity` is untrusted advice: the constant of order 2^s that the Routine uses.
     """
 
     modulus: int
     shape: Shape
-    computes: Literal["inverse", "square_root"]
+    computes: Literal["inverse", "square_root", "inverse_square_root"]
     root_of_unity: int
 
 
