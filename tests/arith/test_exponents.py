@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from limbsmith.arith.chains import MAX_LOCALS, power
-from limbsmith.arith.exponents import inversion, square_root
+from limbsmith.arith.exponents import inverse_root, inversion, square_root
 from limbsmith.fields.expressions import evaluate
 from limbsmith.fields.prime import PrimeField
 from limbsmith.formulas.operations import operations
@@ -99,6 +99,26 @@ def test_inverses_and_roots_prove_and_are_right(p):
         r, found = run(root, formulas, p, a)
         assert found == (pow(a, p // 2, p) <= 1)
         assert (r * r % p, r % 2) == (a * found, 0)
+
+
+@pytest.mark.parametrize("name", ["fermat", "mersenne", "2^64-2^32+1", "25519", "p256"])
+def test_inverse_roots_prove_and_are_right(name):
+    p = PRIMES[name]
+    field = PrimeField(p)
+    routine, formulas = inverse_root(field), operations(field)
+    assert proves(routine, field, "inverse_square_root")
+    assert run(routine, formulas, p, 0) == [0]
+    for x in (1, 2, p - 3, random.Random(p).randrange(1, p)):
+        assert run(routine, formulas, p, x * x % p)[0] * x % p in (1, p - 1)
+
+
+@pytest.mark.parametrize("name", ["mersenne", "25519"])
+def test_refuses_an_inverse_root_with_any_one_fault(name):
+    field = PrimeField(PRIMES[name])
+    routine = inverse_root(field)
+    for body in with_one_fault(routine.body):
+        with pytest.raises(ProofError):
+            proves(replace(routine, body=body), field, "inverse_square_root")
 
 
 def test_a_root_is_short_in_print_and_in_time_for_any_power_of_two():

@@ -9,7 +9,7 @@ from limbsmith.formulas.ladder import ladder
 from limbsmith.formulas.loops import lower_loop
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.operations import operations
-from limbsmith.formulas.stages import lower_staged
+from limbsmith.formulas.stages import Staging, lower_staged
 from limbsmith.ir.routine import Call, Repeat
 from limbsmith.prove.claim import ProofError, RoutineClaim
 from limbsmith.prove.composition import prove_loop, prove_routine, prove_stages
@@ -83,7 +83,8 @@ def test_refuses_a_loop_whose_state_outgrows_its_range():
 
 
 def test_stages_prove_only_in_their_order_and_with_their_operands():
-    staged = lower_staged(LADDER.steps, RADIX_25_5, "ladder")["ladder_step"]
+    staging = Staging(LADDER.steps[0], state=LADDER.enter.outputs)
+    staged = lower_staged([staging], RADIX_25_5)["ladder_step"]
     stages = {name: proved(stage) for name, stage in staged.stages.items()}
     routine = staged.routine
     assert prove_stages(routine, staged.claim, stages)

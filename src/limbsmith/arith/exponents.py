@@ -31,7 +31,7 @@ def square_root(field: PrimeField) -> Routine:
     body = list(_opening(field.modulus >> (s + 1), with_t=s > 1))
     if s > 1:
         body.append(Call("root_of_unity", ("c",), ()))
-        body += _clear_logarithm(s - 1)
+        body += _clear_logarithm(s - 1, "x")
     body += [
         Call("sqr", ("w",), ("x",)),
         Call("equal", ("found",), ("w", "a")),
@@ -39,6 +39,20 @@ def square_root(field: PrimeField) -> Routine:
     ]
     outputs = (Variable("r"), Variable("found", "lanes"))
     return Routine("sqrt", (Variable("a"),), outputs, tuple(body))
+
+
+def inverse_root(field: PrimeField) -> Routine:
+    """For a square other than 0, an r with a r^2 = 1; and 0 for 0. So a root of u / v is u times
+    that of u v, with no inversion. The steps are those of `square_root`, and keep a x^2 = t."""
+    s = field.two_adicity
+    # Adding p - 1 changes no power of a unit, and keeps that of 0 at 0.
+    exponent = field.modulus >> (s + 1)
+    exponent += (field.modulus - 1) * (exponent < 2)
+    body = power("x" if s > 1 else "r", "a", exponent)
+    if s > 1:
+        body += [Call("sqr", ("w",), ("x",)), product("t", "w", "a")]
+        body += [Call("root_of_unity", ("c",), ()), *_clear_logarithm(s - 1, "r")]
+    return Routine("inv_sqrt", (Variable("a"),), (Variable("r"),), tuple(body))
 
 
 def _opening(exponent: int, *, with_t: bool) -> Iterator[Statement]:
@@ -55,7 +69,7 @@ def _opening(exponent: int, *, with_t: bool) -> Iterator[Statement]:
         yield from (product("x", w, "a"), product("t", w, "x"))
 
 
-def _clear_logarithm(bits: int) -> Iterator[Statement]:
+def _clear_logarithm(bits: int, result: str) -> Iterator[Statement]:
     """A bit is found by squaring away all those above it.
 
     So that this is not done afresh for each bit, u takes a block of them at a time from t. It is
@@ -75,7 +89,7 @@ def _clear_logarithm(bits: int) -> Iterator[Statement]:
         yield Repeat(blocks, block)
         bits -= blocks * width
     yield from _each_bit("t", bits, step)
-    yield from _unless_clear("x", "c")
+    yield from _unless_clear("x", "c", result)
 
 
 def _each_bit(source: str, bits: int, step: tuple[Statement, ...]) -> Iterator[Statement]:
@@ -86,5 +100,5 @@ def _each_bit(source: str, bits: int, step: tuple[Statement, ...]) -> Iterator[S
     yield Call("is_one", ("clear",), (source,))
 
 
-def _unless_clear(name: str, factor: str) -> tuple[Call, Call]:
-    return product("w", name, factor), Call("select", (name,), ("w", name, "clear"))
+def _unless_clear(name: str, factor: str, result: str = "") -> tuple[Call, Call]:
+    return product("w", name, factor), Call("select", (result or name,), ("w", name, "clear"))

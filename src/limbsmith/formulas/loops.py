@@ -4,6 +4,7 @@ The state of fused steps is not held to the ranges of stored elements. So one ca
 products to the next, and start them from the bias that the next one's subtractions need.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,10 +13,11 @@ from limbsmith.arith.scheme import Scheme
 from limbsmith.fields.expressions import Expr
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.lowering import Lowered, Minimums, Ranges, defers_carries, lower
-from limbsmith.formulas.stages import Staged, lower_staged
+from limbsmith.formulas.stages import Staged, Staging, lower_staged
 from limbsmith.prove.claim import Shape, hull, within
 
-_MAX_ROUNDS = 12
+_MAX_ROUNDS = 24
+_MAX_GROWTHS = 5
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ class Loop:
     def formulas(self) -> tuple[Formula, ...]:
         return (self.enter, *self.steps, self.leave)
 
+    def is_for_size(self, step: Formula) -> bool:
+        return self.compact or self.runs.get(step.name) == 0
+
 
 @dataclass(frozen=True)
 class LoweredLoop:
@@ -62,14 +67,39 @@ class LoweredLoop:
 
 def lower_loop_in_stages(loop: Loop, scheme: Scheme, staged: Collection[str]) -> LoweredLoop:
     """With a state of stored elements. The named steps call products that they share."""
-    routines = lower_staged([step for step in loop.steps if step.name in staged], scheme, loop.name)
-    steps = tuple(routines.get(step.name) or lower(step, scheme) for step in loop.steps)
-    return LoweredLoop(loop.name, lower(loop.enter, scheme), steps, lower(loop.leave, scheme))
+    return lower_loops([loop], scheme, staged)[0]
+
+
+def lower_loops(
+    loops: Sequence[Loop], scheme: Scheme, staged: Collection[str]
+) -> list[LoweredLoop]:
+    """The named steps share their stages, and a loop that has one keeps stored elements."""
+    stagings = [
+        Staging(step, loop.is_for_size(step), loop.enter.outputs)
+        for loop in loops
+        for step in loop.steps
+        if step.name in staged
+    ]
+    routines = lower_staged(stagings, scheme)
+
+    def lowered(loop: Loop) -> LoweredLoop:
+        if not any(step.name in routines for step in loop.steps):
+            return lower_loop(loop, scheme)
+        steps = tuple(routines.get(step.name) or lower(step, scheme) for step in loop.steps)
+        return LoweredLoop(loop.name, lower(loop.enter, scheme), steps, lower(loop.leave, scheme))
+
+    return list(map(lowered, loops))
 
 
 def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop:
-    """With each step in one Program. A member that no step writes stays a stored element."""
+    """With each step in one Program. A member stays a stored element if no step writes it, or if
+    its range would keep growing."""
     updated = [name for name in loop.enter.outputs if any(name in s.outputs for s in loop.steps)]
+    return _with_own_ranges(loop, scheme, updated)
+
+
+def _with_own_ranges(loop: Loop, scheme: Scheme, updated: Sequence[str]) -> LoweredLoop:
+    growths: Counter[str] = Counter()
     state: dict[str, Shape] = {}
     head_starts: dict[Expr, Minimums] = {}
     for _ in range(_MAX_ROUNDS):
@@ -83,9 +113,13 @@ def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop:
         enter = lower(loop.enter, scheme, Ranges(free=floors))
         wanted = _head_starts(loop.steps, steps, scheme, head_starts)
         needed = {name: hull(reached[name], enter.claim.outputs[name].shape) for name in updated}
-        if wanted == head_starts and state and all(within(needed[n], state[n]) for n in updated):
+        grown = [n for n in updated if n not in state or not within(needed[n], state[n])]
+        if wanted == head_starts and not grown:
             leave = lower(loop.leave, scheme, Ranges(state))
             return LoweredLoop(loop.name, enter, tuple(steps), leave)
+        growths.update(grown if wanted == head_starts else ())
+        if bounded := [name for name in grown if growths[name] > _MAX_GROWTHS]:
+            return _with_own_ranges(loop, scheme, [name for name in updated if name not in bounded])
         # A new head start raises the floor, so the ranges found before it no longer apply.
         settled = state if wanted == head_starts else {}
         state = {name: _widened(_raised(needed[name], settled.get(name))) for name in updated}

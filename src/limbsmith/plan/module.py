@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
-from limbsmith.arith.exponents import inversion, square_root
+from limbsmith.arith.exponents import inverse_root, inversion, square_root
 from limbsmith.arith.scheme import Scheme
-from limbsmith.formulas.loops import Loop
+from limbsmith.formulas.loops import Loop, LoweredLoop
 from limbsmith.formulas.lowering import Lowered, lower
 from limbsmith.formulas.operations import operations
 from limbsmith.formulas.stages import Staged
 from limbsmith.ir.program import Program
 from limbsmith.ir.routine import calls_in
 from limbsmith.plan.inversion import divsteps_if_cheaper
-from limbsmith.plan.steps import lowered_loop
-from limbsmith.prove.claim import Claim, LoopProof, Proof, RoutineClaim, RoutineProof, StagedProof
+from limbsmith.plan.steps import lowered_loops
+from limbsmith.prove.claim import LoopProof, Proof, RoutineClaim, RoutineProof, StagedProof
 from limbsmith.prove.composition import prove_loop, prove_routine, prove_stages
 from limbsmith.prove.divsteps import DivstepProof, prove_divsteps
 from limbsmith.prove.packing import prove_packing
@@ -44,7 +44,7 @@ INTERFACE = (
 @dataclass(frozen=True)
 class Contents:
     """What a module offers: functions of the field interface, and loops. The loops that are named
-    in `unjudged` have no say in the choice of scheme."""
+    in `unjudged` have no say in the choice of scheme. Beyond the interface there is `inv_sqrt`."""
 
     functions: tuple[str, ...] = INTERFACE
     loops: tuple[Loop, ...] = ()
@@ -75,19 +75,22 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     field, target = scheme.layout.field, scheme.target
     formulas = operations(field)
     effort = FULL_EFFORT if scheme.reorders else 1
+    loops = lowered_loops(contents.loops, scheme)
+    staged = (step for loop in loops for step in loop.steps if isinstance(step, Staged))
+    shared = {name: stage for step in staged for name, stage in step.stages.items()}
+    proofs: dict[Program, Proof] = {}
 
     @cache
-    def scheduled(name: str) -> tuple[Program, Claim, Cost]:
-        lowered = lower(formulas[name], scheme)
-        program, cost = schedule(lowered.program, target, effort)
-        return program, lowered.claim, cost
+    def function(name: str) -> Lowered:
+        return shared.get(name) or lower(formulas[name], scheme)
 
-    proofs: dict[Program, Proof] = {}
+    @cache
+    def scheduled(program: Program) -> tuple[Program, Cost]:
+        return schedule(program, target, effort)
 
     def proved(lowered: Lowered) -> Proof:
         if lowered.program not in proofs:
-            program = schedule(lowered.program, target, effort)[0]
-            proofs[lowered.program] = prove(program, lowered.claim)
+            proofs[lowered.program] = prove(scheduled(lowered.program)[0], lowered.claim)
         return proofs[lowered.program]
 
     def proved_step(step: Lowered | Staged) -> Proof | StagedProof:
@@ -96,8 +99,7 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
         stages = {name: proved(stage) for name, stage in step.stages.items()}
         return prove_stages(step.routine, step.claim, stages)
 
-    def proved_loop(loop: Loop) -> LoopProof:
-        lowered = lowered_loop(loop, scheme)
+    def proved_loop(loop: Loop, lowered: LoweredLoop) -> LoopProof:
         enter, leave = proved(lowered.enter), proved(lowered.leave)
         steps = tuple(map(proved_step, lowered.steps))
         if loop.packing:
@@ -111,14 +113,18 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     wanted, divsteps = [], None
     if "inv" in contents.functions:
         chain = inversion(field)
-        divsteps = divsteps_if_cheaper(field, target, chain, lambda name: scheduled(name)[2])
+        divsteps = divsteps_if_cheaper(
+            field, target, chain, lambda name: scheduled(function(name).program)[1]
+        )
         wanted += [] if divsteps else [(chain, claim)]
     if "sqrt" in contents.functions:
         wanted.append((square_root(field), replace(claim, computes="square_root")))
+    if "inv_sqrt" in contents.functions:
+        wanted.append((inverse_root(field), replace(claim, computes="inverse_square_root")))
     callers = [routine for routine, _ in wanted] + ([divsteps.routine] if divsteps else [])
     called = {call.program for routine in callers for call in calls_in(routine.body)}
     programs = {
-        name: prove(*scheduled(name)[:2])
+        name: proved(function(name))
         for name in formulas
         if name in called or name in contents.functions
     }
@@ -128,5 +134,5 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
         if divsteps
         else None
     )
-    loops = tuple(map(proved_loop, contents.loops))
-    return Module(scheme, contents.functions, programs, routines, loops, inverse)
+    loop_proofs = tuple(map(proved_loop, contents.loops, loops))
+    return Module(scheme, contents.functions, programs, routines, loop_proofs, inverse)

@@ -1,10 +1,10 @@
 """Proves what proved Programs compute when a Routine or a loop runs them one after another."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
 from limbsmith.fields.expressions import Expr, evaluate, nodes_of
-from limbsmith.ir.routine import Call, Repeat, Routine, Statement, calls_in
+from limbsmith.ir.routine import Call, Repeat, Routine, Statement, calls_in, unrolled
 from limbsmith.prove.claim import (
     Claim,
     LoopProof,
@@ -38,7 +38,23 @@ def prove_loop(
     updated = {port for step in steps for port in step.claim.outputs.keys() & step.claim.inputs}
     if not updated | leave.claim.inputs.keys() <= state:
         raise ProofError(f"{name}: {enter.name} does not set the whole state")
+    for step in steps:
+        if isinstance(step, StagedProof):
+            check_aliasing(step.routine, state)
     return LoopProof(name, enter, tuple(steps), leave)
+
+
+def check_aliasing(routine: Routine, state: Collection[str] = ()) -> None:
+    """Outside the state, a result may be the same object as any input."""
+    sources = {x.name for x in routine.inputs if x.kind == "limbs" and x.name not in state}
+    results = {x.name for x in routine.outputs if x.kind == "limbs" and x.name not in state}
+    spoilt: set[str] = set()
+    for call in unrolled(routine.body):
+        if spoilt.intersection(call.inputs):
+            raise ProofError(f"{call.program} is wrong when the result overwrites the input")
+        if results.intersection(call.outputs):
+            spoilt = (spoilt | sources) - results.intersection(call.outputs)
+            sources -= set(call.outputs)
 
 
 def prove_stages(routine: Routine, claim: Claim, stages: Mapping[str, Proof]) -> StagedProof:
@@ -50,7 +66,8 @@ def prove_stages(routine: Routine, claim: Claim, stages: Mapping[str, Proof]) ->
         for node in nodes_of([root]):
             if node.kind == "is_canonical":
                 raise ProofError("a stage looks at more than the value of an element")
-            key = (node.kind, node.value, tuple(found[arg] for arg in node.args))
+            args = [found[arg] for arg in node.args]
+            key = (node.kind, node.value, tuple(sorted(args) if node.kind == "mul" else args))
             is_input = node.kind == "input"
             found[node] = inputs[node.name] if is_input else numbers.setdefault(key, len(numbers))
         return found[root]
@@ -86,7 +103,7 @@ def prove_routine(
             lambda expr, x: evaluate(expr, x, p),
             lambda x, times: pow(x, 1 << times, p),
         )
-        if at_zero != ([0] if claim.computes == "inverse" else [0, 1]):
+        if at_zero != ([0, 1] if claim.computes == "square_root" else [0]):
             raise ProofError("value: the result for 0 is wrong")
         group = Group(p, claim.root_of_unity)
         for square in (True, False):
@@ -106,6 +123,8 @@ def _is_right(
     r = results[0]
     if claim.computes == "inverse":
         return group.same(group.mul(r, a), group.constant(1))
+    if claim.computes == "inverse_square_root":
+        return not square or group.same(group.mul(group.mul(r, r), a), group.constant(1))
     if not square:
         return all(isinstance(result, Zero) for result in results)
     return isinstance(r, Power) and r.even and group.same(group.mul(r, r), a) and is_set(results[1])
