@@ -1,0 +1,83 @@
+/* Compressed points of any Edwards curve a x^2 + y^2 = 1 + d x^2 y^2, on one target: y, little-
+ * endian, with the lowest bit of x in the top bit of the last byte.
+ *
+ * Include this from a path (see paths.h) whose kernel has from_bytes, to_bytes, sub, mul, sqr, inv
+ * and inv_sqrt. Only the first lane counts. The caller wipes the stack.
+ */
+#include <string.h>
+
+/* r = one encoding, in the first lane. Returns 0 if it was below p. */
+static int PATH(read_element)(FE(t) *r, const uint8_t *encoding)
+{
+    uint8_t lanes[FE_MACRO(LANES) * FE_MACRO(BYTES)] = {0};
+    memcpy(lanes, encoding, FE_MACRO(BYTES));
+    return FE(from_bytes)(r, lanes);
+}
+
+static void PATH(write_element)(uint8_t *encoding, const FE(t) *a)
+{
+    uint8_t lanes[FE_MACRO(LANES) * FE_MACRO(BYTES)];
+    FE(to_bytes)(lanes, a);
+    memcpy(encoding, lanes, FE_MACRO(BYTES));
+}
+
+/* Returns 0 if `point` is the canonical encoding of a point, which is then (x, y). `a` and `d` are
+ * encodings. */
+static inline int PATH(decompress_var)(FE(t) *x, FE(t) *y, const uint8_t *point, const uint8_t *a,
+                                       const uint8_t *d)
+{
+    enum { last = FE_MACRO(BYTES) - 1 };
+    static const uint8_t zero[FE_MACRO(BYTES)] = {0};
+    static const uint8_t one[FE_MACRO(BYTES)] = {1};
+    const unsigned sign = point[last] >> 7;
+    uint8_t bytes[FE_MACRO(BYTES)];
+    FE(t) u;
+    FE(t) v;
+    FE(t) w;
+
+    memcpy(bytes, point, sizeof bytes);
+    bytes[last] &= 0x7f;
+    if (PATH(read_element)(y, bytes) != 0) {
+        return -1;
+    }
+    /* x^2 = u / v, with u = 1 - y^2 and v = a - d y^2. As a / d is no square, v is not 0. */
+    FE(sqr)(&w, y);
+    (void)PATH(read_element)(&u, one);
+    FE(sub)(&u, &u, &w);
+    (void)PATH(read_element)(&v, d);
+    FE(mul)(&w, &w, &v);
+    (void)PATH(read_element)(&v, a);
+    FE(sub)(&v, &v, &w);
+    FE(mul)(&w, &u, &v);
+    FE(inv_sqrt)(&w, &w);
+    FE(mul)(x, &w, &u);
+
+    FE(sqr)(&w, x);
+    FE(mul)(&w, &w, &v);
+    FE(sub)(&w, &w, &u);
+    PATH(write_element)(bytes, &w);
+    if (memcmp(bytes, zero, sizeof bytes) != 0) {
+        return -1;
+    }
+    PATH(write_element)(bytes, x);
+    if ((bytes[0] & 1U) != sign) {
+        (void)PATH(read_element)(&w, zero);
+        FE(sub)(x, &w, x);
+    }
+    return sign && memcmp(bytes, zero, sizeof bytes) == 0 ? -1 : 0;
+}
+
+/* Encodes (x : y : z), where z is not 0. */
+static inline void PATH(compress)(uint8_t *point, const FE(t) *x, const FE(t) *y, const FE(t) *z)
+{
+    uint8_t bytes[FE_MACRO(BYTES)];
+    FE(t) inverse;
+    FE(t) affine;
+
+    FE(inv)(&inverse, z);
+    FE(mul)(&affine, x, &inverse);
+    PATH(write_element)(bytes, &affine);
+    FE(mul)(&affine, y, &inverse);
+    PATH(write_element)(point, &affine);
+    point[FE_MACRO(BYTES) - 1] |= (uint8_t)(bytes[0] << 7);
+}
