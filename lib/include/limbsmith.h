@@ -85,6 +85,33 @@ LIMBSMITH_API int limbsmith_x25519_batch(uint8_t *shared, int *status, const uin
 /* n public keys from packed items of 32 bytes, for any n. */
 LIMBSMITH_API void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n);
 
+/* Ed25519 (RFC 8032). A secret key is the seed, followed by the public key. */
+#define LIMBSMITH_ED25519_SEED_BYTES 32
+#define LIMBSMITH_ED25519_PUBLIC_BYTES 32
+#define LIMBSMITH_ED25519_SECRET_BYTES 64
+#define LIMBSMITH_ED25519_SIGNATURE_BYTES 64
+
+LIMBSMITH_API void limbsmith_ed25519_keypair_from_seed(uint8_t pub[32], uint8_t secret[64],
+                                                       const uint8_t seed[32]);
+
+/* Draws a seed from the operating system. Fails with LIMBSMITH_ERROR_RANDOM. */
+LIMBSMITH_API int limbsmith_ed25519_keypair(uint8_t pub[32], uint8_t secret[64]);
+
+/* The same, with one request of 32 bytes to `rng`. */
+LIMBSMITH_API int limbsmith_ed25519_keypair_with_rng(uint8_t pub[32], uint8_t secret[64],
+                                                     limbsmith_rng rng, void *ctx);
+
+/* Give it ONLY a secret key that a function above wrote. If its public half is wrong, signatures
+ * reveal the key. */
+LIMBSMITH_API void limbsmith_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len,
+                                          const uint8_t secret[64]);
+
+/* Checks R = S B - h A, without the cofactor. Fails with LIMBSMITH_ERROR_FORGERY; also if S is not
+ * below the group's order, or if A or R is not canonical or has small order. Its time depends on
+ * the signature, the key and the message's hash, so all three must be public. */
+LIMBSMITH_API int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t len,
+                                           const uint8_t pub[32]);
+
 #ifdef __cplusplus
 }
 #endif
