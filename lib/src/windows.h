@@ -29,22 +29,7 @@ static inline limbsmith_digit limbsmith_window(const uint8_t *scalar, size_t byt
 }
 
 /* Copies entry `index` of a table, reading all of it; or zeros, if there is no such entry. `bytes`
- * is the size of an entry, and a multiple of 4. */
-static inline void limbsmith_look_up(void *out, const void *table, size_t bytes, uint32_t count,
-                                     uint32_t index)
-{
-    memset(out, 0, bytes);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t mask = limbsmith_barrier(0 - ((((i ^ index) - 1) & ~(i ^ index)) >> 31));
-        for (size_t at = 0; at < bytes; at += sizeof mask) {
-            uint32_t have;
-            uint32_t word;
-            memcpy(&have, (uint8_t *)out + at, sizeof have);
-            memcpy(&word, (const uint8_t *)table + (i * bytes) + at, sizeof word);
-            have |= word & mask;
-            memcpy((uint8_t *)out + at, &have, sizeof have);
-        }
-    }
-}
+ * is the size of an entry, and at least 8. The caller must wipe the stack below it. */
+void limbsmith_look_up(void *out, const void *table, size_t bytes, uint32_t count, uint32_t index);
 
 #endif
