@@ -38,6 +38,7 @@ class Loop:
             that is listed with 0 is too rare to count, and is built for size.
         parts: runs of the state's members that C can copy as one, such as an entry of a table.
         compact: whether every step is built for size.
+        staged: steps that call shared products even if they would run well in one piece.
     """
 
     name: str
@@ -48,6 +49,7 @@ class Loop:
     runs: Mapping[str, int] = field(default_factory=dict)
     parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     compact: bool = False
+    staged: Collection[str] = ()
 
     @property
     def formulas(self) -> tuple[Formula, ...]:
