@@ -266,6 +266,15 @@ class _Lowering:
     def _passes_on(self, user: Expr) -> bool:
         return user.kind in ("select", "pick") and self._is_multiplied(user)
 
+    def _ways_to_be_stored(self, node: Expr) -> int:
+        """How many carries it saves to carry this value before it is picked from."""
+        uncarried = {*self._ranges.free, *self._ranges.factors}
+        outputs = self._formula.outputs.items()
+        picks = {user for user in self._users[node] if user.kind == "pick"}
+        return any(output is node and name not in uncarried for name, output in outputs) + sum(
+            self._ways_to_be_stored(pick) > 0 for pick in picks
+        )
+
     def _is_only_summed(self, node: Expr) -> bool:
         users = self._users[node]
         shared = len(users) != 1 or node in self._formula.outputs.values()
@@ -283,6 +292,8 @@ class _Lowering:
         """Whether a carry that is sure to come should come now, while the limbs are at hand."""
         x = self._raw[node]
         if self._is_multiplied(node) and not (self._elements.is_factor(x) or self._may_merge(node)):
+            return True
+        if not self._defers and self._ways_to_be_stored(node) > 1:
             return True
         return x.loose and not self._defers and not self._is_only_summed(node)
 
