@@ -14,21 +14,37 @@
 #define WINDOWS ((BITS / WIDTH) + 1)
 #define MULTIPLES ((1U << (WIDTH - 1)) + 1)
 #define MAX_LANES 8
+#define CURVE_A limbsmith_curve41417_constants_a
+#define CURVE_D limbsmith_curve41417_constants_d
 
-/* Extended coordinates as encodings, which is how a point passes from one path to another. There
- * is room for a whole vector. */
-enum { X = 0, Y = BYTES, Z = 2 * BYTES, T = 3 * BYTES };
+/* The members of a generated point as encodings, which is how it passes from one path to another.
+ * The last three count only where the root is deferred. There is room for a whole vector. */
+enum {
+    X = 0,
+    T = BYTES,
+    Y = 2 * BYTES,
+    Z = 3 * BYTES,
+    SX = 4 * BYTES,
+    ST = 5 * BYTES,
+    POWER = 6 * BYTES
+};
 struct point {
     uint8_t bytes[MAX_LANES * BYTES];
 };
 static const struct point NEUTRAL = {{[Y] = 1, [Z] = 1}};
 
-/* A path without `encode` and `decode_var` leaves them to a lower one. */
+/* From a peer's key to a point, and from its multiple to an encoding. Each returns a status. */
+struct route {
+    int (*decode_var)(struct point *point, const uint8_t *peer);
+    int (*encode)(uint8_t *encoding, const struct point *point, const uint8_t *peer);
+};
+
+/* A path without `routes` leaves them to a lower one. It takes the second if it defers the root. */
 struct path {
     int exists;
+    int defers_root;
     void (*multiply)(struct point *, const uint8_t *);
-    int (*decode_var)(struct point *, const uint8_t *);
-    void (*encode)(uint8_t *, const struct point *);
+    const struct route *routes;
     void (*wipe_stack)(void);
 };
 
@@ -36,45 +52,68 @@ LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "curve41417/path.h"
 #include "fe41417_paths.h"
 
-static const struct path *path_for_encodings(void)
+static const struct path *best_path(void)
 {
     const struct path *path;
-    LIMBSMITH_CHOOSE_PATH(path, path->encode != NULL)
+    LIMBSMITH_CHOOSE_PATH(path, 1)
     return path;
 }
 
-/* Encodes the point times the clamped secret, and wipes the point. */
-static void multiply(uint8_t *encoding, const uint8_t *secret, struct point *point)
+static const struct route *best_routes(void)
 {
     const struct path *path;
+    LIMBSMITH_CHOOSE_PATH(path, path->routes != NULL)
+    return path->routes;
+}
+
+/* Encodes the point times the clamped secret, and wipes the point. */
+static int multiply(uint8_t *encoding, const uint8_t *secret, struct point *point,
+                    const struct route *route, const uint8_t *peer)
+{
+    const struct path *path = best_path();
     uint8_t scalar[BYTES];
 
-    LIMBSMITH_CHOOSE_PATH(path, 1)
     memcpy(scalar, secret, BYTES);
     scalar[0] &= 0xf8;
     scalar[BYTES - 1] = (scalar[BYTES - 1] & 0x3f) | 0x20;
     path->multiply(point, scalar);
-    path_for_encodings()->encode(encoding, point);
+    int status = route->encode(encoding, point, peer);
+    limbsmith_declassify(&status, sizeof status);
     path->wipe_stack();
     limbsmith_wipe(scalar, sizeof scalar);
     limbsmith_wipe(point, sizeof *point);
+    return status;
+}
+
+/* Zeroes the encoding if its y is 1. */
+static int refuse_neutral(uint8_t *encoding)
+{
+    const uint8_t sign = encoding[BYTES - 1] & 0x80;
+
+    encoding[0] ^= 1;
+    encoding[BYTES - 1] ^= sign;
+    int status = limbsmith_code_if_zero(encoding, BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
+    const uint32_t keep = limbsmith_barrier(((uint32_t)status >> 31) - 1);
+    encoding[0] ^= 1 & keep;
+    encoding[BYTES - 1] ^= sign & keep;
+    limbsmith_declassify(&status, sizeof status);
+    return status;
 }
 
 int limbsmith_curve41417(uint8_t shared[52], const uint8_t secret[52], const uint8_t peer[52])
 {
+    const struct route *route = &best_routes()[best_path()->defers_root];
     struct point point;
 
-    if (path_for_encodings()->decode_var(&point, peer) != 0) {
-        memset(shared, 0, BYTES);
-        return LIMBSMITH_ERROR_INVALID_POINT;
+    int status = route->decode_var(&point, peer);
+    if (status == LIMBSMITH_OK) {
+        status = multiply(shared, secret, &point, route, peer);
     }
-    multiply(shared, secret, &point);
-    /* The neutral element is encoded as 1. Its bit is taken off, and given back to any other. */
-    shared[0] ^= 1;
-    int code = limbsmith_code_if_zero(shared, BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
-    shared[0] ^= (uint8_t)(~(uint32_t)code >> 31);
-    limbsmith_declassify(&code, sizeof code);
-    return code;
+    if (status != LIMBSMITH_OK) {
+        limbsmith_wipe(shared, BYTES);
+        return status;
+    }
+    return refuse_neutral(shared);
 }
 
 void limbsmith_curve41417_public(uint8_t pub[52], const uint8_t secret[52])
@@ -83,7 +122,9 @@ void limbsmith_curve41417_public(uint8_t pub[52], const uint8_t secret[52])
 
     memcpy(point.bytes, limbsmith_curve41417_constants_base,
            sizeof limbsmith_curve41417_constants_base);
-    multiply(pub, secret, &point);
+    /* There is no root to find, so s is 1. */
+    memcpy(point.bytes + SX, point.bytes + X, 2 * BYTES);
+    (void)multiply(pub, secret, &point, best_routes(), NULL);
     limbsmith_declassify(pub, BYTES);
 }
 

@@ -5,11 +5,15 @@
 /* A step that leaves t out exists only where that saves products. */
 #if FE_MACRO(LANES) == 1
 #define DOUBLE FE(windows_double)
-#define ADD FE(windows_add)
 #else
 #define DOUBLE FE(windows_double_extended)
+#endif
+#if FE_MACRO(LANES) <= 2
+#define ADD FE(windows_add)
+#else
 #define ADD FE(windows_add_extended)
 #endif
+#define DEFERS_ROOT (FE_MACRO(LANES) >= 8)
 
 enum { PATH(vectors) = sizeof(FE(windows_point_t)) / sizeof(FE(t)) };
 _Static_assert(PATH(vectors) * FE_MACRO(LANES) * BYTES <= sizeof(struct point), "lanes fit");
@@ -81,6 +85,13 @@ LIMBSMITH_NOINLINE static void PATH(multiply)(struct point *point, const uint8_t
         memcpy(&table[i], entry, sizeof table->entry);
     }
     memcpy(total, &first, sizeof first.point);
+#if DEFERS_ROOT
+    /* Only the doublings from here on are to square the power. */
+    struct point start;
+    PATH(leave)(&state, &start);
+    memcpy(start.bytes + POWER, point->bytes + POWER, BYTES);
+    PATH(enter)(&state, &start);
+#endif
 
     for (size_t i = WINDOWS - 1; i-- > 0;) {
         digit = limbsmith_window(scalar, BYTES, WIDTH, i);
@@ -95,36 +106,7 @@ LIMBSMITH_NOINLINE static void PATH(multiply)(struct point *point, const uint8_t
 }
 
 #if FE_MACRO(LANES) <= 2
-#include "edwards/encodings.h"
-
-LIMBSMITH_NOINLINE static int PATH(decode_var)(struct point *point, const uint8_t *encoding)
-{
-    FE(t) x;
-    FE(t) y;
-
-    if (PATH(decompress_var)(&x, &y, encoding, limbsmith_curve41417_constants_a,
-                             limbsmith_curve41417_constants_d) != 0) {
-        return -1;
-    }
-    *point = NEUTRAL;
-    PATH(write_element)(point->bytes + X, &x);
-    PATH(write_element)(point->bytes + Y, &y);
-    FE(mul)(&x, &x, &y);
-    PATH(write_element)(point->bytes + T, &x);
-    return 0;
-}
-
-LIMBSMITH_NOINLINE static void PATH(encode)(uint8_t *encoding, const struct point *point)
-{
-    FE(t) x;
-    FE(t) y;
-    FE(t) z;
-
-    (void)PATH(read_element)(&x, point->bytes + X);
-    (void)PATH(read_element)(&y, point->bytes + Y);
-    (void)PATH(read_element)(&z, point->bytes + Z);
-    PATH(compress)(encoding, &x, &y, &z);
-}
+#include "routes.h"
 #endif
 
 /* This also covers the encodings of any lower path. */
@@ -133,13 +115,14 @@ LIMBSMITH_STACK_WIPER(PATH(wipe_stack),
 
 static const struct path PATH(path) = {
     .exists = 1,
+    .defers_root = DEFERS_ROOT,
     .multiply = PATH(multiply),
 #if FE_MACRO(LANES) <= 2
-    .decode_var = PATH(decode_var),
-    .encode = PATH(encode),
+    .routes = PATH(routes),
 #endif
     .wipe_stack = PATH(wipe_stack),
 };
 
 #undef DOUBLE
 #undef ADD
+#undef DEFERS_ROOT

@@ -21,33 +21,43 @@ static void PATH(write_element)(uint8_t *encoding, const FE(t) *a)
     memcpy(encoding, lanes, FE_MACRO(BYTES));
 }
 
-/* Returns 0 if `point` is the canonical encoding of a point, which is then (x, y). `a` and `d` are
+/* Reads y, and gives x^2 as u / v, where v is not 0. Returns 0 if y was below p. `a` and `d` are
  * encodings. */
+static int PATH(read_y)(FE(t) *y, FE(t) *u, FE(t) *v, const uint8_t *point, const uint8_t *a,
+                        const uint8_t *d)
+{
+    static const uint8_t one[FE_MACRO(BYTES)] = {1};
+    uint8_t bytes[FE_MACRO(BYTES)];
+    FE(t) square;
+
+    memcpy(bytes, point, sizeof bytes);
+    bytes[sizeof bytes - 1] &= 0x7f;
+    const int status = PATH(read_element)(y, bytes);
+    /* u = 1 - y^2 and v = a - d y^2, and a / d is no square. */
+    FE(sqr)(&square, y);
+    (void)PATH(read_element)(u, one);
+    FE(sub)(u, u, &square);
+    (void)PATH(read_element)(v, d);
+    FE(mul)(&square, &square, v);
+    (void)PATH(read_element)(v, a);
+    FE(sub)(v, v, &square);
+    return status;
+}
+
+/* Returns 0 if `point` is the canonical encoding of a point, which is then (x, y). */
 static inline int PATH(decompress_var)(FE(t) *x, FE(t) *y, const uint8_t *point, const uint8_t *a,
                                        const uint8_t *d)
 {
-    enum { last = FE_MACRO(BYTES) - 1 };
     static const uint8_t zero[FE_MACRO(BYTES)] = {0};
-    static const uint8_t one[FE_MACRO(BYTES)] = {1};
-    const unsigned sign = point[last] >> 7;
+    const unsigned sign = point[FE_MACRO(BYTES) - 1] >> 7;
     uint8_t bytes[FE_MACRO(BYTES)];
     FE(t) u;
     FE(t) v;
     FE(t) w;
 
-    memcpy(bytes, point, sizeof bytes);
-    bytes[last] &= 0x7f;
-    if (PATH(read_element)(y, bytes) != 0) {
+    if (PATH(read_y)(y, &u, &v, point, a, d) != 0) {
         return -1;
     }
-    /* x^2 = u / v, with u = 1 - y^2 and v = a - d y^2. As a / d is no square, v is not 0. */
-    FE(sqr)(&w, y);
-    (void)PATH(read_element)(&u, one);
-    FE(sub)(&u, &u, &w);
-    (void)PATH(read_element)(&v, d);
-    FE(mul)(&w, &w, &v);
-    (void)PATH(read_element)(&v, a);
-    FE(sub)(&v, &v, &w);
     FE(mul)(&w, &u, &v);
     FE(inv_sqrt)(&w, &w);
     FE(mul)(x, &w, &u);

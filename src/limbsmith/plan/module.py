@@ -54,6 +54,11 @@ class Contents:
     def judged(self) -> tuple[Loop, ...]:
         return tuple(loop for loop in self.loops if loop.name not in self.unjudged)
 
+    @property
+    def is_compact(self) -> bool:
+        """Where size counts in every loop, an inverse is a power, which adds hardly any code."""
+        return bool(self.loops) and all(loop.compact for loop in self.loops)
+
 
 @dataclass(frozen=True)
 class Module:
@@ -113,9 +118,10 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     wanted, divsteps = [], None
     if "inv" in contents.functions:
         chain = inversion(field)
-        divsteps = divsteps_if_cheaper(
-            field, target, chain, lambda name: scheduled(function(name).program)[1]
-        )
+        if not contents.is_compact:
+            divsteps = divsteps_if_cheaper(
+                field, target, chain, lambda name: scheduled(function(name).program)[1]
+            )
         wanted += [] if divsteps else [(chain, claim)]
     if "sqrt" in contents.functions:
         wanted.append((square_root(field), replace(claim, computes="square_root")))
