@@ -2,15 +2,12 @@
  * encodings too. The lanes of a vector hold the coordinates of one point.
  */
 
-/* A step that leaves t out exists only where that saves products. */
+/* Only scalar targets have steps that leave t out. */
 #if FE_MACRO(LANES) == 1
 #define DOUBLE FE(windows_double)
-#else
-#define DOUBLE FE(windows_double_extended)
-#endif
-#if FE_MACRO(LANES) <= 2
 #define ADD FE(windows_add)
 #else
+#define DOUBLE FE(windows_double_extended)
 #define ADD FE(windows_add_extended)
 #endif
 #define DEFERS_ROOT (FE_MACRO(LANES) >= 8)

@@ -77,7 +77,7 @@ def _point(es: list[Expr], f: Expr, g: Expr, h: Expr) -> _Members:
 
 def windows(curve: EdwardsCurve, lanes: int) -> Loop:
     """The state is a point and an entry of the table. `enter` and `leave` take and give the point
-    in place. A step that leaves t out exists only where that saves a vector of products."""
+    in place. With one lane, there are also steps that leave t out."""
     law = _Law(curve, lanes)
     point = ("x", "t", "y", "z", *("sx", "st", "power") * law.defers_root)
     state = {name: variable(name) for name in (*point, "minus")}
@@ -93,9 +93,9 @@ def windows(curve: EdwardsCurve, lanes: int) -> Loop:
         return Formula(f"windows_{name}", inputs, outputs, kinds)
 
     steps = []
-    for name, step, most_lanes in (("double", law.double, 1), ("add", law.add, 2)):
+    for name, step in (("double", law.double), ("add", law.add)):
         steps.append(formula(f"{name}_extended", step(state)))
-        if lanes <= most_lanes:
+        if lanes == 1:
             steps.append(formula(name, {m: x for m, x in step(state).items() if m != "t"}))
     same = {name: state[name] for name in point}
     runs = {"double": _WIDTH - 1, "double_extended": 1 if lanes == 1 else _WIDTH, "as_entry": 0}

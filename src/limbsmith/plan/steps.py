@@ -28,7 +28,8 @@ def _to_stage(loop: Loop, scheme: Scheme) -> list[str]:
     staged = [
         step.name
         for step in loop.steps
-        if can_stage(step) and (loop.is_for_size(step) or step.name in loop.staged or _is_too_large(step, scheme))
+        if can_stage(step)
+        and (loop.is_for_size(step) or step.name in loop.staged or _is_too_large(step, scheme))
     ]
     small = [step.name for step in loop.steps if loop.is_for_size(step) and can_compact(step)]
     return staged + small if staged or loop.compact else []
