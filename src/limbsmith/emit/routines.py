@@ -86,6 +86,9 @@ def routine_lines(
     size = target.lanes * scheme.layout.field.byte_length
     yield from (f"uint8_t {name}[{size}];" for name in buffers)
     yield from (f"unsigned {name};" for name in conditions if name in used)
+    touched = {name for call in calls for name in (*call.inputs, *call.outputs)}
+    yield from ["(void)state;"] if state.members and touched.isdisjoint(state.members) else ()
+    yield from (f"(void){name};" for name in sorted(ports - touched - set(state.members)))
     yield from statements(routine.body, 0)
     yield from (f"return {output.name};" for output in routine.outputs if output.kind == "lanes")
 

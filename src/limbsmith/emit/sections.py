@@ -33,7 +33,7 @@ def element_type(module: Module) -> str:
 
 def state_types(module: Module) -> Iterator[str]:
     for loop in module.loops:
-        members = [port.name for port in loop.enter.program.outputs]
+        members = list(loop.enter.claim.outputs)
         yield f"typedef struct {{\n    @_t {', '.join(members)};\n}} @_{loop.name}_t;\n"
         for part, run in loop.parts.items():
             start, name = members.index(run[0]), f"@_{loop.name}_{part}"

@@ -176,9 +176,9 @@ class LoopProof:
     """
 
     name: str
-    enter: Proof
+    enter: Proof | StagedProof
     steps: tuple[Proof | StagedProof, ...]
-    leave: Proof
+    leave: Proof | StagedProof
     parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
