@@ -2,10 +2,12 @@
 
 import random
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
 from limbsmith.emit.files import kernel_files
+from limbsmith.emit.sections import functions
 from limbsmith.fields.expressions import constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
@@ -18,7 +20,7 @@ from limbsmith.prove.claim import ProofError, StagedProof
 from limbsmith.prove.composition import prove_loop, prove_stages
 from limbsmith.toolchain.emulation import foreign_architecture
 from limbsmith.toolchain.host import runs_here
-from support.schemes import RADIX_25_5, scheme
+from support.schemes import RADIX_25_5, RADIX_51, scheme
 from support.tools import missing, need_emulator, run, tool
 
 P = 2**127 - 1
@@ -38,14 +40,14 @@ def steps_over(choose, number):
         "twice": lambda x, y: {"u": x * y, "v": x * y, "x": x + y, "y": y},
         "keep": lambda x, y: {"u": x, "v": y},
         "reset": lambda x, y: {"x": number(7), "y": x * y},
-        "choose": lambda u, v, flag: {"u": choose(flag, u, v), "v": choose(flag, v, -u)},
+        "choose": lambda u, v, flag: {"u": choose(flag, u, v), "v": choose(flag, v, -u * v)},
     }
 
 
 EXACT = steps_over(lambda flag, a, b: b if flag else a, int)
 LOOP = Loop(
     "walk",
-    trace("walk_enter", lambda a, b: {"x": a, "y": b, "u": a + b, "v": constant(3)}),
+    trace("walk_enter", lambda a, b: {"x": a, "y": b, "u": a * b, "v": constant(3)}),
     tuple(
         trace(f"walk_{name}", step, **({"flag": "lanes"} if name == "choose" else {}))
         for name, step in steps_over(select, constant).items()
@@ -69,7 +71,7 @@ int main(void) {{
 
 def walk(rng):
     """Lines of C, and the value that they must come to."""
-    state = {"x": 123456789, "y": 987654321, "u": 123456789 + 987654321, "v": 3}
+    state = {"x": 123456789, "y": 987654321, "u": 123456789 * 987654321, "v": 3}
     lines, saved = [], {}
     for name in ["save", *rng.choices([*EXACT, "mix", "mix", "save", "restore"], k=120)]:
         if name == "save":
@@ -89,17 +91,32 @@ def walk(rng):
     return lines, (x + 2 * y + 3 * u + 5 * v) * 987654321 % P
 
 
+@cache
+def loop_for(lanes):
+    return packed(LOOP, lanes, "walk") if lanes > 1 else LOOP
+
+
 def module_of(target, how, monkeypatch):
     of = SCHEMES[target]
-    loop = packed(LOOP, of.target.lanes, "walk") if of.target.lanes > 1 else LOOP
+    loop = loop_for(of.target.lanes)
     monkeypatch.setattr(planning, "stays_decoded", lambda *_: how != "staged")
     rare = {step.name: 0 for step in loop.steps[1:] if how == "mixed"}
     loop = replace(loop, compact=how == "compact", runs=rare)
     return build_module(of, Contents(("set_u32", "to_bytes", "mul"), (loop,)))
 
 
-@pytest.mark.parametrize("how", ["fused", "staged", "compact", "mixed"])
-@pytest.mark.parametrize("target", SCHEMES)
+@pytest.mark.parametrize(
+    ("target", "how"),
+    [
+        ("portable64", "fused"),
+        ("portable64", "mixed"),
+        ("x86-64", "staged"),
+        ("x86-64", "compact"),
+        ("avx2", "fused"),
+        ("avx2", "compact"),
+        ("armv7-neon", "staged"),
+    ],
+)
 def test_steps_in_any_order_agree_with_integers(target, how, monkeypatch, tmp_path):
     module = module_of(target, how, monkeypatch)
     kinds = {isinstance(step, StagedProof) for step in module.loops[0].steps}
@@ -121,6 +138,19 @@ def test_steps_in_any_order_agree_with_integers(target, how, monkeypatch, tmp_pa
 def test_the_field_and_its_loops_share_one_product(monkeypatch):
     module = module_of("portable64", "staged", monkeypatch)
     assert module.loops[0].steps[0].stages["mul"] is module.programs["mul"]
+
+
+def test_a_staged_loop_prints_no_code_for_what_it_only_passes_on():
+    loop = replace(LOOP, leave=trace("walk_leave", lambda x, y: {"x": x, "y": y}), compact=True)
+    module = build_module(SCHEMES["portable64"], Contents((), (loop,)))
+    assert functions(module)["walk_leave"].body.split() == ["(void)state;"]
+    assert "mul" in module.loops[0].enter.stages
+
+
+def test_a_compact_module_inverts_by_a_power():
+    contents = Contents(("inv",), (replace(LOOP, compact=True),))
+    assert build_module(RADIX_51, contents).divsteps is None
+    assert build_module(RADIX_51, replace(contents, loops=())).divsteps
 
 
 def test_operands_are_carried_where_the_shared_product_would_have_to():

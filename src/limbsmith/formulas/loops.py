@@ -7,6 +7,7 @@ products to the next, and start them from the bias that the next one's subtracti
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.scheme import Scheme
@@ -16,6 +17,7 @@ from limbsmith.formulas.lowering import Lowered, Minimums, Ranges, defers_carrie
 from limbsmith.formulas.stages import Staged, Staging, lower_staged
 from limbsmith.prove.claim import Shape, hull, within
 
+_Code_co = TypeVar("_Code_co", covariant=True)
 _MAX_ROUNDS = 24
 _MAX_GROWTHS = 5
 
@@ -55,52 +57,55 @@ class Loop:
     def formulas(self) -> tuple[Formula, ...]:
         return (self.enter, *self.steps, self.leave)
 
-    def is_for_size(self, step: Formula) -> bool:
-        return self.compact or self.runs.get(step.name) == 0
+    def is_for_size(self, formula: Formula) -> bool:
+        return self.compact or self.runs.get(formula.name) == 0
 
 
 @dataclass(frozen=True)
-class LoweredLoop:
+class LoweredLoop(Generic[_Code_co]):
     name: str
-    enter: Lowered
-    steps: tuple[Lowered | Staged, ...]
-    leave: Lowered
+    enter: _Code_co
+    steps: tuple[_Code_co, ...]
+    leave: _Code_co
 
 
-def lower_loop_in_stages(loop: Loop, scheme: Scheme, staged: Collection[str]) -> LoweredLoop:
+AnyLoweredLoop = LoweredLoop[Lowered | Staged]
+
+
+def lower_loop_in_stages(loop: Loop, scheme: Scheme, staged: Collection[str]) -> AnyLoweredLoop:
     """With a state of stored elements. The named steps call products that they share."""
     return lower_loops([loop], scheme, staged)[0]
 
 
 def lower_loops(
     loops: Sequence[Loop], scheme: Scheme, staged: Collection[str]
-) -> list[LoweredLoop]:
-    """The named steps share their stages, and a loop that has one keeps stored elements."""
+) -> list[AnyLoweredLoop]:
+    """The named formulas share their stages, and a loop that has one keeps stored elements."""
     stagings = [
-        Staging(step, loop.is_for_size(step), loop.enter.outputs)
+        Staging(formula, loop.is_for_size(formula), loop.enter.outputs)
         for loop in loops
-        for step in loop.steps
-        if step.name in staged
+        for formula in loop.formulas
+        if formula.name in staged
     ]
     routines = lower_staged(stagings, scheme)
 
-    def lowered(loop: Loop) -> LoweredLoop:
-        if not any(step.name in routines for step in loop.steps):
+    def lowered(loop: Loop) -> AnyLoweredLoop:
+        if not any(formula.name in routines for formula in loop.formulas):
             return lower_loop(loop, scheme)
-        steps = tuple(routines.get(step.name) or lower(step, scheme) for step in loop.steps)
-        return LoweredLoop(loop.name, lower(loop.enter, scheme), steps, lower(loop.leave, scheme))
+        enter, *steps, leave = (routines.get(f.name) or lower(f, scheme) for f in loop.formulas)
+        return LoweredLoop(loop.name, enter, tuple(steps), leave)
 
     return list(map(lowered, loops))
 
 
-def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop:
+def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop[Lowered]:
     """With each step in one Program. A member stays a stored element if no step writes it, or if
     its range would keep growing."""
     updated = [name for name in loop.enter.outputs if any(name in s.outputs for s in loop.steps)]
     return _with_own_ranges(loop, scheme, updated)
 
 
-def _with_own_ranges(loop: Loop, scheme: Scheme, updated: Sequence[str]) -> LoweredLoop:
+def _with_own_ranges(loop: Loop, scheme: Scheme, updated: Sequence[str]) -> LoweredLoop[Lowered]:
     growths: Counter[str] = Counter()
     state: dict[str, Shape] = {}
     head_starts: dict[Expr, Minimums] = {}

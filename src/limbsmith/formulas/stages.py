@@ -95,6 +95,7 @@ class _Stager:
         nodes = by_urgency(nodes_of(formula.outputs.values()))
         given = {n: CONDITION if formula.kinds[n] == "lanes" else stored for n in formula.inputs}
         computed = [n for n in nodes if n.kind != "input" and (n.args or _is_output(n, formula))]
+        computed = [node for node in computed if not _is_condition(node, formula)]
         spare = (f"v{i}" for i in range(len(nodes) + len(formula.kinds)))
         self._names = dict(
             zip(computed, (n for n in spare if n not in formula.kinds), strict=False)
@@ -148,8 +149,10 @@ class _Stager:
         return Call(name, (result,), tuple(args))
 
     def _sums(self, staging: Staging, members: Sequence[Expr], results: Sequence[Expr]) -> Call:
-        """One Program for some nodes, of which some are results."""
+        """One Program for some nodes, of which some are results. It picks its own conditions."""
         formula = staging.formula
+        conditions = nodes_of(node.args[0] for node in members if node.kind == "select")
+        members = [*(node for node in conditions if node.args), *members]
         args = (arg for node in members for arg in node.args)
         sources = [n for n in dict.fromkeys(args) if n not in members and n.kind != "constant"]
         copies = {node: variable(f"a{index}") for index, node in enumerate(sources)}
@@ -232,7 +235,14 @@ def _is_product(node: Expr) -> bool:
 
 
 def _in_interface(node: Expr) -> bool:
-    return node.kind in ("add", "sub", "select") and all(a.kind != "constant" for a in node.args)
+    is_plain = node.kind in ("add", "sub") or (node.kind == "select" and not node.args[0].args)
+    return is_plain and all(arg.kind != "constant" for arg in node.args)
+
+
+def _is_condition(node: Expr, formula: Formula) -> bool:
+    if node.kind == "pick":
+        return _is_condition(node.args[0], formula)
+    return node.kind == "input" and formula.kinds[node.name] == "lanes"
 
 
 def _is_output(node: Expr, formula: Formula) -> bool:

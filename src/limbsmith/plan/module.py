@@ -6,7 +6,7 @@ from functools import cache
 
 from limbsmith.arith.exponents import inverse_root, inversion, square_root
 from limbsmith.arith.scheme import Scheme
-from limbsmith.formulas.loops import Loop, LoweredLoop
+from limbsmith.formulas.loops import AnyLoweredLoop, Loop
 from limbsmith.formulas.lowering import Lowered, lower
 from limbsmith.formulas.operations import operations
 from limbsmith.formulas.stages import Staged
@@ -81,7 +81,7 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     formulas = operations(field)
     effort = FULL_EFFORT if scheme.reorders else 1
     loops = lowered_loops(contents.loops, scheme)
-    staged = (step for loop in loops for step in loop.steps if isinstance(step, Staged))
+    staged = (x for y in loops for x in (y.enter, *y.steps, y.leave) if isinstance(x, Staged))
     shared = {name: stage for step in staged for name, stage in step.stages.items()}
     proofs: dict[Program, Proof] = {}
 
@@ -104,8 +104,8 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
         stages = {name: proved(stage) for name, stage in step.stages.items()}
         return prove_stages(step.routine, step.claim, stages)
 
-    def proved_loop(loop: Loop, lowered: LoweredLoop) -> LoopProof:
-        enter, leave = proved(lowered.enter), proved(lowered.leave)
+    def proved_loop(loop: Loop, lowered: AnyLoweredLoop) -> LoopProof:
+        enter, leave = proved_step(lowered.enter), proved_step(lowered.leave)
         steps = tuple(map(proved_step, lowered.steps))
         if loop.packing:
             for proof, source in zip(

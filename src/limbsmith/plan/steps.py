@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from limbsmith.arith.scheme import Scheme
 from limbsmith.formulas.formula import Formula
-from limbsmith.formulas.loops import Loop, LoweredLoop, lower_loops
+from limbsmith.formulas.loops import AnyLoweredLoop, Loop, lower_loops
 from limbsmith.formulas.lowering import Lowered, lower
 from limbsmith.formulas.stages import can_compact, can_stage
 from limbsmith.ir.program import Program
@@ -14,17 +14,17 @@ from limbsmith.ir.routine import run_counts
 from limbsmith.schedule.cost import stays_decoded
 
 
-def lowered_loops(loops: Sequence[Loop], scheme: Scheme) -> list[LoweredLoop]:
+def lowered_loops(loops: Sequence[Loop], scheme: Scheme) -> list[AnyLoweredLoop]:
     return lower_loops(loops, scheme, [n for loop in loops for n in _to_stage(loop, scheme)])
 
 
-def lowered_loop(loop: Loop, scheme: Scheme) -> LoweredLoop:
+def lowered_loop(loop: Loop, scheme: Scheme) -> AnyLoweredLoop:
     return lowered_loops([loop], scheme)[0]
 
 
 def _to_stage(loop: Loop, scheme: Scheme) -> list[str]:
     """A step with no product is not worth holding the state to stored elements, unless another
-    step does that already."""
+    step does that already. Then `enter` and `leave` follow, if they multiply or only copy."""
     staged = [
         step.name
         for step in loop.steps
@@ -32,7 +32,12 @@ def _to_stage(loop: Loop, scheme: Scheme) -> list[str]:
         and (loop.is_for_size(step) or step.name in loop.staged or _is_too_large(step, scheme))
     ]
     small = [step.name for step in loop.steps if loop.is_for_size(step) and can_compact(step)]
+    small += [end.name for end in (loop.enter, loop.leave) if can_stage(end) or _only_copies(end)]
     return staged + small if staged or loop.compact else []
+
+
+def _only_copies(formula: Formula) -> bool:
+    return can_compact(formula) and all(node.kind == "input" for node in formula.outputs.values())
 
 
 def _is_too_large(step: Formula, scheme: Scheme) -> bool:

@@ -22,7 +22,10 @@ _T = TypeVar("_T")
 
 
 def prove_loop(
-    name: str, enter: Proof, steps: Sequence[Proof | StagedProof], leave: Proof
+    name: str,
+    enter: Proof | StagedProof,
+    steps: Sequence[Proof | StagedProof],
+    leave: Proof | StagedProof,
 ) -> LoopProof:
     """Checks that whatever is written to the state is valid wherever it is read. The state is what
     `enter` sets, and the caller answers for any other port."""
@@ -38,13 +41,13 @@ def prove_loop(
     updated = {port for step in steps for port in step.claim.outputs.keys() & step.claim.inputs}
     if not updated | leave.claim.inputs.keys() <= state:
         raise ProofError(f"{name}: {enter.name} does not set the whole state")
-    for step in steps:
-        if isinstance(step, StagedProof):
-            check_aliasing(step.routine, state)
+    for proof in (enter, *steps, leave):
+        if isinstance(proof, StagedProof):
+            _check_aliasing(proof.routine, state)
     return LoopProof(name, enter, tuple(steps), leave)
 
 
-def check_aliasing(routine: Routine, state: Collection[str] = ()) -> None:
+def _check_aliasing(routine: Routine, state: Collection[str]) -> None:
     """Outside the state, a result may be the same object as any input."""
     sources = {x.name for x in routine.inputs if x.kind == "limbs" and x.name not in state}
     results = {x.name for x in routine.outputs if x.kind == "limbs" and x.name not in state}
