@@ -19,7 +19,6 @@ from bench.results import (
     spread,
     verdict,
 )
-
 from limbsmith.crypto._probes.curve41417 import PUBLIC_KEY, SECRET_KEY
 from limbsmith.crypto._timing import Timing, race
 from limbsmith.fields.edwards import EDWARDS_CURVES
@@ -154,7 +153,7 @@ def _report_models(results: dict[str, Result]) -> None:
 def main() -> None:
     results = measure(seconds=5)
     plain = next(r for n, r in results.items() if "portable" in n and isinstance(r, Timing))
-    rows = [["", "min / median us", f"x {_PEER}", "x our portable C"]]
+    rows: list[list[object]] = [["", "min / median us", f"x {_PEER}", "x our portable C"]]
     rows += [
         [name, spread(result, 1e-6), speedup(result, results[_PEER]), speedup(result, plain)]
         for name, result in results.items()

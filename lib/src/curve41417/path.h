@@ -1,4 +1,4 @@
-/* Curve41417 on one target: a multiple of a point by signed windows, and on narrow targets the
+/* Curve41417 on one target: a multiple of a point by signed windows, and on some targets the
  * encodings too. The lanes of a vector hold the coordinates of one point.
  */
 
@@ -11,6 +11,13 @@
 #define ADD FE(windows_add_extended)
 #endif
 #define DEFERS_ROOT (FE_MACRO(LANES) >= 8)
+/* Roots and inverses fill one lane. Only on Armv7 does a vector beat scalar code even so. */
+#if FE_MACRO(LANES) == 1 || defined(__arm__)
+#include "routes.h"
+#define ROUTES PATH(routes)
+#else
+#define ROUTES NULL
+#endif
 
 enum { PATH(vectors) = sizeof(FE(windows_point_t)) / sizeof(FE(t)) };
 _Static_assert(PATH(vectors) * FE_MACRO(LANES) * BYTES <= sizeof(struct point), "lanes fit");
@@ -43,7 +50,7 @@ static void PATH(leave)(FE(windows_t) *state, struct point *point)
 }
 
 /* table[i] = i times the point. */
-static void PATH(tabulate)(PATH(multiple) *table, FE(windows_t) *state, const struct point *point)
+static void PATH(tabulate)(PATH(multiple) * table, FE(windows_t) *state, const struct point *point)
 {
     uint8_t *const total = FE(windows_point_in)(state);
 
@@ -102,10 +109,6 @@ LIMBSMITH_NOINLINE static void PATH(multiply)(struct point *point, const uint8_t
     PATH(leave)(&state, point);
 }
 
-#if FE_MACRO(LANES) <= 2
-#include "routes.h"
-#endif
-
 /* This also covers the encodings of any lower path. */
 LIMBSMITH_STACK_WIPER(PATH(wipe_stack),
                       LIMBSMITH_STACK_KIB(FE_MACRO(LANES) > 2 ? 24 : 12, 48 * FE_MACRO(LANES)))
@@ -114,12 +117,11 @@ static const struct path PATH(path) = {
     .exists = 1,
     .defers_root = DEFERS_ROOT,
     .multiply = PATH(multiply),
-#if FE_MACRO(LANES) <= 2
-    .routes = PATH(routes),
-#endif
+    .routes = ROUTES,
     .wipe_stack = PATH(wipe_stack),
 };
 
 #undef DOUBLE
 #undef ADD
 #undef DEFERS_ROOT
+#undef ROUTES

@@ -98,7 +98,7 @@ def windows(curve: EdwardsCurve, lanes: int) -> Loop:
         if lanes == 1:
             steps.append(formula(name, {m: x for m, x in step(state).items() if m != "t"}))
     same = {name: state[name] for name in point}
-    runs = {"double": _WIDTH - 1, "double_extended": 1 if lanes == 1 else _WIDTH, "as_entry": 0}
+    runs = {"double": _WIDTH - 1, "as_entry": 0} if lanes == 1 else {"double_extended": _WIDTH}
     return Loop(
         "windows",
         # The entry means nothing yet.
