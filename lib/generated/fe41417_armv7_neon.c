@@ -33,6 +33,9 @@ static inline uint64_t limbsmith_fe41417_armv7_neon_read(const uint8_t *in, size
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -55,6 +58,9 @@ static inline void limbsmith_fe41417_armv7_neon_write(uint8_t *out, size_t n, ui
 #define LIMBSMITH_VERBATIM(text) text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
+#define read_ limbsmith_fe41417_armv7_neon_read
+#define write_ limbsmith_fe41417_armv7_neon_write
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
@@ -64,32 +70,32 @@ int limbsmith_fe41417_armv7_neon_from_bytes(limbsmith_fe41417_armv7_neon_t *r, c
 {
     static const uint64_t constants[] = {0x1100000011u};
     _Alignas(8) uint32_t frame[28];
-    frame[0] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 0, 4);
-    frame[1] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 52, 4);
-    frame[2] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 4, 4);
-    frame[3] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 56, 4);
-    frame[4] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 8, 4);
-    frame[5] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 60, 4);
-    frame[6] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 12, 4);
-    frame[7] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 64, 4);
-    frame[8] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 16, 4);
-    frame[9] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 68, 4);
-    frame[10] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 20, 4);
-    frame[11] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 72, 4);
-    frame[12] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 24, 4);
-    frame[13] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 76, 4);
-    frame[14] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 28, 4);
-    frame[15] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 80, 4);
-    frame[16] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 32, 4);
-    frame[17] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 84, 4);
-    frame[18] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 36, 4);
-    frame[19] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 88, 4);
-    frame[20] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 40, 4);
-    frame[21] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 92, 4);
-    frame[22] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 44, 4);
-    frame[23] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 96, 4);
-    frame[24] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 48, 4);
-    frame[25] = (uint32_t)limbsmith_fe41417_armv7_neon_read(a + 100, 4);
+    frame[0] = (uint32_t)read_(a + 0, 4);
+    frame[1] = (uint32_t)read_(a + 52, 4);
+    frame[2] = (uint32_t)read_(a + 4, 4);
+    frame[3] = (uint32_t)read_(a + 56, 4);
+    frame[4] = (uint32_t)read_(a + 8, 4);
+    frame[5] = (uint32_t)read_(a + 60, 4);
+    frame[6] = (uint32_t)read_(a + 12, 4);
+    frame[7] = (uint32_t)read_(a + 64, 4);
+    frame[8] = (uint32_t)read_(a + 16, 4);
+    frame[9] = (uint32_t)read_(a + 68, 4);
+    frame[10] = (uint32_t)read_(a + 20, 4);
+    frame[11] = (uint32_t)read_(a + 72, 4);
+    frame[12] = (uint32_t)read_(a + 24, 4);
+    frame[13] = (uint32_t)read_(a + 76, 4);
+    frame[14] = (uint32_t)read_(a + 28, 4);
+    frame[15] = (uint32_t)read_(a + 80, 4);
+    frame[16] = (uint32_t)read_(a + 32, 4);
+    frame[17] = (uint32_t)read_(a + 84, 4);
+    frame[18] = (uint32_t)read_(a + 36, 4);
+    frame[19] = (uint32_t)read_(a + 88, 4);
+    frame[20] = (uint32_t)read_(a + 40, 4);
+    frame[21] = (uint32_t)read_(a + 92, 4);
+    frame[22] = (uint32_t)read_(a + 44, 4);
+    frame[23] = (uint32_t)read_(a + 96, 4);
+    frame[24] = (uint32_t)read_(a + 48, 4);
+    frame[25] = (uint32_t)read_(a + 100, 4);
     __asm__ volatile(LIMBSMITH_VERBATIM(
         "vldr d0, [%[frame], #0]\n"
         /* unpack a */
@@ -334,32 +340,32 @@ void limbsmith_fe41417_armv7_neon_to_bytes(uint8_t *r, const limbsmith_fe41417_a
         ) :
         : [a] "r"(a), [frame] "r"(frame), [constants] "r"(constants)
         : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
-    limbsmith_fe41417_armv7_neon_write(r + 0, 4, frame[0]);
-    limbsmith_fe41417_armv7_neon_write(r + 52, 4, frame[1]);
-    limbsmith_fe41417_armv7_neon_write(r + 4, 4, frame[2]);
-    limbsmith_fe41417_armv7_neon_write(r + 56, 4, frame[3]);
-    limbsmith_fe41417_armv7_neon_write(r + 8, 4, frame[4]);
-    limbsmith_fe41417_armv7_neon_write(r + 60, 4, frame[5]);
-    limbsmith_fe41417_armv7_neon_write(r + 12, 4, frame[6]);
-    limbsmith_fe41417_armv7_neon_write(r + 64, 4, frame[7]);
-    limbsmith_fe41417_armv7_neon_write(r + 16, 4, frame[8]);
-    limbsmith_fe41417_armv7_neon_write(r + 68, 4, frame[9]);
-    limbsmith_fe41417_armv7_neon_write(r + 20, 4, frame[10]);
-    limbsmith_fe41417_armv7_neon_write(r + 72, 4, frame[11]);
-    limbsmith_fe41417_armv7_neon_write(r + 24, 4, frame[12]);
-    limbsmith_fe41417_armv7_neon_write(r + 76, 4, frame[13]);
-    limbsmith_fe41417_armv7_neon_write(r + 28, 4, frame[14]);
-    limbsmith_fe41417_armv7_neon_write(r + 80, 4, frame[15]);
-    limbsmith_fe41417_armv7_neon_write(r + 32, 4, frame[16]);
-    limbsmith_fe41417_armv7_neon_write(r + 84, 4, frame[17]);
-    limbsmith_fe41417_armv7_neon_write(r + 36, 4, frame[18]);
-    limbsmith_fe41417_armv7_neon_write(r + 88, 4, frame[19]);
-    limbsmith_fe41417_armv7_neon_write(r + 40, 4, frame[20]);
-    limbsmith_fe41417_armv7_neon_write(r + 92, 4, frame[21]);
-    limbsmith_fe41417_armv7_neon_write(r + 44, 4, frame[22]);
-    limbsmith_fe41417_armv7_neon_write(r + 96, 4, frame[23]);
-    limbsmith_fe41417_armv7_neon_write(r + 48, 4, frame[24]);
-    limbsmith_fe41417_armv7_neon_write(r + 100, 4, frame[25]);
+    write_(r + 0, 4, frame[0]);
+    write_(r + 52, 4, frame[1]);
+    write_(r + 4, 4, frame[2]);
+    write_(r + 56, 4, frame[3]);
+    write_(r + 8, 4, frame[4]);
+    write_(r + 60, 4, frame[5]);
+    write_(r + 12, 4, frame[6]);
+    write_(r + 64, 4, frame[7]);
+    write_(r + 16, 4, frame[8]);
+    write_(r + 68, 4, frame[9]);
+    write_(r + 20, 4, frame[10]);
+    write_(r + 72, 4, frame[11]);
+    write_(r + 24, 4, frame[12]);
+    write_(r + 76, 4, frame[13]);
+    write_(r + 28, 4, frame[14]);
+    write_(r + 80, 4, frame[15]);
+    write_(r + 32, 4, frame[16]);
+    write_(r + 84, 4, frame[17]);
+    write_(r + 36, 4, frame[18]);
+    write_(r + 88, 4, frame[19]);
+    write_(r + 40, 4, frame[20]);
+    write_(r + 92, 4, frame[21]);
+    write_(r + 44, 4, frame[22]);
+    write_(r + 96, 4, frame[23]);
+    write_(r + 48, 4, frame[24]);
+    write_(r + 100, 4, frame[25]);
 }
 
 /* In  a: stored limbs.
@@ -1197,32 +1203,32 @@ static void limbsmith_fe41417_armv7_neon_inv_enter(limbsmith_fe41417_armv7_neon_
 {
     static const uint64_t constants[] = {0xfffffff0fffffffu, 0xfffffef0fffffefu, 0x3fffff003fffffu, 0x0u, 0x100000001u, 0xffffffffffffffffu};
     _Alignas(8) uint32_t frame[26];
-    frame[0] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 0, 4);
-    frame[1] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 52, 4);
-    frame[2] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 4, 4);
-    frame[3] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 56, 4);
-    frame[4] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 8, 4);
-    frame[5] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 60, 4);
-    frame[6] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 12, 4);
-    frame[7] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 64, 4);
-    frame[8] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 16, 4);
-    frame[9] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 68, 4);
-    frame[10] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 20, 4);
-    frame[11] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 72, 4);
-    frame[12] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 24, 4);
-    frame[13] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 76, 4);
-    frame[14] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 28, 4);
-    frame[15] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 80, 4);
-    frame[16] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 32, 4);
-    frame[17] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 84, 4);
-    frame[18] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 36, 4);
-    frame[19] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 88, 4);
-    frame[20] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 40, 4);
-    frame[21] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 92, 4);
-    frame[22] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 44, 4);
-    frame[23] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 96, 4);
-    frame[24] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 48, 4);
-    frame[25] = (uint32_t)limbsmith_fe41417_armv7_neon_read(encoding + 100, 4);
+    frame[0] = (uint32_t)read_(encoding + 0, 4);
+    frame[1] = (uint32_t)read_(encoding + 52, 4);
+    frame[2] = (uint32_t)read_(encoding + 4, 4);
+    frame[3] = (uint32_t)read_(encoding + 56, 4);
+    frame[4] = (uint32_t)read_(encoding + 8, 4);
+    frame[5] = (uint32_t)read_(encoding + 60, 4);
+    frame[6] = (uint32_t)read_(encoding + 12, 4);
+    frame[7] = (uint32_t)read_(encoding + 64, 4);
+    frame[8] = (uint32_t)read_(encoding + 16, 4);
+    frame[9] = (uint32_t)read_(encoding + 68, 4);
+    frame[10] = (uint32_t)read_(encoding + 20, 4);
+    frame[11] = (uint32_t)read_(encoding + 72, 4);
+    frame[12] = (uint32_t)read_(encoding + 24, 4);
+    frame[13] = (uint32_t)read_(encoding + 76, 4);
+    frame[14] = (uint32_t)read_(encoding + 28, 4);
+    frame[15] = (uint32_t)read_(encoding + 80, 4);
+    frame[16] = (uint32_t)read_(encoding + 32, 4);
+    frame[17] = (uint32_t)read_(encoding + 84, 4);
+    frame[18] = (uint32_t)read_(encoding + 36, 4);
+    frame[19] = (uint32_t)read_(encoding + 88, 4);
+    frame[20] = (uint32_t)read_(encoding + 40, 4);
+    frame[21] = (uint32_t)read_(encoding + 92, 4);
+    frame[22] = (uint32_t)read_(encoding + 44, 4);
+    frame[23] = (uint32_t)read_(encoding + 96, 4);
+    frame[24] = (uint32_t)read_(encoding + 48, 4);
+    frame[25] = (uint32_t)read_(encoding + 100, 4);
     __asm__ volatile(LIMBSMITH_VERBATIM(
         "vldr d0, [%[constants], #40]\n"
         "vstr d0, [%[zeta], #0]\n"
@@ -2314,32 +2320,32 @@ static void limbsmith_fe41417_armv7_neon_inv_leave(uint8_t *encoding, const limb
         ) :
         : [d] "r"(d), [frame] "r"(frame), [constants] "r"(constants)
         : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "memory");
-    limbsmith_fe41417_armv7_neon_write(encoding + 0, 4, frame[0]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 52, 4, frame[1]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 4, 4, frame[2]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 56, 4, frame[3]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 8, 4, frame[4]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 60, 4, frame[5]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 12, 4, frame[6]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 64, 4, frame[7]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 16, 4, frame[8]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 68, 4, frame[9]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 20, 4, frame[10]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 72, 4, frame[11]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 24, 4, frame[12]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 76, 4, frame[13]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 28, 4, frame[14]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 80, 4, frame[15]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 32, 4, frame[16]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 84, 4, frame[17]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 36, 4, frame[18]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 88, 4, frame[19]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 40, 4, frame[20]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 92, 4, frame[21]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 44, 4, frame[22]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 96, 4, frame[23]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 48, 4, frame[24]);
-    limbsmith_fe41417_armv7_neon_write(encoding + 100, 4, frame[25]);
+    write_(encoding + 0, 4, frame[0]);
+    write_(encoding + 52, 4, frame[1]);
+    write_(encoding + 4, 4, frame[2]);
+    write_(encoding + 56, 4, frame[3]);
+    write_(encoding + 8, 4, frame[4]);
+    write_(encoding + 60, 4, frame[5]);
+    write_(encoding + 12, 4, frame[6]);
+    write_(encoding + 64, 4, frame[7]);
+    write_(encoding + 16, 4, frame[8]);
+    write_(encoding + 68, 4, frame[9]);
+    write_(encoding + 20, 4, frame[10]);
+    write_(encoding + 72, 4, frame[11]);
+    write_(encoding + 24, 4, frame[12]);
+    write_(encoding + 76, 4, frame[13]);
+    write_(encoding + 28, 4, frame[14]);
+    write_(encoding + 80, 4, frame[15]);
+    write_(encoding + 32, 4, frame[16]);
+    write_(encoding + 84, 4, frame[17]);
+    write_(encoding + 36, 4, frame[18]);
+    write_(encoding + 88, 4, frame[19]);
+    write_(encoding + 40, 4, frame[20]);
+    write_(encoding + 92, 4, frame[21]);
+    write_(encoding + 44, 4, frame[22]);
+    write_(encoding + 96, 4, frame[23]);
+    write_(encoding + 48, 4, frame[24]);
+    write_(encoding + 100, 4, frame[25]);
 }
 
 /* The inverse of a, by 35 batches of 28 divsteps. In and out: stored limbs. That so many steps
@@ -2427,6 +2433,46 @@ void limbsmith_fe41417_armv7_neon_inv_sqrt(limbsmith_fe41417_armv7_neon_t *r, co
     limbsmith_fe41417_armv7_neon_mul(r, &power1, &power0);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
+static void limbsmith_fe41417_armv7_neon_copy(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a)
+{
+    __asm__ volatile(LIMBSMITH_VERBATIM(
+        "vldr d0, [%[a], #0]\n"
+        "vstr d0, [%[r], #0]\n"
+        "vldr d1, [%[a], #8]\n"
+        "vstr d1, [%[r], #8]\n"
+        "vldr d2, [%[a], #16]\n"
+        "vstr d2, [%[r], #16]\n"
+        "vldr d3, [%[a], #24]\n"
+        "vstr d3, [%[r], #24]\n"
+        "vldr d4, [%[a], #32]\n"
+        "vstr d4, [%[r], #32]\n"
+        "vldr d5, [%[a], #40]\n"
+        "vstr d5, [%[r], #40]\n"
+        "vldr d6, [%[a], #48]\n"
+        "vstr d6, [%[r], #48]\n"
+        "vldr d7, [%[a], #56]\n"
+        "vstr d7, [%[r], #56]\n"
+        "vldr d16, [%[a], #64]\n"
+        "vstr d16, [%[r], #64]\n"
+        "vldr d17, [%[a], #72]\n"
+        "vstr d17, [%[r], #72]\n"
+        "vldr d18, [%[a], #80]\n"
+        "vstr d18, [%[r], #80]\n"
+        "vldr d19, [%[a], #88]\n"
+        "vstr d19, [%[r], #88]\n"
+        "vldr d20, [%[a], #96]\n"
+        "vstr d20, [%[r], #96]\n"
+        "vldr d21, [%[a], #104]\n"
+        "vstr d21, [%[r], #104]\n"
+        ) :
+        : [r] "r"(r), [a] "r"(a)
+        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "memory");
+}
+
 /* In  x_t: stored limbs.
  * In  y_z: stored limbs.
  * Out x_t: stored limbs.
@@ -2434,97 +2480,11 @@ void limbsmith_fe41417_armv7_neon_inv_sqrt(limbsmith_fe41417_armv7_neon_t *r, co
  * Out ex_edt: stored limbs.
  * Out ey_ez: stored limbs.
  */
-__attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
+__attribute__((limbsmith_fe41417_armv7_neon_features))
 void limbsmith_fe41417_armv7_neon_windows_enter(limbsmith_fe41417_armv7_neon_windows_t *state)
 {
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[x_t], #0]\n"
-        "vldr d1, [%[y_z], #0]\n"
-        "vstr d0, [%[x_t], #0]\n"
-        "vldr d2, [%[x_t], #8]\n"
-        "vldr d3, [%[y_z], #8]\n"
-        "vstr d2, [%[x_t], #8]\n"
-        "vldr d4, [%[x_t], #16]\n"
-        "vldr d5, [%[y_z], #16]\n"
-        "vstr d4, [%[x_t], #16]\n"
-        "vldr d6, [%[x_t], #24]\n"
-        "vldr d7, [%[y_z], #24]\n"
-        "vstr d6, [%[x_t], #24]\n"
-        "vldr d16, [%[x_t], #32]\n"
-        "vldr d17, [%[y_z], #32]\n"
-        "vstr d16, [%[x_t], #32]\n"
-        "vldr d18, [%[x_t], #40]\n"
-        "vldr d19, [%[y_z], #40]\n"
-        "vstr d18, [%[x_t], #40]\n"
-        "vldr d20, [%[x_t], #48]\n"
-        "vldr d21, [%[y_z], #48]\n"
-        "vstr d20, [%[x_t], #48]\n"
-        "vldr d22, [%[x_t], #56]\n"
-        "vldr d23, [%[y_z], #56]\n"
-        "vstr d22, [%[x_t], #56]\n"
-        "vldr d24, [%[x_t], #64]\n"
-        "vldr d25, [%[y_z], #64]\n"
-        "vstr d24, [%[x_t], #64]\n"
-        "vldr d26, [%[x_t], #72]\n"
-        "vldr d27, [%[y_z], #72]\n"
-        "vstr d26, [%[x_t], #72]\n"
-        "vldr d28, [%[x_t], #80]\n"
-        "vldr d29, [%[y_z], #80]\n"
-        "vstr d28, [%[x_t], #80]\n"
-        "vldr d30, [%[x_t], #88]\n"
-        "vldr d31, [%[y_z], #88]\n"
-        "vstr d30, [%[x_t], #88]\n"
-        "vldr d8, [%[x_t], #96]\n"
-        "vldr d9, [%[y_z], #96]\n"
-        "vstr d8, [%[x_t], #96]\n"
-        "vldr d10, [%[x_t], #104]\n"
-        "vldr d11, [%[y_z], #104]\n"
-        "vstr d10, [%[x_t], #104]\n"
-        "vstr d1, [%[y_z], #0]\n"
-        "vstr d3, [%[y_z], #8]\n"
-        "vstr d5, [%[y_z], #16]\n"
-        "vstr d7, [%[y_z], #24]\n"
-        "vstr d17, [%[y_z], #32]\n"
-        "vstr d19, [%[y_z], #40]\n"
-        "vstr d21, [%[y_z], #48]\n"
-        "vstr d23, [%[y_z], #56]\n"
-        "vstr d25, [%[y_z], #64]\n"
-        "vstr d27, [%[y_z], #72]\n"
-        "vstr d29, [%[y_z], #80]\n"
-        "vstr d31, [%[y_z], #88]\n"
-        "vstr d9, [%[y_z], #96]\n"
-        "vstr d11, [%[y_z], #104]\n"
-        "vstr d0, [%[ex_edt], #0]\n"
-        "vstr d2, [%[ex_edt], #8]\n"
-        "vstr d4, [%[ex_edt], #16]\n"
-        "vstr d6, [%[ex_edt], #24]\n"
-        "vstr d16, [%[ex_edt], #32]\n"
-        "vstr d18, [%[ex_edt], #40]\n"
-        "vstr d20, [%[ex_edt], #48]\n"
-        "vstr d22, [%[ex_edt], #56]\n"
-        "vstr d24, [%[ex_edt], #64]\n"
-        "vstr d26, [%[ex_edt], #72]\n"
-        "vstr d28, [%[ex_edt], #80]\n"
-        "vstr d30, [%[ex_edt], #88]\n"
-        "vstr d8, [%[ex_edt], #96]\n"
-        "vstr d10, [%[ex_edt], #104]\n"
-        "vstr d1, [%[ey_ez], #0]\n"
-        "vstr d3, [%[ey_ez], #8]\n"
-        "vstr d5, [%[ey_ez], #16]\n"
-        "vstr d7, [%[ey_ez], #24]\n"
-        "vstr d17, [%[ey_ez], #32]\n"
-        "vstr d19, [%[ey_ez], #40]\n"
-        "vstr d21, [%[ey_ez], #48]\n"
-        "vstr d23, [%[ey_ez], #56]\n"
-        "vstr d25, [%[ey_ez], #64]\n"
-        "vstr d27, [%[ey_ez], #72]\n"
-        "vstr d29, [%[ey_ez], #80]\n"
-        "vstr d31, [%[ey_ez], #88]\n"
-        "vstr d9, [%[ey_ez], #96]\n"
-        "vstr d11, [%[ey_ez], #104]\n"
-        ) :
-        : [x_t] "r"(&state->x_t), [y_z] "r"(&state->y_z), [ex_edt] "r"(&state->ex_edt), [ey_ez] "r"(&state->ey_ez)
-        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
+    limbsmith_fe41417_armv7_neon_copy(&state->ex_edt, &state->x_t);
+    limbsmith_fe41417_armv7_neon_copy(&state->ey_ez, &state->y_z);
 }
 
 /* In  a0: stored limbs.
@@ -3756,254 +3716,14 @@ static void limbsmith_fe41417_armv7_neon_windows_add_extended_sums1(limbsmith_fe
 __attribute__((limbsmith_fe41417_armv7_neon_features))
 void limbsmith_fe41417_armv7_neon_windows_add_extended(limbsmith_fe41417_armv7_neon_windows_t *state, unsigned minus)
 {
-    _Alignas(8) limbsmith_fe41417_armv7_neon_t v2, v5, v6, v3, v4, v7, v9, v11, v12, v13;
-    limbsmith_fe41417_armv7_neon_windows_add_extended_sums0(&v2, &v5, &v6, minus, &state->ex_edt, &state->x_t, &state->y_z, &state->ey_ez);
-    limbsmith_fe41417_armv7_neon_mul(&v3, &state->y_z, &state->ey_ez);
-    limbsmith_fe41417_armv7_neon_mul(&v4, &v2, &state->x_t);
-    limbsmith_fe41417_armv7_neon_mul(&v7, &v5, &v6);
-    limbsmith_fe41417_armv7_neon_windows_add_extended_sums1(&v9, &v11, &v12, &v13, &v3, &v4, &v7);
-    limbsmith_fe41417_armv7_neon_mul(&state->y_z, &v11, &v9);
-    limbsmith_fe41417_armv7_neon_mul(&state->x_t, &v12, &v13);
-}
-
-/* In  a: stored limbs.
- * Out r: stored limbs.
- */
-__attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_copy(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a)
-{
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[a], #0]\n"
-        "vstr d0, [%[r], #0]\n"
-        "vldr d1, [%[a], #8]\n"
-        "vstr d1, [%[r], #8]\n"
-        "vldr d2, [%[a], #16]\n"
-        "vstr d2, [%[r], #16]\n"
-        "vldr d3, [%[a], #24]\n"
-        "vstr d3, [%[r], #24]\n"
-        "vldr d4, [%[a], #32]\n"
-        "vstr d4, [%[r], #32]\n"
-        "vldr d5, [%[a], #40]\n"
-        "vstr d5, [%[r], #40]\n"
-        "vldr d6, [%[a], #48]\n"
-        "vstr d6, [%[r], #48]\n"
-        "vldr d7, [%[a], #56]\n"
-        "vstr d7, [%[r], #56]\n"
-        "vldr d16, [%[a], #64]\n"
-        "vstr d16, [%[r], #64]\n"
-        "vldr d17, [%[a], #72]\n"
-        "vstr d17, [%[r], #72]\n"
-        "vldr d18, [%[a], #80]\n"
-        "vstr d18, [%[r], #80]\n"
-        "vldr d19, [%[a], #88]\n"
-        "vstr d19, [%[r], #88]\n"
-        "vldr d20, [%[a], #96]\n"
-        "vstr d20, [%[r], #96]\n"
-        "vldr d21, [%[a], #104]\n"
-        "vstr d21, [%[r], #104]\n"
-        ) :
-        : [r] "r"(r), [a] "r"(a)
-        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "memory");
-}
-
-/* In  a0: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_windows_as_entry_sums0(limbsmith_fe41417_armv7_neon_t *r0, const limbsmith_fe41417_armv7_neon_t *a0)
-{
-    static const uint64_t constants[] = {0xe2100000e21u, 0x1100000011u};
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[constants], #0]\n"
-        "vldr d1, [%[a0], #0]\n"
-        /* r0 = a0 * 3617: lower columns */
-        "vmull.u32 q1, d1, d0\n"
-        "vldr d1, [%[a0], #8]\n"
-        "vmull.u32 q2, d1, d0\n"
-        "vldr d1, [%[a0], #16]\n"
-        "vmull.u32 q3, d1, d0\n"
-        "vldr d1, [%[a0], #24]\n"
-        "vmull.u32 q8, d1, d0\n"
-        "vldr d1, [%[a0], #32]\n"
-        "vmull.u32 q9, d1, d0\n"
-        "vldr d1, [%[a0], #40]\n"
-        "vmull.u32 q10, d1, d0\n"
-        "vldr d1, [%[a0], #48]\n"
-        "vmull.u32 q11, d1, d0\n"
-        "vldr d1, [%[a0], #56]\n"
-        "vmull.u32 q12, d1, d0\n"
-        "vldr d1, [%[a0], #64]\n"
-        "vmull.u32 q13, d1, d0\n"
-        "vldr d1, [%[a0], #72]\n"
-        "vmull.u32 q14, d1, d0\n"
-        "vldr d1, [%[a0], #80]\n"
-        "vmull.u32 q15, d1, d0\n"
-        "vldr d1, [%[a0], #88]\n"
-        "vmull.u32 q4, d1, d0\n"
-        "vldr d1, [%[a0], #96]\n"
-        "vmull.u32 q5, d1, d0\n"
-        "vldr d1, [%[a0], #104]\n"
-        "vmull.u32 q0, d1, d0\n"
-        /* carry r0 */
-        "vshrn.i64 d12, q0, #24\n"
-        "vmovn.i64 d13, q0\n"
-        "vldr d0, [%[constants], #8]\n"
-        "vbic.i32 d13, #0xff000000\n"
-        "vmul.i32 d12, d12, d0\n"
-        "vaddw.u32 q0, q1, d12\n"
-        "vshrn.i64 d12, q0, #30\n"
-        "vmovn.i64 d2, q0\n"
-        "vbic.i32 d2, #0xc0000000\n"
-        "vaddw.u32 q0, q2, d12\n"
-        "vstr d2, [%[r0], #0]\n"
-        "vshrn.i64 d12, q0, #30\n"
-        "vmovn.i64 d3, q0\n"
-        "vbic.i32 d3, #0xc0000000\n"
-        "vaddw.u32 q2, q3, d12\n"
-        "vstr d3, [%[r0], #8]\n"
-        "vshrn.i64 d12, q2, #30\n"
-        "vmovn.i64 d2, q2\n"
-        "vbic.i32 d2, #0xc0000000\n"
-        "vaddw.u32 q0, q8, d12\n"
-        "vstr d2, [%[r0], #16]\n"
-        "vshrn.i64 d12, q0, #30\n"
-        "vmovn.i64 d6, q0\n"
-        "vbic.i32 d6, #0xc0000000\n"
-        "vaddw.u32 q2, q9, d12\n"
-        "vstr d6, [%[r0], #24]\n"
-        "vshrn.i64 d12, q2, #30\n"
-        "vmovn.i64 d7, q2\n"
-        "vbic.i32 d7, #0xc0000000\n"
-        "vaddw.u32 q8, q10, d12\n"
-        "vstr d7, [%[r0], #32]\n"
-        "vshrn.i64 d12, q8, #30\n"
-        "vmovn.i64 d3, q8\n"
-        "vbic.i32 d3, #0xc0000000\n"
-        "vaddw.u32 q0, q11, d12\n"
-        "vstr d3, [%[r0], #40]\n"
-        "vshrn.i64 d12, q0, #30\n"
-        "vmovn.i64 d2, q0\n"
-        "vbic.i32 d2, #0xc0000000\n"
-        "vaddw.u32 q9, q12, d12\n"
-        "vstr d2, [%[r0], #48]\n"
-        "vshrn.i64 d12, q9, #30\n"
-        "vmovn.i64 d6, q9\n"
-        "vbic.i32 d6, #0xc0000000\n"
-        "vaddw.u32 q2, q13, d12\n"
-        "vstr d6, [%[r0], #56]\n"
-        "vshrn.i64 d12, q2, #30\n"
-        "vmovn.i64 d20, q2\n"
-        "vbic.i32 d20, #0xc0000000\n"
-        "vaddw.u32 q8, q14, d12\n"
-        "vstr d20, [%[r0], #64]\n"
-        "vshrn.i64 d12, q8, #30\n"
-        "vmovn.i64 d21, q8\n"
-        "vbic.i32 d21, #0xc0000000\n"
-        "vaddw.u32 q11, q15, d12\n"
-        "vstr d21, [%[r0], #72]\n"
-        "vshrn.i64 d12, q11, #30\n"
-        "vmovn.i64 d7, q11\n"
-        "vbic.i32 d7, #0xc0000000\n"
-        "vaddw.u32 q0, q4, d12\n"
-        "vstr d7, [%[r0], #80]\n"
-        "vshrn.i64 d12, q0, #30\n"
-        "vmovn.i64 d3, q0\n"
-        "vbic.i32 d3, #0xc0000000\n"
-        "vaddw.u32 q12, q5, d12\n"
-        "vstr d3, [%[r0], #88]\n"
-        "vshrn.i64 d12, q12, #30\n"
-        "vmovn.i64 d2, q12\n"
-        "vbic.i32 d2, #0xc0000000\n"
-        "vadd.i32 d3, d13, d12\n"
-        "vstr d2, [%[r0], #96]\n"
-        "vstr d3, [%[r0], #104]\n"
-        ) :
-        : [r0] "r"(r0), [a0] "r"(a0), [constants] "r"(constants)
-        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
-}
-
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_windows_as_entry_sums1(limbsmith_fe41417_armv7_neon_t *r0, const limbsmith_fe41417_armv7_neon_t *a0, const limbsmith_fe41417_armv7_neon_t *a1)
-{
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[a0], #0]\n"
-        "vldr d1, [%[a1], #0]\n"
-        /* r0 = pick(a0, a1) */
-        "vext.32 d2, d1, d0, #1\n"
-        "vldr d3, [%[a0], #8]\n"
-        "vldr d4, [%[a1], #8]\n"
-        "vext.32 d3, d4, d3, #1\n"
-        "vext.32 d2, d2, d2, #1\n"
-        "vext.32 d3, d3, d3, #1\n"
-        "vstr d2, [%[r0], #0]\n"
-        "vstr d3, [%[r0], #8]\n"
-        "vldr d5, [%[a0], #16]\n"
-        "vldr d4, [%[a1], #16]\n"
-        "vext.32 d6, d4, d5, #1\n"
-        "vldr d7, [%[a0], #24]\n"
-        "vldr d16, [%[a1], #24]\n"
-        "vext.32 d7, d16, d7, #1\n"
-        "vext.32 d6, d6, d6, #1\n"
-        "vext.32 d7, d7, d7, #1\n"
-        "vstr d6, [%[r0], #16]\n"
-        "vstr d7, [%[r0], #24]\n"
-        "vldr d17, [%[a0], #32]\n"
-        "vldr d16, [%[a1], #32]\n"
-        "vext.32 d18, d16, d17, #1\n"
-        "vldr d19, [%[a0], #40]\n"
-        "vldr d20, [%[a1], #40]\n"
-        "vext.32 d19, d20, d19, #1\n"
-        "vext.32 d18, d18, d18, #1\n"
-        "vext.32 d19, d19, d19, #1\n"
-        "vstr d18, [%[r0], #32]\n"
-        "vstr d19, [%[r0], #40]\n"
-        "vldr d21, [%[a0], #48]\n"
-        "vldr d20, [%[a1], #48]\n"
-        "vext.32 d22, d20, d21, #1\n"
-        "vldr d23, [%[a0], #56]\n"
-        "vldr d24, [%[a1], #56]\n"
-        "vext.32 d23, d24, d23, #1\n"
-        "vext.32 d22, d22, d22, #1\n"
-        "vext.32 d23, d23, d23, #1\n"
-        "vstr d22, [%[r0], #48]\n"
-        "vstr d23, [%[r0], #56]\n"
-        "vldr d25, [%[a0], #64]\n"
-        "vldr d24, [%[a1], #64]\n"
-        "vext.32 d26, d24, d25, #1\n"
-        "vldr d27, [%[a0], #72]\n"
-        "vldr d28, [%[a1], #72]\n"
-        "vext.32 d27, d28, d27, #1\n"
-        "vext.32 d26, d26, d26, #1\n"
-        "vext.32 d27, d27, d27, #1\n"
-        "vstr d26, [%[r0], #64]\n"
-        "vstr d27, [%[r0], #72]\n"
-        "vldr d29, [%[a0], #80]\n"
-        "vldr d28, [%[a1], #80]\n"
-        "vext.32 d30, d28, d29, #1\n"
-        "vldr d31, [%[a0], #88]\n"
-        "vldr d0, [%[a1], #88]\n"
-        "vext.32 d31, d0, d31, #1\n"
-        "vext.32 d30, d30, d30, #1\n"
-        "vext.32 d31, d31, d31, #1\n"
-        "vstr d30, [%[r0], #80]\n"
-        "vstr d31, [%[r0], #88]\n"
-        "vldr d1, [%[a0], #96]\n"
-        "vldr d0, [%[a1], #96]\n"
-        "vext.32 d2, d0, d1, #1\n"
-        "vldr d3, [%[a0], #104]\n"
-        "vldr d4, [%[a1], #104]\n"
-        "vext.32 d3, d4, d3, #1\n"
-        "vext.32 d2, d2, d2, #1\n"
-        "vext.32 d3, d3, d3, #1\n"
-        "vstr d2, [%[r0], #96]\n"
-        "vstr d3, [%[r0], #104]\n"
-        ) :
-        : [r0] "r"(r0), [a0] "r"(a0), [a1] "r"(a1)
-        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
+    _Alignas(8) limbsmith_fe41417_armv7_neon_t v1, v4, v5, v2, v3, v6, v8, v10, v11, v12;
+    limbsmith_fe41417_armv7_neon_windows_add_extended_sums0(&v1, &v4, &v5, minus, &state->ex_edt, &state->x_t, &state->y_z, &state->ey_ez);
+    limbsmith_fe41417_armv7_neon_mul(&v2, &state->y_z, &state->ey_ez);
+    limbsmith_fe41417_armv7_neon_mul(&v3, &v1, &state->x_t);
+    limbsmith_fe41417_armv7_neon_mul(&v6, &v4, &v5);
+    limbsmith_fe41417_armv7_neon_windows_add_extended_sums1(&v8, &v10, &v11, &v12, &v2, &v3, &v6);
+    limbsmith_fe41417_armv7_neon_mul(&state->y_z, &v10, &v8);
+    limbsmith_fe41417_armv7_neon_mul(&state->x_t, &v11, &v12);
 }
 
 /* In  x_t: stored limbs.
@@ -4011,13 +3731,174 @@ static void limbsmith_fe41417_armv7_neon_windows_as_entry_sums1(limbsmith_fe4141
  * Out ex_edt: stored limbs.
  * Out ey_ez: stored limbs.
  */
-__attribute__((limbsmith_fe41417_armv7_neon_features))
+__attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
 void limbsmith_fe41417_armv7_neon_windows_as_entry(limbsmith_fe41417_armv7_neon_windows_t *state)
 {
-    _Alignas(8) limbsmith_fe41417_armv7_neon_t v0;
-    limbsmith_fe41417_armv7_neon_copy(&state->ey_ez, &state->y_z);
-    limbsmith_fe41417_armv7_neon_windows_as_entry_sums0(&v0, &state->x_t);
-    limbsmith_fe41417_armv7_neon_windows_as_entry_sums1(&state->ex_edt, &state->x_t, &v0);
+    static const uint64_t constants[] = {0xe2100000e21u, 0x1100000011u};
+    __asm__ volatile(LIMBSMITH_VERBATIM(
+        "vldr d0, [%[x_t], #0]\n"
+        "vldr d1, [%[y_z], #0]\n"
+        "vstr d1, [%[ey_ez], #0]\n"
+        "vldr d1, [%[constants], #0]\n"
+        "vldr d2, [%[x_t], #104]\n"
+        /* v1 = x_t * 3617: lower columns */
+        "vmull.u32 q2, d2, d1\n"
+        "vldr d3, [%[x_t], #8]\n"
+        "vldr d6, [%[y_z], #8]\n"
+        "vmull.u32 q8, d0, d1\n"
+        "vstr d6, [%[ey_ez], #8]\n"
+        "vldr d7, [%[x_t], #16]\n"
+        "vmull.u32 q10, d3, d1\n"
+        "vldr d6, [%[y_z], #16]\n"
+        "vstr d6, [%[ey_ez], #16]\n"
+        "vmull.u32 q12, d7, d1\n"
+        "vldr d6, [%[x_t], #24]\n"
+        "vldr d18, [%[y_z], #24]\n"
+        "vmull.u32 q4, d6, d1\n"
+        "vstr d18, [%[ey_ez], #24]\n"
+        "vldr d19, [%[x_t], #32]\n"
+        "vmull.u32 q5, d19, d1\n"
+        "vldr d18, [%[y_z], #32]\n"
+        "vstr d18, [%[ey_ez], #32]\n"
+        "vldr d18, [%[x_t], #40]\n"
+        "vldr d22, [%[y_z], #40]\n"
+        "vstr d22, [%[ey_ez], #40]\n"
+        "vldr d23, [%[x_t], #48]\n"
+        "vldr d22, [%[y_z], #48]\n"
+        "vstr d22, [%[ey_ez], #48]\n"
+        "vldr d22, [%[x_t], #56]\n"
+        "vldr d26, [%[y_z], #56]\n"
+        "vstr d26, [%[ey_ez], #56]\n"
+        "vldr d27, [%[x_t], #64]\n"
+        "vldr d26, [%[y_z], #64]\n"
+        "vstr d26, [%[ey_ez], #64]\n"
+        /* carry v1 */
+        "vmovn.i64 d26, q2\n"
+        "vldr d28, [%[x_t], #72]\n"
+        "vbic.i32 d26, #0xff000000\n"
+        "vldr d29, [%[y_z], #72]\n"
+        "vstr d29, [%[ey_ez], #72]\n"
+        "vshrn.i64 d29, q2, #24\n"
+        "vldr d30, [%[x_t], #80]\n"
+        "vldr d31, [%[y_z], #80]\n"
+        "vstr d31, [%[ey_ez], #80]\n"
+        "vldr d31, [%[x_t], #88]\n"
+        "vldr d4, [%[y_z], #88]\n"
+        "vstr d4, [%[ey_ez], #88]\n"
+        "vldr d5, [%[constants], #8]\n"
+        "vmul.i32 d29, d29, d5\n"
+        "vldr d4, [%[x_t], #96]\n"
+        "vldr d5, [%[y_z], #96]\n"
+        "vstr d5, [%[ey_ez], #96]\n"
+        "vldr d5, [%[y_z], #104]\n"
+        "vstr d5, [%[ey_ez], #104]\n"
+        "vaddw.u32 q8, q8, d29\n"
+        "vmovn.i64 d5, q8\n"
+        "vbic.i32 d5, #0xc0000000\n"
+        "vshrn.i64 d29, q8, #30\n"
+        /* ex_edt = pick(x_t, v1) */
+        "vext.32 d0, d5, d0, #1\n"
+        "vaddw.u32 q8, q10, d29\n"
+        "vext.32 d5, d0, d0, #1\n"
+        "vmull.u32 q10, d18, d1\n"
+        "vstr d5, [%[ex_edt], #0]\n"
+        "vmovn.i64 d29, q8\n"
+        "vbic.i32 d29, #0xc0000000\n"
+        "vshrn.i64 d0, q8, #30\n"
+        "vext.32 d5, d29, d3, #1\n"
+        "vaddw.u32 q8, q12, d0\n"
+        "vext.32 d3, d5, d5, #1\n"
+        "vmull.u32 q12, d23, d1\n"
+        "vstr d3, [%[ex_edt], #8]\n"
+        "vmovn.i64 d29, q8\n"
+        "vbic.i32 d29, #0xc0000000\n"
+        "vshrn.i64 d0, q8, #30\n"
+        "vext.32 d5, d29, d7, #1\n"
+        "vaddw.u32 q8, q4, d0\n"
+        "vext.32 d3, d5, d5, #1\n"
+        "vmull.u32 q4, d22, d1\n"
+        "vstr d3, [%[ex_edt], #16]\n"
+        "vmovn.i64 d7, q8\n"
+        "vbic.i32 d7, #0xc0000000\n"
+        "vshrn.i64 d29, q8, #30\n"
+        "vext.32 d0, d7, d6, #1\n"
+        "vmull.u32 q3, d27, d1\n"
+        "vaddw.u32 q8, q5, d29\n"
+        "vext.32 d5, d0, d0, #1\n"
+        "vstr d5, [%[ex_edt], #24]\n"
+        "vmovn.i64 d3, q8\n"
+        "vbic.i32 d3, #0xc0000000\n"
+        "vshrn.i64 d29, q8, #30\n"
+        "vmull.u32 q8, d28, d1\n"
+        "vext.32 d0, d3, d19, #1\n"
+        "vaddw.u32 q5, q10, d29\n"
+        "vext.32 d5, d0, d0, #1\n"
+        "vstr d5, [%[ex_edt], #32]\n"
+        "vmovn.i64 d3, q5\n"
+        "vbic.i32 d3, #0xc0000000\n"
+        "vshrn.i64 d19, q5, #30\n"
+        "vmull.u32 q5, d30, d1\n"
+        "vext.32 d29, d3, d18, #1\n"
+        "vaddw.u32 q10, q12, d19\n"
+        "vext.32 d0, d29, d29, #1\n"
+        "vmull.u32 q12, d31, d1\n"
+        "vstr d0, [%[ex_edt], #40]\n"
+        "vmovn.i64 d5, q10\n"
+        "vbic.i32 d5, #0xc0000000\n"
+        "vshrn.i64 d3, q10, #30\n"
+        "vext.32 d29, d5, d23, #1\n"
+        "vaddw.u32 q9, q4, d3\n"
+        "vext.32 d0, d29, d29, #1\n"
+        "vmull.u32 q4, d4, d1\n"
+        "vstr d0, [%[ex_edt], #48]\n"
+        "vmovn.i64 d5, q9\n"
+        "vbic.i32 d5, #0xc0000000\n"
+        "vshrn.i64 d23, q9, #30\n"
+        "vext.32 d3, d5, d22, #1\n"
+        "vaddw.u32 q10, q3, d23\n"
+        "vext.32 d29, d3, d3, #1\n"
+        "vstr d29, [%[ex_edt], #56]\n"
+        "vmovn.i64 d5, q10\n"
+        "vbic.i32 d5, #0xc0000000\n"
+        "vshrn.i64 d3, q10, #30\n"
+        "vext.32 d29, d5, d27, #1\n"
+        "vaddw.u32 q9, q8, d3\n"
+        "vext.32 d5, d29, d29, #1\n"
+        "vstr d5, [%[ex_edt], #64]\n"
+        "vmovn.i64 d27, q9\n"
+        "vbic.i32 d27, #0xc0000000\n"
+        "vshrn.i64 d3, q9, #30\n"
+        "vext.32 d5, d27, d28, #1\n"
+        "vaddw.u32 q3, q5, d3\n"
+        "vext.32 d27, d5, d5, #1\n"
+        "vstr d27, [%[ex_edt], #72]\n"
+        "vmovn.i64 d3, q3\n"
+        "vbic.i32 d3, #0xc0000000\n"
+        "vshrn.i64 d5, q3, #30\n"
+        "vext.32 d27, d3, d30, #1\n"
+        "vaddw.u32 q11, q12, d5\n"
+        "vext.32 d3, d27, d27, #1\n"
+        "vstr d3, [%[ex_edt], #80]\n"
+        "vmovn.i64 d30, q11\n"
+        "vbic.i32 d30, #0xc0000000\n"
+        "vshrn.i64 d5, q11, #30\n"
+        "vext.32 d27, d30, d31, #1\n"
+        "vaddw.u32 q0, q4, d5\n"
+        "vext.32 d3, d27, d27, #1\n"
+        "vstr d3, [%[ex_edt], #88]\n"
+        "vmovn.i64 d5, q0\n"
+        "vbic.i32 d5, #0xc0000000\n"
+        "vshrn.i64 d27, q0, #30\n"
+        "vext.32 d3, d5, d4, #1\n"
+        "vadd.i32 d20, d26, d27\n"
+        "vext.32 d21, d3, d3, #1\n"
+        "vext.32 d20, d20, d2, #1\n"
+        "vstr d21, [%[ex_edt], #96]\n"
+        "vext.32 d16, d20, d20, #1\n"
+        "vstr d16, [%[ex_edt], #104]\n"
+        ) :
+        : [ex_edt] "r"(&state->ex_edt), [ey_ez] "r"(&state->ey_ez), [x_t] "r"(&state->x_t), [y_z] "r"(&state->y_z), [constants] "r"(constants)
+        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
 }
 
 /* In  x_t: stored limbs.
@@ -4025,69 +3906,13 @@ void limbsmith_fe41417_armv7_neon_windows_as_entry(limbsmith_fe41417_armv7_neon_
  * Out x_t: stored limbs.
  * Out y_z: stored limbs.
  */
-__attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
+__attribute__((limbsmith_fe41417_armv7_neon_features))
 void limbsmith_fe41417_armv7_neon_windows_leave(limbsmith_fe41417_armv7_neon_windows_t *state)
 {
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[x_t], #0]\n"
-        "vldr d1, [%[y_z], #0]\n"
-        "vstr d0, [%[x_t], #0]\n"
-        "vldr d0, [%[x_t], #8]\n"
-        "vldr d2, [%[y_z], #8]\n"
-        "vstr d0, [%[x_t], #8]\n"
-        "vldr d3, [%[x_t], #16]\n"
-        "vldr d0, [%[y_z], #16]\n"
-        "vstr d3, [%[x_t], #16]\n"
-        "vldr d3, [%[x_t], #24]\n"
-        "vldr d4, [%[y_z], #24]\n"
-        "vstr d3, [%[x_t], #24]\n"
-        "vldr d5, [%[x_t], #32]\n"
-        "vldr d3, [%[y_z], #32]\n"
-        "vstr d5, [%[x_t], #32]\n"
-        "vldr d5, [%[x_t], #40]\n"
-        "vldr d6, [%[y_z], #40]\n"
-        "vstr d5, [%[x_t], #40]\n"
-        "vldr d7, [%[x_t], #48]\n"
-        "vldr d5, [%[y_z], #48]\n"
-        "vstr d7, [%[x_t], #48]\n"
-        "vldr d7, [%[x_t], #56]\n"
-        "vldr d16, [%[y_z], #56]\n"
-        "vstr d7, [%[x_t], #56]\n"
-        "vldr d17, [%[x_t], #64]\n"
-        "vldr d7, [%[y_z], #64]\n"
-        "vstr d17, [%[x_t], #64]\n"
-        "vldr d17, [%[x_t], #72]\n"
-        "vldr d18, [%[y_z], #72]\n"
-        "vstr d17, [%[x_t], #72]\n"
-        "vldr d19, [%[x_t], #80]\n"
-        "vldr d17, [%[y_z], #80]\n"
-        "vstr d19, [%[x_t], #80]\n"
-        "vldr d19, [%[x_t], #88]\n"
-        "vldr d20, [%[y_z], #88]\n"
-        "vstr d19, [%[x_t], #88]\n"
-        "vldr d21, [%[x_t], #96]\n"
-        "vldr d19, [%[y_z], #96]\n"
-        "vstr d21, [%[x_t], #96]\n"
-        "vldr d21, [%[x_t], #104]\n"
-        "vldr d22, [%[y_z], #104]\n"
-        "vstr d21, [%[x_t], #104]\n"
-        "vstr d1, [%[y_z], #0]\n"
-        "vstr d2, [%[y_z], #8]\n"
-        "vstr d0, [%[y_z], #16]\n"
-        "vstr d4, [%[y_z], #24]\n"
-        "vstr d3, [%[y_z], #32]\n"
-        "vstr d6, [%[y_z], #40]\n"
-        "vstr d5, [%[y_z], #48]\n"
-        "vstr d16, [%[y_z], #56]\n"
-        "vstr d7, [%[y_z], #64]\n"
-        "vstr d18, [%[y_z], #72]\n"
-        "vstr d17, [%[y_z], #80]\n"
-        "vstr d20, [%[y_z], #88]\n"
-        "vstr d19, [%[y_z], #96]\n"
-        "vstr d22, [%[y_z], #104]\n"
-        ) :
-        : [x_t] "r"(&state->x_t), [y_z] "r"(&state->y_z)
-        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "memory");
+    (void)state;
 }
+
+#undef read_
+#undef write_
 
 #endif

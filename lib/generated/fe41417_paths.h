@@ -59,3 +59,14 @@
 #undef FE_MACRO
 #undef PATH
 #endif
+
+#if LIMBSMITH_AARCH64_NEON_COMPILES
+#include "fe41417_aarch64_neon.h"
+#define FE(name) limbsmith_fe41417_aarch64_neon_##name
+#define FE_MACRO(NAME) LIMBSMITH_FE41417_AARCH64_NEON_##NAME
+#define PATH(name) aarch64_neon_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif

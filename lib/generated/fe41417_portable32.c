@@ -36,6 +36,9 @@ static inline uint64_t limbsmith_fe41417_portable32_read(const uint8_t *in, size
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -53,6 +56,9 @@ static inline void limbsmith_fe41417_portable32_write(uint8_t *out, size_t n, ui
         *out++ = (uint8_t)x;
 #endif
 }
+
+#define IS_ZERO_1(x) limbsmith_fe41417_portable32_barrier(((x | (0 - x)) >> 31) - 1)
+#define SELECT_32(x, y, z) y ^ (x & (y ^ z))
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -174,7 +180,7 @@ int limbsmith_fe41417_portable32_from_bytes(limbsmith_fe41417_portable32_t *r, c
     uint32_t t97 = t96 + t67;
     uint32_t t100 = t15 + t99;
     *(r->opaque + 0) = t100;
-    uint32_t t98 = limbsmith_fe41417_portable32_barrier(((t97 | (0 - t97)) >> 31) - 1);
+    uint32_t t98 = IS_ZERO_1(t97);
     return (int)((unsigned)(t98 & 1u) ^ 0x1u);
 }
 
@@ -1584,6 +1590,41 @@ void limbsmith_fe41417_portable32_inv_sqrt(limbsmith_fe41417_portable32_t *r, co
     limbsmith_fe41417_portable32_mul(r, &power1, &power0);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+static void limbsmith_fe41417_portable32_copy(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a)
+{
+    uint32_t t0 = *(a->opaque + 0);
+    *(r->opaque + 0) = t0;
+    uint32_t t1 = *(a->opaque + 1);
+    *(r->opaque + 1) = t1;
+    uint32_t t2 = *(a->opaque + 2);
+    *(r->opaque + 2) = t2;
+    uint32_t t3 = *(a->opaque + 3);
+    *(r->opaque + 3) = t3;
+    uint32_t t4 = *(a->opaque + 4);
+    *(r->opaque + 4) = t4;
+    uint32_t t5 = *(a->opaque + 5);
+    *(r->opaque + 5) = t5;
+    uint32_t t6 = *(a->opaque + 6);
+    *(r->opaque + 6) = t6;
+    uint32_t t7 = *(a->opaque + 7);
+    *(r->opaque + 7) = t7;
+    uint32_t t8 = *(a->opaque + 8);
+    *(r->opaque + 8) = t8;
+    uint32_t t9 = *(a->opaque + 9);
+    *(r->opaque + 9) = t9;
+    uint32_t t10 = *(a->opaque + 10);
+    *(r->opaque + 10) = t10;
+    uint32_t t11 = *(a->opaque + 11);
+    *(r->opaque + 11) = t11;
+    uint32_t t12 = *(a->opaque + 12);
+    *(r->opaque + 12) = t12;
+    uint32_t t13 = *(a->opaque + 13);
+    *(r->opaque + 13) = t13;
+}
+
 /* In  x: stored limbs.
  * In  t: stored limbs.
  * In  y: stored limbs.
@@ -1599,174 +1640,10 @@ void limbsmith_fe41417_portable32_inv_sqrt(limbsmith_fe41417_portable32_t *r, co
  */
 void limbsmith_fe41417_portable32_windows_enter(limbsmith_fe41417_portable32_windows_t *state)
 {
-    uint32_t t0 = *(state->x.opaque + 0);
-    *(state->x.opaque + 0) = t0;
-    *(state->ex.opaque + 0) = t0;
-    uint32_t t1 = *(state->x.opaque + 1);
-    *(state->x.opaque + 1) = t1;
-    *(state->ex.opaque + 1) = t1;
-    uint32_t t2 = *(state->x.opaque + 2);
-    *(state->x.opaque + 2) = t2;
-    *(state->ex.opaque + 2) = t2;
-    uint32_t t3 = *(state->x.opaque + 3);
-    *(state->x.opaque + 3) = t3;
-    *(state->ex.opaque + 3) = t3;
-    uint32_t t4 = *(state->x.opaque + 4);
-    *(state->x.opaque + 4) = t4;
-    *(state->ex.opaque + 4) = t4;
-    uint32_t t5 = *(state->x.opaque + 5);
-    *(state->x.opaque + 5) = t5;
-    *(state->ex.opaque + 5) = t5;
-    uint32_t t6 = *(state->x.opaque + 6);
-    *(state->x.opaque + 6) = t6;
-    *(state->ex.opaque + 6) = t6;
-    uint32_t t7 = *(state->x.opaque + 7);
-    *(state->x.opaque + 7) = t7;
-    *(state->ex.opaque + 7) = t7;
-    uint32_t t8 = *(state->x.opaque + 8);
-    *(state->x.opaque + 8) = t8;
-    *(state->ex.opaque + 8) = t8;
-    uint32_t t9 = *(state->x.opaque + 9);
-    *(state->x.opaque + 9) = t9;
-    *(state->ex.opaque + 9) = t9;
-    uint32_t t10 = *(state->x.opaque + 10);
-    *(state->x.opaque + 10) = t10;
-    *(state->ex.opaque + 10) = t10;
-    uint32_t t11 = *(state->x.opaque + 11);
-    *(state->x.opaque + 11) = t11;
-    *(state->ex.opaque + 11) = t11;
-    uint32_t t12 = *(state->x.opaque + 12);
-    *(state->x.opaque + 12) = t12;
-    *(state->ex.opaque + 12) = t12;
-    uint32_t t13 = *(state->x.opaque + 13);
-    *(state->x.opaque + 13) = t13;
-    *(state->ex.opaque + 13) = t13;
-    uint32_t t14 = *(state->t.opaque + 0);
-    *(state->t.opaque + 0) = t14;
-    *(state->edt.opaque + 0) = t14;
-    uint32_t t15 = *(state->t.opaque + 1);
-    *(state->t.opaque + 1) = t15;
-    *(state->edt.opaque + 1) = t15;
-    uint32_t t16 = *(state->t.opaque + 2);
-    *(state->t.opaque + 2) = t16;
-    *(state->edt.opaque + 2) = t16;
-    uint32_t t17 = *(state->t.opaque + 3);
-    *(state->t.opaque + 3) = t17;
-    *(state->edt.opaque + 3) = t17;
-    uint32_t t18 = *(state->t.opaque + 4);
-    *(state->t.opaque + 4) = t18;
-    *(state->edt.opaque + 4) = t18;
-    uint32_t t19 = *(state->t.opaque + 5);
-    *(state->t.opaque + 5) = t19;
-    *(state->edt.opaque + 5) = t19;
-    uint32_t t20 = *(state->t.opaque + 6);
-    *(state->t.opaque + 6) = t20;
-    *(state->edt.opaque + 6) = t20;
-    uint32_t t21 = *(state->t.opaque + 7);
-    *(state->t.opaque + 7) = t21;
-    *(state->edt.opaque + 7) = t21;
-    uint32_t t22 = *(state->t.opaque + 8);
-    *(state->t.opaque + 8) = t22;
-    *(state->edt.opaque + 8) = t22;
-    uint32_t t23 = *(state->t.opaque + 9);
-    *(state->t.opaque + 9) = t23;
-    *(state->edt.opaque + 9) = t23;
-    uint32_t t24 = *(state->t.opaque + 10);
-    *(state->t.opaque + 10) = t24;
-    *(state->edt.opaque + 10) = t24;
-    uint32_t t25 = *(state->t.opaque + 11);
-    *(state->t.opaque + 11) = t25;
-    *(state->edt.opaque + 11) = t25;
-    uint32_t t26 = *(state->t.opaque + 12);
-    *(state->t.opaque + 12) = t26;
-    *(state->edt.opaque + 12) = t26;
-    uint32_t t27 = *(state->t.opaque + 13);
-    *(state->t.opaque + 13) = t27;
-    *(state->edt.opaque + 13) = t27;
-    uint32_t t28 = *(state->y.opaque + 0);
-    *(state->y.opaque + 0) = t28;
-    *(state->ey.opaque + 0) = t28;
-    uint32_t t29 = *(state->y.opaque + 1);
-    *(state->y.opaque + 1) = t29;
-    *(state->ey.opaque + 1) = t29;
-    uint32_t t30 = *(state->y.opaque + 2);
-    *(state->y.opaque + 2) = t30;
-    *(state->ey.opaque + 2) = t30;
-    uint32_t t31 = *(state->y.opaque + 3);
-    *(state->y.opaque + 3) = t31;
-    *(state->ey.opaque + 3) = t31;
-    uint32_t t32 = *(state->y.opaque + 4);
-    *(state->y.opaque + 4) = t32;
-    *(state->ey.opaque + 4) = t32;
-    uint32_t t33 = *(state->y.opaque + 5);
-    *(state->y.opaque + 5) = t33;
-    *(state->ey.opaque + 5) = t33;
-    uint32_t t34 = *(state->y.opaque + 6);
-    *(state->y.opaque + 6) = t34;
-    *(state->ey.opaque + 6) = t34;
-    uint32_t t35 = *(state->y.opaque + 7);
-    *(state->y.opaque + 7) = t35;
-    *(state->ey.opaque + 7) = t35;
-    uint32_t t36 = *(state->y.opaque + 8);
-    *(state->y.opaque + 8) = t36;
-    *(state->ey.opaque + 8) = t36;
-    uint32_t t37 = *(state->y.opaque + 9);
-    *(state->y.opaque + 9) = t37;
-    *(state->ey.opaque + 9) = t37;
-    uint32_t t38 = *(state->y.opaque + 10);
-    *(state->y.opaque + 10) = t38;
-    *(state->ey.opaque + 10) = t38;
-    uint32_t t39 = *(state->y.opaque + 11);
-    *(state->y.opaque + 11) = t39;
-    *(state->ey.opaque + 11) = t39;
-    uint32_t t40 = *(state->y.opaque + 12);
-    *(state->y.opaque + 12) = t40;
-    *(state->ey.opaque + 12) = t40;
-    uint32_t t41 = *(state->y.opaque + 13);
-    *(state->y.opaque + 13) = t41;
-    *(state->ey.opaque + 13) = t41;
-    uint32_t t42 = *(state->z.opaque + 0);
-    *(state->z.opaque + 0) = t42;
-    *(state->ez.opaque + 0) = t42;
-    uint32_t t43 = *(state->z.opaque + 1);
-    *(state->z.opaque + 1) = t43;
-    *(state->ez.opaque + 1) = t43;
-    uint32_t t44 = *(state->z.opaque + 2);
-    *(state->z.opaque + 2) = t44;
-    *(state->ez.opaque + 2) = t44;
-    uint32_t t45 = *(state->z.opaque + 3);
-    *(state->z.opaque + 3) = t45;
-    *(state->ez.opaque + 3) = t45;
-    uint32_t t46 = *(state->z.opaque + 4);
-    *(state->z.opaque + 4) = t46;
-    *(state->ez.opaque + 4) = t46;
-    uint32_t t47 = *(state->z.opaque + 5);
-    *(state->z.opaque + 5) = t47;
-    *(state->ez.opaque + 5) = t47;
-    uint32_t t48 = *(state->z.opaque + 6);
-    *(state->z.opaque + 6) = t48;
-    *(state->ez.opaque + 6) = t48;
-    uint32_t t49 = *(state->z.opaque + 7);
-    *(state->z.opaque + 7) = t49;
-    *(state->ez.opaque + 7) = t49;
-    uint32_t t50 = *(state->z.opaque + 8);
-    *(state->z.opaque + 8) = t50;
-    *(state->ez.opaque + 8) = t50;
-    uint32_t t51 = *(state->z.opaque + 9);
-    *(state->z.opaque + 9) = t51;
-    *(state->ez.opaque + 9) = t51;
-    uint32_t t52 = *(state->z.opaque + 10);
-    *(state->z.opaque + 10) = t52;
-    *(state->ez.opaque + 10) = t52;
-    uint32_t t53 = *(state->z.opaque + 11);
-    *(state->z.opaque + 11) = t53;
-    *(state->ez.opaque + 11) = t53;
-    uint32_t t54 = *(state->z.opaque + 12);
-    *(state->z.opaque + 12) = t54;
-    *(state->ez.opaque + 12) = t54;
-    uint32_t t55 = *(state->z.opaque + 13);
-    *(state->z.opaque + 13) = t55;
-    *(state->ez.opaque + 13) = t55;
+    limbsmith_fe41417_portable32_copy(&state->ex, &state->x);
+    limbsmith_fe41417_portable32_copy(&state->edt, &state->t);
+    limbsmith_fe41417_portable32_copy(&state->ey, &state->y);
+    limbsmith_fe41417_portable32_copy(&state->ez, &state->z);
 }
 
 /* In  a: stored limbs.
@@ -2044,59 +1921,59 @@ static void limbsmith_fe41417_portable32_select(limbsmith_fe41417_portable32_t *
     uint32_t t0 = *(a->opaque + 0);
     uint32_t t14 = *(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    uint32_t t29 = t0 ^ (t28 & (t0 ^ t14));
+    uint32_t t29 = SELECT_32(t28, t0, t14);
     *(r->opaque + 0) = t29;
     uint32_t t1 = *(a->opaque + 1);
     uint32_t t15 = *(b->opaque + 1);
-    uint32_t t30 = t1 ^ (t28 & (t1 ^ t15));
+    uint32_t t30 = SELECT_32(t28, t1, t15);
     *(r->opaque + 1) = t30;
     uint32_t t2 = *(a->opaque + 2);
     uint32_t t16 = *(b->opaque + 2);
-    uint32_t t31 = t2 ^ (t28 & (t2 ^ t16));
+    uint32_t t31 = SELECT_32(t28, t2, t16);
     *(r->opaque + 2) = t31;
     uint32_t t3 = *(a->opaque + 3);
     uint32_t t17 = *(b->opaque + 3);
-    uint32_t t32 = t3 ^ (t28 & (t3 ^ t17));
+    uint32_t t32 = SELECT_32(t28, t3, t17);
     *(r->opaque + 3) = t32;
     uint32_t t4 = *(a->opaque + 4);
     uint32_t t18 = *(b->opaque + 4);
-    uint32_t t33 = t4 ^ (t28 & (t4 ^ t18));
+    uint32_t t33 = SELECT_32(t28, t4, t18);
     *(r->opaque + 4) = t33;
     uint32_t t5 = *(a->opaque + 5);
     uint32_t t19 = *(b->opaque + 5);
-    uint32_t t34 = t5 ^ (t28 & (t5 ^ t19));
+    uint32_t t34 = SELECT_32(t28, t5, t19);
     *(r->opaque + 5) = t34;
     uint32_t t6 = *(a->opaque + 6);
     uint32_t t20 = *(b->opaque + 6);
-    uint32_t t35 = t6 ^ (t28 & (t6 ^ t20));
+    uint32_t t35 = SELECT_32(t28, t6, t20);
     *(r->opaque + 6) = t35;
     uint32_t t7 = *(a->opaque + 7);
     uint32_t t21 = *(b->opaque + 7);
-    uint32_t t36 = t7 ^ (t28 & (t7 ^ t21));
+    uint32_t t36 = SELECT_32(t28, t7, t21);
     *(r->opaque + 7) = t36;
     uint32_t t8 = *(a->opaque + 8);
     uint32_t t22 = *(b->opaque + 8);
-    uint32_t t37 = t8 ^ (t28 & (t8 ^ t22));
+    uint32_t t37 = SELECT_32(t28, t8, t22);
     *(r->opaque + 8) = t37;
     uint32_t t9 = *(a->opaque + 9);
     uint32_t t23 = *(b->opaque + 9);
-    uint32_t t38 = t9 ^ (t28 & (t9 ^ t23));
+    uint32_t t38 = SELECT_32(t28, t9, t23);
     *(r->opaque + 9) = t38;
     uint32_t t10 = *(a->opaque + 10);
     uint32_t t24 = *(b->opaque + 10);
-    uint32_t t39 = t10 ^ (t28 & (t10 ^ t24));
+    uint32_t t39 = SELECT_32(t28, t10, t24);
     *(r->opaque + 10) = t39;
     uint32_t t11 = *(a->opaque + 11);
     uint32_t t25 = *(b->opaque + 11);
-    uint32_t t40 = t11 ^ (t28 & (t11 ^ t25));
+    uint32_t t40 = SELECT_32(t28, t11, t25);
     *(r->opaque + 11) = t40;
     uint32_t t12 = *(a->opaque + 12);
     uint32_t t26 = *(b->opaque + 12);
-    uint32_t t41 = t12 ^ (t28 & (t12 ^ t26));
+    uint32_t t41 = SELECT_32(t28, t12, t26);
     *(r->opaque + 12) = t41;
     uint32_t t13 = *(a->opaque + 13);
     uint32_t t27 = *(b->opaque + 13);
-    uint32_t t42 = t13 ^ (t28 & (t13 ^ t27));
+    uint32_t t42 = SELECT_32(t28, t13, t27);
     *(r->opaque + 13) = t42;
 }
 
@@ -2174,41 +2051,6 @@ void limbsmith_fe41417_portable32_windows_add(limbsmith_fe41417_portable32_windo
     limbsmith_fe41417_portable32_mul(&state->y, &v12, &v13);
     limbsmith_fe41417_portable32_mul(&state->z, &v14, &v12);
     limbsmith_fe41417_portable32_mul(&state->x, &v15, &v14);
-}
-
-/* In  a: stored limbs.
- * Out r: stored limbs.
- */
-static void limbsmith_fe41417_portable32_copy(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a)
-{
-    uint32_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint32_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint32_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint32_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
-    uint32_t t4 = *(a->opaque + 4);
-    *(r->opaque + 4) = t4;
-    uint32_t t5 = *(a->opaque + 5);
-    *(r->opaque + 5) = t5;
-    uint32_t t6 = *(a->opaque + 6);
-    *(r->opaque + 6) = t6;
-    uint32_t t7 = *(a->opaque + 7);
-    *(r->opaque + 7) = t7;
-    uint32_t t8 = *(a->opaque + 8);
-    *(r->opaque + 8) = t8;
-    uint32_t t9 = *(a->opaque + 9);
-    *(r->opaque + 9) = t9;
-    uint32_t t10 = *(a->opaque + 10);
-    *(r->opaque + 10) = t10;
-    uint32_t t11 = *(a->opaque + 11);
-    *(r->opaque + 11) = t11;
-    uint32_t t12 = *(a->opaque + 12);
-    *(r->opaque + 12) = t12;
-    uint32_t t13 = *(a->opaque + 13);
-    *(r->opaque + 13) = t13;
 }
 
 /* In  a0: stored limbs.
@@ -2375,118 +2217,10 @@ void limbsmith_fe41417_portable32_windows_as_entry(limbsmith_fe41417_portable32_
  */
 void limbsmith_fe41417_portable32_windows_leave(limbsmith_fe41417_portable32_windows_t *state)
 {
-    uint32_t t0 = *(state->x.opaque + 0);
-    *(state->x.opaque + 0) = t0;
-    uint32_t t1 = *(state->x.opaque + 1);
-    *(state->x.opaque + 1) = t1;
-    uint32_t t2 = *(state->x.opaque + 2);
-    *(state->x.opaque + 2) = t2;
-    uint32_t t3 = *(state->x.opaque + 3);
-    *(state->x.opaque + 3) = t3;
-    uint32_t t4 = *(state->x.opaque + 4);
-    *(state->x.opaque + 4) = t4;
-    uint32_t t5 = *(state->x.opaque + 5);
-    *(state->x.opaque + 5) = t5;
-    uint32_t t6 = *(state->x.opaque + 6);
-    *(state->x.opaque + 6) = t6;
-    uint32_t t7 = *(state->x.opaque + 7);
-    *(state->x.opaque + 7) = t7;
-    uint32_t t8 = *(state->x.opaque + 8);
-    *(state->x.opaque + 8) = t8;
-    uint32_t t9 = *(state->x.opaque + 9);
-    *(state->x.opaque + 9) = t9;
-    uint32_t t10 = *(state->x.opaque + 10);
-    *(state->x.opaque + 10) = t10;
-    uint32_t t11 = *(state->x.opaque + 11);
-    *(state->x.opaque + 11) = t11;
-    uint32_t t12 = *(state->x.opaque + 12);
-    *(state->x.opaque + 12) = t12;
-    uint32_t t13 = *(state->x.opaque + 13);
-    *(state->x.opaque + 13) = t13;
-    uint32_t t14 = *(state->t.opaque + 0);
-    *(state->t.opaque + 0) = t14;
-    uint32_t t15 = *(state->t.opaque + 1);
-    *(state->t.opaque + 1) = t15;
-    uint32_t t16 = *(state->t.opaque + 2);
-    *(state->t.opaque + 2) = t16;
-    uint32_t t17 = *(state->t.opaque + 3);
-    *(state->t.opaque + 3) = t17;
-    uint32_t t18 = *(state->t.opaque + 4);
-    *(state->t.opaque + 4) = t18;
-    uint32_t t19 = *(state->t.opaque + 5);
-    *(state->t.opaque + 5) = t19;
-    uint32_t t20 = *(state->t.opaque + 6);
-    *(state->t.opaque + 6) = t20;
-    uint32_t t21 = *(state->t.opaque + 7);
-    *(state->t.opaque + 7) = t21;
-    uint32_t t22 = *(state->t.opaque + 8);
-    *(state->t.opaque + 8) = t22;
-    uint32_t t23 = *(state->t.opaque + 9);
-    *(state->t.opaque + 9) = t23;
-    uint32_t t24 = *(state->t.opaque + 10);
-    *(state->t.opaque + 10) = t24;
-    uint32_t t25 = *(state->t.opaque + 11);
-    *(state->t.opaque + 11) = t25;
-    uint32_t t26 = *(state->t.opaque + 12);
-    *(state->t.opaque + 12) = t26;
-    uint32_t t27 = *(state->t.opaque + 13);
-    *(state->t.opaque + 13) = t27;
-    uint32_t t28 = *(state->y.opaque + 0);
-    *(state->y.opaque + 0) = t28;
-    uint32_t t29 = *(state->y.opaque + 1);
-    *(state->y.opaque + 1) = t29;
-    uint32_t t30 = *(state->y.opaque + 2);
-    *(state->y.opaque + 2) = t30;
-    uint32_t t31 = *(state->y.opaque + 3);
-    *(state->y.opaque + 3) = t31;
-    uint32_t t32 = *(state->y.opaque + 4);
-    *(state->y.opaque + 4) = t32;
-    uint32_t t33 = *(state->y.opaque + 5);
-    *(state->y.opaque + 5) = t33;
-    uint32_t t34 = *(state->y.opaque + 6);
-    *(state->y.opaque + 6) = t34;
-    uint32_t t35 = *(state->y.opaque + 7);
-    *(state->y.opaque + 7) = t35;
-    uint32_t t36 = *(state->y.opaque + 8);
-    *(state->y.opaque + 8) = t36;
-    uint32_t t37 = *(state->y.opaque + 9);
-    *(state->y.opaque + 9) = t37;
-    uint32_t t38 = *(state->y.opaque + 10);
-    *(state->y.opaque + 10) = t38;
-    uint32_t t39 = *(state->y.opaque + 11);
-    *(state->y.opaque + 11) = t39;
-    uint32_t t40 = *(state->y.opaque + 12);
-    *(state->y.opaque + 12) = t40;
-    uint32_t t41 = *(state->y.opaque + 13);
-    *(state->y.opaque + 13) = t41;
-    uint32_t t42 = *(state->z.opaque + 0);
-    *(state->z.opaque + 0) = t42;
-    uint32_t t43 = *(state->z.opaque + 1);
-    *(state->z.opaque + 1) = t43;
-    uint32_t t44 = *(state->z.opaque + 2);
-    *(state->z.opaque + 2) = t44;
-    uint32_t t45 = *(state->z.opaque + 3);
-    *(state->z.opaque + 3) = t45;
-    uint32_t t46 = *(state->z.opaque + 4);
-    *(state->z.opaque + 4) = t46;
-    uint32_t t47 = *(state->z.opaque + 5);
-    *(state->z.opaque + 5) = t47;
-    uint32_t t48 = *(state->z.opaque + 6);
-    *(state->z.opaque + 6) = t48;
-    uint32_t t49 = *(state->z.opaque + 7);
-    *(state->z.opaque + 7) = t49;
-    uint32_t t50 = *(state->z.opaque + 8);
-    *(state->z.opaque + 8) = t50;
-    uint32_t t51 = *(state->z.opaque + 9);
-    *(state->z.opaque + 9) = t51;
-    uint32_t t52 = *(state->z.opaque + 10);
-    *(state->z.opaque + 10) = t52;
-    uint32_t t53 = *(state->z.opaque + 11);
-    *(state->z.opaque + 11) = t53;
-    uint32_t t54 = *(state->z.opaque + 12);
-    *(state->z.opaque + 12) = t54;
-    uint32_t t55 = *(state->z.opaque + 13);
-    *(state->z.opaque + 13) = t55;
+    (void)state;
 }
+
+#undef IS_ZERO_1
+#undef SELECT_32
 
 #endif
