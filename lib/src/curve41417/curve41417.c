@@ -77,25 +77,34 @@ static int multiply(uint8_t *encoding, const uint8_t *secret, struct point *poin
     scalar[0] &= 0xf8;
     scalar[BYTES - 1] = (scalar[BYTES - 1] & 0x3f) | 0x20;
     path->multiply(point, scalar);
-    int status = route->encode(encoding, point, peer);
-    limbsmith_declassify(&status, sizeof status);
+    const int status = route->encode(encoding, point, peer);
     path->wipe_stack();
     limbsmith_wipe(scalar, sizeof scalar);
     limbsmith_wipe(point, sizeof *point);
     return status;
 }
 
-/* Zeroes the encoding if its y is 1. */
-static int refuse_neutral(uint8_t *encoding)
+/* All ones for LIMBSMITH_OK, and 0 for an error. */
+static uint32_t mask_of(int status)
+{
+    return limbsmith_barrier(((uint32_t)status >> 31) - 1);
+}
+
+/* Zeroes the encoding if the status is an error, or else if its y is 1, which becomes one. */
+static int concluded(uint8_t *encoding, int status)
 {
     const uint8_t sign = encoding[BYTES - 1] & 0x80;
 
     encoding[0] ^= 1;
     encoding[BYTES - 1] ^= sign;
-    int status = limbsmith_code_if_zero(encoding, BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
-    const uint32_t keep = limbsmith_barrier(((uint32_t)status >> 31) - 1);
-    encoding[0] ^= 1 & keep;
-    encoding[BYTES - 1] ^= sign & keep;
+    const int neutral = limbsmith_code_if_zero(encoding, BYTES, LIMBSMITH_ERROR_ZERO_RESULT);
+    encoding[0] ^= 1;
+    encoding[BYTES - 1] ^= sign;
+    status |= neutral & -(int)(mask_of(status) & 1);
+    const uint32_t keep = mask_of(status);
+    for (size_t i = 0; i < BYTES; i++) {
+        encoding[i] &= keep;
+    }
     limbsmith_declassify(&status, sizeof status);
     return status;
 }
@@ -105,15 +114,12 @@ int limbsmith_curve41417(uint8_t shared[52], const uint8_t secret[52], const uin
     const struct route *route = &best_routes()[best_path()->defers_root];
     struct point point;
 
-    int status = route->decode_var(&point, peer);
-    if (status == LIMBSMITH_OK) {
-        status = multiply(shared, secret, &point, route, peer);
-    }
+    const int status = route->decode_var(&point, peer);
     if (status != LIMBSMITH_OK) {
         limbsmith_wipe(shared, BYTES);
         return status;
     }
-    return refuse_neutral(shared);
+    return concluded(shared, multiply(shared, secret, &point, route, peer));
 }
 
 void limbsmith_curve41417_public(uint8_t pub[52], const uint8_t secret[52])
