@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
-from limbsmith.arith.exponents import inversion, square_root
+from limbsmith.arith.exponents import inverse_root, inversion, square_root
 from limbsmith.arith.scheme import Scheme
 from limbsmith.formulas.formula import Formula
-from limbsmith.formulas.loops import Loop
+from limbsmith.formulas.loops import AnyLoweredLoop, Loop
 from limbsmith.formulas.lowering import Lowered, lower
 from limbsmith.formulas.operations import operations
 from limbsmith.formulas.stages import Staged
 from limbsmith.ir.program import Program
 from limbsmith.ir.routine import calls_in
 from limbsmith.plan.inversion import divsteps_if_cheaper
-from limbsmith.plan.steps import lowered_loop
-from limbsmith.prove.claim import Claim, LoopProof, Proof, RoutineClaim, RoutineProof, StagedProof
+from limbsmith.plan.steps import lowered_loops
+from limbsmith.prove.claim import LoopProof, Proof, RoutineClaim, RoutineProof, StagedProof
 from limbsmith.prove.composition import prove_loop, prove_routine, prove_stages
 from limbsmith.prove.divsteps import DivstepProof, prove_divsteps
 from limbsmith.prove.packing import prove_packing
@@ -44,8 +44,8 @@ INTERFACE = (
 
 @dataclass(frozen=True)
 class Contents:
-    """What a module offers: functions of the field interface, loops, and formulas over stored
-    elements. Those that are named in `unjudged` have no say in the choice of scheme."""
+    """What a module offers: functions of the field interface or `inv_sqrt`, loops, and formulas
+    over stored elements. Those that are named in `unjudged` have no say in the choice of scheme."""
 
     functions: tuple[str, ...] = INTERFACE
     loops: tuple[Loop, ...] = ()
@@ -55,6 +55,11 @@ class Contents:
     @property
     def judged(self) -> tuple[Loop, ...]:
         return tuple(loop for loop in self.loops if loop.name not in self.unjudged)
+
+    @property
+    def is_compact(self) -> bool:
+        """Where size counts in every loop, an inverse is a power, which adds hardly any code."""
+        return bool(self.loops) and all(loop.compact for loop in self.loops)
 
 
 @dataclass(frozen=True)
@@ -78,19 +83,22 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     field, target = scheme.layout.field, scheme.target
     formulas = operations(field)
     effort = FULL_EFFORT if scheme.reorders else 1
+    loops = lowered_loops(contents.loops, scheme)
+    staged = (x for y in loops for x in (y.enter, *y.steps, y.leave) if isinstance(x, Staged))
+    shared = {name: stage for step in staged for name, stage in step.stages.items()}
+    proofs: dict[Program, Proof] = {}
 
     @cache
-    def scheduled(name: str) -> tuple[Program, Claim, Cost]:
-        lowered = lower(formulas[name], scheme)
-        program, cost = schedule(lowered.program, target, effort)
-        return program, lowered.claim, cost
+    def function(name: str) -> Lowered:
+        return shared.get(name) or lower(formulas[name], scheme)
 
-    proofs: dict[Program, Proof] = {}
+    @cache
+    def scheduled(program: Program) -> tuple[Program, Cost]:
+        return schedule(program, target, effort)
 
     def proved(lowered: Lowered) -> Proof:
         if lowered.program not in proofs:
-            program = schedule(lowered.program, target, effort)[0]
-            proofs[lowered.program] = prove(program, lowered.claim)
+            proofs[lowered.program] = prove(scheduled(lowered.program)[0], lowered.claim)
         return proofs[lowered.program]
 
     def proved_step(step: Lowered | Staged) -> Proof | StagedProof:
@@ -99,9 +107,8 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
         stages = {name: proved(stage) for name, stage in step.stages.items()}
         return prove_stages(step.routine, step.claim, stages)
 
-    def proved_loop(loop: Loop) -> LoopProof:
-        lowered = lowered_loop(loop, scheme)
-        enter, leave = proved(lowered.enter), proved(lowered.leave)
+    def proved_loop(loop: Loop, lowered: AnyLoweredLoop) -> LoopProof:
+        enter, leave = proved_step(lowered.enter), proved_step(lowered.leave)
         steps = tuple(map(proved_step, lowered.steps))
         if loop.packing:
             for proof, source in zip(
@@ -114,14 +121,19 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     wanted, divsteps = [], None
     if "inv" in contents.functions:
         chain = inversion(field)
-        divsteps = divsteps_if_cheaper(field, target, chain, lambda name: scheduled(name)[2])
+        if not contents.is_compact:
+            divsteps = divsteps_if_cheaper(
+                field, target, chain, lambda name: scheduled(function(name).program)[1]
+            )
         wanted += [] if divsteps else [(chain, claim)]
     if "sqrt" in contents.functions:
         wanted.append((square_root(field), replace(claim, computes="square_root")))
+    if "inv_sqrt" in contents.functions:
+        wanted.append((inverse_root(field), replace(claim, computes="inverse_square_root")))
     callers = [routine for routine, _ in wanted] + ([divsteps.routine] if divsteps else [])
     called = {call.program for routine in callers for call in calls_in(routine.body)}
     programs = {
-        name: prove(*scheduled(name)[:2])
+        name: proved(function(name))
         for name in formulas
         if name in called or name in contents.functions
     }
@@ -131,6 +143,6 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
         if divsteps
         else None
     )
-    loops = tuple(map(proved_loop, contents.loops))
+    loop_proofs = tuple(map(proved_loop, contents.loops, loops))
     fused = tuple(proved(lower(formula, scheme)) for formula in contents.formulas)
-    return Module(scheme, contents.functions, programs, routines, loops, inverse, fused)
+    return Module(scheme, contents.functions, programs, routines, loop_proofs, inverse, fused)
