@@ -85,6 +85,51 @@ LIMBSMITH_API int limbsmith_x25519_batch(uint8_t *shared, int *status, const uin
 /* n public keys from packed items of 32 bytes, for any n. */
 LIMBSMITH_API void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n);
 
+/* ECDH on P-256 (SEC 1). A secret key is big-endian, from 1 to the group's order less 1; any other
+ * fails with LIMBSMITH_ERROR_INVALID_SECRET. A shared secret is the x-coordinate, big-endian: hash
+ * it before using it as a key. */
+#define LIMBSMITH_P256_SECRET_BYTES 32
+#define LIMBSMITH_P256_PUBLIC_BYTES 65
+#define LIMBSMITH_P256_COMPRESSED_BYTES 33
+#define LIMBSMITH_P256_SHARED_BYTES 32
+
+/* `peer` is compressed or not. Fails with LIMBSMITH_ERROR_INVALID_POINT for any other form, a point
+ * off the curve or at infinity, or a coordinate of p or more. */
+LIMBSMITH_API int limbsmith_p256(uint8_t shared[32], const uint8_t secret[32], const uint8_t *peer,
+                                 size_t peer_len);
+
+/* Writes the uncompressed form. */
+LIMBSMITH_API int limbsmith_p256_public(uint8_t pub[65], const uint8_t secret[32]);
+
+/* Draws a secret key from the operating system. Fails with LIMBSMITH_ERROR_RANDOM. */
+LIMBSMITH_API int limbsmith_p256_keypair(uint8_t pub[65], uint8_t secret[32]);
+
+/* The same, with requests of 32 bytes to `rng`: the first in range is the secret key as it comes.
+ * A source that gives 8 out of range in a row has failed. */
+LIMBSMITH_API int limbsmith_p256_keypair_with_rng(uint8_t pub[65], uint8_t secret[32],
+                                                  limbsmith_rng rng, void *ctx);
+
+/* n exchanges on packed items, with uncompressed peers. `status` is NULL or gets n codes. An item
+ * that fails is zero and spoils no other; the result is LIMBSMITH_OK only if none failed, and else
+ * the code of one that did. */
+LIMBSMITH_API int limbsmith_p256_batch(uint8_t *shared, int *status, const uint8_t *secrets,
+                                       const uint8_t *peers, size_t n);
+
+/* The same on P-192. It is TOO SMALL FOR NEW USES: keep it for peers that have nothing else. */
+#define LIMBSMITH_P192_SECRET_BYTES 24
+#define LIMBSMITH_P192_PUBLIC_BYTES 49
+#define LIMBSMITH_P192_COMPRESSED_BYTES 25
+#define LIMBSMITH_P192_SHARED_BYTES 24
+
+LIMBSMITH_API int limbsmith_p192(uint8_t shared[24], const uint8_t secret[24], const uint8_t *peer,
+                                 size_t peer_len);
+LIMBSMITH_API int limbsmith_p192_public(uint8_t pub[49], const uint8_t secret[24]);
+LIMBSMITH_API int limbsmith_p192_keypair(uint8_t pub[49], uint8_t secret[24]);
+LIMBSMITH_API int limbsmith_p192_keypair_with_rng(uint8_t pub[49], uint8_t secret[24],
+                                                  limbsmith_rng rng, void *ctx);
+LIMBSMITH_API int limbsmith_p192_batch(uint8_t *shared, int *status, const uint8_t *secrets,
+                                       const uint8_t *peers, size_t n);
+
 #ifdef __cplusplus
 }
 #endif
