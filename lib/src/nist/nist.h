@@ -1,0 +1,91 @@
+/* ECDH on y^2 = x^3 - 3x + b: what the curves and their targets share.
+ *
+ * The work is split in two, and encodings pass between the halves. The ends check and normalise
+ * points, one at a time. The ladder multiplies, with an item in each lane. So a target needs only
+ * the half at which it gains.
+ */
+#ifndef LIMBSMITH_NIST_H
+#define LIMBSMITH_NIST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "limbsmith.h"
+
+#define NIST_MAX_BYTES ((size_t)32)
+#define NIST_MAX_LANES ((size_t)8)
+/* This many items share an inversion. */
+#define NIST_CHUNK ((size_t)32)
+#define NIST_UNCOMPRESSED 4
+/* How many elements enter a ladder, and how many leave it. */
+#define NIST_PORTS 4
+
+/* Items that go through a ladder together. Bit i of a mask speaks for lane i. */
+struct nist_group {
+    /* Packed little-endian encodings. */
+    uint8_t ports[NIST_PORTS][NIST_MAX_LANES * NIST_MAX_BYTES];
+    /* The mask of each step, from the last to the first. */
+    uint8_t swaps[(8 * NIST_MAX_BYTES) + 1];
+    /* Where the result is the second point, and where it is still to be negated. */
+    uint8_t take_second, negate;
+    size_t count;
+};
+
+/* Packed items, of which a chunk's are all read before any output is written. */
+struct nist_items {
+    const struct nist_curve *curve;
+    const uint8_t *secrets;
+    const uint8_t *peers;
+    size_t peer_len;
+    uint8_t *out;
+    /* Whether an output is a whole uncompressed point, and not just x. Then there is one item. */
+    int whole;
+};
+
+/* One target's halves; `ends` may be NULL. `fewest` is the least number of items for which the
+ * ladder, with its other lanes idle, still beats the ones below it. */
+struct path {
+    int exists;
+    size_t lanes;
+    size_t fewest;
+    void (*ladder)(struct nist_group *group);
+    /* Does up to NIST_CHUNK items. Each gets a code, and an output that is junk unless that is 0.
+     */
+    void (*ends)(const struct nist_items *items, int *codes, size_t n);
+    void (*wipe_stack)(void);
+};
+
+struct nist_curve {
+    size_t bytes;
+    /* Big-endian, and uncompressed. */
+    const uint8_t *order;
+    const uint8_t *base;
+    const struct path *const *paths;
+};
+
+/* The path whose ladder takes the next of `count` items. */
+const struct path *limbsmith_nist_ladder_for(const struct nist_curve *curve, size_t count);
+
+/* Adds a lane with this secret to a group that started as zeros. Returns LIMBSMITH_OK; or
+ * LIMBSMITH_ERROR_INVALID_SECRET, without a branch, and then the lane multiplies by 1. */
+int limbsmith_nist_add_scalar(struct nist_group *group, const struct nist_curve *curve,
+                              const uint8_t *secret);
+
+/* 1 if a secret is from 1 to the order less 1, and else 0, without a branch. */
+uint32_t limbsmith_nist_in_range(const struct nist_curve *curve, const uint8_t *secret);
+
+int limbsmith_nist_exchange(const struct nist_curve *curve, uint8_t *shared, int *status,
+                            const uint8_t *secrets, const uint8_t *peers, size_t peer_len,
+                            size_t n);
+int limbsmith_nist_public(const struct nist_curve *curve, uint8_t *pub, const uint8_t *secret);
+int limbsmith_nist_keypair(const struct nist_curve *curve, uint8_t *pub, uint8_t *secret,
+                           limbsmith_rng rng, void *ctx);
+
+static inline void nist_reverse(uint8_t *out, const uint8_t *in, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        out[i] = in[n - 1 - i];
+    }
+}
+
+#endif

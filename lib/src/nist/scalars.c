@@ -1,0 +1,66 @@
+/* Turns a secret into the swaps of a ladder that meets no exceptional case.
+ *
+ * With n the order, let k be the secret or n minus it, whichever is below n/2. The ladder runs on
+ * k + 3n, which always has two bits more than an encoding. It holds jP and -(j + 1)P for each
+ * leading part j of that number, and fails only if one of them is zero. But the whole lies between
+ * 3n and 3.5n, its half between 1.5n and 1.75n, and the other parts between 1 and 0.875n.
+ */
+#include "nist.h"
+#include "secret.h"
+
+/* out = a - b, big-endian. Returns the borrow. */
+static uint32_t subtract(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t bytes)
+{
+    uint32_t borrow = 0;
+    for (size_t i = bytes; i-- > 0;) {
+        const uint32_t difference = (uint32_t)a[i] - b[i] - borrow;
+        out[i] = (uint8_t)difference;
+        borrow = difference >> 31;
+    }
+    return borrow;
+}
+
+LIMBSMITH_NOINLINE uint32_t limbsmith_nist_in_range(const struct nist_curve *curve,
+                                                    const uint8_t *secret)
+{
+    uint8_t junk[NIST_MAX_BYTES];
+    const uint32_t below = subtract(junk, secret, curve->order, curve->bytes);
+    limbsmith_wipe(junk, sizeof junk);
+    return below & ~(uint32_t)limbsmith_code_if_zero(secret, curve->bytes, 1);
+}
+
+int limbsmith_nist_add_scalar(struct nist_group *group, const struct nist_curve *curve,
+                              const uint8_t *secret)
+{
+    const size_t bytes = curve->bytes;
+    const size_t lane = group->count++;
+    const uint32_t valid = limbsmith_barrier(0 - limbsmith_nist_in_range(curve, secret));
+    uint8_t scratch[2][NIST_MAX_BYTES];
+    uint8_t *const negated = scratch[0];
+
+    (void)subtract(negated, curve->order, secret, bytes);
+    const uint32_t negate = limbsmith_barrier(0 - subtract(scratch[1], negated, secret, bytes));
+
+    /* A step swaps where its bit differs from the one above. So each round finishes the byte of
+     * the round before, and the last has only the two top bits to add. */
+    uint32_t sum = 0;
+    for (size_t i = 0; i <= bytes; i++) {
+        if (i < bytes) {
+            const size_t at = bytes - 1 - i;
+            const uint32_t k = secret[at] ^ ((secret[at] ^ negated[at]) & negate);
+            sum += ((k & valid) + ((uint32_t)(i == 0) & ~valid) + (3U * curve->order[at])) << 8;
+        }
+        if (i == 0) {
+            group->take_second |= (uint8_t)((~sum >> 8 & 1) << lane);
+        } else {
+            for (size_t bit = 0; bit < 8; bit++) {
+                group->swaps[(8 * (i - 1)) + bit] |= (uint8_t)(((sum ^ sum >> 1) >> bit & 1) << lane);
+            }
+        }
+        sum >>= 8;
+    }
+    group->swaps[8 * bytes] |= (uint8_t)(((sum ^ sum >> 1) & 1) << lane);
+    group->negate |= (uint8_t)((negate & 1) << lane);
+    limbsmith_wipe(scratch, sizeof scratch);
+    return -(int)(~valid & 1) & LIMBSMITH_ERROR_INVALID_SECRET;
+}
