@@ -90,10 +90,11 @@ LIMBSMITH_NOINLINE static void PATH(ends)(const struct nist_items *items, int *c
 {
     struct PATH(point) points[NIST_CHUNK];
     FE(t) product;
+    size_t first = 0;
 
-    for (size_t first = 0; first < n;) {
+    do {
         first += PATH(group)(points, codes, items, first, n);
-    }
+    } while (first < n);
     /* Montgomery's trick: a point is scaled by all the w before it, so that the inverse of the
      * product up to its own w normalises it. */
     product = points[0].w;

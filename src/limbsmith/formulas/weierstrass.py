@@ -10,8 +10,6 @@ A step multiplies Z by yr (xr - xq). So it is right unless Q = R or Q = -R, and 
 make P zero: the one exceptional case is that Q - R, a point of the next state, is zero.
 """
 
-from dataclasses import replace
-
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.fields.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve
 from limbsmith.formulas.formula import trace
@@ -89,17 +87,11 @@ def ends(curve: WeierstrassCurve) -> Loop:
         trace("ends_point", point, take_r="lanes", negate="lanes"),
     )
     leave = trace("ends_leave", lambda y: {"ordinate": y})
-    rare = {step.name: 0 for step in steps}
-    return Loop("ends", trace("ends_enter", enter), steps, leave, runs=rare, by_calls=True)
+    return Loop("ends", trace("ends_enter", enter), steps, leave, runs={s.name: 0 for s in steps})
 
 
 def across_jobs(_curve: str, _lanes: int) -> Loop:
     return ladder()
-
-
-def by_calls(_curve: str, _lanes: int) -> Loop:
-    """For a kernel that has the field interface anyway, and is compact."""
-    return replace(ladder(), by_calls=True)
 
 
 def within_a_job(_curve: str, lanes: int) -> Loop:
