@@ -14,7 +14,7 @@ from limbsmith.fields.expressions import Expr
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.lowering import Lowered, Minimums, Ranges, defers_carries, lower
 from limbsmith.formulas.stages import Staged, Staging, lower_staged
-from limbsmith.prove.claim import Shape, hull, within
+from limbsmith.prove.claim import Shape, ceiling, hull, within
 
 _MAX_ROUNDS = 24
 _MAX_GROWTHS = 5
@@ -167,4 +167,8 @@ def _widened(shape: Shape) -> Shape:
     def up(n: int) -> int:
         return n | ((1 << max(n.bit_length() - 12, 0)) - 1)
 
+    if shape[-1].total is not None:
+        # The bound on the whole holds each limb in already.
+        most = (ceiling(shape) >> (x.position - shape[0].position) for x in shape)
+        return tuple(replace(x, hi=min(up(x.hi), n)) for x, n in zip(shape, most, strict=True))
     return tuple(replace(x, lo=-up(-x.lo) if x.lo < 0 else x.lo, hi=up(x.hi)) for x in shape)
