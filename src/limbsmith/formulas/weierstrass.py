@@ -26,14 +26,15 @@ def _enter(xr0: Expr, yq0: Expr, yr0: Expr, g0: Expr) -> _Ports:
 
 def _step(xq: Expr, xr: Expr, yq: Expr, yr: Expr, g: Expr, swap: Expr) -> _Ports:
     """(Q, R) becomes (Q - R, 2R), after an exchange if `swap`: 8 products and 3 squares, in three
-    rounds of at most four."""
+    rounds of at most four. The signs leave only differences, which cost less than sums on full
+    words."""
     kept, doubled = select(swap, xq, xr) * g, select(swap, xr, xq) * g
     yy, h = yq * yr, select(swap, yr, yq).square()
     j = doubled - yy
-    jh = j - h
-    m, e = jh + doubled, jh * yy + h * kept
-    xs, ys, run = h * yy, h * e, j.square() + e
-    return {"xq": xs, "xr": xs + run, "yq": ys, "yr": m * run + ys, "g": run.square(), "m": m}
+    hj = h - j
+    m, e = hj - doubled, hj * yy - h * kept
+    xs, ys, run = h * yy, h * e, e - j.square()
+    return {"xq": xs, "xr": xs - run, "yq": ys, "yr": ys - m * run, "g": run.square(), "m": m}
 
 
 def _leave(xq: Expr, xr: Expr, yq: Expr, m: Expr) -> _Ports:

@@ -12,6 +12,8 @@ from limbsmith.fields.expressions import Expr
 from limbsmith.formulas.elements import Element, Elements
 from limbsmith.prove.claim import ceiling
 
+_FEW_WORDS = 4
+
 
 class WordElements(Elements):
     def __init__(self, scheme: Scheme) -> None:
@@ -97,9 +99,16 @@ class WordElements(Elements):
         return self.made(x.node, limbs, (x,), canonical=True, offset=0, total=x.total)
 
     def _montgomery_product(self, a: Number, b: Number) -> montgomery.Cleared:
-        """A product and a reduction that go the same way, by rows or by columns, are woven."""
+        """A product and a reduction that go the same way, by rows or by columns, are woven;
+        unless the whole product fits the registers, and ending downward spares a subtraction."""
         numbers, layout, method = self._numbers, self._layout, self._scheme.method
         by_rows = self._scheme.reduction == "montgomery-operand"
+        most = a.hi * b.hi
+        overshoots = (most >> layout.span) + self._p > self._factor
+        downward = by_rows and overshoots and montgomery.can_end_downward(numbers, layout, most)
+        if downward and (a == b or layout.count <= _FEW_WORDS):
+            product = products.multiply(numbers, a, b, method)
+            return montgomery.reduce_downward(numbers, layout, product)
         if a != b and method.order == ("schoolbook" if by_rows else "comba"):
             if by_rows:
                 return montgomery.product_by_rows(numbers, layout, a, b)

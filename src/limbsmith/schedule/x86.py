@@ -4,7 +4,10 @@ A condition lives in the carry flag, or in the overflow flag for the second of t
 is needed after its flag is spoilt moves to a register. `rbp` is left to the compiler.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.ir.ops import FIRST_CHAIN, ONE_CHAIN, signed
@@ -30,9 +33,37 @@ def _is_immediate(x: Operand) -> bool:
     return isinstance(x, int) and signed(x, 64) == signed(x, 32)
 
 
+def _with_masks(program: Program, steps: Sequence[Step]) -> list[Step]:
+    """Where one condition chooses between zero and several constants, it becomes a mask. The mask
+    takes the place of the choice of all ones, if there is one."""
+    constants = {op.out: signed(op.imm, 64) for op in program.ops if op.kind == "const"}
+
+    def is_masking(step: Step) -> bool:
+        is_choice = step.kind == "select" and step.args[2] in constants
+        return is_choice and constants.get(step.args[1]) == 0
+
+    choices = [step for step in steps if is_masking(step)]
+    counts = Counter(step.args[0] for step in choices)
+    spare = 1 + max((op.out for op in program.ops), default=0)
+    masks = {flag: spare + flag for flag, count in counts.items() if count > 1}
+    masks |= {s.args[0]: s.out for s in choices if s.args[0] in masks and constants[s.args[2]] == -1}
+    made, result = set(), []
+    for step in steps:
+        flag = step.args[0]
+        if flag not in masks or not is_masking(step):
+            result.append(step)
+            continue
+        if flag not in made:
+            made.add(flag)
+            result.append(replace(step, kind="mask", args=(flag,), out=masks[flag]))
+        if step.out != masks[flag]:
+            result.append(replace(step, kind="and", args=(step.args[2], masks[flag])))
+    return result
+
+
 class _Assembler:
     def __init__(self, program: Program, target: Target, state: Sequence[str]) -> None:
-        given = steps_of(program, target.word_bits, state)
+        given = steps_of(program, target.word_bits, state, partial(_with_masks, program))
         self._steps = given.steps
         self._has_mulx = target.carry_flags > 1
         self._file = RegisterFile.at_entry(program.name, given, _PARAMETERS)
@@ -69,6 +100,8 @@ class _Assembler:
                 (self._mulx if self._has_mulx else self._mul)(step)
             case "select":
                 self._select(step)
+            case "mask":
+                self._mask(step)
             case "funnel":
                 self._funnel(step)
             case "peel" if step.out != UNUSED:
@@ -194,6 +227,12 @@ class _Assembler:
         mnemonic = "cmovc" if x == if_clear else "cmovnc"
         reads = (source, destination, "c")
         self._file.emit(mnemonic, (source, destination), "flagged", reads, (destination,))
+
+    def _mask(self, step: Step) -> None:
+        self._into_carry(step.args[0])
+        self._spoil()
+        mask = self._file.take(step.out)
+        self._file.emit("sbb", (mask, mask), "flagged", ("c",), (mask, *_FLAGS))
 
     def _funnel(self, step: Step) -> None:
         low, high = step.args

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from limbsmith.arith.builder import Word
 from limbsmith.arith.layout import Layout
+from limbsmith.arith.words.folds import subtract
 from limbsmith.arith.words.numbers import Number, Numbers
 from limbsmith.arith.words.products import add_products, add_row
 
@@ -52,13 +53,59 @@ def product_by_rows(numbers: Numbers, layout: Layout, a: Number, b: Number) -> C
     return zeros, total
 
 
+def _clear_words(numbers: Numbers, p: int, total: Number, count: int) -> Cleared:
+    zeros = []
+    for _ in range(count):
+        zero, total = _clear_word(numbers, p, total)
+        zeros.append(zero)
+    return zeros, total
+
+
 def reduce_by_rows(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
     """Operand scanning of a finished product. Its upper half is added last: no carry runs far."""
-    zeros, total = [], numbers.below(x, layout.span)
-    for _ in range(layout.count):
-        zero, total = _clear_word(numbers, layout.field.modulus, total)
-        zeros.append(zero)
+    lower = numbers.below(x, layout.span)
+    zeros, total = _clear_words(numbers, layout.field.modulus, lower, layout.count)
     return zeros, numbers.add(total, numbers.above(x, layout.span))
+
+
+def can_end_downward(numbers: Numbers, layout: Layout, most: int) -> bool:
+    """Whether `reduce_downward` brings any number up to `most` below p."""
+    p = layout.field.modulus
+    return (most >> layout.span) + (p >> numbers.bits) + 2 < p
+
+
+def reduce_downward(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
+    """The same, but the last row takes its multiple of p off, and p goes back where that borrows.
+
+    That needs no word above the top and no trial subtraction, and the result is below p.
+    """
+    p, builder, full = layout.field.modulus, numbers.builder, (0, numbers.mask)
+    zeros, total = _clear_words(numbers, p, numbers.below(x, layout.span), layout.count - 1)
+    low, *rest = numbers.padded(total, layout.count)
+    upper = numbers.above(x, layout.span)
+    if (p + 1) & numbers.mask:
+        inverse = builder.const(pow(p, -1, numbers.mask + 1))
+        m = builder.copy(builder.operation("mul", (low, inverse), full))
+        row = add_row(numbers, numbers.const(0), numbers.const(p), m)
+        zero, flag = builder.operation("sub", (low, row.words[0]), full), None
+        kept = _sum(numbers, upper, rest, flag, total.hi >> numbers.bits)
+        row = numbers.above(row, numbers.bits)
+    else:
+        m, flag = numbers.step(numbers.zero, low, None, subtract=True)
+        zero, kept = numbers.zero, _sum(numbers, upper, rest, flag, total.hi >> numbers.bits)
+        above = numbers.const((p + 1) >> numbers.bits)
+        row = add_row(numbers, numbers.const(0), above, builder.copy(m))
+    return [*zeros, zero], subtract(numbers, layout, kept, row)
+
+
+def _sum(numbers: Numbers, x: Number, words: Sequence[Word], flag: Word | None, most: int) -> Number:
+    """x, the words, which come to at most `most`, and the flag."""
+    hi = x.hi + most + 1
+    size, total = numbers.size(hi), []
+    for a, b in zip(numbers.padded(x, size), [*words, numbers.zero], strict=False):
+        word, flag = numbers.step(a, b, flag)
+        total.append(word)
+    return numbers.settled(total, hi)
 
 
 def reduce_by_columns(numbers: Numbers, layout: Layout, factors: Sequence[Number]) -> Cleared:

@@ -25,6 +25,15 @@ Pairs = list[tuple[int, int]]
 _WORDS_AT_HAND = 14
 
 
+def _is_shift(numbers: Numbers, k: Word, x: Word) -> bool:
+    """Whether k x is best taken by shifts. Two of those, with their copies, lose to one
+    multiplication that gives both halves and spares the flags."""
+    target = numbers.builder.target
+    is_cheap = target.products_spare_flags and not target.slow_products
+    is_power = k.is_constant and k.lo.bit_count() == 1
+    return is_power and not (is_cheap and k.lo * x.hi > numbers.mask and x.hi >> numbers.bits - 1)
+
+
 def halves(numbers: Numbers, x: Word, y: Word) -> tuple[Word, Word]:
     """The low and the high word of x y."""
     builder, bits = numbers.builder, numbers.bits
@@ -36,7 +45,7 @@ def halves(numbers: Numbers, x: Word, y: Word) -> tuple[Word, Word]:
     if most == 0 or (x.is_constant and y.is_constant):
         return builder.const(most & numbers.mask), builder.const(most >> bits)
     for factor, other in ((x, y), (y, x)):
-        if factor.is_constant and factor.lo.bit_count() == 1:
+        if _is_shift(numbers, factor, other):
             shift = factor.lo.bit_length() - 1
             if shift == 0:
                 return other, numbers.zero
@@ -65,7 +74,7 @@ def _pieces(
     lows: dict[int, Piece] = {}
     highs: dict[int, Piece] = {}
     for at, x, y in factors:
-        is_shift = any(f.is_constant and f.lo.bit_count() == 1 for f in (x, y))
+        is_shift = _is_shift(numbers, x, y) or _is_shift(numbers, y, x)
         if by_shifts and x.hi * y.hi > numbers.mask and is_sparse(y):
             lows[at], highs[at + 1] = halves_by_shifts(numbers, x, y)
         elif lazily and x.hi * y.hi > numbers.mask and not is_shift:
