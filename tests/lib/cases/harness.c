@@ -9,6 +9,7 @@
 uint8_t out[SECRET_BYTES];
 int status[MOST_ITEMS];
 volatile int sink;
+volatile int keep_next_draw;
 
 int secret_rng(void *ctx, uint8_t *bytes, size_t n)
 {
@@ -48,6 +49,10 @@ int __wrap_limbsmith_may_run(limbsmith_level level)
 void __wrap_limbsmith_declassify(const void *p, size_t n)
 {
     (void)VALGRIND_MAKE_MEM_DEFINED(p, n);
+    if (keep_next_draw) {
+        keep_next_draw = 0;
+        memset((void *)p, 1, n);
+    }
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 
