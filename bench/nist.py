@@ -53,7 +53,9 @@ class _Inputs:
         keys = [ec.derive_private_key(number, curve.reference) for number in numbers]
         theirs = [key.public_key() for key in keys[BATCH:]]
         self.secrets = [number.to_bytes(self.size) for number in numbers[:BATCH]]
-        self.points = [k.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint) for k in theirs]
+        self.points = [
+            k.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint) for k in theirs
+        ]
         self.shared = b"".join(a.exchange(ec.ECDH(), b) for a, b in zip(keys, theirs, strict=False))
 
 

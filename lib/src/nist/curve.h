@@ -1,7 +1,5 @@
 /* The public functions of one curve. Define CURVE(suffix) as limbsmith_NAME followed by the suffix,
  * and KERNEL_PATHS as its generated list of paths; include its constants, and then this file. */
-#include <string.h>
-
 #include "nist.h"
 #include "paths.h"
 #include "random.h"

@@ -26,7 +26,6 @@ static int PATH(decode_var)(FE(ends_t) *base, const uint8_t *peer, size_t length
     FE(t) x;
     FE(t) y;
     FE(t) square;
-    uint8_t sides[2][BYTES];
 
     if (!(whole || compressed) || !PATH(read)(&x, peer + 1)) {
         return 0;
@@ -37,10 +36,8 @@ static int PATH(decode_var)(FE(ends_t) *base, const uint8_t *peer, size_t length
         return 0;
     }
     FE(ends_enter)(base, &x, &y);
-    FE(to_bytes)(sides[0], &square);
-    FE(sqr)(&square, &y);
-    FE(to_bytes)(sides[1], &square);
-    return memcmp(sides[0], sides[1], BYTES) == 0;
+    FE(sqr)(&y, &y);
+    return FE(equal)(&y, &square) != 0;
 }
 
 /* The point (u / w, v / w). */
@@ -50,7 +47,7 @@ struct PATH(point) {
 
 /* Multiplies the items from `first` on, as many as one ladder takes, and returns how many. One that
  * is refused goes on with the base point or the scalar 1, so that w is never zero. */
-static size_t PATH(group)(struct PATH(point) *points, int *codes, const struct nist_items *items,
+static size_t PATH(group)(struct PATH(point) * points, int *codes, const struct nist_items *items,
                           size_t first, size_t n)
 {
     const struct nist_curve *const curve = items->curve;
@@ -85,7 +82,6 @@ static size_t PATH(group)(struct PATH(point) *points, int *codes, const struct n
     return count;
 }
 
-/* The caller wipes the stack. */
 LIMBSMITH_NOINLINE static void PATH(ends)(const struct nist_items *items, int *codes, size_t n)
 {
     struct PATH(point) points[NIST_CHUNK];

@@ -24,8 +24,8 @@
 struct nist_group {
     /* Packed little-endian encodings. */
     uint8_t ports[NIST_PORTS][NIST_MAX_LANES * NIST_MAX_BYTES];
-    /* The mask of each step, from the last to the first. */
-    uint8_t swaps[(8 * NIST_MAX_BYTES) + 1];
+    /* The mask of each step, from the last to the first: eight to a word, from its low byte. */
+    uint64_t swaps[NIST_MAX_BYTES + 1];
     /* Where the result is the second point, and where it is still to be negated. */
     uint8_t take_second, negate;
     size_t count;
@@ -49,9 +49,10 @@ struct path {
     size_t lanes;
     size_t fewest;
     void (*ladder)(struct nist_group *group);
-    /* Does up to NIST_CHUNK items. Each gets a code, and an output that is junk unless that is 0.
-     */
+    /* Does 1 to NIST_CHUNK items, and leaves secrets on the stack. Each item gets a code, and an
+     * output that is junk unless that is 0. */
     void (*ends)(const struct nist_items *items, int *codes, size_t n);
+    /* Covers any ends with this ladder or a lower one. */
     void (*wipe_stack)(void);
 };
 

@@ -5,24 +5,20 @@ _Static_assert(BYTES <= NIST_MAX_BYTES && FE_MACRO(LANES) <= NIST_MAX_LANES, "a 
 
 static void PATH(ladder)(struct nist_group *group)
 {
-    struct {
-        _Alignas(64) FE(ladder_t) state;
-        _Alignas(64) FE(t) ports[NIST_PORTS];
-    } secret;
-    FE(t) *const ports = secret.ports;
+    _Alignas(64) FE(ladder_t) state;
+    _Alignas(64) FE(t) ports[NIST_PORTS];
 
     for (size_t i = 0; i < NIST_PORTS; i++) {
         (void)FE(from_bytes)(&ports[i], group->ports[i]);
     }
-    FE(ladder_enter)(&secret.state, &ports[0], &ports[1], &ports[2], &ports[3]);
+    FE(ladder_enter)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
     for (size_t step = (8 * BYTES) + 1; step-- > 0;) {
-        FE(ladder_step)(&secret.state, group->swaps[step]);
+        FE(ladder_step)(&state, (uint8_t)(group->swaps[step >> 3] >> (8 * (step & 7))));
     }
-    FE(ladder_leave)(&secret.state, &ports[0], &ports[1], &ports[2], &ports[3]);
+    FE(ladder_leave)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
     for (size_t i = 0; i < NIST_PORTS; i++) {
         FE(to_bytes)(group->ports[i], &ports[i]);
     }
-    limbsmith_wipe(&secret, sizeof secret);
 }
 
 #if FE_MACRO(HAS_ENDS)
@@ -30,15 +26,16 @@ static void PATH(ladder)(struct nist_group *group)
 #endif
 
 #if FE_MACRO(LANES) == 1
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(12, 32))
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(14, 32))
 #else
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(28, 192))
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(28, 160))
 #endif
 
 static const struct path PATH(path) = {
     .exists = 1,
     .lanes = FE_MACRO(LANES),
-    .fewest = FE_MACRO(LANES) == 1 ? 1 : FE_MACRO(LANES) == 4 ? 4 : 2,
+    /* A step on four lanes costs over three scalar ones, and on eight lanes about two. */
+    .fewest = FE_MACRO(LANES) == 8 ? 3 : FE_MACRO(LANES),
     .ladder = PATH(ladder),
 #if FE_MACRO(HAS_ENDS)
     .ends = PATH(ends),

@@ -20,8 +20,16 @@ static uint32_t subtract(uint8_t *out, const uint8_t *a, const uint8_t *b, size_
     return borrow;
 }
 
-LIMBSMITH_NOINLINE uint32_t limbsmith_nist_in_range(const struct nist_curve *curve,
-                                                    const uint8_t *secret)
+/* Moves bit i of the low byte to the foot of byte i. */
+static uint64_t spread(uint32_t bits)
+{
+    uint64_t x = bits & 0xff;
+    x = (x | x << 28) & 0x0000000f0000000f;
+    x = (x | x << 14) & 0x0003000300030003;
+    return (x | x << 7) & 0x0101010101010101;
+}
+
+uint32_t limbsmith_nist_in_range(const struct nist_curve *curve, const uint8_t *secret)
 {
     uint8_t junk[NIST_MAX_BYTES];
     const uint32_t below = subtract(junk, secret, curve->order, curve->bytes);
@@ -41,26 +49,23 @@ int limbsmith_nist_add_scalar(struct nist_group *group, const struct nist_curve 
     (void)subtract(negated, curve->order, secret, bytes);
     const uint32_t negate = limbsmith_barrier(0 - subtract(scratch[1], negated, secret, bytes));
 
-    /* A step swaps where its bit differs from the one above. So each round finishes the byte of
-     * the round before, and the last has only the two top bits to add. */
+    /* A step swaps where its bit differs from the one above. So the low byte of `sum` is the one
+     * before the byte that is being added. */
     uint32_t sum = 0;
-    for (size_t i = 0; i <= bytes; i++) {
-        if (i < bytes) {
-            const size_t at = bytes - 1 - i;
-            const uint32_t k = secret[at] ^ ((secret[at] ^ negated[at]) & negate);
-            sum += ((k & valid) + ((uint32_t)(i == 0) & ~valid) + (3U * curve->order[at])) << 8;
-        }
+    for (size_t i = 0; i < bytes; i++) {
+        const size_t at = bytes - 1 - i;
+        const uint32_t k = secret[at] ^ ((secret[at] ^ negated[at]) & negate);
+        sum += ((k & valid) + ((uint32_t)(i == 0) & ~valid) + (3U * curve->order[at])) << 8;
         if (i == 0) {
             group->take_second |= (uint8_t)((~sum >> 8 & 1) << lane);
         } else {
-            for (size_t bit = 0; bit < 8; bit++) {
-                group->swaps[(8 * (i - 1)) + bit] |= (uint8_t)(((sum ^ sum >> 1) >> bit & 1) << lane);
-            }
+            group->swaps[i - 1] |= spread(sum ^ sum >> 1) << lane;
         }
         sum >>= 8;
     }
-    group->swaps[8 * bytes] |= (uint8_t)(((sum ^ sum >> 1) & 1) << lane);
+    sum ^= sum >> 1;
+    group->swaps[bytes - 1] |= spread(sum) << lane;
+    group->swaps[bytes] |= spread(sum >> 8) << lane;
     group->negate |= (uint8_t)((negate & 1) << lane);
-    limbsmith_wipe(scratch, sizeof scratch);
     return -(int)(~valid & 1) & LIMBSMITH_ERROR_INVALID_SECRET;
 }

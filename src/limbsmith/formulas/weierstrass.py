@@ -14,7 +14,6 @@ from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.fields.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
-from limbsmith.formulas.packing import packed
 
 _Ports = dict[str, Expr]
 
@@ -25,9 +24,8 @@ def _enter(xr0: Expr, yq0: Expr, yr0: Expr, g0: Expr) -> _Ports:
 
 
 def _step(xq: Expr, xr: Expr, yq: Expr, yr: Expr, g: Expr, swap: Expr) -> _Ports:
-    """(Q, R) becomes (Q - R, 2R), after an exchange if `swap`: 8 products and 3 squares, in three
-    rounds of at most four. The signs leave only differences, which cost less than sums on full
-    words."""
+    """(Q, R) becomes (Q - R, 2R), after an exchange if `swap`: 8 products and 3 squares.
+    The signs leave only differences, which cost less than sums on full words."""
     kept, doubled = select(swap, xq, xr) * g, select(swap, xr, xq) * g
     yy, h = yq * yr, select(swap, yr, yq).square()
     j = doubled - yy
@@ -55,20 +53,30 @@ def ends(curve: WeierstrassCurve) -> Loop:
     """What comes before and after a ladder, once each. The state is the base point (x, y)."""
 
     def enter(u: Expr, v: Expr) -> _Ports:
-        return {"x": u, "y": v, "half": constant((curve.modulus + 1) // 2)}
+        """As members of the state, the constants need no sums and products of their own."""
+        constants = {"one": 1, "half": (curve.modulus + 1) // 2, "b": curve.b}
+        return {"x": u, "y": v} | {name: constant(k) for name, k in constants.items()}
 
-    def cubic(x: Expr) -> _Ports:
+    def cubic(x: Expr, one: Expr, b: Expr) -> _Ports:
         """The square of the ordinate that goes with x."""
-        return {"square": (x.square() - 3) * x + curve.b}
+        return {"square": (x.square() - _thrice(one)) * x + b}
 
-    def tangent(x: Expr, y: Expr) -> _Ports:
+    def tangent(x: Expr, y: Expr, one: Expr) -> _Ports:
         """The state for k = 1, with Z = 2y."""
-        zz, slope = (y + y).square(), _thrice(x.square() - 1)
+        zz, slope = (y + y).square(), _thrice(x.square() - one)
         xr, yq = slope.square() - _thrice(x * zz), zz.square()
         return {"xr": xr, "yq": yq, "yr": (slope + slope) * xr + yq, "g": xr.square()}
 
     def point(
-        x: Expr, y: Expr, half: Expr, xq: Expr, xr: Expr, yq: Expr, m: Expr, take_r: Expr, negate: Expr
+        x: Expr,
+        y: Expr,
+        half: Expr,
+        xq: Expr,
+        xr: Expr,
+        yq: Expr,
+        m: Expr,
+        take_r: Expr,
+        negate: Expr,
     ) -> _Ports:
         """Q, or R if `take_r`, negated or not, as (u / w, v / w).
 
@@ -77,10 +85,10 @@ def ends(curve: WeierstrassCurve) -> Loop:
         """
         slope, yp, xk = m * half, yq - m * xq, select(take_r, xq, xr)
         nine_z4 = (slope.square() - xq - xr).square() - _thrice(xq * xr + slope * yp)
-        root = _thrice(yp)
+        root = _thrice(select(negate, yp, m * xq - yq))
         w = root.square()
         u = x * w + xk * nine_z4 * (y + y).square()
-        return {"u": u, "v": _thrice(yp + m * xk) * root * select(negate, y, -y), "w": w}
+        return {"u": u, "v": _thrice(yp + m * xk) * root * y, "w": w}
 
     steps = (
         trace("ends_cubic", cubic),
@@ -93,10 +101,6 @@ def ends(curve: WeierstrassCurve) -> Loop:
 
 def across_jobs(_curve: str, _lanes: int) -> Loop:
     return ladder()
-
-
-def within_a_job(_curve: str, lanes: int) -> Loop:
-    return packed(ladder(), lanes, "single")
 
 
 def around_a_ladder(curve: str, _lanes: int) -> Loop:

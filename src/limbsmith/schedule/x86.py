@@ -46,7 +46,9 @@ def _with_masks(program: Program, steps: Sequence[Step]) -> list[Step]:
     counts = Counter(step.args[0] for step in choices)
     spare = 1 + max((op.out for op in program.ops), default=0)
     masks = {flag: spare + flag for flag, count in counts.items() if count > 1}
-    masks |= {s.args[0]: s.out for s in choices if s.args[0] in masks and constants[s.args[2]] == -1}
+    masks |= {
+        s.args[0]: s.out for s in choices if s.args[0] in masks and constants[s.args[2]] == -1
+    }
     made, result = set(), []
     for step in steps:
         flag = step.args[0]

@@ -98,7 +98,9 @@ def reduce_downward(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
     return [*zeros, zero], subtract(numbers, layout, kept, row)
 
 
-def _sum(numbers: Numbers, x: Number, words: Sequence[Word], flag: Word | None, most: int) -> Number:
+def _sum(
+    numbers: Numbers, x: Number, words: Sequence[Word], flag: Word | None, most: int
+) -> Number:
     """x, the words, which come to at most `most`, and the flag."""
     hi = x.hi + most + 1
     size, total = numbers.size(hi), []
