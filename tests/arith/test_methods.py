@@ -100,12 +100,16 @@ def test_the_published_counts_of_products_for_curve41417(variant, depth, publish
 
 
 @pytest.mark.parametrize(("reduction", "order"), list(product(MONTGOMERY, ("schoolbook", "comba"))))
-def test_a_friendly_low_word_saves_multiplications(reduction, order):
+@pytest.mark.parametrize(("target", "in_a_row"), [("x86-64", 1), ("x86-adx", 2)])
+def test_a_friendly_low_word_saves_multiplications(reduction, order, target, in_a_row):
+    """With `mulx`, the word 2^32 of P-256 is multiplied by too, in place of two shifts."""
     counts = {
-        name: multiplications(kernels("x86-adx", PRIMES[name], reduction, order)[0])
+        name: multiplications(kernels(target, PRIMES[name], reduction, order)[0])
         for name in ("shapeless-256", "P-256")
     }
-    assert counts == {"shapeless-256": 2 * 4 * 4 + 4, "P-256": 4 * 4 + 4}
+    # A last row that subtracts needs only the high half of its first product.
+    dense = 2 * 4 * 4 + 4 - (reduction == "montgomery-operand")
+    assert counts == {"shapeless-256": dense, "P-256": 4 * 4 + 4 * in_a_row}
 
 
 def test_solinas_reduction_only_adds_words():

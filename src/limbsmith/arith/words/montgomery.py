@@ -71,7 +71,8 @@ def reduce_by_rows(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
 def can_end_downward(numbers: Numbers, layout: Layout, most: int) -> bool:
     """Whether `reduce_downward` brings any number up to `most` below p."""
     p = layout.field.modulus
-    return (most >> layout.span) + (p >> numbers.bits) + 2 < p
+    rows_fit = (p + numbers.mask + 1) >> layout.span == 0
+    return rows_fit and (most >> layout.span) + (p >> numbers.bits) + 2 < p
 
 
 def reduce_downward(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
@@ -81,33 +82,35 @@ def reduce_downward(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
     """
     p, builder, full = layout.field.modulus, numbers.builder, (0, numbers.mask)
     zeros, total = _clear_words(numbers, p, numbers.below(x, layout.span), layout.count - 1)
-    low, *rest = numbers.padded(total, layout.count)
     upper = numbers.above(x, layout.span)
-    if (p + 1) & numbers.mask:
-        inverse = builder.const(pow(p, -1, numbers.mask + 1))
-        m = builder.copy(builder.operation("mul", (low, inverse), full))
-        row = add_row(numbers, numbers.const(0), numbers.const(p), m)
-        zero, flag = builder.operation("sub", (low, row.words[0]), full), None
-        kept = _sum(numbers, upper, rest, flag, total.hi >> numbers.bits)
-        row = numbers.above(row, numbers.bits)
-    else:
+    low, *rest = numbers.padded(total, layout.count)
+    hi = upper.hi + (total.hi >> numbers.bits) + 1
+    friendly = (p + 1) & numbers.mask == 0
+    if friendly:
+        # m is -low, so low + m is just the borrow, one word up.
         m, flag = numbers.step(numbers.zero, low, None, subtract=True)
-        zero, kept = numbers.zero, _sum(numbers, upper, rest, flag, total.hi >> numbers.bits)
-        above = numbers.const((p + 1) >> numbers.bits)
-        row = add_row(numbers, numbers.const(0), above, builder.copy(m))
+    else:
+        inverse = builder.const(pow(p, -1, numbers.mask + 1))
+        m, flag = builder.operation("mul", (low, inverse), full), None
+    words = []
+    for a, b in zip(numbers.padded(upper, layout.count), [*rest, numbers.zero], strict=True):
+        word, flag = numbers.step(a, b, flag)
+        words.append(word)
+    kept = numbers.settled(words, hi)
+    if friendly:
+        zero, row = numbers.zero, _multiple(numbers, builder.copy(m), (p + 1) >> numbers.bits)
+    else:
+        row = _multiple(numbers, builder.copy(m), p)
+        zero = builder.operation("sub", (low, row.words[0]), full)
+        row = numbers.above(row, numbers.bits)
     return [*zeros, zero], subtract(numbers, layout, kept, row)
 
 
-def _sum(
-    numbers: Numbers, x: Number, words: Sequence[Word], flag: Word | None, most: int
-) -> Number:
-    """x, the words, which come to at most `most`, and the flag."""
-    hi = x.hi + most + 1
-    size, total = numbers.size(hi), []
-    for a, b in zip(numbers.padded(x, size), [*words, numbers.zero], strict=False):
-        word, flag = numbers.step(a, b, flag)
-        total.append(word)
-    return numbers.settled(total, hi)
+def _multiple(numbers: Numbers, m: Word, k: int) -> Number:
+    row = [(at, m, word) for at, word in enumerate(numbers.const(k).words)]
+    size, by_shifts = numbers.size(m.hi * k), numbers.builder.target.slow_products
+    words = add_products(numbers, [numbers.zero], row, size, by_shifts=by_shifts)
+    return numbers.settled(words, m.hi * k)
 
 
 def reduce_by_columns(numbers: Numbers, layout: Layout, factors: Sequence[Number]) -> Cleared:
