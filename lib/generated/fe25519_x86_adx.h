@@ -63,13 +63,12 @@ void limbsmith_fe25519_x86_adx_select(limbsmith_fe25519_x86_adx_t *r, const limb
  */
 void limbsmith_fe25519_x86_adx_ladder_enter(limbsmith_fe25519_x86_adx_ladder_t *state, const limbsmith_fe25519_x86_adx_t *u);
 /* In  x1: stored limbs.
- * In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63.01; in all at most
+ * In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63.01; in all at most
+ * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * In  x3: 0..2^64, 0..2^64, 0..2^64, 0..2^63.01; in all at most
- * 0x80000000000000000000000000000000000000000000000000000000000005b6.
- * In  z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63.01; in all at most
+ * In  x3: stored limbs.
+ * In  z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
  * In  swap: a bit per lane.
  * Out x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
@@ -81,9 +80,9 @@ void limbsmith_fe25519_x86_adx_ladder_enter(limbsmith_fe25519_x86_adx_ladder_t *
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
  */
 void limbsmith_fe25519_x86_adx_ladder_step(limbsmith_fe25519_x86_adx_ladder_t *state, unsigned swap);
-/* In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63.01; in all at most
+/* In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63.01; in all at most
+ * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
  * Out x: stored limbs.
  * Out z: stored limbs.
