@@ -1,5 +1,7 @@
 """The ladder's formulas against the plain group law, and the argument about exceptional cases."""
 
+from itertools import pairwise
+
 import pytest
 
 from limbsmith.fields.expressions import evaluate
@@ -20,7 +22,7 @@ def multiply(curve, scalar, point, negate):
     base = run(around.enter, p, u=point[0], v=point[1])
     state = run(loop.enter, p, **{f"{k}0": x for k, x in run(tangent, p, **base).items()})
     bits = list(map(int, f"{scalar:b}"))
-    for above, bit in zip(bits, bits[1:], strict=False):
+    for above, bit in pairwise(bits):
         state = run(loop.steps[0], p, **state, swap=above ^ bit)
     u, v, w = run(finish, p, **base, **state, take_r=1 - bits[-1], negate=negate).values()
     return (u * pow(w, -1, p) % p, v * pow(w, -1, p) % p) if w else None

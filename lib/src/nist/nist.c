@@ -36,11 +36,11 @@ static int multiply(struct nist_items items, int *status, size_t n)
         path->ends(&items, codes, count);
         limbsmith_nist_ladder_for(items.curve, count)->wipe_stack();
         for (size_t i = 0; i < count; i++) {
-            const uint32_t failed = limbsmith_barrier(0 - ((uint32_t)codes[i] >> 31));
+            const int failed = -(int)limbsmith_barrier((uint32_t)codes[i] >> 31);
             for (size_t at = 0; at < out_len; at++) {
                 *items.out++ &= (uint8_t)~failed;
             }
-            result ^= (result ^ codes[i]) & -(int)(failed & 1);
+            result ^= (result ^ codes[i]) & failed;
             limbsmith_declassify(&codes[i], sizeof codes[i]);
             if (status != NULL) {
                 status[first + i] = codes[i];

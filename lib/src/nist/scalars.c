@@ -67,5 +67,5 @@ int limbsmith_nist_add_scalar(struct nist_group *group, const struct nist_curve 
     group->swaps[bytes - 1] |= spread(sum) << lane;
     group->swaps[bytes] |= spread(sum >> 8) << lane;
     group->negate |= (uint8_t)((negate & 1) << lane);
-    return -(int)(~valid & 1) & LIMBSMITH_ERROR_INVALID_SECRET;
+    return -(int)limbsmith_barrier(~valid & 1) & LIMBSMITH_ERROR_INVALID_SECRET;
 }
