@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from limbsmith.arith.builder import Word
 from limbsmith.arith.layout import Layout
+from limbsmith.arith.words.folds import subtract
 from limbsmith.arith.words.numbers import Number, Numbers
 from limbsmith.arith.words.products import add_products, add_row
 
@@ -52,13 +53,64 @@ def product_by_rows(numbers: Numbers, layout: Layout, a: Number, b: Number) -> C
     return zeros, total
 
 
+def _clear_words(numbers: Numbers, p: int, total: Number, count: int) -> Cleared:
+    zeros = []
+    for _ in range(count):
+        zero, total = _clear_word(numbers, p, total)
+        zeros.append(zero)
+    return zeros, total
+
+
 def reduce_by_rows(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
     """Operand scanning of a finished product. Its upper half is added last: no carry runs far."""
-    zeros, total = [], numbers.below(x, layout.span)
-    for _ in range(layout.count):
-        zero, total = _clear_word(numbers, layout.field.modulus, total)
-        zeros.append(zero)
+    lower = numbers.below(x, layout.span)
+    zeros, total = _clear_words(numbers, layout.field.modulus, lower, layout.count)
     return zeros, numbers.add(total, numbers.above(x, layout.span))
+
+
+def can_end_downward(numbers: Numbers, layout: Layout, most: int) -> bool:
+    """Whether `reduce_downward` brings any number up to `most` below p."""
+    p = layout.field.modulus
+    rows_fit = (p + numbers.mask + 1) >> layout.span == 0
+    return rows_fit and (most >> layout.span) + (p >> numbers.bits) + 2 < p
+
+
+def reduce_downward(numbers: Numbers, layout: Layout, x: Number) -> Cleared:
+    """The same, but the last row takes its multiple of p off, and p goes back where that borrows.
+
+    That needs no word above the top and no trial subtraction, and the result is below p.
+    """
+    p, builder, full = layout.field.modulus, numbers.builder, (0, numbers.mask)
+    zeros, total = _clear_words(numbers, p, numbers.below(x, layout.span), layout.count - 1)
+    upper = numbers.above(x, layout.span)
+    low, *rest = numbers.padded(total, layout.count)
+    hi = upper.hi + (total.hi >> numbers.bits) + 1
+    friendly = (p + 1) & numbers.mask == 0
+    if friendly:
+        # m is -low, so low + m is just the borrow, one word up.
+        m, flag = numbers.step(numbers.zero, low, None, subtract=True)
+    else:
+        inverse = builder.const(pow(p, -1, numbers.mask + 1))
+        m, flag = builder.operation("mul", (low, inverse), full), None
+    words = []
+    for a, b in zip(numbers.padded(upper, layout.count), [*rest, numbers.zero], strict=True):
+        word, flag = numbers.step(a, b, flag)
+        words.append(word)
+    kept = numbers.settled(words, hi)
+    if friendly:
+        zero, row = numbers.zero, _multiple(numbers, builder.copy(m), (p + 1) >> numbers.bits)
+    else:
+        row = _multiple(numbers, builder.copy(m), p)
+        zero = builder.operation("sub", (low, row.words[0]), full)
+        row = numbers.above(row, numbers.bits)
+    return [*zeros, zero], subtract(numbers, layout, kept, row)
+
+
+def _multiple(numbers: Numbers, m: Word, k: int) -> Number:
+    row = [(at, m, word) for at, word in enumerate(numbers.const(k).words)]
+    size, by_shifts = numbers.size(m.hi * k), numbers.builder.target.slow_products
+    words = add_products(numbers, [numbers.zero], row, size, by_shifts=by_shifts)
+    return numbers.settled(words, m.hi * k)
 
 
 def reduce_by_columns(numbers: Numbers, layout: Layout, factors: Sequence[Number]) -> Cleared:
