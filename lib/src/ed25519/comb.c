@@ -1,0 +1,142 @@
+/* Secret multiples of the base point, by a comb with a row of the table for each signed window.
+ *
+ * The lanes of a vector take a scalar each. Where there are too few for that, several lanes share
+ * out the rows of one scalar, and scalar code adds up their parts.
+ */
+#include "edwards25519.h"
+#include "group.h"
+#include "limbsmith.h"
+#include "paths.h"
+#include "windows.h"
+
+#define WIDTH 5
+#define COLUMNS (1U << (WIDTH - 1))
+#define ROWS (((8 * BYTES) + WIDTH) / WIDTH)
+#define ENTRY_BYTES (3 * BYTES)
+#define MOST_LANES 8
+/* This many keys share an inversion. */
+#define CHUNK 32
+_Static_assert(sizeof limbsmith_edwards25519_comb == ROWS * COLUMNS * ENTRY_BYTES, "its shape");
+
+struct part {
+    uint8_t x[BYTES], y[BYTES], z[BYTES], t[BYTES];
+};
+
+/* Each scalar has 2^split parts. Only a path with one lane can finish. */
+struct path {
+    int exists;
+    size_t lanes;
+    void (*comb)(struct part *parts, const uint8_t *scalars, size_t count, unsigned split);
+    void (*finish_point)(uint8_t *point, const struct part *parts, unsigned split);
+    void (*finish_us)(uint8_t *us, const struct part *parts, size_t count, unsigned split);
+    void (*wipe_stack)(void);
+};
+
+static inline size_t word_at(const uint8_t *bytes)
+{
+    size_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Fetches the entry for a row's window, with plus and minus swapped if that is negative. Returns 1
+ * if it is. A row beyond the last gives the neutral point, as a window of 0 does. */
+static inline unsigned fetch(uint8_t *plus, uint8_t *minus, uint8_t *cross, const uint8_t *scalar,
+                             size_t row)
+{
+    _Alignas(32) uint8_t entry[ENTRY_BYTES];
+    const limbsmith_digit digit = limbsmith_window(scalar, BYTES, WIDTH, row);
+    const uint32_t column = digit.magnitude - 1;
+    const size_t is_zero = (size_t)(int32_t)limbsmith_barrier(0 - (column >> 31));
+    const size_t swap = (size_t)(int32_t)limbsmith_barrier(0 - digit.negative);
+    const size_t start = row < ROWS ? row * COLUMNS * ENTRY_BYTES : 0;
+
+    limbsmith_look_up(entry, limbsmith_edwards25519_comb + start, ENTRY_BYTES, COLUMNS, column);
+    for (size_t at = 0; at < BYTES; at += sizeof(size_t)) {
+        const size_t first = word_at(entry + at);
+        const size_t second = word_at(entry + BYTES + at);
+        const size_t change =
+            ((first ^ second) & swap) | (word_at(limbsmith_edwards25519_half + at) & is_zero);
+        const size_t words[] = {first ^ change, second ^ change};
+        memcpy(plus + at, &words[0], sizeof(size_t));
+        memcpy(minus + at, &words[1], sizeof(size_t));
+    }
+    memcpy(cross, entry + (2 * BYTES), BYTES);
+    return digit.negative;
+}
+
+LIMBSMITH_PATHS;
+#define LIMBSMITH_PATH "ed25519/comb_path.h"
+#include "fe25519_paths.h"
+
+static const struct path *widest_path(void)
+{
+    const struct path *path = NULL;
+    LIMBSMITH_CHOOSE_PATH(path, 1)
+    return path;
+}
+
+static const struct path *scalar_path(void)
+{
+    const struct path *path = NULL;
+    LIMBSMITH_CHOOSE_PATH(path, path->lanes == 1)
+    return path;
+}
+
+/* The most that leaves lanes for all the scalars. */
+static unsigned split_for(const struct path *path, size_t count)
+{
+    unsigned split = 0;
+    while (count << (split + 1) <= path->lanes) {
+        split++;
+    }
+    return split;
+}
+
+LIMBSMITH_NOINLINE static void one_point(const struct path *path, uint8_t *point,
+                                         const uint8_t *scalar)
+{
+    struct part parts[MOST_LANES];
+    const unsigned split = split_for(path, 1);
+    path->comb(parts, scalar, 1, split);
+    scalar_path()->finish_point(point, parts, split);
+}
+
+void limbsmith_edwards25519_base(uint8_t *point, const uint8_t *scalar)
+{
+    const struct path *path = widest_path();
+    one_point(path, point, scalar);
+    path->wipe_stack();
+}
+
+/* Whole groups of lanes, or less than one. All scalars are read before any result is written. */
+LIMBSMITH_NOINLINE static void chunk_of_us(const struct path *path, uint8_t *us,
+                                           const uint8_t *scalars, size_t count)
+{
+    struct part parts[CHUNK];
+    uint8_t clamped[MOST_LANES * BYTES];
+    const size_t group = count < path->lanes ? count : path->lanes;
+    const unsigned split = split_for(path, count);
+
+    for (size_t first = 0; first < count; first += group) {
+        memcpy(clamped, scalars + (first * BYTES), group * BYTES);
+        for (size_t i = 0; i < group; i++) {
+            limbsmith_clamp25519(clamped + (i * BYTES));
+        }
+        path->comb(parts + first, clamped, group, split);
+    }
+    scalar_path()->finish_us(us, parts, count, split);
+}
+
+void limbsmith_edwards25519_base_u(uint8_t *us, const uint8_t *scalars, size_t n)
+{
+    const struct path *path = widest_path();
+    for (size_t done = 0; done < n;) {
+        const size_t most = n - done < CHUNK ? n - done : CHUNK;
+        /* Lanes are a power of 2. */
+        const size_t count = most < path->lanes ? most : most & ~(path->lanes - 1);
+        chunk_of_us(path, us + (done * BYTES), scalars + (done * BYTES), count);
+        done += count;
+    }
+    path->wipe_stack();
+}
