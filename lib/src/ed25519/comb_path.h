@@ -49,7 +49,7 @@ static void PATH(comb)(struct part *parts, const uint8_t *scalars, size_t count,
 }
 
 #if FE_MACRO(LANES) == 1
-#include "edwards/compression.h"
+#include "edwards/encodings.h"
 #include "entries.h"
 
 typedef struct {

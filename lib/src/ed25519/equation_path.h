@@ -4,7 +4,7 @@
 #define LANES ((size_t)FE_MACRO(LANES))
 
 #if FE_MACRO(LANES) == 1
-#include "edwards/compression.h"
+#include "edwards/encodings.h"
 #include "entries.h"
 
 static void PATH(entry_of)(PATH(entry) *entry, const FE(point_t) *point)
