@@ -40,7 +40,7 @@ static inline void write_big_endian(uint8_t *p, uint64_t x)
 static void compress(uint64_t words[8], const uint8_t *block)
 {
 #if LIMBSMITH_X86_ADX_COMPILES
-    if (limbsmith_may_run(LIMBSMITH_LEVEL_AVX2) && limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX)) {
+    if (limbsmith_can_run(LIMBSMITH_LEVEL_AVX2) && limbsmith_can_run(LIMBSMITH_LEVEL_X86_ADX)) {
         paired_compress(words, block);
         return;
     }

@@ -55,13 +55,13 @@
 void limbsmith_look_up(void *out, const void *table, size_t bytes, uint32_t count, uint32_t index)
 {
 #if LIMBSMITH_AVX2_COMPILES
-    if (bytes >= sizeof(wide_word) && limbsmith_may_run(LIMBSMITH_LEVEL_AVX2)) {
+    if (bytes >= sizeof(wide_word) && limbsmith_can_run(LIMBSMITH_LEVEL_AVX2)) {
         wide_look_up(out, table, bytes, count, index);
         return;
     }
 #endif
 #if defined(NARROW)
-    if (bytes >= sizeof(narrow_word) && limbsmith_may_run(NARROW)) {
+    if (bytes >= sizeof(narrow_word) && limbsmith_can_run(NARROW)) {
         narrow_look_up(out, table, bytes, count, index);
         return;
     }

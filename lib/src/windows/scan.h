@@ -21,6 +21,7 @@ SCAN_TARGET ALWAYS_INLINE static inline void SCAN(strip)(uint8_t *out, const uin
     __asm__("" : "+m"(hidden));
     SCAN(word) left = hidden;
 #endif
+    UNROLLED
     for (uint32_t i = 0; i < count; i++, table += bytes) {
 #if SCAN_BYTES
         const SCAN(word) mask = (SCAN(word))(left == zero);

@@ -19,16 +19,21 @@ from limbsmith.workflows.replay import load_scheme, replay
 
 @dataclass(frozen=True)
 class LoopEntry:
-    """`formulas` names a function of a curve's name and the lanes, as `module.function`."""
+    """`formulas` names a function of a curve's name and the lanes, as `module.function`.
+
+    Unless it is `fused`, its steps call the kernel's products, however short they are.
+    """
 
     formulas: str
     curve: str
     compact: bool = False
     judged: bool = True
+    fused: bool = True
 
     def loop(self, target: Target) -> Loop:
         loop: Loop = _function("formulas", self.formulas)(self.curve, target.lanes)
-        return replace(loop, compact=self.compact)
+        staged = loop.staged if self.fused else tuple(step.name for step in loop.steps)
+        return replace(loop, compact=self.compact, staged=staged)
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,7 @@ def read_kernels(lib: Path) -> list[Kernel]:
                     loop["curve"],
                     target in loop.get("compact", ()),
                     loop.get("judged", True),
+                    target in loop.get("fused", [target]),
                 )
                 for loop in entry.get("loop", ())
                 if target in loop.get("targets", [target])
