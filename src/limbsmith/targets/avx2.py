@@ -66,13 +66,13 @@ AVX2 = Target(
         load=_LOAD,
         store="_mm256_storeu_si256((__m256i *)({0}), {1})",
         splat="_mm256_set1_epi64x((long long){0})",
-        from_lanes="_mm256_setr_epi64x({0})",
+        from_lanes="@_four_lanes({0})",
         to_condition=(
             f"_mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x({{0}}), {_LANE_BITS}), "
             f"{_LANE_BITS})"
         ),
         from_condition="(unsigned)_mm256_movemask_pd(_mm256_castsi256_pd({0}))",
-        helpers=x86.HELPERS,
+        helpers={**x86.HELPERS, "@_four_lanes": x86.FOUR_LANES},
         includes=x86.INCLUDES,
         guard=x86.GUARD,
         features=("avx2",),

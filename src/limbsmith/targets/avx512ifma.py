@@ -15,6 +15,16 @@ static inline __m512i @_blend(__mmask8 mask, __m512i a, __m512i b)
 }
 """
 
+_EIGHT_LANES = """
+__attribute__((target("avx512f")))
+static inline __m512i @_eight_lanes(long long a, long long b, long long c, long long d,
+                                    long long e, long long f, long long g, long long h)
+{
+    __m512i low = _mm512_castsi256_si512(@_four_lanes(a, b, c, d));
+    return _mm512_inserti64x4(low, @_four_lanes(e, f, g, h), 1);
+}
+"""
+
 _BOTH_LOADS = "_mm512_loadu_si512({0}), _mm512_loadu_si512({0} + 64)"
 
 
@@ -79,10 +89,10 @@ AVX512IFMA = Target(
         load="_mm512_loadu_si512({0})",
         store="_mm512_storeu_si512({0}, {1})",
         splat="_mm512_set1_epi64((long long){0})",
-        from_lanes="_mm512_setr_epi64({0})",
+        from_lanes="@_eight_lanes({0})",
         to_condition="(__mmask8){0}",
         from_condition="(unsigned){0}",
-        helpers={**x86.HELPERS, "@_blend": _BLEND},
+        helpers={**x86.HELPERS, "@_blend": _BLEND, "@_eight_lanes": x86.FOUR_LANES + _EIGHT_LANES},
         includes=x86.INCLUDES,
         guard=x86.GUARD,
         features=("avx512f", "avx512dq", "avx512ifma"),

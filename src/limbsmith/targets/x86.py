@@ -28,6 +28,17 @@ __attribute__((target("xsave"))) static inline int @_x86_has(unsigned features, 
 """
 }
 
+FOUR_LANES = """\
+/* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
+__attribute__((target("avx2")))
+static inline __m256i @_four_lanes(long long a, long long b, long long c, long long d)
+{
+    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+}
+"""
+
 
 def supported(features: int, state: int) -> str:
     return f"@_x86_has({features:#x}, {state:#x})"
