@@ -32,38 +32,13 @@ struct path {
     void (*wipe_stack)(void);
 };
 
-static inline size_t word_at(const uint8_t *bytes)
-{
-    size_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
+/* An entry of weight 1 for each lane. */
+struct entries {
+    _Alignas(64) uint8_t plus[MOST_LANES * BYTES], minus[MOST_LANES * BYTES], cross[MOST_LANES * BYTES];
+};
 
-/* Fetches the entry for a row's window, with plus and minus swapped if that is negative. Returns 1
- * if it is. A row beyond the last gives the neutral point, as a window of 0 does. */
-static inline unsigned fetch(uint8_t *plus, uint8_t *minus, uint8_t *cross, const uint8_t *scalar,
-                             size_t row)
-{
-    _Alignas(32) uint8_t entry[ENTRY_BYTES];
-    const limbsmith_digit digit = limbsmith_window(scalar, BYTES, WIDTH, row);
-    const uint32_t column = digit.magnitude - 1;
-    const size_t is_zero = (size_t)(int32_t)limbsmith_barrier(0 - (column >> 31));
-    const size_t swap = (size_t)(int32_t)limbsmith_barrier(0 - digit.negative);
-    const size_t start = row < ROWS ? row * COLUMNS * ENTRY_BYTES : 0;
-
-    limbsmith_look_up(entry, limbsmith_edwards25519_comb + start, ENTRY_BYTES, COLUMNS, column);
-    for (size_t at = 0; at < BYTES; at += sizeof(size_t)) {
-        const size_t first = word_at(entry + at);
-        const size_t second = word_at(entry + BYTES + at);
-        const size_t change =
-            ((first ^ second) & swap) | (word_at(limbsmith_edwards25519_half + at) & is_zero);
-        const size_t words[] = {first ^ change, second ^ change};
-        memcpy(plus + at, &words[0], sizeof(size_t));
-        memcpy(minus + at, &words[1], sizeof(size_t));
-    }
-    memcpy(cross, entry + (2 * BYTES), BYTES);
-    return digit.negative;
-}
+#define LIMBSMITH_SCAN "ed25519/comb_scan.h"
+#include "windows/widths.h"
 
 LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "ed25519/comb_path.h"

@@ -16,21 +16,16 @@ static void PATH(comb)(struct part *parts, const uint8_t *scalars, size_t count,
 {
     _Alignas(64) FE(point_t) sum;
     _Alignas(64) FE(t) v[5];
-    _Alignas(64) uint8_t bytes[3][LANES * BYTES] = {{0}};
-    const size_t stride = (size_t)1 << split;
+    struct entries entries = {{0}, {0}, {0}};
+    unsigned (*const fetch)(struct entries *, const uint8_t *, size_t, unsigned, size_t) =
+        LIMBSMITH_WIDEST(fetch, BYTES);
     const size_t busy = count << split;
 
-    for (size_t row = 0; row < ROWS; row += stride) {
-        unsigned negative = 0;
-        for (size_t lane = 0; lane < busy; lane++) {
-            const size_t at = lane * BYTES;
-            const uint8_t *scalar = scalars + ((lane >> split) * BYTES);
-            const size_t own_row = row + (lane & (stride - 1));
-            negative |= fetch(bytes[0] + at, bytes[1] + at, bytes[2] + at, scalar, own_row) << lane;
-        }
-        for (size_t i = 0; i < 3; i++) {
-            (void)FE(from_bytes)(&v[i], bytes[i]);
-        }
+    for (size_t row = 0; row < ROWS; row += 1U << split) {
+        const unsigned negative = fetch(&entries, scalars, busy, split, row);
+        (void)FE(from_bytes)(&v[0], entries.plus);
+        (void)FE(from_bytes)(&v[1], entries.minus);
+        (void)FE(from_bytes)(&v[2], entries.cross);
         if (row > 0) {
             FE(point_add)(&sum, &v[0], &v[1], &v[2], negative);
         } else {

@@ -56,7 +56,8 @@ def points(curve: str, _lanes: int) -> Loop:
         trace("point_double", lambda x, y, z: factored(*_doubled(x, y, z))),
         trace("point_weigh", lambda z, weight: {"z": z * weight}),
     )
-    return Loop("point", trace("point_enter", enter), steps, trace("point_leave", leave))
+    ends = trace("point_enter", enter), trace("point_leave", leave)
+    return Loop("point", ends[0], steps, ends[1], runs={"point_weigh": 0})
 
 
 def sums(curve: str, lanes: int) -> Loop:
