@@ -12,6 +12,9 @@ from limbsmith.prove.claim import Proof
 from limbsmith.prove.divsteps import DivstepProof
 
 _TYPE = "@_signed_t"
+# Inlined, gcc spends three multiplications on each of their signed products. Only a target that has
+# assembly is sure to have a compiler that takes the attribute.
+_APART = ("inv_apply_fg", "inv_apply_de")
 _CONTRACTS = {
     "inv_enter": "delta = 1/2, f = p, g = x, d = 0 and e = 2^{n} modulo p, for a canonical x.",
     "inv_begin": "Begins a batch: the low {n} bits of f and g, and the identity matrix.",
@@ -37,6 +40,7 @@ def divstep_functions(
             comment(_CONTRACTS[name].format(k=k, n=n)),
             signature(name, stage.inputs, stage.outputs, NO_STATE).replace("@_t *", f"{_TYPE} *"),
             program_body(stage, scheme),
+            ("noinline",) if scheme.target.carry_flags and name in _APART else (),
         )
         for name, stage in proof.stages.items()
     }
