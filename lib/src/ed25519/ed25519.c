@@ -9,7 +9,7 @@
 #include "sha512/sha512.h"
 
 /* Covers hashing and arithmetic on scalars. The comb wipes its own stack. */
-LIMBSMITH_STACK_WIPER(wipe_stack, LIMBSMITH_STACK_KIB(4, 32))
+LIMBSMITH_STACK_WIPER(wipe_stack, LIMBSMITH_STACK_KIB(2, 32))
 
 /* The secret scalar, and then the key from which nonces are hashed. */
 static void expand(uint8_t expanded[2 * BYTES], const uint8_t *seed)
