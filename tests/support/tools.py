@@ -86,5 +86,5 @@ def vectors(name):
         pytest.skip("LIMBSMITH_VECTORS is not set")
     lines = [line for line in Path(folder, name).read_text().splitlines() if line[:1] != "#"]
     blocks = "\n".join(lines).strip().split("\n\n")
-    records = [dict(line.split(" = ") for line in block.splitlines()) for block in blocks]
+    records = [dict(line.split(" =") for line in block.splitlines()) for block in blocks]
     return [{key: bytes.fromhex(value) for key, value in record.items()} for record in records]
