@@ -34,7 +34,8 @@ struct path {
 
 /* An entry of weight 1 for each lane. */
 struct entries {
-    _Alignas(64) uint8_t plus[MOST_LANES * BYTES], minus[MOST_LANES * BYTES], cross[MOST_LANES * BYTES];
+    _Alignas(64) uint8_t plus[MOST_LANES * BYTES], minus[MOST_LANES * BYTES],
+        cross[MOST_LANES * BYTES];
 };
 
 #define LIMBSMITH_SCAN "ed25519/comb_scan.h"

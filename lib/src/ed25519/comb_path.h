@@ -51,7 +51,7 @@ typedef struct {
     FE(t) x, y, z, t;
 } PATH(point);
 
-static void PATH(read_part)(PATH(point) *p, const struct part *part)
+static void PATH(read_part)(PATH(point) * p, const struct part *part)
 {
     (void)FE(from_bytes)(&p->x, part->x);
     (void)FE(from_bytes)(&p->y, part->y);
@@ -60,7 +60,7 @@ static void PATH(read_part)(PATH(point) *p, const struct part *part)
 }
 
 /* The sum of a scalar's parts, with junk for t. */
-static void PATH(join)(PATH(point) *p, const struct part *parts, unsigned split)
+static void PATH(join)(PATH(point) * p, const struct part *parts, unsigned split)
 {
     FE(point_t) sum;
     FE(t) h;

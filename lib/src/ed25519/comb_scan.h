@@ -1,10 +1,10 @@
 /* The look-ups of comb.c, on words of one width. */
 
-/* Each scalar has 2^split of the `busy` lanes, which take that many rows from `first` on. A lane gets
- * the entry of its window, with plus and minus swapped where that is negative; the result has a bit
- * for those lanes. A row beyond the last gives the neutral point, as a window of 0 does. */
-SCAN_TARGET static unsigned SCAN(fetch)(struct entries *entries, const uint8_t *scalars, size_t busy,
-                                        unsigned split, size_t first)
+/* Each scalar has 2^split of the `busy` lanes, which take that many rows from `first` on. A lane
+ * gets the entry of its window, with plus and minus swapped where that is negative; the result has
+ * a bit for those lanes. A row beyond the last gives the neutral point, as a window of 0 does. */
+SCAN_TARGET static unsigned SCAN(fetch)(struct entries *entries, const uint8_t *scalars,
+                                        size_t busy, unsigned split, size_t first)
 {
     static const size_t members[] = {0, BYTES, 2 * BYTES};
     unsigned negative = 0;

@@ -22,8 +22,8 @@ static void expand(uint8_t expanded[2 * BYTES], const uint8_t *seed)
 }
 
 /* The hash of a head and a message, modulo the order. */
-static void hash_to_scalar(uint8_t *scalar, const uint8_t *head, size_t head_len, const uint8_t *msg,
-                           size_t len)
+static void hash_to_scalar(uint8_t *scalar, const uint8_t *head, size_t head_len,
+                           const uint8_t *msg, size_t len)
 {
     limbsmith_sha512_state hash;
     uint8_t digest[LIMBSMITH_SHA512_BYTES];
@@ -55,7 +55,8 @@ LIMBSMITH_NOINLINE static void derive(uint8_t *pub, uint8_t *secret, const uint8
     memcpy(pub, point, BYTES);
 }
 
-void limbsmith_ed25519_keypair_from_seed(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[32])
+void limbsmith_ed25519_keypair_from_seed(uint8_t pub[32], uint8_t secret[64],
+                                         const uint8_t seed[32])
 {
     derive(pub, secret, seed);
     wipe_stack();
@@ -94,7 +95,8 @@ LIMBSMITH_NOINLINE static void sign(uint8_t *sig, const uint8_t *msg, size_t len
     limbsmith_sc25519_mul_add(sig + BYTES, h, expanded, nonce);
 }
 
-void limbsmith_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len, const uint8_t secret[64])
+void limbsmith_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len,
+                            const uint8_t secret[64])
 {
     sign(sig, msg, len, secret);
     limbsmith_declassify(sig, 2 * BYTES);
@@ -110,5 +112,6 @@ int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t l
         return LIMBSMITH_ERROR_FORGERY;
     }
     challenge(h, sig, pub, msg, len);
-    return limbsmith_edwards25519_equation_var(sig, s, h, pub) ? LIMBSMITH_OK : LIMBSMITH_ERROR_FORGERY;
+    return limbsmith_edwards25519_equation_var(sig, s, h, pub) ? LIMBSMITH_OK
+                                                               : LIMBSMITH_ERROR_FORGERY;
 }

@@ -6,7 +6,7 @@ typedef struct {
     FE(t) plus, minus, cross, weight;
 } PATH(entry);
 
-static void PATH(make_entry)(PATH(entry) *entry, const FE(t) *x, const FE(t) *y, const FE(t) *z,
+static void PATH(make_entry)(PATH(entry) * entry, const FE(t) *x, const FE(t) *y, const FE(t) *z,
                              const FE(t) *t)
 {
     (void)FE(from_bytes)(&entry->cross, limbsmith_edwards25519_twice_d);
@@ -16,7 +16,7 @@ static void PATH(make_entry)(PATH(entry) *entry, const FE(t) *x, const FE(t) *y,
     FE(add)(&entry->weight, z, z);
 }
 
-static void PATH(add_entry)(FE(point_t) *point, const PATH(entry) *entry)
+static void PATH(add_entry)(FE(point_t) *point, const PATH(entry) * entry)
 {
     FE(point_weigh)(point, &entry->weight);
     FE(point_add)(point, &entry->plus, &entry->minus, &entry->cross, 0);

@@ -1,8 +1,8 @@
 /* The equation of a signature, on public data and in variable time.
  *
  * With h = u / v modulo 8 l and v odd, R = s B - h A holds just if (v s) B - u A - v R is neutral:
- * the group has 8 l points, so v is a unit on all of it. u and v have half the bits of h, and v s is
- * cut in two, which halves the doublings (Antipa, Brown, Gallant, Lambert, Struik and Vanstone).
+ * the group has 8 l points, so v is a unit on all of it. u and v have half the bits of h, and v s
+ * is cut in two, which halves the doublings (Antipa, Brown, Gallant, Lambert, Struik and Vanstone).
  * The four terms share those doublings (Straus).
  */
 #include <string.h>
@@ -120,7 +120,8 @@ int limbsmith_edwards25519_equation_var(const uint8_t *r, const uint8_t *s, cons
         fixed->table = limbsmith_edwards25519_odd + (i * BASE_ENTRIES * WEIGHT * BYTES);
         fixed->members = WEIGHT;
         const size_t first = recode_var(terms[i].digits, own[i], BYTES, OWN_WIDTH, signs[i]);
-        const size_t second = recode_var(fixed->digits, vs + (i * BYTES / 2), BYTES / 2, BASE_WIDTH, 1);
+        const size_t second =
+            recode_var(fixed->digits, vs + (i * BYTES / 2), BYTES / 2, BASE_WIDTH, 1);
         places = first > places ? first : places;
         places = second > places ? second : places;
     }

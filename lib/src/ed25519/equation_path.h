@@ -7,7 +7,7 @@
 #include "edwards/encodings.h"
 #include "entries.h"
 
-static void PATH(entry_of)(PATH(entry) *entry, const FE(point_t) *point)
+static void PATH(entry_of)(PATH(entry) * entry, const FE(point_t) *point)
 {
     FE(t) v[5];
     FE(point_leave)(point, &v[0], &v[1], &v[2], &v[3], &v[4]);
@@ -25,7 +25,8 @@ static int PATH(tabulate_var)(uint8_t *table, const uint8_t *encoding)
     PATH(entry) twice;
     PATH(entry) entry;
 
-    if (PATH(decompress_var)(&x, &y, encoding, limbsmith_edwards25519_a, limbsmith_edwards25519_d) != 0) {
+    if (PATH(decompress_var)(&x, &y, encoding, limbsmith_edwards25519_a,
+                             limbsmith_edwards25519_d) != 0) {
         return -1;
     }
     FE(set_u32)(&small, 1);
@@ -55,7 +56,7 @@ static int PATH(tabulate_var)(uint8_t *table, const uint8_t *encoding)
 
 #define LOOP(name) FE(point_##name)
 
-static void PATH(start)(LOOP(t) *sum)
+static void PATH(start)(LOOP(t) * sum)
 {
     FE(t) zero;
     FE(t) one;
@@ -64,7 +65,7 @@ static void PATH(start)(LOOP(t) *sum)
     LOOP(enter)(sum, &zero, &one, &one, &zero, &zero);
 }
 
-static void PATH(add_var)(LOOP(t) *sum, const struct addend *addend)
+static void PATH(add_var)(LOOP(t) * sum, const struct addend *addend)
 {
     PATH(entry) entry;
     (void)FE(from_bytes)(&entry.plus, addend->plus);
@@ -77,7 +78,7 @@ static void PATH(add_var)(LOOP(t) *sum, const struct addend *addend)
     LOOP(add)(sum, &entry.plus, &entry.minus, &entry.cross, 0);
 }
 
-static void PATH(end)(const LOOP(t) *sum, FE(t) *y, FE(t) *z)
+static void PATH(end)(const LOOP(t) * sum, FE(t) *y, FE(t) *z)
 {
     FE(t) unused[3];
     LOOP(leave)(sum, &unused[0], y, z, &unused[1], &unused[2]);
@@ -86,12 +87,12 @@ static void PATH(end)(const LOOP(t) *sum, FE(t) *y, FE(t) *z)
 #elif FE_MACRO(HAS_WALK)
 #define LOOP(name) FE(walk_##name)
 
-static void PATH(start)(LOOP(t) *sum)
+static void PATH(start)(LOOP(t) * sum)
 {
     LOOP(enter)(sum);
 }
 
-static void PATH(add_var)(LOOP(t) *sum, const struct addend *addend)
+static void PATH(add_var)(LOOP(t) * sum, const struct addend *addend)
 {
     static const uint8_t one[BYTES] = {1};
     _Alignas(64) uint8_t bytes[(LANES > 4 ? LANES : 4) * BYTES] = {0};
@@ -107,7 +108,7 @@ static void PATH(add_var)(LOOP(t) *sum, const struct addend *addend)
     LOOP(add)(sum);
 }
 
-static void PATH(end)(const LOOP(t) *sum, FE(t) *y, FE(t) *z)
+static void PATH(end)(const LOOP(t) * sum, FE(t) *y, FE(t) *z)
 {
     LOOP(leave)(sum, y, z);
 }

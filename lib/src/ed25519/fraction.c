@@ -1,6 +1,7 @@
 /* Writes a public scalar as a fraction of two short ones, by Euclid's algorithm in Lehmer's form.
  *
- * The search is only a guess. Generated arithmetic checks what it finds, and h / 1 serves otherwise.
+ * The search is only a guess. Generated arithmetic checks what it finds, and h / 1 serves
+ * otherwise.
  */
 #include <string.h>
 

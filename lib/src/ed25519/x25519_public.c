@@ -1,4 +1,5 @@
-/* X25519's public keys. Its curve is edwards25519 in other coordinates, with the same base point. */
+/* X25519's public keys. Its curve is edwards25519 in other coordinates, with the same base point.
+ */
 #include "group.h"
 #include "limbsmith.h"
 #include "secret.h"

@@ -16,19 +16,19 @@ typedef uint64_t COMPRESS(words) __attribute__((vector_size(16)));
 #define ODD(i) STRADDLING(EVEN(i), EVEN((i) + COMPRESS_WORDS - 1))
 
 /* Word i of the ring joins its constant, and makes room for the one that is needed 16 rounds on. */
-#define SCHEDULE(i) \
-    if ((i) % COMPRESS_WORDS == 0) { \
-        COMPRESS(words) sum; \
-        memcpy(&sum, &CUBE_ROOTS[first + (i)], sizeof sum); \
-        sum += EVEN(i); \
-        memcpy(&addends[i], &sum, sizeof sum); \
-        KEEP_IN_MEMORY(addends); \
-        if (first + 16 < ROUNDS) { \
-            const COMPRESS(words) x = ODD((i) + 1); \
-            const COMPRESS(words) y = EVEN((i) + 14); \
-            EVEN(i) += (ROTATED(x, 1) ^ ROTATED(x, 8) ^ x >> 7) + ODD((i) + 9) + \
-                       (ROTATED(y, 19) ^ ROTATED(y, 61) ^ y >> 6); \
-        } \
+#define SCHEDULE(i)                                                                                \
+    if ((i) % COMPRESS_WORDS == 0) {                                                               \
+        COMPRESS(words) sum;                                                                       \
+        memcpy(&sum, &CUBE_ROOTS[first + (i)], sizeof sum);                                        \
+        sum += EVEN(i);                                                                            \
+        memcpy(&addends[i], &sum, sizeof sum);                                                     \
+        KEEP_IN_MEMORY(addends);                                                                   \
+        if (first + 16 < ROUNDS) {                                                                 \
+            const COMPRESS(words) x = ODD((i) + 1);                                                \
+            const COMPRESS(words) y = EVEN((i) + 14);                                              \
+            EVEN(i) += (ROTATED(x, 1) ^ ROTATED(x, 8) ^ x >> 7) + ODD((i) + 9) +                   \
+                       (ROTATED(y, 19) ^ ROTATED(y, 61) ^ y >> 6);                                 \
+        }                                                                                          \
     }
 
 /* A load is cheaper than taking a word out of a vector. */
@@ -38,22 +38,22 @@ typedef uint64_t COMPRESS(words) __attribute__((vector_size(16)));
 #define KEEP_IN_MEMORY(x) __asm__("" : "+m"(x))
 #endif
 
-#define ROUND(i, a, b, c, d, e, f, g, h) \
-    SCHEDULE(i) \
-    (h) += addends[i] + ((g) ^ ((e) & ((f) ^ (g)))); \
-    (h) += ROTATED(e, 14) ^ ROTATED(e, 18) ^ ROTATED(e, 41); \
-    (d) += (h); \
-    (h) += (b) ^ (((a) ^ (b)) & ((b) ^ (c))); \
+#define ROUND(i, a, b, c, d, e, f, g, h)                                                           \
+    SCHEDULE(i)                                                                                    \
+    (h) += addends[i] + ((g) ^ ((e) & ((f) ^ (g))));                                               \
+    (h) += ROTATED(e, 14) ^ ROTATED(e, 18) ^ ROTATED(e, 41);                                       \
+    (d) += (h);                                                                                    \
+    (h) += (b) ^ (((a) ^ (b)) & ((b) ^ (c)));                                                      \
     (h) += ROTATED(a, 28) ^ ROTATED(a, 34) ^ ROTATED(a, 39)
 
-#define EIGHT_ROUNDS(i) \
-    ROUND((i) + 0, a, b, c, d, e, f, g, h); \
-    ROUND((i) + 1, h, a, b, c, d, e, f, g); \
-    ROUND((i) + 2, g, h, a, b, c, d, e, f); \
-    ROUND((i) + 3, f, g, h, a, b, c, d, e); \
-    ROUND((i) + 4, e, f, g, h, a, b, c, d); \
-    ROUND((i) + 5, d, e, f, g, h, a, b, c); \
-    ROUND((i) + 6, c, d, e, f, g, h, a, b); \
+#define EIGHT_ROUNDS(i)                                                                            \
+    ROUND((i) + 0, a, b, c, d, e, f, g, h);                                                        \
+    ROUND((i) + 1, h, a, b, c, d, e, f, g);                                                        \
+    ROUND((i) + 2, g, h, a, b, c, d, e, f);                                                        \
+    ROUND((i) + 3, f, g, h, a, b, c, d, e);                                                        \
+    ROUND((i) + 4, e, f, g, h, a, b, c, d);                                                        \
+    ROUND((i) + 5, d, e, f, g, h, a, b, c);                                                        \
+    ROUND((i) + 6, c, d, e, f, g, h, a, b);                                                        \
     ROUND((i) + 7, b, c, d, e, f, g, h, a)
 
 /* NOLINTNEXTLINE(readability-function-*): unrolled, so that no word moves between registers. */

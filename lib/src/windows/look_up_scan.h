@@ -1,8 +1,9 @@
 /* The instance of look_up.c for one width. */
 
 /* Copies some words from byte `at` on. The last word of an entry may overlap the one before it. */
-SCAN_TARGET static SCAN_INLINE void SCAN(copy)(uint8_t *out, size_t at, size_t words, const uint8_t *table,
-                                        size_t bytes, uint32_t count, uint32_t index)
+SCAN_TARGET static SCAN_INLINE void SCAN(copy)(uint8_t *out, size_t at, size_t words,
+                                               const uint8_t *table, size_t bytes, uint32_t count,
+                                               uint32_t index)
 {
     const size_t size = sizeof(SCAN(word));
     size_t offsets[] = {at, at + size, at + (2 * size), at + (3 * size)};

@@ -45,9 +45,9 @@ SCAN_TARGET static SCAN_INLINE void SCAN(write)(uint8_t *bytes, SCAN(word) word)
 
 /* Gives up to four words of entry `index`, from these offsets in it; or zeros, if there is no such
  * entry. They stay in registers while every entry passes. */
-SCAN_TARGET static SCAN_INLINE void SCAN(strip)(SCAN(word) *found, const size_t *offsets, size_t words,
-                                         const uint8_t *table, size_t bytes, uint32_t count,
-                                         uint32_t index)
+SCAN_TARGET static SCAN_INLINE void SCAN(strip)(SCAN(word) * found, const size_t *offsets,
+                                                size_t words, const uint8_t *table, size_t bytes,
+                                                uint32_t count, uint32_t index)
 {
     SCAN(word) left = SCAN(spread)(index);
     SCAN_UNROLLED

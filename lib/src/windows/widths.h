@@ -46,7 +46,7 @@
 #define SCAN_TARGET
 #endif
 #include "strip.h"
-#define NARROW_OR_LESS(name, bytes) \
+#define NARROW_OR_LESS(name, bytes)                                                                \
     ((bytes) >= 16 && limbsmith_can_run(NARROW_LEVEL) ? narrow_##name : plain_##name)
 #else
 #define NARROW_OR_LESS(name, bytes) plain_##name
@@ -58,8 +58,9 @@
 #define SCAN_BYTES 32
 #define SCAN_TARGET __attribute__((target("avx2")))
 #include "strip.h"
-#define LIMBSMITH_WIDEST(name, bytes) \
-    ((bytes) >= 32 && limbsmith_can_run(LIMBSMITH_LEVEL_AVX2) ? wide_##name : NARROW_OR_LESS(name, bytes))
+#define LIMBSMITH_WIDEST(name, bytes)                                                              \
+    ((bytes) >= 32 && limbsmith_can_run(LIMBSMITH_LEVEL_AVX2) ? wide_##name                        \
+                                                              : NARROW_OR_LESS(name, bytes))
 #else
 #define LIMBSMITH_WIDEST(name, bytes) NARROW_OR_LESS(name, bytes)
 #endif
