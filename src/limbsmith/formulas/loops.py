@@ -113,7 +113,8 @@ def _with_own_ranges(loop: Loop, scheme: Scheme, updated: Sequence[str]) -> Lowe
         }
         floors = {name: _floor(shape) for name, shape in reached.items()}
         enter = lower(loop.enter, scheme, Ranges(free=floors))
-        wanted = _head_starts(loop.steps, steps, scheme, head_starts)
+        # Where lanes are subtracted from one another, a bias would raise both sides.
+        wanted = {} if loop.packing else _head_starts(loop.steps, steps, scheme, head_starts)
         needed = {name: hull(reached[name], enter.claim.outputs[name].shape) for name in updated}
         grown = [n for n in updated if n not in state or not within(needed[n], state[n])]
         if wanted == head_starts and not grown:

@@ -90,6 +90,7 @@ class _Lowering:
         self._names: dict[Expr, str] = {}
         self._raw: dict[Expr, Element] = {}
         self._carried: dict[Expr, Element] = {}
+        self._reduced: dict[Expr, Element] = {}
         self._subtracted: dict[Expr, Minimums] = {}
 
     def run(self) -> Lowered:
@@ -246,9 +247,11 @@ class _Lowering:
         return self._carried[node]
 
     def _canonical(self, node: Expr) -> Element:
-        x = self._carry(node) if self._raw[node].loose else self._raw[node]
-        self._builder.phase = f"bring {self._name(node)} below p"
-        return self._elements.canonical(x)
+        if node not in self._reduced:
+            x = self._carry(node) if self._raw[node].loose else self._raw[node]
+            self._builder.phase = f"bring {self._name(node)} below p"
+            self._reduced[node] = self._elements.canonical(x)
+        return self._reduced[node]
 
     def _is_multiplied(self, node: Expr) -> bool:
         return any(user.kind == "mul" or self._passes_on(user) for user in self._users[node])
@@ -265,6 +268,15 @@ class _Lowering:
 
     def _passes_on(self, user: Expr) -> bool:
         return user.kind in ("select", "pick") and self._is_multiplied(user)
+
+    def _ways_to_be_stored(self, node: Expr) -> int:
+        """How many carries it saves to carry this value before it is picked from."""
+        uncarried = {*self._ranges.free, *self._ranges.factors}
+        outputs = self._formula.outputs.items()
+        picks = {user for user in self._users[node] if user.kind == "pick"}
+        return any(output is node and name not in uncarried for name, output in outputs) + sum(
+            self._ways_to_be_stored(pick) > 0 for pick in picks
+        )
 
     def _is_only_summed(self, node: Expr) -> bool:
         users = self._users[node]
@@ -283,6 +295,8 @@ class _Lowering:
         """Whether a carry that is sure to come should come now, while the limbs are at hand."""
         x = self._raw[node]
         if self._is_multiplied(node) and not (self._elements.is_factor(x) or self._may_merge(node)):
+            return True
+        if not self._defers and self._ways_to_be_stored(node) > 1:
             return True
         return x.loose and not self._defers and not self._is_only_summed(node)
 
