@@ -57,10 +57,9 @@ def crafted(key, nonce, *, holds):
     """A signature, its message and its key. A and R are each given as (k, i, encoding), for the
     point k B + TORSION[i]. The equation holds but for the torsion, and wholly just if `holds`."""
     (a, i, pub), (k, j, r) = key, nonce
-    for message in (little(n, 2) for n in count()):
-        h = challenge(r, pub, message)
-        if ((j + h * i) % 8 == 0) == holds:
-            return r + little((k + h * a) % L), message, pub
+    hashes = ((little(n, 2), challenge(r, pub, little(n, 2))) for n in count())
+    message, h = next((m, h) for m, h in hashes if ((j + h * i) % 8 == 0) == holds)
+    return r + little((k + h * a) % L), message, pub
 
 
 def mixed(k, i):
@@ -85,7 +84,7 @@ def test_the_known_answer_files(lib):
 
 
 def test_messages_of_every_length_against_cryptography(lib):
-    """The short list ends each of the two hashes just before and after its padding needs a block."""
+    """The short list ends each hash just before and after its padding needs another block."""
     rng = random.Random(1)
     for length in (47, 48, 79, 80, 300) if is_slow(lib) else (*range(300), 100_000):
         seed, message = rng.randbytes(32), rng.randbytes(length)
