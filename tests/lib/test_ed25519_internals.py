@@ -94,7 +94,7 @@ def test_the_comb_takes_any_scalar(inner):
 
 
 def test_the_equation_is_exact_for_hashes_that_are_hard_to_halve(inner):
-    a = add(multiply(5, BASE), TORSION[1])
+    a = add(multiply(5**77, BASE), TORSION[1])
     for index, h in list(enumerate(HARD_HASHES))[:: 7 if is_slow(inner) else 1]:
         s = (L - 1, 2**128 - 1, 2**128)[index % 3]
         r = add(multiply(s, BASE), multiply(-h, a))
