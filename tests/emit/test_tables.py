@@ -6,7 +6,7 @@ from limbsmith.toolchain.compiler import find_compiler
 
 
 def test_arrays_of_any_length_compile_to_their_bytes(tmp_path):
-    arrays = {f"of{n}": random.Random(n).randbytes(n) for n in (1, 31, 32, 52, 4096)}
+    arrays = {f"of{n}": random.Random(n).randbytes(n) for n in (1, 95, 96, 97, 4096)}
     arrays["edges"] = b"\xee" * 32 + b"\xff" * 32 + bytes(32)
     for name, text in table_files("my", "table", arrays, "a test").items():
         (tmp_path / name).write_text(text)

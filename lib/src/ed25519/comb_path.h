@@ -1,4 +1,5 @@
 /* The path of comb.c on one target. */
+#if FE_MACRO(HAS_POINT)
 #define LANES ((size_t)FE_MACRO(LANES))
 _Static_assert(LANES <= MOST_LANES && CHUNK % LANES == 0, "a chunk is whole groups of lanes");
 
@@ -125,3 +126,4 @@ static const struct path PATH(path) = {
 };
 
 #undef LANES
+#endif

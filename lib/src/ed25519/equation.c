@@ -36,7 +36,7 @@ struct addend {
     const uint8_t *plus, *minus, *cross, *weight;
 };
 
-/* A path may lack either function. */
+/* Only a path with one lane makes tables. */
 struct path {
     int exists;
     int (*tabulate_var)(uint8_t *table, const uint8_t *point);
@@ -125,6 +125,8 @@ int limbsmith_edwards25519_equation_var(const uint8_t *r, const uint8_t *s, cons
         places = first > places ? first : places;
         places = second > places ? second : places;
     }
-    LIMBSMITH_CHOOSE_PATH(path, path->sums_to_neutral_var != NULL)
+    /* Four lanes of 32-bit products do not make up for mulx with two carry chains. */
+    LIMBSMITH_CHOOSE_PATH(path, level != LIMBSMITH_LEVEL_AVX2 ||
+                                    !limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX))
     return path->sums_to_neutral_var(terms, places);
 }

@@ -1,6 +1,5 @@
-/* The path of equation.c on one target. A vector target has one only if it can fill its lanes from
- * a single point, and leaves the tables to scalar code.
- */
+/* The path of equation.c on one target. A vector target fills its lanes from a single point. */
+#if FE_MACRO(HAS_POINT)
 #define LANES ((size_t)FE_MACRO(LANES))
 
 #if FE_MACRO(LANES) == 1
@@ -84,7 +83,7 @@ static void PATH(end)(const LOOP(t) * sum, FE(t) *y, FE(t) *z)
     LOOP(leave)(sum, &unused[0], y, z, &unused[1], &unused[2]);
 }
 
-#elif FE_MACRO(HAS_WALK)
+#else
 #define LOOP(name) FE(walk_##name)
 
 static void PATH(start)(LOOP(t) * sum)
@@ -114,7 +113,6 @@ static void PATH(end)(const LOOP(t) * sum, FE(t) *y, FE(t) *z)
 }
 #endif
 
-#if defined(LOOP)
 static int PATH(sums_to_neutral_var)(const struct term *terms, size_t places)
 {
     _Alignas(64) LOOP(t) sum;
@@ -147,7 +145,7 @@ static const struct path PATH(path) = {
 #endif
     .sums_to_neutral_var = PATH(sums_to_neutral_var),
 };
-#endif
 
 #undef LANES
 #undef LOOP
+#endif

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from limbsmith.emit.comments import comment
 
 _WORD = 8
-_ROW = 4 * _WORD
+_NAMES = "abcdefghijkl"
+_ROW = len(_NAMES) * _WORD
 _ALIGNMENT = 64
 # A list of decimal bytes would take over half as much text again.
 _MACROS = (
-    comment("W gives the bytes of a word, from the lowest; R those of four, in hexadecimal.")
+    comment("W gives the bytes of a word, from the lowest; R those of twelve, in hexadecimal.")
     + f"#define W(x) {', '.join(f'(uint8_t)(x >> {8 * i})' for i in range(_WORD))}\n"
-    + f"#define R(a, b, c, d) {' '.join(f'W(0x##{word}##ull),' for word in 'abcd')}\n"
+    + f"#define R({','.join(_NAMES)}) {' '.join(f'W(0x##{word}##ull),' for word in _NAMES)}\n"
 )
 
 
