@@ -30,6 +30,10 @@ extern "C" {
 
 #define LIMBSMITH_FE25519_AARCH64_NEON_HAS_SINGLE 1
 
+#define LIMBSMITH_FE25519_AARCH64_NEON_HAS_POINT 1
+
+#define LIMBSMITH_FE25519_AARCH64_NEON_HAS_WALK 1
+
 /* Any result is a valid input to any function, and may be the same object as an input. No branch
  * or address depends on an element, or on a `lanes` argument. Bit i of a `lanes` argument or of
  * an `unsigned` result speaks for lane i.
@@ -46,6 +50,20 @@ typedef struct {
     limbsmith_fe25519_aarch64_neon_t x1, x2_x3, z2_z3;
 } limbsmith_fe25519_aarch64_neon_single_t;
 
+typedef struct {
+    limbsmith_fe25519_aarch64_neon_t x, y, z, e, h;
+} limbsmith_fe25519_aarch64_neon_point_t;
+
+typedef struct {
+    limbsmith_fe25519_aarch64_neon_t y_x, t_z, plus_minus, cross_weight;
+} limbsmith_fe25519_aarch64_neon_walk_t;
+
+typedef struct {
+    limbsmith_fe25519_aarch64_neon_t plus_minus, cross_weight;
+} limbsmith_fe25519_aarch64_neon_walk_entry_t;
+/* Where those members are in a state, to copy them out or back. */
+#define limbsmith_fe25519_aarch64_neon_walk_entry_in(state) ((uint8_t *)(state) + 2 * sizeof(limbsmith_fe25519_aarch64_neon_t))
+
 /* r = v in every lane. */
 void limbsmith_fe25519_aarch64_neon_set_u32(limbsmith_fe25519_aarch64_neon_t *r, uint32_t v);
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
@@ -60,6 +78,10 @@ void limbsmith_fe25519_aarch64_neon_inv(limbsmith_fe25519_aarch64_neon_t *r, con
 unsigned limbsmith_fe25519_aarch64_neon_is_zero(const limbsmith_fe25519_aarch64_neon_t *a);
 /* r = b where the bit is set, and a elsewhere. */
 void limbsmith_fe25519_aarch64_neon_select(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b, unsigned lanes);
+/* r = a + b. */
+void limbsmith_fe25519_aarch64_neon_add(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b);
+/* r = a - b. */
+void limbsmith_fe25519_aarch64_neon_sub(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b);
 /* In  u: stored limbs.
  * Out x1: stored limbs.
  * Out x2: stored limbs.
@@ -112,6 +134,72 @@ void limbsmith_fe25519_aarch64_neon_single_step(limbsmith_fe25519_aarch64_neon_s
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64_neon_single_t *state, limbsmith_fe25519_aarch64_neon_t *x, limbsmith_fe25519_aarch64_neon_t *z);
+/* In  x0: stored limbs.
+ * In  y0: stored limbs.
+ * In  z0: stored limbs.
+ * In  e0: stored limbs.
+ * In  h0: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *x0, const limbsmith_fe25519_aarch64_neon_t *y0, const limbsmith_fe25519_aarch64_neon_t *z0, const limbsmith_fe25519_aarch64_neon_t *e0, const limbsmith_fe25519_aarch64_neon_t *h0);
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * In  plus: stored limbs.
+ * In  minus: stored limbs.
+ * In  cross: stored limbs.
+ * In  negative: a bit per lane.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *plus, const limbsmith_fe25519_aarch64_neon_t *minus, const limbsmith_fe25519_aarch64_neon_t *cross, unsigned negative);
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * Out x1: stored limbs.
+ * Out y1: stored limbs.
+ * Out z1: stored limbs.
+ * Out e1: stored limbs.
+ * Out h1: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *x1, limbsmith_fe25519_aarch64_neon_t *y1, limbsmith_fe25519_aarch64_neon_t *z1, limbsmith_fe25519_aarch64_neon_t *e1, limbsmith_fe25519_aarch64_neon_t *h1);
+/* Out y_x: stored limbs.
+ * Out t_z: stored limbs.
+ * Out plus_minus: stored limbs.
+ * Out cross_weight: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_enter(limbsmith_fe25519_aarch64_neon_walk_t *state);
+/* In  y_x: stored limbs.
+ * In  t_z: stored limbs.
+ * Out y_x: stored limbs.
+ * Out t_z: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_double(limbsmith_fe25519_aarch64_neon_walk_t *state);
+/* In  y_x: stored limbs.
+ * In  t_z: stored limbs.
+ * In  plus_minus: stored limbs.
+ * In  cross_weight: stored limbs.
+ * Out y_x: stored limbs.
+ * Out t_z: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_add(limbsmith_fe25519_aarch64_neon_walk_t *state);
+/* In  y_x: stored limbs.
+ * In  t_z: stored limbs.
+ * Out y1: stored limbs.
+ * Out z1: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *y1, limbsmith_fe25519_aarch64_neon_t *z1);
 
 #ifdef __cplusplus
 }

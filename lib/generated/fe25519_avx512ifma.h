@@ -27,6 +27,10 @@ extern "C" {
 
 #define LIMBSMITH_FE25519_AVX512IFMA_HAS_LADDER 1
 
+#define LIMBSMITH_FE25519_AVX512IFMA_HAS_POINT 1
+
+#define LIMBSMITH_FE25519_AVX512IFMA_HAS_WALK 1
+
 /* Any result is a valid input to any function, and may be the same object as an input. No branch
  * or address depends on an element, or on a `lanes` argument. Bit i of a `lanes` argument or of
  * an `unsigned` result speaks for lane i.
@@ -38,6 +42,20 @@ typedef struct {
 typedef struct {
     limbsmith_fe25519_avx512ifma_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_avx512ifma_ladder_t;
+
+typedef struct {
+    limbsmith_fe25519_avx512ifma_t x, y, z, e, h;
+} limbsmith_fe25519_avx512ifma_point_t;
+
+typedef struct {
+    limbsmith_fe25519_avx512ifma_t x_y_z_t, plus_minus_cross_weight;
+} limbsmith_fe25519_avx512ifma_walk_t;
+
+typedef struct {
+    limbsmith_fe25519_avx512ifma_t plus_minus_cross_weight;
+} limbsmith_fe25519_avx512ifma_walk_entry_t;
+/* Where those members are in a state, to copy them out or back. */
+#define limbsmith_fe25519_avx512ifma_walk_entry_in(state) ((uint8_t *)(state) + 1 * sizeof(limbsmith_fe25519_avx512ifma_t))
 
 /* r = v in every lane. */
 void limbsmith_fe25519_avx512ifma_set_u32(limbsmith_fe25519_avx512ifma_t *r, uint32_t v);
@@ -53,6 +71,10 @@ void limbsmith_fe25519_avx512ifma_inv(limbsmith_fe25519_avx512ifma_t *r, const l
 unsigned limbsmith_fe25519_avx512ifma_is_zero(const limbsmith_fe25519_avx512ifma_t *a);
 /* r = b where the bit is set, and a elsewhere. */
 void limbsmith_fe25519_avx512ifma_select(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b, unsigned lanes);
+/* r = a + b. */
+void limbsmith_fe25519_avx512ifma_add(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b);
+/* r = a - b. */
+void limbsmith_fe25519_avx512ifma_sub(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b);
 /* In  u: stored limbs.
  * Out x1: stored limbs.
  * Out x2: 2^54..2^54, 2^55.58..2^55.59, 2^55.58..2^55.59, 2^56.32..2^56.33, 2^56.01..2^56.02.
@@ -79,6 +101,64 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifma_ladder_t *state, limbsmith_fe25519_avx512ifma_t *x, limbsmith_fe25519_avx512ifma_t *z);
+/* In  x0: stored limbs.
+ * In  y0: stored limbs.
+ * In  z0: stored limbs.
+ * In  e0: stored limbs.
+ * In  h0: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *x0, const limbsmith_fe25519_avx512ifma_t *y0, const limbsmith_fe25519_avx512ifma_t *z0, const limbsmith_fe25519_avx512ifma_t *e0, const limbsmith_fe25519_avx512ifma_t *h0);
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * In  plus: stored limbs.
+ * In  minus: stored limbs.
+ * In  cross: stored limbs.
+ * In  negative: a bit per lane.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *plus, const limbsmith_fe25519_avx512ifma_t *minus, const limbsmith_fe25519_avx512ifma_t *cross, unsigned negative);
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * Out x1: stored limbs.
+ * Out y1: stored limbs.
+ * Out z1: stored limbs.
+ * Out e1: stored limbs.
+ * Out h1: stored limbs.
+ */
+void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *x1, limbsmith_fe25519_avx512ifma_t *y1, limbsmith_fe25519_avx512ifma_t *z1, limbsmith_fe25519_avx512ifma_t *e1, limbsmith_fe25519_avx512ifma_t *h1);
+/* Out x_y_z_t: stored limbs.
+ * Out plus_minus_cross_weight: stored limbs.
+ */
+void limbsmith_fe25519_avx512ifma_walk_enter(limbsmith_fe25519_avx512ifma_walk_t *state);
+/* In  x_y_z_t: stored limbs.
+ * Out x_y_z_t: stored limbs.
+ */
+void limbsmith_fe25519_avx512ifma_walk_double(limbsmith_fe25519_avx512ifma_walk_t *state);
+/* In  x_y_z_t: stored limbs.
+ * In  plus_minus_cross_weight: stored limbs.
+ * Out x_y_z_t: stored limbs.
+ */
+void limbsmith_fe25519_avx512ifma_walk_add(limbsmith_fe25519_avx512ifma_walk_t *state);
+/* In  x_y_z_t: stored limbs.
+ * Out y1: stored limbs.
+ * Out z1: stored limbs.
+ */
+void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, limbsmith_fe25519_avx512ifma_t *y1, limbsmith_fe25519_avx512ifma_t *z1);
 
 #ifdef __cplusplus
 }

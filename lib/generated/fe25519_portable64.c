@@ -38,6 +38,9 @@ static inline uint64_t limbsmith_fe25519_portable64_read(const uint8_t *in, size
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -55,6 +58,14 @@ static inline void limbsmith_fe25519_portable64_write(uint8_t *out, size_t n, ui
         *out++ = (uint8_t)x;
 #endif
 }
+
+#define MULS_128(x, y) (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)x * (int64_t)y)
+#define IS_ZERO_1(x) limbsmith_fe25519_portable64_barrier(((x | (0 - x)) >> 63) - 1)
+#define BIT_1(x, n) limbsmith_fe25519_portable64_barrier(0 - (x >> n & 1))
+#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
+#define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
+#define SAR_128(x, n) (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)x >> n)
+#define u128_ limbsmith_fe25519_portable64_u128
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -117,7 +128,7 @@ int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, c
     uint64_t t33 = t32 + t21;
     uint64_t t36 = t6 + t35;
     *(r->opaque + 0) = t36;
-    uint64_t t34 = limbsmith_fe25519_portable64_barrier(((t33 | (0 - t33)) >> 63) - 1);
+    uint64_t t34 = IS_ZERO_1(t33);
     return (int)((unsigned)(t34 & 1u) ^ 0x1u);
 }
 
@@ -181,6 +192,109 @@ void limbsmith_fe25519_portable64_to_bytes(uint8_t *r, const limbsmith_fe25519_p
  * In  b: stored limbs.
  * Out r: stored limbs.
  */
+void limbsmith_fe25519_portable64_add(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
+{
+    uint64_t t4 = *(a->opaque + 4);
+    uint64_t t9 = *(b->opaque + 4);
+    /* r = a + b */
+    uint64_t t14 = t4 + t9;
+    uint64_t t0 = *(a->opaque + 0);
+    uint64_t t5 = *(b->opaque + 0);
+    uint64_t t10 = t0 + t5;
+    uint64_t t1 = *(a->opaque + 1);
+    uint64_t t6 = *(b->opaque + 1);
+    uint64_t t11 = t1 + t6;
+    uint64_t t2 = *(a->opaque + 2);
+    uint64_t t7 = *(b->opaque + 2);
+    uint64_t t12 = t2 + t7;
+    uint64_t t3 = *(a->opaque + 3);
+    uint64_t t8 = *(b->opaque + 3);
+    uint64_t t13 = t3 + t8;
+    /* carry r */
+    uint64_t t25 = t14 >> 51;
+    uint64_t t16 = t10 >> 51;
+    uint64_t t17 = 0x7ffffffffffffu;
+    uint64_t t18 = t10 & t17;
+    uint64_t t20 = t11 & t17;
+    uint64_t t22 = t12 & t17;
+    uint64_t t24 = t13 & t17;
+    uint64_t t31 = 19;
+    uint64_t t32 = t25 * t31;
+    uint64_t t19 = t11 >> 51;
+    uint64_t t21 = t12 >> 51;
+    uint64_t t23 = t13 >> 51;
+    uint64_t t26 = t14 & t17;
+    uint64_t t27 = t20 + t16;
+    *(r->opaque + 1) = t27;
+    uint64_t t28 = t22 + t19;
+    *(r->opaque + 2) = t28;
+    uint64_t t29 = t24 + t21;
+    *(r->opaque + 3) = t29;
+    uint64_t t30 = t26 + t23;
+    *(r->opaque + 4) = t30;
+    uint64_t t33 = t18 + t32;
+    *(r->opaque + 0) = t33;
+}
+
+/* In  a: stored limbs.
+ * In  b: stored limbs.
+ * Out r: stored limbs.
+ */
+void limbsmith_fe25519_portable64_sub(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
+{
+    uint64_t t4 = *(a->opaque + 4);
+    uint64_t t12 = 0xffffffffffffeu;
+    /* r = a - b */
+    uint64_t t16 = t4 + t12;
+    uint64_t t0 = *(a->opaque + 0);
+    uint64_t t10 = 0xfffffffffffdau;
+    uint64_t t11 = t0 + t10;
+    uint64_t t1 = *(a->opaque + 1);
+    uint64_t t13 = t1 + t12;
+    uint64_t t2 = *(a->opaque + 2);
+    uint64_t t14 = t2 + t12;
+    uint64_t t3 = *(a->opaque + 3);
+    uint64_t t15 = t3 + t12;
+    uint64_t t9 = *(b->opaque + 4);
+    uint64_t t21 = t16 - t9;
+    uint64_t t5 = *(b->opaque + 0);
+    uint64_t t17 = t11 - t5;
+    uint64_t t6 = *(b->opaque + 1);
+    uint64_t t18 = t13 - t6;
+    uint64_t t7 = *(b->opaque + 2);
+    uint64_t t19 = t14 - t7;
+    uint64_t t8 = *(b->opaque + 3);
+    uint64_t t20 = t15 - t8;
+    /* carry r */
+    uint64_t t32 = t21 >> 51;
+    uint64_t t23 = t17 >> 51;
+    uint64_t t24 = 0x7ffffffffffffu;
+    uint64_t t25 = t17 & t24;
+    uint64_t t27 = t18 & t24;
+    uint64_t t29 = t19 & t24;
+    uint64_t t31 = t20 & t24;
+    uint64_t t38 = 19;
+    uint64_t t39 = t32 * t38;
+    uint64_t t26 = t18 >> 51;
+    uint64_t t28 = t19 >> 51;
+    uint64_t t30 = t20 >> 51;
+    uint64_t t33 = t21 & t24;
+    uint64_t t34 = t27 + t23;
+    *(r->opaque + 1) = t34;
+    uint64_t t35 = t29 + t26;
+    *(r->opaque + 2) = t35;
+    uint64_t t36 = t31 + t28;
+    *(r->opaque + 3) = t36;
+    uint64_t t37 = t33 + t30;
+    *(r->opaque + 4) = t37;
+    uint64_t t40 = t25 + t39;
+    *(r->opaque + 0) = t40;
+}
+
+/* In  a: stored limbs.
+ * In  b: stored limbs.
+ * Out r: stored limbs.
+ */
 void limbsmith_fe25519_portable64_mul(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
 {
     uint64_t t9 = *(b->opaque + 4);
@@ -196,84 +310,84 @@ void limbsmith_fe25519_portable64_mul(limbsmith_fe25519_portable64_t *r, const l
     uint64_t t0 = *(a->opaque + 0);
     uint64_t t5 = *(b->opaque + 0);
     /* r = a * b: lower columns */
-    limbsmith_fe25519_portable64_u128 t16 = (limbsmith_fe25519_portable64_u128)t0 * t5;
+    u128_ t16 = (u128_)t0 * t5;
     uint64_t t1 = *(a->opaque + 1);
-    limbsmith_fe25519_portable64_u128 t17 = (limbsmith_fe25519_portable64_u128)t1 * t12;
-    limbsmith_fe25519_portable64_u128 t18 = t16 + t17;
+    u128_ t17 = (u128_)t1 * t12;
+    u128_ t18 = t16 + t17;
     uint64_t t2 = *(a->opaque + 2);
-    limbsmith_fe25519_portable64_u128 t19 = (limbsmith_fe25519_portable64_u128)t2 * t13;
-    limbsmith_fe25519_portable64_u128 t20 = t18 + t19;
+    u128_ t19 = (u128_)t2 * t13;
+    u128_ t20 = t18 + t19;
     uint64_t t3 = *(a->opaque + 3);
-    limbsmith_fe25519_portable64_u128 t21 = (limbsmith_fe25519_portable64_u128)t3 * t14;
-    limbsmith_fe25519_portable64_u128 t22 = t20 + t21;
+    u128_ t21 = (u128_)t3 * t14;
+    u128_ t22 = t20 + t21;
     uint64_t t4 = *(a->opaque + 4);
-    limbsmith_fe25519_portable64_u128 t23 = (limbsmith_fe25519_portable64_u128)t4 * t15;
-    limbsmith_fe25519_portable64_u128 t24 = t22 + t23;
-    limbsmith_fe25519_portable64_u128 t25 = (limbsmith_fe25519_portable64_u128)t0 * t6;
-    limbsmith_fe25519_portable64_u128 t26 = (limbsmith_fe25519_portable64_u128)t1 * t5;
-    limbsmith_fe25519_portable64_u128 t27 = t25 + t26;
-    limbsmith_fe25519_portable64_u128 t28 = (limbsmith_fe25519_portable64_u128)t2 * t12;
-    limbsmith_fe25519_portable64_u128 t29 = t27 + t28;
-    limbsmith_fe25519_portable64_u128 t30 = (limbsmith_fe25519_portable64_u128)t3 * t13;
-    limbsmith_fe25519_portable64_u128 t31 = t29 + t30;
-    limbsmith_fe25519_portable64_u128 t32 = (limbsmith_fe25519_portable64_u128)t4 * t14;
-    limbsmith_fe25519_portable64_u128 t33 = t31 + t32;
-    limbsmith_fe25519_portable64_u128 t34 = (limbsmith_fe25519_portable64_u128)t0 * t7;
-    limbsmith_fe25519_portable64_u128 t35 = (limbsmith_fe25519_portable64_u128)t1 * t6;
-    limbsmith_fe25519_portable64_u128 t36 = t34 + t35;
-    limbsmith_fe25519_portable64_u128 t37 = (limbsmith_fe25519_portable64_u128)t2 * t5;
-    limbsmith_fe25519_portable64_u128 t38 = t36 + t37;
-    limbsmith_fe25519_portable64_u128 t39 = (limbsmith_fe25519_portable64_u128)t3 * t12;
-    limbsmith_fe25519_portable64_u128 t40 = t38 + t39;
-    limbsmith_fe25519_portable64_u128 t41 = (limbsmith_fe25519_portable64_u128)t4 * t13;
-    limbsmith_fe25519_portable64_u128 t42 = t40 + t41;
-    limbsmith_fe25519_portable64_u128 t43 = (limbsmith_fe25519_portable64_u128)t0 * t8;
-    limbsmith_fe25519_portable64_u128 t44 = (limbsmith_fe25519_portable64_u128)t1 * t7;
-    limbsmith_fe25519_portable64_u128 t45 = t43 + t44;
-    limbsmith_fe25519_portable64_u128 t46 = (limbsmith_fe25519_portable64_u128)t2 * t6;
-    limbsmith_fe25519_portable64_u128 t47 = t45 + t46;
-    limbsmith_fe25519_portable64_u128 t48 = (limbsmith_fe25519_portable64_u128)t3 * t5;
-    limbsmith_fe25519_portable64_u128 t49 = t47 + t48;
-    limbsmith_fe25519_portable64_u128 t50 = (limbsmith_fe25519_portable64_u128)t4 * t12;
-    limbsmith_fe25519_portable64_u128 t51 = t49 + t50;
-    limbsmith_fe25519_portable64_u128 t52 = (limbsmith_fe25519_portable64_u128)t0 * t9;
-    limbsmith_fe25519_portable64_u128 t53 = (limbsmith_fe25519_portable64_u128)t1 * t8;
-    limbsmith_fe25519_portable64_u128 t54 = t52 + t53;
-    limbsmith_fe25519_portable64_u128 t55 = (limbsmith_fe25519_portable64_u128)t2 * t7;
-    limbsmith_fe25519_portable64_u128 t56 = t54 + t55;
-    limbsmith_fe25519_portable64_u128 t57 = (limbsmith_fe25519_portable64_u128)t3 * t6;
-    limbsmith_fe25519_portable64_u128 t58 = t56 + t57;
-    limbsmith_fe25519_portable64_u128 t59 = (limbsmith_fe25519_portable64_u128)t4 * t5;
-    limbsmith_fe25519_portable64_u128 t60 = t58 + t59;
+    u128_ t23 = (u128_)t4 * t15;
+    u128_ t24 = t22 + t23;
+    u128_ t25 = (u128_)t0 * t6;
+    u128_ t26 = (u128_)t1 * t5;
+    u128_ t27 = t25 + t26;
+    u128_ t28 = (u128_)t2 * t12;
+    u128_ t29 = t27 + t28;
+    u128_ t30 = (u128_)t3 * t13;
+    u128_ t31 = t29 + t30;
+    u128_ t32 = (u128_)t4 * t14;
+    u128_ t33 = t31 + t32;
+    u128_ t34 = (u128_)t0 * t7;
+    u128_ t35 = (u128_)t1 * t6;
+    u128_ t36 = t34 + t35;
+    u128_ t37 = (u128_)t2 * t5;
+    u128_ t38 = t36 + t37;
+    u128_ t39 = (u128_)t3 * t12;
+    u128_ t40 = t38 + t39;
+    u128_ t41 = (u128_)t4 * t13;
+    u128_ t42 = t40 + t41;
+    u128_ t43 = (u128_)t0 * t8;
+    u128_ t44 = (u128_)t1 * t7;
+    u128_ t45 = t43 + t44;
+    u128_ t46 = (u128_)t2 * t6;
+    u128_ t47 = t45 + t46;
+    u128_ t48 = (u128_)t3 * t5;
+    u128_ t49 = t47 + t48;
+    u128_ t50 = (u128_)t4 * t12;
+    u128_ t51 = t49 + t50;
+    u128_ t52 = (u128_)t0 * t9;
+    u128_ t53 = (u128_)t1 * t8;
+    u128_ t54 = t52 + t53;
+    u128_ t55 = (u128_)t2 * t7;
+    u128_ t56 = t54 + t55;
+    u128_ t57 = (u128_)t3 * t6;
+    u128_ t58 = t56 + t57;
+    u128_ t59 = (u128_)t4 * t5;
+    u128_ t60 = t58 + t59;
     /* carry r */
-    limbsmith_fe25519_portable64_u128 t61 = t24 >> 51;
+    u128_ t61 = t24 >> 51;
     uint64_t t62 = (uint64_t)t61;
     uint64_t t63 = (uint64_t)t24;
     uint64_t t64 = 0x7ffffffffffffu;
     uint64_t t65 = t63 & t64;
-    limbsmith_fe25519_portable64_u128 t66 = (limbsmith_fe25519_portable64_u128)t62;
-    limbsmith_fe25519_portable64_u128 t67 = t33 + t66;
-    limbsmith_fe25519_portable64_u128 t68 = t67 >> 51;
+    u128_ t66 = (u128_)t62;
+    u128_ t67 = t33 + t66;
+    u128_ t68 = t67 >> 51;
     uint64_t t69 = (uint64_t)t68;
     uint64_t t70 = (uint64_t)t67;
     uint64_t t71 = t70 & t64;
-    limbsmith_fe25519_portable64_u128 t72 = (limbsmith_fe25519_portable64_u128)t69;
-    limbsmith_fe25519_portable64_u128 t73 = t42 + t72;
-    limbsmith_fe25519_portable64_u128 t74 = t73 >> 51;
+    u128_ t72 = (u128_)t69;
+    u128_ t73 = t42 + t72;
+    u128_ t74 = t73 >> 51;
     uint64_t t75 = (uint64_t)t74;
     uint64_t t76 = (uint64_t)t73;
     uint64_t t77 = t76 & t64;
     *(r->opaque + 2) = t77;
-    limbsmith_fe25519_portable64_u128 t78 = (limbsmith_fe25519_portable64_u128)t75;
-    limbsmith_fe25519_portable64_u128 t79 = t51 + t78;
-    limbsmith_fe25519_portable64_u128 t80 = t79 >> 51;
+    u128_ t78 = (u128_)t75;
+    u128_ t79 = t51 + t78;
+    u128_ t80 = t79 >> 51;
     uint64_t t81 = (uint64_t)t80;
     uint64_t t82 = (uint64_t)t79;
     uint64_t t83 = t82 & t64;
     *(r->opaque + 3) = t83;
-    limbsmith_fe25519_portable64_u128 t84 = (limbsmith_fe25519_portable64_u128)t81;
-    limbsmith_fe25519_portable64_u128 t85 = t60 + t84;
-    limbsmith_fe25519_portable64_u128 t86 = t85 >> 51;
+    u128_ t84 = (u128_)t81;
+    u128_ t85 = t60 + t84;
+    u128_ t86 = t85 >> 51;
     uint64_t t87 = (uint64_t)t86;
     uint64_t t88 = (uint64_t)t85;
     uint64_t t89 = t88 & t64;
@@ -285,6 +399,93 @@ void limbsmith_fe25519_portable64_mul(limbsmith_fe25519_portable64_t *r, const l
     *(r->opaque + 0) = t93;
     uint64_t t94 = t71 + t92;
     *(r->opaque + 1) = t94;
+}
+
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+void limbsmith_fe25519_portable64_sqr(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
+{
+    uint64_t t0 = *(a->opaque + 0);
+    /* r = a * a */
+    uint64_t t6 = t0 + t0;
+    uint64_t t1 = *(a->opaque + 1);
+    uint64_t t7 = t1 + t1;
+    uint64_t t4 = *(a->opaque + 4);
+    uint64_t t8 = 19;
+    uint64_t t9 = t4 * t8;
+    uint64_t t3 = *(a->opaque + 3);
+    uint64_t t10 = 38;
+    uint64_t t11 = t3 * t10;
+    uint64_t t2 = *(a->opaque + 2);
+    uint64_t t12 = t2 + t2;
+    uint64_t t13 = t3 * t8;
+    /* r = a * a: lower columns */
+    u128_ t14 = (u128_)t0 * t0;
+    u128_ t15 = (u128_)t7 * t9;
+    u128_ t16 = t14 + t15;
+    u128_ t17 = (u128_)t2 * t11;
+    u128_ t18 = t16 + t17;
+    u128_ t19 = (u128_)t6 * t1;
+    u128_ t20 = (u128_)t12 * t9;
+    u128_ t21 = t19 + t20;
+    u128_ t22 = (u128_)t3 * t13;
+    u128_ t23 = t21 + t22;
+    u128_ t24 = (u128_)t6 * t2;
+    u128_ t25 = (u128_)t1 * t1;
+    u128_ t26 = t24 + t25;
+    u128_ t27 = (u128_)t11 * t4;
+    u128_ t28 = t26 + t27;
+    u128_ t29 = (u128_)t6 * t3;
+    u128_ t30 = (u128_)t7 * t2;
+    u128_ t31 = t29 + t30;
+    u128_ t32 = (u128_)t4 * t9;
+    u128_ t33 = t31 + t32;
+    u128_ t34 = (u128_)t6 * t4;
+    u128_ t35 = (u128_)t7 * t3;
+    u128_ t36 = t34 + t35;
+    u128_ t37 = (u128_)t2 * t2;
+    u128_ t38 = t36 + t37;
+    /* carry r */
+    u128_ t39 = t18 >> 51;
+    uint64_t t40 = (uint64_t)t39;
+    uint64_t t41 = (uint64_t)t18;
+    uint64_t t42 = 0x7ffffffffffffu;
+    uint64_t t43 = t41 & t42;
+    u128_ t44 = (u128_)t40;
+    u128_ t45 = t23 + t44;
+    u128_ t46 = t45 >> 51;
+    uint64_t t47 = (uint64_t)t46;
+    uint64_t t48 = (uint64_t)t45;
+    uint64_t t49 = t48 & t42;
+    u128_ t50 = (u128_)t47;
+    u128_ t51 = t28 + t50;
+    u128_ t52 = t51 >> 51;
+    uint64_t t53 = (uint64_t)t52;
+    uint64_t t54 = (uint64_t)t51;
+    uint64_t t55 = t54 & t42;
+    *(r->opaque + 2) = t55;
+    u128_ t56 = (u128_)t53;
+    u128_ t57 = t33 + t56;
+    u128_ t58 = t57 >> 51;
+    uint64_t t59 = (uint64_t)t58;
+    uint64_t t60 = (uint64_t)t57;
+    uint64_t t61 = t60 & t42;
+    *(r->opaque + 3) = t61;
+    u128_ t62 = (u128_)t59;
+    u128_ t63 = t38 + t62;
+    u128_ t64 = t63 >> 51;
+    uint64_t t65 = (uint64_t)t64;
+    uint64_t t66 = (uint64_t)t63;
+    uint64_t t67 = t66 & t42;
+    *(r->opaque + 4) = t67;
+    uint64_t t68 = t65 * t8;
+    uint64_t t69 = t43 + t68;
+    uint64_t t70 = t69 >> 51;
+    uint64_t t71 = t69 & t42;
+    *(r->opaque + 0) = t71;
+    uint64_t t72 = t49 + t70;
+    *(r->opaque + 1) = t72;
 }
 
 /* In  a: stored limbs.
@@ -330,7 +531,7 @@ unsigned limbsmith_fe25519_portable64_is_zero(const limbsmith_fe25519_portable64
     uint64_t t35 = t34 | t26;
     uint64_t t36 = t35 | t29;
     uint64_t t37 = t36 | t32;
-    uint64_t t38 = limbsmith_fe25519_portable64_barrier(((t37 | (0 - t37)) >> 63) - 1);
+    uint64_t t38 = IS_ZERO_1(t37);
     return (unsigned)(t38 & 1u);
 }
 
@@ -345,24 +546,99 @@ void limbsmith_fe25519_portable64_select(limbsmith_fe25519_portable64_t *r, cons
     uint64_t t0 = *(a->opaque + 0);
     uint64_t t5 = *(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    uint64_t t11 = t0 ^ (t10 & (t0 ^ t5));
+    uint64_t t11 = SELECT_64(t10, t0, t5);
     *(r->opaque + 0) = t11;
     uint64_t t1 = *(a->opaque + 1);
     uint64_t t6 = *(b->opaque + 1);
-    uint64_t t12 = t1 ^ (t10 & (t1 ^ t6));
+    uint64_t t12 = SELECT_64(t10, t1, t6);
     *(r->opaque + 1) = t12;
     uint64_t t2 = *(a->opaque + 2);
     uint64_t t7 = *(b->opaque + 2);
-    uint64_t t13 = t2 ^ (t10 & (t2 ^ t7));
+    uint64_t t13 = SELECT_64(t10, t2, t7);
     *(r->opaque + 2) = t13;
     uint64_t t3 = *(a->opaque + 3);
     uint64_t t8 = *(b->opaque + 3);
-    uint64_t t14 = t3 ^ (t10 & (t3 ^ t8));
+    uint64_t t14 = SELECT_64(t10, t3, t8);
     *(r->opaque + 3) = t14;
     uint64_t t4 = *(a->opaque + 4);
     uint64_t t9 = *(b->opaque + 4);
-    uint64_t t15 = t4 ^ (t10 & (t4 ^ t9));
+    uint64_t t15 = SELECT_64(t10, t4, t9);
     *(r->opaque + 4) = t15;
+}
+
+/* Out r: stored limbs. */
+static void limbsmith_fe25519_portable64_root_of_unity(limbsmith_fe25519_portable64_t *r)
+{
+    uint64_t t0 = 0x61b274a0ea0b0u;
+    *(r->opaque + 0) = t0;
+    uint64_t t1 = 0xd5a5fc8f189du;
+    *(r->opaque + 1) = t1;
+    uint64_t t2 = 0x7ef5e9cbd0c60u;
+    *(r->opaque + 2) = t2;
+    uint64_t t3 = 0x78595a6804c9eu;
+    *(r->opaque + 3) = t3;
+    uint64_t t4 = 0x2b8324804fc1du;
+    *(r->opaque + 4) = t4;
+}
+
+/* In  a: stored limbs.
+ * Out one: a bit per lane.
+ */
+static unsigned limbsmith_fe25519_portable64_is_one(const limbsmith_fe25519_portable64_t *a)
+{
+    uint64_t t4 = *(a->opaque + 4);
+    uint64_t t9 = 0x7ffffffffffffu;
+    /* v1 = a - 1 */
+    uint64_t t13 = t4 + t9;
+    uint64_t t0 = *(a->opaque + 0);
+    uint64_t t7 = 0x7ffffffffffedu;
+    uint64_t t8 = t0 + t7;
+    uint64_t t1 = *(a->opaque + 1);
+    uint64_t t10 = t1 + t9;
+    uint64_t t2 = *(a->opaque + 2);
+    uint64_t t11 = t2 + t9;
+    uint64_t t3 = *(a->opaque + 3);
+    uint64_t t12 = t3 + t9;
+    /* bring v1 below p */
+    uint64_t t15 = t13 >> 51;
+    uint64_t t5 = 1;
+    uint64_t t14 = t8 - t5;
+    uint64_t t16 = t13 & t9;
+    uint64_t t17 = 19;
+    uint64_t t18 = t15 * t17;
+    uint64_t t19 = t14 + t18;
+    uint64_t t20 = t19 + t17;
+    uint64_t t21 = t20 >> 51;
+    uint64_t t22 = t10 + t21;
+    uint64_t t23 = t22 >> 51;
+    uint64_t t24 = t11 + t23;
+    uint64_t t25 = t24 >> 51;
+    uint64_t t26 = t12 + t25;
+    uint64_t t27 = t26 >> 51;
+    uint64_t t28 = t16 + t27;
+    uint64_t t29 = t28 >> 51;
+    uint64_t t30 = t29 * t17;
+    uint64_t t31 = t19 + t30;
+    uint64_t t33 = t31 >> 51;
+    uint64_t t32 = t31 & t9;
+    uint64_t t34 = t10 + t33;
+    uint64_t t36 = t34 >> 51;
+    uint64_t t35 = t34 & t9;
+    uint64_t t37 = t11 + t36;
+    /* one = is_zero(v1) */
+    uint64_t t46 = t32 | t35;
+    uint64_t t39 = t37 >> 51;
+    uint64_t t38 = t37 & t9;
+    uint64_t t40 = t12 + t39;
+    uint64_t t47 = t46 | t38;
+    uint64_t t42 = t40 >> 51;
+    uint64_t t41 = t40 & t9;
+    uint64_t t43 = t16 + t42;
+    uint64_t t48 = t47 | t41;
+    uint64_t t44 = t43 & t9;
+    uint64_t t49 = t48 | t44;
+    uint64_t t50 = IS_ZERO_1(t49);
+    return (unsigned)(t50 & 1u);
 }
 
 /* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
@@ -458,27 +734,27 @@ static void limbsmith_fe25519_portable64_inv_pack(limbsmith_fe25519_portable64_s
 static void limbsmith_fe25519_portable64_inv_step(limbsmith_fe25519_portable64_signed_t *zeta, limbsmith_fe25519_portable64_signed_t *packed)
 {
     uint64_t t2 = *(packed->opaque + 1);
-    uint64_t t3 = limbsmith_fe25519_portable64_barrier(0 - (t2 >> 0 & 1));
+    uint64_t t3 = BIT_1(t2, 0);
     uint64_t t0 = *(zeta->opaque + 0);
-    uint64_t t5 = limbsmith_fe25519_portable64_barrier(0 - (t0 >> 63 & 1));
+    uint64_t t5 = BIT_1(t0, 63);
     uint64_t t6 = 0xffffffffffffffffu;
     uint64_t t1 = *(packed->opaque + 0);
     uint64_t t7 = t6 - t1;
-    uint64_t t8 = t1 ^ (t5 & (t1 ^ t7));
+    uint64_t t8 = SELECT_64(t5, t1, t7);
     uint64_t t4 = 0;
-    uint64_t t9 = t4 ^ (t3 & (t4 ^ t8));
+    uint64_t t9 = SELECT_64(t3, t4, t8);
     uint64_t t10 = t5 & t3;
-    uint64_t t11 = (uint64_t)((int64_t)t2 >> 1);
+    uint64_t t11 = SAR_64(t2, 1);
     uint64_t t12 = 1;
     uint64_t t13 = t2 & t12;
     uint64_t t14 = t11 + t13;
     uint64_t t15 = t14 + t9;
     *(packed->opaque + 1) = t15;
     uint64_t t16 = t6 - t0;
-    uint64_t t17 = t0 ^ (t10 & (t0 ^ t16));
+    uint64_t t17 = SELECT_64(t10, t0, t16);
     uint64_t t18 = t17 - t12;
     *(zeta->opaque + 0) = t18;
-    uint64_t t19 = t1 ^ (t10 & (t1 ^ t11));
+    uint64_t t19 = SELECT_64(t10, t1, t11);
     *(packed->opaque + 0) = t19;
 }
 
@@ -489,19 +765,19 @@ static void limbsmith_fe25519_portable64_inv_unpack(limbsmith_fe25519_portable64
     uint64_t t8 = 0xfffff80000u;
     /* the round's matrix */
     uint64_t t9 = t0 + t8;
-    uint64_t t10 = (uint64_t)((int64_t)t9 >> 20);
+    uint64_t t10 = SAR_64(t9, 20);
     uint64_t t11 = 0x1fffffu;
     uint64_t t12 = t10 & t11;
     uint64_t t13 = 1048575;
     uint64_t t14 = t12 - t13;
-    uint64_t t15 = (uint64_t)((int64_t)t10 >> 21);
+    uint64_t t15 = SAR_64(t10, 21);
     uint64_t t1 = *(packed->opaque + 1);
     uint64_t t16 = 0x1fffff00000u;
     uint64_t t17 = t1 + t16;
-    uint64_t t18 = (uint64_t)((int64_t)t17 >> 21);
+    uint64_t t18 = SAR_64(t17, 21);
     uint64_t t19 = t18 & t11;
     uint64_t t20 = t19 - t13;
-    uint64_t t21 = (uint64_t)((int64_t)t18 >> 21);
+    uint64_t t21 = SAR_64(t18, 21);
     uint64_t t2 = *(low->opaque + 0);
     /* low = round's matrix * low / 2^k */
     uint64_t t22 = t14 * t2;
@@ -547,113 +823,113 @@ static void limbsmith_fe25519_portable64_inv_apply_fg(limbsmith_fe25519_portable
     uint64_t t0 = *(matrix->opaque + 0);
     uint64_t t4 = *(f->opaque + 0);
     /* limb 0 */
-    limbsmith_fe25519_portable64_u128 t17 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t4);
+    u128_ t17 = MULS_128(t0, t4);
     uint64_t t1 = *(matrix->opaque + 1);
     uint64_t t9 = *(g->opaque + 0);
-    limbsmith_fe25519_portable64_u128 t18 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t9);
-    limbsmith_fe25519_portable64_u128 t19 = t17 + t18;
-    limbsmith_fe25519_portable64_u128 t21 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t19 >> 60);
+    u128_ t18 = MULS_128(t1, t9);
+    u128_ t19 = t17 + t18;
+    u128_ t21 = SAR_128(t19, 60);
     uint64_t t22 = (uint64_t)t21;
     uint64_t t2 = *(matrix->opaque + 2);
-    limbsmith_fe25519_portable64_u128 t23 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t4);
+    u128_ t23 = MULS_128(t2, t4);
     uint64_t t3 = *(matrix->opaque + 3);
-    limbsmith_fe25519_portable64_u128 t24 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t9);
-    limbsmith_fe25519_portable64_u128 t25 = t23 + t24;
-    limbsmith_fe25519_portable64_u128 t26 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t25 >> 60);
+    u128_ t24 = MULS_128(t3, t9);
+    u128_ t25 = t23 + t24;
+    u128_ t26 = SAR_128(t25, 60);
     uint64_t t27 = (uint64_t)t26;
     uint64_t t5 = *(f->opaque + 1);
     /* limb 1 */
-    limbsmith_fe25519_portable64_u128 t28 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t5);
-    limbsmith_fe25519_portable64_u128 t29 = (limbsmith_fe25519_portable64_u128)(int64_t)t22;
-    limbsmith_fe25519_portable64_u128 t30 = t29 + t28;
+    u128_ t28 = MULS_128(t0, t5);
+    u128_ t29 = (u128_)(int64_t)t22;
+    u128_ t30 = t29 + t28;
     uint64_t t10 = *(g->opaque + 1);
-    limbsmith_fe25519_portable64_u128 t31 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t10);
-    limbsmith_fe25519_portable64_u128 t32 = t30 + t31;
+    u128_ t31 = MULS_128(t1, t10);
+    u128_ t32 = t30 + t31;
     uint64_t t33 = (uint64_t)t32;
     uint64_t t34 = 0xfffffffffffffffu;
     uint64_t t35 = t33 & t34;
     *(f->opaque + 0) = t35;
-    limbsmith_fe25519_portable64_u128 t36 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t32 >> 60);
+    u128_ t36 = SAR_128(t32, 60);
     uint64_t t37 = (uint64_t)t36;
-    limbsmith_fe25519_portable64_u128 t38 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t5);
-    limbsmith_fe25519_portable64_u128 t39 = (limbsmith_fe25519_portable64_u128)(int64_t)t27;
-    limbsmith_fe25519_portable64_u128 t40 = t39 + t38;
-    limbsmith_fe25519_portable64_u128 t41 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t10);
-    limbsmith_fe25519_portable64_u128 t42 = t40 + t41;
+    u128_ t38 = MULS_128(t2, t5);
+    u128_ t39 = (u128_)(int64_t)t27;
+    u128_ t40 = t39 + t38;
+    u128_ t41 = MULS_128(t3, t10);
+    u128_ t42 = t40 + t41;
     uint64_t t43 = (uint64_t)t42;
     uint64_t t44 = t43 & t34;
     *(g->opaque + 0) = t44;
-    limbsmith_fe25519_portable64_u128 t45 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t42 >> 60);
+    u128_ t45 = SAR_128(t42, 60);
     uint64_t t46 = (uint64_t)t45;
     uint64_t t6 = *(f->opaque + 2);
     /* limb 2 */
-    limbsmith_fe25519_portable64_u128 t47 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t6);
-    limbsmith_fe25519_portable64_u128 t48 = (limbsmith_fe25519_portable64_u128)(int64_t)t37;
-    limbsmith_fe25519_portable64_u128 t49 = t48 + t47;
+    u128_ t47 = MULS_128(t0, t6);
+    u128_ t48 = (u128_)(int64_t)t37;
+    u128_ t49 = t48 + t47;
     uint64_t t11 = *(g->opaque + 2);
-    limbsmith_fe25519_portable64_u128 t50 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t11);
-    limbsmith_fe25519_portable64_u128 t51 = t49 + t50;
+    u128_ t50 = MULS_128(t1, t11);
+    u128_ t51 = t49 + t50;
     uint64_t t52 = (uint64_t)t51;
     uint64_t t53 = t52 & t34;
     *(f->opaque + 1) = t53;
-    limbsmith_fe25519_portable64_u128 t54 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t51 >> 60);
+    u128_ t54 = SAR_128(t51, 60);
     uint64_t t55 = (uint64_t)t54;
-    limbsmith_fe25519_portable64_u128 t56 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t6);
-    limbsmith_fe25519_portable64_u128 t57 = (limbsmith_fe25519_portable64_u128)(int64_t)t46;
-    limbsmith_fe25519_portable64_u128 t58 = t57 + t56;
-    limbsmith_fe25519_portable64_u128 t59 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t11);
-    limbsmith_fe25519_portable64_u128 t60 = t58 + t59;
+    u128_ t56 = MULS_128(t2, t6);
+    u128_ t57 = (u128_)(int64_t)t46;
+    u128_ t58 = t57 + t56;
+    u128_ t59 = MULS_128(t3, t11);
+    u128_ t60 = t58 + t59;
     uint64_t t61 = (uint64_t)t60;
     uint64_t t62 = t61 & t34;
     *(g->opaque + 1) = t62;
-    limbsmith_fe25519_portable64_u128 t63 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t60 >> 60);
+    u128_ t63 = SAR_128(t60, 60);
     uint64_t t64 = (uint64_t)t63;
     uint64_t t7 = *(f->opaque + 3);
     /* limb 3 */
-    limbsmith_fe25519_portable64_u128 t65 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t7);
-    limbsmith_fe25519_portable64_u128 t66 = (limbsmith_fe25519_portable64_u128)(int64_t)t55;
-    limbsmith_fe25519_portable64_u128 t67 = t66 + t65;
+    u128_ t65 = MULS_128(t0, t7);
+    u128_ t66 = (u128_)(int64_t)t55;
+    u128_ t67 = t66 + t65;
     uint64_t t12 = *(g->opaque + 3);
-    limbsmith_fe25519_portable64_u128 t68 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t12);
-    limbsmith_fe25519_portable64_u128 t69 = t67 + t68;
+    u128_ t68 = MULS_128(t1, t12);
+    u128_ t69 = t67 + t68;
     uint64_t t70 = (uint64_t)t69;
     uint64_t t71 = t70 & t34;
     *(f->opaque + 2) = t71;
-    limbsmith_fe25519_portable64_u128 t72 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t69 >> 60);
+    u128_ t72 = SAR_128(t69, 60);
     uint64_t t73 = (uint64_t)t72;
-    limbsmith_fe25519_portable64_u128 t74 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t7);
-    limbsmith_fe25519_portable64_u128 t75 = (limbsmith_fe25519_portable64_u128)(int64_t)t64;
-    limbsmith_fe25519_portable64_u128 t76 = t75 + t74;
-    limbsmith_fe25519_portable64_u128 t77 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t12);
-    limbsmith_fe25519_portable64_u128 t78 = t76 + t77;
+    u128_ t74 = MULS_128(t2, t7);
+    u128_ t75 = (u128_)(int64_t)t64;
+    u128_ t76 = t75 + t74;
+    u128_ t77 = MULS_128(t3, t12);
+    u128_ t78 = t76 + t77;
     uint64_t t79 = (uint64_t)t78;
     uint64_t t80 = t79 & t34;
     *(g->opaque + 2) = t80;
-    limbsmith_fe25519_portable64_u128 t81 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t78 >> 60);
+    u128_ t81 = SAR_128(t78, 60);
     uint64_t t82 = (uint64_t)t81;
     uint64_t t8 = *(f->opaque + 4);
     /* limb 4 */
-    limbsmith_fe25519_portable64_u128 t83 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t8);
-    limbsmith_fe25519_portable64_u128 t84 = (limbsmith_fe25519_portable64_u128)(int64_t)t73;
-    limbsmith_fe25519_portable64_u128 t85 = t84 + t83;
+    u128_ t83 = MULS_128(t0, t8);
+    u128_ t84 = (u128_)(int64_t)t73;
+    u128_ t85 = t84 + t83;
     uint64_t t13 = *(g->opaque + 4);
-    limbsmith_fe25519_portable64_u128 t86 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t13);
-    limbsmith_fe25519_portable64_u128 t87 = t85 + t86;
+    u128_ t86 = MULS_128(t1, t13);
+    u128_ t87 = t85 + t86;
     uint64_t t88 = (uint64_t)t87;
     uint64_t t89 = t88 & t34;
     *(f->opaque + 3) = t89;
-    limbsmith_fe25519_portable64_u128 t90 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t87 >> 60);
+    u128_ t90 = SAR_128(t87, 60);
     uint64_t t91 = (uint64_t)t90;
     *(f->opaque + 4) = t91;
-    limbsmith_fe25519_portable64_u128 t92 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t8);
-    limbsmith_fe25519_portable64_u128 t93 = (limbsmith_fe25519_portable64_u128)(int64_t)t82;
-    limbsmith_fe25519_portable64_u128 t94 = t93 + t92;
-    limbsmith_fe25519_portable64_u128 t95 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t13);
-    limbsmith_fe25519_portable64_u128 t96 = t94 + t95;
+    u128_ t92 = MULS_128(t2, t8);
+    u128_ t93 = (u128_)(int64_t)t82;
+    u128_ t94 = t93 + t92;
+    u128_ t95 = MULS_128(t3, t13);
+    u128_ t96 = t94 + t95;
     uint64_t t97 = (uint64_t)t96;
     uint64_t t98 = t97 & t34;
     *(g->opaque + 3) = t98;
-    limbsmith_fe25519_portable64_u128 t99 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t96 >> 60);
+    u128_ t99 = SAR_128(t96, 60);
     uint64_t t100 = (uint64_t)t99;
     *(g->opaque + 4) = t100;
 }
@@ -664,11 +940,11 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
     uint64_t t0 = *(matrix->opaque + 0);
     uint64_t t4 = *(d->opaque + 0);
     /* limb 0 */
-    limbsmith_fe25519_portable64_u128 t17 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t4);
+    u128_ t17 = MULS_128(t0, t4);
     uint64_t t1 = *(matrix->opaque + 1);
     uint64_t t9 = *(e->opaque + 0);
-    limbsmith_fe25519_portable64_u128 t18 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t9);
-    limbsmith_fe25519_portable64_u128 t19 = t17 + t18;
+    u128_ t18 = MULS_128(t1, t9);
+    u128_ t19 = t17 + t18;
     uint64_t t21 = (uint64_t)t19;
     uint64_t t22 = 0xfffffffffffffffu;
     uint64_t t23 = t21 & t22;
@@ -676,120 +952,120 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
     uint64_t t24 = t23 * t20;
     uint64_t t25 = t24 & t22;
     uint64_t t14 = 0xffffffffffffffedu;
-    limbsmith_fe25519_portable64_u128 t26 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t25 * (int64_t)t14);
-    limbsmith_fe25519_portable64_u128 t27 = t19 + t26;
-    limbsmith_fe25519_portable64_u128 t28 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t27 >> 60);
+    u128_ t26 = MULS_128(t25, t14);
+    u128_ t27 = t19 + t26;
+    u128_ t28 = SAR_128(t27, 60);
     uint64_t t29 = (uint64_t)t28;
     uint64_t t2 = *(matrix->opaque + 2);
-    limbsmith_fe25519_portable64_u128 t30 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t4);
+    u128_ t30 = MULS_128(t2, t4);
     uint64_t t3 = *(matrix->opaque + 3);
-    limbsmith_fe25519_portable64_u128 t31 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t9);
-    limbsmith_fe25519_portable64_u128 t32 = t30 + t31;
+    u128_ t31 = MULS_128(t3, t9);
+    u128_ t32 = t30 + t31;
     uint64_t t33 = (uint64_t)t32;
     uint64_t t34 = t33 & t22;
     uint64_t t35 = t34 * t20;
     uint64_t t36 = t35 & t22;
-    limbsmith_fe25519_portable64_u128 t37 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t36 * (int64_t)t14);
-    limbsmith_fe25519_portable64_u128 t38 = t32 + t37;
-    limbsmith_fe25519_portable64_u128 t39 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t38 >> 60);
+    u128_ t37 = MULS_128(t36, t14);
+    u128_ t38 = t32 + t37;
+    u128_ t39 = SAR_128(t38, 60);
     uint64_t t40 = (uint64_t)t39;
     uint64_t t5 = *(d->opaque + 1);
     /* limb 1 */
-    limbsmith_fe25519_portable64_u128 t41 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t5);
-    limbsmith_fe25519_portable64_u128 t42 = (limbsmith_fe25519_portable64_u128)(int64_t)t29;
-    limbsmith_fe25519_portable64_u128 t43 = t42 + t41;
+    u128_ t41 = MULS_128(t0, t5);
+    u128_ t42 = (u128_)(int64_t)t29;
+    u128_ t43 = t42 + t41;
     uint64_t t10 = *(e->opaque + 1);
-    limbsmith_fe25519_portable64_u128 t44 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t10);
-    limbsmith_fe25519_portable64_u128 t45 = t43 + t44;
+    u128_ t44 = MULS_128(t1, t10);
+    u128_ t45 = t43 + t44;
     uint64_t t47 = (uint64_t)t45;
     uint64_t t48 = t47 & t22;
     *(d->opaque + 0) = t48;
-    limbsmith_fe25519_portable64_u128 t51 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t5);
-    limbsmith_fe25519_portable64_u128 t52 = (limbsmith_fe25519_portable64_u128)(int64_t)t40;
-    limbsmith_fe25519_portable64_u128 t53 = t52 + t51;
-    limbsmith_fe25519_portable64_u128 t54 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t10);
-    limbsmith_fe25519_portable64_u128 t55 = t53 + t54;
+    u128_ t51 = MULS_128(t2, t5);
+    u128_ t52 = (u128_)(int64_t)t40;
+    u128_ t53 = t52 + t51;
+    u128_ t54 = MULS_128(t3, t10);
+    u128_ t55 = t53 + t54;
     uint64_t t56 = (uint64_t)t55;
     uint64_t t57 = t56 & t22;
     *(e->opaque + 0) = t57;
-    limbsmith_fe25519_portable64_u128 t49 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t45 >> 60);
+    u128_ t49 = SAR_128(t45, 60);
     uint64_t t50 = (uint64_t)t49;
-    limbsmith_fe25519_portable64_u128 t58 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t55 >> 60);
+    u128_ t58 = SAR_128(t55, 60);
     uint64_t t59 = (uint64_t)t58;
     uint64_t t6 = *(d->opaque + 2);
     /* limb 2 */
-    limbsmith_fe25519_portable64_u128 t60 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t6);
-    limbsmith_fe25519_portable64_u128 t61 = (limbsmith_fe25519_portable64_u128)(int64_t)t50;
-    limbsmith_fe25519_portable64_u128 t62 = t61 + t60;
+    u128_ t60 = MULS_128(t0, t6);
+    u128_ t61 = (u128_)(int64_t)t50;
+    u128_ t62 = t61 + t60;
     uint64_t t11 = *(e->opaque + 2);
-    limbsmith_fe25519_portable64_u128 t63 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t11);
-    limbsmith_fe25519_portable64_u128 t64 = t62 + t63;
+    u128_ t63 = MULS_128(t1, t11);
+    u128_ t64 = t62 + t63;
     uint64_t t65 = (uint64_t)t64;
     uint64_t t66 = t65 & t22;
     *(d->opaque + 1) = t66;
-    limbsmith_fe25519_portable64_u128 t69 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t6);
-    limbsmith_fe25519_portable64_u128 t70 = (limbsmith_fe25519_portable64_u128)(int64_t)t59;
-    limbsmith_fe25519_portable64_u128 t71 = t70 + t69;
-    limbsmith_fe25519_portable64_u128 t72 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t11);
-    limbsmith_fe25519_portable64_u128 t73 = t71 + t72;
+    u128_ t69 = MULS_128(t2, t6);
+    u128_ t70 = (u128_)(int64_t)t59;
+    u128_ t71 = t70 + t69;
+    u128_ t72 = MULS_128(t3, t11);
+    u128_ t73 = t71 + t72;
     uint64_t t74 = (uint64_t)t73;
     uint64_t t75 = t74 & t22;
     *(e->opaque + 1) = t75;
-    limbsmith_fe25519_portable64_u128 t67 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t64 >> 60);
+    u128_ t67 = SAR_128(t64, 60);
     uint64_t t68 = (uint64_t)t67;
-    limbsmith_fe25519_portable64_u128 t76 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t73 >> 60);
+    u128_ t76 = SAR_128(t73, 60);
     uint64_t t77 = (uint64_t)t76;
     uint64_t t7 = *(d->opaque + 3);
     /* limb 3 */
-    limbsmith_fe25519_portable64_u128 t78 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t7);
-    limbsmith_fe25519_portable64_u128 t79 = (limbsmith_fe25519_portable64_u128)(int64_t)t68;
-    limbsmith_fe25519_portable64_u128 t80 = t79 + t78;
+    u128_ t78 = MULS_128(t0, t7);
+    u128_ t79 = (u128_)(int64_t)t68;
+    u128_ t80 = t79 + t78;
     uint64_t t12 = *(e->opaque + 3);
-    limbsmith_fe25519_portable64_u128 t81 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t12);
-    limbsmith_fe25519_portable64_u128 t82 = t80 + t81;
+    u128_ t81 = MULS_128(t1, t12);
+    u128_ t82 = t80 + t81;
     uint64_t t83 = (uint64_t)t82;
     uint64_t t84 = t83 & t22;
     *(d->opaque + 2) = t84;
-    limbsmith_fe25519_portable64_u128 t87 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t7);
-    limbsmith_fe25519_portable64_u128 t88 = (limbsmith_fe25519_portable64_u128)(int64_t)t77;
-    limbsmith_fe25519_portable64_u128 t89 = t88 + t87;
-    limbsmith_fe25519_portable64_u128 t90 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t12);
-    limbsmith_fe25519_portable64_u128 t91 = t89 + t90;
+    u128_ t87 = MULS_128(t2, t7);
+    u128_ t88 = (u128_)(int64_t)t77;
+    u128_ t89 = t88 + t87;
+    u128_ t90 = MULS_128(t3, t12);
+    u128_ t91 = t89 + t90;
     uint64_t t92 = (uint64_t)t91;
     uint64_t t93 = t92 & t22;
     *(e->opaque + 2) = t93;
-    limbsmith_fe25519_portable64_u128 t85 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t82 >> 60);
+    u128_ t85 = SAR_128(t82, 60);
     uint64_t t86 = (uint64_t)t85;
-    limbsmith_fe25519_portable64_u128 t94 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t91 >> 60);
+    u128_ t94 = SAR_128(t91, 60);
     uint64_t t95 = (uint64_t)t94;
     uint64_t t8 = *(d->opaque + 4);
     /* limb 4 */
-    limbsmith_fe25519_portable64_u128 t96 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t0 * (int64_t)t8);
-    limbsmith_fe25519_portable64_u128 t97 = (limbsmith_fe25519_portable64_u128)(int64_t)t86;
-    limbsmith_fe25519_portable64_u128 t98 = t97 + t96;
+    u128_ t96 = MULS_128(t0, t8);
+    u128_ t97 = (u128_)(int64_t)t86;
+    u128_ t98 = t97 + t96;
     uint64_t t13 = *(e->opaque + 4);
-    limbsmith_fe25519_portable64_u128 t99 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t1 * (int64_t)t13);
-    limbsmith_fe25519_portable64_u128 t100 = t98 + t99;
+    u128_ t99 = MULS_128(t1, t13);
+    u128_ t100 = t98 + t99;
     uint64_t t16 = 32768;
-    limbsmith_fe25519_portable64_u128 t101 = (limbsmith_fe25519_portable64_u128)t25 * t16;
-    limbsmith_fe25519_portable64_u128 t102 = t100 + t101;
+    u128_ t101 = (u128_)t25 * t16;
+    u128_ t102 = t100 + t101;
     uint64_t t103 = (uint64_t)t102;
     uint64_t t104 = t103 & t22;
     *(d->opaque + 3) = t104;
-    limbsmith_fe25519_portable64_u128 t107 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t2 * (int64_t)t8);
-    limbsmith_fe25519_portable64_u128 t108 = (limbsmith_fe25519_portable64_u128)(int64_t)t95;
-    limbsmith_fe25519_portable64_u128 t109 = t108 + t107;
-    limbsmith_fe25519_portable64_u128 t110 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t3 * (int64_t)t13);
-    limbsmith_fe25519_portable64_u128 t111 = t109 + t110;
-    limbsmith_fe25519_portable64_u128 t112 = (limbsmith_fe25519_portable64_u128)t36 * t16;
-    limbsmith_fe25519_portable64_u128 t113 = t111 + t112;
+    u128_ t107 = MULS_128(t2, t8);
+    u128_ t108 = (u128_)(int64_t)t95;
+    u128_ t109 = t108 + t107;
+    u128_ t110 = MULS_128(t3, t13);
+    u128_ t111 = t109 + t110;
+    u128_ t112 = (u128_)t36 * t16;
+    u128_ t113 = t111 + t112;
     uint64_t t114 = (uint64_t)t113;
     uint64_t t115 = t114 & t22;
     *(e->opaque + 3) = t115;
-    limbsmith_fe25519_portable64_u128 t105 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t102 >> 60);
+    u128_ t105 = SAR_128(t102, 60);
     uint64_t t106 = (uint64_t)t105;
     *(d->opaque + 4) = t106;
-    limbsmith_fe25519_portable64_u128 t116 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t113 >> 60);
+    u128_ t116 = SAR_128(t113, 60);
     uint64_t t117 = (uint64_t)t116;
     *(e->opaque + 4) = t117;
 }
@@ -804,7 +1080,7 @@ static void limbsmith_fe25519_portable64_inv_scale(limbsmith_fe25519_portable64_
     uint64_t t13 = t10 - t12;
     uint64_t t0 = *(d->opaque + 0);
     /* limb 0 */
-    limbsmith_fe25519_portable64_u128 t17 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t13 * (int64_t)t0);
+    u128_ t17 = MULS_128(t13, t0);
     uint64_t t19 = (uint64_t)t17;
     uint64_t t20 = 0xfffffffffffffffu;
     uint64_t t21 = t19 & t20;
@@ -816,52 +1092,52 @@ static void limbsmith_fe25519_portable64_inv_scale(limbsmith_fe25519_portable64_
     uint64_t t26 = t25 & t20;
     uint64_t t27 = t26 + t24;
     uint64_t t14 = 0xffffffffffffffedu;
-    limbsmith_fe25519_portable64_u128 t28 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t27 * (int64_t)t14);
-    limbsmith_fe25519_portable64_u128 t29 = t17 + t28;
-    limbsmith_fe25519_portable64_u128 t30 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t29 >> 60);
+    u128_ t28 = MULS_128(t27, t14);
+    u128_ t29 = t17 + t28;
+    u128_ t30 = SAR_128(t29, 60);
     uint64_t t31 = (uint64_t)t30;
     uint64_t t1 = *(d->opaque + 1);
     /* limb 1 */
-    limbsmith_fe25519_portable64_u128 t32 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t13 * (int64_t)t1);
-    limbsmith_fe25519_portable64_u128 t33 = (limbsmith_fe25519_portable64_u128)(int64_t)t31;
-    limbsmith_fe25519_portable64_u128 t34 = t33 + t32;
+    u128_ t32 = MULS_128(t13, t1);
+    u128_ t33 = (u128_)(int64_t)t31;
+    u128_ t34 = t33 + t32;
     uint64_t t36 = (uint64_t)t34;
     uint64_t t37 = t36 & t20;
     *(d->opaque + 0) = t37;
-    limbsmith_fe25519_portable64_u128 t38 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t34 >> 60);
+    u128_ t38 = SAR_128(t34, 60);
     uint64_t t39 = (uint64_t)t38;
     uint64_t t2 = *(d->opaque + 2);
     /* limb 2 */
-    limbsmith_fe25519_portable64_u128 t40 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t13 * (int64_t)t2);
-    limbsmith_fe25519_portable64_u128 t41 = (limbsmith_fe25519_portable64_u128)(int64_t)t39;
-    limbsmith_fe25519_portable64_u128 t42 = t41 + t40;
+    u128_ t40 = MULS_128(t13, t2);
+    u128_ t41 = (u128_)(int64_t)t39;
+    u128_ t42 = t41 + t40;
     uint64_t t43 = (uint64_t)t42;
     uint64_t t44 = t43 & t20;
     *(d->opaque + 1) = t44;
-    limbsmith_fe25519_portable64_u128 t45 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t42 >> 60);
+    u128_ t45 = SAR_128(t42, 60);
     uint64_t t46 = (uint64_t)t45;
     uint64_t t3 = *(d->opaque + 3);
     /* limb 3 */
-    limbsmith_fe25519_portable64_u128 t47 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t13 * (int64_t)t3);
-    limbsmith_fe25519_portable64_u128 t48 = (limbsmith_fe25519_portable64_u128)(int64_t)t46;
-    limbsmith_fe25519_portable64_u128 t49 = t48 + t47;
+    u128_ t47 = MULS_128(t13, t3);
+    u128_ t48 = (u128_)(int64_t)t46;
+    u128_ t49 = t48 + t47;
     uint64_t t50 = (uint64_t)t49;
     uint64_t t51 = t50 & t20;
     *(d->opaque + 2) = t51;
-    limbsmith_fe25519_portable64_u128 t52 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t49 >> 60);
+    u128_ t52 = SAR_128(t49, 60);
     uint64_t t53 = (uint64_t)t52;
     uint64_t t4 = *(d->opaque + 4);
     /* limb 4 */
-    limbsmith_fe25519_portable64_u128 t54 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t13 * (int64_t)t4);
-    limbsmith_fe25519_portable64_u128 t55 = (limbsmith_fe25519_portable64_u128)(int64_t)t53;
-    limbsmith_fe25519_portable64_u128 t56 = t55 + t54;
+    u128_ t54 = MULS_128(t13, t4);
+    u128_ t55 = (u128_)(int64_t)t53;
+    u128_ t56 = t55 + t54;
     uint64_t t16 = 32768;
-    limbsmith_fe25519_portable64_u128 t57 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)(int64_t)t27 * (int64_t)t16);
-    limbsmith_fe25519_portable64_u128 t58 = t56 + t57;
+    u128_ t57 = MULS_128(t27, t16);
+    u128_ t58 = t56 + t57;
     uint64_t t59 = (uint64_t)t58;
     uint64_t t60 = t59 & t20;
     *(d->opaque + 3) = t60;
-    limbsmith_fe25519_portable64_u128 t61 = (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)t58 >> 60);
+    u128_ t61 = SAR_128(t58, 60);
     uint64_t t62 = (uint64_t)t61;
     *(d->opaque + 4) = t62;
 }
@@ -871,16 +1147,16 @@ static void limbsmith_fe25519_portable64_inv_leave(uint8_t *encoding, const limb
 {
     uint64_t t4 = *(d->opaque + 4);
     /* add p where d is negative */
-    uint64_t t5 = limbsmith_fe25519_portable64_barrier(0 - (t4 >> 63 & 1));
+    uint64_t t5 = BIT_1(t4, 63);
     uint64_t t6 = 0;
     uint64_t t7 = 0xfffffffffffffedu;
-    uint64_t t10 = t6 ^ (t5 & (t6 ^ t7));
+    uint64_t t10 = SELECT_64(t5, t6, t7);
     uint64_t t0 = *(d->opaque + 0);
     uint64_t t11 = t0 + t10;
     uint64_t t8 = 0xfffffffffffffffu;
     uint64_t t12 = t11 & t8;
     uint64_t t13 = t11 >> 60;
-    uint64_t t14 = t6 ^ (t5 & (t6 ^ t8));
+    uint64_t t14 = SELECT_64(t5, t6, t8);
     uint64_t t1 = *(d->opaque + 1);
     uint64_t t15 = t1 + t14;
     uint64_t t16 = t15 + t13;
@@ -897,7 +1173,7 @@ static void limbsmith_fe25519_portable64_inv_leave(uint8_t *encoding, const limb
     uint64_t t25 = t24 & t8;
     uint64_t t26 = t24 >> 60;
     uint64_t t9 = 32767;
-    uint64_t t27 = t6 ^ (t5 & (t6 ^ t9));
+    uint64_t t27 = SELECT_64(t5, t6, t9);
     uint64_t t28 = t4 + t27;
     uint64_t t29 = t28 + t26;
     uint64_t t30 = t29 & t9;
@@ -943,6 +1219,68 @@ void limbsmith_fe25519_portable64_inv(limbsmith_fe25519_portable64_t *r, const l
     limbsmith_fe25519_portable64_inv_scale(&d, &f);
     limbsmith_fe25519_portable64_inv_leave(encoding, &d);
     (void)limbsmith_fe25519_portable64_from_bytes(r, encoding);
+}
+
+/* The inverse square root of a. In and out: stored limbs. */
+void limbsmith_fe25519_portable64_inv_sqrt(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
+{
+    limbsmith_fe25519_portable64_t power0, power1, power2, x, w, t, c;
+    unsigned clear;
+    limbsmith_fe25519_portable64_sqr(&power0, a);
+    limbsmith_fe25519_portable64_mul(&power0, &power0, a);
+    limbsmith_fe25519_portable64_sqr(&power1, &power0);
+    limbsmith_fe25519_portable64_mul(&power1, &power1, a);
+    limbsmith_fe25519_portable64_sqr(&power1, &power1);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_portable64_mul(&power0, &power1, &power0);
+    limbsmith_fe25519_portable64_sqr(&power1, &power0);
+    for (int i0 = 0; i0 < 4; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_portable64_mul(&power1, &power1, &power0);
+    limbsmith_fe25519_portable64_sqr(&power2, &power1);
+    for (int i0 = 0; i0 < 4; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power2, &power2);
+    }
+    limbsmith_fe25519_portable64_mul(&power0, &power2, &power0);
+    limbsmith_fe25519_portable64_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 9; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power0, &power0);
+    }
+    limbsmith_fe25519_portable64_mul(&power0, &power0, &power1);
+    limbsmith_fe25519_portable64_sqr(&power1, &power0);
+    for (int i0 = 0; i0 < 24; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_portable64_mul(&power1, &power1, &power0);
+    limbsmith_fe25519_portable64_sqr(&power2, &power1);
+    for (int i0 = 0; i0 < 24; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power2, &power2);
+    }
+    limbsmith_fe25519_portable64_mul(&power0, &power2, &power0);
+    limbsmith_fe25519_portable64_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 49; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power0, &power0);
+    }
+    limbsmith_fe25519_portable64_mul(&power0, &power0, &power1);
+    limbsmith_fe25519_portable64_sqr(&power1, &power0);
+    for (int i0 = 0; i0 < 124; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_portable64_mul(&power0, &power1, &power0);
+    limbsmith_fe25519_portable64_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_fe25519_portable64_sqr(&power0, &power0);
+    }
+    limbsmith_fe25519_portable64_mul(&x, &power0, a);
+    limbsmith_fe25519_portable64_sqr(&w, &x);
+    limbsmith_fe25519_portable64_mul(&t, &w, a);
+    limbsmith_fe25519_portable64_root_of_unity(&c);
+    clear = limbsmith_fe25519_portable64_is_one(&t);
+    limbsmith_fe25519_portable64_mul(&w, &x, &c);
+    limbsmith_fe25519_portable64_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
@@ -1059,17 +1397,17 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t57 = t52 - t24;
     uint64_t t25 = limbsmith_fe25519_portable64_barrier(0 - (uint64_t)(swap & 1u));
     /* v5 = select(swap, v1, v2) */
-    uint64_t t58 = t26 ^ (t25 & (t26 ^ t31));
-    uint64_t t59 = t27 ^ (t25 & (t27 ^ t32));
-    uint64_t t60 = t28 ^ (t25 & (t28 ^ t33));
-    uint64_t t61 = t29 ^ (t25 & (t29 ^ t34));
-    uint64_t t62 = t30 ^ (t25 & (t30 ^ t35));
+    uint64_t t58 = SELECT_64(t25, t26, t31);
+    uint64_t t59 = SELECT_64(t25, t27, t32);
+    uint64_t t60 = SELECT_64(t25, t28, t33);
+    uint64_t t61 = SELECT_64(t25, t29, t34);
+    uint64_t t62 = SELECT_64(t25, t30, t35);
     /* v6 = select(swap, v3, v4) */
-    uint64_t t63 = t43 ^ (t25 & (t43 ^ t53));
-    uint64_t t64 = t44 ^ (t25 & (t44 ^ t54));
-    uint64_t t65 = t45 ^ (t25 & (t45 ^ t55));
-    uint64_t t66 = t46 ^ (t25 & (t46 ^ t56));
-    uint64_t t67 = t47 ^ (t25 & (t47 ^ t57));
+    uint64_t t63 = SELECT_64(t25, t43, t53);
+    uint64_t t64 = SELECT_64(t25, t44, t54);
+    uint64_t t65 = SELECT_64(t25, t45, t55);
+    uint64_t t66 = SELECT_64(t25, t46, t56);
+    uint64_t t67 = SELECT_64(t25, t47, t57);
     /* v7 = v5 * v5 */
     uint64_t t69 = t58 + t58;
     uint64_t t70 = t59 + t59;
@@ -1080,58 +1418,58 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t75 = t60 + t60;
     uint64_t t76 = t61 * t71;
     /* v7 = v5 * v5: lower columns */
-    limbsmith_fe25519_portable64_u128 t77 = (limbsmith_fe25519_portable64_u128)t58 * t58;
-    limbsmith_fe25519_portable64_u128 t78 = (limbsmith_fe25519_portable64_u128)t70 * t72;
-    limbsmith_fe25519_portable64_u128 t79 = t77 + t78;
-    limbsmith_fe25519_portable64_u128 t80 = (limbsmith_fe25519_portable64_u128)t60 * t74;
-    limbsmith_fe25519_portable64_u128 t81 = t79 + t80;
-    limbsmith_fe25519_portable64_u128 t82 = (limbsmith_fe25519_portable64_u128)t69 * t59;
-    limbsmith_fe25519_portable64_u128 t83 = (limbsmith_fe25519_portable64_u128)t75 * t72;
-    limbsmith_fe25519_portable64_u128 t84 = t82 + t83;
-    limbsmith_fe25519_portable64_u128 t85 = (limbsmith_fe25519_portable64_u128)t61 * t76;
-    limbsmith_fe25519_portable64_u128 t86 = t84 + t85;
-    limbsmith_fe25519_portable64_u128 t87 = (limbsmith_fe25519_portable64_u128)t69 * t60;
-    limbsmith_fe25519_portable64_u128 t88 = (limbsmith_fe25519_portable64_u128)t59 * t59;
-    limbsmith_fe25519_portable64_u128 t89 = t87 + t88;
-    limbsmith_fe25519_portable64_u128 t90 = (limbsmith_fe25519_portable64_u128)t74 * t62;
-    limbsmith_fe25519_portable64_u128 t91 = t89 + t90;
-    limbsmith_fe25519_portable64_u128 t92 = (limbsmith_fe25519_portable64_u128)t69 * t61;
-    limbsmith_fe25519_portable64_u128 t93 = (limbsmith_fe25519_portable64_u128)t70 * t60;
-    limbsmith_fe25519_portable64_u128 t94 = t92 + t93;
-    limbsmith_fe25519_portable64_u128 t95 = (limbsmith_fe25519_portable64_u128)t62 * t72;
-    limbsmith_fe25519_portable64_u128 t96 = t94 + t95;
-    limbsmith_fe25519_portable64_u128 t97 = (limbsmith_fe25519_portable64_u128)t69 * t62;
-    limbsmith_fe25519_portable64_u128 t98 = (limbsmith_fe25519_portable64_u128)t70 * t61;
-    limbsmith_fe25519_portable64_u128 t99 = t97 + t98;
-    limbsmith_fe25519_portable64_u128 t100 = (limbsmith_fe25519_portable64_u128)t60 * t60;
-    limbsmith_fe25519_portable64_u128 t101 = t99 + t100;
+    u128_ t77 = (u128_)t58 * t58;
+    u128_ t78 = (u128_)t70 * t72;
+    u128_ t79 = t77 + t78;
+    u128_ t80 = (u128_)t60 * t74;
+    u128_ t81 = t79 + t80;
+    u128_ t82 = (u128_)t69 * t59;
+    u128_ t83 = (u128_)t75 * t72;
+    u128_ t84 = t82 + t83;
+    u128_ t85 = (u128_)t61 * t76;
+    u128_ t86 = t84 + t85;
+    u128_ t87 = (u128_)t69 * t60;
+    u128_ t88 = (u128_)t59 * t59;
+    u128_ t89 = t87 + t88;
+    u128_ t90 = (u128_)t74 * t62;
+    u128_ t91 = t89 + t90;
+    u128_ t92 = (u128_)t69 * t61;
+    u128_ t93 = (u128_)t70 * t60;
+    u128_ t94 = t92 + t93;
+    u128_ t95 = (u128_)t62 * t72;
+    u128_ t96 = t94 + t95;
+    u128_ t97 = (u128_)t69 * t62;
+    u128_ t98 = (u128_)t70 * t61;
+    u128_ t99 = t97 + t98;
+    u128_ t100 = (u128_)t60 * t60;
+    u128_ t101 = t99 + t100;
     /* carry v7 */
-    limbsmith_fe25519_portable64_u128 t102 = t81 >> 51;
+    u128_ t102 = t81 >> 51;
     uint64_t t103 = (uint64_t)t102;
     uint64_t t104 = (uint64_t)t81;
     uint64_t t105 = 0x7ffffffffffffu;
     uint64_t t106 = t104 & t105;
-    limbsmith_fe25519_portable64_u128 t107 = (limbsmith_fe25519_portable64_u128)t103;
-    limbsmith_fe25519_portable64_u128 t108 = t86 + t107;
-    limbsmith_fe25519_portable64_u128 t109 = t108 >> 51;
+    u128_ t107 = (u128_)t103;
+    u128_ t108 = t86 + t107;
+    u128_ t109 = t108 >> 51;
     uint64_t t110 = (uint64_t)t109;
     uint64_t t111 = (uint64_t)t108;
     uint64_t t112 = t111 & t105;
-    limbsmith_fe25519_portable64_u128 t113 = (limbsmith_fe25519_portable64_u128)t110;
-    limbsmith_fe25519_portable64_u128 t114 = t91 + t113;
-    limbsmith_fe25519_portable64_u128 t115 = t114 >> 51;
+    u128_ t113 = (u128_)t110;
+    u128_ t114 = t91 + t113;
+    u128_ t115 = t114 >> 51;
     uint64_t t116 = (uint64_t)t115;
     uint64_t t117 = (uint64_t)t114;
     uint64_t t118 = t117 & t105;
-    limbsmith_fe25519_portable64_u128 t119 = (limbsmith_fe25519_portable64_u128)t116;
-    limbsmith_fe25519_portable64_u128 t120 = t96 + t119;
-    limbsmith_fe25519_portable64_u128 t121 = t120 >> 51;
+    u128_ t119 = (u128_)t116;
+    u128_ t120 = t96 + t119;
+    u128_ t121 = t120 >> 51;
     uint64_t t122 = (uint64_t)t121;
     uint64_t t123 = (uint64_t)t120;
     uint64_t t124 = t123 & t105;
-    limbsmith_fe25519_portable64_u128 t125 = (limbsmith_fe25519_portable64_u128)t122;
-    limbsmith_fe25519_portable64_u128 t126 = t101 + t125;
-    limbsmith_fe25519_portable64_u128 t127 = t126 >> 51;
+    u128_ t125 = (u128_)t122;
+    u128_ t126 = t101 + t125;
+    u128_ t127 = t126 >> 51;
     uint64_t t128 = (uint64_t)t127;
     uint64_t t129 = (uint64_t)t126;
     uint64_t t130 = t129 & t105;
@@ -1148,57 +1486,57 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t140 = t65 + t65;
     uint64_t t141 = t66 * t71;
     /* v8 = v6 * v6: lower columns */
-    limbsmith_fe25519_portable64_u128 t142 = (limbsmith_fe25519_portable64_u128)t63 * t63;
-    limbsmith_fe25519_portable64_u128 t143 = (limbsmith_fe25519_portable64_u128)t137 * t138;
-    limbsmith_fe25519_portable64_u128 t144 = t142 + t143;
-    limbsmith_fe25519_portable64_u128 t145 = (limbsmith_fe25519_portable64_u128)t65 * t139;
-    limbsmith_fe25519_portable64_u128 t146 = t144 + t145;
-    limbsmith_fe25519_portable64_u128 t147 = (limbsmith_fe25519_portable64_u128)t136 * t64;
-    limbsmith_fe25519_portable64_u128 t148 = (limbsmith_fe25519_portable64_u128)t140 * t138;
-    limbsmith_fe25519_portable64_u128 t149 = t147 + t148;
-    limbsmith_fe25519_portable64_u128 t150 = (limbsmith_fe25519_portable64_u128)t66 * t141;
-    limbsmith_fe25519_portable64_u128 t151 = t149 + t150;
-    limbsmith_fe25519_portable64_u128 t152 = (limbsmith_fe25519_portable64_u128)t136 * t65;
-    limbsmith_fe25519_portable64_u128 t153 = (limbsmith_fe25519_portable64_u128)t64 * t64;
-    limbsmith_fe25519_portable64_u128 t154 = t152 + t153;
-    limbsmith_fe25519_portable64_u128 t155 = (limbsmith_fe25519_portable64_u128)t139 * t67;
-    limbsmith_fe25519_portable64_u128 t156 = t154 + t155;
-    limbsmith_fe25519_portable64_u128 t157 = (limbsmith_fe25519_portable64_u128)t136 * t66;
-    limbsmith_fe25519_portable64_u128 t158 = (limbsmith_fe25519_portable64_u128)t137 * t65;
-    limbsmith_fe25519_portable64_u128 t159 = t157 + t158;
-    limbsmith_fe25519_portable64_u128 t160 = (limbsmith_fe25519_portable64_u128)t67 * t138;
-    limbsmith_fe25519_portable64_u128 t161 = t159 + t160;
-    limbsmith_fe25519_portable64_u128 t162 = (limbsmith_fe25519_portable64_u128)t136 * t67;
-    limbsmith_fe25519_portable64_u128 t163 = (limbsmith_fe25519_portable64_u128)t137 * t66;
-    limbsmith_fe25519_portable64_u128 t164 = t162 + t163;
-    limbsmith_fe25519_portable64_u128 t165 = (limbsmith_fe25519_portable64_u128)t65 * t65;
-    limbsmith_fe25519_portable64_u128 t166 = t164 + t165;
+    u128_ t142 = (u128_)t63 * t63;
+    u128_ t143 = (u128_)t137 * t138;
+    u128_ t144 = t142 + t143;
+    u128_ t145 = (u128_)t65 * t139;
+    u128_ t146 = t144 + t145;
+    u128_ t147 = (u128_)t136 * t64;
+    u128_ t148 = (u128_)t140 * t138;
+    u128_ t149 = t147 + t148;
+    u128_ t150 = (u128_)t66 * t141;
+    u128_ t151 = t149 + t150;
+    u128_ t152 = (u128_)t136 * t65;
+    u128_ t153 = (u128_)t64 * t64;
+    u128_ t154 = t152 + t153;
+    u128_ t155 = (u128_)t139 * t67;
+    u128_ t156 = t154 + t155;
+    u128_ t157 = (u128_)t136 * t66;
+    u128_ t158 = (u128_)t137 * t65;
+    u128_ t159 = t157 + t158;
+    u128_ t160 = (u128_)t67 * t138;
+    u128_ t161 = t159 + t160;
+    u128_ t162 = (u128_)t136 * t67;
+    u128_ t163 = (u128_)t137 * t66;
+    u128_ t164 = t162 + t163;
+    u128_ t165 = (u128_)t65 * t65;
+    u128_ t166 = t164 + t165;
     /* carry v8 */
-    limbsmith_fe25519_portable64_u128 t167 = t146 >> 51;
+    u128_ t167 = t146 >> 51;
     uint64_t t168 = (uint64_t)t167;
     uint64_t t169 = (uint64_t)t146;
     uint64_t t170 = t169 & t105;
-    limbsmith_fe25519_portable64_u128 t171 = (limbsmith_fe25519_portable64_u128)t168;
-    limbsmith_fe25519_portable64_u128 t172 = t151 + t171;
-    limbsmith_fe25519_portable64_u128 t173 = t172 >> 51;
+    u128_ t171 = (u128_)t168;
+    u128_ t172 = t151 + t171;
+    u128_ t173 = t172 >> 51;
     uint64_t t174 = (uint64_t)t173;
     uint64_t t175 = (uint64_t)t172;
     uint64_t t176 = t175 & t105;
-    limbsmith_fe25519_portable64_u128 t177 = (limbsmith_fe25519_portable64_u128)t174;
-    limbsmith_fe25519_portable64_u128 t178 = t156 + t177;
-    limbsmith_fe25519_portable64_u128 t179 = t178 >> 51;
+    u128_ t177 = (u128_)t174;
+    u128_ t178 = t156 + t177;
+    u128_ t179 = t178 >> 51;
     uint64_t t180 = (uint64_t)t179;
     uint64_t t181 = (uint64_t)t178;
     uint64_t t182 = t181 & t105;
-    limbsmith_fe25519_portable64_u128 t183 = (limbsmith_fe25519_portable64_u128)t180;
-    limbsmith_fe25519_portable64_u128 t184 = t161 + t183;
-    limbsmith_fe25519_portable64_u128 t185 = t184 >> 51;
+    u128_ t183 = (u128_)t180;
+    u128_ t184 = t161 + t183;
+    u128_ t185 = t184 >> 51;
     uint64_t t186 = (uint64_t)t185;
     uint64_t t187 = (uint64_t)t184;
     uint64_t t188 = t187 & t105;
-    limbsmith_fe25519_portable64_u128 t189 = (limbsmith_fe25519_portable64_u128)t186;
-    limbsmith_fe25519_portable64_u128 t190 = t166 + t189;
-    limbsmith_fe25519_portable64_u128 t191 = t190 >> 51;
+    u128_ t189 = (u128_)t186;
+    u128_ t190 = t166 + t189;
+    u128_ t191 = t190 >> 51;
     uint64_t t192 = (uint64_t)t191;
     uint64_t t193 = (uint64_t)t190;
     uint64_t t194 = t193 & t105;
@@ -1213,77 +1551,77 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t202 = t28 * t71;
     uint64_t t203 = t27 * t71;
     /* v9 = v4 * v1: lower columns */
-    limbsmith_fe25519_portable64_u128 t204 = (limbsmith_fe25519_portable64_u128)t53 * t26;
-    limbsmith_fe25519_portable64_u128 t205 = (limbsmith_fe25519_portable64_u128)t54 * t200;
-    limbsmith_fe25519_portable64_u128 t206 = t204 + t205;
-    limbsmith_fe25519_portable64_u128 t207 = (limbsmith_fe25519_portable64_u128)t55 * t201;
-    limbsmith_fe25519_portable64_u128 t208 = t206 + t207;
-    limbsmith_fe25519_portable64_u128 t209 = (limbsmith_fe25519_portable64_u128)t56 * t202;
-    limbsmith_fe25519_portable64_u128 t210 = t208 + t209;
-    limbsmith_fe25519_portable64_u128 t211 = (limbsmith_fe25519_portable64_u128)t57 * t203;
-    limbsmith_fe25519_portable64_u128 t212 = t210 + t211;
-    limbsmith_fe25519_portable64_u128 t213 = (limbsmith_fe25519_portable64_u128)t53 * t27;
-    limbsmith_fe25519_portable64_u128 t214 = (limbsmith_fe25519_portable64_u128)t54 * t26;
-    limbsmith_fe25519_portable64_u128 t215 = t213 + t214;
-    limbsmith_fe25519_portable64_u128 t216 = (limbsmith_fe25519_portable64_u128)t55 * t200;
-    limbsmith_fe25519_portable64_u128 t217 = t215 + t216;
-    limbsmith_fe25519_portable64_u128 t218 = (limbsmith_fe25519_portable64_u128)t56 * t201;
-    limbsmith_fe25519_portable64_u128 t219 = t217 + t218;
-    limbsmith_fe25519_portable64_u128 t220 = (limbsmith_fe25519_portable64_u128)t57 * t202;
-    limbsmith_fe25519_portable64_u128 t221 = t219 + t220;
-    limbsmith_fe25519_portable64_u128 t222 = (limbsmith_fe25519_portable64_u128)t53 * t28;
-    limbsmith_fe25519_portable64_u128 t223 = (limbsmith_fe25519_portable64_u128)t54 * t27;
-    limbsmith_fe25519_portable64_u128 t224 = t222 + t223;
-    limbsmith_fe25519_portable64_u128 t225 = (limbsmith_fe25519_portable64_u128)t55 * t26;
-    limbsmith_fe25519_portable64_u128 t226 = t224 + t225;
-    limbsmith_fe25519_portable64_u128 t227 = (limbsmith_fe25519_portable64_u128)t56 * t200;
-    limbsmith_fe25519_portable64_u128 t228 = t226 + t227;
-    limbsmith_fe25519_portable64_u128 t229 = (limbsmith_fe25519_portable64_u128)t57 * t201;
-    limbsmith_fe25519_portable64_u128 t230 = t228 + t229;
-    limbsmith_fe25519_portable64_u128 t231 = (limbsmith_fe25519_portable64_u128)t53 * t29;
-    limbsmith_fe25519_portable64_u128 t232 = (limbsmith_fe25519_portable64_u128)t54 * t28;
-    limbsmith_fe25519_portable64_u128 t233 = t231 + t232;
-    limbsmith_fe25519_portable64_u128 t234 = (limbsmith_fe25519_portable64_u128)t55 * t27;
-    limbsmith_fe25519_portable64_u128 t235 = t233 + t234;
-    limbsmith_fe25519_portable64_u128 t236 = (limbsmith_fe25519_portable64_u128)t56 * t26;
-    limbsmith_fe25519_portable64_u128 t237 = t235 + t236;
-    limbsmith_fe25519_portable64_u128 t238 = (limbsmith_fe25519_portable64_u128)t57 * t200;
-    limbsmith_fe25519_portable64_u128 t239 = t237 + t238;
-    limbsmith_fe25519_portable64_u128 t240 = (limbsmith_fe25519_portable64_u128)t53 * t30;
-    limbsmith_fe25519_portable64_u128 t241 = (limbsmith_fe25519_portable64_u128)t54 * t29;
-    limbsmith_fe25519_portable64_u128 t242 = t240 + t241;
-    limbsmith_fe25519_portable64_u128 t243 = (limbsmith_fe25519_portable64_u128)t55 * t28;
-    limbsmith_fe25519_portable64_u128 t244 = t242 + t243;
-    limbsmith_fe25519_portable64_u128 t245 = (limbsmith_fe25519_portable64_u128)t56 * t27;
-    limbsmith_fe25519_portable64_u128 t246 = t244 + t245;
-    limbsmith_fe25519_portable64_u128 t247 = (limbsmith_fe25519_portable64_u128)t57 * t26;
-    limbsmith_fe25519_portable64_u128 t248 = t246 + t247;
+    u128_ t204 = (u128_)t53 * t26;
+    u128_ t205 = (u128_)t54 * t200;
+    u128_ t206 = t204 + t205;
+    u128_ t207 = (u128_)t55 * t201;
+    u128_ t208 = t206 + t207;
+    u128_ t209 = (u128_)t56 * t202;
+    u128_ t210 = t208 + t209;
+    u128_ t211 = (u128_)t57 * t203;
+    u128_ t212 = t210 + t211;
+    u128_ t213 = (u128_)t53 * t27;
+    u128_ t214 = (u128_)t54 * t26;
+    u128_ t215 = t213 + t214;
+    u128_ t216 = (u128_)t55 * t200;
+    u128_ t217 = t215 + t216;
+    u128_ t218 = (u128_)t56 * t201;
+    u128_ t219 = t217 + t218;
+    u128_ t220 = (u128_)t57 * t202;
+    u128_ t221 = t219 + t220;
+    u128_ t222 = (u128_)t53 * t28;
+    u128_ t223 = (u128_)t54 * t27;
+    u128_ t224 = t222 + t223;
+    u128_ t225 = (u128_)t55 * t26;
+    u128_ t226 = t224 + t225;
+    u128_ t227 = (u128_)t56 * t200;
+    u128_ t228 = t226 + t227;
+    u128_ t229 = (u128_)t57 * t201;
+    u128_ t230 = t228 + t229;
+    u128_ t231 = (u128_)t53 * t29;
+    u128_ t232 = (u128_)t54 * t28;
+    u128_ t233 = t231 + t232;
+    u128_ t234 = (u128_)t55 * t27;
+    u128_ t235 = t233 + t234;
+    u128_ t236 = (u128_)t56 * t26;
+    u128_ t237 = t235 + t236;
+    u128_ t238 = (u128_)t57 * t200;
+    u128_ t239 = t237 + t238;
+    u128_ t240 = (u128_)t53 * t30;
+    u128_ t241 = (u128_)t54 * t29;
+    u128_ t242 = t240 + t241;
+    u128_ t243 = (u128_)t55 * t28;
+    u128_ t244 = t242 + t243;
+    u128_ t245 = (u128_)t56 * t27;
+    u128_ t246 = t244 + t245;
+    u128_ t247 = (u128_)t57 * t26;
+    u128_ t248 = t246 + t247;
     /* carry v9 */
-    limbsmith_fe25519_portable64_u128 t249 = t212 >> 51;
+    u128_ t249 = t212 >> 51;
     uint64_t t250 = (uint64_t)t249;
     uint64_t t251 = (uint64_t)t212;
     uint64_t t252 = t251 & t105;
-    limbsmith_fe25519_portable64_u128 t253 = (limbsmith_fe25519_portable64_u128)t250;
-    limbsmith_fe25519_portable64_u128 t254 = t221 + t253;
-    limbsmith_fe25519_portable64_u128 t255 = t254 >> 51;
+    u128_ t253 = (u128_)t250;
+    u128_ t254 = t221 + t253;
+    u128_ t255 = t254 >> 51;
     uint64_t t256 = (uint64_t)t255;
     uint64_t t257 = (uint64_t)t254;
     uint64_t t258 = t257 & t105;
-    limbsmith_fe25519_portable64_u128 t259 = (limbsmith_fe25519_portable64_u128)t256;
-    limbsmith_fe25519_portable64_u128 t260 = t230 + t259;
-    limbsmith_fe25519_portable64_u128 t261 = t260 >> 51;
+    u128_ t259 = (u128_)t256;
+    u128_ t260 = t230 + t259;
+    u128_ t261 = t260 >> 51;
     uint64_t t262 = (uint64_t)t261;
     uint64_t t263 = (uint64_t)t260;
     uint64_t t264 = t263 & t105;
-    limbsmith_fe25519_portable64_u128 t265 = (limbsmith_fe25519_portable64_u128)t262;
-    limbsmith_fe25519_portable64_u128 t266 = t239 + t265;
-    limbsmith_fe25519_portable64_u128 t267 = t266 >> 51;
+    u128_ t265 = (u128_)t262;
+    u128_ t266 = t239 + t265;
+    u128_ t267 = t266 >> 51;
     uint64_t t268 = (uint64_t)t267;
     uint64_t t269 = (uint64_t)t266;
     uint64_t t270 = t269 & t105;
-    limbsmith_fe25519_portable64_u128 t271 = (limbsmith_fe25519_portable64_u128)t268;
-    limbsmith_fe25519_portable64_u128 t272 = t248 + t271;
-    limbsmith_fe25519_portable64_u128 t273 = t272 >> 51;
+    u128_ t271 = (u128_)t268;
+    u128_ t272 = t248 + t271;
+    u128_ t273 = t272 >> 51;
     uint64_t t274 = (uint64_t)t273;
     uint64_t t275 = (uint64_t)t272;
     uint64_t t276 = t275 & t105;
@@ -1298,77 +1636,77 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t284 = t45 * t71;
     uint64_t t285 = t44 * t71;
     /* v10 = v2 * v3: lower columns */
-    limbsmith_fe25519_portable64_u128 t286 = (limbsmith_fe25519_portable64_u128)t31 * t43;
-    limbsmith_fe25519_portable64_u128 t287 = (limbsmith_fe25519_portable64_u128)t32 * t282;
-    limbsmith_fe25519_portable64_u128 t288 = t286 + t287;
-    limbsmith_fe25519_portable64_u128 t289 = (limbsmith_fe25519_portable64_u128)t33 * t283;
-    limbsmith_fe25519_portable64_u128 t290 = t288 + t289;
-    limbsmith_fe25519_portable64_u128 t291 = (limbsmith_fe25519_portable64_u128)t34 * t284;
-    limbsmith_fe25519_portable64_u128 t292 = t290 + t291;
-    limbsmith_fe25519_portable64_u128 t293 = (limbsmith_fe25519_portable64_u128)t35 * t285;
-    limbsmith_fe25519_portable64_u128 t294 = t292 + t293;
-    limbsmith_fe25519_portable64_u128 t295 = (limbsmith_fe25519_portable64_u128)t31 * t44;
-    limbsmith_fe25519_portable64_u128 t296 = (limbsmith_fe25519_portable64_u128)t32 * t43;
-    limbsmith_fe25519_portable64_u128 t297 = t295 + t296;
-    limbsmith_fe25519_portable64_u128 t298 = (limbsmith_fe25519_portable64_u128)t33 * t282;
-    limbsmith_fe25519_portable64_u128 t299 = t297 + t298;
-    limbsmith_fe25519_portable64_u128 t300 = (limbsmith_fe25519_portable64_u128)t34 * t283;
-    limbsmith_fe25519_portable64_u128 t301 = t299 + t300;
-    limbsmith_fe25519_portable64_u128 t302 = (limbsmith_fe25519_portable64_u128)t35 * t284;
-    limbsmith_fe25519_portable64_u128 t303 = t301 + t302;
-    limbsmith_fe25519_portable64_u128 t304 = (limbsmith_fe25519_portable64_u128)t31 * t45;
-    limbsmith_fe25519_portable64_u128 t305 = (limbsmith_fe25519_portable64_u128)t32 * t44;
-    limbsmith_fe25519_portable64_u128 t306 = t304 + t305;
-    limbsmith_fe25519_portable64_u128 t307 = (limbsmith_fe25519_portable64_u128)t33 * t43;
-    limbsmith_fe25519_portable64_u128 t308 = t306 + t307;
-    limbsmith_fe25519_portable64_u128 t309 = (limbsmith_fe25519_portable64_u128)t34 * t282;
-    limbsmith_fe25519_portable64_u128 t310 = t308 + t309;
-    limbsmith_fe25519_portable64_u128 t311 = (limbsmith_fe25519_portable64_u128)t35 * t283;
-    limbsmith_fe25519_portable64_u128 t312 = t310 + t311;
-    limbsmith_fe25519_portable64_u128 t313 = (limbsmith_fe25519_portable64_u128)t31 * t46;
-    limbsmith_fe25519_portable64_u128 t314 = (limbsmith_fe25519_portable64_u128)t32 * t45;
-    limbsmith_fe25519_portable64_u128 t315 = t313 + t314;
-    limbsmith_fe25519_portable64_u128 t316 = (limbsmith_fe25519_portable64_u128)t33 * t44;
-    limbsmith_fe25519_portable64_u128 t317 = t315 + t316;
-    limbsmith_fe25519_portable64_u128 t318 = (limbsmith_fe25519_portable64_u128)t34 * t43;
-    limbsmith_fe25519_portable64_u128 t319 = t317 + t318;
-    limbsmith_fe25519_portable64_u128 t320 = (limbsmith_fe25519_portable64_u128)t35 * t282;
-    limbsmith_fe25519_portable64_u128 t321 = t319 + t320;
-    limbsmith_fe25519_portable64_u128 t322 = (limbsmith_fe25519_portable64_u128)t31 * t47;
-    limbsmith_fe25519_portable64_u128 t323 = (limbsmith_fe25519_portable64_u128)t32 * t46;
-    limbsmith_fe25519_portable64_u128 t324 = t322 + t323;
-    limbsmith_fe25519_portable64_u128 t325 = (limbsmith_fe25519_portable64_u128)t33 * t45;
-    limbsmith_fe25519_portable64_u128 t326 = t324 + t325;
-    limbsmith_fe25519_portable64_u128 t327 = (limbsmith_fe25519_portable64_u128)t34 * t44;
-    limbsmith_fe25519_portable64_u128 t328 = t326 + t327;
-    limbsmith_fe25519_portable64_u128 t329 = (limbsmith_fe25519_portable64_u128)t35 * t43;
-    limbsmith_fe25519_portable64_u128 t330 = t328 + t329;
+    u128_ t286 = (u128_)t31 * t43;
+    u128_ t287 = (u128_)t32 * t282;
+    u128_ t288 = t286 + t287;
+    u128_ t289 = (u128_)t33 * t283;
+    u128_ t290 = t288 + t289;
+    u128_ t291 = (u128_)t34 * t284;
+    u128_ t292 = t290 + t291;
+    u128_ t293 = (u128_)t35 * t285;
+    u128_ t294 = t292 + t293;
+    u128_ t295 = (u128_)t31 * t44;
+    u128_ t296 = (u128_)t32 * t43;
+    u128_ t297 = t295 + t296;
+    u128_ t298 = (u128_)t33 * t282;
+    u128_ t299 = t297 + t298;
+    u128_ t300 = (u128_)t34 * t283;
+    u128_ t301 = t299 + t300;
+    u128_ t302 = (u128_)t35 * t284;
+    u128_ t303 = t301 + t302;
+    u128_ t304 = (u128_)t31 * t45;
+    u128_ t305 = (u128_)t32 * t44;
+    u128_ t306 = t304 + t305;
+    u128_ t307 = (u128_)t33 * t43;
+    u128_ t308 = t306 + t307;
+    u128_ t309 = (u128_)t34 * t282;
+    u128_ t310 = t308 + t309;
+    u128_ t311 = (u128_)t35 * t283;
+    u128_ t312 = t310 + t311;
+    u128_ t313 = (u128_)t31 * t46;
+    u128_ t314 = (u128_)t32 * t45;
+    u128_ t315 = t313 + t314;
+    u128_ t316 = (u128_)t33 * t44;
+    u128_ t317 = t315 + t316;
+    u128_ t318 = (u128_)t34 * t43;
+    u128_ t319 = t317 + t318;
+    u128_ t320 = (u128_)t35 * t282;
+    u128_ t321 = t319 + t320;
+    u128_ t322 = (u128_)t31 * t47;
+    u128_ t323 = (u128_)t32 * t46;
+    u128_ t324 = t322 + t323;
+    u128_ t325 = (u128_)t33 * t45;
+    u128_ t326 = t324 + t325;
+    u128_ t327 = (u128_)t34 * t44;
+    u128_ t328 = t326 + t327;
+    u128_ t329 = (u128_)t35 * t43;
+    u128_ t330 = t328 + t329;
     /* carry v10 */
-    limbsmith_fe25519_portable64_u128 t331 = t294 >> 51;
+    u128_ t331 = t294 >> 51;
     uint64_t t332 = (uint64_t)t331;
     uint64_t t333 = (uint64_t)t294;
     uint64_t t334 = t333 & t105;
-    limbsmith_fe25519_portable64_u128 t335 = (limbsmith_fe25519_portable64_u128)t332;
-    limbsmith_fe25519_portable64_u128 t336 = t303 + t335;
-    limbsmith_fe25519_portable64_u128 t337 = t336 >> 51;
+    u128_ t335 = (u128_)t332;
+    u128_ t336 = t303 + t335;
+    u128_ t337 = t336 >> 51;
     uint64_t t338 = (uint64_t)t337;
     uint64_t t339 = (uint64_t)t336;
     uint64_t t340 = t339 & t105;
-    limbsmith_fe25519_portable64_u128 t341 = (limbsmith_fe25519_portable64_u128)t338;
-    limbsmith_fe25519_portable64_u128 t342 = t312 + t341;
-    limbsmith_fe25519_portable64_u128 t343 = t342 >> 51;
+    u128_ t341 = (u128_)t338;
+    u128_ t342 = t312 + t341;
+    u128_ t343 = t342 >> 51;
     uint64_t t344 = (uint64_t)t343;
     uint64_t t345 = (uint64_t)t342;
     uint64_t t346 = t345 & t105;
-    limbsmith_fe25519_portable64_u128 t347 = (limbsmith_fe25519_portable64_u128)t344;
-    limbsmith_fe25519_portable64_u128 t348 = t321 + t347;
-    limbsmith_fe25519_portable64_u128 t349 = t348 >> 51;
+    u128_ t347 = (u128_)t344;
+    u128_ t348 = t321 + t347;
+    u128_ t349 = t348 >> 51;
     uint64_t t350 = (uint64_t)t349;
     uint64_t t351 = (uint64_t)t348;
     uint64_t t352 = t351 & t105;
-    limbsmith_fe25519_portable64_u128 t353 = (limbsmith_fe25519_portable64_u128)t350;
-    limbsmith_fe25519_portable64_u128 t354 = t330 + t353;
-    limbsmith_fe25519_portable64_u128 t355 = t354 >> 51;
+    u128_ t353 = (u128_)t350;
+    u128_ t354 = t330 + t353;
+    u128_ t355 = t354 >> 51;
     uint64_t t356 = (uint64_t)t355;
     uint64_t t357 = (uint64_t)t354;
     uint64_t t358 = t357 & t105;
@@ -1407,57 +1745,57 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t389 = t382 + t382;
     uint64_t t390 = t383 * t71;
     /* v13 = v12 * v12: lower columns */
-    limbsmith_fe25519_portable64_u128 t391 = (limbsmith_fe25519_portable64_u128)t380 * t380;
-    limbsmith_fe25519_portable64_u128 t392 = (limbsmith_fe25519_portable64_u128)t386 * t387;
-    limbsmith_fe25519_portable64_u128 t393 = t391 + t392;
-    limbsmith_fe25519_portable64_u128 t394 = (limbsmith_fe25519_portable64_u128)t382 * t388;
-    limbsmith_fe25519_portable64_u128 t395 = t393 + t394;
-    limbsmith_fe25519_portable64_u128 t396 = (limbsmith_fe25519_portable64_u128)t385 * t381;
-    limbsmith_fe25519_portable64_u128 t397 = (limbsmith_fe25519_portable64_u128)t389 * t387;
-    limbsmith_fe25519_portable64_u128 t398 = t396 + t397;
-    limbsmith_fe25519_portable64_u128 t399 = (limbsmith_fe25519_portable64_u128)t383 * t390;
-    limbsmith_fe25519_portable64_u128 t400 = t398 + t399;
-    limbsmith_fe25519_portable64_u128 t401 = (limbsmith_fe25519_portable64_u128)t385 * t382;
-    limbsmith_fe25519_portable64_u128 t402 = (limbsmith_fe25519_portable64_u128)t381 * t381;
-    limbsmith_fe25519_portable64_u128 t403 = t401 + t402;
-    limbsmith_fe25519_portable64_u128 t404 = (limbsmith_fe25519_portable64_u128)t388 * t384;
-    limbsmith_fe25519_portable64_u128 t405 = t403 + t404;
-    limbsmith_fe25519_portable64_u128 t406 = (limbsmith_fe25519_portable64_u128)t385 * t383;
-    limbsmith_fe25519_portable64_u128 t407 = (limbsmith_fe25519_portable64_u128)t386 * t382;
-    limbsmith_fe25519_portable64_u128 t408 = t406 + t407;
-    limbsmith_fe25519_portable64_u128 t409 = (limbsmith_fe25519_portable64_u128)t384 * t387;
-    limbsmith_fe25519_portable64_u128 t410 = t408 + t409;
-    limbsmith_fe25519_portable64_u128 t411 = (limbsmith_fe25519_portable64_u128)t385 * t384;
-    limbsmith_fe25519_portable64_u128 t412 = (limbsmith_fe25519_portable64_u128)t386 * t383;
-    limbsmith_fe25519_portable64_u128 t413 = t411 + t412;
-    limbsmith_fe25519_portable64_u128 t414 = (limbsmith_fe25519_portable64_u128)t382 * t382;
-    limbsmith_fe25519_portable64_u128 t415 = t413 + t414;
+    u128_ t391 = (u128_)t380 * t380;
+    u128_ t392 = (u128_)t386 * t387;
+    u128_ t393 = t391 + t392;
+    u128_ t394 = (u128_)t382 * t388;
+    u128_ t395 = t393 + t394;
+    u128_ t396 = (u128_)t385 * t381;
+    u128_ t397 = (u128_)t389 * t387;
+    u128_ t398 = t396 + t397;
+    u128_ t399 = (u128_)t383 * t390;
+    u128_ t400 = t398 + t399;
+    u128_ t401 = (u128_)t385 * t382;
+    u128_ t402 = (u128_)t381 * t381;
+    u128_ t403 = t401 + t402;
+    u128_ t404 = (u128_)t388 * t384;
+    u128_ t405 = t403 + t404;
+    u128_ t406 = (u128_)t385 * t383;
+    u128_ t407 = (u128_)t386 * t382;
+    u128_ t408 = t406 + t407;
+    u128_ t409 = (u128_)t384 * t387;
+    u128_ t410 = t408 + t409;
+    u128_ t411 = (u128_)t385 * t384;
+    u128_ t412 = (u128_)t386 * t383;
+    u128_ t413 = t411 + t412;
+    u128_ t414 = (u128_)t382 * t382;
+    u128_ t415 = t413 + t414;
     /* carry v13 */
-    limbsmith_fe25519_portable64_u128 t416 = t395 >> 51;
+    u128_ t416 = t395 >> 51;
     uint64_t t417 = (uint64_t)t416;
     uint64_t t418 = (uint64_t)t395;
     uint64_t t419 = t418 & t105;
-    limbsmith_fe25519_portable64_u128 t420 = (limbsmith_fe25519_portable64_u128)t417;
-    limbsmith_fe25519_portable64_u128 t421 = t400 + t420;
-    limbsmith_fe25519_portable64_u128 t422 = t421 >> 51;
+    u128_ t420 = (u128_)t417;
+    u128_ t421 = t400 + t420;
+    u128_ t422 = t421 >> 51;
     uint64_t t423 = (uint64_t)t422;
     uint64_t t424 = (uint64_t)t421;
     uint64_t t425 = t424 & t105;
-    limbsmith_fe25519_portable64_u128 t426 = (limbsmith_fe25519_portable64_u128)t423;
-    limbsmith_fe25519_portable64_u128 t427 = t405 + t426;
-    limbsmith_fe25519_portable64_u128 t428 = t427 >> 51;
+    u128_ t426 = (u128_)t423;
+    u128_ t427 = t405 + t426;
+    u128_ t428 = t427 >> 51;
     uint64_t t429 = (uint64_t)t428;
     uint64_t t430 = (uint64_t)t427;
     uint64_t t431 = t430 & t105;
-    limbsmith_fe25519_portable64_u128 t432 = (limbsmith_fe25519_portable64_u128)t429;
-    limbsmith_fe25519_portable64_u128 t433 = t410 + t432;
-    limbsmith_fe25519_portable64_u128 t434 = t433 >> 51;
+    u128_ t432 = (u128_)t429;
+    u128_ t433 = t410 + t432;
+    u128_ t434 = t433 >> 51;
     uint64_t t435 = (uint64_t)t434;
     uint64_t t436 = (uint64_t)t433;
     uint64_t t437 = t436 & t105;
-    limbsmith_fe25519_portable64_u128 t438 = (limbsmith_fe25519_portable64_u128)t435;
-    limbsmith_fe25519_portable64_u128 t439 = t415 + t438;
-    limbsmith_fe25519_portable64_u128 t440 = t439 >> 51;
+    u128_ t438 = (u128_)t435;
+    u128_ t439 = t415 + t438;
+    u128_ t440 = t439 >> 51;
     uint64_t t441 = (uint64_t)t440;
     uint64_t t442 = (uint64_t)t439;
     uint64_t t443 = t442 & t105;
@@ -1468,47 +1806,47 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t448 = t425 + t446;
     uint64_t t374 = 121665;
     /* v14 = v7 + (v11 * 121665): lower columns */
-    limbsmith_fe25519_portable64_u128 t449 = (limbsmith_fe25519_portable64_u128)t369 * t374;
-    limbsmith_fe25519_portable64_u128 t450 = (limbsmith_fe25519_portable64_u128)t134;
-    limbsmith_fe25519_portable64_u128 t451 = t450 + t449;
-    limbsmith_fe25519_portable64_u128 t452 = (limbsmith_fe25519_portable64_u128)t370 * t374;
-    limbsmith_fe25519_portable64_u128 t453 = (limbsmith_fe25519_portable64_u128)t135;
-    limbsmith_fe25519_portable64_u128 t454 = t453 + t452;
-    limbsmith_fe25519_portable64_u128 t455 = (limbsmith_fe25519_portable64_u128)t371 * t374;
-    limbsmith_fe25519_portable64_u128 t456 = (limbsmith_fe25519_portable64_u128)t118;
-    limbsmith_fe25519_portable64_u128 t457 = t456 + t455;
-    limbsmith_fe25519_portable64_u128 t458 = (limbsmith_fe25519_portable64_u128)t372 * t374;
-    limbsmith_fe25519_portable64_u128 t459 = (limbsmith_fe25519_portable64_u128)t124;
-    limbsmith_fe25519_portable64_u128 t460 = t459 + t458;
-    limbsmith_fe25519_portable64_u128 t461 = (limbsmith_fe25519_portable64_u128)t373 * t374;
-    limbsmith_fe25519_portable64_u128 t462 = (limbsmith_fe25519_portable64_u128)t130;
-    limbsmith_fe25519_portable64_u128 t463 = t462 + t461;
+    u128_ t449 = (u128_)t369 * t374;
+    u128_ t450 = (u128_)t134;
+    u128_ t451 = t450 + t449;
+    u128_ t452 = (u128_)t370 * t374;
+    u128_ t453 = (u128_)t135;
+    u128_ t454 = t453 + t452;
+    u128_ t455 = (u128_)t371 * t374;
+    u128_ t456 = (u128_)t118;
+    u128_ t457 = t456 + t455;
+    u128_ t458 = (u128_)t372 * t374;
+    u128_ t459 = (u128_)t124;
+    u128_ t460 = t459 + t458;
+    u128_ t461 = (u128_)t373 * t374;
+    u128_ t462 = (u128_)t130;
+    u128_ t463 = t462 + t461;
     /* carry v14 */
-    limbsmith_fe25519_portable64_u128 t464 = t451 >> 51;
+    u128_ t464 = t451 >> 51;
     uint64_t t465 = (uint64_t)t464;
     uint64_t t466 = (uint64_t)t451;
     uint64_t t467 = t466 & t105;
-    limbsmith_fe25519_portable64_u128 t468 = (limbsmith_fe25519_portable64_u128)t465;
-    limbsmith_fe25519_portable64_u128 t469 = t454 + t468;
-    limbsmith_fe25519_portable64_u128 t470 = t469 >> 51;
+    u128_ t468 = (u128_)t465;
+    u128_ t469 = t454 + t468;
+    u128_ t470 = t469 >> 51;
     uint64_t t471 = (uint64_t)t470;
     uint64_t t472 = (uint64_t)t469;
     uint64_t t473 = t472 & t105;
-    limbsmith_fe25519_portable64_u128 t474 = (limbsmith_fe25519_portable64_u128)t471;
-    limbsmith_fe25519_portable64_u128 t475 = t457 + t474;
-    limbsmith_fe25519_portable64_u128 t476 = t475 >> 51;
+    u128_ t474 = (u128_)t471;
+    u128_ t475 = t457 + t474;
+    u128_ t476 = t475 >> 51;
     uint64_t t477 = (uint64_t)t476;
     uint64_t t478 = (uint64_t)t475;
     uint64_t t479 = t478 & t105;
-    limbsmith_fe25519_portable64_u128 t480 = (limbsmith_fe25519_portable64_u128)t477;
-    limbsmith_fe25519_portable64_u128 t481 = t460 + t480;
-    limbsmith_fe25519_portable64_u128 t482 = t481 >> 51;
+    u128_ t480 = (u128_)t477;
+    u128_ t481 = t460 + t480;
+    u128_ t482 = t481 >> 51;
     uint64_t t483 = (uint64_t)t482;
     uint64_t t484 = (uint64_t)t481;
     uint64_t t485 = t484 & t105;
-    limbsmith_fe25519_portable64_u128 t486 = (limbsmith_fe25519_portable64_u128)t483;
-    limbsmith_fe25519_portable64_u128 t487 = t463 + t486;
-    limbsmith_fe25519_portable64_u128 t488 = t487 >> 51;
+    u128_ t486 = (u128_)t483;
+    u128_ t487 = t463 + t486;
+    u128_ t488 = t487 >> 51;
     uint64_t t489 = (uint64_t)t488;
     uint64_t t490 = (uint64_t)t487;
     uint64_t t491 = t490 & t105;
@@ -1526,71 +1864,71 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t501 = t182 * t71;
     uint64_t t502 = t199 * t71;
     /* x2' = v7 * v8: lower columns */
-    limbsmith_fe25519_portable64_u128 t503 = (limbsmith_fe25519_portable64_u128)t134 * t198;
-    limbsmith_fe25519_portable64_u128 t504 = (limbsmith_fe25519_portable64_u128)t135 * t499;
-    limbsmith_fe25519_portable64_u128 t505 = t503 + t504;
-    limbsmith_fe25519_portable64_u128 t506 = (limbsmith_fe25519_portable64_u128)t118 * t500;
-    limbsmith_fe25519_portable64_u128 t507 = t505 + t506;
-    limbsmith_fe25519_portable64_u128 t508 = (limbsmith_fe25519_portable64_u128)t124 * t501;
-    limbsmith_fe25519_portable64_u128 t509 = t507 + t508;
-    limbsmith_fe25519_portable64_u128 t510 = (limbsmith_fe25519_portable64_u128)t130 * t502;
-    limbsmith_fe25519_portable64_u128 t511 = t509 + t510;
-    limbsmith_fe25519_portable64_u128 t512 = (limbsmith_fe25519_portable64_u128)t134 * t199;
-    limbsmith_fe25519_portable64_u128 t513 = (limbsmith_fe25519_portable64_u128)t135 * t198;
-    limbsmith_fe25519_portable64_u128 t514 = t512 + t513;
-    limbsmith_fe25519_portable64_u128 t515 = (limbsmith_fe25519_portable64_u128)t118 * t499;
-    limbsmith_fe25519_portable64_u128 t516 = t514 + t515;
-    limbsmith_fe25519_portable64_u128 t517 = (limbsmith_fe25519_portable64_u128)t124 * t500;
-    limbsmith_fe25519_portable64_u128 t518 = t516 + t517;
-    limbsmith_fe25519_portable64_u128 t519 = (limbsmith_fe25519_portable64_u128)t130 * t501;
-    limbsmith_fe25519_portable64_u128 t520 = t518 + t519;
-    limbsmith_fe25519_portable64_u128 t521 = (limbsmith_fe25519_portable64_u128)t134 * t182;
-    limbsmith_fe25519_portable64_u128 t522 = (limbsmith_fe25519_portable64_u128)t135 * t199;
-    limbsmith_fe25519_portable64_u128 t523 = t521 + t522;
-    limbsmith_fe25519_portable64_u128 t524 = (limbsmith_fe25519_portable64_u128)t118 * t198;
-    limbsmith_fe25519_portable64_u128 t525 = t523 + t524;
-    limbsmith_fe25519_portable64_u128 t526 = (limbsmith_fe25519_portable64_u128)t124 * t499;
-    limbsmith_fe25519_portable64_u128 t527 = t525 + t526;
-    limbsmith_fe25519_portable64_u128 t528 = (limbsmith_fe25519_portable64_u128)t130 * t500;
-    limbsmith_fe25519_portable64_u128 t529 = t527 + t528;
-    limbsmith_fe25519_portable64_u128 t530 = (limbsmith_fe25519_portable64_u128)t134 * t188;
-    limbsmith_fe25519_portable64_u128 t531 = (limbsmith_fe25519_portable64_u128)t135 * t182;
-    limbsmith_fe25519_portable64_u128 t532 = t530 + t531;
-    limbsmith_fe25519_portable64_u128 t533 = (limbsmith_fe25519_portable64_u128)t118 * t199;
-    limbsmith_fe25519_portable64_u128 t534 = t532 + t533;
-    limbsmith_fe25519_portable64_u128 t535 = (limbsmith_fe25519_portable64_u128)t124 * t198;
-    limbsmith_fe25519_portable64_u128 t536 = t534 + t535;
-    limbsmith_fe25519_portable64_u128 t537 = (limbsmith_fe25519_portable64_u128)t130 * t499;
-    limbsmith_fe25519_portable64_u128 t538 = t536 + t537;
-    limbsmith_fe25519_portable64_u128 t539 = (limbsmith_fe25519_portable64_u128)t134 * t194;
-    limbsmith_fe25519_portable64_u128 t540 = (limbsmith_fe25519_portable64_u128)t135 * t188;
-    limbsmith_fe25519_portable64_u128 t541 = t539 + t540;
-    limbsmith_fe25519_portable64_u128 t542 = (limbsmith_fe25519_portable64_u128)t118 * t182;
-    limbsmith_fe25519_portable64_u128 t543 = t541 + t542;
-    limbsmith_fe25519_portable64_u128 t544 = (limbsmith_fe25519_portable64_u128)t124 * t199;
-    limbsmith_fe25519_portable64_u128 t545 = t543 + t544;
-    limbsmith_fe25519_portable64_u128 t546 = (limbsmith_fe25519_portable64_u128)t130 * t198;
-    limbsmith_fe25519_portable64_u128 t547 = t545 + t546;
+    u128_ t503 = (u128_)t134 * t198;
+    u128_ t504 = (u128_)t135 * t499;
+    u128_ t505 = t503 + t504;
+    u128_ t506 = (u128_)t118 * t500;
+    u128_ t507 = t505 + t506;
+    u128_ t508 = (u128_)t124 * t501;
+    u128_ t509 = t507 + t508;
+    u128_ t510 = (u128_)t130 * t502;
+    u128_ t511 = t509 + t510;
+    u128_ t512 = (u128_)t134 * t199;
+    u128_ t513 = (u128_)t135 * t198;
+    u128_ t514 = t512 + t513;
+    u128_ t515 = (u128_)t118 * t499;
+    u128_ t516 = t514 + t515;
+    u128_ t517 = (u128_)t124 * t500;
+    u128_ t518 = t516 + t517;
+    u128_ t519 = (u128_)t130 * t501;
+    u128_ t520 = t518 + t519;
+    u128_ t521 = (u128_)t134 * t182;
+    u128_ t522 = (u128_)t135 * t199;
+    u128_ t523 = t521 + t522;
+    u128_ t524 = (u128_)t118 * t198;
+    u128_ t525 = t523 + t524;
+    u128_ t526 = (u128_)t124 * t499;
+    u128_ t527 = t525 + t526;
+    u128_ t528 = (u128_)t130 * t500;
+    u128_ t529 = t527 + t528;
+    u128_ t530 = (u128_)t134 * t188;
+    u128_ t531 = (u128_)t135 * t182;
+    u128_ t532 = t530 + t531;
+    u128_ t533 = (u128_)t118 * t199;
+    u128_ t534 = t532 + t533;
+    u128_ t535 = (u128_)t124 * t198;
+    u128_ t536 = t534 + t535;
+    u128_ t537 = (u128_)t130 * t499;
+    u128_ t538 = t536 + t537;
+    u128_ t539 = (u128_)t134 * t194;
+    u128_ t540 = (u128_)t135 * t188;
+    u128_ t541 = t539 + t540;
+    u128_ t542 = (u128_)t118 * t182;
+    u128_ t543 = t541 + t542;
+    u128_ t544 = (u128_)t124 * t199;
+    u128_ t545 = t543 + t544;
+    u128_ t546 = (u128_)t130 * t198;
+    u128_ t547 = t545 + t546;
     /* carry x2' */
-    limbsmith_fe25519_portable64_u128 t548 = t511 >> 51;
+    u128_ t548 = t511 >> 51;
     uint64_t t549 = (uint64_t)t548;
     uint64_t t550 = (uint64_t)t511;
     uint64_t t551 = t550 & t105;
-    limbsmith_fe25519_portable64_u128 t552 = (limbsmith_fe25519_portable64_u128)t549;
-    limbsmith_fe25519_portable64_u128 t553 = t520 + t552;
-    limbsmith_fe25519_portable64_u128 t554 = t553 >> 51;
+    u128_ t552 = (u128_)t549;
+    u128_ t553 = t520 + t552;
+    u128_ t554 = t553 >> 51;
     uint64_t t555 = (uint64_t)t554;
-    limbsmith_fe25519_portable64_u128 t558 = (limbsmith_fe25519_portable64_u128)t555;
-    limbsmith_fe25519_portable64_u128 t559 = t529 + t558;
-    limbsmith_fe25519_portable64_u128 t560 = t559 >> 51;
+    u128_ t558 = (u128_)t555;
+    u128_ t559 = t529 + t558;
+    u128_ t560 = t559 >> 51;
     uint64_t t561 = (uint64_t)t560;
-    limbsmith_fe25519_portable64_u128 t564 = (limbsmith_fe25519_portable64_u128)t561;
-    limbsmith_fe25519_portable64_u128 t565 = t538 + t564;
-    limbsmith_fe25519_portable64_u128 t566 = t565 >> 51;
+    u128_ t564 = (u128_)t561;
+    u128_ t565 = t538 + t564;
+    u128_ t566 = t565 >> 51;
     uint64_t t567 = (uint64_t)t566;
-    limbsmith_fe25519_portable64_u128 t570 = (limbsmith_fe25519_portable64_u128)t567;
-    limbsmith_fe25519_portable64_u128 t571 = t547 + t570;
-    limbsmith_fe25519_portable64_u128 t572 = t571 >> 51;
+    u128_ t570 = (u128_)t567;
+    u128_ t571 = t547 + t570;
+    u128_ t572 = t571 >> 51;
     uint64_t t573 = (uint64_t)t572;
     uint64_t t576 = t573 * t71;
     uint64_t t577 = t551 + t576;
@@ -1602,71 +1940,71 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t583 = t479 * t71;
     uint64_t t584 = t473 * t71;
     /* z2' = v11 * v14: lower columns */
-    limbsmith_fe25519_portable64_u128 t585 = (limbsmith_fe25519_portable64_u128)t369 * t493;
-    limbsmith_fe25519_portable64_u128 t586 = (limbsmith_fe25519_portable64_u128)t370 * t581;
-    limbsmith_fe25519_portable64_u128 t587 = t585 + t586;
-    limbsmith_fe25519_portable64_u128 t588 = (limbsmith_fe25519_portable64_u128)t371 * t582;
-    limbsmith_fe25519_portable64_u128 t589 = t587 + t588;
-    limbsmith_fe25519_portable64_u128 t590 = (limbsmith_fe25519_portable64_u128)t372 * t583;
-    limbsmith_fe25519_portable64_u128 t591 = t589 + t590;
-    limbsmith_fe25519_portable64_u128 t592 = (limbsmith_fe25519_portable64_u128)t373 * t584;
-    limbsmith_fe25519_portable64_u128 t593 = t591 + t592;
-    limbsmith_fe25519_portable64_u128 t594 = (limbsmith_fe25519_portable64_u128)t369 * t473;
-    limbsmith_fe25519_portable64_u128 t595 = (limbsmith_fe25519_portable64_u128)t370 * t493;
-    limbsmith_fe25519_portable64_u128 t596 = t594 + t595;
-    limbsmith_fe25519_portable64_u128 t597 = (limbsmith_fe25519_portable64_u128)t371 * t581;
-    limbsmith_fe25519_portable64_u128 t598 = t596 + t597;
-    limbsmith_fe25519_portable64_u128 t599 = (limbsmith_fe25519_portable64_u128)t372 * t582;
-    limbsmith_fe25519_portable64_u128 t600 = t598 + t599;
-    limbsmith_fe25519_portable64_u128 t601 = (limbsmith_fe25519_portable64_u128)t373 * t583;
-    limbsmith_fe25519_portable64_u128 t602 = t600 + t601;
-    limbsmith_fe25519_portable64_u128 t603 = (limbsmith_fe25519_portable64_u128)t369 * t479;
-    limbsmith_fe25519_portable64_u128 t604 = (limbsmith_fe25519_portable64_u128)t370 * t473;
-    limbsmith_fe25519_portable64_u128 t605 = t603 + t604;
-    limbsmith_fe25519_portable64_u128 t606 = (limbsmith_fe25519_portable64_u128)t371 * t493;
-    limbsmith_fe25519_portable64_u128 t607 = t605 + t606;
-    limbsmith_fe25519_portable64_u128 t608 = (limbsmith_fe25519_portable64_u128)t372 * t581;
-    limbsmith_fe25519_portable64_u128 t609 = t607 + t608;
-    limbsmith_fe25519_portable64_u128 t610 = (limbsmith_fe25519_portable64_u128)t373 * t582;
-    limbsmith_fe25519_portable64_u128 t611 = t609 + t610;
-    limbsmith_fe25519_portable64_u128 t612 = (limbsmith_fe25519_portable64_u128)t369 * t485;
-    limbsmith_fe25519_portable64_u128 t613 = (limbsmith_fe25519_portable64_u128)t370 * t479;
-    limbsmith_fe25519_portable64_u128 t614 = t612 + t613;
-    limbsmith_fe25519_portable64_u128 t615 = (limbsmith_fe25519_portable64_u128)t371 * t473;
-    limbsmith_fe25519_portable64_u128 t616 = t614 + t615;
-    limbsmith_fe25519_portable64_u128 t617 = (limbsmith_fe25519_portable64_u128)t372 * t493;
-    limbsmith_fe25519_portable64_u128 t618 = t616 + t617;
-    limbsmith_fe25519_portable64_u128 t619 = (limbsmith_fe25519_portable64_u128)t373 * t581;
-    limbsmith_fe25519_portable64_u128 t620 = t618 + t619;
-    limbsmith_fe25519_portable64_u128 t621 = (limbsmith_fe25519_portable64_u128)t369 * t491;
-    limbsmith_fe25519_portable64_u128 t622 = (limbsmith_fe25519_portable64_u128)t370 * t485;
-    limbsmith_fe25519_portable64_u128 t623 = t621 + t622;
-    limbsmith_fe25519_portable64_u128 t624 = (limbsmith_fe25519_portable64_u128)t371 * t479;
-    limbsmith_fe25519_portable64_u128 t625 = t623 + t624;
-    limbsmith_fe25519_portable64_u128 t626 = (limbsmith_fe25519_portable64_u128)t372 * t473;
-    limbsmith_fe25519_portable64_u128 t627 = t625 + t626;
-    limbsmith_fe25519_portable64_u128 t628 = (limbsmith_fe25519_portable64_u128)t373 * t493;
-    limbsmith_fe25519_portable64_u128 t629 = t627 + t628;
+    u128_ t585 = (u128_)t369 * t493;
+    u128_ t586 = (u128_)t370 * t581;
+    u128_ t587 = t585 + t586;
+    u128_ t588 = (u128_)t371 * t582;
+    u128_ t589 = t587 + t588;
+    u128_ t590 = (u128_)t372 * t583;
+    u128_ t591 = t589 + t590;
+    u128_ t592 = (u128_)t373 * t584;
+    u128_ t593 = t591 + t592;
+    u128_ t594 = (u128_)t369 * t473;
+    u128_ t595 = (u128_)t370 * t493;
+    u128_ t596 = t594 + t595;
+    u128_ t597 = (u128_)t371 * t581;
+    u128_ t598 = t596 + t597;
+    u128_ t599 = (u128_)t372 * t582;
+    u128_ t600 = t598 + t599;
+    u128_ t601 = (u128_)t373 * t583;
+    u128_ t602 = t600 + t601;
+    u128_ t603 = (u128_)t369 * t479;
+    u128_ t604 = (u128_)t370 * t473;
+    u128_ t605 = t603 + t604;
+    u128_ t606 = (u128_)t371 * t493;
+    u128_ t607 = t605 + t606;
+    u128_ t608 = (u128_)t372 * t581;
+    u128_ t609 = t607 + t608;
+    u128_ t610 = (u128_)t373 * t582;
+    u128_ t611 = t609 + t610;
+    u128_ t612 = (u128_)t369 * t485;
+    u128_ t613 = (u128_)t370 * t479;
+    u128_ t614 = t612 + t613;
+    u128_ t615 = (u128_)t371 * t473;
+    u128_ t616 = t614 + t615;
+    u128_ t617 = (u128_)t372 * t493;
+    u128_ t618 = t616 + t617;
+    u128_ t619 = (u128_)t373 * t581;
+    u128_ t620 = t618 + t619;
+    u128_ t621 = (u128_)t369 * t491;
+    u128_ t622 = (u128_)t370 * t485;
+    u128_ t623 = t621 + t622;
+    u128_ t624 = (u128_)t371 * t479;
+    u128_ t625 = t623 + t624;
+    u128_ t626 = (u128_)t372 * t473;
+    u128_ t627 = t625 + t626;
+    u128_ t628 = (u128_)t373 * t493;
+    u128_ t629 = t627 + t628;
     /* carry z2' */
-    limbsmith_fe25519_portable64_u128 t630 = t593 >> 51;
+    u128_ t630 = t593 >> 51;
     uint64_t t631 = (uint64_t)t630;
     uint64_t t632 = (uint64_t)t593;
     uint64_t t633 = t632 & t105;
-    limbsmith_fe25519_portable64_u128 t634 = (limbsmith_fe25519_portable64_u128)t631;
-    limbsmith_fe25519_portable64_u128 t635 = t602 + t634;
-    limbsmith_fe25519_portable64_u128 t636 = t635 >> 51;
+    u128_ t634 = (u128_)t631;
+    u128_ t635 = t602 + t634;
+    u128_ t636 = t635 >> 51;
     uint64_t t637 = (uint64_t)t636;
-    limbsmith_fe25519_portable64_u128 t640 = (limbsmith_fe25519_portable64_u128)t637;
-    limbsmith_fe25519_portable64_u128 t641 = t611 + t640;
-    limbsmith_fe25519_portable64_u128 t642 = t641 >> 51;
+    u128_ t640 = (u128_)t637;
+    u128_ t641 = t611 + t640;
+    u128_ t642 = t641 >> 51;
     uint64_t t643 = (uint64_t)t642;
-    limbsmith_fe25519_portable64_u128 t646 = (limbsmith_fe25519_portable64_u128)t643;
-    limbsmith_fe25519_portable64_u128 t647 = t620 + t646;
-    limbsmith_fe25519_portable64_u128 t648 = t647 >> 51;
+    u128_ t646 = (u128_)t643;
+    u128_ t647 = t620 + t646;
+    u128_ t648 = t647 >> 51;
     uint64_t t649 = (uint64_t)t648;
-    limbsmith_fe25519_portable64_u128 t652 = (limbsmith_fe25519_portable64_u128)t649;
-    limbsmith_fe25519_portable64_u128 t653 = t629 + t652;
-    limbsmith_fe25519_portable64_u128 t654 = t653 >> 51;
+    u128_ t652 = (u128_)t649;
+    u128_ t653 = t629 + t652;
+    u128_ t654 = t653 >> 51;
     uint64_t t655 = (uint64_t)t654;
     uint64_t t658 = t655 * t71;
     uint64_t t659 = t633 + t658;
@@ -1680,51 +2018,51 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t667 = t496 + t496;
     uint64_t t668 = t497 * t71;
     /* x3' = v15 * v15: lower columns */
-    limbsmith_fe25519_portable64_u128 t669 = (limbsmith_fe25519_portable64_u128)t494 * t494;
-    limbsmith_fe25519_portable64_u128 t670 = (limbsmith_fe25519_portable64_u128)t664 * t665;
-    limbsmith_fe25519_portable64_u128 t671 = t669 + t670;
-    limbsmith_fe25519_portable64_u128 t672 = (limbsmith_fe25519_portable64_u128)t496 * t666;
-    limbsmith_fe25519_portable64_u128 t673 = t671 + t672;
-    limbsmith_fe25519_portable64_u128 t674 = (limbsmith_fe25519_portable64_u128)t663 * t495;
-    limbsmith_fe25519_portable64_u128 t675 = (limbsmith_fe25519_portable64_u128)t667 * t665;
-    limbsmith_fe25519_portable64_u128 t676 = t674 + t675;
-    limbsmith_fe25519_portable64_u128 t677 = (limbsmith_fe25519_portable64_u128)t497 * t668;
-    limbsmith_fe25519_portable64_u128 t678 = t676 + t677;
-    limbsmith_fe25519_portable64_u128 t679 = (limbsmith_fe25519_portable64_u128)t663 * t496;
-    limbsmith_fe25519_portable64_u128 t680 = (limbsmith_fe25519_portable64_u128)t495 * t495;
-    limbsmith_fe25519_portable64_u128 t681 = t679 + t680;
-    limbsmith_fe25519_portable64_u128 t682 = (limbsmith_fe25519_portable64_u128)t666 * t498;
-    limbsmith_fe25519_portable64_u128 t683 = t681 + t682;
-    limbsmith_fe25519_portable64_u128 t684 = (limbsmith_fe25519_portable64_u128)t663 * t497;
-    limbsmith_fe25519_portable64_u128 t685 = (limbsmith_fe25519_portable64_u128)t664 * t496;
-    limbsmith_fe25519_portable64_u128 t686 = t684 + t685;
-    limbsmith_fe25519_portable64_u128 t687 = (limbsmith_fe25519_portable64_u128)t498 * t665;
-    limbsmith_fe25519_portable64_u128 t688 = t686 + t687;
-    limbsmith_fe25519_portable64_u128 t689 = (limbsmith_fe25519_portable64_u128)t663 * t498;
-    limbsmith_fe25519_portable64_u128 t690 = (limbsmith_fe25519_portable64_u128)t664 * t497;
-    limbsmith_fe25519_portable64_u128 t691 = t689 + t690;
-    limbsmith_fe25519_portable64_u128 t692 = (limbsmith_fe25519_portable64_u128)t496 * t496;
-    limbsmith_fe25519_portable64_u128 t693 = t691 + t692;
+    u128_ t669 = (u128_)t494 * t494;
+    u128_ t670 = (u128_)t664 * t665;
+    u128_ t671 = t669 + t670;
+    u128_ t672 = (u128_)t496 * t666;
+    u128_ t673 = t671 + t672;
+    u128_ t674 = (u128_)t663 * t495;
+    u128_ t675 = (u128_)t667 * t665;
+    u128_ t676 = t674 + t675;
+    u128_ t677 = (u128_)t497 * t668;
+    u128_ t678 = t676 + t677;
+    u128_ t679 = (u128_)t663 * t496;
+    u128_ t680 = (u128_)t495 * t495;
+    u128_ t681 = t679 + t680;
+    u128_ t682 = (u128_)t666 * t498;
+    u128_ t683 = t681 + t682;
+    u128_ t684 = (u128_)t663 * t497;
+    u128_ t685 = (u128_)t664 * t496;
+    u128_ t686 = t684 + t685;
+    u128_ t687 = (u128_)t498 * t665;
+    u128_ t688 = t686 + t687;
+    u128_ t689 = (u128_)t663 * t498;
+    u128_ t690 = (u128_)t664 * t497;
+    u128_ t691 = t689 + t690;
+    u128_ t692 = (u128_)t496 * t496;
+    u128_ t693 = t691 + t692;
     /* carry x3' */
-    limbsmith_fe25519_portable64_u128 t694 = t673 >> 51;
+    u128_ t694 = t673 >> 51;
     uint64_t t695 = (uint64_t)t694;
     uint64_t t696 = (uint64_t)t673;
     uint64_t t697 = t696 & t105;
-    limbsmith_fe25519_portable64_u128 t698 = (limbsmith_fe25519_portable64_u128)t695;
-    limbsmith_fe25519_portable64_u128 t699 = t678 + t698;
-    limbsmith_fe25519_portable64_u128 t700 = t699 >> 51;
+    u128_ t698 = (u128_)t695;
+    u128_ t699 = t678 + t698;
+    u128_ t700 = t699 >> 51;
     uint64_t t701 = (uint64_t)t700;
-    limbsmith_fe25519_portable64_u128 t704 = (limbsmith_fe25519_portable64_u128)t701;
-    limbsmith_fe25519_portable64_u128 t705 = t683 + t704;
-    limbsmith_fe25519_portable64_u128 t706 = t705 >> 51;
+    u128_ t704 = (u128_)t701;
+    u128_ t705 = t683 + t704;
+    u128_ t706 = t705 >> 51;
     uint64_t t707 = (uint64_t)t706;
-    limbsmith_fe25519_portable64_u128 t710 = (limbsmith_fe25519_portable64_u128)t707;
-    limbsmith_fe25519_portable64_u128 t711 = t688 + t710;
-    limbsmith_fe25519_portable64_u128 t712 = t711 >> 51;
+    u128_ t710 = (u128_)t707;
+    u128_ t711 = t688 + t710;
+    u128_ t712 = t711 >> 51;
     uint64_t t713 = (uint64_t)t712;
-    limbsmith_fe25519_portable64_u128 t716 = (limbsmith_fe25519_portable64_u128)t713;
-    limbsmith_fe25519_portable64_u128 t717 = t693 + t716;
-    limbsmith_fe25519_portable64_u128 t718 = t717 >> 51;
+    u128_ t716 = (u128_)t713;
+    u128_ t717 = t693 + t716;
+    u128_ t718 = t717 >> 51;
     uint64_t t719 = (uint64_t)t718;
     uint64_t t722 = t719 * t71;
     uint64_t t723 = t697 + t722;
@@ -1741,71 +2079,71 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
     uint64_t t730 = t1 * t71;
     uint64_t t0 = *(state->x1.opaque + 0);
     /* z3' = v13 * x1: lower columns */
-    limbsmith_fe25519_portable64_u128 t731 = (limbsmith_fe25519_portable64_u128)t447 * t0;
-    limbsmith_fe25519_portable64_u128 t732 = (limbsmith_fe25519_portable64_u128)t448 * t727;
-    limbsmith_fe25519_portable64_u128 t733 = t731 + t732;
-    limbsmith_fe25519_portable64_u128 t734 = (limbsmith_fe25519_portable64_u128)t431 * t728;
-    limbsmith_fe25519_portable64_u128 t735 = t733 + t734;
-    limbsmith_fe25519_portable64_u128 t736 = (limbsmith_fe25519_portable64_u128)t437 * t729;
-    limbsmith_fe25519_portable64_u128 t737 = t735 + t736;
-    limbsmith_fe25519_portable64_u128 t738 = (limbsmith_fe25519_portable64_u128)t443 * t730;
-    limbsmith_fe25519_portable64_u128 t739 = t737 + t738;
-    limbsmith_fe25519_portable64_u128 t740 = (limbsmith_fe25519_portable64_u128)t447 * t1;
-    limbsmith_fe25519_portable64_u128 t741 = (limbsmith_fe25519_portable64_u128)t448 * t0;
-    limbsmith_fe25519_portable64_u128 t742 = t740 + t741;
-    limbsmith_fe25519_portable64_u128 t743 = (limbsmith_fe25519_portable64_u128)t431 * t727;
-    limbsmith_fe25519_portable64_u128 t744 = t742 + t743;
-    limbsmith_fe25519_portable64_u128 t745 = (limbsmith_fe25519_portable64_u128)t437 * t728;
-    limbsmith_fe25519_portable64_u128 t746 = t744 + t745;
-    limbsmith_fe25519_portable64_u128 t747 = (limbsmith_fe25519_portable64_u128)t443 * t729;
-    limbsmith_fe25519_portable64_u128 t748 = t746 + t747;
-    limbsmith_fe25519_portable64_u128 t749 = (limbsmith_fe25519_portable64_u128)t447 * t2;
-    limbsmith_fe25519_portable64_u128 t750 = (limbsmith_fe25519_portable64_u128)t448 * t1;
-    limbsmith_fe25519_portable64_u128 t751 = t749 + t750;
-    limbsmith_fe25519_portable64_u128 t752 = (limbsmith_fe25519_portable64_u128)t431 * t0;
-    limbsmith_fe25519_portable64_u128 t753 = t751 + t752;
-    limbsmith_fe25519_portable64_u128 t754 = (limbsmith_fe25519_portable64_u128)t437 * t727;
-    limbsmith_fe25519_portable64_u128 t755 = t753 + t754;
-    limbsmith_fe25519_portable64_u128 t756 = (limbsmith_fe25519_portable64_u128)t443 * t728;
-    limbsmith_fe25519_portable64_u128 t757 = t755 + t756;
-    limbsmith_fe25519_portable64_u128 t758 = (limbsmith_fe25519_portable64_u128)t447 * t3;
-    limbsmith_fe25519_portable64_u128 t759 = (limbsmith_fe25519_portable64_u128)t448 * t2;
-    limbsmith_fe25519_portable64_u128 t760 = t758 + t759;
-    limbsmith_fe25519_portable64_u128 t761 = (limbsmith_fe25519_portable64_u128)t431 * t1;
-    limbsmith_fe25519_portable64_u128 t762 = t760 + t761;
-    limbsmith_fe25519_portable64_u128 t763 = (limbsmith_fe25519_portable64_u128)t437 * t0;
-    limbsmith_fe25519_portable64_u128 t764 = t762 + t763;
-    limbsmith_fe25519_portable64_u128 t765 = (limbsmith_fe25519_portable64_u128)t443 * t727;
-    limbsmith_fe25519_portable64_u128 t766 = t764 + t765;
-    limbsmith_fe25519_portable64_u128 t767 = (limbsmith_fe25519_portable64_u128)t447 * t4;
-    limbsmith_fe25519_portable64_u128 t768 = (limbsmith_fe25519_portable64_u128)t448 * t3;
-    limbsmith_fe25519_portable64_u128 t769 = t767 + t768;
-    limbsmith_fe25519_portable64_u128 t770 = (limbsmith_fe25519_portable64_u128)t431 * t2;
-    limbsmith_fe25519_portable64_u128 t771 = t769 + t770;
-    limbsmith_fe25519_portable64_u128 t772 = (limbsmith_fe25519_portable64_u128)t437 * t1;
-    limbsmith_fe25519_portable64_u128 t773 = t771 + t772;
-    limbsmith_fe25519_portable64_u128 t774 = (limbsmith_fe25519_portable64_u128)t443 * t0;
-    limbsmith_fe25519_portable64_u128 t775 = t773 + t774;
+    u128_ t731 = (u128_)t447 * t0;
+    u128_ t732 = (u128_)t448 * t727;
+    u128_ t733 = t731 + t732;
+    u128_ t734 = (u128_)t431 * t728;
+    u128_ t735 = t733 + t734;
+    u128_ t736 = (u128_)t437 * t729;
+    u128_ t737 = t735 + t736;
+    u128_ t738 = (u128_)t443 * t730;
+    u128_ t739 = t737 + t738;
+    u128_ t740 = (u128_)t447 * t1;
+    u128_ t741 = (u128_)t448 * t0;
+    u128_ t742 = t740 + t741;
+    u128_ t743 = (u128_)t431 * t727;
+    u128_ t744 = t742 + t743;
+    u128_ t745 = (u128_)t437 * t728;
+    u128_ t746 = t744 + t745;
+    u128_ t747 = (u128_)t443 * t729;
+    u128_ t748 = t746 + t747;
+    u128_ t749 = (u128_)t447 * t2;
+    u128_ t750 = (u128_)t448 * t1;
+    u128_ t751 = t749 + t750;
+    u128_ t752 = (u128_)t431 * t0;
+    u128_ t753 = t751 + t752;
+    u128_ t754 = (u128_)t437 * t727;
+    u128_ t755 = t753 + t754;
+    u128_ t756 = (u128_)t443 * t728;
+    u128_ t757 = t755 + t756;
+    u128_ t758 = (u128_)t447 * t3;
+    u128_ t759 = (u128_)t448 * t2;
+    u128_ t760 = t758 + t759;
+    u128_ t761 = (u128_)t431 * t1;
+    u128_ t762 = t760 + t761;
+    u128_ t763 = (u128_)t437 * t0;
+    u128_ t764 = t762 + t763;
+    u128_ t765 = (u128_)t443 * t727;
+    u128_ t766 = t764 + t765;
+    u128_ t767 = (u128_)t447 * t4;
+    u128_ t768 = (u128_)t448 * t3;
+    u128_ t769 = t767 + t768;
+    u128_ t770 = (u128_)t431 * t2;
+    u128_ t771 = t769 + t770;
+    u128_ t772 = (u128_)t437 * t1;
+    u128_ t773 = t771 + t772;
+    u128_ t774 = (u128_)t443 * t0;
+    u128_ t775 = t773 + t774;
     /* carry z3' */
-    limbsmith_fe25519_portable64_u128 t776 = t739 >> 51;
+    u128_ t776 = t739 >> 51;
     uint64_t t777 = (uint64_t)t776;
     uint64_t t778 = (uint64_t)t739;
     uint64_t t779 = t778 & t105;
-    limbsmith_fe25519_portable64_u128 t780 = (limbsmith_fe25519_portable64_u128)t777;
-    limbsmith_fe25519_portable64_u128 t781 = t748 + t780;
-    limbsmith_fe25519_portable64_u128 t782 = t781 >> 51;
+    u128_ t780 = (u128_)t777;
+    u128_ t781 = t748 + t780;
+    u128_ t782 = t781 >> 51;
     uint64_t t783 = (uint64_t)t782;
-    limbsmith_fe25519_portable64_u128 t786 = (limbsmith_fe25519_portable64_u128)t783;
-    limbsmith_fe25519_portable64_u128 t787 = t757 + t786;
-    limbsmith_fe25519_portable64_u128 t788 = t787 >> 51;
+    u128_ t786 = (u128_)t783;
+    u128_ t787 = t757 + t786;
+    u128_ t788 = t787 >> 51;
     uint64_t t789 = (uint64_t)t788;
-    limbsmith_fe25519_portable64_u128 t792 = (limbsmith_fe25519_portable64_u128)t789;
-    limbsmith_fe25519_portable64_u128 t793 = t766 + t792;
-    limbsmith_fe25519_portable64_u128 t794 = t793 >> 51;
+    u128_ t792 = (u128_)t789;
+    u128_ t793 = t766 + t792;
+    u128_ t794 = t793 >> 51;
     uint64_t t795 = (uint64_t)t794;
-    limbsmith_fe25519_portable64_u128 t798 = (limbsmith_fe25519_portable64_u128)t795;
-    limbsmith_fe25519_portable64_u128 t799 = t775 + t798;
-    limbsmith_fe25519_portable64_u128 t800 = t799 >> 51;
+    u128_ t798 = (u128_)t795;
+    u128_ t799 = t775 + t798;
+    u128_ t800 = t799 >> 51;
     uint64_t t801 = (uint64_t)t800;
     uint64_t t804 = t801 * t71;
     uint64_t t805 = t779 + t804;
@@ -1897,5 +2235,214 @@ void limbsmith_fe25519_portable64_ladder_leave(const limbsmith_fe25519_portable6
     *(x->opaque + 4) = t4;
     *(z->opaque + 4) = t9;
 }
+
+/* In  x0: stored limbs.
+ * In  y0: stored limbs.
+ * In  z0: stored limbs.
+ * In  e0: stored limbs.
+ * In  h0: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_portable64_point_enter(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *x0, const limbsmith_fe25519_portable64_t *y0, const limbsmith_fe25519_portable64_t *z0, const limbsmith_fe25519_portable64_t *e0, const limbsmith_fe25519_portable64_t *h0)
+{
+    uint64_t t0 = *(x0->opaque + 0);
+    uint64_t t1 = *(x0->opaque + 1);
+    uint64_t t2 = *(x0->opaque + 2);
+    uint64_t t3 = *(x0->opaque + 3);
+    uint64_t t4 = *(x0->opaque + 4);
+    uint64_t t5 = *(y0->opaque + 0);
+    uint64_t t6 = *(y0->opaque + 1);
+    uint64_t t7 = *(y0->opaque + 2);
+    uint64_t t8 = *(y0->opaque + 3);
+    uint64_t t9 = *(y0->opaque + 4);
+    uint64_t t10 = *(z0->opaque + 0);
+    uint64_t t11 = *(z0->opaque + 1);
+    uint64_t t12 = *(z0->opaque + 2);
+    uint64_t t13 = *(z0->opaque + 3);
+    uint64_t t14 = *(z0->opaque + 4);
+    uint64_t t15 = *(e0->opaque + 0);
+    uint64_t t16 = *(e0->opaque + 1);
+    uint64_t t17 = *(e0->opaque + 2);
+    uint64_t t18 = *(e0->opaque + 3);
+    uint64_t t19 = *(e0->opaque + 4);
+    uint64_t t20 = *(h0->opaque + 0);
+    *(state->x.opaque + 0) = t0;
+    *(state->y.opaque + 0) = t5;
+    *(state->z.opaque + 0) = t10;
+    *(state->e.opaque + 0) = t15;
+    *(state->h.opaque + 0) = t20;
+    uint64_t t21 = *(h0->opaque + 1);
+    *(state->x.opaque + 1) = t1;
+    *(state->y.opaque + 1) = t6;
+    *(state->z.opaque + 1) = t11;
+    *(state->e.opaque + 1) = t16;
+    *(state->h.opaque + 1) = t21;
+    uint64_t t22 = *(h0->opaque + 2);
+    *(state->x.opaque + 2) = t2;
+    *(state->y.opaque + 2) = t7;
+    *(state->z.opaque + 2) = t12;
+    *(state->e.opaque + 2) = t17;
+    *(state->h.opaque + 2) = t22;
+    uint64_t t23 = *(h0->opaque + 3);
+    *(state->x.opaque + 3) = t3;
+    *(state->y.opaque + 3) = t8;
+    *(state->z.opaque + 3) = t13;
+    *(state->e.opaque + 3) = t18;
+    *(state->h.opaque + 3) = t23;
+    uint64_t t24 = *(h0->opaque + 4);
+    *(state->x.opaque + 4) = t4;
+    *(state->y.opaque + 4) = t9;
+    *(state->z.opaque + 4) = t14;
+    *(state->e.opaque + 4) = t19;
+    *(state->h.opaque + 4) = t24;
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * In  plus: stored limbs.
+ * In  minus: stored limbs.
+ * In  cross: stored limbs.
+ * In  negative: a bit per lane.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_portable64_point_add(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *plus, const limbsmith_fe25519_portable64_t *minus, const limbsmith_fe25519_portable64_t *cross, unsigned negative)
+{
+    limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+    limbsmith_fe25519_portable64_mul(&v0, &state->e, &state->h);
+    limbsmith_fe25519_portable64_add(&v1, &state->y, &state->x);
+    limbsmith_fe25519_portable64_sub(&v2, &state->y, &state->x);
+    limbsmith_fe25519_portable64_mul(&v3, &v0, cross);
+    limbsmith_fe25519_portable64_mul(&v4, &v1, plus);
+    limbsmith_fe25519_portable64_mul(&v5, &v2, minus);
+    limbsmith_fe25519_portable64_sub(&v6, &state->z, &v3);
+    limbsmith_fe25519_portable64_add(&v7, &state->z, &v3);
+    limbsmith_fe25519_portable64_sub(&state->e, &v4, &v5);
+    limbsmith_fe25519_portable64_select(&v9, &v6, &v7, negative);
+    limbsmith_fe25519_portable64_select(&v10, &v7, &v6, negative);
+    limbsmith_fe25519_portable64_add(&state->h, &v4, &v5);
+    limbsmith_fe25519_portable64_mul(&state->x, &state->e, &v9);
+    limbsmith_fe25519_portable64_mul(&state->y, &v10, &state->h);
+    limbsmith_fe25519_portable64_mul(&state->z, &v9, &v10);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_portable64_point_double(limbsmith_fe25519_portable64_point_t *state)
+{
+    limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v6, v7, v9;
+    limbsmith_fe25519_portable64_add(&v0, &state->x, &state->y);
+    limbsmith_fe25519_portable64_sqr(&v1, &state->y);
+    limbsmith_fe25519_portable64_sqr(&v2, &state->x);
+    limbsmith_fe25519_portable64_sqr(&v3, &state->z);
+    limbsmith_fe25519_portable64_sqr(&v4, &v0);
+    limbsmith_fe25519_portable64_add(&state->h, &v1, &v2);
+    limbsmith_fe25519_portable64_add(&v6, &v3, &v3);
+    limbsmith_fe25519_portable64_sub(&v7, &v1, &v2);
+    limbsmith_fe25519_portable64_sub(&state->e, &v4, &state->h);
+    limbsmith_fe25519_portable64_sub(&v9, &v6, &v7);
+    limbsmith_fe25519_portable64_mul(&state->x, &state->e, &v9);
+    limbsmith_fe25519_portable64_mul(&state->y, &v7, &state->h);
+    limbsmith_fe25519_portable64_mul(&state->z, &v9, &v7);
+}
+
+/* In  z: stored limbs.
+ * In  weight: stored limbs.
+ * Out z: stored limbs.
+ */
+void limbsmith_fe25519_portable64_point_weigh(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *weight)
+{
+    limbsmith_fe25519_portable64_mul(&state->z, &state->z, weight);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * Out x1: stored limbs.
+ * Out y1: stored limbs.
+ * Out z1: stored limbs.
+ * Out e1: stored limbs.
+ * Out h1: stored limbs.
+ */
+void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64_point_t *state, limbsmith_fe25519_portable64_t *x1, limbsmith_fe25519_portable64_t *y1, limbsmith_fe25519_portable64_t *z1, limbsmith_fe25519_portable64_t *e1, limbsmith_fe25519_portable64_t *h1)
+{
+    uint64_t t0 = *(state->x.opaque + 0);
+    uint64_t t1 = *(state->x.opaque + 1);
+    uint64_t t2 = *(state->x.opaque + 2);
+    uint64_t t3 = *(state->x.opaque + 3);
+    uint64_t t4 = *(state->x.opaque + 4);
+    uint64_t t5 = *(state->y.opaque + 0);
+    uint64_t t6 = *(state->y.opaque + 1);
+    uint64_t t7 = *(state->y.opaque + 2);
+    uint64_t t8 = *(state->y.opaque + 3);
+    uint64_t t9 = *(state->y.opaque + 4);
+    uint64_t t10 = *(state->z.opaque + 0);
+    uint64_t t11 = *(state->z.opaque + 1);
+    uint64_t t12 = *(state->z.opaque + 2);
+    uint64_t t13 = *(state->z.opaque + 3);
+    uint64_t t14 = *(state->z.opaque + 4);
+    uint64_t t15 = *(state->e.opaque + 0);
+    uint64_t t16 = *(state->e.opaque + 1);
+    uint64_t t17 = *(state->e.opaque + 2);
+    uint64_t t18 = *(state->e.opaque + 3);
+    uint64_t t19 = *(state->e.opaque + 4);
+    uint64_t t20 = *(state->h.opaque + 0);
+    *(x1->opaque + 0) = t0;
+    *(y1->opaque + 0) = t5;
+    *(z1->opaque + 0) = t10;
+    *(e1->opaque + 0) = t15;
+    *(h1->opaque + 0) = t20;
+    uint64_t t21 = *(state->h.opaque + 1);
+    *(x1->opaque + 1) = t1;
+    *(y1->opaque + 1) = t6;
+    *(z1->opaque + 1) = t11;
+    *(e1->opaque + 1) = t16;
+    *(h1->opaque + 1) = t21;
+    uint64_t t22 = *(state->h.opaque + 2);
+    *(x1->opaque + 2) = t2;
+    *(y1->opaque + 2) = t7;
+    *(z1->opaque + 2) = t12;
+    *(e1->opaque + 2) = t17;
+    *(h1->opaque + 2) = t22;
+    uint64_t t23 = *(state->h.opaque + 3);
+    *(x1->opaque + 3) = t3;
+    *(y1->opaque + 3) = t8;
+    *(z1->opaque + 3) = t13;
+    *(e1->opaque + 3) = t18;
+    *(h1->opaque + 3) = t23;
+    uint64_t t24 = *(state->h.opaque + 4);
+    *(x1->opaque + 4) = t4;
+    *(y1->opaque + 4) = t9;
+    *(z1->opaque + 4) = t14;
+    *(e1->opaque + 4) = t19;
+    *(h1->opaque + 4) = t24;
+}
+
+#undef MULS_128
+#undef IS_ZERO_1
+#undef BIT_1
+#undef SELECT_64
+#undef SAR_64
+#undef SAR_128
+#undef u128_
 
 #endif

@@ -27,6 +27,8 @@ extern "C" {
 
 #define LIMBSMITH_FE25519_POWER9_HAS_LADDER 1
 
+#define LIMBSMITH_FE25519_POWER9_HAS_POINT 1
+
 /* Any result is a valid input to any function, and may be the same object as an input. No branch
  * or address depends on an element, or on a `lanes` argument. Bit i of a `lanes` argument or of
  * an `unsigned` result speaks for lane i.
@@ -38,6 +40,10 @@ typedef struct {
 typedef struct {
     limbsmith_fe25519_power9_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_power9_ladder_t;
+
+typedef struct {
+    limbsmith_fe25519_power9_t x, y, z, e, h;
+} limbsmith_fe25519_power9_point_t;
 
 /* r = v in every lane. */
 void limbsmith_fe25519_power9_set_u32(limbsmith_fe25519_power9_t *r, uint32_t v);
@@ -53,6 +59,14 @@ void limbsmith_fe25519_power9_inv(limbsmith_fe25519_power9_t *r, const limbsmith
 unsigned limbsmith_fe25519_power9_is_zero(const limbsmith_fe25519_power9_t *a);
 /* r = b where the bit is set, and a elsewhere. */
 void limbsmith_fe25519_power9_select(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b, unsigned lanes);
+/* r = a + b. */
+void limbsmith_fe25519_power9_add(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b);
+/* r = a - b. */
+void limbsmith_fe25519_power9_sub(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b);
+/* r = a^2. */
+void limbsmith_fe25519_power9_sqr(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a);
+/* The inverse square root of a. In and out: stored limbs. */
+void limbsmith_fe25519_power9_inv_sqrt(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a);
 /* In  u: stored limbs.
  * Out x1: stored limbs.
  * Out x2: 1..1, 0..0, 0..0, 0..0, 0..0.
@@ -79,6 +93,61 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_power9_ladder_leave(const limbsmith_fe25519_power9_ladder_t *state, limbsmith_fe25519_power9_t *x, limbsmith_fe25519_power9_t *z);
+/* In  x0: stored limbs.
+ * In  y0: stored limbs.
+ * In  z0: stored limbs.
+ * In  e0: stored limbs.
+ * In  h0: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_power9_point_enter(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *x0, const limbsmith_fe25519_power9_t *y0, const limbsmith_fe25519_power9_t *z0, const limbsmith_fe25519_power9_t *e0, const limbsmith_fe25519_power9_t *h0);
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * In  plus: stored limbs.
+ * In  minus: stored limbs.
+ * In  cross: stored limbs.
+ * In  negative: a bit per lane.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_power9_point_add(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *plus, const limbsmith_fe25519_power9_t *minus, const limbsmith_fe25519_power9_t *cross, unsigned negative);
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_power9_point_double(limbsmith_fe25519_power9_point_t *state);
+/* In  z: stored limbs.
+ * In  weight: stored limbs.
+ * Out z: stored limbs.
+ */
+void limbsmith_fe25519_power9_point_weigh(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *weight);
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * Out x1: stored limbs.
+ * Out y1: stored limbs.
+ * Out z1: stored limbs.
+ * Out e1: stored limbs.
+ * Out h1: stored limbs.
+ */
+void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t *state, limbsmith_fe25519_power9_t *x1, limbsmith_fe25519_power9_t *y1, limbsmith_fe25519_power9_t *z1, limbsmith_fe25519_power9_t *e1, limbsmith_fe25519_power9_t *h1);
 
 #ifdef __cplusplus
 }

@@ -39,6 +39,9 @@ static inline uint64_t limbsmith_fe25519_x86_64_read(const uint8_t *in, size_t n
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -60,6 +63,13 @@ static inline void limbsmith_fe25519_x86_64_write(uint8_t *out, size_t n, uint64
 /* Assembly that names its own registers. Read as Intel's syntax, it would mean something else. */
 #define LIMBSMITH_ASSEMBLY(text) "{|.error \"compile without -masm=intel\"\n}" text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
+
+#define MULS_128(x, y) (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)x * (int64_t)y)
+#define BIT_1(x, n) limbsmith_fe25519_x86_64_barrier(0 - (x >> n & 1))
+#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
+#define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
+#define SAR_128(x, n) (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)x >> n)
+#define u128_ limbsmith_fe25519_x86_64_u128
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -469,27 +479,27 @@ static void limbsmith_fe25519_x86_64_inv_pack(limbsmith_fe25519_x86_64_signed_t 
 static void limbsmith_fe25519_x86_64_inv_step(limbsmith_fe25519_x86_64_signed_t *zeta, limbsmith_fe25519_x86_64_signed_t *packed)
 {
     uint64_t t2 = *(packed->opaque + 1);
-    uint64_t t3 = limbsmith_fe25519_x86_64_barrier(0 - (t2 >> 0 & 1));
+    uint64_t t3 = BIT_1(t2, 0);
     uint64_t t0 = *(zeta->opaque + 0);
-    uint64_t t5 = limbsmith_fe25519_x86_64_barrier(0 - (t0 >> 63 & 1));
+    uint64_t t5 = BIT_1(t0, 63);
     uint64_t t6 = 0xffffffffffffffffu;
     uint64_t t1 = *(packed->opaque + 0);
     uint64_t t7 = t6 - t1;
-    uint64_t t8 = t1 ^ (t5 & (t1 ^ t7));
+    uint64_t t8 = SELECT_64(t5, t1, t7);
     uint64_t t4 = 0;
-    uint64_t t9 = t4 ^ (t3 & (t4 ^ t8));
+    uint64_t t9 = SELECT_64(t3, t4, t8);
     uint64_t t10 = t5 & t3;
-    uint64_t t11 = (uint64_t)((int64_t)t2 >> 1);
+    uint64_t t11 = SAR_64(t2, 1);
     uint64_t t12 = 1;
     uint64_t t13 = t2 & t12;
     uint64_t t14 = t11 + t13;
     uint64_t t15 = t14 + t9;
     *(packed->opaque + 1) = t15;
     uint64_t t16 = t6 - t0;
-    uint64_t t17 = t0 ^ (t10 & (t0 ^ t16));
+    uint64_t t17 = SELECT_64(t10, t0, t16);
     uint64_t t18 = t17 - t12;
     *(zeta->opaque + 0) = t18;
-    uint64_t t19 = t1 ^ (t10 & (t1 ^ t11));
+    uint64_t t19 = SELECT_64(t10, t1, t11);
     *(packed->opaque + 0) = t19;
 }
 
@@ -500,19 +510,19 @@ static void limbsmith_fe25519_x86_64_inv_unpack(limbsmith_fe25519_x86_64_signed_
     uint64_t t8 = 0xfffff80000u;
     /* the round's matrix */
     uint64_t t9 = t0 + t8;
-    uint64_t t10 = (uint64_t)((int64_t)t9 >> 20);
+    uint64_t t10 = SAR_64(t9, 20);
     uint64_t t11 = 0x1fffffu;
     uint64_t t12 = t10 & t11;
     uint64_t t13 = 1048575;
     uint64_t t14 = t12 - t13;
-    uint64_t t15 = (uint64_t)((int64_t)t10 >> 21);
+    uint64_t t15 = SAR_64(t10, 21);
     uint64_t t1 = *(packed->opaque + 1);
     uint64_t t16 = 0x1fffff00000u;
     uint64_t t17 = t1 + t16;
-    uint64_t t18 = (uint64_t)((int64_t)t17 >> 21);
+    uint64_t t18 = SAR_64(t17, 21);
     uint64_t t19 = t18 & t11;
     uint64_t t20 = t19 - t13;
-    uint64_t t21 = (uint64_t)((int64_t)t18 >> 21);
+    uint64_t t21 = SAR_64(t18, 21);
     uint64_t t2 = *(low->opaque + 0);
     /* low = round's matrix * low / 2^k */
     uint64_t t22 = t14 * t2;
@@ -553,133 +563,135 @@ static void limbsmith_fe25519_x86_64_inv_unpack(limbsmith_fe25519_x86_64_signed_
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
+__attribute__((noinline))
 static void limbsmith_fe25519_x86_64_inv_apply_fg(limbsmith_fe25519_x86_64_signed_t *f, limbsmith_fe25519_x86_64_signed_t *g, const limbsmith_fe25519_x86_64_signed_t *matrix)
 {
     uint64_t t0 = *(matrix->opaque + 0);
     uint64_t t4 = *(f->opaque + 0);
     /* limb 0 */
-    limbsmith_fe25519_x86_64_u128 t17 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t4);
+    u128_ t17 = MULS_128(t0, t4);
     uint64_t t1 = *(matrix->opaque + 1);
     uint64_t t9 = *(g->opaque + 0);
-    limbsmith_fe25519_x86_64_u128 t18 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t9);
-    limbsmith_fe25519_x86_64_u128 t19 = t17 + t18;
-    limbsmith_fe25519_x86_64_u128 t21 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t19 >> 60);
+    u128_ t18 = MULS_128(t1, t9);
+    u128_ t19 = t17 + t18;
+    u128_ t21 = SAR_128(t19, 60);
     uint64_t t22 = (uint64_t)t21;
     uint64_t t2 = *(matrix->opaque + 2);
-    limbsmith_fe25519_x86_64_u128 t23 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t4);
+    u128_ t23 = MULS_128(t2, t4);
     uint64_t t3 = *(matrix->opaque + 3);
-    limbsmith_fe25519_x86_64_u128 t24 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t9);
-    limbsmith_fe25519_x86_64_u128 t25 = t23 + t24;
-    limbsmith_fe25519_x86_64_u128 t26 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t25 >> 60);
+    u128_ t24 = MULS_128(t3, t9);
+    u128_ t25 = t23 + t24;
+    u128_ t26 = SAR_128(t25, 60);
     uint64_t t27 = (uint64_t)t26;
     uint64_t t5 = *(f->opaque + 1);
     /* limb 1 */
-    limbsmith_fe25519_x86_64_u128 t28 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t5);
-    limbsmith_fe25519_x86_64_u128 t29 = (limbsmith_fe25519_x86_64_u128)(int64_t)t22;
-    limbsmith_fe25519_x86_64_u128 t30 = t29 + t28;
+    u128_ t28 = MULS_128(t0, t5);
+    u128_ t29 = (u128_)(int64_t)t22;
+    u128_ t30 = t29 + t28;
     uint64_t t10 = *(g->opaque + 1);
-    limbsmith_fe25519_x86_64_u128 t31 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t10);
-    limbsmith_fe25519_x86_64_u128 t32 = t30 + t31;
+    u128_ t31 = MULS_128(t1, t10);
+    u128_ t32 = t30 + t31;
     uint64_t t33 = (uint64_t)t32;
     uint64_t t34 = 0xfffffffffffffffu;
     uint64_t t35 = t33 & t34;
     *(f->opaque + 0) = t35;
-    limbsmith_fe25519_x86_64_u128 t36 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t32 >> 60);
+    u128_ t36 = SAR_128(t32, 60);
     uint64_t t37 = (uint64_t)t36;
-    limbsmith_fe25519_x86_64_u128 t38 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t5);
-    limbsmith_fe25519_x86_64_u128 t39 = (limbsmith_fe25519_x86_64_u128)(int64_t)t27;
-    limbsmith_fe25519_x86_64_u128 t40 = t39 + t38;
-    limbsmith_fe25519_x86_64_u128 t41 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t10);
-    limbsmith_fe25519_x86_64_u128 t42 = t40 + t41;
+    u128_ t38 = MULS_128(t2, t5);
+    u128_ t39 = (u128_)(int64_t)t27;
+    u128_ t40 = t39 + t38;
+    u128_ t41 = MULS_128(t3, t10);
+    u128_ t42 = t40 + t41;
     uint64_t t43 = (uint64_t)t42;
     uint64_t t44 = t43 & t34;
     *(g->opaque + 0) = t44;
-    limbsmith_fe25519_x86_64_u128 t45 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t42 >> 60);
+    u128_ t45 = SAR_128(t42, 60);
     uint64_t t46 = (uint64_t)t45;
     uint64_t t6 = *(f->opaque + 2);
     /* limb 2 */
-    limbsmith_fe25519_x86_64_u128 t47 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t6);
-    limbsmith_fe25519_x86_64_u128 t48 = (limbsmith_fe25519_x86_64_u128)(int64_t)t37;
-    limbsmith_fe25519_x86_64_u128 t49 = t48 + t47;
+    u128_ t47 = MULS_128(t0, t6);
+    u128_ t48 = (u128_)(int64_t)t37;
+    u128_ t49 = t48 + t47;
     uint64_t t11 = *(g->opaque + 2);
-    limbsmith_fe25519_x86_64_u128 t50 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t11);
-    limbsmith_fe25519_x86_64_u128 t51 = t49 + t50;
+    u128_ t50 = MULS_128(t1, t11);
+    u128_ t51 = t49 + t50;
     uint64_t t52 = (uint64_t)t51;
     uint64_t t53 = t52 & t34;
     *(f->opaque + 1) = t53;
-    limbsmith_fe25519_x86_64_u128 t54 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t51 >> 60);
+    u128_ t54 = SAR_128(t51, 60);
     uint64_t t55 = (uint64_t)t54;
-    limbsmith_fe25519_x86_64_u128 t56 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t6);
-    limbsmith_fe25519_x86_64_u128 t57 = (limbsmith_fe25519_x86_64_u128)(int64_t)t46;
-    limbsmith_fe25519_x86_64_u128 t58 = t57 + t56;
-    limbsmith_fe25519_x86_64_u128 t59 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t11);
-    limbsmith_fe25519_x86_64_u128 t60 = t58 + t59;
+    u128_ t56 = MULS_128(t2, t6);
+    u128_ t57 = (u128_)(int64_t)t46;
+    u128_ t58 = t57 + t56;
+    u128_ t59 = MULS_128(t3, t11);
+    u128_ t60 = t58 + t59;
     uint64_t t61 = (uint64_t)t60;
     uint64_t t62 = t61 & t34;
     *(g->opaque + 1) = t62;
-    limbsmith_fe25519_x86_64_u128 t63 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t60 >> 60);
+    u128_ t63 = SAR_128(t60, 60);
     uint64_t t64 = (uint64_t)t63;
     uint64_t t7 = *(f->opaque + 3);
     /* limb 3 */
-    limbsmith_fe25519_x86_64_u128 t65 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t7);
-    limbsmith_fe25519_x86_64_u128 t66 = (limbsmith_fe25519_x86_64_u128)(int64_t)t55;
-    limbsmith_fe25519_x86_64_u128 t67 = t66 + t65;
+    u128_ t65 = MULS_128(t0, t7);
+    u128_ t66 = (u128_)(int64_t)t55;
+    u128_ t67 = t66 + t65;
     uint64_t t12 = *(g->opaque + 3);
-    limbsmith_fe25519_x86_64_u128 t68 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t12);
-    limbsmith_fe25519_x86_64_u128 t69 = t67 + t68;
+    u128_ t68 = MULS_128(t1, t12);
+    u128_ t69 = t67 + t68;
     uint64_t t70 = (uint64_t)t69;
     uint64_t t71 = t70 & t34;
     *(f->opaque + 2) = t71;
-    limbsmith_fe25519_x86_64_u128 t72 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t69 >> 60);
+    u128_ t72 = SAR_128(t69, 60);
     uint64_t t73 = (uint64_t)t72;
-    limbsmith_fe25519_x86_64_u128 t74 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t7);
-    limbsmith_fe25519_x86_64_u128 t75 = (limbsmith_fe25519_x86_64_u128)(int64_t)t64;
-    limbsmith_fe25519_x86_64_u128 t76 = t75 + t74;
-    limbsmith_fe25519_x86_64_u128 t77 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t12);
-    limbsmith_fe25519_x86_64_u128 t78 = t76 + t77;
+    u128_ t74 = MULS_128(t2, t7);
+    u128_ t75 = (u128_)(int64_t)t64;
+    u128_ t76 = t75 + t74;
+    u128_ t77 = MULS_128(t3, t12);
+    u128_ t78 = t76 + t77;
     uint64_t t79 = (uint64_t)t78;
     uint64_t t80 = t79 & t34;
     *(g->opaque + 2) = t80;
-    limbsmith_fe25519_x86_64_u128 t81 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t78 >> 60);
+    u128_ t81 = SAR_128(t78, 60);
     uint64_t t82 = (uint64_t)t81;
     uint64_t t8 = *(f->opaque + 4);
     /* limb 4 */
-    limbsmith_fe25519_x86_64_u128 t83 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t8);
-    limbsmith_fe25519_x86_64_u128 t84 = (limbsmith_fe25519_x86_64_u128)(int64_t)t73;
-    limbsmith_fe25519_x86_64_u128 t85 = t84 + t83;
+    u128_ t83 = MULS_128(t0, t8);
+    u128_ t84 = (u128_)(int64_t)t73;
+    u128_ t85 = t84 + t83;
     uint64_t t13 = *(g->opaque + 4);
-    limbsmith_fe25519_x86_64_u128 t86 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t13);
-    limbsmith_fe25519_x86_64_u128 t87 = t85 + t86;
+    u128_ t86 = MULS_128(t1, t13);
+    u128_ t87 = t85 + t86;
     uint64_t t88 = (uint64_t)t87;
     uint64_t t89 = t88 & t34;
     *(f->opaque + 3) = t89;
-    limbsmith_fe25519_x86_64_u128 t90 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t87 >> 60);
+    u128_ t90 = SAR_128(t87, 60);
     uint64_t t91 = (uint64_t)t90;
     *(f->opaque + 4) = t91;
-    limbsmith_fe25519_x86_64_u128 t92 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t8);
-    limbsmith_fe25519_x86_64_u128 t93 = (limbsmith_fe25519_x86_64_u128)(int64_t)t82;
-    limbsmith_fe25519_x86_64_u128 t94 = t93 + t92;
-    limbsmith_fe25519_x86_64_u128 t95 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t13);
-    limbsmith_fe25519_x86_64_u128 t96 = t94 + t95;
+    u128_ t92 = MULS_128(t2, t8);
+    u128_ t93 = (u128_)(int64_t)t82;
+    u128_ t94 = t93 + t92;
+    u128_ t95 = MULS_128(t3, t13);
+    u128_ t96 = t94 + t95;
     uint64_t t97 = (uint64_t)t96;
     uint64_t t98 = t97 & t34;
     *(g->opaque + 3) = t98;
-    limbsmith_fe25519_x86_64_u128 t99 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t96 >> 60);
+    u128_ t99 = SAR_128(t96, 60);
     uint64_t t100 = (uint64_t)t99;
     *(g->opaque + 4) = t100;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
+__attribute__((noinline))
 static void limbsmith_fe25519_x86_64_inv_apply_de(limbsmith_fe25519_x86_64_signed_t *d, limbsmith_fe25519_x86_64_signed_t *e, const limbsmith_fe25519_x86_64_signed_t *matrix)
 {
     uint64_t t0 = *(matrix->opaque + 0);
     uint64_t t4 = *(d->opaque + 0);
     /* limb 0 */
-    limbsmith_fe25519_x86_64_u128 t17 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t4);
+    u128_ t17 = MULS_128(t0, t4);
     uint64_t t1 = *(matrix->opaque + 1);
     uint64_t t9 = *(e->opaque + 0);
-    limbsmith_fe25519_x86_64_u128 t18 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t9);
-    limbsmith_fe25519_x86_64_u128 t19 = t17 + t18;
+    u128_ t18 = MULS_128(t1, t9);
+    u128_ t19 = t17 + t18;
     uint64_t t21 = (uint64_t)t19;
     uint64_t t22 = 0xfffffffffffffffu;
     uint64_t t23 = t21 & t22;
@@ -687,120 +699,120 @@ static void limbsmith_fe25519_x86_64_inv_apply_de(limbsmith_fe25519_x86_64_signe
     uint64_t t24 = t23 * t20;
     uint64_t t25 = t24 & t22;
     uint64_t t14 = 0xffffffffffffffedu;
-    limbsmith_fe25519_x86_64_u128 t26 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t25 * (int64_t)t14);
-    limbsmith_fe25519_x86_64_u128 t27 = t19 + t26;
-    limbsmith_fe25519_x86_64_u128 t28 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t27 >> 60);
+    u128_ t26 = MULS_128(t25, t14);
+    u128_ t27 = t19 + t26;
+    u128_ t28 = SAR_128(t27, 60);
     uint64_t t29 = (uint64_t)t28;
     uint64_t t2 = *(matrix->opaque + 2);
-    limbsmith_fe25519_x86_64_u128 t30 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t4);
+    u128_ t30 = MULS_128(t2, t4);
     uint64_t t3 = *(matrix->opaque + 3);
-    limbsmith_fe25519_x86_64_u128 t31 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t9);
-    limbsmith_fe25519_x86_64_u128 t32 = t30 + t31;
+    u128_ t31 = MULS_128(t3, t9);
+    u128_ t32 = t30 + t31;
     uint64_t t33 = (uint64_t)t32;
     uint64_t t34 = t33 & t22;
     uint64_t t35 = t34 * t20;
     uint64_t t36 = t35 & t22;
-    limbsmith_fe25519_x86_64_u128 t37 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t36 * (int64_t)t14);
-    limbsmith_fe25519_x86_64_u128 t38 = t32 + t37;
-    limbsmith_fe25519_x86_64_u128 t39 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t38 >> 60);
+    u128_ t37 = MULS_128(t36, t14);
+    u128_ t38 = t32 + t37;
+    u128_ t39 = SAR_128(t38, 60);
     uint64_t t40 = (uint64_t)t39;
     uint64_t t5 = *(d->opaque + 1);
     /* limb 1 */
-    limbsmith_fe25519_x86_64_u128 t41 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t5);
-    limbsmith_fe25519_x86_64_u128 t42 = (limbsmith_fe25519_x86_64_u128)(int64_t)t29;
-    limbsmith_fe25519_x86_64_u128 t43 = t42 + t41;
+    u128_ t41 = MULS_128(t0, t5);
+    u128_ t42 = (u128_)(int64_t)t29;
+    u128_ t43 = t42 + t41;
     uint64_t t10 = *(e->opaque + 1);
-    limbsmith_fe25519_x86_64_u128 t44 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t10);
-    limbsmith_fe25519_x86_64_u128 t45 = t43 + t44;
+    u128_ t44 = MULS_128(t1, t10);
+    u128_ t45 = t43 + t44;
     uint64_t t47 = (uint64_t)t45;
     uint64_t t48 = t47 & t22;
     *(d->opaque + 0) = t48;
-    limbsmith_fe25519_x86_64_u128 t51 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t5);
-    limbsmith_fe25519_x86_64_u128 t52 = (limbsmith_fe25519_x86_64_u128)(int64_t)t40;
-    limbsmith_fe25519_x86_64_u128 t53 = t52 + t51;
-    limbsmith_fe25519_x86_64_u128 t54 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t10);
-    limbsmith_fe25519_x86_64_u128 t55 = t53 + t54;
+    u128_ t51 = MULS_128(t2, t5);
+    u128_ t52 = (u128_)(int64_t)t40;
+    u128_ t53 = t52 + t51;
+    u128_ t54 = MULS_128(t3, t10);
+    u128_ t55 = t53 + t54;
     uint64_t t56 = (uint64_t)t55;
     uint64_t t57 = t56 & t22;
     *(e->opaque + 0) = t57;
-    limbsmith_fe25519_x86_64_u128 t49 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t45 >> 60);
+    u128_ t49 = SAR_128(t45, 60);
     uint64_t t50 = (uint64_t)t49;
-    limbsmith_fe25519_x86_64_u128 t58 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t55 >> 60);
+    u128_ t58 = SAR_128(t55, 60);
     uint64_t t59 = (uint64_t)t58;
     uint64_t t6 = *(d->opaque + 2);
     /* limb 2 */
-    limbsmith_fe25519_x86_64_u128 t60 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t6);
-    limbsmith_fe25519_x86_64_u128 t61 = (limbsmith_fe25519_x86_64_u128)(int64_t)t50;
-    limbsmith_fe25519_x86_64_u128 t62 = t61 + t60;
+    u128_ t60 = MULS_128(t0, t6);
+    u128_ t61 = (u128_)(int64_t)t50;
+    u128_ t62 = t61 + t60;
     uint64_t t11 = *(e->opaque + 2);
-    limbsmith_fe25519_x86_64_u128 t63 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t11);
-    limbsmith_fe25519_x86_64_u128 t64 = t62 + t63;
+    u128_ t63 = MULS_128(t1, t11);
+    u128_ t64 = t62 + t63;
     uint64_t t65 = (uint64_t)t64;
     uint64_t t66 = t65 & t22;
     *(d->opaque + 1) = t66;
-    limbsmith_fe25519_x86_64_u128 t69 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t6);
-    limbsmith_fe25519_x86_64_u128 t70 = (limbsmith_fe25519_x86_64_u128)(int64_t)t59;
-    limbsmith_fe25519_x86_64_u128 t71 = t70 + t69;
-    limbsmith_fe25519_x86_64_u128 t72 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t11);
-    limbsmith_fe25519_x86_64_u128 t73 = t71 + t72;
+    u128_ t69 = MULS_128(t2, t6);
+    u128_ t70 = (u128_)(int64_t)t59;
+    u128_ t71 = t70 + t69;
+    u128_ t72 = MULS_128(t3, t11);
+    u128_ t73 = t71 + t72;
     uint64_t t74 = (uint64_t)t73;
     uint64_t t75 = t74 & t22;
     *(e->opaque + 1) = t75;
-    limbsmith_fe25519_x86_64_u128 t67 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t64 >> 60);
+    u128_ t67 = SAR_128(t64, 60);
     uint64_t t68 = (uint64_t)t67;
-    limbsmith_fe25519_x86_64_u128 t76 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t73 >> 60);
+    u128_ t76 = SAR_128(t73, 60);
     uint64_t t77 = (uint64_t)t76;
     uint64_t t7 = *(d->opaque + 3);
     /* limb 3 */
-    limbsmith_fe25519_x86_64_u128 t78 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t7);
-    limbsmith_fe25519_x86_64_u128 t79 = (limbsmith_fe25519_x86_64_u128)(int64_t)t68;
-    limbsmith_fe25519_x86_64_u128 t80 = t79 + t78;
+    u128_ t78 = MULS_128(t0, t7);
+    u128_ t79 = (u128_)(int64_t)t68;
+    u128_ t80 = t79 + t78;
     uint64_t t12 = *(e->opaque + 3);
-    limbsmith_fe25519_x86_64_u128 t81 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t12);
-    limbsmith_fe25519_x86_64_u128 t82 = t80 + t81;
+    u128_ t81 = MULS_128(t1, t12);
+    u128_ t82 = t80 + t81;
     uint64_t t83 = (uint64_t)t82;
     uint64_t t84 = t83 & t22;
     *(d->opaque + 2) = t84;
-    limbsmith_fe25519_x86_64_u128 t87 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t7);
-    limbsmith_fe25519_x86_64_u128 t88 = (limbsmith_fe25519_x86_64_u128)(int64_t)t77;
-    limbsmith_fe25519_x86_64_u128 t89 = t88 + t87;
-    limbsmith_fe25519_x86_64_u128 t90 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t12);
-    limbsmith_fe25519_x86_64_u128 t91 = t89 + t90;
+    u128_ t87 = MULS_128(t2, t7);
+    u128_ t88 = (u128_)(int64_t)t77;
+    u128_ t89 = t88 + t87;
+    u128_ t90 = MULS_128(t3, t12);
+    u128_ t91 = t89 + t90;
     uint64_t t92 = (uint64_t)t91;
     uint64_t t93 = t92 & t22;
     *(e->opaque + 2) = t93;
-    limbsmith_fe25519_x86_64_u128 t85 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t82 >> 60);
+    u128_ t85 = SAR_128(t82, 60);
     uint64_t t86 = (uint64_t)t85;
-    limbsmith_fe25519_x86_64_u128 t94 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t91 >> 60);
+    u128_ t94 = SAR_128(t91, 60);
     uint64_t t95 = (uint64_t)t94;
     uint64_t t8 = *(d->opaque + 4);
     /* limb 4 */
-    limbsmith_fe25519_x86_64_u128 t96 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t0 * (int64_t)t8);
-    limbsmith_fe25519_x86_64_u128 t97 = (limbsmith_fe25519_x86_64_u128)(int64_t)t86;
-    limbsmith_fe25519_x86_64_u128 t98 = t97 + t96;
+    u128_ t96 = MULS_128(t0, t8);
+    u128_ t97 = (u128_)(int64_t)t86;
+    u128_ t98 = t97 + t96;
     uint64_t t13 = *(e->opaque + 4);
-    limbsmith_fe25519_x86_64_u128 t99 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t1 * (int64_t)t13);
-    limbsmith_fe25519_x86_64_u128 t100 = t98 + t99;
+    u128_ t99 = MULS_128(t1, t13);
+    u128_ t100 = t98 + t99;
     uint64_t t16 = 32768;
-    limbsmith_fe25519_x86_64_u128 t101 = (limbsmith_fe25519_x86_64_u128)t25 * t16;
-    limbsmith_fe25519_x86_64_u128 t102 = t100 + t101;
+    u128_ t101 = (u128_)t25 * t16;
+    u128_ t102 = t100 + t101;
     uint64_t t103 = (uint64_t)t102;
     uint64_t t104 = t103 & t22;
     *(d->opaque + 3) = t104;
-    limbsmith_fe25519_x86_64_u128 t107 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t2 * (int64_t)t8);
-    limbsmith_fe25519_x86_64_u128 t108 = (limbsmith_fe25519_x86_64_u128)(int64_t)t95;
-    limbsmith_fe25519_x86_64_u128 t109 = t108 + t107;
-    limbsmith_fe25519_x86_64_u128 t110 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t3 * (int64_t)t13);
-    limbsmith_fe25519_x86_64_u128 t111 = t109 + t110;
-    limbsmith_fe25519_x86_64_u128 t112 = (limbsmith_fe25519_x86_64_u128)t36 * t16;
-    limbsmith_fe25519_x86_64_u128 t113 = t111 + t112;
+    u128_ t107 = MULS_128(t2, t8);
+    u128_ t108 = (u128_)(int64_t)t95;
+    u128_ t109 = t108 + t107;
+    u128_ t110 = MULS_128(t3, t13);
+    u128_ t111 = t109 + t110;
+    u128_ t112 = (u128_)t36 * t16;
+    u128_ t113 = t111 + t112;
     uint64_t t114 = (uint64_t)t113;
     uint64_t t115 = t114 & t22;
     *(e->opaque + 3) = t115;
-    limbsmith_fe25519_x86_64_u128 t105 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t102 >> 60);
+    u128_ t105 = SAR_128(t102, 60);
     uint64_t t106 = (uint64_t)t105;
     *(d->opaque + 4) = t106;
-    limbsmith_fe25519_x86_64_u128 t116 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t113 >> 60);
+    u128_ t116 = SAR_128(t113, 60);
     uint64_t t117 = (uint64_t)t116;
     *(e->opaque + 4) = t117;
 }
@@ -815,7 +827,7 @@ static void limbsmith_fe25519_x86_64_inv_scale(limbsmith_fe25519_x86_64_signed_t
     uint64_t t13 = t10 - t12;
     uint64_t t0 = *(d->opaque + 0);
     /* limb 0 */
-    limbsmith_fe25519_x86_64_u128 t17 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t13 * (int64_t)t0);
+    u128_ t17 = MULS_128(t13, t0);
     uint64_t t19 = (uint64_t)t17;
     uint64_t t20 = 0xfffffffffffffffu;
     uint64_t t21 = t19 & t20;
@@ -827,52 +839,52 @@ static void limbsmith_fe25519_x86_64_inv_scale(limbsmith_fe25519_x86_64_signed_t
     uint64_t t26 = t25 & t20;
     uint64_t t27 = t26 + t24;
     uint64_t t14 = 0xffffffffffffffedu;
-    limbsmith_fe25519_x86_64_u128 t28 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t27 * (int64_t)t14);
-    limbsmith_fe25519_x86_64_u128 t29 = t17 + t28;
-    limbsmith_fe25519_x86_64_u128 t30 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t29 >> 60);
+    u128_ t28 = MULS_128(t27, t14);
+    u128_ t29 = t17 + t28;
+    u128_ t30 = SAR_128(t29, 60);
     uint64_t t31 = (uint64_t)t30;
     uint64_t t1 = *(d->opaque + 1);
     /* limb 1 */
-    limbsmith_fe25519_x86_64_u128 t32 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t13 * (int64_t)t1);
-    limbsmith_fe25519_x86_64_u128 t33 = (limbsmith_fe25519_x86_64_u128)(int64_t)t31;
-    limbsmith_fe25519_x86_64_u128 t34 = t33 + t32;
+    u128_ t32 = MULS_128(t13, t1);
+    u128_ t33 = (u128_)(int64_t)t31;
+    u128_ t34 = t33 + t32;
     uint64_t t36 = (uint64_t)t34;
     uint64_t t37 = t36 & t20;
     *(d->opaque + 0) = t37;
-    limbsmith_fe25519_x86_64_u128 t38 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t34 >> 60);
+    u128_ t38 = SAR_128(t34, 60);
     uint64_t t39 = (uint64_t)t38;
     uint64_t t2 = *(d->opaque + 2);
     /* limb 2 */
-    limbsmith_fe25519_x86_64_u128 t40 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t13 * (int64_t)t2);
-    limbsmith_fe25519_x86_64_u128 t41 = (limbsmith_fe25519_x86_64_u128)(int64_t)t39;
-    limbsmith_fe25519_x86_64_u128 t42 = t41 + t40;
+    u128_ t40 = MULS_128(t13, t2);
+    u128_ t41 = (u128_)(int64_t)t39;
+    u128_ t42 = t41 + t40;
     uint64_t t43 = (uint64_t)t42;
     uint64_t t44 = t43 & t20;
     *(d->opaque + 1) = t44;
-    limbsmith_fe25519_x86_64_u128 t45 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t42 >> 60);
+    u128_ t45 = SAR_128(t42, 60);
     uint64_t t46 = (uint64_t)t45;
     uint64_t t3 = *(d->opaque + 3);
     /* limb 3 */
-    limbsmith_fe25519_x86_64_u128 t47 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t13 * (int64_t)t3);
-    limbsmith_fe25519_x86_64_u128 t48 = (limbsmith_fe25519_x86_64_u128)(int64_t)t46;
-    limbsmith_fe25519_x86_64_u128 t49 = t48 + t47;
+    u128_ t47 = MULS_128(t13, t3);
+    u128_ t48 = (u128_)(int64_t)t46;
+    u128_ t49 = t48 + t47;
     uint64_t t50 = (uint64_t)t49;
     uint64_t t51 = t50 & t20;
     *(d->opaque + 2) = t51;
-    limbsmith_fe25519_x86_64_u128 t52 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t49 >> 60);
+    u128_ t52 = SAR_128(t49, 60);
     uint64_t t53 = (uint64_t)t52;
     uint64_t t4 = *(d->opaque + 4);
     /* limb 4 */
-    limbsmith_fe25519_x86_64_u128 t54 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t13 * (int64_t)t4);
-    limbsmith_fe25519_x86_64_u128 t55 = (limbsmith_fe25519_x86_64_u128)(int64_t)t53;
-    limbsmith_fe25519_x86_64_u128 t56 = t55 + t54;
+    u128_ t54 = MULS_128(t13, t4);
+    u128_ t55 = (u128_)(int64_t)t53;
+    u128_ t56 = t55 + t54;
     uint64_t t16 = 32768;
-    limbsmith_fe25519_x86_64_u128 t57 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)(int64_t)t27 * (int64_t)t16);
-    limbsmith_fe25519_x86_64_u128 t58 = t56 + t57;
+    u128_ t57 = MULS_128(t27, t16);
+    u128_ t58 = t56 + t57;
     uint64_t t59 = (uint64_t)t58;
     uint64_t t60 = t59 & t20;
     *(d->opaque + 3) = t60;
-    limbsmith_fe25519_x86_64_u128 t61 = (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)t58 >> 60);
+    u128_ t61 = SAR_128(t58, 60);
     uint64_t t62 = (uint64_t)t61;
     *(d->opaque + 4) = t62;
 }
@@ -882,16 +894,16 @@ static void limbsmith_fe25519_x86_64_inv_leave(uint8_t *encoding, const limbsmit
 {
     uint64_t t4 = *(d->opaque + 4);
     /* add p where d is negative */
-    uint64_t t5 = limbsmith_fe25519_x86_64_barrier(0 - (t4 >> 63 & 1));
+    uint64_t t5 = BIT_1(t4, 63);
     uint64_t t6 = 0;
     uint64_t t7 = 0xfffffffffffffedu;
-    uint64_t t10 = t6 ^ (t5 & (t6 ^ t7));
+    uint64_t t10 = SELECT_64(t5, t6, t7);
     uint64_t t0 = *(d->opaque + 0);
     uint64_t t11 = t0 + t10;
     uint64_t t8 = 0xfffffffffffffffu;
     uint64_t t12 = t11 & t8;
     uint64_t t13 = t11 >> 60;
-    uint64_t t14 = t6 ^ (t5 & (t6 ^ t8));
+    uint64_t t14 = SELECT_64(t5, t6, t8);
     uint64_t t1 = *(d->opaque + 1);
     uint64_t t15 = t1 + t14;
     uint64_t t16 = t15 + t13;
@@ -908,7 +920,7 @@ static void limbsmith_fe25519_x86_64_inv_leave(uint8_t *encoding, const limbsmit
     uint64_t t25 = t24 & t8;
     uint64_t t26 = t24 >> 60;
     uint64_t t9 = 32767;
-    uint64_t t27 = t6 ^ (t5 & (t6 ^ t9));
+    uint64_t t27 = SELECT_64(t5, t6, t9);
     uint64_t t28 = t4 + t27;
     uint64_t t29 = t28 + t26;
     uint64_t t30 = t29 & t9;
@@ -2301,5 +2313,12 @@ void limbsmith_fe25519_x86_64_ladder_leave(const limbsmith_fe25519_x86_64_ladder
         ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
         : : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
+
+#undef MULS_128
+#undef BIT_1
+#undef SELECT_64
+#undef SAR_64
+#undef SAR_128
+#undef u128_
 
 #endif

@@ -61,6 +61,20 @@ typedef uint64_t limbsmith_fe25519_z14_wide __attribute__((vector_size(16)));
     limbsmith_fe25519_z14_wide_of((__int128)((unsigned __int128)limbsmith_fe25519_z14_wide_high(x) << 64 | limbsmith_fe25519_z14_wide_low(x)) >> (n))
 #define limbsmith_fe25519_z14_wide_muls(x, y) limbsmith_fe25519_z14_wide_of((__int128)(x) * (y))
 
+#define IS_ZERO_1(x) limbsmith_fe25519_z14_barrier(((x | (0 - x)) >> 63) - 1)
+#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
+#define FUNNEL_64(x, n) limbsmith_fe25519_z14_wide_funnel(x, n)
+#define ADD_128(x, y) limbsmith_fe25519_z14_wide_binary("vaq", x, y)
+#define SUB_128(x, y) limbsmith_fe25519_z14_wide_binary("vsq", x, y)
+#define SHL_128(x, n) limbsmith_fe25519_z14_wide_shift("vslb", "vsl", x, n)
+#define MSUM_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", x, y, z)
+#define MSUM21_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", x, y, z)
+#define MSUM12_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", x, y, z)
+#define MSUM22_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", x, y, z)
+#define wide_ limbsmith_fe25519_z14_wide
+#define wide_pack_ limbsmith_fe25519_z14_wide_pack
+#define wide_low_ limbsmith_fe25519_z14_wide_low
+
 /* In  v: any value.
  * Out r: stored limbs.
  */
@@ -122,7 +136,7 @@ int limbsmith_fe25519_z14_from_bytes(limbsmith_fe25519_z14_t *r, const uint8_t *
     uint64_t t31 = t20 + t30;
     uint64_t t32 = t31 >> 51;
     uint64_t t33 = t32 + t21;
-    uint64_t t34 = limbsmith_fe25519_z14_barrier(((t33 | (0 - t33)) >> 63) - 1);
+    uint64_t t34 = IS_ZERO_1(t33);
     uint64_t t36 = t6 + t35;
     *(r->opaque + 0) = t36;
     return (int)((unsigned)(t34 & 1u) ^ 0x1u);
@@ -190,88 +204,193 @@ void limbsmith_fe25519_z14_to_bytes(uint8_t *r, const limbsmith_fe25519_z14_t *a
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_add(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
+{
+    uint64_t t4 = *(a->opaque + 4);
+    uint64_t t9 = *(b->opaque + 4);
+    /* r = a + b */
+    uint64_t t14 = t4 + t9;
+    uint64_t t0 = *(a->opaque + 0);
+    uint64_t t5 = *(b->opaque + 0);
+    uint64_t t10 = t0 + t5;
+    /* carry r */
+    uint64_t t25 = t14 >> 51;
+    uint64_t t1 = *(a->opaque + 1);
+    uint64_t t6 = *(b->opaque + 1);
+    uint64_t t11 = t1 + t6;
+    uint64_t t31 = 19;
+    uint64_t t32 = t25 * t31;
+    uint64_t t2 = *(a->opaque + 2);
+    uint64_t t7 = *(b->opaque + 2);
+    uint64_t t12 = t2 + t7;
+    uint64_t t3 = *(a->opaque + 3);
+    uint64_t t8 = *(b->opaque + 3);
+    uint64_t t13 = t3 + t8;
+    uint64_t t16 = t10 >> 51;
+    uint64_t t17 = 0x7ffffffffffffu;
+    uint64_t t18 = t10 & t17;
+    uint64_t t19 = t11 >> 51;
+    uint64_t t20 = t11 & t17;
+    uint64_t t21 = t12 >> 51;
+    uint64_t t22 = t12 & t17;
+    uint64_t t23 = t13 >> 51;
+    uint64_t t24 = t13 & t17;
+    uint64_t t26 = t14 & t17;
+    uint64_t t27 = t20 + t16;
+    *(r->opaque + 1) = t27;
+    uint64_t t28 = t22 + t19;
+    *(r->opaque + 2) = t28;
+    uint64_t t29 = t24 + t21;
+    *(r->opaque + 3) = t29;
+    uint64_t t30 = t26 + t23;
+    *(r->opaque + 4) = t30;
+    uint64_t t33 = t18 + t32;
+    *(r->opaque + 0) = t33;
+}
+
+/* In  a: stored limbs.
+ * In  b: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_sub(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
+{
+    uint64_t t4 = *(a->opaque + 4);
+    uint64_t t12 = 0xffffffffffffeu;
+    /* r = a - b */
+    uint64_t t16 = t4 + t12;
+    uint64_t t0 = *(a->opaque + 0);
+    uint64_t t10 = 0xfffffffffffdau;
+    uint64_t t11 = t0 + t10;
+    uint64_t t9 = *(b->opaque + 4);
+    uint64_t t21 = t16 - t9;
+    uint64_t t1 = *(a->opaque + 1);
+    uint64_t t13 = t1 + t12;
+    /* carry r */
+    uint64_t t32 = t21 >> 51;
+    uint64_t t2 = *(a->opaque + 2);
+    uint64_t t14 = t2 + t12;
+    uint64_t t38 = 19;
+    uint64_t t39 = t32 * t38;
+    uint64_t t3 = *(a->opaque + 3);
+    uint64_t t15 = t3 + t12;
+    uint64_t t5 = *(b->opaque + 0);
+    uint64_t t17 = t11 - t5;
+    uint64_t t6 = *(b->opaque + 1);
+    uint64_t t18 = t13 - t6;
+    uint64_t t7 = *(b->opaque + 2);
+    uint64_t t19 = t14 - t7;
+    uint64_t t8 = *(b->opaque + 3);
+    uint64_t t20 = t15 - t8;
+    uint64_t t23 = t17 >> 51;
+    uint64_t t24 = 0x7ffffffffffffu;
+    uint64_t t25 = t17 & t24;
+    uint64_t t26 = t18 >> 51;
+    uint64_t t27 = t18 & t24;
+    uint64_t t28 = t19 >> 51;
+    uint64_t t29 = t19 & t24;
+    uint64_t t30 = t20 >> 51;
+    uint64_t t31 = t20 & t24;
+    uint64_t t33 = t21 & t24;
+    uint64_t t34 = t27 + t23;
+    *(r->opaque + 1) = t34;
+    uint64_t t35 = t29 + t26;
+    *(r->opaque + 2) = t35;
+    uint64_t t36 = t31 + t28;
+    *(r->opaque + 3) = t36;
+    uint64_t t37 = t33 + t30;
+    *(r->opaque + 4) = t37;
+    uint64_t t40 = t25 + t39;
+    *(r->opaque + 0) = t40;
+}
+
+/* In  a: stored limbs.
+ * In  b: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_mul(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
 {
     uint64_t t9 = *(b->opaque + 4);
     uint64_t t8 = *(b->opaque + 3);
     /* r = a * b: upper columns, folded */
-    limbsmith_fe25519_z14_wide t13 = limbsmith_fe25519_z14_wide_pack(t9, t8);
+    wide_ t13 = wide_pack_(t9, t8);
     uint64_t t4 = *(a->opaque + 4);
     uint64_t t10 = 0;
-    limbsmith_fe25519_z14_wide t20 = limbsmith_fe25519_z14_wide_pack(t4, t10);
+    wide_ t20 = wide_pack_(t4, t10);
     uint64_t t2 = *(a->opaque + 2);
     uint64_t t3 = *(a->opaque + 3);
-    limbsmith_fe25519_z14_wide t18 = limbsmith_fe25519_z14_wide_pack(t2, t3);
-    limbsmith_fe25519_z14_wide t15 = limbsmith_fe25519_z14_wide_pack(t3, t4);
+    wide_ t18 = wide_pack_(t2, t3);
+    wide_ t15 = wide_pack_(t3, t4);
     uint64_t t7 = *(b->opaque + 2);
     uint64_t t6 = *(b->opaque + 1);
-    limbsmith_fe25519_z14_wide t16 = limbsmith_fe25519_z14_wide_pack(t7, t6);
+    wide_ t16 = wide_pack_(t7, t6);
     uint64_t t1 = *(a->opaque + 1);
-    limbsmith_fe25519_z14_wide t12 = limbsmith_fe25519_z14_wide_pack(t1, t2);
-    limbsmith_fe25519_z14_wide t11 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
-    limbsmith_fe25519_z14_wide t23 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t11, t20, t13);
+    wide_ t12 = wide_pack_(t1, t2);
+    wide_ t11 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+    wide_ t23 = MSUM_128(t11, t20, t13);
     uint64_t t0 = *(a->opaque + 0);
     /* r = a * b: lower columns */
-    limbsmith_fe25519_z14_wide t43 = limbsmith_fe25519_z14_wide_pack(t0, t1);
-    limbsmith_fe25519_z14_wide t48 = limbsmith_fe25519_z14_wide_pack(t0, t3);
-    limbsmith_fe25519_z14_wide t19 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t11, t13, t18);
+    wide_ t43 = wide_pack_(t0, t1);
+    wide_ t48 = wide_pack_(t0, t3);
+    wide_ t19 = MSUM_128(t11, t13, t18);
     uint64_t t5 = *(b->opaque + 0);
-    limbsmith_fe25519_z14_wide t49 = limbsmith_fe25519_z14_wide_pack(t8, t5);
-    limbsmith_fe25519_z14_wide t22 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t11, t15, t13);
-    limbsmith_fe25519_z14_wide t54 = limbsmith_fe25519_z14_wide_pack(t5, t10);
-    limbsmith_fe25519_z14_wide t14 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t11, t12, t13);
-    limbsmith_fe25519_z14_wide t41 = limbsmith_fe25519_z14_wide_pack(t6, t5);
-    limbsmith_fe25519_z14_wide t46 = limbsmith_fe25519_z14_wide_pack(t10, t2);
-    limbsmith_fe25519_z14_wide t52 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t11, t43, t13);
-    limbsmith_fe25519_z14_wide t40 = limbsmith_fe25519_z14_wide_pack(t10, t0);
-    limbsmith_fe25519_z14_wide t36 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t23, 2);
-    limbsmith_fe25519_z14_wide t21 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t19, t20, t16);
-    limbsmith_fe25519_z14_wide t32 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t22, 2);
-    limbsmith_fe25519_z14_wide t17 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t14, t15, t16);
-    limbsmith_fe25519_z14_wide t37 = limbsmith_fe25519_z14_wide_binary("vaq", t36, t23);
-    limbsmith_fe25519_z14_wide t53 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t52, t18, t16);
-    limbsmith_fe25519_z14_wide t33 = limbsmith_fe25519_z14_wide_binary("vaq", t32, t22);
-    limbsmith_fe25519_z14_wide t38 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t37, 2);
-    limbsmith_fe25519_z14_wide t34 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t33, 2);
-    limbsmith_fe25519_z14_wide t28 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t21, 2);
-    limbsmith_fe25519_z14_wide t39 = limbsmith_fe25519_z14_wide_binary("vsq", t38, t23);
-    limbsmith_fe25519_z14_wide t24 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t17, 2);
-    limbsmith_fe25519_z14_wide t35 = limbsmith_fe25519_z14_wide_binary("vsq", t34, t22);
-    limbsmith_fe25519_z14_wide t55 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t53, t20, t54);
-    limbsmith_fe25519_z14_wide t50 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t39, t48, t49);
-    limbsmith_fe25519_z14_wide t29 = limbsmith_fe25519_z14_wide_binary("vaq", t28, t21);
-    limbsmith_fe25519_z14_wide t25 = limbsmith_fe25519_z14_wide_binary("vaq", t24, t17);
-    limbsmith_fe25519_z14_wide t45 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t35, t43, t16);
-    limbsmith_fe25519_z14_wide t30 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t29, 2);
-    limbsmith_fe25519_z14_wide t26 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t25, 2);
-    limbsmith_fe25519_z14_wide t31 = limbsmith_fe25519_z14_wide_binary("vsq", t30, t21);
-    limbsmith_fe25519_z14_wide t51 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t50, t12, t16);
-    limbsmith_fe25519_z14_wide t27 = limbsmith_fe25519_z14_wide_binary("vsq", t26, t17);
-    limbsmith_fe25519_z14_wide t44 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t31, t43, t41);
-    limbsmith_fe25519_z14_wide t47 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t45, t46, t41);
-    limbsmith_fe25519_z14_wide t42 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t27, t40, t41);
+    wide_ t49 = wide_pack_(t8, t5);
+    wide_ t22 = MSUM_128(t11, t15, t13);
+    wide_ t54 = wide_pack_(t5, t10);
+    wide_ t14 = MSUM_128(t11, t12, t13);
+    wide_ t41 = wide_pack_(t6, t5);
+    wide_ t46 = wide_pack_(t10, t2);
+    wide_ t52 = MSUM_128(t11, t43, t13);
+    wide_ t40 = wide_pack_(t10, t0);
+    wide_ t36 = SHL_128(t23, 2);
+    wide_ t21 = MSUM_128(t19, t20, t16);
+    wide_ t32 = SHL_128(t22, 2);
+    wide_ t17 = MSUM_128(t14, t15, t16);
+    wide_ t37 = ADD_128(t36, t23);
+    wide_ t53 = MSUM_128(t52, t18, t16);
+    wide_ t33 = ADD_128(t32, t22);
+    wide_ t38 = SHL_128(t37, 2);
+    wide_ t34 = SHL_128(t33, 2);
+    wide_ t28 = SHL_128(t21, 2);
+    wide_ t39 = SUB_128(t38, t23);
+    wide_ t24 = SHL_128(t17, 2);
+    wide_ t35 = SUB_128(t34, t22);
+    wide_ t55 = MSUM_128(t53, t20, t54);
+    wide_ t50 = MSUM_128(t39, t48, t49);
+    wide_ t29 = ADD_128(t28, t21);
+    wide_ t25 = ADD_128(t24, t17);
+    wide_ t45 = MSUM_128(t35, t43, t16);
+    wide_ t30 = SHL_128(t29, 2);
+    wide_ t26 = SHL_128(t25, 2);
+    wide_ t31 = SUB_128(t30, t21);
+    wide_ t51 = MSUM_128(t50, t12, t16);
+    wide_ t27 = SUB_128(t26, t17);
+    wide_ t44 = MSUM_128(t31, t43, t41);
+    wide_ t47 = MSUM_128(t45, t46, t41);
+    wide_ t42 = MSUM_128(t27, t40, t41);
     /* carry r */
-    uint64_t t63 = limbsmith_fe25519_z14_wide_funnel(t51, 51);
-    uint64_t t64 = limbsmith_fe25519_z14_wide_low(t51);
-    uint64_t t60 = limbsmith_fe25519_z14_wide_funnel(t44, 51);
-    uint64_t t61 = limbsmith_fe25519_z14_wide_low(t44);
-    uint64_t t57 = limbsmith_fe25519_z14_wide_low(t42);
-    uint64_t t56 = limbsmith_fe25519_z14_wide_funnel(t42, 51);
-    limbsmith_fe25519_z14_wide t69 = limbsmith_fe25519_z14_wide_pack(t63, 0);
+    uint64_t t63 = FUNNEL_64(t51, 51);
+    uint64_t t64 = wide_low_(t51);
+    uint64_t t60 = FUNNEL_64(t44, 51);
+    uint64_t t61 = wide_low_(t44);
+    uint64_t t57 = wide_low_(t42);
+    uint64_t t56 = FUNNEL_64(t42, 51);
+    wide_ t69 = wide_pack_(t63, 0);
     uint64_t t58 = 0x7ffffffffffffu;
     uint64_t t65 = t64 & t58;
-    limbsmith_fe25519_z14_wide t67 = limbsmith_fe25519_z14_wide_pack(t60, 0);
+    wide_ t67 = wide_pack_(t60, 0);
     uint64_t t62 = t61 & t58;
     uint64_t t59 = t57 & t58;
     uint64_t t66 = t62 + t56;
-    limbsmith_fe25519_z14_wide t70 = limbsmith_fe25519_z14_wide_binary("vaq", t55, t69);
+    wide_ t70 = ADD_128(t55, t69);
     uint64_t t71 = t66 >> 51;
     uint64_t t72 = t66 & t58;
-    limbsmith_fe25519_z14_wide t68 = limbsmith_fe25519_z14_wide_binary("vaq", t47, t67);
-    uint64_t t76 = limbsmith_fe25519_z14_wide_funnel(t70, 51);
-    uint64_t t77 = limbsmith_fe25519_z14_wide_low(t70);
-    uint64_t t73 = limbsmith_fe25519_z14_wide_funnel(t68, 51);
-    uint64_t t74 = limbsmith_fe25519_z14_wide_low(t68);
+    wide_ t68 = ADD_128(t47, t67);
+    uint64_t t76 = FUNNEL_64(t70, 51);
+    uint64_t t77 = wide_low_(t70);
+    uint64_t t73 = FUNNEL_64(t68, 51);
+    uint64_t t74 = wide_low_(t68);
     uint64_t t81 = 19;
     uint64_t t82 = t76 * t81;
     uint64_t t78 = t77 & t58;
@@ -296,70 +415,70 @@ void limbsmith_fe25519_z14_mul(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-static void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
+void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
 {
     uint64_t t4 = *(a->opaque + 4);
     uint64_t t3 = *(a->opaque + 3);
     /* r = a * a: upper columns, folded */
-    limbsmith_fe25519_z14_wide t8 = limbsmith_fe25519_z14_wide_pack(t4, t3);
+    wide_ t8 = wide_pack_(t4, t3);
     uint64_t t5 = 0;
-    limbsmith_fe25519_z14_wide t14 = limbsmith_fe25519_z14_wide_pack(t4, t5);
+    wide_ t14 = wide_pack_(t4, t5);
     uint64_t t2 = *(a->opaque + 2);
-    limbsmith_fe25519_z14_wide t10 = limbsmith_fe25519_z14_wide_pack(t2, t3);
-    limbsmith_fe25519_z14_wide t12 = limbsmith_fe25519_z14_wide_pack(t3, t5);
+    wide_ t10 = wide_pack_(t2, t3);
+    wide_ t12 = wide_pack_(t3, t5);
     uint64_t t1 = *(a->opaque + 1);
-    limbsmith_fe25519_z14_wide t7 = limbsmith_fe25519_z14_wide_pack(t1, t2);
+    wide_ t7 = wide_pack_(t1, t2);
     uint64_t t0 = *(a->opaque + 0);
     /* r = a * a: lower columns */
-    limbsmith_fe25519_z14_wide t33 = limbsmith_fe25519_z14_wide_pack(t1, t0);
-    limbsmith_fe25519_z14_wide t6 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
-    limbsmith_fe25519_z14_wide t15 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t6, t14, t8);
-    limbsmith_fe25519_z14_wide t35 = limbsmith_fe25519_z14_wide_pack(t2, t1);
-    limbsmith_fe25519_z14_wide t40 = limbsmith_fe25519_z14_wide_pack(t0, t5);
-    limbsmith_fe25519_z14_wide t11 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t6, t8, t10);
-    limbsmith_fe25519_z14_wide t13 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t6, t12, t8);
-    limbsmith_fe25519_z14_wide t32 = limbsmith_fe25519_z14_wide_pack(t5, t0);
-    limbsmith_fe25519_z14_wide t9 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t6, t7, t8);
-    limbsmith_fe25519_z14_wide t39 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t6, t10, t35);
-    limbsmith_fe25519_z14_wide t28 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t15, 2);
-    limbsmith_fe25519_z14_wide t20 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t11, 2);
-    limbsmith_fe25519_z14_wide t24 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t13, 2);
-    limbsmith_fe25519_z14_wide t29 = limbsmith_fe25519_z14_wide_binary("vaq", t28, t15);
-    limbsmith_fe25519_z14_wide t16 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t9, 2);
-    limbsmith_fe25519_z14_wide t21 = limbsmith_fe25519_z14_wide_binary("vaq", t20, t11);
-    limbsmith_fe25519_z14_wide t41 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t39, t40, t8);
-    limbsmith_fe25519_z14_wide t30 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t29, 2);
-    limbsmith_fe25519_z14_wide t22 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t21, 2);
-    limbsmith_fe25519_z14_wide t25 = limbsmith_fe25519_z14_wide_binary("vaq", t24, t13);
-    limbsmith_fe25519_z14_wide t17 = limbsmith_fe25519_z14_wide_binary("vaq", t16, t9);
-    limbsmith_fe25519_z14_wide t31 = limbsmith_fe25519_z14_wide_binary("vsq", t30, t15);
-    limbsmith_fe25519_z14_wide t23 = limbsmith_fe25519_z14_wide_binary("vsq", t22, t11);
-    limbsmith_fe25519_z14_wide t26 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t25, 2);
-    limbsmith_fe25519_z14_wide t38 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t31, t33, t10);
-    limbsmith_fe25519_z14_wide t18 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t17, 2);
-    limbsmith_fe25519_z14_wide t36 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t23, t32, t35);
-    limbsmith_fe25519_z14_wide t27 = limbsmith_fe25519_z14_wide_binary("vsq", t26, t13);
-    limbsmith_fe25519_z14_wide t19 = limbsmith_fe25519_z14_wide_binary("vsq", t18, t9);
-    limbsmith_fe25519_z14_wide t37 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t27, t7, t33);
-    limbsmith_fe25519_z14_wide t34 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t19, t32, t33);
+    wide_ t33 = wide_pack_(t1, t0);
+    wide_ t6 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+    wide_ t15 = MSUM_128(t6, t14, t8);
+    wide_ t35 = wide_pack_(t2, t1);
+    wide_ t40 = wide_pack_(t0, t5);
+    wide_ t11 = MSUM21_128(t6, t8, t10);
+    wide_ t13 = MSUM21_128(t6, t12, t8);
+    wide_ t32 = wide_pack_(t5, t0);
+    wide_ t9 = MSUM22_128(t6, t7, t8);
+    wide_ t39 = MSUM12_128(t6, t10, t35);
+    wide_ t28 = SHL_128(t15, 2);
+    wide_ t20 = SHL_128(t11, 2);
+    wide_ t24 = SHL_128(t13, 2);
+    wide_ t29 = ADD_128(t28, t15);
+    wide_ t16 = SHL_128(t9, 2);
+    wide_ t21 = ADD_128(t20, t11);
+    wide_ t41 = MSUM21_128(t39, t40, t8);
+    wide_ t30 = SHL_128(t29, 2);
+    wide_ t22 = SHL_128(t21, 2);
+    wide_ t25 = ADD_128(t24, t13);
+    wide_ t17 = ADD_128(t16, t9);
+    wide_ t31 = SUB_128(t30, t15);
+    wide_ t23 = SUB_128(t22, t11);
+    wide_ t26 = SHL_128(t25, 2);
+    wide_ t38 = MSUM22_128(t31, t33, t10);
+    wide_ t18 = SHL_128(t17, 2);
+    wide_ t36 = MSUM12_128(t23, t32, t35);
+    wide_ t27 = SUB_128(t26, t13);
+    wide_ t19 = SUB_128(t18, t9);
+    wide_ t37 = MSUM12_128(t27, t7, t33);
+    wide_ t34 = MSUM_128(t19, t32, t33);
     /* carry r */
-    uint64_t t49 = limbsmith_fe25519_z14_wide_funnel(t38, 51);
-    uint64_t t50 = limbsmith_fe25519_z14_wide_low(t38);
-    uint64_t t46 = limbsmith_fe25519_z14_wide_funnel(t36, 51);
-    uint64_t t47 = limbsmith_fe25519_z14_wide_low(t36);
-    limbsmith_fe25519_z14_wide t55 = limbsmith_fe25519_z14_wide_pack(t49, 0);
+    uint64_t t49 = FUNNEL_64(t38, 51);
+    uint64_t t50 = wide_low_(t38);
+    uint64_t t46 = FUNNEL_64(t36, 51);
+    uint64_t t47 = wide_low_(t36);
+    wide_ t55 = wide_pack_(t49, 0);
     uint64_t t44 = 0x7ffffffffffffu;
     uint64_t t51 = t50 & t44;
-    limbsmith_fe25519_z14_wide t53 = limbsmith_fe25519_z14_wide_pack(t46, 0);
+    wide_ t53 = wide_pack_(t46, 0);
     uint64_t t48 = t47 & t44;
-    uint64_t t43 = limbsmith_fe25519_z14_wide_low(t34);
-    uint64_t t42 = limbsmith_fe25519_z14_wide_funnel(t34, 51);
-    limbsmith_fe25519_z14_wide t56 = limbsmith_fe25519_z14_wide_binary("vaq", t41, t55);
-    limbsmith_fe25519_z14_wide t54 = limbsmith_fe25519_z14_wide_binary("vaq", t37, t53);
-    uint64_t t62 = limbsmith_fe25519_z14_wide_funnel(t56, 51);
-    uint64_t t63 = limbsmith_fe25519_z14_wide_low(t56);
-    uint64_t t59 = limbsmith_fe25519_z14_wide_funnel(t54, 51);
-    uint64_t t60 = limbsmith_fe25519_z14_wide_low(t54);
+    uint64_t t43 = wide_low_(t34);
+    uint64_t t42 = FUNNEL_64(t34, 51);
+    wide_ t56 = ADD_128(t41, t55);
+    wide_ t54 = ADD_128(t37, t53);
+    uint64_t t62 = FUNNEL_64(t56, 51);
+    uint64_t t63 = wide_low_(t56);
+    uint64_t t59 = FUNNEL_64(t54, 51);
+    uint64_t t60 = wide_low_(t54);
     uint64_t t45 = t43 & t44;
     uint64_t t52 = t48 + t42;
     uint64_t t67 = 19;
@@ -428,7 +547,7 @@ unsigned limbsmith_fe25519_z14_is_zero(const limbsmith_fe25519_z14_t *a)
     uint64_t t35 = t34 | t26;
     uint64_t t36 = t35 | t29;
     uint64_t t37 = t36 | t32;
-    uint64_t t38 = limbsmith_fe25519_z14_barrier(((t37 | (0 - t37)) >> 63) - 1);
+    uint64_t t38 = IS_ZERO_1(t37);
     return (unsigned)(t38 & 1u);
 }
 
@@ -444,24 +563,101 @@ void limbsmith_fe25519_z14_select(limbsmith_fe25519_z14_t *r, const limbsmith_fe
     uint64_t t0 = *(a->opaque + 0);
     uint64_t t5 = *(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    uint64_t t11 = t0 ^ (t10 & (t0 ^ t5));
+    uint64_t t11 = SELECT_64(t10, t0, t5);
     *(r->opaque + 0) = t11;
     uint64_t t1 = *(a->opaque + 1);
     uint64_t t6 = *(b->opaque + 1);
-    uint64_t t12 = t1 ^ (t10 & (t1 ^ t6));
+    uint64_t t12 = SELECT_64(t10, t1, t6);
     *(r->opaque + 1) = t12;
     uint64_t t2 = *(a->opaque + 2);
     uint64_t t7 = *(b->opaque + 2);
-    uint64_t t13 = t2 ^ (t10 & (t2 ^ t7));
+    uint64_t t13 = SELECT_64(t10, t2, t7);
     *(r->opaque + 2) = t13;
     uint64_t t3 = *(a->opaque + 3);
     uint64_t t8 = *(b->opaque + 3);
-    uint64_t t14 = t3 ^ (t10 & (t3 ^ t8));
+    uint64_t t14 = SELECT_64(t10, t3, t8);
     *(r->opaque + 3) = t14;
     uint64_t t4 = *(a->opaque + 4);
     uint64_t t9 = *(b->opaque + 4);
-    uint64_t t15 = t4 ^ (t10 & (t4 ^ t9));
+    uint64_t t15 = SELECT_64(t10, t4, t9);
     *(r->opaque + 4) = t15;
+}
+
+/* Out r: stored limbs. */
+__attribute__((limbsmith_fe25519_z14_features))
+static void limbsmith_fe25519_z14_root_of_unity(limbsmith_fe25519_z14_t *r)
+{
+    uint64_t t0 = 0x61b274a0ea0b0u;
+    *(r->opaque + 0) = t0;
+    uint64_t t1 = 0xd5a5fc8f189du;
+    *(r->opaque + 1) = t1;
+    uint64_t t2 = 0x7ef5e9cbd0c60u;
+    *(r->opaque + 2) = t2;
+    uint64_t t3 = 0x78595a6804c9eu;
+    *(r->opaque + 3) = t3;
+    uint64_t t4 = 0x2b8324804fc1du;
+    *(r->opaque + 4) = t4;
+}
+
+/* In  a: stored limbs.
+ * Out one: a bit per lane.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+static unsigned limbsmith_fe25519_z14_is_one(const limbsmith_fe25519_z14_t *a)
+{
+    uint64_t t4 = *(a->opaque + 4);
+    uint64_t t9 = 0x7ffffffffffffu;
+    /* v1 = a - 1 */
+    uint64_t t13 = t4 + t9;
+    uint64_t t0 = *(a->opaque + 0);
+    uint64_t t7 = 0x7ffffffffffedu;
+    uint64_t t8 = t0 + t7;
+    /* bring v1 below p */
+    uint64_t t15 = t13 >> 51;
+    uint64_t t5 = 1;
+    uint64_t t14 = t8 - t5;
+    uint64_t t17 = 19;
+    uint64_t t18 = t15 * t17;
+    uint64_t t1 = *(a->opaque + 1);
+    uint64_t t10 = t1 + t9;
+    uint64_t t2 = *(a->opaque + 2);
+    uint64_t t11 = t2 + t9;
+    uint64_t t3 = *(a->opaque + 3);
+    uint64_t t12 = t3 + t9;
+    uint64_t t16 = t13 & t9;
+    uint64_t t19 = t14 + t18;
+    uint64_t t20 = t19 + t17;
+    uint64_t t21 = t20 >> 51;
+    uint64_t t22 = t10 + t21;
+    uint64_t t23 = t22 >> 51;
+    uint64_t t24 = t11 + t23;
+    uint64_t t25 = t24 >> 51;
+    uint64_t t26 = t12 + t25;
+    uint64_t t27 = t26 >> 51;
+    uint64_t t28 = t16 + t27;
+    uint64_t t29 = t28 >> 51;
+    uint64_t t30 = t29 * t17;
+    uint64_t t31 = t19 + t30;
+    uint64_t t33 = t31 >> 51;
+    uint64_t t32 = t31 & t9;
+    uint64_t t34 = t10 + t33;
+    uint64_t t36 = t34 >> 51;
+    uint64_t t35 = t34 & t9;
+    uint64_t t37 = t11 + t36;
+    /* one = is_zero(v1) */
+    uint64_t t46 = t32 | t35;
+    uint64_t t39 = t37 >> 51;
+    uint64_t t38 = t37 & t9;
+    uint64_t t40 = t12 + t39;
+    uint64_t t47 = t46 | t38;
+    uint64_t t42 = t40 >> 51;
+    uint64_t t41 = t40 & t9;
+    uint64_t t43 = t16 + t42;
+    uint64_t t48 = t47 | t41;
+    uint64_t t44 = t43 & t9;
+    uint64_t t49 = t48 | t44;
+    uint64_t t50 = IS_ZERO_1(t49);
+    return (unsigned)(t50 & 1u);
 }
 
 /* The inverse of a. In and out: stored limbs. */
@@ -523,6 +719,69 @@ void limbsmith_fe25519_z14_inv(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
         limbsmith_fe25519_z14_sqr(&power1, &power1);
     }
     limbsmith_fe25519_z14_mul(r, &power1, &power0);
+}
+
+/* The inverse square root of a. In and out: stored limbs. */
+__attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_inv_sqrt(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
+{
+    limbsmith_fe25519_z14_t power0, power1, power2, x, w, t, c;
+    unsigned clear;
+    limbsmith_fe25519_z14_sqr(&power0, a);
+    limbsmith_fe25519_z14_mul(&power0, &power0, a);
+    limbsmith_fe25519_z14_sqr(&power1, &power0);
+    limbsmith_fe25519_z14_mul(&power1, &power1, a);
+    limbsmith_fe25519_z14_sqr(&power1, &power1);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_fe25519_z14_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_z14_mul(&power0, &power1, &power0);
+    limbsmith_fe25519_z14_sqr(&power1, &power0);
+    for (int i0 = 0; i0 < 4; i0++) {
+        limbsmith_fe25519_z14_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_z14_mul(&power1, &power1, &power0);
+    limbsmith_fe25519_z14_sqr(&power2, &power1);
+    for (int i0 = 0; i0 < 4; i0++) {
+        limbsmith_fe25519_z14_sqr(&power2, &power2);
+    }
+    limbsmith_fe25519_z14_mul(&power0, &power2, &power0);
+    limbsmith_fe25519_z14_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 9; i0++) {
+        limbsmith_fe25519_z14_sqr(&power0, &power0);
+    }
+    limbsmith_fe25519_z14_mul(&power0, &power0, &power1);
+    limbsmith_fe25519_z14_sqr(&power1, &power0);
+    for (int i0 = 0; i0 < 24; i0++) {
+        limbsmith_fe25519_z14_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_z14_mul(&power1, &power1, &power0);
+    limbsmith_fe25519_z14_sqr(&power2, &power1);
+    for (int i0 = 0; i0 < 24; i0++) {
+        limbsmith_fe25519_z14_sqr(&power2, &power2);
+    }
+    limbsmith_fe25519_z14_mul(&power0, &power2, &power0);
+    limbsmith_fe25519_z14_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 49; i0++) {
+        limbsmith_fe25519_z14_sqr(&power0, &power0);
+    }
+    limbsmith_fe25519_z14_mul(&power0, &power0, &power1);
+    limbsmith_fe25519_z14_sqr(&power1, &power0);
+    for (int i0 = 0; i0 < 124; i0++) {
+        limbsmith_fe25519_z14_sqr(&power1, &power1);
+    }
+    limbsmith_fe25519_z14_mul(&power0, &power1, &power0);
+    limbsmith_fe25519_z14_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_fe25519_z14_sqr(&power0, &power0);
+    }
+    limbsmith_fe25519_z14_mul(&x, &power0, a);
+    limbsmith_fe25519_z14_sqr(&w, &x);
+    limbsmith_fe25519_z14_mul(&t, &w, a);
+    limbsmith_fe25519_z14_root_of_unity(&c);
+    clear = limbsmith_fe25519_z14_is_one(&t);
+    limbsmith_fe25519_z14_mul(&w, &x, &c);
+    limbsmith_fe25519_z14_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
@@ -630,212 +889,212 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
     uint64_t t32 = t16 + t21;
     uint64_t t25 = limbsmith_fe25519_z14_barrier(0 - (uint64_t)(swap & 1u));
     /* v5 = select(swap, v1, v2) */
-    uint64_t t61 = t29 ^ (t25 & (t29 ^ t34));
-    uint64_t t62 = t30 ^ (t25 & (t30 ^ t35));
+    uint64_t t61 = SELECT_64(t25, t29, t34);
+    uint64_t t62 = SELECT_64(t25, t30, t35);
     /* v6 = select(swap, v3, v4) */
-    uint64_t t66 = t46 ^ (t25 & (t46 ^ t56));
-    uint64_t t67 = t47 ^ (t25 & (t47 ^ t57));
+    uint64_t t66 = SELECT_64(t25, t46, t56);
+    uint64_t t67 = SELECT_64(t25, t47, t57);
     uint64_t t68 = 0;
     /* v7 = v5 * v5: upper columns, folded */
-    limbsmith_fe25519_z14_wide t75 = limbsmith_fe25519_z14_wide_pack(t61, t68);
+    wide_ t75 = wide_pack_(t61, t68);
     uint64_t t15 = *(state->x3.opaque + 0);
     uint64_t t36 = 0xfffffffffffdau;
     uint64_t t48 = t15 + t36;
     uint64_t t5 = *(state->x2.opaque + 0);
     uint64_t t10 = *(state->z2.opaque + 0);
     uint64_t t26 = t5 + t10;
-    limbsmith_fe25519_z14_wide t71 = limbsmith_fe25519_z14_wide_pack(t62, t61);
-    limbsmith_fe25519_z14_wide t77 = limbsmith_fe25519_z14_wide_pack(t62, t68);
+    wide_ t71 = wide_pack_(t62, t61);
+    wide_ t77 = wide_pack_(t62, t68);
     uint64_t t37 = t5 + t36;
     uint64_t t20 = *(state->z3.opaque + 0);
     uint64_t t53 = t48 - t20;
     /* v8 = v6 * v6: upper columns, folded */
-    limbsmith_fe25519_z14_wide t144 = limbsmith_fe25519_z14_wide_pack(t66, t68);
+    wide_ t144 = wide_pack_(t66, t68);
     uint64_t t31 = t15 + t20;
     uint64_t t43 = t37 - t10;
-    limbsmith_fe25519_z14_wide t140 = limbsmith_fe25519_z14_wide_pack(t67, t66);
-    limbsmith_fe25519_z14_wide t146 = limbsmith_fe25519_z14_wide_pack(t67, t68);
-    limbsmith_fe25519_z14_wide t69 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
-    limbsmith_fe25519_z14_wide t78 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t77, t71);
-    uint64_t t60 = t28 ^ (t25 & (t28 ^ t33));
-    limbsmith_fe25519_z14_wide t76 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t75, t71);
-    uint64_t t65 = t45 ^ (t25 & (t45 ^ t55));
-    limbsmith_fe25519_z14_wide t147 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t146, t140);
-    uint64_t t59 = t27 ^ (t25 & (t27 ^ t32));
-    limbsmith_fe25519_z14_wide t145 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t144, t140);
-    limbsmith_fe25519_z14_wide t73 = limbsmith_fe25519_z14_wide_pack(t60, t61);
-    uint64_t t58 = t26 ^ (t25 & (t26 ^ t31));
-    limbsmith_fe25519_z14_wide t142 = limbsmith_fe25519_z14_wide_pack(t65, t66);
-    uint64_t t64 = t44 ^ (t25 & (t44 ^ t54));
-    uint64_t t63 = t43 ^ (t25 & (t43 ^ t53));
-    limbsmith_fe25519_z14_wide t70 = limbsmith_fe25519_z14_wide_pack(t59, t60);
+    wide_ t140 = wide_pack_(t67, t66);
+    wide_ t146 = wide_pack_(t67, t68);
+    wide_ t69 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+    wide_ t78 = MSUM_128(t69, t77, t71);
+    uint64_t t60 = SELECT_64(t25, t28, t33);
+    wide_ t76 = MSUM21_128(t69, t75, t71);
+    uint64_t t65 = SELECT_64(t25, t45, t55);
+    wide_ t147 = MSUM_128(t69, t146, t140);
+    uint64_t t59 = SELECT_64(t25, t27, t32);
+    wide_ t145 = MSUM21_128(t69, t144, t140);
+    wide_ t73 = wide_pack_(t60, t61);
+    uint64_t t58 = SELECT_64(t25, t26, t31);
+    wide_ t142 = wide_pack_(t65, t66);
+    uint64_t t64 = SELECT_64(t25, t44, t54);
+    uint64_t t63 = SELECT_64(t25, t43, t53);
+    wide_ t70 = wide_pack_(t59, t60);
     /* v7 = v5 * v5: lower columns */
-    limbsmith_fe25519_z14_wide t98 = limbsmith_fe25519_z14_wide_pack(t60, t59);
-    limbsmith_fe25519_z14_wide t91 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t78, 2);
-    limbsmith_fe25519_z14_wide t96 = limbsmith_fe25519_z14_wide_pack(t59, t58);
-    limbsmith_fe25519_z14_wide t103 = limbsmith_fe25519_z14_wide_pack(t58, t68);
-    limbsmith_fe25519_z14_wide t74 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t71, t73);
-    limbsmith_fe25519_z14_wide t143 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t140, t142);
-    limbsmith_fe25519_z14_wide t139 = limbsmith_fe25519_z14_wide_pack(t64, t65);
+    wide_ t98 = wide_pack_(t60, t59);
+    wide_ t91 = SHL_128(t78, 2);
+    wide_ t96 = wide_pack_(t59, t58);
+    wide_ t103 = wide_pack_(t58, t68);
+    wide_ t74 = MSUM21_128(t69, t71, t73);
+    wide_ t143 = MSUM21_128(t69, t140, t142);
+    wide_ t139 = wide_pack_(t64, t65);
     /* v8 = v6 * v6: lower columns */
-    limbsmith_fe25519_z14_wide t167 = limbsmith_fe25519_z14_wide_pack(t65, t64);
-    limbsmith_fe25519_z14_wide t160 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t147, 2);
-    limbsmith_fe25519_z14_wide t165 = limbsmith_fe25519_z14_wide_pack(t64, t63);
-    limbsmith_fe25519_z14_wide t172 = limbsmith_fe25519_z14_wide_pack(t63, t68);
-    limbsmith_fe25519_z14_wide t92 = limbsmith_fe25519_z14_wide_binary("vaq", t91, t78);
-    limbsmith_fe25519_z14_wide t72 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t69, t70, t71);
-    limbsmith_fe25519_z14_wide t95 = limbsmith_fe25519_z14_wide_pack(t68, t58);
-    limbsmith_fe25519_z14_wide t164 = limbsmith_fe25519_z14_wide_pack(t68, t63);
+    wide_ t167 = wide_pack_(t65, t64);
+    wide_ t160 = SHL_128(t147, 2);
+    wide_ t165 = wide_pack_(t64, t63);
+    wide_ t172 = wide_pack_(t63, t68);
+    wide_ t92 = ADD_128(t91, t78);
+    wide_ t72 = MSUM22_128(t69, t70, t71);
+    wide_ t95 = wide_pack_(t68, t58);
+    wide_ t164 = wide_pack_(t68, t63);
     /* v9 = v4 * v1: upper columns, folded */
-    limbsmith_fe25519_z14_wide t207 = limbsmith_fe25519_z14_wide_pack(t30, t29);
-    limbsmith_fe25519_z14_wide t206 = limbsmith_fe25519_z14_wide_pack(t54, t55);
-    limbsmith_fe25519_z14_wide t102 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t69, t73, t98);
-    limbsmith_fe25519_z14_wide t141 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t69, t139, t140);
-    limbsmith_fe25519_z14_wide t161 = limbsmith_fe25519_z14_wide_binary("vaq", t160, t147);
-    limbsmith_fe25519_z14_wide t93 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t92, 2);
-    limbsmith_fe25519_z14_wide t171 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t69, t142, t167);
-    limbsmith_fe25519_z14_wide t87 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t76, 2);
-    limbsmith_fe25519_z14_wide t208 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t206, t207);
-    limbsmith_fe25519_z14_wide t162 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t161, 2);
-    limbsmith_fe25519_z14_wide t94 = limbsmith_fe25519_z14_wide_binary("vsq", t93, t78);
-    limbsmith_fe25519_z14_wide t83 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t74, 2);
-    limbsmith_fe25519_z14_wide t152 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t143, 2);
-    limbsmith_fe25519_z14_wide t163 = limbsmith_fe25519_z14_wide_binary("vsq", t162, t147);
-    limbsmith_fe25519_z14_wide t101 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t94, t96, t73);
-    limbsmith_fe25519_z14_wide t84 = limbsmith_fe25519_z14_wide_binary("vaq", t83, t74);
-    limbsmith_fe25519_z14_wide t79 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t72, 2);
-    limbsmith_fe25519_z14_wide t209 = limbsmith_fe25519_z14_wide_pack(t56, t57);
-    limbsmith_fe25519_z14_wide t170 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t163, t165, t142);
-    limbsmith_fe25519_z14_wide t153 = limbsmith_fe25519_z14_wide_binary("vaq", t152, t143);
-    limbsmith_fe25519_z14_wide t85 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t84, 2);
-    limbsmith_fe25519_z14_wide t154 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t153, 2);
-    limbsmith_fe25519_z14_wide t104 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t102, t103, t71);
-    limbsmith_fe25519_z14_wide t148 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t141, 2);
+    wide_ t207 = wide_pack_(t30, t29);
+    wide_ t206 = wide_pack_(t54, t55);
+    wide_ t102 = MSUM12_128(t69, t73, t98);
+    wide_ t141 = MSUM22_128(t69, t139, t140);
+    wide_ t161 = ADD_128(t160, t147);
+    wide_ t93 = SHL_128(t92, 2);
+    wide_ t171 = MSUM12_128(t69, t142, t167);
+    wide_ t87 = SHL_128(t76, 2);
+    wide_ t208 = MSUM_128(t69, t206, t207);
+    wide_ t162 = SHL_128(t161, 2);
+    wide_ t94 = SUB_128(t93, t78);
+    wide_ t83 = SHL_128(t74, 2);
+    wide_ t152 = SHL_128(t143, 2);
+    wide_ t163 = SUB_128(t162, t147);
+    wide_ t101 = MSUM22_128(t94, t96, t73);
+    wide_ t84 = ADD_128(t83, t74);
+    wide_ t79 = SHL_128(t72, 2);
+    wide_ t209 = wide_pack_(t56, t57);
+    wide_ t170 = MSUM22_128(t163, t165, t142);
+    wide_ t153 = ADD_128(t152, t143);
+    wide_ t85 = SHL_128(t84, 2);
+    wide_ t154 = SHL_128(t153, 2);
+    wide_ t104 = MSUM21_128(t102, t103, t71);
+    wide_ t148 = SHL_128(t141, 2);
     /* carry v7 */
-    uint64_t t112 = limbsmith_fe25519_z14_wide_funnel(t101, 51);
-    limbsmith_fe25519_z14_wide t156 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t145, 2);
-    uint64_t t113 = limbsmith_fe25519_z14_wide_low(t101);
-    limbsmith_fe25519_z14_wide t86 = limbsmith_fe25519_z14_wide_binary("vsq", t85, t74);
-    limbsmith_fe25519_z14_wide t173 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t171, t172, t140);
+    uint64_t t112 = FUNNEL_64(t101, 51);
+    wide_ t156 = SHL_128(t145, 2);
+    uint64_t t113 = wide_low_(t101);
+    wide_ t86 = SUB_128(t85, t74);
+    wide_ t173 = MSUM21_128(t171, t172, t140);
     /* carry v8 */
-    uint64_t t180 = limbsmith_fe25519_z14_wide_funnel(t170, 51);
-    limbsmith_fe25519_z14_wide t80 = limbsmith_fe25519_z14_wide_binary("vaq", t79, t72);
-    limbsmith_fe25519_z14_wide t88 = limbsmith_fe25519_z14_wide_binary("vaq", t87, t76);
-    uint64_t t181 = limbsmith_fe25519_z14_wide_low(t170);
-    limbsmith_fe25519_z14_wide t210 = limbsmith_fe25519_z14_wide_pack(t28, t27);
-    limbsmith_fe25519_z14_wide t155 = limbsmith_fe25519_z14_wide_binary("vsq", t154, t143);
-    limbsmith_fe25519_z14_wide t99 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t86, t95, t98);
-    limbsmith_fe25519_z14_wide t118 = limbsmith_fe25519_z14_wide_pack(t112, 0);
+    uint64_t t180 = FUNNEL_64(t170, 51);
+    wide_ t80 = ADD_128(t79, t72);
+    wide_ t88 = ADD_128(t87, t76);
+    uint64_t t181 = wide_low_(t170);
+    wide_ t210 = wide_pack_(t28, t27);
+    wide_ t155 = SUB_128(t154, t143);
+    wide_ t99 = MSUM12_128(t86, t95, t98);
+    wide_ t118 = wide_pack_(t112, 0);
     uint64_t t107 = 0x7ffffffffffffu;
     uint64_t t114 = t113 & t107;
-    limbsmith_fe25519_z14_wide t149 = limbsmith_fe25519_z14_wide_binary("vaq", t148, t141);
-    limbsmith_fe25519_z14_wide t157 = limbsmith_fe25519_z14_wide_binary("vaq", t156, t145);
-    limbsmith_fe25519_z14_wide t81 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t80, 2);
-    limbsmith_fe25519_z14_wide t186 = limbsmith_fe25519_z14_wide_pack(t180, 0);
+    wide_ t149 = ADD_128(t148, t141);
+    wide_ t157 = ADD_128(t156, t145);
+    wide_ t81 = SHL_128(t80, 2);
+    wide_ t186 = wide_pack_(t180, 0);
     uint64_t t182 = t181 & t107;
-    limbsmith_fe25519_z14_wide t211 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t208, t209, t210);
-    limbsmith_fe25519_z14_wide t89 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t88, 2);
-    limbsmith_fe25519_z14_wide t168 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t155, t164, t167);
-    limbsmith_fe25519_z14_wide t150 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t149, 2);
-    limbsmith_fe25519_z14_wide t158 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t157, 2);
-    limbsmith_fe25519_z14_wide t119 = limbsmith_fe25519_z14_wide_binary("vaq", t104, t118);
-    limbsmith_fe25519_z14_wide t82 = limbsmith_fe25519_z14_wide_binary("vsq", t81, t72);
-    uint64_t t109 = limbsmith_fe25519_z14_wide_funnel(t99, 51);
-    uint64_t t110 = limbsmith_fe25519_z14_wide_low(t99);
-    limbsmith_fe25519_z14_wide t212 = limbsmith_fe25519_z14_wide_pack(t55, t56);
-    limbsmith_fe25519_z14_wide t214 = limbsmith_fe25519_z14_wide_pack(t57, t68);
-    limbsmith_fe25519_z14_wide t216 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t209, t207);
-    limbsmith_fe25519_z14_wide t90 = limbsmith_fe25519_z14_wide_binary("vsq", t89, t76);
-    limbsmith_fe25519_z14_wide t187 = limbsmith_fe25519_z14_wide_binary("vaq", t173, t186);
-    uint64_t t125 = limbsmith_fe25519_z14_wide_funnel(t119, 51);
-    limbsmith_fe25519_z14_wide t151 = limbsmith_fe25519_z14_wide_binary("vsq", t150, t141);
-    uint64_t t126 = limbsmith_fe25519_z14_wide_low(t119);
-    limbsmith_fe25519_z14_wide t218 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t211, 2);
-    limbsmith_fe25519_z14_wide t116 = limbsmith_fe25519_z14_wide_pack(t109, 0);
+    wide_ t211 = MSUM_128(t208, t209, t210);
+    wide_ t89 = SHL_128(t88, 2);
+    wide_ t168 = MSUM12_128(t155, t164, t167);
+    wide_ t150 = SHL_128(t149, 2);
+    wide_ t158 = SHL_128(t157, 2);
+    wide_ t119 = ADD_128(t104, t118);
+    wide_ t82 = SUB_128(t81, t72);
+    uint64_t t109 = FUNNEL_64(t99, 51);
+    uint64_t t110 = wide_low_(t99);
+    wide_ t212 = wide_pack_(t55, t56);
+    wide_ t214 = wide_pack_(t57, t68);
+    wide_ t216 = MSUM_128(t69, t209, t207);
+    wide_ t90 = SUB_128(t89, t76);
+    wide_ t187 = ADD_128(t173, t186);
+    uint64_t t125 = FUNNEL_64(t119, 51);
+    wide_ t151 = SUB_128(t150, t141);
+    uint64_t t126 = wide_low_(t119);
+    wide_ t218 = SHL_128(t211, 2);
+    wide_ t116 = wide_pack_(t109, 0);
     uint64_t t111 = t110 & t107;
-    limbsmith_fe25519_z14_wide t213 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t207, t212);
-    limbsmith_fe25519_z14_wide t217 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t214, t207);
-    uint64_t t193 = limbsmith_fe25519_z14_wide_funnel(t187, 51);
-    uint64_t t177 = limbsmith_fe25519_z14_wide_funnel(t168, 51);
-    limbsmith_fe25519_z14_wide t159 = limbsmith_fe25519_z14_wide_binary("vsq", t158, t145);
-    limbsmith_fe25519_z14_wide t97 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t82, t95, t96);
+    wide_ t213 = MSUM_128(t69, t207, t212);
+    wide_ t217 = MSUM_128(t69, t214, t207);
+    uint64_t t193 = FUNNEL_64(t187, 51);
+    uint64_t t177 = FUNNEL_64(t168, 51);
+    wide_ t159 = SUB_128(t158, t145);
+    wide_ t97 = MSUM_128(t82, t95, t96);
     uint64_t t130 = 19;
     uint64_t t131 = t125 * t130;
-    uint64_t t178 = limbsmith_fe25519_z14_wide_low(t168);
-    uint64_t t194 = limbsmith_fe25519_z14_wide_low(t187);
+    uint64_t t178 = wide_low_(t168);
+    uint64_t t194 = wide_low_(t187);
     uint64_t t127 = t126 & t107;
-    limbsmith_fe25519_z14_wide t219 = limbsmith_fe25519_z14_wide_binary("vaq", t218, t211);
-    limbsmith_fe25519_z14_wide t100 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t90, t70, t96);
-    limbsmith_fe25519_z14_wide t226 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t216, 2);
+    wide_ t219 = ADD_128(t218, t211);
+    wide_ t100 = MSUM12_128(t90, t70, t96);
+    wide_ t226 = SHL_128(t216, 2);
     /* v9 = v4 * v1: lower columns */
-    limbsmith_fe25519_z14_wide t234 = limbsmith_fe25519_z14_wide_pack(t68, t53);
+    wide_ t234 = wide_pack_(t68, t53);
     uint64_t t198 = t193 * t130;
-    limbsmith_fe25519_z14_wide t184 = limbsmith_fe25519_z14_wide_pack(t177, 0);
-    limbsmith_fe25519_z14_wide t220 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t219, 2);
+    wide_ t184 = wide_pack_(t177, 0);
+    wide_ t220 = SHL_128(t219, 2);
     uint64_t t179 = t178 & t107;
     uint64_t t195 = t194 & t107;
-    limbsmith_fe25519_z14_wide t166 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t151, t164, t165);
-    limbsmith_fe25519_z14_wide t169 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t159, t139, t165);
-    limbsmith_fe25519_z14_wide t215 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t213, t214, t210);
-    limbsmith_fe25519_z14_wide t230 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t217, 2);
-    limbsmith_fe25519_z14_wide t227 = limbsmith_fe25519_z14_wide_binary("vaq", t226, t216);
-    limbsmith_fe25519_z14_wide t221 = limbsmith_fe25519_z14_wide_binary("vsq", t220, t211);
-    uint64_t t106 = limbsmith_fe25519_z14_wide_low(t97);
-    uint64_t t105 = limbsmith_fe25519_z14_wide_funnel(t97, 51);
-    limbsmith_fe25519_z14_wide t235 = limbsmith_fe25519_z14_wide_pack(t27, t26);
-    limbsmith_fe25519_z14_wide t117 = limbsmith_fe25519_z14_wide_binary("vaq", t100, t116);
-    limbsmith_fe25519_z14_wide t231 = limbsmith_fe25519_z14_wide_binary("vaq", t230, t217);
-    limbsmith_fe25519_z14_wide t228 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t227, 2);
-    uint64_t t122 = limbsmith_fe25519_z14_wide_funnel(t117, 51);
-    uint64_t t123 = limbsmith_fe25519_z14_wide_low(t117);
-    limbsmith_fe25519_z14_wide t232 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t231, 2);
-    uint64_t t175 = limbsmith_fe25519_z14_wide_low(t166);
-    uint64_t t174 = limbsmith_fe25519_z14_wide_funnel(t166, 51);
-    limbsmith_fe25519_z14_wide t222 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t215, 2);
+    wide_ t166 = MSUM_128(t151, t164, t165);
+    wide_ t169 = MSUM12_128(t159, t139, t165);
+    wide_ t215 = MSUM_128(t213, t214, t210);
+    wide_ t230 = SHL_128(t217, 2);
+    wide_ t227 = ADD_128(t226, t216);
+    wide_ t221 = SUB_128(t220, t211);
+    uint64_t t106 = wide_low_(t97);
+    uint64_t t105 = FUNNEL_64(t97, 51);
+    wide_ t235 = wide_pack_(t27, t26);
+    wide_ t117 = ADD_128(t100, t116);
+    wide_ t231 = ADD_128(t230, t217);
+    wide_ t228 = SHL_128(t227, 2);
+    uint64_t t122 = FUNNEL_64(t117, 51);
+    uint64_t t123 = wide_low_(t117);
+    wide_ t232 = SHL_128(t231, 2);
+    uint64_t t175 = wide_low_(t166);
+    uint64_t t174 = FUNNEL_64(t166, 51);
+    wide_ t222 = SHL_128(t215, 2);
     uint64_t t108 = t106 & t107;
     uint64_t t115 = t111 + t105;
-    limbsmith_fe25519_z14_wide t237 = limbsmith_fe25519_z14_wide_pack(t53, t54);
-    limbsmith_fe25519_z14_wide t242 = limbsmith_fe25519_z14_wide_pack(t53, t56);
-    limbsmith_fe25519_z14_wide t229 = limbsmith_fe25519_z14_wide_binary("vsq", t228, t216);
-    limbsmith_fe25519_z14_wide t236 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t221, t234, t235);
+    wide_ t237 = wide_pack_(t53, t54);
+    wide_ t242 = wide_pack_(t53, t56);
+    wide_ t229 = SUB_128(t228, t216);
+    wide_ t236 = MSUM_128(t221, t234, t235);
     uint64_t t132 = t108 + t131;
     uint64_t t121 = t115 & t107;
-    limbsmith_fe25519_z14_wide t243 = limbsmith_fe25519_z14_wide_pack(t29, t26);
-    limbsmith_fe25519_z14_wide t233 = limbsmith_fe25519_z14_wide_binary("vsq", t232, t217);
-    limbsmith_fe25519_z14_wide t240 = limbsmith_fe25519_z14_wide_pack(t68, t55);
-    limbsmith_fe25519_z14_wide t185 = limbsmith_fe25519_z14_wide_binary("vaq", t169, t184);
+    wide_ t243 = wide_pack_(t29, t26);
+    wide_ t233 = SUB_128(t232, t217);
+    wide_ t240 = wide_pack_(t68, t55);
+    wide_ t185 = ADD_128(t169, t184);
     uint64_t t176 = t175 & t107;
     uint64_t t129 = t114 + t122;
-    limbsmith_fe25519_z14_wide t223 = limbsmith_fe25519_z14_wide_binary("vaq", t222, t215);
-    limbsmith_fe25519_z14_wide t248 = limbsmith_fe25519_z14_wide_pack(t26, t68);
+    wide_ t223 = ADD_128(t222, t215);
+    wide_ t248 = wide_pack_(t26, t68);
     uint64_t t135 = t132 >> 51;
     uint64_t t183 = t179 + t174;
-    limbsmith_fe25519_z14_wide t246 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t237, t207);
-    limbsmith_fe25519_z14_wide t239 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t229, t237, t210);
-    uint64_t t190 = limbsmith_fe25519_z14_wide_funnel(t185, 51);
-    uint64_t t191 = limbsmith_fe25519_z14_wide_low(t185);
-    limbsmith_fe25519_z14_wide t224 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t223, 2);
+    wide_ t246 = MSUM_128(t69, t237, t207);
+    wide_ t239 = MSUM_128(t229, t237, t210);
+    uint64_t t190 = FUNNEL_64(t185, 51);
+    uint64_t t191 = wide_low_(t185);
+    wide_ t224 = SHL_128(t223, 2);
     uint64_t t199 = t176 + t198;
     uint64_t t134 = t129 & t107;
-    limbsmith_fe25519_z14_wide t244 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t233, t242, t243);
+    wide_ t244 = MSUM_128(t233, t242, t243);
     uint64_t t138 = t121 + t135;
     uint64_t t189 = t183 & t107;
     uint64_t t197 = t182 + t190;
     uint64_t t202 = t199 >> 51;
-    limbsmith_fe25519_z14_wide t225 = limbsmith_fe25519_z14_wide_binary("vsq", t224, t215);
+    wide_ t225 = SUB_128(t224, t215);
     uint64_t t201 = t197 & t107;
     uint64_t t205 = t189 + t202;
     uint64_t t120 = t115 >> 51;
     uint64_t t124 = t123 & t107;
-    limbsmith_fe25519_z14_wide t238 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t225, t237, t235);
-    limbsmith_fe25519_z14_wide t247 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t246, t212, t210);
+    wide_ t238 = MSUM_128(t225, t237, t235);
+    wide_ t247 = MSUM_128(t246, t212, t210);
     /* carry v9 */
-    uint64_t t250 = limbsmith_fe25519_z14_wide_funnel(t236, 51);
-    uint64_t t251 = limbsmith_fe25519_z14_wide_low(t236);
-    limbsmith_fe25519_z14_wide t241 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t239, t240, t235);
+    uint64_t t250 = FUNNEL_64(t236, 51);
+    uint64_t t251 = wide_low_(t236);
+    wide_ t241 = MSUM_128(t239, t240, t235);
     uint64_t t133 = t129 >> 51;
     uint64_t t128 = t124 + t120;
-    limbsmith_fe25519_z14_wide t245 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t244, t206, t210);
+    wide_ t245 = MSUM_128(t244, t206, t210);
     uint64_t t137 = t127 + t133;
     uint64_t t188 = t183 >> 51;
     uint64_t t252 = t251 & t107;
@@ -845,427 +1104,427 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
     uint64_t t204 = t195 + t200;
     uint64_t t136 = t132 & t107;
     /* v10 = v2 * v3: upper columns, folded */
-    limbsmith_fe25519_z14_wide t283 = limbsmith_fe25519_z14_wide_pack(t47, t46);
-    limbsmith_fe25519_z14_wide t288 = limbsmith_fe25519_z14_wide_pack(t33, t34);
-    limbsmith_fe25519_z14_wide t249 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t247, t214, t248);
+    wide_ t283 = wide_pack_(t47, t46);
+    wide_ t288 = wide_pack_(t33, t34);
+    wide_ t249 = MSUM_128(t247, t214, t248);
     uint64_t t203 = t199 & t107;
-    limbsmith_fe25519_z14_wide t290 = limbsmith_fe25519_z14_wide_pack(t35, t68);
-    limbsmith_fe25519_z14_wide t285 = limbsmith_fe25519_z14_wide_pack(t34, t35);
+    wide_ t290 = wide_pack_(t35, t68);
+    wide_ t285 = wide_pack_(t34, t35);
     /* v11 = v7 - v8 */
     uint64_t t359 = t138 + t38;
     uint64_t t361 = t134 + t38;
-    limbsmith_fe25519_z14_wide t286 = limbsmith_fe25519_z14_wide_pack(t45, t44);
-    limbsmith_fe25519_z14_wide t282 = limbsmith_fe25519_z14_wide_pack(t32, t33);
+    wide_ t286 = wide_pack_(t45, t44);
+    wide_ t282 = wide_pack_(t32, t33);
     uint64_t t364 = t359 - t205;
     uint64_t t366 = t361 - t201;
-    limbsmith_fe25519_z14_wide t289 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t283, t288);
+    wide_ t289 = MSUM_128(t69, t283, t288);
     /* v10 = v2 * v3: lower columns */
-    limbsmith_fe25519_z14_wide t313 = limbsmith_fe25519_z14_wide_pack(t31, t32);
-    limbsmith_fe25519_z14_wide t318 = limbsmith_fe25519_z14_wide_pack(t31, t34);
+    wide_ t313 = wide_pack_(t31, t32);
+    wide_ t318 = wide_pack_(t31, t34);
     uint64_t t360 = t128 + t38;
     uint64_t t362 = t137 + t38;
-    limbsmith_fe25519_z14_wide t293 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t290, t283);
-    limbsmith_fe25519_z14_wide t292 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t285, t283);
-    limbsmith_fe25519_z14_wide t319 = limbsmith_fe25519_z14_wide_pack(t46, t43);
-    limbsmith_fe25519_z14_wide t311 = limbsmith_fe25519_z14_wide_pack(t44, t43);
+    wide_ t293 = MSUM_128(t69, t290, t283);
+    wide_ t292 = MSUM_128(t69, t285, t283);
+    wide_ t319 = wide_pack_(t46, t43);
+    wide_ t311 = wide_pack_(t44, t43);
     uint64_t t365 = t360 - t196;
     uint64_t t367 = t362 - t204;
-    limbsmith_fe25519_z14_wide t284 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t282, t283);
-    limbsmith_fe25519_z14_wide t316 = limbsmith_fe25519_z14_wide_pack(t68, t33);
-    limbsmith_fe25519_z14_wide t324 = limbsmith_fe25519_z14_wide_pack(t43, t68);
+    wide_ t284 = MSUM_128(t69, t282, t283);
+    wide_ t316 = wide_pack_(t68, t33);
+    wide_ t324 = wide_pack_(t43, t68);
     uint64_t t358 = t136 + t36;
-    limbsmith_fe25519_z14_wide t322 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t313, t283);
-    uint64_t t253 = limbsmith_fe25519_z14_wide_funnel(t238, 51);
-    limbsmith_fe25519_z14_wide t310 = limbsmith_fe25519_z14_wide_pack(t68, t31);
-    uint64_t t256 = limbsmith_fe25519_z14_wide_funnel(t245, 51);
-    uint64_t t254 = limbsmith_fe25519_z14_wide_low(t238);
-    uint64_t t257 = limbsmith_fe25519_z14_wide_low(t245);
+    wide_ t322 = MSUM_128(t69, t313, t283);
+    uint64_t t253 = FUNNEL_64(t238, 51);
+    wide_ t310 = wide_pack_(t68, t31);
+    uint64_t t256 = FUNNEL_64(t245, 51);
+    uint64_t t254 = wide_low_(t238);
+    uint64_t t257 = wide_low_(t245);
     uint64_t t363 = t358 - t203;
-    limbsmith_fe25519_z14_wide t291 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t289, t290, t286);
-    limbsmith_fe25519_z14_wide t260 = limbsmith_fe25519_z14_wide_pack(t253, 0);
-    limbsmith_fe25519_z14_wide t306 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t293, 2);
-    limbsmith_fe25519_z14_wide t262 = limbsmith_fe25519_z14_wide_pack(t256, 0);
+    wide_ t291 = MSUM_128(t289, t290, t286);
+    wide_ t260 = wide_pack_(t253, 0);
+    wide_ t306 = SHL_128(t293, 2);
+    wide_ t262 = wide_pack_(t256, 0);
     uint64_t t255 = t254 & t107;
-    limbsmith_fe25519_z14_wide t302 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t292, 2);
+    wide_ t302 = SHL_128(t292, 2);
     uint64_t t258 = t257 & t107;
     uint64_t t259 = t255 + t250;
-    limbsmith_fe25519_z14_wide t287 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t284, t285, t286);
-    limbsmith_fe25519_z14_wide t323 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t322, t288, t286);
+    wide_ t287 = MSUM_128(t284, t285, t286);
+    wide_ t323 = MSUM_128(t322, t288, t286);
     uint64_t t264 = t259 >> 51;
     uint64_t t265 = t259 & t107;
-    limbsmith_fe25519_z14_wide t307 = limbsmith_fe25519_z14_wide_binary("vaq", t306, t293);
-    limbsmith_fe25519_z14_wide t261 = limbsmith_fe25519_z14_wide_binary("vaq", t241, t260);
-    limbsmith_fe25519_z14_wide t303 = limbsmith_fe25519_z14_wide_binary("vaq", t302, t292);
-    limbsmith_fe25519_z14_wide t263 = limbsmith_fe25519_z14_wide_binary("vaq", t249, t262);
-    limbsmith_fe25519_z14_wide t298 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t291, 2);
-    uint64_t t266 = limbsmith_fe25519_z14_wide_funnel(t261, 51);
-    uint64_t t267 = limbsmith_fe25519_z14_wide_low(t261);
-    limbsmith_fe25519_z14_wide t308 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t307, 2);
-    uint64_t t270 = limbsmith_fe25519_z14_wide_low(t263);
-    uint64_t t269 = limbsmith_fe25519_z14_wide_funnel(t263, 51);
-    limbsmith_fe25519_z14_wide t304 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t303, 2);
-    limbsmith_fe25519_z14_wide t299 = limbsmith_fe25519_z14_wide_binary("vaq", t298, t291);
-    limbsmith_fe25519_z14_wide t294 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t287, 2);
+    wide_ t307 = ADD_128(t306, t293);
+    wide_ t261 = ADD_128(t241, t260);
+    wide_ t303 = ADD_128(t302, t292);
+    wide_ t263 = ADD_128(t249, t262);
+    wide_ t298 = SHL_128(t291, 2);
+    uint64_t t266 = FUNNEL_64(t261, 51);
+    uint64_t t267 = wide_low_(t261);
+    wide_ t308 = SHL_128(t307, 2);
+    uint64_t t270 = wide_low_(t263);
+    uint64_t t269 = FUNNEL_64(t263, 51);
+    wide_ t304 = SHL_128(t303, 2);
+    wide_ t299 = ADD_128(t298, t291);
+    wide_ t294 = SHL_128(t287, 2);
     uint64_t t273 = t258 + t266;
     uint64_t t268 = t267 & t107;
-    limbsmith_fe25519_z14_wide t309 = limbsmith_fe25519_z14_wide_binary("vsq", t308, t293);
-    limbsmith_fe25519_z14_wide t325 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t323, t290, t324);
+    wide_ t309 = SUB_128(t308, t293);
+    wide_ t325 = MSUM_128(t323, t290, t324);
     uint64_t t271 = t270 & t107;
     uint64_t t276 = t273 >> 51;
-    limbsmith_fe25519_z14_wide t300 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t299, 2);
+    wide_ t300 = SHL_128(t299, 2);
     uint64_t t272 = t268 + t264;
     uint64_t t277 = t273 & t107;
-    limbsmith_fe25519_z14_wide t320 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t309, t318, t319);
-    limbsmith_fe25519_z14_wide t305 = limbsmith_fe25519_z14_wide_binary("vsq", t304, t292);
+    wide_ t320 = MSUM_128(t309, t318, t319);
+    wide_ t305 = SUB_128(t304, t292);
     uint64_t t280 = t271 + t276;
     /* v12 = v9 - v10 */
     uint64_t t371 = t272 + t38;
-    limbsmith_fe25519_z14_wide t295 = limbsmith_fe25519_z14_wide_binary("vaq", t294, t287);
+    wide_ t295 = ADD_128(t294, t287);
     uint64_t t372 = t277 + t38;
     uint64_t t373 = t280 + t38;
-    limbsmith_fe25519_z14_wide t301 = limbsmith_fe25519_z14_wide_binary("vsq", t300, t291);
-    limbsmith_fe25519_z14_wide t315 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t305, t313, t286);
+    wide_ t301 = SUB_128(t300, t291);
+    wide_ t315 = MSUM_128(t305, t313, t286);
     uint64_t t274 = t269 * t130;
-    limbsmith_fe25519_z14_wide t296 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t295, 2);
-    limbsmith_fe25519_z14_wide t314 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t301, t313, t311);
-    limbsmith_fe25519_z14_wide t321 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t320, t282, t286);
-    limbsmith_fe25519_z14_wide t297 = limbsmith_fe25519_z14_wide_binary("vsq", t296, t287);
-    limbsmith_fe25519_z14_wide t317 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t315, t316, t311);
-    limbsmith_fe25519_z14_wide t312 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t297, t310, t311);
+    wide_ t296 = SHL_128(t295, 2);
+    wide_ t314 = MSUM_128(t301, t313, t311);
+    wide_ t321 = MSUM_128(t320, t282, t286);
+    wide_ t297 = SUB_128(t296, t287);
+    wide_ t317 = MSUM_128(t315, t316, t311);
+    wide_ t312 = MSUM_128(t297, t310, t311);
     /* carry v10 */
-    uint64_t t329 = limbsmith_fe25519_z14_wide_funnel(t314, 51);
-    uint64_t t330 = limbsmith_fe25519_z14_wide_low(t314);
+    uint64_t t329 = FUNNEL_64(t314, 51);
+    uint64_t t330 = wide_low_(t314);
     uint64_t t275 = t252 + t274;
-    uint64_t t332 = limbsmith_fe25519_z14_wide_funnel(t321, 51);
-    uint64_t t333 = limbsmith_fe25519_z14_wide_low(t321);
-    limbsmith_fe25519_z14_wide t336 = limbsmith_fe25519_z14_wide_pack(t329, 0);
+    uint64_t t332 = FUNNEL_64(t321, 51);
+    uint64_t t333 = wide_low_(t321);
+    wide_ t336 = wide_pack_(t329, 0);
     uint64_t t331 = t330 & t107;
     uint64_t t278 = t275 >> 51;
-    uint64_t t326 = limbsmith_fe25519_z14_wide_funnel(t312, 51);
-    uint64_t t327 = limbsmith_fe25519_z14_wide_low(t312);
-    limbsmith_fe25519_z14_wide t338 = limbsmith_fe25519_z14_wide_pack(t332, 0);
+    uint64_t t326 = FUNNEL_64(t312, 51);
+    uint64_t t327 = wide_low_(t312);
+    wide_ t338 = wide_pack_(t332, 0);
     uint64_t t334 = t333 & t107;
     uint64_t t279 = t275 & t107;
-    limbsmith_fe25519_z14_wide t337 = limbsmith_fe25519_z14_wide_binary("vaq", t317, t336);
+    wide_ t337 = ADD_128(t317, t336);
     uint64_t t281 = t265 + t278;
     uint64_t t369 = t279 + t36;
     uint64_t t335 = t331 + t326;
     uint64_t t328 = t327 & t107;
     /* v14 = v7 + (v11 * 121665): lower columns */
-    limbsmith_fe25519_z14_wide t450 = limbsmith_fe25519_z14_wide_pack(t138, 0);
-    limbsmith_fe25519_z14_wide t451 = limbsmith_fe25519_z14_wide_pack(t364, t68);
-    limbsmith_fe25519_z14_wide t339 = limbsmith_fe25519_z14_wide_binary("vaq", t325, t338);
-    uint64_t t342 = limbsmith_fe25519_z14_wide_funnel(t337, 51);
-    uint64_t t343 = limbsmith_fe25519_z14_wide_low(t337);
+    wide_ t450 = wide_pack_(t138, 0);
+    wide_ t451 = wide_pack_(t364, t68);
+    wide_ t339 = ADD_128(t325, t338);
+    uint64_t t342 = FUNNEL_64(t337, 51);
+    uint64_t t343 = wide_low_(t337);
     uint64_t t340 = t335 >> 51;
     uint64_t t341 = t335 & t107;
-    limbsmith_fe25519_z14_wide t456 = limbsmith_fe25519_z14_wide_pack(t134, 0);
-    limbsmith_fe25519_z14_wide t457 = limbsmith_fe25519_z14_wide_pack(t366, t68);
-    uint64_t t346 = limbsmith_fe25519_z14_wide_low(t339);
-    uint64_t t345 = limbsmith_fe25519_z14_wide_funnel(t339, 51);
-    limbsmith_fe25519_z14_wide t448 = limbsmith_fe25519_z14_wide_constant(0x1db41u, 0x0u);
-    limbsmith_fe25519_z14_wide t452 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t450, t451, t448);
+    wide_ t456 = wide_pack_(t134, 0);
+    wide_ t457 = wide_pack_(t366, t68);
+    uint64_t t346 = wide_low_(t339);
+    uint64_t t345 = FUNNEL_64(t339, 51);
+    wide_ t448 = limbsmith_fe25519_z14_wide_constant(0x1db41u, 0x0u);
+    wide_ t452 = MSUM_128(t450, t451, t448);
     uint64_t t349 = t334 + t342;
     uint64_t t344 = t343 & t107;
-    limbsmith_fe25519_z14_wide t453 = limbsmith_fe25519_z14_wide_pack(t128, 0);
-    limbsmith_fe25519_z14_wide t454 = limbsmith_fe25519_z14_wide_pack(t365, t68);
+    wide_ t453 = wide_pack_(t128, 0);
+    wide_ t454 = wide_pack_(t365, t68);
     uint64_t t352 = t349 >> 51;
     uint64_t t348 = t344 + t340;
-    limbsmith_fe25519_z14_wide t458 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t456, t457, t448);
-    limbsmith_fe25519_z14_wide t459 = limbsmith_fe25519_z14_wide_pack(t137, 0);
-    limbsmith_fe25519_z14_wide t460 = limbsmith_fe25519_z14_wide_pack(t367, t68);
+    wide_ t458 = MSUM_128(t456, t457, t448);
+    wide_ t459 = wide_pack_(t137, 0);
+    wide_ t460 = wide_pack_(t367, t68);
     uint64_t t347 = t346 & t107;
     uint64_t t353 = t349 & t107;
-    limbsmith_fe25519_z14_wide t446 = limbsmith_fe25519_z14_wide_pack(t136, 0);
-    limbsmith_fe25519_z14_wide t447 = limbsmith_fe25519_z14_wide_pack(t363, t68);
+    wide_ t446 = wide_pack_(t136, 0);
+    wide_ t447 = wide_pack_(t363, t68);
     uint64_t t356 = t347 + t352;
     uint64_t t376 = t371 - t348;
-    limbsmith_fe25519_z14_wide t455 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t453, t454, t448);
+    wide_ t455 = MSUM_128(t453, t454, t448);
     uint64_t t377 = t372 - t353;
     uint64_t t378 = t373 - t356;
-    limbsmith_fe25519_z14_wide t461 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t459, t460, t448);
+    wide_ t461 = MSUM_128(t459, t460, t448);
     /* v13 = v12 * v12: upper columns, folded */
-    limbsmith_fe25519_z14_wide t380 = limbsmith_fe25519_z14_wide_pack(t378, t377);
-    limbsmith_fe25519_z14_wide t382 = limbsmith_fe25519_z14_wide_pack(t376, t377);
+    wide_ t380 = wide_pack_(t378, t377);
+    wide_ t382 = wide_pack_(t376, t377);
     uint64_t t350 = t345 * t130;
     uint64_t t370 = t281 + t38;
-    limbsmith_fe25519_z14_wide t449 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t446, t447, t448);
-    limbsmith_fe25519_z14_wide t386 = limbsmith_fe25519_z14_wide_pack(t378, t68);
-    limbsmith_fe25519_z14_wide t384 = limbsmith_fe25519_z14_wide_pack(t377, t68);
+    wide_ t449 = MSUM_128(t446, t447, t448);
+    wide_ t386 = wide_pack_(t378, t68);
+    wide_ t384 = wide_pack_(t377, t68);
     /* carry v14 */
-    uint64_t t465 = limbsmith_fe25519_z14_wide_funnel(t452, 51);
-    uint64_t t468 = limbsmith_fe25519_z14_wide_funnel(t458, 51);
-    limbsmith_fe25519_z14_wide t383 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t380, t382);
-    uint64_t t469 = limbsmith_fe25519_z14_wide_low(t458);
-    uint64_t t466 = limbsmith_fe25519_z14_wide_low(t452);
-    limbsmith_fe25519_z14_wide t387 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t386, t380);
-    limbsmith_fe25519_z14_wide t385 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t384, t380);
-    limbsmith_fe25519_z14_wide t472 = limbsmith_fe25519_z14_wide_pack(t465, 0);
-    limbsmith_fe25519_z14_wide t474 = limbsmith_fe25519_z14_wide_pack(t468, 0);
+    uint64_t t465 = FUNNEL_64(t452, 51);
+    uint64_t t468 = FUNNEL_64(t458, 51);
+    wide_ t383 = MSUM21_128(t69, t380, t382);
+    uint64_t t469 = wide_low_(t458);
+    uint64_t t466 = wide_low_(t452);
+    wide_ t387 = MSUM_128(t69, t386, t380);
+    wide_ t385 = MSUM21_128(t69, t384, t380);
+    wide_ t472 = wide_pack_(t465, 0);
+    wide_ t474 = wide_pack_(t468, 0);
     uint64_t t470 = t469 & t107;
-    uint64_t t462 = limbsmith_fe25519_z14_wide_funnel(t449, 51);
-    uint64_t t463 = limbsmith_fe25519_z14_wide_low(t449);
+    uint64_t t462 = FUNNEL_64(t449, 51);
+    uint64_t t463 = wide_low_(t449);
     uint64_t t467 = t466 & t107;
     uint64_t t351 = t328 + t350;
-    limbsmith_fe25519_z14_wide t473 = limbsmith_fe25519_z14_wide_binary("vaq", t455, t472);
-    limbsmith_fe25519_z14_wide t475 = limbsmith_fe25519_z14_wide_binary("vaq", t461, t474);
-    limbsmith_fe25519_z14_wide t392 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t383, 2);
+    wide_ t473 = ADD_128(t455, t472);
+    wide_ t475 = ADD_128(t461, t474);
+    wide_ t392 = SHL_128(t383, 2);
     uint64_t t354 = t351 >> 51;
     uint64_t t355 = t351 & t107;
-    limbsmith_fe25519_z14_wide t400 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t387, 2);
+    wide_ t400 = SHL_128(t387, 2);
     uint64_t t357 = t341 + t354;
     uint64_t t374 = t369 - t355;
-    uint64_t t476 = limbsmith_fe25519_z14_wide_funnel(t473, 51);
-    uint64_t t480 = limbsmith_fe25519_z14_wide_low(t475);
+    uint64_t t476 = FUNNEL_64(t473, 51);
+    uint64_t t480 = wide_low_(t475);
     uint64_t t375 = t370 - t357;
-    limbsmith_fe25519_z14_wide t396 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t385, 2);
+    wide_ t396 = SHL_128(t385, 2);
     /* v13 = v12 * v12: lower columns */
-    limbsmith_fe25519_z14_wide t404 = limbsmith_fe25519_z14_wide_pack(t68, t374);
-    limbsmith_fe25519_z14_wide t412 = limbsmith_fe25519_z14_wide_pack(t374, t68);
+    wide_ t404 = wide_pack_(t68, t374);
+    wide_ t412 = wide_pack_(t374, t68);
     /* v15 = v9 + v10 */
     uint64_t t488 = t277 + t353;
-    limbsmith_fe25519_z14_wide t393 = limbsmith_fe25519_z14_wide_binary("vaq", t392, t383);
-    limbsmith_fe25519_z14_wide t379 = limbsmith_fe25519_z14_wide_pack(t375, t376);
-    limbsmith_fe25519_z14_wide t407 = limbsmith_fe25519_z14_wide_pack(t376, t375);
+    wide_ t393 = ADD_128(t392, t383);
+    wide_ t379 = wide_pack_(t375, t376);
+    wide_ t407 = wide_pack_(t376, t375);
     uint64_t t489 = t280 + t356;
     uint64_t t471 = t467 + t462;
-    limbsmith_fe25519_z14_wide t401 = limbsmith_fe25519_z14_wide_binary("vaq", t400, t387);
-    limbsmith_fe25519_z14_wide t405 = limbsmith_fe25519_z14_wide_pack(t375, t374);
+    wide_ t401 = ADD_128(t400, t387);
+    wide_ t405 = wide_pack_(t375, t374);
     uint64_t t481 = t480 & t107;
     uint64_t t482 = t470 + t476;
     /* x2' = v7 * v8: upper columns, folded */
-    limbsmith_fe25519_z14_wide t491 = limbsmith_fe25519_z14_wide_pack(t204, t201);
-    limbsmith_fe25519_z14_wide t394 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t393, 2);
-    limbsmith_fe25519_z14_wide t498 = limbsmith_fe25519_z14_wide_pack(t137, t68);
-    uint64_t t479 = limbsmith_fe25519_z14_wide_funnel(t475, 51);
-    limbsmith_fe25519_z14_wide t402 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t401, 2);
-    limbsmith_fe25519_z14_wide t496 = limbsmith_fe25519_z14_wide_pack(t128, t134);
-    uint64_t t477 = limbsmith_fe25519_z14_wide_low(t473);
+    wide_ t491 = wide_pack_(t204, t201);
+    wide_ t394 = SHL_128(t393, 2);
+    wide_ t498 = wide_pack_(t137, t68);
+    uint64_t t479 = FUNNEL_64(t475, 51);
+    wide_ t402 = SHL_128(t401, 2);
+    wide_ t496 = wide_pack_(t128, t134);
+    uint64_t t477 = wide_low_(t473);
     uint64_t t487 = t272 + t348;
     uint64_t t464 = t463 & t107;
-    limbsmith_fe25519_z14_wide t397 = limbsmith_fe25519_z14_wide_binary("vaq", t396, t385);
-    limbsmith_fe25519_z14_wide t381 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t69, t379, t380);
-    limbsmith_fe25519_z14_wide t493 = limbsmith_fe25519_z14_wide_pack(t134, t137);
-    limbsmith_fe25519_z14_wide t494 = limbsmith_fe25519_z14_wide_pack(t196, t205);
+    wide_ t397 = ADD_128(t396, t385);
+    wide_ t381 = MSUM22_128(t69, t379, t380);
+    wide_ t493 = wide_pack_(t134, t137);
+    wide_ t494 = wide_pack_(t196, t205);
     uint64_t t486 = t281 + t357;
     uint64_t t485 = t279 + t355;
-    limbsmith_fe25519_z14_wide t395 = limbsmith_fe25519_z14_wide_binary("vsq", t394, t383);
-    limbsmith_fe25519_z14_wide t411 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t69, t382, t407);
+    wide_ t395 = SUB_128(t394, t383);
+    wide_ t411 = MSUM12_128(t69, t382, t407);
     uint64_t t483 = t479 * t130;
-    limbsmith_fe25519_z14_wide t490 = limbsmith_fe25519_z14_wide_pack(t138, t128);
-    limbsmith_fe25519_z14_wide t403 = limbsmith_fe25519_z14_wide_binary("vsq", t402, t387);
-    limbsmith_fe25519_z14_wide t398 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t397, 2);
+    wide_ t490 = wide_pack_(t138, t128);
+    wide_ t403 = SUB_128(t402, t387);
+    wide_ t398 = SHL_128(t397, 2);
     uint64_t t478 = t477 & t107;
-    limbsmith_fe25519_z14_wide t408 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t395, t404, t407);
-    limbsmith_fe25519_z14_wide t501 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t498, t491);
-    limbsmith_fe25519_z14_wide t410 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t403, t405, t382);
-    limbsmith_fe25519_z14_wide t497 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t491, t496);
-    limbsmith_fe25519_z14_wide t399 = limbsmith_fe25519_z14_wide_binary("vsq", t398, t385);
-    limbsmith_fe25519_z14_wide t500 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t493, t491);
-    limbsmith_fe25519_z14_wide t388 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t381, 2);
-    limbsmith_fe25519_z14_wide t409 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t399, t379, t405);
-    limbsmith_fe25519_z14_wide t413 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t411, t412, t380);
-    limbsmith_fe25519_z14_wide t492 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t490, t491);
+    wide_ t408 = MSUM12_128(t395, t404, t407);
+    wide_ t501 = MSUM_128(t69, t498, t491);
+    wide_ t410 = MSUM22_128(t403, t405, t382);
+    wide_ t497 = MSUM_128(t69, t491, t496);
+    wide_ t399 = SUB_128(t398, t385);
+    wide_ t500 = MSUM_128(t69, t493, t491);
+    wide_ t388 = SHL_128(t381, 2);
+    wide_ t409 = MSUM12_128(t399, t379, t405);
+    wide_ t413 = MSUM21_128(t411, t412, t380);
+    wide_ t492 = MSUM_128(t69, t490, t491);
     /* carry v13 */
-    uint64_t t417 = limbsmith_fe25519_z14_wide_funnel(t408, 51);
-    limbsmith_fe25519_z14_wide t389 = limbsmith_fe25519_z14_wide_binary("vaq", t388, t381);
-    uint64_t t418 = limbsmith_fe25519_z14_wide_low(t408);
-    limbsmith_fe25519_z14_wide t514 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t501, 2);
-    uint64_t t420 = limbsmith_fe25519_z14_wide_funnel(t410, 51);
-    uint64_t t421 = limbsmith_fe25519_z14_wide_low(t410);
-    limbsmith_fe25519_z14_wide t499 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t497, t498, t494);
-    limbsmith_fe25519_z14_wide t390 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t389, 2);
+    uint64_t t417 = FUNNEL_64(t408, 51);
+    wide_ t389 = ADD_128(t388, t381);
+    uint64_t t418 = wide_low_(t408);
+    wide_ t514 = SHL_128(t501, 2);
+    uint64_t t420 = FUNNEL_64(t410, 51);
+    uint64_t t421 = wide_low_(t410);
+    wide_ t499 = MSUM_128(t497, t498, t494);
+    wide_ t390 = SHL_128(t389, 2);
     uint64_t t484 = t464 + t483;
     /* x2' = v7 * v8: lower columns */
-    limbsmith_fe25519_z14_wide t518 = limbsmith_fe25519_z14_wide_pack(t68, t136);
-    limbsmith_fe25519_z14_wide t424 = limbsmith_fe25519_z14_wide_pack(t417, 0);
+    wide_ t518 = wide_pack_(t68, t136);
+    wide_ t424 = wide_pack_(t417, 0);
     uint64_t t419 = t418 & t107;
-    limbsmith_fe25519_z14_wide t515 = limbsmith_fe25519_z14_wide_binary("vaq", t514, t501);
-    limbsmith_fe25519_z14_wide t510 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t500, 2);
-    limbsmith_fe25519_z14_wide t519 = limbsmith_fe25519_z14_wide_pack(t205, t203);
-    limbsmith_fe25519_z14_wide t426 = limbsmith_fe25519_z14_wide_pack(t420, 0);
+    wide_ t515 = ADD_128(t514, t501);
+    wide_ t510 = SHL_128(t500, 2);
+    wide_ t519 = wide_pack_(t205, t203);
+    wide_ t426 = wide_pack_(t420, 0);
     uint64_t t422 = t421 & t107;
-    limbsmith_fe25519_z14_wide t391 = limbsmith_fe25519_z14_wide_binary("vsq", t390, t381);
-    limbsmith_fe25519_z14_wide t516 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t515, 2);
-    limbsmith_fe25519_z14_wide t425 = limbsmith_fe25519_z14_wide_binary("vaq", t409, t424);
-    limbsmith_fe25519_z14_wide t521 = limbsmith_fe25519_z14_wide_pack(t136, t138);
-    limbsmith_fe25519_z14_wide t526 = limbsmith_fe25519_z14_wide_pack(t136, t134);
-    limbsmith_fe25519_z14_wide t495 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t492, t493, t494);
-    limbsmith_fe25519_z14_wide t427 = limbsmith_fe25519_z14_wide_binary("vaq", t413, t426);
-    limbsmith_fe25519_z14_wide t406 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t391, t404, t405);
-    limbsmith_fe25519_z14_wide t527 = limbsmith_fe25519_z14_wide_pack(t201, t203);
-    limbsmith_fe25519_z14_wide t532 = limbsmith_fe25519_z14_wide_pack(t203, t68);
-    uint64_t t430 = limbsmith_fe25519_z14_wide_funnel(t425, 51);
-    uint64_t t431 = limbsmith_fe25519_z14_wide_low(t425);
-    limbsmith_fe25519_z14_wide t517 = limbsmith_fe25519_z14_wide_binary("vsq", t516, t501);
-    limbsmith_fe25519_z14_wide t506 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t499, 2);
-    uint64_t t434 = limbsmith_fe25519_z14_wide_low(t427);
-    uint64_t t433 = limbsmith_fe25519_z14_wide_funnel(t427, 51);
-    limbsmith_fe25519_z14_wide t530 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t521, t491);
-    limbsmith_fe25519_z14_wide t511 = limbsmith_fe25519_z14_wide_binary("vaq", t510, t500);
-    limbsmith_fe25519_z14_wide t528 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t517, t526, t527);
-    limbsmith_fe25519_z14_wide t524 = limbsmith_fe25519_z14_wide_pack(t68, t128);
+    wide_ t391 = SUB_128(t390, t381);
+    wide_ t516 = SHL_128(t515, 2);
+    wide_ t425 = ADD_128(t409, t424);
+    wide_ t521 = wide_pack_(t136, t138);
+    wide_ t526 = wide_pack_(t136, t134);
+    wide_ t495 = MSUM_128(t492, t493, t494);
+    wide_ t427 = ADD_128(t413, t426);
+    wide_ t406 = MSUM_128(t391, t404, t405);
+    wide_ t527 = wide_pack_(t201, t203);
+    wide_ t532 = wide_pack_(t203, t68);
+    uint64_t t430 = FUNNEL_64(t425, 51);
+    uint64_t t431 = wide_low_(t425);
+    wide_ t517 = SUB_128(t516, t501);
+    wide_ t506 = SHL_128(t499, 2);
+    uint64_t t434 = wide_low_(t427);
+    uint64_t t433 = FUNNEL_64(t427, 51);
+    wide_ t530 = MSUM_128(t69, t521, t491);
+    wide_ t511 = ADD_128(t510, t500);
+    wide_ t528 = MSUM_128(t517, t526, t527);
+    wide_ t524 = wide_pack_(t68, t128);
     uint64_t t437 = t422 + t430;
     uint64_t t432 = t431 & t107;
-    limbsmith_fe25519_z14_wide t507 = limbsmith_fe25519_z14_wide_binary("vaq", t506, t499);
-    limbsmith_fe25519_z14_wide t512 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t511, 2);
+    wide_ t507 = ADD_128(t506, t499);
+    wide_ t512 = SHL_128(t511, 2);
     uint64_t t435 = t434 & t107;
     uint64_t t440 = t437 >> 51;
-    limbsmith_fe25519_z14_wide t502 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t495, 2);
+    wide_ t502 = SHL_128(t495, 2);
     uint64_t t444 = t435 + t440;
-    uint64_t t414 = limbsmith_fe25519_z14_wide_funnel(t406, 51);
-    uint64_t t415 = limbsmith_fe25519_z14_wide_low(t406);
-    limbsmith_fe25519_z14_wide t508 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t507, 2);
+    uint64_t t414 = FUNNEL_64(t406, 51);
+    uint64_t t415 = wide_low_(t406);
+    wide_ t508 = SHL_128(t507, 2);
     uint64_t t438 = t433 * t130;
     uint64_t t441 = t437 & t107;
-    limbsmith_fe25519_z14_wide t513 = limbsmith_fe25519_z14_wide_binary("vsq", t512, t500);
-    limbsmith_fe25519_z14_wide t531 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t530, t496, t494);
-    limbsmith_fe25519_z14_wide t503 = limbsmith_fe25519_z14_wide_binary("vaq", t502, t495);
+    wide_ t513 = SUB_128(t512, t500);
+    wide_ t531 = MSUM_128(t530, t496, t494);
+    wide_ t503 = ADD_128(t502, t495);
     uint64_t t423 = t419 + t414;
     uint64_t t416 = t415 & t107;
-    limbsmith_fe25519_z14_wide t529 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t528, t490, t494);
-    limbsmith_fe25519_z14_wide t509 = limbsmith_fe25519_z14_wide_binary("vsq", t508, t499);
+    wide_ t529 = MSUM_128(t528, t490, t494);
+    wide_ t509 = SUB_128(t508, t499);
     uint64_t t428 = t423 >> 51;
     uint64_t t429 = t423 & t107;
-    limbsmith_fe25519_z14_wide t523 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t513, t521, t494);
-    limbsmith_fe25519_z14_wide t504 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t503, 2);
+    wide_ t523 = MSUM_128(t513, t521, t494);
+    wide_ t504 = SHL_128(t503, 2);
     uint64_t t436 = t432 + t428;
-    limbsmith_fe25519_z14_wide t522 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t509, t521, t519);
+    wide_ t522 = MSUM_128(t509, t521, t519);
     /* z2' = v11 * v14: upper columns, folded */
-    limbsmith_fe25519_z14_wide t567 = limbsmith_fe25519_z14_wide_pack(t481, t482);
-    limbsmith_fe25519_z14_wide t566 = limbsmith_fe25519_z14_wide_pack(t364, t365);
-    limbsmith_fe25519_z14_wide t505 = limbsmith_fe25519_z14_wide_binary("vsq", t504, t495);
-    limbsmith_fe25519_z14_wide t533 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t531, t498, t532);
+    wide_ t567 = wide_pack_(t481, t482);
+    wide_ t566 = wide_pack_(t364, t365);
+    wide_ t505 = SUB_128(t504, t495);
+    wide_ t533 = MSUM_128(t531, t498, t532);
     uint64_t t439 = t416 + t438;
     /* carry x2' */
-    uint64_t t540 = limbsmith_fe25519_z14_wide_funnel(t529, 51);
-    limbsmith_fe25519_z14_wide t520 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t505, t518, t519);
-    uint64_t t541 = limbsmith_fe25519_z14_wide_low(t529);
+    uint64_t t540 = FUNNEL_64(t529, 51);
+    wide_ t520 = MSUM_128(t505, t518, t519);
+    uint64_t t541 = wide_low_(t529);
     uint64_t t442 = t439 >> 51;
-    limbsmith_fe25519_z14_wide t569 = limbsmith_fe25519_z14_wide_pack(t366, t367);
-    limbsmith_fe25519_z14_wide t570 = limbsmith_fe25519_z14_wide_pack(t478, t471);
+    wide_ t569 = wide_pack_(t366, t367);
+    wide_ t570 = wide_pack_(t478, t471);
     uint64_t t443 = t439 & t107;
-    limbsmith_fe25519_z14_wide t568 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t566, t567);
-    limbsmith_fe25519_z14_wide t525 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t523, t524, t519);
-    limbsmith_fe25519_z14_wide t572 = limbsmith_fe25519_z14_wide_pack(t365, t366);
+    wide_ t568 = MSUM_128(t69, t566, t567);
+    wide_ t525 = MSUM_128(t523, t524, t519);
+    wide_ t572 = wide_pack_(t365, t366);
     uint64_t t445 = t429 + t442;
-    uint64_t t537 = limbsmith_fe25519_z14_wide_funnel(t522, 51);
-    limbsmith_fe25519_z14_wide t576 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t460, t567);
+    uint64_t t537 = FUNNEL_64(t522, 51);
+    wide_ t576 = MSUM_128(t69, t460, t567);
     /* x3' = v15 * v15: upper columns, folded */
-    limbsmith_fe25519_z14_wide t640 = limbsmith_fe25519_z14_wide_pack(t489, t488);
-    limbsmith_fe25519_z14_wide t646 = limbsmith_fe25519_z14_wide_pack(t489, t68);
+    wide_ t640 = wide_pack_(t489, t488);
+    wide_ t646 = wide_pack_(t489, t68);
     uint64_t t542 = t541 & t107;
-    limbsmith_fe25519_z14_wide t642 = limbsmith_fe25519_z14_wide_pack(t487, t488);
+    wide_ t642 = wide_pack_(t487, t488);
     /* z2' = v11 * v14: lower columns */
-    limbsmith_fe25519_z14_wide t595 = limbsmith_fe25519_z14_wide_pack(t363, t364);
-    limbsmith_fe25519_z14_wide t575 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t569, t567);
-    limbsmith_fe25519_z14_wide t573 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t567, t572);
-    limbsmith_fe25519_z14_wide t600 = limbsmith_fe25519_z14_wide_pack(t363, t366);
-    limbsmith_fe25519_z14_wide t601 = limbsmith_fe25519_z14_wide_pack(t482, t484);
-    limbsmith_fe25519_z14_wide t647 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t646, t640);
-    limbsmith_fe25519_z14_wide t644 = limbsmith_fe25519_z14_wide_pack(t488, t68);
-    limbsmith_fe25519_z14_wide t639 = limbsmith_fe25519_z14_wide_pack(t486, t487);
-    limbsmith_fe25519_z14_wide t643 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t640, t642);
-    limbsmith_fe25519_z14_wide t604 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t595, t567);
-    limbsmith_fe25519_z14_wide t593 = limbsmith_fe25519_z14_wide_pack(t484, t68);
-    limbsmith_fe25519_z14_wide t596 = limbsmith_fe25519_z14_wide_pack(t471, t484);
-    limbsmith_fe25519_z14_wide t571 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t568, t569, t570);
-    limbsmith_fe25519_z14_wide t546 = limbsmith_fe25519_z14_wide_pack(t540, 0);
-    limbsmith_fe25519_z14_wide t544 = limbsmith_fe25519_z14_wide_pack(t537, 0);
-    limbsmith_fe25519_z14_wide t589 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t576, 2);
-    uint64_t t535 = limbsmith_fe25519_z14_wide_low(t520);
-    uint64_t t538 = limbsmith_fe25519_z14_wide_low(t522);
-    limbsmith_fe25519_z14_wide t585 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t575, 2);
-    uint64_t t534 = limbsmith_fe25519_z14_wide_funnel(t520, 51);
-    limbsmith_fe25519_z14_wide t574 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t573, t460, t570);
-    limbsmith_fe25519_z14_wide t645 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t69, t644, t640);
-    limbsmith_fe25519_z14_wide t590 = limbsmith_fe25519_z14_wide_binary("vaq", t589, t576);
-    limbsmith_fe25519_z14_wide t660 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t647, 2);
+    wide_ t595 = wide_pack_(t363, t364);
+    wide_ t575 = MSUM_128(t69, t569, t567);
+    wide_ t573 = MSUM_128(t69, t567, t572);
+    wide_ t600 = wide_pack_(t363, t366);
+    wide_ t601 = wide_pack_(t482, t484);
+    wide_ t647 = MSUM_128(t69, t646, t640);
+    wide_ t644 = wide_pack_(t488, t68);
+    wide_ t639 = wide_pack_(t486, t487);
+    wide_ t643 = MSUM21_128(t69, t640, t642);
+    wide_ t604 = MSUM_128(t69, t595, t567);
+    wide_ t593 = wide_pack_(t484, t68);
+    wide_ t596 = wide_pack_(t471, t484);
+    wide_ t571 = MSUM_128(t568, t569, t570);
+    wide_ t546 = wide_pack_(t540, 0);
+    wide_ t544 = wide_pack_(t537, 0);
+    wide_ t589 = SHL_128(t576, 2);
+    uint64_t t535 = wide_low_(t520);
+    uint64_t t538 = wide_low_(t522);
+    wide_ t585 = SHL_128(t575, 2);
+    uint64_t t534 = FUNNEL_64(t520, 51);
+    wide_ t574 = MSUM_128(t573, t460, t570);
+    wide_ t645 = MSUM21_128(t69, t644, t640);
+    wide_ t590 = ADD_128(t589, t576);
+    wide_ t660 = SHL_128(t647, 2);
     uint64_t t536 = t535 & t107;
     uint64_t t539 = t538 & t107;
     /* x3' = v15 * v15: lower columns */
-    limbsmith_fe25519_z14_wide t665 = limbsmith_fe25519_z14_wide_pack(t486, t485);
-    limbsmith_fe25519_z14_wide t667 = limbsmith_fe25519_z14_wide_pack(t487, t486);
-    limbsmith_fe25519_z14_wide t652 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t643, 2);
+    wide_ t665 = wide_pack_(t486, t485);
+    wide_ t667 = wide_pack_(t487, t486);
+    wide_ t652 = SHL_128(t643, 2);
     uint64_t t543 = t539 + t534;
-    limbsmith_fe25519_z14_wide t591 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t590, 2);
-    limbsmith_fe25519_z14_wide t672 = limbsmith_fe25519_z14_wide_pack(t485, t68);
-    limbsmith_fe25519_z14_wide t664 = limbsmith_fe25519_z14_wide_pack(t68, t485);
+    wide_ t591 = SHL_128(t590, 2);
+    wide_ t672 = wide_pack_(t485, t68);
+    wide_ t664 = wide_pack_(t68, t485);
     uint64_t t548 = t543 >> 51;
     uint64_t t549 = t543 & t107;
-    limbsmith_fe25519_z14_wide t661 = limbsmith_fe25519_z14_wide_binary("vaq", t660, t647);
-    limbsmith_fe25519_z14_wide t641 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t69, t639, t640);
-    limbsmith_fe25519_z14_wide t605 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t604, t572, t570);
-    limbsmith_fe25519_z14_wide t671 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t69, t642, t667);
-    limbsmith_fe25519_z14_wide t592 = limbsmith_fe25519_z14_wide_binary("vsq", t591, t576);
-    limbsmith_fe25519_z14_wide t662 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t661, 2);
-    limbsmith_fe25519_z14_wide t581 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t574, 2);
-    limbsmith_fe25519_z14_wide t602 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t592, t600, t601);
-    limbsmith_fe25519_z14_wide t586 = limbsmith_fe25519_z14_wide_binary("vaq", t585, t575);
-    limbsmith_fe25519_z14_wide t663 = limbsmith_fe25519_z14_wide_binary("vsq", t662, t647);
-    limbsmith_fe25519_z14_wide t653 = limbsmith_fe25519_z14_wide_binary("vaq", t652, t643);
-    limbsmith_fe25519_z14_wide t582 = limbsmith_fe25519_z14_wide_binary("vaq", t581, t574);
-    limbsmith_fe25519_z14_wide t587 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t586, 2);
-    limbsmith_fe25519_z14_wide t670 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", t663, t665, t642);
-    limbsmith_fe25519_z14_wide t654 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t653, 2);
-    limbsmith_fe25519_z14_wide t583 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t582, 2);
-    limbsmith_fe25519_z14_wide t656 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t645, 2);
-    limbsmith_fe25519_z14_wide t603 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t602, t566, t570);
-    limbsmith_fe25519_z14_wide t577 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t571, 2);
-    limbsmith_fe25519_z14_wide t648 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t641, 2);
-    limbsmith_fe25519_z14_wide t584 = limbsmith_fe25519_z14_wide_binary("vsq", t583, t574);
-    limbsmith_fe25519_z14_wide t588 = limbsmith_fe25519_z14_wide_binary("vsq", t587, t575);
-    limbsmith_fe25519_z14_wide t606 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t605, t460, t593);
-    limbsmith_fe25519_z14_wide t655 = limbsmith_fe25519_z14_wide_binary("vsq", t654, t643);
-    limbsmith_fe25519_z14_wide t657 = limbsmith_fe25519_z14_wide_binary("vaq", t656, t645);
-    limbsmith_fe25519_z14_wide t578 = limbsmith_fe25519_z14_wide_binary("vaq", t577, t571);
-    limbsmith_fe25519_z14_wide t597 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t584, t595, t596);
-    limbsmith_fe25519_z14_wide t598 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t588, t595, t570);
+    wide_ t661 = ADD_128(t660, t647);
+    wide_ t641 = MSUM22_128(t69, t639, t640);
+    wide_ t605 = MSUM_128(t604, t572, t570);
+    wide_ t671 = MSUM12_128(t69, t642, t667);
+    wide_ t592 = SUB_128(t591, t576);
+    wide_ t662 = SHL_128(t661, 2);
+    wide_ t581 = SHL_128(t574, 2);
+    wide_ t602 = MSUM_128(t592, t600, t601);
+    wide_ t586 = ADD_128(t585, t575);
+    wide_ t663 = SUB_128(t662, t647);
+    wide_ t653 = ADD_128(t652, t643);
+    wide_ t582 = ADD_128(t581, t574);
+    wide_ t587 = SHL_128(t586, 2);
+    wide_ t670 = MSUM22_128(t663, t665, t642);
+    wide_ t654 = SHL_128(t653, 2);
+    wide_ t583 = SHL_128(t582, 2);
+    wide_ t656 = SHL_128(t645, 2);
+    wide_ t603 = MSUM_128(t602, t566, t570);
+    wide_ t577 = SHL_128(t571, 2);
+    wide_ t648 = SHL_128(t641, 2);
+    wide_ t584 = SUB_128(t583, t574);
+    wide_ t588 = SUB_128(t587, t575);
+    wide_ t606 = MSUM_128(t605, t460, t593);
+    wide_ t655 = SUB_128(t654, t643);
+    wide_ t657 = ADD_128(t656, t645);
+    wide_ t578 = ADD_128(t577, t571);
+    wide_ t597 = MSUM_128(t584, t595, t596);
+    wide_ t598 = MSUM_128(t588, t595, t570);
     /* carry z2' */
-    uint64_t t613 = limbsmith_fe25519_z14_wide_funnel(t603, 51);
-    limbsmith_fe25519_z14_wide t649 = limbsmith_fe25519_z14_wide_binary("vaq", t648, t641);
-    limbsmith_fe25519_z14_wide t668 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t655, t664, t667);
-    uint64_t t614 = limbsmith_fe25519_z14_wide_low(t603);
-    limbsmith_fe25519_z14_wide t658 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t657, 2);
-    limbsmith_fe25519_z14_wide t579 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t578, 2);
-    limbsmith_fe25519_z14_wide t619 = limbsmith_fe25519_z14_wide_pack(t613, 0);
-    limbsmith_fe25519_z14_wide t650 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t649, 2);
+    uint64_t t613 = FUNNEL_64(t603, 51);
+    wide_ t649 = ADD_128(t648, t641);
+    wide_ t668 = MSUM12_128(t655, t664, t667);
+    uint64_t t614 = wide_low_(t603);
+    wide_ t658 = SHL_128(t657, 2);
+    wide_ t579 = SHL_128(t578, 2);
+    wide_ t619 = wide_pack_(t613, 0);
+    wide_ t650 = SHL_128(t649, 2);
     uint64_t t615 = t614 & t107;
-    limbsmith_fe25519_z14_wide t547 = limbsmith_fe25519_z14_wide_binary("vaq", t533, t546);
-    limbsmith_fe25519_z14_wide t659 = limbsmith_fe25519_z14_wide_binary("vsq", t658, t645);
-    limbsmith_fe25519_z14_wide t580 = limbsmith_fe25519_z14_wide_binary("vsq", t579, t571);
-    limbsmith_fe25519_z14_wide t599 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t598, t454, t593);
-    uint64_t t610 = limbsmith_fe25519_z14_wide_funnel(t597, 51);
-    uint64_t t611 = limbsmith_fe25519_z14_wide_low(t597);
-    limbsmith_fe25519_z14_wide t620 = limbsmith_fe25519_z14_wide_binary("vaq", t606, t619);
-    limbsmith_fe25519_z14_wide t651 = limbsmith_fe25519_z14_wide_binary("vsq", t650, t641);
-    uint64_t t553 = limbsmith_fe25519_z14_wide_funnel(t547, 51);
-    uint64_t t554 = limbsmith_fe25519_z14_wide_low(t547);
-    limbsmith_fe25519_z14_wide t669 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", t659, t639, t665);
-    limbsmith_fe25519_z14_wide t594 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t580, t447, t593);
-    uint64_t t626 = limbsmith_fe25519_z14_wide_funnel(t620, 51);
-    limbsmith_fe25519_z14_wide t666 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t651, t664, t665);
-    limbsmith_fe25519_z14_wide t617 = limbsmith_fe25519_z14_wide_pack(t610, 0);
-    limbsmith_fe25519_z14_wide t545 = limbsmith_fe25519_z14_wide_binary("vaq", t525, t544);
-    limbsmith_fe25519_z14_wide t673 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", t671, t672, t640);
+    wide_ t547 = ADD_128(t533, t546);
+    wide_ t659 = SUB_128(t658, t645);
+    wide_ t580 = SUB_128(t579, t571);
+    wide_ t599 = MSUM_128(t598, t454, t593);
+    uint64_t t610 = FUNNEL_64(t597, 51);
+    uint64_t t611 = wide_low_(t597);
+    wide_ t620 = ADD_128(t606, t619);
+    wide_ t651 = SUB_128(t650, t641);
+    uint64_t t553 = FUNNEL_64(t547, 51);
+    uint64_t t554 = wide_low_(t547);
+    wide_ t669 = MSUM12_128(t659, t639, t665);
+    wide_ t594 = MSUM_128(t580, t447, t593);
+    uint64_t t626 = FUNNEL_64(t620, 51);
+    wide_ t666 = MSUM_128(t651, t664, t665);
+    wide_ t617 = wide_pack_(t610, 0);
+    wide_ t545 = ADD_128(t525, t544);
+    wide_ t673 = MSUM21_128(t671, t672, t640);
     /* carry x3' */
-    uint64_t t677 = limbsmith_fe25519_z14_wide_funnel(t668, 51);
-    uint64_t t627 = limbsmith_fe25519_z14_wide_low(t620);
+    uint64_t t677 = FUNNEL_64(t668, 51);
+    uint64_t t627 = wide_low_(t620);
     uint64_t t558 = t553 * t130;
-    uint64_t t550 = limbsmith_fe25519_z14_wide_funnel(t545, 51);
-    uint64_t t551 = limbsmith_fe25519_z14_wide_low(t545);
+    uint64_t t550 = FUNNEL_64(t545, 51);
+    uint64_t t551 = wide_low_(t545);
     uint64_t t631 = t626 * t130;
-    limbsmith_fe25519_z14_wide t618 = limbsmith_fe25519_z14_wide_binary("vaq", t599, t617);
-    uint64_t t678 = limbsmith_fe25519_z14_wide_low(t668);
+    wide_ t618 = ADD_128(t599, t617);
+    uint64_t t678 = wide_low_(t668);
     uint64_t t612 = t611 & t107;
     uint64_t t555 = t554 & t107;
     uint64_t t628 = t627 & t107;
-    uint64_t t608 = limbsmith_fe25519_z14_wide_low(t594);
-    uint64_t t607 = limbsmith_fe25519_z14_wide_funnel(t594, 51);
-    uint64_t t675 = limbsmith_fe25519_z14_wide_low(t666);
-    uint64_t t623 = limbsmith_fe25519_z14_wide_funnel(t618, 51);
-    uint64_t t674 = limbsmith_fe25519_z14_wide_funnel(t666, 51);
-    uint64_t t624 = limbsmith_fe25519_z14_wide_low(t618);
+    uint64_t t608 = wide_low_(t594);
+    uint64_t t607 = FUNNEL_64(t594, 51);
+    uint64_t t675 = wide_low_(t666);
+    uint64_t t623 = FUNNEL_64(t618, 51);
+    uint64_t t674 = FUNNEL_64(t666, 51);
+    uint64_t t624 = wide_low_(t618);
     uint64_t t609 = t608 & t107;
     uint64_t t679 = t678 & t107;
     uint64_t t676 = t675 & t107;
@@ -1276,8 +1535,8 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
     uint64_t t632 = t609 + t631;
     uint64_t t552 = t551 & t107;
     uint64_t t560 = t557 >> 51;
-    uint64_t t680 = limbsmith_fe25519_z14_wide_funnel(t670, 51);
-    uint64_t t681 = limbsmith_fe25519_z14_wide_low(t670);
+    uint64_t t680 = FUNNEL_64(t670, 51);
+    uint64_t t681 = wide_low_(t670);
     uint64_t t683 = t679 + t674;
     uint64_t t562 = t559 >> 51;
     uint64_t t621 = t616 >> 51;
@@ -1290,8 +1549,8 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
     *(state->x2.opaque + 2) = t556;
     uint64_t t561 = t557 & t107;
     *(state->x2.opaque + 3) = t561;
-    limbsmith_fe25519_z14_wide t686 = limbsmith_fe25519_z14_wide_pack(t680, 0);
-    limbsmith_fe25519_z14_wide t684 = limbsmith_fe25519_z14_wide_pack(t677, 0);
+    wide_ t686 = wide_pack_(t680, 0);
+    wide_ t684 = wide_pack_(t677, 0);
     uint64_t t688 = t683 >> 51;
     uint64_t t689 = t683 & t107;
     uint64_t t563 = t559 & t107;
@@ -1305,106 +1564,106 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
     uint64_t t4 = *(state->x1.opaque + 4);
     uint64_t t3 = *(state->x1.opaque + 3);
     /* z3' = v13 * x1: upper columns, folded */
-    limbsmith_fe25519_z14_wide t707 = limbsmith_fe25519_z14_wide_pack(t4, t3);
-    limbsmith_fe25519_z14_wide t714 = limbsmith_fe25519_z14_wide_pack(t444, t68);
-    limbsmith_fe25519_z14_wide t687 = limbsmith_fe25519_z14_wide_binary("vaq", t673, t686);
-    limbsmith_fe25519_z14_wide t685 = limbsmith_fe25519_z14_wide_binary("vaq", t669, t684);
+    wide_ t707 = wide_pack_(t4, t3);
+    wide_ t714 = wide_pack_(t444, t68);
+    wide_ t687 = ADD_128(t673, t686);
+    wide_ t685 = ADD_128(t669, t684);
     uint64_t t634 = t630 & t107;
     *(state->z2.opaque + 3) = t634;
     uint64_t t636 = t632 & t107;
     *(state->z2.opaque + 0) = t636;
-    limbsmith_fe25519_z14_wide t712 = limbsmith_fe25519_z14_wide_pack(t436, t441);
-    limbsmith_fe25519_z14_wide t709 = limbsmith_fe25519_z14_wide_pack(t441, t444);
+    wide_ t712 = wide_pack_(t436, t441);
+    wide_ t709 = wide_pack_(t441, t444);
     uint64_t t637 = t628 + t633;
     *(state->z2.opaque + 4) = t637;
     uint64_t t638 = t622 + t635;
     *(state->z2.opaque + 1) = t638;
     uint64_t t2 = *(state->x1.opaque + 2);
     uint64_t t1 = *(state->x1.opaque + 1);
-    limbsmith_fe25519_z14_wide t710 = limbsmith_fe25519_z14_wide_pack(t2, t1);
-    limbsmith_fe25519_z14_wide t706 = limbsmith_fe25519_z14_wide_pack(t445, t436);
-    limbsmith_fe25519_z14_wide t717 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t714, t707);
+    wide_ t710 = wide_pack_(t2, t1);
+    wide_ t706 = wide_pack_(t445, t436);
+    wide_ t717 = MSUM_128(t69, t714, t707);
     /* z3' = v13 * x1: lower columns */
-    limbsmith_fe25519_z14_wide t737 = limbsmith_fe25519_z14_wide_pack(t443, t445);
-    limbsmith_fe25519_z14_wide t742 = limbsmith_fe25519_z14_wide_pack(t443, t441);
-    limbsmith_fe25519_z14_wide t713 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t707, t712);
+    wide_ t737 = wide_pack_(t443, t445);
+    wide_ t742 = wide_pack_(t443, t441);
+    wide_ t713 = MSUM_128(t69, t707, t712);
     uint64_t t0 = *(state->x1.opaque + 0);
-    limbsmith_fe25519_z14_wide t743 = limbsmith_fe25519_z14_wide_pack(t3, t0);
-    limbsmith_fe25519_z14_wide t716 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t709, t707);
-    limbsmith_fe25519_z14_wide t748 = limbsmith_fe25519_z14_wide_pack(t0, t68);
-    limbsmith_fe25519_z14_wide t708 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t706, t707);
-    limbsmith_fe25519_z14_wide t735 = limbsmith_fe25519_z14_wide_pack(t1, t0);
-    limbsmith_fe25519_z14_wide t740 = limbsmith_fe25519_z14_wide_pack(t68, t436);
-    limbsmith_fe25519_z14_wide t746 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t69, t737, t707);
-    limbsmith_fe25519_z14_wide t734 = limbsmith_fe25519_z14_wide_pack(t68, t443);
-    uint64_t t693 = limbsmith_fe25519_z14_wide_funnel(t687, 51);
-    uint64_t t690 = limbsmith_fe25519_z14_wide_funnel(t685, 51);
-    uint64_t t691 = limbsmith_fe25519_z14_wide_low(t685);
-    uint64_t t694 = limbsmith_fe25519_z14_wide_low(t687);
-    limbsmith_fe25519_z14_wide t730 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t717, 2);
+    wide_ t743 = wide_pack_(t3, t0);
+    wide_ t716 = MSUM_128(t69, t709, t707);
+    wide_ t748 = wide_pack_(t0, t68);
+    wide_ t708 = MSUM_128(t69, t706, t707);
+    wide_ t735 = wide_pack_(t1, t0);
+    wide_ t740 = wide_pack_(t68, t436);
+    wide_ t746 = MSUM_128(t69, t737, t707);
+    wide_ t734 = wide_pack_(t68, t443);
+    uint64_t t693 = FUNNEL_64(t687, 51);
+    uint64_t t690 = FUNNEL_64(t685, 51);
+    uint64_t t691 = wide_low_(t685);
+    uint64_t t694 = wide_low_(t687);
+    wide_ t730 = SHL_128(t717, 2);
     uint64_t t698 = t693 * t130;
-    limbsmith_fe25519_z14_wide t715 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t713, t714, t710);
-    limbsmith_fe25519_z14_wide t726 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t716, 2);
+    wide_ t715 = MSUM_128(t713, t714, t710);
+    wide_ t726 = SHL_128(t716, 2);
     uint64_t t697 = t682 + t690;
     uint64_t t692 = t691 & t107;
-    limbsmith_fe25519_z14_wide t711 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t708, t709, t710);
+    wide_ t711 = MSUM_128(t708, t709, t710);
     uint64_t t695 = t694 & t107;
     uint64_t t700 = t697 >> 51;
-    limbsmith_fe25519_z14_wide t731 = limbsmith_fe25519_z14_wide_binary("vaq", t730, t717);
-    limbsmith_fe25519_z14_wide t747 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t746, t712, t710);
+    wide_ t731 = ADD_128(t730, t717);
+    wide_ t747 = MSUM_128(t746, t712, t710);
     uint64_t t696 = t692 + t688;
     *(state->x3.opaque + 2) = t696;
     uint64_t t701 = t697 & t107;
     *(state->x3.opaque + 3) = t701;
-    limbsmith_fe25519_z14_wide t727 = limbsmith_fe25519_z14_wide_binary("vaq", t726, t716);
+    wide_ t727 = ADD_128(t726, t716);
     uint64_t t704 = t695 + t700;
     *(state->x3.opaque + 4) = t704;
-    limbsmith_fe25519_z14_wide t732 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t731, 2);
-    limbsmith_fe25519_z14_wide t728 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t727, 2);
-    limbsmith_fe25519_z14_wide t722 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t715, 2);
-    limbsmith_fe25519_z14_wide t733 = limbsmith_fe25519_z14_wide_binary("vsq", t732, t717);
-    limbsmith_fe25519_z14_wide t718 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t711, 2);
+    wide_ t732 = SHL_128(t731, 2);
+    wide_ t728 = SHL_128(t727, 2);
+    wide_ t722 = SHL_128(t715, 2);
+    wide_ t733 = SUB_128(t732, t717);
+    wide_ t718 = SHL_128(t711, 2);
     uint64_t t699 = t676 + t698;
-    limbsmith_fe25519_z14_wide t729 = limbsmith_fe25519_z14_wide_binary("vsq", t728, t716);
-    limbsmith_fe25519_z14_wide t749 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t747, t714, t748);
+    wide_ t729 = SUB_128(t728, t716);
+    wide_ t749 = MSUM_128(t747, t714, t748);
     uint64_t t702 = t699 >> 51;
     uint64_t t703 = t699 & t107;
     *(state->x3.opaque + 0) = t703;
-    limbsmith_fe25519_z14_wide t744 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t733, t742, t743);
-    limbsmith_fe25519_z14_wide t723 = limbsmith_fe25519_z14_wide_binary("vaq", t722, t715);
+    wide_ t744 = MSUM_128(t733, t742, t743);
+    wide_ t723 = ADD_128(t722, t715);
     uint64_t t705 = t689 + t702;
     *(state->x3.opaque + 1) = t705;
-    limbsmith_fe25519_z14_wide t719 = limbsmith_fe25519_z14_wide_binary("vaq", t718, t711);
-    limbsmith_fe25519_z14_wide t739 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t729, t737, t710);
-    limbsmith_fe25519_z14_wide t724 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t723, 2);
-    limbsmith_fe25519_z14_wide t720 = limbsmith_fe25519_z14_wide_shift("vslb", "vsl", t719, 2);
-    limbsmith_fe25519_z14_wide t725 = limbsmith_fe25519_z14_wide_binary("vsq", t724, t715);
-    limbsmith_fe25519_z14_wide t745 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t744, t706, t710);
-    limbsmith_fe25519_z14_wide t721 = limbsmith_fe25519_z14_wide_binary("vsq", t720, t711);
-    limbsmith_fe25519_z14_wide t738 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t725, t737, t735);
-    limbsmith_fe25519_z14_wide t741 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t739, t740, t735);
-    limbsmith_fe25519_z14_wide t736 = limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", t721, t734, t735);
+    wide_ t719 = ADD_128(t718, t711);
+    wide_ t739 = MSUM_128(t729, t737, t710);
+    wide_ t724 = SHL_128(t723, 2);
+    wide_ t720 = SHL_128(t719, 2);
+    wide_ t725 = SUB_128(t724, t715);
+    wide_ t745 = MSUM_128(t744, t706, t710);
+    wide_ t721 = SUB_128(t720, t711);
+    wide_ t738 = MSUM_128(t725, t737, t735);
+    wide_ t741 = MSUM_128(t739, t740, t735);
+    wide_ t736 = MSUM_128(t721, t734, t735);
     /* carry z3' */
-    uint64_t t756 = limbsmith_fe25519_z14_wide_funnel(t745, 51);
-    uint64_t t757 = limbsmith_fe25519_z14_wide_low(t745);
-    uint64_t t753 = limbsmith_fe25519_z14_wide_funnel(t738, 51);
-    uint64_t t754 = limbsmith_fe25519_z14_wide_low(t738);
-    uint64_t t751 = limbsmith_fe25519_z14_wide_low(t736);
-    uint64_t t750 = limbsmith_fe25519_z14_wide_funnel(t736, 51);
-    limbsmith_fe25519_z14_wide t762 = limbsmith_fe25519_z14_wide_pack(t756, 0);
+    uint64_t t756 = FUNNEL_64(t745, 51);
+    uint64_t t757 = wide_low_(t745);
+    uint64_t t753 = FUNNEL_64(t738, 51);
+    uint64_t t754 = wide_low_(t738);
+    uint64_t t751 = wide_low_(t736);
+    uint64_t t750 = FUNNEL_64(t736, 51);
+    wide_ t762 = wide_pack_(t756, 0);
     uint64_t t758 = t757 & t107;
-    limbsmith_fe25519_z14_wide t760 = limbsmith_fe25519_z14_wide_pack(t753, 0);
+    wide_ t760 = wide_pack_(t753, 0);
     uint64_t t755 = t754 & t107;
     uint64_t t752 = t751 & t107;
     uint64_t t759 = t755 + t750;
-    limbsmith_fe25519_z14_wide t763 = limbsmith_fe25519_z14_wide_binary("vaq", t749, t762);
+    wide_ t763 = ADD_128(t749, t762);
     uint64_t t764 = t759 >> 51;
     uint64_t t765 = t759 & t107;
-    limbsmith_fe25519_z14_wide t761 = limbsmith_fe25519_z14_wide_binary("vaq", t741, t760);
-    uint64_t t769 = limbsmith_fe25519_z14_wide_funnel(t763, 51);
-    uint64_t t770 = limbsmith_fe25519_z14_wide_low(t763);
-    uint64_t t766 = limbsmith_fe25519_z14_wide_funnel(t761, 51);
-    uint64_t t767 = limbsmith_fe25519_z14_wide_low(t761);
+    wide_ t761 = ADD_128(t741, t760);
+    uint64_t t769 = FUNNEL_64(t763, 51);
+    uint64_t t770 = wide_low_(t763);
+    uint64_t t766 = FUNNEL_64(t761, 51);
+    uint64_t t767 = wide_low_(t761);
     uint64_t t774 = t769 * t130;
     uint64_t t771 = t770 & t107;
     uint64_t t773 = t758 + t766;
@@ -1453,5 +1712,225 @@ void limbsmith_fe25519_z14_ladder_leave(const limbsmith_fe25519_z14_ladder_t *st
     *(x->opaque + 4) = t4;
     *(z->opaque + 4) = t9;
 }
+
+/* In  x0: stored limbs.
+ * In  y0: stored limbs.
+ * In  z0: stored limbs.
+ * In  e0: stored limbs.
+ * In  h0: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_point_enter(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *x0, const limbsmith_fe25519_z14_t *y0, const limbsmith_fe25519_z14_t *z0, const limbsmith_fe25519_z14_t *e0, const limbsmith_fe25519_z14_t *h0)
+{
+    uint64_t t0 = *(x0->opaque + 0);
+    uint64_t t1 = *(x0->opaque + 1);
+    uint64_t t2 = *(x0->opaque + 2);
+    uint64_t t3 = *(x0->opaque + 3);
+    uint64_t t4 = *(x0->opaque + 4);
+    uint64_t t5 = *(y0->opaque + 0);
+    uint64_t t6 = *(y0->opaque + 1);
+    uint64_t t7 = *(y0->opaque + 2);
+    uint64_t t8 = *(y0->opaque + 3);
+    uint64_t t9 = *(y0->opaque + 4);
+    uint64_t t10 = *(z0->opaque + 0);
+    uint64_t t11 = *(z0->opaque + 1);
+    uint64_t t12 = *(z0->opaque + 2);
+    uint64_t t13 = *(z0->opaque + 3);
+    uint64_t t14 = *(z0->opaque + 4);
+    uint64_t t15 = *(e0->opaque + 0);
+    uint64_t t16 = *(e0->opaque + 1);
+    uint64_t t17 = *(e0->opaque + 2);
+    uint64_t t18 = *(e0->opaque + 3);
+    uint64_t t19 = *(e0->opaque + 4);
+    uint64_t t20 = *(h0->opaque + 0);
+    *(state->x.opaque + 0) = t0;
+    *(state->y.opaque + 0) = t5;
+    *(state->z.opaque + 0) = t10;
+    *(state->e.opaque + 0) = t15;
+    *(state->h.opaque + 0) = t20;
+    uint64_t t21 = *(h0->opaque + 1);
+    *(state->x.opaque + 1) = t1;
+    *(state->y.opaque + 1) = t6;
+    *(state->z.opaque + 1) = t11;
+    *(state->e.opaque + 1) = t16;
+    *(state->h.opaque + 1) = t21;
+    uint64_t t22 = *(h0->opaque + 2);
+    *(state->x.opaque + 2) = t2;
+    *(state->y.opaque + 2) = t7;
+    *(state->z.opaque + 2) = t12;
+    *(state->e.opaque + 2) = t17;
+    *(state->h.opaque + 2) = t22;
+    uint64_t t23 = *(h0->opaque + 3);
+    *(state->x.opaque + 3) = t3;
+    *(state->y.opaque + 3) = t8;
+    *(state->z.opaque + 3) = t13;
+    *(state->e.opaque + 3) = t18;
+    *(state->h.opaque + 3) = t23;
+    uint64_t t24 = *(h0->opaque + 4);
+    *(state->x.opaque + 4) = t4;
+    *(state->y.opaque + 4) = t9;
+    *(state->z.opaque + 4) = t14;
+    *(state->e.opaque + 4) = t19;
+    *(state->h.opaque + 4) = t24;
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * In  plus: stored limbs.
+ * In  minus: stored limbs.
+ * In  cross: stored limbs.
+ * In  negative: a bit per lane.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_point_add(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *plus, const limbsmith_fe25519_z14_t *minus, const limbsmith_fe25519_z14_t *cross, unsigned negative)
+{
+    limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+    limbsmith_fe25519_z14_mul(&v0, &state->e, &state->h);
+    limbsmith_fe25519_z14_add(&v1, &state->y, &state->x);
+    limbsmith_fe25519_z14_sub(&v2, &state->y, &state->x);
+    limbsmith_fe25519_z14_mul(&v3, &v0, cross);
+    limbsmith_fe25519_z14_mul(&v4, &v1, plus);
+    limbsmith_fe25519_z14_mul(&v5, &v2, minus);
+    limbsmith_fe25519_z14_sub(&v6, &state->z, &v3);
+    limbsmith_fe25519_z14_add(&v7, &state->z, &v3);
+    limbsmith_fe25519_z14_sub(&state->e, &v4, &v5);
+    limbsmith_fe25519_z14_select(&v9, &v6, &v7, negative);
+    limbsmith_fe25519_z14_select(&v10, &v7, &v6, negative);
+    limbsmith_fe25519_z14_add(&state->h, &v4, &v5);
+    limbsmith_fe25519_z14_mul(&state->x, &state->e, &v9);
+    limbsmith_fe25519_z14_mul(&state->y, &v10, &state->h);
+    limbsmith_fe25519_z14_mul(&state->z, &v9, &v10);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_point_double(limbsmith_fe25519_z14_point_t *state)
+{
+    limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v6, v7, v9;
+    limbsmith_fe25519_z14_add(&v0, &state->x, &state->y);
+    limbsmith_fe25519_z14_sqr(&v1, &state->y);
+    limbsmith_fe25519_z14_sqr(&v2, &state->x);
+    limbsmith_fe25519_z14_sqr(&v3, &state->z);
+    limbsmith_fe25519_z14_sqr(&v4, &v0);
+    limbsmith_fe25519_z14_add(&state->h, &v1, &v2);
+    limbsmith_fe25519_z14_add(&v6, &v3, &v3);
+    limbsmith_fe25519_z14_sub(&v7, &v1, &v2);
+    limbsmith_fe25519_z14_sub(&state->e, &v4, &state->h);
+    limbsmith_fe25519_z14_sub(&v9, &v6, &v7);
+    limbsmith_fe25519_z14_mul(&state->x, &state->e, &v9);
+    limbsmith_fe25519_z14_mul(&state->y, &v7, &state->h);
+    limbsmith_fe25519_z14_mul(&state->z, &v9, &v7);
+}
+
+/* In  z: stored limbs.
+ * In  weight: stored limbs.
+ * Out z: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_point_weigh(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *weight)
+{
+    limbsmith_fe25519_z14_mul(&state->z, &state->z, weight);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * Out x1: stored limbs.
+ * Out y1: stored limbs.
+ * Out z1: stored limbs.
+ * Out e1: stored limbs.
+ * Out h1: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *state, limbsmith_fe25519_z14_t *x1, limbsmith_fe25519_z14_t *y1, limbsmith_fe25519_z14_t *z1, limbsmith_fe25519_z14_t *e1, limbsmith_fe25519_z14_t *h1)
+{
+    uint64_t t0 = *(state->x.opaque + 0);
+    uint64_t t1 = *(state->x.opaque + 1);
+    uint64_t t2 = *(state->x.opaque + 2);
+    uint64_t t3 = *(state->x.opaque + 3);
+    uint64_t t4 = *(state->x.opaque + 4);
+    uint64_t t5 = *(state->y.opaque + 0);
+    uint64_t t6 = *(state->y.opaque + 1);
+    uint64_t t7 = *(state->y.opaque + 2);
+    uint64_t t8 = *(state->y.opaque + 3);
+    uint64_t t9 = *(state->y.opaque + 4);
+    uint64_t t10 = *(state->z.opaque + 0);
+    uint64_t t11 = *(state->z.opaque + 1);
+    uint64_t t12 = *(state->z.opaque + 2);
+    uint64_t t13 = *(state->z.opaque + 3);
+    uint64_t t14 = *(state->z.opaque + 4);
+    uint64_t t15 = *(state->e.opaque + 0);
+    uint64_t t16 = *(state->e.opaque + 1);
+    uint64_t t17 = *(state->e.opaque + 2);
+    uint64_t t18 = *(state->e.opaque + 3);
+    uint64_t t19 = *(state->e.opaque + 4);
+    uint64_t t20 = *(state->h.opaque + 0);
+    *(x1->opaque + 0) = t0;
+    *(y1->opaque + 0) = t5;
+    *(z1->opaque + 0) = t10;
+    *(e1->opaque + 0) = t15;
+    *(h1->opaque + 0) = t20;
+    uint64_t t21 = *(state->h.opaque + 1);
+    *(x1->opaque + 1) = t1;
+    *(y1->opaque + 1) = t6;
+    *(z1->opaque + 1) = t11;
+    *(e1->opaque + 1) = t16;
+    *(h1->opaque + 1) = t21;
+    uint64_t t22 = *(state->h.opaque + 2);
+    *(x1->opaque + 2) = t2;
+    *(y1->opaque + 2) = t7;
+    *(z1->opaque + 2) = t12;
+    *(e1->opaque + 2) = t17;
+    *(h1->opaque + 2) = t22;
+    uint64_t t23 = *(state->h.opaque + 3);
+    *(x1->opaque + 3) = t3;
+    *(y1->opaque + 3) = t8;
+    *(z1->opaque + 3) = t13;
+    *(e1->opaque + 3) = t18;
+    *(h1->opaque + 3) = t23;
+    uint64_t t24 = *(state->h.opaque + 4);
+    *(x1->opaque + 4) = t4;
+    *(y1->opaque + 4) = t9;
+    *(z1->opaque + 4) = t14;
+    *(e1->opaque + 4) = t19;
+    *(h1->opaque + 4) = t24;
+}
+
+#undef IS_ZERO_1
+#undef SELECT_64
+#undef FUNNEL_64
+#undef ADD_128
+#undef SUB_128
+#undef SHL_128
+#undef MSUM_128
+#undef MSUM21_128
+#undef MSUM12_128
+#undef MSUM22_128
+#undef wide_
+#undef wide_pack_
+#undef wide_low_
 
 #endif
