@@ -7,7 +7,6 @@
  */
 #include <string.h>
 
-#include "bits.h"
 #include "edwards25519.h"
 #include "group.h"
 #include "paths.h"
@@ -85,7 +84,9 @@ static size_t recode_var(int8_t *digits, const uint8_t *scalar, size_t bytes, un
             place += 16;
             continue;
         }
-        const unsigned zeros = limbsmith_top_bit_var(bits & (0 - bits));
+        const uint32_t lowest = bits & (0 - bits);
+        const unsigned zeros = ((lowest & 0xaaaa) != 0) + (2U * ((lowest & 0xcccc) != 0)) +
+                               (4U * ((lowest & 0xf0f0) != 0)) + (8U * ((lowest & 0xff00) != 0));
         const uint32_t window = bits >> zeros & ((1U << width) - 1);
         carry = window >> (width - 1);
         place += zeros;

@@ -5,7 +5,6 @@
  */
 #include <string.h>
 
-#include "bits.h"
 #include "edwards25519.h"
 #include "group.h"
 
@@ -25,10 +24,10 @@ typedef struct {
     number u, v;
 } row;
 
-/* The top bits of a row's u, and that row as a sum of multiples of two others. */
+/* The top bits of a row's u, and that row as a sum of multiples of two others; the factors are in
+ * two's complement. */
 typedef struct {
-    uint64_t top;
-    int64_t first, second;
+    uint64_t top, first, second;
 } sketch;
 
 static number from_bytes(const uint8_t *bytes)
@@ -57,7 +56,11 @@ static unsigned length_var(const number *x)
 {
     for (unsigned i = LIMBS; i-- > 0;) {
         if (x->limbs[i] != 0) {
-            return (32 * i) + limbsmith_top_bit_var(x->limbs[i]) + 1;
+            unsigned top = 0;
+            for (unsigned step = 16; step > 0; step >>= 1) {
+                top += step * (x->limbs[i] >> (top + step) != 0);
+            }
+            return (32 * i) + top + 1;
         }
     }
     return 0;
@@ -71,12 +74,12 @@ static uint64_t bits_from(const number *x, unsigned place)
     return high << (32 - (place & 31)) | (uint64_t)at[0] >> (place & 31);
 }
 
-static void combine(number *r, int64_t m, const number *x, int64_t n, const number *y)
+static void combine(number *r, uint64_t m, const number *x, uint64_t n, const number *y)
 {
     const uint64_t sign = (uint64_t)1 << 63;
     uint64_t sum = 0;
     for (size_t i = 0; i < LIMBS; i++) {
-        sum += ((uint64_t)m * x->limbs[i]) + ((uint64_t)n * y->limbs[i]);
+        sum += (m * x->limbs[i]) + (n * y->limbs[i]);
         r->limbs[i] = (uint32_t)sum;
         sum = ((sum ^ sign) >> 32) - (sign >> 32);
     }
@@ -84,7 +87,7 @@ static void combine(number *r, int64_t m, const number *x, int64_t n, const numb
 
 static void negate(number *x)
 {
-    combine(x, -1, x, 0, x);
+    combine(x, UINT64_MAX, x, 0, x);
 }
 
 static void fill_in_var(row *r, const sketch *s, const row *first, const row *second)
@@ -105,17 +108,20 @@ static void shorten_var(sketch *larger, sketch *smaller, unsigned least)
     sketch b = *smaller;
     while (a.top >> least != 0 && b.top >> least != 0) {
         const uint64_t swap = 0 - (uint64_t)(a.top < b.top);
-        const sketch moved = {(a.top ^ b.top) & swap, (a.first ^ b.first) & (int64_t)swap,
-                              (a.second ^ b.second) & (int64_t)swap};
+        const sketch moved = {(a.top ^ b.top) & swap, (a.first ^ b.first) & swap,
+                              (a.second ^ b.second) & swap};
         a = (sketch){a.top ^ moved.top, a.first ^ moved.first, a.second ^ moved.second};
         b = (sketch){b.top ^ moved.top, b.first ^ moved.first, b.second ^ moved.second};
 
-        const unsigned shift = limbsmith_top_bit_var(a.top) - limbsmith_top_bit_var(b.top);
-        const uint64_t rest = a.top - (b.top << shift);
-        const uint64_t flip = 0 - (rest >> 63);
-        a.top = (rest ^ flip) - flip;
-        a.first = (int64_t)((((uint64_t)a.first - ((uint64_t)b.first << shift)) ^ flip) - flip);
-        a.second = (int64_t)((((uint64_t)a.second - ((uint64_t)b.second << shift)) ^ flip) - flip);
+        unsigned shift = (a.top >> 1 >= b.top) + (a.top >> 2 >= b.top) + (a.top >> 3 >= b.top);
+        if (a.top >> 4 >= b.top) {
+            while (a.top >> shift >> 1 >= b.top) {
+                shift++;
+            }
+        }
+        a.top -= b.top << shift;
+        a.first -= b.first << shift;
+        a.second -= b.second << shift;
     }
     *larger = a.top < b.top ? b : a;
     *smaller = a.top < b.top ? a : b;

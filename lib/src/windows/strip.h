@@ -55,8 +55,14 @@ SCAN_TARGET static SCAN_INLINE void SCAN(strip)(SCAN(word) * found, const size_t
         found[j] = (SCAN(word)){0};
     }
     SCAN_UNROLLED
-    for (uint32_t i = 0; i < count; i++, table += bytes, left -= 1) {
+    for (uint32_t i = 0; i < count; i++, table += bytes) {
         const SCAN(word) mask = SCAN(where_zero)(left);
+#if SCAN_BYTES
+        left -= 1;
+#else
+        /* Hidden, or the compiler might count the loop with it. */
+        left = SCAN(spread)((uint32_t)left - 1);
+#endif
         SCAN_UNROLLED
         for (size_t j = 0; j < words; j++) {
             found[j] |= SCAN(read)(table + offsets[j]) & mask;
