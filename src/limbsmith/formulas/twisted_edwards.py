@@ -28,11 +28,11 @@ def points(curve: str, _lanes: int) -> Loop:
     def copy(x: Expr, y: Expr, z: Expr, e: Expr, h: Expr) -> dict[str, Expr]:
         return {"x": x, "y": y, "z": z, "e": e, "h": h}
 
-    def enter(x0: Expr, y0: Expr, z0: Expr, e0: Expr, h0: Expr) -> dict[str, Expr]:
-        return copy(x0, y0, z0, e0, h0)
+    def enter(new_x: Expr, new_y: Expr, new_z: Expr, new_e: Expr, new_h: Expr) -> dict[str, Expr]:
+        return copy(new_x, new_y, new_z, new_e, new_h)
 
     def leave(x: Expr, y: Expr, z: Expr, e: Expr, h: Expr) -> dict[str, Expr]:
-        return {f"{name}1": value for name, value in copy(x, y, z, e, h).items()}
+        return {f"last_{name}": value for name, value in copy(x, y, z, e, h).items()}
 
     def factored(e: Expr, f: Expr, g: Expr, h: Expr) -> dict[str, Expr]:
         return copy(e * f, g * h, f * g, e, h)
@@ -96,7 +96,7 @@ def within_a_job(curve: str, lanes: int) -> Loop:
             trace("walk_double", lambda x, y, z: extended(*_doubled(x, y, z))),
             trace("walk_add", add),
         ),
-        trace("walk_leave", lambda y, z: {"y1": y, "z1": z}),
+        trace("walk_leave", lambda y, z: {"last_y": y, "last_z": z}),
         parts={"entry": _ENTRY},
     )
     return packed(loop, lanes, "walk")
