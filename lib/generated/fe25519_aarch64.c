@@ -2209,11 +2209,11 @@ void limbsmith_fe25519_aarch64_ladder_leave(const limbsmith_fe25519_aarch64_ladd
         : : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
@@ -2221,14 +2221,14 @@ void limbsmith_fe25519_aarch64_ladder_leave(const limbsmith_fe25519_aarch64_ladd
  * Out h: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_aarch64_point_enter(limbsmith_fe25519_aarch64_point_t *state, const limbsmith_fe25519_aarch64_t *x0, const limbsmith_fe25519_aarch64_t *y0, const limbsmith_fe25519_aarch64_t *z0, const limbsmith_fe25519_aarch64_t *e0, const limbsmith_fe25519_aarch64_t *h0)
+void limbsmith_fe25519_aarch64_point_enter(limbsmith_fe25519_aarch64_point_t *state, const limbsmith_fe25519_aarch64_t *new_x, const limbsmith_fe25519_aarch64_t *new_y, const limbsmith_fe25519_aarch64_t *new_z, const limbsmith_fe25519_aarch64_t *new_e, const limbsmith_fe25519_aarch64_t *new_h)
 {
     register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)x0;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)y0;
-    register uint64_t x3 __asm__("x3") = (uintptr_t)z0;
-    register uint64_t x4 __asm__("x4") = (uintptr_t)e0;
-    register uint64_t x5 __asm__("x5") = (uintptr_t)h0;
+    register uint64_t x1 __asm__("x1") = (uintptr_t)new_x;
+    register uint64_t x2 __asm__("x2") = (uintptr_t)new_y;
+    register uint64_t x3 __asm__("x3") = (uintptr_t)new_z;
+    register uint64_t x4 __asm__("x4") = (uintptr_t)new_e;
+    register uint64_t x5 __asm__("x5") = (uintptr_t)new_h;
     __asm__ volatile(LIMBSMITH_VERBATIM(
         "ldr x6, [x1]\n"
         "ldr x7, [x1, #8]\n"
@@ -2340,21 +2340,21 @@ void limbsmith_fe25519_aarch64_point_weigh(limbsmith_fe25519_aarch64_point_t *st
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_aarch64_point_leave(const limbsmith_fe25519_aarch64_point_t *state, limbsmith_fe25519_aarch64_t *x1, limbsmith_fe25519_aarch64_t *y1, limbsmith_fe25519_aarch64_t *z1, limbsmith_fe25519_aarch64_t *e1, limbsmith_fe25519_aarch64_t *h1)
+void limbsmith_fe25519_aarch64_point_leave(const limbsmith_fe25519_aarch64_point_t *state, limbsmith_fe25519_aarch64_t *last_x, limbsmith_fe25519_aarch64_t *last_y, limbsmith_fe25519_aarch64_t *last_z, limbsmith_fe25519_aarch64_t *last_e, limbsmith_fe25519_aarch64_t *last_h)
 {
     register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)x1;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)y1;
-    register uint64_t x3 __asm__("x3") = (uintptr_t)z1;
-    register uint64_t x4 __asm__("x4") = (uintptr_t)e1;
-    register uint64_t x5 __asm__("x5") = (uintptr_t)h1;
+    register uint64_t x1 __asm__("x1") = (uintptr_t)last_x;
+    register uint64_t x2 __asm__("x2") = (uintptr_t)last_y;
+    register uint64_t x3 __asm__("x3") = (uintptr_t)last_z;
+    register uint64_t x4 __asm__("x4") = (uintptr_t)last_e;
+    register uint64_t x5 __asm__("x5") = (uintptr_t)last_h;
     __asm__ volatile(LIMBSMITH_VERBATIM(
         "ldr x6, [x0]\n"
         "ldr x7, [x0, #8]\n"

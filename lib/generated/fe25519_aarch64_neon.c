@@ -3796,114 +3796,114 @@ void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64
     vst1_u32(z->opaque + 18, t19);
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
  * Out e: stored limbs.
  * Out h: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *x0, const limbsmith_fe25519_aarch64_neon_t *y0, const limbsmith_fe25519_aarch64_neon_t *z0, const limbsmith_fe25519_aarch64_neon_t *e0, const limbsmith_fe25519_aarch64_neon_t *h0)
+void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *new_x, const limbsmith_fe25519_aarch64_neon_t *new_y, const limbsmith_fe25519_aarch64_neon_t *new_z, const limbsmith_fe25519_aarch64_neon_t *new_e, const limbsmith_fe25519_aarch64_neon_t *new_h)
 {
-    uint32x2_t t0 = vld1_u32(x0->opaque + 0);
-    uint32x2_t t1 = vld1_u32(x0->opaque + 2);
-    uint32x2_t t2 = vld1_u32(x0->opaque + 4);
-    uint32x2_t t3 = vld1_u32(x0->opaque + 6);
-    uint32x2_t t4 = vld1_u32(x0->opaque + 8);
-    uint32x2_t t5 = vld1_u32(x0->opaque + 10);
-    uint32x2_t t6 = vld1_u32(x0->opaque + 12);
-    uint32x2_t t7 = vld1_u32(x0->opaque + 14);
-    uint32x2_t t8 = vld1_u32(x0->opaque + 16);
-    uint32x2_t t9 = vld1_u32(x0->opaque + 18);
-    uint32x2_t t10 = vld1_u32(y0->opaque + 0);
-    uint32x2_t t11 = vld1_u32(y0->opaque + 2);
-    uint32x2_t t12 = vld1_u32(y0->opaque + 4);
-    uint32x2_t t13 = vld1_u32(y0->opaque + 6);
-    uint32x2_t t14 = vld1_u32(y0->opaque + 8);
-    uint32x2_t t15 = vld1_u32(y0->opaque + 10);
-    uint32x2_t t16 = vld1_u32(y0->opaque + 12);
-    uint32x2_t t17 = vld1_u32(y0->opaque + 14);
-    uint32x2_t t18 = vld1_u32(y0->opaque + 16);
-    uint32x2_t t19 = vld1_u32(y0->opaque + 18);
-    uint32x2_t t20 = vld1_u32(z0->opaque + 0);
-    uint32x2_t t21 = vld1_u32(z0->opaque + 2);
-    uint32x2_t t22 = vld1_u32(z0->opaque + 4);
-    uint32x2_t t23 = vld1_u32(z0->opaque + 6);
-    uint32x2_t t24 = vld1_u32(z0->opaque + 8);
-    uint32x2_t t25 = vld1_u32(z0->opaque + 10);
-    uint32x2_t t26 = vld1_u32(z0->opaque + 12);
-    uint32x2_t t27 = vld1_u32(z0->opaque + 14);
-    uint32x2_t t28 = vld1_u32(z0->opaque + 16);
-    uint32x2_t t29 = vld1_u32(z0->opaque + 18);
-    uint32x2_t t30 = vld1_u32(e0->opaque + 0);
-    uint32x2_t t31 = vld1_u32(e0->opaque + 2);
-    uint32x2_t t32 = vld1_u32(e0->opaque + 4);
-    uint32x2_t t33 = vld1_u32(e0->opaque + 6);
-    uint32x2_t t34 = vld1_u32(e0->opaque + 8);
-    uint32x2_t t35 = vld1_u32(e0->opaque + 10);
-    uint32x2_t t36 = vld1_u32(e0->opaque + 12);
-    uint32x2_t t37 = vld1_u32(e0->opaque + 14);
-    uint32x2_t t38 = vld1_u32(e0->opaque + 16);
-    uint32x2_t t39 = vld1_u32(e0->opaque + 18);
-    uint32x2_t t40 = vld1_u32(h0->opaque + 0);
+    uint32x2_t t0 = vld1_u32(new_x->opaque + 0);
+    uint32x2_t t1 = vld1_u32(new_x->opaque + 2);
+    uint32x2_t t2 = vld1_u32(new_x->opaque + 4);
+    uint32x2_t t3 = vld1_u32(new_x->opaque + 6);
+    uint32x2_t t4 = vld1_u32(new_x->opaque + 8);
+    uint32x2_t t5 = vld1_u32(new_x->opaque + 10);
+    uint32x2_t t6 = vld1_u32(new_x->opaque + 12);
+    uint32x2_t t7 = vld1_u32(new_x->opaque + 14);
+    uint32x2_t t8 = vld1_u32(new_x->opaque + 16);
+    uint32x2_t t9 = vld1_u32(new_x->opaque + 18);
+    uint32x2_t t10 = vld1_u32(new_y->opaque + 0);
+    uint32x2_t t11 = vld1_u32(new_y->opaque + 2);
+    uint32x2_t t12 = vld1_u32(new_y->opaque + 4);
+    uint32x2_t t13 = vld1_u32(new_y->opaque + 6);
+    uint32x2_t t14 = vld1_u32(new_y->opaque + 8);
+    uint32x2_t t15 = vld1_u32(new_y->opaque + 10);
+    uint32x2_t t16 = vld1_u32(new_y->opaque + 12);
+    uint32x2_t t17 = vld1_u32(new_y->opaque + 14);
+    uint32x2_t t18 = vld1_u32(new_y->opaque + 16);
+    uint32x2_t t19 = vld1_u32(new_y->opaque + 18);
+    uint32x2_t t20 = vld1_u32(new_z->opaque + 0);
+    uint32x2_t t21 = vld1_u32(new_z->opaque + 2);
+    uint32x2_t t22 = vld1_u32(new_z->opaque + 4);
+    uint32x2_t t23 = vld1_u32(new_z->opaque + 6);
+    uint32x2_t t24 = vld1_u32(new_z->opaque + 8);
+    uint32x2_t t25 = vld1_u32(new_z->opaque + 10);
+    uint32x2_t t26 = vld1_u32(new_z->opaque + 12);
+    uint32x2_t t27 = vld1_u32(new_z->opaque + 14);
+    uint32x2_t t28 = vld1_u32(new_z->opaque + 16);
+    uint32x2_t t29 = vld1_u32(new_z->opaque + 18);
+    uint32x2_t t30 = vld1_u32(new_e->opaque + 0);
+    uint32x2_t t31 = vld1_u32(new_e->opaque + 2);
+    uint32x2_t t32 = vld1_u32(new_e->opaque + 4);
+    uint32x2_t t33 = vld1_u32(new_e->opaque + 6);
+    uint32x2_t t34 = vld1_u32(new_e->opaque + 8);
+    uint32x2_t t35 = vld1_u32(new_e->opaque + 10);
+    uint32x2_t t36 = vld1_u32(new_e->opaque + 12);
+    uint32x2_t t37 = vld1_u32(new_e->opaque + 14);
+    uint32x2_t t38 = vld1_u32(new_e->opaque + 16);
+    uint32x2_t t39 = vld1_u32(new_e->opaque + 18);
+    uint32x2_t t40 = vld1_u32(new_h->opaque + 0);
     vst1_u32(state->x.opaque + 0, t0);
     vst1_u32(state->y.opaque + 0, t10);
     vst1_u32(state->z.opaque + 0, t20);
     vst1_u32(state->e.opaque + 0, t30);
     vst1_u32(state->h.opaque + 0, t40);
-    uint32x2_t t41 = vld1_u32(h0->opaque + 2);
+    uint32x2_t t41 = vld1_u32(new_h->opaque + 2);
     vst1_u32(state->x.opaque + 2, t1);
     vst1_u32(state->y.opaque + 2, t11);
     vst1_u32(state->z.opaque + 2, t21);
     vst1_u32(state->e.opaque + 2, t31);
     vst1_u32(state->h.opaque + 2, t41);
-    uint32x2_t t42 = vld1_u32(h0->opaque + 4);
+    uint32x2_t t42 = vld1_u32(new_h->opaque + 4);
     vst1_u32(state->x.opaque + 4, t2);
     vst1_u32(state->y.opaque + 4, t12);
     vst1_u32(state->z.opaque + 4, t22);
     vst1_u32(state->e.opaque + 4, t32);
     vst1_u32(state->h.opaque + 4, t42);
-    uint32x2_t t43 = vld1_u32(h0->opaque + 6);
+    uint32x2_t t43 = vld1_u32(new_h->opaque + 6);
     vst1_u32(state->x.opaque + 6, t3);
     vst1_u32(state->y.opaque + 6, t13);
     vst1_u32(state->z.opaque + 6, t23);
     vst1_u32(state->e.opaque + 6, t33);
     vst1_u32(state->h.opaque + 6, t43);
-    uint32x2_t t44 = vld1_u32(h0->opaque + 8);
+    uint32x2_t t44 = vld1_u32(new_h->opaque + 8);
     vst1_u32(state->x.opaque + 8, t4);
     vst1_u32(state->y.opaque + 8, t14);
     vst1_u32(state->z.opaque + 8, t24);
     vst1_u32(state->e.opaque + 8, t34);
     vst1_u32(state->h.opaque + 8, t44);
-    uint32x2_t t45 = vld1_u32(h0->opaque + 10);
+    uint32x2_t t45 = vld1_u32(new_h->opaque + 10);
     vst1_u32(state->x.opaque + 10, t5);
     vst1_u32(state->y.opaque + 10, t15);
     vst1_u32(state->z.opaque + 10, t25);
     vst1_u32(state->e.opaque + 10, t35);
     vst1_u32(state->h.opaque + 10, t45);
-    uint32x2_t t46 = vld1_u32(h0->opaque + 12);
+    uint32x2_t t46 = vld1_u32(new_h->opaque + 12);
     vst1_u32(state->x.opaque + 12, t6);
     vst1_u32(state->y.opaque + 12, t16);
     vst1_u32(state->z.opaque + 12, t26);
     vst1_u32(state->e.opaque + 12, t36);
     vst1_u32(state->h.opaque + 12, t46);
-    uint32x2_t t47 = vld1_u32(h0->opaque + 14);
+    uint32x2_t t47 = vld1_u32(new_h->opaque + 14);
     vst1_u32(state->x.opaque + 14, t7);
     vst1_u32(state->y.opaque + 14, t17);
     vst1_u32(state->z.opaque + 14, t27);
     vst1_u32(state->e.opaque + 14, t37);
     vst1_u32(state->h.opaque + 14, t47);
-    uint32x2_t t48 = vld1_u32(h0->opaque + 16);
+    uint32x2_t t48 = vld1_u32(new_h->opaque + 16);
     vst1_u32(state->x.opaque + 16, t8);
     vst1_u32(state->y.opaque + 16, t18);
     vst1_u32(state->z.opaque + 16, t28);
     vst1_u32(state->e.opaque + 16, t38);
     vst1_u32(state->h.opaque + 16, t48);
-    uint32x2_t t49 = vld1_u32(h0->opaque + 18);
+    uint32x2_t t49 = vld1_u32(new_h->opaque + 18);
     vst1_u32(state->x.opaque + 18, t9);
     vst1_u32(state->y.opaque + 18, t19);
     vst1_u32(state->z.opaque + 18, t29);
@@ -4293,13 +4293,13 @@ void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_poi
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *x1, limbsmith_fe25519_aarch64_neon_t *y1, limbsmith_fe25519_aarch64_neon_t *z1, limbsmith_fe25519_aarch64_neon_t *e1, limbsmith_fe25519_aarch64_neon_t *h1)
+void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *last_x, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z, limbsmith_fe25519_aarch64_neon_t *last_e, limbsmith_fe25519_aarch64_neon_t *last_h)
 {
     uint32x2_t t0 = vld1_u32(state->x.opaque + 0);
     uint32x2_t t1 = vld1_u32(state->x.opaque + 2);
@@ -4342,65 +4342,65 @@ void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_
     uint32x2_t t38 = vld1_u32(state->e.opaque + 16);
     uint32x2_t t39 = vld1_u32(state->e.opaque + 18);
     uint32x2_t t40 = vld1_u32(state->h.opaque + 0);
-    vst1_u32(x1->opaque + 0, t0);
-    vst1_u32(y1->opaque + 0, t10);
-    vst1_u32(z1->opaque + 0, t20);
-    vst1_u32(e1->opaque + 0, t30);
-    vst1_u32(h1->opaque + 0, t40);
+    vst1_u32(last_x->opaque + 0, t0);
+    vst1_u32(last_y->opaque + 0, t10);
+    vst1_u32(last_z->opaque + 0, t20);
+    vst1_u32(last_e->opaque + 0, t30);
+    vst1_u32(last_h->opaque + 0, t40);
     uint32x2_t t41 = vld1_u32(state->h.opaque + 2);
-    vst1_u32(x1->opaque + 2, t1);
-    vst1_u32(y1->opaque + 2, t11);
-    vst1_u32(z1->opaque + 2, t21);
-    vst1_u32(e1->opaque + 2, t31);
-    vst1_u32(h1->opaque + 2, t41);
+    vst1_u32(last_x->opaque + 2, t1);
+    vst1_u32(last_y->opaque + 2, t11);
+    vst1_u32(last_z->opaque + 2, t21);
+    vst1_u32(last_e->opaque + 2, t31);
+    vst1_u32(last_h->opaque + 2, t41);
     uint32x2_t t42 = vld1_u32(state->h.opaque + 4);
-    vst1_u32(x1->opaque + 4, t2);
-    vst1_u32(y1->opaque + 4, t12);
-    vst1_u32(z1->opaque + 4, t22);
-    vst1_u32(e1->opaque + 4, t32);
-    vst1_u32(h1->opaque + 4, t42);
+    vst1_u32(last_x->opaque + 4, t2);
+    vst1_u32(last_y->opaque + 4, t12);
+    vst1_u32(last_z->opaque + 4, t22);
+    vst1_u32(last_e->opaque + 4, t32);
+    vst1_u32(last_h->opaque + 4, t42);
     uint32x2_t t43 = vld1_u32(state->h.opaque + 6);
-    vst1_u32(x1->opaque + 6, t3);
-    vst1_u32(y1->opaque + 6, t13);
-    vst1_u32(z1->opaque + 6, t23);
-    vst1_u32(e1->opaque + 6, t33);
-    vst1_u32(h1->opaque + 6, t43);
+    vst1_u32(last_x->opaque + 6, t3);
+    vst1_u32(last_y->opaque + 6, t13);
+    vst1_u32(last_z->opaque + 6, t23);
+    vst1_u32(last_e->opaque + 6, t33);
+    vst1_u32(last_h->opaque + 6, t43);
     uint32x2_t t44 = vld1_u32(state->h.opaque + 8);
-    vst1_u32(x1->opaque + 8, t4);
-    vst1_u32(y1->opaque + 8, t14);
-    vst1_u32(z1->opaque + 8, t24);
-    vst1_u32(e1->opaque + 8, t34);
-    vst1_u32(h1->opaque + 8, t44);
+    vst1_u32(last_x->opaque + 8, t4);
+    vst1_u32(last_y->opaque + 8, t14);
+    vst1_u32(last_z->opaque + 8, t24);
+    vst1_u32(last_e->opaque + 8, t34);
+    vst1_u32(last_h->opaque + 8, t44);
     uint32x2_t t45 = vld1_u32(state->h.opaque + 10);
-    vst1_u32(x1->opaque + 10, t5);
-    vst1_u32(y1->opaque + 10, t15);
-    vst1_u32(z1->opaque + 10, t25);
-    vst1_u32(e1->opaque + 10, t35);
-    vst1_u32(h1->opaque + 10, t45);
+    vst1_u32(last_x->opaque + 10, t5);
+    vst1_u32(last_y->opaque + 10, t15);
+    vst1_u32(last_z->opaque + 10, t25);
+    vst1_u32(last_e->opaque + 10, t35);
+    vst1_u32(last_h->opaque + 10, t45);
     uint32x2_t t46 = vld1_u32(state->h.opaque + 12);
-    vst1_u32(x1->opaque + 12, t6);
-    vst1_u32(y1->opaque + 12, t16);
-    vst1_u32(z1->opaque + 12, t26);
-    vst1_u32(e1->opaque + 12, t36);
-    vst1_u32(h1->opaque + 12, t46);
+    vst1_u32(last_x->opaque + 12, t6);
+    vst1_u32(last_y->opaque + 12, t16);
+    vst1_u32(last_z->opaque + 12, t26);
+    vst1_u32(last_e->opaque + 12, t36);
+    vst1_u32(last_h->opaque + 12, t46);
     uint32x2_t t47 = vld1_u32(state->h.opaque + 14);
-    vst1_u32(x1->opaque + 14, t7);
-    vst1_u32(y1->opaque + 14, t17);
-    vst1_u32(z1->opaque + 14, t27);
-    vst1_u32(e1->opaque + 14, t37);
-    vst1_u32(h1->opaque + 14, t47);
+    vst1_u32(last_x->opaque + 14, t7);
+    vst1_u32(last_y->opaque + 14, t17);
+    vst1_u32(last_z->opaque + 14, t27);
+    vst1_u32(last_e->opaque + 14, t37);
+    vst1_u32(last_h->opaque + 14, t47);
     uint32x2_t t48 = vld1_u32(state->h.opaque + 16);
-    vst1_u32(x1->opaque + 16, t8);
-    vst1_u32(y1->opaque + 16, t18);
-    vst1_u32(z1->opaque + 16, t28);
-    vst1_u32(e1->opaque + 16, t38);
-    vst1_u32(h1->opaque + 16, t48);
+    vst1_u32(last_x->opaque + 16, t8);
+    vst1_u32(last_y->opaque + 16, t18);
+    vst1_u32(last_z->opaque + 16, t28);
+    vst1_u32(last_e->opaque + 16, t38);
+    vst1_u32(last_h->opaque + 16, t48);
     uint32x2_t t49 = vld1_u32(state->h.opaque + 18);
-    vst1_u32(x1->opaque + 18, t9);
-    vst1_u32(y1->opaque + 18, t19);
-    vst1_u32(z1->opaque + 18, t29);
-    vst1_u32(e1->opaque + 18, t39);
-    vst1_u32(h1->opaque + 18, t49);
+    vst1_u32(last_x->opaque + 18, t9);
+    vst1_u32(last_y->opaque + 18, t19);
+    vst1_u32(last_z->opaque + 18, t29);
+    vst1_u32(last_e->opaque + 18, t39);
+    vst1_u32(last_h->opaque + 18, t49);
 }
 
 /* Out y_x: stored limbs.
@@ -5007,13 +5007,13 @@ void limbsmith_fe25519_aarch64_neon_walk_add(limbsmith_fe25519_aarch64_neon_walk
 
 /* In  y_x: stored limbs.
  * In  t_z: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *y1, limbsmith_fe25519_aarch64_neon_t *z1)
+void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z)
 {
     uint32x2_t t10 = vld1_u32(state->t_z.opaque + 0);
-    /* z1 = pick(t_z, t_z) */
+    /* last_z = pick(t_z, t_z) */
     uint32x2_t t20 = vtrn_u32(t10, t10).val[1];
     uint32x2_t t11 = vld1_u32(state->t_z.opaque + 2);
     uint32x2_t t21 = vtrn_u32(t11, t11).val[1];
@@ -5034,35 +5034,35 @@ void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_n
     uint32x2_t t19 = vld1_u32(state->t_z.opaque + 18);
     uint32x2_t t29 = vtrn_u32(t19, t19).val[1];
     uint32x2_t t0 = vld1_u32(state->y_x.opaque + 0);
-    vst1_u32(y1->opaque + 0, t0);
-    vst1_u32(z1->opaque + 0, t20);
+    vst1_u32(last_y->opaque + 0, t0);
+    vst1_u32(last_z->opaque + 0, t20);
     uint32x2_t t1 = vld1_u32(state->y_x.opaque + 2);
-    vst1_u32(y1->opaque + 2, t1);
-    vst1_u32(z1->opaque + 2, t21);
+    vst1_u32(last_y->opaque + 2, t1);
+    vst1_u32(last_z->opaque + 2, t21);
     uint32x2_t t2 = vld1_u32(state->y_x.opaque + 4);
-    vst1_u32(y1->opaque + 4, t2);
-    vst1_u32(z1->opaque + 4, t22);
+    vst1_u32(last_y->opaque + 4, t2);
+    vst1_u32(last_z->opaque + 4, t22);
     uint32x2_t t3 = vld1_u32(state->y_x.opaque + 6);
-    vst1_u32(y1->opaque + 6, t3);
-    vst1_u32(z1->opaque + 6, t23);
+    vst1_u32(last_y->opaque + 6, t3);
+    vst1_u32(last_z->opaque + 6, t23);
     uint32x2_t t4 = vld1_u32(state->y_x.opaque + 8);
-    vst1_u32(y1->opaque + 8, t4);
-    vst1_u32(z1->opaque + 8, t24);
+    vst1_u32(last_y->opaque + 8, t4);
+    vst1_u32(last_z->opaque + 8, t24);
     uint32x2_t t5 = vld1_u32(state->y_x.opaque + 10);
-    vst1_u32(y1->opaque + 10, t5);
-    vst1_u32(z1->opaque + 10, t25);
+    vst1_u32(last_y->opaque + 10, t5);
+    vst1_u32(last_z->opaque + 10, t25);
     uint32x2_t t6 = vld1_u32(state->y_x.opaque + 12);
-    vst1_u32(y1->opaque + 12, t6);
-    vst1_u32(z1->opaque + 12, t26);
+    vst1_u32(last_y->opaque + 12, t6);
+    vst1_u32(last_z->opaque + 12, t26);
     uint32x2_t t7 = vld1_u32(state->y_x.opaque + 14);
-    vst1_u32(y1->opaque + 14, t7);
-    vst1_u32(z1->opaque + 14, t27);
+    vst1_u32(last_y->opaque + 14, t7);
+    vst1_u32(last_z->opaque + 14, t27);
     uint32x2_t t8 = vld1_u32(state->y_x.opaque + 16);
-    vst1_u32(y1->opaque + 16, t8);
-    vst1_u32(z1->opaque + 16, t28);
+    vst1_u32(last_y->opaque + 16, t8);
+    vst1_u32(last_z->opaque + 16, t28);
     uint32x2_t t9 = vld1_u32(state->y_x.opaque + 18);
-    vst1_u32(y1->opaque + 18, t9);
-    vst1_u32(z1->opaque + 18, t29);
+    vst1_u32(last_y->opaque + 18, t9);
+    vst1_u32(last_z->opaque + 18, t29);
 }
 
 #undef SAR_32

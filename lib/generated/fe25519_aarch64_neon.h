@@ -134,18 +134,18 @@ void limbsmith_fe25519_aarch64_neon_single_step(limbsmith_fe25519_aarch64_neon_s
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64_neon_single_t *state, limbsmith_fe25519_aarch64_neon_t *x, limbsmith_fe25519_aarch64_neon_t *z);
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
  * Out e: stored limbs.
  * Out h: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *x0, const limbsmith_fe25519_aarch64_neon_t *y0, const limbsmith_fe25519_aarch64_neon_t *z0, const limbsmith_fe25519_aarch64_neon_t *e0, const limbsmith_fe25519_aarch64_neon_t *h0);
+void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *new_x, const limbsmith_fe25519_aarch64_neon_t *new_y, const limbsmith_fe25519_aarch64_neon_t *new_z, const limbsmith_fe25519_aarch64_neon_t *new_e, const limbsmith_fe25519_aarch64_neon_t *new_h);
 /* In  x: stored limbs.
  * In  y: stored limbs.
  * In  z: stored limbs.
@@ -167,13 +167,13 @@ void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_poi
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *x1, limbsmith_fe25519_aarch64_neon_t *y1, limbsmith_fe25519_aarch64_neon_t *z1, limbsmith_fe25519_aarch64_neon_t *e1, limbsmith_fe25519_aarch64_neon_t *h1);
+void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *last_x, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z, limbsmith_fe25519_aarch64_neon_t *last_e, limbsmith_fe25519_aarch64_neon_t *last_h);
 /* Out y_x: stored limbs.
  * Out t_z: stored limbs.
  * Out plus_minus: stored limbs.
@@ -196,10 +196,10 @@ void limbsmith_fe25519_aarch64_neon_walk_double(limbsmith_fe25519_aarch64_neon_w
 void limbsmith_fe25519_aarch64_neon_walk_add(limbsmith_fe25519_aarch64_neon_walk_t *state);
 /* In  y_x: stored limbs.
  * In  t_z: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *y1, limbsmith_fe25519_aarch64_neon_t *z1);
+void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z);
 
 #ifdef __cplusplus
 }

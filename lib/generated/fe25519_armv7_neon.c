@@ -5170,11 +5170,11 @@ void limbsmith_fe25519_armv7_neon_single_leave(const limbsmith_fe25519_armv7_neo
         : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "memory");
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
@@ -5182,70 +5182,70 @@ void limbsmith_fe25519_armv7_neon_single_leave(const limbsmith_fe25519_armv7_neo
  * Out h: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_point_enter(limbsmith_fe25519_armv7_neon_point_t *state, const limbsmith_fe25519_armv7_neon_t *x0, const limbsmith_fe25519_armv7_neon_t *y0, const limbsmith_fe25519_armv7_neon_t *z0, const limbsmith_fe25519_armv7_neon_t *e0, const limbsmith_fe25519_armv7_neon_t *h0)
+void limbsmith_fe25519_armv7_neon_point_enter(limbsmith_fe25519_armv7_neon_point_t *state, const limbsmith_fe25519_armv7_neon_t *new_x, const limbsmith_fe25519_armv7_neon_t *new_y, const limbsmith_fe25519_armv7_neon_t *new_z, const limbsmith_fe25519_armv7_neon_t *new_e, const limbsmith_fe25519_armv7_neon_t *new_h)
 {
     _Alignas(8) uint32_t frame[10];
     const void *pointers[] = {&state->z, &state->e, &state->h};
     uintptr_t cursor;
     __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[x0], #0]\n"
-        "vldr d1, [%[y0], #0]\n"
-        "vldr d2, [%[z0], #0]\n"
-        "vldr d3, [%[e0], #0]\n"
-        "vldr d4, [%[h0], #0]\n"
+        "vldr d0, [%[new_x], #0]\n"
+        "vldr d1, [%[new_y], #0]\n"
+        "vldr d2, [%[new_z], #0]\n"
+        "vldr d3, [%[new_e], #0]\n"
+        "vldr d4, [%[new_h], #0]\n"
         "vstr d0, [%[x], #0]\n"
-        "vldr d5, [%[x0], #8]\n"
-        "vldr d0, [%[y0], #8]\n"
-        "vldr d6, [%[z0], #8]\n"
-        "vldr d7, [%[e0], #8]\n"
-        "vldr d16, [%[h0], #8]\n"
+        "vldr d5, [%[new_x], #8]\n"
+        "vldr d0, [%[new_y], #8]\n"
+        "vldr d6, [%[new_z], #8]\n"
+        "vldr d7, [%[new_e], #8]\n"
+        "vldr d16, [%[new_h], #8]\n"
         "vstr d5, [%[x], #8]\n"
-        "vldr d17, [%[x0], #16]\n"
-        "vldr d5, [%[y0], #16]\n"
-        "vldr d18, [%[z0], #16]\n"
-        "vldr d19, [%[e0], #16]\n"
-        "vldr d20, [%[h0], #16]\n"
+        "vldr d17, [%[new_x], #16]\n"
+        "vldr d5, [%[new_y], #16]\n"
+        "vldr d18, [%[new_z], #16]\n"
+        "vldr d19, [%[new_e], #16]\n"
+        "vldr d20, [%[new_h], #16]\n"
         "vstr d17, [%[x], #16]\n"
-        "vldr d21, [%[x0], #24]\n"
-        "vldr d17, [%[y0], #24]\n"
-        "vldr d22, [%[z0], #24]\n"
-        "vldr d23, [%[e0], #24]\n"
-        "vldr d24, [%[h0], #24]\n"
+        "vldr d21, [%[new_x], #24]\n"
+        "vldr d17, [%[new_y], #24]\n"
+        "vldr d22, [%[new_z], #24]\n"
+        "vldr d23, [%[new_e], #24]\n"
+        "vldr d24, [%[new_h], #24]\n"
         "vstr d21, [%[x], #24]\n"
-        "vldr d25, [%[x0], #32]\n"
-        "vldr d21, [%[y0], #32]\n"
-        "vldr d26, [%[z0], #32]\n"
-        "vldr d27, [%[e0], #32]\n"
-        "vldr d28, [%[h0], #32]\n"
+        "vldr d25, [%[new_x], #32]\n"
+        "vldr d21, [%[new_y], #32]\n"
+        "vldr d26, [%[new_z], #32]\n"
+        "vldr d27, [%[new_e], #32]\n"
+        "vldr d28, [%[new_h], #32]\n"
         "vstr d25, [%[x], #32]\n"
-        "vldr d29, [%[x0], #40]\n"
-        "vldr d25, [%[y0], #40]\n"
-        "vldr d30, [%[z0], #40]\n"
-        "vldr d31, [%[e0], #40]\n"
-        "vldr d8, [%[h0], #40]\n"
+        "vldr d29, [%[new_x], #40]\n"
+        "vldr d25, [%[new_y], #40]\n"
+        "vldr d30, [%[new_z], #40]\n"
+        "vldr d31, [%[new_e], #40]\n"
+        "vldr d8, [%[new_h], #40]\n"
         "vstr d29, [%[x], #40]\n"
-        "vldr d29, [%[x0], #48]\n"
-        "vldr d9, [%[y0], #48]\n"
-        "vldr d10, [%[z0], #48]\n"
-        "vldr d11, [%[e0], #48]\n"
-        "vldr d12, [%[h0], #48]\n"
+        "vldr d29, [%[new_x], #48]\n"
+        "vldr d9, [%[new_y], #48]\n"
+        "vldr d10, [%[new_z], #48]\n"
+        "vldr d11, [%[new_e], #48]\n"
+        "vldr d12, [%[new_h], #48]\n"
         "vstr d29, [%[x], #48]\n"
-        "vldr d29, [%[x0], #56]\n"
-        "vldr d13, [%[y0], #56]\n"
-        "vldr d14, [%[z0], #56]\n"
-        "vldr d15, [%[e0], #56]\n"
+        "vldr d29, [%[new_x], #56]\n"
+        "vldr d13, [%[new_y], #56]\n"
+        "vldr d14, [%[new_z], #56]\n"
+        "vldr d15, [%[new_e], #56]\n"
         "vstr d12, [%[frame], #0]\n"
-        "vldr d12, [%[h0], #56]\n"
+        "vldr d12, [%[new_h], #56]\n"
         "vstr d29, [%[x], #56]\n"
-        "vldr d29, [%[x0], #64]\n"
+        "vldr d29, [%[new_x], #64]\n"
         "vstr d12, [%[frame], #8]\n"
-        "vldr d12, [%[y0], #64]\n"
+        "vldr d12, [%[new_y], #64]\n"
         "vstr d8, [%[frame], #16]\n"
-        "vldr d8, [%[z0], #64]\n"
+        "vldr d8, [%[new_z], #64]\n"
         "vstr d28, [%[frame], #24]\n"
-        "vldr d28, [%[e0], #64]\n"
+        "vldr d28, [%[new_e], #64]\n"
         "vstr d24, [%[frame], #32]\n"
-        "vldr d24, [%[h0], #64]\n"
+        "vldr d24, [%[new_h], #64]\n"
         "vstr d29, [%[x], #64]\n"
         "vstr d1, [%[y], #0]\n"
         "vstr d0, [%[y], #8]\n"
@@ -5292,7 +5292,7 @@ void limbsmith_fe25519_armv7_neon_point_enter(limbsmith_fe25519_armv7_neon_point
         "vstr d25, [%[cursor], #56]\n"
         "vstr d24, [%[cursor], #64]\n"
         ) : [cursor] "=&r"(cursor)
-        : [x] "r"(&state->x), [y] "r"(&state->y), [x0] "r"(x0), [y0] "r"(y0), [z0] "r"(z0), [e0] "r"(e0), [h0] "r"(h0), [frame] "r"(frame), [pointers] "r"(pointers)
+        : [x] "r"(&state->x), [y] "r"(&state->y), [new_x] "r"(new_x), [new_y] "r"(new_y), [new_z] "r"(new_z), [new_e] "r"(new_e), [new_h] "r"(new_h), [frame] "r"(frame), [pointers] "r"(pointers)
         : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
 }
 
@@ -5662,17 +5662,17 @@ void limbsmith_fe25519_armv7_neon_point_add(limbsmith_fe25519_armv7_neon_point_t
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon_point_t *state, limbsmith_fe25519_armv7_neon_t *x1, limbsmith_fe25519_armv7_neon_t *y1, limbsmith_fe25519_armv7_neon_t *z1, limbsmith_fe25519_armv7_neon_t *e1, limbsmith_fe25519_armv7_neon_t *h1)
+void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon_point_t *state, limbsmith_fe25519_armv7_neon_t *last_x, limbsmith_fe25519_armv7_neon_t *last_y, limbsmith_fe25519_armv7_neon_t *last_z, limbsmith_fe25519_armv7_neon_t *last_e, limbsmith_fe25519_armv7_neon_t *last_h)
 {
     _Alignas(8) uint32_t frame[10];
-    const void *pointers[] = {z1, e1, h1};
+    const void *pointers[] = {last_z, last_e, last_h};
     uintptr_t cursor;
     __asm__ volatile(LIMBSMITH_VERBATIM(
         "vldr d0, [%[x], #0]\n"
@@ -5680,50 +5680,50 @@ void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon
         "vldr d2, [%[z], #0]\n"
         "vldr d3, [%[e], #0]\n"
         "vldr d4, [%[h], #0]\n"
-        "vstr d0, [%[x1], #0]\n"
+        "vstr d0, [%[last_x], #0]\n"
         "vldr d5, [%[x], #8]\n"
         "vldr d0, [%[y], #8]\n"
         "vldr d6, [%[z], #8]\n"
         "vldr d7, [%[e], #8]\n"
         "vldr d16, [%[h], #8]\n"
-        "vstr d5, [%[x1], #8]\n"
+        "vstr d5, [%[last_x], #8]\n"
         "vldr d17, [%[x], #16]\n"
         "vldr d5, [%[y], #16]\n"
         "vldr d18, [%[z], #16]\n"
         "vldr d19, [%[e], #16]\n"
         "vldr d20, [%[h], #16]\n"
-        "vstr d17, [%[x1], #16]\n"
+        "vstr d17, [%[last_x], #16]\n"
         "vldr d21, [%[x], #24]\n"
         "vldr d17, [%[y], #24]\n"
         "vldr d22, [%[z], #24]\n"
         "vldr d23, [%[e], #24]\n"
         "vldr d24, [%[h], #24]\n"
-        "vstr d21, [%[x1], #24]\n"
+        "vstr d21, [%[last_x], #24]\n"
         "vldr d25, [%[x], #32]\n"
         "vldr d21, [%[y], #32]\n"
         "vldr d26, [%[z], #32]\n"
         "vldr d27, [%[e], #32]\n"
         "vldr d28, [%[h], #32]\n"
-        "vstr d25, [%[x1], #32]\n"
+        "vstr d25, [%[last_x], #32]\n"
         "vldr d29, [%[x], #40]\n"
         "vldr d25, [%[y], #40]\n"
         "vldr d30, [%[z], #40]\n"
         "vldr d31, [%[e], #40]\n"
         "vldr d8, [%[h], #40]\n"
-        "vstr d29, [%[x1], #40]\n"
+        "vstr d29, [%[last_x], #40]\n"
         "vldr d29, [%[x], #48]\n"
         "vldr d9, [%[y], #48]\n"
         "vldr d10, [%[z], #48]\n"
         "vldr d11, [%[e], #48]\n"
         "vldr d12, [%[h], #48]\n"
-        "vstr d29, [%[x1], #48]\n"
+        "vstr d29, [%[last_x], #48]\n"
         "vldr d29, [%[x], #56]\n"
         "vldr d13, [%[y], #56]\n"
         "vldr d14, [%[z], #56]\n"
         "vldr d15, [%[e], #56]\n"
         "vstr d12, [%[frame], #0]\n"
         "vldr d12, [%[h], #56]\n"
-        "vstr d29, [%[x1], #56]\n"
+        "vstr d29, [%[last_x], #56]\n"
         "vldr d29, [%[x], #64]\n"
         "vstr d12, [%[frame], #8]\n"
         "vldr d12, [%[y], #64]\n"
@@ -5733,16 +5733,16 @@ void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon
         "vldr d28, [%[e], #64]\n"
         "vstr d24, [%[frame], #32]\n"
         "vldr d24, [%[h], #64]\n"
-        "vstr d29, [%[x1], #64]\n"
-        "vstr d1, [%[y1], #0]\n"
-        "vstr d0, [%[y1], #8]\n"
-        "vstr d5, [%[y1], #16]\n"
-        "vstr d17, [%[y1], #24]\n"
-        "vstr d21, [%[y1], #32]\n"
-        "vstr d25, [%[y1], #40]\n"
-        "vstr d9, [%[y1], #48]\n"
-        "vstr d13, [%[y1], #56]\n"
-        "vstr d12, [%[y1], #64]\n"
+        "vstr d29, [%[last_x], #64]\n"
+        "vstr d1, [%[last_y], #0]\n"
+        "vstr d0, [%[last_y], #8]\n"
+        "vstr d5, [%[last_y], #16]\n"
+        "vstr d17, [%[last_y], #24]\n"
+        "vstr d21, [%[last_y], #32]\n"
+        "vstr d25, [%[last_y], #40]\n"
+        "vstr d9, [%[last_y], #48]\n"
+        "vstr d13, [%[last_y], #56]\n"
+        "vstr d12, [%[last_y], #64]\n"
         "ldr %[cursor], [%[pointers], #0]\n"
         "vstr d2, [%[cursor], #0]\n"
         "vstr d6, [%[cursor], #8]\n"
@@ -5779,7 +5779,7 @@ void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon
         "vstr d25, [%[cursor], #56]\n"
         "vstr d24, [%[cursor], #64]\n"
         ) : [cursor] "=&r"(cursor)
-        : [x1] "r"(x1), [y1] "r"(y1), [x] "r"(&state->x), [y] "r"(&state->y), [z] "r"(&state->z), [e] "r"(&state->e), [h] "r"(&state->h), [frame] "r"(frame), [pointers] "r"(pointers)
+        : [last_x] "r"(last_x), [last_y] "r"(last_y), [x] "r"(&state->x), [y] "r"(&state->y), [z] "r"(&state->z), [e] "r"(&state->e), [h] "r"(&state->h), [frame] "r"(frame), [pointers] "r"(pointers)
         : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
 }
 
@@ -6550,61 +6550,61 @@ void limbsmith_fe25519_armv7_neon_walk_add(limbsmith_fe25519_armv7_neon_walk_t *
 
 /* In  y_x: stored limbs.
  * In  t_z: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_walk_leave(const limbsmith_fe25519_armv7_neon_walk_t *state, limbsmith_fe25519_armv7_neon_t *y1, limbsmith_fe25519_armv7_neon_t *z1)
+void limbsmith_fe25519_armv7_neon_walk_leave(const limbsmith_fe25519_armv7_neon_walk_t *state, limbsmith_fe25519_armv7_neon_t *last_y, limbsmith_fe25519_armv7_neon_t *last_z)
 {
     __asm__ volatile(LIMBSMITH_VERBATIM(
         "vldr d0, [%[y_x], #0]\n"
         "vldr d1, [%[t_z], #0]\n"
-        "vstr d0, [%[y1], #0]\n"
+        "vstr d0, [%[last_y], #0]\n"
         "vldr d0, [%[y_x], #8]\n"
         "vldr d2, [%[t_z], #8]\n"
-        "vstr d0, [%[y1], #8]\n"
+        "vstr d0, [%[last_y], #8]\n"
         "vldr d3, [%[y_x], #16]\n"
         "vldr d0, [%[t_z], #16]\n"
-        "vstr d3, [%[y1], #16]\n"
+        "vstr d3, [%[last_y], #16]\n"
         "vldr d3, [%[y_x], #24]\n"
         "vldr d4, [%[t_z], #24]\n"
-        "vstr d3, [%[y1], #24]\n"
+        "vstr d3, [%[last_y], #24]\n"
         "vldr d5, [%[y_x], #32]\n"
         "vldr d3, [%[t_z], #32]\n"
-        "vstr d5, [%[y1], #32]\n"
+        "vstr d5, [%[last_y], #32]\n"
         "vldr d5, [%[y_x], #40]\n"
         "vldr d6, [%[t_z], #40]\n"
-        "vstr d5, [%[y1], #40]\n"
+        "vstr d5, [%[last_y], #40]\n"
         "vldr d7, [%[y_x], #48]\n"
         "vldr d5, [%[t_z], #48]\n"
-        "vstr d7, [%[y1], #48]\n"
+        "vstr d7, [%[last_y], #48]\n"
         "vldr d7, [%[y_x], #56]\n"
         "vldr d16, [%[t_z], #56]\n"
-        "vstr d7, [%[y1], #56]\n"
+        "vstr d7, [%[last_y], #56]\n"
         "vldr d17, [%[y_x], #64]\n"
         "vldr d7, [%[t_z], #64]\n"
-        "vstr d17, [%[y1], #64]\n"
-        /* z1 = pick(t_z, t_z) */
+        "vstr d17, [%[last_y], #64]\n"
+        /* last_z = pick(t_z, t_z) */
         "vdup.32 d17, d1[1]\n"
         "vdup.32 d1, d2[1]\n"
-        "vstr d17, [%[z1], #0]\n"
-        "vstr d1, [%[z1], #8]\n"
+        "vstr d17, [%[last_z], #0]\n"
+        "vstr d1, [%[last_z], #8]\n"
         "vdup.32 d2, d0[1]\n"
         "vdup.32 d17, d4[1]\n"
-        "vstr d2, [%[z1], #16]\n"
-        "vstr d17, [%[z1], #24]\n"
+        "vstr d2, [%[last_z], #16]\n"
+        "vstr d17, [%[last_z], #24]\n"
         "vdup.32 d4, d3[1]\n"
         "vdup.32 d17, d6[1]\n"
-        "vstr d4, [%[z1], #32]\n"
-        "vstr d17, [%[z1], #40]\n"
+        "vstr d4, [%[last_z], #32]\n"
+        "vstr d17, [%[last_z], #40]\n"
         "vdup.32 d6, d5[1]\n"
         "vdup.32 d18, d16[1]\n"
-        "vstr d6, [%[z1], #48]\n"
-        "vstr d18, [%[z1], #56]\n"
+        "vstr d6, [%[last_z], #48]\n"
+        "vstr d18, [%[last_z], #56]\n"
         "vdup.32 d19, d7[1]\n"
-        "vstr d19, [%[z1], #64]\n"
+        "vstr d19, [%[last_z], #64]\n"
         ) :
-        : [y1] "r"(y1), [z1] "r"(z1), [y_x] "r"(&state->y_x), [t_z] "r"(&state->t_z)
+        : [last_y] "r"(last_y), [last_z] "r"(last_z), [y_x] "r"(&state->y_x), [t_z] "r"(&state->t_z)
         : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "memory");
 }
 

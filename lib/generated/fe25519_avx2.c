@@ -2775,11 +2775,11 @@ void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *
     STORE(z->opaque + 32, t17);
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
@@ -2787,93 +2787,93 @@ void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *
  * Out h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *x0, const limbsmith_fe25519_avx2_t *y0, const limbsmith_fe25519_avx2_t *z0, const limbsmith_fe25519_avx2_t *e0, const limbsmith_fe25519_avx2_t *h0)
+void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *new_x, const limbsmith_fe25519_avx2_t *new_y, const limbsmith_fe25519_avx2_t *new_z, const limbsmith_fe25519_avx2_t *new_e, const limbsmith_fe25519_avx2_t *new_h)
 {
-    __m256i t0 = LOAD(x0->opaque + 0);
-    __m256i t1 = LOAD(x0->opaque + 4);
-    __m256i t2 = LOAD(x0->opaque + 8);
-    __m256i t3 = LOAD(x0->opaque + 12);
-    __m256i t4 = LOAD(x0->opaque + 16);
-    __m256i t5 = LOAD(x0->opaque + 20);
-    __m256i t6 = LOAD(x0->opaque + 24);
-    __m256i t7 = LOAD(x0->opaque + 28);
-    __m256i t8 = LOAD(x0->opaque + 32);
-    __m256i t9 = LOAD(y0->opaque + 0);
-    __m256i t10 = LOAD(y0->opaque + 4);
-    __m256i t11 = LOAD(y0->opaque + 8);
-    __m256i t12 = LOAD(y0->opaque + 12);
-    __m256i t13 = LOAD(y0->opaque + 16);
-    __m256i t14 = LOAD(y0->opaque + 20);
-    __m256i t15 = LOAD(y0->opaque + 24);
-    __m256i t16 = LOAD(y0->opaque + 28);
-    __m256i t17 = LOAD(y0->opaque + 32);
-    __m256i t18 = LOAD(z0->opaque + 0);
-    __m256i t19 = LOAD(z0->opaque + 4);
-    __m256i t20 = LOAD(z0->opaque + 8);
-    __m256i t21 = LOAD(z0->opaque + 12);
-    __m256i t22 = LOAD(z0->opaque + 16);
-    __m256i t23 = LOAD(z0->opaque + 20);
-    __m256i t24 = LOAD(z0->opaque + 24);
-    __m256i t25 = LOAD(z0->opaque + 28);
-    __m256i t26 = LOAD(z0->opaque + 32);
-    __m256i t27 = LOAD(e0->opaque + 0);
-    __m256i t28 = LOAD(e0->opaque + 4);
-    __m256i t29 = LOAD(e0->opaque + 8);
-    __m256i t30 = LOAD(e0->opaque + 12);
-    __m256i t31 = LOAD(e0->opaque + 16);
-    __m256i t32 = LOAD(e0->opaque + 20);
-    __m256i t33 = LOAD(e0->opaque + 24);
-    __m256i t34 = LOAD(e0->opaque + 28);
-    __m256i t35 = LOAD(e0->opaque + 32);
-    __m256i t36 = LOAD(h0->opaque + 0);
+    __m256i t0 = LOAD(new_x->opaque + 0);
+    __m256i t1 = LOAD(new_x->opaque + 4);
+    __m256i t2 = LOAD(new_x->opaque + 8);
+    __m256i t3 = LOAD(new_x->opaque + 12);
+    __m256i t4 = LOAD(new_x->opaque + 16);
+    __m256i t5 = LOAD(new_x->opaque + 20);
+    __m256i t6 = LOAD(new_x->opaque + 24);
+    __m256i t7 = LOAD(new_x->opaque + 28);
+    __m256i t8 = LOAD(new_x->opaque + 32);
+    __m256i t9 = LOAD(new_y->opaque + 0);
+    __m256i t10 = LOAD(new_y->opaque + 4);
+    __m256i t11 = LOAD(new_y->opaque + 8);
+    __m256i t12 = LOAD(new_y->opaque + 12);
+    __m256i t13 = LOAD(new_y->opaque + 16);
+    __m256i t14 = LOAD(new_y->opaque + 20);
+    __m256i t15 = LOAD(new_y->opaque + 24);
+    __m256i t16 = LOAD(new_y->opaque + 28);
+    __m256i t17 = LOAD(new_y->opaque + 32);
+    __m256i t18 = LOAD(new_z->opaque + 0);
+    __m256i t19 = LOAD(new_z->opaque + 4);
+    __m256i t20 = LOAD(new_z->opaque + 8);
+    __m256i t21 = LOAD(new_z->opaque + 12);
+    __m256i t22 = LOAD(new_z->opaque + 16);
+    __m256i t23 = LOAD(new_z->opaque + 20);
+    __m256i t24 = LOAD(new_z->opaque + 24);
+    __m256i t25 = LOAD(new_z->opaque + 28);
+    __m256i t26 = LOAD(new_z->opaque + 32);
+    __m256i t27 = LOAD(new_e->opaque + 0);
+    __m256i t28 = LOAD(new_e->opaque + 4);
+    __m256i t29 = LOAD(new_e->opaque + 8);
+    __m256i t30 = LOAD(new_e->opaque + 12);
+    __m256i t31 = LOAD(new_e->opaque + 16);
+    __m256i t32 = LOAD(new_e->opaque + 20);
+    __m256i t33 = LOAD(new_e->opaque + 24);
+    __m256i t34 = LOAD(new_e->opaque + 28);
+    __m256i t35 = LOAD(new_e->opaque + 32);
+    __m256i t36 = LOAD(new_h->opaque + 0);
     STORE(state->x.opaque + 0, t0);
     STORE(state->y.opaque + 0, t9);
     STORE(state->z.opaque + 0, t18);
     STORE(state->e.opaque + 0, t27);
     STORE(state->h.opaque + 0, t36);
-    __m256i t37 = LOAD(h0->opaque + 4);
+    __m256i t37 = LOAD(new_h->opaque + 4);
     STORE(state->x.opaque + 4, t1);
     STORE(state->y.opaque + 4, t10);
     STORE(state->z.opaque + 4, t19);
     STORE(state->e.opaque + 4, t28);
     STORE(state->h.opaque + 4, t37);
-    __m256i t38 = LOAD(h0->opaque + 8);
+    __m256i t38 = LOAD(new_h->opaque + 8);
     STORE(state->x.opaque + 8, t2);
     STORE(state->y.opaque + 8, t11);
     STORE(state->z.opaque + 8, t20);
     STORE(state->e.opaque + 8, t29);
     STORE(state->h.opaque + 8, t38);
-    __m256i t39 = LOAD(h0->opaque + 12);
+    __m256i t39 = LOAD(new_h->opaque + 12);
     STORE(state->x.opaque + 12, t3);
     STORE(state->y.opaque + 12, t12);
     STORE(state->z.opaque + 12, t21);
     STORE(state->e.opaque + 12, t30);
     STORE(state->h.opaque + 12, t39);
-    __m256i t40 = LOAD(h0->opaque + 16);
+    __m256i t40 = LOAD(new_h->opaque + 16);
     STORE(state->x.opaque + 16, t4);
     STORE(state->y.opaque + 16, t13);
     STORE(state->z.opaque + 16, t22);
     STORE(state->e.opaque + 16, t31);
     STORE(state->h.opaque + 16, t40);
-    __m256i t41 = LOAD(h0->opaque + 20);
+    __m256i t41 = LOAD(new_h->opaque + 20);
     STORE(state->x.opaque + 20, t5);
     STORE(state->y.opaque + 20, t14);
     STORE(state->z.opaque + 20, t23);
     STORE(state->e.opaque + 20, t32);
     STORE(state->h.opaque + 20, t41);
-    __m256i t42 = LOAD(h0->opaque + 24);
+    __m256i t42 = LOAD(new_h->opaque + 24);
     STORE(state->x.opaque + 24, t6);
     STORE(state->y.opaque + 24, t15);
     STORE(state->z.opaque + 24, t24);
     STORE(state->e.opaque + 24, t33);
     STORE(state->h.opaque + 24, t42);
-    __m256i t43 = LOAD(h0->opaque + 28);
+    __m256i t43 = LOAD(new_h->opaque + 28);
     STORE(state->x.opaque + 28, t7);
     STORE(state->y.opaque + 28, t16);
     STORE(state->z.opaque + 28, t25);
     STORE(state->e.opaque + 28, t34);
     STORE(state->h.opaque + 28, t43);
-    __m256i t44 = LOAD(h0->opaque + 32);
+    __m256i t44 = LOAD(new_h->opaque + 32);
     STORE(state->x.opaque + 32, t8);
     STORE(state->y.opaque + 32, t17);
     STORE(state->z.opaque + 32, t26);
@@ -3340,14 +3340,14 @@ void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, con
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, limbsmith_fe25519_avx2_t *x1, limbsmith_fe25519_avx2_t *y1, limbsmith_fe25519_avx2_t *z1, limbsmith_fe25519_avx2_t *e1, limbsmith_fe25519_avx2_t *h1)
+void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, limbsmith_fe25519_avx2_t *last_x, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z, limbsmith_fe25519_avx2_t *last_e, limbsmith_fe25519_avx2_t *last_h)
 {
     __m256i t0 = LOAD(state->x.opaque + 0);
     __m256i t1 = LOAD(state->x.opaque + 4);
@@ -3386,59 +3386,59 @@ void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *st
     __m256i t34 = LOAD(state->e.opaque + 28);
     __m256i t35 = LOAD(state->e.opaque + 32);
     __m256i t36 = LOAD(state->h.opaque + 0);
-    STORE(x1->opaque + 0, t0);
-    STORE(y1->opaque + 0, t9);
-    STORE(z1->opaque + 0, t18);
-    STORE(e1->opaque + 0, t27);
-    STORE(h1->opaque + 0, t36);
+    STORE(last_x->opaque + 0, t0);
+    STORE(last_y->opaque + 0, t9);
+    STORE(last_z->opaque + 0, t18);
+    STORE(last_e->opaque + 0, t27);
+    STORE(last_h->opaque + 0, t36);
     __m256i t37 = LOAD(state->h.opaque + 4);
-    STORE(x1->opaque + 4, t1);
-    STORE(y1->opaque + 4, t10);
-    STORE(z1->opaque + 4, t19);
-    STORE(e1->opaque + 4, t28);
-    STORE(h1->opaque + 4, t37);
+    STORE(last_x->opaque + 4, t1);
+    STORE(last_y->opaque + 4, t10);
+    STORE(last_z->opaque + 4, t19);
+    STORE(last_e->opaque + 4, t28);
+    STORE(last_h->opaque + 4, t37);
     __m256i t38 = LOAD(state->h.opaque + 8);
-    STORE(x1->opaque + 8, t2);
-    STORE(y1->opaque + 8, t11);
-    STORE(z1->opaque + 8, t20);
-    STORE(e1->opaque + 8, t29);
-    STORE(h1->opaque + 8, t38);
+    STORE(last_x->opaque + 8, t2);
+    STORE(last_y->opaque + 8, t11);
+    STORE(last_z->opaque + 8, t20);
+    STORE(last_e->opaque + 8, t29);
+    STORE(last_h->opaque + 8, t38);
     __m256i t39 = LOAD(state->h.opaque + 12);
-    STORE(x1->opaque + 12, t3);
-    STORE(y1->opaque + 12, t12);
-    STORE(z1->opaque + 12, t21);
-    STORE(e1->opaque + 12, t30);
-    STORE(h1->opaque + 12, t39);
+    STORE(last_x->opaque + 12, t3);
+    STORE(last_y->opaque + 12, t12);
+    STORE(last_z->opaque + 12, t21);
+    STORE(last_e->opaque + 12, t30);
+    STORE(last_h->opaque + 12, t39);
     __m256i t40 = LOAD(state->h.opaque + 16);
-    STORE(x1->opaque + 16, t4);
-    STORE(y1->opaque + 16, t13);
-    STORE(z1->opaque + 16, t22);
-    STORE(e1->opaque + 16, t31);
-    STORE(h1->opaque + 16, t40);
+    STORE(last_x->opaque + 16, t4);
+    STORE(last_y->opaque + 16, t13);
+    STORE(last_z->opaque + 16, t22);
+    STORE(last_e->opaque + 16, t31);
+    STORE(last_h->opaque + 16, t40);
     __m256i t41 = LOAD(state->h.opaque + 20);
-    STORE(x1->opaque + 20, t5);
-    STORE(y1->opaque + 20, t14);
-    STORE(z1->opaque + 20, t23);
-    STORE(e1->opaque + 20, t32);
-    STORE(h1->opaque + 20, t41);
+    STORE(last_x->opaque + 20, t5);
+    STORE(last_y->opaque + 20, t14);
+    STORE(last_z->opaque + 20, t23);
+    STORE(last_e->opaque + 20, t32);
+    STORE(last_h->opaque + 20, t41);
     __m256i t42 = LOAD(state->h.opaque + 24);
-    STORE(x1->opaque + 24, t6);
-    STORE(y1->opaque + 24, t15);
-    STORE(z1->opaque + 24, t24);
-    STORE(e1->opaque + 24, t33);
-    STORE(h1->opaque + 24, t42);
+    STORE(last_x->opaque + 24, t6);
+    STORE(last_y->opaque + 24, t15);
+    STORE(last_z->opaque + 24, t24);
+    STORE(last_e->opaque + 24, t33);
+    STORE(last_h->opaque + 24, t42);
     __m256i t43 = LOAD(state->h.opaque + 28);
-    STORE(x1->opaque + 28, t7);
-    STORE(y1->opaque + 28, t16);
-    STORE(z1->opaque + 28, t25);
-    STORE(e1->opaque + 28, t34);
-    STORE(h1->opaque + 28, t43);
+    STORE(last_x->opaque + 28, t7);
+    STORE(last_y->opaque + 28, t16);
+    STORE(last_z->opaque + 28, t25);
+    STORE(last_e->opaque + 28, t34);
+    STORE(last_h->opaque + 28, t43);
     __m256i t44 = LOAD(state->h.opaque + 32);
-    STORE(x1->opaque + 32, t8);
-    STORE(y1->opaque + 32, t17);
-    STORE(z1->opaque + 32, t26);
-    STORE(e1->opaque + 32, t35);
-    STORE(h1->opaque + 32, t44);
+    STORE(last_x->opaque + 32, t8);
+    STORE(last_y->opaque + 32, t17);
+    STORE(last_z->opaque + 32, t26);
+    STORE(last_e->opaque + 32, t35);
+    STORE(last_h->opaque + 32, t44);
 }
 
 /* Out z_x_y_t: stored limbs.
@@ -4053,49 +4053,49 @@ void limbsmith_fe25519_avx2_walk_add(limbsmith_fe25519_avx2_walk_t *state)
 }
 
 /* In  z_x_y_t: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, limbsmith_fe25519_avx2_t *y1, limbsmith_fe25519_avx2_t *z1)
+void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z)
 {
     __m256i t0 = LOAD(state->z_x_y_t.opaque + 0);
-    STORE(z1->opaque + 0, t0);
-    /* y1 = pick(z_x_y_t, z_x_y_t) */
+    STORE(last_z->opaque + 0, t0);
+    /* last_y = pick(z_x_y_t, z_x_y_t) */
     HELD(t9, _mm256_permute4x64_epi64(t0, 0xe6));
-    STORE(y1->opaque + 0, t9);
+    STORE(last_y->opaque + 0, t9);
     __m256i t1 = LOAD(state->z_x_y_t.opaque + 4);
-    STORE(z1->opaque + 4, t1);
+    STORE(last_z->opaque + 4, t1);
     HELD(t10, _mm256_permute4x64_epi64(t1, 0xe6));
-    STORE(y1->opaque + 4, t10);
+    STORE(last_y->opaque + 4, t10);
     __m256i t2 = LOAD(state->z_x_y_t.opaque + 8);
-    STORE(z1->opaque + 8, t2);
+    STORE(last_z->opaque + 8, t2);
     HELD(t11, _mm256_permute4x64_epi64(t2, 0xe6));
-    STORE(y1->opaque + 8, t11);
+    STORE(last_y->opaque + 8, t11);
     __m256i t3 = LOAD(state->z_x_y_t.opaque + 12);
-    STORE(z1->opaque + 12, t3);
+    STORE(last_z->opaque + 12, t3);
     HELD(t12, _mm256_permute4x64_epi64(t3, 0xe6));
-    STORE(y1->opaque + 12, t12);
+    STORE(last_y->opaque + 12, t12);
     __m256i t4 = LOAD(state->z_x_y_t.opaque + 16);
-    STORE(z1->opaque + 16, t4);
+    STORE(last_z->opaque + 16, t4);
     HELD(t13, _mm256_permute4x64_epi64(t4, 0xe6));
-    STORE(y1->opaque + 16, t13);
+    STORE(last_y->opaque + 16, t13);
     __m256i t5 = LOAD(state->z_x_y_t.opaque + 20);
-    STORE(z1->opaque + 20, t5);
+    STORE(last_z->opaque + 20, t5);
     HELD(t14, _mm256_permute4x64_epi64(t5, 0xe6));
-    STORE(y1->opaque + 20, t14);
+    STORE(last_y->opaque + 20, t14);
     __m256i t6 = LOAD(state->z_x_y_t.opaque + 24);
-    STORE(z1->opaque + 24, t6);
+    STORE(last_z->opaque + 24, t6);
     HELD(t15, _mm256_permute4x64_epi64(t6, 0xe6));
-    STORE(y1->opaque + 24, t15);
+    STORE(last_y->opaque + 24, t15);
     __m256i t7 = LOAD(state->z_x_y_t.opaque + 28);
-    STORE(z1->opaque + 28, t7);
+    STORE(last_z->opaque + 28, t7);
     HELD(t16, _mm256_permute4x64_epi64(t7, 0xe6));
-    STORE(y1->opaque + 28, t16);
+    STORE(last_y->opaque + 28, t16);
     __m256i t8 = LOAD(state->z_x_y_t.opaque + 32);
-    STORE(z1->opaque + 32, t8);
+    STORE(last_z->opaque + 32, t8);
     HELD(t17, _mm256_permute4x64_epi64(t8, 0xe6));
-    STORE(y1->opaque + 32, t17);
+    STORE(last_y->opaque + 32, t17);
 }
 
 #undef ADD_64

@@ -2420,11 +2420,11 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
     STORE(z->opaque + 32, t43);
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
@@ -2432,53 +2432,53 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
  * Out h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *x0, const limbsmith_fe25519_avx512ifma_t *y0, const limbsmith_fe25519_avx512ifma_t *z0, const limbsmith_fe25519_avx512ifma_t *e0, const limbsmith_fe25519_avx512ifma_t *h0)
+void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *new_x, const limbsmith_fe25519_avx512ifma_t *new_y, const limbsmith_fe25519_avx512ifma_t *new_z, const limbsmith_fe25519_avx512ifma_t *new_e, const limbsmith_fe25519_avx512ifma_t *new_h)
 {
-    __m512i t0 = _mm512_loadu_si512(x0->opaque + 0);
-    __m512i t1 = _mm512_loadu_si512(x0->opaque + 8);
-    __m512i t2 = _mm512_loadu_si512(x0->opaque + 16);
-    __m512i t3 = _mm512_loadu_si512(x0->opaque + 24);
-    __m512i t4 = _mm512_loadu_si512(x0->opaque + 32);
-    __m512i t5 = _mm512_loadu_si512(y0->opaque + 0);
-    __m512i t6 = _mm512_loadu_si512(y0->opaque + 8);
-    __m512i t7 = _mm512_loadu_si512(y0->opaque + 16);
-    __m512i t8 = _mm512_loadu_si512(y0->opaque + 24);
-    __m512i t9 = _mm512_loadu_si512(y0->opaque + 32);
-    __m512i t10 = _mm512_loadu_si512(z0->opaque + 0);
-    __m512i t11 = _mm512_loadu_si512(z0->opaque + 8);
-    __m512i t12 = _mm512_loadu_si512(z0->opaque + 16);
-    __m512i t13 = _mm512_loadu_si512(z0->opaque + 24);
-    __m512i t14 = _mm512_loadu_si512(z0->opaque + 32);
-    __m512i t15 = _mm512_loadu_si512(e0->opaque + 0);
-    __m512i t16 = _mm512_loadu_si512(e0->opaque + 8);
-    __m512i t17 = _mm512_loadu_si512(e0->opaque + 16);
-    __m512i t18 = _mm512_loadu_si512(e0->opaque + 24);
-    __m512i t19 = _mm512_loadu_si512(e0->opaque + 32);
-    __m512i t20 = _mm512_loadu_si512(h0->opaque + 0);
+    __m512i t0 = _mm512_loadu_si512(new_x->opaque + 0);
+    __m512i t1 = _mm512_loadu_si512(new_x->opaque + 8);
+    __m512i t2 = _mm512_loadu_si512(new_x->opaque + 16);
+    __m512i t3 = _mm512_loadu_si512(new_x->opaque + 24);
+    __m512i t4 = _mm512_loadu_si512(new_x->opaque + 32);
+    __m512i t5 = _mm512_loadu_si512(new_y->opaque + 0);
+    __m512i t6 = _mm512_loadu_si512(new_y->opaque + 8);
+    __m512i t7 = _mm512_loadu_si512(new_y->opaque + 16);
+    __m512i t8 = _mm512_loadu_si512(new_y->opaque + 24);
+    __m512i t9 = _mm512_loadu_si512(new_y->opaque + 32);
+    __m512i t10 = _mm512_loadu_si512(new_z->opaque + 0);
+    __m512i t11 = _mm512_loadu_si512(new_z->opaque + 8);
+    __m512i t12 = _mm512_loadu_si512(new_z->opaque + 16);
+    __m512i t13 = _mm512_loadu_si512(new_z->opaque + 24);
+    __m512i t14 = _mm512_loadu_si512(new_z->opaque + 32);
+    __m512i t15 = _mm512_loadu_si512(new_e->opaque + 0);
+    __m512i t16 = _mm512_loadu_si512(new_e->opaque + 8);
+    __m512i t17 = _mm512_loadu_si512(new_e->opaque + 16);
+    __m512i t18 = _mm512_loadu_si512(new_e->opaque + 24);
+    __m512i t19 = _mm512_loadu_si512(new_e->opaque + 32);
+    __m512i t20 = _mm512_loadu_si512(new_h->opaque + 0);
     STORE(state->x.opaque + 0, t0);
     STORE(state->y.opaque + 0, t5);
     STORE(state->z.opaque + 0, t10);
     STORE(state->e.opaque + 0, t15);
     STORE(state->h.opaque + 0, t20);
-    __m512i t21 = _mm512_loadu_si512(h0->opaque + 8);
+    __m512i t21 = _mm512_loadu_si512(new_h->opaque + 8);
     STORE(state->x.opaque + 8, t1);
     STORE(state->y.opaque + 8, t6);
     STORE(state->z.opaque + 8, t11);
     STORE(state->e.opaque + 8, t16);
     STORE(state->h.opaque + 8, t21);
-    __m512i t22 = _mm512_loadu_si512(h0->opaque + 16);
+    __m512i t22 = _mm512_loadu_si512(new_h->opaque + 16);
     STORE(state->x.opaque + 16, t2);
     STORE(state->y.opaque + 16, t7);
     STORE(state->z.opaque + 16, t12);
     STORE(state->e.opaque + 16, t17);
     STORE(state->h.opaque + 16, t22);
-    __m512i t23 = _mm512_loadu_si512(h0->opaque + 24);
+    __m512i t23 = _mm512_loadu_si512(new_h->opaque + 24);
     STORE(state->x.opaque + 24, t3);
     STORE(state->y.opaque + 24, t8);
     STORE(state->z.opaque + 24, t13);
     STORE(state->e.opaque + 24, t18);
     STORE(state->h.opaque + 24, t23);
-    __m512i t24 = _mm512_loadu_si512(h0->opaque + 32);
+    __m512i t24 = _mm512_loadu_si512(new_h->opaque + 32);
     STORE(state->x.opaque + 32, t4);
     STORE(state->y.opaque + 32, t9);
     STORE(state->z.opaque + 32, t14);
@@ -2803,14 +2803,14 @@ void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *x1, limbsmith_fe25519_avx512ifma_t *y1, limbsmith_fe25519_avx512ifma_t *z1, limbsmith_fe25519_avx512ifma_t *e1, limbsmith_fe25519_avx512ifma_t *h1)
+void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *last_x, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z, limbsmith_fe25519_avx512ifma_t *last_e, limbsmith_fe25519_avx512ifma_t *last_h)
 {
     __m512i t0 = _mm512_loadu_si512(state->x.opaque + 0);
     __m512i t1 = _mm512_loadu_si512(state->x.opaque + 8);
@@ -2833,35 +2833,35 @@ void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma
     __m512i t18 = _mm512_loadu_si512(state->e.opaque + 24);
     __m512i t19 = _mm512_loadu_si512(state->e.opaque + 32);
     __m512i t20 = _mm512_loadu_si512(state->h.opaque + 0);
-    STORE(x1->opaque + 0, t0);
-    STORE(y1->opaque + 0, t5);
-    STORE(z1->opaque + 0, t10);
-    STORE(e1->opaque + 0, t15);
-    STORE(h1->opaque + 0, t20);
+    STORE(last_x->opaque + 0, t0);
+    STORE(last_y->opaque + 0, t5);
+    STORE(last_z->opaque + 0, t10);
+    STORE(last_e->opaque + 0, t15);
+    STORE(last_h->opaque + 0, t20);
     __m512i t21 = _mm512_loadu_si512(state->h.opaque + 8);
-    STORE(x1->opaque + 8, t1);
-    STORE(y1->opaque + 8, t6);
-    STORE(z1->opaque + 8, t11);
-    STORE(e1->opaque + 8, t16);
-    STORE(h1->opaque + 8, t21);
+    STORE(last_x->opaque + 8, t1);
+    STORE(last_y->opaque + 8, t6);
+    STORE(last_z->opaque + 8, t11);
+    STORE(last_e->opaque + 8, t16);
+    STORE(last_h->opaque + 8, t21);
     __m512i t22 = _mm512_loadu_si512(state->h.opaque + 16);
-    STORE(x1->opaque + 16, t2);
-    STORE(y1->opaque + 16, t7);
-    STORE(z1->opaque + 16, t12);
-    STORE(e1->opaque + 16, t17);
-    STORE(h1->opaque + 16, t22);
+    STORE(last_x->opaque + 16, t2);
+    STORE(last_y->opaque + 16, t7);
+    STORE(last_z->opaque + 16, t12);
+    STORE(last_e->opaque + 16, t17);
+    STORE(last_h->opaque + 16, t22);
     __m512i t23 = _mm512_loadu_si512(state->h.opaque + 24);
-    STORE(x1->opaque + 24, t3);
-    STORE(y1->opaque + 24, t8);
-    STORE(z1->opaque + 24, t13);
-    STORE(e1->opaque + 24, t18);
-    STORE(h1->opaque + 24, t23);
+    STORE(last_x->opaque + 24, t3);
+    STORE(last_y->opaque + 24, t8);
+    STORE(last_z->opaque + 24, t13);
+    STORE(last_e->opaque + 24, t18);
+    STORE(last_h->opaque + 24, t23);
     __m512i t24 = _mm512_loadu_si512(state->h.opaque + 32);
-    STORE(x1->opaque + 32, t4);
-    STORE(y1->opaque + 32, t9);
-    STORE(z1->opaque + 32, t14);
-    STORE(e1->opaque + 32, t19);
-    STORE(h1->opaque + 32, t24);
+    STORE(last_x->opaque + 32, t4);
+    STORE(last_y->opaque + 32, t9);
+    STORE(last_z->opaque + 32, t14);
+    STORE(last_e->opaque + 32, t19);
+    STORE(last_h->opaque + 32, t24);
 }
 
 /* Out x_y_z_t: stored limbs.
@@ -3380,39 +3380,39 @@ void limbsmith_fe25519_avx512ifma_walk_add(limbsmith_fe25519_avx512ifma_walk_t *
 }
 
 /* In  x_y_z_t: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, limbsmith_fe25519_avx512ifma_t *y1, limbsmith_fe25519_avx512ifma_t *z1)
+void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z)
 {
     __m512i t0 = _mm512_loadu_si512(state->x_y_z_t.opaque + 0);
-    /* y1 = pick(x_y_z_t, x_y_z_t) */
+    /* last_y = pick(x_y_z_t, x_y_z_t) */
     HELD(t5, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t0));
-    STORE(y1->opaque + 0, t5);
+    STORE(last_y->opaque + 0, t5);
     __m512i t1 = _mm512_loadu_si512(state->x_y_z_t.opaque + 8);
     HELD(t6, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t1));
-    STORE(y1->opaque + 8, t6);
+    STORE(last_y->opaque + 8, t6);
     __m512i t2 = _mm512_loadu_si512(state->x_y_z_t.opaque + 16);
     HELD(t7, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t2));
-    STORE(y1->opaque + 16, t7);
+    STORE(last_y->opaque + 16, t7);
     __m512i t3 = _mm512_loadu_si512(state->x_y_z_t.opaque + 24);
     HELD(t8, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t3));
-    STORE(y1->opaque + 24, t8);
+    STORE(last_y->opaque + 24, t8);
     __m512i t4 = _mm512_loadu_si512(state->x_y_z_t.opaque + 32);
     HELD(t9, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t4));
-    STORE(y1->opaque + 32, t9);
-    /* z1 = pick(x_y_z_t, x_y_z_t) */
+    STORE(last_y->opaque + 32, t9);
+    /* last_z = pick(x_y_z_t, x_y_z_t) */
     HELD(t10, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t0));
-    STORE(z1->opaque + 0, t10);
+    STORE(last_z->opaque + 0, t10);
     HELD(t11, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t1));
-    STORE(z1->opaque + 8, t11);
+    STORE(last_z->opaque + 8, t11);
     HELD(t12, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t2));
-    STORE(z1->opaque + 16, t12);
+    STORE(last_z->opaque + 16, t12);
     HELD(t13, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t3));
-    STORE(z1->opaque + 24, t13);
+    STORE(last_z->opaque + 24, t13);
     HELD(t14, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t4));
-    STORE(z1->opaque + 32, t14);
+    STORE(last_z->opaque + 32, t14);
 }
 
 #undef ADD_64

@@ -2823,104 +2823,104 @@ void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable3
     *(z->opaque + 8) = t17;
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
  * Out e: stored limbs.
  * Out h: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *x0, const limbsmith_fe25519_portable32_t *y0, const limbsmith_fe25519_portable32_t *z0, const limbsmith_fe25519_portable32_t *e0, const limbsmith_fe25519_portable32_t *h0)
+void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *new_x, const limbsmith_fe25519_portable32_t *new_y, const limbsmith_fe25519_portable32_t *new_z, const limbsmith_fe25519_portable32_t *new_e, const limbsmith_fe25519_portable32_t *new_h)
 {
-    uint32_t t0 = *(x0->opaque + 0);
-    uint32_t t1 = *(x0->opaque + 1);
-    uint32_t t2 = *(x0->opaque + 2);
-    uint32_t t3 = *(x0->opaque + 3);
-    uint32_t t4 = *(x0->opaque + 4);
-    uint32_t t5 = *(x0->opaque + 5);
-    uint32_t t6 = *(x0->opaque + 6);
-    uint32_t t7 = *(x0->opaque + 7);
-    uint32_t t8 = *(x0->opaque + 8);
-    uint32_t t9 = *(y0->opaque + 0);
-    uint32_t t10 = *(y0->opaque + 1);
-    uint32_t t11 = *(y0->opaque + 2);
-    uint32_t t12 = *(y0->opaque + 3);
-    uint32_t t13 = *(y0->opaque + 4);
-    uint32_t t14 = *(y0->opaque + 5);
-    uint32_t t15 = *(y0->opaque + 6);
-    uint32_t t16 = *(y0->opaque + 7);
-    uint32_t t17 = *(y0->opaque + 8);
-    uint32_t t18 = *(z0->opaque + 0);
-    uint32_t t19 = *(z0->opaque + 1);
-    uint32_t t20 = *(z0->opaque + 2);
-    uint32_t t21 = *(z0->opaque + 3);
-    uint32_t t22 = *(z0->opaque + 4);
-    uint32_t t23 = *(z0->opaque + 5);
-    uint32_t t24 = *(z0->opaque + 6);
-    uint32_t t25 = *(z0->opaque + 7);
-    uint32_t t26 = *(z0->opaque + 8);
-    uint32_t t27 = *(e0->opaque + 0);
-    uint32_t t28 = *(e0->opaque + 1);
-    uint32_t t29 = *(e0->opaque + 2);
-    uint32_t t30 = *(e0->opaque + 3);
-    uint32_t t31 = *(e0->opaque + 4);
-    uint32_t t32 = *(e0->opaque + 5);
-    uint32_t t33 = *(e0->opaque + 6);
-    uint32_t t34 = *(e0->opaque + 7);
-    uint32_t t35 = *(e0->opaque + 8);
-    uint32_t t36 = *(h0->opaque + 0);
+    uint32_t t0 = *(new_x->opaque + 0);
+    uint32_t t1 = *(new_x->opaque + 1);
+    uint32_t t2 = *(new_x->opaque + 2);
+    uint32_t t3 = *(new_x->opaque + 3);
+    uint32_t t4 = *(new_x->opaque + 4);
+    uint32_t t5 = *(new_x->opaque + 5);
+    uint32_t t6 = *(new_x->opaque + 6);
+    uint32_t t7 = *(new_x->opaque + 7);
+    uint32_t t8 = *(new_x->opaque + 8);
+    uint32_t t9 = *(new_y->opaque + 0);
+    uint32_t t10 = *(new_y->opaque + 1);
+    uint32_t t11 = *(new_y->opaque + 2);
+    uint32_t t12 = *(new_y->opaque + 3);
+    uint32_t t13 = *(new_y->opaque + 4);
+    uint32_t t14 = *(new_y->opaque + 5);
+    uint32_t t15 = *(new_y->opaque + 6);
+    uint32_t t16 = *(new_y->opaque + 7);
+    uint32_t t17 = *(new_y->opaque + 8);
+    uint32_t t18 = *(new_z->opaque + 0);
+    uint32_t t19 = *(new_z->opaque + 1);
+    uint32_t t20 = *(new_z->opaque + 2);
+    uint32_t t21 = *(new_z->opaque + 3);
+    uint32_t t22 = *(new_z->opaque + 4);
+    uint32_t t23 = *(new_z->opaque + 5);
+    uint32_t t24 = *(new_z->opaque + 6);
+    uint32_t t25 = *(new_z->opaque + 7);
+    uint32_t t26 = *(new_z->opaque + 8);
+    uint32_t t27 = *(new_e->opaque + 0);
+    uint32_t t28 = *(new_e->opaque + 1);
+    uint32_t t29 = *(new_e->opaque + 2);
+    uint32_t t30 = *(new_e->opaque + 3);
+    uint32_t t31 = *(new_e->opaque + 4);
+    uint32_t t32 = *(new_e->opaque + 5);
+    uint32_t t33 = *(new_e->opaque + 6);
+    uint32_t t34 = *(new_e->opaque + 7);
+    uint32_t t35 = *(new_e->opaque + 8);
+    uint32_t t36 = *(new_h->opaque + 0);
     *(state->x.opaque + 0) = t0;
     *(state->y.opaque + 0) = t9;
     *(state->z.opaque + 0) = t18;
     *(state->e.opaque + 0) = t27;
     *(state->h.opaque + 0) = t36;
-    uint32_t t37 = *(h0->opaque + 1);
+    uint32_t t37 = *(new_h->opaque + 1);
     *(state->x.opaque + 1) = t1;
     *(state->y.opaque + 1) = t10;
     *(state->z.opaque + 1) = t19;
     *(state->e.opaque + 1) = t28;
     *(state->h.opaque + 1) = t37;
-    uint32_t t38 = *(h0->opaque + 2);
+    uint32_t t38 = *(new_h->opaque + 2);
     *(state->x.opaque + 2) = t2;
     *(state->y.opaque + 2) = t11;
     *(state->z.opaque + 2) = t20;
     *(state->e.opaque + 2) = t29;
     *(state->h.opaque + 2) = t38;
-    uint32_t t39 = *(h0->opaque + 3);
+    uint32_t t39 = *(new_h->opaque + 3);
     *(state->x.opaque + 3) = t3;
     *(state->y.opaque + 3) = t12;
     *(state->z.opaque + 3) = t21;
     *(state->e.opaque + 3) = t30;
     *(state->h.opaque + 3) = t39;
-    uint32_t t40 = *(h0->opaque + 4);
+    uint32_t t40 = *(new_h->opaque + 4);
     *(state->x.opaque + 4) = t4;
     *(state->y.opaque + 4) = t13;
     *(state->z.opaque + 4) = t22;
     *(state->e.opaque + 4) = t31;
     *(state->h.opaque + 4) = t40;
-    uint32_t t41 = *(h0->opaque + 5);
+    uint32_t t41 = *(new_h->opaque + 5);
     *(state->x.opaque + 5) = t5;
     *(state->y.opaque + 5) = t14;
     *(state->z.opaque + 5) = t23;
     *(state->e.opaque + 5) = t32;
     *(state->h.opaque + 5) = t41;
-    uint32_t t42 = *(h0->opaque + 6);
+    uint32_t t42 = *(new_h->opaque + 6);
     *(state->x.opaque + 6) = t6;
     *(state->y.opaque + 6) = t15;
     *(state->z.opaque + 6) = t24;
     *(state->e.opaque + 6) = t33;
     *(state->h.opaque + 6) = t42;
-    uint32_t t43 = *(h0->opaque + 7);
+    uint32_t t43 = *(new_h->opaque + 7);
     *(state->x.opaque + 7) = t7;
     *(state->y.opaque + 7) = t16;
     *(state->z.opaque + 7) = t25;
     *(state->e.opaque + 7) = t34;
     *(state->h.opaque + 7) = t43;
-    uint32_t t44 = *(h0->opaque + 8);
+    uint32_t t44 = *(new_h->opaque + 8);
     *(state->x.opaque + 8) = t8;
     *(state->y.opaque + 8) = t17;
     *(state->z.opaque + 8) = t26;
@@ -3004,13 +3004,13 @@ void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *x1, limbsmith_fe25519_portable32_t *y1, limbsmith_fe25519_portable32_t *z1, limbsmith_fe25519_portable32_t *e1, limbsmith_fe25519_portable32_t *h1)
+void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *last_x, limbsmith_fe25519_portable32_t *last_y, limbsmith_fe25519_portable32_t *last_z, limbsmith_fe25519_portable32_t *last_e, limbsmith_fe25519_portable32_t *last_h)
 {
     uint32_t t0 = *(state->x.opaque + 0);
     uint32_t t1 = *(state->x.opaque + 1);
@@ -3049,59 +3049,59 @@ void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32
     uint32_t t34 = *(state->e.opaque + 7);
     uint32_t t35 = *(state->e.opaque + 8);
     uint32_t t36 = *(state->h.opaque + 0);
-    *(x1->opaque + 0) = t0;
-    *(y1->opaque + 0) = t9;
-    *(z1->opaque + 0) = t18;
-    *(e1->opaque + 0) = t27;
-    *(h1->opaque + 0) = t36;
+    *(last_x->opaque + 0) = t0;
+    *(last_y->opaque + 0) = t9;
+    *(last_z->opaque + 0) = t18;
+    *(last_e->opaque + 0) = t27;
+    *(last_h->opaque + 0) = t36;
     uint32_t t37 = *(state->h.opaque + 1);
-    *(x1->opaque + 1) = t1;
-    *(y1->opaque + 1) = t10;
-    *(z1->opaque + 1) = t19;
-    *(e1->opaque + 1) = t28;
-    *(h1->opaque + 1) = t37;
+    *(last_x->opaque + 1) = t1;
+    *(last_y->opaque + 1) = t10;
+    *(last_z->opaque + 1) = t19;
+    *(last_e->opaque + 1) = t28;
+    *(last_h->opaque + 1) = t37;
     uint32_t t38 = *(state->h.opaque + 2);
-    *(x1->opaque + 2) = t2;
-    *(y1->opaque + 2) = t11;
-    *(z1->opaque + 2) = t20;
-    *(e1->opaque + 2) = t29;
-    *(h1->opaque + 2) = t38;
+    *(last_x->opaque + 2) = t2;
+    *(last_y->opaque + 2) = t11;
+    *(last_z->opaque + 2) = t20;
+    *(last_e->opaque + 2) = t29;
+    *(last_h->opaque + 2) = t38;
     uint32_t t39 = *(state->h.opaque + 3);
-    *(x1->opaque + 3) = t3;
-    *(y1->opaque + 3) = t12;
-    *(z1->opaque + 3) = t21;
-    *(e1->opaque + 3) = t30;
-    *(h1->opaque + 3) = t39;
+    *(last_x->opaque + 3) = t3;
+    *(last_y->opaque + 3) = t12;
+    *(last_z->opaque + 3) = t21;
+    *(last_e->opaque + 3) = t30;
+    *(last_h->opaque + 3) = t39;
     uint32_t t40 = *(state->h.opaque + 4);
-    *(x1->opaque + 4) = t4;
-    *(y1->opaque + 4) = t13;
-    *(z1->opaque + 4) = t22;
-    *(e1->opaque + 4) = t31;
-    *(h1->opaque + 4) = t40;
+    *(last_x->opaque + 4) = t4;
+    *(last_y->opaque + 4) = t13;
+    *(last_z->opaque + 4) = t22;
+    *(last_e->opaque + 4) = t31;
+    *(last_h->opaque + 4) = t40;
     uint32_t t41 = *(state->h.opaque + 5);
-    *(x1->opaque + 5) = t5;
-    *(y1->opaque + 5) = t14;
-    *(z1->opaque + 5) = t23;
-    *(e1->opaque + 5) = t32;
-    *(h1->opaque + 5) = t41;
+    *(last_x->opaque + 5) = t5;
+    *(last_y->opaque + 5) = t14;
+    *(last_z->opaque + 5) = t23;
+    *(last_e->opaque + 5) = t32;
+    *(last_h->opaque + 5) = t41;
     uint32_t t42 = *(state->h.opaque + 6);
-    *(x1->opaque + 6) = t6;
-    *(y1->opaque + 6) = t15;
-    *(z1->opaque + 6) = t24;
-    *(e1->opaque + 6) = t33;
-    *(h1->opaque + 6) = t42;
+    *(last_x->opaque + 6) = t6;
+    *(last_y->opaque + 6) = t15;
+    *(last_z->opaque + 6) = t24;
+    *(last_e->opaque + 6) = t33;
+    *(last_h->opaque + 6) = t42;
     uint32_t t43 = *(state->h.opaque + 7);
-    *(x1->opaque + 7) = t7;
-    *(y1->opaque + 7) = t16;
-    *(z1->opaque + 7) = t25;
-    *(e1->opaque + 7) = t34;
-    *(h1->opaque + 7) = t43;
+    *(last_x->opaque + 7) = t7;
+    *(last_y->opaque + 7) = t16;
+    *(last_z->opaque + 7) = t25;
+    *(last_e->opaque + 7) = t34;
+    *(last_h->opaque + 7) = t43;
     uint32_t t44 = *(state->h.opaque + 8);
-    *(x1->opaque + 8) = t8;
-    *(y1->opaque + 8) = t17;
-    *(z1->opaque + 8) = t26;
-    *(e1->opaque + 8) = t35;
-    *(h1->opaque + 8) = t44;
+    *(last_x->opaque + 8) = t8;
+    *(last_y->opaque + 8) = t17;
+    *(last_z->opaque + 8) = t26;
+    *(last_e->opaque + 8) = t35;
+    *(last_h->opaque + 8) = t44;
 }
 
 #undef MULS_64

@@ -94,18 +94,18 @@ void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladde
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable32_ladder_t *state, limbsmith_fe25519_portable32_t *x, limbsmith_fe25519_portable32_t *z);
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
  * Out e: stored limbs.
  * Out h: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *x0, const limbsmith_fe25519_portable32_t *y0, const limbsmith_fe25519_portable32_t *z0, const limbsmith_fe25519_portable32_t *e0, const limbsmith_fe25519_portable32_t *h0);
+void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *new_x, const limbsmith_fe25519_portable32_t *new_y, const limbsmith_fe25519_portable32_t *new_z, const limbsmith_fe25519_portable32_t *new_e, const limbsmith_fe25519_portable32_t *new_h);
 /* In  x: stored limbs.
  * In  y: stored limbs.
  * In  z: stored limbs.
@@ -142,13 +142,13 @@ void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *x1, limbsmith_fe25519_portable32_t *y1, limbsmith_fe25519_portable32_t *z1, limbsmith_fe25519_portable32_t *e1, limbsmith_fe25519_portable32_t *h1);
+void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *last_x, limbsmith_fe25519_portable32_t *last_y, limbsmith_fe25519_portable32_t *last_z, limbsmith_fe25519_portable32_t *last_e, limbsmith_fe25519_portable32_t *last_h);
 
 #ifdef __cplusplus
 }

@@ -2220,11 +2220,11 @@ void limbsmith_fe25519_power9_ladder_leave(const limbsmith_fe25519_power9_ladder
     *(z->opaque + 4) = t9;
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
@@ -2232,53 +2232,53 @@ void limbsmith_fe25519_power9_ladder_leave(const limbsmith_fe25519_power9_ladder
  * Out h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_point_enter(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *x0, const limbsmith_fe25519_power9_t *y0, const limbsmith_fe25519_power9_t *z0, const limbsmith_fe25519_power9_t *e0, const limbsmith_fe25519_power9_t *h0)
+void limbsmith_fe25519_power9_point_enter(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *new_x, const limbsmith_fe25519_power9_t *new_y, const limbsmith_fe25519_power9_t *new_z, const limbsmith_fe25519_power9_t *new_e, const limbsmith_fe25519_power9_t *new_h)
 {
-    uint64_t t0 = *(x0->opaque + 0);
-    uint64_t t1 = *(x0->opaque + 1);
-    uint64_t t2 = *(x0->opaque + 2);
-    uint64_t t3 = *(x0->opaque + 3);
-    uint64_t t4 = *(x0->opaque + 4);
-    uint64_t t5 = *(y0->opaque + 0);
-    uint64_t t6 = *(y0->opaque + 1);
-    uint64_t t7 = *(y0->opaque + 2);
-    uint64_t t8 = *(y0->opaque + 3);
-    uint64_t t9 = *(y0->opaque + 4);
-    uint64_t t10 = *(z0->opaque + 0);
-    uint64_t t11 = *(z0->opaque + 1);
-    uint64_t t12 = *(z0->opaque + 2);
-    uint64_t t13 = *(z0->opaque + 3);
-    uint64_t t14 = *(z0->opaque + 4);
-    uint64_t t15 = *(e0->opaque + 0);
-    uint64_t t16 = *(e0->opaque + 1);
-    uint64_t t17 = *(e0->opaque + 2);
-    uint64_t t18 = *(e0->opaque + 3);
-    uint64_t t19 = *(e0->opaque + 4);
-    uint64_t t20 = *(h0->opaque + 0);
+    uint64_t t0 = *(new_x->opaque + 0);
+    uint64_t t1 = *(new_x->opaque + 1);
+    uint64_t t2 = *(new_x->opaque + 2);
+    uint64_t t3 = *(new_x->opaque + 3);
+    uint64_t t4 = *(new_x->opaque + 4);
+    uint64_t t5 = *(new_y->opaque + 0);
+    uint64_t t6 = *(new_y->opaque + 1);
+    uint64_t t7 = *(new_y->opaque + 2);
+    uint64_t t8 = *(new_y->opaque + 3);
+    uint64_t t9 = *(new_y->opaque + 4);
+    uint64_t t10 = *(new_z->opaque + 0);
+    uint64_t t11 = *(new_z->opaque + 1);
+    uint64_t t12 = *(new_z->opaque + 2);
+    uint64_t t13 = *(new_z->opaque + 3);
+    uint64_t t14 = *(new_z->opaque + 4);
+    uint64_t t15 = *(new_e->opaque + 0);
+    uint64_t t16 = *(new_e->opaque + 1);
+    uint64_t t17 = *(new_e->opaque + 2);
+    uint64_t t18 = *(new_e->opaque + 3);
+    uint64_t t19 = *(new_e->opaque + 4);
+    uint64_t t20 = *(new_h->opaque + 0);
     *(state->x.opaque + 0) = t0;
     *(state->y.opaque + 0) = t5;
     *(state->z.opaque + 0) = t10;
     *(state->e.opaque + 0) = t15;
     *(state->h.opaque + 0) = t20;
-    uint64_t t21 = *(h0->opaque + 1);
+    uint64_t t21 = *(new_h->opaque + 1);
     *(state->x.opaque + 1) = t1;
     *(state->y.opaque + 1) = t6;
     *(state->z.opaque + 1) = t11;
     *(state->e.opaque + 1) = t16;
     *(state->h.opaque + 1) = t21;
-    uint64_t t22 = *(h0->opaque + 2);
+    uint64_t t22 = *(new_h->opaque + 2);
     *(state->x.opaque + 2) = t2;
     *(state->y.opaque + 2) = t7;
     *(state->z.opaque + 2) = t12;
     *(state->e.opaque + 2) = t17;
     *(state->h.opaque + 2) = t22;
-    uint64_t t23 = *(h0->opaque + 3);
+    uint64_t t23 = *(new_h->opaque + 3);
     *(state->x.opaque + 3) = t3;
     *(state->y.opaque + 3) = t8;
     *(state->z.opaque + 3) = t13;
     *(state->e.opaque + 3) = t18;
     *(state->h.opaque + 3) = t23;
-    uint64_t t24 = *(h0->opaque + 4);
+    uint64_t t24 = *(new_h->opaque + 4);
     *(state->x.opaque + 4) = t4;
     *(state->y.opaque + 4) = t9;
     *(state->z.opaque + 4) = t14;
@@ -2365,14 +2365,14 @@ void limbsmith_fe25519_power9_point_weigh(limbsmith_fe25519_power9_point_t *stat
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t *state, limbsmith_fe25519_power9_t *x1, limbsmith_fe25519_power9_t *y1, limbsmith_fe25519_power9_t *z1, limbsmith_fe25519_power9_t *e1, limbsmith_fe25519_power9_t *h1)
+void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t *state, limbsmith_fe25519_power9_t *last_x, limbsmith_fe25519_power9_t *last_y, limbsmith_fe25519_power9_t *last_z, limbsmith_fe25519_power9_t *last_e, limbsmith_fe25519_power9_t *last_h)
 {
     uint64_t t0 = *(state->x.opaque + 0);
     uint64_t t1 = *(state->x.opaque + 1);
@@ -2395,35 +2395,35 @@ void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t
     uint64_t t18 = *(state->e.opaque + 3);
     uint64_t t19 = *(state->e.opaque + 4);
     uint64_t t20 = *(state->h.opaque + 0);
-    *(x1->opaque + 0) = t0;
-    *(y1->opaque + 0) = t5;
-    *(z1->opaque + 0) = t10;
-    *(e1->opaque + 0) = t15;
-    *(h1->opaque + 0) = t20;
+    *(last_x->opaque + 0) = t0;
+    *(last_y->opaque + 0) = t5;
+    *(last_z->opaque + 0) = t10;
+    *(last_e->opaque + 0) = t15;
+    *(last_h->opaque + 0) = t20;
     uint64_t t21 = *(state->h.opaque + 1);
-    *(x1->opaque + 1) = t1;
-    *(y1->opaque + 1) = t6;
-    *(z1->opaque + 1) = t11;
-    *(e1->opaque + 1) = t16;
-    *(h1->opaque + 1) = t21;
+    *(last_x->opaque + 1) = t1;
+    *(last_y->opaque + 1) = t6;
+    *(last_z->opaque + 1) = t11;
+    *(last_e->opaque + 1) = t16;
+    *(last_h->opaque + 1) = t21;
     uint64_t t22 = *(state->h.opaque + 2);
-    *(x1->opaque + 2) = t2;
-    *(y1->opaque + 2) = t7;
-    *(z1->opaque + 2) = t12;
-    *(e1->opaque + 2) = t17;
-    *(h1->opaque + 2) = t22;
+    *(last_x->opaque + 2) = t2;
+    *(last_y->opaque + 2) = t7;
+    *(last_z->opaque + 2) = t12;
+    *(last_e->opaque + 2) = t17;
+    *(last_h->opaque + 2) = t22;
     uint64_t t23 = *(state->h.opaque + 3);
-    *(x1->opaque + 3) = t3;
-    *(y1->opaque + 3) = t8;
-    *(z1->opaque + 3) = t13;
-    *(e1->opaque + 3) = t18;
-    *(h1->opaque + 3) = t23;
+    *(last_x->opaque + 3) = t3;
+    *(last_y->opaque + 3) = t8;
+    *(last_z->opaque + 3) = t13;
+    *(last_e->opaque + 3) = t18;
+    *(last_h->opaque + 3) = t23;
     uint64_t t24 = *(state->h.opaque + 4);
-    *(x1->opaque + 4) = t4;
-    *(y1->opaque + 4) = t9;
-    *(z1->opaque + 4) = t14;
-    *(e1->opaque + 4) = t19;
-    *(h1->opaque + 4) = t24;
+    *(last_x->opaque + 4) = t4;
+    *(last_y->opaque + 4) = t9;
+    *(last_z->opaque + 4) = t14;
+    *(last_e->opaque + 4) = t19;
+    *(last_h->opaque + 4) = t24;
 }
 
 #undef IS_ZERO_1

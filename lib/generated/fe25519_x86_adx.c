@@ -2225,11 +2225,11 @@ void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladd
         : : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
 
-/* In  x0: stored limbs.
- * In  y0: stored limbs.
- * In  z0: stored limbs.
- * In  e0: stored limbs.
- * In  h0: stored limbs.
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
  * Out x: stored limbs.
  * Out y: stored limbs.
  * Out z: stored limbs.
@@ -2237,14 +2237,14 @@ void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladd
  * Out h: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *x0, const limbsmith_fe25519_x86_adx_t *y0, const limbsmith_fe25519_x86_adx_t *z0, const limbsmith_fe25519_x86_adx_t *e0, const limbsmith_fe25519_x86_adx_t *h0)
+void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *new_x, const limbsmith_fe25519_x86_adx_t *new_y, const limbsmith_fe25519_x86_adx_t *new_z, const limbsmith_fe25519_x86_adx_t *new_e, const limbsmith_fe25519_x86_adx_t *new_h)
 {
     register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)x0;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)y0;
-    register uint64_t rcx __asm__("rcx") = (uintptr_t)z0;
-    register uint64_t r8 __asm__("r8") = (uintptr_t)e0;
-    register uint64_t r9 __asm__("r9") = (uintptr_t)h0;
+    register uint64_t rsi __asm__("rsi") = (uintptr_t)new_x;
+    register uint64_t rdx __asm__("rdx") = (uintptr_t)new_y;
+    register uint64_t rcx __asm__("rcx") = (uintptr_t)new_z;
+    register uint64_t r8 __asm__("r8") = (uintptr_t)new_e;
+    register uint64_t r9 __asm__("r9") = (uintptr_t)new_h;
     __asm__ volatile(LIMBSMITH_ASSEMBLY(
         "leaq -168(%%rsp), %%rsp\n"
         "movq (%%rsi), %%rax\n"
@@ -3783,21 +3783,21 @@ void limbsmith_fe25519_x86_adx_point_weigh(limbsmith_fe25519_x86_adx_point_t *st
  * In  z: stored limbs.
  * In  e: stored limbs.
  * In  h: stored limbs.
- * Out x1: stored limbs.
- * Out y1: stored limbs.
- * Out z1: stored limbs.
- * Out e1: stored limbs.
- * Out h1: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point_t *state, limbsmith_fe25519_x86_adx_t *x1, limbsmith_fe25519_x86_adx_t *y1, limbsmith_fe25519_x86_adx_t *z1, limbsmith_fe25519_x86_adx_t *e1, limbsmith_fe25519_x86_adx_t *h1)
+void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point_t *state, limbsmith_fe25519_x86_adx_t *last_x, limbsmith_fe25519_x86_adx_t *last_y, limbsmith_fe25519_x86_adx_t *last_z, limbsmith_fe25519_x86_adx_t *last_e, limbsmith_fe25519_x86_adx_t *last_h)
 {
     register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)x1;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)y1;
-    register uint64_t rcx __asm__("rcx") = (uintptr_t)z1;
-    register uint64_t r8 __asm__("r8") = (uintptr_t)e1;
-    register uint64_t r9 __asm__("r9") = (uintptr_t)h1;
+    register uint64_t rsi __asm__("rsi") = (uintptr_t)last_x;
+    register uint64_t rdx __asm__("rdx") = (uintptr_t)last_y;
+    register uint64_t rcx __asm__("rcx") = (uintptr_t)last_z;
+    register uint64_t r8 __asm__("r8") = (uintptr_t)last_e;
+    register uint64_t r9 __asm__("r9") = (uintptr_t)last_h;
     __asm__ volatile(LIMBSMITH_ASSEMBLY(
         "leaq -200(%%rsp), %%rsp\n"
         "movq (%%rdi), %%rax\n"
