@@ -20,7 +20,7 @@ EXERCISE(ed25519)
     uint8_t *sig = guarded(64, gap, at_end);
     uint8_t *msg = guarded(n, gap, at_end);
 
-    memcpy(seed, SEED, 32);
+    memcpy(seed, SEED, sizeof SEED - 1);
     limbsmith_ed25519_keypair_from_seed(pub, secret, seed);
     require(memcmp(pub, PUBLIC, 32) == 0);
     limbsmith_ed25519_sign(sig, MESSAGE, 2, secret);
