@@ -289,6 +289,189 @@ void limbsmith_fe25519_aarch64_neon_to_bytes(uint8_t *r, const limbsmith_fe25519
  * In  b: stored limbs.
  * Out r: stored limbs.
  */
+void limbsmith_fe25519_aarch64_neon_add(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b)
+{
+    uint32x2_t t9 = vld1_u32(a->opaque + 18);
+    uint32x2_t t19 = vld1_u32(b->opaque + 18);
+    /* r = a + b */
+    uint32x2_t t29 = vadd_u32(t9, t19);
+    uint32x2_t t0 = vld1_u32(a->opaque + 0);
+    uint32x2_t t10 = vld1_u32(b->opaque + 0);
+    uint32x2_t t20 = vadd_u32(t0, t10);
+    uint32x2_t t1 = vld1_u32(a->opaque + 2);
+    uint32x2_t t11 = vld1_u32(b->opaque + 2);
+    uint32x2_t t21 = vadd_u32(t1, t11);
+    uint32x2_t t2 = vld1_u32(a->opaque + 4);
+    uint32x2_t t12 = vld1_u32(b->opaque + 4);
+    uint32x2_t t22 = vadd_u32(t2, t12);
+    uint32x2_t t3 = vld1_u32(a->opaque + 6);
+    uint32x2_t t13 = vld1_u32(b->opaque + 6);
+    uint32x2_t t23 = vadd_u32(t3, t13);
+    uint32x2_t t4 = vld1_u32(a->opaque + 8);
+    uint32x2_t t14 = vld1_u32(b->opaque + 8);
+    uint32x2_t t24 = vadd_u32(t4, t14);
+    uint32x2_t t5 = vld1_u32(a->opaque + 10);
+    uint32x2_t t15 = vld1_u32(b->opaque + 10);
+    uint32x2_t t25 = vadd_u32(t5, t15);
+    uint32x2_t t6 = vld1_u32(a->opaque + 12);
+    uint32x2_t t16 = vld1_u32(b->opaque + 12);
+    uint32x2_t t26 = vadd_u32(t6, t16);
+    /* carry r */
+    uint32x2_t t51 = vshr_n_u32(t29, 25);
+    uint32x2_t t7 = vld1_u32(a->opaque + 14);
+    uint32x2_t t17 = vld1_u32(b->opaque + 14);
+    uint32x2_t t27 = vadd_u32(t7, t17);
+    uint32x2_t t8 = vld1_u32(a->opaque + 16);
+    uint32x2_t t18 = vld1_u32(b->opaque + 16);
+    uint32x2_t t28 = vadd_u32(t8, t18);
+    uint32x2_t t32 = vdup_n_u32(0x3ffffffu);
+    uint32x2_t t33 = vand_u32(t20, t32);
+    uint32x2_t t31 = vshr_n_u32(t20, 26);
+    uint32x2_t t34 = vshr_n_u32(t21, 25);
+    uint32x2_t t35 = vdup_n_u32(0x1ffffffu);
+    uint32x2_t t36 = vand_u32(t21, t35);
+    uint32x2_t t38 = vand_u32(t22, t32);
+    uint32x2_t t62 = vdup_n_u32(19);
+    uint32x2_t t63 = vmul_u32(t51, t62);
+    uint32x2_t t37 = vshr_n_u32(t22, 26);
+    uint32x2_t t39 = vshr_n_u32(t23, 25);
+    uint32x2_t t40 = vand_u32(t23, t35);
+    uint32x2_t t41 = vshr_n_u32(t24, 26);
+    uint32x2_t t42 = vand_u32(t24, t32);
+    uint32x2_t t44 = vand_u32(t25, t35);
+    uint32x2_t t46 = vand_u32(t26, t32);
+    uint32x2_t t43 = vshr_n_u32(t25, 25);
+    uint32x2_t t45 = vshr_n_u32(t26, 26);
+    uint32x2_t t48 = vand_u32(t27, t35);
+    uint32x2_t t50 = vand_u32(t28, t32);
+    uint32x2_t t47 = vshr_n_u32(t27, 25);
+    uint32x2_t t49 = vshr_n_u32(t28, 26);
+    uint32x2_t t52 = vand_u32(t29, t35);
+    uint32x2_t t53 = vadd_u32(t36, t31);
+    vst1_u32(r->opaque + 2, t53);
+    uint32x2_t t54 = vadd_u32(t38, t34);
+    vst1_u32(r->opaque + 4, t54);
+    uint32x2_t t55 = vadd_u32(t40, t37);
+    vst1_u32(r->opaque + 6, t55);
+    uint32x2_t t56 = vadd_u32(t42, t39);
+    vst1_u32(r->opaque + 8, t56);
+    uint32x2_t t57 = vadd_u32(t44, t41);
+    vst1_u32(r->opaque + 10, t57);
+    uint32x2_t t58 = vadd_u32(t46, t43);
+    vst1_u32(r->opaque + 12, t58);
+    uint32x2_t t59 = vadd_u32(t48, t45);
+    vst1_u32(r->opaque + 14, t59);
+    uint32x2_t t60 = vadd_u32(t50, t47);
+    vst1_u32(r->opaque + 16, t60);
+    uint32x2_t t61 = vadd_u32(t52, t49);
+    vst1_u32(r->opaque + 18, t61);
+    uint32x2_t t64 = vadd_u32(t33, t63);
+    vst1_u32(r->opaque + 0, t64);
+}
+
+/* In  a: stored limbs.
+ * In  b: stored limbs.
+ * Out r: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_sub(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b)
+{
+    uint32x2_t t9 = vld1_u32(a->opaque + 18);
+    uint32x2_t t22 = vdup_n_u32(0x3fffffeu);
+    /* r = a - b */
+    uint32x2_t t32 = vadd_u32(t9, t22);
+    uint32x2_t t0 = vld1_u32(a->opaque + 0);
+    uint32x2_t t20 = vdup_n_u32(0x7ffffdau);
+    uint32x2_t t21 = vadd_u32(t0, t20);
+    uint32x2_t t1 = vld1_u32(a->opaque + 2);
+    uint32x2_t t23 = vadd_u32(t1, t22);
+    uint32x2_t t2 = vld1_u32(a->opaque + 4);
+    uint32x2_t t24 = vdup_n_u32(0x7fffffeu);
+    uint32x2_t t25 = vadd_u32(t2, t24);
+    uint32x2_t t3 = vld1_u32(a->opaque + 6);
+    uint32x2_t t26 = vadd_u32(t3, t22);
+    uint32x2_t t4 = vld1_u32(a->opaque + 8);
+    uint32x2_t t27 = vadd_u32(t4, t24);
+    uint32x2_t t5 = vld1_u32(a->opaque + 10);
+    uint32x2_t t28 = vadd_u32(t5, t22);
+    uint32x2_t t6 = vld1_u32(a->opaque + 12);
+    uint32x2_t t29 = vadd_u32(t6, t24);
+    uint32x2_t t19 = vld1_u32(b->opaque + 18);
+    uint32x2_t t42 = vsub_u32(t32, t19);
+    uint32x2_t t7 = vld1_u32(a->opaque + 14);
+    uint32x2_t t30 = vadd_u32(t7, t22);
+    uint32x2_t t8 = vld1_u32(a->opaque + 16);
+    uint32x2_t t31 = vadd_u32(t8, t24);
+    uint32x2_t t10 = vld1_u32(b->opaque + 0);
+    uint32x2_t t33 = vsub_u32(t21, t10);
+    uint32x2_t t11 = vld1_u32(b->opaque + 2);
+    uint32x2_t t34 = vsub_u32(t23, t11);
+    uint32x2_t t12 = vld1_u32(b->opaque + 4);
+    uint32x2_t t35 = vsub_u32(t25, t12);
+    uint32x2_t t13 = vld1_u32(b->opaque + 6);
+    uint32x2_t t36 = vsub_u32(t26, t13);
+    uint32x2_t t14 = vld1_u32(b->opaque + 8);
+    uint32x2_t t37 = vsub_u32(t27, t14);
+    /* carry r */
+    uint32x2_t t64 = vshr_n_u32(t42, 25);
+    uint32x2_t t15 = vld1_u32(b->opaque + 10);
+    uint32x2_t t38 = vsub_u32(t28, t15);
+    uint32x2_t t16 = vld1_u32(b->opaque + 12);
+    uint32x2_t t39 = vsub_u32(t29, t16);
+    uint32x2_t t17 = vld1_u32(b->opaque + 14);
+    uint32x2_t t40 = vsub_u32(t30, t17);
+    uint32x2_t t18 = vld1_u32(b->opaque + 16);
+    uint32x2_t t41 = vsub_u32(t31, t18);
+    uint32x2_t t44 = vshr_n_u32(t33, 26);
+    uint32x2_t t45 = vdup_n_u32(0x3ffffffu);
+    uint32x2_t t46 = vand_u32(t33, t45);
+    uint32x2_t t48 = vdup_n_u32(0x1ffffffu);
+    uint32x2_t t49 = vand_u32(t34, t48);
+    uint32x2_t t75 = vdup_n_u32(19);
+    uint32x2_t t76 = vmul_u32(t64, t75);
+    uint32x2_t t47 = vshr_n_u32(t34, 25);
+    uint32x2_t t50 = vshr_n_u32(t35, 26);
+    uint32x2_t t51 = vand_u32(t35, t45);
+    uint32x2_t t52 = vshr_n_u32(t36, 25);
+    uint32x2_t t53 = vand_u32(t36, t48);
+    uint32x2_t t55 = vand_u32(t37, t45);
+    uint32x2_t t57 = vand_u32(t38, t48);
+    uint32x2_t t54 = vshr_n_u32(t37, 26);
+    uint32x2_t t56 = vshr_n_u32(t38, 25);
+    uint32x2_t t59 = vand_u32(t39, t45);
+    uint32x2_t t61 = vand_u32(t40, t48);
+    uint32x2_t t58 = vshr_n_u32(t39, 26);
+    uint32x2_t t60 = vshr_n_u32(t40, 25);
+    uint32x2_t t63 = vand_u32(t41, t45);
+    uint32x2_t t65 = vand_u32(t42, t48);
+    uint32x2_t t62 = vshr_n_u32(t41, 26);
+    uint32x2_t t66 = vadd_u32(t49, t44);
+    vst1_u32(r->opaque + 2, t66);
+    uint32x2_t t67 = vadd_u32(t51, t47);
+    vst1_u32(r->opaque + 4, t67);
+    uint32x2_t t68 = vadd_u32(t53, t50);
+    vst1_u32(r->opaque + 6, t68);
+    uint32x2_t t69 = vadd_u32(t55, t52);
+    vst1_u32(r->opaque + 8, t69);
+    uint32x2_t t70 = vadd_u32(t57, t54);
+    vst1_u32(r->opaque + 10, t70);
+    uint32x2_t t71 = vadd_u32(t59, t56);
+    vst1_u32(r->opaque + 12, t71);
+    uint32x2_t t72 = vadd_u32(t61, t58);
+    vst1_u32(r->opaque + 14, t72);
+    uint32x2_t t73 = vadd_u32(t63, t60);
+    vst1_u32(r->opaque + 16, t73);
+    uint32x2_t t74 = vadd_u32(t65, t62);
+    vst1_u32(r->opaque + 18, t74);
+    uint32x2_t t77 = vadd_u32(t46, t76);
+    vst1_u32(r->opaque + 0, t77);
+}
+
+/* In  a: 0..2^28.03, 0..2^27.03, 0..2^28.03, 0..2^27.03, 0..2^28.03, 0..2^27.03, 0..2^28.03,
+ * 0..2^27.03, 0..2^28.03, 0..2^27.03.
+ * In  b: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
+ * 0..2^26.62, 0..2^27.62, 0..2^26.62.
+ * Out r: stored limbs.
+ */
 void limbsmith_fe25519_aarch64_neon_mul(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b)
 {
     uint32x2_t t1 = vld1_u32(a->opaque + 2);
@@ -298,17 +481,17 @@ void limbsmith_fe25519_aarch64_neon_mul(limbsmith_fe25519_aarch64_neon_t *r, con
     uint32x2_t t16 = vld1_u32(b->opaque + 12);
     /* r = a * b: lower columns */
     uint64x2_t t43 = vmull_u32(t0, t16);
-    uint32x2_t t3 = vld1_u32(a->opaque + 6);
-    uint32x2_t t25 = vadd_u32(t3, t3);
     uint32x2_t t17 = vld1_u32(b->opaque + 14);
     uint64x2_t t44 = vmull_u32(t0, t17);
+    uint32x2_t t3 = vld1_u32(a->opaque + 6);
+    uint32x2_t t25 = vadd_u32(t3, t3);
+    uint32x2_t t18 = vld1_u32(b->opaque + 16);
+    uint64x2_t t45 = vmull_u32(t0, t18);
     uint32x2_t t5 = vld1_u32(a->opaque + 10);
     uint32x2_t t28 = vadd_u32(t5, t5);
     uint32x2_t t19 = vld1_u32(b->opaque + 18);
     uint32x2_t t22 = vdup_n_u32(19);
     uint32x2_t t23 = vmul_u32(t19, t22);
-    uint32x2_t t18 = vld1_u32(b->opaque + 16);
-    uint32x2_t t24 = vmul_u32(t18, t22);
     uint32x2_t t7 = vld1_u32(a->opaque + 14);
     uint32x2_t t31 = vadd_u32(t7, t7);
     uint32x2_t t15 = vld1_u32(b->opaque + 10);
@@ -316,197 +499,194 @@ void limbsmith_fe25519_aarch64_neon_mul(limbsmith_fe25519_aarch64_neon_t *r, con
     uint64x2_t t53 = vmlal_u32(t44, t1, t16);
     uint32x2_t t9 = vld1_u32(a->opaque + 18);
     uint32x2_t t36 = vadd_u32(t9, t9);
-    uint32x2_t t26 = vmul_u32(t17, t22);
-    uint64x2_t t45 = vmull_u32(t0, t18);
+    uint64x2_t t54 = vmlal_u32(t45, t21, t17);
+    uint64x2_t t46 = vmull_u32(t0, t19);
     uint32x2_t t2 = vld1_u32(a->opaque + 4);
     uint32x2_t t14 = vld1_u32(b->opaque + 8);
     uint64x2_t t61 = vmlal_u32(t52, t2, t14);
     uint64x2_t t62 = vmlal_u32(t53, t2, t15);
-    uint64x2_t t54 = vmlal_u32(t45, t21, t17);
-    uint32x2_t t10 = vld1_u32(b->opaque + 0);
-    uint64x2_t t37 = vmull_u32(t0, t10);
+    uint64x2_t t63 = vmlal_u32(t54, t2, t16);
+    uint32x2_t t24 = vmul_u32(t18, t22);
     uint32x2_t t13 = vld1_u32(b->opaque + 6);
     uint64x2_t t70 = vmlal_u32(t61, t25, t13);
     uint64x2_t t71 = vmlal_u32(t62, t3, t14);
+    uint32x2_t t10 = vld1_u32(b->opaque + 0);
+    uint64x2_t t37 = vmull_u32(t0, t10);
     uint64x2_t t40 = vmull_u32(t0, t13);
-    uint64x2_t t63 = vmlal_u32(t54, t2, t16);
     uint32x2_t t4 = vld1_u32(a->opaque + 8);
     uint32x2_t t12 = vld1_u32(b->opaque + 4);
     uint64x2_t t79 = vmlal_u32(t70, t4, t12);
     uint64x2_t t80 = vmlal_u32(t71, t4, t13);
+    uint64x2_t t55 = vmlal_u32(t46, t1, t18);
+    uint64x2_t t72 = vmlal_u32(t63, t25, t15);
     uint32x2_t t11 = vld1_u32(b->opaque + 2);
-    uint64x2_t t38 = vmull_u32(t0, t11);
-    uint64x2_t t41 = vmull_u32(t0, t14);
     uint64x2_t t88 = vmlal_u32(t79, t28, t11);
     uint64x2_t t89 = vmlal_u32(t80, t5, t12);
-    uint64x2_t t49 = vmlal_u32(t40, t1, t12);
-    uint64x2_t t56 = vmlal_u32(t37, t21, t23);
+    uint32x2_t t26 = vmul_u32(t17, t22);
+    uint64x2_t t38 = vmull_u32(t0, t11);
     uint32x2_t t6 = vld1_u32(a->opaque + 12);
     uint64x2_t t97 = vmlal_u32(t88, t6, t10);
+    uint64x2_t t41 = vmull_u32(t0, t14);
+    uint64x2_t t49 = vmlal_u32(t40, t1, t12);
+    uint64x2_t t56 = vmlal_u32(t37, t21, t23);
+    uint64x2_t t64 = vmlal_u32(t55, t2, t17);
+    uint64x2_t t81 = vmlal_u32(t72, t4, t14);
     uint64x2_t t98 = vmlal_u32(t89, t6, t11);
-    uint64x2_t t72 = vmlal_u32(t63, t25, t15);
-    uint32x2_t t27 = vmul_u32(t16, t22);
     uint64x2_t t116 = vmlal_u32(t97, t31, t23);
-    uint64x2_t t107 = vmlal_u32(t98, t7, t10);
-    uint64x2_t t46 = vmull_u32(t0, t19);
+    uint32x2_t t27 = vmul_u32(t16, t22);
     uint64x2_t t47 = vmlal_u32(t38, t1, t10);
-    uint32x2_t t8 = vld1_u32(a->opaque + 16);
-    uint64x2_t t125 = vmlal_u32(t116, t8, t24);
     uint64x2_t t50 = vmlal_u32(t41, t21, t13);
     uint64x2_t t58 = vmlal_u32(t49, t2, t11);
     uint64x2_t t65 = vmlal_u32(t56, t2, t24);
-    uint64x2_t t134 = vmlal_u32(t125, t36, t26);
-    uint64x2_t t81 = vmlal_u32(t72, t4, t14);
-    uint64x2_t t126 = vmlal_u32(t107, t8, t23);
+    uint64x2_t t73 = vmlal_u32(t64, t3, t16);
+    uint64x2_t t90 = vmlal_u32(t81, t28, t13);
+    uint64x2_t t107 = vmlal_u32(t98, t7, t10);
+    uint32x2_t t8 = vld1_u32(a->opaque + 16);
+    uint64x2_t t125 = vmlal_u32(t116, t8, t24);
     uint32x2_t t29 = vmul_u32(t15, t22);
-    /* carry r */
-    uint64x2_t t145 = vshrq_n_u64(t134, 26);
     uint64x2_t t39 = vmull_u32(t0, t12);
     uint64x2_t t42 = vmull_u32(t0, t15);
-    uint32x2_t t147 = vmovn_u64(t134);
-    uint64x2_t t55 = vmlal_u32(t46, t1, t18);
     uint64x2_t t59 = vmlal_u32(t50, t2, t12);
-    uint32x2_t t146 = vmovn_u64(t145);
     uint64x2_t t66 = vmlal_u32(t47, t2, t23);
     uint64x2_t t67 = vmlal_u32(t58, t3, t10);
-    uint32x2_t t139 = vdup_n_u32(0x3ffffffu);
-    uint32x2_t t148 = vand_u32(t147, t139);
     uint64x2_t t74 = vmlal_u32(t65, t25, t26);
-    uint64x2_t t90 = vmlal_u32(t81, t28, t13);
-    uint64x2_t t135 = vmlal_u32(t126, t9, t24);
-    uint64x2_t t151 = vmovl_u32(t146);
+    uint64x2_t t82 = vmlal_u32(t73, t4, t15);
+    uint64x2_t t99 = vmlal_u32(t90, t6, t12);
+    uint64x2_t t126 = vmlal_u32(t107, t8, t23);
+    uint64x2_t t134 = vmlal_u32(t125, t36, t26);
     uint32x2_t t30 = vmul_u32(t14, t22);
     uint64x2_t t48 = vmlal_u32(t39, t21, t11);
     uint64x2_t t51 = vmlal_u32(t42, t1, t14);
-    uint64x2_t t64 = vmlal_u32(t55, t2, t17);
     uint64x2_t t68 = vmlal_u32(t59, t25, t11);
-    uint64x2_t t152 = vaddq_u64(t135, t151);
+    /* carry r */
+    uint64x2_t t145 = vshrq_n_u64(t134, 26);
+    uint32x2_t t146 = vmovn_u64(t134);
     uint64x2_t t75 = vmlal_u32(t66, t3, t24);
     uint64x2_t t83 = vmlal_u32(t74, t4, t27);
     uint64x2_t t86 = vmlal_u32(t67, t4, t23);
-    uint64x2_t t99 = vmlal_u32(t90, t6, t12);
-    uint64x2_t t159 = vshrq_n_u64(t152, 25);
-    uint32x2_t t161 = vmovn_u64(t152);
+    uint64x2_t t91 = vmlal_u32(t82, t5, t14);
+    uint32x2_t t139 = vdup_n_u32(0x3ffffffu);
+    uint32x2_t t147 = vand_u32(t146, t139);
+    uint64x2_t t108 = vmlal_u32(t99, t31, t11);
+    uint64x2_t t135 = vmlal_u32(t126, t9, t24);
     uint32x2_t t32 = vmul_u32(t13, t22);
     uint64x2_t t57 = vmlal_u32(t48, t2, t10);
     uint64x2_t t60 = vmlal_u32(t51, t2, t13);
-    uint64x2_t t73 = vmlal_u32(t64, t3, t16);
-    uint32x2_t t160 = vmovn_u64(t159);
-    uint32x2_t t143 = vdup_n_u32(0x1ffffffu);
-    uint32x2_t t162 = vand_u32(t161, t143);
     uint64x2_t t77 = vmlal_u32(t68, t4, t10);
+    uint64x2_t t150 = vaddq_u64(t135, t145);
     uint64x2_t t84 = vmlal_u32(t75, t4, t26);
     uint64x2_t t92 = vmlal_u32(t83, t28, t29);
     uint64x2_t t95 = vmlal_u32(t86, t5, t24);
-    uint64x2_t t108 = vmlal_u32(t99, t31, t11);
+    uint64x2_t t100 = vmlal_u32(t91, t6, t13);
+    uint64x2_t t157 = vshrq_n_u64(t150, 25);
+    uint32x2_t t158 = vmovn_u64(t150);
+    uint64x2_t t117 = vmlal_u32(t108, t8, t10);
     uint32x2_t t33 = vmul_u32(t12, t22);
     uint64x2_t t69 = vmlal_u32(t60, t3, t12);
     uint64x2_t t76 = vmlal_u32(t57, t25, t23);
-    uint64x2_t t82 = vmlal_u32(t73, t4, t15);
+    uint32x2_t t143 = vdup_n_u32(0x1ffffffu);
+    uint32x2_t t159 = vand_u32(t158, t143);
     uint64x2_t t93 = vmlal_u32(t84, t5, t27);
     uint64x2_t t96 = vmlal_u32(t77, t28, t23);
     uint64x2_t t101 = vmlal_u32(t92, t6, t30);
     uint64x2_t t104 = vmlal_u32(t95, t6, t26);
-    uint64x2_t t117 = vmlal_u32(t108, t8, t10);
+    uint64x2_t t109 = vmlal_u32(t100, t7, t12);
+    uint64x2_t t136 = vmlal_u32(t117, t36, t23);
     uint32x2_t t34 = vdup_n_u32(38);
     uint32x2_t t35 = vmul_u32(t11, t34);
     uint64x2_t t78 = vmlal_u32(t69, t4, t11);
     uint64x2_t t85 = vmlal_u32(t76, t4, t24);
-    uint64x2_t t91 = vmlal_u32(t82, t5, t14);
-    uint64x2_t t165 = vmovl_u32(t160);
-    uint64x2_t t179 = vmovl_u32(t148);
     uint64x2_t t102 = vmlal_u32(t93, t6, t29);
+    uint64x2_t t162 = vaddq_u64(t136, t157);
+    uint64x2_t t174 = vmovl_u32(t147);
     uint64x2_t t105 = vmlal_u32(t96, t6, t24);
     uint64x2_t t110 = vmlal_u32(t101, t31, t32);
     uint64x2_t t113 = vmlal_u32(t104, t7, t27);
-    uint64x2_t t136 = vmlal_u32(t117, t36, t23);
+    uint64x2_t t118 = vmlal_u32(t109, t8, t11);
+    uint64x2_t t169 = vshrq_n_u64(t162, 26);
+    uint32x2_t t170 = vmovn_u64(t162);
     uint64x2_t t87 = vmlal_u32(t78, t5, t10);
     uint64x2_t t94 = vmlal_u32(t85, t28, t26);
-    uint64x2_t t100 = vmlal_u32(t91, t6, t13);
     uint64x2_t t111 = vmlal_u32(t102, t7, t30);
     uint64x2_t t114 = vmlal_u32(t105, t31, t26);
-    uint64x2_t t166 = vaddq_u64(t136, t165);
+    uint32x2_t t171 = vand_u32(t170, t139);
+    vst1_u32(r->opaque + 16, t171);
     uint64x2_t t119 = vmlal_u32(t110, t8, t33);
     uint64x2_t t122 = vmlal_u32(t113, t8, t29);
+    uint64x2_t t127 = vmlal_u32(t118, t9, t10);
     uint64x2_t t103 = vmlal_u32(t94, t6, t27);
     uint64x2_t t106 = vmlal_u32(t87, t6, t23);
-    uint64x2_t t173 = vshrq_n_u64(t166, 26);
-    uint32x2_t t175 = vmovn_u64(t166);
-    uint64x2_t t109 = vmlal_u32(t100, t7, t12);
     uint64x2_t t120 = vmlal_u32(t111, t8, t32);
     uint64x2_t t123 = vmlal_u32(t114, t8, t27);
     uint64x2_t t128 = vmlal_u32(t119, t9, t35);
-    uint32x2_t t174 = vmovn_u64(t173);
-    uint32x2_t t176 = vand_u32(t175, t139);
-    vst1_u32(r->opaque + 16, t176);
+    uint64x2_t t176 = vaddq_u64(t127, t169);
     uint64x2_t t131 = vmlal_u32(t122, t9, t30);
     uint64x2_t t112 = vmlal_u32(t103, t31, t29);
     uint64x2_t t115 = vmlal_u32(t106, t7, t24);
-    uint64x2_t t118 = vmlal_u32(t109, t8, t11);
-    uint64x2_t t137 = vshrq_n_u64(t128, 26);
-    uint64x2_t t181 = vmovl_u32(t174);
     uint64x2_t t129 = vmlal_u32(t120, t9, t33);
+    uint64x2_t t137 = vshrq_n_u64(t128, 26);
+    uint64x2_t t185 = vshrq_n_u64(t176, 25);
     uint64x2_t t132 = vmlal_u32(t123, t36, t29);
     uint64x2_t t141 = vshrq_n_u64(t131, 25);
-    uint32x2_t t138 = vmovn_u64(t128);
     uint64x2_t t121 = vmlal_u32(t112, t8, t30);
+    uint32x2_t t138 = vmovn_u64(t128);
     uint64x2_t t124 = vmlal_u32(t115, t8, t26);
+    uint64x2_t t148 = vaddq_u64(t129, t137);
+    uint64x2_t t190 = vshlq_n_u64(t185, 2);
     uint32x2_t t142 = vmovn_u64(t131);
-    uint64x2_t t127 = vmlal_u32(t118, t9, t10);
-    uint64x2_t t149 = vaddq_u64(t129, t137);
-    uint64x2_t t150 = vaddq_u64(t132, t141);
-    uint32x2_t t140 = vand_u32(t138, t139);
+    uint64x2_t t149 = vaddq_u64(t132, t141);
     uint64x2_t t130 = vmlal_u32(t121, t36, t32);
+    uint32x2_t t140 = vand_u32(t138, t139);
+    uint32x2_t t186 = vmovn_u64(t176);
     uint64x2_t t133 = vmlal_u32(t124, t9, t27);
+    uint64x2_t t151 = vshrq_n_u64(t148, 25);
+    uint64x2_t t191 = vaddq_u64(t190, t185);
     uint32x2_t t144 = vand_u32(t142, t143);
-    uint64x2_t t153 = vshrq_n_u64(t149, 25);
-    uint64x2_t t156 = vshrq_n_u64(t150, 26);
-    uint64x2_t t182 = vaddq_u64(t127, t181);
-    uint64x2_t t197 = vmovl_u32(t140);
-    uint64x2_t t177 = vmovl_u32(t144);
-    uint32x2_t t154 = vmovn_u64(t149);
-    uint32x2_t t157 = vmovn_u64(t150);
-    uint64x2_t t163 = vaddq_u64(t130, t153);
-    uint64x2_t t164 = vaddq_u64(t133, t156);
-    uint32x2_t t193 = vmovn_u64(t182);
-    uint64x2_t t191 = vshrq_n_u64(t182, 25);
-    uint32x2_t t155 = vand_u32(t154, t143);
-    uint32x2_t t158 = vand_u32(t157, t139);
-    uint64x2_t t167 = vshrq_n_u64(t163, 26);
-    uint64x2_t t170 = vshrq_n_u64(t164, 25);
-    uint32x2_t t168 = vmovn_u64(t163);
-    uint32x2_t t171 = vmovn_u64(t164);
-    uint32x2_t t192 = vmovn_u64(t191);
-    uint32x2_t t194 = vand_u32(t193, t143);
-    vst1_u32(r->opaque + 18, t194);
-    uint64x2_t t178 = vaddq_u64(t177, t167);
-    uint64x2_t t180 = vaddq_u64(t179, t170);
-    uint32x2_t t169 = vand_u32(t168, t139);
-    vst1_u32(r->opaque + 4, t169);
-    uint32x2_t t172 = vand_u32(t171, t143);
-    vst1_u32(r->opaque + 10, t172);
-    uint64x2_t t198 = vmlal_u32(t197, t192, t22);
-    uint64x2_t t183 = vshrq_n_u64(t178, 25);
-    uint64x2_t t187 = vshrq_n_u64(t180, 26);
-    uint32x2_t t185 = vmovn_u64(t178);
-    uint32x2_t t189 = vmovn_u64(t180);
-    uint64x2_t t199 = vshrq_n_u64(t198, 26);
-    uint32x2_t t201 = vmovn_u64(t198);
-    uint32x2_t t184 = vmovn_u64(t183);
-    uint32x2_t t188 = vmovn_u64(t187);
-    uint32x2_t t186 = vand_u32(t185, t143);
-    vst1_u32(r->opaque + 6, t186);
-    uint32x2_t t190 = vand_u32(t189, t139);
-    vst1_u32(r->opaque + 12, t190);
-    uint32x2_t t200 = vmovn_u64(t199);
-    uint32x2_t t202 = vand_u32(t201, t139);
-    vst1_u32(r->opaque + 0, t202);
-    uint32x2_t t195 = vadd_u32(t158, t184);
-    vst1_u32(r->opaque + 8, t195);
-    uint32x2_t t196 = vadd_u32(t162, t188);
-    vst1_u32(r->opaque + 14, t196);
-    uint32x2_t t203 = vadd_u32(t155, t200);
-    vst1_u32(r->opaque + 2, t203);
+    uint64x2_t t154 = vshrq_n_u64(t149, 26);
+    uint64x2_t t194 = vmovl_u32(t140);
+    uint32x2_t t152 = vmovn_u64(t148);
+    uint32x2_t t155 = vmovn_u64(t149);
+    uint64x2_t t160 = vaddq_u64(t130, t151);
+    uint64x2_t t192 = vshlq_n_u64(t191, 2);
+    uint64x2_t t172 = vmovl_u32(t144);
+    uint32x2_t t187 = vand_u32(t186, t143);
+    vst1_u32(r->opaque + 18, t187);
+    uint64x2_t t161 = vaddq_u64(t133, t154);
+    uint32x2_t t153 = vand_u32(t152, t143);
+    uint32x2_t t156 = vand_u32(t155, t139);
+    uint64x2_t t163 = vshrq_n_u64(t160, 26);
+    uint64x2_t t193 = vsubq_u64(t192, t185);
+    uint32x2_t t164 = vmovn_u64(t160);
+    uint64x2_t t166 = vshrq_n_u64(t161, 25);
+    uint32x2_t t167 = vmovn_u64(t161);
+    uint64x2_t t173 = vaddq_u64(t172, t163);
+    uint64x2_t t195 = vaddq_u64(t194, t193);
+    uint32x2_t t165 = vand_u32(t164, t139);
+    vst1_u32(r->opaque + 4, t165);
+    uint64x2_t t175 = vaddq_u64(t174, t166);
+    uint32x2_t t168 = vand_u32(t167, t143);
+    vst1_u32(r->opaque + 10, t168);
+    uint64x2_t t177 = vshrq_n_u64(t173, 25);
+    uint64x2_t t196 = vshrq_n_u64(t195, 26);
+    uint32x2_t t179 = vmovn_u64(t173);
+    uint32x2_t t198 = vmovn_u64(t195);
+    uint64x2_t t181 = vshrq_n_u64(t175, 26);
+    uint32x2_t t183 = vmovn_u64(t175);
+    uint32x2_t t178 = vmovn_u64(t177);
+    uint32x2_t t197 = vmovn_u64(t196);
+    uint32x2_t t180 = vand_u32(t179, t143);
+    vst1_u32(r->opaque + 6, t180);
+    uint32x2_t t199 = vand_u32(t198, t139);
+    vst1_u32(r->opaque + 0, t199);
+    uint32x2_t t182 = vmovn_u64(t181);
+    uint32x2_t t184 = vand_u32(t183, t139);
+    vst1_u32(r->opaque + 12, t184);
+    uint32x2_t t188 = vadd_u32(t156, t178);
+    vst1_u32(r->opaque + 8, t188);
+    uint32x2_t t200 = vadd_u32(t153, t197);
+    vst1_u32(r->opaque + 2, t200);
+    uint32x2_t t189 = vadd_u32(t159, t182);
+    vst1_u32(r->opaque + 14, t189);
 }
 
 /* In  a: stored limbs.
@@ -1890,6 +2070,176 @@ static void limbsmith_fe25519_aarch64_neon_ladder_step_sums0(limbsmith_fe25519_a
     vst1_u32(r5->opaque + 18, t123);
 }
 
+/* In  a: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
+ * 0..2^26.62, 0..2^27.62, 0..2^26.62.
+ * Out r: stored limbs.
+ */
+static void limbsmith_fe25519_aarch64_neon_sqr(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a)
+{
+    uint32x2_t t0 = vld1_u32(a->opaque + 0);
+    /* r = a * a */
+    uint32x2_t t11 = vadd_u32(t0, t0);
+    uint32x2_t t1 = vld1_u32(a->opaque + 2);
+    uint32x2_t t13 = vshl_n_u32(t1, 2);
+    uint32x2_t t2 = vld1_u32(a->opaque + 4);
+    uint32x2_t t16 = vadd_u32(t2, t2);
+    uint32x2_t t12 = vadd_u32(t1, t1);
+    uint32x2_t t9 = vld1_u32(a->opaque + 18);
+    uint32x2_t t14 = vdup_n_u32(19);
+    uint32x2_t t15 = vmul_u32(t9, t14);
+    uint32x2_t t3 = vld1_u32(a->opaque + 6);
+    uint32x2_t t18 = vadd_u32(t3, t3);
+    uint32x2_t t8 = vld1_u32(a->opaque + 16);
+    uint32x2_t t17 = vmul_u32(t8, t14);
+    uint32x2_t t7 = vld1_u32(a->opaque + 14);
+    uint32x2_t t28 = vshl_n_u32(t7, 2);
+    uint32x2_t t6 = vld1_u32(a->opaque + 12);
+    /* r = a * a: lower columns */
+    uint64x2_t t37 = vmull_u32(t11, t6);
+    uint64x2_t t38 = vmull_u32(t11, t7);
+    uint32x2_t t19 = vshl_n_u32(t3, 2);
+    uint32x2_t t29 = vadd_u32(t8, t8);
+    uint64x2_t t39 = vmull_u32(t11, t8);
+    uint64x2_t t31 = vmull_u32(t0, t0);
+    uint32x2_t t30 = vadd_u32(t9, t9);
+    uint32x2_t t4 = vld1_u32(a->opaque + 8);
+    uint32x2_t t21 = vadd_u32(t4, t4);
+    uint32x2_t t5 = vld1_u32(a->opaque + 10);
+    uint64x2_t t45 = vmlal_u32(t37, t13, t5);
+    uint64x2_t t46 = vmlal_u32(t38, t12, t6);
+    uint32x2_t t25 = vshl_n_u32(t5, 2);
+    uint32x2_t t26 = vadd_u32(t6, t6);
+    uint64x2_t t47 = vmlal_u32(t39, t13, t7);
+    uint64x2_t t40 = vmull_u32(t11, t9);
+    uint32x2_t t27 = vadd_u32(t7, t7);
+    uint64x2_t t52 = vmlal_u32(t45, t16, t4);
+    uint64x2_t t53 = vmlal_u32(t46, t16, t5);
+    uint64x2_t t54 = vmlal_u32(t47, t16, t6);
+    uint32x2_t t20 = vmul_u32(t7, t14);
+    uint64x2_t t58 = vmlal_u32(t52, t18, t3);
+    uint64x2_t t59 = vmlal_u32(t53, t18, t4);
+    uint64x2_t t60 = vmlal_u32(t54, t19, t5);
+    uint64x2_t t34 = vmull_u32(t11, t3);
+    uint64x2_t t82 = vmlal_u32(t58, t28, t15);
+    uint64x2_t t84 = vmlal_u32(t59, t29, t15);
+    uint64x2_t t35 = vmull_u32(t11, t4);
+    uint64x2_t t48 = vmlal_u32(t40, t12, t8);
+    uint64x2_t t83 = vmlal_u32(t82, t8, t17);
+    uint64x2_t t49 = vmlal_u32(t31, t13, t15);
+    uint64x2_t t65 = vmlal_u32(t60, t4, t4);
+    uint32x2_t t22 = vmul_u32(t6, t14);
+    /* carry r */
+    uint64x2_t t94 = vshrq_n_u64(t83, 26);
+    uint32x2_t t23 = vdup_n_u32(38);
+    uint32x2_t t24 = vmul_u32(t5, t23);
+    uint64x2_t t32 = vmull_u32(t11, t1);
+    uint32x2_t t95 = vmovn_u64(t83);
+    uint64x2_t t42 = vmlal_u32(t34, t12, t2);
+    uint64x2_t t43 = vmlal_u32(t35, t13, t3);
+    uint64x2_t t99 = vaddq_u64(t84, t94);
+    uint64x2_t t55 = vmlal_u32(t48, t16, t7);
+    uint64x2_t t56 = vmlal_u32(t49, t16, t17);
+    uint32x2_t t88 = vdup_n_u32(0x3ffffffu);
+    uint32x2_t t96 = vand_u32(t95, t88);
+    uint64x2_t t85 = vmlal_u32(t65, t30, t15);
+    uint64x2_t t33 = vmull_u32(t11, t2);
+    uint64x2_t t106 = vshrq_n_u64(t99, 25);
+    uint64x2_t t50 = vmlal_u32(t43, t2, t2);
+    uint64x2_t t57 = vmlal_u32(t32, t16, t15);
+    uint64x2_t t123 = vmovl_u32(t96);
+    uint64x2_t t61 = vmlal_u32(t55, t18, t6);
+    uint64x2_t t62 = vmlal_u32(t56, t19, t20);
+    uint32x2_t t107 = vmovn_u64(t99);
+    uint64x2_t t70 = vmlal_u32(t42, t21, t15);
+    uint64x2_t t111 = vaddq_u64(t85, t106);
+    uint64x2_t t36 = vmull_u32(t11, t5);
+    uint64x2_t t41 = vmlal_u32(t33, t12, t1);
+    uint64x2_t t63 = vmlal_u32(t57, t18, t17);
+    uint32x2_t t92 = vdup_n_u32(0x1ffffffu);
+    uint32x2_t t108 = vand_u32(t107, t92);
+    uint64x2_t t66 = vmlal_u32(t61, t21, t5);
+    uint64x2_t t67 = vmlal_u32(t62, t21, t22);
+    uint64x2_t t118 = vshrq_n_u64(t111, 26);
+    uint32x2_t t119 = vmovn_u64(t111);
+    uint64x2_t t74 = vmlal_u32(t70, t24, t8);
+    uint64x2_t t75 = vmlal_u32(t50, t25, t15);
+    uint64x2_t t44 = vmlal_u32(t36, t12, t4);
+    uint64x2_t t64 = vmlal_u32(t41, t19, t15);
+    uint64x2_t t125 = vaddq_u64(t66, t118);
+    uint32x2_t t120 = vand_u32(t119, t88);
+    vst1_u32(r->opaque + 16, t120);
+    uint64x2_t t68 = vmlal_u32(t63, t21, t20);
+    uint64x2_t t71 = vmlal_u32(t67, t5, t24);
+    uint64x2_t t77 = vmlal_u32(t74, t26, t20);
+    uint64x2_t t78 = vmlal_u32(t75, t26, t17);
+    uint64x2_t t134 = vshrq_n_u64(t125, 25);
+    uint32x2_t t135 = vmovn_u64(t125);
+    uint64x2_t t51 = vmlal_u32(t44, t16, t3);
+    uint64x2_t t69 = vmlal_u32(t64, t21, t17);
+    uint64x2_t t86 = vshrq_n_u64(t71, 26);
+    uint32x2_t t87 = vmovn_u64(t71);
+    uint64x2_t t72 = vmlal_u32(t68, t24, t6);
+    uint64x2_t t80 = vmlal_u32(t78, t27, t20);
+    uint64x2_t t90 = vshrq_n_u64(t77, 25);
+    uint64x2_t t139 = vshlq_n_u64(t134, 2);
+    uint64x2_t t73 = vmlal_u32(t69, t25, t20);
+    uint64x2_t t79 = vmlal_u32(t51, t26, t15);
+    uint32x2_t t91 = vmovn_u64(t77);
+    uint32x2_t t89 = vand_u32(t87, t88);
+    uint64x2_t t97 = vaddq_u64(t72, t86);
+    uint64x2_t t98 = vaddq_u64(t80, t90);
+    uint64x2_t t140 = vaddq_u64(t139, t134);
+    uint32x2_t t136 = vand_u32(t135, t92);
+    vst1_u32(r->opaque + 18, t136);
+    uint64x2_t t76 = vmlal_u32(t73, t6, t22);
+    uint64x2_t t81 = vmlal_u32(t79, t27, t17);
+    uint32x2_t t93 = vand_u32(t91, t92);
+    uint64x2_t t143 = vmovl_u32(t89);
+    uint64x2_t t100 = vshrq_n_u64(t97, 25);
+    uint64x2_t t103 = vshrq_n_u64(t98, 26);
+    uint32x2_t t101 = vmovn_u64(t97);
+    uint32x2_t t104 = vmovn_u64(t98);
+    uint64x2_t t141 = vshlq_n_u64(t140, 2);
+    uint64x2_t t121 = vmovl_u32(t93);
+    uint64x2_t t109 = vaddq_u64(t76, t100);
+    uint64x2_t t110 = vaddq_u64(t81, t103);
+    uint32x2_t t102 = vand_u32(t101, t92);
+    uint32x2_t t105 = vand_u32(t104, t88);
+    uint64x2_t t142 = vsubq_u64(t141, t134);
+    uint64x2_t t112 = vshrq_n_u64(t109, 26);
+    uint64x2_t t115 = vshrq_n_u64(t110, 25);
+    uint32x2_t t113 = vmovn_u64(t109);
+    uint32x2_t t116 = vmovn_u64(t110);
+    uint64x2_t t144 = vaddq_u64(t143, t142);
+    uint64x2_t t122 = vaddq_u64(t121, t112);
+    uint64x2_t t124 = vaddq_u64(t123, t115);
+    uint32x2_t t114 = vand_u32(t113, t88);
+    vst1_u32(r->opaque + 4, t114);
+    uint32x2_t t117 = vand_u32(t116, t92);
+    vst1_u32(r->opaque + 10, t117);
+    uint64x2_t t145 = vshrq_n_u64(t144, 26);
+    uint32x2_t t147 = vmovn_u64(t144);
+    uint64x2_t t126 = vshrq_n_u64(t122, 25);
+    uint64x2_t t130 = vshrq_n_u64(t124, 26);
+    uint32x2_t t128 = vmovn_u64(t122);
+    uint32x2_t t132 = vmovn_u64(t124);
+    uint32x2_t t146 = vmovn_u64(t145);
+    uint32x2_t t148 = vand_u32(t147, t88);
+    vst1_u32(r->opaque + 0, t148);
+    uint32x2_t t127 = vmovn_u64(t126);
+    uint32x2_t t131 = vmovn_u64(t130);
+    uint32x2_t t129 = vand_u32(t128, t92);
+    vst1_u32(r->opaque + 6, t129);
+    uint32x2_t t133 = vand_u32(t132, t88);
+    vst1_u32(r->opaque + 12, t133);
+    uint32x2_t t149 = vadd_u32(t102, t146);
+    vst1_u32(r->opaque + 2, t149);
+    uint32x2_t t137 = vadd_u32(t105, t127);
+    vst1_u32(r->opaque + 8, t137);
+    uint32x2_t t138 = vadd_u32(t108, t131);
+    vst1_u32(r->opaque + 14, t138);
+}
+
 /* In  a0: stored limbs.
  * In  a1: stored limbs.
  * In  a2: stored limbs.
@@ -2130,399 +2480,6 @@ static void limbsmith_fe25519_aarch64_neon_ladder_step_sums1(limbsmith_fe25519_a
     vst1_u32(r2->opaque + 2, t168);
 }
 
-/* In  a: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
- * 0..2^26.62, 0..2^27.62, 0..2^26.62.
- * Out r: stored limbs.
- */
-static void limbsmith_fe25519_aarch64_neon_ladder_sqr(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a)
-{
-    uint32x2_t t0 = vld1_u32(a->opaque + 0);
-    /* r = a * a */
-    uint32x2_t t11 = vadd_u32(t0, t0);
-    uint32x2_t t1 = vld1_u32(a->opaque + 2);
-    uint32x2_t t13 = vshl_n_u32(t1, 2);
-    uint32x2_t t2 = vld1_u32(a->opaque + 4);
-    uint32x2_t t16 = vadd_u32(t2, t2);
-    uint32x2_t t12 = vadd_u32(t1, t1);
-    uint32x2_t t9 = vld1_u32(a->opaque + 18);
-    uint32x2_t t14 = vdup_n_u32(19);
-    uint32x2_t t15 = vmul_u32(t9, t14);
-    uint32x2_t t3 = vld1_u32(a->opaque + 6);
-    uint32x2_t t18 = vadd_u32(t3, t3);
-    uint32x2_t t8 = vld1_u32(a->opaque + 16);
-    uint32x2_t t17 = vmul_u32(t8, t14);
-    uint32x2_t t7 = vld1_u32(a->opaque + 14);
-    uint32x2_t t28 = vshl_n_u32(t7, 2);
-    uint32x2_t t6 = vld1_u32(a->opaque + 12);
-    /* r = a * a: lower columns */
-    uint64x2_t t37 = vmull_u32(t11, t6);
-    uint64x2_t t38 = vmull_u32(t11, t7);
-    uint32x2_t t19 = vshl_n_u32(t3, 2);
-    uint32x2_t t29 = vadd_u32(t8, t8);
-    uint64x2_t t39 = vmull_u32(t11, t8);
-    uint64x2_t t31 = vmull_u32(t0, t0);
-    uint32x2_t t30 = vadd_u32(t9, t9);
-    uint32x2_t t4 = vld1_u32(a->opaque + 8);
-    uint32x2_t t21 = vadd_u32(t4, t4);
-    uint32x2_t t5 = vld1_u32(a->opaque + 10);
-    uint64x2_t t45 = vmlal_u32(t37, t13, t5);
-    uint64x2_t t46 = vmlal_u32(t38, t12, t6);
-    uint32x2_t t25 = vshl_n_u32(t5, 2);
-    uint32x2_t t26 = vadd_u32(t6, t6);
-    uint64x2_t t47 = vmlal_u32(t39, t13, t7);
-    uint64x2_t t40 = vmull_u32(t11, t9);
-    uint32x2_t t27 = vadd_u32(t7, t7);
-    uint64x2_t t52 = vmlal_u32(t45, t16, t4);
-    uint64x2_t t53 = vmlal_u32(t46, t16, t5);
-    uint64x2_t t54 = vmlal_u32(t47, t16, t6);
-    uint32x2_t t20 = vmul_u32(t7, t14);
-    uint64x2_t t58 = vmlal_u32(t52, t18, t3);
-    uint64x2_t t59 = vmlal_u32(t53, t18, t4);
-    uint64x2_t t60 = vmlal_u32(t54, t19, t5);
-    uint64x2_t t34 = vmull_u32(t11, t3);
-    uint64x2_t t82 = vmlal_u32(t58, t28, t15);
-    uint64x2_t t84 = vmlal_u32(t59, t29, t15);
-    uint64x2_t t35 = vmull_u32(t11, t4);
-    uint64x2_t t48 = vmlal_u32(t40, t12, t8);
-    uint64x2_t t83 = vmlal_u32(t82, t8, t17);
-    uint64x2_t t49 = vmlal_u32(t31, t13, t15);
-    uint64x2_t t65 = vmlal_u32(t60, t4, t4);
-    uint32x2_t t22 = vmul_u32(t6, t14);
-    /* carry r */
-    uint64x2_t t94 = vshrq_n_u64(t83, 26);
-    uint32x2_t t23 = vdup_n_u32(38);
-    uint32x2_t t24 = vmul_u32(t5, t23);
-    uint64x2_t t32 = vmull_u32(t11, t1);
-    uint32x2_t t95 = vmovn_u64(t83);
-    uint64x2_t t42 = vmlal_u32(t34, t12, t2);
-    uint64x2_t t43 = vmlal_u32(t35, t13, t3);
-    uint64x2_t t99 = vaddq_u64(t84, t94);
-    uint64x2_t t55 = vmlal_u32(t48, t16, t7);
-    uint64x2_t t56 = vmlal_u32(t49, t16, t17);
-    uint32x2_t t88 = vdup_n_u32(0x3ffffffu);
-    uint32x2_t t96 = vand_u32(t95, t88);
-    uint64x2_t t85 = vmlal_u32(t65, t30, t15);
-    uint64x2_t t33 = vmull_u32(t11, t2);
-    uint64x2_t t106 = vshrq_n_u64(t99, 25);
-    uint64x2_t t50 = vmlal_u32(t43, t2, t2);
-    uint64x2_t t57 = vmlal_u32(t32, t16, t15);
-    uint64x2_t t123 = vmovl_u32(t96);
-    uint64x2_t t61 = vmlal_u32(t55, t18, t6);
-    uint64x2_t t62 = vmlal_u32(t56, t19, t20);
-    uint32x2_t t107 = vmovn_u64(t99);
-    uint64x2_t t70 = vmlal_u32(t42, t21, t15);
-    uint64x2_t t111 = vaddq_u64(t85, t106);
-    uint64x2_t t36 = vmull_u32(t11, t5);
-    uint64x2_t t41 = vmlal_u32(t33, t12, t1);
-    uint64x2_t t63 = vmlal_u32(t57, t18, t17);
-    uint32x2_t t92 = vdup_n_u32(0x1ffffffu);
-    uint32x2_t t108 = vand_u32(t107, t92);
-    uint64x2_t t66 = vmlal_u32(t61, t21, t5);
-    uint64x2_t t67 = vmlal_u32(t62, t21, t22);
-    uint64x2_t t118 = vshrq_n_u64(t111, 26);
-    uint32x2_t t119 = vmovn_u64(t111);
-    uint64x2_t t74 = vmlal_u32(t70, t24, t8);
-    uint64x2_t t75 = vmlal_u32(t50, t25, t15);
-    uint64x2_t t44 = vmlal_u32(t36, t12, t4);
-    uint64x2_t t64 = vmlal_u32(t41, t19, t15);
-    uint64x2_t t125 = vaddq_u64(t66, t118);
-    uint32x2_t t120 = vand_u32(t119, t88);
-    vst1_u32(r->opaque + 16, t120);
-    uint64x2_t t68 = vmlal_u32(t63, t21, t20);
-    uint64x2_t t71 = vmlal_u32(t67, t5, t24);
-    uint64x2_t t77 = vmlal_u32(t74, t26, t20);
-    uint64x2_t t78 = vmlal_u32(t75, t26, t17);
-    uint64x2_t t134 = vshrq_n_u64(t125, 25);
-    uint32x2_t t135 = vmovn_u64(t125);
-    uint64x2_t t51 = vmlal_u32(t44, t16, t3);
-    uint64x2_t t69 = vmlal_u32(t64, t21, t17);
-    uint64x2_t t86 = vshrq_n_u64(t71, 26);
-    uint32x2_t t87 = vmovn_u64(t71);
-    uint64x2_t t72 = vmlal_u32(t68, t24, t6);
-    uint64x2_t t80 = vmlal_u32(t78, t27, t20);
-    uint64x2_t t90 = vshrq_n_u64(t77, 25);
-    uint64x2_t t139 = vshlq_n_u64(t134, 2);
-    uint64x2_t t73 = vmlal_u32(t69, t25, t20);
-    uint64x2_t t79 = vmlal_u32(t51, t26, t15);
-    uint32x2_t t91 = vmovn_u64(t77);
-    uint32x2_t t89 = vand_u32(t87, t88);
-    uint64x2_t t97 = vaddq_u64(t72, t86);
-    uint64x2_t t98 = vaddq_u64(t80, t90);
-    uint64x2_t t140 = vaddq_u64(t139, t134);
-    uint32x2_t t136 = vand_u32(t135, t92);
-    vst1_u32(r->opaque + 18, t136);
-    uint64x2_t t76 = vmlal_u32(t73, t6, t22);
-    uint64x2_t t81 = vmlal_u32(t79, t27, t17);
-    uint32x2_t t93 = vand_u32(t91, t92);
-    uint64x2_t t143 = vmovl_u32(t89);
-    uint64x2_t t100 = vshrq_n_u64(t97, 25);
-    uint64x2_t t103 = vshrq_n_u64(t98, 26);
-    uint32x2_t t101 = vmovn_u64(t97);
-    uint32x2_t t104 = vmovn_u64(t98);
-    uint64x2_t t141 = vshlq_n_u64(t140, 2);
-    uint64x2_t t121 = vmovl_u32(t93);
-    uint64x2_t t109 = vaddq_u64(t76, t100);
-    uint64x2_t t110 = vaddq_u64(t81, t103);
-    uint32x2_t t102 = vand_u32(t101, t92);
-    uint32x2_t t105 = vand_u32(t104, t88);
-    uint64x2_t t142 = vsubq_u64(t141, t134);
-    uint64x2_t t112 = vshrq_n_u64(t109, 26);
-    uint64x2_t t115 = vshrq_n_u64(t110, 25);
-    uint32x2_t t113 = vmovn_u64(t109);
-    uint32x2_t t116 = vmovn_u64(t110);
-    uint64x2_t t144 = vaddq_u64(t143, t142);
-    uint64x2_t t122 = vaddq_u64(t121, t112);
-    uint64x2_t t124 = vaddq_u64(t123, t115);
-    uint32x2_t t114 = vand_u32(t113, t88);
-    vst1_u32(r->opaque + 4, t114);
-    uint32x2_t t117 = vand_u32(t116, t92);
-    vst1_u32(r->opaque + 10, t117);
-    uint64x2_t t145 = vshrq_n_u64(t144, 26);
-    uint32x2_t t147 = vmovn_u64(t144);
-    uint64x2_t t126 = vshrq_n_u64(t122, 25);
-    uint64x2_t t130 = vshrq_n_u64(t124, 26);
-    uint32x2_t t128 = vmovn_u64(t122);
-    uint32x2_t t132 = vmovn_u64(t124);
-    uint32x2_t t146 = vmovn_u64(t145);
-    uint32x2_t t148 = vand_u32(t147, t88);
-    vst1_u32(r->opaque + 0, t148);
-    uint32x2_t t127 = vmovn_u64(t126);
-    uint32x2_t t131 = vmovn_u64(t130);
-    uint32x2_t t129 = vand_u32(t128, t92);
-    vst1_u32(r->opaque + 6, t129);
-    uint32x2_t t133 = vand_u32(t132, t88);
-    vst1_u32(r->opaque + 12, t133);
-    uint32x2_t t149 = vadd_u32(t102, t146);
-    vst1_u32(r->opaque + 2, t149);
-    uint32x2_t t137 = vadd_u32(t105, t127);
-    vst1_u32(r->opaque + 8, t137);
-    uint32x2_t t138 = vadd_u32(t108, t131);
-    vst1_u32(r->opaque + 14, t138);
-}
-
-/* In  a: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
- * 0..2^26.62, 0..2^27.62, 0..2^26.62.
- * In  b: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
- * 0..2^26.62, 0..2^27.62, 0..2^26.62.
- * Out r: stored limbs.
- */
-static void limbsmith_fe25519_aarch64_neon_ladder_mul(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b)
-{
-    uint32x2_t t1 = vld1_u32(a->opaque + 2);
-    /* r = a * b */
-    uint32x2_t t21 = vadd_u32(t1, t1);
-    uint32x2_t t0 = vld1_u32(a->opaque + 0);
-    uint32x2_t t16 = vld1_u32(b->opaque + 12);
-    /* r = a * b: lower columns */
-    uint64x2_t t43 = vmull_u32(t0, t16);
-    uint32x2_t t17 = vld1_u32(b->opaque + 14);
-    uint64x2_t t44 = vmull_u32(t0, t17);
-    uint32x2_t t3 = vld1_u32(a->opaque + 6);
-    uint32x2_t t25 = vadd_u32(t3, t3);
-    uint32x2_t t18 = vld1_u32(b->opaque + 16);
-    uint64x2_t t45 = vmull_u32(t0, t18);
-    uint32x2_t t5 = vld1_u32(a->opaque + 10);
-    uint32x2_t t28 = vadd_u32(t5, t5);
-    uint32x2_t t19 = vld1_u32(b->opaque + 18);
-    uint32x2_t t22 = vdup_n_u32(19);
-    uint32x2_t t23 = vmul_u32(t19, t22);
-    uint32x2_t t7 = vld1_u32(a->opaque + 14);
-    uint32x2_t t31 = vadd_u32(t7, t7);
-    uint32x2_t t15 = vld1_u32(b->opaque + 10);
-    uint64x2_t t52 = vmlal_u32(t43, t21, t15);
-    uint64x2_t t53 = vmlal_u32(t44, t1, t16);
-    uint32x2_t t9 = vld1_u32(a->opaque + 18);
-    uint32x2_t t36 = vadd_u32(t9, t9);
-    uint64x2_t t54 = vmlal_u32(t45, t21, t17);
-    uint64x2_t t46 = vmull_u32(t0, t19);
-    uint32x2_t t2 = vld1_u32(a->opaque + 4);
-    uint32x2_t t14 = vld1_u32(b->opaque + 8);
-    uint64x2_t t61 = vmlal_u32(t52, t2, t14);
-    uint64x2_t t62 = vmlal_u32(t53, t2, t15);
-    uint64x2_t t63 = vmlal_u32(t54, t2, t16);
-    uint32x2_t t24 = vmul_u32(t18, t22);
-    uint32x2_t t13 = vld1_u32(b->opaque + 6);
-    uint64x2_t t70 = vmlal_u32(t61, t25, t13);
-    uint64x2_t t71 = vmlal_u32(t62, t3, t14);
-    uint32x2_t t10 = vld1_u32(b->opaque + 0);
-    uint64x2_t t37 = vmull_u32(t0, t10);
-    uint64x2_t t40 = vmull_u32(t0, t13);
-    uint32x2_t t4 = vld1_u32(a->opaque + 8);
-    uint32x2_t t12 = vld1_u32(b->opaque + 4);
-    uint64x2_t t79 = vmlal_u32(t70, t4, t12);
-    uint64x2_t t80 = vmlal_u32(t71, t4, t13);
-    uint64x2_t t55 = vmlal_u32(t46, t1, t18);
-    uint64x2_t t72 = vmlal_u32(t63, t25, t15);
-    uint32x2_t t11 = vld1_u32(b->opaque + 2);
-    uint64x2_t t88 = vmlal_u32(t79, t28, t11);
-    uint64x2_t t89 = vmlal_u32(t80, t5, t12);
-    uint32x2_t t26 = vmul_u32(t17, t22);
-    uint64x2_t t38 = vmull_u32(t0, t11);
-    uint32x2_t t6 = vld1_u32(a->opaque + 12);
-    uint64x2_t t97 = vmlal_u32(t88, t6, t10);
-    uint64x2_t t41 = vmull_u32(t0, t14);
-    uint64x2_t t49 = vmlal_u32(t40, t1, t12);
-    uint64x2_t t56 = vmlal_u32(t37, t21, t23);
-    uint64x2_t t64 = vmlal_u32(t55, t2, t17);
-    uint64x2_t t81 = vmlal_u32(t72, t4, t14);
-    uint64x2_t t98 = vmlal_u32(t89, t6, t11);
-    uint64x2_t t116 = vmlal_u32(t97, t31, t23);
-    uint32x2_t t27 = vmul_u32(t16, t22);
-    uint64x2_t t47 = vmlal_u32(t38, t1, t10);
-    uint64x2_t t50 = vmlal_u32(t41, t21, t13);
-    uint64x2_t t58 = vmlal_u32(t49, t2, t11);
-    uint64x2_t t65 = vmlal_u32(t56, t2, t24);
-    uint64x2_t t73 = vmlal_u32(t64, t3, t16);
-    uint64x2_t t90 = vmlal_u32(t81, t28, t13);
-    uint64x2_t t107 = vmlal_u32(t98, t7, t10);
-    uint32x2_t t8 = vld1_u32(a->opaque + 16);
-    uint64x2_t t125 = vmlal_u32(t116, t8, t24);
-    uint32x2_t t29 = vmul_u32(t15, t22);
-    uint64x2_t t39 = vmull_u32(t0, t12);
-    uint64x2_t t42 = vmull_u32(t0, t15);
-    uint64x2_t t59 = vmlal_u32(t50, t2, t12);
-    uint64x2_t t66 = vmlal_u32(t47, t2, t23);
-    uint64x2_t t67 = vmlal_u32(t58, t3, t10);
-    uint64x2_t t74 = vmlal_u32(t65, t25, t26);
-    uint64x2_t t82 = vmlal_u32(t73, t4, t15);
-    uint64x2_t t99 = vmlal_u32(t90, t6, t12);
-    uint64x2_t t126 = vmlal_u32(t107, t8, t23);
-    uint64x2_t t134 = vmlal_u32(t125, t36, t26);
-    uint32x2_t t30 = vmul_u32(t14, t22);
-    uint64x2_t t48 = vmlal_u32(t39, t21, t11);
-    uint64x2_t t51 = vmlal_u32(t42, t1, t14);
-    uint64x2_t t68 = vmlal_u32(t59, t25, t11);
-    /* carry r */
-    uint64x2_t t145 = vshrq_n_u64(t134, 26);
-    uint32x2_t t146 = vmovn_u64(t134);
-    uint64x2_t t75 = vmlal_u32(t66, t3, t24);
-    uint64x2_t t83 = vmlal_u32(t74, t4, t27);
-    uint64x2_t t86 = vmlal_u32(t67, t4, t23);
-    uint64x2_t t91 = vmlal_u32(t82, t5, t14);
-    uint32x2_t t139 = vdup_n_u32(0x3ffffffu);
-    uint32x2_t t147 = vand_u32(t146, t139);
-    uint64x2_t t108 = vmlal_u32(t99, t31, t11);
-    uint64x2_t t135 = vmlal_u32(t126, t9, t24);
-    uint32x2_t t32 = vmul_u32(t13, t22);
-    uint64x2_t t57 = vmlal_u32(t48, t2, t10);
-    uint64x2_t t60 = vmlal_u32(t51, t2, t13);
-    uint64x2_t t77 = vmlal_u32(t68, t4, t10);
-    uint64x2_t t150 = vaddq_u64(t135, t145);
-    uint64x2_t t84 = vmlal_u32(t75, t4, t26);
-    uint64x2_t t92 = vmlal_u32(t83, t28, t29);
-    uint64x2_t t95 = vmlal_u32(t86, t5, t24);
-    uint64x2_t t100 = vmlal_u32(t91, t6, t13);
-    uint64x2_t t157 = vshrq_n_u64(t150, 25);
-    uint32x2_t t158 = vmovn_u64(t150);
-    uint64x2_t t117 = vmlal_u32(t108, t8, t10);
-    uint32x2_t t33 = vmul_u32(t12, t22);
-    uint64x2_t t69 = vmlal_u32(t60, t3, t12);
-    uint64x2_t t76 = vmlal_u32(t57, t25, t23);
-    uint32x2_t t143 = vdup_n_u32(0x1ffffffu);
-    uint32x2_t t159 = vand_u32(t158, t143);
-    uint64x2_t t93 = vmlal_u32(t84, t5, t27);
-    uint64x2_t t96 = vmlal_u32(t77, t28, t23);
-    uint64x2_t t101 = vmlal_u32(t92, t6, t30);
-    uint64x2_t t104 = vmlal_u32(t95, t6, t26);
-    uint64x2_t t109 = vmlal_u32(t100, t7, t12);
-    uint64x2_t t136 = vmlal_u32(t117, t36, t23);
-    uint32x2_t t34 = vdup_n_u32(38);
-    uint32x2_t t35 = vmul_u32(t11, t34);
-    uint64x2_t t78 = vmlal_u32(t69, t4, t11);
-    uint64x2_t t85 = vmlal_u32(t76, t4, t24);
-    uint64x2_t t102 = vmlal_u32(t93, t6, t29);
-    uint64x2_t t162 = vaddq_u64(t136, t157);
-    uint64x2_t t174 = vmovl_u32(t147);
-    uint64x2_t t105 = vmlal_u32(t96, t6, t24);
-    uint64x2_t t110 = vmlal_u32(t101, t31, t32);
-    uint64x2_t t113 = vmlal_u32(t104, t7, t27);
-    uint64x2_t t118 = vmlal_u32(t109, t8, t11);
-    uint64x2_t t169 = vshrq_n_u64(t162, 26);
-    uint32x2_t t170 = vmovn_u64(t162);
-    uint64x2_t t87 = vmlal_u32(t78, t5, t10);
-    uint64x2_t t94 = vmlal_u32(t85, t28, t26);
-    uint64x2_t t111 = vmlal_u32(t102, t7, t30);
-    uint64x2_t t114 = vmlal_u32(t105, t31, t26);
-    uint32x2_t t171 = vand_u32(t170, t139);
-    vst1_u32(r->opaque + 16, t171);
-    uint64x2_t t119 = vmlal_u32(t110, t8, t33);
-    uint64x2_t t122 = vmlal_u32(t113, t8, t29);
-    uint64x2_t t127 = vmlal_u32(t118, t9, t10);
-    uint64x2_t t103 = vmlal_u32(t94, t6, t27);
-    uint64x2_t t106 = vmlal_u32(t87, t6, t23);
-    uint64x2_t t120 = vmlal_u32(t111, t8, t32);
-    uint64x2_t t123 = vmlal_u32(t114, t8, t27);
-    uint64x2_t t128 = vmlal_u32(t119, t9, t35);
-    uint64x2_t t176 = vaddq_u64(t127, t169);
-    uint64x2_t t131 = vmlal_u32(t122, t9, t30);
-    uint64x2_t t112 = vmlal_u32(t103, t31, t29);
-    uint64x2_t t115 = vmlal_u32(t106, t7, t24);
-    uint64x2_t t129 = vmlal_u32(t120, t9, t33);
-    uint64x2_t t137 = vshrq_n_u64(t128, 26);
-    uint64x2_t t185 = vshrq_n_u64(t176, 25);
-    uint64x2_t t132 = vmlal_u32(t123, t36, t29);
-    uint64x2_t t141 = vshrq_n_u64(t131, 25);
-    uint64x2_t t121 = vmlal_u32(t112, t8, t30);
-    uint32x2_t t138 = vmovn_u64(t128);
-    uint64x2_t t124 = vmlal_u32(t115, t8, t26);
-    uint64x2_t t148 = vaddq_u64(t129, t137);
-    uint64x2_t t190 = vshlq_n_u64(t185, 2);
-    uint32x2_t t142 = vmovn_u64(t131);
-    uint64x2_t t149 = vaddq_u64(t132, t141);
-    uint64x2_t t130 = vmlal_u32(t121, t36, t32);
-    uint32x2_t t140 = vand_u32(t138, t139);
-    uint32x2_t t186 = vmovn_u64(t176);
-    uint64x2_t t133 = vmlal_u32(t124, t9, t27);
-    uint64x2_t t151 = vshrq_n_u64(t148, 25);
-    uint64x2_t t191 = vaddq_u64(t190, t185);
-    uint32x2_t t144 = vand_u32(t142, t143);
-    uint64x2_t t154 = vshrq_n_u64(t149, 26);
-    uint64x2_t t194 = vmovl_u32(t140);
-    uint32x2_t t152 = vmovn_u64(t148);
-    uint32x2_t t155 = vmovn_u64(t149);
-    uint64x2_t t160 = vaddq_u64(t130, t151);
-    uint64x2_t t192 = vshlq_n_u64(t191, 2);
-    uint64x2_t t172 = vmovl_u32(t144);
-    uint32x2_t t187 = vand_u32(t186, t143);
-    vst1_u32(r->opaque + 18, t187);
-    uint64x2_t t161 = vaddq_u64(t133, t154);
-    uint32x2_t t153 = vand_u32(t152, t143);
-    uint32x2_t t156 = vand_u32(t155, t139);
-    uint64x2_t t163 = vshrq_n_u64(t160, 26);
-    uint64x2_t t193 = vsubq_u64(t192, t185);
-    uint32x2_t t164 = vmovn_u64(t160);
-    uint64x2_t t166 = vshrq_n_u64(t161, 25);
-    uint32x2_t t167 = vmovn_u64(t161);
-    uint64x2_t t173 = vaddq_u64(t172, t163);
-    uint64x2_t t195 = vaddq_u64(t194, t193);
-    uint32x2_t t165 = vand_u32(t164, t139);
-    vst1_u32(r->opaque + 4, t165);
-    uint64x2_t t175 = vaddq_u64(t174, t166);
-    uint32x2_t t168 = vand_u32(t167, t143);
-    vst1_u32(r->opaque + 10, t168);
-    uint64x2_t t177 = vshrq_n_u64(t173, 25);
-    uint64x2_t t196 = vshrq_n_u64(t195, 26);
-    uint32x2_t t179 = vmovn_u64(t173);
-    uint32x2_t t198 = vmovn_u64(t195);
-    uint64x2_t t181 = vshrq_n_u64(t175, 26);
-    uint32x2_t t183 = vmovn_u64(t175);
-    uint32x2_t t178 = vmovn_u64(t177);
-    uint32x2_t t197 = vmovn_u64(t196);
-    uint32x2_t t180 = vand_u32(t179, t143);
-    vst1_u32(r->opaque + 6, t180);
-    uint32x2_t t199 = vand_u32(t198, t139);
-    vst1_u32(r->opaque + 0, t199);
-    uint32x2_t t182 = vmovn_u64(t181);
-    uint32x2_t t184 = vand_u32(t183, t139);
-    vst1_u32(r->opaque + 12, t184);
-    uint32x2_t t188 = vadd_u32(t156, t178);
-    vst1_u32(r->opaque + 8, t188);
-    uint32x2_t t200 = vadd_u32(t153, t197);
-    vst1_u32(r->opaque + 2, t200);
-    uint32x2_t t189 = vadd_u32(t159, t182);
-    vst1_u32(r->opaque + 14, t189);
-}
-
 /* In  x1: stored limbs.
  * In  x2: stored limbs.
  * In  z2: stored limbs.
@@ -2538,16 +2495,16 @@ void limbsmith_fe25519_aarch64_neon_ladder_step(limbsmith_fe25519_aarch64_neon_l
 {
     _Alignas(8) limbsmith_fe25519_aarch64_neon_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
     limbsmith_fe25519_aarch64_neon_ladder_step_sums0(&v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
-    limbsmith_fe25519_aarch64_neon_ladder_sqr(&v6, &v4);
-    limbsmith_fe25519_aarch64_neon_ladder_sqr(&v7, &v5);
-    limbsmith_fe25519_aarch64_neon_ladder_mul(&v8, &v3, &v0);
-    limbsmith_fe25519_aarch64_neon_ladder_mul(&v9, &v1, &v2);
+    limbsmith_fe25519_aarch64_neon_sqr(&v6, &v4);
+    limbsmith_fe25519_aarch64_neon_sqr(&v7, &v5);
+    limbsmith_fe25519_aarch64_neon_mul(&v8, &v3, &v0);
+    limbsmith_fe25519_aarch64_neon_mul(&v9, &v2, &v1);
     limbsmith_fe25519_aarch64_neon_ladder_step_sums1(&v10, &v12, &v14, &v15, &v6, &v7, &v8, &v9);
-    limbsmith_fe25519_aarch64_neon_ladder_sqr(&v13, &v12);
-    limbsmith_fe25519_aarch64_neon_ladder_mul(&state->x2, &v6, &v7);
-    limbsmith_fe25519_aarch64_neon_ladder_mul(&state->z2, &v10, &v14);
-    limbsmith_fe25519_aarch64_neon_ladder_sqr(&state->x3, &v15);
-    limbsmith_fe25519_aarch64_neon_ladder_mul(&state->z3, &v13, &state->x1);
+    limbsmith_fe25519_aarch64_neon_sqr(&v13, &v12);
+    limbsmith_fe25519_aarch64_neon_mul(&state->x2, &v6, &v7);
+    limbsmith_fe25519_aarch64_neon_mul(&state->z2, &v10, &v14);
+    limbsmith_fe25519_aarch64_neon_sqr(&state->x3, &v15);
+    limbsmith_fe25519_aarch64_neon_mul(&state->z3, &v13, &state->x1);
 }
 
 /* In  x2: stored limbs.
@@ -3837,6 +3794,1275 @@ void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64
     uint32x2_t t19 = vld1_u32(state->z2_z3.opaque + 18);
     vst1_u32(x->opaque + 18, t51);
     vst1_u32(z->opaque + 18, t19);
+}
+
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *new_x, const limbsmith_fe25519_aarch64_neon_t *new_y, const limbsmith_fe25519_aarch64_neon_t *new_z, const limbsmith_fe25519_aarch64_neon_t *new_e, const limbsmith_fe25519_aarch64_neon_t *new_h)
+{
+    uint32x2_t t0 = vld1_u32(new_x->opaque + 0);
+    uint32x2_t t1 = vld1_u32(new_x->opaque + 2);
+    uint32x2_t t2 = vld1_u32(new_x->opaque + 4);
+    uint32x2_t t3 = vld1_u32(new_x->opaque + 6);
+    uint32x2_t t4 = vld1_u32(new_x->opaque + 8);
+    uint32x2_t t5 = vld1_u32(new_x->opaque + 10);
+    uint32x2_t t6 = vld1_u32(new_x->opaque + 12);
+    uint32x2_t t7 = vld1_u32(new_x->opaque + 14);
+    uint32x2_t t8 = vld1_u32(new_x->opaque + 16);
+    uint32x2_t t9 = vld1_u32(new_x->opaque + 18);
+    uint32x2_t t10 = vld1_u32(new_y->opaque + 0);
+    uint32x2_t t11 = vld1_u32(new_y->opaque + 2);
+    uint32x2_t t12 = vld1_u32(new_y->opaque + 4);
+    uint32x2_t t13 = vld1_u32(new_y->opaque + 6);
+    uint32x2_t t14 = vld1_u32(new_y->opaque + 8);
+    uint32x2_t t15 = vld1_u32(new_y->opaque + 10);
+    uint32x2_t t16 = vld1_u32(new_y->opaque + 12);
+    uint32x2_t t17 = vld1_u32(new_y->opaque + 14);
+    uint32x2_t t18 = vld1_u32(new_y->opaque + 16);
+    uint32x2_t t19 = vld1_u32(new_y->opaque + 18);
+    uint32x2_t t20 = vld1_u32(new_z->opaque + 0);
+    uint32x2_t t21 = vld1_u32(new_z->opaque + 2);
+    uint32x2_t t22 = vld1_u32(new_z->opaque + 4);
+    uint32x2_t t23 = vld1_u32(new_z->opaque + 6);
+    uint32x2_t t24 = vld1_u32(new_z->opaque + 8);
+    uint32x2_t t25 = vld1_u32(new_z->opaque + 10);
+    uint32x2_t t26 = vld1_u32(new_z->opaque + 12);
+    uint32x2_t t27 = vld1_u32(new_z->opaque + 14);
+    uint32x2_t t28 = vld1_u32(new_z->opaque + 16);
+    uint32x2_t t29 = vld1_u32(new_z->opaque + 18);
+    uint32x2_t t30 = vld1_u32(new_e->opaque + 0);
+    uint32x2_t t31 = vld1_u32(new_e->opaque + 2);
+    uint32x2_t t32 = vld1_u32(new_e->opaque + 4);
+    uint32x2_t t33 = vld1_u32(new_e->opaque + 6);
+    uint32x2_t t34 = vld1_u32(new_e->opaque + 8);
+    uint32x2_t t35 = vld1_u32(new_e->opaque + 10);
+    uint32x2_t t36 = vld1_u32(new_e->opaque + 12);
+    uint32x2_t t37 = vld1_u32(new_e->opaque + 14);
+    uint32x2_t t38 = vld1_u32(new_e->opaque + 16);
+    uint32x2_t t39 = vld1_u32(new_e->opaque + 18);
+    uint32x2_t t40 = vld1_u32(new_h->opaque + 0);
+    vst1_u32(state->x.opaque + 0, t0);
+    vst1_u32(state->y.opaque + 0, t10);
+    vst1_u32(state->z.opaque + 0, t20);
+    vst1_u32(state->e.opaque + 0, t30);
+    vst1_u32(state->h.opaque + 0, t40);
+    uint32x2_t t41 = vld1_u32(new_h->opaque + 2);
+    vst1_u32(state->x.opaque + 2, t1);
+    vst1_u32(state->y.opaque + 2, t11);
+    vst1_u32(state->z.opaque + 2, t21);
+    vst1_u32(state->e.opaque + 2, t31);
+    vst1_u32(state->h.opaque + 2, t41);
+    uint32x2_t t42 = vld1_u32(new_h->opaque + 4);
+    vst1_u32(state->x.opaque + 4, t2);
+    vst1_u32(state->y.opaque + 4, t12);
+    vst1_u32(state->z.opaque + 4, t22);
+    vst1_u32(state->e.opaque + 4, t32);
+    vst1_u32(state->h.opaque + 4, t42);
+    uint32x2_t t43 = vld1_u32(new_h->opaque + 6);
+    vst1_u32(state->x.opaque + 6, t3);
+    vst1_u32(state->y.opaque + 6, t13);
+    vst1_u32(state->z.opaque + 6, t23);
+    vst1_u32(state->e.opaque + 6, t33);
+    vst1_u32(state->h.opaque + 6, t43);
+    uint32x2_t t44 = vld1_u32(new_h->opaque + 8);
+    vst1_u32(state->x.opaque + 8, t4);
+    vst1_u32(state->y.opaque + 8, t14);
+    vst1_u32(state->z.opaque + 8, t24);
+    vst1_u32(state->e.opaque + 8, t34);
+    vst1_u32(state->h.opaque + 8, t44);
+    uint32x2_t t45 = vld1_u32(new_h->opaque + 10);
+    vst1_u32(state->x.opaque + 10, t5);
+    vst1_u32(state->y.opaque + 10, t15);
+    vst1_u32(state->z.opaque + 10, t25);
+    vst1_u32(state->e.opaque + 10, t35);
+    vst1_u32(state->h.opaque + 10, t45);
+    uint32x2_t t46 = vld1_u32(new_h->opaque + 12);
+    vst1_u32(state->x.opaque + 12, t6);
+    vst1_u32(state->y.opaque + 12, t16);
+    vst1_u32(state->z.opaque + 12, t26);
+    vst1_u32(state->e.opaque + 12, t36);
+    vst1_u32(state->h.opaque + 12, t46);
+    uint32x2_t t47 = vld1_u32(new_h->opaque + 14);
+    vst1_u32(state->x.opaque + 14, t7);
+    vst1_u32(state->y.opaque + 14, t17);
+    vst1_u32(state->z.opaque + 14, t27);
+    vst1_u32(state->e.opaque + 14, t37);
+    vst1_u32(state->h.opaque + 14, t47);
+    uint32x2_t t48 = vld1_u32(new_h->opaque + 16);
+    vst1_u32(state->x.opaque + 16, t8);
+    vst1_u32(state->y.opaque + 16, t18);
+    vst1_u32(state->z.opaque + 16, t28);
+    vst1_u32(state->e.opaque + 16, t38);
+    vst1_u32(state->h.opaque + 16, t48);
+    uint32x2_t t49 = vld1_u32(new_h->opaque + 18);
+    vst1_u32(state->x.opaque + 18, t9);
+    vst1_u32(state->y.opaque + 18, t19);
+    vst1_u32(state->z.opaque + 18, t29);
+    vst1_u32(state->e.opaque + 18, t39);
+    vst1_u32(state->h.opaque + 18, t49);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09,
+ * 0..2^26.09, 0..2^27.09, 0..2^26.09.
+ * Out r1: 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62,
+ * 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62.
+ */
+static void limbsmith_fe25519_aarch64_neon_point_add_sums0(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+{
+    uint32x2_t t0 = vld1_u32(a0->opaque + 0);
+    uint32x2_t t10 = vld1_u32(a1->opaque + 0);
+    /* r0 = a0 + a1 */
+    uint32x2_t t20 = vadd_u32(t0, t10);
+    vst1_u32(r0->opaque + 0, t20);
+    uint32x2_t t30 = vdup_n_u32(0x7ffffdau);
+    /* r1 = a0 - a1 */
+    uint32x2_t t31 = vadd_u32(t0, t30);
+    uint32x2_t t43 = vsub_u32(t31, t10);
+    vst1_u32(r1->opaque + 0, t43);
+    uint32x2_t t1 = vld1_u32(a0->opaque + 2);
+    uint32x2_t t11 = vld1_u32(a1->opaque + 2);
+    uint32x2_t t21 = vadd_u32(t1, t11);
+    vst1_u32(r0->opaque + 2, t21);
+    uint32x2_t t32 = vdup_n_u32(0x3fffffeu);
+    uint32x2_t t33 = vadd_u32(t1, t32);
+    uint32x2_t t44 = vsub_u32(t33, t11);
+    vst1_u32(r1->opaque + 2, t44);
+    uint32x2_t t2 = vld1_u32(a0->opaque + 4);
+    uint32x2_t t12 = vld1_u32(a1->opaque + 4);
+    uint32x2_t t22 = vadd_u32(t2, t12);
+    vst1_u32(r0->opaque + 4, t22);
+    uint32x2_t t34 = vdup_n_u32(0x7fffffeu);
+    uint32x2_t t35 = vadd_u32(t2, t34);
+    uint32x2_t t45 = vsub_u32(t35, t12);
+    vst1_u32(r1->opaque + 4, t45);
+    uint32x2_t t3 = vld1_u32(a0->opaque + 6);
+    uint32x2_t t13 = vld1_u32(a1->opaque + 6);
+    uint32x2_t t23 = vadd_u32(t3, t13);
+    vst1_u32(r0->opaque + 6, t23);
+    uint32x2_t t36 = vadd_u32(t3, t32);
+    uint32x2_t t46 = vsub_u32(t36, t13);
+    vst1_u32(r1->opaque + 6, t46);
+    uint32x2_t t4 = vld1_u32(a0->opaque + 8);
+    uint32x2_t t14 = vld1_u32(a1->opaque + 8);
+    uint32x2_t t24 = vadd_u32(t4, t14);
+    vst1_u32(r0->opaque + 8, t24);
+    uint32x2_t t37 = vadd_u32(t4, t34);
+    uint32x2_t t47 = vsub_u32(t37, t14);
+    vst1_u32(r1->opaque + 8, t47);
+    uint32x2_t t5 = vld1_u32(a0->opaque + 10);
+    uint32x2_t t15 = vld1_u32(a1->opaque + 10);
+    uint32x2_t t25 = vadd_u32(t5, t15);
+    vst1_u32(r0->opaque + 10, t25);
+    uint32x2_t t38 = vadd_u32(t5, t32);
+    uint32x2_t t48 = vsub_u32(t38, t15);
+    vst1_u32(r1->opaque + 10, t48);
+    uint32x2_t t6 = vld1_u32(a0->opaque + 12);
+    uint32x2_t t16 = vld1_u32(a1->opaque + 12);
+    uint32x2_t t26 = vadd_u32(t6, t16);
+    vst1_u32(r0->opaque + 12, t26);
+    uint32x2_t t39 = vadd_u32(t6, t34);
+    uint32x2_t t49 = vsub_u32(t39, t16);
+    vst1_u32(r1->opaque + 12, t49);
+    uint32x2_t t7 = vld1_u32(a0->opaque + 14);
+    uint32x2_t t17 = vld1_u32(a1->opaque + 14);
+    uint32x2_t t27 = vadd_u32(t7, t17);
+    vst1_u32(r0->opaque + 14, t27);
+    uint32x2_t t40 = vadd_u32(t7, t32);
+    uint32x2_t t50 = vsub_u32(t40, t17);
+    vst1_u32(r1->opaque + 14, t50);
+    uint32x2_t t8 = vld1_u32(a0->opaque + 16);
+    uint32x2_t t18 = vld1_u32(a1->opaque + 16);
+    uint32x2_t t28 = vadd_u32(t8, t18);
+    vst1_u32(r0->opaque + 16, t28);
+    uint32x2_t t41 = vadd_u32(t8, t34);
+    uint32x2_t t51 = vsub_u32(t41, t18);
+    vst1_u32(r1->opaque + 16, t51);
+    uint32x2_t t9 = vld1_u32(a0->opaque + 18);
+    uint32x2_t t19 = vld1_u32(a1->opaque + 18);
+    uint32x2_t t29 = vadd_u32(t9, t19);
+    vst1_u32(r0->opaque + 18, t29);
+    uint32x2_t t42 = vadd_u32(t9, t32);
+    uint32x2_t t52 = vsub_u32(t42, t19);
+    vst1_u32(r1->opaque + 18, t52);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ * Out r1: stored limbs.
+ */
+static void limbsmith_fe25519_aarch64_neon_point_add_sums1(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+{
+    uint32x2_t t0 = vld1_u32(a0->opaque + 0);
+    uint32x2_t t20 = vdup_n_u32(0x7ffffdau);
+    /* r0 = a0 - a1 */
+    uint32x2_t t21 = vadd_u32(t0, t20);
+    uint32x2_t t9 = vld1_u32(a0->opaque + 18);
+    uint32x2_t t22 = vdup_n_u32(0x3fffffeu);
+    uint32x2_t t32 = vadd_u32(t9, t22);
+    uint32x2_t t10 = vld1_u32(a1->opaque + 0);
+    uint32x2_t t33 = vsub_u32(t21, t10);
+    uint32x2_t t19 = vld1_u32(a1->opaque + 18);
+    uint32x2_t t42 = vsub_u32(t32, t19);
+    /* r1 = a0 + a1 */
+    uint32x2_t t43 = vadd_u32(t0, t10);
+    uint32x2_t t52 = vadd_u32(t9, t19);
+    uint32x2_t t55 = vdup_n_u32(0x3ffffffu);
+    /* carry r0 */
+    uint32x2_t t56 = vand_u32(t33, t55);
+    uint32x2_t t74 = vshr_n_u32(t42, 25);
+    uint32x2_t t85 = vdup_n_u32(19);
+    uint32x2_t t86 = vmul_u32(t74, t85);
+    uint32x2_t t87 = vadd_u32(t56, t86);
+    vst1_u32(r0->opaque + 0, t87);
+    /* carry r1 */
+    uint32x2_t t89 = vand_u32(t43, t55);
+    uint32x2_t t106 = vshr_n_u32(t52, 25);
+    uint32x2_t t117 = vmul_u32(t106, t85);
+    uint32x2_t t118 = vadd_u32(t89, t117);
+    vst1_u32(r1->opaque + 0, t118);
+    uint32x2_t t1 = vld1_u32(a0->opaque + 2);
+    uint32x2_t t23 = vadd_u32(t1, t22);
+    uint32x2_t t11 = vld1_u32(a1->opaque + 2);
+    uint32x2_t t34 = vsub_u32(t23, t11);
+    uint32x2_t t44 = vadd_u32(t1, t11);
+    uint32x2_t t54 = vshr_n_u32(t33, 26);
+    uint32x2_t t58 = vdup_n_u32(0x1ffffffu);
+    uint32x2_t t59 = vand_u32(t34, t58);
+    uint32x2_t t76 = vadd_u32(t59, t54);
+    vst1_u32(r0->opaque + 2, t76);
+    uint32x2_t t88 = vshr_n_u32(t43, 26);
+    uint32x2_t t91 = vand_u32(t44, t58);
+    uint32x2_t t108 = vadd_u32(t91, t88);
+    vst1_u32(r1->opaque + 2, t108);
+    uint32x2_t t2 = vld1_u32(a0->opaque + 4);
+    uint32x2_t t24 = vdup_n_u32(0x7fffffeu);
+    uint32x2_t t25 = vadd_u32(t2, t24);
+    uint32x2_t t12 = vld1_u32(a1->opaque + 4);
+    uint32x2_t t35 = vsub_u32(t25, t12);
+    uint32x2_t t45 = vadd_u32(t2, t12);
+    uint32x2_t t57 = vshr_n_u32(t34, 25);
+    uint32x2_t t61 = vand_u32(t35, t55);
+    uint32x2_t t77 = vadd_u32(t61, t57);
+    vst1_u32(r0->opaque + 4, t77);
+    uint32x2_t t90 = vshr_n_u32(t44, 25);
+    uint32x2_t t93 = vand_u32(t45, t55);
+    uint32x2_t t109 = vadd_u32(t93, t90);
+    vst1_u32(r1->opaque + 4, t109);
+    uint32x2_t t3 = vld1_u32(a0->opaque + 6);
+    uint32x2_t t26 = vadd_u32(t3, t22);
+    uint32x2_t t13 = vld1_u32(a1->opaque + 6);
+    uint32x2_t t36 = vsub_u32(t26, t13);
+    uint32x2_t t46 = vadd_u32(t3, t13);
+    uint32x2_t t60 = vshr_n_u32(t35, 26);
+    uint32x2_t t63 = vand_u32(t36, t58);
+    uint32x2_t t78 = vadd_u32(t63, t60);
+    vst1_u32(r0->opaque + 6, t78);
+    uint32x2_t t92 = vshr_n_u32(t45, 26);
+    uint32x2_t t95 = vand_u32(t46, t58);
+    uint32x2_t t110 = vadd_u32(t95, t92);
+    vst1_u32(r1->opaque + 6, t110);
+    uint32x2_t t4 = vld1_u32(a0->opaque + 8);
+    uint32x2_t t27 = vadd_u32(t4, t24);
+    uint32x2_t t14 = vld1_u32(a1->opaque + 8);
+    uint32x2_t t37 = vsub_u32(t27, t14);
+    uint32x2_t t47 = vadd_u32(t4, t14);
+    uint32x2_t t62 = vshr_n_u32(t36, 25);
+    uint32x2_t t65 = vand_u32(t37, t55);
+    uint32x2_t t79 = vadd_u32(t65, t62);
+    vst1_u32(r0->opaque + 8, t79);
+    uint32x2_t t94 = vshr_n_u32(t46, 25);
+    uint32x2_t t97 = vand_u32(t47, t55);
+    uint32x2_t t111 = vadd_u32(t97, t94);
+    vst1_u32(r1->opaque + 8, t111);
+    uint32x2_t t5 = vld1_u32(a0->opaque + 10);
+    uint32x2_t t28 = vadd_u32(t5, t22);
+    uint32x2_t t15 = vld1_u32(a1->opaque + 10);
+    uint32x2_t t38 = vsub_u32(t28, t15);
+    uint32x2_t t48 = vadd_u32(t5, t15);
+    uint32x2_t t64 = vshr_n_u32(t37, 26);
+    uint32x2_t t67 = vand_u32(t38, t58);
+    uint32x2_t t80 = vadd_u32(t67, t64);
+    vst1_u32(r0->opaque + 10, t80);
+    uint32x2_t t96 = vshr_n_u32(t47, 26);
+    uint32x2_t t99 = vand_u32(t48, t58);
+    uint32x2_t t112 = vadd_u32(t99, t96);
+    vst1_u32(r1->opaque + 10, t112);
+    uint32x2_t t6 = vld1_u32(a0->opaque + 12);
+    uint32x2_t t29 = vadd_u32(t6, t24);
+    uint32x2_t t16 = vld1_u32(a1->opaque + 12);
+    uint32x2_t t39 = vsub_u32(t29, t16);
+    uint32x2_t t49 = vadd_u32(t6, t16);
+    uint32x2_t t66 = vshr_n_u32(t38, 25);
+    uint32x2_t t69 = vand_u32(t39, t55);
+    uint32x2_t t81 = vadd_u32(t69, t66);
+    vst1_u32(r0->opaque + 12, t81);
+    uint32x2_t t98 = vshr_n_u32(t48, 25);
+    uint32x2_t t101 = vand_u32(t49, t55);
+    uint32x2_t t113 = vadd_u32(t101, t98);
+    vst1_u32(r1->opaque + 12, t113);
+    uint32x2_t t7 = vld1_u32(a0->opaque + 14);
+    uint32x2_t t30 = vadd_u32(t7, t22);
+    uint32x2_t t17 = vld1_u32(a1->opaque + 14);
+    uint32x2_t t40 = vsub_u32(t30, t17);
+    uint32x2_t t50 = vadd_u32(t7, t17);
+    uint32x2_t t68 = vshr_n_u32(t39, 26);
+    uint32x2_t t71 = vand_u32(t40, t58);
+    uint32x2_t t82 = vadd_u32(t71, t68);
+    vst1_u32(r0->opaque + 14, t82);
+    uint32x2_t t100 = vshr_n_u32(t49, 26);
+    uint32x2_t t103 = vand_u32(t50, t58);
+    uint32x2_t t114 = vadd_u32(t103, t100);
+    vst1_u32(r1->opaque + 14, t114);
+    uint32x2_t t8 = vld1_u32(a0->opaque + 16);
+    uint32x2_t t31 = vadd_u32(t8, t24);
+    uint32x2_t t18 = vld1_u32(a1->opaque + 16);
+    uint32x2_t t41 = vsub_u32(t31, t18);
+    uint32x2_t t51 = vadd_u32(t8, t18);
+    uint32x2_t t70 = vshr_n_u32(t40, 25);
+    uint32x2_t t73 = vand_u32(t41, t55);
+    uint32x2_t t83 = vadd_u32(t73, t70);
+    vst1_u32(r0->opaque + 16, t83);
+    uint32x2_t t102 = vshr_n_u32(t50, 25);
+    uint32x2_t t105 = vand_u32(t51, t55);
+    uint32x2_t t115 = vadd_u32(t105, t102);
+    vst1_u32(r1->opaque + 16, t115);
+    uint32x2_t t72 = vshr_n_u32(t41, 26);
+    uint32x2_t t75 = vand_u32(t42, t58);
+    uint32x2_t t84 = vadd_u32(t75, t72);
+    vst1_u32(r0->opaque + 18, t84);
+    uint32x2_t t104 = vshr_n_u32(t51, 26);
+    uint32x2_t t107 = vand_u32(t52, t58);
+    uint32x2_t t116 = vadd_u32(t107, t104);
+    vst1_u32(r1->opaque + 18, t116);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * In  a2: a bit per lane.
+ * Out r0: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
+ * 0..2^26.62, 0..2^27.62, 0..2^26.62.
+ * Out r1: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
+ * 0..2^26.62, 0..2^27.62, 0..2^26.62.
+ */
+static void limbsmith_fe25519_aarch64_neon_point_add_sums2(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1, unsigned a2)
+{
+    uint32x2_t t0 = vld1_u32(a0->opaque + 0);
+    uint32x2_t t21 = vdup_n_u32(0x7ffffdau);
+    /* v1 = a0 - a1 */
+    uint32x2_t t22 = vadd_u32(t0, t21);
+    uint32x2_t t10 = vld1_u32(a1->opaque + 0);
+    uint32x2_t t34 = vsub_u32(t22, t10);
+    /* v2 = a0 + a1 */
+    uint32x2_t t44 = vadd_u32(t0, t10);
+    uint32x2_t t20 = vtst_u32(vdup_n_u32(a2), vcreate_u32(0x200000001u));
+    /* r0 = select(a2, v1, v2) */
+    uint32x2_t t54 = vbsl_u32(t20, t44, t34);
+    vst1_u32(r0->opaque + 0, t54);
+    /* r1 = select(a2, v2, v1) */
+    uint32x2_t t64 = vbsl_u32(t20, t34, t44);
+    vst1_u32(r1->opaque + 0, t64);
+    uint32x2_t t1 = vld1_u32(a0->opaque + 2);
+    uint32x2_t t23 = vdup_n_u32(0x3fffffeu);
+    uint32x2_t t24 = vadd_u32(t1, t23);
+    uint32x2_t t11 = vld1_u32(a1->opaque + 2);
+    uint32x2_t t35 = vsub_u32(t24, t11);
+    uint32x2_t t45 = vadd_u32(t1, t11);
+    uint32x2_t t55 = vbsl_u32(t20, t45, t35);
+    vst1_u32(r0->opaque + 2, t55);
+    uint32x2_t t65 = vbsl_u32(t20, t35, t45);
+    vst1_u32(r1->opaque + 2, t65);
+    uint32x2_t t2 = vld1_u32(a0->opaque + 4);
+    uint32x2_t t25 = vdup_n_u32(0x7fffffeu);
+    uint32x2_t t26 = vadd_u32(t2, t25);
+    uint32x2_t t12 = vld1_u32(a1->opaque + 4);
+    uint32x2_t t36 = vsub_u32(t26, t12);
+    uint32x2_t t46 = vadd_u32(t2, t12);
+    uint32x2_t t56 = vbsl_u32(t20, t46, t36);
+    vst1_u32(r0->opaque + 4, t56);
+    uint32x2_t t66 = vbsl_u32(t20, t36, t46);
+    vst1_u32(r1->opaque + 4, t66);
+    uint32x2_t t3 = vld1_u32(a0->opaque + 6);
+    uint32x2_t t27 = vadd_u32(t3, t23);
+    uint32x2_t t13 = vld1_u32(a1->opaque + 6);
+    uint32x2_t t37 = vsub_u32(t27, t13);
+    uint32x2_t t47 = vadd_u32(t3, t13);
+    uint32x2_t t57 = vbsl_u32(t20, t47, t37);
+    vst1_u32(r0->opaque + 6, t57);
+    uint32x2_t t67 = vbsl_u32(t20, t37, t47);
+    vst1_u32(r1->opaque + 6, t67);
+    uint32x2_t t4 = vld1_u32(a0->opaque + 8);
+    uint32x2_t t28 = vadd_u32(t4, t25);
+    uint32x2_t t14 = vld1_u32(a1->opaque + 8);
+    uint32x2_t t38 = vsub_u32(t28, t14);
+    uint32x2_t t48 = vadd_u32(t4, t14);
+    uint32x2_t t58 = vbsl_u32(t20, t48, t38);
+    vst1_u32(r0->opaque + 8, t58);
+    uint32x2_t t68 = vbsl_u32(t20, t38, t48);
+    vst1_u32(r1->opaque + 8, t68);
+    uint32x2_t t5 = vld1_u32(a0->opaque + 10);
+    uint32x2_t t29 = vadd_u32(t5, t23);
+    uint32x2_t t15 = vld1_u32(a1->opaque + 10);
+    uint32x2_t t39 = vsub_u32(t29, t15);
+    uint32x2_t t49 = vadd_u32(t5, t15);
+    uint32x2_t t59 = vbsl_u32(t20, t49, t39);
+    vst1_u32(r0->opaque + 10, t59);
+    uint32x2_t t69 = vbsl_u32(t20, t39, t49);
+    vst1_u32(r1->opaque + 10, t69);
+    uint32x2_t t6 = vld1_u32(a0->opaque + 12);
+    uint32x2_t t30 = vadd_u32(t6, t25);
+    uint32x2_t t16 = vld1_u32(a1->opaque + 12);
+    uint32x2_t t40 = vsub_u32(t30, t16);
+    uint32x2_t t50 = vadd_u32(t6, t16);
+    uint32x2_t t60 = vbsl_u32(t20, t50, t40);
+    vst1_u32(r0->opaque + 12, t60);
+    uint32x2_t t70 = vbsl_u32(t20, t40, t50);
+    vst1_u32(r1->opaque + 12, t70);
+    uint32x2_t t7 = vld1_u32(a0->opaque + 14);
+    uint32x2_t t31 = vadd_u32(t7, t23);
+    uint32x2_t t17 = vld1_u32(a1->opaque + 14);
+    uint32x2_t t41 = vsub_u32(t31, t17);
+    uint32x2_t t51 = vadd_u32(t7, t17);
+    uint32x2_t t61 = vbsl_u32(t20, t51, t41);
+    vst1_u32(r0->opaque + 14, t61);
+    uint32x2_t t71 = vbsl_u32(t20, t41, t51);
+    vst1_u32(r1->opaque + 14, t71);
+    uint32x2_t t8 = vld1_u32(a0->opaque + 16);
+    uint32x2_t t32 = vadd_u32(t8, t25);
+    uint32x2_t t18 = vld1_u32(a1->opaque + 16);
+    uint32x2_t t42 = vsub_u32(t32, t18);
+    uint32x2_t t52 = vadd_u32(t8, t18);
+    uint32x2_t t62 = vbsl_u32(t20, t52, t42);
+    vst1_u32(r0->opaque + 16, t62);
+    uint32x2_t t72 = vbsl_u32(t20, t42, t52);
+    vst1_u32(r1->opaque + 16, t72);
+    uint32x2_t t9 = vld1_u32(a0->opaque + 18);
+    uint32x2_t t33 = vadd_u32(t9, t23);
+    uint32x2_t t19 = vld1_u32(a1->opaque + 18);
+    uint32x2_t t43 = vsub_u32(t33, t19);
+    uint32x2_t t53 = vadd_u32(t9, t19);
+    uint32x2_t t63 = vbsl_u32(t20, t53, t43);
+    vst1_u32(r0->opaque + 18, t63);
+    uint32x2_t t73 = vbsl_u32(t20, t43, t53);
+    vst1_u32(r1->opaque + 18, t73);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * In  plus: stored limbs.
+ * In  minus: stored limbs.
+ * In  cross: stored limbs.
+ * In  negative: a bit per lane.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *plus, const limbsmith_fe25519_aarch64_neon_t *minus, const limbsmith_fe25519_aarch64_neon_t *cross, unsigned negative)
+{
+    _Alignas(8) limbsmith_fe25519_aarch64_neon_t v1, v2, v0, v4, v5, v3, v9, v10;
+    limbsmith_fe25519_aarch64_neon_point_add_sums0(&v1, &v2, &state->y, &state->x);
+    limbsmith_fe25519_aarch64_neon_mul(&v0, &state->e, &state->h);
+    limbsmith_fe25519_aarch64_neon_mul(&v4, &v1, plus);
+    limbsmith_fe25519_aarch64_neon_mul(&v5, &v2, minus);
+    limbsmith_fe25519_aarch64_neon_point_add_sums1(&state->e, &state->h, &v4, &v5);
+    limbsmith_fe25519_aarch64_neon_mul(&v3, &v0, cross);
+    limbsmith_fe25519_aarch64_neon_point_add_sums2(&v9, &v10, &state->z, &v3, negative);
+    limbsmith_fe25519_aarch64_neon_mul(&state->x, &v9, &state->e);
+    limbsmith_fe25519_aarch64_neon_mul(&state->y, &v10, &state->h);
+    limbsmith_fe25519_aarch64_neon_mul(&state->z, &v9, &v10);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *last_x, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z, limbsmith_fe25519_aarch64_neon_t *last_e, limbsmith_fe25519_aarch64_neon_t *last_h)
+{
+    uint32x2_t t0 = vld1_u32(state->x.opaque + 0);
+    uint32x2_t t1 = vld1_u32(state->x.opaque + 2);
+    uint32x2_t t2 = vld1_u32(state->x.opaque + 4);
+    uint32x2_t t3 = vld1_u32(state->x.opaque + 6);
+    uint32x2_t t4 = vld1_u32(state->x.opaque + 8);
+    uint32x2_t t5 = vld1_u32(state->x.opaque + 10);
+    uint32x2_t t6 = vld1_u32(state->x.opaque + 12);
+    uint32x2_t t7 = vld1_u32(state->x.opaque + 14);
+    uint32x2_t t8 = vld1_u32(state->x.opaque + 16);
+    uint32x2_t t9 = vld1_u32(state->x.opaque + 18);
+    uint32x2_t t10 = vld1_u32(state->y.opaque + 0);
+    uint32x2_t t11 = vld1_u32(state->y.opaque + 2);
+    uint32x2_t t12 = vld1_u32(state->y.opaque + 4);
+    uint32x2_t t13 = vld1_u32(state->y.opaque + 6);
+    uint32x2_t t14 = vld1_u32(state->y.opaque + 8);
+    uint32x2_t t15 = vld1_u32(state->y.opaque + 10);
+    uint32x2_t t16 = vld1_u32(state->y.opaque + 12);
+    uint32x2_t t17 = vld1_u32(state->y.opaque + 14);
+    uint32x2_t t18 = vld1_u32(state->y.opaque + 16);
+    uint32x2_t t19 = vld1_u32(state->y.opaque + 18);
+    uint32x2_t t20 = vld1_u32(state->z.opaque + 0);
+    uint32x2_t t21 = vld1_u32(state->z.opaque + 2);
+    uint32x2_t t22 = vld1_u32(state->z.opaque + 4);
+    uint32x2_t t23 = vld1_u32(state->z.opaque + 6);
+    uint32x2_t t24 = vld1_u32(state->z.opaque + 8);
+    uint32x2_t t25 = vld1_u32(state->z.opaque + 10);
+    uint32x2_t t26 = vld1_u32(state->z.opaque + 12);
+    uint32x2_t t27 = vld1_u32(state->z.opaque + 14);
+    uint32x2_t t28 = vld1_u32(state->z.opaque + 16);
+    uint32x2_t t29 = vld1_u32(state->z.opaque + 18);
+    uint32x2_t t30 = vld1_u32(state->e.opaque + 0);
+    uint32x2_t t31 = vld1_u32(state->e.opaque + 2);
+    uint32x2_t t32 = vld1_u32(state->e.opaque + 4);
+    uint32x2_t t33 = vld1_u32(state->e.opaque + 6);
+    uint32x2_t t34 = vld1_u32(state->e.opaque + 8);
+    uint32x2_t t35 = vld1_u32(state->e.opaque + 10);
+    uint32x2_t t36 = vld1_u32(state->e.opaque + 12);
+    uint32x2_t t37 = vld1_u32(state->e.opaque + 14);
+    uint32x2_t t38 = vld1_u32(state->e.opaque + 16);
+    uint32x2_t t39 = vld1_u32(state->e.opaque + 18);
+    uint32x2_t t40 = vld1_u32(state->h.opaque + 0);
+    vst1_u32(last_x->opaque + 0, t0);
+    vst1_u32(last_y->opaque + 0, t10);
+    vst1_u32(last_z->opaque + 0, t20);
+    vst1_u32(last_e->opaque + 0, t30);
+    vst1_u32(last_h->opaque + 0, t40);
+    uint32x2_t t41 = vld1_u32(state->h.opaque + 2);
+    vst1_u32(last_x->opaque + 2, t1);
+    vst1_u32(last_y->opaque + 2, t11);
+    vst1_u32(last_z->opaque + 2, t21);
+    vst1_u32(last_e->opaque + 2, t31);
+    vst1_u32(last_h->opaque + 2, t41);
+    uint32x2_t t42 = vld1_u32(state->h.opaque + 4);
+    vst1_u32(last_x->opaque + 4, t2);
+    vst1_u32(last_y->opaque + 4, t12);
+    vst1_u32(last_z->opaque + 4, t22);
+    vst1_u32(last_e->opaque + 4, t32);
+    vst1_u32(last_h->opaque + 4, t42);
+    uint32x2_t t43 = vld1_u32(state->h.opaque + 6);
+    vst1_u32(last_x->opaque + 6, t3);
+    vst1_u32(last_y->opaque + 6, t13);
+    vst1_u32(last_z->opaque + 6, t23);
+    vst1_u32(last_e->opaque + 6, t33);
+    vst1_u32(last_h->opaque + 6, t43);
+    uint32x2_t t44 = vld1_u32(state->h.opaque + 8);
+    vst1_u32(last_x->opaque + 8, t4);
+    vst1_u32(last_y->opaque + 8, t14);
+    vst1_u32(last_z->opaque + 8, t24);
+    vst1_u32(last_e->opaque + 8, t34);
+    vst1_u32(last_h->opaque + 8, t44);
+    uint32x2_t t45 = vld1_u32(state->h.opaque + 10);
+    vst1_u32(last_x->opaque + 10, t5);
+    vst1_u32(last_y->opaque + 10, t15);
+    vst1_u32(last_z->opaque + 10, t25);
+    vst1_u32(last_e->opaque + 10, t35);
+    vst1_u32(last_h->opaque + 10, t45);
+    uint32x2_t t46 = vld1_u32(state->h.opaque + 12);
+    vst1_u32(last_x->opaque + 12, t6);
+    vst1_u32(last_y->opaque + 12, t16);
+    vst1_u32(last_z->opaque + 12, t26);
+    vst1_u32(last_e->opaque + 12, t36);
+    vst1_u32(last_h->opaque + 12, t46);
+    uint32x2_t t47 = vld1_u32(state->h.opaque + 14);
+    vst1_u32(last_x->opaque + 14, t7);
+    vst1_u32(last_y->opaque + 14, t17);
+    vst1_u32(last_z->opaque + 14, t27);
+    vst1_u32(last_e->opaque + 14, t37);
+    vst1_u32(last_h->opaque + 14, t47);
+    uint32x2_t t48 = vld1_u32(state->h.opaque + 16);
+    vst1_u32(last_x->opaque + 16, t8);
+    vst1_u32(last_y->opaque + 16, t18);
+    vst1_u32(last_z->opaque + 16, t28);
+    vst1_u32(last_e->opaque + 16, t38);
+    vst1_u32(last_h->opaque + 16, t48);
+    uint32x2_t t49 = vld1_u32(state->h.opaque + 18);
+    vst1_u32(last_x->opaque + 18, t9);
+    vst1_u32(last_y->opaque + 18, t19);
+    vst1_u32(last_z->opaque + 18, t29);
+    vst1_u32(last_e->opaque + 18, t39);
+    vst1_u32(last_h->opaque + 18, t49);
+}
+
+/* Out y_x: stored limbs.
+ * Out t_z: stored limbs.
+ * Out plus_minus: stored limbs.
+ * Out cross_weight: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_enter(limbsmith_fe25519_aarch64_neon_walk_t *state)
+{
+    uint32x2_t t0 = vdup_n_u32(0);
+    vst1_u32(state->y_x.opaque + 2, t0);
+    vst1_u32(state->y_x.opaque + 4, t0);
+    vst1_u32(state->y_x.opaque + 6, t0);
+    vst1_u32(state->y_x.opaque + 8, t0);
+    vst1_u32(state->y_x.opaque + 10, t0);
+    vst1_u32(state->y_x.opaque + 12, t0);
+    vst1_u32(state->y_x.opaque + 14, t0);
+    vst1_u32(state->y_x.opaque + 16, t0);
+    vst1_u32(state->y_x.opaque + 18, t0);
+    vst1_u32(state->t_z.opaque + 2, t0);
+    vst1_u32(state->t_z.opaque + 4, t0);
+    vst1_u32(state->t_z.opaque + 6, t0);
+    vst1_u32(state->t_z.opaque + 8, t0);
+    vst1_u32(state->t_z.opaque + 10, t0);
+    vst1_u32(state->t_z.opaque + 12, t0);
+    vst1_u32(state->t_z.opaque + 14, t0);
+    vst1_u32(state->t_z.opaque + 16, t0);
+    vst1_u32(state->t_z.opaque + 18, t0);
+    vst1_u32(state->plus_minus.opaque + 0, t0);
+    vst1_u32(state->plus_minus.opaque + 2, t0);
+    vst1_u32(state->plus_minus.opaque + 4, t0);
+    vst1_u32(state->plus_minus.opaque + 6, t0);
+    vst1_u32(state->plus_minus.opaque + 8, t0);
+    vst1_u32(state->plus_minus.opaque + 10, t0);
+    vst1_u32(state->plus_minus.opaque + 12, t0);
+    vst1_u32(state->plus_minus.opaque + 14, t0);
+    vst1_u32(state->plus_minus.opaque + 16, t0);
+    vst1_u32(state->plus_minus.opaque + 18, t0);
+    vst1_u32(state->cross_weight.opaque + 0, t0);
+    vst1_u32(state->cross_weight.opaque + 2, t0);
+    vst1_u32(state->cross_weight.opaque + 4, t0);
+    vst1_u32(state->cross_weight.opaque + 6, t0);
+    vst1_u32(state->cross_weight.opaque + 8, t0);
+    vst1_u32(state->cross_weight.opaque + 10, t0);
+    vst1_u32(state->cross_weight.opaque + 12, t0);
+    vst1_u32(state->cross_weight.opaque + 14, t0);
+    vst1_u32(state->cross_weight.opaque + 16, t0);
+    vst1_u32(state->cross_weight.opaque + 18, t0);
+    uint32x2_t t1 = vdup_n_u32(1);
+    /* y_x = pick(0, 1) */
+    uint32x2_t t2 = vset_lane_u32(vget_lane_u32(t0, 1), t1, 1);
+    vst1_u32(state->y_x.opaque + 0, t2);
+    /* t_z = pick(y_x, y_x) */
+    uint32x2_t t3 = vext_u32(t2, t2, 1);
+    vst1_u32(state->t_z.opaque + 0, t3);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09,
+ * 0..2^26.09, 0..2^27.09, 0..2^26.09.
+ * Out r1: stored limbs.
+ */
+static void limbsmith_fe25519_aarch64_neon_walk_double_sums0(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+{
+    uint32x2_t t20 = vdup_n_u32(0);
+    uint32x2_t t0 = vld1_u32(a0->opaque + 0);
+    /* v1 = pick(0, a0) */
+    uint32x2_t t21 = vtrn_u32(t20, t0).val[0];
+    uint32x2_t t1 = vld1_u32(a0->opaque + 2);
+    uint32x2_t t22 = vtrn_u32(t20, t1).val[0];
+    uint32x2_t t2 = vld1_u32(a0->opaque + 4);
+    uint32x2_t t23 = vtrn_u32(t20, t2).val[0];
+    uint32x2_t t3 = vld1_u32(a0->opaque + 6);
+    uint32x2_t t24 = vtrn_u32(t20, t3).val[0];
+    uint32x2_t t4 = vld1_u32(a0->opaque + 8);
+    uint32x2_t t25 = vtrn_u32(t20, t4).val[0];
+    uint32x2_t t5 = vld1_u32(a0->opaque + 10);
+    uint32x2_t t26 = vtrn_u32(t20, t5).val[0];
+    uint32x2_t t6 = vld1_u32(a0->opaque + 12);
+    uint32x2_t t27 = vtrn_u32(t20, t6).val[0];
+    uint32x2_t t7 = vld1_u32(a0->opaque + 14);
+    uint32x2_t t28 = vtrn_u32(t20, t7).val[0];
+    uint32x2_t t8 = vld1_u32(a0->opaque + 16);
+    uint32x2_t t29 = vtrn_u32(t20, t8).val[0];
+    uint32x2_t t9 = vld1_u32(a0->opaque + 18);
+    uint32x2_t t30 = vtrn_u32(t20, t9).val[0];
+    /* r0 = a0 + v1 */
+    uint32x2_t t31 = vadd_u32(t0, t21);
+    uint32x2_t t32 = vadd_u32(t1, t22);
+    uint32x2_t t33 = vadd_u32(t2, t23);
+    uint32x2_t t34 = vadd_u32(t3, t24);
+    uint32x2_t t35 = vadd_u32(t4, t25);
+    uint32x2_t t36 = vadd_u32(t5, t26);
+    uint32x2_t t37 = vadd_u32(t6, t27);
+    uint32x2_t t38 = vadd_u32(t7, t28);
+    uint32x2_t t39 = vadd_u32(t8, t29);
+    uint32x2_t t40 = vadd_u32(t9, t30);
+    uint32x2_t t10 = vld1_u32(a1->opaque + 0);
+    vst1_u32(r0->opaque + 0, t31);
+    /* r1 = pick(a0, a1) */
+    uint32x2_t t41 = vtrn_u32(t10, t0).val[1];
+    vst1_u32(r1->opaque + 0, t41);
+    uint32x2_t t11 = vld1_u32(a1->opaque + 2);
+    vst1_u32(r0->opaque + 2, t32);
+    uint32x2_t t42 = vtrn_u32(t11, t1).val[1];
+    vst1_u32(r1->opaque + 2, t42);
+    uint32x2_t t12 = vld1_u32(a1->opaque + 4);
+    vst1_u32(r0->opaque + 4, t33);
+    uint32x2_t t43 = vtrn_u32(t12, t2).val[1];
+    vst1_u32(r1->opaque + 4, t43);
+    uint32x2_t t13 = vld1_u32(a1->opaque + 6);
+    vst1_u32(r0->opaque + 6, t34);
+    uint32x2_t t44 = vtrn_u32(t13, t3).val[1];
+    vst1_u32(r1->opaque + 6, t44);
+    uint32x2_t t14 = vld1_u32(a1->opaque + 8);
+    vst1_u32(r0->opaque + 8, t35);
+    uint32x2_t t45 = vtrn_u32(t14, t4).val[1];
+    vst1_u32(r1->opaque + 8, t45);
+    uint32x2_t t15 = vld1_u32(a1->opaque + 10);
+    vst1_u32(r0->opaque + 10, t36);
+    uint32x2_t t46 = vtrn_u32(t15, t5).val[1];
+    vst1_u32(r1->opaque + 10, t46);
+    uint32x2_t t16 = vld1_u32(a1->opaque + 12);
+    vst1_u32(r0->opaque + 12, t37);
+    uint32x2_t t47 = vtrn_u32(t16, t6).val[1];
+    vst1_u32(r1->opaque + 12, t47);
+    uint32x2_t t17 = vld1_u32(a1->opaque + 14);
+    vst1_u32(r0->opaque + 14, t38);
+    uint32x2_t t48 = vtrn_u32(t17, t7).val[1];
+    vst1_u32(r1->opaque + 14, t48);
+    uint32x2_t t18 = vld1_u32(a1->opaque + 16);
+    vst1_u32(r0->opaque + 16, t39);
+    uint32x2_t t49 = vtrn_u32(t18, t8).val[1];
+    vst1_u32(r1->opaque + 16, t49);
+    uint32x2_t t19 = vld1_u32(a1->opaque + 18);
+    vst1_u32(r0->opaque + 18, t40);
+    uint32x2_t t50 = vtrn_u32(t19, t9).val[1];
+    vst1_u32(r1->opaque + 18, t50);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: 2^25.8..2^28.03, 2^24.8..2^27.03, 2^25.8..2^28.03, 2^24.8..2^27.03, 2^25.8..2^28.03,
+ * 2^24.8..2^27.03, 2^25.8..2^28.03, 2^24.8..2^27.03, 2^25.8..2^28.03, 2^24.8..2^27.03.
+ * Out r1: stored limbs.
+ * Out r2: 2^25.8..2^28.03, 2^24.8..2^27.03, 2^25.8..2^28.03, 2^24.8..2^27.03, 2^25.8..2^28.03,
+ * 2^24.8..2^27.03, 2^25.8..2^28.03, 2^24.8..2^27.03, 2^25.8..2^28.03, 2^24.8..2^27.03.
+ */
+static void limbsmith_fe25519_aarch64_neon_walk_double_sums1(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, limbsmith_fe25519_aarch64_neon_t *r2, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+{
+    uint32x2_t t9 = vld1_u32(a0->opaque + 18);
+    uint32x2_t t19 = vld1_u32(a1->opaque + 18);
+    /* v1 = pick(a0, a1) */
+    uint32x2_t t29 = vtrn_u32(t19, t9).val[0];
+    uint32x2_t t0 = vld1_u32(a0->opaque + 0);
+    uint32x2_t t10 = vld1_u32(a1->opaque + 0);
+    uint32x2_t t20 = vtrn_u32(t10, t0).val[0];
+    uint32x2_t t52 = vdup_n_u32(0x5fffffdu);
+    /* r0 = a0 - v3 */
+    uint32x2_t t62 = vadd_u32(t9, t52);
+    uint32x2_t t50 = vdup_n_u32(0xbffffc7u);
+    uint32x2_t t51 = vadd_u32(t0, t50);
+    uint32x2_t t1 = vld1_u32(a0->opaque + 2);
+    uint32x2_t t11 = vld1_u32(a1->opaque + 2);
+    uint32x2_t t21 = vtrn_u32(t11, t1).val[0];
+    uint32x2_t t2 = vld1_u32(a0->opaque + 4);
+    uint32x2_t t12 = vld1_u32(a1->opaque + 4);
+    uint32x2_t t22 = vtrn_u32(t12, t2).val[0];
+    uint32x2_t t53 = vadd_u32(t1, t52);
+    uint32x2_t t54 = vdup_n_u32(0xbfffffdu);
+    uint32x2_t t55 = vadd_u32(t2, t54);
+    /* v2 = a1 + v1 */
+    uint32x2_t t39 = vadd_u32(t19, t29);
+    uint32x2_t t3 = vld1_u32(a0->opaque + 6);
+    uint32x2_t t13 = vld1_u32(a1->opaque + 6);
+    uint32x2_t t23 = vtrn_u32(t13, t3).val[0];
+    uint32x2_t t30 = vadd_u32(t10, t20);
+    uint32x2_t t56 = vadd_u32(t3, t52);
+    uint32x2_t t4 = vld1_u32(a0->opaque + 8);
+    uint32x2_t t14 = vld1_u32(a1->opaque + 8);
+    uint32x2_t t24 = vtrn_u32(t14, t4).val[0];
+    uint32x2_t t5 = vld1_u32(a0->opaque + 10);
+    uint32x2_t t15 = vld1_u32(a1->opaque + 10);
+    uint32x2_t t25 = vtrn_u32(t15, t5).val[0];
+    uint32x2_t t31 = vadd_u32(t11, t21);
+    uint32x2_t t32 = vadd_u32(t12, t22);
+    uint32x2_t t6 = vld1_u32(a0->opaque + 12);
+    uint32x2_t t16 = vld1_u32(a1->opaque + 12);
+    uint32x2_t t26 = vtrn_u32(t16, t6).val[0];
+    uint32x2_t t7 = vld1_u32(a0->opaque + 14);
+    uint32x2_t t17 = vld1_u32(a1->opaque + 14);
+    uint32x2_t t27 = vtrn_u32(t17, t7).val[0];
+    uint32x2_t t33 = vadd_u32(t13, t23);
+    uint32x2_t t75 = vdup_n_u32(0x9fffffbu);
+    /* v5 = v2 - r0 */
+    uint32x2_t t85 = vadd_u32(t39, t75);
+    uint32x2_t t8 = vld1_u32(a0->opaque + 16);
+    uint32x2_t t18 = vld1_u32(a1->opaque + 16);
+    uint32x2_t t28 = vtrn_u32(t18, t8).val[0];
+    /* v3 = pick(a1, v2) */
+    uint32x2_t t49 = vtrn_u32(t19, t39).val[1];
+    uint32x2_t t34 = vadd_u32(t14, t24);
+    uint32x2_t t35 = vadd_u32(t15, t25);
+    uint32x2_t t36 = vadd_u32(t16, t26);
+    uint32x2_t t37 = vadd_u32(t17, t27);
+    uint32x2_t t57 = vadd_u32(t4, t54);
+    uint32x2_t t58 = vadd_u32(t5, t52);
+    uint32x2_t t38 = vadd_u32(t18, t28);
+    uint32x2_t t72 = vsub_u32(t62, t49);
+    vst1_u32(r0->opaque + 18, t72);
+    uint32x2_t t59 = vadd_u32(t6, t54);
+    uint32x2_t t60 = vadd_u32(t7, t52);
+    uint32x2_t t40 = vtrn_u32(t10, t30).val[1];
+    uint32x2_t t41 = vtrn_u32(t11, t31).val[1];
+    uint32x2_t t61 = vadd_u32(t8, t54);
+    uint32x2_t t73 = vdup_n_u32(0x13ffffa1u);
+    uint32x2_t t74 = vadd_u32(t30, t73);
+    uint32x2_t t42 = vtrn_u32(t12, t32).val[1];
+    uint32x2_t t43 = vtrn_u32(t13, t33).val[1];
+    uint32x2_t t95 = vsub_u32(t85, t72);
+    uint32x2_t t76 = vadd_u32(t31, t75);
+    uint32x2_t t44 = vtrn_u32(t14, t34).val[1];
+    uint32x2_t t45 = vtrn_u32(t15, t35).val[1];
+    uint32x2_t t63 = vsub_u32(t51, t40);
+    vst1_u32(r0->opaque + 0, t63);
+    uint32x2_t t64 = vsub_u32(t53, t41);
+    vst1_u32(r0->opaque + 2, t64);
+    uint32x2_t t46 = vtrn_u32(t16, t36).val[1];
+    uint32x2_t t47 = vtrn_u32(t17, t37).val[1];
+    uint32x2_t t65 = vsub_u32(t55, t42);
+    vst1_u32(r0->opaque + 4, t65);
+    uint32x2_t t66 = vsub_u32(t56, t43);
+    vst1_u32(r0->opaque + 6, t66);
+    uint32x2_t t48 = vtrn_u32(t18, t38).val[1];
+    uint32x2_t t67 = vsub_u32(t57, t44);
+    vst1_u32(r0->opaque + 8, t67);
+    uint32x2_t t68 = vsub_u32(t58, t45);
+    vst1_u32(r0->opaque + 10, t68);
+    uint32x2_t t77 = vdup_n_u32(0x13fffffbu);
+    uint32x2_t t78 = vadd_u32(t32, t77);
+    uint32x2_t t69 = vsub_u32(t59, t46);
+    vst1_u32(r0->opaque + 12, t69);
+    uint32x2_t t70 = vsub_u32(t60, t47);
+    vst1_u32(r0->opaque + 14, t70);
+    uint32x2_t t79 = vadd_u32(t33, t75);
+    uint32x2_t t80 = vadd_u32(t34, t77);
+    uint32x2_t t71 = vsub_u32(t61, t48);
+    vst1_u32(r0->opaque + 16, t71);
+    uint32x2_t t81 = vadd_u32(t35, t75);
+    uint32x2_t t82 = vadd_u32(t36, t77);
+    uint32x2_t t83 = vadd_u32(t37, t75);
+    uint32x2_t t84 = vadd_u32(t38, t77);
+    /* r1 = pick(v2, v5) */
+    uint32x2_t t105 = vext_u32(t39, t95, 1);
+    uint32x2_t t86 = vsub_u32(t74, t63);
+    uint32x2_t t87 = vsub_u32(t76, t64);
+    uint32x2_t t88 = vsub_u32(t78, t65);
+    uint32x2_t t89 = vsub_u32(t79, t66);
+    uint32x2_t t90 = vsub_u32(t80, t67);
+    uint32x2_t t91 = vsub_u32(t81, t68);
+    uint32x2_t t92 = vsub_u32(t82, t69);
+    uint32x2_t t93 = vsub_u32(t83, t70);
+    uint32x2_t t94 = vsub_u32(t84, t71);
+    uint32x2_t t121 = vdup_n_u32(0x1ffffffu);
+    /* carry r1 */
+    uint32x2_t t138 = vand_u32(t105, t121);
+    uint32x2_t t137 = vshr_n_u32(t105, 25);
+    uint32x2_t t96 = vext_u32(t30, t86, 1);
+    uint32x2_t t97 = vext_u32(t31, t87, 1);
+    uint32x2_t t98 = vext_u32(t32, t88, 1);
+    uint32x2_t t99 = vext_u32(t33, t89, 1);
+    uint32x2_t t100 = vext_u32(t34, t90, 1);
+    uint32x2_t t148 = vdup_n_u32(19);
+    uint32x2_t t149 = vmul_u32(t137, t148);
+    uint32x2_t t118 = vdup_n_u32(0x3ffffffu);
+    uint32x2_t t119 = vand_u32(t96, t118);
+    uint32x2_t t101 = vext_u32(t35, t91, 1);
+    uint32x2_t t102 = vext_u32(t36, t92, 1);
+    uint32x2_t t122 = vand_u32(t97, t121);
+    uint32x2_t t124 = vand_u32(t98, t118);
+    uint32x2_t t103 = vext_u32(t37, t93, 1);
+    uint32x2_t t104 = vext_u32(t38, t94, 1);
+    uint32x2_t t126 = vand_u32(t99, t121);
+    uint32x2_t t128 = vand_u32(t100, t118);
+    uint32x2_t t117 = vshr_n_u32(t96, 26);
+    uint32x2_t t120 = vshr_n_u32(t97, 25);
+    uint32x2_t t130 = vand_u32(t101, t121);
+    uint32x2_t t132 = vand_u32(t102, t118);
+    uint32x2_t t123 = vshr_n_u32(t98, 26);
+    uint32x2_t t125 = vshr_n_u32(t99, 25);
+    uint32x2_t t134 = vand_u32(t103, t121);
+    uint32x2_t t136 = vand_u32(t104, t118);
+    uint32x2_t t127 = vshr_n_u32(t100, 26);
+    uint32x2_t t129 = vshr_n_u32(t101, 25);
+    uint32x2_t t139 = vadd_u32(t122, t117);
+    vst1_u32(r1->opaque + 2, t139);
+    uint32x2_t t140 = vadd_u32(t124, t120);
+    vst1_u32(r1->opaque + 4, t140);
+    uint32x2_t t131 = vshr_n_u32(t102, 26);
+    uint32x2_t t133 = vshr_n_u32(t103, 25);
+    uint32x2_t t141 = vadd_u32(t126, t123);
+    vst1_u32(r1->opaque + 6, t141);
+    uint32x2_t t142 = vadd_u32(t128, t125);
+    vst1_u32(r1->opaque + 8, t142);
+    uint32x2_t t135 = vshr_n_u32(t104, 26);
+    /* r2 = pick(r0, r0) */
+    uint32x2_t t106 = vext_u32(t63, t63, 1);
+    vst1_u32(r2->opaque + 0, t106);
+    uint32x2_t t143 = vadd_u32(t130, t127);
+    vst1_u32(r1->opaque + 10, t143);
+    uint32x2_t t144 = vadd_u32(t132, t129);
+    vst1_u32(r1->opaque + 12, t144);
+    uint32x2_t t107 = vext_u32(t64, t64, 1);
+    vst1_u32(r2->opaque + 2, t107);
+    uint32x2_t t108 = vext_u32(t65, t65, 1);
+    vst1_u32(r2->opaque + 4, t108);
+    uint32x2_t t145 = vadd_u32(t134, t131);
+    vst1_u32(r1->opaque + 14, t145);
+    uint32x2_t t146 = vadd_u32(t136, t133);
+    vst1_u32(r1->opaque + 16, t146);
+    uint32x2_t t109 = vext_u32(t66, t66, 1);
+    vst1_u32(r2->opaque + 6, t109);
+    uint32x2_t t110 = vext_u32(t67, t67, 1);
+    vst1_u32(r2->opaque + 8, t110);
+    uint32x2_t t147 = vadd_u32(t138, t135);
+    vst1_u32(r1->opaque + 18, t147);
+    uint32x2_t t150 = vadd_u32(t119, t149);
+    vst1_u32(r1->opaque + 0, t150);
+    uint32x2_t t111 = vext_u32(t68, t68, 1);
+    vst1_u32(r2->opaque + 10, t111);
+    uint32x2_t t112 = vext_u32(t69, t69, 1);
+    vst1_u32(r2->opaque + 12, t112);
+    uint32x2_t t113 = vext_u32(t70, t70, 1);
+    vst1_u32(r2->opaque + 14, t113);
+    uint32x2_t t114 = vext_u32(t71, t71, 1);
+    vst1_u32(r2->opaque + 16, t114);
+    uint32x2_t t115 = vext_u32(t72, t72, 1);
+    vst1_u32(r2->opaque + 18, t115);
+}
+
+/* In  y_x: stored limbs.
+ * In  t_z: stored limbs.
+ * Out y_x: stored limbs.
+ * Out t_z: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_double(limbsmith_fe25519_aarch64_neon_walk_t *state)
+{
+    _Alignas(8) limbsmith_fe25519_aarch64_neon_t v1, v2, v3, v4, v8, v10, v11;
+    limbsmith_fe25519_aarch64_neon_walk_double_sums0(&v1, &v2, &state->y_x, &state->t_z);
+    limbsmith_fe25519_aarch64_neon_sqr(&v3, &v1);
+    limbsmith_fe25519_aarch64_neon_sqr(&v4, &v2);
+    limbsmith_fe25519_aarch64_neon_walk_double_sums1(&v8, &v10, &v11, &v3, &v4);
+    limbsmith_fe25519_aarch64_neon_mul(&state->y_x, &v8, &v10);
+    limbsmith_fe25519_aarch64_neon_mul(&state->t_z, &v11, &v10);
+}
+
+/* In  a0: stored limbs.
+ * Out r0: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
+ * 0..2^26.62, 0..2^27.62, 0..2^26.62.
+ */
+static void limbsmith_fe25519_aarch64_neon_walk_add_sums0(limbsmith_fe25519_aarch64_neon_t *r0, const limbsmith_fe25519_aarch64_neon_t *a0)
+{
+    uint32x2_t t11 = vdup_n_u32(0x7ffffdau);
+    uint32x2_t t0 = vld1_u32(a0->opaque + 0);
+    /* v1 = 0 - a0 */
+    uint32x2_t t14 = vsub_u32(t11, t0);
+    uint32x2_t t12 = vdup_n_u32(0x3fffffeu);
+    uint32x2_t t1 = vld1_u32(a0->opaque + 2);
+    uint32x2_t t15 = vsub_u32(t12, t1);
+    uint32x2_t t13 = vdup_n_u32(0x7fffffeu);
+    uint32x2_t t2 = vld1_u32(a0->opaque + 4);
+    uint32x2_t t16 = vsub_u32(t13, t2);
+    uint32x2_t t3 = vld1_u32(a0->opaque + 6);
+    uint32x2_t t17 = vsub_u32(t12, t3);
+    uint32x2_t t4 = vld1_u32(a0->opaque + 8);
+    uint32x2_t t18 = vsub_u32(t13, t4);
+    uint32x2_t t5 = vld1_u32(a0->opaque + 10);
+    uint32x2_t t19 = vsub_u32(t12, t5);
+    uint32x2_t t6 = vld1_u32(a0->opaque + 12);
+    uint32x2_t t20 = vsub_u32(t13, t6);
+    uint32x2_t t7 = vld1_u32(a0->opaque + 14);
+    uint32x2_t t21 = vsub_u32(t12, t7);
+    uint32x2_t t8 = vld1_u32(a0->opaque + 16);
+    uint32x2_t t22 = vsub_u32(t13, t8);
+    uint32x2_t t9 = vld1_u32(a0->opaque + 18);
+    uint32x2_t t23 = vsub_u32(t12, t9);
+    /* v2 = pick(a0, a0) */
+    uint32x2_t t24 = vtrn_u32(t0, t0).val[0];
+    uint32x2_t t25 = vtrn_u32(t1, t1).val[0];
+    uint32x2_t t26 = vtrn_u32(t2, t2).val[0];
+    uint32x2_t t27 = vtrn_u32(t3, t3).val[0];
+    uint32x2_t t28 = vtrn_u32(t4, t4).val[0];
+    uint32x2_t t29 = vtrn_u32(t5, t5).val[0];
+    uint32x2_t t30 = vtrn_u32(t6, t6).val[0];
+    uint32x2_t t31 = vtrn_u32(t7, t7).val[0];
+    uint32x2_t t32 = vtrn_u32(t8, t8).val[0];
+    uint32x2_t t33 = vtrn_u32(t9, t9).val[0];
+    /* v3 = pick(a0, v1) */
+    uint32x2_t t34 = vtrn_u32(t0, t14).val[1];
+    uint32x2_t t35 = vtrn_u32(t1, t15).val[1];
+    uint32x2_t t36 = vtrn_u32(t2, t16).val[1];
+    uint32x2_t t37 = vtrn_u32(t3, t17).val[1];
+    uint32x2_t t38 = vtrn_u32(t4, t18).val[1];
+    uint32x2_t t39 = vtrn_u32(t5, t19).val[1];
+    uint32x2_t t40 = vtrn_u32(t6, t20).val[1];
+    uint32x2_t t41 = vtrn_u32(t7, t21).val[1];
+    uint32x2_t t42 = vtrn_u32(t8, t22).val[1];
+    uint32x2_t t43 = vtrn_u32(t9, t23).val[1];
+    /* r0 = v2 + v3 */
+    uint32x2_t t44 = vadd_u32(t24, t34);
+    vst1_u32(r0->opaque + 0, t44);
+    uint32x2_t t45 = vadd_u32(t25, t35);
+    vst1_u32(r0->opaque + 2, t45);
+    uint32x2_t t46 = vadd_u32(t26, t36);
+    vst1_u32(r0->opaque + 4, t46);
+    uint32x2_t t47 = vadd_u32(t27, t37);
+    vst1_u32(r0->opaque + 6, t47);
+    uint32x2_t t48 = vadd_u32(t28, t38);
+    vst1_u32(r0->opaque + 8, t48);
+    uint32x2_t t49 = vadd_u32(t29, t39);
+    vst1_u32(r0->opaque + 10, t49);
+    uint32x2_t t50 = vadd_u32(t30, t40);
+    vst1_u32(r0->opaque + 12, t50);
+    uint32x2_t t51 = vadd_u32(t31, t41);
+    vst1_u32(r0->opaque + 14, t51);
+    uint32x2_t t52 = vadd_u32(t32, t42);
+    vst1_u32(r0->opaque + 16, t52);
+    uint32x2_t t53 = vadd_u32(t33, t43);
+    vst1_u32(r0->opaque + 18, t53);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62,
+ * 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62.
+ * Out r1: 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09,
+ * 0..2^26.09, 0..2^27.09, 0..2^26.09.
+ * Out r2: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
+ * 0..2^26.62, 0..2^27.62, 0..2^26.62.
+ * Out r3: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
+ * 0..2^26.62, 0..2^27.62, 0..2^26.62.
+ */
+static void limbsmith_fe25519_aarch64_neon_walk_add_sums1(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, limbsmith_fe25519_aarch64_neon_t *r2, limbsmith_fe25519_aarch64_neon_t *r3, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+{
+    uint32x2_t t0 = vld1_u32(a0->opaque + 0);
+    uint32x2_t t10 = vld1_u32(a1->opaque + 0);
+    /* v1 = pick(a0, a1) */
+    uint32x2_t t20 = vset_lane_u32(vget_lane_u32(t0, 1), t10, 1);
+    uint32x2_t t1 = vld1_u32(a0->opaque + 2);
+    uint32x2_t t11 = vld1_u32(a1->opaque + 2);
+    uint32x2_t t21 = vset_lane_u32(vget_lane_u32(t1, 1), t11, 1);
+    uint32x2_t t2 = vld1_u32(a0->opaque + 4);
+    uint32x2_t t12 = vld1_u32(a1->opaque + 4);
+    uint32x2_t t22 = vset_lane_u32(vget_lane_u32(t2, 1), t12, 1);
+    uint32x2_t t3 = vld1_u32(a0->opaque + 6);
+    uint32x2_t t13 = vld1_u32(a1->opaque + 6);
+    uint32x2_t t23 = vset_lane_u32(vget_lane_u32(t3, 1), t13, 1);
+    uint32x2_t t4 = vld1_u32(a0->opaque + 8);
+    uint32x2_t t14 = vld1_u32(a1->opaque + 8);
+    uint32x2_t t24 = vset_lane_u32(vget_lane_u32(t4, 1), t14, 1);
+    uint32x2_t t5 = vld1_u32(a0->opaque + 10);
+    uint32x2_t t15 = vld1_u32(a1->opaque + 10);
+    uint32x2_t t25 = vset_lane_u32(vget_lane_u32(t5, 1), t15, 1);
+    uint32x2_t t6 = vld1_u32(a0->opaque + 12);
+    uint32x2_t t16 = vld1_u32(a1->opaque + 12);
+    uint32x2_t t26 = vset_lane_u32(vget_lane_u32(t6, 1), t16, 1);
+    uint32x2_t t7 = vld1_u32(a0->opaque + 14);
+    uint32x2_t t17 = vld1_u32(a1->opaque + 14);
+    uint32x2_t t27 = vset_lane_u32(vget_lane_u32(t7, 1), t17, 1);
+    uint32x2_t t8 = vld1_u32(a0->opaque + 16);
+    uint32x2_t t18 = vld1_u32(a1->opaque + 16);
+    uint32x2_t t28 = vset_lane_u32(vget_lane_u32(t8, 1), t18, 1);
+    uint32x2_t t9 = vld1_u32(a0->opaque + 18);
+    uint32x2_t t19 = vld1_u32(a1->opaque + 18);
+    uint32x2_t t29 = vset_lane_u32(vget_lane_u32(t9, 1), t19, 1);
+    /* v2 = pick(a0, a1) */
+    uint32x2_t t30 = vext_u32(t10, t0, 1);
+    uint32x2_t t31 = vext_u32(t11, t1, 1);
+    uint32x2_t t32 = vext_u32(t12, t2, 1);
+    uint32x2_t t33 = vext_u32(t13, t3, 1);
+    uint32x2_t t34 = vext_u32(t14, t4, 1);
+    uint32x2_t t35 = vext_u32(t15, t5, 1);
+    uint32x2_t t36 = vext_u32(t16, t6, 1);
+    uint32x2_t t37 = vext_u32(t17, t7, 1);
+    uint32x2_t t38 = vext_u32(t18, t8, 1);
+    uint32x2_t t39 = vext_u32(t19, t9, 1);
+    uint32x2_t t40 = vdup_n_u32(0x7ffffdau);
+    /* r0 = v1 - v2 */
+    uint32x2_t t41 = vadd_u32(t20, t40);
+    uint32x2_t t42 = vdup_n_u32(0x3fffffeu);
+    uint32x2_t t43 = vadd_u32(t21, t42);
+    uint32x2_t t44 = vdup_n_u32(0x7fffffeu);
+    uint32x2_t t45 = vadd_u32(t22, t44);
+    uint32x2_t t46 = vadd_u32(t23, t42);
+    uint32x2_t t47 = vadd_u32(t24, t44);
+    uint32x2_t t48 = vadd_u32(t25, t42);
+    uint32x2_t t49 = vadd_u32(t26, t44);
+    uint32x2_t t50 = vadd_u32(t27, t42);
+    uint32x2_t t51 = vadd_u32(t28, t44);
+    uint32x2_t t52 = vadd_u32(t29, t42);
+    uint32x2_t t53 = vsub_u32(t41, t30);
+    vst1_u32(r0->opaque + 0, t53);
+    uint32x2_t t54 = vsub_u32(t43, t31);
+    vst1_u32(r0->opaque + 2, t54);
+    uint32x2_t t55 = vsub_u32(t45, t32);
+    vst1_u32(r0->opaque + 4, t55);
+    uint32x2_t t56 = vsub_u32(t46, t33);
+    vst1_u32(r0->opaque + 6, t56);
+    uint32x2_t t57 = vsub_u32(t47, t34);
+    vst1_u32(r0->opaque + 8, t57);
+    uint32x2_t t58 = vsub_u32(t48, t35);
+    vst1_u32(r0->opaque + 10, t58);
+    uint32x2_t t59 = vsub_u32(t49, t36);
+    vst1_u32(r0->opaque + 12, t59);
+    uint32x2_t t60 = vsub_u32(t50, t37);
+    vst1_u32(r0->opaque + 14, t60);
+    uint32x2_t t61 = vsub_u32(t51, t38);
+    vst1_u32(r0->opaque + 16, t61);
+    uint32x2_t t62 = vsub_u32(t52, t39);
+    vst1_u32(r0->opaque + 18, t62);
+    /* r1 = v2 + v1 */
+    uint32x2_t t63 = vadd_u32(t30, t20);
+    vst1_u32(r1->opaque + 0, t63);
+    uint32x2_t t64 = vadd_u32(t31, t21);
+    vst1_u32(r1->opaque + 2, t64);
+    uint32x2_t t65 = vadd_u32(t32, t22);
+    vst1_u32(r1->opaque + 4, t65);
+    uint32x2_t t66 = vadd_u32(t33, t23);
+    vst1_u32(r1->opaque + 6, t66);
+    uint32x2_t t67 = vadd_u32(t34, t24);
+    vst1_u32(r1->opaque + 8, t67);
+    uint32x2_t t68 = vadd_u32(t35, t25);
+    vst1_u32(r1->opaque + 10, t68);
+    uint32x2_t t69 = vadd_u32(t36, t26);
+    vst1_u32(r1->opaque + 12, t69);
+    uint32x2_t t70 = vadd_u32(t37, t27);
+    vst1_u32(r1->opaque + 14, t70);
+    uint32x2_t t71 = vadd_u32(t38, t28);
+    vst1_u32(r1->opaque + 16, t71);
+    uint32x2_t t72 = vadd_u32(t39, t29);
+    vst1_u32(r1->opaque + 18, t72);
+    /* r2 = pick(r0, r1) */
+    uint32x2_t t73 = vext_u32(t63, t53, 1);
+    vst1_u32(r2->opaque + 0, t73);
+    uint32x2_t t74 = vext_u32(t64, t54, 1);
+    vst1_u32(r2->opaque + 2, t74);
+    uint32x2_t t75 = vext_u32(t65, t55, 1);
+    vst1_u32(r2->opaque + 4, t75);
+    uint32x2_t t76 = vext_u32(t66, t56, 1);
+    vst1_u32(r2->opaque + 6, t76);
+    uint32x2_t t77 = vext_u32(t67, t57, 1);
+    vst1_u32(r2->opaque + 8, t77);
+    uint32x2_t t78 = vext_u32(t68, t58, 1);
+    vst1_u32(r2->opaque + 10, t78);
+    uint32x2_t t79 = vext_u32(t69, t59, 1);
+    vst1_u32(r2->opaque + 12, t79);
+    uint32x2_t t80 = vext_u32(t70, t60, 1);
+    vst1_u32(r2->opaque + 14, t80);
+    uint32x2_t t81 = vext_u32(t71, t61, 1);
+    vst1_u32(r2->opaque + 16, t81);
+    uint32x2_t t82 = vext_u32(t72, t62, 1);
+    vst1_u32(r2->opaque + 18, t82);
+    /* r3 = pick(r0, r1) */
+    uint32x2_t t83 = vset_lane_u32(vget_lane_u32(t53, 1), t63, 1);
+    vst1_u32(r3->opaque + 0, t83);
+    uint32x2_t t84 = vset_lane_u32(vget_lane_u32(t54, 1), t64, 1);
+    vst1_u32(r3->opaque + 2, t84);
+    uint32x2_t t85 = vset_lane_u32(vget_lane_u32(t55, 1), t65, 1);
+    vst1_u32(r3->opaque + 4, t85);
+    uint32x2_t t86 = vset_lane_u32(vget_lane_u32(t56, 1), t66, 1);
+    vst1_u32(r3->opaque + 6, t86);
+    uint32x2_t t87 = vset_lane_u32(vget_lane_u32(t57, 1), t67, 1);
+    vst1_u32(r3->opaque + 8, t87);
+    uint32x2_t t88 = vset_lane_u32(vget_lane_u32(t58, 1), t68, 1);
+    vst1_u32(r3->opaque + 10, t88);
+    uint32x2_t t89 = vset_lane_u32(vget_lane_u32(t59, 1), t69, 1);
+    vst1_u32(r3->opaque + 12, t89);
+    uint32x2_t t90 = vset_lane_u32(vget_lane_u32(t60, 1), t70, 1);
+    vst1_u32(r3->opaque + 14, t90);
+    uint32x2_t t91 = vset_lane_u32(vget_lane_u32(t61, 1), t71, 1);
+    vst1_u32(r3->opaque + 16, t91);
+    uint32x2_t t92 = vset_lane_u32(vget_lane_u32(t62, 1), t72, 1);
+    vst1_u32(r3->opaque + 18, t92);
+}
+
+/* In  y_x: stored limbs.
+ * In  t_z: stored limbs.
+ * In  plus_minus: stored limbs.
+ * In  cross_weight: stored limbs.
+ * Out y_x: stored limbs.
+ * Out t_z: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_add(limbsmith_fe25519_aarch64_neon_walk_t *state)
+{
+    _Alignas(8) limbsmith_fe25519_aarch64_neon_t v3, v4, v5, v8, v9, v10, v11;
+    limbsmith_fe25519_aarch64_neon_walk_add_sums0(&v3, &state->y_x);
+    limbsmith_fe25519_aarch64_neon_mul(&v4, &state->t_z, &state->cross_weight);
+    limbsmith_fe25519_aarch64_neon_mul(&v5, &v3, &state->plus_minus);
+    limbsmith_fe25519_aarch64_neon_walk_add_sums1(&v8, &v9, &v10, &v11, &v4, &v5);
+    limbsmith_fe25519_aarch64_neon_mul(&state->y_x, &v10, &v11);
+    limbsmith_fe25519_aarch64_neon_mul(&state->t_z, &v8, &v9);
+}
+
+/* In  y_x: stored limbs.
+ * In  t_z: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ */
+void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z)
+{
+    uint32x2_t t10 = vld1_u32(state->t_z.opaque + 0);
+    /* last_z = pick(t_z, t_z) */
+    uint32x2_t t20 = vtrn_u32(t10, t10).val[1];
+    uint32x2_t t11 = vld1_u32(state->t_z.opaque + 2);
+    uint32x2_t t21 = vtrn_u32(t11, t11).val[1];
+    uint32x2_t t12 = vld1_u32(state->t_z.opaque + 4);
+    uint32x2_t t22 = vtrn_u32(t12, t12).val[1];
+    uint32x2_t t13 = vld1_u32(state->t_z.opaque + 6);
+    uint32x2_t t23 = vtrn_u32(t13, t13).val[1];
+    uint32x2_t t14 = vld1_u32(state->t_z.opaque + 8);
+    uint32x2_t t24 = vtrn_u32(t14, t14).val[1];
+    uint32x2_t t15 = vld1_u32(state->t_z.opaque + 10);
+    uint32x2_t t25 = vtrn_u32(t15, t15).val[1];
+    uint32x2_t t16 = vld1_u32(state->t_z.opaque + 12);
+    uint32x2_t t26 = vtrn_u32(t16, t16).val[1];
+    uint32x2_t t17 = vld1_u32(state->t_z.opaque + 14);
+    uint32x2_t t27 = vtrn_u32(t17, t17).val[1];
+    uint32x2_t t18 = vld1_u32(state->t_z.opaque + 16);
+    uint32x2_t t28 = vtrn_u32(t18, t18).val[1];
+    uint32x2_t t19 = vld1_u32(state->t_z.opaque + 18);
+    uint32x2_t t29 = vtrn_u32(t19, t19).val[1];
+    uint32x2_t t0 = vld1_u32(state->y_x.opaque + 0);
+    vst1_u32(last_y->opaque + 0, t0);
+    vst1_u32(last_z->opaque + 0, t20);
+    uint32x2_t t1 = vld1_u32(state->y_x.opaque + 2);
+    vst1_u32(last_y->opaque + 2, t1);
+    vst1_u32(last_z->opaque + 2, t21);
+    uint32x2_t t2 = vld1_u32(state->y_x.opaque + 4);
+    vst1_u32(last_y->opaque + 4, t2);
+    vst1_u32(last_z->opaque + 4, t22);
+    uint32x2_t t3 = vld1_u32(state->y_x.opaque + 6);
+    vst1_u32(last_y->opaque + 6, t3);
+    vst1_u32(last_z->opaque + 6, t23);
+    uint32x2_t t4 = vld1_u32(state->y_x.opaque + 8);
+    vst1_u32(last_y->opaque + 8, t4);
+    vst1_u32(last_z->opaque + 8, t24);
+    uint32x2_t t5 = vld1_u32(state->y_x.opaque + 10);
+    vst1_u32(last_y->opaque + 10, t5);
+    vst1_u32(last_z->opaque + 10, t25);
+    uint32x2_t t6 = vld1_u32(state->y_x.opaque + 12);
+    vst1_u32(last_y->opaque + 12, t6);
+    vst1_u32(last_z->opaque + 12, t26);
+    uint32x2_t t7 = vld1_u32(state->y_x.opaque + 14);
+    vst1_u32(last_y->opaque + 14, t7);
+    vst1_u32(last_z->opaque + 14, t27);
+    uint32x2_t t8 = vld1_u32(state->y_x.opaque + 16);
+    vst1_u32(last_y->opaque + 16, t8);
+    vst1_u32(last_z->opaque + 16, t28);
+    uint32x2_t t9 = vld1_u32(state->y_x.opaque + 18);
+    vst1_u32(last_y->opaque + 18, t9);
+    vst1_u32(last_z->opaque + 18, t29);
 }
 
 #undef SAR_32

@@ -29,6 +29,31 @@ static inline __m512i limbsmith_fe25519_avx512ifma_blend(__mmask8 mask, __m512i 
     return r;
 }
 
+/* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
+__attribute__((target("avx512f"))) static inline __m512i limbsmith_fe25519_avx512ifma_hidden(__m512i indices)
+{
+    __asm__("" : "+v"(indices));
+    return indices;
+}
+#define limbsmith_fe25519_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_fe25519_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+
+/* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_fe25519_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
+{
+    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+}
+
+__attribute__((target("avx512f")))
+static inline __m512i limbsmith_fe25519_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
+                                    long long e, long long f, long long g, long long h)
+{
+    __m512i low = _mm512_castsi256_si512(limbsmith_fe25519_avx512ifma_four_lanes(a, b, c, d));
+    return _mm512_inserti64x4(low, limbsmith_fe25519_avx512ifma_four_lanes(e, f, g, h), 1);
+}
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_avx512ifma_read(const uint8_t *in, size_t n)
 {
@@ -83,6 +108,7 @@ static inline void limbsmith_fe25519_avx512ifma_write(uint8_t *out, size_t n, ui
 #define read_ limbsmith_fe25519_avx512ifma_read
 #define write_ limbsmith_fe25519_avx512ifma_write
 #define blend_ limbsmith_fe25519_avx512ifma_blend
+#define lanes_ limbsmith_fe25519_avx512ifma_lanes
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -113,20 +139,20 @@ int limbsmith_fe25519_avx512ifma_from_bytes(limbsmith_fe25519_avx512ifma_t *r, c
     static const uint64_t constants[] = {0xfffffffffffffu, 19, 0x7fffffffffffu};
     const uint64_t *k = constants;
     LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_setr_epi64((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+    __m512i t0 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
     __m512i t5 = _mm512_set1_epi64((long long)k[0]);
     /* unpack a */
     HELD(t6, AND_64(t0, t5));
     HELD(t7, SHR_64(t0, 52));
-    __m512i t1 = _mm512_setr_epi64((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+    __m512i t1 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
     HELD(t8, SHL_64(t1, 12));
     HELD(t11, SHR_64(t1, 40));
     __m512i t23 = _mm512_set1_epi64((long long)k[1]);
     HELD(t24, ADD_64(t6, t23));
-    __m512i t2 = _mm512_setr_epi64((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+    __m512i t2 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
     HELD(t12, SHL_64(t2, 24));
     HELD(t9, OR_64(t7, t8));
-    __m512i t3 = _mm512_setr_epi64((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+    __m512i t3 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
     HELD(t22, SHR_64(t3, 63));
     HELD(t25, SHR_64(t24, 52));
     HELD(t13, OR_64(t11, t12));
@@ -140,33 +166,33 @@ int limbsmith_fe25519_avx512ifma_from_bytes(limbsmith_fe25519_avx512ifma_t *r, c
     HELD(t17, OR_64(t15, t16));
     HELD(t27, SHR_64(t26, 52));
     /* carry a */
-    HELD(t38, SHR_64(t36, 52));
+    HELD(t37, SHR_64(t36, 52));
     __m512i t20 = _mm512_set1_epi64((long long)k[2]);
     HELD(t21, AND_64(t19, t20));
-    HELD(t39, AND_64(t36, t5));
-    STORE(r->opaque + 0, t39);
+    HELD(t38, AND_64(t36, t5));
+    STORE(r->opaque + 0, t38);
     HELD(t18, AND_64(t17, t5));
     HELD(t28, ADD_64(t14, t27));
-    HELD(t40, ADD_64(t10, t38));
+    HELD(t39, ADD_64(t10, t37));
     HELD(t29, SHR_64(t28, 52));
-    HELD(t41, SHR_64(t40, 52));
-    HELD(t42, AND_64(t40, t5));
-    STORE(r->opaque + 8, t42);
+    HELD(t40, SHR_64(t39, 52));
+    HELD(t41, AND_64(t39, t5));
+    STORE(r->opaque + 8, t41);
     HELD(t30, ADD_64(t18, t29));
-    HELD(t43, ADD_64(t14, t41));
+    HELD(t42, ADD_64(t14, t40));
     HELD(t31, SHR_64(t30, 52));
-    HELD(t44, SHR_64(t43, 52));
-    HELD(t45, AND_64(t43, t5));
-    STORE(r->opaque + 16, t45);
+    HELD(t43, SHR_64(t42, 52));
+    HELD(t44, AND_64(t42, t5));
+    STORE(r->opaque + 16, t44);
     HELD(t32, ADD_64(t21, t31));
-    HELD(t46, ADD_64(t18, t44));
+    HELD(t45, ADD_64(t18, t43));
     HELD(t33, SHR_64(t32, 47));
-    HELD(t47, SHR_64(t46, 52));
-    HELD(t48, AND_64(t46, t5));
-    STORE(r->opaque + 24, t48);
+    HELD(t46, SHR_64(t45, 52));
+    HELD(t47, AND_64(t45, t5));
+    STORE(r->opaque + 24, t47);
     HELD(t34, ADD_64(t33, t22));
-    HELD(t49, ADD_64(t21, t47));
-    STORE(r->opaque + 32, t49);
+    HELD(t48, ADD_64(t21, t46));
+    STORE(r->opaque + 32, t48);
     __mmask8 t35 = IS_ZERO_1(t34);
     return (int)((unsigned)t35 ^ 0xffu);
 }
@@ -265,6 +291,118 @@ void limbsmith_fe25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_fe25519_a
     write_(r + 184, 8, lane[5]);
     write_(r + 216, 8, lane[6]);
     write_(r + 248, 8, lane[7]);
+}
+
+/* In  a: stored limbs.
+ * In  b: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_add(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
+{
+    static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+    /* r = a + b */
+    HELD(t14, ADD_64(t4, t9));
+    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+    HELD(t10, ADD_64(t0, t5));
+    /* carry r */
+    HELD(t16, SHR_64(t14, 47));
+    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+    HELD(t11, ADD_64(t1, t6));
+    __m512i t19 = _mm512_set1_epi64((long long)k[0]);
+    HELD(t20, MADLO_64(t10, t16, t19));
+    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+    HELD(t12, ADD_64(t2, t7));
+    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+    HELD(t13, ADD_64(t3, t8));
+    __m512i t17 = _mm512_set1_epi64((long long)k[1]);
+    HELD(t18, AND_64(t14, t17));
+    HELD(t21, SHR_64(t20, 52));
+    __m512i t22 = _mm512_set1_epi64((long long)k[2]);
+    HELD(t23, AND_64(t20, t22));
+    STORE(r->opaque + 0, t23);
+    HELD(t24, ADD_64(t11, t21));
+    HELD(t25, SHR_64(t24, 52));
+    HELD(t26, AND_64(t24, t22));
+    STORE(r->opaque + 8, t26);
+    HELD(t27, ADD_64(t12, t25));
+    HELD(t28, SHR_64(t27, 52));
+    HELD(t29, AND_64(t27, t22));
+    STORE(r->opaque + 16, t29);
+    HELD(t30, ADD_64(t13, t28));
+    HELD(t31, SHR_64(t30, 52));
+    HELD(t32, AND_64(t30, t22));
+    STORE(r->opaque + 24, t32);
+    HELD(t33, ADD_64(t18, t31));
+    STORE(r->opaque + 32, t33);
+}
+
+/* In  a: stored limbs.
+ * In  b: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_sub(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
+{
+    static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 19, 0x7fffffffffffu, 0xfffffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+    __m512i t16 = _mm512_set1_epi64((long long)k[0]);
+    /* r = a - b */
+    HELD(t17, ADD_64(t4, t16));
+    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+    __m512i t10 = _mm512_set1_epi64((long long)k[1]);
+    HELD(t11, ADD_64(t0, t10));
+    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+    HELD(t22, SUB_64(t17, t9));
+    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+    HELD(t18, SUB_64(t11, t5));
+    /* carry r */
+    HELD(t24, SHR_64(t22, 47));
+    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+    __m512i t12 = _mm512_set1_epi64((long long)k[2]);
+    HELD(t13, ADD_64(t1, t12));
+    __m512i t27 = _mm512_set1_epi64((long long)k[3]);
+    HELD(t28, MADLO_64(t18, t24, t27));
+    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+    HELD(t19, SUB_64(t13, t6));
+    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+    HELD(t14, ADD_64(t2, t12));
+    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+    HELD(t15, ADD_64(t3, t12));
+    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+    HELD(t20, SUB_64(t14, t7));
+    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+    HELD(t21, SUB_64(t15, t8));
+    __m512i t25 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t26, AND_64(t22, t25));
+    HELD(t29, SHR_64(t28, 52));
+    __m512i t30 = _mm512_set1_epi64((long long)k[5]);
+    HELD(t31, AND_64(t28, t30));
+    STORE(r->opaque + 0, t31);
+    HELD(t32, ADD_64(t19, t29));
+    HELD(t33, SHR_64(t32, 52));
+    HELD(t34, AND_64(t32, t30));
+    STORE(r->opaque + 8, t34);
+    HELD(t35, ADD_64(t20, t33));
+    HELD(t36, SHR_64(t35, 52));
+    HELD(t37, AND_64(t35, t30));
+    STORE(r->opaque + 16, t37);
+    HELD(t38, ADD_64(t21, t36));
+    HELD(t39, SHR_64(t38, 52));
+    HELD(t40, AND_64(t38, t30));
+    STORE(r->opaque + 24, t40);
+    HELD(t41, ADD_64(t26, t39));
+    STORE(r->opaque + 32, t41);
 }
 
 /* In  a: stored limbs.
@@ -482,27 +620,27 @@ static void limbsmith_fe25519_avx512ifma_inv_enter(limbsmith_fe25519_avx512ifma_
     static const uint64_t constants[] = {0x3fffffffu, 0x3fffffedu, 32767, 0, 1, 0xffffffffffffffffu};
     const uint64_t *k = constants;
     LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_setr_epi64((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8), (long long)read_(encoding + 128, 8), (long long)read_(encoding + 160, 8), (long long)read_(encoding + 192, 8), (long long)read_(encoding + 224, 8));
+    __m512i t0 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8), (long long)read_(encoding + 128, 8), (long long)read_(encoding + 160, 8), (long long)read_(encoding + 192, 8), (long long)read_(encoding + 224, 8));
     __m512i t5 = _mm512_set1_epi64((long long)k[0]);
     HELD(t9, AND_64(t0, t5));
     HELD(t10, SHR_64(t0, 30));
     HELD(t11, AND_64(t10, t5));
     HELD(t12, SHR_64(t0, 60));
-    __m512i t1 = _mm512_setr_epi64((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8), (long long)read_(encoding + 136, 8), (long long)read_(encoding + 168, 8), (long long)read_(encoding + 200, 8), (long long)read_(encoding + 232, 8));
+    __m512i t1 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8), (long long)read_(encoding + 136, 8), (long long)read_(encoding + 168, 8), (long long)read_(encoding + 200, 8), (long long)read_(encoding + 232, 8));
     HELD(t13, SHL_64(t1, 4));
     HELD(t14, OR_64(t12, t13));
     HELD(t15, AND_64(t14, t5));
     HELD(t16, SHR_64(t1, 26));
     HELD(t17, AND_64(t16, t5));
     HELD(t18, SHR_64(t1, 56));
-    __m512i t2 = _mm512_setr_epi64((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8), (long long)read_(encoding + 144, 8), (long long)read_(encoding + 176, 8), (long long)read_(encoding + 208, 8), (long long)read_(encoding + 240, 8));
+    __m512i t2 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8), (long long)read_(encoding + 144, 8), (long long)read_(encoding + 176, 8), (long long)read_(encoding + 208, 8), (long long)read_(encoding + 240, 8));
     HELD(t19, SHL_64(t2, 8));
     HELD(t20, OR_64(t18, t19));
     HELD(t21, AND_64(t20, t5));
     HELD(t22, SHR_64(t2, 22));
     HELD(t23, AND_64(t22, t5));
     HELD(t24, SHR_64(t2, 52));
-    __m512i t3 = _mm512_setr_epi64((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8), (long long)read_(encoding + 152, 8), (long long)read_(encoding + 184, 8), (long long)read_(encoding + 216, 8), (long long)read_(encoding + 248, 8));
+    __m512i t3 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8), (long long)read_(encoding + 152, 8), (long long)read_(encoding + 184, 8), (long long)read_(encoding + 216, 8), (long long)read_(encoding + 248, 8));
     STORE(f->opaque + 8, t5);
     STORE(f->opaque + 16, t5);
     STORE(f->opaque + 24, t5);
@@ -2282,6 +2420,1001 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
     STORE(z->opaque + 32, t43);
 }
 
+/* In  new_x: stored limbs.
+ * In  new_y: stored limbs.
+ * In  new_z: stored limbs.
+ * In  new_e: stored limbs.
+ * In  new_h: stored limbs.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *new_x, const limbsmith_fe25519_avx512ifma_t *new_y, const limbsmith_fe25519_avx512ifma_t *new_z, const limbsmith_fe25519_avx512ifma_t *new_e, const limbsmith_fe25519_avx512ifma_t *new_h)
+{
+    __m512i t0 = _mm512_loadu_si512(new_x->opaque + 0);
+    __m512i t1 = _mm512_loadu_si512(new_x->opaque + 8);
+    __m512i t2 = _mm512_loadu_si512(new_x->opaque + 16);
+    __m512i t3 = _mm512_loadu_si512(new_x->opaque + 24);
+    __m512i t4 = _mm512_loadu_si512(new_x->opaque + 32);
+    __m512i t5 = _mm512_loadu_si512(new_y->opaque + 0);
+    __m512i t6 = _mm512_loadu_si512(new_y->opaque + 8);
+    __m512i t7 = _mm512_loadu_si512(new_y->opaque + 16);
+    __m512i t8 = _mm512_loadu_si512(new_y->opaque + 24);
+    __m512i t9 = _mm512_loadu_si512(new_y->opaque + 32);
+    __m512i t10 = _mm512_loadu_si512(new_z->opaque + 0);
+    __m512i t11 = _mm512_loadu_si512(new_z->opaque + 8);
+    __m512i t12 = _mm512_loadu_si512(new_z->opaque + 16);
+    __m512i t13 = _mm512_loadu_si512(new_z->opaque + 24);
+    __m512i t14 = _mm512_loadu_si512(new_z->opaque + 32);
+    __m512i t15 = _mm512_loadu_si512(new_e->opaque + 0);
+    __m512i t16 = _mm512_loadu_si512(new_e->opaque + 8);
+    __m512i t17 = _mm512_loadu_si512(new_e->opaque + 16);
+    __m512i t18 = _mm512_loadu_si512(new_e->opaque + 24);
+    __m512i t19 = _mm512_loadu_si512(new_e->opaque + 32);
+    __m512i t20 = _mm512_loadu_si512(new_h->opaque + 0);
+    STORE(state->x.opaque + 0, t0);
+    STORE(state->y.opaque + 0, t5);
+    STORE(state->z.opaque + 0, t10);
+    STORE(state->e.opaque + 0, t15);
+    STORE(state->h.opaque + 0, t20);
+    __m512i t21 = _mm512_loadu_si512(new_h->opaque + 8);
+    STORE(state->x.opaque + 8, t1);
+    STORE(state->y.opaque + 8, t6);
+    STORE(state->z.opaque + 8, t11);
+    STORE(state->e.opaque + 8, t16);
+    STORE(state->h.opaque + 8, t21);
+    __m512i t22 = _mm512_loadu_si512(new_h->opaque + 16);
+    STORE(state->x.opaque + 16, t2);
+    STORE(state->y.opaque + 16, t7);
+    STORE(state->z.opaque + 16, t12);
+    STORE(state->e.opaque + 16, t17);
+    STORE(state->h.opaque + 16, t22);
+    __m512i t23 = _mm512_loadu_si512(new_h->opaque + 24);
+    STORE(state->x.opaque + 24, t3);
+    STORE(state->y.opaque + 24, t8);
+    STORE(state->z.opaque + 24, t13);
+    STORE(state->e.opaque + 24, t18);
+    STORE(state->h.opaque + 24, t23);
+    __m512i t24 = _mm512_loadu_si512(new_h->opaque + 32);
+    STORE(state->x.opaque + 32, t4);
+    STORE(state->y.opaque + 32, t9);
+    STORE(state->z.opaque + 32, t14);
+    STORE(state->e.opaque + 32, t19);
+    STORE(state->h.opaque + 32, t24);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_point_add_sums0(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
+{
+    LIMBSMITH_ALIGN_STACK(64);
+    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+    /* r0 = a0 + a1 */
+    HELD(t10, ADD_64(t0, t5));
+    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+    HELD(t14, ADD_64(t4, t9));
+    __m512i t15 = _mm512_set1_epi64((long long)k[0]);
+    /* r1 = a0 - a1 */
+    HELD(t16, ADD_64(t0, t15));
+    __m512i t21 = _mm512_set1_epi64((long long)k[1]);
+    HELD(t22, ADD_64(t4, t21));
+    HELD(t23, SUB_64(t16, t5));
+    HELD(t27, SUB_64(t22, t9));
+    /* carry r0 */
+    HELD(t29, SHR_64(t14, 47));
+    __m512i t32 = _mm512_set1_epi64((long long)k[2]);
+    HELD(t33, MADLO_64(t10, t29, t32));
+    __m512i t35 = _mm512_set1_epi64((long long)k[3]);
+    HELD(t36, AND_64(t33, t35));
+    STORE(r0->opaque + 0, t36);
+    /* carry r1 */
+    HELD(t47, SHR_64(t27, 47));
+    HELD(t49, MADLO_64(t23, t47, t32));
+    HELD(t51, AND_64(t49, t35));
+    STORE(r1->opaque + 0, t51);
+    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+    HELD(t11, ADD_64(t1, t6));
+    __m512i t17 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t18, ADD_64(t1, t17));
+    HELD(t24, SUB_64(t18, t6));
+    HELD(t34, SHR_64(t33, 52));
+    HELD(t37, ADD_64(t11, t34));
+    HELD(t39, AND_64(t37, t35));
+    STORE(r0->opaque + 8, t39);
+    HELD(t50, SHR_64(t49, 52));
+    HELD(t52, ADD_64(t24, t50));
+    HELD(t54, AND_64(t52, t35));
+    STORE(r1->opaque + 8, t54);
+    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+    HELD(t12, ADD_64(t2, t7));
+    HELD(t19, ADD_64(t2, t17));
+    HELD(t25, SUB_64(t19, t7));
+    HELD(t38, SHR_64(t37, 52));
+    HELD(t40, ADD_64(t12, t38));
+    HELD(t42, AND_64(t40, t35));
+    STORE(r0->opaque + 16, t42);
+    HELD(t53, SHR_64(t52, 52));
+    HELD(t55, ADD_64(t25, t53));
+    HELD(t57, AND_64(t55, t35));
+    STORE(r1->opaque + 16, t57);
+    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+    HELD(t13, ADD_64(t3, t8));
+    HELD(t20, ADD_64(t3, t17));
+    HELD(t26, SUB_64(t20, t8));
+    HELD(t41, SHR_64(t40, 52));
+    HELD(t43, ADD_64(t13, t41));
+    HELD(t45, AND_64(t43, t35));
+    STORE(r0->opaque + 24, t45);
+    HELD(t56, SHR_64(t55, 52));
+    HELD(t58, ADD_64(t26, t56));
+    HELD(t60, AND_64(t58, t35));
+    STORE(r1->opaque + 24, t60);
+    __m512i t30 = _mm512_set1_epi64((long long)k[5]);
+    HELD(t31, AND_64(t14, t30));
+    HELD(t44, SHR_64(t43, 52));
+    HELD(t46, ADD_64(t31, t44));
+    STORE(r0->opaque + 32, t46);
+    HELD(t48, AND_64(t27, t30));
+    HELD(t59, SHR_64(t58, 52));
+    HELD(t61, ADD_64(t48, t59));
+    STORE(r1->opaque + 32, t61);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ * Out r1: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_point_add_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
+{
+    LIMBSMITH_ALIGN_STACK(64);
+    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+    __m512i t10 = _mm512_set1_epi64((long long)k[0]);
+    /* r0 = a0 - a1 */
+    HELD(t11, ADD_64(t0, t10));
+    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+    __m512i t16 = _mm512_set1_epi64((long long)k[1]);
+    HELD(t17, ADD_64(t4, t16));
+    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+    HELD(t18, SUB_64(t11, t5));
+    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+    HELD(t22, SUB_64(t17, t9));
+    /* r1 = a0 + a1 */
+    HELD(t23, ADD_64(t0, t5));
+    HELD(t27, ADD_64(t4, t9));
+    /* carry r0 */
+    HELD(t29, SHR_64(t22, 47));
+    __m512i t32 = _mm512_set1_epi64((long long)k[2]);
+    HELD(t33, MADLO_64(t18, t29, t32));
+    __m512i t35 = _mm512_set1_epi64((long long)k[3]);
+    HELD(t36, AND_64(t33, t35));
+    STORE(r0->opaque + 0, t36);
+    /* carry r1 */
+    HELD(t47, SHR_64(t27, 47));
+    HELD(t49, MADLO_64(t23, t47, t32));
+    HELD(t51, AND_64(t49, t35));
+    STORE(r1->opaque + 0, t51);
+    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+    __m512i t12 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t13, ADD_64(t1, t12));
+    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+    HELD(t19, SUB_64(t13, t6));
+    HELD(t24, ADD_64(t1, t6));
+    HELD(t34, SHR_64(t33, 52));
+    HELD(t37, ADD_64(t19, t34));
+    HELD(t39, AND_64(t37, t35));
+    STORE(r0->opaque + 8, t39);
+    HELD(t50, SHR_64(t49, 52));
+    HELD(t52, ADD_64(t24, t50));
+    HELD(t54, AND_64(t52, t35));
+    STORE(r1->opaque + 8, t54);
+    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+    HELD(t14, ADD_64(t2, t12));
+    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+    HELD(t20, SUB_64(t14, t7));
+    HELD(t25, ADD_64(t2, t7));
+    HELD(t38, SHR_64(t37, 52));
+    HELD(t40, ADD_64(t20, t38));
+    HELD(t42, AND_64(t40, t35));
+    STORE(r0->opaque + 16, t42);
+    HELD(t53, SHR_64(t52, 52));
+    HELD(t55, ADD_64(t25, t53));
+    HELD(t57, AND_64(t55, t35));
+    STORE(r1->opaque + 16, t57);
+    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+    HELD(t15, ADD_64(t3, t12));
+    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+    HELD(t21, SUB_64(t15, t8));
+    HELD(t26, ADD_64(t3, t8));
+    HELD(t41, SHR_64(t40, 52));
+    HELD(t43, ADD_64(t21, t41));
+    HELD(t45, AND_64(t43, t35));
+    STORE(r0->opaque + 24, t45);
+    HELD(t56, SHR_64(t55, 52));
+    HELD(t58, ADD_64(t26, t56));
+    HELD(t60, AND_64(t58, t35));
+    STORE(r1->opaque + 24, t60);
+    __m512i t30 = _mm512_set1_epi64((long long)k[5]);
+    HELD(t31, AND_64(t22, t30));
+    HELD(t44, SHR_64(t43, 52));
+    HELD(t46, ADD_64(t31, t44));
+    STORE(r0->opaque + 32, t46);
+    HELD(t48, AND_64(t27, t30));
+    HELD(t59, SHR_64(t58, 52));
+    HELD(t61, ADD_64(t48, t59));
+    STORE(r1->opaque + 32, t61);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * In  a2: a bit per lane.
+ * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_point_add_sums2(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1, unsigned a2)
+{
+    LIMBSMITH_ALIGN_STACK(64);
+    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+    __m512i t11 = _mm512_set1_epi64((long long)k[0]);
+    /* v1 = a0 - a1 */
+    HELD(t12, ADD_64(t0, t11));
+    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+    __m512i t17 = _mm512_set1_epi64((long long)k[1]);
+    HELD(t18, ADD_64(t4, t17));
+    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+    HELD(t19, SUB_64(t12, t5));
+    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+    HELD(t23, SUB_64(t18, t9));
+    /* v2 = a0 + a1 */
+    HELD(t24, ADD_64(t0, t5));
+    HELD(t28, ADD_64(t4, t9));
+    __mmask8 t10 = (__mmask8)a2;
+    /* r0 = select(a2, v1, v2) */
+    HELD(t29, blend_(t10, t19, t24));
+    HELD(t33, blend_(t10, t23, t28));
+    /* r1 = select(a2, v2, v1) */
+    HELD(t34, blend_(t10, t24, t19));
+    HELD(t38, blend_(t10, t28, t23));
+    /* carry r0 */
+    HELD(t40, SHR_64(t33, 47));
+    __m512i t43 = _mm512_set1_epi64((long long)k[2]);
+    HELD(t44, MADLO_64(t29, t40, t43));
+    __m512i t46 = _mm512_set1_epi64((long long)k[3]);
+    HELD(t47, AND_64(t44, t46));
+    STORE(r0->opaque + 0, t47);
+    /* carry r1 */
+    HELD(t58, SHR_64(t38, 47));
+    HELD(t60, MADLO_64(t34, t58, t43));
+    HELD(t62, AND_64(t60, t46));
+    STORE(r1->opaque + 0, t62);
+    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+    __m512i t13 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t14, ADD_64(t1, t13));
+    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+    HELD(t20, SUB_64(t14, t6));
+    HELD(t25, ADD_64(t1, t6));
+    HELD(t30, blend_(t10, t20, t25));
+    HELD(t35, blend_(t10, t25, t20));
+    HELD(t45, SHR_64(t44, 52));
+    HELD(t48, ADD_64(t30, t45));
+    HELD(t50, AND_64(t48, t46));
+    STORE(r0->opaque + 8, t50);
+    HELD(t61, SHR_64(t60, 52));
+    HELD(t63, ADD_64(t35, t61));
+    HELD(t65, AND_64(t63, t46));
+    STORE(r1->opaque + 8, t65);
+    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+    HELD(t15, ADD_64(t2, t13));
+    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+    HELD(t21, SUB_64(t15, t7));
+    HELD(t26, ADD_64(t2, t7));
+    HELD(t31, blend_(t10, t21, t26));
+    HELD(t36, blend_(t10, t26, t21));
+    HELD(t49, SHR_64(t48, 52));
+    HELD(t51, ADD_64(t31, t49));
+    HELD(t53, AND_64(t51, t46));
+    STORE(r0->opaque + 16, t53);
+    HELD(t64, SHR_64(t63, 52));
+    HELD(t66, ADD_64(t36, t64));
+    HELD(t68, AND_64(t66, t46));
+    STORE(r1->opaque + 16, t68);
+    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+    HELD(t16, ADD_64(t3, t13));
+    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+    HELD(t22, SUB_64(t16, t8));
+    HELD(t27, ADD_64(t3, t8));
+    HELD(t32, blend_(t10, t22, t27));
+    HELD(t37, blend_(t10, t27, t22));
+    HELD(t52, SHR_64(t51, 52));
+    HELD(t54, ADD_64(t32, t52));
+    HELD(t56, AND_64(t54, t46));
+    STORE(r0->opaque + 24, t56);
+    HELD(t67, SHR_64(t66, 52));
+    HELD(t69, ADD_64(t37, t67));
+    HELD(t71, AND_64(t69, t46));
+    STORE(r1->opaque + 24, t71);
+    __m512i t41 = _mm512_set1_epi64((long long)k[5]);
+    HELD(t42, AND_64(t33, t41));
+    HELD(t55, SHR_64(t54, 52));
+    HELD(t57, ADD_64(t42, t55));
+    STORE(r0->opaque + 32, t57);
+    HELD(t59, AND_64(t38, t41));
+    HELD(t70, SHR_64(t69, 52));
+    HELD(t72, ADD_64(t59, t70));
+    STORE(r1->opaque + 32, t72);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * In  plus: stored limbs.
+ * In  minus: stored limbs.
+ * In  cross: stored limbs.
+ * In  negative: a bit per lane.
+ * Out x: stored limbs.
+ * Out y: stored limbs.
+ * Out z: stored limbs.
+ * Out e: stored limbs.
+ * Out h: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *plus, const limbsmith_fe25519_avx512ifma_t *minus, const limbsmith_fe25519_avx512ifma_t *cross, unsigned negative)
+{
+    _Alignas(64) limbsmith_fe25519_avx512ifma_t v1, v2, v0, v4, v5, v3, v9, v10;
+    limbsmith_fe25519_avx512ifma_point_add_sums0(&v1, &v2, &state->y, &state->x);
+    limbsmith_fe25519_avx512ifma_mul(&v0, &state->e, &state->h);
+    limbsmith_fe25519_avx512ifma_mul(&v4, plus, &v1);
+    limbsmith_fe25519_avx512ifma_mul(&v5, minus, &v2);
+    limbsmith_fe25519_avx512ifma_point_add_sums1(&state->e, &state->h, &v4, &v5);
+    limbsmith_fe25519_avx512ifma_mul(&v3, &v0, cross);
+    limbsmith_fe25519_avx512ifma_point_add_sums2(&v9, &v10, &state->z, &v3, negative);
+    limbsmith_fe25519_avx512ifma_mul(&state->x, &state->e, &v9);
+    limbsmith_fe25519_avx512ifma_mul(&state->y, &state->h, &v10);
+    limbsmith_fe25519_avx512ifma_mul(&state->z, &v9, &v10);
+}
+
+/* In  x: stored limbs.
+ * In  y: stored limbs.
+ * In  z: stored limbs.
+ * In  e: stored limbs.
+ * In  h: stored limbs.
+ * Out last_x: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ * Out last_e: stored limbs.
+ * Out last_h: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *last_x, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z, limbsmith_fe25519_avx512ifma_t *last_e, limbsmith_fe25519_avx512ifma_t *last_h)
+{
+    __m512i t0 = _mm512_loadu_si512(state->x.opaque + 0);
+    __m512i t1 = _mm512_loadu_si512(state->x.opaque + 8);
+    __m512i t2 = _mm512_loadu_si512(state->x.opaque + 16);
+    __m512i t3 = _mm512_loadu_si512(state->x.opaque + 24);
+    __m512i t4 = _mm512_loadu_si512(state->x.opaque + 32);
+    __m512i t5 = _mm512_loadu_si512(state->y.opaque + 0);
+    __m512i t6 = _mm512_loadu_si512(state->y.opaque + 8);
+    __m512i t7 = _mm512_loadu_si512(state->y.opaque + 16);
+    __m512i t8 = _mm512_loadu_si512(state->y.opaque + 24);
+    __m512i t9 = _mm512_loadu_si512(state->y.opaque + 32);
+    __m512i t10 = _mm512_loadu_si512(state->z.opaque + 0);
+    __m512i t11 = _mm512_loadu_si512(state->z.opaque + 8);
+    __m512i t12 = _mm512_loadu_si512(state->z.opaque + 16);
+    __m512i t13 = _mm512_loadu_si512(state->z.opaque + 24);
+    __m512i t14 = _mm512_loadu_si512(state->z.opaque + 32);
+    __m512i t15 = _mm512_loadu_si512(state->e.opaque + 0);
+    __m512i t16 = _mm512_loadu_si512(state->e.opaque + 8);
+    __m512i t17 = _mm512_loadu_si512(state->e.opaque + 16);
+    __m512i t18 = _mm512_loadu_si512(state->e.opaque + 24);
+    __m512i t19 = _mm512_loadu_si512(state->e.opaque + 32);
+    __m512i t20 = _mm512_loadu_si512(state->h.opaque + 0);
+    STORE(last_x->opaque + 0, t0);
+    STORE(last_y->opaque + 0, t5);
+    STORE(last_z->opaque + 0, t10);
+    STORE(last_e->opaque + 0, t15);
+    STORE(last_h->opaque + 0, t20);
+    __m512i t21 = _mm512_loadu_si512(state->h.opaque + 8);
+    STORE(last_x->opaque + 8, t1);
+    STORE(last_y->opaque + 8, t6);
+    STORE(last_z->opaque + 8, t11);
+    STORE(last_e->opaque + 8, t16);
+    STORE(last_h->opaque + 8, t21);
+    __m512i t22 = _mm512_loadu_si512(state->h.opaque + 16);
+    STORE(last_x->opaque + 16, t2);
+    STORE(last_y->opaque + 16, t7);
+    STORE(last_z->opaque + 16, t12);
+    STORE(last_e->opaque + 16, t17);
+    STORE(last_h->opaque + 16, t22);
+    __m512i t23 = _mm512_loadu_si512(state->h.opaque + 24);
+    STORE(last_x->opaque + 24, t3);
+    STORE(last_y->opaque + 24, t8);
+    STORE(last_z->opaque + 24, t13);
+    STORE(last_e->opaque + 24, t18);
+    STORE(last_h->opaque + 24, t23);
+    __m512i t24 = _mm512_loadu_si512(state->h.opaque + 32);
+    STORE(last_x->opaque + 32, t4);
+    STORE(last_y->opaque + 32, t9);
+    STORE(last_z->opaque + 32, t14);
+    STORE(last_e->opaque + 32, t19);
+    STORE(last_h->opaque + 32, t24);
+}
+
+/* Out x_y_z_t: stored limbs.
+ * Out plus_minus_cross_weight: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_walk_enter(limbsmith_fe25519_avx512ifma_walk_t *state)
+{
+    static const uint64_t constants[] = {0, 1};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t0 = _mm512_set1_epi64((long long)k[0]);
+    STORE(state->x_y_z_t.opaque + 8, t0);
+    STORE(state->x_y_z_t.opaque + 16, t0);
+    STORE(state->x_y_z_t.opaque + 24, t0);
+    STORE(state->x_y_z_t.opaque + 32, t0);
+    STORE(state->plus_minus_cross_weight.opaque + 0, t0);
+    STORE(state->plus_minus_cross_weight.opaque + 8, t0);
+    STORE(state->plus_minus_cross_weight.opaque + 16, t0);
+    STORE(state->plus_minus_cross_weight.opaque + 24, t0);
+    STORE(state->plus_minus_cross_weight.opaque + 32, t0);
+    __m512i t1 = _mm512_set1_epi64((long long)k[1]);
+    /* x_y_z_t = pick(0, 1) */
+    HELD(t2, blend_(0x6, t0, t1));
+    STORE(state->x_y_z_t.opaque + 0, t2);
+}
+
+/* In  a0: stored limbs.
+ * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_walk_double_sums0(limbsmith_fe25519_avx512ifma_t *r0, const limbsmith_fe25519_avx512ifma_t *a0)
+{
+    static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+    /* v1 = pick(a0, a0) */
+    HELD(t9, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t4));
+    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+    HELD(t5, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t0));
+    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+    HELD(t6, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t1));
+    /* v2 = a0 + v1 */
+    HELD(t14, ADD_64(t4, t9));
+    HELD(t10, ADD_64(t0, t5));
+    /* r0 = pick(a0, v2) */
+    HELD(t19, _mm512_permutex2var_epi64(t4, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t14));
+    HELD(t11, ADD_64(t1, t6));
+    HELD(t15, _mm512_permutex2var_epi64(t0, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t10));
+    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+    HELD(t7, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t2));
+    /* carry r0 */
+    HELD(t21, SHR_64(t19, 47));
+    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+    HELD(t8, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t3));
+    __m512i t24 = _mm512_set1_epi64((long long)k[0]);
+    HELD(t25, MADLO_64(t15, t21, t24));
+    __m512i t22 = _mm512_set1_epi64((long long)k[1]);
+    HELD(t23, AND_64(t19, t22));
+    HELD(t16, _mm512_permutex2var_epi64(t1, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t11));
+    HELD(t12, ADD_64(t2, t7));
+    HELD(t17, _mm512_permutex2var_epi64(t2, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t12));
+    HELD(t13, ADD_64(t3, t8));
+    HELD(t18, _mm512_permutex2var_epi64(t3, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t13));
+    HELD(t26, SHR_64(t25, 52));
+    __m512i t27 = _mm512_set1_epi64((long long)k[2]);
+    HELD(t28, AND_64(t25, t27));
+    STORE(r0->opaque + 0, t28);
+    HELD(t29, ADD_64(t16, t26));
+    HELD(t30, SHR_64(t29, 52));
+    HELD(t31, AND_64(t29, t27));
+    STORE(r0->opaque + 8, t31);
+    HELD(t32, ADD_64(t17, t30));
+    HELD(t33, SHR_64(t32, 52));
+    HELD(t34, AND_64(t32, t27));
+    STORE(r0->opaque + 16, t34);
+    HELD(t35, ADD_64(t18, t33));
+    HELD(t36, SHR_64(t35, 52));
+    HELD(t37, AND_64(t35, t27));
+    STORE(r0->opaque + 24, t37);
+    HELD(t38, ADD_64(t23, t36));
+    STORE(r0->opaque + 32, t38);
+}
+
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_sqr(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
+{
+    LIMBSMITH_ALIGN_STACK(64);
+    static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
+    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+    /* r = a * a: upper columns, folded */
+    HELD(t7, MADHI_64(t5, t1, t3));
+    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+    HELD(t9, MADHI_64(t5, t2, t3));
+    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+    /* r = a * a: lower columns */
+    HELD(t43, MADHI_64(t5, t0, t3));
+    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+    /* r = a * a */
+    HELD(t6, ADD_64(t4, t4));
+    HELD(t17, MADHI_64(t5, t2, t6));
+    HELD(t21, MADHI_64(t5, t3, t6));
+    HELD(t41, MADHI_64(t5, t0, t2));
+    HELD(t39, MADHI_64(t5, t0, t1));
+    HELD(t8, MADLO_64(t7, t2, t3));
+    HELD(t13, ADD_64(t9, t9));
+    HELD(t14, MADHI_64(t13, t1, t6));
+    HELD(t45, MADHI_64(t43, t1, t2));
+    HELD(t19, MADHI_64(t17, t3, t3));
+    HELD(t22, MADLO_64(t21, t4, t4));
+    HELD(t38, MADLO_64(t5, t0, t1));
+    HELD(t42, MADLO_64(t41, t0, t3));
+    HELD(t10, ADD_64(t8, t8));
+    HELD(t23, MADHI_64(t5, t4, t4));
+    HELD(t11, MADHI_64(t10, t0, t6));
+    HELD(t16, MADLO_64(t14, t2, t6));
+    HELD(t46, MADLO_64(t45, t1, t3));
+    HELD(t20, MADLO_64(t19, t3, t6));
+    HELD(t40, MADLO_64(t39, t0, t2));
+    HELD(t44, MADLO_64(t42, t1, t2));
+    HELD(t47, MADLO_64(t5, t0, t0));
+    HELD(t48, ADD_64(t38, t38));
+    HELD(t12, MADLO_64(t11, t1, t6));
+    HELD(t18, MADLO_64(t16, t3, t3));
+    HELD(t50, ADD_64(t46, t46));
+    HELD(t49, MADHI_64(t48, t0, t0));
+    HELD(t51, MADLO_64(t50, t0, t6));
+    HELD(t52, ADD_64(t40, t40));
+    HELD(t15, MADHI_64(t12, t2, t2));
+    HELD(t53, MADLO_64(t52, t1, t1));
+    HELD(t54, ADD_64(t44, t44));
+    HELD(t56, MADLO_64(t51, t2, t2));
+    HELD(t55, MADHI_64(t54, t1, t1));
+    HELD(t24, SHR_64(t15, 52));
+    __m512i t37 = _mm512_set1_epi64((long long)k[1]);
+    HELD(t57, MADLO_64(t47, t15, t37));
+    HELD(t27, ADD_64(t18, t24));
+    HELD(t58, MADHI_64(t49, t15, t37));
+    HELD(t28, SHR_64(t27, 52));
+    HELD(t60, MADHI_64(t53, t27, t37));
+    HELD(t30, ADD_64(t20, t28));
+    HELD(t31, SHR_64(t30, 52));
+    HELD(t62, MADHI_64(t55, t30, t37));
+    HELD(t33, ADD_64(t22, t31));
+    HELD(t59, MADLO_64(t58, t27, t37));
+    HELD(t64, MADHI_64(t56, t33, t37));
+    HELD(t34, SHR_64(t33, 52));
+    HELD(t36, ADD_64(t23, t34));
+    HELD(t61, MADLO_64(t60, t30, t37));
+    HELD(t63, MADLO_64(t62, t33, t37));
+    HELD(t65, MADLO_64(t64, t36, t37));
+    /* carry r */
+    HELD(t66, SHR_64(t65, 47));
+    __m512i t67 = _mm512_set1_epi64((long long)k[2]);
+    HELD(t68, AND_64(t65, t67));
+    __m512i t69 = _mm512_set1_epi64((long long)k[3]);
+    HELD(t70, MADLO_64(t57, t66, t69));
+    HELD(t71, SHR_64(t70, 52));
+    __m512i t25 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t72, AND_64(t70, t25));
+    STORE(r->opaque + 0, t72);
+    HELD(t73, ADD_64(t59, t71));
+    HELD(t74, SHR_64(t73, 52));
+    HELD(t75, AND_64(t73, t25));
+    STORE(r->opaque + 8, t75);
+    HELD(t76, ADD_64(t61, t74));
+    HELD(t77, SHR_64(t76, 52));
+    HELD(t78, AND_64(t76, t25));
+    STORE(r->opaque + 16, t78);
+    HELD(t79, ADD_64(t63, t77));
+    HELD(t80, SHR_64(t79, 52));
+    HELD(t81, AND_64(t79, t25));
+    STORE(r->opaque + 24, t81);
+    HELD(t82, ADD_64(t68, t80));
+    STORE(r->opaque + 32, t82);
+}
+
+/* In  a0: stored limbs.
+ * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_walk_double_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0)
+{
+    LIMBSMITH_ALIGN_STACK(64);
+    static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x1fffffffffffcu, 0x3fffffffffffb4u, 0x3ffffffffffffcu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
+    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+    /* v1 = 0 - a0 */
+    HELD(t13, SUB_64(t8, t4));
+    __m512i t6 = _mm512_set1_epi64((long long)k[1]);
+    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+    HELD(t9, SUB_64(t6, t0));
+    __m512i t7 = _mm512_set1_epi64((long long)k[2]);
+    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+    HELD(t10, SUB_64(t7, t1));
+    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+    HELD(t11, SUB_64(t7, t2));
+    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+    HELD(t12, SUB_64(t7, t3));
+    /* v2 = pick(a0, v1) */
+    HELD(t18, _mm512_permutex2var_epi64(t4, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t13));
+    HELD(t14, _mm512_permutex2var_epi64(t0, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t9));
+    HELD(t15, _mm512_permutex2var_epi64(t1, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t10));
+    HELD(t16, _mm512_permutex2var_epi64(t2, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t11));
+    HELD(t17, _mm512_permutex2var_epi64(t3, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t12));
+    /* v3 = a0 + v2 */
+    HELD(t23, ADD_64(t4, t18));
+    HELD(t19, ADD_64(t0, t14));
+    HELD(t20, ADD_64(t1, t15));
+    HELD(t21, ADD_64(t2, t16));
+    /* v5 = pick(v3, v3) */
+    HELD(t33, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t23));
+    /* v4 = pick(a0, v3) */
+    HELD(t28, blend_(0x4, t4, t23));
+    HELD(t24, blend_(0x4, t0, t19));
+    HELD(t22, ADD_64(t3, t17));
+    HELD(t29, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t19));
+    HELD(t30, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t20));
+    HELD(t25, blend_(0x4, t1, t20));
+    HELD(t26, blend_(0x4, t2, t21));
+    __m512i t40 = _mm512_set1_epi64((long long)k[3]);
+    /* v6 = v4 - v5 */
+    HELD(t41, ADD_64(t28, t40));
+    __m512i t34 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t35, ADD_64(t24, t34));
+    HELD(t27, blend_(0x4, t3, t22));
+    __m512i t36 = _mm512_set1_epi64((long long)k[5]);
+    HELD(t37, ADD_64(t25, t36));
+    HELD(t31, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t21));
+    HELD(t38, ADD_64(t26, t36));
+    HELD(t32, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t22));
+    HELD(t39, ADD_64(t27, t36));
+    HELD(t46, SUB_64(t41, t33));
+    HELD(t42, SUB_64(t35, t29));
+    HELD(t43, SUB_64(t37, t30));
+    /* r0 = pick(v3, v6) */
+    HELD(t51, blend_(0x5, t23, t46));
+    HELD(t47, blend_(0x5, t19, t42));
+    HELD(t48, blend_(0x5, t20, t43));
+    HELD(t44, SUB_64(t38, t31));
+    /* r1 = pick(r0, r0) */
+    HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t51));
+    /* carry r0 */
+    HELD(t57, SHR_64(t51, 47));
+    HELD(t45, SUB_64(t39, t32));
+    __m512i t58 = _mm512_set1_epi64((long long)k[6]);
+    HELD(t59, AND_64(t51, t58));
+    HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t47));
+    HELD(t53, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t48));
+    HELD(t49, blend_(0x5, t21, t44));
+    __m512i t60 = _mm512_set1_epi64((long long)k[7]);
+    HELD(t61, MADLO_64(t47, t57, t60));
+    HELD(t50, blend_(0x5, t22, t45));
+    HELD(t54, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t49));
+    HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t50));
+    /* carry r1 */
+    HELD(t75, SHR_64(t56, 47));
+    HELD(t76, AND_64(t56, t58));
+    HELD(t62, SHR_64(t61, 52));
+    __m512i t63 = _mm512_set1_epi64((long long)k[8]);
+    HELD(t64, AND_64(t61, t63));
+    STORE(r0->opaque + 0, t64);
+    HELD(t77, MADLO_64(t52, t75, t60));
+    HELD(t65, ADD_64(t48, t62));
+    HELD(t66, SHR_64(t65, 52));
+    HELD(t67, AND_64(t65, t63));
+    STORE(r0->opaque + 8, t67);
+    HELD(t78, SHR_64(t77, 52));
+    HELD(t79, AND_64(t77, t63));
+    STORE(r1->opaque + 0, t79);
+    HELD(t68, ADD_64(t49, t66));
+    HELD(t80, ADD_64(t53, t78));
+    HELD(t69, SHR_64(t68, 52));
+    HELD(t70, AND_64(t68, t63));
+    STORE(r0->opaque + 16, t70);
+    HELD(t81, SHR_64(t80, 52));
+    HELD(t82, AND_64(t80, t63));
+    STORE(r1->opaque + 8, t82);
+    HELD(t71, ADD_64(t50, t69));
+    HELD(t83, ADD_64(t54, t81));
+    HELD(t72, SHR_64(t71, 52));
+    HELD(t73, AND_64(t71, t63));
+    STORE(r0->opaque + 24, t73);
+    HELD(t84, SHR_64(t83, 52));
+    HELD(t85, AND_64(t83, t63));
+    STORE(r1->opaque + 16, t85);
+    HELD(t74, ADD_64(t59, t72));
+    STORE(r0->opaque + 32, t74);
+    HELD(t86, ADD_64(t55, t84));
+    HELD(t87, SHR_64(t86, 52));
+    HELD(t88, AND_64(t86, t63));
+    STORE(r1->opaque + 24, t88);
+    HELD(t89, ADD_64(t76, t87));
+    STORE(r1->opaque + 32, t89);
+}
+
+/* In  x_y_z_t: stored limbs.
+ * Out x_y_z_t: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_walk_double(limbsmith_fe25519_avx512ifma_walk_t *state)
+{
+    _Alignas(64) limbsmith_fe25519_avx512ifma_t v2, v3, v10, v11;
+    limbsmith_fe25519_avx512ifma_walk_double_sums0(&v2, &state->x_y_z_t);
+    limbsmith_fe25519_avx512ifma_sqr(&v3, &v2);
+    limbsmith_fe25519_avx512ifma_walk_double_sums1(&v10, &v11, &v3);
+    limbsmith_fe25519_avx512ifma_mul(&state->x_y_z_t, &v10, &v11);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r1: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_walk_add_sums0(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
+{
+    LIMBSMITH_ALIGN_STACK(64);
+    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 0, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t11 = _mm512_set1_epi64((long long)k[0]);
+    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+    /* v1 = 0 - a0 */
+    HELD(t14, SUB_64(t11, t0));
+    __m512i t13 = _mm512_set1_epi64((long long)k[1]);
+    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+    HELD(t18, SUB_64(t13, t4));
+    __m512i t10 = _mm512_set1_epi64((long long)k[2]);
+    /* v2 = pick(0, a0) */
+    HELD(t19, blend_(0x3, t10, t0));
+    HELD(t23, blend_(0x3, t10, t4));
+    /* v3 = pick(a0, v1) */
+    HELD(t24, _mm512_permutex2var_epi64(t0, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t14));
+    HELD(t28, _mm512_permutex2var_epi64(t4, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t18));
+    /* r0 = v2 + v3 */
+    HELD(t29, ADD_64(t19, t24));
+    HELD(t33, ADD_64(t23, t28));
+    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+    /* r1 = pick(a1, a1) */
+    HELD(t34, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t5));
+    STORE(r1->opaque + 0, t34);
+    /* carry r0 */
+    HELD(t39, SHR_64(t33, 47));
+    __m512i t42 = _mm512_set1_epi64((long long)k[3]);
+    HELD(t43, MADLO_64(t29, t39, t42));
+    __m512i t45 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t46, AND_64(t43, t45));
+    STORE(r0->opaque + 0, t46);
+    __m512i t12 = _mm512_set1_epi64((long long)k[5]);
+    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+    HELD(t15, SUB_64(t12, t1));
+    HELD(t20, blend_(0x3, t10, t1));
+    HELD(t25, _mm512_permutex2var_epi64(t1, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t15));
+    HELD(t30, ADD_64(t20, t25));
+    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+    HELD(t35, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t6));
+    STORE(r1->opaque + 8, t35);
+    HELD(t44, SHR_64(t43, 52));
+    HELD(t47, ADD_64(t30, t44));
+    HELD(t49, AND_64(t47, t45));
+    STORE(r0->opaque + 8, t49);
+    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+    HELD(t16, SUB_64(t12, t2));
+    HELD(t21, blend_(0x3, t10, t2));
+    HELD(t26, _mm512_permutex2var_epi64(t2, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t16));
+    HELD(t31, ADD_64(t21, t26));
+    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+    HELD(t36, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t7));
+    STORE(r1->opaque + 16, t36);
+    HELD(t48, SHR_64(t47, 52));
+    HELD(t50, ADD_64(t31, t48));
+    HELD(t52, AND_64(t50, t45));
+    STORE(r0->opaque + 16, t52);
+    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+    HELD(t17, SUB_64(t12, t3));
+    HELD(t22, blend_(0x3, t10, t3));
+    HELD(t27, _mm512_permutex2var_epi64(t3, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t17));
+    HELD(t32, ADD_64(t22, t27));
+    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+    HELD(t37, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t8));
+    STORE(r1->opaque + 24, t37);
+    HELD(t51, SHR_64(t50, 52));
+    HELD(t53, ADD_64(t32, t51));
+    HELD(t55, AND_64(t53, t45));
+    STORE(r0->opaque + 24, t55);
+    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+    HELD(t38, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t9));
+    STORE(r1->opaque + 32, t38);
+    __m512i t40 = _mm512_set1_epi64((long long)k[6]);
+    HELD(t41, AND_64(t33, t40));
+    HELD(t54, SHR_64(t53, 52));
+    HELD(t56, ADD_64(t41, t54));
+    STORE(r0->opaque + 32, t56);
+}
+
+/* In  a0: stored limbs.
+ * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_walk_add_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0)
+{
+    LIMBSMITH_ALIGN_STACK(64);
+    static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
+    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+    /* v1 = 0 - a0 */
+    HELD(t13, SUB_64(t8, t4));
+    __m512i t6 = _mm512_set1_epi64((long long)k[1]);
+    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+    HELD(t9, SUB_64(t6, t0));
+    __m512i t7 = _mm512_set1_epi64((long long)k[2]);
+    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+    HELD(t10, SUB_64(t7, t1));
+    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+    HELD(t11, SUB_64(t7, t2));
+    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+    HELD(t12, SUB_64(t7, t3));
+    /* v2 = pick(a0, v1) */
+    HELD(t18, _mm512_permutex2var_epi64(t4, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t13));
+    HELD(t14, _mm512_permutex2var_epi64(t0, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t9));
+    HELD(t15, _mm512_permutex2var_epi64(t1, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t10));
+    HELD(t16, _mm512_permutex2var_epi64(t2, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t11));
+    HELD(t17, _mm512_permutex2var_epi64(t3, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t12));
+    /* v3 = a0 + v2 */
+    HELD(t23, ADD_64(t4, t18));
+    HELD(t19, ADD_64(t0, t14));
+    HELD(t20, ADD_64(t1, t15));
+    HELD(t21, ADD_64(t2, t16));
+    /* r0 = pick(v3, v3) */
+    HELD(t28, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t23));
+    /* r1 = pick(v3, v3) */
+    HELD(t33, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t23));
+    HELD(t22, ADD_64(t3, t17));
+    HELD(t24, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t19));
+    HELD(t29, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t19));
+    HELD(t25, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t20));
+    HELD(t30, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t20));
+    HELD(t26, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t21));
+    HELD(t31, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t21));
+    HELD(t27, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t22));
+    HELD(t32, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t22));
+    /* carry r0 */
+    HELD(t34, SHR_64(t28, 47));
+    /* carry r1 */
+    HELD(t52, SHR_64(t33, 47));
+    __m512i t35 = _mm512_set1_epi64((long long)k[3]);
+    HELD(t36, AND_64(t28, t35));
+    HELD(t53, AND_64(t33, t35));
+    __m512i t37 = _mm512_set1_epi64((long long)k[4]);
+    HELD(t38, MADLO_64(t24, t34, t37));
+    HELD(t54, MADLO_64(t29, t52, t37));
+    HELD(t39, SHR_64(t38, 52));
+    HELD(t55, SHR_64(t54, 52));
+    __m512i t40 = _mm512_set1_epi64((long long)k[5]);
+    HELD(t41, AND_64(t38, t40));
+    STORE(r0->opaque + 0, t41);
+    HELD(t56, AND_64(t54, t40));
+    STORE(r1->opaque + 0, t56);
+    HELD(t42, ADD_64(t25, t39));
+    HELD(t57, ADD_64(t30, t55));
+    HELD(t43, SHR_64(t42, 52));
+    HELD(t58, SHR_64(t57, 52));
+    HELD(t44, AND_64(t42, t40));
+    STORE(r0->opaque + 8, t44);
+    HELD(t59, AND_64(t57, t40));
+    STORE(r1->opaque + 8, t59);
+    HELD(t45, ADD_64(t26, t43));
+    HELD(t60, ADD_64(t31, t58));
+    HELD(t46, SHR_64(t45, 52));
+    HELD(t61, SHR_64(t60, 52));
+    HELD(t47, AND_64(t45, t40));
+    STORE(r0->opaque + 16, t47);
+    HELD(t62, AND_64(t60, t40));
+    STORE(r1->opaque + 16, t62);
+    HELD(t48, ADD_64(t27, t46));
+    HELD(t63, ADD_64(t32, t61));
+    HELD(t49, SHR_64(t48, 52));
+    HELD(t64, SHR_64(t63, 52));
+    HELD(t50, AND_64(t48, t40));
+    STORE(r0->opaque + 24, t50);
+    HELD(t65, AND_64(t63, t40));
+    STORE(r1->opaque + 24, t65);
+    HELD(t51, ADD_64(t36, t49));
+    STORE(r0->opaque + 32, t51);
+    HELD(t66, ADD_64(t53, t64));
+    STORE(r1->opaque + 32, t66);
+}
+
+/* In  x_y_z_t: stored limbs.
+ * In  plus_minus_cross_weight: stored limbs.
+ * Out x_y_z_t: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_walk_add(limbsmith_fe25519_avx512ifma_walk_t *state)
+{
+    _Alignas(64) limbsmith_fe25519_avx512ifma_t v3, v4, v5, v9, v10;
+    limbsmith_fe25519_avx512ifma_walk_add_sums0(&v3, &v4, &state->x_y_z_t, &state->plus_minus_cross_weight);
+    limbsmith_fe25519_avx512ifma_mul(&v5, &v4, &v3);
+    limbsmith_fe25519_avx512ifma_walk_add_sums1(&v9, &v10, &v5);
+    limbsmith_fe25519_avx512ifma_mul(&state->x_y_z_t, &v9, &v10);
+}
+
+/* In  x_y_z_t: stored limbs.
+ * Out last_y: stored limbs.
+ * Out last_z: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z)
+{
+    __m512i t0 = _mm512_loadu_si512(state->x_y_z_t.opaque + 0);
+    /* last_y = pick(x_y_z_t, x_y_z_t) */
+    HELD(t5, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t0));
+    STORE(last_y->opaque + 0, t5);
+    __m512i t1 = _mm512_loadu_si512(state->x_y_z_t.opaque + 8);
+    HELD(t6, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t1));
+    STORE(last_y->opaque + 8, t6);
+    __m512i t2 = _mm512_loadu_si512(state->x_y_z_t.opaque + 16);
+    HELD(t7, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t2));
+    STORE(last_y->opaque + 16, t7);
+    __m512i t3 = _mm512_loadu_si512(state->x_y_z_t.opaque + 24);
+    HELD(t8, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t3));
+    STORE(last_y->opaque + 24, t8);
+    __m512i t4 = _mm512_loadu_si512(state->x_y_z_t.opaque + 32);
+    HELD(t9, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t4));
+    STORE(last_y->opaque + 32, t9);
+    /* last_z = pick(x_y_z_t, x_y_z_t) */
+    HELD(t10, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t0));
+    STORE(last_z->opaque + 0, t10);
+    HELD(t11, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t1));
+    STORE(last_z->opaque + 8, t11);
+    HELD(t12, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t2));
+    STORE(last_z->opaque + 16, t12);
+    HELD(t13, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t3));
+    STORE(last_z->opaque + 24, t13);
+    HELD(t14, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t4));
+    STORE(last_z->opaque + 32, t14);
+}
+
 #undef ADD_64
 #undef SUB_64
 #undef MUL_64
@@ -2300,5 +3433,6 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
 #undef read_
 #undef write_
 #undef blend_
+#undef lanes_
 
 #endif
