@@ -21,6 +21,9 @@ def _instruction(line: Line) -> str:
         half = f"%%{last}d" if numbered else f"%%e{last[1:]}"
         if line.mnemonic.startswith("set"):
             return f"{line.mnemonic} %%{f'{last}b' if numbered else last[1:].rstrip('x') + 'l'}"
+        if line.mnemonic == "lea":
+            base = _operand(line.operands[1])
+            return f"leaq ({base},{base},{first}), {_operand(last)}"
         if line.mnemonic == "xor":
             return f"xorl {half}, {half}"
         if line.mnemonic == "mov" and isinstance(first, int) and first >> 32 == 0:

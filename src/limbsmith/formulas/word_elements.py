@@ -88,7 +88,8 @@ class WordElements(Elements):
         return self._reduced(x, self._stored)
 
     def canonical(self, x: Element) -> Element:
-        x = self._reduced(x, min(self._stored, 2 * self._p - 1))
+        most = 2 * self._p - 1
+        x = self._reduced(x, min(most, self._stored if self._layout.montgomery else self._factor))
         if self._layout.montgomery:
             cleared = montgomery.reduce_by_rows(self._numbers, self._layout, self._number(x))
             x = self._cleared(x.node, cleared, (x,), self._layout.offset)

@@ -23,6 +23,8 @@ REGISTERS = (*_SCRATCH, *_SAVED)
 RESULT = "rax"
 _FLAGS = ("c", "o")
 _CLEAR = "clear"
+# An address can be a register plus 2, 4 or 8 times itself.
+_SCALED_SUMS = (3, 5, 9)
 
 
 def assemble(program: Program, target: Target, state: tuple[str, ...] = ()) -> Listing:
@@ -173,6 +175,12 @@ class _Assembler:
         x, y = sorted(step.args, key=lambda value: value in file.constants)
         if not _is_immediate(file.constants.get(y, "")):
             self._binary(step, "imul", "low multiply")
+            return
+        if file.constants[y] in _SCALED_SUMS:
+            base = self._register(x)
+            file.release([x])
+            out = file.take(step.out)
+            file.emit("lea", (file.constants[y] - 1, base, out), "alu", (base,), (out,))
             return
         source = self._source(x)
         self._spoil()
