@@ -2208,6 +2208,25 @@ void limbsmith_fe25519_aarch64_ladder_leave(const limbsmith_fe25519_aarch64_ladd
         : : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((noinline))
+static void limbsmith_fe25519_aarch64_copy(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a)
+{
+    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+    __asm__ volatile(LIMBSMITH_VERBATIM(
+        "ldr x2, [x1]\n"
+        "ldr x3, [x1, #8]\n"
+        "stp x2, x3, [x0]\n"
+        "ldr x2, [x1, #16]\n"
+        "ldr x3, [x1, #24]\n"
+        "stp x2, x3, [x0, #16]\n"
+        ) : "+r"(x0), "+r"(x1)
+        : : "x2", "x3", "cc", "memory");
+}
+
 /* In  new_x: stored limbs.
  * In  new_y: stored limbs.
  * In  new_z: stored limbs.
@@ -2219,48 +2238,13 @@ void limbsmith_fe25519_aarch64_ladder_leave(const limbsmith_fe25519_aarch64_ladd
  * Out e: stored limbs.
  * Out h: stored limbs.
  */
-__attribute__((noinline))
 void limbsmith_fe25519_aarch64_point_enter(limbsmith_fe25519_aarch64_point_t *state, const limbsmith_fe25519_aarch64_t *new_x, const limbsmith_fe25519_aarch64_t *new_y, const limbsmith_fe25519_aarch64_t *new_z, const limbsmith_fe25519_aarch64_t *new_e, const limbsmith_fe25519_aarch64_t *new_h)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)new_x;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)new_y;
-    register uint64_t x3 __asm__("x3") = (uintptr_t)new_z;
-    register uint64_t x4 __asm__("x4") = (uintptr_t)new_e;
-    register uint64_t x5 __asm__("x5") = (uintptr_t)new_h;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "ldr x6, [x1]\n"
-        "ldr x7, [x1, #8]\n"
-        "ldr x8, [x1, #16]\n"
-        "ldr x9, [x1, #24]\n"
-        "ldr x1, [x2]\n"
-        "ldr x10, [x2, #8]\n"
-        "ldr x11, [x2, #16]\n"
-        "ldr x12, [x2, #24]\n"
-        "ldr x2, [x3]\n"
-        "ldr x13, [x3, #8]\n"
-        "ldr x14, [x3, #16]\n"
-        "ldr x15, [x3, #24]\n"
-        "ldr x3, [x4]\n"
-        "ldr x16, [x4, #8]\n"
-        "ldr x17, [x4, #16]\n"
-        "ldr x19, [x4, #24]\n"
-        "ldr x4, [x5]\n"
-        "ldr x20, [x5, #8]\n"
-        "stp x6, x7, [x0]\n"
-        "stp x1, x10, [x0, #32]\n"
-        "stp x2, x13, [x0, #64]\n"
-        "stp x3, x16, [x0, #96]\n"
-        "stp x4, x20, [x0, #128]\n"
-        "ldr x1, [x5, #16]\n"
-        "ldr x2, [x5, #24]\n"
-        "stp x8, x9, [x0, #16]\n"
-        "stp x11, x12, [x0, #48]\n"
-        "stp x14, x15, [x0, #80]\n"
-        "stp x17, x19, [x0, #112]\n"
-        "stp x1, x2, [x0, #144]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3), "+r"(x4), "+r"(x5)
-        : : "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "x20", "cc", "memory");
+    limbsmith_fe25519_aarch64_copy(&state->x, new_x);
+    limbsmith_fe25519_aarch64_copy(&state->y, new_y);
+    limbsmith_fe25519_aarch64_copy(&state->z, new_z);
+    limbsmith_fe25519_aarch64_copy(&state->e, new_e);
+    limbsmith_fe25519_aarch64_copy(&state->h, new_h);
 }
 
 /* In  x: stored limbs.
@@ -2345,48 +2329,13 @@ void limbsmith_fe25519_aarch64_point_weigh(limbsmith_fe25519_aarch64_point_t *st
  * Out last_e: stored limbs.
  * Out last_h: stored limbs.
  */
-__attribute__((noinline))
 void limbsmith_fe25519_aarch64_point_leave(const limbsmith_fe25519_aarch64_point_t *state, limbsmith_fe25519_aarch64_t *last_x, limbsmith_fe25519_aarch64_t *last_y, limbsmith_fe25519_aarch64_t *last_z, limbsmith_fe25519_aarch64_t *last_e, limbsmith_fe25519_aarch64_t *last_h)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)last_x;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)last_y;
-    register uint64_t x3 __asm__("x3") = (uintptr_t)last_z;
-    register uint64_t x4 __asm__("x4") = (uintptr_t)last_e;
-    register uint64_t x5 __asm__("x5") = (uintptr_t)last_h;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "ldr x6, [x0]\n"
-        "ldr x7, [x0, #8]\n"
-        "ldr x8, [x0, #16]\n"
-        "ldr x9, [x0, #24]\n"
-        "ldr x10, [x0, #32]\n"
-        "ldr x11, [x0, #40]\n"
-        "ldr x12, [x0, #48]\n"
-        "ldr x13, [x0, #56]\n"
-        "ldr x14, [x0, #64]\n"
-        "ldr x15, [x0, #72]\n"
-        "ldr x16, [x0, #80]\n"
-        "ldr x17, [x0, #88]\n"
-        "ldr x19, [x0, #96]\n"
-        "ldr x20, [x0, #104]\n"
-        "ldr x21, [x0, #112]\n"
-        "ldr x22, [x0, #120]\n"
-        "ldr x23, [x0, #128]\n"
-        "ldr x24, [x0, #136]\n"
-        "stp x6, x7, [x1]\n"
-        "stp x10, x11, [x2]\n"
-        "stp x14, x15, [x3]\n"
-        "stp x19, x20, [x4]\n"
-        "stp x23, x24, [x5]\n"
-        "ldr x6, [x0, #144]\n"
-        "ldr x7, [x0, #152]\n"
-        "stp x8, x9, [x1, #16]\n"
-        "stp x12, x13, [x2, #16]\n"
-        "stp x16, x17, [x3, #16]\n"
-        "stp x21, x22, [x4, #16]\n"
-        "stp x6, x7, [x5, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3), "+r"(x4), "+r"(x5)
-        : : "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "x20", "x21", "x22", "x23", "x24", "cc", "memory");
+    limbsmith_fe25519_aarch64_copy(last_x, &state->x);
+    limbsmith_fe25519_aarch64_copy(last_y, &state->y);
+    limbsmith_fe25519_aarch64_copy(last_z, &state->z);
+    limbsmith_fe25519_aarch64_copy(last_e, &state->e);
+    limbsmith_fe25519_aarch64_copy(last_h, &state->h);
 }
 
 #undef MULS_128

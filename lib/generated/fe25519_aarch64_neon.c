@@ -2507,6 +2507,33 @@ void limbsmith_fe25519_aarch64_neon_ladder_step(limbsmith_fe25519_aarch64_neon_l
     limbsmith_fe25519_aarch64_neon_mul(&state->z3, &v13, &state->x1);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+static void limbsmith_fe25519_aarch64_neon_copy(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a)
+{
+    uint32x2_t t0 = vld1_u32(a->opaque + 0);
+    vst1_u32(r->opaque + 0, t0);
+    uint32x2_t t1 = vld1_u32(a->opaque + 2);
+    vst1_u32(r->opaque + 2, t1);
+    uint32x2_t t2 = vld1_u32(a->opaque + 4);
+    vst1_u32(r->opaque + 4, t2);
+    uint32x2_t t3 = vld1_u32(a->opaque + 6);
+    vst1_u32(r->opaque + 6, t3);
+    uint32x2_t t4 = vld1_u32(a->opaque + 8);
+    vst1_u32(r->opaque + 8, t4);
+    uint32x2_t t5 = vld1_u32(a->opaque + 10);
+    vst1_u32(r->opaque + 10, t5);
+    uint32x2_t t6 = vld1_u32(a->opaque + 12);
+    vst1_u32(r->opaque + 12, t6);
+    uint32x2_t t7 = vld1_u32(a->opaque + 14);
+    vst1_u32(r->opaque + 14, t7);
+    uint32x2_t t8 = vld1_u32(a->opaque + 16);
+    vst1_u32(r->opaque + 16, t8);
+    uint32x2_t t9 = vld1_u32(a->opaque + 18);
+    vst1_u32(r->opaque + 18, t9);
+}
+
 /* In  x2: stored limbs.
  * In  z2: stored limbs.
  * Out x: stored limbs.
@@ -2514,46 +2541,8 @@ void limbsmith_fe25519_aarch64_neon_ladder_step(limbsmith_fe25519_aarch64_neon_l
  */
 void limbsmith_fe25519_aarch64_neon_ladder_leave(const limbsmith_fe25519_aarch64_neon_ladder_t *state, limbsmith_fe25519_aarch64_neon_t *x, limbsmith_fe25519_aarch64_neon_t *z)
 {
-    uint32x2_t t0 = vld1_u32(state->x2.opaque + 0);
-    uint32x2_t t1 = vld1_u32(state->x2.opaque + 2);
-    uint32x2_t t2 = vld1_u32(state->x2.opaque + 4);
-    uint32x2_t t3 = vld1_u32(state->x2.opaque + 6);
-    uint32x2_t t4 = vld1_u32(state->x2.opaque + 8);
-    uint32x2_t t5 = vld1_u32(state->x2.opaque + 10);
-    uint32x2_t t6 = vld1_u32(state->x2.opaque + 12);
-    uint32x2_t t7 = vld1_u32(state->x2.opaque + 14);
-    uint32x2_t t8 = vld1_u32(state->x2.opaque + 16);
-    uint32x2_t t9 = vld1_u32(state->x2.opaque + 18);
-    uint32x2_t t10 = vld1_u32(state->z2.opaque + 0);
-    vst1_u32(x->opaque + 0, t0);
-    vst1_u32(z->opaque + 0, t10);
-    uint32x2_t t11 = vld1_u32(state->z2.opaque + 2);
-    vst1_u32(x->opaque + 2, t1);
-    vst1_u32(z->opaque + 2, t11);
-    uint32x2_t t12 = vld1_u32(state->z2.opaque + 4);
-    vst1_u32(x->opaque + 4, t2);
-    vst1_u32(z->opaque + 4, t12);
-    uint32x2_t t13 = vld1_u32(state->z2.opaque + 6);
-    vst1_u32(x->opaque + 6, t3);
-    vst1_u32(z->opaque + 6, t13);
-    uint32x2_t t14 = vld1_u32(state->z2.opaque + 8);
-    vst1_u32(x->opaque + 8, t4);
-    vst1_u32(z->opaque + 8, t14);
-    uint32x2_t t15 = vld1_u32(state->z2.opaque + 10);
-    vst1_u32(x->opaque + 10, t5);
-    vst1_u32(z->opaque + 10, t15);
-    uint32x2_t t16 = vld1_u32(state->z2.opaque + 12);
-    vst1_u32(x->opaque + 12, t6);
-    vst1_u32(z->opaque + 12, t16);
-    uint32x2_t t17 = vld1_u32(state->z2.opaque + 14);
-    vst1_u32(x->opaque + 14, t7);
-    vst1_u32(z->opaque + 14, t17);
-    uint32x2_t t18 = vld1_u32(state->z2.opaque + 16);
-    vst1_u32(x->opaque + 16, t8);
-    vst1_u32(z->opaque + 16, t18);
-    uint32x2_t t19 = vld1_u32(state->z2.opaque + 18);
-    vst1_u32(x->opaque + 18, t9);
-    vst1_u32(z->opaque + 18, t19);
+    limbsmith_fe25519_aarch64_neon_copy(x, &state->x2);
+    limbsmith_fe25519_aarch64_neon_copy(z, &state->z2);
 }
 
 /* In  u: stored limbs.
@@ -3809,106 +3798,11 @@ void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64
  */
 void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *new_x, const limbsmith_fe25519_aarch64_neon_t *new_y, const limbsmith_fe25519_aarch64_neon_t *new_z, const limbsmith_fe25519_aarch64_neon_t *new_e, const limbsmith_fe25519_aarch64_neon_t *new_h)
 {
-    uint32x2_t t0 = vld1_u32(new_x->opaque + 0);
-    uint32x2_t t1 = vld1_u32(new_x->opaque + 2);
-    uint32x2_t t2 = vld1_u32(new_x->opaque + 4);
-    uint32x2_t t3 = vld1_u32(new_x->opaque + 6);
-    uint32x2_t t4 = vld1_u32(new_x->opaque + 8);
-    uint32x2_t t5 = vld1_u32(new_x->opaque + 10);
-    uint32x2_t t6 = vld1_u32(new_x->opaque + 12);
-    uint32x2_t t7 = vld1_u32(new_x->opaque + 14);
-    uint32x2_t t8 = vld1_u32(new_x->opaque + 16);
-    uint32x2_t t9 = vld1_u32(new_x->opaque + 18);
-    uint32x2_t t10 = vld1_u32(new_y->opaque + 0);
-    uint32x2_t t11 = vld1_u32(new_y->opaque + 2);
-    uint32x2_t t12 = vld1_u32(new_y->opaque + 4);
-    uint32x2_t t13 = vld1_u32(new_y->opaque + 6);
-    uint32x2_t t14 = vld1_u32(new_y->opaque + 8);
-    uint32x2_t t15 = vld1_u32(new_y->opaque + 10);
-    uint32x2_t t16 = vld1_u32(new_y->opaque + 12);
-    uint32x2_t t17 = vld1_u32(new_y->opaque + 14);
-    uint32x2_t t18 = vld1_u32(new_y->opaque + 16);
-    uint32x2_t t19 = vld1_u32(new_y->opaque + 18);
-    uint32x2_t t20 = vld1_u32(new_z->opaque + 0);
-    uint32x2_t t21 = vld1_u32(new_z->opaque + 2);
-    uint32x2_t t22 = vld1_u32(new_z->opaque + 4);
-    uint32x2_t t23 = vld1_u32(new_z->opaque + 6);
-    uint32x2_t t24 = vld1_u32(new_z->opaque + 8);
-    uint32x2_t t25 = vld1_u32(new_z->opaque + 10);
-    uint32x2_t t26 = vld1_u32(new_z->opaque + 12);
-    uint32x2_t t27 = vld1_u32(new_z->opaque + 14);
-    uint32x2_t t28 = vld1_u32(new_z->opaque + 16);
-    uint32x2_t t29 = vld1_u32(new_z->opaque + 18);
-    uint32x2_t t30 = vld1_u32(new_e->opaque + 0);
-    uint32x2_t t31 = vld1_u32(new_e->opaque + 2);
-    uint32x2_t t32 = vld1_u32(new_e->opaque + 4);
-    uint32x2_t t33 = vld1_u32(new_e->opaque + 6);
-    uint32x2_t t34 = vld1_u32(new_e->opaque + 8);
-    uint32x2_t t35 = vld1_u32(new_e->opaque + 10);
-    uint32x2_t t36 = vld1_u32(new_e->opaque + 12);
-    uint32x2_t t37 = vld1_u32(new_e->opaque + 14);
-    uint32x2_t t38 = vld1_u32(new_e->opaque + 16);
-    uint32x2_t t39 = vld1_u32(new_e->opaque + 18);
-    uint32x2_t t40 = vld1_u32(new_h->opaque + 0);
-    vst1_u32(state->x.opaque + 0, t0);
-    vst1_u32(state->y.opaque + 0, t10);
-    vst1_u32(state->z.opaque + 0, t20);
-    vst1_u32(state->e.opaque + 0, t30);
-    vst1_u32(state->h.opaque + 0, t40);
-    uint32x2_t t41 = vld1_u32(new_h->opaque + 2);
-    vst1_u32(state->x.opaque + 2, t1);
-    vst1_u32(state->y.opaque + 2, t11);
-    vst1_u32(state->z.opaque + 2, t21);
-    vst1_u32(state->e.opaque + 2, t31);
-    vst1_u32(state->h.opaque + 2, t41);
-    uint32x2_t t42 = vld1_u32(new_h->opaque + 4);
-    vst1_u32(state->x.opaque + 4, t2);
-    vst1_u32(state->y.opaque + 4, t12);
-    vst1_u32(state->z.opaque + 4, t22);
-    vst1_u32(state->e.opaque + 4, t32);
-    vst1_u32(state->h.opaque + 4, t42);
-    uint32x2_t t43 = vld1_u32(new_h->opaque + 6);
-    vst1_u32(state->x.opaque + 6, t3);
-    vst1_u32(state->y.opaque + 6, t13);
-    vst1_u32(state->z.opaque + 6, t23);
-    vst1_u32(state->e.opaque + 6, t33);
-    vst1_u32(state->h.opaque + 6, t43);
-    uint32x2_t t44 = vld1_u32(new_h->opaque + 8);
-    vst1_u32(state->x.opaque + 8, t4);
-    vst1_u32(state->y.opaque + 8, t14);
-    vst1_u32(state->z.opaque + 8, t24);
-    vst1_u32(state->e.opaque + 8, t34);
-    vst1_u32(state->h.opaque + 8, t44);
-    uint32x2_t t45 = vld1_u32(new_h->opaque + 10);
-    vst1_u32(state->x.opaque + 10, t5);
-    vst1_u32(state->y.opaque + 10, t15);
-    vst1_u32(state->z.opaque + 10, t25);
-    vst1_u32(state->e.opaque + 10, t35);
-    vst1_u32(state->h.opaque + 10, t45);
-    uint32x2_t t46 = vld1_u32(new_h->opaque + 12);
-    vst1_u32(state->x.opaque + 12, t6);
-    vst1_u32(state->y.opaque + 12, t16);
-    vst1_u32(state->z.opaque + 12, t26);
-    vst1_u32(state->e.opaque + 12, t36);
-    vst1_u32(state->h.opaque + 12, t46);
-    uint32x2_t t47 = vld1_u32(new_h->opaque + 14);
-    vst1_u32(state->x.opaque + 14, t7);
-    vst1_u32(state->y.opaque + 14, t17);
-    vst1_u32(state->z.opaque + 14, t27);
-    vst1_u32(state->e.opaque + 14, t37);
-    vst1_u32(state->h.opaque + 14, t47);
-    uint32x2_t t48 = vld1_u32(new_h->opaque + 16);
-    vst1_u32(state->x.opaque + 16, t8);
-    vst1_u32(state->y.opaque + 16, t18);
-    vst1_u32(state->z.opaque + 16, t28);
-    vst1_u32(state->e.opaque + 16, t38);
-    vst1_u32(state->h.opaque + 16, t48);
-    uint32x2_t t49 = vld1_u32(new_h->opaque + 18);
-    vst1_u32(state->x.opaque + 18, t9);
-    vst1_u32(state->y.opaque + 18, t19);
-    vst1_u32(state->z.opaque + 18, t29);
-    vst1_u32(state->e.opaque + 18, t39);
-    vst1_u32(state->h.opaque + 18, t49);
+    limbsmith_fe25519_aarch64_neon_copy(&state->x, new_x);
+    limbsmith_fe25519_aarch64_neon_copy(&state->y, new_y);
+    limbsmith_fe25519_aarch64_neon_copy(&state->z, new_z);
+    limbsmith_fe25519_aarch64_neon_copy(&state->e, new_e);
+    limbsmith_fe25519_aarch64_neon_copy(&state->h, new_h);
 }
 
 /* In  a0: stored limbs.
@@ -4301,106 +4195,11 @@ void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_poi
  */
 void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *last_x, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z, limbsmith_fe25519_aarch64_neon_t *last_e, limbsmith_fe25519_aarch64_neon_t *last_h)
 {
-    uint32x2_t t0 = vld1_u32(state->x.opaque + 0);
-    uint32x2_t t1 = vld1_u32(state->x.opaque + 2);
-    uint32x2_t t2 = vld1_u32(state->x.opaque + 4);
-    uint32x2_t t3 = vld1_u32(state->x.opaque + 6);
-    uint32x2_t t4 = vld1_u32(state->x.opaque + 8);
-    uint32x2_t t5 = vld1_u32(state->x.opaque + 10);
-    uint32x2_t t6 = vld1_u32(state->x.opaque + 12);
-    uint32x2_t t7 = vld1_u32(state->x.opaque + 14);
-    uint32x2_t t8 = vld1_u32(state->x.opaque + 16);
-    uint32x2_t t9 = vld1_u32(state->x.opaque + 18);
-    uint32x2_t t10 = vld1_u32(state->y.opaque + 0);
-    uint32x2_t t11 = vld1_u32(state->y.opaque + 2);
-    uint32x2_t t12 = vld1_u32(state->y.opaque + 4);
-    uint32x2_t t13 = vld1_u32(state->y.opaque + 6);
-    uint32x2_t t14 = vld1_u32(state->y.opaque + 8);
-    uint32x2_t t15 = vld1_u32(state->y.opaque + 10);
-    uint32x2_t t16 = vld1_u32(state->y.opaque + 12);
-    uint32x2_t t17 = vld1_u32(state->y.opaque + 14);
-    uint32x2_t t18 = vld1_u32(state->y.opaque + 16);
-    uint32x2_t t19 = vld1_u32(state->y.opaque + 18);
-    uint32x2_t t20 = vld1_u32(state->z.opaque + 0);
-    uint32x2_t t21 = vld1_u32(state->z.opaque + 2);
-    uint32x2_t t22 = vld1_u32(state->z.opaque + 4);
-    uint32x2_t t23 = vld1_u32(state->z.opaque + 6);
-    uint32x2_t t24 = vld1_u32(state->z.opaque + 8);
-    uint32x2_t t25 = vld1_u32(state->z.opaque + 10);
-    uint32x2_t t26 = vld1_u32(state->z.opaque + 12);
-    uint32x2_t t27 = vld1_u32(state->z.opaque + 14);
-    uint32x2_t t28 = vld1_u32(state->z.opaque + 16);
-    uint32x2_t t29 = vld1_u32(state->z.opaque + 18);
-    uint32x2_t t30 = vld1_u32(state->e.opaque + 0);
-    uint32x2_t t31 = vld1_u32(state->e.opaque + 2);
-    uint32x2_t t32 = vld1_u32(state->e.opaque + 4);
-    uint32x2_t t33 = vld1_u32(state->e.opaque + 6);
-    uint32x2_t t34 = vld1_u32(state->e.opaque + 8);
-    uint32x2_t t35 = vld1_u32(state->e.opaque + 10);
-    uint32x2_t t36 = vld1_u32(state->e.opaque + 12);
-    uint32x2_t t37 = vld1_u32(state->e.opaque + 14);
-    uint32x2_t t38 = vld1_u32(state->e.opaque + 16);
-    uint32x2_t t39 = vld1_u32(state->e.opaque + 18);
-    uint32x2_t t40 = vld1_u32(state->h.opaque + 0);
-    vst1_u32(last_x->opaque + 0, t0);
-    vst1_u32(last_y->opaque + 0, t10);
-    vst1_u32(last_z->opaque + 0, t20);
-    vst1_u32(last_e->opaque + 0, t30);
-    vst1_u32(last_h->opaque + 0, t40);
-    uint32x2_t t41 = vld1_u32(state->h.opaque + 2);
-    vst1_u32(last_x->opaque + 2, t1);
-    vst1_u32(last_y->opaque + 2, t11);
-    vst1_u32(last_z->opaque + 2, t21);
-    vst1_u32(last_e->opaque + 2, t31);
-    vst1_u32(last_h->opaque + 2, t41);
-    uint32x2_t t42 = vld1_u32(state->h.opaque + 4);
-    vst1_u32(last_x->opaque + 4, t2);
-    vst1_u32(last_y->opaque + 4, t12);
-    vst1_u32(last_z->opaque + 4, t22);
-    vst1_u32(last_e->opaque + 4, t32);
-    vst1_u32(last_h->opaque + 4, t42);
-    uint32x2_t t43 = vld1_u32(state->h.opaque + 6);
-    vst1_u32(last_x->opaque + 6, t3);
-    vst1_u32(last_y->opaque + 6, t13);
-    vst1_u32(last_z->opaque + 6, t23);
-    vst1_u32(last_e->opaque + 6, t33);
-    vst1_u32(last_h->opaque + 6, t43);
-    uint32x2_t t44 = vld1_u32(state->h.opaque + 8);
-    vst1_u32(last_x->opaque + 8, t4);
-    vst1_u32(last_y->opaque + 8, t14);
-    vst1_u32(last_z->opaque + 8, t24);
-    vst1_u32(last_e->opaque + 8, t34);
-    vst1_u32(last_h->opaque + 8, t44);
-    uint32x2_t t45 = vld1_u32(state->h.opaque + 10);
-    vst1_u32(last_x->opaque + 10, t5);
-    vst1_u32(last_y->opaque + 10, t15);
-    vst1_u32(last_z->opaque + 10, t25);
-    vst1_u32(last_e->opaque + 10, t35);
-    vst1_u32(last_h->opaque + 10, t45);
-    uint32x2_t t46 = vld1_u32(state->h.opaque + 12);
-    vst1_u32(last_x->opaque + 12, t6);
-    vst1_u32(last_y->opaque + 12, t16);
-    vst1_u32(last_z->opaque + 12, t26);
-    vst1_u32(last_e->opaque + 12, t36);
-    vst1_u32(last_h->opaque + 12, t46);
-    uint32x2_t t47 = vld1_u32(state->h.opaque + 14);
-    vst1_u32(last_x->opaque + 14, t7);
-    vst1_u32(last_y->opaque + 14, t17);
-    vst1_u32(last_z->opaque + 14, t27);
-    vst1_u32(last_e->opaque + 14, t37);
-    vst1_u32(last_h->opaque + 14, t47);
-    uint32x2_t t48 = vld1_u32(state->h.opaque + 16);
-    vst1_u32(last_x->opaque + 16, t8);
-    vst1_u32(last_y->opaque + 16, t18);
-    vst1_u32(last_z->opaque + 16, t28);
-    vst1_u32(last_e->opaque + 16, t38);
-    vst1_u32(last_h->opaque + 16, t48);
-    uint32x2_t t49 = vld1_u32(state->h.opaque + 18);
-    vst1_u32(last_x->opaque + 18, t9);
-    vst1_u32(last_y->opaque + 18, t19);
-    vst1_u32(last_z->opaque + 18, t29);
-    vst1_u32(last_e->opaque + 18, t39);
-    vst1_u32(last_h->opaque + 18, t49);
+    limbsmith_fe25519_aarch64_neon_copy(last_x, &state->x);
+    limbsmith_fe25519_aarch64_neon_copy(last_y, &state->y);
+    limbsmith_fe25519_aarch64_neon_copy(last_z, &state->z);
+    limbsmith_fe25519_aarch64_neon_copy(last_e, &state->e);
+    limbsmith_fe25519_aarch64_neon_copy(last_h, &state->h);
 }
 
 /* Out y_x: stored limbs.

@@ -5170,6 +5170,36 @@ void limbsmith_fe25519_armv7_neon_single_leave(const limbsmith_fe25519_armv7_neo
         : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "memory");
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
+static void limbsmith_fe25519_armv7_neon_copy(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a)
+{
+    __asm__ volatile(LIMBSMITH_VERBATIM(
+        "vldr d0, [%[a], #0]\n"
+        "vstr d0, [%[r], #0]\n"
+        "vldr d1, [%[a], #8]\n"
+        "vstr d1, [%[r], #8]\n"
+        "vldr d2, [%[a], #16]\n"
+        "vstr d2, [%[r], #16]\n"
+        "vldr d3, [%[a], #24]\n"
+        "vstr d3, [%[r], #24]\n"
+        "vldr d4, [%[a], #32]\n"
+        "vstr d4, [%[r], #32]\n"
+        "vldr d5, [%[a], #40]\n"
+        "vstr d5, [%[r], #40]\n"
+        "vldr d6, [%[a], #48]\n"
+        "vstr d6, [%[r], #48]\n"
+        "vldr d7, [%[a], #56]\n"
+        "vstr d7, [%[r], #56]\n"
+        "vldr d16, [%[a], #64]\n"
+        "vstr d16, [%[r], #64]\n"
+        ) :
+        : [r] "r"(r), [a] "r"(a)
+        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "memory");
+}
+
 /* In  new_x: stored limbs.
  * In  new_y: stored limbs.
  * In  new_z: stored limbs.
@@ -5181,119 +5211,14 @@ void limbsmith_fe25519_armv7_neon_single_leave(const limbsmith_fe25519_armv7_neo
  * Out e: stored limbs.
  * Out h: stored limbs.
  */
-__attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
+__attribute__((limbsmith_fe25519_armv7_neon_features))
 void limbsmith_fe25519_armv7_neon_point_enter(limbsmith_fe25519_armv7_neon_point_t *state, const limbsmith_fe25519_armv7_neon_t *new_x, const limbsmith_fe25519_armv7_neon_t *new_y, const limbsmith_fe25519_armv7_neon_t *new_z, const limbsmith_fe25519_armv7_neon_t *new_e, const limbsmith_fe25519_armv7_neon_t *new_h)
 {
-    _Alignas(8) uint32_t frame[10];
-    const void *pointers[] = {&state->z, &state->e, &state->h};
-    uintptr_t cursor;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[new_x], #0]\n"
-        "vldr d1, [%[new_y], #0]\n"
-        "vldr d2, [%[new_z], #0]\n"
-        "vldr d3, [%[new_e], #0]\n"
-        "vldr d4, [%[new_h], #0]\n"
-        "vstr d0, [%[x], #0]\n"
-        "vldr d5, [%[new_x], #8]\n"
-        "vldr d0, [%[new_y], #8]\n"
-        "vldr d6, [%[new_z], #8]\n"
-        "vldr d7, [%[new_e], #8]\n"
-        "vldr d16, [%[new_h], #8]\n"
-        "vstr d5, [%[x], #8]\n"
-        "vldr d17, [%[new_x], #16]\n"
-        "vldr d5, [%[new_y], #16]\n"
-        "vldr d18, [%[new_z], #16]\n"
-        "vldr d19, [%[new_e], #16]\n"
-        "vldr d20, [%[new_h], #16]\n"
-        "vstr d17, [%[x], #16]\n"
-        "vldr d21, [%[new_x], #24]\n"
-        "vldr d17, [%[new_y], #24]\n"
-        "vldr d22, [%[new_z], #24]\n"
-        "vldr d23, [%[new_e], #24]\n"
-        "vldr d24, [%[new_h], #24]\n"
-        "vstr d21, [%[x], #24]\n"
-        "vldr d25, [%[new_x], #32]\n"
-        "vldr d21, [%[new_y], #32]\n"
-        "vldr d26, [%[new_z], #32]\n"
-        "vldr d27, [%[new_e], #32]\n"
-        "vldr d28, [%[new_h], #32]\n"
-        "vstr d25, [%[x], #32]\n"
-        "vldr d29, [%[new_x], #40]\n"
-        "vldr d25, [%[new_y], #40]\n"
-        "vldr d30, [%[new_z], #40]\n"
-        "vldr d31, [%[new_e], #40]\n"
-        "vldr d8, [%[new_h], #40]\n"
-        "vstr d29, [%[x], #40]\n"
-        "vldr d29, [%[new_x], #48]\n"
-        "vldr d9, [%[new_y], #48]\n"
-        "vldr d10, [%[new_z], #48]\n"
-        "vldr d11, [%[new_e], #48]\n"
-        "vldr d12, [%[new_h], #48]\n"
-        "vstr d29, [%[x], #48]\n"
-        "vldr d29, [%[new_x], #56]\n"
-        "vldr d13, [%[new_y], #56]\n"
-        "vldr d14, [%[new_z], #56]\n"
-        "vldr d15, [%[new_e], #56]\n"
-        "vstr d12, [%[frame], #0]\n"
-        "vldr d12, [%[new_h], #56]\n"
-        "vstr d29, [%[x], #56]\n"
-        "vldr d29, [%[new_x], #64]\n"
-        "vstr d12, [%[frame], #8]\n"
-        "vldr d12, [%[new_y], #64]\n"
-        "vstr d8, [%[frame], #16]\n"
-        "vldr d8, [%[new_z], #64]\n"
-        "vstr d28, [%[frame], #24]\n"
-        "vldr d28, [%[new_e], #64]\n"
-        "vstr d24, [%[frame], #32]\n"
-        "vldr d24, [%[new_h], #64]\n"
-        "vstr d29, [%[x], #64]\n"
-        "vstr d1, [%[y], #0]\n"
-        "vstr d0, [%[y], #8]\n"
-        "vstr d5, [%[y], #16]\n"
-        "vstr d17, [%[y], #24]\n"
-        "vstr d21, [%[y], #32]\n"
-        "vstr d25, [%[y], #40]\n"
-        "vstr d9, [%[y], #48]\n"
-        "vstr d13, [%[y], #56]\n"
-        "vstr d12, [%[y], #64]\n"
-        "ldr %[cursor], [%[pointers], #0]\n"
-        "vstr d2, [%[cursor], #0]\n"
-        "vstr d6, [%[cursor], #8]\n"
-        "vstr d18, [%[cursor], #16]\n"
-        "vstr d22, [%[cursor], #24]\n"
-        "vstr d26, [%[cursor], #32]\n"
-        "vstr d30, [%[cursor], #40]\n"
-        "vstr d10, [%[cursor], #48]\n"
-        "vstr d14, [%[cursor], #56]\n"
-        "vstr d8, [%[cursor], #64]\n"
-        "ldr %[cursor], [%[pointers], #4]\n"
-        "vstr d3, [%[cursor], #0]\n"
-        "vstr d7, [%[cursor], #8]\n"
-        "vstr d19, [%[cursor], #16]\n"
-        "vstr d23, [%[cursor], #24]\n"
-        "vstr d27, [%[cursor], #32]\n"
-        "vstr d31, [%[cursor], #40]\n"
-        "vstr d11, [%[cursor], #48]\n"
-        "vstr d15, [%[cursor], #56]\n"
-        "vstr d28, [%[cursor], #64]\n"
-        "ldr %[cursor], [%[pointers], #8]\n"
-        "vstr d4, [%[cursor], #0]\n"
-        "vstr d16, [%[cursor], #8]\n"
-        "vstr d20, [%[cursor], #16]\n"
-        "vldr d25, [%[frame], #32]\n"
-        "vstr d25, [%[cursor], #24]\n"
-        "vldr d25, [%[frame], #24]\n"
-        "vstr d25, [%[cursor], #32]\n"
-        "vldr d25, [%[frame], #16]\n"
-        "vstr d25, [%[cursor], #40]\n"
-        "vldr d25, [%[frame], #0]\n"
-        "vstr d25, [%[cursor], #48]\n"
-        "vldr d25, [%[frame], #8]\n"
-        "vstr d25, [%[cursor], #56]\n"
-        "vstr d24, [%[cursor], #64]\n"
-        ) : [cursor] "=&r"(cursor)
-        : [x] "r"(&state->x), [y] "r"(&state->y), [new_x] "r"(new_x), [new_y] "r"(new_y), [new_z] "r"(new_z), [new_e] "r"(new_e), [new_h] "r"(new_h), [frame] "r"(frame), [pointers] "r"(pointers)
-        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
+    limbsmith_fe25519_armv7_neon_copy(&state->x, new_x);
+    limbsmith_fe25519_armv7_neon_copy(&state->y, new_y);
+    limbsmith_fe25519_armv7_neon_copy(&state->z, new_z);
+    limbsmith_fe25519_armv7_neon_copy(&state->e, new_e);
+    limbsmith_fe25519_armv7_neon_copy(&state->h, new_h);
 }
 
 /* In  a0: stored limbs.
@@ -5668,119 +5593,14 @@ void limbsmith_fe25519_armv7_neon_point_add(limbsmith_fe25519_armv7_neon_point_t
  * Out last_e: stored limbs.
  * Out last_h: stored limbs.
  */
-__attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
+__attribute__((limbsmith_fe25519_armv7_neon_features))
 void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon_point_t *state, limbsmith_fe25519_armv7_neon_t *last_x, limbsmith_fe25519_armv7_neon_t *last_y, limbsmith_fe25519_armv7_neon_t *last_z, limbsmith_fe25519_armv7_neon_t *last_e, limbsmith_fe25519_armv7_neon_t *last_h)
 {
-    _Alignas(8) uint32_t frame[10];
-    const void *pointers[] = {last_z, last_e, last_h};
-    uintptr_t cursor;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "vldr d0, [%[x], #0]\n"
-        "vldr d1, [%[y], #0]\n"
-        "vldr d2, [%[z], #0]\n"
-        "vldr d3, [%[e], #0]\n"
-        "vldr d4, [%[h], #0]\n"
-        "vstr d0, [%[last_x], #0]\n"
-        "vldr d5, [%[x], #8]\n"
-        "vldr d0, [%[y], #8]\n"
-        "vldr d6, [%[z], #8]\n"
-        "vldr d7, [%[e], #8]\n"
-        "vldr d16, [%[h], #8]\n"
-        "vstr d5, [%[last_x], #8]\n"
-        "vldr d17, [%[x], #16]\n"
-        "vldr d5, [%[y], #16]\n"
-        "vldr d18, [%[z], #16]\n"
-        "vldr d19, [%[e], #16]\n"
-        "vldr d20, [%[h], #16]\n"
-        "vstr d17, [%[last_x], #16]\n"
-        "vldr d21, [%[x], #24]\n"
-        "vldr d17, [%[y], #24]\n"
-        "vldr d22, [%[z], #24]\n"
-        "vldr d23, [%[e], #24]\n"
-        "vldr d24, [%[h], #24]\n"
-        "vstr d21, [%[last_x], #24]\n"
-        "vldr d25, [%[x], #32]\n"
-        "vldr d21, [%[y], #32]\n"
-        "vldr d26, [%[z], #32]\n"
-        "vldr d27, [%[e], #32]\n"
-        "vldr d28, [%[h], #32]\n"
-        "vstr d25, [%[last_x], #32]\n"
-        "vldr d29, [%[x], #40]\n"
-        "vldr d25, [%[y], #40]\n"
-        "vldr d30, [%[z], #40]\n"
-        "vldr d31, [%[e], #40]\n"
-        "vldr d8, [%[h], #40]\n"
-        "vstr d29, [%[last_x], #40]\n"
-        "vldr d29, [%[x], #48]\n"
-        "vldr d9, [%[y], #48]\n"
-        "vldr d10, [%[z], #48]\n"
-        "vldr d11, [%[e], #48]\n"
-        "vldr d12, [%[h], #48]\n"
-        "vstr d29, [%[last_x], #48]\n"
-        "vldr d29, [%[x], #56]\n"
-        "vldr d13, [%[y], #56]\n"
-        "vldr d14, [%[z], #56]\n"
-        "vldr d15, [%[e], #56]\n"
-        "vstr d12, [%[frame], #0]\n"
-        "vldr d12, [%[h], #56]\n"
-        "vstr d29, [%[last_x], #56]\n"
-        "vldr d29, [%[x], #64]\n"
-        "vstr d12, [%[frame], #8]\n"
-        "vldr d12, [%[y], #64]\n"
-        "vstr d8, [%[frame], #16]\n"
-        "vldr d8, [%[z], #64]\n"
-        "vstr d28, [%[frame], #24]\n"
-        "vldr d28, [%[e], #64]\n"
-        "vstr d24, [%[frame], #32]\n"
-        "vldr d24, [%[h], #64]\n"
-        "vstr d29, [%[last_x], #64]\n"
-        "vstr d1, [%[last_y], #0]\n"
-        "vstr d0, [%[last_y], #8]\n"
-        "vstr d5, [%[last_y], #16]\n"
-        "vstr d17, [%[last_y], #24]\n"
-        "vstr d21, [%[last_y], #32]\n"
-        "vstr d25, [%[last_y], #40]\n"
-        "vstr d9, [%[last_y], #48]\n"
-        "vstr d13, [%[last_y], #56]\n"
-        "vstr d12, [%[last_y], #64]\n"
-        "ldr %[cursor], [%[pointers], #0]\n"
-        "vstr d2, [%[cursor], #0]\n"
-        "vstr d6, [%[cursor], #8]\n"
-        "vstr d18, [%[cursor], #16]\n"
-        "vstr d22, [%[cursor], #24]\n"
-        "vstr d26, [%[cursor], #32]\n"
-        "vstr d30, [%[cursor], #40]\n"
-        "vstr d10, [%[cursor], #48]\n"
-        "vstr d14, [%[cursor], #56]\n"
-        "vstr d8, [%[cursor], #64]\n"
-        "ldr %[cursor], [%[pointers], #4]\n"
-        "vstr d3, [%[cursor], #0]\n"
-        "vstr d7, [%[cursor], #8]\n"
-        "vstr d19, [%[cursor], #16]\n"
-        "vstr d23, [%[cursor], #24]\n"
-        "vstr d27, [%[cursor], #32]\n"
-        "vstr d31, [%[cursor], #40]\n"
-        "vstr d11, [%[cursor], #48]\n"
-        "vstr d15, [%[cursor], #56]\n"
-        "vstr d28, [%[cursor], #64]\n"
-        "ldr %[cursor], [%[pointers], #8]\n"
-        "vstr d4, [%[cursor], #0]\n"
-        "vstr d16, [%[cursor], #8]\n"
-        "vstr d20, [%[cursor], #16]\n"
-        "vldr d25, [%[frame], #32]\n"
-        "vstr d25, [%[cursor], #24]\n"
-        "vldr d25, [%[frame], #24]\n"
-        "vstr d25, [%[cursor], #32]\n"
-        "vldr d25, [%[frame], #16]\n"
-        "vstr d25, [%[cursor], #40]\n"
-        "vldr d25, [%[frame], #0]\n"
-        "vstr d25, [%[cursor], #48]\n"
-        "vldr d25, [%[frame], #8]\n"
-        "vstr d25, [%[cursor], #56]\n"
-        "vstr d24, [%[cursor], #64]\n"
-        ) : [cursor] "=&r"(cursor)
-        : [last_x] "r"(last_x), [last_y] "r"(last_y), [x] "r"(&state->x), [y] "r"(&state->y), [z] "r"(&state->z), [e] "r"(&state->e), [h] "r"(&state->h), [frame] "r"(frame), [pointers] "r"(pointers)
-        : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
+    limbsmith_fe25519_armv7_neon_copy(last_x, &state->x);
+    limbsmith_fe25519_armv7_neon_copy(last_y, &state->y);
+    limbsmith_fe25519_armv7_neon_copy(last_z, &state->z);
+    limbsmith_fe25519_armv7_neon_copy(last_e, &state->e);
+    limbsmith_fe25519_armv7_neon_copy(last_h, &state->h);
 }
 
 /* Out y_x: stored limbs.

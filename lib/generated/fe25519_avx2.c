@@ -2729,6 +2729,32 @@ void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, 
     limbsmith_fe25519_avx2_mul(&state->z3, &v13, &state->x1);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_copy(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+{
+    __m256i t0 = LOAD(a->opaque + 0);
+    STORE(r->opaque + 0, t0);
+    __m256i t1 = LOAD(a->opaque + 4);
+    STORE(r->opaque + 4, t1);
+    __m256i t2 = LOAD(a->opaque + 8);
+    STORE(r->opaque + 8, t2);
+    __m256i t3 = LOAD(a->opaque + 12);
+    STORE(r->opaque + 12, t3);
+    __m256i t4 = LOAD(a->opaque + 16);
+    STORE(r->opaque + 16, t4);
+    __m256i t5 = LOAD(a->opaque + 20);
+    STORE(r->opaque + 20, t5);
+    __m256i t6 = LOAD(a->opaque + 24);
+    STORE(r->opaque + 24, t6);
+    __m256i t7 = LOAD(a->opaque + 28);
+    STORE(r->opaque + 28, t7);
+    __m256i t8 = LOAD(a->opaque + 32);
+    STORE(r->opaque + 32, t8);
+}
+
 /* In  x2: stored limbs.
  * In  z2: stored limbs.
  * Out x: stored limbs.
@@ -2737,42 +2763,836 @@ void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, 
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z)
 {
-    __m256i t0 = LOAD(state->x2.opaque + 0);
-    __m256i t1 = LOAD(state->x2.opaque + 4);
-    __m256i t2 = LOAD(state->x2.opaque + 8);
-    __m256i t3 = LOAD(state->x2.opaque + 12);
-    __m256i t4 = LOAD(state->x2.opaque + 16);
-    __m256i t5 = LOAD(state->x2.opaque + 20);
-    __m256i t6 = LOAD(state->x2.opaque + 24);
-    __m256i t7 = LOAD(state->x2.opaque + 28);
-    __m256i t8 = LOAD(state->x2.opaque + 32);
-    __m256i t9 = LOAD(state->z2.opaque + 0);
-    STORE(x->opaque + 0, t0);
-    STORE(z->opaque + 0, t9);
-    __m256i t10 = LOAD(state->z2.opaque + 4);
-    STORE(x->opaque + 4, t1);
-    STORE(z->opaque + 4, t10);
-    __m256i t11 = LOAD(state->z2.opaque + 8);
-    STORE(x->opaque + 8, t2);
-    STORE(z->opaque + 8, t11);
-    __m256i t12 = LOAD(state->z2.opaque + 12);
-    STORE(x->opaque + 12, t3);
-    STORE(z->opaque + 12, t12);
-    __m256i t13 = LOAD(state->z2.opaque + 16);
-    STORE(x->opaque + 16, t4);
-    STORE(z->opaque + 16, t13);
-    __m256i t14 = LOAD(state->z2.opaque + 20);
-    STORE(x->opaque + 20, t5);
-    STORE(z->opaque + 20, t14);
-    __m256i t15 = LOAD(state->z2.opaque + 24);
-    STORE(x->opaque + 24, t6);
-    STORE(z->opaque + 24, t15);
-    __m256i t16 = LOAD(state->z2.opaque + 28);
-    STORE(x->opaque + 28, t7);
-    STORE(z->opaque + 28, t16);
-    __m256i t17 = LOAD(state->z2.opaque + 32);
-    STORE(x->opaque + 32, t8);
-    STORE(z->opaque + 32, t17);
+    limbsmith_fe25519_avx2_copy(x, &state->x2);
+    limbsmith_fe25519_avx2_copy(z, &state->z2);
+}
+
+/* In  u: stored limbs.
+ * Out x1: stored limbs.
+ * Out z3_r_x3_q: stored limbs.
+ * Out s_p: stored limbs.
+ */
+__attribute__((target("avx2")))
+void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const limbsmith_fe25519_avx2_t *u)
+{
+    static const uint64_t constants[] = {0, 1};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m256i t9 = _mm256_set1_epi64x((long long)k[0]);
+    __m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+    /* v1 = pick(0, 1) */
+    HELD(t11, _mm256_blend_epi32(t9, t10, 0x3));
+    __m256i t0 = LOAD(u->opaque + 0);
+    STORE(state->x1.opaque + 0, t0);
+    STORE(state->s_p.opaque + 0, t10);
+    /* z3_r_x3_q = pick(v1, u) */
+    HELD(t12, _mm256_blend_epi32(t11, _mm256_permute4x64_epi64(t0, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 0, t12);
+    __m256i t1 = LOAD(u->opaque + 4);
+    STORE(state->x1.opaque + 4, t1);
+    STORE(state->s_p.opaque + 4, t9);
+    HELD(t13, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t1, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 4, t13);
+    __m256i t2 = LOAD(u->opaque + 8);
+    STORE(state->x1.opaque + 8, t2);
+    STORE(state->s_p.opaque + 8, t9);
+    HELD(t14, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t2, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 8, t14);
+    __m256i t3 = LOAD(u->opaque + 12);
+    STORE(state->x1.opaque + 12, t3);
+    STORE(state->s_p.opaque + 12, t9);
+    HELD(t15, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t3, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 12, t15);
+    __m256i t4 = LOAD(u->opaque + 16);
+    STORE(state->x1.opaque + 16, t4);
+    STORE(state->s_p.opaque + 16, t9);
+    HELD(t16, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t4, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 16, t16);
+    __m256i t5 = LOAD(u->opaque + 20);
+    STORE(state->x1.opaque + 20, t5);
+    STORE(state->s_p.opaque + 20, t9);
+    HELD(t17, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t5, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 20, t17);
+    __m256i t6 = LOAD(u->opaque + 24);
+    STORE(state->x1.opaque + 24, t6);
+    STORE(state->s_p.opaque + 24, t9);
+    HELD(t18, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t6, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 24, t18);
+    __m256i t7 = LOAD(u->opaque + 28);
+    STORE(state->x1.opaque + 28, t7);
+    STORE(state->s_p.opaque + 28, t9);
+    HELD(t19, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t7, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 28, t19);
+    __m256i t8 = LOAD(u->opaque + 32);
+    STORE(state->x1.opaque + 32, t8);
+    STORE(state->s_p.opaque + 32, t9);
+    HELD(t20, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t8, 0xc4), 0x30));
+    STORE(state->z3_r_x3_q.opaque + 32, t20);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums0(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_blend_epi32(t0, _mm256_permute4x64_epi64(t9, 0xc6), 0x33));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xc6), 0x33));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xc6), 0x33));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xc6), 0x33));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xc6), 0x33));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xc6), 0x33));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xc6), 0x33));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xc6), 0x33));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xc6), 0x33));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* In  a0: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums1(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0)
+{
+    LIMBSMITH_ALIGN_STACK(32);
+    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 19, 0x1fffffffu, 0x7fffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m256i t12 = _mm256_set1_epi64x((long long)k[0]);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    /* r0 = 0 - a0 */
+    HELD(t21, SUB_64(t12, t8));
+    __m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+    __m256i t0 = LOAD(a0->opaque + 0);
+    HELD(t13, SUB_64(t10, t0));
+    __m256i t11 = _mm256_set1_epi64x((long long)k[2]);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    HELD(t14, SUB_64(t11, t1));
+    __m256i t2 = LOAD(a0->opaque + 8);
+    HELD(t15, SUB_64(t11, t2));
+    /* carry r0 */
+    HELD(t39, SHR_64(t21, 23));
+    __m256i t3 = LOAD(a0->opaque + 12);
+    HELD(t16, SUB_64(t11, t3));
+    __m256i t4 = LOAD(a0->opaque + 16);
+    HELD(t17, SUB_64(t11, t4));
+    __m256i t5 = LOAD(a0->opaque + 20);
+    HELD(t18, SUB_64(t11, t5));
+    __m256i t50 = _mm256_set1_epi64x((long long)k[3]);
+    HELD(t51, MULU_64(t39, t50));
+    __m256i t6 = LOAD(a0->opaque + 24);
+    HELD(t19, SUB_64(t11, t6));
+    __m256i t7 = LOAD(a0->opaque + 28);
+    HELD(t20, SUB_64(t11, t7));
+    __m256i t23 = _mm256_set1_epi64x((long long)k[4]);
+    HELD(t24, AND_64(t13, t23));
+    HELD(t22, SHR_64(t13, 29));
+    HELD(t25, SHR_64(t14, 29));
+    HELD(t26, AND_64(t14, t23));
+    HELD(t28, AND_64(t15, t23));
+    HELD(t27, SHR_64(t15, 29));
+    HELD(t29, SHR_64(t16, 29));
+    HELD(t30, AND_64(t16, t23));
+    HELD(t32, AND_64(t17, t23));
+    HELD(t31, SHR_64(t17, 29));
+    HELD(t33, SHR_64(t18, 29));
+    HELD(t34, AND_64(t18, t23));
+    HELD(t36, AND_64(t19, t23));
+    HELD(t35, SHR_64(t19, 29));
+    HELD(t37, SHR_64(t20, 29));
+    HELD(t38, AND_64(t20, t23));
+    __m256i t40 = _mm256_set1_epi64x((long long)k[5]);
+    HELD(t41, AND_64(t21, t40));
+    HELD(t42, ADD_64(t26, t22));
+    STORE(r0->opaque + 4, t42);
+    HELD(t43, ADD_64(t28, t25));
+    STORE(r0->opaque + 8, t43);
+    HELD(t44, ADD_64(t30, t27));
+    STORE(r0->opaque + 12, t44);
+    HELD(t45, ADD_64(t32, t29));
+    STORE(r0->opaque + 16, t45);
+    HELD(t46, ADD_64(t34, t31));
+    STORE(r0->opaque + 20, t46);
+    HELD(t47, ADD_64(t36, t33));
+    STORE(r0->opaque + 24, t47);
+    HELD(t48, ADD_64(t38, t35));
+    STORE(r0->opaque + 28, t48);
+    HELD(t49, ADD_64(t41, t37));
+    STORE(r0->opaque + 32, t49);
+    HELD(t52, ADD_64(t24, t51));
+    STORE(r0->opaque + 0, t52);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums2(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_blend_epi32(t0, t9, 0x3c));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_blend_epi32(t1, t10, 0x3c));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_blend_epi32(t2, t11, 0x3c));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_blend_epi32(t3, t12, 0x3c));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_blend_epi32(t4, t13, 0x3c));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_blend_epi32(t5, t14, 0x3c));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_blend_epi32(t6, t15, 0x3c));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_blend_epi32(t7, t16, 0x3c));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_blend_epi32(t8, t17, 0x3c));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* In  a0: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums3(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    /* r0 = pick(a0, a0) */
+    HELD(t9, _mm256_permute4x64_epi64(t0, 0x28));
+    STORE(r0->opaque + 0, t9);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    HELD(t10, _mm256_permute4x64_epi64(t1, 0x28));
+    STORE(r0->opaque + 4, t10);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    HELD(t11, _mm256_permute4x64_epi64(t2, 0x28));
+    STORE(r0->opaque + 8, t11);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    HELD(t12, _mm256_permute4x64_epi64(t3, 0x28));
+    STORE(r0->opaque + 12, t12);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    HELD(t13, _mm256_permute4x64_epi64(t4, 0x28));
+    STORE(r0->opaque + 16, t13);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    HELD(t14, _mm256_permute4x64_epi64(t5, 0x28));
+    STORE(r0->opaque + 20, t14);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    HELD(t15, _mm256_permute4x64_epi64(t6, 0x28));
+    STORE(r0->opaque + 24, t15);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    HELD(t16, _mm256_permute4x64_epi64(t7, 0x28));
+    STORE(r0->opaque + 28, t16);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    HELD(t17, _mm256_permute4x64_epi64(t8, 0x28));
+    STORE(r0->opaque + 32, t17);
+}
+
+/* In  a0: a bit per lane.
+ * In  a1: stored limbs.
+ * In  a2: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums4(limbsmith_fe25519_avx2_t *r0, unsigned a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2)
+{
+    __m256i t0 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a0), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
+    /* v1 = pick(a0, a0) */
+    __m256i t19 = _mm256_permute4x64_epi64(t0, 0x0);
+    __m256i t1 = LOAD(a1->opaque + 0);
+    __m256i t10 = LOAD(a2->opaque + 0);
+    /* r0 = select(v1, a1, a2) */
+    HELD(t20, SELECT_64(t19, t1, t10));
+    STORE(r0->opaque + 0, t20);
+    __m256i t2 = LOAD(a1->opaque + 4);
+    __m256i t11 = LOAD(a2->opaque + 4);
+    HELD(t21, SELECT_64(t19, t2, t11));
+    STORE(r0->opaque + 4, t21);
+    __m256i t3 = LOAD(a1->opaque + 8);
+    __m256i t12 = LOAD(a2->opaque + 8);
+    HELD(t22, SELECT_64(t19, t3, t12));
+    STORE(r0->opaque + 8, t22);
+    __m256i t4 = LOAD(a1->opaque + 12);
+    __m256i t13 = LOAD(a2->opaque + 12);
+    HELD(t23, SELECT_64(t19, t4, t13));
+    STORE(r0->opaque + 12, t23);
+    __m256i t5 = LOAD(a1->opaque + 16);
+    __m256i t14 = LOAD(a2->opaque + 16);
+    HELD(t24, SELECT_64(t19, t5, t14));
+    STORE(r0->opaque + 16, t24);
+    __m256i t6 = LOAD(a1->opaque + 20);
+    __m256i t15 = LOAD(a2->opaque + 20);
+    HELD(t25, SELECT_64(t19, t6, t15));
+    STORE(r0->opaque + 20, t25);
+    __m256i t7 = LOAD(a1->opaque + 24);
+    __m256i t16 = LOAD(a2->opaque + 24);
+    HELD(t26, SELECT_64(t19, t7, t16));
+    STORE(r0->opaque + 24, t26);
+    __m256i t8 = LOAD(a1->opaque + 28);
+    __m256i t17 = LOAD(a2->opaque + 28);
+    HELD(t27, SELECT_64(t19, t8, t17));
+    STORE(r0->opaque + 28, t27);
+    __m256i t9 = LOAD(a1->opaque + 32);
+    __m256i t18 = LOAD(a2->opaque + 32);
+    HELD(t28, SELECT_64(t19, t9, t18));
+    STORE(r0->opaque + 32, t28);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums5(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t0), _mm256_castsi256_pd(t9), 0xf)));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t1), _mm256_castsi256_pd(t10), 0xf)));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t2), _mm256_castsi256_pd(t11), 0xf)));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t3), _mm256_castsi256_pd(t12), 0xf)));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t4), _mm256_castsi256_pd(t13), 0xf)));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t5), _mm256_castsi256_pd(t14), 0xf)));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t6), _mm256_castsi256_pd(t15), 0xf)));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t7), _mm256_castsi256_pd(t16), 0xf)));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t8), _mm256_castsi256_pd(t17), 0xf)));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums6(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_permute2x128_si256(t0, t9, 0x21));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_permute2x128_si256(t1, t10, 0x21));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_permute2x128_si256(t2, t11, 0x21));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_permute2x128_si256(t3, t12, 0x21));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_permute2x128_si256(t4, t13, 0x21));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_permute2x128_si256(t5, t14, 0x21));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_permute2x128_si256(t6, t15, 0x21));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_permute2x128_si256(t7, t16, 0x21));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_permute2x128_si256(t8, t17, 0x21));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums7(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t9), _mm256_castsi256_pd(t0), 0xe)));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t10), _mm256_castsi256_pd(t1), 0xe)));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t11), _mm256_castsi256_pd(t2), 0xe)));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t12), _mm256_castsi256_pd(t3), 0xe)));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t13), _mm256_castsi256_pd(t4), 0xe)));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t14), _mm256_castsi256_pd(t5), 0xe)));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t15), _mm256_castsi256_pd(t6), 0xe)));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t16), _mm256_castsi256_pd(t7), 0xe)));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t17), _mm256_castsi256_pd(t8), 0xe)));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* Out r0: stored limbs. */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums8(limbsmith_fe25519_avx2_t *r0)
+{
+    static const uint64_t constants[] = {121665, 121666, 0};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m256i t0 = _mm256_set1_epi64x((long long)k[0]);
+    __m256i t2 = _mm256_set1_epi64x((long long)k[1]);
+    /* r0 = pick(121665, 121666) */
+    HELD(t3, _mm256_blend_epi32(t0, t2, 0xc));
+    STORE(r0->opaque + 0, t3);
+    __m256i t1 = _mm256_set1_epi64x((long long)k[2]);
+    STORE(r0->opaque + 4, t1);
+    STORE(r0->opaque + 8, t1);
+    STORE(r0->opaque + 12, t1);
+    STORE(r0->opaque + 16, t1);
+    STORE(r0->opaque + 20, t1);
+    STORE(r0->opaque + 24, t1);
+    STORE(r0->opaque + 28, t1);
+    STORE(r0->opaque + 32, t1);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums9(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_blend_epi32(t0, t9, 0x3));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_blend_epi32(t1, t10, 0x3));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_blend_epi32(t2, t11, 0x3));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_blend_epi32(t3, t12, 0x3));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_blend_epi32(t4, t13, 0x3));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_blend_epi32(t5, t14, 0x3));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_blend_epi32(t6, t15, 0x3));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_blend_epi32(t7, t16, 0x3));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_blend_epi32(t8, t17, 0x3));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums10(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_blend_epi32(t0, _mm256_permute4x64_epi64(t9, 0xa8), 0xcf));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xa8), 0xcf));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xa8), 0xcf));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xa8), 0xcf));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xa8), 0xcf));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xa8), 0xcf));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xa8), 0xcf));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xa8), 0xcf));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xa8), 0xcf));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums11(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    __m256i t0 = LOAD(a0->opaque + 0);
+    __m256i t9 = LOAD(a1->opaque + 0);
+    /* r0 = pick(a0, a1) */
+    HELD(t18, _mm256_blend_epi32(t0, t9, 0x30));
+    STORE(r0->opaque + 0, t18);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t19, _mm256_blend_epi32(t1, t10, 0x30));
+    STORE(r0->opaque + 4, t19);
+    __m256i t2 = LOAD(a0->opaque + 8);
+    __m256i t11 = LOAD(a1->opaque + 8);
+    HELD(t20, _mm256_blend_epi32(t2, t11, 0x30));
+    STORE(r0->opaque + 8, t20);
+    __m256i t3 = LOAD(a0->opaque + 12);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t21, _mm256_blend_epi32(t3, t12, 0x30));
+    STORE(r0->opaque + 12, t21);
+    __m256i t4 = LOAD(a0->opaque + 16);
+    __m256i t13 = LOAD(a1->opaque + 16);
+    HELD(t22, _mm256_blend_epi32(t4, t13, 0x30));
+    STORE(r0->opaque + 16, t22);
+    __m256i t5 = LOAD(a0->opaque + 20);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t23, _mm256_blend_epi32(t5, t14, 0x30));
+    STORE(r0->opaque + 20, t23);
+    __m256i t6 = LOAD(a0->opaque + 24);
+    __m256i t15 = LOAD(a1->opaque + 24);
+    HELD(t24, _mm256_blend_epi32(t6, t15, 0x30));
+    STORE(r0->opaque + 24, t24);
+    __m256i t7 = LOAD(a0->opaque + 28);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t25, _mm256_blend_epi32(t7, t16, 0x30));
+    STORE(r0->opaque + 28, t25);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    __m256i t17 = LOAD(a1->opaque + 32);
+    HELD(t26, _mm256_blend_epi32(t8, t17, 0x30));
+    STORE(r0->opaque + 32, t26);
+}
+
+/* In  x1: stored limbs.
+ * In  s_p: stored limbs.
+ * In  z3_r_x3_q: stored limbs.
+ * In  swap: a bit per lane.
+ * Out s_p: stored limbs.
+ * Out z3_r_x3_q: stored limbs.
+ */
+__attribute__((target("avx2")))
+void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap)
+{
+    _Alignas(32) limbsmith_fe25519_avx2_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v13, v14, v15, v16;
+    limbsmith_fe25519_avx2_single_step_sums0(&v0, &state->s_p, &state->z3_r_x3_q);
+    limbsmith_fe25519_avx2_single_step_sums1(&v1, &v0);
+    limbsmith_fe25519_avx2_single_step_sums2(&v2, &v0, &v1);
+    limbsmith_fe25519_avx2_add(&v3, &state->z3_r_x3_q, &v2);
+    limbsmith_fe25519_avx2_single_step_sums3(&v4, &v3);
+    limbsmith_fe25519_avx2_single_step_sums4(&v5, swap, &v3, &v4);
+    limbsmith_fe25519_avx2_single_step_sums5(&v6, &v3, &v5);
+    limbsmith_fe25519_avx2_mul(&v7, &v5, &v6);
+    limbsmith_fe25519_avx2_single_step_sums1(&v8, &v7);
+    limbsmith_fe25519_avx2_single_step_sums6(&v9, &v7, &v8);
+    limbsmith_fe25519_avx2_add(&v10, &v7, &v9);
+    limbsmith_fe25519_avx2_single_step_sums7(&v11, &v7, &v10);
+    limbsmith_fe25519_avx2_sqr(&state->s_p, &v11);
+    limbsmith_fe25519_avx2_single_step_sums8(&v13);
+    limbsmith_fe25519_avx2_single_step_sums9(&v14, &v13, &state->x1);
+    limbsmith_fe25519_avx2_single_step_sums10(&v15, &v10, &state->s_p);
+    limbsmith_fe25519_avx2_single_step_sums11(&v16, &v14, &v10);
+    limbsmith_fe25519_avx2_mul(&state->z3_r_x3_q, &v15, &v16);
+}
+
+/* In  s_p: stored limbs.
+ * In  z3_r_x3_q: stored limbs.
+ * Out x: stored limbs.
+ * Out z: stored limbs.
+ */
+__attribute__((target("avx2")))
+void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z)
+{
+    LIMBSMITH_ALIGN_STACK(32);
+    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 19, 0x1fffffffu};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m256i t21 = _mm256_set1_epi64x((long long)k[0]);
+    __m256i t8 = LOAD(state->s_p.opaque + 32);
+    /* v1 = 0 - s_p */
+    HELD(t30, SUB_64(t21, t8));
+    __m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+    __m256i t0 = LOAD(state->s_p.opaque + 0);
+    HELD(t22, SUB_64(t19, t0));
+    __m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+    __m256i t1 = LOAD(state->s_p.opaque + 4);
+    HELD(t23, SUB_64(t20, t1));
+    __m256i t2 = LOAD(state->s_p.opaque + 8);
+    HELD(t24, SUB_64(t20, t2));
+    __m256i t3 = LOAD(state->s_p.opaque + 12);
+    HELD(t25, SUB_64(t20, t3));
+    __m256i t4 = LOAD(state->s_p.opaque + 16);
+    HELD(t26, SUB_64(t20, t4));
+    __m256i t5 = LOAD(state->s_p.opaque + 20);
+    HELD(t27, SUB_64(t20, t5));
+    __m256i t6 = LOAD(state->s_p.opaque + 24);
+    HELD(t28, SUB_64(t20, t6));
+    /* v2 = pick(s_p, v1) */
+    HELD(t39, _mm256_blend_epi32(t8, t30, 0xc));
+    __m256i t7 = LOAD(state->s_p.opaque + 28);
+    HELD(t29, SUB_64(t20, t7));
+    HELD(t31, _mm256_blend_epi32(t0, t22, 0xc));
+    HELD(t32, _mm256_blend_epi32(t1, t23, 0xc));
+    HELD(t33, _mm256_blend_epi32(t2, t24, 0xc));
+    AGAIN(t3, state, LOAD(state->s_p.opaque + 12));
+    HELD(t34, _mm256_blend_epi32(t3, t25, 0xc));
+    AGAIN(t4, state, LOAD(state->s_p.opaque + 16));
+    HELD(t35, _mm256_blend_epi32(t4, t26, 0xc));
+    AGAIN(t5, state, LOAD(state->s_p.opaque + 20));
+    HELD(t36, _mm256_blend_epi32(t5, t27, 0xc));
+    __m256i t17 = LOAD(state->z3_r_x3_q.opaque + 32);
+    /* v3 = z3_r_x3_q + v2 */
+    HELD(t48, ADD_64(t17, t39));
+    AGAIN(t6, state, LOAD(state->s_p.opaque + 24));
+    HELD(t37, _mm256_blend_epi32(t6, t28, 0xc));
+    HELD(t38, _mm256_blend_epi32(t7, t29, 0xc));
+    __m256i t9 = LOAD(state->z3_r_x3_q.opaque + 0);
+    HELD(t40, ADD_64(t9, t31));
+    __m256i t10 = LOAD(state->z3_r_x3_q.opaque + 4);
+    HELD(t41, ADD_64(t10, t32));
+    __m256i t11 = LOAD(state->z3_r_x3_q.opaque + 8);
+    HELD(t42, ADD_64(t11, t33));
+    __m256i t12 = LOAD(state->z3_r_x3_q.opaque + 12);
+    HELD(t43, ADD_64(t12, t34));
+    __m256i t13 = LOAD(state->z3_r_x3_q.opaque + 16);
+    HELD(t44, ADD_64(t13, t35));
+    __m256i t51 = _mm256_set1_epi64x((long long)k[3]);
+    /* v4 = 0 - v3 */
+    HELD(t60, SUB_64(t51, t48));
+    /* v5 = pick(v3, v3) */
+    HELD(t69, _mm256_permute4x64_epi64(t48, 0x6c));
+    __m256i t14 = LOAD(state->z3_r_x3_q.opaque + 20);
+    HELD(t45, ADD_64(t14, t36));
+    __m256i t15 = LOAD(state->z3_r_x3_q.opaque + 24);
+    HELD(t46, ADD_64(t15, t37));
+    __m256i t16 = LOAD(state->z3_r_x3_q.opaque + 28);
+    HELD(t47, ADD_64(t16, t38));
+    __m256i t49 = _mm256_set1_epi64x((long long)k[4]);
+    HELD(t52, SUB_64(t49, t40));
+    __m256i t50 = _mm256_set1_epi64x((long long)k[5]);
+    HELD(t53, SUB_64(t50, t41));
+    HELD(t54, SUB_64(t50, t42));
+    /* v6 = pick(v3, v4) */
+    HELD(t78, _mm256_blend_epi32(t48, t60, 0xc));
+    HELD(t55, SUB_64(t50, t43));
+    HELD(t56, SUB_64(t50, t44));
+    HELD(t57, SUB_64(t50, t45));
+    HELD(t58, SUB_64(t50, t46));
+    HELD(t59, SUB_64(t50, t47));
+    HELD(t70, _mm256_blend_epi32(t40, t52, 0xc));
+    HELD(t71, _mm256_blend_epi32(t41, t53, 0xc));
+    HELD(t61, _mm256_permute4x64_epi64(t40, 0x6c));
+    HELD(t62, _mm256_permute4x64_epi64(t41, 0x6c));
+    /* v7 = v5 + v6 */
+    HELD(t87, ADD_64(t69, t78));
+    HELD(t72, _mm256_blend_epi32(t42, t54, 0xc));
+    HELD(t63, _mm256_permute4x64_epi64(t42, 0x6c));
+    HELD(t64, _mm256_permute4x64_epi64(t43, 0x6c));
+    HELD(t73, _mm256_blend_epi32(t43, t55, 0xc));
+    HELD(t74, _mm256_blend_epi32(t44, t56, 0xc));
+    HELD(t65, _mm256_permute4x64_epi64(t44, 0x6c));
+    HELD(t66, _mm256_permute4x64_epi64(t45, 0x6c));
+    HELD(t75, _mm256_blend_epi32(t45, t57, 0xc));
+    HELD(t76, _mm256_blend_epi32(t46, t58, 0xc));
+    HELD(t67, _mm256_permute4x64_epi64(t46, 0x6c));
+    HELD(t68, _mm256_permute4x64_epi64(t47, 0x6c));
+    HELD(t77, _mm256_blend_epi32(t47, t59, 0xc));
+    /* carry v7 */
+    HELD(t105, SHR_64(t87, 23));
+    HELD(t79, ADD_64(t61, t70));
+    HELD(t80, ADD_64(t62, t71));
+    __m256i t106 = _mm256_set1_epi64x((long long)k[6]);
+    HELD(t107, AND_64(t87, t106));
+    HELD(t81, ADD_64(t63, t72));
+    HELD(t82, ADD_64(t64, t73));
+    HELD(t83, ADD_64(t65, t74));
+    HELD(t84, ADD_64(t66, t75));
+    __m256i t116 = _mm256_set1_epi64x((long long)k[7]);
+    HELD(t117, MULU_64(t105, t116));
+    __m256i t89 = _mm256_set1_epi64x((long long)k[8]);
+    HELD(t90, AND_64(t79, t89));
+    HELD(t85, ADD_64(t67, t76));
+    HELD(t86, ADD_64(t68, t77));
+    HELD(t92, AND_64(t80, t89));
+    HELD(t94, AND_64(t81, t89));
+    HELD(t88, SHR_64(t79, 29));
+    HELD(t91, SHR_64(t80, 29));
+    HELD(t96, AND_64(t82, t89));
+    HELD(t98, AND_64(t83, t89));
+    HELD(t93, SHR_64(t81, 29));
+    HELD(t95, SHR_64(t82, 29));
+    HELD(t100, AND_64(t84, t89));
+    HELD(t102, AND_64(t85, t89));
+    HELD(t97, SHR_64(t83, 29));
+    HELD(t99, SHR_64(t84, 29));
+    HELD(t104, AND_64(t86, t89));
+    HELD(t108, ADD_64(t92, t88));
+    HELD(t101, SHR_64(t85, 29));
+    HELD(t103, SHR_64(t86, 29));
+    HELD(t109, ADD_64(t94, t91));
+    HELD(t110, ADD_64(t96, t93));
+    HELD(t111, ADD_64(t98, t95));
+    HELD(t112, ADD_64(t100, t97));
+    HELD(t113, ADD_64(t102, t99));
+    HELD(t118, ADD_64(t90, t117));
+    HELD(t114, ADD_64(t104, t101));
+    HELD(t115, ADD_64(t107, t103));
+    /* x = pick(v7, v7) */
+    HELD(t120, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t108), _mm256_castsi256_pd(t108), 0xb)));
+    STORE(x->opaque + 4, t120);
+    HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t109), _mm256_castsi256_pd(t109), 0xb)));
+    STORE(x->opaque + 8, t121);
+    /* z = pick(v7, v7) */
+    HELD(t128, _mm256_permute4x64_epi64(t118, 0xe7));
+    STORE(z->opaque + 0, t128);
+    HELD(t129, _mm256_permute4x64_epi64(t108, 0xe7));
+    STORE(z->opaque + 4, t129);
+    HELD(t119, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t118), _mm256_castsi256_pd(t118), 0xb)));
+    STORE(x->opaque + 0, t119);
+    HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t110), _mm256_castsi256_pd(t110), 0xb)));
+    STORE(x->opaque + 12, t122);
+    HELD(t130, _mm256_permute4x64_epi64(t109, 0xe7));
+    STORE(z->opaque + 8, t130);
+    HELD(t131, _mm256_permute4x64_epi64(t110, 0xe7));
+    STORE(z->opaque + 12, t131);
+    HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t111), _mm256_castsi256_pd(t111), 0xb)));
+    STORE(x->opaque + 16, t123);
+    HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t112), _mm256_castsi256_pd(t112), 0xb)));
+    STORE(x->opaque + 20, t124);
+    HELD(t132, _mm256_permute4x64_epi64(t111, 0xe7));
+    STORE(z->opaque + 16, t132);
+    HELD(t133, _mm256_permute4x64_epi64(t112, 0xe7));
+    STORE(z->opaque + 20, t133);
+    HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t113), _mm256_castsi256_pd(t113), 0xb)));
+    STORE(x->opaque + 24, t125);
+    HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t114), _mm256_castsi256_pd(t114), 0xb)));
+    STORE(x->opaque + 28, t126);
+    HELD(t134, _mm256_permute4x64_epi64(t113, 0xe7));
+    STORE(z->opaque + 24, t134);
+    HELD(t135, _mm256_permute4x64_epi64(t114, 0xe7));
+    STORE(z->opaque + 28, t135);
+    HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t115), _mm256_castsi256_pd(t115), 0xb)));
+    STORE(x->opaque + 32, t127);
+    HELD(t136, _mm256_permute4x64_epi64(t115, 0xe7));
+    STORE(z->opaque + 32, t136);
 }
 
 /* In  new_x: stored limbs.
@@ -2789,96 +3609,11 @@ void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *new_x, const limbsmith_fe25519_avx2_t *new_y, const limbsmith_fe25519_avx2_t *new_z, const limbsmith_fe25519_avx2_t *new_e, const limbsmith_fe25519_avx2_t *new_h)
 {
-    __m256i t0 = LOAD(new_x->opaque + 0);
-    __m256i t1 = LOAD(new_x->opaque + 4);
-    __m256i t2 = LOAD(new_x->opaque + 8);
-    __m256i t3 = LOAD(new_x->opaque + 12);
-    __m256i t4 = LOAD(new_x->opaque + 16);
-    __m256i t5 = LOAD(new_x->opaque + 20);
-    __m256i t6 = LOAD(new_x->opaque + 24);
-    __m256i t7 = LOAD(new_x->opaque + 28);
-    __m256i t8 = LOAD(new_x->opaque + 32);
-    __m256i t9 = LOAD(new_y->opaque + 0);
-    __m256i t10 = LOAD(new_y->opaque + 4);
-    __m256i t11 = LOAD(new_y->opaque + 8);
-    __m256i t12 = LOAD(new_y->opaque + 12);
-    __m256i t13 = LOAD(new_y->opaque + 16);
-    __m256i t14 = LOAD(new_y->opaque + 20);
-    __m256i t15 = LOAD(new_y->opaque + 24);
-    __m256i t16 = LOAD(new_y->opaque + 28);
-    __m256i t17 = LOAD(new_y->opaque + 32);
-    __m256i t18 = LOAD(new_z->opaque + 0);
-    __m256i t19 = LOAD(new_z->opaque + 4);
-    __m256i t20 = LOAD(new_z->opaque + 8);
-    __m256i t21 = LOAD(new_z->opaque + 12);
-    __m256i t22 = LOAD(new_z->opaque + 16);
-    __m256i t23 = LOAD(new_z->opaque + 20);
-    __m256i t24 = LOAD(new_z->opaque + 24);
-    __m256i t25 = LOAD(new_z->opaque + 28);
-    __m256i t26 = LOAD(new_z->opaque + 32);
-    __m256i t27 = LOAD(new_e->opaque + 0);
-    __m256i t28 = LOAD(new_e->opaque + 4);
-    __m256i t29 = LOAD(new_e->opaque + 8);
-    __m256i t30 = LOAD(new_e->opaque + 12);
-    __m256i t31 = LOAD(new_e->opaque + 16);
-    __m256i t32 = LOAD(new_e->opaque + 20);
-    __m256i t33 = LOAD(new_e->opaque + 24);
-    __m256i t34 = LOAD(new_e->opaque + 28);
-    __m256i t35 = LOAD(new_e->opaque + 32);
-    __m256i t36 = LOAD(new_h->opaque + 0);
-    STORE(state->x.opaque + 0, t0);
-    STORE(state->y.opaque + 0, t9);
-    STORE(state->z.opaque + 0, t18);
-    STORE(state->e.opaque + 0, t27);
-    STORE(state->h.opaque + 0, t36);
-    __m256i t37 = LOAD(new_h->opaque + 4);
-    STORE(state->x.opaque + 4, t1);
-    STORE(state->y.opaque + 4, t10);
-    STORE(state->z.opaque + 4, t19);
-    STORE(state->e.opaque + 4, t28);
-    STORE(state->h.opaque + 4, t37);
-    __m256i t38 = LOAD(new_h->opaque + 8);
-    STORE(state->x.opaque + 8, t2);
-    STORE(state->y.opaque + 8, t11);
-    STORE(state->z.opaque + 8, t20);
-    STORE(state->e.opaque + 8, t29);
-    STORE(state->h.opaque + 8, t38);
-    __m256i t39 = LOAD(new_h->opaque + 12);
-    STORE(state->x.opaque + 12, t3);
-    STORE(state->y.opaque + 12, t12);
-    STORE(state->z.opaque + 12, t21);
-    STORE(state->e.opaque + 12, t30);
-    STORE(state->h.opaque + 12, t39);
-    __m256i t40 = LOAD(new_h->opaque + 16);
-    STORE(state->x.opaque + 16, t4);
-    STORE(state->y.opaque + 16, t13);
-    STORE(state->z.opaque + 16, t22);
-    STORE(state->e.opaque + 16, t31);
-    STORE(state->h.opaque + 16, t40);
-    __m256i t41 = LOAD(new_h->opaque + 20);
-    STORE(state->x.opaque + 20, t5);
-    STORE(state->y.opaque + 20, t14);
-    STORE(state->z.opaque + 20, t23);
-    STORE(state->e.opaque + 20, t32);
-    STORE(state->h.opaque + 20, t41);
-    __m256i t42 = LOAD(new_h->opaque + 24);
-    STORE(state->x.opaque + 24, t6);
-    STORE(state->y.opaque + 24, t15);
-    STORE(state->z.opaque + 24, t24);
-    STORE(state->e.opaque + 24, t33);
-    STORE(state->h.opaque + 24, t42);
-    __m256i t43 = LOAD(new_h->opaque + 28);
-    STORE(state->x.opaque + 28, t7);
-    STORE(state->y.opaque + 28, t16);
-    STORE(state->z.opaque + 28, t25);
-    STORE(state->e.opaque + 28, t34);
-    STORE(state->h.opaque + 28, t43);
-    __m256i t44 = LOAD(new_h->opaque + 32);
-    STORE(state->x.opaque + 32, t8);
-    STORE(state->y.opaque + 32, t17);
-    STORE(state->z.opaque + 32, t26);
-    STORE(state->e.opaque + 32, t35);
-    STORE(state->h.opaque + 32, t44);
+    limbsmith_fe25519_avx2_copy(&state->x, new_x);
+    limbsmith_fe25519_avx2_copy(&state->y, new_y);
+    limbsmith_fe25519_avx2_copy(&state->z, new_z);
+    limbsmith_fe25519_avx2_copy(&state->e, new_e);
+    limbsmith_fe25519_avx2_copy(&state->h, new_h);
 }
 
 /* In  a0: stored limbs.
@@ -3349,96 +4084,11 @@ void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, con
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, limbsmith_fe25519_avx2_t *last_x, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z, limbsmith_fe25519_avx2_t *last_e, limbsmith_fe25519_avx2_t *last_h)
 {
-    __m256i t0 = LOAD(state->x.opaque + 0);
-    __m256i t1 = LOAD(state->x.opaque + 4);
-    __m256i t2 = LOAD(state->x.opaque + 8);
-    __m256i t3 = LOAD(state->x.opaque + 12);
-    __m256i t4 = LOAD(state->x.opaque + 16);
-    __m256i t5 = LOAD(state->x.opaque + 20);
-    __m256i t6 = LOAD(state->x.opaque + 24);
-    __m256i t7 = LOAD(state->x.opaque + 28);
-    __m256i t8 = LOAD(state->x.opaque + 32);
-    __m256i t9 = LOAD(state->y.opaque + 0);
-    __m256i t10 = LOAD(state->y.opaque + 4);
-    __m256i t11 = LOAD(state->y.opaque + 8);
-    __m256i t12 = LOAD(state->y.opaque + 12);
-    __m256i t13 = LOAD(state->y.opaque + 16);
-    __m256i t14 = LOAD(state->y.opaque + 20);
-    __m256i t15 = LOAD(state->y.opaque + 24);
-    __m256i t16 = LOAD(state->y.opaque + 28);
-    __m256i t17 = LOAD(state->y.opaque + 32);
-    __m256i t18 = LOAD(state->z.opaque + 0);
-    __m256i t19 = LOAD(state->z.opaque + 4);
-    __m256i t20 = LOAD(state->z.opaque + 8);
-    __m256i t21 = LOAD(state->z.opaque + 12);
-    __m256i t22 = LOAD(state->z.opaque + 16);
-    __m256i t23 = LOAD(state->z.opaque + 20);
-    __m256i t24 = LOAD(state->z.opaque + 24);
-    __m256i t25 = LOAD(state->z.opaque + 28);
-    __m256i t26 = LOAD(state->z.opaque + 32);
-    __m256i t27 = LOAD(state->e.opaque + 0);
-    __m256i t28 = LOAD(state->e.opaque + 4);
-    __m256i t29 = LOAD(state->e.opaque + 8);
-    __m256i t30 = LOAD(state->e.opaque + 12);
-    __m256i t31 = LOAD(state->e.opaque + 16);
-    __m256i t32 = LOAD(state->e.opaque + 20);
-    __m256i t33 = LOAD(state->e.opaque + 24);
-    __m256i t34 = LOAD(state->e.opaque + 28);
-    __m256i t35 = LOAD(state->e.opaque + 32);
-    __m256i t36 = LOAD(state->h.opaque + 0);
-    STORE(last_x->opaque + 0, t0);
-    STORE(last_y->opaque + 0, t9);
-    STORE(last_z->opaque + 0, t18);
-    STORE(last_e->opaque + 0, t27);
-    STORE(last_h->opaque + 0, t36);
-    __m256i t37 = LOAD(state->h.opaque + 4);
-    STORE(last_x->opaque + 4, t1);
-    STORE(last_y->opaque + 4, t10);
-    STORE(last_z->opaque + 4, t19);
-    STORE(last_e->opaque + 4, t28);
-    STORE(last_h->opaque + 4, t37);
-    __m256i t38 = LOAD(state->h.opaque + 8);
-    STORE(last_x->opaque + 8, t2);
-    STORE(last_y->opaque + 8, t11);
-    STORE(last_z->opaque + 8, t20);
-    STORE(last_e->opaque + 8, t29);
-    STORE(last_h->opaque + 8, t38);
-    __m256i t39 = LOAD(state->h.opaque + 12);
-    STORE(last_x->opaque + 12, t3);
-    STORE(last_y->opaque + 12, t12);
-    STORE(last_z->opaque + 12, t21);
-    STORE(last_e->opaque + 12, t30);
-    STORE(last_h->opaque + 12, t39);
-    __m256i t40 = LOAD(state->h.opaque + 16);
-    STORE(last_x->opaque + 16, t4);
-    STORE(last_y->opaque + 16, t13);
-    STORE(last_z->opaque + 16, t22);
-    STORE(last_e->opaque + 16, t31);
-    STORE(last_h->opaque + 16, t40);
-    __m256i t41 = LOAD(state->h.opaque + 20);
-    STORE(last_x->opaque + 20, t5);
-    STORE(last_y->opaque + 20, t14);
-    STORE(last_z->opaque + 20, t23);
-    STORE(last_e->opaque + 20, t32);
-    STORE(last_h->opaque + 20, t41);
-    __m256i t42 = LOAD(state->h.opaque + 24);
-    STORE(last_x->opaque + 24, t6);
-    STORE(last_y->opaque + 24, t15);
-    STORE(last_z->opaque + 24, t24);
-    STORE(last_e->opaque + 24, t33);
-    STORE(last_h->opaque + 24, t42);
-    __m256i t43 = LOAD(state->h.opaque + 28);
-    STORE(last_x->opaque + 28, t7);
-    STORE(last_y->opaque + 28, t16);
-    STORE(last_z->opaque + 28, t25);
-    STORE(last_e->opaque + 28, t34);
-    STORE(last_h->opaque + 28, t43);
-    __m256i t44 = LOAD(state->h.opaque + 32);
-    STORE(last_x->opaque + 32, t8);
-    STORE(last_y->opaque + 32, t17);
-    STORE(last_z->opaque + 32, t26);
-    STORE(last_e->opaque + 32, t35);
-    STORE(last_h->opaque + 32, t44);
+    limbsmith_fe25519_avx2_copy(last_x, &state->x);
+    limbsmith_fe25519_avx2_copy(last_y, &state->y);
+    limbsmith_fe25519_avx2_copy(last_z, &state->z);
+    limbsmith_fe25519_avx2_copy(last_e, &state->e);
+    limbsmith_fe25519_avx2_copy(last_h, &state->h);
 }
 
 /* Out z_x_y_t: stored limbs.

@@ -28,6 +28,8 @@ extern "C" {
 
 #define LIMBSMITH_FE25519_AVX2_HAS_LADDER 1
 
+#define LIMBSMITH_FE25519_AVX2_HAS_SINGLE 1
+
 #define LIMBSMITH_FE25519_AVX2_HAS_POINT 1
 
 #define LIMBSMITH_FE25519_AVX2_HAS_WALK 1
@@ -43,6 +45,10 @@ typedef struct {
 typedef struct {
     limbsmith_fe25519_avx2_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_avx2_ladder_t;
+
+typedef struct {
+    limbsmith_fe25519_avx2_t x1, z3_r_x3_q, s_p;
+} limbsmith_fe25519_avx2_single_t;
 
 typedef struct {
     limbsmith_fe25519_avx2_t x, y, z, e, h;
@@ -102,6 +108,26 @@ void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, 
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z);
+/* In  u: stored limbs.
+ * Out x1: stored limbs.
+ * Out z3_r_x3_q: stored limbs.
+ * Out s_p: stored limbs.
+ */
+void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const limbsmith_fe25519_avx2_t *u);
+/* In  x1: stored limbs.
+ * In  s_p: stored limbs.
+ * In  z3_r_x3_q: stored limbs.
+ * In  swap: a bit per lane.
+ * Out s_p: stored limbs.
+ * Out z3_r_x3_q: stored limbs.
+ */
+void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap);
+/* In  s_p: stored limbs.
+ * In  z3_r_x3_q: stored limbs.
+ * Out x: stored limbs.
+ * Out z: stored limbs.
+ */
+void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z);
 /* In  new_x: stored limbs.
  * In  new_y: stored limbs.
  * In  new_z: stored limbs.

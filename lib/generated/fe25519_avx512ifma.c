@@ -166,33 +166,33 @@ int limbsmith_fe25519_avx512ifma_from_bytes(limbsmith_fe25519_avx512ifma_t *r, c
     HELD(t17, OR_64(t15, t16));
     HELD(t27, SHR_64(t26, 52));
     /* carry a */
-    HELD(t37, SHR_64(t36, 52));
+    HELD(t38, SHR_64(t36, 52));
     __m512i t20 = _mm512_set1_epi64((long long)k[2]);
     HELD(t21, AND_64(t19, t20));
-    HELD(t38, AND_64(t36, t5));
-    STORE(r->opaque + 0, t38);
+    HELD(t39, AND_64(t36, t5));
+    STORE(r->opaque + 0, t39);
     HELD(t18, AND_64(t17, t5));
     HELD(t28, ADD_64(t14, t27));
-    HELD(t39, ADD_64(t10, t37));
+    HELD(t40, ADD_64(t10, t38));
     HELD(t29, SHR_64(t28, 52));
-    HELD(t40, SHR_64(t39, 52));
-    HELD(t41, AND_64(t39, t5));
-    STORE(r->opaque + 8, t41);
+    HELD(t41, SHR_64(t40, 52));
+    HELD(t42, AND_64(t40, t5));
+    STORE(r->opaque + 8, t42);
     HELD(t30, ADD_64(t18, t29));
-    HELD(t42, ADD_64(t14, t40));
+    HELD(t43, ADD_64(t14, t41));
     HELD(t31, SHR_64(t30, 52));
-    HELD(t43, SHR_64(t42, 52));
-    HELD(t44, AND_64(t42, t5));
-    STORE(r->opaque + 16, t44);
+    HELD(t44, SHR_64(t43, 52));
+    HELD(t45, AND_64(t43, t5));
+    STORE(r->opaque + 16, t45);
     HELD(t32, ADD_64(t21, t31));
-    HELD(t45, ADD_64(t18, t43));
+    HELD(t46, ADD_64(t18, t44));
     HELD(t33, SHR_64(t32, 47));
-    HELD(t46, SHR_64(t45, 52));
-    HELD(t47, AND_64(t45, t5));
-    STORE(r->opaque + 24, t47);
+    HELD(t47, SHR_64(t46, 52));
+    HELD(t48, AND_64(t46, t5));
+    STORE(r->opaque + 24, t48);
     HELD(t34, ADD_64(t33, t22));
-    HELD(t48, ADD_64(t21, t46));
-    STORE(r->opaque + 32, t48);
+    HELD(t49, ADD_64(t21, t47));
+    STORE(r->opaque + 32, t49);
     __mmask8 t35 = IS_ZERO_1(t34);
     return (int)((unsigned)t35 ^ 0xffu);
 }
@@ -2420,6 +2420,24 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
     STORE(z->opaque + 32, t43);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_fe25519_avx512ifma_copy(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
+{
+    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+    STORE(r->opaque + 0, t0);
+    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+    STORE(r->opaque + 8, t1);
+    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+    STORE(r->opaque + 16, t2);
+    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+    STORE(r->opaque + 24, t3);
+    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+    STORE(r->opaque + 32, t4);
+}
+
 /* In  new_x: stored limbs.
  * In  new_y: stored limbs.
  * In  new_z: stored limbs.
@@ -2434,56 +2452,11 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *new_x, const limbsmith_fe25519_avx512ifma_t *new_y, const limbsmith_fe25519_avx512ifma_t *new_z, const limbsmith_fe25519_avx512ifma_t *new_e, const limbsmith_fe25519_avx512ifma_t *new_h)
 {
-    __m512i t0 = _mm512_loadu_si512(new_x->opaque + 0);
-    __m512i t1 = _mm512_loadu_si512(new_x->opaque + 8);
-    __m512i t2 = _mm512_loadu_si512(new_x->opaque + 16);
-    __m512i t3 = _mm512_loadu_si512(new_x->opaque + 24);
-    __m512i t4 = _mm512_loadu_si512(new_x->opaque + 32);
-    __m512i t5 = _mm512_loadu_si512(new_y->opaque + 0);
-    __m512i t6 = _mm512_loadu_si512(new_y->opaque + 8);
-    __m512i t7 = _mm512_loadu_si512(new_y->opaque + 16);
-    __m512i t8 = _mm512_loadu_si512(new_y->opaque + 24);
-    __m512i t9 = _mm512_loadu_si512(new_y->opaque + 32);
-    __m512i t10 = _mm512_loadu_si512(new_z->opaque + 0);
-    __m512i t11 = _mm512_loadu_si512(new_z->opaque + 8);
-    __m512i t12 = _mm512_loadu_si512(new_z->opaque + 16);
-    __m512i t13 = _mm512_loadu_si512(new_z->opaque + 24);
-    __m512i t14 = _mm512_loadu_si512(new_z->opaque + 32);
-    __m512i t15 = _mm512_loadu_si512(new_e->opaque + 0);
-    __m512i t16 = _mm512_loadu_si512(new_e->opaque + 8);
-    __m512i t17 = _mm512_loadu_si512(new_e->opaque + 16);
-    __m512i t18 = _mm512_loadu_si512(new_e->opaque + 24);
-    __m512i t19 = _mm512_loadu_si512(new_e->opaque + 32);
-    __m512i t20 = _mm512_loadu_si512(new_h->opaque + 0);
-    STORE(state->x.opaque + 0, t0);
-    STORE(state->y.opaque + 0, t5);
-    STORE(state->z.opaque + 0, t10);
-    STORE(state->e.opaque + 0, t15);
-    STORE(state->h.opaque + 0, t20);
-    __m512i t21 = _mm512_loadu_si512(new_h->opaque + 8);
-    STORE(state->x.opaque + 8, t1);
-    STORE(state->y.opaque + 8, t6);
-    STORE(state->z.opaque + 8, t11);
-    STORE(state->e.opaque + 8, t16);
-    STORE(state->h.opaque + 8, t21);
-    __m512i t22 = _mm512_loadu_si512(new_h->opaque + 16);
-    STORE(state->x.opaque + 16, t2);
-    STORE(state->y.opaque + 16, t7);
-    STORE(state->z.opaque + 16, t12);
-    STORE(state->e.opaque + 16, t17);
-    STORE(state->h.opaque + 16, t22);
-    __m512i t23 = _mm512_loadu_si512(new_h->opaque + 24);
-    STORE(state->x.opaque + 24, t3);
-    STORE(state->y.opaque + 24, t8);
-    STORE(state->z.opaque + 24, t13);
-    STORE(state->e.opaque + 24, t18);
-    STORE(state->h.opaque + 24, t23);
-    __m512i t24 = _mm512_loadu_si512(new_h->opaque + 32);
-    STORE(state->x.opaque + 32, t4);
-    STORE(state->y.opaque + 32, t9);
-    STORE(state->z.opaque + 32, t14);
-    STORE(state->e.opaque + 32, t19);
-    STORE(state->h.opaque + 32, t24);
+    limbsmith_fe25519_avx512ifma_copy(&state->x, new_x);
+    limbsmith_fe25519_avx512ifma_copy(&state->y, new_y);
+    limbsmith_fe25519_avx512ifma_copy(&state->z, new_z);
+    limbsmith_fe25519_avx512ifma_copy(&state->e, new_e);
+    limbsmith_fe25519_avx512ifma_copy(&state->h, new_h);
 }
 
 /* In  a0: stored limbs.
@@ -2812,56 +2785,11 @@ void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *last_x, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z, limbsmith_fe25519_avx512ifma_t *last_e, limbsmith_fe25519_avx512ifma_t *last_h)
 {
-    __m512i t0 = _mm512_loadu_si512(state->x.opaque + 0);
-    __m512i t1 = _mm512_loadu_si512(state->x.opaque + 8);
-    __m512i t2 = _mm512_loadu_si512(state->x.opaque + 16);
-    __m512i t3 = _mm512_loadu_si512(state->x.opaque + 24);
-    __m512i t4 = _mm512_loadu_si512(state->x.opaque + 32);
-    __m512i t5 = _mm512_loadu_si512(state->y.opaque + 0);
-    __m512i t6 = _mm512_loadu_si512(state->y.opaque + 8);
-    __m512i t7 = _mm512_loadu_si512(state->y.opaque + 16);
-    __m512i t8 = _mm512_loadu_si512(state->y.opaque + 24);
-    __m512i t9 = _mm512_loadu_si512(state->y.opaque + 32);
-    __m512i t10 = _mm512_loadu_si512(state->z.opaque + 0);
-    __m512i t11 = _mm512_loadu_si512(state->z.opaque + 8);
-    __m512i t12 = _mm512_loadu_si512(state->z.opaque + 16);
-    __m512i t13 = _mm512_loadu_si512(state->z.opaque + 24);
-    __m512i t14 = _mm512_loadu_si512(state->z.opaque + 32);
-    __m512i t15 = _mm512_loadu_si512(state->e.opaque + 0);
-    __m512i t16 = _mm512_loadu_si512(state->e.opaque + 8);
-    __m512i t17 = _mm512_loadu_si512(state->e.opaque + 16);
-    __m512i t18 = _mm512_loadu_si512(state->e.opaque + 24);
-    __m512i t19 = _mm512_loadu_si512(state->e.opaque + 32);
-    __m512i t20 = _mm512_loadu_si512(state->h.opaque + 0);
-    STORE(last_x->opaque + 0, t0);
-    STORE(last_y->opaque + 0, t5);
-    STORE(last_z->opaque + 0, t10);
-    STORE(last_e->opaque + 0, t15);
-    STORE(last_h->opaque + 0, t20);
-    __m512i t21 = _mm512_loadu_si512(state->h.opaque + 8);
-    STORE(last_x->opaque + 8, t1);
-    STORE(last_y->opaque + 8, t6);
-    STORE(last_z->opaque + 8, t11);
-    STORE(last_e->opaque + 8, t16);
-    STORE(last_h->opaque + 8, t21);
-    __m512i t22 = _mm512_loadu_si512(state->h.opaque + 16);
-    STORE(last_x->opaque + 16, t2);
-    STORE(last_y->opaque + 16, t7);
-    STORE(last_z->opaque + 16, t12);
-    STORE(last_e->opaque + 16, t17);
-    STORE(last_h->opaque + 16, t22);
-    __m512i t23 = _mm512_loadu_si512(state->h.opaque + 24);
-    STORE(last_x->opaque + 24, t3);
-    STORE(last_y->opaque + 24, t8);
-    STORE(last_z->opaque + 24, t13);
-    STORE(last_e->opaque + 24, t18);
-    STORE(last_h->opaque + 24, t23);
-    __m512i t24 = _mm512_loadu_si512(state->h.opaque + 32);
-    STORE(last_x->opaque + 32, t4);
-    STORE(last_y->opaque + 32, t9);
-    STORE(last_z->opaque + 32, t14);
-    STORE(last_e->opaque + 32, t19);
-    STORE(last_h->opaque + 32, t24);
+    limbsmith_fe25519_avx512ifma_copy(last_x, &state->x);
+    limbsmith_fe25519_avx512ifma_copy(last_y, &state->y);
+    limbsmith_fe25519_avx512ifma_copy(last_z, &state->z);
+    limbsmith_fe25519_avx512ifma_copy(last_e, &state->e);
+    limbsmith_fe25519_avx512ifma_copy(last_h, &state->h);
 }
 
 /* Out x_y_z_t: stored limbs.

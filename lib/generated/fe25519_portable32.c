@@ -2778,6 +2778,31 @@ void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladde
     limbsmith_fe25519_portable32_mul(&state->z3, &v13, &state->x1);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+static void limbsmith_fe25519_portable32_copy(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
+{
+    uint32_t t0 = *(a->opaque + 0);
+    *(r->opaque + 0) = t0;
+    uint32_t t1 = *(a->opaque + 1);
+    *(r->opaque + 1) = t1;
+    uint32_t t2 = *(a->opaque + 2);
+    *(r->opaque + 2) = t2;
+    uint32_t t3 = *(a->opaque + 3);
+    *(r->opaque + 3) = t3;
+    uint32_t t4 = *(a->opaque + 4);
+    *(r->opaque + 4) = t4;
+    uint32_t t5 = *(a->opaque + 5);
+    *(r->opaque + 5) = t5;
+    uint32_t t6 = *(a->opaque + 6);
+    *(r->opaque + 6) = t6;
+    uint32_t t7 = *(a->opaque + 7);
+    *(r->opaque + 7) = t7;
+    uint32_t t8 = *(a->opaque + 8);
+    *(r->opaque + 8) = t8;
+}
+
 /* In  x2: stored limbs.
  * In  z2: stored limbs.
  * Out x: stored limbs.
@@ -2785,42 +2810,8 @@ void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladde
  */
 void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable32_ladder_t *state, limbsmith_fe25519_portable32_t *x, limbsmith_fe25519_portable32_t *z)
 {
-    uint32_t t0 = *(state->x2.opaque + 0);
-    uint32_t t1 = *(state->x2.opaque + 1);
-    uint32_t t2 = *(state->x2.opaque + 2);
-    uint32_t t3 = *(state->x2.opaque + 3);
-    uint32_t t4 = *(state->x2.opaque + 4);
-    uint32_t t5 = *(state->x2.opaque + 5);
-    uint32_t t6 = *(state->x2.opaque + 6);
-    uint32_t t7 = *(state->x2.opaque + 7);
-    uint32_t t8 = *(state->x2.opaque + 8);
-    uint32_t t9 = *(state->z2.opaque + 0);
-    *(x->opaque + 0) = t0;
-    *(z->opaque + 0) = t9;
-    uint32_t t10 = *(state->z2.opaque + 1);
-    *(x->opaque + 1) = t1;
-    *(z->opaque + 1) = t10;
-    uint32_t t11 = *(state->z2.opaque + 2);
-    *(x->opaque + 2) = t2;
-    *(z->opaque + 2) = t11;
-    uint32_t t12 = *(state->z2.opaque + 3);
-    *(x->opaque + 3) = t3;
-    *(z->opaque + 3) = t12;
-    uint32_t t13 = *(state->z2.opaque + 4);
-    *(x->opaque + 4) = t4;
-    *(z->opaque + 4) = t13;
-    uint32_t t14 = *(state->z2.opaque + 5);
-    *(x->opaque + 5) = t5;
-    *(z->opaque + 5) = t14;
-    uint32_t t15 = *(state->z2.opaque + 6);
-    *(x->opaque + 6) = t6;
-    *(z->opaque + 6) = t15;
-    uint32_t t16 = *(state->z2.opaque + 7);
-    *(x->opaque + 7) = t7;
-    *(z->opaque + 7) = t16;
-    uint32_t t17 = *(state->z2.opaque + 8);
-    *(x->opaque + 8) = t8;
-    *(z->opaque + 8) = t17;
+    limbsmith_fe25519_portable32_copy(x, &state->x2);
+    limbsmith_fe25519_portable32_copy(z, &state->z2);
 }
 
 /* In  new_x: stored limbs.
@@ -2836,96 +2827,11 @@ void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable3
  */
 void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *new_x, const limbsmith_fe25519_portable32_t *new_y, const limbsmith_fe25519_portable32_t *new_z, const limbsmith_fe25519_portable32_t *new_e, const limbsmith_fe25519_portable32_t *new_h)
 {
-    uint32_t t0 = *(new_x->opaque + 0);
-    uint32_t t1 = *(new_x->opaque + 1);
-    uint32_t t2 = *(new_x->opaque + 2);
-    uint32_t t3 = *(new_x->opaque + 3);
-    uint32_t t4 = *(new_x->opaque + 4);
-    uint32_t t5 = *(new_x->opaque + 5);
-    uint32_t t6 = *(new_x->opaque + 6);
-    uint32_t t7 = *(new_x->opaque + 7);
-    uint32_t t8 = *(new_x->opaque + 8);
-    uint32_t t9 = *(new_y->opaque + 0);
-    uint32_t t10 = *(new_y->opaque + 1);
-    uint32_t t11 = *(new_y->opaque + 2);
-    uint32_t t12 = *(new_y->opaque + 3);
-    uint32_t t13 = *(new_y->opaque + 4);
-    uint32_t t14 = *(new_y->opaque + 5);
-    uint32_t t15 = *(new_y->opaque + 6);
-    uint32_t t16 = *(new_y->opaque + 7);
-    uint32_t t17 = *(new_y->opaque + 8);
-    uint32_t t18 = *(new_z->opaque + 0);
-    uint32_t t19 = *(new_z->opaque + 1);
-    uint32_t t20 = *(new_z->opaque + 2);
-    uint32_t t21 = *(new_z->opaque + 3);
-    uint32_t t22 = *(new_z->opaque + 4);
-    uint32_t t23 = *(new_z->opaque + 5);
-    uint32_t t24 = *(new_z->opaque + 6);
-    uint32_t t25 = *(new_z->opaque + 7);
-    uint32_t t26 = *(new_z->opaque + 8);
-    uint32_t t27 = *(new_e->opaque + 0);
-    uint32_t t28 = *(new_e->opaque + 1);
-    uint32_t t29 = *(new_e->opaque + 2);
-    uint32_t t30 = *(new_e->opaque + 3);
-    uint32_t t31 = *(new_e->opaque + 4);
-    uint32_t t32 = *(new_e->opaque + 5);
-    uint32_t t33 = *(new_e->opaque + 6);
-    uint32_t t34 = *(new_e->opaque + 7);
-    uint32_t t35 = *(new_e->opaque + 8);
-    uint32_t t36 = *(new_h->opaque + 0);
-    *(state->x.opaque + 0) = t0;
-    *(state->y.opaque + 0) = t9;
-    *(state->z.opaque + 0) = t18;
-    *(state->e.opaque + 0) = t27;
-    *(state->h.opaque + 0) = t36;
-    uint32_t t37 = *(new_h->opaque + 1);
-    *(state->x.opaque + 1) = t1;
-    *(state->y.opaque + 1) = t10;
-    *(state->z.opaque + 1) = t19;
-    *(state->e.opaque + 1) = t28;
-    *(state->h.opaque + 1) = t37;
-    uint32_t t38 = *(new_h->opaque + 2);
-    *(state->x.opaque + 2) = t2;
-    *(state->y.opaque + 2) = t11;
-    *(state->z.opaque + 2) = t20;
-    *(state->e.opaque + 2) = t29;
-    *(state->h.opaque + 2) = t38;
-    uint32_t t39 = *(new_h->opaque + 3);
-    *(state->x.opaque + 3) = t3;
-    *(state->y.opaque + 3) = t12;
-    *(state->z.opaque + 3) = t21;
-    *(state->e.opaque + 3) = t30;
-    *(state->h.opaque + 3) = t39;
-    uint32_t t40 = *(new_h->opaque + 4);
-    *(state->x.opaque + 4) = t4;
-    *(state->y.opaque + 4) = t13;
-    *(state->z.opaque + 4) = t22;
-    *(state->e.opaque + 4) = t31;
-    *(state->h.opaque + 4) = t40;
-    uint32_t t41 = *(new_h->opaque + 5);
-    *(state->x.opaque + 5) = t5;
-    *(state->y.opaque + 5) = t14;
-    *(state->z.opaque + 5) = t23;
-    *(state->e.opaque + 5) = t32;
-    *(state->h.opaque + 5) = t41;
-    uint32_t t42 = *(new_h->opaque + 6);
-    *(state->x.opaque + 6) = t6;
-    *(state->y.opaque + 6) = t15;
-    *(state->z.opaque + 6) = t24;
-    *(state->e.opaque + 6) = t33;
-    *(state->h.opaque + 6) = t42;
-    uint32_t t43 = *(new_h->opaque + 7);
-    *(state->x.opaque + 7) = t7;
-    *(state->y.opaque + 7) = t16;
-    *(state->z.opaque + 7) = t25;
-    *(state->e.opaque + 7) = t34;
-    *(state->h.opaque + 7) = t43;
-    uint32_t t44 = *(new_h->opaque + 8);
-    *(state->x.opaque + 8) = t8;
-    *(state->y.opaque + 8) = t17;
-    *(state->z.opaque + 8) = t26;
-    *(state->e.opaque + 8) = t35;
-    *(state->h.opaque + 8) = t44;
+    limbsmith_fe25519_portable32_copy(&state->x, new_x);
+    limbsmith_fe25519_portable32_copy(&state->y, new_y);
+    limbsmith_fe25519_portable32_copy(&state->z, new_z);
+    limbsmith_fe25519_portable32_copy(&state->e, new_e);
+    limbsmith_fe25519_portable32_copy(&state->h, new_h);
 }
 
 /* In  x: stored limbs.
@@ -3012,96 +2918,11 @@ void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point
  */
 void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *last_x, limbsmith_fe25519_portable32_t *last_y, limbsmith_fe25519_portable32_t *last_z, limbsmith_fe25519_portable32_t *last_e, limbsmith_fe25519_portable32_t *last_h)
 {
-    uint32_t t0 = *(state->x.opaque + 0);
-    uint32_t t1 = *(state->x.opaque + 1);
-    uint32_t t2 = *(state->x.opaque + 2);
-    uint32_t t3 = *(state->x.opaque + 3);
-    uint32_t t4 = *(state->x.opaque + 4);
-    uint32_t t5 = *(state->x.opaque + 5);
-    uint32_t t6 = *(state->x.opaque + 6);
-    uint32_t t7 = *(state->x.opaque + 7);
-    uint32_t t8 = *(state->x.opaque + 8);
-    uint32_t t9 = *(state->y.opaque + 0);
-    uint32_t t10 = *(state->y.opaque + 1);
-    uint32_t t11 = *(state->y.opaque + 2);
-    uint32_t t12 = *(state->y.opaque + 3);
-    uint32_t t13 = *(state->y.opaque + 4);
-    uint32_t t14 = *(state->y.opaque + 5);
-    uint32_t t15 = *(state->y.opaque + 6);
-    uint32_t t16 = *(state->y.opaque + 7);
-    uint32_t t17 = *(state->y.opaque + 8);
-    uint32_t t18 = *(state->z.opaque + 0);
-    uint32_t t19 = *(state->z.opaque + 1);
-    uint32_t t20 = *(state->z.opaque + 2);
-    uint32_t t21 = *(state->z.opaque + 3);
-    uint32_t t22 = *(state->z.opaque + 4);
-    uint32_t t23 = *(state->z.opaque + 5);
-    uint32_t t24 = *(state->z.opaque + 6);
-    uint32_t t25 = *(state->z.opaque + 7);
-    uint32_t t26 = *(state->z.opaque + 8);
-    uint32_t t27 = *(state->e.opaque + 0);
-    uint32_t t28 = *(state->e.opaque + 1);
-    uint32_t t29 = *(state->e.opaque + 2);
-    uint32_t t30 = *(state->e.opaque + 3);
-    uint32_t t31 = *(state->e.opaque + 4);
-    uint32_t t32 = *(state->e.opaque + 5);
-    uint32_t t33 = *(state->e.opaque + 6);
-    uint32_t t34 = *(state->e.opaque + 7);
-    uint32_t t35 = *(state->e.opaque + 8);
-    uint32_t t36 = *(state->h.opaque + 0);
-    *(last_x->opaque + 0) = t0;
-    *(last_y->opaque + 0) = t9;
-    *(last_z->opaque + 0) = t18;
-    *(last_e->opaque + 0) = t27;
-    *(last_h->opaque + 0) = t36;
-    uint32_t t37 = *(state->h.opaque + 1);
-    *(last_x->opaque + 1) = t1;
-    *(last_y->opaque + 1) = t10;
-    *(last_z->opaque + 1) = t19;
-    *(last_e->opaque + 1) = t28;
-    *(last_h->opaque + 1) = t37;
-    uint32_t t38 = *(state->h.opaque + 2);
-    *(last_x->opaque + 2) = t2;
-    *(last_y->opaque + 2) = t11;
-    *(last_z->opaque + 2) = t20;
-    *(last_e->opaque + 2) = t29;
-    *(last_h->opaque + 2) = t38;
-    uint32_t t39 = *(state->h.opaque + 3);
-    *(last_x->opaque + 3) = t3;
-    *(last_y->opaque + 3) = t12;
-    *(last_z->opaque + 3) = t21;
-    *(last_e->opaque + 3) = t30;
-    *(last_h->opaque + 3) = t39;
-    uint32_t t40 = *(state->h.opaque + 4);
-    *(last_x->opaque + 4) = t4;
-    *(last_y->opaque + 4) = t13;
-    *(last_z->opaque + 4) = t22;
-    *(last_e->opaque + 4) = t31;
-    *(last_h->opaque + 4) = t40;
-    uint32_t t41 = *(state->h.opaque + 5);
-    *(last_x->opaque + 5) = t5;
-    *(last_y->opaque + 5) = t14;
-    *(last_z->opaque + 5) = t23;
-    *(last_e->opaque + 5) = t32;
-    *(last_h->opaque + 5) = t41;
-    uint32_t t42 = *(state->h.opaque + 6);
-    *(last_x->opaque + 6) = t6;
-    *(last_y->opaque + 6) = t15;
-    *(last_z->opaque + 6) = t24;
-    *(last_e->opaque + 6) = t33;
-    *(last_h->opaque + 6) = t42;
-    uint32_t t43 = *(state->h.opaque + 7);
-    *(last_x->opaque + 7) = t7;
-    *(last_y->opaque + 7) = t16;
-    *(last_z->opaque + 7) = t25;
-    *(last_e->opaque + 7) = t34;
-    *(last_h->opaque + 7) = t43;
-    uint32_t t44 = *(state->h.opaque + 8);
-    *(last_x->opaque + 8) = t8;
-    *(last_y->opaque + 8) = t17;
-    *(last_z->opaque + 8) = t26;
-    *(last_e->opaque + 8) = t35;
-    *(last_h->opaque + 8) = t44;
+    limbsmith_fe25519_portable32_copy(last_x, &state->x);
+    limbsmith_fe25519_portable32_copy(last_y, &state->y);
+    limbsmith_fe25519_portable32_copy(last_z, &state->z);
+    limbsmith_fe25519_portable32_copy(last_e, &state->e);
+    limbsmith_fe25519_portable32_copy(last_h, &state->h);
 }
 
 #undef MULS_64

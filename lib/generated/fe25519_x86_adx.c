@@ -546,17 +546,15 @@ static unsigned limbsmith_fe25519_x86_adx_is_one(const limbsmith_fe25519_x86_adx
         "sbbq $0, %%rcx\n"
         "movq 24(%%rdi), %%r8\n"
         "sbbq $0, %%r8\n"
-        "movl $0x0, %%r9d\n"
+        "sbbq %%r9, %%r9\n"
         "movq $-19, %%r10\n"
-        "cmovncq %%r9, %%r10\n"
-        "movq $-1, %%r11\n"
-        "cmovncq %%r9, %%r11\n"
-        "movabsq $0x7fffffffffffffff, %%rsi\n"
-        "cmovcq %%rsi, %%r9\n"
+        "andq %%r9, %%r10\n"
+        "movabsq $0x7fffffffffffffff, %%r11\n"
+        "andq %%r9, %%r11\n"
         "addq %%rax, %%r10\n"
-        "adcq %%r11, %%rdx\n"
-        "adcq %%r11, %%rcx\n"
-        "adcq %%r9, %%r8\n"
+        "adcq %%r9, %%rdx\n"
+        "adcq %%r9, %%rcx\n"
+        "adcq %%r11, %%r8\n"
         /* bring v1 below p */
         "movq %%r10, %%rax\n"
         "subq $-19, %%rax\n"
@@ -564,6 +562,7 @@ static unsigned limbsmith_fe25519_x86_adx_is_one(const limbsmith_fe25519_x86_adx
         "sbbq $-1, %%r9\n"
         "movq %%rcx, %%r11\n"
         "sbbq $-1, %%r11\n"
+        "movabsq $0x7fffffffffffffff, %%rsi\n"
         "movq %%r8, %%rdi\n"
         "sbbq %%rsi, %%rdi\n"
         "cmovncq %%rax, %%r10\n"
@@ -2224,6 +2223,27 @@ void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladd
         : : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((noinline))
+static void limbsmith_fe25519_x86_adx_copy(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
+{
+    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+    __asm__ volatile(LIMBSMITH_ASSEMBLY(
+        "movq (%%rsi), %%rax\n"
+        "movq %%rax, (%%rdi)\n"
+        "movq 8(%%rsi), %%rax\n"
+        "movq %%rax, 8(%%rdi)\n"
+        "movq 16(%%rsi), %%rax\n"
+        "movq %%rax, 16(%%rdi)\n"
+        "movq 24(%%rsi), %%rax\n"
+        "movq %%rax, 24(%%rdi)\n"
+        ) : "+r"(rdi), "+r"(rsi)
+        : : "rax", "cc", "memory");
+}
+
 /* In  new_x: stored limbs.
  * In  new_y: stored limbs.
  * In  new_z: stored limbs.
@@ -2235,70 +2255,13 @@ void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladd
  * Out e: stored limbs.
  * Out h: stored limbs.
  */
-__attribute__((noinline))
 void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *new_x, const limbsmith_fe25519_x86_adx_t *new_y, const limbsmith_fe25519_x86_adx_t *new_z, const limbsmith_fe25519_x86_adx_t *new_e, const limbsmith_fe25519_x86_adx_t *new_h)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)new_x;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)new_y;
-    register uint64_t rcx __asm__("rcx") = (uintptr_t)new_z;
-    register uint64_t r8 __asm__("r8") = (uintptr_t)new_e;
-    register uint64_t r9 __asm__("r9") = (uintptr_t)new_h;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -168(%%rsp), %%rsp\n"
-        "movq (%%rsi), %%rax\n"
-        "movq 8(%%rsi), %%r10\n"
-        "movq 16(%%rsi), %%r11\n"
-        "movq 24(%%rsi), %%rbx\n"
-        "movq (%%rdx), %%rsi\n"
-        "movq 8(%%rdx), %%r12\n"
-        "movq 16(%%rdx), %%r13\n"
-        "movq 24(%%rdx), %%r14\n"
-        "movq (%%rcx), %%rdx\n"
-        "movq 8(%%rcx), %%r15\n"
-        "movq %%r14, (%%rsp)\n"
-        "movq 16(%%rcx), %%r14\n"
-        "movq %%rbx, 8(%%rsp)\n"
-        "movq 24(%%rcx), %%rbx\n"
-        "movq (%%r8), %%rcx\n"
-        "movq %%rbx, 16(%%rsp)\n"
-        "movq 8(%%r8), %%rbx\n"
-        "movq %%r14, 24(%%rsp)\n"
-        "movq 16(%%r8), %%r14\n"
-        "movq %%r14, 32(%%rsp)\n"
-        "movq 24(%%r8), %%r14\n"
-        "movq (%%r9), %%r8\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq %%rsi, 32(%%rdi)\n"
-        "movq %%rdx, 64(%%rdi)\n"
-        "movq %%rcx, 96(%%rdi)\n"
-        "movq %%r8, 128(%%rdi)\n"
-        "movq 8(%%r9), %%rax\n"
-        "movq %%r10, 8(%%rdi)\n"
-        "movq %%r12, 40(%%rdi)\n"
-        "movq %%r15, 72(%%rdi)\n"
-        "movq %%rbx, 104(%%rdi)\n"
-        "movq %%rax, 136(%%rdi)\n"
-        "movq 16(%%r9), %%rax\n"
-        "movq %%r11, 16(%%rdi)\n"
-        "movq %%r13, 48(%%rdi)\n"
-        "movq 24(%%rsp), %%rdx\n"
-        "movq %%rdx, 80(%%rdi)\n"
-        "movq 32(%%rsp), %%rdx\n"
-        "movq %%rdx, 112(%%rdi)\n"
-        "movq %%rax, 144(%%rdi)\n"
-        "movq 24(%%r9), %%rax\n"
-        "movq 8(%%rsp), %%rdx\n"
-        "movq %%rdx, 24(%%rdi)\n"
-        "movq (%%rsp), %%rdx\n"
-        "movq %%rdx, 56(%%rdi)\n"
-        "movq 16(%%rsp), %%rdx\n"
-        "movq %%rdx, 88(%%rdi)\n"
-        "movq %%r14, 120(%%rdi)\n"
-        "movq %%rax, 152(%%rdi)\n"
-        "leaq 168(%%rsp), %%rsp\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8), "+r"(r9)
-        : : "rax", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+    limbsmith_fe25519_x86_adx_copy(&state->x, new_x);
+    limbsmith_fe25519_x86_adx_copy(&state->y, new_y);
+    limbsmith_fe25519_x86_adx_copy(&state->z, new_z);
+    limbsmith_fe25519_x86_adx_copy(&state->e, new_e);
+    limbsmith_fe25519_x86_adx_copy(&state->h, new_h);
 }
 
 /* In  x: stored limbs.
@@ -3788,78 +3751,13 @@ void limbsmith_fe25519_x86_adx_point_weigh(limbsmith_fe25519_x86_adx_point_t *st
  * Out last_e: stored limbs.
  * Out last_h: stored limbs.
  */
-__attribute__((noinline))
 void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point_t *state, limbsmith_fe25519_x86_adx_t *last_x, limbsmith_fe25519_x86_adx_t *last_y, limbsmith_fe25519_x86_adx_t *last_z, limbsmith_fe25519_x86_adx_t *last_e, limbsmith_fe25519_x86_adx_t *last_h)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)last_x;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)last_y;
-    register uint64_t rcx __asm__("rcx") = (uintptr_t)last_z;
-    register uint64_t r8 __asm__("r8") = (uintptr_t)last_e;
-    register uint64_t r9 __asm__("r9") = (uintptr_t)last_h;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -200(%%rsp), %%rsp\n"
-        "movq (%%rdi), %%rax\n"
-        "movq 8(%%rdi), %%r10\n"
-        "movq 16(%%rdi), %%r11\n"
-        "movq 24(%%rdi), %%rbx\n"
-        "movq 32(%%rdi), %%r12\n"
-        "movq 40(%%rdi), %%r13\n"
-        "movq 48(%%rdi), %%r14\n"
-        "movq 56(%%rdi), %%r15\n"
-        "movq %%r15, (%%rsp)\n"
-        "movq 64(%%rdi), %%r15\n"
-        "movq %%rbx, 8(%%rsp)\n"
-        "movq 72(%%rdi), %%rbx\n"
-        "movq %%r14, 16(%%rsp)\n"
-        "movq 80(%%rdi), %%r14\n"
-        "movq %%r14, 24(%%rsp)\n"
-        "movq 88(%%rdi), %%r14\n"
-        "movq %%r14, 32(%%rsp)\n"
-        "movq 96(%%rdi), %%r14\n"
-        "movq %%r11, 40(%%rsp)\n"
-        "movq 104(%%rdi), %%r11\n"
-        "movq %%r11, 48(%%rsp)\n"
-        "movq 112(%%rdi), %%r11\n"
-        "movq %%r11, 56(%%rsp)\n"
-        "movq 120(%%rdi), %%r11\n"
-        "movq %%r11, 64(%%rsp)\n"
-        "movq 128(%%rdi), %%r11\n"
-        "movq %%rax, (%%rsi)\n"
-        "movq %%r12, (%%rdx)\n"
-        "movq %%r15, (%%rcx)\n"
-        "movq %%r14, (%%r8)\n"
-        "movq %%r11, (%%r9)\n"
-        "movq 136(%%rdi), %%rax\n"
-        "movq %%r10, 8(%%rsi)\n"
-        "movq %%r13, 8(%%rdx)\n"
-        "movq %%rbx, 8(%%rcx)\n"
-        "movq 48(%%rsp), %%r10\n"
-        "movq %%r10, 8(%%r8)\n"
-        "movq %%rax, 8(%%r9)\n"
-        "movq 144(%%rdi), %%rax\n"
-        "movq 40(%%rsp), %%r10\n"
-        "movq %%r10, 16(%%rsi)\n"
-        "movq 16(%%rsp), %%r10\n"
-        "movq %%r10, 16(%%rdx)\n"
-        "movq 24(%%rsp), %%r10\n"
-        "movq %%r10, 16(%%rcx)\n"
-        "movq 56(%%rsp), %%r10\n"
-        "movq %%r10, 16(%%r8)\n"
-        "movq %%rax, 16(%%r9)\n"
-        "movq 152(%%rdi), %%rax\n"
-        "movq 8(%%rsp), %%r10\n"
-        "movq %%r10, 24(%%rsi)\n"
-        "movq (%%rsp), %%r10\n"
-        "movq %%r10, 24(%%rdx)\n"
-        "movq 32(%%rsp), %%rdx\n"
-        "movq %%rdx, 24(%%rcx)\n"
-        "movq 64(%%rsp), %%rdx\n"
-        "movq %%rdx, 24(%%r8)\n"
-        "movq %%rax, 24(%%r9)\n"
-        "leaq 200(%%rsp), %%rsp\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8), "+r"(r9)
-        : : "rax", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+    limbsmith_fe25519_x86_adx_copy(last_x, &state->x);
+    limbsmith_fe25519_x86_adx_copy(last_y, &state->y);
+    limbsmith_fe25519_x86_adx_copy(last_z, &state->z);
+    limbsmith_fe25519_x86_adx_copy(last_e, &state->e);
+    limbsmith_fe25519_x86_adx_copy(last_h, &state->h);
 }
 
 #undef MULS_128

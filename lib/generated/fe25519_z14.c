@@ -1713,6 +1713,24 @@ void limbsmith_fe25519_z14_ladder_leave(const limbsmith_fe25519_z14_ladder_t *st
     *(z->opaque + 4) = t9;
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((limbsmith_fe25519_z14_features))
+static void limbsmith_fe25519_z14_copy(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
+{
+    uint64_t t0 = *(a->opaque + 0);
+    *(r->opaque + 0) = t0;
+    uint64_t t1 = *(a->opaque + 1);
+    *(r->opaque + 1) = t1;
+    uint64_t t2 = *(a->opaque + 2);
+    *(r->opaque + 2) = t2;
+    uint64_t t3 = *(a->opaque + 3);
+    *(r->opaque + 3) = t3;
+    uint64_t t4 = *(a->opaque + 4);
+    *(r->opaque + 4) = t4;
+}
+
 /* In  new_x: stored limbs.
  * In  new_y: stored limbs.
  * In  new_z: stored limbs.
@@ -1727,56 +1745,11 @@ void limbsmith_fe25519_z14_ladder_leave(const limbsmith_fe25519_z14_ladder_t *st
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_enter(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *new_x, const limbsmith_fe25519_z14_t *new_y, const limbsmith_fe25519_z14_t *new_z, const limbsmith_fe25519_z14_t *new_e, const limbsmith_fe25519_z14_t *new_h)
 {
-    uint64_t t0 = *(new_x->opaque + 0);
-    uint64_t t1 = *(new_x->opaque + 1);
-    uint64_t t2 = *(new_x->opaque + 2);
-    uint64_t t3 = *(new_x->opaque + 3);
-    uint64_t t4 = *(new_x->opaque + 4);
-    uint64_t t5 = *(new_y->opaque + 0);
-    uint64_t t6 = *(new_y->opaque + 1);
-    uint64_t t7 = *(new_y->opaque + 2);
-    uint64_t t8 = *(new_y->opaque + 3);
-    uint64_t t9 = *(new_y->opaque + 4);
-    uint64_t t10 = *(new_z->opaque + 0);
-    uint64_t t11 = *(new_z->opaque + 1);
-    uint64_t t12 = *(new_z->opaque + 2);
-    uint64_t t13 = *(new_z->opaque + 3);
-    uint64_t t14 = *(new_z->opaque + 4);
-    uint64_t t15 = *(new_e->opaque + 0);
-    uint64_t t16 = *(new_e->opaque + 1);
-    uint64_t t17 = *(new_e->opaque + 2);
-    uint64_t t18 = *(new_e->opaque + 3);
-    uint64_t t19 = *(new_e->opaque + 4);
-    uint64_t t20 = *(new_h->opaque + 0);
-    *(state->x.opaque + 0) = t0;
-    *(state->y.opaque + 0) = t5;
-    *(state->z.opaque + 0) = t10;
-    *(state->e.opaque + 0) = t15;
-    *(state->h.opaque + 0) = t20;
-    uint64_t t21 = *(new_h->opaque + 1);
-    *(state->x.opaque + 1) = t1;
-    *(state->y.opaque + 1) = t6;
-    *(state->z.opaque + 1) = t11;
-    *(state->e.opaque + 1) = t16;
-    *(state->h.opaque + 1) = t21;
-    uint64_t t22 = *(new_h->opaque + 2);
-    *(state->x.opaque + 2) = t2;
-    *(state->y.opaque + 2) = t7;
-    *(state->z.opaque + 2) = t12;
-    *(state->e.opaque + 2) = t17;
-    *(state->h.opaque + 2) = t22;
-    uint64_t t23 = *(new_h->opaque + 3);
-    *(state->x.opaque + 3) = t3;
-    *(state->y.opaque + 3) = t8;
-    *(state->z.opaque + 3) = t13;
-    *(state->e.opaque + 3) = t18;
-    *(state->h.opaque + 3) = t23;
-    uint64_t t24 = *(new_h->opaque + 4);
-    *(state->x.opaque + 4) = t4;
-    *(state->y.opaque + 4) = t9;
-    *(state->z.opaque + 4) = t14;
-    *(state->e.opaque + 4) = t19;
-    *(state->h.opaque + 4) = t24;
+    limbsmith_fe25519_z14_copy(&state->x, new_x);
+    limbsmith_fe25519_z14_copy(&state->y, new_y);
+    limbsmith_fe25519_z14_copy(&state->z, new_z);
+    limbsmith_fe25519_z14_copy(&state->e, new_e);
+    limbsmith_fe25519_z14_copy(&state->h, new_h);
 }
 
 /* In  x: stored limbs.
@@ -1867,56 +1840,11 @@ void limbsmith_fe25519_z14_point_weigh(limbsmith_fe25519_z14_point_t *state, con
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *state, limbsmith_fe25519_z14_t *last_x, limbsmith_fe25519_z14_t *last_y, limbsmith_fe25519_z14_t *last_z, limbsmith_fe25519_z14_t *last_e, limbsmith_fe25519_z14_t *last_h)
 {
-    uint64_t t0 = *(state->x.opaque + 0);
-    uint64_t t1 = *(state->x.opaque + 1);
-    uint64_t t2 = *(state->x.opaque + 2);
-    uint64_t t3 = *(state->x.opaque + 3);
-    uint64_t t4 = *(state->x.opaque + 4);
-    uint64_t t5 = *(state->y.opaque + 0);
-    uint64_t t6 = *(state->y.opaque + 1);
-    uint64_t t7 = *(state->y.opaque + 2);
-    uint64_t t8 = *(state->y.opaque + 3);
-    uint64_t t9 = *(state->y.opaque + 4);
-    uint64_t t10 = *(state->z.opaque + 0);
-    uint64_t t11 = *(state->z.opaque + 1);
-    uint64_t t12 = *(state->z.opaque + 2);
-    uint64_t t13 = *(state->z.opaque + 3);
-    uint64_t t14 = *(state->z.opaque + 4);
-    uint64_t t15 = *(state->e.opaque + 0);
-    uint64_t t16 = *(state->e.opaque + 1);
-    uint64_t t17 = *(state->e.opaque + 2);
-    uint64_t t18 = *(state->e.opaque + 3);
-    uint64_t t19 = *(state->e.opaque + 4);
-    uint64_t t20 = *(state->h.opaque + 0);
-    *(last_x->opaque + 0) = t0;
-    *(last_y->opaque + 0) = t5;
-    *(last_z->opaque + 0) = t10;
-    *(last_e->opaque + 0) = t15;
-    *(last_h->opaque + 0) = t20;
-    uint64_t t21 = *(state->h.opaque + 1);
-    *(last_x->opaque + 1) = t1;
-    *(last_y->opaque + 1) = t6;
-    *(last_z->opaque + 1) = t11;
-    *(last_e->opaque + 1) = t16;
-    *(last_h->opaque + 1) = t21;
-    uint64_t t22 = *(state->h.opaque + 2);
-    *(last_x->opaque + 2) = t2;
-    *(last_y->opaque + 2) = t7;
-    *(last_z->opaque + 2) = t12;
-    *(last_e->opaque + 2) = t17;
-    *(last_h->opaque + 2) = t22;
-    uint64_t t23 = *(state->h.opaque + 3);
-    *(last_x->opaque + 3) = t3;
-    *(last_y->opaque + 3) = t8;
-    *(last_z->opaque + 3) = t13;
-    *(last_e->opaque + 3) = t18;
-    *(last_h->opaque + 3) = t23;
-    uint64_t t24 = *(state->h.opaque + 4);
-    *(last_x->opaque + 4) = t4;
-    *(last_y->opaque + 4) = t9;
-    *(last_z->opaque + 4) = t14;
-    *(last_e->opaque + 4) = t19;
-    *(last_h->opaque + 4) = t24;
+    limbsmith_fe25519_z14_copy(last_x, &state->x);
+    limbsmith_fe25519_z14_copy(last_y, &state->y);
+    limbsmith_fe25519_z14_copy(last_z, &state->z);
+    limbsmith_fe25519_z14_copy(last_e, &state->e);
+    limbsmith_fe25519_z14_copy(last_h, &state->h);
 }
 
 #undef IS_ZERO_1

@@ -21,6 +21,15 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
+/* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_fe41417_avx2_four_lanes(long long a, long long b, long long c, long long d)
+{
+    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+}
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe41417_avx2_read(const uint8_t *in, size_t n)
 {
@@ -81,7 +90,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
     static const uint64_t constants[] = {0xfffffffu, 17, 0x3fffffu};
     const uint64_t *k = constants;
     LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = _mm256_setr_epi64x((long long)read_(a + 0, 8), (long long)read_(a + 52, 8), (long long)read_(a + 104, 8), (long long)read_(a + 156, 8));
+    __m256i t0 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 0, 8), (long long)read_(a + 52, 8), (long long)read_(a + 104, 8), (long long)read_(a + 156, 8));
     __m256i t8 = _mm256_set1_epi64x((long long)k[0]);
     /* unpack a */
     HELD(t9, AND_64(t0, t8));
@@ -90,7 +99,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
     __m256i t52 = _mm256_set1_epi64x((long long)k[1]);
     HELD(t53, ADD_64(t9, t52));
     HELD(t11, AND_64(t10, t8));
-    __m256i t1 = _mm256_setr_epi64x((long long)read_(a + 8, 8), (long long)read_(a + 60, 8), (long long)read_(a + 112, 8), (long long)read_(a + 164, 8));
+    __m256i t1 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 8, 8), (long long)read_(a + 60, 8), (long long)read_(a + 112, 8), (long long)read_(a + 164, 8));
     HELD(t13, SHL_64(t1, 8));
     HELD(t54, SHR_64(t53, 28));
     HELD(t14, OR_64(t12, t13));
@@ -101,7 +110,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
     HELD(t56, SHR_64(t55, 28));
     HELD(t18, SHR_64(t1, 48));
     HELD(t57, ADD_64(t15, t56));
-    __m256i t2 = _mm256_setr_epi64x((long long)read_(a + 16, 8), (long long)read_(a + 68, 8), (long long)read_(a + 120, 8), (long long)read_(a + 172, 8));
+    __m256i t2 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 16, 8), (long long)read_(a + 68, 8), (long long)read_(a + 120, 8), (long long)read_(a + 172, 8));
     HELD(t19, SHL_64(t2, 16));
     HELD(t22, SHR_64(t2, 12));
     HELD(t58, SHR_64(t57, 28));
@@ -111,7 +120,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
     HELD(t21, AND_64(t20, t8));
     HELD(t24, SHR_64(t2, 40));
     HELD(t60, SHR_64(t59, 28));
-    __m256i t3 = _mm256_setr_epi64x((long long)read_(a + 24, 8), (long long)read_(a + 76, 8), (long long)read_(a + 128, 8), (long long)read_(a + 180, 8));
+    __m256i t3 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 24, 8), (long long)read_(a + 76, 8), (long long)read_(a + 128, 8), (long long)read_(a + 180, 8));
     HELD(t25, SHL_64(t3, 24));
     HELD(t61, ADD_64(t21, t60));
     HELD(t26, OR_64(t24, t25));
@@ -124,7 +133,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
     HELD(t32, SHR_64(t3, 60));
     HELD(t64, SHR_64(t63, 28));
     HELD(t31, AND_64(t30, t8));
-    __m256i t4 = _mm256_setr_epi64x((long long)read_(a + 32, 8), (long long)read_(a + 84, 8), (long long)read_(a + 136, 8), (long long)read_(a + 188, 8));
+    __m256i t4 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 32, 8), (long long)read_(a + 84, 8), (long long)read_(a + 136, 8), (long long)read_(a + 188, 8));
     HELD(t33, SHL_64(t4, 4));
     HELD(t65, ADD_64(t27, t64));
     HELD(t34, OR_64(t32, t33));
@@ -134,7 +143,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
     HELD(t37, AND_64(t36, t8));
     HELD(t67, ADD_64(t29, t66));
     HELD(t38, SHR_64(t4, 52));
-    __m256i t5 = _mm256_setr_epi64x((long long)read_(a + 40, 8), (long long)read_(a + 92, 8), (long long)read_(a + 144, 8), (long long)read_(a + 196, 8));
+    __m256i t5 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 40, 8), (long long)read_(a + 92, 8), (long long)read_(a + 144, 8), (long long)read_(a + 196, 8));
     HELD(t39, SHL_64(t5, 12));
     HELD(t68, SHR_64(t67, 28));
     HELD(t40, OR_64(t38, t39));
@@ -145,7 +154,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
     HELD(t70, SHR_64(t69, 28));
     HELD(t44, SHR_64(t5, 44));
     HELD(t71, ADD_64(t35, t70));
-    __m256i t6 = _mm256_setr_epi64x((long long)read_(a + 48, 4), (long long)read_(a + 100, 4), (long long)read_(a + 152, 4), (long long)read_(a + 204, 4));
+    __m256i t6 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 48, 4), (long long)read_(a + 100, 4), (long long)read_(a + 152, 4), (long long)read_(a + 204, 4));
     STORE(r->opaque + 4, t11);
     STORE(r->opaque + 8, t15);
     STORE(r->opaque + 12, t17);

@@ -37,6 +37,23 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_fe41417_avx51
 }
 #define limbsmith_fe41417_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_fe41417_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
 
+/* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_fe41417_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
+{
+    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+}
+
+__attribute__((target("avx512f")))
+static inline __m512i limbsmith_fe41417_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
+                                    long long e, long long f, long long g, long long h)
+{
+    __m512i low = _mm512_castsi256_si512(limbsmith_fe41417_avx512ifma_four_lanes(a, b, c, d));
+    return _mm512_inserti64x4(low, limbsmith_fe41417_avx512ifma_four_lanes(e, f, g, h), 1);
+}
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe41417_avx512ifma_read(const uint8_t *in, size_t n)
 {
@@ -101,20 +118,20 @@ int limbsmith_fe41417_avx512ifma_from_bytes(limbsmith_fe41417_avx512ifma_t *r, c
     static const uint64_t constants[] = {0xfffffffffffffu, 17, 0x3ffffffffffffu};
     const uint64_t *k = constants;
     LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_setr_epi64((long long)read_(a + 0, 8), (long long)read_(a + 52, 8), (long long)read_(a + 104, 8), (long long)read_(a + 156, 8), (long long)read_(a + 208, 8), (long long)read_(a + 260, 8), (long long)read_(a + 312, 8), (long long)read_(a + 364, 8));
+    __m512i t0 = limbsmith_fe41417_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 52, 8), (long long)read_(a + 104, 8), (long long)read_(a + 156, 8), (long long)read_(a + 208, 8), (long long)read_(a + 260, 8), (long long)read_(a + 312, 8), (long long)read_(a + 364, 8));
     __m512i t8 = _mm512_set1_epi64((long long)k[0]);
     /* unpack a */
     HELD(t9, AND_64(t0, t8));
     HELD(t10, SHR_64(t0, 52));
-    __m512i t1 = _mm512_setr_epi64((long long)read_(a + 8, 8), (long long)read_(a + 60, 8), (long long)read_(a + 112, 8), (long long)read_(a + 164, 8), (long long)read_(a + 216, 8), (long long)read_(a + 268, 8), (long long)read_(a + 320, 8), (long long)read_(a + 372, 8));
+    __m512i t1 = limbsmith_fe41417_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 60, 8), (long long)read_(a + 112, 8), (long long)read_(a + 164, 8), (long long)read_(a + 216, 8), (long long)read_(a + 268, 8), (long long)read_(a + 320, 8), (long long)read_(a + 372, 8));
     HELD(t11, SHL_64(t1, 12));
     HELD(t14, SHR_64(t1, 40));
     __m512i t38 = _mm512_set1_epi64((long long)k[1]);
     HELD(t39, ADD_64(t9, t38));
-    __m512i t2 = _mm512_setr_epi64((long long)read_(a + 16, 8), (long long)read_(a + 68, 8), (long long)read_(a + 120, 8), (long long)read_(a + 172, 8), (long long)read_(a + 224, 8), (long long)read_(a + 276, 8), (long long)read_(a + 328, 8), (long long)read_(a + 380, 8));
+    __m512i t2 = limbsmith_fe41417_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 68, 8), (long long)read_(a + 120, 8), (long long)read_(a + 172, 8), (long long)read_(a + 224, 8), (long long)read_(a + 276, 8), (long long)read_(a + 328, 8), (long long)read_(a + 380, 8));
     HELD(t15, SHL_64(t2, 24));
     HELD(t12, OR_64(t10, t11));
-    __m512i t6 = _mm512_setr_epi64((long long)read_(a + 48, 4), (long long)read_(a + 100, 4), (long long)read_(a + 152, 4), (long long)read_(a + 204, 4), (long long)read_(a + 256, 4), (long long)read_(a + 308, 4), (long long)read_(a + 360, 4), (long long)read_(a + 412, 4));
+    __m512i t6 = limbsmith_fe41417_avx512ifma_eight_lanes((long long)read_(a + 48, 4), (long long)read_(a + 100, 4), (long long)read_(a + 152, 4), (long long)read_(a + 204, 4), (long long)read_(a + 256, 4), (long long)read_(a + 308, 4), (long long)read_(a + 360, 4), (long long)read_(a + 412, 4));
     HELD(t37, SHR_64(t6, 30));
     HELD(t40, SHR_64(t39, 52));
     HELD(t16, OR_64(t14, t15));
@@ -122,12 +139,12 @@ int limbsmith_fe41417_avx512ifma_from_bytes(limbsmith_fe41417_avx512ifma_t *r, c
     HELD(t57, MADLO_64(t9, t37, t38));
     HELD(t18, SHR_64(t2, 28));
     HELD(t17, AND_64(t16, t8));
-    __m512i t3 = _mm512_setr_epi64((long long)read_(a + 24, 8), (long long)read_(a + 76, 8), (long long)read_(a + 128, 8), (long long)read_(a + 180, 8), (long long)read_(a + 232, 8), (long long)read_(a + 284, 8), (long long)read_(a + 336, 8), (long long)read_(a + 388, 8));
+    __m512i t3 = limbsmith_fe41417_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 76, 8), (long long)read_(a + 128, 8), (long long)read_(a + 180, 8), (long long)read_(a + 232, 8), (long long)read_(a + 284, 8), (long long)read_(a + 336, 8), (long long)read_(a + 388, 8));
     HELD(t19, SHL_64(t3, 36));
     HELD(t41, ADD_64(t13, t40));
     HELD(t22, SHR_64(t3, 16));
     HELD(t20, OR_64(t18, t19));
-    __m512i t4 = _mm512_setr_epi64((long long)read_(a + 32, 8), (long long)read_(a + 84, 8), (long long)read_(a + 136, 8), (long long)read_(a + 188, 8), (long long)read_(a + 240, 8), (long long)read_(a + 292, 8), (long long)read_(a + 344, 8), (long long)read_(a + 396, 8));
+    __m512i t4 = limbsmith_fe41417_avx512ifma_eight_lanes((long long)read_(a + 32, 8), (long long)read_(a + 84, 8), (long long)read_(a + 136, 8), (long long)read_(a + 188, 8), (long long)read_(a + 240, 8), (long long)read_(a + 292, 8), (long long)read_(a + 344, 8), (long long)read_(a + 396, 8));
     HELD(t23, SHL_64(t4, 48));
     HELD(t42, SHR_64(t41, 52));
     /* carry a */
@@ -146,7 +163,7 @@ int limbsmith_fe41417_avx512ifma_from_bytes(limbsmith_fe41417_avx512ifma_t *r, c
     HELD(t28, SHR_64(t4, 56));
     HELD(t45, ADD_64(t21, t44));
     HELD(t64, ADD_64(t17, t62));
-    __m512i t5 = _mm512_setr_epi64((long long)read_(a + 40, 8), (long long)read_(a + 92, 8), (long long)read_(a + 144, 8), (long long)read_(a + 196, 8), (long long)read_(a + 248, 8), (long long)read_(a + 300, 8), (long long)read_(a + 352, 8), (long long)read_(a + 404, 8));
+    __m512i t5 = limbsmith_fe41417_avx512ifma_eight_lanes((long long)read_(a + 40, 8), (long long)read_(a + 92, 8), (long long)read_(a + 144, 8), (long long)read_(a + 196, 8), (long long)read_(a + 248, 8), (long long)read_(a + 300, 8), (long long)read_(a + 352, 8), (long long)read_(a + 404, 8));
     STORE(r->opaque + 0, t60);
     STORE(r->opaque + 8, t63);
     HELD(t29, SHL_64(t5, 8));

@@ -29,12 +29,32 @@ static inline __m512i limbsmith_p192_avx512ifma_blend(__mmask8 mask, __m512i a, 
     return r;
 }
 
+/* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_p192_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
+{
+    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+}
+
+__attribute__((target("avx512f")))
+static inline __m512i limbsmith_p192_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
+                                    long long e, long long f, long long g, long long h)
+{
+    __m512i low = _mm512_castsi256_si512(limbsmith_p192_avx512ifma_four_lanes(a, b, c, d));
+    return _mm512_inserti64x4(low, limbsmith_p192_avx512ifma_four_lanes(e, f, g, h), 1);
+}
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p192_avx512ifma_read(const uint8_t *in, size_t n)
 {
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -62,6 +82,20 @@ static inline void limbsmith_p192_avx512ifma_write(uint8_t *out, size_t n, uint6
 /* Without an aligned local, clang spills vectors across cache lines. */
 #define LIMBSMITH_ALIGN_STACK(n) _Alignas(n) char anchor; __asm__ volatile("" : "=m"(anchor))
 
+#define ADD_64(x, y) _mm512_add_epi64(x, y)
+#define SUB_64(x, y) _mm512_sub_epi64(x, y)
+#define AND_64(x, y) _mm512_and_si512(x, y)
+#define OR_64(x, y) _mm512_or_si512(x, y)
+#define SHL_64(x, n) _mm512_slli_epi64(x, n)
+#define SHR_64(x, n) _mm512_srli_epi64(x, n)
+#define MADLO_64(x, y, z) _mm512_madd52lo_epu64(x, y, z)
+#define MADHI_64(x, y, z) _mm512_madd52hi_epu64(x, y, z)
+#define IS_ZERO_1(x) _mm512_testn_epi64_mask(x, x)
+#define STORE(x, y) _mm512_storeu_si512(x, y)
+#define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
+#define read_ limbsmith_p192_avx512ifma_read
+#define write_ limbsmith_p192_avx512ifma_write
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
@@ -72,37 +106,37 @@ int limbsmith_p192_avx512ifma_from_bytes(limbsmith_p192_avx512ifma_t *r, const u
     static const uint64_t constants[] = {0x1ffffffffffffu, 1, 32768};
     const uint64_t *k = constants;
     LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_setr_epi64((long long)limbsmith_p192_avx512ifma_read(a + 0, 8), (long long)limbsmith_p192_avx512ifma_read(a + 24, 8), (long long)limbsmith_p192_avx512ifma_read(a + 48, 8), (long long)limbsmith_p192_avx512ifma_read(a + 72, 8), (long long)limbsmith_p192_avx512ifma_read(a + 96, 8), (long long)limbsmith_p192_avx512ifma_read(a + 120, 8), (long long)limbsmith_p192_avx512ifma_read(a + 144, 8), (long long)limbsmith_p192_avx512ifma_read(a + 168, 8));
+    __m512i t0 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 24, 8), (long long)read_(a + 48, 8), (long long)read_(a + 72, 8), (long long)read_(a + 96, 8), (long long)read_(a + 120, 8), (long long)read_(a + 144, 8), (long long)read_(a + 168, 8));
     /* unpack a */
-    __m512i t6 = _mm512_srli_epi64(t0, 49); LIMBSMITH_HOLD("v", t6);
+    HELD(t6, SHR_64(t0, 49));
     __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t5 = _mm512_and_si512(t0, t4); LIMBSMITH_HOLD("v", t5);
-    __m512i t1 = _mm512_setr_epi64((long long)limbsmith_p192_avx512ifma_read(a + 8, 8), (long long)limbsmith_p192_avx512ifma_read(a + 32, 8), (long long)limbsmith_p192_avx512ifma_read(a + 56, 8), (long long)limbsmith_p192_avx512ifma_read(a + 80, 8), (long long)limbsmith_p192_avx512ifma_read(a + 104, 8), (long long)limbsmith_p192_avx512ifma_read(a + 128, 8), (long long)limbsmith_p192_avx512ifma_read(a + 152, 8), (long long)limbsmith_p192_avx512ifma_read(a + 176, 8));
-    __m512i t7 = _mm512_slli_epi64(t1, 15); LIMBSMITH_HOLD("v", t7);
+    HELD(t5, AND_64(t0, t4));
+    __m512i t1 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 32, 8), (long long)read_(a + 56, 8), (long long)read_(a + 80, 8), (long long)read_(a + 104, 8), (long long)read_(a + 128, 8), (long long)read_(a + 152, 8), (long long)read_(a + 176, 8));
+    HELD(t7, SHL_64(t1, 15));
     __m512i t15 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t16 = _mm512_add_epi64(t5, t15); LIMBSMITH_HOLD("v", t16);
-    __m512i t8 = _mm512_or_si512(t6, t7); LIMBSMITH_HOLD("v", t8);
-    __m512i t10 = _mm512_srli_epi64(t1, 34); LIMBSMITH_HOLD("v", t10);
-    __m512i t9 = _mm512_and_si512(t8, t4); LIMBSMITH_HOLD("v", t9);
-    __m512i t2 = _mm512_setr_epi64((long long)limbsmith_p192_avx512ifma_read(a + 16, 8), (long long)limbsmith_p192_avx512ifma_read(a + 40, 8), (long long)limbsmith_p192_avx512ifma_read(a + 64, 8), (long long)limbsmith_p192_avx512ifma_read(a + 88, 8), (long long)limbsmith_p192_avx512ifma_read(a + 112, 8), (long long)limbsmith_p192_avx512ifma_read(a + 136, 8), (long long)limbsmith_p192_avx512ifma_read(a + 160, 8), (long long)limbsmith_p192_avx512ifma_read(a + 184, 8));
-    _mm512_storeu_si512(r->opaque + 0, t5);
-    _mm512_storeu_si512(r->opaque + 8, t9);
-    __m512i t11 = _mm512_slli_epi64(t2, 30); LIMBSMITH_HOLD("v", t11);
-    __m512i t17 = _mm512_srli_epi64(t16, 49); LIMBSMITH_HOLD("v", t17);
+    HELD(t16, ADD_64(t5, t15));
+    HELD(t8, OR_64(t6, t7));
+    HELD(t10, SHR_64(t1, 34));
+    HELD(t9, AND_64(t8, t4));
+    __m512i t2 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 40, 8), (long long)read_(a + 64, 8), (long long)read_(a + 88, 8), (long long)read_(a + 112, 8), (long long)read_(a + 136, 8), (long long)read_(a + 160, 8), (long long)read_(a + 184, 8));
+    STORE(r->opaque + 0, t5);
+    STORE(r->opaque + 8, t9);
+    HELD(t11, SHL_64(t2, 30));
+    HELD(t17, SHR_64(t16, 49));
     __m512i t18 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t19 = _mm512_add_epi64(t9, t18); LIMBSMITH_HOLD("v", t19);
-    __m512i t12 = _mm512_or_si512(t10, t11); LIMBSMITH_HOLD("v", t12);
-    __m512i t20 = _mm512_add_epi64(t19, t17); LIMBSMITH_HOLD("v", t20);
-    __m512i t13 = _mm512_and_si512(t12, t4); LIMBSMITH_HOLD("v", t13);
-    _mm512_storeu_si512(r->opaque + 16, t13);
-    __m512i t21 = _mm512_srli_epi64(t20, 49); LIMBSMITH_HOLD("v", t21);
-    __m512i t22 = _mm512_add_epi64(t13, t21); LIMBSMITH_HOLD("v", t22);
-    __m512i t14 = _mm512_srli_epi64(t2, 19); LIMBSMITH_HOLD("v", t14);
-    _mm512_storeu_si512(r->opaque + 24, t14);
-    __m512i t23 = _mm512_srli_epi64(t22, 49); LIMBSMITH_HOLD("v", t23);
-    __m512i t24 = _mm512_add_epi64(t14, t23); LIMBSMITH_HOLD("v", t24);
-    __m512i t25 = _mm512_srli_epi64(t24, 45); LIMBSMITH_HOLD("v", t25);
-    __mmask8 t26 = _mm512_testn_epi64_mask(t25, t25);
+    HELD(t19, ADD_64(t9, t18));
+    HELD(t12, OR_64(t10, t11));
+    HELD(t20, ADD_64(t19, t17));
+    HELD(t13, AND_64(t12, t4));
+    STORE(r->opaque + 16, t13);
+    HELD(t21, SHR_64(t20, 49));
+    HELD(t22, ADD_64(t13, t21));
+    HELD(t14, SHR_64(t2, 19));
+    STORE(r->opaque + 24, t14);
+    HELD(t23, SHR_64(t22, 49));
+    HELD(t24, ADD_64(t14, t23));
+    HELD(t25, SHR_64(t24, 45));
+    __mmask8 t26 = IS_ZERO_1(t25);
     return (int)((unsigned)t26 ^ 0xffu);
 }
 
@@ -119,70 +153,70 @@ void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const limbsmith_p192_avx512i
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
     __m512i t5 = _mm512_set1_epi64((long long)k[0]);
     /* bring a below p */
-    __m512i t6 = _mm512_add_epi64(t0, t5); LIMBSMITH_HOLD("v", t6);
-    __m512i t7 = _mm512_srli_epi64(t6, 49); LIMBSMITH_HOLD("v", t7);
+    HELD(t6, ADD_64(t0, t5));
+    HELD(t7, SHR_64(t6, 49));
     __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
     __m512i t8 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t9 = _mm512_add_epi64(t1, t8); LIMBSMITH_HOLD("v", t9);
-    __m512i t10 = _mm512_add_epi64(t9, t7); LIMBSMITH_HOLD("v", t10);
-    __m512i t11 = _mm512_srli_epi64(t10, 49); LIMBSMITH_HOLD("v", t11);
+    HELD(t9, ADD_64(t1, t8));
+    HELD(t10, ADD_64(t9, t7));
+    HELD(t11, SHR_64(t10, 49));
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t12 = _mm512_add_epi64(t2, t11); LIMBSMITH_HOLD("v", t12);
-    __m512i t13 = _mm512_srli_epi64(t12, 49); LIMBSMITH_HOLD("v", t13);
+    HELD(t12, ADD_64(t2, t11));
+    HELD(t13, SHR_64(t12, 49));
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t14 = _mm512_add_epi64(t3, t13); LIMBSMITH_HOLD("v", t14);
-    __m512i t15 = _mm512_srli_epi64(t14, 45); LIMBSMITH_HOLD("v", t15);
-    __m512i t16 = _mm512_add_epi64(t0, t15); LIMBSMITH_HOLD("v", t16);
+    HELD(t14, ADD_64(t3, t13));
+    HELD(t15, SHR_64(t14, 45));
+    HELD(t16, ADD_64(t0, t15));
     __m512i t17 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t18 = _mm512_and_si512(t16, t17); LIMBSMITH_HOLD("v", t18);
-    __m512i t19 = _mm512_srli_epi64(t16, 49); LIMBSMITH_HOLD("v", t19);
-    __m512i t20 = _mm512_slli_epi64(t15, 15); LIMBSMITH_HOLD("v", t20);
-    __m512i t21 = _mm512_add_epi64(t19, t20); LIMBSMITH_HOLD("v", t21);
-    __m512i t22 = _mm512_add_epi64(t1, t21); LIMBSMITH_HOLD("v", t22);
-    __m512i t23 = _mm512_and_si512(t22, t17); LIMBSMITH_HOLD("v", t23);
-    __m512i t24 = _mm512_srli_epi64(t22, 49); LIMBSMITH_HOLD("v", t24);
-    __m512i t25 = _mm512_add_epi64(t2, t24); LIMBSMITH_HOLD("v", t25);
-    __m512i t26 = _mm512_and_si512(t25, t17); LIMBSMITH_HOLD("v", t26);
-    __m512i t27 = _mm512_srli_epi64(t25, 49); LIMBSMITH_HOLD("v", t27);
-    __m512i t28 = _mm512_add_epi64(t3, t27); LIMBSMITH_HOLD("v", t28);
+    HELD(t18, AND_64(t16, t17));
+    HELD(t19, SHR_64(t16, 49));
+    HELD(t20, SHL_64(t15, 15));
+    HELD(t21, ADD_64(t19, t20));
+    HELD(t22, ADD_64(t1, t21));
+    HELD(t23, AND_64(t22, t17));
+    HELD(t24, SHR_64(t22, 49));
+    HELD(t25, ADD_64(t2, t24));
+    HELD(t26, AND_64(t25, t17));
+    HELD(t27, SHR_64(t25, 49));
+    HELD(t28, ADD_64(t3, t27));
     __m512i t29 = _mm512_set1_epi64((long long)k[3]);
-    __m512i t30 = _mm512_and_si512(t28, t29); LIMBSMITH_HOLD("v", t30);
+    HELD(t30, AND_64(t28, t29));
     /* pack r */
-    __m512i t32 = _mm512_slli_epi64(t23, 49); LIMBSMITH_HOLD("v", t32);
-    __m512i t33 = _mm512_or_si512(t18, t32); LIMBSMITH_HOLD("v", t33);
-    _mm512_storeu_si512(lane, t33);
-    limbsmith_p192_avx512ifma_write(r + 0, 8, lane[0]);
-    limbsmith_p192_avx512ifma_write(r + 24, 8, lane[1]);
-    limbsmith_p192_avx512ifma_write(r + 48, 8, lane[2]);
-    limbsmith_p192_avx512ifma_write(r + 72, 8, lane[3]);
-    limbsmith_p192_avx512ifma_write(r + 96, 8, lane[4]);
-    limbsmith_p192_avx512ifma_write(r + 120, 8, lane[5]);
-    limbsmith_p192_avx512ifma_write(r + 144, 8, lane[6]);
-    limbsmith_p192_avx512ifma_write(r + 168, 8, lane[7]);
-    __m512i t34 = _mm512_srli_epi64(t23, 15); LIMBSMITH_HOLD("v", t34);
-    __m512i t35 = _mm512_slli_epi64(t26, 34); LIMBSMITH_HOLD("v", t35);
-    __m512i t36 = _mm512_or_si512(t34, t35); LIMBSMITH_HOLD("v", t36);
-    _mm512_storeu_si512(lane, t36);
-    limbsmith_p192_avx512ifma_write(r + 8, 8, lane[0]);
-    limbsmith_p192_avx512ifma_write(r + 32, 8, lane[1]);
-    limbsmith_p192_avx512ifma_write(r + 56, 8, lane[2]);
-    limbsmith_p192_avx512ifma_write(r + 80, 8, lane[3]);
-    limbsmith_p192_avx512ifma_write(r + 104, 8, lane[4]);
-    limbsmith_p192_avx512ifma_write(r + 128, 8, lane[5]);
-    limbsmith_p192_avx512ifma_write(r + 152, 8, lane[6]);
-    limbsmith_p192_avx512ifma_write(r + 176, 8, lane[7]);
-    __m512i t37 = _mm512_srli_epi64(t26, 30); LIMBSMITH_HOLD("v", t37);
-    __m512i t38 = _mm512_slli_epi64(t30, 19); LIMBSMITH_HOLD("v", t38);
-    __m512i t39 = _mm512_or_si512(t37, t38); LIMBSMITH_HOLD("v", t39);
-    _mm512_storeu_si512(lane, t39);
-    limbsmith_p192_avx512ifma_write(r + 16, 8, lane[0]);
-    limbsmith_p192_avx512ifma_write(r + 40, 8, lane[1]);
-    limbsmith_p192_avx512ifma_write(r + 64, 8, lane[2]);
-    limbsmith_p192_avx512ifma_write(r + 88, 8, lane[3]);
-    limbsmith_p192_avx512ifma_write(r + 112, 8, lane[4]);
-    limbsmith_p192_avx512ifma_write(r + 136, 8, lane[5]);
-    limbsmith_p192_avx512ifma_write(r + 160, 8, lane[6]);
-    limbsmith_p192_avx512ifma_write(r + 184, 8, lane[7]);
+    HELD(t32, SHL_64(t23, 49));
+    HELD(t33, OR_64(t18, t32));
+    STORE(lane, t33);
+    write_(r + 0, 8, lane[0]);
+    write_(r + 24, 8, lane[1]);
+    write_(r + 48, 8, lane[2]);
+    write_(r + 72, 8, lane[3]);
+    write_(r + 96, 8, lane[4]);
+    write_(r + 120, 8, lane[5]);
+    write_(r + 144, 8, lane[6]);
+    write_(r + 168, 8, lane[7]);
+    HELD(t34, SHR_64(t23, 15));
+    HELD(t35, SHL_64(t26, 34));
+    HELD(t36, OR_64(t34, t35));
+    STORE(lane, t36);
+    write_(r + 8, 8, lane[0]);
+    write_(r + 32, 8, lane[1]);
+    write_(r + 56, 8, lane[2]);
+    write_(r + 80, 8, lane[3]);
+    write_(r + 104, 8, lane[4]);
+    write_(r + 128, 8, lane[5]);
+    write_(r + 152, 8, lane[6]);
+    write_(r + 176, 8, lane[7]);
+    HELD(t37, SHR_64(t26, 30));
+    HELD(t38, SHL_64(t30, 19));
+    HELD(t39, OR_64(t37, t38));
+    STORE(lane, t39);
+    write_(r + 16, 8, lane[0]);
+    write_(r + 40, 8, lane[1]);
+    write_(r + 64, 8, lane[2]);
+    write_(r + 88, 8, lane[3]);
+    write_(r + 112, 8, lane[4]);
+    write_(r + 136, 8, lane[5]);
+    write_(r + 160, 8, lane[6]);
+    write_(r + 184, 8, lane[7]);
 }
 
 /* In  xr0: stored limbs.
@@ -215,34 +249,34 @@ void limbsmith_p192_avx512ifma_ladder_enter(limbsmith_p192_avx512ifma_ladder_t *
     __m512i t10 = _mm512_loadu_si512(yr0->opaque + 16);
     __m512i t11 = _mm512_loadu_si512(yr0->opaque + 24);
     __m512i t12 = _mm512_loadu_si512(g0->opaque + 0);
-    _mm512_storeu_si512(state->xr.opaque + 0, t0);
-    _mm512_storeu_si512(state->yq.opaque + 0, t4);
-    _mm512_storeu_si512(state->yr.opaque + 0, t8);
-    _mm512_storeu_si512(state->g.opaque + 0, t12);
+    STORE(state->xr.opaque + 0, t0);
+    STORE(state->yq.opaque + 0, t4);
+    STORE(state->yr.opaque + 0, t8);
+    STORE(state->g.opaque + 0, t12);
     __m512i t13 = _mm512_loadu_si512(g0->opaque + 8);
-    _mm512_storeu_si512(state->xr.opaque + 8, t1);
-    _mm512_storeu_si512(state->yq.opaque + 8, t5);
-    _mm512_storeu_si512(state->yr.opaque + 8, t9);
-    _mm512_storeu_si512(state->g.opaque + 8, t13);
+    STORE(state->xr.opaque + 8, t1);
+    STORE(state->yq.opaque + 8, t5);
+    STORE(state->yr.opaque + 8, t9);
+    STORE(state->g.opaque + 8, t13);
     __m512i t14 = _mm512_loadu_si512(g0->opaque + 16);
-    _mm512_storeu_si512(state->xr.opaque + 16, t2);
-    _mm512_storeu_si512(state->yq.opaque + 16, t6);
-    _mm512_storeu_si512(state->yr.opaque + 16, t10);
-    _mm512_storeu_si512(state->g.opaque + 16, t14);
+    STORE(state->xr.opaque + 16, t2);
+    STORE(state->yq.opaque + 16, t6);
+    STORE(state->yr.opaque + 16, t10);
+    STORE(state->g.opaque + 16, t14);
     __m512i t15 = _mm512_loadu_si512(g0->opaque + 24);
-    _mm512_storeu_si512(state->xr.opaque + 24, t3);
-    _mm512_storeu_si512(state->yq.opaque + 24, t7);
-    _mm512_storeu_si512(state->yr.opaque + 24, t11);
-    _mm512_storeu_si512(state->g.opaque + 24, t15);
+    STORE(state->xr.opaque + 24, t3);
+    STORE(state->yq.opaque + 24, t7);
+    STORE(state->yr.opaque + 24, t11);
+    STORE(state->g.opaque + 24, t15);
     __m512i t16 = _mm512_set1_epi64((long long)k[0]);
-    _mm512_storeu_si512(state->xq.opaque + 0, t16);
-    _mm512_storeu_si512(state->xq.opaque + 8, t16);
-    _mm512_storeu_si512(state->xq.opaque + 16, t16);
-    _mm512_storeu_si512(state->xq.opaque + 24, t16);
-    _mm512_storeu_si512(state->m.opaque + 0, t16);
-    _mm512_storeu_si512(state->m.opaque + 8, t16);
-    _mm512_storeu_si512(state->m.opaque + 16, t16);
-    _mm512_storeu_si512(state->m.opaque + 24, t16);
+    STORE(state->xq.opaque + 0, t16);
+    STORE(state->xq.opaque + 8, t16);
+    STORE(state->xq.opaque + 16, t16);
+    STORE(state->xq.opaque + 24, t16);
+    STORE(state->m.opaque + 0, t16);
+    STORE(state->m.opaque + 8, t16);
+    STORE(state->m.opaque + 16, t16);
+    STORE(state->m.opaque + 24, t16);
 }
 
 /* In  a: stored limbs.
@@ -257,20 +291,20 @@ static void limbsmith_p192_avx512ifma_select(limbsmith_p192_avx512ifma_t *r, con
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
     __m512i t4 = _mm512_loadu_si512(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    __m512i t9 = limbsmith_p192_avx512ifma_blend(t8, t0, t4); LIMBSMITH_HOLD("v", t9);
-    _mm512_storeu_si512(r->opaque + 0, t9);
+    HELD(t9, limbsmith_p192_avx512ifma_blend(t8, t0, t4));
+    STORE(r->opaque + 0, t9);
     __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
     __m512i t5 = _mm512_loadu_si512(b->opaque + 8);
-    __m512i t10 = limbsmith_p192_avx512ifma_blend(t8, t1, t5); LIMBSMITH_HOLD("v", t10);
-    _mm512_storeu_si512(r->opaque + 8, t10);
+    HELD(t10, limbsmith_p192_avx512ifma_blend(t8, t1, t5));
+    STORE(r->opaque + 8, t10);
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
     __m512i t6 = _mm512_loadu_si512(b->opaque + 16);
-    __m512i t11 = limbsmith_p192_avx512ifma_blend(t8, t2, t6); LIMBSMITH_HOLD("v", t11);
-    _mm512_storeu_si512(r->opaque + 16, t11);
+    HELD(t11, limbsmith_p192_avx512ifma_blend(t8, t2, t6));
+    STORE(r->opaque + 16, t11);
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
     __m512i t7 = _mm512_loadu_si512(b->opaque + 24);
-    __m512i t12 = limbsmith_p192_avx512ifma_blend(t8, t3, t7); LIMBSMITH_HOLD("v", t12);
-    _mm512_storeu_si512(r->opaque + 24, t12);
+    HELD(t12, limbsmith_p192_avx512ifma_blend(t8, t3, t7));
+    STORE(r->opaque + 24, t12);
 }
 
 /* In  a: stored limbs.
@@ -288,108 +322,108 @@ static void limbsmith_p192_avx512ifma_mul(limbsmith_p192_avx512ifma_t *r, const 
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
     __m512i t7 = _mm512_loadu_si512(b->opaque + 24);
     /* r = a * b: upper columns, folded */
-    __m512i t9 = _mm512_madd52hi_epu64(t8, t0, t7); LIMBSMITH_HOLD("v", t9);
+    HELD(t9, MADHI_64(t8, t0, t7));
     __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t11 = _mm512_madd52hi_epu64(t8, t1, t7); LIMBSMITH_HOLD("v", t11);
+    HELD(t11, MADHI_64(t8, t1, t7));
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t14 = _mm512_madd52hi_epu64(t8, t2, t7); LIMBSMITH_HOLD("v", t14);
+    HELD(t14, MADHI_64(t8, t2, t7));
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t18 = _mm512_madd52hi_epu64(t8, t3, t7); LIMBSMITH_HOLD("v", t18);
+    HELD(t18, MADHI_64(t8, t3, t7));
     __m512i t6 = _mm512_loadu_si512(b->opaque + 16);
-    __m512i t10 = _mm512_madd52hi_epu64(t9, t1, t6); LIMBSMITH_HOLD("v", t10);
-    __m512i t13 = _mm512_madd52hi_epu64(t11, t2, t6); LIMBSMITH_HOLD("v", t13);
-    __m512i t17 = _mm512_madd52hi_epu64(t14, t3, t6); LIMBSMITH_HOLD("v", t17);
-    __m512i t28 = _mm512_slli_epi64(t18, 3); LIMBSMITH_HOLD("v", t28);
+    HELD(t10, MADHI_64(t9, t1, t6));
+    HELD(t13, MADHI_64(t11, t2, t6));
+    HELD(t17, MADHI_64(t14, t3, t6));
+    HELD(t28, SHL_64(t18, 3));
     __m512i t5 = _mm512_loadu_si512(b->opaque + 8);
-    __m512i t12 = _mm512_madd52hi_epu64(t10, t2, t5); LIMBSMITH_HOLD("v", t12);
-    __m512i t16 = _mm512_madd52hi_epu64(t13, t3, t5); LIMBSMITH_HOLD("v", t16);
-    __m512i t26 = _mm512_slli_epi64(t17, 3); LIMBSMITH_HOLD("v", t26);
+    HELD(t12, MADHI_64(t10, t2, t5));
+    HELD(t16, MADHI_64(t13, t3, t5));
+    HELD(t26, SHL_64(t17, 3));
     __m512i t4 = _mm512_loadu_si512(b->opaque + 0);
     /* r = a * b: lower columns */
-    __m512i t50 = _mm512_madd52hi_epu64(t8, t0, t4); LIMBSMITH_HOLD("v", t50);
-    __m512i t27 = _mm512_madd52lo_epu64(t26, t3, t7); LIMBSMITH_HOLD("v", t27);
-    __m512i t15 = _mm512_madd52hi_epu64(t12, t3, t4); LIMBSMITH_HOLD("v", t15);
-    __m512i t22 = _mm512_slli_epi64(t16, 3); LIMBSMITH_HOLD("v", t22);
-    __m512i t52 = _mm512_madd52hi_epu64(t8, t0, t6); LIMBSMITH_HOLD("v", t52);
-    __m512i t23 = _mm512_madd52lo_epu64(t22, t2, t7); LIMBSMITH_HOLD("v", t23);
-    __m512i t51 = _mm512_madd52hi_epu64(t8, t0, t5); LIMBSMITH_HOLD("v", t51);
-    __m512i t19 = _mm512_slli_epi64(t15, 3); LIMBSMITH_HOLD("v", t19);
-    __m512i t20 = _mm512_madd52lo_epu64(t19, t1, t7); LIMBSMITH_HOLD("v", t20);
-    __m512i t54 = _mm512_madd52hi_epu64(t52, t1, t5); LIMBSMITH_HOLD("v", t54);
-    __m512i t25 = _mm512_madd52lo_epu64(t23, t3, t6); LIMBSMITH_HOLD("v", t25);
-    __m512i t53 = _mm512_madd52hi_epu64(t51, t1, t4); LIMBSMITH_HOLD("v", t53);
-    __m512i t21 = _mm512_madd52lo_epu64(t20, t2, t6); LIMBSMITH_HOLD("v", t21);
-    __m512i t55 = _mm512_madd52hi_epu64(t54, t2, t4); LIMBSMITH_HOLD("v", t55);
-    __m512i t24 = _mm512_madd52lo_epu64(t21, t3, t5); LIMBSMITH_HOLD("v", t24);
-    __m512i t29 = _mm512_srli_epi64(t24, 49); LIMBSMITH_HOLD("v", t29);
+    HELD(t50, MADHI_64(t8, t0, t4));
+    HELD(t27, MADLO_64(t26, t3, t7));
+    HELD(t15, MADHI_64(t12, t3, t4));
+    HELD(t22, SHL_64(t16, 3));
+    HELD(t52, MADHI_64(t8, t0, t6));
+    HELD(t23, MADLO_64(t22, t2, t7));
+    HELD(t51, MADHI_64(t8, t0, t5));
+    HELD(t19, SHL_64(t15, 3));
+    HELD(t20, MADLO_64(t19, t1, t7));
+    HELD(t54, MADHI_64(t52, t1, t5));
+    HELD(t25, MADLO_64(t23, t3, t6));
+    HELD(t53, MADHI_64(t51, t1, t4));
+    HELD(t21, MADLO_64(t20, t2, t6));
+    HELD(t55, MADHI_64(t54, t2, t4));
+    HELD(t24, MADLO_64(t21, t3, t5));
+    HELD(t29, SHR_64(t24, 49));
     __m512i t30 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t31 = _mm512_and_si512(t24, t30); LIMBSMITH_HOLD("v", t31);
-    __m512i t32 = _mm512_add_epi64(t25, t29); LIMBSMITH_HOLD("v", t32);
+    HELD(t31, AND_64(t24, t30));
+    HELD(t32, ADD_64(t25, t29));
     __m512i t40 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t56 = _mm512_madd52hi_epu64(t53, t31, t40); LIMBSMITH_HOLD("v", t56);
-    __m512i t33 = _mm512_srli_epi64(t32, 49); LIMBSMITH_HOLD("v", t33);
-    __m512i t34 = _mm512_and_si512(t32, t30); LIMBSMITH_HOLD("v", t34);
-    __m512i t35 = _mm512_add_epi64(t27, t33); LIMBSMITH_HOLD("v", t35);
-    __m512i t57 = _mm512_madd52hi_epu64(t55, t34, t40); LIMBSMITH_HOLD("v", t57);
-    __m512i t36 = _mm512_srli_epi64(t35, 49); LIMBSMITH_HOLD("v", t36);
-    __m512i t37 = _mm512_and_si512(t35, t30); LIMBSMITH_HOLD("v", t37);
-    __m512i t38 = _mm512_add_epi64(t28, t36); LIMBSMITH_HOLD("v", t38);
-    __m512i t39 = _mm512_slli_epi64(t31, 4); LIMBSMITH_HOLD("v", t39);
+    HELD(t56, MADHI_64(t53, t31, t40));
+    HELD(t33, SHR_64(t32, 49));
+    HELD(t34, AND_64(t32, t30));
+    HELD(t35, ADD_64(t27, t33));
+    HELD(t57, MADHI_64(t55, t34, t40));
+    HELD(t36, SHR_64(t35, 49));
+    HELD(t37, AND_64(t35, t30));
+    HELD(t38, ADD_64(t28, t36));
+    HELD(t39, SHL_64(t31, 4));
     __m512i t43 = _mm512_set1_epi64((long long)k[3]);
-    __m512i t58 = _mm512_madd52hi_epu64(t50, t38, t43); LIMBSMITH_HOLD("v", t58);
+    HELD(t58, MADHI_64(t50, t38, t43));
     __m512i t44 = _mm512_set1_epi64((long long)k[4]);
-    __m512i t59 = _mm512_madd52hi_epu64(t56, t38, t44); LIMBSMITH_HOLD("v", t59);
-    __m512i t65 = _mm512_slli_epi64(t57, 3); LIMBSMITH_HOLD("v", t65);
-    __m512i t60 = _mm512_madd52lo_epu64(t39, t0, t4); LIMBSMITH_HOLD("v", t60);
-    __m512i t66 = _mm512_madd52lo_epu64(t65, t0, t7); LIMBSMITH_HOLD("v", t66);
-    __m512i t46 = _mm512_madd52hi_epu64(t8, t37, t40); LIMBSMITH_HOLD("v", t46);
-    __m512i t41 = _mm512_slli_epi64(t34, 4); LIMBSMITH_HOLD("v", t41);
-    __m512i t61 = _mm512_slli_epi64(t58, 3); LIMBSMITH_HOLD("v", t61);
-    __m512i t62 = _mm512_madd52lo_epu64(t61, t0, t5); LIMBSMITH_HOLD("v", t62);
-    __m512i t63 = _mm512_slli_epi64(t59, 3); LIMBSMITH_HOLD("v", t63);
-    __m512i t69 = _mm512_madd52lo_epu64(t66, t1, t6); LIMBSMITH_HOLD("v", t69);
-    __m512i t64 = _mm512_madd52lo_epu64(t63, t0, t6); LIMBSMITH_HOLD("v", t64);
-    __m512i t47 = _mm512_slli_epi64(t46, 3); LIMBSMITH_HOLD("v", t47);
-    __m512i t45 = _mm512_slli_epi64(t38, 4); LIMBSMITH_HOLD("v", t45);
-    __m512i t67 = _mm512_madd52lo_epu64(t62, t1, t4); LIMBSMITH_HOLD("v", t67);
-    __m512i t48 = _mm512_slli_epi64(t47, 4); LIMBSMITH_HOLD("v", t48);
-    __m512i t71 = _mm512_madd52lo_epu64(t69, t2, t5); LIMBSMITH_HOLD("v", t71);
-    __m512i t68 = _mm512_madd52lo_epu64(t64, t1, t5); LIMBSMITH_HOLD("v", t68);
-    __m512i t49 = _mm512_slli_epi64(t47, 19); LIMBSMITH_HOLD("v", t49);
-    __m512i t42 = _mm512_slli_epi64(t37, 4); LIMBSMITH_HOLD("v", t42);
-    __m512i t73 = _mm512_madd52lo_epu64(t67, t31, t40); LIMBSMITH_HOLD("v", t73);
-    __m512i t76 = _mm512_madd52lo_epu64(t60, t38, t43); LIMBSMITH_HOLD("v", t76);
-    __m512i t72 = _mm512_madd52lo_epu64(t71, t3, t4); LIMBSMITH_HOLD("v", t72);
-    __m512i t70 = _mm512_madd52lo_epu64(t68, t2, t4); LIMBSMITH_HOLD("v", t70);
-    __m512i t77 = _mm512_madd52lo_epu64(t73, t38, t44); LIMBSMITH_HOLD("v", t77);
-    __m512i t78 = _mm512_add_epi64(t76, t48); LIMBSMITH_HOLD("v", t78);
-    __m512i t75 = _mm512_madd52lo_epu64(t72, t37, t40); LIMBSMITH_HOLD("v", t75);
-    __m512i t74 = _mm512_madd52lo_epu64(t70, t34, t40); LIMBSMITH_HOLD("v", t74);
+    HELD(t59, MADHI_64(t56, t38, t44));
+    HELD(t65, SHL_64(t57, 3));
+    HELD(t60, MADLO_64(t39, t0, t4));
+    HELD(t66, MADLO_64(t65, t0, t7));
+    HELD(t46, MADHI_64(t8, t37, t40));
+    HELD(t41, SHL_64(t34, 4));
+    HELD(t61, SHL_64(t58, 3));
+    HELD(t62, MADLO_64(t61, t0, t5));
+    HELD(t63, SHL_64(t59, 3));
+    HELD(t69, MADLO_64(t66, t1, t6));
+    HELD(t64, MADLO_64(t63, t0, t6));
+    HELD(t47, SHL_64(t46, 3));
+    HELD(t45, SHL_64(t38, 4));
+    HELD(t67, MADLO_64(t62, t1, t4));
+    HELD(t48, SHL_64(t47, 4));
+    HELD(t71, MADLO_64(t69, t2, t5));
+    HELD(t68, MADLO_64(t64, t1, t5));
+    HELD(t49, SHL_64(t47, 19));
+    HELD(t42, SHL_64(t37, 4));
+    HELD(t73, MADLO_64(t67, t31, t40));
+    HELD(t76, MADLO_64(t60, t38, t43));
+    HELD(t72, MADLO_64(t71, t3, t4));
+    HELD(t70, MADLO_64(t68, t2, t4));
+    HELD(t77, MADLO_64(t73, t38, t44));
+    HELD(t78, ADD_64(t76, t48));
+    HELD(t75, MADLO_64(t72, t37, t40));
+    HELD(t74, MADLO_64(t70, t34, t40));
     /* carry r */
-    __m512i t83 = _mm512_srli_epi64(t78, 49); LIMBSMITH_HOLD("v", t83);
-    __m512i t84 = _mm512_and_si512(t78, t30); LIMBSMITH_HOLD("v", t84);
-    __m512i t79 = _mm512_add_epi64(t77, t41); LIMBSMITH_HOLD("v", t79);
-    __m512i t80 = _mm512_add_epi64(t79, t49); LIMBSMITH_HOLD("v", t80);
-    __m512i t82 = _mm512_add_epi64(t75, t45); LIMBSMITH_HOLD("v", t82);
-    __m512i t81 = _mm512_add_epi64(t74, t42); LIMBSMITH_HOLD("v", t81);
-    __m512i t86 = _mm512_and_si512(t80, t30); LIMBSMITH_HOLD("v", t86);
-    __m512i t89 = _mm512_srli_epi64(t82, 45); LIMBSMITH_HOLD("v", t89);
-    __m512i t88 = _mm512_and_si512(t81, t30); LIMBSMITH_HOLD("v", t88);
-    __m512i t85 = _mm512_srli_epi64(t80, 49); LIMBSMITH_HOLD("v", t85);
+    HELD(t83, SHR_64(t78, 49));
+    HELD(t84, AND_64(t78, t30));
+    HELD(t79, ADD_64(t77, t41));
+    HELD(t80, ADD_64(t79, t49));
+    HELD(t82, ADD_64(t75, t45));
+    HELD(t81, ADD_64(t74, t42));
+    HELD(t86, AND_64(t80, t30));
+    HELD(t89, SHR_64(t82, 45));
+    HELD(t88, AND_64(t81, t30));
+    HELD(t85, SHR_64(t80, 49));
     __m512i t90 = _mm512_set1_epi64((long long)k[5]);
-    __m512i t91 = _mm512_and_si512(t82, t90); LIMBSMITH_HOLD("v", t91);
-    __m512i t87 = _mm512_srli_epi64(t81, 49); LIMBSMITH_HOLD("v", t87);
-    __m512i t92 = _mm512_add_epi64(t86, t83); LIMBSMITH_HOLD("v", t92);
-    __m512i t95 = _mm512_slli_epi64(t89, 15); LIMBSMITH_HOLD("v", t95);
-    __m512i t93 = _mm512_add_epi64(t88, t85); LIMBSMITH_HOLD("v", t93);
-    _mm512_storeu_si512(r->opaque + 16, t93);
-    __m512i t94 = _mm512_add_epi64(t91, t87); LIMBSMITH_HOLD("v", t94);
-    _mm512_storeu_si512(r->opaque + 24, t94);
+    HELD(t91, AND_64(t82, t90));
+    HELD(t87, SHR_64(t81, 49));
+    HELD(t92, ADD_64(t86, t83));
+    HELD(t95, SHL_64(t89, 15));
+    HELD(t93, ADD_64(t88, t85));
+    STORE(r->opaque + 16, t93);
+    HELD(t94, ADD_64(t91, t87));
+    STORE(r->opaque + 24, t94);
     /* carry r: lower columns */
-    __m512i t96 = _mm512_add_epi64(t84, t89); LIMBSMITH_HOLD("v", t96);
-    _mm512_storeu_si512(r->opaque + 0, t96);
-    __m512i t97 = _mm512_add_epi64(t92, t95); LIMBSMITH_HOLD("v", t97);
-    _mm512_storeu_si512(r->opaque + 8, t97);
+    HELD(t96, ADD_64(t84, t89));
+    STORE(r->opaque + 0, t96);
+    HELD(t97, ADD_64(t92, t95));
+    STORE(r->opaque + 8, t97);
 }
 
 /* In  a: stored limbs.
@@ -404,98 +438,98 @@ static void limbsmith_p192_avx512ifma_sqr(limbsmith_p192_avx512ifma_t *r, const 
     LIMBSMITH_HIDE("+r", k);
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
     /* r = a * a */
-    __m512i t5 = _mm512_add_epi64(t0, t0); LIMBSMITH_HOLD("v", t5);
+    HELD(t5, ADD_64(t0, t0));
     __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t6 = _mm512_add_epi64(t1, t1); LIMBSMITH_HOLD("v", t6);
+    HELD(t6, ADD_64(t1, t1));
     __m512i t4 = _mm512_set1_epi64((long long)k[0]);
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
     /* r = a * a: upper columns, folded */
-    __m512i t8 = _mm512_madd52hi_epu64(t4, t5, t3); LIMBSMITH_HOLD("v", t8);
-    __m512i t10 = _mm512_madd52hi_epu64(t4, t6, t3); LIMBSMITH_HOLD("v", t10);
+    HELD(t8, MADHI_64(t4, t5, t3));
+    HELD(t10, MADHI_64(t4, t6, t3));
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t7 = _mm512_add_epi64(t2, t2); LIMBSMITH_HOLD("v", t7);
-    __m512i t13 = _mm512_madd52hi_epu64(t4, t3, t3); LIMBSMITH_HOLD("v", t13);
-    __m512i t12 = _mm512_madd52hi_epu64(t4, t7, t3); LIMBSMITH_HOLD("v", t12);
+    HELD(t7, ADD_64(t2, t2));
+    HELD(t13, MADHI_64(t4, t3, t3));
+    HELD(t12, MADHI_64(t4, t7, t3));
     /* r = a * a: lower columns */
-    __m512i t44 = _mm512_madd52hi_epu64(t4, t5, t1); LIMBSMITH_HOLD("v", t44);
-    __m512i t43 = _mm512_madd52hi_epu64(t4, t0, t0); LIMBSMITH_HOLD("v", t43);
-    __m512i t9 = _mm512_madd52hi_epu64(t8, t6, t2); LIMBSMITH_HOLD("v", t9);
-    __m512i t11 = _mm512_madd52hi_epu64(t10, t2, t2); LIMBSMITH_HOLD("v", t11);
-    __m512i t45 = _mm512_madd52hi_epu64(t4, t5, t2); LIMBSMITH_HOLD("v", t45);
-    __m512i t21 = _mm512_slli_epi64(t13, 3); LIMBSMITH_HOLD("v", t21);
-    __m512i t19 = _mm512_slli_epi64(t12, 3); LIMBSMITH_HOLD("v", t19);
-    __m512i t20 = _mm512_madd52lo_epu64(t19, t3, t3); LIMBSMITH_HOLD("v", t20);
-    __m512i t14 = _mm512_slli_epi64(t9, 3); LIMBSMITH_HOLD("v", t14);
-    __m512i t15 = _mm512_madd52lo_epu64(t14, t6, t3); LIMBSMITH_HOLD("v", t15);
-    __m512i t17 = _mm512_slli_epi64(t11, 3); LIMBSMITH_HOLD("v", t17);
-    __m512i t18 = _mm512_madd52lo_epu64(t17, t7, t3); LIMBSMITH_HOLD("v", t18);
-    __m512i t46 = _mm512_madd52hi_epu64(t45, t1, t1); LIMBSMITH_HOLD("v", t46);
-    __m512i t16 = _mm512_madd52lo_epu64(t15, t2, t2); LIMBSMITH_HOLD("v", t16);
-    __m512i t22 = _mm512_srli_epi64(t16, 49); LIMBSMITH_HOLD("v", t22);
+    HELD(t44, MADHI_64(t4, t5, t1));
+    HELD(t43, MADHI_64(t4, t0, t0));
+    HELD(t9, MADHI_64(t8, t6, t2));
+    HELD(t11, MADHI_64(t10, t2, t2));
+    HELD(t45, MADHI_64(t4, t5, t2));
+    HELD(t21, SHL_64(t13, 3));
+    HELD(t19, SHL_64(t12, 3));
+    HELD(t20, MADLO_64(t19, t3, t3));
+    HELD(t14, SHL_64(t9, 3));
+    HELD(t15, MADLO_64(t14, t6, t3));
+    HELD(t17, SHL_64(t11, 3));
+    HELD(t18, MADLO_64(t17, t7, t3));
+    HELD(t46, MADHI_64(t45, t1, t1));
+    HELD(t16, MADLO_64(t15, t2, t2));
+    HELD(t22, SHR_64(t16, 49));
     __m512i t23 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t24 = _mm512_and_si512(t16, t23); LIMBSMITH_HOLD("v", t24);
-    __m512i t25 = _mm512_add_epi64(t18, t22); LIMBSMITH_HOLD("v", t25);
+    HELD(t24, AND_64(t16, t23));
+    HELD(t25, ADD_64(t18, t22));
     __m512i t33 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t47 = _mm512_madd52hi_epu64(t44, t24, t33); LIMBSMITH_HOLD("v", t47);
-    __m512i t26 = _mm512_srli_epi64(t25, 49); LIMBSMITH_HOLD("v", t26);
-    __m512i t27 = _mm512_and_si512(t25, t23); LIMBSMITH_HOLD("v", t27);
-    __m512i t28 = _mm512_add_epi64(t20, t26); LIMBSMITH_HOLD("v", t28);
-    __m512i t48 = _mm512_madd52hi_epu64(t46, t27, t33); LIMBSMITH_HOLD("v", t48);
-    __m512i t29 = _mm512_srli_epi64(t28, 49); LIMBSMITH_HOLD("v", t29);
-    __m512i t30 = _mm512_and_si512(t28, t23); LIMBSMITH_HOLD("v", t30);
-    __m512i t31 = _mm512_add_epi64(t21, t29); LIMBSMITH_HOLD("v", t31);
-    __m512i t32 = _mm512_slli_epi64(t24, 4); LIMBSMITH_HOLD("v", t32);
+    HELD(t47, MADHI_64(t44, t24, t33));
+    HELD(t26, SHR_64(t25, 49));
+    HELD(t27, AND_64(t25, t23));
+    HELD(t28, ADD_64(t20, t26));
+    HELD(t48, MADHI_64(t46, t27, t33));
+    HELD(t29, SHR_64(t28, 49));
+    HELD(t30, AND_64(t28, t23));
+    HELD(t31, ADD_64(t21, t29));
+    HELD(t32, SHL_64(t24, 4));
     __m512i t36 = _mm512_set1_epi64((long long)k[3]);
-    __m512i t49 = _mm512_madd52hi_epu64(t43, t31, t36); LIMBSMITH_HOLD("v", t49);
+    HELD(t49, MADHI_64(t43, t31, t36));
     __m512i t37 = _mm512_set1_epi64((long long)k[4]);
-    __m512i t50 = _mm512_madd52hi_epu64(t47, t31, t37); LIMBSMITH_HOLD("v", t50);
-    __m512i t56 = _mm512_slli_epi64(t48, 3); LIMBSMITH_HOLD("v", t56);
-    __m512i t51 = _mm512_madd52lo_epu64(t32, t0, t0); LIMBSMITH_HOLD("v", t51);
-    __m512i t57 = _mm512_madd52lo_epu64(t56, t5, t3); LIMBSMITH_HOLD("v", t57);
-    __m512i t39 = _mm512_madd52hi_epu64(t4, t30, t33); LIMBSMITH_HOLD("v", t39);
-    __m512i t34 = _mm512_slli_epi64(t27, 4); LIMBSMITH_HOLD("v", t34);
-    __m512i t52 = _mm512_slli_epi64(t49, 3); LIMBSMITH_HOLD("v", t52);
-    __m512i t53 = _mm512_madd52lo_epu64(t52, t5, t1); LIMBSMITH_HOLD("v", t53);
-    __m512i t54 = _mm512_slli_epi64(t50, 3); LIMBSMITH_HOLD("v", t54);
-    __m512i t55 = _mm512_madd52lo_epu64(t54, t5, t2); LIMBSMITH_HOLD("v", t55);
-    __m512i t59 = _mm512_madd52lo_epu64(t57, t6, t2); LIMBSMITH_HOLD("v", t59);
-    __m512i t63 = _mm512_madd52lo_epu64(t51, t31, t36); LIMBSMITH_HOLD("v", t63);
-    __m512i t40 = _mm512_slli_epi64(t39, 3); LIMBSMITH_HOLD("v", t40);
-    __m512i t38 = _mm512_slli_epi64(t31, 4); LIMBSMITH_HOLD("v", t38);
-    __m512i t60 = _mm512_madd52lo_epu64(t53, t24, t33); LIMBSMITH_HOLD("v", t60);
-    __m512i t41 = _mm512_slli_epi64(t40, 4); LIMBSMITH_HOLD("v", t41);
-    __m512i t58 = _mm512_madd52lo_epu64(t55, t1, t1); LIMBSMITH_HOLD("v", t58);
-    __m512i t62 = _mm512_madd52lo_epu64(t59, t30, t33); LIMBSMITH_HOLD("v", t62);
-    __m512i t42 = _mm512_slli_epi64(t40, 19); LIMBSMITH_HOLD("v", t42);
-    __m512i t65 = _mm512_add_epi64(t63, t41); LIMBSMITH_HOLD("v", t65);
-    __m512i t35 = _mm512_slli_epi64(t30, 4); LIMBSMITH_HOLD("v", t35);
-    __m512i t64 = _mm512_madd52lo_epu64(t60, t31, t37); LIMBSMITH_HOLD("v", t64);
+    HELD(t50, MADHI_64(t47, t31, t37));
+    HELD(t56, SHL_64(t48, 3));
+    HELD(t51, MADLO_64(t32, t0, t0));
+    HELD(t57, MADLO_64(t56, t5, t3));
+    HELD(t39, MADHI_64(t4, t30, t33));
+    HELD(t34, SHL_64(t27, 4));
+    HELD(t52, SHL_64(t49, 3));
+    HELD(t53, MADLO_64(t52, t5, t1));
+    HELD(t54, SHL_64(t50, 3));
+    HELD(t55, MADLO_64(t54, t5, t2));
+    HELD(t59, MADLO_64(t57, t6, t2));
+    HELD(t63, MADLO_64(t51, t31, t36));
+    HELD(t40, SHL_64(t39, 3));
+    HELD(t38, SHL_64(t31, 4));
+    HELD(t60, MADLO_64(t53, t24, t33));
+    HELD(t41, SHL_64(t40, 4));
+    HELD(t58, MADLO_64(t55, t1, t1));
+    HELD(t62, MADLO_64(t59, t30, t33));
+    HELD(t42, SHL_64(t40, 19));
+    HELD(t65, ADD_64(t63, t41));
+    HELD(t35, SHL_64(t30, 4));
+    HELD(t64, MADLO_64(t60, t31, t37));
     /* carry r */
-    __m512i t70 = _mm512_srli_epi64(t65, 49); LIMBSMITH_HOLD("v", t70);
-    __m512i t61 = _mm512_madd52lo_epu64(t58, t27, t33); LIMBSMITH_HOLD("v", t61);
-    __m512i t69 = _mm512_add_epi64(t62, t38); LIMBSMITH_HOLD("v", t69);
-    __m512i t76 = _mm512_srli_epi64(t69, 45); LIMBSMITH_HOLD("v", t76);
-    __m512i t71 = _mm512_and_si512(t65, t23); LIMBSMITH_HOLD("v", t71);
+    HELD(t70, SHR_64(t65, 49));
+    HELD(t61, MADLO_64(t58, t27, t33));
+    HELD(t69, ADD_64(t62, t38));
+    HELD(t76, SHR_64(t69, 45));
+    HELD(t71, AND_64(t65, t23));
     __m512i t77 = _mm512_set1_epi64((long long)k[5]);
-    __m512i t78 = _mm512_and_si512(t69, t77); LIMBSMITH_HOLD("v", t78);
-    __m512i t82 = _mm512_slli_epi64(t76, 15); LIMBSMITH_HOLD("v", t82);
-    __m512i t66 = _mm512_add_epi64(t64, t34); LIMBSMITH_HOLD("v", t66);
+    HELD(t78, AND_64(t69, t77));
+    HELD(t82, SHL_64(t76, 15));
+    HELD(t66, ADD_64(t64, t34));
     /* carry r: lower columns */
-    __m512i t83 = _mm512_add_epi64(t71, t76); LIMBSMITH_HOLD("v", t83);
-    _mm512_storeu_si512(r->opaque + 0, t83);
-    __m512i t67 = _mm512_add_epi64(t66, t42); LIMBSMITH_HOLD("v", t67);
-    __m512i t68 = _mm512_add_epi64(t61, t35); LIMBSMITH_HOLD("v", t68);
-    __m512i t73 = _mm512_and_si512(t67, t23); LIMBSMITH_HOLD("v", t73);
-    __m512i t72 = _mm512_srli_epi64(t67, 49); LIMBSMITH_HOLD("v", t72);
-    __m512i t74 = _mm512_srli_epi64(t68, 49); LIMBSMITH_HOLD("v", t74);
-    __m512i t75 = _mm512_and_si512(t68, t23); LIMBSMITH_HOLD("v", t75);
-    __m512i t79 = _mm512_add_epi64(t73, t70); LIMBSMITH_HOLD("v", t79);
-    __m512i t80 = _mm512_add_epi64(t75, t72); LIMBSMITH_HOLD("v", t80);
-    _mm512_storeu_si512(r->opaque + 16, t80);
-    __m512i t81 = _mm512_add_epi64(t78, t74); LIMBSMITH_HOLD("v", t81);
-    _mm512_storeu_si512(r->opaque + 24, t81);
-    __m512i t84 = _mm512_add_epi64(t79, t82); LIMBSMITH_HOLD("v", t84);
-    _mm512_storeu_si512(r->opaque + 8, t84);
+    HELD(t83, ADD_64(t71, t76));
+    STORE(r->opaque + 0, t83);
+    HELD(t67, ADD_64(t66, t42));
+    HELD(t68, ADD_64(t61, t35));
+    HELD(t73, AND_64(t67, t23));
+    HELD(t72, SHR_64(t67, 49));
+    HELD(t74, SHR_64(t68, 49));
+    HELD(t75, AND_64(t68, t23));
+    HELD(t79, ADD_64(t73, t70));
+    HELD(t80, ADD_64(t75, t72));
+    STORE(r->opaque + 16, t80);
+    HELD(t81, ADD_64(t78, t74));
+    STORE(r->opaque + 24, t81);
+    HELD(t84, ADD_64(t79, t82));
+    STORE(r->opaque + 8, t84);
 }
 
 /* In  a: stored limbs.
@@ -511,45 +545,45 @@ static void limbsmith_p192_avx512ifma_sub(limbsmith_p192_avx512ifma_t *r, const 
     __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
     __m512i t8 = _mm512_set1_epi64((long long)k[0]);
     /* r = a - b */
-    __m512i t9 = _mm512_add_epi64(t0, t8); LIMBSMITH_HOLD("v", t9);
+    HELD(t9, ADD_64(t0, t8));
     __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
     __m512i t10 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t11 = _mm512_add_epi64(t1, t10); LIMBSMITH_HOLD("v", t11);
+    HELD(t11, ADD_64(t1, t10));
     __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t12 = _mm512_add_epi64(t2, t8); LIMBSMITH_HOLD("v", t12);
+    HELD(t12, ADD_64(t2, t8));
     __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
     __m512i t13 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t14 = _mm512_add_epi64(t3, t13); LIMBSMITH_HOLD("v", t14);
+    HELD(t14, ADD_64(t3, t13));
     __m512i t4 = _mm512_loadu_si512(b->opaque + 0);
-    __m512i t15 = _mm512_sub_epi64(t9, t4); LIMBSMITH_HOLD("v", t15);
+    HELD(t15, SUB_64(t9, t4));
     __m512i t5 = _mm512_loadu_si512(b->opaque + 8);
-    __m512i t16 = _mm512_sub_epi64(t11, t5); LIMBSMITH_HOLD("v", t16);
+    HELD(t16, SUB_64(t11, t5));
     __m512i t6 = _mm512_loadu_si512(b->opaque + 16);
-    __m512i t17 = _mm512_sub_epi64(t12, t6); LIMBSMITH_HOLD("v", t17);
+    HELD(t17, SUB_64(t12, t6));
     __m512i t7 = _mm512_loadu_si512(b->opaque + 24);
-    __m512i t18 = _mm512_sub_epi64(t14, t7); LIMBSMITH_HOLD("v", t18);
+    HELD(t18, SUB_64(t14, t7));
     /* carry r */
-    __m512i t20 = _mm512_srli_epi64(t15, 49); LIMBSMITH_HOLD("v", t20);
+    HELD(t20, SHR_64(t15, 49));
     __m512i t21 = _mm512_set1_epi64((long long)k[3]);
-    __m512i t22 = _mm512_and_si512(t15, t21); LIMBSMITH_HOLD("v", t22);
-    __m512i t23 = _mm512_srli_epi64(t16, 49); LIMBSMITH_HOLD("v", t23);
-    __m512i t24 = _mm512_and_si512(t16, t21); LIMBSMITH_HOLD("v", t24);
-    __m512i t25 = _mm512_srli_epi64(t17, 49); LIMBSMITH_HOLD("v", t25);
-    __m512i t26 = _mm512_and_si512(t17, t21); LIMBSMITH_HOLD("v", t26);
-    __m512i t27 = _mm512_srli_epi64(t18, 45); LIMBSMITH_HOLD("v", t27);
+    HELD(t22, AND_64(t15, t21));
+    HELD(t23, SHR_64(t16, 49));
+    HELD(t24, AND_64(t16, t21));
+    HELD(t25, SHR_64(t17, 49));
+    HELD(t26, AND_64(t17, t21));
+    HELD(t27, SHR_64(t18, 45));
     __m512i t28 = _mm512_set1_epi64((long long)k[4]);
-    __m512i t29 = _mm512_and_si512(t18, t28); LIMBSMITH_HOLD("v", t29);
-    __m512i t30 = _mm512_add_epi64(t24, t20); LIMBSMITH_HOLD("v", t30);
-    __m512i t31 = _mm512_add_epi64(t26, t23); LIMBSMITH_HOLD("v", t31);
-    _mm512_storeu_si512(r->opaque + 16, t31);
-    __m512i t32 = _mm512_add_epi64(t29, t25); LIMBSMITH_HOLD("v", t32);
-    _mm512_storeu_si512(r->opaque + 24, t32);
-    __m512i t33 = _mm512_slli_epi64(t27, 15); LIMBSMITH_HOLD("v", t33);
+    HELD(t29, AND_64(t18, t28));
+    HELD(t30, ADD_64(t24, t20));
+    HELD(t31, ADD_64(t26, t23));
+    STORE(r->opaque + 16, t31);
+    HELD(t32, ADD_64(t29, t25));
+    STORE(r->opaque + 24, t32);
+    HELD(t33, SHL_64(t27, 15));
     /* carry r: lower columns */
-    __m512i t34 = _mm512_add_epi64(t22, t27); LIMBSMITH_HOLD("v", t34);
-    _mm512_storeu_si512(r->opaque + 0, t34);
-    __m512i t35 = _mm512_add_epi64(t30, t33); LIMBSMITH_HOLD("v", t35);
-    _mm512_storeu_si512(r->opaque + 8, t35);
+    HELD(t34, ADD_64(t22, t27));
+    STORE(r->opaque + 0, t34);
+    HELD(t35, ADD_64(t30, t33));
+    STORE(r->opaque + 8, t35);
 }
 
 /* In  xq: stored limbs.
@@ -592,6 +626,22 @@ void limbsmith_p192_avx512ifma_ladder_step(limbsmith_p192_avx512ifma_ladder_t *s
     limbsmith_p192_avx512ifma_sub(&state->yr, &state->yq, &v17);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx512f,avx512dq,avx512ifma")))
+static void limbsmith_p192_avx512ifma_copy(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a)
+{
+    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+    STORE(r->opaque + 0, t0);
+    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+    STORE(r->opaque + 8, t1);
+    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+    STORE(r->opaque + 16, t2);
+    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+    STORE(r->opaque + 24, t3);
+}
+
 /* In  xq: stored limbs.
  * In  xr: stored limbs.
  * In  yq: stored limbs.
@@ -604,38 +654,24 @@ void limbsmith_p192_avx512ifma_ladder_step(limbsmith_p192_avx512ifma_ladder_t *s
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p192_avx512ifma_ladder_leave(const limbsmith_p192_avx512ifma_ladder_t *state, limbsmith_p192_avx512ifma_t *xq1, limbsmith_p192_avx512ifma_t *xr1, limbsmith_p192_avx512ifma_t *yq1, limbsmith_p192_avx512ifma_t *m1)
 {
-    __m512i t0 = _mm512_loadu_si512(state->xq.opaque + 0);
-    __m512i t1 = _mm512_loadu_si512(state->xq.opaque + 8);
-    __m512i t2 = _mm512_loadu_si512(state->xq.opaque + 16);
-    __m512i t3 = _mm512_loadu_si512(state->xq.opaque + 24);
-    __m512i t4 = _mm512_loadu_si512(state->xr.opaque + 0);
-    __m512i t5 = _mm512_loadu_si512(state->xr.opaque + 8);
-    __m512i t6 = _mm512_loadu_si512(state->xr.opaque + 16);
-    __m512i t7 = _mm512_loadu_si512(state->xr.opaque + 24);
-    __m512i t8 = _mm512_loadu_si512(state->yq.opaque + 0);
-    __m512i t9 = _mm512_loadu_si512(state->yq.opaque + 8);
-    __m512i t10 = _mm512_loadu_si512(state->yq.opaque + 16);
-    __m512i t11 = _mm512_loadu_si512(state->yq.opaque + 24);
-    __m512i t12 = _mm512_loadu_si512(state->m.opaque + 0);
-    _mm512_storeu_si512(xq1->opaque + 0, t0);
-    _mm512_storeu_si512(xr1->opaque + 0, t4);
-    _mm512_storeu_si512(yq1->opaque + 0, t8);
-    _mm512_storeu_si512(m1->opaque + 0, t12);
-    __m512i t13 = _mm512_loadu_si512(state->m.opaque + 8);
-    _mm512_storeu_si512(xq1->opaque + 8, t1);
-    _mm512_storeu_si512(xr1->opaque + 8, t5);
-    _mm512_storeu_si512(yq1->opaque + 8, t9);
-    _mm512_storeu_si512(m1->opaque + 8, t13);
-    __m512i t14 = _mm512_loadu_si512(state->m.opaque + 16);
-    _mm512_storeu_si512(xq1->opaque + 16, t2);
-    _mm512_storeu_si512(xr1->opaque + 16, t6);
-    _mm512_storeu_si512(yq1->opaque + 16, t10);
-    _mm512_storeu_si512(m1->opaque + 16, t14);
-    __m512i t15 = _mm512_loadu_si512(state->m.opaque + 24);
-    _mm512_storeu_si512(xq1->opaque + 24, t3);
-    _mm512_storeu_si512(xr1->opaque + 24, t7);
-    _mm512_storeu_si512(yq1->opaque + 24, t11);
-    _mm512_storeu_si512(m1->opaque + 24, t15);
+    limbsmith_p192_avx512ifma_copy(xq1, &state->xq);
+    limbsmith_p192_avx512ifma_copy(xr1, &state->xr);
+    limbsmith_p192_avx512ifma_copy(yq1, &state->yq);
+    limbsmith_p192_avx512ifma_copy(m1, &state->m);
 }
+
+#undef ADD_64
+#undef SUB_64
+#undef AND_64
+#undef OR_64
+#undef SHL_64
+#undef SHR_64
+#undef MADLO_64
+#undef MADHI_64
+#undef IS_ZERO_1
+#undef STORE
+#undef HELD
+#undef read_
+#undef write_
 
 #endif

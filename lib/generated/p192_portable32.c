@@ -35,6 +35,9 @@ static inline uint64_t limbsmith_p192_portable32_read(const uint8_t *in, size_t 
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -52,6 +55,9 @@ static inline void limbsmith_p192_portable32_write(uint8_t *out, size_t n, uint6
         *out++ = (uint8_t)x;
 #endif
 }
+
+#define IS_ZERO_1(x) limbsmith_p192_portable32_barrier(((x | (0 - x)) >> 31) - 1)
+#define SELECT_32(x, y, z) y ^ (x & (y ^ z))
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -113,7 +119,7 @@ int limbsmith_p192_portable32_from_bytes(limbsmith_p192_portable32_t *r, const u
     uint32_t t44 = t43 >> 28;
     uint32_t t45 = t29 + t44;
     uint32_t t46 = t45 >> 24;
-    uint32_t t47 = limbsmith_p192_portable32_barrier(((t46 | (0 - t46)) >> 31) - 1);
+    uint32_t t47 = IS_ZERO_1(t46);
     return (int)((unsigned)(t47 & 1u) ^ 0x1u);
 }
 
@@ -767,7 +773,7 @@ unsigned limbsmith_p192_portable32_equal(const limbsmith_p192_portable32_t *a, c
     uint32_t t83 = t82 | t74;
     uint32_t t77 = t76 & t33;
     uint32_t t84 = t83 | t77;
-    uint32_t t85 = limbsmith_p192_portable32_barrier(((t84 | (0 - t84)) >> 31) - 1);
+    uint32_t t85 = IS_ZERO_1(t84);
     return (unsigned)(t85 & 1u);
 }
 
@@ -807,7 +813,7 @@ static void limbsmith_p192_portable32_even_or_zero(limbsmith_p192_portable32_t *
     uint32_t t28 = t26 & t27;
     /* v1 = is_even(a) */
     uint32_t t51 = t28 & t9;
-    uint32_t t52 = limbsmith_p192_portable32_barrier(((t51 | (0 - t51)) >> 31) - 1);
+    uint32_t t52 = IS_ZERO_1(t51);
     uint32_t t53 = 0x1ffffffeu;
     /* v2 = 0 - a */
     uint32_t t56 = t53 - t0;
@@ -820,23 +826,23 @@ static void limbsmith_p192_portable32_even_or_zero(limbsmith_p192_portable32_t *
     uint32_t t55 = 0x1fffffeu;
     uint32_t t62 = t55 - t6;
     /* v3 = select(v1, v2, a) */
-    uint32_t t63 = t56 ^ (t52 & (t56 ^ t0));
-    uint32_t t64 = t57 ^ (t52 & (t57 ^ t1));
-    uint32_t t65 = t58 ^ (t52 & (t58 ^ t2));
-    uint32_t t66 = t59 ^ (t52 & (t59 ^ t3));
-    uint32_t t67 = t60 ^ (t52 & (t60 ^ t4));
-    uint32_t t68 = t61 ^ (t52 & (t61 ^ t5));
-    uint32_t t69 = t62 ^ (t52 & (t62 ^ t6));
+    uint32_t t63 = SELECT_32(t52, t56, t0);
+    uint32_t t64 = SELECT_32(t52, t57, t1);
+    uint32_t t65 = SELECT_32(t52, t58, t2);
+    uint32_t t66 = SELECT_32(t52, t59, t3);
+    uint32_t t67 = SELECT_32(t52, t60, t4);
+    uint32_t t68 = SELECT_32(t52, t61, t5);
+    uint32_t t69 = SELECT_32(t52, t62, t6);
     uint32_t t7 = limbsmith_p192_portable32_barrier(0 - (uint32_t)(keep & 1u));
     uint32_t t8 = 0;
     /* r = select(keep, 0, v3) */
-    uint32_t t70 = t8 ^ (t7 & (t8 ^ t63));
-    uint32_t t71 = t8 ^ (t7 & (t8 ^ t64));
-    uint32_t t72 = t8 ^ (t7 & (t8 ^ t65));
-    uint32_t t73 = t8 ^ (t7 & (t8 ^ t66));
-    uint32_t t74 = t8 ^ (t7 & (t8 ^ t67));
-    uint32_t t75 = t8 ^ (t7 & (t8 ^ t68));
-    uint32_t t76 = t8 ^ (t7 & (t8 ^ t69));
+    uint32_t t70 = SELECT_32(t7, t8, t63);
+    uint32_t t71 = SELECT_32(t7, t8, t64);
+    uint32_t t72 = SELECT_32(t7, t8, t65);
+    uint32_t t73 = SELECT_32(t7, t8, t66);
+    uint32_t t74 = SELECT_32(t7, t8, t67);
+    uint32_t t75 = SELECT_32(t7, t8, t68);
+    uint32_t t76 = SELECT_32(t7, t8, t69);
     /* carry r */
     uint32_t t77 = t70 >> 28;
     uint32_t t78 = t70 & t27;
@@ -872,740 +878,71 @@ static void limbsmith_p192_portable32_even_or_zero(limbsmith_p192_portable32_t *
     *(r->opaque + 2) = t99;
 }
 
-/* An integer in digits of 28 bits under a signed top limb; or a few signed words. */
-typedef struct {
-    uint32_t opaque[7];
-} limbsmith_p192_portable32_signed_t;
-
-/* delta = 1/2, f = p, g = x, d = 0 and e = 2^28 modulo p, for a canonical x. */
-static void limbsmith_p192_portable32_inv_enter(limbsmith_p192_portable32_signed_t *zeta, limbsmith_p192_portable32_signed_t *f, limbsmith_p192_portable32_signed_t *g, limbsmith_p192_portable32_signed_t *d, limbsmith_p192_portable32_signed_t *e, const uint8_t *encoding)
-{
-    uint32_t t0 = (uint32_t)limbsmith_p192_portable32_read(encoding + 0, 4);
-    uint32_t t6 = 0xfffffffu;
-    uint32_t t11 = t0 & t6;
-    uint32_t t12 = t0 >> 28;
-    uint32_t t1 = (uint32_t)limbsmith_p192_portable32_read(encoding + 4, 4);
-    uint32_t t13 = t1 << 4;
-    uint32_t t14 = t12 | t13;
-    uint32_t t15 = t14 & t6;
-    uint32_t t16 = t1 >> 24;
-    uint32_t t2 = (uint32_t)limbsmith_p192_portable32_read(encoding + 8, 4);
-    uint32_t t17 = t2 << 8;
-    uint32_t t18 = t16 | t17;
-    uint32_t t19 = t18 & t6;
-    uint32_t t20 = t2 >> 20;
-    uint32_t t3 = (uint32_t)limbsmith_p192_portable32_read(encoding + 12, 4);
-    uint32_t t21 = t3 << 12;
-    uint32_t t22 = t20 | t21;
-    uint32_t t23 = t22 & t6;
-    uint32_t t24 = t3 >> 16;
-    uint32_t t4 = (uint32_t)limbsmith_p192_portable32_read(encoding + 16, 4);
-    uint32_t t25 = t4 << 16;
-    uint32_t t26 = t24 | t25;
-    uint32_t t27 = t26 & t6;
-    uint32_t t28 = t4 >> 12;
-    uint32_t t5 = (uint32_t)limbsmith_p192_portable32_read(encoding + 20, 4);
-    *(f->opaque + 0) = t6;
-    *(f->opaque + 1) = t6;
-    *(f->opaque + 3) = t6;
-    *(f->opaque + 4) = t6;
-    *(f->opaque + 5) = t6;
-    *(g->opaque + 0) = t11;
-    *(g->opaque + 1) = t15;
-    *(g->opaque + 2) = t19;
-    *(g->opaque + 3) = t23;
-    *(g->opaque + 4) = t27;
-    uint32_t t29 = t5 << 20;
-    uint32_t t30 = t28 | t29;
-    uint32_t t31 = t30 & t6;
-    *(g->opaque + 5) = t31;
-    uint32_t t32 = t5 >> 8;
-    *(g->opaque + 6) = t32;
-    uint32_t t7 = 0xffffeffu;
-    *(f->opaque + 2) = t7;
-    uint32_t t8 = 0xffffffu;
-    *(f->opaque + 6) = t8;
-    uint32_t t9 = 0;
-    *(d->opaque + 0) = t9;
-    *(d->opaque + 1) = t9;
-    *(d->opaque + 2) = t9;
-    *(d->opaque + 3) = t9;
-    *(d->opaque + 4) = t9;
-    *(d->opaque + 5) = t9;
-    *(d->opaque + 6) = t9;
-    *(e->opaque + 0) = t9;
-    *(e->opaque + 2) = t9;
-    *(e->opaque + 3) = t9;
-    *(e->opaque + 4) = t9;
-    *(e->opaque + 5) = t9;
-    *(e->opaque + 6) = t9;
-    uint32_t t10 = 1;
-    *(e->opaque + 1) = t10;
-    uint32_t t33 = 0xffffffffu;
-    *(zeta->opaque + 0) = t33;
-}
-
-/* Begins a batch: the low 28 bits of f and g, and the identity matrix. */
-static void limbsmith_p192_portable32_inv_begin(limbsmith_p192_portable32_signed_t *low, limbsmith_p192_portable32_signed_t *matrix, const limbsmith_p192_portable32_signed_t *f, const limbsmith_p192_portable32_signed_t *g)
-{
-    uint32_t t0 = *(f->opaque + 0);
-    uint32_t t7 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t7;
-    uint32_t t14 = 1;
-    *(matrix->opaque + 0) = t14;
-    *(matrix->opaque + 3) = t14;
-    uint32_t t15 = 0;
-    *(matrix->opaque + 1) = t15;
-    *(matrix->opaque + 2) = t15;
-}
-
-/* Begins a round: (F - 1) / 2 and G, where F and G are 7 bits of f and g, each under a 1 that
- * becomes a row of the round's matrix.
- */
-static void limbsmith_p192_portable32_inv_pack(limbsmith_p192_portable32_signed_t *packed, const limbsmith_p192_portable32_signed_t *low)
-{
-    uint32_t t0 = *(low->opaque + 0);
-    uint32_t t2 = 127;
-    uint32_t t3 = t0 & t2;
-    uint32_t t4 = t3 >> 1;
-    uint32_t t5 = 16384;
-    uint32_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint32_t t1 = *(low->opaque + 1);
-    uint32_t t7 = t1 & t2;
-    uint32_t t8 = 0x800000u;
-    uint32_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
-}
-
-/* One divstep on F and G, with zeta = -delta - 1/2. */
-static void limbsmith_p192_portable32_inv_step(limbsmith_p192_portable32_signed_t *zeta, limbsmith_p192_portable32_signed_t *packed)
-{
-    uint32_t t2 = *(packed->opaque + 1);
-    uint32_t t3 = limbsmith_p192_portable32_barrier(0 - (t2 >> 0 & 1));
-    uint32_t t0 = *(zeta->opaque + 0);
-    uint32_t t5 = limbsmith_p192_portable32_barrier(0 - (t0 >> 31 & 1));
-    uint32_t t6 = 0xffffffffu;
-    uint32_t t1 = *(packed->opaque + 0);
-    uint32_t t7 = t6 - t1;
-    uint32_t t8 = t1 ^ (t5 & (t1 ^ t7));
-    uint32_t t4 = 0;
-    uint32_t t9 = t4 ^ (t3 & (t4 ^ t8));
-    uint32_t t10 = t5 & t3;
-    uint32_t t11 = (uint32_t)((int32_t)t2 >> 1);
-    uint32_t t12 = 1;
-    uint32_t t13 = t2 & t12;
-    uint32_t t14 = t11 + t13;
-    uint32_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint32_t t16 = t6 - t0;
-    uint32_t t17 = t0 ^ (t10 & (t0 ^ t16));
-    uint32_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint32_t t19 = t1 ^ (t10 & (t1 ^ t11));
-    *(packed->opaque + 0) = t19;
-}
-
-/* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
-static void limbsmith_p192_portable32_inv_unpack(limbsmith_p192_portable32_signed_t *low, limbsmith_p192_portable32_signed_t *matrix, const limbsmith_p192_portable32_signed_t *packed)
-{
-    uint32_t t0 = *(packed->opaque + 0);
-    uint32_t t8 = 16320;
-    /* the round's matrix */
-    uint32_t t9 = t0 + t8;
-    uint32_t t10 = (uint32_t)((int32_t)t9 >> 7);
-    uint32_t t11 = 255;
-    uint32_t t12 = t10 & t11;
-    uint32_t t13 = 127;
-    uint32_t t14 = t12 - t13;
-    uint32_t t15 = (uint32_t)((int32_t)t10 >> 8);
-    uint32_t t1 = *(packed->opaque + 1);
-    uint32_t t16 = 32640;
-    uint32_t t17 = t1 + t16;
-    uint32_t t18 = (uint32_t)((int32_t)t17 >> 8);
-    uint32_t t19 = t18 & t11;
-    uint32_t t20 = t19 - t13;
-    uint32_t t21 = (uint32_t)((int32_t)t18 >> 8);
-    uint32_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint32_t t22 = t14 * t2;
-    uint32_t t3 = *(low->opaque + 1);
-    uint32_t t23 = t15 * t3;
-    uint32_t t24 = t22 + t23;
-    uint32_t t25 = 0xfffffffu;
-    uint32_t t26 = t24 & t25;
-    uint32_t t27 = t26 >> 7;
-    uint32_t t28 = t20 * t2;
-    uint32_t t29 = t21 * t3;
-    uint32_t t30 = t28 + t29;
-    uint32_t t31 = t30 & t25;
-    uint32_t t32 = t31 >> 7;
-    uint32_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint32_t t33 = t14 * t4;
-    uint32_t t6 = *(matrix->opaque + 2);
-    uint32_t t34 = t15 * t6;
-    uint32_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint32_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint32_t t36 = t14 * t5;
-    uint32_t t7 = *(matrix->opaque + 3);
-    uint32_t t37 = t15 * t7;
-    uint32_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint32_t t39 = t20 * t4;
-    uint32_t t40 = t21 * t6;
-    uint32_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint32_t t42 = t20 * t5;
-    uint32_t t43 = t21 * t7;
-    uint32_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
-}
-
-/* (f, g) = matrix (f, g) / 2^28, exactly. They stay within -p..p. */
-static void limbsmith_p192_portable32_inv_apply_fg(limbsmith_p192_portable32_signed_t *f, limbsmith_p192_portable32_signed_t *g, const limbsmith_p192_portable32_signed_t *matrix)
-{
-    uint32_t t0 = *(matrix->opaque + 0);
-    uint32_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    uint64_t t22 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t4);
-    uint32_t t1 = *(matrix->opaque + 1);
-    uint32_t t11 = *(g->opaque + 0);
-    uint64_t t23 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t11);
-    uint64_t t24 = t22 + t23;
-    uint64_t t26 = (uint64_t)((int64_t)t24 >> 28);
-    uint32_t t27 = (uint32_t)t26;
-    uint32_t t2 = *(matrix->opaque + 2);
-    uint64_t t28 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t4);
-    uint32_t t3 = *(matrix->opaque + 3);
-    uint64_t t29 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t11);
-    uint64_t t30 = t28 + t29;
-    uint64_t t31 = (uint64_t)((int64_t)t30 >> 28);
-    uint32_t t32 = (uint32_t)t31;
-    uint32_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    uint64_t t33 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t5);
-    uint64_t t34 = (uint64_t)(int32_t)t27;
-    uint64_t t35 = t34 + t33;
-    uint32_t t12 = *(g->opaque + 1);
-    uint64_t t36 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t12);
-    uint64_t t37 = t35 + t36;
-    uint32_t t38 = (uint32_t)t37;
-    uint32_t t39 = 0xfffffffu;
-    uint32_t t40 = t38 & t39;
-    *(f->opaque + 0) = t40;
-    uint64_t t41 = (uint64_t)((int64_t)t37 >> 28);
-    uint32_t t42 = (uint32_t)t41;
-    uint64_t t43 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t5);
-    uint64_t t44 = (uint64_t)(int32_t)t32;
-    uint64_t t45 = t44 + t43;
-    uint64_t t46 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t12);
-    uint64_t t47 = t45 + t46;
-    uint32_t t48 = (uint32_t)t47;
-    uint32_t t49 = t48 & t39;
-    *(g->opaque + 0) = t49;
-    uint64_t t50 = (uint64_t)((int64_t)t47 >> 28);
-    uint32_t t51 = (uint32_t)t50;
-    uint32_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    uint64_t t52 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t6);
-    uint64_t t53 = (uint64_t)(int32_t)t42;
-    uint64_t t54 = t53 + t52;
-    uint32_t t13 = *(g->opaque + 2);
-    uint64_t t55 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t13);
-    uint64_t t56 = t54 + t55;
-    uint32_t t57 = (uint32_t)t56;
-    uint32_t t58 = t57 & t39;
-    *(f->opaque + 1) = t58;
-    uint64_t t59 = (uint64_t)((int64_t)t56 >> 28);
-    uint32_t t60 = (uint32_t)t59;
-    uint64_t t61 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t6);
-    uint64_t t62 = (uint64_t)(int32_t)t51;
-    uint64_t t63 = t62 + t61;
-    uint64_t t64 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t13);
-    uint64_t t65 = t63 + t64;
-    uint32_t t66 = (uint32_t)t65;
-    uint32_t t67 = t66 & t39;
-    *(g->opaque + 1) = t67;
-    uint64_t t68 = (uint64_t)((int64_t)t65 >> 28);
-    uint32_t t69 = (uint32_t)t68;
-    uint32_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    uint64_t t70 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t7);
-    uint64_t t71 = (uint64_t)(int32_t)t60;
-    uint64_t t72 = t71 + t70;
-    uint32_t t14 = *(g->opaque + 3);
-    uint64_t t73 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t14);
-    uint64_t t74 = t72 + t73;
-    uint32_t t75 = (uint32_t)t74;
-    uint32_t t76 = t75 & t39;
-    *(f->opaque + 2) = t76;
-    uint64_t t77 = (uint64_t)((int64_t)t74 >> 28);
-    uint32_t t78 = (uint32_t)t77;
-    uint64_t t79 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t7);
-    uint64_t t80 = (uint64_t)(int32_t)t69;
-    uint64_t t81 = t80 + t79;
-    uint64_t t82 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t14);
-    uint64_t t83 = t81 + t82;
-    uint32_t t84 = (uint32_t)t83;
-    uint32_t t85 = t84 & t39;
-    *(g->opaque + 2) = t85;
-    uint64_t t86 = (uint64_t)((int64_t)t83 >> 28);
-    uint32_t t87 = (uint32_t)t86;
-    uint32_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    uint64_t t88 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t8);
-    uint64_t t89 = (uint64_t)(int32_t)t78;
-    uint64_t t90 = t89 + t88;
-    uint32_t t15 = *(g->opaque + 4);
-    uint64_t t91 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t15);
-    uint64_t t92 = t90 + t91;
-    uint32_t t93 = (uint32_t)t92;
-    uint32_t t94 = t93 & t39;
-    *(f->opaque + 3) = t94;
-    uint64_t t95 = (uint64_t)((int64_t)t92 >> 28);
-    uint32_t t96 = (uint32_t)t95;
-    uint64_t t97 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t8);
-    uint64_t t98 = (uint64_t)(int32_t)t87;
-    uint64_t t99 = t98 + t97;
-    uint64_t t100 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t15);
-    uint64_t t101 = t99 + t100;
-    uint32_t t102 = (uint32_t)t101;
-    uint32_t t103 = t102 & t39;
-    *(g->opaque + 3) = t103;
-    uint64_t t104 = (uint64_t)((int64_t)t101 >> 28);
-    uint32_t t105 = (uint32_t)t104;
-    uint32_t t9 = *(f->opaque + 5);
-    /* limb 5 */
-    uint64_t t106 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t9);
-    uint64_t t107 = (uint64_t)(int32_t)t96;
-    uint64_t t108 = t107 + t106;
-    uint32_t t16 = *(g->opaque + 5);
-    uint64_t t109 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t16);
-    uint64_t t110 = t108 + t109;
-    uint32_t t111 = (uint32_t)t110;
-    uint32_t t112 = t111 & t39;
-    *(f->opaque + 4) = t112;
-    uint64_t t113 = (uint64_t)((int64_t)t110 >> 28);
-    uint32_t t114 = (uint32_t)t113;
-    uint64_t t115 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t9);
-    uint64_t t116 = (uint64_t)(int32_t)t105;
-    uint64_t t117 = t116 + t115;
-    uint64_t t118 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t16);
-    uint64_t t119 = t117 + t118;
-    uint32_t t120 = (uint32_t)t119;
-    uint32_t t121 = t120 & t39;
-    *(g->opaque + 4) = t121;
-    uint64_t t122 = (uint64_t)((int64_t)t119 >> 28);
-    uint32_t t123 = (uint32_t)t122;
-    uint32_t t10 = *(f->opaque + 6);
-    /* limb 6 */
-    uint64_t t124 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t10);
-    uint64_t t125 = (uint64_t)(int32_t)t114;
-    uint64_t t126 = t125 + t124;
-    uint32_t t17 = *(g->opaque + 6);
-    uint64_t t127 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t17);
-    uint64_t t128 = t126 + t127;
-    uint32_t t129 = (uint32_t)t128;
-    uint32_t t130 = t129 & t39;
-    *(f->opaque + 5) = t130;
-    uint64_t t131 = (uint64_t)((int64_t)t128 >> 28);
-    uint32_t t132 = (uint32_t)t131;
-    *(f->opaque + 6) = t132;
-    uint64_t t133 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t10);
-    uint64_t t134 = (uint64_t)(int32_t)t123;
-    uint64_t t135 = t134 + t133;
-    uint64_t t136 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t17);
-    uint64_t t137 = t135 + t136;
-    uint32_t t138 = (uint32_t)t137;
-    uint32_t t139 = t138 & t39;
-    *(g->opaque + 5) = t139;
-    uint64_t t140 = (uint64_t)((int64_t)t137 >> 28);
-    uint32_t t141 = (uint32_t)t140;
-    *(g->opaque + 6) = t141;
-}
-
-/* (d, e) = matrix (d, e) / 2^28 modulo p. The larger magnitude grows by at most p. */
-static void limbsmith_p192_portable32_inv_apply_de(limbsmith_p192_portable32_signed_t *d, limbsmith_p192_portable32_signed_t *e, const limbsmith_p192_portable32_signed_t *matrix)
-{
-    uint32_t t0 = *(matrix->opaque + 0);
-    uint32_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    uint64_t t22 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t4);
-    uint32_t t1 = *(matrix->opaque + 1);
-    uint32_t t11 = *(e->opaque + 0);
-    uint64_t t23 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t11);
-    uint64_t t24 = t22 + t23;
-    uint32_t t26 = (uint32_t)t24;
-    uint32_t t27 = 0xfffffffu;
-    uint32_t t28 = t26 & t27;
-    uint32_t t25 = 1;
-    uint32_t t29 = t28 * t25;
-    uint32_t t30 = t29 & t27;
-    uint32_t t18 = 0xffffffffu;
-    uint64_t t31 = (uint64_t)((int64_t)(int32_t)t30 * (int32_t)t18);
-    uint64_t t32 = t24 + t31;
-    uint64_t t33 = (uint64_t)((int64_t)t32 >> 28);
-    uint32_t t34 = (uint32_t)t33;
-    uint32_t t2 = *(matrix->opaque + 2);
-    uint64_t t35 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t4);
-    uint32_t t3 = *(matrix->opaque + 3);
-    uint64_t t36 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t11);
-    uint64_t t37 = t35 + t36;
-    uint32_t t38 = (uint32_t)t37;
-    uint32_t t39 = t38 & t27;
-    uint32_t t40 = t39 * t25;
-    uint32_t t41 = t40 & t27;
-    uint64_t t42 = (uint64_t)((int64_t)(int32_t)t41 * (int32_t)t18);
-    uint64_t t43 = t37 + t42;
-    uint64_t t44 = (uint64_t)((int64_t)t43 >> 28);
-    uint32_t t45 = (uint32_t)t44;
-    uint32_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    uint64_t t46 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t5);
-    uint64_t t47 = (uint64_t)(int32_t)t34;
-    uint64_t t48 = t47 + t46;
-    uint32_t t12 = *(e->opaque + 1);
-    uint64_t t49 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t12);
-    uint64_t t50 = t48 + t49;
-    uint32_t t52 = (uint32_t)t50;
-    uint32_t t53 = t52 & t27;
-    *(d->opaque + 0) = t53;
-    uint64_t t56 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t5);
-    uint64_t t57 = (uint64_t)(int32_t)t45;
-    uint64_t t58 = t57 + t56;
-    uint64_t t59 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t12);
-    uint64_t t60 = t58 + t59;
-    uint32_t t61 = (uint32_t)t60;
-    uint32_t t62 = t61 & t27;
-    *(e->opaque + 0) = t62;
-    uint64_t t54 = (uint64_t)((int64_t)t50 >> 28);
-    uint32_t t55 = (uint32_t)t54;
-    uint64_t t63 = (uint64_t)((int64_t)t60 >> 28);
-    uint32_t t64 = (uint32_t)t63;
-    uint32_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    uint64_t t65 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t6);
-    uint64_t t66 = (uint64_t)(int32_t)t55;
-    uint64_t t67 = t66 + t65;
-    uint32_t t13 = *(e->opaque + 2);
-    uint64_t t68 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t13);
-    uint64_t t69 = t67 + t68;
-    uint32_t t20 = 0xffffff00u;
-    uint64_t t70 = (uint64_t)((int64_t)(int32_t)t30 * (int32_t)t20);
-    uint64_t t71 = t69 + t70;
-    uint32_t t72 = (uint32_t)t71;
-    uint32_t t73 = t72 & t27;
-    *(d->opaque + 1) = t73;
-    uint64_t t76 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t6);
-    uint64_t t77 = (uint64_t)(int32_t)t64;
-    uint64_t t78 = t77 + t76;
-    uint64_t t79 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t13);
-    uint64_t t80 = t78 + t79;
-    uint64_t t81 = (uint64_t)((int64_t)(int32_t)t41 * (int32_t)t20);
-    uint64_t t82 = t80 + t81;
-    uint32_t t83 = (uint32_t)t82;
-    uint32_t t84 = t83 & t27;
-    *(e->opaque + 1) = t84;
-    uint64_t t74 = (uint64_t)((int64_t)t71 >> 28);
-    uint32_t t75 = (uint32_t)t74;
-    uint64_t t85 = (uint64_t)((int64_t)t82 >> 28);
-    uint32_t t86 = (uint32_t)t85;
-    uint32_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    uint64_t t87 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t7);
-    uint64_t t88 = (uint64_t)(int32_t)t75;
-    uint64_t t89 = t88 + t87;
-    uint32_t t14 = *(e->opaque + 3);
-    uint64_t t90 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t14);
-    uint64_t t91 = t89 + t90;
-    uint32_t t92 = (uint32_t)t91;
-    uint32_t t93 = t92 & t27;
-    *(d->opaque + 2) = t93;
-    uint64_t t96 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t7);
-    uint64_t t97 = (uint64_t)(int32_t)t86;
-    uint64_t t98 = t97 + t96;
-    uint64_t t99 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t14);
-    uint64_t t100 = t98 + t99;
-    uint32_t t101 = (uint32_t)t100;
-    uint32_t t102 = t101 & t27;
-    *(e->opaque + 2) = t102;
-    uint64_t t94 = (uint64_t)((int64_t)t91 >> 28);
-    uint32_t t95 = (uint32_t)t94;
-    uint64_t t103 = (uint64_t)((int64_t)t100 >> 28);
-    uint32_t t104 = (uint32_t)t103;
-    uint32_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    uint64_t t105 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t8);
-    uint64_t t106 = (uint64_t)(int32_t)t95;
-    uint64_t t107 = t106 + t105;
-    uint32_t t15 = *(e->opaque + 4);
-    uint64_t t108 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t15);
-    uint64_t t109 = t107 + t108;
-    uint32_t t110 = (uint32_t)t109;
-    uint32_t t111 = t110 & t27;
-    *(d->opaque + 3) = t111;
-    uint64_t t114 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t8);
-    uint64_t t115 = (uint64_t)(int32_t)t104;
-    uint64_t t116 = t115 + t114;
-    uint64_t t117 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t15);
-    uint64_t t118 = t116 + t117;
-    uint32_t t119 = (uint32_t)t118;
-    uint32_t t120 = t119 & t27;
-    *(e->opaque + 3) = t120;
-    uint64_t t112 = (uint64_t)((int64_t)t109 >> 28);
-    uint32_t t113 = (uint32_t)t112;
-    uint64_t t121 = (uint64_t)((int64_t)t118 >> 28);
-    uint32_t t122 = (uint32_t)t121;
-    uint32_t t9 = *(d->opaque + 5);
-    /* limb 5 */
-    uint64_t t123 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t9);
-    uint64_t t124 = (uint64_t)(int32_t)t113;
-    uint64_t t125 = t124 + t123;
-    uint32_t t16 = *(e->opaque + 5);
-    uint64_t t126 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t16);
-    uint64_t t127 = t125 + t126;
-    uint32_t t128 = (uint32_t)t127;
-    uint32_t t129 = t128 & t27;
-    *(d->opaque + 4) = t129;
-    uint64_t t132 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t9);
-    uint64_t t133 = (uint64_t)(int32_t)t122;
-    uint64_t t134 = t133 + t132;
-    uint64_t t135 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t16);
-    uint64_t t136 = t134 + t135;
-    uint32_t t137 = (uint32_t)t136;
-    uint32_t t138 = t137 & t27;
-    *(e->opaque + 4) = t138;
-    uint64_t t130 = (uint64_t)((int64_t)t127 >> 28);
-    uint32_t t131 = (uint32_t)t130;
-    uint64_t t139 = (uint64_t)((int64_t)t136 >> 28);
-    uint32_t t140 = (uint32_t)t139;
-    uint32_t t10 = *(d->opaque + 6);
-    /* limb 6 */
-    uint64_t t141 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t10);
-    uint64_t t142 = (uint64_t)(int32_t)t131;
-    uint64_t t143 = t142 + t141;
-    uint32_t t17 = *(e->opaque + 6);
-    uint64_t t144 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t17);
-    uint64_t t145 = t143 + t144;
-    uint32_t t21 = 0x1000000u;
-    uint64_t t146 = (uint64_t)t30 * t21;
-    uint64_t t147 = t145 + t146;
-    uint32_t t148 = (uint32_t)t147;
-    uint32_t t149 = t148 & t27;
-    *(d->opaque + 5) = t149;
-    uint64_t t152 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t10);
-    uint64_t t153 = (uint64_t)(int32_t)t140;
-    uint64_t t154 = t153 + t152;
-    uint64_t t155 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t17);
-    uint64_t t156 = t154 + t155;
-    uint64_t t157 = (uint64_t)t41 * t21;
-    uint64_t t158 = t156 + t157;
-    uint32_t t159 = (uint32_t)t158;
-    uint32_t t160 = t159 & t27;
-    *(e->opaque + 5) = t160;
-    uint64_t t150 = (uint64_t)((int64_t)t147 >> 28);
-    uint32_t t151 = (uint32_t)t150;
-    *(d->opaque + 6) = t151;
-    uint64_t t161 = (uint64_t)((int64_t)t158 >> 28);
-    uint32_t t162 = (uint32_t)t161;
-    *(e->opaque + 6) = t162;
-}
-
-/* d = f d / 2^28 modulo p for f = 1 or -1, strictly between -p and p. */
-static void limbsmith_p192_portable32_inv_scale(limbsmith_p192_portable32_signed_t *d, const limbsmith_p192_portable32_signed_t *f)
-{
-    uint32_t t7 = *(f->opaque + 0);
-    uint32_t t15 = 3;
-    uint32_t t16 = t7 & t15;
-    uint32_t t14 = 2;
-    uint32_t t17 = t14 - t16;
-    uint32_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    uint64_t t22 = (uint64_t)((int64_t)(int32_t)t17 * (int32_t)t0);
-    uint32_t t24 = (uint32_t)t22;
-    uint32_t t25 = 0xfffffffu;
-    uint32_t t26 = t24 & t25;
-    uint32_t t23 = 1;
-    uint32_t t27 = t26 * t23;
-    uint32_t t28 = t27 & t25;
-    uint32_t t29 = 0xf8000000u;
-    uint32_t t30 = t28 - t29;
-    uint32_t t31 = t30 & t25;
-    uint32_t t32 = t31 + t29;
-    uint32_t t18 = 0xffffffffu;
-    uint64_t t33 = (uint64_t)((int64_t)(int32_t)t32 * (int32_t)t18);
-    uint64_t t34 = t22 + t33;
-    uint64_t t35 = (uint64_t)((int64_t)t34 >> 28);
-    uint32_t t36 = (uint32_t)t35;
-    uint32_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    uint64_t t37 = (uint64_t)((int64_t)(int32_t)t17 * (int32_t)t1);
-    uint64_t t38 = (uint64_t)(int32_t)t36;
-    uint64_t t39 = t38 + t37;
-    uint32_t t41 = (uint32_t)t39;
-    uint32_t t42 = t41 & t25;
-    *(d->opaque + 0) = t42;
-    uint64_t t43 = (uint64_t)((int64_t)t39 >> 28);
-    uint32_t t44 = (uint32_t)t43;
-    uint32_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    uint64_t t45 = (uint64_t)((int64_t)(int32_t)t17 * (int32_t)t2);
-    uint64_t t46 = (uint64_t)(int32_t)t44;
-    uint64_t t47 = t46 + t45;
-    uint32_t t20 = 0xffffff00u;
-    uint64_t t48 = (uint64_t)((int64_t)(int32_t)t32 * (int32_t)t20);
-    uint64_t t49 = t47 + t48;
-    uint32_t t50 = (uint32_t)t49;
-    uint32_t t51 = t50 & t25;
-    *(d->opaque + 1) = t51;
-    uint64_t t52 = (uint64_t)((int64_t)t49 >> 28);
-    uint32_t t53 = (uint32_t)t52;
-    uint32_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    uint64_t t54 = (uint64_t)((int64_t)(int32_t)t17 * (int32_t)t3);
-    uint64_t t55 = (uint64_t)(int32_t)t53;
-    uint64_t t56 = t55 + t54;
-    uint32_t t57 = (uint32_t)t56;
-    uint32_t t58 = t57 & t25;
-    *(d->opaque + 2) = t58;
-    uint64_t t59 = (uint64_t)((int64_t)t56 >> 28);
-    uint32_t t60 = (uint32_t)t59;
-    uint32_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    uint64_t t61 = (uint64_t)((int64_t)(int32_t)t17 * (int32_t)t4);
-    uint64_t t62 = (uint64_t)(int32_t)t60;
-    uint64_t t63 = t62 + t61;
-    uint32_t t64 = (uint32_t)t63;
-    uint32_t t65 = t64 & t25;
-    *(d->opaque + 3) = t65;
-    uint64_t t66 = (uint64_t)((int64_t)t63 >> 28);
-    uint32_t t67 = (uint32_t)t66;
-    uint32_t t5 = *(d->opaque + 5);
-    /* limb 5 */
-    uint64_t t68 = (uint64_t)((int64_t)(int32_t)t17 * (int32_t)t5);
-    uint64_t t69 = (uint64_t)(int32_t)t67;
-    uint64_t t70 = t69 + t68;
-    uint32_t t71 = (uint32_t)t70;
-    uint32_t t72 = t71 & t25;
-    *(d->opaque + 4) = t72;
-    uint64_t t73 = (uint64_t)((int64_t)t70 >> 28);
-    uint32_t t74 = (uint32_t)t73;
-    uint32_t t6 = *(d->opaque + 6);
-    /* limb 6 */
-    uint64_t t75 = (uint64_t)((int64_t)(int32_t)t17 * (int32_t)t6);
-    uint64_t t76 = (uint64_t)(int32_t)t74;
-    uint64_t t77 = t76 + t75;
-    uint32_t t21 = 0x1000000u;
-    uint64_t t78 = (uint64_t)((int64_t)(int32_t)t32 * (int32_t)t21);
-    uint64_t t79 = t77 + t78;
-    uint32_t t80 = (uint32_t)t79;
-    uint32_t t81 = t80 & t25;
-    *(d->opaque + 5) = t81;
-    uint64_t t82 = (uint64_t)((int64_t)t79 >> 28);
-    uint32_t t83 = (uint32_t)t82;
-    *(d->opaque + 6) = t83;
-}
-
-/* The canonical encoding of d, which lies strictly between -p and p. */
-static void limbsmith_p192_portable32_inv_leave(uint8_t *encoding, const limbsmith_p192_portable32_signed_t *d)
-{
-    uint32_t t6 = *(d->opaque + 6);
-    /* add p where d is negative */
-    uint32_t t7 = limbsmith_p192_portable32_barrier(0 - (t6 >> 31 & 1));
-    uint32_t t8 = 0;
-    uint32_t t9 = 0xfffffffu;
-    uint32_t t12 = t8 ^ (t7 & (t8 ^ t9));
-    uint32_t t0 = *(d->opaque + 0);
-    uint32_t t13 = t0 + t12;
-    uint32_t t14 = t13 & t9;
-    uint32_t t15 = t13 >> 28;
-    uint32_t t1 = *(d->opaque + 1);
-    uint32_t t16 = t1 + t12;
-    uint32_t t17 = t16 + t15;
-    uint32_t t18 = t17 & t9;
-    uint32_t t19 = t17 >> 28;
-    uint32_t t10 = 0xffffeffu;
-    uint32_t t20 = t8 ^ (t7 & (t8 ^ t10));
-    uint32_t t2 = *(d->opaque + 2);
-    uint32_t t21 = t2 + t20;
-    uint32_t t22 = t21 + t19;
-    uint32_t t23 = t22 & t9;
-    uint32_t t24 = t22 >> 28;
-    uint32_t t3 = *(d->opaque + 3);
-    uint32_t t25 = t3 + t12;
-    uint32_t t26 = t25 + t24;
-    uint32_t t27 = t26 & t9;
-    uint32_t t28 = t26 >> 28;
-    uint32_t t4 = *(d->opaque + 4);
-    uint32_t t29 = t4 + t12;
-    uint32_t t30 = t29 + t28;
-    uint32_t t31 = t30 & t9;
-    uint32_t t32 = t30 >> 28;
-    uint32_t t5 = *(d->opaque + 5);
-    uint32_t t33 = t5 + t12;
-    uint32_t t34 = t33 + t32;
-    uint32_t t35 = t34 & t9;
-    uint32_t t36 = t34 >> 28;
-    uint32_t t11 = 0xffffffu;
-    uint32_t t37 = t8 ^ (t7 & (t8 ^ t11));
-    uint32_t t38 = t6 + t37;
-    uint32_t t39 = t38 + t36;
-    uint32_t t40 = t39 & t11;
-    /* encode */
-    uint32_t t42 = t18 << 28;
-    uint32_t t43 = t14 | t42;
-    limbsmith_p192_portable32_write(encoding + 0, 4, t43);
-    uint32_t t44 = t18 >> 4;
-    uint32_t t45 = t23 << 24;
-    uint32_t t46 = t44 | t45;
-    limbsmith_p192_portable32_write(encoding + 4, 4, t46);
-    uint32_t t47 = t23 >> 8;
-    uint32_t t48 = t27 << 20;
-    uint32_t t49 = t47 | t48;
-    limbsmith_p192_portable32_write(encoding + 8, 4, t49);
-    uint32_t t50 = t27 >> 12;
-    uint32_t t51 = t31 << 16;
-    uint32_t t52 = t50 | t51;
-    limbsmith_p192_portable32_write(encoding + 12, 4, t52);
-    uint32_t t53 = t31 >> 16;
-    uint32_t t54 = t35 << 12;
-    uint32_t t55 = t53 | t54;
-    limbsmith_p192_portable32_write(encoding + 16, 4, t55);
-    uint32_t t56 = t35 >> 20;
-    uint32_t t57 = t40 << 8;
-    uint32_t t58 = t56 | t57;
-    limbsmith_p192_portable32_write(encoding + 20, 4, t58);
-}
-
-/* The inverse of a, by 16 batches of 28 divsteps. In and out: stored limbs. That so many steps
- * reach g = 0 is a published theorem.
- */
+/* The inverse of a. In and out: stored limbs. */
 void limbsmith_p192_portable32_inv(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
 {
-    limbsmith_p192_portable32_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[24];
-    limbsmith_p192_portable32_to_bytes(encoding, a);
-    limbsmith_p192_portable32_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 16; i0++) {
-        limbsmith_p192_portable32_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 4; i1++) {
-            limbsmith_p192_portable32_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 7; i2++) {
-                limbsmith_p192_portable32_inv_step(&zeta, &packed);
-            }
-            limbsmith_p192_portable32_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_p192_portable32_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_p192_portable32_inv_apply_de(&d, &e, &matrix);
+    limbsmith_p192_portable32_t power0, power1, power2, power3, power4, power5;
+    limbsmith_p192_portable32_sqr(&power0, a);
+    limbsmith_p192_portable32_mul(&power1, a, &power0);
+    limbsmith_p192_portable32_mul(&power2, &power1, &power0);
+    limbsmith_p192_portable32_mul(&power0, &power2, &power0);
+    limbsmith_p192_portable32_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_p192_portable32_sqr(&power0, &power0);
     }
-    limbsmith_p192_portable32_inv_scale(&d, &f);
-    limbsmith_p192_portable32_inv_leave(encoding, &d);
-    (void)limbsmith_p192_portable32_from_bytes(r, encoding);
+    limbsmith_p192_portable32_mul(&power0, &power0, &power1);
+    limbsmith_p192_portable32_sqr(&power3, &power0);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_p192_portable32_sqr(&power3, &power3);
+    }
+    limbsmith_p192_portable32_mul(&power1, &power3, &power1);
+    limbsmith_p192_portable32_sqr(&power3, &power1);
+    for (int i0 = 0; i0 < 6; i0++) {
+        limbsmith_p192_portable32_sqr(&power3, &power3);
+    }
+    limbsmith_p192_portable32_mul(&power3, &power3, &power1);
+    limbsmith_p192_portable32_sqr(&power4, &power3);
+    for (int i0 = 0; i0 < 6; i0++) {
+        limbsmith_p192_portable32_sqr(&power4, &power4);
+    }
+    limbsmith_p192_portable32_mul(&power1, &power4, &power1);
+    limbsmith_p192_portable32_sqr(&power4, &power1);
+    for (int i0 = 0; i0 < 20; i0++) {
+        limbsmith_p192_portable32_sqr(&power4, &power4);
+    }
+    limbsmith_p192_portable32_mul(&power4, &power4, &power1);
+    limbsmith_p192_portable32_sqr(&power5, &power4);
+    for (int i0 = 0; i0 < 20; i0++) {
+        limbsmith_p192_portable32_sqr(&power5, &power5);
+    }
+    limbsmith_p192_portable32_mul(&power1, &power5, &power1);
+    limbsmith_p192_portable32_sqr(&power5, &power1);
+    for (int i0 = 0; i0 < 62; i0++) {
+        limbsmith_p192_portable32_sqr(&power5, &power5);
+    }
+    limbsmith_p192_portable32_mul(&power1, &power5, &power1);
+    limbsmith_p192_portable32_sqr(&power1, &power1);
+    limbsmith_p192_portable32_mul(&power1, &power1, a);
+    limbsmith_p192_portable32_sqr(&power1, &power1);
+    for (int i0 = 0; i0 < 42; i0++) {
+        limbsmith_p192_portable32_sqr(&power1, &power1);
+    }
+    limbsmith_p192_portable32_mul(&power1, &power1, &power4);
+    limbsmith_p192_portable32_sqr(&power1, &power1);
+    for (int i0 = 0; i0 < 13; i0++) {
+        limbsmith_p192_portable32_sqr(&power1, &power1);
+    }
+    limbsmith_p192_portable32_mul(&power1, &power1, &power3);
+    limbsmith_p192_portable32_sqr(&power1, &power1);
+    for (int i0 = 0; i0 < 4; i0++) {
+        limbsmith_p192_portable32_sqr(&power1, &power1);
+    }
+    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
+    limbsmith_p192_portable32_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 2; i0++) {
+        limbsmith_p192_portable32_sqr(&power0, &power0);
+    }
+    limbsmith_p192_portable32_mul(r, &power0, &power2);
 }
 
 /* The square root of a. In and out: stored limbs. */
@@ -1922,31 +1259,31 @@ static void limbsmith_p192_portable32_select(limbsmith_p192_portable32_t *r, con
     uint32_t t0 = *(a->opaque + 0);
     uint32_t t7 = *(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    uint32_t t15 = t0 ^ (t14 & (t0 ^ t7));
+    uint32_t t15 = SELECT_32(t14, t0, t7);
     *(r->opaque + 0) = t15;
     uint32_t t1 = *(a->opaque + 1);
     uint32_t t8 = *(b->opaque + 1);
-    uint32_t t16 = t1 ^ (t14 & (t1 ^ t8));
+    uint32_t t16 = SELECT_32(t14, t1, t8);
     *(r->opaque + 1) = t16;
     uint32_t t2 = *(a->opaque + 2);
     uint32_t t9 = *(b->opaque + 2);
-    uint32_t t17 = t2 ^ (t14 & (t2 ^ t9));
+    uint32_t t17 = SELECT_32(t14, t2, t9);
     *(r->opaque + 2) = t17;
     uint32_t t3 = *(a->opaque + 3);
     uint32_t t10 = *(b->opaque + 3);
-    uint32_t t18 = t3 ^ (t14 & (t3 ^ t10));
+    uint32_t t18 = SELECT_32(t14, t3, t10);
     *(r->opaque + 3) = t18;
     uint32_t t4 = *(a->opaque + 4);
     uint32_t t11 = *(b->opaque + 4);
-    uint32_t t19 = t4 ^ (t14 & (t4 ^ t11));
+    uint32_t t19 = SELECT_32(t14, t4, t11);
     *(r->opaque + 4) = t19;
     uint32_t t5 = *(a->opaque + 5);
     uint32_t t12 = *(b->opaque + 5);
-    uint32_t t20 = t5 ^ (t14 & (t5 ^ t12));
+    uint32_t t20 = SELECT_32(t14, t5, t12);
     *(r->opaque + 5) = t20;
     uint32_t t6 = *(a->opaque + 6);
     uint32_t t13 = *(b->opaque + 6);
-    uint32_t t21 = t6 ^ (t14 & (t6 ^ t13));
+    uint32_t t21 = SELECT_32(t14, t6, t13);
     *(r->opaque + 6) = t21;
 }
 
@@ -1999,25 +1336,33 @@ void limbsmith_p192_portable32_ends_point(const limbsmith_p192_portable32_ends_t
     limbsmith_p192_portable32_add(u, &v27, &v28);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+static void limbsmith_p192_portable32_copy(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
+{
+    uint32_t t0 = *(a->opaque + 0);
+    *(r->opaque + 0) = t0;
+    uint32_t t1 = *(a->opaque + 1);
+    *(r->opaque + 1) = t1;
+    uint32_t t2 = *(a->opaque + 2);
+    *(r->opaque + 2) = t2;
+    uint32_t t3 = *(a->opaque + 3);
+    *(r->opaque + 3) = t3;
+    uint32_t t4 = *(a->opaque + 4);
+    *(r->opaque + 4) = t4;
+    uint32_t t5 = *(a->opaque + 5);
+    *(r->opaque + 5) = t5;
+    uint32_t t6 = *(a->opaque + 6);
+    *(r->opaque + 6) = t6;
+}
+
 /* In  y: stored limbs.
  * Out ordinate: stored limbs.
  */
 void limbsmith_p192_portable32_ends_leave(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *ordinate)
 {
-    uint32_t t0 = *(state->y.opaque + 0);
-    *(ordinate->opaque + 0) = t0;
-    uint32_t t1 = *(state->y.opaque + 1);
-    *(ordinate->opaque + 1) = t1;
-    uint32_t t2 = *(state->y.opaque + 2);
-    *(ordinate->opaque + 2) = t2;
-    uint32_t t3 = *(state->y.opaque + 3);
-    *(ordinate->opaque + 3) = t3;
-    uint32_t t4 = *(state->y.opaque + 4);
-    *(ordinate->opaque + 4) = t4;
-    uint32_t t5 = *(state->y.opaque + 5);
-    *(ordinate->opaque + 5) = t5;
-    uint32_t t6 = *(state->y.opaque + 6);
-    *(ordinate->opaque + 6) = t6;
+    limbsmith_p192_portable32_copy(ordinate, &state->y);
 }
 
 /* In  xr0: stored limbs.
@@ -2156,62 +1501,13 @@ void limbsmith_p192_portable32_ladder_step(limbsmith_p192_portable32_ladder_t *s
  */
 void limbsmith_p192_portable32_ladder_leave(const limbsmith_p192_portable32_ladder_t *state, limbsmith_p192_portable32_t *xq1, limbsmith_p192_portable32_t *xr1, limbsmith_p192_portable32_t *yq1, limbsmith_p192_portable32_t *m1)
 {
-    uint32_t t0 = *(state->xq.opaque + 0);
-    uint32_t t1 = *(state->xq.opaque + 1);
-    uint32_t t2 = *(state->xq.opaque + 2);
-    uint32_t t3 = *(state->xq.opaque + 3);
-    uint32_t t4 = *(state->xq.opaque + 4);
-    uint32_t t5 = *(state->xq.opaque + 5);
-    uint32_t t6 = *(state->xq.opaque + 6);
-    uint32_t t7 = *(state->xr.opaque + 0);
-    uint32_t t8 = *(state->xr.opaque + 1);
-    uint32_t t9 = *(state->xr.opaque + 2);
-    uint32_t t10 = *(state->xr.opaque + 3);
-    uint32_t t11 = *(state->xr.opaque + 4);
-    uint32_t t12 = *(state->xr.opaque + 5);
-    uint32_t t13 = *(state->xr.opaque + 6);
-    uint32_t t14 = *(state->yq.opaque + 0);
-    uint32_t t15 = *(state->yq.opaque + 1);
-    uint32_t t16 = *(state->yq.opaque + 2);
-    uint32_t t17 = *(state->yq.opaque + 3);
-    uint32_t t18 = *(state->yq.opaque + 4);
-    uint32_t t19 = *(state->yq.opaque + 5);
-    uint32_t t20 = *(state->yq.opaque + 6);
-    uint32_t t21 = *(state->m.opaque + 0);
-    *(xq1->opaque + 0) = t0;
-    *(xr1->opaque + 0) = t7;
-    *(yq1->opaque + 0) = t14;
-    *(m1->opaque + 0) = t21;
-    uint32_t t22 = *(state->m.opaque + 1);
-    *(xq1->opaque + 1) = t1;
-    *(xr1->opaque + 1) = t8;
-    *(yq1->opaque + 1) = t15;
-    *(m1->opaque + 1) = t22;
-    uint32_t t23 = *(state->m.opaque + 2);
-    *(xq1->opaque + 2) = t2;
-    *(xr1->opaque + 2) = t9;
-    *(yq1->opaque + 2) = t16;
-    *(m1->opaque + 2) = t23;
-    uint32_t t24 = *(state->m.opaque + 3);
-    *(xq1->opaque + 3) = t3;
-    *(xr1->opaque + 3) = t10;
-    *(yq1->opaque + 3) = t17;
-    *(m1->opaque + 3) = t24;
-    uint32_t t25 = *(state->m.opaque + 4);
-    *(xq1->opaque + 4) = t4;
-    *(xr1->opaque + 4) = t11;
-    *(yq1->opaque + 4) = t18;
-    *(m1->opaque + 4) = t25;
-    uint32_t t26 = *(state->m.opaque + 5);
-    *(xq1->opaque + 5) = t5;
-    *(xr1->opaque + 5) = t12;
-    *(yq1->opaque + 5) = t19;
-    *(m1->opaque + 5) = t26;
-    uint32_t t27 = *(state->m.opaque + 6);
-    *(xq1->opaque + 6) = t6;
-    *(xr1->opaque + 6) = t13;
-    *(yq1->opaque + 6) = t20;
-    *(m1->opaque + 6) = t27;
+    limbsmith_p192_portable32_copy(xq1, &state->xq);
+    limbsmith_p192_portable32_copy(xr1, &state->xr);
+    limbsmith_p192_portable32_copy(yq1, &state->yq);
+    limbsmith_p192_portable32_copy(m1, &state->m);
 }
+
+#undef IS_ZERO_1
+#undef SELECT_32
 
 #endif

@@ -36,6 +36,9 @@ static inline uint64_t limbsmith_p192_portable64_read(const uint8_t *in, size_t 
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -53,6 +56,10 @@ static inline void limbsmith_p192_portable64_write(uint8_t *out, size_t n, uint6
         *out++ = (uint8_t)x;
 #endif
 }
+
+#define IS_ZERO_1(x) limbsmith_p192_portable64_barrier(((x | (0 - x)) >> 63) - 1)
+#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
+#define u128_ limbsmith_p192_portable64_u128
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -90,7 +97,7 @@ int limbsmith_p192_portable64_from_bytes(limbsmith_p192_portable64_t *r, const u
     uint64_t t23 = t22 >> 48;
     uint64_t t24 = t14 + t23;
     uint64_t t25 = t24 >> 48;
-    uint64_t t26 = limbsmith_p192_portable64_barrier(((t25 | (0 - t25)) >> 63) - 1);
+    uint64_t t26 = IS_ZERO_1(t25);
     return (int)((unsigned)(t26 & 1u) ^ 0x1u);
 }
 
@@ -210,19 +217,19 @@ static void limbsmith_p192_portable64_select(limbsmith_p192_portable64_t *r, con
     uint64_t t0 = *(a->opaque + 0);
     uint64_t t4 = *(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    uint64_t t9 = t0 ^ (t8 & (t0 ^ t4));
+    uint64_t t9 = SELECT_64(t8, t0, t4);
     *(r->opaque + 0) = t9;
     uint64_t t1 = *(a->opaque + 1);
     uint64_t t5 = *(b->opaque + 1);
-    uint64_t t10 = t1 ^ (t8 & (t1 ^ t5));
+    uint64_t t10 = SELECT_64(t8, t1, t5);
     *(r->opaque + 1) = t10;
     uint64_t t2 = *(a->opaque + 2);
     uint64_t t6 = *(b->opaque + 2);
-    uint64_t t11 = t2 ^ (t8 & (t2 ^ t6));
+    uint64_t t11 = SELECT_64(t8, t2, t6);
     *(r->opaque + 2) = t11;
     uint64_t t3 = *(a->opaque + 3);
     uint64_t t7 = *(b->opaque + 3);
-    uint64_t t12 = t3 ^ (t8 & (t3 ^ t7));
+    uint64_t t12 = SELECT_64(t8, t3, t7);
     *(r->opaque + 3) = t12;
 }
 
@@ -235,33 +242,33 @@ static void limbsmith_p192_portable64_mul(limbsmith_p192_portable64_t *r, const 
     uint64_t t1 = *(a->opaque + 1);
     uint64_t t7 = *(b->opaque + 3);
     /* r = a * b: upper columns, folded */
-    limbsmith_p192_portable64_u128 t9 = (limbsmith_p192_portable64_u128)t1 * t7;
+    u128_ t9 = (u128_)t1 * t7;
     uint64_t t2 = *(a->opaque + 2);
     uint64_t t6 = *(b->opaque + 2);
-    limbsmith_p192_portable64_u128 t10 = (limbsmith_p192_portable64_u128)t2 * t6;
-    limbsmith_p192_portable64_u128 t11 = t9 + t10;
+    u128_ t10 = (u128_)t2 * t6;
+    u128_ t11 = t9 + t10;
     uint64_t t3 = *(a->opaque + 3);
     uint64_t t5 = *(b->opaque + 1);
-    limbsmith_p192_portable64_u128 t12 = (limbsmith_p192_portable64_u128)t3 * t5;
-    limbsmith_p192_portable64_u128 t13 = t11 + t12;
-    limbsmith_p192_portable64_u128 t14 = (limbsmith_p192_portable64_u128)t2 * t7;
-    limbsmith_p192_portable64_u128 t15 = (limbsmith_p192_portable64_u128)t3 * t6;
-    limbsmith_p192_portable64_u128 t16 = t14 + t15;
-    limbsmith_p192_portable64_u128 t17 = (limbsmith_p192_portable64_u128)t3 * t7;
-    limbsmith_p192_portable64_u128 t18 = t13 >> 48;
+    u128_ t12 = (u128_)t3 * t5;
+    u128_ t13 = t11 + t12;
+    u128_ t14 = (u128_)t2 * t7;
+    u128_ t15 = (u128_)t3 * t6;
+    u128_ t16 = t14 + t15;
+    u128_ t17 = (u128_)t3 * t7;
+    u128_ t18 = t13 >> 48;
     uint64_t t19 = (uint64_t)t18;
     uint64_t t20 = (uint64_t)t13;
     uint64_t t21 = 0xffffffffffffu;
     uint64_t t22 = t20 & t21;
-    limbsmith_p192_portable64_u128 t23 = (limbsmith_p192_portable64_u128)t19;
-    limbsmith_p192_portable64_u128 t24 = t16 + t23;
-    limbsmith_p192_portable64_u128 t25 = t24 >> 48;
+    u128_ t23 = (u128_)t19;
+    u128_ t24 = t16 + t23;
+    u128_ t25 = t24 >> 48;
     uint64_t t26 = (uint64_t)t25;
     uint64_t t27 = (uint64_t)t24;
     uint64_t t28 = t27 & t21;
-    limbsmith_p192_portable64_u128 t29 = (limbsmith_p192_portable64_u128)t26;
-    limbsmith_p192_portable64_u128 t30 = t17 + t29;
-    limbsmith_p192_portable64_u128 t31 = t30 >> 48;
+    u128_ t29 = (u128_)t26;
+    u128_ t30 = t17 + t29;
+    u128_ t31 = t30 >> 48;
     uint64_t t32 = (uint64_t)t31;
     uint64_t t33 = (uint64_t)t30;
     uint64_t t34 = t33 & t21;
@@ -271,78 +278,78 @@ static void limbsmith_p192_portable64_mul(limbsmith_p192_portable64_t *r, const 
     uint64_t t38 = t28 << 16;
     uint64_t t39 = t34 << 16;
     uint64_t t40 = t36 << 16;
-    limbsmith_p192_portable64_u128 t41 = (limbsmith_p192_portable64_u128)t36;
-    limbsmith_p192_portable64_u128 t42 = t41 << 32;
+    u128_ t41 = (u128_)t36;
+    u128_ t42 = t41 << 32;
     uint64_t t43 = t35 << 17;
     uint64_t t44 = t35 << 32;
     uint64_t t0 = *(a->opaque + 0);
     uint64_t t4 = *(b->opaque + 0);
     /* r = a * b: lower columns */
-    limbsmith_p192_portable64_u128 t45 = (limbsmith_p192_portable64_u128)t0 * t4;
-    limbsmith_p192_portable64_u128 t46 = (limbsmith_p192_portable64_u128)t22;
-    limbsmith_p192_portable64_u128 t47 = t46 + t45;
-    limbsmith_p192_portable64_u128 t48 = (limbsmith_p192_portable64_u128)t0 * t5;
-    limbsmith_p192_portable64_u128 t49 = (limbsmith_p192_portable64_u128)t37;
-    limbsmith_p192_portable64_u128 t50 = t49 + t48;
-    limbsmith_p192_portable64_u128 t51 = (limbsmith_p192_portable64_u128)t1 * t4;
-    limbsmith_p192_portable64_u128 t52 = t50 + t51;
-    limbsmith_p192_portable64_u128 t53 = (limbsmith_p192_portable64_u128)t0 * t6;
-    limbsmith_p192_portable64_u128 t54 = (limbsmith_p192_portable64_u128)t38;
-    limbsmith_p192_portable64_u128 t55 = t54 + t53;
-    limbsmith_p192_portable64_u128 t56 = (limbsmith_p192_portable64_u128)t1 * t5;
-    limbsmith_p192_portable64_u128 t57 = t55 + t56;
-    limbsmith_p192_portable64_u128 t58 = (limbsmith_p192_portable64_u128)t2 * t4;
-    limbsmith_p192_portable64_u128 t59 = t57 + t58;
-    limbsmith_p192_portable64_u128 t60 = (limbsmith_p192_portable64_u128)t0 * t7;
-    limbsmith_p192_portable64_u128 t61 = (limbsmith_p192_portable64_u128)t39;
-    limbsmith_p192_portable64_u128 t62 = t61 + t60;
-    limbsmith_p192_portable64_u128 t63 = (limbsmith_p192_portable64_u128)t1 * t6;
-    limbsmith_p192_portable64_u128 t64 = t62 + t63;
-    limbsmith_p192_portable64_u128 t65 = (limbsmith_p192_portable64_u128)t2 * t5;
-    limbsmith_p192_portable64_u128 t66 = t64 + t65;
-    limbsmith_p192_portable64_u128 t67 = (limbsmith_p192_portable64_u128)t3 * t4;
-    limbsmith_p192_portable64_u128 t68 = t66 + t67;
-    limbsmith_p192_portable64_u128 t69 = (limbsmith_p192_portable64_u128)t40;
-    limbsmith_p192_portable64_u128 t70 = t47 + t69;
-    limbsmith_p192_portable64_u128 t71 = (limbsmith_p192_portable64_u128)t35;
-    limbsmith_p192_portable64_u128 t72 = t70 + t71;
-    limbsmith_p192_portable64_u128 t73 = (limbsmith_p192_portable64_u128)t28;
-    limbsmith_p192_portable64_u128 t74 = t52 + t73;
-    limbsmith_p192_portable64_u128 t75 = t74 + t42;
-    limbsmith_p192_portable64_u128 t76 = (limbsmith_p192_portable64_u128)t43;
-    limbsmith_p192_portable64_u128 t77 = t75 + t76;
-    limbsmith_p192_portable64_u128 t78 = (limbsmith_p192_portable64_u128)t34;
-    limbsmith_p192_portable64_u128 t79 = t59 + t78;
-    limbsmith_p192_portable64_u128 t80 = (limbsmith_p192_portable64_u128)t44;
-    limbsmith_p192_portable64_u128 t81 = t79 + t80;
-    limbsmith_p192_portable64_u128 t82 = t68 + t41;
+    u128_ t45 = (u128_)t0 * t4;
+    u128_ t46 = (u128_)t22;
+    u128_ t47 = t46 + t45;
+    u128_ t48 = (u128_)t0 * t5;
+    u128_ t49 = (u128_)t37;
+    u128_ t50 = t49 + t48;
+    u128_ t51 = (u128_)t1 * t4;
+    u128_ t52 = t50 + t51;
+    u128_ t53 = (u128_)t0 * t6;
+    u128_ t54 = (u128_)t38;
+    u128_ t55 = t54 + t53;
+    u128_ t56 = (u128_)t1 * t5;
+    u128_ t57 = t55 + t56;
+    u128_ t58 = (u128_)t2 * t4;
+    u128_ t59 = t57 + t58;
+    u128_ t60 = (u128_)t0 * t7;
+    u128_ t61 = (u128_)t39;
+    u128_ t62 = t61 + t60;
+    u128_ t63 = (u128_)t1 * t6;
+    u128_ t64 = t62 + t63;
+    u128_ t65 = (u128_)t2 * t5;
+    u128_ t66 = t64 + t65;
+    u128_ t67 = (u128_)t3 * t4;
+    u128_ t68 = t66 + t67;
+    u128_ t69 = (u128_)t40;
+    u128_ t70 = t47 + t69;
+    u128_ t71 = (u128_)t35;
+    u128_ t72 = t70 + t71;
+    u128_ t73 = (u128_)t28;
+    u128_ t74 = t52 + t73;
+    u128_ t75 = t74 + t42;
+    u128_ t76 = (u128_)t43;
+    u128_ t77 = t75 + t76;
+    u128_ t78 = (u128_)t34;
+    u128_ t79 = t59 + t78;
+    u128_ t80 = (u128_)t44;
+    u128_ t81 = t79 + t80;
+    u128_ t82 = t68 + t41;
     /* carry r */
-    limbsmith_p192_portable64_u128 t83 = t72 >> 48;
+    u128_ t83 = t72 >> 48;
     uint64_t t84 = (uint64_t)t83;
     uint64_t t85 = (uint64_t)t72;
     uint64_t t86 = t85 & t21;
-    limbsmith_p192_portable64_u128 t87 = t77 >> 48;
+    u128_ t87 = t77 >> 48;
     uint64_t t88 = (uint64_t)t87;
     uint64_t t89 = (uint64_t)t77;
     uint64_t t90 = t89 & t21;
-    limbsmith_p192_portable64_u128 t91 = t81 >> 48;
+    u128_ t91 = t81 >> 48;
     uint64_t t92 = (uint64_t)t91;
     uint64_t t93 = (uint64_t)t81;
     uint64_t t94 = t93 & t21;
-    limbsmith_p192_portable64_u128 t95 = t82 >> 48;
+    u128_ t95 = t82 >> 48;
     uint64_t t96 = (uint64_t)t95;
     uint64_t t97 = (uint64_t)t82;
     uint64_t t98 = t97 & t21;
     uint64_t t99 = t90 + t84;
     uint64_t t100 = t94 + t88;
     uint64_t t101 = t98 + t92;
-    limbsmith_p192_portable64_u128 t102 = (limbsmith_p192_portable64_u128)t96;
-    limbsmith_p192_portable64_u128 t103 = t102 << 16;
+    u128_ t102 = (u128_)t96;
+    u128_ t103 = t102 << 16;
     /* carry r: lower columns */
     uint64_t t104 = t86 + t96;
-    limbsmith_p192_portable64_u128 t105 = (limbsmith_p192_portable64_u128)t99;
-    limbsmith_p192_portable64_u128 t106 = t105 + t103;
-    limbsmith_p192_portable64_u128 t107 = t106 >> 48;
+    u128_ t105 = (u128_)t99;
+    u128_ t106 = t105 + t103;
+    u128_ t107 = t106 >> 48;
     uint64_t t108 = (uint64_t)t107;
     uint64_t t109 = (uint64_t)t106;
     uint64_t t110 = t109 & t21;
@@ -374,104 +381,104 @@ static void limbsmith_p192_portable64_sqr(limbsmith_p192_portable64_t *r, const 
     uint64_t t6 = t1 + t1;
     uint64_t t2 = *(a->opaque + 2);
     /* r = a * a: upper columns, folded */
-    limbsmith_p192_portable64_u128 t9 = (limbsmith_p192_portable64_u128)t2 * t2;
+    u128_ t9 = (u128_)t2 * t2;
     uint64_t t7 = t2 + t2;
     uint64_t t3 = *(a->opaque + 3);
-    limbsmith_p192_portable64_u128 t12 = (limbsmith_p192_portable64_u128)t3 * t3;
-    limbsmith_p192_portable64_u128 t8 = (limbsmith_p192_portable64_u128)t6 * t3;
-    limbsmith_p192_portable64_u128 t11 = (limbsmith_p192_portable64_u128)t7 * t3;
+    u128_ t12 = (u128_)t3 * t3;
+    u128_ t8 = (u128_)t6 * t3;
+    u128_ t11 = (u128_)t7 * t3;
     uint64_t t0 = *(a->opaque + 0);
     uint64_t t5 = t0 + t0;
     /* r = a * a: lower columns */
-    limbsmith_p192_portable64_u128 t46 = (limbsmith_p192_portable64_u128)t5 * t2;
-    limbsmith_p192_portable64_u128 t51 = (limbsmith_p192_portable64_u128)t5 * t3;
-    limbsmith_p192_portable64_u128 t40 = (limbsmith_p192_portable64_u128)t0 * t0;
-    limbsmith_p192_portable64_u128 t43 = (limbsmith_p192_portable64_u128)t5 * t1;
-    limbsmith_p192_portable64_u128 t49 = (limbsmith_p192_portable64_u128)t1 * t1;
-    limbsmith_p192_portable64_u128 t54 = (limbsmith_p192_portable64_u128)t6 * t2;
-    limbsmith_p192_portable64_u128 t10 = t8 + t9;
-    limbsmith_p192_portable64_u128 t13 = t10 >> 48;
+    u128_ t46 = (u128_)t5 * t2;
+    u128_ t51 = (u128_)t5 * t3;
+    u128_ t40 = (u128_)t0 * t0;
+    u128_ t43 = (u128_)t5 * t1;
+    u128_ t49 = (u128_)t1 * t1;
+    u128_ t54 = (u128_)t6 * t2;
+    u128_ t10 = t8 + t9;
+    u128_ t13 = t10 >> 48;
     uint64_t t15 = (uint64_t)t10;
     uint64_t t16 = 0xffffffffffffu;
     uint64_t t17 = t15 & t16;
     uint64_t t14 = (uint64_t)t13;
     uint64_t t32 = t17 << 16;
-    limbsmith_p192_portable64_u128 t41 = (limbsmith_p192_portable64_u128)t17;
-    limbsmith_p192_portable64_u128 t18 = (limbsmith_p192_portable64_u128)t14;
-    limbsmith_p192_portable64_u128 t42 = t41 + t40;
-    limbsmith_p192_portable64_u128 t44 = (limbsmith_p192_portable64_u128)t32;
-    limbsmith_p192_portable64_u128 t19 = t11 + t18;
-    limbsmith_p192_portable64_u128 t45 = t44 + t43;
-    limbsmith_p192_portable64_u128 t20 = t19 >> 48;
+    u128_ t41 = (u128_)t17;
+    u128_ t18 = (u128_)t14;
+    u128_ t42 = t41 + t40;
+    u128_ t44 = (u128_)t32;
+    u128_ t19 = t11 + t18;
+    u128_ t45 = t44 + t43;
+    u128_ t20 = t19 >> 48;
     uint64_t t22 = (uint64_t)t19;
     uint64_t t23 = t22 & t16;
     uint64_t t21 = (uint64_t)t20;
     uint64_t t33 = t23 << 16;
-    limbsmith_p192_portable64_u128 t60 = (limbsmith_p192_portable64_u128)t23;
-    limbsmith_p192_portable64_u128 t24 = (limbsmith_p192_portable64_u128)t21;
-    limbsmith_p192_portable64_u128 t47 = (limbsmith_p192_portable64_u128)t33;
-    limbsmith_p192_portable64_u128 t61 = t45 + t60;
-    limbsmith_p192_portable64_u128 t25 = t12 + t24;
-    limbsmith_p192_portable64_u128 t48 = t47 + t46;
-    limbsmith_p192_portable64_u128 t26 = t25 >> 48;
+    u128_ t60 = (u128_)t23;
+    u128_ t24 = (u128_)t21;
+    u128_ t47 = (u128_)t33;
+    u128_ t61 = t45 + t60;
+    u128_ t25 = t12 + t24;
+    u128_ t48 = t47 + t46;
+    u128_ t26 = t25 >> 48;
     uint64_t t28 = (uint64_t)t25;
-    limbsmith_p192_portable64_u128 t50 = t48 + t49;
+    u128_ t50 = t48 + t49;
     uint64_t t29 = t28 & t16;
     uint64_t t34 = t29 << 16;
     uint64_t t27 = (uint64_t)t26;
-    limbsmith_p192_portable64_u128 t65 = (limbsmith_p192_portable64_u128)t29;
+    u128_ t65 = (u128_)t29;
     uint64_t t31 = t27 & t16;
-    limbsmith_p192_portable64_u128 t52 = (limbsmith_p192_portable64_u128)t34;
+    u128_ t52 = (u128_)t34;
     uint64_t t30 = t27 >> 48;
-    limbsmith_p192_portable64_u128 t66 = t50 + t65;
-    limbsmith_p192_portable64_u128 t53 = t52 + t51;
+    u128_ t66 = t50 + t65;
+    u128_ t53 = t52 + t51;
     uint64_t t35 = t31 << 16;
-    limbsmith_p192_portable64_u128 t36 = (limbsmith_p192_portable64_u128)t31;
-    limbsmith_p192_portable64_u128 t58 = (limbsmith_p192_portable64_u128)t30;
-    limbsmith_p192_portable64_u128 t37 = t36 << 32;
-    limbsmith_p192_portable64_u128 t55 = t53 + t54;
-    limbsmith_p192_portable64_u128 t56 = (limbsmith_p192_portable64_u128)t35;
+    u128_ t36 = (u128_)t31;
+    u128_ t58 = (u128_)t30;
+    u128_ t37 = t36 << 32;
+    u128_ t55 = t53 + t54;
+    u128_ t56 = (u128_)t35;
     uint64_t t39 = t30 << 32;
-    limbsmith_p192_portable64_u128 t57 = t42 + t56;
-    limbsmith_p192_portable64_u128 t69 = t55 + t36;
+    u128_ t57 = t42 + t56;
+    u128_ t69 = t55 + t36;
     uint64_t t38 = t30 << 17;
-    limbsmith_p192_portable64_u128 t59 = t57 + t58;
-    limbsmith_p192_portable64_u128 t62 = t61 + t37;
-    limbsmith_p192_portable64_u128 t67 = (limbsmith_p192_portable64_u128)t39;
+    u128_ t59 = t57 + t58;
+    u128_ t62 = t61 + t37;
+    u128_ t67 = (u128_)t39;
     /* carry r */
     uint64_t t84 = (uint64_t)t69;
-    limbsmith_p192_portable64_u128 t68 = t66 + t67;
-    limbsmith_p192_portable64_u128 t82 = t69 >> 48;
-    limbsmith_p192_portable64_u128 t63 = (limbsmith_p192_portable64_u128)t38;
+    u128_ t68 = t66 + t67;
+    u128_ t82 = t69 >> 48;
+    u128_ t63 = (u128_)t38;
     uint64_t t85 = t84 & t16;
     uint64_t t72 = (uint64_t)t59;
-    limbsmith_p192_portable64_u128 t64 = t62 + t63;
-    limbsmith_p192_portable64_u128 t70 = t59 >> 48;
+    u128_ t64 = t62 + t63;
+    u128_ t70 = t59 >> 48;
     uint64_t t73 = t72 & t16;
     uint64_t t80 = (uint64_t)t68;
-    limbsmith_p192_portable64_u128 t78 = t68 >> 48;
+    u128_ t78 = t68 >> 48;
     uint64_t t76 = (uint64_t)t64;
     uint64_t t83 = (uint64_t)t82;
     uint64_t t81 = t80 & t16;
     uint64_t t77 = t76 & t16;
-    limbsmith_p192_portable64_u128 t89 = (limbsmith_p192_portable64_u128)t83;
+    u128_ t89 = (u128_)t83;
     uint64_t t71 = (uint64_t)t70;
-    limbsmith_p192_portable64_u128 t74 = t64 >> 48;
+    u128_ t74 = t64 >> 48;
     /* carry r: lower columns */
     uint64_t t91 = t73 + t83;
-    limbsmith_p192_portable64_u128 t90 = t89 << 16;
+    u128_ t90 = t89 << 16;
     uint64_t t79 = (uint64_t)t78;
     uint64_t t86 = t77 + t71;
     uint64_t t103 = t91 & t16;
     uint64_t t88 = t85 + t79;
-    limbsmith_p192_portable64_u128 t92 = (limbsmith_p192_portable64_u128)t86;
+    u128_ t92 = (u128_)t86;
     uint64_t t75 = (uint64_t)t74;
     uint64_t t102 = t91 >> 48;
-    limbsmith_p192_portable64_u128 t93 = t92 + t90;
+    u128_ t93 = t92 + t90;
     uint64_t t100 = t88 >> 48;
     uint64_t t87 = t81 + t75;
     uint64_t t101 = t88 & t16;
-    limbsmith_p192_portable64_u128 t94 = t93 >> 48;
+    u128_ t94 = t93 >> 48;
     uint64_t t96 = (uint64_t)t93;
     uint64_t t99 = t87 & t16;
     uint64_t t107 = t103 + t100;
@@ -576,6 +583,21 @@ void limbsmith_p192_portable64_ladder_step(limbsmith_p192_portable64_ladder_t *s
     limbsmith_p192_portable64_sub(&state->yr, &state->yq, &v17);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+static void limbsmith_p192_portable64_copy(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a)
+{
+    uint64_t t0 = *(a->opaque + 0);
+    *(r->opaque + 0) = t0;
+    uint64_t t1 = *(a->opaque + 1);
+    *(r->opaque + 1) = t1;
+    uint64_t t2 = *(a->opaque + 2);
+    *(r->opaque + 2) = t2;
+    uint64_t t3 = *(a->opaque + 3);
+    *(r->opaque + 3) = t3;
+}
+
 /* In  xq: stored limbs.
  * In  xr: stored limbs.
  * In  yq: stored limbs.
@@ -587,38 +609,14 @@ void limbsmith_p192_portable64_ladder_step(limbsmith_p192_portable64_ladder_t *s
  */
 void limbsmith_p192_portable64_ladder_leave(const limbsmith_p192_portable64_ladder_t *state, limbsmith_p192_portable64_t *xq1, limbsmith_p192_portable64_t *xr1, limbsmith_p192_portable64_t *yq1, limbsmith_p192_portable64_t *m1)
 {
-    uint64_t t0 = *(state->xq.opaque + 0);
-    uint64_t t1 = *(state->xq.opaque + 1);
-    uint64_t t2 = *(state->xq.opaque + 2);
-    uint64_t t3 = *(state->xq.opaque + 3);
-    uint64_t t4 = *(state->xr.opaque + 0);
-    uint64_t t5 = *(state->xr.opaque + 1);
-    uint64_t t6 = *(state->xr.opaque + 2);
-    uint64_t t7 = *(state->xr.opaque + 3);
-    uint64_t t8 = *(state->yq.opaque + 0);
-    uint64_t t9 = *(state->yq.opaque + 1);
-    uint64_t t10 = *(state->yq.opaque + 2);
-    uint64_t t11 = *(state->yq.opaque + 3);
-    uint64_t t12 = *(state->m.opaque + 0);
-    *(xq1->opaque + 0) = t0;
-    *(xr1->opaque + 0) = t4;
-    *(yq1->opaque + 0) = t8;
-    *(m1->opaque + 0) = t12;
-    uint64_t t13 = *(state->m.opaque + 1);
-    *(xq1->opaque + 1) = t1;
-    *(xr1->opaque + 1) = t5;
-    *(yq1->opaque + 1) = t9;
-    *(m1->opaque + 1) = t13;
-    uint64_t t14 = *(state->m.opaque + 2);
-    *(xq1->opaque + 2) = t2;
-    *(xr1->opaque + 2) = t6;
-    *(yq1->opaque + 2) = t10;
-    *(m1->opaque + 2) = t14;
-    uint64_t t15 = *(state->m.opaque + 3);
-    *(xq1->opaque + 3) = t3;
-    *(xr1->opaque + 3) = t7;
-    *(yq1->opaque + 3) = t11;
-    *(m1->opaque + 3) = t15;
+    limbsmith_p192_portable64_copy(xq1, &state->xq);
+    limbsmith_p192_portable64_copy(xr1, &state->xr);
+    limbsmith_p192_portable64_copy(yq1, &state->yq);
+    limbsmith_p192_portable64_copy(m1, &state->m);
 }
+
+#undef IS_ZERO_1
+#undef SELECT_64
+#undef u128_
 
 #endif

@@ -26,6 +26,9 @@ static inline uint64_t limbsmith_p192_x86_adx_read(const uint8_t *in, size_t n)
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -407,6 +410,25 @@ void limbsmith_p192_x86_adx_ladder_step(limbsmith_p192_x86_adx_ladder_t *state, 
     limbsmith_p192_x86_adx_sub(&state->yr, &state->yq, &v17);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((noinline))
+static void limbsmith_p192_x86_adx_copy(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a)
+{
+    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+    __asm__ volatile(LIMBSMITH_ASSEMBLY(
+        "movq (%%rsi), %%rax\n"
+        "movq %%rax, (%%rdi)\n"
+        "movq 8(%%rsi), %%rax\n"
+        "movq %%rax, 8(%%rdi)\n"
+        "movq 16(%%rsi), %%rax\n"
+        "movq %%rax, 16(%%rdi)\n"
+        ) : "+r"(rdi), "+r"(rsi)
+        : : "rax", "cc", "memory");
+}
+
 /* In  xq: stored limbs.
  * In  xr: stored limbs.
  * In  yq: stored limbs.
@@ -416,45 +438,12 @@ void limbsmith_p192_x86_adx_ladder_step(limbsmith_p192_x86_adx_ladder_t *state, 
  * Out yq1: stored limbs.
  * Out m1: stored limbs.
  */
-__attribute__((noinline))
 void limbsmith_p192_x86_adx_ladder_leave(const limbsmith_p192_x86_adx_ladder_t *state, limbsmith_p192_x86_adx_t *xq1, limbsmith_p192_x86_adx_t *xr1, limbsmith_p192_x86_adx_t *yq1, limbsmith_p192_x86_adx_t *m1)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)xq1;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)xr1;
-    register uint64_t rcx __asm__("rcx") = (uintptr_t)yq1;
-    register uint64_t r8 __asm__("r8") = (uintptr_t)m1;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -136(%%rsp), %%rsp\n"
-        "movq (%%rdi), %%rax\n"
-        "movq 8(%%rdi), %%r9\n"
-        "movq 16(%%rdi), %%r10\n"
-        "movq 24(%%rdi), %%r11\n"
-        "movq 32(%%rdi), %%rbx\n"
-        "movq 40(%%rdi), %%r12\n"
-        "movq 48(%%rdi), %%r13\n"
-        "movq 56(%%rdi), %%r14\n"
-        "movq 64(%%rdi), %%r15\n"
-        "movq %%r15, (%%rsp)\n"
-        "movq 120(%%rdi), %%r15\n"
-        "movq %%rax, (%%rsi)\n"
-        "movq %%r11, (%%rdx)\n"
-        "movq %%r13, (%%rcx)\n"
-        "movq %%r15, (%%r8)\n"
-        "movq 128(%%rdi), %%rax\n"
-        "movq %%r9, 8(%%rsi)\n"
-        "movq %%rbx, 8(%%rdx)\n"
-        "movq %%r14, 8(%%rcx)\n"
-        "movq %%rax, 8(%%r8)\n"
-        "movq 136(%%rdi), %%rax\n"
-        "movq %%r10, 16(%%rsi)\n"
-        "movq %%r12, 16(%%rdx)\n"
-        "movq (%%rsp), %%rdx\n"
-        "movq %%rdx, 16(%%rcx)\n"
-        "movq %%rax, 16(%%r8)\n"
-        "leaq 136(%%rsp), %%rsp\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8)
-        : : "rax", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+    limbsmith_p192_x86_adx_copy(xq1, &state->xq);
+    limbsmith_p192_x86_adx_copy(xr1, &state->xr);
+    limbsmith_p192_x86_adx_copy(yq1, &state->yq);
+    limbsmith_p192_x86_adx_copy(m1, &state->m);
 }
 
 #endif

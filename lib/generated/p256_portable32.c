@@ -37,6 +37,9 @@ static inline uint64_t limbsmith_p256_portable32_read(const uint8_t *in, size_t 
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -54,6 +57,9 @@ static inline void limbsmith_p256_portable32_write(uint8_t *out, size_t n, uint6
         *out++ = (uint8_t)x;
 #endif
 }
+
+#define IS_ZERO_1(x) limbsmith_p256_portable32_barrier(((x | (0 - x)) >> 31) - 1)
+#define SELECT_32(x, y, z) y ^ (x & (y ^ z))
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -128,323 +134,323 @@ int limbsmith_p256_portable32_from_bytes(limbsmith_p256_portable32_t *r, const u
     uint32_t t64 = t63 >> 30;
     uint32_t t65 = t39 + t64;
     uint32_t t66 = t65 >> 16;
-    uint32_t t67 = limbsmith_p256_portable32_barrier(((t66 | (0 - t66)) >> 31) - 1);
-    uint32_t t68 = 0x30000000u;
+    uint32_t t67 = IS_ZERO_1(t66);
+    uint32_t t69 = 0x30000000u;
     /* unpack a: clear column 0 */
-    uint64_t t73 = (uint64_t)t10 * t68;
-    uint64_t t74 = (uint64_t)t14 * t68;
-    uint64_t t75 = (uint64_t)t18 * t68;
-    uint32_t t69 = 0x3ffffffcu;
-    uint64_t t76 = (uint64_t)t10 * t69;
-    uint64_t t77 = (uint64_t)t22 * t68;
-    uint64_t t78 = t76 + t77;
-    uint32_t t70 = 0x3fffffbfu;
-    uint64_t t79 = (uint64_t)t10 * t70;
-    uint64_t t80 = (uint64_t)t14 * t69;
-    uint64_t t81 = t79 + t80;
-    uint64_t t82 = (uint64_t)t26 * t68;
-    uint64_t t83 = t81 + t82;
-    uint64_t t84 = (uint64_t)t14 * t70;
-    uint64_t t85 = t79 + t84;
-    uint64_t t86 = (uint64_t)t18 * t69;
-    uint64_t t87 = t85 + t86;
-    uint64_t t88 = (uint64_t)t30 * t68;
-    uint64_t t89 = t87 + t88;
-    uint64_t t90 = (uint64_t)t10 * t9;
-    uint64_t t91 = t90 + t84;
-    uint64_t t92 = (uint64_t)t18 * t70;
-    uint64_t t93 = t91 + t92;
-    uint64_t t94 = (uint64_t)t22 * t69;
-    uint64_t t95 = t93 + t94;
-    uint64_t t96 = (uint64_t)t34 * t68;
-    uint64_t t97 = t95 + t96;
-    uint32_t t71 = 0x3ffff7ffu;
-    uint64_t t98 = (uint64_t)t10 * t71;
-    uint64_t t99 = (uint64_t)t14 * t9;
-    uint64_t t100 = t98 + t99;
-    uint64_t t101 = t100 + t92;
-    uint64_t t102 = (uint64_t)t22 * t70;
-    uint64_t t103 = t101 + t102;
-    uint64_t t104 = (uint64_t)t26 * t69;
-    uint64_t t105 = t103 + t104;
-    uint64_t t106 = (uint64_t)t38 * t68;
-    uint64_t t107 = t105 + t106;
-    uint32_t t72 = 20479;
-    uint64_t t108 = (uint64_t)t10 * t72;
-    uint64_t t109 = (uint64_t)t14 * t71;
-    uint64_t t110 = t108 + t109;
-    uint64_t t111 = (uint64_t)t18 * t9;
-    uint64_t t112 = t110 + t111;
-    uint64_t t113 = t112 + t102;
-    uint64_t t114 = (uint64_t)t26 * t70;
-    uint64_t t115 = t113 + t114;
-    uint64_t t116 = (uint64_t)t30 * t69;
-    uint64_t t117 = t115 + t116;
-    uint64_t t118 = (uint64_t)t39 * t68;
-    uint64_t t119 = t117 + t118;
-    uint64_t t120 = (uint64_t)t14 * t72;
-    uint64_t t121 = (uint64_t)t18 * t71;
-    uint64_t t122 = t120 + t121;
-    uint64_t t123 = (uint64_t)t22 * t9;
-    uint64_t t124 = t122 + t123;
-    uint64_t t125 = t124 + t114;
-    uint64_t t126 = (uint64_t)t30 * t70;
-    uint64_t t127 = t125 + t126;
-    uint64_t t128 = (uint64_t)t34 * t69;
-    uint64_t t129 = t127 + t128;
-    uint64_t t130 = (uint64_t)t18 * t72;
-    uint64_t t131 = (uint64_t)t22 * t71;
-    uint64_t t132 = t130 + t131;
-    uint64_t t133 = (uint64_t)t26 * t9;
-    uint64_t t134 = t132 + t133;
-    uint64_t t135 = t134 + t126;
-    uint64_t t136 = (uint64_t)t34 * t70;
-    uint64_t t137 = t135 + t136;
-    uint64_t t138 = (uint64_t)t38 * t69;
-    uint64_t t139 = t137 + t138;
-    uint64_t t140 = (uint64_t)t22 * t72;
-    uint64_t t141 = (uint64_t)t26 * t71;
-    uint64_t t142 = t140 + t141;
-    uint64_t t143 = (uint64_t)t30 * t9;
-    uint64_t t144 = t142 + t143;
-    uint64_t t145 = t144 + t136;
-    uint64_t t146 = (uint64_t)t38 * t70;
-    uint64_t t147 = t145 + t146;
-    uint64_t t148 = (uint64_t)t39 * t69;
-    uint64_t t149 = t147 + t148;
-    uint64_t t150 = (uint64_t)t26 * t72;
-    uint64_t t151 = (uint64_t)t30 * t71;
-    uint64_t t152 = t150 + t151;
-    uint64_t t153 = (uint64_t)t34 * t9;
-    uint64_t t154 = t152 + t153;
-    uint64_t t155 = t154 + t146;
-    uint64_t t156 = (uint64_t)t39 * t70;
-    uint64_t t157 = t155 + t156;
-    uint64_t t158 = (uint64_t)t30 * t72;
-    uint64_t t159 = (uint64_t)t34 * t71;
-    uint64_t t160 = t158 + t159;
-    uint64_t t161 = (uint64_t)t38 * t9;
-    uint64_t t162 = t160 + t161;
-    uint64_t t163 = t162 + t156;
-    uint64_t t164 = (uint64_t)t34 * t72;
-    uint64_t t165 = (uint64_t)t38 * t71;
-    uint64_t t166 = t164 + t165;
-    uint64_t t167 = (uint64_t)t39 * t9;
-    uint64_t t168 = t166 + t167;
-    uint64_t t169 = (uint64_t)t38 * t72;
-    uint64_t t170 = (uint64_t)t39 * t71;
-    uint64_t t171 = t169 + t170;
-    uint64_t t172 = (uint64_t)t39 * t72;
-    uint32_t t173 = (uint32_t)t73;
-    uint32_t t174 = t173 & t9;
-    uint32_t t175 = t174;
-    uint64_t t177 = t73 >> 30;
-    uint32_t t178 = (uint32_t)t177;
-    uint64_t t179 = (uint64_t)t175;
-    uint64_t t180 = t179 << 6;
-    uint64_t t181 = t179 << 12;
-    uint32_t t182 = 0x3fffc000u;
+    uint64_t t74 = (uint64_t)t10 * t69;
+    uint64_t t75 = (uint64_t)t14 * t69;
+    uint64_t t76 = (uint64_t)t18 * t69;
+    uint32_t t70 = 0x3ffffffcu;
+    uint64_t t77 = (uint64_t)t10 * t70;
+    uint64_t t78 = (uint64_t)t22 * t69;
+    uint64_t t79 = t77 + t78;
+    uint32_t t71 = 0x3fffffbfu;
+    uint64_t t80 = (uint64_t)t10 * t71;
+    uint64_t t81 = (uint64_t)t14 * t70;
+    uint64_t t82 = t80 + t81;
+    uint64_t t83 = (uint64_t)t26 * t69;
+    uint64_t t84 = t82 + t83;
+    uint64_t t85 = (uint64_t)t14 * t71;
+    uint64_t t86 = t80 + t85;
+    uint64_t t87 = (uint64_t)t18 * t70;
+    uint64_t t88 = t86 + t87;
+    uint64_t t89 = (uint64_t)t30 * t69;
+    uint64_t t90 = t88 + t89;
+    uint64_t t91 = (uint64_t)t10 * t9;
+    uint64_t t92 = t91 + t85;
+    uint64_t t93 = (uint64_t)t18 * t71;
+    uint64_t t94 = t92 + t93;
+    uint64_t t95 = (uint64_t)t22 * t70;
+    uint64_t t96 = t94 + t95;
+    uint64_t t97 = (uint64_t)t34 * t69;
+    uint64_t t98 = t96 + t97;
+    uint32_t t72 = 0x3ffff7ffu;
+    uint64_t t99 = (uint64_t)t10 * t72;
+    uint64_t t100 = (uint64_t)t14 * t9;
+    uint64_t t101 = t99 + t100;
+    uint64_t t102 = t101 + t93;
+    uint64_t t103 = (uint64_t)t22 * t71;
+    uint64_t t104 = t102 + t103;
+    uint64_t t105 = (uint64_t)t26 * t70;
+    uint64_t t106 = t104 + t105;
+    uint64_t t107 = (uint64_t)t38 * t69;
+    uint64_t t108 = t106 + t107;
+    uint32_t t73 = 20479;
+    uint64_t t109 = (uint64_t)t10 * t73;
+    uint64_t t110 = (uint64_t)t14 * t72;
+    uint64_t t111 = t109 + t110;
+    uint64_t t112 = (uint64_t)t18 * t9;
+    uint64_t t113 = t111 + t112;
+    uint64_t t114 = t113 + t103;
+    uint64_t t115 = (uint64_t)t26 * t71;
+    uint64_t t116 = t114 + t115;
+    uint64_t t117 = (uint64_t)t30 * t70;
+    uint64_t t118 = t116 + t117;
+    uint64_t t119 = (uint64_t)t39 * t69;
+    uint64_t t120 = t118 + t119;
+    uint64_t t121 = (uint64_t)t14 * t73;
+    uint64_t t122 = (uint64_t)t18 * t72;
+    uint64_t t123 = t121 + t122;
+    uint64_t t124 = (uint64_t)t22 * t9;
+    uint64_t t125 = t123 + t124;
+    uint64_t t126 = t125 + t115;
+    uint64_t t127 = (uint64_t)t30 * t71;
+    uint64_t t128 = t126 + t127;
+    uint64_t t129 = (uint64_t)t34 * t70;
+    uint64_t t130 = t128 + t129;
+    uint64_t t131 = (uint64_t)t18 * t73;
+    uint64_t t132 = (uint64_t)t22 * t72;
+    uint64_t t133 = t131 + t132;
+    uint64_t t134 = (uint64_t)t26 * t9;
+    uint64_t t135 = t133 + t134;
+    uint64_t t136 = t135 + t127;
+    uint64_t t137 = (uint64_t)t34 * t71;
+    uint64_t t138 = t136 + t137;
+    uint64_t t139 = (uint64_t)t38 * t70;
+    uint64_t t140 = t138 + t139;
+    uint64_t t141 = (uint64_t)t22 * t73;
+    uint64_t t142 = (uint64_t)t26 * t72;
+    uint64_t t143 = t141 + t142;
+    uint64_t t144 = (uint64_t)t30 * t9;
+    uint64_t t145 = t143 + t144;
+    uint64_t t146 = t145 + t137;
+    uint64_t t147 = (uint64_t)t38 * t71;
+    uint64_t t148 = t146 + t147;
+    uint64_t t149 = (uint64_t)t39 * t70;
+    uint64_t t150 = t148 + t149;
+    uint64_t t151 = (uint64_t)t26 * t73;
+    uint64_t t152 = (uint64_t)t30 * t72;
+    uint64_t t153 = t151 + t152;
+    uint64_t t154 = (uint64_t)t34 * t9;
+    uint64_t t155 = t153 + t154;
+    uint64_t t156 = t155 + t147;
+    uint64_t t157 = (uint64_t)t39 * t71;
+    uint64_t t158 = t156 + t157;
+    uint64_t t159 = (uint64_t)t30 * t73;
+    uint64_t t160 = (uint64_t)t34 * t72;
+    uint64_t t161 = t159 + t160;
+    uint64_t t162 = (uint64_t)t38 * t9;
+    uint64_t t163 = t161 + t162;
+    uint64_t t164 = t163 + t157;
+    uint64_t t165 = (uint64_t)t34 * t73;
+    uint64_t t166 = (uint64_t)t38 * t72;
+    uint64_t t167 = t165 + t166;
+    uint64_t t168 = (uint64_t)t39 * t9;
+    uint64_t t169 = t167 + t168;
+    uint64_t t170 = (uint64_t)t38 * t73;
+    uint64_t t171 = (uint64_t)t39 * t72;
+    uint64_t t172 = t170 + t171;
+    uint64_t t173 = (uint64_t)t39 * t73;
+    uint32_t t174 = (uint32_t)t74;
+    uint32_t t175 = t174 & t9;
+    uint32_t t176 = t175;
+    uint64_t t178 = t74 >> 30;
+    uint32_t t179 = (uint32_t)t178;
+    uint64_t t180 = (uint64_t)t176;
+    uint64_t t181 = t180 << 6;
+    uint64_t t182 = t180 << 12;
+    uint32_t t183 = 0x3fffc000u;
     /* unpack a: clear column 1 */
-    uint64_t t184 = (uint64_t)t175 * t182;
-    uint64_t t185 = t107 + t184;
-    uint32_t t183 = 65535;
-    uint64_t t186 = (uint64_t)t175 * t183;
-    uint64_t t187 = t119 + t186;
-    uint64_t t188 = (uint64_t)t178;
-    uint64_t t189 = t74 + t188;
-    uint64_t t190 = t78 + t180;
-    uint64_t t191 = t97 + t181;
-    uint32_t t192 = (uint32_t)t189;
-    uint32_t t193 = t192 & t9;
-    uint32_t t194 = t193;
-    uint64_t t196 = t189 >> 30;
-    uint32_t t197 = (uint32_t)t196;
-    uint64_t t198 = (uint64_t)t194;
-    uint64_t t199 = t198 << 6;
-    uint64_t t200 = t198 << 12;
+    uint64_t t185 = (uint64_t)t176 * t183;
+    uint64_t t186 = t108 + t185;
+    uint32_t t184 = 65535;
+    uint64_t t187 = (uint64_t)t176 * t184;
+    uint64_t t188 = t120 + t187;
+    uint64_t t189 = (uint64_t)t179;
+    uint64_t t190 = t75 + t189;
+    uint64_t t191 = t79 + t181;
+    uint64_t t192 = t98 + t182;
+    uint32_t t193 = (uint32_t)t190;
+    uint32_t t194 = t193 & t9;
+    uint32_t t195 = t194;
+    uint64_t t197 = t190 >> 30;
+    uint32_t t198 = (uint32_t)t197;
+    uint64_t t199 = (uint64_t)t195;
+    uint64_t t200 = t199 << 6;
+    uint64_t t201 = t199 << 12;
     /* unpack a: clear column 2 */
-    uint64_t t201 = (uint64_t)t194 * t182;
-    uint64_t t202 = t187 + t201;
-    uint64_t t203 = (uint64_t)t194 * t183;
-    uint64_t t204 = t129 + t203;
-    uint64_t t205 = (uint64_t)t197;
-    uint64_t t206 = t75 + t205;
-    uint64_t t207 = t83 + t199;
-    uint64_t t208 = t185 + t200;
-    uint32_t t209 = (uint32_t)t206;
-    uint32_t t210 = t209 & t9;
-    uint32_t t211 = t210;
-    uint64_t t213 = t206 >> 30;
-    uint32_t t214 = (uint32_t)t213;
-    uint64_t t215 = (uint64_t)t211;
-    uint64_t t216 = t215 << 6;
-    uint64_t t217 = t215 << 12;
+    uint64_t t202 = (uint64_t)t195 * t183;
+    uint64_t t203 = t188 + t202;
+    uint64_t t204 = (uint64_t)t195 * t184;
+    uint64_t t205 = t130 + t204;
+    uint64_t t206 = (uint64_t)t198;
+    uint64_t t207 = t76 + t206;
+    uint64_t t208 = t84 + t200;
+    uint64_t t209 = t186 + t201;
+    uint32_t t210 = (uint32_t)t207;
+    uint32_t t211 = t210 & t9;
+    uint32_t t212 = t211;
+    uint64_t t214 = t207 >> 30;
+    uint32_t t215 = (uint32_t)t214;
+    uint64_t t216 = (uint64_t)t212;
+    uint64_t t217 = t216 << 6;
+    uint64_t t218 = t216 << 12;
     /* unpack a: clear column 3 */
-    uint64_t t218 = (uint64_t)t211 * t182;
-    uint64_t t219 = t204 + t218;
-    uint64_t t220 = (uint64_t)t211 * t183;
-    uint64_t t221 = t139 + t220;
-    uint64_t t222 = (uint64_t)t214;
-    uint64_t t223 = t190 + t222;
-    uint64_t t224 = t89 + t216;
-    uint64_t t225 = t202 + t217;
-    uint32_t t226 = (uint32_t)t223;
-    uint32_t t227 = t226 & t9;
-    uint32_t t228 = t227;
-    uint64_t t230 = t223 >> 30;
-    uint32_t t231 = (uint32_t)t230;
-    uint64_t t232 = (uint64_t)t228;
-    uint64_t t233 = t232 << 6;
-    uint64_t t234 = t232 << 12;
+    uint64_t t219 = (uint64_t)t212 * t183;
+    uint64_t t220 = t205 + t219;
+    uint64_t t221 = (uint64_t)t212 * t184;
+    uint64_t t222 = t140 + t221;
+    uint64_t t223 = (uint64_t)t215;
+    uint64_t t224 = t191 + t223;
+    uint64_t t225 = t90 + t217;
+    uint64_t t226 = t203 + t218;
+    uint32_t t227 = (uint32_t)t224;
+    uint32_t t228 = t227 & t9;
+    uint32_t t229 = t228;
+    uint64_t t231 = t224 >> 30;
+    uint32_t t232 = (uint32_t)t231;
+    uint64_t t233 = (uint64_t)t229;
+    uint64_t t234 = t233 << 6;
+    uint64_t t235 = t233 << 12;
     /* unpack a: clear column 4 */
-    uint64_t t235 = (uint64_t)t228 * t182;
-    uint64_t t236 = t221 + t235;
-    uint64_t t237 = (uint64_t)t228 * t183;
-    uint64_t t238 = t149 + t237;
-    uint64_t t239 = (uint64_t)t231;
-    uint64_t t240 = t207 + t239;
-    uint64_t t241 = t191 + t233;
-    uint64_t t242 = t219 + t234;
-    uint32_t t243 = (uint32_t)t240;
-    uint32_t t244 = t243 & t9;
-    uint32_t t245 = t244;
-    uint64_t t247 = t240 >> 30;
-    uint32_t t248 = (uint32_t)t247;
-    uint64_t t249 = (uint64_t)t245;
-    uint64_t t250 = t249 << 6;
-    uint64_t t251 = t249 << 12;
+    uint64_t t236 = (uint64_t)t229 * t183;
+    uint64_t t237 = t222 + t236;
+    uint64_t t238 = (uint64_t)t229 * t184;
+    uint64_t t239 = t150 + t238;
+    uint64_t t240 = (uint64_t)t232;
+    uint64_t t241 = t208 + t240;
+    uint64_t t242 = t192 + t234;
+    uint64_t t243 = t220 + t235;
+    uint32_t t244 = (uint32_t)t241;
+    uint32_t t245 = t244 & t9;
+    uint32_t t246 = t245;
+    uint64_t t248 = t241 >> 30;
+    uint32_t t249 = (uint32_t)t248;
+    uint64_t t250 = (uint64_t)t246;
+    uint64_t t251 = t250 << 6;
+    uint64_t t252 = t250 << 12;
     /* unpack a: clear column 5 */
-    uint64_t t252 = (uint64_t)t245 * t182;
-    uint64_t t253 = t238 + t252;
-    uint64_t t254 = (uint64_t)t245 * t183;
-    uint64_t t255 = t157 + t254;
-    uint64_t t256 = (uint64_t)t248;
-    uint64_t t257 = t224 + t256;
-    uint64_t t258 = t208 + t250;
-    uint64_t t259 = t236 + t251;
-    uint32_t t260 = (uint32_t)t257;
-    uint32_t t261 = t260 & t9;
-    uint32_t t262 = t261;
-    uint64_t t264 = t257 >> 30;
-    uint32_t t265 = (uint32_t)t264;
-    uint64_t t266 = (uint64_t)t262;
-    uint64_t t267 = t266 << 6;
-    uint64_t t268 = t266 << 12;
+    uint64_t t253 = (uint64_t)t246 * t183;
+    uint64_t t254 = t239 + t253;
+    uint64_t t255 = (uint64_t)t246 * t184;
+    uint64_t t256 = t158 + t255;
+    uint64_t t257 = (uint64_t)t249;
+    uint64_t t258 = t225 + t257;
+    uint64_t t259 = t209 + t251;
+    uint64_t t260 = t237 + t252;
+    uint32_t t261 = (uint32_t)t258;
+    uint32_t t262 = t261 & t9;
+    uint32_t t263 = t262;
+    uint64_t t265 = t258 >> 30;
+    uint32_t t266 = (uint32_t)t265;
+    uint64_t t267 = (uint64_t)t263;
+    uint64_t t268 = t267 << 6;
+    uint64_t t269 = t267 << 12;
     /* unpack a: clear column 6 */
-    uint64_t t269 = (uint64_t)t262 * t182;
-    uint64_t t270 = t255 + t269;
-    uint64_t t271 = (uint64_t)t262 * t183;
-    uint64_t t272 = t163 + t271;
-    uint64_t t273 = (uint64_t)t265;
-    uint64_t t274 = t241 + t273;
-    uint64_t t275 = t225 + t267;
-    uint64_t t276 = t253 + t268;
-    uint32_t t277 = (uint32_t)t274;
-    uint32_t t278 = t277 & t9;
-    uint32_t t279 = t278;
-    uint64_t t281 = t274 >> 30;
-    uint64_t t282 = (uint64_t)t279;
-    uint64_t t283 = t282 << 6;
-    uint64_t t284 = t282 << 12;
+    uint64_t t270 = (uint64_t)t263 * t183;
+    uint64_t t271 = t256 + t270;
+    uint64_t t272 = (uint64_t)t263 * t184;
+    uint64_t t273 = t164 + t272;
+    uint64_t t274 = (uint64_t)t266;
+    uint64_t t275 = t242 + t274;
+    uint64_t t276 = t226 + t268;
+    uint64_t t277 = t254 + t269;
+    uint32_t t278 = (uint32_t)t275;
+    uint32_t t279 = t278 & t9;
+    uint32_t t280 = t279;
+    uint64_t t282 = t275 >> 30;
+    uint64_t t283 = (uint64_t)t280;
+    uint64_t t284 = t283 << 6;
+    uint64_t t285 = t283 << 12;
     /* unpack a: clear column 7 */
-    uint64_t t285 = (uint64_t)t279 * t182;
-    uint64_t t286 = t272 + t285;
-    uint64_t t287 = (uint64_t)t279 * t183;
-    uint64_t t288 = t168 + t287;
-    uint64_t t289 = t258 + t281;
-    uint64_t t290 = t242 + t283;
-    uint64_t t291 = t270 + t284;
-    uint32_t t292 = (uint32_t)t289;
-    uint32_t t293 = t292 & t9;
-    uint32_t t294 = t293;
-    uint64_t t296 = t289 >> 30;
-    uint64_t t297 = (uint64_t)t294;
-    uint64_t t298 = t297 << 6;
-    uint64_t t299 = t297 << 12;
+    uint64_t t286 = (uint64_t)t280 * t183;
+    uint64_t t287 = t273 + t286;
+    uint64_t t288 = (uint64_t)t280 * t184;
+    uint64_t t289 = t169 + t288;
+    uint64_t t290 = t259 + t282;
+    uint64_t t291 = t243 + t284;
+    uint64_t t292 = t271 + t285;
+    uint32_t t293 = (uint32_t)t290;
+    uint32_t t294 = t293 & t9;
+    uint32_t t295 = t294;
+    uint64_t t297 = t290 >> 30;
+    uint64_t t298 = (uint64_t)t295;
+    uint64_t t299 = t298 << 6;
+    uint64_t t300 = t298 << 12;
     /* unpack a: clear column 8 */
-    uint64_t t300 = (uint64_t)t294 * t182;
-    uint64_t t301 = t288 + t300;
-    uint64_t t302 = (uint64_t)t294 * t183;
-    uint64_t t303 = t171 + t302;
-    uint64_t t304 = t275 + t296;
-    uint64_t t305 = t259 + t298;
-    uint64_t t306 = t286 + t299;
-    uint32_t t307 = (uint32_t)t304;
-    uint32_t t308 = t307 & t9;
-    uint32_t t309 = t308;
-    uint64_t t311 = t304 >> 30;
-    uint64_t t312 = (uint64_t)t309;
-    uint64_t t313 = t312 << 6;
-    uint64_t t314 = t312 << 12;
+    uint64_t t301 = (uint64_t)t295 * t183;
+    uint64_t t302 = t289 + t301;
+    uint64_t t303 = (uint64_t)t295 * t184;
+    uint64_t t304 = t172 + t303;
+    uint64_t t305 = t276 + t297;
+    uint64_t t306 = t260 + t299;
+    uint64_t t307 = t287 + t300;
+    uint32_t t308 = (uint32_t)t305;
+    uint32_t t309 = t308 & t9;
+    uint32_t t310 = t309;
+    uint64_t t312 = t305 >> 30;
+    uint64_t t313 = (uint64_t)t310;
+    uint64_t t314 = t313 << 6;
+    uint64_t t315 = t313 << 12;
     /* unpack a: upper columns */
-    uint64_t t315 = (uint64_t)t309 * t182;
-    uint64_t t316 = t303 + t315;
-    uint64_t t317 = (uint64_t)t309 * t183;
-    uint64_t t318 = t172 + t317;
-    uint64_t t319 = t290 + t311;
-    uint64_t t320 = t276 + t313;
-    uint64_t t321 = t301 + t314;
-    uint64_t t322 = t319 >> 30;
-    uint32_t t323 = (uint32_t)t319;
-    uint32_t t324 = t323 & t9;
-    *(r->opaque + 0) = t324;
-    uint64_t t325 = t320 >> 30;
-    uint32_t t326 = (uint32_t)t320;
-    uint32_t t327 = t326 & t9;
-    uint64_t t328 = t306 >> 30;
-    uint32_t t329 = (uint32_t)t328;
-    uint32_t t330 = (uint32_t)t306;
-    uint32_t t331 = t330 & t9;
-    uint64_t t332 = t316 >> 30;
-    uint32_t t333 = (uint32_t)t332;
-    uint32_t t334 = (uint32_t)t316;
-    uint32_t t335 = t334 & t9;
-    uint64_t t336 = t305 + t322;
-    uint64_t t337 = t291 + t325;
-    uint64_t t338 = (uint64_t)t329;
-    uint64_t t339 = t321 + t338;
-    uint64_t t340 = (uint64_t)t333;
-    uint64_t t341 = t318 + t340;
-    uint64_t t342 = t336 >> 30;
-    uint32_t t343 = (uint32_t)t336;
-    uint32_t t344 = t343 & t9;
-    *(r->opaque + 1) = t344;
-    uint64_t t345 = t337 >> 30;
-    uint32_t t346 = (uint32_t)t337;
-    uint32_t t347 = t346 & t9;
-    uint64_t t348 = t339 >> 30;
-    uint32_t t349 = (uint32_t)t348;
-    uint32_t t350 = (uint32_t)t339;
-    uint32_t t351 = t350 & t9;
-    uint64_t t352 = t341 >> 30;
-    uint32_t t353 = (uint32_t)t352;
-    *(r->opaque + 8) = t353;
-    uint32_t t354 = (uint32_t)t341;
-    uint32_t t355 = t354 & t9;
-    uint64_t t356 = (uint64_t)t327;
-    uint64_t t357 = t356 + t342;
-    uint64_t t358 = (uint64_t)t331;
-    uint64_t t359 = t358 + t345;
-    uint32_t t360 = t335 + t349;
-    uint64_t t361 = t357 >> 30;
-    uint32_t t362 = (uint32_t)t361;
-    uint32_t t363 = (uint32_t)t357;
-    uint32_t t364 = t363 & t9;
-    *(r->opaque + 2) = t364;
-    uint64_t t365 = t359 >> 30;
-    uint32_t t366 = (uint32_t)t365;
-    uint32_t t367 = (uint32_t)t359;
-    uint32_t t368 = t367 & t9;
-    *(r->opaque + 4) = t368;
-    uint32_t t369 = t360 >> 30;
-    uint32_t t370 = t360 & t9;
-    *(r->opaque + 6) = t370;
-    uint32_t t371 = t347 + t362;
-    *(r->opaque + 3) = t371;
-    uint32_t t372 = t351 + t366;
-    *(r->opaque + 5) = t372;
-    uint32_t t373 = t355 + t369;
-    *(r->opaque + 7) = t373;
+    uint64_t t316 = (uint64_t)t310 * t183;
+    uint64_t t317 = t304 + t316;
+    uint64_t t318 = (uint64_t)t310 * t184;
+    uint64_t t319 = t173 + t318;
+    uint64_t t320 = t291 + t312;
+    uint64_t t321 = t277 + t314;
+    uint64_t t322 = t302 + t315;
+    uint64_t t323 = t320 >> 30;
+    uint32_t t324 = (uint32_t)t320;
+    uint32_t t325 = t324 & t9;
+    *(r->opaque + 0) = t325;
+    uint64_t t326 = t321 >> 30;
+    uint32_t t327 = (uint32_t)t321;
+    uint32_t t328 = t327 & t9;
+    uint64_t t329 = t307 >> 30;
+    uint32_t t330 = (uint32_t)t329;
+    uint32_t t331 = (uint32_t)t307;
+    uint32_t t332 = t331 & t9;
+    uint64_t t333 = t317 >> 30;
+    uint32_t t334 = (uint32_t)t333;
+    uint32_t t335 = (uint32_t)t317;
+    uint32_t t336 = t335 & t9;
+    uint64_t t337 = t306 + t323;
+    uint64_t t338 = t292 + t326;
+    uint64_t t339 = (uint64_t)t330;
+    uint64_t t340 = t322 + t339;
+    uint64_t t341 = (uint64_t)t334;
+    uint64_t t342 = t319 + t341;
+    uint64_t t343 = t337 >> 30;
+    uint32_t t344 = (uint32_t)t337;
+    uint32_t t345 = t344 & t9;
+    *(r->opaque + 1) = t345;
+    uint64_t t346 = t338 >> 30;
+    uint32_t t347 = (uint32_t)t338;
+    uint32_t t348 = t347 & t9;
+    uint64_t t349 = t340 >> 30;
+    uint32_t t350 = (uint32_t)t349;
+    uint32_t t351 = (uint32_t)t340;
+    uint32_t t352 = t351 & t9;
+    uint64_t t353 = t342 >> 30;
+    uint32_t t354 = (uint32_t)t353;
+    *(r->opaque + 8) = t354;
+    uint32_t t355 = (uint32_t)t342;
+    uint32_t t356 = t355 & t9;
+    uint64_t t357 = (uint64_t)t328;
+    uint64_t t358 = t357 + t343;
+    uint64_t t359 = (uint64_t)t332;
+    uint64_t t360 = t359 + t346;
+    uint32_t t361 = t336 + t350;
+    uint64_t t362 = t358 >> 30;
+    uint32_t t363 = (uint32_t)t362;
+    uint32_t t364 = (uint32_t)t358;
+    uint32_t t365 = t364 & t9;
+    *(r->opaque + 2) = t365;
+    uint64_t t366 = t360 >> 30;
+    uint32_t t367 = (uint32_t)t366;
+    uint32_t t368 = (uint32_t)t360;
+    uint32_t t369 = t368 & t9;
+    *(r->opaque + 4) = t369;
+    uint32_t t370 = t361 >> 30;
+    uint32_t t371 = t361 & t9;
+    *(r->opaque + 6) = t371;
+    uint32_t t372 = t348 + t363;
+    *(r->opaque + 3) = t372;
+    uint32_t t373 = t352 + t367;
+    *(r->opaque + 5) = t373;
+    uint32_t t374 = t356 + t370;
+    *(r->opaque + 7) = t374;
     return (int)((unsigned)(t67 & 1u) ^ 0x1u);
 }
 
@@ -1788,7 +1794,7 @@ unsigned limbsmith_p256_portable32_equal(const limbsmith_p256_portable32_t *a, c
     uint32_t t349 = t348 | t331;
     uint32_t t350 = t349 | t339;
     uint32_t t351 = t350 | t342;
-    uint32_t t352 = limbsmith_p256_portable32_barrier(((t351 | (0 - t351)) >> 31) - 1);
+    uint32_t t352 = IS_ZERO_1(t351);
     return (unsigned)(t352 & 1u);
 }
 
@@ -2003,7 +2009,7 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
     uint32_t t157 = 1;
     /* v1 = is_even(a) */
     uint32_t t262 = t206 & t157;
-    uint32_t t263 = limbsmith_p256_portable32_barrier(((t262 | (0 - t262)) >> 31) - 1);
+    uint32_t t263 = IS_ZERO_1(t262);
     uint32_t t264 = 0x7ffffffdu;
     /* v2 = 0 - a */
     uint32_t t270 = t264 - t0;
@@ -2021,27 +2027,27 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
     uint32_t t269 = 196606;
     uint32_t t278 = t269 - t8;
     /* v3 = select(v1, v2, a) */
-    uint32_t t279 = t270 ^ (t263 & (t270 ^ t0));
-    uint32_t t280 = t271 ^ (t263 & (t271 ^ t1));
-    uint32_t t281 = t272 ^ (t263 & (t272 ^ t2));
-    uint32_t t282 = t273 ^ (t263 & (t273 ^ t3));
-    uint32_t t283 = t274 ^ (t263 & (t274 ^ t4));
-    uint32_t t284 = t275 ^ (t263 & (t275 ^ t5));
-    uint32_t t285 = t276 ^ (t263 & (t276 ^ t6));
-    uint32_t t286 = t277 ^ (t263 & (t277 ^ t7));
-    uint32_t t287 = t278 ^ (t263 & (t278 ^ t8));
+    uint32_t t279 = SELECT_32(t263, t270, t0);
+    uint32_t t280 = SELECT_32(t263, t271, t1);
+    uint32_t t281 = SELECT_32(t263, t272, t2);
+    uint32_t t282 = SELECT_32(t263, t273, t3);
+    uint32_t t283 = SELECT_32(t263, t274, t4);
+    uint32_t t284 = SELECT_32(t263, t275, t5);
+    uint32_t t285 = SELECT_32(t263, t276, t6);
+    uint32_t t286 = SELECT_32(t263, t277, t7);
+    uint32_t t287 = SELECT_32(t263, t278, t8);
     uint32_t t9 = limbsmith_p256_portable32_barrier(0 - (uint32_t)(keep & 1u));
     uint32_t t10 = 0;
     /* r = select(keep, 0, v3) */
-    uint32_t t288 = t10 ^ (t9 & (t10 ^ t279));
-    uint32_t t289 = t10 ^ (t9 & (t10 ^ t280));
-    uint32_t t290 = t10 ^ (t9 & (t10 ^ t281));
-    uint32_t t291 = t10 ^ (t9 & (t10 ^ t282));
-    uint32_t t292 = t10 ^ (t9 & (t10 ^ t283));
-    uint32_t t293 = t10 ^ (t9 & (t10 ^ t284));
-    uint32_t t294 = t10 ^ (t9 & (t10 ^ t285));
-    uint32_t t295 = t10 ^ (t9 & (t10 ^ t286));
-    uint32_t t296 = t10 ^ (t9 & (t10 ^ t287));
+    uint32_t t288 = SELECT_32(t9, t10, t279);
+    uint32_t t289 = SELECT_32(t9, t10, t280);
+    uint32_t t290 = SELECT_32(t9, t10, t281);
+    uint32_t t291 = SELECT_32(t9, t10, t282);
+    uint32_t t292 = SELECT_32(t9, t10, t283);
+    uint32_t t293 = SELECT_32(t9, t10, t284);
+    uint32_t t294 = SELECT_32(t9, t10, t285);
+    uint32_t t295 = SELECT_32(t9, t10, t286);
+    uint32_t t296 = SELECT_32(t9, t10, t287);
     /* carry r */
     uint32_t t297 = t296 >> 9;
     uint32_t t298 = t297 >> 7;
@@ -2103,976 +2109,72 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
     *(r->opaque + 8) = t342;
 }
 
-/* An integer in digits of 27 bits under a signed top limb; or a few signed words. */
-typedef struct {
-    uint32_t opaque[10];
-} limbsmith_p256_portable32_signed_t;
-
-/* delta = 1/2, f = p, g = x, d = 0 and e = 2^27 modulo p, for a canonical x. */
-static void limbsmith_p256_portable32_inv_enter(limbsmith_p256_portable32_signed_t *zeta, limbsmith_p256_portable32_signed_t *f, limbsmith_p256_portable32_signed_t *g, limbsmith_p256_portable32_signed_t *d, limbsmith_p256_portable32_signed_t *e, const uint8_t *encoding)
-{
-    uint32_t t0 = (uint32_t)limbsmith_p256_portable32_read(encoding + 0, 4);
-    uint32_t t8 = 0x7ffffffu;
-    uint32_t t15 = t0 & t8;
-    uint32_t t16 = t0 >> 27;
-    uint32_t t1 = (uint32_t)limbsmith_p256_portable32_read(encoding + 4, 4);
-    uint32_t t17 = t1 << 5;
-    uint32_t t18 = t16 | t17;
-    uint32_t t19 = t18 & t8;
-    uint32_t t20 = t1 >> 22;
-    uint32_t t2 = (uint32_t)limbsmith_p256_portable32_read(encoding + 8, 4);
-    uint32_t t21 = t2 << 10;
-    uint32_t t22 = t20 | t21;
-    uint32_t t23 = t22 & t8;
-    uint32_t t24 = t2 >> 17;
-    uint32_t t3 = (uint32_t)limbsmith_p256_portable32_read(encoding + 12, 4);
-    uint32_t t25 = t3 << 15;
-    uint32_t t26 = t24 | t25;
-    uint32_t t27 = t26 & t8;
-    uint32_t t28 = t3 >> 12;
-    uint32_t t4 = (uint32_t)limbsmith_p256_portable32_read(encoding + 16, 4);
-    uint32_t t29 = t4 << 20;
-    uint32_t t30 = t28 | t29;
-    uint32_t t31 = t30 & t8;
-    uint32_t t32 = t4 >> 7;
-    uint32_t t5 = (uint32_t)limbsmith_p256_portable32_read(encoding + 20, 4);
-    uint32_t t33 = t5 << 25;
-    uint32_t t34 = t32 | t33;
-    uint32_t t35 = t34 & t8;
-    uint32_t t36 = t5 >> 2;
-    uint32_t t37 = t36 & t8;
-    uint32_t t38 = t5 >> 29;
-    uint32_t t6 = (uint32_t)limbsmith_p256_portable32_read(encoding + 24, 4);
-    uint32_t t39 = t6 << 3;
-    uint32_t t40 = t38 | t39;
-    uint32_t t41 = t40 & t8;
-    uint32_t t42 = t6 >> 24;
-    uint32_t t7 = (uint32_t)limbsmith_p256_portable32_read(encoding + 28, 4);
-    *(f->opaque + 0) = t8;
-    *(f->opaque + 1) = t8;
-    *(f->opaque + 2) = t8;
-    *(g->opaque + 0) = t15;
-    *(g->opaque + 1) = t19;
-    *(g->opaque + 2) = t23;
-    *(g->opaque + 3) = t27;
-    *(g->opaque + 4) = t31;
-    *(g->opaque + 5) = t35;
-    *(g->opaque + 6) = t37;
-    *(g->opaque + 7) = t41;
-    uint32_t t43 = t7 << 8;
-    uint32_t t44 = t42 | t43;
-    uint32_t t45 = t44 & t8;
-    *(g->opaque + 8) = t45;
-    uint32_t t46 = t7 >> 19;
-    *(g->opaque + 9) = t46;
-    uint32_t t9 = 32767;
-    *(f->opaque + 3) = t9;
-    uint32_t t10 = 0;
-    *(f->opaque + 4) = t10;
-    *(f->opaque + 5) = t10;
-    *(f->opaque + 6) = t10;
-    *(d->opaque + 0) = t10;
-    *(d->opaque + 1) = t10;
-    *(d->opaque + 2) = t10;
-    *(d->opaque + 3) = t10;
-    *(d->opaque + 4) = t10;
-    *(d->opaque + 5) = t10;
-    *(d->opaque + 6) = t10;
-    *(d->opaque + 7) = t10;
-    *(d->opaque + 8) = t10;
-    *(d->opaque + 9) = t10;
-    *(e->opaque + 0) = t10;
-    *(e->opaque + 2) = t10;
-    *(e->opaque + 3) = t10;
-    *(e->opaque + 4) = t10;
-    *(e->opaque + 5) = t10;
-    *(e->opaque + 6) = t10;
-    *(e->opaque + 7) = t10;
-    *(e->opaque + 8) = t10;
-    *(e->opaque + 9) = t10;
-    uint32_t t11 = 8;
-    *(f->opaque + 7) = t11;
-    uint32_t t12 = 0x7ffff00u;
-    *(f->opaque + 8) = t12;
-    uint32_t t13 = 8191;
-    *(f->opaque + 9) = t13;
-    uint32_t t14 = 1;
-    *(e->opaque + 1) = t14;
-    uint32_t t47 = 0xffffffffu;
-    *(zeta->opaque + 0) = t47;
-}
-
-/* Begins a batch: the low 27 bits of f and g, and the identity matrix. */
-static void limbsmith_p256_portable32_inv_begin(limbsmith_p256_portable32_signed_t *low, limbsmith_p256_portable32_signed_t *matrix, const limbsmith_p256_portable32_signed_t *f, const limbsmith_p256_portable32_signed_t *g)
-{
-    uint32_t t0 = *(f->opaque + 0);
-    uint32_t t10 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t10;
-    uint32_t t20 = 1;
-    *(matrix->opaque + 0) = t20;
-    *(matrix->opaque + 3) = t20;
-    uint32_t t21 = 0;
-    *(matrix->opaque + 1) = t21;
-    *(matrix->opaque + 2) = t21;
-}
-
-/* Begins a round: (F - 1) / 2 and G, where F and G are 9 bits of f and g, each under a 1 that
- * becomes a row of the round's matrix.
- */
-static void limbsmith_p256_portable32_inv_pack(limbsmith_p256_portable32_signed_t *packed, const limbsmith_p256_portable32_signed_t *low)
-{
-    uint32_t t0 = *(low->opaque + 0);
-    uint32_t t2 = 511;
-    uint32_t t3 = t0 & t2;
-    uint32_t t4 = t3 >> 1;
-    uint32_t t5 = 262144;
-    uint32_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint32_t t1 = *(low->opaque + 1);
-    uint32_t t7 = t1 & t2;
-    uint32_t t8 = 0x20000000u;
-    uint32_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
-}
-
-/* One divstep on F and G, with zeta = -delta - 1/2. */
-static void limbsmith_p256_portable32_inv_step(limbsmith_p256_portable32_signed_t *zeta, limbsmith_p256_portable32_signed_t *packed)
-{
-    uint32_t t2 = *(packed->opaque + 1);
-    uint32_t t3 = limbsmith_p256_portable32_barrier(0 - (t2 >> 0 & 1));
-    uint32_t t0 = *(zeta->opaque + 0);
-    uint32_t t5 = limbsmith_p256_portable32_barrier(0 - (t0 >> 31 & 1));
-    uint32_t t6 = 0xffffffffu;
-    uint32_t t1 = *(packed->opaque + 0);
-    uint32_t t7 = t6 - t1;
-    uint32_t t8 = t1 ^ (t5 & (t1 ^ t7));
-    uint32_t t4 = 0;
-    uint32_t t9 = t4 ^ (t3 & (t4 ^ t8));
-    uint32_t t10 = t5 & t3;
-    uint32_t t11 = (uint32_t)((int32_t)t2 >> 1);
-    uint32_t t12 = 1;
-    uint32_t t13 = t2 & t12;
-    uint32_t t14 = t11 + t13;
-    uint32_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint32_t t16 = t6 - t0;
-    uint32_t t17 = t0 ^ (t10 & (t0 ^ t16));
-    uint32_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint32_t t19 = t1 ^ (t10 & (t1 ^ t11));
-    *(packed->opaque + 0) = t19;
-}
-
-/* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
-static void limbsmith_p256_portable32_inv_unpack(limbsmith_p256_portable32_signed_t *low, limbsmith_p256_portable32_signed_t *matrix, const limbsmith_p256_portable32_signed_t *packed)
-{
-    uint32_t t0 = *(packed->opaque + 0);
-    uint32_t t8 = 261888;
-    /* the round's matrix */
-    uint32_t t9 = t0 + t8;
-    uint32_t t10 = (uint32_t)((int32_t)t9 >> 9);
-    uint32_t t11 = 1023;
-    uint32_t t12 = t10 & t11;
-    uint32_t t13 = 511;
-    uint32_t t14 = t12 - t13;
-    uint32_t t15 = (uint32_t)((int32_t)t10 >> 10);
-    uint32_t t1 = *(packed->opaque + 1);
-    uint32_t t16 = 523776;
-    uint32_t t17 = t1 + t16;
-    uint32_t t18 = (uint32_t)((int32_t)t17 >> 10);
-    uint32_t t19 = t18 & t11;
-    uint32_t t20 = t19 - t13;
-    uint32_t t21 = (uint32_t)((int32_t)t18 >> 10);
-    uint32_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint32_t t22 = t14 * t2;
-    uint32_t t3 = *(low->opaque + 1);
-    uint32_t t23 = t15 * t3;
-    uint32_t t24 = t22 + t23;
-    uint32_t t25 = 0x7ffffffu;
-    uint32_t t26 = t24 & t25;
-    uint32_t t27 = t26 >> 9;
-    uint32_t t28 = t20 * t2;
-    uint32_t t29 = t21 * t3;
-    uint32_t t30 = t28 + t29;
-    uint32_t t31 = t30 & t25;
-    uint32_t t32 = t31 >> 9;
-    uint32_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint32_t t33 = t14 * t4;
-    uint32_t t6 = *(matrix->opaque + 2);
-    uint32_t t34 = t15 * t6;
-    uint32_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint32_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint32_t t36 = t14 * t5;
-    uint32_t t7 = *(matrix->opaque + 3);
-    uint32_t t37 = t15 * t7;
-    uint32_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint32_t t39 = t20 * t4;
-    uint32_t t40 = t21 * t6;
-    uint32_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint32_t t42 = t20 * t5;
-    uint32_t t43 = t21 * t7;
-    uint32_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
-}
-
-/* (f, g) = matrix (f, g) / 2^27, exactly. They stay within -p..p. */
-static void limbsmith_p256_portable32_inv_apply_fg(limbsmith_p256_portable32_signed_t *f, limbsmith_p256_portable32_signed_t *g, const limbsmith_p256_portable32_signed_t *matrix)
-{
-    uint32_t t0 = *(matrix->opaque + 0);
-    uint32_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    uint64_t t30 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t4);
-    uint32_t t1 = *(matrix->opaque + 1);
-    uint32_t t14 = *(g->opaque + 0);
-    uint64_t t31 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t14);
-    uint64_t t32 = t30 + t31;
-    uint64_t t34 = (uint64_t)((int64_t)t32 >> 27);
-    uint32_t t35 = (uint32_t)t34;
-    uint32_t t2 = *(matrix->opaque + 2);
-    uint64_t t36 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t4);
-    uint32_t t3 = *(matrix->opaque + 3);
-    uint64_t t37 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t14);
-    uint64_t t38 = t36 + t37;
-    uint64_t t39 = (uint64_t)((int64_t)t38 >> 27);
-    uint32_t t40 = (uint32_t)t39;
-    uint32_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    uint64_t t41 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t5);
-    uint64_t t42 = (uint64_t)(int32_t)t35;
-    uint64_t t43 = t42 + t41;
-    uint32_t t15 = *(g->opaque + 1);
-    uint64_t t44 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t15);
-    uint64_t t45 = t43 + t44;
-    uint32_t t46 = (uint32_t)t45;
-    uint32_t t47 = 0x7ffffffu;
-    uint32_t t48 = t46 & t47;
-    *(f->opaque + 0) = t48;
-    uint64_t t49 = (uint64_t)((int64_t)t45 >> 27);
-    uint32_t t50 = (uint32_t)t49;
-    uint64_t t51 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t5);
-    uint64_t t52 = (uint64_t)(int32_t)t40;
-    uint64_t t53 = t52 + t51;
-    uint64_t t54 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t15);
-    uint64_t t55 = t53 + t54;
-    uint32_t t56 = (uint32_t)t55;
-    uint32_t t57 = t56 & t47;
-    *(g->opaque + 0) = t57;
-    uint64_t t58 = (uint64_t)((int64_t)t55 >> 27);
-    uint32_t t59 = (uint32_t)t58;
-    uint32_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    uint64_t t60 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t6);
-    uint64_t t61 = (uint64_t)(int32_t)t50;
-    uint64_t t62 = t61 + t60;
-    uint32_t t16 = *(g->opaque + 2);
-    uint64_t t63 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t16);
-    uint64_t t64 = t62 + t63;
-    uint32_t t65 = (uint32_t)t64;
-    uint32_t t66 = t65 & t47;
-    *(f->opaque + 1) = t66;
-    uint64_t t67 = (uint64_t)((int64_t)t64 >> 27);
-    uint32_t t68 = (uint32_t)t67;
-    uint64_t t69 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t6);
-    uint64_t t70 = (uint64_t)(int32_t)t59;
-    uint64_t t71 = t70 + t69;
-    uint64_t t72 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t16);
-    uint64_t t73 = t71 + t72;
-    uint32_t t74 = (uint32_t)t73;
-    uint32_t t75 = t74 & t47;
-    *(g->opaque + 1) = t75;
-    uint64_t t76 = (uint64_t)((int64_t)t73 >> 27);
-    uint32_t t77 = (uint32_t)t76;
-    uint32_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    uint64_t t78 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t7);
-    uint64_t t79 = (uint64_t)(int32_t)t68;
-    uint64_t t80 = t79 + t78;
-    uint32_t t17 = *(g->opaque + 3);
-    uint64_t t81 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t17);
-    uint64_t t82 = t80 + t81;
-    uint32_t t83 = (uint32_t)t82;
-    uint32_t t84 = t83 & t47;
-    *(f->opaque + 2) = t84;
-    uint64_t t85 = (uint64_t)((int64_t)t82 >> 27);
-    uint32_t t86 = (uint32_t)t85;
-    uint64_t t87 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t7);
-    uint64_t t88 = (uint64_t)(int32_t)t77;
-    uint64_t t89 = t88 + t87;
-    uint64_t t90 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t17);
-    uint64_t t91 = t89 + t90;
-    uint32_t t92 = (uint32_t)t91;
-    uint32_t t93 = t92 & t47;
-    *(g->opaque + 2) = t93;
-    uint64_t t94 = (uint64_t)((int64_t)t91 >> 27);
-    uint32_t t95 = (uint32_t)t94;
-    uint32_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    uint64_t t96 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t8);
-    uint64_t t97 = (uint64_t)(int32_t)t86;
-    uint64_t t98 = t97 + t96;
-    uint32_t t18 = *(g->opaque + 4);
-    uint64_t t99 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t18);
-    uint64_t t100 = t98 + t99;
-    uint32_t t101 = (uint32_t)t100;
-    uint32_t t102 = t101 & t47;
-    *(f->opaque + 3) = t102;
-    uint64_t t103 = (uint64_t)((int64_t)t100 >> 27);
-    uint32_t t104 = (uint32_t)t103;
-    uint64_t t105 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t8);
-    uint64_t t106 = (uint64_t)(int32_t)t95;
-    uint64_t t107 = t106 + t105;
-    uint64_t t108 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t18);
-    uint64_t t109 = t107 + t108;
-    uint32_t t110 = (uint32_t)t109;
-    uint32_t t111 = t110 & t47;
-    *(g->opaque + 3) = t111;
-    uint64_t t112 = (uint64_t)((int64_t)t109 >> 27);
-    uint32_t t113 = (uint32_t)t112;
-    uint32_t t9 = *(f->opaque + 5);
-    /* limb 5 */
-    uint64_t t114 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t9);
-    uint64_t t115 = (uint64_t)(int32_t)t104;
-    uint64_t t116 = t115 + t114;
-    uint32_t t19 = *(g->opaque + 5);
-    uint64_t t117 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t19);
-    uint64_t t118 = t116 + t117;
-    uint32_t t119 = (uint32_t)t118;
-    uint32_t t120 = t119 & t47;
-    *(f->opaque + 4) = t120;
-    uint64_t t121 = (uint64_t)((int64_t)t118 >> 27);
-    uint32_t t122 = (uint32_t)t121;
-    uint64_t t123 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t9);
-    uint64_t t124 = (uint64_t)(int32_t)t113;
-    uint64_t t125 = t124 + t123;
-    uint64_t t126 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t19);
-    uint64_t t127 = t125 + t126;
-    uint32_t t128 = (uint32_t)t127;
-    uint32_t t129 = t128 & t47;
-    *(g->opaque + 4) = t129;
-    uint64_t t130 = (uint64_t)((int64_t)t127 >> 27);
-    uint32_t t131 = (uint32_t)t130;
-    uint32_t t10 = *(f->opaque + 6);
-    /* limb 6 */
-    uint64_t t132 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t10);
-    uint64_t t133 = (uint64_t)(int32_t)t122;
-    uint64_t t134 = t133 + t132;
-    uint32_t t20 = *(g->opaque + 6);
-    uint64_t t135 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t20);
-    uint64_t t136 = t134 + t135;
-    uint32_t t137 = (uint32_t)t136;
-    uint32_t t138 = t137 & t47;
-    *(f->opaque + 5) = t138;
-    uint64_t t139 = (uint64_t)((int64_t)t136 >> 27);
-    uint32_t t140 = (uint32_t)t139;
-    uint64_t t141 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t10);
-    uint64_t t142 = (uint64_t)(int32_t)t131;
-    uint64_t t143 = t142 + t141;
-    uint64_t t144 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t20);
-    uint64_t t145 = t143 + t144;
-    uint32_t t146 = (uint32_t)t145;
-    uint32_t t147 = t146 & t47;
-    *(g->opaque + 5) = t147;
-    uint64_t t148 = (uint64_t)((int64_t)t145 >> 27);
-    uint32_t t149 = (uint32_t)t148;
-    uint32_t t11 = *(f->opaque + 7);
-    /* limb 7 */
-    uint64_t t150 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t11);
-    uint64_t t151 = (uint64_t)(int32_t)t140;
-    uint64_t t152 = t151 + t150;
-    uint32_t t21 = *(g->opaque + 7);
-    uint64_t t153 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t21);
-    uint64_t t154 = t152 + t153;
-    uint32_t t155 = (uint32_t)t154;
-    uint32_t t156 = t155 & t47;
-    *(f->opaque + 6) = t156;
-    uint64_t t157 = (uint64_t)((int64_t)t154 >> 27);
-    uint32_t t158 = (uint32_t)t157;
-    uint64_t t159 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t11);
-    uint64_t t160 = (uint64_t)(int32_t)t149;
-    uint64_t t161 = t160 + t159;
-    uint64_t t162 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t21);
-    uint64_t t163 = t161 + t162;
-    uint32_t t164 = (uint32_t)t163;
-    uint32_t t165 = t164 & t47;
-    *(g->opaque + 6) = t165;
-    uint64_t t166 = (uint64_t)((int64_t)t163 >> 27);
-    uint32_t t167 = (uint32_t)t166;
-    uint32_t t12 = *(f->opaque + 8);
-    /* limb 8 */
-    uint64_t t168 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t12);
-    uint64_t t169 = (uint64_t)(int32_t)t158;
-    uint64_t t170 = t169 + t168;
-    uint32_t t22 = *(g->opaque + 8);
-    uint64_t t171 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t22);
-    uint64_t t172 = t170 + t171;
-    uint32_t t173 = (uint32_t)t172;
-    uint32_t t174 = t173 & t47;
-    *(f->opaque + 7) = t174;
-    uint64_t t175 = (uint64_t)((int64_t)t172 >> 27);
-    uint32_t t176 = (uint32_t)t175;
-    uint64_t t177 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t12);
-    uint64_t t178 = (uint64_t)(int32_t)t167;
-    uint64_t t179 = t178 + t177;
-    uint64_t t180 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t22);
-    uint64_t t181 = t179 + t180;
-    uint32_t t182 = (uint32_t)t181;
-    uint32_t t183 = t182 & t47;
-    *(g->opaque + 7) = t183;
-    uint64_t t184 = (uint64_t)((int64_t)t181 >> 27);
-    uint32_t t185 = (uint32_t)t184;
-    uint32_t t13 = *(f->opaque + 9);
-    /* limb 9 */
-    uint64_t t186 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t13);
-    uint64_t t187 = (uint64_t)(int32_t)t176;
-    uint64_t t188 = t187 + t186;
-    uint32_t t23 = *(g->opaque + 9);
-    uint64_t t189 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t23);
-    uint64_t t190 = t188 + t189;
-    uint32_t t191 = (uint32_t)t190;
-    uint32_t t192 = t191 & t47;
-    *(f->opaque + 8) = t192;
-    uint64_t t193 = (uint64_t)((int64_t)t190 >> 27);
-    uint32_t t194 = (uint32_t)t193;
-    *(f->opaque + 9) = t194;
-    uint64_t t195 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t13);
-    uint64_t t196 = (uint64_t)(int32_t)t185;
-    uint64_t t197 = t196 + t195;
-    uint64_t t198 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t23);
-    uint64_t t199 = t197 + t198;
-    uint32_t t200 = (uint32_t)t199;
-    uint32_t t201 = t200 & t47;
-    *(g->opaque + 8) = t201;
-    uint64_t t202 = (uint64_t)((int64_t)t199 >> 27);
-    uint32_t t203 = (uint32_t)t202;
-    *(g->opaque + 9) = t203;
-}
-
-/* (d, e) = matrix (d, e) / 2^27 modulo p. The larger magnitude grows by at most p. */
-static void limbsmith_p256_portable32_inv_apply_de(limbsmith_p256_portable32_signed_t *d, limbsmith_p256_portable32_signed_t *e, const limbsmith_p256_portable32_signed_t *matrix)
-{
-    uint32_t t0 = *(matrix->opaque + 0);
-    uint32_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    uint64_t t30 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t4);
-    uint32_t t1 = *(matrix->opaque + 1);
-    uint32_t t14 = *(e->opaque + 0);
-    uint64_t t31 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t14);
-    uint64_t t32 = t30 + t31;
-    uint32_t t34 = (uint32_t)t32;
-    uint32_t t35 = 0x7ffffffu;
-    uint32_t t36 = t34 & t35;
-    uint32_t t33 = 1;
-    uint32_t t37 = t36 * t33;
-    uint32_t t38 = t37 & t35;
-    uint32_t t24 = 0xffffffffu;
-    uint64_t t39 = (uint64_t)((int64_t)(int32_t)t38 * (int32_t)t24);
-    uint64_t t40 = t32 + t39;
-    uint64_t t41 = (uint64_t)((int64_t)t40 >> 27);
-    uint32_t t42 = (uint32_t)t41;
-    uint32_t t2 = *(matrix->opaque + 2);
-    uint64_t t43 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t4);
-    uint32_t t3 = *(matrix->opaque + 3);
-    uint64_t t44 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t14);
-    uint64_t t45 = t43 + t44;
-    uint32_t t46 = (uint32_t)t45;
-    uint32_t t47 = t46 & t35;
-    uint32_t t48 = t47 * t33;
-    uint32_t t49 = t48 & t35;
-    uint64_t t50 = (uint64_t)((int64_t)(int32_t)t49 * (int32_t)t24);
-    uint64_t t51 = t45 + t50;
-    uint64_t t52 = (uint64_t)((int64_t)t51 >> 27);
-    uint32_t t53 = (uint32_t)t52;
-    uint32_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    uint64_t t54 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t5);
-    uint64_t t55 = (uint64_t)(int32_t)t42;
-    uint64_t t56 = t55 + t54;
-    uint32_t t15 = *(e->opaque + 1);
-    uint64_t t57 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t15);
-    uint64_t t58 = t56 + t57;
-    uint32_t t60 = (uint32_t)t58;
-    uint32_t t61 = t60 & t35;
-    *(d->opaque + 0) = t61;
-    uint64_t t64 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t5);
-    uint64_t t65 = (uint64_t)(int32_t)t53;
-    uint64_t t66 = t65 + t64;
-    uint64_t t67 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t15);
-    uint64_t t68 = t66 + t67;
-    uint32_t t69 = (uint32_t)t68;
-    uint32_t t70 = t69 & t35;
-    *(e->opaque + 0) = t70;
-    uint64_t t62 = (uint64_t)((int64_t)t58 >> 27);
-    uint32_t t63 = (uint32_t)t62;
-    uint64_t t71 = (uint64_t)((int64_t)t68 >> 27);
-    uint32_t t72 = (uint32_t)t71;
-    uint32_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    uint64_t t73 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t6);
-    uint64_t t74 = (uint64_t)(int32_t)t63;
-    uint64_t t75 = t74 + t73;
-    uint32_t t16 = *(e->opaque + 2);
-    uint64_t t76 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t16);
-    uint64_t t77 = t75 + t76;
-    uint32_t t78 = (uint32_t)t77;
-    uint32_t t79 = t78 & t35;
-    *(d->opaque + 1) = t79;
-    uint64_t t82 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t6);
-    uint64_t t83 = (uint64_t)(int32_t)t72;
-    uint64_t t84 = t83 + t82;
-    uint64_t t85 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t16);
-    uint64_t t86 = t84 + t85;
-    uint32_t t87 = (uint32_t)t86;
-    uint32_t t88 = t87 & t35;
-    *(e->opaque + 1) = t88;
-    uint64_t t80 = (uint64_t)((int64_t)t77 >> 27);
-    uint32_t t81 = (uint32_t)t80;
-    uint64_t t89 = (uint64_t)((int64_t)t86 >> 27);
-    uint32_t t90 = (uint32_t)t89;
-    uint32_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    uint64_t t91 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t7);
-    uint64_t t92 = (uint64_t)(int32_t)t81;
-    uint64_t t93 = t92 + t91;
-    uint32_t t17 = *(e->opaque + 3);
-    uint64_t t94 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t17);
-    uint64_t t95 = t93 + t94;
-    uint32_t t26 = 32768;
-    uint64_t t96 = (uint64_t)t38 * t26;
-    uint64_t t97 = t95 + t96;
-    uint32_t t98 = (uint32_t)t97;
-    uint32_t t99 = t98 & t35;
-    *(d->opaque + 2) = t99;
-    uint64_t t102 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t7);
-    uint64_t t103 = (uint64_t)(int32_t)t90;
-    uint64_t t104 = t103 + t102;
-    uint64_t t105 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t17);
-    uint64_t t106 = t104 + t105;
-    uint64_t t107 = (uint64_t)t49 * t26;
-    uint64_t t108 = t106 + t107;
-    uint32_t t109 = (uint32_t)t108;
-    uint32_t t110 = t109 & t35;
-    *(e->opaque + 2) = t110;
-    uint64_t t100 = (uint64_t)((int64_t)t97 >> 27);
-    uint32_t t101 = (uint32_t)t100;
-    uint64_t t111 = (uint64_t)((int64_t)t108 >> 27);
-    uint32_t t112 = (uint32_t)t111;
-    uint32_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    uint64_t t113 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t8);
-    uint64_t t114 = (uint64_t)(int32_t)t101;
-    uint64_t t115 = t114 + t113;
-    uint32_t t18 = *(e->opaque + 4);
-    uint64_t t116 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t18);
-    uint64_t t117 = t115 + t116;
-    uint32_t t118 = (uint32_t)t117;
-    uint32_t t119 = t118 & t35;
-    *(d->opaque + 3) = t119;
-    uint64_t t122 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t8);
-    uint64_t t123 = (uint64_t)(int32_t)t112;
-    uint64_t t124 = t123 + t122;
-    uint64_t t125 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t18);
-    uint64_t t126 = t124 + t125;
-    uint32_t t127 = (uint32_t)t126;
-    uint32_t t128 = t127 & t35;
-    *(e->opaque + 3) = t128;
-    uint64_t t120 = (uint64_t)((int64_t)t117 >> 27);
-    uint32_t t121 = (uint32_t)t120;
-    uint64_t t129 = (uint64_t)((int64_t)t126 >> 27);
-    uint32_t t130 = (uint32_t)t129;
-    uint32_t t9 = *(d->opaque + 5);
-    /* limb 5 */
-    uint64_t t131 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t9);
-    uint64_t t132 = (uint64_t)(int32_t)t121;
-    uint64_t t133 = t132 + t131;
-    uint32_t t19 = *(e->opaque + 5);
-    uint64_t t134 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t19);
-    uint64_t t135 = t133 + t134;
-    uint32_t t136 = (uint32_t)t135;
-    uint32_t t137 = t136 & t35;
-    *(d->opaque + 4) = t137;
-    uint64_t t140 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t9);
-    uint64_t t141 = (uint64_t)(int32_t)t130;
-    uint64_t t142 = t141 + t140;
-    uint64_t t143 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t19);
-    uint64_t t144 = t142 + t143;
-    uint32_t t145 = (uint32_t)t144;
-    uint32_t t146 = t145 & t35;
-    *(e->opaque + 4) = t146;
-    uint64_t t138 = (uint64_t)((int64_t)t135 >> 27);
-    uint32_t t139 = (uint32_t)t138;
-    uint64_t t147 = (uint64_t)((int64_t)t144 >> 27);
-    uint32_t t148 = (uint32_t)t147;
-    uint32_t t10 = *(d->opaque + 6);
-    /* limb 6 */
-    uint64_t t149 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t10);
-    uint64_t t150 = (uint64_t)(int32_t)t139;
-    uint64_t t151 = t150 + t149;
-    uint32_t t20 = *(e->opaque + 6);
-    uint64_t t152 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t20);
-    uint64_t t153 = t151 + t152;
-    uint32_t t154 = (uint32_t)t153;
-    uint32_t t155 = t154 & t35;
-    *(d->opaque + 5) = t155;
-    uint64_t t158 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t10);
-    uint64_t t159 = (uint64_t)(int32_t)t148;
-    uint64_t t160 = t159 + t158;
-    uint64_t t161 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t20);
-    uint64_t t162 = t160 + t161;
-    uint32_t t163 = (uint32_t)t162;
-    uint32_t t164 = t163 & t35;
-    *(e->opaque + 5) = t164;
-    uint64_t t156 = (uint64_t)((int64_t)t153 >> 27);
-    uint32_t t157 = (uint32_t)t156;
-    uint64_t t165 = (uint64_t)((int64_t)t162 >> 27);
-    uint32_t t166 = (uint32_t)t165;
-    uint32_t t11 = *(d->opaque + 7);
-    /* limb 7 */
-    uint64_t t167 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t11);
-    uint64_t t168 = (uint64_t)(int32_t)t157;
-    uint64_t t169 = t168 + t167;
-    uint32_t t21 = *(e->opaque + 7);
-    uint64_t t170 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t21);
-    uint64_t t171 = t169 + t170;
-    uint32_t t27 = 8;
-    uint64_t t172 = (uint64_t)t38 * t27;
-    uint64_t t173 = t171 + t172;
-    uint32_t t174 = (uint32_t)t173;
-    uint32_t t175 = t174 & t35;
-    *(d->opaque + 6) = t175;
-    uint64_t t178 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t11);
-    uint64_t t179 = (uint64_t)(int32_t)t166;
-    uint64_t t180 = t179 + t178;
-    uint64_t t181 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t21);
-    uint64_t t182 = t180 + t181;
-    uint64_t t183 = (uint64_t)t49 * t27;
-    uint64_t t184 = t182 + t183;
-    uint32_t t185 = (uint32_t)t184;
-    uint32_t t186 = t185 & t35;
-    *(e->opaque + 6) = t186;
-    uint64_t t176 = (uint64_t)((int64_t)t173 >> 27);
-    uint32_t t177 = (uint32_t)t176;
-    uint64_t t187 = (uint64_t)((int64_t)t184 >> 27);
-    uint32_t t188 = (uint32_t)t187;
-    uint32_t t12 = *(d->opaque + 8);
-    /* limb 8 */
-    uint64_t t189 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t12);
-    uint64_t t190 = (uint64_t)(int32_t)t177;
-    uint64_t t191 = t190 + t189;
-    uint32_t t22 = *(e->opaque + 8);
-    uint64_t t192 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t22);
-    uint64_t t193 = t191 + t192;
-    uint32_t t28 = 0xffffff00u;
-    uint64_t t194 = (uint64_t)((int64_t)(int32_t)t38 * (int32_t)t28);
-    uint64_t t195 = t193 + t194;
-    uint32_t t196 = (uint32_t)t195;
-    uint32_t t197 = t196 & t35;
-    *(d->opaque + 7) = t197;
-    uint64_t t200 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t12);
-    uint64_t t201 = (uint64_t)(int32_t)t188;
-    uint64_t t202 = t201 + t200;
-    uint64_t t203 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t22);
-    uint64_t t204 = t202 + t203;
-    uint64_t t205 = (uint64_t)((int64_t)(int32_t)t49 * (int32_t)t28);
-    uint64_t t206 = t204 + t205;
-    uint32_t t207 = (uint32_t)t206;
-    uint32_t t208 = t207 & t35;
-    *(e->opaque + 7) = t208;
-    uint64_t t198 = (uint64_t)((int64_t)t195 >> 27);
-    uint32_t t199 = (uint32_t)t198;
-    uint64_t t209 = (uint64_t)((int64_t)t206 >> 27);
-    uint32_t t210 = (uint32_t)t209;
-    uint32_t t13 = *(d->opaque + 9);
-    /* limb 9 */
-    uint64_t t211 = (uint64_t)((int64_t)(int32_t)t0 * (int32_t)t13);
-    uint64_t t212 = (uint64_t)(int32_t)t199;
-    uint64_t t213 = t212 + t211;
-    uint32_t t23 = *(e->opaque + 9);
-    uint64_t t214 = (uint64_t)((int64_t)(int32_t)t1 * (int32_t)t23);
-    uint64_t t215 = t213 + t214;
-    uint32_t t29 = 8192;
-    uint64_t t216 = (uint64_t)t38 * t29;
-    uint64_t t217 = t215 + t216;
-    uint32_t t218 = (uint32_t)t217;
-    uint32_t t219 = t218 & t35;
-    *(d->opaque + 8) = t219;
-    uint64_t t222 = (uint64_t)((int64_t)(int32_t)t2 * (int32_t)t13);
-    uint64_t t223 = (uint64_t)(int32_t)t210;
-    uint64_t t224 = t223 + t222;
-    uint64_t t225 = (uint64_t)((int64_t)(int32_t)t3 * (int32_t)t23);
-    uint64_t t226 = t224 + t225;
-    uint64_t t227 = (uint64_t)t49 * t29;
-    uint64_t t228 = t226 + t227;
-    uint32_t t229 = (uint32_t)t228;
-    uint32_t t230 = t229 & t35;
-    *(e->opaque + 8) = t230;
-    uint64_t t220 = (uint64_t)((int64_t)t217 >> 27);
-    uint32_t t221 = (uint32_t)t220;
-    *(d->opaque + 9) = t221;
-    uint64_t t231 = (uint64_t)((int64_t)t228 >> 27);
-    uint32_t t232 = (uint32_t)t231;
-    *(e->opaque + 9) = t232;
-}
-
-/* d = f d / 2^27 modulo p for f = 1 or -1, strictly between -p and p. */
-static void limbsmith_p256_portable32_inv_scale(limbsmith_p256_portable32_signed_t *d, const limbsmith_p256_portable32_signed_t *f)
-{
-    uint32_t t10 = *(f->opaque + 0);
-    uint32_t t21 = 3;
-    uint32_t t22 = t10 & t21;
-    uint32_t t20 = 2;
-    uint32_t t23 = t20 - t22;
-    uint32_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    uint64_t t30 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t0);
-    uint32_t t32 = (uint32_t)t30;
-    uint32_t t33 = 0x7ffffffu;
-    uint32_t t34 = t32 & t33;
-    uint32_t t31 = 1;
-    uint32_t t35 = t34 * t31;
-    uint32_t t36 = t35 & t33;
-    uint32_t t37 = 0xfc000000u;
-    uint32_t t38 = t36 - t37;
-    uint32_t t39 = t38 & t33;
-    uint32_t t40 = t39 + t37;
-    uint32_t t24 = 0xffffffffu;
-    uint64_t t41 = (uint64_t)((int64_t)(int32_t)t40 * (int32_t)t24);
-    uint64_t t42 = t30 + t41;
-    uint64_t t43 = (uint64_t)((int64_t)t42 >> 27);
-    uint32_t t44 = (uint32_t)t43;
-    uint32_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    uint64_t t45 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t1);
-    uint64_t t46 = (uint64_t)(int32_t)t44;
-    uint64_t t47 = t46 + t45;
-    uint32_t t49 = (uint32_t)t47;
-    uint32_t t50 = t49 & t33;
-    *(d->opaque + 0) = t50;
-    uint64_t t51 = (uint64_t)((int64_t)t47 >> 27);
-    uint32_t t52 = (uint32_t)t51;
-    uint32_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    uint64_t t53 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t2);
-    uint64_t t54 = (uint64_t)(int32_t)t52;
-    uint64_t t55 = t54 + t53;
-    uint32_t t56 = (uint32_t)t55;
-    uint32_t t57 = t56 & t33;
-    *(d->opaque + 1) = t57;
-    uint64_t t58 = (uint64_t)((int64_t)t55 >> 27);
-    uint32_t t59 = (uint32_t)t58;
-    uint32_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    uint64_t t60 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t3);
-    uint64_t t61 = (uint64_t)(int32_t)t59;
-    uint64_t t62 = t61 + t60;
-    uint32_t t26 = 32768;
-    uint64_t t63 = (uint64_t)((int64_t)(int32_t)t40 * (int32_t)t26);
-    uint64_t t64 = t62 + t63;
-    uint32_t t65 = (uint32_t)t64;
-    uint32_t t66 = t65 & t33;
-    *(d->opaque + 2) = t66;
-    uint64_t t67 = (uint64_t)((int64_t)t64 >> 27);
-    uint32_t t68 = (uint32_t)t67;
-    uint32_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    uint64_t t69 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t4);
-    uint64_t t70 = (uint64_t)(int32_t)t68;
-    uint64_t t71 = t70 + t69;
-    uint32_t t72 = (uint32_t)t71;
-    uint32_t t73 = t72 & t33;
-    *(d->opaque + 3) = t73;
-    uint64_t t74 = (uint64_t)((int64_t)t71 >> 27);
-    uint32_t t75 = (uint32_t)t74;
-    uint32_t t5 = *(d->opaque + 5);
-    /* limb 5 */
-    uint64_t t76 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t5);
-    uint64_t t77 = (uint64_t)(int32_t)t75;
-    uint64_t t78 = t77 + t76;
-    uint32_t t79 = (uint32_t)t78;
-    uint32_t t80 = t79 & t33;
-    *(d->opaque + 4) = t80;
-    uint64_t t81 = (uint64_t)((int64_t)t78 >> 27);
-    uint32_t t82 = (uint32_t)t81;
-    uint32_t t6 = *(d->opaque + 6);
-    /* limb 6 */
-    uint64_t t83 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t6);
-    uint64_t t84 = (uint64_t)(int32_t)t82;
-    uint64_t t85 = t84 + t83;
-    uint32_t t86 = (uint32_t)t85;
-    uint32_t t87 = t86 & t33;
-    *(d->opaque + 5) = t87;
-    uint64_t t88 = (uint64_t)((int64_t)t85 >> 27);
-    uint32_t t89 = (uint32_t)t88;
-    uint32_t t7 = *(d->opaque + 7);
-    /* limb 7 */
-    uint64_t t90 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t7);
-    uint64_t t91 = (uint64_t)(int32_t)t89;
-    uint64_t t92 = t91 + t90;
-    uint32_t t27 = 8;
-    uint64_t t93 = (uint64_t)((int64_t)(int32_t)t40 * (int32_t)t27);
-    uint64_t t94 = t92 + t93;
-    uint32_t t95 = (uint32_t)t94;
-    uint32_t t96 = t95 & t33;
-    *(d->opaque + 6) = t96;
-    uint64_t t97 = (uint64_t)((int64_t)t94 >> 27);
-    uint32_t t98 = (uint32_t)t97;
-    uint32_t t8 = *(d->opaque + 8);
-    /* limb 8 */
-    uint64_t t99 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t8);
-    uint64_t t100 = (uint64_t)(int32_t)t98;
-    uint64_t t101 = t100 + t99;
-    uint32_t t28 = 0xffffff00u;
-    uint64_t t102 = (uint64_t)((int64_t)(int32_t)t40 * (int32_t)t28);
-    uint64_t t103 = t101 + t102;
-    uint32_t t104 = (uint32_t)t103;
-    uint32_t t105 = t104 & t33;
-    *(d->opaque + 7) = t105;
-    uint64_t t106 = (uint64_t)((int64_t)t103 >> 27);
-    uint32_t t107 = (uint32_t)t106;
-    uint32_t t9 = *(d->opaque + 9);
-    /* limb 9 */
-    uint64_t t108 = (uint64_t)((int64_t)(int32_t)t23 * (int32_t)t9);
-    uint64_t t109 = (uint64_t)(int32_t)t107;
-    uint64_t t110 = t109 + t108;
-    uint32_t t29 = 8192;
-    uint64_t t111 = (uint64_t)((int64_t)(int32_t)t40 * (int32_t)t29);
-    uint64_t t112 = t110 + t111;
-    uint32_t t113 = (uint32_t)t112;
-    uint32_t t114 = t113 & t33;
-    *(d->opaque + 8) = t114;
-    uint64_t t115 = (uint64_t)((int64_t)t112 >> 27);
-    uint32_t t116 = (uint32_t)t115;
-    *(d->opaque + 9) = t116;
-}
-
-/* The canonical encoding of d, which lies strictly between -p and p. */
-static void limbsmith_p256_portable32_inv_leave(uint8_t *encoding, const limbsmith_p256_portable32_signed_t *d)
-{
-    uint32_t t9 = *(d->opaque + 9);
-    /* add p where d is negative */
-    uint32_t t10 = limbsmith_p256_portable32_barrier(0 - (t9 >> 31 & 1));
-    uint32_t t11 = 0;
-    uint32_t t12 = 0x7ffffffu;
-    uint32_t t17 = t11 ^ (t10 & (t11 ^ t12));
-    uint32_t t0 = *(d->opaque + 0);
-    uint32_t t18 = t0 + t17;
-    uint32_t t19 = t18 & t12;
-    uint32_t t20 = t18 >> 27;
-    uint32_t t1 = *(d->opaque + 1);
-    uint32_t t21 = t1 + t17;
-    uint32_t t22 = t21 + t20;
-    uint32_t t23 = t22 & t12;
-    uint32_t t24 = t22 >> 27;
-    uint32_t t2 = *(d->opaque + 2);
-    uint32_t t25 = t2 + t17;
-    uint32_t t26 = t25 + t24;
-    uint32_t t27 = t26 & t12;
-    uint32_t t28 = t26 >> 27;
-    uint32_t t13 = 32767;
-    uint32_t t29 = t11 ^ (t10 & (t11 ^ t13));
-    uint32_t t3 = *(d->opaque + 3);
-    uint32_t t30 = t3 + t29;
-    uint32_t t31 = t30 + t28;
-    uint32_t t32 = t31 & t12;
-    uint32_t t33 = t31 >> 27;
-    uint32_t t4 = *(d->opaque + 4);
-    uint32_t t34 = t4 + t33;
-    uint32_t t35 = t34 & t12;
-    uint32_t t36 = t34 >> 27;
-    uint32_t t5 = *(d->opaque + 5);
-    uint32_t t37 = t5 + t36;
-    uint32_t t38 = t37 & t12;
-    uint32_t t39 = t37 >> 27;
-    uint32_t t6 = *(d->opaque + 6);
-    uint32_t t40 = t6 + t39;
-    uint32_t t41 = t40 & t12;
-    uint32_t t42 = t40 >> 27;
-    uint32_t t14 = 8;
-    uint32_t t43 = t11 ^ (t10 & (t11 ^ t14));
-    uint32_t t7 = *(d->opaque + 7);
-    uint32_t t44 = t7 + t43;
-    uint32_t t45 = t44 + t42;
-    uint32_t t46 = t45 & t12;
-    uint32_t t47 = t45 >> 27;
-    uint32_t t15 = 0x7ffff00u;
-    uint32_t t48 = t11 ^ (t10 & (t11 ^ t15));
-    uint32_t t8 = *(d->opaque + 8);
-    uint32_t t49 = t8 + t48;
-    uint32_t t50 = t49 + t47;
-    uint32_t t51 = t50 & t12;
-    uint32_t t52 = t50 >> 27;
-    uint32_t t16 = 8191;
-    uint32_t t53 = t11 ^ (t10 & (t11 ^ t16));
-    uint32_t t54 = t9 + t53;
-    uint32_t t55 = t54 + t52;
-    uint32_t t56 = t55 & t16;
-    /* encode */
-    uint32_t t58 = t23 << 27;
-    uint32_t t59 = t19 | t58;
-    limbsmith_p256_portable32_write(encoding + 0, 4, t59);
-    uint32_t t60 = t23 >> 5;
-    uint32_t t61 = t27 << 22;
-    uint32_t t62 = t60 | t61;
-    limbsmith_p256_portable32_write(encoding + 4, 4, t62);
-    uint32_t t63 = t27 >> 10;
-    uint32_t t64 = t32 << 17;
-    uint32_t t65 = t63 | t64;
-    limbsmith_p256_portable32_write(encoding + 8, 4, t65);
-    uint32_t t66 = t32 >> 15;
-    uint32_t t67 = t35 << 12;
-    uint32_t t68 = t66 | t67;
-    limbsmith_p256_portable32_write(encoding + 12, 4, t68);
-    uint32_t t69 = t35 >> 20;
-    uint32_t t70 = t38 << 7;
-    uint32_t t71 = t69 | t70;
-    limbsmith_p256_portable32_write(encoding + 16, 4, t71);
-    uint32_t t72 = t38 >> 25;
-    uint32_t t73 = t41 << 2;
-    uint32_t t74 = t72 | t73;
-    uint32_t t75 = t46 << 29;
-    uint32_t t76 = t74 | t75;
-    limbsmith_p256_portable32_write(encoding + 20, 4, t76);
-    uint32_t t77 = t46 >> 3;
-    uint32_t t78 = t51 << 24;
-    uint32_t t79 = t77 | t78;
-    limbsmith_p256_portable32_write(encoding + 24, 4, t79);
-    uint32_t t80 = t51 >> 8;
-    uint32_t t81 = t56 << 19;
-    uint32_t t82 = t80 | t81;
-    limbsmith_p256_portable32_write(encoding + 28, 4, t82);
-}
-
-/* The inverse of a, by 22 batches of 27 divsteps. In and out: stored limbs. That so many steps
- * reach g = 0 is a published theorem.
- */
+/* The inverse of a. In and out: stored limbs. */
 void limbsmith_p256_portable32_inv(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a)
 {
-    limbsmith_p256_portable32_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[32];
-    limbsmith_p256_portable32_to_bytes(encoding, a);
-    limbsmith_p256_portable32_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 22; i0++) {
-        limbsmith_p256_portable32_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 3; i1++) {
-            limbsmith_p256_portable32_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 9; i2++) {
-                limbsmith_p256_portable32_inv_step(&zeta, &packed);
-            }
-            limbsmith_p256_portable32_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_p256_portable32_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_p256_portable32_inv_apply_de(&d, &e, &matrix);
+    limbsmith_p256_portable32_t power0, power1, power2, power3, power4, power5;
+    limbsmith_p256_portable32_sqr(&power0, a);
+    limbsmith_p256_portable32_mul(&power0, &power0, a);
+    limbsmith_p256_portable32_sqr(&power1, &power0);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_p256_portable32_sqr(&power1, &power1);
     }
-    limbsmith_p256_portable32_inv_scale(&d, &f);
-    limbsmith_p256_portable32_inv_leave(encoding, &d);
-    (void)limbsmith_p256_portable32_from_bytes(r, encoding);
+    limbsmith_p256_portable32_mul(&power1, &power1, &power0);
+    limbsmith_p256_portable32_sqr(&power2, &power1);
+    for (int i0 = 0; i0 < 3; i0++) {
+        limbsmith_p256_portable32_sqr(&power2, &power2);
+    }
+    limbsmith_p256_portable32_mul(&power2, &power2, &power1);
+    limbsmith_p256_portable32_sqr(&power3, &power2);
+    for (int i0 = 0; i0 < 7; i0++) {
+        limbsmith_p256_portable32_sqr(&power3, &power3);
+    }
+    limbsmith_p256_portable32_mul(&power3, &power3, &power2);
+    limbsmith_p256_portable32_sqr(&power4, &power3);
+    for (int i0 = 0; i0 < 15; i0++) {
+        limbsmith_p256_portable32_sqr(&power4, &power4);
+    }
+    limbsmith_p256_portable32_mul(&power4, &power4, &power3);
+    limbsmith_p256_portable32_sqr(&power5, &power4);
+    for (int i0 = 0; i0 < 31; i0++) {
+        limbsmith_p256_portable32_sqr(&power5, &power5);
+    }
+    limbsmith_p256_portable32_mul(&power5, &power5, a);
+    limbsmith_p256_portable32_sqr(&power5, &power5);
+    for (int i0 = 0; i0 < 127; i0++) {
+        limbsmith_p256_portable32_sqr(&power5, &power5);
+    }
+    limbsmith_p256_portable32_mul(&power5, &power5, &power4);
+    limbsmith_p256_portable32_sqr(&power5, &power5);
+    for (int i0 = 0; i0 < 31; i0++) {
+        limbsmith_p256_portable32_sqr(&power5, &power5);
+    }
+    limbsmith_p256_portable32_mul(&power4, &power5, &power4);
+    limbsmith_p256_portable32_sqr(&power4, &power4);
+    for (int i0 = 0; i0 < 15; i0++) {
+        limbsmith_p256_portable32_sqr(&power4, &power4);
+    }
+    limbsmith_p256_portable32_mul(&power3, &power4, &power3);
+    limbsmith_p256_portable32_sqr(&power3, &power3);
+    for (int i0 = 0; i0 < 7; i0++) {
+        limbsmith_p256_portable32_sqr(&power3, &power3);
+    }
+    limbsmith_p256_portable32_mul(&power2, &power3, &power2);
+    limbsmith_p256_portable32_sqr(&power2, &power2);
+    for (int i0 = 0; i0 < 3; i0++) {
+        limbsmith_p256_portable32_sqr(&power2, &power2);
+    }
+    limbsmith_p256_portable32_mul(&power1, &power2, &power1);
+    limbsmith_p256_portable32_sqr(&power1, &power1);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_p256_portable32_sqr(&power1, &power1);
+    }
+    limbsmith_p256_portable32_mul(&power0, &power1, &power0);
+    limbsmith_p256_portable32_sqr(&power0, &power0);
+    for (int i0 = 0; i0 < 1; i0++) {
+        limbsmith_p256_portable32_sqr(&power0, &power0);
+    }
+    limbsmith_p256_portable32_mul(r, &power0, a);
 }
 
 /* The square root of a. In and out: stored limbs. */
@@ -3493,39 +2595,39 @@ static void limbsmith_p256_portable32_select(limbsmith_p256_portable32_t *r, con
     uint32_t t0 = *(a->opaque + 0);
     uint32_t t9 = *(b->opaque + 0);
     /* r = select(lanes, a, b) */
-    uint32_t t19 = t0 ^ (t18 & (t0 ^ t9));
+    uint32_t t19 = SELECT_32(t18, t0, t9);
     *(r->opaque + 0) = t19;
     uint32_t t1 = *(a->opaque + 1);
     uint32_t t10 = *(b->opaque + 1);
-    uint32_t t20 = t1 ^ (t18 & (t1 ^ t10));
+    uint32_t t20 = SELECT_32(t18, t1, t10);
     *(r->opaque + 1) = t20;
     uint32_t t2 = *(a->opaque + 2);
     uint32_t t11 = *(b->opaque + 2);
-    uint32_t t21 = t2 ^ (t18 & (t2 ^ t11));
+    uint32_t t21 = SELECT_32(t18, t2, t11);
     *(r->opaque + 2) = t21;
     uint32_t t3 = *(a->opaque + 3);
     uint32_t t12 = *(b->opaque + 3);
-    uint32_t t22 = t3 ^ (t18 & (t3 ^ t12));
+    uint32_t t22 = SELECT_32(t18, t3, t12);
     *(r->opaque + 3) = t22;
     uint32_t t4 = *(a->opaque + 4);
     uint32_t t13 = *(b->opaque + 4);
-    uint32_t t23 = t4 ^ (t18 & (t4 ^ t13));
+    uint32_t t23 = SELECT_32(t18, t4, t13);
     *(r->opaque + 4) = t23;
     uint32_t t5 = *(a->opaque + 5);
     uint32_t t14 = *(b->opaque + 5);
-    uint32_t t24 = t5 ^ (t18 & (t5 ^ t14));
+    uint32_t t24 = SELECT_32(t18, t5, t14);
     *(r->opaque + 5) = t24;
     uint32_t t6 = *(a->opaque + 6);
     uint32_t t15 = *(b->opaque + 6);
-    uint32_t t25 = t6 ^ (t18 & (t6 ^ t15));
+    uint32_t t25 = SELECT_32(t18, t6, t15);
     *(r->opaque + 6) = t25;
     uint32_t t7 = *(a->opaque + 7);
     uint32_t t16 = *(b->opaque + 7);
-    uint32_t t26 = t7 ^ (t18 & (t7 ^ t16));
+    uint32_t t26 = SELECT_32(t18, t7, t16);
     *(r->opaque + 7) = t26;
     uint32_t t8 = *(a->opaque + 8);
     uint32_t t17 = *(b->opaque + 8);
-    uint32_t t27 = t8 ^ (t18 & (t8 ^ t17));
+    uint32_t t27 = SELECT_32(t18, t8, t17);
     *(r->opaque + 8) = t27;
 }
 
@@ -3578,29 +2680,37 @@ void limbsmith_p256_portable32_ends_point(const limbsmith_p256_portable32_ends_t
     limbsmith_p256_portable32_add(u, &v27, &v28);
 }
 
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+static void limbsmith_p256_portable32_copy(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a)
+{
+    uint32_t t0 = *(a->opaque + 0);
+    *(r->opaque + 0) = t0;
+    uint32_t t1 = *(a->opaque + 1);
+    *(r->opaque + 1) = t1;
+    uint32_t t2 = *(a->opaque + 2);
+    *(r->opaque + 2) = t2;
+    uint32_t t3 = *(a->opaque + 3);
+    *(r->opaque + 3) = t3;
+    uint32_t t4 = *(a->opaque + 4);
+    *(r->opaque + 4) = t4;
+    uint32_t t5 = *(a->opaque + 5);
+    *(r->opaque + 5) = t5;
+    uint32_t t6 = *(a->opaque + 6);
+    *(r->opaque + 6) = t6;
+    uint32_t t7 = *(a->opaque + 7);
+    *(r->opaque + 7) = t7;
+    uint32_t t8 = *(a->opaque + 8);
+    *(r->opaque + 8) = t8;
+}
+
 /* In  y: stored limbs.
  * Out ordinate: stored limbs.
  */
 void limbsmith_p256_portable32_ends_leave(const limbsmith_p256_portable32_ends_t *state, limbsmith_p256_portable32_t *ordinate)
 {
-    uint32_t t0 = *(state->y.opaque + 0);
-    *(ordinate->opaque + 0) = t0;
-    uint32_t t1 = *(state->y.opaque + 1);
-    *(ordinate->opaque + 1) = t1;
-    uint32_t t2 = *(state->y.opaque + 2);
-    *(ordinate->opaque + 2) = t2;
-    uint32_t t3 = *(state->y.opaque + 3);
-    *(ordinate->opaque + 3) = t3;
-    uint32_t t4 = *(state->y.opaque + 4);
-    *(ordinate->opaque + 4) = t4;
-    uint32_t t5 = *(state->y.opaque + 5);
-    *(ordinate->opaque + 5) = t5;
-    uint32_t t6 = *(state->y.opaque + 6);
-    *(ordinate->opaque + 6) = t6;
-    uint32_t t7 = *(state->y.opaque + 7);
-    *(ordinate->opaque + 7) = t7;
-    uint32_t t8 = *(state->y.opaque + 8);
-    *(ordinate->opaque + 8) = t8;
+    limbsmith_p256_portable32_copy(ordinate, &state->y);
 }
 
 /* In  xr0: stored limbs.
@@ -3759,78 +2869,13 @@ void limbsmith_p256_portable32_ladder_step(limbsmith_p256_portable32_ladder_t *s
  */
 void limbsmith_p256_portable32_ladder_leave(const limbsmith_p256_portable32_ladder_t *state, limbsmith_p256_portable32_t *xq1, limbsmith_p256_portable32_t *xr1, limbsmith_p256_portable32_t *yq1, limbsmith_p256_portable32_t *m1)
 {
-    uint32_t t0 = *(state->xq.opaque + 0);
-    uint32_t t1 = *(state->xq.opaque + 1);
-    uint32_t t2 = *(state->xq.opaque + 2);
-    uint32_t t3 = *(state->xq.opaque + 3);
-    uint32_t t4 = *(state->xq.opaque + 4);
-    uint32_t t5 = *(state->xq.opaque + 5);
-    uint32_t t6 = *(state->xq.opaque + 6);
-    uint32_t t7 = *(state->xq.opaque + 7);
-    uint32_t t8 = *(state->xq.opaque + 8);
-    uint32_t t9 = *(state->xr.opaque + 0);
-    uint32_t t10 = *(state->xr.opaque + 1);
-    uint32_t t11 = *(state->xr.opaque + 2);
-    uint32_t t12 = *(state->xr.opaque + 3);
-    uint32_t t13 = *(state->xr.opaque + 4);
-    uint32_t t14 = *(state->xr.opaque + 5);
-    uint32_t t15 = *(state->xr.opaque + 6);
-    uint32_t t16 = *(state->xr.opaque + 7);
-    uint32_t t17 = *(state->xr.opaque + 8);
-    uint32_t t18 = *(state->yq.opaque + 0);
-    uint32_t t19 = *(state->yq.opaque + 1);
-    uint32_t t20 = *(state->yq.opaque + 2);
-    uint32_t t21 = *(state->yq.opaque + 3);
-    uint32_t t22 = *(state->yq.opaque + 4);
-    uint32_t t23 = *(state->yq.opaque + 5);
-    uint32_t t24 = *(state->yq.opaque + 6);
-    uint32_t t25 = *(state->yq.opaque + 7);
-    uint32_t t26 = *(state->yq.opaque + 8);
-    uint32_t t27 = *(state->m.opaque + 0);
-    *(xq1->opaque + 0) = t0;
-    *(xr1->opaque + 0) = t9;
-    *(yq1->opaque + 0) = t18;
-    *(m1->opaque + 0) = t27;
-    uint32_t t28 = *(state->m.opaque + 1);
-    *(xq1->opaque + 1) = t1;
-    *(xr1->opaque + 1) = t10;
-    *(yq1->opaque + 1) = t19;
-    *(m1->opaque + 1) = t28;
-    uint32_t t29 = *(state->m.opaque + 2);
-    *(xq1->opaque + 2) = t2;
-    *(xr1->opaque + 2) = t11;
-    *(yq1->opaque + 2) = t20;
-    *(m1->opaque + 2) = t29;
-    uint32_t t30 = *(state->m.opaque + 3);
-    *(xq1->opaque + 3) = t3;
-    *(xr1->opaque + 3) = t12;
-    *(yq1->opaque + 3) = t21;
-    *(m1->opaque + 3) = t30;
-    uint32_t t31 = *(state->m.opaque + 4);
-    *(xq1->opaque + 4) = t4;
-    *(xr1->opaque + 4) = t13;
-    *(yq1->opaque + 4) = t22;
-    *(m1->opaque + 4) = t31;
-    uint32_t t32 = *(state->m.opaque + 5);
-    *(xq1->opaque + 5) = t5;
-    *(xr1->opaque + 5) = t14;
-    *(yq1->opaque + 5) = t23;
-    *(m1->opaque + 5) = t32;
-    uint32_t t33 = *(state->m.opaque + 6);
-    *(xq1->opaque + 6) = t6;
-    *(xr1->opaque + 6) = t15;
-    *(yq1->opaque + 6) = t24;
-    *(m1->opaque + 6) = t33;
-    uint32_t t34 = *(state->m.opaque + 7);
-    *(xq1->opaque + 7) = t7;
-    *(xr1->opaque + 7) = t16;
-    *(yq1->opaque + 7) = t25;
-    *(m1->opaque + 7) = t34;
-    uint32_t t35 = *(state->m.opaque + 8);
-    *(xq1->opaque + 8) = t8;
-    *(xr1->opaque + 8) = t17;
-    *(yq1->opaque + 8) = t26;
-    *(m1->opaque + 8) = t35;
+    limbsmith_p256_portable32_copy(xq1, &state->xq);
+    limbsmith_p256_portable32_copy(xr1, &state->xr);
+    limbsmith_p256_portable32_copy(yq1, &state->yq);
+    limbsmith_p256_portable32_copy(m1, &state->m);
 }
+
+#undef IS_ZERO_1
+#undef SELECT_32
 
 #endif

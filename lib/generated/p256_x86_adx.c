@@ -27,6 +27,9 @@ static inline uint64_t limbsmith_p256_x86_adx_read(const uint8_t *in, size_t n)
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];

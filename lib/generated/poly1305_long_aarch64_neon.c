@@ -25,6 +25,9 @@ static inline uint64_t limbsmith_poly1305_long_aarch64_neon_read(const uint8_t *
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -51,7 +54,7 @@ __attribute__((noinline))
 void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
     _Alignas(8) struct { limbsmith_poly1305_long_aarch64_neon_t h, last, r1, r2, r3, r4; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_long_aarch64_neon_write(key + 0, 4, limbsmith_poly1305_long_aarch64_neon_read(unclamped + 0, 4) >> 0 & 0xfffffffu);
     limbsmith_poly1305_long_aarch64_neon_write(key + 4, 4, limbsmith_poly1305_long_aarch64_neon_read(unclamped + 4, 4) >> 2 & 0x3ffffffu);
     limbsmith_poly1305_long_aarch64_neon_write(key + 8, 4, limbsmith_poly1305_long_aarch64_neon_read(unclamped + 8, 4) >> 2 & 0x3ffffffu);

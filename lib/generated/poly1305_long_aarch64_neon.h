@@ -21,7 +21,7 @@
 extern "C" {
 #endif
 
-#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_SUM_BYTES 17
+#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_SUM_BYTES 24
 #define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_BLOCK_BYTES 16
 #define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_LANES 2
 
@@ -31,9 +31,9 @@ extern "C" {
 #define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_LEAST_BYTES 192
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
- * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian, and `sum` must be below p, as it
- * comes out. `count` must be a positive multiple of 2. No branch or address depends on anything
- * but the lengths.
+ * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
+ * p, and comes out so. `count` must be a positive multiple of 2. No branch or address depends on
+ * anything but the lengths.
  */
 void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 

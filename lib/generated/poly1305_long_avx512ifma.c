@@ -20,6 +20,24 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
+/* On registers alone. Given the intrinsic, a compiler may merge the blend into a load or a store,
+ * and a secret mask would then decide which memory is touched. */
+__attribute__((target("avx512f,avx512dq")))
+static inline __m512i limbsmith_poly1305_long_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
+{
+    __m512i r;
+    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+    return r;
+}
+
+/* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
+__attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_long_avx512ifma_hidden(__m512i indices)
+{
+    __asm__("" : "+v"(indices));
+    return indices;
+}
+#define limbsmith_poly1305_long_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_long_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_long_avx512ifma_read(const uint8_t *in, size_t n)
 {
@@ -66,6 +84,7 @@ static inline void limbsmith_poly1305_long_avx512ifma_write(uint8_t *out, size_t
 #define STORE(x, y) _mm512_storeu_si512(x, y)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
+#define lanes_ limbsmith_poly1305_long_avx512ifma_lanes
 
 typedef struct {
     uint64_t opaque[24];
@@ -75,437 +94,438 @@ __attribute__((noinline, target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
     _Alignas(64) struct { limbsmith_poly1305_long_avx512ifma_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_long_avx512ifma_write(key + 0, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_long_avx512ifma_write(key + 8, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {
         LIMBSMITH_ALIGN_STACK(64);
-        static const uint64_t constants[] = {0xfffffffffffffu, 0, 1, 0x14000000u, 0x3ffffffu, 5, 0x1000000u};
+        static const uint64_t constants[] = {0xfffffffffffffu, 1, 0, 0x14000000u, 0x3ffffffu, 5, 0x1000000u};
         const uint64_t *k = constants;
         LIMBSMITH_HIDE("+r", k);
         __m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 0, 8));
         /* split key */
         HELD(t16, SHR_64(t13, 52));
-        __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-        HELD(t15, AND_64(t13, t4));
         __m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 8, 8));
         HELD(t17, SHL_64(t14, 14));
-        __m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 0, 8));
-        /* split sum */
-        HELD(t5, AND_64(t0, t4));
-        HELD(t20, SHR_64(t14, 38));
         HELD(t18, OR_64(t16, t17));
-        __m512i t3 = _mm512_set1_epi64((long long)k[1]);
+        HELD(t20, SHR_64(t14, 38));
+        __m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+        __m512i t4 = _mm512_set1_epi64((long long)k[0]);
+        /* split m1 */
+        HELD(t23, AND_64(t21, t4));
+        __m512i t29 = _mm512_set1_epi64((long long)k[1]);
         /* v1 = pick(key, 1) */
-        HELD(t32, _mm512_permutex2var_epi64(t20, _mm512_setr_epi64(7, 7, 10, 11, 7, 7, 14, 15), t3));
-        HELD(t19, AND_64(t18, t4));
+        HELD(t30, _mm512_permutex2var_epi64(t13, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
+        __m512i t3 = _mm512_set1_epi64((long long)k[2]);
+        HELD(t32, _mm512_permutex2var_epi64(t18, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+        HELD(t34, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
         /* v2 = key * v1: upper columns, folded */
-        HELD(t33, MADHI_64(t3, t13, t32));
-        HELD(t31, _mm512_permutex2var_epi64(t19, _mm512_setr_epi64(7, 7, 10, 11, 7, 7, 14, 15), t3));
+        HELD(t35, MADHI_64(t3, t13, t34));
+        HELD(t36, MADHI_64(t35, t18, t32));
+        HELD(t37, MADLO_64(t36, t18, t34));
+        HELD(t38, MADHI_64(t3, t18, t34));
+        HELD(t39, MADHI_64(t37, t20, t30));
+        HELD(t40, MADLO_64(t39, t20, t32));
+        HELD(t41, MADHI_64(t38, t20, t32));
+        HELD(t42, MADLO_64(t41, t20, t34));
+        HELD(t43, SHR_64(t40, 52));
+        HELD(t45, ADD_64(t42, t43));
         /* v2 = key * v1: lower columns */
-        HELD(t48, MADHI_64(t3, t13, t31));
-        __m512i t29 = _mm512_set1_epi64((long long)k[2]);
-        HELD(t30, _mm512_permutex2var_epi64(t15, _mm512_setr_epi64(7, 7, 10, 11, 7, 7, 14, 15), t29));
-        HELD(t36, MADHI_64(t3, t18, t32));
-        HELD(t46, MADHI_64(t3, t13, t30));
-        HELD(t45, MADLO_64(t3, t13, t30));
+        HELD(t47, MADLO_64(t3, t13, t30));
+        HELD(t48, MADHI_64(t3, t13, t30));
+        HELD(t49, MADLO_64(t48, t13, t32));
+        HELD(t50, MADLO_64(t3, t13, t34));
+        HELD(t51, MADLO_64(t49, t18, t30));
+        HELD(t52, MADLO_64(t50, t18, t32));
+        HELD(t53, MADLO_64(t52, t20, t30));
+        __m512i t46 = _mm512_set1_epi64((long long)k[3]);
+        HELD(t54, MADLO_64(t47, t40, t46));
+        HELD(t55, MADHI_64(t51, t40, t46));
+        HELD(t56, MADLO_64(t55, t45, t46));
+        HELD(t57, MADHI_64(t3, t13, t32));
+        HELD(t58, MADHI_64(t57, t18, t30));
+        HELD(t59, MADHI_64(t58, t45, t46));
+        HELD(t60, ADD_64(t53, t59));
+        /* carry v2 */
+        HELD(t61, SHR_64(t60, 26));
+        __m512i t62 = _mm512_set1_epi64((long long)k[4]);
+        HELD(t63, AND_64(t60, t62));
+        __m512i t64 = _mm512_set1_epi64((long long)k[5]);
+        HELD(t65, MADLO_64(t54, t61, t64));
+        HELD(t66, SHR_64(t65, 52));
+        HELD(t68, ADD_64(t56, t66));
+        HELD(t69, SHR_64(t68, 52));
+        HELD(t71, ADD_64(t63, t69));
+        /* v3 = pick(v2, 1) */
+        HELD(t72, _mm512_permutex2var_epi64(t65, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
+        HELD(t74, _mm512_permutex2var_epi64(t68, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+        HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+        /* v4 = v2 * v3: upper columns, folded */
+        HELD(t77, MADHI_64(t3, t65, t76));
+        HELD(t78, MADHI_64(t77, t68, t74));
+        HELD(t79, MADLO_64(t78, t68, t76));
+        HELD(t80, MADHI_64(t3, t68, t76));
+        HELD(t81, MADHI_64(t79, t71, t72));
+        HELD(t82, MADLO_64(t81, t71, t74));
+        HELD(t83, MADHI_64(t80, t71, t74));
+        HELD(t84, MADLO_64(t83, t71, t76));
+        HELD(t85, MADHI_64(t3, t71, t76));
+        HELD(t86, SHR_64(t82, 52));
+        HELD(t88, ADD_64(t84, t86));
+        HELD(t89, SHR_64(t88, 52));
+        HELD(t91, ADD_64(t85, t89));
+        /* v4 = v2 * v3: lower columns */
+        HELD(t92, MADLO_64(t3, t65, t72));
+        HELD(t93, MADHI_64(t3, t65, t72));
+        HELD(t94, MADLO_64(t93, t65, t74));
+        HELD(t95, MADLO_64(t3, t65, t76));
+        HELD(t96, MADLO_64(t94, t68, t72));
+        HELD(t97, MADLO_64(t95, t68, t74));
+        HELD(t98, MADLO_64(t97, t71, t72));
+        HELD(t99, MADLO_64(t92, t82, t46));
+        HELD(t100, MADHI_64(t96, t82, t46));
+        HELD(t101, MADLO_64(t100, t88, t46));
+        HELD(t102, MADLO_64(t98, t91, t46));
+        HELD(t103, MADHI_64(t3, t65, t74));
+        HELD(t104, MADHI_64(t103, t68, t72));
+        HELD(t105, MADHI_64(t104, t88, t46));
+        HELD(t106, ADD_64(t102, t105));
+        /* carry v4 */
+        HELD(t107, SHR_64(t106, 26));
+        HELD(t108, AND_64(t106, t62));
+        HELD(t109, MADLO_64(t99, t107, t64));
+        HELD(t110, SHR_64(t109, 52));
+        HELD(t112, ADD_64(t101, t110));
+        HELD(t113, SHR_64(t112, 52));
+        HELD(t115, ADD_64(t108, t113));
+        /* v5 = pick(v4, 1) */
+        HELD(t116, _mm512_permutex2var_epi64(t109, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
+        HELD(t118, _mm512_permutex2var_epi64(t112, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+        HELD(t120, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+        /* last = v4 * v5: upper columns, folded */
+        HELD(t121, MADHI_64(t3, t109, t120));
+        HELD(t122, MADHI_64(t121, t112, t118));
+        HELD(t123, MADLO_64(t122, t112, t120));
+        HELD(t124, MADHI_64(t3, t112, t120));
+        HELD(t125, MADHI_64(t123, t115, t116));
+        HELD(t126, MADLO_64(t125, t115, t118));
+        HELD(t127, MADHI_64(t124, t115, t118));
+        HELD(t128, MADLO_64(t127, t115, t120));
+        HELD(t129, MADHI_64(t3, t115, t120));
+        HELD(t130, SHR_64(t126, 52));
+        HELD(t132, ADD_64(t128, t130));
+        HELD(t133, SHR_64(t132, 52));
+        HELD(t135, ADD_64(t129, t133));
+        /* last = v4 * v5: lower columns */
+        HELD(t136, MADLO_64(t3, t109, t116));
+        HELD(t137, MADHI_64(t3, t109, t116));
+        HELD(t138, MADLO_64(t137, t109, t118));
+        HELD(t139, MADLO_64(t3, t109, t120));
+        HELD(t140, MADLO_64(t138, t112, t116));
+        HELD(t141, MADLO_64(t139, t112, t118));
+        HELD(t142, MADLO_64(t141, t115, t116));
+        HELD(t143, MADLO_64(t136, t126, t46));
+        HELD(t144, MADHI_64(t140, t126, t46));
+        HELD(t145, MADLO_64(t144, t132, t46));
+        HELD(t146, MADLO_64(t142, t135, t46));
+        HELD(t147, MADHI_64(t3, t109, t118));
+        HELD(t148, MADHI_64(t147, t112, t116));
+        HELD(t149, MADHI_64(t148, t132, t46));
+        HELD(t150, ADD_64(t146, t149));
+        /* carry last */
+        HELD(t151, SHR_64(t150, 26));
+        HELD(t152, AND_64(t150, t62));
+        HELD(t153, MADLO_64(t143, t151, t64));
+        HELD(t154, SHR_64(t153, 52));
+        HELD(t155, AND_64(t153, t4));
+        STORE(state->last.opaque + 0, t155);
+        HELD(t156, ADD_64(t145, t154));
+        HELD(t157, SHR_64(t156, 52));
+        HELD(t159, ADD_64(t152, t157));
+        STORE(state->last.opaque + 16, t159);
+        /* r1 = pick(last, last) */
+        HELD(t160, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t153));
+        HELD(t161, AND_64(t160, t4));
+        STORE(state->r1.opaque + 0, t161);
+        HELD(t162, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
+        HELD(t164, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t159));
+        STORE(state->r1.opaque + 16, t164);
+        /* v8 = pick(r1, 1) */
+        HELD(t165, _mm512_permutex2var_epi64(t160, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t29));
+        HELD(t167, _mm512_permutex2var_epi64(t162, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+        HELD(t169, _mm512_permutex2var_epi64(t164, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+        /* v9 = r1 * v8: upper columns, folded */
+        HELD(t170, MADHI_64(t3, t160, t169));
+        HELD(t171, MADHI_64(t170, t162, t167));
+        HELD(t172, MADLO_64(t171, t162, t169));
+        HELD(t173, MADHI_64(t3, t162, t169));
+        HELD(t174, MADHI_64(t172, t164, t165));
+        HELD(t175, MADLO_64(t174, t164, t167));
+        HELD(t176, MADHI_64(t173, t164, t167));
+        HELD(t177, MADLO_64(t176, t164, t169));
+        HELD(t178, MADHI_64(t3, t164, t169));
+        HELD(t179, SHR_64(t175, 52));
+        HELD(t181, ADD_64(t177, t179));
+        HELD(t182, SHR_64(t181, 52));
+        HELD(t184, ADD_64(t178, t182));
+        /* v9 = r1 * v8: lower columns */
+        HELD(t185, MADLO_64(t3, t160, t165));
+        HELD(t186, MADHI_64(t3, t160, t165));
+        HELD(t187, MADLO_64(t186, t160, t167));
+        HELD(t188, MADLO_64(t3, t160, t169));
+        HELD(t189, MADLO_64(t187, t162, t165));
+        HELD(t190, MADLO_64(t188, t162, t167));
+        HELD(t191, MADLO_64(t190, t164, t165));
+        HELD(t192, MADLO_64(t185, t175, t46));
+        HELD(t193, MADHI_64(t189, t175, t46));
+        HELD(t194, MADLO_64(t193, t181, t46));
+        HELD(t195, MADLO_64(t191, t184, t46));
+        HELD(t196, MADHI_64(t3, t160, t167));
+        HELD(t197, MADHI_64(t196, t162, t165));
+        HELD(t198, MADHI_64(t197, t181, t46));
+        HELD(t199, ADD_64(t195, t198));
+        /* carry v9 */
+        HELD(t200, SHR_64(t199, 26));
+        HELD(t201, AND_64(t199, t62));
+        HELD(t202, MADLO_64(t192, t200, t64));
+        HELD(t203, SHR_64(t202, 52));
+        HELD(t205, ADD_64(t194, t203));
+        HELD(t206, SHR_64(t205, 52));
+        HELD(t208, ADD_64(t201, t206));
+        /* v10 = pick(v9, 1) */
+        HELD(t209, _mm512_permutex2var_epi64(t202, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t29));
+        HELD(t211, _mm512_permutex2var_epi64(t205, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+        HELD(t213, _mm512_permutex2var_epi64(t208, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+        /* v11 = v9 * v10: upper columns, folded */
+        HELD(t214, MADHI_64(t3, t202, t213));
+        HELD(t215, MADHI_64(t214, t205, t211));
+        HELD(t216, MADLO_64(t215, t205, t213));
+        HELD(t217, MADHI_64(t3, t205, t213));
+        HELD(t218, MADHI_64(t216, t208, t209));
+        HELD(t219, MADLO_64(t218, t208, t211));
+        HELD(t220, MADHI_64(t217, t208, t211));
+        HELD(t221, MADLO_64(t220, t208, t213));
+        HELD(t222, MADHI_64(t3, t208, t213));
+        HELD(t223, SHR_64(t219, 52));
+        HELD(t225, ADD_64(t221, t223));
+        HELD(t226, SHR_64(t225, 52));
+        HELD(t228, ADD_64(t222, t226));
+        /* v11 = v9 * v10: lower columns */
+        HELD(t229, MADLO_64(t3, t202, t209));
+        HELD(t230, MADHI_64(t3, t202, t209));
+        HELD(t231, MADLO_64(t230, t202, t211));
+        HELD(t232, MADLO_64(t3, t202, t213));
+        HELD(t233, MADLO_64(t231, t205, t209));
+        HELD(t234, MADLO_64(t232, t205, t211));
+        HELD(t235, MADLO_64(t234, t208, t209));
+        HELD(t236, MADLO_64(t229, t219, t46));
+        HELD(t237, MADHI_64(t233, t219, t46));
+        HELD(t238, MADLO_64(t237, t225, t46));
+        HELD(t239, MADLO_64(t235, t228, t46));
+        HELD(t240, MADHI_64(t3, t202, t211));
+        HELD(t241, MADHI_64(t240, t205, t209));
+        HELD(t242, MADHI_64(t241, t225, t46));
+        HELD(t243, ADD_64(t239, t242));
+        /* carry v11 */
+        HELD(t244, SHR_64(t243, 26));
+        HELD(t245, AND_64(t243, t62));
+        HELD(t246, MADLO_64(t236, t244, t64));
+        HELD(t247, SHR_64(t246, 52));
+        HELD(t249, ADD_64(t238, t247));
+        HELD(t250, SHR_64(t249, 52));
+        HELD(t252, ADD_64(t245, t250));
+        /* v12 = pick(v11, 1) */
+        HELD(t253, _mm512_permutex2var_epi64(t246, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t29));
+        HELD(t255, _mm512_permutex2var_epi64(t249, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+        HELD(t257, _mm512_permutex2var_epi64(t252, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+        /* v13 = v11 * v12: upper columns, folded */
+        HELD(t258, MADHI_64(t3, t246, t257));
+        HELD(t259, MADHI_64(t258, t249, t255));
+        HELD(t260, MADLO_64(t259, t249, t257));
+        HELD(t261, MADHI_64(t3, t249, t257));
+        HELD(t262, MADHI_64(t260, t252, t253));
+        HELD(t263, MADLO_64(t262, t252, t255));
+        HELD(t264, MADHI_64(t261, t252, t255));
+        HELD(t265, MADLO_64(t264, t252, t257));
+        HELD(t266, MADHI_64(t3, t252, t257));
+        HELD(t267, SHR_64(t263, 52));
+        HELD(t269, ADD_64(t265, t267));
+        HELD(t270, SHR_64(t269, 52));
+        HELD(t272, ADD_64(t266, t270));
+        /* v13 = v11 * v12: lower columns */
+        HELD(t273, MADLO_64(t3, t246, t253));
+        HELD(t276, MADLO_64(t3, t246, t257));
+        HELD(t278, MADLO_64(t276, t249, t255));
+        HELD(t279, MADLO_64(t278, t252, t253));
+        HELD(t280, MADLO_64(t273, t263, t46));
+        HELD(t283, MADLO_64(t279, t272, t46));
+        HELD(t284, MADHI_64(t3, t246, t255));
+        HELD(t285, MADHI_64(t284, t249, t253));
+        HELD(t286, MADHI_64(t285, t269, t46));
+        HELD(t287, ADD_64(t283, t286));
+        __m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 0, 8));
+        /* v14 = pick(sum, 0) */
+        HELD(t289, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t0, t3));
+        HELD(t290, AND_64(t289, t4));
+        /* h = v14 + v15 */
+        HELD(t295, ADD_64(t290, t23));
+        STORE(state->h.opaque + 0, t295);
+        /* r2 = pick(v13, v13) */
+        HELD(t298, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t280));
+        HELD(t300, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t287));
+        /* r3 = pick(v13, v13) */
+        HELD(t301, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t280));
+        HELD(t303, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t287));
+        /* r4 = pick(v13, v13) */
+        HELD(t304, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t280));
+        HELD(t306, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t287));
+        /* r5 = pick(v13, v13) */
+        HELD(t307, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t280));
+        HELD(t309, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t287));
+        /* r6 = pick(v13, v13) */
+        HELD(t310, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t280));
+        HELD(t312, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t287));
+        /* r7 = pick(v13, v13) */
+        HELD(t313, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t280));
+        HELD(t315, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t287));
+        /* r8 = pick(v13, v13) */
+        HELD(t316, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t280));
+        HELD(t318, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t287));
+        /* carry r2 */
+        HELD(t319, SHR_64(t300, 26));
+        HELD(t321, MADLO_64(t298, t319, t64));
+        HELD(t323, AND_64(t321, t4));
+        STORE(state->r2.opaque + 0, t323);
+        /* carry r3 */
+        HELD(t328, SHR_64(t303, 26));
+        HELD(t330, MADLO_64(t301, t328, t64));
+        HELD(t332, AND_64(t330, t4));
+        STORE(state->r3.opaque + 0, t332);
+        /* carry r4 */
+        HELD(t337, SHR_64(t306, 26));
+        HELD(t339, MADLO_64(t304, t337, t64));
+        HELD(t341, AND_64(t339, t4));
+        STORE(state->r4.opaque + 0, t341);
+        /* carry r5 */
+        HELD(t346, SHR_64(t309, 26));
+        HELD(t348, MADLO_64(t307, t346, t64));
+        HELD(t350, AND_64(t348, t4));
+        STORE(state->r5.opaque + 0, t350);
+        /* carry r6 */
+        HELD(t355, SHR_64(t312, 26));
+        HELD(t357, MADLO_64(t310, t355, t64));
+        HELD(t359, AND_64(t357, t4));
+        STORE(state->r6.opaque + 0, t359);
+        /* carry r7 */
+        HELD(t364, SHR_64(t315, 26));
+        HELD(t366, MADLO_64(t313, t364, t64));
+        HELD(t368, AND_64(t366, t4));
+        STORE(state->r7.opaque + 0, t368);
+        /* carry r8 */
+        HELD(t373, SHR_64(t318, 26));
+        HELD(t375, MADLO_64(t316, t373, t64));
+        HELD(t377, AND_64(t375, t4));
+        STORE(state->r8.opaque + 0, t377);
+        /* split sum */
         HELD(t6, SHR_64(t0, 52));
-        HELD(t34, MADHI_64(t33, t18, t31));
         __m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 8, 8));
         HELD(t7, SHL_64(t1, 12));
-        HELD(t49, MADLO_64(t48, t13, t32));
         HELD(t8, OR_64(t6, t7));
-        HELD(t39, MADHI_64(t36, t20, t31));
-        HELD(t47, MADLO_64(t46, t13, t31));
-        HELD(t10, SHR_64(t1, 40));
-        HELD(t9, AND_64(t8, t4));
-        HELD(t35, MADLO_64(t34, t18, t32));
-        __m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 16, 1));
-        HELD(t11, SHL_64(t2, 24));
-        HELD(t51, MADHI_64(t49, t18, t30));
-        __m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-        /* split m1 */
         HELD(t24, SHR_64(t21, 52));
-        HELD(t40, MADLO_64(t39, t20, t32));
-        HELD(t50, MADLO_64(t47, t18, t30));
         __m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
         HELD(t25, SHL_64(t22, 12));
-        HELD(t12, OR_64(t10, t11));
-        HELD(t37, MADHI_64(t35, t20, t30));
         HELD(t26, OR_64(t24, t25));
-        HELD(t52, MADLO_64(t51, t18, t31));
-        HELD(t28, SHR_64(t22, 40));
-        HELD(t23, AND_64(t21, t4));
         HELD(t27, AND_64(t26, t4));
-        HELD(t38, MADLO_64(t37, t20, t31));
-        HELD(t53, MADLO_64(t52, t20, t30));
-        HELD(t41, SHR_64(t38, 52));
-        __m512i t44 = _mm512_set1_epi64((long long)k[3]);
-        HELD(t54, MADLO_64(t45, t38, t44));
-        HELD(t43, ADD_64(t40, t41));
-        HELD(t55, MADHI_64(t50, t38, t44));
-        HELD(t57, MADHI_64(t53, t43, t44));
-        HELD(t56, MADLO_64(t55, t43, t44));
-        /* carry v2 */
-        HELD(t58, SHR_64(t57, 26));
-        __m512i t59 = _mm512_set1_epi64((long long)k[4]);
-        HELD(t60, AND_64(t57, t59));
-        __m512i t61 = _mm512_set1_epi64((long long)k[5]);
-        HELD(t62, MADLO_64(t54, t58, t61));
-        HELD(t63, SHR_64(t62, 52));
-        HELD(t64, AND_64(t62, t4));
-        HELD(t65, ADD_64(t56, t63));
-        /* v3 = pick(v2, 1) */
-        HELD(t69, _mm512_permutex2var_epi64(t64, _mm512_setr_epi64(5, 5, 5, 5, 12, 13, 14, 15), t29));
-        HELD(t66, SHR_64(t65, 52));
-        HELD(t67, AND_64(t65, t4));
-        HELD(t68, ADD_64(t60, t66));
-        HELD(t70, _mm512_permutex2var_epi64(t67, _mm512_setr_epi64(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        HELD(t71, _mm512_permutex2var_epi64(t68, _mm512_setr_epi64(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        /* v4 = v2 * v3: lower columns */
-        HELD(t90, MADHI_64(t3, t62, t70));
-        /* v4 = v2 * v3: upper columns, folded */
-        HELD(t72, MADHI_64(t3, t62, t71));
-        HELD(t75, MADHI_64(t3, t65, t71));
-        HELD(t88, MADHI_64(t3, t62, t69));
-        HELD(t80, MADHI_64(t3, t68, t71));
-        HELD(t87, MADLO_64(t3, t62, t69));
-        HELD(t91, MADLO_64(t90, t62, t71));
-        HELD(t73, MADHI_64(t72, t65, t70));
-        HELD(t78, MADHI_64(t75, t68, t70));
-        HELD(t89, MADLO_64(t88, t62, t70));
-        HELD(t93, MADHI_64(t91, t65, t69));
-        HELD(t74, MADLO_64(t73, t65, t71));
-        HELD(t79, MADLO_64(t78, t68, t71));
-        HELD(t92, MADLO_64(t89, t65, t69));
-        HELD(t94, MADLO_64(t93, t65, t70));
-        HELD(t76, MADHI_64(t74, t68, t69));
-        HELD(t95, MADLO_64(t94, t68, t69));
-        HELD(t77, MADLO_64(t76, t68, t70));
-        HELD(t81, SHR_64(t77, 52));
-        HELD(t96, MADLO_64(t87, t77, t44));
-        HELD(t83, ADD_64(t79, t81));
-        HELD(t97, MADHI_64(t92, t77, t44));
-        HELD(t99, MADHI_64(t95, t83, t44));
-        HELD(t84, SHR_64(t83, 52));
-        HELD(t86, ADD_64(t80, t84));
-        HELD(t98, MADLO_64(t97, t83, t44));
-        HELD(t100, MADLO_64(t99, t86, t44));
-        /* carry v4 */
-        HELD(t101, SHR_64(t100, 26));
-        HELD(t102, AND_64(t100, t59));
-        HELD(t103, MADLO_64(t96, t101, t61));
-        HELD(t104, SHR_64(t103, 52));
-        HELD(t105, AND_64(t103, t4));
-        HELD(t106, ADD_64(t98, t104));
-        /* v5 = pick(v4, 1) */
-        HELD(t110, _mm512_permutex2var_epi64(t105, _mm512_setr_epi64(1, 9, 1, 11, 1, 13, 1, 15), t29));
-        HELD(t107, SHR_64(t106, 52));
-        HELD(t108, AND_64(t106, t4));
-        HELD(t109, ADD_64(t102, t107));
-        HELD(t111, _mm512_permutex2var_epi64(t108, _mm512_setr_epi64(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        HELD(t112, _mm512_permutex2var_epi64(t109, _mm512_setr_epi64(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        /* last = v4 * v5: lower columns */
-        HELD(t131, MADHI_64(t3, t103, t111));
-        /* last = v4 * v5: upper columns, folded */
-        HELD(t113, MADHI_64(t3, t103, t112));
-        HELD(t116, MADHI_64(t3, t106, t112));
-        HELD(t129, MADHI_64(t3, t103, t110));
-        HELD(t121, MADHI_64(t3, t109, t112));
-        HELD(t128, MADLO_64(t3, t103, t110));
-        HELD(t132, MADLO_64(t131, t103, t112));
-        HELD(t114, MADHI_64(t113, t106, t111));
-        HELD(t119, MADHI_64(t116, t109, t111));
-        HELD(t130, MADLO_64(t129, t103, t111));
-        HELD(t134, MADHI_64(t132, t106, t110));
-        HELD(t115, MADLO_64(t114, t106, t112));
-        HELD(t120, MADLO_64(t119, t109, t112));
-        HELD(t133, MADLO_64(t130, t106, t110));
-        HELD(t135, MADLO_64(t134, t106, t111));
-        HELD(t117, MADHI_64(t115, t109, t110));
-        HELD(t136, MADLO_64(t135, t109, t110));
-        HELD(t118, MADLO_64(t117, t109, t111));
-        HELD(t122, SHR_64(t118, 52));
-        HELD(t137, MADLO_64(t128, t118, t44));
-        HELD(t124, ADD_64(t120, t122));
-        HELD(t138, MADHI_64(t133, t118, t44));
-        HELD(t140, MADHI_64(t136, t124, t44));
-        HELD(t125, SHR_64(t124, 52));
-        HELD(t127, ADD_64(t121, t125));
-        /* v14 = pick(sum, 0) */
-        HELD(t269, _mm512_mask_blend_epi64(0xfe, t5, t3));
-        __m512i t268 = _mm512_set1_epi64((long long)k[6]);
+        HELD(t158, AND_64(t156, t4));
+        STORE(state->last.opaque + 8, t158);
+        HELD(t163, AND_64(t162, t4));
+        STORE(state->r1.opaque + 8, t163);
+        AGAIN(t3, k, _mm512_set1_epi64((long long)k[2]));
+        HELD(t274, MADHI_64(t3, t246, t253));
+        HELD(t275, MADLO_64(t274, t246, t255));
+        HELD(t277, MADLO_64(t275, t249, t253));
+        AGAIN(t46, k, _mm512_set1_epi64((long long)k[3]));
+        HELD(t281, MADHI_64(t277, t263, t46));
+        HELD(t282, MADLO_64(t281, t269, t46));
+        HELD(t291, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t8, t3));
+        HELD(t292, AND_64(t291, t4));
+        HELD(t296, ADD_64(t292, t27));
+        STORE(state->h.opaque + 8, t296);
+        HELD(t299, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t282));
+        HELD(t302, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t282));
+        HELD(t305, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t282));
+        HELD(t308, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t282));
+        HELD(t311, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t282));
+        HELD(t314, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t282));
+        HELD(t317, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t282));
+        HELD(t322, SHR_64(t321, 52));
+        HELD(t324, ADD_64(t299, t322));
+        HELD(t326, AND_64(t324, t4));
+        STORE(state->r2.opaque + 8, t326);
+        HELD(t331, SHR_64(t330, 52));
+        HELD(t333, ADD_64(t302, t331));
+        HELD(t335, AND_64(t333, t4));
+        STORE(state->r3.opaque + 8, t335);
+        HELD(t340, SHR_64(t339, 52));
+        HELD(t342, ADD_64(t305, t340));
+        HELD(t344, AND_64(t342, t4));
+        STORE(state->r4.opaque + 8, t344);
+        HELD(t349, SHR_64(t348, 52));
+        HELD(t351, ADD_64(t308, t349));
+        HELD(t353, AND_64(t351, t4));
+        STORE(state->r5.opaque + 8, t353);
+        HELD(t358, SHR_64(t357, 52));
+        HELD(t360, ADD_64(t311, t358));
+        HELD(t362, AND_64(t360, t4));
+        STORE(state->r6.opaque + 8, t362);
+        HELD(t367, SHR_64(t366, 52));
+        HELD(t369, ADD_64(t314, t367));
+        HELD(t371, AND_64(t369, t4));
+        STORE(state->r7.opaque + 8, t371);
+        HELD(t376, SHR_64(t375, 52));
+        HELD(t378, ADD_64(t317, t376));
+        HELD(t380, AND_64(t378, t4));
+        STORE(state->r8.opaque + 8, t380);
+        HELD(t10, SHR_64(t1, 40));
+        __m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 16, 1));
+        HELD(t11, SHL_64(t2, 24));
+        HELD(t12, OR_64(t10, t11));
+        HELD(t28, SHR_64(t22, 40));
+        HELD(t293, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t12, t3));
+        __m512i t288 = _mm512_set1_epi64((long long)k[6]);
         /* v15 = m1 + 340282366920938463463374607431768211456 */
-        HELD(t272, ADD_64(t28, t268));
-        HELD(t139, MADLO_64(t138, t124, t44));
-        HELD(t270, _mm512_mask_blend_epi64(0xfe, t9, t3));
-        HELD(t141, MADLO_64(t140, t127, t44));
-        HELD(t271, _mm512_mask_blend_epi64(0xfe, t12, t3));
-        /* h = v14 + v15 */
-        HELD(t273, ADD_64(t269, t23));
-        STORE(state->h.opaque + 0, t273);
-        HELD(t274, ADD_64(t270, t27));
-        STORE(state->h.opaque + 8, t274);
-        HELD(t275, ADD_64(t271, t272));
-        STORE(state->h.opaque + 16, t275);
-        /* carry last */
-        HELD(t142, SHR_64(t141, 26));
-        HELD(t143, AND_64(t141, t59));
-        HELD(t144, MADLO_64(t137, t142, t61));
-        HELD(t145, SHR_64(t144, 52));
-        HELD(t146, AND_64(t144, t4));
-        STORE(state->last.opaque + 0, t146);
-        HELD(t147, ADD_64(t139, t145));
-        /* r1 = pick(last, last) */
-        HELD(t151, _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 0, 0, 0, 0, 0, 0, 0), t146));
-        STORE(state->r1.opaque + 0, t151);
-        HELD(t148, SHR_64(t147, 52));
-        HELD(t149, AND_64(t147, t4));
-        STORE(state->last.opaque + 8, t149);
-        HELD(t150, ADD_64(t143, t148));
-        STORE(state->last.opaque + 16, t150);
-        HELD(t152, _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 0, 0, 0, 0, 0, 0, 0), t149));
-        STORE(state->r1.opaque + 8, t152);
-        HELD(t153, _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 0, 0, 0, 0, 0, 0, 0), t150));
-        STORE(state->r1.opaque + 16, t153);
-        /* v8 = pick(r1, 1) */
-        HELD(t156, _mm512_permutex2var_epi64(t153, _mm512_setr_epi64(8, 0, 10, 0, 12, 0, 14, 0), t3));
-        /* v9 = r1 * v8: upper columns, folded */
-        HELD(t157, MADHI_64(t3, t151, t156));
-        HELD(t155, _mm512_permutex2var_epi64(t152, _mm512_setr_epi64(8, 0, 10, 0, 12, 0, 14, 0), t3));
-        /* v9 = r1 * v8: lower columns */
-        HELD(t175, MADHI_64(t3, t151, t155));
-        HELD(t154, _mm512_permutex2var_epi64(t151, _mm512_setr_epi64(8, 0, 10, 0, 12, 0, 14, 0), t29));
-        HELD(t160, MADHI_64(t3, t152, t156));
-        HELD(t173, MADHI_64(t3, t151, t154));
-        HELD(t165, MADHI_64(t3, t153, t156));
-        HELD(t172, MADLO_64(t3, t151, t154));
-        HELD(t158, MADHI_64(t157, t152, t155));
-        HELD(t176, MADLO_64(t175, t151, t156));
-        HELD(t163, MADHI_64(t160, t153, t155));
-        HELD(t174, MADLO_64(t173, t151, t155));
-        HELD(t159, MADLO_64(t158, t152, t156));
-        HELD(t178, MADHI_64(t176, t152, t154));
-        HELD(t164, MADLO_64(t163, t153, t156));
-        HELD(t177, MADLO_64(t174, t152, t154));
-        HELD(t161, MADHI_64(t159, t153, t154));
-        HELD(t179, MADLO_64(t178, t152, t155));
-        HELD(t162, MADLO_64(t161, t153, t155));
-        HELD(t180, MADLO_64(t179, t153, t154));
-        HELD(t166, SHR_64(t162, 52));
-        HELD(t181, MADLO_64(t172, t162, t44));
-        HELD(t168, ADD_64(t164, t166));
-        HELD(t182, MADHI_64(t177, t162, t44));
-        HELD(t184, MADHI_64(t180, t168, t44));
-        HELD(t169, SHR_64(t168, 52));
-        HELD(t171, ADD_64(t165, t169));
-        HELD(t183, MADLO_64(t182, t168, t44));
-        HELD(t185, MADLO_64(t184, t171, t44));
-        /* carry v9 */
-        HELD(t186, SHR_64(t185, 26));
-        HELD(t187, AND_64(t185, t59));
-        HELD(t188, MADLO_64(t181, t186, t61));
-        HELD(t189, SHR_64(t188, 52));
-        HELD(t190, AND_64(t188, t4));
-        HELD(t191, ADD_64(t183, t189));
-        /* v10 = pick(v9, 1) */
-        HELD(t195, _mm512_permutex2var_epi64(t190, _mm512_setr_epi64(8, 9, 1, 1, 12, 13, 1, 1), t29));
-        HELD(t192, SHR_64(t191, 52));
-        HELD(t193, AND_64(t191, t4));
-        HELD(t194, ADD_64(t187, t192));
-        HELD(t196, _mm512_permutex2var_epi64(t193, _mm512_setr_epi64(8, 9, 1, 1, 12, 13, 1, 1), t3));
-        HELD(t197, _mm512_permutex2var_epi64(t194, _mm512_setr_epi64(8, 9, 1, 1, 12, 13, 1, 1), t3));
-        /* v11 = v9 * v10: lower columns */
-        HELD(t216, MADHI_64(t3, t188, t196));
-        /* v11 = v9 * v10: upper columns, folded */
-        HELD(t198, MADHI_64(t3, t188, t197));
-        HELD(t201, MADHI_64(t3, t191, t197));
-        HELD(t214, MADHI_64(t3, t188, t195));
-        HELD(t206, MADHI_64(t3, t194, t197));
-        HELD(t213, MADLO_64(t3, t188, t195));
-        HELD(t217, MADLO_64(t216, t188, t197));
-        HELD(t199, MADHI_64(t198, t191, t196));
-        HELD(t204, MADHI_64(t201, t194, t196));
-        HELD(t215, MADLO_64(t214, t188, t196));
-        HELD(t219, MADHI_64(t217, t191, t195));
-        HELD(t200, MADLO_64(t199, t191, t197));
-        HELD(t205, MADLO_64(t204, t194, t197));
-        HELD(t218, MADLO_64(t215, t191, t195));
-        HELD(t220, MADLO_64(t219, t191, t196));
-        HELD(t202, MADHI_64(t200, t194, t195));
-        HELD(t221, MADLO_64(t220, t194, t195));
-        HELD(t203, MADLO_64(t202, t194, t196));
-        HELD(t207, SHR_64(t203, 52));
-        HELD(t222, MADLO_64(t213, t203, t44));
-        HELD(t209, ADD_64(t205, t207));
-        HELD(t223, MADHI_64(t218, t203, t44));
-        HELD(t225, MADHI_64(t221, t209, t44));
-        HELD(t210, SHR_64(t209, 52));
-        HELD(t212, ADD_64(t206, t210));
-        HELD(t224, MADLO_64(t223, t209, t44));
-        HELD(t226, MADLO_64(t225, t212, t44));
-        /* carry v11 */
-        HELD(t227, SHR_64(t226, 26));
-        HELD(t228, AND_64(t226, t59));
-        HELD(t229, MADLO_64(t222, t227, t61));
-        HELD(t230, SHR_64(t229, 52));
-        HELD(t231, AND_64(t229, t4));
-        HELD(t232, ADD_64(t224, t230));
-        /* v12 = pick(v11, 1) */
-        HELD(t236, _mm512_permutex2var_epi64(t231, _mm512_setr_epi64(8, 9, 10, 11, 3, 3, 3, 3), t29));
-        HELD(t233, SHR_64(t232, 52));
-        HELD(t234, AND_64(t232, t4));
-        HELD(t235, ADD_64(t228, t233));
-        HELD(t237, _mm512_permutex2var_epi64(t234, _mm512_setr_epi64(8, 9, 10, 11, 3, 3, 3, 3), t3));
-        HELD(t238, _mm512_permutex2var_epi64(t235, _mm512_setr_epi64(8, 9, 10, 11, 3, 3, 3, 3), t3));
-        /* v13 = v11 * v12: lower columns */
-        HELD(t257, MADHI_64(t3, t229, t237));
-        /* v13 = v11 * v12: upper columns, folded */
-        HELD(t239, MADHI_64(t3, t229, t238));
-        HELD(t242, MADHI_64(t3, t232, t238));
-        HELD(t255, MADHI_64(t3, t229, t236));
-        HELD(t247, MADHI_64(t3, t235, t238));
-        HELD(t254, MADLO_64(t3, t229, t236));
-        HELD(t258, MADLO_64(t257, t229, t238));
-        HELD(t240, MADHI_64(t239, t232, t237));
-        HELD(t245, MADHI_64(t242, t235, t237));
-        HELD(t256, MADLO_64(t255, t229, t237));
-        HELD(t260, MADHI_64(t258, t232, t236));
-        HELD(t241, MADLO_64(t240, t232, t238));
-        HELD(t246, MADLO_64(t245, t235, t238));
-        HELD(t259, MADLO_64(t256, t232, t236));
-        HELD(t261, MADLO_64(t260, t232, t237));
-        HELD(t243, MADHI_64(t241, t235, t236));
-        HELD(t262, MADLO_64(t261, t235, t236));
-        HELD(t244, MADLO_64(t243, t235, t237));
-        HELD(t248, SHR_64(t244, 52));
-        HELD(t263, MADLO_64(t254, t244, t44));
-        HELD(t250, ADD_64(t246, t248));
-        HELD(t264, MADHI_64(t259, t244, t44));
-        HELD(t266, MADHI_64(t262, t250, t44));
-        HELD(t251, SHR_64(t250, 52));
-        HELD(t253, ADD_64(t247, t251));
-        /* r2 = pick(v13, v13) */
-        HELD(t276, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 1, 1, 1, 1, 1, 1, 1), t263));
-        /* r3 = pick(v13, v13) */
-        HELD(t279, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 2, 2, 2, 2, 2, 2, 2), t263));
-        HELD(t265, MADLO_64(t264, t250, t44));
-        HELD(t267, MADLO_64(t266, t253, t44));
-        /* r4 = pick(v13, v13) */
-        HELD(t282, _mm512_permutexvar_epi64(_mm512_setr_epi64(3, 3, 3, 3, 3, 3, 3, 3), t263));
-        /* r5 = pick(v13, v13) */
-        HELD(t285, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 4, 4, 4, 4, 4, 4, 4), t263));
-        /* r6 = pick(v13, v13) */
-        HELD(t288, _mm512_permutexvar_epi64(_mm512_setr_epi64(5, 5, 5, 5, 5, 5, 5, 5), t263));
-        /* r7 = pick(v13, v13) */
-        HELD(t291, _mm512_permutexvar_epi64(_mm512_setr_epi64(6, 6, 6, 6, 6, 6, 6, 6), t263));
-        HELD(t278, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 1, 1, 1, 1, 1, 1, 1), t267));
-        HELD(t281, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 2, 2, 2, 2, 2, 2, 2), t267));
-        /* carry r2 */
-        HELD(t298, AND_64(t278, t59));
-        HELD(t284, _mm512_permutexvar_epi64(_mm512_setr_epi64(3, 3, 3, 3, 3, 3, 3, 3), t267));
-        /* carry r3 */
-        HELD(t307, AND_64(t281, t59));
-        HELD(t287, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 4, 4, 4, 4, 4, 4, 4), t267));
-        /* carry r4 */
-        HELD(t316, AND_64(t284, t59));
-        HELD(t290, _mm512_permutexvar_epi64(_mm512_setr_epi64(5, 5, 5, 5, 5, 5, 5, 5), t267));
-        /* carry r5 */
-        HELD(t325, AND_64(t287, t59));
-        HELD(t293, _mm512_permutexvar_epi64(_mm512_setr_epi64(6, 6, 6, 6, 6, 6, 6, 6), t267));
-        /* carry r6 */
-        HELD(t334, AND_64(t290, t59));
-        /* r8 = pick(v13, v13) */
-        HELD(t296, _mm512_permutexvar_epi64(_mm512_setr_epi64(7, 7, 7, 7, 7, 7, 7, 7), t267));
-        /* carry r7 */
-        HELD(t343, AND_64(t293, t59));
-        HELD(t294, _mm512_permutexvar_epi64(_mm512_setr_epi64(7, 7, 7, 7, 7, 7, 7, 7), t263));
-        /* carry r8 */
-        HELD(t352, AND_64(t296, t59));
-        HELD(t297, SHR_64(t278, 26));
-        HELD(t306, SHR_64(t281, 26));
-        HELD(t299, MADLO_64(t276, t297, t61));
-        HELD(t315, SHR_64(t284, 26));
-        HELD(t308, MADLO_64(t279, t306, t61));
-        HELD(t324, SHR_64(t287, 26));
-        HELD(t317, MADLO_64(t282, t315, t61));
-        HELD(t333, SHR_64(t290, 26));
-        HELD(t326, MADLO_64(t285, t324, t61));
-        HELD(t342, SHR_64(t293, 26));
-        HELD(t335, MADLO_64(t288, t333, t61));
-        HELD(t351, SHR_64(t296, 26));
-        HELD(t344, MADLO_64(t291, t342, t61));
-        HELD(t353, MADLO_64(t294, t351, t61));
-        HELD(t277, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 1, 1, 1, 1, 1, 1, 1), t265));
-        HELD(t280, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 2, 2, 2, 2, 2, 2, 2), t265));
-        HELD(t301, AND_64(t299, t4));
-        STORE(state->r2.opaque + 0, t301);
-        HELD(t283, _mm512_permutexvar_epi64(_mm512_setr_epi64(3, 3, 3, 3, 3, 3, 3, 3), t265));
-        HELD(t310, AND_64(t308, t4));
-        STORE(state->r3.opaque + 0, t310);
-        HELD(t286, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 4, 4, 4, 4, 4, 4, 4), t265));
-        HELD(t319, AND_64(t317, t4));
-        STORE(state->r4.opaque + 0, t319);
-        HELD(t289, _mm512_permutexvar_epi64(_mm512_setr_epi64(5, 5, 5, 5, 5, 5, 5, 5), t265));
-        HELD(t328, AND_64(t326, t4));
-        STORE(state->r5.opaque + 0, t328);
-        HELD(t292, _mm512_permutexvar_epi64(_mm512_setr_epi64(6, 6, 6, 6, 6, 6, 6, 6), t265));
-        HELD(t337, AND_64(t335, t4));
-        STORE(state->r6.opaque + 0, t337);
-        HELD(t295, _mm512_permutexvar_epi64(_mm512_setr_epi64(7, 7, 7, 7, 7, 7, 7, 7), t265));
-        HELD(t346, AND_64(t344, t4));
-        STORE(state->r7.opaque + 0, t346);
-        HELD(t300, SHR_64(t299, 52));
-        HELD(t355, AND_64(t353, t4));
-        STORE(state->r8.opaque + 0, t355);
-        HELD(t309, SHR_64(t308, 52));
-        HELD(t302, ADD_64(t277, t300));
-        HELD(t318, SHR_64(t317, 52));
-        HELD(t311, ADD_64(t280, t309));
-        HELD(t327, SHR_64(t326, 52));
-        HELD(t320, ADD_64(t283, t318));
-        HELD(t336, SHR_64(t335, 52));
-        HELD(t329, ADD_64(t286, t327));
-        HELD(t345, SHR_64(t344, 52));
-        HELD(t338, ADD_64(t289, t336));
-        HELD(t354, SHR_64(t353, 52));
-        HELD(t347, ADD_64(t292, t345));
-        HELD(t356, ADD_64(t295, t354));
-        HELD(t303, SHR_64(t302, 52));
-        HELD(t312, SHR_64(t311, 52));
-        HELD(t304, AND_64(t302, t4));
-        STORE(state->r2.opaque + 8, t304);
-        HELD(t321, SHR_64(t320, 52));
-        HELD(t305, ADD_64(t298, t303));
-        STORE(state->r2.opaque + 16, t305);
-        HELD(t330, SHR_64(t329, 52));
-        HELD(t313, AND_64(t311, t4));
-        STORE(state->r3.opaque + 8, t313);
-        HELD(t339, SHR_64(t338, 52));
-        HELD(t314, ADD_64(t307, t312));
-        STORE(state->r3.opaque + 16, t314);
-        HELD(t348, SHR_64(t347, 52));
-        HELD(t322, AND_64(t320, t4));
-        STORE(state->r4.opaque + 8, t322);
-        HELD(t357, SHR_64(t356, 52));
-        HELD(t323, ADD_64(t316, t321));
-        STORE(state->r4.opaque + 16, t323);
-        HELD(t331, AND_64(t329, t4));
-        STORE(state->r5.opaque + 8, t331);
-        HELD(t332, ADD_64(t325, t330));
-        STORE(state->r5.opaque + 16, t332);
-        HELD(t340, AND_64(t338, t4));
-        STORE(state->r6.opaque + 8, t340);
-        HELD(t341, ADD_64(t334, t339));
-        STORE(state->r6.opaque + 16, t341);
-        HELD(t349, AND_64(t347, t4));
-        STORE(state->r7.opaque + 8, t349);
-        HELD(t350, ADD_64(t343, t348));
-        STORE(state->r7.opaque + 16, t350);
-        HELD(t358, AND_64(t356, t4));
-        STORE(state->r8.opaque + 8, t358);
-        HELD(t359, ADD_64(t352, t357));
-        STORE(state->r8.opaque + 16, t359);
+        HELD(t294, ADD_64(t28, t288));
+        HELD(t297, ADD_64(t293, t294));
+        STORE(state->h.opaque + 16, t297);
+        AGAIN(t62, k, _mm512_set1_epi64((long long)k[4]));
+        HELD(t320, AND_64(t300, t62));
+        HELD(t325, SHR_64(t324, 52));
+        HELD(t327, ADD_64(t320, t325));
+        STORE(state->r2.opaque + 16, t327);
+        HELD(t329, AND_64(t303, t62));
+        HELD(t334, SHR_64(t333, 52));
+        HELD(t336, ADD_64(t329, t334));
+        STORE(state->r3.opaque + 16, t336);
+        HELD(t338, AND_64(t306, t62));
+        HELD(t343, SHR_64(t342, 52));
+        HELD(t345, ADD_64(t338, t343));
+        STORE(state->r4.opaque + 16, t345);
+        HELD(t347, AND_64(t309, t62));
+        HELD(t352, SHR_64(t351, 52));
+        HELD(t354, ADD_64(t347, t352));
+        STORE(state->r5.opaque + 16, t354);
+        HELD(t356, AND_64(t312, t62));
+        HELD(t361, SHR_64(t360, 52));
+        HELD(t363, ADD_64(t356, t361));
+        STORE(state->r6.opaque + 16, t363);
+        HELD(t365, AND_64(t315, t62));
+        HELD(t370, SHR_64(t369, 52));
+        HELD(t372, ADD_64(t365, t370));
+        STORE(state->r7.opaque + 16, t372);
+        HELD(t374, AND_64(t318, t62));
+        HELD(t379, SHR_64(t378, 52));
+        HELD(t381, ADD_64(t374, t379));
+        STORE(state->r8.opaque + 16, t381);
         blocks += 128;
         count -= 8;
     }
@@ -988,73 +1008,73 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
         __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
         __m512i t10 = _mm512_set1_epi64((long long)k[1]);
         HELD(t11, MADLO_64(t0, t7, t10));
-        HELD(t12, SHR_64(t11, 52));
         __m512i t6 = _mm512_set1_epi64((long long)k[2]);
         __m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
         /* v1 = h * last: upper columns, folded */
         HELD(t19, MADHI_64(t6, t11, t5));
+        HELD(t12, SHR_64(t11, 52));
         __m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
         /* v1 = h * last: lower columns */
         HELD(t38, MADHI_64(t6, t11, t4));
-        __m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
-        HELD(t36, MADHI_64(t6, t11, t3));
-        HELD(t35, MADLO_64(t6, t11, t3));
         __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
         HELD(t15, ADD_64(t1, t12));
-        HELD(t20, MADHI_64(t19, t15, t4));
-        HELD(t16, SHR_64(t15, 52));
-        HELD(t39, MADLO_64(t38, t11, t5));
         HELD(t22, MADHI_64(t6, t15, t5));
-        HELD(t37, MADLO_64(t36, t11, t4));
+        HELD(t16, SHR_64(t15, 52));
         HELD(t18, ADD_64(t9, t16));
+        __m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
+        HELD(t36, MADHI_64(t6, t11, t3));
+        HELD(t20, MADHI_64(t19, t15, t4));
+        HELD(t27, MADHI_64(t6, t18, t5));
+        HELD(t39, MADLO_64(t38, t11, t5));
+        HELD(t35, MADLO_64(t6, t11, t3));
+        HELD(t25, MADHI_64(t22, t18, t4));
+        HELD(t37, MADLO_64(t36, t11, t4));
         HELD(t21, MADLO_64(t20, t15, t5));
         HELD(t41, MADHI_64(t39, t15, t3));
-        HELD(t25, MADHI_64(t22, t18, t4));
-        HELD(t27, MADHI_64(t6, t18, t5));
+        HELD(t26, MADLO_64(t25, t18, t5));
         HELD(t40, MADLO_64(t37, t15, t3));
         HELD(t23, MADHI_64(t21, t18, t3));
         HELD(t42, MADLO_64(t41, t15, t4));
-        HELD(t26, MADLO_64(t25, t18, t5));
         HELD(t24, MADLO_64(t23, t18, t4));
         HELD(t43, MADLO_64(t42, t18, t3));
         HELD(t28, SHR_64(t24, 52));
         __m512i t34 = _mm512_set1_epi64((long long)k[3]);
         HELD(t44, MADLO_64(t35, t24, t34));
-        HELD(t45, MADHI_64(t40, t24, t34));
         HELD(t30, ADD_64(t26, t28));
-        HELD(t31, SHR_64(t30, 52));
+        HELD(t45, MADHI_64(t40, t24, t34));
         HELD(t47, MADHI_64(t43, t30, t34));
-        /* v2 = pick(v1, v1) */
-        HELD(t49, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 5, 6, 7, 0, 1, 2, 3), t44));
-        HELD(t46, MADLO_64(t45, t30, t34));
+        HELD(t31, SHR_64(t30, 52));
         HELD(t33, ADD_64(t27, t31));
+        /* v2 = pick(v1, v1) */
+        HELD(t49, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t44));
+        HELD(t46, MADLO_64(t45, t30, t34));
+        HELD(t48, MADLO_64(t47, t33, t34));
         /* v3 = v1 + v2 */
         HELD(t52, ADD_64(t44, t49));
-        HELD(t48, MADLO_64(t47, t33, t34));
         /* v4 = pick(v3, v3) */
-        HELD(t55, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 3, 0, 1, 6, 7, 4, 5), t52));
-        HELD(t50, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 5, 6, 7, 0, 1, 2, 3), t46));
+        HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t52));
+        HELD(t50, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
+        HELD(t51, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t48));
         /* v5 = v3 + v4 */
         HELD(t58, ADD_64(t52, t55));
         HELD(t53, ADD_64(t46, t50));
-        HELD(t51, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 5, 6, 7, 0, 1, 2, 3), t48));
-        /* v6 = pick(v5, v5) */
-        HELD(t61, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 0, 3, 2, 5, 4, 7, 6), t58));
-        HELD(t56, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 3, 0, 1, 6, 7, 4, 5), t53));
         HELD(t54, ADD_64(t48, t51));
+        HELD(t57, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t54));
+        /* v6 = pick(v5, v5) */
+        HELD(t61, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t58));
+        HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t53));
+        HELD(t60, ADD_64(t54, t57));
+        HELD(t63, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t60));
         /* sum = v5 + v6 */
         HELD(t64, ADD_64(t58, t61));
         HELD(t59, ADD_64(t53, t56));
-        HELD(t57, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 3, 0, 1, 6, 7, 4, 5), t54));
-        HELD(t62, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 0, 3, 2, 5, 4, 7, 6), t59));
-        HELD(t60, ADD_64(t54, t57));
-        HELD(t65, ADD_64(t59, t62));
-        HELD(t63, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 0, 3, 2, 5, 4, 7, 6), t60));
+        HELD(t62, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t59));
         HELD(t66, ADD_64(t60, t63));
         /* carry sum */
         HELD(t67, SHR_64(t66, 26));
         HELD(t68, AND_64(t66, t8));
         HELD(t69, MADLO_64(t64, t67, t10));
+        HELD(t65, ADD_64(t59, t62));
         HELD(t70, SHR_64(t69, 52));
         __m512i t13 = _mm512_set1_epi64((long long)k[4]);
         HELD(t71, AND_64(t69, t13));
@@ -1079,18 +1099,18 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
         HELD(t89, ADD_64(t75, t88));
         /* pack sum */
         HELD(t92, SHL_64(t87, 52));
-        HELD(t94, SHR_64(t87, 12));
         HELD(t90, AND_64(t89, t8));
+        HELD(t94, SHR_64(t87, 12));
+        HELD(t95, SHL_64(t90, 40));
         HELD(t93, OR_64(t84, t92));
         STORE(lane, t93);
         limbsmith_poly1305_long_avx512ifma_write(sum + 0, 8, lane[0]);
-        HELD(t95, SHL_64(t90, 40));
-        HELD(t97, SHR_64(t90, 24));
-        STORE(lane, t97);
-        limbsmith_poly1305_long_avx512ifma_write(sum + 16, 1, lane[0]);
         HELD(t96, OR_64(t94, t95));
         STORE(lane, t96);
         limbsmith_poly1305_long_avx512ifma_write(sum + 8, 8, lane[0]);
+        HELD(t97, SHR_64(t90, 24));
+        STORE(lane, t97);
+        limbsmith_poly1305_long_avx512ifma_write(sum + 16, 1, lane[0]);
     }
 }
 
@@ -1104,5 +1124,6 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 #undef STORE
 #undef HELD
 #undef AGAIN
+#undef lanes_
 
 #endif

@@ -99,7 +99,7 @@ __attribute__((noinline, target(limbsmith_poly1305_long_power9_isa_3_0)))
 void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
     struct { limbsmith_poly1305_long_power9_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_long_power9_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_long_power9_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {

@@ -77,7 +77,7 @@ __attribute__((noinline, limbsmith_poly1305_long_z14_features))
 void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
     struct { limbsmith_poly1305_long_z14_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_long_z14_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_long_z14_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {

@@ -20,12 +20,33 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
+/* On registers alone. Given the intrinsic, a compiler may merge the blend into a load or a store,
+ * and a secret mask would then decide which memory is touched. */
+__attribute__((target("avx512f,avx512dq")))
+static inline __m512i limbsmith_poly1305_medium_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
+{
+    __m512i r;
+    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+    return r;
+}
+
+/* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
+__attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_medium_avx512ifma_hidden(__m512i indices)
+{
+    __asm__("" : "+v"(indices));
+    return indices;
+}
+#define limbsmith_poly1305_medium_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_medium_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_medium_avx512ifma_read(const uint8_t *in, size_t n)
 {
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -63,6 +84,7 @@ static inline void limbsmith_poly1305_medium_avx512ifma_write(uint8_t *out, size
 #define STORE(x, y) _mm512_storeu_si512(x, y)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
+#define lanes_ limbsmith_poly1305_medium_avx512ifma_lanes
 
 typedef struct {
     uint64_t opaque[24];
@@ -72,246 +94,270 @@ __attribute__((noinline, target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
     _Alignas(64) struct { limbsmith_poly1305_medium_avx512ifma_t h, last, r1, r2; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_medium_avx512ifma_write(key + 0, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_medium_avx512ifma_write(key + 8, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {
         LIMBSMITH_ALIGN_STACK(64);
-        static const uint64_t constants[] = {0xfffffffffffu, 1, 0, 20, 0x3ffffffffffu, 5, 0x10000000000u};
+        static const uint64_t constants[] = {0xfffffffffffu, 0, 1, 20, 5120, 0x3ffffffffffu, 5, 0x10000000000u};
         const uint64_t *k = constants;
         LIMBSMITH_HIDE("+r", k);
-        __m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 0, 8));
+        __m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 8, 8));
         /* split key */
-        HELD(t16, SHR_64(t13, 44));
+        HELD(t20, SHR_64(t14, 22));
+        __m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 0, 8));
         __m512i t4 = _mm512_set1_epi64((long long)k[0]);
         HELD(t15, AND_64(t13, t4));
-        __m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 8, 8));
+        __m512i t3 = _mm512_set1_epi64((long long)k[1]);
+        /* v1 = pick(key, 1) */
+        HELD(t32, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+        HELD(t16, SHR_64(t13, 44));
         HELD(t17, SHL_64(t14, 22));
+        __m512i t29 = _mm512_set1_epi64((long long)k[2]);
+        HELD(t30, _mm512_permutex2var_epi64(t15, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
+        HELD(t18, OR_64(t16, t17));
         __m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 0, 8));
         /* split sum */
-        HELD(t5, AND_64(t0, t4));
-        HELD(t18, OR_64(t16, t17));
-        HELD(t20, SHR_64(t14, 22));
+        HELD(t6, SHR_64(t0, 44));
         HELD(t19, AND_64(t18, t4));
-        __m512i t29 = _mm512_set1_epi64((long long)k[1]);
-        /* v1 = pick(key, 1) */
-        HELD(t30, _mm512_permutex2var_epi64(t15, _mm512_setr_epi64(7, 7, 10, 11, 7, 7, 14, 15), t29));
-        __m512i t3 = _mm512_set1_epi64((long long)k[2]);
-        HELD(t31, _mm512_permutex2var_epi64(t19, _mm512_setr_epi64(7, 7, 10, 11, 7, 7, 14, 15), t3));
-        /* v2 = key * v1: lower columns */
-        HELD(t40, MADHI_64(t3, t15, t30));
-        HELD(t41, MADHI_64(t3, t15, t31));
-        HELD(t32, _mm512_permutex2var_epi64(t20, _mm512_setr_epi64(7, 7, 10, 11, 7, 7, 14, 15), t3));
+        /* v2 = key * v1: upper columns, folded */
+        HELD(t36, MADHI_64(t3, t15, t32));
+        HELD(t31, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
         __m512i t33 = _mm512_set1_epi64((long long)k[3]);
         /* v2 = key * v1 */
         HELD(t34, MADLO_64(t3, t32, t33));
-        HELD(t35, MADLO_64(t3, t31, t33));
-        /* v2 = key * v1: upper columns, folded */
-        HELD(t36, MADHI_64(t3, t15, t32));
-        HELD(t6, SHR_64(t0, 44));
+        /* v2 = key * v1: lower columns */
+        HELD(t52, MADHI_64(t3, t15, t30));
+        HELD(t43, MADLO_64(t3, t15, t30));
+        HELD(t45, MADLO_64(t3, t15, t32));
         __m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 8, 8));
         HELD(t7, SHL_64(t1, 20));
-        __m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-        /* split m1 */
-        HELD(t23, AND_64(t21, t4));
-        HELD(t42, MADHI_64(t41, t19, t30));
-        HELD(t8, OR_64(t6, t7));
-        HELD(t43, MADHI_64(t40, t19, t34));
-        HELD(t46, MADLO_64(t3, t15, t30));
         HELD(t37, MADHI_64(t36, t19, t31));
+        HELD(t35, MADLO_64(t3, t31, t33));
+        HELD(t55, MADHI_64(t3, t15, t31));
+        HELD(t44, MADLO_64(t3, t15, t31));
+        HELD(t53, MADHI_64(t52, t19, t34));
+        HELD(t48, MADLO_64(t43, t19, t34));
+        HELD(t47, MADLO_64(t45, t19, t31));
+        HELD(t8, OR_64(t6, t7));
+        HELD(t38, MADHI_64(t37, t20, t30));
         HELD(t10, SHR_64(t1, 24));
+        HELD(t56, MADHI_64(t55, t19, t30));
+        HELD(t46, MADLO_64(t44, t19, t30));
+        HELD(t54, MADHI_64(t53, t20, t35));
+        HELD(t50, MADLO_64(t48, t20, t35));
+        HELD(t49, MADLO_64(t47, t20, t30));
         __m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 16, 1));
         HELD(t11, SHL_64(t2, 40));
-        HELD(t9, AND_64(t8, t4));
-        HELD(t45, MADHI_64(t42, t20, t34));
+        HELD(t39, SHL_64(t38, 8));
+        HELD(t5, AND_64(t0, t4));
+        __m512i t40 = _mm512_set1_epi64((long long)k[4]);
+        HELD(t41, MADLO_64(t3, t39, t40));
+        HELD(t57, MADHI_64(t56, t20, t34));
+        HELD(t58, SHL_64(t54, 8));
+        HELD(t51, MADLO_64(t46, t20, t34));
+        HELD(t59, MADHI_64(t58, t39, t40));
+        __m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+        /* split m1 */
         HELD(t24, SHR_64(t21, 44));
-        HELD(t44, MADHI_64(t43, t20, t35));
         __m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
         HELD(t25, SHL_64(t22, 20));
-        HELD(t38, MADHI_64(t37, t20, t30));
+        HELD(t9, AND_64(t8, t4));
+        HELD(t42, SHR_64(t41, 8));
         HELD(t12, OR_64(t10, t11));
-        HELD(t53, MADLO_64(t46, t19, t34));
-        HELD(t26, OR_64(t24, t25));
-        HELD(t49, SHL_64(t45, 8));
-        HELD(t27, AND_64(t26, t4));
-        HELD(t50, MADLO_64(t49, t15, t32));
-        HELD(t47, SHL_64(t44, 8));
-        HELD(t48, MADLO_64(t47, t15, t31));
-        HELD(t39, SHL_64(t38, 8));
-        HELD(t55, MADLO_64(t53, t20, t35));
-        HELD(t28, SHR_64(t22, 24));
-        HELD(t52, MADLO_64(t50, t19, t31));
-        HELD(t51, MADLO_64(t48, t19, t30));
-        HELD(t57, MADLO_64(t55, t39, t33));
-        HELD(t54, MADLO_64(t52, t20, t30));
-        HELD(t56, MADLO_64(t51, t20, t34));
+        HELD(t60, SHL_64(t57, 8));
+        HELD(t61, ADD_64(t50, t42));
+        HELD(t62, ADD_64(t51, t59));
+        HELD(t63, ADD_64(t49, t60));
         /* carry v2 */
-        HELD(t59, AND_64(t57, t4));
-        HELD(t58, SHR_64(t57, 44));
-        HELD(t62, SHR_64(t54, 42));
-        __m512i t63 = _mm512_set1_epi64((long long)k[4]);
-        HELD(t64, AND_64(t54, t63));
-        __m512i t67 = _mm512_set1_epi64((long long)k[5]);
-        HELD(t68, MADLO_64(t59, t62, t67));
-        HELD(t61, AND_64(t56, t4));
-        HELD(t65, ADD_64(t61, t58));
-        HELD(t60, SHR_64(t56, 44));
+        HELD(t65, AND_64(t61, t4));
+        HELD(t66, SHR_64(t62, 44));
+        HELD(t68, SHR_64(t63, 42));
+        __m512i t69 = _mm512_set1_epi64((long long)k[5]);
+        HELD(t70, AND_64(t63, t69));
+        HELD(t72, ADD_64(t70, t66));
+        __m512i t73 = _mm512_set1_epi64((long long)k[6]);
+        HELD(t74, MADLO_64(t65, t68, t73));
         /* v3 = pick(v2, 1) */
-        HELD(t70, _mm512_permutex2var_epi64(t65, _mm512_setr_epi64(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        HELD(t66, ADD_64(t64, t60));
-        HELD(t71, _mm512_permutex2var_epi64(t66, _mm512_setr_epi64(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        /* v4 = v2 * v3 */
-        HELD(t73, MADLO_64(t3, t70, t33));
-        /* v4 = v2 * v3: lower columns */
-        HELD(t79, MADHI_64(t3, t68, t70));
-        HELD(t69, _mm512_permutex2var_epi64(t68, _mm512_setr_epi64(5, 5, 5, 5, 12, 13, 14, 15), t29));
-        HELD(t72, MADLO_64(t3, t71, t33));
-        HELD(t78, MADHI_64(t3, t68, t69));
+        HELD(t77, _mm512_permutex2var_epi64(t72, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+        HELD(t64, SHR_64(t61, 44));
+        HELD(t67, AND_64(t62, t4));
+        HELD(t26, OR_64(t24, t25));
+        HELD(t71, ADD_64(t67, t64));
+        HELD(t28, SHR_64(t22, 24));
+        HELD(t75, _mm512_permutex2var_epi64(t74, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
         /* v4 = v2 * v3: upper columns, folded */
-        HELD(t74, MADHI_64(t3, t68, t71));
-        HELD(t84, MADLO_64(t3, t68, t69));
-        HELD(t80, MADHI_64(t79, t65, t69));
-        HELD(t81, MADHI_64(t78, t65, t72));
-        HELD(t75, MADHI_64(t74, t65, t70));
-        HELD(t91, MADLO_64(t84, t65, t72));
-        HELD(t83, MADHI_64(t80, t66, t72));
-        HELD(t82, MADHI_64(t81, t66, t73));
-        HELD(t76, MADHI_64(t75, t66, t69));
-        HELD(t93, MADLO_64(t91, t66, t73));
-        HELD(t87, SHL_64(t83, 8));
-        HELD(t88, MADLO_64(t87, t68, t71));
-        HELD(t85, SHL_64(t82, 8));
-        HELD(t86, MADLO_64(t85, t68, t70));
-        HELD(t77, SHL_64(t76, 8));
-        HELD(t95, MADLO_64(t93, t77, t33));
-        HELD(t90, MADLO_64(t88, t65, t70));
-        HELD(t89, MADLO_64(t86, t65, t69));
-        /* carry v4 */
-        HELD(t97, AND_64(t95, t4));
-        HELD(t96, SHR_64(t95, 44));
-        HELD(t92, MADLO_64(t90, t66, t69));
-        HELD(t94, MADLO_64(t89, t66, t72));
-        HELD(t100, SHR_64(t92, 42));
-        HELD(t101, AND_64(t92, t63));
-        HELD(t104, MADLO_64(t97, t100, t67));
-        HELD(t99, AND_64(t94, t4));
-        HELD(t102, ADD_64(t99, t96));
-        HELD(t98, SHR_64(t94, 44));
-        /* v5 = pick(v4, 1) */
-        HELD(t106, _mm512_permutex2var_epi64(t102, _mm512_setr_epi64(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        HELD(t103, ADD_64(t101, t98));
-        HELD(t107, _mm512_permutex2var_epi64(t103, _mm512_setr_epi64(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        /* last = v4 * v5 */
-        HELD(t109, MADLO_64(t3, t106, t33));
-        /* last = v4 * v5: lower columns */
-        HELD(t115, MADHI_64(t3, t104, t106));
-        HELD(t105, _mm512_permutex2var_epi64(t104, _mm512_setr_epi64(1, 9, 1, 11, 1, 13, 1, 15), t29));
-        HELD(t108, MADLO_64(t3, t107, t33));
-        HELD(t114, MADHI_64(t3, t104, t105));
-        /* last = v4 * v5: upper columns, folded */
-        HELD(t110, MADHI_64(t3, t104, t107));
-        HELD(t120, MADLO_64(t3, t104, t105));
-        HELD(t116, MADHI_64(t115, t102, t105));
-        HELD(t117, MADHI_64(t114, t102, t108));
-        HELD(t111, MADHI_64(t110, t102, t106));
-        HELD(t127, MADLO_64(t120, t102, t108));
-        HELD(t119, MADHI_64(t116, t103, t108));
-        HELD(t118, MADHI_64(t117, t103, t109));
-        HELD(t112, MADHI_64(t111, t103, t105));
-        HELD(t129, MADLO_64(t127, t103, t109));
-        HELD(t123, SHL_64(t119, 8));
-        HELD(t124, MADLO_64(t123, t104, t107));
-        HELD(t121, SHL_64(t118, 8));
-        HELD(t122, MADLO_64(t121, t104, t106));
-        HELD(t113, SHL_64(t112, 8));
-        HELD(t131, MADLO_64(t129, t113, t33));
-        HELD(t126, MADLO_64(t124, t102, t106));
-        HELD(t125, MADLO_64(t122, t102, t105));
-        /* carry last */
-        HELD(t133, AND_64(t131, t4));
-        HELD(t132, SHR_64(t131, 44));
-        HELD(t128, MADLO_64(t126, t103, t105));
-        HELD(t130, MADLO_64(t125, t103, t108));
-        HELD(t136, SHR_64(t128, 42));
-        HELD(t137, AND_64(t128, t63));
-        HELD(t140, MADLO_64(t133, t136, t67));
-        STORE(state->last.opaque + 0, t140);
-        HELD(t135, AND_64(t130, t4));
-        HELD(t138, ADD_64(t135, t132));
-        STORE(state->last.opaque + 8, t138);
-        HELD(t134, SHR_64(t130, 44));
-        /* r1 = pick(last, last) */
-        HELD(t142, _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 0, 0, 0, 0, 0, 0, 0), t138));
-        STORE(state->r1.opaque + 8, t142);
-        HELD(t139, ADD_64(t137, t134));
-        STORE(state->last.opaque + 16, t139);
-        /* v8 = pick(r1, 1) */
-        HELD(t145, _mm512_permutex2var_epi64(t142, _mm512_setr_epi64(8, 0, 0, 0, 0, 0, 0, 0), t3));
-        HELD(t141, _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 0, 0, 0, 0, 0, 0, 0), t140));
-        STORE(state->r1.opaque + 0, t141);
-        /* v9 = r1 * v8 */
-        HELD(t148, MADLO_64(t3, t145, t33));
-        /* v9 = r1 * v8: lower columns */
-        HELD(t154, MADHI_64(t3, t141, t145));
-        HELD(t143, _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 0, 0, 0, 0, 0, 0, 0), t139));
-        STORE(state->r1.opaque + 16, t143);
-        HELD(t144, _mm512_permutex2var_epi64(t141, _mm512_setr_epi64(8, 0, 0, 0, 0, 0, 0, 0), t29));
-        HELD(t146, _mm512_permutex2var_epi64(t143, _mm512_setr_epi64(8, 0, 0, 0, 0, 0, 0, 0), t3));
-        HELD(t153, MADHI_64(t3, t141, t144));
-        HELD(t147, MADLO_64(t3, t146, t33));
-        /* v9 = r1 * v8: upper columns, folded */
-        HELD(t149, MADHI_64(t3, t141, t146));
-        HELD(t155, MADHI_64(t154, t142, t144));
-        HELD(t159, MADLO_64(t3, t141, t144));
+        HELD(t80, MADHI_64(t3, t74, t77));
+        HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+        /* v4 = v2 * v3 */
+        HELD(t78, MADLO_64(t3, t77, t33));
+        /* v4 = v2 * v3: lower columns */
+        HELD(t88, MADLO_64(t3, t74, t77));
+        HELD(t23, AND_64(t21, t4));
+        HELD(t95, MADHI_64(t3, t74, t75));
+        HELD(t86, MADLO_64(t3, t74, t75));
+        HELD(t81, MADHI_64(t80, t71, t76));
+        HELD(t98, MADHI_64(t3, t74, t76));
+        HELD(t79, MADLO_64(t3, t76, t33));
+        HELD(t87, MADLO_64(t3, t74, t76));
+        HELD(t90, MADLO_64(t88, t71, t76));
+        HELD(t27, AND_64(t26, t4));
+        HELD(t96, MADHI_64(t95, t71, t78));
+        HELD(t91, MADLO_64(t86, t71, t78));
+        HELD(t82, MADHI_64(t81, t72, t75));
+        HELD(t99, MADHI_64(t98, t71, t75));
+        HELD(t89, MADLO_64(t87, t71, t75));
         /* v10 = pick(sum, 0) */
-        HELD(t181, _mm512_mask_blend_epi64(0xfe, t5, t3));
-        HELD(t182, _mm512_mask_blend_epi64(0xfe, t9, t3));
-        HELD(t156, MADHI_64(t153, t142, t147));
-        HELD(t150, MADHI_64(t149, t142, t145));
-        HELD(t158, MADHI_64(t155, t143, t147));
-        HELD(t166, MADLO_64(t159, t142, t147));
-        HELD(t183, _mm512_mask_blend_epi64(0xfe, t12, t3));
-        HELD(t157, MADHI_64(t156, t143, t148));
-        HELD(t151, MADHI_64(t150, t143, t144));
-        HELD(t162, SHL_64(t158, 8));
-        HELD(t168, MADLO_64(t166, t143, t148));
-        HELD(t163, MADLO_64(t162, t141, t146));
-        __m512i t180 = _mm512_set1_epi64((long long)k[6]);
+        HELD(t202, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t5, t3));
+        HELD(t92, MADLO_64(t90, t72, t75));
+        HELD(t203, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t9, t3));
+        HELD(t97, MADHI_64(t96, t72, t79));
+        HELD(t93, MADLO_64(t91, t72, t79));
+        HELD(t83, SHL_64(t82, 8));
+        HELD(t100, MADHI_64(t99, t72, t78));
+        HELD(t84, MADLO_64(t3, t83, t40));
+        HELD(t94, MADLO_64(t89, t72, t78));
+        HELD(t204, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t12, t3));
+        __m512i t201 = _mm512_set1_epi64((long long)k[7]);
         /* v11 = m1 + 340282366920938463463374607431768211456 */
-        HELD(t184, ADD_64(t28, t180));
-        HELD(t160, SHL_64(t157, 8));
-        HELD(t161, MADLO_64(t160, t141, t145));
-        HELD(t152, SHL_64(t151, 8));
-        HELD(t165, MADLO_64(t163, t142, t145));
-        HELD(t170, MADLO_64(t168, t152, t33));
+        HELD(t205, ADD_64(t28, t201));
+        HELD(t101, SHL_64(t97, 8));
         /* h = v10 + v11 */
-        HELD(t185, ADD_64(t181, t23));
-        STORE(state->h.opaque + 0, t185);
-        HELD(t186, ADD_64(t182, t27));
-        STORE(state->h.opaque + 8, t186);
-        HELD(t187, ADD_64(t183, t184));
-        STORE(state->h.opaque + 16, t187);
-        HELD(t164, MADLO_64(t161, t142, t144));
-        HELD(t167, MADLO_64(t165, t143, t144));
+        HELD(t206, ADD_64(t202, t23));
+        STORE(state->h.opaque + 0, t206);
+        HELD(t102, MADHI_64(t101, t83, t40));
+        HELD(t103, SHL_64(t100, 8));
+        HELD(t85, SHR_64(t84, 8));
+        HELD(t106, ADD_64(t92, t103));
+        HELD(t104, ADD_64(t93, t85));
+        /* carry v4 */
+        HELD(t111, SHR_64(t106, 42));
+        HELD(t108, AND_64(t104, t4));
+        AGAIN(t69, k, _mm512_set1_epi64((long long)k[5]));
+        HELD(t112, AND_64(t106, t69));
+        HELD(t105, ADD_64(t94, t102));
+        AGAIN(t73, k, _mm512_set1_epi64((long long)k[6]));
+        HELD(t115, MADLO_64(t108, t111, t73));
+        HELD(t109, SHR_64(t105, 44));
+        HELD(t110, AND_64(t105, t4));
+        HELD(t114, ADD_64(t112, t109));
+        HELD(t107, SHR_64(t104, 44));
+        /* v5 = pick(v4, 1) */
+        HELD(t118, _mm512_permutex2var_epi64(t114, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+        HELD(t113, ADD_64(t110, t107));
+        AGAIN(t29, k, _mm512_set1_epi64((long long)k[2]));
+        HELD(t116, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
+        HELD(t207, ADD_64(t203, t27));
+        STORE(state->h.opaque + 8, t207);
+        HELD(t117, _mm512_permutex2var_epi64(t113, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+        HELD(t208, ADD_64(t204, t205));
+        STORE(state->h.opaque + 16, t208);
+        /* last = v4 * v5: upper columns, folded */
+        HELD(t121, MADHI_64(t3, t115, t118));
+        /* last = v4 * v5 */
+        AGAIN(t33, k, _mm512_set1_epi64((long long)k[3]));
+        HELD(t119, MADLO_64(t3, t118, t33));
+        /* last = v4 * v5: lower columns */
+        HELD(t136, MADHI_64(t3, t115, t116));
+        HELD(t127, MADLO_64(t3, t115, t116));
+        HELD(t120, MADLO_64(t3, t117, t33));
+        HELD(t139, MADHI_64(t3, t115, t117));
+        HELD(t128, MADLO_64(t3, t115, t117));
+        HELD(t129, MADLO_64(t3, t115, t118));
+        HELD(t122, MADHI_64(t121, t113, t117));
+        HELD(t137, MADHI_64(t136, t113, t119));
+        HELD(t132, MADLO_64(t127, t113, t119));
+        HELD(t140, MADHI_64(t139, t113, t116));
+        HELD(t130, MADLO_64(t128, t113, t116));
+        HELD(t131, MADLO_64(t129, t113, t117));
+        HELD(t123, MADHI_64(t122, t114, t116));
+        HELD(t138, MADHI_64(t137, t114, t120));
+        HELD(t134, MADLO_64(t132, t114, t120));
+        HELD(t141, MADHI_64(t140, t114, t119));
+        HELD(t133, MADLO_64(t131, t114, t116));
+        HELD(t135, MADLO_64(t130, t114, t119));
+        HELD(t124, SHL_64(t123, 8));
+        HELD(t125, MADLO_64(t3, t124, t40));
+        HELD(t142, SHL_64(t138, 8));
+        HELD(t143, MADHI_64(t142, t124, t40));
+        HELD(t144, SHL_64(t141, 8));
+        HELD(t147, ADD_64(t133, t144));
+        /* carry last */
+        HELD(t152, SHR_64(t147, 42));
+        HELD(t153, AND_64(t147, t69));
+        HELD(t126, SHR_64(t125, 8));
+        HELD(t145, ADD_64(t134, t126));
+        HELD(t146, ADD_64(t135, t143));
+        HELD(t149, AND_64(t145, t4));
+        HELD(t150, SHR_64(t146, 44));
+        HELD(t155, ADD_64(t153, t150));
+        STORE(state->last.opaque + 16, t155);
+        HELD(t156, MADLO_64(t149, t152, t73));
+        STORE(state->last.opaque + 0, t156);
+        /* r1 = pick(last, last) */
+        HELD(t159, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t155));
+        STORE(state->r1.opaque + 16, t159);
+        HELD(t148, SHR_64(t145, 44));
+        HELD(t151, AND_64(t146, t4));
+        HELD(t154, ADD_64(t151, t148));
+        STORE(state->last.opaque + 8, t154);
+        HELD(t157, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
+        STORE(state->r1.opaque + 0, t157);
+        /* v8 = pick(r1, 1) */
+        HELD(t162, _mm512_permutex2var_epi64(t159, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
+        HELD(t158, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t154));
+        STORE(state->r1.opaque + 8, t158);
+        HELD(t160, _mm512_permutex2var_epi64(t157, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t29));
+        /* v9 = r1 * v8: upper columns, folded */
+        HELD(t165, MADHI_64(t3, t157, t162));
+        /* v9 = r1 * v8 */
+        HELD(t163, MADLO_64(t3, t162, t33));
+        HELD(t161, _mm512_permutex2var_epi64(t158, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
+        /* v9 = r1 * v8: lower columns */
+        HELD(t173, MADLO_64(t3, t157, t162));
+        HELD(t180, MADHI_64(t3, t157, t160));
+        HELD(t171, MADLO_64(t3, t157, t160));
+        HELD(t166, MADHI_64(t165, t158, t161));
+        HELD(t183, MADHI_64(t3, t157, t161));
+        HELD(t164, MADLO_64(t3, t161, t33));
+        HELD(t172, MADLO_64(t3, t157, t161));
+        HELD(t181, MADHI_64(t180, t158, t163));
+        HELD(t175, MADLO_64(t173, t158, t161));
+        HELD(t176, MADLO_64(t171, t158, t163));
+        HELD(t167, MADHI_64(t166, t159, t160));
+        HELD(t184, MADHI_64(t183, t158, t160));
+        HELD(t174, MADLO_64(t172, t158, t160));
+        HELD(t182, MADHI_64(t181, t159, t164));
+        HELD(t177, MADLO_64(t175, t159, t160));
+        HELD(t178, MADLO_64(t176, t159, t164));
+        HELD(t168, SHL_64(t167, 8));
+        HELD(t185, MADHI_64(t184, t159, t163));
+        HELD(t169, MADLO_64(t3, t168, t40));
+        HELD(t179, MADLO_64(t174, t159, t163));
+        HELD(t186, SHL_64(t182, 8));
+        HELD(t187, MADHI_64(t186, t168, t40));
+        HELD(t188, SHL_64(t185, 8));
+        HELD(t170, SHR_64(t169, 8));
+        HELD(t191, ADD_64(t177, t188));
+        HELD(t189, ADD_64(t178, t170));
         /* carry v9 */
-        HELD(t172, AND_64(t170, t4));
-        HELD(t171, SHR_64(t170, 44));
-        HELD(t169, MADLO_64(t164, t143, t147));
-        HELD(t175, SHR_64(t167, 42));
-        HELD(t176, AND_64(t167, t63));
-        AGAIN(t67, k, _mm512_set1_epi64((long long)k[5]));
-        HELD(t179, MADLO_64(t172, t175, t67));
-        HELD(t173, SHR_64(t169, 44));
-        HELD(t174, AND_64(t169, t4));
-        HELD(t177, ADD_64(t174, t171));
-        HELD(t178, ADD_64(t176, t173));
+        HELD(t196, SHR_64(t191, 42));
+        HELD(t193, AND_64(t189, t4));
+        HELD(t190, ADD_64(t179, t187));
+        HELD(t200, MADLO_64(t193, t196, t73));
+        HELD(t192, SHR_64(t189, 44));
+        HELD(t194, SHR_64(t190, 44));
+        HELD(t195, AND_64(t190, t4));
+        HELD(t197, AND_64(t191, t69));
+        HELD(t198, ADD_64(t195, t192));
+        HELD(t199, ADD_64(t197, t194));
         /* r2 = pick(v9, v9) */
-        HELD(t188, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 1, 1, 1, 1, 1, 1, 1), t179));
-        STORE(state->r2.opaque + 0, t188);
-        HELD(t189, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 1, 1, 1, 1, 1, 1, 1), t177));
-        STORE(state->r2.opaque + 8, t189);
-        HELD(t190, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 1, 1, 1, 1, 1, 1, 1), t178));
-        STORE(state->r2.opaque + 16, t190);
+        HELD(t209, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t200));
+        STORE(state->r2.opaque + 0, t209);
+        HELD(t210, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t198));
+        STORE(state->r2.opaque + 8, t210);
+        HELD(t211, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t199));
+        STORE(state->r2.opaque + 16, t211);
         blocks += 128;
         count -= 8;
     }
@@ -588,35 +634,35 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
         HELD(t41, ADD_64(t39, t35));
         HELD(t36, AND_64(t30, t33));
         /* v2 = pick(v1, v1) */
-        HELD(t46, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 5, 6, 7, 0, 1, 2, 3), t41));
+        HELD(t46, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t41));
         HELD(t40, ADD_64(t36, t32));
+        HELD(t45, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t40));
+        HELD(t44, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t43));
         /* v3 = v1 + v2 */
         HELD(t49, ADD_64(t41, t46));
-        HELD(t45, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 5, 6, 7, 0, 1, 2, 3), t40));
-        HELD(t44, _mm512_permutexvar_epi64(_mm512_setr_epi64(4, 5, 6, 7, 0, 1, 2, 3), t43));
+        /* v4 = pick(v3, v3) */
+        HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t49));
         HELD(t48, ADD_64(t40, t45));
         HELD(t47, ADD_64(t43, t44));
-        /* v4 = pick(v3, v3) */
-        HELD(t52, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 3, 0, 1, 6, 7, 4, 5), t49));
-        HELD(t50, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 3, 0, 1, 6, 7, 4, 5), t47));
+        HELD(t50, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t47));
         /* v5 = v3 + v4 */
         HELD(t55, ADD_64(t49, t52));
-        HELD(t53, ADD_64(t47, t50));
         /* v6 = pick(v5, v5) */
-        HELD(t58, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 0, 3, 2, 5, 4, 7, 6), t55));
-        HELD(t56, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 0, 3, 2, 5, 4, 7, 6), t53));
+        HELD(t58, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t55));
+        HELD(t53, ADD_64(t47, t50));
+        HELD(t56, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t53));
+        HELD(t51, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t48));
         /* sum = v5 + v6 */
         HELD(t61, ADD_64(t55, t58));
-        HELD(t59, ADD_64(t53, t56));
         /* bring sum below p */
         HELD(t62, SHR_64(t61, 42));
-        HELD(t64, MADLO_64(t59, t62, t42));
-        HELD(t51, _mm512_permutexvar_epi64(_mm512_setr_epi64(2, 3, 0, 1, 6, 7, 4, 5), t48));
-        HELD(t54, ADD_64(t48, t51));
         HELD(t63, AND_64(t61, t38));
-        HELD(t57, _mm512_permutexvar_epi64(_mm512_setr_epi64(1, 0, 3, 2, 5, 4, 7, 6), t54));
-        HELD(t60, ADD_64(t54, t57));
+        HELD(t59, ADD_64(t53, t56));
+        HELD(t64, MADLO_64(t59, t62, t42));
+        HELD(t54, ADD_64(t48, t51));
+        HELD(t57, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t54));
         HELD(t65, ADD_64(t64, t42));
+        HELD(t60, ADD_64(t54, t57));
         HELD(t66, SHR_64(t65, 44));
         HELD(t67, ADD_64(t60, t66));
         HELD(t68, SHR_64(t67, 44));
@@ -657,5 +703,6 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 #undef STORE
 #undef HELD
 #undef AGAIN
+#undef lanes_
 
 #endif

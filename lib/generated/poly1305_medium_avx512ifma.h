@@ -21,19 +21,19 @@
 extern "C" {
 #endif
 
-#define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_SUM_BYTES 17
+#define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_SUM_BYTES 24
 #define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_BLOCK_BYTES 16
 #define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_LANES 8
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_KEPT_BYTES 1024
-#define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_ALL_BYTES 28736
+#define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_ALL_BYTES 30080
 #define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_LEAST_BYTES 256
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
- * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian, and `sum` must be below p, as it
- * comes out. `count` must be a positive multiple of 8. No branch or address depends on anything
- * but the lengths.
+ * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
+ * p, and comes out so. `count` must be a positive multiple of 8. No branch or address depends on
+ * anything but the lengths.
  */
 void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 

@@ -24,6 +24,9 @@ static inline uint64_t limbsmith_poly1305_short_aarch64_read(const uint8_t *in, 
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -54,13 +57,12 @@ __attribute__((noinline))
 void limbsmith_poly1305_short_aarch64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
     struct { limbsmith_poly1305_short_aarch64_t h; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_short_aarch64_write(key + 0, 8, limbsmith_poly1305_short_aarch64_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_short_aarch64_write(key + 8, 8, limbsmith_poly1305_short_aarch64_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {
-        uint64_t sum_words[3] = {limbsmith_poly1305_short_aarch64_read(sum + 0, 8), limbsmith_poly1305_short_aarch64_read(sum + 8, 8), limbsmith_poly1305_short_aarch64_read(sum + 16, 1)};
         register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-        register uint64_t x1 __asm__("x1") = (uintptr_t)sum_words;
+        register uint64_t x1 __asm__("x1") = (uintptr_t)sum;
         __asm__ volatile(LIMBSMITH_VERBATIM(
             "ldr x2, [x1]\n"
             "ldr x3, [x1, #8]\n"
@@ -75,9 +77,8 @@ void limbsmith_poly1305_short_aarch64_absorb(uint8_t *sum, const uint8_t *unclam
      */
     if (count >= 4) {
         do {
-            uint64_t key_words[2] = {limbsmith_poly1305_short_aarch64_read(key + 0, 8), limbsmith_poly1305_short_aarch64_read(key + 8, 8)};
             register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-            register uint64_t x1 __asm__("x1") = (uintptr_t)key_words;
+            register uint64_t x1 __asm__("x1") = (uintptr_t)key;
             register uint64_t x2 __asm__("x2") = (uintptr_t)blocks;
             __asm__ volatile(LIMBSMITH_VERBATIM(
                 /* split key */
@@ -234,9 +235,8 @@ void limbsmith_poly1305_short_aarch64_absorb(uint8_t *sum, const uint8_t *unclam
         do {
             const unsigned whole = count > 0;
             if (!whole) { blocks = last; last = NULL; count = 1; }
-            uint64_t key_words[2] = {limbsmith_poly1305_short_aarch64_read(key + 0, 8), limbsmith_poly1305_short_aarch64_read(key + 8, 8)};
             register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-            register uint64_t x1 __asm__("x1") = (uintptr_t)key_words;
+            register uint64_t x1 __asm__("x1") = (uintptr_t)key;
             register uint64_t x2 __asm__("x2") = (uintptr_t)blocks;
             register uint64_t x3 __asm__("x3") = whole & 1u;
             __asm__ volatile(LIMBSMITH_VERBATIM(
@@ -292,35 +292,25 @@ void limbsmith_poly1305_short_aarch64_absorb(uint8_t *sum, const uint8_t *unclam
         } while (count >= 1 || last != NULL);
     }
     {
-        uint64_t sum_words[3] = {0};
         register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-        register uint64_t x1 __asm__("x1") = (uintptr_t)sum_words;
+        register uint64_t x1 __asm__("x1") = (uintptr_t)sum;
         __asm__ volatile(LIMBSMITH_VERBATIM(
-            /* bring h below p: fold 131 bits */
-            "ldp x3, x2, [x0, #8]\n"
-            "and x4, x2, #3\n"
-            "tst x2, #4\n"
-            "mov x2, #5\n"
-            "csel x2, xzr, x2, eq\n"
-            "ldr x5, [x0]\n"
-            "add x2, x5, x2\n"
             /* bring h below p */
-            "mov x5, #0xfffffffffffffffb\n"
-            "subs x5, x2, x5\n"
-            "mov x6, #0xffffffffffffffff\n"
-            "sbcs x6, x3, x6\n"
+            "ldp x2, x3, [x0]\n"
+            "mov x4, #0xfffffffffffffffb\n"
+            "subs x4, x2, x4\n"
+            "mov x5, #0xffffffffffffffff\n"
+            "sbcs x5, x3, x5\n"
+            "ldr x6, [x0, #16]\n"
             "mov x7, #3\n"
-            "sbcs x7, x4, x7\n"
-            "csel x2, x5, x2, cs\n"
-            "csel x3, x6, x3, cs\n"
+            "sbcs x7, x6, x7\n"
+            "csel x2, x4, x2, cs\n"
+            "csel x3, x5, x3, cs\n"
             "stp x2, x3, [x1]\n"
-            "csel x0, x7, x4, cs\n"
-            "str x0, [x1, #16]\n"
+            "csel x2, x7, x6, cs\n"
+            "str x2, [x1, #16]\n"
             ) : "+r"(x0), "+r"(x1)
             : : "x2", "x3", "x4", "x5", "x6", "x7", "cc", "memory");
-        limbsmith_poly1305_short_aarch64_write(sum + 0, 8, sum_words[0]);
-        limbsmith_poly1305_short_aarch64_write(sum + 8, 8, sum_words[1]);
-        limbsmith_poly1305_short_aarch64_write(sum + 16, 1, sum_words[2]);
     }
 }
 

@@ -35,6 +35,9 @@ static inline uint64_t limbsmith_poly1305_short_portable32_read(const uint8_t *i
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -64,7 +67,7 @@ __attribute__((noinline))
 void limbsmith_poly1305_short_portable32_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
     struct { limbsmith_poly1305_short_portable32_t h; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_short_portable32_write(key + 0, 4, read_(unclamped + 0, 4) >> 0 & 0xfffffffu);
     limbsmith_poly1305_short_portable32_write(key + 4, 4, read_(unclamped + 4, 4) >> 2 & 0x3ffffffu);
     limbsmith_poly1305_short_portable32_write(key + 8, 4, read_(unclamped + 8, 4) >> 2 & 0x3ffffffu);

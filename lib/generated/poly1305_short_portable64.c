@@ -37,6 +37,9 @@ static inline uint64_t limbsmith_poly1305_short_portable64_read(const uint8_t *i
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -67,7 +70,7 @@ __attribute__((noinline))
 void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
     struct { limbsmith_poly1305_short_portable64_t h; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_short_portable64_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_short_portable64_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {

@@ -24,6 +24,9 @@ static inline uint64_t limbsmith_poly1305_short_x86_64_read(const uint8_t *in, s
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -54,13 +57,12 @@ __attribute__((noinline))
 void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
     struct { limbsmith_poly1305_short_x86_64_t h; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_short_x86_64_write(key + 0, 8, limbsmith_poly1305_short_x86_64_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_short_x86_64_write(key + 8, 8, limbsmith_poly1305_short_x86_64_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {
-        uint64_t sum_words[3] = {limbsmith_poly1305_short_x86_64_read(sum + 0, 8), limbsmith_poly1305_short_x86_64_read(sum + 8, 8), limbsmith_poly1305_short_x86_64_read(sum + 16, 1)};
         register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum_words;
+        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
         __asm__ volatile(LIMBSMITH_ASSEMBLY(
             "movq (%%rsi), %%rax\n"
             "movq %%rax, (%%rdi)\n"
@@ -76,9 +78,8 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
      */
     if (count >= 4) {
         do {
-            uint64_t key_words[2] = {limbsmith_poly1305_short_x86_64_read(key + 0, 8), limbsmith_poly1305_short_x86_64_read(key + 8, 8)};
             register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-            register uint64_t rsi __asm__("rsi") = (uintptr_t)key_words;
+            register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
             register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
             __asm__ volatile(LIMBSMITH_ASSEMBLY(
                 /* split key */
@@ -92,7 +93,8 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
                 "movq 16(%%rdi), %%r10\n"
                 "adcq $1, %%r10\n"
                 /* v4 = (v2 * key) + v3 */
-                "imulq $5, 8(%%rsi), %%r11\n"
+                "movq 8(%%rsi), %%r11\n"
+                "leaq (%%r11,%%r11,4), %%r11\n"
                 "movq %%rdx, %%rbx\n"
                 "movq %%r8, %%rax\n"
                 "mulq (%%rsi)\n"
@@ -127,7 +129,7 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
                 "movq %%r14, %%r8\n"
                 "shrq $2, %%r8\n"
                 "andq $3, %%r14\n"
-                "imulq $5, %%r8, %%r8\n"
+                "leaq (%%r8,%%r8,4), %%r8\n"
                 "addq %%r8, %%r12\n"
                 "adcq $0, %%r13\n"
                 "adcq $0, %%r14\n"
@@ -165,7 +167,7 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
                 "movq %%r12, %%r10\n"
                 "shrq $2, %%r10\n"
                 "andq $3, %%r12\n"
-                "imulq $5, %%r10, %%r10\n"
+                "leaq (%%r10,%%r10,4), %%r10\n"
                 "addq %%r10, %%r8\n"
                 "adcq $0, %%r9\n"
                 "adcq $0, %%r12\n"
@@ -203,7 +205,7 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
                 "movq %%rbx, %%r8\n"
                 "shrq $2, %%r8\n"
                 "andq $3, %%rbx\n"
-                "imulq $5, %%r8, %%r8\n"
+                "leaq (%%r8,%%r8,4), %%r8\n"
                 "addq %%r8, %%r10\n"
                 "adcq $0, %%r13\n"
                 "adcq $0, %%rbx\n"
@@ -235,7 +237,7 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
                 "movq %%r10, %%rax\n"
                 "shrq $2, %%rax\n"
                 "andq $3, %%r10\n"
-                "imulq $5, %%rax, %%rax\n"
+                "leaq (%%rax,%%rax,4), %%rax\n"
                 "addq %%rax, %%r8\n"
                 "movq %%r8, (%%rdi)\n"
                 "adcq $0, %%r9\n"
@@ -255,9 +257,8 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
         do {
             const unsigned whole = count > 0;
             if (!whole) { blocks = last; last = NULL; count = 1; }
-            uint64_t key_words[2] = {limbsmith_poly1305_short_x86_64_read(key + 0, 8), limbsmith_poly1305_short_x86_64_read(key + 8, 8)};
             register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-            register uint64_t rsi __asm__("rsi") = (uintptr_t)key_words;
+            register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
             register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
             register uint64_t rcx __asm__("rcx") = whole & 1u;
             __asm__ volatile(LIMBSMITH_ASSEMBLY(
@@ -276,7 +277,8 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
                 "adcq 8(%%rdx), %%r11\n"
                 "adcq 16(%%rdi), %%r10\n"
                 /* h' = v3 * key */
-                "imulq $5, 8(%%rsi), %%rbx\n"
+                "movq 8(%%rsi), %%rbx\n"
+                "leaq (%%rbx,%%rbx,4), %%rbx\n"
                 "movq %%rcx, %%rax\n"
                 "mulq (%%rsi)\n"
                 "movq %%rax, %%r12\n"
@@ -304,7 +306,7 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
                 "movq %%r8, %%rax\n"
                 "shrq $2, %%rax\n"
                 "andq $3, %%r8\n"
-                "imulq $5, %%rax, %%rax\n"
+                "leaq (%%rax,%%rax,4), %%rax\n"
                 "addq %%rax, %%r12\n"
                 "movq %%r12, (%%rdi)\n"
                 "adcq $0, %%r13\n"
@@ -318,37 +320,24 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
         } while (count >= 1 || last != NULL);
     }
     {
-        uint64_t sum_words[3] = {0};
         register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum_words;
+        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
         __asm__ volatile(LIMBSMITH_ASSEMBLY(
-            /* bring h below p: fold 131 bits */
-            "movq 16(%%rdi), %%rax\n"
-            "andq $3, %%rax\n"
-            "movq 16(%%rdi), %%rdx\n"
-            "btq $2, %%rdx\n"
-            "movl $0x0, %%edx\n"
-            "movl $0x5, %%ecx\n"
-            "cmovncq %%rdx, %%rcx\n"
-            "addq (%%rdi), %%rcx\n"
             /* bring h below p */
-            "movq %%rcx, %%rdx\n"
-            "subq $-5, %%rdx\n"
-            "movq 8(%%rdi), %%r8\n"
-            "sbbq $-1, %%r8\n"
-            "movq %%rax, %%r9\n"
-            "sbbq $3, %%r9\n"
-            "cmovncq %%rdx, %%rcx\n"
-            "movq %%rcx, (%%rsi)\n"
-            "cmovcq 8(%%rdi), %%r8\n"
-            "movq %%r8, 8(%%rsi)\n"
-            "cmovcq %%rax, %%r9\n"
-            "movq %%r9, 16(%%rsi)\n"
+            "movq (%%rdi), %%rax\n"
+            "subq $-5, %%rax\n"
+            "movq 8(%%rdi), %%rdx\n"
+            "sbbq $-1, %%rdx\n"
+            "movq 16(%%rdi), %%rcx\n"
+            "sbbq $3, %%rcx\n"
+            "cmovcq (%%rdi), %%rax\n"
+            "movq %%rax, (%%rsi)\n"
+            "cmovcq 8(%%rdi), %%rdx\n"
+            "movq %%rdx, 8(%%rsi)\n"
+            "cmovcq 16(%%rdi), %%rcx\n"
+            "movq %%rcx, 16(%%rsi)\n"
             ) : "+r"(rdi), "+r"(rsi)
-            : : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
-        limbsmith_poly1305_short_x86_64_write(sum + 0, 8, sum_words[0]);
-        limbsmith_poly1305_short_x86_64_write(sum + 8, 8, sum_words[1]);
-        limbsmith_poly1305_short_x86_64_write(sum + 16, 1, sum_words[2]);
+            : : "rax", "rdx", "rcx", "cc", "memory");
     }
 }
 

@@ -27,6 +27,9 @@ static inline uint64_t limbsmith_poly1305_short_x86_adx_read(const uint8_t *in, 
     uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
     memcpy(&x, in, n);
+#elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    memcpy(&x, in, n);
+    x = __builtin_bswap64(x);
 #else
     while (n--)
         x = x << 8 | in[n];
@@ -57,13 +60,12 @@ __attribute__((noinline))
 void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
     struct { limbsmith_poly1305_short_x86_adx_t h; } held, *state = &held;
-    uint8_t key[16];
+    _Alignas(8) uint8_t key[16];
     limbsmith_poly1305_short_x86_adx_write(key + 0, 8, limbsmith_poly1305_short_x86_adx_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
     limbsmith_poly1305_short_x86_adx_write(key + 8, 8, limbsmith_poly1305_short_x86_adx_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
     {
-        uint64_t sum_words[3] = {limbsmith_poly1305_short_x86_adx_read(sum + 0, 8), limbsmith_poly1305_short_x86_adx_read(sum + 8, 8), limbsmith_poly1305_short_x86_adx_read(sum + 16, 1)};
         register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum_words;
+        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
         __asm__ volatile(LIMBSMITH_ASSEMBLY(
             "movq (%%rsi), %%rax\n"
             "movq %%rax, (%%rdi)\n"
@@ -79,9 +81,8 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
      */
     if (count >= 4) {
         do {
-            uint64_t key_words[2] = {limbsmith_poly1305_short_x86_adx_read(key + 0, 8), limbsmith_poly1305_short_x86_adx_read(key + 8, 8)};
             register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-            register uint64_t rsi __asm__("rsi") = (uintptr_t)key_words;
+            register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
             register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
             __asm__ volatile(LIMBSMITH_ASSEMBLY(
                 /* split key */
@@ -95,7 +96,8 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
                 "movq 16(%%rdi), %%r9\n"
                 "adcq $1, %%r9\n"
                 /* v4 = (v2 * key) + v3 */
-                "imulq $5, 8(%%rsi), %%r10\n"
+                "movq 8(%%rsi), %%r10\n"
+                "leaq (%%r10,%%r10,4), %%r10\n"
                 "movq %%rdx, %%r11\n"
                 "movq %%rcx, %%rdx\n"
                 "mulxq (%%rsi), %%r12, %%rbx\n"
@@ -128,7 +130,7 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
                 "movq %%r13, %%rcx\n"
                 "shrq $2, %%rcx\n"
                 "andq $3, %%r13\n"
-                "imulq $5, %%rcx, %%rcx\n"
+                "leaq (%%rcx,%%rcx,4), %%rcx\n"
                 "addq %%rcx, %%r12\n"
                 "adcq $0, %%rbx\n"
                 "adcq $0, %%r13\n"
@@ -162,7 +164,7 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
                 "movq %%rbx, %%r9\n"
                 "shrq $2, %%r9\n"
                 "andq $3, %%rbx\n"
-                "imulq $5, %%r9, %%r9\n"
+                "leaq (%%r9,%%r9,4), %%r9\n"
                 "addq %%r9, %%r8\n"
                 "adcq $0, %%rcx\n"
                 "adcq $0, %%rbx\n"
@@ -196,7 +198,7 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
                 "movq %%r13, %%rcx\n"
                 "shrq $2, %%rcx\n"
                 "andq $3, %%r13\n"
-                "imulq $5, %%rcx, %%rcx\n"
+                "leaq (%%rcx,%%rcx,4), %%rcx\n"
                 "addq %%rcx, %%r12\n"
                 "adcq $0, %%r9\n"
                 "adcq $0, %%r13\n"
@@ -224,7 +226,7 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
                 "movq %%rbx, %%rax\n"
                 "shrq $2, %%rax\n"
                 "andq $3, %%rbx\n"
-                "imulq $5, %%rax, %%rax\n"
+                "leaq (%%rax,%%rax,4), %%rax\n"
                 "addq %%rax, %%r8\n"
                 "movq %%r8, (%%rdi)\n"
                 "adcq $0, %%rcx\n"
@@ -244,9 +246,8 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
         do {
             const unsigned whole = count > 0;
             if (!whole) { blocks = last; last = NULL; count = 1; }
-            uint64_t key_words[2] = {limbsmith_poly1305_short_x86_adx_read(key + 0, 8), limbsmith_poly1305_short_x86_adx_read(key + 8, 8)};
             register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-            register uint64_t rsi __asm__("rsi") = (uintptr_t)key_words;
+            register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
             register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
             register uint64_t rcx __asm__("rcx") = whole & 1u;
             __asm__ volatile(LIMBSMITH_ASSEMBLY(
@@ -265,7 +266,8 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
                 "adcq 8(%%rdx), %%r10\n"
                 "adcq 16(%%rdi), %%r9\n"
                 /* h' = v3 * key */
-                "imulq $5, 8(%%rsi), %%r11\n"
+                "movq 8(%%rsi), %%r11\n"
+                "leaq (%%r11,%%r11,4), %%r11\n"
                 "movq %%rcx, %%rdx\n"
                 "mulxq (%%rsi), %%r12, %%rbx\n"
                 "movq %%rdx, %%rcx\n"
@@ -291,7 +293,7 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
                 "movq %%rcx, %%rax\n"
                 "shrq $2, %%rax\n"
                 "andq $3, %%rcx\n"
-                "imulq $5, %%rax, %%rax\n"
+                "leaq (%%rax,%%rax,4), %%rax\n"
                 "addq %%rax, %%r12\n"
                 "movq %%r12, (%%rdi)\n"
                 "adcq $0, %%rbx\n"
@@ -305,37 +307,24 @@ void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclam
         } while (count >= 1 || last != NULL);
     }
     {
-        uint64_t sum_words[3] = {0};
         register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum_words;
+        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
         __asm__ volatile(LIMBSMITH_ASSEMBLY(
-            /* bring h below p: fold 131 bits */
-            "movq 16(%%rdi), %%rax\n"
-            "andq $3, %%rax\n"
-            "movq 16(%%rdi), %%rdx\n"
-            "btq $2, %%rdx\n"
-            "movl $0x0, %%edx\n"
-            "movl $0x5, %%ecx\n"
-            "cmovncq %%rdx, %%rcx\n"
-            "addq (%%rdi), %%rcx\n"
             /* bring h below p */
-            "movq %%rcx, %%rdx\n"
-            "subq $-5, %%rdx\n"
-            "movq 8(%%rdi), %%r8\n"
-            "sbbq $-1, %%r8\n"
-            "movq %%rax, %%r9\n"
-            "sbbq $3, %%r9\n"
-            "cmovncq %%rdx, %%rcx\n"
-            "movq %%rcx, (%%rsi)\n"
-            "cmovcq 8(%%rdi), %%r8\n"
-            "movq %%r8, 8(%%rsi)\n"
-            "cmovcq %%rax, %%r9\n"
-            "movq %%r9, 16(%%rsi)\n"
+            "movq (%%rdi), %%rax\n"
+            "subq $-5, %%rax\n"
+            "movq 8(%%rdi), %%rdx\n"
+            "sbbq $-1, %%rdx\n"
+            "movq 16(%%rdi), %%rcx\n"
+            "sbbq $3, %%rcx\n"
+            "cmovcq (%%rdi), %%rax\n"
+            "movq %%rax, (%%rsi)\n"
+            "cmovcq 8(%%rdi), %%rdx\n"
+            "movq %%rdx, 8(%%rsi)\n"
+            "cmovcq 16(%%rdi), %%rcx\n"
+            "movq %%rcx, 16(%%rsi)\n"
             ) : "+r"(rdi), "+r"(rsi)
-            : : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
-        limbsmith_poly1305_short_x86_adx_write(sum + 0, 8, sum_words[0]);
-        limbsmith_poly1305_short_x86_adx_write(sum + 8, 8, sum_words[1]);
-        limbsmith_poly1305_short_x86_adx_write(sum + 16, 1, sum_words[2]);
+            : : "rax", "rdx", "rcx", "cc", "memory");
     }
 }
 

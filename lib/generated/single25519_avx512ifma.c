@@ -37,6 +37,23 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_single25519_a
 }
 #define limbsmith_single25519_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_single25519_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
 
+/* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_single25519_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
+{
+    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+}
+
+__attribute__((target("avx512f")))
+static inline __m512i limbsmith_single25519_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
+                                    long long e, long long f, long long g, long long h)
+{
+    __m512i low = _mm512_castsi256_si512(limbsmith_single25519_avx512ifma_four_lanes(a, b, c, d));
+    return _mm512_inserti64x4(low, limbsmith_single25519_avx512ifma_four_lanes(e, f, g, h), 1);
+}
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_single25519_avx512ifma_read(const uint8_t *in, size_t n)
 {
@@ -100,24 +117,24 @@ int limbsmith_single25519_avx512ifma_from_bytes(limbsmith_single25519_avx512ifma
     static const uint64_t constants[] = {0x7ffffffffffffu, 19};
     const uint64_t *k = constants;
     LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_setr_epi64((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+    __m512i t0 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
     __m512i t5 = _mm512_set1_epi64((long long)k[0]);
     /* unpack a */
     HELD(t6, AND_64(t0, t5));
     HELD(t7, SHR_64(t0, 51));
-    __m512i t1 = _mm512_setr_epi64((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+    __m512i t1 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
     HELD(t8, SHL_64(t1, 13));
     HELD(t11, SHR_64(t1, 38));
     __m512i t22 = _mm512_set1_epi64((long long)k[1]);
     HELD(t23, ADD_64(t6, t22));
-    __m512i t2 = _mm512_setr_epi64((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+    __m512i t2 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
     HELD(t12, SHL_64(t2, 26));
     HELD(t9, OR_64(t7, t8));
     HELD(t15, SHR_64(t2, 25));
     HELD(t24, SHR_64(t23, 51));
     HELD(t13, OR_64(t11, t12));
     HELD(t10, AND_64(t9, t5));
-    __m512i t3 = _mm512_setr_epi64((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+    __m512i t3 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
     STORE(r->opaque + 8, t10);
     HELD(t16, SHL_64(t3, 39));
     HELD(t14, AND_64(t13, t5));
