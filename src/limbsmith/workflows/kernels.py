@@ -63,8 +63,7 @@ class Table:
 
 
 def entries_of(lib: Path, kind: str) -> list[dict[str, Any]]:
-    files = sorted(lib.glob("kernels*.toml"), key=lambda path: len(path.name))
-    return [entry for path in files for entry in tomllib.loads(path.read_text()).get(kind, ())]
+    return list(tomllib.loads((lib / "kernels.toml").read_text()).get(kind, ()))
 
 
 def read_kernels(lib: Path) -> list[Kernel]:
