@@ -28,6 +28,10 @@ demo: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m bench.x25519
+	$(BIN)/python -m bench.ed25519
+	$(BIN)/python -m bench.curve41417
+	$(BIN)/python -m bench.nist
+	$(BIN)/python -m bench.poly1305
 	$(BIN)/python -m bench.instructions
 	$(BIN)/python -m bench.fiat_crypto
 	$(BIN)/python -m bench.orders
@@ -37,6 +41,8 @@ bench: .venv/installed
 model: .venv/installed
 	$(BIN)/python -m bench.model
 	$(BIN)/python -m bench.foreign
+	$(BIN)/python -m bench.x25519_model
+	$(BIN)/python -m bench.poly1305_model
 
 lint: .venv/installed .venv/linters
 	$(BIN)/ruff check

@@ -139,7 +139,8 @@ LIMBSMITH_API int limbsmith_p192_batch(uint8_t *shared, int *status, const uint8
 #define LIMBSMITH_CURVE41417_SHARED_BYTES 52
 
 /* Fails with LIMBSMITH_ERROR_INVALID_POINT unless `peer` is the canonical encoding of a point, and
- * with LIMBSMITH_ERROR_ZERO_RESULT if that point has small order. */
+ * with LIMBSMITH_ERROR_ZERO_RESULT if the result is neutral, as it is for a point of small order.
+ * `peer` is taken to be public. */
 LIMBSMITH_API int limbsmith_curve41417(uint8_t shared[52], const uint8_t secret[52],
                                        const uint8_t peer[52]);
 
@@ -169,7 +170,7 @@ LIMBSMITH_API int limbsmith_ed25519_keypair_with_rng(uint8_t pub[32], uint8_t se
                                                      limbsmith_rng rng, void *ctx);
 
 /* Give it ONLY a secret key that a function above wrote. If its public half is wrong, signatures
- * reveal the key. */
+ * reveal the key. So they can if the message changes during the call. */
 LIMBSMITH_API void limbsmith_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len,
                                           const uint8_t secret[64]);
 

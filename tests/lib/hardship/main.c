@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define THREADS 16
+#define SMALL_STACK ((size_t)64 * 1024)
 #define MOST_EXERCISES 32
 
 static exercise *enrolled[MOST_EXERCISES];
@@ -82,7 +83,9 @@ int main(int argc, char **argv)
         }
         exercise_all(67, 0, 1);
     } else if (strcmp(argv[1], "stack") == 0) {
-        in_threads(1, (size_t)64 * 1024, 1000);
+        /* AArch64's C library starts no thread with less than 128 KiB. */
+        const size_t least = (size_t)sysconf(_SC_THREAD_STACK_MIN);
+        in_threads(1, least > SMALL_STACK ? least : SMALL_STACK, 1000);
     } else {
         in_threads(THREADS, 0, 5);
     }
