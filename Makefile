@@ -3,6 +3,8 @@ PYTHON ?= python3
 CAMPAIGN ?= quick
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# The tests start the command hundreds of times. Compiling it afresh would double each start.
+unexport PYTHONDONTWRITEBYTECODE
 
 LIBRARY := CMakeLists.txt $(shell find lib cmake -type f)
 HAND_WRITTEN_C := $(shell find lib/include lib/src src bench examples tests -name '*.[ch]')

@@ -1,3 +1,5 @@
+import fcntl
+import os
 from functools import cache
 
 import pytest
@@ -42,8 +44,12 @@ def lib(request, cross_prefix, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def prefix(tmp_path_factory):
-    """The default build, installed."""
-    return install_library(tmp_path_factory.mktemp("default"))
+    """The default build, installed. Parallel workers share one."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "default"
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return folder / "prefix" if (folder / "prefix").exists() else install_library(folder)
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,7 @@ from support.tools import ROOT, need_stepper, run, tool
 
 EVERY_BUILD = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "0123s"]
 BUILDS = {"quick": ["default"], "ci": ["default", "clang -O3"], "full": ["default", *EVERY_BUILD]}
+SLOWEST = ("portable32", "x86-64")
 UNDER_VALGRIND = [name for name, target in LOCAL_PATHS.items() if not target.needs_avx512]
 
 
@@ -57,13 +58,19 @@ def harness(build, request, tmp_path_factory):
     )
 
 
+def sample(path, campaign):
+    if campaign == "quick" and path in SLOWEST:
+        pytest.skip("left to the longer campaigns")
+
+
 def items_for(path):
     """More than one group of lanes, the last one partly filled."""
     return max(2, 2 * TARGETS[path].lanes - 1)
 
 
 @pytest.fixture(scope="module", params=LOCAL_PATHS)
-def tracer(request, harness, tmp_path_factory):
+def tracer(request, harness, campaign, tmp_path_factory):
+    sample(request.param, campaign)
     copy = fresh_copy(harness.path, tmp_path_factory.mktemp("copy"), request.param)
     tracer = Tracer(Harness(Path(copy)), items_for(request.param))
     assert choose_path(tracer.loaded, request.param) == request.param
@@ -103,8 +110,9 @@ def test_poly1305_on_avx512_without_ifma(harness, tmp_path):
         assert found == (None, None, 0), case
 
 
-def test_the_stack_is_as_small_as_documented(build, tracer):
-    assert tracer.stack_depth("x25519_batch") < (512 if build.endswith("-O0") else 32) * 1024
+def test_the_stack_is_as_small_as_documented(build, harness, tracer):
+    limit = (512 if build.endswith("-O0") else 32) * 1024
+    assert [case for case in harness.cases if tracer.stack_depth(case) >= limit] == []
 
 
 def test_one_x25519_on_avx2_without_adx(harness, tmp_path):
@@ -136,7 +144,8 @@ def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
 
 
 @pytest.mark.parametrize("path", UNDER_VALGRIND)
-def test_memcheck_finds_nothing(harness, path):
+def test_memcheck_finds_nothing(harness, path, campaign):
+    sample(path, campaign)
     assert [
         str(each) for each in memcheck(harness, items_for(path), {"LIMBSMITH_TARGET": path})
     ] == []

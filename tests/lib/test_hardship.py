@@ -65,7 +65,12 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
 @pytest.mark.parametrize(
     ("sanitizers", "mode"), [("address,undefined", "buffers"), ("thread", "threads")]
 )
-def test_under_sanitizers(sanitizers, mode, tmp_path):
+def test_under_sanitizers(sanitizers, mode, prefix, campaign, tmp_path):
+    """The kernels take long to instrument, and share nothing between threads. Where they are left
+    out, they come from the default build."""
+    is_whole = campaign == "full" or (campaign == "ci" and sanitizers != "thread")
+    sources = [path for path in SOURCES if is_whole or path.parent.name != "generated"]
     flags = ("-O1", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-pthread")
-    run(tool("clang"), *flags, *INCLUDES, *SOURCES, *HARDSHIP, "-o", tmp_path / "a")
+    linked = (*sources, *HARDSHIP, prefix / "lib/liblimbsmith.a")
+    run(tool("clang"), *flags, *INCLUDES, *linked, "-o", tmp_path / "a")
     on_every_path(tmp_path / "a", mode)

@@ -184,5 +184,9 @@ def test_no_secret_stays_on_the_stack(library, tracers):
 
 def test_the_stack_is_as_small_as_documented(library, tracers):
     limit = (200 if library.build.endswith("-O0") else 32) * 1024
-    depths = {path: tracer.stack_depth("x25519_batch") for path, tracer in tracers.items()}
+    depths = {
+        (path, case): tracer.stack_depth(case)
+        for path, tracer in tracers.items()
+        for case in library.harness.cases
+    }
     assert max(depths.values()) < limit, depths

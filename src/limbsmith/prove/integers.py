@@ -101,7 +101,8 @@ class Integers:
         poly, most = poly.divided(zeros), most >> zeros
         self.totals.append(Integer(poly, 0, most))
         pivot = next((m for m, k in poly.terms.items() if k == 1 and len(m) == 1), None)
-        if pivot:
+        # A cap that only repeats one variable's range would hide the caps of sums that hold it.
+        if pivot and (len(poly.terms) > 1 or most < self.ranges[pivot[0]][1]):
             others = poly - Polynomial.variable(pivot[0])
             self._wholes.append((pivot[0], self.fresh(0, most).poly - others))
 

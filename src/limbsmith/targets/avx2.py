@@ -32,6 +32,10 @@ def _fields(values: Sequence[int], bits: int) -> str:
     return hex(sum(value << bits * i for i, value in enumerate(values)))
 
 
+def _pick(sources: tuple[int, ...]) -> str:
+    return _spelled(moves_for(sources))
+
+
 AVX2 = Target(
     name="avx2",
     summary="x86-64 with AVX2; 32 x 32 -> 64",
@@ -62,7 +66,7 @@ AVX2 = Target(
             ("and", 1): "_mm256_and_si256({0}, {1})",
             ("select", 64): "_mm256_blendv_epi8({1}, {2}, {0})",
         },
-        pick=lambda sources: _spelled(moves_for(sources)),
+        pick=_pick,
         blocks=BlockLoad(
             tuple(f"_mm256_unpack{half}_epi64({_BOTH_LOADS})" for half in ("lo", "hi")),
             order=(0, 2, 1, 3),
