@@ -2830,472 +2830,412 @@ void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state,
     STORE(state->z3_r_x3_q.opaque + 32, t20);
 }
 
-/* In  a0: stored limbs.
+/* In  a0: a bit per lane.
  * In  a1: stored limbs.
+ * In  a2: stored limbs.
+ * In  a3: stored limbs.
  * Out r0: stored limbs.
+ * Out r1: stored limbs.
+ * Out r2: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums0(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_blend_epi32(t0, _mm256_permute4x64_epi64(t9, 0xc6), 0x33));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xc6), 0x33));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xc6), 0x33));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xc6), 0x33));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xc6), 0x33));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xc6), 0x33));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xc6), 0x33));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xc6), 0x33));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xc6), 0x33));
-    STORE(r0->opaque + 32, t26);
-}
-
-/* In  a0: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums1(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0)
+static void limbsmith_fe25519_avx2_single_step_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, unsigned a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2, const limbsmith_fe25519_avx2_t *a3)
 {
     LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 19, 0x1fffffffu, 0x7fffffu};
+    static const uint64_t constants[] = {0x3ffffffeu, 0xfffffeu, 0x3fffffdau, 121665, 121666, 0, 0x1fffffffu, 0x7fffffu, 19};
     const uint64_t *k = constants;
     LIMBSMITH_HIDE("+r", k);
-    __m256i t12 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    /* r0 = 0 - a0 */
-    HELD(t21, SUB_64(t12, t8));
-    __m256i t10 = _mm256_set1_epi64x((long long)k[1]);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    HELD(t13, SUB_64(t10, t0));
-    __m256i t11 = _mm256_set1_epi64x((long long)k[2]);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    HELD(t14, SUB_64(t11, t1));
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t15, SUB_64(t11, t2));
+    __m256i t8 = LOAD(a1->opaque + 28);
+    __m256i t17 = LOAD(a2->opaque + 28);
+    /* v1 = pick(a1, a2) */
+    HELD(t35, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xc6), 0x33));
+    __m256i t9 = LOAD(a1->opaque + 32);
+    __m256i t18 = LOAD(a2->opaque + 32);
+    HELD(t36, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t18, 0xc6), 0x33));
+    __m256i t1 = LOAD(a1->opaque + 0);
+    __m256i t10 = LOAD(a2->opaque + 0);
+    HELD(t28, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xc6), 0x33));
+    __m256i t2 = LOAD(a1->opaque + 4);
+    __m256i t11 = LOAD(a2->opaque + 4);
+    HELD(t29, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xc6), 0x33));
+    __m256i t3 = LOAD(a1->opaque + 8);
+    __m256i t12 = LOAD(a2->opaque + 8);
+    HELD(t30, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xc6), 0x33));
+    __m256i t4 = LOAD(a1->opaque + 12);
+    __m256i t13 = LOAD(a2->opaque + 12);
+    HELD(t31, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xc6), 0x33));
+    __m256i t5 = LOAD(a1->opaque + 16);
+    __m256i t14 = LOAD(a2->opaque + 16);
+    HELD(t32, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xc6), 0x33));
+    __m256i t39 = _mm256_set1_epi64x((long long)k[0]);
+    /* v2 = 0 - v1 */
+    HELD(t48, SUB_64(t39, t35));
+    __m256i t6 = LOAD(a1->opaque + 20);
+    __m256i t15 = LOAD(a2->opaque + 20);
+    HELD(t33, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xc6), 0x33));
+    __m256i t40 = _mm256_set1_epi64x((long long)k[1]);
+    HELD(t49, SUB_64(t40, t36));
+    __m256i t7 = LOAD(a1->opaque + 24);
+    __m256i t16 = LOAD(a2->opaque + 24);
+    HELD(t34, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xc6), 0x33));
+    /* v3 = pick(v1, v2) */
+    HELD(t57, _mm256_blend_epi32(t35, t48, 0x3c));
+    __m256i t38 = _mm256_set1_epi64x((long long)k[2]);
+    HELD(t41, SUB_64(t38, t28));
+    HELD(t58, _mm256_blend_epi32(t36, t49, 0x3c));
+    HELD(t42, SUB_64(t39, t29));
+    HELD(t43, SUB_64(t39, t30));
+    /* v4 = a2 + v3 */
+    AGAIN(t17, a2, LOAD(a2->opaque + 28));
+    HELD(t66, ADD_64(t17, t57));
+    HELD(t50, _mm256_blend_epi32(t28, t41, 0x3c));
+    HELD(t44, SUB_64(t39, t31));
+    AGAIN(t18, a2, LOAD(a2->opaque + 32));
+    HELD(t67, ADD_64(t18, t58));
+    HELD(t51, _mm256_blend_epi32(t29, t42, 0x3c));
+    HELD(t45, SUB_64(t39, t32));
+    HELD(t52, _mm256_blend_epi32(t30, t43, 0x3c));
+    AGAIN(t10, a2, LOAD(a2->opaque + 0));
+    HELD(t59, ADD_64(t10, t50));
+    HELD(t46, SUB_64(t39, t33));
+    HELD(t53, _mm256_blend_epi32(t31, t44, 0x3c));
+    AGAIN(t11, a2, LOAD(a2->opaque + 4));
+    HELD(t60, ADD_64(t11, t51));
+    HELD(t47, SUB_64(t39, t34));
+    HELD(t54, _mm256_blend_epi32(t32, t45, 0x3c));
+    AGAIN(t12, a2, LOAD(a2->opaque + 8));
+    HELD(t61, ADD_64(t12, t52));
+    HELD(t55, _mm256_blend_epi32(t33, t46, 0x3c));
+    __m256i t0 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a0), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
+    /* v5 = pick(a0, a0) */
+    __m256i t68 = _mm256_permute4x64_epi64(t0, 0x0);
+    AGAIN(t13, a2, LOAD(a2->opaque + 12));
+    HELD(t62, ADD_64(t13, t53));
+    __m256i t78 = _mm256_set1_epi64x((long long)k[3]);
+    __m256i t79 = _mm256_set1_epi64x((long long)k[4]);
+    /* v8 = pick(121665, 121666) */
+    HELD(t120, _mm256_blend_epi32(t78, t79, 0xc));
+    HELD(t56, _mm256_blend_epi32(t34, t47, 0x3c));
+    /* v6 = pick(v4, v4) */
+    HELD(t76, _mm256_permute4x64_epi64(t66, 0x28));
+    AGAIN(t14, a2, LOAD(a2->opaque + 16));
+    HELD(t63, ADD_64(t14, t54));
+    HELD(t77, _mm256_permute4x64_epi64(t67, 0x28));
+    AGAIN(t15, a2, LOAD(a2->opaque + 20));
+    HELD(t64, ADD_64(t15, t55));
+    __m256i t19 = LOAD(a3->opaque + 0);
+    /* r2 = pick(v8, a3) */
+    HELD(t130, _mm256_blend_epi32(t120, t19, 0x3));
+    STORE(r2->opaque + 0, t130);
+    __m256i t37 = _mm256_set1_epi64x((long long)k[5]);
+    __m256i t20 = LOAD(a3->opaque + 4);
+    HELD(t131, _mm256_blend_epi32(t37, t20, 0x3));
+    STORE(r2->opaque + 4, t131);
+    AGAIN(t16, a2, LOAD(a2->opaque + 24));
+    HELD(t65, ADD_64(t16, t56));
+    HELD(t69, _mm256_permute4x64_epi64(t59, 0x28));
+    __m256i t21 = LOAD(a3->opaque + 8);
+    HELD(t132, _mm256_blend_epi32(t37, t21, 0x3));
+    STORE(r2->opaque + 8, t132);
+    __m256i t22 = LOAD(a3->opaque + 12);
+    HELD(t133, _mm256_blend_epi32(t37, t22, 0x3));
+    STORE(r2->opaque + 12, t133);
+    HELD(t70, _mm256_permute4x64_epi64(t60, 0x28));
+    HELD(t71, _mm256_permute4x64_epi64(t61, 0x28));
+    __m256i t23 = LOAD(a3->opaque + 16);
+    HELD(t134, _mm256_blend_epi32(t37, t23, 0x3));
+    STORE(r2->opaque + 16, t134);
+    __m256i t24 = LOAD(a3->opaque + 20);
+    HELD(t135, _mm256_blend_epi32(t37, t24, 0x3));
+    STORE(r2->opaque + 20, t135);
+    HELD(t72, _mm256_permute4x64_epi64(t62, 0x28));
+    HELD(t73, _mm256_permute4x64_epi64(t63, 0x28));
+    /* r0 = select(v5, v4, v6) */
+    HELD(t87, SELECT_64(t68, t66, t76));
+    __m256i t25 = LOAD(a3->opaque + 24);
+    HELD(t136, _mm256_blend_epi32(t37, t25, 0x3));
+    STORE(r2->opaque + 24, t136);
+    HELD(t74, _mm256_permute4x64_epi64(t64, 0x28));
+    HELD(t75, _mm256_permute4x64_epi64(t65, 0x28));
+    HELD(t88, SELECT_64(t68, t67, t77));
+    __m256i t26 = LOAD(a3->opaque + 28);
+    HELD(t137, _mm256_blend_epi32(t37, t26, 0x3));
+    STORE(r2->opaque + 28, t137);
     /* carry r0 */
-    HELD(t39, SHR_64(t21, 23));
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t16, SUB_64(t11, t3));
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t17, SUB_64(t11, t4));
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t18, SUB_64(t11, t5));
-    __m256i t50 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t51, MULU_64(t39, t50));
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t19, SUB_64(t11, t6));
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t20, SUB_64(t11, t7));
-    __m256i t23 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t24, AND_64(t13, t23));
-    HELD(t22, SHR_64(t13, 29));
-    HELD(t25, SHR_64(t14, 29));
-    HELD(t26, AND_64(t14, t23));
-    HELD(t28, AND_64(t15, t23));
-    HELD(t27, SHR_64(t15, 29));
-    HELD(t29, SHR_64(t16, 29));
-    HELD(t30, AND_64(t16, t23));
-    HELD(t32, AND_64(t17, t23));
-    HELD(t31, SHR_64(t17, 29));
-    HELD(t33, SHR_64(t18, 29));
-    HELD(t34, AND_64(t18, t23));
-    HELD(t36, AND_64(t19, t23));
-    HELD(t35, SHR_64(t19, 29));
-    HELD(t37, SHR_64(t20, 29));
-    HELD(t38, AND_64(t20, t23));
-    __m256i t40 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t41, AND_64(t21, t40));
-    HELD(t42, ADD_64(t26, t22));
-    STORE(r0->opaque + 4, t42);
-    HELD(t43, ADD_64(t28, t25));
-    STORE(r0->opaque + 8, t43);
-    HELD(t44, ADD_64(t30, t27));
-    STORE(r0->opaque + 12, t44);
-    HELD(t45, ADD_64(t32, t29));
-    STORE(r0->opaque + 16, t45);
-    HELD(t46, ADD_64(t34, t31));
-    STORE(r0->opaque + 20, t46);
-    HELD(t47, ADD_64(t36, t33));
-    STORE(r0->opaque + 24, t47);
-    HELD(t48, ADD_64(t38, t35));
-    STORE(r0->opaque + 28, t48);
-    HELD(t49, ADD_64(t41, t37));
-    STORE(r0->opaque + 32, t49);
-    HELD(t52, ADD_64(t24, t51));
-    STORE(r0->opaque + 0, t52);
+    HELD(t104, SHR_64(t87, 29));
+    HELD(t80, SELECT_64(t68, t59, t69));
+    __m256i t90 = _mm256_set1_epi64x((long long)k[6]);
+    HELD(t105, AND_64(t87, t90));
+    __m256i t27 = LOAD(a3->opaque + 32);
+    HELD(t138, _mm256_blend_epi32(t37, t27, 0x3));
+    STORE(r2->opaque + 32, t138);
+    HELD(t106, SHR_64(t88, 23));
+    __m256i t107 = _mm256_set1_epi64x((long long)k[7]);
+    HELD(t108, AND_64(t88, t107));
+    HELD(t81, SELECT_64(t68, t60, t70));
+    HELD(t82, SELECT_64(t68, t61, t71));
+    HELD(t83, SELECT_64(t68, t62, t72));
+    HELD(t84, SELECT_64(t68, t63, t73));
+    HELD(t89, SHR_64(t80, 29));
+    HELD(t91, AND_64(t80, t90));
+    HELD(t85, SELECT_64(t68, t64, t74));
+    HELD(t86, SELECT_64(t68, t65, t75));
+    HELD(t116, ADD_64(t108, t104));
+    STORE(r0->opaque + 32, t116);
+    HELD(t92, SHR_64(t81, 29));
+    __m256i t117 = _mm256_set1_epi64x((long long)k[8]);
+    HELD(t118, MULU_64(t106, t117));
+    HELD(t93, AND_64(t81, t90));
+    HELD(t94, SHR_64(t82, 29));
+    HELD(t95, AND_64(t82, t90));
+    HELD(t96, SHR_64(t83, 29));
+    HELD(t97, AND_64(t83, t90));
+    HELD(t99, AND_64(t84, t90));
+    HELD(t101, AND_64(t85, t90));
+    HELD(t98, SHR_64(t84, 29));
+    HELD(t100, SHR_64(t85, 29));
+    HELD(t103, AND_64(t86, t90));
+    /* r1 = pick(v4, r0) */
+    HELD(t129, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t67), _mm256_castsi256_pd(t116), 0xf)));
+    HELD(t102, SHR_64(t86, 29));
+    HELD(t109, ADD_64(t93, t89));
+    STORE(r0->opaque + 4, t109);
+    HELD(t110, ADD_64(t95, t92));
+    STORE(r0->opaque + 8, t110);
+    HELD(t111, ADD_64(t97, t94));
+    STORE(r0->opaque + 12, t111);
+    HELD(t112, ADD_64(t99, t96));
+    STORE(r0->opaque + 16, t112);
+    HELD(t113, ADD_64(t101, t98));
+    STORE(r0->opaque + 20, t113);
+    HELD(t114, ADD_64(t103, t100));
+    STORE(r0->opaque + 24, t114);
+    HELD(t119, ADD_64(t91, t118));
+    STORE(r0->opaque + 0, t119);
+    HELD(t115, ADD_64(t105, t102));
+    STORE(r0->opaque + 28, t115);
+    /* carry r1 */
+    HELD(t155, SHR_64(t129, 23));
+    HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t60), _mm256_castsi256_pd(t109), 0xf)));
+    HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t61), _mm256_castsi256_pd(t110), 0xf)));
+    HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t59), _mm256_castsi256_pd(t119), 0xf)));
+    HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t62), _mm256_castsi256_pd(t111), 0xf)));
+    HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t63), _mm256_castsi256_pd(t112), 0xf)));
+    HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t64), _mm256_castsi256_pd(t113), 0xf)));
+    HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t65), _mm256_castsi256_pd(t114), 0xf)));
+    HELD(t128, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t66), _mm256_castsi256_pd(t115), 0xf)));
+    AGAIN(t117, k, _mm256_set1_epi64x((long long)k[8]));
+    HELD(t165, MULU_64(t155, t117));
+    AGAIN(t90, k, _mm256_set1_epi64x((long long)k[6]));
+    HELD(t142, AND_64(t122, t90));
+    HELD(t139, SHR_64(t121, 29));
+    HELD(t140, AND_64(t121, t90));
+    HELD(t144, AND_64(t123, t90));
+    HELD(t146, AND_64(t124, t90));
+    HELD(t141, SHR_64(t122, 29));
+    HELD(t143, SHR_64(t123, 29));
+    HELD(t148, AND_64(t125, t90));
+    HELD(t150, AND_64(t126, t90));
+    HELD(t145, SHR_64(t124, 29));
+    HELD(t147, SHR_64(t125, 29));
+    HELD(t152, AND_64(t127, t90));
+    HELD(t154, AND_64(t128, t90));
+    HELD(t149, SHR_64(t126, 29));
+    HELD(t151, SHR_64(t127, 29));
+    AGAIN(t107, k, _mm256_set1_epi64x((long long)k[7]));
+    HELD(t156, AND_64(t129, t107));
+    HELD(t157, ADD_64(t142, t139));
+    STORE(r1->opaque + 4, t157);
+    HELD(t153, SHR_64(t128, 29));
+    HELD(t158, ADD_64(t144, t141));
+    STORE(r1->opaque + 8, t158);
+    HELD(t159, ADD_64(t146, t143));
+    STORE(r1->opaque + 12, t159);
+    HELD(t160, ADD_64(t148, t145));
+    STORE(r1->opaque + 16, t160);
+    HELD(t161, ADD_64(t150, t147));
+    STORE(r1->opaque + 20, t161);
+    HELD(t162, ADD_64(t152, t149));
+    STORE(r1->opaque + 24, t162);
+    HELD(t163, ADD_64(t154, t151));
+    STORE(r1->opaque + 28, t163);
+    HELD(t166, ADD_64(t140, t165));
+    STORE(r1->opaque + 0, t166);
+    HELD(t164, ADD_64(t156, t153));
+    STORE(r1->opaque + 32, t164);
 }
 
 /* In  a0: stored limbs.
+ * In  a1: stored limbs.
+ * Out r0: 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01,
+ * 0..2^29.01, 0..2^23.01.
+ * Out r1: stored limbs.
+ * Out r2: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_single_step_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+{
+    LIMBSMITH_ALIGN_STACK(32);
+    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
+    const uint64_t *k = constants;
+    LIMBSMITH_HIDE("+r", k);
+    __m256i t21 = _mm256_set1_epi64x((long long)k[0]);
+    __m256i t8 = LOAD(a0->opaque + 32);
+    /* v1 = 0 - a0 */
+    HELD(t30, SUB_64(t21, t8));
+    __m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+    __m256i t0 = LOAD(a0->opaque + 0);
+    HELD(t22, SUB_64(t19, t0));
+    __m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+    __m256i t1 = LOAD(a0->opaque + 4);
+    HELD(t23, SUB_64(t20, t1));
+    __m256i t2 = LOAD(a0->opaque + 8);
+    HELD(t24, SUB_64(t20, t2));
+    /* v2 = pick(a0, v1) */
+    HELD(t39, _mm256_permute2x128_si256(t8, t30, 0x21));
+    __m256i t3 = LOAD(a0->opaque + 12);
+    HELD(t25, SUB_64(t20, t3));
+    __m256i t4 = LOAD(a0->opaque + 16);
+    HELD(t26, SUB_64(t20, t4));
+    __m256i t5 = LOAD(a0->opaque + 20);
+    HELD(t27, SUB_64(t20, t5));
+    __m256i t6 = LOAD(a0->opaque + 24);
+    HELD(t28, SUB_64(t20, t6));
+    __m256i t7 = LOAD(a0->opaque + 28);
+    HELD(t29, SUB_64(t20, t7));
+    HELD(t31, _mm256_permute2x128_si256(t0, t22, 0x21));
+    HELD(t32, _mm256_permute2x128_si256(t1, t23, 0x21));
+    HELD(t33, _mm256_permute2x128_si256(t2, t24, 0x21));
+    HELD(t34, _mm256_permute2x128_si256(t3, t25, 0x21));
+    AGAIN(t4, a0, LOAD(a0->opaque + 16));
+    HELD(t35, _mm256_permute2x128_si256(t4, t26, 0x21));
+    /* r0 = a0 + v2 */
+    AGAIN(t8, a0, LOAD(a0->opaque + 32));
+    HELD(t48, ADD_64(t8, t39));
+    AGAIN(t5, a0, LOAD(a0->opaque + 20));
+    HELD(t36, _mm256_permute2x128_si256(t5, t27, 0x21));
+    __m256i t67 = _mm256_set1_epi64x((long long)k[3]);
+    /* carry r0 */
+    HELD(t68, AND_64(t48, t67));
+    AGAIN(t6, a0, LOAD(a0->opaque + 24));
+    HELD(t37, _mm256_permute2x128_si256(t6, t28, 0x21));
+    HELD(t40, ADD_64(t0, t31));
+    HELD(t38, _mm256_permute2x128_si256(t7, t29, 0x21));
+    HELD(t41, ADD_64(t1, t32));
+    __m256i t50 = _mm256_set1_epi64x((long long)k[4]);
+    HELD(t51, AND_64(t40, t50));
+    HELD(t66, SHR_64(t48, 23));
+    HELD(t42, ADD_64(t2, t33));
+    HELD(t53, AND_64(t41, t50));
+    __m256i t77 = _mm256_set1_epi64x((long long)k[5]);
+    HELD(t78, MULU_64(t66, t77));
+    AGAIN(t3, a0, LOAD(a0->opaque + 12));
+    HELD(t43, ADD_64(t3, t34));
+    HELD(t49, SHR_64(t40, 29));
+    HELD(t55, AND_64(t42, t50));
+    AGAIN(t4, a0, LOAD(a0->opaque + 16));
+    HELD(t44, ADD_64(t4, t35));
+    HELD(t52, SHR_64(t41, 29));
+    HELD(t57, AND_64(t43, t50));
+    HELD(t69, ADD_64(t53, t49));
+    AGAIN(t5, a0, LOAD(a0->opaque + 20));
+    HELD(t45, ADD_64(t5, t36));
+    HELD(t54, SHR_64(t42, 29));
+    HELD(t59, AND_64(t44, t50));
+    HELD(t70, ADD_64(t55, t52));
+    AGAIN(t6, a0, LOAD(a0->opaque + 24));
+    HELD(t46, ADD_64(t6, t37));
+    HELD(t56, SHR_64(t43, 29));
+    HELD(t61, AND_64(t45, t50));
+    HELD(t71, ADD_64(t57, t54));
+    AGAIN(t7, a0, LOAD(a0->opaque + 28));
+    HELD(t47, ADD_64(t7, t38));
+    HELD(t58, SHR_64(t44, 29));
+    HELD(t63, AND_64(t46, t50));
+    HELD(t72, ADD_64(t59, t56));
+    HELD(t60, SHR_64(t45, 29));
+    HELD(t62, SHR_64(t46, 29));
+    HELD(t65, AND_64(t47, t50));
+    HELD(t73, ADD_64(t61, t58));
+    HELD(t64, SHR_64(t47, 29));
+    HELD(t74, ADD_64(t63, t60));
+    HELD(t75, ADD_64(t65, t62));
+    HELD(t79, ADD_64(t51, t78));
+    HELD(t76, ADD_64(t68, t64));
+    /* r1 = pick(a0, r0) */
+    AGAIN(t0, a0, LOAD(a0->opaque + 0));
+    HELD(t80, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t79), _mm256_castsi256_pd(t0), 0xe)));
+    __m256i t9 = LOAD(a1->opaque + 0);
+    STORE(r0->opaque + 0, t79);
+    STORE(r1->opaque + 0, t80);
+    /* r2 = pick(a1, r0) */
+    HELD(t89, _mm256_blend_epi32(t9, t79, 0x30));
+    STORE(r2->opaque + 0, t89);
+    __m256i t10 = LOAD(a1->opaque + 4);
+    HELD(t90, _mm256_blend_epi32(t10, t69, 0x30));
+    AGAIN(t1, a0, LOAD(a0->opaque + 4));
+    HELD(t81, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t69), _mm256_castsi256_pd(t1), 0xe)));
+    STORE(r0->opaque + 4, t69);
+    STORE(r1->opaque + 4, t81);
+    STORE(r2->opaque + 4, t90);
+    AGAIN(t2, a0, LOAD(a0->opaque + 8));
+    HELD(t82, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t70), _mm256_castsi256_pd(t2), 0xe)));
+    __m256i t11 = LOAD(a1->opaque + 8);
+    STORE(r0->opaque + 8, t70);
+    STORE(r1->opaque + 8, t82);
+    HELD(t91, _mm256_blend_epi32(t11, t70, 0x30));
+    STORE(r2->opaque + 8, t91);
+    __m256i t12 = LOAD(a1->opaque + 12);
+    HELD(t92, _mm256_blend_epi32(t12, t71, 0x30));
+    AGAIN(t3, a0, LOAD(a0->opaque + 12));
+    HELD(t83, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t71), _mm256_castsi256_pd(t3), 0xe)));
+    STORE(r0->opaque + 12, t71);
+    STORE(r1->opaque + 12, t83);
+    STORE(r2->opaque + 12, t92);
+    AGAIN(t4, a0, LOAD(a0->opaque + 16));
+    HELD(t84, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t72), _mm256_castsi256_pd(t4), 0xe)));
+    __m256i t13 = LOAD(a1->opaque + 16);
+    STORE(r0->opaque + 16, t72);
+    STORE(r1->opaque + 16, t84);
+    HELD(t93, _mm256_blend_epi32(t13, t72, 0x30));
+    STORE(r2->opaque + 16, t93);
+    __m256i t14 = LOAD(a1->opaque + 20);
+    HELD(t94, _mm256_blend_epi32(t14, t73, 0x30));
+    AGAIN(t5, a0, LOAD(a0->opaque + 20));
+    HELD(t85, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t73), _mm256_castsi256_pd(t5), 0xe)));
+    STORE(r0->opaque + 20, t73);
+    STORE(r1->opaque + 20, t85);
+    STORE(r2->opaque + 20, t94);
+    AGAIN(t6, a0, LOAD(a0->opaque + 24));
+    HELD(t86, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t74), _mm256_castsi256_pd(t6), 0xe)));
+    __m256i t15 = LOAD(a1->opaque + 24);
+    STORE(r0->opaque + 24, t74);
+    STORE(r1->opaque + 24, t86);
+    HELD(t95, _mm256_blend_epi32(t15, t74, 0x30));
+    STORE(r2->opaque + 24, t95);
+    __m256i t16 = LOAD(a1->opaque + 28);
+    HELD(t96, _mm256_blend_epi32(t16, t75, 0x30));
+    AGAIN(t7, a0, LOAD(a0->opaque + 28));
+    HELD(t87, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t75), _mm256_castsi256_pd(t7), 0xe)));
+    STORE(r0->opaque + 28, t75);
+    STORE(r1->opaque + 28, t87);
+    STORE(r2->opaque + 28, t96);
+    AGAIN(t8, a0, LOAD(a0->opaque + 32));
+    HELD(t88, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t76), _mm256_castsi256_pd(t8), 0xe)));
+    __m256i t17 = LOAD(a1->opaque + 32);
+    STORE(r0->opaque + 32, t76);
+    STORE(r1->opaque + 32, t88);
+    HELD(t97, _mm256_blend_epi32(t17, t76, 0x30));
+    STORE(r2->opaque + 32, t97);
+}
+
+/* In  a0: 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01,
+ * 0..2^29.01, 0..2^23.01.
  * In  a1: stored limbs.
  * Out r0: stored limbs.
  */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_single_step_sums2(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_blend_epi32(t0, t9, 0x3c));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_blend_epi32(t1, t10, 0x3c));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_blend_epi32(t2, t11, 0x3c));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_blend_epi32(t3, t12, 0x3c));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_blend_epi32(t4, t13, 0x3c));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_blend_epi32(t5, t14, 0x3c));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_blend_epi32(t6, t15, 0x3c));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_blend_epi32(t7, t16, 0x3c));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_blend_epi32(t8, t17, 0x3c));
-    STORE(r0->opaque + 32, t26);
-}
-
-/* In  a0: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums3(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    /* r0 = pick(a0, a0) */
-    HELD(t9, _mm256_permute4x64_epi64(t0, 0x28));
-    STORE(r0->opaque + 0, t9);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    HELD(t10, _mm256_permute4x64_epi64(t1, 0x28));
-    STORE(r0->opaque + 4, t10);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t11, _mm256_permute4x64_epi64(t2, 0x28));
-    STORE(r0->opaque + 8, t11);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t12, _mm256_permute4x64_epi64(t3, 0x28));
-    STORE(r0->opaque + 12, t12);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t13, _mm256_permute4x64_epi64(t4, 0x28));
-    STORE(r0->opaque + 16, t13);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t14, _mm256_permute4x64_epi64(t5, 0x28));
-    STORE(r0->opaque + 20, t14);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t15, _mm256_permute4x64_epi64(t6, 0x28));
-    STORE(r0->opaque + 24, t15);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t16, _mm256_permute4x64_epi64(t7, 0x28));
-    STORE(r0->opaque + 28, t16);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    HELD(t17, _mm256_permute4x64_epi64(t8, 0x28));
-    STORE(r0->opaque + 32, t17);
-}
-
-/* In  a0: a bit per lane.
- * In  a1: stored limbs.
- * In  a2: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums4(limbsmith_fe25519_avx2_t *r0, unsigned a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2)
-{
-    __m256i t0 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a0), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
-    /* v1 = pick(a0, a0) */
-    __m256i t19 = _mm256_permute4x64_epi64(t0, 0x0);
-    __m256i t1 = LOAD(a1->opaque + 0);
-    __m256i t10 = LOAD(a2->opaque + 0);
-    /* r0 = select(v1, a1, a2) */
-    HELD(t20, SELECT_64(t19, t1, t10));
-    STORE(r0->opaque + 0, t20);
-    __m256i t2 = LOAD(a1->opaque + 4);
-    __m256i t11 = LOAD(a2->opaque + 4);
-    HELD(t21, SELECT_64(t19, t2, t11));
-    STORE(r0->opaque + 4, t21);
-    __m256i t3 = LOAD(a1->opaque + 8);
-    __m256i t12 = LOAD(a2->opaque + 8);
-    HELD(t22, SELECT_64(t19, t3, t12));
-    STORE(r0->opaque + 8, t22);
-    __m256i t4 = LOAD(a1->opaque + 12);
-    __m256i t13 = LOAD(a2->opaque + 12);
-    HELD(t23, SELECT_64(t19, t4, t13));
-    STORE(r0->opaque + 12, t23);
-    __m256i t5 = LOAD(a1->opaque + 16);
-    __m256i t14 = LOAD(a2->opaque + 16);
-    HELD(t24, SELECT_64(t19, t5, t14));
-    STORE(r0->opaque + 16, t24);
-    __m256i t6 = LOAD(a1->opaque + 20);
-    __m256i t15 = LOAD(a2->opaque + 20);
-    HELD(t25, SELECT_64(t19, t6, t15));
-    STORE(r0->opaque + 20, t25);
-    __m256i t7 = LOAD(a1->opaque + 24);
-    __m256i t16 = LOAD(a2->opaque + 24);
-    HELD(t26, SELECT_64(t19, t7, t16));
-    STORE(r0->opaque + 24, t26);
-    __m256i t8 = LOAD(a1->opaque + 28);
-    __m256i t17 = LOAD(a2->opaque + 28);
-    HELD(t27, SELECT_64(t19, t8, t17));
-    STORE(r0->opaque + 28, t27);
-    __m256i t9 = LOAD(a1->opaque + 32);
-    __m256i t18 = LOAD(a2->opaque + 32);
-    HELD(t28, SELECT_64(t19, t9, t18));
-    STORE(r0->opaque + 32, t28);
-}
-
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums5(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t0), _mm256_castsi256_pd(t9), 0xf)));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t1), _mm256_castsi256_pd(t10), 0xf)));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t2), _mm256_castsi256_pd(t11), 0xf)));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t3), _mm256_castsi256_pd(t12), 0xf)));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t4), _mm256_castsi256_pd(t13), 0xf)));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t5), _mm256_castsi256_pd(t14), 0xf)));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t6), _mm256_castsi256_pd(t15), 0xf)));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t7), _mm256_castsi256_pd(t16), 0xf)));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t8), _mm256_castsi256_pd(t17), 0xf)));
-    STORE(r0->opaque + 32, t26);
-}
-
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums6(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_permute2x128_si256(t0, t9, 0x21));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_permute2x128_si256(t1, t10, 0x21));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_permute2x128_si256(t2, t11, 0x21));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_permute2x128_si256(t3, t12, 0x21));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_permute2x128_si256(t4, t13, 0x21));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_permute2x128_si256(t5, t14, 0x21));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_permute2x128_si256(t6, t15, 0x21));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_permute2x128_si256(t7, t16, 0x21));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_permute2x128_si256(t8, t17, 0x21));
-    STORE(r0->opaque + 32, t26);
-}
-
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums7(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t9), _mm256_castsi256_pd(t0), 0xe)));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t10), _mm256_castsi256_pd(t1), 0xe)));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t11), _mm256_castsi256_pd(t2), 0xe)));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t12), _mm256_castsi256_pd(t3), 0xe)));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t13), _mm256_castsi256_pd(t4), 0xe)));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t14), _mm256_castsi256_pd(t5), 0xe)));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t15), _mm256_castsi256_pd(t6), 0xe)));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t16), _mm256_castsi256_pd(t7), 0xe)));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t17), _mm256_castsi256_pd(t8), 0xe)));
-    STORE(r0->opaque + 32, t26);
-}
-
-/* Out r0: stored limbs. */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums8(limbsmith_fe25519_avx2_t *r0)
-{
-    static const uint64_t constants[] = {121665, 121666, 0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t2 = _mm256_set1_epi64x((long long)k[1]);
-    /* r0 = pick(121665, 121666) */
-    HELD(t3, _mm256_blend_epi32(t0, t2, 0xc));
-    STORE(r0->opaque + 0, t3);
-    __m256i t1 = _mm256_set1_epi64x((long long)k[2]);
-    STORE(r0->opaque + 4, t1);
-    STORE(r0->opaque + 8, t1);
-    STORE(r0->opaque + 12, t1);
-    STORE(r0->opaque + 16, t1);
-    STORE(r0->opaque + 20, t1);
-    STORE(r0->opaque + 24, t1);
-    STORE(r0->opaque + 28, t1);
-    STORE(r0->opaque + 32, t1);
-}
-
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums9(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_blend_epi32(t0, t9, 0x3));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_blend_epi32(t1, t10, 0x3));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_blend_epi32(t2, t11, 0x3));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_blend_epi32(t3, t12, 0x3));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_blend_epi32(t4, t13, 0x3));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_blend_epi32(t5, t14, 0x3));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_blend_epi32(t6, t15, 0x3));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_blend_epi32(t7, t16, 0x3));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_blend_epi32(t8, t17, 0x3));
-    STORE(r0->opaque + 32, t26);
-}
-
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums10(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
 {
     __m256i t0 = LOAD(a0->opaque + 0);
     __m256i t9 = LOAD(a1->opaque + 0);
@@ -3336,52 +3276,6 @@ static void limbsmith_fe25519_avx2_single_step_sums10(limbsmith_fe25519_avx2_t *
     STORE(r0->opaque + 32, t26);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums11(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
-{
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_blend_epi32(t0, t9, 0x30));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_blend_epi32(t1, t10, 0x30));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_blend_epi32(t2, t11, 0x30));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_blend_epi32(t3, t12, 0x30));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_blend_epi32(t4, t13, 0x30));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_blend_epi32(t5, t14, 0x30));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_blend_epi32(t6, t15, 0x30));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_blend_epi32(t7, t16, 0x30));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_blend_epi32(t8, t17, 0x30));
-    STORE(r0->opaque + 32, t26);
-}
-
 /* In  x1: stored limbs.
  * In  s_p: stored limbs.
  * In  z3_r_x3_q: stored limbs.
@@ -3392,24 +3286,12 @@ static void limbsmith_fe25519_avx2_single_step_sums11(limbsmith_fe25519_avx2_t *
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap)
 {
-    _Alignas(32) limbsmith_fe25519_avx2_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v13, v14, v15, v16;
-    limbsmith_fe25519_avx2_single_step_sums0(&v0, &state->s_p, &state->z3_r_x3_q);
-    limbsmith_fe25519_avx2_single_step_sums1(&v1, &v0);
-    limbsmith_fe25519_avx2_single_step_sums2(&v2, &v0, &v1);
-    limbsmith_fe25519_avx2_add(&v3, &state->z3_r_x3_q, &v2);
-    limbsmith_fe25519_avx2_single_step_sums3(&v4, &v3);
-    limbsmith_fe25519_avx2_single_step_sums4(&v5, swap, &v3, &v4);
-    limbsmith_fe25519_avx2_single_step_sums5(&v6, &v3, &v5);
+    _Alignas(32) limbsmith_fe25519_avx2_t v5, v6, v14, v7, v10, v11, v16, v15;
+    limbsmith_fe25519_avx2_single_step_sums0(&v5, &v6, &v14, swap, &state->s_p, &state->z3_r_x3_q, &state->x1);
     limbsmith_fe25519_avx2_mul(&v7, &v5, &v6);
-    limbsmith_fe25519_avx2_single_step_sums1(&v8, &v7);
-    limbsmith_fe25519_avx2_single_step_sums6(&v9, &v7, &v8);
-    limbsmith_fe25519_avx2_add(&v10, &v7, &v9);
-    limbsmith_fe25519_avx2_single_step_sums7(&v11, &v7, &v10);
+    limbsmith_fe25519_avx2_single_step_sums1(&v10, &v11, &v16, &v7, &v14);
     limbsmith_fe25519_avx2_sqr(&state->s_p, &v11);
-    limbsmith_fe25519_avx2_single_step_sums8(&v13);
-    limbsmith_fe25519_avx2_single_step_sums9(&v14, &v13, &state->x1);
-    limbsmith_fe25519_avx2_single_step_sums10(&v15, &v10, &state->s_p);
-    limbsmith_fe25519_avx2_single_step_sums11(&v16, &v14, &v10);
+    limbsmith_fe25519_avx2_single_step_sums2(&v15, &v10, &state->s_p);
     limbsmith_fe25519_avx2_mul(&state->z3_r_x3_q, &v15, &v16);
 }
 

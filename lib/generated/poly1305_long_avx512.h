@@ -28,7 +28,7 @@ extern "C" {
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_LONG_AVX512_KEPT_BYTES 3456
 #define LIMBSMITH_POLY1305_LONG_AVX512_ALL_BYTES 69312
-#define LIMBSMITH_POLY1305_LONG_AVX512_LEAST_BYTES 1024
+#define LIMBSMITH_POLY1305_LONG_AVX512_LEAST_BYTES 2048
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below

@@ -16,22 +16,22 @@
 #undef PATH
 #endif
 
-#if LIMBSMITH_AVX512_COMPILES
-#include "poly1305_long_avx512.h"
-#define FE(name) limbsmith_poly1305_long_avx512_##name
-#define FE_MACRO(NAME) LIMBSMITH_POLY1305_LONG_AVX512_##NAME
-#define PATH(name) avx512_##name
+#if LIMBSMITH_AVX2_COMPILES
+#include "poly1305_long_avx2.h"
+#define FE(name) limbsmith_poly1305_long_avx2_##name
+#define FE_MACRO(NAME) LIMBSMITH_POLY1305_LONG_AVX2_##NAME
+#define PATH(name) avx2_##name
 #include LIMBSMITH_PATH
 #undef FE
 #undef FE_MACRO
 #undef PATH
 #endif
 
-#if LIMBSMITH_AVX2_COMPILES
-#include "poly1305_long_avx2.h"
-#define FE(name) limbsmith_poly1305_long_avx2_##name
-#define FE_MACRO(NAME) LIMBSMITH_POLY1305_LONG_AVX2_##NAME
-#define PATH(name) avx2_##name
+#if LIMBSMITH_AVX512_COMPILES
+#include "poly1305_long_avx512.h"
+#define FE(name) limbsmith_poly1305_long_avx512_##name
+#define FE_MACRO(NAME) LIMBSMITH_POLY1305_LONG_AVX512_##NAME
+#define PATH(name) avx512_##name
 #include LIMBSMITH_PATH
 #undef FE
 #undef FE_MACRO
