@@ -146,4 +146,5 @@ def test_targets_lists_them_all():
         "z14": 1,
     }
     assert [e["runs_here"] for e in entries if e["native"]] == [True]
-    assert all(name in limbsmith("targets").stdout for name in TARGETS)
+    listing = limbsmith("targets").stdout
+    assert all(name in listing for name in TARGETS)

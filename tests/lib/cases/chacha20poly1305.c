@@ -30,5 +30,5 @@ static void aead_decrypt(const uint8_t *tag, const uint8_t *ct, size_t len)
  * decrypted, and then a true ciphertext. */
 /* clang-format off */
 CASE(chacha20poly1305_encrypt, aead_encrypt(4043); aead_encrypt_over_ad(350); aead_encrypt(115))
-CASE(chacha20poly1305_decrypt, aead_decrypt(aead_tag, aead_text, 1629); aead_encrypt(49); aead_decrypt(out, out + 16, 49))
+CASE(chacha20poly1305_decrypt, aead_decrypt(aead_tag, aead_text, 2653); aead_encrypt(49); aead_decrypt(out, out + 16, 49))
 /* clang-format on */
