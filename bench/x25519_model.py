@@ -56,6 +56,8 @@ def _around(vector: Module, scalar: Module, pipeline: str) -> float:
     callees |= scalar.divsteps.stages if scalar.divsteps else {}
     names = ["from_bytes", "from_bytes", "mul", "to_bytes"]
     names += [name for name, runs in run_counts(inverse.routine.body).items() for _ in range(runs)]
+    assert isinstance(loop.enter, Proof)
+    assert isinstance(loop.leave, Proof)
     in_lanes = _cycles([p.program for p in (loop.enter, loop.leave, *codecs)], vector, pipeline)
     return in_lanes + _cycles([callees[name] for name in names], scalar, pipeline)
 

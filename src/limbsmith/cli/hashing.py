@@ -52,7 +52,7 @@ def hash_(
     print(f"Blocks to a carry: {winner.groups}, in each lane.")
     if winner.rounds:
         phases = ("(" + ", ".join(map(str, limbs)) + ")" for limbs in winner.rounds)
-        print(f"Carries in {len(winner.rounds)} phases, from limbs {' '.join(phases)}.")
+        print(f"Each phase of the chain carries from limbs: {' '.join(phases)}.")
     print(f"\nModelled cycles: for a byte of the inner loop, and for about {length:,} bytes.")
     rows = [["scheme", "k", *winner.message]]
     for each in ranking:
