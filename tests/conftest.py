@@ -20,6 +20,15 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "longer: left out of the quick campaign")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("longer") and item.config.getoption("--campaign") == "quick":
+        pytest.skip("left to the longer campaigns")
+
+
 def pytest_terminal_summary(terminalreporter):
     """Prints the figures that tests record."""
     reports = terminalreporter.stats.get("passed", [])

@@ -18,6 +18,7 @@ os.execv(compiler, [compiler, *arguments])
 """
 
 
+@pytest.mark.longer
 def test_gen_reproduces_the_first_of_the_ranking(tmp_path):
     strict = "-O2 -std=c11 -Wall -Wextra -Werror"
     done = limbsmith("tune", "2^130-5", "-o", "new/plan.json", "--cflags", strict, cwd=tmp_path)

@@ -45,7 +45,7 @@ def is_sampled(prime, target, campaign):
         return True
     if target not in LOCAL:
         return prime in UNDER_QEMU[campaign]
-    if prime in EVERYWHERE:
+    if prime in EVERYWHERE[: 1 if campaign == "quick" else None]:
         return True
     if prime in LONG:
         return (prime, target) == (LONG[1], "x86-adx") and campaign == "ci"

@@ -63,7 +63,8 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
 
 
 @pytest.mark.parametrize(
-    ("sanitizers", "mode"), [("address,undefined", "buffers"), ("thread", "threads")]
+    ("sanitizers", "mode"),
+    [("address,undefined", "buffers"), pytest.param("thread", "threads", marks=pytest.mark.longer)],
 )
 def test_under_sanitizers(sanitizers, mode, prefix, campaign, tmp_path):
     """The kernels take long to instrument, and share nothing between threads. Where they are left

@@ -54,7 +54,7 @@ def test_the_published_form_can_be_chosen(target, chain, phases, tmp_path):
         ("2^127 - 1", 8, "avx2", 3),
         ("2^150 - 3", 16, "x86-adx", 2),
         ("2^89 - 1", 8, "x86-64", 1),
-        ("2^194 - 33", 24, "portable64", 5),
+        pytest.param("2^194 - 33", 24, "portable64", 5, marks=pytest.mark.longer),
     ],
 )
 def test_other_primes_hash_with_keys_that_are_not_clamped(field, block, target, groups, tmp_path):

@@ -146,7 +146,10 @@ def test_the_trial_catches_a_prover_that_accepts_everything():
     assert tally["ACCEPTED BUT WRONG"] > tally.total() / 2
 
 
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.longer] * (i > 1)) for i, name in enumerate(SMALL)],
+)
 def test_z3_finds_no_counterexample_to_an_accepted_mutant(name, campaign, record_property):
     tally = Counter()
     for proof in build_module(SMALL[name], Contents(SMALL_FUNCTIONS)).programs.values():

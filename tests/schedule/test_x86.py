@@ -22,6 +22,7 @@ def target(request):
     return TARGETS[request.param]
 
 
+@pytest.mark.longer
 def test_the_assembly_survives_every_way_of_compiling(target, tmp_path):
     """Six words need every register and the stack; a frame pointer must still be possible."""
     done = generate(hex(PRIMES["P-384"]), [target.name], tmp_path, "fe", Choices(product="comba"))
