@@ -38,7 +38,8 @@ def main() -> None:
     _show(_OUT / "field")
 
     _heading("3. Plan and prove the library's ladder step again, and build the library")
-    _show("python", "-m", "limbsmith.workflows.regenerate", "lib", "--check", "-t", target)
+    only = ("-k", "fe25519", "-t", target)
+    _show("python", "-m", "limbsmith.workflows.regenerate", "lib", "--check", *only)
     prefix = build_library().relative_to(ROOT)
 
     _heading("4. The answers of RFC 7748, from the library")

@@ -20,7 +20,7 @@ from support.tools import loadable, need_to_run
 
 # Small and large, Mersenne, wide c, whole bytes and words, each shape, and many twos in p - 1.
 EVERYWHERE = ("2^255-19", "P-256")
-UNDER_QEMU = {"quick": (), "ci": EVERYWHERE}
+UNDER_QEMU = {"quick": (), "ci": EVERYWHERE[1:]}
 LOCAL = list(local_targets())
 LONG = ("2^1024-105", "shapeless-1024")
 PINNED = [

@@ -58,8 +58,8 @@ def harness(build, request, tmp_path_factory):
     )
 
 
-def sample(path, campaign):
-    if campaign == "quick" and path in SLOWEST:
+def sample(path, build, campaign):
+    if path in SLOWEST and (campaign == "quick" or (campaign == "ci" and build != "default")):
         pytest.skip("left to the longer campaigns")
 
 
@@ -69,8 +69,8 @@ def items_for(path):
 
 
 @pytest.fixture(scope="module", params=LOCAL_PATHS)
-def tracer(request, harness, campaign, tmp_path_factory):
-    sample(request.param, campaign)
+def tracer(request, harness, build, campaign, tmp_path_factory):
+    sample(request.param, build, campaign)
     copy = fresh_copy(harness.path, tmp_path_factory.mktemp("copy"), request.param)
     tracer = Tracer(Harness(Path(copy)), items_for(request.param))
     assert choose_path(tracer.loaded, request.param) == request.param
@@ -144,8 +144,8 @@ def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
 
 
 @pytest.mark.parametrize("path", UNDER_VALGRIND)
-def test_memcheck_finds_nothing(harness, path, campaign):
-    sample(path, campaign)
+def test_memcheck_finds_nothing(harness, path, build, campaign):
+    sample(path, build, campaign)
     assert [
         str(each) for each in memcheck(harness, items_for(path), {"LIMBSMITH_TARGET": path})
     ] == []

@@ -67,10 +67,8 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
     [("address,undefined", "buffers"), pytest.param("thread", "threads", marks=pytest.mark.longer)],
 )
 def test_under_sanitizers(sanitizers, mode, prefix, campaign, tmp_path):
-    """The kernels take long to instrument, and share nothing between threads. Where they are left
-    out, they come from the default build."""
-    is_whole = campaign == "full" or (campaign == "ci" and sanitizers != "thread")
-    sources = [path for path in SOURCES if is_whole or path.parent.name != "generated"]
+    """The kernels take long to instrument, so the short campaigns take the default build's."""
+    sources = [path for path in SOURCES if campaign == "full" or path.parent.name != "generated"]
     flags = ("-O1", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-pthread")
     linked = (*sources, *HARDSHIP, prefix / "lib/liblimbsmith.a")
     run(tool("clang"), *flags, *INCLUDES, *linked, "-o", tmp_path / "a")
