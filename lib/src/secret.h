@@ -44,23 +44,9 @@ static inline void limbsmith_zero(void *p, size_t n)
 }
 
 /* `code` if all n bytes are zero, and 0 otherwise. */
-static inline int limbsmith_code_if_zero(const uint8_t *bytes, size_t n, int code)
-{
-    uint32_t any = 0;
-    for (size_t i = 0; i < n; i++) {
-        any |= bytes[i];
-    }
-    return -(int)limbsmith_barrier((any - 1) >> 31) & code;
-}
+int limbsmith_code_if_zero(const uint8_t *bytes, size_t n, int code);
 
 /* `code` if the two differ anywhere, and 0 otherwise. */
-static inline int limbsmith_code_if_unequal(const uint8_t *a, const uint8_t *b, size_t n, int code)
-{
-    uint32_t any = 0;
-    for (size_t i = 0; i < n; i++) {
-        any |= (uint32_t)(a[i] ^ b[i]);
-    }
-    return -(int)limbsmith_barrier((0 - any) >> 31) & code;
-}
+int limbsmith_code_if_unequal(const uint8_t *a, const uint8_t *b, size_t n, int code);
 
 #endif

@@ -66,24 +66,6 @@ static const struct route *best_routes(void)
     return path->routes;
 }
 
-/* Encodes the point times the clamped secret, and wipes the point. */
-static int multiply(uint8_t *encoding, const uint8_t *secret, struct point *point,
-                    const struct route *route, const uint8_t *peer)
-{
-    const struct path *path = best_path();
-    uint8_t scalar[BYTES];
-
-    memcpy(scalar, secret, BYTES);
-    scalar[0] &= 0xf8;
-    scalar[BYTES - 1] = (scalar[BYTES - 1] & 0x3f) | 0x20;
-    path->multiply(point, scalar);
-    const int status = route->encode(encoding, point, peer);
-    path->wipe_stack();
-    limbsmith_wipe(scalar, sizeof scalar);
-    limbsmith_wipe(point, sizeof *point);
-    return status;
-}
-
 /* All ones for LIMBSMITH_OK, and 0 for an error. */
 static uint32_t mask_of(int status)
 {
@@ -91,7 +73,7 @@ static uint32_t mask_of(int status)
 }
 
 /* Zeroes the encoding if the status is an error, or else if its y is 1, which becomes one. */
-static int concluded(uint8_t *encoding, int status)
+LIMBSMITH_NOINLINE static int concluded(uint8_t *encoding, int status)
 {
     const uint8_t sign = encoding[BYTES - 1] & 0x80;
 
@@ -109,6 +91,28 @@ static int concluded(uint8_t *encoding, int status)
     return status;
 }
 
+/* Encodes the point times the clamped secret, and wipes the point. With a peer, that is an
+ * exchange. */
+static int multiply(uint8_t *encoding, const uint8_t *secret, struct point *point,
+                    const struct route *route, const uint8_t *peer)
+{
+    const struct path *path = best_path();
+    uint8_t scalar[BYTES];
+
+    memcpy(scalar, secret, BYTES);
+    scalar[0] &= 0xf8;
+    scalar[BYTES - 1] = (scalar[BYTES - 1] & 0x3f) | 0x20;
+    path->multiply(point, scalar);
+    int status = route->encode(encoding, point, peer);
+    if (peer != NULL) {
+        status = concluded(encoding, status);
+    }
+    path->wipe_stack();
+    limbsmith_wipe(scalar, sizeof scalar);
+    limbsmith_wipe(point, sizeof *point);
+    return status;
+}
+
 int limbsmith_curve41417(uint8_t shared[52], const uint8_t secret[52], const uint8_t peer[52])
 {
     const struct route *route = &best_routes()[best_path()->defers_root];
@@ -119,7 +123,7 @@ int limbsmith_curve41417(uint8_t shared[52], const uint8_t secret[52], const uin
         limbsmith_wipe(shared, BYTES);
         return status;
     }
-    return concluded(shared, multiply(shared, secret, &point, route, peer));
+    return multiply(shared, secret, &point, route, peer);
 }
 
 void limbsmith_curve41417_public(uint8_t pub[52], const uint8_t secret[52])

@@ -19,7 +19,9 @@
 #define SPILL_FACTOR 3
 #endif
 #define SLACK 128
-#define UNOPTIMISED_FACTOR 7
+#define UNOPTIMISED_FACTOR 9
+/* The largest kernel has the fewest operands, and takes under seven times its words. */
+#define MOST_UNOPTIMISED (500 * 1024)
 
 /* Where there is none, `lanes` is 0. */
 struct path {

@@ -4,7 +4,8 @@ enum {
 #if defined(__OPTIMIZE__)
     TIER(depth) = FRAMES + (SPILL_FACTOR * FE_MACRO(KEPT_BYTES)) + (SLACK * FE_MACRO(LANES))
 #else
-    TIER(depth) = (4 * FRAMES) + (UNOPTIMISED_FACTOR * FE_MACRO(ALL_BYTES))
+    TIER(copies) = (4 * FRAMES) + (UNOPTIMISED_FACTOR * FE_MACRO(ALL_BYTES)),
+    TIER(depth) = TIER(copies) < MOST_UNOPTIMISED ? TIER(copies) : MOST_UNOPTIMISED
 #endif
 };
 

@@ -5,7 +5,7 @@ static const uint8_t *const poly1305_tag = secret + 32;
 static const uint8_t *const poly1305_msg = secret + 48;
 
 /* They reach every kernel. The longest is first, so that a later call's wiping hides the least. */
-static const size_t POLY1305_LENGTHS[] = {5003, 700, 49};
+static const size_t POLY1305_LENGTHS[] = {7003, 829, 49};
 #define EACH_POLY1305_LENGTH(statement)                                                            \
     for (size_t i = 0; i < sizeof POLY1305_LENGTHS / sizeof POLY1305_LENGTHS[0]; i++) {            \
         const size_t len = POLY1305_LENGTHS[i];                                                    \
