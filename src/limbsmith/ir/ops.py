@@ -17,6 +17,7 @@ Kind = Literal[
     "mul",
     "and",
     "or",
+    "xor",
     "shl",
     "shr",
     "sar",
@@ -29,6 +30,10 @@ Kind = Literal[
     "mlas",
     "madlo",
     "madhi",
+    "mla2u",
+    "addau",
+    "clmul",
+    "clmla",
     "pack",
     "msum",
     "msum21",
@@ -105,6 +110,15 @@ def signed(x: int, bits: int) -> int:
     return low(x + (1 << (bits - 1)), bits) - (1 << (bits - 1))
 
 
+def carryless(x: int, y: int) -> int:
+    """The product of two polynomials over GF(2)."""
+    product = 0
+    while y:
+        product ^= x * (y & -y)
+        y &= y - 1
+    return product
+
+
 def _multiply_sum(first: int, second: int) -> Callable[[Sequence[int], int, int], int]:
     def meaning(x: Sequence[int], limit: int, width: int) -> int:
         (a1, a0), (b1, b0) = (divmod(pair, 1 << width // 2) for pair in x[1:])
@@ -122,6 +136,7 @@ MEANINGS: dict[Kind, Callable[[Sequence[int], int, int], int]] = {
     "mul": lambda x, k, w: x[0] * x[1],
     "and": lambda x, k, w: x[0] & x[1],
     "or": lambda x, k, w: x[0] | x[1],
+    "xor": lambda x, k, w: x[0] ^ x[1],
     "shl": lambda x, k, w: x[0] << k,
     "shr": lambda x, k, w: x[0] >> k,
     "sar": lambda x, k, w: signed(x[0], w) >> k,
@@ -134,6 +149,10 @@ MEANINGS: dict[Kind, Callable[[Sequence[int], int, int], int]] = {
     "mlas": lambda x, k, w: x[0] + signed(x[1], k) * signed(x[2], k),
     "madlo": lambda x, k, w: x[0] + low(low(x[1], k) * low(x[2], k), k),
     "madhi": lambda x, k, w: x[0] + (low(x[1], k) * low(x[2], k) >> k),
+    "mla2u": lambda x, k, w: x[0] + 2 * low(x[1], k) * low(x[2], k),
+    "addau": lambda x, k, w: x[0] + low(x[1], k) + low(x[2], k),
+    "clmul": lambda x, k, w: carryless(low(x[0], k), low(x[1], k)),
+    "clmla": lambda x, k, w: x[0] ^ carryless(low(x[1], k), low(x[2], k)),
     "pack": lambda x, k, w: x[0] + (x[1] << w),
     **{kind: _multiply_sum(*weights) for kind, weights in MSUMS.items()},
     "funnel": lambda x, k, w: x[0] >> k,
@@ -156,7 +175,7 @@ def well_typed(op: Op, widths: Sequence[int]) -> bool:
     match op.kind:
         case "input" | "const":
             return not given
-        case "add" | "sub" | "mul" | "and" | "or" | "mullo" | "mulhi":
+        case "add" | "sub" | "mul" | "and" | "or" | "xor" | "mullo" | "mulhi":
             return given == (w, w)
         case "shl" | "shr" | "sar":
             return given == (w,) and 0 <= op.imm < w
@@ -164,9 +183,9 @@ def well_typed(op: Op, widths: Sequence[int]) -> bool:
             return len(given) == 1 and (op.kind == "sext") < given[0] < w
         case "trunc":
             return len(given) == 1 and given[0] > w > 1
-        case "mulu" | "muls":
+        case "mulu" | "muls" | "clmul":
             return len(given) == 2 and 0 < op.imm <= min(given) and 2 * op.imm <= w
-        case "mlau" | "mlas":
+        case "mlau" | "mlas" | "mla2u" | "addau" | "clmla":
             return len(given) == 3 and given[0] == w and 0 < op.imm <= min(*given, w // 2)
         case "pick":
             return given == (w, w) and op.imm >= 0

@@ -1,0 +1,1 @@
+"""A cycle-accurate MIPS32 4Km core, with the multiplier of the instruction-set extension."""
