@@ -1,0 +1,1 @@
+"""Builds the Procedures of a ring GF(q)[x]/(f)."""

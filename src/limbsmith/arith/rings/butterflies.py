@@ -1,0 +1,197 @@
+"""The cyclic transform of 2^k points, in place, and its transpose.
+
+The transform is Cooley and Tukey's, and leaves its points in an order of its own. The transpose,
+which is Gentleman and Sande's, takes them in that order and uses the same constants. So the two
+together multiply by 2^k, and negate each index.
+
+Layers between whole vectors come first. The last stage takes a group of vectors, and brings the
+partners of each remaining layer into the same lane of two of them.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from limbsmith.arith.builder import UnfitError
+from limbsmith.arith.rings.residues import Residues
+from limbsmith.arith.rings.stages import Constants, Value
+from limbsmith.arith.rings.workshop import Workshop
+from limbsmith.ir.arrays.procedures import Place, Stage, Statement, looped
+from limbsmith.targets.units.unit import Lanes
+
+# The vectors in a stage after the first.
+_GROUP_BITS = 3
+# Roughly, instructions.
+_WEIGHTS = {"add": 1, "sub": 1, "mul": 1, "scale": 4, "squeeze": 3, "freeze": 4}
+
+# Gives the value that a stage starts from, by its place in the row.
+Source = Callable[[Residues, Place], Value]
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """`root` has order 2^bits modulo `modulus`."""
+
+    shop: Workshop
+    lanes: Lanes
+    modulus: int
+    bits: int
+    root: int
+
+    @property
+    def lane_bits(self) -> int:
+        return self.lanes.count.bit_length() - 1
+
+    def builder(self) -> Residues:
+        return Residues(self.shop, self.lanes, self.modulus)
+
+    def twiddle(self, position: int, layer: int) -> int:
+        """For the butterfly between a position and the one that differs from it in bit `layer`."""
+        node = f"{position >> layer + 1:0{self.bits - 1}b}"
+        return pow(self.root, int(node[::-1], 2), self.modulus)
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """One stage. Its vectors differ in `width` bits of position from bit `low`, and it does the
+    layers from `top` - 1 down to `low`, or if it is the last, down to 0."""
+
+    low: int
+    width: int
+    top: int
+    is_last: bool
+
+
+def least_bits(lanes: Lanes) -> int:
+    """Of a cycle that fills a group of vectors."""
+    return _GROUP_BITS + lanes.count.bit_length() - 1
+
+
+def _passes(cycle: Cycle) -> list[_Pass]:
+    """The first is as deep as the registers allow, since many of its constants are 1."""
+    floor, top = cycle.lane_bits, cycle.bits
+    width = min(top - floor, _GROUP_BITS + (cycle.shop.unit.registers > 16))
+    passes = []
+    while True:
+        passes.append(_Pass(top - width, width, top, is_last=False))
+        top -= width
+        if top - floor <= _GROUP_BITS:
+            return [*passes, *[_Pass(floor, _GROUP_BITS, top, is_last=True)] * (top > 0)]
+        width = min(_GROUP_BITS, top - floor - _GROUP_BITS)
+
+
+def transform(
+    cycle: Cycle, row: Place, bound: int, *, transposed: bool = False, source: Source | None = None
+) -> tuple[list[Statement], int]:
+    """The stages, and the bound on what they leave. Between two stages, it may pay to reduce the
+    few values that are largest, so each such limit is tried."""
+    passes = _passes(cycle)[:: -1 if transposed else 1]
+    most = cycle.builder().limit
+    best: tuple[int, list[Statement], int] | None = None
+    built: dict[tuple[_Pass, int, int], tuple[Stage, int]] = {}
+    for limits in product((most, most // 2, most // 4), repeat=len(passes) - 1):
+        body, cost, reached = [], 0, bound
+        try:
+            for each, limit in zip(passes, (*limits, most), strict=True):
+                key = each, reached, limit
+                if key not in built:
+                    start = source if each is passes[0] else None
+                    built[key] = _stage(cycle, each, row, (reached, limit), transposed, start)
+                stage, reached = built[key]
+                counts = _counts(cycle, each)
+                cost += sum(_WEIGHTS.get(op.kind, 0) for op in stage.ops) << cycle.bits - each.width
+                body.append(looped(stage, **{i: n for i, n in counts.items() if n > 1}))
+        except UnfitError:
+            continue
+        if best is None or cost < best[0]:
+            best = cost, body, reached
+    if best is None:
+        raise UnfitError(f"{cycle.modulus} leaves no room in {cycle.lanes.word}")
+    return best[1], best[2]
+
+
+def _counts(cycle: Cycle, each: _Pass) -> dict[str, int]:
+    return {"g": 1 << cycle.bits - each.low - each.width, "j": 1 << each.low - cycle.lane_bits}
+
+
+def _stage(
+    cycle: Cycle,
+    each: _Pass,
+    row: Place,
+    bounds: tuple[int, int],
+    transposed: bool,
+    source: Source | None,
+) -> tuple[Stage, int]:
+    b, (bound, limit), counts = cycle.builder(), bounds, _counts(cycle, each)
+    strides = {"g": 1 << each.low + each.width, "j": cycle.lanes.count}
+    base = row.by(**{index: stride for index, stride in strides.items() if counts[index] > 1})
+    places = [base + (i << each.low) for i in range(1 << each.width)]
+    values = [source(b, place) if source else b.load(place, bound) for place in places]
+    steps = _steps(cycle, each)
+    for step in steps[:: -1 if transposed else 1]:
+        values = step(b, values, transposed)
+    values = [b.within(value, limit) for value in values]
+    for place, value in zip(places, values, strict=True):
+        b.store(place, value)
+    note = f"Layers {each.top - 1} to {0 if each.is_last else each.low}, modulo {cycle.modulus}."
+    return b.stage(note), max(value.bound for value in values)
+
+
+_Step = Callable[[Residues, Sequence[Value], bool], list[Value]]
+# Which bit of the position each bit of the lane's number holds, and then of the vector's.
+_Bits = list[int]
+
+
+def _steps(cycle: Cycle, each: _Pass) -> list[_Step]:
+    """In the order of the transform. Each move between lanes is its own inverse."""
+    floor, block = cycle.lane_bits, cycle.lanes.block.bit_length() - 1
+    held: _Bits = [*range(floor), *range(each.low, each.low + each.width)]
+    steps = [_layer(cycle, each, held, layer) for layer in reversed(range(each.low, each.top))]
+    for layer in reversed(range(floor) if each.is_last else ()):
+        if layer >= block:
+            held[layer], held[floor] = held[floor], held[layer]
+            steps.append(_swap(1 << layer))
+        elif layer == block - 1:
+            held[:block], held[floor : floor + block] = held[floor : floor + block], held[:block]
+            steps.append(lambda b, values, _: b.transposed_blocks(values))
+        steps.append(_layer(cycle, each, held, layer))
+    return steps
+
+
+def _swap(size: int) -> _Step:
+    return lambda b, values, _: [
+        swapped
+        for x, y in zip(values[::2], values[1::2], strict=True)
+        for swapped in b.swapped(size, x, y)
+    ]
+
+
+def _layer(cycle: Cycle, each: _Pass, held: _Bits, layer: int) -> _Step:
+    count, apart = cycle.lanes.count, 1 << held.index(layer) - cycle.lane_bits
+    groups = range(0, 1 << cycle.bits, 1 << each.low + each.width)
+    positions = [
+        sum((slot >> i & 1) << bit for i, bit in enumerate(held))
+        for slot in range(count << each.width)
+    ]
+    twiddles = {
+        i: Constants(
+            tuple(
+                tuple(cycle.twiddle(group + at, layer) for at in positions[i * count :][:count])
+                for group in groups
+            ),
+            "g",
+        )
+        for i in range(1 << each.width)
+        if not i & apart
+    }
+
+    def step(b: Residues, given: Sequence[Value], transposed: bool) -> list[Value]:
+        values = list(given)
+        for i, twiddle in twiddles.items():
+            x, y = values[i], values[i + apart]
+            x, y = b.with_room(x, y if transposed else b.scaled(y, twiddle))
+            values[i], y = b.add(x, y), b.sub(x, y)
+            values[i + apart] = b.scaled(y, twiddle) if transposed else y
+        return values
+
+    return step

@@ -1,0 +1,1 @@
+"""Prints the Procedures of a ring as C."""

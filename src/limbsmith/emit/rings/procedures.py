@@ -1,0 +1,238 @@
+"""Prints a Book: its tables, a small function for each lane operation, and its Procedures."""
+
+import re
+import textwrap
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from limbsmith.emit.comments import comment
+from limbsmith.emit.functions import Function, definition, indented
+from limbsmith.ir.arrays.ops import ENCODED, Word
+from limbsmith.ir.arrays.procedures import (
+    Array,
+    Book,
+    Call,
+    LaneOp,
+    Loop,
+    Place,
+    Procedure,
+    Stage,
+    Statement,
+    Table,
+)
+from limbsmith.prove.arrays.claims import ArrayClaim, ArrayProof, Product
+from limbsmith.targets.target import Syntax, Target
+from limbsmith.targets.units import unit_of
+from limbsmith.targets.units.unit import ELEMENTS, Lanes
+
+# Each is printed where it is used.
+_HELPERS = {
+    "@_sign": """\
+/* All ones if x is negative. The optimiser must not see that, or it might branch. */
+static inline int64_t @_sign(int64_t x)
+{
+#if defined(__GNUC__)
+    int32_t mask = (int32_t)(x >> 63);
+    __asm__("" : "+r"(mask));
+#else
+    volatile int32_t mask = (int32_t)(x >> 63);
+#endif
+    return mask;
+}
+
+""",
+    "@_hidden": """\
+/* A compiler that sees a table's values builds them in registers, which is slower than a load. */
+static inline const void *@_hidden(const void *table)
+{
+#if defined(__GNUC__)
+    __asm__("" : "+r"(table));
+#endif
+    return table;
+}
+
+""",
+}
+_BYTES = {word: size for size, word in ENCODED.items()}
+
+
+def syntax_of(target: Target) -> Syntax:
+    """The target's, with the extensions that its unit adds."""
+    unit, syntax = unit_of(target), target.syntax
+    tests = [test for test in (syntax.supported, unit.supported) if test != "1"]
+    features = tuple(dict.fromkeys((*syntax.features, *unit.features)))
+    return replace(syntax, features=features, supported=" && ".join(tests) or "1")
+
+
+def signature_of(procedure: Procedure) -> str:
+    parameters = (
+        f"{'const ' * (array in procedure.inputs)}{ELEMENTS[array.word]} *{array.name}"
+        for array in procedure.parameters
+    )
+    return f"void @_{procedure.name}({', '.join(parameters)})"
+
+
+def contract_of(procedure: Procedure, claim: ArrayClaim) -> str:
+    def spelled(array: Array) -> str:
+        span, side = claim.spans[array.name], "In " if array in procedure.inputs else "Out"
+        zeros = f", then {array.length - span.live} zeros" * (array.length > span.live)
+        return f"{side} {array.name}: {span.live} in {span.lo}..{span.hi}{zeros}."
+
+    value, names = claim.value, [array.name for array in procedure.parameters]
+    lines = [spelled(array) for array in (*procedure.inputs, *procedure.outputs)]
+    if isinstance(value, Product):
+        ring = " and f" * (value.tail is not None)
+        lines.insert(0, "{} = {} {} modulo ".format(*names) + f"{value.modulus}{ring}.")
+    return comment(*lines)
+
+
+def book_code(
+    book: Book, proofs: Mapping[str, ArrayProof], target: Target, public: Collection[str] = ()
+) -> str:
+    """Each Procedure NAME becomes the function @_NAME."""
+    printer, syntax = _Printer(book, target), syntax_of(target)
+    code = ""
+    for name, procedure in book.procedures.items():
+        contract = contract_of(procedure, proofs[name].claim) if name in proofs else ""
+        function = Function(contract, signature_of(procedure), printer.body(procedure))
+        code += definition(function, public=name in public, syntax=syntax)
+    operations = "".join(
+        definition(function, public=False, syntax=syntax).rstrip()
+        + f"\n#define {m} @_{m.lower()}\n"
+        for m, function in sorted(printer.operations.items())
+    )
+    undefined = "".join(f"#undef {macro}\n" for macro in sorted(printer.operations))
+    tables = "".join(map(_table, book.tables))
+    helpers = "".join(text for name, text in _HELPERS.items() if name in operations + code)
+    return f"{tables}{helpers}{operations}\n{code}{undefined}\n"
+
+
+def _table(table: Table) -> str:
+    rows = textwrap.wrap(", ".join(map(str, table.values)), 112)
+    head = f"_Alignas(64) static const {ELEMENTS[table.word]} @_{table.name}[{len(table.values)}]"
+    return f"{head} = {{\n{indented(row.replace(' ', '') for row in rows)}}};\n\n"
+
+
+def _address(place: Place, word: Word) -> str:
+    size = _BYTES.get(word, 1)
+    place = Place(
+        place.array, place.offset * size, tuple((i, by * size) for i, by in place.strides)
+    )
+    terms = [
+        *(
+            index if stride == 1 else f"{stride} * {index}"
+            for index, stride in place.strides
+            if stride
+        ),
+        *[str(place.offset)] * bool(place.offset),
+    ]
+    inner = " + ".join(terms).replace("+ -", "- ")
+    # The index is summed first, so that no pointer ever leaves its array.
+    if "-" in inner:
+        return f"{place.array} + ({inner})"
+    return f"{place.array} + {inner}" if inner else place.array
+
+
+class _Printer:
+    """Notes the lane operations that it prints. Each is a function, and not a macro, so that
+    an unoptimised build needs little stack."""
+
+    def __init__(self, book: Book, target: Target) -> None:
+        self.operations: dict[str, Function] = {}
+        self._book, self._unit = book, unit_of(target)
+        self._words = {table.name: table.word for table in book.tables}
+
+    def body(self, procedure: Procedure) -> str:
+        self._words |= {a.name: a.word for a in (*procedure.parameters, *procedure.scratch)}
+        lines = list(self._statements(procedure.body, alone=False))
+        text = "\n".join(lines)
+        tables = (
+            f"const {ELEMENTS[table.word]} *{table.name} = @_hidden(@_{table.name});"
+            for table in self._book.tables
+            if re.search(rf"\b{table.name}\b", text)
+        )
+        scratch = (
+            f"_Alignas(64) {ELEMENTS[a.word]} {a.name}[{a.length}];" for a in procedure.scratch
+        )
+        return indented([*tables, *scratch, *lines])
+
+    def _statements(self, body: Sequence[Statement], *, alone: bool) -> Iterator[str]:
+        for statement in body:
+            if isinstance(statement, Call):
+                passed = (
+                    _address(place, self._words[place.array]) for place in statement.arguments
+                )
+                yield f"@_{statement.procedure}({', '.join(passed)});"
+            elif isinstance(statement, Loop):
+                i, inner = statement.index, statement.body
+                yield f"for (ptrdiff_t {i} = 0; {i} < {statement.count}; {i}++) {{"
+                yield from (f"    {x}" for x in self._statements(inner, alone=len(inner) == 1))
+                yield "}"
+            elif alone:
+                yield from self._stage(statement)
+            else:
+                yield from ("{", *(f"    {line}" for line in self._stage(statement)), "}")
+
+    def _stage(self, stage: Stage) -> list[str]:
+        """A variable is used again once its value is dead. A load or a constant with one use
+        stands in that place, if no store comes between."""
+        lanes = self._unit.lanes(stage.word, stage.lanes)
+        users: dict[int, list[int]] = {}
+        for position, op in enumerate(stage.ops):
+            for arg in op.args:
+                users.setdefault(arg, []).append(position)
+        names: dict[int, str] = {}
+        lines, free, count = [], [], 0
+        for position, op in enumerate(stage.ops):
+            text = self._call(op, lanes, [names[arg] for arg in op.args])
+            dead = (arg for arg in dict.fromkeys(op.args) if users[arg][-1] == position)
+            free += [names[arg] for arg in dead if names[arg].isidentifier()]
+            uses = users.get(position, [])
+            if not uses:
+                lines.append(f"{text};")
+            elif not op.args and len(uses) == 1 and not _is_overwritten(stage, position, uses[0]):
+                names[position] = text
+            else:
+                count += not free
+                names[position] = free.pop() if free else f"v{count - 1}"
+                lines.append(f"{names[position]} = {text};")
+        variables = ", ".join(f"v{i}" for i in range(count))
+        declared = textwrap.wrap(f"{lanes.c_type} {variables};", 88) if count else []
+        return [*comment(stage.note).splitlines()[: 99 * bool(stage.note)], *declared, *lines]
+
+    def _call(self, op: LaneOp, lanes: Lanes, args: list[str]) -> str:
+        name, types, result = op.kind, [f"{lanes.c_type} "] * len(args), lanes.c_type
+        if op.place:
+            word = self._words[op.place.array]
+            name += f"_{word}" * (word != lanes.word)
+            spellings = {"load": lanes.loads, "store": lanes.stores}
+            spelling = spellings.get(op.kind, {lanes.word: lanes.spread})[word]
+            result = "void" if op.kind == "store" else result
+            types.insert(0, f"{'const ' * (op.kind != 'store')}{ELEMENTS[word]} *")
+            args.insert(0, _address(op.place, word))
+        elif op.kind == "const":
+            spelling, types, args = lanes.const, [f"{ELEMENTS[lanes.word]} "], [str(op.imm[0])]
+        elif op.kind == "pick":
+            name, spelling = lanes.picks[op.imm]
+            if max(op.imm) < lanes.count:
+                types, args = types[:1], args[:1]
+        else:
+            spelling = lanes.ops[op.kind]
+        # The unit's first lanes need no suffix.
+        if lanes is not self._unit.all_lanes[0]:
+            name += f"_{lanes.word}x{lanes.count}"
+        macro = f"V{name.upper()}"
+        parameters = ", ".join(f"{kind}{x}" for kind, x in zip(types, "abcdef", strict=False))
+        body = f"    {'return ' * (result != 'void')}{spelling};\n"
+        self.operations[macro] = Function(
+            "", f"inline {result} @_{macro.lower()}({parameters})", body
+        )
+        return f"{macro}({', '.join(args)})"
+
+
+def _is_overwritten(stage: Stage, position: int, use: int) -> bool:
+    """Arrays may be the same memory, so any store counts; but none writes a table."""
+    place = stage.ops[position].place
+    if place is None or place.array.startswith("table"):
+        return False
+    return any(op.kind == "store" for op in stage.ops[position:use])

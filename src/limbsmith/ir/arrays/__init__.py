@@ -1,0 +1,1 @@
+"""Procedures over arrays of coefficients: counted loops around short stages of lane operations."""

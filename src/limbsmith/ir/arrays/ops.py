@@ -1,0 +1,55 @@
+"""Lane operations, and what each one means.
+
+A lane holds a signed integer, exactly: unlike a word of a Program it never wraps, and a proof must
+show that it fits. An operation may wrap within itself, as Montgomery's does.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from limbsmith.ir.ops import signed
+
+Word = Literal["le8", "le16", "le24", "le32", "i16", "i32", "i64", "f64"]
+
+# Unsigned and little-endian, at any address, by their bytes. Only arrays have these words.
+ENCODED: dict[int, Word] = {1: "le8", 2: "le16", 3: "le24", 4: "le32"}
+BITS: dict[Word, int] = {"i16": 16, "i32": 32, "i64": 64, "f64": 64}
+# The most negative integer is left out: some multipliers saturate on its square.
+RANGES: dict[Word, tuple[int, int]] = {
+    **{word: (0, 256**size - 1) for size, word in ENCODED.items()},
+    "i16": (1 - 2**15, 2**15 - 1),
+    "i32": (1 - 2**31, 2**31 - 1),
+    "i64": (1 - 2**63, 2**63 - 1),
+    "f64": (-(2**53), 2**53),
+}
+
+
+def _rounded(x: int, bits: int) -> int:
+    return (x + (1 << bits - 1)) >> bits
+
+
+def _montgomery(a: int, b: int, companion: int, m: int, bits: int) -> int:
+    return (a * b >> bits) - (signed(a * companion, bits) * m >> bits)
+
+
+# Each meaning takes one lane of each argument, and the bits in a word, w. The operations that move
+# words (const, load, spread, store and pick) are described with `LaneOp`.
+MEANINGS: dict[str, Callable[[Sequence[int], int], int]] = {
+    "add": lambda x, w: x[0] + x[1],
+    "sub": lambda x, w: x[0] - x[1],
+    "mul": lambda x, w: x[0] * x[1],
+    # (a, c, c/m mod 2^w, m) gives a c / 2^w modulo m, for a constant c.
+    "scale": lambda x, w: _montgomery(x[0], x[1], x[2], x[3], w),
+    # (a, b, 1/m mod 2^w, m) gives a b / 2^w modulo m.
+    "montgomery": lambda x, w: _montgomery(x[0], x[1], x[1] * x[2], x[3], w),
+    # (a, v, m) takes off the multiple of m that v, near 2^(w-1) / m, suggests.
+    "squeeze": lambda x, w: x[0] - x[2] * _rounded(x[0] * x[1], w - 1),
+    # (a, v, s, m) does the same more finely: s is a power of two, and v s is near 2^(2w-1) / m.
+    "freeze": lambda x, w: x[0] - x[3] * _rounded((x[0] * x[1] >> w) * x[2], w - 1),
+    # (a, 1/m mod 2^h, m) gives a / 2^h modulo m, where h is w/2 and m is below 2^h.
+    "halve": lambda x, w: _montgomery(x[0], 1, x[1], x[2], w // 2),
+    # (a, m) moves a by m towards zero, if it is over m/2 from there.
+    "centre": lambda x, w: x[0] - x[1] * ((x[0] > x[1] // 2) - (-x[0] > x[1] // 2)),
+    # (a, m) adds m if a is negative.
+    "lift": lambda x, w: x[0] + x[1] * (x[0] < 0),
+}

@@ -1,0 +1,1 @@
+"""Proves Procedures, by running them on ranges and symbolic values: every lane of every pass."""

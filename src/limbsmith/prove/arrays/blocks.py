@@ -1,0 +1,78 @@
+"""Values within a product that is put together from the products of blocks.
+
+Coefficient i of factor f, which is 0 or 1, is the atom (f, i). The atom (s, t, k) is coefficient k
+of the product of two blocks, which start at coefficient s of the first factor and t of the second.
+All blocks have one size. A single coefficient is a block of size 1.
+"""
+
+from collections.abc import Sequence
+
+from limbsmith.prove.arrays.claims import Product
+from limbsmith.prove.arrays.forms import Algebra, Form
+
+_Weights = dict[int, int]
+
+
+class Blocks(Algebra):
+    def __init__(self, modulus: int, names: Sequence[str], n: int) -> None:
+        super().__init__(modulus)
+        self._names, self._n = list(names), n
+        self._size: int | None = None
+
+    def unknown(self) -> Form:
+        return None
+
+    def given(self, array: str, index: int) -> Form:
+        return {(self._names.index(array), index): 1}
+
+    def times(self, x: Form, y: Form) -> Form:
+        return self._block_product([x], [y])[0]
+
+    def called(
+        self, product: Product, xs: Sequence[Form], ys: Sequence[Form], n: int
+    ) -> list[Form]:
+        if (product.modulus, product.tail) != (self.modulus, None):
+            return [None] * n
+        return self._block_product(xs, ys)
+
+    def product(self) -> list[Form]:
+        """The coefficients of the whole product."""
+        size, n = self._size or 1, self._n
+        total: list[Form] = [{} for _ in range(2 * n - 1)]
+        for s in range(0, n, size):
+            for t in range(0, n, size):
+                for k in range(self._length(s, t, size)):
+                    total[s + t + k][s, t, k] = 1
+        return total
+
+    def _length(self, s: int, t: int, size: int) -> int:
+        """Of a product of blocks, which end where the factors do."""
+        return min(size, self._n - s) + min(size, self._n - t) - 1
+
+    def _block_product(self, xs: Sequence[Form], ys: Sequence[Form]) -> list[Form]:
+        size = len(xs)
+        results: list[Form] = [{} for _ in range(2 * size - 1)]
+        if any(all(form == {} for form in forms) for forms in (xs, ys)):
+            return results
+        self._size = self._size or size
+        first, second = self._blocks(xs, 0), self._blocks(ys, 1)
+        if first is None or second is None:
+            first, second = self._blocks(ys, 0), self._blocks(xs, 1)
+        if first is None or second is None or not size == len(ys) == self._size:
+            return [None] * len(results)
+        for s, u in first.items():
+            for t, v in second.items():
+                weight = u * v % self.modulus
+                for k in range(self._length(s, t, size)):
+                    results[k][s, t, k] = weight
+        return results
+
+    def _blocks(self, forms: Sequence[Form], factor: int) -> _Weights | None:
+        """The weight of each block, if the forms are a sum of blocks of that factor."""
+        if forms[0] is None or any(len(atom) != 2 or atom[0] != factor for atom in forms[0]):
+            return None
+        weights: _Weights = {start: weight for (_, start), weight in forms[0].items()}
+        for i, form in enumerate(forms[1:], 1):
+            if form != {(factor, s + i): w for s, w in weights.items() if s + i < self._n}:
+                return None
+        return weights

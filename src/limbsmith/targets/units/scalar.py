@@ -1,0 +1,51 @@
+"""One lane, in plain C. Proofs rule out overflow; a right shift is taken to keep the sign."""
+
+from limbsmith.ir.arrays.ops import BITS, ENCODED, Word
+from limbsmith.targets.units.unit import ELEMENTS, Lanes, Unit
+
+
+def _lanes(word: Word, wide: str = "") -> Lanes:
+    """`wide` holds the product of two words."""
+    bits, own = BITS[word], ELEMENTS[word]
+    ops = {"add": "a + b", "sub": "a - b", "mul": "a * b"}
+    if wide:
+        half = f"({wide}){1 << bits - 2}"
+
+        def divided(digit: str) -> str:
+            return f"(({wide})a * b - ({wide})({own})({digit}) * d) >> {bits}"
+
+        ops |= {
+            "scale": divided("(uint32_t)a * (uint32_t)c"),
+            "montgomery": divided("(uint32_t)a * (uint32_t)b * (uint32_t)c"),
+            "squeeze": f"a - c * ((({wide})a * b + {half}) >> {bits - 1})",
+            "freeze": f"a - d * (((({wide})a * b >> {bits}) * c + {half}) >> {bits - 1})",
+        }
+    else:
+        digit = "(int64_t)(int32_t)((uint32_t)a * (uint32_t)b)"
+        ops |= {
+            "halve": f"(a >> 32) - ({digit} * c >> 32)",
+            "centre": "a - (b & @_sign((b >> 1) - a)) + (b & @_sign((b >> 1) + a))",
+            "lift": "a + (b & @_sign(a))",
+        }
+    loads = dict.fromkeys(BITS, f"({own})*a")
+    stores = {other: f"*a = ({ELEMENTS[other]})b" for other in BITS}
+    for size, other in ENCODED.items():
+        loads[other] = f"({own})({' | '.join(f'(uint32_t)a[{i}] << {8 * i}' for i in range(size))})"
+        stores[other] = ", ".join(
+            f"a[{i}] = (uint8_t)((uint32_t)b >> {8 * i})" for i in range(size)
+        )
+    return Lanes(
+        word=word,
+        count=1,
+        c_type=own,
+        ops={kind: f"({own})({spelling})" for kind, spelling in ops.items()},
+        const="a",
+        loads=loads,
+        stores=stores,
+        spread="*a",
+    )
+
+
+# Every unit has these too.
+SINGLE_LANES = (_lanes("i16", "int32_t"), _lanes("i32", "int64_t"), _lanes("i64"))
+SCALAR = Unit("scalar", 14, SINGLE_LANES)
