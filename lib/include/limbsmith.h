@@ -130,6 +130,34 @@ LIMBSMITH_API int limbsmith_p192_keypair_with_rng(uint8_t pub[49], uint8_t secre
 LIMBSMITH_API int limbsmith_p192_batch(uint8_t *shared, int *status, const uint8_t *secrets,
                                        const uint8_t *peers, size_t n);
 
+/* The same on the binary curve B-233, without a batch call. A peer's point outside the group of
+ * prime order fails with LIMBSMITH_ERROR_INVALID_POINT. A key pair's requests to `rng` have the
+ * bits above the order's length cleared before they are tried. */
+#define LIMBSMITH_B233_SECRET_BYTES 30
+#define LIMBSMITH_B233_PUBLIC_BYTES 61
+#define LIMBSMITH_B233_COMPRESSED_BYTES 31
+#define LIMBSMITH_B233_SHARED_BYTES 30
+
+LIMBSMITH_API int limbsmith_b233(uint8_t shared[30], const uint8_t secret[30], const uint8_t *peer,
+                                 size_t peer_len);
+LIMBSMITH_API int limbsmith_b233_public(uint8_t pub[61], const uint8_t secret[30]);
+LIMBSMITH_API int limbsmith_b233_keypair(uint8_t pub[61], uint8_t secret[30]);
+LIMBSMITH_API int limbsmith_b233_keypair_with_rng(uint8_t pub[61], uint8_t secret[30],
+                                                  limbsmith_rng rng, void *ctx);
+
+/* The same on c2tnb191v1. It is TOO SMALL FOR NEW USES. */
+#define LIMBSMITH_C2TNB191V1_SECRET_BYTES 24
+#define LIMBSMITH_C2TNB191V1_PUBLIC_BYTES 49
+#define LIMBSMITH_C2TNB191V1_COMPRESSED_BYTES 25
+#define LIMBSMITH_C2TNB191V1_SHARED_BYTES 24
+
+LIMBSMITH_API int limbsmith_c2tnb191v1(uint8_t shared[24], const uint8_t secret[24],
+                                       const uint8_t *peer, size_t peer_len);
+LIMBSMITH_API int limbsmith_c2tnb191v1_public(uint8_t pub[49], const uint8_t secret[24]);
+LIMBSMITH_API int limbsmith_c2tnb191v1_keypair(uint8_t pub[49], uint8_t secret[24]);
+LIMBSMITH_API int limbsmith_c2tnb191v1_keypair_with_rng(uint8_t pub[49], uint8_t secret[24],
+                                                        limbsmith_rng rng, void *ctx);
+
 /* Key exchange on Curve41417. Any 52 bytes are a secret key, little-endian; when it is used, bits
  * 0, 1, 2, 414 and 415 are cleared and bit 413 is set. A public key and a shared secret are Edwards
  * points: y, little-endian, with the low bit of x in bit 415. Hash a shared secret before using it
