@@ -6,9 +6,11 @@ import pytest
 from flint import fmpz
 
 from limbsmith.errors import InputError
+from limbsmith.fields.binary import BinaryField
 from limbsmith.fields.catalogue import CATALOGUE, NAMED_PRIMES
-from limbsmith.fields.parser import parse_modulus
+from limbsmith.fields.parser import parse_any, parse_modulus
 from limbsmith.fields.prime import MAX_BITS, MIN_BITS
+from limbsmith.fields.quotient_catalogue import NAMED_QUOTIENTS
 from support.tools import tool
 
 # The catalogue derives these from their seeds. The digits are those of gnark-crypto and GmSSL.
@@ -86,11 +88,23 @@ def test_agrees_with_openssl_and_reads_what_it_prints(name):
             assert parse_modulus(pasted) == prime
 
 
-@pytest.mark.parametrize("encoding", ["explicit", "named_curve"])
-@pytest.mark.parametrize("options", [(), ("-text", "-noout")])
-def test_refuses_a_binary_curve_from_openssl(encoding, options):
-    with pytest.raises(InputError, match="binary fields are not supported"):
-        parse_modulus(ecparam("sect233r1", "-param_enc", encoding, *options))
+BINARY_CURVES = [
+    name
+    for names in NAMED_QUOTIENTS.values()
+    for name in names
+    if name.startswith(("sect", "c2", "wap")) and name != "c2pnb176w1"
+]
+
+
+@pytest.mark.parametrize("name", BINARY_CURVES)
+def test_agrees_with_openssl_on_a_binary_curve_and_reads_what_it_prints(name):
+    explicit = ecparam(name, "-param_enc", "explicit", "-text")
+    field = BinaryField(printed("Polynomial", explicit))
+    assert parse_any(name) == field
+    for output in (explicit, ecparam(name, "-text")):
+        text, mark, block = output.partition("-----BEGIN")
+        for pasted in (output, text, mark + block, " ".join(output.split())):
+            assert parse_any(pasted) == field
 
 
 def test_refuses_openssl_output_that_is_damaged_or_of_two_curves():

@@ -171,15 +171,14 @@ REFUSALS = {
     "limit is 4000": ["9" * 5000],
     "too large": ["2^1279 - 1", "2^1024 + 643"],
     "too small at 30 bits": ["2^30 - 35"],
-    "^binary fields are not supported": [
+    "a binary field, but a prime field is needed": [
         *("GF(2^191)/(t^191+t^9+1)", "x^191 + x^9 + 1 over GF(2)", "GF(2^233)", "F_{2^{233}}"),
         *("NIST B-233", "sect233r1", "c2tnb191v1"),
     ],
-    "^rings are not supported": [
+    "a polynomial ring, but a prime field is needed": [
         *("GF(4591)[x]/(x^761-x-1)", "(Z/4591)[x]/(x^761 − x − 1)", "x^761 - x - 1 mod 4591"),
         "sntrup761",
     ],
-    "extension fields": ["GF((2^127-1)^2)"],
     "unexpected": [
         *("__import__('os').system('true')", "2^255 - 19 */ int x;", "2^255 19", "3 2^30 + 1"),
         *("2^255 - 19 [3]", "2^255 - ⑲", "2ⁿ - 1", "31# + 1", "p + 1 = 2^127 - 1", "$78000001"),

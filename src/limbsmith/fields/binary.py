@@ -1,7 +1,14 @@
 """Binary fields. A polynomial over GF(2) is an integer whose bit i is the coefficient of t^i."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
+from limbsmith.errors import InputError
+from limbsmith.fields.spelling import describe_number
+
+MIN_DEGREE = 2
 MAX_DEGREE = 571
 
 
@@ -32,3 +39,59 @@ class BinaryField:
     def __str__(self) -> str:
         terms = ({0: "1", 1: "t"}.get(i, f"t^{i}") for i in self.exponents)
         return f"GF(2^{self.bits})/({' + '.join(terms)})"
+
+
+def polynomial_of(exponents: Iterable[int]) -> int:
+    return sum(1 << exponent for exponent in exponents)
+
+
+def check_degree(m: int) -> None:
+    if not MIN_DEGREE <= m <= MAX_DEGREE:
+        raise InputError(
+            f"a binary field of degree {describe_number(m)} is too "
+            f"{'small' if m < MIN_DEGREE else 'large'}: "
+            f"limbsmith supports GF(2^m) for m from {MIN_DEGREE} to {MAX_DEGREE}"
+        )
+
+
+@lru_cache
+def binary_field(modulus: int) -> BinaryField:
+    """The field of this polynomial, or an InputError that says why there is none on offer."""
+    field = BinaryField(modulus)
+    check_degree(field.bits)
+    if degree := _least_factor_degree(modulus):
+        raise InputError(
+            f"{field.brief} is not a field: its polynomial is reducible over GF(2), "
+            f"with a factor of degree {degree}"
+        )
+    return field
+
+
+@lru_cache
+def lowest_weight_field(m: int) -> BinaryField:
+    """By the rule of IEEE 1363: the least irreducible trinomial, or else the least pentanomial."""
+    check_degree(m)
+    trinomials = ((k,) for k in range(1, m // 2 + 1))
+    pentanomials = ((a, b, c) for a in range(3, m) for b in range(2, a) for c in range(1, b))
+    candidates = (polynomial_of((m, *middle, 0)) for middle in chain(trinomials, pentanomials))
+    return BinaryField(next(f for f in candidates if _least_factor_degree(f) is None))
+
+
+def _least_factor_degree(f: int) -> int | None:
+    """Ben-Or's test: t^(2^d) - t is the product of the irreducibles whose degree divides d."""
+    power = 0b10
+    for degree in range(1, (f.bit_length() - 1) // 2 + 1):
+        power = _remainder(int(f"{power:b}", 4), f)  # squaring spreads the bits
+        a, b = f, power ^ 0b10
+        while b:
+            a, b = b, _remainder(a, b)
+        if a != 1:
+            return degree
+    return None
+
+
+def _remainder(a: int, b: int) -> int:
+    length = b.bit_length()
+    while (shift := a.bit_length() - length) >= 0:
+        a ^= b << shift
+    return a

@@ -2,12 +2,18 @@
 
 import difflib
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from limbsmith.errors import InputError
 from limbsmith.fields.catalogue import AMBIGUOUS_NAMES, CATALOGUE, Entry
-from limbsmith.fields.refusals import agreed, unsupported
+from limbsmith.fields.quotient_catalogue import NAMED_QUOTIENTS, Quotient
+from limbsmith.fields.refusals import agreed
+from limbsmith.fields.rings import PolynomialRing
 
-_MAX_WORDS_IN_NAME = 4
+_Named = TypeVar("_Named")
+
+_MAX_WORDS_IN_NAME = 5
 _STANDARD = re.compile(
     r"\b(?:x9 ?6[23]|sec ?[12]|fips(?: pub)? ?186(?: \d)?|sp ?800 186|rfc ?\d{4}|ecdsa sha2)\b"
 )
@@ -17,17 +23,21 @@ _BASE = {"base", "coordinate", "p", "fp"}
 _SCALAR = {"scalar", "scalars", "order", "n", "r", "l", "fr", "fn"}
 _GROUP = {"group", "subgroup"}
 _DISPUTED = {"q", "fq"}
-_BINARY = re.compile(
-    r"\b(?:sect ?\d{3}|c2[ptow]nb\d{3}|(?:nist ?)?[bk] ?(?:163|233|283|409|571)\b|ghash|binary)"
-)
-_RING = re.compile(r"\b(?:s?ntru|kyber|ml ?kem|dilithium|ml ?dsa)")
+_QUOTIENT_FILLER = {"binary", "galois", "finite", "ring", "polynomial", "koblitz", "rq"} | _BASE
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", text.lower())
 
 
-_SPELLINGS = {"".join(_words(name)): name for entry in CATALOGUE for name in entry.names}
+_SPELLINGS = {
+    "".join(_words(name)): name
+    for names in (*(entry.names for entry in CATALOGUE), *NAMED_QUOTIENTS.values())
+    for name in names
+}
+_QUOTIENTS = {
+    "".join(_words(name)): each for each, names in NAMED_QUOTIENTS.items() for name in names
+}
 _ENTRIES = {"".join(_words(name)): entry for entry in CATALOGUE for name in entry.names}
 
 
@@ -43,12 +53,7 @@ def is_name(text: str) -> bool:
 
 def named_modulus(text: str) -> int:
     """The prime that words such as `NIST P-256` or `order of secp256k1` name."""
-    spaced = " ".join(_words(text))
-    if _BINARY.search(spaced):
-        raise unsupported("binary fields")
-    if _RING.search(spaced):
-        raise unsupported("rings")
-    entries, others = _split(_STANDARD.sub(" ", spaced).split())
+    entries, others = _split(text, _entry)
     words = [word for word in others if not _FILLER.fullmatch(word)]
     unknown = [word for word in words if word not in _BASE | _SCALAR | _GROUP | _DISPUTED]
     for word in unknown:
@@ -66,18 +71,33 @@ def named_modulus(text: str) -> int:
     return agreed(_chosen(entry, set(words)) for entry in entries)
 
 
+def named_quotient(text: str) -> Quotient | None:
+    """The binary field or ring that words such as `NIST B-233` or `the AES field` name."""
+    if not looks_like_name(text):
+        return None
+    named, others = _split(text, lambda key: _QUOTIENTS.get(key.removeprefix("nist")))
+    words = {word for word in others if not _FILLER.fullmatch(word)} - _QUOTIENT_FILLER
+    if named and isinstance(named[0], PolynomialRing):
+        words -= {"r", "q"}
+    if named and words & (_SCALAR | _GROUP):
+        name = NAMED_QUOTIENTS[named[0]][0]
+        raise InputError(f"no group order is listed for {name}: write the prime out")
+    return agreed(named) if named and not words else None
+
+
 def _entry(key: str) -> Entry | None:
     # SSH and Windows write nistp256; PKCS #11 writes ansix9p256r1 for secp256r1.
     key = re.sub(r"^ansi(?:x9)?(?=p\d+[rk]\d)", "sec", key.removeprefix("nist"))
     return _ENTRIES.get(key)
 
 
-def _split(words: list[str]) -> tuple[list[Entry], list[str]]:
+def _split(text: str, look_up: Callable[[str], _Named | None]) -> tuple[list[_Named], list[str]]:
     """The names among the words, longest first, and the words left over."""
+    words = _STANDARD.sub(" ", " ".join(_words(text))).split()
     entries, others = [], []
     while words:
         for count in range(_MAX_WORDS_IN_NAME, 0, -1):
-            if entry := _entry("".join(words[:count])):
+            if entry := look_up("".join(words[:count])):
                 entries.append(entry)
                 break
         else:

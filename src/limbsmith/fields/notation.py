@@ -18,15 +18,19 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff", "")
     | dict.fromkeys("\u2026\u22ef", "...")
     | dict.fromkeys("\u2254\u225c\u225d", "=")
+    | dict.fromkeys("\u27e8\u2329\u3008", "(")
+    | dict.fromkeys("\u27e9\u232a\u3009", ")")
+    | dict.fromkeys("\u2245\u2243", "=")
     | {"\u226a": "<<", "\u2215": "/", "\u3002": ".", "\u3001": ",", "\u2795": "+"}
 )
 # Other compatibility forms, such as circled digits and fractions, would turn into wrong digits.
 _SAME_MEANING = ("<wide>", "<font>", "<small>", "<super>", "<sub>")
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
+_TAGS = "a|b|i|p|em|strong|span|div|code|pre|tt|var|td|wbr|math|mrow|m[nio]"
 _HTML = (
     (r"<msup>\s?<mn>(\d+)</mn>\s?<mn>(\d+)</mn>\s?</msup>", r"\1^(\2)"),
-    (r"</?(?:a|b|i|p|em|strong|span|div|code|pre|tt|var|td|wbr|math|mrow|m[nio])\b[^<>]*>", ""),
+    (rf"</?(?:{_TAGS})\b(?! ?[-+*^|])[^<>]*>", ""),
     (r"<br ?/?>", "\n"),
     (r"<sup\b[^<>]*>([^<>]*)</sup>", r"^(\1)"),
     (r"<sub\b[^<>]*>([^<>]*)</sub>", r"_(\1)"),
@@ -42,7 +46,10 @@ _LATEX = (
     (r"\\[lc]?dots", "..."),
     (r"\\ll(?![a-zA-Z])", "<<"),
     (r"\\ell(?![a-zA-Z])", "l"),
-    (r"\\coloneqq?", "="),
+    (r"\\(?:coloneqq?|cong|simeq)", "="),
+    (r"\\langle", "("),
+    (r"\\rangle", ")"),
+    (r"\\(alpha|beta|gamma|zeta|theta|xi|omega)(?![a-zA-Z])", "x"),
     (r"\\_", "_"),
     (r"\\[bp]?mod(?![a-zA-Z])", " mod "),
     (r"\\textsuperscript", "^"),

@@ -3,32 +3,49 @@
 import re
 from contextlib import suppress
 
-from flint import fmpz
-
 from limbsmith.errors import InputError
 from limbsmith.fields import statements
 from limbsmith.fields.arithmetic import evaluate, limited
-from limbsmith.fields.ecparam import ecparam_modulus, is_ecparam
-from limbsmith.fields.names import is_name, looks_like_name, named_modulus
+from limbsmith.fields.binary import BinaryField
+from limbsmith.fields.ecparam import ecparam_field, is_ecparam
+from limbsmith.fields.names import is_name, looks_like_name, named_modulus, named_quotient
 from limbsmith.fields.notation import plain_text
 from limbsmith.fields.numerals import numeral
 from limbsmith.fields.prime import PrimeField, is_likely_supported, prime_field
-from limbsmith.fields.refusals import EXAMPLE, agreed, limb_list, unreadable, unsupported
+from limbsmith.fields.quotient_catalogue import Quotient
+from limbsmith.fields.quotients import is_quotient, read_quotient
+from limbsmith.fields.refusals import EXAMPLE, agreed, limb_list, unreadable
+from limbsmith.fields.rings import PolynomialRing
 from limbsmith.fields.spelling import describe_number
 
 MAX_CHARACTERS = 4000
 
-_POLYNOMIAL = re.compile(r"(?<![A-Za-z_])[xtz]\s?(?:\^|\*\*)|\[[xtz]\]", re.IGNORECASE)
-_CHARACTERISTIC_TWO = re.compile(r"(?:F|Z/?)\s?_?\(?2(?:\^\(?\w+\)?)?(?![\w^]|\s?[-+*^])|mod 2$")
-_COEFFICIENTS = re.compile(r"\[[xtz]\]|\bmod|\bover\b", re.IGNORECASE)
 _LIMBS = re.compile(r"\[\s?\w+\s?,|\(\s?\w+,\s\w+,|\b0x\w+\s0x", re.IGNORECASE)
 _CALL = re.compile(r"(?:pow|big|bigint|u?int\w*|integer|mpz)\(", re.IGNORECASE)
 _LOST_CARET = re.compile(r"(?<![\w,])2 ?([1-9][0-9]{1,3})(?=\s?[-+(])")
 
 
+def parse_any(text: str) -> PrimeField | BinaryField | PolynomialRing:
+    """The field or ring that the text names, or an InputError that names the cause."""
+    read = _read(text)
+    return _prime_field(read, text) if isinstance(read, int) else read
+
+
 def parse_field(text: str) -> PrimeField:
-    """The field that the text names, or an InputError that names the cause."""
-    modulus = parse_modulus(text)
+    """As `parse_any`, where only a prime field will do."""
+    return _prime_field(parse_modulus(text), text)
+
+
+def parse_modulus(text: str) -> int:
+    """The integer that the text spells or names, prime or not."""
+    read = _read(text)
+    if isinstance(read, int):
+        return read
+    kind = "binary field" if isinstance(read, BinaryField) else "polynomial ring"
+    raise InputError(f"{read.brief} is a {kind}, but a prime field is needed here")
+
+
+def _prime_field(modulus: int, text: str) -> PrimeField:
     meant = _with_carets(text)
     try:
         field = prime_field(modulus)
@@ -42,21 +59,37 @@ def parse_field(text: str) -> PrimeField:
     return field
 
 
-def parse_modulus(text: str) -> int:
-    """The integer that the text spells or names, prime or not."""
+def _read(text: str) -> int | Quotient:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the field is {len(text)} characters long; the limit is {MAX_CHARACTERS}")
     text = plain_text(text)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the field is over {MAX_CHARACTERS} characters long when written out")
     if is_ecparam(text):
-        return limited(ecparam_modulus(text))
+        return ecparam_field(text)
+    code = statements.bare(statements.without_comments(text))
+    if is_quotient(code, _size):
+        return read_quotient(code, _size)
     label, sides = _statement(text)
     if not label and sides == [""]:
         raise InputError(f"the field is empty: {EXAMPLE}")
     for side in sides:
         _refuse_other_objects(side)
-    return agreed(_value(side, label) for side in sides)
+    return agreed(_named(side, label) or _value(side, label) for side in sides)
+
+
+def _named(text: str, label: str) -> Quotient | None:
+    return named_quotient(_with_choice(statements.bare(text), label))
+
+
+def _with_choice(name: str, label: str) -> str:
+    """A label may choose the field, as in `order: secp256k1`."""
+    chooses = re.search(r"order|scalar|\b(?:f?[nqr]|l)\b", label.replace("_", " ").lower())
+    return f"{chooses[0]} {name}" if chooses else name
+
+
+def _size(text: str) -> int:
+    return _value(text, "")
 
 
 def _statement(text: str) -> tuple[str, list[str]]:
@@ -65,12 +98,6 @@ def _statement(text: str) -> tuple[str, list[str]]:
 
 
 def _refuse_other_objects(text: str) -> None:
-    if _POLYNOMIAL.search(text):
-        if _CHARACTERISTIC_TWO.search(text):
-            raise unsupported("binary fields")
-        raise unsupported(
-            "rings" if _COEFFICIENTS.search(text) else "polynomials, binary fields and rings"
-        )
     if re.search(r"\.\s?\.\s?\.", text):
         raise unreadable("an ellipsis leaves digits out")
     if _LIMBS.search(text):
@@ -80,12 +107,7 @@ def _refuse_other_objects(text: str) -> None:
 def _value(text: str, label: str) -> int:
     text = statements.bare(statements.unbracketed(statements.bare(text)))
     size = statements.field_size(text)
-    value = _number(statements.constructor_argument(text) if size is None else size, label)
-    if size is not None and value > 1 and fmpz(value).is_perfect_power():
-        raise unsupported(
-            "binary fields" if value.bit_count() == 1 else "extension fields and rings"
-        )
-    return value
+    return _number(statements.constructor_argument(text) if size is None else size, label)
 
 
 def _number(text: str, label: str) -> int:
@@ -93,9 +115,7 @@ def _number(text: str, label: str) -> int:
     if number is not None:
         return limited(number)
     if looks_like_name(text) and not _CALL.match(text):
-        # A label may choose the field, as in `order: secp256k1`.
-        chooses = re.search(r"order|scalar|\b(?:f?[nqr]|l)\b", label.replace("_", " ").lower())
-        return named_modulus(f"{chooses[0]} {text}" if chooses else text)
+        return named_modulus(_with_choice(text, label))
     # After // comes a divisor in Python, but in C a comment, which may restate the value.
     code, slashes, comment = text.partition("//")
     if slashes:
