@@ -47,6 +47,7 @@ FORMS = {
     BinaryField(2**128 + 0x87): ["GHASH", "AES-GCM", "GF(2^128)", "1 + α + α^2 + α^7 + α^128"],
     BinaryField(2**233 + 2**74 + 1): ["GF(2^233)", "NIST B-233", "b233", "nistk233", "sect233r1"],
     BinaryField(2**239 + 2**158 + 1): ["sect239k1", "GF(2^239), sect239k1"],
+    BinaryField(2**163 + 0xC9): ["K-163", "GF(2^163), B-163", "GF(2^163) (163, 7, 6, 3, 0) K-163"],
     BinaryField(0b111): ["GF(4)", "GF(2^2)"],
     SNTRUP761: [
         *("GF(4591)[x]/(x^761-x-1)", "(Z/4591)[x]/(x^761 − x − 1)", "x^761 - x - 1 mod 4591"),
@@ -78,7 +79,7 @@ FORMS = {
     PolynomialRing(3, 761, ((1, 1), (0, 1))): ["(Z/3)[x]/(x^761-x-1)"],
     PolynomialRing(7, 2, ()): ["GF(7)[x]/(x^2)", "GF(7)[x]/(3x^2 + 7x + 14)"],
     PolynomialRing(2**32 - 5, 1280, ((0, 2),)): ["GF(2^32-5)[x]/(x^1280-2)"],
-    PrimeField(2**61 - 1): ["GF(2^61 - 1)", "2n**61n - 1n", "M61", "F_(2^61-1)"],
+    PrimeField(2**61 - 1): ["GF(2^61 - 1)", "2n**61n - 1n", "M61", "F_(2^61-1)", "F_64 = 2^61 - 1"],
 }
 
 
@@ -108,9 +109,10 @@ REFUSALS = {
     "has degree 2, but": ["GF(2^8)[x]/(x^2+x+1)"],
     "are not mod 7": ["GF(7)[x] sntrup761"],
     "bit 8 as its highest": ["GF(2^8)/0x1b"],
+    "exponents must fall": ["GF(2^4) [1, 0, 0, 1, 1]", "GF(2^8) (4, 3, 1, 0)"],
     "needs the modulus": ["x^761 - x - 1", "Z[x]/(x^761-x-1)"],
     "no polynomial": ["GF(4591)[x]"],
-    "two variables": ["GF(7)[x]/(x^2+y)"],
+    "two variables": ["GF(7)[x]/(x^2+y)", "GF(7)[x]/(y^2+1)", "GF(7)[x]/(x^2+1)[y]"],
     "two terms of degree 9": ["x^191+x^9+x^9+1"],
     "two different": ["GF(7)[x]/(x^2+1) mod 11", "B-233 K-163", "AES: x^8+x^4+x^3+x^2+1"],
     "multiplied out": ["GF(7)[x]/((x^2+1)(x^2+2))", "GF(7)[x]/((x^2+1)(x))"],

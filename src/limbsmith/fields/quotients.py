@@ -25,8 +25,9 @@ def is_quotient(text: str, number: NumberReader) -> bool:
     """Whether the text has a polynomial, or a field whose size is a proper power."""
     if has_polynomial(text):
         return True
+    unlabelled = re.sub(r"^\w+ ?=", "", text)  # F_128 = ... names a variable
     with suppress(InputError):
-        return any(_power(size, number)[1] > 1 for size in field_sizes(text))
+        return any(_power(size, number)[1] > 1 for size in field_sizes(unlabelled))
     return False
 
 
@@ -37,9 +38,19 @@ def read_quotient(text: str, number: NumberReader) -> Quotient:
     q = agreed(base for base, _ in powers) if powers else None
     degrees = [degree for _, degree in powers if degree != 1]
     m = agreed(degrees) if degrees else None
-    given = [_quotient(q, terms) for terms in found.polynomials]
-    if found.rest:
-        given.append(_named_or_packed(found.rest, m if q == 2 and not given else None, number))
+    if q == 2 and m is not None:
+        binary.check_degree(m)
+    given, words = list[Quotient](), found.rest
+    packed = re.match(r"(?:\d\w*(?: |$))+", words)
+    if q == 2 and m and packed and not found.polynomials:
+        given.append(_packed(packed[0].split(), m, number))
+        words = words[packed.end() :]
+    if words:
+        named = named_quotient(words)
+        if named is None:
+            raise unreadable_quotient(f"unexpected {words.split()[0][:20]!a}")
+        given.append(named)
+    given += (_quotient(q, terms) for terms in found.polynomials)
     if not given:
         if q is None or m is None:
             raise unreadable_quotient("it has no polynomial")
@@ -71,20 +82,16 @@ def _quotient(q: int | None, terms: Terms) -> Quotient:
     return binary.binary_field(binary.polynomial_of(e for e, c in terms.items() if c % 2))
 
 
-def _named_or_packed(words: str, m: int | None, number: NumberReader) -> Quotient:
-    """A name; or, for GF(2^m), the polynomial's bits as a number or a list of its exponents."""
-    if named := named_quotient(words):
-        return named
-    if m is not None and re.fullmatch(r"(?:\d{1,4} ){2,}0", words):
-        exponents = [int(word) for word in words.split()]
-        if exponents == sorted(set(exponents), reverse=True):
-            return binary.binary_field(binary.polynomial_of(exponents))
-    if m is not None and re.fullmatch(r"\d\w*", words):
-        bits = number(words)
-        if bits.bit_length() != m + 1:
-            raise InputError(f"the polynomial {words[:20]} must have bit {m} as its highest")
-        return binary.binary_field(bits)
-    raise unreadable_quotient(f"unexpected {words.split()[0][:20]!a}")
+def _packed(words: list[str], m: int, number: NumberReader) -> BinaryField:
+    """The polynomial of GF(2^m) from its bits as one number, or from a list of its exponents."""
+    first, *others = numbers = list(map(number, words))
+    if not others:
+        if first.bit_length() != m + 1:
+            raise InputError(f"the polynomial {words[0][:20]} must have bit {m} as its highest")
+        return binary.binary_field(first)
+    if first != m or numbers != sorted(set(numbers), reverse=True):
+        raise InputError(f"a list of the polynomial's exponents must fall, from {m} to 0")
+    return binary.binary_field(binary.polynomial_of(numbers))
 
 
 def _default(q: int, m: int) -> Quotient:
