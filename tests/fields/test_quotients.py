@@ -110,7 +110,7 @@ REFUSALS = {
     "are not mod 7": ["GF(7)[x] sntrup761"],
     "bit 8 as its highest": ["GF(2^8)/0x1b"],
     "exponents must fall": ["GF(2^4) [1, 0, 0, 1, 1]", "GF(2^8) (4, 3, 1, 0)"],
-    "needs the modulus": ["x^761 - x - 1", "Z[x]/(x^761-x-1)"],
+    "needs the modulus": ["x^761 - x - 1", "Z[x]/(x^761-x-1)", "Z[x]/(x^2+x+1)", "x^2+x+1 over ZZ"],
     "no polynomial": ["GF(4591)[x]"],
     "two variables": ["GF(7)[x]/(x^2+y)", "GF(7)[x]/(y^2+1)", "GF(7)[x]/(x^2+1)[y]"],
     "two terms of degree 9": ["x^191+x^9+x^9+1"],
@@ -120,7 +120,7 @@ REFUSALS = {
     "did you mean sntrup761": ["sntrup762"],
     "no group order": ["B-233 order", "order: B-233"],
     "unexpected": [
-        *("GF(7)[x]/(x^2+1)^2", "GF(7)[x]/(x(x^2+1))", "Z[x]/(x^2+x+1)", "x^2 + 1/2 mod 7"),
+        *("GF(7)[x]/(x^2+1)^2", "GF(7)[x]/(x(x^2+1))", "x^2 + 1/2 mod 7"),
         *("GF(2^8, modulus='conway')", "GF(2^191) normal basis", "x^4 + ... + 1 mod 7"),
         *("GF(7)[x]/(x^2+1) */ int x;", "GF(7)[x,y]/(x^2+1)", "GF(7)[x]/(x^3+x 1)"),
     ],

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from limbsmith.errors import InputError
 from limbsmith.fields.polynomials import INTEGER, LETTER, Terms, take_polynomials
-from limbsmith.fields.refusals import unreadable_quotient
+from limbsmith.fields.refusals import needs_modulus, unreadable_quotient
 from limbsmith.fields.statements import unbracketed
 
 _MARK = "\0"
@@ -34,7 +34,7 @@ _MODULO = (
     re.compile(rf"(?<=[(<])(?P<size>{INTEGER}), ?(?={_MARK})"),
     re.compile(rf"(?<={_MARK}), ?(?P<size>{INTEGER})(?=[)>])"),
     re.compile(r"(?<![\w-])(?!(?:ZZ?|\w)\[)(?P<size>[A-Za-z][\w-]++)(?=\[\w\])"),
-    re.compile(r"(?<=\bover )(?:the )?(?P<size>[A-Za-z][\w-]++)"),
+    re.compile(r"(?<=\bover )(?:the )?(?!ZZ\b)(?P<size>[A-Za-z][\w-]++)"),
 )
 _BINDING = re.compile(
     rf"(?<![\w^*+-])({LETTER}) ?:?= ?((?>{INTEGER}))(?=$|[,;\n)]|\.(?!\d)| [A-Za-z]{{2}})"
@@ -89,7 +89,7 @@ def pieces(text: str) -> Pieces:
     moduli, text = _take_sizes(text, _MODULO[:1] if has_polynomial(text) else ())
     polynomials, text = take_polynomials(text, _MARK)
     others, text = _take_sizes(text, _MODULO[1:] if polynomials else ())
-    rest = _rest(text, integers_allowed=bool(moduli or others))
+    rest = _rest(text, has_modulus=bool(moduli or others))
     return Pieces(fields, residues + moduli + others, polynomials, rest)
 
 
@@ -123,11 +123,13 @@ def _take_sizes(text: str, patterns: tuple[re.Pattern[str], ...]) -> tuple[list[
     return sizes, text
 
 
-def _rest(text: str, *, integers_allowed: bool) -> str:
+def _rest(text: str, *, has_modulus: bool) -> str:
     """What is left without labels, variables, punctuation and words that change nothing."""
     if re.search(rf"{_MARK}\)? ?\(?(?:{_MARK}|{LETTER}\))", text):
         raise unreadable_quotient("the polynomial must be multiplied out")
-    labels = {*_LABEL.findall(text), *(("Z", "ZZ") if integers_allowed else ())}
+    if not has_modulus and re.search(r"\bZZ?\b(?! ?=)", text):
+        raise needs_modulus()
+    labels = {*_LABEL.findall(text), "Z", "ZZ"}
     text = _VARIABLE.sub(" ", _LABEL.sub(" ", text))
     words = re.sub(rf"""[{_MARK}()\[\]<>|/.,;:="']""", " ", text).split()
     return " ".join(word for word in words if word not in labels and not _FILLER.fullmatch(word))

@@ -14,7 +14,7 @@ from limbsmith.fields.ntruprime import PARAMETER_SETS
 from limbsmith.fields.polynomials import Terms
 from limbsmith.fields.quotient_catalogue import Quotient, default_binary_field
 from limbsmith.fields.quotient_text import base_and_exponent, field_sizes, has_polynomial, pieces
-from limbsmith.fields.refusals import agreed, unreadable_quotient
+from limbsmith.fields.refusals import agreed, needs_modulus, unreadable_quotient
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.fields.spelling import describe_number
 
@@ -73,7 +73,7 @@ def _power(size: str, number: NumberReader) -> tuple[int, int]:
 
 def _quotient(q: int | None, terms: Terms) -> Quotient:
     if q is None and set(terms.values()) != {1}:
-        raise unreadable_quotient("the polynomial needs the modulus of its coefficients")
+        raise needs_modulus()
     if q is not None and q != 2:
         return rings.polynomial_ring(q, terms)
     binary.check_degree(max(terms))

@@ -23,6 +23,10 @@ def unreadable_quotient(cause: str) -> InputError:
     return InputError(f"cannot read the field: {cause}; {_QUOTIENT_EXAMPLE}")
 
 
+def needs_modulus() -> InputError:
+    return unreadable_quotient("the polynomial needs the modulus of its coefficients")
+
+
 def limb_list() -> InputError:
     return InputError("a list of limbs is ambiguous in its order: write the prime as one number")
 
