@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from limbsmith.ir.ops import MULTIPLIES, Op, picked
+from limbsmith.ir.ops import JOINS, MULTIPLIES, Op, picked
 from limbsmith.targets.permutations import kinds_in, moves_for
 from limbsmith.targets.target import Target
 
@@ -54,6 +54,8 @@ def work_of(op: Op, target: Target) -> str:
         return "multiply"
     if op.kind in ("select", "is_zero"):
         return "select"
+    if target.word_bits > target.cell_bits and op.kind in (*JOINS, "shl", "shr", "shl2", "shr2"):
+        return "shift" if op.kind in ("shl2", "shr2") else "shuffle"
     if op.kind == "pick":
         moves = kinds_in(moves_for(tuple(picked(op.imm, target.lanes))))
         return "shift" if target.lanes == 2 else " ".join(moves) or "free"
@@ -162,6 +164,63 @@ PIPELINES = (
         114,
         """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
         load: 9 lm; store: 1 s; blend: 2 abcd; shuffle: 2 abcd; cross: 5 cd""",
+    ),
+    # Words of two limbs, with a carry-less multiplier.
+    _pipeline(
+        "icelake",
+        "pclmul",
+        5,
+        97,
+        """alu: 1 abc; shift: 1 ab; shuffle: 1 bc; multiply: 6 c; select: 2 abc abc abc;
+        load: 6 lm; store: 1 st""",
+    ),
+    _pipeline(
+        "zen3",
+        "pclmul",
+        6,
+        64,
+        """alu: 1 abcd; shift: 1 cd; shuffle: 1 cd; multiply: 4 a a; select: 2 abcd abcd abcd;
+        load: 8 lm; store: 1 s""",
+    ),
+    _pipeline(
+        "zen5",
+        "pclmul",
+        6,
+        114,
+        """alu: 2 abcd; shift: 2 cd; shuffle: 2 abcd; multiply: 5 a a; select: 4 abcd abcd abcd;
+        load: 8 lm; store: 1 st""",
+    ),
+    _pipeline(
+        "icelake",
+        "vpclmul",
+        5,
+        97,
+        """alu: 1 ab; shift: 1 a; shuffle: 1 b; multiply: 6 b b; select: 1 ab; load: 8 lm;
+        store: 1 s s""",
+    ),
+    _pipeline(
+        "zen5",
+        "vpclmul",
+        6,
+        114,
+        """alu: 2 abcd; shift: 2 cd; shuffle: 2 abcd; multiply: 5 a a; select: 2 abcd;
+        load: 9 lm; store: 1 s""",
+    ),
+    _pipeline(
+        "cortex-a72",
+        "pmull",
+        3,
+        32,
+        """alu: 3 ab; shift: 3 b b; shuffle: 3 ab; multiply: 3 a; select: 3 ab ab; load: 5 l;
+        store: 1 s""",
+    ),
+    _pipeline(
+        "neoverse-v2",
+        "pmull",
+        6,
+        96,
+        """alu: 2 abcd; shift: 2 cd; shuffle: 2 abcd; multiply: 2 abcd; select: 2 abcd;
+        load: 6 lmn; store: 1 st""",
     ),
     # From Arm's optimisation guides. On the first two, the low half of a product holds the only
     # multiplier for three cycles, and the high half for four.
