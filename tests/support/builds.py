@@ -18,7 +18,11 @@ from support.tools import ROOT, missing, need_emulator, need_stepper, run, tool
 LIBRARY_TARGETS = {target.name: target for target in library_targets(ROOT / "lib")}
 LOCAL_PATHS = {name: each for name, each in LIBRARY_TARGETS.items() if is_of_this_machine(each)}
 # No cap names these. The library takes one if the CPU has it, and nothing higher.
-FEATURE_PATHS = {f.target.name: f.base.name for f in FEATURES if is_of_this_machine(f.base)}
+FEATURE_PATHS = {
+    f.target.name: f.base.name
+    for f in FEATURES
+    if is_of_this_machine(f.base) and f.target.needs_avx512
+}
 HARDSHIP = sorted((ROOT / "tests/lib/hardship").glob("*.c"))
 CASES = sorted((ROOT / "tests/lib/cases").glob("*.c"))
 # What the cases are built with.

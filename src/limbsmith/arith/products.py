@@ -45,7 +45,7 @@ def multiply(
         add_biased(builder, layout, columns, algebra.words(karatsuba(algebra, a, b, method)))
         return
     scaler = _Scaler(builder)
-    for i, j in _pairs(range(len(a)), range(len(b)), method.order == "recursive"):
+    for i, j in pairs_of(range(len(a)), range(len(b)), method.order == "recursive"):
         x, y = a[i], b[j]
         if (a == b and j < i) or x.lo == x.hi == 0 or y.lo == y.hi == 0:
             continue
@@ -69,14 +69,14 @@ def add_biased(builder: Builder, layout: Layout, columns: Columns, given: dict[i
         columns.add_word(total, column)
 
 
-def _pairs(rows: range, columns: range, by_quarters: bool) -> Iterator[tuple[int, int]]:
+def pairs_of(rows: range, columns: range, by_quarters: bool) -> Iterator[tuple[int, int]]:
     if not by_quarters or max(len(rows), len(columns)) <= 2:
         yield from ((i, j) for i in rows for j in columns)
         return
     half = (max(len(rows), len(columns)) + 1) // 2
     for some_rows in (rows[:half], rows[half:]):
         for some_columns in (columns[:half], columns[half:]):
-            yield from _pairs(some_rows, some_columns, by_quarters)
+            yield from pairs_of(some_rows, some_columns, by_quarters)
 
 
 class _Algebra:
@@ -135,7 +135,7 @@ class _Algebra:
             return totals
         ranges: dict[int, tuple[int, int]] = {}
         for a, b in equal_to:
-            for i, j in _pairs(range(len(a)), range(len(b)), by_quarters=False):
+            for i, j in pairs_of(range(len(a)), range(len(b)), by_quarters=False):
                 (lo, hi), shift = product_range(a[i], b[j]), at(i) + at(j) - at(i + j)
                 least, most = ranges.get(i + j, (0, 0))
                 ranges[i + j] = (least + (lo << shift), most + (hi << shift))

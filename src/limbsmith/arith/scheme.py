@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.arith.carries import Chain
 from limbsmith.arith.layout import Layout
 from limbsmith.arith.methods import Product, product_named
@@ -47,3 +48,6 @@ class Scheme:
     def __str__(self) -> str:
         carries = f", {self.carries} carries" * (not self.target.carry_flags)
         return f"{self.layout}, {self.product}, {self.reduction}{carries}"
+
+
+AnyScheme = Scheme | BinaryScheme

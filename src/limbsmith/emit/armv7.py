@@ -5,7 +5,7 @@ The compiler chooses the integer registers. Whatever is not an element passes th
 
 from collections.abc import Iterator
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.encodings import places_of
 from limbsmith.ir.program import Port, Program
 from limbsmith.schedule.armv7.instructions import (
@@ -20,7 +20,7 @@ from limbsmith.schedule.armv7.listing import CURSOR, POINTERS, Listing, assemble
 _LANES, _LANE_BYTES = 2, 4
 
 
-def neon_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> Iterator[str]:
+def neon_lines(program: Program, scheme: AnyScheme, state: tuple[str, ...]) -> Iterator[str]:
     listing = assemble(program)
 
     def pointer(base: str) -> str:
@@ -57,7 +57,7 @@ def neon_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> Iter
 
 
 def _cells(
-    program: Program, port: Port, listing: Listing, scheme: Scheme, *, is_output: bool
+    program: Program, port: Port, listing: Listing, scheme: AnyScheme, *, is_output: bool
 ) -> Iterator[tuple[str, int, str]]:
     """For a port that passes through the frame: each lane of each word there, the lane's number,
     and the address and length of its bytes if the port is an encoding."""

@@ -6,7 +6,7 @@ these CPUs are little-endian.
 
 from collections.abc import Iterator
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit import a64, x86
 from limbsmith.emit.dialect import Dialect
 from limbsmith.emit.encodings import places_of
@@ -20,7 +20,7 @@ _DIALECTS = {
 }
 
 
-def assembly_lines(program: Program, scheme: Scheme, state: tuple[str, ...]) -> Iterator[str]:
+def assembly_lines(program: Program, scheme: AnyScheme, state: tuple[str, ...]) -> Iterator[str]:
     listing = assemble(program, scheme.target, state)
     dialect = _DIALECTS[scheme.target.back_end]
     size = scheme.layout.field.byte_length

@@ -4,7 +4,8 @@ import math
 import textwrap
 from collections.abc import Iterable
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.binary.scheme import LEAK, BinaryScheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.prove.claim import Shape
 
 
@@ -45,11 +46,24 @@ def ranges(shape: Shape) -> str:
     return limbs if shape[-1].total is None else f"{limbs}; in all at most {shape[-1].total:#x}"
 
 
-def describe(scheme: Scheme) -> Iterable[str]:
-    target, layout = scheme.target, scheme.layout
+def describe(scheme: AnyScheme) -> Iterable[str]:
+    target = scheme.target
     yield f"Target {target.name} ({target.summary}), {target.lanes} lane{'s' * (target.lanes > 1)}."
     yield f"Plan: {scheme}."
+    if isinstance(scheme, BinaryScheme):
+        yield from _describe_binary(scheme)
+        return
+    layout = scheme.layout
     yield f"The limbs start at bits {', '.join(map(str, layout.positions))}."
     if layout.montgomery:
         yield f"The limbs of an element x hold x 2^{layout.span} modulo p."
     yield f"Stored limbs lie in {ranges(scheme.stored)}."
+
+
+def _describe_binary(scheme: BinaryScheme) -> Iterable[str]:
+    layout = scheme.layout
+    yield f"Stored limbs hold a polynomial of degree below {layout.degree}; bit i is that of t^i."
+    if layout.montgomery:
+        yield f"The limbs of an element x hold x t^{layout.span}."
+    if scheme.leaks:
+        yield LEAK

@@ -91,7 +91,10 @@ def _test(prefix: str, target: Target) -> str:
     tests = [name]
     for feature in _features_of(target):
         tests.append(f"{prefix}_{feature.target.identifier}")
-        test = feature.target.syntax.supported
+        own, test = feature.target.syntax, feature.target.syntax.supported
+        helpers = {**target.syntax.helpers, **own.helpers}
+        includes = tuple(dict.fromkeys((*target.syntax.includes, *own.includes)))
+        target = replace(target, syntax=replace(target.syntax, helpers=helpers, includes=includes))
         code += f"static inline int {tests[-1]}_runs(void)\n{{\n    return {test};\n}}\n"
     macro = "#define {0}_COMPILES {1}\n#define {0}_RUNS {2}\n"
     present = "".join(macro.format(each.upper(), 1, f"{each}_runs") for each in tests)

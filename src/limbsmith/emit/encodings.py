@@ -6,7 +6,8 @@ from limbsmith.targets.target import Target
 
 def places_of(program: Program, port: Port, index: int, target: Target, size: int) -> list[str]:
     """The address and the length of a word in each lane, or just once if the lanes share it.
-    `size` is the bytes of an element."""
+    `size` is the bytes of an element. A word of two cells has two places in each lane, and that
+    of a cell beyond the encoding is empty."""
     step = target.word_bits // 8
     start = index * step
     if port.kind == "blocks":
@@ -14,5 +15,9 @@ def places_of(program: Program, port: Port, index: int, target: Target, size: in
         first = group_of(program, port) * target.lanes
         return [f"{BLOCKS} + {(first + i) * block + start}, {step}" for i in range(target.lanes)]
     lanes = 1 if port.kind == "shared" else target.lanes
-    count = min(step, size - start)
-    return [f"{port.name} + {lane * size + start}, {count}" for lane in range(lanes)]
+    cell = target.cell_bits // 8
+    return [
+        f"{port.name} + {lane * size + at}, {min(cell, size - at)}" if at < size else ""
+        for lane in range(lanes)
+        for at in range(start, start + step, cell)
+    ]

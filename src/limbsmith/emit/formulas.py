@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Collection
 from dataclasses import replace
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.comments import comment
 from limbsmith.emit.functions import NO_STATE, Function, State, definition, indented, signature
 from limbsmith.emit.programs import program_function
@@ -32,7 +32,7 @@ def formula_declaration(proof: Proof, summary: str) -> Function:
     return Function(comment(*own, text), _signature(program), "")
 
 
-def formula_definition(proof: Proof, scheme: Scheme) -> str:
+def formula_definition(proof: Proof, scheme: AnyScheme) -> str:
     program, syntax = proof.program, scheme.target.syntax
     ports = (*program.outputs, *program.inputs)
     if scheme.target.carry_flags and len(ports) > _IN_REGISTERS:
@@ -57,7 +57,7 @@ def _signature(program: Program) -> str:
     return declared.replace("@_", _USERS, 1)
 
 
-def _through_a_structure(proof: Proof, scheme: Scheme) -> str:
+def _through_a_structure(proof: Proof, scheme: AnyScheme) -> str:
     """The elements that get no register for their pointer are copied into one structure."""
     program = proof.program
     ports = (*program.outputs, *program.inputs)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.comments import comment, ranges
 from limbsmith.ir.program import Port
 from limbsmith.ir.routine import Variable
@@ -62,7 +62,7 @@ def contract(
     inputs: Sequence[Port | Variable],
     outputs: Sequence[Port | Variable],
     claim: Claim,
-    scheme: Scheme,
+    scheme: AnyScheme,
 ) -> str:
     """The comment that gives a function's ranges."""
 

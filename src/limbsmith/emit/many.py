@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.comments import comment
 from limbsmith.emit.functions import Function, aligned_element, indented
 from limbsmith.targets.target import Target
@@ -17,7 +17,7 @@ def _parameters(operands: str) -> str:
     return f"uint8_t *r, {''.join(f'const uint8_t *{x}, ' for x in operands)}size_t n"
 
 
-def drivers(scheme: Scheme) -> str:
+def drivers(scheme: AnyScheme) -> str:
     """The loops that the functions over packed encodings run on one target."""
     return _maps(scheme.target, scheme.layout.field.byte_length) + _shared_inversion(scheme)
 
@@ -52,7 +52,7 @@ def _maps(target: Target, size: int) -> str:
     return text
 
 
-def _shared_inversion(scheme: Scheme) -> str:
+def _shared_inversion(scheme: AnyScheme) -> str:
     """Montgomery's trick in each lane: one inversion for a chunk, and three products an element."""
     target, size = scheme.target, scheme.layout.field.byte_length
     lanes, group = target.lanes, target.lanes * size

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.armv7 import neon_lines
 from limbsmith.emit.assembly import assembly_lines
+from limbsmith.emit.comments import comment
 from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
 from limbsmith.emit.shorthand import AGAIN, HELD, LOAD, STORE, abbreviated, macro_for
@@ -71,7 +72,7 @@ static inline void @_write(uint8_t *out, size_t n, uint64_t x)
 }
 
 
-def program_function(proof: Proof, scheme: Scheme, state: State = NO_STATE) -> Function:
+def program_function(proof: Proof, scheme: AnyScheme, state: State = NO_STATE) -> Function:
     program = proof.program
     return Function(
         contract(program.inputs, program.outputs, proof.claim, scheme),
@@ -81,7 +82,26 @@ def program_function(proof: Proof, scheme: Scheme, state: State = NO_STATE) -> F
     )
 
 
-def program_body(program: Program, scheme: Scheme, state: State = NO_STATE) -> str:
+def word_function(proof: Proof, target: Target) -> Function:
+    """A Program of single words, as a function that takes and returns them by value. It is how a
+    target spells an operation for which it has no instruction."""
+    program, types = proof.program, target.syntax.types
+    widths = {op.out: op.width for op in program.ops}
+    (result,), given = program.outputs[0].words, [port.words[0] for port in program.inputs]
+    lines = []
+    for op in (op for op in program.ops if op.kind != "input"):
+        args = [f"t{arg}" for arg in op.args]
+        value = spelling(op, args, target) if args else _literal(op, types[op.width])
+        lines.append(f"{types[op.width]} t{op.out} = {value};")
+    parameters = ", ".join(f"{types[widths[word]]} t{word}" for word in given)
+    return Function(
+        comment(f"Proved, for all words: {program.ops[-1].phase}."),
+        f"inline {types[widths[result]]} @_{program.name}({parameters})",
+        indented([*lines, f"return t{result};"]),
+    )
+
+
+def program_body(program: Program, scheme: AnyScheme, state: State = NO_STATE) -> str:
     if program.assembly:
         lines = neon_lines if scheme.target.back_end == BACK_END else assembly_lines
         return indented(lines(program, scheme, state.members))
@@ -102,11 +122,12 @@ def spelling(op: Op, args: list[str], target: Target) -> str:
 
 
 class _Printer:
-    def __init__(self, program: Program, scheme: Scheme, state: Collection[str]) -> None:
+    def __init__(self, program: Program, scheme: AnyScheme, state: Collection[str]) -> None:
         self._program = program
         self._target = scheme.target
         self._syntax = scheme.target.syntax
         self._size = scheme.layout.field.byte_length
+        self._cells = 8 * scheme.target.vector_bytes // scheme.target.cell_bits
         self._state = state
         self._sources = {
             word: (port, index) for port in program.inputs for index, word in enumerate(port.words)
@@ -136,8 +157,8 @@ class _Printer:
             yield f"const uint{self._target.word_bits}_t *k = constants;"
             yield 'LIMBSMITH_HIDE("+r", k);'
         encodes = any(port.kind in ("bytes", "shared") for port in self._program.outputs)
-        if self._target.lanes > 1 and encodes:
-            yield f"uint{self._target.word_bits}_t lane[{self._target.lanes}];"
+        if self._cells > 1 and encodes:
+            yield f"uint{self._target.cell_bits}_t lane[{self._cells}];"
         announced = {""}
         for index, op in enumerate(ops):
             if op.args and op.phase not in announced:
@@ -147,6 +168,9 @@ class _Printer:
                 yield f"{AGAIN}(t{word}, {self._pointers[word]}, {self._value(defined[word])});"
             if self._syntax.pin and op.args and op.width > 1:
                 yield f"{HELD}(t{op.out}, {self._value(op)});"
+            elif op.kind == "table":
+                entries = ", ".join(f"t{arg}" for arg in op.args)
+                yield f"const {self._syntax.types[self._target.word_bits]} t{op.out}[] = {{{entries}}};"
             else:
                 yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)};"
             for port, position in stores.get(index, ()):
@@ -190,7 +214,8 @@ class _Printer:
             return syntax.to_condition.format("~0u" if op.imm & 1 else "0u")
         if op.kind == "const" and syntax.pin:
             return syntax.splat.format(f"k[{self._constants.index(op.out)}]")
-        if op.kind == "const" and self._target.offers("pack", op.width):
+        has_cells = self._target.word_bits > self._target.cell_bits
+        if op.kind == "const" and (has_cells or self._target.offers("pack", op.width)):
             high, rest = divmod(low(op.imm, op.width), 1 << op.width // 2)
             return syntax.wide_splat.format(f"{rest:#x}u", f"{high:#x}u")
         if op.kind == "const":
@@ -214,11 +239,12 @@ class _Printer:
             return load.words[index].format(group.partition(",")[0])
         if port.kind == "shared":
             return syntax.splat.format(f"(uint{target.word_bits}_t)@_read({places[0]})")
-        cast = "long long" if target.lanes > 1 else syntax.types[target.word_bits]
-        return syntax.from_lanes.format(", ".join(f"({cast})@_read({x})" for x in places))
+        cast = "long long" if self._cells > 1 else syntax.types[target.word_bits]
+        cells = (f"({cast})@_read({x})" if x else "0" for x in places)
+        return syntax.from_lanes.format(", ".join(cells))
 
     def _store(self, port: Port, index: int) -> Iterator[str]:
-        word, lanes = f"t{port.words[index]}", self._target.lanes
+        word = f"t{port.words[index]}"
         store = abbreviated(STORE, self._syntax.store)
         if port.name == KEPT:
             yield f"{KEPT}->{word} = {word};"
@@ -227,17 +253,16 @@ class _Printer:
             yield f"{store.format(self._address(port, index), word)};"
             return
         places = places_of(self._program, port, index, self._target, self._size)
-        if lanes == 1:
+        if self._cells == 1:
             yield f"@_write({places[0]}, {word});"
             return
         yield f"{store.format('lane', word)};"
         # Left as a loop, these become a slow scatter.
-        for lane, place in enumerate(places):
-            yield f"@_write({place}, lane[{lane}]);"
+        yield from (f"@_write({place}, lane[{i}]);" for i, place in enumerate(places) if place)
 
     def _address(self, port: Port, index: int) -> str:
         element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"
-        return f"{element}opaque + {index * self._target.lanes}"
+        return f"{element}opaque + {index * self._cells}"
 
 
 def _literal(op: Op, type_name: str = "") -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.comments import comment
 from limbsmith.emit.functions import (
     NO_STATE,
@@ -18,7 +18,9 @@ from limbsmith.ir.routine import Call, Routine, Statement, calls_in
 from limbsmith.prove.claim import Proof, RoutineProof, StagedProof
 
 
-def routine_function(proof: RoutineProof, callees: Mapping[str, Proof], scheme: Scheme) -> Function:
+def routine_function(
+    proof: RoutineProof, callees: Mapping[str, Proof], scheme: AnyScheme
+) -> Function:
     routine = proof.routine
     return Function(
         comment(f"The {proof.claim.computes.replace('_', ' ')} of a. In and out: stored limbs."),
@@ -27,7 +29,7 @@ def routine_function(proof: RoutineProof, callees: Mapping[str, Proof], scheme: 
     )
 
 
-def staged_function(proof: StagedProof, scheme: Scheme, state: State) -> Function:
+def staged_function(proof: StagedProof, scheme: AnyScheme, state: State) -> Function:
     routine = proof.routine
     return Function(
         contract(routine.inputs, routine.outputs, proof.claim, scheme),
@@ -39,7 +41,7 @@ def staged_function(proof: StagedProof, scheme: Scheme, state: State) -> Functio
 def routine_lines(
     routine: Routine,
     callees: Mapping[str, Program],
-    scheme: Scheme,
+    scheme: AnyScheme,
     state: State,
     local_type: str = "@_t",
 ) -> Iterator[str]:

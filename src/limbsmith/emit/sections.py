@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from limbsmith.arith.scheme import Scheme
 from limbsmith.emit import programs
 from limbsmith.emit.divsteps import divstep_functions
 from limbsmith.emit.functions import Function, State, feature_helpers
-from limbsmith.emit.programs import program_function
+from limbsmith.emit.programs import program_function, word_function
 from limbsmith.emit.routines import routine_function, staged_function
 from limbsmith.emit.shorthand import with_shorthand
 from limbsmith.plan.module import Module
@@ -27,8 +28,8 @@ _CACHED = """\
 
 def element_type(module: Module) -> str:
     target = module.scheme.target
-    words = module.scheme.layout.count * target.lanes
-    return f"typedef struct {{\n    uint{target.word_bits}_t opaque[{words}];\n}} @_t;\n"
+    cells = 8 * len(module.scheme.stored) * target.vector_bytes // target.cell_bits
+    return f"typedef struct {{\n    uint{target.cell_bits}_t opaque[{cells}];\n}} @_t;\n"
 
 
 def state_types(module: Module) -> Iterator[str]:
@@ -55,10 +56,11 @@ def supported_function(target: Target) -> Function:
 def functions(module: Module) -> dict[str, Function]:
     """Every function by its name without the prefix, callees first."""
     scheme = module.scheme
-    printed = {name: program_function(proof, scheme) for name, proof in module.programs.items()}
+    printed = {proof.name: word_function(proof, scheme.target) for proof in module.helpers}
+    printed |= {name: program_function(proof, scheme) for name, proof in module.programs.items()}
     if "from_bytes" in printed:
         printed["from_bytes"] = _as_status(printed["from_bytes"], scheme.target)
-    if module.divsteps:
+    if module.divsteps and isinstance(scheme, Scheme):
         printed |= divstep_functions(module.divsteps, module.programs, scheme)
     for name, routine in module.routines.items():
         printed[name] = routine_function(routine, module.programs, scheme)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from limbsmith.arith.builder import UnfitError
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.fields.expressions import Expr
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.lowering import Lowered, Minimums, Ranges, defers_carries, lower
@@ -72,13 +72,13 @@ class LoweredLoop(Generic[_Code_co]):
 AnyLoweredLoop = LoweredLoop[Lowered | Staged]
 
 
-def lower_loop_in_stages(loop: Loop, scheme: Scheme, staged: Collection[str]) -> AnyLoweredLoop:
+def lower_loop_in_stages(loop: Loop, scheme: AnyScheme, staged: Collection[str]) -> AnyLoweredLoop:
     """With a state of stored elements. The named steps call products that they share."""
     return lower_loops([loop], scheme, staged)[0]
 
 
 def lower_loops(
-    loops: Sequence[Loop], scheme: Scheme, staged: Collection[str]
+    loops: Sequence[Loop], scheme: AnyScheme, staged: Collection[str]
 ) -> list[AnyLoweredLoop]:
     """The named formulas share their stages, and a loop that has one keeps stored elements."""
     stagings = [
@@ -98,14 +98,14 @@ def lower_loops(
     return list(map(lowered, loops))
 
 
-def lower_loop(loop: Loop, scheme: Scheme) -> LoweredLoop[Lowered]:
+def lower_loop(loop: Loop, scheme: AnyScheme) -> LoweredLoop[Lowered]:
     """With each step in one Program. A member stays a stored element if no step writes it, or if
     its range would keep growing."""
     updated = [name for name in loop.enter.outputs if any(name in s.outputs for s in loop.steps)]
     return _with_own_ranges(loop, scheme, updated)
 
 
-def _with_own_ranges(loop: Loop, scheme: Scheme, updated: Sequence[str]) -> LoweredLoop[Lowered]:
+def _with_own_ranges(loop: Loop, scheme: AnyScheme, updated: Sequence[str]) -> LoweredLoop[Lowered]:
     growths: Counter[str] = Counter()
     state: dict[str, Shape] = {}
     head_starts: dict[Expr, Minimums] = {}
@@ -138,7 +138,7 @@ def _with_own_ranges(loop: Loop, scheme: Scheme, updated: Sequence[str]) -> Lowe
 def _head_starts(
     steps: Sequence[Formula],
     lowered: Sequence[Lowered],
-    scheme: Scheme,
+    scheme: AnyScheme,
     earlier: Mapping[Expr, Minimums],
 ) -> dict[Expr, Minimums]:
     """The bias for each product that is subtracted from, in the same step or a later one.

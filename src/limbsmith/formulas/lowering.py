@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from limbsmith.arith import codecs
+from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.arith.builder import UnfitError
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme, Scheme
 from limbsmith.fields.expressions import Expr, nodes_of, spell
+from limbsmith.formulas.binary_lowering import lower_binary
 from limbsmith.formulas.elements import Element
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.limb_elements import LimbElements
@@ -58,19 +60,22 @@ class Lowered:
     subtracted: Mapping[Expr, Minimums]
 
 
-def lower(formula: Formula, scheme: Scheme, ranges: Ranges | None = None) -> Lowered:
-    """Raises UnfitError if the scheme cannot compute the formula, wherever it puts the carries."""
+def lower(formula: Formula, scheme: AnyScheme, ranges: Ranges | None = None) -> Lowered:
+    """Raises UnfitError if the scheme cannot compute the formula, wherever it puts the carries.
+    A binary field has no carries, so all its ports hold stored elements."""
+    if isinstance(scheme, BinaryScheme):
+        return Lowered(*lower_binary(formula, scheme), (), {})
     return _Lowering(formula, scheme, ranges or Ranges()).run()
 
 
-def defers_carries(scheme: Scheme) -> bool:
+def defers_carries(scheme: AnyScheme) -> bool:
     """Whether products are best left uncarried until they are multiplied again.
 
     That is so where a sum of two carried elements is too wide to multiply: it needs a carry
     anyway, and one carry then does for both.
     """
     target = scheme.target
-    if target.wide_bits > target.word_bits:
+    if isinstance(scheme, BinaryScheme) or target.wide_bits > target.word_bits:
         return False
     return 2 * max(limb.hi for limb in scheme.layout.carried) >> target.factor_bits > 0
 

@@ -1,5 +1,6 @@
 """The straight-line operations of every generated field, each as a formula."""
 
+from limbsmith.fields.binary import BinaryField
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.fields.prime import PrimeField
 from limbsmith.formulas.formula import Formula, trace
@@ -9,9 +10,9 @@ def _even_or_zero(a: Expr, keep: Expr) -> dict[str, Expr]:
     return {"r": select(keep, constant(0), select(a.is_even(), -a, a))}
 
 
-def operations(field: PrimeField) -> dict[str, Formula]:
-    """The public operations, and then those that only the square root calls."""
-    formulas = (
+def operations(field: PrimeField | BinaryField) -> dict[str, Formula]:
+    """The public operations, and then those that only a prime field's square root calls."""
+    formulas: tuple[Formula, ...] = (
         trace("set_u32", lambda v: {"r": v}, v="u32"),
         trace("from_bytes", lambda a: {"r": a, "canonical": a.is_canonical()}, a="bytes"),
         trace("to_bytes", lambda a: {"r": a}, r="bytes"),
@@ -29,8 +30,11 @@ def operations(field: PrimeField) -> dict[str, Formula]:
             lambda a, b, lanes: {"a": select(lanes, a, b), "b": select(lanes, b, a)},
             lanes="lanes",
         ),
-        trace("root_of_unity", lambda: {"r": constant(field.root_of_unity())}),
-        trace("is_one", lambda a: {"one": (a - 1).is_zero()}),
-        trace("even_or_zero", _even_or_zero, keep="lanes"),
     )
+    if isinstance(field, PrimeField):
+        formulas += (
+            trace("root_of_unity", lambda: {"r": constant(field.root_of_unity())}),
+            trace("is_one", lambda a: {"one": (a - 1).is_zero()}),
+            trace("even_or_zero", _even_or_zero, keep="lanes"),
+        )
     return {formula.name: formula for formula in formulas}

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.fields.expressions import TESTS, Expr, nodes_of, variable
 from limbsmith.formulas.formula import Formula, trace
 from limbsmith.formulas.lowering import CONDITION, Lowered, Ranges, by_urgency, lower
@@ -57,7 +57,7 @@ def can_compact(formula: Formula) -> bool:
     )
 
 
-def lower_staged(stagings: Sequence[Staging], scheme: Scheme) -> dict[str, Staged]:
+def lower_staged(stagings: Sequence[Staging], scheme: AnyScheme) -> dict[str, Staged]:
     """The formulas by name. A stage's name means the same Program in all of them."""
     carried: set[Expr] = set()
     while True:
@@ -76,13 +76,13 @@ def lower_staged(stagings: Sequence[Staging], scheme: Scheme) -> dict[str, Stage
 
 
 @lru_cache(maxsize=64)
-def _shared(name: str, scheme: Scheme, operands: tuple[Shape, ...] = ()) -> Lowered:
+def _shared(name: str, scheme: AnyScheme, operands: tuple[Shape, ...] = ()) -> Lowered:
     formula = _COPY if name == "copy" else operations(scheme.layout.field)[name]
     return lower(formula, scheme, Ranges(inputs=dict(zip("ab", operands, strict=False))))
 
 
 class _Stager:
-    def __init__(self, scheme: Scheme, carried: Collection[Expr]) -> None:
+    def __init__(self, scheme: AnyScheme, carried: Collection[Expr]) -> None:
         self.stages: dict[str, Lowered] = {}
         self._scheme, self._carried = scheme, carried
         self._names: dict[Expr, str] = {}

@@ -34,6 +34,17 @@ Kind = Literal[
     "addau",
     "clmul",
     "clmla",
+    "clmul01",
+    "clmul10",
+    "clmul11",
+    "join00",
+    "join01",
+    "join10",
+    "join11",
+    "shl2",
+    "shr2",
+    "table",
+    "lookup",
     "pack",
     "msum",
     "msum21",
@@ -61,7 +72,27 @@ MSUMS: dict[Kind, tuple[int, int]] = {
     "msum12": (1, 2),
     "msum22": (2, 2),
 }
+# A word may hold two polynomials over GF(2), one in each half. These kinds read one half of either
+# argument: a carry-less product multiplies the two, and a join puts the second above the first.
+# `shl2` and `shr2` shift each half by itself.
+CLMULS: dict[Kind, tuple[int, int]] = {
+    "clmul": (0, 0),
+    "clmul01": (0, 1),
+    "clmul10": (1, 0),
+    "clmul11": (1, 1),
+}
+JOINS: dict[Kind, tuple[int, int]] = {
+    "join00": (0, 0),
+    "join01": (0, 1),
+    "join10": (1, 0),
+    "join11": (1, 1),
+}
+CARRYLESS: tuple[Kind, ...] = (*CLMULS, "clmla")
 MULTIPLIES: tuple[Kind, ...] = ("mulu", "muls", "mlau", "mlas", "madlo", "madhi", *MSUMS)
+MULTIPLIES += CARRYLESS
+# A `table` is its arguments side by side, the first lowest, and a `lookup` takes one of them by an
+# index. Its address shows that index, so it is not constant-time.
+TABLE_BITS = 4
 # One instruction computes both of a pair, from the same arguments.
 PAIRS: dict[Kind, Kind] = {"carry": "adc", "borrow": "sbb", "mulhi": "mullo"}
 # The `imm` of an addition with carry. It says which flag to use, and does not change the meaning.
@@ -85,7 +116,7 @@ class Op:
 
     def __str__(self) -> str:
         operands = [f"t{arg}" for arg in self.args]
-        if self.kind in ("const", "shl", "shr", "sar", "funnel", "bit", "pick"):
+        if self.kind in ("const", "shl", "shr", "sar", "shl2", "shr2", "funnel", "bit", "pick"):
             operands.append(str(self.imm))
         where = f" [{self.phase}]" if self.phase else ""
         return f"t{self.out} = {self.kind}({', '.join(operands)}){where}"
@@ -127,6 +158,19 @@ def _multiply_sum(first: int, second: int) -> Callable[[Sequence[int], int, int]
     return meaning
 
 
+def _carryless_product(i: int, j: int) -> Callable[[Sequence[int], int, int], int]:
+    return lambda x, k, w: carryless(low(x[0] >> i * k, k), low(x[1] >> j * k, k))
+
+
+def _join(i: int, j: int) -> Callable[[Sequence[int], int, int], int]:
+    return lambda x, k, w: low(x[0] >> i * w // 2, w // 2) | x[1] >> j * w // 2 << w // 2
+
+
+def _in_each_half(x: int, width: int, left: int, right: int) -> int:
+    half = width // 2
+    return sum(low(low(x >> at, half) << left >> right, half) << at for at in (0, half))
+
+
 # Each meaning takes the arguments' bit patterns, `imm`, and the width of the first argument.
 # The result is then cut to the operation's own width.
 MEANINGS: dict[Kind, Callable[[Sequence[int], int, int], int]] = {
@@ -151,7 +195,12 @@ MEANINGS: dict[Kind, Callable[[Sequence[int], int, int], int]] = {
     "madhi": lambda x, k, w: x[0] + (low(x[1], k) * low(x[2], k) >> k),
     "mla2u": lambda x, k, w: x[0] + 2 * low(x[1], k) * low(x[2], k),
     "addau": lambda x, k, w: x[0] + low(x[1], k) + low(x[2], k),
-    "clmul": lambda x, k, w: carryless(low(x[0], k), low(x[1], k)),
+    **{kind: _carryless_product(*halves) for kind, halves in CLMULS.items()},
+    **{kind: _join(*halves) for kind, halves in JOINS.items()},
+    "shl2": lambda x, k, w: _in_each_half(x[0], w, k, 0),
+    "shr2": lambda x, k, w: _in_each_half(x[0], w, 0, k),
+    "table": lambda x, k, w: sum(entry << i * w for i, entry in enumerate(x)),
+    "lookup": lambda x, k, w: x[0] >> x[1] * (w >> TABLE_BITS),
     "clmla": lambda x, k, w: x[0] ^ carryless(low(x[1], k), low(x[2], k)),
     "pack": lambda x, k, w: x[0] + (x[1] << w),
     **{kind: _multiply_sum(*weights) for kind, weights in MSUMS.items()},
@@ -187,6 +236,16 @@ def well_typed(op: Op, widths: Sequence[int]) -> bool:
             return len(given) == 2 and 0 < op.imm <= min(given) and 2 * op.imm <= w
         case "mlau" | "mlas" | "mla2u" | "addau" | "clmla":
             return len(given) == 3 and given[0] == w and 0 < op.imm <= min(*given, w // 2)
+        case "clmul01" | "clmul10" | "clmul11":
+            return given == (w, w) and 2 * op.imm == w
+        case "join00" | "join01" | "join10" | "join11":
+            return given == (w, w) and w % 2 == 0
+        case "shl2" | "shr2":
+            return given == (w,) and w % 2 == 0 and 0 <= op.imm < w // 2
+        case "table":
+            return given == (w >> TABLE_BITS,) * (1 << TABLE_BITS) and sum(given) == w
+        case "lookup":
+            return given == (w << TABLE_BITS, w)
         case "pick":
             return given == (w, w) and op.imm >= 0
         case "madlo" | "madhi":

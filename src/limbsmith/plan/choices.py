@@ -1,7 +1,9 @@
 """The space of schemes, and the parts of it that a user pins."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from limbsmith.arith.binary import scheme as binary
 from limbsmith.arith.carries import Chain, chain_named
 from limbsmith.arith.layout import Layout
 from limbsmith.arith.methods import (
@@ -49,6 +51,7 @@ class Choices:
     def products(self, count: int) -> tuple[str, ...]:
         """For this many limbs. The planner opens with the first."""
         if self.product is not None:
+            _check_for_primes(self.product, binary.BASELINES)
             return (str(product_named(self.product)),)
         depths = [d for d in range(1, MAX_DEPTH + 1) if count >= _LEAST_HALF << d]
         deep = (f"{name}-{depth}" for depth in depths for name in KARATSUBAS)
@@ -57,10 +60,22 @@ class Choices:
     def reductions(self, field: PrimeField, target: Target) -> tuple[str, ...]:
         if self.reduction is None:
             return reductions_for(field, target)
+        _check_for_primes(self.reduction, binary.REDUCTIONS)
         name = reduction_named(self.reduction)
         if reason := why_not(name, field, target):
             raise InputError(f"{name} cannot reduce {field.brief} on {target.name}: {reason}")
         return (name,)
+
+    def binary_product(self) -> str | None:
+        return None if self.product is None else _any_product(self.product)
+
+    def binary_reduction(self) -> str | None:
+        name = None if self.reduction is None else _any_reduction(self.reduction)
+        if name not in (None, *binary.REDUCTIONS):
+            raise InputError(
+                f"{name} is for prime fields; a binary field has {', '.join(binary.REDUCTIONS)}"
+            )
+        return name
 
     def chains(self, target: Target) -> tuple[Chain, ...]:
         """A carry flag runs through full words in just one way."""
@@ -92,11 +107,33 @@ class Choices:
         values = {
             "--limbs": self.limbs,
             "--radix": self.radix and f"{self.radix:g}",
-            "--product": self.product is not None and product_named(self.product),
-            "--reduction": self.reduction is not None and reduction_named(self.reduction),
+            "--product": self.product is not None and _any_product(self.product),
+            "--reduction": self.reduction is not None and _any_reduction(self.reduction),
             "--carries": self.carries is not None and chain_named(self.carries),
         }
         flags = [f"{flag} {value}" for flag, value in values.items() if value]
         if self.signed is not None:
             flags.append("--signed" if self.signed else "--unsigned")
         return flags
+
+
+def _any_product(name: str) -> str:
+    return _named(name, product_named, binary.BASELINES)
+
+
+def _any_reduction(name: str) -> str:
+    return _named(name, reduction_named, binary.REDUCTIONS)
+
+
+def _named(name: str, for_primes: Callable[[str], object], binary_names: Sequence[str]) -> str:
+    if (key := name.strip().lower()) in binary_names:
+        return key
+    try:
+        return str(for_primes(name))
+    except InputError as error:
+        raise InputError(f"{error}; for a binary field, {', '.join(binary_names)}") from None
+
+
+def _check_for_primes(name: str, binary_names: Sequence[str]) -> None:
+    if (key := name.strip().lower()) in binary_names:
+        raise InputError(f"{key} is for binary fields only")

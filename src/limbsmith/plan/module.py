@@ -1,20 +1,25 @@
 """Builds, schedules and proves all the code of one field on one target."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
+from limbsmith.arith.binary.routines import binary_routines
+from limbsmith.arith.binary.scheme import BinaryScheme
+from limbsmith.arith.binary.software import word_product
 from limbsmith.arith.exponents import inverse_root, inversion, square_root
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme, Scheme
+from limbsmith.formulas.binary_parts import PARTS, lower_part
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import AnyLoweredLoop, Loop
 from limbsmith.formulas.lowering import Lowered, lower
 from limbsmith.formulas.operations import operations
 from limbsmith.formulas.stages import Staged
 from limbsmith.ir.program import Program
-from limbsmith.ir.routine import calls_in
+from limbsmith.ir.routine import Routine, calls_in
 from limbsmith.plan.inversion import divsteps_if_cheaper
 from limbsmith.plan.steps import lowered_loops
+from limbsmith.prove.binary.programs import prove_binary
+from limbsmith.prove.binary.routines import prove_binary_routine
 from limbsmith.prove.claim import LoopProof, Proof, RoutineClaim, RoutineProof, StagedProof
 from limbsmith.prove.composition import prove_loop, prove_routine, prove_stages
 from limbsmith.prove.divsteps import DivstepProof, prove_divsteps
@@ -22,6 +27,7 @@ from limbsmith.prove.packing import prove_packing
 from limbsmith.prove.programs import prove
 from limbsmith.schedule.cost import Cost
 from limbsmith.schedule.order import FULL_EFFORT, schedule
+from limbsmith.targets.carryless import multiplies_in_software
 
 INTERFACE = (
     "set_u32",
@@ -66,64 +72,98 @@ class Contents:
 class Module:
     """Proved code. Programs that are not among `functions` are there for the Routines to call.
 
-    `inv` is either among the `routines`, as a power, or is `divsteps`.
+    `inv` is either among the `routines`, as a power, or is `divsteps`. The `helpers` stand in for
+    word operations that the target has no instruction for.
     """
 
-    scheme: Scheme
+    scheme: AnyScheme
     functions: tuple[str, ...]
     programs: Mapping[str, Proof]
     routines: Mapping[str, RoutineProof]
     loops: tuple[LoopProof, ...]
     divsteps: DivstepProof | None = None
     formulas: tuple[Proof, ...] = ()
+    helpers: tuple[Proof, ...] = ()
 
 
-def build_module(scheme: Scheme, contents: Contents) -> Module:
-    """Raises UnfitError if some function cannot be built, and ProofError if one is not proved."""
-    field, target = scheme.layout.field, scheme.target
-    formulas = operations(field)
-    effort = FULL_EFFORT if scheme.reorders else 1
-    loops = lowered_loops(contents.loops, scheme)
-    staged = (x for y in loops for x in (y.enter, *y.steps, y.leave) if isinstance(x, Staged))
-    shared = {name: stage for step in staged for name, stage in step.stages.items()}
-    proofs: dict[Program, Proof] = {}
+class _Prover:
+    """Lowers, schedules and proves the Programs of one module, each of them once."""
 
-    @cache
-    def function(name: str) -> Lowered:
-        return shared.get(name) or lower(formulas[name], scheme)
+    def __init__(self, scheme: AnyScheme, loops: Sequence[AnyLoweredLoop]) -> None:
+        self._scheme = scheme
+        self._prove = prove_binary if isinstance(scheme, BinaryScheme) else prove
+        self.formulas = operations(scheme.layout.field)
+        staged = (x for y in loops for x in (y.enter, *y.steps, y.leave) if isinstance(x, Staged))
+        self._functions = {name: stage for step in staged for name, stage in step.stages.items()}
+        self._scheduled: dict[Program, tuple[Program, Cost]] = {}
+        self.proofs: dict[Program, Proof] = {}
 
-    @cache
-    def scheduled(program: Program) -> tuple[Program, Cost]:
-        return schedule(program, target, effort)
+    def function(self, name: str) -> Lowered:
+        if name not in self._functions:
+            self._functions[name] = lower(self.formulas[name], self._scheme)
+        return self._functions[name]
 
-    def proved(lowered: Lowered) -> Proof:
-        if lowered.program not in proofs:
-            proofs[lowered.program] = prove(scheduled(lowered.program)[0], lowered.claim)
-        return proofs[lowered.program]
+    def scheduled(self, program: Program) -> tuple[Program, Cost]:
+        if program not in self._scheduled:
+            effort = FULL_EFFORT if self._scheme.reorders else 1
+            self._scheduled[program] = schedule(program, self._scheme.target, effort)
+        return self._scheduled[program]
 
-    def proved_step(step: Lowered | Staged) -> Proof | StagedProof:
-        if isinstance(step, Lowered):
-            return proved(step)
-        stages = {name: proved(stage) for name, stage in step.stages.items()}
-        return prove_stages(step.routine, step.claim, stages)
+    def proved(self, lowered: Lowered) -> Proof:
+        program = lowered.program
+        if program not in self.proofs:
+            self.proofs[program] = self._prove(self.scheduled(program)[0], lowered.claim)
+        return self.proofs[program]
 
-    def proved_loop(loop: Loop, lowered: AnyLoweredLoop) -> LoopProof:
-        enter, leave = proved_step(lowered.enter), proved_step(lowered.leave)
-        steps = tuple(map(proved_step, lowered.steps))
+    def programs(self, names: Collection[str], callers: Iterable[Routine]) -> dict[str, Proof]:
+        """The named functions, and all that the Routines call."""
+        wanted = {*names, *(call.program for each in callers for call in calls_in(each.body))}
+        return {name: self.proved(self.function(name)) for name in self.formulas if name in wanted}
+
+    def loop(self, loop: Loop, lowered: AnyLoweredLoop) -> LoopProof:
+        enter, leave = self._step(lowered.enter), self._step(lowered.leave)
+        steps = tuple(map(self._step, lowered.steps))
         if loop.packing:
-            for proof, source in zip(
-                (enter, *steps, leave), loop.packing.source.formulas, strict=True
-            ):
-                prove_packing(proof.claim, source.outputs, target.lanes, loop.packing.state)
+            lanes, sources = self._scheme.target.lanes, loop.packing.source.formulas
+            for proof, source in zip((enter, *steps, leave), sources, strict=True):
+                prove_packing(proof.claim, source.outputs, lanes, loop.packing.state)
         return replace(prove_loop(loop.name, enter, steps, leave), parts=loop.parts)
 
+    def _step(self, step: Lowered | Staged) -> Proof | StagedProof:
+        if isinstance(step, Lowered):
+            return self.proved(step)
+        stages = {name: self.proved(stage) for name, stage in step.stages.items()}
+        return prove_stages(step.routine, step.claim, stages)
+
+
+def build_module(scheme: AnyScheme, contents: Contents) -> Module:
+    """Raises UnfitError if some function cannot be built, and ProofError if one is not proved."""
+    loops = lowered_loops(contents.loops, scheme)
+    prover = _Prover(scheme, loops)
+    if isinstance(scheme, BinaryScheme):
+        module = _binary_functions(scheme, contents, prover)
+    else:
+        module = _prime_functions(scheme, contents, prover)
+    module = replace(
+        module,
+        loops=tuple(map(prover.loop, contents.loops, loops)),
+        formulas=tuple(prover.proved(lower(formula, scheme)) for formula in contents.formulas),
+    )
+    multiplies = any(op.kind == "clmul" for program in prover.proofs for op in program.ops)
+    if multiplies and multiplies_in_software(scheme.target):
+        return replace(module, helpers=(prove_binary(*word_product(scheme.target)),))
+    return module
+
+
+def _prime_functions(scheme: Scheme, contents: Contents, prover: _Prover) -> Module:
+    field, target = scheme.layout.field, scheme.target
     claim = RoutineClaim(field.modulus, scheme.stored, "inverse", field.root_of_unity())
     wanted, divsteps = [], None
     if "inv" in contents.functions:
         chain = inversion(field)
         if not contents.is_compact:
             divsteps = divsteps_if_cheaper(
-                field, target, chain, lambda name: scheduled(function(name).program)[1]
+                field, target, chain, lambda n: prover.scheduled(prover.function(n).program)[1]
             )
         wanted += [] if divsteps else [(chain, claim)]
     if "sqrt" in contents.functions:
@@ -131,18 +171,21 @@ def build_module(scheme: Scheme, contents: Contents) -> Module:
     if "inv_sqrt" in contents.functions:
         wanted.append((inverse_root(field), replace(claim, computes="inverse_square_root")))
     callers = [routine for routine, _ in wanted] + ([divsteps.routine] if divsteps else [])
-    called = {call.program for routine in callers for call in calls_in(routine.body)}
-    programs = {
-        name: proved(function(name))
-        for name in formulas
-        if name in called or name in contents.functions
-    }
+    programs = prover.programs(contents.functions, callers)
     routines = {routine.name: prove_routine(routine, each, programs) for routine, each in wanted}
     inverse = (
         prove_divsteps(divsteps.routine, divsteps.stages, programs, field.modulus, scheme.stored)
         if divsteps
         else None
     )
-    loop_proofs = tuple(map(proved_loop, contents.loops, loops))
-    fused = tuple(proved(lower(formula, scheme)) for formula in contents.formulas)
-    return Module(scheme, contents.functions, programs, routines, loop_proofs, inverse, fused)
+    return Module(scheme, contents.functions, programs, routines, (), inverse)
+
+
+def _binary_functions(scheme: BinaryScheme, contents: Contents, prover: _Prover) -> Module:
+    wanted = binary_routines(scheme, contents.functions)
+    programs = prover.programs(contents.functions, (routine for routine, _ in wanted))
+    routines = {each.name: prove_binary_routine(each, claim, programs) for each, claim in wanted}
+    for name in contents.functions:
+        if name in PARTS:
+            programs[name] = prover.proved(Lowered(*lower_part(name, scheme), (), {}))
+    return Module(scheme, contents.functions, programs, routines, ())

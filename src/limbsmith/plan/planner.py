@@ -14,7 +14,7 @@ from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.carries import Chain
 from limbsmith.arith.layout import Layout
 from limbsmith.arith.methods import MONTGOMERY, ORDERS
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme, Scheme
 from limbsmith.errors import InputError
 from limbsmith.fields.prime import PrimeField
 from limbsmith.formulas.lowering import defers_carries, lower
@@ -50,13 +50,13 @@ _BROAD, _NARROW = _Breadth(3, 12, 4, 3), _Breadth(2, 5, 2, 1)
 class Candidate:
     """A scheme, with its cost on the workload in the last round that it reached."""
 
-    scheme: Scheme
+    scheme: AnyScheme
     cost: Cost
 
 
 @dataclass(frozen=True)
 class Refusal:
-    scheme: Scheme
+    scheme: AnyScheme
     reason: str
 
 
@@ -147,7 +147,7 @@ class _Search:
         self._rank(3, (each.scheme for each in self._rank(2, varied)[: self._breadth.finalists]))
 
     def ranking(self) -> list[Candidate]:
-        return sorted(self._candidates.values(), key=_standing)
+        return sorted(self._candidates.values(), key=standing)
 
     def _openings(self, layout: Layout, reduction: str) -> Iterator[Scheme]:
         """Karatsuba's method needs room in the limbs, so it has its own best layout."""
@@ -193,7 +193,7 @@ class _Search:
             ]
             self._candidates[scheme] = Candidate(scheme, reduce(add, costs))
             ranked.append(self._candidates[scheme])
-        return sorted(ranked, key=_standing)
+        return sorted(ranked, key=standing)
 
     def _workload(self, scheme: Scheme) -> _Workload | None:
         """The Programs that the scheme is judged by, and how often each of them runs."""
@@ -220,7 +220,7 @@ def _length(workload: _Workload) -> int:
     return sum(len(program.ops) * runs for program, runs in workload)
 
 
-def _standing(candidate: Candidate) -> tuple[float, int]:
+def standing(candidate: Candidate) -> tuple[float, int]:
     """Rounded, so that the last bits of a floating-point library cannot change the winner."""
     return round(candidate.cost.score, 4), candidate.cost.operations
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import AnyLoweredLoop, Loop, lower_loops
 from limbsmith.formulas.lowering import Lowered, lower
@@ -14,15 +14,15 @@ from limbsmith.ir.routine import run_counts
 from limbsmith.schedule.cost import stays_decoded
 
 
-def lowered_loops(loops: Sequence[Loop], scheme: Scheme) -> list[AnyLoweredLoop]:
+def lowered_loops(loops: Sequence[Loop], scheme: AnyScheme) -> list[AnyLoweredLoop]:
     return lower_loops(loops, scheme, [n for loop in loops for n in _to_stage(loop, scheme)])
 
 
-def lowered_loop(loop: Loop, scheme: Scheme) -> AnyLoweredLoop:
+def lowered_loop(loop: Loop, scheme: AnyScheme) -> AnyLoweredLoop:
     return lowered_loops([loop], scheme)[0]
 
 
-def _to_stage(loop: Loop, scheme: Scheme) -> list[str]:
+def _to_stage(loop: Loop, scheme: AnyScheme) -> list[str]:
     """A step with no product is not worth holding the state to stored elements, unless another
     step does that already. Then `enter` and `leave` follow, if they multiply or only copy."""
     staged = [
@@ -40,11 +40,11 @@ def _only_copies(formula: Formula) -> bool:
     return can_compact(formula) and all(node.kind == "input" for node in formula.outputs.values())
 
 
-def _is_too_large(step: Formula, scheme: Scheme) -> bool:
+def _is_too_large(step: Formula, scheme: AnyScheme) -> bool:
     return not stays_decoded(lower(step, scheme).program, scheme.target)
 
 
-def workload_of(loop: Loop, scheme: Scheme) -> Mapping[Program, int]:
+def workload_of(loop: Loop, scheme: AnyScheme) -> Mapping[Program, int]:
     """The Programs of the steps that count, and how often each of them runs."""
     frequent = tuple(step for step in loop.steps if loop.runs.get(step.name, 1))
     rare = [step for step in loop.steps if step not in frequent]

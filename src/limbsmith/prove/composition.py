@@ -78,7 +78,7 @@ def prove_stages(routine: Routine, claim: Claim, stages: Mapping[str, Proof]) ->
     try:
         shapes = _shapes_after(routine, claim.modulus, claim.inputs, stages)
         given = {name: -1 - index for index, name in enumerate(claim.inputs)}
-        results = _run(routine, stages, given, number)
+        results = followed(routine, stages, given, number)
         if sorted(output.name for output in routine.outputs) != sorted(claim.outputs):
             raise ProofError("the claim and the routine have different outputs")
         for output, result in zip(routine.outputs, results, strict=True):
@@ -97,9 +97,9 @@ def prove_routine(
 ) -> RoutineProof:
     """A RoutineProof, or a ProofError. Zero, the squares and the non-squares are three cases."""
     try:
-        _check_ranges(routine, claim, callees)
+        check_ranges(routine, claim, callees)
         p, source = claim.modulus, routine.inputs[0].name
-        at_zero = _run(
+        at_zero = followed(
             routine,
             callees,
             {source: 0},
@@ -111,7 +111,7 @@ def prove_routine(
         group = Group(p, claim.root_of_unity)
         for square in (True, False):
             a: Abstract = group.element(square=square)
-            results = _run(routine, callees, {source: a}, group.evaluate, group.squared)
+            results = followed(routine, callees, {source: a}, group.evaluate, group.squared)
             if not _is_right(claim, group, a, results, square=square):
                 case = "squares" if square else "non-squares"
                 raise ProofError(f"value: the result for {case} is not the {claim.computes}")
@@ -133,7 +133,7 @@ def _is_right(
     return isinstance(r, Power) and r.even and group.same(group.mul(r, r), a) and is_set(results[1])
 
 
-def _check_ranges(routine: Routine, claim: RoutineClaim, callees: Mapping[str, Proof]) -> None:
+def check_ranges(routine: Routine, claim: RoutineClaim, callees: Mapping[str, Proof]) -> None:
     source, result = routine.inputs[0].name, routine.outputs[0].name
     shapes = _shapes_after(routine, claim.modulus, {source: claim.shape}, callees)
     if not within(shapes[result], claim.shape):
@@ -186,7 +186,7 @@ def _shapes_after(
     return shapes
 
 
-def _run(
+def followed(
     routine: Routine,
     callees: Mapping[str, Proof],
     arguments: Mapping[str, _T],

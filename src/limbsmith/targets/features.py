@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 
 from limbsmith.targets import target_named, x86
+from limbsmith.targets.aarch64 import AARCH64
 from limbsmith.targets.avx2 import AVX2
 from limbsmith.targets.avx512ifma import AVX512IFMA
+from limbsmith.targets.carryless import PCLMUL, PMULL
 from limbsmith.targets.target import Target
+from limbsmith.targets.x86_64 import X86_64
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ _AVX512 = replace(
         pin='LIMBSMITH_HIDE("+v", {0});',
     ),
 )
-FEATURES = (Feature(AVX2, _AVX512),)
+FEATURES = (Feature(X86_64, PCLMUL), Feature(AVX2, _AVX512), Feature(AARCH64, PMULL))
 
 
 def kernel_target(name: str) -> Target:

@@ -25,7 +25,7 @@ static inline int @_hwcap_has(unsigned long first, unsigned long second)
 # For each architecture, the word and the bit of each name that may be among `Target.cpu_flags`.
 CAPABILITIES = {
     "arm": {"neon": (0, 12)},
-    "aarch64": {"lrcpc": (0, 15), "ilrcpc": (0, 26)},
+    "aarch64": {"pmull": (0, 4), "lrcpc": (0, 15), "ilrcpc": (0, 26)},
     "ppc64le": {"vsx": (0, 7), "arch_3_00": (1, 23)},
     "s390x": {"vx": (0, 11), "vxe": (0, 13)},
 }

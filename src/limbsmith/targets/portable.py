@@ -38,6 +38,7 @@ def _syntax(bits: int, wide: str, signed_wide: str, guard: str, helpers: dict[st
             ("mul", width): "{0} * {1}",
             ("and", width): "{0} & {1}",
             ("or", width): "{0} | {1}",
+            ("xor", width): "{0} ^ {1}",
             ("shl", width): "{0} << {imm}",
             ("shr", width): "{0} >> {imm}",
             ("sar", width): f"({unsigned})(({signed}){{0}} >> {{imm}})",

@@ -29,8 +29,8 @@ class Syntax:
         load, store: move a word at a pointer `{0}` that has only the alignment of one lane.
         splat: a word with the integer `{0}` in every lane.
         wide_splat: the same for an accumulator, if it has a type of its own. A target that offers
-            `pack` is given the low half and the high half.
-        from_lanes: a word from one integer for each lane, lane 0 first.
+            `pack`, or whose words have two cells, is given the low half and the high half.
+        from_lanes: a word from one integer for each cell of each lane, lane 0 first.
         to_condition, from_condition: between a condition and an `unsigned` with a bit per lane.
         helpers: definitions by name, each printed only where it is used, in this order.
         guard: a preprocessor condition that holds where the code can be compiled.
@@ -116,6 +116,11 @@ class Target:
     @property
     def vector_bytes(self) -> int:
         return self.lanes * self.word_bits // 8
+
+    @property
+    def cell_bits(self) -> int:
+        """The width of the integers in which C stores a word."""
+        return min(self.word_bits, 64)
 
     @property
     def needs_avx512(self) -> bool:

@@ -9,6 +9,8 @@ AVX2, AVX512F, AVX512DQ, AVX512IFMA = 1 << 5, 1 << 16, 1 << 17, 1 << 21
 AVX512BW, AVX512VL = 1 << 30, 1 << 31
 BMI2, ADX = 1 << 8, 1 << 19
 YMM_STATE, ZMM_STATE = 0x06, 0xE6
+# Bits of ECX in leaf 1, and in leaf 7.
+PCLMULQDQ, SSSE3, VPCLMULQDQ = 1 << 1, 1 << 9, 1 << 10
 
 HELPERS = {
     "@_x86_has": """\
@@ -28,6 +30,17 @@ __attribute__((target("xsave"))) static inline int @_x86_has(unsigned features, 
 """
 }
 
+CARRYLESS_HELPERS = {
+    "@_x86_ecx_has": """\
+/* Whether the CPU has these features in ECX of the leaf. */
+static inline int @_x86_ecx_has(unsigned leaf, unsigned features)
+{
+    unsigned a, b, c, d;
+    return __get_cpuid_count(leaf, 0, &a, &b, &c, &d) && (c & features) == features;
+}
+"""
+}
+
 FOUR_LANES = """\
 /* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
 __attribute__((target("avx2")))
@@ -42,3 +55,7 @@ static inline __m256i @_four_lanes(long long a, long long b, long long c, long l
 
 def supported(features: int, state: int) -> str:
     return f"@_x86_has({features:#x}, {state:#x})"
+
+
+def ecx_has(leaf: int, features: int) -> str:
+    return f"@_x86_ecx_has({leaf}, {features:#x})"

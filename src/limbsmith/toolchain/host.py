@@ -87,7 +87,7 @@ def local_targets() -> dict[str, Target]:
 
 
 def runs_here(target: Target) -> bool:
-    wide_enough = target.word_bits <= _POINTER_BITS
+    wide_enough = target.cell_bits <= _POINTER_BITS
     return wide_enough and is_of_this_machine(target) and cpu_flags().issuperset(target.cpu_flags)
 
 

@@ -9,11 +9,11 @@ from limbsmith.arith.scheme import Scheme
 from limbsmith.emit.files import field_files
 from limbsmith.emit.many import NEEDED
 from limbsmith.emit.names import check_name
-from limbsmith.fields.parser import parse_field
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.module import Contents
-from limbsmith.plan.planner import Plan, plan
+from limbsmith.plan.planner import Plan
 from limbsmith.toolchain.host import resolve_target
+from limbsmith.workflows.fields import field_of, plan_field
 from limbsmith.workflows.formula_files import contents_with, load_formulas
 from limbsmith.workflows.replay import load_scheme, pins_of, replay
 from limbsmith.workflows.saving import check_writable, save
@@ -39,7 +39,7 @@ def generate(
     A plan file serves its own target, which is the only one if none is named. Formulas work on
     the elements of the first target.
     """
-    field = parse_field(text)
+    field = field_of(text)
     targets = list(dict.fromkeys(map(resolve_target, target_names)))
     saved = load_scheme(plan_file, field, targets, choices) if plan_file else None
     if saved and not targets:
@@ -52,7 +52,7 @@ def generate(
     plans = tuple(
         replay(saved, contents)
         if saved and saved.target == target
-        else plan(field, target, choices, contents)
+        else plan_field(field, target, choices, contents)
         for target, contents in wanted.items()
     )
     # Rebuilt from what was understood, so that no text of the user's reaches the files unchecked.

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from limbsmith.fields.parser import parse_field
 from limbsmith.formulas.loops import Loop
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.module import Contents
-from limbsmith.plan.planner import Plan, plan
-from limbsmith.targets import TARGETS, target_named
+from limbsmith.plan.planner import Plan
+from limbsmith.targets import TARGETS
+from limbsmith.targets.features import kernel_target
 from limbsmith.targets.target import Target
+from limbsmith.workflows.fields import field_of, plan_field
 from limbsmith.workflows.replay import load_scheme, replay
 
 
@@ -105,7 +106,7 @@ def library_targets(lib: Path) -> list[Target]:
 
 
 def plan_kernel(kernel: Kernel) -> Plan:
-    field, target = parse_field(kernel.field), target_named(kernel.target)
+    field, target = field_of(kernel.field), kernel_target(kernel.target)
     loops = tuple(entry.loop(target) for entry in kernel.loops)
     unjudged = (
         loop.name for loop, entry in zip(loops, kernel.loops, strict=True) if not entry.judged
@@ -113,7 +114,7 @@ def plan_kernel(kernel: Kernel) -> Plan:
     contents = Contents(kernel.functions, loops, tuple(unjudged))
     if kernel.plan_file:
         return replay(load_scheme(kernel.plan_file, field, [target], Choices()), contents)
-    return plan(field, target, kernel.pins, contents)
+    return plan_field(field, target, kernel.pins, contents)
 
 
 def _function(folder: str, name: str) -> Callable[..., Any]:

@@ -1,0 +1,1 @@
+"""Binary fields GF(2^m): polynomials in words, their products and their reductions."""

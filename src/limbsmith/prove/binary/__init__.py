@@ -1,0 +1,1 @@
+"""Proofs about binary fields. They share no logic with `arith.binary`."""
