@@ -18,6 +18,8 @@
 
 /* X(FEATURE, BASE): what a CPU may offer beyond a level. */
 #define LIMBSMITH_EACH_FEATURE(X) \
-    X(AVX512, AVX2)
+    X(PCLMUL, X86_64) \
+    X(AVX512, AVX2) \
+    X(PMULL, AARCH64)
 
 #endif
