@@ -1,5 +1,7 @@
 """Arithmetic modulo an odd number in integer lanes, reduced only where a word would overflow."""
 
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from limbsmith.arith.builder import UnfitError
@@ -8,6 +10,9 @@ from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.ir.arrays.ops import BITS
 from limbsmith.ir.ops import signed
 from limbsmith.targets.units.unit import Lanes
+
+# A constant by which one factor is first scaled, and the product that makes up for that.
+Multiplier = tuple[int, Callable[[Value, Value], Value]]
 
 
 def centre(x: int, m: int) -> int:
@@ -22,11 +27,49 @@ class Residues(StageBuilder):
         self.modulus = modulus
         self.bits = BITS[lanes.word]
 
+    @property
+    def loose(self) -> int:
+        """A bound that a cheap reduction meets."""
+        return self.modulus // 2 + self.modulus // 16
+
     def plus(self, x: Value, y: Value) -> Value:
         return self.add(*self.with_room(x, y))
 
     def minus(self, x: Value, y: Value) -> Value:
         return self.sub(*self.with_room(x, y))
+
+    def total(self, terms: Iterable[tuple[int, Value]]) -> Value:
+        """The sum of each constant times its value. Zeros cost nothing."""
+        total = self.const(0)
+        for constant, x in terms:
+            c = centre(constant, self.modulus)
+            if not (c and x.bound):
+                continue
+            if not total.bound:
+                total = self.scaled(x, c)
+            else:
+                total = (self.plus if c > 0 else self.minus)(total, self.scaled(x, abs(c)))
+        return total
+
+    def multiplier(self, bound: int) -> Multiplier:
+        """For second factors up to `bound`. It is exact where several products fit in a word."""
+        if self.loose * min(bound, self.loose) <= self.limit // 4:
+            return 1, self.times
+        return 1 << self.bits, self.montgomery
+
+    def times(self, x: Value, y: Value) -> Value:
+        """Exactly, of factors that are reduced until it leaves room for sums, if they can be."""
+        larger = max(x, y, key=lambda value: value.bound)
+        if x.bound * y.bound <= self.limit // 8 or larger.bound <= self.loose:
+            return self.mul(x, y)
+        smaller = self.within(larger, larger.bound - 1)
+        return self.times(*(smaller if value is larger else value for value in (x, y)))
+
+    def operand(self, x: Value) -> Value:
+        """Reduced now, if the many exact products that it goes into would have to do that."""
+        if self.multiplier(self.limit)[0] != 1:
+            return x
+        return self.within(x, max(self.loose, math.isqrt(self.limit) >> 5))
 
     def with_room(self, x: Value, y: Value) -> tuple[Value, Value]:
         """The same residues, small enough to be added."""

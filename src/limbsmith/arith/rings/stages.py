@@ -129,3 +129,13 @@ class StageBuilder:
         for _ in range(half.bit_length()):
             rows = [self.pick(each, rows[i], rows[i + half]) for i in range(half) for each in picks]
         return list(rows)
+
+    def transposed(self, rows: Sequence[Value]) -> list[Value]:
+        """Of as many vectors as there are lanes."""
+        size, count = self.lanes.block, self.lanes.count
+        rows = [x for i in range(0, count, size) for x in self.transposed_blocks(rows[i:][:size])]
+        while size < count:
+            for i in (i for i in range(count) if not i & size):
+                rows[i], rows[i + size] = self.swapped(size, rows[i], rows[i + size])
+            size *= 2
+        return rows

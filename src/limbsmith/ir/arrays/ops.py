@@ -22,6 +22,8 @@ RANGES: dict[Word, tuple[int, int]] = {
     "i64": (1 - 2**63, 2**63 - 1),
     "f64": (-(2**53), 2**53),
 }
+# Doubles estimate a quotient by m from two integers whose product is near 2^RECIPROCAL_BITS / m.
+RECIPROCAL_BITS = 84
 
 
 def _rounded(x: int, bits: int) -> int:
@@ -30,6 +32,11 @@ def _rounded(x: int, bits: int) -> int:
 
 def _montgomery(a: int, b: int, companion: int, m: int, bits: int) -> int:
     return (a * b >> bits) - (signed(a * companion, bits) * m >> bits)
+
+
+def _remainder(a: int, v: int, s: int, m: int) -> int:
+    """As in the default rounding mode. A proof holds in the others too."""
+    return a - m * round(float(a) * (v * s / 2**RECIPROCAL_BITS))
 
 
 # Each meaning takes one lane of each argument, and the bits in a word, w. The operations that move
@@ -48,6 +55,14 @@ MEANINGS: dict[str, Callable[[Sequence[int], int], int]] = {
     "freeze": lambda x, w: x[0] - x[3] * _rounded((x[0] * x[1] >> w) * x[2], w - 1),
     # (a, 1/m mod 2^h, m) gives a / 2^h modulo m, where h is w/2 and m is below 2^h.
     "halve": lambda x, w: _montgomery(x[0], 1, x[1], x[2], w // 2),
+    # (a, d, v, s, m) drops d bits of a, and takes off the multiple of m that v / 2^s suggests.
+    "trim": lambda x, w: x[0] - x[4] * _rounded((x[0] >> x[1]) * x[2], x[3]),
+    "madd": lambda x, w: x[2] + x[0] * x[1],
+    "msub": lambda x, w: x[2] - x[0] * x[1],
+    # (a, v, s, m) takes off the multiple of m that doubles find nearest; s is a power of two.
+    "reduce": lambda x, w: _remainder(*x),
+    # (a, b, v, s, m) does the same to a b, which need not fit in a double.
+    "mulmod": lambda x, w: _remainder(x[0] * x[1], *x[2:]),
     # (a, m) moves a by m towards zero, if it is over m/2 from there.
     "centre": lambda x, w: x[0] - x[1] * ((x[0] > x[1] // 2) - (-x[0] > x[1] // 2)),
     # (a, m) adds m if a is negative.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from limbsmith.ir.arrays.ops import Word
+from limbsmith.ir.arrays.ops import BITS, Word
 
 
 @dataclass(frozen=True)
@@ -137,6 +137,14 @@ def written(body: Sequence[Statement], runs: int = 1) -> Iterator[tuple[Stage | 
             yield from written(statement.body, runs * statement.count)
         else:
             yield statement, runs
+
+
+def stack_bytes(procedures: Mapping[str, Procedure], name: str) -> int:
+    """Of the scratch arrays along its deepest chain of calls."""
+    procedure = procedures[name]
+    callees = {each.procedure for each, _ in written(procedure.body) if isinstance(each, Call)}
+    own = sum(array.length * BITS.get(array.word, 32) // 8 for array in procedure.scratch)
+    return own + max((stack_bytes(procedures, callee) for callee in callees), default=0)
 
 
 def op_counts(book: Book, name: str) -> Counter[tuple[Word, int, str]]:

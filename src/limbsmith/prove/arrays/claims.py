@@ -48,11 +48,16 @@ class ByRemainders:
 @dataclass(frozen=True)
 class Product:
     """The output is the product of the two inputs as polynomials, modulo a prime. With a `tail`,
-    it is reduced by that too. `method` is a hint, which the prover does not trust."""
+    it is reduced by that too. `method` is a hint, which the prover does not trust.
+
+    A product ByBlocks with no tail is twice as long as a factor, and so ends in a multiple of the
+    prime. Its arrays may interleave a `batch` of polynomials, each with a product of its own.
+    """
 
     modulus: int
     tail: Tail | None
     method: ByBlocks | ByPoints | ByRemainders
+    batch: int = 1
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,7 @@ class Remainders(Algebra):
     def called(
         self, product: Product, xs: Sequence[Form], ys: Sequence[Form], n: int
     ) -> list[Form]:
-        if (product.modulus, product.tail, [xs, ys]) != (self.modulus, self._tail, self._factors):
+        ours = self.modulus, self._tail, 1, self._factors
+        if (product.modulus, product.tail, product.batch, [xs, ys]) != ours:
             return super().called(product, xs, ys, n)
         return [self.coefficient(k) for k in range(n)]

@@ -110,19 +110,24 @@ def _check_product(procedure: Procedure, claim: ArrayClaim, product: Product, ru
     lengths = [claim.spans[array.name].live for array in procedure.parameters]
     n = lengths[1]
     exponents = [exponent for exponent, _ in product.tail or ()]
-    if lengths != [2 * n - 1 if product.tail is None else n, n, n] or not (
-        fmpz(product.modulus).is_prime() and all(0 <= e < n for e in exponents)
-    ):
+    if product.tail is None and isinstance(product.method, ByBlocks):
+        is_shaped = lengths == [2 * n, n, n] and product.batch > 0 and n % product.batch == 0
+    else:
+        is_shaped = lengths == [2 * n - 1 if product.tail is None else n, n, n] and product.batch == 1
+    if not (is_shaped and fmpz(product.modulus).is_prime() and all(0 <= e < n for e in exponents)):
         raise ProofError(f"{procedure.name}: the claim of a product is malformed")
     if isinstance(product.method, ByRemainders):
         _check_remainders(procedure, claim, product, product.method, run)
         return
-    algebra = (Points if isinstance(product.method, ByPoints) else Blocks)(
-        product.modulus, names, n
+    algebra: Points | Blocks = (
+        Points(product.modulus, names, n)
+        if isinstance(product.method, ByPoints)
+        else Blocks(product.modulus, names, n, product.batch)
     )
     cells = run(algebra)[output.name].read(0, lengths[0])
-    for k, expected in enumerate(_folded(algebra.product(), product.tail, algebra.plus)):
-        difference = algebra.plus(cells[k][2], expected, -1)
+    expected = _folded(algebra.product(), product.tail, algebra.plus)
+    for k, (_, _, form) in enumerate(cells):
+        difference = algebra.plus(form, expected[k], -1) if k < len(expected) else form
         _require_zero(algebra, difference, procedure, f"{output.name}[{k}]")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
+from limbsmith.ir.arrays.ops import RECIPROCAL_BITS
 from limbsmith.prove.arrays.forms import Algebra, Form
 from limbsmith.prove.claim import ProofError
 
@@ -10,6 +11,8 @@ from limbsmith.prove.claim import ProofError
 Cell = tuple[int, int, Form]
 # Takes the Algebra, the bits in a word, and one lane of each argument.
 Rule = Callable[..., Cell]
+
+_MANTISSA = 53
 
 
 def _constant(cell: Cell, what: str) -> int:
@@ -101,6 +104,56 @@ def _halve(algebra: Algebra, bits: int, x: Cell, inverse: Cell, modulus: Cell) -
     return _montgomery(algebra, bits // 2, x, (1, 1, None), inverse, modulus)
 
 
+def _trim(
+    algebra: Algebra, bits: int, x: Cell, drop: Cell, by: Cell, shift: Cell, modulus: Cell
+) -> Cell:
+    """The dropped bits lower the estimate by less than v / 2^s. If v is 1, they change nothing."""
+    d, v, s = _constant(drop, "the drop"), _constant(by, "the estimate"), _constant(shift, "the shift")
+    m, most = _modulus(modulus), max(-x[0], x[1])
+    if not (0 <= d < bits and 0 < s < bits and v > 0) or (((most >> d) + 1) * v + (1 << s - 1)) >> bits - 1:
+        raise ProofError(f"the estimate for {x[0]}..{x[1]} does not fit in a word")
+    if x[0] == x[1] == 0:
+        return x
+    dropped = 0 if v == 1 else m * v * ((1 << d) - 1)
+    bound = (most * abs((1 << d + s) - m * v) + dropped + (m << d + s - 1)) >> d + s
+    return -bound, bound, x[2] if m == algebra.modulus else algebra.unknown()
+
+
+def _fused(sum_of: Rule) -> Rule:
+    """The product must fit too, so that it does not matter whether the two are in fact fused."""
+
+    def rule(algebra: Algebra, bits: int, x: Cell, y: Cell, z: Cell) -> Cell:
+        product = _mul(algebra, bits, x, y)
+        if max(-product[0], product[1]) > 1 << _MANTISSA:
+            raise ProofError(f"the product {product[0]}..{product[1]} does not fit in a double")
+        return sum_of(algebra, bits, z, product)
+
+    return rule
+
+
+def _reduce(algebra: Algebra, bits: int, x: Cell, by: Cell, step: Cell, modulus: Cell) -> Cell:
+    """The quotient is the integer nearest to x v s / 2^RECIPROCAL_BITS, after at most two roundings.
+    In any mode, those move it by less than 2^-50 of itself. The remainder is then exact."""
+    v, s, m = _constant(by, "the estimate"), _constant(step, "the step"), _modulus(modulus)
+    if s < 1 or s.bit_count() != 1 or v < 1:
+        raise ProofError(f"{v} times {s} is not an exact, positive double")
+    most, slack = max(-x[0], x[1]), _MANTISSA - 3
+    if most * v * s >> RECIPROCAL_BITS + _MANTISSA or most >> 2 * slack:
+        raise ProofError(f"the quotient of {x[0]}..{x[1]} does not fit in a double")
+    if most == 0:
+        return x
+    drift = (abs((1 << RECIPROCAL_BITS) - m * v * s) << slack) + m * v * s
+    bound = (most * drift + (m << RECIPROCAL_BITS + slack - 1)) >> RECIPROCAL_BITS + slack
+    if bound >> _MANTISSA - 1:
+        raise ProofError(f"{v} times {s} is too far from the reciprocal of {m}")
+    return -bound, bound, x[2] if m == algebra.modulus else algebra.unknown()
+
+
+def _mulmod(algebra: Algebra, bits: int, x: Cell, y: Cell, *constants: Cell) -> Cell:
+    """A fused operation recovers exactly what rounding takes off the product."""
+    return _reduce(algebra, bits, _mul(algebra, bits, x, y), *constants)
+
+
 def _centre(algebra: Algebra, bits: int, x: Cell, modulus: Cell) -> Cell:
     m, most = _modulus(modulus), max(-x[0], x[1])
     if most + m >> bits - 1:
@@ -125,6 +178,11 @@ RULES: dict[str, Rule] = {
     "squeeze": _squeeze,
     "freeze": _freeze,
     "halve": _halve,
+    "trim": _trim,
+    "madd": _fused(_add),
+    "msub": _fused(_sub),
+    "reduce": _reduce,
+    "mulmod": _mulmod,
     "centre": _centre,
     "lift": _lift,
 }

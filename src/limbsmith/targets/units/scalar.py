@@ -24,6 +24,8 @@ def _lanes(word: Word, wide: str = "") -> Lanes:
         digit = "(int64_t)(int32_t)((uint32_t)a * (uint32_t)b)"
         ops |= {
             "halve": f"(a >> 32) - ({digit} * c >> 32)",
+            "trim": "(uint64_t)a - (uint64_t)e * "
+            "(uint64_t)(((a >> b) * c + ((int64_t)1 << (d - 1))) >> d)",
             "centre": "a - (b & @_sign((b >> 1) - a)) + (b & @_sign((b >> 1) + a))",
             "lift": "a + (b & @_sign(a))",
         }
