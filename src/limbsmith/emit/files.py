@@ -7,10 +7,10 @@ from limbsmith.emit import many, sections
 from limbsmith.emit.comments import comment, describe
 from limbsmith.emit.formulas import formula_declaration, formula_definition, with_users_names
 from limbsmith.emit.functions import Function, definition
+from limbsmith.emit.headers import DOCS, flag_notes, guarded, header_text, refusal
 from limbsmith.emit.sections import with_helpers
 from limbsmith.fields.binary import BinaryField
 from limbsmith.plan.module import Module
-from limbsmith.targets.target import Target
 
 _PROVED = (
     "Proved of every sequence of word operations, before printing: for all inputs in the stated "
@@ -22,27 +22,7 @@ _RULES = (
     "Any result is a valid input to any function, and may be the same object as an input. {} "
     "Bit i of a `lanes` argument or of an `unsigned` result speaks for lane i."
 )
-_DOCS = {
-    "supported": "Nonzero if this CPU can run the functions on @_t.",
-    "set_u32": "r = v in every lane.",
-    "from_bytes": "Reads and reduces one encoding for each lane. Returns 0 if all were below p.",
-    "to_bytes": "Writes one canonical encoding for each lane.",
-    "add": "r = a + b.",
-    "sub": "r = a - b.",
-    "neg": "r = -a.",
-    "mul": "r = a b.",
-    "sqr": "r = a^2.",
-    "mul_u32": "r = a v in every lane.",
-    "inv": "r = 1/a, or 0 where a is 0.",
-    "sqrt": "r = the even square root of a; or 0, and a clear bit, where there is none.",
-    "is_zero": "A set bit where a = 0.",
-    "equal": "A set bit where a = b.",
-    "select": "r = b where the bit is set, and a elsewhere.",
-    "cswap": "Swaps a and b where the bit is set.",
-    "add_many": "The functions below take n packed encodings, reduce them, and write n canonical "
-    "ones. They use the best generated target that the CPU runs. r may be a or b.",
-}
-_BINARY_DOCS = _DOCS | {
+_BINARY_DOCS = DOCS | {
     "set_u32": "r = the polynomial whose coefficients are the bits of v, in every lane.",
     "from_bytes": "Reads and reduces one encoding for each lane: bit i is the coefficient of t^i. "
     "Returns 0 if all were reduced already.",
@@ -68,28 +48,25 @@ def field_files(
     printed = sections.functions(first)
     public = {key: printed[key] for key in sections.exported(first)}
 
-    source = _opening(name, first, command)
-    source += f"#if !({first.scheme.target.syntax.guard})\n"
-    source += f'#error "{_needs(first.scheme.target)}"\n#endif\n\n'
+    source = _opening(name, first, command) + refusal(first.scheme.target)
     for module, (target, prefix) in zip(modules, paths, strict=True):
         code = definition(sections.supported_function(target), public=module is first)
         code += _definitions(module, public=module is first)
-        code += many.drivers(module.scheme)
+        stored = len(module.scheme.stored) * target.vector_bytes
+        code += many.drivers(target, module.scheme.layout.field.byte_length, stored)
         if module is first:
             code += "".join(formula_definition(proof, first.scheme) for proof in first.formulas)
             source += with_helpers(code, target).replace("@", prefix)
             continue
         code = with_helpers(f"{sections.element_type(module)}\n{code}", target).replace("@", prefix)
-        source += (
-            f"#if {target.syntax.guard}\n\n{comment(*describe(module.scheme))}\n{code}#endif\n\n"
-        )
+        source += guarded(target, f"{comment(*describe(module.scheme))}\n{code}")
     source += "".join(definition(function, public=True) for function in packed.values())
     fused = {
         proof.name: formula_declaration(proof, (summaries or {}).get(proof.name, ""))
         for proof in first.formulas
     }
     declared = {"supported": supported, **public, **packed, **fused}
-    header = _header(name, first, command, declared, _flag_notes(modules))
+    header = _header(name, first, command, declared, flag_notes([m.scheme.target for m in modules]))
     source = with_users_names(source.replace("@", name), name, fused)
     return {f"{name}.h": with_users_names(header, name, ()), f"{name}.c": source.rstrip() + "\n"}
 
@@ -100,30 +77,11 @@ def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[s
     target, name = module.scheme.target, f"{prefix}_{stem}"
     printed = sections.functions(module)
     code = with_helpers(_definitions(module, public=True), target).replace("@", name)
-    source = f"{_opening(stem, module, command)}#if {target.syntax.guard}\n\n{code}#endif\n"
+    source = _opening(stem, module, command) + guarded(target, code).rstrip() + "\n"
     header = _header(
         name, module, command, {key: printed[key] for key in sections.exported(module)}
     )
     return {f"{stem}.h": header, f"{stem}.c": source}
-
-
-def _needs(target: Target) -> str:
-    flags = f"; this compiler may need {' '.join(target.compiler_flags)}"
-    return f"{target.name} needs {target.summary}{flags if target.compiler_flags else ''}"
-
-
-def _flag_notes(modules: Sequence[Module]) -> str:
-    """The first target is refused without its flags, and a later one is left out."""
-    return "".join(
-        comment(
-            f"Flags for {target.name}: {' '.join(target.compiler_flags)}",
-            f"A compiler whose attributes cannot switch it on {outcome} without them. With them, "
-            "it may use those instructions anywhere in the source file.",
-        )
-        for module in modules
-        if (target := module.scheme.target).compiler_flags
-        for outcome in ["stops with an error" if module is modules[0] else "leaves it out"]
-    )
 
 
 def _definitions(module: Module, *, public: bool) -> str:
@@ -155,17 +113,13 @@ def _header(
     name: str, module: Module, command: str, declared: dict[str, Function], notes: str = ""
 ) -> str:
     macro, scheme = name.upper(), module.scheme
-    docs = _BINARY_DOCS if isinstance(scheme, BinaryScheme) else _DOCS
+    docs = _BINARY_DOCS if isinstance(scheme, BinaryScheme) else DOCS
     leaks = isinstance(scheme, BinaryScheme) and scheme.leaks
     prototypes = "".join(
         f"{comment(docs[key]) if key in docs else function.contract}{function.signature};\n"
         for key, function in declared.items()
     )
     parts = [
-        f"{_banner(module, command)}{notes}#ifndef LIMBSMITH_FIELD_{name}_H\n"
-        f"#define LIMBSMITH_FIELD_{name}_H\n",
-        "#include <stddef.h>\n#include <stdint.h>\n",
-        '#ifdef __cplusplus\nextern "C" {\n#endif\n',
         "/* Bytes in the little-endian encoding of one element. */\n"
         f"#define {macro}_BYTES {scheme.layout.field.byte_length}\n"
         "/* Independent elements in one @_t. */\n"
@@ -174,7 +128,5 @@ def _header(
         comment(_RULES.format(LEAK if leaks else _CONSTANT_TIME)) + sections.element_type(module),
         *sections.state_types(module),
         prototypes,
-        "#ifdef __cplusplus\n}\n#endif\n",
-        "#endif\n",
     ]
-    return "\n".join(parts).replace("@", name)
+    return header_text(name, _banner(module, command) + notes, parts)

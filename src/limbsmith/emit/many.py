@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.comments import comment
 from limbsmith.emit.functions import Function, aligned_element, indented
 from limbsmith.targets.target import Target
@@ -17,9 +16,15 @@ def _parameters(operands: str) -> str:
     return f"uint8_t *r, {''.join(f'const uint8_t *{x}, ' for x in operands)}size_t n"
 
 
-def drivers(scheme: AnyScheme) -> str:
-    """The loops that the functions over packed encodings run on one target."""
-    return _maps(scheme.target, scheme.layout.field.byte_length) + _shared_inversion(scheme)
+def drivers(target: Target, size: int, element_bytes: int | None) -> str:
+    """The loops that the functions over encodings of this size run on one target. Inversions are
+    shared only if it is known how much room an element takes."""
+    if element_bytes is None:
+        each = "    @_map1(@_inv, r, a, n);\n"
+        return (
+            f"{_maps(target, size)}static void @_inv_chunks({_parameters('a')})\n{{\n{each}}}\n\n"
+        )
+    return _maps(target, size) + _shared_inversion(target, size, element_bytes)
 
 
 def _maps(target: Target, size: int) -> str:
@@ -52,11 +57,10 @@ def _maps(target: Target, size: int) -> str:
     return text
 
 
-def _shared_inversion(scheme: AnyScheme) -> str:
+def _shared_inversion(target: Target, size: int, element_bytes: int) -> str:
     """Montgomery's trick in each lane: one inversion for a chunk, and three products an element."""
-    target, size = scheme.target, scheme.layout.field.byte_length
     lanes, group = target.lanes, target.lanes * size
-    groups = _PRODUCT_BYTES // (len(scheme.stored) * target.vector_bytes + 4)
+    groups = _PRODUCT_BYTES // (element_bytes + 4)
     source, result = (
         f"i < whole ? {x} + i * {group} : last" if lanes > 1 else f"{x} + i * {group}" for x in "ar"
     )

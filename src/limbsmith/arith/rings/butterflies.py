@@ -10,19 +10,17 @@ partners of each remaining layer into the same lane of two of them.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
 
-from limbsmith.arith.builder import UnfitError
+from limbsmith.arith.rings.ceilings import best_ceilings, unchanged
 from limbsmith.arith.rings.residues import Residues
 from limbsmith.arith.rings.stages import Constants, Value
 from limbsmith.arith.rings.workshop import Workshop
-from limbsmith.ir.arrays.procedures import Place, Stage, Statement, looped
+from limbsmith.ir.arrays.procedures import Place, Statement, looped
 from limbsmith.targets.units.unit import Lanes
 
 # The vectors in a stage after the first.
 _GROUP_BITS = 3
-# Roughly, instructions.
-_WEIGHTS = {"add": 1, "sub": 1, "mul": 1, "scale": 4, "squeeze": 3, "freeze": 4}
 
 # Gives the value that a stage starts from, by its place in the row.
 Source = Callable[[Residues, Place], Value]
@@ -83,61 +81,41 @@ def _passes(cycle: Cycle) -> list[_Pass]:
 def transform(
     cycle: Cycle, row: Place, bound: int, *, transposed: bool = False, source: Source | None = None
 ) -> tuple[list[Statement], int]:
-    """The stages, and the bound on what they leave. Between two stages, it may pay to reduce the
-    few values that are largest, so each such limit is tried."""
-    passes = _passes(cycle)[:: -1 if transposed else 1]
-    most = cycle.builder().limit
-    best: tuple[int, list[Statement], int] | None = None
-    built: dict[tuple[_Pass, int, int], tuple[Stage, int]] = {}
-    for limits in product((most, most // 2, most // 4), repeat=len(passes) - 1):
-        body, cost, reached = [], 0, bound
-        try:
-            for each, limit in zip(passes, (*limits, most), strict=True):
-                key = each, reached, limit
-                if key not in built:
-                    start = source if each is passes[0] else None
-                    built[key] = _stage(cycle, each, row, (reached, limit), transposed, start)
-                stage, reached = built[key]
-                counts = _counts(cycle, each)
-                cost += sum(_WEIGHTS.get(op.kind, 0) for op in stage.ops) << cycle.bits - each.width
-                body.append(looped(stage, **{i: n for i, n in counts.items() if n > 1}))
-        except UnfitError:
-            continue
-        if best is None or cost < best[0]:
-            best = cost, body, reached
-    if best is None:
-        raise UnfitError(f"{cycle.modulus} leaves no room in {cycle.lanes.word}")
-    return best[1], best[2]
+    """The stages, and the bound on what they leave. They start from values up to `bound`."""
+    order = -1 if transposed else 1
+    passes = _passes(cycle)[::order]
+    steps = [
+        [partial(step, transposed=transposed) for step in _steps(cycle, each)[::order]]
+        for each in passes
+    ]
+    stages = [(1 << each.width, own) for each, own in zip(passes, steps, strict=True)]
+    ceilings, body = iter(best_ceilings(cycle.builder(), stages, bound)), []
+    for each, own in zip(passes, steps, strict=True):
+        b = cycle.builder()
+        counts = {
+            "g": 1 << cycle.bits - each.low - each.width,
+            "j": 1 << each.low - cycle.lane_bits,
+        }
+        counts = {index: count for index, count in counts.items() if count > 1}
+        strides = {"g": 1 << each.low + each.width, "j": cycle.lanes.count}
+        base = row.by(**{index: strides[index] for index in counts})
+        places = [base + (i << each.low) for i in range(1 << each.width)]
+        values = [source(b, at) if source and not body else b.load(at, bound) for at in places]
+        for step in (*own, unchanged):
+            ceiling = next(ceilings)
+            values = step(b, [b.within(value, ceiling) for value in values])
+        for place, value in zip(places, values, strict=True):
+            b.store(place, value)
+        bound = max(value.bound for value in values)
+        note = (
+            f"Layers {each.top - 1} to {0 if each.is_last else each.low}, modulo {cycle.modulus}."
+        )
+        body.append(looped(b.stage(note), **counts))
+    return body, bound
 
 
-def _counts(cycle: Cycle, each: _Pass) -> dict[str, int]:
-    return {"g": 1 << cycle.bits - each.low - each.width, "j": 1 << each.low - cycle.lane_bits}
-
-
-def _stage(
-    cycle: Cycle,
-    each: _Pass,
-    row: Place,
-    bounds: tuple[int, int],
-    transposed: bool,
-    source: Source | None,
-) -> tuple[Stage, int]:
-    b, (bound, limit), counts = cycle.builder(), bounds, _counts(cycle, each)
-    strides = {"g": 1 << each.low + each.width, "j": cycle.lanes.count}
-    base = row.by(**{index: stride for index, stride in strides.items() if counts[index] > 1})
-    places = [base + (i << each.low) for i in range(1 << each.width)]
-    values = [source(b, place) if source else b.load(place, bound) for place in places]
-    steps = _steps(cycle, each)
-    for step in steps[:: -1 if transposed else 1]:
-        values = step(b, values, transposed)
-    values = [b.within(value, limit) for value in values]
-    for place, value in zip(places, values, strict=True):
-        b.store(place, value)
-    note = f"Layers {each.top - 1} to {0 if each.is_last else each.low}, modulo {cycle.modulus}."
-    return b.stage(note), max(value.bound for value in values)
-
-
-_Step = Callable[[Residues, Sequence[Value], bool], list[Value]]
+# Takes a builder, the values, and whether the transform is `transposed`.
+_Step = Callable[..., list[Value]]
 # Which bit of the position each bit of the lane's number holds, and then of the vector's.
 _Bits = list[int]
 
@@ -153,13 +131,13 @@ def _steps(cycle: Cycle, each: _Pass) -> list[_Step]:
             steps.append(_swap(1 << layer))
         elif layer == block - 1:
             held[:block], held[floor : floor + block] = held[floor : floor + block], held[:block]
-            steps.append(lambda b, values, _: b.transposed_blocks(values))
+            steps.append(lambda b, values, transposed: b.transposed_blocks(values))
         steps.append(_layer(cycle, each, held, layer))
     return steps
 
 
 def _swap(size: int) -> _Step:
-    return lambda b, values, _: [
+    return lambda b, values, transposed: [
         swapped
         for x, y in zip(values[::2], values[1::2], strict=True)
         for swapped in b.swapped(size, x, y)

@@ -68,13 +68,14 @@ def product_modulo(shop: Workshop, ring: PolynomialRing, shape: Shape, m: int) -
     x, y = (Array(name, "i16", shape.points) for name in "xy")
 
     body, bound = grid.down(ring, Place("x"), Place("a"))
-    along, bound = transform(cycle, grid.row(Place("x")), bound)
+    along, value = transform(cycle, grid.row(Place("x")), bound)
     forward = shop.add(Procedure(f"transform_{m}", (x,), (a,), (), (*body, *grid.each_row(along))))
 
     def multiplied(builder: Residues, place: Place) -> Value:
-        return builder.montgomery(*(builder.load(replace(place, array=z), bound) for z in "xy"))
+        return builder.montgomery(*(builder.load(replace(place, array=z), value) for z in "xy"))
 
-    along, bound = transform(cycle, grid.row(Place("x")), 0, transposed=True, source=multiplied)
+    most = multiplied(cycle.builder(), Place("x")).bound
+    along, bound = transform(cycle, grid.row(Place("x")), most, transposed=True, source=multiplied)
     # Reversed vectors are stored one element up, so this start keeps them aligned.
     start = lanes.count - 1
     c = Array("c", "i16", shape.points + 2 * lanes.count)

@@ -82,6 +82,9 @@ class StageBuilder:
         }
 
     def const(self, value: int) -> Value:
+        """A vector's comes from a table, or else gcc multiplies by it with shifts, slowly."""
+        if value and self.lanes.count > 1:
+            return self.constants(everywhere(value))
         return self.op("const", abs(value), imm=(value,))
 
     def constants(self, constants: Constants) -> Value:

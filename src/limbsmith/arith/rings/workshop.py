@@ -35,9 +35,16 @@ class Workshop:
         key = name, tuple(values)
         if key not in self._places:
             _, table = self._tables.setdefault(name, (word, []))
-            table += [0] * (-len(table) % alignment)
-            self._places[key] = Place(name, len(table))
-            table += values
+            starts = range(0, len(table) - len(values) + 1, alignment)
+            held = (
+                i
+                for i in starts
+                if table[i] == values[0] and table[i : i + len(values)] == [*values]
+            )
+            start = next(held, len(table) + -len(table) % alignment)
+            table += [0] * (start - len(table))
+            table[start : start + len(values)] = values
+            self._places[key] = Place(name, start)
         return self._places[key]
 
     def book(self, names: Iterable[str]) -> Book:

@@ -53,6 +53,8 @@ static inline const void *@_hidden(const void *table)
 
 """,
 }
+_MANY = 4
+_WIDTH = 108
 _BYTES = {word: size for size, word in ENCODED.items()}
 
 
@@ -183,7 +185,8 @@ class _Printer:
                 users.setdefault(arg, []).append(position)
         names: dict[int, str] = {}
         lines, free, count = [], [], 0
-        for position, op in enumerate(stage.ops):
+        pointers, ops = self._with_pointers(stage.ops)
+        for position, op in enumerate(ops):
             text = self._call(op, lanes, [names[arg] for arg in op.args])
             dead = (arg for arg in dict.fromkeys(op.args) if users[arg][-1] == position)
             free += [names[arg] for arg in dead if names[arg].isidentifier()]
@@ -198,7 +201,24 @@ class _Printer:
                 lines.append(f"{names[position]} = {text};")
         variables = ", ".join(f"v{i}" for i in range(count))
         declared = textwrap.wrap(f"{lanes.c_type} {variables};", 88) if count else []
-        return [*comment(stage.note).splitlines()[: 99 * bool(stage.note)], *declared, *lines]
+        note = comment(stage.note).splitlines() if stage.note else []
+        return [*note, *pointers, *declared, *_packed(lines)]
+
+    def _with_pointers(self, ops: Sequence[LaneOp]) -> tuple[list[str], list[LaneOp]]:
+        """Where many places move together, a pointer to the first stands for them."""
+        groups: dict[Place, list[int]] = {}
+        for place in filter(None, (op.place for op in ops)):
+            groups.setdefault(replace(place, offset=0), []).append(place.offset)
+        lines, moved = [], dict[Place, Place]()
+        for base, offsets in groups.items():
+            if len(offsets) >= _MANY and len(_address(base, "i16")) > _MANY:
+                name, word, first = f"p{len(lines)}", self._words[base.array], min(offsets)
+                self._words[name] = word
+                stores = (op.place for op in ops if op.kind == "store" and op.place)
+                const = "const " * all(place.array != base.array for place in stores)
+                lines.append(f"{const}{ELEMENTS[word]} *{name} = {_address(base + first, word)};")
+                moved |= {base + offset: Place(name, offset - first) for offset in offsets}
+        return lines, [replace(op, place=op.place and moved.get(op.place, op.place)) for op in ops]
 
     def _call(self, op: LaneOp, lanes: Lanes, args: list[str]) -> str:
         name, types, result = op.kind, [f"{lanes.c_type} "] * len(args), lanes.c_type
@@ -228,6 +248,16 @@ class _Printer:
             "", f"inline {result} @_{macro.lower()}({parameters})", body
         )
         return f"{macro}({', '.join(args)})"
+
+
+def _packed(statements: Sequence[str]) -> list[str]:
+    lines: list[str] = []
+    for statement in statements:
+        if lines and len(lines[-1]) + len(statement) < _WIDTH:
+            lines[-1] += f" {statement}"
+        else:
+            lines.append(statement)
+    return lines
 
 
 def _is_overwritten(stage: Stage, position: int, use: int) -> bool:

@@ -56,6 +56,13 @@ class Product:
 
 
 @dataclass(frozen=True)
+class Multiple:
+    """The output is the first input times the one element of the second, modulo a prime."""
+
+    modulus: int
+
+
+@dataclass(frozen=True)
 class Relation:
     """For each i below `count`, the terms add up to zero. A term (array, weight, stride, offset)
     is that weight times element `stride * i + offset`."""
@@ -78,7 +85,7 @@ class ArrayClaim:
     With `overlays`, that holds too where an output is the same array as an input."""
 
     spans: Mapping[str, Span]
-    value: Product | Linear
+    value: Product | Multiple | Linear
     overlays: bool = False
 
 

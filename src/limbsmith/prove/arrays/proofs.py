@@ -15,6 +15,7 @@ from limbsmith.prove.arrays.claims import (
     ByPoints,
     ByRemainders,
     Linear,
+    Multiple,
     Product,
     Tail,
 )
@@ -44,6 +45,8 @@ def prove_procedure(
 
     if isinstance(claim.value, Linear):
         _check_linear(procedure, claim.value, run)
+    elif isinstance(claim.value, Multiple):
+        _check_multiple(procedure, claim, claim.value, run)
     else:
         _check_product(procedure, claim, claim.value, run)
     return ArrayProof(procedure, claim)
@@ -91,6 +94,14 @@ def _check_linear(procedure: Procedure, linear: Linear, run: _Run) -> None:
             terms = [(array, weight, by * i + at) for array, weight, by, at in relation.terms]
             what = f"{terms[0][0]}[{terms[0][2]}]"
             _require_zero(algebra, _sum(algebra, frame, terms), procedure, what)
+
+
+def _check_multiple(procedure: Procedure, claim: ArrayClaim, value: Multiple, run: _Run) -> None:
+    r, a, v = (array.name for array in procedure.parameters)
+    algebra = Blocks(value.modulus, (a, v), claim.spans[a].live)
+    for k, (_, _, form) in enumerate(run(algebra)[r].read(0, claim.spans[a].live)):
+        expected = algebra.times(algebra.given(a, k), algebra.given(v, 0))
+        _require_zero(algebra, algebra.plus(form, expected, -1), procedure, f"{r}[{k}]")
 
 
 def _folded(values: list[_T], tail: Tail | None, plus: Callable[[_T, _T, int], _T]) -> list[_T]:

@@ -34,6 +34,8 @@ def _sub(algebra: Algebra, bits: int, x: Cell, y: Cell) -> Cell:
 
 def _mul(algebra: Algebra, bits: int, x: Cell, y: Cell) -> Cell:
     corners = x[0] * y[0], x[0] * y[1], x[1] * y[0], x[1] * y[1]
+    if min(corners) == max(corners):
+        return corners[0], corners[0], algebra.constant(corners[0])
     if x[0] == x[1]:
         x, y = y, x
     form = algebra.scaled(x[2], y[0]) if y[0] == y[1] else algebra.times(x[2], y[2])
