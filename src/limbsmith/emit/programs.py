@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
+from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.armv7 import neon_lines
 from limbsmith.emit.assembly import assembly_lines
 from limbsmith.emit.comments import comment
 from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
+from limbsmith.emit.nesting import Nesting
 from limbsmith.emit.shorthand import AGAIN, HELD, LOAD, STORE, abbreviated, macro_for
 from limbsmith.ir.hoisting import KEPT
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
@@ -88,11 +90,12 @@ def word_function(proof: Proof, target: Target) -> Function:
     program, types = proof.program, target.syntax.types
     widths = {op.out: op.width for op in program.ops}
     (result,), given = program.outputs[0].words, [port.words[0] for port in program.inputs]
-    lines = []
+    lines, nesting = [], Nesting(program, target)
     for op in (op for op in program.ops if op.kind != "input"):
-        args = [f"t{arg}" for arg in op.args]
+        args = nesting.arguments(op)
         value = spelling(op, args, target) if args else _literal(op, types[op.width])
-        lines.append(f"{types[op.width]} t{op.out} = {value};")
+        if not nesting.defers(op, value):
+            lines.append(f"{types[op.width]} t{op.out} = {value};")
     parameters = ", ".join(f"{types[widths[word]]} t{word}" for word in given)
     return Function(
         comment(f"Proved, for all words: {program.ops[-1].phase}."),
@@ -129,6 +132,9 @@ class _Printer:
         self._size = scheme.layout.field.byte_length
         self._cells = 8 * scheme.target.vector_bytes // scheme.target.cell_bits
         self._state = state
+        self._nesting = (
+            Nesting(program, scheme.target) if isinstance(scheme, BinaryScheme) else None
+        )
         self._sources = {
             word: (port, index) for port in program.inputs for index, word in enumerate(port.words)
         }
@@ -166,18 +172,26 @@ class _Printer:
                 yield f"/* {op.phase} */"
             for word in self._reloads.get(op.out, ()):
                 yield f"{AGAIN}(t{word}, {self._pointers[word]}, {self._value(defined[word])});"
-            if self._syntax.pin and op.args and op.width > 1:
-                yield f"{HELD}(t{op.out}, {self._value(op)});"
-            elif op.kind == "table":
-                entries = ", ".join(f"t{arg}" for arg in op.args)
-                yield f"const {self._syntax.types[self._target.word_bits]} t{op.out}[] = {{{entries}}};"
-            else:
-                yield f"{self._syntax.types[op.width]} t{op.out} = {self._value(op)};"
+            yield from self._statement(op)
             for port, position in stores.get(index, ()):
                 yield from self._store(port, position)
         for port in self._program.outputs:
             if port.kind == "lanes":
                 yield f"return {self._syntax.from_condition.format(f't{port.words[0]}')};"
+
+    def _statement(self, op: Op) -> Iterator[str]:
+        types = self._syntax.types
+        if op.kind == "table":
+            entries = ", ".join(f"t{arg}" for arg in op.args)
+            yield f"const {types[self._target.word_bits]} t{op.out}[] = {{{entries}}};"
+        elif self._syntax.pin and op.args and op.width > 1:
+            yield f"{HELD}(t{op.out}, {self._value(op)});"
+        elif self._nesting and op.args:
+            value = spelling(op, self._nesting.arguments(op), self._target)
+            if not self._nesting.defers(op, value):
+                yield f"{types[op.width]} t{op.out} = {value};"
+        else:
+            yield f"{types[op.width]} t{op.out} = {self._value(op)};"
 
     def _stores_after(self) -> dict[int, list[tuple[Port, int]]]:
         """A result is stored once it exists, and all that it may overwrite has been read."""

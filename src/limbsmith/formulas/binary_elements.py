@@ -7,7 +7,7 @@ from limbsmith.arith.binary import columns
 from limbsmith.arith.binary.builder import Builder, Word
 from limbsmith.arith.binary.columns import Columns, Polynomial, columns_of, gathered, length_of
 from limbsmith.arith.binary.products import multiply, square
-from limbsmith.arith.binary.reductions import fold, montgomery
+from limbsmith.arith.binary.reductions import fold, montgomery, times
 from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.fields.exact import exact
 from limbsmith.fields.expressions import Expr
@@ -31,7 +31,8 @@ class Element:
 class BinaryElements:
     """One field operation at a time. A product is not reduced until that is asked for."""
 
-    def __init__(self, scheme: BinaryScheme) -> None:
+    def __init__(self, scheme: BinaryScheme, *, hinted: bool = True) -> None:
+        self._is_hinted = hinted
         self.builder = Builder(scheme.target)
         self._scheme, self._layout = scheme, scheme.layout
         self._hints: list[Hint] = []
@@ -84,8 +85,7 @@ class BinaryElements:
         layout = self._layout
         if x.offset > layout.offset:
             factor = exact(layout.field).reduce(1 << 2 * layout.span)
-            scale = columns.constant(self.builder, factor)
-            total = multiply(self.builder, x.words, scale, replace(self._scheme.method, depth=0))
+            total = times(self.builder, self._scheme, x.words, factor)
             x = self._made(x.node, gathered(self.builder, total), 2 * layout.offset, (x,))
         return self._divided(x) if x.offset < layout.offset else self.folded(x, layout.degree)
 
@@ -131,6 +131,8 @@ class BinaryElements:
     def _made(
         self, node: Expr, words: Sequence[Word], offset: int, sources: Sequence[Element]
     ) -> Element:
+        if not self._is_hinted:
+            return Element(node, tuple(words), offset)
         shape = tuple(Limb(offset + i * x.width, 0, _ones(x.bits)) for i, x in enumerate(words))
         via = tuple(dict.fromkeys(index for source in sources for index in source.via))
         self._hints.append(Hint(tuple(x.id for x in words), Value(shape, node, via=via)))

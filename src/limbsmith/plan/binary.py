@@ -6,6 +6,7 @@ from operator import add
 
 from limbsmith.arith.binary.scheme import (
     BASELINES,
+    BY_MULTIPLIER,
     FOLDS,
     LAZY,
     MONTGOMERY,
@@ -125,7 +126,7 @@ def _software_cost(target: Target) -> Cost:
 def _why_not(product: str, reduction: str) -> str | None:
     if "reduced" in product and reduction == MONTGOMERY:
         return "Montgomery's reduction cannot shorten a part of a product"
-    if product in BASELINES and reduction.startswith("fold-multiply"):
+    if product in BASELINES and reduction.startswith(BY_MULTIPLIER):
         return "it uses no multiplier"
     return None
 

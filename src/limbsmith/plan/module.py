@@ -92,7 +92,7 @@ class _Prover:
     def __init__(self, scheme: AnyScheme, loops: Sequence[AnyLoweredLoop]) -> None:
         self._scheme = scheme
         self._prove = prove_binary if isinstance(scheme, BinaryScheme) else prove
-        self.formulas = operations(scheme.layout.field)
+        self._formulas = operations(scheme.layout.field)
         staged = (x for y in loops for x in (y.enter, *y.steps, y.leave) if isinstance(x, Staged))
         self._functions = {name: stage for step in staged for name, stage in step.stages.items()}
         self._scheduled: dict[Program, tuple[Program, Cost]] = {}
@@ -100,7 +100,10 @@ class _Prover:
 
     def function(self, name: str) -> Lowered:
         if name not in self._functions:
-            self._functions[name] = lower(self.formulas[name], self._scheme)
+            if isinstance(self._scheme, BinaryScheme) and name in PARTS:
+                self._functions[name] = Lowered(*lower_part(name, self._scheme), (), {})
+            else:
+                self._functions[name] = lower(self._formulas[name], self._scheme)
         return self._functions[name]
 
     def scheduled(self, program: Program) -> tuple[Program, Cost]:
@@ -118,7 +121,8 @@ class _Prover:
     def programs(self, names: Collection[str], callers: Iterable[Routine]) -> dict[str, Proof]:
         """The named functions, and all that the Routines call."""
         wanted = {*names, *(call.program for each in callers for call in calls_in(each.body))}
-        return {name: self.proved(self.function(name)) for name in self.formulas if name in wanted}
+        known = (*self._formulas, *PARTS)
+        return {name: self.proved(self.function(name)) for name in known if name in wanted}
 
     def loop(self, loop: Loop, lowered: AnyLoweredLoop) -> LoopProof:
         enter, leave = self._step(lowered.enter), self._step(lowered.leave)
@@ -185,7 +189,4 @@ def _binary_functions(scheme: BinaryScheme, contents: Contents, prover: _Prover)
     wanted = binary_routines(scheme, contents.functions)
     programs = prover.programs(contents.functions, (routine for routine, _ in wanted))
     routines = {each.name: prove_binary_routine(each, claim, programs) for each, claim in wanted}
-    for name in contents.functions:
-        if name in PARTS:
-            programs[name] = prover.proved(Lowered(*lower_part(name, scheme), (), {}))
     return Module(scheme, contents.functions, programs, routines, ())

@@ -132,6 +132,9 @@ class Proof:
         return self.program.name
 
 
+Computed = Literal["inverse", "square_root", "inverse_square_root", "half_trace"]
+
+
 @dataclass(frozen=True)
 class RoutineClaim:
     """What a Routine computes from its one input, with input and result of the given shape.
@@ -139,13 +142,13 @@ class RoutineClaim:
     `inverse`: 1/a, or 0 for 0. `square_root`: the even root and a set condition, or 0 and a clear
     one. `inverse_square_root`: 0 for 0, and for any other square an r with a r^2 = 1.
     `root_of_unity` is untrusted advice: the constant of order 2^s that the Routine uses.
-    In a binary field every element has one `square_root`; and the `trace` is the sum of all the
-    a^(2^i), and the `half_trace` that over even i.
+    In a binary field every element has one `square_root`; and if its degree m is odd, the
+    `half_trace` is the sum of a^(2^i) over the even i below m.
     """
 
     modulus: int
     shape: Shape
-    computes: Literal["inverse", "square_root", "inverse_square_root", "trace", "half_trace"]
+    computes: Computed
     root_of_unity: int = 1
 
 

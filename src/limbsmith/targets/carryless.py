@@ -16,6 +16,12 @@ from limbsmith.targets.target import Syntax, Target
 from limbsmith.targets.x86_64 import X86_64
 
 _SOFTWARE = "@_clmul({0}, {1})"
+# In gcc and clang, these operators work on vectors too.
+_BITWISE: dict[tuple[Kind, int], str] = {
+    ("xor", 128): "{0} ^ {1}",
+    ("and", 128): "{0} & {1}",
+    ("or", 128): "{0} | {1}",
+}
 
 
 def _x86_ops(mm: str, si: str) -> dict[tuple[Kind, int], str]:
@@ -29,7 +35,7 @@ def _x86_ops(mm: str, si: str) -> dict[tuple[Kind, int], str]:
         else (f"{mm}_clmulepi64_epi128", f"{mm}_bs{{}}li_epi128")
     )
     return {
-        **{(name, 128): f"{mm}_{name}_{si}({{0}}, {{1}})" for name in ("xor", "and", "or")},
+        **_BITWISE,
         **{
             (kind, 128): f"{product}({{0}}, {{1}}, {i + 16 * j:#04x})"
             for kind, (i, j) in CLMULS.items()
@@ -84,7 +90,7 @@ PCLMUL = Target(
         ops={
             **_x86_ops("_mm", "si128"),
             ("is_zero", 1): "@_zero_mask({0})",
-            ("select", 128): "_mm_xor_si128({1}, _mm_and_si128({0}, _mm_xor_si128({1}, {2})))",
+            ("select", 128): "{1} ^ ({0} & ({1} ^ {2}))",
         },
         load="_mm_loadu_si128((const __m128i *)({0}))",
         store="_mm_storeu_si128((__m128i *)({0}), {1})",
@@ -219,9 +225,7 @@ PMULL = Target(
     syntax=Syntax(
         types={1: "uint64x2_t", 128: "uint64x2_t"},
         ops={
-            ("xor", 128): "veorq_u64({0}, {1})",
-            ("and", 128): "vandq_u64({0}, {1})",
-            ("or", 128): "vorrq_u64({0}, {1})",
+            **_BITWISE,
             ("clmul", 128): "@_pmull_low({0}, {1})",
             ("clmul11", 128): "@_pmull_high({0}, {1})",
             ("shl2", 128): "vshlq_n_u64({0}, {imm})",

@@ -1,9 +1,10 @@
 """Reduction modulo a polynomial f = t^d + tail.
 
-A fold replaces t^d by the tail until nothing is left above it, by shifts or by the multiplier. A
-tail that reaches far above d/2 would take many folds. Then the quotient comes first: with
-u = tail / t^d it is the high part times 1 / (1 + u) = (1 + u)(1 + u^2)(1 + u^4)..., and each of
-those factors is as sparse as f. Montgomery's reduction serves any f.
+A fold replaces t^d by the tail. With the multiplier, that is repeated until nothing is left above
+t^d. With shifts, and where a tail far above d/2 would take many folds, the whole quotient comes
+first and one fold does. With u = tail / t^d, it is the high part times
+1 / (1 + u) = (1 + u)(1 + u^2)(1 + u^4)..., and each of those factors is as sparse as f.
+Montgomery's reduction serves any f.
 """
 
 from limbsmith.arith.binary.builder import Builder
@@ -20,7 +21,7 @@ from limbsmith.arith.binary.columns import (
     summed,
 )
 from limbsmith.arith.binary.products import exponents_of, multiply
-from limbsmith.arith.binary.scheme import BASELINES, BinaryScheme
+from limbsmith.arith.binary.scheme import BASELINES, BY_SHIFTS, BinaryScheme
 from limbsmith.arith.methods import Product
 from limbsmith.ir.ops import carryless, low
 
@@ -33,15 +34,15 @@ def fold(builder: Builder, scheme: BinaryScheme, x: Columns, degree: int) -> Pol
     tail = low(field.modulus, field.bits) << degree - field.bits
     gap = degree + 1 - tail.bit_length()
     high = _above(builder, x, degree)
-    if length_of(high) > _MOST_FOLDS * gap:
+    if scheme.reduction.startswith(BY_SHIFTS) or length_of(high) > _MOST_FOLDS * gap:
         steps = [degree - exponent for exponent in exponents_of(tail)]
         while steps := [step for step in steps if step < length_of(high)]:
             high = gathered(builder, shifted(builder, high, [0, *(-step for step in steps)]))
             steps = [2 * step for step in steps]
-        x = summed(builder, [(x, 0), (_times(builder, scheme, high, tail), 0)])
+        x = summed(builder, [(x, 0), (_by_tail(builder, scheme, high, tail), 0)])
         return gathered(builder, x, degree)
     while length_of(high):
-        folded = _times(builder, scheme, high, tail)
+        folded = _by_tail(builder, scheme, high, tail)
         x, high = summed(builder, [(x, 0), (folded, 0)]), _above(builder, folded, degree)
     return gathered(builder, x, degree)
 
@@ -53,9 +54,9 @@ def montgomery(builder: Builder, scheme: BinaryScheme, x: Polynomial) -> Polynom
     inverse = 1
     for _ in range(span.bit_length()):
         inverse = low(carryless(carryless(inverse, inverse), modulus), span)
-    quotient = gathered(builder, _times(builder, scheme, below(builder, x, span), inverse), span)
+    quotient = gathered(builder, times(builder, scheme, below(builder, x, span), inverse), span)
     total = summed(
-        builder, [(columns_of(builder, x), 0), (_times(builder, scheme, quotient, modulus), 0)]
+        builder, [(columns_of(builder, x), 0), (times(builder, scheme, quotient, modulus), 0)]
     )
     return _above(builder, total, span)
 
@@ -65,7 +66,14 @@ def _above(builder: Builder, x: Columns, bits: int) -> Polynomial:
     return above(builder, gathered(builder, summed(builder, [(x, -limbs)])), rest)
 
 
-def _times(builder: Builder, scheme: BinaryScheme, x: Polynomial, value: int) -> Columns:
-    if scheme.reduction.startswith("fold-shifts") or scheme.product in BASELINES:
+def _by_tail(builder: Builder, scheme: BinaryScheme, x: Polynomial, value: int) -> Columns:
+    if scheme.reduction.startswith(BY_SHIFTS):
+        return shifted(builder, x, exponents_of(value))
+    return times(builder, scheme, x, value)
+
+
+def times(builder: Builder, scheme: BinaryScheme, x: Polynomial, value: int) -> Columns:
+    """x times a constant. A power of t is a shift."""
+    if value.bit_count() == 1 or scheme.product in BASELINES:
         return shifted(builder, x, exponents_of(value))
     return multiply(builder, x, constant(builder, value), Product("comba"))

@@ -1,12 +1,12 @@
-"""Inversion, square roots and traces, as Routines that call the field interface by name."""
+"""Inversion, the square root and the half-trace, as Routines that call the field interface by name."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.chains import power, squarings
 from limbsmith.ir.routine import Call, Repeat, Routine, Statement, Variable
-from limbsmith.prove.claim import RoutineClaim
+from limbsmith.prove.claim import Computed, RoutineClaim
 
 
 def binary_routines(
@@ -29,30 +29,22 @@ def _inverse(m: int) -> list[Statement]:
     return power("r", "a", (1 << m) - 2)
 
 
-def _square_root(m: int) -> list[Statement]:
-    return [*squarings("r", "a", m - 1), Call("equal", ("found",), ("r", "r"))]
-
-
-def _trace(m: int) -> list[Statement]:
-    return _sum_of_powers(1, m - 1)
+def _square_root(_m: int) -> list[Statement]:
+    """Every element has one, so the condition is set in every lane."""
+    return [Call("root", ("r",), ("a",)), Call("equal", ("found",), ("r", "r"))]
 
 
 def _half_trace(m: int) -> list[Statement]:
+    """a + a^4 + a^16 + ..., by Horner's rule."""
     if m % 2 == 0:
         raise UnfitError("only a field of odd degree has a half-trace")
-    return _sum_of_powers(2, m // 2)
+    step = (Call("add", ("w",), ("w", "a")), *[Call("sqr", ("w",), ("w",))] * 2)
+    rest = [Repeat(m // 2 - 1, step)] * (m > 3)
+    return [*squarings("w", "a", 2), *rest, Call("add", ("r",), ("w", "a"))]
 
 
-def _sum_of_powers(stride: int, steps: int) -> list[Statement]:
-    """By Horner's rule, with `stride` squarings between the terms."""
-    first, again = squarings("w", "a", stride), squarings("w", "w", stride)
-    rest = [Repeat(steps - 1, (Call("add", ("w",), ("w", "a")), *again))] * (steps > 1)
-    return [*first, *rest, Call("add", ("r",), ("w", "a"))]
-
-
-_ROUTINES = (
+_ROUTINES: tuple[tuple[str, Computed, Callable[[int], list[Statement]]], ...] = (
     ("inv", "inverse", _inverse),
     ("sqrt", "square_root", _square_root),
-    ("trace", "trace", _trace),
     ("half_trace", "half_trace", _half_trace),
 )

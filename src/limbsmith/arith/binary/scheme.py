@@ -7,7 +7,7 @@
 does: `formulas.lowering.lower`, Loops (fused, staged or compact) and lib/kernels.toml, whose
 targets for a binary field are portable32, portable64, pclmul and pmull. In a formula, an integer
 constant stands for the polynomial that has its bits. Beyond the field interface, `functions` may
-name `trace`, `half_trace`, and the parts of a product in `formulas.binary_parts`.
+name `half_trace`, and `trace` and the parts of a product in `formulas.binary_parts`.
 """
 
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from limbsmith.targets.target import Target
 SHIFT_AND_XOR, COMB = BASELINES = ("shift-and-xor", "comb")
 # A lazy fold stops at the end of the top limb, and not at the degree of the field.
 LAZY = "-lazy"
-FOLDS = ("fold-shifts", "fold-multiply")
+BY_SHIFTS, BY_MULTIPLIER = FOLDS = ("fold-shifts", "fold-multiply")
 MONTGOMERY = "montgomery"
 REDUCTIONS = (*FOLDS, *(fold + LAZY for fold in FOLDS), MONTGOMERY)
 
@@ -80,9 +80,8 @@ class BinaryScheme:
 
     @property
     def reorders(self) -> bool:
-        """Whether the scheduler may change the order. One accumulator leaves it no choice."""
-        has_one = self.target.offers("clmla", self.target.wide_bits)
-        return self.method.order == "scheduled" and not has_one
+        """Whether the scheduler may change the order. That pays only in vector registers."""
+        return self.method.order == "scheduled" and self.target.word_bits > self.layout.limb_bits
 
     @property
     def leaks(self) -> bool:

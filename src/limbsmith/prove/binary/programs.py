@@ -7,10 +7,12 @@ unknown polynomials, and the operations from there on are followed bit by bit.
 
 from collections.abc import Mapping, Sequence
 
-from limbsmith.fields.expressions import TESTS, Expr
+from limbsmith.fields.expressions import TESTS, Expr, nodes_of
 from limbsmith.ir.ops import CARRYLESS, Op
 from limbsmith.ir.program import Program, first_malformed
 from limbsmith.prove.binary.bits import Atom, Bits, moved, ones, places, total, whole
+from limbsmith.prove.binary.linear import is_image
+from limbsmith.prove.binary.powers import ITSELF, Powers
 from limbsmith.prove.binary.values import Sum, is_worth
 from limbsmith.prove.binary.words import AllZero, Symbolic, as_bits, result_of
 from limbsmith.prove.claim import Claim, Hint, Proof, ProofError, Shape, Value
@@ -84,6 +86,10 @@ class _Step:
             return
         words = [(as_bits(x), limb.position) for x, limb in zip(found, value.shape, strict=True)]
         self._check_range(hint.words, [x for x, _ in words], value)
+        if not self._sources and any(arg.args for arg in value.expr.args):
+            if not self._is_image(words, value.expr):
+                raise ProofError(f"value: the words from {where} are not the claimed linear map")
+            return
         taken_apart = {
             atom.number for x, _ in words for m, _ in x.diagonals for atom in m if atom.bit >= 0
         }
@@ -163,6 +169,12 @@ class _Step:
             case "select" if x and self._is_condition(node.args[0]):
                 return x[1] + x[0] * (x[1] + x[2])
         raise ProofError(f"a value of the kind {node.kind} rests on no hint")
+
+    def _is_image(self, words: Sequence[tuple[Bits, int]], node: Expr) -> bool:
+        subject = next(x for x in nodes_of([node]) if not x.args)
+        function = Powers(self._modulus).evaluate(node, {subject.name: ITSELF})
+        element = self._leaf(subject)
+        return element is not None and is_image(words, element, function, self._modulus)
 
     def _is_condition(self, node: Expr) -> bool:
         return [(x.support, at) for x, at in self._leaf(node) or ()] == [(1, 0)]

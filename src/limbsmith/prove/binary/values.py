@@ -61,7 +61,7 @@ def is_worth(words: Sequence[tuple[Bits, int]], value: Sum, modulus: int) -> boo
             for key, shift, mask in _diagonals_of(monomial):
                 diagonals[key][place + shift] ^= mask << place
     return not any(
-        _residue(weight, modulus)
+        residue(weight, modulus)
         for monomial, each in diagonals.items()
         for weight in _weights(each, length_of(monomial))
     )
@@ -89,7 +89,7 @@ def _weights(diagonals: dict[int, int], length: int) -> list[int]:
     return weights
 
 
-def _residue(x: int, modulus: int) -> int:
+def residue(x: int, modulus: int) -> int:
     while (excess := x.bit_length() - modulus.bit_length()) >= 0:
         x ^= modulus << excess
     return x
