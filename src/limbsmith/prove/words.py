@@ -102,6 +102,8 @@ class Words:
             case "adc" | "sbb" | "mullo" | "carry" | "borrow" | "mulhi":
                 low, high = self._pair(op)
                 return {"carry": high, "borrow": high.negated(), "mulhi": high}.get(op.kind, low)
+            case _:
+                raise ProofError(f"{op} has no meaning among the integers")
 
     def _pair(self, op: Op) -> tuple[Integer, Integer]:
         """Both results of an instruction that has two."""
