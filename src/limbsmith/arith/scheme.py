@@ -45,9 +45,17 @@ class Scheme:
             )
         return tuple(Limb(x.position, x.lo, min(x.hi, most)) for x in self.layout.carried)
 
+    def words(self, value: int) -> list[int]:
+        """The stored words of an element."""
+        return self.layout.digits(value)
+
     def __str__(self) -> str:
         carries = f", {self.carries} carries" * (not self.target.carry_flags)
         return f"{self.layout}, {self.product}, {self.reduction}{carries}"
 
 
 AnyScheme = Scheme | BinaryScheme
+
+
+def is_signed(scheme: AnyScheme) -> bool:
+    return isinstance(scheme, Scheme) and scheme.layout.signed

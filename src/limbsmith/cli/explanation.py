@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.binary.scheme import LEAK, BinaryScheme
+from limbsmith.arith.scheme import AnyScheme, Scheme
 from limbsmith.cli.tables import table
 from limbsmith.emit.comments import limb_range
 from limbsmith.fields.spelling import describe_number
@@ -20,36 +21,61 @@ def as_text(explanation: Explanation) -> Iterator[str]:
     yield f"{scheme.layout.field.brief} on {target.name}, {lanes}"
     yield f"Plan: {scheme}"
     yield f"Proved: {', '.join(explanation.proved)}"
-    for section in (_limbs, _carries, _costs, _losers):
+    if isinstance(scheme, BinaryScheme):
+        own = [_polynomial(scheme)]
+    else:
+        own = [_limbs(explanation, scheme), _carries(explanation, scheme)]
+    for section in (*own, _costs(explanation), _losers(explanation)):
         yield ""
-        yield from section(explanation)
+        yield from section
 
 
-def _limbs(explanation: Explanation) -> Iterator[str]:
-    layout = explanation.scheme.layout
+def _polynomial(scheme: BinaryScheme) -> Iterator[str]:
+    layout = scheme.layout
+    rows: list[list[object]] = [["limb", "bits", _ruler(layout.field.bits)]]
+    for index, width in enumerate(layout.widths):
+        start = index * layout.limb_bits
+        rows.append([index, *_extent(start, start + width, layout.field.bits)])
+    yield "Limbs"
+    yield from table(rows, ">><", "  ")
+    yield f"  A stored element is a polynomial of degree below {layout.degree}. Nothing carries."
+    if layout.montgomery:
+        yield f"  For an element x they hold x t^{layout.span}."
+    yield f"  Code: {scheme.target.summary}."
+    if scheme.leaks:
+        yield from ("", LEAK)
+
+
+def _ruler(bits: int) -> str:
+    return f"0{bits:>{_BAR - 1}}"
+
+
+def _extent(start: int, end: int, bits: int) -> tuple[str, str]:
+    """In figures, and as a bar."""
+    left, right = start * _BAR // bits, end * _BAR // bits
+    return f"{start}-{end - 1}", ("." * left + "#" * max(1, right - left)).ljust(_BAR, ".")
+
+
+def _limbs(explanation: Explanation, scheme: Scheme) -> Iterator[str]:
+    layout = scheme.layout
     bits = layout.field.bits
-    ruler = f"0{bits:>{_BAR - 1}}"
-    rows: list[list[object]] = [["limb", "bits", ruler, "stored", "in a product"]]
-    for index, (stored, column) in enumerate(
-        zip(explanation.scheme.stored, explanation.columns, strict=True)
-    ):
+    rows: list[list[object]] = [["limb", "bits", _ruler(bits), "stored", "in a product"]]
+    for index, (stored, column) in enumerate(zip(scheme.stored, explanation.columns, strict=True)):
         start = layout.positions[index]
         end = start + layout.widths[index]
-        left, right = start * _BAR // bits, end * _BAR // bits
-        bar = ("." * left + "#" * max(1, right - left)).ljust(_BAR, ".")
         ranges = (limb_range(limb.lo, limb.hi) for limb in (stored, column))
-        rows.append([index, f"{start}-{end - 1}", bar, *ranges])
+        rows.append([index, *_extent(start, end, bits), *ranges])
     yield "Limbs"
     yield from table(rows, ">><<<", "  ")
-    if total := explanation.scheme.stored[-1].total:
+    if total := scheme.stored[-1].total:
         yield f"  Together they come to at most {describe_number(total)}."
     if layout.montgomery:
         yield f"  For an element x they hold x 2^{layout.span} modulo p."
 
 
-def _carries(explanation: Explanation) -> Iterator[str]:
-    layout, rounds = explanation.scheme.layout, explanation.carry_rounds
-    if explanation.scheme.target.carry_flags:
+def _carries(explanation: Explanation, scheme: Scheme) -> Iterator[str]:
+    layout, rounds = scheme.layout, explanation.carry_rounds
+    if scheme.target.carry_flags:
         yield "Carries run through the flags. The steps of a product:"
         yield from (f"  {phase}" for phase in explanation.phases)
         return
@@ -100,10 +126,7 @@ def as_json(explanation: Explanation) -> dict[str, object]:
         "target": scheme.target.name,
         "lanes": scheme.target.lanes,
         **_choices(scheme),
-        "limb_positions": scheme.layout.positions,
-        "limb_bounds": [[str(limb.lo), str(limb.hi)] for limb in scheme.stored],
-        "product_bounds": [[str(limb.lo), str(limb.hi)] for limb in explanation.columns],
-        "carry_rounds": explanation.carry_rounds,
+        **_layout(explanation),
         "modelled_costs": {name: asdict(cost) for name, cost in explanation.costs.items()},
         "proved": explanation.proved,
         "runners_up": [
@@ -114,7 +137,32 @@ def as_json(explanation: Explanation) -> dict[str, object]:
     }
 
 
-def _choices(scheme: Scheme) -> dict[str, object]:
+def _layout(explanation: Explanation) -> dict[str, object]:
+    scheme = explanation.scheme
+    if isinstance(scheme, BinaryScheme):
+        return {
+            "limb_positions": list(range(0, scheme.layout.span, scheme.layout.limb_bits)),
+            "degree": scheme.layout.field.bits,
+            "stored_bits": scheme.layout.degree,
+            "constant_time": not scheme.leaks,
+        }
+    return {
+        "limb_positions": scheme.layout.positions,
+        "limb_bounds": [[str(limb.lo), str(limb.hi)] for limb in scheme.stored],
+        "product_bounds": [[str(limb.lo), str(limb.hi)] for limb in explanation.columns],
+        "carry_rounds": explanation.carry_rounds,
+    }
+
+
+def _choices(scheme: AnyScheme) -> dict[str, object]:
+    if isinstance(scheme, BinaryScheme):
+        return {
+            "limbs": scheme.layout.count,
+            "limb_bits": scheme.layout.widths,
+            "montgomery": scheme.layout.montgomery,
+            "product": scheme.product,
+            "reduction": scheme.reduction,
+        }
     return {
         "limbs": scheme.layout.count,
         "limb_bits": scheme.layout.widths,

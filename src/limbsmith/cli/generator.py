@@ -6,22 +6,30 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from limbsmith.arith.binary import scheme as binary
 from limbsmith.arith.methods import PRODUCTS, REDUCTIONS
 from limbsmith.cli.explanation import as_json, as_text
 from limbsmith.cli.karatsuba import karatsuba_as_json, karatsuba_as_text
 from limbsmith.cli.tables import table
-from limbsmith.errors import LimbsmithError
+from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.plan.choices import Choices
 from limbsmith.targets import TARGETS
 from limbsmith.targets.portable import PORTABLE64
 from limbsmith.toolchain.host import native_target, runs_here
 from limbsmith.workflows.check import check as checks_of
 from limbsmith.workflows.explain import explain as explanation_of
+from limbsmith.workflows.fields import target_for
 from limbsmith.workflows.generate import generate
 from limbsmith.workflows.karatsuba import karatsuba_table
 
 # Several words are one field, so that 2^255 - 19 needs no quotes.
-Field = Annotated[list[str], Argument(metavar="FIELD", help="A prime such as 2^255-19, or a name.")]
+Field = Annotated[
+    list[str],
+    Argument(
+        metavar="FIELD",
+        help="A prime such as 2^255-19, a binary field such as GF(2^233), or a name.",
+    ),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Limbs = Annotated[int | None, Option(metavar="N", help="Pin the number of limbs.")]
 Radix = Annotated[
@@ -31,10 +39,18 @@ Signed = Annotated[bool | None, Option("--signed/--unsigned", help="Pin the sign
 Product = Annotated[
     str | None,
     Option(
-        metavar="METHOD", help=f"Pin: {', '.join(PRODUCTS)}; a depth may follow, as in karatsuba-2."
+        metavar="METHOD",
+        help=f"Pin: {', '.join(PRODUCTS)}; a depth may follow, as in karatsuba-2. "
+        f"Baselines for a binary field: {', '.join(binary.BASELINES)}.",
     ),
 ]
-Reduction = Annotated[str | None, Option(metavar="METHOD", help=f"Pin: {', '.join(REDUCTIONS)}.")]
+Reduction = Annotated[
+    str | None,
+    Option(
+        metavar="METHOD",
+        help=f"Pin: {', '.join(REDUCTIONS)}. For a binary field: {', '.join(binary.REDUCTIONS)}.",
+    ),
+]
 Carries = Annotated[
     str | None,
     Option(metavar="CHAIN", help="Pin: sequential, N-way or parallel; -from-top may follow."),
@@ -92,11 +108,14 @@ def gen(
     for plan in done.plans:
         scheme = plan.module.scheme
         print(f"{scheme.layout.field.brief} on {scheme.target.name}: {scheme}; proved")
+        if isinstance(scheme, binary.BinaryScheme) and scheme.leaks:
+            print(binary.LEAK)
     if fused := done.plans[0].module.formulas:
         print(f"formulas: {', '.join(f'{name}_{proof.name}' for proof in fused)}")
     print(f"wrote {' and '.join(map(str, done.paths))}")
-    if not (target or plan_file) and native_target().level > PORTABLE64.level:
-        print(f"This CPU also runs {native_target().name}, which is faster: add -t native.")
+    native = target_for(done.plans[0].module.scheme.layout.field, "native")
+    if not (target or plan_file) and native.level > PORTABLE64.level:
+        print(f"This CPU also runs {native.name}, which is faster: add -t native.")
 
 
 def explain(
@@ -125,6 +144,8 @@ def explain(
     explanation = explanation_of(" ".join(field), target, choices, plan_file, formula_file)
     fields, lines = as_json(explanation), list(as_text(explanation))
     if karatsuba:
+        if isinstance(explanation.scheme, binary.BinaryScheme):
+            raise InputError("--karatsuba counts the columns of a prime field's limbs")
         counts = karatsuba_table(explanation.scheme)
         fields["karatsuba"] = karatsuba_as_json(counts)
         lines += ["", *karatsuba_as_text(counts)]

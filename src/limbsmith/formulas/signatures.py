@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from limbsmith.fields.exact import Field
 from limbsmith.fields.expressions import Expr, variable
-from limbsmith.fields.prime import PrimeField
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.recording import FormulaError, Recording
 from limbsmith.formulas.values import Condition, Value, node_of, stand_in
@@ -29,16 +29,14 @@ class UserFormula:
     summary: str
 
 
-def max_products(field: PrimeField) -> int:
+def max_products(field: Field) -> int:
     """The code of a product grows as the square of the field's size."""
     return _MAX_PRODUCTS * _AT_BITS**2 // max(field.bits, _AT_BITS) ** 2
 
 
-def record(
-    name: str, function: Callable[..., object], field: PrimeField, prefix: str
-) -> UserFormula:
+def record(name: str, function: Callable[..., object], field: Field, prefix: str) -> UserFormula:
     """Calls the function once. No port's name starts with the prefix of the generated names."""
-    recording = Recording(field.modulus)
+    recording = Recording(field)
     inputs: dict[str, Expr] = {}
     kinds: dict[str, PortKind] = {}
     positional: list[object] = []
@@ -114,7 +112,7 @@ def _flattened(x: object, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ..
         yield from _flattened(member, (*path, str(key)))
 
 
-def _check_size(formula: Formula, field: PrimeField) -> None:
+def _check_size(formula: Formula, field: Field) -> None:
     conditions = sum(kind == "lanes" for kind in formula.kinds.values())
     for count, limit, what in (
         (len(formula.kinds), MAX_PORTS, "parameters and results"),

@@ -16,6 +16,7 @@ from limbsmith.arith.binary.scheme import (
 from limbsmith.arith.binary.software import word_product
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.methods import BY_PAIRS, KARATSUBAS, MAX_DEPTH, ORDERS, product_named
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.errors import InputError
 from limbsmith.fields.binary import BinaryField
 from limbsmith.formulas.lowering import lower
@@ -43,10 +44,10 @@ def plan_binary(
     """The workload is as for a prime field. No baseline is tried unless it is pinned."""
     choices, contents = choices or Choices(), contents or Contents()
     products, reductions = binary_methods(field, target, choices)
-    candidates: dict[tuple[str, str], Candidate] = {}
+    candidates: dict[tuple[str, str], Candidate[BinaryScheme]] = {}
     seen: set[tuple[tuple[Program, int], ...]] = set()
 
-    def rank(pairs: Iterable[tuple[str, str]]) -> list[Candidate]:
+    def rank(pairs: Iterable[tuple[str, str]]) -> list[Candidate[BinaryScheme]]:
         for product, reduction in pairs:
             if (product, reduction) in candidates or _why_not(product, reduction):
                 continue
@@ -54,7 +55,8 @@ def plan_binary(
             workload = tuple(_workload(scheme, contents).items())
             if workload not in seen:
                 seen.add(workload)
-                costs = (c for each, runs in workload for c in [binary_cost(each, scheme)] * runs)
+                ordered = ((schedule(each, scheme.target, 1)[0], runs) for each, runs in workload)
+                costs = (cost for each, runs in ordered for cost in [cost_in(scheme, each)] * runs)
                 candidates[product, reduction] = Candidate(scheme, reduce(add, costs))
         return sorted(candidates.values(), key=standing)
 
@@ -106,10 +108,9 @@ def binary_methods(
     return [*ORDERS, *deep, BY_PAIRS], reductions
 
 
-def binary_cost(program: Program, scheme: BinaryScheme) -> Cost:
+def cost_in(scheme: AnyScheme, program: Program) -> Cost:
     """The cost model takes a carry-less product for one instruction. In software it is many."""
-    target = scheme.target
-    cost = schedule(program, target, 1)[1]
+    target, cost = scheme.target, cost_of(program, scheme.target)
     if not multiplies_in_software(target):
         return cost
     calls, each = sum(op.kind == "clmul" for op in program.ops), _software_cost(target)

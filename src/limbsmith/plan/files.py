@@ -8,12 +8,17 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.binary.scheme import BinaryScheme, binary_scheme
+from limbsmith.arith.scheme import AnyScheme, Scheme
 from limbsmith.errors import InputError
+from limbsmith.fields.binary import BinaryField
+from limbsmith.fields.exact import Field
 from limbsmith.fields.prime import PrimeField
 from limbsmith.fields.spelling import describe_number
+from limbsmith.plan.binary import binary_methods
 from limbsmith.plan.choices import Choices
 from limbsmith.targets import target_named
+from limbsmith.targets.features import kernel_target
 
 MAX_BYTES = 65536
 
@@ -33,41 +38,57 @@ _KINDS = {
     "carries": str,
     "notes": list,
 }
+# A binary field's plan has its polynomial's bits in place of a modulus, and no choice of layout.
+_BINARY_KINDS = {"polynomial": str} | {
+    key: _KINDS[key] for key in ("format", "version", "target", "product", "reduction", "notes")
+}
 _KIND_NAMES = {str: "a string", int: "a whole number", bool: "true or false", list: "a list"}
 
 
-def plan_text(scheme: Scheme, notes: Sequence[str] = ()) -> str:
+def plan_text(scheme: AnyScheme, notes: Sequence[str] = ()) -> str:
     """ASCII text. The notes are for people, and have no effect on the code."""
-    entries = {
-        "format": _FORMAT,
-        "version": _VERSION,
-        "modulus": str(scheme.layout.field.modulus),
-        "target": scheme.target.name,
-        "limbs": scheme.layout.count,
-        "span": scheme.layout.span,
-        "signed": scheme.layout.signed,
-        "product": scheme.product,
-        "reduction": scheme.reduction,
-        "carries": str(scheme.carries),
-        "notes": list(notes),
-    }
-    return json.dumps(entries, indent=2) + "\n"
+    modulus, target = str(scheme.layout.field.modulus), scheme.target.name
+    methods = {"product": scheme.product, "reduction": scheme.reduction}
+    entries: dict[str, object] = {"format": _FORMAT, "version": _VERSION}
+    if isinstance(scheme, BinaryScheme):
+        entries |= {"polynomial": modulus, "target": target, **methods}
+    else:
+        layout = scheme.layout
+        entries |= {"modulus": modulus, "target": target, "limbs": layout.count}
+        entries |= {"span": layout.span, "signed": layout.signed, **methods}
+        entries["carries"] = str(scheme.carries)
+    return json.dumps({**entries, "notes": list(notes)}, indent=2) + "\n"
 
 
-def parse_plan(data: bytes | str, field: PrimeField) -> Scheme:
+def parse_plan(data: bytes | str, field: Field) -> AnyScheme:
     """The scheme that the file gives for this field, not yet proved; or else an InputError."""
     entries = {"notes": [], **_document(data)}
     _check_version(entries)
+    is_binary = "polynomial" in entries
+    kinds, name = (_BINARY_KINDS, "polynomial") if is_binary else (_KINDS, "modulus")
     for key in entries:
-        if key not in _KINDS:
+        if key not in kinds:
             raise InputError(f"it has the unknown key {key[:40]!r}")
-    for key in _KINDS:
-        _check_entry(entries, key)
-    if not re.fullmatch(r"[0-9]{1,4000}", entries["modulus"]):
-        raise InputError("'modulus' must be a prime in decimal digits")
-    if (modulus := int(entries["modulus"])) != field.modulus:
-        raise InputError(f"it is for another field: {describe_number(modulus)}, not {field.brief}")
+    for key, kind in kinds.items():
+        _check_entry(entries, key, kind)
+    if not re.fullmatch(r"[0-9]{1,4000}", entries[name]):
+        raise InputError(
+            f"{name!r} must be a {'number' if is_binary else 'prime'} in decimal digits"
+        )
+    modulus = int(entries[name])
+    if (modulus, is_binary) != (field.modulus, isinstance(field, BinaryField)):
+        other = BinaryField(modulus or 1).brief if is_binary else describe_number(modulus)
+        raise InputError(f"it is for another field: {other}, not {field.brief}")
+    if isinstance(field, BinaryField):
+        return _binary_scheme(entries, field)
     return _scheme(entries, field)
+
+
+def _binary_scheme(entries: Mapping[str, Any], field: BinaryField) -> BinaryScheme:
+    target = kernel_target(entries["target"])
+    choices = Choices(product=entries["product"], reduction=entries["reduction"])
+    (product,), (reduction,) = binary_methods(field, target, choices)
+    return binary_scheme(field, target, product, reduction)
 
 
 def _scheme(entries: Mapping[str, Any], field: PrimeField) -> Scheme:
@@ -126,7 +147,7 @@ def _small_number(digits: str) -> int | float:
 
 def _check_version(entries: Mapping[str, Any]) -> None:
     """Comes first, since a newer format may have any keys."""
-    _check_entry(entries, "version")
+    _check_entry(entries, "version", int)
     version = entries["version"]
     if version > _VERSION:
         raise InputError(
@@ -137,10 +158,10 @@ def _check_version(entries: Mapping[str, Any]) -> None:
         raise InputError(f"there is no format version {version}")
 
 
-def _check_entry(entries: Mapping[str, Any], key: str) -> None:
+def _check_entry(entries: Mapping[str, Any], key: str, kind: type) -> None:
     if key not in entries:
         raise InputError(f"it lacks the key {key!r}")
     # Not isinstance, for which true is a number.
-    if type(entries[key]) is not _KINDS[key]:
-        limit = f" of at most {_MAX_NUMBER_DIGITS} digits" * (_KINDS[key] is int)
-        raise InputError(f"{key!r} must be {_KIND_NAMES[_KINDS[key]]}{limit}")
+    if type(entries[key]) is not kind:
+        limit = f" of at most {_MAX_NUMBER_DIGITS} digits" * (kind is int)
+        raise InputError(f"{key!r} must be {_KIND_NAMES[kind]}{limit}")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import product
 from operator import add
+from typing import Generic, TypeVar
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.carries import Chain
@@ -28,6 +29,7 @@ from limbsmith.schedule.cost import Cost
 from limbsmith.schedule.order import least_effort, schedule
 from limbsmith.targets.target import Target
 
+_Scheme_co = TypeVar("_Scheme_co", bound=AnyScheme, covariant=True)
 _Workload = tuple[tuple[Program, int], ...]
 
 
@@ -47,10 +49,10 @@ _BROAD, _NARROW = _Breadth(3, 12, 4, 3), _Breadth(2, 5, 2, 1)
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Candidate(Generic[_Scheme_co]):
     """A scheme, with its cost on the workload in the last round that it reached."""
 
-    scheme: AnyScheme
+    scheme: _Scheme_co
     cost: Cost
 
 
@@ -64,9 +66,9 @@ class Refusal:
 class Plan:
     """The winner with its proved code, the others from best to worst, and those that failed."""
 
-    winner: Candidate
+    winner: Candidate[AnyScheme]
     module: Module
-    runners_up: tuple[Candidate, ...]
+    runners_up: tuple[Candidate[AnyScheme], ...]
     refused: tuple[Refusal, ...]
 
 
@@ -101,7 +103,7 @@ class _Search:
         self._field, self._target, self._choices = field, target, choices
         self._contents = contents
         self._chains = choices.chains(target)
-        self._candidates: dict[Scheme, Candidate] = {}
+        self._candidates: dict[Scheme, Candidate[Scheme]] = {}
         self._workloads: dict[Scheme, _Workload | None] = {}
         least = choices.counts(field, target)[0]
         self._breadth = _BROAD if least <= _MANY_LIMBS else _NARROW
@@ -146,7 +148,7 @@ class _Search:
             varied += [replace(leader, carries=chain) for chain in self._chains]
         self._rank(3, (each.scheme for each in self._rank(2, varied)[: self._breadth.finalists]))
 
-    def ranking(self) -> list[Candidate]:
+    def ranking(self) -> list[Candidate[Scheme]]:
         return sorted(self._candidates.values(), key=standing)
 
     def _openings(self, layout: Layout, reduction: str) -> Iterator[Scheme]:
@@ -173,7 +175,7 @@ class _Search:
                 schemes = self._openings(layout, "fold-columns")
                 yield from (s for s in schemes if s.method.depth == 2 and self._workload(s))
 
-    def _rank(self, round_number: int, schemes: Iterable[Scheme]) -> list[Candidate]:
+    def _rank(self, round_number: int, schemes: Iterable[Scheme]) -> list[Candidate[Scheme]]:
         """Costs the schemes, and returns those that fit, best first. Of schemes that come out as
         the same code, only the first is kept; and in round 1, only the shortest of them."""
         distinct: dict[tuple[_Workload, int], Scheme] = {}
@@ -220,7 +222,7 @@ def _length(workload: _Workload) -> int:
     return sum(len(program.ops) * runs for program, runs in workload)
 
 
-def standing(candidate: Candidate) -> tuple[float, int]:
+def standing(candidate: Candidate[AnyScheme]) -> tuple[float, int]:
     """Rounded, so that the last bits of a floating-point library cannot change the winner."""
     return round(candidate.cost.score, 4), candidate.cost.operations
 

@@ -48,6 +48,8 @@ def _x86_ops(mm: str, si: str) -> dict[tuple[Kind, int], str]:
         ("join11", 128): f"{mm}_unpackhi_epi64({{0}}, {{1}})",
         ("join10", 128): f"{mm}_alignr_epi8({{1}}, {{0}}, 8)",
         ("join01", 128): shuffled(0x2 if mm == "_mm" else 0xAA),
+        ("is_zero", 1): "@_zero_mask({0})",
+        ("select", 128): "{1} ^ ({0} & ({1} ^ {2}))",
     }
 
 
@@ -87,11 +89,7 @@ PCLMUL = Target(
     cpu_flags=("pclmulqdq", "ssse3"),
     syntax=Syntax(
         types={1: "__m128i", 128: "__m128i"},
-        ops={
-            **_x86_ops("_mm", "si128"),
-            ("is_zero", 1): "@_zero_mask({0})",
-            ("select", 128): "{1} ^ ({0} & ({1} ^ {2}))",
-        },
+        ops=_x86_ops("_mm", "si128"),
         load="_mm_loadu_si128((const __m128i *)({0}))",
         store="_mm_storeu_si128((__m128i *)({0}), {1})",
         splat="@_halves({0}, 0)",
@@ -128,25 +126,34 @@ _ZMM_HELPERS = {
         "#define @_halves(x, y) "
         "_mm512_set4_epi64((long long)(y), (long long)(x), (long long)(y), (long long)(x))\n"
     ),
-    "@_both_halves": """\
-/* From a bit for each lane to a bit for each half of a lane. */
-static inline __mmask8 @_both_halves(unsigned lanes)
+    "@_mask": """\
+/* Bit i all over lane i. A mask register would let the compiler make a load depend on it. */
+__attribute__((target("avx512f"))) static inline __m512i @_mask(unsigned lanes)
 {
-    lanes = ((lanes & 15u) | (lanes & 15u) << 2) & 0x33u;
-    lanes = (lanes | lanes << 1) & 0x55u;
-    return (__mmask8)(lanes | lanes << 1);
+    const __m512i counts = _mm512_set_epi64(60, 60, 61, 61, 62, 62, 63, 63);
+    __m512i mask = _mm512_srai_epi64(_mm512_sllv_epi64(_mm512_set1_epi64(lanes), counts), 63);
+    __asm__("" : "+v"(mask));
+    return mask;
 }
 """,
-    "@_low_halves": """\
-/* The other way. */
-static inline unsigned @_low_halves(unsigned halves)
+    "@_zero_mask": """\
+__attribute__((target("avx512f,avx512bw"))) static inline __m512i @_zero_mask(__m512i x)
 {
-    halves = ((halves & 0x55u) | (halves & 0x55u) >> 1) & 0x33u;
+    x |= _mm512_alignr_epi8(x, x, 8);
+    x = ~_mm512_srai_epi64(x | _mm512_sub_epi64(_mm512_setzero_si512(), x), 63);
+    __asm__("" : "+v"(x));
+    return x;
+}
+""",
+    "@_lanes_of": """\
+__attribute__((target("avx512f,avx512dq"))) static inline unsigned @_lanes_of(__m512i mask)
+{
+    unsigned halves = _mm512_movepi64_mask(mask) & 0x55u;
+    halves = (halves | halves >> 1) & 0x33u;
     return (halves | halves >> 2) & 15u;
 }
 """,
 }
-_SWAPPED = "_mm512_or_si512({0}, _mm512_alignr_epi8({0}, {0}, 8))"
 _AVX512 = x86.supported(x86.AVX512F | x86.AVX512DQ | x86.AVX512BW | x86.AVX512VL, x86.ZMM_STATE)
 
 _VPCLMUL = replace(
@@ -156,23 +163,15 @@ _VPCLMUL = replace(
     registers=32,
     unit="vpclmul",
     cpu_flags=("avx2", "avx512f", "avx512dq", "avx512bw", "avx512vl", "vpclmulqdq"),
-    syntax=Syntax(
-        types={1: "__mmask8", 128: "__m512i"},
-        ops={
-            **_x86_ops("_mm512", "si512"),
-            ("is_zero", 1): f"_mm512_cmpeq_epi64_mask({_SWAPPED}, _mm512_setzero_si512())",
-            ("select", 128): "_mm512_mask_blend_epi64({0}, {1}, {2})",
-        },
+    syntax=replace(
+        PCLMUL.syntax,
+        types={1: "__m512i", 128: "__m512i"},
+        ops=_x86_ops("_mm512", "si512"),
         load="_mm512_loadu_si512({0})",
         store="_mm512_storeu_si512({0}, {1})",
-        splat="@_halves({0}, 0)",
-        wide_splat="@_halves({0}, {1})",
         from_lanes="@_cells({0})",
-        to_condition="@_both_halves({0})",
-        from_condition="@_low_halves({0})",
+        from_condition="@_lanes_of({0})",
         helpers={**_ZMM_HELPERS, **x86.HELPERS, **x86.CARRYLESS_HELPERS},
-        includes=x86.INCLUDES,
-        guard=x86.GUARD,
         features=("avx512f", "avx512dq", "avx512bw", "vpclmulqdq"),
         supported=f"{_AVX512} && {x86.ecx_has(7, x86.VPCLMULQDQ)}",
     ),

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme, is_signed
 from limbsmith.errors import CannotCheckError
 from limbsmith.targets.target import Target
 from limbsmith.toolchain.compiler import Compiler, find_compiler
@@ -60,7 +60,7 @@ class Loaded:
         return function(*words)
 
 
-def can_run(scheme: Scheme) -> bool:
+def can_run(scheme: AnyScheme) -> bool:
     return runs_here(scheme.target) or (can_step() and scheme.target.needs_avx512)
 
 
@@ -91,7 +91,7 @@ def load(path: Path, target: Target) -> Loaded | Emulated:
 class LoadedField:
     """A generated field, with access to the limbs of its elements."""
 
-    def __init__(self, path: Path, name: str, scheme: Scheme) -> None:
+    def __init__(self, path: Path, name: str, scheme: AnyScheme) -> None:
         self.scheme = scheme
         self.lanes = scheme.target.lanes
         self.loaded = load(path, scheme.target)
@@ -104,13 +104,13 @@ class LoadedField:
 
     def element(self, lanes: Sequence[Sequence[int]] = ()) -> Buffer:
         """An element with these limbs in each lane, or all zero."""
-        limbs = zip(*(lanes or [[0] * self.scheme.layout.count] * self.lanes), strict=True)
+        limbs = zip(*(lanes or [[0] * len(self.scheme.stored)] * self.lanes), strict=True)
         words = (limb % (1 << 8 * self._word) for column in limbs for limb in column)
         return buffer(b"".join(word.to_bytes(self._word, self._order) for word in words))
 
     def limbs(self, element: Buffer) -> list[list[int]]:
         """The limbs of each lane."""
-        raw, size, signed = element.raw, self._word, self.scheme.layout.signed
+        raw, size, signed = element.raw, self._word, is_signed(self.scheme)
         words = [
             int.from_bytes(raw[at : at + size], self._order, signed=signed)
             for at in range(0, len(raw), size)

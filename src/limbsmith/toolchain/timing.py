@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.files import kernel_files
 from limbsmith.errors import InputError, LimbsmithError
+from limbsmith.fields.exact import exact
 from limbsmith.plan.module import Contents, Module
 from limbsmith.toolchain.compiler import CompileError, Compiler
 
@@ -52,12 +53,12 @@ class Timing:
 class Timer:
     """One running timing program."""
 
-    def __init__(self, scheme: Scheme, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, scheme: AnyScheme, process: subprocess.Popen[bytes]) -> None:
         self.scheme = scheme
         self._process = process
-        self._p = scheme.layout.field.modulus
-        self._rng = random.Random(self._p)
-        self._operands = [self._rng.randrange(self._p) for _ in range(self._operand_count)]
+        self._field = exact(scheme.layout.field)
+        self._rng = random.Random(self._field.modulus)
+        self._operands = [self._rng.randrange(self._field.size) for _ in range(self._operand_count)]
 
     @property
     def _operand_count(self) -> int:
@@ -65,7 +66,7 @@ class Timer:
 
     def check(self) -> None:
         """Compares every job with exact arithmetic, on random and extreme operands."""
-        p, rng = self._p, self._rng
+        p, rng = self._field.size, self._rng
         for job in JOBS:
             for steps in _CHECKED_STEPS:
                 extremes = rng.choices((0, 1, p // 2, p - 2, p - 1), k=self._operand_count)
@@ -78,13 +79,13 @@ class Timer:
         return max(1, self._burst(job, steps, self._operands)[0]) / (steps * job.streams)
 
     def _exact(self, job: Job, steps: int, operands: list[int]) -> list[int]:
-        p, lanes = self._p, self.scheme.target.lanes
+        field, lanes = self._field, self.scheme.target.lanes
         values, factors = operands[:-lanes], operands[-lanes:]
         for i in range(job.streams * lanes):
             if job.function == "sqr":
-                values[i] = pow(values[i], 1 << steps, p)
+                values[i] = field.power(values[i], 1 << steps)
             else:
-                values[i] = values[i] * pow(factors[i % lanes], steps, p) % p
+                values[i] = field.mul(values[i], field.power(factors[i % lanes], steps))
         return values
 
     def _burst(self, job: Job, steps: int, operands: list[int]) -> tuple[int, list[int]]:

@@ -13,16 +13,17 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.errors import CannotCheckError, InputError
 from limbsmith.plan.choices import Choices
 from limbsmith.targets.target import Target
 from limbsmith.toolchain.compiler import CompileError, Compiler
 from limbsmith.toolchain.emulation import Architecture, foreign_architecture
-from limbsmith.toolchain.host import can_step, resolve_target, runs_here
+from limbsmith.toolchain.host import can_step, runs_here
 from limbsmith.toolchain.loaded import LoadedField, build_loadable, can_run, compiler_for
 from limbsmith.toolchain.server import CrashError
 from limbsmith.workflows.comparison import MismatchError, compare
+from limbsmith.workflows.fields import built_for, field_of, target_for
 from limbsmith.workflows.generate import generate
 
 # The constant-time checkers need optional packages, so they are imported where they are used.
@@ -46,7 +47,7 @@ class Row:
 
 @dataclass(frozen=True)
 class _Build:
-    scheme: Scheme
+    scheme: AnyScheme
     compiler: Compiler
     folder: Path
 
@@ -67,7 +68,9 @@ def check(
     """Yields each row as soon as it is known. Only a plan file can stand in for the target."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        compiler = _compiler(resolve_target(target), command, flags, folder) if target else None
+        field = field_of(text)
+        named = built_for(field, target_for(field, target), choices) if target else None
+        compiler = _compiler(named, command, flags, folder) if named else None
         targets = [] if target is None else [target]
         scheme = generate(text, targets, folder, "fe", choices, plan_file).plans[0].module.scheme
         compiler = compiler or _compiler(scheme.target, command, flags, folder)

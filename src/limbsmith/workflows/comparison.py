@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 
+from limbsmith.fields.exact import Polynomials, Residues, exact
 from limbsmith.prove.claim import Shape
 from limbsmith.toolchain.loaded import LoadedField
 from limbsmith.toolchain.server import Buffer
@@ -37,8 +39,10 @@ def within_total(limbs: list[int], shape: Shape) -> list[int]:
     return limbs
 
 
-def worth(limbs: Sequence[int], shape: Shape, p: int) -> int:
-    return sum(x * pow(2, limb.position, p) for x, limb in zip(limbs, shape, strict=True)) % p
+def worth(limbs: Sequence[int], shape: Shape, p: int, kind: type[Residues] = Residues) -> int:
+    field = kind(p)
+    terms = (field.mul(x, field.power(2, at.position)) for x, at in zip(limbs, shape, strict=True))
+    return reduce(field.add, terms, 0)
 
 
 def compare(field: LoadedField, rounds: int) -> int:
@@ -54,31 +58,31 @@ class _Comparison:
         self.calls = 0
         self._field = field
         self._layout = field.scheme.layout
-        self._p = self._layout.field.modulus
+        self._p, self._exact = self._layout.field.modulus, exact(self._layout.field)
         self._rng = random.Random(self._p)
         self._inputs = ""
 
     def round(self, *, slow: bool) -> None:
-        field, p, rng = self._field, self._p, self._rng
+        field, f, rng = self._field, self._exact, self._rng
         (a, xs), (b, ys) = self._element(), self._element()
         v, mask = rng.choice((0, 1, 2**32 - 1, rng.getrandbits(32))), rng.getrandbits(32)
         self._inputs = f"limbs {field.limbs(a)} and {field.limbs(b)}, v = {v}, lanes = {mask:#x}"
         pairs = list(zip(xs, ys, strict=True))
         chosen = [pair[mask >> lane & 1] for lane, pair in enumerate(pairs)]
         for name, arguments, expected in (
-            ("set_u32", (v,), [v] * field.lanes),
-            ("add", (a, b), [x + y for x, y in pairs]),
-            ("sub", (a, b), [x - y for x, y in pairs]),
-            ("mul", (a, b), [x * y for x, y in pairs]),
-            ("neg", (a,), [-x for x in xs]),
-            ("sqr", (a,), [x * x for x in xs]),
-            ("mul_u32", (a, v), [x * v for x in xs]),
+            ("set_u32", (v,), [f.reduce(v)] * field.lanes),
+            ("add", (a, b), [f.add(x, y) for x, y in pairs]),
+            ("sub", (a, b), [f.sub(x, y) for x, y in pairs]),
+            ("mul", (a, b), [f.mul(x, y) for x, y in pairs]),
+            ("neg", (a,), [f.sub(0, x) for x in xs]),
+            ("sqr", (a,), [f.mul(x, x) for x in xs]),
+            ("mul_u32", (a, v), [f.mul(x, v) for x in xs]),
             ("select", (a, b, mask), chosen),
-            *([("inv", (a,), [pow(x, p - 2, p) for x in xs])] if slow else ()),
+            *([("inv", (a,), [f.inverse(x) for x in xs])] if slow else ()),
         ):
             r = field.element()
             field.call(name, r, *arguments)
-            self._expect(name, self._values(name, r), [value % p for value in expected])
+            self._expect(name, self._values(name, r), expected)
         self._expect("is_zero", field.call("is_zero", a), _mask(x == 0 for x in xs))
         self._expect("equal", field.call("equal", a, b), _mask(x == y for x, y in pairs))
         self._bytes(a, xs)
@@ -86,7 +90,7 @@ class _Comparison:
             self._roots(a, xs)
             self._packed()
         field.call("cswap", a, b, mask)
-        others = [(x + y - kept) % p for (x, y), kept in zip(pairs, chosen, strict=True)]
+        others = [pair[~mask >> lane & 1] for lane, pair in enumerate(pairs)]
         self._expect("cswap", self._values("cswap", a) + self._values("cswap", b), chosen + others)
 
     def _bytes(self, a: Buffer, xs: list[int]) -> None:
@@ -98,32 +102,37 @@ class _Comparison:
         refused = field.call("from_bytes", r, field.encode(given))
         self._inputs += f", bytes of {given}"
         results = (self._values("from_bytes", r), refused == 0)
-        self._expect("from_bytes", results, ([x % self._p for x in given], max(given) < self._p))
+        expected = (list(map(self._exact.reduce, given)), max(given) < self._exact.size)
+        self._expect("from_bytes", results, expected)
 
     def _roots(self, a: Buffer, xs: list[int]) -> None:
         p, r = self._p, self._field.element()
         found = self._field.call("sqrt", r, a)
+        if isinstance(self._exact, Polynomials):
+            squared = [self._exact.mul(x, x) for x in self._values("sqrt", r)]
+            self._expect("sqrt", (found, squared), (_mask(True for _ in xs), xs))
+            return
         squares = [pow(x, (p - 1) // 2, p) != p - 1 for x in xs]
         results = (found, [(x * x % p, x % 2) for x in self._values("sqrt", r)])
         expected = [(x * square, 0) for x, square in zip(xs, squares, strict=True)]
         self._expect("sqrt", results, (_mask(iter(squares)), expected))
 
     def _packed(self) -> None:
-        field, p, n = self._field, self._p, self._field.lanes + 1
+        field, f, n = self._field, self._exact, self._field.lanes + 1
         xs, ys = self._integers(n), self._integers(n)
         self._inputs = f"{xs} and {ys}"
-        exact: dict[str, Callable[[int, int], int]] = {
-            "add_many": lambda x, y: x + y,
-            "sub_many": lambda x, y: x - y,
-            "mul_many": lambda x, y: x * y,
-            "sqr_many": lambda x, _: x * x,
-            "inv_many": lambda x, _: pow(x, p - 2, p),
+        functions: dict[str, Callable[[int, int], int]] = {
+            "add_many": f.add,
+            "sub_many": f.sub,
+            "mul_many": f.mul,
+            "sqr_many": lambda x, _: f.mul(x, x),
+            "inv_many": lambda x, _: f.inverse(x),
         }
-        for name, function in exact.items():
+        for name, function in functions.items():
             out = field.encode([0] * n)
             operands = (xs,) if name in ("sqr_many", "inv_many") else (xs, ys)
             field.call(name, out, *map(field.encode, operands), n)
-            self._expect(name, field.decode(out), [value % p for value in map(function, xs, ys)])
+            self._expect(name, field.decode(out), list(map(function, xs, ys)))
 
     def _integers(self, count: int) -> list[int]:
         """Encodable integers, many of them beside 0, p, 2p and the largest."""
@@ -135,13 +144,15 @@ class _Comparison:
     def _element(self) -> tuple[Buffer, list[int]]:
         stored = self._field.scheme.stored
         lanes = [
-            extreme_limbs(self._rng, stored) if self._rng.randrange(4) else self._layout.digits(x)
+            extreme_limbs(self._rng, stored)
+            if self._rng.randrange(4)
+            else self._field.scheme.words(x)
             for x in self._integers(self._field.lanes)
         ]
         return self._field.element(lanes), [self._value(limbs) for limbs in lanes]
 
     def _value(self, limbs: Sequence[int]) -> int:
-        return worth(limbs, self._field.scheme.stored, self._p)
+        return worth(limbs, self._field.scheme.stored, self._p, type(self._exact))
 
     def _values(self, name: str, element: Buffer) -> list[int]:
         lanes = self._field.limbs(element)

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from limbsmith.arith.scheme import Scheme
-from limbsmith.fields.parser import parse_field
+from limbsmith.arith.scheme import AnyScheme, Scheme, is_signed
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.operations import operations
+from limbsmith.plan.binary import cost_in
 from limbsmith.plan.choices import Choices
-from limbsmith.plan.planner import Candidate, Plan, Refusal, plan
+from limbsmith.plan.planner import Candidate, Plan, Refusal
 from limbsmith.prove.claim import Claim, Hint, Shape
-from limbsmith.schedule.cost import Cost, cost_of
-from limbsmith.toolchain.host import resolve_target
+from limbsmith.schedule.cost import Cost
+from limbsmith.workflows.fields import field_of, plan_field, target_for
 from limbsmith.workflows.formula_files import contents_with, load_formulas
 from limbsmith.workflows.replay import load_scheme, replay
 
@@ -23,7 +23,7 @@ _RUNNERS_UP = 12
 class RunnerUp:
     """`slower_by` is a fraction of the winner's modelled cost."""
 
-    scheme: Scheme
+    scheme: AnyScheme
     slower_by: float
     reason: str
 
@@ -32,7 +32,7 @@ class RunnerUp:
 class Explanation:
     """`columns` are the ranges of a product's limbs ahead of the rounds of its carry chain."""
 
-    scheme: Scheme
+    scheme: AnyScheme
     columns: Shape
     phases: tuple[str, ...]
     carry_rounds: tuple[tuple[int, ...], ...]
@@ -52,24 +52,24 @@ def explain(
     formula_file: Path | None = None,
 ) -> Explanation:
     """Only a plan file can stand in for the target."""
-    field = parse_field(text)
-    targets = [] if target_name is None else [resolve_target(target_name)]
+    field = field_of(text)
+    targets = [] if target_name is None else [target_for(field, target_name)]
     contents = contents_with(
         load_formulas(formula_file, field, "fe") if formula_file else (), field
     )
     if plan_file:
         chosen = replay(load_scheme(plan_file, field, targets, choices), contents)
     else:
-        chosen = plan(field, targets[0], choices, contents)
-    module, target = chosen.module, chosen.module.scheme.target
-    product = lower(operations(field)["mul"], module.scheme)
+        chosen = plan_field(field, targets[0], choices, contents)
+    module, scheme = chosen.module, chosen.module.scheme
+    product = lower(operations(field)["mul"], scheme)
     costed = [*(module.programs[n] for n in ("mul", "sqr", "add", "sub")), *module.formulas]
     return Explanation(
-        scheme=module.scheme,
-        columns=_columns(product.claim, module.scheme),
+        scheme=scheme,
+        columns=_columns(product.claim, scheme) if isinstance(scheme, Scheme) else (),
         phases=tuple(dict.fromkeys(op.phase for op in product.program.ops if op.args)),
         carry_rounds=product.carry_rounds[0] if product.carry_rounds else (),
-        costs={proof.name: cost_of(proof.program, target) for proof in costed},
+        costs={proof.name: cost_in(scheme, proof.program) for proof in costed},
         proved=(*module.functions, *(proof.name for proof in module.formulas)),
         judged_by=(
             "mul",
@@ -90,15 +90,15 @@ def _columns(claim: Claim, scheme: Scheme) -> Shape:
     return shape[-scheme.layout.count :]
 
 
-def _varied(chosen: Plan) -> list[Candidate]:
+def _varied(chosen: Plan) -> list[Candidate[AnyScheme]]:
     """The next best two; then only the best of each other method, number of limbs, and sign."""
     won = chosen.winner.scheme
 
-    def family(scheme: Scheme) -> tuple[object, ...]:
-        limbs = (scheme.layout.count, scheme.layout.signed)
+    def family(scheme: AnyScheme) -> tuple[object, ...]:
+        limbs = (scheme.layout.count, is_signed(scheme))
         return (
             (*limbs, scheme.reduction, scheme.product)
-            if limbs == (won.layout.count, won.layout.signed)
+            if limbs == (won.layout.count, is_signed(won))
             else limbs
         )
 
@@ -117,7 +117,7 @@ def _one_for_each_reason(refusals: Iterable[Refusal]) -> tuple[Refusal, ...]:
     return tuple(first.values())
 
 
-def _loss(winner: Candidate, loser: Candidate) -> RunnerUp:
+def _loss(winner: Candidate[AnyScheme], loser: Candidate[AnyScheme]) -> RunnerUp:
     ours, theirs = winner.cost, loser.cost
     latency = max(theirs.cycles, key=lambda n: theirs.cycles[n].latency / ours.cycles[n].latency)
     excesses = {

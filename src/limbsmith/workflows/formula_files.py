@@ -11,7 +11,7 @@ from types import CodeType, ModuleType
 
 from limbsmith.emit.names import check_formula_name
 from limbsmith.errors import InputError
-from limbsmith.fields.prime import PrimeField
+from limbsmith.fields.exact import Field
 from limbsmith.formulas.recording import FormulaError
 from limbsmith.formulas.signatures import UserFormula, record
 from limbsmith.plan.module import Contents
@@ -24,7 +24,7 @@ _MAX_MESSAGE = 400
 _JUDGED_WORK = 16 * 256**2
 
 
-def load_formulas(path: Path, field: PrimeField, prefix: str) -> tuple[UserFormula, ...]:
+def load_formulas(path: Path, field: Field, prefix: str) -> tuple[UserFormula, ...]:
     """One for each public function, in the order of the file or of its `__all__`."""
     source, module = _read(path), ModuleType(_MODULE)
     module.__file__ = str(path)
@@ -44,7 +44,7 @@ def load_formulas(path: Path, field: PrimeField, prefix: str) -> tuple[UserFormu
     return tuple(formulas)
 
 
-def contents_with(formulas: Sequence[UserFormula], field: PrimeField) -> Contents:
+def contents_with(formulas: Sequence[UserFormula], field: Field) -> Contents:
     """The whole interface and the formulas. The planner judges by as many as it can afford."""
     room, unjudged = _JUDGED_WORK, []
     for each in formulas:

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.files import field_files
 from limbsmith.emit.many import NEEDED
 from limbsmith.emit.names import check_name
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.module import Contents
 from limbsmith.plan.planner import Plan
-from limbsmith.toolchain.host import resolve_target
-from limbsmith.workflows.fields import field_of, plan_field
+from limbsmith.workflows.fields import field_of, plan_field, target_for
 from limbsmith.workflows.formula_files import contents_with, load_formulas
 from limbsmith.workflows.replay import load_scheme, pins_of, replay
 from limbsmith.workflows.saving import check_writable, save
@@ -40,7 +39,7 @@ def generate(
     the elements of the first target.
     """
     field = field_of(text)
-    targets = list(dict.fromkeys(map(resolve_target, target_names)))
+    targets = list(dict.fromkeys(target_for(field, each) for each in target_names))
     saved = load_scheme(plan_file, field, targets, choices) if plan_file else None
     if saved and not targets:
         targets = [saved.target]
@@ -51,7 +50,7 @@ def generate(
     wanted[targets[0]] = contents_with(formulas, field)
     plans = tuple(
         replay(saved, contents)
-        if saved and saved.target == target
+        if saved and saved.target.name == target.name
         else plan_field(field, target, choices, contents)
         for target, contents in wanted.items()
     )
@@ -67,7 +66,7 @@ def generate(
     return Generated(plans, tuple(folder / file for file in files))
 
 
-def _flags(choices: Choices, saved: Scheme | None, *, alone: bool) -> list[str]:
+def _flags(choices: Choices, saved: AnyScheme | None, *, alone: bool) -> list[str]:
     """A saved plan is spelled out as pins, unless they would bind other targets too."""
     if saved is None:
         return choices.flags()

@@ -9,19 +9,19 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from limbsmith.arith.builder import UnfitError
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme, is_signed
 from limbsmith.errors import InputError
-from limbsmith.fields.parser import parse_field
+from limbsmith.plan.binary import cost_in
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.files import plan_text
 from limbsmith.plan.module import Contents, Module, build_module
-from limbsmith.plan.planner import Candidate, Refusal, plan
+from limbsmith.plan.planner import Candidate, Refusal
 from limbsmith.prove.claim import ProofError
-from limbsmith.schedule.cost import cost_of
 from limbsmith.toolchain.compiler import Compiler
-from limbsmith.toolchain.host import cpu_name, resolve_target, runs_here
+from limbsmith.toolchain.host import cpu_name, runs_here
 from limbsmith.toolchain.loaded import compiler_for
 from limbsmith.toolchain.timing import TIMED, Job, Timing, race, running_timer, try_compiler
+from limbsmith.workflows.fields import built_for, field_of, plan_field, target_for
 from limbsmith.workflows.saving import check_writable, save
 
 _LEADERS = 4
@@ -29,11 +29,11 @@ _MOST_CANDIDATES = 12
 # As a multiple of the best modelled cost.
 _HOPELESS = 1.5
 _ROUNDS = 200
-_TRAITS: tuple[Callable[[Scheme], object], ...] = (
+_TRAITS: tuple[Callable[[AnyScheme], object], ...] = (
     lambda scheme: scheme.reduction,
     lambda scheme: scheme.product,
     lambda scheme: scheme.layout.count,
-    lambda scheme: scheme.layout.signed,
+    is_signed,
 )
 
 _Item = TypeVar("_Item")
@@ -49,7 +49,7 @@ class Progress(Protocol):
 class Measured:
     """`modelled` is the cost model's score for the very code that was timed."""
 
-    scheme: Scheme
+    scheme: AnyScheme
     modelled: float
     timings: Mapping[Job, Timing]
 
@@ -79,8 +79,9 @@ def tune(
     progress: Progress = lambda _, items: items,
 ) -> Tuned:
     """Writes nothing unless the whole field interface is proved for the winner."""
-    field, target = parse_field(text), resolve_target(target_name)
-    if not runs_here(target):
+    field = field_of(text)
+    target = target_for(field, target_name)
+    if not runs_here(built_for(field, target, choices)):
         raise InputError(f"this CPU cannot run {target.name}: tune on a machine that can")
     compiler = compiler_for(target, command, flags)
     if output.name in ("", ".."):
@@ -89,7 +90,9 @@ def tune(
     refused: list[Refusal] = []
     with tempfile.TemporaryDirectory() as folder:
         try_compiler(compiler, Path(folder))
-        (chosen,) = (plan(field, target, choices, TIMED) for _ in progress("Planning", [field]))
+        (chosen,) = (
+            plan_field(field, target, choices, TIMED) for _ in progress("Planning", [field])
+        )
         schemes = shortlist([chosen.winner, *chosen.runners_up])
         others = (_proved(each, TIMED, refused) for each in progress("Proving", schemes[1:]))
         modules = _distinct([chosen.module, *filter(None, others)])
@@ -106,7 +109,7 @@ def tune(
     return Tuned(tuple(ranking), tuple(refused), conditions)
 
 
-def shortlist(ranking: Sequence[Candidate]) -> list[Scheme]:
+def shortlist(ranking: Sequence[Candidate[AnyScheme]]) -> list[AnyScheme]:
     """The model's best few, then the best of each other reduction, product, limb count and sign.
     The model is at its weakest in comparing unlike code."""
     schemes = [candidate.scheme for candidate in ranking[:_LEADERS]]
@@ -117,7 +120,7 @@ def shortlist(ranking: Sequence[Candidate]) -> list[Scheme]:
     return schemes[:_MOST_CANDIDATES]
 
 
-def _proved(scheme: Scheme, contents: Contents, refused: list[Refusal]) -> Module | None:
+def _proved(scheme: AnyScheme, contents: Contents, refused: list[Refusal]) -> Module | None:
     try:
         return build_module(scheme, contents)
     except (UnfitError, ProofError) as error:
@@ -149,5 +152,5 @@ def _measure(
 
 def _modelled(module: Module) -> float:
     """The planner's own figures are not comparable, as it schedules only its finalists fully."""
-    mul, sqr = (cost_of(module.programs[n].program, module.scheme.target) for n in ("mul", "sqr"))
+    mul, sqr = (cost_in(module.scheme, module.programs[n].program) for n in ("mul", "sqr"))
     return (mul + sqr).score

@@ -31,11 +31,11 @@ def comb(builder: Builder, a: Polynomial, b: Polynomial) -> Columns:
     """Lopez and Dahab's left-to-right comb. A table holds the 16 multiples of `a` below t^4 a, and
     each digit of b picks one: by its address, which is what makes the comb leak."""
     multiples: list[Polynomial] = [(), a]
-    for digit in range(2, 1 << TABLE_BITS):
-        if digit % 2:
+    for n in range(2, 1 << TABLE_BITS):
+        if n % 2:
             multiples.append(added(builder, multiples[-1], a))
         else:
-            multiples.append(gathered(builder, shifted(builder, multiples[digit // 2], [1])))
+            multiples.append(gathered(builder, shifted(builder, multiples[n // 2], [1])))
     size, count = builder.target.word_bits, len(multiples[-1])
     tables = list(
         map(builder.table, zip(*(padded(builder, x, count) for x in multiples), strict=True))

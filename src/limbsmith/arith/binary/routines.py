@@ -1,4 +1,4 @@
-"""Inversion, the square root and the half-trace, as Routines that call the field interface by name."""
+"""Inversion, the square root and the half-trace, as Routines that call Programs by name."""
 
 from collections.abc import Callable, Collection
 

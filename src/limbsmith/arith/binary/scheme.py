@@ -15,6 +15,7 @@ from functools import cached_property
 
 from limbsmith.arith.methods import Product, product_named
 from limbsmith.fields.binary import BinaryField
+from limbsmith.fields.exact import exact
 from limbsmith.ir.ops import low
 from limbsmith.prove.claim import Limb, Shape
 from limbsmith.targets.carryless import carryless_target
@@ -59,8 +60,9 @@ class BinaryLayout:
 
     @property
     def widths(self) -> tuple[int, ...]:
+        """Of a canonical element's limbs."""
         starts = range(0, self.span, self.limb_bits)
-        return tuple(min(self.limb_bits, self.degree - start) for start in starts)
+        return tuple(min(self.limb_bits, self.field.bits - start) for start in starts)
 
     def __str__(self) -> str:
         form = ", in Montgomery's form" * self.montgomery
@@ -90,6 +92,11 @@ class BinaryScheme:
     @cached_property
     def stored(self) -> Shape:
         return shape_of(self.layout.degree, self.target.word_bits, self.layout.offset)
+
+    def words(self, value: int) -> list[int]:
+        """The stored words of an element."""
+        held = exact(self.layout.field).reduce(value << -self.layout.offset)
+        return [held >> x.position - self.layout.offset & x.hi for x in self.stored]
 
     def __str__(self) -> str:
         return f"{self.layout}, {self.product}, {self.reduction}"

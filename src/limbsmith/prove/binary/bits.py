@@ -129,8 +129,7 @@ def gated(condition: Bits, x: Bits) -> Bits:
     for (atom,), shift in condition.diagonals:
         gate = atom.at(-shift)
         diagonals = {
-            ((min(gate, other), max(gate, other)), at): mask
-            for ((other,), at), mask in x.diagonals.items()
+            (tuple(sorted({gate, other})), at): mask for ((other,), at), mask in x.diagonals.items()
         }
         terms.append(Bits(diagonals))
     return total(terms)

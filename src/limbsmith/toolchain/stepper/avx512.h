@@ -11,6 +11,7 @@
     X(ADD) X(SUB) X(ABS) X(MIN) X(MAX) X(MIN_UNSIGNED) X(MAX_UNSIGNED)                             \
     X(MUL) X(MUL_HIGH) X(MUL_HIGH_UNSIGNED) X(MUL_ROUNDED) X(MUL32) X(MUL32_UNSIGNED) X(MUL_PAIRS) \
     X(MAD_LOW) X(MAD_HIGH) X(SHL) X(SHR) X(SAR) X(SHL_EACH) X(SHR_EACH) X(SAR_EACH) X(ROL) X(ROR)  \
+    X(MUL_CARRYLESS)                                                                               \
     X(BLEND) X(EQUAL) X(GREATER) X(COMPARE) X(COMPARE_UNSIGNED) X(TEST) X(TEST_NOT) X(SIGN)        \
     X(SPREAD_MASK) X(MASK_MOVE) X(MASK_JOIN) X(MASK_TEST_OR) X(MASK_TEST_AND)                      \
     X(BROADCAST) X(EXTRACT) X(INSERT) X(LOW_ELEMENT) X(HIGH_HALF) X(EVEN) X(ODD)                   \

@@ -38,6 +38,20 @@ static uint64_t shifted(const struct context *c, uint64_t a, uint64_t b)
     }
 }
 
+/* Half i of the product of the two elements that the immediate picks in its 128-bit lane. */
+static uint64_t carryless(const struct context *c, uint64_t i)
+{
+    const uint64_t lane = i & ~UINT64_C(1);
+    const uint64_t choice = c->in->operands[3].number;
+    const __uint128_t a = c->x[1].words[lane + (choice & 1)];
+    const uint64_t b = c->x[2].words[lane + (choice >> 4 & 1)];
+    __uint128_t product = 0;
+    for (unsigned bit = 0; bit < 64; bit++) {
+        product ^= b >> bit & 1 ? a << bit : 0;
+    }
+    return (uint64_t)(product >> (64 * (i & 1)));
+}
+
 /* The operations that read their elements as signed. */
 static int64_t with_signs(const struct context *c, int64_t a, int64_t b)
 {
@@ -110,6 +124,8 @@ uint64_t computed(const struct context *c, uint64_t i)
         return d + (((a & low52) * (b & low52)) & low52);
     case MAD_HIGH:
         return d + (uint64_t)((__uint128_t)(a & low52) * (b & low52) >> 52);
+    case MUL_CARRYLESS:
+        return carryless(c, i);
     case SHL:
     case SHR:
     case SAR:

@@ -84,7 +84,10 @@ def describe(
 
     features = [_FEATURES[feature] for feature in instruction.cpuid_features()]
     present = {flag.replace("_", "") for flag in cpu_flags}
-    if any(f.startswith("avx512") and f.replace("_", "") not in present for f in features):
+    if any(
+        f.startswith(("avx512", "vpclmulqdq")) and f.replace("_", "") not in present
+        for f in features
+    ):
         if not (emulation := emulation_of(mnemonic)):
             raise CannotCheckError(f"this CPU lacks `{instruction}`, and it is not emulated")
         record.action, record.copy = Action.EMULATE, operation_named(emulation.operation.encode())

@@ -41,6 +41,7 @@ _ROWS: tuple[tuple[str, str] | tuple[str, str, int, int], ...] = (
     ("MUL_PAIRS", "vpmaddw(?P<size>d)"),
     ("MAD_LOW", "vpmadd52lu(?P<size>q)"),
     ("MAD_HIGH", "vpmadd52hu(?P<size>q)"),
+    ("MUL_CARRYLESS", "vpclmulqdq", 8, 8),
     ("SHL", f"(?:vpsll|kshiftl){_SIZE}"),
     ("SHR", f"(?:vpsrl|kshiftr){_SIZE}"),
     ("SAR", f"vpsra{_SIZE}"),
