@@ -7,7 +7,7 @@
 does: `formulas.lowering.lower`, Loops (fused, staged or compact) and lib/kernels.toml, whose
 targets for a binary field are portable32, portable64, pclmul and pmull. In a formula, an integer
 constant stands for the polynomial that has its bits. Beyond the field interface, `functions` may
-name `trace`, `half_trace`, and the parts of a product in `formulas.binary_parts`.
+name `half_trace`, and `trace` and the parts of a product in `formulas.binary_parts`.
 """
 
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from functools import cached_property
 
 from limbsmith.arith.methods import Product, product_named
 from limbsmith.fields.binary import BinaryField
+from limbsmith.fields.exact import exact
 from limbsmith.ir.ops import low
 from limbsmith.prove.claim import Limb, Shape
 from limbsmith.targets.carryless import carryless_target
@@ -24,7 +25,7 @@ from limbsmith.targets.target import Target
 SHIFT_AND_XOR, COMB = BASELINES = ("shift-and-xor", "comb")
 # A lazy fold stops at the end of the top limb, and not at the degree of the field.
 LAZY = "-lazy"
-FOLDS = ("fold-shifts", "fold-multiply")
+BY_SHIFTS, BY_MULTIPLIER = FOLDS = ("fold-shifts", "fold-multiply")
 MONTGOMERY = "montgomery"
 REDUCTIONS = (*FOLDS, *(fold + LAZY for fold in FOLDS), MONTGOMERY)
 
@@ -59,8 +60,9 @@ class BinaryLayout:
 
     @property
     def widths(self) -> tuple[int, ...]:
+        """Of a canonical element's limbs."""
         starts = range(0, self.span, self.limb_bits)
-        return tuple(min(self.limb_bits, self.degree - start) for start in starts)
+        return tuple(min(self.limb_bits, self.field.bits - start) for start in starts)
 
     def __str__(self) -> str:
         form = ", in Montgomery's form" * self.montgomery
@@ -80,9 +82,8 @@ class BinaryScheme:
 
     @property
     def reorders(self) -> bool:
-        """Whether the scheduler may change the order. One accumulator leaves it no choice."""
-        has_one = self.target.offers("clmla", self.target.wide_bits)
-        return self.method.order == "scheduled" and not has_one
+        """Whether the scheduler may change the order. That pays only in vector registers."""
+        return self.method.order == "scheduled" and self.target.word_bits > self.layout.limb_bits
 
     @property
     def leaks(self) -> bool:
@@ -91,6 +92,11 @@ class BinaryScheme:
     @cached_property
     def stored(self) -> Shape:
         return shape_of(self.layout.degree, self.target.word_bits, self.layout.offset)
+
+    def words(self, value: int) -> list[int]:
+        """The stored words of an element."""
+        held = exact(self.layout.field).reduce(value << -self.layout.offset)
+        return [held >> x.position - self.layout.offset & x.hi for x in self.stored]
 
     def __str__(self) -> str:
         return f"{self.layout}, {self.product}, {self.reduction}"
