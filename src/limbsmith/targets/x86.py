@@ -11,6 +11,7 @@ BMI2, ADX = 1 << 8, 1 << 19
 YMM_STATE, ZMM_STATE = 0x06, 0xE6
 # Bits of ECX in leaf 1, and in leaf 7.
 PCLMULQDQ, SSSE3, VPCLMULQDQ = 1 << 1, 1 << 9, 1 << 10
+FMA = 1 << 12
 
 HELPERS = {
     "@_x86_has": """\

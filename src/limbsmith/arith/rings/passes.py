@@ -76,7 +76,9 @@ class Pass:
         f, body, bound = self.factors, [], 0
         for depth, start, count in self._runs(f.length):
             b = self.arithmetic.builder()
-            source, to = (self.arithmetic.along(x + start, count) for x in (Place(f.names[side]), slots))
+            source, to = (
+                self.arithmetic.along(x + start, count) for x in (Place(f.names[side]), slots)
+            )
             pieces = [
                 b.load(source + i * self._block, f.bounds[side]) if i < depth else b.const(0)
                 for i in range(ways_of(self.splits))
@@ -92,7 +94,9 @@ class Pass:
         body, bound, block = [], 0, self._block
         for depth, start, count in self._runs(2 * self.factors.length):
             b = self.arithmetic.builder()
-            source, to = (self.arithmetic.along(Place(x, start), count) for x in (WORK, self.to.array))
+            source, to = (
+                self.arithmetic.along(Place(x, start), count) for x in (WORK, self.to.array)
+            )
             products = (
                 [b.load(source + (2 * slot + half) * block, given) for half in (0, 1)]
                 for slot in range(products_of(self.splits))
@@ -107,7 +111,9 @@ class Pass:
         return body, bound
 
     def _one_by_one(self, callee: Callee, bounds: tuple[int, int]) -> Part:
-        name, bound = callee(Factors(self._size, self._word, bounds, self.factors.batch), self._word)
+        name, bound = callee(
+            Factors(self._size, self._word, bounds, self.factors.batch), self._word
+        )
         slot = Place(WORK).by(s=2 * self._block)
         call = Call(name, (slot, slot + 2 * self._block, slot + 3 * self._block))
         return Part([looped(call, s=products_of(self.splits))], [], bound)

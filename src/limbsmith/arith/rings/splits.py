@@ -87,7 +87,9 @@ class Toom:
         )
         for_even, for_odd = _inverses(self.ways, b.modulus)
         even = [b.total(zip(row, (at_zero, at_infinity, *sums), strict=True)) for row in for_even]
-        rest = b.total([(1, last), *((-((self.ways - 1) ** (2 * i)), x) for i, x in enumerate(even))])
+        rest = b.total(
+            [(1, last), *((-((self.ways - 1) ** (2 * i)), x) for i, x in enumerate(even))]
+        )
         odd = [b.total(zip(row, (*gaps, rest), strict=True)) for row in for_odd]
         return [(odd if i % 2 else even)[i // 2] for i in range(self.products)]
 

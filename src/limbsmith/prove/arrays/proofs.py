@@ -12,6 +12,7 @@ from limbsmith.prove.arrays.blocks import Blocks
 from limbsmith.prove.arrays.claims import (
     ArrayClaim,
     ArrayProof,
+    ByBlocks,
     ByPoints,
     ByRemainders,
     Linear,
@@ -124,7 +125,9 @@ def _check_product(procedure: Procedure, claim: ArrayClaim, product: Product, ru
     if product.tail is None and isinstance(product.method, ByBlocks):
         is_shaped = lengths == [2 * n, n, n] and product.batch > 0 and n % product.batch == 0
     else:
-        is_shaped = lengths == [2 * n - 1 if product.tail is None else n, n, n] and product.batch == 1
+        is_shaped = (
+            lengths == [2 * n - 1 if product.tail is None else n, n, n] and product.batch == 1
+        )
     if not (is_shaped and fmpz(product.modulus).is_prime() and all(0 <= e < n for e in exponents)):
         raise ProofError(f"{procedure.name}: the claim of a product is malformed")
     if isinstance(product.method, ByRemainders):

@@ -110,9 +110,16 @@ def _trim(
     algebra: Algebra, bits: int, x: Cell, drop: Cell, by: Cell, shift: Cell, modulus: Cell
 ) -> Cell:
     """The dropped bits lower the estimate by less than v / 2^s. If v is 1, they change nothing."""
-    d, v, s = _constant(drop, "the drop"), _constant(by, "the estimate"), _constant(shift, "the shift")
+    d, v, s = (
+        _constant(drop, "the drop"),
+        _constant(by, "the estimate"),
+        _constant(shift, "the shift"),
+    )
     m, most = _modulus(modulus), max(-x[0], x[1])
-    if not (0 <= d < bits and 0 < s < bits and v > 0) or (((most >> d) + 1) * v + (1 << s - 1)) >> bits - 1:
+    if (
+        not (0 <= d < bits and 0 < s < bits and v > 0)
+        or (((most >> d) + 1) * v + (1 << s - 1)) >> bits - 1
+    ):
         raise ProofError(f"the estimate for {x[0]}..{x[1]} does not fit in a word")
     if x[0] == x[1] == 0:
         return x

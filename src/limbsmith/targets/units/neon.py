@@ -1,5 +1,9 @@
-"""Lanes in NEON's 128-bit vectors, as both Armv7 and AArch64 spell them."""
+"""Lanes in NEON's 128-bit vectors, as both Armv7 and AArch64 spell them.
 
+Only AArch64 has vectors of doubles.
+"""
+
+from limbsmith.targets.units.doubles import barrier, fused_ops
 from limbsmith.targets.units.scalar import SINGLE_LANES
 from limbsmith.targets.units.unit import Lanes, Unit, reversal, zips
 
@@ -42,4 +46,35 @@ _HALFWORDS = Lanes(
     },
     block=8,
 )
-NEON = Unit("neon", 32, (_HALFWORDS, *SINGLE_LANES))
+_PLAIN = {
+    **{kind: f"v{kind}q_f64({{0}}, {{1}})" for kind in ("add", "sub", "mul")},
+    "madd": "vfmaq_f64({2}, {0}, {1})",
+    "msub": "vfmsq_f64({2}, {0}, {1})",
+}
+_WORDS = "vmovn_s64(vcvtq_s64_f64(b))"
+_DOUBLES = Lanes(
+    word="f64",
+    count=2,
+    c_type="float64x2_t",
+    ops=fused_ops(_PLAIN, "vrndnq_f64({0})", "vdupq_n_f64({0})"),
+    const="vdupq_n_f64(a)",
+    loads={
+        "f64": "vld1q_f64(a)",
+        "i32": "vcvtq_f64_s64(vmovl_s32(vld1_s32(a)))",
+        "i16": "vcvtq_f64_s64(vmovl_s32(vset_lane_s32(a[1], vdup_n_s32(a[0]), 1)))",
+    },
+    stores={
+        "f64": "vst1q_f64(a, b)",
+        "i32": f"vst1_s32(a, {_WORDS})",
+        "i16": ", ".join(f"a[{i}] = (int16_t)vget_lane_s32({_WORDS}, {i})" for i in (0, 1)),
+    },
+    spread="vld1q_dup_f64(a)",
+    picks={
+        sources: (name, f"vzip{i}q_f64(a, b)")
+        for i, name, sources in zip((1, 2), ("zip_lo", "zip_hi"), zips(2, 2), strict=True)
+    },
+    block=2,
+    helpers=barrier("float64x2_t", "w"),
+)
+NEON = Unit("neon", 32, (_HALFWORDS, _DOUBLES, *SINGLE_LANES))
+ARMV7_NEON = Unit("neon", 16, (_HALFWORDS, *SINGLE_LANES))

@@ -1,6 +1,7 @@
 """One lane, in plain C. Proofs rule out overflow; a right shift is taken to keep the sign."""
 
 from limbsmith.ir.arrays.ops import BITS, ENCODED, Word
+from limbsmith.targets.units.doubles import SCALE
 from limbsmith.targets.units.unit import ELEMENTS, Lanes, Unit
 
 
@@ -48,6 +49,39 @@ def _lanes(word: Word, wide: str = "") -> Lanes:
     )
 
 
+_NEAREST = """\
+/* Doubles in software would take a time that depends on the secrets. */
+#if !defined(__x86_64__) && !defined(__aarch64__) && !defined(__powerpc64__) && !defined(__s390x__) \\
+    || defined(_SOFT_FLOAT)
+#error "this product needs a 64-bit CPU with doubles in hardware"
+#endif
+/* The integer nearest to x y, in any rounding mode. No option may regroup it with its neighbours. */
+static inline int64_t @_nearest(double x, double y)
+{
+    volatile double product = x * y;
+    return (int64_t)(2 * product) - (int64_t)product;
+}
+
+"""
+# Plain C has no fused product that is sure to be an instruction, and so no `mulmod`.
+_DOUBLE = Lanes(
+    word="f64",
+    count=1,
+    c_type="double",
+    ops={
+        "add": "a + b",
+        "sub": "a - b",
+        "mul": "a * b",
+        "madd": "c + a * b",
+        "msub": "c - a * b",
+        "reduce": f"(double)((int64_t)a - (int64_t)d * @_nearest(a, b * c * {SCALE}))",
+    },
+    const="a",
+    loads=dict.fromkeys(BITS, "(double)*a"),
+    stores={word: f"*a = ({ELEMENTS[word]})b" for word in BITS},
+    spread="*a",
+    helpers={"@_nearest": _NEAREST},
+)
 # Every unit has these too.
 SINGLE_LANES = (_lanes("i16", "int32_t"), _lanes("i32", "int64_t"), _lanes("i64"))
-SCALAR = Unit("scalar", 14, SINGLE_LANES)
+SCALAR = Unit("scalar", 14, (*SINGLE_LANES, _DOUBLE))

@@ -24,8 +24,11 @@ class Lanes:
         const: over the element `a`.
         loads, stores: by the word in memory, over the pointer `a` and the value `b`.
         spread: repeats `period` elements from the pointer `a`.
+        broadcast: repeats one element, where the period is longer.
         picks: a name and a spelling, over `a` and `b`, for each choice of lanes on offer.
         block: `zips` interleave within blocks of this many lanes, and `swaps` move whole blocks.
+        features, supported: as for a Unit, but needed only by code that uses these lanes.
+        helpers: the C functions that the spellings and `supported` call, by name.
     """
 
     word: Word
@@ -39,6 +42,10 @@ class Lanes:
     period: int = 1
     picks: Mapping[Sources, tuple[str, str]] = field(default_factory=dict)
     block: int = 1
+    broadcast: str = ""
+    features: tuple[str, ...] = ()
+    supported: str = "1"
+    helpers: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
