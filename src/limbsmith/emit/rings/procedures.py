@@ -19,11 +19,12 @@ from limbsmith.ir.arrays.procedures import (
     Stage,
     Statement,
     Table,
+    lanes_in,
 )
 from limbsmith.prove.arrays.claims import ArrayClaim, ArrayProof, Product
 from limbsmith.targets.target import Syntax, Target
 from limbsmith.targets.units import unit_of
-from limbsmith.targets.units.unit import ELEMENTS, Lanes
+from limbsmith.targets.units.unit import ELEMENTS, Lanes, Unit
 
 # Each is printed where it is used.
 _HELPERS = {
@@ -58,12 +59,15 @@ _WIDTH = 108
 _BYTES = {word: size for size, word in ENCODED.items()}
 
 
-def syntax_of(target: Target) -> Syntax:
-    """The target's, with the extensions that its unit adds."""
+def syntax_of(target: Target, book: Book | None = None) -> Syntax:
+    """The target's, with the extensions that its unit adds: for this Book, or else for any."""
     unit, syntax = unit_of(target), target.syntax
-    tests = [test for test in (syntax.supported, unit.supported) if test != "1"]
-    features = tuple(dict.fromkeys((*syntax.features, *unit.features)))
-    return replace(syntax, features=features, supported=" && ".join(tests) or "1")
+    lanes = [x for x in unit.all_lanes if book is None or (x.word, x.count) in lanes_in(book)]
+    needs: list[Syntax | Unit | Lanes] = [syntax, unit, *lanes]
+    test = " && ".join(each.supported for each in needs if each.supported != "1") or "1"
+    features = tuple(dict.fromkeys(name for each in needs for name in each.features))
+    helpers = {name: text for x in lanes for name, text in x.helpers.items() if name in test}
+    return replace(syntax, features=features, supported=test, helpers={**syntax.helpers, **helpers})
 
 
 def signature_of(procedure: Procedure) -> str:
@@ -92,7 +96,7 @@ def book_code(
     book: Book, proofs: Mapping[str, ArrayProof], target: Target, public: Collection[str] = ()
 ) -> str:
     """Each Procedure NAME becomes the function @_NAME."""
-    printer, syntax = _Printer(book, target), syntax_of(target)
+    printer, syntax = _Printer(book, target), syntax_of(target, book)
     code = ""
     for name, procedure in book.procedures.items():
         contract = contract_of(procedure, proofs[name].claim) if name in proofs else ""
@@ -105,7 +109,8 @@ def book_code(
     )
     undefined = "".join(f"#undef {macro}\n" for macro in sorted(printer.operations))
     tables = "".join(map(_table, book.tables))
-    helpers = "".join(text for name, text in _HELPERS.items() if name in operations + code)
+    known = _HELPERS | {k: v for x in unit_of(target).all_lanes for k, v in x.helpers.items()}
+    helpers = "".join(text for name, text in known.items() if name in operations + code)
     return f"{tables}{helpers}{operations}\n{code}{undefined}\n"
 
 
@@ -227,6 +232,8 @@ class _Printer:
             name += f"_{word}" * (word != lanes.word)
             spellings = {"load": lanes.loads, "store": lanes.stores}
             spelling = spellings.get(op.kind, {lanes.word: lanes.spread})[word]
+            if op.kind == "spread" and op.imm[0] < lanes.period:
+                name, spelling = "broadcast", lanes.broadcast
             result = "void" if op.kind == "store" else result
             types.insert(0, f"{'const ' * (op.kind != 'store')}{ELEMENTS[word]} *")
             args.insert(0, _address(op.place, word))

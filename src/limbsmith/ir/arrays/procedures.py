@@ -139,6 +139,12 @@ def written(body: Sequence[Statement], runs: int = 1) -> Iterator[tuple[Stage | 
             yield statement, runs
 
 
+def lanes_in(book: Book) -> set[tuple[Word, int]]:
+    """Each word and number of lanes that some Stage has."""
+    statements = (each for known in book.procedures.values() for each, _ in written(known.body))
+    return {(each.word, each.lanes) for each in statements if isinstance(each, Stage)}
+
+
 def stack_bytes(procedures: Mapping[str, Procedure], name: str) -> int:
     """Of the scratch arrays along its deepest chain of calls."""
     procedure = procedures[name]
