@@ -74,7 +74,7 @@ def test_any_other_polynomial_takes_montgomerys_reduction():
 
 def test_native_needs_the_multiplier(monkeypatch):
     need_stepper()
-    flags = {"avx2", "bmi2", "adx", "ssse3", *TARGETS["avx512ifma"].cpu_flags}
+    flags = {"avx2", "bmi2", "adx", "ssse3", "avx512bw", "avx512vl", *TARGETS["avx512ifma"].cpu_flags}
     for more, name in (("", "portable64"), ("pclmulqdq", "avx2"), ("vpclmulqdq", "avx512ifma")):
         flags.add(more)
         monkeypatch.setattr(host, "cpu_flags", lambda: frozenset(flags))
