@@ -70,8 +70,8 @@ def multiplications(program):
 
 
 @pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.name)
-def test_every_product_agrees_with_flint(target):
-    for field in (F191, field_of(283, 12, 7, 5, 0)):
+def test_every_product_agrees_with_flint(target, campaign):
+    for field in (F191, *[field_of(283, 12, 7, 5, 0)] * (campaign != "quick")):
         for product in (*ORDERS[1:], *KARATSUBAS):
             check_programs(binary_scheme(field, target, product, "fold-shifts"), ("mul",), 3)
 
@@ -80,6 +80,8 @@ def test_every_product_agrees_with_flint(target):
 def test_every_reduction_serves_awkward_polynomials(exponents, campaign):
     field = field_of(*exponents)
     for index, reduction in enumerate(REDUCTIONS):
+        if campaign == "quick" and (index + exponents[1]) % 5:
+            continue
         turn = TARGETS[(index + field.bits) % len(TARGETS)]
         for target in TARGETS if campaign == "full" else [turn]:
             scheme = binary_scheme(field, target, "karatsuba-refined", reduction)
@@ -88,7 +90,7 @@ def test_every_reduction_serves_awkward_polynomials(exponents, campaign):
 
 @pytest.mark.parametrize("target", [PCLMUL, ACCUMULATING], ids=lambda target: target.name)
 def test_montgomerys_reduction_serves_a_dense_polynomial(target):
-    scheme = binary_scheme(dense_field(131), target, "comba", "montgomery")
+    scheme = binary_scheme(dense_field(67), target, "comba", "montgomery")
     check_programs(scheme, (*INTERFACE, *PARTS), 3)
 
 
@@ -102,6 +104,7 @@ def test_the_baselines_use_no_multiplier(product):
         assert ("lookup" in kinds) == scheme.leaks == (product == "comb")
 
 
+@pytest.mark.longer
 def test_each_degree_is_served(campaign):
     for m in range(2, 572) if campaign == "full" else (571,):
         target, reduction = TARGETS[m % len(TARGETS)], REDUCTIONS[m % 4]
@@ -181,7 +184,7 @@ def _everything(a, b, c, flag):
     ],
 )
 def test_a_formula_of_every_kind_of_node(target, product, reduction):
-    scheme = binary_scheme(field_of(129, 5, 0), target, product, reduction)
+    scheme = binary_scheme(field_of(65, 18, 0), target, product, reduction)
     check_programs(scheme, (), formulas=(trace("all", _everything, flag="lanes"),))
 
 

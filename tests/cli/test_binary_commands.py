@@ -38,16 +38,19 @@ PLAN = {
 
 
 def test_explain_gives_the_polynomials_bits_and_the_limbs():
-    done = limbsmith("explain", "x^191 + x^9 + 1 over GF(2)", "-t", "x86-adx", "--json")
-    facts = json.loads(done.stdout)
+    explanation = explain("x^191 + x^9 + 1 over GF(2)", "x86-adx", Choices())
+    facts = json.loads(json.dumps(as_json(explanation)))
     assert (facts["modulus"], facts["target"]) == (str(F191.modulus), "x86-adx")
     assert (facts["limb_bits"], facts["constant_time"]) == ([64, 64, 63], True)
     assert not {each["product"] for each in (facts, *facts["runners_up"])} & {*BASELINES}
 
 
+@pytest.mark.longer
 def test_the_comb_is_marked_wherever_it_appears(tmp_path):
-    done = limbsmith("gen", SMALL, "--product", "comb", "-o", tmp_path)
-    explanation = explain(SMALL, "portable32", Choices(product="comb"))
+    done = limbsmith(
+        "gen", "GF(2^8)", "--product", "comb", "--reduction", "fold-shifts", "-o", tmp_path
+    )
+    explanation = explain("GF(2^8)", "portable32", Choices(product="comb"))
     header = (tmp_path / "fe.h").read_text()
     for text in (done.stdout, header, "\n".join(as_text(explanation))):
         assert "NOT CONSTANT-TIME" in text
@@ -55,8 +58,9 @@ def test_the_comb_is_marked_wherever_it_appears(tmp_path):
     assert as_json(explanation)["constant_time"] is False
 
 
+@pytest.mark.longer
 def test_every_target_goes_into_one_pair_of_files(tmp_path, campaign):
-    names = ["portable64", *(TARGETS if campaign != "quick" else ("x86-64", "avx512ifma"))]
+    names = ["portable64", *(TARGETS if campaign == "full" else ("x86-64", "avx512ifma"))]
     plans = generate(SMALL, names, tmp_path, "fe", Choices(product="karatsuba")).plans
     fe = LoadedField(loadable(PORTABLE64, tmp_path / "fe.c"), "fe", plans[0].module.scheme)
     xs, f = [2**72 - 1 - 5**i for i in range(7)], poly(field_of(71, 6, 0).modulus)
@@ -74,7 +78,15 @@ def test_any_other_polynomial_takes_montgomerys_reduction():
 
 def test_native_needs_the_multiplier(monkeypatch):
     need_stepper()
-    flags = {"avx2", "bmi2", "adx", "ssse3", "avx512bw", "avx512vl", *TARGETS["avx512ifma"].cpu_flags}
+    flags = {
+        "avx2",
+        "bmi2",
+        "adx",
+        "ssse3",
+        "avx512bw",
+        "avx512vl",
+        *TARGETS["avx512ifma"].cpu_flags,
+    }
     for more, name in (("", "portable64"), ("pclmulqdq", "avx2"), ("vpclmulqdq", "avx512ifma")):
         flags.add(more)
         monkeypatch.setattr(host, "cpu_flags", lambda: frozenset(flags))
@@ -146,8 +158,8 @@ def test_a_users_formula_has_polynomials_for_constants(tmp_path):
 
 @pytest.mark.longer
 def test_tune_saves_a_plan_that_opens(tmp_path):
-    pins = Choices(product="comba", limbs=2)
-    winner = tune(SMALL, "portable64", tmp_path / "plan", None, "-O1", pins).ranking[0].scheme
+    pins = Choices(product="comba", reduction="montgomery", limbs=1)
+    winner = tune("GF(2^17)", "portable64", tmp_path / "plan", None, "-O1", pins).ranking[0].scheme
     assert parse_plan((tmp_path / "plan").read_bytes(), winner.layout.field) == winner
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.comments import comment, ranges
 from limbsmith.ir.program import Port
@@ -64,7 +65,10 @@ def contract(
     claim: Claim,
     scheme: AnyScheme,
 ) -> str:
-    """The comment that gives a function's ranges."""
+    """The comment that gives a function's ranges. A binary field's have nothing to tell."""
+    if isinstance(scheme, BinaryScheme):
+        read, written = (", ".join(port.name for port in ports) for ports in (inputs, outputs))
+        return comment(f"Reads {read or 'nothing'}; writes {written}.")
 
     def spelled(port: Port | Variable, shape: Shape) -> str:
         if port.kind != "limbs":

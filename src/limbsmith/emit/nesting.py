@@ -6,12 +6,14 @@ as long. No compiler keeps their order anyway.
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from limbsmith.ir.ops import Op
 from limbsmith.ir.program import Program
 from limbsmith.targets.target import Target
 
-_LONGEST = 72
+_LONGEST, _LINE = 72, 94
+_DECLARATION = re.compile(r"([@\w]+) (t\d+ = .*;)")
 
 
 class Nesting:
@@ -41,9 +43,24 @@ class Nesting:
             return False
         if len(expression) + sum(map(len, self.arguments(user))) > _LONGEST:
             return False
-        is_bare = _is_one_call(expression) or op.kind == user.kind == "xor"
+        # Every target spells XOR as an operator, which binds less tightly than these do.
+        is_bare = _is_one_call(expression) or (op.kind in ("xor", "trunc") and user.kind == "xor")
         self._waiting[op.out] = expression if is_bare else f"({expression})"
         return True
+
+
+def side_by_side(lines: Iterable[str]) -> list[str]:
+    """Declarations of one type that follow one another share a line while it has room."""
+    joined: list[str] = []
+    kind = None
+    for line in lines:
+        found = _DECLARATION.fullmatch(line)
+        if found and found[1] == kind and len(joined[-1]) + len(found[2]) < _LINE:
+            joined[-1] = f"{joined[-1].removesuffix(';')}, {found[2]}"
+        else:
+            joined.append(line)
+        kind = found and found[1]
+    return joined
 
 
 def _is_one_call(expression: str) -> bool:

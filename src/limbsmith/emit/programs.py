@@ -9,7 +9,7 @@ from limbsmith.emit.assembly import assembly_lines
 from limbsmith.emit.comments import comment
 from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
-from limbsmith.emit.nesting import Nesting
+from limbsmith.emit.nesting import Nesting, side_by_side
 from limbsmith.emit.shorthand import AGAIN, HELD, LOAD, STORE, abbreviated, macro_for
 from limbsmith.ir.hoisting import KEPT
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
@@ -100,7 +100,7 @@ def word_function(proof: Proof, target: Target) -> Function:
     return Function(
         comment(f"Proved, for all words: {program.ops[-1].phase}."),
         f"inline {types[widths[result]]} @_{program.name}({parameters})",
-        indented([*lines, f"return t{result};"]),
+        indented([*side_by_side(lines), f"return t{result};"]),
     )
 
 
@@ -108,7 +108,8 @@ def program_body(program: Program, scheme: AnyScheme, state: State = NO_STATE) -
     if program.assembly:
         lines = neon_lines if scheme.target.back_end == BACK_END else assembly_lines
         return indented(lines(program, scheme, state.members))
-    return indented(_Printer(program, scheme, state.members).lines())
+    printed = _Printer(program, scheme, state.members).lines()
+    return indented(side_by_side(printed) if isinstance(scheme, BinaryScheme) else printed)
 
 
 def spelling(op: Op, args: list[str], target: Target) -> str:

@@ -12,7 +12,8 @@ from limbsmith.targets.target import Target
 
 HELD, AGAIN, LOAD, STORE = "HELD", "AGAIN", "LOAD", "STORE"
 _LONG_SPELLING = 24
-_OFTEN = 16
+_OFTEN, _SEVERAL = 16, 4
+_CALL = r"@_(\w+)\("
 _PARAMETERS = ("x", "y", "z")
 
 
@@ -46,10 +47,25 @@ def with_shorthand(code: str, target: Target) -> str:
             short = f"{name.removeprefix('@_')}_"
             macros[short] = f"{short} {name}"
             code = re.sub(rf"{name}\b", short, code)
+    if target.offers("clmul", target.wide_bits):
+        code = _with_short_calls(code, macros)
     if not macros:
         return code
     defined = "".join(f"#define {text}\n" for text in macros.values())
     return f"{defined}\n{code}" + "".join(f"#undef {name}\n" for name in macros) + "\n"
+
+
+def _with_short_calls(code: str, macros: dict[str, str]) -> str:
+    """A binary field's code is in large part calls. Those in the bodies lose their prefix."""
+    lines = code.splitlines(keepends=True)
+    bodies = "".join(line for line in lines if line.startswith("    "))
+    names = [name for name, n in Counter(re.findall(_CALL, bodies)).items() if n >= _SEVERAL]
+    macros |= {f"{name}_": f"{name}_ @_{name}" for name in names}
+
+    def short(call: re.Match[str]) -> str:
+        return f"{call[1]}_(" if call[1] in names else call[0]
+
+    return "".join(re.sub(_CALL, short, x) if x.startswith("    ") else x for x in lines)
 
 
 def _fields(spelling: str) -> list[str]:
