@@ -135,6 +135,14 @@ def _address(place: Place, word: Word) -> str:
     return f"{place.array} + {inner}" if inner else place.array
 
 
+def _condition(loop: Loop) -> str:
+    if not loop.limit:
+        return f"{loop.index} < {loop.count}"
+    size, terms = loop.limit.size, (f"{by} * {index}" for index, by in loop.limit.strides)
+    end = " + ".join((str(loop.limit.start), *terms)).replace("+ -", "- ")
+    return f"{size} * {loop.index} < ({end} < {size * loop.count} ? {end} : {size * loop.count})"
+
+
 class _Printer:
     """Notes the lane operations that it prints. Each is a function, and not a macro, so that
     an unoptimised build needs little stack."""
@@ -167,7 +175,7 @@ class _Printer:
                 yield f"@_{statement.procedure}({', '.join(passed)});"
             elif isinstance(statement, Loop):
                 i, inner = statement.index, statement.body
-                yield f"for (ptrdiff_t {i} = 0; {i} < {statement.count}; {i}++) {{"
+                yield f"for (ptrdiff_t {i} = 0; {_condition(statement)}; {i}++) {{"
                 yield from (f"    {x}" for x in self._statements(inner, alone=len(inner) == 1))
                 yield "}"
             elif alone:

@@ -9,11 +9,11 @@ from typing import Literal
 
 from limbsmith.ir.ops import signed
 
-Word = Literal["le8", "le16", "le24", "le32", "i16", "i32", "i64", "f64"]
+Word = Literal["le8", "le16", "le24", "le32", "i16", "i32", "i64", "f64", "b64"]
 
 # Unsigned and little-endian, at any address, by their bytes. Only arrays have these words.
 ENCODED: dict[int, Word] = {1: "le8", 2: "le16", 3: "le24", 4: "le32"}
-BITS: dict[Word, int] = {"i16": 16, "i32": 32, "i64": 64, "f64": 64}
+BITS: dict[Word, int] = {"i16": 16, "i32": 32, "i64": 64, "f64": 64, "b64": 64}
 # The most negative integer is left out: some multipliers saturate on its square.
 RANGES: dict[Word, tuple[int, int]] = {
     **{word: (0, 256**size - 1) for size, word in ENCODED.items()},
@@ -21,6 +21,8 @@ RANGES: dict[Word, tuple[int, int]] = {
     "i32": (1 - 2**31, 2**31 - 1),
     "i64": (1 - 2**63, 2**63 - 1),
     "f64": (-(2**53), 2**53),
+    # A row of bits, in two's complement.
+    "b64": (-(2**63), 2**63 - 1),
 }
 
 
@@ -52,4 +54,13 @@ MEANINGS: dict[str, Callable[[Sequence[int], int], int]] = {
     "centre": lambda x, w: x[0] - x[1] * ((x[0] > x[1] // 2) - (-x[0] > x[1] // 2)),
     # (a, m) adds m if a is negative.
     "lift": lambda x, w: x[0] + x[1] * (x[0] < 0),
+    # A mask is -1 for true and 0 for false. (mask, a, b) selects a if true, and else b.
+    "negative": lambda x, w: -(x[0] < 0),
+    "select": lambda x, w: x[2] ^ (x[0] & (x[1] ^ x[2])),
+    # On rows of bits. A shift brings in zeros, and its count is a constant.
+    "and": lambda x, w: x[0] & x[1],
+    "or": lambda x, w: x[0] | x[1],
+    "xor": lambda x, w: x[0] ^ x[1],
+    "left": lambda x, w: signed(x[0] << x[1], w),
+    "right": lambda x, w: signed(x[0] % (1 << w) >> x[1], w),
 }

@@ -69,10 +69,27 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Limit:
+    """A loop runs only while `size` times its index is below `start`, plus a stride for each of
+    some outer loops' indices."""
+
+    size: int
+    start: int
+    strides: tuple[tuple[str, int], ...]
+
+    def passes(self, indices: Mapping[str, int]) -> int:
+        return max(0, -(-Place("", self.start, self.strides).at(indices) // self.size))
+
+
+@dataclass(frozen=True)
 class Loop:
     index: str
     count: int
     body: tuple["Statement", ...]
+    limit: Limit | None = None
+
+    def passes(self, indices: Mapping[str, int]) -> int:
+        return min(self.count, self.limit.passes(indices)) if self.limit else self.count
 
 
 @dataclass(frozen=True)
@@ -124,14 +141,14 @@ def unrolled(
     indices = indices or {}
     for statement in body:
         if isinstance(statement, Loop):
-            for value in range(statement.count):
+            for value in range(statement.passes(indices)):
                 yield from unrolled(statement.body, {**indices, statement.index: value})
         else:
             yield statement, indices
 
 
 def written(body: Sequence[Statement], runs: int = 1) -> Iterator[tuple[Stage | Call, int]]:
-    """The stages and calls as they are written, each with how often it runs."""
+    """The stages and calls as they are written, each with how often it runs, at most."""
     for statement in body:
         if isinstance(statement, Loop):
             yield from written(statement.body, runs * statement.count)

@@ -80,12 +80,21 @@ class Linear:
 
 
 @dataclass(frozen=True)
+class Inverse:
+    """The outputs are the inverse of the input, modulo a prime and `tail`, and 1. If there is no
+    inverse, they are zeros."""
+
+    modulus: int
+    tail: Tail
+
+
+@dataclass(frozen=True)
 class ArrayClaim:
     """Given inputs within their `spans`, the outputs lie within theirs and have this `value`.
     With `overlays`, that holds too where an output is the same array as an input."""
 
     spans: Mapping[str, Span]
-    value: Product | Multiple | Linear
+    value: Inverse | Product | Multiple | Linear
     overlays: bool = False
 
 

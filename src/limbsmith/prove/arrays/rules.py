@@ -118,7 +118,22 @@ def _lift(algebra: Algebra, bits: int, x: Cell, modulus: Cell) -> Cell:
     return min(x[0] + m, 0), max(x[1], m - 1), x[2] if m == algebra.modulus else algebra.unknown()
 
 
+def _negative(algebra: Algebra, bits: int, x: Cell) -> Cell:
+    lo, hi = -(x[0] < 0), -(x[1] < 0)
+    return lo, hi, algebra.constant(lo) if lo == hi else algebra.unknown()
+
+
+def _select(algebra: Algebra, bits: int, mask: Cell, x: Cell, y: Cell) -> Cell:
+    if mask[0] < -1 or mask[1] > 0:
+        raise ProofError(f"{mask[0]}..{mask[1]} is not a mask")
+    if mask[0] == mask[1]:
+        return x if mask[0] else y
+    return min(x[0], y[0]), max(x[1], y[1]), algebra.unknown()
+
+
 RULES: dict[str, Rule] = {
+    "negative": _negative,
+    "select": _select,
     "add": _add,
     "sub": _sub,
     "mul": _mul,

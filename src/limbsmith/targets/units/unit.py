@@ -11,6 +11,7 @@ ELEMENTS: dict[Word, str] = {
     "i32": "int32_t",
     "i64": "int64_t",
     "f64": "double",
+    "b64": "int64_t",
 }
 Sources = tuple[int, ...]
 

@@ -1,0 +1,116 @@
+"""What inversion asks of a unit: masks, the first lane in every lane, and rows of bits.
+
+A mask is made behind a barrier. A compiler that knew it for a mask might branch on it.
+"""
+
+from dataclasses import replace
+
+from limbsmith.targets.units.unit import Lanes, Unit
+
+_LOGIC = {"and": "&", "or": "|", "xor": "^"}
+
+
+def with_masks(unit: Unit) -> Unit:
+    spelled = tuple(map(_masking, unit.all_lanes))
+    single = _masking(_single_rows(unit.lanes("i64", 1)))
+    rows = _ROWS.get(unit.lanes("i16").c_type)
+    return replace(unit, all_lanes=(*spelled, *([rows] if rows else []), single))
+
+
+def _hidden(value: str, register: str) -> str:
+    return f'__extension__({{ a = {value}; __asm__("" : "+{register}"(a)); a; }})'
+
+
+def _masking(lanes: Lanes) -> Lanes:
+    if lanes.count == 1 and lanes.word != "f64":
+        ops = {
+            "negative": f"({lanes.c_type})@_sign(a)",
+            "select": f"({lanes.c_type})(c ^ (a & (b ^ c)))",
+        }
+        return replace(lanes, ops={**lanes.ops, **ops})
+    if lanes.word != "i16" or lanes.c_type not in _HALFWORDS:
+        return lanes
+    negative, select, first = _HALFWORDS[lanes.c_type]
+    return replace(
+        lanes,
+        ops={**lanes.ops, "negative": negative, "select": select},
+        picks={**lanes.picks, (0,) * lanes.count: ("first", first)},
+    )
+
+
+def _single_rows(integers: Lanes) -> Lanes:
+    ops = {
+        **{kind: integers.ops[kind] for kind in ("add", "sub")},
+        **{kind: f"a {sign} b" for kind, sign in _LOGIC.items()},
+        "left": "(int64_t)((uint64_t)a << b)",
+        "right": "(int64_t)((uint64_t)a >> b)",
+    }
+    return replace(integers, word="b64", ops=ops)
+
+
+def _x86_rows(bits: int, const: str, negative: str, select: str) -> Lanes:
+    mm = f"_mm{bits}"
+    names = {"add": "add", "sub": "sub", "left": "sllv", "right": "srlv"}
+    return Lanes(
+        word="b64",
+        count=bits // 64,
+        c_type=f"__m{bits}i",
+        ops={
+            **{kind: f"{mm}_{name}_epi64(a, b)" for kind, name in names.items()},
+            **{kind: f"{mm}_{kind}_si{bits}(a, b)" for kind in _LOGIC},
+            "negative": negative,
+            "select": select,
+        },
+        const=f"{mm}_{const}(a)",
+        loads={"b64": f"{mm}_loadu_si{bits}((const __m{bits}i *)a)"},
+        stores={"b64": f"{mm}_storeu_si{bits}((__m{bits}i *)a, b)"},
+        spread=f"{mm}_{const}(*a)",
+    )
+
+
+_YMM_SELECT = "_mm256_blendv_epi8(c, b, a)"
+_ZMM_SELECT = "_mm512_ternarylogic_epi32(c, b, a, 0xd8)"
+# By C type: negative, select, and the first lane.
+_HALFWORDS = {
+    "__m256i": (
+        _hidden("_mm256_srai_epi16(a, 15)", "x"),
+        _YMM_SELECT,
+        "_mm256_broadcastw_epi16(_mm256_castsi256_si128(a))",
+    ),
+    "__m512i": (
+        _hidden("_mm512_srai_epi16(a, 15)", "v"),
+        _ZMM_SELECT,
+        "_mm512_broadcastw_epi16(_mm512_castsi512_si128(a))",
+    ),
+    "int16x8_t": (
+        _hidden("vshrq_n_s16(a, 15)", "w"),
+        "vbslq_s16(vreinterpretq_u16_s16(a), b, c)",
+        "vdupq_lane_s16(vget_low_s16(a), 0)",
+    ),
+}
+_NEON_NAMES = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor", "left": "shl"}
+_ROWS = {
+    "__m256i": _x86_rows(
+        256,
+        "set1_epi64x",
+        _hidden("_mm256_cmpgt_epi64(_mm256_setzero_si256(), a)", "x"),
+        _YMM_SELECT,
+    ),
+    "__m512i": _x86_rows(512, "set1_epi64", _hidden("_mm512_srai_epi64(a, 63)", "v"), _ZMM_SELECT),
+    "int16x8_t": Lanes(
+        word="b64",
+        count=2,
+        c_type="int64x2_t",
+        ops={
+            **{kind: f"v{name}q_s64(a, b)" for kind, name in _NEON_NAMES.items()},
+            "right": "vreinterpretq_s64_u64("
+            "vshlq_u64(vreinterpretq_u64_s64(a), vsubq_s64(vdupq_n_s64(0), b)))",
+            "negative": _hidden("vshrq_n_s64(a, 63)", "w"),
+            "select": "vbslq_s64(vreinterpretq_u64_s64(a), b, c)",
+        },
+        const="vdupq_n_s64(a)",
+        loads={"b64": "vld1q_s64(a)"},
+        stores={"b64": "vst1q_s64(a, b)"},
+        spread="vld1q_dup_s64(a)",
+    ),
+}
