@@ -1,0 +1,1 @@
+"""Inversion in a ring, by the constant-time divsteps of Bernstein and Yang."""

@@ -1,0 +1,222 @@
+"""Divsteps on a coefficient in each lane.
+
+A step takes the pair (f, g) to (g if it swaps, else f; (f0 g - g0 f) / x), and does the same to the
+cofactors (v, w), whose exponents grow downward from 0. A sweep does that to the exponents that
+still matter, in place. The second of a pair stands one element later in its array than the first,
+so that a sweep divides by x as it stores. That is two multiplications for each of 3 n^2
+coefficients.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from limbsmith.arith.rings.elements import element, padded, word_of
+from limbsmith.arith.rings.inverse.decisions import (
+    DELTA,
+    FAILED,
+    G0,
+    SWAP,
+    decision,
+    filled,
+    reversed_modulus,
+    select,
+    spread,
+    steps_of,
+    verdict,
+)
+from limbsmith.arith.rings.residues import Residues
+from limbsmith.arith.rings.stages import Value
+from limbsmith.arith.rings.wide import WideResidues
+from limbsmith.arith.rings.workshop import Workshop
+from limbsmith.fields.rings import PolynomialRing
+from limbsmith.ir.arrays.ops import RANGES
+from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
+from limbsmith.targets.units.unit import reversal
+
+F0 = Place("f0")
+# The steps between moves of the cofactors' window, in a long element.
+BATCH = 32
+# From f and g, gives the mask that swaps, and the new g times x.
+Combination = Callable[[Residues, Value, Value], tuple[Value, Value]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    shop: Workshop
+    ring: PolynomialRing
+
+    @property
+    def is_wide(self) -> bool:
+        return word_of(self.ring) != "i16"
+
+    def builder(self, count: int | None = None) -> Residues:
+        if self.is_wide:
+            return WideResidues(self.shop, self.shop.unit.lanes("i64", 1), self.ring.q)
+        return Residues(self.shop, self.shop.unit.lanes("i16", count), self.ring.q)
+
+    @property
+    def lanes(self) -> int:
+        return self.builder().lanes.count
+
+    @property
+    def batch(self) -> int:
+        return BATCH if self.ring.degree > BATCH else self.lanes
+
+    @property
+    def width(self) -> int:
+        """The coefficients in one pass of a sweep."""
+        return min(2 * self.lanes, self.batch) if self.lanes > 1 else 1
+
+    @property
+    def batches(self) -> int:
+        return -(-steps_of(self.ring) // self.batch)
+
+    @property
+    def origin(self) -> int:
+        """Where exponent 0 stands in v. Exponent 1 starts a vector."""
+        lowest = self.ring.degree - 1 + element(self.ring, self.shop.unit, "r").length
+        return padded(max(lowest, steps_of(self.ring)), self.batch) - 1
+
+    @property
+    def bound(self) -> int:
+        """Of a coefficient."""
+        return self.ring.q // 2 if self.is_wide else RANGES["i16"][1]
+
+    @property
+    def factor_bound(self) -> int:
+        """Of what multiplies a coefficient. Zero is the only multiple of q within it."""
+        return min(self.bound, self.ring.q - 1)
+
+    def array(self, name: str, length: int) -> Array:
+        return Array(name, word_of(self.ring), length)
+
+    def polynomials(self) -> list[Array]:
+        """Each has a pass of zeros beyond those that are swept."""
+        upper = padded(self.ring.degree + 1, self.width) + self.width
+        lower = self.origin + 1 + 2 * self.width
+        return [*(self.array(x, upper) for x in "fg"), *(self.array(x, lower) for x in "vw")]
+
+    def scratch(self) -> list[Array]:
+        steering = (self.array(place.array, self.lanes) for place in (DELTA, SWAP, F0, G0))
+        return [*self.polynomials(), *steering, self.array("failed", 1), self.array("scale", 2)]
+
+    def window(self, lag: int) -> tuple[int, int, Limit]:
+        """Of the cofactors in batch b - lag: its start at b = 0, and its passes."""
+        start = self.origin + 1 - self.batch * (1 - lag)
+        passes = -(-(self.ring.degree - 1 + self.batch) // self.width)
+        most = max(passes, self.batch // self.width + 1)
+        return start, most, Limit(self.width, self.batch * (1 - lag) + 1, (("b", self.batch),))
+
+
+def entry(layout: Layout) -> list[Statement]:
+    """f and g are the modulus and the element, reversed; v = 0 and w = delta = 1."""
+    shop, ring, lanes = layout.shop, layout.ring, layout.builder().lanes
+    zeros = [filled(shop, lanes, Place(x.name), x.length, 0) for x in layout.polynomials()]
+    ones, copy = layout.builder(1), layout.builder(1)
+    for exponent, c in reversed_modulus(ring).items():
+        ones.store(Place("f", exponent), ones.const(c))
+    ones.store(Place("w", layout.origin + 1), ones.const(1))
+    copy.store(Place("g", ring.degree).by(i=-1), copy.load(Place("a").by(i=1), ring.q // 2))
+    return [
+        *zeros,
+        filled(shop, lanes, DELTA, lanes.count, 1),
+        ones.stage("f is the modulus, reversed."),
+        looped(copy.stage("g is the element, reversed."), i=ring.degree),
+    ]
+
+
+def leading(layout: Layout, f: Place, g: Place) -> list[Statement]:
+    """Finds f0 and g0, and decides."""
+    b = layout.builder()
+    for to, place in ((F0, f), (G0, g + 1)):
+        x = b.load(place, layout.bound)
+        x = b.pick((0,) * layout.lanes, x, x) if layout.lanes > 1 else x
+        b.store(to, b.within(x, layout.factor_bound))
+    return [
+        b.stage("The constant terms."),
+        decision(layout.builder(), layout.ring, layout.factor_bound),
+    ]
+
+
+def crossed(layout: Layout) -> Combination:
+    """f0 g - g0 f, over Montgomery's radix."""
+
+    def combine(b: Residues, f: Value, g: Value) -> tuple[Value, Value]:
+        f0, g0 = (b.load(place, layout.factor_bound) for place in (F0, G0))
+        if isinstance(b, WideResidues):
+            difference = b.halved(b.sub(b.mul(g, f0), b.mul(f, g0)))
+        else:
+            difference = b.minus(b.montgomery(g, f0), b.montgomery(f, g0))
+        return b.load(SWAP, 1), b.within(difference, layout.bound)
+
+    return combine
+
+
+def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
+    b = layout.builder()
+    for at in range(0, layout.width, layout.lanes):
+        first, second = ((place + at).by(i=layout.width) for place in (f, g))
+        x, y = b.load(first, layout.bound), b.load(second + 1, layout.bound)
+        swap, rest = combine(b, x, y)
+        b.store(first, select(b, swap, y, x))
+        b.store(second, rest)
+    return b.stage(f"A step on {f.array} and {g.array}.")
+
+
+def upper_sweep(layout: Layout, combine: Combination, left: Limit) -> Loop:
+    """As many coefficients of f and g matter as there are steps `left`."""
+    passes = -(-(layout.ring.degree + 1) // layout.width)
+    stage = swept(layout, Place("f"), Place("g"), combine)
+    return Loop("i", passes, (stage,), Limit(layout.width, left.start, left.strides))
+
+
+def lower_sweep(layout: Layout, combine: Combination, lag: int) -> Loop:
+    start, passes, limit = layout.window(lag)
+    v, w = (Place(name, start).by(b=-layout.batch) for name in "vw")
+    return Loop("i", passes, (swept(layout, v, w, combine),), limit)
+
+
+def crossed_steps(layout: Layout) -> Loop:
+    steps, combine = steps_of(layout.ring), crossed(layout)
+    step = (
+        *leading(layout, Place("f"), Place("g")),
+        upper_sweep(layout, combine, Limit(1, steps, (("b", -layout.batch), ("j", -1)))),
+        lower_sweep(layout, combine, 0),
+    )
+    batch = Loop("j", layout.batch, step, Limit(1, steps, (("b", -layout.batch),)))
+    return Loop("b", layout.batches, (batch,))
+
+
+def times(layout: Layout, b: Residues, x: Value, y: Value) -> Value:
+    return b.within(b.montgomery(x, y), layout.factor_bound)
+
+
+def reciprocal(layout: Layout, b: Residues, x: Value) -> Value:
+    """R^2 / x, by Fermat. The squares come first, as each waits for only the last."""
+    exponent, squares = layout.ring.q - 2, [b.within(x, layout.factor_bound)]
+    while len(squares) < exponent.bit_length():
+        squares.append(times(layout, b, squares[-1], squares[-1]))
+    total, *others = (square for i, square in enumerate(squares) if exponent >> i & 1)
+    for square in others:
+        total = times(layout, b, total, square)
+    return total
+
+
+def leaving(layout: Layout) -> list[Statement]:
+    """r[i] is the coefficient of x^(1 - n - i) in v, over f0."""
+    ring, n, count = layout.ring, layout.ring.degree, layout.lanes
+    b = layout.builder(1)
+    scale = times(layout, b, reciprocal(layout, b, b.load(Place("f"), layout.bound)), b.const(1))
+    scale = select(b, b.load(FAILED, 1), b.const(0), scale)
+    for at in range(2):
+        b.store(Place("scale", at), scale)
+    body: list[Statement] = [verdict(layout.builder(1), ring), b.stage("1 / f0, or else 0.")]
+    b = layout.builder()
+    x = b.load(Place("v", layout.origin + 2 - n - count).by(i=-count), layout.bound)
+    x = b.pick(reversal(count), x, x) if count > 1 else x
+    scale = spread(b, Place("scale"), layout.factor_bound)
+    b.store(Place("r").by(i=count), b.canonical(b.montgomery(x, scale)))
+    body.append(looped(b.stage("v, reversed and scaled."), i=-(-n // count)))
+    if spare := element(ring, layout.shop.unit, "r").length - n:
+        body.append(filled(layout.shop, layout.builder(1).lanes, Place("r", n), spare, 0))
+    return body

@@ -1,0 +1,64 @@
+"""What every kind of divstep shares: delta, the choice to swap, and the verdict.
+
+A value that steers a step is kept in an array of its own, once for each lane.
+"""
+
+from limbsmith.arith.rings.stages import StageBuilder, Value
+from limbsmith.arith.rings.workshop import Workshop
+from limbsmith.fields.rings import PolynomialRing
+from limbsmith.ir.arrays.procedures import Place, Stage, Statement, looped
+from limbsmith.targets.units.unit import Lanes
+
+DELTA, SWAP, G0, FAILED = map(Place, ("delta", "swap", "g0", "failed"))
+
+
+def steps_of(ring: PolynomialRing) -> int:
+    return 2 * ring.degree - 1
+
+
+def reversed_modulus(ring: PolynomialRing) -> dict[int, int]:
+    return {0: 1, **{ring.degree - exponent: -c for exponent, c in ring.tail}}
+
+
+def negative(b: StageBuilder, x: Value) -> Value:
+    return b.op("negative", 1, x)
+
+
+def select(b: StageBuilder, mask: Value, x: Value, y: Value) -> Value:
+    return b.op("select", max(x.bound, y.bound), mask, x, y)
+
+
+def spread(b: StageBuilder, place: Place, bound: int) -> Value:
+    if b.lanes.count == 1:
+        return b.load(place, bound)
+    return b.op("spread", bound, imm=(b.lanes.period,), place=place)
+
+
+def _nonzero(b: StageBuilder, x: Value) -> Value:
+    return b.add(negative(b, x), negative(b, b.sub(b.const(0), x)))
+
+
+def filled(shop: Workshop, lanes: Lanes, place: Place, length: int, value: int) -> Statement:
+    """The length is a whole number of vectors."""
+    b, count = StageBuilder(shop, lanes), length // lanes.count
+    b.store(place.by(i=lanes.count) if count > 1 else place, b.const(value))
+    return looped(b.stage(""), i=count) if count > 1 else b.stage("")
+
+
+def decision(b: StageBuilder, ring: PolynomialRing, bound: int | None) -> Stage:
+    """g0 is at most `bound`, or else it is a mask."""
+    delta = b.load(DELTA, steps_of(ring))
+    opposite = b.sub(b.const(0), delta)
+    nonzero = b.load(G0, 1) if bound is None else _nonzero(b, b.load(G0, bound))
+    swap = select(b, negative(b, opposite), nonzero, b.const(0))
+    b.store(SWAP, swap)
+    b.store(DELTA, b.add(select(b, swap, opposite, delta), b.const(1)))
+    return b.stage("Swap if delta > 0 and g0 is not 0.")
+
+
+def verdict(b: StageBuilder, ring: PolynomialRing) -> Stage:
+    """On a single lane."""
+    failed = _nonzero(b, b.load(DELTA, steps_of(ring) + 1))
+    b.store(FAILED, failed)
+    b.store(Place("ok"), b.add(failed, b.const(1)))
+    return b.stage("Delta is twice the degree of the common factor.")

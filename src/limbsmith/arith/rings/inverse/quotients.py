@@ -1,0 +1,150 @@
+"""Divsteps with one multiplication for each coefficient: g - (g0 / f0) f.
+
+The quotients of a batch of steps are found first, by crossed steps on a copy of the heads of f and
+g. That copy drifts to (alpha f, beta g), so each quotient is g0 alpha / (f0 beta); the divisions
+are then made together, one in each lane. A step on the heads waits for the one before, so the
+cofactors run a batch late, to fill that time. A sweep does not reduce g; a pass before every few
+steps does.
+"""
+
+from dataclasses import replace
+
+from limbsmith.arith.builder import UnfitError
+from limbsmith.arith.rings.inverse.coefficients import (
+    BATCH,
+    F0,
+    Combination,
+    Layout,
+    crossed,
+    leading,
+    lower_sweep,
+    reciprocal,
+    swept,
+    times,
+    upper_sweep,
+)
+from limbsmith.arith.rings.inverse.decisions import G0, SWAP, select, spread, steps_of
+from limbsmith.arith.rings.residues import Residues
+from limbsmith.arith.rings.stages import Value
+from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
+
+_HEAD_F, _HEAD_G, _ALPHA, _BETA = map(Place, ("head_f", "head_g", "alpha", "beta"))
+# An entry for each step of a batch. The first three are written as the last two are read.
+_ABOVE, _BELOW, _CHOICES, _QUOTIENTS, _SWAPS = _LOGS = tuple(
+    map(Place, ("above", "below", "choices", "quotients", "swaps"))
+)
+
+
+def quotient_scratch(layout: Layout) -> list[Array]:
+    entries = BATCH * layout.builder().lanes.period + layout.lanes
+    return [
+        *(layout.array(head.array, BATCH + layout.lanes) for head in (_HEAD_F, _HEAD_G)),
+        *(layout.array(drift.array, layout.lanes) for drift in (_ALPHA, _BETA)),
+        *(layout.array(log.array, entries) for log in _LOGS),
+    ]
+
+
+def quotient_steps(layout: Layout) -> Loop:
+    if layout.is_wide or layout.batch != BATCH:
+        raise UnfitError("quotients are for long elements in 16-bit lanes")
+    steps, run = steps_of(layout.ring), _run_length(layout)
+    taken = (("b", -BATCH), ("h", -run), ("j", -1))
+    left, late = Limit(1, steps, taken), Limit(1, steps + BATCH, taken)
+    combine = _subtracted(layout, run)
+    upper, lower = upper_sweep(layout, combine, left), lower_sweep(layout, combine, 1)
+    head = (
+        *leading(layout, _HEAD_F, _HEAD_G),
+        _logged(layout, run),
+        looped(swept(layout, _HEAD_F, _HEAD_G, crossed(layout)), i=BATCH // layout.width),
+    )
+    is_later = Limit(1, 0, (("b", 1),))
+    finding = (
+        _when(is_later, _reduced(layout, lower)),
+        looped(_when(left, *head), _when(is_later, _when(late, lower, index="once")), j=run),
+    )
+    applying = (_reduced(layout, upper), looped(upper, j=run))
+    batch = (
+        _heads(layout),
+        looped(*finding, h=BATCH // run),
+        _when(
+            Limit(1, steps, taken[:1]), _divided(layout), looped(*applying, h=BATCH // run)
+        ),
+    )
+    return Loop("b", layout.batches + 1, batch)
+
+
+def _when(limit: Limit, *body: Statement, index: str = "due") -> Loop:
+    return Loop(index, 1, body, limit)
+
+
+def _quotient(layout: Layout, b: Residues) -> Value:
+    above, below = (b.load(log.by(i=layout.lanes), layout.factor_bound) for log in (_ABOVE, _BELOW))
+    return b.canonical(b.montgomery(above, reciprocal(layout, b, below)))
+
+
+def _run_length(layout: Layout) -> int:
+    """The steps that g can take between reductions."""
+    b = layout.builder()
+    largest = b.load(_HEAD_G, layout.bound)
+    growth = b.montgomery(largest, _quotient(layout, b)).bound
+    room = (layout.bound - b.within(largest, layout.factor_bound).bound) // growth
+    if room < 2:
+        raise UnfitError("a sum of products modulo q outgrows its lane")
+    return min(1 << room.bit_length() - 1, BATCH)
+
+
+def _entry(layout: Layout, log: Place, run: int) -> Place:
+    period = layout.builder().lanes.period
+    return log.by(h=period * run, j=period)
+
+
+def _subtracted(layout: Layout, run: int) -> Combination:
+    def combine(b: Residues, f: Value, g: Value) -> tuple[Value, Value]:
+        product = b.montgomery(f, spread(b, _entry(layout, _QUOTIENTS, run), layout.ring.q // 2))
+        rest = b.sub(replace(g, bound=layout.bound - product.bound), product)
+        return spread(b, _entry(layout, _SWAPS, run), 1), rest
+
+    return combine
+
+
+def _heads(layout: Layout) -> Stage:
+    b = layout.builder()
+    for head, name, spare in ((_HEAD_F, "f", 0), (_HEAD_G, "g", 1)):
+        for at in range(spare, BATCH + spare, layout.lanes):
+            b.store(head + at, b.load(Place(name, at), layout.bound))
+    for drift in (_ALPHA, _BETA):
+        b.store(drift, b.const(1))
+    return b.stage("The heads of f and g.")
+
+
+def _logged(layout: Layout, run: int) -> Stage:
+    """Each store fills the later entries too, which later steps replace."""
+    b = layout.builder()
+    f0, g0, alpha, beta = (b.load(x, layout.factor_bound) for x in (F0, G0, _ALPHA, _BETA))
+    swap, below = b.load(SWAP, 1), times(layout, b, f0, beta)
+    b.store(_entry(layout, _ABOVE, run), times(layout, b, g0, alpha))
+    b.store(_entry(layout, _BELOW, run), below)
+    b.store(_entry(layout, _CHOICES, run), swap)
+    b.store(_ALPHA, select(b, swap, beta, alpha))
+    b.store(_BETA, below)
+    return b.stage("This step's quotient, as a fraction.")
+
+
+def _divided(layout: Layout) -> Statement:
+    b = layout.builder()
+    b.store(_QUOTIENTS.by(i=layout.lanes), _quotient(layout, b))
+    b.store(_SWAPS.by(i=layout.lanes), b.load(_CHOICES.by(i=layout.lanes), 1))
+    return looped(b.stage("The batch's quotients."), i=BATCH * b.lanes.period // layout.lanes)
+
+
+def _reduced(layout: Layout, sweep: Loop) -> Loop:
+    """Covers what the sweep reads of the second of its pair, which is one element further."""
+    (stage,), limit = sweep.body, sweep.limit
+    assert isinstance(stage, Stage)
+    assert limit
+    b = layout.builder()
+    for op in stage.ops:
+        if op.kind == "store" and op.place and op.place.array in "gw":
+            b.store(op.place, b.within(b.load(op.place, layout.bound), layout.factor_bound))
+    outer = tuple((index, by) for index, by in limit.strides if index != "j")
+    return Loop("i", sweep.count + 1, (b.stage("Reduce."),), Limit(limit.size, limit.start + limit.size, outer))

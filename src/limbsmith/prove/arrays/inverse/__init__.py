@@ -1,0 +1,1 @@
+"""Proves that a Procedure of divsteps inverts in a ring."""
