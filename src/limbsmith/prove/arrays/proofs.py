@@ -14,6 +14,7 @@ from limbsmith.prove.arrays.claims import (
     ArrayProof,
     ByPoints,
     ByRemainders,
+    Inverse,
     Linear,
     Multiple,
     Product,
@@ -21,6 +22,7 @@ from limbsmith.prove.arrays.claims import (
 )
 from limbsmith.prove.arrays.execution import Execution, Frame, blank, check_span
 from limbsmith.prove.arrays.forms import Algebra, Form, Remainders
+from limbsmith.prove.arrays.inverse.theorem import check_inverse
 from limbsmith.prove.arrays.points import Points
 from limbsmith.prove.claim import ProofError
 
@@ -43,7 +45,9 @@ def prove_procedure(
     def run(algebra: Algebra) -> Frame:
         return execute(Execution(book, lemmas, algebra), algebra, procedure, claim)
 
-    if isinstance(claim.value, Linear):
+    if isinstance(claim.value, Inverse):
+        check_inverse(book, procedure, claim, claim.value)
+    elif isinstance(claim.value, Linear):
         _check_linear(procedure, claim.value, run)
     elif isinstance(claim.value, Multiple):
         _check_multiple(procedure, claim, claim.value, run)
