@@ -13,7 +13,7 @@ from limbsmith.plan.planner import Candidate
 from limbsmith.prove.claim import ProofError
 from limbsmith.schedule.cost import Cost, Cycles
 from limbsmith.targets.portable import PORTABLE64
-from limbsmith.toolchain.timing import JOBS, Timing, race
+from limbsmith.toolchain.timing import JOBS, Timing, field_entrant, race
 from limbsmith.workflows import tune as tuning
 
 FIELD = parse_field("2^127 - 1")
@@ -69,8 +69,11 @@ def test_a_race_interleaves_its_timers_and_keeps_their_figures_apart():
 def test_the_fastest_that_proves_in_full_is_saved(tmp_path, monkeypatch):
     slowest_first = []
 
+    def entered(module):
+        slowest_first.append(module.scheme)
+        return field_entrant(module)
+
     def scripted(timers, _rounds):
-        slowest_first.extend(timer.scheme for timer in timers)
         return [dict.fromkeys(JOBS, Timing(100 - n, 100)) for n in range(len(timers))]
 
     def failing(scheme, contents):
@@ -78,6 +81,7 @@ def test_the_fastest_that_proves_in_full_is_saved(tmp_path, monkeypatch):
             raise ProofError("planted")
         return build_module(scheme, contents)
 
+    monkeypatch.setattr(tuning, "field_entrant", entered)
     monkeypatch.setattr(tuning, "race", scripted)
     monkeypatch.setattr(tuning, "build_module", failing)
     tuned = tune(tmp_path / "plan")

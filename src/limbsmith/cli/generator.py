@@ -10,6 +10,7 @@ from limbsmith.arith.binary import scheme as binary
 from limbsmith.arith.methods import PRODUCTS, REDUCTIONS
 from limbsmith.cli.explanation import as_json, as_text
 from limbsmith.cli.karatsuba import karatsuba_as_json, karatsuba_as_text
+from limbsmith.cli.rings import gen_ring, ring_as_json, ring_as_text, ring_in
 from limbsmith.cli.tables import table
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.plan.choices import Choices
@@ -17,17 +18,21 @@ from limbsmith.targets import TARGETS
 from limbsmith.targets.portable import PORTABLE64
 from limbsmith.toolchain.host import native_target, runs_here
 from limbsmith.workflows.check import check as checks_of
+from limbsmith.workflows.check import check_ring
 from limbsmith.workflows.explain import explain as explanation_of
 from limbsmith.workflows.fields import target_for
 from limbsmith.workflows.generate import generate
 from limbsmith.workflows.karatsuba import karatsuba_table
+from limbsmith.workflows.rings.explain import explain_ring
+from limbsmith.workflows.rings.generate import RingRequest
 
 # Several words are one field, so that 2^255 - 19 needs no quotes.
 Field = Annotated[
     list[str],
     Argument(
         metavar="FIELD",
-        help="A prime such as 2^255-19, a binary field such as GF(2^233), or a name.",
+        help="A prime such as 2^255-19, a binary field such as GF(2^233), a ring such as "
+        "GF(4591)[x]/(x^761-x-1), or a name.",
     ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -41,7 +46,8 @@ Product = Annotated[
     Option(
         metavar="METHOD",
         help=f"Pin: {', '.join(PRODUCTS)}; a depth may follow, as in karatsuba-2. "
-        f"Baselines for a binary field: {', '.join(binary.BASELINES)}.",
+        f"Baselines for a binary field: {', '.join(binary.BASELINES)}. "
+        "For a ring: ntt, published, or levels such as toom-3,karatsuba-refined-2,schoolbook.",
     ),
 ]
 Reduction = Annotated[
@@ -102,8 +108,20 @@ def gen(
 
     Example: limbsmith gen 2^255-19 -t native -o out --name fe
     """
-    choices = Choices(limbs, radix, signed, product, reduction, carries)
     names = target or ([] if plan_file else [PORTABLE64.name])
+    if ring := ring_in(
+        field,
+        limbs=limbs,
+        radix=radix,
+        signed=signed,
+        reduction=reduction,
+        carries=carries,
+        formula=formula_file,
+    ):
+        request = RingRequest(ring, names, product, plan_file)
+        print("\n".join(gen_ring(request, output, name, unasked=not (target or plan_file))))
+        return
+    choices = Choices(limbs, radix, signed, product, reduction, carries)
     done = generate(" ".join(field), names, output, name, choices, plan_file, formula_file)
     for plan in done.plans:
         scheme = plan.module.scheme
@@ -139,8 +157,21 @@ def explain(
 
     Example: limbsmith explain curve25519 -t avx2 --limbs 10
     """
-    choices = Choices(limbs, radix, signed, product, reduction, carries)
     target = _or_native(target, plan_file)
+    if ring := ring_in(
+        field,
+        limbs=limbs,
+        radix=radix,
+        signed=signed,
+        reduction=reduction,
+        carries=carries,
+        formula=formula_file,
+        karatsuba=karatsuba or None,
+    ):
+        found = explain_ring(RingRequest(ring, [target] if target else [], product, plan_file))
+        print(json.dumps(ring_as_json(found)) if use_json else "\n".join(ring_as_text(found)))
+        return
+    choices = Choices(limbs, radix, signed, product, reduction, carries)
     explanation = explanation_of(" ".join(field), target, choices, plan_file, formula_file)
     fields, lines = as_json(explanation), list(as_text(explanation))
     if karatsuba:
@@ -170,10 +201,17 @@ def check(
 
     Example: limbsmith check 2^255-19 --cc clang --cflags "-O3 -march=native"
     """
-    choices = Choices(limbs, radix, signed, product, reduction, carries)
-    failures = []
-    target = _or_native(target, plan_file)
-    for row in checks_of(" ".join(field), target, cc, cflags, choices, plan_file):
+    target, failures = _or_native(target, plan_file), []
+    if ring := ring_in(
+        field, limbs=limbs, radix=radix, signed=signed, reduction=reduction, carries=carries
+    ):
+        rows = check_ring(
+            RingRequest(ring, [target] if target else [], product, plan_file), cc, cflags
+        )
+    else:
+        choices = Choices(limbs, radix, signed, product, reduction, carries)
+        rows = checks_of(" ".join(field), target, cc, cflags, choices, plan_file)
+    for row in rows:
         print(f"{row.subject:<13}{row.verdict:<13}{row.detail}", flush=True)
         failures += [row.subject] * (row.verdict == "FAILED")
     if failures:

@@ -18,8 +18,11 @@ from limbsmith.cli.generator import (
     Reduction,
     Signed,
 )
+from limbsmith.cli.rings import ring_in
 from limbsmith.cli.tables import table
 from limbsmith.plan.choices import Choices
+from limbsmith.workflows.rings.generate import RingRequest
+from limbsmith.workflows.rings.tune import tune_ring
 from limbsmith.workflows.tune import Measured, Tuned
 from limbsmith.workflows.tune import tune as tuning_of
 
@@ -48,9 +51,16 @@ def tune(
 
     Example: limbsmith tune 2^255-19 -o plan.json
     """
-    choices = Choices(limbs, radix, signed, product, reduction, carries)
-    tuned = tuning_of(" ".join(field), target, output, cc, cflags, choices, _progress)
-    print("\n".join(_report(tuned)))
+    if ring := ring_in(
+        field, limbs=limbs, radix=radix, signed=signed, reduction=reduction, carries=carries
+    ):
+        report = _report(
+            tune_ring(RingRequest(ring, [target], product), output, cc, cflags, _progress)
+        )
+    else:
+        choices = Choices(limbs, radix, signed, product, reduction, carries)
+        report = _report(tuning_of(" ".join(field), target, output, cc, cflags, choices, _progress))
+    print("\n".join(report))
     print(f"wrote {output}")
 
 
@@ -62,9 +72,9 @@ def _progress(stage: str, items: Sequence[_Item]) -> Iterator[_Item]:
             yield from bar
 
 
-def _report(tuned: Tuned) -> Iterator[str]:
+def _report(tuned: Tuned[_Item]) -> Iterator[str]:
     winner = tuned.ranking[0]
-    yield f"{winner.scheme.layout.field} on {winner.scheme.target.name}: {tuned.conditions}"
+    yield f"{tuned.subject}: {tuned.conditions}"
     yield "Cost beside the winner's; then ns a call for all lanes, as latency / throughput"
     rows = [["", "measured", "median", "modelled", "mul", "sqr", "plan"]]
     for rank, each in enumerate(tuned.ranking, 1):
@@ -80,6 +90,6 @@ def _report(tuned: Tuned) -> Iterator[str]:
         yield f"Not proved, so left out: {refusal.scheme}: {refusal.reason}"
 
 
-def _times(measured: Measured, function: str) -> str:
+def _times(measured: Measured[_Item], function: str) -> str:
     timings = measured.timings.items()
     return " / ".join(f"{time.minimum:.1f}" for job, time in timings if job.function == function)

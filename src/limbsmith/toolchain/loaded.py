@@ -60,8 +60,8 @@ class Loaded:
         return function(*words)
 
 
-def can_run(scheme: AnyScheme) -> bool:
-    return runs_here(scheme.target) or (can_step() and scheme.target.needs_avx512)
+def can_run(target: Target) -> bool:
+    return runs_here(target) or (can_step() and target.needs_avx512)
 
 
 def compiler_for(target: Target, command: str | None = None, flags: str = "-O2") -> Compiler:

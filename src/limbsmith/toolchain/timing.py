@@ -8,13 +8,13 @@ import random
 import struct
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Protocol
 
-from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.files import kernel_files
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.fields.exact import exact
@@ -50,19 +50,58 @@ class Timing:
     median: float
 
 
+class Arithmetic(Protocol):
+    """Exact, with the integers below `size` for its elements."""
+
+    @property
+    def size(self) -> int: ...
+    def mul(self, x: int, y: int) -> int: ...
+    def power(self, x: int, exponent: int) -> int: ...
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Code to be timed: `files` has fe.h, and `source`. `encode` gives an element's bytes."""
+
+    plan: str
+    lanes: int
+    arithmetic: Arithmetic
+    encode: Callable[[int], bytes]
+    files: Mapping[str, str]
+    source: str
+
+
+def field_entrant(module: Module) -> Entrant:
+    """For a module that has the TIMED functions."""
+    scheme, field = module.scheme, module.scheme.layout.field
+    files = kernel_files("timed", "field", module, "limbsmith tune")
+    aliases = [f"#define fe_{name} timed_field_{name}\n" for name in ("t", *TIMED.functions)]
+    aliases += [f"#define FE_{name} TIMED_FIELD_{name}\n" for name in ("BYTES", "LANES")]
+    files["fe.h"] = "".join(['#include "field.h"\n', *aliases])
+
+    def encode(value: int) -> bytes:
+        return value.to_bytes(field.byte_length, "little")
+
+    return Entrant(str(scheme), scheme.target.lanes, exact(field), encode, files, "field.c")
+
+
 class Timer:
     """One running timing program."""
 
-    def __init__(self, scheme: AnyScheme, process: subprocess.Popen[bytes]) -> None:
-        self.scheme = scheme
+    def __init__(self, entrant: Entrant, process: subprocess.Popen[bytes]) -> None:
+        self._entrant = entrant
         self._process = process
-        self._field = exact(scheme.layout.field)
-        self._rng = random.Random(self._field.modulus)
-        self._operands = [self._rng.randrange(self._field.size) for _ in range(self._operand_count)]
+        self._field = entrant.arithmetic
+        self._rng = random.Random(self._field.size)
+        operands = [self._rng.randrange(self._field.size) for _ in range(self._operand_count)]
+        self._operands = self._encoded(operands)
+
+    def _encoded(self, values: Iterable[int]) -> bytes:
+        return b"".join(map(self._entrant.encode, values))
 
     @property
     def _operand_count(self) -> int:
-        return (_STREAMS + 1) * self.scheme.target.lanes
+        return (_STREAMS + 1) * self._entrant.lanes
 
     def check(self) -> None:
         """Compares every job with exact arithmetic, on random and extreme operands."""
@@ -71,7 +110,8 @@ class Timer:
             for steps in _CHECKED_STEPS:
                 extremes = rng.choices((0, 1, p // 2, p - 2, p - 1), k=self._operand_count)
                 for operands in (extremes, [rng.randrange(p) for _ in extremes]):
-                    if self._burst(job, steps, operands)[1] != self._exact(job, steps, operands):
+                    _, results = self._burst(job, steps, self._encoded(operands))
+                    if results != self._encoded(self._exact(job, steps, operands)):
                         raise self._failure(f"gives a wrong answer in {job.function}")
 
     def call_time(self, job: Job, steps: int) -> float:
@@ -79,7 +119,7 @@ class Timer:
         return max(1, self._burst(job, steps, self._operands)[0]) / (steps * job.streams)
 
     def _exact(self, job: Job, steps: int, operands: list[int]) -> list[int]:
-        field, lanes = self._field, self.scheme.target.lanes
+        field, lanes = self._field, self._entrant.lanes
         values, factors = operands[:-lanes], operands[-lanes:]
         for i in range(job.streams * lanes):
             if job.function == "sqr":
@@ -88,26 +128,24 @@ class Timer:
                 values[i] = field.mul(values[i], field.power(factors[i % lanes], steps))
         return values
 
-    def _burst(self, job: Job, steps: int, operands: list[int]) -> tuple[int, list[int]]:
-        size = self.scheme.layout.field.byte_length
-        length = _ELAPSED.size + _STREAMS * self.scheme.target.lanes * size
+    def _burst(self, job: Job, steps: int, operands: bytes) -> tuple[int, bytes]:
+        length = _ELAPSED.size + len(operands) // (_STREAMS + 1) * _STREAMS
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         # A program that has died shows in the reply.
         with suppress(BrokenPipeError):
             requests.write(_REQUEST.pack(job.function == "sqr", job.streams, steps))
-            requests.write(b"".join(value.to_bytes(size, "little") for value in operands))
+            requests.write(operands)
             requests.flush()
         reply = replies.read(length)
         if len(reply) < length:
             raise self._failure("crashed, or needs a CPU other than this one")
-        starts = range(_ELAPSED.size, length, size)
-        results = [int.from_bytes(reply[at : at + size], "little") for at in starts]
-        return _ELAPSED.unpack_from(reply)[0], results
+        return _ELAPSED.unpack_from(reply)[0], reply[_ELAPSED.size :]
 
     def _failure(self, problem: str) -> LimbsmithError:
         return LimbsmithError(
-            f"the compiled code for {self.scheme} {problem}: do not use this compiler and flags"
+            f"the compiled code for {self._entrant.plan} {problem}: "
+            "do not use this compiler and flags"
         )
 
 
@@ -127,13 +165,13 @@ def try_compiler(compiler: Compiler, folder: Path) -> None:
 
 
 @contextmanager
-def running_timer(module: Module, compiler: Compiler, folder: Path) -> Iterator[Timer]:
-    """A checked Timer for a module that has the TIMED functions. It creates the folder."""
-    program = _compile(module, compiler, folder)
+def running_timer(entrant: Entrant, compiler: Compiler, folder: Path) -> Iterator[Timer]:
+    """A checked Timer. It creates the folder."""
+    program = _compile(entrant, compiler, folder)
     process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     try:
         _pin(process.pid)
-        timer = Timer(module.scheme, process)
+        timer = Timer(entrant, process)
         timer.check()
         yield timer
     finally:
@@ -160,16 +198,12 @@ def _steps_in_a_burst(timer: Timer, job: Job) -> int:
     return max(1, round(_BURST_NANOSECONDS / (max(call, 1) * job.streams)))
 
 
-def _compile(module: Module, compiler: Compiler, folder: Path) -> Path:
+def _compile(entrant: Entrant, compiler: Compiler, folder: Path) -> Path:
     """The field is a translation unit of its own, as it will be for its users."""
-    files = kernel_files("timed", "field", module, "limbsmith tune")
-    aliases = [f"#define fe_{name} timed_field_{name}\n" for name in ("t", *TIMED.functions)]
-    aliases += [f"#define FE_{name} TIMED_FIELD_{name}\n" for name in ("BYTES", "LANES")]
-    files["fe.h"] = "".join(['#include "field.h"\n', *aliases])
     folder.mkdir()
-    for name, text in files.items():
+    for name, text in entrant.files.items():
         (folder / name).write_text(text)
-    sources = (Path(__file__).with_name("bursts.c"), folder / "field.c")
+    sources = (Path(__file__).with_name("bursts.c"), folder / entrant.source)
     return compiler.run(folder / "bursts", "-D_POSIX_C_SOURCE=200809L", f"-I{folder}", *sources)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -25,6 +26,8 @@ from limbsmith.toolchain.server import CrashError
 from limbsmith.workflows.comparison import MismatchError, compare
 from limbsmith.workflows.fields import built_for, field_of, target_for
 from limbsmith.workflows.generate import generate
+from limbsmith.workflows.rings.comparison import compare_ring
+from limbsmith.workflows.rings.generate import RingRequest, generate_ring
 
 # The constant-time checkers need optional packages, so they are imported where they are used.
 if TYPE_CHECKING:
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
 
 _CASES = Path(__file__).with_name("field_cases.c")
 _ROUNDS = 200
+_RING_ROUNDS = 24
 _LOADABLE = ("-fPIC", "-fvisibility=default")
 
 Verdict = Literal["ok", "FAILED", "not checked"]
@@ -47,14 +51,14 @@ class Row:
 
 @dataclass(frozen=True)
 class _Build:
-    scheme: AnyScheme
+    """The folder holds fe.h and fe.c. `compare` takes the compiled code, and counts its checks.
+    `items` is a whole group of lanes, and part of another."""
+
+    target: Target
     compiler: Compiler
     folder: Path
-
-    @property
-    def items(self) -> int:
-        """A whole group of lanes, and part of another."""
-        return self.scheme.target.lanes + 1
+    compare: Callable[[Path], int]
+    items: int
 
 
 def check(
@@ -77,21 +81,41 @@ def check(
         yield Row(
             "proof", "ok", f"{scheme.layout.field.brief} on {scheme.target.name}: {scheme.layout}"
         )
-        try:
-            compiler.run(folder / "fe.o", *_LOADABLE, "-c", folder / "fe.c")
-            build_loadable(scheme.target, folder / "fe.so", folder / "fe.o", compiler=compiler)
-        except CompileError as error:
-            yield Row("compilation", "FAILED", str(error))
-            return
-        yield Row("compilation", "ok", shlex.join([*compiler.command, *compiler.flags, *_LOADABLE]))
-        build = _Build(scheme, compiler, folder)
-        for subject, job in (
-            ("arithmetic", _arithmetic),
-            ("trace", _trace),
-            ("taint", _taint),
-            ("memcheck", _memcheck),
-        ):
-            yield Row(subject, *_apart(job, build))
+        items = scheme.target.lanes + 1
+        yield from _rows(_Build(scheme.target, compiler, folder, partial(_compare, scheme), items))
+
+
+def check_ring(request: RingRequest, command: str | None, flags: str) -> Iterator[Row]:
+    """The same for a ring."""
+    with tempfile.TemporaryDirectory() as name:
+        (target,), folder, ring = request.pins(), Path(name), request.ring
+        compiler = _compiler(target, command, flags, folder)
+        (module,) = generate_ring(request, folder, "fe")
+        yield Row("proof", "ok", f"{ring} on {target.name}: {module.method}")
+        comparing = partial(compare_ring, name="fe", ring=ring, target=target, rounds=_RING_ROUNDS)
+        yield from _rows(_Build(target, compiler, folder, comparing, items=2))
+
+
+def _compare(scheme: AnyScheme, path: Path) -> int:
+    return compare(LoadedField(path, "fe", scheme), _ROUNDS)
+
+
+def _rows(build: _Build) -> Iterator[Row]:
+    compiler, folder = build.compiler, build.folder
+    try:
+        compiler.run(folder / "fe.o", *_LOADABLE, "-c", folder / "fe.c")
+        build_loadable(build.target, folder / "fe.so", folder / "fe.o", compiler=compiler)
+    except CompileError as error:
+        yield Row("compilation", "FAILED", str(error))
+        return
+    yield Row("compilation", "ok", shlex.join([*compiler.command, *compiler.flags, *_LOADABLE]))
+    for subject, job in (
+        ("arithmetic", _arithmetic),
+        ("trace", _trace),
+        ("taint", _taint),
+        ("memcheck", _memcheck),
+    ):
+        yield Row(subject, *_apart(job, build))
     yield Row("other leaks", "not checked", "power, faults, speculation; other compilers or flags")
 
 
@@ -112,11 +136,11 @@ def _compiler(target: Target, command: str | None, flags: str, folder: Path) -> 
 
 def _apart(job: Callable[[_Build], _Outcome], build: _Build) -> _Outcome:
     """Runs a job in a process of its own, since wrongly compiled code can crash."""
-    if architecture := foreign_architecture(build.scheme.target):
+    if architecture := foreign_architecture(build.target):
         return _under_qemu(job, build, architecture)
-    if not can_run(build.scheme):
-        return "not checked", f"this CPU cannot run {build.scheme.target.name}"
-    if job is not _arithmetic or not runs_here(build.scheme.target):
+    if not can_run(build.target):
+        return "not checked", f"this CPU cannot run {build.target.name}"
+    if job is not _arithmetic or not runs_here(build.target):
         if not can_step():
             return "not checked", "it needs x86-64 Linux with AVX2"
         if not all(map(find_spec, ("iced_x86", "elftools"))):
@@ -144,14 +168,14 @@ def _under_qemu(job: Callable[[_Build], _Outcome], build: _Build, of: Architectu
 
 
 def _emulation_note(build: _Build) -> str:
-    if architecture := foreign_architecture(build.scheme.target):
+    if architecture := foreign_architecture(build.target):
         return f"; under {architecture.qemu} -cpu {architecture.cpu}"
-    return "" if runs_here(build.scheme.target) else "; AVX-512 emulated"
+    return "" if runs_here(build.target) else "; AVX-512 emulated"
 
 
 def _arithmetic(build: _Build) -> _Outcome:
     try:
-        calls = compare(LoadedField(build.folder / "fe.so", "fe", build.scheme), _ROUNDS)
+        calls = build.compare(build.folder / "fe.so")
     except MismatchError as error:
         return "FAILED", f"fe_{error}"
     return "ok", f"{calls} calls match exact arithmetic{_emulation_note(build)}"
@@ -207,7 +231,7 @@ def _taint(build: _Build) -> _Outcome:
 def _memcheck(build: _Build) -> _Outcome:
     from limbsmith.toolchain.memcheck import memcheck
 
-    if build.scheme.target.needs_avx512:
+    if build.target.needs_avx512:
         return "not checked", "valgrind cannot run AVX-512"
     for finding in memcheck(_harness(build), build.items):
         return "FAILED", str(finding)

@@ -22,6 +22,7 @@ from limbsmith.workflows.kernels import (
     read_kernels,
     read_tables,
 )
+from limbsmith.workflows.rings.kernels import RingKernel, read_rings
 from limbsmith.workflows.saving import save
 
 _PREFIX = "limbsmith"
@@ -29,7 +30,9 @@ _COMMAND = "make generated"
 _TARGETS = (*TARGETS, *(feature.target.name for feature in FEATURES))
 
 
-def _files_of(kernel: Kernel | HashKernel) -> dict[str, str]:
+def _files_of(kernel: Kernel | HashKernel | RingKernel) -> dict[str, str]:
+    if isinstance(kernel, RingKernel):
+        return kernel.files(_PREFIX, _COMMAND)
     if isinstance(kernel, HashKernel):
         return kernel.files(_PREFIX, _COMMAND, kernel.plan())
     stem = f"{kernel.name}_{kernel_target(kernel.target).identifier}"
@@ -40,7 +43,8 @@ def library_files(
     lib: Path, targets: Collection[str] = (), names: Collection[str] = ()
 ) -> dict[str, str]:
     """The contents of lib/generated; with `targets` or `names`, only such kernels and tables."""
-    listed: list[Kernel | HashKernel] = [*read_kernels(lib), *read_hashes(lib)]
+    listed: list[Kernel | HashKernel | RingKernel]
+    listed = [*read_kernels(lib), *read_hashes(lib), *read_rings(lib)]
     kernels = [kernel for kernel in listed if not names or kernel.name in names]
     files = dispatch_files(_PREFIX, library_targets(lib), _COMMAND)
     for name in dict.fromkeys(kernel.name for kernel in kernels):

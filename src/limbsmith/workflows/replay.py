@@ -12,7 +12,8 @@ from limbsmith.fields.exact import Field
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.operations import operations
 from limbsmith.plan.choices import Choices
-from limbsmith.plan.files import MAX_BYTES, parse_plan
+from limbsmith.plan.documents import from_file
+from limbsmith.plan.files import parse_plan
 from limbsmith.plan.module import Contents, build_module
 from limbsmith.plan.planner import Candidate, Plan
 from limbsmith.prove.claim import ProofError
@@ -22,14 +23,13 @@ from limbsmith.targets.target import Target
 
 def load_scheme(path: Path, field: Field, targets: Sequence[Target], choices: Choices) -> AnyScheme:
     """The plan must agree with the choices, and be for one of the targets if any are given."""
-    try:
-        with path.open("rb") as file:
-            scheme = parse_plan(file.read(MAX_BYTES + 1), field)
+
+    def agreeing(data: bytes) -> AnyScheme:
+        scheme = parse_plan(data, field)
         _check_agreement(scheme, targets, choices)
-    except (OSError, InputError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"cannot use the plan {str(path)!r}: {cause}") from None
-    return scheme
+        return scheme
+
+    return from_file(path, agreeing)
 
 
 def replay(scheme: AnyScheme, contents: Contents) -> Plan:

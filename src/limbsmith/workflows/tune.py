@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.scheme import AnyScheme, is_signed
@@ -17,10 +17,20 @@ from limbsmith.plan.files import plan_text
 from limbsmith.plan.module import Contents, Module, build_module
 from limbsmith.plan.planner import Candidate, Refusal
 from limbsmith.prove.claim import ProofError
+from limbsmith.targets.target import Target
 from limbsmith.toolchain.compiler import Compiler
 from limbsmith.toolchain.host import cpu_name, runs_here
 from limbsmith.toolchain.loaded import compiler_for
-from limbsmith.toolchain.timing import TIMED, Job, Timing, race, running_timer, try_compiler
+from limbsmith.toolchain.timing import (
+    TIMED,
+    Entrant,
+    Job,
+    Timing,
+    field_entrant,
+    race,
+    running_timer,
+    try_compiler,
+)
 from limbsmith.workflows.fields import built_for, field_of, plan_field, target_for
 from limbsmith.workflows.saving import check_writable, save
 
@@ -46,10 +56,10 @@ class Progress(Protocol):
 
 
 @dataclass(frozen=True)
-class Measured:
+class Measured(Generic[_Item]):
     """`modelled` is the cost model's score for the very code that was timed."""
 
-    scheme: AnyScheme
+    scheme: _Item
     modelled: float
     timings: Mapping[Job, Timing]
 
@@ -61,12 +71,17 @@ class Measured:
 
 
 @dataclass(frozen=True)
-class Tuned:
+class Tuned(Generic[_Item]):
     """The first of the ranking is the one that was saved."""
 
-    ranking: tuple[Measured, ...]
+    subject: str
+    ranking: tuple[Measured[_Item], ...]
     refused: tuple[Refusal, ...]
     conditions: str
+
+    @property
+    def note(self) -> str:
+        return f"The fastest of {len(self.ranking)} on {self.conditions}"[:1000]
 
 
 def tune(
@@ -77,16 +92,11 @@ def tune(
     flags: str,
     choices: Choices,
     progress: Progress = lambda _, items: items,
-) -> Tuned:
+) -> Tuned[AnyScheme]:
     """Writes nothing unless the whole field interface is proved for the winner."""
     field = field_of(text)
     target = target_for(field, target_name)
-    if not runs_here(built_for(field, target, choices)):
-        raise InputError(f"this CPU cannot run {target.name}: tune on a machine that can")
-    compiler = compiler_for(target, command, flags)
-    if output.name in ("", ".."):
-        raise InputError(f"{str(output)!r} is a folder: give the plan a file name")
-    check_writable(output.parent, [output.name])
+    compiler = prepared(target, built_for(field, target, choices), output, command, flags)
     refused: list[Refusal] = []
     with tempfile.TemporaryDirectory() as folder:
         try_compiler(compiler, Path(folder))
@@ -96,17 +106,35 @@ def tune(
         schemes = shortlist([chosen.winner, *chosen.runners_up])
         others = (_proved(each, TIMED, refused) for each in progress("Proving", schemes[1:]))
         modules = _distinct([chosen.module, *filter(None, others)])
-        ranking = _measure(modules, compiler, Path(folder), progress)
+        entries = [(m.scheme, _modelled(m), field_entrant(m)) for m in modules]
+        ranking = measure(entries, compiler, Path(folder), progress)
     for _ in progress("Proving the winner", [field]):
         while ranking and not _proved(ranking[0].scheme, Contents(), refused):
             del ranking[0]
     if not ranking:
         raise InputError(f"no timed plan can be proved in full: {refused[-1].reason}")
     winner = ranking[0].scheme
-    conditions = f"{cpu_name()}, with {shlex.join([*compiler.command, *compiler.flags])}"
-    notes = [f"{field}: {winner}", f"The fastest of {len(ranking)} on {conditions}"[:1000]]
-    save(output.parent, {output.name: plan_text(winner, notes)})
-    return Tuned(tuple(ranking), tuple(refused), conditions)
+    subject = f"{field} on {winner.target.name}"
+    tuned = Tuned(subject, tuple(ranking), tuple(refused), conditions_of(compiler))
+    save(output.parent, {output.name: plan_text(winner, [f"{field}: {winner}", tuned.note])})
+    return tuned
+
+
+def prepared(
+    named: Target, built: Target, output: Path, command: str | None, flags: str
+) -> Compiler:
+    """Refuses what cannot be timed or saved. `built` is the target with what the code needs."""
+    if not runs_here(built):
+        raise InputError(f"this CPU cannot run {named.name}: tune on a machine that can")
+    compiler = compiler_for(named, command, flags)
+    if output.name in ("", ".."):
+        raise InputError(f"{str(output)!r} is a folder: give the plan a file name")
+    check_writable(output.parent, [output.name])
+    return compiler
+
+
+def conditions_of(compiler: Compiler) -> str:
+    return f"{cpu_name()}, with {shlex.join([*compiler.command, *compiler.flags])}"
 
 
 def shortlist(ranking: Sequence[Candidate[AnyScheme]]) -> list[AnyScheme]:
@@ -136,17 +164,23 @@ def _distinct(modules: Iterable[Module]) -> list[Module]:
     return list(first.values())
 
 
-def _measure(
-    modules: Sequence[Module], compiler: Compiler, folder: Path, progress: Progress
-) -> list[Measured]:
-    """Fastest first, by minimum: interference only ever adds time."""
+def measure(
+    entries: Sequence[tuple[_Item, float, Entrant]],
+    compiler: Compiler,
+    folder: Path,
+    progress: Progress,
+) -> list[Measured[_Item]]:
+    """Takes each plan with its modelled cost and its code. Fastest first, by minimum: interference
+    only ever adds time."""
     with ExitStack() as stack:
         timers = [
-            stack.enter_context(running_timer(module, compiler, folder / str(number)))
-            for number, module in enumerate(progress("Compiling", modules))
+            stack.enter_context(running_timer(entrant, compiler, folder / str(number)))
+            for number, (_, _, entrant) in enumerate(progress("Compiling", entries))
         ]
         timings = race(timers, progress("Timing", range(_ROUNDS)))
-    measured = map(Measured, (m.scheme for m in modules), map(_modelled, modules), timings)
+    measured = (
+        Measured(x, cost, times) for (x, cost, _), times in zip(entries, timings, strict=True)
+    )
     return sorted(measured, key=lambda each: each.total.minimum)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from limbsmith.arith.rings.ceilings import best_ceilings, unchanged
+from limbsmith.arith.rings.ceilings import Step, best_ceilings, unchanged
 from limbsmith.arith.rings.residues import Residues
 from limbsmith.arith.rings.stages import Constants, Value
 from limbsmith.arith.rings.workshop import Workshop
@@ -84,12 +84,12 @@ def transform(
     """The stages, and the bound on what they leave. They start from values up to `bound`."""
     order = -1 if transposed else 1
     passes = _passes(cycle)[::order]
-    steps = [
+    steps: list[list[Step]] = [
         [partial(step, transposed=transposed) for step in _steps(cycle, each)[::order]]
         for each in passes
     ]
     stages = [(1 << each.width, own) for each, own in zip(passes, steps, strict=True)]
-    ceilings, body = iter(best_ceilings(cycle.builder(), stages, bound)), []
+    ceilings, body = iter(best_ceilings(cycle.builder(), stages, bound)), list[Statement]()
     for each, own in zip(passes, steps, strict=True):
         b = cycle.builder()
         counts = {

@@ -222,7 +222,7 @@ class _Printer:
         groups: dict[Place, list[int]] = {}
         for place in filter(None, (op.place for op in ops)):
             groups.setdefault(replace(place, offset=0), []).append(place.offset)
-        lines, moved = [], dict[Place, Place]()
+        lines, moved = list[str](), dict[Place, Place]()
         for base, offsets in groups.items():
             if len(offsets) >= _MANY and len(_address(base, "i16")) > _MANY:
                 name, word, first = f"p{len(lines)}", self._words[base.array], min(offsets)

@@ -66,9 +66,7 @@ def quotient_steps(layout: Layout) -> Loop:
     batch = (
         _heads(layout),
         looped(*finding, h=BATCH // run),
-        _when(
-            Limit(1, steps, taken[:1]), _divided(layout), looped(*applying, h=BATCH // run)
-        ),
+        _when(Limit(1, steps, taken[:1]), _divided(layout), looped(*applying, h=BATCH // run)),
     )
     return Loop("b", layout.batches + 1, batch)
 
@@ -147,4 +145,9 @@ def _reduced(layout: Layout, sweep: Loop) -> Loop:
         if op.kind == "store" and op.place and op.place.array in "gw":
             b.store(op.place, b.within(b.load(op.place, layout.bound), layout.factor_bound))
     outer = tuple((index, by) for index, by in limit.strides if index != "j")
-    return Loop("i", sweep.count + 1, (b.stage("Reduce."),), Limit(limit.size, limit.start + limit.size, outer))
+    return Loop(
+        "i",
+        sweep.count + 1,
+        (b.stage("Reduce."),),
+        Limit(limit.size, limit.start + limit.size, outer),
+    )

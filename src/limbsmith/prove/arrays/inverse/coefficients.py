@@ -202,7 +202,9 @@ class _Follower:
             set(part.reads) == set(logs)
             and all(self._read(visit, name) == where for name in logs)
             and self._written(visit, "swaps") == where
-            and all(at == part.writes["swaps"] for at in (*part.reads.values(), *part.writes.values()))
+            and all(
+                at == part.writes["swaps"] for at in (*part.reads.values(), *part.writes.values())
+            )
             and all(self._tags[name][where] == self._tags["above"][where] for name in logs),
             "its entries are not in line",
         )
@@ -237,7 +239,9 @@ class _Follower:
             for name in "fv"
         }
         scale = algebra.given("f", 0, outline.q - 2)
-        inverse = [algebra.times(algebra.given("v", lower.origin + 1 - n - i), scale) for i in range(n)]
+        inverse = [
+            algebra.times(algebra.given("v", lower.origin + 1 - n - i), scale) for i in range(n)
+        ]
         for lo, hi in signs(outline.steps + 1):
             delta = dict.fromkeys(range(len(self._tags["delta"])), (lo, hi, None))
             frame, ok = outline.run(outline.exit, algebra, given | {"delta": delta}), int(lo == 0)

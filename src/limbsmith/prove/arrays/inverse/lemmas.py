@@ -102,7 +102,9 @@ class Lemmas:
         algebra = self.algebra
         f0, g0, alpha, beta = map(algebra.given, ("f0", "g0", "alpha", "beta"))
         factor = self._factor(part, bounds, (), "beta", algebra.times(f0, beta))
-        above, below = (algebra.scaled(algebra.times(*x), factor) for x in ((g0, alpha), (f0, beta)))
+        above, below = (
+            algebra.scaled(algebra.times(*x), factor) for x in ((g0, alpha), (f0, beta))
+        )
 
         def expected(to: str, _: int, swaps: bool) -> Form:
             kept = {"alpha": beta if swaps else alpha, "choices": algebra.constant(-swaps)}
@@ -128,7 +130,9 @@ class Lemmas:
             return algebra.times(algebra.given("above", i), power)
 
         def expected(to: str, i: int, swaps: bool) -> Form:
-            return algebra.constant(-swaps) if to == "swaps" else algebra.scaled(quotient(i), factor)
+            return (
+                algebra.constant(-swaps) if to == "swaps" else algebra.scaled(quotient(i), factor)
+            )
 
         factor = self._factor(part, bounds, logs, "quotients", quotient(0))
         return Lemma(self._check(part, bounds, logs, expected).bounds, factor)

@@ -86,7 +86,11 @@ class Outline:
         body = procedure.body
         middle = [i for i, statement in enumerate(body) if "swap" in _arrays_in([statement])]
         require(len(middle) == 1, "the steps are not one statement")
-        self.entry, self._middle, self.exit = body[: middle[0]], body[middle[0]], body[middle[0] + 1 :]
+        self.entry, self._middle, self.exit = (
+            body[: middle[0]],
+            body[middle[0]],
+            body[middle[0] + 1 :],
+        )
         require(
             not {"r", "ok"} & _arrays_in([*self.entry, self._middle])
             and "a" not in _arrays_in([self._middle, *self.exit]),
