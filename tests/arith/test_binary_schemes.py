@@ -213,3 +213,24 @@ def test_the_exact_arithmetic_agrees_with_flint():
             theirs = (poly(a) + poly(b), poly(a) * poly(b), poly(a) ** e, inverse(poly(a), f))
             results = [ours.add(a, b), ours.mul(a, b), ours.power(a, e), ours.inverse(a)]
             assert results == [number(x % f) for x in theirs]
+
+
+def _random_formula(rng):
+    def formula(a, b, flag):
+        pool = [a, b, *(constant(rng.getrandbits(rng.choice((1, 2, 200)))) for _ in range(2))]
+        for _ in range(rng.randrange(1, 9)):
+            x, y = rng.choice(pool), rng.choice(pool[-3:])
+            pool.append(rng.choice((x + y, x - y, x * y, y * y, select(flag, x, y))))
+        return {"r": pool[-1], "s": rng.choice(pool)}
+
+    return trace("random", formula, flag="lanes")
+
+
+def test_random_formulas_are_proved_and_right(campaign):
+    for seed in range({"quick": 10, "ci": 30, "full": 600}[campaign]):
+        rng = random.Random(seed)
+        product = rng.choice((*ORDERS, *KARATSUBAS, *BASELINES))
+        reduction = rng.choice(REDUCTIONS[: -1 if "reduced" in product else None])
+        field = field_of(*rng.choice(AWKWARD[:7]))
+        scheme = binary_scheme(field, rng.choice(TARGETS), product, reduction)
+        check_programs(scheme, (), 3, formulas=(_random_formula(rng),))

@@ -58,6 +58,13 @@ def test_the_comb_is_marked_wherever_it_appears(tmp_path):
     assert as_json(explanation)["constant_time"] is False
 
 
+def test_the_header_warns_of_a_comb_in_a_later_target(tmp_path):
+    comb = {"polynomial": str(0b111), "product": "comb", "reduction": "fold-shifts"}
+    (tmp_path / "plan").write_text(json.dumps(PLAN | comb))
+    generate("GF(2^2)", ["portable32", "avx2"], tmp_path, "fe", Choices(), tmp_path / "plan")
+    assert "CONSTANT-TIME" in (tmp_path / "fe.h").read_text()
+
+
 @pytest.mark.longer
 def test_every_target_goes_into_one_pair_of_files(tmp_path, campaign):
     names = ["portable64", *(TARGETS if campaign == "full" else ("x86-64", "avx512ifma"))]

@@ -66,7 +66,7 @@ def field_files(
         for proof in first.formulas
     }
     declared = {"supported": supported, **public, **packed, **fused}
-    header = _header(name, first, command, declared, flag_notes([m.scheme.target for m in modules]))
+    header = _header(name, modules, command, declared, flag_notes([target for target, _ in paths]))
     source = with_users_names(source.replace("@", name), name, fused)
     return {f"{name}.h": with_users_names(header, name, ()), f"{name}.c": source.rstrip() + "\n"}
 
@@ -79,7 +79,7 @@ def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[s
     code = with_helpers(_definitions(module, public=True), target).replace("@", name)
     source = _opening(stem, module, command) + guarded(target, code).rstrip() + "\n"
     header = _header(
-        name, module, command, {key: printed[key] for key in sections.exported(module)}
+        name, [module], command, {key: printed[key] for key in sections.exported(module)}
     )
     return {f"{stem}.h": header, f"{stem}.c": source}
 
@@ -110,11 +110,16 @@ def _opening(name: str, module: Module, command: str) -> str:
 
 
 def _header(
-    name: str, module: Module, command: str, declared: dict[str, Function], notes: str = ""
+    name: str,
+    modules: Sequence[Module],
+    command: str,
+    declared: dict[str, Function],
+    notes: str = "",
 ) -> str:
+    module = modules[0]
     macro, scheme = name.upper(), module.scheme
     docs = _BINARY_DOCS if isinstance(scheme, BinaryScheme) else DOCS
-    leaks = isinstance(scheme, BinaryScheme) and scheme.leaks
+    leaks = any(isinstance(each.scheme, BinaryScheme) and each.scheme.leaks for each in modules)
     prototypes = "".join(
         f"{comment(docs[key]) if key in docs else function.contract}{function.signature};\n"
         for key, function in declared.items()

@@ -38,7 +38,6 @@ Kind = Literal[
     "clmul10",
     "clmul11",
     "join00",
-    "join01",
     "join10",
     "join11",
     "shl2",
@@ -83,7 +82,6 @@ CLMULS: dict[Kind, tuple[int, int]] = {
 }
 JOINS: dict[Kind, tuple[int, int]] = {
     "join00": (0, 0),
-    "join01": (0, 1),
     "join10": (1, 0),
     "join11": (1, 1),
 }
@@ -238,7 +236,7 @@ def well_typed(op: Op, widths: Sequence[int]) -> bool:
             return len(given) == 3 and given[0] == w and 0 < op.imm <= min(*given, w // 2)
         case "clmul01" | "clmul10" | "clmul11":
             return given == (w, w) and 2 * op.imm == w
-        case "join00" | "join01" | "join10" | "join11":
+        case "join00" | "join10" | "join11":
             return given == (w, w) and w % 2 == 0
         case "shl2" | "shr2":
             return given == (w,) and w % 2 == 0 and 0 <= op.imm < w // 2

@@ -24,11 +24,7 @@ _BITWISE: dict[tuple[Kind, int], str] = {
 }
 
 
-def _x86_ops(mm: str, si: str) -> dict[tuple[Kind, int], str]:
-    def shuffled(choice: int) -> str:
-        halves = ", ".join(f"{mm}_cast{si}_pd({{{i}}})" for i in range(2))
-        return f"{mm}_castpd_{si}({mm}_shuffle_pd({halves}, {choice:#x}))"
-
+def _x86_ops(mm: str) -> dict[tuple[Kind, int], str]:
     product, by_bytes = (
         ("_mm_clmulepi64_si128", "_mm_s{}li_si128")
         if mm == "_mm"
@@ -47,7 +43,6 @@ def _x86_ops(mm: str, si: str) -> dict[tuple[Kind, int], str]:
         ("join00", 128): f"{mm}_unpacklo_epi64({{0}}, {{1}})",
         ("join11", 128): f"{mm}_unpackhi_epi64({{0}}, {{1}})",
         ("join10", 128): f"{mm}_alignr_epi8({{1}}, {{0}}, 8)",
-        ("join01", 128): shuffled(0x2 if mm == "_mm" else 0xAA),
         ("is_zero", 1): "@_zero_mask({0})",
         ("select", 128): "{1} ^ ({0} & ({1} ^ {2}))",
     }
@@ -89,7 +84,7 @@ PCLMUL = Target(
     cpu_flags=("pclmulqdq", "ssse3"),
     syntax=Syntax(
         types={1: "__m128i", 128: "__m128i"},
-        ops=_x86_ops("_mm", "si128"),
+        ops=_x86_ops("_mm"),
         load="_mm_loadu_si128((const __m128i *)({0}))",
         store="_mm_storeu_si128((__m128i *)({0}), {1})",
         splat="@_halves({0}, 0)",
@@ -166,7 +161,7 @@ _VPCLMUL = replace(
     syntax=replace(
         PCLMUL.syntax,
         types={1: "__m512i", 128: "__m512i"},
-        ops=_x86_ops("_mm512", "si512"),
+        ops=_x86_ops("_mm512"),
         load="_mm512_loadu_si512({0})",
         store="_mm512_storeu_si512({0}, {1})",
         from_lanes="@_cells({0})",
@@ -234,7 +229,6 @@ PMULL = Target(
             ("join00", 128): "vzip1q_u64({0}, {1})",
             ("join11", 128): "vzip2q_u64({0}, {1})",
             ("join10", 128): "vextq_u64({0}, {1}, 1)",
-            ("join01", 128): "vcopyq_laneq_u64({0}, 1, {1}, 1)",
             ("is_zero", 1): "vceqzq_u64(vorrq_u64({0}, vextq_u64({0}, {0}, 1)))",
             ("select", 128): "vbslq_u64({0}, {2}, {1})",
         },

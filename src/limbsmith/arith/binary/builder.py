@@ -81,7 +81,7 @@ class Builder:
             return self.moved("shr", (x,), half) if i else x
         if not lower and not j:
             return self.moved("shl", (y,), half)
-        return x if (x, i, j) == (y, 0, 1) else self.moved(_JOINS[i, j], (x, y))
+        return self.moved(_JOINS[i, j], (x, y))
 
     def clmul(self, x: Word, i: int, y: Word, j: int, onto: Word | None = None) -> Word:
         """Limb i of x times limb j of y, added to an accumulator if one is given."""

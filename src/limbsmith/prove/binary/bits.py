@@ -9,8 +9,10 @@ a true claim fail, but no false one pass.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
+from limbsmith.ir.ops import carryless
 from limbsmith.prove.claim import ProofError
 
 
@@ -29,6 +31,7 @@ Monomial = tuple[Atom, ...]
 Diagonals = dict[tuple[Monomial, int], int]
 
 
+@lru_cache(maxsize=4096)
 def length_of(monomial: Monomial) -> int:
     return 1 + sum(atom.length - 1 for atom in monomial)
 
@@ -105,7 +108,7 @@ def product(x: Bits, y: Bits) -> Bits:
         raise ProofError("a factor has bits that are not known")
     if x.is_constant or y.is_constant:
         known, other = (x, y) if x.is_constant else (y, x)
-        return total(other.window(place, -1) for place in places(known.constant))
+        return _scaled(other, known.constant)
     if not (_is_whole(x) and _is_whole(y)):
         return total(gated(y.window(-place, 1), x).window(place, -1) for place in places(y.support))
     terms = [product(Bits(constant=x.constant), y)]
@@ -157,6 +160,27 @@ def check_linear(entries: Sequence[Bits]) -> None:
     for index, entry in enumerate(entries):
         if total([entry, *(entries[1 << bit] for bit in places(index))]).support:
             raise ProofError(f"entry {index} of a table is not the sum that its index spells")
+
+
+def _scaled(x: Bits, constant: int) -> Bits:
+    """The sum of x shifted by each place of the constant. A shift moves a diagonal to a neighbour's
+    place and keeps the bits of its monomial, so all those of a monomial shift as one integer."""
+    least = min((shift for _, shift in x.diagonals), default=0)
+    packed: dict[Monomial, int] = {}
+    for (monomial, shift), mask in x.diagonals.items():
+        row = moved(mask, -shift) << (shift - least) * length_of(monomial)
+        packed[monomial] = packed.get(monomial, 0) | row
+    diagonals: Diagonals = {}
+    for monomial, rows in packed.items():
+        length, sums = length_of(monomial), 0
+        for place in places(constant):
+            sums ^= rows << place * length
+        while sums:
+            index = (sums.bit_length() - 1) // length
+            row = sums >> index * length
+            diagonals[monomial, least + index] = moved(row, least + index)
+            sums ^= row << index * length
+    return Bits(diagonals, carryless(x.constant, constant))
 
 
 def _is_whole(x: Bits) -> bool:
