@@ -1,6 +1,5 @@
 """The `limbsmith` command, and its exit statuses: 0 done, 2 bad input, 1 anything else."""
 
-import gc
 import io
 import sys
 from importlib import metadata
@@ -11,6 +10,7 @@ import typer
 from limbsmith.cli import fields, generator, hashing, library, tuning
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.formulas.signatures import MAX_OPERATIONS
+from limbsmith.plan.garbage import collect_seldom
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -48,8 +48,7 @@ def _options(
 
 
 def main() -> None:
-    # A search makes millions of small objects, and hardly a cycle among them.
-    gc.set_threshold(200_000)
+    collect_seldom()
     # A formula's longest sum nests as deep as it has operations, at a few frames for each.
     sys.setrecursionlimit(8 * MAX_OPERATIONS)
     # A path may hold characters that the terminal's encoding lacks.

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterable
+from itertools import groupby
 
 from limbsmith.arith.scheme import Scheme
 from limbsmith.prove.claim import Shape
@@ -41,7 +42,9 @@ def limb_range(lo: int, hi: int) -> str:
 
 
 def ranges(shape: Shape) -> str:
-    limbs = ", ".join(limb_range(limb.lo, limb.hi) for limb in shape)
+    runs = groupby(limb_range(limb.lo, limb.hi) for limb in shape)
+    counted = ((text, len(list(run))) for text, run in runs)
+    limbs = ", ".join(text + f" ({count} limbs)" * (count > 1) for text, count in counted)
     return limbs if shape[-1].total is None else f"{limbs}; in all at most {shape[-1].total:#x}"
 
 

@@ -71,10 +71,13 @@ def contract(
             return {"u32": "any value", "lanes": "a bit per lane"}.get(port.kind, "bytes")
         return "stored limbs" if shape == scheme.stored else ranges(shape)
 
-    return comment(
-        *(f"In  {port.name}: {spelled(port, claim.inputs[port.name])}." for port in inputs),
-        *(f"Out {port.name}: {spelled(port, claim.outputs[port.name].shape)}." for port in outputs),
-    )
+    alike: dict[tuple[str, str], list[str]] = {}
+    for port in inputs:
+        alike.setdefault(("In ", spelled(port, claim.inputs[port.name])), []).append(port.name)
+    for port in outputs:
+        shape = claim.outputs[port.name].shape
+        alike.setdefault(("Out", spelled(port, shape)), []).append(port.name)
+    return comment(*(f"{way} {', '.join(names)}: {text}." for (way, text), names in alike.items()))
 
 
 def indented(lines: Iterable[str]) -> str:

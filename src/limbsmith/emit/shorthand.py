@@ -11,6 +11,8 @@ from limbsmith.ir.ops import Kind
 from limbsmith.targets.target import Target
 
 HELD, AGAIN, LOAD, STORE = "HELD", "AGAIN", "LOAD", "STORE"
+_DECLARATION = re.compile(r"\buint\w+_t(?= t\d)")
+_OWN_CALL = re.compile(r"(?<=    )@_(\w+)\((?=&)")
 _LONG_SPELLING = 24
 _OFTEN = 16
 _PARAMETERS = ("x", "y", "z")
@@ -46,10 +48,28 @@ def with_shorthand(code: str, target: Target) -> str:
             short = f"{name.removeprefix('@_')}_"
             macros[short] = f"{short} {name}"
             code = re.sub(rf"{name}\b", short, code)
+    for name, count in Counter(_DECLARATION.findall(code)).items():
+        if count >= _OFTEN:
+            short = f"u{name.removeprefix('uint').removesuffix('t')}"
+            macros[short] = f"{short} {name}"
+            code = re.sub(rf"\b{name}(?= t\d)", short, code)
     if not macros:
         return code
     defined = "".join(f"#define {text}\n" for text in macros.values())
     return f"{defined}\n{code}" + "".join(f"#undef {name}\n" for name in macros) + "\n"
+
+
+def with_short_calls(code: str) -> str:
+    """For the library, where the prefix is the longer part of a function's name."""
+    short, count = _OWN_CALL.subn(r"CALL(\1, ", code)
+    if count < _OFTEN:
+        return code
+    return f"#define CALL(function, ...) @_##function(__VA_ARGS__)\n\n{short}#undef CALL\n"
+
+
+def with_tabs(text: str) -> str:
+    """Indented by spaces, a tenth of the library's generated text would be indentation."""
+    return re.sub(r"(?m)^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text)
 
 
 def _fields(spelling: str) -> list[str]:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from limbsmith.emit.dispatch import dispatch_files, paths_file
 from limbsmith.emit.files import kernel_files
+from limbsmith.emit.shorthand import with_tabs
 from limbsmith.emit.tables import table_files
+from limbsmith.plan.garbage import collect_seldom
 from limbsmith.targets import TARGETS
 from limbsmith.targets.features import FEATURES, kernel_target
 from limbsmith.workflows.hashes import HashKernel, read_hashes
@@ -49,10 +51,10 @@ def library_files(
     for table in read_tables(lib):
         if not names or table.name in names:
             files |= table_files(_PREFIX, table.name, table.arrays(), _COMMAND)
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(initializer=collect_seldom) as pool:
         for more in pool.map(_files_of, [k for k in kernels if not targets or k.target in targets]):
             files |= more
-    return files
+    return {name: with_tabs(text) for name, text in files.items()}
 
 
 def differences(folder: Path, files: dict[str, str]) -> list[str]:
