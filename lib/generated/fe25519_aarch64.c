@@ -4,7 +4,7 @@
  * Target aarch64 (little-endian AArch64; full words, one carry flag), 1 lane.
  * Plan: 4 unsigned limbs in radix 2^64, schoolbook, fold-words.
  * The limbs start at bits 0, 64, 128, 192.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Stored limbs lie in 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000005b6.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -21,11 +21,11 @@
 static inline uint64_t limbsmith_fe25519_aarch64_barrier(uint64_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint64_t hidden = x;
-    return hidden;
+	volatile uint64_t hidden = x;
+	return hidden;
 #endif
 }
 
@@ -36,27 +36,27 @@ __extension__ typedef __int128 limbsmith_fe25519_aarch64_i128;
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_aarch64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_aarch64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -70,6 +70,9 @@ static inline void limbsmith_fe25519_aarch64_write(uint8_t *out, size_t n, uint6
 #define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
 #define SAR_128(x, n) (limbsmith_fe25519_aarch64_u128)((limbsmith_fe25519_aarch64_i128)x >> n)
 #define u128_ limbsmith_fe25519_aarch64_u128
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_fe25519_aarch64_##function(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -77,13 +80,13 @@ static inline void limbsmith_fe25519_aarch64_write(uint8_t *out, size_t n, uint6
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_set_u32(limbsmith_fe25519_aarch64_t *r, uint32_t v)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)v;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "stp x1, xzr, [x0]\n"
-        "stp xzr, xzr, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)v;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"stp x1, xzr, [x0]\n"
+		"stp xzr, xzr, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "cc", "memory");
 }
 
 /* In  a: bytes.
@@ -93,37 +96,37 @@ void limbsmith_fe25519_aarch64_set_u32(limbsmith_fe25519_aarch64_t *r, uint32_t 
 __attribute__((noinline))
 int limbsmith_fe25519_aarch64_from_bytes(limbsmith_fe25519_aarch64_t *r, const uint8_t *a)
 {
-    uint64_t a_words[4] = {limbsmith_fe25519_aarch64_read(a + 0, 8), limbsmith_fe25519_aarch64_read(a + 8, 8), limbsmith_fe25519_aarch64_read(a + 16, 8), limbsmith_fe25519_aarch64_read(a + 24, 8)};
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a_words;
-    register uint64_t condition __asm__("x17");
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* unpack a */
-        "ldp x2, x3, [x1]\n"
-        "mov x4, #0xffffffffffffffed\n"
-        "subs xzr, x2, x4\n"
-        "mov x4, #0xffffffffffffffff\n"
-        "sbcs xzr, x3, x4\n"
-        "ldp x5, x6, [x1, #16]\n"
-        "sbcs xzr, x5, x4\n"
-        "mov x4, #0x7fffffffffffffff\n"
-        "sbcs xzr, x6, x4\n"
-        /* carry a: fold 256 bits */
-        "cset x4, cc\n"
-        "cmn x6, x6\n"
-        "and x6, x6, #0x7fffffffffffffff\n"
-        "mov x7, #19\n"
-        "csel x7, xzr, x7, cc\n"
-        "adds x2, x2, x7\n"
-        "adcs x3, x3, xzr\n"
-        "stp x2, x3, [x0]\n"
-        "adcs x2, x5, xzr\n"
-        "adc x1, x6, xzr\n"
-        "stp x2, x1, [x0, #16]\n"
-        "mov x17, x4\n"
-        ) : "+r"(x0), "+r"(x1), "=&r"(condition)
-        : : "x2", "x3", "x4", "x5", "x6", "x7", "cc", "memory");
-    return (int)((unsigned)condition ^ 0x1u);
+	uint64_t a_words[4] = {limbsmith_fe25519_aarch64_read(a + 0, 8), limbsmith_fe25519_aarch64_read(a + 8, 8), limbsmith_fe25519_aarch64_read(a + 16, 8), limbsmith_fe25519_aarch64_read(a + 24, 8)};
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a_words;
+	register uint64_t condition __asm__("x17");
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* unpack a */
+		"ldp x2, x3, [x1]\n"
+		"mov x4, #0xffffffffffffffed\n"
+		"subs xzr, x2, x4\n"
+		"mov x4, #0xffffffffffffffff\n"
+		"sbcs xzr, x3, x4\n"
+		"ldp x5, x6, [x1, #16]\n"
+		"sbcs xzr, x5, x4\n"
+		"mov x4, #0x7fffffffffffffff\n"
+		"sbcs xzr, x6, x4\n"
+		/* carry a: fold 256 bits */
+		"cset x4, cc\n"
+		"cmn x6, x6\n"
+		"and x6, x6, #0x7fffffffffffffff\n"
+		"mov x7, #19\n"
+		"csel x7, xzr, x7, cc\n"
+		"adds x2, x2, x7\n"
+		"adcs x3, x3, xzr\n"
+		"stp x2, x3, [x0]\n"
+		"adcs x2, x5, xzr\n"
+		"adc x1, x6, xzr\n"
+		"stp x2, x1, [x0, #16]\n"
+		"mov x17, x4\n"
+		) : "+r"(x0), "+r"(x1), "=&r"(condition)
+		: : "x2", "x3", "x4", "x5", "x6", "x7", "cc", "memory");
+	return (int)((unsigned)condition ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -132,225 +135,222 @@ int limbsmith_fe25519_aarch64_from_bytes(limbsmith_fe25519_aarch64_t *r, const u
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_to_bytes(uint8_t *r, const limbsmith_fe25519_aarch64_t *a)
 {
-    uint64_t r_words[4] = {0};
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r_words;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* bring a below p */
-        "ldp x2, x3, [x1]\n"
-        "mov x4, #0xffffffffffffffed\n"
-        "subs x4, x2, x4\n"
-        "mov x5, #0xffffffffffffffff\n"
-        "sbcs x6, x3, x5\n"
-        "ldp x7, x8, [x1, #16]\n"
-        "sbcs x5, x7, x5\n"
-        "mov x9, #0x7fffffffffffffff\n"
-        "sbcs x9, x8, x9\n"
-        "csel x2, x4, x2, cs\n"
-        "csel x3, x6, x3, cs\n"
-        "stp x2, x3, [x0]\n"
-        "csel x2, x5, x7, cs\n"
-        "csel x3, x9, x8, cs\n"
-        "stp x2, x3, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "cc", "memory");
-    limbsmith_fe25519_aarch64_write(r + 0, 8, r_words[0]);
-    limbsmith_fe25519_aarch64_write(r + 8, 8, r_words[1]);
-    limbsmith_fe25519_aarch64_write(r + 16, 8, r_words[2]);
-    limbsmith_fe25519_aarch64_write(r + 24, 8, r_words[3]);
+	uint64_t r_words[4] = {0};
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r_words;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* bring a below p */
+		"ldp x2, x3, [x1]\n"
+		"mov x4, #0xffffffffffffffed\n"
+		"subs x4, x2, x4\n"
+		"mov x5, #0xffffffffffffffff\n"
+		"sbcs x6, x3, x5\n"
+		"ldp x7, x8, [x1, #16]\n"
+		"sbcs x5, x7, x5\n"
+		"mov x9, #0x7fffffffffffffff\n"
+		"sbcs x9, x8, x9\n"
+		"csel x2, x4, x2, cs\n"
+		"csel x3, x6, x3, cs\n"
+		"stp x2, x3, [x0]\n"
+		"csel x2, x5, x7, cs\n"
+		"csel x3, x9, x8, cs\n"
+		"stp x2, x3, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "cc", "memory");
+	limbsmith_fe25519_aarch64_write(r + 0, 8, r_words[0]);
+	limbsmith_fe25519_aarch64_write(r + 8, 8, r_words[1]);
+	limbsmith_fe25519_aarch64_write(r + 16, 8, r_words[2]);
+	limbsmith_fe25519_aarch64_write(r + 24, 8, r_words[3]);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_add(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a, const limbsmith_fe25519_aarch64_t *b)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = a + b */
-        "ldp x3, x4, [x1]\n"
-        "ldp x5, x6, [x2]\n"
-        "adds x3, x3, x5\n"
-        "adcs x4, x4, x6\n"
-        "ldp x5, x6, [x1, #16]\n"
-        "ldp x7, x8, [x2, #16]\n"
-        "adcs x5, x5, x7\n"
-        "adcs x6, x6, x8\n"
-        /* r = a + b: fold 257 bits */
-        "mov x1, #38\n"
-        "csel x1, xzr, x1, cc\n"
-        "add x1, x3, x1\n"
-        /* carry r: fold 256 bits */
-        "cmn x6, x6\n"
-        "and x2, x6, #0x7fffffffffffffff\n"
-        "mov x3, #19\n"
-        "csel x3, xzr, x3, cc\n"
-        "adds x1, x1, x3\n"
-        "adcs x3, x4, xzr\n"
-        "stp x1, x3, [x0]\n"
-        "adcs x1, x5, xzr\n"
-        "adc x2, x2, xzr\n"
-        "stp x1, x2, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2)
-        : : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = a + b */
+		"ldp x3, x4, [x1]\n"
+		"ldp x5, x6, [x2]\n"
+		"adds x3, x3, x5\n"
+		"adcs x4, x4, x6\n"
+		"ldp x5, x6, [x1, #16]\n"
+		"ldp x7, x8, [x2, #16]\n"
+		"adcs x5, x5, x7\n"
+		"adcs x6, x6, x8\n"
+		/* r = a + b: fold 257 bits */
+		"mov x1, #38\n"
+		"csel x1, xzr, x1, cc\n"
+		"add x1, x3, x1\n"
+		/* carry r: fold 256 bits */
+		"cmn x6, x6\n"
+		"and x2, x6, #0x7fffffffffffffff\n"
+		"mov x3, #19\n"
+		"csel x3, xzr, x3, cc\n"
+		"adds x1, x1, x3\n"
+		"adcs x3, x4, xzr\n"
+		"stp x1, x3, [x0]\n"
+		"adcs x1, x5, xzr\n"
+		"adc x2, x2, xzr\n"
+		"stp x1, x2, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2)
+		: : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_sub(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a, const limbsmith_fe25519_aarch64_t *b)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = a - b */
-        "ldp x3, x4, [x1]\n"
-        "ldp x5, x6, [x2]\n"
-        "subs x3, x3, x5\n"
-        "sbcs x4, x4, x6\n"
-        "ldp x5, x6, [x1, #16]\n"
-        "ldp x7, x8, [x2, #16]\n"
-        "sbcs x5, x5, x7\n"
-        "sbcs x6, x6, x8\n"
-        "mov x1, #38\n"
-        "csel x1, xzr, x1, cs\n"
-        "subs x1, x3, x1\n"
-        "sbcs x2, x4, xzr\n"
-        "sbcs x3, x5, xzr\n"
-        "sbc x4, x6, xzr\n"
-        /* carry r: fold 256 bits */
-        "cmn x4, x4\n"
-        "and x4, x4, #0x7fffffffffffffff\n"
-        "mov x5, #19\n"
-        "csel x5, xzr, x5, cc\n"
-        "adds x1, x1, x5\n"
-        "adcs x2, x2, xzr\n"
-        "stp x1, x2, [x0]\n"
-        "adcs x1, x3, xzr\n"
-        "adc x2, x4, xzr\n"
-        "stp x1, x2, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2)
-        : : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = a - b */
+		"ldp x3, x4, [x1]\n"
+		"ldp x5, x6, [x2]\n"
+		"subs x3, x3, x5\n"
+		"sbcs x4, x4, x6\n"
+		"ldp x5, x6, [x1, #16]\n"
+		"ldp x7, x8, [x2, #16]\n"
+		"sbcs x5, x5, x7\n"
+		"sbcs x6, x6, x8\n"
+		"mov x1, #38\n"
+		"csel x1, xzr, x1, cs\n"
+		"subs x1, x3, x1\n"
+		"sbcs x2, x4, xzr\n"
+		"sbcs x3, x5, xzr\n"
+		"sbc x4, x6, xzr\n"
+		/* carry r: fold 256 bits */
+		"cmn x4, x4\n"
+		"and x4, x4, #0x7fffffffffffffff\n"
+		"mov x5, #19\n"
+		"csel x5, xzr, x5, cc\n"
+		"adds x1, x1, x5\n"
+		"adcs x2, x2, xzr\n"
+		"stp x1, x2, [x0]\n"
+		"adcs x1, x3, xzr\n"
+		"adc x2, x4, xzr\n"
+		"stp x1, x2, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2)
+		: : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_mul(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a, const limbsmith_fe25519_aarch64_t *b)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = a * b */
-        "ldp x3, x4, [x1]\n"
-        "ldp x5, x6, [x2]\n"
-        "umulh x7, x3, x5\n"
-        "mul x8, x3, x6\n"
-        "umulh x9, x3, x6\n"
-        "adds x7, x7, x8\n"
-        "ldp x8, x10, [x2, #16]\n"
-        "mul x11, x3, x8\n"
-        "umulh x12, x3, x8\n"
-        "adcs x9, x9, x11\n"
-        "mul x11, x3, x10\n"
-        "umulh x13, x3, x10\n"
-        "adcs x11, x12, x11\n"
-        "umulh x12, x4, x5\n"
-        "umulh x14, x4, x6\n"
-        "adc x13, x13, xzr\n"
-        "umulh x15, x4, x8\n"
-        "adds x9, x9, x12\n"
-        "umulh x12, x4, x10\n"
-        "adcs x11, x11, x14\n"
-        "mul x14, x4, x5\n"
-        "adcs x13, x13, x15\n"
-        "mul x15, x4, x6\n"
-        "adc x12, x12, xzr\n"
-        "mul x16, x4, x8\n"
-        "adds x7, x7, x14\n"
-        "mul x4, x4, x10\n"
-        "adcs x9, x9, x15\n"
-        "ldp x14, x15, [x1, #16]\n"
-        "umulh x17, x14, x5\n"
-        "adcs x11, x11, x16\n"
-        "umulh x16, x14, x6\n"
-        "adcs x4, x13, x4\n"
-        "umulh x13, x14, x8\n"
-        "adc x12, x12, xzr\n"
-        "adds x11, x11, x17\n"
-        "umulh x17, x14, x10\n"
-        "adcs x4, x4, x16\n"
-        "mul x16, x14, x5\n"
-        "adcs x12, x12, x13\n"
-        "mul x13, x14, x6\n"
-        "adc x17, x17, xzr\n"
-        "mul x19, x14, x8\n"
-        "adds x9, x9, x16\n"
-        "mul x14, x14, x10\n"
-        "adcs x11, x11, x13\n"
-        "umulh x13, x15, x5\n"
-        "adcs x4, x4, x19\n"
-        "umulh x16, x15, x6\n"
-        "adcs x12, x12, x14\n"
-        "umulh x14, x15, x8\n"
-        "adc x17, x17, xzr\n"
-        "adds x4, x4, x13\n"
-        "umulh x13, x15, x10\n"
-        "adcs x12, x12, x16\n"
-        "mul x16, x15, x5\n"
-        "adcs x14, x17, x14\n"
-        "mul x6, x15, x6\n"
-        "adc x13, x13, xzr\n"
-        "mul x8, x15, x8\n"
-        "adds x11, x11, x16\n"
-        "mul x10, x15, x10\n"
-        "adcs x4, x4, x6\n"
-        "mov x6, #38\n"
-        "umulh x15, x6, x4\n"
-        "adcs x8, x12, x8\n"
-        "umulh x12, x6, x8\n"
-        "adcs x10, x14, x10\n"
-        "mul x3, x3, x5\n"
-        "adc x1, x13, xzr\n"
-        /* r = a * b: fold 511 bits */
-        "adds x2, x7, x15\n"
-        "umulh x5, x6, x10\n"
-        "adcs x7, x9, x12\n"
-        "umulh x9, x6, x1\n"
-        "adcs x5, x11, x5\n"
-        "mul x4, x6, x4\n"
-        "adc x9, x9, xzr\n"
-        "mul x8, x6, x8\n"
-        "adds x3, x3, x4\n"
-        "mul x4, x6, x10\n"
-        "mul x1, x6, x1\n"
-        "adcs x2, x2, x8\n"
-        "adcs x4, x7, x4\n"
-        "adcs x1, x5, x1\n"
-        "adc x5, x9, xzr\n"
-        /* r = a * b: fold 260 bits */
-        "extr x5, x5, x1, #63\n"
-        "mov x6, #19\n"
-        "mul x5, x6, x5\n"
-        "and x1, x1, #0x7fffffffffffffff\n"
-        "adds x3, x3, x5\n"
-        "adcs x2, x2, xzr\n"
-        "stp x3, x2, [x0]\n"
-        "adcs x2, x4, xzr\n"
-        "adc x1, x1, xzr\n"
-        "stp x2, x1, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2)
-        : : "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = a * b */
+		"ldp x3, x4, [x1]\n"
+		"ldp x5, x6, [x2]\n"
+		"umulh x7, x3, x5\n"
+		"mul x8, x3, x6\n"
+		"umulh x9, x3, x6\n"
+		"adds x7, x7, x8\n"
+		"ldp x8, x10, [x2, #16]\n"
+		"mul x11, x3, x8\n"
+		"umulh x12, x3, x8\n"
+		"adcs x9, x9, x11\n"
+		"mul x11, x3, x10\n"
+		"umulh x13, x3, x10\n"
+		"adcs x11, x12, x11\n"
+		"umulh x12, x4, x5\n"
+		"umulh x14, x4, x6\n"
+		"adc x13, x13, xzr\n"
+		"umulh x15, x4, x8\n"
+		"adds x9, x9, x12\n"
+		"umulh x12, x4, x10\n"
+		"adcs x11, x11, x14\n"
+		"mul x14, x4, x5\n"
+		"adcs x13, x13, x15\n"
+		"mul x15, x4, x6\n"
+		"adc x12, x12, xzr\n"
+		"mul x16, x4, x8\n"
+		"adds x7, x7, x14\n"
+		"mul x4, x4, x10\n"
+		"adcs x9, x9, x15\n"
+		"ldp x14, x15, [x1, #16]\n"
+		"umulh x17, x14, x5\n"
+		"adcs x11, x11, x16\n"
+		"umulh x16, x14, x6\n"
+		"adcs x4, x13, x4\n"
+		"umulh x13, x14, x8\n"
+		"adc x12, x12, xzr\n"
+		"adds x11, x11, x17\n"
+		"umulh x17, x14, x10\n"
+		"adcs x4, x4, x16\n"
+		"mul x16, x14, x5\n"
+		"adcs x12, x12, x13\n"
+		"mul x13, x14, x6\n"
+		"adc x17, x17, xzr\n"
+		"mul x19, x14, x8\n"
+		"adds x9, x9, x16\n"
+		"mul x14, x14, x10\n"
+		"adcs x11, x11, x13\n"
+		"umulh x13, x15, x5\n"
+		"adcs x4, x4, x19\n"
+		"umulh x16, x15, x6\n"
+		"adcs x12, x12, x14\n"
+		"umulh x14, x15, x8\n"
+		"adc x17, x17, xzr\n"
+		"adds x4, x4, x13\n"
+		"umulh x13, x15, x10\n"
+		"adcs x12, x12, x16\n"
+		"mul x16, x15, x5\n"
+		"adcs x14, x17, x14\n"
+		"mul x6, x15, x6\n"
+		"adc x13, x13, xzr\n"
+		"mul x8, x15, x8\n"
+		"adds x11, x11, x16\n"
+		"mul x10, x15, x10\n"
+		"adcs x4, x4, x6\n"
+		"mov x6, #38\n"
+		"umulh x15, x6, x4\n"
+		"adcs x8, x12, x8\n"
+		"umulh x12, x6, x8\n"
+		"adcs x10, x14, x10\n"
+		"mul x3, x3, x5\n"
+		"adc x1, x13, xzr\n"
+		/* r = a * b: fold 511 bits */
+		"adds x2, x7, x15\n"
+		"umulh x5, x6, x10\n"
+		"adcs x7, x9, x12\n"
+		"umulh x9, x6, x1\n"
+		"adcs x5, x11, x5\n"
+		"mul x4, x6, x4\n"
+		"adc x9, x9, xzr\n"
+		"mul x8, x6, x8\n"
+		"adds x3, x3, x4\n"
+		"mul x4, x6, x10\n"
+		"mul x1, x6, x1\n"
+		"adcs x2, x2, x8\n"
+		"adcs x4, x7, x4\n"
+		"adcs x1, x5, x1\n"
+		"adc x5, x9, xzr\n"
+		/* r = a * b: fold 260 bits */
+		"extr x5, x5, x1, #63\n"
+		"mov x6, #19\n"
+		"mul x5, x6, x5\n"
+		"and x1, x1, #0x7fffffffffffffff\n"
+		"adds x3, x3, x5\n"
+		"adcs x2, x2, xzr\n"
+		"stp x3, x2, [x0]\n"
+		"adcs x2, x4, xzr\n"
+		"adc x1, x1, xzr\n"
+		"stp x2, x1, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2)
+		: : "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -359,88 +359,88 @@ void limbsmith_fe25519_aarch64_mul(limbsmith_fe25519_aarch64_t *r, const limbsmi
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_sqr(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = a * a */
-        "ldp x2, x3, [x1]\n"
-        "umulh x4, x2, x3\n"
-        "ldp x5, x6, [x1, #16]\n"
-        "mul x7, x2, x5\n"
-        "umulh x8, x2, x5\n"
-        "adds x4, x4, x7\n"
-        "mul x7, x2, x6\n"
-        "umulh x9, x2, x6\n"
-        "adcs x7, x8, x7\n"
-        "umulh x8, x3, x5\n"
-        "umulh x10, x3, x6\n"
-        "adc x9, x9, xzr\n"
-        "mul x11, x3, x5\n"
-        "adds x8, x9, x8\n"
-        "mul x9, x3, x6\n"
-        "adc x10, x10, xzr\n"
-        "mul x12, x5, x6\n"
-        "adds x7, x7, x11\n"
-        "umulh x11, x5, x6\n"
-        "adcs x8, x8, x9\n"
-        "mul x9, x2, x3\n"
-        "adc x10, x10, xzr\n"
-        "adds x10, x10, x12\n"
-        "umulh x12, x2, x2\n"
-        "adc x11, x11, xzr\n"
-        "mul x13, x3, x3\n"
-        "adds x9, x9, x9\n"
-        "umulh x3, x3, x3\n"
-        "adcs x4, x4, x4\n"
-        "adcs x7, x7, x7\n"
-        "adcs x8, x8, x8\n"
-        "adcs x10, x10, x10\n"
-        "adcs x11, x11, x11\n"
-        "cset x14, cs\n"
-        "adds x9, x9, x12\n"
-        "mul x12, x5, x5\n"
-        "adcs x4, x4, x13\n"
-        "umulh x5, x5, x5\n"
-        "adcs x3, x7, x3\n"
-        "mul x7, x6, x6\n"
-        "adcs x8, x8, x12\n"
-        "umulh x6, x6, x6\n"
-        "adcs x5, x10, x5\n"
-        "mov x10, #38\n"
-        "umulh x12, x10, x8\n"
-        "adcs x7, x11, x7\n"
-        "umulh x11, x10, x5\n"
-        "adc x6, x14, x6\n"
-        /* r = a * a: fold 511 bits */
-        "umulh x13, x10, x7\n"
-        "adds x9, x9, x12\n"
-        "mul x2, x2, x2\n"
-        "adcs x1, x4, x11\n"
-        "umulh x4, x10, x6\n"
-        "adcs x3, x3, x13\n"
-        "mul x8, x10, x8\n"
-        "adc x4, x4, xzr\n"
-        "mul x5, x10, x5\n"
-        "adds x2, x2, x8\n"
-        "mul x7, x10, x7\n"
-        "mul x6, x10, x6\n"
-        "adcs x5, x9, x5\n"
-        "adcs x1, x1, x7\n"
-        "adcs x3, x3, x6\n"
-        "adc x4, x4, xzr\n"
-        /* r = a * a: fold 260 bits */
-        "extr x4, x4, x3, #63\n"
-        "mov x6, #19\n"
-        "mul x4, x6, x4\n"
-        "and x3, x3, #0x7fffffffffffffff\n"
-        "adds x2, x2, x4\n"
-        "adcs x4, x5, xzr\n"
-        "stp x2, x4, [x0]\n"
-        "adcs x1, x1, xzr\n"
-        "adc x2, x3, xzr\n"
-        "stp x1, x2, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = a * a */
+		"ldp x2, x3, [x1]\n"
+		"umulh x4, x2, x3\n"
+		"ldp x5, x6, [x1, #16]\n"
+		"mul x7, x2, x5\n"
+		"umulh x8, x2, x5\n"
+		"adds x4, x4, x7\n"
+		"mul x7, x2, x6\n"
+		"umulh x9, x2, x6\n"
+		"adcs x7, x8, x7\n"
+		"umulh x8, x3, x5\n"
+		"umulh x10, x3, x6\n"
+		"adc x9, x9, xzr\n"
+		"mul x11, x3, x5\n"
+		"adds x8, x9, x8\n"
+		"mul x9, x3, x6\n"
+		"adc x10, x10, xzr\n"
+		"mul x12, x5, x6\n"
+		"adds x7, x7, x11\n"
+		"umulh x11, x5, x6\n"
+		"adcs x8, x8, x9\n"
+		"mul x9, x2, x3\n"
+		"adc x10, x10, xzr\n"
+		"adds x10, x10, x12\n"
+		"umulh x12, x2, x2\n"
+		"adc x11, x11, xzr\n"
+		"mul x13, x3, x3\n"
+		"adds x9, x9, x9\n"
+		"umulh x3, x3, x3\n"
+		"adcs x4, x4, x4\n"
+		"adcs x7, x7, x7\n"
+		"adcs x8, x8, x8\n"
+		"adcs x10, x10, x10\n"
+		"adcs x11, x11, x11\n"
+		"cset x14, cs\n"
+		"adds x9, x9, x12\n"
+		"mul x12, x5, x5\n"
+		"adcs x4, x4, x13\n"
+		"umulh x5, x5, x5\n"
+		"adcs x3, x7, x3\n"
+		"mul x7, x6, x6\n"
+		"adcs x8, x8, x12\n"
+		"umulh x6, x6, x6\n"
+		"adcs x5, x10, x5\n"
+		"mov x10, #38\n"
+		"umulh x12, x10, x8\n"
+		"adcs x7, x11, x7\n"
+		"umulh x11, x10, x5\n"
+		"adc x6, x14, x6\n"
+		/* r = a * a: fold 511 bits */
+		"umulh x13, x10, x7\n"
+		"adds x9, x9, x12\n"
+		"mul x2, x2, x2\n"
+		"adcs x1, x4, x11\n"
+		"umulh x4, x10, x6\n"
+		"adcs x3, x3, x13\n"
+		"mul x8, x10, x8\n"
+		"adc x4, x4, xzr\n"
+		"mul x5, x10, x5\n"
+		"adds x2, x2, x8\n"
+		"mul x7, x10, x7\n"
+		"mul x6, x10, x6\n"
+		"adcs x5, x9, x5\n"
+		"adcs x1, x1, x7\n"
+		"adcs x3, x3, x6\n"
+		"adc x4, x4, xzr\n"
+		/* r = a * a: fold 260 bits */
+		"extr x4, x4, x3, #63\n"
+		"mov x6, #19\n"
+		"mul x4, x6, x4\n"
+		"and x3, x3, #0x7fffffffffffffff\n"
+		"adds x2, x2, x4\n"
+		"adcs x4, x5, xzr\n"
+		"stp x2, x4, [x0]\n"
+		"adcs x1, x1, xzr\n"
+		"adc x2, x3, xzr\n"
+		"stp x1, x2, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -449,90 +449,89 @@ void limbsmith_fe25519_aarch64_sqr(limbsmith_fe25519_aarch64_t *r, const limbsmi
 __attribute__((noinline))
 unsigned limbsmith_fe25519_aarch64_is_zero(const limbsmith_fe25519_aarch64_t *a)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)a;
-    register uint64_t condition __asm__("x17");
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* bring a below p */
-        "ldp x1, x2, [x0]\n"
-        "mov x3, #0xffffffffffffffed\n"
-        "subs x3, x1, x3\n"
-        "mov x4, #0xffffffffffffffff\n"
-        "sbcs x5, x2, x4\n"
-        "ldp x6, x7, [x0, #16]\n"
-        "sbcs x4, x6, x4\n"
-        "mov x8, #0x7fffffffffffffff\n"
-        "sbcs x8, x7, x8\n"
-        "csel x1, x3, x1, cs\n"
-        "csel x2, x5, x2, cs\n"
-        "csel x3, x4, x6, cs\n"
-        "csel x4, x8, x7, cs\n"
-        /* zero = is_zero(a) */
-        "orr x0, x1, x2\n"
-        "orr x0, x0, x3\n"
-        "orr x0, x0, x4\n"
-        "cmp xzr, x0\n"
-        "cset x0, cs\n"
-        "mov x17, x0\n"
-        ) : "+r"(x0), "=&r"(condition)
-        : : "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
-    return (unsigned)condition;
+	register uint64_t x0 __asm__("x0") = (uintptr_t)a;
+	register uint64_t condition __asm__("x17");
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* bring a below p */
+		"ldp x1, x2, [x0]\n"
+		"mov x3, #0xffffffffffffffed\n"
+		"subs x3, x1, x3\n"
+		"mov x4, #0xffffffffffffffff\n"
+		"sbcs x5, x2, x4\n"
+		"ldp x6, x7, [x0, #16]\n"
+		"sbcs x4, x6, x4\n"
+		"mov x8, #0x7fffffffffffffff\n"
+		"sbcs x8, x7, x8\n"
+		"csel x1, x3, x1, cs\n"
+		"csel x2, x5, x2, cs\n"
+		"csel x3, x4, x6, cs\n"
+		"csel x4, x8, x7, cs\n"
+		/* zero = is_zero(a) */
+		"orr x0, x1, x2\n"
+		"orr x0, x0, x3\n"
+		"orr x0, x0, x4\n"
+		"cmp xzr, x0\n"
+		"cset x0, cs\n"
+		"mov x17, x0\n"
+		) : "+r"(x0), "=&r"(condition)
+		: : "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
+	return (unsigned)condition;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_select(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a, const limbsmith_fe25519_aarch64_t *b, unsigned lanes)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)b;
-    register uint64_t x3 __asm__("x3") = lanes & 1u;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = select(lanes, a, b) */
-        "ldp x4, x5, [x1]\n"
-        "ldp x6, x7, [x2]\n"
-        "cmp xzr, x3\n"
-        "csel x4, x4, x6, cs\n"
-        "csel x5, x5, x7, cs\n"
-        "stp x4, x5, [x0]\n"
-        "ldp x4, x5, [x1, #16]\n"
-        "ldp x6, x7, [x2, #16]\n"
-        "csel x4, x4, x6, cs\n"
-        "csel x3, x5, x7, cs\n"
-        "stp x4, x3, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3)
-        : : "x4", "x5", "x6", "x7", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)b;
+	register uint64_t x3 __asm__("x3") = lanes & 1u;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = select(lanes, a, b) */
+		"ldp x4, x5, [x1]\n"
+		"ldp x6, x7, [x2]\n"
+		"cmp xzr, x3\n"
+		"csel x4, x4, x6, cs\n"
+		"csel x5, x5, x7, cs\n"
+		"stp x4, x5, [x0]\n"
+		"ldp x4, x5, [x1, #16]\n"
+		"ldp x6, x7, [x2, #16]\n"
+		"csel x4, x4, x6, cs\n"
+		"csel x3, x5, x7, cs\n"
+		"stp x4, x3, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3)
+		: : "x4", "x5", "x6", "x7", "cc", "memory");
 }
 
 /* Out r: stored limbs. */
 __attribute__((noinline))
 static void limbsmith_fe25519_aarch64_root_of_unity(limbsmith_fe25519_aarch64_t *r)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "mov x1, #0xa0b0\n"
-        "movk x1, #0x4a0e, lsl #16\n"
-        "movk x1, #0x1b27, lsl #32\n"
-        "movk x1, #0xc4ee, lsl #48\n"
-        "mov x2, #0xe478\n"
-        "movk x2, #0xad2f, lsl #16\n"
-        "movk x2, #0x1806, lsl #32\n"
-        "movk x2, #0x2f43, lsl #48\n"
-        "stp x1, x2, [x0]\n"
-        "mov x1, #0xd7a7\n"
-        "movk x1, #0x3dfb, lsl #16\n"
-        "movk x1, #153, lsl #32\n"
-        "movk x1, #0x2b4d, lsl #48\n"
-        "mov x2, #0xdf0b\n"
-        "movk x2, #0x4fc1, lsl #16\n"
-        "movk x2, #0x2480, lsl #32\n"
-        "movk x2, #0x2b83, lsl #48\n"
-        "stp x1, x2, [x0, #16]\n"
-        ) : "+r"(x0)
-        : : "x1", "x2", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"mov x1, #0xa0b0\n"
+		"movk x1, #0x4a0e, lsl #16\n"
+		"movk x1, #0x1b27, lsl #32\n"
+		"movk x1, #0xc4ee, lsl #48\n"
+		"mov x2, #0xe478\n"
+		"movk x2, #0xad2f, lsl #16\n"
+		"movk x2, #0x1806, lsl #32\n"
+		"movk x2, #0x2f43, lsl #48\n"
+		"stp x1, x2, [x0]\n"
+		"mov x1, #0xd7a7\n"
+		"movk x1, #0x3dfb, lsl #16\n"
+		"movk x1, #153, lsl #32\n"
+		"movk x1, #0x2b4d, lsl #48\n"
+		"mov x2, #0xdf0b\n"
+		"movk x2, #0x4fc1, lsl #16\n"
+		"movk x2, #0x2480, lsl #32\n"
+		"movk x2, #0x2b83, lsl #48\n"
+		"stp x1, x2, [x0, #16]\n"
+		) : "+r"(x0)
+		: : "x1", "x2", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -541,115 +540,115 @@ static void limbsmith_fe25519_aarch64_root_of_unity(limbsmith_fe25519_aarch64_t 
 __attribute__((noinline))
 static unsigned limbsmith_fe25519_aarch64_is_one(const limbsmith_fe25519_aarch64_t *a)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)a;
-    register uint64_t condition __asm__("x17");
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* v1 = a - 1 */
-        "ldp x1, x2, [x0]\n"
-        "subs x1, x1, #1\n"
-        "sbcs x2, x2, xzr\n"
-        "ldp x3, x4, [x0, #16]\n"
-        "sbcs x3, x3, xzr\n"
-        "sbcs x4, x4, xzr\n"
-        "mov x0, #0xffffffffffffffed\n"
-        "csel x5, xzr, x0, cs\n"
-        "csinv x6, xzr, xzr, cs\n"
-        "mov x7, #0x7fffffffffffffff\n"
-        "csel x8, xzr, x7, cs\n"
-        "adds x1, x1, x5\n"
-        "adcs x2, x2, x6\n"
-        "adcs x3, x3, x6\n"
-        "adc x4, x4, x8\n"
-        /* bring v1 below p */
-        "subs x0, x1, x0\n"
-        "mov x5, #0xffffffffffffffff\n"
-        "sbcs x6, x2, x5\n"
-        "sbcs x5, x3, x5\n"
-        "sbcs x7, x4, x7\n"
-        "csel x0, x0, x1, cs\n"
-        "csel x1, x6, x2, cs\n"
-        "csel x2, x5, x3, cs\n"
-        "csel x3, x7, x4, cs\n"
-        /* one = is_zero(v1) */
-        "orr x0, x0, x1\n"
-        "orr x0, x0, x2\n"
-        "orr x0, x0, x3\n"
-        "cmp xzr, x0\n"
-        "cset x0, cs\n"
-        "mov x17, x0\n"
-        ) : "+r"(x0), "=&r"(condition)
-        : : "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
-    return (unsigned)condition;
+	register uint64_t x0 __asm__("x0") = (uintptr_t)a;
+	register uint64_t condition __asm__("x17");
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* v1 = a - 1 */
+		"ldp x1, x2, [x0]\n"
+		"subs x1, x1, #1\n"
+		"sbcs x2, x2, xzr\n"
+		"ldp x3, x4, [x0, #16]\n"
+		"sbcs x3, x3, xzr\n"
+		"sbcs x4, x4, xzr\n"
+		"mov x0, #0xffffffffffffffed\n"
+		"csel x5, xzr, x0, cs\n"
+		"csinv x6, xzr, xzr, cs\n"
+		"mov x7, #0x7fffffffffffffff\n"
+		"csel x8, xzr, x7, cs\n"
+		"adds x1, x1, x5\n"
+		"adcs x2, x2, x6\n"
+		"adcs x3, x3, x6\n"
+		"adc x4, x4, x8\n"
+		/* bring v1 below p */
+		"subs x0, x1, x0\n"
+		"mov x5, #0xffffffffffffffff\n"
+		"sbcs x6, x2, x5\n"
+		"sbcs x5, x3, x5\n"
+		"sbcs x7, x4, x7\n"
+		"csel x0, x0, x1, cs\n"
+		"csel x1, x6, x2, cs\n"
+		"csel x2, x5, x3, cs\n"
+		"csel x3, x7, x4, cs\n"
+		/* one = is_zero(v1) */
+		"orr x0, x0, x1\n"
+		"orr x0, x0, x2\n"
+		"orr x0, x0, x3\n"
+		"cmp xzr, x0\n"
+		"cset x0, cs\n"
+		"mov x17, x0\n"
+		) : "+r"(x0), "=&r"(condition)
+		: : "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
+	return (unsigned)condition;
 }
 
 /* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint64_t opaque[5];
+	uint64_t opaque[5];
 } limbsmith_fe25519_aarch64_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe25519_aarch64_inv_enter(limbsmith_fe25519_aarch64_signed_t *zeta, limbsmith_fe25519_aarch64_signed_t *f, limbsmith_fe25519_aarch64_signed_t *g, limbsmith_fe25519_aarch64_signed_t *d, limbsmith_fe25519_aarch64_signed_t *e, const uint8_t *encoding)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 0, 8);
-    uint64_t t5 = 0xfffffffffffffffu;
-    uint64_t t9 = t0 & t5;
-    uint64_t t10 = t0 >> 60;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 8, 8);
-    uint64_t t11 = t1 << 4;
-    uint64_t t12 = t10 | t11;
-    uint64_t t13 = t12 & t5;
-    uint64_t t14 = t1 >> 56;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 16, 8);
-    uint64_t t15 = t2 << 8;
-    uint64_t t16 = t14 | t15;
-    uint64_t t17 = t16 & t5;
-    uint64_t t18 = t2 >> 52;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 24, 8);
-    *(f->opaque + 1) = t5;
-    *(f->opaque + 2) = t5;
-    *(f->opaque + 3) = t5;
-    *(g->opaque + 0) = t9;
-    *(g->opaque + 1) = t13;
-    *(g->opaque + 2) = t17;
-    uint64_t t19 = t3 << 12;
-    uint64_t t20 = t18 | t19;
-    uint64_t t21 = t20 & t5;
-    *(g->opaque + 3) = t21;
-    uint64_t t22 = t3 >> 48;
-    *(g->opaque + 4) = t22;
-    uint64_t t4 = 0xfffffffffffffedu;
-    *(f->opaque + 0) = t4;
-    uint64_t t6 = 32767;
-    *(f->opaque + 4) = t6;
-    uint64_t t7 = 0;
-    *(d->opaque + 0) = t7;
-    *(d->opaque + 1) = t7;
-    *(d->opaque + 2) = t7;
-    *(d->opaque + 3) = t7;
-    *(d->opaque + 4) = t7;
-    *(e->opaque + 0) = t7;
-    *(e->opaque + 2) = t7;
-    *(e->opaque + 3) = t7;
-    *(e->opaque + 4) = t7;
-    uint64_t t8 = 1;
-    *(e->opaque + 1) = t8;
-    uint64_t t23 = 0xffffffffffffffffu;
-    *(zeta->opaque + 0) = t23;
+	u64_ t0 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 0, 8);
+	u64_ t5 = 0xfffffffffffffffu;
+	u64_ t9 = t0 & t5;
+	u64_ t10 = t0 >> 60;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 8, 8);
+	u64_ t11 = t1 << 4;
+	u64_ t12 = t10 | t11;
+	u64_ t13 = t12 & t5;
+	u64_ t14 = t1 >> 56;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 16, 8);
+	u64_ t15 = t2 << 8;
+	u64_ t16 = t14 | t15;
+	u64_ t17 = t16 & t5;
+	u64_ t18 = t2 >> 52;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_aarch64_read(encoding + 24, 8);
+	*(f->opaque + 1) = t5;
+	*(f->opaque + 2) = t5;
+	*(f->opaque + 3) = t5;
+	*(g->opaque + 0) = t9;
+	*(g->opaque + 1) = t13;
+	*(g->opaque + 2) = t17;
+	u64_ t19 = t3 << 12;
+	u64_ t20 = t18 | t19;
+	u64_ t21 = t20 & t5;
+	*(g->opaque + 3) = t21;
+	u64_ t22 = t3 >> 48;
+	*(g->opaque + 4) = t22;
+	u64_ t4 = 0xfffffffffffffedu;
+	*(f->opaque + 0) = t4;
+	u64_ t6 = 32767;
+	*(f->opaque + 4) = t6;
+	u64_ t7 = 0;
+	*(d->opaque + 0) = t7;
+	*(d->opaque + 1) = t7;
+	*(d->opaque + 2) = t7;
+	*(d->opaque + 3) = t7;
+	*(d->opaque + 4) = t7;
+	*(e->opaque + 0) = t7;
+	*(e->opaque + 2) = t7;
+	*(e->opaque + 3) = t7;
+	*(e->opaque + 4) = t7;
+	u64_ t8 = 1;
+	*(e->opaque + 1) = t8;
+	u64_ t23 = 0xffffffffffffffffu;
+	*(zeta->opaque + 0) = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_aarch64_inv_begin(limbsmith_fe25519_aarch64_signed_t *low, limbsmith_fe25519_aarch64_signed_t *matrix, const limbsmith_fe25519_aarch64_signed_t *f, const limbsmith_fe25519_aarch64_signed_t *g)
 {
-    uint64_t t0 = *(f->opaque + 0);
-    uint64_t t5 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t5;
-    uint64_t t10 = 1;
-    *(matrix->opaque + 0) = t10;
-    *(matrix->opaque + 3) = t10;
-    uint64_t t11 = 0;
-    *(matrix->opaque + 1) = t11;
-    *(matrix->opaque + 2) = t11;
+	u64_ t0 = *(f->opaque + 0);
+	u64_ t5 = *(g->opaque + 0);
+	*(low->opaque + 0) = t0;
+	*(low->opaque + 1) = t5;
+	u64_ t10 = 1;
+	*(matrix->opaque + 0) = t10;
+	*(matrix->opaque + 3) = t10;
+	u64_ t11 = 0;
+	*(matrix->opaque + 1) = t11;
+	*(matrix->opaque + 2) = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -657,485 +656,485 @@ static void limbsmith_fe25519_aarch64_inv_begin(limbsmith_fe25519_aarch64_signed
  */
 static void limbsmith_fe25519_aarch64_inv_pack(limbsmith_fe25519_aarch64_signed_t *packed, const limbsmith_fe25519_aarch64_signed_t *low)
 {
-    uint64_t t0 = *(low->opaque + 0);
-    uint64_t t2 = 1048575;
-    uint64_t t3 = t0 & t2;
-    uint64_t t4 = t3 >> 1;
-    uint64_t t5 = 0x10000000000u;
-    uint64_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint64_t t1 = *(low->opaque + 1);
-    uint64_t t7 = t1 & t2;
-    uint64_t t8 = 0x4000000000000000u;
-    uint64_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
+	u64_ t0 = *(low->opaque + 0);
+	u64_ t2 = 1048575;
+	u64_ t3 = t0 & t2;
+	u64_ t4 = t3 >> 1;
+	u64_ t5 = 0x10000000000u;
+	u64_ t6 = t4 + t5;
+	*(packed->opaque + 0) = t6;
+	u64_ t1 = *(low->opaque + 1);
+	u64_ t7 = t1 & t2;
+	u64_ t8 = 0x4000000000000000u;
+	u64_ t9 = t7 + t8;
+	*(packed->opaque + 1) = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_aarch64_inv_step(limbsmith_fe25519_aarch64_signed_t *zeta, limbsmith_fe25519_aarch64_signed_t *packed)
 {
-    uint64_t t2 = *(packed->opaque + 1);
-    uint64_t t3 = BIT_1(t2, 0);
-    uint64_t t0 = *(zeta->opaque + 0);
-    uint64_t t5 = BIT_1(t0, 63);
-    uint64_t t6 = 0xffffffffffffffffu;
-    uint64_t t1 = *(packed->opaque + 0);
-    uint64_t t7 = t6 - t1;
-    uint64_t t8 = SELECT_64(t5, t1, t7);
-    uint64_t t4 = 0;
-    uint64_t t9 = SELECT_64(t3, t4, t8);
-    uint64_t t10 = t5 & t3;
-    uint64_t t11 = SAR_64(t2, 1);
-    uint64_t t12 = 1;
-    uint64_t t13 = t2 & t12;
-    uint64_t t14 = t11 + t13;
-    uint64_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint64_t t16 = t6 - t0;
-    uint64_t t17 = SELECT_64(t10, t0, t16);
-    uint64_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint64_t t19 = SELECT_64(t10, t1, t11);
-    *(packed->opaque + 0) = t19;
+	u64_ t2 = *(packed->opaque + 1);
+	u64_ t3 = BIT_1(t2, 0);
+	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t5 = BIT_1(t0, 63);
+	u64_ t6 = 0xffffffffffffffffu;
+	u64_ t1 = *(packed->opaque + 0);
+	u64_ t7 = t6 - t1;
+	u64_ t8 = SELECT_64(t5, t1, t7);
+	u64_ t4 = 0;
+	u64_ t9 = SELECT_64(t3, t4, t8);
+	u64_ t10 = t5 & t3;
+	u64_ t11 = SAR_64(t2, 1);
+	u64_ t12 = 1;
+	u64_ t13 = t2 & t12;
+	u64_ t14 = t11 + t13;
+	u64_ t15 = t14 + t9;
+	*(packed->opaque + 1) = t15;
+	u64_ t16 = t6 - t0;
+	u64_ t17 = SELECT_64(t10, t0, t16);
+	u64_ t18 = t17 - t12;
+	*(zeta->opaque + 0) = t18;
+	u64_ t19 = SELECT_64(t10, t1, t11);
+	*(packed->opaque + 0) = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_aarch64_inv_unpack(limbsmith_fe25519_aarch64_signed_t *low, limbsmith_fe25519_aarch64_signed_t *matrix, const limbsmith_fe25519_aarch64_signed_t *packed)
 {
-    uint64_t t0 = *(packed->opaque + 0);
-    uint64_t t8 = 0xfffff80000u;
-    /* the round's matrix */
-    uint64_t t9 = t0 + t8;
-    uint64_t t10 = SAR_64(t9, 20);
-    uint64_t t11 = 0x1fffffu;
-    uint64_t t12 = t10 & t11;
-    uint64_t t13 = 1048575;
-    uint64_t t14 = t12 - t13;
-    uint64_t t15 = SAR_64(t10, 21);
-    uint64_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint64_t t22 = t14 * t2;
-    uint64_t t3 = *(low->opaque + 1);
-    uint64_t t23 = t15 * t3;
-    uint64_t t24 = t22 + t23;
-    uint64_t t25 = 0xfffffffffffffffu;
-    uint64_t t26 = t24 & t25;
-    uint64_t t27 = t26 >> 20;
-    uint64_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint64_t t33 = t14 * t4;
-    uint64_t t6 = *(matrix->opaque + 2);
-    uint64_t t34 = t15 * t6;
-    uint64_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint64_t t1 = *(packed->opaque + 1);
-    uint64_t t16 = 0x1fffff00000u;
-    uint64_t t17 = t1 + t16;
-    uint64_t t18 = SAR_64(t17, 21);
-    uint64_t t19 = t18 & t11;
-    uint64_t t20 = t19 - t13;
-    uint64_t t21 = SAR_64(t18, 21);
-    uint64_t t28 = t20 * t2;
-    uint64_t t29 = t21 * t3;
-    uint64_t t30 = t28 + t29;
-    uint64_t t31 = t30 & t25;
-    uint64_t t32 = t31 >> 20;
-    uint64_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint64_t t36 = t14 * t5;
-    uint64_t t7 = *(matrix->opaque + 3);
-    uint64_t t37 = t15 * t7;
-    uint64_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint64_t t39 = t20 * t4;
-    uint64_t t40 = t21 * t6;
-    uint64_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint64_t t42 = t20 * t5;
-    uint64_t t43 = t21 * t7;
-    uint64_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
+	u64_ t0 = *(packed->opaque + 0);
+	u64_ t8 = 0xfffff80000u;
+	/* the round's matrix */
+	u64_ t9 = t0 + t8;
+	u64_ t10 = SAR_64(t9, 20);
+	u64_ t11 = 0x1fffffu;
+	u64_ t12 = t10 & t11;
+	u64_ t13 = 1048575;
+	u64_ t14 = t12 - t13;
+	u64_ t15 = SAR_64(t10, 21);
+	u64_ t2 = *(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	u64_ t22 = t14 * t2;
+	u64_ t3 = *(low->opaque + 1);
+	u64_ t23 = t15 * t3;
+	u64_ t24 = t22 + t23;
+	u64_ t25 = 0xfffffffffffffffu;
+	u64_ t26 = t24 & t25;
+	u64_ t27 = t26 >> 20;
+	u64_ t4 = *(matrix->opaque + 0);
+	*(low->opaque + 0) = t27;
+	/* matrix = round's matrix * matrix */
+	u64_ t33 = t14 * t4;
+	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t34 = t15 * t6;
+	u64_ t35 = t33 + t34;
+	*(matrix->opaque + 0) = t35;
+	u64_ t1 = *(packed->opaque + 1);
+	u64_ t16 = 0x1fffff00000u;
+	u64_ t17 = t1 + t16;
+	u64_ t18 = SAR_64(t17, 21);
+	u64_ t19 = t18 & t11;
+	u64_ t20 = t19 - t13;
+	u64_ t21 = SAR_64(t18, 21);
+	u64_ t28 = t20 * t2;
+	u64_ t29 = t21 * t3;
+	u64_ t30 = t28 + t29;
+	u64_ t31 = t30 & t25;
+	u64_ t32 = t31 >> 20;
+	u64_ t5 = *(matrix->opaque + 1);
+	*(low->opaque + 1) = t32;
+	u64_ t36 = t14 * t5;
+	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t37 = t15 * t7;
+	u64_ t38 = t36 + t37;
+	*(matrix->opaque + 1) = t38;
+	u64_ t39 = t20 * t4;
+	u64_ t40 = t21 * t6;
+	u64_ t41 = t39 + t40;
+	*(matrix->opaque + 2) = t41;
+	u64_ t42 = t20 * t5;
+	u64_ t43 = t21 * t7;
+	u64_ t44 = t42 + t43;
+	*(matrix->opaque + 3) = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_aarch64_inv_apply_fg(limbsmith_fe25519_aarch64_signed_t *f, limbsmith_fe25519_aarch64_signed_t *g, const limbsmith_fe25519_aarch64_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(g->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    u128_ t21 = SAR_128(t19, 60);
-    uint64_t t22 = (uint64_t)t21;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t23 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t24 = MULS_128(t3, t9);
-    u128_ t25 = t23 + t24;
-    u128_ t26 = SAR_128(t25, 60);
-    uint64_t t27 = (uint64_t)t26;
-    uint64_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    u128_ t28 = MULS_128(t0, t5);
-    u128_ t29 = (u128_)(int64_t)t22;
-    u128_ t30 = t29 + t28;
-    uint64_t t10 = *(g->opaque + 1);
-    u128_ t31 = MULS_128(t1, t10);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = 0xfffffffffffffffu;
-    uint64_t t35 = t33 & t34;
-    *(f->opaque + 0) = t35;
-    u128_ t38 = MULS_128(t2, t5);
-    u128_ t39 = (u128_)(int64_t)t27;
-    u128_ t40 = t39 + t38;
-    u128_ t41 = MULS_128(t3, t10);
-    u128_ t42 = t40 + t41;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t34;
-    *(g->opaque + 0) = t44;
-    u128_ t36 = SAR_128(t32, 60);
-    uint64_t t37 = (uint64_t)t36;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    u128_ t47 = MULS_128(t0, t6);
-    u128_ t48 = (u128_)(int64_t)t37;
-    u128_ t49 = t48 + t47;
-    uint64_t t11 = *(g->opaque + 2);
-    u128_ t50 = MULS_128(t1, t11);
-    u128_ t51 = t49 + t50;
-    uint64_t t52 = (uint64_t)t51;
-    uint64_t t53 = t52 & t34;
-    *(f->opaque + 1) = t53;
-    u128_ t56 = MULS_128(t2, t6);
-    u128_ t57 = (u128_)(int64_t)t46;
-    u128_ t58 = t57 + t56;
-    u128_ t59 = MULS_128(t3, t11);
-    u128_ t60 = t58 + t59;
-    uint64_t t61 = (uint64_t)t60;
-    uint64_t t62 = t61 & t34;
-    *(g->opaque + 1) = t62;
-    u128_ t54 = SAR_128(t51, 60);
-    uint64_t t55 = (uint64_t)t54;
-    u128_ t63 = SAR_128(t60, 60);
-    uint64_t t64 = (uint64_t)t63;
-    uint64_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    u128_ t65 = MULS_128(t0, t7);
-    u128_ t66 = (u128_)(int64_t)t55;
-    u128_ t67 = t66 + t65;
-    uint64_t t12 = *(g->opaque + 3);
-    u128_ t68 = MULS_128(t1, t12);
-    u128_ t69 = t67 + t68;
-    uint64_t t70 = (uint64_t)t69;
-    uint64_t t71 = t70 & t34;
-    *(f->opaque + 2) = t71;
-    u128_ t74 = MULS_128(t2, t7);
-    u128_ t75 = (u128_)(int64_t)t64;
-    u128_ t76 = t75 + t74;
-    u128_ t77 = MULS_128(t3, t12);
-    u128_ t78 = t76 + t77;
-    uint64_t t79 = (uint64_t)t78;
-    uint64_t t80 = t79 & t34;
-    *(g->opaque + 2) = t80;
-    u128_ t72 = SAR_128(t69, 60);
-    uint64_t t73 = (uint64_t)t72;
-    u128_ t81 = SAR_128(t78, 60);
-    uint64_t t82 = (uint64_t)t81;
-    uint64_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    u128_ t83 = MULS_128(t0, t8);
-    u128_ t84 = (u128_)(int64_t)t73;
-    u128_ t85 = t84 + t83;
-    uint64_t t13 = *(g->opaque + 4);
-    u128_ t86 = MULS_128(t1, t13);
-    u128_ t87 = t85 + t86;
-    uint64_t t88 = (uint64_t)t87;
-    uint64_t t89 = t88 & t34;
-    *(f->opaque + 3) = t89;
-    u128_ t92 = MULS_128(t2, t8);
-    u128_ t93 = (u128_)(int64_t)t82;
-    u128_ t94 = t93 + t92;
-    u128_ t95 = MULS_128(t3, t13);
-    u128_ t96 = t94 + t95;
-    uint64_t t97 = (uint64_t)t96;
-    uint64_t t98 = t97 & t34;
-    *(g->opaque + 3) = t98;
-    u128_ t90 = SAR_128(t87, 60);
-    uint64_t t91 = (uint64_t)t90;
-    *(f->opaque + 4) = t91;
-    u128_ t99 = SAR_128(t96, 60);
-    uint64_t t100 = (uint64_t)t99;
-    *(g->opaque + 4) = t100;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(f->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(g->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u128_ t21 = SAR_128(t19, 60);
+	u64_ t22 = (uint64_t)t21;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t23 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t24 = MULS_128(t3, t9);
+	u128_ t25 = t23 + t24;
+	u128_ t26 = SAR_128(t25, 60);
+	u64_ t27 = (uint64_t)t26;
+	u64_ t5 = *(f->opaque + 1);
+	/* limb 1 */
+	u128_ t28 = MULS_128(t0, t5);
+	u128_ t29 = (u128_)(int64_t)t22;
+	u128_ t30 = t29 + t28;
+	u64_ t10 = *(g->opaque + 1);
+	u128_ t31 = MULS_128(t1, t10);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = 0xfffffffffffffffu;
+	u64_ t35 = t33 & t34;
+	*(f->opaque + 0) = t35;
+	u128_ t38 = MULS_128(t2, t5);
+	u128_ t39 = (u128_)(int64_t)t27;
+	u128_ t40 = t39 + t38;
+	u128_ t41 = MULS_128(t3, t10);
+	u128_ t42 = t40 + t41;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t34;
+	*(g->opaque + 0) = t44;
+	u128_ t36 = SAR_128(t32, 60);
+	u64_ t37 = (uint64_t)t36;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t6 = *(f->opaque + 2);
+	/* limb 2 */
+	u128_ t47 = MULS_128(t0, t6);
+	u128_ t48 = (u128_)(int64_t)t37;
+	u128_ t49 = t48 + t47;
+	u64_ t11 = *(g->opaque + 2);
+	u128_ t50 = MULS_128(t1, t11);
+	u128_ t51 = t49 + t50;
+	u64_ t52 = (uint64_t)t51;
+	u64_ t53 = t52 & t34;
+	*(f->opaque + 1) = t53;
+	u128_ t56 = MULS_128(t2, t6);
+	u128_ t57 = (u128_)(int64_t)t46;
+	u128_ t58 = t57 + t56;
+	u128_ t59 = MULS_128(t3, t11);
+	u128_ t60 = t58 + t59;
+	u64_ t61 = (uint64_t)t60;
+	u64_ t62 = t61 & t34;
+	*(g->opaque + 1) = t62;
+	u128_ t54 = SAR_128(t51, 60);
+	u64_ t55 = (uint64_t)t54;
+	u128_ t63 = SAR_128(t60, 60);
+	u64_ t64 = (uint64_t)t63;
+	u64_ t7 = *(f->opaque + 3);
+	/* limb 3 */
+	u128_ t65 = MULS_128(t0, t7);
+	u128_ t66 = (u128_)(int64_t)t55;
+	u128_ t67 = t66 + t65;
+	u64_ t12 = *(g->opaque + 3);
+	u128_ t68 = MULS_128(t1, t12);
+	u128_ t69 = t67 + t68;
+	u64_ t70 = (uint64_t)t69;
+	u64_ t71 = t70 & t34;
+	*(f->opaque + 2) = t71;
+	u128_ t74 = MULS_128(t2, t7);
+	u128_ t75 = (u128_)(int64_t)t64;
+	u128_ t76 = t75 + t74;
+	u128_ t77 = MULS_128(t3, t12);
+	u128_ t78 = t76 + t77;
+	u64_ t79 = (uint64_t)t78;
+	u64_ t80 = t79 & t34;
+	*(g->opaque + 2) = t80;
+	u128_ t72 = SAR_128(t69, 60);
+	u64_ t73 = (uint64_t)t72;
+	u128_ t81 = SAR_128(t78, 60);
+	u64_ t82 = (uint64_t)t81;
+	u64_ t8 = *(f->opaque + 4);
+	/* limb 4 */
+	u128_ t83 = MULS_128(t0, t8);
+	u128_ t84 = (u128_)(int64_t)t73;
+	u128_ t85 = t84 + t83;
+	u64_ t13 = *(g->opaque + 4);
+	u128_ t86 = MULS_128(t1, t13);
+	u128_ t87 = t85 + t86;
+	u64_ t88 = (uint64_t)t87;
+	u64_ t89 = t88 & t34;
+	*(f->opaque + 3) = t89;
+	u128_ t92 = MULS_128(t2, t8);
+	u128_ t93 = (u128_)(int64_t)t82;
+	u128_ t94 = t93 + t92;
+	u128_ t95 = MULS_128(t3, t13);
+	u128_ t96 = t94 + t95;
+	u64_ t97 = (uint64_t)t96;
+	u64_ t98 = t97 & t34;
+	*(g->opaque + 3) = t98;
+	u128_ t90 = SAR_128(t87, 60);
+	u64_ t91 = (uint64_t)t90;
+	*(f->opaque + 4) = t91;
+	u128_ t99 = SAR_128(t96, 60);
+	u64_ t100 = (uint64_t)t99;
+	*(g->opaque + 4) = t100;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_aarch64_inv_apply_de(limbsmith_fe25519_aarch64_signed_t *d, limbsmith_fe25519_aarch64_signed_t *e, const limbsmith_fe25519_aarch64_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(e->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    uint64_t t21 = (uint64_t)t19;
-    uint64_t t22 = 0xfffffffffffffffu;
-    uint64_t t23 = t21 & t22;
-    uint64_t t20 = 0x6bca1af286bca1bu;
-    uint64_t t24 = t23 * t20;
-    uint64_t t25 = t24 & t22;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t26 = MULS_128(t25, t14);
-    u128_ t27 = t19 + t26;
-    u128_ t28 = SAR_128(t27, 60);
-    uint64_t t29 = (uint64_t)t28;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t30 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t31 = MULS_128(t3, t9);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = t33 & t22;
-    uint64_t t35 = t34 * t20;
-    uint64_t t36 = t35 & t22;
-    u128_ t37 = MULS_128(t36, t14);
-    u128_ t38 = t32 + t37;
-    u128_ t39 = SAR_128(t38, 60);
-    uint64_t t40 = (uint64_t)t39;
-    uint64_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t41 = MULS_128(t0, t5);
-    u128_ t42 = (u128_)(int64_t)t29;
-    u128_ t43 = t42 + t41;
-    uint64_t t10 = *(e->opaque + 1);
-    u128_ t44 = MULS_128(t1, t10);
-    u128_ t45 = t43 + t44;
-    uint64_t t47 = (uint64_t)t45;
-    uint64_t t48 = t47 & t22;
-    *(d->opaque + 0) = t48;
-    u128_ t51 = MULS_128(t2, t5);
-    u128_ t52 = (u128_)(int64_t)t40;
-    u128_ t53 = t52 + t51;
-    u128_ t54 = MULS_128(t3, t10);
-    u128_ t55 = t53 + t54;
-    uint64_t t56 = (uint64_t)t55;
-    uint64_t t57 = t56 & t22;
-    *(e->opaque + 0) = t57;
-    u128_ t49 = SAR_128(t45, 60);
-    uint64_t t50 = (uint64_t)t49;
-    u128_ t58 = SAR_128(t55, 60);
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t60 = MULS_128(t0, t6);
-    u128_ t61 = (u128_)(int64_t)t50;
-    u128_ t62 = t61 + t60;
-    uint64_t t11 = *(e->opaque + 2);
-    u128_ t63 = MULS_128(t1, t11);
-    u128_ t64 = t62 + t63;
-    uint64_t t65 = (uint64_t)t64;
-    uint64_t t66 = t65 & t22;
-    *(d->opaque + 1) = t66;
-    u128_ t69 = MULS_128(t2, t6);
-    u128_ t70 = (u128_)(int64_t)t59;
-    u128_ t71 = t70 + t69;
-    u128_ t72 = MULS_128(t3, t11);
-    u128_ t73 = t71 + t72;
-    uint64_t t74 = (uint64_t)t73;
-    uint64_t t75 = t74 & t22;
-    *(e->opaque + 1) = t75;
-    u128_ t67 = SAR_128(t64, 60);
-    uint64_t t68 = (uint64_t)t67;
-    u128_ t76 = SAR_128(t73, 60);
-    uint64_t t77 = (uint64_t)t76;
-    uint64_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t78 = MULS_128(t0, t7);
-    u128_ t79 = (u128_)(int64_t)t68;
-    u128_ t80 = t79 + t78;
-    uint64_t t12 = *(e->opaque + 3);
-    u128_ t81 = MULS_128(t1, t12);
-    u128_ t82 = t80 + t81;
-    uint64_t t83 = (uint64_t)t82;
-    uint64_t t84 = t83 & t22;
-    *(d->opaque + 2) = t84;
-    u128_ t87 = MULS_128(t2, t7);
-    u128_ t88 = (u128_)(int64_t)t77;
-    u128_ t89 = t88 + t87;
-    u128_ t90 = MULS_128(t3, t12);
-    u128_ t91 = t89 + t90;
-    uint64_t t92 = (uint64_t)t91;
-    uint64_t t93 = t92 & t22;
-    *(e->opaque + 2) = t93;
-    u128_ t85 = SAR_128(t82, 60);
-    uint64_t t86 = (uint64_t)t85;
-    u128_ t94 = SAR_128(t91, 60);
-    uint64_t t95 = (uint64_t)t94;
-    uint64_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t96 = MULS_128(t0, t8);
-    u128_ t97 = (u128_)(int64_t)t86;
-    u128_ t98 = t97 + t96;
-    uint64_t t13 = *(e->opaque + 4);
-    u128_ t99 = MULS_128(t1, t13);
-    u128_ t100 = t98 + t99;
-    uint64_t t16 = 32768;
-    u128_ t101 = (u128_)t25 * t16;
-    u128_ t102 = t100 + t101;
-    uint64_t t103 = (uint64_t)t102;
-    uint64_t t104 = t103 & t22;
-    *(d->opaque + 3) = t104;
-    u128_ t107 = MULS_128(t2, t8);
-    u128_ t108 = (u128_)(int64_t)t95;
-    u128_ t109 = t108 + t107;
-    u128_ t110 = MULS_128(t3, t13);
-    u128_ t111 = t109 + t110;
-    u128_ t112 = (u128_)t36 * t16;
-    u128_ t113 = t111 + t112;
-    uint64_t t114 = (uint64_t)t113;
-    uint64_t t115 = t114 & t22;
-    *(e->opaque + 3) = t115;
-    u128_ t105 = SAR_128(t102, 60);
-    uint64_t t106 = (uint64_t)t105;
-    *(d->opaque + 4) = t106;
-    u128_ t116 = SAR_128(t113, 60);
-    uint64_t t117 = (uint64_t)t116;
-    *(e->opaque + 4) = t117;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(e->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u64_ t21 = (uint64_t)t19;
+	u64_ t22 = 0xfffffffffffffffu;
+	u64_ t23 = t21 & t22;
+	u64_ t20 = 0x6bca1af286bca1bu;
+	u64_ t24 = t23 * t20;
+	u64_ t25 = t24 & t22;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t26 = MULS_128(t25, t14);
+	u128_ t27 = t19 + t26;
+	u128_ t28 = SAR_128(t27, 60);
+	u64_ t29 = (uint64_t)t28;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t30 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t31 = MULS_128(t3, t9);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = t33 & t22;
+	u64_ t35 = t34 * t20;
+	u64_ t36 = t35 & t22;
+	u128_ t37 = MULS_128(t36, t14);
+	u128_ t38 = t32 + t37;
+	u128_ t39 = SAR_128(t38, 60);
+	u64_ t40 = (uint64_t)t39;
+	u64_ t5 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t41 = MULS_128(t0, t5);
+	u128_ t42 = (u128_)(int64_t)t29;
+	u128_ t43 = t42 + t41;
+	u64_ t10 = *(e->opaque + 1);
+	u128_ t44 = MULS_128(t1, t10);
+	u128_ t45 = t43 + t44;
+	u64_ t47 = (uint64_t)t45;
+	u64_ t48 = t47 & t22;
+	*(d->opaque + 0) = t48;
+	u128_ t51 = MULS_128(t2, t5);
+	u128_ t52 = (u128_)(int64_t)t40;
+	u128_ t53 = t52 + t51;
+	u128_ t54 = MULS_128(t3, t10);
+	u128_ t55 = t53 + t54;
+	u64_ t56 = (uint64_t)t55;
+	u64_ t57 = t56 & t22;
+	*(e->opaque + 0) = t57;
+	u128_ t49 = SAR_128(t45, 60);
+	u64_ t50 = (uint64_t)t49;
+	u128_ t58 = SAR_128(t55, 60);
+	u64_ t59 = (uint64_t)t58;
+	u64_ t6 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t60 = MULS_128(t0, t6);
+	u128_ t61 = (u128_)(int64_t)t50;
+	u128_ t62 = t61 + t60;
+	u64_ t11 = *(e->opaque + 2);
+	u128_ t63 = MULS_128(t1, t11);
+	u128_ t64 = t62 + t63;
+	u64_ t65 = (uint64_t)t64;
+	u64_ t66 = t65 & t22;
+	*(d->opaque + 1) = t66;
+	u128_ t69 = MULS_128(t2, t6);
+	u128_ t70 = (u128_)(int64_t)t59;
+	u128_ t71 = t70 + t69;
+	u128_ t72 = MULS_128(t3, t11);
+	u128_ t73 = t71 + t72;
+	u64_ t74 = (uint64_t)t73;
+	u64_ t75 = t74 & t22;
+	*(e->opaque + 1) = t75;
+	u128_ t67 = SAR_128(t64, 60);
+	u64_ t68 = (uint64_t)t67;
+	u128_ t76 = SAR_128(t73, 60);
+	u64_ t77 = (uint64_t)t76;
+	u64_ t7 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t78 = MULS_128(t0, t7);
+	u128_ t79 = (u128_)(int64_t)t68;
+	u128_ t80 = t79 + t78;
+	u64_ t12 = *(e->opaque + 3);
+	u128_ t81 = MULS_128(t1, t12);
+	u128_ t82 = t80 + t81;
+	u64_ t83 = (uint64_t)t82;
+	u64_ t84 = t83 & t22;
+	*(d->opaque + 2) = t84;
+	u128_ t87 = MULS_128(t2, t7);
+	u128_ t88 = (u128_)(int64_t)t77;
+	u128_ t89 = t88 + t87;
+	u128_ t90 = MULS_128(t3, t12);
+	u128_ t91 = t89 + t90;
+	u64_ t92 = (uint64_t)t91;
+	u64_ t93 = t92 & t22;
+	*(e->opaque + 2) = t93;
+	u128_ t85 = SAR_128(t82, 60);
+	u64_ t86 = (uint64_t)t85;
+	u128_ t94 = SAR_128(t91, 60);
+	u64_ t95 = (uint64_t)t94;
+	u64_ t8 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t96 = MULS_128(t0, t8);
+	u128_ t97 = (u128_)(int64_t)t86;
+	u128_ t98 = t97 + t96;
+	u64_ t13 = *(e->opaque + 4);
+	u128_ t99 = MULS_128(t1, t13);
+	u128_ t100 = t98 + t99;
+	u64_ t16 = 32768;
+	u128_ t101 = (u128_)t25 * t16;
+	u128_ t102 = t100 + t101;
+	u64_ t103 = (uint64_t)t102;
+	u64_ t104 = t103 & t22;
+	*(d->opaque + 3) = t104;
+	u128_ t107 = MULS_128(t2, t8);
+	u128_ t108 = (u128_)(int64_t)t95;
+	u128_ t109 = t108 + t107;
+	u128_ t110 = MULS_128(t3, t13);
+	u128_ t111 = t109 + t110;
+	u128_ t112 = (u128_)t36 * t16;
+	u128_ t113 = t111 + t112;
+	u64_ t114 = (uint64_t)t113;
+	u64_ t115 = t114 & t22;
+	*(e->opaque + 3) = t115;
+	u128_ t105 = SAR_128(t102, 60);
+	u64_ t106 = (uint64_t)t105;
+	*(d->opaque + 4) = t106;
+	u128_ t116 = SAR_128(t113, 60);
+	u64_ t117 = (uint64_t)t116;
+	*(e->opaque + 4) = t117;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_aarch64_inv_scale(limbsmith_fe25519_aarch64_signed_t *d, const limbsmith_fe25519_aarch64_signed_t *f)
 {
-    uint64_t t5 = *(f->opaque + 0);
-    uint64_t t11 = 3;
-    uint64_t t12 = t5 & t11;
-    uint64_t t10 = 2;
-    uint64_t t13 = t10 - t12;
-    uint64_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t13, t0);
-    uint64_t t19 = (uint64_t)t17;
-    uint64_t t20 = 0xfffffffffffffffu;
-    uint64_t t21 = t19 & t20;
-    uint64_t t18 = 0x6bca1af286bca1bu;
-    uint64_t t22 = t21 * t18;
-    uint64_t t23 = t22 & t20;
-    uint64_t t24 = 0xf800000000000000u;
-    uint64_t t25 = t23 - t24;
-    uint64_t t26 = t25 & t20;
-    uint64_t t27 = t26 + t24;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t28 = MULS_128(t27, t14);
-    u128_ t29 = t17 + t28;
-    u128_ t30 = SAR_128(t29, 60);
-    uint64_t t31 = (uint64_t)t30;
-    uint64_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t32 = MULS_128(t13, t1);
-    u128_ t33 = (u128_)(int64_t)t31;
-    u128_ t34 = t33 + t32;
-    uint64_t t36 = (uint64_t)t34;
-    uint64_t t37 = t36 & t20;
-    *(d->opaque + 0) = t37;
-    u128_ t38 = SAR_128(t34, 60);
-    uint64_t t39 = (uint64_t)t38;
-    uint64_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t40 = MULS_128(t13, t2);
-    u128_ t41 = (u128_)(int64_t)t39;
-    u128_ t42 = t41 + t40;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t20;
-    *(d->opaque + 1) = t44;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t47 = MULS_128(t13, t3);
-    u128_ t48 = (u128_)(int64_t)t46;
-    u128_ t49 = t48 + t47;
-    uint64_t t50 = (uint64_t)t49;
-    uint64_t t51 = t50 & t20;
-    *(d->opaque + 2) = t51;
-    u128_ t52 = SAR_128(t49, 60);
-    uint64_t t53 = (uint64_t)t52;
-    uint64_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t54 = MULS_128(t13, t4);
-    u128_ t55 = (u128_)(int64_t)t53;
-    u128_ t56 = t55 + t54;
-    uint64_t t16 = 32768;
-    u128_ t57 = MULS_128(t27, t16);
-    u128_ t58 = t56 + t57;
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t60 = t59 & t20;
-    *(d->opaque + 3) = t60;
-    u128_ t61 = SAR_128(t58, 60);
-    uint64_t t62 = (uint64_t)t61;
-    *(d->opaque + 4) = t62;
+	u64_ t5 = *(f->opaque + 0);
+	u64_ t11 = 3;
+	u64_ t12 = t5 & t11;
+	u64_ t10 = 2;
+	u64_ t13 = t10 - t12;
+	u64_ t0 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t13, t0);
+	u64_ t19 = (uint64_t)t17;
+	u64_ t20 = 0xfffffffffffffffu;
+	u64_ t21 = t19 & t20;
+	u64_ t18 = 0x6bca1af286bca1bu;
+	u64_ t22 = t21 * t18;
+	u64_ t23 = t22 & t20;
+	u64_ t24 = 0xf800000000000000u;
+	u64_ t25 = t23 - t24;
+	u64_ t26 = t25 & t20;
+	u64_ t27 = t26 + t24;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t28 = MULS_128(t27, t14);
+	u128_ t29 = t17 + t28;
+	u128_ t30 = SAR_128(t29, 60);
+	u64_ t31 = (uint64_t)t30;
+	u64_ t1 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t32 = MULS_128(t13, t1);
+	u128_ t33 = (u128_)(int64_t)t31;
+	u128_ t34 = t33 + t32;
+	u64_ t36 = (uint64_t)t34;
+	u64_ t37 = t36 & t20;
+	*(d->opaque + 0) = t37;
+	u128_ t38 = SAR_128(t34, 60);
+	u64_ t39 = (uint64_t)t38;
+	u64_ t2 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t40 = MULS_128(t13, t2);
+	u128_ t41 = (u128_)(int64_t)t39;
+	u128_ t42 = t41 + t40;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t20;
+	*(d->opaque + 1) = t44;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t3 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t47 = MULS_128(t13, t3);
+	u128_ t48 = (u128_)(int64_t)t46;
+	u128_ t49 = t48 + t47;
+	u64_ t50 = (uint64_t)t49;
+	u64_ t51 = t50 & t20;
+	*(d->opaque + 2) = t51;
+	u128_ t52 = SAR_128(t49, 60);
+	u64_ t53 = (uint64_t)t52;
+	u64_ t4 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t54 = MULS_128(t13, t4);
+	u128_ t55 = (u128_)(int64_t)t53;
+	u128_ t56 = t55 + t54;
+	u64_ t16 = 32768;
+	u128_ t57 = MULS_128(t27, t16);
+	u128_ t58 = t56 + t57;
+	u64_ t59 = (uint64_t)t58;
+	u64_ t60 = t59 & t20;
+	*(d->opaque + 3) = t60;
+	u128_ t61 = SAR_128(t58, 60);
+	u64_ t62 = (uint64_t)t61;
+	*(d->opaque + 4) = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_aarch64_inv_leave(uint8_t *encoding, const limbsmith_fe25519_aarch64_signed_t *d)
 {
-    uint64_t t4 = *(d->opaque + 4);
-    /* add p where d is negative */
-    uint64_t t5 = BIT_1(t4, 63);
-    uint64_t t6 = 0;
-    uint64_t t7 = 0xfffffffffffffedu;
-    uint64_t t10 = SELECT_64(t5, t6, t7);
-    uint64_t t0 = *(d->opaque + 0);
-    uint64_t t11 = t0 + t10;
-    uint64_t t8 = 0xfffffffffffffffu;
-    uint64_t t12 = t11 & t8;
-    uint64_t t13 = t11 >> 60;
-    uint64_t t14 = SELECT_64(t5, t6, t8);
-    uint64_t t1 = *(d->opaque + 1);
-    uint64_t t15 = t1 + t14;
-    uint64_t t16 = t15 + t13;
-    uint64_t t17 = t16 & t8;
-    uint64_t t18 = t16 >> 60;
-    uint64_t t2 = *(d->opaque + 2);
-    uint64_t t19 = t2 + t14;
-    uint64_t t20 = t19 + t18;
-    uint64_t t21 = t20 & t8;
-    uint64_t t22 = t20 >> 60;
-    uint64_t t3 = *(d->opaque + 3);
-    uint64_t t23 = t3 + t14;
-    uint64_t t24 = t23 + t22;
-    uint64_t t25 = t24 & t8;
-    uint64_t t26 = t24 >> 60;
-    uint64_t t9 = 32767;
-    uint64_t t27 = SELECT_64(t5, t6, t9);
-    uint64_t t28 = t4 + t27;
-    uint64_t t29 = t28 + t26;
-    uint64_t t30 = t29 & t9;
-    /* encode */
-    uint64_t t32 = t17 << 60;
-    uint64_t t33 = t12 | t32;
-    limbsmith_fe25519_aarch64_write(encoding + 0, 8, t33);
-    uint64_t t34 = t17 >> 4;
-    uint64_t t35 = t21 << 56;
-    uint64_t t36 = t34 | t35;
-    limbsmith_fe25519_aarch64_write(encoding + 8, 8, t36);
-    uint64_t t37 = t21 >> 8;
-    uint64_t t38 = t25 << 52;
-    uint64_t t39 = t37 | t38;
-    limbsmith_fe25519_aarch64_write(encoding + 16, 8, t39);
-    uint64_t t40 = t25 >> 12;
-    uint64_t t41 = t30 << 48;
-    uint64_t t42 = t40 | t41;
-    limbsmith_fe25519_aarch64_write(encoding + 24, 8, t42);
+	u64_ t4 = *(d->opaque + 4);
+	/* add p where d is negative */
+	u64_ t5 = BIT_1(t4, 63);
+	u64_ t6 = 0;
+	u64_ t7 = 0xfffffffffffffedu;
+	u64_ t10 = SELECT_64(t5, t6, t7);
+	u64_ t0 = *(d->opaque + 0);
+	u64_ t11 = t0 + t10;
+	u64_ t8 = 0xfffffffffffffffu;
+	u64_ t12 = t11 & t8;
+	u64_ t13 = t11 >> 60;
+	u64_ t14 = SELECT_64(t5, t6, t8);
+	u64_ t1 = *(d->opaque + 1);
+	u64_ t15 = t1 + t14;
+	u64_ t16 = t15 + t13;
+	u64_ t17 = t16 & t8;
+	u64_ t18 = t16 >> 60;
+	u64_ t2 = *(d->opaque + 2);
+	u64_ t19 = t2 + t14;
+	u64_ t20 = t19 + t18;
+	u64_ t21 = t20 & t8;
+	u64_ t22 = t20 >> 60;
+	u64_ t3 = *(d->opaque + 3);
+	u64_ t23 = t3 + t14;
+	u64_ t24 = t23 + t22;
+	u64_ t25 = t24 & t8;
+	u64_ t26 = t24 >> 60;
+	u64_ t9 = 32767;
+	u64_ t27 = SELECT_64(t5, t6, t9);
+	u64_ t28 = t4 + t27;
+	u64_ t29 = t28 + t26;
+	u64_ t30 = t29 & t9;
+	/* encode */
+	u64_ t32 = t17 << 60;
+	u64_ t33 = t12 | t32;
+	limbsmith_fe25519_aarch64_write(encoding + 0, 8, t33);
+	u64_ t34 = t17 >> 4;
+	u64_ t35 = t21 << 56;
+	u64_ t36 = t34 | t35;
+	limbsmith_fe25519_aarch64_write(encoding + 8, 8, t36);
+	u64_ t37 = t21 >> 8;
+	u64_ t38 = t25 << 52;
+	u64_ t39 = t37 | t38;
+	limbsmith_fe25519_aarch64_write(encoding + 16, 8, t39);
+	u64_ t40 = t25 >> 12;
+	u64_ t41 = t30 << 48;
+	u64_ t42 = t40 | t41;
+	limbsmith_fe25519_aarch64_write(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1143,1069 +1142,1061 @@ static void limbsmith_fe25519_aarch64_inv_leave(uint8_t *encoding, const limbsmi
  */
 void limbsmith_fe25519_aarch64_inv(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a)
 {
-    limbsmith_fe25519_aarch64_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[32];
-    limbsmith_fe25519_aarch64_to_bytes(encoding, a);
-    limbsmith_fe25519_aarch64_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 10; i0++) {
-        limbsmith_fe25519_aarch64_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 3; i1++) {
-            limbsmith_fe25519_aarch64_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 20; i2++) {
-                limbsmith_fe25519_aarch64_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_aarch64_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_aarch64_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_aarch64_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_aarch64_inv_scale(&d, &f);
-    limbsmith_fe25519_aarch64_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_aarch64_from_bytes(r, encoding);
+	limbsmith_fe25519_aarch64_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[32];
+	limbsmith_fe25519_aarch64_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 10; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 3; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 20; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
+	}
+	CALL(inv_scale, &d, &f);
+	limbsmith_fe25519_aarch64_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_aarch64_from_bytes(r, encoding);
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe25519_aarch64_inv_sqrt(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a)
 {
-    limbsmith_fe25519_aarch64_t power0, power1, power2, x, w, t, c;
-    unsigned clear;
-    limbsmith_fe25519_aarch64_sqr(&power0, a);
-    limbsmith_fe25519_aarch64_mul(&power0, &power0, a);
-    limbsmith_fe25519_aarch64_sqr(&power1, &power0);
-    limbsmith_fe25519_aarch64_mul(&power1, &power1, a);
-    limbsmith_fe25519_aarch64_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_aarch64_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_aarch64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_aarch64_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_aarch64_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_aarch64_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_aarch64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 9; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_aarch64_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_aarch64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_aarch64_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_aarch64_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_aarch64_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_aarch64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 49; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_aarch64_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_aarch64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 124; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_aarch64_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_aarch64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_aarch64_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_aarch64_mul(&x, &power0, a);
-    limbsmith_fe25519_aarch64_sqr(&w, &x);
-    limbsmith_fe25519_aarch64_mul(&t, &w, a);
-    limbsmith_fe25519_aarch64_root_of_unity(&c);
-    clear = limbsmith_fe25519_aarch64_is_one(&t);
-    limbsmith_fe25519_aarch64_mul(&w, &x, &c);
-    limbsmith_fe25519_aarch64_select(r, &w, &x, clear);
+	limbsmith_fe25519_aarch64_t power0, power1, power2, x, w, t, c;
+	unsigned clear;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 9; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 49; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 124; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &x, &power0, a);
+	CALL(sqr, &w, &x);
+	CALL(mul, &t, &w, a);
+	CALL(root_of_unity, &c);
+	clear = limbsmith_fe25519_aarch64_is_one(&t);
+	CALL(mul, &w, &x, &c);
+	limbsmith_fe25519_aarch64_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
- * Out z2: 0..0, 0..0, 0..0, 0..0; in all at most 0x0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (3 limbs); in all at most 0x1.
+ * Out z2: 0..0 (4 limbs); in all at most 0x0.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_ladder_enter(limbsmith_fe25519_aarch64_ladder_t *state, const limbsmith_fe25519_aarch64_t *u)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)u;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "ldr x2, [x1]\n"
-        "ldr x3, [x1, #8]\n"
-        "stp x2, x3, [x0]\n"
-        "stp x2, x3, [x0, #96]\n"
-        "ldr x2, [x1, #16]\n"
-        "ldr x3, [x1, #24]\n"
-        "stp x2, x3, [x0, #16]\n"
-        "mov x1, #1\n"
-        "stp x1, xzr, [x0, #32]\n"
-        "stp xzr, xzr, [x0, #48]\n"
-        "stp xzr, xzr, [x0, #64]\n"
-        "stp xzr, xzr, [x0, #80]\n"
-        "stp x2, x3, [x0, #112]\n"
-        "stp x1, xzr, [x0, #128]\n"
-        "stp xzr, xzr, [x0, #144]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)u;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"ldr x2, [x1]\n"
+		"ldr x3, [x1, #8]\n"
+		"stp x2, x3, [x0]\n"
+		"stp x2, x3, [x0, #96]\n"
+		"ldr x2, [x1, #16]\n"
+		"ldr x3, [x1, #24]\n"
+		"stp x2, x3, [x0, #16]\n"
+		"mov x1, #1\n"
+		"stp x1, xzr, [x0, #32]\n"
+		"stp xzr, xzr, [x0, #48]\n"
+		"stp xzr, xzr, [x0, #64]\n"
+		"stp xzr, xzr, [x0, #80]\n"
+		"stp x2, x3, [x0, #112]\n"
+		"stp x1, xzr, [x0, #128]\n"
+		"stp xzr, xzr, [x0, #144]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "cc", "memory");
 }
 
-/* In  x1: stored limbs.
- * In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x1, x3: stored limbs.
+ * In  x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * In  x3: stored limbs.
- * In  z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  * In  swap: a bit per lane.
- * Out x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * Out z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
  * Out x3: stored limbs.
- * Out z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_ladder_step(limbsmith_fe25519_aarch64_ladder_t *state, unsigned swap)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = swap & 1u;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "sub sp, sp, #208\n"
-        /* v1 = x2 + z2 */
-        "ldp x2, x3, [x0, #32]\n"
-        "ldp x4, x5, [x0, #64]\n"
-        "adds x6, x2, x4\n"
-        "adcs x7, x3, x5\n"
-        "ldp x8, x9, [x0, #48]\n"
-        "ldp x10, x11, [x0, #80]\n"
-        "adcs x12, x8, x10\n"
-        "adcs x13, x9, x11\n"
-        /* v1 = x2 + z2: fold 257 bits */
-        "mov x14, #38\n"
-        "csel x15, xzr, x14, cc\n"
-        "add x6, x6, x15\n"
-        /* v2 = x3 + z3 */
-        "ldp x15, x16, [x0, #96]\n"
-        "ldp x17, x19, [x0, #128]\n"
-        "adds x20, x15, x17\n"
-        "adcs x21, x16, x19\n"
-        "ldp x22, x23, [x0, #112]\n"
-        "ldp x24, x25, [x0, #144]\n"
-        "adcs x26, x22, x24\n"
-        "adcs x27, x23, x25\n"
-        /* v2 = x3 + z3: fold 257 bits */
-        "csel x28, xzr, x14, cc\n"
-        "add x20, x20, x28\n"
-        /* v3 = x2 - z2 */
-        "subs x2, x2, x4\n"
-        "sbcs x3, x3, x5\n"
-        "sbcs x4, x8, x10\n"
-        "sbcs x5, x9, x11\n"
-        "csel x8, xzr, x14, cs\n"
-        "subs x2, x2, x8\n"
-        "sbcs x3, x3, xzr\n"
-        "sbcs x4, x4, xzr\n"
-        "sbc x5, x5, xzr\n"
-        /* v4 = x3 - z3 */
-        "subs x8, x15, x17\n"
-        "sbcs x9, x16, x19\n"
-        "sbcs x10, x22, x24\n"
-        "sbcs x11, x23, x25\n"
-        "csel x15, xzr, x14, cs\n"
-        "subs x8, x8, x15\n"
-        "sbcs x9, x9, xzr\n"
-        "sbcs x10, x10, xzr\n"
-        "sbc x11, x11, xzr\n"
-        /* v5 = select(swap, v1, v2) */
-        "cmp xzr, x1\n"
-        "csel x15, x6, x20, cs\n"
-        "csel x16, x7, x21, cs\n"
-        "umulh x17, x15, x16\n"
-        "mul x19, x15, x16\n"
-        "umulh x22, x15, x15\n"
-        "csel x23, x12, x26, cs\n"
-        "csel x24, x13, x27, cs\n"
-        /* v6 = select(swap, v3, v4) */
-        "csel x25, x2, x8, cs\n"
-        "csel x28, x3, x9, cs\n"
-        "str x0, [sp]\n"
-        "csel x0, x4, x10, cs\n"
-        "csel x1, x5, x11, cs\n"
-        /* v7 = v5 * v5 */
-        "str x27, [sp, #8]\n"
-        "mul x27, x15, x23\n"
-        "adds x17, x17, x27\n"
-        "umulh x27, x15, x23\n"
-        "str x26, [sp, #16]\n"
-        "mul x26, x15, x24\n"
-        "adcs x26, x27, x26\n"
-        "umulh x27, x15, x24\n"
-        "adc x27, x27, xzr\n"
-        "str x21, [sp, #24]\n"
-        "umulh x21, x16, x23\n"
-        "adds x21, x27, x21\n"
-        "umulh x27, x16, x24\n"
-        "adc x27, x27, xzr\n"
-        "str x5, [sp, #32]\n"
-        "mul x5, x16, x23\n"
-        "adds x5, x26, x5\n"
-        "mul x26, x16, x24\n"
-        "adcs x21, x21, x26\n"
-        "mul x26, x23, x24\n"
-        "adc x27, x27, xzr\n"
-        "adds x26, x27, x26\n"
-        "umulh x27, x23, x24\n"
-        "adc x27, x27, xzr\n"
-        "str x4, [sp, #40]\n"
-        "mul x4, x16, x16\n"
-        "adds x19, x19, x19\n"
-        "umulh x16, x16, x16\n"
-        "adcs x17, x17, x17\n"
-        "adcs x5, x5, x5\n"
-        "adcs x21, x21, x21\n"
-        "adcs x26, x26, x26\n"
-        "adcs x27, x27, x27\n"
-        "str x3, [sp, #48]\n"
-        "cset x3, cs\n"
-        "adds x19, x19, x22\n"
-        "mul x22, x23, x23\n"
-        "adcs x4, x17, x4\n"
-        "umulh x17, x23, x23\n"
-        "adcs x5, x5, x16\n"
-        "mul x16, x24, x24\n"
-        "adcs x21, x21, x22\n"
-        "umulh x22, x24, x24\n"
-        "adcs x17, x26, x17\n"
-        "umulh x23, x14, x21\n"
-        "adcs x16, x27, x16\n"
-        "umulh x24, x14, x17\n"
-        "adc x3, x3, x22\n"
-        /* v7 = v5 * v5: fold 512 bits */
-        "umulh x22, x14, x16\n"
-        "adds x19, x19, x23\n"
-        "mul x15, x15, x15\n"
-        "adcs x4, x4, x24\n"
-        "umulh x23, x14, x3\n"
-        "adcs x5, x5, x22\n"
-        "mul x21, x14, x21\n"
-        "adc x22, x23, xzr\n"
-        "mul x17, x14, x17\n"
-        "adds x15, x15, x21\n"
-        "mul x16, x14, x16\n"
-        "mul x3, x14, x3\n"
-        "adcs x17, x19, x17\n"
-        "umulh x19, x25, x28\n"
-        "adcs x4, x4, x16\n"
-        "mul x16, x25, x0\n"
-        "adcs x3, x5, x3\n"
-        "umulh x5, x25, x0\n"
-        "adc x21, x22, xzr\n"
-        /* v7 = v5 * v5: fold 262 bits */
-        "extr x21, x21, x3, #63\n"
-        "and x3, x3, #0x7fffffffffffffff\n"
-        "mov x22, #19\n"
-        "mul x21, x22, x21\n"
-        "adds x15, x15, x21\n"
-        "adcs x17, x17, xzr\n"
-        "adcs x4, x4, xzr\n"
-        "adc x3, x3, xzr\n"
-        /* v8 = v6 * v6 */
-        "adds x16, x19, x16\n"
-        "mul x19, x25, x1\n"
-        "umulh x21, x25, x1\n"
-        "adcs x5, x5, x19\n"
-        "umulh x19, x28, x0\n"
-        "umulh x23, x28, x1\n"
-        "adc x21, x21, xzr\n"
-        "mul x24, x28, x0\n"
-        "adds x19, x21, x19\n"
-        "mul x21, x28, x1\n"
-        "adc x23, x23, xzr\n"
-        "mul x26, x0, x1\n"
-        "adds x5, x5, x24\n"
-        "umulh x24, x0, x1\n"
-        "adcs x19, x19, x21\n"
-        "mul x21, x25, x28\n"
-        "adc x23, x23, xzr\n"
-        "adds x23, x23, x26\n"
-        "umulh x26, x25, x25\n"
-        "adc x24, x24, xzr\n"
-        "mul x27, x28, x28\n"
-        "adds x21, x21, x21\n"
-        "umulh x28, x28, x28\n"
-        "adcs x16, x16, x16\n"
-        "adcs x5, x5, x5\n"
-        "adcs x19, x19, x19\n"
-        "adcs x23, x23, x23\n"
-        "adcs x24, x24, x24\n"
-        "str x3, [sp, #56]\n"
-        "cset x3, cs\n"
-        "adds x21, x21, x26\n"
-        "mul x26, x0, x0\n"
-        "adcs x16, x16, x27\n"
-        "umulh x0, x0, x0\n"
-        "adcs x5, x5, x28\n"
-        "mul x27, x1, x1\n"
-        "adcs x19, x19, x26\n"
-        "umulh x1, x1, x1\n"
-        "adcs x0, x23, x0\n"
-        "umulh x23, x14, x19\n"
-        "adcs x24, x24, x27\n"
-        "umulh x26, x14, x0\n"
-        "adc x1, x3, x1\n"
-        /* v8 = v6 * v6: fold 512 bits */
-        "umulh x3, x14, x24\n"
-        "adds x21, x21, x23\n"
-        "mul x23, x25, x25\n"
-        "adcs x16, x16, x26\n"
-        "umulh x25, x14, x1\n"
-        "adcs x3, x5, x3\n"
-        "mul x5, x14, x19\n"
-        "adc x19, x25, xzr\n"
-        "mul x0, x14, x0\n"
-        "adds x5, x23, x5\n"
-        "mul x23, x14, x24\n"
-        "mul x1, x14, x1\n"
-        "adcs x0, x21, x0\n"
-        "umulh x21, x8, x6\n"
-        "adcs x16, x16, x23\n"
-        "mul x23, x8, x7\n"
-        "adcs x1, x3, x1\n"
-        "umulh x3, x8, x7\n"
-        "adc x19, x19, xzr\n"
-        /* v8 = v6 * v6: fold 262 bits */
-        "extr x19, x19, x1, #63\n"
-        "and x1, x1, #0x7fffffffffffffff\n"
-        "mul x19, x22, x19\n"
-        "adds x5, x5, x19\n"
-        "adcs x0, x0, xzr\n"
-        "adcs x16, x16, xzr\n"
-        "adc x1, x1, xzr\n"
-        /* v9 = v4 * v1 */
-        "adds x19, x21, x23\n"
-        "mul x21, x8, x12\n"
-        "umulh x23, x8, x12\n"
-        "adcs x3, x3, x21\n"
-        "mul x21, x8, x13\n"
-        "umulh x24, x8, x13\n"
-        "adcs x21, x23, x21\n"
-        "umulh x23, x9, x6\n"
-        "umulh x25, x9, x7\n"
-        "adc x24, x24, xzr\n"
-        "umulh x26, x9, x12\n"
-        "adds x3, x3, x23\n"
-        "umulh x23, x9, x13\n"
-        "adcs x21, x21, x25\n"
-        "mul x25, x9, x6\n"
-        "adcs x24, x24, x26\n"
-        "mul x26, x9, x7\n"
-        "adc x23, x23, xzr\n"
-        "mul x27, x9, x12\n"
-        "adds x19, x19, x25\n"
-        "mul x9, x9, x13\n"
-        "adcs x3, x3, x26\n"
-        "umulh x25, x10, x6\n"
-        "adcs x21, x21, x27\n"
-        "umulh x26, x10, x7\n"
-        "adcs x9, x24, x9\n"
-        "umulh x24, x10, x12\n"
-        "adc x23, x23, xzr\n"
-        "adds x21, x21, x25\n"
-        "umulh x25, x10, x13\n"
-        "adcs x9, x9, x26\n"
-        "mul x26, x10, x6\n"
-        "adcs x23, x23, x24\n"
-        "mul x24, x10, x7\n"
-        "adc x25, x25, xzr\n"
-        "mul x27, x10, x12\n"
-        "adds x3, x3, x26\n"
-        "mul x10, x10, x13\n"
-        "adcs x21, x21, x24\n"
-        "umulh x24, x11, x6\n"
-        "adcs x9, x9, x27\n"
-        "umulh x26, x11, x7\n"
-        "adcs x10, x23, x10\n"
-        "umulh x23, x11, x12\n"
-        "adc x25, x25, xzr\n"
-        "adds x9, x9, x24\n"
-        "umulh x24, x11, x13\n"
-        "adcs x10, x10, x26\n"
-        "mul x26, x11, x6\n"
-        "adcs x23, x25, x23\n"
-        "mul x7, x11, x7\n"
-        "adc x24, x24, xzr\n"
-        "mul x12, x11, x12\n"
-        "adds x21, x21, x26\n"
-        "mul x11, x11, x13\n"
-        "adcs x7, x9, x7\n"
-        "umulh x9, x14, x7\n"
-        "adcs x10, x10, x12\n"
-        "umulh x12, x14, x10\n"
-        "adcs x11, x23, x11\n"
-        "mul x6, x8, x6\n"
-        "adc x8, x24, xzr\n"
-        /* v9 = v4 * v1: fold 512 bits */
-        "adds x9, x19, x9\n"
-        "umulh x13, x14, x11\n"
-        "adcs x3, x3, x12\n"
-        "umulh x12, x14, x8\n"
-        "adcs x13, x21, x13\n"
-        "mul x7, x14, x7\n"
-        "adc x12, x12, xzr\n"
-        "mul x10, x14, x10\n"
-        "adds x6, x6, x7\n"
-        "mul x7, x14, x11\n"
-        "mul x8, x14, x8\n"
-        "adcs x9, x9, x10\n"
-        "umulh x10, x20, x2\n"
-        "adcs x3, x3, x7\n"
-        "ldp x11, x7, [sp, #40]\n"
-        "mul x19, x20, x7\n"
-        "adcs x8, x13, x8\n"
-        "umulh x13, x20, x7\n"
-        "adc x12, x12, xzr\n"
-        /* v9 = v4 * v1: fold 262 bits */
-        "extr x12, x12, x8, #63\n"
-        "and x8, x8, #0x7fffffffffffffff\n"
-        "mul x12, x22, x12\n"
-        "adds x6, x6, x12\n"
-        "adcs x9, x9, xzr\n"
-        "adcs x3, x3, xzr\n"
-        "adc x8, x8, xzr\n"
-        /* v10 = v2 * v3 */
-        "adds x10, x10, x19\n"
-        "mul x12, x20, x11\n"
-        "umulh x19, x20, x11\n"
-        "adcs x12, x13, x12\n"
-        "ldp x21, x13, [sp, #24]\n"
-        "mul x23, x20, x13\n"
-        "umulh x24, x20, x13\n"
-        "adcs x19, x19, x23\n"
-        "umulh x23, x21, x2\n"
-        "umulh x25, x21, x7\n"
-        "adc x24, x24, xzr\n"
-        "umulh x26, x21, x11\n"
-        "adds x12, x12, x23\n"
-        "umulh x23, x21, x13\n"
-        "adcs x19, x19, x25\n"
-        "mul x25, x21, x2\n"
-        "adcs x24, x24, x26\n"
-        "mul x26, x21, x7\n"
-        "adc x23, x23, xzr\n"
-        "mul x27, x21, x11\n"
-        "adds x10, x10, x25\n"
-        "mul x21, x21, x13\n"
-        "adcs x12, x12, x26\n"
-        "ldp x26, x25, [sp, #8]\n"
-        "umulh x28, x25, x2\n"
-        "adcs x19, x19, x27\n"
-        "umulh x27, x25, x7\n"
-        "adcs x21, x24, x21\n"
-        "umulh x24, x25, x11\n"
-        "adc x23, x23, xzr\n"
-        "adds x19, x19, x28\n"
-        "umulh x28, x25, x13\n"
-        "adcs x21, x21, x27\n"
-        "mul x27, x25, x2\n"
-        "adcs x23, x23, x24\n"
-        "mul x24, x25, x7\n"
-        "adc x28, x28, xzr\n"
-        "mul x22, x25, x11\n"
-        "adds x12, x12, x27\n"
-        "mul x25, x25, x13\n"
-        "adcs x19, x19, x24\n"
-        "umulh x24, x26, x2\n"
-        "adcs x21, x21, x22\n"
-        "umulh x22, x26, x7\n"
-        "adcs x23, x23, x25\n"
-        "umulh x25, x26, x11\n"
-        "adc x27, x28, xzr\n"
-        "adds x21, x21, x24\n"
-        "umulh x24, x26, x13\n"
-        "adcs x22, x23, x22\n"
-        "mul x23, x26, x2\n"
-        "adcs x25, x27, x25\n"
-        "mul x7, x26, x7\n"
-        "adc x24, x24, xzr\n"
-        "mul x11, x26, x11\n"
-        "adds x19, x19, x23\n"
-        "mul x13, x26, x13\n"
-        "adcs x7, x21, x7\n"
-        "umulh x21, x14, x7\n"
-        "adcs x11, x22, x11\n"
-        "umulh x22, x14, x11\n"
-        "adcs x13, x25, x13\n"
-        "mul x2, x20, x2\n"
-        "adc x20, x24, xzr\n"
-        /* v10 = v2 * v3: fold 512 bits */
-        "adds x10, x10, x21\n"
-        "umulh x21, x14, x13\n"
-        "adcs x12, x12, x22\n"
-        "umulh x22, x14, x20\n"
-        "adcs x19, x19, x21\n"
-        "mul x7, x14, x7\n"
-        "adc x21, x22, xzr\n"
-        "mul x11, x14, x11\n"
-        "adds x2, x2, x7\n"
-        "mul x7, x14, x13\n"
-        "mul x13, x14, x20\n"
-        "adcs x10, x10, x11\n"
-        "adcs x7, x12, x7\n"
-        "adcs x11, x19, x13\n"
-        "adc x12, x21, xzr\n"
-        /* v10 = v2 * v3: fold 262 bits */
-        "extr x12, x12, x11, #63\n"
-        "mov x13, #19\n"
-        "mul x12, x13, x12\n"
-        "and x11, x11, #0x7fffffffffffffff\n"
-        "adds x2, x2, x12\n"
-        "adcs x10, x10, xzr\n"
-        "adcs x7, x7, xzr\n"
-        "adc x11, x11, xzr\n"
-        /* v11 = v7 - v8 */
-        "subs x12, x15, x5\n"
-        "sbcs x19, x17, x0\n"
-        "sbcs x20, x4, x16\n"
-        "ldr x21, [sp, #56]\n"
-        "sbcs x22, x21, x1\n"
-        "csel x23, xzr, x14, cs\n"
-        "subs x12, x12, x23\n"
-        "sbcs x19, x19, xzr\n"
-        "sbcs x20, x20, xzr\n"
-        "sbc x22, x22, xzr\n"
-        /* v12 = v9 - v10 */
-        "subs x23, x6, x2\n"
-        "sbcs x24, x9, x10\n"
-        "sbcs x25, x3, x7\n"
-        "sbcs x26, x8, x11\n"
-        "csel x27, xzr, x14, cs\n"
-        "subs x23, x23, x27\n"
-        "sbcs x24, x24, xzr\n"
-        "umulh x27, x23, x24\n"
-        "mul x28, x23, x24\n"
-        "umulh x21, x23, x23\n"
-        "sbcs x25, x25, xzr\n"
-        "sbc x26, x26, xzr\n"
-        /* v13 = v12 * v12 */
-        "mul x13, x23, x25\n"
-        "adds x13, x27, x13\n"
-        "umulh x27, x23, x25\n"
-        "str x1, [sp, #8]\n"
-        "mul x1, x23, x26\n"
-        "adcs x1, x27, x1\n"
-        "umulh x27, x23, x26\n"
-        "adc x27, x27, xzr\n"
-        "str x16, [sp, #16]\n"
-        "umulh x16, x24, x25\n"
-        "adds x16, x27, x16\n"
-        "umulh x27, x24, x26\n"
-        "adc x27, x27, xzr\n"
-        "str x8, [sp, #24]\n"
-        "mul x8, x24, x25\n"
-        "adds x1, x1, x8\n"
-        "mul x8, x24, x26\n"
-        "adcs x8, x16, x8\n"
-        "mul x16, x25, x26\n"
-        "adc x27, x27, xzr\n"
-        "adds x16, x27, x16\n"
-        "umulh x27, x25, x26\n"
-        "adc x27, x27, xzr\n"
-        "str x11, [sp, #32]\n"
-        "mul x11, x24, x24\n"
-        "adds x28, x28, x28\n"
-        "umulh x24, x24, x24\n"
-        "adcs x13, x13, x13\n"
-        "adcs x1, x1, x1\n"
-        "adcs x8, x8, x8\n"
-        "adcs x16, x16, x16\n"
-        "adcs x27, x27, x27\n"
-        "str x3, [sp, #40]\n"
-        "cset x3, cs\n"
-        "adds x21, x28, x21\n"
-        "mul x28, x25, x25\n"
-        "adcs x11, x13, x11\n"
-        "umulh x13, x25, x25\n"
-        "adcs x1, x1, x24\n"
-        "mul x24, x26, x26\n"
-        "adcs x8, x8, x28\n"
-        "umulh x25, x26, x26\n"
-        "adcs x13, x16, x13\n"
-        "umulh x16, x14, x8\n"
-        "adcs x24, x27, x24\n"
-        "umulh x26, x14, x13\n"
-        "adc x3, x3, x25\n"
-        /* v13 = v12 * v12: fold 512 bits */
-        "umulh x25, x14, x24\n"
-        "adds x16, x21, x16\n"
-        "mul x21, x23, x23\n"
-        "adcs x11, x11, x26\n"
-        "umulh x23, x14, x3\n"
-        "adcs x1, x1, x25\n"
-        "mul x8, x14, x8\n"
-        "adc x23, x23, xzr\n"
-        "mul x13, x14, x13\n"
-        "adds x8, x21, x8\n"
-        "mul x21, x14, x24\n"
-        "mul x3, x14, x3\n"
-        "adcs x13, x16, x13\n"
-        "mov x16, #0xdb41\n"
-        "movk x16, #1, lsl #16\n"
-        "umulh x24, x16, x12\n"
-        "adcs x11, x11, x21\n"
-        "mul x21, x16, x19\n"
-        "adcs x1, x1, x3\n"
-        "umulh x3, x16, x19\n"
-        "adc x23, x23, xzr\n"
-        /* v13 = v12 * v12: fold 262 bits */
-        "extr x23, x23, x1, #63\n"
-        "and x1, x1, #0x7fffffffffffffff\n"
-        "mov x25, #19\n"
-        "mul x23, x25, x23\n"
-        "adds x8, x8, x23\n"
-        "adcs x13, x13, xzr\n"
-        "adcs x11, x11, xzr\n"
-        "adc x1, x1, xzr\n"
-        /* v14 = v7 + (v11 * 121665) */
-        "adds x21, x24, x21\n"
-        "mul x23, x16, x20\n"
-        "umulh x24, x16, x20\n"
-        "adcs x3, x3, x23\n"
-        "mul x23, x16, x22\n"
-        "umulh x26, x16, x22\n"
-        "adcs x23, x24, x23\n"
-        "mul x16, x16, x12\n"
-        "umulh x24, x15, x5\n"
-        "adc x26, x26, xzr\n"
-        "mul x27, x15, x0\n"
-        "adds x16, x16, x15\n"
-        "umulh x28, x15, x0\n"
-        "adcs x21, x21, x17\n"
-        "adcs x3, x3, x4\n"
-        "str x1, [sp, #48]\n"
-        "ldr x1, [sp, #56]\n"
-        "adcs x23, x23, x1\n"
-        "adc x26, x26, xzr\n"
-        /* v14 = v7 + (v11 * 121665): fold 273 bits */
-        "extr x26, x26, x23, #63\n"
-        "and x23, x23, #0x7fffffffffffffff\n"
-        "mul x26, x25, x26\n"
-        "adds x16, x16, x26\n"
-        "adcs x21, x21, xzr\n"
-        "adcs x3, x3, xzr\n"
-        "adc x23, x23, xzr\n"
-        /* v15 = v9 + v10 */
-        "adds x2, x6, x2\n"
-        "adcs x6, x9, x10\n"
-        "ldp x10, x9, [sp, #32]\n"
-        "adcs x7, x9, x7\n"
-        "ldp x26, x9, [sp, #16]\n"
-        "adcs x9, x9, x10\n"
-        /* v15 = v9 + v10: fold 257 bits */
-        "csel x10, xzr, x14, cc\n"
-        "add x2, x2, x10\n"
-        /* x2' = v7 * v8 */
-        "adds x10, x24, x27\n"
-        "mul x24, x15, x26\n"
-        "umulh x27, x15, x26\n"
-        "adcs x24, x28, x24\n"
-        "ldr x28, [sp, #8]\n"
-        "str x11, [sp, #24]\n"
-        "mul x11, x15, x28\n"
-        "str x13, [sp, #32]\n"
-        "umulh x13, x15, x28\n"
-        "adcs x11, x27, x11\n"
-        "umulh x27, x17, x5\n"
-        "str x8, [sp, #40]\n"
-        "umulh x8, x17, x0\n"
-        "adc x13, x13, xzr\n"
-        "str x9, [sp, #64]\n"
-        "umulh x9, x17, x26\n"
-        "adds x24, x24, x27\n"
-        "umulh x27, x17, x28\n"
-        "adcs x8, x11, x8\n"
-        "mul x11, x17, x5\n"
-        "adcs x9, x13, x9\n"
-        "mul x13, x17, x0\n"
-        "adc x27, x27, xzr\n"
-        "str x7, [sp, #72]\n"
-        "mul x7, x17, x26\n"
-        "adds x10, x10, x11\n"
-        "mul x11, x17, x28\n"
-        "adcs x13, x24, x13\n"
-        "umulh x17, x4, x5\n"
-        "adcs x7, x8, x7\n"
-        "umulh x8, x4, x0\n"
-        "adcs x9, x9, x11\n"
-        "umulh x11, x4, x26\n"
-        "adc x24, x27, xzr\n"
-        "adds x7, x7, x17\n"
-        "umulh x17, x4, x28\n"
-        "adcs x8, x9, x8\n"
-        "mul x9, x4, x5\n"
-        "adcs x11, x24, x11\n"
-        "mul x24, x4, x0\n"
-        "adc x17, x17, xzr\n"
-        "mul x27, x4, x26\n"
-        "adds x9, x13, x9\n"
-        "mul x4, x4, x28\n"
-        "adcs x7, x7, x24\n"
-        "umulh x13, x1, x5\n"
-        "adcs x8, x8, x27\n"
-        "umulh x24, x1, x0\n"
-        "adcs x4, x11, x4\n"
-        "umulh x11, x1, x26\n"
-        "adc x17, x17, xzr\n"
-        "adds x8, x8, x13\n"
-        "umulh x13, x1, x28\n"
-        "adcs x4, x4, x24\n"
-        "mul x24, x1, x5\n"
-        "adcs x11, x17, x11\n"
-        "mul x0, x1, x0\n"
-        "adc x13, x13, xzr\n"
-        "mul x17, x1, x26\n"
-        "adds x7, x7, x24\n"
-        "mul x1, x1, x28\n"
-        "adcs x0, x8, x0\n"
-        "umulh x8, x14, x0\n"
-        "adcs x4, x4, x17\n"
-        "umulh x17, x14, x4\n"
-        "adcs x1, x11, x1\n"
-        "mul x5, x15, x5\n"
-        "adc x11, x13, xzr\n"
-        /* x2' = v7 * v8: fold 511 bits */
-        "adds x8, x10, x8\n"
-        "umulh x10, x14, x1\n"
-        "adcs x9, x9, x17\n"
-        "umulh x13, x14, x11\n"
-        "adcs x7, x7, x10\n"
-        "mul x0, x14, x0\n"
-        "adc x10, x13, xzr\n"
-        "mul x4, x14, x4\n"
-        "adds x0, x5, x0\n"
-        "mul x1, x14, x1\n"
-        "mul x5, x14, x11\n"
-        "adcs x4, x8, x4\n"
-        "umulh x8, x12, x16\n"
-        "adcs x1, x9, x1\n"
-        "mul x9, x12, x21\n"
-        "adcs x5, x7, x5\n"
-        "umulh x7, x12, x21\n"
-        "adc x10, x10, xzr\n"
-        /* x2' = v7 * v8: fold 260 bits */
-        "extr x10, x10, x5, #63\n"
-        "and x5, x5, #0x7fffffffffffffff\n"
-        "mul x10, x25, x10\n"
-        "adds x0, x0, x10\n"
-        "adcs x4, x4, xzr\n"
-        "ldr x10, [sp]\n"
-        "stp x0, x4, [x10, #32]\n"
-        "adcs x0, x1, xzr\n"
-        "adc x1, x5, xzr\n"
-        "stp x0, x1, [x10, #48]\n"
-        /* z2' = v11 * v14 */
-        "adds x0, x8, x9\n"
-        "mul x1, x12, x3\n"
-        "umulh x4, x12, x3\n"
-        "adcs x1, x7, x1\n"
-        "mul x5, x12, x23\n"
-        "umulh x7, x12, x23\n"
-        "adcs x4, x4, x5\n"
-        "umulh x5, x19, x16\n"
-        "umulh x8, x19, x21\n"
-        "adc x7, x7, xzr\n"
-        "umulh x9, x19, x3\n"
-        "adds x1, x1, x5\n"
-        "umulh x5, x19, x23\n"
-        "adcs x4, x4, x8\n"
-        "mul x8, x19, x16\n"
-        "adcs x7, x7, x9\n"
-        "mul x9, x19, x21\n"
-        "adc x5, x5, xzr\n"
-        "mul x11, x19, x3\n"
-        "adds x0, x0, x8\n"
-        "mul x8, x19, x23\n"
-        "adcs x1, x1, x9\n"
-        "umulh x9, x20, x16\n"
-        "adcs x4, x4, x11\n"
-        "umulh x11, x20, x21\n"
-        "adcs x7, x7, x8\n"
-        "umulh x8, x20, x3\n"
-        "adc x5, x5, xzr\n"
-        "adds x4, x4, x9\n"
-        "umulh x9, x20, x23\n"
-        "adcs x7, x7, x11\n"
-        "mul x11, x20, x16\n"
-        "adcs x5, x5, x8\n"
-        "mul x8, x20, x21\n"
-        "adc x9, x9, xzr\n"
-        "mul x13, x20, x3\n"
-        "adds x1, x1, x11\n"
-        "mul x11, x20, x23\n"
-        "adcs x4, x4, x8\n"
-        "umulh x8, x22, x16\n"
-        "adcs x7, x7, x13\n"
-        "umulh x13, x22, x21\n"
-        "adcs x5, x5, x11\n"
-        "umulh x11, x22, x3\n"
-        "adc x9, x9, xzr\n"
-        "adds x7, x7, x8\n"
-        "umulh x8, x22, x23\n"
-        "adcs x5, x5, x13\n"
-        "mul x13, x22, x16\n"
-        "adcs x9, x9, x11\n"
-        "mul x11, x22, x21\n"
-        "adc x8, x8, xzr\n"
-        "mul x3, x22, x3\n"
-        "adds x4, x4, x13\n"
-        "mul x13, x22, x23\n"
-        "adcs x7, x7, x11\n"
-        "umulh x11, x14, x7\n"
-        "adcs x3, x5, x3\n"
-        "umulh x5, x14, x3\n"
-        "adcs x9, x9, x13\n"
-        "mul x12, x12, x16\n"
-        "adc x8, x8, xzr\n"
-        /* z2' = v11 * v14: fold 512 bits */
-        "adds x0, x0, x11\n"
-        "umulh x11, x14, x9\n"
-        "adcs x1, x1, x5\n"
-        "umulh x5, x14, x8\n"
-        "adcs x4, x4, x11\n"
-        "mul x7, x14, x7\n"
-        "adc x5, x5, xzr\n"
-        "mul x3, x14, x3\n"
-        "adds x7, x12, x7\n"
-        "mul x9, x14, x9\n"
-        "mul x8, x14, x8\n"
-        "adcs x0, x0, x3\n"
-        "umulh x3, x2, x6\n"
-        "adcs x1, x1, x9\n"
-        "ldp x11, x9, [sp, #64]\n"
-        "mul x12, x2, x9\n"
-        "adcs x4, x4, x8\n"
-        "umulh x8, x2, x9\n"
-        "adc x5, x5, xzr\n"
-        /* z2' = v11 * v14: fold 261 bits */
-        "extr x5, x5, x4, #63\n"
-        "and x4, x4, #0x7fffffffffffffff\n"
-        "mul x5, x25, x5\n"
-        "adds x5, x7, x5\n"
-        "adcs x0, x0, xzr\n"
-        "stp x5, x0, [x10, #64]\n"
-        "adcs x0, x1, xzr\n"
-        "adc x1, x4, xzr\n"
-        "stp x0, x1, [x10, #80]\n"
-        /* x3' = v15 * v15 */
-        "adds x0, x3, x12\n"
-        "mul x1, x2, x11\n"
-        "umulh x3, x2, x11\n"
-        "adcs x1, x8, x1\n"
-        "umulh x4, x6, x9\n"
-        "umulh x5, x6, x11\n"
-        "adc x3, x3, xzr\n"
-        "mul x7, x6, x9\n"
-        "adds x3, x3, x4\n"
-        "mul x4, x6, x11\n"
-        "adc x5, x5, xzr\n"
-        "mul x8, x9, x11\n"
-        "adds x1, x1, x7\n"
-        "umulh x7, x9, x11\n"
-        "adcs x3, x3, x4\n"
-        "mul x4, x2, x6\n"
-        "adc x5, x5, xzr\n"
-        "adds x5, x5, x8\n"
-        "umulh x8, x2, x2\n"
-        "adc x7, x7, xzr\n"
-        "mul x12, x6, x6\n"
-        "adds x4, x4, x4\n"
-        "umulh x6, x6, x6\n"
-        "adcs x0, x0, x0\n"
-        "adcs x1, x1, x1\n"
-        "adcs x3, x3, x3\n"
-        "adcs x5, x5, x5\n"
-        "adcs x7, x7, x7\n"
-        "cset x13, cs\n"
-        "adds x4, x4, x8\n"
-        "mul x8, x9, x9\n"
-        "adcs x0, x0, x12\n"
-        "umulh x9, x9, x9\n"
-        "adcs x1, x1, x6\n"
-        "mul x6, x11, x11\n"
-        "adcs x3, x3, x8\n"
-        "umulh x8, x11, x11\n"
-        "adcs x5, x5, x9\n"
-        "umulh x9, x14, x3\n"
-        "adcs x6, x7, x6\n"
-        "umulh x7, x14, x5\n"
-        "adc x8, x13, x8\n"
-        /* x3' = v15 * v15: fold 512 bits */
-        "umulh x11, x14, x6\n"
-        "adds x4, x4, x9\n"
-        "mul x2, x2, x2\n"
-        "adcs x0, x0, x7\n"
-        "umulh x7, x14, x8\n"
-        "adcs x1, x1, x11\n"
-        "mul x3, x14, x3\n"
-        "adc x7, x7, xzr\n"
-        "mul x5, x14, x5\n"
-        "adds x2, x2, x3\n"
-        "mul x3, x14, x6\n"
-        "mul x6, x14, x8\n"
-        "adcs x4, x4, x5\n"
-        "ldp x8, x5, [sp, #32]\n"
-        "ldp x9, x11, [x10]\n"
-        "umulh x12, x5, x9\n"
-        "adcs x0, x0, x3\n"
-        "mul x3, x5, x11\n"
-        "adcs x1, x1, x6\n"
-        "umulh x6, x5, x11\n"
-        "adc x7, x7, xzr\n"
-        /* x3' = v15 * v15: fold 262 bits */
-        "extr x7, x7, x1, #63\n"
-        "and x1, x1, #0x7fffffffffffffff\n"
-        "mul x7, x25, x7\n"
-        "adds x2, x2, x7\n"
-        "adcs x4, x4, xzr\n"
-        "stp x2, x4, [x10, #96]\n"
-        "adcs x0, x0, xzr\n"
-        "adc x1, x1, xzr\n"
-        "stp x0, x1, [x10, #112]\n"
-        /* z3' = v13 * x1 */
-        "adds x0, x12, x3\n"
-        "ldp x1, x2, [x10, #16]\n"
-        "mul x3, x5, x1\n"
-        "umulh x4, x5, x1\n"
-        "adcs x3, x6, x3\n"
-        "mul x6, x5, x2\n"
-        "umulh x7, x5, x2\n"
-        "adcs x4, x4, x6\n"
-        "umulh x6, x8, x9\n"
-        "umulh x12, x8, x11\n"
-        "adc x7, x7, xzr\n"
-        "umulh x13, x8, x1\n"
-        "adds x3, x3, x6\n"
-        "umulh x6, x8, x2\n"
-        "adcs x4, x4, x12\n"
-        "mul x12, x8, x9\n"
-        "adcs x7, x7, x13\n"
-        "mul x13, x8, x11\n"
-        "adc x6, x6, xzr\n"
-        "mul x15, x8, x1\n"
-        "adds x0, x0, x12\n"
-        "mul x8, x8, x2\n"
-        "adcs x3, x3, x13\n"
-        "ldr x12, [sp, #24]\n"
-        "umulh x13, x12, x9\n"
-        "adcs x4, x4, x15\n"
-        "umulh x15, x12, x11\n"
-        "adcs x7, x7, x8\n"
-        "umulh x8, x12, x1\n"
-        "adc x6, x6, xzr\n"
-        "adds x4, x4, x13\n"
-        "umulh x13, x12, x2\n"
-        "adcs x7, x7, x15\n"
-        "mul x15, x12, x9\n"
-        "adcs x6, x6, x8\n"
-        "mul x8, x12, x11\n"
-        "adc x13, x13, xzr\n"
-        "mul x16, x12, x1\n"
-        "adds x3, x3, x15\n"
-        "mul x12, x12, x2\n"
-        "adcs x4, x4, x8\n"
-        "ldr x8, [sp, #48]\n"
-        "umulh x15, x8, x9\n"
-        "adcs x7, x7, x16\n"
-        "umulh x16, x8, x11\n"
-        "adcs x6, x6, x12\n"
-        "umulh x12, x8, x1\n"
-        "adc x13, x13, xzr\n"
-        "adds x7, x7, x15\n"
-        "umulh x15, x8, x2\n"
-        "adcs x6, x6, x16\n"
-        "mul x16, x8, x9\n"
-        "adcs x12, x13, x12\n"
-        "mul x11, x8, x11\n"
-        "adc x13, x15, xzr\n"
-        "mul x1, x8, x1\n"
-        "adds x4, x4, x16\n"
-        "mul x2, x8, x2\n"
-        "adcs x7, x7, x11\n"
-        "umulh x8, x14, x7\n"
-        "adcs x1, x6, x1\n"
-        "umulh x6, x14, x1\n"
-        "adcs x2, x12, x2\n"
-        "mul x5, x5, x9\n"
-        "adc x9, x13, xzr\n"
-        /* z3' = v13 * x1: fold 511 bits */
-        "adds x0, x0, x8\n"
-        "umulh x8, x14, x2\n"
-        "adcs x3, x3, x6\n"
-        "umulh x6, x14, x9\n"
-        "adcs x4, x4, x8\n"
-        "mul x7, x14, x7\n"
-        "adc x6, x6, xzr\n"
-        "mul x1, x14, x1\n"
-        "adds x5, x5, x7\n"
-        "mul x2, x14, x2\n"
-        "mul x7, x14, x9\n"
-        "adcs x0, x0, x1\n"
-        "adcs x1, x3, x2\n"
-        "adcs x2, x4, x7\n"
-        "adc x3, x6, xzr\n"
-        /* z3' = v13 * x1: fold 260 bits */
-        "extr x3, x3, x2, #63\n"
-        "mul x3, x25, x3\n"
-        "and x2, x2, #0x7fffffffffffffff\n"
-        "adds x3, x5, x3\n"
-        "adcs x0, x0, xzr\n"
-        "stp x3, x0, [x10, #128]\n"
-        "adcs x0, x1, xzr\n"
-        "adc x1, x2, xzr\n"
-        "stp x0, x1, [x10, #144]\n"
-        "add sp, sp, #208\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+	register uint64_t x1 __asm__("x1") = swap & 1u;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"sub sp, sp, #208\n"
+		/* v1 = x2 + z2 */
+		"ldp x2, x3, [x0, #32]\n"
+		"ldp x4, x5, [x0, #64]\n"
+		"adds x6, x2, x4\n"
+		"adcs x7, x3, x5\n"
+		"ldp x8, x9, [x0, #48]\n"
+		"ldp x10, x11, [x0, #80]\n"
+		"adcs x12, x8, x10\n"
+		"adcs x13, x9, x11\n"
+		/* v1 = x2 + z2: fold 257 bits */
+		"mov x14, #38\n"
+		"csel x15, xzr, x14, cc\n"
+		"add x6, x6, x15\n"
+		/* v2 = x3 + z3 */
+		"ldp x15, x16, [x0, #96]\n"
+		"ldp x17, x19, [x0, #128]\n"
+		"adds x20, x15, x17\n"
+		"adcs x21, x16, x19\n"
+		"ldp x22, x23, [x0, #112]\n"
+		"ldp x24, x25, [x0, #144]\n"
+		"adcs x26, x22, x24\n"
+		"adcs x27, x23, x25\n"
+		/* v2 = x3 + z3: fold 257 bits */
+		"csel x28, xzr, x14, cc\n"
+		"add x20, x20, x28\n"
+		/* v3 = x2 - z2 */
+		"subs x2, x2, x4\n"
+		"sbcs x3, x3, x5\n"
+		"sbcs x4, x8, x10\n"
+		"sbcs x5, x9, x11\n"
+		"csel x8, xzr, x14, cs\n"
+		"subs x2, x2, x8\n"
+		"sbcs x3, x3, xzr\n"
+		"sbcs x4, x4, xzr\n"
+		"sbc x5, x5, xzr\n"
+		/* v4 = x3 - z3 */
+		"subs x8, x15, x17\n"
+		"sbcs x9, x16, x19\n"
+		"sbcs x10, x22, x24\n"
+		"sbcs x11, x23, x25\n"
+		"csel x15, xzr, x14, cs\n"
+		"subs x8, x8, x15\n"
+		"sbcs x9, x9, xzr\n"
+		"sbcs x10, x10, xzr\n"
+		"sbc x11, x11, xzr\n"
+		/* v5 = select(swap, v1, v2) */
+		"cmp xzr, x1\n"
+		"csel x15, x6, x20, cs\n"
+		"csel x16, x7, x21, cs\n"
+		"umulh x17, x15, x16\n"
+		"mul x19, x15, x16\n"
+		"umulh x22, x15, x15\n"
+		"csel x23, x12, x26, cs\n"
+		"csel x24, x13, x27, cs\n"
+		/* v6 = select(swap, v3, v4) */
+		"csel x25, x2, x8, cs\n"
+		"csel x28, x3, x9, cs\n"
+		"str x0, [sp]\n"
+		"csel x0, x4, x10, cs\n"
+		"csel x1, x5, x11, cs\n"
+		/* v7 = v5 * v5 */
+		"str x27, [sp, #8]\n"
+		"mul x27, x15, x23\n"
+		"adds x17, x17, x27\n"
+		"umulh x27, x15, x23\n"
+		"str x26, [sp, #16]\n"
+		"mul x26, x15, x24\n"
+		"adcs x26, x27, x26\n"
+		"umulh x27, x15, x24\n"
+		"adc x27, x27, xzr\n"
+		"str x21, [sp, #24]\n"
+		"umulh x21, x16, x23\n"
+		"adds x21, x27, x21\n"
+		"umulh x27, x16, x24\n"
+		"adc x27, x27, xzr\n"
+		"str x5, [sp, #32]\n"
+		"mul x5, x16, x23\n"
+		"adds x5, x26, x5\n"
+		"mul x26, x16, x24\n"
+		"adcs x21, x21, x26\n"
+		"mul x26, x23, x24\n"
+		"adc x27, x27, xzr\n"
+		"adds x26, x27, x26\n"
+		"umulh x27, x23, x24\n"
+		"adc x27, x27, xzr\n"
+		"str x4, [sp, #40]\n"
+		"mul x4, x16, x16\n"
+		"adds x19, x19, x19\n"
+		"umulh x16, x16, x16\n"
+		"adcs x17, x17, x17\n"
+		"adcs x5, x5, x5\n"
+		"adcs x21, x21, x21\n"
+		"adcs x26, x26, x26\n"
+		"adcs x27, x27, x27\n"
+		"str x3, [sp, #48]\n"
+		"cset x3, cs\n"
+		"adds x19, x19, x22\n"
+		"mul x22, x23, x23\n"
+		"adcs x4, x17, x4\n"
+		"umulh x17, x23, x23\n"
+		"adcs x5, x5, x16\n"
+		"mul x16, x24, x24\n"
+		"adcs x21, x21, x22\n"
+		"umulh x22, x24, x24\n"
+		"adcs x17, x26, x17\n"
+		"umulh x23, x14, x21\n"
+		"adcs x16, x27, x16\n"
+		"umulh x24, x14, x17\n"
+		"adc x3, x3, x22\n"
+		/* v7 = v5 * v5: fold 512 bits */
+		"umulh x22, x14, x16\n"
+		"adds x19, x19, x23\n"
+		"mul x15, x15, x15\n"
+		"adcs x4, x4, x24\n"
+		"umulh x23, x14, x3\n"
+		"adcs x5, x5, x22\n"
+		"mul x21, x14, x21\n"
+		"adc x22, x23, xzr\n"
+		"mul x17, x14, x17\n"
+		"adds x15, x15, x21\n"
+		"mul x16, x14, x16\n"
+		"mul x3, x14, x3\n"
+		"adcs x17, x19, x17\n"
+		"umulh x19, x25, x28\n"
+		"adcs x4, x4, x16\n"
+		"mul x16, x25, x0\n"
+		"adcs x3, x5, x3\n"
+		"umulh x5, x25, x0\n"
+		"adc x21, x22, xzr\n"
+		/* v7 = v5 * v5: fold 262 bits */
+		"extr x21, x21, x3, #63\n"
+		"and x3, x3, #0x7fffffffffffffff\n"
+		"mov x22, #19\n"
+		"mul x21, x22, x21\n"
+		"adds x15, x15, x21\n"
+		"adcs x17, x17, xzr\n"
+		"adcs x4, x4, xzr\n"
+		"adc x3, x3, xzr\n"
+		/* v8 = v6 * v6 */
+		"adds x16, x19, x16\n"
+		"mul x19, x25, x1\n"
+		"umulh x21, x25, x1\n"
+		"adcs x5, x5, x19\n"
+		"umulh x19, x28, x0\n"
+		"umulh x23, x28, x1\n"
+		"adc x21, x21, xzr\n"
+		"mul x24, x28, x0\n"
+		"adds x19, x21, x19\n"
+		"mul x21, x28, x1\n"
+		"adc x23, x23, xzr\n"
+		"mul x26, x0, x1\n"
+		"adds x5, x5, x24\n"
+		"umulh x24, x0, x1\n"
+		"adcs x19, x19, x21\n"
+		"mul x21, x25, x28\n"
+		"adc x23, x23, xzr\n"
+		"adds x23, x23, x26\n"
+		"umulh x26, x25, x25\n"
+		"adc x24, x24, xzr\n"
+		"mul x27, x28, x28\n"
+		"adds x21, x21, x21\n"
+		"umulh x28, x28, x28\n"
+		"adcs x16, x16, x16\n"
+		"adcs x5, x5, x5\n"
+		"adcs x19, x19, x19\n"
+		"adcs x23, x23, x23\n"
+		"adcs x24, x24, x24\n"
+		"str x3, [sp, #56]\n"
+		"cset x3, cs\n"
+		"adds x21, x21, x26\n"
+		"mul x26, x0, x0\n"
+		"adcs x16, x16, x27\n"
+		"umulh x0, x0, x0\n"
+		"adcs x5, x5, x28\n"
+		"mul x27, x1, x1\n"
+		"adcs x19, x19, x26\n"
+		"umulh x1, x1, x1\n"
+		"adcs x0, x23, x0\n"
+		"umulh x23, x14, x19\n"
+		"adcs x24, x24, x27\n"
+		"umulh x26, x14, x0\n"
+		"adc x1, x3, x1\n"
+		/* v8 = v6 * v6: fold 512 bits */
+		"umulh x3, x14, x24\n"
+		"adds x21, x21, x23\n"
+		"mul x23, x25, x25\n"
+		"adcs x16, x16, x26\n"
+		"umulh x25, x14, x1\n"
+		"adcs x3, x5, x3\n"
+		"mul x5, x14, x19\n"
+		"adc x19, x25, xzr\n"
+		"mul x0, x14, x0\n"
+		"adds x5, x23, x5\n"
+		"mul x23, x14, x24\n"
+		"mul x1, x14, x1\n"
+		"adcs x0, x21, x0\n"
+		"umulh x21, x8, x6\n"
+		"adcs x16, x16, x23\n"
+		"mul x23, x8, x7\n"
+		"adcs x1, x3, x1\n"
+		"umulh x3, x8, x7\n"
+		"adc x19, x19, xzr\n"
+		/* v8 = v6 * v6: fold 262 bits */
+		"extr x19, x19, x1, #63\n"
+		"and x1, x1, #0x7fffffffffffffff\n"
+		"mul x19, x22, x19\n"
+		"adds x5, x5, x19\n"
+		"adcs x0, x0, xzr\n"
+		"adcs x16, x16, xzr\n"
+		"adc x1, x1, xzr\n"
+		/* v9 = v4 * v1 */
+		"adds x19, x21, x23\n"
+		"mul x21, x8, x12\n"
+		"umulh x23, x8, x12\n"
+		"adcs x3, x3, x21\n"
+		"mul x21, x8, x13\n"
+		"umulh x24, x8, x13\n"
+		"adcs x21, x23, x21\n"
+		"umulh x23, x9, x6\n"
+		"umulh x25, x9, x7\n"
+		"adc x24, x24, xzr\n"
+		"umulh x26, x9, x12\n"
+		"adds x3, x3, x23\n"
+		"umulh x23, x9, x13\n"
+		"adcs x21, x21, x25\n"
+		"mul x25, x9, x6\n"
+		"adcs x24, x24, x26\n"
+		"mul x26, x9, x7\n"
+		"adc x23, x23, xzr\n"
+		"mul x27, x9, x12\n"
+		"adds x19, x19, x25\n"
+		"mul x9, x9, x13\n"
+		"adcs x3, x3, x26\n"
+		"umulh x25, x10, x6\n"
+		"adcs x21, x21, x27\n"
+		"umulh x26, x10, x7\n"
+		"adcs x9, x24, x9\n"
+		"umulh x24, x10, x12\n"
+		"adc x23, x23, xzr\n"
+		"adds x21, x21, x25\n"
+		"umulh x25, x10, x13\n"
+		"adcs x9, x9, x26\n"
+		"mul x26, x10, x6\n"
+		"adcs x23, x23, x24\n"
+		"mul x24, x10, x7\n"
+		"adc x25, x25, xzr\n"
+		"mul x27, x10, x12\n"
+		"adds x3, x3, x26\n"
+		"mul x10, x10, x13\n"
+		"adcs x21, x21, x24\n"
+		"umulh x24, x11, x6\n"
+		"adcs x9, x9, x27\n"
+		"umulh x26, x11, x7\n"
+		"adcs x10, x23, x10\n"
+		"umulh x23, x11, x12\n"
+		"adc x25, x25, xzr\n"
+		"adds x9, x9, x24\n"
+		"umulh x24, x11, x13\n"
+		"adcs x10, x10, x26\n"
+		"mul x26, x11, x6\n"
+		"adcs x23, x25, x23\n"
+		"mul x7, x11, x7\n"
+		"adc x24, x24, xzr\n"
+		"mul x12, x11, x12\n"
+		"adds x21, x21, x26\n"
+		"mul x11, x11, x13\n"
+		"adcs x7, x9, x7\n"
+		"umulh x9, x14, x7\n"
+		"adcs x10, x10, x12\n"
+		"umulh x12, x14, x10\n"
+		"adcs x11, x23, x11\n"
+		"mul x6, x8, x6\n"
+		"adc x8, x24, xzr\n"
+		/* v9 = v4 * v1: fold 512 bits */
+		"adds x9, x19, x9\n"
+		"umulh x13, x14, x11\n"
+		"adcs x3, x3, x12\n"
+		"umulh x12, x14, x8\n"
+		"adcs x13, x21, x13\n"
+		"mul x7, x14, x7\n"
+		"adc x12, x12, xzr\n"
+		"mul x10, x14, x10\n"
+		"adds x6, x6, x7\n"
+		"mul x7, x14, x11\n"
+		"mul x8, x14, x8\n"
+		"adcs x9, x9, x10\n"
+		"umulh x10, x20, x2\n"
+		"adcs x3, x3, x7\n"
+		"ldp x11, x7, [sp, #40]\n"
+		"mul x19, x20, x7\n"
+		"adcs x8, x13, x8\n"
+		"umulh x13, x20, x7\n"
+		"adc x12, x12, xzr\n"
+		/* v9 = v4 * v1: fold 262 bits */
+		"extr x12, x12, x8, #63\n"
+		"and x8, x8, #0x7fffffffffffffff\n"
+		"mul x12, x22, x12\n"
+		"adds x6, x6, x12\n"
+		"adcs x9, x9, xzr\n"
+		"adcs x3, x3, xzr\n"
+		"adc x8, x8, xzr\n"
+		/* v10 = v2 * v3 */
+		"adds x10, x10, x19\n"
+		"mul x12, x20, x11\n"
+		"umulh x19, x20, x11\n"
+		"adcs x12, x13, x12\n"
+		"ldp x21, x13, [sp, #24]\n"
+		"mul x23, x20, x13\n"
+		"umulh x24, x20, x13\n"
+		"adcs x19, x19, x23\n"
+		"umulh x23, x21, x2\n"
+		"umulh x25, x21, x7\n"
+		"adc x24, x24, xzr\n"
+		"umulh x26, x21, x11\n"
+		"adds x12, x12, x23\n"
+		"umulh x23, x21, x13\n"
+		"adcs x19, x19, x25\n"
+		"mul x25, x21, x2\n"
+		"adcs x24, x24, x26\n"
+		"mul x26, x21, x7\n"
+		"adc x23, x23, xzr\n"
+		"mul x27, x21, x11\n"
+		"adds x10, x10, x25\n"
+		"mul x21, x21, x13\n"
+		"adcs x12, x12, x26\n"
+		"ldp x26, x25, [sp, #8]\n"
+		"umulh x28, x25, x2\n"
+		"adcs x19, x19, x27\n"
+		"umulh x27, x25, x7\n"
+		"adcs x21, x24, x21\n"
+		"umulh x24, x25, x11\n"
+		"adc x23, x23, xzr\n"
+		"adds x19, x19, x28\n"
+		"umulh x28, x25, x13\n"
+		"adcs x21, x21, x27\n"
+		"mul x27, x25, x2\n"
+		"adcs x23, x23, x24\n"
+		"mul x24, x25, x7\n"
+		"adc x28, x28, xzr\n"
+		"mul x22, x25, x11\n"
+		"adds x12, x12, x27\n"
+		"mul x25, x25, x13\n"
+		"adcs x19, x19, x24\n"
+		"umulh x24, x26, x2\n"
+		"adcs x21, x21, x22\n"
+		"umulh x22, x26, x7\n"
+		"adcs x23, x23, x25\n"
+		"umulh x25, x26, x11\n"
+		"adc x27, x28, xzr\n"
+		"adds x21, x21, x24\n"
+		"umulh x24, x26, x13\n"
+		"adcs x22, x23, x22\n"
+		"mul x23, x26, x2\n"
+		"adcs x25, x27, x25\n"
+		"mul x7, x26, x7\n"
+		"adc x24, x24, xzr\n"
+		"mul x11, x26, x11\n"
+		"adds x19, x19, x23\n"
+		"mul x13, x26, x13\n"
+		"adcs x7, x21, x7\n"
+		"umulh x21, x14, x7\n"
+		"adcs x11, x22, x11\n"
+		"umulh x22, x14, x11\n"
+		"adcs x13, x25, x13\n"
+		"mul x2, x20, x2\n"
+		"adc x20, x24, xzr\n"
+		/* v10 = v2 * v3: fold 512 bits */
+		"adds x10, x10, x21\n"
+		"umulh x21, x14, x13\n"
+		"adcs x12, x12, x22\n"
+		"umulh x22, x14, x20\n"
+		"adcs x19, x19, x21\n"
+		"mul x7, x14, x7\n"
+		"adc x21, x22, xzr\n"
+		"mul x11, x14, x11\n"
+		"adds x2, x2, x7\n"
+		"mul x7, x14, x13\n"
+		"mul x13, x14, x20\n"
+		"adcs x10, x10, x11\n"
+		"adcs x7, x12, x7\n"
+		"adcs x11, x19, x13\n"
+		"adc x12, x21, xzr\n"
+		/* v10 = v2 * v3: fold 262 bits */
+		"extr x12, x12, x11, #63\n"
+		"mov x13, #19\n"
+		"mul x12, x13, x12\n"
+		"and x11, x11, #0x7fffffffffffffff\n"
+		"adds x2, x2, x12\n"
+		"adcs x10, x10, xzr\n"
+		"adcs x7, x7, xzr\n"
+		"adc x11, x11, xzr\n"
+		/* v11 = v7 - v8 */
+		"subs x12, x15, x5\n"
+		"sbcs x19, x17, x0\n"
+		"sbcs x20, x4, x16\n"
+		"ldr x21, [sp, #56]\n"
+		"sbcs x22, x21, x1\n"
+		"csel x23, xzr, x14, cs\n"
+		"subs x12, x12, x23\n"
+		"sbcs x19, x19, xzr\n"
+		"sbcs x20, x20, xzr\n"
+		"sbc x22, x22, xzr\n"
+		/* v12 = v9 - v10 */
+		"subs x23, x6, x2\n"
+		"sbcs x24, x9, x10\n"
+		"sbcs x25, x3, x7\n"
+		"sbcs x26, x8, x11\n"
+		"csel x27, xzr, x14, cs\n"
+		"subs x23, x23, x27\n"
+		"sbcs x24, x24, xzr\n"
+		"umulh x27, x23, x24\n"
+		"mul x28, x23, x24\n"
+		"umulh x21, x23, x23\n"
+		"sbcs x25, x25, xzr\n"
+		"sbc x26, x26, xzr\n"
+		/* v13 = v12 * v12 */
+		"mul x13, x23, x25\n"
+		"adds x13, x27, x13\n"
+		"umulh x27, x23, x25\n"
+		"str x1, [sp, #8]\n"
+		"mul x1, x23, x26\n"
+		"adcs x1, x27, x1\n"
+		"umulh x27, x23, x26\n"
+		"adc x27, x27, xzr\n"
+		"str x16, [sp, #16]\n"
+		"umulh x16, x24, x25\n"
+		"adds x16, x27, x16\n"
+		"umulh x27, x24, x26\n"
+		"adc x27, x27, xzr\n"
+		"str x8, [sp, #24]\n"
+		"mul x8, x24, x25\n"
+		"adds x1, x1, x8\n"
+		"mul x8, x24, x26\n"
+		"adcs x8, x16, x8\n"
+		"mul x16, x25, x26\n"
+		"adc x27, x27, xzr\n"
+		"adds x16, x27, x16\n"
+		"umulh x27, x25, x26\n"
+		"adc x27, x27, xzr\n"
+		"str x11, [sp, #32]\n"
+		"mul x11, x24, x24\n"
+		"adds x28, x28, x28\n"
+		"umulh x24, x24, x24\n"
+		"adcs x13, x13, x13\n"
+		"adcs x1, x1, x1\n"
+		"adcs x8, x8, x8\n"
+		"adcs x16, x16, x16\n"
+		"adcs x27, x27, x27\n"
+		"str x3, [sp, #40]\n"
+		"cset x3, cs\n"
+		"adds x21, x28, x21\n"
+		"mul x28, x25, x25\n"
+		"adcs x11, x13, x11\n"
+		"umulh x13, x25, x25\n"
+		"adcs x1, x1, x24\n"
+		"mul x24, x26, x26\n"
+		"adcs x8, x8, x28\n"
+		"umulh x25, x26, x26\n"
+		"adcs x13, x16, x13\n"
+		"umulh x16, x14, x8\n"
+		"adcs x24, x27, x24\n"
+		"umulh x26, x14, x13\n"
+		"adc x3, x3, x25\n"
+		/* v13 = v12 * v12: fold 512 bits */
+		"umulh x25, x14, x24\n"
+		"adds x16, x21, x16\n"
+		"mul x21, x23, x23\n"
+		"adcs x11, x11, x26\n"
+		"umulh x23, x14, x3\n"
+		"adcs x1, x1, x25\n"
+		"mul x8, x14, x8\n"
+		"adc x23, x23, xzr\n"
+		"mul x13, x14, x13\n"
+		"adds x8, x21, x8\n"
+		"mul x21, x14, x24\n"
+		"mul x3, x14, x3\n"
+		"adcs x13, x16, x13\n"
+		"mov x16, #0xdb41\n"
+		"movk x16, #1, lsl #16\n"
+		"umulh x24, x16, x12\n"
+		"adcs x11, x11, x21\n"
+		"mul x21, x16, x19\n"
+		"adcs x1, x1, x3\n"
+		"umulh x3, x16, x19\n"
+		"adc x23, x23, xzr\n"
+		/* v13 = v12 * v12: fold 262 bits */
+		"extr x23, x23, x1, #63\n"
+		"and x1, x1, #0x7fffffffffffffff\n"
+		"mov x25, #19\n"
+		"mul x23, x25, x23\n"
+		"adds x8, x8, x23\n"
+		"adcs x13, x13, xzr\n"
+		"adcs x11, x11, xzr\n"
+		"adc x1, x1, xzr\n"
+		/* v14 = v7 + (v11 * 121665) */
+		"adds x21, x24, x21\n"
+		"mul x23, x16, x20\n"
+		"umulh x24, x16, x20\n"
+		"adcs x3, x3, x23\n"
+		"mul x23, x16, x22\n"
+		"umulh x26, x16, x22\n"
+		"adcs x23, x24, x23\n"
+		"mul x16, x16, x12\n"
+		"umulh x24, x15, x5\n"
+		"adc x26, x26, xzr\n"
+		"mul x27, x15, x0\n"
+		"adds x16, x16, x15\n"
+		"umulh x28, x15, x0\n"
+		"adcs x21, x21, x17\n"
+		"adcs x3, x3, x4\n"
+		"str x1, [sp, #48]\n"
+		"ldr x1, [sp, #56]\n"
+		"adcs x23, x23, x1\n"
+		"adc x26, x26, xzr\n"
+		/* v14 = v7 + (v11 * 121665): fold 273 bits */
+		"extr x26, x26, x23, #63\n"
+		"and x23, x23, #0x7fffffffffffffff\n"
+		"mul x26, x25, x26\n"
+		"adds x16, x16, x26\n"
+		"adcs x21, x21, xzr\n"
+		"adcs x3, x3, xzr\n"
+		"adc x23, x23, xzr\n"
+		/* v15 = v9 + v10 */
+		"adds x2, x6, x2\n"
+		"adcs x6, x9, x10\n"
+		"ldp x10, x9, [sp, #32]\n"
+		"adcs x7, x9, x7\n"
+		"ldp x26, x9, [sp, #16]\n"
+		"adcs x9, x9, x10\n"
+		/* v15 = v9 + v10: fold 257 bits */
+		"csel x10, xzr, x14, cc\n"
+		"add x2, x2, x10\n"
+		/* x2' = v7 * v8 */
+		"adds x10, x24, x27\n"
+		"mul x24, x15, x26\n"
+		"umulh x27, x15, x26\n"
+		"adcs x24, x28, x24\n"
+		"ldr x28, [sp, #8]\n"
+		"str x11, [sp, #24]\n"
+		"mul x11, x15, x28\n"
+		"str x13, [sp, #32]\n"
+		"umulh x13, x15, x28\n"
+		"adcs x11, x27, x11\n"
+		"umulh x27, x17, x5\n"
+		"str x8, [sp, #40]\n"
+		"umulh x8, x17, x0\n"
+		"adc x13, x13, xzr\n"
+		"str x9, [sp, #64]\n"
+		"umulh x9, x17, x26\n"
+		"adds x24, x24, x27\n"
+		"umulh x27, x17, x28\n"
+		"adcs x8, x11, x8\n"
+		"mul x11, x17, x5\n"
+		"adcs x9, x13, x9\n"
+		"mul x13, x17, x0\n"
+		"adc x27, x27, xzr\n"
+		"str x7, [sp, #72]\n"
+		"mul x7, x17, x26\n"
+		"adds x10, x10, x11\n"
+		"mul x11, x17, x28\n"
+		"adcs x13, x24, x13\n"
+		"umulh x17, x4, x5\n"
+		"adcs x7, x8, x7\n"
+		"umulh x8, x4, x0\n"
+		"adcs x9, x9, x11\n"
+		"umulh x11, x4, x26\n"
+		"adc x24, x27, xzr\n"
+		"adds x7, x7, x17\n"
+		"umulh x17, x4, x28\n"
+		"adcs x8, x9, x8\n"
+		"mul x9, x4, x5\n"
+		"adcs x11, x24, x11\n"
+		"mul x24, x4, x0\n"
+		"adc x17, x17, xzr\n"
+		"mul x27, x4, x26\n"
+		"adds x9, x13, x9\n"
+		"mul x4, x4, x28\n"
+		"adcs x7, x7, x24\n"
+		"umulh x13, x1, x5\n"
+		"adcs x8, x8, x27\n"
+		"umulh x24, x1, x0\n"
+		"adcs x4, x11, x4\n"
+		"umulh x11, x1, x26\n"
+		"adc x17, x17, xzr\n"
+		"adds x8, x8, x13\n"
+		"umulh x13, x1, x28\n"
+		"adcs x4, x4, x24\n"
+		"mul x24, x1, x5\n"
+		"adcs x11, x17, x11\n"
+		"mul x0, x1, x0\n"
+		"adc x13, x13, xzr\n"
+		"mul x17, x1, x26\n"
+		"adds x7, x7, x24\n"
+		"mul x1, x1, x28\n"
+		"adcs x0, x8, x0\n"
+		"umulh x8, x14, x0\n"
+		"adcs x4, x4, x17\n"
+		"umulh x17, x14, x4\n"
+		"adcs x1, x11, x1\n"
+		"mul x5, x15, x5\n"
+		"adc x11, x13, xzr\n"
+		/* x2' = v7 * v8: fold 511 bits */
+		"adds x8, x10, x8\n"
+		"umulh x10, x14, x1\n"
+		"adcs x9, x9, x17\n"
+		"umulh x13, x14, x11\n"
+		"adcs x7, x7, x10\n"
+		"mul x0, x14, x0\n"
+		"adc x10, x13, xzr\n"
+		"mul x4, x14, x4\n"
+		"adds x0, x5, x0\n"
+		"mul x1, x14, x1\n"
+		"mul x5, x14, x11\n"
+		"adcs x4, x8, x4\n"
+		"umulh x8, x12, x16\n"
+		"adcs x1, x9, x1\n"
+		"mul x9, x12, x21\n"
+		"adcs x5, x7, x5\n"
+		"umulh x7, x12, x21\n"
+		"adc x10, x10, xzr\n"
+		/* x2' = v7 * v8: fold 260 bits */
+		"extr x10, x10, x5, #63\n"
+		"and x5, x5, #0x7fffffffffffffff\n"
+		"mul x10, x25, x10\n"
+		"adds x0, x0, x10\n"
+		"adcs x4, x4, xzr\n"
+		"ldr x10, [sp]\n"
+		"stp x0, x4, [x10, #32]\n"
+		"adcs x0, x1, xzr\n"
+		"adc x1, x5, xzr\n"
+		"stp x0, x1, [x10, #48]\n"
+		/* z2' = v11 * v14 */
+		"adds x0, x8, x9\n"
+		"mul x1, x12, x3\n"
+		"umulh x4, x12, x3\n"
+		"adcs x1, x7, x1\n"
+		"mul x5, x12, x23\n"
+		"umulh x7, x12, x23\n"
+		"adcs x4, x4, x5\n"
+		"umulh x5, x19, x16\n"
+		"umulh x8, x19, x21\n"
+		"adc x7, x7, xzr\n"
+		"umulh x9, x19, x3\n"
+		"adds x1, x1, x5\n"
+		"umulh x5, x19, x23\n"
+		"adcs x4, x4, x8\n"
+		"mul x8, x19, x16\n"
+		"adcs x7, x7, x9\n"
+		"mul x9, x19, x21\n"
+		"adc x5, x5, xzr\n"
+		"mul x11, x19, x3\n"
+		"adds x0, x0, x8\n"
+		"mul x8, x19, x23\n"
+		"adcs x1, x1, x9\n"
+		"umulh x9, x20, x16\n"
+		"adcs x4, x4, x11\n"
+		"umulh x11, x20, x21\n"
+		"adcs x7, x7, x8\n"
+		"umulh x8, x20, x3\n"
+		"adc x5, x5, xzr\n"
+		"adds x4, x4, x9\n"
+		"umulh x9, x20, x23\n"
+		"adcs x7, x7, x11\n"
+		"mul x11, x20, x16\n"
+		"adcs x5, x5, x8\n"
+		"mul x8, x20, x21\n"
+		"adc x9, x9, xzr\n"
+		"mul x13, x20, x3\n"
+		"adds x1, x1, x11\n"
+		"mul x11, x20, x23\n"
+		"adcs x4, x4, x8\n"
+		"umulh x8, x22, x16\n"
+		"adcs x7, x7, x13\n"
+		"umulh x13, x22, x21\n"
+		"adcs x5, x5, x11\n"
+		"umulh x11, x22, x3\n"
+		"adc x9, x9, xzr\n"
+		"adds x7, x7, x8\n"
+		"umulh x8, x22, x23\n"
+		"adcs x5, x5, x13\n"
+		"mul x13, x22, x16\n"
+		"adcs x9, x9, x11\n"
+		"mul x11, x22, x21\n"
+		"adc x8, x8, xzr\n"
+		"mul x3, x22, x3\n"
+		"adds x4, x4, x13\n"
+		"mul x13, x22, x23\n"
+		"adcs x7, x7, x11\n"
+		"umulh x11, x14, x7\n"
+		"adcs x3, x5, x3\n"
+		"umulh x5, x14, x3\n"
+		"adcs x9, x9, x13\n"
+		"mul x12, x12, x16\n"
+		"adc x8, x8, xzr\n"
+		/* z2' = v11 * v14: fold 512 bits */
+		"adds x0, x0, x11\n"
+		"umulh x11, x14, x9\n"
+		"adcs x1, x1, x5\n"
+		"umulh x5, x14, x8\n"
+		"adcs x4, x4, x11\n"
+		"mul x7, x14, x7\n"
+		"adc x5, x5, xzr\n"
+		"mul x3, x14, x3\n"
+		"adds x7, x12, x7\n"
+		"mul x9, x14, x9\n"
+		"mul x8, x14, x8\n"
+		"adcs x0, x0, x3\n"
+		"umulh x3, x2, x6\n"
+		"adcs x1, x1, x9\n"
+		"ldp x11, x9, [sp, #64]\n"
+		"mul x12, x2, x9\n"
+		"adcs x4, x4, x8\n"
+		"umulh x8, x2, x9\n"
+		"adc x5, x5, xzr\n"
+		/* z2' = v11 * v14: fold 261 bits */
+		"extr x5, x5, x4, #63\n"
+		"and x4, x4, #0x7fffffffffffffff\n"
+		"mul x5, x25, x5\n"
+		"adds x5, x7, x5\n"
+		"adcs x0, x0, xzr\n"
+		"stp x5, x0, [x10, #64]\n"
+		"adcs x0, x1, xzr\n"
+		"adc x1, x4, xzr\n"
+		"stp x0, x1, [x10, #80]\n"
+		/* x3' = v15 * v15 */
+		"adds x0, x3, x12\n"
+		"mul x1, x2, x11\n"
+		"umulh x3, x2, x11\n"
+		"adcs x1, x8, x1\n"
+		"umulh x4, x6, x9\n"
+		"umulh x5, x6, x11\n"
+		"adc x3, x3, xzr\n"
+		"mul x7, x6, x9\n"
+		"adds x3, x3, x4\n"
+		"mul x4, x6, x11\n"
+		"adc x5, x5, xzr\n"
+		"mul x8, x9, x11\n"
+		"adds x1, x1, x7\n"
+		"umulh x7, x9, x11\n"
+		"adcs x3, x3, x4\n"
+		"mul x4, x2, x6\n"
+		"adc x5, x5, xzr\n"
+		"adds x5, x5, x8\n"
+		"umulh x8, x2, x2\n"
+		"adc x7, x7, xzr\n"
+		"mul x12, x6, x6\n"
+		"adds x4, x4, x4\n"
+		"umulh x6, x6, x6\n"
+		"adcs x0, x0, x0\n"
+		"adcs x1, x1, x1\n"
+		"adcs x3, x3, x3\n"
+		"adcs x5, x5, x5\n"
+		"adcs x7, x7, x7\n"
+		"cset x13, cs\n"
+		"adds x4, x4, x8\n"
+		"mul x8, x9, x9\n"
+		"adcs x0, x0, x12\n"
+		"umulh x9, x9, x9\n"
+		"adcs x1, x1, x6\n"
+		"mul x6, x11, x11\n"
+		"adcs x3, x3, x8\n"
+		"umulh x8, x11, x11\n"
+		"adcs x5, x5, x9\n"
+		"umulh x9, x14, x3\n"
+		"adcs x6, x7, x6\n"
+		"umulh x7, x14, x5\n"
+		"adc x8, x13, x8\n"
+		/* x3' = v15 * v15: fold 512 bits */
+		"umulh x11, x14, x6\n"
+		"adds x4, x4, x9\n"
+		"mul x2, x2, x2\n"
+		"adcs x0, x0, x7\n"
+		"umulh x7, x14, x8\n"
+		"adcs x1, x1, x11\n"
+		"mul x3, x14, x3\n"
+		"adc x7, x7, xzr\n"
+		"mul x5, x14, x5\n"
+		"adds x2, x2, x3\n"
+		"mul x3, x14, x6\n"
+		"mul x6, x14, x8\n"
+		"adcs x4, x4, x5\n"
+		"ldp x8, x5, [sp, #32]\n"
+		"ldp x9, x11, [x10]\n"
+		"umulh x12, x5, x9\n"
+		"adcs x0, x0, x3\n"
+		"mul x3, x5, x11\n"
+		"adcs x1, x1, x6\n"
+		"umulh x6, x5, x11\n"
+		"adc x7, x7, xzr\n"
+		/* x3' = v15 * v15: fold 262 bits */
+		"extr x7, x7, x1, #63\n"
+		"and x1, x1, #0x7fffffffffffffff\n"
+		"mul x7, x25, x7\n"
+		"adds x2, x2, x7\n"
+		"adcs x4, x4, xzr\n"
+		"stp x2, x4, [x10, #96]\n"
+		"adcs x0, x0, xzr\n"
+		"adc x1, x1, xzr\n"
+		"stp x0, x1, [x10, #112]\n"
+		/* z3' = v13 * x1 */
+		"adds x0, x12, x3\n"
+		"ldp x1, x2, [x10, #16]\n"
+		"mul x3, x5, x1\n"
+		"umulh x4, x5, x1\n"
+		"adcs x3, x6, x3\n"
+		"mul x6, x5, x2\n"
+		"umulh x7, x5, x2\n"
+		"adcs x4, x4, x6\n"
+		"umulh x6, x8, x9\n"
+		"umulh x12, x8, x11\n"
+		"adc x7, x7, xzr\n"
+		"umulh x13, x8, x1\n"
+		"adds x3, x3, x6\n"
+		"umulh x6, x8, x2\n"
+		"adcs x4, x4, x12\n"
+		"mul x12, x8, x9\n"
+		"adcs x7, x7, x13\n"
+		"mul x13, x8, x11\n"
+		"adc x6, x6, xzr\n"
+		"mul x15, x8, x1\n"
+		"adds x0, x0, x12\n"
+		"mul x8, x8, x2\n"
+		"adcs x3, x3, x13\n"
+		"ldr x12, [sp, #24]\n"
+		"umulh x13, x12, x9\n"
+		"adcs x4, x4, x15\n"
+		"umulh x15, x12, x11\n"
+		"adcs x7, x7, x8\n"
+		"umulh x8, x12, x1\n"
+		"adc x6, x6, xzr\n"
+		"adds x4, x4, x13\n"
+		"umulh x13, x12, x2\n"
+		"adcs x7, x7, x15\n"
+		"mul x15, x12, x9\n"
+		"adcs x6, x6, x8\n"
+		"mul x8, x12, x11\n"
+		"adc x13, x13, xzr\n"
+		"mul x16, x12, x1\n"
+		"adds x3, x3, x15\n"
+		"mul x12, x12, x2\n"
+		"adcs x4, x4, x8\n"
+		"ldr x8, [sp, #48]\n"
+		"umulh x15, x8, x9\n"
+		"adcs x7, x7, x16\n"
+		"umulh x16, x8, x11\n"
+		"adcs x6, x6, x12\n"
+		"umulh x12, x8, x1\n"
+		"adc x13, x13, xzr\n"
+		"adds x7, x7, x15\n"
+		"umulh x15, x8, x2\n"
+		"adcs x6, x6, x16\n"
+		"mul x16, x8, x9\n"
+		"adcs x12, x13, x12\n"
+		"mul x11, x8, x11\n"
+		"adc x13, x15, xzr\n"
+		"mul x1, x8, x1\n"
+		"adds x4, x4, x16\n"
+		"mul x2, x8, x2\n"
+		"adcs x7, x7, x11\n"
+		"umulh x8, x14, x7\n"
+		"adcs x1, x6, x1\n"
+		"umulh x6, x14, x1\n"
+		"adcs x2, x12, x2\n"
+		"mul x5, x5, x9\n"
+		"adc x9, x13, xzr\n"
+		/* z3' = v13 * x1: fold 511 bits */
+		"adds x0, x0, x8\n"
+		"umulh x8, x14, x2\n"
+		"adcs x3, x3, x6\n"
+		"umulh x6, x14, x9\n"
+		"adcs x4, x4, x8\n"
+		"mul x7, x14, x7\n"
+		"adc x6, x6, xzr\n"
+		"mul x1, x14, x1\n"
+		"adds x5, x5, x7\n"
+		"mul x2, x14, x2\n"
+		"mul x7, x14, x9\n"
+		"adcs x0, x0, x1\n"
+		"adcs x1, x3, x2\n"
+		"adcs x2, x4, x7\n"
+		"adc x3, x6, xzr\n"
+		/* z3' = v13 * x1: fold 260 bits */
+		"extr x3, x3, x2, #63\n"
+		"mul x3, x25, x3\n"
+		"and x2, x2, #0x7fffffffffffffff\n"
+		"adds x3, x5, x3\n"
+		"adcs x0, x0, xzr\n"
+		"stp x3, x0, [x10, #128]\n"
+		"adcs x0, x1, xzr\n"
+		"adc x1, x2, xzr\n"
+		"stp x0, x1, [x10, #144]\n"
+		"add sp, sp, #208\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "cc", "memory");
 }
 
-/* In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_aarch64_ladder_leave(const limbsmith_fe25519_aarch64_ladder_t *state, limbsmith_fe25519_aarch64_t *x, limbsmith_fe25519_aarch64_t *z)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)x;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)z;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "ldr x3, [x0, #32]\n"
-        "ldr x4, [x0, #40]\n"
-        "ldr x5, [x0, #48]\n"
-        "ldr x6, [x0, #56]\n"
-        "ldr x7, [x0, #64]\n"
-        "ldr x8, [x0, #72]\n"
-        "stp x3, x4, [x1]\n"
-        "stp x7, x8, [x2]\n"
-        "ldr x3, [x0, #80]\n"
-        "ldr x4, [x0, #88]\n"
-        "stp x5, x6, [x1, #16]\n"
-        "stp x3, x4, [x2, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2)
-        : : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)x;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)z;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"ldr x3, [x0, #32]\n"
+		"ldr x4, [x0, #40]\n"
+		"ldr x5, [x0, #48]\n"
+		"ldr x6, [x0, #56]\n"
+		"ldr x7, [x0, #64]\n"
+		"ldr x8, [x0, #72]\n"
+		"stp x3, x4, [x1]\n"
+		"stp x7, x8, [x2]\n"
+		"ldr x3, [x0, #80]\n"
+		"ldr x4, [x0, #88]\n"
+		"stp x5, x6, [x1, #16]\n"
+		"stp x3, x4, [x2, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2)
+		: : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -2214,135 +2205,103 @@ void limbsmith_fe25519_aarch64_ladder_leave(const limbsmith_fe25519_aarch64_ladd
 __attribute__((noinline))
 static void limbsmith_fe25519_aarch64_copy(limbsmith_fe25519_aarch64_t *r, const limbsmith_fe25519_aarch64_t *a)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "ldr x2, [x1]\n"
-        "ldr x3, [x1, #8]\n"
-        "stp x2, x3, [x0]\n"
-        "ldr x2, [x1, #16]\n"
-        "ldr x3, [x1, #24]\n"
-        "stp x2, x3, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"ldr x2, [x1]\n"
+		"ldr x3, [x1, #8]\n"
+		"stp x2, x3, [x0]\n"
+		"ldr x2, [x1, #16]\n"
+		"ldr x3, [x1, #24]\n"
+		"stp x2, x3, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "cc", "memory");
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_aarch64_point_enter(limbsmith_fe25519_aarch64_point_t *state, const limbsmith_fe25519_aarch64_t *new_x, const limbsmith_fe25519_aarch64_t *new_y, const limbsmith_fe25519_aarch64_t *new_z, const limbsmith_fe25519_aarch64_t *new_e, const limbsmith_fe25519_aarch64_t *new_h)
 {
-    limbsmith_fe25519_aarch64_copy(&state->x, new_x);
-    limbsmith_fe25519_aarch64_copy(&state->y, new_y);
-    limbsmith_fe25519_aarch64_copy(&state->z, new_z);
-    limbsmith_fe25519_aarch64_copy(&state->e, new_e);
-    limbsmith_fe25519_aarch64_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_aarch64_point_add(limbsmith_fe25519_aarch64_point_t *state, const limbsmith_fe25519_aarch64_t *plus, const limbsmith_fe25519_aarch64_t *minus, const limbsmith_fe25519_aarch64_t *cross, unsigned negative)
 {
-    limbsmith_fe25519_aarch64_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
-    limbsmith_fe25519_aarch64_mul(&v0, &state->e, &state->h);
-    limbsmith_fe25519_aarch64_add(&v1, &state->y, &state->x);
-    limbsmith_fe25519_aarch64_sub(&v2, &state->y, &state->x);
-    limbsmith_fe25519_aarch64_mul(&v3, &v0, cross);
-    limbsmith_fe25519_aarch64_mul(&v4, &v1, plus);
-    limbsmith_fe25519_aarch64_mul(&v5, &v2, minus);
-    limbsmith_fe25519_aarch64_sub(&v6, &state->z, &v3);
-    limbsmith_fe25519_aarch64_add(&v7, &state->z, &v3);
-    limbsmith_fe25519_aarch64_sub(&state->e, &v4, &v5);
-    limbsmith_fe25519_aarch64_select(&v9, &v6, &v7, negative);
-    limbsmith_fe25519_aarch64_select(&v10, &v7, &v6, negative);
-    limbsmith_fe25519_aarch64_add(&state->h, &v4, &v5);
-    limbsmith_fe25519_aarch64_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_aarch64_mul(&state->y, &v10, &state->h);
-    limbsmith_fe25519_aarch64_mul(&state->z, &v9, &v10);
+	limbsmith_fe25519_aarch64_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	CALL(mul, &v0, &state->e, &state->h);
+	CALL(add, &v1, &state->y, &state->x);
+	CALL(sub, &v2, &state->y, &state->x);
+	CALL(mul, &v3, &v0, cross);
+	CALL(mul, &v4, &v1, plus);
+	CALL(mul, &v5, &v2, minus);
+	CALL(sub, &v6, &state->z, &v3);
+	CALL(add, &v7, &state->z, &v3);
+	CALL(sub, &state->e, &v4, &v5);
+	CALL(select, &v9, &v6, &v7, negative);
+	CALL(select, &v10, &v7, &v6, negative);
+	CALL(add, &state->h, &v4, &v5);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v10, &state->h);
+	CALL(mul, &state->z, &v9, &v10);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_aarch64_point_double(limbsmith_fe25519_aarch64_point_t *state)
 {
-    limbsmith_fe25519_aarch64_t v0, v1, v2, v3, v4, v6, v7, v9;
-    limbsmith_fe25519_aarch64_add(&v0, &state->x, &state->y);
-    limbsmith_fe25519_aarch64_sqr(&v1, &state->y);
-    limbsmith_fe25519_aarch64_sqr(&v2, &state->x);
-    limbsmith_fe25519_aarch64_sqr(&v3, &state->z);
-    limbsmith_fe25519_aarch64_sqr(&v4, &v0);
-    limbsmith_fe25519_aarch64_add(&state->h, &v1, &v2);
-    limbsmith_fe25519_aarch64_add(&v6, &v3, &v3);
-    limbsmith_fe25519_aarch64_sub(&v7, &v1, &v2);
-    limbsmith_fe25519_aarch64_sub(&state->e, &v4, &state->h);
-    limbsmith_fe25519_aarch64_sub(&v9, &v6, &v7);
-    limbsmith_fe25519_aarch64_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_aarch64_mul(&state->y, &v7, &state->h);
-    limbsmith_fe25519_aarch64_mul(&state->z, &v9, &v7);
+	limbsmith_fe25519_aarch64_t v0, v1, v2, v3, v4, v6, v7, v9;
+	CALL(add, &v0, &state->x, &state->y);
+	CALL(sqr, &v1, &state->y);
+	CALL(sqr, &v2, &state->x);
+	CALL(sqr, &v3, &state->z);
+	CALL(sqr, &v4, &v0);
+	CALL(add, &state->h, &v1, &v2);
+	CALL(add, &v6, &v3, &v3);
+	CALL(sub, &v7, &v1, &v2);
+	CALL(sub, &state->e, &v4, &state->h);
+	CALL(sub, &v9, &v6, &v7);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v7, &state->h);
+	CALL(mul, &state->z, &v9, &v7);
 }
 
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_point_weigh(limbsmith_fe25519_aarch64_point_t *state, const limbsmith_fe25519_aarch64_t *weight)
 {
-    limbsmith_fe25519_aarch64_mul(&state->z, &state->z, weight);
+	CALL(mul, &state->z, &state->z, weight);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_aarch64_point_leave(const limbsmith_fe25519_aarch64_point_t *state, limbsmith_fe25519_aarch64_t *last_x, limbsmith_fe25519_aarch64_t *last_y, limbsmith_fe25519_aarch64_t *last_z, limbsmith_fe25519_aarch64_t *last_e, limbsmith_fe25519_aarch64_t *last_h)
 {
-    limbsmith_fe25519_aarch64_copy(last_x, &state->x);
-    limbsmith_fe25519_aarch64_copy(last_y, &state->y);
-    limbsmith_fe25519_aarch64_copy(last_z, &state->z);
-    limbsmith_fe25519_aarch64_copy(last_e, &state->e);
-    limbsmith_fe25519_aarch64_copy(last_h, &state->h);
+	limbsmith_fe25519_aarch64_copy(last_x, &state->x);
+	limbsmith_fe25519_aarch64_copy(last_y, &state->y);
+	limbsmith_fe25519_aarch64_copy(last_z, &state->z);
+	limbsmith_fe25519_aarch64_copy(last_e, &state->e);
+	limbsmith_fe25519_aarch64_copy(last_h, &state->h);
 }
 
+#undef CALL
 #undef MULS_128
 #undef BIT_1
 #undef SELECT_64
 #undef SAR_64
 #undef SAR_128
 #undef u128_
+#undef u64_
 
 #endif

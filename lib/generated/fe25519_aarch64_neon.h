@@ -39,27 +39,27 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint32_t opaque[20];
+	uint32_t opaque[20];
 } limbsmith_fe25519_aarch64_neon_t;
 
 typedef struct {
-    limbsmith_fe25519_aarch64_neon_t x1, x2, z2, x3, z3;
+	limbsmith_fe25519_aarch64_neon_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_aarch64_neon_ladder_t;
 
 typedef struct {
-    limbsmith_fe25519_aarch64_neon_t x1, x2_x3, z2_z3;
+	limbsmith_fe25519_aarch64_neon_t x1, x2_x3, z2_z3;
 } limbsmith_fe25519_aarch64_neon_single_t;
 
 typedef struct {
-    limbsmith_fe25519_aarch64_neon_t x, y, z, e, h;
+	limbsmith_fe25519_aarch64_neon_t x, y, z, e, h;
 } limbsmith_fe25519_aarch64_neon_point_t;
 
 typedef struct {
-    limbsmith_fe25519_aarch64_neon_t y_x, t_z, plus_minus, cross_weight;
+	limbsmith_fe25519_aarch64_neon_t y_x, t_z, plus_minus, cross_weight;
 } limbsmith_fe25519_aarch64_neon_walk_t;
 
 typedef struct {
-    limbsmith_fe25519_aarch64_neon_t plus_minus, cross_weight;
+	limbsmith_fe25519_aarch64_neon_t plus_minus, cross_weight;
 } limbsmith_fe25519_aarch64_neon_walk_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe25519_aarch64_neon_walk_entry_in(state) ((uint8_t *)(state) + 2 * sizeof(limbsmith_fe25519_aarch64_neon_t))
@@ -83,35 +83,21 @@ void limbsmith_fe25519_aarch64_neon_add(limbsmith_fe25519_aarch64_neon_t *r, con
 /* r = a - b. */
 void limbsmith_fe25519_aarch64_neon_sub(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x1, x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_ladder_enter(limbsmith_fe25519_aarch64_neon_ladder_t *state, const limbsmith_fe25519_aarch64_neon_t *u);
-/* In  x1: stored limbs.
- * In  x2: stored limbs.
- * In  z2: stored limbs.
- * In  x3: stored limbs.
- * In  z3: stored limbs.
+/* In  x1, x2, z2, x3, z3: stored limbs.
  * In  swap: a bit per lane.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_ladder_step(limbsmith_fe25519_aarch64_neon_ladder_t *state, unsigned swap);
-/* In  x2: stored limbs.
- * In  z2: stored limbs.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_ladder_leave(const limbsmith_fe25519_aarch64_neon_ladder_t *state, limbsmith_fe25519_aarch64_neon_t *x, limbsmith_fe25519_aarch64_neon_t *z);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2_x3: stored limbs.
- * Out z2_z3: 0..1, 0..0, 0..0, 0..0, 0..0, 0..0, 0..0, 0..0, 0..0, 0..0.
+ * Out x1, x2_x3: stored limbs.
+ * Out z2_z3: 0..1, 0..0 (9 limbs).
  */
 void limbsmith_fe25519_aarch64_neon_single_enter(limbsmith_fe25519_aarch64_neon_single_t *state, const limbsmith_fe25519_aarch64_neon_t *u);
 /* In  x1: stored limbs.
@@ -120,84 +106,42 @@ void limbsmith_fe25519_aarch64_neon_single_enter(limbsmith_fe25519_aarch64_neon_
  * In  z2_z3: 0..2^26, 0..2^25.01, 0..2^26, 0..2^25, 0..2^26.01, 0..2^25, 0..2^26, 0..2^25.01,
  * 0..2^26, 0..2^25.
  * In  swap: a bit per lane.
- * Out x2_x3: 0..2^26, 0..2^25.01, 0..2^26, 0..2^25, 0..2^26.01, 0..2^25, 0..2^26, 0..2^25.01,
- * 0..2^26, 0..2^25.
- * Out z2_z3: 0..2^26, 0..2^25.01, 0..2^26, 0..2^25, 0..2^26.01, 0..2^25, 0..2^26, 0..2^25.01,
- * 0..2^26, 0..2^25.
+ * Out x2_x3, z2_z3: 0..2^26, 0..2^25.01, 0..2^26, 0..2^25, 0..2^26.01, 0..2^25, 0..2^26,
+ * 0..2^25.01, 0..2^26, 0..2^25.
  */
 void limbsmith_fe25519_aarch64_neon_single_step(limbsmith_fe25519_aarch64_neon_single_t *state, unsigned swap);
 /* In  x2_x3: 0..2^26.09, 0..2^25.09, 0..2^26.09, 0..2^25.09, 0..2^26.09, 0..2^25.09, 0..2^26.09,
  * 0..2^25.09, 0..2^26.09, 0..2^25.09.
  * In  z2_z3: 0..2^26, 0..2^25.01, 0..2^26, 0..2^25, 0..2^26.01, 0..2^25, 0..2^26, 0..2^25.01,
  * 0..2^26, 0..2^25.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64_neon_single_t *state, limbsmith_fe25519_aarch64_neon_t *x, limbsmith_fe25519_aarch64_neon_t *z);
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *new_x, const limbsmith_fe25519_aarch64_neon_t *new_y, const limbsmith_fe25519_aarch64_neon_t *new_z, const limbsmith_fe25519_aarch64_neon_t *new_e, const limbsmith_fe25519_aarch64_neon_t *new_h);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *plus, const limbsmith_fe25519_aarch64_neon_t *minus, const limbsmith_fe25519_aarch64_neon_t *cross, unsigned negative);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *last_x, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z, limbsmith_fe25519_aarch64_neon_t *last_e, limbsmith_fe25519_aarch64_neon_t *last_h);
-/* Out y_x: stored limbs.
- * Out t_z: stored limbs.
- * Out plus_minus: stored limbs.
- * Out cross_weight: stored limbs.
- */
+/* Out y_x, t_z, plus_minus, cross_weight: stored limbs. */
 void limbsmith_fe25519_aarch64_neon_walk_enter(limbsmith_fe25519_aarch64_neon_walk_t *state);
-/* In  y_x: stored limbs.
- * In  t_z: stored limbs.
- * Out y_x: stored limbs.
- * Out t_z: stored limbs.
+/* In  y_x, t_z: stored limbs.
+ * Out y_x, t_z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_walk_double(limbsmith_fe25519_aarch64_neon_walk_t *state);
-/* In  y_x: stored limbs.
- * In  t_z: stored limbs.
- * In  plus_minus: stored limbs.
- * In  cross_weight: stored limbs.
- * Out y_x: stored limbs.
- * Out t_z: stored limbs.
+/* In  y_x, t_z, plus_minus, cross_weight: stored limbs.
+ * Out y_x, t_z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_walk_add(limbsmith_fe25519_aarch64_neon_walk_t *state);
-/* In  y_x: stored limbs.
- * In  t_z: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
+/* In  y_x, t_z: stored limbs.
+ * Out last_y, last_z: stored limbs.
  */
 void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z);
 

@@ -4,8 +4,7 @@
  * Target avx2 (x86-64 with AVX2; 32 x 32 -> 64), 4 lanes.
  * Plan: 9 unsigned limbs in radix 2^29, scheduled, fold-carried, 3-way carries.
  * The limbs start at bits 0, 29, 58, 87, 116, 145, 174, 203, 232.
- * Stored limbs lie in 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09,
- * 0..2^29.09, 0..2^29.09, 0..2^23.09.
+ * Stored limbs lie in 0..2^29.09 (8 limbs), 0..2^23.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -39,27 +38,27 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[36];
+	uint64_t opaque[36];
 } limbsmith_fe25519_avx2_t;
 
 typedef struct {
-    limbsmith_fe25519_avx2_t x1, x2, z2, x3, z3;
+	limbsmith_fe25519_avx2_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_avx2_ladder_t;
 
 typedef struct {
-    limbsmith_fe25519_avx2_t x1, z3_r_x3_q, s_p;
+	limbsmith_fe25519_avx2_t x1, z3_r_x3_q, s_p;
 } limbsmith_fe25519_avx2_single_t;
 
 typedef struct {
-    limbsmith_fe25519_avx2_t x, y, z, e, h;
+	limbsmith_fe25519_avx2_t x, y, z, e, h;
 } limbsmith_fe25519_avx2_point_t;
 
 typedef struct {
-    limbsmith_fe25519_avx2_t z_x_y_t, plus_minus_cross_weight;
+	limbsmith_fe25519_avx2_t z_x_y_t, plus_minus_cross_weight;
 } limbsmith_fe25519_avx2_walk_t;
 
 typedef struct {
-    limbsmith_fe25519_avx2_t plus_minus_cross_weight;
+	limbsmith_fe25519_avx2_t plus_minus_cross_weight;
 } limbsmith_fe25519_avx2_walk_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe25519_avx2_walk_entry_in(state) ((uint8_t *)(state) + 1 * sizeof(limbsmith_fe25519_avx2_t))
@@ -83,107 +82,56 @@ void limbsmith_fe25519_avx2_add(limbsmith_fe25519_avx2_t *r, const limbsmith_fe2
 /* r = a - b. */
 void limbsmith_fe25519_avx2_sub(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x1, x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_avx2_ladder_enter(limbsmith_fe25519_avx2_ladder_t *state, const limbsmith_fe25519_avx2_t *u);
-/* In  x1: stored limbs.
- * In  x2: stored limbs.
- * In  z2: stored limbs.
- * In  x3: stored limbs.
- * In  z3: stored limbs.
+/* In  x1, x2, z2, x3, z3: stored limbs.
  * In  swap: a bit per lane.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, unsigned swap);
-/* In  x2: stored limbs.
- * In  z2: stored limbs.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out z3_r_x3_q: stored limbs.
- * Out s_p: stored limbs.
+ * Out x1, z3_r_x3_q, s_p: stored limbs.
  */
 void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const limbsmith_fe25519_avx2_t *u);
-/* In  x1: stored limbs.
- * In  s_p: stored limbs.
- * In  z3_r_x3_q: stored limbs.
+/* In  x1, s_p, z3_r_x3_q: stored limbs.
  * In  swap: a bit per lane.
- * Out s_p: stored limbs.
- * Out z3_r_x3_q: stored limbs.
+ * Out s_p, z3_r_x3_q: stored limbs.
  */
 void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap);
-/* In  s_p: stored limbs.
- * In  z3_r_x3_q: stored limbs.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  s_p, z3_r_x3_q: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z);
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *new_x, const limbsmith_fe25519_avx2_t *new_y, const limbsmith_fe25519_avx2_t *new_z, const limbsmith_fe25519_avx2_t *new_e, const limbsmith_fe25519_avx2_t *new_h);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *plus, const limbsmith_fe25519_avx2_t *minus, const limbsmith_fe25519_avx2_t *cross, unsigned negative);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, limbsmith_fe25519_avx2_t *last_x, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z, limbsmith_fe25519_avx2_t *last_e, limbsmith_fe25519_avx2_t *last_h);
-/* Out z_x_y_t: stored limbs.
- * Out plus_minus_cross_weight: stored limbs.
- */
+/* Out z_x_y_t, plus_minus_cross_weight: stored limbs. */
 void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state);
 /* In  z_x_y_t: stored limbs.
  * Out z_x_y_t: stored limbs.
  */
 void limbsmith_fe25519_avx2_walk_double(limbsmith_fe25519_avx2_walk_t *state);
-/* In  z_x_y_t: stored limbs.
- * In  plus_minus_cross_weight: stored limbs.
+/* In  z_x_y_t, plus_minus_cross_weight: stored limbs.
  * Out z_x_y_t: stored limbs.
  */
 void limbsmith_fe25519_avx2_walk_add(limbsmith_fe25519_avx2_walk_t *state);
 /* In  z_x_y_t: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
+ * Out last_y, last_z: stored limbs.
  */
 void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z);
 

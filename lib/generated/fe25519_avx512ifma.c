@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 5 unsigned limbs in radix 2^52, scheduled, fold-carried, sequential-from-top carries.
  * The limbs start at bits 0, 52, 104, 156, 208.
- * Stored limbs lie in 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.09.
+ * Stored limbs lie in 0..2^52 (4 limbs), 0..2^47.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -24,16 +24,16 @@
 __attribute__((target("avx512f,avx512dq")))
 static inline __m512i limbsmith_fe25519_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
 {
-    __m512i r;
-    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
-    return r;
+	__m512i r;
+	__asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+	return r;
 }
 
 /* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
 __attribute__((target("avx512f"))) static inline __m512i limbsmith_fe25519_avx512ifma_hidden(__m512i indices)
 {
-    __asm__("" : "+v"(indices));
-    return indices;
+	__asm__("" : "+v"(indices));
+	return indices;
 }
 #define limbsmith_fe25519_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_fe25519_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
 
@@ -41,43 +41,43 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_fe25519_avx51
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_fe25519_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
 {
-    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
-    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
-    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+	__m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+	__m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
 __attribute__((target("avx512f")))
 static inline __m512i limbsmith_fe25519_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
-                                    long long e, long long f, long long g, long long h)
+									long long e, long long f, long long g, long long h)
 {
-    __m512i low = _mm512_castsi256_si512(limbsmith_fe25519_avx512ifma_four_lanes(a, b, c, d));
-    return _mm512_inserti64x4(low, limbsmith_fe25519_avx512ifma_four_lanes(e, f, g, h), 1);
+	__m512i low = _mm512_castsi256_si512(limbsmith_fe25519_avx512ifma_four_lanes(a, b, c, d));
+	return _mm512_inserti64x4(low, limbsmith_fe25519_avx512ifma_four_lanes(e, f, g, h), 1);
 }
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_avx512ifma_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_avx512ifma_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -110,22 +110,24 @@ static inline void limbsmith_fe25519_avx512ifma_write(uint8_t *out, size_t n, ui
 #define blend_ limbsmith_fe25519_avx512ifma_blend
 #define lanes_ limbsmith_fe25519_avx512ifma_lanes
 
+#define CALL(function, ...) limbsmith_fe25519_avx512ifma_##function(__VA_ARGS__)
+
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_set_u32(limbsmith_fe25519_avx512ifma_t *r, uint32_t v)
 {
-    static const uint64_t constants[] = {0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_set1_epi64((long long)v);
-    STORE(r->opaque + 0, t0);
-    __m512i t1 = _mm512_set1_epi64((long long)k[0]);
-    STORE(r->opaque + 8, t1);
-    STORE(r->opaque + 16, t1);
-    STORE(r->opaque + 24, t1);
-    STORE(r->opaque + 32, t1);
+	static const uint64_t constants[] = {0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_set1_epi64((long long)v);
+	STORE(r->opaque + 0, t0);
+	__m512i t1 = _mm512_set1_epi64((long long)k[0]);
+	STORE(r->opaque + 8, t1);
+	STORE(r->opaque + 16, t1);
+	STORE(r->opaque + 24, t1);
+	STORE(r->opaque + 32, t1);
 }
 
 /* In  a: bytes.
@@ -135,66 +137,66 @@ void limbsmith_fe25519_avx512ifma_set_u32(limbsmith_fe25519_avx512ifma_t *r, uin
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 int limbsmith_fe25519_avx512ifma_from_bytes(limbsmith_fe25519_avx512ifma_t *r, const uint8_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0xfffffffffffffu, 19, 0x7fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
-    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
-    /* unpack a */
-    HELD(t6, AND_64(t0, t5));
-    HELD(t7, SHR_64(t0, 52));
-    __m512i t1 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
-    HELD(t8, SHL_64(t1, 12));
-    HELD(t11, SHR_64(t1, 40));
-    __m512i t23 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t24, ADD_64(t6, t23));
-    __m512i t2 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
-    HELD(t12, SHL_64(t2, 24));
-    HELD(t9, OR_64(t7, t8));
-    __m512i t3 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
-    HELD(t22, SHR_64(t3, 63));
-    HELD(t25, SHR_64(t24, 52));
-    HELD(t13, OR_64(t11, t12));
-    HELD(t10, AND_64(t9, t5));
-    HELD(t36, MADLO_64(t6, t22, t23));
-    HELD(t15, SHR_64(t2, 28));
-    HELD(t14, AND_64(t13, t5));
-    HELD(t16, SHL_64(t3, 36));
-    HELD(t26, ADD_64(t10, t25));
-    HELD(t19, SHR_64(t3, 16));
-    HELD(t17, OR_64(t15, t16));
-    HELD(t27, SHR_64(t26, 52));
-    /* carry a */
-    HELD(t38, SHR_64(t36, 52));
-    __m512i t20 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t21, AND_64(t19, t20));
-    HELD(t39, AND_64(t36, t5));
-    STORE(r->opaque + 0, t39);
-    HELD(t18, AND_64(t17, t5));
-    HELD(t28, ADD_64(t14, t27));
-    HELD(t40, ADD_64(t10, t38));
-    HELD(t29, SHR_64(t28, 52));
-    HELD(t41, SHR_64(t40, 52));
-    HELD(t42, AND_64(t40, t5));
-    STORE(r->opaque + 8, t42);
-    HELD(t30, ADD_64(t18, t29));
-    HELD(t43, ADD_64(t14, t41));
-    HELD(t31, SHR_64(t30, 52));
-    HELD(t44, SHR_64(t43, 52));
-    HELD(t45, AND_64(t43, t5));
-    STORE(r->opaque + 16, t45);
-    HELD(t32, ADD_64(t21, t31));
-    HELD(t46, ADD_64(t18, t44));
-    HELD(t33, SHR_64(t32, 47));
-    HELD(t47, SHR_64(t46, 52));
-    HELD(t48, AND_64(t46, t5));
-    STORE(r->opaque + 24, t48);
-    HELD(t34, ADD_64(t33, t22));
-    HELD(t49, ADD_64(t21, t47));
-    STORE(r->opaque + 32, t49);
-    __mmask8 t35 = IS_ZERO_1(t34);
-    return (int)((unsigned)t35 ^ 0xffu);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0xfffffffffffffu, 19, 0x7fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	/* unpack a */
+	HELD(t6, AND_64(t0, t5));
+	HELD(t7, SHR_64(t0, 52));
+	__m512i t1 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+	HELD(t8, SHL_64(t1, 12));
+	HELD(t11, SHR_64(t1, 40));
+	__m512i t23 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t24, ADD_64(t6, t23));
+	__m512i t2 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+	HELD(t12, SHL_64(t2, 24));
+	HELD(t9, OR_64(t7, t8));
+	__m512i t3 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+	HELD(t22, SHR_64(t3, 63));
+	HELD(t25, SHR_64(t24, 52));
+	HELD(t13, OR_64(t11, t12));
+	HELD(t10, AND_64(t9, t5));
+	HELD(t36, MADLO_64(t6, t22, t23));
+	HELD(t15, SHR_64(t2, 28));
+	HELD(t14, AND_64(t13, t5));
+	HELD(t16, SHL_64(t3, 36));
+	HELD(t26, ADD_64(t10, t25));
+	HELD(t19, SHR_64(t3, 16));
+	HELD(t17, OR_64(t15, t16));
+	HELD(t27, SHR_64(t26, 52));
+	/* carry a */
+	HELD(t38, SHR_64(t36, 52));
+	__m512i t20 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t21, AND_64(t19, t20));
+	HELD(t39, AND_64(t36, t5));
+	STORE(r->opaque + 0, t39);
+	HELD(t18, AND_64(t17, t5));
+	HELD(t28, ADD_64(t14, t27));
+	HELD(t40, ADD_64(t10, t38));
+	HELD(t29, SHR_64(t28, 52));
+	HELD(t41, SHR_64(t40, 52));
+	HELD(t42, AND_64(t40, t5));
+	STORE(r->opaque + 8, t42);
+	HELD(t30, ADD_64(t18, t29));
+	HELD(t43, ADD_64(t14, t41));
+	HELD(t31, SHR_64(t30, 52));
+	HELD(t44, SHR_64(t43, 52));
+	HELD(t45, AND_64(t43, t5));
+	STORE(r->opaque + 16, t45);
+	HELD(t32, ADD_64(t21, t31));
+	HELD(t46, ADD_64(t18, t44));
+	HELD(t33, SHR_64(t32, 47));
+	HELD(t47, SHR_64(t46, 52));
+	HELD(t48, AND_64(t46, t5));
+	STORE(r->opaque + 24, t48);
+	HELD(t34, ADD_64(t33, t22));
+	HELD(t49, ADD_64(t21, t47));
+	STORE(r->opaque + 32, t49);
+	__mmask8 t35 = IS_ZERO_1(t34);
+	return (int)((unsigned)t35 ^ 0xffu);
 }
 
 /* In  a: stored limbs.
@@ -203,324 +205,321 @@ int limbsmith_fe25519_avx512ifma_from_bytes(limbsmith_fe25519_avx512ifma_t *r, c
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_fe25519_avx512ifma_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {19, 0, 0xfffffffffffffu, 0x7fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    uint64_t lane[8];
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t6 = _mm512_set1_epi64((long long)k[0]);
-    /* bring a below p */
-    HELD(t7, ADD_64(t0, t6));
-    HELD(t8, SHR_64(t7, 52));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t9, ADD_64(t1, t8));
-    HELD(t10, SHR_64(t9, 52));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t11, ADD_64(t2, t10));
-    HELD(t12, SHR_64(t11, 52));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t13, ADD_64(t3, t12));
-    HELD(t14, SHR_64(t13, 52));
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    HELD(t15, ADD_64(t4, t14));
-    HELD(t16, SHR_64(t15, 47));
-    __m512i t5 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t17, MADLO_64(t5, t16, t6));
-    HELD(t18, ADD_64(t0, t17));
-    __m512i t19 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t20, AND_64(t18, t19));
-    HELD(t21, SHR_64(t18, 52));
-    HELD(t22, ADD_64(t1, t21));
-    HELD(t23, AND_64(t22, t19));
-    HELD(t24, SHR_64(t22, 52));
-    HELD(t25, ADD_64(t2, t24));
-    HELD(t26, AND_64(t25, t19));
-    HELD(t27, SHR_64(t25, 52));
-    HELD(t28, ADD_64(t3, t27));
-    HELD(t29, AND_64(t28, t19));
-    HELD(t30, SHR_64(t28, 52));
-    HELD(t31, ADD_64(t4, t30));
-    __m512i t32 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t33, AND_64(t31, t32));
-    /* pack r */
-    HELD(t35, SHL_64(t23, 52));
-    HELD(t36, OR_64(t20, t35));
-    STORE(lane, t36);
-    write_(r + 0, 8, lane[0]);
-    write_(r + 32, 8, lane[1]);
-    write_(r + 64, 8, lane[2]);
-    write_(r + 96, 8, lane[3]);
-    write_(r + 128, 8, lane[4]);
-    write_(r + 160, 8, lane[5]);
-    write_(r + 192, 8, lane[6]);
-    write_(r + 224, 8, lane[7]);
-    HELD(t37, SHR_64(t23, 12));
-    HELD(t38, SHL_64(t26, 40));
-    HELD(t39, OR_64(t37, t38));
-    STORE(lane, t39);
-    write_(r + 8, 8, lane[0]);
-    write_(r + 40, 8, lane[1]);
-    write_(r + 72, 8, lane[2]);
-    write_(r + 104, 8, lane[3]);
-    write_(r + 136, 8, lane[4]);
-    write_(r + 168, 8, lane[5]);
-    write_(r + 200, 8, lane[6]);
-    write_(r + 232, 8, lane[7]);
-    HELD(t40, SHR_64(t26, 24));
-    HELD(t41, SHL_64(t29, 28));
-    HELD(t42, OR_64(t40, t41));
-    STORE(lane, t42);
-    write_(r + 16, 8, lane[0]);
-    write_(r + 48, 8, lane[1]);
-    write_(r + 80, 8, lane[2]);
-    write_(r + 112, 8, lane[3]);
-    write_(r + 144, 8, lane[4]);
-    write_(r + 176, 8, lane[5]);
-    write_(r + 208, 8, lane[6]);
-    write_(r + 240, 8, lane[7]);
-    HELD(t43, SHR_64(t29, 36));
-    HELD(t44, SHL_64(t33, 16));
-    HELD(t45, OR_64(t43, t44));
-    STORE(lane, t45);
-    write_(r + 24, 8, lane[0]);
-    write_(r + 56, 8, lane[1]);
-    write_(r + 88, 8, lane[2]);
-    write_(r + 120, 8, lane[3]);
-    write_(r + 152, 8, lane[4]);
-    write_(r + 184, 8, lane[5]);
-    write_(r + 216, 8, lane[6]);
-    write_(r + 248, 8, lane[7]);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {19, 0, 0xfffffffffffffu, 0x7fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	uint64_t lane[8];
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+	/* bring a below p */
+	HELD(t7, ADD_64(t0, t6));
+	HELD(t8, SHR_64(t7, 52));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t9, ADD_64(t1, t8));
+	HELD(t10, SHR_64(t9, 52));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t11, ADD_64(t2, t10));
+	HELD(t12, SHR_64(t11, 52));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t13, ADD_64(t3, t12));
+	HELD(t14, SHR_64(t13, 52));
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	HELD(t15, ADD_64(t4, t14));
+	HELD(t16, SHR_64(t15, 47));
+	__m512i t5 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t17, MADLO_64(t5, t16, t6));
+	HELD(t18, ADD_64(t0, t17));
+	__m512i t19 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t20, AND_64(t18, t19));
+	HELD(t21, SHR_64(t18, 52));
+	HELD(t22, ADD_64(t1, t21));
+	HELD(t23, AND_64(t22, t19));
+	HELD(t24, SHR_64(t22, 52));
+	HELD(t25, ADD_64(t2, t24));
+	HELD(t26, AND_64(t25, t19));
+	HELD(t27, SHR_64(t25, 52));
+	HELD(t28, ADD_64(t3, t27));
+	HELD(t29, AND_64(t28, t19));
+	HELD(t30, SHR_64(t28, 52));
+	HELD(t31, ADD_64(t4, t30));
+	__m512i t32 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t33, AND_64(t31, t32));
+	/* pack r */
+	HELD(t35, SHL_64(t23, 52));
+	HELD(t36, OR_64(t20, t35));
+	STORE(lane, t36);
+	write_(r + 0, 8, lane[0]);
+	write_(r + 32, 8, lane[1]);
+	write_(r + 64, 8, lane[2]);
+	write_(r + 96, 8, lane[3]);
+	write_(r + 128, 8, lane[4]);
+	write_(r + 160, 8, lane[5]);
+	write_(r + 192, 8, lane[6]);
+	write_(r + 224, 8, lane[7]);
+	HELD(t37, SHR_64(t23, 12));
+	HELD(t38, SHL_64(t26, 40));
+	HELD(t39, OR_64(t37, t38));
+	STORE(lane, t39);
+	write_(r + 8, 8, lane[0]);
+	write_(r + 40, 8, lane[1]);
+	write_(r + 72, 8, lane[2]);
+	write_(r + 104, 8, lane[3]);
+	write_(r + 136, 8, lane[4]);
+	write_(r + 168, 8, lane[5]);
+	write_(r + 200, 8, lane[6]);
+	write_(r + 232, 8, lane[7]);
+	HELD(t40, SHR_64(t26, 24));
+	HELD(t41, SHL_64(t29, 28));
+	HELD(t42, OR_64(t40, t41));
+	STORE(lane, t42);
+	write_(r + 16, 8, lane[0]);
+	write_(r + 48, 8, lane[1]);
+	write_(r + 80, 8, lane[2]);
+	write_(r + 112, 8, lane[3]);
+	write_(r + 144, 8, lane[4]);
+	write_(r + 176, 8, lane[5]);
+	write_(r + 208, 8, lane[6]);
+	write_(r + 240, 8, lane[7]);
+	HELD(t43, SHR_64(t29, 36));
+	HELD(t44, SHL_64(t33, 16));
+	HELD(t45, OR_64(t43, t44));
+	STORE(lane, t45);
+	write_(r + 24, 8, lane[0]);
+	write_(r + 56, 8, lane[1]);
+	write_(r + 88, 8, lane[2]);
+	write_(r + 120, 8, lane[3]);
+	write_(r + 152, 8, lane[4]);
+	write_(r + 184, 8, lane[5]);
+	write_(r + 216, 8, lane[6]);
+	write_(r + 248, 8, lane[7]);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_add(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
 {
-    static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    /* r = a + b */
-    HELD(t14, ADD_64(t4, t9));
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    HELD(t10, ADD_64(t0, t5));
-    /* carry r */
-    HELD(t16, SHR_64(t14, 47));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t11, ADD_64(t1, t6));
-    __m512i t19 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t20, MADLO_64(t10, t16, t19));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t12, ADD_64(t2, t7));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    HELD(t13, ADD_64(t3, t8));
-    __m512i t17 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t18, AND_64(t14, t17));
-    HELD(t21, SHR_64(t20, 52));
-    __m512i t22 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t23, AND_64(t20, t22));
-    STORE(r->opaque + 0, t23);
-    HELD(t24, ADD_64(t11, t21));
-    HELD(t25, SHR_64(t24, 52));
-    HELD(t26, AND_64(t24, t22));
-    STORE(r->opaque + 8, t26);
-    HELD(t27, ADD_64(t12, t25));
-    HELD(t28, SHR_64(t27, 52));
-    HELD(t29, AND_64(t27, t22));
-    STORE(r->opaque + 16, t29);
-    HELD(t30, ADD_64(t13, t28));
-    HELD(t31, SHR_64(t30, 52));
-    HELD(t32, AND_64(t30, t22));
-    STORE(r->opaque + 24, t32);
-    HELD(t33, ADD_64(t18, t31));
-    STORE(r->opaque + 32, t33);
+	static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+	/* r = a + b */
+	HELD(t14, ADD_64(t4, t9));
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+	HELD(t10, ADD_64(t0, t5));
+	/* carry r */
+	HELD(t16, SHR_64(t14, 47));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t11, ADD_64(t1, t6));
+	__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t20, MADLO_64(t10, t16, t19));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t12, ADD_64(t2, t7));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+	HELD(t13, ADD_64(t3, t8));
+	__m512i t17 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t18, AND_64(t14, t17));
+	HELD(t21, SHR_64(t20, 52));
+	__m512i t22 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t23, AND_64(t20, t22));
+	STORE(r->opaque + 0, t23);
+	HELD(t24, ADD_64(t11, t21));
+	HELD(t25, SHR_64(t24, 52));
+	HELD(t26, AND_64(t24, t22));
+	STORE(r->opaque + 8, t26);
+	HELD(t27, ADD_64(t12, t25));
+	HELD(t28, SHR_64(t27, 52));
+	HELD(t29, AND_64(t27, t22));
+	STORE(r->opaque + 16, t29);
+	HELD(t30, ADD_64(t13, t28));
+	HELD(t31, SHR_64(t30, 52));
+	HELD(t32, AND_64(t30, t22));
+	STORE(r->opaque + 24, t32);
+	HELD(t33, ADD_64(t18, t31));
+	STORE(r->opaque + 32, t33);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_sub(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
 {
-    static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 19, 0x7fffffffffffu, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    __m512i t16 = _mm512_set1_epi64((long long)k[0]);
-    /* r = a - b */
-    HELD(t17, ADD_64(t4, t16));
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t10 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t11, ADD_64(t0, t10));
-    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    HELD(t22, SUB_64(t17, t9));
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    HELD(t18, SUB_64(t11, t5));
-    /* carry r */
-    HELD(t24, SHR_64(t22, 47));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t12 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t13, ADD_64(t1, t12));
-    __m512i t27 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t28, MADLO_64(t18, t24, t27));
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t19, SUB_64(t13, t6));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t14, ADD_64(t2, t12));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t15, ADD_64(t3, t12));
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t20, SUB_64(t14, t7));
-    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    HELD(t21, SUB_64(t15, t8));
-    __m512i t25 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t26, AND_64(t22, t25));
-    HELD(t29, SHR_64(t28, 52));
-    __m512i t30 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t31, AND_64(t28, t30));
-    STORE(r->opaque + 0, t31);
-    HELD(t32, ADD_64(t19, t29));
-    HELD(t33, SHR_64(t32, 52));
-    HELD(t34, AND_64(t32, t30));
-    STORE(r->opaque + 8, t34);
-    HELD(t35, ADD_64(t20, t33));
-    HELD(t36, SHR_64(t35, 52));
-    HELD(t37, AND_64(t35, t30));
-    STORE(r->opaque + 16, t37);
-    HELD(t38, ADD_64(t21, t36));
-    HELD(t39, SHR_64(t38, 52));
-    HELD(t40, AND_64(t38, t30));
-    STORE(r->opaque + 24, t40);
-    HELD(t41, ADD_64(t26, t39));
-    STORE(r->opaque + 32, t41);
+	static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 19, 0x7fffffffffffu, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	__m512i t16 = _mm512_set1_epi64((long long)k[0]);
+	/* r = a - b */
+	HELD(t17, ADD_64(t4, t16));
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t11, ADD_64(t0, t10));
+	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+	HELD(t22, SUB_64(t17, t9));
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+	HELD(t18, SUB_64(t11, t5));
+	/* carry r */
+	HELD(t24, SHR_64(t22, 47));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t12 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t13, ADD_64(t1, t12));
+	__m512i t27 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t28, MADLO_64(t18, t24, t27));
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t19, SUB_64(t13, t6));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t14, ADD_64(t2, t12));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t15, ADD_64(t3, t12));
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t20, SUB_64(t14, t7));
+	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+	HELD(t21, SUB_64(t15, t8));
+	__m512i t25 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t26, AND_64(t22, t25));
+	HELD(t29, SHR_64(t28, 52));
+	__m512i t30 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t31, AND_64(t28, t30));
+	STORE(r->opaque + 0, t31);
+	HELD(t32, ADD_64(t19, t29));
+	HELD(t33, SHR_64(t32, 52));
+	HELD(t34, AND_64(t32, t30));
+	STORE(r->opaque + 8, t34);
+	HELD(t35, ADD_64(t20, t33));
+	HELD(t36, SHR_64(t35, 52));
+	HELD(t37, AND_64(t35, t30));
+	STORE(r->opaque + 16, t37);
+	HELD(t38, ADD_64(t21, t36));
+	HELD(t39, SHR_64(t38, 52));
+	HELD(t40, AND_64(t38, t30));
+	STORE(r->opaque + 24, t40);
+	HELD(t41, ADD_64(t26, t39));
+	STORE(r->opaque + 32, t41);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_mul(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t10 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    /* r = a * b: upper columns, folded */
-    HELD(t11, MADHI_64(t10, t0, t9));
-    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    /* r = a * b: lower columns */
-    HELD(t57, MADHI_64(t10, t0, t8));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t14, MADHI_64(t10, t1, t9));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t19, MADHI_64(t10, t2, t9));
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t55, MADHI_64(t10, t0, t7));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t26, MADHI_64(t10, t3, t9));
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t53, MADHI_64(t10, t0, t6));
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    HELD(t51, MADHI_64(t10, t0, t5));
-    HELD(t12, MADHI_64(t11, t1, t8));
-    HELD(t58, MADLO_64(t57, t0, t9));
-    HELD(t17, MADHI_64(t14, t2, t8));
-    HELD(t24, MADHI_64(t19, t3, t8));
-    HELD(t56, MADLO_64(t55, t0, t8));
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    HELD(t33, MADHI_64(t26, t4, t8));
-    HELD(t54, MADLO_64(t53, t0, t7));
-    HELD(t52, MADLO_64(t51, t0, t6));
-    HELD(t13, MADLO_64(t12, t1, t9));
-    HELD(t64, MADHI_64(t58, t1, t7));
-    HELD(t18, MADLO_64(t17, t2, t9));
-    HELD(t25, MADLO_64(t24, t3, t9));
-    HELD(t62, MADHI_64(t56, t1, t6));
-    HELD(t34, MADLO_64(t33, t4, t9));
-    HELD(t60, MADHI_64(t54, t1, t5));
-    HELD(t35, MADHI_64(t10, t4, t9));
-    HELD(t15, MADHI_64(t13, t2, t7));
-    HELD(t65, MADLO_64(t64, t1, t8));
-    HELD(t22, MADHI_64(t18, t3, t7));
-    HELD(t31, MADHI_64(t25, t4, t7));
-    HELD(t63, MADLO_64(t62, t1, t7));
-    HELD(t50, MADLO_64(t10, t0, t5));
-    HELD(t61, MADLO_64(t60, t1, t6));
-    HELD(t59, MADLO_64(t52, t1, t5));
-    HELD(t16, MADLO_64(t15, t2, t8));
-    HELD(t69, MADHI_64(t65, t2, t6));
-    HELD(t23, MADLO_64(t22, t3, t8));
-    HELD(t32, MADLO_64(t31, t4, t8));
-    HELD(t67, MADHI_64(t63, t2, t5));
-    HELD(t66, MADLO_64(t61, t2, t5));
-    HELD(t20, MADHI_64(t16, t3, t6));
-    HELD(t70, MADLO_64(t69, t2, t7));
-    HELD(t29, MADHI_64(t23, t4, t6));
-    HELD(t68, MADLO_64(t67, t2, t6));
-    HELD(t21, MADLO_64(t20, t3, t7));
-    HELD(t72, MADHI_64(t70, t3, t5));
-    HELD(t30, MADLO_64(t29, t4, t7));
-    HELD(t71, MADLO_64(t68, t3, t5));
-    HELD(t27, MADHI_64(t21, t4, t5));
-    HELD(t73, MADLO_64(t72, t3, t6));
-    HELD(t28, MADLO_64(t27, t4, t6));
-    HELD(t74, MADLO_64(t73, t4, t5));
-    HELD(t36, SHR_64(t28, 52));
-    __m512i t49 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t75, MADLO_64(t50, t28, t49));
-    HELD(t39, ADD_64(t30, t36));
-    HELD(t76, MADHI_64(t59, t28, t49));
-    HELD(t40, SHR_64(t39, 52));
-    HELD(t78, MADHI_64(t66, t39, t49));
-    HELD(t42, ADD_64(t32, t40));
-    HELD(t43, SHR_64(t42, 52));
-    HELD(t80, MADHI_64(t71, t42, t49));
-    HELD(t45, ADD_64(t34, t43));
-    HELD(t77, MADLO_64(t76, t39, t49));
-    HELD(t82, MADHI_64(t74, t45, t49));
-    HELD(t46, SHR_64(t45, 52));
-    HELD(t48, ADD_64(t35, t46));
-    HELD(t79, MADLO_64(t78, t42, t49));
-    HELD(t81, MADLO_64(t80, t45, t49));
-    HELD(t83, MADLO_64(t82, t48, t49));
-    /* carry r */
-    HELD(t84, SHR_64(t83, 47));
-    __m512i t85 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t86, AND_64(t83, t85));
-    __m512i t87 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t88, MADLO_64(t75, t84, t87));
-    HELD(t89, SHR_64(t88, 52));
-    __m512i t37 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t90, AND_64(t88, t37));
-    STORE(r->opaque + 0, t90);
-    HELD(t91, ADD_64(t77, t89));
-    HELD(t92, SHR_64(t91, 52));
-    HELD(t93, AND_64(t91, t37));
-    STORE(r->opaque + 8, t93);
-    HELD(t94, ADD_64(t79, t92));
-    HELD(t95, SHR_64(t94, 52));
-    HELD(t96, AND_64(t94, t37));
-    STORE(r->opaque + 16, t96);
-    HELD(t97, ADD_64(t81, t95));
-    HELD(t98, SHR_64(t97, 52));
-    HELD(t99, AND_64(t97, t37));
-    STORE(r->opaque + 24, t99);
-    HELD(t100, ADD_64(t86, t98));
-    STORE(r->opaque + 32, t100);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+	/* r = a * b: upper columns, folded */
+	HELD(t11, MADHI_64(t10, t0, t9));
+	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+	/* r = a * b: lower columns */
+	HELD(t57, MADHI_64(t10, t0, t8));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t14, MADHI_64(t10, t1, t9));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t19, MADHI_64(t10, t2, t9));
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t55, MADHI_64(t10, t0, t7));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t26, MADHI_64(t10, t3, t9));
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t53, MADHI_64(t10, t0, t6));
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+	HELD(t51, MADHI_64(t10, t0, t5));
+	HELD(t12, MADHI_64(t11, t1, t8));
+	HELD(t58, MADLO_64(t57, t0, t9));
+	HELD(t17, MADHI_64(t14, t2, t8));
+	HELD(t24, MADHI_64(t19, t3, t8));
+	HELD(t56, MADLO_64(t55, t0, t8));
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	HELD(t33, MADHI_64(t26, t4, t8));
+	HELD(t54, MADLO_64(t53, t0, t7));
+	HELD(t52, MADLO_64(t51, t0, t6));
+	HELD(t13, MADLO_64(t12, t1, t9));
+	HELD(t64, MADHI_64(t58, t1, t7));
+	HELD(t18, MADLO_64(t17, t2, t9));
+	HELD(t25, MADLO_64(t24, t3, t9));
+	HELD(t62, MADHI_64(t56, t1, t6));
+	HELD(t34, MADLO_64(t33, t4, t9));
+	HELD(t60, MADHI_64(t54, t1, t5));
+	HELD(t35, MADHI_64(t10, t4, t9));
+	HELD(t15, MADHI_64(t13, t2, t7));
+	HELD(t65, MADLO_64(t64, t1, t8));
+	HELD(t22, MADHI_64(t18, t3, t7));
+	HELD(t31, MADHI_64(t25, t4, t7));
+	HELD(t63, MADLO_64(t62, t1, t7));
+	HELD(t50, MADLO_64(t10, t0, t5));
+	HELD(t61, MADLO_64(t60, t1, t6));
+	HELD(t59, MADLO_64(t52, t1, t5));
+	HELD(t16, MADLO_64(t15, t2, t8));
+	HELD(t69, MADHI_64(t65, t2, t6));
+	HELD(t23, MADLO_64(t22, t3, t8));
+	HELD(t32, MADLO_64(t31, t4, t8));
+	HELD(t67, MADHI_64(t63, t2, t5));
+	HELD(t66, MADLO_64(t61, t2, t5));
+	HELD(t20, MADHI_64(t16, t3, t6));
+	HELD(t70, MADLO_64(t69, t2, t7));
+	HELD(t29, MADHI_64(t23, t4, t6));
+	HELD(t68, MADLO_64(t67, t2, t6));
+	HELD(t21, MADLO_64(t20, t3, t7));
+	HELD(t72, MADHI_64(t70, t3, t5));
+	HELD(t30, MADLO_64(t29, t4, t7));
+	HELD(t71, MADLO_64(t68, t3, t5));
+	HELD(t27, MADHI_64(t21, t4, t5));
+	HELD(t73, MADLO_64(t72, t3, t6));
+	HELD(t28, MADLO_64(t27, t4, t6));
+	HELD(t74, MADLO_64(t73, t4, t5));
+	HELD(t36, SHR_64(t28, 52));
+	__m512i t49 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t75, MADLO_64(t50, t28, t49));
+	HELD(t39, ADD_64(t30, t36));
+	HELD(t76, MADHI_64(t59, t28, t49));
+	HELD(t40, SHR_64(t39, 52));
+	HELD(t78, MADHI_64(t66, t39, t49));
+	HELD(t42, ADD_64(t32, t40));
+	HELD(t43, SHR_64(t42, 52));
+	HELD(t80, MADHI_64(t71, t42, t49));
+	HELD(t45, ADD_64(t34, t43));
+	HELD(t77, MADLO_64(t76, t39, t49));
+	HELD(t82, MADHI_64(t74, t45, t49));
+	HELD(t46, SHR_64(t45, 52));
+	HELD(t48, ADD_64(t35, t46));
+	HELD(t79, MADLO_64(t78, t42, t49));
+	HELD(t81, MADLO_64(t80, t45, t49));
+	HELD(t83, MADLO_64(t82, t48, t49));
+	/* carry r */
+	HELD(t84, SHR_64(t83, 47));
+	__m512i t85 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t86, AND_64(t83, t85));
+	__m512i t87 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t88, MADLO_64(t75, t84, t87));
+	HELD(t89, SHR_64(t88, 52));
+	__m512i t37 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t90, AND_64(t88, t37));
+	STORE(r->opaque + 0, t90);
+	HELD(t91, ADD_64(t77, t89));
+	HELD(t92, SHR_64(t91, 52));
+	HELD(t93, AND_64(t91, t37));
+	STORE(r->opaque + 8, t93);
+	HELD(t94, ADD_64(t79, t92));
+	HELD(t95, SHR_64(t94, 52));
+	HELD(t96, AND_64(t94, t37));
+	STORE(r->opaque + 16, t96);
+	HELD(t97, ADD_64(t81, t95));
+	HELD(t98, SHR_64(t97, 52));
+	HELD(t99, AND_64(t97, t37));
+	STORE(r->opaque + 24, t99);
+	HELD(t100, ADD_64(t86, t98));
+	STORE(r->opaque + 32, t100);
 }
 
 /* In  a: stored limbs.
@@ -529,185 +528,184 @@ void limbsmith_fe25519_avx512ifma_mul(limbsmith_fe25519_avx512ifma_t *r, const l
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 unsigned limbsmith_fe25519_avx512ifma_is_zero(const limbsmith_fe25519_avx512ifma_t *a)
 {
-    static const uint64_t constants[] = {19, 0, 0xfffffffffffffu, 0x7fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t6 = _mm512_set1_epi64((long long)k[0]);
-    /* bring a below p */
-    HELD(t7, ADD_64(t0, t6));
-    HELD(t8, SHR_64(t7, 52));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t9, ADD_64(t1, t8));
-    HELD(t10, SHR_64(t9, 52));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t11, ADD_64(t2, t10));
-    HELD(t12, SHR_64(t11, 52));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t13, ADD_64(t3, t12));
-    HELD(t14, SHR_64(t13, 52));
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    HELD(t15, ADD_64(t4, t14));
-    HELD(t16, SHR_64(t15, 47));
-    __m512i t5 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t17, MADLO_64(t5, t16, t6));
-    HELD(t18, ADD_64(t0, t17));
-    __m512i t19 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t20, AND_64(t18, t19));
-    HELD(t21, SHR_64(t18, 52));
-    HELD(t22, ADD_64(t1, t21));
-    HELD(t23, AND_64(t22, t19));
-    HELD(t24, SHR_64(t22, 52));
-    HELD(t25, ADD_64(t2, t24));
-    HELD(t26, AND_64(t25, t19));
-    HELD(t27, SHR_64(t25, 52));
-    HELD(t28, ADD_64(t3, t27));
-    HELD(t29, AND_64(t28, t19));
-    HELD(t30, SHR_64(t28, 52));
-    HELD(t31, ADD_64(t4, t30));
-    __m512i t32 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t33, AND_64(t31, t32));
-    /* zero = is_zero(a) */
-    HELD(t35, OR_64(t20, t23));
-    HELD(t36, OR_64(t35, t26));
-    HELD(t37, OR_64(t36, t29));
-    HELD(t38, OR_64(t37, t33));
-    __mmask8 t39 = IS_ZERO_1(t38);
-    return (unsigned)t39;
+	static const uint64_t constants[] = {19, 0, 0xfffffffffffffu, 0x7fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+	/* bring a below p */
+	HELD(t7, ADD_64(t0, t6));
+	HELD(t8, SHR_64(t7, 52));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t9, ADD_64(t1, t8));
+	HELD(t10, SHR_64(t9, 52));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t11, ADD_64(t2, t10));
+	HELD(t12, SHR_64(t11, 52));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t13, ADD_64(t3, t12));
+	HELD(t14, SHR_64(t13, 52));
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	HELD(t15, ADD_64(t4, t14));
+	HELD(t16, SHR_64(t15, 47));
+	__m512i t5 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t17, MADLO_64(t5, t16, t6));
+	HELD(t18, ADD_64(t0, t17));
+	__m512i t19 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t20, AND_64(t18, t19));
+	HELD(t21, SHR_64(t18, 52));
+	HELD(t22, ADD_64(t1, t21));
+	HELD(t23, AND_64(t22, t19));
+	HELD(t24, SHR_64(t22, 52));
+	HELD(t25, ADD_64(t2, t24));
+	HELD(t26, AND_64(t25, t19));
+	HELD(t27, SHR_64(t25, 52));
+	HELD(t28, ADD_64(t3, t27));
+	HELD(t29, AND_64(t28, t19));
+	HELD(t30, SHR_64(t28, 52));
+	HELD(t31, ADD_64(t4, t30));
+	__m512i t32 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t33, AND_64(t31, t32));
+	/* zero = is_zero(a) */
+	HELD(t35, OR_64(t20, t23));
+	HELD(t36, OR_64(t35, t26));
+	HELD(t37, OR_64(t36, t29));
+	HELD(t38, OR_64(t37, t33));
+	__mmask8 t39 = IS_ZERO_1(t38);
+	return (unsigned)t39;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_select(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b, unsigned lanes)
 {
-    __mmask8 t10 = (__mmask8)lanes;
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    HELD(t11, blend_(t10, t0, t5));
-    STORE(r->opaque + 0, t11);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t12, blend_(t10, t1, t6));
-    STORE(r->opaque + 8, t12);
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t13, blend_(t10, t2, t7));
-    STORE(r->opaque + 16, t13);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    HELD(t14, blend_(t10, t3, t8));
-    STORE(r->opaque + 24, t14);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    HELD(t15, blend_(t10, t4, t9));
-    STORE(r->opaque + 32, t15);
+	__mmask8 t10 = (__mmask8)lanes;
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	HELD(t11, blend_(t10, t0, t5));
+	STORE(r->opaque + 0, t11);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t12, blend_(t10, t1, t6));
+	STORE(r->opaque + 8, t12);
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t13, blend_(t10, t2, t7));
+	STORE(r->opaque + 16, t13);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+	HELD(t14, blend_(t10, t3, t8));
+	STORE(r->opaque + 24, t14);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+	HELD(t15, blend_(t10, t4, t9));
+	STORE(r->opaque + 32, t15);
 }
 
 /* An integer in digits of 30 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint64_t opaque[72];
+	uint64_t opaque[72];
 } limbsmith_fe25519_avx512ifma_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^30 modulo p, for a canonical x. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_enter(limbsmith_fe25519_avx512ifma_signed_t *zeta, limbsmith_fe25519_avx512ifma_signed_t *f, limbsmith_fe25519_avx512ifma_signed_t *g, limbsmith_fe25519_avx512ifma_signed_t *d, limbsmith_fe25519_avx512ifma_signed_t *e, const uint8_t *encoding)
 {
-    static const uint64_t constants[] = {0x3fffffffu, 0x3fffffedu, 32767, 0, 1, 0xffffffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8), (long long)read_(encoding + 128, 8), (long long)read_(encoding + 160, 8), (long long)read_(encoding + 192, 8), (long long)read_(encoding + 224, 8));
-    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t9, AND_64(t0, t5));
-    HELD(t10, SHR_64(t0, 30));
-    HELD(t11, AND_64(t10, t5));
-    HELD(t12, SHR_64(t0, 60));
-    __m512i t1 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8), (long long)read_(encoding + 136, 8), (long long)read_(encoding + 168, 8), (long long)read_(encoding + 200, 8), (long long)read_(encoding + 232, 8));
-    HELD(t13, SHL_64(t1, 4));
-    HELD(t14, OR_64(t12, t13));
-    HELD(t15, AND_64(t14, t5));
-    HELD(t16, SHR_64(t1, 26));
-    HELD(t17, AND_64(t16, t5));
-    HELD(t18, SHR_64(t1, 56));
-    __m512i t2 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8), (long long)read_(encoding + 144, 8), (long long)read_(encoding + 176, 8), (long long)read_(encoding + 208, 8), (long long)read_(encoding + 240, 8));
-    HELD(t19, SHL_64(t2, 8));
-    HELD(t20, OR_64(t18, t19));
-    HELD(t21, AND_64(t20, t5));
-    HELD(t22, SHR_64(t2, 22));
-    HELD(t23, AND_64(t22, t5));
-    HELD(t24, SHR_64(t2, 52));
-    __m512i t3 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8), (long long)read_(encoding + 152, 8), (long long)read_(encoding + 184, 8), (long long)read_(encoding + 216, 8), (long long)read_(encoding + 248, 8));
-    STORE(f->opaque + 8, t5);
-    STORE(f->opaque + 16, t5);
-    STORE(f->opaque + 24, t5);
-    STORE(f->opaque + 32, t5);
-    STORE(f->opaque + 40, t5);
-    STORE(f->opaque + 48, t5);
-    STORE(f->opaque + 56, t5);
-    STORE(g->opaque + 0, t9);
-    STORE(g->opaque + 8, t11);
-    STORE(g->opaque + 16, t15);
-    STORE(g->opaque + 24, t17);
-    STORE(g->opaque + 32, t21);
-    STORE(g->opaque + 40, t23);
-    HELD(t25, SHL_64(t3, 12));
-    HELD(t26, OR_64(t24, t25));
-    HELD(t27, AND_64(t26, t5));
-    STORE(g->opaque + 48, t27);
-    HELD(t28, SHR_64(t3, 18));
-    HELD(t29, AND_64(t28, t5));
-    STORE(g->opaque + 56, t29);
-    HELD(t30, SHR_64(t3, 48));
-    STORE(g->opaque + 64, t30);
-    __m512i t4 = _mm512_set1_epi64((long long)k[1]);
-    STORE(f->opaque + 0, t4);
-    __m512i t6 = _mm512_set1_epi64((long long)k[2]);
-    STORE(f->opaque + 64, t6);
-    __m512i t7 = _mm512_set1_epi64((long long)k[3]);
-    STORE(d->opaque + 0, t7);
-    STORE(d->opaque + 8, t7);
-    STORE(d->opaque + 16, t7);
-    STORE(d->opaque + 24, t7);
-    STORE(d->opaque + 32, t7);
-    STORE(d->opaque + 40, t7);
-    STORE(d->opaque + 48, t7);
-    STORE(d->opaque + 56, t7);
-    STORE(d->opaque + 64, t7);
-    STORE(e->opaque + 0, t7);
-    STORE(e->opaque + 16, t7);
-    STORE(e->opaque + 24, t7);
-    STORE(e->opaque + 32, t7);
-    STORE(e->opaque + 40, t7);
-    STORE(e->opaque + 48, t7);
-    STORE(e->opaque + 56, t7);
-    STORE(e->opaque + 64, t7);
-    __m512i t8 = _mm512_set1_epi64((long long)k[4]);
-    STORE(e->opaque + 8, t8);
-    __m512i t31 = _mm512_set1_epi64((long long)k[5]);
-    STORE(zeta->opaque + 0, t31);
+	static const uint64_t constants[] = {0x3fffffffu, 0x3fffffedu, 32767, 0, 1, 0xffffffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8), (long long)read_(encoding + 128, 8), (long long)read_(encoding + 160, 8), (long long)read_(encoding + 192, 8), (long long)read_(encoding + 224, 8));
+	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t9, AND_64(t0, t5));
+	HELD(t10, SHR_64(t0, 30));
+	HELD(t11, AND_64(t10, t5));
+	HELD(t12, SHR_64(t0, 60));
+	__m512i t1 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8), (long long)read_(encoding + 136, 8), (long long)read_(encoding + 168, 8), (long long)read_(encoding + 200, 8), (long long)read_(encoding + 232, 8));
+	HELD(t13, SHL_64(t1, 4));
+	HELD(t14, OR_64(t12, t13));
+	HELD(t15, AND_64(t14, t5));
+	HELD(t16, SHR_64(t1, 26));
+	HELD(t17, AND_64(t16, t5));
+	HELD(t18, SHR_64(t1, 56));
+	__m512i t2 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8), (long long)read_(encoding + 144, 8), (long long)read_(encoding + 176, 8), (long long)read_(encoding + 208, 8), (long long)read_(encoding + 240, 8));
+	HELD(t19, SHL_64(t2, 8));
+	HELD(t20, OR_64(t18, t19));
+	HELD(t21, AND_64(t20, t5));
+	HELD(t22, SHR_64(t2, 22));
+	HELD(t23, AND_64(t22, t5));
+	HELD(t24, SHR_64(t2, 52));
+	__m512i t3 = limbsmith_fe25519_avx512ifma_eight_lanes((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8), (long long)read_(encoding + 152, 8), (long long)read_(encoding + 184, 8), (long long)read_(encoding + 216, 8), (long long)read_(encoding + 248, 8));
+	STORE(f->opaque + 8, t5);
+	STORE(f->opaque + 16, t5);
+	STORE(f->opaque + 24, t5);
+	STORE(f->opaque + 32, t5);
+	STORE(f->opaque + 40, t5);
+	STORE(f->opaque + 48, t5);
+	STORE(f->opaque + 56, t5);
+	STORE(g->opaque + 0, t9);
+	STORE(g->opaque + 8, t11);
+	STORE(g->opaque + 16, t15);
+	STORE(g->opaque + 24, t17);
+	STORE(g->opaque + 32, t21);
+	STORE(g->opaque + 40, t23);
+	HELD(t25, SHL_64(t3, 12));
+	HELD(t26, OR_64(t24, t25));
+	HELD(t27, AND_64(t26, t5));
+	STORE(g->opaque + 48, t27);
+	HELD(t28, SHR_64(t3, 18));
+	HELD(t29, AND_64(t28, t5));
+	STORE(g->opaque + 56, t29);
+	HELD(t30, SHR_64(t3, 48));
+	STORE(g->opaque + 64, t30);
+	__m512i t4 = _mm512_set1_epi64((long long)k[1]);
+	STORE(f->opaque + 0, t4);
+	__m512i t6 = _mm512_set1_epi64((long long)k[2]);
+	STORE(f->opaque + 64, t6);
+	__m512i t7 = _mm512_set1_epi64((long long)k[3]);
+	STORE(d->opaque + 0, t7);
+	STORE(d->opaque + 8, t7);
+	STORE(d->opaque + 16, t7);
+	STORE(d->opaque + 24, t7);
+	STORE(d->opaque + 32, t7);
+	STORE(d->opaque + 40, t7);
+	STORE(d->opaque + 48, t7);
+	STORE(d->opaque + 56, t7);
+	STORE(d->opaque + 64, t7);
+	STORE(e->opaque + 0, t7);
+	STORE(e->opaque + 16, t7);
+	STORE(e->opaque + 24, t7);
+	STORE(e->opaque + 32, t7);
+	STORE(e->opaque + 40, t7);
+	STORE(e->opaque + 48, t7);
+	STORE(e->opaque + 56, t7);
+	STORE(e->opaque + 64, t7);
+	__m512i t8 = _mm512_set1_epi64((long long)k[4]);
+	STORE(e->opaque + 8, t8);
+	__m512i t31 = _mm512_set1_epi64((long long)k[5]);
+	STORE(zeta->opaque + 0, t31);
 }
 
 /* Begins a batch: the low 30 bits of f and g, and the identity matrix. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_begin(limbsmith_fe25519_avx512ifma_signed_t *low, limbsmith_fe25519_avx512ifma_signed_t *matrix, const limbsmith_fe25519_avx512ifma_signed_t *f, const limbsmith_fe25519_avx512ifma_signed_t *g)
 {
-    static const uint64_t constants[] = {1, 0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(f->opaque + 0);
-    __m512i t9 = _mm512_loadu_si512(g->opaque + 0);
-    STORE(low->opaque + 0, t0);
-    STORE(low->opaque + 8, t9);
-    __m512i t18 = _mm512_set1_epi64((long long)k[0]);
-    STORE(matrix->opaque + 0, t18);
-    STORE(matrix->opaque + 24, t18);
-    __m512i t19 = _mm512_set1_epi64((long long)k[1]);
-    STORE(matrix->opaque + 8, t19);
-    STORE(matrix->opaque + 16, t19);
+	static const uint64_t constants[] = {1, 0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(f->opaque + 0);
+	__m512i t9 = _mm512_loadu_si512(g->opaque + 0);
+	STORE(low->opaque + 0, t0);
+	STORE(low->opaque + 8, t9);
+	__m512i t18 = _mm512_set1_epi64((long long)k[0]);
+	STORE(matrix->opaque + 0, t18);
+	STORE(matrix->opaque + 24, t18);
+	__m512i t19 = _mm512_set1_epi64((long long)k[1]);
+	STORE(matrix->opaque + 8, t19);
+	STORE(matrix->opaque + 16, t19);
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 15 bits of f and g, each under a 1 that
@@ -716,672 +714,672 @@ static void limbsmith_fe25519_avx512ifma_inv_begin(limbsmith_fe25519_avx512ifma_
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_pack(limbsmith_fe25519_avx512ifma_signed_t *packed, const limbsmith_fe25519_avx512ifma_signed_t *low)
 {
-    static const uint64_t constants[] = {32767, 0x40000000u, 0x800000000000u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(low->opaque + 0);
-    __m512i t2 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t3, AND_64(t0, t2));
-    HELD(t4, SHR_64(t3, 1));
-    __m512i t5 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t6, ADD_64(t4, t5));
-    STORE(packed->opaque + 0, t6);
-    __m512i t1 = _mm512_loadu_si512(low->opaque + 8);
-    HELD(t7, AND_64(t1, t2));
-    __m512i t8 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t9, ADD_64(t7, t8));
-    STORE(packed->opaque + 8, t9);
+	static const uint64_t constants[] = {32767, 0x40000000u, 0x800000000000u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(low->opaque + 0);
+	__m512i t2 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t3, AND_64(t0, t2));
+	HELD(t4, SHR_64(t3, 1));
+	__m512i t5 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t6, ADD_64(t4, t5));
+	STORE(packed->opaque + 0, t6);
+	__m512i t1 = _mm512_loadu_si512(low->opaque + 8);
+	HELD(t7, AND_64(t1, t2));
+	__m512i t8 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t9, ADD_64(t7, t8));
+	STORE(packed->opaque + 8, t9);
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_step(limbsmith_fe25519_avx512ifma_signed_t *zeta, limbsmith_fe25519_avx512ifma_signed_t *packed)
 {
-    static const uint64_t constants[] = {0, 0xffffffffffffffffu, 1};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t2 = _mm512_loadu_si512(packed->opaque + 8);
-    __mmask8 t3 = BIT_1(t2, 0);
-    __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(zeta->opaque + 0);
-    HELD(t10, blend_(t3, t4, t0));
-    __mmask8 t11 = BIT_1(t10, 63);
-    HELD(t12, SAR_64(t2, 1));
-    __m512i t6 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t17, SUB_64(t6, t0));
-    HELD(t18, blend_(t11, t0, t17));
-    __m512i t13 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t19, SUB_64(t18, t13));
-    __m512i t1 = _mm512_loadu_si512(packed->opaque + 0);
-    STORE(zeta->opaque + 0, t19);
-    HELD(t20, blend_(t11, t1, t12));
-    STORE(packed->opaque + 0, t20);
-    __mmask8 t5 = BIT_1(t0, 63);
-    HELD(t7, SUB_64(t6, t1));
-    HELD(t8, blend_(t5, t1, t7));
-    HELD(t9, blend_(t3, t4, t8));
-    HELD(t14, AND_64(t2, t13));
-    HELD(t15, ADD_64(t12, t14));
-    HELD(t16, ADD_64(t15, t9));
-    STORE(packed->opaque + 8, t16);
+	static const uint64_t constants[] = {0, 0xffffffffffffffffu, 1};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t2 = _mm512_loadu_si512(packed->opaque + 8);
+	__mmask8 t3 = BIT_1(t2, 0);
+	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(zeta->opaque + 0);
+	HELD(t10, blend_(t3, t4, t0));
+	__mmask8 t11 = BIT_1(t10, 63);
+	HELD(t12, SAR_64(t2, 1));
+	__m512i t6 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t17, SUB_64(t6, t0));
+	HELD(t18, blend_(t11, t0, t17));
+	__m512i t13 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t19, SUB_64(t18, t13));
+	__m512i t1 = _mm512_loadu_si512(packed->opaque + 0);
+	STORE(zeta->opaque + 0, t19);
+	HELD(t20, blend_(t11, t1, t12));
+	STORE(packed->opaque + 0, t20);
+	__mmask8 t5 = BIT_1(t0, 63);
+	HELD(t7, SUB_64(t6, t1));
+	HELD(t8, blend_(t5, t1, t7));
+	HELD(t9, blend_(t3, t4, t8));
+	HELD(t14, AND_64(t2, t13));
+	HELD(t15, ADD_64(t12, t14));
+	HELD(t16, ADD_64(t15, t9));
+	STORE(packed->opaque + 8, t16);
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_unpack(limbsmith_fe25519_avx512ifma_signed_t *low, limbsmith_fe25519_avx512ifma_signed_t *matrix, const limbsmith_fe25519_avx512ifma_signed_t *packed)
 {
-    static const uint64_t constants[] = {0x3fffc000u, 65535, 32767, 0x7fff8000u, 0x3fffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(packed->opaque + 0);
-    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-    /* the round's matrix */
-    HELD(t9, ADD_64(t0, t8));
-    HELD(t10, SAR_64(t9, 15));
-    __m512i t11 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t12, AND_64(t10, t11));
-    __m512i t13 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t14, SUB_64(t12, t13));
-    HELD(t15, SAR_64(t10, 16));
-    __m512i t1 = _mm512_loadu_si512(packed->opaque + 8);
-    __m512i t16 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t17, ADD_64(t1, t16));
-    HELD(t18, SAR_64(t17, 16));
-    HELD(t19, AND_64(t18, t11));
-    HELD(t20, SUB_64(t19, t13));
-    HELD(t21, SAR_64(t18, 16));
-    __m512i t2 = _mm512_loadu_si512(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    HELD(t22, MUL_64(t14, t2));
-    __m512i t3 = _mm512_loadu_si512(low->opaque + 8);
-    HELD(t23, MUL_64(t15, t3));
-    HELD(t24, ADD_64(t22, t23));
-    __m512i t25 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t26, AND_64(t24, t25));
-    HELD(t27, SHR_64(t26, 15));
-    HELD(t28, MUL_64(t20, t2));
-    HELD(t29, MUL_64(t21, t3));
-    HELD(t30, ADD_64(t28, t29));
-    HELD(t31, AND_64(t30, t25));
-    HELD(t32, SHR_64(t31, 15));
-    __m512i t4 = _mm512_loadu_si512(matrix->opaque + 0);
-    STORE(low->opaque + 0, t27);
-    /* matrix = round's matrix * matrix */
-    HELD(t33, MUL_64(t14, t4));
-    __m512i t6 = _mm512_loadu_si512(matrix->opaque + 16);
-    HELD(t34, MUL_64(t15, t6));
-    HELD(t35, ADD_64(t33, t34));
-    STORE(matrix->opaque + 0, t35);
-    __m512i t5 = _mm512_loadu_si512(matrix->opaque + 8);
-    STORE(low->opaque + 8, t32);
-    HELD(t36, MUL_64(t14, t5));
-    __m512i t7 = _mm512_loadu_si512(matrix->opaque + 24);
-    HELD(t37, MUL_64(t15, t7));
-    HELD(t38, ADD_64(t36, t37));
-    STORE(matrix->opaque + 8, t38);
-    HELD(t39, MUL_64(t20, t4));
-    HELD(t40, MUL_64(t21, t6));
-    HELD(t41, ADD_64(t39, t40));
-    STORE(matrix->opaque + 16, t41);
-    HELD(t42, MUL_64(t20, t5));
-    HELD(t43, MUL_64(t21, t7));
-    HELD(t44, ADD_64(t42, t43));
-    STORE(matrix->opaque + 24, t44);
+	static const uint64_t constants[] = {0x3fffc000u, 65535, 32767, 0x7fff8000u, 0x3fffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(packed->opaque + 0);
+	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	/* the round's matrix */
+	HELD(t9, ADD_64(t0, t8));
+	HELD(t10, SAR_64(t9, 15));
+	__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t12, AND_64(t10, t11));
+	__m512i t13 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t14, SUB_64(t12, t13));
+	HELD(t15, SAR_64(t10, 16));
+	__m512i t1 = _mm512_loadu_si512(packed->opaque + 8);
+	__m512i t16 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t17, ADD_64(t1, t16));
+	HELD(t18, SAR_64(t17, 16));
+	HELD(t19, AND_64(t18, t11));
+	HELD(t20, SUB_64(t19, t13));
+	HELD(t21, SAR_64(t18, 16));
+	__m512i t2 = _mm512_loadu_si512(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	HELD(t22, MUL_64(t14, t2));
+	__m512i t3 = _mm512_loadu_si512(low->opaque + 8);
+	HELD(t23, MUL_64(t15, t3));
+	HELD(t24, ADD_64(t22, t23));
+	__m512i t25 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t26, AND_64(t24, t25));
+	HELD(t27, SHR_64(t26, 15));
+	HELD(t28, MUL_64(t20, t2));
+	HELD(t29, MUL_64(t21, t3));
+	HELD(t30, ADD_64(t28, t29));
+	HELD(t31, AND_64(t30, t25));
+	HELD(t32, SHR_64(t31, 15));
+	__m512i t4 = _mm512_loadu_si512(matrix->opaque + 0);
+	STORE(low->opaque + 0, t27);
+	/* matrix = round's matrix * matrix */
+	HELD(t33, MUL_64(t14, t4));
+	__m512i t6 = _mm512_loadu_si512(matrix->opaque + 16);
+	HELD(t34, MUL_64(t15, t6));
+	HELD(t35, ADD_64(t33, t34));
+	STORE(matrix->opaque + 0, t35);
+	__m512i t5 = _mm512_loadu_si512(matrix->opaque + 8);
+	STORE(low->opaque + 8, t32);
+	HELD(t36, MUL_64(t14, t5));
+	__m512i t7 = _mm512_loadu_si512(matrix->opaque + 24);
+	HELD(t37, MUL_64(t15, t7));
+	HELD(t38, ADD_64(t36, t37));
+	STORE(matrix->opaque + 8, t38);
+	HELD(t39, MUL_64(t20, t4));
+	HELD(t40, MUL_64(t21, t6));
+	HELD(t41, ADD_64(t39, t40));
+	STORE(matrix->opaque + 16, t41);
+	HELD(t42, MUL_64(t20, t5));
+	HELD(t43, MUL_64(t21, t7));
+	HELD(t44, ADD_64(t42, t43));
+	STORE(matrix->opaque + 24, t44);
 }
 
 /* (f, g) = matrix (f, g) / 2^30, exactly. They stay within -p..p. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_apply_fg(limbsmith_fe25519_avx512ifma_signed_t *f, limbsmith_fe25519_avx512ifma_signed_t *g, const limbsmith_fe25519_avx512ifma_signed_t *matrix)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x3fffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(matrix->opaque + 0);
-    __m512i t4 = _mm512_loadu_si512(f->opaque + 0);
-    /* limb 0 */
-    HELD(t25, MUL_64(t0, t4));
-    __m512i t1 = _mm512_loadu_si512(matrix->opaque + 8);
-    __m512i t13 = _mm512_loadu_si512(g->opaque + 0);
-    HELD(t26, MUL_64(t1, t13));
-    HELD(t27, ADD_64(t25, t26));
-    HELD(t28, SAR_64(t27, 30));
-    __m512i t2 = _mm512_loadu_si512(matrix->opaque + 16);
-    HELD(t29, MUL_64(t2, t4));
-    __m512i t3 = _mm512_loadu_si512(matrix->opaque + 24);
-    HELD(t30, MUL_64(t3, t13));
-    HELD(t31, ADD_64(t29, t30));
-    HELD(t32, SAR_64(t31, 30));
-    __m512i t5 = _mm512_loadu_si512(f->opaque + 8);
-    /* limb 1 */
-    HELD(t33, MUL_64(t0, t5));
-    HELD(t34, ADD_64(t28, t33));
-    __m512i t14 = _mm512_loadu_si512(g->opaque + 8);
-    HELD(t35, MUL_64(t1, t14));
-    HELD(t36, ADD_64(t34, t35));
-    __m512i t37 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t38, AND_64(t36, t37));
-    STORE(f->opaque + 0, t38);
-    HELD(t39, SAR_64(t36, 30));
-    HELD(t40, MUL_64(t2, t5));
-    HELD(t41, ADD_64(t32, t40));
-    HELD(t42, MUL_64(t3, t14));
-    HELD(t43, ADD_64(t41, t42));
-    HELD(t44, AND_64(t43, t37));
-    STORE(g->opaque + 0, t44);
-    HELD(t45, SAR_64(t43, 30));
-    __m512i t6 = _mm512_loadu_si512(f->opaque + 16);
-    /* limb 2 */
-    HELD(t46, MUL_64(t0, t6));
-    HELD(t47, ADD_64(t39, t46));
-    __m512i t15 = _mm512_loadu_si512(g->opaque + 16);
-    HELD(t48, MUL_64(t1, t15));
-    HELD(t49, ADD_64(t47, t48));
-    HELD(t50, AND_64(t49, t37));
-    STORE(f->opaque + 8, t50);
-    HELD(t51, SAR_64(t49, 30));
-    HELD(t52, MUL_64(t2, t6));
-    HELD(t53, ADD_64(t45, t52));
-    HELD(t54, MUL_64(t3, t15));
-    HELD(t55, ADD_64(t53, t54));
-    HELD(t56, AND_64(t55, t37));
-    STORE(g->opaque + 8, t56);
-    HELD(t57, SAR_64(t55, 30));
-    __m512i t7 = _mm512_loadu_si512(f->opaque + 24);
-    /* limb 3 */
-    HELD(t58, MUL_64(t0, t7));
-    HELD(t59, ADD_64(t51, t58));
-    __m512i t16 = _mm512_loadu_si512(g->opaque + 24);
-    HELD(t60, MUL_64(t1, t16));
-    HELD(t61, ADD_64(t59, t60));
-    HELD(t62, AND_64(t61, t37));
-    STORE(f->opaque + 16, t62);
-    HELD(t63, SAR_64(t61, 30));
-    HELD(t64, MUL_64(t2, t7));
-    HELD(t65, ADD_64(t57, t64));
-    HELD(t66, MUL_64(t3, t16));
-    HELD(t67, ADD_64(t65, t66));
-    HELD(t68, AND_64(t67, t37));
-    STORE(g->opaque + 16, t68);
-    HELD(t69, SAR_64(t67, 30));
-    __m512i t8 = _mm512_loadu_si512(f->opaque + 32);
-    /* limb 4 */
-    HELD(t70, MUL_64(t0, t8));
-    HELD(t71, ADD_64(t63, t70));
-    __m512i t17 = _mm512_loadu_si512(g->opaque + 32);
-    HELD(t72, MUL_64(t1, t17));
-    HELD(t73, ADD_64(t71, t72));
-    HELD(t74, AND_64(t73, t37));
-    STORE(f->opaque + 24, t74);
-    HELD(t75, SAR_64(t73, 30));
-    HELD(t76, MUL_64(t2, t8));
-    HELD(t77, ADD_64(t69, t76));
-    HELD(t78, MUL_64(t3, t17));
-    HELD(t79, ADD_64(t77, t78));
-    HELD(t80, AND_64(t79, t37));
-    STORE(g->opaque + 24, t80);
-    HELD(t81, SAR_64(t79, 30));
-    __m512i t9 = _mm512_loadu_si512(f->opaque + 40);
-    /* limb 5 */
-    HELD(t82, MUL_64(t0, t9));
-    HELD(t83, ADD_64(t75, t82));
-    __m512i t18 = _mm512_loadu_si512(g->opaque + 40);
-    HELD(t84, MUL_64(t1, t18));
-    HELD(t85, ADD_64(t83, t84));
-    HELD(t86, AND_64(t85, t37));
-    STORE(f->opaque + 32, t86);
-    HELD(t87, SAR_64(t85, 30));
-    HELD(t88, MUL_64(t2, t9));
-    HELD(t89, ADD_64(t81, t88));
-    HELD(t90, MUL_64(t3, t18));
-    HELD(t91, ADD_64(t89, t90));
-    HELD(t92, AND_64(t91, t37));
-    STORE(g->opaque + 32, t92);
-    HELD(t93, SAR_64(t91, 30));
-    __m512i t10 = _mm512_loadu_si512(f->opaque + 48);
-    /* limb 6 */
-    HELD(t94, MUL_64(t0, t10));
-    HELD(t95, ADD_64(t87, t94));
-    __m512i t19 = _mm512_loadu_si512(g->opaque + 48);
-    HELD(t96, MUL_64(t1, t19));
-    HELD(t97, ADD_64(t95, t96));
-    HELD(t98, AND_64(t97, t37));
-    STORE(f->opaque + 40, t98);
-    HELD(t99, SAR_64(t97, 30));
-    HELD(t100, MUL_64(t2, t10));
-    HELD(t101, ADD_64(t93, t100));
-    HELD(t102, MUL_64(t3, t19));
-    HELD(t103, ADD_64(t101, t102));
-    HELD(t104, AND_64(t103, t37));
-    STORE(g->opaque + 40, t104);
-    HELD(t105, SAR_64(t103, 30));
-    __m512i t11 = _mm512_loadu_si512(f->opaque + 56);
-    /* limb 7 */
-    HELD(t106, MUL_64(t0, t11));
-    HELD(t107, ADD_64(t99, t106));
-    __m512i t20 = _mm512_loadu_si512(g->opaque + 56);
-    HELD(t108, MUL_64(t1, t20));
-    HELD(t109, ADD_64(t107, t108));
-    HELD(t110, AND_64(t109, t37));
-    STORE(f->opaque + 48, t110);
-    HELD(t111, SAR_64(t109, 30));
-    HELD(t112, MUL_64(t2, t11));
-    HELD(t113, ADD_64(t105, t112));
-    HELD(t114, MUL_64(t3, t20));
-    HELD(t115, ADD_64(t113, t114));
-    HELD(t116, AND_64(t115, t37));
-    STORE(g->opaque + 48, t116);
-    HELD(t117, SAR_64(t115, 30));
-    __m512i t12 = _mm512_loadu_si512(f->opaque + 64);
-    /* limb 8 */
-    HELD(t118, MUL_64(t0, t12));
-    HELD(t119, ADD_64(t111, t118));
-    __m512i t21 = _mm512_loadu_si512(g->opaque + 64);
-    HELD(t120, MUL_64(t1, t21));
-    HELD(t121, ADD_64(t119, t120));
-    HELD(t122, AND_64(t121, t37));
-    STORE(f->opaque + 56, t122);
-    HELD(t123, SAR_64(t121, 30));
-    STORE(f->opaque + 64, t123);
-    HELD(t124, MUL_64(t2, t12));
-    HELD(t125, ADD_64(t117, t124));
-    HELD(t126, MUL_64(t3, t21));
-    HELD(t127, ADD_64(t125, t126));
-    HELD(t128, AND_64(t127, t37));
-    STORE(g->opaque + 56, t128);
-    HELD(t129, SAR_64(t127, 30));
-    STORE(g->opaque + 64, t129);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x3fffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(matrix->opaque + 0);
+	__m512i t4 = _mm512_loadu_si512(f->opaque + 0);
+	/* limb 0 */
+	HELD(t25, MUL_64(t0, t4));
+	__m512i t1 = _mm512_loadu_si512(matrix->opaque + 8);
+	__m512i t13 = _mm512_loadu_si512(g->opaque + 0);
+	HELD(t26, MUL_64(t1, t13));
+	HELD(t27, ADD_64(t25, t26));
+	HELD(t28, SAR_64(t27, 30));
+	__m512i t2 = _mm512_loadu_si512(matrix->opaque + 16);
+	HELD(t29, MUL_64(t2, t4));
+	__m512i t3 = _mm512_loadu_si512(matrix->opaque + 24);
+	HELD(t30, MUL_64(t3, t13));
+	HELD(t31, ADD_64(t29, t30));
+	HELD(t32, SAR_64(t31, 30));
+	__m512i t5 = _mm512_loadu_si512(f->opaque + 8);
+	/* limb 1 */
+	HELD(t33, MUL_64(t0, t5));
+	HELD(t34, ADD_64(t28, t33));
+	__m512i t14 = _mm512_loadu_si512(g->opaque + 8);
+	HELD(t35, MUL_64(t1, t14));
+	HELD(t36, ADD_64(t34, t35));
+	__m512i t37 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t38, AND_64(t36, t37));
+	STORE(f->opaque + 0, t38);
+	HELD(t39, SAR_64(t36, 30));
+	HELD(t40, MUL_64(t2, t5));
+	HELD(t41, ADD_64(t32, t40));
+	HELD(t42, MUL_64(t3, t14));
+	HELD(t43, ADD_64(t41, t42));
+	HELD(t44, AND_64(t43, t37));
+	STORE(g->opaque + 0, t44);
+	HELD(t45, SAR_64(t43, 30));
+	__m512i t6 = _mm512_loadu_si512(f->opaque + 16);
+	/* limb 2 */
+	HELD(t46, MUL_64(t0, t6));
+	HELD(t47, ADD_64(t39, t46));
+	__m512i t15 = _mm512_loadu_si512(g->opaque + 16);
+	HELD(t48, MUL_64(t1, t15));
+	HELD(t49, ADD_64(t47, t48));
+	HELD(t50, AND_64(t49, t37));
+	STORE(f->opaque + 8, t50);
+	HELD(t51, SAR_64(t49, 30));
+	HELD(t52, MUL_64(t2, t6));
+	HELD(t53, ADD_64(t45, t52));
+	HELD(t54, MUL_64(t3, t15));
+	HELD(t55, ADD_64(t53, t54));
+	HELD(t56, AND_64(t55, t37));
+	STORE(g->opaque + 8, t56);
+	HELD(t57, SAR_64(t55, 30));
+	__m512i t7 = _mm512_loadu_si512(f->opaque + 24);
+	/* limb 3 */
+	HELD(t58, MUL_64(t0, t7));
+	HELD(t59, ADD_64(t51, t58));
+	__m512i t16 = _mm512_loadu_si512(g->opaque + 24);
+	HELD(t60, MUL_64(t1, t16));
+	HELD(t61, ADD_64(t59, t60));
+	HELD(t62, AND_64(t61, t37));
+	STORE(f->opaque + 16, t62);
+	HELD(t63, SAR_64(t61, 30));
+	HELD(t64, MUL_64(t2, t7));
+	HELD(t65, ADD_64(t57, t64));
+	HELD(t66, MUL_64(t3, t16));
+	HELD(t67, ADD_64(t65, t66));
+	HELD(t68, AND_64(t67, t37));
+	STORE(g->opaque + 16, t68);
+	HELD(t69, SAR_64(t67, 30));
+	__m512i t8 = _mm512_loadu_si512(f->opaque + 32);
+	/* limb 4 */
+	HELD(t70, MUL_64(t0, t8));
+	HELD(t71, ADD_64(t63, t70));
+	__m512i t17 = _mm512_loadu_si512(g->opaque + 32);
+	HELD(t72, MUL_64(t1, t17));
+	HELD(t73, ADD_64(t71, t72));
+	HELD(t74, AND_64(t73, t37));
+	STORE(f->opaque + 24, t74);
+	HELD(t75, SAR_64(t73, 30));
+	HELD(t76, MUL_64(t2, t8));
+	HELD(t77, ADD_64(t69, t76));
+	HELD(t78, MUL_64(t3, t17));
+	HELD(t79, ADD_64(t77, t78));
+	HELD(t80, AND_64(t79, t37));
+	STORE(g->opaque + 24, t80);
+	HELD(t81, SAR_64(t79, 30));
+	__m512i t9 = _mm512_loadu_si512(f->opaque + 40);
+	/* limb 5 */
+	HELD(t82, MUL_64(t0, t9));
+	HELD(t83, ADD_64(t75, t82));
+	__m512i t18 = _mm512_loadu_si512(g->opaque + 40);
+	HELD(t84, MUL_64(t1, t18));
+	HELD(t85, ADD_64(t83, t84));
+	HELD(t86, AND_64(t85, t37));
+	STORE(f->opaque + 32, t86);
+	HELD(t87, SAR_64(t85, 30));
+	HELD(t88, MUL_64(t2, t9));
+	HELD(t89, ADD_64(t81, t88));
+	HELD(t90, MUL_64(t3, t18));
+	HELD(t91, ADD_64(t89, t90));
+	HELD(t92, AND_64(t91, t37));
+	STORE(g->opaque + 32, t92);
+	HELD(t93, SAR_64(t91, 30));
+	__m512i t10 = _mm512_loadu_si512(f->opaque + 48);
+	/* limb 6 */
+	HELD(t94, MUL_64(t0, t10));
+	HELD(t95, ADD_64(t87, t94));
+	__m512i t19 = _mm512_loadu_si512(g->opaque + 48);
+	HELD(t96, MUL_64(t1, t19));
+	HELD(t97, ADD_64(t95, t96));
+	HELD(t98, AND_64(t97, t37));
+	STORE(f->opaque + 40, t98);
+	HELD(t99, SAR_64(t97, 30));
+	HELD(t100, MUL_64(t2, t10));
+	HELD(t101, ADD_64(t93, t100));
+	HELD(t102, MUL_64(t3, t19));
+	HELD(t103, ADD_64(t101, t102));
+	HELD(t104, AND_64(t103, t37));
+	STORE(g->opaque + 40, t104);
+	HELD(t105, SAR_64(t103, 30));
+	__m512i t11 = _mm512_loadu_si512(f->opaque + 56);
+	/* limb 7 */
+	HELD(t106, MUL_64(t0, t11));
+	HELD(t107, ADD_64(t99, t106));
+	__m512i t20 = _mm512_loadu_si512(g->opaque + 56);
+	HELD(t108, MUL_64(t1, t20));
+	HELD(t109, ADD_64(t107, t108));
+	HELD(t110, AND_64(t109, t37));
+	STORE(f->opaque + 48, t110);
+	HELD(t111, SAR_64(t109, 30));
+	HELD(t112, MUL_64(t2, t11));
+	HELD(t113, ADD_64(t105, t112));
+	HELD(t114, MUL_64(t3, t20));
+	HELD(t115, ADD_64(t113, t114));
+	HELD(t116, AND_64(t115, t37));
+	STORE(g->opaque + 48, t116);
+	HELD(t117, SAR_64(t115, 30));
+	__m512i t12 = _mm512_loadu_si512(f->opaque + 64);
+	/* limb 8 */
+	HELD(t118, MUL_64(t0, t12));
+	HELD(t119, ADD_64(t111, t118));
+	__m512i t21 = _mm512_loadu_si512(g->opaque + 64);
+	HELD(t120, MUL_64(t1, t21));
+	HELD(t121, ADD_64(t119, t120));
+	HELD(t122, AND_64(t121, t37));
+	STORE(f->opaque + 56, t122);
+	HELD(t123, SAR_64(t121, 30));
+	STORE(f->opaque + 64, t123);
+	HELD(t124, MUL_64(t2, t12));
+	HELD(t125, ADD_64(t117, t124));
+	HELD(t126, MUL_64(t3, t21));
+	HELD(t127, ADD_64(t125, t126));
+	HELD(t128, AND_64(t127, t37));
+	STORE(g->opaque + 56, t128);
+	HELD(t129, SAR_64(t127, 30));
+	STORE(g->opaque + 64, t129);
 }
 
 /* (d, e) = matrix (d, e) / 2^30 modulo p. The larger magnitude grows by at most p. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_apply_de(limbsmith_fe25519_avx512ifma_signed_t *d, limbsmith_fe25519_avx512ifma_signed_t *e, const limbsmith_fe25519_avx512ifma_signed_t *matrix)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x3fffffffu, 0x286bca1bu, 0xffffffffffffffedu, 32768};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(matrix->opaque + 0);
-    __m512i t4 = _mm512_loadu_si512(d->opaque + 0);
-    /* limb 0 */
-    HELD(t25, MUL_64(t0, t4));
-    __m512i t1 = _mm512_loadu_si512(matrix->opaque + 8);
-    __m512i t13 = _mm512_loadu_si512(e->opaque + 0);
-    HELD(t26, MUL_64(t1, t13));
-    HELD(t27, ADD_64(t25, t26));
-    __m512i t29 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t30, AND_64(t27, t29));
-    __m512i t28 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t31, MUL_64(t30, t28));
-    HELD(t32, AND_64(t31, t29));
-    __m512i t22 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t33, MUL_64(t32, t22));
-    HELD(t34, ADD_64(t27, t33));
-    HELD(t35, SAR_64(t34, 30));
-    __m512i t2 = _mm512_loadu_si512(matrix->opaque + 16);
-    HELD(t36, MUL_64(t2, t4));
-    __m512i t3 = _mm512_loadu_si512(matrix->opaque + 24);
-    HELD(t37, MUL_64(t3, t13));
-    HELD(t38, ADD_64(t36, t37));
-    HELD(t39, AND_64(t38, t29));
-    HELD(t40, MUL_64(t39, t28));
-    HELD(t41, AND_64(t40, t29));
-    HELD(t42, MUL_64(t41, t22));
-    HELD(t43, ADD_64(t38, t42));
-    HELD(t44, SAR_64(t43, 30));
-    __m512i t5 = _mm512_loadu_si512(d->opaque + 8);
-    /* limb 1 */
-    HELD(t45, MUL_64(t0, t5));
-    HELD(t46, ADD_64(t35, t45));
-    __m512i t14 = _mm512_loadu_si512(e->opaque + 8);
-    HELD(t47, MUL_64(t1, t14));
-    HELD(t48, ADD_64(t46, t47));
-    HELD(t49, AND_64(t48, t29));
-    STORE(d->opaque + 0, t49);
-    HELD(t50, SAR_64(t48, 30));
-    HELD(t51, MUL_64(t2, t5));
-    HELD(t52, ADD_64(t44, t51));
-    HELD(t53, MUL_64(t3, t14));
-    HELD(t54, ADD_64(t52, t53));
-    HELD(t55, AND_64(t54, t29));
-    STORE(e->opaque + 0, t55);
-    HELD(t56, SAR_64(t54, 30));
-    __m512i t6 = _mm512_loadu_si512(d->opaque + 16);
-    /* limb 2 */
-    HELD(t57, MUL_64(t0, t6));
-    HELD(t58, ADD_64(t50, t57));
-    __m512i t15 = _mm512_loadu_si512(e->opaque + 16);
-    HELD(t59, MUL_64(t1, t15));
-    HELD(t60, ADD_64(t58, t59));
-    HELD(t61, AND_64(t60, t29));
-    STORE(d->opaque + 8, t61);
-    HELD(t62, SAR_64(t60, 30));
-    HELD(t63, MUL_64(t2, t6));
-    HELD(t64, ADD_64(t56, t63));
-    HELD(t65, MUL_64(t3, t15));
-    HELD(t66, ADD_64(t64, t65));
-    HELD(t67, AND_64(t66, t29));
-    STORE(e->opaque + 8, t67);
-    HELD(t68, SAR_64(t66, 30));
-    __m512i t7 = _mm512_loadu_si512(d->opaque + 24);
-    /* limb 3 */
-    HELD(t69, MUL_64(t0, t7));
-    HELD(t70, ADD_64(t62, t69));
-    __m512i t16 = _mm512_loadu_si512(e->opaque + 24);
-    HELD(t71, MUL_64(t1, t16));
-    HELD(t72, ADD_64(t70, t71));
-    HELD(t73, AND_64(t72, t29));
-    STORE(d->opaque + 16, t73);
-    HELD(t74, SAR_64(t72, 30));
-    HELD(t75, MUL_64(t2, t7));
-    HELD(t76, ADD_64(t68, t75));
-    HELD(t77, MUL_64(t3, t16));
-    HELD(t78, ADD_64(t76, t77));
-    HELD(t79, AND_64(t78, t29));
-    STORE(e->opaque + 16, t79);
-    HELD(t80, SAR_64(t78, 30));
-    __m512i t8 = _mm512_loadu_si512(d->opaque + 32);
-    /* limb 4 */
-    HELD(t81, MUL_64(t0, t8));
-    HELD(t82, ADD_64(t74, t81));
-    __m512i t17 = _mm512_loadu_si512(e->opaque + 32);
-    HELD(t83, MUL_64(t1, t17));
-    HELD(t84, ADD_64(t82, t83));
-    HELD(t85, AND_64(t84, t29));
-    STORE(d->opaque + 24, t85);
-    HELD(t86, SAR_64(t84, 30));
-    HELD(t87, MUL_64(t2, t8));
-    HELD(t88, ADD_64(t80, t87));
-    HELD(t89, MUL_64(t3, t17));
-    HELD(t90, ADD_64(t88, t89));
-    HELD(t91, AND_64(t90, t29));
-    STORE(e->opaque + 24, t91);
-    HELD(t92, SAR_64(t90, 30));
-    __m512i t9 = _mm512_loadu_si512(d->opaque + 40);
-    /* limb 5 */
-    HELD(t93, MUL_64(t0, t9));
-    HELD(t94, ADD_64(t86, t93));
-    __m512i t18 = _mm512_loadu_si512(e->opaque + 40);
-    HELD(t95, MUL_64(t1, t18));
-    HELD(t96, ADD_64(t94, t95));
-    HELD(t97, AND_64(t96, t29));
-    STORE(d->opaque + 32, t97);
-    HELD(t98, SAR_64(t96, 30));
-    HELD(t99, MUL_64(t2, t9));
-    HELD(t100, ADD_64(t92, t99));
-    HELD(t101, MUL_64(t3, t18));
-    HELD(t102, ADD_64(t100, t101));
-    HELD(t103, AND_64(t102, t29));
-    STORE(e->opaque + 32, t103);
-    HELD(t104, SAR_64(t102, 30));
-    __m512i t10 = _mm512_loadu_si512(d->opaque + 48);
-    /* limb 6 */
-    HELD(t105, MUL_64(t0, t10));
-    HELD(t106, ADD_64(t98, t105));
-    __m512i t19 = _mm512_loadu_si512(e->opaque + 48);
-    HELD(t107, MUL_64(t1, t19));
-    HELD(t108, ADD_64(t106, t107));
-    HELD(t109, AND_64(t108, t29));
-    STORE(d->opaque + 40, t109);
-    HELD(t110, SAR_64(t108, 30));
-    HELD(t111, MUL_64(t2, t10));
-    HELD(t112, ADD_64(t104, t111));
-    HELD(t113, MUL_64(t3, t19));
-    HELD(t114, ADD_64(t112, t113));
-    HELD(t115, AND_64(t114, t29));
-    STORE(e->opaque + 40, t115);
-    HELD(t116, SAR_64(t114, 30));
-    __m512i t11 = _mm512_loadu_si512(d->opaque + 56);
-    /* limb 7 */
-    HELD(t117, MUL_64(t0, t11));
-    HELD(t118, ADD_64(t110, t117));
-    __m512i t20 = _mm512_loadu_si512(e->opaque + 56);
-    HELD(t119, MUL_64(t1, t20));
-    HELD(t120, ADD_64(t118, t119));
-    HELD(t121, AND_64(t120, t29));
-    STORE(d->opaque + 48, t121);
-    HELD(t122, SAR_64(t120, 30));
-    HELD(t123, MUL_64(t2, t11));
-    HELD(t124, ADD_64(t116, t123));
-    HELD(t125, MUL_64(t3, t20));
-    HELD(t126, ADD_64(t124, t125));
-    HELD(t127, AND_64(t126, t29));
-    STORE(e->opaque + 48, t127);
-    HELD(t128, SAR_64(t126, 30));
-    __m512i t12 = _mm512_loadu_si512(d->opaque + 64);
-    /* limb 8 */
-    HELD(t129, MUL_64(t0, t12));
-    HELD(t130, ADD_64(t122, t129));
-    __m512i t21 = _mm512_loadu_si512(e->opaque + 64);
-    HELD(t131, MUL_64(t1, t21));
-    HELD(t132, ADD_64(t130, t131));
-    __m512i t24 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t133, MUL_64(t32, t24));
-    HELD(t134, ADD_64(t132, t133));
-    HELD(t135, AND_64(t134, t29));
-    STORE(d->opaque + 56, t135);
-    HELD(t136, SAR_64(t134, 30));
-    STORE(d->opaque + 64, t136);
-    HELD(t137, MUL_64(t2, t12));
-    HELD(t138, ADD_64(t128, t137));
-    HELD(t139, MUL_64(t3, t21));
-    HELD(t140, ADD_64(t138, t139));
-    HELD(t141, MUL_64(t41, t24));
-    HELD(t142, ADD_64(t140, t141));
-    HELD(t143, AND_64(t142, t29));
-    STORE(e->opaque + 56, t143);
-    HELD(t144, SAR_64(t142, 30));
-    STORE(e->opaque + 64, t144);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x3fffffffu, 0x286bca1bu, 0xffffffffffffffedu, 32768};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(matrix->opaque + 0);
+	__m512i t4 = _mm512_loadu_si512(d->opaque + 0);
+	/* limb 0 */
+	HELD(t25, MUL_64(t0, t4));
+	__m512i t1 = _mm512_loadu_si512(matrix->opaque + 8);
+	__m512i t13 = _mm512_loadu_si512(e->opaque + 0);
+	HELD(t26, MUL_64(t1, t13));
+	HELD(t27, ADD_64(t25, t26));
+	__m512i t29 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t30, AND_64(t27, t29));
+	__m512i t28 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t31, MUL_64(t30, t28));
+	HELD(t32, AND_64(t31, t29));
+	__m512i t22 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t33, MUL_64(t32, t22));
+	HELD(t34, ADD_64(t27, t33));
+	HELD(t35, SAR_64(t34, 30));
+	__m512i t2 = _mm512_loadu_si512(matrix->opaque + 16);
+	HELD(t36, MUL_64(t2, t4));
+	__m512i t3 = _mm512_loadu_si512(matrix->opaque + 24);
+	HELD(t37, MUL_64(t3, t13));
+	HELD(t38, ADD_64(t36, t37));
+	HELD(t39, AND_64(t38, t29));
+	HELD(t40, MUL_64(t39, t28));
+	HELD(t41, AND_64(t40, t29));
+	HELD(t42, MUL_64(t41, t22));
+	HELD(t43, ADD_64(t38, t42));
+	HELD(t44, SAR_64(t43, 30));
+	__m512i t5 = _mm512_loadu_si512(d->opaque + 8);
+	/* limb 1 */
+	HELD(t45, MUL_64(t0, t5));
+	HELD(t46, ADD_64(t35, t45));
+	__m512i t14 = _mm512_loadu_si512(e->opaque + 8);
+	HELD(t47, MUL_64(t1, t14));
+	HELD(t48, ADD_64(t46, t47));
+	HELD(t49, AND_64(t48, t29));
+	STORE(d->opaque + 0, t49);
+	HELD(t50, SAR_64(t48, 30));
+	HELD(t51, MUL_64(t2, t5));
+	HELD(t52, ADD_64(t44, t51));
+	HELD(t53, MUL_64(t3, t14));
+	HELD(t54, ADD_64(t52, t53));
+	HELD(t55, AND_64(t54, t29));
+	STORE(e->opaque + 0, t55);
+	HELD(t56, SAR_64(t54, 30));
+	__m512i t6 = _mm512_loadu_si512(d->opaque + 16);
+	/* limb 2 */
+	HELD(t57, MUL_64(t0, t6));
+	HELD(t58, ADD_64(t50, t57));
+	__m512i t15 = _mm512_loadu_si512(e->opaque + 16);
+	HELD(t59, MUL_64(t1, t15));
+	HELD(t60, ADD_64(t58, t59));
+	HELD(t61, AND_64(t60, t29));
+	STORE(d->opaque + 8, t61);
+	HELD(t62, SAR_64(t60, 30));
+	HELD(t63, MUL_64(t2, t6));
+	HELD(t64, ADD_64(t56, t63));
+	HELD(t65, MUL_64(t3, t15));
+	HELD(t66, ADD_64(t64, t65));
+	HELD(t67, AND_64(t66, t29));
+	STORE(e->opaque + 8, t67);
+	HELD(t68, SAR_64(t66, 30));
+	__m512i t7 = _mm512_loadu_si512(d->opaque + 24);
+	/* limb 3 */
+	HELD(t69, MUL_64(t0, t7));
+	HELD(t70, ADD_64(t62, t69));
+	__m512i t16 = _mm512_loadu_si512(e->opaque + 24);
+	HELD(t71, MUL_64(t1, t16));
+	HELD(t72, ADD_64(t70, t71));
+	HELD(t73, AND_64(t72, t29));
+	STORE(d->opaque + 16, t73);
+	HELD(t74, SAR_64(t72, 30));
+	HELD(t75, MUL_64(t2, t7));
+	HELD(t76, ADD_64(t68, t75));
+	HELD(t77, MUL_64(t3, t16));
+	HELD(t78, ADD_64(t76, t77));
+	HELD(t79, AND_64(t78, t29));
+	STORE(e->opaque + 16, t79);
+	HELD(t80, SAR_64(t78, 30));
+	__m512i t8 = _mm512_loadu_si512(d->opaque + 32);
+	/* limb 4 */
+	HELD(t81, MUL_64(t0, t8));
+	HELD(t82, ADD_64(t74, t81));
+	__m512i t17 = _mm512_loadu_si512(e->opaque + 32);
+	HELD(t83, MUL_64(t1, t17));
+	HELD(t84, ADD_64(t82, t83));
+	HELD(t85, AND_64(t84, t29));
+	STORE(d->opaque + 24, t85);
+	HELD(t86, SAR_64(t84, 30));
+	HELD(t87, MUL_64(t2, t8));
+	HELD(t88, ADD_64(t80, t87));
+	HELD(t89, MUL_64(t3, t17));
+	HELD(t90, ADD_64(t88, t89));
+	HELD(t91, AND_64(t90, t29));
+	STORE(e->opaque + 24, t91);
+	HELD(t92, SAR_64(t90, 30));
+	__m512i t9 = _mm512_loadu_si512(d->opaque + 40);
+	/* limb 5 */
+	HELD(t93, MUL_64(t0, t9));
+	HELD(t94, ADD_64(t86, t93));
+	__m512i t18 = _mm512_loadu_si512(e->opaque + 40);
+	HELD(t95, MUL_64(t1, t18));
+	HELD(t96, ADD_64(t94, t95));
+	HELD(t97, AND_64(t96, t29));
+	STORE(d->opaque + 32, t97);
+	HELD(t98, SAR_64(t96, 30));
+	HELD(t99, MUL_64(t2, t9));
+	HELD(t100, ADD_64(t92, t99));
+	HELD(t101, MUL_64(t3, t18));
+	HELD(t102, ADD_64(t100, t101));
+	HELD(t103, AND_64(t102, t29));
+	STORE(e->opaque + 32, t103);
+	HELD(t104, SAR_64(t102, 30));
+	__m512i t10 = _mm512_loadu_si512(d->opaque + 48);
+	/* limb 6 */
+	HELD(t105, MUL_64(t0, t10));
+	HELD(t106, ADD_64(t98, t105));
+	__m512i t19 = _mm512_loadu_si512(e->opaque + 48);
+	HELD(t107, MUL_64(t1, t19));
+	HELD(t108, ADD_64(t106, t107));
+	HELD(t109, AND_64(t108, t29));
+	STORE(d->opaque + 40, t109);
+	HELD(t110, SAR_64(t108, 30));
+	HELD(t111, MUL_64(t2, t10));
+	HELD(t112, ADD_64(t104, t111));
+	HELD(t113, MUL_64(t3, t19));
+	HELD(t114, ADD_64(t112, t113));
+	HELD(t115, AND_64(t114, t29));
+	STORE(e->opaque + 40, t115);
+	HELD(t116, SAR_64(t114, 30));
+	__m512i t11 = _mm512_loadu_si512(d->opaque + 56);
+	/* limb 7 */
+	HELD(t117, MUL_64(t0, t11));
+	HELD(t118, ADD_64(t110, t117));
+	__m512i t20 = _mm512_loadu_si512(e->opaque + 56);
+	HELD(t119, MUL_64(t1, t20));
+	HELD(t120, ADD_64(t118, t119));
+	HELD(t121, AND_64(t120, t29));
+	STORE(d->opaque + 48, t121);
+	HELD(t122, SAR_64(t120, 30));
+	HELD(t123, MUL_64(t2, t11));
+	HELD(t124, ADD_64(t116, t123));
+	HELD(t125, MUL_64(t3, t20));
+	HELD(t126, ADD_64(t124, t125));
+	HELD(t127, AND_64(t126, t29));
+	STORE(e->opaque + 48, t127);
+	HELD(t128, SAR_64(t126, 30));
+	__m512i t12 = _mm512_loadu_si512(d->opaque + 64);
+	/* limb 8 */
+	HELD(t129, MUL_64(t0, t12));
+	HELD(t130, ADD_64(t122, t129));
+	__m512i t21 = _mm512_loadu_si512(e->opaque + 64);
+	HELD(t131, MUL_64(t1, t21));
+	HELD(t132, ADD_64(t130, t131));
+	__m512i t24 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t133, MUL_64(t32, t24));
+	HELD(t134, ADD_64(t132, t133));
+	HELD(t135, AND_64(t134, t29));
+	STORE(d->opaque + 56, t135);
+	HELD(t136, SAR_64(t134, 30));
+	STORE(d->opaque + 64, t136);
+	HELD(t137, MUL_64(t2, t12));
+	HELD(t138, ADD_64(t128, t137));
+	HELD(t139, MUL_64(t3, t21));
+	HELD(t140, ADD_64(t138, t139));
+	HELD(t141, MUL_64(t41, t24));
+	HELD(t142, ADD_64(t140, t141));
+	HELD(t143, AND_64(t142, t29));
+	STORE(e->opaque + 56, t143);
+	HELD(t144, SAR_64(t142, 30));
+	STORE(e->opaque + 64, t144);
 }
 
 /* d = f d / 2^30 modulo p for f = 1 or -1, strictly between -p and p. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_scale(limbsmith_fe25519_avx512ifma_signed_t *d, const limbsmith_fe25519_avx512ifma_signed_t *f)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {3, 2, 0x3fffffffu, 0x286bca1bu, 0xffffffffe0000000u, 0xffffffffffffffedu, 32768};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t9 = _mm512_loadu_si512(f->opaque + 0);
-    __m512i t19 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t20, AND_64(t9, t19));
-    __m512i t18 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t21, SUB_64(t18, t20));
-    __m512i t0 = _mm512_loadu_si512(d->opaque + 0);
-    /* limb 0 */
-    HELD(t25, MUL_64(t21, t0));
-    __m512i t27 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t28, AND_64(t25, t27));
-    __m512i t26 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t29, MUL_64(t28, t26));
-    HELD(t30, AND_64(t29, t27));
-    __m512i t31 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t32, SUB_64(t30, t31));
-    HELD(t33, AND_64(t32, t27));
-    HELD(t34, ADD_64(t33, t31));
-    __m512i t22 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t35, MUL_64(t34, t22));
-    HELD(t36, ADD_64(t25, t35));
-    HELD(t37, SAR_64(t36, 30));
-    __m512i t1 = _mm512_loadu_si512(d->opaque + 8);
-    /* limb 1 */
-    HELD(t38, MUL_64(t21, t1));
-    HELD(t39, ADD_64(t37, t38));
-    HELD(t40, AND_64(t39, t27));
-    STORE(d->opaque + 0, t40);
-    HELD(t41, SAR_64(t39, 30));
-    __m512i t2 = _mm512_loadu_si512(d->opaque + 16);
-    /* limb 2 */
-    HELD(t42, MUL_64(t21, t2));
-    HELD(t43, ADD_64(t41, t42));
-    HELD(t44, AND_64(t43, t27));
-    STORE(d->opaque + 8, t44);
-    HELD(t45, SAR_64(t43, 30));
-    __m512i t3 = _mm512_loadu_si512(d->opaque + 24);
-    /* limb 3 */
-    HELD(t46, MUL_64(t21, t3));
-    HELD(t47, ADD_64(t45, t46));
-    HELD(t48, AND_64(t47, t27));
-    STORE(d->opaque + 16, t48);
-    HELD(t49, SAR_64(t47, 30));
-    __m512i t4 = _mm512_loadu_si512(d->opaque + 32);
-    /* limb 4 */
-    HELD(t50, MUL_64(t21, t4));
-    HELD(t51, ADD_64(t49, t50));
-    HELD(t52, AND_64(t51, t27));
-    STORE(d->opaque + 24, t52);
-    HELD(t53, SAR_64(t51, 30));
-    __m512i t5 = _mm512_loadu_si512(d->opaque + 40);
-    /* limb 5 */
-    HELD(t54, MUL_64(t21, t5));
-    HELD(t55, ADD_64(t53, t54));
-    HELD(t56, AND_64(t55, t27));
-    STORE(d->opaque + 32, t56);
-    HELD(t57, SAR_64(t55, 30));
-    __m512i t6 = _mm512_loadu_si512(d->opaque + 48);
-    /* limb 6 */
-    HELD(t58, MUL_64(t21, t6));
-    HELD(t59, ADD_64(t57, t58));
-    HELD(t60, AND_64(t59, t27));
-    STORE(d->opaque + 40, t60);
-    HELD(t61, SAR_64(t59, 30));
-    __m512i t7 = _mm512_loadu_si512(d->opaque + 56);
-    /* limb 7 */
-    HELD(t62, MUL_64(t21, t7));
-    HELD(t63, ADD_64(t61, t62));
-    HELD(t64, AND_64(t63, t27));
-    STORE(d->opaque + 48, t64);
-    HELD(t65, SAR_64(t63, 30));
-    __m512i t8 = _mm512_loadu_si512(d->opaque + 64);
-    /* limb 8 */
-    HELD(t66, MUL_64(t21, t8));
-    HELD(t67, ADD_64(t65, t66));
-    __m512i t24 = _mm512_set1_epi64((long long)k[6]);
-    HELD(t68, MUL_64(t34, t24));
-    HELD(t69, ADD_64(t67, t68));
-    HELD(t70, AND_64(t69, t27));
-    STORE(d->opaque + 56, t70);
-    HELD(t71, SAR_64(t69, 30));
-    STORE(d->opaque + 64, t71);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {3, 2, 0x3fffffffu, 0x286bca1bu, 0xffffffffe0000000u, 0xffffffffffffffedu, 32768};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t9 = _mm512_loadu_si512(f->opaque + 0);
+	__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t20, AND_64(t9, t19));
+	__m512i t18 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t21, SUB_64(t18, t20));
+	__m512i t0 = _mm512_loadu_si512(d->opaque + 0);
+	/* limb 0 */
+	HELD(t25, MUL_64(t21, t0));
+	__m512i t27 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t28, AND_64(t25, t27));
+	__m512i t26 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t29, MUL_64(t28, t26));
+	HELD(t30, AND_64(t29, t27));
+	__m512i t31 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t32, SUB_64(t30, t31));
+	HELD(t33, AND_64(t32, t27));
+	HELD(t34, ADD_64(t33, t31));
+	__m512i t22 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t35, MUL_64(t34, t22));
+	HELD(t36, ADD_64(t25, t35));
+	HELD(t37, SAR_64(t36, 30));
+	__m512i t1 = _mm512_loadu_si512(d->opaque + 8);
+	/* limb 1 */
+	HELD(t38, MUL_64(t21, t1));
+	HELD(t39, ADD_64(t37, t38));
+	HELD(t40, AND_64(t39, t27));
+	STORE(d->opaque + 0, t40);
+	HELD(t41, SAR_64(t39, 30));
+	__m512i t2 = _mm512_loadu_si512(d->opaque + 16);
+	/* limb 2 */
+	HELD(t42, MUL_64(t21, t2));
+	HELD(t43, ADD_64(t41, t42));
+	HELD(t44, AND_64(t43, t27));
+	STORE(d->opaque + 8, t44);
+	HELD(t45, SAR_64(t43, 30));
+	__m512i t3 = _mm512_loadu_si512(d->opaque + 24);
+	/* limb 3 */
+	HELD(t46, MUL_64(t21, t3));
+	HELD(t47, ADD_64(t45, t46));
+	HELD(t48, AND_64(t47, t27));
+	STORE(d->opaque + 16, t48);
+	HELD(t49, SAR_64(t47, 30));
+	__m512i t4 = _mm512_loadu_si512(d->opaque + 32);
+	/* limb 4 */
+	HELD(t50, MUL_64(t21, t4));
+	HELD(t51, ADD_64(t49, t50));
+	HELD(t52, AND_64(t51, t27));
+	STORE(d->opaque + 24, t52);
+	HELD(t53, SAR_64(t51, 30));
+	__m512i t5 = _mm512_loadu_si512(d->opaque + 40);
+	/* limb 5 */
+	HELD(t54, MUL_64(t21, t5));
+	HELD(t55, ADD_64(t53, t54));
+	HELD(t56, AND_64(t55, t27));
+	STORE(d->opaque + 32, t56);
+	HELD(t57, SAR_64(t55, 30));
+	__m512i t6 = _mm512_loadu_si512(d->opaque + 48);
+	/* limb 6 */
+	HELD(t58, MUL_64(t21, t6));
+	HELD(t59, ADD_64(t57, t58));
+	HELD(t60, AND_64(t59, t27));
+	STORE(d->opaque + 40, t60);
+	HELD(t61, SAR_64(t59, 30));
+	__m512i t7 = _mm512_loadu_si512(d->opaque + 56);
+	/* limb 7 */
+	HELD(t62, MUL_64(t21, t7));
+	HELD(t63, ADD_64(t61, t62));
+	HELD(t64, AND_64(t63, t27));
+	STORE(d->opaque + 48, t64);
+	HELD(t65, SAR_64(t63, 30));
+	__m512i t8 = _mm512_loadu_si512(d->opaque + 64);
+	/* limb 8 */
+	HELD(t66, MUL_64(t21, t8));
+	HELD(t67, ADD_64(t65, t66));
+	__m512i t24 = _mm512_set1_epi64((long long)k[6]);
+	HELD(t68, MUL_64(t34, t24));
+	HELD(t69, ADD_64(t67, t68));
+	HELD(t70, AND_64(t69, t27));
+	STORE(d->opaque + 56, t70);
+	HELD(t71, SAR_64(t69, 30));
+	STORE(d->opaque + 64, t71);
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_inv_leave(uint8_t *encoding, const limbsmith_fe25519_avx512ifma_signed_t *d)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 0x3fffffedu, 0x3fffffffu, 32767};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    uint64_t lane[8];
-    __m512i t8 = _mm512_loadu_si512(d->opaque + 64);
-    /* add p where d is negative */
-    __mmask8 t9 = BIT_1(t8, 63);
-    __m512i t10 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t11 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t14, blend_(t9, t10, t11));
-    __m512i t0 = _mm512_loadu_si512(d->opaque + 0);
-    HELD(t15, ADD_64(t0, t14));
-    __m512i t12 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t16, AND_64(t15, t12));
-    HELD(t17, SHR_64(t15, 30));
-    HELD(t18, blend_(t9, t10, t12));
-    __m512i t1 = _mm512_loadu_si512(d->opaque + 8);
-    HELD(t19, ADD_64(t1, t18));
-    HELD(t20, ADD_64(t19, t17));
-    HELD(t21, AND_64(t20, t12));
-    HELD(t22, SHR_64(t20, 30));
-    __m512i t2 = _mm512_loadu_si512(d->opaque + 16);
-    HELD(t23, ADD_64(t2, t18));
-    HELD(t24, ADD_64(t23, t22));
-    HELD(t25, AND_64(t24, t12));
-    HELD(t26, SHR_64(t24, 30));
-    __m512i t3 = _mm512_loadu_si512(d->opaque + 24);
-    HELD(t27, ADD_64(t3, t18));
-    HELD(t28, ADD_64(t27, t26));
-    HELD(t29, AND_64(t28, t12));
-    HELD(t30, SHR_64(t28, 30));
-    __m512i t4 = _mm512_loadu_si512(d->opaque + 32);
-    HELD(t31, ADD_64(t4, t18));
-    HELD(t32, ADD_64(t31, t30));
-    HELD(t33, AND_64(t32, t12));
-    HELD(t34, SHR_64(t32, 30));
-    __m512i t5 = _mm512_loadu_si512(d->opaque + 40);
-    HELD(t35, ADD_64(t5, t18));
-    HELD(t36, ADD_64(t35, t34));
-    HELD(t37, AND_64(t36, t12));
-    HELD(t38, SHR_64(t36, 30));
-    __m512i t6 = _mm512_loadu_si512(d->opaque + 48);
-    HELD(t39, ADD_64(t6, t18));
-    HELD(t40, ADD_64(t39, t38));
-    HELD(t41, AND_64(t40, t12));
-    HELD(t42, SHR_64(t40, 30));
-    __m512i t7 = _mm512_loadu_si512(d->opaque + 56);
-    HELD(t43, ADD_64(t7, t18));
-    HELD(t44, ADD_64(t43, t42));
-    HELD(t45, AND_64(t44, t12));
-    HELD(t46, SHR_64(t44, 30));
-    __m512i t13 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t47, blend_(t9, t10, t13));
-    HELD(t48, ADD_64(t8, t47));
-    HELD(t49, ADD_64(t48, t46));
-    HELD(t50, AND_64(t49, t13));
-    /* encode */
-    HELD(t52, SHL_64(t21, 30));
-    HELD(t53, OR_64(t16, t52));
-    HELD(t54, SHL_64(t25, 60));
-    HELD(t55, OR_64(t53, t54));
-    STORE(lane, t55);
-    write_(encoding + 0, 8, lane[0]);
-    write_(encoding + 32, 8, lane[1]);
-    write_(encoding + 64, 8, lane[2]);
-    write_(encoding + 96, 8, lane[3]);
-    write_(encoding + 128, 8, lane[4]);
-    write_(encoding + 160, 8, lane[5]);
-    write_(encoding + 192, 8, lane[6]);
-    write_(encoding + 224, 8, lane[7]);
-    HELD(t56, SHR_64(t25, 4));
-    HELD(t57, SHL_64(t29, 26));
-    HELD(t58, OR_64(t56, t57));
-    HELD(t59, SHL_64(t33, 56));
-    HELD(t60, OR_64(t58, t59));
-    STORE(lane, t60);
-    write_(encoding + 8, 8, lane[0]);
-    write_(encoding + 40, 8, lane[1]);
-    write_(encoding + 72, 8, lane[2]);
-    write_(encoding + 104, 8, lane[3]);
-    write_(encoding + 136, 8, lane[4]);
-    write_(encoding + 168, 8, lane[5]);
-    write_(encoding + 200, 8, lane[6]);
-    write_(encoding + 232, 8, lane[7]);
-    HELD(t61, SHR_64(t33, 8));
-    HELD(t62, SHL_64(t37, 22));
-    HELD(t63, OR_64(t61, t62));
-    HELD(t64, SHL_64(t41, 52));
-    HELD(t65, OR_64(t63, t64));
-    STORE(lane, t65);
-    write_(encoding + 16, 8, lane[0]);
-    write_(encoding + 48, 8, lane[1]);
-    write_(encoding + 80, 8, lane[2]);
-    write_(encoding + 112, 8, lane[3]);
-    write_(encoding + 144, 8, lane[4]);
-    write_(encoding + 176, 8, lane[5]);
-    write_(encoding + 208, 8, lane[6]);
-    write_(encoding + 240, 8, lane[7]);
-    HELD(t66, SHR_64(t41, 12));
-    HELD(t67, SHL_64(t45, 18));
-    HELD(t68, OR_64(t66, t67));
-    HELD(t69, SHL_64(t50, 48));
-    HELD(t70, OR_64(t68, t69));
-    STORE(lane, t70);
-    write_(encoding + 24, 8, lane[0]);
-    write_(encoding + 56, 8, lane[1]);
-    write_(encoding + 88, 8, lane[2]);
-    write_(encoding + 120, 8, lane[3]);
-    write_(encoding + 152, 8, lane[4]);
-    write_(encoding + 184, 8, lane[5]);
-    write_(encoding + 216, 8, lane[6]);
-    write_(encoding + 248, 8, lane[7]);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 0x3fffffedu, 0x3fffffffu, 32767};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	uint64_t lane[8];
+	__m512i t8 = _mm512_loadu_si512(d->opaque + 64);
+	/* add p where d is negative */
+	__mmask8 t9 = BIT_1(t8, 63);
+	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t14, blend_(t9, t10, t11));
+	__m512i t0 = _mm512_loadu_si512(d->opaque + 0);
+	HELD(t15, ADD_64(t0, t14));
+	__m512i t12 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t16, AND_64(t15, t12));
+	HELD(t17, SHR_64(t15, 30));
+	HELD(t18, blend_(t9, t10, t12));
+	__m512i t1 = _mm512_loadu_si512(d->opaque + 8);
+	HELD(t19, ADD_64(t1, t18));
+	HELD(t20, ADD_64(t19, t17));
+	HELD(t21, AND_64(t20, t12));
+	HELD(t22, SHR_64(t20, 30));
+	__m512i t2 = _mm512_loadu_si512(d->opaque + 16);
+	HELD(t23, ADD_64(t2, t18));
+	HELD(t24, ADD_64(t23, t22));
+	HELD(t25, AND_64(t24, t12));
+	HELD(t26, SHR_64(t24, 30));
+	__m512i t3 = _mm512_loadu_si512(d->opaque + 24);
+	HELD(t27, ADD_64(t3, t18));
+	HELD(t28, ADD_64(t27, t26));
+	HELD(t29, AND_64(t28, t12));
+	HELD(t30, SHR_64(t28, 30));
+	__m512i t4 = _mm512_loadu_si512(d->opaque + 32);
+	HELD(t31, ADD_64(t4, t18));
+	HELD(t32, ADD_64(t31, t30));
+	HELD(t33, AND_64(t32, t12));
+	HELD(t34, SHR_64(t32, 30));
+	__m512i t5 = _mm512_loadu_si512(d->opaque + 40);
+	HELD(t35, ADD_64(t5, t18));
+	HELD(t36, ADD_64(t35, t34));
+	HELD(t37, AND_64(t36, t12));
+	HELD(t38, SHR_64(t36, 30));
+	__m512i t6 = _mm512_loadu_si512(d->opaque + 48);
+	HELD(t39, ADD_64(t6, t18));
+	HELD(t40, ADD_64(t39, t38));
+	HELD(t41, AND_64(t40, t12));
+	HELD(t42, SHR_64(t40, 30));
+	__m512i t7 = _mm512_loadu_si512(d->opaque + 56);
+	HELD(t43, ADD_64(t7, t18));
+	HELD(t44, ADD_64(t43, t42));
+	HELD(t45, AND_64(t44, t12));
+	HELD(t46, SHR_64(t44, 30));
+	__m512i t13 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t47, blend_(t9, t10, t13));
+	HELD(t48, ADD_64(t8, t47));
+	HELD(t49, ADD_64(t48, t46));
+	HELD(t50, AND_64(t49, t13));
+	/* encode */
+	HELD(t52, SHL_64(t21, 30));
+	HELD(t53, OR_64(t16, t52));
+	HELD(t54, SHL_64(t25, 60));
+	HELD(t55, OR_64(t53, t54));
+	STORE(lane, t55);
+	write_(encoding + 0, 8, lane[0]);
+	write_(encoding + 32, 8, lane[1]);
+	write_(encoding + 64, 8, lane[2]);
+	write_(encoding + 96, 8, lane[3]);
+	write_(encoding + 128, 8, lane[4]);
+	write_(encoding + 160, 8, lane[5]);
+	write_(encoding + 192, 8, lane[6]);
+	write_(encoding + 224, 8, lane[7]);
+	HELD(t56, SHR_64(t25, 4));
+	HELD(t57, SHL_64(t29, 26));
+	HELD(t58, OR_64(t56, t57));
+	HELD(t59, SHL_64(t33, 56));
+	HELD(t60, OR_64(t58, t59));
+	STORE(lane, t60);
+	write_(encoding + 8, 8, lane[0]);
+	write_(encoding + 40, 8, lane[1]);
+	write_(encoding + 72, 8, lane[2]);
+	write_(encoding + 104, 8, lane[3]);
+	write_(encoding + 136, 8, lane[4]);
+	write_(encoding + 168, 8, lane[5]);
+	write_(encoding + 200, 8, lane[6]);
+	write_(encoding + 232, 8, lane[7]);
+	HELD(t61, SHR_64(t33, 8));
+	HELD(t62, SHL_64(t37, 22));
+	HELD(t63, OR_64(t61, t62));
+	HELD(t64, SHL_64(t41, 52));
+	HELD(t65, OR_64(t63, t64));
+	STORE(lane, t65);
+	write_(encoding + 16, 8, lane[0]);
+	write_(encoding + 48, 8, lane[1]);
+	write_(encoding + 80, 8, lane[2]);
+	write_(encoding + 112, 8, lane[3]);
+	write_(encoding + 144, 8, lane[4]);
+	write_(encoding + 176, 8, lane[5]);
+	write_(encoding + 208, 8, lane[6]);
+	write_(encoding + 240, 8, lane[7]);
+	HELD(t66, SHR_64(t41, 12));
+	HELD(t67, SHL_64(t45, 18));
+	HELD(t68, OR_64(t66, t67));
+	HELD(t69, SHL_64(t50, 48));
+	HELD(t70, OR_64(t68, t69));
+	STORE(lane, t70);
+	write_(encoding + 24, 8, lane[0]);
+	write_(encoding + 56, 8, lane[1]);
+	write_(encoding + 88, 8, lane[2]);
+	write_(encoding + 120, 8, lane[3]);
+	write_(encoding + 152, 8, lane[4]);
+	write_(encoding + 184, 8, lane[5]);
+	write_(encoding + 216, 8, lane[6]);
+	write_(encoding + 248, 8, lane[7]);
 }
 
 /* The inverse of a, by 20 batches of 30 divsteps. In and out: stored limbs. That so many steps
@@ -1390,1034 +1388,1031 @@ static void limbsmith_fe25519_avx512ifma_inv_leave(uint8_t *encoding, const limb
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_inv(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
 {
-    _Alignas(64) limbsmith_fe25519_avx512ifma_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[256];
-    limbsmith_fe25519_avx512ifma_to_bytes(encoding, a);
-    limbsmith_fe25519_avx512ifma_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 20; i0++) {
-        limbsmith_fe25519_avx512ifma_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 2; i1++) {
-            limbsmith_fe25519_avx512ifma_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 15; i2++) {
-                limbsmith_fe25519_avx512ifma_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_avx512ifma_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_avx512ifma_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_avx512ifma_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_avx512ifma_inv_scale(&d, &f);
-    limbsmith_fe25519_avx512ifma_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_avx512ifma_from_bytes(r, encoding);
+	_Alignas(64) limbsmith_fe25519_avx512ifma_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[256];
+	limbsmith_fe25519_avx512ifma_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 20; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 2; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 15; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
+	}
+	CALL(inv_scale, &d, &f);
+	limbsmith_fe25519_avx512ifma_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_avx512ifma_from_bytes(r, encoding);
 }
 
 /* In  u: stored limbs.
  * Out x1: stored limbs.
- * Out x2: 2^54..2^54, 2^55.58..2^55.59, 2^55.58..2^55.59, 2^56.32..2^56.33, 2^56.01..2^56.02.
- * Out z2: 0..0, 0..0, 0..0, 0..0, 0..0.
- * Out x3: 2^54..2^54.33, 2^55.58..2^55.71, 2^55.58..2^55.71, 2^56.32..2^56.4, 2^56.01..2^56.02.
- * Out z3: 1..1, 0..0, 0..0, 0..0, 0..0.
+ * Out x2: 2^54..2^54, 2^55.58..2^55.59 (2 limbs), 2^56.32..2^56.33, 2^56.01..2^56.02.
+ * Out z2: 0..0 (5 limbs).
+ * Out x3: 2^54..2^54.33, 2^55.58..2^55.71 (2 limbs), 2^56.32..2^56.4, 2^56.01..2^56.02.
+ * Out z3: 1..1, 0..0 (4 limbs).
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_ladder_enter(limbsmith_fe25519_avx512ifma_ladder_t *state, const limbsmith_fe25519_avx512ifma_t *u)
 {
-    static const uint64_t constants[] = {0x3fffffffffd9b4u, 0xbffffffffffffcu, 0xbffffffffffff4u, 0x13ffffffffffff4u, 0x101ffffffffffecu, 1, 0, 0x3fffffffffd9b5u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(u->opaque + 0);
-    STORE(state->x1.opaque + 0, t0);
-    __m512i t7 = _mm512_set1_epi64((long long)k[0]);
-    /* bias x3 */
-    HELD(t13, ADD_64(t0, t7));
-    STORE(state->x3.opaque + 0, t13);
-    __m512i t1 = _mm512_loadu_si512(u->opaque + 8);
-    STORE(state->x1.opaque + 8, t1);
-    __m512i t9 = _mm512_set1_epi64((long long)k[1]);
-    STORE(state->x2.opaque + 8, t9);
-    HELD(t14, ADD_64(t1, t9));
-    STORE(state->x3.opaque + 8, t14);
-    __m512i t2 = _mm512_loadu_si512(u->opaque + 16);
-    STORE(state->x1.opaque + 16, t2);
-    __m512i t10 = _mm512_set1_epi64((long long)k[2]);
-    STORE(state->x2.opaque + 16, t10);
-    HELD(t15, ADD_64(t2, t10));
-    STORE(state->x3.opaque + 16, t15);
-    __m512i t3 = _mm512_loadu_si512(u->opaque + 24);
-    STORE(state->x1.opaque + 24, t3);
-    __m512i t11 = _mm512_set1_epi64((long long)k[3]);
-    STORE(state->x2.opaque + 24, t11);
-    HELD(t16, ADD_64(t3, t11));
-    STORE(state->x3.opaque + 24, t16);
-    __m512i t4 = _mm512_loadu_si512(u->opaque + 32);
-    STORE(state->x1.opaque + 32, t4);
-    __m512i t12 = _mm512_set1_epi64((long long)k[4]);
-    STORE(state->x2.opaque + 32, t12);
-    HELD(t17, ADD_64(t4, t12));
-    STORE(state->x3.opaque + 32, t17);
-    __m512i t5 = _mm512_set1_epi64((long long)k[5]);
-    STORE(state->z3.opaque + 0, t5);
-    __m512i t6 = _mm512_set1_epi64((long long)k[6]);
-    STORE(state->z2.opaque + 0, t6);
-    STORE(state->z2.opaque + 8, t6);
-    STORE(state->z2.opaque + 16, t6);
-    STORE(state->z2.opaque + 24, t6);
-    STORE(state->z2.opaque + 32, t6);
-    STORE(state->z3.opaque + 8, t6);
-    STORE(state->z3.opaque + 16, t6);
-    STORE(state->z3.opaque + 24, t6);
-    STORE(state->z3.opaque + 32, t6);
-    __m512i t8 = _mm512_set1_epi64((long long)k[7]);
-    STORE(state->x2.opaque + 0, t8);
+	static const uint64_t constants[] = {0x3fffffffffd9b4u, 0xbffffffffffffcu, 0xbffffffffffff4u, 0x13ffffffffffff4u, 0x101ffffffffffecu, 1, 0, 0x3fffffffffd9b5u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(u->opaque + 0);
+	STORE(state->x1.opaque + 0, t0);
+	__m512i t7 = _mm512_set1_epi64((long long)k[0]);
+	/* bias x3 */
+	HELD(t13, ADD_64(t0, t7));
+	STORE(state->x3.opaque + 0, t13);
+	__m512i t1 = _mm512_loadu_si512(u->opaque + 8);
+	STORE(state->x1.opaque + 8, t1);
+	__m512i t9 = _mm512_set1_epi64((long long)k[1]);
+	STORE(state->x2.opaque + 8, t9);
+	HELD(t14, ADD_64(t1, t9));
+	STORE(state->x3.opaque + 8, t14);
+	__m512i t2 = _mm512_loadu_si512(u->opaque + 16);
+	STORE(state->x1.opaque + 16, t2);
+	__m512i t10 = _mm512_set1_epi64((long long)k[2]);
+	STORE(state->x2.opaque + 16, t10);
+	HELD(t15, ADD_64(t2, t10));
+	STORE(state->x3.opaque + 16, t15);
+	__m512i t3 = _mm512_loadu_si512(u->opaque + 24);
+	STORE(state->x1.opaque + 24, t3);
+	__m512i t11 = _mm512_set1_epi64((long long)k[3]);
+	STORE(state->x2.opaque + 24, t11);
+	HELD(t16, ADD_64(t3, t11));
+	STORE(state->x3.opaque + 24, t16);
+	__m512i t4 = _mm512_loadu_si512(u->opaque + 32);
+	STORE(state->x1.opaque + 32, t4);
+	__m512i t12 = _mm512_set1_epi64((long long)k[4]);
+	STORE(state->x2.opaque + 32, t12);
+	HELD(t17, ADD_64(t4, t12));
+	STORE(state->x3.opaque + 32, t17);
+	__m512i t5 = _mm512_set1_epi64((long long)k[5]);
+	STORE(state->z3.opaque + 0, t5);
+	__m512i t6 = _mm512_set1_epi64((long long)k[6]);
+	STORE(state->z2.opaque + 0, t6);
+	STORE(state->z2.opaque + 8, t6);
+	STORE(state->z2.opaque + 16, t6);
+	STORE(state->z2.opaque + 24, t6);
+	STORE(state->z2.opaque + 32, t6);
+	STORE(state->z3.opaque + 8, t6);
+	STORE(state->z3.opaque + 16, t6);
+	STORE(state->z3.opaque + 24, t6);
+	STORE(state->z3.opaque + 32, t6);
+	__m512i t8 = _mm512_set1_epi64((long long)k[7]);
+	STORE(state->x2.opaque + 0, t8);
 }
 
 /* In  x1: stored limbs.
  * In  x2: 2^54..2^54.59, 2^55.58..2^56.01, 2^55.58..2^56.18, 2^56.32..2^56.81, 2^56.01..2^56.69.
- * In  z2: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
+ * In  z2, z3: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
  * In  x3: 2^54..2^54.59, 2^55.58..2^56.01, 2^55.58..2^56.18, 2^56.32..2^56.81, 2^56.01..2^56.63.
- * In  z3: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
  * In  swap: a bit per lane.
  * Out x2: 2^54..2^54.59, 2^55.58..2^56, 2^55.58..2^56.17, 2^56.32..2^56.81, 2^56.01..2^56.69.
- * Out z2: 0..2^53, 0..2^54, 0..2^54.59, 0..2^55, 0..2^55.27.
+ * Out z2, z3: 0..2^53, 0..2^54, 0..2^54.59, 0..2^55, 0..2^55.27.
  * Out x3: 2^54..2^54.59, 2^55.58..2^56, 2^55.58..2^56.17, 2^56.32..2^56.81, 2^56.01..2^56.63.
- * Out z3: 0..2^53, 0..2^54, 0..2^54.59, 0..2^55, 0..2^55.27.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladder_t *state, unsigned swap)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {19, 0x7fffffffffffu, 0x3fffffffffd9b4u, 0x5ffffffffffffeu, 0x5ffffffffffffau, 0x9ffffffffffffau, 0, 0x80fffffffffff6u, 608, 0x13ffffffffffff4u, 0xbffffffffffff4u, 0xbffffffffffffcu, 0x101ffffffffffecu, 121665};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t9 = _mm512_loadu_si512(state->x2.opaque + 32);
-    __m512i t14 = _mm512_loadu_si512(state->z2.opaque + 32);
-    /* v1 = x2 + z2 */
-    HELD(t30, ADD_64(t9, t14));
-    /* v3 = x2 - z2 */
-    HELD(t74, SUB_64(t9, t14));
-    __m512i t5 = _mm512_loadu_si512(state->x2.opaque + 0);
-    __m512i t10 = _mm512_loadu_si512(state->z2.opaque + 0);
-    HELD(t26, ADD_64(t5, t10));
-    HELD(t70, SUB_64(t5, t10));
-    __m512i t6 = _mm512_loadu_si512(state->x2.opaque + 8);
-    __m512i t11 = _mm512_loadu_si512(state->z2.opaque + 8);
-    HELD(t27, ADD_64(t6, t11));
-    HELD(t71, SUB_64(t6, t11));
-    __m512i t7 = _mm512_loadu_si512(state->x2.opaque + 16);
-    __m512i t12 = _mm512_loadu_si512(state->z2.opaque + 16);
-    HELD(t28, ADD_64(t7, t12));
-    HELD(t72, SUB_64(t7, t12));
-    /* carry v1 */
-    HELD(t32, SHR_64(t30, 47));
-    /* carry v3 */
-    HELD(t75, SHR_64(t74, 47));
-    __m512i t8 = _mm512_loadu_si512(state->x2.opaque + 24);
-    __m512i t13 = _mm512_loadu_si512(state->z2.opaque + 24);
-    HELD(t29, ADD_64(t8, t13));
-    __m512i t19 = _mm512_loadu_si512(state->x3.opaque + 32);
-    __m512i t24 = _mm512_loadu_si512(state->z3.opaque + 32);
-    /* v2 = x3 + z3 */
-    HELD(t54, ADD_64(t19, t24));
-    HELD(t73, SUB_64(t8, t13));
-    /* v4 = x3 - z3 */
-    HELD(t94, SUB_64(t19, t24));
-    __m512i t15 = _mm512_loadu_si512(state->x3.opaque + 0);
-    __m512i t20 = _mm512_loadu_si512(state->z3.opaque + 0);
-    HELD(t50, ADD_64(t15, t20));
-    HELD(t90, SUB_64(t15, t20));
-    __m512i t35 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t36, MADLO_64(t26, t32, t35));
-    HELD(t77, MADLO_64(t70, t75, t35));
-    /* carry v2 */
-    HELD(t55, SHR_64(t54, 47));
-    __m512i t33 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t34, AND_64(t30, t33));
-    /* carry v4 */
-    HELD(t95, SHR_64(t94, 47));
-    HELD(t76, AND_64(t74, t33));
-    __m512i t16 = _mm512_loadu_si512(state->x3.opaque + 8);
-    __m512i t21 = _mm512_loadu_si512(state->z3.opaque + 8);
-    HELD(t51, ADD_64(t16, t21));
-    HELD(t91, SUB_64(t16, t21));
-    HELD(t57, MADLO_64(t50, t55, t35));
-    __m512i t17 = _mm512_loadu_si512(state->x3.opaque + 16);
-    __m512i t22 = _mm512_loadu_si512(state->z3.opaque + 16);
-    HELD(t52, ADD_64(t17, t22));
-    HELD(t92, SUB_64(t17, t22));
-    __m512i t18 = _mm512_loadu_si512(state->x3.opaque + 24);
-    __m512i t23 = _mm512_loadu_si512(state->z3.opaque + 24);
-    HELD(t53, ADD_64(t18, t23));
-    HELD(t97, MADLO_64(t90, t95, t35));
-    HELD(t93, SUB_64(t18, t23));
-    HELD(t56, AND_64(t54, t33));
-    HELD(t96, AND_64(t94, t33));
-    HELD(t37, SHR_64(t36, 52));
-    HELD(t78, SHR_64(t77, 52));
-    HELD(t40, ADD_64(t27, t37));
-    HELD(t80, ADD_64(t71, t78));
-    __mmask8 t25 = (__mmask8)swap;
-    /* v5 = select(swap, v1, v2) */
-    HELD(t110, blend_(t25, t36, t57));
-    HELD(t58, SHR_64(t57, 52));
-    HELD(t98, SHR_64(t97, 52));
-    /* v6 = select(swap, v3, v4) */
-    HELD(t119, blend_(t25, t77, t97));
-    HELD(t41, SHR_64(t40, 52));
-    HELD(t81, SHR_64(t80, 52));
-    __m512i t128 = _mm512_set1_epi64((long long)k[2]);
-    /* v7 = v5 * v5: lower columns */
-    HELD(t177, MADLO_64(t128, t110, t110));
-    HELD(t60, ADD_64(t51, t58));
-    HELD(t100, ADD_64(t91, t98));
-    HELD(t43, ADD_64(t28, t41));
-    HELD(t83, ADD_64(t72, t81));
-    HELD(t61, SHR_64(t60, 52));
-    HELD(t101, SHR_64(t100, 52));
-    HELD(t112, blend_(t25, t40, t60));
-    HELD(t121, blend_(t25, t80, t100));
-    HELD(t44, SHR_64(t43, 52));
-    HELD(t84, SHR_64(t83, 52));
-    HELD(t63, ADD_64(t52, t61));
-    HELD(t103, ADD_64(t92, t101));
-    __m512i t164 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t165, MADLO_64(t164, t110, t112));
-    __m512i t166 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t167, MADHI_64(t166, t110, t112));
-    HELD(t46, ADD_64(t29, t44));
-    HELD(t86, ADD_64(t73, t84));
-    HELD(t64, SHR_64(t63, 52));
-    HELD(t104, SHR_64(t103, 52));
-    HELD(t114, blend_(t25, t43, t63));
-    HELD(t123, blend_(t25, t83, t103));
-    HELD(t47, SHR_64(t46, 52));
-    HELD(t87, SHR_64(t86, 52));
-    HELD(t66, ADD_64(t53, t64));
-    HELD(t106, ADD_64(t93, t104));
-    __m512i t169 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t170, MADHI_64(t169, t110, t114));
-    HELD(t168, MADLO_64(t167, t110, t114));
-    HELD(t49, ADD_64(t34, t47));
-    HELD(t89, ADD_64(t76, t87));
-    HELD(t178, ADD_64(t165, t165));
-    HELD(t67, SHR_64(t66, 52));
-    HELD(t107, SHR_64(t106, 52));
-    HELD(t116, blend_(t25, t46, t66));
-    HELD(t125, blend_(t25, t86, t106));
-    HELD(t179, MADHI_64(t178, t110, t110));
-    HELD(t69, ADD_64(t56, t67));
-    HELD(t109, ADD_64(t96, t107));
-    __m512i t31 = _mm512_set1_epi64((long long)k[6]);
-    /* v7 = v5 * v5: upper columns, folded */
-    HELD(t134, MADHI_64(t31, t112, t116));
-    /* v8 = v6 * v6: upper columns, folded */
-    HELD(t212, MADHI_64(t31, t121, t125));
-    HELD(t136, MADHI_64(t31, t114, t116));
-    HELD(t214, MADHI_64(t31, t123, t125));
-    HELD(t182, ADD_64(t168, t168));
-    HELD(t118, blend_(t25, t49, t69));
-    HELD(t127, blend_(t25, t89, t109));
-    __m512i t172 = _mm512_set1_epi64((long long)k[7]);
-    HELD(t173, MADHI_64(t172, t110, t116));
-    /* v8 = v6 * v6: lower columns */
-    HELD(t246, MADHI_64(t31, t119, t125));
-    HELD(t241, MADLO_64(t31, t119, t121));
-    HELD(t242, MADHI_64(t31, t119, t121));
-    HELD(t135, MADLO_64(t134, t114, t116));
-    HELD(t213, MADLO_64(t212, t123, t125));
-    /* v7 = v5 * v5 */
-    HELD(t133, ADD_64(t118, t118));
-    /* v8 = v6 * v6 */
-    HELD(t211, ADD_64(t127, t127));
-    /* v9 = v4 * v1: upper columns, folded */
-    HELD(t284, MADHI_64(t31, t97, t49));
-    HELD(t140, ADD_64(t136, t136));
-    HELD(t218, ADD_64(t214, t214));
-    HELD(t150, MADHI_64(t31, t118, t118));
-    HELD(t144, MADHI_64(t31, t114, t133));
-    HELD(t175, MADHI_64(t173, t112, t114));
-    HELD(t141, MADHI_64(t140, t112, t133));
-    HELD(t219, MADHI_64(t218, t121, t211));
-    HELD(t251, ADD_64(t241, t241));
-    HELD(t137, ADD_64(t135, t135));
-    HELD(t215, ADD_64(t213, t213));
-    HELD(t222, MADHI_64(t31, t123, t211));
-    HELD(t248, MADHI_64(t246, t121, t123));
-    HELD(t285, MADHI_64(t284, t100, t46));
-    HELD(t148, MADHI_64(t31, t116, t133));
-    HELD(t138, MADHI_64(t137, t110, t133));
-    HELD(t216, MADHI_64(t215, t119, t211));
-    HELD(t287, MADHI_64(t31, t100, t49));
-    HELD(t143, MADLO_64(t141, t114, t133));
-    HELD(t221, MADLO_64(t219, t123, t211));
-    HELD(t146, MADHI_64(t144, t116, t116));
-    HELD(t286, MADLO_64(t285, t100, t49));
-    HELD(t176, MADLO_64(t175, t112, t116));
-    HELD(t139, MADLO_64(t138, t112, t133));
-    HELD(t217, MADLO_64(t216, t121, t211));
-    HELD(t290, MADHI_64(t287, t103, t46));
-    HELD(t145, MADLO_64(t143, t116, t116));
-    HELD(t223, MADLO_64(t221, t125, t125));
-    HELD(t224, MADHI_64(t222, t125, t125));
-    HELD(t288, MADHI_64(t286, t103, t43));
-    HELD(t249, MADLO_64(t248, t121, t125));
-    HELD(t180, ADD_64(t176, t176));
-    HELD(t142, MADHI_64(t139, t114, t114));
-    HELD(t220, MADHI_64(t217, t123, t123));
-    HELD(t291, MADLO_64(t290, t103, t49));
-    HELD(t292, MADHI_64(t31, t103, t49));
-    HELD(t147, MADLO_64(t146, t116, t133));
-    HELD(t225, MADLO_64(t224, t125, t211));
-    HELD(t289, MADLO_64(t288, t103, t46));
-    HELD(t226, MADHI_64(t31, t125, t211));
-    HELD(t253, ADD_64(t249, t249));
-    HELD(t151, SHR_64(t142, 52));
-    HELD(t229, SHR_64(t220, 52));
-    HELD(t181, MADLO_64(t180, t110, t133));
-    HELD(t149, MADLO_64(t148, t118, t118));
-    HELD(t295, MADHI_64(t291, t106, t43));
-    HELD(t297, MADHI_64(t292, t106, t46));
-    HELD(t299, MADHI_64(t31, t106, t49));
-    HELD(t153, ADD_64(t145, t151));
-    HELD(t231, ADD_64(t223, t229));
-    HELD(t254, MADLO_64(t253, t119, t211));
-    HELD(t293, MADHI_64(t289, t106, t40));
-    HELD(t227, MADLO_64(t226, t127, t127));
-    HELD(t154, SHR_64(t153, 52));
-    HELD(t232, SHR_64(t231, 52));
-    HELD(t186, MADLO_64(t181, t114, t114));
-    HELD(t228, MADHI_64(t31, t127, t127));
-    HELD(t296, MADLO_64(t295, t106, t46));
-    HELD(t298, MADLO_64(t297, t106, t49));
-    HELD(t156, ADD_64(t147, t154));
-    HELD(t234, ADD_64(t225, t232));
-    HELD(t259, MADLO_64(t254, t123, t123));
-    HELD(t244, MADHI_64(t31, t119, t123));
-    HELD(t294, MADLO_64(t293, t106, t43));
-    HELD(t171, MADLO_64(t170, t110, t116));
-    HELD(t157, SHR_64(t156, 52));
-    HELD(t235, SHR_64(t234, 52));
-    HELD(t243, MADLO_64(t242, t119, t123));
-    HELD(t250, MADLO_64(t31, t119, t119));
-    HELD(t302, MADHI_64(t296, t109, t40));
-    HELD(t304, MADHI_64(t298, t109, t43));
-    HELD(t159, ADD_64(t149, t157));
-    HELD(t237, ADD_64(t227, t235));
-    HELD(t245, MADLO_64(t244, t119, t125));
-    HELD(t252, MADHI_64(t251, t119, t119));
-    HELD(t300, MADHI_64(t294, t109, t36));
-    HELD(t174, MADLO_64(t171, t112, t114));
-    HELD(t160, SHR_64(t159, 52));
-    __m512i t163 = _mm512_set1_epi64((long long)k[8]);
-    HELD(t194, MADHI_64(t186, t159, t163));
-    HELD(t238, SHR_64(t237, 52));
-    HELD(t267, MADHI_64(t259, t237, t163));
-    HELD(t303, MADLO_64(t302, t109, t43));
-    HELD(t305, MADLO_64(t304, t109, t46));
-    HELD(t255, ADD_64(t243, t243));
-    HELD(t306, MADHI_64(t299, t109, t46));
-    HELD(t162, ADD_64(t150, t160));
-    HELD(t240, ADD_64(t228, t238));
-    HELD(t187, MADLO_64(t177, t142, t163));
-    HELD(t301, MADLO_64(t300, t109, t40));
-    __m512i t131 = _mm512_set1_epi64((long long)k[9]);
-    /* v9 = v4 * v1: lower columns */
-    HELD(t326, MADHI_64(t131, t97, t43));
-    HELD(t184, ADD_64(t174, t174));
-    __m512i t130 = _mm512_set1_epi64((long long)k[10]);
-    HELD(t324, MADHI_64(t130, t97, t40));
-    __m512i t129 = _mm512_set1_epi64((long long)k[11]);
-    HELD(t322, MADHI_64(t129, t97, t36));
-    HELD(t308, MADHI_64(t31, t109, t49));
-    AGAIN(t128, k, _mm512_set1_epi64((long long)k[2]));
-    HELD(t321, MADLO_64(t128, t97, t36));
-    HELD(t307, MADLO_64(t306, t109, t49));
-    HELD(t195, MADLO_64(t194, t162, t163));
-    HELD(t309, SHR_64(t301, 52));
-    HELD(t268, MADLO_64(t267, t240, t163));
-    HELD(t247, MADLO_64(t245, t121, t123));
-    HELD(t325, MADLO_64(t324, t97, t43));
-    HELD(t323, MADLO_64(t322, t97, t40));
-    HELD(t311, ADD_64(t303, t309));
-    HELD(t260, MADLO_64(t250, t220, t163));
-    HELD(t183, MADLO_64(t182, t112, t112));
-    __m512i t132 = _mm512_set1_epi64((long long)k[12]);
-    HELD(t328, MADHI_64(t132, t97, t46));
-    HELD(t327, MADLO_64(t326, t97, t46));
-    /* carry v7 */
-    HELD(t196, SHR_64(t195, 47));
-    AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
-    HELD(t197, AND_64(t195, t33));
-    HELD(t312, SHR_64(t311, 52));
-    HELD(t188, MADHI_64(t179, t142, t163));
-    HELD(t256, MADLO_64(t255, t121, t121));
-    HELD(t257, ADD_64(t247, t247));
-    HELD(t261, MADHI_64(t252, t220, t163));
-    HELD(t185, MADHI_64(t184, t112, t112));
-    /* carry v8 */
-    HELD(t269, SHR_64(t268, 47));
-    HELD(t270, AND_64(t268, t33));
-    HELD(t314, ADD_64(t305, t312));
-    HELD(t331, MADHI_64(t325, t100, t36));
-    HELD(t330, MADLO_64(t323, t100, t36));
-    HELD(t329, MADLO_64(t328, t97, t49));
-    HELD(t190, MADHI_64(t183, t153, t163));
-    HELD(t315, SHR_64(t314, 52));
-    HELD(t189, MADLO_64(t188, t153, t163));
-    HELD(t258, MADHI_64(t257, t121, t121));
-    HELD(t333, MADHI_64(t327, t100, t40));
-    HELD(t262, MADLO_64(t261, t231, t163));
-    HELD(t317, ADD_64(t307, t315));
-    HELD(t332, MADLO_64(t331, t100, t40));
-    HELD(t263, MADHI_64(t256, t231, t163));
-    HELD(t191, MADLO_64(t190, t156, t163));
-    HELD(t192, MADHI_64(t185, t156, t163));
-    HELD(t335, MADHI_64(t329, t100, t43));
-    HELD(t318, SHR_64(t317, 52));
-    HELD(t265, MADHI_64(t258, t234, t163));
-    HELD(t334, MADLO_64(t333, t100, t43));
-    AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
-    HELD(t271, MADLO_64(t260, t269, t35));
-    HELD(t320, ADD_64(t308, t318));
-    HELD(t264, MADLO_64(t263, t234, t163));
-    HELD(t198, MADLO_64(t187, t196, t35));
-    HELD(t193, MADLO_64(t192, t159, t163));
-    HELD(t336, MADLO_64(t335, t100, t46));
-    HELD(t337, MADLO_64(t332, t103, t36));
-    HELD(t338, MADHI_64(t334, t103, t36));
-    HELD(t266, MADLO_64(t265, t237, t163));
-    HELD(t272, SHR_64(t271, 52));
-    HELD(t199, SHR_64(t198, 52));
-    HELD(t274, ADD_64(t262, t272));
-    HELD(t340, MADHI_64(t336, t103, t40));
-    HELD(t201, ADD_64(t189, t199));
-    HELD(t339, MADLO_64(t338, t103, t40));
-    HELD(t275, SHR_64(t274, 52));
-    HELD(t202, SHR_64(t201, 52));
-    HELD(t277, ADD_64(t264, t275));
-    HELD(t341, MADLO_64(t340, t103, t43));
-    HELD(t204, ADD_64(t191, t202));
-    HELD(t346, MADLO_64(t321, t301, t163));
-    HELD(t342, MADLO_64(t339, t106, t36));
-    HELD(t278, SHR_64(t277, 52));
-    HELD(t205, SHR_64(t204, 52));
-    HELD(t347, MADHI_64(t330, t301, t163));
-    HELD(t280, ADD_64(t266, t278));
-    HELD(t343, MADHI_64(t341, t106, t36));
-    HELD(t207, ADD_64(t193, t205));
-    HELD(t281, SHR_64(t280, 52));
-    HELD(t208, SHR_64(t207, 52));
-    HELD(t348, MADLO_64(t347, t311, t163));
-    HELD(t349, MADHI_64(t337, t311, t163));
-    HELD(t283, ADD_64(t270, t281));
-    HELD(t344, MADLO_64(t343, t106, t40));
-    HELD(t210, ADD_64(t197, t208));
-    /* v10 = v2 * v3: upper columns, folded */
-    AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
-    HELD(t355, MADHI_64(t31, t57, t89));
-    HELD(t358, MADHI_64(t31, t60, t89));
-    /* v11 = v7 - v8 */
-    HELD(t430, SUB_64(t195, t268));
-    HELD(t426, SUB_64(t187, t260));
-    /* v10 = v2 * v3: lower columns */
-    HELD(t399, MADHI_64(t31, t57, t86));
-    HELD(t363, MADHI_64(t31, t63, t89));
-    HELD(t427, SUB_64(t189, t262));
-    HELD(t428, SUB_64(t191, t264));
-    HELD(t370, MADHI_64(t31, t66, t89));
-    HELD(t397, MADHI_64(t31, t57, t83));
-    /* carry v11 */
-    HELD(t431, SHR_64(t430, 47));
-    HELD(t429, SUB_64(t193, t266));
-    HELD(t395, MADHI_64(t31, t57, t80));
-    HELD(t345, MADLO_64(t344, t109, t36));
-    AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
-    HELD(t432, AND_64(t430, t33));
-    HELD(t356, MADHI_64(t355, t60, t86));
-    HELD(t361, MADHI_64(t358, t63, t86));
-    HELD(t400, MADLO_64(t399, t57, t89));
-    HELD(t368, MADHI_64(t363, t66, t86));
-    HELD(t377, MADHI_64(t370, t69, t86));
-    HELD(t398, MADLO_64(t397, t57, t86));
-    HELD(t393, MADHI_64(t31, t57, t77));
-    HELD(t396, MADLO_64(t395, t57, t83));
-    HELD(t357, MADLO_64(t356, t60, t89));
-    HELD(t362, MADLO_64(t361, t63, t89));
-    HELD(t406, MADHI_64(t400, t60, t83));
-    HELD(t369, MADLO_64(t368, t66, t89));
-    HELD(t378, MADLO_64(t377, t69, t89));
-    HELD(t404, MADHI_64(t398, t60, t80));
-    HELD(t379, MADHI_64(t31, t69, t89));
-    HELD(t353, MADHI_64(t345, t317, t163));
-    HELD(t359, MADHI_64(t357, t63, t83));
-    HELD(t366, MADHI_64(t362, t66, t83));
-    HELD(t407, MADLO_64(t406, t60, t86));
-    HELD(t375, MADHI_64(t369, t69, t83));
-    HELD(t394, MADLO_64(t393, t57, t80));
-    HELD(t402, MADHI_64(t396, t60, t77));
-    HELD(t405, MADLO_64(t404, t60, t83));
-    HELD(t392, MADLO_64(t31, t57, t77));
-    HELD(t360, MADLO_64(t359, t63, t86));
-    HELD(t367, MADLO_64(t366, t66, t86));
-    HELD(t411, MADHI_64(t407, t63, t80));
-    HELD(t376, MADLO_64(t375, t69, t86));
-    HELD(t354, MADLO_64(t353, t320, t163));
-    HELD(t401, MADLO_64(t394, t60, t77));
-    HELD(t403, MADLO_64(t402, t60, t80));
-    HELD(t409, MADHI_64(t405, t63, t77));
-    HELD(t364, MADHI_64(t360, t66, t80));
-    HELD(t373, MADHI_64(t367, t69, t80));
-    HELD(t412, MADLO_64(t411, t63, t83));
-    HELD(t350, MADLO_64(t349, t314, t163));
-    HELD(t351, MADHI_64(t342, t314, t163));
-    AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
-    HELD(t433, MADLO_64(t426, t431, t35));
-    HELD(t408, MADLO_64(t403, t63, t77));
-    HELD(t410, MADLO_64(t409, t63, t80));
-    HELD(t365, MADLO_64(t364, t66, t83));
-    HELD(t374, MADLO_64(t373, t69, t83));
-    HELD(t414, MADHI_64(t412, t66, t77));
-    HELD(t352, MADLO_64(t351, t317, t163));
-    HELD(t434, SHR_64(t433, 52));
-    HELD(t413, MADLO_64(t410, t66, t77));
-    HELD(t371, MADHI_64(t365, t69, t77));
-    HELD(t436, ADD_64(t427, t434));
-    HELD(t415, MADLO_64(t414, t66, t80));
-    HELD(t437, SHR_64(t436, 52));
-    HELD(t372, MADLO_64(t371, t69, t80));
-    HELD(t439, ADD_64(t428, t437));
-    HELD(t416, MADLO_64(t415, t69, t77));
-    HELD(t440, SHR_64(t439, 52));
-    HELD(t380, SHR_64(t372, 52));
-    HELD(t417, MADLO_64(t392, t372, t163));
-    HELD(t418, MADHI_64(t401, t372, t163));
-    HELD(t442, ADD_64(t429, t440));
-    HELD(t382, ADD_64(t374, t380));
-    HELD(t443, SHR_64(t442, 52));
-    HELD(t383, SHR_64(t382, 52));
-    /* v12 = v9 - v10 */
-    HELD(t447, SUB_64(t346, t417));
-    HELD(t419, MADLO_64(t418, t382, t163));
-    HELD(t420, MADHI_64(t408, t382, t163));
-    HELD(t445, ADD_64(t432, t443));
-    HELD(t385, ADD_64(t376, t383));
-    HELD(t386, SHR_64(t385, 52));
-    HELD(t421, MADLO_64(t420, t385, t163));
-    HELD(t422, MADHI_64(t413, t385, t163));
-    HELD(t448, SUB_64(t348, t419));
-    HELD(t388, ADD_64(t378, t386));
-    HELD(t389, SHR_64(t388, 52));
-    HELD(t424, MADHI_64(t416, t388, t163));
-    HELD(t423, MADLO_64(t422, t388, t163));
-    HELD(t449, SUB_64(t350, t421));
-    HELD(t391, ADD_64(t379, t389));
-    __m512i t446 = _mm512_set1_epi64((long long)k[13]);
-    /* v14 = v7 + (v11 * 121665): lower columns */
-    HELD(t548, MADHI_64(t195, t442, t446));
-    /* v14 = v7 + (v11 * 121665): upper columns, folded */
-    HELD(t540, MADHI_64(t31, t445, t446));
-    /* v15 = v9 + v10 */
-    HELD(t566, ADD_64(t346, t417));
-    HELD(t567, ADD_64(t348, t419));
-    HELD(t425, MADLO_64(t424, t391, t163));
-    HELD(t450, SUB_64(t352, t423));
-    HELD(t541, MADLO_64(t187, t433, t446));
-    HELD(t568, ADD_64(t350, t421));
-    HELD(t542, MADHI_64(t189, t433, t446));
-    HELD(t544, MADHI_64(t191, t436, t446));
-    HELD(t569, ADD_64(t352, t423));
-    HELD(t546, MADHI_64(t193, t439, t446));
-    /* x2' = v7 * v8: upper columns, folded */
-    HELD(t586, MADHI_64(t31, t198, t283));
-    HELD(t549, MADLO_64(t548, t445, t446));
-    HELD(t589, MADHI_64(t31, t201, t283));
-    HELD(t451, SUB_64(t354, t425));
-    HELD(t550, MADLO_64(t541, t540, t163));
-    HELD(t570, ADD_64(t354, t425));
-    HELD(t594, MADHI_64(t31, t204, t283));
-    HELD(t543, MADLO_64(t542, t436, t446));
-    HELD(t545, MADLO_64(t544, t439, t446));
-    /* carry v12 */
-    HELD(t452, SHR_64(t451, 47));
-    AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
-    HELD(t453, AND_64(t451, t33));
-    HELD(t547, MADLO_64(t546, t442, t446));
-    HELD(t587, MADHI_64(t586, t201, t280));
-    /* carry v14 */
-    HELD(t551, SHR_64(t549, 47));
-    HELD(t552, AND_64(t549, t33));
-    HELD(t592, MADHI_64(t589, t204, t280));
-    /* carry v15 */
-    HELD(t572, AND_64(t570, t33));
-    AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
-    HELD(t454, MADLO_64(t447, t452, t35));
-    HELD(t571, SHR_64(t570, 47));
-    HELD(t599, MADHI_64(t594, t207, t280));
-    HELD(t553, MADLO_64(t550, t551, t35));
-    HELD(t601, MADHI_64(t31, t207, t283));
-    HELD(t573, MADLO_64(t566, t571, t35));
-    HELD(t588, MADLO_64(t587, t201, t283));
-    HELD(t593, MADLO_64(t592, t204, t283));
-    HELD(t455, SHR_64(t454, 52));
-    /* v13 = v12 * v12: lower columns */
-    HELD(t506, MADLO_64(t31, t454, t454));
-    HELD(t600, MADLO_64(t599, t207, t283));
-    HELD(t554, SHR_64(t553, 52));
-    HELD(t457, ADD_64(t448, t455));
-    HELD(t574, SHR_64(t573, 52));
-    HELD(t590, MADHI_64(t588, t204, t277));
-    HELD(t556, ADD_64(t543, t554));
-    HELD(t597, MADHI_64(t593, t207, t277));
-    HELD(t458, SHR_64(t457, 52));
-    HELD(t497, MADLO_64(t31, t454, t457));
-    HELD(t498, MADHI_64(t31, t454, t457));
-    HELD(t576, ADD_64(t567, t574));
-    HELD(t557, SHR_64(t556, 52));
-    HELD(t460, ADD_64(t449, t458));
-    HELD(t577, SHR_64(t576, 52));
-    HELD(t591, MADLO_64(t590, t204, t280));
-    HELD(t559, ADD_64(t545, t557));
-    HELD(t598, MADLO_64(t597, t207, t280));
-    HELD(t606, MADHI_64(t600, t210, t277));
-    HELD(t461, SHR_64(t460, 52));
-    HELD(t507, ADD_64(t497, t497));
-    HELD(t499, MADLO_64(t498, t454, t460));
-    HELD(t500, MADHI_64(t31, t454, t460));
-    HELD(t560, SHR_64(t559, 52));
-    HELD(t579, ADD_64(t568, t577));
-    HELD(t463, ADD_64(t450, t461));
-    HELD(t508, MADHI_64(t507, t454, t454));
-    HELD(t595, MADHI_64(t591, t207, t274));
-    HELD(t562, ADD_64(t547, t560));
-    HELD(t580, SHR_64(t579, 52));
-    HELD(t604, MADHI_64(t598, t210, t274));
-    HELD(t607, MADLO_64(t606, t210, t280));
-    /* v13 = v12 * v12: upper columns, folded */
-    HELD(t468, MADHI_64(t31, t457, t463));
-    HELD(t464, SHR_64(t463, 52));
-    HELD(t470, MADHI_64(t31, t460, t463));
-    HELD(t511, ADD_64(t499, t499));
-    HELD(t502, MADHI_64(t31, t454, t463));
-    HELD(t501, MADLO_64(t500, t454, t463));
-    HELD(t563, SHR_64(t562, 52));
-    HELD(t582, ADD_64(t569, t580));
-    HELD(t466, ADD_64(t453, t464));
-    HELD(t512, MADLO_64(t511, t457, t457));
-    HELD(t596, MADLO_64(t595, t207, t277));
-    HELD(t565, ADD_64(t552, t563));
-    HELD(t583, SHR_64(t582, 52));
-    HELD(t605, MADLO_64(t604, t210, t277));
-    HELD(t608, MADHI_64(t601, t210, t280));
-    HELD(t469, MADLO_64(t468, t460, t463));
-    /* v13 = v12 * v12 */
-    HELD(t467, ADD_64(t466, t466));
-    HELD(t474, ADD_64(t470, t470));
-    HELD(t484, MADHI_64(t31, t466, t466));
-    HELD(t504, MADHI_64(t502, t457, t460));
-    HELD(t503, MADLO_64(t501, t457, t460));
-    HELD(t585, ADD_64(t572, t583));
-    HELD(t475, MADHI_64(t474, t457, t467));
-    HELD(t478, MADHI_64(t31, t460, t467));
-    HELD(t482, MADHI_64(t31, t463, t467));
-    HELD(t602, MADHI_64(t596, t210, t271));
-    HELD(t471, ADD_64(t469, t469));
-    HELD(t609, MADLO_64(t608, t210, t283));
-    HELD(t610, MADHI_64(t31, t210, t283));
-    HELD(t505, MADLO_64(t504, t457, t463));
-    HELD(t513, ADD_64(t503, t503));
-    HELD(t472, MADHI_64(t471, t454, t467));
-    HELD(t477, MADLO_64(t475, t460, t467));
-    HELD(t480, MADHI_64(t478, t463, t463));
-    HELD(t483, MADLO_64(t482, t466, t466));
-    HELD(t514, MADHI_64(t513, t457, t457));
-    HELD(t603, MADLO_64(t602, t210, t274));
-    HELD(t509, ADD_64(t505, t505));
-    HELD(t473, MADLO_64(t472, t457, t467));
-    HELD(t479, MADLO_64(t477, t463, t463));
-    HELD(t481, MADLO_64(t480, t463, t467));
-    HELD(t510, MADLO_64(t509, t454, t467));
-    HELD(t611, SHR_64(t603, 52));
-    /* x2' = v7 * v8: lower columns */
-    AGAIN(t128, k, _mm512_set1_epi64((long long)k[2]));
-    HELD(t623, MADLO_64(t128, t198, t271));
-    HELD(t476, MADHI_64(t473, t460, t460));
-    HELD(t613, ADD_64(t605, t611));
-    HELD(t515, MADLO_64(t510, t460, t460));
-    AGAIN(t132, k, _mm512_set1_epi64((long long)k[12]));
-    HELD(t630, MADHI_64(t132, t198, t280));
-    AGAIN(t131, k, _mm512_set1_epi64((long long)k[9]));
-    HELD(t628, MADHI_64(t131, t198, t277));
-    AGAIN(t130, k, _mm512_set1_epi64((long long)k[10]));
-    HELD(t626, MADHI_64(t130, t198, t274));
-    HELD(t614, SHR_64(t613, 52));
-    AGAIN(t129, k, _mm512_set1_epi64((long long)k[11]));
-    HELD(t624, MADHI_64(t129, t198, t271));
-    HELD(t485, SHR_64(t476, 52));
-    AGAIN(t163, k, _mm512_set1_epi64((long long)k[8]));
-    HELD(t516, MADLO_64(t506, t476, t163));
-    HELD(t517, MADHI_64(t508, t476, t163));
-    HELD(t616, ADD_64(t607, t614));
-    HELD(t631, MADLO_64(t630, t198, t283));
-    HELD(t487, ADD_64(t479, t485));
-    HELD(t629, MADLO_64(t628, t198, t280));
-    HELD(t627, MADLO_64(t626, t198, t277));
-    HELD(t617, SHR_64(t616, 52));
-    HELD(t625, MADLO_64(t624, t198, t274));
-    HELD(t488, SHR_64(t487, 52));
-    HELD(t518, MADLO_64(t517, t487, t163));
-    HELD(t519, MADHI_64(t512, t487, t163));
-    HELD(t619, ADD_64(t609, t617));
-    HELD(t490, ADD_64(t481, t488));
-    HELD(t635, MADHI_64(t629, t201, t274));
-    HELD(t633, MADHI_64(t627, t201, t271));
-    HELD(t620, SHR_64(t619, 52));
-    HELD(t632, MADLO_64(t625, t201, t271));
-    HELD(t491, SHR_64(t490, 52));
-    HELD(t520, MADLO_64(t519, t490, t163));
-    HELD(t521, MADHI_64(t514, t490, t163));
-    HELD(t622, ADD_64(t610, t620));
-    HELD(t637, MADHI_64(t631, t201, t277));
-    HELD(t493, ADD_64(t483, t491));
-    HELD(t636, MADLO_64(t635, t201, t277));
-    HELD(t634, MADLO_64(t633, t201, t274));
-    HELD(t494, SHR_64(t493, 52));
-    HELD(t523, MADHI_64(t515, t493, t163));
-    HELD(t522, MADLO_64(t521, t493, t163));
-    HELD(t638, MADLO_64(t637, t201, t280));
-    HELD(t496, ADD_64(t484, t494));
-    HELD(t639, MADLO_64(t634, t204, t271));
-    /* z2' = v11 * v14: upper columns, folded */
-    AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
-    HELD(t657, MADHI_64(t31, t433, t565));
-    HELD(t660, MADHI_64(t31, t436, t565));
-    HELD(t524, MADLO_64(t523, t496, t163));
-    HELD(t665, MADHI_64(t31, t439, t565));
-    HELD(t642, MADHI_64(t638, t204, t274));
-    HELD(t640, MADHI_64(t636, t204, t271));
-    HELD(t649, MADHI_64(t632, t603, t163));
-    HELD(t651, MADHI_64(t639, t613, t163));
-    HELD(t658, MADHI_64(t657, t436, t562));
-    HELD(t663, MADHI_64(t660, t439, t562));
-    /* carry v13 */
-    HELD(t525, SHR_64(t524, 47));
-    AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
-    HELD(t526, AND_64(t524, t33));
-    HELD(t648, MADLO_64(t623, t603, t163));
-    STORE(state->x2.opaque + 0, t648);
-    HELD(t670, MADHI_64(t665, t442, t562));
-    HELD(t643, MADLO_64(t642, t204, t277));
-    AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
-    HELD(t527, MADLO_64(t516, t525, t35));
-    HELD(t641, MADLO_64(t640, t204, t274));
-    HELD(t659, MADLO_64(t658, t436, t565));
-    HELD(t664, MADLO_64(t663, t439, t565));
-    HELD(t650, MADLO_64(t649, t613, t163));
-    STORE(state->x2.opaque + 8, t650);
-    HELD(t652, MADLO_64(t651, t616, t163));
-    STORE(state->x2.opaque + 16, t652);
-    HELD(t671, MADLO_64(t670, t442, t565));
-    HELD(t645, MADHI_64(t643, t207, t271));
-    HELD(t528, SHR_64(t527, 52));
-    HELD(t644, MADLO_64(t641, t207, t271));
-    HELD(t661, MADHI_64(t659, t439, t559));
-    HELD(t668, MADHI_64(t664, t442, t559));
-    HELD(t530, ADD_64(t518, t528));
-    AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
-    HELD(t672, MADHI_64(t31, t442, t565));
-    HELD(t646, MADLO_64(t645, t207, t274));
-    HELD(t531, SHR_64(t530, 52));
-    HELD(t653, MADHI_64(t644, t616, t163));
-    HELD(t662, MADLO_64(t661, t439, t562));
-    HELD(t669, MADLO_64(t668, t442, t562));
-    HELD(t533, ADD_64(t520, t531));
-    HELD(t647, MADLO_64(t646, t210, t271));
-    HELD(t534, SHR_64(t533, 52));
-    HELD(t654, MADLO_64(t653, t619, t163));
-    STORE(state->x2.opaque + 24, t654);
-    HELD(t666, MADHI_64(t662, t442, t556));
-    HELD(t675, MADHI_64(t669, t445, t556));
-    HELD(t536, ADD_64(t522, t534));
-    HELD(t677, MADHI_64(t671, t445, t559));
-    HELD(t655, MADHI_64(t647, t619, t163));
-    HELD(t537, SHR_64(t536, 52));
-    HELD(t667, MADLO_64(t666, t442, t559));
-    HELD(t676, MADLO_64(t675, t445, t559));
-    HELD(t539, ADD_64(t526, t537));
-    __m512i t4 = _mm512_loadu_si512(state->x1.opaque + 32);
-    /* z3' = v13 * x1: upper columns, folded */
-    HELD(t786, MADHI_64(t31, t527, t4));
-    HELD(t789, MADHI_64(t31, t530, t4));
-    /* x3' = v15 * v15 */
-    HELD(t728, ADD_64(t585, t585));
-    /* z2' = v11 * v14: lower columns */
-    HELD(t701, MADHI_64(t31, t433, t562));
-    /* x3' = v15 * v15: upper columns, folded */
-    HELD(t729, MADHI_64(t31, t576, t582));
-    HELD(t699, MADHI_64(t31, t433, t559));
-    HELD(t731, MADHI_64(t31, t579, t582));
-    /* x3' = v15 * v15: lower columns */
-    AGAIN(t172, k, _mm512_set1_epi64((long long)k[7]));
-    HELD(t763, MADHI_64(t172, t573, t582));
-    HELD(t673, MADHI_64(t667, t445, t553));
-    __m512i t3 = _mm512_loadu_si512(state->x1.opaque + 24);
-    HELD(t787, MADHI_64(t786, t530, t3));
-    HELD(t697, MADHI_64(t31, t433, t556));
-    HELD(t702, MADLO_64(t701, t433, t565));
-    HELD(t730, MADLO_64(t729, t579, t582));
-    HELD(t700, MADLO_64(t699, t433, t562));
-    HELD(t735, ADD_64(t731, t731));
-    HELD(t739, MADHI_64(t31, t579, t728));
-    AGAIN(t169, k, _mm512_set1_epi64((long long)k[5]));
-    HELD(t761, MADHI_64(t169, t573, t579));
-    HELD(t765, MADHI_64(t763, t576, t579));
-    HELD(t788, MADLO_64(t787, t530, t4));
-    HELD(t736, MADHI_64(t735, t576, t728));
-    HELD(t708, MADHI_64(t702, t436, t559));
-    HELD(t732, ADD_64(t730, t730));
-    HELD(t674, MADLO_64(t673, t445, t556));
-    HELD(t706, MADHI_64(t700, t436, t556));
-    HELD(t698, MADLO_64(t697, t433, t559));
-    HELD(t733, MADHI_64(t732, t573, t728));
-    HELD(t741, MADHI_64(t739, t582, t582));
-    __m512i t2 = _mm512_loadu_si512(state->x1.opaque + 16);
-    HELD(t790, MADHI_64(t788, t533, t2));
-    HELD(t738, MADLO_64(t736, t579, t728));
-    HELD(t709, MADLO_64(t708, t436, t562));
-    AGAIN(t166, k, _mm512_set1_epi64((long long)k[4]));
-    HELD(t759, MADHI_64(t166, t573, t576));
-    HELD(t682, SHR_64(t674, 52));
-    HELD(t707, MADLO_64(t706, t436, t559));
-    HELD(t762, MADLO_64(t761, t573, t582));
-    HELD(t734, MADLO_64(t733, t576, t728));
-    HELD(t766, MADLO_64(t765, t576, t582));
-    HELD(t684, ADD_64(t676, t682));
-    AGAIN(t3, state, _mm512_loadu_si512(state->x1.opaque + 24));
-    HELD(t791, MADLO_64(t790, t533, t3));
-    HELD(t740, MADLO_64(t738, t582, t582));
-    HELD(t713, MADHI_64(t709, t439, t556));
-    AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
-    HELD(t695, MADHI_64(t31, t433, t553));
-    HELD(t685, SHR_64(t684, 52));
-    HELD(t704, MADHI_64(t698, t436, t553));
-    HELD(t711, MADHI_64(t707, t439, t553));
-    HELD(t737, MADHI_64(t734, t579, t579));
-    HELD(t678, MADLO_64(t677, t445, t562));
-    HELD(t770, ADD_64(t766, t766));
-    HELD(t679, MADHI_64(t672, t445, t562));
-    HELD(t742, MADLO_64(t741, t582, t728));
-    HELD(t714, MADLO_64(t713, t439, t559));
-    HELD(t743, MADHI_64(t31, t582, t728));
-    AGAIN(t164, k, _mm512_set1_epi64((long long)k[3]));
-    HELD(t758, MADLO_64(t164, t573, t576));
-    HELD(t760, MADLO_64(t759, t573, t579));
-    HELD(t746, SHR_64(t737, 52));
-    HELD(t764, MADLO_64(t762, t576, t579));
-    HELD(t696, MADLO_64(t695, t433, t556));
-    HELD(t687, ADD_64(t678, t685));
-    HELD(t705, MADLO_64(t704, t436, t556));
-    HELD(t712, MADLO_64(t711, t439, t556));
-    HELD(t716, MADHI_64(t714, t442, t553));
-    HELD(t748, ADD_64(t740, t746));
-    HELD(t771, MADLO_64(t770, t573, t728));
-    HELD(t688, SHR_64(t687, 52));
-    HELD(t680, MADLO_64(t679, t445, t565));
-    HELD(t744, MADLO_64(t743, t585, t585));
-    HELD(t768, ADD_64(t758, t758));
-    HELD(t772, ADD_64(t760, t760));
-    HELD(t749, SHR_64(t748, 52));
-    HELD(t774, ADD_64(t764, t764));
-    HELD(t703, MADLO_64(t696, t436, t553));
-    AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
-    HELD(t681, MADHI_64(t31, t445, t565));
-    HELD(t710, MADLO_64(t705, t439, t553));
-    HELD(t715, MADLO_64(t712, t442, t553));
-    HELD(t717, MADLO_64(t716, t442, t556));
-    HELD(t751, ADD_64(t742, t749));
-    HELD(t769, MADHI_64(t768, t573, t573));
-    HELD(t773, MADLO_64(t772, t576, t576));
-    HELD(t775, MADHI_64(t774, t576, t576));
-    HELD(t690, ADD_64(t680, t688));
-    HELD(t752, SHR_64(t751, 52));
-    HELD(t776, MADLO_64(t771, t579, t579));
-    HELD(t745, MADHI_64(t31, t585, t585));
-    HELD(t691, SHR_64(t690, 52));
-    HELD(t694, MADLO_64(t31, t433, t553));
-    AGAIN(t163, k, _mm512_set1_epi64((long long)k[8]));
-    HELD(t720, MADHI_64(t703, t674, t163));
-    HELD(t718, MADLO_64(t717, t445, t553));
-    HELD(t754, ADD_64(t744, t752));
-    HELD(t722, MADHI_64(t710, t684, t163));
-    HELD(t724, MADHI_64(t715, t687, t163));
-    AGAIN(t128, k, _mm512_set1_epi64((long long)k[2]));
-    HELD(t767, MADLO_64(t128, t573, t573));
-    HELD(t693, ADD_64(t681, t691));
-    HELD(t755, SHR_64(t754, 52));
-    HELD(t778, MADHI_64(t769, t737, t163));
-    HELD(t780, MADHI_64(t773, t748, t163));
-    HELD(t782, MADHI_64(t775, t751, t163));
-    HELD(t784, MADHI_64(t776, t754, t163));
-    HELD(t726, MADHI_64(t718, t690, t163));
-    HELD(t757, ADD_64(t745, t755));
-    HELD(t656, MADLO_64(t655, t622, t163));
-    STORE(state->x2.opaque + 32, t656);
-    /* z3' = v13 * x1: lower columns */
-    AGAIN(t3, state, _mm512_loadu_si512(state->x1.opaque + 24));
-    HELD(t830, MADHI_64(t31, t527, t3));
-    HELD(t792, MADHI_64(t789, t533, t3));
-    __m512i t1 = _mm512_loadu_si512(state->x1.opaque + 8);
-    HELD(t795, MADHI_64(t791, t536, t1));
-    AGAIN(t2, state, _mm512_loadu_si512(state->x1.opaque + 16));
-    HELD(t828, MADHI_64(t31, t527, t2));
-    AGAIN(t4, state, _mm512_loadu_si512(state->x1.opaque + 32));
-    HELD(t794, MADHI_64(t31, t533, t4));
-    HELD(t826, MADHI_64(t31, t527, t1));
-    HELD(t801, MADHI_64(t31, t536, t4));
-    __m512i t0 = _mm512_loadu_si512(state->x1.opaque + 0);
-    HELD(t824, MADHI_64(t31, t527, t0));
-    HELD(t831, MADLO_64(t830, t527, t4));
-    HELD(t793, MADLO_64(t792, t533, t4));
-    HELD(t796, MADLO_64(t795, t536, t2));
-    HELD(t829, MADLO_64(t828, t527, t3));
-    HELD(t799, MADHI_64(t794, t536, t3));
-    HELD(t827, MADLO_64(t826, t527, t2));
-    HELD(t808, MADHI_64(t801, t539, t3));
-    HELD(t825, MADLO_64(t824, t527, t1));
-    HELD(t837, MADHI_64(t831, t530, t2));
-    HELD(t797, MADHI_64(t793, t536, t2));
-    HELD(t802, MADHI_64(t796, t539, t0));
-    HELD(t835, MADHI_64(t829, t530, t1));
-    HELD(t800, MADLO_64(t799, t536, t4));
-    HELD(t833, MADHI_64(t827, t530, t0));
-    HELD(t809, MADLO_64(t808, t539, t4));
-    HELD(t832, MADLO_64(t825, t530, t0));
-    HELD(t838, MADLO_64(t837, t530, t3));
-    HELD(t798, MADLO_64(t797, t536, t3));
-    HELD(t803, MADLO_64(t802, t539, t1));
-    HELD(t836, MADLO_64(t835, t530, t2));
-    HELD(t806, MADHI_64(t800, t539, t2));
-    HELD(t834, MADLO_64(t833, t530, t1));
-    HELD(t810, MADHI_64(t31, t539, t4));
-    HELD(t823, MADLO_64(t31, t527, t0));
-    HELD(t842, MADHI_64(t838, t533, t1));
-    HELD(t804, MADHI_64(t798, t539, t1));
-    HELD(t811, SHR_64(t803, 52));
-    HELD(t840, MADHI_64(t836, t533, t0));
-    HELD(t849, MADHI_64(t832, t803, t163));
-    HELD(t807, MADLO_64(t806, t539, t3));
-    HELD(t839, MADLO_64(t834, t533, t0));
-    HELD(t719, MADLO_64(t694, t674, t163));
-    STORE(state->z2.opaque + 0, t719);
-    HELD(t721, MADLO_64(t720, t684, t163));
-    STORE(state->z2.opaque + 8, t721);
-    HELD(t843, MADLO_64(t842, t533, t2));
-    HELD(t805, MADLO_64(t804, t539, t2));
-    HELD(t841, MADLO_64(t840, t533, t1));
-    HELD(t723, MADLO_64(t722, t687, t163));
-    STORE(state->z2.opaque + 16, t723);
-    HELD(t725, MADLO_64(t724, t690, t163));
-    STORE(state->z2.opaque + 24, t725);
-    HELD(t727, MADLO_64(t726, t693, t163));
-    STORE(state->z2.opaque + 32, t727);
-    HELD(t777, MADLO_64(t767, t737, t163));
-    STORE(state->x3.opaque + 0, t777);
-    HELD(t779, MADLO_64(t778, t748, t163));
-    STORE(state->x3.opaque + 8, t779);
-    HELD(t845, MADHI_64(t843, t536, t0));
-    HELD(t813, ADD_64(t805, t811));
-    HELD(t781, MADLO_64(t780, t751, t163));
-    STORE(state->x3.opaque + 16, t781);
-    HELD(t844, MADLO_64(t841, t536, t0));
-    HELD(t783, MADLO_64(t782, t754, t163));
-    STORE(state->x3.opaque + 24, t783);
-    HELD(t814, SHR_64(t813, 52));
-    HELD(t851, MADHI_64(t839, t813, t163));
-    HELD(t785, MADLO_64(t784, t757, t163));
-    STORE(state->x3.opaque + 32, t785);
-    HELD(t848, MADLO_64(t823, t803, t163));
-    STORE(state->z3.opaque + 0, t848);
-    HELD(t850, MADLO_64(t849, t813, t163));
-    STORE(state->z3.opaque + 8, t850);
-    HELD(t846, MADLO_64(t845, t536, t1));
-    HELD(t816, ADD_64(t807, t814));
-    HELD(t817, SHR_64(t816, 52));
-    HELD(t853, MADHI_64(t844, t816, t163));
-    HELD(t852, MADLO_64(t851, t816, t163));
-    STORE(state->z3.opaque + 16, t852);
-    HELD(t847, MADLO_64(t846, t539, t0));
-    HELD(t819, ADD_64(t809, t817));
-    HELD(t820, SHR_64(t819, 52));
-    HELD(t854, MADLO_64(t853, t819, t163));
-    STORE(state->z3.opaque + 24, t854);
-    HELD(t855, MADHI_64(t847, t819, t163));
-    HELD(t822, ADD_64(t810, t820));
-    HELD(t856, MADLO_64(t855, t822, t163));
-    STORE(state->z3.opaque + 32, t856);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {19, 0x7fffffffffffu, 0x3fffffffffd9b4u, 0x5ffffffffffffeu, 0x5ffffffffffffau, 0x9ffffffffffffau, 0, 0x80fffffffffff6u, 608, 0x13ffffffffffff4u, 0xbffffffffffff4u, 0xbffffffffffffcu, 0x101ffffffffffecu, 121665};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t9 = _mm512_loadu_si512(state->x2.opaque + 32);
+	__m512i t14 = _mm512_loadu_si512(state->z2.opaque + 32);
+	/* v1 = x2 + z2 */
+	HELD(t30, ADD_64(t9, t14));
+	/* v3 = x2 - z2 */
+	HELD(t74, SUB_64(t9, t14));
+	__m512i t5 = _mm512_loadu_si512(state->x2.opaque + 0);
+	__m512i t10 = _mm512_loadu_si512(state->z2.opaque + 0);
+	HELD(t26, ADD_64(t5, t10));
+	HELD(t70, SUB_64(t5, t10));
+	__m512i t6 = _mm512_loadu_si512(state->x2.opaque + 8);
+	__m512i t11 = _mm512_loadu_si512(state->z2.opaque + 8);
+	HELD(t27, ADD_64(t6, t11));
+	HELD(t71, SUB_64(t6, t11));
+	__m512i t7 = _mm512_loadu_si512(state->x2.opaque + 16);
+	__m512i t12 = _mm512_loadu_si512(state->z2.opaque + 16);
+	HELD(t28, ADD_64(t7, t12));
+	HELD(t72, SUB_64(t7, t12));
+	/* carry v1 */
+	HELD(t32, SHR_64(t30, 47));
+	/* carry v3 */
+	HELD(t75, SHR_64(t74, 47));
+	__m512i t8 = _mm512_loadu_si512(state->x2.opaque + 24);
+	__m512i t13 = _mm512_loadu_si512(state->z2.opaque + 24);
+	HELD(t29, ADD_64(t8, t13));
+	__m512i t19 = _mm512_loadu_si512(state->x3.opaque + 32);
+	__m512i t24 = _mm512_loadu_si512(state->z3.opaque + 32);
+	/* v2 = x3 + z3 */
+	HELD(t54, ADD_64(t19, t24));
+	HELD(t73, SUB_64(t8, t13));
+	/* v4 = x3 - z3 */
+	HELD(t94, SUB_64(t19, t24));
+	__m512i t15 = _mm512_loadu_si512(state->x3.opaque + 0);
+	__m512i t20 = _mm512_loadu_si512(state->z3.opaque + 0);
+	HELD(t50, ADD_64(t15, t20));
+	HELD(t90, SUB_64(t15, t20));
+	__m512i t35 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t36, MADLO_64(t26, t32, t35));
+	HELD(t77, MADLO_64(t70, t75, t35));
+	/* carry v2 */
+	HELD(t55, SHR_64(t54, 47));
+	__m512i t33 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t34, AND_64(t30, t33));
+	/* carry v4 */
+	HELD(t95, SHR_64(t94, 47));
+	HELD(t76, AND_64(t74, t33));
+	__m512i t16 = _mm512_loadu_si512(state->x3.opaque + 8);
+	__m512i t21 = _mm512_loadu_si512(state->z3.opaque + 8);
+	HELD(t51, ADD_64(t16, t21));
+	HELD(t91, SUB_64(t16, t21));
+	HELD(t57, MADLO_64(t50, t55, t35));
+	__m512i t17 = _mm512_loadu_si512(state->x3.opaque + 16);
+	__m512i t22 = _mm512_loadu_si512(state->z3.opaque + 16);
+	HELD(t52, ADD_64(t17, t22));
+	HELD(t92, SUB_64(t17, t22));
+	__m512i t18 = _mm512_loadu_si512(state->x3.opaque + 24);
+	__m512i t23 = _mm512_loadu_si512(state->z3.opaque + 24);
+	HELD(t53, ADD_64(t18, t23));
+	HELD(t97, MADLO_64(t90, t95, t35));
+	HELD(t93, SUB_64(t18, t23));
+	HELD(t56, AND_64(t54, t33));
+	HELD(t96, AND_64(t94, t33));
+	HELD(t37, SHR_64(t36, 52));
+	HELD(t78, SHR_64(t77, 52));
+	HELD(t40, ADD_64(t27, t37));
+	HELD(t80, ADD_64(t71, t78));
+	__mmask8 t25 = (__mmask8)swap;
+	/* v5 = select(swap, v1, v2) */
+	HELD(t110, blend_(t25, t36, t57));
+	HELD(t58, SHR_64(t57, 52));
+	HELD(t98, SHR_64(t97, 52));
+	/* v6 = select(swap, v3, v4) */
+	HELD(t119, blend_(t25, t77, t97));
+	HELD(t41, SHR_64(t40, 52));
+	HELD(t81, SHR_64(t80, 52));
+	__m512i t128 = _mm512_set1_epi64((long long)k[2]);
+	/* v7 = v5 * v5: lower columns */
+	HELD(t177, MADLO_64(t128, t110, t110));
+	HELD(t60, ADD_64(t51, t58));
+	HELD(t100, ADD_64(t91, t98));
+	HELD(t43, ADD_64(t28, t41));
+	HELD(t83, ADD_64(t72, t81));
+	HELD(t61, SHR_64(t60, 52));
+	HELD(t101, SHR_64(t100, 52));
+	HELD(t112, blend_(t25, t40, t60));
+	HELD(t121, blend_(t25, t80, t100));
+	HELD(t44, SHR_64(t43, 52));
+	HELD(t84, SHR_64(t83, 52));
+	HELD(t63, ADD_64(t52, t61));
+	HELD(t103, ADD_64(t92, t101));
+	__m512i t164 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t165, MADLO_64(t164, t110, t112));
+	__m512i t166 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t167, MADHI_64(t166, t110, t112));
+	HELD(t46, ADD_64(t29, t44));
+	HELD(t86, ADD_64(t73, t84));
+	HELD(t64, SHR_64(t63, 52));
+	HELD(t104, SHR_64(t103, 52));
+	HELD(t114, blend_(t25, t43, t63));
+	HELD(t123, blend_(t25, t83, t103));
+	HELD(t47, SHR_64(t46, 52));
+	HELD(t87, SHR_64(t86, 52));
+	HELD(t66, ADD_64(t53, t64));
+	HELD(t106, ADD_64(t93, t104));
+	__m512i t169 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t170, MADHI_64(t169, t110, t114));
+	HELD(t168, MADLO_64(t167, t110, t114));
+	HELD(t49, ADD_64(t34, t47));
+	HELD(t89, ADD_64(t76, t87));
+	HELD(t178, ADD_64(t165, t165));
+	HELD(t67, SHR_64(t66, 52));
+	HELD(t107, SHR_64(t106, 52));
+	HELD(t116, blend_(t25, t46, t66));
+	HELD(t125, blend_(t25, t86, t106));
+	HELD(t179, MADHI_64(t178, t110, t110));
+	HELD(t69, ADD_64(t56, t67));
+	HELD(t109, ADD_64(t96, t107));
+	__m512i t31 = _mm512_set1_epi64((long long)k[6]);
+	/* v7 = v5 * v5: upper columns, folded */
+	HELD(t134, MADHI_64(t31, t112, t116));
+	/* v8 = v6 * v6: upper columns, folded */
+	HELD(t212, MADHI_64(t31, t121, t125));
+	HELD(t136, MADHI_64(t31, t114, t116));
+	HELD(t214, MADHI_64(t31, t123, t125));
+	HELD(t182, ADD_64(t168, t168));
+	HELD(t118, blend_(t25, t49, t69));
+	HELD(t127, blend_(t25, t89, t109));
+	__m512i t172 = _mm512_set1_epi64((long long)k[7]);
+	HELD(t173, MADHI_64(t172, t110, t116));
+	/* v8 = v6 * v6: lower columns */
+	HELD(t246, MADHI_64(t31, t119, t125));
+	HELD(t241, MADLO_64(t31, t119, t121));
+	HELD(t242, MADHI_64(t31, t119, t121));
+	HELD(t135, MADLO_64(t134, t114, t116));
+	HELD(t213, MADLO_64(t212, t123, t125));
+	/* v7 = v5 * v5 */
+	HELD(t133, ADD_64(t118, t118));
+	/* v8 = v6 * v6 */
+	HELD(t211, ADD_64(t127, t127));
+	/* v9 = v4 * v1: upper columns, folded */
+	HELD(t284, MADHI_64(t31, t97, t49));
+	HELD(t140, ADD_64(t136, t136));
+	HELD(t218, ADD_64(t214, t214));
+	HELD(t150, MADHI_64(t31, t118, t118));
+	HELD(t144, MADHI_64(t31, t114, t133));
+	HELD(t175, MADHI_64(t173, t112, t114));
+	HELD(t141, MADHI_64(t140, t112, t133));
+	HELD(t219, MADHI_64(t218, t121, t211));
+	HELD(t251, ADD_64(t241, t241));
+	HELD(t137, ADD_64(t135, t135));
+	HELD(t215, ADD_64(t213, t213));
+	HELD(t222, MADHI_64(t31, t123, t211));
+	HELD(t248, MADHI_64(t246, t121, t123));
+	HELD(t285, MADHI_64(t284, t100, t46));
+	HELD(t148, MADHI_64(t31, t116, t133));
+	HELD(t138, MADHI_64(t137, t110, t133));
+	HELD(t216, MADHI_64(t215, t119, t211));
+	HELD(t287, MADHI_64(t31, t100, t49));
+	HELD(t143, MADLO_64(t141, t114, t133));
+	HELD(t221, MADLO_64(t219, t123, t211));
+	HELD(t146, MADHI_64(t144, t116, t116));
+	HELD(t286, MADLO_64(t285, t100, t49));
+	HELD(t176, MADLO_64(t175, t112, t116));
+	HELD(t139, MADLO_64(t138, t112, t133));
+	HELD(t217, MADLO_64(t216, t121, t211));
+	HELD(t290, MADHI_64(t287, t103, t46));
+	HELD(t145, MADLO_64(t143, t116, t116));
+	HELD(t223, MADLO_64(t221, t125, t125));
+	HELD(t224, MADHI_64(t222, t125, t125));
+	HELD(t288, MADHI_64(t286, t103, t43));
+	HELD(t249, MADLO_64(t248, t121, t125));
+	HELD(t180, ADD_64(t176, t176));
+	HELD(t142, MADHI_64(t139, t114, t114));
+	HELD(t220, MADHI_64(t217, t123, t123));
+	HELD(t291, MADLO_64(t290, t103, t49));
+	HELD(t292, MADHI_64(t31, t103, t49));
+	HELD(t147, MADLO_64(t146, t116, t133));
+	HELD(t225, MADLO_64(t224, t125, t211));
+	HELD(t289, MADLO_64(t288, t103, t46));
+	HELD(t226, MADHI_64(t31, t125, t211));
+	HELD(t253, ADD_64(t249, t249));
+	HELD(t151, SHR_64(t142, 52));
+	HELD(t229, SHR_64(t220, 52));
+	HELD(t181, MADLO_64(t180, t110, t133));
+	HELD(t149, MADLO_64(t148, t118, t118));
+	HELD(t295, MADHI_64(t291, t106, t43));
+	HELD(t297, MADHI_64(t292, t106, t46));
+	HELD(t299, MADHI_64(t31, t106, t49));
+	HELD(t153, ADD_64(t145, t151));
+	HELD(t231, ADD_64(t223, t229));
+	HELD(t254, MADLO_64(t253, t119, t211));
+	HELD(t293, MADHI_64(t289, t106, t40));
+	HELD(t227, MADLO_64(t226, t127, t127));
+	HELD(t154, SHR_64(t153, 52));
+	HELD(t232, SHR_64(t231, 52));
+	HELD(t186, MADLO_64(t181, t114, t114));
+	HELD(t228, MADHI_64(t31, t127, t127));
+	HELD(t296, MADLO_64(t295, t106, t46));
+	HELD(t298, MADLO_64(t297, t106, t49));
+	HELD(t156, ADD_64(t147, t154));
+	HELD(t234, ADD_64(t225, t232));
+	HELD(t259, MADLO_64(t254, t123, t123));
+	HELD(t244, MADHI_64(t31, t119, t123));
+	HELD(t294, MADLO_64(t293, t106, t43));
+	HELD(t171, MADLO_64(t170, t110, t116));
+	HELD(t157, SHR_64(t156, 52));
+	HELD(t235, SHR_64(t234, 52));
+	HELD(t243, MADLO_64(t242, t119, t123));
+	HELD(t250, MADLO_64(t31, t119, t119));
+	HELD(t302, MADHI_64(t296, t109, t40));
+	HELD(t304, MADHI_64(t298, t109, t43));
+	HELD(t159, ADD_64(t149, t157));
+	HELD(t237, ADD_64(t227, t235));
+	HELD(t245, MADLO_64(t244, t119, t125));
+	HELD(t252, MADHI_64(t251, t119, t119));
+	HELD(t300, MADHI_64(t294, t109, t36));
+	HELD(t174, MADLO_64(t171, t112, t114));
+	HELD(t160, SHR_64(t159, 52));
+	__m512i t163 = _mm512_set1_epi64((long long)k[8]);
+	HELD(t194, MADHI_64(t186, t159, t163));
+	HELD(t238, SHR_64(t237, 52));
+	HELD(t267, MADHI_64(t259, t237, t163));
+	HELD(t303, MADLO_64(t302, t109, t43));
+	HELD(t305, MADLO_64(t304, t109, t46));
+	HELD(t255, ADD_64(t243, t243));
+	HELD(t306, MADHI_64(t299, t109, t46));
+	HELD(t162, ADD_64(t150, t160));
+	HELD(t240, ADD_64(t228, t238));
+	HELD(t187, MADLO_64(t177, t142, t163));
+	HELD(t301, MADLO_64(t300, t109, t40));
+	__m512i t131 = _mm512_set1_epi64((long long)k[9]);
+	/* v9 = v4 * v1: lower columns */
+	HELD(t326, MADHI_64(t131, t97, t43));
+	HELD(t184, ADD_64(t174, t174));
+	__m512i t130 = _mm512_set1_epi64((long long)k[10]);
+	HELD(t324, MADHI_64(t130, t97, t40));
+	__m512i t129 = _mm512_set1_epi64((long long)k[11]);
+	HELD(t322, MADHI_64(t129, t97, t36));
+	HELD(t308, MADHI_64(t31, t109, t49));
+	AGAIN(t128, k, _mm512_set1_epi64((long long)k[2]));
+	HELD(t321, MADLO_64(t128, t97, t36));
+	HELD(t307, MADLO_64(t306, t109, t49));
+	HELD(t195, MADLO_64(t194, t162, t163));
+	HELD(t309, SHR_64(t301, 52));
+	HELD(t268, MADLO_64(t267, t240, t163));
+	HELD(t247, MADLO_64(t245, t121, t123));
+	HELD(t325, MADLO_64(t324, t97, t43));
+	HELD(t323, MADLO_64(t322, t97, t40));
+	HELD(t311, ADD_64(t303, t309));
+	HELD(t260, MADLO_64(t250, t220, t163));
+	HELD(t183, MADLO_64(t182, t112, t112));
+	__m512i t132 = _mm512_set1_epi64((long long)k[12]);
+	HELD(t328, MADHI_64(t132, t97, t46));
+	HELD(t327, MADLO_64(t326, t97, t46));
+	/* carry v7 */
+	HELD(t196, SHR_64(t195, 47));
+	AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
+	HELD(t197, AND_64(t195, t33));
+	HELD(t312, SHR_64(t311, 52));
+	HELD(t188, MADHI_64(t179, t142, t163));
+	HELD(t256, MADLO_64(t255, t121, t121));
+	HELD(t257, ADD_64(t247, t247));
+	HELD(t261, MADHI_64(t252, t220, t163));
+	HELD(t185, MADHI_64(t184, t112, t112));
+	/* carry v8 */
+	HELD(t269, SHR_64(t268, 47));
+	HELD(t270, AND_64(t268, t33));
+	HELD(t314, ADD_64(t305, t312));
+	HELD(t331, MADHI_64(t325, t100, t36));
+	HELD(t330, MADLO_64(t323, t100, t36));
+	HELD(t329, MADLO_64(t328, t97, t49));
+	HELD(t190, MADHI_64(t183, t153, t163));
+	HELD(t315, SHR_64(t314, 52));
+	HELD(t189, MADLO_64(t188, t153, t163));
+	HELD(t258, MADHI_64(t257, t121, t121));
+	HELD(t333, MADHI_64(t327, t100, t40));
+	HELD(t262, MADLO_64(t261, t231, t163));
+	HELD(t317, ADD_64(t307, t315));
+	HELD(t332, MADLO_64(t331, t100, t40));
+	HELD(t263, MADHI_64(t256, t231, t163));
+	HELD(t191, MADLO_64(t190, t156, t163));
+	HELD(t192, MADHI_64(t185, t156, t163));
+	HELD(t335, MADHI_64(t329, t100, t43));
+	HELD(t318, SHR_64(t317, 52));
+	HELD(t265, MADHI_64(t258, t234, t163));
+	HELD(t334, MADLO_64(t333, t100, t43));
+	AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
+	HELD(t271, MADLO_64(t260, t269, t35));
+	HELD(t320, ADD_64(t308, t318));
+	HELD(t264, MADLO_64(t263, t234, t163));
+	HELD(t198, MADLO_64(t187, t196, t35));
+	HELD(t193, MADLO_64(t192, t159, t163));
+	HELD(t336, MADLO_64(t335, t100, t46));
+	HELD(t337, MADLO_64(t332, t103, t36));
+	HELD(t338, MADHI_64(t334, t103, t36));
+	HELD(t266, MADLO_64(t265, t237, t163));
+	HELD(t272, SHR_64(t271, 52));
+	HELD(t199, SHR_64(t198, 52));
+	HELD(t274, ADD_64(t262, t272));
+	HELD(t340, MADHI_64(t336, t103, t40));
+	HELD(t201, ADD_64(t189, t199));
+	HELD(t339, MADLO_64(t338, t103, t40));
+	HELD(t275, SHR_64(t274, 52));
+	HELD(t202, SHR_64(t201, 52));
+	HELD(t277, ADD_64(t264, t275));
+	HELD(t341, MADLO_64(t340, t103, t43));
+	HELD(t204, ADD_64(t191, t202));
+	HELD(t346, MADLO_64(t321, t301, t163));
+	HELD(t342, MADLO_64(t339, t106, t36));
+	HELD(t278, SHR_64(t277, 52));
+	HELD(t205, SHR_64(t204, 52));
+	HELD(t347, MADHI_64(t330, t301, t163));
+	HELD(t280, ADD_64(t266, t278));
+	HELD(t343, MADHI_64(t341, t106, t36));
+	HELD(t207, ADD_64(t193, t205));
+	HELD(t281, SHR_64(t280, 52));
+	HELD(t208, SHR_64(t207, 52));
+	HELD(t348, MADLO_64(t347, t311, t163));
+	HELD(t349, MADHI_64(t337, t311, t163));
+	HELD(t283, ADD_64(t270, t281));
+	HELD(t344, MADLO_64(t343, t106, t40));
+	HELD(t210, ADD_64(t197, t208));
+	/* v10 = v2 * v3: upper columns, folded */
+	AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
+	HELD(t355, MADHI_64(t31, t57, t89));
+	HELD(t358, MADHI_64(t31, t60, t89));
+	/* v11 = v7 - v8 */
+	HELD(t430, SUB_64(t195, t268));
+	HELD(t426, SUB_64(t187, t260));
+	/* v10 = v2 * v3: lower columns */
+	HELD(t399, MADHI_64(t31, t57, t86));
+	HELD(t363, MADHI_64(t31, t63, t89));
+	HELD(t427, SUB_64(t189, t262));
+	HELD(t428, SUB_64(t191, t264));
+	HELD(t370, MADHI_64(t31, t66, t89));
+	HELD(t397, MADHI_64(t31, t57, t83));
+	/* carry v11 */
+	HELD(t431, SHR_64(t430, 47));
+	HELD(t429, SUB_64(t193, t266));
+	HELD(t395, MADHI_64(t31, t57, t80));
+	HELD(t345, MADLO_64(t344, t109, t36));
+	AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
+	HELD(t432, AND_64(t430, t33));
+	HELD(t356, MADHI_64(t355, t60, t86));
+	HELD(t361, MADHI_64(t358, t63, t86));
+	HELD(t400, MADLO_64(t399, t57, t89));
+	HELD(t368, MADHI_64(t363, t66, t86));
+	HELD(t377, MADHI_64(t370, t69, t86));
+	HELD(t398, MADLO_64(t397, t57, t86));
+	HELD(t393, MADHI_64(t31, t57, t77));
+	HELD(t396, MADLO_64(t395, t57, t83));
+	HELD(t357, MADLO_64(t356, t60, t89));
+	HELD(t362, MADLO_64(t361, t63, t89));
+	HELD(t406, MADHI_64(t400, t60, t83));
+	HELD(t369, MADLO_64(t368, t66, t89));
+	HELD(t378, MADLO_64(t377, t69, t89));
+	HELD(t404, MADHI_64(t398, t60, t80));
+	HELD(t379, MADHI_64(t31, t69, t89));
+	HELD(t353, MADHI_64(t345, t317, t163));
+	HELD(t359, MADHI_64(t357, t63, t83));
+	HELD(t366, MADHI_64(t362, t66, t83));
+	HELD(t407, MADLO_64(t406, t60, t86));
+	HELD(t375, MADHI_64(t369, t69, t83));
+	HELD(t394, MADLO_64(t393, t57, t80));
+	HELD(t402, MADHI_64(t396, t60, t77));
+	HELD(t405, MADLO_64(t404, t60, t83));
+	HELD(t392, MADLO_64(t31, t57, t77));
+	HELD(t360, MADLO_64(t359, t63, t86));
+	HELD(t367, MADLO_64(t366, t66, t86));
+	HELD(t411, MADHI_64(t407, t63, t80));
+	HELD(t376, MADLO_64(t375, t69, t86));
+	HELD(t354, MADLO_64(t353, t320, t163));
+	HELD(t401, MADLO_64(t394, t60, t77));
+	HELD(t403, MADLO_64(t402, t60, t80));
+	HELD(t409, MADHI_64(t405, t63, t77));
+	HELD(t364, MADHI_64(t360, t66, t80));
+	HELD(t373, MADHI_64(t367, t69, t80));
+	HELD(t412, MADLO_64(t411, t63, t83));
+	HELD(t350, MADLO_64(t349, t314, t163));
+	HELD(t351, MADHI_64(t342, t314, t163));
+	AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
+	HELD(t433, MADLO_64(t426, t431, t35));
+	HELD(t408, MADLO_64(t403, t63, t77));
+	HELD(t410, MADLO_64(t409, t63, t80));
+	HELD(t365, MADLO_64(t364, t66, t83));
+	HELD(t374, MADLO_64(t373, t69, t83));
+	HELD(t414, MADHI_64(t412, t66, t77));
+	HELD(t352, MADLO_64(t351, t317, t163));
+	HELD(t434, SHR_64(t433, 52));
+	HELD(t413, MADLO_64(t410, t66, t77));
+	HELD(t371, MADHI_64(t365, t69, t77));
+	HELD(t436, ADD_64(t427, t434));
+	HELD(t415, MADLO_64(t414, t66, t80));
+	HELD(t437, SHR_64(t436, 52));
+	HELD(t372, MADLO_64(t371, t69, t80));
+	HELD(t439, ADD_64(t428, t437));
+	HELD(t416, MADLO_64(t415, t69, t77));
+	HELD(t440, SHR_64(t439, 52));
+	HELD(t380, SHR_64(t372, 52));
+	HELD(t417, MADLO_64(t392, t372, t163));
+	HELD(t418, MADHI_64(t401, t372, t163));
+	HELD(t442, ADD_64(t429, t440));
+	HELD(t382, ADD_64(t374, t380));
+	HELD(t443, SHR_64(t442, 52));
+	HELD(t383, SHR_64(t382, 52));
+	/* v12 = v9 - v10 */
+	HELD(t447, SUB_64(t346, t417));
+	HELD(t419, MADLO_64(t418, t382, t163));
+	HELD(t420, MADHI_64(t408, t382, t163));
+	HELD(t445, ADD_64(t432, t443));
+	HELD(t385, ADD_64(t376, t383));
+	HELD(t386, SHR_64(t385, 52));
+	HELD(t421, MADLO_64(t420, t385, t163));
+	HELD(t422, MADHI_64(t413, t385, t163));
+	HELD(t448, SUB_64(t348, t419));
+	HELD(t388, ADD_64(t378, t386));
+	HELD(t389, SHR_64(t388, 52));
+	HELD(t424, MADHI_64(t416, t388, t163));
+	HELD(t423, MADLO_64(t422, t388, t163));
+	HELD(t449, SUB_64(t350, t421));
+	HELD(t391, ADD_64(t379, t389));
+	__m512i t446 = _mm512_set1_epi64((long long)k[13]);
+	/* v14 = v7 + (v11 * 121665): lower columns */
+	HELD(t548, MADHI_64(t195, t442, t446));
+	/* v14 = v7 + (v11 * 121665): upper columns, folded */
+	HELD(t540, MADHI_64(t31, t445, t446));
+	/* v15 = v9 + v10 */
+	HELD(t566, ADD_64(t346, t417));
+	HELD(t567, ADD_64(t348, t419));
+	HELD(t425, MADLO_64(t424, t391, t163));
+	HELD(t450, SUB_64(t352, t423));
+	HELD(t541, MADLO_64(t187, t433, t446));
+	HELD(t568, ADD_64(t350, t421));
+	HELD(t542, MADHI_64(t189, t433, t446));
+	HELD(t544, MADHI_64(t191, t436, t446));
+	HELD(t569, ADD_64(t352, t423));
+	HELD(t546, MADHI_64(t193, t439, t446));
+	/* x2' = v7 * v8: upper columns, folded */
+	HELD(t586, MADHI_64(t31, t198, t283));
+	HELD(t549, MADLO_64(t548, t445, t446));
+	HELD(t589, MADHI_64(t31, t201, t283));
+	HELD(t451, SUB_64(t354, t425));
+	HELD(t550, MADLO_64(t541, t540, t163));
+	HELD(t570, ADD_64(t354, t425));
+	HELD(t594, MADHI_64(t31, t204, t283));
+	HELD(t543, MADLO_64(t542, t436, t446));
+	HELD(t545, MADLO_64(t544, t439, t446));
+	/* carry v12 */
+	HELD(t452, SHR_64(t451, 47));
+	AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
+	HELD(t453, AND_64(t451, t33));
+	HELD(t547, MADLO_64(t546, t442, t446));
+	HELD(t587, MADHI_64(t586, t201, t280));
+	/* carry v14 */
+	HELD(t551, SHR_64(t549, 47));
+	HELD(t552, AND_64(t549, t33));
+	HELD(t592, MADHI_64(t589, t204, t280));
+	/* carry v15 */
+	HELD(t572, AND_64(t570, t33));
+	AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
+	HELD(t454, MADLO_64(t447, t452, t35));
+	HELD(t571, SHR_64(t570, 47));
+	HELD(t599, MADHI_64(t594, t207, t280));
+	HELD(t553, MADLO_64(t550, t551, t35));
+	HELD(t601, MADHI_64(t31, t207, t283));
+	HELD(t573, MADLO_64(t566, t571, t35));
+	HELD(t588, MADLO_64(t587, t201, t283));
+	HELD(t593, MADLO_64(t592, t204, t283));
+	HELD(t455, SHR_64(t454, 52));
+	/* v13 = v12 * v12: lower columns */
+	HELD(t506, MADLO_64(t31, t454, t454));
+	HELD(t600, MADLO_64(t599, t207, t283));
+	HELD(t554, SHR_64(t553, 52));
+	HELD(t457, ADD_64(t448, t455));
+	HELD(t574, SHR_64(t573, 52));
+	HELD(t590, MADHI_64(t588, t204, t277));
+	HELD(t556, ADD_64(t543, t554));
+	HELD(t597, MADHI_64(t593, t207, t277));
+	HELD(t458, SHR_64(t457, 52));
+	HELD(t497, MADLO_64(t31, t454, t457));
+	HELD(t498, MADHI_64(t31, t454, t457));
+	HELD(t576, ADD_64(t567, t574));
+	HELD(t557, SHR_64(t556, 52));
+	HELD(t460, ADD_64(t449, t458));
+	HELD(t577, SHR_64(t576, 52));
+	HELD(t591, MADLO_64(t590, t204, t280));
+	HELD(t559, ADD_64(t545, t557));
+	HELD(t598, MADLO_64(t597, t207, t280));
+	HELD(t606, MADHI_64(t600, t210, t277));
+	HELD(t461, SHR_64(t460, 52));
+	HELD(t507, ADD_64(t497, t497));
+	HELD(t499, MADLO_64(t498, t454, t460));
+	HELD(t500, MADHI_64(t31, t454, t460));
+	HELD(t560, SHR_64(t559, 52));
+	HELD(t579, ADD_64(t568, t577));
+	HELD(t463, ADD_64(t450, t461));
+	HELD(t508, MADHI_64(t507, t454, t454));
+	HELD(t595, MADHI_64(t591, t207, t274));
+	HELD(t562, ADD_64(t547, t560));
+	HELD(t580, SHR_64(t579, 52));
+	HELD(t604, MADHI_64(t598, t210, t274));
+	HELD(t607, MADLO_64(t606, t210, t280));
+	/* v13 = v12 * v12: upper columns, folded */
+	HELD(t468, MADHI_64(t31, t457, t463));
+	HELD(t464, SHR_64(t463, 52));
+	HELD(t470, MADHI_64(t31, t460, t463));
+	HELD(t511, ADD_64(t499, t499));
+	HELD(t502, MADHI_64(t31, t454, t463));
+	HELD(t501, MADLO_64(t500, t454, t463));
+	HELD(t563, SHR_64(t562, 52));
+	HELD(t582, ADD_64(t569, t580));
+	HELD(t466, ADD_64(t453, t464));
+	HELD(t512, MADLO_64(t511, t457, t457));
+	HELD(t596, MADLO_64(t595, t207, t277));
+	HELD(t565, ADD_64(t552, t563));
+	HELD(t583, SHR_64(t582, 52));
+	HELD(t605, MADLO_64(t604, t210, t277));
+	HELD(t608, MADHI_64(t601, t210, t280));
+	HELD(t469, MADLO_64(t468, t460, t463));
+	/* v13 = v12 * v12 */
+	HELD(t467, ADD_64(t466, t466));
+	HELD(t474, ADD_64(t470, t470));
+	HELD(t484, MADHI_64(t31, t466, t466));
+	HELD(t504, MADHI_64(t502, t457, t460));
+	HELD(t503, MADLO_64(t501, t457, t460));
+	HELD(t585, ADD_64(t572, t583));
+	HELD(t475, MADHI_64(t474, t457, t467));
+	HELD(t478, MADHI_64(t31, t460, t467));
+	HELD(t482, MADHI_64(t31, t463, t467));
+	HELD(t602, MADHI_64(t596, t210, t271));
+	HELD(t471, ADD_64(t469, t469));
+	HELD(t609, MADLO_64(t608, t210, t283));
+	HELD(t610, MADHI_64(t31, t210, t283));
+	HELD(t505, MADLO_64(t504, t457, t463));
+	HELD(t513, ADD_64(t503, t503));
+	HELD(t472, MADHI_64(t471, t454, t467));
+	HELD(t477, MADLO_64(t475, t460, t467));
+	HELD(t480, MADHI_64(t478, t463, t463));
+	HELD(t483, MADLO_64(t482, t466, t466));
+	HELD(t514, MADHI_64(t513, t457, t457));
+	HELD(t603, MADLO_64(t602, t210, t274));
+	HELD(t509, ADD_64(t505, t505));
+	HELD(t473, MADLO_64(t472, t457, t467));
+	HELD(t479, MADLO_64(t477, t463, t463));
+	HELD(t481, MADLO_64(t480, t463, t467));
+	HELD(t510, MADLO_64(t509, t454, t467));
+	HELD(t611, SHR_64(t603, 52));
+	/* x2' = v7 * v8: lower columns */
+	AGAIN(t128, k, _mm512_set1_epi64((long long)k[2]));
+	HELD(t623, MADLO_64(t128, t198, t271));
+	HELD(t476, MADHI_64(t473, t460, t460));
+	HELD(t613, ADD_64(t605, t611));
+	HELD(t515, MADLO_64(t510, t460, t460));
+	AGAIN(t132, k, _mm512_set1_epi64((long long)k[12]));
+	HELD(t630, MADHI_64(t132, t198, t280));
+	AGAIN(t131, k, _mm512_set1_epi64((long long)k[9]));
+	HELD(t628, MADHI_64(t131, t198, t277));
+	AGAIN(t130, k, _mm512_set1_epi64((long long)k[10]));
+	HELD(t626, MADHI_64(t130, t198, t274));
+	HELD(t614, SHR_64(t613, 52));
+	AGAIN(t129, k, _mm512_set1_epi64((long long)k[11]));
+	HELD(t624, MADHI_64(t129, t198, t271));
+	HELD(t485, SHR_64(t476, 52));
+	AGAIN(t163, k, _mm512_set1_epi64((long long)k[8]));
+	HELD(t516, MADLO_64(t506, t476, t163));
+	HELD(t517, MADHI_64(t508, t476, t163));
+	HELD(t616, ADD_64(t607, t614));
+	HELD(t631, MADLO_64(t630, t198, t283));
+	HELD(t487, ADD_64(t479, t485));
+	HELD(t629, MADLO_64(t628, t198, t280));
+	HELD(t627, MADLO_64(t626, t198, t277));
+	HELD(t617, SHR_64(t616, 52));
+	HELD(t625, MADLO_64(t624, t198, t274));
+	HELD(t488, SHR_64(t487, 52));
+	HELD(t518, MADLO_64(t517, t487, t163));
+	HELD(t519, MADHI_64(t512, t487, t163));
+	HELD(t619, ADD_64(t609, t617));
+	HELD(t490, ADD_64(t481, t488));
+	HELD(t635, MADHI_64(t629, t201, t274));
+	HELD(t633, MADHI_64(t627, t201, t271));
+	HELD(t620, SHR_64(t619, 52));
+	HELD(t632, MADLO_64(t625, t201, t271));
+	HELD(t491, SHR_64(t490, 52));
+	HELD(t520, MADLO_64(t519, t490, t163));
+	HELD(t521, MADHI_64(t514, t490, t163));
+	HELD(t622, ADD_64(t610, t620));
+	HELD(t637, MADHI_64(t631, t201, t277));
+	HELD(t493, ADD_64(t483, t491));
+	HELD(t636, MADLO_64(t635, t201, t277));
+	HELD(t634, MADLO_64(t633, t201, t274));
+	HELD(t494, SHR_64(t493, 52));
+	HELD(t523, MADHI_64(t515, t493, t163));
+	HELD(t522, MADLO_64(t521, t493, t163));
+	HELD(t638, MADLO_64(t637, t201, t280));
+	HELD(t496, ADD_64(t484, t494));
+	HELD(t639, MADLO_64(t634, t204, t271));
+	/* z2' = v11 * v14: upper columns, folded */
+	AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
+	HELD(t657, MADHI_64(t31, t433, t565));
+	HELD(t660, MADHI_64(t31, t436, t565));
+	HELD(t524, MADLO_64(t523, t496, t163));
+	HELD(t665, MADHI_64(t31, t439, t565));
+	HELD(t642, MADHI_64(t638, t204, t274));
+	HELD(t640, MADHI_64(t636, t204, t271));
+	HELD(t649, MADHI_64(t632, t603, t163));
+	HELD(t651, MADHI_64(t639, t613, t163));
+	HELD(t658, MADHI_64(t657, t436, t562));
+	HELD(t663, MADHI_64(t660, t439, t562));
+	/* carry v13 */
+	HELD(t525, SHR_64(t524, 47));
+	AGAIN(t33, k, _mm512_set1_epi64((long long)k[1]));
+	HELD(t526, AND_64(t524, t33));
+	HELD(t648, MADLO_64(t623, t603, t163));
+	STORE(state->x2.opaque + 0, t648);
+	HELD(t670, MADHI_64(t665, t442, t562));
+	HELD(t643, MADLO_64(t642, t204, t277));
+	AGAIN(t35, k, _mm512_set1_epi64((long long)k[0]));
+	HELD(t527, MADLO_64(t516, t525, t35));
+	HELD(t641, MADLO_64(t640, t204, t274));
+	HELD(t659, MADLO_64(t658, t436, t565));
+	HELD(t664, MADLO_64(t663, t439, t565));
+	HELD(t650, MADLO_64(t649, t613, t163));
+	STORE(state->x2.opaque + 8, t650);
+	HELD(t652, MADLO_64(t651, t616, t163));
+	STORE(state->x2.opaque + 16, t652);
+	HELD(t671, MADLO_64(t670, t442, t565));
+	HELD(t645, MADHI_64(t643, t207, t271));
+	HELD(t528, SHR_64(t527, 52));
+	HELD(t644, MADLO_64(t641, t207, t271));
+	HELD(t661, MADHI_64(t659, t439, t559));
+	HELD(t668, MADHI_64(t664, t442, t559));
+	HELD(t530, ADD_64(t518, t528));
+	AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
+	HELD(t672, MADHI_64(t31, t442, t565));
+	HELD(t646, MADLO_64(t645, t207, t274));
+	HELD(t531, SHR_64(t530, 52));
+	HELD(t653, MADHI_64(t644, t616, t163));
+	HELD(t662, MADLO_64(t661, t439, t562));
+	HELD(t669, MADLO_64(t668, t442, t562));
+	HELD(t533, ADD_64(t520, t531));
+	HELD(t647, MADLO_64(t646, t210, t271));
+	HELD(t534, SHR_64(t533, 52));
+	HELD(t654, MADLO_64(t653, t619, t163));
+	STORE(state->x2.opaque + 24, t654);
+	HELD(t666, MADHI_64(t662, t442, t556));
+	HELD(t675, MADHI_64(t669, t445, t556));
+	HELD(t536, ADD_64(t522, t534));
+	HELD(t677, MADHI_64(t671, t445, t559));
+	HELD(t655, MADHI_64(t647, t619, t163));
+	HELD(t537, SHR_64(t536, 52));
+	HELD(t667, MADLO_64(t666, t442, t559));
+	HELD(t676, MADLO_64(t675, t445, t559));
+	HELD(t539, ADD_64(t526, t537));
+	__m512i t4 = _mm512_loadu_si512(state->x1.opaque + 32);
+	/* z3' = v13 * x1: upper columns, folded */
+	HELD(t786, MADHI_64(t31, t527, t4));
+	HELD(t789, MADHI_64(t31, t530, t4));
+	/* x3' = v15 * v15 */
+	HELD(t728, ADD_64(t585, t585));
+	/* z2' = v11 * v14: lower columns */
+	HELD(t701, MADHI_64(t31, t433, t562));
+	/* x3' = v15 * v15: upper columns, folded */
+	HELD(t729, MADHI_64(t31, t576, t582));
+	HELD(t699, MADHI_64(t31, t433, t559));
+	HELD(t731, MADHI_64(t31, t579, t582));
+	/* x3' = v15 * v15: lower columns */
+	AGAIN(t172, k, _mm512_set1_epi64((long long)k[7]));
+	HELD(t763, MADHI_64(t172, t573, t582));
+	HELD(t673, MADHI_64(t667, t445, t553));
+	__m512i t3 = _mm512_loadu_si512(state->x1.opaque + 24);
+	HELD(t787, MADHI_64(t786, t530, t3));
+	HELD(t697, MADHI_64(t31, t433, t556));
+	HELD(t702, MADLO_64(t701, t433, t565));
+	HELD(t730, MADLO_64(t729, t579, t582));
+	HELD(t700, MADLO_64(t699, t433, t562));
+	HELD(t735, ADD_64(t731, t731));
+	HELD(t739, MADHI_64(t31, t579, t728));
+	AGAIN(t169, k, _mm512_set1_epi64((long long)k[5]));
+	HELD(t761, MADHI_64(t169, t573, t579));
+	HELD(t765, MADHI_64(t763, t576, t579));
+	HELD(t788, MADLO_64(t787, t530, t4));
+	HELD(t736, MADHI_64(t735, t576, t728));
+	HELD(t708, MADHI_64(t702, t436, t559));
+	HELD(t732, ADD_64(t730, t730));
+	HELD(t674, MADLO_64(t673, t445, t556));
+	HELD(t706, MADHI_64(t700, t436, t556));
+	HELD(t698, MADLO_64(t697, t433, t559));
+	HELD(t733, MADHI_64(t732, t573, t728));
+	HELD(t741, MADHI_64(t739, t582, t582));
+	__m512i t2 = _mm512_loadu_si512(state->x1.opaque + 16);
+	HELD(t790, MADHI_64(t788, t533, t2));
+	HELD(t738, MADLO_64(t736, t579, t728));
+	HELD(t709, MADLO_64(t708, t436, t562));
+	AGAIN(t166, k, _mm512_set1_epi64((long long)k[4]));
+	HELD(t759, MADHI_64(t166, t573, t576));
+	HELD(t682, SHR_64(t674, 52));
+	HELD(t707, MADLO_64(t706, t436, t559));
+	HELD(t762, MADLO_64(t761, t573, t582));
+	HELD(t734, MADLO_64(t733, t576, t728));
+	HELD(t766, MADLO_64(t765, t576, t582));
+	HELD(t684, ADD_64(t676, t682));
+	AGAIN(t3, state, _mm512_loadu_si512(state->x1.opaque + 24));
+	HELD(t791, MADLO_64(t790, t533, t3));
+	HELD(t740, MADLO_64(t738, t582, t582));
+	HELD(t713, MADHI_64(t709, t439, t556));
+	AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
+	HELD(t695, MADHI_64(t31, t433, t553));
+	HELD(t685, SHR_64(t684, 52));
+	HELD(t704, MADHI_64(t698, t436, t553));
+	HELD(t711, MADHI_64(t707, t439, t553));
+	HELD(t737, MADHI_64(t734, t579, t579));
+	HELD(t678, MADLO_64(t677, t445, t562));
+	HELD(t770, ADD_64(t766, t766));
+	HELD(t679, MADHI_64(t672, t445, t562));
+	HELD(t742, MADLO_64(t741, t582, t728));
+	HELD(t714, MADLO_64(t713, t439, t559));
+	HELD(t743, MADHI_64(t31, t582, t728));
+	AGAIN(t164, k, _mm512_set1_epi64((long long)k[3]));
+	HELD(t758, MADLO_64(t164, t573, t576));
+	HELD(t760, MADLO_64(t759, t573, t579));
+	HELD(t746, SHR_64(t737, 52));
+	HELD(t764, MADLO_64(t762, t576, t579));
+	HELD(t696, MADLO_64(t695, t433, t556));
+	HELD(t687, ADD_64(t678, t685));
+	HELD(t705, MADLO_64(t704, t436, t556));
+	HELD(t712, MADLO_64(t711, t439, t556));
+	HELD(t716, MADHI_64(t714, t442, t553));
+	HELD(t748, ADD_64(t740, t746));
+	HELD(t771, MADLO_64(t770, t573, t728));
+	HELD(t688, SHR_64(t687, 52));
+	HELD(t680, MADLO_64(t679, t445, t565));
+	HELD(t744, MADLO_64(t743, t585, t585));
+	HELD(t768, ADD_64(t758, t758));
+	HELD(t772, ADD_64(t760, t760));
+	HELD(t749, SHR_64(t748, 52));
+	HELD(t774, ADD_64(t764, t764));
+	HELD(t703, MADLO_64(t696, t436, t553));
+	AGAIN(t31, k, _mm512_set1_epi64((long long)k[6]));
+	HELD(t681, MADHI_64(t31, t445, t565));
+	HELD(t710, MADLO_64(t705, t439, t553));
+	HELD(t715, MADLO_64(t712, t442, t553));
+	HELD(t717, MADLO_64(t716, t442, t556));
+	HELD(t751, ADD_64(t742, t749));
+	HELD(t769, MADHI_64(t768, t573, t573));
+	HELD(t773, MADLO_64(t772, t576, t576));
+	HELD(t775, MADHI_64(t774, t576, t576));
+	HELD(t690, ADD_64(t680, t688));
+	HELD(t752, SHR_64(t751, 52));
+	HELD(t776, MADLO_64(t771, t579, t579));
+	HELD(t745, MADHI_64(t31, t585, t585));
+	HELD(t691, SHR_64(t690, 52));
+	HELD(t694, MADLO_64(t31, t433, t553));
+	AGAIN(t163, k, _mm512_set1_epi64((long long)k[8]));
+	HELD(t720, MADHI_64(t703, t674, t163));
+	HELD(t718, MADLO_64(t717, t445, t553));
+	HELD(t754, ADD_64(t744, t752));
+	HELD(t722, MADHI_64(t710, t684, t163));
+	HELD(t724, MADHI_64(t715, t687, t163));
+	AGAIN(t128, k, _mm512_set1_epi64((long long)k[2]));
+	HELD(t767, MADLO_64(t128, t573, t573));
+	HELD(t693, ADD_64(t681, t691));
+	HELD(t755, SHR_64(t754, 52));
+	HELD(t778, MADHI_64(t769, t737, t163));
+	HELD(t780, MADHI_64(t773, t748, t163));
+	HELD(t782, MADHI_64(t775, t751, t163));
+	HELD(t784, MADHI_64(t776, t754, t163));
+	HELD(t726, MADHI_64(t718, t690, t163));
+	HELD(t757, ADD_64(t745, t755));
+	HELD(t656, MADLO_64(t655, t622, t163));
+	STORE(state->x2.opaque + 32, t656);
+	/* z3' = v13 * x1: lower columns */
+	AGAIN(t3, state, _mm512_loadu_si512(state->x1.opaque + 24));
+	HELD(t830, MADHI_64(t31, t527, t3));
+	HELD(t792, MADHI_64(t789, t533, t3));
+	__m512i t1 = _mm512_loadu_si512(state->x1.opaque + 8);
+	HELD(t795, MADHI_64(t791, t536, t1));
+	AGAIN(t2, state, _mm512_loadu_si512(state->x1.opaque + 16));
+	HELD(t828, MADHI_64(t31, t527, t2));
+	AGAIN(t4, state, _mm512_loadu_si512(state->x1.opaque + 32));
+	HELD(t794, MADHI_64(t31, t533, t4));
+	HELD(t826, MADHI_64(t31, t527, t1));
+	HELD(t801, MADHI_64(t31, t536, t4));
+	__m512i t0 = _mm512_loadu_si512(state->x1.opaque + 0);
+	HELD(t824, MADHI_64(t31, t527, t0));
+	HELD(t831, MADLO_64(t830, t527, t4));
+	HELD(t793, MADLO_64(t792, t533, t4));
+	HELD(t796, MADLO_64(t795, t536, t2));
+	HELD(t829, MADLO_64(t828, t527, t3));
+	HELD(t799, MADHI_64(t794, t536, t3));
+	HELD(t827, MADLO_64(t826, t527, t2));
+	HELD(t808, MADHI_64(t801, t539, t3));
+	HELD(t825, MADLO_64(t824, t527, t1));
+	HELD(t837, MADHI_64(t831, t530, t2));
+	HELD(t797, MADHI_64(t793, t536, t2));
+	HELD(t802, MADHI_64(t796, t539, t0));
+	HELD(t835, MADHI_64(t829, t530, t1));
+	HELD(t800, MADLO_64(t799, t536, t4));
+	HELD(t833, MADHI_64(t827, t530, t0));
+	HELD(t809, MADLO_64(t808, t539, t4));
+	HELD(t832, MADLO_64(t825, t530, t0));
+	HELD(t838, MADLO_64(t837, t530, t3));
+	HELD(t798, MADLO_64(t797, t536, t3));
+	HELD(t803, MADLO_64(t802, t539, t1));
+	HELD(t836, MADLO_64(t835, t530, t2));
+	HELD(t806, MADHI_64(t800, t539, t2));
+	HELD(t834, MADLO_64(t833, t530, t1));
+	HELD(t810, MADHI_64(t31, t539, t4));
+	HELD(t823, MADLO_64(t31, t527, t0));
+	HELD(t842, MADHI_64(t838, t533, t1));
+	HELD(t804, MADHI_64(t798, t539, t1));
+	HELD(t811, SHR_64(t803, 52));
+	HELD(t840, MADHI_64(t836, t533, t0));
+	HELD(t849, MADHI_64(t832, t803, t163));
+	HELD(t807, MADLO_64(t806, t539, t3));
+	HELD(t839, MADLO_64(t834, t533, t0));
+	HELD(t719, MADLO_64(t694, t674, t163));
+	STORE(state->z2.opaque + 0, t719);
+	HELD(t721, MADLO_64(t720, t684, t163));
+	STORE(state->z2.opaque + 8, t721);
+	HELD(t843, MADLO_64(t842, t533, t2));
+	HELD(t805, MADLO_64(t804, t539, t2));
+	HELD(t841, MADLO_64(t840, t533, t1));
+	HELD(t723, MADLO_64(t722, t687, t163));
+	STORE(state->z2.opaque + 16, t723);
+	HELD(t725, MADLO_64(t724, t690, t163));
+	STORE(state->z2.opaque + 24, t725);
+	HELD(t727, MADLO_64(t726, t693, t163));
+	STORE(state->z2.opaque + 32, t727);
+	HELD(t777, MADLO_64(t767, t737, t163));
+	STORE(state->x3.opaque + 0, t777);
+	HELD(t779, MADLO_64(t778, t748, t163));
+	STORE(state->x3.opaque + 8, t779);
+	HELD(t845, MADHI_64(t843, t536, t0));
+	HELD(t813, ADD_64(t805, t811));
+	HELD(t781, MADLO_64(t780, t751, t163));
+	STORE(state->x3.opaque + 16, t781);
+	HELD(t844, MADLO_64(t841, t536, t0));
+	HELD(t783, MADLO_64(t782, t754, t163));
+	STORE(state->x3.opaque + 24, t783);
+	HELD(t814, SHR_64(t813, 52));
+	HELD(t851, MADHI_64(t839, t813, t163));
+	HELD(t785, MADLO_64(t784, t757, t163));
+	STORE(state->x3.opaque + 32, t785);
+	HELD(t848, MADLO_64(t823, t803, t163));
+	STORE(state->z3.opaque + 0, t848);
+	HELD(t850, MADLO_64(t849, t813, t163));
+	STORE(state->z3.opaque + 8, t850);
+	HELD(t846, MADLO_64(t845, t536, t1));
+	HELD(t816, ADD_64(t807, t814));
+	HELD(t817, SHR_64(t816, 52));
+	HELD(t853, MADHI_64(t844, t816, t163));
+	HELD(t852, MADLO_64(t851, t816, t163));
+	STORE(state->z3.opaque + 16, t852);
+	HELD(t847, MADLO_64(t846, t539, t0));
+	HELD(t819, ADD_64(t809, t817));
+	HELD(t820, SHR_64(t819, 52));
+	HELD(t854, MADLO_64(t853, t819, t163));
+	STORE(state->z3.opaque + 24, t854);
+	HELD(t855, MADHI_64(t847, t819, t163));
+	HELD(t822, ADD_64(t810, t820));
+	HELD(t856, MADLO_64(t855, t822, t163));
+	STORE(state->z3.opaque + 32, t856);
 }
 
 /* In  x2: 2^54..2^54.59, 2^55.58..2^56.01, 2^55.58..2^56.18, 2^56.32..2^56.81, 2^56.01..2^56.69.
  * In  z2: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifma_ladder_t *state, limbsmith_fe25519_avx512ifma_t *x, limbsmith_fe25519_avx512ifma_t *z)
 {
-    static const uint64_t constants[] = {0x7fffffffffffu, 19, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t4 = _mm512_loadu_si512(state->x2.opaque + 32);
-    /* carry x2 */
-    HELD(t11, SHR_64(t4, 47));
-    __m512i t9 = _mm512_loadu_si512(state->z2.opaque + 32);
-    /* carry z2 */
-    HELD(t29, SHR_64(t9, 47));
-    __m512i t12 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t13, AND_64(t4, t12));
-    HELD(t30, AND_64(t9, t12));
-    __m512i t0 = _mm512_loadu_si512(state->x2.opaque + 0);
-    __m512i t14 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t15, MADLO_64(t0, t11, t14));
-    __m512i t5 = _mm512_loadu_si512(state->z2.opaque + 0);
-    HELD(t31, MADLO_64(t5, t29, t14));
-    HELD(t16, SHR_64(t15, 52));
-    HELD(t32, SHR_64(t31, 52));
-    __m512i t17 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t18, AND_64(t15, t17));
-    STORE(x->opaque + 0, t18);
-    HELD(t33, AND_64(t31, t17));
-    STORE(z->opaque + 0, t33);
-    __m512i t1 = _mm512_loadu_si512(state->x2.opaque + 8);
-    HELD(t19, ADD_64(t1, t16));
-    __m512i t6 = _mm512_loadu_si512(state->z2.opaque + 8);
-    HELD(t34, ADD_64(t6, t32));
-    HELD(t20, SHR_64(t19, 52));
-    HELD(t35, SHR_64(t34, 52));
-    HELD(t21, AND_64(t19, t17));
-    STORE(x->opaque + 8, t21);
-    HELD(t36, AND_64(t34, t17));
-    STORE(z->opaque + 8, t36);
-    __m512i t2 = _mm512_loadu_si512(state->x2.opaque + 16);
-    HELD(t22, ADD_64(t2, t20));
-    __m512i t7 = _mm512_loadu_si512(state->z2.opaque + 16);
-    HELD(t37, ADD_64(t7, t35));
-    HELD(t23, SHR_64(t22, 52));
-    HELD(t38, SHR_64(t37, 52));
-    HELD(t24, AND_64(t22, t17));
-    STORE(x->opaque + 16, t24);
-    HELD(t39, AND_64(t37, t17));
-    STORE(z->opaque + 16, t39);
-    __m512i t3 = _mm512_loadu_si512(state->x2.opaque + 24);
-    HELD(t25, ADD_64(t3, t23));
-    __m512i t8 = _mm512_loadu_si512(state->z2.opaque + 24);
-    HELD(t40, ADD_64(t8, t38));
-    HELD(t26, SHR_64(t25, 52));
-    HELD(t41, SHR_64(t40, 52));
-    HELD(t27, AND_64(t25, t17));
-    STORE(x->opaque + 24, t27);
-    HELD(t42, AND_64(t40, t17));
-    STORE(z->opaque + 24, t42);
-    HELD(t28, ADD_64(t13, t26));
-    STORE(x->opaque + 32, t28);
-    HELD(t43, ADD_64(t30, t41));
-    STORE(z->opaque + 32, t43);
+	static const uint64_t constants[] = {0x7fffffffffffu, 19, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t4 = _mm512_loadu_si512(state->x2.opaque + 32);
+	/* carry x2 */
+	HELD(t11, SHR_64(t4, 47));
+	__m512i t9 = _mm512_loadu_si512(state->z2.opaque + 32);
+	/* carry z2 */
+	HELD(t29, SHR_64(t9, 47));
+	__m512i t12 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t13, AND_64(t4, t12));
+	HELD(t30, AND_64(t9, t12));
+	__m512i t0 = _mm512_loadu_si512(state->x2.opaque + 0);
+	__m512i t14 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t15, MADLO_64(t0, t11, t14));
+	__m512i t5 = _mm512_loadu_si512(state->z2.opaque + 0);
+	HELD(t31, MADLO_64(t5, t29, t14));
+	HELD(t16, SHR_64(t15, 52));
+	HELD(t32, SHR_64(t31, 52));
+	__m512i t17 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t18, AND_64(t15, t17));
+	STORE(x->opaque + 0, t18);
+	HELD(t33, AND_64(t31, t17));
+	STORE(z->opaque + 0, t33);
+	__m512i t1 = _mm512_loadu_si512(state->x2.opaque + 8);
+	HELD(t19, ADD_64(t1, t16));
+	__m512i t6 = _mm512_loadu_si512(state->z2.opaque + 8);
+	HELD(t34, ADD_64(t6, t32));
+	HELD(t20, SHR_64(t19, 52));
+	HELD(t35, SHR_64(t34, 52));
+	HELD(t21, AND_64(t19, t17));
+	STORE(x->opaque + 8, t21);
+	HELD(t36, AND_64(t34, t17));
+	STORE(z->opaque + 8, t36);
+	__m512i t2 = _mm512_loadu_si512(state->x2.opaque + 16);
+	HELD(t22, ADD_64(t2, t20));
+	__m512i t7 = _mm512_loadu_si512(state->z2.opaque + 16);
+	HELD(t37, ADD_64(t7, t35));
+	HELD(t23, SHR_64(t22, 52));
+	HELD(t38, SHR_64(t37, 52));
+	HELD(t24, AND_64(t22, t17));
+	STORE(x->opaque + 16, t24);
+	HELD(t39, AND_64(t37, t17));
+	STORE(z->opaque + 16, t39);
+	__m512i t3 = _mm512_loadu_si512(state->x2.opaque + 24);
+	HELD(t25, ADD_64(t3, t23));
+	__m512i t8 = _mm512_loadu_si512(state->z2.opaque + 24);
+	HELD(t40, ADD_64(t8, t38));
+	HELD(t26, SHR_64(t25, 52));
+	HELD(t41, SHR_64(t40, 52));
+	HELD(t27, AND_64(t25, t17));
+	STORE(x->opaque + 24, t27);
+	HELD(t42, AND_64(t40, t17));
+	STORE(z->opaque + 24, t42);
+	HELD(t28, ADD_64(t13, t26));
+	STORE(x->opaque + 32, t28);
+	HELD(t43, ADD_64(t30, t41));
+	STORE(z->opaque + 32, t43);
 }
 
 /* In  a: stored limbs.
@@ -2426,453 +2421,418 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_copy(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
 {
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    STORE(r->opaque + 0, t0);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    STORE(r->opaque + 8, t1);
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    STORE(r->opaque + 16, t2);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    STORE(r->opaque + 24, t3);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    STORE(r->opaque + 32, t4);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	STORE(r->opaque + 0, t0);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	STORE(r->opaque + 8, t1);
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	STORE(r->opaque + 16, t2);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	STORE(r->opaque + 24, t3);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	STORE(r->opaque + 32, t4);
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *new_x, const limbsmith_fe25519_avx512ifma_t *new_y, const limbsmith_fe25519_avx512ifma_t *new_z, const limbsmith_fe25519_avx512ifma_t *new_e, const limbsmith_fe25519_avx512ifma_t *new_h)
 {
-    limbsmith_fe25519_avx512ifma_copy(&state->x, new_x);
-    limbsmith_fe25519_avx512ifma_copy(&state->y, new_y);
-    limbsmith_fe25519_avx512ifma_copy(&state->z, new_z);
-    limbsmith_fe25519_avx512ifma_copy(&state->e, new_e);
-    limbsmith_fe25519_avx512ifma_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
- * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+/* In  a0, a1: stored limbs.
+ * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_point_add_sums0(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
-    /* r0 = a0 + a1 */
-    HELD(t10, ADD_64(t0, t5));
-    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
-    HELD(t14, ADD_64(t4, t9));
-    __m512i t15 = _mm512_set1_epi64((long long)k[0]);
-    /* r1 = a0 - a1 */
-    HELD(t16, ADD_64(t0, t15));
-    __m512i t21 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t22, ADD_64(t4, t21));
-    HELD(t23, SUB_64(t16, t5));
-    HELD(t27, SUB_64(t22, t9));
-    /* carry r0 */
-    HELD(t29, SHR_64(t14, 47));
-    __m512i t32 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t33, MADLO_64(t10, t29, t32));
-    __m512i t35 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t36, AND_64(t33, t35));
-    STORE(r0->opaque + 0, t36);
-    /* carry r1 */
-    HELD(t47, SHR_64(t27, 47));
-    HELD(t49, MADLO_64(t23, t47, t32));
-    HELD(t51, AND_64(t49, t35));
-    STORE(r1->opaque + 0, t51);
-    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
-    HELD(t11, ADD_64(t1, t6));
-    __m512i t17 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t18, ADD_64(t1, t17));
-    HELD(t24, SUB_64(t18, t6));
-    HELD(t34, SHR_64(t33, 52));
-    HELD(t37, ADD_64(t11, t34));
-    HELD(t39, AND_64(t37, t35));
-    STORE(r0->opaque + 8, t39);
-    HELD(t50, SHR_64(t49, 52));
-    HELD(t52, ADD_64(t24, t50));
-    HELD(t54, AND_64(t52, t35));
-    STORE(r1->opaque + 8, t54);
-    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
-    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
-    HELD(t12, ADD_64(t2, t7));
-    HELD(t19, ADD_64(t2, t17));
-    HELD(t25, SUB_64(t19, t7));
-    HELD(t38, SHR_64(t37, 52));
-    HELD(t40, ADD_64(t12, t38));
-    HELD(t42, AND_64(t40, t35));
-    STORE(r0->opaque + 16, t42);
-    HELD(t53, SHR_64(t52, 52));
-    HELD(t55, ADD_64(t25, t53));
-    HELD(t57, AND_64(t55, t35));
-    STORE(r1->opaque + 16, t57);
-    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
-    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
-    HELD(t13, ADD_64(t3, t8));
-    HELD(t20, ADD_64(t3, t17));
-    HELD(t26, SUB_64(t20, t8));
-    HELD(t41, SHR_64(t40, 52));
-    HELD(t43, ADD_64(t13, t41));
-    HELD(t45, AND_64(t43, t35));
-    STORE(r0->opaque + 24, t45);
-    HELD(t56, SHR_64(t55, 52));
-    HELD(t58, ADD_64(t26, t56));
-    HELD(t60, AND_64(t58, t35));
-    STORE(r1->opaque + 24, t60);
-    __m512i t30 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t31, AND_64(t14, t30));
-    HELD(t44, SHR_64(t43, 52));
-    HELD(t46, ADD_64(t31, t44));
-    STORE(r0->opaque + 32, t46);
-    HELD(t48, AND_64(t27, t30));
-    HELD(t59, SHR_64(t58, 52));
-    HELD(t61, ADD_64(t48, t59));
-    STORE(r1->opaque + 32, t61);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+	__m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+	/* r0 = a0 + a1 */
+	HELD(t10, ADD_64(t0, t5));
+	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+	__m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+	HELD(t14, ADD_64(t4, t9));
+	__m512i t15 = _mm512_set1_epi64((long long)k[0]);
+	/* r1 = a0 - a1 */
+	HELD(t16, ADD_64(t0, t15));
+	__m512i t21 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t22, ADD_64(t4, t21));
+	HELD(t23, SUB_64(t16, t5));
+	HELD(t27, SUB_64(t22, t9));
+	/* carry r0 */
+	HELD(t29, SHR_64(t14, 47));
+	__m512i t32 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t33, MADLO_64(t10, t29, t32));
+	__m512i t35 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t36, AND_64(t33, t35));
+	STORE(r0->opaque + 0, t36);
+	/* carry r1 */
+	HELD(t47, SHR_64(t27, 47));
+	HELD(t49, MADLO_64(t23, t47, t32));
+	HELD(t51, AND_64(t49, t35));
+	STORE(r1->opaque + 0, t51);
+	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+	__m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+	HELD(t11, ADD_64(t1, t6));
+	__m512i t17 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t18, ADD_64(t1, t17));
+	HELD(t24, SUB_64(t18, t6));
+	HELD(t34, SHR_64(t33, 52));
+	HELD(t37, ADD_64(t11, t34));
+	HELD(t39, AND_64(t37, t35));
+	STORE(r0->opaque + 8, t39);
+	HELD(t50, SHR_64(t49, 52));
+	HELD(t52, ADD_64(t24, t50));
+	HELD(t54, AND_64(t52, t35));
+	STORE(r1->opaque + 8, t54);
+	__m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+	__m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+	HELD(t12, ADD_64(t2, t7));
+	HELD(t19, ADD_64(t2, t17));
+	HELD(t25, SUB_64(t19, t7));
+	HELD(t38, SHR_64(t37, 52));
+	HELD(t40, ADD_64(t12, t38));
+	HELD(t42, AND_64(t40, t35));
+	STORE(r0->opaque + 16, t42);
+	HELD(t53, SHR_64(t52, 52));
+	HELD(t55, ADD_64(t25, t53));
+	HELD(t57, AND_64(t55, t35));
+	STORE(r1->opaque + 16, t57);
+	__m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+	__m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+	HELD(t13, ADD_64(t3, t8));
+	HELD(t20, ADD_64(t3, t17));
+	HELD(t26, SUB_64(t20, t8));
+	HELD(t41, SHR_64(t40, 52));
+	HELD(t43, ADD_64(t13, t41));
+	HELD(t45, AND_64(t43, t35));
+	STORE(r0->opaque + 24, t45);
+	HELD(t56, SHR_64(t55, 52));
+	HELD(t58, ADD_64(t26, t56));
+	HELD(t60, AND_64(t58, t35));
+	STORE(r1->opaque + 24, t60);
+	__m512i t30 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t31, AND_64(t14, t30));
+	HELD(t44, SHR_64(t43, 52));
+	HELD(t46, ADD_64(t31, t44));
+	STORE(r0->opaque + 32, t46);
+	HELD(t48, AND_64(t27, t30));
+	HELD(t59, SHR_64(t58, 52));
+	HELD(t61, ADD_64(t48, t59));
+	STORE(r1->opaque + 32, t61);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
+/* In  a0, a1: stored limbs.
+ * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_point_add_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-    __m512i t10 = _mm512_set1_epi64((long long)k[0]);
-    /* r0 = a0 - a1 */
-    HELD(t11, ADD_64(t0, t10));
-    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-    __m512i t16 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t17, ADD_64(t4, t16));
-    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
-    HELD(t18, SUB_64(t11, t5));
-    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
-    HELD(t22, SUB_64(t17, t9));
-    /* r1 = a0 + a1 */
-    HELD(t23, ADD_64(t0, t5));
-    HELD(t27, ADD_64(t4, t9));
-    /* carry r0 */
-    HELD(t29, SHR_64(t22, 47));
-    __m512i t32 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t33, MADLO_64(t18, t29, t32));
-    __m512i t35 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t36, AND_64(t33, t35));
-    STORE(r0->opaque + 0, t36);
-    /* carry r1 */
-    HELD(t47, SHR_64(t27, 47));
-    HELD(t49, MADLO_64(t23, t47, t32));
-    HELD(t51, AND_64(t49, t35));
-    STORE(r1->opaque + 0, t51);
-    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-    __m512i t12 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t13, ADD_64(t1, t12));
-    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
-    HELD(t19, SUB_64(t13, t6));
-    HELD(t24, ADD_64(t1, t6));
-    HELD(t34, SHR_64(t33, 52));
-    HELD(t37, ADD_64(t19, t34));
-    HELD(t39, AND_64(t37, t35));
-    STORE(r0->opaque + 8, t39);
-    HELD(t50, SHR_64(t49, 52));
-    HELD(t52, ADD_64(t24, t50));
-    HELD(t54, AND_64(t52, t35));
-    STORE(r1->opaque + 8, t54);
-    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
-    HELD(t14, ADD_64(t2, t12));
-    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
-    HELD(t20, SUB_64(t14, t7));
-    HELD(t25, ADD_64(t2, t7));
-    HELD(t38, SHR_64(t37, 52));
-    HELD(t40, ADD_64(t20, t38));
-    HELD(t42, AND_64(t40, t35));
-    STORE(r0->opaque + 16, t42);
-    HELD(t53, SHR_64(t52, 52));
-    HELD(t55, ADD_64(t25, t53));
-    HELD(t57, AND_64(t55, t35));
-    STORE(r1->opaque + 16, t57);
-    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
-    HELD(t15, ADD_64(t3, t12));
-    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
-    HELD(t21, SUB_64(t15, t8));
-    HELD(t26, ADD_64(t3, t8));
-    HELD(t41, SHR_64(t40, 52));
-    HELD(t43, ADD_64(t21, t41));
-    HELD(t45, AND_64(t43, t35));
-    STORE(r0->opaque + 24, t45);
-    HELD(t56, SHR_64(t55, 52));
-    HELD(t58, ADD_64(t26, t56));
-    HELD(t60, AND_64(t58, t35));
-    STORE(r1->opaque + 24, t60);
-    __m512i t30 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t31, AND_64(t22, t30));
-    HELD(t44, SHR_64(t43, 52));
-    HELD(t46, ADD_64(t31, t44));
-    STORE(r0->opaque + 32, t46);
-    HELD(t48, AND_64(t27, t30));
-    HELD(t59, SHR_64(t58, 52));
-    HELD(t61, ADD_64(t48, t59));
-    STORE(r1->opaque + 32, t61);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	/* r0 = a0 - a1 */
+	HELD(t11, ADD_64(t0, t10));
+	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+	__m512i t16 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t17, ADD_64(t4, t16));
+	__m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+	HELD(t18, SUB_64(t11, t5));
+	__m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+	HELD(t22, SUB_64(t17, t9));
+	/* r1 = a0 + a1 */
+	HELD(t23, ADD_64(t0, t5));
+	HELD(t27, ADD_64(t4, t9));
+	/* carry r0 */
+	HELD(t29, SHR_64(t22, 47));
+	__m512i t32 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t33, MADLO_64(t18, t29, t32));
+	__m512i t35 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t36, AND_64(t33, t35));
+	STORE(r0->opaque + 0, t36);
+	/* carry r1 */
+	HELD(t47, SHR_64(t27, 47));
+	HELD(t49, MADLO_64(t23, t47, t32));
+	HELD(t51, AND_64(t49, t35));
+	STORE(r1->opaque + 0, t51);
+	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+	__m512i t12 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t13, ADD_64(t1, t12));
+	__m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+	HELD(t19, SUB_64(t13, t6));
+	HELD(t24, ADD_64(t1, t6));
+	HELD(t34, SHR_64(t33, 52));
+	HELD(t37, ADD_64(t19, t34));
+	HELD(t39, AND_64(t37, t35));
+	STORE(r0->opaque + 8, t39);
+	HELD(t50, SHR_64(t49, 52));
+	HELD(t52, ADD_64(t24, t50));
+	HELD(t54, AND_64(t52, t35));
+	STORE(r1->opaque + 8, t54);
+	__m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+	HELD(t14, ADD_64(t2, t12));
+	__m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+	HELD(t20, SUB_64(t14, t7));
+	HELD(t25, ADD_64(t2, t7));
+	HELD(t38, SHR_64(t37, 52));
+	HELD(t40, ADD_64(t20, t38));
+	HELD(t42, AND_64(t40, t35));
+	STORE(r0->opaque + 16, t42);
+	HELD(t53, SHR_64(t52, 52));
+	HELD(t55, ADD_64(t25, t53));
+	HELD(t57, AND_64(t55, t35));
+	STORE(r1->opaque + 16, t57);
+	__m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+	HELD(t15, ADD_64(t3, t12));
+	__m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+	HELD(t21, SUB_64(t15, t8));
+	HELD(t26, ADD_64(t3, t8));
+	HELD(t41, SHR_64(t40, 52));
+	HELD(t43, ADD_64(t21, t41));
+	HELD(t45, AND_64(t43, t35));
+	STORE(r0->opaque + 24, t45);
+	HELD(t56, SHR_64(t55, 52));
+	HELD(t58, ADD_64(t26, t56));
+	HELD(t60, AND_64(t58, t35));
+	STORE(r1->opaque + 24, t60);
+	__m512i t30 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t31, AND_64(t22, t30));
+	HELD(t44, SHR_64(t43, 52));
+	HELD(t46, ADD_64(t31, t44));
+	STORE(r0->opaque + 32, t46);
+	HELD(t48, AND_64(t27, t30));
+	HELD(t59, SHR_64(t58, 52));
+	HELD(t61, ADD_64(t48, t59));
+	STORE(r1->opaque + 32, t61);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
+/* In  a0, a1: stored limbs.
  * In  a2: a bit per lane.
- * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
- * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_point_add_sums2(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1, unsigned a2)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-    __m512i t11 = _mm512_set1_epi64((long long)k[0]);
-    /* v1 = a0 - a1 */
-    HELD(t12, ADD_64(t0, t11));
-    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-    __m512i t17 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t18, ADD_64(t4, t17));
-    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
-    HELD(t19, SUB_64(t12, t5));
-    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
-    HELD(t23, SUB_64(t18, t9));
-    /* v2 = a0 + a1 */
-    HELD(t24, ADD_64(t0, t5));
-    HELD(t28, ADD_64(t4, t9));
-    __mmask8 t10 = (__mmask8)a2;
-    /* r0 = select(a2, v1, v2) */
-    HELD(t29, blend_(t10, t19, t24));
-    HELD(t33, blend_(t10, t23, t28));
-    /* r1 = select(a2, v2, v1) */
-    HELD(t34, blend_(t10, t24, t19));
-    HELD(t38, blend_(t10, t28, t23));
-    /* carry r0 */
-    HELD(t40, SHR_64(t33, 47));
-    __m512i t43 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t44, MADLO_64(t29, t40, t43));
-    __m512i t46 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t47, AND_64(t44, t46));
-    STORE(r0->opaque + 0, t47);
-    /* carry r1 */
-    HELD(t58, SHR_64(t38, 47));
-    HELD(t60, MADLO_64(t34, t58, t43));
-    HELD(t62, AND_64(t60, t46));
-    STORE(r1->opaque + 0, t62);
-    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-    __m512i t13 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t14, ADD_64(t1, t13));
-    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
-    HELD(t20, SUB_64(t14, t6));
-    HELD(t25, ADD_64(t1, t6));
-    HELD(t30, blend_(t10, t20, t25));
-    HELD(t35, blend_(t10, t25, t20));
-    HELD(t45, SHR_64(t44, 52));
-    HELD(t48, ADD_64(t30, t45));
-    HELD(t50, AND_64(t48, t46));
-    STORE(r0->opaque + 8, t50);
-    HELD(t61, SHR_64(t60, 52));
-    HELD(t63, ADD_64(t35, t61));
-    HELD(t65, AND_64(t63, t46));
-    STORE(r1->opaque + 8, t65);
-    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
-    HELD(t15, ADD_64(t2, t13));
-    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
-    HELD(t21, SUB_64(t15, t7));
-    HELD(t26, ADD_64(t2, t7));
-    HELD(t31, blend_(t10, t21, t26));
-    HELD(t36, blend_(t10, t26, t21));
-    HELD(t49, SHR_64(t48, 52));
-    HELD(t51, ADD_64(t31, t49));
-    HELD(t53, AND_64(t51, t46));
-    STORE(r0->opaque + 16, t53);
-    HELD(t64, SHR_64(t63, 52));
-    HELD(t66, ADD_64(t36, t64));
-    HELD(t68, AND_64(t66, t46));
-    STORE(r1->opaque + 16, t68);
-    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
-    HELD(t16, ADD_64(t3, t13));
-    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
-    HELD(t22, SUB_64(t16, t8));
-    HELD(t27, ADD_64(t3, t8));
-    HELD(t32, blend_(t10, t22, t27));
-    HELD(t37, blend_(t10, t27, t22));
-    HELD(t52, SHR_64(t51, 52));
-    HELD(t54, ADD_64(t32, t52));
-    HELD(t56, AND_64(t54, t46));
-    STORE(r0->opaque + 24, t56);
-    HELD(t67, SHR_64(t66, 52));
-    HELD(t69, ADD_64(t37, t67));
-    HELD(t71, AND_64(t69, t46));
-    STORE(r1->opaque + 24, t71);
-    __m512i t41 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t42, AND_64(t33, t41));
-    HELD(t55, SHR_64(t54, 52));
-    HELD(t57, ADD_64(t42, t55));
-    STORE(r0->opaque + 32, t57);
-    HELD(t59, AND_64(t38, t41));
-    HELD(t70, SHR_64(t69, 52));
-    HELD(t72, ADD_64(t59, t70));
-    STORE(r1->opaque + 32, t72);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+	__m512i t11 = _mm512_set1_epi64((long long)k[0]);
+	/* v1 = a0 - a1 */
+	HELD(t12, ADD_64(t0, t11));
+	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+	__m512i t17 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t18, ADD_64(t4, t17));
+	__m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+	HELD(t19, SUB_64(t12, t5));
+	__m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+	HELD(t23, SUB_64(t18, t9));
+	/* v2 = a0 + a1 */
+	HELD(t24, ADD_64(t0, t5));
+	HELD(t28, ADD_64(t4, t9));
+	__mmask8 t10 = (__mmask8)a2;
+	/* r0 = select(a2, v1, v2) */
+	HELD(t29, blend_(t10, t19, t24));
+	HELD(t33, blend_(t10, t23, t28));
+	/* r1 = select(a2, v2, v1) */
+	HELD(t34, blend_(t10, t24, t19));
+	HELD(t38, blend_(t10, t28, t23));
+	/* carry r0 */
+	HELD(t40, SHR_64(t33, 47));
+	__m512i t43 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t44, MADLO_64(t29, t40, t43));
+	__m512i t46 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t47, AND_64(t44, t46));
+	STORE(r0->opaque + 0, t47);
+	/* carry r1 */
+	HELD(t58, SHR_64(t38, 47));
+	HELD(t60, MADLO_64(t34, t58, t43));
+	HELD(t62, AND_64(t60, t46));
+	STORE(r1->opaque + 0, t62);
+	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+	__m512i t13 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t14, ADD_64(t1, t13));
+	__m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+	HELD(t20, SUB_64(t14, t6));
+	HELD(t25, ADD_64(t1, t6));
+	HELD(t30, blend_(t10, t20, t25));
+	HELD(t35, blend_(t10, t25, t20));
+	HELD(t45, SHR_64(t44, 52));
+	HELD(t48, ADD_64(t30, t45));
+	HELD(t50, AND_64(t48, t46));
+	STORE(r0->opaque + 8, t50);
+	HELD(t61, SHR_64(t60, 52));
+	HELD(t63, ADD_64(t35, t61));
+	HELD(t65, AND_64(t63, t46));
+	STORE(r1->opaque + 8, t65);
+	__m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+	HELD(t15, ADD_64(t2, t13));
+	__m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+	HELD(t21, SUB_64(t15, t7));
+	HELD(t26, ADD_64(t2, t7));
+	HELD(t31, blend_(t10, t21, t26));
+	HELD(t36, blend_(t10, t26, t21));
+	HELD(t49, SHR_64(t48, 52));
+	HELD(t51, ADD_64(t31, t49));
+	HELD(t53, AND_64(t51, t46));
+	STORE(r0->opaque + 16, t53);
+	HELD(t64, SHR_64(t63, 52));
+	HELD(t66, ADD_64(t36, t64));
+	HELD(t68, AND_64(t66, t46));
+	STORE(r1->opaque + 16, t68);
+	__m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+	HELD(t16, ADD_64(t3, t13));
+	__m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+	HELD(t22, SUB_64(t16, t8));
+	HELD(t27, ADD_64(t3, t8));
+	HELD(t32, blend_(t10, t22, t27));
+	HELD(t37, blend_(t10, t27, t22));
+	HELD(t52, SHR_64(t51, 52));
+	HELD(t54, ADD_64(t32, t52));
+	HELD(t56, AND_64(t54, t46));
+	STORE(r0->opaque + 24, t56);
+	HELD(t67, SHR_64(t66, 52));
+	HELD(t69, ADD_64(t37, t67));
+	HELD(t71, AND_64(t69, t46));
+	STORE(r1->opaque + 24, t71);
+	__m512i t41 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t42, AND_64(t33, t41));
+	HELD(t55, SHR_64(t54, 52));
+	HELD(t57, ADD_64(t42, t55));
+	STORE(r0->opaque + 32, t57);
+	HELD(t59, AND_64(t38, t41));
+	HELD(t70, SHR_64(t69, 52));
+	HELD(t72, ADD_64(t59, t70));
+	STORE(r1->opaque + 32, t72);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *plus, const limbsmith_fe25519_avx512ifma_t *minus, const limbsmith_fe25519_avx512ifma_t *cross, unsigned negative)
 {
-    _Alignas(64) limbsmith_fe25519_avx512ifma_t v1, v2, v0, v4, v5, v3, v9, v10;
-    limbsmith_fe25519_avx512ifma_point_add_sums0(&v1, &v2, &state->y, &state->x);
-    limbsmith_fe25519_avx512ifma_mul(&v0, &state->e, &state->h);
-    limbsmith_fe25519_avx512ifma_mul(&v4, plus, &v1);
-    limbsmith_fe25519_avx512ifma_mul(&v5, minus, &v2);
-    limbsmith_fe25519_avx512ifma_point_add_sums1(&state->e, &state->h, &v4, &v5);
-    limbsmith_fe25519_avx512ifma_mul(&v3, &v0, cross);
-    limbsmith_fe25519_avx512ifma_point_add_sums2(&v9, &v10, &state->z, &v3, negative);
-    limbsmith_fe25519_avx512ifma_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_avx512ifma_mul(&state->y, &state->h, &v10);
-    limbsmith_fe25519_avx512ifma_mul(&state->z, &v9, &v10);
+	_Alignas(64) limbsmith_fe25519_avx512ifma_t v1, v2, v0, v4, v5, v3, v9, v10;
+	CALL(point_add_sums0, &v1, &v2, &state->y, &state->x);
+	CALL(mul, &v0, &state->e, &state->h);
+	CALL(mul, &v4, plus, &v1);
+	CALL(mul, &v5, minus, &v2);
+	CALL(point_add_sums1, &state->e, &state->h, &v4, &v5);
+	CALL(mul, &v3, &v0, cross);
+	CALL(point_add_sums2, &v9, &v10, &state->z, &v3, negative);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &state->h, &v10);
+	CALL(mul, &state->z, &v9, &v10);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *last_x, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z, limbsmith_fe25519_avx512ifma_t *last_e, limbsmith_fe25519_avx512ifma_t *last_h)
 {
-    limbsmith_fe25519_avx512ifma_copy(last_x, &state->x);
-    limbsmith_fe25519_avx512ifma_copy(last_y, &state->y);
-    limbsmith_fe25519_avx512ifma_copy(last_z, &state->z);
-    limbsmith_fe25519_avx512ifma_copy(last_e, &state->e);
-    limbsmith_fe25519_avx512ifma_copy(last_h, &state->h);
+	limbsmith_fe25519_avx512ifma_copy(last_x, &state->x);
+	limbsmith_fe25519_avx512ifma_copy(last_y, &state->y);
+	limbsmith_fe25519_avx512ifma_copy(last_z, &state->z);
+	limbsmith_fe25519_avx512ifma_copy(last_e, &state->e);
+	limbsmith_fe25519_avx512ifma_copy(last_h, &state->h);
 }
 
-/* Out x_y_z_t: stored limbs.
- * Out plus_minus_cross_weight: stored limbs.
- */
+/* Out x_y_z_t, plus_minus_cross_weight: stored limbs. */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_walk_enter(limbsmith_fe25519_avx512ifma_walk_t *state)
 {
-    static const uint64_t constants[] = {0, 1};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_set1_epi64((long long)k[0]);
-    STORE(state->x_y_z_t.opaque + 8, t0);
-    STORE(state->x_y_z_t.opaque + 16, t0);
-    STORE(state->x_y_z_t.opaque + 24, t0);
-    STORE(state->x_y_z_t.opaque + 32, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 0, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 8, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 16, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 24, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 32, t0);
-    __m512i t1 = _mm512_set1_epi64((long long)k[1]);
-    /* x_y_z_t = pick(0, 1) */
-    HELD(t2, blend_(0x6, t0, t1));
-    STORE(state->x_y_z_t.opaque + 0, t2);
+	static const uint64_t constants[] = {0, 1};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_set1_epi64((long long)k[0]);
+	STORE(state->x_y_z_t.opaque + 8, t0);
+	STORE(state->x_y_z_t.opaque + 16, t0);
+	STORE(state->x_y_z_t.opaque + 24, t0);
+	STORE(state->x_y_z_t.opaque + 32, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 0, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 8, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 16, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 24, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 32, t0);
+	__m512i t1 = _mm512_set1_epi64((long long)k[1]);
+	/* x_y_z_t = pick(0, 1) */
+	HELD(t2, blend_(0x6, t0, t1));
+	STORE(state->x_y_z_t.opaque + 0, t2);
 }
 
 /* In  a0: stored limbs.
- * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r0: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_walk_double_sums0(limbsmith_fe25519_avx512ifma_t *r0, const limbsmith_fe25519_avx512ifma_t *a0)
 {
-    static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-    /* v1 = pick(a0, a0) */
-    HELD(t9, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t4));
-    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-    HELD(t5, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t0));
-    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-    HELD(t6, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t1));
-    /* v2 = a0 + v1 */
-    HELD(t14, ADD_64(t4, t9));
-    HELD(t10, ADD_64(t0, t5));
-    /* r0 = pick(a0, v2) */
-    HELD(t19, _mm512_permutex2var_epi64(t4, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t14));
-    HELD(t11, ADD_64(t1, t6));
-    HELD(t15, _mm512_permutex2var_epi64(t0, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t10));
-    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
-    HELD(t7, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t2));
-    /* carry r0 */
-    HELD(t21, SHR_64(t19, 47));
-    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
-    HELD(t8, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t3));
-    __m512i t24 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t25, MADLO_64(t15, t21, t24));
-    __m512i t22 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t23, AND_64(t19, t22));
-    HELD(t16, _mm512_permutex2var_epi64(t1, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t11));
-    HELD(t12, ADD_64(t2, t7));
-    HELD(t17, _mm512_permutex2var_epi64(t2, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t12));
-    HELD(t13, ADD_64(t3, t8));
-    HELD(t18, _mm512_permutex2var_epi64(t3, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t13));
-    HELD(t26, SHR_64(t25, 52));
-    __m512i t27 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t28, AND_64(t25, t27));
-    STORE(r0->opaque + 0, t28);
-    HELD(t29, ADD_64(t16, t26));
-    HELD(t30, SHR_64(t29, 52));
-    HELD(t31, AND_64(t29, t27));
-    STORE(r0->opaque + 8, t31);
-    HELD(t32, ADD_64(t17, t30));
-    HELD(t33, SHR_64(t32, 52));
-    HELD(t34, AND_64(t32, t27));
-    STORE(r0->opaque + 16, t34);
-    HELD(t35, ADD_64(t18, t33));
-    HELD(t36, SHR_64(t35, 52));
-    HELD(t37, AND_64(t35, t27));
-    STORE(r0->opaque + 24, t37);
-    HELD(t38, ADD_64(t23, t36));
-    STORE(r0->opaque + 32, t38);
+	static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+	/* v1 = pick(a0, a0) */
+	HELD(t9, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t4));
+	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+	HELD(t5, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t0));
+	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+	HELD(t6, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t1));
+	/* v2 = a0 + v1 */
+	HELD(t14, ADD_64(t4, t9));
+	HELD(t10, ADD_64(t0, t5));
+	/* r0 = pick(a0, v2) */
+	HELD(t19, _mm512_permutex2var_epi64(t4, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t14));
+	HELD(t11, ADD_64(t1, t6));
+	HELD(t15, _mm512_permutex2var_epi64(t0, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t10));
+	__m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+	HELD(t7, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t2));
+	/* carry r0 */
+	HELD(t21, SHR_64(t19, 47));
+	__m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+	HELD(t8, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t3));
+	__m512i t24 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t25, MADLO_64(t15, t21, t24));
+	__m512i t22 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t23, AND_64(t19, t22));
+	HELD(t16, _mm512_permutex2var_epi64(t1, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t11));
+	HELD(t12, ADD_64(t2, t7));
+	HELD(t17, _mm512_permutex2var_epi64(t2, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t12));
+	HELD(t13, ADD_64(t3, t8));
+	HELD(t18, _mm512_permutex2var_epi64(t3, lanes_(8, 1, 2, 0, 4, 5, 6, 7), t13));
+	HELD(t26, SHR_64(t25, 52));
+	__m512i t27 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t28, AND_64(t25, t27));
+	STORE(r0->opaque + 0, t28);
+	HELD(t29, ADD_64(t16, t26));
+	HELD(t30, SHR_64(t29, 52));
+	HELD(t31, AND_64(t29, t27));
+	STORE(r0->opaque + 8, t31);
+	HELD(t32, ADD_64(t17, t30));
+	HELD(t33, SHR_64(t32, 52));
+	HELD(t34, AND_64(t32, t27));
+	STORE(r0->opaque + 16, t34);
+	HELD(t35, ADD_64(t18, t33));
+	HELD(t36, SHR_64(t35, 52));
+	HELD(t37, AND_64(t35, t27));
+	STORE(r0->opaque + 24, t37);
+	HELD(t38, ADD_64(t23, t36));
+	STORE(r0->opaque + 32, t38);
 }
 
 /* In  a: stored limbs.
@@ -2881,220 +2841,219 @@ static void limbsmith_fe25519_avx512ifma_walk_double_sums0(limbsmith_fe25519_avx
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_sqr(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    /* r = a * a: upper columns, folded */
-    HELD(t7, MADHI_64(t5, t1, t3));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t9, MADHI_64(t5, t2, t3));
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    /* r = a * a: lower columns */
-    HELD(t43, MADHI_64(t5, t0, t3));
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    /* r = a * a */
-    HELD(t6, ADD_64(t4, t4));
-    HELD(t17, MADHI_64(t5, t2, t6));
-    HELD(t21, MADHI_64(t5, t3, t6));
-    HELD(t41, MADHI_64(t5, t0, t2));
-    HELD(t39, MADHI_64(t5, t0, t1));
-    HELD(t8, MADLO_64(t7, t2, t3));
-    HELD(t13, ADD_64(t9, t9));
-    HELD(t14, MADHI_64(t13, t1, t6));
-    HELD(t45, MADHI_64(t43, t1, t2));
-    HELD(t19, MADHI_64(t17, t3, t3));
-    HELD(t22, MADLO_64(t21, t4, t4));
-    HELD(t38, MADLO_64(t5, t0, t1));
-    HELD(t42, MADLO_64(t41, t0, t3));
-    HELD(t10, ADD_64(t8, t8));
-    HELD(t23, MADHI_64(t5, t4, t4));
-    HELD(t11, MADHI_64(t10, t0, t6));
-    HELD(t16, MADLO_64(t14, t2, t6));
-    HELD(t46, MADLO_64(t45, t1, t3));
-    HELD(t20, MADLO_64(t19, t3, t6));
-    HELD(t40, MADLO_64(t39, t0, t2));
-    HELD(t44, MADLO_64(t42, t1, t2));
-    HELD(t47, MADLO_64(t5, t0, t0));
-    HELD(t48, ADD_64(t38, t38));
-    HELD(t12, MADLO_64(t11, t1, t6));
-    HELD(t18, MADLO_64(t16, t3, t3));
-    HELD(t50, ADD_64(t46, t46));
-    HELD(t49, MADHI_64(t48, t0, t0));
-    HELD(t51, MADLO_64(t50, t0, t6));
-    HELD(t52, ADD_64(t40, t40));
-    HELD(t15, MADHI_64(t12, t2, t2));
-    HELD(t53, MADLO_64(t52, t1, t1));
-    HELD(t54, ADD_64(t44, t44));
-    HELD(t56, MADLO_64(t51, t2, t2));
-    HELD(t55, MADHI_64(t54, t1, t1));
-    HELD(t24, SHR_64(t15, 52));
-    __m512i t37 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t57, MADLO_64(t47, t15, t37));
-    HELD(t27, ADD_64(t18, t24));
-    HELD(t58, MADHI_64(t49, t15, t37));
-    HELD(t28, SHR_64(t27, 52));
-    HELD(t60, MADHI_64(t53, t27, t37));
-    HELD(t30, ADD_64(t20, t28));
-    HELD(t31, SHR_64(t30, 52));
-    HELD(t62, MADHI_64(t55, t30, t37));
-    HELD(t33, ADD_64(t22, t31));
-    HELD(t59, MADLO_64(t58, t27, t37));
-    HELD(t64, MADHI_64(t56, t33, t37));
-    HELD(t34, SHR_64(t33, 52));
-    HELD(t36, ADD_64(t23, t34));
-    HELD(t61, MADLO_64(t60, t30, t37));
-    HELD(t63, MADLO_64(t62, t33, t37));
-    HELD(t65, MADLO_64(t64, t36, t37));
-    /* carry r */
-    HELD(t66, SHR_64(t65, 47));
-    __m512i t67 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t68, AND_64(t65, t67));
-    __m512i t69 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t70, MADLO_64(t57, t66, t69));
-    HELD(t71, SHR_64(t70, 52));
-    __m512i t25 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t72, AND_64(t70, t25));
-    STORE(r->opaque + 0, t72);
-    HELD(t73, ADD_64(t59, t71));
-    HELD(t74, SHR_64(t73, 52));
-    HELD(t75, AND_64(t73, t25));
-    STORE(r->opaque + 8, t75);
-    HELD(t76, ADD_64(t61, t74));
-    HELD(t77, SHR_64(t76, 52));
-    HELD(t78, AND_64(t76, t25));
-    STORE(r->opaque + 16, t78);
-    HELD(t79, ADD_64(t63, t77));
-    HELD(t80, SHR_64(t79, 52));
-    HELD(t81, AND_64(t79, t25));
-    STORE(r->opaque + 24, t81);
-    HELD(t82, ADD_64(t68, t80));
-    STORE(r->opaque + 32, t82);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	/* r = a * a: upper columns, folded */
+	HELD(t7, MADHI_64(t5, t1, t3));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t9, MADHI_64(t5, t2, t3));
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	/* r = a * a: lower columns */
+	HELD(t43, MADHI_64(t5, t0, t3));
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	/* r = a * a */
+	HELD(t6, ADD_64(t4, t4));
+	HELD(t17, MADHI_64(t5, t2, t6));
+	HELD(t21, MADHI_64(t5, t3, t6));
+	HELD(t41, MADHI_64(t5, t0, t2));
+	HELD(t39, MADHI_64(t5, t0, t1));
+	HELD(t8, MADLO_64(t7, t2, t3));
+	HELD(t13, ADD_64(t9, t9));
+	HELD(t14, MADHI_64(t13, t1, t6));
+	HELD(t45, MADHI_64(t43, t1, t2));
+	HELD(t19, MADHI_64(t17, t3, t3));
+	HELD(t22, MADLO_64(t21, t4, t4));
+	HELD(t38, MADLO_64(t5, t0, t1));
+	HELD(t42, MADLO_64(t41, t0, t3));
+	HELD(t10, ADD_64(t8, t8));
+	HELD(t23, MADHI_64(t5, t4, t4));
+	HELD(t11, MADHI_64(t10, t0, t6));
+	HELD(t16, MADLO_64(t14, t2, t6));
+	HELD(t46, MADLO_64(t45, t1, t3));
+	HELD(t20, MADLO_64(t19, t3, t6));
+	HELD(t40, MADLO_64(t39, t0, t2));
+	HELD(t44, MADLO_64(t42, t1, t2));
+	HELD(t47, MADLO_64(t5, t0, t0));
+	HELD(t48, ADD_64(t38, t38));
+	HELD(t12, MADLO_64(t11, t1, t6));
+	HELD(t18, MADLO_64(t16, t3, t3));
+	HELD(t50, ADD_64(t46, t46));
+	HELD(t49, MADHI_64(t48, t0, t0));
+	HELD(t51, MADLO_64(t50, t0, t6));
+	HELD(t52, ADD_64(t40, t40));
+	HELD(t15, MADHI_64(t12, t2, t2));
+	HELD(t53, MADLO_64(t52, t1, t1));
+	HELD(t54, ADD_64(t44, t44));
+	HELD(t56, MADLO_64(t51, t2, t2));
+	HELD(t55, MADHI_64(t54, t1, t1));
+	HELD(t24, SHR_64(t15, 52));
+	__m512i t37 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t57, MADLO_64(t47, t15, t37));
+	HELD(t27, ADD_64(t18, t24));
+	HELD(t58, MADHI_64(t49, t15, t37));
+	HELD(t28, SHR_64(t27, 52));
+	HELD(t60, MADHI_64(t53, t27, t37));
+	HELD(t30, ADD_64(t20, t28));
+	HELD(t31, SHR_64(t30, 52));
+	HELD(t62, MADHI_64(t55, t30, t37));
+	HELD(t33, ADD_64(t22, t31));
+	HELD(t59, MADLO_64(t58, t27, t37));
+	HELD(t64, MADHI_64(t56, t33, t37));
+	HELD(t34, SHR_64(t33, 52));
+	HELD(t36, ADD_64(t23, t34));
+	HELD(t61, MADLO_64(t60, t30, t37));
+	HELD(t63, MADLO_64(t62, t33, t37));
+	HELD(t65, MADLO_64(t64, t36, t37));
+	/* carry r */
+	HELD(t66, SHR_64(t65, 47));
+	__m512i t67 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t68, AND_64(t65, t67));
+	__m512i t69 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t70, MADLO_64(t57, t66, t69));
+	HELD(t71, SHR_64(t70, 52));
+	__m512i t25 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t72, AND_64(t70, t25));
+	STORE(r->opaque + 0, t72);
+	HELD(t73, ADD_64(t59, t71));
+	HELD(t74, SHR_64(t73, 52));
+	HELD(t75, AND_64(t73, t25));
+	STORE(r->opaque + 8, t75);
+	HELD(t76, ADD_64(t61, t74));
+	HELD(t77, SHR_64(t76, 52));
+	HELD(t78, AND_64(t76, t25));
+	STORE(r->opaque + 16, t78);
+	HELD(t79, ADD_64(t63, t77));
+	HELD(t80, SHR_64(t79, 52));
+	HELD(t81, AND_64(t79, t25));
+	STORE(r->opaque + 24, t81);
+	HELD(t82, ADD_64(t68, t80));
+	STORE(r->opaque + 32, t82);
 }
 
 /* In  a0: stored limbs.
- * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
- * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_walk_double_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x1fffffffffffcu, 0x3fffffffffffb4u, 0x3ffffffffffffcu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-    /* v1 = 0 - a0 */
-    HELD(t13, SUB_64(t8, t4));
-    __m512i t6 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-    HELD(t9, SUB_64(t6, t0));
-    __m512i t7 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-    HELD(t10, SUB_64(t7, t1));
-    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
-    HELD(t11, SUB_64(t7, t2));
-    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
-    HELD(t12, SUB_64(t7, t3));
-    /* v2 = pick(a0, v1) */
-    HELD(t18, _mm512_permutex2var_epi64(t4, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t13));
-    HELD(t14, _mm512_permutex2var_epi64(t0, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t9));
-    HELD(t15, _mm512_permutex2var_epi64(t1, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t10));
-    HELD(t16, _mm512_permutex2var_epi64(t2, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t11));
-    HELD(t17, _mm512_permutex2var_epi64(t3, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t12));
-    /* v3 = a0 + v2 */
-    HELD(t23, ADD_64(t4, t18));
-    HELD(t19, ADD_64(t0, t14));
-    HELD(t20, ADD_64(t1, t15));
-    HELD(t21, ADD_64(t2, t16));
-    /* v5 = pick(v3, v3) */
-    HELD(t33, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t23));
-    /* v4 = pick(a0, v3) */
-    HELD(t28, blend_(0x4, t4, t23));
-    HELD(t24, blend_(0x4, t0, t19));
-    HELD(t22, ADD_64(t3, t17));
-    HELD(t29, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t19));
-    HELD(t30, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t20));
-    HELD(t25, blend_(0x4, t1, t20));
-    HELD(t26, blend_(0x4, t2, t21));
-    __m512i t40 = _mm512_set1_epi64((long long)k[3]);
-    /* v6 = v4 - v5 */
-    HELD(t41, ADD_64(t28, t40));
-    __m512i t34 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t35, ADD_64(t24, t34));
-    HELD(t27, blend_(0x4, t3, t22));
-    __m512i t36 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t37, ADD_64(t25, t36));
-    HELD(t31, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t21));
-    HELD(t38, ADD_64(t26, t36));
-    HELD(t32, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t22));
-    HELD(t39, ADD_64(t27, t36));
-    HELD(t46, SUB_64(t41, t33));
-    HELD(t42, SUB_64(t35, t29));
-    HELD(t43, SUB_64(t37, t30));
-    /* r0 = pick(v3, v6) */
-    HELD(t51, blend_(0x5, t23, t46));
-    HELD(t47, blend_(0x5, t19, t42));
-    HELD(t48, blend_(0x5, t20, t43));
-    HELD(t44, SUB_64(t38, t31));
-    /* r1 = pick(r0, r0) */
-    HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t51));
-    /* carry r0 */
-    HELD(t57, SHR_64(t51, 47));
-    HELD(t45, SUB_64(t39, t32));
-    __m512i t58 = _mm512_set1_epi64((long long)k[6]);
-    HELD(t59, AND_64(t51, t58));
-    HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t47));
-    HELD(t53, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t48));
-    HELD(t49, blend_(0x5, t21, t44));
-    __m512i t60 = _mm512_set1_epi64((long long)k[7]);
-    HELD(t61, MADLO_64(t47, t57, t60));
-    HELD(t50, blend_(0x5, t22, t45));
-    HELD(t54, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t49));
-    HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t50));
-    /* carry r1 */
-    HELD(t75, SHR_64(t56, 47));
-    HELD(t76, AND_64(t56, t58));
-    HELD(t62, SHR_64(t61, 52));
-    __m512i t63 = _mm512_set1_epi64((long long)k[8]);
-    HELD(t64, AND_64(t61, t63));
-    STORE(r0->opaque + 0, t64);
-    HELD(t77, MADLO_64(t52, t75, t60));
-    HELD(t65, ADD_64(t48, t62));
-    HELD(t66, SHR_64(t65, 52));
-    HELD(t67, AND_64(t65, t63));
-    STORE(r0->opaque + 8, t67);
-    HELD(t78, SHR_64(t77, 52));
-    HELD(t79, AND_64(t77, t63));
-    STORE(r1->opaque + 0, t79);
-    HELD(t68, ADD_64(t49, t66));
-    HELD(t80, ADD_64(t53, t78));
-    HELD(t69, SHR_64(t68, 52));
-    HELD(t70, AND_64(t68, t63));
-    STORE(r0->opaque + 16, t70);
-    HELD(t81, SHR_64(t80, 52));
-    HELD(t82, AND_64(t80, t63));
-    STORE(r1->opaque + 8, t82);
-    HELD(t71, ADD_64(t50, t69));
-    HELD(t83, ADD_64(t54, t81));
-    HELD(t72, SHR_64(t71, 52));
-    HELD(t73, AND_64(t71, t63));
-    STORE(r0->opaque + 24, t73);
-    HELD(t84, SHR_64(t83, 52));
-    HELD(t85, AND_64(t83, t63));
-    STORE(r1->opaque + 16, t85);
-    HELD(t74, ADD_64(t59, t72));
-    STORE(r0->opaque + 32, t74);
-    HELD(t86, ADD_64(t55, t84));
-    HELD(t87, SHR_64(t86, 52));
-    HELD(t88, AND_64(t86, t63));
-    STORE(r1->opaque + 24, t88);
-    HELD(t89, ADD_64(t76, t87));
-    STORE(r1->opaque + 32, t89);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x1fffffffffffcu, 0x3fffffffffffb4u, 0x3ffffffffffffcu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+	/* v1 = 0 - a0 */
+	HELD(t13, SUB_64(t8, t4));
+	__m512i t6 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+	HELD(t9, SUB_64(t6, t0));
+	__m512i t7 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+	HELD(t10, SUB_64(t7, t1));
+	__m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+	HELD(t11, SUB_64(t7, t2));
+	__m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+	HELD(t12, SUB_64(t7, t3));
+	/* v2 = pick(a0, v1) */
+	HELD(t18, _mm512_permutex2var_epi64(t4, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t13));
+	HELD(t14, _mm512_permutex2var_epi64(t0, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t9));
+	HELD(t15, _mm512_permutex2var_epi64(t1, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t10));
+	HELD(t16, _mm512_permutex2var_epi64(t2, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t11));
+	HELD(t17, _mm512_permutex2var_epi64(t3, lanes_(0, 11, 2, 1, 4, 5, 6, 7), t12));
+	/* v3 = a0 + v2 */
+	HELD(t23, ADD_64(t4, t18));
+	HELD(t19, ADD_64(t0, t14));
+	HELD(t20, ADD_64(t1, t15));
+	HELD(t21, ADD_64(t2, t16));
+	/* v5 = pick(v3, v3) */
+	HELD(t33, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t23));
+	/* v4 = pick(a0, v3) */
+	HELD(t28, blend_(0x4, t4, t23));
+	HELD(t24, blend_(0x4, t0, t19));
+	HELD(t22, ADD_64(t3, t17));
+	HELD(t29, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t19));
+	HELD(t30, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t20));
+	HELD(t25, blend_(0x4, t1, t20));
+	HELD(t26, blend_(0x4, t2, t21));
+	__m512i t40 = _mm512_set1_epi64((long long)k[3]);
+	/* v6 = v4 - v5 */
+	HELD(t41, ADD_64(t28, t40));
+	__m512i t34 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t35, ADD_64(t24, t34));
+	HELD(t27, blend_(0x4, t3, t22));
+	__m512i t36 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t37, ADD_64(t25, t36));
+	HELD(t31, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t21));
+	HELD(t38, ADD_64(t26, t36));
+	HELD(t32, _mm512_permutexvar_epi64(lanes_(3, 1, 1, 3, 4, 5, 6, 7), t22));
+	HELD(t39, ADD_64(t27, t36));
+	HELD(t46, SUB_64(t41, t33));
+	HELD(t42, SUB_64(t35, t29));
+	HELD(t43, SUB_64(t37, t30));
+	/* r0 = pick(v3, v6) */
+	HELD(t51, blend_(0x5, t23, t46));
+	HELD(t47, blend_(0x5, t19, t42));
+	HELD(t48, blend_(0x5, t20, t43));
+	HELD(t44, SUB_64(t38, t31));
+	/* r1 = pick(r0, r0) */
+	HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t51));
+	/* carry r0 */
+	HELD(t57, SHR_64(t51, 47));
+	HELD(t45, SUB_64(t39, t32));
+	__m512i t58 = _mm512_set1_epi64((long long)k[6]);
+	HELD(t59, AND_64(t51, t58));
+	HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t47));
+	HELD(t53, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t48));
+	HELD(t49, blend_(0x5, t21, t44));
+	__m512i t60 = _mm512_set1_epi64((long long)k[7]);
+	HELD(t61, MADLO_64(t47, t57, t60));
+	HELD(t50, blend_(0x5, t22, t45));
+	HELD(t54, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t49));
+	HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 1, 0, 4, 5, 6, 7), t50));
+	/* carry r1 */
+	HELD(t75, SHR_64(t56, 47));
+	HELD(t76, AND_64(t56, t58));
+	HELD(t62, SHR_64(t61, 52));
+	__m512i t63 = _mm512_set1_epi64((long long)k[8]);
+	HELD(t64, AND_64(t61, t63));
+	STORE(r0->opaque + 0, t64);
+	HELD(t77, MADLO_64(t52, t75, t60));
+	HELD(t65, ADD_64(t48, t62));
+	HELD(t66, SHR_64(t65, 52));
+	HELD(t67, AND_64(t65, t63));
+	STORE(r0->opaque + 8, t67);
+	HELD(t78, SHR_64(t77, 52));
+	HELD(t79, AND_64(t77, t63));
+	STORE(r1->opaque + 0, t79);
+	HELD(t68, ADD_64(t49, t66));
+	HELD(t80, ADD_64(t53, t78));
+	HELD(t69, SHR_64(t68, 52));
+	HELD(t70, AND_64(t68, t63));
+	STORE(r0->opaque + 16, t70);
+	HELD(t81, SHR_64(t80, 52));
+	HELD(t82, AND_64(t80, t63));
+	STORE(r1->opaque + 8, t82);
+	HELD(t71, ADD_64(t50, t69));
+	HELD(t83, ADD_64(t54, t81));
+	HELD(t72, SHR_64(t71, 52));
+	HELD(t73, AND_64(t71, t63));
+	STORE(r0->opaque + 24, t73);
+	HELD(t84, SHR_64(t83, 52));
+	HELD(t85, AND_64(t83, t63));
+	STORE(r1->opaque + 16, t85);
+	HELD(t74, ADD_64(t59, t72));
+	STORE(r0->opaque + 32, t74);
+	HELD(t86, ADD_64(t55, t84));
+	HELD(t87, SHR_64(t86, 52));
+	HELD(t88, AND_64(t86, t63));
+	STORE(r1->opaque + 24, t88);
+	HELD(t89, ADD_64(t76, t87));
+	STORE(r1->opaque + 32, t89);
 }
 
 /* In  x_y_z_t: stored limbs.
@@ -3103,246 +3062,243 @@ static void limbsmith_fe25519_avx512ifma_walk_double_sums1(limbsmith_fe25519_avx
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_walk_double(limbsmith_fe25519_avx512ifma_walk_t *state)
 {
-    _Alignas(64) limbsmith_fe25519_avx512ifma_t v2, v3, v10, v11;
-    limbsmith_fe25519_avx512ifma_walk_double_sums0(&v2, &state->x_y_z_t);
-    limbsmith_fe25519_avx512ifma_sqr(&v3, &v2);
-    limbsmith_fe25519_avx512ifma_walk_double_sums1(&v10, &v11, &v3);
-    limbsmith_fe25519_avx512ifma_mul(&state->x_y_z_t, &v10, &v11);
+	_Alignas(64) limbsmith_fe25519_avx512ifma_t v2, v3, v10, v11;
+	CALL(walk_double_sums0, &v2, &state->x_y_z_t);
+	CALL(sqr, &v3, &v2);
+	CALL(walk_double_sums1, &v10, &v11, &v3);
+	CALL(mul, &state->x_y_z_t, &v10, &v11);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+/* In  a0, a1: stored limbs.
+ * Out r0: 0..2^52 (4 limbs), 0..2^47.
  * Out r1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_walk_add_sums0(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 0, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t11 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-    /* v1 = 0 - a0 */
-    HELD(t14, SUB_64(t11, t0));
-    __m512i t13 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-    HELD(t18, SUB_64(t13, t4));
-    __m512i t10 = _mm512_set1_epi64((long long)k[2]);
-    /* v2 = pick(0, a0) */
-    HELD(t19, blend_(0x3, t10, t0));
-    HELD(t23, blend_(0x3, t10, t4));
-    /* v3 = pick(a0, v1) */
-    HELD(t24, _mm512_permutex2var_epi64(t0, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t14));
-    HELD(t28, _mm512_permutex2var_epi64(t4, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t18));
-    /* r0 = v2 + v3 */
-    HELD(t29, ADD_64(t19, t24));
-    HELD(t33, ADD_64(t23, t28));
-    __m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
-    /* r1 = pick(a1, a1) */
-    HELD(t34, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t5));
-    STORE(r1->opaque + 0, t34);
-    /* carry r0 */
-    HELD(t39, SHR_64(t33, 47));
-    __m512i t42 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t43, MADLO_64(t29, t39, t42));
-    __m512i t45 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t46, AND_64(t43, t45));
-    STORE(r0->opaque + 0, t46);
-    __m512i t12 = _mm512_set1_epi64((long long)k[5]);
-    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-    HELD(t15, SUB_64(t12, t1));
-    HELD(t20, blend_(0x3, t10, t1));
-    HELD(t25, _mm512_permutex2var_epi64(t1, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t15));
-    HELD(t30, ADD_64(t20, t25));
-    __m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
-    HELD(t35, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t6));
-    STORE(r1->opaque + 8, t35);
-    HELD(t44, SHR_64(t43, 52));
-    HELD(t47, ADD_64(t30, t44));
-    HELD(t49, AND_64(t47, t45));
-    STORE(r0->opaque + 8, t49);
-    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
-    HELD(t16, SUB_64(t12, t2));
-    HELD(t21, blend_(0x3, t10, t2));
-    HELD(t26, _mm512_permutex2var_epi64(t2, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t16));
-    HELD(t31, ADD_64(t21, t26));
-    __m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
-    HELD(t36, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t7));
-    STORE(r1->opaque + 16, t36);
-    HELD(t48, SHR_64(t47, 52));
-    HELD(t50, ADD_64(t31, t48));
-    HELD(t52, AND_64(t50, t45));
-    STORE(r0->opaque + 16, t52);
-    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
-    HELD(t17, SUB_64(t12, t3));
-    HELD(t22, blend_(0x3, t10, t3));
-    HELD(t27, _mm512_permutex2var_epi64(t3, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t17));
-    HELD(t32, ADD_64(t22, t27));
-    __m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
-    HELD(t37, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t8));
-    STORE(r1->opaque + 24, t37);
-    HELD(t51, SHR_64(t50, 52));
-    HELD(t53, ADD_64(t32, t51));
-    HELD(t55, AND_64(t53, t45));
-    STORE(r0->opaque + 24, t55);
-    __m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
-    HELD(t38, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t9));
-    STORE(r1->opaque + 32, t38);
-    __m512i t40 = _mm512_set1_epi64((long long)k[6]);
-    HELD(t41, AND_64(t33, t40));
-    HELD(t54, SHR_64(t53, 52));
-    HELD(t56, ADD_64(t41, t54));
-    STORE(r0->opaque + 32, t56);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 0, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t11 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+	/* v1 = 0 - a0 */
+	HELD(t14, SUB_64(t11, t0));
+	__m512i t13 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+	HELD(t18, SUB_64(t13, t4));
+	__m512i t10 = _mm512_set1_epi64((long long)k[2]);
+	/* v2 = pick(0, a0) */
+	HELD(t19, blend_(0x3, t10, t0));
+	HELD(t23, blend_(0x3, t10, t4));
+	/* v3 = pick(a0, v1) */
+	HELD(t24, _mm512_permutex2var_epi64(t0, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t14));
+	HELD(t28, _mm512_permutex2var_epi64(t4, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t18));
+	/* r0 = v2 + v3 */
+	HELD(t29, ADD_64(t19, t24));
+	HELD(t33, ADD_64(t23, t28));
+	__m512i t5 = _mm512_loadu_si512(a1->opaque + 0);
+	/* r1 = pick(a1, a1) */
+	HELD(t34, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t5));
+	STORE(r1->opaque + 0, t34);
+	/* carry r0 */
+	HELD(t39, SHR_64(t33, 47));
+	__m512i t42 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t43, MADLO_64(t29, t39, t42));
+	__m512i t45 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t46, AND_64(t43, t45));
+	STORE(r0->opaque + 0, t46);
+	__m512i t12 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+	HELD(t15, SUB_64(t12, t1));
+	HELD(t20, blend_(0x3, t10, t1));
+	HELD(t25, _mm512_permutex2var_epi64(t1, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t15));
+	HELD(t30, ADD_64(t20, t25));
+	__m512i t6 = _mm512_loadu_si512(a1->opaque + 8);
+	HELD(t35, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t6));
+	STORE(r1->opaque + 8, t35);
+	HELD(t44, SHR_64(t43, 52));
+	HELD(t47, ADD_64(t30, t44));
+	HELD(t49, AND_64(t47, t45));
+	STORE(r0->opaque + 8, t49);
+	__m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+	HELD(t16, SUB_64(t12, t2));
+	HELD(t21, blend_(0x3, t10, t2));
+	HELD(t26, _mm512_permutex2var_epi64(t2, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t16));
+	HELD(t31, ADD_64(t21, t26));
+	__m512i t7 = _mm512_loadu_si512(a1->opaque + 16);
+	HELD(t36, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t7));
+	STORE(r1->opaque + 16, t36);
+	HELD(t48, SHR_64(t47, 52));
+	HELD(t50, ADD_64(t31, t48));
+	HELD(t52, AND_64(t50, t45));
+	STORE(r0->opaque + 16, t52);
+	__m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+	HELD(t17, SUB_64(t12, t3));
+	HELD(t22, blend_(0x3, t10, t3));
+	HELD(t27, _mm512_permutex2var_epi64(t3, lanes_(1, 8, 2, 3, 4, 5, 6, 7), t17));
+	HELD(t32, ADD_64(t22, t27));
+	__m512i t8 = _mm512_loadu_si512(a1->opaque + 24);
+	HELD(t37, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t8));
+	STORE(r1->opaque + 24, t37);
+	HELD(t51, SHR_64(t50, 52));
+	HELD(t53, ADD_64(t32, t51));
+	HELD(t55, AND_64(t53, t45));
+	STORE(r0->opaque + 24, t55);
+	__m512i t9 = _mm512_loadu_si512(a1->opaque + 32);
+	HELD(t38, _mm512_permutexvar_epi64(lanes_(0, 1, 3, 2, 4, 5, 6, 7), t9));
+	STORE(r1->opaque + 32, t38);
+	__m512i t40 = _mm512_set1_epi64((long long)k[6]);
+	HELD(t41, AND_64(t33, t40));
+	HELD(t54, SHR_64(t53, 52));
+	HELD(t56, ADD_64(t41, t54));
+	STORE(r0->opaque + 32, t56);
 }
 
 /* In  a0: stored limbs.
- * Out r0: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
- * Out r1: 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.
+ * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_fe25519_avx512ifma_walk_add_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-    /* v1 = 0 - a0 */
-    HELD(t13, SUB_64(t8, t4));
-    __m512i t6 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-    HELD(t9, SUB_64(t6, t0));
-    __m512i t7 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-    HELD(t10, SUB_64(t7, t1));
-    __m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
-    HELD(t11, SUB_64(t7, t2));
-    __m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
-    HELD(t12, SUB_64(t7, t3));
-    /* v2 = pick(a0, v1) */
-    HELD(t18, _mm512_permutex2var_epi64(t4, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t13));
-    HELD(t14, _mm512_permutex2var_epi64(t0, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t9));
-    HELD(t15, _mm512_permutex2var_epi64(t1, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t10));
-    HELD(t16, _mm512_permutex2var_epi64(t2, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t11));
-    HELD(t17, _mm512_permutex2var_epi64(t3, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t12));
-    /* v3 = a0 + v2 */
-    HELD(t23, ADD_64(t4, t18));
-    HELD(t19, ADD_64(t0, t14));
-    HELD(t20, ADD_64(t1, t15));
-    HELD(t21, ADD_64(t2, t16));
-    /* r0 = pick(v3, v3) */
-    HELD(t28, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t23));
-    /* r1 = pick(v3, v3) */
-    HELD(t33, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t23));
-    HELD(t22, ADD_64(t3, t17));
-    HELD(t24, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t19));
-    HELD(t29, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t19));
-    HELD(t25, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t20));
-    HELD(t30, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t20));
-    HELD(t26, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t21));
-    HELD(t31, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t21));
-    HELD(t27, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t22));
-    HELD(t32, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t22));
-    /* carry r0 */
-    HELD(t34, SHR_64(t28, 47));
-    /* carry r1 */
-    HELD(t52, SHR_64(t33, 47));
-    __m512i t35 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t36, AND_64(t28, t35));
-    HELD(t53, AND_64(t33, t35));
-    __m512i t37 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t38, MADLO_64(t24, t34, t37));
-    HELD(t54, MADLO_64(t29, t52, t37));
-    HELD(t39, SHR_64(t38, 52));
-    HELD(t55, SHR_64(t54, 52));
-    __m512i t40 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t41, AND_64(t38, t40));
-    STORE(r0->opaque + 0, t41);
-    HELD(t56, AND_64(t54, t40));
-    STORE(r1->opaque + 0, t56);
-    HELD(t42, ADD_64(t25, t39));
-    HELD(t57, ADD_64(t30, t55));
-    HELD(t43, SHR_64(t42, 52));
-    HELD(t58, SHR_64(t57, 52));
-    HELD(t44, AND_64(t42, t40));
-    STORE(r0->opaque + 8, t44);
-    HELD(t59, AND_64(t57, t40));
-    STORE(r1->opaque + 8, t59);
-    HELD(t45, ADD_64(t26, t43));
-    HELD(t60, ADD_64(t31, t58));
-    HELD(t46, SHR_64(t45, 52));
-    HELD(t61, SHR_64(t60, 52));
-    HELD(t47, AND_64(t45, t40));
-    STORE(r0->opaque + 16, t47);
-    HELD(t62, AND_64(t60, t40));
-    STORE(r1->opaque + 16, t62);
-    HELD(t48, ADD_64(t27, t46));
-    HELD(t63, ADD_64(t32, t61));
-    HELD(t49, SHR_64(t48, 52));
-    HELD(t64, SHR_64(t63, 52));
-    HELD(t50, AND_64(t48, t40));
-    STORE(r0->opaque + 24, t50);
-    HELD(t65, AND_64(t63, t40));
-    STORE(r1->opaque + 24, t65);
-    HELD(t51, ADD_64(t36, t49));
-    STORE(r0->opaque + 32, t51);
-    HELD(t66, ADD_64(t53, t64));
-    STORE(r1->opaque + 32, t66);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
+	/* v1 = 0 - a0 */
+	HELD(t13, SUB_64(t8, t4));
+	__m512i t6 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
+	HELD(t9, SUB_64(t6, t0));
+	__m512i t7 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
+	HELD(t10, SUB_64(t7, t1));
+	__m512i t2 = _mm512_loadu_si512(a0->opaque + 16);
+	HELD(t11, SUB_64(t7, t2));
+	__m512i t3 = _mm512_loadu_si512(a0->opaque + 24);
+	HELD(t12, SUB_64(t7, t3));
+	/* v2 = pick(a0, v1) */
+	HELD(t18, _mm512_permutex2var_epi64(t4, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t13));
+	HELD(t14, _mm512_permutex2var_epi64(t0, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t9));
+	HELD(t15, _mm512_permutex2var_epi64(t1, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t10));
+	HELD(t16, _mm512_permutex2var_epi64(t2, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t11));
+	HELD(t17, _mm512_permutex2var_epi64(t3, lanes_(9, 0, 11, 2, 4, 5, 6, 7), t12));
+	/* v3 = a0 + v2 */
+	HELD(t23, ADD_64(t4, t18));
+	HELD(t19, ADD_64(t0, t14));
+	HELD(t20, ADD_64(t1, t15));
+	HELD(t21, ADD_64(t2, t16));
+	/* r0 = pick(v3, v3) */
+	HELD(t28, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t23));
+	/* r1 = pick(v3, v3) */
+	HELD(t33, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t23));
+	HELD(t22, ADD_64(t3, t17));
+	HELD(t24, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t19));
+	HELD(t29, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t19));
+	HELD(t25, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t20));
+	HELD(t30, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t20));
+	HELD(t26, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t21));
+	HELD(t31, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t21));
+	HELD(t27, _mm512_permutexvar_epi64(lanes_(0, 1, 2, 0, 4, 5, 6, 7), t22));
+	HELD(t32, _mm512_permutexvar_epi64(lanes_(2, 3, 3, 1, 4, 5, 6, 7), t22));
+	/* carry r0 */
+	HELD(t34, SHR_64(t28, 47));
+	/* carry r1 */
+	HELD(t52, SHR_64(t33, 47));
+	__m512i t35 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t36, AND_64(t28, t35));
+	HELD(t53, AND_64(t33, t35));
+	__m512i t37 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t38, MADLO_64(t24, t34, t37));
+	HELD(t54, MADLO_64(t29, t52, t37));
+	HELD(t39, SHR_64(t38, 52));
+	HELD(t55, SHR_64(t54, 52));
+	__m512i t40 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t41, AND_64(t38, t40));
+	STORE(r0->opaque + 0, t41);
+	HELD(t56, AND_64(t54, t40));
+	STORE(r1->opaque + 0, t56);
+	HELD(t42, ADD_64(t25, t39));
+	HELD(t57, ADD_64(t30, t55));
+	HELD(t43, SHR_64(t42, 52));
+	HELD(t58, SHR_64(t57, 52));
+	HELD(t44, AND_64(t42, t40));
+	STORE(r0->opaque + 8, t44);
+	HELD(t59, AND_64(t57, t40));
+	STORE(r1->opaque + 8, t59);
+	HELD(t45, ADD_64(t26, t43));
+	HELD(t60, ADD_64(t31, t58));
+	HELD(t46, SHR_64(t45, 52));
+	HELD(t61, SHR_64(t60, 52));
+	HELD(t47, AND_64(t45, t40));
+	STORE(r0->opaque + 16, t47);
+	HELD(t62, AND_64(t60, t40));
+	STORE(r1->opaque + 16, t62);
+	HELD(t48, ADD_64(t27, t46));
+	HELD(t63, ADD_64(t32, t61));
+	HELD(t49, SHR_64(t48, 52));
+	HELD(t64, SHR_64(t63, 52));
+	HELD(t50, AND_64(t48, t40));
+	STORE(r0->opaque + 24, t50);
+	HELD(t65, AND_64(t63, t40));
+	STORE(r1->opaque + 24, t65);
+	HELD(t51, ADD_64(t36, t49));
+	STORE(r0->opaque + 32, t51);
+	HELD(t66, ADD_64(t53, t64));
+	STORE(r1->opaque + 32, t66);
 }
 
-/* In  x_y_z_t: stored limbs.
- * In  plus_minus_cross_weight: stored limbs.
+/* In  x_y_z_t, plus_minus_cross_weight: stored limbs.
  * Out x_y_z_t: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_walk_add(limbsmith_fe25519_avx512ifma_walk_t *state)
 {
-    _Alignas(64) limbsmith_fe25519_avx512ifma_t v3, v4, v5, v9, v10;
-    limbsmith_fe25519_avx512ifma_walk_add_sums0(&v3, &v4, &state->x_y_z_t, &state->plus_minus_cross_weight);
-    limbsmith_fe25519_avx512ifma_mul(&v5, &v4, &v3);
-    limbsmith_fe25519_avx512ifma_walk_add_sums1(&v9, &v10, &v5);
-    limbsmith_fe25519_avx512ifma_mul(&state->x_y_z_t, &v9, &v10);
+	_Alignas(64) limbsmith_fe25519_avx512ifma_t v3, v4, v5, v9, v10;
+	CALL(walk_add_sums0, &v3, &v4, &state->x_y_z_t, &state->plus_minus_cross_weight);
+	CALL(mul, &v5, &v4, &v3);
+	CALL(walk_add_sums1, &v9, &v10, &v5);
+	CALL(mul, &state->x_y_z_t, &v9, &v10);
 }
 
 /* In  x_y_z_t: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
+ * Out last_y, last_z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z)
 {
-    __m512i t0 = _mm512_loadu_si512(state->x_y_z_t.opaque + 0);
-    /* last_y = pick(x_y_z_t, x_y_z_t) */
-    HELD(t5, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t0));
-    STORE(last_y->opaque + 0, t5);
-    __m512i t1 = _mm512_loadu_si512(state->x_y_z_t.opaque + 8);
-    HELD(t6, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t1));
-    STORE(last_y->opaque + 8, t6);
-    __m512i t2 = _mm512_loadu_si512(state->x_y_z_t.opaque + 16);
-    HELD(t7, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t2));
-    STORE(last_y->opaque + 16, t7);
-    __m512i t3 = _mm512_loadu_si512(state->x_y_z_t.opaque + 24);
-    HELD(t8, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t3));
-    STORE(last_y->opaque + 24, t8);
-    __m512i t4 = _mm512_loadu_si512(state->x_y_z_t.opaque + 32);
-    HELD(t9, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t4));
-    STORE(last_y->opaque + 32, t9);
-    /* last_z = pick(x_y_z_t, x_y_z_t) */
-    HELD(t10, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t0));
-    STORE(last_z->opaque + 0, t10);
-    HELD(t11, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t1));
-    STORE(last_z->opaque + 8, t11);
-    HELD(t12, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t2));
-    STORE(last_z->opaque + 16, t12);
-    HELD(t13, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t3));
-    STORE(last_z->opaque + 24, t13);
-    HELD(t14, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t4));
-    STORE(last_z->opaque + 32, t14);
+	__m512i t0 = _mm512_loadu_si512(state->x_y_z_t.opaque + 0);
+	/* last_y = pick(x_y_z_t, x_y_z_t) */
+	HELD(t5, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t0));
+	STORE(last_y->opaque + 0, t5);
+	__m512i t1 = _mm512_loadu_si512(state->x_y_z_t.opaque + 8);
+	HELD(t6, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t1));
+	STORE(last_y->opaque + 8, t6);
+	__m512i t2 = _mm512_loadu_si512(state->x_y_z_t.opaque + 16);
+	HELD(t7, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t2));
+	STORE(last_y->opaque + 16, t7);
+	__m512i t3 = _mm512_loadu_si512(state->x_y_z_t.opaque + 24);
+	HELD(t8, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t3));
+	STORE(last_y->opaque + 24, t8);
+	__m512i t4 = _mm512_loadu_si512(state->x_y_z_t.opaque + 32);
+	HELD(t9, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t4));
+	STORE(last_y->opaque + 32, t9);
+	/* last_z = pick(x_y_z_t, x_y_z_t) */
+	HELD(t10, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t0));
+	STORE(last_z->opaque + 0, t10);
+	HELD(t11, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t1));
+	STORE(last_z->opaque + 8, t11);
+	HELD(t12, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t2));
+	STORE(last_z->opaque + 16, t12);
+	HELD(t13, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t3));
+	STORE(last_z->opaque + 24, t13);
+	HELD(t14, _mm512_permutexvar_epi64(lanes_(2, 1, 2, 3, 4, 5, 6, 7), t4));
+	STORE(last_z->opaque + 32, t14);
 }
 
+#undef CALL
 #undef ADD_64
 #undef SUB_64
 #undef MUL_64

@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 5 unsigned limbs in radix 2^52, scheduled, fold-carried, sequential-from-top carries.
  * The limbs start at bits 0, 52, 104, 156, 208.
- * Stored limbs lie in 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^47.09.
+ * Stored limbs lie in 0..2^52 (4 limbs), 0..2^47.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -36,23 +36,23 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[40];
+	uint64_t opaque[40];
 } limbsmith_fe25519_avx512ifma_t;
 
 typedef struct {
-    limbsmith_fe25519_avx512ifma_t x1, x2, z2, x3, z3;
+	limbsmith_fe25519_avx512ifma_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_avx512ifma_ladder_t;
 
 typedef struct {
-    limbsmith_fe25519_avx512ifma_t x, y, z, e, h;
+	limbsmith_fe25519_avx512ifma_t x, y, z, e, h;
 } limbsmith_fe25519_avx512ifma_point_t;
 
 typedef struct {
-    limbsmith_fe25519_avx512ifma_t x_y_z_t, plus_minus_cross_weight;
+	limbsmith_fe25519_avx512ifma_t x_y_z_t, plus_minus_cross_weight;
 } limbsmith_fe25519_avx512ifma_walk_t;
 
 typedef struct {
-    limbsmith_fe25519_avx512ifma_t plus_minus_cross_weight;
+	limbsmith_fe25519_avx512ifma_t plus_minus_cross_weight;
 } limbsmith_fe25519_avx512ifma_walk_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe25519_avx512ifma_walk_entry_in(state) ((uint8_t *)(state) + 1 * sizeof(limbsmith_fe25519_avx512ifma_t))
@@ -77,86 +77,52 @@ void limbsmith_fe25519_avx512ifma_add(limbsmith_fe25519_avx512ifma_t *r, const l
 void limbsmith_fe25519_avx512ifma_sub(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b);
 /* In  u: stored limbs.
  * Out x1: stored limbs.
- * Out x2: 2^54..2^54, 2^55.58..2^55.59, 2^55.58..2^55.59, 2^56.32..2^56.33, 2^56.01..2^56.02.
- * Out z2: 0..0, 0..0, 0..0, 0..0, 0..0.
- * Out x3: 2^54..2^54.33, 2^55.58..2^55.71, 2^55.58..2^55.71, 2^56.32..2^56.4, 2^56.01..2^56.02.
- * Out z3: 1..1, 0..0, 0..0, 0..0, 0..0.
+ * Out x2: 2^54..2^54, 2^55.58..2^55.59 (2 limbs), 2^56.32..2^56.33, 2^56.01..2^56.02.
+ * Out z2: 0..0 (5 limbs).
+ * Out x3: 2^54..2^54.33, 2^55.58..2^55.71 (2 limbs), 2^56.32..2^56.4, 2^56.01..2^56.02.
+ * Out z3: 1..1, 0..0 (4 limbs).
  */
 void limbsmith_fe25519_avx512ifma_ladder_enter(limbsmith_fe25519_avx512ifma_ladder_t *state, const limbsmith_fe25519_avx512ifma_t *u);
 /* In  x1: stored limbs.
  * In  x2: 2^54..2^54.59, 2^55.58..2^56.01, 2^55.58..2^56.18, 2^56.32..2^56.81, 2^56.01..2^56.69.
- * In  z2: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
+ * In  z2, z3: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
  * In  x3: 2^54..2^54.59, 2^55.58..2^56.01, 2^55.58..2^56.18, 2^56.32..2^56.81, 2^56.01..2^56.63.
- * In  z3: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
  * In  swap: a bit per lane.
  * Out x2: 2^54..2^54.59, 2^55.58..2^56, 2^55.58..2^56.17, 2^56.32..2^56.81, 2^56.01..2^56.69.
- * Out z2: 0..2^53, 0..2^54, 0..2^54.59, 0..2^55, 0..2^55.27.
+ * Out z2, z3: 0..2^53, 0..2^54, 0..2^54.59, 0..2^55, 0..2^55.27.
  * Out x3: 2^54..2^54.59, 2^55.58..2^56, 2^55.58..2^56.17, 2^56.32..2^56.81, 2^56.01..2^56.63.
- * Out z3: 0..2^53, 0..2^54, 0..2^54.59, 0..2^55, 0..2^55.27.
  */
 void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladder_t *state, unsigned swap);
 /* In  x2: 2^54..2^54.59, 2^55.58..2^56.01, 2^55.58..2^56.18, 2^56.32..2^56.81, 2^56.01..2^56.69.
  * In  z2: 0..2^53, 0..2^54.01, 0..2^54.59, 0..2^55.01, 0..2^55.27.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifma_ladder_t *state, limbsmith_fe25519_avx512ifma_t *x, limbsmith_fe25519_avx512ifma_t *z);
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *new_x, const limbsmith_fe25519_avx512ifma_t *new_y, const limbsmith_fe25519_avx512ifma_t *new_z, const limbsmith_fe25519_avx512ifma_t *new_e, const limbsmith_fe25519_avx512ifma_t *new_h);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *plus, const limbsmith_fe25519_avx512ifma_t *minus, const limbsmith_fe25519_avx512ifma_t *cross, unsigned negative);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *last_x, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z, limbsmith_fe25519_avx512ifma_t *last_e, limbsmith_fe25519_avx512ifma_t *last_h);
-/* Out x_y_z_t: stored limbs.
- * Out plus_minus_cross_weight: stored limbs.
- */
+/* Out x_y_z_t, plus_minus_cross_weight: stored limbs. */
 void limbsmith_fe25519_avx512ifma_walk_enter(limbsmith_fe25519_avx512ifma_walk_t *state);
 /* In  x_y_z_t: stored limbs.
  * Out x_y_z_t: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_walk_double(limbsmith_fe25519_avx512ifma_walk_t *state);
-/* In  x_y_z_t: stored limbs.
- * In  plus_minus_cross_weight: stored limbs.
+/* In  x_y_z_t, plus_minus_cross_weight: stored limbs.
  * Out x_y_z_t: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_walk_add(limbsmith_fe25519_avx512ifma_walk_t *state);
 /* In  x_y_z_t: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
+ * Out last_y, last_z: stored limbs.
  */
 void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z);
 

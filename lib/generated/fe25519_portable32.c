@@ -4,8 +4,7 @@
  * Target portable32 (any C11 compiler; 32 x 32 -> 64), 1 lane.
  * Plan: 9 unsigned limbs in radix 2^29, scheduled, fold-carried, 3-way carries.
  * The limbs start at bits 0, 29, 58, 87, 116, 145, 174, 203, 232.
- * Stored limbs lie in 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09,
- * 0..2^29.09, 0..2^29.09, 0..2^23.09.
+ * Stored limbs lie in 0..2^29.09 (8 limbs), 0..2^23.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -21,38 +20,38 @@
 static inline uint32_t limbsmith_fe25519_portable32_barrier(uint32_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint32_t hidden = x;
-    return hidden;
+	volatile uint32_t hidden = x;
+	return hidden;
 #endif
 }
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_portable32_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_portable32_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -64,27 +63,31 @@ static inline void limbsmith_fe25519_portable32_write(uint8_t *out, size_t n, ui
 #define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
 #define read_ limbsmith_fe25519_portable32_read
 #define write_ limbsmith_fe25519_portable32_write
+#define u32_ uint32_t
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_fe25519_portable32_##function(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable32_set_u32(limbsmith_fe25519_portable32_t *r, uint32_t v)
 {
-    uint32_t t0 = v;
-    /* carry v */
-    uint32_t t2 = t0 >> 29;
-    *(r->opaque + 1) = t2;
-    uint32_t t3 = 0x1fffffffu;
-    uint32_t t4 = t0 & t3;
-    *(r->opaque + 0) = t4;
-    uint32_t t1 = 0;
-    *(r->opaque + 2) = t1;
-    *(r->opaque + 3) = t1;
-    *(r->opaque + 4) = t1;
-    *(r->opaque + 5) = t1;
-    *(r->opaque + 6) = t1;
-    *(r->opaque + 7) = t1;
-    *(r->opaque + 8) = t1;
+	u32_ t0 = v;
+	/* carry v */
+	u32_ t2 = t0 >> 29;
+	*(r->opaque + 1) = t2;
+	u32_ t3 = 0x1fffffffu;
+	u32_ t4 = t0 & t3;
+	*(r->opaque + 0) = t4;
+	u32_ t1 = 0;
+	*(r->opaque + 2) = t1;
+	*(r->opaque + 3) = t1;
+	*(r->opaque + 4) = t1;
+	*(r->opaque + 5) = t1;
+	*(r->opaque + 6) = t1;
+	*(r->opaque + 7) = t1;
+	*(r->opaque + 8) = t1;
 }
 
 /* In  a: bytes.
@@ -93,82 +96,82 @@ void limbsmith_fe25519_portable32_set_u32(limbsmith_fe25519_portable32_t *r, uin
  */
 int limbsmith_fe25519_portable32_from_bytes(limbsmith_fe25519_portable32_t *r, const uint8_t *a)
 {
-    uint32_t t0 = (uint32_t)read_(a + 0, 4);
-    uint32_t t9 = 0x1fffffffu;
-    /* unpack a */
-    uint32_t t10 = t0 & t9;
-    uint32_t t11 = t0 >> 29;
-    uint32_t t1 = (uint32_t)read_(a + 4, 4);
-    uint32_t t12 = t1 << 3;
-    uint32_t t13 = t11 | t12;
-    uint32_t t43 = 19;
-    uint32_t t44 = t10 + t43;
-    uint32_t t15 = t1 >> 26;
-    uint32_t t14 = t13 & t9;
-    uint32_t t2 = (uint32_t)read_(a + 8, 4);
-    uint32_t t16 = t2 << 6;
-    uint32_t t45 = t44 >> 29;
-    uint32_t t17 = t15 | t16;
-    uint32_t t46 = t14 + t45;
-    uint32_t t19 = t2 >> 23;
-    uint32_t t18 = t17 & t9;
-    uint32_t t3 = (uint32_t)read_(a + 12, 4);
-    uint32_t t20 = t3 << 9;
-    uint32_t t47 = t46 >> 29;
-    uint32_t t21 = t19 | t20;
-    uint32_t t48 = t18 + t47;
-    uint32_t t23 = t3 >> 20;
-    uint32_t t22 = t21 & t9;
-    uint32_t t4 = (uint32_t)read_(a + 16, 4);
-    uint32_t t24 = t4 << 12;
-    uint32_t t49 = t48 >> 29;
-    uint32_t t25 = t23 | t24;
-    uint32_t t50 = t22 + t49;
-    uint32_t t27 = t4 >> 17;
-    uint32_t t26 = t25 & t9;
-    uint32_t t5 = (uint32_t)read_(a + 20, 4);
-    uint32_t t28 = t5 << 15;
-    uint32_t t51 = t50 >> 29;
-    uint32_t t29 = t27 | t28;
-    uint32_t t52 = t26 + t51;
-    uint32_t t31 = t5 >> 14;
-    uint32_t t30 = t29 & t9;
-    uint32_t t6 = (uint32_t)read_(a + 24, 4);
-    uint32_t t32 = t6 << 18;
-    uint32_t t53 = t52 >> 29;
-    uint32_t t33 = t31 | t32;
-    uint32_t t54 = t30 + t53;
-    uint32_t t35 = t6 >> 11;
-    uint32_t t34 = t33 & t9;
-    uint32_t t7 = (uint32_t)read_(a + 28, 4);
-    *(r->opaque + 1) = t14;
-    *(r->opaque + 2) = t18;
-    *(r->opaque + 3) = t22;
-    *(r->opaque + 4) = t26;
-    *(r->opaque + 5) = t30;
-    *(r->opaque + 6) = t34;
-    uint32_t t36 = t7 << 21;
-    uint32_t t55 = t54 >> 29;
-    uint32_t t37 = t35 | t36;
-    uint32_t t56 = t34 + t55;
-    uint32_t t39 = t7 >> 8;
-    uint32_t t38 = t37 & t9;
-    *(r->opaque + 7) = t38;
-    uint32_t t57 = t56 >> 29;
-    uint32_t t40 = 0x7fffffu;
-    uint32_t t41 = t39 & t40;
-    *(r->opaque + 8) = t41;
-    uint32_t t58 = t38 + t57;
-    uint32_t t42 = t7 >> 31;
-    uint32_t t59 = t58 >> 29;
-    uint32_t t64 = t42 * t43;
-    uint32_t t60 = t41 + t59;
-    uint32_t t61 = t60 >> 23;
-    uint32_t t62 = t61 + t42;
-    uint32_t t65 = t10 + t64;
-    *(r->opaque + 0) = t65;
-    uint32_t t63 = IS_ZERO_1(t62);
-    return (int)((unsigned)(t63 & 1u) ^ 0x1u);
+	u32_ t0 = (uint32_t)read_(a + 0, 4);
+	u32_ t9 = 0x1fffffffu;
+	/* unpack a */
+	u32_ t10 = t0 & t9;
+	u32_ t11 = t0 >> 29;
+	u32_ t1 = (uint32_t)read_(a + 4, 4);
+	u32_ t12 = t1 << 3;
+	u32_ t13 = t11 | t12;
+	u32_ t43 = 19;
+	u32_ t44 = t10 + t43;
+	u32_ t15 = t1 >> 26;
+	u32_ t14 = t13 & t9;
+	u32_ t2 = (uint32_t)read_(a + 8, 4);
+	u32_ t16 = t2 << 6;
+	u32_ t45 = t44 >> 29;
+	u32_ t17 = t15 | t16;
+	u32_ t46 = t14 + t45;
+	u32_ t19 = t2 >> 23;
+	u32_ t18 = t17 & t9;
+	u32_ t3 = (uint32_t)read_(a + 12, 4);
+	u32_ t20 = t3 << 9;
+	u32_ t47 = t46 >> 29;
+	u32_ t21 = t19 | t20;
+	u32_ t48 = t18 + t47;
+	u32_ t23 = t3 >> 20;
+	u32_ t22 = t21 & t9;
+	u32_ t4 = (uint32_t)read_(a + 16, 4);
+	u32_ t24 = t4 << 12;
+	u32_ t49 = t48 >> 29;
+	u32_ t25 = t23 | t24;
+	u32_ t50 = t22 + t49;
+	u32_ t27 = t4 >> 17;
+	u32_ t26 = t25 & t9;
+	u32_ t5 = (uint32_t)read_(a + 20, 4);
+	u32_ t28 = t5 << 15;
+	u32_ t51 = t50 >> 29;
+	u32_ t29 = t27 | t28;
+	u32_ t52 = t26 + t51;
+	u32_ t31 = t5 >> 14;
+	u32_ t30 = t29 & t9;
+	u32_ t6 = (uint32_t)read_(a + 24, 4);
+	u32_ t32 = t6 << 18;
+	u32_ t53 = t52 >> 29;
+	u32_ t33 = t31 | t32;
+	u32_ t54 = t30 + t53;
+	u32_ t35 = t6 >> 11;
+	u32_ t34 = t33 & t9;
+	u32_ t7 = (uint32_t)read_(a + 28, 4);
+	*(r->opaque + 1) = t14;
+	*(r->opaque + 2) = t18;
+	*(r->opaque + 3) = t22;
+	*(r->opaque + 4) = t26;
+	*(r->opaque + 5) = t30;
+	*(r->opaque + 6) = t34;
+	u32_ t36 = t7 << 21;
+	u32_ t55 = t54 >> 29;
+	u32_ t37 = t35 | t36;
+	u32_ t56 = t34 + t55;
+	u32_ t39 = t7 >> 8;
+	u32_ t38 = t37 & t9;
+	*(r->opaque + 7) = t38;
+	u32_ t57 = t56 >> 29;
+	u32_ t40 = 0x7fffffu;
+	u32_ t41 = t39 & t40;
+	*(r->opaque + 8) = t41;
+	u32_ t58 = t38 + t57;
+	u32_ t42 = t7 >> 31;
+	u32_ t59 = t58 >> 29;
+	u32_ t64 = t42 * t43;
+	u32_ t60 = t41 + t59;
+	u32_ t61 = t60 >> 23;
+	u32_ t62 = t61 + t42;
+	u32_ t65 = t10 + t64;
+	*(r->opaque + 0) = t65;
+	u32_ t63 = IS_ZERO_1(t62);
+	return (int)((unsigned)(t63 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -176,788 +179,783 @@ int limbsmith_fe25519_portable32_from_bytes(limbsmith_fe25519_portable32_t *r, c
  */
 void limbsmith_fe25519_portable32_to_bytes(uint8_t *r, const limbsmith_fe25519_portable32_t *a)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t10 = 19;
-    /* bring a below p */
-    uint32_t t11 = t0 + t10;
-    uint32_t t12 = t11 >> 29;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t13 = t1 + t12;
-    uint32_t t14 = t13 >> 29;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t15 = t2 + t14;
-    uint32_t t16 = t15 >> 29;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t17 = t3 + t16;
-    uint32_t t18 = t17 >> 29;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t19 = t4 + t18;
-    uint32_t t20 = t19 >> 29;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t21 = t5 + t20;
-    uint32_t t22 = t21 >> 29;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t23 = t6 + t22;
-    uint32_t t24 = t23 >> 29;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t25 = t7 + t24;
-    uint32_t t26 = t25 >> 29;
-    uint32_t t8 = *(a->opaque + 8);
-    uint32_t t27 = t8 + t26;
-    uint32_t t28 = t27 >> 23;
-    uint32_t t29 = t28 * t10;
-    uint32_t t30 = t0 + t29;
-    uint32_t t31 = 0x1fffffffu;
-    uint32_t t32 = t30 & t31;
-    uint32_t t33 = t30 >> 29;
-    uint32_t t34 = t1 + t33;
-    uint32_t t35 = t34 & t31;
-    uint32_t t36 = t34 >> 29;
-    uint32_t t37 = t2 + t36;
-    uint32_t t38 = t37 & t31;
-    uint32_t t39 = t37 >> 29;
-    uint32_t t40 = t3 + t39;
-    uint32_t t41 = t40 & t31;
-    uint32_t t42 = t40 >> 29;
-    uint32_t t43 = t4 + t42;
-    uint32_t t44 = t43 & t31;
-    uint32_t t45 = t43 >> 29;
-    uint32_t t46 = t5 + t45;
-    uint32_t t47 = t46 & t31;
-    uint32_t t48 = t46 >> 29;
-    uint32_t t49 = t6 + t48;
-    uint32_t t50 = t49 & t31;
-    uint32_t t51 = t49 >> 29;
-    uint32_t t52 = t7 + t51;
-    uint32_t t53 = t52 & t31;
-    uint32_t t54 = t52 >> 29;
-    uint32_t t55 = t8 + t54;
-    uint32_t t56 = 0x7fffffu;
-    uint32_t t57 = t55 & t56;
-    /* pack r */
-    uint32_t t59 = t35 << 29;
-    uint32_t t60 = t32 | t59;
-    write_(r + 0, 4, t60);
-    uint32_t t61 = t35 >> 3;
-    uint32_t t62 = t38 << 26;
-    uint32_t t63 = t61 | t62;
-    write_(r + 4, 4, t63);
-    uint32_t t64 = t38 >> 6;
-    uint32_t t65 = t41 << 23;
-    uint32_t t66 = t64 | t65;
-    write_(r + 8, 4, t66);
-    uint32_t t67 = t41 >> 9;
-    uint32_t t68 = t44 << 20;
-    uint32_t t69 = t67 | t68;
-    write_(r + 12, 4, t69);
-    uint32_t t70 = t44 >> 12;
-    uint32_t t71 = t47 << 17;
-    uint32_t t72 = t70 | t71;
-    write_(r + 16, 4, t72);
-    uint32_t t73 = t47 >> 15;
-    uint32_t t74 = t50 << 14;
-    uint32_t t75 = t73 | t74;
-    write_(r + 20, 4, t75);
-    uint32_t t76 = t50 >> 18;
-    uint32_t t77 = t53 << 11;
-    uint32_t t78 = t76 | t77;
-    write_(r + 24, 4, t78);
-    uint32_t t79 = t53 >> 21;
-    uint32_t t80 = t57 << 8;
-    uint32_t t81 = t79 | t80;
-    write_(r + 28, 4, t81);
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t10 = 19;
+	/* bring a below p */
+	u32_ t11 = t0 + t10;
+	u32_ t12 = t11 >> 29;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t13 = t1 + t12;
+	u32_ t14 = t13 >> 29;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t15 = t2 + t14;
+	u32_ t16 = t15 >> 29;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t17 = t3 + t16;
+	u32_ t18 = t17 >> 29;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t19 = t4 + t18;
+	u32_ t20 = t19 >> 29;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t21 = t5 + t20;
+	u32_ t22 = t21 >> 29;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t23 = t6 + t22;
+	u32_ t24 = t23 >> 29;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t25 = t7 + t24;
+	u32_ t26 = t25 >> 29;
+	u32_ t8 = *(a->opaque + 8);
+	u32_ t27 = t8 + t26;
+	u32_ t28 = t27 >> 23;
+	u32_ t29 = t28 * t10;
+	u32_ t30 = t0 + t29;
+	u32_ t31 = 0x1fffffffu;
+	u32_ t32 = t30 & t31;
+	u32_ t33 = t30 >> 29;
+	u32_ t34 = t1 + t33;
+	u32_ t35 = t34 & t31;
+	u32_ t36 = t34 >> 29;
+	u32_ t37 = t2 + t36;
+	u32_ t38 = t37 & t31;
+	u32_ t39 = t37 >> 29;
+	u32_ t40 = t3 + t39;
+	u32_ t41 = t40 & t31;
+	u32_ t42 = t40 >> 29;
+	u32_ t43 = t4 + t42;
+	u32_ t44 = t43 & t31;
+	u32_ t45 = t43 >> 29;
+	u32_ t46 = t5 + t45;
+	u32_ t47 = t46 & t31;
+	u32_ t48 = t46 >> 29;
+	u32_ t49 = t6 + t48;
+	u32_ t50 = t49 & t31;
+	u32_ t51 = t49 >> 29;
+	u32_ t52 = t7 + t51;
+	u32_ t53 = t52 & t31;
+	u32_ t54 = t52 >> 29;
+	u32_ t55 = t8 + t54;
+	u32_ t56 = 0x7fffffu;
+	u32_ t57 = t55 & t56;
+	/* pack r */
+	u32_ t59 = t35 << 29;
+	u32_ t60 = t32 | t59;
+	write_(r + 0, 4, t60);
+	u32_ t61 = t35 >> 3;
+	u32_ t62 = t38 << 26;
+	u32_ t63 = t61 | t62;
+	write_(r + 4, 4, t63);
+	u32_ t64 = t38 >> 6;
+	u32_ t65 = t41 << 23;
+	u32_ t66 = t64 | t65;
+	write_(r + 8, 4, t66);
+	u32_ t67 = t41 >> 9;
+	u32_ t68 = t44 << 20;
+	u32_ t69 = t67 | t68;
+	write_(r + 12, 4, t69);
+	u32_ t70 = t44 >> 12;
+	u32_ t71 = t47 << 17;
+	u32_ t72 = t70 | t71;
+	write_(r + 16, 4, t72);
+	u32_ t73 = t47 >> 15;
+	u32_ t74 = t50 << 14;
+	u32_ t75 = t73 | t74;
+	write_(r + 20, 4, t75);
+	u32_ t76 = t50 >> 18;
+	u32_ t77 = t53 << 11;
+	u32_ t78 = t76 | t77;
+	write_(r + 24, 4, t78);
+	u32_ t79 = t53 >> 21;
+	u32_ t80 = t57 << 8;
+	u32_ t81 = t79 | t80;
+	write_(r + 28, 4, t81);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable32_add(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
 {
-    uint32_t t8 = *(a->opaque + 8);
-    uint32_t t17 = *(b->opaque + 8);
-    /* r = a + b */
-    uint32_t t26 = t8 + t17;
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t9 = *(b->opaque + 0);
-    uint32_t t18 = t0 + t9;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t10 = *(b->opaque + 1);
-    uint32_t t19 = t1 + t10;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t11 = *(b->opaque + 2);
-    uint32_t t20 = t2 + t11;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t12 = *(b->opaque + 3);
-    uint32_t t21 = t3 + t12;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t13 = *(b->opaque + 4);
-    uint32_t t22 = t4 + t13;
-    /* carry r */
-    uint32_t t45 = t26 >> 23;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t14 = *(b->opaque + 5);
-    uint32_t t23 = t5 + t14;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t15 = *(b->opaque + 6);
-    uint32_t t24 = t6 + t15;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t16 = *(b->opaque + 7);
-    uint32_t t25 = t7 + t16;
-    uint32_t t29 = 0x1fffffffu;
-    uint32_t t30 = t18 & t29;
-    uint32_t t32 = t19 & t29;
-    uint32_t t56 = 19;
-    uint32_t t57 = t45 * t56;
-    uint32_t t28 = t18 >> 29;
-    uint32_t t31 = t19 >> 29;
-    uint32_t t33 = t20 >> 29;
-    uint32_t t34 = t20 & t29;
-    uint32_t t36 = t21 & t29;
-    uint32_t t35 = t21 >> 29;
-    uint32_t t37 = t22 >> 29;
-    uint32_t t38 = t22 & t29;
-    uint32_t t40 = t23 & t29;
-    uint32_t t42 = t24 & t29;
-    uint32_t t44 = t25 & t29;
-    uint32_t t39 = t23 >> 29;
-    uint32_t t41 = t24 >> 29;
-    uint32_t t43 = t25 >> 29;
-    uint32_t t46 = 0x7fffffu;
-    uint32_t t47 = t26 & t46;
-    uint32_t t48 = t32 + t28;
-    *(r->opaque + 1) = t48;
-    uint32_t t49 = t34 + t31;
-    *(r->opaque + 2) = t49;
-    uint32_t t50 = t36 + t33;
-    *(r->opaque + 3) = t50;
-    uint32_t t51 = t38 + t35;
-    *(r->opaque + 4) = t51;
-    uint32_t t52 = t40 + t37;
-    *(r->opaque + 5) = t52;
-    uint32_t t53 = t42 + t39;
-    *(r->opaque + 6) = t53;
-    uint32_t t54 = t44 + t41;
-    *(r->opaque + 7) = t54;
-    uint32_t t55 = t47 + t43;
-    *(r->opaque + 8) = t55;
-    uint32_t t58 = t30 + t57;
-    *(r->opaque + 0) = t58;
+	u32_ t8 = *(a->opaque + 8);
+	u32_ t17 = *(b->opaque + 8);
+	/* r = a + b */
+	u32_ t26 = t8 + t17;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t9 = *(b->opaque + 0);
+	u32_ t18 = t0 + t9;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t10 = *(b->opaque + 1);
+	u32_ t19 = t1 + t10;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t11 = *(b->opaque + 2);
+	u32_ t20 = t2 + t11;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t12 = *(b->opaque + 3);
+	u32_ t21 = t3 + t12;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t13 = *(b->opaque + 4);
+	u32_ t22 = t4 + t13;
+	/* carry r */
+	u32_ t45 = t26 >> 23;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t14 = *(b->opaque + 5);
+	u32_ t23 = t5 + t14;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t15 = *(b->opaque + 6);
+	u32_ t24 = t6 + t15;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t16 = *(b->opaque + 7);
+	u32_ t25 = t7 + t16;
+	u32_ t29 = 0x1fffffffu;
+	u32_ t30 = t18 & t29;
+	u32_ t32 = t19 & t29;
+	u32_ t56 = 19;
+	u32_ t57 = t45 * t56;
+	u32_ t28 = t18 >> 29;
+	u32_ t31 = t19 >> 29;
+	u32_ t33 = t20 >> 29;
+	u32_ t34 = t20 & t29;
+	u32_ t36 = t21 & t29;
+	u32_ t35 = t21 >> 29;
+	u32_ t37 = t22 >> 29;
+	u32_ t38 = t22 & t29;
+	u32_ t40 = t23 & t29;
+	u32_ t42 = t24 & t29;
+	u32_ t44 = t25 & t29;
+	u32_ t39 = t23 >> 29;
+	u32_ t41 = t24 >> 29;
+	u32_ t43 = t25 >> 29;
+	u32_ t46 = 0x7fffffu;
+	u32_ t47 = t26 & t46;
+	u32_ t48 = t32 + t28;
+	*(r->opaque + 1) = t48;
+	u32_ t49 = t34 + t31;
+	*(r->opaque + 2) = t49;
+	u32_ t50 = t36 + t33;
+	*(r->opaque + 3) = t50;
+	u32_ t51 = t38 + t35;
+	*(r->opaque + 4) = t51;
+	u32_ t52 = t40 + t37;
+	*(r->opaque + 5) = t52;
+	u32_ t53 = t42 + t39;
+	*(r->opaque + 6) = t53;
+	u32_ t54 = t44 + t41;
+	*(r->opaque + 7) = t54;
+	u32_ t55 = t47 + t43;
+	*(r->opaque + 8) = t55;
+	u32_ t58 = t30 + t57;
+	*(r->opaque + 0) = t58;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable32_sub(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
 {
-    uint32_t t8 = *(a->opaque + 8);
-    uint32_t t28 = 0xfffffeu;
-    /* r = a - b */
-    uint32_t t29 = t8 + t28;
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t18 = 0x3fffffdau;
-    uint32_t t19 = t0 + t18;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t20 = 0x3ffffffeu;
-    uint32_t t21 = t1 + t20;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t22 = t2 + t20;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t23 = t3 + t20;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t24 = t4 + t20;
-    uint32_t t17 = *(b->opaque + 8);
-    uint32_t t38 = t29 - t17;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t25 = t5 + t20;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t26 = t6 + t20;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t27 = t7 + t20;
-    uint32_t t9 = *(b->opaque + 0);
-    uint32_t t30 = t19 - t9;
-    uint32_t t10 = *(b->opaque + 1);
-    uint32_t t31 = t21 - t10;
-    /* carry r */
-    uint32_t t57 = t38 >> 23;
-    uint32_t t11 = *(b->opaque + 2);
-    uint32_t t32 = t22 - t11;
-    uint32_t t12 = *(b->opaque + 3);
-    uint32_t t33 = t23 - t12;
-    uint32_t t13 = *(b->opaque + 4);
-    uint32_t t34 = t24 - t13;
-    uint32_t t14 = *(b->opaque + 5);
-    uint32_t t35 = t25 - t14;
-    uint32_t t15 = *(b->opaque + 6);
-    uint32_t t36 = t26 - t15;
-    uint32_t t68 = 19;
-    uint32_t t69 = t57 * t68;
-    uint32_t t16 = *(b->opaque + 7);
-    uint32_t t37 = t27 - t16;
-    uint32_t t40 = t30 >> 29;
-    uint32_t t41 = 0x1fffffffu;
-    uint32_t t42 = t30 & t41;
-    uint32_t t44 = t31 & t41;
-    uint32_t t46 = t32 & t41;
-    uint32_t t43 = t31 >> 29;
-    uint32_t t45 = t32 >> 29;
-    uint32_t t47 = t33 >> 29;
-    uint32_t t48 = t33 & t41;
-    uint32_t t50 = t34 & t41;
-    uint32_t t52 = t35 & t41;
-    uint32_t t49 = t34 >> 29;
-    uint32_t t51 = t35 >> 29;
-    uint32_t t53 = t36 >> 29;
-    uint32_t t54 = t36 & t41;
-    uint32_t t56 = t37 & t41;
-    uint32_t t58 = 0x7fffffu;
-    uint32_t t59 = t38 & t58;
-    uint32_t t55 = t37 >> 29;
-    uint32_t t60 = t44 + t40;
-    *(r->opaque + 1) = t60;
-    uint32_t t61 = t46 + t43;
-    *(r->opaque + 2) = t61;
-    uint32_t t62 = t48 + t45;
-    *(r->opaque + 3) = t62;
-    uint32_t t63 = t50 + t47;
-    *(r->opaque + 4) = t63;
-    uint32_t t64 = t52 + t49;
-    *(r->opaque + 5) = t64;
-    uint32_t t65 = t54 + t51;
-    *(r->opaque + 6) = t65;
-    uint32_t t66 = t56 + t53;
-    *(r->opaque + 7) = t66;
-    uint32_t t67 = t59 + t55;
-    *(r->opaque + 8) = t67;
-    uint32_t t70 = t42 + t69;
-    *(r->opaque + 0) = t70;
+	u32_ t8 = *(a->opaque + 8);
+	u32_ t28 = 0xfffffeu;
+	/* r = a - b */
+	u32_ t29 = t8 + t28;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t18 = 0x3fffffdau;
+	u32_ t19 = t0 + t18;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t20 = 0x3ffffffeu;
+	u32_ t21 = t1 + t20;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t22 = t2 + t20;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t23 = t3 + t20;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t24 = t4 + t20;
+	u32_ t17 = *(b->opaque + 8);
+	u32_ t38 = t29 - t17;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t25 = t5 + t20;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t26 = t6 + t20;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t27 = t7 + t20;
+	u32_ t9 = *(b->opaque + 0);
+	u32_ t30 = t19 - t9;
+	u32_ t10 = *(b->opaque + 1);
+	u32_ t31 = t21 - t10;
+	/* carry r */
+	u32_ t57 = t38 >> 23;
+	u32_ t11 = *(b->opaque + 2);
+	u32_ t32 = t22 - t11;
+	u32_ t12 = *(b->opaque + 3);
+	u32_ t33 = t23 - t12;
+	u32_ t13 = *(b->opaque + 4);
+	u32_ t34 = t24 - t13;
+	u32_ t14 = *(b->opaque + 5);
+	u32_ t35 = t25 - t14;
+	u32_ t15 = *(b->opaque + 6);
+	u32_ t36 = t26 - t15;
+	u32_ t68 = 19;
+	u32_ t69 = t57 * t68;
+	u32_ t16 = *(b->opaque + 7);
+	u32_ t37 = t27 - t16;
+	u32_ t40 = t30 >> 29;
+	u32_ t41 = 0x1fffffffu;
+	u32_ t42 = t30 & t41;
+	u32_ t44 = t31 & t41;
+	u32_ t46 = t32 & t41;
+	u32_ t43 = t31 >> 29;
+	u32_ t45 = t32 >> 29;
+	u32_ t47 = t33 >> 29;
+	u32_ t48 = t33 & t41;
+	u32_ t50 = t34 & t41;
+	u32_ t52 = t35 & t41;
+	u32_ t49 = t34 >> 29;
+	u32_ t51 = t35 >> 29;
+	u32_ t53 = t36 >> 29;
+	u32_ t54 = t36 & t41;
+	u32_ t56 = t37 & t41;
+	u32_ t58 = 0x7fffffu;
+	u32_ t59 = t38 & t58;
+	u32_ t55 = t37 >> 29;
+	u32_ t60 = t44 + t40;
+	*(r->opaque + 1) = t60;
+	u32_ t61 = t46 + t43;
+	*(r->opaque + 2) = t61;
+	u32_ t62 = t48 + t45;
+	*(r->opaque + 3) = t62;
+	u32_ t63 = t50 + t47;
+	*(r->opaque + 4) = t63;
+	u32_ t64 = t52 + t49;
+	*(r->opaque + 5) = t64;
+	u32_ t65 = t54 + t51;
+	*(r->opaque + 6) = t65;
+	u32_ t66 = t56 + t53;
+	*(r->opaque + 7) = t66;
+	u32_ t67 = t59 + t55;
+	*(r->opaque + 8) = t67;
+	u32_ t70 = t42 + t69;
+	*(r->opaque + 0) = t70;
 }
 
-/* In  a: 0..2^30.62, 0..2^30.62, 0..2^30.62, 0..2^30.62, 0..2^30.62, 0..2^30.62, 0..2^30.62,
- * 0..2^30.62, 0..2^24.62.
- * In  b: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+/* In  a: 0..2^30.62 (8 limbs), 0..2^24.62.
+ * In  b: 0..2^30.09 (8 limbs), 0..2^24.09.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable32_mul(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
 {
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t17 = *(b->opaque + 8);
-    /* r = a * b: upper columns, folded */
-    uint64_t t19 = (uint64_t)t1 * t17;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t16 = *(b->opaque + 7);
-    uint64_t t20 = (uint64_t)t2 * t16;
-    uint64_t t21 = t19 + t20;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t15 = *(b->opaque + 6);
-    uint64_t t22 = (uint64_t)t3 * t15;
-    uint64_t t23 = t21 + t22;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t14 = *(b->opaque + 5);
-    uint64_t t24 = (uint64_t)t4 * t14;
-    uint64_t t25 = t23 + t24;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t13 = *(b->opaque + 4);
-    uint64_t t26 = (uint64_t)t5 * t13;
-    uint64_t t27 = t25 + t26;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t12 = *(b->opaque + 3);
-    uint64_t t28 = (uint64_t)t6 * t12;
-    uint64_t t29 = t27 + t28;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t11 = *(b->opaque + 2);
-    uint64_t t30 = (uint64_t)t7 * t11;
-    uint64_t t31 = t29 + t30;
-    uint32_t t8 = *(a->opaque + 8);
-    uint32_t t10 = *(b->opaque + 1);
-    uint64_t t32 = (uint64_t)t8 * t10;
-    uint64_t t33 = t31 + t32;
-    uint64_t t34 = (uint64_t)t2 * t17;
-    uint64_t t35 = (uint64_t)t3 * t16;
-    uint64_t t36 = t34 + t35;
-    uint64_t t37 = (uint64_t)t4 * t15;
-    uint64_t t38 = t36 + t37;
-    uint64_t t39 = (uint64_t)t5 * t14;
-    uint64_t t40 = t38 + t39;
-    uint64_t t41 = (uint64_t)t6 * t13;
-    uint64_t t42 = t40 + t41;
-    uint64_t t43 = (uint64_t)t7 * t12;
-    uint64_t t44 = t42 + t43;
-    uint64_t t45 = (uint64_t)t8 * t11;
-    uint64_t t46 = t44 + t45;
-    uint64_t t47 = (uint64_t)t3 * t17;
-    uint64_t t48 = (uint64_t)t4 * t16;
-    uint64_t t49 = t47 + t48;
-    uint64_t t50 = (uint64_t)t5 * t15;
-    uint64_t t51 = t49 + t50;
-    uint64_t t52 = (uint64_t)t6 * t14;
-    uint64_t t53 = t51 + t52;
-    uint64_t t54 = (uint64_t)t7 * t13;
-    uint64_t t55 = t53 + t54;
-    uint64_t t56 = (uint64_t)t8 * t12;
-    uint64_t t57 = t55 + t56;
-    uint64_t t58 = (uint64_t)t4 * t17;
-    uint64_t t59 = (uint64_t)t5 * t16;
-    uint64_t t60 = t58 + t59;
-    uint64_t t61 = (uint64_t)t6 * t15;
-    uint64_t t62 = t60 + t61;
-    uint64_t t63 = (uint64_t)t7 * t14;
-    uint64_t t64 = t62 + t63;
-    uint64_t t65 = (uint64_t)t8 * t13;
-    uint64_t t66 = t64 + t65;
-    uint64_t t67 = (uint64_t)t5 * t17;
-    uint64_t t68 = (uint64_t)t6 * t16;
-    uint64_t t69 = t67 + t68;
-    uint64_t t70 = (uint64_t)t7 * t15;
-    uint64_t t71 = t69 + t70;
-    uint64_t t72 = (uint64_t)t8 * t14;
-    uint64_t t73 = t71 + t72;
-    uint64_t t74 = (uint64_t)t6 * t17;
-    uint64_t t75 = (uint64_t)t7 * t16;
-    uint64_t t76 = t74 + t75;
-    uint64_t t77 = (uint64_t)t8 * t15;
-    uint64_t t78 = t76 + t77;
-    uint64_t t79 = (uint64_t)t7 * t17;
-    uint64_t t80 = (uint64_t)t8 * t16;
-    uint64_t t81 = t79 + t80;
-    uint64_t t82 = (uint64_t)t8 * t17;
-    uint64_t t83 = t33 >> 29;
-    uint32_t t84 = (uint32_t)t33;
-    uint32_t t85 = 0x1fffffffu;
-    uint32_t t86 = t84 & t85;
-    uint64_t t87 = t46 + t83;
-    uint64_t t88 = t87 >> 29;
-    uint32_t t89 = (uint32_t)t87;
-    uint32_t t90 = t89 & t85;
-    uint64_t t91 = t57 + t88;
-    uint64_t t92 = t91 >> 29;
-    uint32_t t93 = (uint32_t)t91;
-    uint32_t t94 = t93 & t85;
-    uint64_t t95 = t66 + t92;
-    uint64_t t96 = t95 >> 29;
-    uint32_t t97 = (uint32_t)t95;
-    uint32_t t98 = t97 & t85;
-    uint64_t t99 = t73 + t96;
-    uint64_t t100 = t99 >> 29;
-    uint32_t t101 = (uint32_t)t99;
-    uint32_t t102 = t101 & t85;
-    uint64_t t103 = t78 + t100;
-    uint64_t t104 = t103 >> 29;
-    uint32_t t105 = (uint32_t)t104;
-    uint32_t t106 = (uint32_t)t103;
-    uint32_t t107 = t106 & t85;
-    uint64_t t108 = (uint64_t)t105;
-    uint64_t t109 = t81 + t108;
-    uint64_t t110 = t109 >> 29;
-    uint32_t t111 = (uint32_t)t110;
-    uint32_t t112 = (uint32_t)t109;
-    uint32_t t113 = t112 & t85;
-    uint64_t t114 = (uint64_t)t111;
-    uint64_t t115 = t82 + t114;
-    uint64_t t116 = t115 >> 29;
-    uint32_t t117 = (uint32_t)t116;
-    uint32_t t118 = (uint32_t)t115;
-    uint32_t t119 = t118 & t85;
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t9 = *(b->opaque + 0);
-    /* r = a * b: lower columns */
-    uint64_t t121 = (uint64_t)t0 * t9;
-    uint32_t t120 = 1216;
-    uint64_t t122 = (uint64_t)t86 * t120;
-    uint64_t t123 = t121 + t122;
-    uint64_t t124 = (uint64_t)t0 * t10;
-    uint64_t t125 = (uint64_t)t1 * t9;
-    uint64_t t126 = t124 + t125;
-    uint64_t t127 = (uint64_t)t90 * t120;
-    uint64_t t128 = t126 + t127;
-    uint64_t t129 = (uint64_t)t0 * t11;
-    uint64_t t130 = (uint64_t)t1 * t10;
-    uint64_t t131 = t129 + t130;
-    uint64_t t132 = (uint64_t)t2 * t9;
-    uint64_t t133 = t131 + t132;
-    uint64_t t134 = (uint64_t)t94 * t120;
-    uint64_t t135 = t133 + t134;
-    uint64_t t136 = (uint64_t)t0 * t12;
-    uint64_t t137 = (uint64_t)t1 * t11;
-    uint64_t t138 = t136 + t137;
-    uint64_t t139 = (uint64_t)t2 * t10;
-    uint64_t t140 = t138 + t139;
-    uint64_t t141 = (uint64_t)t3 * t9;
-    uint64_t t142 = t140 + t141;
-    uint64_t t143 = (uint64_t)t98 * t120;
-    uint64_t t144 = t142 + t143;
-    uint64_t t145 = (uint64_t)t0 * t13;
-    uint64_t t146 = (uint64_t)t1 * t12;
-    uint64_t t147 = t145 + t146;
-    uint64_t t148 = (uint64_t)t2 * t11;
-    uint64_t t149 = t147 + t148;
-    uint64_t t150 = (uint64_t)t3 * t10;
-    uint64_t t151 = t149 + t150;
-    uint64_t t152 = (uint64_t)t4 * t9;
-    uint64_t t153 = t151 + t152;
-    uint64_t t154 = (uint64_t)t102 * t120;
-    uint64_t t155 = t153 + t154;
-    uint64_t t156 = (uint64_t)t0 * t14;
-    uint64_t t157 = (uint64_t)t1 * t13;
-    uint64_t t158 = t156 + t157;
-    uint64_t t159 = (uint64_t)t2 * t12;
-    uint64_t t160 = t158 + t159;
-    uint64_t t161 = (uint64_t)t3 * t11;
-    uint64_t t162 = t160 + t161;
-    uint64_t t163 = (uint64_t)t4 * t10;
-    uint64_t t164 = t162 + t163;
-    uint64_t t165 = (uint64_t)t5 * t9;
-    uint64_t t166 = t164 + t165;
-    uint64_t t167 = (uint64_t)t107 * t120;
-    uint64_t t168 = t166 + t167;
-    uint64_t t169 = (uint64_t)t0 * t15;
-    uint64_t t170 = (uint64_t)t1 * t14;
-    uint64_t t171 = t169 + t170;
-    uint64_t t172 = (uint64_t)t2 * t13;
-    uint64_t t173 = t171 + t172;
-    uint64_t t174 = (uint64_t)t3 * t12;
-    uint64_t t175 = t173 + t174;
-    uint64_t t176 = (uint64_t)t4 * t11;
-    uint64_t t177 = t175 + t176;
-    uint64_t t178 = (uint64_t)t5 * t10;
-    uint64_t t179 = t177 + t178;
-    uint64_t t180 = (uint64_t)t6 * t9;
-    uint64_t t181 = t179 + t180;
-    uint64_t t182 = (uint64_t)t113 * t120;
-    uint64_t t183 = t181 + t182;
-    uint64_t t184 = (uint64_t)t0 * t16;
-    uint64_t t185 = (uint64_t)t1 * t15;
-    uint64_t t186 = t184 + t185;
-    uint64_t t187 = (uint64_t)t2 * t14;
-    uint64_t t188 = t186 + t187;
-    uint64_t t189 = (uint64_t)t3 * t13;
-    uint64_t t190 = t188 + t189;
-    uint64_t t191 = (uint64_t)t4 * t12;
-    uint64_t t192 = t190 + t191;
-    uint64_t t193 = (uint64_t)t5 * t11;
-    uint64_t t194 = t192 + t193;
-    uint64_t t195 = (uint64_t)t6 * t10;
-    uint64_t t196 = t194 + t195;
-    uint64_t t197 = (uint64_t)t7 * t9;
-    uint64_t t198 = t196 + t197;
-    uint64_t t199 = (uint64_t)t119 * t120;
-    uint64_t t200 = t198 + t199;
-    uint64_t t201 = (uint64_t)t0 * t17;
-    uint64_t t202 = (uint64_t)t1 * t16;
-    uint64_t t203 = t201 + t202;
-    uint64_t t204 = (uint64_t)t2 * t15;
-    uint64_t t205 = t203 + t204;
-    uint64_t t206 = (uint64_t)t3 * t14;
-    uint64_t t207 = t205 + t206;
-    uint64_t t208 = (uint64_t)t4 * t13;
-    uint64_t t209 = t207 + t208;
-    uint64_t t210 = (uint64_t)t5 * t12;
-    uint64_t t211 = t209 + t210;
-    uint64_t t212 = (uint64_t)t6 * t11;
-    uint64_t t213 = t211 + t212;
-    uint64_t t214 = (uint64_t)t7 * t10;
-    uint64_t t215 = t213 + t214;
-    uint64_t t216 = (uint64_t)t8 * t9;
-    uint64_t t217 = t215 + t216;
-    uint64_t t218 = (uint64_t)t117 * t120;
-    uint64_t t219 = t217 + t218;
-    /* carry r */
-    uint64_t t220 = t123 >> 29;
-    uint32_t t221 = (uint32_t)t220;
-    uint32_t t222 = (uint32_t)t123;
-    uint32_t t223 = t222 & t85;
-    uint64_t t224 = t144 >> 29;
-    uint32_t t225 = (uint32_t)t144;
-    uint32_t t226 = t225 & t85;
-    uint64_t t227 = t183 >> 29;
-    uint32_t t228 = (uint32_t)t183;
-    uint32_t t229 = t228 & t85;
-    uint64_t t230 = (uint64_t)t221;
-    uint64_t t231 = t128 + t230;
-    uint64_t t232 = t155 + t224;
-    uint64_t t233 = t200 + t227;
-    uint64_t t234 = t231 >> 29;
-    uint32_t t235 = (uint32_t)t231;
-    uint32_t t236 = t235 & t85;
-    uint64_t t237 = t232 >> 29;
-    uint32_t t238 = (uint32_t)t232;
-    uint32_t t239 = t238 & t85;
-    uint64_t t240 = t233 >> 29;
-    uint32_t t241 = (uint32_t)t233;
-    uint32_t t242 = t241 & t85;
-    uint64_t t243 = t135 + t234;
-    uint64_t t244 = t168 + t237;
-    uint64_t t245 = t219 + t240;
-    uint64_t t246 = t243 >> 29;
-    uint32_t t247 = (uint32_t)t243;
-    uint32_t t248 = t247 & t85;
-    *(r->opaque + 2) = t248;
-    uint64_t t249 = t244 >> 29;
-    uint32_t t250 = (uint32_t)t244;
-    uint32_t t251 = t250 & t85;
-    *(r->opaque + 5) = t251;
-    uint64_t t252 = t245 >> 23;
-    uint32_t t253 = (uint32_t)t245;
-    uint32_t t254 = 0x7fffffu;
-    uint32_t t255 = t253 & t254;
-    *(r->opaque + 8) = t255;
-    uint64_t t256 = (uint64_t)t226;
-    uint64_t t257 = t256 + t246;
-    uint64_t t258 = (uint64_t)t229;
-    uint64_t t259 = t258 + t249;
-    uint64_t t261 = 19;
-    uint64_t t262 = t252 * t261;
-    uint64_t t263 = (uint64_t)t223;
-    uint64_t t264 = t263 + t262;
-    uint64_t t265 = t257 >> 29;
-    uint32_t t266 = (uint32_t)t265;
-    uint32_t t267 = (uint32_t)t257;
-    uint32_t t268 = t267 & t85;
-    *(r->opaque + 3) = t268;
-    uint64_t t269 = t259 >> 29;
-    uint32_t t270 = (uint32_t)t269;
-    uint32_t t271 = (uint32_t)t259;
-    uint32_t t272 = t271 & t85;
-    *(r->opaque + 6) = t272;
-    uint64_t t273 = t264 >> 29;
-    uint32_t t274 = (uint32_t)t273;
-    uint32_t t275 = (uint32_t)t264;
-    uint32_t t276 = t275 & t85;
-    *(r->opaque + 0) = t276;
-    uint32_t t277 = t239 + t266;
-    *(r->opaque + 4) = t277;
-    uint32_t t278 = t242 + t270;
-    *(r->opaque + 7) = t278;
-    uint32_t t279 = t236 + t274;
-    *(r->opaque + 1) = t279;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t17 = *(b->opaque + 8);
+	/* r = a * b: upper columns, folded */
+	u64_ t19 = (uint64_t)t1 * t17;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t16 = *(b->opaque + 7);
+	u64_ t20 = (uint64_t)t2 * t16;
+	u64_ t21 = t19 + t20;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t15 = *(b->opaque + 6);
+	u64_ t22 = (uint64_t)t3 * t15;
+	u64_ t23 = t21 + t22;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t14 = *(b->opaque + 5);
+	u64_ t24 = (uint64_t)t4 * t14;
+	u64_ t25 = t23 + t24;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t13 = *(b->opaque + 4);
+	u64_ t26 = (uint64_t)t5 * t13;
+	u64_ t27 = t25 + t26;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t12 = *(b->opaque + 3);
+	u64_ t28 = (uint64_t)t6 * t12;
+	u64_ t29 = t27 + t28;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t11 = *(b->opaque + 2);
+	u64_ t30 = (uint64_t)t7 * t11;
+	u64_ t31 = t29 + t30;
+	u32_ t8 = *(a->opaque + 8);
+	u32_ t10 = *(b->opaque + 1);
+	u64_ t32 = (uint64_t)t8 * t10;
+	u64_ t33 = t31 + t32;
+	u64_ t34 = (uint64_t)t2 * t17;
+	u64_ t35 = (uint64_t)t3 * t16;
+	u64_ t36 = t34 + t35;
+	u64_ t37 = (uint64_t)t4 * t15;
+	u64_ t38 = t36 + t37;
+	u64_ t39 = (uint64_t)t5 * t14;
+	u64_ t40 = t38 + t39;
+	u64_ t41 = (uint64_t)t6 * t13;
+	u64_ t42 = t40 + t41;
+	u64_ t43 = (uint64_t)t7 * t12;
+	u64_ t44 = t42 + t43;
+	u64_ t45 = (uint64_t)t8 * t11;
+	u64_ t46 = t44 + t45;
+	u64_ t47 = (uint64_t)t3 * t17;
+	u64_ t48 = (uint64_t)t4 * t16;
+	u64_ t49 = t47 + t48;
+	u64_ t50 = (uint64_t)t5 * t15;
+	u64_ t51 = t49 + t50;
+	u64_ t52 = (uint64_t)t6 * t14;
+	u64_ t53 = t51 + t52;
+	u64_ t54 = (uint64_t)t7 * t13;
+	u64_ t55 = t53 + t54;
+	u64_ t56 = (uint64_t)t8 * t12;
+	u64_ t57 = t55 + t56;
+	u64_ t58 = (uint64_t)t4 * t17;
+	u64_ t59 = (uint64_t)t5 * t16;
+	u64_ t60 = t58 + t59;
+	u64_ t61 = (uint64_t)t6 * t15;
+	u64_ t62 = t60 + t61;
+	u64_ t63 = (uint64_t)t7 * t14;
+	u64_ t64 = t62 + t63;
+	u64_ t65 = (uint64_t)t8 * t13;
+	u64_ t66 = t64 + t65;
+	u64_ t67 = (uint64_t)t5 * t17;
+	u64_ t68 = (uint64_t)t6 * t16;
+	u64_ t69 = t67 + t68;
+	u64_ t70 = (uint64_t)t7 * t15;
+	u64_ t71 = t69 + t70;
+	u64_ t72 = (uint64_t)t8 * t14;
+	u64_ t73 = t71 + t72;
+	u64_ t74 = (uint64_t)t6 * t17;
+	u64_ t75 = (uint64_t)t7 * t16;
+	u64_ t76 = t74 + t75;
+	u64_ t77 = (uint64_t)t8 * t15;
+	u64_ t78 = t76 + t77;
+	u64_ t79 = (uint64_t)t7 * t17;
+	u64_ t80 = (uint64_t)t8 * t16;
+	u64_ t81 = t79 + t80;
+	u64_ t82 = (uint64_t)t8 * t17;
+	u64_ t83 = t33 >> 29;
+	u32_ t84 = (uint32_t)t33;
+	u32_ t85 = 0x1fffffffu;
+	u32_ t86 = t84 & t85;
+	u64_ t87 = t46 + t83;
+	u64_ t88 = t87 >> 29;
+	u32_ t89 = (uint32_t)t87;
+	u32_ t90 = t89 & t85;
+	u64_ t91 = t57 + t88;
+	u64_ t92 = t91 >> 29;
+	u32_ t93 = (uint32_t)t91;
+	u32_ t94 = t93 & t85;
+	u64_ t95 = t66 + t92;
+	u64_ t96 = t95 >> 29;
+	u32_ t97 = (uint32_t)t95;
+	u32_ t98 = t97 & t85;
+	u64_ t99 = t73 + t96;
+	u64_ t100 = t99 >> 29;
+	u32_ t101 = (uint32_t)t99;
+	u32_ t102 = t101 & t85;
+	u64_ t103 = t78 + t100;
+	u64_ t104 = t103 >> 29;
+	u32_ t105 = (uint32_t)t104;
+	u32_ t106 = (uint32_t)t103;
+	u32_ t107 = t106 & t85;
+	u64_ t108 = (uint64_t)t105;
+	u64_ t109 = t81 + t108;
+	u64_ t110 = t109 >> 29;
+	u32_ t111 = (uint32_t)t110;
+	u32_ t112 = (uint32_t)t109;
+	u32_ t113 = t112 & t85;
+	u64_ t114 = (uint64_t)t111;
+	u64_ t115 = t82 + t114;
+	u64_ t116 = t115 >> 29;
+	u32_ t117 = (uint32_t)t116;
+	u32_ t118 = (uint32_t)t115;
+	u32_ t119 = t118 & t85;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t9 = *(b->opaque + 0);
+	/* r = a * b: lower columns */
+	u64_ t121 = (uint64_t)t0 * t9;
+	u32_ t120 = 1216;
+	u64_ t122 = (uint64_t)t86 * t120;
+	u64_ t123 = t121 + t122;
+	u64_ t124 = (uint64_t)t0 * t10;
+	u64_ t125 = (uint64_t)t1 * t9;
+	u64_ t126 = t124 + t125;
+	u64_ t127 = (uint64_t)t90 * t120;
+	u64_ t128 = t126 + t127;
+	u64_ t129 = (uint64_t)t0 * t11;
+	u64_ t130 = (uint64_t)t1 * t10;
+	u64_ t131 = t129 + t130;
+	u64_ t132 = (uint64_t)t2 * t9;
+	u64_ t133 = t131 + t132;
+	u64_ t134 = (uint64_t)t94 * t120;
+	u64_ t135 = t133 + t134;
+	u64_ t136 = (uint64_t)t0 * t12;
+	u64_ t137 = (uint64_t)t1 * t11;
+	u64_ t138 = t136 + t137;
+	u64_ t139 = (uint64_t)t2 * t10;
+	u64_ t140 = t138 + t139;
+	u64_ t141 = (uint64_t)t3 * t9;
+	u64_ t142 = t140 + t141;
+	u64_ t143 = (uint64_t)t98 * t120;
+	u64_ t144 = t142 + t143;
+	u64_ t145 = (uint64_t)t0 * t13;
+	u64_ t146 = (uint64_t)t1 * t12;
+	u64_ t147 = t145 + t146;
+	u64_ t148 = (uint64_t)t2 * t11;
+	u64_ t149 = t147 + t148;
+	u64_ t150 = (uint64_t)t3 * t10;
+	u64_ t151 = t149 + t150;
+	u64_ t152 = (uint64_t)t4 * t9;
+	u64_ t153 = t151 + t152;
+	u64_ t154 = (uint64_t)t102 * t120;
+	u64_ t155 = t153 + t154;
+	u64_ t156 = (uint64_t)t0 * t14;
+	u64_ t157 = (uint64_t)t1 * t13;
+	u64_ t158 = t156 + t157;
+	u64_ t159 = (uint64_t)t2 * t12;
+	u64_ t160 = t158 + t159;
+	u64_ t161 = (uint64_t)t3 * t11;
+	u64_ t162 = t160 + t161;
+	u64_ t163 = (uint64_t)t4 * t10;
+	u64_ t164 = t162 + t163;
+	u64_ t165 = (uint64_t)t5 * t9;
+	u64_ t166 = t164 + t165;
+	u64_ t167 = (uint64_t)t107 * t120;
+	u64_ t168 = t166 + t167;
+	u64_ t169 = (uint64_t)t0 * t15;
+	u64_ t170 = (uint64_t)t1 * t14;
+	u64_ t171 = t169 + t170;
+	u64_ t172 = (uint64_t)t2 * t13;
+	u64_ t173 = t171 + t172;
+	u64_ t174 = (uint64_t)t3 * t12;
+	u64_ t175 = t173 + t174;
+	u64_ t176 = (uint64_t)t4 * t11;
+	u64_ t177 = t175 + t176;
+	u64_ t178 = (uint64_t)t5 * t10;
+	u64_ t179 = t177 + t178;
+	u64_ t180 = (uint64_t)t6 * t9;
+	u64_ t181 = t179 + t180;
+	u64_ t182 = (uint64_t)t113 * t120;
+	u64_ t183 = t181 + t182;
+	u64_ t184 = (uint64_t)t0 * t16;
+	u64_ t185 = (uint64_t)t1 * t15;
+	u64_ t186 = t184 + t185;
+	u64_ t187 = (uint64_t)t2 * t14;
+	u64_ t188 = t186 + t187;
+	u64_ t189 = (uint64_t)t3 * t13;
+	u64_ t190 = t188 + t189;
+	u64_ t191 = (uint64_t)t4 * t12;
+	u64_ t192 = t190 + t191;
+	u64_ t193 = (uint64_t)t5 * t11;
+	u64_ t194 = t192 + t193;
+	u64_ t195 = (uint64_t)t6 * t10;
+	u64_ t196 = t194 + t195;
+	u64_ t197 = (uint64_t)t7 * t9;
+	u64_ t198 = t196 + t197;
+	u64_ t199 = (uint64_t)t119 * t120;
+	u64_ t200 = t198 + t199;
+	u64_ t201 = (uint64_t)t0 * t17;
+	u64_ t202 = (uint64_t)t1 * t16;
+	u64_ t203 = t201 + t202;
+	u64_ t204 = (uint64_t)t2 * t15;
+	u64_ t205 = t203 + t204;
+	u64_ t206 = (uint64_t)t3 * t14;
+	u64_ t207 = t205 + t206;
+	u64_ t208 = (uint64_t)t4 * t13;
+	u64_ t209 = t207 + t208;
+	u64_ t210 = (uint64_t)t5 * t12;
+	u64_ t211 = t209 + t210;
+	u64_ t212 = (uint64_t)t6 * t11;
+	u64_ t213 = t211 + t212;
+	u64_ t214 = (uint64_t)t7 * t10;
+	u64_ t215 = t213 + t214;
+	u64_ t216 = (uint64_t)t8 * t9;
+	u64_ t217 = t215 + t216;
+	u64_ t218 = (uint64_t)t117 * t120;
+	u64_ t219 = t217 + t218;
+	/* carry r */
+	u64_ t220 = t123 >> 29;
+	u32_ t221 = (uint32_t)t220;
+	u32_ t222 = (uint32_t)t123;
+	u32_ t223 = t222 & t85;
+	u64_ t224 = t144 >> 29;
+	u32_ t225 = (uint32_t)t144;
+	u32_ t226 = t225 & t85;
+	u64_ t227 = t183 >> 29;
+	u32_ t228 = (uint32_t)t183;
+	u32_ t229 = t228 & t85;
+	u64_ t230 = (uint64_t)t221;
+	u64_ t231 = t128 + t230;
+	u64_ t232 = t155 + t224;
+	u64_ t233 = t200 + t227;
+	u64_ t234 = t231 >> 29;
+	u32_ t235 = (uint32_t)t231;
+	u32_ t236 = t235 & t85;
+	u64_ t237 = t232 >> 29;
+	u32_ t238 = (uint32_t)t232;
+	u32_ t239 = t238 & t85;
+	u64_ t240 = t233 >> 29;
+	u32_ t241 = (uint32_t)t233;
+	u32_ t242 = t241 & t85;
+	u64_ t243 = t135 + t234;
+	u64_ t244 = t168 + t237;
+	u64_ t245 = t219 + t240;
+	u64_ t246 = t243 >> 29;
+	u32_ t247 = (uint32_t)t243;
+	u32_ t248 = t247 & t85;
+	*(r->opaque + 2) = t248;
+	u64_ t249 = t244 >> 29;
+	u32_ t250 = (uint32_t)t244;
+	u32_ t251 = t250 & t85;
+	*(r->opaque + 5) = t251;
+	u64_ t252 = t245 >> 23;
+	u32_ t253 = (uint32_t)t245;
+	u32_ t254 = 0x7fffffu;
+	u32_ t255 = t253 & t254;
+	*(r->opaque + 8) = t255;
+	u64_ t256 = (uint64_t)t226;
+	u64_ t257 = t256 + t246;
+	u64_ t258 = (uint64_t)t229;
+	u64_ t259 = t258 + t249;
+	u64_ t261 = 19;
+	u64_ t262 = t252 * t261;
+	u64_ t263 = (uint64_t)t223;
+	u64_ t264 = t263 + t262;
+	u64_ t265 = t257 >> 29;
+	u32_ t266 = (uint32_t)t265;
+	u32_ t267 = (uint32_t)t257;
+	u32_ t268 = t267 & t85;
+	*(r->opaque + 3) = t268;
+	u64_ t269 = t259 >> 29;
+	u32_ t270 = (uint32_t)t269;
+	u32_ t271 = (uint32_t)t259;
+	u32_ t272 = t271 & t85;
+	*(r->opaque + 6) = t272;
+	u64_ t273 = t264 >> 29;
+	u32_ t274 = (uint32_t)t273;
+	u32_ t275 = (uint32_t)t264;
+	u32_ t276 = t275 & t85;
+	*(r->opaque + 0) = t276;
+	u32_ t277 = t239 + t266;
+	*(r->opaque + 4) = t277;
+	u32_ t278 = t242 + t270;
+	*(r->opaque + 7) = t278;
+	u32_ t279 = t236 + t274;
+	*(r->opaque + 1) = t279;
 }
 
-/* In  a: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+/* In  a: 0..2^30.09 (8 limbs), 0..2^24.09.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    /* r = a * a */
-    uint32_t t10 = t0 + t0;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t11 = t1 + t1;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t12 = t2 + t2;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t13 = t3 + t3;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t14 = t4 + t4;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t15 = t5 + t5;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t16 = t6 + t6;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t17 = t7 + t7;
-    uint32_t t8 = *(a->opaque + 8);
-    /* r = a * a: upper columns, folded */
-    uint64_t t18 = (uint64_t)t11 * t8;
-    uint64_t t19 = (uint64_t)t12 * t7;
-    uint64_t t20 = t18 + t19;
-    uint64_t t21 = (uint64_t)t13 * t6;
-    uint64_t t22 = t20 + t21;
-    uint64_t t23 = (uint64_t)t14 * t5;
-    uint64_t t24 = t22 + t23;
-    uint64_t t25 = (uint64_t)t12 * t8;
-    uint64_t t26 = (uint64_t)t13 * t7;
-    uint64_t t27 = t25 + t26;
-    uint64_t t28 = (uint64_t)t14 * t6;
-    uint64_t t29 = t27 + t28;
-    uint64_t t30 = (uint64_t)t5 * t5;
-    uint64_t t31 = t29 + t30;
-    uint64_t t32 = (uint64_t)t13 * t8;
-    uint64_t t33 = (uint64_t)t14 * t7;
-    uint64_t t34 = t32 + t33;
-    uint64_t t35 = (uint64_t)t15 * t6;
-    uint64_t t36 = t34 + t35;
-    uint64_t t37 = (uint64_t)t14 * t8;
-    uint64_t t38 = (uint64_t)t15 * t7;
-    uint64_t t39 = t37 + t38;
-    uint64_t t40 = (uint64_t)t6 * t6;
-    uint64_t t41 = t39 + t40;
-    uint64_t t42 = (uint64_t)t15 * t8;
-    uint64_t t43 = (uint64_t)t16 * t7;
-    uint64_t t44 = t42 + t43;
-    uint64_t t45 = (uint64_t)t16 * t8;
-    uint64_t t46 = (uint64_t)t7 * t7;
-    uint64_t t47 = t45 + t46;
-    uint64_t t48 = (uint64_t)t17 * t8;
-    uint64_t t49 = (uint64_t)t8 * t8;
-    uint64_t t50 = t24 >> 29;
-    uint32_t t51 = (uint32_t)t24;
-    uint32_t t52 = 0x1fffffffu;
-    uint32_t t53 = t51 & t52;
-    uint64_t t54 = t31 + t50;
-    uint64_t t55 = t54 >> 29;
-    uint32_t t56 = (uint32_t)t54;
-    uint32_t t57 = t56 & t52;
-    uint64_t t58 = t36 + t55;
-    uint64_t t59 = t58 >> 29;
-    uint32_t t60 = (uint32_t)t58;
-    uint32_t t61 = t60 & t52;
-    uint64_t t62 = t41 + t59;
-    uint64_t t63 = t62 >> 29;
-    uint32_t t64 = (uint32_t)t62;
-    uint32_t t65 = t64 & t52;
-    uint64_t t66 = t44 + t63;
-    uint64_t t67 = t66 >> 29;
-    uint32_t t68 = (uint32_t)t66;
-    uint32_t t69 = t68 & t52;
-    uint64_t t70 = t47 + t67;
-    uint64_t t71 = t70 >> 29;
-    uint32_t t72 = (uint32_t)t71;
-    uint32_t t73 = (uint32_t)t70;
-    uint32_t t74 = t73 & t52;
-    uint64_t t75 = (uint64_t)t72;
-    uint64_t t76 = t48 + t75;
-    uint64_t t77 = t76 >> 29;
-    uint32_t t78 = (uint32_t)t77;
-    uint32_t t79 = (uint32_t)t76;
-    uint32_t t80 = t79 & t52;
-    uint64_t t81 = (uint64_t)t78;
-    uint64_t t82 = t49 + t81;
-    uint64_t t83 = t82 >> 29;
-    uint32_t t84 = (uint32_t)t83;
-    uint32_t t85 = (uint32_t)t82;
-    uint32_t t86 = t85 & t52;
-    /* r = a * a: lower columns */
-    uint64_t t88 = (uint64_t)t0 * t0;
-    uint32_t t87 = 1216;
-    uint64_t t89 = (uint64_t)t53 * t87;
-    uint64_t t90 = t88 + t89;
-    uint64_t t91 = (uint64_t)t10 * t1;
-    uint64_t t92 = (uint64_t)t57 * t87;
-    uint64_t t93 = t91 + t92;
-    uint64_t t94 = (uint64_t)t10 * t2;
-    uint64_t t95 = (uint64_t)t1 * t1;
-    uint64_t t96 = t94 + t95;
-    uint64_t t97 = (uint64_t)t61 * t87;
-    uint64_t t98 = t96 + t97;
-    uint64_t t99 = (uint64_t)t10 * t3;
-    uint64_t t100 = (uint64_t)t11 * t2;
-    uint64_t t101 = t99 + t100;
-    uint64_t t102 = (uint64_t)t65 * t87;
-    uint64_t t103 = t101 + t102;
-    uint64_t t104 = (uint64_t)t10 * t4;
-    uint64_t t105 = (uint64_t)t11 * t3;
-    uint64_t t106 = t104 + t105;
-    uint64_t t107 = (uint64_t)t2 * t2;
-    uint64_t t108 = t106 + t107;
-    uint64_t t109 = (uint64_t)t69 * t87;
-    uint64_t t110 = t108 + t109;
-    uint64_t t111 = (uint64_t)t10 * t5;
-    uint64_t t112 = (uint64_t)t11 * t4;
-    uint64_t t113 = t111 + t112;
-    uint64_t t114 = (uint64_t)t12 * t3;
-    uint64_t t115 = t113 + t114;
-    uint64_t t116 = (uint64_t)t74 * t87;
-    uint64_t t117 = t115 + t116;
-    uint64_t t118 = (uint64_t)t10 * t6;
-    uint64_t t119 = (uint64_t)t11 * t5;
-    uint64_t t120 = t118 + t119;
-    uint64_t t121 = (uint64_t)t12 * t4;
-    uint64_t t122 = t120 + t121;
-    uint64_t t123 = (uint64_t)t3 * t3;
-    uint64_t t124 = t122 + t123;
-    uint64_t t125 = (uint64_t)t80 * t87;
-    uint64_t t126 = t124 + t125;
-    uint64_t t127 = (uint64_t)t10 * t7;
-    uint64_t t128 = (uint64_t)t11 * t6;
-    uint64_t t129 = t127 + t128;
-    uint64_t t130 = (uint64_t)t12 * t5;
-    uint64_t t131 = t129 + t130;
-    uint64_t t132 = (uint64_t)t13 * t4;
-    uint64_t t133 = t131 + t132;
-    uint64_t t134 = (uint64_t)t86 * t87;
-    uint64_t t135 = t133 + t134;
-    uint64_t t136 = (uint64_t)t10 * t8;
-    uint64_t t137 = (uint64_t)t11 * t7;
-    uint64_t t138 = t136 + t137;
-    uint64_t t139 = (uint64_t)t12 * t6;
-    uint64_t t140 = t138 + t139;
-    uint64_t t141 = (uint64_t)t13 * t5;
-    uint64_t t142 = t140 + t141;
-    uint64_t t143 = (uint64_t)t4 * t4;
-    uint64_t t144 = t142 + t143;
-    uint64_t t145 = (uint64_t)t84 * t87;
-    uint64_t t146 = t144 + t145;
-    /* carry r */
-    uint64_t t147 = t90 >> 29;
-    uint32_t t148 = (uint32_t)t147;
-    uint32_t t149 = (uint32_t)t90;
-    uint32_t t150 = t149 & t52;
-    uint64_t t151 = t103 >> 29;
-    uint32_t t152 = (uint32_t)t103;
-    uint32_t t153 = t152 & t52;
-    uint64_t t154 = t126 >> 29;
-    uint32_t t155 = (uint32_t)t126;
-    uint32_t t156 = t155 & t52;
-    uint64_t t157 = (uint64_t)t148;
-    uint64_t t158 = t93 + t157;
-    uint64_t t159 = t110 + t151;
-    uint64_t t160 = t135 + t154;
-    uint64_t t161 = t158 >> 29;
-    uint32_t t162 = (uint32_t)t158;
-    uint32_t t163 = t162 & t52;
-    uint64_t t164 = t159 >> 29;
-    uint32_t t165 = (uint32_t)t159;
-    uint32_t t166 = t165 & t52;
-    uint64_t t167 = t160 >> 29;
-    uint32_t t168 = (uint32_t)t160;
-    uint32_t t169 = t168 & t52;
-    uint64_t t170 = t98 + t161;
-    uint64_t t171 = t117 + t164;
-    uint64_t t172 = t146 + t167;
-    uint64_t t173 = t170 >> 29;
-    uint32_t t174 = (uint32_t)t170;
-    uint32_t t175 = t174 & t52;
-    *(r->opaque + 2) = t175;
-    uint64_t t176 = t171 >> 29;
-    uint32_t t177 = (uint32_t)t171;
-    uint32_t t178 = t177 & t52;
-    *(r->opaque + 5) = t178;
-    uint64_t t179 = t172 >> 23;
-    uint32_t t180 = (uint32_t)t172;
-    uint32_t t181 = 0x7fffffu;
-    uint32_t t182 = t180 & t181;
-    *(r->opaque + 8) = t182;
-    uint64_t t183 = (uint64_t)t153;
-    uint64_t t184 = t183 + t173;
-    uint64_t t185 = (uint64_t)t156;
-    uint64_t t186 = t185 + t176;
-    uint64_t t188 = 19;
-    uint64_t t189 = t179 * t188;
-    uint64_t t190 = (uint64_t)t150;
-    uint64_t t191 = t190 + t189;
-    uint64_t t192 = t184 >> 29;
-    uint32_t t193 = (uint32_t)t192;
-    uint32_t t194 = (uint32_t)t184;
-    uint32_t t195 = t194 & t52;
-    *(r->opaque + 3) = t195;
-    uint64_t t196 = t186 >> 29;
-    uint32_t t197 = (uint32_t)t196;
-    uint32_t t198 = (uint32_t)t186;
-    uint32_t t199 = t198 & t52;
-    *(r->opaque + 6) = t199;
-    uint64_t t200 = t191 >> 29;
-    uint32_t t201 = (uint32_t)t200;
-    uint32_t t202 = (uint32_t)t191;
-    uint32_t t203 = t202 & t52;
-    *(r->opaque + 0) = t203;
-    uint32_t t204 = t166 + t193;
-    *(r->opaque + 4) = t204;
-    uint32_t t205 = t169 + t197;
-    *(r->opaque + 7) = t205;
-    uint32_t t206 = t163 + t201;
-    *(r->opaque + 1) = t206;
+	u32_ t0 = *(a->opaque + 0);
+	/* r = a * a */
+	u32_ t10 = t0 + t0;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t11 = t1 + t1;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t12 = t2 + t2;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t13 = t3 + t3;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t14 = t4 + t4;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t15 = t5 + t5;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t16 = t6 + t6;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t17 = t7 + t7;
+	u32_ t8 = *(a->opaque + 8);
+	/* r = a * a: upper columns, folded */
+	u64_ t18 = (uint64_t)t11 * t8;
+	u64_ t19 = (uint64_t)t12 * t7;
+	u64_ t20 = t18 + t19;
+	u64_ t21 = (uint64_t)t13 * t6;
+	u64_ t22 = t20 + t21;
+	u64_ t23 = (uint64_t)t14 * t5;
+	u64_ t24 = t22 + t23;
+	u64_ t25 = (uint64_t)t12 * t8;
+	u64_ t26 = (uint64_t)t13 * t7;
+	u64_ t27 = t25 + t26;
+	u64_ t28 = (uint64_t)t14 * t6;
+	u64_ t29 = t27 + t28;
+	u64_ t30 = (uint64_t)t5 * t5;
+	u64_ t31 = t29 + t30;
+	u64_ t32 = (uint64_t)t13 * t8;
+	u64_ t33 = (uint64_t)t14 * t7;
+	u64_ t34 = t32 + t33;
+	u64_ t35 = (uint64_t)t15 * t6;
+	u64_ t36 = t34 + t35;
+	u64_ t37 = (uint64_t)t14 * t8;
+	u64_ t38 = (uint64_t)t15 * t7;
+	u64_ t39 = t37 + t38;
+	u64_ t40 = (uint64_t)t6 * t6;
+	u64_ t41 = t39 + t40;
+	u64_ t42 = (uint64_t)t15 * t8;
+	u64_ t43 = (uint64_t)t16 * t7;
+	u64_ t44 = t42 + t43;
+	u64_ t45 = (uint64_t)t16 * t8;
+	u64_ t46 = (uint64_t)t7 * t7;
+	u64_ t47 = t45 + t46;
+	u64_ t48 = (uint64_t)t17 * t8;
+	u64_ t49 = (uint64_t)t8 * t8;
+	u64_ t50 = t24 >> 29;
+	u32_ t51 = (uint32_t)t24;
+	u32_ t52 = 0x1fffffffu;
+	u32_ t53 = t51 & t52;
+	u64_ t54 = t31 + t50;
+	u64_ t55 = t54 >> 29;
+	u32_ t56 = (uint32_t)t54;
+	u32_ t57 = t56 & t52;
+	u64_ t58 = t36 + t55;
+	u64_ t59 = t58 >> 29;
+	u32_ t60 = (uint32_t)t58;
+	u32_ t61 = t60 & t52;
+	u64_ t62 = t41 + t59;
+	u64_ t63 = t62 >> 29;
+	u32_ t64 = (uint32_t)t62;
+	u32_ t65 = t64 & t52;
+	u64_ t66 = t44 + t63;
+	u64_ t67 = t66 >> 29;
+	u32_ t68 = (uint32_t)t66;
+	u32_ t69 = t68 & t52;
+	u64_ t70 = t47 + t67;
+	u64_ t71 = t70 >> 29;
+	u32_ t72 = (uint32_t)t71;
+	u32_ t73 = (uint32_t)t70;
+	u32_ t74 = t73 & t52;
+	u64_ t75 = (uint64_t)t72;
+	u64_ t76 = t48 + t75;
+	u64_ t77 = t76 >> 29;
+	u32_ t78 = (uint32_t)t77;
+	u32_ t79 = (uint32_t)t76;
+	u32_ t80 = t79 & t52;
+	u64_ t81 = (uint64_t)t78;
+	u64_ t82 = t49 + t81;
+	u64_ t83 = t82 >> 29;
+	u32_ t84 = (uint32_t)t83;
+	u32_ t85 = (uint32_t)t82;
+	u32_ t86 = t85 & t52;
+	/* r = a * a: lower columns */
+	u64_ t88 = (uint64_t)t0 * t0;
+	u32_ t87 = 1216;
+	u64_ t89 = (uint64_t)t53 * t87;
+	u64_ t90 = t88 + t89;
+	u64_ t91 = (uint64_t)t10 * t1;
+	u64_ t92 = (uint64_t)t57 * t87;
+	u64_ t93 = t91 + t92;
+	u64_ t94 = (uint64_t)t10 * t2;
+	u64_ t95 = (uint64_t)t1 * t1;
+	u64_ t96 = t94 + t95;
+	u64_ t97 = (uint64_t)t61 * t87;
+	u64_ t98 = t96 + t97;
+	u64_ t99 = (uint64_t)t10 * t3;
+	u64_ t100 = (uint64_t)t11 * t2;
+	u64_ t101 = t99 + t100;
+	u64_ t102 = (uint64_t)t65 * t87;
+	u64_ t103 = t101 + t102;
+	u64_ t104 = (uint64_t)t10 * t4;
+	u64_ t105 = (uint64_t)t11 * t3;
+	u64_ t106 = t104 + t105;
+	u64_ t107 = (uint64_t)t2 * t2;
+	u64_ t108 = t106 + t107;
+	u64_ t109 = (uint64_t)t69 * t87;
+	u64_ t110 = t108 + t109;
+	u64_ t111 = (uint64_t)t10 * t5;
+	u64_ t112 = (uint64_t)t11 * t4;
+	u64_ t113 = t111 + t112;
+	u64_ t114 = (uint64_t)t12 * t3;
+	u64_ t115 = t113 + t114;
+	u64_ t116 = (uint64_t)t74 * t87;
+	u64_ t117 = t115 + t116;
+	u64_ t118 = (uint64_t)t10 * t6;
+	u64_ t119 = (uint64_t)t11 * t5;
+	u64_ t120 = t118 + t119;
+	u64_ t121 = (uint64_t)t12 * t4;
+	u64_ t122 = t120 + t121;
+	u64_ t123 = (uint64_t)t3 * t3;
+	u64_ t124 = t122 + t123;
+	u64_ t125 = (uint64_t)t80 * t87;
+	u64_ t126 = t124 + t125;
+	u64_ t127 = (uint64_t)t10 * t7;
+	u64_ t128 = (uint64_t)t11 * t6;
+	u64_ t129 = t127 + t128;
+	u64_ t130 = (uint64_t)t12 * t5;
+	u64_ t131 = t129 + t130;
+	u64_ t132 = (uint64_t)t13 * t4;
+	u64_ t133 = t131 + t132;
+	u64_ t134 = (uint64_t)t86 * t87;
+	u64_ t135 = t133 + t134;
+	u64_ t136 = (uint64_t)t10 * t8;
+	u64_ t137 = (uint64_t)t11 * t7;
+	u64_ t138 = t136 + t137;
+	u64_ t139 = (uint64_t)t12 * t6;
+	u64_ t140 = t138 + t139;
+	u64_ t141 = (uint64_t)t13 * t5;
+	u64_ t142 = t140 + t141;
+	u64_ t143 = (uint64_t)t4 * t4;
+	u64_ t144 = t142 + t143;
+	u64_ t145 = (uint64_t)t84 * t87;
+	u64_ t146 = t144 + t145;
+	/* carry r */
+	u64_ t147 = t90 >> 29;
+	u32_ t148 = (uint32_t)t147;
+	u32_ t149 = (uint32_t)t90;
+	u32_ t150 = t149 & t52;
+	u64_ t151 = t103 >> 29;
+	u32_ t152 = (uint32_t)t103;
+	u32_ t153 = t152 & t52;
+	u64_ t154 = t126 >> 29;
+	u32_ t155 = (uint32_t)t126;
+	u32_ t156 = t155 & t52;
+	u64_ t157 = (uint64_t)t148;
+	u64_ t158 = t93 + t157;
+	u64_ t159 = t110 + t151;
+	u64_ t160 = t135 + t154;
+	u64_ t161 = t158 >> 29;
+	u32_ t162 = (uint32_t)t158;
+	u32_ t163 = t162 & t52;
+	u64_ t164 = t159 >> 29;
+	u32_ t165 = (uint32_t)t159;
+	u32_ t166 = t165 & t52;
+	u64_ t167 = t160 >> 29;
+	u32_ t168 = (uint32_t)t160;
+	u32_ t169 = t168 & t52;
+	u64_ t170 = t98 + t161;
+	u64_ t171 = t117 + t164;
+	u64_ t172 = t146 + t167;
+	u64_ t173 = t170 >> 29;
+	u32_ t174 = (uint32_t)t170;
+	u32_ t175 = t174 & t52;
+	*(r->opaque + 2) = t175;
+	u64_ t176 = t171 >> 29;
+	u32_ t177 = (uint32_t)t171;
+	u32_ t178 = t177 & t52;
+	*(r->opaque + 5) = t178;
+	u64_ t179 = t172 >> 23;
+	u32_ t180 = (uint32_t)t172;
+	u32_ t181 = 0x7fffffu;
+	u32_ t182 = t180 & t181;
+	*(r->opaque + 8) = t182;
+	u64_ t183 = (uint64_t)t153;
+	u64_ t184 = t183 + t173;
+	u64_ t185 = (uint64_t)t156;
+	u64_ t186 = t185 + t176;
+	u64_ t188 = 19;
+	u64_ t189 = t179 * t188;
+	u64_ t190 = (uint64_t)t150;
+	u64_ t191 = t190 + t189;
+	u64_ t192 = t184 >> 29;
+	u32_ t193 = (uint32_t)t192;
+	u32_ t194 = (uint32_t)t184;
+	u32_ t195 = t194 & t52;
+	*(r->opaque + 3) = t195;
+	u64_ t196 = t186 >> 29;
+	u32_ t197 = (uint32_t)t196;
+	u32_ t198 = (uint32_t)t186;
+	u32_ t199 = t198 & t52;
+	*(r->opaque + 6) = t199;
+	u64_ t200 = t191 >> 29;
+	u32_ t201 = (uint32_t)t200;
+	u32_ t202 = (uint32_t)t191;
+	u32_ t203 = t202 & t52;
+	*(r->opaque + 0) = t203;
+	u32_ t204 = t166 + t193;
+	*(r->opaque + 4) = t204;
+	u32_ t205 = t169 + t197;
+	*(r->opaque + 7) = t205;
+	u32_ t206 = t163 + t201;
+	*(r->opaque + 1) = t206;
 }
 
 /* In  a: stored limbs.
@@ -965,145 +963,144 @@ void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const l
  */
 unsigned limbsmith_fe25519_portable32_is_zero(const limbsmith_fe25519_portable32_t *a)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t10 = 19;
-    /* bring a below p */
-    uint32_t t11 = t0 + t10;
-    uint32_t t12 = t11 >> 29;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t13 = t1 + t12;
-    uint32_t t14 = t13 >> 29;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t15 = t2 + t14;
-    uint32_t t16 = t15 >> 29;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t17 = t3 + t16;
-    uint32_t t18 = t17 >> 29;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t19 = t4 + t18;
-    uint32_t t20 = t19 >> 29;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t21 = t5 + t20;
-    uint32_t t22 = t21 >> 29;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t23 = t6 + t22;
-    uint32_t t24 = t23 >> 29;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t25 = t7 + t24;
-    uint32_t t26 = t25 >> 29;
-    uint32_t t8 = *(a->opaque + 8);
-    uint32_t t27 = t8 + t26;
-    uint32_t t28 = t27 >> 23;
-    uint32_t t29 = t28 * t10;
-    uint32_t t30 = t0 + t29;
-    uint32_t t31 = 0x1fffffffu;
-    uint32_t t32 = t30 & t31;
-    uint32_t t33 = t30 >> 29;
-    uint32_t t34 = t1 + t33;
-    uint32_t t35 = t34 & t31;
-    uint32_t t36 = t34 >> 29;
-    uint32_t t37 = t2 + t36;
-    uint32_t t38 = t37 & t31;
-    uint32_t t39 = t37 >> 29;
-    uint32_t t40 = t3 + t39;
-    uint32_t t41 = t40 & t31;
-    uint32_t t42 = t40 >> 29;
-    uint32_t t43 = t4 + t42;
-    uint32_t t44 = t43 & t31;
-    uint32_t t45 = t43 >> 29;
-    uint32_t t46 = t5 + t45;
-    uint32_t t47 = t46 & t31;
-    uint32_t t48 = t46 >> 29;
-    uint32_t t49 = t6 + t48;
-    uint32_t t50 = t49 & t31;
-    uint32_t t51 = t49 >> 29;
-    uint32_t t52 = t7 + t51;
-    uint32_t t53 = t52 & t31;
-    uint32_t t54 = t52 >> 29;
-    uint32_t t55 = t8 + t54;
-    uint32_t t56 = 0x7fffffu;
-    uint32_t t57 = t55 & t56;
-    /* zero = is_zero(a) */
-    uint32_t t59 = t32 | t35;
-    uint32_t t60 = t59 | t38;
-    uint32_t t61 = t60 | t41;
-    uint32_t t62 = t61 | t44;
-    uint32_t t63 = t62 | t47;
-    uint32_t t64 = t63 | t50;
-    uint32_t t65 = t64 | t53;
-    uint32_t t66 = t65 | t57;
-    uint32_t t67 = IS_ZERO_1(t66);
-    return (unsigned)(t67 & 1u);
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t10 = 19;
+	/* bring a below p */
+	u32_ t11 = t0 + t10;
+	u32_ t12 = t11 >> 29;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t13 = t1 + t12;
+	u32_ t14 = t13 >> 29;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t15 = t2 + t14;
+	u32_ t16 = t15 >> 29;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t17 = t3 + t16;
+	u32_ t18 = t17 >> 29;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t19 = t4 + t18;
+	u32_ t20 = t19 >> 29;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t21 = t5 + t20;
+	u32_ t22 = t21 >> 29;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t23 = t6 + t22;
+	u32_ t24 = t23 >> 29;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t25 = t7 + t24;
+	u32_ t26 = t25 >> 29;
+	u32_ t8 = *(a->opaque + 8);
+	u32_ t27 = t8 + t26;
+	u32_ t28 = t27 >> 23;
+	u32_ t29 = t28 * t10;
+	u32_ t30 = t0 + t29;
+	u32_ t31 = 0x1fffffffu;
+	u32_ t32 = t30 & t31;
+	u32_ t33 = t30 >> 29;
+	u32_ t34 = t1 + t33;
+	u32_ t35 = t34 & t31;
+	u32_ t36 = t34 >> 29;
+	u32_ t37 = t2 + t36;
+	u32_ t38 = t37 & t31;
+	u32_ t39 = t37 >> 29;
+	u32_ t40 = t3 + t39;
+	u32_ t41 = t40 & t31;
+	u32_ t42 = t40 >> 29;
+	u32_ t43 = t4 + t42;
+	u32_ t44 = t43 & t31;
+	u32_ t45 = t43 >> 29;
+	u32_ t46 = t5 + t45;
+	u32_ t47 = t46 & t31;
+	u32_ t48 = t46 >> 29;
+	u32_ t49 = t6 + t48;
+	u32_ t50 = t49 & t31;
+	u32_ t51 = t49 >> 29;
+	u32_ t52 = t7 + t51;
+	u32_ t53 = t52 & t31;
+	u32_ t54 = t52 >> 29;
+	u32_ t55 = t8 + t54;
+	u32_ t56 = 0x7fffffu;
+	u32_ t57 = t55 & t56;
+	/* zero = is_zero(a) */
+	u32_ t59 = t32 | t35;
+	u32_ t60 = t59 | t38;
+	u32_ t61 = t60 | t41;
+	u32_ t62 = t61 | t44;
+	u32_ t63 = t62 | t47;
+	u32_ t64 = t63 | t50;
+	u32_ t65 = t64 | t53;
+	u32_ t66 = t65 | t57;
+	u32_ t67 = IS_ZERO_1(t66);
+	return (unsigned)(t67 & 1u);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable32_select(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b, unsigned lanes)
 {
-    uint32_t t18 = limbsmith_fe25519_portable32_barrier(0 - (uint32_t)(lanes & 1u));
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t9 = *(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    uint32_t t19 = SELECT_32(t18, t0, t9);
-    *(r->opaque + 0) = t19;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t10 = *(b->opaque + 1);
-    uint32_t t20 = SELECT_32(t18, t1, t10);
-    *(r->opaque + 1) = t20;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t11 = *(b->opaque + 2);
-    uint32_t t21 = SELECT_32(t18, t2, t11);
-    *(r->opaque + 2) = t21;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t12 = *(b->opaque + 3);
-    uint32_t t22 = SELECT_32(t18, t3, t12);
-    *(r->opaque + 3) = t22;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t13 = *(b->opaque + 4);
-    uint32_t t23 = SELECT_32(t18, t4, t13);
-    *(r->opaque + 4) = t23;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t14 = *(b->opaque + 5);
-    uint32_t t24 = SELECT_32(t18, t5, t14);
-    *(r->opaque + 5) = t24;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t15 = *(b->opaque + 6);
-    uint32_t t25 = SELECT_32(t18, t6, t15);
-    *(r->opaque + 6) = t25;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t16 = *(b->opaque + 7);
-    uint32_t t26 = SELECT_32(t18, t7, t16);
-    *(r->opaque + 7) = t26;
-    uint32_t t8 = *(a->opaque + 8);
-    uint32_t t17 = *(b->opaque + 8);
-    uint32_t t27 = SELECT_32(t18, t8, t17);
-    *(r->opaque + 8) = t27;
+	u32_ t18 = limbsmith_fe25519_portable32_barrier(0 - (uint32_t)(lanes & 1u));
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t9 = *(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	u32_ t19 = SELECT_32(t18, t0, t9);
+	*(r->opaque + 0) = t19;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t10 = *(b->opaque + 1);
+	u32_ t20 = SELECT_32(t18, t1, t10);
+	*(r->opaque + 1) = t20;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t11 = *(b->opaque + 2);
+	u32_ t21 = SELECT_32(t18, t2, t11);
+	*(r->opaque + 2) = t21;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t12 = *(b->opaque + 3);
+	u32_ t22 = SELECT_32(t18, t3, t12);
+	*(r->opaque + 3) = t22;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t13 = *(b->opaque + 4);
+	u32_ t23 = SELECT_32(t18, t4, t13);
+	*(r->opaque + 4) = t23;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t14 = *(b->opaque + 5);
+	u32_ t24 = SELECT_32(t18, t5, t14);
+	*(r->opaque + 5) = t24;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t15 = *(b->opaque + 6);
+	u32_ t25 = SELECT_32(t18, t6, t15);
+	*(r->opaque + 6) = t25;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t16 = *(b->opaque + 7);
+	u32_ t26 = SELECT_32(t18, t7, t16);
+	*(r->opaque + 7) = t26;
+	u32_ t8 = *(a->opaque + 8);
+	u32_ t17 = *(b->opaque + 8);
+	u32_ t27 = SELECT_32(t18, t8, t17);
+	*(r->opaque + 8) = t27;
 }
 
 /* Out r: stored limbs. */
 static void limbsmith_fe25519_portable32_root_of_unity(limbsmith_fe25519_portable32_t *r)
 {
-    uint32_t t0 = 0xa0ea0b0u;
-    *(r->opaque + 0) = t0;
-    uint32_t t1 = 0x770d93au;
-    *(r->opaque + 1) = t1;
-    uint32_t t2 = 0xbf91e31u;
-    *(r->opaque + 2) = t2;
-    uint32_t t3 = 0x6300d5au;
-    *(r->opaque + 3) = t3;
-    uint32_t t4 = 0x1d7a72f4u;
-    *(r->opaque + 4) = t4;
-    uint32_t t5 = 0x4c9efdu;
-    *(r->opaque + 5) = t5;
-    uint32_t t6 = 0x1c2cad34u;
-    *(r->opaque + 6) = t6;
-    uint32_t t7 = 0x1009f83bu;
-    *(r->opaque + 7) = t7;
-    uint32_t t8 = 0x2b8324u;
-    *(r->opaque + 8) = t8;
+	u32_ t0 = 0xa0ea0b0u;
+	*(r->opaque + 0) = t0;
+	u32_ t1 = 0x770d93au;
+	*(r->opaque + 1) = t1;
+	u32_ t2 = 0xbf91e31u;
+	*(r->opaque + 2) = t2;
+	u32_ t3 = 0x6300d5au;
+	*(r->opaque + 3) = t3;
+	u32_ t4 = 0x1d7a72f4u;
+	*(r->opaque + 4) = t4;
+	u32_ t5 = 0x4c9efdu;
+	*(r->opaque + 5) = t5;
+	u32_ t6 = 0x1c2cad34u;
+	*(r->opaque + 6) = t6;
+	u32_ t7 = 0x1009f83bu;
+	*(r->opaque + 7) = t7;
+	u32_ t8 = 0x2b8324u;
+	*(r->opaque + 8) = t8;
 }
 
 /* In  a: stored limbs.
@@ -1111,204 +1108,204 @@ static void limbsmith_fe25519_portable32_root_of_unity(limbsmith_fe25519_portabl
  */
 static unsigned limbsmith_fe25519_portable32_is_one(const limbsmith_fe25519_portable32_t *a)
 {
-    uint32_t t8 = *(a->opaque + 8);
-    uint32_t t21 = 0x7fffffu;
-    /* v1 = a - 1 */
-    uint32_t t22 = t8 + t21;
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t11 = 0x1fffffedu;
-    uint32_t t12 = t0 + t11;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t13 = 0x1fffffffu;
-    uint32_t t14 = t1 + t13;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t15 = t2 + t13;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t16 = t3 + t13;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t17 = t4 + t13;
-    /* bring v1 below p */
-    uint32_t t24 = t22 >> 23;
-    uint32_t t9 = 1;
-    uint32_t t23 = t12 - t9;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t18 = t5 + t13;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t19 = t6 + t13;
-    uint32_t t7 = *(a->opaque + 7);
-    uint32_t t20 = t7 + t13;
-    uint32_t t25 = t22 & t21;
-    uint32_t t26 = 19;
-    uint32_t t27 = t24 * t26;
-    uint32_t t28 = t23 + t27;
-    uint32_t t29 = t28 + t26;
-    uint32_t t30 = t29 >> 29;
-    uint32_t t31 = t14 + t30;
-    uint32_t t32 = t31 >> 29;
-    uint32_t t33 = t15 + t32;
-    uint32_t t34 = t33 >> 29;
-    uint32_t t35 = t16 + t34;
-    uint32_t t36 = t35 >> 29;
-    uint32_t t37 = t17 + t36;
-    uint32_t t38 = t37 >> 29;
-    uint32_t t39 = t18 + t38;
-    uint32_t t40 = t39 >> 29;
-    uint32_t t41 = t19 + t40;
-    uint32_t t42 = t41 >> 29;
-    uint32_t t43 = t20 + t42;
-    uint32_t t44 = t43 >> 29;
-    uint32_t t45 = t25 + t44;
-    uint32_t t46 = t45 >> 23;
-    uint32_t t47 = t46 * t26;
-    uint32_t t48 = t28 + t47;
-    uint32_t t50 = t48 >> 29;
-    uint32_t t49 = t48 & t13;
-    uint32_t t51 = t14 + t50;
-    uint32_t t53 = t51 >> 29;
-    uint32_t t52 = t51 & t13;
-    uint32_t t54 = t15 + t53;
-    /* one = is_zero(v1) */
-    uint32_t t75 = t49 | t52;
-    uint32_t t56 = t54 >> 29;
-    uint32_t t55 = t54 & t13;
-    uint32_t t57 = t16 + t56;
-    uint32_t t76 = t75 | t55;
-    uint32_t t59 = t57 >> 29;
-    uint32_t t58 = t57 & t13;
-    uint32_t t60 = t17 + t59;
-    uint32_t t77 = t76 | t58;
-    uint32_t t62 = t60 >> 29;
-    uint32_t t61 = t60 & t13;
-    uint32_t t63 = t18 + t62;
-    uint32_t t78 = t77 | t61;
-    uint32_t t65 = t63 >> 29;
-    uint32_t t64 = t63 & t13;
-    uint32_t t66 = t19 + t65;
-    uint32_t t79 = t78 | t64;
-    uint32_t t68 = t66 >> 29;
-    uint32_t t67 = t66 & t13;
-    uint32_t t69 = t20 + t68;
-    uint32_t t80 = t79 | t67;
-    uint32_t t71 = t69 >> 29;
-    uint32_t t70 = t69 & t13;
-    uint32_t t72 = t25 + t71;
-    uint32_t t81 = t80 | t70;
-    uint32_t t73 = t72 & t21;
-    uint32_t t82 = t81 | t73;
-    uint32_t t83 = IS_ZERO_1(t82);
-    return (unsigned)(t83 & 1u);
+	u32_ t8 = *(a->opaque + 8);
+	u32_ t21 = 0x7fffffu;
+	/* v1 = a - 1 */
+	u32_ t22 = t8 + t21;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t11 = 0x1fffffedu;
+	u32_ t12 = t0 + t11;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t13 = 0x1fffffffu;
+	u32_ t14 = t1 + t13;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t15 = t2 + t13;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t16 = t3 + t13;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t17 = t4 + t13;
+	/* bring v1 below p */
+	u32_ t24 = t22 >> 23;
+	u32_ t9 = 1;
+	u32_ t23 = t12 - t9;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t18 = t5 + t13;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t19 = t6 + t13;
+	u32_ t7 = *(a->opaque + 7);
+	u32_ t20 = t7 + t13;
+	u32_ t25 = t22 & t21;
+	u32_ t26 = 19;
+	u32_ t27 = t24 * t26;
+	u32_ t28 = t23 + t27;
+	u32_ t29 = t28 + t26;
+	u32_ t30 = t29 >> 29;
+	u32_ t31 = t14 + t30;
+	u32_ t32 = t31 >> 29;
+	u32_ t33 = t15 + t32;
+	u32_ t34 = t33 >> 29;
+	u32_ t35 = t16 + t34;
+	u32_ t36 = t35 >> 29;
+	u32_ t37 = t17 + t36;
+	u32_ t38 = t37 >> 29;
+	u32_ t39 = t18 + t38;
+	u32_ t40 = t39 >> 29;
+	u32_ t41 = t19 + t40;
+	u32_ t42 = t41 >> 29;
+	u32_ t43 = t20 + t42;
+	u32_ t44 = t43 >> 29;
+	u32_ t45 = t25 + t44;
+	u32_ t46 = t45 >> 23;
+	u32_ t47 = t46 * t26;
+	u32_ t48 = t28 + t47;
+	u32_ t50 = t48 >> 29;
+	u32_ t49 = t48 & t13;
+	u32_ t51 = t14 + t50;
+	u32_ t53 = t51 >> 29;
+	u32_ t52 = t51 & t13;
+	u32_ t54 = t15 + t53;
+	/* one = is_zero(v1) */
+	u32_ t75 = t49 | t52;
+	u32_ t56 = t54 >> 29;
+	u32_ t55 = t54 & t13;
+	u32_ t57 = t16 + t56;
+	u32_ t76 = t75 | t55;
+	u32_ t59 = t57 >> 29;
+	u32_ t58 = t57 & t13;
+	u32_ t60 = t17 + t59;
+	u32_ t77 = t76 | t58;
+	u32_ t62 = t60 >> 29;
+	u32_ t61 = t60 & t13;
+	u32_ t63 = t18 + t62;
+	u32_ t78 = t77 | t61;
+	u32_ t65 = t63 >> 29;
+	u32_ t64 = t63 & t13;
+	u32_ t66 = t19 + t65;
+	u32_ t79 = t78 | t64;
+	u32_ t68 = t66 >> 29;
+	u32_ t67 = t66 & t13;
+	u32_ t69 = t20 + t68;
+	u32_ t80 = t79 | t67;
+	u32_ t71 = t69 >> 29;
+	u32_ t70 = t69 & t13;
+	u32_ t72 = t25 + t71;
+	u32_ t81 = t80 | t70;
+	u32_ t73 = t72 & t21;
+	u32_ t82 = t81 | t73;
+	u32_ t83 = IS_ZERO_1(t82);
+	return (unsigned)(t83 & 1u);
 }
 
 /* An integer in digits of 27 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint32_t opaque[10];
+	uint32_t opaque[10];
 } limbsmith_fe25519_portable32_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^27 modulo p, for a canonical x. */
 static void limbsmith_fe25519_portable32_inv_enter(limbsmith_fe25519_portable32_signed_t *zeta, limbsmith_fe25519_portable32_signed_t *f, limbsmith_fe25519_portable32_signed_t *g, limbsmith_fe25519_portable32_signed_t *d, limbsmith_fe25519_portable32_signed_t *e, const uint8_t *encoding)
 {
-    uint32_t t0 = (uint32_t)read_(encoding + 0, 4);
-    uint32_t t9 = 0x7ffffffu;
-    uint32_t t13 = t0 & t9;
-    uint32_t t14 = t0 >> 27;
-    uint32_t t1 = (uint32_t)read_(encoding + 4, 4);
-    uint32_t t15 = t1 << 5;
-    uint32_t t16 = t14 | t15;
-    uint32_t t17 = t16 & t9;
-    uint32_t t18 = t1 >> 22;
-    uint32_t t2 = (uint32_t)read_(encoding + 8, 4);
-    uint32_t t19 = t2 << 10;
-    uint32_t t20 = t18 | t19;
-    uint32_t t21 = t20 & t9;
-    uint32_t t22 = t2 >> 17;
-    uint32_t t3 = (uint32_t)read_(encoding + 12, 4);
-    uint32_t t23 = t3 << 15;
-    uint32_t t24 = t22 | t23;
-    uint32_t t25 = t24 & t9;
-    uint32_t t26 = t3 >> 12;
-    uint32_t t4 = (uint32_t)read_(encoding + 16, 4);
-    uint32_t t27 = t4 << 20;
-    uint32_t t28 = t26 | t27;
-    uint32_t t29 = t28 & t9;
-    uint32_t t30 = t4 >> 7;
-    uint32_t t5 = (uint32_t)read_(encoding + 20, 4);
-    uint32_t t31 = t5 << 25;
-    uint32_t t32 = t30 | t31;
-    uint32_t t33 = t32 & t9;
-    uint32_t t34 = t5 >> 2;
-    uint32_t t35 = t34 & t9;
-    uint32_t t36 = t5 >> 29;
-    uint32_t t6 = (uint32_t)read_(encoding + 24, 4);
-    uint32_t t37 = t6 << 3;
-    uint32_t t38 = t36 | t37;
-    uint32_t t39 = t38 & t9;
-    uint32_t t40 = t6 >> 24;
-    uint32_t t7 = (uint32_t)read_(encoding + 28, 4);
-    *(f->opaque + 1) = t9;
-    *(f->opaque + 2) = t9;
-    *(f->opaque + 3) = t9;
-    *(f->opaque + 4) = t9;
-    *(f->opaque + 5) = t9;
-    *(f->opaque + 6) = t9;
-    *(f->opaque + 7) = t9;
-    *(f->opaque + 8) = t9;
-    *(g->opaque + 0) = t13;
-    *(g->opaque + 1) = t17;
-    *(g->opaque + 2) = t21;
-    *(g->opaque + 3) = t25;
-    *(g->opaque + 4) = t29;
-    *(g->opaque + 5) = t33;
-    *(g->opaque + 6) = t35;
-    *(g->opaque + 7) = t39;
-    uint32_t t41 = t7 << 8;
-    uint32_t t42 = t40 | t41;
-    uint32_t t43 = t42 & t9;
-    *(g->opaque + 8) = t43;
-    uint32_t t44 = t7 >> 19;
-    *(g->opaque + 9) = t44;
-    uint32_t t8 = 0x7ffffedu;
-    *(f->opaque + 0) = t8;
-    uint32_t t10 = 4095;
-    *(f->opaque + 9) = t10;
-    uint32_t t11 = 0;
-    *(d->opaque + 0) = t11;
-    *(d->opaque + 1) = t11;
-    *(d->opaque + 2) = t11;
-    *(d->opaque + 3) = t11;
-    *(d->opaque + 4) = t11;
-    *(d->opaque + 5) = t11;
-    *(d->opaque + 6) = t11;
-    *(d->opaque + 7) = t11;
-    *(d->opaque + 8) = t11;
-    *(d->opaque + 9) = t11;
-    *(e->opaque + 0) = t11;
-    *(e->opaque + 2) = t11;
-    *(e->opaque + 3) = t11;
-    *(e->opaque + 4) = t11;
-    *(e->opaque + 5) = t11;
-    *(e->opaque + 6) = t11;
-    *(e->opaque + 7) = t11;
-    *(e->opaque + 8) = t11;
-    *(e->opaque + 9) = t11;
-    uint32_t t12 = 1;
-    *(e->opaque + 1) = t12;
-    uint32_t t45 = 0xffffffffu;
-    *(zeta->opaque + 0) = t45;
+	u32_ t0 = (uint32_t)read_(encoding + 0, 4);
+	u32_ t9 = 0x7ffffffu;
+	u32_ t13 = t0 & t9;
+	u32_ t14 = t0 >> 27;
+	u32_ t1 = (uint32_t)read_(encoding + 4, 4);
+	u32_ t15 = t1 << 5;
+	u32_ t16 = t14 | t15;
+	u32_ t17 = t16 & t9;
+	u32_ t18 = t1 >> 22;
+	u32_ t2 = (uint32_t)read_(encoding + 8, 4);
+	u32_ t19 = t2 << 10;
+	u32_ t20 = t18 | t19;
+	u32_ t21 = t20 & t9;
+	u32_ t22 = t2 >> 17;
+	u32_ t3 = (uint32_t)read_(encoding + 12, 4);
+	u32_ t23 = t3 << 15;
+	u32_ t24 = t22 | t23;
+	u32_ t25 = t24 & t9;
+	u32_ t26 = t3 >> 12;
+	u32_ t4 = (uint32_t)read_(encoding + 16, 4);
+	u32_ t27 = t4 << 20;
+	u32_ t28 = t26 | t27;
+	u32_ t29 = t28 & t9;
+	u32_ t30 = t4 >> 7;
+	u32_ t5 = (uint32_t)read_(encoding + 20, 4);
+	u32_ t31 = t5 << 25;
+	u32_ t32 = t30 | t31;
+	u32_ t33 = t32 & t9;
+	u32_ t34 = t5 >> 2;
+	u32_ t35 = t34 & t9;
+	u32_ t36 = t5 >> 29;
+	u32_ t6 = (uint32_t)read_(encoding + 24, 4);
+	u32_ t37 = t6 << 3;
+	u32_ t38 = t36 | t37;
+	u32_ t39 = t38 & t9;
+	u32_ t40 = t6 >> 24;
+	u32_ t7 = (uint32_t)read_(encoding + 28, 4);
+	*(f->opaque + 1) = t9;
+	*(f->opaque + 2) = t9;
+	*(f->opaque + 3) = t9;
+	*(f->opaque + 4) = t9;
+	*(f->opaque + 5) = t9;
+	*(f->opaque + 6) = t9;
+	*(f->opaque + 7) = t9;
+	*(f->opaque + 8) = t9;
+	*(g->opaque + 0) = t13;
+	*(g->opaque + 1) = t17;
+	*(g->opaque + 2) = t21;
+	*(g->opaque + 3) = t25;
+	*(g->opaque + 4) = t29;
+	*(g->opaque + 5) = t33;
+	*(g->opaque + 6) = t35;
+	*(g->opaque + 7) = t39;
+	u32_ t41 = t7 << 8;
+	u32_ t42 = t40 | t41;
+	u32_ t43 = t42 & t9;
+	*(g->opaque + 8) = t43;
+	u32_ t44 = t7 >> 19;
+	*(g->opaque + 9) = t44;
+	u32_ t8 = 0x7ffffedu;
+	*(f->opaque + 0) = t8;
+	u32_ t10 = 4095;
+	*(f->opaque + 9) = t10;
+	u32_ t11 = 0;
+	*(d->opaque + 0) = t11;
+	*(d->opaque + 1) = t11;
+	*(d->opaque + 2) = t11;
+	*(d->opaque + 3) = t11;
+	*(d->opaque + 4) = t11;
+	*(d->opaque + 5) = t11;
+	*(d->opaque + 6) = t11;
+	*(d->opaque + 7) = t11;
+	*(d->opaque + 8) = t11;
+	*(d->opaque + 9) = t11;
+	*(e->opaque + 0) = t11;
+	*(e->opaque + 2) = t11;
+	*(e->opaque + 3) = t11;
+	*(e->opaque + 4) = t11;
+	*(e->opaque + 5) = t11;
+	*(e->opaque + 6) = t11;
+	*(e->opaque + 7) = t11;
+	*(e->opaque + 8) = t11;
+	*(e->opaque + 9) = t11;
+	u32_ t12 = 1;
+	*(e->opaque + 1) = t12;
+	u32_ t45 = 0xffffffffu;
+	*(zeta->opaque + 0) = t45;
 }
 
 /* Begins a batch: the low 27 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_portable32_inv_begin(limbsmith_fe25519_portable32_signed_t *low, limbsmith_fe25519_portable32_signed_t *matrix, const limbsmith_fe25519_portable32_signed_t *f, const limbsmith_fe25519_portable32_signed_t *g)
 {
-    uint32_t t0 = *(f->opaque + 0);
-    uint32_t t10 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t10;
-    uint32_t t20 = 1;
-    *(matrix->opaque + 0) = t20;
-    *(matrix->opaque + 3) = t20;
-    uint32_t t21 = 0;
-    *(matrix->opaque + 1) = t21;
-    *(matrix->opaque + 2) = t21;
+	u32_ t0 = *(f->opaque + 0);
+	u32_ t10 = *(g->opaque + 0);
+	*(low->opaque + 0) = t0;
+	*(low->opaque + 1) = t10;
+	u32_ t20 = 1;
+	*(matrix->opaque + 0) = t20;
+	*(matrix->opaque + 3) = t20;
+	u32_ t21 = 0;
+	*(matrix->opaque + 1) = t21;
+	*(matrix->opaque + 2) = t21;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 9 bits of f and g, each under a 1 that
@@ -1316,806 +1313,806 @@ static void limbsmith_fe25519_portable32_inv_begin(limbsmith_fe25519_portable32_
  */
 static void limbsmith_fe25519_portable32_inv_pack(limbsmith_fe25519_portable32_signed_t *packed, const limbsmith_fe25519_portable32_signed_t *low)
 {
-    uint32_t t0 = *(low->opaque + 0);
-    uint32_t t2 = 511;
-    uint32_t t3 = t0 & t2;
-    uint32_t t4 = t3 >> 1;
-    uint32_t t5 = 262144;
-    uint32_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint32_t t1 = *(low->opaque + 1);
-    uint32_t t7 = t1 & t2;
-    uint32_t t8 = 0x20000000u;
-    uint32_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
+	u32_ t0 = *(low->opaque + 0);
+	u32_ t2 = 511;
+	u32_ t3 = t0 & t2;
+	u32_ t4 = t3 >> 1;
+	u32_ t5 = 262144;
+	u32_ t6 = t4 + t5;
+	*(packed->opaque + 0) = t6;
+	u32_ t1 = *(low->opaque + 1);
+	u32_ t7 = t1 & t2;
+	u32_ t8 = 0x20000000u;
+	u32_ t9 = t7 + t8;
+	*(packed->opaque + 1) = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_portable32_inv_step(limbsmith_fe25519_portable32_signed_t *zeta, limbsmith_fe25519_portable32_signed_t *packed)
 {
-    uint32_t t2 = *(packed->opaque + 1);
-    uint32_t t3 = BIT_1(t2, 0);
-    uint32_t t0 = *(zeta->opaque + 0);
-    uint32_t t5 = BIT_1(t0, 31);
-    uint32_t t6 = 0xffffffffu;
-    uint32_t t1 = *(packed->opaque + 0);
-    uint32_t t7 = t6 - t1;
-    uint32_t t8 = SELECT_32(t5, t1, t7);
-    uint32_t t4 = 0;
-    uint32_t t9 = SELECT_32(t3, t4, t8);
-    uint32_t t10 = t5 & t3;
-    uint32_t t11 = SAR_32(t2, 1);
-    uint32_t t12 = 1;
-    uint32_t t13 = t2 & t12;
-    uint32_t t14 = t11 + t13;
-    uint32_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint32_t t16 = t6 - t0;
-    uint32_t t17 = SELECT_32(t10, t0, t16);
-    uint32_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint32_t t19 = SELECT_32(t10, t1, t11);
-    *(packed->opaque + 0) = t19;
+	u32_ t2 = *(packed->opaque + 1);
+	u32_ t3 = BIT_1(t2, 0);
+	u32_ t0 = *(zeta->opaque + 0);
+	u32_ t5 = BIT_1(t0, 31);
+	u32_ t6 = 0xffffffffu;
+	u32_ t1 = *(packed->opaque + 0);
+	u32_ t7 = t6 - t1;
+	u32_ t8 = SELECT_32(t5, t1, t7);
+	u32_ t4 = 0;
+	u32_ t9 = SELECT_32(t3, t4, t8);
+	u32_ t10 = t5 & t3;
+	u32_ t11 = SAR_32(t2, 1);
+	u32_ t12 = 1;
+	u32_ t13 = t2 & t12;
+	u32_ t14 = t11 + t13;
+	u32_ t15 = t14 + t9;
+	*(packed->opaque + 1) = t15;
+	u32_ t16 = t6 - t0;
+	u32_ t17 = SELECT_32(t10, t0, t16);
+	u32_ t18 = t17 - t12;
+	*(zeta->opaque + 0) = t18;
+	u32_ t19 = SELECT_32(t10, t1, t11);
+	*(packed->opaque + 0) = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_portable32_inv_unpack(limbsmith_fe25519_portable32_signed_t *low, limbsmith_fe25519_portable32_signed_t *matrix, const limbsmith_fe25519_portable32_signed_t *packed)
 {
-    uint32_t t0 = *(packed->opaque + 0);
-    uint32_t t8 = 261888;
-    /* the round's matrix */
-    uint32_t t9 = t0 + t8;
-    uint32_t t10 = SAR_32(t9, 9);
-    uint32_t t11 = 1023;
-    uint32_t t12 = t10 & t11;
-    uint32_t t13 = 511;
-    uint32_t t14 = t12 - t13;
-    uint32_t t15 = SAR_32(t10, 10);
-    uint32_t t1 = *(packed->opaque + 1);
-    uint32_t t16 = 523776;
-    uint32_t t17 = t1 + t16;
-    uint32_t t18 = SAR_32(t17, 10);
-    uint32_t t19 = t18 & t11;
-    uint32_t t20 = t19 - t13;
-    uint32_t t21 = SAR_32(t18, 10);
-    uint32_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint32_t t22 = t14 * t2;
-    uint32_t t3 = *(low->opaque + 1);
-    uint32_t t23 = t15 * t3;
-    uint32_t t24 = t22 + t23;
-    uint32_t t25 = 0x7ffffffu;
-    uint32_t t26 = t24 & t25;
-    uint32_t t27 = t26 >> 9;
-    uint32_t t28 = t20 * t2;
-    uint32_t t29 = t21 * t3;
-    uint32_t t30 = t28 + t29;
-    uint32_t t31 = t30 & t25;
-    uint32_t t32 = t31 >> 9;
-    uint32_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint32_t t33 = t14 * t4;
-    uint32_t t6 = *(matrix->opaque + 2);
-    uint32_t t34 = t15 * t6;
-    uint32_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint32_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint32_t t36 = t14 * t5;
-    uint32_t t7 = *(matrix->opaque + 3);
-    uint32_t t37 = t15 * t7;
-    uint32_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint32_t t39 = t20 * t4;
-    uint32_t t40 = t21 * t6;
-    uint32_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint32_t t42 = t20 * t5;
-    uint32_t t43 = t21 * t7;
-    uint32_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
+	u32_ t0 = *(packed->opaque + 0);
+	u32_ t8 = 261888;
+	/* the round's matrix */
+	u32_ t9 = t0 + t8;
+	u32_ t10 = SAR_32(t9, 9);
+	u32_ t11 = 1023;
+	u32_ t12 = t10 & t11;
+	u32_ t13 = 511;
+	u32_ t14 = t12 - t13;
+	u32_ t15 = SAR_32(t10, 10);
+	u32_ t1 = *(packed->opaque + 1);
+	u32_ t16 = 523776;
+	u32_ t17 = t1 + t16;
+	u32_ t18 = SAR_32(t17, 10);
+	u32_ t19 = t18 & t11;
+	u32_ t20 = t19 - t13;
+	u32_ t21 = SAR_32(t18, 10);
+	u32_ t2 = *(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	u32_ t22 = t14 * t2;
+	u32_ t3 = *(low->opaque + 1);
+	u32_ t23 = t15 * t3;
+	u32_ t24 = t22 + t23;
+	u32_ t25 = 0x7ffffffu;
+	u32_ t26 = t24 & t25;
+	u32_ t27 = t26 >> 9;
+	u32_ t28 = t20 * t2;
+	u32_ t29 = t21 * t3;
+	u32_ t30 = t28 + t29;
+	u32_ t31 = t30 & t25;
+	u32_ t32 = t31 >> 9;
+	u32_ t4 = *(matrix->opaque + 0);
+	*(low->opaque + 0) = t27;
+	/* matrix = round's matrix * matrix */
+	u32_ t33 = t14 * t4;
+	u32_ t6 = *(matrix->opaque + 2);
+	u32_ t34 = t15 * t6;
+	u32_ t35 = t33 + t34;
+	*(matrix->opaque + 0) = t35;
+	u32_ t5 = *(matrix->opaque + 1);
+	*(low->opaque + 1) = t32;
+	u32_ t36 = t14 * t5;
+	u32_ t7 = *(matrix->opaque + 3);
+	u32_ t37 = t15 * t7;
+	u32_ t38 = t36 + t37;
+	*(matrix->opaque + 1) = t38;
+	u32_ t39 = t20 * t4;
+	u32_ t40 = t21 * t6;
+	u32_ t41 = t39 + t40;
+	*(matrix->opaque + 2) = t41;
+	u32_ t42 = t20 * t5;
+	u32_ t43 = t21 * t7;
+	u32_ t44 = t42 + t43;
+	*(matrix->opaque + 3) = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^27, exactly. They stay within -p..p. */
 static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable32_signed_t *f, limbsmith_fe25519_portable32_signed_t *g, const limbsmith_fe25519_portable32_signed_t *matrix)
 {
-    uint32_t t0 = *(matrix->opaque + 0);
-    uint32_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    uint64_t t27 = MULS_64(t0, t4);
-    uint32_t t1 = *(matrix->opaque + 1);
-    uint32_t t14 = *(g->opaque + 0);
-    uint64_t t28 = MULS_64(t1, t14);
-    uint64_t t29 = t27 + t28;
-    uint64_t t31 = SAR_64(t29, 27);
-    uint32_t t32 = (uint32_t)t31;
-    uint32_t t2 = *(matrix->opaque + 2);
-    uint64_t t33 = MULS_64(t2, t4);
-    uint32_t t3 = *(matrix->opaque + 3);
-    uint64_t t34 = MULS_64(t3, t14);
-    uint64_t t35 = t33 + t34;
-    uint64_t t36 = SAR_64(t35, 27);
-    uint32_t t37 = (uint32_t)t36;
-    uint32_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    uint64_t t38 = MULS_64(t0, t5);
-    uint64_t t39 = (uint64_t)(int32_t)t32;
-    uint64_t t40 = t39 + t38;
-    uint32_t t15 = *(g->opaque + 1);
-    uint64_t t41 = MULS_64(t1, t15);
-    uint64_t t42 = t40 + t41;
-    uint32_t t43 = (uint32_t)t42;
-    uint32_t t44 = 0x7ffffffu;
-    uint32_t t45 = t43 & t44;
-    *(f->opaque + 0) = t45;
-    uint64_t t46 = SAR_64(t42, 27);
-    uint32_t t47 = (uint32_t)t46;
-    uint64_t t48 = MULS_64(t2, t5);
-    uint64_t t49 = (uint64_t)(int32_t)t37;
-    uint64_t t50 = t49 + t48;
-    uint64_t t51 = MULS_64(t3, t15);
-    uint64_t t52 = t50 + t51;
-    uint32_t t53 = (uint32_t)t52;
-    uint32_t t54 = t53 & t44;
-    *(g->opaque + 0) = t54;
-    uint64_t t55 = SAR_64(t52, 27);
-    uint32_t t56 = (uint32_t)t55;
-    uint32_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    uint64_t t57 = MULS_64(t0, t6);
-    uint64_t t58 = (uint64_t)(int32_t)t47;
-    uint64_t t59 = t58 + t57;
-    uint32_t t16 = *(g->opaque + 2);
-    uint64_t t60 = MULS_64(t1, t16);
-    uint64_t t61 = t59 + t60;
-    uint32_t t62 = (uint32_t)t61;
-    uint32_t t63 = t62 & t44;
-    *(f->opaque + 1) = t63;
-    uint64_t t64 = SAR_64(t61, 27);
-    uint32_t t65 = (uint32_t)t64;
-    uint64_t t66 = MULS_64(t2, t6);
-    uint64_t t67 = (uint64_t)(int32_t)t56;
-    uint64_t t68 = t67 + t66;
-    uint64_t t69 = MULS_64(t3, t16);
-    uint64_t t70 = t68 + t69;
-    uint32_t t71 = (uint32_t)t70;
-    uint32_t t72 = t71 & t44;
-    *(g->opaque + 1) = t72;
-    uint64_t t73 = SAR_64(t70, 27);
-    uint32_t t74 = (uint32_t)t73;
-    uint32_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    uint64_t t75 = MULS_64(t0, t7);
-    uint64_t t76 = (uint64_t)(int32_t)t65;
-    uint64_t t77 = t76 + t75;
-    uint32_t t17 = *(g->opaque + 3);
-    uint64_t t78 = MULS_64(t1, t17);
-    uint64_t t79 = t77 + t78;
-    uint32_t t80 = (uint32_t)t79;
-    uint32_t t81 = t80 & t44;
-    *(f->opaque + 2) = t81;
-    uint64_t t82 = SAR_64(t79, 27);
-    uint32_t t83 = (uint32_t)t82;
-    uint64_t t84 = MULS_64(t2, t7);
-    uint64_t t85 = (uint64_t)(int32_t)t74;
-    uint64_t t86 = t85 + t84;
-    uint64_t t87 = MULS_64(t3, t17);
-    uint64_t t88 = t86 + t87;
-    uint32_t t89 = (uint32_t)t88;
-    uint32_t t90 = t89 & t44;
-    *(g->opaque + 2) = t90;
-    uint64_t t91 = SAR_64(t88, 27);
-    uint32_t t92 = (uint32_t)t91;
-    uint32_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    uint64_t t93 = MULS_64(t0, t8);
-    uint64_t t94 = (uint64_t)(int32_t)t83;
-    uint64_t t95 = t94 + t93;
-    uint32_t t18 = *(g->opaque + 4);
-    uint64_t t96 = MULS_64(t1, t18);
-    uint64_t t97 = t95 + t96;
-    uint32_t t98 = (uint32_t)t97;
-    uint32_t t99 = t98 & t44;
-    *(f->opaque + 3) = t99;
-    uint64_t t100 = SAR_64(t97, 27);
-    uint32_t t101 = (uint32_t)t100;
-    uint64_t t102 = MULS_64(t2, t8);
-    uint64_t t103 = (uint64_t)(int32_t)t92;
-    uint64_t t104 = t103 + t102;
-    uint64_t t105 = MULS_64(t3, t18);
-    uint64_t t106 = t104 + t105;
-    uint32_t t107 = (uint32_t)t106;
-    uint32_t t108 = t107 & t44;
-    *(g->opaque + 3) = t108;
-    uint64_t t109 = SAR_64(t106, 27);
-    uint32_t t110 = (uint32_t)t109;
-    uint32_t t9 = *(f->opaque + 5);
-    /* limb 5 */
-    uint64_t t111 = MULS_64(t0, t9);
-    uint64_t t112 = (uint64_t)(int32_t)t101;
-    uint64_t t113 = t112 + t111;
-    uint32_t t19 = *(g->opaque + 5);
-    uint64_t t114 = MULS_64(t1, t19);
-    uint64_t t115 = t113 + t114;
-    uint32_t t116 = (uint32_t)t115;
-    uint32_t t117 = t116 & t44;
-    *(f->opaque + 4) = t117;
-    uint64_t t118 = SAR_64(t115, 27);
-    uint32_t t119 = (uint32_t)t118;
-    uint64_t t120 = MULS_64(t2, t9);
-    uint64_t t121 = (uint64_t)(int32_t)t110;
-    uint64_t t122 = t121 + t120;
-    uint64_t t123 = MULS_64(t3, t19);
-    uint64_t t124 = t122 + t123;
-    uint32_t t125 = (uint32_t)t124;
-    uint32_t t126 = t125 & t44;
-    *(g->opaque + 4) = t126;
-    uint64_t t127 = SAR_64(t124, 27);
-    uint32_t t128 = (uint32_t)t127;
-    uint32_t t10 = *(f->opaque + 6);
-    /* limb 6 */
-    uint64_t t129 = MULS_64(t0, t10);
-    uint64_t t130 = (uint64_t)(int32_t)t119;
-    uint64_t t131 = t130 + t129;
-    uint32_t t20 = *(g->opaque + 6);
-    uint64_t t132 = MULS_64(t1, t20);
-    uint64_t t133 = t131 + t132;
-    uint32_t t134 = (uint32_t)t133;
-    uint32_t t135 = t134 & t44;
-    *(f->opaque + 5) = t135;
-    uint64_t t136 = SAR_64(t133, 27);
-    uint32_t t137 = (uint32_t)t136;
-    uint64_t t138 = MULS_64(t2, t10);
-    uint64_t t139 = (uint64_t)(int32_t)t128;
-    uint64_t t140 = t139 + t138;
-    uint64_t t141 = MULS_64(t3, t20);
-    uint64_t t142 = t140 + t141;
-    uint32_t t143 = (uint32_t)t142;
-    uint32_t t144 = t143 & t44;
-    *(g->opaque + 5) = t144;
-    uint64_t t145 = SAR_64(t142, 27);
-    uint32_t t146 = (uint32_t)t145;
-    uint32_t t11 = *(f->opaque + 7);
-    /* limb 7 */
-    uint64_t t147 = MULS_64(t0, t11);
-    uint64_t t148 = (uint64_t)(int32_t)t137;
-    uint64_t t149 = t148 + t147;
-    uint32_t t21 = *(g->opaque + 7);
-    uint64_t t150 = MULS_64(t1, t21);
-    uint64_t t151 = t149 + t150;
-    uint32_t t152 = (uint32_t)t151;
-    uint32_t t153 = t152 & t44;
-    *(f->opaque + 6) = t153;
-    uint64_t t154 = SAR_64(t151, 27);
-    uint32_t t155 = (uint32_t)t154;
-    uint64_t t156 = MULS_64(t2, t11);
-    uint64_t t157 = (uint64_t)(int32_t)t146;
-    uint64_t t158 = t157 + t156;
-    uint64_t t159 = MULS_64(t3, t21);
-    uint64_t t160 = t158 + t159;
-    uint32_t t161 = (uint32_t)t160;
-    uint32_t t162 = t161 & t44;
-    *(g->opaque + 6) = t162;
-    uint64_t t163 = SAR_64(t160, 27);
-    uint32_t t164 = (uint32_t)t163;
-    uint32_t t12 = *(f->opaque + 8);
-    /* limb 8 */
-    uint64_t t165 = MULS_64(t0, t12);
-    uint64_t t166 = (uint64_t)(int32_t)t155;
-    uint64_t t167 = t166 + t165;
-    uint32_t t22 = *(g->opaque + 8);
-    uint64_t t168 = MULS_64(t1, t22);
-    uint64_t t169 = t167 + t168;
-    uint32_t t170 = (uint32_t)t169;
-    uint32_t t171 = t170 & t44;
-    *(f->opaque + 7) = t171;
-    uint64_t t172 = SAR_64(t169, 27);
-    uint32_t t173 = (uint32_t)t172;
-    uint64_t t174 = MULS_64(t2, t12);
-    uint64_t t175 = (uint64_t)(int32_t)t164;
-    uint64_t t176 = t175 + t174;
-    uint64_t t177 = MULS_64(t3, t22);
-    uint64_t t178 = t176 + t177;
-    uint32_t t179 = (uint32_t)t178;
-    uint32_t t180 = t179 & t44;
-    *(g->opaque + 7) = t180;
-    uint64_t t181 = SAR_64(t178, 27);
-    uint32_t t182 = (uint32_t)t181;
-    uint32_t t13 = *(f->opaque + 9);
-    /* limb 9 */
-    uint64_t t183 = MULS_64(t0, t13);
-    uint64_t t184 = (uint64_t)(int32_t)t173;
-    uint64_t t185 = t184 + t183;
-    uint32_t t23 = *(g->opaque + 9);
-    uint64_t t186 = MULS_64(t1, t23);
-    uint64_t t187 = t185 + t186;
-    uint32_t t188 = (uint32_t)t187;
-    uint32_t t189 = t188 & t44;
-    *(f->opaque + 8) = t189;
-    uint64_t t190 = SAR_64(t187, 27);
-    uint32_t t191 = (uint32_t)t190;
-    *(f->opaque + 9) = t191;
-    uint64_t t192 = MULS_64(t2, t13);
-    uint64_t t193 = (uint64_t)(int32_t)t182;
-    uint64_t t194 = t193 + t192;
-    uint64_t t195 = MULS_64(t3, t23);
-    uint64_t t196 = t194 + t195;
-    uint32_t t197 = (uint32_t)t196;
-    uint32_t t198 = t197 & t44;
-    *(g->opaque + 8) = t198;
-    uint64_t t199 = SAR_64(t196, 27);
-    uint32_t t200 = (uint32_t)t199;
-    *(g->opaque + 9) = t200;
+	u32_ t0 = *(matrix->opaque + 0);
+	u32_ t4 = *(f->opaque + 0);
+	/* limb 0 */
+	u64_ t27 = MULS_64(t0, t4);
+	u32_ t1 = *(matrix->opaque + 1);
+	u32_ t14 = *(g->opaque + 0);
+	u64_ t28 = MULS_64(t1, t14);
+	u64_ t29 = t27 + t28;
+	u64_ t31 = SAR_64(t29, 27);
+	u32_ t32 = (uint32_t)t31;
+	u32_ t2 = *(matrix->opaque + 2);
+	u64_ t33 = MULS_64(t2, t4);
+	u32_ t3 = *(matrix->opaque + 3);
+	u64_ t34 = MULS_64(t3, t14);
+	u64_ t35 = t33 + t34;
+	u64_ t36 = SAR_64(t35, 27);
+	u32_ t37 = (uint32_t)t36;
+	u32_ t5 = *(f->opaque + 1);
+	/* limb 1 */
+	u64_ t38 = MULS_64(t0, t5);
+	u64_ t39 = (uint64_t)(int32_t)t32;
+	u64_ t40 = t39 + t38;
+	u32_ t15 = *(g->opaque + 1);
+	u64_ t41 = MULS_64(t1, t15);
+	u64_ t42 = t40 + t41;
+	u32_ t43 = (uint32_t)t42;
+	u32_ t44 = 0x7ffffffu;
+	u32_ t45 = t43 & t44;
+	*(f->opaque + 0) = t45;
+	u64_ t46 = SAR_64(t42, 27);
+	u32_ t47 = (uint32_t)t46;
+	u64_ t48 = MULS_64(t2, t5);
+	u64_ t49 = (uint64_t)(int32_t)t37;
+	u64_ t50 = t49 + t48;
+	u64_ t51 = MULS_64(t3, t15);
+	u64_ t52 = t50 + t51;
+	u32_ t53 = (uint32_t)t52;
+	u32_ t54 = t53 & t44;
+	*(g->opaque + 0) = t54;
+	u64_ t55 = SAR_64(t52, 27);
+	u32_ t56 = (uint32_t)t55;
+	u32_ t6 = *(f->opaque + 2);
+	/* limb 2 */
+	u64_ t57 = MULS_64(t0, t6);
+	u64_ t58 = (uint64_t)(int32_t)t47;
+	u64_ t59 = t58 + t57;
+	u32_ t16 = *(g->opaque + 2);
+	u64_ t60 = MULS_64(t1, t16);
+	u64_ t61 = t59 + t60;
+	u32_ t62 = (uint32_t)t61;
+	u32_ t63 = t62 & t44;
+	*(f->opaque + 1) = t63;
+	u64_ t64 = SAR_64(t61, 27);
+	u32_ t65 = (uint32_t)t64;
+	u64_ t66 = MULS_64(t2, t6);
+	u64_ t67 = (uint64_t)(int32_t)t56;
+	u64_ t68 = t67 + t66;
+	u64_ t69 = MULS_64(t3, t16);
+	u64_ t70 = t68 + t69;
+	u32_ t71 = (uint32_t)t70;
+	u32_ t72 = t71 & t44;
+	*(g->opaque + 1) = t72;
+	u64_ t73 = SAR_64(t70, 27);
+	u32_ t74 = (uint32_t)t73;
+	u32_ t7 = *(f->opaque + 3);
+	/* limb 3 */
+	u64_ t75 = MULS_64(t0, t7);
+	u64_ t76 = (uint64_t)(int32_t)t65;
+	u64_ t77 = t76 + t75;
+	u32_ t17 = *(g->opaque + 3);
+	u64_ t78 = MULS_64(t1, t17);
+	u64_ t79 = t77 + t78;
+	u32_ t80 = (uint32_t)t79;
+	u32_ t81 = t80 & t44;
+	*(f->opaque + 2) = t81;
+	u64_ t82 = SAR_64(t79, 27);
+	u32_ t83 = (uint32_t)t82;
+	u64_ t84 = MULS_64(t2, t7);
+	u64_ t85 = (uint64_t)(int32_t)t74;
+	u64_ t86 = t85 + t84;
+	u64_ t87 = MULS_64(t3, t17);
+	u64_ t88 = t86 + t87;
+	u32_ t89 = (uint32_t)t88;
+	u32_ t90 = t89 & t44;
+	*(g->opaque + 2) = t90;
+	u64_ t91 = SAR_64(t88, 27);
+	u32_ t92 = (uint32_t)t91;
+	u32_ t8 = *(f->opaque + 4);
+	/* limb 4 */
+	u64_ t93 = MULS_64(t0, t8);
+	u64_ t94 = (uint64_t)(int32_t)t83;
+	u64_ t95 = t94 + t93;
+	u32_ t18 = *(g->opaque + 4);
+	u64_ t96 = MULS_64(t1, t18);
+	u64_ t97 = t95 + t96;
+	u32_ t98 = (uint32_t)t97;
+	u32_ t99 = t98 & t44;
+	*(f->opaque + 3) = t99;
+	u64_ t100 = SAR_64(t97, 27);
+	u32_ t101 = (uint32_t)t100;
+	u64_ t102 = MULS_64(t2, t8);
+	u64_ t103 = (uint64_t)(int32_t)t92;
+	u64_ t104 = t103 + t102;
+	u64_ t105 = MULS_64(t3, t18);
+	u64_ t106 = t104 + t105;
+	u32_ t107 = (uint32_t)t106;
+	u32_ t108 = t107 & t44;
+	*(g->opaque + 3) = t108;
+	u64_ t109 = SAR_64(t106, 27);
+	u32_ t110 = (uint32_t)t109;
+	u32_ t9 = *(f->opaque + 5);
+	/* limb 5 */
+	u64_ t111 = MULS_64(t0, t9);
+	u64_ t112 = (uint64_t)(int32_t)t101;
+	u64_ t113 = t112 + t111;
+	u32_ t19 = *(g->opaque + 5);
+	u64_ t114 = MULS_64(t1, t19);
+	u64_ t115 = t113 + t114;
+	u32_ t116 = (uint32_t)t115;
+	u32_ t117 = t116 & t44;
+	*(f->opaque + 4) = t117;
+	u64_ t118 = SAR_64(t115, 27);
+	u32_ t119 = (uint32_t)t118;
+	u64_ t120 = MULS_64(t2, t9);
+	u64_ t121 = (uint64_t)(int32_t)t110;
+	u64_ t122 = t121 + t120;
+	u64_ t123 = MULS_64(t3, t19);
+	u64_ t124 = t122 + t123;
+	u32_ t125 = (uint32_t)t124;
+	u32_ t126 = t125 & t44;
+	*(g->opaque + 4) = t126;
+	u64_ t127 = SAR_64(t124, 27);
+	u32_ t128 = (uint32_t)t127;
+	u32_ t10 = *(f->opaque + 6);
+	/* limb 6 */
+	u64_ t129 = MULS_64(t0, t10);
+	u64_ t130 = (uint64_t)(int32_t)t119;
+	u64_ t131 = t130 + t129;
+	u32_ t20 = *(g->opaque + 6);
+	u64_ t132 = MULS_64(t1, t20);
+	u64_ t133 = t131 + t132;
+	u32_ t134 = (uint32_t)t133;
+	u32_ t135 = t134 & t44;
+	*(f->opaque + 5) = t135;
+	u64_ t136 = SAR_64(t133, 27);
+	u32_ t137 = (uint32_t)t136;
+	u64_ t138 = MULS_64(t2, t10);
+	u64_ t139 = (uint64_t)(int32_t)t128;
+	u64_ t140 = t139 + t138;
+	u64_ t141 = MULS_64(t3, t20);
+	u64_ t142 = t140 + t141;
+	u32_ t143 = (uint32_t)t142;
+	u32_ t144 = t143 & t44;
+	*(g->opaque + 5) = t144;
+	u64_ t145 = SAR_64(t142, 27);
+	u32_ t146 = (uint32_t)t145;
+	u32_ t11 = *(f->opaque + 7);
+	/* limb 7 */
+	u64_ t147 = MULS_64(t0, t11);
+	u64_ t148 = (uint64_t)(int32_t)t137;
+	u64_ t149 = t148 + t147;
+	u32_ t21 = *(g->opaque + 7);
+	u64_ t150 = MULS_64(t1, t21);
+	u64_ t151 = t149 + t150;
+	u32_ t152 = (uint32_t)t151;
+	u32_ t153 = t152 & t44;
+	*(f->opaque + 6) = t153;
+	u64_ t154 = SAR_64(t151, 27);
+	u32_ t155 = (uint32_t)t154;
+	u64_ t156 = MULS_64(t2, t11);
+	u64_ t157 = (uint64_t)(int32_t)t146;
+	u64_ t158 = t157 + t156;
+	u64_ t159 = MULS_64(t3, t21);
+	u64_ t160 = t158 + t159;
+	u32_ t161 = (uint32_t)t160;
+	u32_ t162 = t161 & t44;
+	*(g->opaque + 6) = t162;
+	u64_ t163 = SAR_64(t160, 27);
+	u32_ t164 = (uint32_t)t163;
+	u32_ t12 = *(f->opaque + 8);
+	/* limb 8 */
+	u64_ t165 = MULS_64(t0, t12);
+	u64_ t166 = (uint64_t)(int32_t)t155;
+	u64_ t167 = t166 + t165;
+	u32_ t22 = *(g->opaque + 8);
+	u64_ t168 = MULS_64(t1, t22);
+	u64_ t169 = t167 + t168;
+	u32_ t170 = (uint32_t)t169;
+	u32_ t171 = t170 & t44;
+	*(f->opaque + 7) = t171;
+	u64_ t172 = SAR_64(t169, 27);
+	u32_ t173 = (uint32_t)t172;
+	u64_ t174 = MULS_64(t2, t12);
+	u64_ t175 = (uint64_t)(int32_t)t164;
+	u64_ t176 = t175 + t174;
+	u64_ t177 = MULS_64(t3, t22);
+	u64_ t178 = t176 + t177;
+	u32_ t179 = (uint32_t)t178;
+	u32_ t180 = t179 & t44;
+	*(g->opaque + 7) = t180;
+	u64_ t181 = SAR_64(t178, 27);
+	u32_ t182 = (uint32_t)t181;
+	u32_ t13 = *(f->opaque + 9);
+	/* limb 9 */
+	u64_ t183 = MULS_64(t0, t13);
+	u64_ t184 = (uint64_t)(int32_t)t173;
+	u64_ t185 = t184 + t183;
+	u32_ t23 = *(g->opaque + 9);
+	u64_ t186 = MULS_64(t1, t23);
+	u64_ t187 = t185 + t186;
+	u32_ t188 = (uint32_t)t187;
+	u32_ t189 = t188 & t44;
+	*(f->opaque + 8) = t189;
+	u64_ t190 = SAR_64(t187, 27);
+	u32_ t191 = (uint32_t)t190;
+	*(f->opaque + 9) = t191;
+	u64_ t192 = MULS_64(t2, t13);
+	u64_ t193 = (uint64_t)(int32_t)t182;
+	u64_ t194 = t193 + t192;
+	u64_ t195 = MULS_64(t3, t23);
+	u64_ t196 = t194 + t195;
+	u32_ t197 = (uint32_t)t196;
+	u32_ t198 = t197 & t44;
+	*(g->opaque + 8) = t198;
+	u64_ t199 = SAR_64(t196, 27);
+	u32_ t200 = (uint32_t)t199;
+	*(g->opaque + 9) = t200;
 }
 
 /* (d, e) = matrix (d, e) / 2^27 modulo p. The larger magnitude grows by at most p. */
 static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable32_signed_t *d, limbsmith_fe25519_portable32_signed_t *e, const limbsmith_fe25519_portable32_signed_t *matrix)
 {
-    uint32_t t0 = *(matrix->opaque + 0);
-    uint32_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    uint64_t t27 = MULS_64(t0, t4);
-    uint32_t t1 = *(matrix->opaque + 1);
-    uint32_t t14 = *(e->opaque + 0);
-    uint64_t t28 = MULS_64(t1, t14);
-    uint64_t t29 = t27 + t28;
-    uint32_t t31 = (uint32_t)t29;
-    uint32_t t32 = 0x7ffffffu;
-    uint32_t t33 = t31 & t32;
-    uint32_t t30 = 0x6bca1bu;
-    uint32_t t34 = t33 * t30;
-    uint32_t t35 = t34 & t32;
-    uint32_t t24 = 0xffffffedu;
-    uint64_t t36 = MULS_64(t35, t24);
-    uint64_t t37 = t29 + t36;
-    uint64_t t38 = SAR_64(t37, 27);
-    uint32_t t39 = (uint32_t)t38;
-    uint32_t t2 = *(matrix->opaque + 2);
-    uint64_t t40 = MULS_64(t2, t4);
-    uint32_t t3 = *(matrix->opaque + 3);
-    uint64_t t41 = MULS_64(t3, t14);
-    uint64_t t42 = t40 + t41;
-    uint32_t t43 = (uint32_t)t42;
-    uint32_t t44 = t43 & t32;
-    uint32_t t45 = t44 * t30;
-    uint32_t t46 = t45 & t32;
-    uint64_t t47 = MULS_64(t46, t24);
-    uint64_t t48 = t42 + t47;
-    uint64_t t49 = SAR_64(t48, 27);
-    uint32_t t50 = (uint32_t)t49;
-    uint32_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    uint64_t t51 = MULS_64(t0, t5);
-    uint64_t t52 = (uint64_t)(int32_t)t39;
-    uint64_t t53 = t52 + t51;
-    uint32_t t15 = *(e->opaque + 1);
-    uint64_t t54 = MULS_64(t1, t15);
-    uint64_t t55 = t53 + t54;
-    uint32_t t57 = (uint32_t)t55;
-    uint32_t t58 = t57 & t32;
-    *(d->opaque + 0) = t58;
-    uint64_t t61 = MULS_64(t2, t5);
-    uint64_t t62 = (uint64_t)(int32_t)t50;
-    uint64_t t63 = t62 + t61;
-    uint64_t t64 = MULS_64(t3, t15);
-    uint64_t t65 = t63 + t64;
-    uint32_t t66 = (uint32_t)t65;
-    uint32_t t67 = t66 & t32;
-    *(e->opaque + 0) = t67;
-    uint64_t t59 = SAR_64(t55, 27);
-    uint32_t t60 = (uint32_t)t59;
-    uint64_t t68 = SAR_64(t65, 27);
-    uint32_t t69 = (uint32_t)t68;
-    uint32_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    uint64_t t70 = MULS_64(t0, t6);
-    uint64_t t71 = (uint64_t)(int32_t)t60;
-    uint64_t t72 = t71 + t70;
-    uint32_t t16 = *(e->opaque + 2);
-    uint64_t t73 = MULS_64(t1, t16);
-    uint64_t t74 = t72 + t73;
-    uint32_t t75 = (uint32_t)t74;
-    uint32_t t76 = t75 & t32;
-    *(d->opaque + 1) = t76;
-    uint64_t t79 = MULS_64(t2, t6);
-    uint64_t t80 = (uint64_t)(int32_t)t69;
-    uint64_t t81 = t80 + t79;
-    uint64_t t82 = MULS_64(t3, t16);
-    uint64_t t83 = t81 + t82;
-    uint32_t t84 = (uint32_t)t83;
-    uint32_t t85 = t84 & t32;
-    *(e->opaque + 1) = t85;
-    uint64_t t77 = SAR_64(t74, 27);
-    uint32_t t78 = (uint32_t)t77;
-    uint64_t t86 = SAR_64(t83, 27);
-    uint32_t t87 = (uint32_t)t86;
-    uint32_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    uint64_t t88 = MULS_64(t0, t7);
-    uint64_t t89 = (uint64_t)(int32_t)t78;
-    uint64_t t90 = t89 + t88;
-    uint32_t t17 = *(e->opaque + 3);
-    uint64_t t91 = MULS_64(t1, t17);
-    uint64_t t92 = t90 + t91;
-    uint32_t t93 = (uint32_t)t92;
-    uint32_t t94 = t93 & t32;
-    *(d->opaque + 2) = t94;
-    uint64_t t97 = MULS_64(t2, t7);
-    uint64_t t98 = (uint64_t)(int32_t)t87;
-    uint64_t t99 = t98 + t97;
-    uint64_t t100 = MULS_64(t3, t17);
-    uint64_t t101 = t99 + t100;
-    uint32_t t102 = (uint32_t)t101;
-    uint32_t t103 = t102 & t32;
-    *(e->opaque + 2) = t103;
-    uint64_t t95 = SAR_64(t92, 27);
-    uint32_t t96 = (uint32_t)t95;
-    uint64_t t104 = SAR_64(t101, 27);
-    uint32_t t105 = (uint32_t)t104;
-    uint32_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    uint64_t t106 = MULS_64(t0, t8);
-    uint64_t t107 = (uint64_t)(int32_t)t96;
-    uint64_t t108 = t107 + t106;
-    uint32_t t18 = *(e->opaque + 4);
-    uint64_t t109 = MULS_64(t1, t18);
-    uint64_t t110 = t108 + t109;
-    uint32_t t111 = (uint32_t)t110;
-    uint32_t t112 = t111 & t32;
-    *(d->opaque + 3) = t112;
-    uint64_t t115 = MULS_64(t2, t8);
-    uint64_t t116 = (uint64_t)(int32_t)t105;
-    uint64_t t117 = t116 + t115;
-    uint64_t t118 = MULS_64(t3, t18);
-    uint64_t t119 = t117 + t118;
-    uint32_t t120 = (uint32_t)t119;
-    uint32_t t121 = t120 & t32;
-    *(e->opaque + 3) = t121;
-    uint64_t t113 = SAR_64(t110, 27);
-    uint32_t t114 = (uint32_t)t113;
-    uint64_t t122 = SAR_64(t119, 27);
-    uint32_t t123 = (uint32_t)t122;
-    uint32_t t9 = *(d->opaque + 5);
-    /* limb 5 */
-    uint64_t t124 = MULS_64(t0, t9);
-    uint64_t t125 = (uint64_t)(int32_t)t114;
-    uint64_t t126 = t125 + t124;
-    uint32_t t19 = *(e->opaque + 5);
-    uint64_t t127 = MULS_64(t1, t19);
-    uint64_t t128 = t126 + t127;
-    uint32_t t129 = (uint32_t)t128;
-    uint32_t t130 = t129 & t32;
-    *(d->opaque + 4) = t130;
-    uint64_t t133 = MULS_64(t2, t9);
-    uint64_t t134 = (uint64_t)(int32_t)t123;
-    uint64_t t135 = t134 + t133;
-    uint64_t t136 = MULS_64(t3, t19);
-    uint64_t t137 = t135 + t136;
-    uint32_t t138 = (uint32_t)t137;
-    uint32_t t139 = t138 & t32;
-    *(e->opaque + 4) = t139;
-    uint64_t t131 = SAR_64(t128, 27);
-    uint32_t t132 = (uint32_t)t131;
-    uint64_t t140 = SAR_64(t137, 27);
-    uint32_t t141 = (uint32_t)t140;
-    uint32_t t10 = *(d->opaque + 6);
-    /* limb 6 */
-    uint64_t t142 = MULS_64(t0, t10);
-    uint64_t t143 = (uint64_t)(int32_t)t132;
-    uint64_t t144 = t143 + t142;
-    uint32_t t20 = *(e->opaque + 6);
-    uint64_t t145 = MULS_64(t1, t20);
-    uint64_t t146 = t144 + t145;
-    uint32_t t147 = (uint32_t)t146;
-    uint32_t t148 = t147 & t32;
-    *(d->opaque + 5) = t148;
-    uint64_t t151 = MULS_64(t2, t10);
-    uint64_t t152 = (uint64_t)(int32_t)t141;
-    uint64_t t153 = t152 + t151;
-    uint64_t t154 = MULS_64(t3, t20);
-    uint64_t t155 = t153 + t154;
-    uint32_t t156 = (uint32_t)t155;
-    uint32_t t157 = t156 & t32;
-    *(e->opaque + 5) = t157;
-    uint64_t t149 = SAR_64(t146, 27);
-    uint32_t t150 = (uint32_t)t149;
-    uint64_t t158 = SAR_64(t155, 27);
-    uint32_t t159 = (uint32_t)t158;
-    uint32_t t11 = *(d->opaque + 7);
-    /* limb 7 */
-    uint64_t t160 = MULS_64(t0, t11);
-    uint64_t t161 = (uint64_t)(int32_t)t150;
-    uint64_t t162 = t161 + t160;
-    uint32_t t21 = *(e->opaque + 7);
-    uint64_t t163 = MULS_64(t1, t21);
-    uint64_t t164 = t162 + t163;
-    uint32_t t165 = (uint32_t)t164;
-    uint32_t t166 = t165 & t32;
-    *(d->opaque + 6) = t166;
-    uint64_t t169 = MULS_64(t2, t11);
-    uint64_t t170 = (uint64_t)(int32_t)t159;
-    uint64_t t171 = t170 + t169;
-    uint64_t t172 = MULS_64(t3, t21);
-    uint64_t t173 = t171 + t172;
-    uint32_t t174 = (uint32_t)t173;
-    uint32_t t175 = t174 & t32;
-    *(e->opaque + 6) = t175;
-    uint64_t t167 = SAR_64(t164, 27);
-    uint32_t t168 = (uint32_t)t167;
-    uint64_t t176 = SAR_64(t173, 27);
-    uint32_t t177 = (uint32_t)t176;
-    uint32_t t12 = *(d->opaque + 8);
-    /* limb 8 */
-    uint64_t t178 = MULS_64(t0, t12);
-    uint64_t t179 = (uint64_t)(int32_t)t168;
-    uint64_t t180 = t179 + t178;
-    uint32_t t22 = *(e->opaque + 8);
-    uint64_t t181 = MULS_64(t1, t22);
-    uint64_t t182 = t180 + t181;
-    uint32_t t183 = (uint32_t)t182;
-    uint32_t t184 = t183 & t32;
-    *(d->opaque + 7) = t184;
-    uint64_t t187 = MULS_64(t2, t12);
-    uint64_t t188 = (uint64_t)(int32_t)t177;
-    uint64_t t189 = t188 + t187;
-    uint64_t t190 = MULS_64(t3, t22);
-    uint64_t t191 = t189 + t190;
-    uint32_t t192 = (uint32_t)t191;
-    uint32_t t193 = t192 & t32;
-    *(e->opaque + 7) = t193;
-    uint64_t t185 = SAR_64(t182, 27);
-    uint32_t t186 = (uint32_t)t185;
-    uint64_t t194 = SAR_64(t191, 27);
-    uint32_t t195 = (uint32_t)t194;
-    uint32_t t13 = *(d->opaque + 9);
-    /* limb 9 */
-    uint64_t t196 = MULS_64(t0, t13);
-    uint64_t t197 = (uint64_t)(int32_t)t186;
-    uint64_t t198 = t197 + t196;
-    uint32_t t23 = *(e->opaque + 9);
-    uint64_t t199 = MULS_64(t1, t23);
-    uint64_t t200 = t198 + t199;
-    uint32_t t26 = 4096;
-    uint64_t t201 = (uint64_t)t35 * t26;
-    uint64_t t202 = t200 + t201;
-    uint32_t t203 = (uint32_t)t202;
-    uint32_t t204 = t203 & t32;
-    *(d->opaque + 8) = t204;
-    uint64_t t207 = MULS_64(t2, t13);
-    uint64_t t208 = (uint64_t)(int32_t)t195;
-    uint64_t t209 = t208 + t207;
-    uint64_t t210 = MULS_64(t3, t23);
-    uint64_t t211 = t209 + t210;
-    uint64_t t212 = (uint64_t)t46 * t26;
-    uint64_t t213 = t211 + t212;
-    uint32_t t214 = (uint32_t)t213;
-    uint32_t t215 = t214 & t32;
-    *(e->opaque + 8) = t215;
-    uint64_t t205 = SAR_64(t202, 27);
-    uint32_t t206 = (uint32_t)t205;
-    *(d->opaque + 9) = t206;
-    uint64_t t216 = SAR_64(t213, 27);
-    uint32_t t217 = (uint32_t)t216;
-    *(e->opaque + 9) = t217;
+	u32_ t0 = *(matrix->opaque + 0);
+	u32_ t4 = *(d->opaque + 0);
+	/* limb 0 */
+	u64_ t27 = MULS_64(t0, t4);
+	u32_ t1 = *(matrix->opaque + 1);
+	u32_ t14 = *(e->opaque + 0);
+	u64_ t28 = MULS_64(t1, t14);
+	u64_ t29 = t27 + t28;
+	u32_ t31 = (uint32_t)t29;
+	u32_ t32 = 0x7ffffffu;
+	u32_ t33 = t31 & t32;
+	u32_ t30 = 0x6bca1bu;
+	u32_ t34 = t33 * t30;
+	u32_ t35 = t34 & t32;
+	u32_ t24 = 0xffffffedu;
+	u64_ t36 = MULS_64(t35, t24);
+	u64_ t37 = t29 + t36;
+	u64_ t38 = SAR_64(t37, 27);
+	u32_ t39 = (uint32_t)t38;
+	u32_ t2 = *(matrix->opaque + 2);
+	u64_ t40 = MULS_64(t2, t4);
+	u32_ t3 = *(matrix->opaque + 3);
+	u64_ t41 = MULS_64(t3, t14);
+	u64_ t42 = t40 + t41;
+	u32_ t43 = (uint32_t)t42;
+	u32_ t44 = t43 & t32;
+	u32_ t45 = t44 * t30;
+	u32_ t46 = t45 & t32;
+	u64_ t47 = MULS_64(t46, t24);
+	u64_ t48 = t42 + t47;
+	u64_ t49 = SAR_64(t48, 27);
+	u32_ t50 = (uint32_t)t49;
+	u32_ t5 = *(d->opaque + 1);
+	/* limb 1 */
+	u64_ t51 = MULS_64(t0, t5);
+	u64_ t52 = (uint64_t)(int32_t)t39;
+	u64_ t53 = t52 + t51;
+	u32_ t15 = *(e->opaque + 1);
+	u64_ t54 = MULS_64(t1, t15);
+	u64_ t55 = t53 + t54;
+	u32_ t57 = (uint32_t)t55;
+	u32_ t58 = t57 & t32;
+	*(d->opaque + 0) = t58;
+	u64_ t61 = MULS_64(t2, t5);
+	u64_ t62 = (uint64_t)(int32_t)t50;
+	u64_ t63 = t62 + t61;
+	u64_ t64 = MULS_64(t3, t15);
+	u64_ t65 = t63 + t64;
+	u32_ t66 = (uint32_t)t65;
+	u32_ t67 = t66 & t32;
+	*(e->opaque + 0) = t67;
+	u64_ t59 = SAR_64(t55, 27);
+	u32_ t60 = (uint32_t)t59;
+	u64_ t68 = SAR_64(t65, 27);
+	u32_ t69 = (uint32_t)t68;
+	u32_ t6 = *(d->opaque + 2);
+	/* limb 2 */
+	u64_ t70 = MULS_64(t0, t6);
+	u64_ t71 = (uint64_t)(int32_t)t60;
+	u64_ t72 = t71 + t70;
+	u32_ t16 = *(e->opaque + 2);
+	u64_ t73 = MULS_64(t1, t16);
+	u64_ t74 = t72 + t73;
+	u32_ t75 = (uint32_t)t74;
+	u32_ t76 = t75 & t32;
+	*(d->opaque + 1) = t76;
+	u64_ t79 = MULS_64(t2, t6);
+	u64_ t80 = (uint64_t)(int32_t)t69;
+	u64_ t81 = t80 + t79;
+	u64_ t82 = MULS_64(t3, t16);
+	u64_ t83 = t81 + t82;
+	u32_ t84 = (uint32_t)t83;
+	u32_ t85 = t84 & t32;
+	*(e->opaque + 1) = t85;
+	u64_ t77 = SAR_64(t74, 27);
+	u32_ t78 = (uint32_t)t77;
+	u64_ t86 = SAR_64(t83, 27);
+	u32_ t87 = (uint32_t)t86;
+	u32_ t7 = *(d->opaque + 3);
+	/* limb 3 */
+	u64_ t88 = MULS_64(t0, t7);
+	u64_ t89 = (uint64_t)(int32_t)t78;
+	u64_ t90 = t89 + t88;
+	u32_ t17 = *(e->opaque + 3);
+	u64_ t91 = MULS_64(t1, t17);
+	u64_ t92 = t90 + t91;
+	u32_ t93 = (uint32_t)t92;
+	u32_ t94 = t93 & t32;
+	*(d->opaque + 2) = t94;
+	u64_ t97 = MULS_64(t2, t7);
+	u64_ t98 = (uint64_t)(int32_t)t87;
+	u64_ t99 = t98 + t97;
+	u64_ t100 = MULS_64(t3, t17);
+	u64_ t101 = t99 + t100;
+	u32_ t102 = (uint32_t)t101;
+	u32_ t103 = t102 & t32;
+	*(e->opaque + 2) = t103;
+	u64_ t95 = SAR_64(t92, 27);
+	u32_ t96 = (uint32_t)t95;
+	u64_ t104 = SAR_64(t101, 27);
+	u32_ t105 = (uint32_t)t104;
+	u32_ t8 = *(d->opaque + 4);
+	/* limb 4 */
+	u64_ t106 = MULS_64(t0, t8);
+	u64_ t107 = (uint64_t)(int32_t)t96;
+	u64_ t108 = t107 + t106;
+	u32_ t18 = *(e->opaque + 4);
+	u64_ t109 = MULS_64(t1, t18);
+	u64_ t110 = t108 + t109;
+	u32_ t111 = (uint32_t)t110;
+	u32_ t112 = t111 & t32;
+	*(d->opaque + 3) = t112;
+	u64_ t115 = MULS_64(t2, t8);
+	u64_ t116 = (uint64_t)(int32_t)t105;
+	u64_ t117 = t116 + t115;
+	u64_ t118 = MULS_64(t3, t18);
+	u64_ t119 = t117 + t118;
+	u32_ t120 = (uint32_t)t119;
+	u32_ t121 = t120 & t32;
+	*(e->opaque + 3) = t121;
+	u64_ t113 = SAR_64(t110, 27);
+	u32_ t114 = (uint32_t)t113;
+	u64_ t122 = SAR_64(t119, 27);
+	u32_ t123 = (uint32_t)t122;
+	u32_ t9 = *(d->opaque + 5);
+	/* limb 5 */
+	u64_ t124 = MULS_64(t0, t9);
+	u64_ t125 = (uint64_t)(int32_t)t114;
+	u64_ t126 = t125 + t124;
+	u32_ t19 = *(e->opaque + 5);
+	u64_ t127 = MULS_64(t1, t19);
+	u64_ t128 = t126 + t127;
+	u32_ t129 = (uint32_t)t128;
+	u32_ t130 = t129 & t32;
+	*(d->opaque + 4) = t130;
+	u64_ t133 = MULS_64(t2, t9);
+	u64_ t134 = (uint64_t)(int32_t)t123;
+	u64_ t135 = t134 + t133;
+	u64_ t136 = MULS_64(t3, t19);
+	u64_ t137 = t135 + t136;
+	u32_ t138 = (uint32_t)t137;
+	u32_ t139 = t138 & t32;
+	*(e->opaque + 4) = t139;
+	u64_ t131 = SAR_64(t128, 27);
+	u32_ t132 = (uint32_t)t131;
+	u64_ t140 = SAR_64(t137, 27);
+	u32_ t141 = (uint32_t)t140;
+	u32_ t10 = *(d->opaque + 6);
+	/* limb 6 */
+	u64_ t142 = MULS_64(t0, t10);
+	u64_ t143 = (uint64_t)(int32_t)t132;
+	u64_ t144 = t143 + t142;
+	u32_ t20 = *(e->opaque + 6);
+	u64_ t145 = MULS_64(t1, t20);
+	u64_ t146 = t144 + t145;
+	u32_ t147 = (uint32_t)t146;
+	u32_ t148 = t147 & t32;
+	*(d->opaque + 5) = t148;
+	u64_ t151 = MULS_64(t2, t10);
+	u64_ t152 = (uint64_t)(int32_t)t141;
+	u64_ t153 = t152 + t151;
+	u64_ t154 = MULS_64(t3, t20);
+	u64_ t155 = t153 + t154;
+	u32_ t156 = (uint32_t)t155;
+	u32_ t157 = t156 & t32;
+	*(e->opaque + 5) = t157;
+	u64_ t149 = SAR_64(t146, 27);
+	u32_ t150 = (uint32_t)t149;
+	u64_ t158 = SAR_64(t155, 27);
+	u32_ t159 = (uint32_t)t158;
+	u32_ t11 = *(d->opaque + 7);
+	/* limb 7 */
+	u64_ t160 = MULS_64(t0, t11);
+	u64_ t161 = (uint64_t)(int32_t)t150;
+	u64_ t162 = t161 + t160;
+	u32_ t21 = *(e->opaque + 7);
+	u64_ t163 = MULS_64(t1, t21);
+	u64_ t164 = t162 + t163;
+	u32_ t165 = (uint32_t)t164;
+	u32_ t166 = t165 & t32;
+	*(d->opaque + 6) = t166;
+	u64_ t169 = MULS_64(t2, t11);
+	u64_ t170 = (uint64_t)(int32_t)t159;
+	u64_ t171 = t170 + t169;
+	u64_ t172 = MULS_64(t3, t21);
+	u64_ t173 = t171 + t172;
+	u32_ t174 = (uint32_t)t173;
+	u32_ t175 = t174 & t32;
+	*(e->opaque + 6) = t175;
+	u64_ t167 = SAR_64(t164, 27);
+	u32_ t168 = (uint32_t)t167;
+	u64_ t176 = SAR_64(t173, 27);
+	u32_ t177 = (uint32_t)t176;
+	u32_ t12 = *(d->opaque + 8);
+	/* limb 8 */
+	u64_ t178 = MULS_64(t0, t12);
+	u64_ t179 = (uint64_t)(int32_t)t168;
+	u64_ t180 = t179 + t178;
+	u32_ t22 = *(e->opaque + 8);
+	u64_ t181 = MULS_64(t1, t22);
+	u64_ t182 = t180 + t181;
+	u32_ t183 = (uint32_t)t182;
+	u32_ t184 = t183 & t32;
+	*(d->opaque + 7) = t184;
+	u64_ t187 = MULS_64(t2, t12);
+	u64_ t188 = (uint64_t)(int32_t)t177;
+	u64_ t189 = t188 + t187;
+	u64_ t190 = MULS_64(t3, t22);
+	u64_ t191 = t189 + t190;
+	u32_ t192 = (uint32_t)t191;
+	u32_ t193 = t192 & t32;
+	*(e->opaque + 7) = t193;
+	u64_ t185 = SAR_64(t182, 27);
+	u32_ t186 = (uint32_t)t185;
+	u64_ t194 = SAR_64(t191, 27);
+	u32_ t195 = (uint32_t)t194;
+	u32_ t13 = *(d->opaque + 9);
+	/* limb 9 */
+	u64_ t196 = MULS_64(t0, t13);
+	u64_ t197 = (uint64_t)(int32_t)t186;
+	u64_ t198 = t197 + t196;
+	u32_ t23 = *(e->opaque + 9);
+	u64_ t199 = MULS_64(t1, t23);
+	u64_ t200 = t198 + t199;
+	u32_ t26 = 4096;
+	u64_ t201 = (uint64_t)t35 * t26;
+	u64_ t202 = t200 + t201;
+	u32_ t203 = (uint32_t)t202;
+	u32_ t204 = t203 & t32;
+	*(d->opaque + 8) = t204;
+	u64_ t207 = MULS_64(t2, t13);
+	u64_ t208 = (uint64_t)(int32_t)t195;
+	u64_ t209 = t208 + t207;
+	u64_ t210 = MULS_64(t3, t23);
+	u64_ t211 = t209 + t210;
+	u64_ t212 = (uint64_t)t46 * t26;
+	u64_ t213 = t211 + t212;
+	u32_ t214 = (uint32_t)t213;
+	u32_ t215 = t214 & t32;
+	*(e->opaque + 8) = t215;
+	u64_ t205 = SAR_64(t202, 27);
+	u32_ t206 = (uint32_t)t205;
+	*(d->opaque + 9) = t206;
+	u64_ t216 = SAR_64(t213, 27);
+	u32_ t217 = (uint32_t)t216;
+	*(e->opaque + 9) = t217;
 }
 
 /* d = f d / 2^27 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_portable32_inv_scale(limbsmith_fe25519_portable32_signed_t *d, const limbsmith_fe25519_portable32_signed_t *f)
 {
-    uint32_t t10 = *(f->opaque + 0);
-    uint32_t t21 = 3;
-    uint32_t t22 = t10 & t21;
-    uint32_t t20 = 2;
-    uint32_t t23 = t20 - t22;
-    uint32_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    uint64_t t27 = MULS_64(t23, t0);
-    uint32_t t29 = (uint32_t)t27;
-    uint32_t t30 = 0x7ffffffu;
-    uint32_t t31 = t29 & t30;
-    uint32_t t28 = 0x6bca1bu;
-    uint32_t t32 = t31 * t28;
-    uint32_t t33 = t32 & t30;
-    uint32_t t34 = 0xfc000000u;
-    uint32_t t35 = t33 - t34;
-    uint32_t t36 = t35 & t30;
-    uint32_t t37 = t36 + t34;
-    uint32_t t24 = 0xffffffedu;
-    uint64_t t38 = MULS_64(t37, t24);
-    uint64_t t39 = t27 + t38;
-    uint64_t t40 = SAR_64(t39, 27);
-    uint32_t t41 = (uint32_t)t40;
-    uint32_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    uint64_t t42 = MULS_64(t23, t1);
-    uint64_t t43 = (uint64_t)(int32_t)t41;
-    uint64_t t44 = t43 + t42;
-    uint32_t t46 = (uint32_t)t44;
-    uint32_t t47 = t46 & t30;
-    *(d->opaque + 0) = t47;
-    uint64_t t48 = SAR_64(t44, 27);
-    uint32_t t49 = (uint32_t)t48;
-    uint32_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    uint64_t t50 = MULS_64(t23, t2);
-    uint64_t t51 = (uint64_t)(int32_t)t49;
-    uint64_t t52 = t51 + t50;
-    uint32_t t53 = (uint32_t)t52;
-    uint32_t t54 = t53 & t30;
-    *(d->opaque + 1) = t54;
-    uint64_t t55 = SAR_64(t52, 27);
-    uint32_t t56 = (uint32_t)t55;
-    uint32_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    uint64_t t57 = MULS_64(t23, t3);
-    uint64_t t58 = (uint64_t)(int32_t)t56;
-    uint64_t t59 = t58 + t57;
-    uint32_t t60 = (uint32_t)t59;
-    uint32_t t61 = t60 & t30;
-    *(d->opaque + 2) = t61;
-    uint64_t t62 = SAR_64(t59, 27);
-    uint32_t t63 = (uint32_t)t62;
-    uint32_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    uint64_t t64 = MULS_64(t23, t4);
-    uint64_t t65 = (uint64_t)(int32_t)t63;
-    uint64_t t66 = t65 + t64;
-    uint32_t t67 = (uint32_t)t66;
-    uint32_t t68 = t67 & t30;
-    *(d->opaque + 3) = t68;
-    uint64_t t69 = SAR_64(t66, 27);
-    uint32_t t70 = (uint32_t)t69;
-    uint32_t t5 = *(d->opaque + 5);
-    /* limb 5 */
-    uint64_t t71 = MULS_64(t23, t5);
-    uint64_t t72 = (uint64_t)(int32_t)t70;
-    uint64_t t73 = t72 + t71;
-    uint32_t t74 = (uint32_t)t73;
-    uint32_t t75 = t74 & t30;
-    *(d->opaque + 4) = t75;
-    uint64_t t76 = SAR_64(t73, 27);
-    uint32_t t77 = (uint32_t)t76;
-    uint32_t t6 = *(d->opaque + 6);
-    /* limb 6 */
-    uint64_t t78 = MULS_64(t23, t6);
-    uint64_t t79 = (uint64_t)(int32_t)t77;
-    uint64_t t80 = t79 + t78;
-    uint32_t t81 = (uint32_t)t80;
-    uint32_t t82 = t81 & t30;
-    *(d->opaque + 5) = t82;
-    uint64_t t83 = SAR_64(t80, 27);
-    uint32_t t84 = (uint32_t)t83;
-    uint32_t t7 = *(d->opaque + 7);
-    /* limb 7 */
-    uint64_t t85 = MULS_64(t23, t7);
-    uint64_t t86 = (uint64_t)(int32_t)t84;
-    uint64_t t87 = t86 + t85;
-    uint32_t t88 = (uint32_t)t87;
-    uint32_t t89 = t88 & t30;
-    *(d->opaque + 6) = t89;
-    uint64_t t90 = SAR_64(t87, 27);
-    uint32_t t91 = (uint32_t)t90;
-    uint32_t t8 = *(d->opaque + 8);
-    /* limb 8 */
-    uint64_t t92 = MULS_64(t23, t8);
-    uint64_t t93 = (uint64_t)(int32_t)t91;
-    uint64_t t94 = t93 + t92;
-    uint32_t t95 = (uint32_t)t94;
-    uint32_t t96 = t95 & t30;
-    *(d->opaque + 7) = t96;
-    uint64_t t97 = SAR_64(t94, 27);
-    uint32_t t98 = (uint32_t)t97;
-    uint32_t t9 = *(d->opaque + 9);
-    /* limb 9 */
-    uint64_t t99 = MULS_64(t23, t9);
-    uint64_t t100 = (uint64_t)(int32_t)t98;
-    uint64_t t101 = t100 + t99;
-    uint32_t t26 = 4096;
-    uint64_t t102 = MULS_64(t37, t26);
-    uint64_t t103 = t101 + t102;
-    uint32_t t104 = (uint32_t)t103;
-    uint32_t t105 = t104 & t30;
-    *(d->opaque + 8) = t105;
-    uint64_t t106 = SAR_64(t103, 27);
-    uint32_t t107 = (uint32_t)t106;
-    *(d->opaque + 9) = t107;
+	u32_ t10 = *(f->opaque + 0);
+	u32_ t21 = 3;
+	u32_ t22 = t10 & t21;
+	u32_ t20 = 2;
+	u32_ t23 = t20 - t22;
+	u32_ t0 = *(d->opaque + 0);
+	/* limb 0 */
+	u64_ t27 = MULS_64(t23, t0);
+	u32_ t29 = (uint32_t)t27;
+	u32_ t30 = 0x7ffffffu;
+	u32_ t31 = t29 & t30;
+	u32_ t28 = 0x6bca1bu;
+	u32_ t32 = t31 * t28;
+	u32_ t33 = t32 & t30;
+	u32_ t34 = 0xfc000000u;
+	u32_ t35 = t33 - t34;
+	u32_ t36 = t35 & t30;
+	u32_ t37 = t36 + t34;
+	u32_ t24 = 0xffffffedu;
+	u64_ t38 = MULS_64(t37, t24);
+	u64_ t39 = t27 + t38;
+	u64_ t40 = SAR_64(t39, 27);
+	u32_ t41 = (uint32_t)t40;
+	u32_ t1 = *(d->opaque + 1);
+	/* limb 1 */
+	u64_ t42 = MULS_64(t23, t1);
+	u64_ t43 = (uint64_t)(int32_t)t41;
+	u64_ t44 = t43 + t42;
+	u32_ t46 = (uint32_t)t44;
+	u32_ t47 = t46 & t30;
+	*(d->opaque + 0) = t47;
+	u64_ t48 = SAR_64(t44, 27);
+	u32_ t49 = (uint32_t)t48;
+	u32_ t2 = *(d->opaque + 2);
+	/* limb 2 */
+	u64_ t50 = MULS_64(t23, t2);
+	u64_ t51 = (uint64_t)(int32_t)t49;
+	u64_ t52 = t51 + t50;
+	u32_ t53 = (uint32_t)t52;
+	u32_ t54 = t53 & t30;
+	*(d->opaque + 1) = t54;
+	u64_ t55 = SAR_64(t52, 27);
+	u32_ t56 = (uint32_t)t55;
+	u32_ t3 = *(d->opaque + 3);
+	/* limb 3 */
+	u64_ t57 = MULS_64(t23, t3);
+	u64_ t58 = (uint64_t)(int32_t)t56;
+	u64_ t59 = t58 + t57;
+	u32_ t60 = (uint32_t)t59;
+	u32_ t61 = t60 & t30;
+	*(d->opaque + 2) = t61;
+	u64_ t62 = SAR_64(t59, 27);
+	u32_ t63 = (uint32_t)t62;
+	u32_ t4 = *(d->opaque + 4);
+	/* limb 4 */
+	u64_ t64 = MULS_64(t23, t4);
+	u64_ t65 = (uint64_t)(int32_t)t63;
+	u64_ t66 = t65 + t64;
+	u32_ t67 = (uint32_t)t66;
+	u32_ t68 = t67 & t30;
+	*(d->opaque + 3) = t68;
+	u64_ t69 = SAR_64(t66, 27);
+	u32_ t70 = (uint32_t)t69;
+	u32_ t5 = *(d->opaque + 5);
+	/* limb 5 */
+	u64_ t71 = MULS_64(t23, t5);
+	u64_ t72 = (uint64_t)(int32_t)t70;
+	u64_ t73 = t72 + t71;
+	u32_ t74 = (uint32_t)t73;
+	u32_ t75 = t74 & t30;
+	*(d->opaque + 4) = t75;
+	u64_ t76 = SAR_64(t73, 27);
+	u32_ t77 = (uint32_t)t76;
+	u32_ t6 = *(d->opaque + 6);
+	/* limb 6 */
+	u64_ t78 = MULS_64(t23, t6);
+	u64_ t79 = (uint64_t)(int32_t)t77;
+	u64_ t80 = t79 + t78;
+	u32_ t81 = (uint32_t)t80;
+	u32_ t82 = t81 & t30;
+	*(d->opaque + 5) = t82;
+	u64_ t83 = SAR_64(t80, 27);
+	u32_ t84 = (uint32_t)t83;
+	u32_ t7 = *(d->opaque + 7);
+	/* limb 7 */
+	u64_ t85 = MULS_64(t23, t7);
+	u64_ t86 = (uint64_t)(int32_t)t84;
+	u64_ t87 = t86 + t85;
+	u32_ t88 = (uint32_t)t87;
+	u32_ t89 = t88 & t30;
+	*(d->opaque + 6) = t89;
+	u64_ t90 = SAR_64(t87, 27);
+	u32_ t91 = (uint32_t)t90;
+	u32_ t8 = *(d->opaque + 8);
+	/* limb 8 */
+	u64_ t92 = MULS_64(t23, t8);
+	u64_ t93 = (uint64_t)(int32_t)t91;
+	u64_ t94 = t93 + t92;
+	u32_ t95 = (uint32_t)t94;
+	u32_ t96 = t95 & t30;
+	*(d->opaque + 7) = t96;
+	u64_ t97 = SAR_64(t94, 27);
+	u32_ t98 = (uint32_t)t97;
+	u32_ t9 = *(d->opaque + 9);
+	/* limb 9 */
+	u64_ t99 = MULS_64(t23, t9);
+	u64_ t100 = (uint64_t)(int32_t)t98;
+	u64_ t101 = t100 + t99;
+	u32_ t26 = 4096;
+	u64_ t102 = MULS_64(t37, t26);
+	u64_ t103 = t101 + t102;
+	u32_ t104 = (uint32_t)t103;
+	u32_ t105 = t104 & t30;
+	*(d->opaque + 8) = t105;
+	u64_ t106 = SAR_64(t103, 27);
+	u32_ t107 = (uint32_t)t106;
+	*(d->opaque + 9) = t107;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_portable32_inv_leave(uint8_t *encoding, const limbsmith_fe25519_portable32_signed_t *d)
 {
-    uint32_t t9 = *(d->opaque + 9);
-    /* add p where d is negative */
-    uint32_t t10 = BIT_1(t9, 31);
-    uint32_t t11 = 0;
-    uint32_t t12 = 0x7ffffedu;
-    uint32_t t15 = SELECT_32(t10, t11, t12);
-    uint32_t t0 = *(d->opaque + 0);
-    uint32_t t16 = t0 + t15;
-    uint32_t t13 = 0x7ffffffu;
-    uint32_t t17 = t16 & t13;
-    uint32_t t18 = t16 >> 27;
-    uint32_t t19 = SELECT_32(t10, t11, t13);
-    uint32_t t1 = *(d->opaque + 1);
-    uint32_t t20 = t1 + t19;
-    uint32_t t21 = t20 + t18;
-    uint32_t t22 = t21 & t13;
-    uint32_t t23 = t21 >> 27;
-    uint32_t t2 = *(d->opaque + 2);
-    uint32_t t24 = t2 + t19;
-    uint32_t t25 = t24 + t23;
-    uint32_t t26 = t25 & t13;
-    uint32_t t27 = t25 >> 27;
-    uint32_t t3 = *(d->opaque + 3);
-    uint32_t t28 = t3 + t19;
-    uint32_t t29 = t28 + t27;
-    uint32_t t30 = t29 & t13;
-    uint32_t t31 = t29 >> 27;
-    uint32_t t4 = *(d->opaque + 4);
-    uint32_t t32 = t4 + t19;
-    uint32_t t33 = t32 + t31;
-    uint32_t t34 = t33 & t13;
-    uint32_t t35 = t33 >> 27;
-    uint32_t t5 = *(d->opaque + 5);
-    uint32_t t36 = t5 + t19;
-    uint32_t t37 = t36 + t35;
-    uint32_t t38 = t37 & t13;
-    uint32_t t39 = t37 >> 27;
-    uint32_t t6 = *(d->opaque + 6);
-    uint32_t t40 = t6 + t19;
-    uint32_t t41 = t40 + t39;
-    uint32_t t42 = t41 & t13;
-    uint32_t t43 = t41 >> 27;
-    uint32_t t7 = *(d->opaque + 7);
-    uint32_t t44 = t7 + t19;
-    uint32_t t45 = t44 + t43;
-    uint32_t t46 = t45 & t13;
-    uint32_t t47 = t45 >> 27;
-    uint32_t t8 = *(d->opaque + 8);
-    uint32_t t48 = t8 + t19;
-    uint32_t t49 = t48 + t47;
-    uint32_t t50 = t49 & t13;
-    uint32_t t51 = t49 >> 27;
-    uint32_t t14 = 4095;
-    uint32_t t52 = SELECT_32(t10, t11, t14);
-    uint32_t t53 = t9 + t52;
-    uint32_t t54 = t53 + t51;
-    uint32_t t55 = t54 & t14;
-    /* encode */
-    uint32_t t57 = t22 << 27;
-    uint32_t t58 = t17 | t57;
-    write_(encoding + 0, 4, t58);
-    uint32_t t59 = t22 >> 5;
-    uint32_t t60 = t26 << 22;
-    uint32_t t61 = t59 | t60;
-    write_(encoding + 4, 4, t61);
-    uint32_t t62 = t26 >> 10;
-    uint32_t t63 = t30 << 17;
-    uint32_t t64 = t62 | t63;
-    write_(encoding + 8, 4, t64);
-    uint32_t t65 = t30 >> 15;
-    uint32_t t66 = t34 << 12;
-    uint32_t t67 = t65 | t66;
-    write_(encoding + 12, 4, t67);
-    uint32_t t68 = t34 >> 20;
-    uint32_t t69 = t38 << 7;
-    uint32_t t70 = t68 | t69;
-    write_(encoding + 16, 4, t70);
-    uint32_t t71 = t38 >> 25;
-    uint32_t t72 = t42 << 2;
-    uint32_t t73 = t71 | t72;
-    uint32_t t74 = t46 << 29;
-    uint32_t t75 = t73 | t74;
-    write_(encoding + 20, 4, t75);
-    uint32_t t76 = t46 >> 3;
-    uint32_t t77 = t50 << 24;
-    uint32_t t78 = t76 | t77;
-    write_(encoding + 24, 4, t78);
-    uint32_t t79 = t50 >> 8;
-    uint32_t t80 = t55 << 19;
-    uint32_t t81 = t79 | t80;
-    write_(encoding + 28, 4, t81);
+	u32_ t9 = *(d->opaque + 9);
+	/* add p where d is negative */
+	u32_ t10 = BIT_1(t9, 31);
+	u32_ t11 = 0;
+	u32_ t12 = 0x7ffffedu;
+	u32_ t15 = SELECT_32(t10, t11, t12);
+	u32_ t0 = *(d->opaque + 0);
+	u32_ t16 = t0 + t15;
+	u32_ t13 = 0x7ffffffu;
+	u32_ t17 = t16 & t13;
+	u32_ t18 = t16 >> 27;
+	u32_ t19 = SELECT_32(t10, t11, t13);
+	u32_ t1 = *(d->opaque + 1);
+	u32_ t20 = t1 + t19;
+	u32_ t21 = t20 + t18;
+	u32_ t22 = t21 & t13;
+	u32_ t23 = t21 >> 27;
+	u32_ t2 = *(d->opaque + 2);
+	u32_ t24 = t2 + t19;
+	u32_ t25 = t24 + t23;
+	u32_ t26 = t25 & t13;
+	u32_ t27 = t25 >> 27;
+	u32_ t3 = *(d->opaque + 3);
+	u32_ t28 = t3 + t19;
+	u32_ t29 = t28 + t27;
+	u32_ t30 = t29 & t13;
+	u32_ t31 = t29 >> 27;
+	u32_ t4 = *(d->opaque + 4);
+	u32_ t32 = t4 + t19;
+	u32_ t33 = t32 + t31;
+	u32_ t34 = t33 & t13;
+	u32_ t35 = t33 >> 27;
+	u32_ t5 = *(d->opaque + 5);
+	u32_ t36 = t5 + t19;
+	u32_ t37 = t36 + t35;
+	u32_ t38 = t37 & t13;
+	u32_ t39 = t37 >> 27;
+	u32_ t6 = *(d->opaque + 6);
+	u32_ t40 = t6 + t19;
+	u32_ t41 = t40 + t39;
+	u32_ t42 = t41 & t13;
+	u32_ t43 = t41 >> 27;
+	u32_ t7 = *(d->opaque + 7);
+	u32_ t44 = t7 + t19;
+	u32_ t45 = t44 + t43;
+	u32_ t46 = t45 & t13;
+	u32_ t47 = t45 >> 27;
+	u32_ t8 = *(d->opaque + 8);
+	u32_ t48 = t8 + t19;
+	u32_ t49 = t48 + t47;
+	u32_ t50 = t49 & t13;
+	u32_ t51 = t49 >> 27;
+	u32_ t14 = 4095;
+	u32_ t52 = SELECT_32(t10, t11, t14);
+	u32_ t53 = t9 + t52;
+	u32_ t54 = t53 + t51;
+	u32_ t55 = t54 & t14;
+	/* encode */
+	u32_ t57 = t22 << 27;
+	u32_ t58 = t17 | t57;
+	write_(encoding + 0, 4, t58);
+	u32_ t59 = t22 >> 5;
+	u32_ t60 = t26 << 22;
+	u32_ t61 = t59 | t60;
+	write_(encoding + 4, 4, t61);
+	u32_ t62 = t26 >> 10;
+	u32_ t63 = t30 << 17;
+	u32_ t64 = t62 | t63;
+	write_(encoding + 8, 4, t64);
+	u32_ t65 = t30 >> 15;
+	u32_ t66 = t34 << 12;
+	u32_ t67 = t65 | t66;
+	write_(encoding + 12, 4, t67);
+	u32_ t68 = t34 >> 20;
+	u32_ t69 = t38 << 7;
+	u32_ t70 = t68 | t69;
+	write_(encoding + 16, 4, t70);
+	u32_ t71 = t38 >> 25;
+	u32_ t72 = t42 << 2;
+	u32_ t73 = t71 | t72;
+	u32_ t74 = t46 << 29;
+	u32_ t75 = t73 | t74;
+	write_(encoding + 20, 4, t75);
+	u32_ t76 = t46 >> 3;
+	u32_ t77 = t50 << 24;
+	u32_ t78 = t76 | t77;
+	write_(encoding + 24, 4, t78);
+	u32_ t79 = t50 >> 8;
+	u32_ t80 = t55 << 19;
+	u32_ t81 = t79 | t80;
+	write_(encoding + 28, 4, t81);
 }
 
 /* The inverse of a, by 22 batches of 27 divsteps. In and out: stored limbs. That so many steps
@@ -2123,659 +2120,632 @@ static void limbsmith_fe25519_portable32_inv_leave(uint8_t *encoding, const limb
  */
 void limbsmith_fe25519_portable32_inv(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
 {
-    limbsmith_fe25519_portable32_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[32];
-    limbsmith_fe25519_portable32_to_bytes(encoding, a);
-    limbsmith_fe25519_portable32_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 22; i0++) {
-        limbsmith_fe25519_portable32_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 3; i1++) {
-            limbsmith_fe25519_portable32_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 9; i2++) {
-                limbsmith_fe25519_portable32_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_portable32_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_portable32_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_portable32_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_portable32_inv_scale(&d, &f);
-    limbsmith_fe25519_portable32_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_portable32_from_bytes(r, encoding);
+	limbsmith_fe25519_portable32_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[32];
+	limbsmith_fe25519_portable32_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 22; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 3; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 9; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
+	}
+	CALL(inv_scale, &d, &f);
+	limbsmith_fe25519_portable32_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_portable32_from_bytes(r, encoding);
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe25519_portable32_inv_sqrt(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
 {
-    limbsmith_fe25519_portable32_t power0, power1, power2, x, w, t, c;
-    unsigned clear;
-    limbsmith_fe25519_portable32_sqr(&power0, a);
-    limbsmith_fe25519_portable32_mul(&power0, &power0, a);
-    limbsmith_fe25519_portable32_sqr(&power1, &power0);
-    limbsmith_fe25519_portable32_mul(&power1, &power1, a);
-    limbsmith_fe25519_portable32_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable32_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable32_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_portable32_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_portable32_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_portable32_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 9; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_portable32_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable32_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_portable32_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_portable32_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_portable32_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 49; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_portable32_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 124; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable32_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_portable32_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_portable32_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_portable32_mul(&x, &power0, a);
-    limbsmith_fe25519_portable32_sqr(&w, &x);
-    limbsmith_fe25519_portable32_mul(&t, &w, a);
-    limbsmith_fe25519_portable32_root_of_unity(&c);
-    clear = limbsmith_fe25519_portable32_is_one(&t);
-    limbsmith_fe25519_portable32_mul(&w, &x, &c);
-    limbsmith_fe25519_portable32_select(r, &w, &x, clear);
+	limbsmith_fe25519_portable32_t power0, power1, power2, x, w, t, c;
+	unsigned clear;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 9; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 49; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 124; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &x, &power0, a);
+	CALL(sqr, &w, &x);
+	CALL(mul, &t, &w, a);
+	CALL(root_of_unity, &c);
+	clear = limbsmith_fe25519_portable32_is_one(&t);
+	CALL(mul, &w, &x, &c);
+	limbsmith_fe25519_portable32_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x1, x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_portable32_ladder_enter(limbsmith_fe25519_portable32_ladder_t *state, const limbsmith_fe25519_portable32_t *u)
 {
-    uint32_t t0 = *(u->opaque + 0);
-    *(state->x1.opaque + 0) = t0;
-    *(state->x3.opaque + 0) = t0;
-    uint32_t t1 = *(u->opaque + 1);
-    *(state->x1.opaque + 1) = t1;
-    *(state->x3.opaque + 1) = t1;
-    uint32_t t2 = *(u->opaque + 2);
-    *(state->x1.opaque + 2) = t2;
-    *(state->x3.opaque + 2) = t2;
-    uint32_t t3 = *(u->opaque + 3);
-    *(state->x1.opaque + 3) = t3;
-    *(state->x3.opaque + 3) = t3;
-    uint32_t t4 = *(u->opaque + 4);
-    *(state->x1.opaque + 4) = t4;
-    *(state->x3.opaque + 4) = t4;
-    uint32_t t5 = *(u->opaque + 5);
-    *(state->x1.opaque + 5) = t5;
-    *(state->x3.opaque + 5) = t5;
-    uint32_t t6 = *(u->opaque + 6);
-    *(state->x1.opaque + 6) = t6;
-    *(state->x3.opaque + 6) = t6;
-    uint32_t t7 = *(u->opaque + 7);
-    *(state->x1.opaque + 7) = t7;
-    *(state->x3.opaque + 7) = t7;
-    uint32_t t8 = *(u->opaque + 8);
-    *(state->x1.opaque + 8) = t8;
-    *(state->x3.opaque + 8) = t8;
-    uint32_t t9 = 1;
-    *(state->x2.opaque + 0) = t9;
-    *(state->z3.opaque + 0) = t9;
-    uint32_t t10 = 0;
-    *(state->x2.opaque + 1) = t10;
-    *(state->x2.opaque + 2) = t10;
-    *(state->x2.opaque + 3) = t10;
-    *(state->x2.opaque + 4) = t10;
-    *(state->x2.opaque + 5) = t10;
-    *(state->x2.opaque + 6) = t10;
-    *(state->x2.opaque + 7) = t10;
-    *(state->x2.opaque + 8) = t10;
-    *(state->z2.opaque + 0) = t10;
-    *(state->z2.opaque + 1) = t10;
-    *(state->z2.opaque + 2) = t10;
-    *(state->z2.opaque + 3) = t10;
-    *(state->z2.opaque + 4) = t10;
-    *(state->z2.opaque + 5) = t10;
-    *(state->z2.opaque + 6) = t10;
-    *(state->z2.opaque + 7) = t10;
-    *(state->z2.opaque + 8) = t10;
-    *(state->z3.opaque + 1) = t10;
-    *(state->z3.opaque + 2) = t10;
-    *(state->z3.opaque + 3) = t10;
-    *(state->z3.opaque + 4) = t10;
-    *(state->z3.opaque + 5) = t10;
-    *(state->z3.opaque + 6) = t10;
-    *(state->z3.opaque + 7) = t10;
-    *(state->z3.opaque + 8) = t10;
+	u32_ t0 = *(u->opaque + 0);
+	*(state->x1.opaque + 0) = t0;
+	*(state->x3.opaque + 0) = t0;
+	u32_ t1 = *(u->opaque + 1);
+	*(state->x1.opaque + 1) = t1;
+	*(state->x3.opaque + 1) = t1;
+	u32_ t2 = *(u->opaque + 2);
+	*(state->x1.opaque + 2) = t2;
+	*(state->x3.opaque + 2) = t2;
+	u32_ t3 = *(u->opaque + 3);
+	*(state->x1.opaque + 3) = t3;
+	*(state->x3.opaque + 3) = t3;
+	u32_ t4 = *(u->opaque + 4);
+	*(state->x1.opaque + 4) = t4;
+	*(state->x3.opaque + 4) = t4;
+	u32_ t5 = *(u->opaque + 5);
+	*(state->x1.opaque + 5) = t5;
+	*(state->x3.opaque + 5) = t5;
+	u32_ t6 = *(u->opaque + 6);
+	*(state->x1.opaque + 6) = t6;
+	*(state->x3.opaque + 6) = t6;
+	u32_ t7 = *(u->opaque + 7);
+	*(state->x1.opaque + 7) = t7;
+	*(state->x3.opaque + 7) = t7;
+	u32_ t8 = *(u->opaque + 8);
+	*(state->x1.opaque + 8) = t8;
+	*(state->x3.opaque + 8) = t8;
+	u32_ t9 = 1;
+	*(state->x2.opaque + 0) = t9;
+	*(state->z3.opaque + 0) = t9;
+	u32_ t10 = 0;
+	*(state->x2.opaque + 1) = t10;
+	*(state->x2.opaque + 2) = t10;
+	*(state->x2.opaque + 3) = t10;
+	*(state->x2.opaque + 4) = t10;
+	*(state->x2.opaque + 5) = t10;
+	*(state->x2.opaque + 6) = t10;
+	*(state->x2.opaque + 7) = t10;
+	*(state->x2.opaque + 8) = t10;
+	*(state->z2.opaque + 0) = t10;
+	*(state->z2.opaque + 1) = t10;
+	*(state->z2.opaque + 2) = t10;
+	*(state->z2.opaque + 3) = t10;
+	*(state->z2.opaque + 4) = t10;
+	*(state->z2.opaque + 5) = t10;
+	*(state->z2.opaque + 6) = t10;
+	*(state->z2.opaque + 7) = t10;
+	*(state->z2.opaque + 8) = t10;
+	*(state->z3.opaque + 1) = t10;
+	*(state->z3.opaque + 2) = t10;
+	*(state->z3.opaque + 3) = t10;
+	*(state->z3.opaque + 4) = t10;
+	*(state->z3.opaque + 5) = t10;
+	*(state->z3.opaque + 6) = t10;
+	*(state->z3.opaque + 7) = t10;
+	*(state->z3.opaque + 8) = t10;
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * In  a2: stored limbs.
- * In  a3: stored limbs.
+/* In  a0, a1, a2, a3: stored limbs.
  * In  a4: a bit per lane.
- * Out r0: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
- * Out r1: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
- * Out r2: 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62,
- * 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^22.9..2^24.62.
- * Out r3: 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62,
- * 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^22.9..2^24.62.
- * Out r4: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+ * Out r0, r1, r4: 0..2^30.09 (8 limbs), 0..2^24.09.
+ * Out r2, r3: 2^28.9..2^30.62 (8 limbs), 2^22.9..2^24.62.
  * Out r5: stored limbs.
  */
 static void limbsmith_fe25519_portable32_ladder_step_sums0(limbsmith_fe25519_portable32_t *r0, limbsmith_fe25519_portable32_t *r1, limbsmith_fe25519_portable32_t *r2, limbsmith_fe25519_portable32_t *r3, limbsmith_fe25519_portable32_t *r4, limbsmith_fe25519_portable32_t *r5, const limbsmith_fe25519_portable32_t *a0, const limbsmith_fe25519_portable32_t *a1, const limbsmith_fe25519_portable32_t *a2, const limbsmith_fe25519_portable32_t *a3, unsigned a4)
 {
-    uint32_t t0 = *(a0->opaque + 0);
-    uint32_t t9 = *(a1->opaque + 0);
-    /* r0 = a0 + a1 */
-    uint32_t t37 = t0 + t9;
-    uint32_t t18 = *(a2->opaque + 0);
-    uint32_t t27 = *(a3->opaque + 0);
-    *(r0->opaque + 0) = t37;
-    /* r1 = a2 + a3 */
-    uint32_t t46 = t18 + t27;
-    *(r1->opaque + 0) = t46;
-    uint32_t t55 = 0x3fffffdau;
-    /* r2 = a0 - a1 */
-    uint32_t t56 = t0 + t55;
-    uint32_t t8 = *(a0->opaque + 8);
-    uint32_t t65 = 0xfffffeu;
-    uint32_t t66 = t8 + t65;
-    uint32_t t67 = t56 - t9;
-    *(r2->opaque + 0) = t67;
-    uint32_t t17 = *(a1->opaque + 8);
-    uint32_t t75 = t66 - t17;
-    /* r3 = a2 - a3 */
-    uint32_t t76 = t18 + t55;
-    uint32_t t26 = *(a2->opaque + 8);
-    uint32_t t84 = t26 + t65;
-    uint32_t t85 = t76 - t27;
-    *(r3->opaque + 0) = t85;
-    uint32_t t35 = *(a3->opaque + 8);
-    *(r2->opaque + 8) = t75;
-    uint32_t t93 = t84 - t35;
-    *(r3->opaque + 8) = t93;
-    uint32_t t36 = limbsmith_fe25519_portable32_barrier(0 - (uint32_t)(a4 & 1u));
-    /* r4 = select(a4, r0, r1) */
-    uint32_t t94 = SELECT_32(t36, t37, t46);
-    *(r4->opaque + 0) = t94;
-    /* r5 = select(a4, r2, r3) */
-    uint32_t t103 = SELECT_32(t36, t67, t85);
-    uint32_t t111 = SELECT_32(t36, t75, t93);
-    uint32_t t114 = 0x1fffffffu;
-    /* carry r5 */
-    uint32_t t115 = t103 & t114;
-    uint32_t t130 = t111 >> 23;
-    uint32_t t141 = 19;
-    uint32_t t142 = t130 * t141;
-    uint32_t t143 = t115 + t142;
-    *(r5->opaque + 0) = t143;
-    uint32_t t1 = *(a0->opaque + 1);
-    uint32_t t10 = *(a1->opaque + 1);
-    uint32_t t38 = t1 + t10;
-    uint32_t t19 = *(a2->opaque + 1);
-    uint32_t t28 = *(a3->opaque + 1);
-    *(r0->opaque + 1) = t38;
-    uint32_t t47 = t19 + t28;
-    *(r1->opaque + 1) = t47;
-    uint32_t t57 = 0x3ffffffeu;
-    uint32_t t58 = t1 + t57;
-    uint32_t t68 = t58 - t10;
-    *(r2->opaque + 1) = t68;
-    uint32_t t77 = t19 + t57;
-    uint32_t t86 = t77 - t28;
-    *(r3->opaque + 1) = t86;
-    uint32_t t95 = SELECT_32(t36, t38, t47);
-    *(r4->opaque + 1) = t95;
-    uint32_t t104 = SELECT_32(t36, t68, t86);
-    uint32_t t113 = t103 >> 29;
-    uint32_t t117 = t104 & t114;
-    uint32_t t133 = t117 + t113;
-    *(r5->opaque + 1) = t133;
-    uint32_t t2 = *(a0->opaque + 2);
-    uint32_t t11 = *(a1->opaque + 2);
-    uint32_t t39 = t2 + t11;
-    uint32_t t20 = *(a2->opaque + 2);
-    uint32_t t29 = *(a3->opaque + 2);
-    *(r0->opaque + 2) = t39;
-    uint32_t t48 = t20 + t29;
-    *(r1->opaque + 2) = t48;
-    uint32_t t59 = t2 + t57;
-    uint32_t t69 = t59 - t11;
-    *(r2->opaque + 2) = t69;
-    uint32_t t78 = t20 + t57;
-    uint32_t t87 = t78 - t29;
-    *(r3->opaque + 2) = t87;
-    uint32_t t96 = SELECT_32(t36, t39, t48);
-    *(r4->opaque + 2) = t96;
-    uint32_t t105 = SELECT_32(t36, t69, t87);
-    uint32_t t116 = t104 >> 29;
-    uint32_t t119 = t105 & t114;
-    uint32_t t134 = t119 + t116;
-    *(r5->opaque + 2) = t134;
-    uint32_t t3 = *(a0->opaque + 3);
-    uint32_t t12 = *(a1->opaque + 3);
-    uint32_t t40 = t3 + t12;
-    uint32_t t21 = *(a2->opaque + 3);
-    uint32_t t30 = *(a3->opaque + 3);
-    *(r0->opaque + 3) = t40;
-    uint32_t t49 = t21 + t30;
-    *(r1->opaque + 3) = t49;
-    uint32_t t60 = t3 + t57;
-    uint32_t t70 = t60 - t12;
-    *(r2->opaque + 3) = t70;
-    uint32_t t79 = t21 + t57;
-    uint32_t t88 = t79 - t30;
-    *(r3->opaque + 3) = t88;
-    uint32_t t97 = SELECT_32(t36, t40, t49);
-    *(r4->opaque + 3) = t97;
-    uint32_t t106 = SELECT_32(t36, t70, t88);
-    uint32_t t118 = t105 >> 29;
-    uint32_t t121 = t106 & t114;
-    uint32_t t135 = t121 + t118;
-    *(r5->opaque + 3) = t135;
-    uint32_t t4 = *(a0->opaque + 4);
-    uint32_t t13 = *(a1->opaque + 4);
-    uint32_t t41 = t4 + t13;
-    uint32_t t22 = *(a2->opaque + 4);
-    uint32_t t31 = *(a3->opaque + 4);
-    *(r0->opaque + 4) = t41;
-    uint32_t t50 = t22 + t31;
-    *(r1->opaque + 4) = t50;
-    uint32_t t61 = t4 + t57;
-    uint32_t t71 = t61 - t13;
-    *(r2->opaque + 4) = t71;
-    uint32_t t80 = t22 + t57;
-    uint32_t t89 = t80 - t31;
-    *(r3->opaque + 4) = t89;
-    uint32_t t98 = SELECT_32(t36, t41, t50);
-    *(r4->opaque + 4) = t98;
-    uint32_t t107 = SELECT_32(t36, t71, t89);
-    uint32_t t120 = t106 >> 29;
-    uint32_t t123 = t107 & t114;
-    uint32_t t136 = t123 + t120;
-    *(r5->opaque + 4) = t136;
-    uint32_t t5 = *(a0->opaque + 5);
-    uint32_t t14 = *(a1->opaque + 5);
-    uint32_t t42 = t5 + t14;
-    uint32_t t23 = *(a2->opaque + 5);
-    uint32_t t32 = *(a3->opaque + 5);
-    *(r0->opaque + 5) = t42;
-    uint32_t t51 = t23 + t32;
-    *(r1->opaque + 5) = t51;
-    uint32_t t62 = t5 + t57;
-    uint32_t t72 = t62 - t14;
-    *(r2->opaque + 5) = t72;
-    uint32_t t81 = t23 + t57;
-    uint32_t t90 = t81 - t32;
-    *(r3->opaque + 5) = t90;
-    uint32_t t99 = SELECT_32(t36, t42, t51);
-    *(r4->opaque + 5) = t99;
-    uint32_t t108 = SELECT_32(t36, t72, t90);
-    uint32_t t122 = t107 >> 29;
-    uint32_t t125 = t108 & t114;
-    uint32_t t137 = t125 + t122;
-    *(r5->opaque + 5) = t137;
-    uint32_t t6 = *(a0->opaque + 6);
-    uint32_t t15 = *(a1->opaque + 6);
-    uint32_t t43 = t6 + t15;
-    uint32_t t24 = *(a2->opaque + 6);
-    uint32_t t33 = *(a3->opaque + 6);
-    *(r0->opaque + 6) = t43;
-    uint32_t t52 = t24 + t33;
-    *(r1->opaque + 6) = t52;
-    uint32_t t63 = t6 + t57;
-    uint32_t t73 = t63 - t15;
-    *(r2->opaque + 6) = t73;
-    uint32_t t82 = t24 + t57;
-    uint32_t t91 = t82 - t33;
-    *(r3->opaque + 6) = t91;
-    uint32_t t100 = SELECT_32(t36, t43, t52);
-    *(r4->opaque + 6) = t100;
-    uint32_t t109 = SELECT_32(t36, t73, t91);
-    uint32_t t124 = t108 >> 29;
-    uint32_t t127 = t109 & t114;
-    uint32_t t138 = t127 + t124;
-    *(r5->opaque + 6) = t138;
-    uint32_t t7 = *(a0->opaque + 7);
-    uint32_t t16 = *(a1->opaque + 7);
-    uint32_t t44 = t7 + t16;
-    uint32_t t25 = *(a2->opaque + 7);
-    uint32_t t34 = *(a3->opaque + 7);
-    *(r0->opaque + 7) = t44;
-    uint32_t t53 = t25 + t34;
-    *(r1->opaque + 7) = t53;
-    uint32_t t64 = t7 + t57;
-    uint32_t t74 = t64 - t16;
-    *(r2->opaque + 7) = t74;
-    uint32_t t83 = t25 + t57;
-    uint32_t t92 = t83 - t34;
-    *(r3->opaque + 7) = t92;
-    uint32_t t101 = SELECT_32(t36, t44, t53);
-    *(r4->opaque + 7) = t101;
-    uint32_t t110 = SELECT_32(t36, t74, t92);
-    uint32_t t126 = t109 >> 29;
-    uint32_t t129 = t110 & t114;
-    uint32_t t139 = t129 + t126;
-    *(r5->opaque + 7) = t139;
-    uint32_t t45 = t8 + t17;
-    *(r0->opaque + 8) = t45;
-    uint32_t t54 = t26 + t35;
-    *(r1->opaque + 8) = t54;
-    uint32_t t102 = SELECT_32(t36, t45, t54);
-    *(r4->opaque + 8) = t102;
-    uint32_t t128 = t110 >> 29;
-    uint32_t t131 = 0x7fffffu;
-    uint32_t t132 = t111 & t131;
-    uint32_t t140 = t132 + t128;
-    *(r5->opaque + 8) = t140;
+	u32_ t0 = *(a0->opaque + 0);
+	u32_ t9 = *(a1->opaque + 0);
+	/* r0 = a0 + a1 */
+	u32_ t37 = t0 + t9;
+	u32_ t18 = *(a2->opaque + 0);
+	u32_ t27 = *(a3->opaque + 0);
+	*(r0->opaque + 0) = t37;
+	/* r1 = a2 + a3 */
+	u32_ t46 = t18 + t27;
+	*(r1->opaque + 0) = t46;
+	u32_ t55 = 0x3fffffdau;
+	/* r2 = a0 - a1 */
+	u32_ t56 = t0 + t55;
+	u32_ t8 = *(a0->opaque + 8);
+	u32_ t65 = 0xfffffeu;
+	u32_ t66 = t8 + t65;
+	u32_ t67 = t56 - t9;
+	*(r2->opaque + 0) = t67;
+	u32_ t17 = *(a1->opaque + 8);
+	u32_ t75 = t66 - t17;
+	/* r3 = a2 - a3 */
+	u32_ t76 = t18 + t55;
+	u32_ t26 = *(a2->opaque + 8);
+	u32_ t84 = t26 + t65;
+	u32_ t85 = t76 - t27;
+	*(r3->opaque + 0) = t85;
+	u32_ t35 = *(a3->opaque + 8);
+	*(r2->opaque + 8) = t75;
+	u32_ t93 = t84 - t35;
+	*(r3->opaque + 8) = t93;
+	u32_ t36 = limbsmith_fe25519_portable32_barrier(0 - (uint32_t)(a4 & 1u));
+	/* r4 = select(a4, r0, r1) */
+	u32_ t94 = SELECT_32(t36, t37, t46);
+	*(r4->opaque + 0) = t94;
+	/* r5 = select(a4, r2, r3) */
+	u32_ t103 = SELECT_32(t36, t67, t85);
+	u32_ t111 = SELECT_32(t36, t75, t93);
+	u32_ t114 = 0x1fffffffu;
+	/* carry r5 */
+	u32_ t115 = t103 & t114;
+	u32_ t130 = t111 >> 23;
+	u32_ t141 = 19;
+	u32_ t142 = t130 * t141;
+	u32_ t143 = t115 + t142;
+	*(r5->opaque + 0) = t143;
+	u32_ t1 = *(a0->opaque + 1);
+	u32_ t10 = *(a1->opaque + 1);
+	u32_ t38 = t1 + t10;
+	u32_ t19 = *(a2->opaque + 1);
+	u32_ t28 = *(a3->opaque + 1);
+	*(r0->opaque + 1) = t38;
+	u32_ t47 = t19 + t28;
+	*(r1->opaque + 1) = t47;
+	u32_ t57 = 0x3ffffffeu;
+	u32_ t58 = t1 + t57;
+	u32_ t68 = t58 - t10;
+	*(r2->opaque + 1) = t68;
+	u32_ t77 = t19 + t57;
+	u32_ t86 = t77 - t28;
+	*(r3->opaque + 1) = t86;
+	u32_ t95 = SELECT_32(t36, t38, t47);
+	*(r4->opaque + 1) = t95;
+	u32_ t104 = SELECT_32(t36, t68, t86);
+	u32_ t113 = t103 >> 29;
+	u32_ t117 = t104 & t114;
+	u32_ t133 = t117 + t113;
+	*(r5->opaque + 1) = t133;
+	u32_ t2 = *(a0->opaque + 2);
+	u32_ t11 = *(a1->opaque + 2);
+	u32_ t39 = t2 + t11;
+	u32_ t20 = *(a2->opaque + 2);
+	u32_ t29 = *(a3->opaque + 2);
+	*(r0->opaque + 2) = t39;
+	u32_ t48 = t20 + t29;
+	*(r1->opaque + 2) = t48;
+	u32_ t59 = t2 + t57;
+	u32_ t69 = t59 - t11;
+	*(r2->opaque + 2) = t69;
+	u32_ t78 = t20 + t57;
+	u32_ t87 = t78 - t29;
+	*(r3->opaque + 2) = t87;
+	u32_ t96 = SELECT_32(t36, t39, t48);
+	*(r4->opaque + 2) = t96;
+	u32_ t105 = SELECT_32(t36, t69, t87);
+	u32_ t116 = t104 >> 29;
+	u32_ t119 = t105 & t114;
+	u32_ t134 = t119 + t116;
+	*(r5->opaque + 2) = t134;
+	u32_ t3 = *(a0->opaque + 3);
+	u32_ t12 = *(a1->opaque + 3);
+	u32_ t40 = t3 + t12;
+	u32_ t21 = *(a2->opaque + 3);
+	u32_ t30 = *(a3->opaque + 3);
+	*(r0->opaque + 3) = t40;
+	u32_ t49 = t21 + t30;
+	*(r1->opaque + 3) = t49;
+	u32_ t60 = t3 + t57;
+	u32_ t70 = t60 - t12;
+	*(r2->opaque + 3) = t70;
+	u32_ t79 = t21 + t57;
+	u32_ t88 = t79 - t30;
+	*(r3->opaque + 3) = t88;
+	u32_ t97 = SELECT_32(t36, t40, t49);
+	*(r4->opaque + 3) = t97;
+	u32_ t106 = SELECT_32(t36, t70, t88);
+	u32_ t118 = t105 >> 29;
+	u32_ t121 = t106 & t114;
+	u32_ t135 = t121 + t118;
+	*(r5->opaque + 3) = t135;
+	u32_ t4 = *(a0->opaque + 4);
+	u32_ t13 = *(a1->opaque + 4);
+	u32_ t41 = t4 + t13;
+	u32_ t22 = *(a2->opaque + 4);
+	u32_ t31 = *(a3->opaque + 4);
+	*(r0->opaque + 4) = t41;
+	u32_ t50 = t22 + t31;
+	*(r1->opaque + 4) = t50;
+	u32_ t61 = t4 + t57;
+	u32_ t71 = t61 - t13;
+	*(r2->opaque + 4) = t71;
+	u32_ t80 = t22 + t57;
+	u32_ t89 = t80 - t31;
+	*(r3->opaque + 4) = t89;
+	u32_ t98 = SELECT_32(t36, t41, t50);
+	*(r4->opaque + 4) = t98;
+	u32_ t107 = SELECT_32(t36, t71, t89);
+	u32_ t120 = t106 >> 29;
+	u32_ t123 = t107 & t114;
+	u32_ t136 = t123 + t120;
+	*(r5->opaque + 4) = t136;
+	u32_ t5 = *(a0->opaque + 5);
+	u32_ t14 = *(a1->opaque + 5);
+	u32_ t42 = t5 + t14;
+	u32_ t23 = *(a2->opaque + 5);
+	u32_ t32 = *(a3->opaque + 5);
+	*(r0->opaque + 5) = t42;
+	u32_ t51 = t23 + t32;
+	*(r1->opaque + 5) = t51;
+	u32_ t62 = t5 + t57;
+	u32_ t72 = t62 - t14;
+	*(r2->opaque + 5) = t72;
+	u32_ t81 = t23 + t57;
+	u32_ t90 = t81 - t32;
+	*(r3->opaque + 5) = t90;
+	u32_ t99 = SELECT_32(t36, t42, t51);
+	*(r4->opaque + 5) = t99;
+	u32_ t108 = SELECT_32(t36, t72, t90);
+	u32_ t122 = t107 >> 29;
+	u32_ t125 = t108 & t114;
+	u32_ t137 = t125 + t122;
+	*(r5->opaque + 5) = t137;
+	u32_ t6 = *(a0->opaque + 6);
+	u32_ t15 = *(a1->opaque + 6);
+	u32_ t43 = t6 + t15;
+	u32_ t24 = *(a2->opaque + 6);
+	u32_ t33 = *(a3->opaque + 6);
+	*(r0->opaque + 6) = t43;
+	u32_ t52 = t24 + t33;
+	*(r1->opaque + 6) = t52;
+	u32_ t63 = t6 + t57;
+	u32_ t73 = t63 - t15;
+	*(r2->opaque + 6) = t73;
+	u32_ t82 = t24 + t57;
+	u32_ t91 = t82 - t33;
+	*(r3->opaque + 6) = t91;
+	u32_ t100 = SELECT_32(t36, t43, t52);
+	*(r4->opaque + 6) = t100;
+	u32_ t109 = SELECT_32(t36, t73, t91);
+	u32_ t124 = t108 >> 29;
+	u32_ t127 = t109 & t114;
+	u32_ t138 = t127 + t124;
+	*(r5->opaque + 6) = t138;
+	u32_ t7 = *(a0->opaque + 7);
+	u32_ t16 = *(a1->opaque + 7);
+	u32_ t44 = t7 + t16;
+	u32_ t25 = *(a2->opaque + 7);
+	u32_ t34 = *(a3->opaque + 7);
+	*(r0->opaque + 7) = t44;
+	u32_ t53 = t25 + t34;
+	*(r1->opaque + 7) = t53;
+	u32_ t64 = t7 + t57;
+	u32_ t74 = t64 - t16;
+	*(r2->opaque + 7) = t74;
+	u32_ t83 = t25 + t57;
+	u32_ t92 = t83 - t34;
+	*(r3->opaque + 7) = t92;
+	u32_ t101 = SELECT_32(t36, t44, t53);
+	*(r4->opaque + 7) = t101;
+	u32_ t110 = SELECT_32(t36, t74, t92);
+	u32_ t126 = t109 >> 29;
+	u32_ t129 = t110 & t114;
+	u32_ t139 = t129 + t126;
+	*(r5->opaque + 7) = t139;
+	u32_ t45 = t8 + t17;
+	*(r0->opaque + 8) = t45;
+	u32_ t54 = t26 + t35;
+	*(r1->opaque + 8) = t54;
+	u32_ t102 = SELECT_32(t36, t45, t54);
+	*(r4->opaque + 8) = t102;
+	u32_ t128 = t110 >> 29;
+	u32_ t131 = 0x7fffffu;
+	u32_ t132 = t111 & t131;
+	u32_ t140 = t132 + t128;
+	*(r5->opaque + 8) = t140;
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * In  a2: stored limbs.
- * In  a3: stored limbs.
- * Out r0: 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62,
- * 2^28.9..2^30.62, 2^28.9..2^30.62, 2^28.9..2^30.62, 2^22.9..2^24.62.
+/* In  a0, a1, a2, a3: stored limbs.
+ * Out r0: 2^28.9..2^30.62 (8 limbs), 2^22.9..2^24.62.
  * Out r1: stored limbs.
- * Out r2: 2^21.04..2^29.02, 0..2^29, 0..2^29, 2^16.79..2^29.01, 0..2^29, 0..2^29,
+ * Out r2: 2^21.04..2^29.02, 0..2^29 (2 limbs), 2^16.79..2^29.01, 0..2^29 (2 limbs),
  * 2^16.79..2^29.01, 0..2^29, 0..2^23.
- * Out r3: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+ * Out r3: 0..2^30.09 (8 limbs), 0..2^24.09.
  */
 static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_portable32_t *r0, limbsmith_fe25519_portable32_t *r1, limbsmith_fe25519_portable32_t *r2, limbsmith_fe25519_portable32_t *r3, const limbsmith_fe25519_portable32_t *a0, const limbsmith_fe25519_portable32_t *a1, const limbsmith_fe25519_portable32_t *a2, const limbsmith_fe25519_portable32_t *a3)
 {
-    uint32_t t0 = *(a0->opaque + 0);
-    uint32_t t36 = 0x3fffffdau;
-    /* r0 = a0 - a1 */
-    uint32_t t37 = t0 + t36;
-    uint32_t t6 = *(a0->opaque + 6);
-    uint32_t t38 = 0x3ffffffeu;
-    uint32_t t44 = t6 + t38;
-    uint32_t t7 = *(a0->opaque + 7);
-    uint32_t t45 = t7 + t38;
-    uint32_t t8 = *(a0->opaque + 8);
-    uint32_t t46 = 0xfffffeu;
-    uint32_t t47 = t8 + t46;
-    uint32_t t9 = *(a1->opaque + 0);
-    uint32_t t48 = t37 - t9;
-    uint32_t t15 = *(a1->opaque + 6);
-    uint32_t t54 = t44 - t15;
-    uint32_t t16 = *(a1->opaque + 7);
-    uint32_t t55 = t45 - t16;
-    uint32_t t17 = *(a1->opaque + 8);
-    uint32_t t56 = t47 - t17;
-    uint32_t t18 = *(a2->opaque + 0);
-    /* r1 = a2 - a3 */
-    uint32_t t59 = t18 + t36;
-    uint32_t t26 = *(a2->opaque + 8);
-    uint32_t t67 = t26 + t46;
-    uint32_t t27 = *(a3->opaque + 0);
-    *(r0->opaque + 0) = t48;
-    uint32_t t68 = t59 - t27;
-    uint32_t t35 = *(a3->opaque + 8);
-    *(r0->opaque + 8) = t56;
-    uint32_t t76 = t67 - t35;
-    uint32_t t57 = 121665;
-    /* r2 = a0 + (r0 * 121665): lower columns */
-    uint64_t t77 = (uint64_t)t48 * t57;
-    uint64_t t78 = (uint64_t)t0;
-    uint64_t t79 = t78 + t77;
-    uint64_t t95 = (uint64_t)t54 * t57;
-    uint64_t t96 = (uint64_t)t6;
-    uint64_t t97 = t96 + t95;
-    uint64_t t98 = (uint64_t)t55 * t57;
-    uint64_t t99 = (uint64_t)t7;
-    uint64_t t100 = t99 + t98;
-    uint64_t t101 = (uint64_t)t56 * t57;
-    uint64_t t102 = (uint64_t)t8;
-    uint64_t t103 = t102 + t101;
-    /* carry r2 */
-    uint32_t t106 = (uint32_t)t79;
-    uint32_t t107 = 0x1fffffffu;
-    uint32_t t108 = t106 & t107;
-    uint64_t t113 = t97 >> 29;
-    uint32_t t114 = (uint32_t)t113;
-    uint64_t t121 = (uint64_t)t114;
-    uint64_t t122 = t100 + t121;
-    uint64_t t131 = t122 >> 29;
-    uint32_t t132 = (uint32_t)t131;
-    uint64_t t139 = (uint64_t)t132;
-    uint64_t t140 = t103 + t139;
-    uint64_t t149 = t140 >> 23;
-    uint32_t t150 = (uint32_t)t149;
-    uint32_t t156 = 19;
-    uint32_t t157 = t150 * t156;
-    uint32_t t158 = t108 + t157;
-    *(r2->opaque + 0) = t158;
-    /* r3 = a2 + a3 */
-    uint32_t t159 = t18 + t27;
-    *(r3->opaque + 0) = t159;
-    /* carry r1 */
-    uint32_t t169 = t68 & t107;
-    uint32_t t184 = t76 >> 23;
-    uint32_t t194 = t184 * t156;
-    uint32_t t195 = t169 + t194;
-    *(r1->opaque + 0) = t195;
-    uint32_t t1 = *(a0->opaque + 1);
-    uint32_t t39 = t1 + t38;
-    uint32_t t10 = *(a1->opaque + 1);
-    uint32_t t49 = t39 - t10;
-    uint32_t t19 = *(a2->opaque + 1);
-    uint32_t t60 = t19 + t38;
-    uint32_t t28 = *(a3->opaque + 1);
-    *(r0->opaque + 1) = t49;
-    uint32_t t69 = t60 - t28;
-    uint64_t t80 = (uint64_t)t49 * t57;
-    uint64_t t81 = (uint64_t)t1;
-    uint64_t t82 = t81 + t80;
-    uint64_t t104 = t79 >> 29;
-    uint32_t t105 = (uint32_t)t104;
-    uint64_t t117 = (uint64_t)t105;
-    uint64_t t118 = t82 + t117;
-    uint32_t t125 = (uint32_t)t118;
-    uint32_t t126 = t125 & t107;
-    *(r2->opaque + 1) = t126;
-    uint32_t t160 = t19 + t28;
-    *(r3->opaque + 1) = t160;
-    uint32_t t168 = t68 >> 29;
-    uint32_t t171 = t69 & t107;
-    uint32_t t186 = t171 + t168;
-    *(r1->opaque + 1) = t186;
-    uint32_t t2 = *(a0->opaque + 2);
-    uint32_t t40 = t2 + t38;
-    uint32_t t11 = *(a1->opaque + 2);
-    uint32_t t50 = t40 - t11;
-    uint32_t t20 = *(a2->opaque + 2);
-    uint32_t t61 = t20 + t38;
-    uint32_t t29 = *(a3->opaque + 2);
-    *(r0->opaque + 2) = t50;
-    uint32_t t70 = t61 - t29;
-    uint64_t t83 = (uint64_t)t50 * t57;
-    uint64_t t84 = (uint64_t)t2;
-    uint64_t t85 = t84 + t83;
-    uint64_t t123 = t118 >> 29;
-    uint32_t t124 = (uint32_t)t123;
-    uint64_t t135 = (uint64_t)t124;
-    uint64_t t136 = t85 + t135;
-    uint32_t t143 = (uint32_t)t136;
-    uint32_t t144 = t143 & t107;
-    *(r2->opaque + 2) = t144;
-    uint32_t t161 = t20 + t29;
-    *(r3->opaque + 2) = t161;
-    uint32_t t170 = t69 >> 29;
-    uint32_t t173 = t70 & t107;
-    uint32_t t187 = t173 + t170;
-    *(r1->opaque + 2) = t187;
-    uint32_t t3 = *(a0->opaque + 3);
-    uint32_t t41 = t3 + t38;
-    uint32_t t12 = *(a1->opaque + 3);
-    uint32_t t51 = t41 - t12;
-    uint32_t t21 = *(a2->opaque + 3);
-    uint32_t t62 = t21 + t38;
-    uint32_t t30 = *(a3->opaque + 3);
-    *(r0->opaque + 3) = t51;
-    uint32_t t71 = t62 - t30;
-    uint64_t t86 = (uint64_t)t51 * t57;
-    uint64_t t87 = (uint64_t)t3;
-    uint64_t t88 = t87 + t86;
-    uint32_t t111 = (uint32_t)t88;
-    uint32_t t112 = t111 & t107;
-    uint64_t t141 = t136 >> 29;
-    uint32_t t142 = (uint32_t)t141;
-    uint32_t t154 = t112 + t142;
-    *(r2->opaque + 3) = t154;
-    uint32_t t162 = t21 + t30;
-    *(r3->opaque + 3) = t162;
-    uint32_t t172 = t70 >> 29;
-    uint32_t t175 = t71 & t107;
-    uint32_t t188 = t175 + t172;
-    *(r1->opaque + 3) = t188;
-    uint32_t t4 = *(a0->opaque + 4);
-    uint32_t t42 = t4 + t38;
-    uint32_t t13 = *(a1->opaque + 4);
-    uint32_t t52 = t42 - t13;
-    uint32_t t22 = *(a2->opaque + 4);
-    uint32_t t63 = t22 + t38;
-    uint32_t t31 = *(a3->opaque + 4);
-    *(r0->opaque + 4) = t52;
-    uint32_t t72 = t63 - t31;
-    uint64_t t89 = (uint64_t)t52 * t57;
-    uint64_t t90 = (uint64_t)t4;
-    uint64_t t91 = t90 + t89;
-    uint64_t t109 = t88 >> 29;
-    uint32_t t110 = (uint32_t)t109;
-    uint64_t t119 = (uint64_t)t110;
-    uint64_t t120 = t91 + t119;
-    uint32_t t129 = (uint32_t)t120;
-    uint32_t t130 = t129 & t107;
-    *(r2->opaque + 4) = t130;
-    uint32_t t163 = t22 + t31;
-    *(r3->opaque + 4) = t163;
-    uint32_t t174 = t71 >> 29;
-    uint32_t t177 = t72 & t107;
-    uint32_t t189 = t177 + t174;
-    *(r1->opaque + 4) = t189;
-    uint32_t t5 = *(a0->opaque + 5);
-    uint32_t t43 = t5 + t38;
-    uint32_t t14 = *(a1->opaque + 5);
-    uint32_t t53 = t43 - t14;
-    uint32_t t23 = *(a2->opaque + 5);
-    uint32_t t64 = t23 + t38;
-    uint32_t t32 = *(a3->opaque + 5);
-    *(r0->opaque + 5) = t53;
-    uint32_t t73 = t64 - t32;
-    uint64_t t92 = (uint64_t)t53 * t57;
-    uint64_t t93 = (uint64_t)t5;
-    uint64_t t94 = t93 + t92;
-    uint64_t t127 = t120 >> 29;
-    uint32_t t128 = (uint32_t)t127;
-    uint64_t t137 = (uint64_t)t128;
-    uint64_t t138 = t94 + t137;
-    uint32_t t147 = (uint32_t)t138;
-    uint32_t t148 = t147 & t107;
-    *(r2->opaque + 5) = t148;
-    uint32_t t164 = t23 + t32;
-    *(r3->opaque + 5) = t164;
-    uint32_t t176 = t72 >> 29;
-    uint32_t t179 = t73 & t107;
-    uint32_t t190 = t179 + t176;
-    *(r1->opaque + 5) = t190;
-    uint32_t t24 = *(a2->opaque + 6);
-    uint32_t t65 = t24 + t38;
-    uint32_t t33 = *(a3->opaque + 6);
-    *(r0->opaque + 6) = t54;
-    uint32_t t74 = t65 - t33;
-    uint32_t t115 = (uint32_t)t97;
-    uint32_t t116 = t115 & t107;
-    uint64_t t145 = t138 >> 29;
-    uint32_t t146 = (uint32_t)t145;
-    uint32_t t155 = t116 + t146;
-    *(r2->opaque + 6) = t155;
-    uint32_t t165 = t24 + t33;
-    *(r3->opaque + 6) = t165;
-    uint32_t t178 = t73 >> 29;
-    uint32_t t181 = t74 & t107;
-    uint32_t t191 = t181 + t178;
-    *(r1->opaque + 6) = t191;
-    uint32_t t25 = *(a2->opaque + 7);
-    uint32_t t66 = t25 + t38;
-    uint32_t t34 = *(a3->opaque + 7);
-    *(r0->opaque + 7) = t55;
-    uint32_t t75 = t66 - t34;
-    uint32_t t133 = (uint32_t)t122;
-    uint32_t t134 = t133 & t107;
-    *(r2->opaque + 7) = t134;
-    uint32_t t166 = t25 + t34;
-    *(r3->opaque + 7) = t166;
-    uint32_t t180 = t74 >> 29;
-    uint32_t t183 = t75 & t107;
-    uint32_t t192 = t183 + t180;
-    *(r1->opaque + 7) = t192;
-    uint32_t t151 = (uint32_t)t140;
-    uint32_t t152 = 0x7fffffu;
-    uint32_t t153 = t151 & t152;
-    *(r2->opaque + 8) = t153;
-    uint32_t t167 = t26 + t35;
-    *(r3->opaque + 8) = t167;
-    uint32_t t182 = t75 >> 29;
-    uint32_t t185 = t76 & t152;
-    uint32_t t193 = t185 + t182;
-    *(r1->opaque + 8) = t193;
+	u32_ t0 = *(a0->opaque + 0);
+	u32_ t36 = 0x3fffffdau;
+	/* r0 = a0 - a1 */
+	u32_ t37 = t0 + t36;
+	u32_ t6 = *(a0->opaque + 6);
+	u32_ t38 = 0x3ffffffeu;
+	u32_ t44 = t6 + t38;
+	u32_ t7 = *(a0->opaque + 7);
+	u32_ t45 = t7 + t38;
+	u32_ t8 = *(a0->opaque + 8);
+	u32_ t46 = 0xfffffeu;
+	u32_ t47 = t8 + t46;
+	u32_ t9 = *(a1->opaque + 0);
+	u32_ t48 = t37 - t9;
+	u32_ t15 = *(a1->opaque + 6);
+	u32_ t54 = t44 - t15;
+	u32_ t16 = *(a1->opaque + 7);
+	u32_ t55 = t45 - t16;
+	u32_ t17 = *(a1->opaque + 8);
+	u32_ t56 = t47 - t17;
+	u32_ t18 = *(a2->opaque + 0);
+	/* r1 = a2 - a3 */
+	u32_ t59 = t18 + t36;
+	u32_ t26 = *(a2->opaque + 8);
+	u32_ t67 = t26 + t46;
+	u32_ t27 = *(a3->opaque + 0);
+	*(r0->opaque + 0) = t48;
+	u32_ t68 = t59 - t27;
+	u32_ t35 = *(a3->opaque + 8);
+	*(r0->opaque + 8) = t56;
+	u32_ t76 = t67 - t35;
+	u32_ t57 = 121665;
+	/* r2 = a0 + (r0 * 121665): lower columns */
+	u64_ t77 = (uint64_t)t48 * t57;
+	u64_ t78 = (uint64_t)t0;
+	u64_ t79 = t78 + t77;
+	u64_ t95 = (uint64_t)t54 * t57;
+	u64_ t96 = (uint64_t)t6;
+	u64_ t97 = t96 + t95;
+	u64_ t98 = (uint64_t)t55 * t57;
+	u64_ t99 = (uint64_t)t7;
+	u64_ t100 = t99 + t98;
+	u64_ t101 = (uint64_t)t56 * t57;
+	u64_ t102 = (uint64_t)t8;
+	u64_ t103 = t102 + t101;
+	/* carry r2 */
+	u32_ t106 = (uint32_t)t79;
+	u32_ t107 = 0x1fffffffu;
+	u32_ t108 = t106 & t107;
+	u64_ t113 = t97 >> 29;
+	u32_ t114 = (uint32_t)t113;
+	u64_ t121 = (uint64_t)t114;
+	u64_ t122 = t100 + t121;
+	u64_ t131 = t122 >> 29;
+	u32_ t132 = (uint32_t)t131;
+	u64_ t139 = (uint64_t)t132;
+	u64_ t140 = t103 + t139;
+	u64_ t149 = t140 >> 23;
+	u32_ t150 = (uint32_t)t149;
+	u32_ t156 = 19;
+	u32_ t157 = t150 * t156;
+	u32_ t158 = t108 + t157;
+	*(r2->opaque + 0) = t158;
+	/* r3 = a2 + a3 */
+	u32_ t159 = t18 + t27;
+	*(r3->opaque + 0) = t159;
+	/* carry r1 */
+	u32_ t169 = t68 & t107;
+	u32_ t184 = t76 >> 23;
+	u32_ t194 = t184 * t156;
+	u32_ t195 = t169 + t194;
+	*(r1->opaque + 0) = t195;
+	u32_ t1 = *(a0->opaque + 1);
+	u32_ t39 = t1 + t38;
+	u32_ t10 = *(a1->opaque + 1);
+	u32_ t49 = t39 - t10;
+	u32_ t19 = *(a2->opaque + 1);
+	u32_ t60 = t19 + t38;
+	u32_ t28 = *(a3->opaque + 1);
+	*(r0->opaque + 1) = t49;
+	u32_ t69 = t60 - t28;
+	u64_ t80 = (uint64_t)t49 * t57;
+	u64_ t81 = (uint64_t)t1;
+	u64_ t82 = t81 + t80;
+	u64_ t104 = t79 >> 29;
+	u32_ t105 = (uint32_t)t104;
+	u64_ t117 = (uint64_t)t105;
+	u64_ t118 = t82 + t117;
+	u32_ t125 = (uint32_t)t118;
+	u32_ t126 = t125 & t107;
+	*(r2->opaque + 1) = t126;
+	u32_ t160 = t19 + t28;
+	*(r3->opaque + 1) = t160;
+	u32_ t168 = t68 >> 29;
+	u32_ t171 = t69 & t107;
+	u32_ t186 = t171 + t168;
+	*(r1->opaque + 1) = t186;
+	u32_ t2 = *(a0->opaque + 2);
+	u32_ t40 = t2 + t38;
+	u32_ t11 = *(a1->opaque + 2);
+	u32_ t50 = t40 - t11;
+	u32_ t20 = *(a2->opaque + 2);
+	u32_ t61 = t20 + t38;
+	u32_ t29 = *(a3->opaque + 2);
+	*(r0->opaque + 2) = t50;
+	u32_ t70 = t61 - t29;
+	u64_ t83 = (uint64_t)t50 * t57;
+	u64_ t84 = (uint64_t)t2;
+	u64_ t85 = t84 + t83;
+	u64_ t123 = t118 >> 29;
+	u32_ t124 = (uint32_t)t123;
+	u64_ t135 = (uint64_t)t124;
+	u64_ t136 = t85 + t135;
+	u32_ t143 = (uint32_t)t136;
+	u32_ t144 = t143 & t107;
+	*(r2->opaque + 2) = t144;
+	u32_ t161 = t20 + t29;
+	*(r3->opaque + 2) = t161;
+	u32_ t170 = t69 >> 29;
+	u32_ t173 = t70 & t107;
+	u32_ t187 = t173 + t170;
+	*(r1->opaque + 2) = t187;
+	u32_ t3 = *(a0->opaque + 3);
+	u32_ t41 = t3 + t38;
+	u32_ t12 = *(a1->opaque + 3);
+	u32_ t51 = t41 - t12;
+	u32_ t21 = *(a2->opaque + 3);
+	u32_ t62 = t21 + t38;
+	u32_ t30 = *(a3->opaque + 3);
+	*(r0->opaque + 3) = t51;
+	u32_ t71 = t62 - t30;
+	u64_ t86 = (uint64_t)t51 * t57;
+	u64_ t87 = (uint64_t)t3;
+	u64_ t88 = t87 + t86;
+	u32_ t111 = (uint32_t)t88;
+	u32_ t112 = t111 & t107;
+	u64_ t141 = t136 >> 29;
+	u32_ t142 = (uint32_t)t141;
+	u32_ t154 = t112 + t142;
+	*(r2->opaque + 3) = t154;
+	u32_ t162 = t21 + t30;
+	*(r3->opaque + 3) = t162;
+	u32_ t172 = t70 >> 29;
+	u32_ t175 = t71 & t107;
+	u32_ t188 = t175 + t172;
+	*(r1->opaque + 3) = t188;
+	u32_ t4 = *(a0->opaque + 4);
+	u32_ t42 = t4 + t38;
+	u32_ t13 = *(a1->opaque + 4);
+	u32_ t52 = t42 - t13;
+	u32_ t22 = *(a2->opaque + 4);
+	u32_ t63 = t22 + t38;
+	u32_ t31 = *(a3->opaque + 4);
+	*(r0->opaque + 4) = t52;
+	u32_ t72 = t63 - t31;
+	u64_ t89 = (uint64_t)t52 * t57;
+	u64_ t90 = (uint64_t)t4;
+	u64_ t91 = t90 + t89;
+	u64_ t109 = t88 >> 29;
+	u32_ t110 = (uint32_t)t109;
+	u64_ t119 = (uint64_t)t110;
+	u64_ t120 = t91 + t119;
+	u32_ t129 = (uint32_t)t120;
+	u32_ t130 = t129 & t107;
+	*(r2->opaque + 4) = t130;
+	u32_ t163 = t22 + t31;
+	*(r3->opaque + 4) = t163;
+	u32_ t174 = t71 >> 29;
+	u32_ t177 = t72 & t107;
+	u32_ t189 = t177 + t174;
+	*(r1->opaque + 4) = t189;
+	u32_ t5 = *(a0->opaque + 5);
+	u32_ t43 = t5 + t38;
+	u32_ t14 = *(a1->opaque + 5);
+	u32_ t53 = t43 - t14;
+	u32_ t23 = *(a2->opaque + 5);
+	u32_ t64 = t23 + t38;
+	u32_ t32 = *(a3->opaque + 5);
+	*(r0->opaque + 5) = t53;
+	u32_ t73 = t64 - t32;
+	u64_ t92 = (uint64_t)t53 * t57;
+	u64_ t93 = (uint64_t)t5;
+	u64_ t94 = t93 + t92;
+	u64_ t127 = t120 >> 29;
+	u32_ t128 = (uint32_t)t127;
+	u64_ t137 = (uint64_t)t128;
+	u64_ t138 = t94 + t137;
+	u32_ t147 = (uint32_t)t138;
+	u32_ t148 = t147 & t107;
+	*(r2->opaque + 5) = t148;
+	u32_ t164 = t23 + t32;
+	*(r3->opaque + 5) = t164;
+	u32_ t176 = t72 >> 29;
+	u32_ t179 = t73 & t107;
+	u32_ t190 = t179 + t176;
+	*(r1->opaque + 5) = t190;
+	u32_ t24 = *(a2->opaque + 6);
+	u32_ t65 = t24 + t38;
+	u32_ t33 = *(a3->opaque + 6);
+	*(r0->opaque + 6) = t54;
+	u32_ t74 = t65 - t33;
+	u32_ t115 = (uint32_t)t97;
+	u32_ t116 = t115 & t107;
+	u64_ t145 = t138 >> 29;
+	u32_ t146 = (uint32_t)t145;
+	u32_ t155 = t116 + t146;
+	*(r2->opaque + 6) = t155;
+	u32_ t165 = t24 + t33;
+	*(r3->opaque + 6) = t165;
+	u32_ t178 = t73 >> 29;
+	u32_ t181 = t74 & t107;
+	u32_ t191 = t181 + t178;
+	*(r1->opaque + 6) = t191;
+	u32_ t25 = *(a2->opaque + 7);
+	u32_ t66 = t25 + t38;
+	u32_ t34 = *(a3->opaque + 7);
+	*(r0->opaque + 7) = t55;
+	u32_ t75 = t66 - t34;
+	u32_ t133 = (uint32_t)t122;
+	u32_ t134 = t133 & t107;
+	*(r2->opaque + 7) = t134;
+	u32_ t166 = t25 + t34;
+	*(r3->opaque + 7) = t166;
+	u32_ t180 = t74 >> 29;
+	u32_ t183 = t75 & t107;
+	u32_ t192 = t183 + t180;
+	*(r1->opaque + 7) = t192;
+	u32_ t151 = (uint32_t)t140;
+	u32_ t152 = 0x7fffffu;
+	u32_ t153 = t151 & t152;
+	*(r2->opaque + 8) = t153;
+	u32_ t167 = t26 + t35;
+	*(r3->opaque + 8) = t167;
+	u32_ t182 = t75 >> 29;
+	u32_ t185 = t76 & t152;
+	u32_ t193 = t185 + t182;
+	*(r1->opaque + 8) = t193;
 }
 
-/* In  x1: stored limbs.
- * In  x2: stored limbs.
- * In  z2: stored limbs.
- * In  x3: stored limbs.
- * In  z3: stored limbs.
+/* In  x1, x2, z2, x3, z3: stored limbs.
  * In  swap: a bit per lane.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladder_t *state, unsigned swap)
 {
-    limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
-    limbsmith_fe25519_portable32_ladder_step_sums0(&v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
-    limbsmith_fe25519_portable32_sqr(&v6, &v4);
-    limbsmith_fe25519_portable32_sqr(&v7, &v5);
-    limbsmith_fe25519_portable32_mul(&v8, &v3, &v0);
-    limbsmith_fe25519_portable32_mul(&v9, &v2, &v1);
-    limbsmith_fe25519_portable32_ladder_step_sums1(&v10, &v12, &v14, &v15, &v6, &v7, &v8, &v9);
-    limbsmith_fe25519_portable32_sqr(&v13, &v12);
-    limbsmith_fe25519_portable32_mul(&state->x2, &v6, &v7);
-    limbsmith_fe25519_portable32_mul(&state->z2, &v10, &v14);
-    limbsmith_fe25519_portable32_sqr(&state->x3, &v15);
-    limbsmith_fe25519_portable32_mul(&state->z3, &v13, &state->x1);
+	limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
+	CALL(ladder_step_sums0, &v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
+	CALL(sqr, &v6, &v4);
+	CALL(sqr, &v7, &v5);
+	CALL(mul, &v8, &v3, &v0);
+	CALL(mul, &v9, &v2, &v1);
+	CALL(ladder_step_sums1, &v10, &v12, &v14, &v15, &v6, &v7, &v8, &v9);
+	CALL(sqr, &v13, &v12);
+	CALL(mul, &state->x2, &v6, &v7);
+	CALL(mul, &state->z2, &v10, &v14);
+	CALL(sqr, &state->x3, &v15);
+	CALL(mul, &state->z3, &v13, &state->x1);
 }
 
 /* In  a: stored limbs.
@@ -2783,148 +2753,113 @@ void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladde
  */
 static void limbsmith_fe25519_portable32_copy(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint32_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint32_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint32_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
-    uint32_t t4 = *(a->opaque + 4);
-    *(r->opaque + 4) = t4;
-    uint32_t t5 = *(a->opaque + 5);
-    *(r->opaque + 5) = t5;
-    uint32_t t6 = *(a->opaque + 6);
-    *(r->opaque + 6) = t6;
-    uint32_t t7 = *(a->opaque + 7);
-    *(r->opaque + 7) = t7;
-    uint32_t t8 = *(a->opaque + 8);
-    *(r->opaque + 8) = t8;
+	u32_ t0 = *(a->opaque + 0);
+	*(r->opaque + 0) = t0;
+	u32_ t1 = *(a->opaque + 1);
+	*(r->opaque + 1) = t1;
+	u32_ t2 = *(a->opaque + 2);
+	*(r->opaque + 2) = t2;
+	u32_ t3 = *(a->opaque + 3);
+	*(r->opaque + 3) = t3;
+	u32_ t4 = *(a->opaque + 4);
+	*(r->opaque + 4) = t4;
+	u32_ t5 = *(a->opaque + 5);
+	*(r->opaque + 5) = t5;
+	u32_ t6 = *(a->opaque + 6);
+	*(r->opaque + 6) = t6;
+	u32_ t7 = *(a->opaque + 7);
+	*(r->opaque + 7) = t7;
+	u32_ t8 = *(a->opaque + 8);
+	*(r->opaque + 8) = t8;
 }
 
-/* In  x2: stored limbs.
- * In  z2: stored limbs.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable32_ladder_t *state, limbsmith_fe25519_portable32_t *x, limbsmith_fe25519_portable32_t *z)
 {
-    limbsmith_fe25519_portable32_copy(x, &state->x2);
-    limbsmith_fe25519_portable32_copy(z, &state->z2);
+	limbsmith_fe25519_portable32_copy(x, &state->x2);
+	limbsmith_fe25519_portable32_copy(z, &state->z2);
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *new_x, const limbsmith_fe25519_portable32_t *new_y, const limbsmith_fe25519_portable32_t *new_z, const limbsmith_fe25519_portable32_t *new_e, const limbsmith_fe25519_portable32_t *new_h)
 {
-    limbsmith_fe25519_portable32_copy(&state->x, new_x);
-    limbsmith_fe25519_portable32_copy(&state->y, new_y);
-    limbsmith_fe25519_portable32_copy(&state->z, new_z);
-    limbsmith_fe25519_portable32_copy(&state->e, new_e);
-    limbsmith_fe25519_portable32_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_add(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *plus, const limbsmith_fe25519_portable32_t *minus, const limbsmith_fe25519_portable32_t *cross, unsigned negative)
 {
-    limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
-    limbsmith_fe25519_portable32_mul(&v0, &state->e, &state->h);
-    limbsmith_fe25519_portable32_add(&v1, &state->y, &state->x);
-    limbsmith_fe25519_portable32_sub(&v2, &state->y, &state->x);
-    limbsmith_fe25519_portable32_mul(&v3, &v0, cross);
-    limbsmith_fe25519_portable32_mul(&v4, &v1, plus);
-    limbsmith_fe25519_portable32_mul(&v5, &v2, minus);
-    limbsmith_fe25519_portable32_sub(&v6, &state->z, &v3);
-    limbsmith_fe25519_portable32_add(&v7, &state->z, &v3);
-    limbsmith_fe25519_portable32_sub(&state->e, &v4, &v5);
-    limbsmith_fe25519_portable32_select(&v9, &v6, &v7, negative);
-    limbsmith_fe25519_portable32_select(&v10, &v7, &v6, negative);
-    limbsmith_fe25519_portable32_add(&state->h, &v4, &v5);
-    limbsmith_fe25519_portable32_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_portable32_mul(&state->y, &v10, &state->h);
-    limbsmith_fe25519_portable32_mul(&state->z, &v9, &v10);
+	limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	CALL(mul, &v0, &state->e, &state->h);
+	CALL(add, &v1, &state->y, &state->x);
+	CALL(sub, &v2, &state->y, &state->x);
+	CALL(mul, &v3, &v0, cross);
+	CALL(mul, &v4, &v1, plus);
+	CALL(mul, &v5, &v2, minus);
+	CALL(sub, &v6, &state->z, &v3);
+	CALL(add, &v7, &state->z, &v3);
+	CALL(sub, &state->e, &v4, &v5);
+	CALL(select, &v9, &v6, &v7, negative);
+	CALL(select, &v10, &v7, &v6, negative);
+	CALL(add, &state->h, &v4, &v5);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v10, &state->h);
+	CALL(mul, &state->z, &v9, &v10);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_double(limbsmith_fe25519_portable32_point_t *state)
 {
-    limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v6, v7, v9;
-    limbsmith_fe25519_portable32_add(&v0, &state->x, &state->y);
-    limbsmith_fe25519_portable32_sqr(&v1, &state->y);
-    limbsmith_fe25519_portable32_sqr(&v2, &state->x);
-    limbsmith_fe25519_portable32_sqr(&v3, &state->z);
-    limbsmith_fe25519_portable32_sqr(&v4, &v0);
-    limbsmith_fe25519_portable32_add(&state->h, &v1, &v2);
-    limbsmith_fe25519_portable32_add(&v6, &v3, &v3);
-    limbsmith_fe25519_portable32_sub(&v7, &v1, &v2);
-    limbsmith_fe25519_portable32_sub(&state->e, &v4, &state->h);
-    limbsmith_fe25519_portable32_sub(&v9, &v6, &v7);
-    limbsmith_fe25519_portable32_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_portable32_mul(&state->y, &v7, &state->h);
-    limbsmith_fe25519_portable32_mul(&state->z, &v9, &v7);
+	limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v6, v7, v9;
+	CALL(add, &v0, &state->x, &state->y);
+	CALL(sqr, &v1, &state->y);
+	CALL(sqr, &v2, &state->x);
+	CALL(sqr, &v3, &state->z);
+	CALL(sqr, &v4, &v0);
+	CALL(add, &state->h, &v1, &v2);
+	CALL(add, &v6, &v3, &v3);
+	CALL(sub, &v7, &v1, &v2);
+	CALL(sub, &state->e, &v4, &state->h);
+	CALL(sub, &v9, &v6, &v7);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v7, &state->h);
+	CALL(mul, &state->z, &v9, &v7);
 }
 
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *weight)
 {
-    limbsmith_fe25519_portable32_mul(&state->z, &state->z, weight);
+	CALL(mul, &state->z, &state->z, weight);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *last_x, limbsmith_fe25519_portable32_t *last_y, limbsmith_fe25519_portable32_t *last_z, limbsmith_fe25519_portable32_t *last_e, limbsmith_fe25519_portable32_t *last_h)
 {
-    limbsmith_fe25519_portable32_copy(last_x, &state->x);
-    limbsmith_fe25519_portable32_copy(last_y, &state->y);
-    limbsmith_fe25519_portable32_copy(last_z, &state->z);
-    limbsmith_fe25519_portable32_copy(last_e, &state->e);
-    limbsmith_fe25519_portable32_copy(last_h, &state->h);
+	limbsmith_fe25519_portable32_copy(last_x, &state->x);
+	limbsmith_fe25519_portable32_copy(last_y, &state->y);
+	limbsmith_fe25519_portable32_copy(last_z, &state->z);
+	limbsmith_fe25519_portable32_copy(last_e, &state->e);
+	limbsmith_fe25519_portable32_copy(last_h, &state->h);
 }
 
+#undef CALL
 #undef MULS_64
 #undef IS_ZERO_1
 #undef BIT_1
@@ -2933,5 +2868,7 @@ void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32
 #undef SAR_64
 #undef read_
 #undef write_
+#undef u32_
+#undef u64_
 
 #endif

@@ -4,8 +4,7 @@
  * Target portable32 (any C11 compiler; 32 x 32 -> 64), 1 lane.
  * Plan: 9 unsigned limbs in radix 2^29, scheduled, fold-carried, 3-way carries.
  * The limbs start at bits 0, 29, 58, 87, 116, 145, 174, 203, 232.
- * Stored limbs lie in 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09,
- * 0..2^29.09, 0..2^29.09, 0..2^23.09.
+ * Stored limbs lie in 0..2^29.09 (8 limbs), 0..2^23.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -35,15 +34,15 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint32_t opaque[9];
+	uint32_t opaque[9];
 } limbsmith_fe25519_portable32_t;
 
 typedef struct {
-    limbsmith_fe25519_portable32_t x1, x2, z2, x3, z3;
+	limbsmith_fe25519_portable32_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_portable32_ladder_t;
 
 typedef struct {
-    limbsmith_fe25519_portable32_t x, y, z, e, h;
+	limbsmith_fe25519_portable32_t x, y, z, e, h;
 } limbsmith_fe25519_portable32_point_t;
 
 /* r = v in every lane. */
@@ -69,84 +68,37 @@ void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const l
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe25519_portable32_inv_sqrt(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x1, x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_portable32_ladder_enter(limbsmith_fe25519_portable32_ladder_t *state, const limbsmith_fe25519_portable32_t *u);
-/* In  x1: stored limbs.
- * In  x2: stored limbs.
- * In  z2: stored limbs.
- * In  x3: stored limbs.
- * In  z3: stored limbs.
+/* In  x1, x2, z2, x3, z3: stored limbs.
  * In  swap: a bit per lane.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x2, z2, x3, z3: stored limbs.
  */
 void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladder_t *state, unsigned swap);
-/* In  x2: stored limbs.
- * In  z2: stored limbs.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable32_ladder_t *state, limbsmith_fe25519_portable32_t *x, limbsmith_fe25519_portable32_t *z);
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *new_x, const limbsmith_fe25519_portable32_t *new_y, const limbsmith_fe25519_portable32_t *new_z, const limbsmith_fe25519_portable32_t *new_e, const limbsmith_fe25519_portable32_t *new_h);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_add(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *plus, const limbsmith_fe25519_portable32_t *minus, const limbsmith_fe25519_portable32_t *cross, unsigned negative);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_double(limbsmith_fe25519_portable32_point_t *state);
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *weight);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *last_x, limbsmith_fe25519_portable32_t *last_y, limbsmith_fe25519_portable32_t *last_z, limbsmith_fe25519_portable32_t *last_e, limbsmith_fe25519_portable32_t *last_h);
 

@@ -4,7 +4,7 @@
  * Target portable64 (gcc or clang on a 64-bit CPU; 64 x 64 -> 128), 1 lane.
  * Plan: 5 unsigned limbs in radix 2^51, scheduled, fold-factors, sequential carries.
  * The limbs start at bits 0, 51, 102, 153, 204.
- * Stored limbs lie in 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
+ * Stored limbs lie in 0..2^51.09 (5 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -20,11 +20,11 @@
 static inline uint64_t limbsmith_fe25519_portable64_barrier(uint64_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint64_t hidden = x;
-    return hidden;
+	volatile uint64_t hidden = x;
+	return hidden;
 #endif
 }
 
@@ -35,27 +35,27 @@ __extension__ typedef __int128 limbsmith_fe25519_portable64_i128;
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_portable64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_portable64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -66,19 +66,22 @@ static inline void limbsmith_fe25519_portable64_write(uint8_t *out, size_t n, ui
 #define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
 #define SAR_128(x, n) (limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)x >> n)
 #define u128_ limbsmith_fe25519_portable64_u128
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_fe25519_portable64_##function(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable64_set_u32(limbsmith_fe25519_portable64_t *r, uint32_t v)
 {
-    uint64_t t0 = v;
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = 0;
-    *(r->opaque + 1) = t1;
-    *(r->opaque + 2) = t1;
-    *(r->opaque + 3) = t1;
-    *(r->opaque + 4) = t1;
+	u64_ t0 = v;
+	*(r->opaque + 0) = t0;
+	u64_ t1 = 0;
+	*(r->opaque + 1) = t1;
+	*(r->opaque + 2) = t1;
+	*(r->opaque + 3) = t1;
+	*(r->opaque + 4) = t1;
 }
 
 /* In  a: bytes.
@@ -87,49 +90,49 @@ void limbsmith_fe25519_portable64_set_u32(limbsmith_fe25519_portable64_t *r, uin
  */
 int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, const uint8_t *a)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_portable64_read(a + 0, 8);
-    uint64_t t5 = 0x7ffffffffffffu;
-    /* unpack a */
-    uint64_t t6 = t0 & t5;
-    uint64_t t7 = t0 >> 51;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_portable64_read(a + 8, 8);
-    uint64_t t8 = t1 << 13;
-    uint64_t t9 = t7 | t8;
-    uint64_t t22 = 19;
-    uint64_t t23 = t6 + t22;
-    uint64_t t11 = t1 >> 38;
-    uint64_t t10 = t9 & t5;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_portable64_read(a + 16, 8);
-    uint64_t t12 = t2 << 26;
-    uint64_t t24 = t23 >> 51;
-    uint64_t t13 = t11 | t12;
-    uint64_t t25 = t10 + t24;
-    uint64_t t15 = t2 >> 25;
-    uint64_t t14 = t13 & t5;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_portable64_read(a + 24, 8);
-    *(r->opaque + 1) = t10;
-    *(r->opaque + 2) = t14;
-    uint64_t t16 = t3 << 39;
-    uint64_t t26 = t25 >> 51;
-    uint64_t t17 = t15 | t16;
-    uint64_t t27 = t14 + t26;
-    uint64_t t19 = t3 >> 12;
-    uint64_t t18 = t17 & t5;
-    *(r->opaque + 3) = t18;
-    uint64_t t28 = t27 >> 51;
-    uint64_t t20 = t19 & t5;
-    *(r->opaque + 4) = t20;
-    uint64_t t29 = t18 + t28;
-    uint64_t t21 = t3 >> 63;
-    uint64_t t30 = t29 >> 51;
-    uint64_t t35 = t21 * t22;
-    uint64_t t31 = t20 + t30;
-    uint64_t t32 = t31 >> 51;
-    uint64_t t33 = t32 + t21;
-    uint64_t t36 = t6 + t35;
-    *(r->opaque + 0) = t36;
-    uint64_t t34 = IS_ZERO_1(t33);
-    return (int)((unsigned)(t34 & 1u) ^ 0x1u);
+	u64_ t0 = (uint64_t)limbsmith_fe25519_portable64_read(a + 0, 8);
+	u64_ t5 = 0x7ffffffffffffu;
+	/* unpack a */
+	u64_ t6 = t0 & t5;
+	u64_ t7 = t0 >> 51;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_portable64_read(a + 8, 8);
+	u64_ t8 = t1 << 13;
+	u64_ t9 = t7 | t8;
+	u64_ t22 = 19;
+	u64_ t23 = t6 + t22;
+	u64_ t11 = t1 >> 38;
+	u64_ t10 = t9 & t5;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_portable64_read(a + 16, 8);
+	u64_ t12 = t2 << 26;
+	u64_ t24 = t23 >> 51;
+	u64_ t13 = t11 | t12;
+	u64_ t25 = t10 + t24;
+	u64_ t15 = t2 >> 25;
+	u64_ t14 = t13 & t5;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_portable64_read(a + 24, 8);
+	*(r->opaque + 1) = t10;
+	*(r->opaque + 2) = t14;
+	u64_ t16 = t3 << 39;
+	u64_ t26 = t25 >> 51;
+	u64_ t17 = t15 | t16;
+	u64_ t27 = t14 + t26;
+	u64_ t19 = t3 >> 12;
+	u64_ t18 = t17 & t5;
+	*(r->opaque + 3) = t18;
+	u64_ t28 = t27 >> 51;
+	u64_ t20 = t19 & t5;
+	*(r->opaque + 4) = t20;
+	u64_ t29 = t18 + t28;
+	u64_ t21 = t3 >> 63;
+	u64_ t30 = t29 >> 51;
+	u64_ t35 = t21 * t22;
+	u64_ t31 = t20 + t30;
+	u64_ t32 = t31 >> 51;
+	u64_ t33 = t32 + t21;
+	u64_ t36 = t6 + t35;
+	*(r->opaque + 0) = t36;
+	u64_ t34 = IS_ZERO_1(t33);
+	return (int)((unsigned)(t34 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -137,268 +140,265 @@ int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, c
  */
 void limbsmith_fe25519_portable64_to_bytes(uint8_t *r, const limbsmith_fe25519_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t6 = 19;
-    /* bring a below p */
-    uint64_t t7 = t0 + t6;
-    uint64_t t8 = t7 >> 51;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t9 = t1 + t8;
-    uint64_t t10 = t9 >> 51;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t10;
-    uint64_t t12 = t11 >> 51;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t13 = t3 + t12;
-    uint64_t t14 = t13 >> 51;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t15 = t4 + t14;
-    uint64_t t16 = t15 >> 51;
-    uint64_t t17 = t16 * t6;
-    uint64_t t18 = t0 + t17;
-    uint64_t t19 = 0x7ffffffffffffu;
-    uint64_t t20 = t18 & t19;
-    uint64_t t21 = t18 >> 51;
-    uint64_t t22 = t1 + t21;
-    uint64_t t23 = t22 & t19;
-    uint64_t t24 = t22 >> 51;
-    uint64_t t25 = t2 + t24;
-    uint64_t t26 = t25 & t19;
-    uint64_t t27 = t25 >> 51;
-    uint64_t t28 = t3 + t27;
-    uint64_t t29 = t28 & t19;
-    uint64_t t30 = t28 >> 51;
-    uint64_t t31 = t4 + t30;
-    uint64_t t32 = t31 & t19;
-    /* pack r */
-    uint64_t t34 = t23 << 51;
-    uint64_t t35 = t20 | t34;
-    limbsmith_fe25519_portable64_write(r + 0, 8, t35);
-    uint64_t t36 = t23 >> 13;
-    uint64_t t37 = t26 << 38;
-    uint64_t t38 = t36 | t37;
-    limbsmith_fe25519_portable64_write(r + 8, 8, t38);
-    uint64_t t39 = t26 >> 26;
-    uint64_t t40 = t29 << 25;
-    uint64_t t41 = t39 | t40;
-    limbsmith_fe25519_portable64_write(r + 16, 8, t41);
-    uint64_t t42 = t29 >> 39;
-    uint64_t t43 = t32 << 12;
-    uint64_t t44 = t42 | t43;
-    limbsmith_fe25519_portable64_write(r + 24, 8, t44);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t6 = 19;
+	/* bring a below p */
+	u64_ t7 = t0 + t6;
+	u64_ t8 = t7 >> 51;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t9 = t1 + t8;
+	u64_ t10 = t9 >> 51;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t10;
+	u64_ t12 = t11 >> 51;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t13 = t3 + t12;
+	u64_ t14 = t13 >> 51;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t15 = t4 + t14;
+	u64_ t16 = t15 >> 51;
+	u64_ t17 = t16 * t6;
+	u64_ t18 = t0 + t17;
+	u64_ t19 = 0x7ffffffffffffu;
+	u64_ t20 = t18 & t19;
+	u64_ t21 = t18 >> 51;
+	u64_ t22 = t1 + t21;
+	u64_ t23 = t22 & t19;
+	u64_ t24 = t22 >> 51;
+	u64_ t25 = t2 + t24;
+	u64_ t26 = t25 & t19;
+	u64_ t27 = t25 >> 51;
+	u64_ t28 = t3 + t27;
+	u64_ t29 = t28 & t19;
+	u64_ t30 = t28 >> 51;
+	u64_ t31 = t4 + t30;
+	u64_ t32 = t31 & t19;
+	/* pack r */
+	u64_ t34 = t23 << 51;
+	u64_ t35 = t20 | t34;
+	limbsmith_fe25519_portable64_write(r + 0, 8, t35);
+	u64_ t36 = t23 >> 13;
+	u64_ t37 = t26 << 38;
+	u64_ t38 = t36 | t37;
+	limbsmith_fe25519_portable64_write(r + 8, 8, t38);
+	u64_ t39 = t26 >> 26;
+	u64_ t40 = t29 << 25;
+	u64_ t41 = t39 | t40;
+	limbsmith_fe25519_portable64_write(r + 16, 8, t41);
+	u64_ t42 = t29 >> 39;
+	u64_ t43 = t32 << 12;
+	u64_ t44 = t42 | t43;
+	limbsmith_fe25519_portable64_write(r + 24, 8, t44);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable64_add(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    /* r = a + b */
-    uint64_t t14 = t4 + t9;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t10 = t0 + t5;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t11 = t1 + t6;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t12 = t2 + t7;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t13 = t3 + t8;
-    /* carry r */
-    uint64_t t25 = t14 >> 51;
-    uint64_t t16 = t10 >> 51;
-    uint64_t t17 = 0x7ffffffffffffu;
-    uint64_t t18 = t10 & t17;
-    uint64_t t20 = t11 & t17;
-    uint64_t t22 = t12 & t17;
-    uint64_t t24 = t13 & t17;
-    uint64_t t31 = 19;
-    uint64_t t32 = t25 * t31;
-    uint64_t t19 = t11 >> 51;
-    uint64_t t21 = t12 >> 51;
-    uint64_t t23 = t13 >> 51;
-    uint64_t t26 = t14 & t17;
-    uint64_t t27 = t20 + t16;
-    *(r->opaque + 1) = t27;
-    uint64_t t28 = t22 + t19;
-    *(r->opaque + 2) = t28;
-    uint64_t t29 = t24 + t21;
-    *(r->opaque + 3) = t29;
-    uint64_t t30 = t26 + t23;
-    *(r->opaque + 4) = t30;
-    uint64_t t33 = t18 + t32;
-    *(r->opaque + 0) = t33;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	/* r = a + b */
+	u64_ t14 = t4 + t9;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t10 = t0 + t5;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t11 = t1 + t6;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t12 = t2 + t7;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t13 = t3 + t8;
+	/* carry r */
+	u64_ t25 = t14 >> 51;
+	u64_ t16 = t10 >> 51;
+	u64_ t17 = 0x7ffffffffffffu;
+	u64_ t18 = t10 & t17;
+	u64_ t20 = t11 & t17;
+	u64_ t22 = t12 & t17;
+	u64_ t24 = t13 & t17;
+	u64_ t31 = 19;
+	u64_ t32 = t25 * t31;
+	u64_ t19 = t11 >> 51;
+	u64_ t21 = t12 >> 51;
+	u64_ t23 = t13 >> 51;
+	u64_ t26 = t14 & t17;
+	u64_ t27 = t20 + t16;
+	*(r->opaque + 1) = t27;
+	u64_ t28 = t22 + t19;
+	*(r->opaque + 2) = t28;
+	u64_ t29 = t24 + t21;
+	*(r->opaque + 3) = t29;
+	u64_ t30 = t26 + t23;
+	*(r->opaque + 4) = t30;
+	u64_ t33 = t18 + t32;
+	*(r->opaque + 0) = t33;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable64_sub(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t12 = 0xffffffffffffeu;
-    /* r = a - b */
-    uint64_t t16 = t4 + t12;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t10 = 0xfffffffffffdau;
-    uint64_t t11 = t0 + t10;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t13 = t1 + t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t14 = t2 + t12;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t15 = t3 + t12;
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t21 = t16 - t9;
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t17 = t11 - t5;
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t18 = t13 - t6;
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t19 = t14 - t7;
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t20 = t15 - t8;
-    /* carry r */
-    uint64_t t32 = t21 >> 51;
-    uint64_t t23 = t17 >> 51;
-    uint64_t t24 = 0x7ffffffffffffu;
-    uint64_t t25 = t17 & t24;
-    uint64_t t27 = t18 & t24;
-    uint64_t t29 = t19 & t24;
-    uint64_t t31 = t20 & t24;
-    uint64_t t38 = 19;
-    uint64_t t39 = t32 * t38;
-    uint64_t t26 = t18 >> 51;
-    uint64_t t28 = t19 >> 51;
-    uint64_t t30 = t20 >> 51;
-    uint64_t t33 = t21 & t24;
-    uint64_t t34 = t27 + t23;
-    *(r->opaque + 1) = t34;
-    uint64_t t35 = t29 + t26;
-    *(r->opaque + 2) = t35;
-    uint64_t t36 = t31 + t28;
-    *(r->opaque + 3) = t36;
-    uint64_t t37 = t33 + t30;
-    *(r->opaque + 4) = t37;
-    uint64_t t40 = t25 + t39;
-    *(r->opaque + 0) = t40;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t12 = 0xffffffffffffeu;
+	/* r = a - b */
+	u64_ t16 = t4 + t12;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t10 = 0xfffffffffffdau;
+	u64_ t11 = t0 + t10;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t13 = t1 + t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t14 = t2 + t12;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t15 = t3 + t12;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t21 = t16 - t9;
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t17 = t11 - t5;
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t18 = t13 - t6;
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t19 = t14 - t7;
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t20 = t15 - t8;
+	/* carry r */
+	u64_ t32 = t21 >> 51;
+	u64_ t23 = t17 >> 51;
+	u64_ t24 = 0x7ffffffffffffu;
+	u64_ t25 = t17 & t24;
+	u64_ t27 = t18 & t24;
+	u64_ t29 = t19 & t24;
+	u64_ t31 = t20 & t24;
+	u64_ t38 = 19;
+	u64_ t39 = t32 * t38;
+	u64_ t26 = t18 >> 51;
+	u64_ t28 = t19 >> 51;
+	u64_ t30 = t20 >> 51;
+	u64_ t33 = t21 & t24;
+	u64_ t34 = t27 + t23;
+	*(r->opaque + 1) = t34;
+	u64_ t35 = t29 + t26;
+	*(r->opaque + 2) = t35;
+	u64_ t36 = t31 + t28;
+	*(r->opaque + 3) = t36;
+	u64_ t37 = t33 + t30;
+	*(r->opaque + 4) = t37;
+	u64_ t40 = t25 + t39;
+	*(r->opaque + 0) = t40;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable64_mul(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
 {
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t11 = 19;
-    /* r = a * b */
-    uint64_t t12 = t9 * t11;
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t13 = t8 * t11;
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t14 = t7 * t11;
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t15 = t6 * t11;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    /* r = a * b: lower columns */
-    u128_ t16 = (u128_)t0 * t5;
-    uint64_t t1 = *(a->opaque + 1);
-    u128_ t17 = (u128_)t1 * t12;
-    u128_ t18 = t16 + t17;
-    uint64_t t2 = *(a->opaque + 2);
-    u128_ t19 = (u128_)t2 * t13;
-    u128_ t20 = t18 + t19;
-    uint64_t t3 = *(a->opaque + 3);
-    u128_ t21 = (u128_)t3 * t14;
-    u128_ t22 = t20 + t21;
-    uint64_t t4 = *(a->opaque + 4);
-    u128_ t23 = (u128_)t4 * t15;
-    u128_ t24 = t22 + t23;
-    u128_ t25 = (u128_)t0 * t6;
-    u128_ t26 = (u128_)t1 * t5;
-    u128_ t27 = t25 + t26;
-    u128_ t28 = (u128_)t2 * t12;
-    u128_ t29 = t27 + t28;
-    u128_ t30 = (u128_)t3 * t13;
-    u128_ t31 = t29 + t30;
-    u128_ t32 = (u128_)t4 * t14;
-    u128_ t33 = t31 + t32;
-    u128_ t34 = (u128_)t0 * t7;
-    u128_ t35 = (u128_)t1 * t6;
-    u128_ t36 = t34 + t35;
-    u128_ t37 = (u128_)t2 * t5;
-    u128_ t38 = t36 + t37;
-    u128_ t39 = (u128_)t3 * t12;
-    u128_ t40 = t38 + t39;
-    u128_ t41 = (u128_)t4 * t13;
-    u128_ t42 = t40 + t41;
-    u128_ t43 = (u128_)t0 * t8;
-    u128_ t44 = (u128_)t1 * t7;
-    u128_ t45 = t43 + t44;
-    u128_ t46 = (u128_)t2 * t6;
-    u128_ t47 = t45 + t46;
-    u128_ t48 = (u128_)t3 * t5;
-    u128_ t49 = t47 + t48;
-    u128_ t50 = (u128_)t4 * t12;
-    u128_ t51 = t49 + t50;
-    u128_ t52 = (u128_)t0 * t9;
-    u128_ t53 = (u128_)t1 * t8;
-    u128_ t54 = t52 + t53;
-    u128_ t55 = (u128_)t2 * t7;
-    u128_ t56 = t54 + t55;
-    u128_ t57 = (u128_)t3 * t6;
-    u128_ t58 = t56 + t57;
-    u128_ t59 = (u128_)t4 * t5;
-    u128_ t60 = t58 + t59;
-    /* carry r */
-    u128_ t61 = t24 >> 51;
-    uint64_t t62 = (uint64_t)t61;
-    uint64_t t63 = (uint64_t)t24;
-    uint64_t t64 = 0x7ffffffffffffu;
-    uint64_t t65 = t63 & t64;
-    u128_ t66 = (u128_)t62;
-    u128_ t67 = t33 + t66;
-    u128_ t68 = t67 >> 51;
-    uint64_t t69 = (uint64_t)t68;
-    uint64_t t70 = (uint64_t)t67;
-    uint64_t t71 = t70 & t64;
-    u128_ t72 = (u128_)t69;
-    u128_ t73 = t42 + t72;
-    u128_ t74 = t73 >> 51;
-    uint64_t t75 = (uint64_t)t74;
-    uint64_t t76 = (uint64_t)t73;
-    uint64_t t77 = t76 & t64;
-    *(r->opaque + 2) = t77;
-    u128_ t78 = (u128_)t75;
-    u128_ t79 = t51 + t78;
-    u128_ t80 = t79 >> 51;
-    uint64_t t81 = (uint64_t)t80;
-    uint64_t t82 = (uint64_t)t79;
-    uint64_t t83 = t82 & t64;
-    *(r->opaque + 3) = t83;
-    u128_ t84 = (u128_)t81;
-    u128_ t85 = t60 + t84;
-    u128_ t86 = t85 >> 51;
-    uint64_t t87 = (uint64_t)t86;
-    uint64_t t88 = (uint64_t)t85;
-    uint64_t t89 = t88 & t64;
-    *(r->opaque + 4) = t89;
-    uint64_t t90 = t87 * t11;
-    uint64_t t91 = t65 + t90;
-    uint64_t t92 = t91 >> 51;
-    uint64_t t93 = t91 & t64;
-    *(r->opaque + 0) = t93;
-    uint64_t t94 = t71 + t92;
-    *(r->opaque + 1) = t94;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t11 = 19;
+	/* r = a * b */
+	u64_ t12 = t9 * t11;
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t13 = t8 * t11;
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t14 = t7 * t11;
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t15 = t6 * t11;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	/* r = a * b: lower columns */
+	u128_ t16 = (u128_)t0 * t5;
+	u64_ t1 = *(a->opaque + 1);
+	u128_ t17 = (u128_)t1 * t12;
+	u128_ t18 = t16 + t17;
+	u64_ t2 = *(a->opaque + 2);
+	u128_ t19 = (u128_)t2 * t13;
+	u128_ t20 = t18 + t19;
+	u64_ t3 = *(a->opaque + 3);
+	u128_ t21 = (u128_)t3 * t14;
+	u128_ t22 = t20 + t21;
+	u64_ t4 = *(a->opaque + 4);
+	u128_ t23 = (u128_)t4 * t15;
+	u128_ t24 = t22 + t23;
+	u128_ t25 = (u128_)t0 * t6;
+	u128_ t26 = (u128_)t1 * t5;
+	u128_ t27 = t25 + t26;
+	u128_ t28 = (u128_)t2 * t12;
+	u128_ t29 = t27 + t28;
+	u128_ t30 = (u128_)t3 * t13;
+	u128_ t31 = t29 + t30;
+	u128_ t32 = (u128_)t4 * t14;
+	u128_ t33 = t31 + t32;
+	u128_ t34 = (u128_)t0 * t7;
+	u128_ t35 = (u128_)t1 * t6;
+	u128_ t36 = t34 + t35;
+	u128_ t37 = (u128_)t2 * t5;
+	u128_ t38 = t36 + t37;
+	u128_ t39 = (u128_)t3 * t12;
+	u128_ t40 = t38 + t39;
+	u128_ t41 = (u128_)t4 * t13;
+	u128_ t42 = t40 + t41;
+	u128_ t43 = (u128_)t0 * t8;
+	u128_ t44 = (u128_)t1 * t7;
+	u128_ t45 = t43 + t44;
+	u128_ t46 = (u128_)t2 * t6;
+	u128_ t47 = t45 + t46;
+	u128_ t48 = (u128_)t3 * t5;
+	u128_ t49 = t47 + t48;
+	u128_ t50 = (u128_)t4 * t12;
+	u128_ t51 = t49 + t50;
+	u128_ t52 = (u128_)t0 * t9;
+	u128_ t53 = (u128_)t1 * t8;
+	u128_ t54 = t52 + t53;
+	u128_ t55 = (u128_)t2 * t7;
+	u128_ t56 = t54 + t55;
+	u128_ t57 = (u128_)t3 * t6;
+	u128_ t58 = t56 + t57;
+	u128_ t59 = (u128_)t4 * t5;
+	u128_ t60 = t58 + t59;
+	/* carry r */
+	u128_ t61 = t24 >> 51;
+	u64_ t62 = (uint64_t)t61;
+	u64_ t63 = (uint64_t)t24;
+	u64_ t64 = 0x7ffffffffffffu;
+	u64_ t65 = t63 & t64;
+	u128_ t66 = (u128_)t62;
+	u128_ t67 = t33 + t66;
+	u128_ t68 = t67 >> 51;
+	u64_ t69 = (uint64_t)t68;
+	u64_ t70 = (uint64_t)t67;
+	u64_ t71 = t70 & t64;
+	u128_ t72 = (u128_)t69;
+	u128_ t73 = t42 + t72;
+	u128_ t74 = t73 >> 51;
+	u64_ t75 = (uint64_t)t74;
+	u64_ t76 = (uint64_t)t73;
+	u64_ t77 = t76 & t64;
+	*(r->opaque + 2) = t77;
+	u128_ t78 = (u128_)t75;
+	u128_ t79 = t51 + t78;
+	u128_ t80 = t79 >> 51;
+	u64_ t81 = (uint64_t)t80;
+	u64_ t82 = (uint64_t)t79;
+	u64_ t83 = t82 & t64;
+	*(r->opaque + 3) = t83;
+	u128_ t84 = (u128_)t81;
+	u128_ t85 = t60 + t84;
+	u128_ t86 = t85 >> 51;
+	u64_ t87 = (uint64_t)t86;
+	u64_ t88 = (uint64_t)t85;
+	u64_ t89 = t88 & t64;
+	*(r->opaque + 4) = t89;
+	u64_ t90 = t87 * t11;
+	u64_ t91 = t65 + t90;
+	u64_ t92 = t91 >> 51;
+	u64_ t93 = t91 & t64;
+	*(r->opaque + 0) = t93;
+	u64_ t94 = t71 + t92;
+	*(r->opaque + 1) = t94;
 }
 
 /* In  a: stored limbs.
@@ -406,86 +406,86 @@ void limbsmith_fe25519_portable64_mul(limbsmith_fe25519_portable64_t *r, const l
  */
 void limbsmith_fe25519_portable64_sqr(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    /* r = a * a */
-    uint64_t t6 = t0 + t0;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t7 = t1 + t1;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t8 = 19;
-    uint64_t t9 = t4 * t8;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t10 = 38;
-    uint64_t t11 = t3 * t10;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t12 = t2 + t2;
-    uint64_t t13 = t3 * t8;
-    /* r = a * a: lower columns */
-    u128_ t14 = (u128_)t0 * t0;
-    u128_ t15 = (u128_)t7 * t9;
-    u128_ t16 = t14 + t15;
-    u128_ t17 = (u128_)t2 * t11;
-    u128_ t18 = t16 + t17;
-    u128_ t19 = (u128_)t6 * t1;
-    u128_ t20 = (u128_)t12 * t9;
-    u128_ t21 = t19 + t20;
-    u128_ t22 = (u128_)t3 * t13;
-    u128_ t23 = t21 + t22;
-    u128_ t24 = (u128_)t6 * t2;
-    u128_ t25 = (u128_)t1 * t1;
-    u128_ t26 = t24 + t25;
-    u128_ t27 = (u128_)t11 * t4;
-    u128_ t28 = t26 + t27;
-    u128_ t29 = (u128_)t6 * t3;
-    u128_ t30 = (u128_)t7 * t2;
-    u128_ t31 = t29 + t30;
-    u128_ t32 = (u128_)t4 * t9;
-    u128_ t33 = t31 + t32;
-    u128_ t34 = (u128_)t6 * t4;
-    u128_ t35 = (u128_)t7 * t3;
-    u128_ t36 = t34 + t35;
-    u128_ t37 = (u128_)t2 * t2;
-    u128_ t38 = t36 + t37;
-    /* carry r */
-    u128_ t39 = t18 >> 51;
-    uint64_t t40 = (uint64_t)t39;
-    uint64_t t41 = (uint64_t)t18;
-    uint64_t t42 = 0x7ffffffffffffu;
-    uint64_t t43 = t41 & t42;
-    u128_ t44 = (u128_)t40;
-    u128_ t45 = t23 + t44;
-    u128_ t46 = t45 >> 51;
-    uint64_t t47 = (uint64_t)t46;
-    uint64_t t48 = (uint64_t)t45;
-    uint64_t t49 = t48 & t42;
-    u128_ t50 = (u128_)t47;
-    u128_ t51 = t28 + t50;
-    u128_ t52 = t51 >> 51;
-    uint64_t t53 = (uint64_t)t52;
-    uint64_t t54 = (uint64_t)t51;
-    uint64_t t55 = t54 & t42;
-    *(r->opaque + 2) = t55;
-    u128_ t56 = (u128_)t53;
-    u128_ t57 = t33 + t56;
-    u128_ t58 = t57 >> 51;
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t60 = (uint64_t)t57;
-    uint64_t t61 = t60 & t42;
-    *(r->opaque + 3) = t61;
-    u128_ t62 = (u128_)t59;
-    u128_ t63 = t38 + t62;
-    u128_ t64 = t63 >> 51;
-    uint64_t t65 = (uint64_t)t64;
-    uint64_t t66 = (uint64_t)t63;
-    uint64_t t67 = t66 & t42;
-    *(r->opaque + 4) = t67;
-    uint64_t t68 = t65 * t8;
-    uint64_t t69 = t43 + t68;
-    uint64_t t70 = t69 >> 51;
-    uint64_t t71 = t69 & t42;
-    *(r->opaque + 0) = t71;
-    uint64_t t72 = t49 + t70;
-    *(r->opaque + 1) = t72;
+	u64_ t0 = *(a->opaque + 0);
+	/* r = a * a */
+	u64_ t6 = t0 + t0;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t7 = t1 + t1;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t8 = 19;
+	u64_ t9 = t4 * t8;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t10 = 38;
+	u64_ t11 = t3 * t10;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t12 = t2 + t2;
+	u64_ t13 = t3 * t8;
+	/* r = a * a: lower columns */
+	u128_ t14 = (u128_)t0 * t0;
+	u128_ t15 = (u128_)t7 * t9;
+	u128_ t16 = t14 + t15;
+	u128_ t17 = (u128_)t2 * t11;
+	u128_ t18 = t16 + t17;
+	u128_ t19 = (u128_)t6 * t1;
+	u128_ t20 = (u128_)t12 * t9;
+	u128_ t21 = t19 + t20;
+	u128_ t22 = (u128_)t3 * t13;
+	u128_ t23 = t21 + t22;
+	u128_ t24 = (u128_)t6 * t2;
+	u128_ t25 = (u128_)t1 * t1;
+	u128_ t26 = t24 + t25;
+	u128_ t27 = (u128_)t11 * t4;
+	u128_ t28 = t26 + t27;
+	u128_ t29 = (u128_)t6 * t3;
+	u128_ t30 = (u128_)t7 * t2;
+	u128_ t31 = t29 + t30;
+	u128_ t32 = (u128_)t4 * t9;
+	u128_ t33 = t31 + t32;
+	u128_ t34 = (u128_)t6 * t4;
+	u128_ t35 = (u128_)t7 * t3;
+	u128_ t36 = t34 + t35;
+	u128_ t37 = (u128_)t2 * t2;
+	u128_ t38 = t36 + t37;
+	/* carry r */
+	u128_ t39 = t18 >> 51;
+	u64_ t40 = (uint64_t)t39;
+	u64_ t41 = (uint64_t)t18;
+	u64_ t42 = 0x7ffffffffffffu;
+	u64_ t43 = t41 & t42;
+	u128_ t44 = (u128_)t40;
+	u128_ t45 = t23 + t44;
+	u128_ t46 = t45 >> 51;
+	u64_ t47 = (uint64_t)t46;
+	u64_ t48 = (uint64_t)t45;
+	u64_ t49 = t48 & t42;
+	u128_ t50 = (u128_)t47;
+	u128_ t51 = t28 + t50;
+	u128_ t52 = t51 >> 51;
+	u64_ t53 = (uint64_t)t52;
+	u64_ t54 = (uint64_t)t51;
+	u64_ t55 = t54 & t42;
+	*(r->opaque + 2) = t55;
+	u128_ t56 = (u128_)t53;
+	u128_ t57 = t33 + t56;
+	u128_ t58 = t57 >> 51;
+	u64_ t59 = (uint64_t)t58;
+	u64_ t60 = (uint64_t)t57;
+	u64_ t61 = t60 & t42;
+	*(r->opaque + 3) = t61;
+	u128_ t62 = (u128_)t59;
+	u128_ t63 = t38 + t62;
+	u128_ t64 = t63 >> 51;
+	u64_ t65 = (uint64_t)t64;
+	u64_ t66 = (uint64_t)t63;
+	u64_ t67 = t66 & t42;
+	*(r->opaque + 4) = t67;
+	u64_ t68 = t65 * t8;
+	u64_ t69 = t43 + t68;
+	u64_ t70 = t69 >> 51;
+	u64_ t71 = t69 & t42;
+	*(r->opaque + 0) = t71;
+	u64_ t72 = t49 + t70;
+	*(r->opaque + 1) = t72;
 }
 
 /* In  a: stored limbs.
@@ -493,92 +493,91 @@ void limbsmith_fe25519_portable64_sqr(limbsmith_fe25519_portable64_t *r, const l
  */
 unsigned limbsmith_fe25519_portable64_is_zero(const limbsmith_fe25519_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t6 = 19;
-    /* bring a below p */
-    uint64_t t7 = t0 + t6;
-    uint64_t t8 = t7 >> 51;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t9 = t1 + t8;
-    uint64_t t10 = t9 >> 51;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t10;
-    uint64_t t12 = t11 >> 51;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t13 = t3 + t12;
-    uint64_t t14 = t13 >> 51;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t15 = t4 + t14;
-    uint64_t t16 = t15 >> 51;
-    uint64_t t17 = t16 * t6;
-    uint64_t t18 = t0 + t17;
-    uint64_t t19 = 0x7ffffffffffffu;
-    uint64_t t20 = t18 & t19;
-    uint64_t t21 = t18 >> 51;
-    uint64_t t22 = t1 + t21;
-    uint64_t t23 = t22 & t19;
-    uint64_t t24 = t22 >> 51;
-    uint64_t t25 = t2 + t24;
-    uint64_t t26 = t25 & t19;
-    uint64_t t27 = t25 >> 51;
-    uint64_t t28 = t3 + t27;
-    uint64_t t29 = t28 & t19;
-    uint64_t t30 = t28 >> 51;
-    uint64_t t31 = t4 + t30;
-    uint64_t t32 = t31 & t19;
-    /* zero = is_zero(a) */
-    uint64_t t34 = t20 | t23;
-    uint64_t t35 = t34 | t26;
-    uint64_t t36 = t35 | t29;
-    uint64_t t37 = t36 | t32;
-    uint64_t t38 = IS_ZERO_1(t37);
-    return (unsigned)(t38 & 1u);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t6 = 19;
+	/* bring a below p */
+	u64_ t7 = t0 + t6;
+	u64_ t8 = t7 >> 51;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t9 = t1 + t8;
+	u64_ t10 = t9 >> 51;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t10;
+	u64_ t12 = t11 >> 51;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t13 = t3 + t12;
+	u64_ t14 = t13 >> 51;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t15 = t4 + t14;
+	u64_ t16 = t15 >> 51;
+	u64_ t17 = t16 * t6;
+	u64_ t18 = t0 + t17;
+	u64_ t19 = 0x7ffffffffffffu;
+	u64_ t20 = t18 & t19;
+	u64_ t21 = t18 >> 51;
+	u64_ t22 = t1 + t21;
+	u64_ t23 = t22 & t19;
+	u64_ t24 = t22 >> 51;
+	u64_ t25 = t2 + t24;
+	u64_ t26 = t25 & t19;
+	u64_ t27 = t25 >> 51;
+	u64_ t28 = t3 + t27;
+	u64_ t29 = t28 & t19;
+	u64_ t30 = t28 >> 51;
+	u64_ t31 = t4 + t30;
+	u64_ t32 = t31 & t19;
+	/* zero = is_zero(a) */
+	u64_ t34 = t20 | t23;
+	u64_ t35 = t34 | t26;
+	u64_ t36 = t35 | t29;
+	u64_ t37 = t36 | t32;
+	u64_ t38 = IS_ZERO_1(t37);
+	return (unsigned)(t38 & 1u);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 void limbsmith_fe25519_portable64_select(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b, unsigned lanes)
 {
-    uint64_t t10 = limbsmith_fe25519_portable64_barrier(0 - (uint64_t)(lanes & 1u));
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    uint64_t t11 = SELECT_64(t10, t0, t5);
-    *(r->opaque + 0) = t11;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t12 = SELECT_64(t10, t1, t6);
-    *(r->opaque + 1) = t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t13 = SELECT_64(t10, t2, t7);
-    *(r->opaque + 2) = t13;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t14 = SELECT_64(t10, t3, t8);
-    *(r->opaque + 3) = t14;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t15 = SELECT_64(t10, t4, t9);
-    *(r->opaque + 4) = t15;
+	u64_ t10 = limbsmith_fe25519_portable64_barrier(0 - (uint64_t)(lanes & 1u));
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	u64_ t11 = SELECT_64(t10, t0, t5);
+	*(r->opaque + 0) = t11;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t12 = SELECT_64(t10, t1, t6);
+	*(r->opaque + 1) = t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t13 = SELECT_64(t10, t2, t7);
+	*(r->opaque + 2) = t13;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t14 = SELECT_64(t10, t3, t8);
+	*(r->opaque + 3) = t14;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t15 = SELECT_64(t10, t4, t9);
+	*(r->opaque + 4) = t15;
 }
 
 /* Out r: stored limbs. */
 static void limbsmith_fe25519_portable64_root_of_unity(limbsmith_fe25519_portable64_t *r)
 {
-    uint64_t t0 = 0x61b274a0ea0b0u;
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = 0xd5a5fc8f189du;
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = 0x7ef5e9cbd0c60u;
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = 0x78595a6804c9eu;
-    *(r->opaque + 3) = t3;
-    uint64_t t4 = 0x2b8324804fc1du;
-    *(r->opaque + 4) = t4;
+	u64_ t0 = 0x61b274a0ea0b0u;
+	*(r->opaque + 0) = t0;
+	u64_ t1 = 0xd5a5fc8f189du;
+	*(r->opaque + 1) = t1;
+	u64_ t2 = 0x7ef5e9cbd0c60u;
+	*(r->opaque + 2) = t2;
+	u64_ t3 = 0x78595a6804c9eu;
+	*(r->opaque + 3) = t3;
+	u64_ t4 = 0x2b8324804fc1du;
+	*(r->opaque + 4) = t4;
 }
 
 /* In  a: stored limbs.
@@ -586,129 +585,129 @@ static void limbsmith_fe25519_portable64_root_of_unity(limbsmith_fe25519_portabl
  */
 static unsigned limbsmith_fe25519_portable64_is_one(const limbsmith_fe25519_portable64_t *a)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = 0x7ffffffffffffu;
-    /* v1 = a - 1 */
-    uint64_t t13 = t4 + t9;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t7 = 0x7ffffffffffedu;
-    uint64_t t8 = t0 + t7;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t10 = t1 + t9;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t9;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t12 = t3 + t9;
-    /* bring v1 below p */
-    uint64_t t15 = t13 >> 51;
-    uint64_t t5 = 1;
-    uint64_t t14 = t8 - t5;
-    uint64_t t16 = t13 & t9;
-    uint64_t t17 = 19;
-    uint64_t t18 = t15 * t17;
-    uint64_t t19 = t14 + t18;
-    uint64_t t20 = t19 + t17;
-    uint64_t t21 = t20 >> 51;
-    uint64_t t22 = t10 + t21;
-    uint64_t t23 = t22 >> 51;
-    uint64_t t24 = t11 + t23;
-    uint64_t t25 = t24 >> 51;
-    uint64_t t26 = t12 + t25;
-    uint64_t t27 = t26 >> 51;
-    uint64_t t28 = t16 + t27;
-    uint64_t t29 = t28 >> 51;
-    uint64_t t30 = t29 * t17;
-    uint64_t t31 = t19 + t30;
-    uint64_t t33 = t31 >> 51;
-    uint64_t t32 = t31 & t9;
-    uint64_t t34 = t10 + t33;
-    uint64_t t36 = t34 >> 51;
-    uint64_t t35 = t34 & t9;
-    uint64_t t37 = t11 + t36;
-    /* one = is_zero(v1) */
-    uint64_t t46 = t32 | t35;
-    uint64_t t39 = t37 >> 51;
-    uint64_t t38 = t37 & t9;
-    uint64_t t40 = t12 + t39;
-    uint64_t t47 = t46 | t38;
-    uint64_t t42 = t40 >> 51;
-    uint64_t t41 = t40 & t9;
-    uint64_t t43 = t16 + t42;
-    uint64_t t48 = t47 | t41;
-    uint64_t t44 = t43 & t9;
-    uint64_t t49 = t48 | t44;
-    uint64_t t50 = IS_ZERO_1(t49);
-    return (unsigned)(t50 & 1u);
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = 0x7ffffffffffffu;
+	/* v1 = a - 1 */
+	u64_ t13 = t4 + t9;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t7 = 0x7ffffffffffedu;
+	u64_ t8 = t0 + t7;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t10 = t1 + t9;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t9;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t12 = t3 + t9;
+	/* bring v1 below p */
+	u64_ t15 = t13 >> 51;
+	u64_ t5 = 1;
+	u64_ t14 = t8 - t5;
+	u64_ t16 = t13 & t9;
+	u64_ t17 = 19;
+	u64_ t18 = t15 * t17;
+	u64_ t19 = t14 + t18;
+	u64_ t20 = t19 + t17;
+	u64_ t21 = t20 >> 51;
+	u64_ t22 = t10 + t21;
+	u64_ t23 = t22 >> 51;
+	u64_ t24 = t11 + t23;
+	u64_ t25 = t24 >> 51;
+	u64_ t26 = t12 + t25;
+	u64_ t27 = t26 >> 51;
+	u64_ t28 = t16 + t27;
+	u64_ t29 = t28 >> 51;
+	u64_ t30 = t29 * t17;
+	u64_ t31 = t19 + t30;
+	u64_ t33 = t31 >> 51;
+	u64_ t32 = t31 & t9;
+	u64_ t34 = t10 + t33;
+	u64_ t36 = t34 >> 51;
+	u64_ t35 = t34 & t9;
+	u64_ t37 = t11 + t36;
+	/* one = is_zero(v1) */
+	u64_ t46 = t32 | t35;
+	u64_ t39 = t37 >> 51;
+	u64_ t38 = t37 & t9;
+	u64_ t40 = t12 + t39;
+	u64_ t47 = t46 | t38;
+	u64_ t42 = t40 >> 51;
+	u64_ t41 = t40 & t9;
+	u64_ t43 = t16 + t42;
+	u64_ t48 = t47 | t41;
+	u64_ t44 = t43 & t9;
+	u64_ t49 = t48 | t44;
+	u64_ t50 = IS_ZERO_1(t49);
+	return (unsigned)(t50 & 1u);
 }
 
 /* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint64_t opaque[5];
+	uint64_t opaque[5];
 } limbsmith_fe25519_portable64_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe25519_portable64_inv_enter(limbsmith_fe25519_portable64_signed_t *zeta, limbsmith_fe25519_portable64_signed_t *f, limbsmith_fe25519_portable64_signed_t *g, limbsmith_fe25519_portable64_signed_t *d, limbsmith_fe25519_portable64_signed_t *e, const uint8_t *encoding)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 0, 8);
-    uint64_t t5 = 0xfffffffffffffffu;
-    uint64_t t9 = t0 & t5;
-    uint64_t t10 = t0 >> 60;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 8, 8);
-    uint64_t t11 = t1 << 4;
-    uint64_t t12 = t10 | t11;
-    uint64_t t13 = t12 & t5;
-    uint64_t t14 = t1 >> 56;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 16, 8);
-    uint64_t t15 = t2 << 8;
-    uint64_t t16 = t14 | t15;
-    uint64_t t17 = t16 & t5;
-    uint64_t t18 = t2 >> 52;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 24, 8);
-    *(f->opaque + 1) = t5;
-    *(f->opaque + 2) = t5;
-    *(f->opaque + 3) = t5;
-    *(g->opaque + 0) = t9;
-    *(g->opaque + 1) = t13;
-    *(g->opaque + 2) = t17;
-    uint64_t t19 = t3 << 12;
-    uint64_t t20 = t18 | t19;
-    uint64_t t21 = t20 & t5;
-    *(g->opaque + 3) = t21;
-    uint64_t t22 = t3 >> 48;
-    *(g->opaque + 4) = t22;
-    uint64_t t4 = 0xfffffffffffffedu;
-    *(f->opaque + 0) = t4;
-    uint64_t t6 = 32767;
-    *(f->opaque + 4) = t6;
-    uint64_t t7 = 0;
-    *(d->opaque + 0) = t7;
-    *(d->opaque + 1) = t7;
-    *(d->opaque + 2) = t7;
-    *(d->opaque + 3) = t7;
-    *(d->opaque + 4) = t7;
-    *(e->opaque + 0) = t7;
-    *(e->opaque + 2) = t7;
-    *(e->opaque + 3) = t7;
-    *(e->opaque + 4) = t7;
-    uint64_t t8 = 1;
-    *(e->opaque + 1) = t8;
-    uint64_t t23 = 0xffffffffffffffffu;
-    *(zeta->opaque + 0) = t23;
+	u64_ t0 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 0, 8);
+	u64_ t5 = 0xfffffffffffffffu;
+	u64_ t9 = t0 & t5;
+	u64_ t10 = t0 >> 60;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 8, 8);
+	u64_ t11 = t1 << 4;
+	u64_ t12 = t10 | t11;
+	u64_ t13 = t12 & t5;
+	u64_ t14 = t1 >> 56;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 16, 8);
+	u64_ t15 = t2 << 8;
+	u64_ t16 = t14 | t15;
+	u64_ t17 = t16 & t5;
+	u64_ t18 = t2 >> 52;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 24, 8);
+	*(f->opaque + 1) = t5;
+	*(f->opaque + 2) = t5;
+	*(f->opaque + 3) = t5;
+	*(g->opaque + 0) = t9;
+	*(g->opaque + 1) = t13;
+	*(g->opaque + 2) = t17;
+	u64_ t19 = t3 << 12;
+	u64_ t20 = t18 | t19;
+	u64_ t21 = t20 & t5;
+	*(g->opaque + 3) = t21;
+	u64_ t22 = t3 >> 48;
+	*(g->opaque + 4) = t22;
+	u64_ t4 = 0xfffffffffffffedu;
+	*(f->opaque + 0) = t4;
+	u64_ t6 = 32767;
+	*(f->opaque + 4) = t6;
+	u64_ t7 = 0;
+	*(d->opaque + 0) = t7;
+	*(d->opaque + 1) = t7;
+	*(d->opaque + 2) = t7;
+	*(d->opaque + 3) = t7;
+	*(d->opaque + 4) = t7;
+	*(e->opaque + 0) = t7;
+	*(e->opaque + 2) = t7;
+	*(e->opaque + 3) = t7;
+	*(e->opaque + 4) = t7;
+	u64_ t8 = 1;
+	*(e->opaque + 1) = t8;
+	u64_ t23 = 0xffffffffffffffffu;
+	*(zeta->opaque + 0) = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_portable64_inv_begin(limbsmith_fe25519_portable64_signed_t *low, limbsmith_fe25519_portable64_signed_t *matrix, const limbsmith_fe25519_portable64_signed_t *f, const limbsmith_fe25519_portable64_signed_t *g)
 {
-    uint64_t t0 = *(f->opaque + 0);
-    uint64_t t5 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t5;
-    uint64_t t10 = 1;
-    *(matrix->opaque + 0) = t10;
-    *(matrix->opaque + 3) = t10;
-    uint64_t t11 = 0;
-    *(matrix->opaque + 1) = t11;
-    *(matrix->opaque + 2) = t11;
+	u64_ t0 = *(f->opaque + 0);
+	u64_ t5 = *(g->opaque + 0);
+	*(low->opaque + 0) = t0;
+	*(low->opaque + 1) = t5;
+	u64_ t10 = 1;
+	*(matrix->opaque + 0) = t10;
+	*(matrix->opaque + 3) = t10;
+	u64_ t11 = 0;
+	*(matrix->opaque + 1) = t11;
+	*(matrix->opaque + 2) = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -716,483 +715,483 @@ static void limbsmith_fe25519_portable64_inv_begin(limbsmith_fe25519_portable64_
  */
 static void limbsmith_fe25519_portable64_inv_pack(limbsmith_fe25519_portable64_signed_t *packed, const limbsmith_fe25519_portable64_signed_t *low)
 {
-    uint64_t t0 = *(low->opaque + 0);
-    uint64_t t2 = 1048575;
-    uint64_t t3 = t0 & t2;
-    uint64_t t4 = t3 >> 1;
-    uint64_t t5 = 0x10000000000u;
-    uint64_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint64_t t1 = *(low->opaque + 1);
-    uint64_t t7 = t1 & t2;
-    uint64_t t8 = 0x4000000000000000u;
-    uint64_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
+	u64_ t0 = *(low->opaque + 0);
+	u64_ t2 = 1048575;
+	u64_ t3 = t0 & t2;
+	u64_ t4 = t3 >> 1;
+	u64_ t5 = 0x10000000000u;
+	u64_ t6 = t4 + t5;
+	*(packed->opaque + 0) = t6;
+	u64_ t1 = *(low->opaque + 1);
+	u64_ t7 = t1 & t2;
+	u64_ t8 = 0x4000000000000000u;
+	u64_ t9 = t7 + t8;
+	*(packed->opaque + 1) = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_portable64_inv_step(limbsmith_fe25519_portable64_signed_t *zeta, limbsmith_fe25519_portable64_signed_t *packed)
 {
-    uint64_t t2 = *(packed->opaque + 1);
-    uint64_t t3 = BIT_1(t2, 0);
-    uint64_t t0 = *(zeta->opaque + 0);
-    uint64_t t5 = BIT_1(t0, 63);
-    uint64_t t6 = 0xffffffffffffffffu;
-    uint64_t t1 = *(packed->opaque + 0);
-    uint64_t t7 = t6 - t1;
-    uint64_t t8 = SELECT_64(t5, t1, t7);
-    uint64_t t4 = 0;
-    uint64_t t9 = SELECT_64(t3, t4, t8);
-    uint64_t t10 = t5 & t3;
-    uint64_t t11 = SAR_64(t2, 1);
-    uint64_t t12 = 1;
-    uint64_t t13 = t2 & t12;
-    uint64_t t14 = t11 + t13;
-    uint64_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint64_t t16 = t6 - t0;
-    uint64_t t17 = SELECT_64(t10, t0, t16);
-    uint64_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint64_t t19 = SELECT_64(t10, t1, t11);
-    *(packed->opaque + 0) = t19;
+	u64_ t2 = *(packed->opaque + 1);
+	u64_ t3 = BIT_1(t2, 0);
+	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t5 = BIT_1(t0, 63);
+	u64_ t6 = 0xffffffffffffffffu;
+	u64_ t1 = *(packed->opaque + 0);
+	u64_ t7 = t6 - t1;
+	u64_ t8 = SELECT_64(t5, t1, t7);
+	u64_ t4 = 0;
+	u64_ t9 = SELECT_64(t3, t4, t8);
+	u64_ t10 = t5 & t3;
+	u64_ t11 = SAR_64(t2, 1);
+	u64_ t12 = 1;
+	u64_ t13 = t2 & t12;
+	u64_ t14 = t11 + t13;
+	u64_ t15 = t14 + t9;
+	*(packed->opaque + 1) = t15;
+	u64_ t16 = t6 - t0;
+	u64_ t17 = SELECT_64(t10, t0, t16);
+	u64_ t18 = t17 - t12;
+	*(zeta->opaque + 0) = t18;
+	u64_ t19 = SELECT_64(t10, t1, t11);
+	*(packed->opaque + 0) = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_portable64_inv_unpack(limbsmith_fe25519_portable64_signed_t *low, limbsmith_fe25519_portable64_signed_t *matrix, const limbsmith_fe25519_portable64_signed_t *packed)
 {
-    uint64_t t0 = *(packed->opaque + 0);
-    uint64_t t8 = 0xfffff80000u;
-    /* the round's matrix */
-    uint64_t t9 = t0 + t8;
-    uint64_t t10 = SAR_64(t9, 20);
-    uint64_t t11 = 0x1fffffu;
-    uint64_t t12 = t10 & t11;
-    uint64_t t13 = 1048575;
-    uint64_t t14 = t12 - t13;
-    uint64_t t15 = SAR_64(t10, 21);
-    uint64_t t1 = *(packed->opaque + 1);
-    uint64_t t16 = 0x1fffff00000u;
-    uint64_t t17 = t1 + t16;
-    uint64_t t18 = SAR_64(t17, 21);
-    uint64_t t19 = t18 & t11;
-    uint64_t t20 = t19 - t13;
-    uint64_t t21 = SAR_64(t18, 21);
-    uint64_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint64_t t22 = t14 * t2;
-    uint64_t t3 = *(low->opaque + 1);
-    uint64_t t23 = t15 * t3;
-    uint64_t t24 = t22 + t23;
-    uint64_t t25 = 0xfffffffffffffffu;
-    uint64_t t26 = t24 & t25;
-    uint64_t t27 = t26 >> 20;
-    uint64_t t28 = t20 * t2;
-    uint64_t t29 = t21 * t3;
-    uint64_t t30 = t28 + t29;
-    uint64_t t31 = t30 & t25;
-    uint64_t t32 = t31 >> 20;
-    uint64_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint64_t t33 = t14 * t4;
-    uint64_t t6 = *(matrix->opaque + 2);
-    uint64_t t34 = t15 * t6;
-    uint64_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint64_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint64_t t36 = t14 * t5;
-    uint64_t t7 = *(matrix->opaque + 3);
-    uint64_t t37 = t15 * t7;
-    uint64_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint64_t t39 = t20 * t4;
-    uint64_t t40 = t21 * t6;
-    uint64_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint64_t t42 = t20 * t5;
-    uint64_t t43 = t21 * t7;
-    uint64_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
+	u64_ t0 = *(packed->opaque + 0);
+	u64_ t8 = 0xfffff80000u;
+	/* the round's matrix */
+	u64_ t9 = t0 + t8;
+	u64_ t10 = SAR_64(t9, 20);
+	u64_ t11 = 0x1fffffu;
+	u64_ t12 = t10 & t11;
+	u64_ t13 = 1048575;
+	u64_ t14 = t12 - t13;
+	u64_ t15 = SAR_64(t10, 21);
+	u64_ t1 = *(packed->opaque + 1);
+	u64_ t16 = 0x1fffff00000u;
+	u64_ t17 = t1 + t16;
+	u64_ t18 = SAR_64(t17, 21);
+	u64_ t19 = t18 & t11;
+	u64_ t20 = t19 - t13;
+	u64_ t21 = SAR_64(t18, 21);
+	u64_ t2 = *(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	u64_ t22 = t14 * t2;
+	u64_ t3 = *(low->opaque + 1);
+	u64_ t23 = t15 * t3;
+	u64_ t24 = t22 + t23;
+	u64_ t25 = 0xfffffffffffffffu;
+	u64_ t26 = t24 & t25;
+	u64_ t27 = t26 >> 20;
+	u64_ t28 = t20 * t2;
+	u64_ t29 = t21 * t3;
+	u64_ t30 = t28 + t29;
+	u64_ t31 = t30 & t25;
+	u64_ t32 = t31 >> 20;
+	u64_ t4 = *(matrix->opaque + 0);
+	*(low->opaque + 0) = t27;
+	/* matrix = round's matrix * matrix */
+	u64_ t33 = t14 * t4;
+	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t34 = t15 * t6;
+	u64_ t35 = t33 + t34;
+	*(matrix->opaque + 0) = t35;
+	u64_ t5 = *(matrix->opaque + 1);
+	*(low->opaque + 1) = t32;
+	u64_ t36 = t14 * t5;
+	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t37 = t15 * t7;
+	u64_ t38 = t36 + t37;
+	*(matrix->opaque + 1) = t38;
+	u64_ t39 = t20 * t4;
+	u64_ t40 = t21 * t6;
+	u64_ t41 = t39 + t40;
+	*(matrix->opaque + 2) = t41;
+	u64_ t42 = t20 * t5;
+	u64_ t43 = t21 * t7;
+	u64_ t44 = t42 + t43;
+	*(matrix->opaque + 3) = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 static void limbsmith_fe25519_portable64_inv_apply_fg(limbsmith_fe25519_portable64_signed_t *f, limbsmith_fe25519_portable64_signed_t *g, const limbsmith_fe25519_portable64_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(g->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    u128_ t21 = SAR_128(t19, 60);
-    uint64_t t22 = (uint64_t)t21;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t23 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t24 = MULS_128(t3, t9);
-    u128_ t25 = t23 + t24;
-    u128_ t26 = SAR_128(t25, 60);
-    uint64_t t27 = (uint64_t)t26;
-    uint64_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    u128_ t28 = MULS_128(t0, t5);
-    u128_ t29 = (u128_)(int64_t)t22;
-    u128_ t30 = t29 + t28;
-    uint64_t t10 = *(g->opaque + 1);
-    u128_ t31 = MULS_128(t1, t10);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = 0xfffffffffffffffu;
-    uint64_t t35 = t33 & t34;
-    *(f->opaque + 0) = t35;
-    u128_ t36 = SAR_128(t32, 60);
-    uint64_t t37 = (uint64_t)t36;
-    u128_ t38 = MULS_128(t2, t5);
-    u128_ t39 = (u128_)(int64_t)t27;
-    u128_ t40 = t39 + t38;
-    u128_ t41 = MULS_128(t3, t10);
-    u128_ t42 = t40 + t41;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t34;
-    *(g->opaque + 0) = t44;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    u128_ t47 = MULS_128(t0, t6);
-    u128_ t48 = (u128_)(int64_t)t37;
-    u128_ t49 = t48 + t47;
-    uint64_t t11 = *(g->opaque + 2);
-    u128_ t50 = MULS_128(t1, t11);
-    u128_ t51 = t49 + t50;
-    uint64_t t52 = (uint64_t)t51;
-    uint64_t t53 = t52 & t34;
-    *(f->opaque + 1) = t53;
-    u128_ t54 = SAR_128(t51, 60);
-    uint64_t t55 = (uint64_t)t54;
-    u128_ t56 = MULS_128(t2, t6);
-    u128_ t57 = (u128_)(int64_t)t46;
-    u128_ t58 = t57 + t56;
-    u128_ t59 = MULS_128(t3, t11);
-    u128_ t60 = t58 + t59;
-    uint64_t t61 = (uint64_t)t60;
-    uint64_t t62 = t61 & t34;
-    *(g->opaque + 1) = t62;
-    u128_ t63 = SAR_128(t60, 60);
-    uint64_t t64 = (uint64_t)t63;
-    uint64_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    u128_ t65 = MULS_128(t0, t7);
-    u128_ t66 = (u128_)(int64_t)t55;
-    u128_ t67 = t66 + t65;
-    uint64_t t12 = *(g->opaque + 3);
-    u128_ t68 = MULS_128(t1, t12);
-    u128_ t69 = t67 + t68;
-    uint64_t t70 = (uint64_t)t69;
-    uint64_t t71 = t70 & t34;
-    *(f->opaque + 2) = t71;
-    u128_ t72 = SAR_128(t69, 60);
-    uint64_t t73 = (uint64_t)t72;
-    u128_ t74 = MULS_128(t2, t7);
-    u128_ t75 = (u128_)(int64_t)t64;
-    u128_ t76 = t75 + t74;
-    u128_ t77 = MULS_128(t3, t12);
-    u128_ t78 = t76 + t77;
-    uint64_t t79 = (uint64_t)t78;
-    uint64_t t80 = t79 & t34;
-    *(g->opaque + 2) = t80;
-    u128_ t81 = SAR_128(t78, 60);
-    uint64_t t82 = (uint64_t)t81;
-    uint64_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    u128_ t83 = MULS_128(t0, t8);
-    u128_ t84 = (u128_)(int64_t)t73;
-    u128_ t85 = t84 + t83;
-    uint64_t t13 = *(g->opaque + 4);
-    u128_ t86 = MULS_128(t1, t13);
-    u128_ t87 = t85 + t86;
-    uint64_t t88 = (uint64_t)t87;
-    uint64_t t89 = t88 & t34;
-    *(f->opaque + 3) = t89;
-    u128_ t90 = SAR_128(t87, 60);
-    uint64_t t91 = (uint64_t)t90;
-    *(f->opaque + 4) = t91;
-    u128_ t92 = MULS_128(t2, t8);
-    u128_ t93 = (u128_)(int64_t)t82;
-    u128_ t94 = t93 + t92;
-    u128_ t95 = MULS_128(t3, t13);
-    u128_ t96 = t94 + t95;
-    uint64_t t97 = (uint64_t)t96;
-    uint64_t t98 = t97 & t34;
-    *(g->opaque + 3) = t98;
-    u128_ t99 = SAR_128(t96, 60);
-    uint64_t t100 = (uint64_t)t99;
-    *(g->opaque + 4) = t100;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(f->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(g->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u128_ t21 = SAR_128(t19, 60);
+	u64_ t22 = (uint64_t)t21;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t23 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t24 = MULS_128(t3, t9);
+	u128_ t25 = t23 + t24;
+	u128_ t26 = SAR_128(t25, 60);
+	u64_ t27 = (uint64_t)t26;
+	u64_ t5 = *(f->opaque + 1);
+	/* limb 1 */
+	u128_ t28 = MULS_128(t0, t5);
+	u128_ t29 = (u128_)(int64_t)t22;
+	u128_ t30 = t29 + t28;
+	u64_ t10 = *(g->opaque + 1);
+	u128_ t31 = MULS_128(t1, t10);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = 0xfffffffffffffffu;
+	u64_ t35 = t33 & t34;
+	*(f->opaque + 0) = t35;
+	u128_ t36 = SAR_128(t32, 60);
+	u64_ t37 = (uint64_t)t36;
+	u128_ t38 = MULS_128(t2, t5);
+	u128_ t39 = (u128_)(int64_t)t27;
+	u128_ t40 = t39 + t38;
+	u128_ t41 = MULS_128(t3, t10);
+	u128_ t42 = t40 + t41;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t34;
+	*(g->opaque + 0) = t44;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t6 = *(f->opaque + 2);
+	/* limb 2 */
+	u128_ t47 = MULS_128(t0, t6);
+	u128_ t48 = (u128_)(int64_t)t37;
+	u128_ t49 = t48 + t47;
+	u64_ t11 = *(g->opaque + 2);
+	u128_ t50 = MULS_128(t1, t11);
+	u128_ t51 = t49 + t50;
+	u64_ t52 = (uint64_t)t51;
+	u64_ t53 = t52 & t34;
+	*(f->opaque + 1) = t53;
+	u128_ t54 = SAR_128(t51, 60);
+	u64_ t55 = (uint64_t)t54;
+	u128_ t56 = MULS_128(t2, t6);
+	u128_ t57 = (u128_)(int64_t)t46;
+	u128_ t58 = t57 + t56;
+	u128_ t59 = MULS_128(t3, t11);
+	u128_ t60 = t58 + t59;
+	u64_ t61 = (uint64_t)t60;
+	u64_ t62 = t61 & t34;
+	*(g->opaque + 1) = t62;
+	u128_ t63 = SAR_128(t60, 60);
+	u64_ t64 = (uint64_t)t63;
+	u64_ t7 = *(f->opaque + 3);
+	/* limb 3 */
+	u128_ t65 = MULS_128(t0, t7);
+	u128_ t66 = (u128_)(int64_t)t55;
+	u128_ t67 = t66 + t65;
+	u64_ t12 = *(g->opaque + 3);
+	u128_ t68 = MULS_128(t1, t12);
+	u128_ t69 = t67 + t68;
+	u64_ t70 = (uint64_t)t69;
+	u64_ t71 = t70 & t34;
+	*(f->opaque + 2) = t71;
+	u128_ t72 = SAR_128(t69, 60);
+	u64_ t73 = (uint64_t)t72;
+	u128_ t74 = MULS_128(t2, t7);
+	u128_ t75 = (u128_)(int64_t)t64;
+	u128_ t76 = t75 + t74;
+	u128_ t77 = MULS_128(t3, t12);
+	u128_ t78 = t76 + t77;
+	u64_ t79 = (uint64_t)t78;
+	u64_ t80 = t79 & t34;
+	*(g->opaque + 2) = t80;
+	u128_ t81 = SAR_128(t78, 60);
+	u64_ t82 = (uint64_t)t81;
+	u64_ t8 = *(f->opaque + 4);
+	/* limb 4 */
+	u128_ t83 = MULS_128(t0, t8);
+	u128_ t84 = (u128_)(int64_t)t73;
+	u128_ t85 = t84 + t83;
+	u64_ t13 = *(g->opaque + 4);
+	u128_ t86 = MULS_128(t1, t13);
+	u128_ t87 = t85 + t86;
+	u64_ t88 = (uint64_t)t87;
+	u64_ t89 = t88 & t34;
+	*(f->opaque + 3) = t89;
+	u128_ t90 = SAR_128(t87, 60);
+	u64_ t91 = (uint64_t)t90;
+	*(f->opaque + 4) = t91;
+	u128_ t92 = MULS_128(t2, t8);
+	u128_ t93 = (u128_)(int64_t)t82;
+	u128_ t94 = t93 + t92;
+	u128_ t95 = MULS_128(t3, t13);
+	u128_ t96 = t94 + t95;
+	u64_ t97 = (uint64_t)t96;
+	u64_ t98 = t97 & t34;
+	*(g->opaque + 3) = t98;
+	u128_ t99 = SAR_128(t96, 60);
+	u64_ t100 = (uint64_t)t99;
+	*(g->opaque + 4) = t100;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable64_signed_t *d, limbsmith_fe25519_portable64_signed_t *e, const limbsmith_fe25519_portable64_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(e->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    uint64_t t21 = (uint64_t)t19;
-    uint64_t t22 = 0xfffffffffffffffu;
-    uint64_t t23 = t21 & t22;
-    uint64_t t20 = 0x6bca1af286bca1bu;
-    uint64_t t24 = t23 * t20;
-    uint64_t t25 = t24 & t22;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t26 = MULS_128(t25, t14);
-    u128_ t27 = t19 + t26;
-    u128_ t28 = SAR_128(t27, 60);
-    uint64_t t29 = (uint64_t)t28;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t30 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t31 = MULS_128(t3, t9);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = t33 & t22;
-    uint64_t t35 = t34 * t20;
-    uint64_t t36 = t35 & t22;
-    u128_ t37 = MULS_128(t36, t14);
-    u128_ t38 = t32 + t37;
-    u128_ t39 = SAR_128(t38, 60);
-    uint64_t t40 = (uint64_t)t39;
-    uint64_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t41 = MULS_128(t0, t5);
-    u128_ t42 = (u128_)(int64_t)t29;
-    u128_ t43 = t42 + t41;
-    uint64_t t10 = *(e->opaque + 1);
-    u128_ t44 = MULS_128(t1, t10);
-    u128_ t45 = t43 + t44;
-    uint64_t t47 = (uint64_t)t45;
-    uint64_t t48 = t47 & t22;
-    *(d->opaque + 0) = t48;
-    u128_ t51 = MULS_128(t2, t5);
-    u128_ t52 = (u128_)(int64_t)t40;
-    u128_ t53 = t52 + t51;
-    u128_ t54 = MULS_128(t3, t10);
-    u128_ t55 = t53 + t54;
-    uint64_t t56 = (uint64_t)t55;
-    uint64_t t57 = t56 & t22;
-    *(e->opaque + 0) = t57;
-    u128_ t49 = SAR_128(t45, 60);
-    uint64_t t50 = (uint64_t)t49;
-    u128_ t58 = SAR_128(t55, 60);
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t60 = MULS_128(t0, t6);
-    u128_ t61 = (u128_)(int64_t)t50;
-    u128_ t62 = t61 + t60;
-    uint64_t t11 = *(e->opaque + 2);
-    u128_ t63 = MULS_128(t1, t11);
-    u128_ t64 = t62 + t63;
-    uint64_t t65 = (uint64_t)t64;
-    uint64_t t66 = t65 & t22;
-    *(d->opaque + 1) = t66;
-    u128_ t69 = MULS_128(t2, t6);
-    u128_ t70 = (u128_)(int64_t)t59;
-    u128_ t71 = t70 + t69;
-    u128_ t72 = MULS_128(t3, t11);
-    u128_ t73 = t71 + t72;
-    uint64_t t74 = (uint64_t)t73;
-    uint64_t t75 = t74 & t22;
-    *(e->opaque + 1) = t75;
-    u128_ t67 = SAR_128(t64, 60);
-    uint64_t t68 = (uint64_t)t67;
-    u128_ t76 = SAR_128(t73, 60);
-    uint64_t t77 = (uint64_t)t76;
-    uint64_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t78 = MULS_128(t0, t7);
-    u128_ t79 = (u128_)(int64_t)t68;
-    u128_ t80 = t79 + t78;
-    uint64_t t12 = *(e->opaque + 3);
-    u128_ t81 = MULS_128(t1, t12);
-    u128_ t82 = t80 + t81;
-    uint64_t t83 = (uint64_t)t82;
-    uint64_t t84 = t83 & t22;
-    *(d->opaque + 2) = t84;
-    u128_ t87 = MULS_128(t2, t7);
-    u128_ t88 = (u128_)(int64_t)t77;
-    u128_ t89 = t88 + t87;
-    u128_ t90 = MULS_128(t3, t12);
-    u128_ t91 = t89 + t90;
-    uint64_t t92 = (uint64_t)t91;
-    uint64_t t93 = t92 & t22;
-    *(e->opaque + 2) = t93;
-    u128_ t85 = SAR_128(t82, 60);
-    uint64_t t86 = (uint64_t)t85;
-    u128_ t94 = SAR_128(t91, 60);
-    uint64_t t95 = (uint64_t)t94;
-    uint64_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t96 = MULS_128(t0, t8);
-    u128_ t97 = (u128_)(int64_t)t86;
-    u128_ t98 = t97 + t96;
-    uint64_t t13 = *(e->opaque + 4);
-    u128_ t99 = MULS_128(t1, t13);
-    u128_ t100 = t98 + t99;
-    uint64_t t16 = 32768;
-    u128_ t101 = (u128_)t25 * t16;
-    u128_ t102 = t100 + t101;
-    uint64_t t103 = (uint64_t)t102;
-    uint64_t t104 = t103 & t22;
-    *(d->opaque + 3) = t104;
-    u128_ t107 = MULS_128(t2, t8);
-    u128_ t108 = (u128_)(int64_t)t95;
-    u128_ t109 = t108 + t107;
-    u128_ t110 = MULS_128(t3, t13);
-    u128_ t111 = t109 + t110;
-    u128_ t112 = (u128_)t36 * t16;
-    u128_ t113 = t111 + t112;
-    uint64_t t114 = (uint64_t)t113;
-    uint64_t t115 = t114 & t22;
-    *(e->opaque + 3) = t115;
-    u128_ t105 = SAR_128(t102, 60);
-    uint64_t t106 = (uint64_t)t105;
-    *(d->opaque + 4) = t106;
-    u128_ t116 = SAR_128(t113, 60);
-    uint64_t t117 = (uint64_t)t116;
-    *(e->opaque + 4) = t117;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(e->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u64_ t21 = (uint64_t)t19;
+	u64_ t22 = 0xfffffffffffffffu;
+	u64_ t23 = t21 & t22;
+	u64_ t20 = 0x6bca1af286bca1bu;
+	u64_ t24 = t23 * t20;
+	u64_ t25 = t24 & t22;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t26 = MULS_128(t25, t14);
+	u128_ t27 = t19 + t26;
+	u128_ t28 = SAR_128(t27, 60);
+	u64_ t29 = (uint64_t)t28;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t30 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t31 = MULS_128(t3, t9);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = t33 & t22;
+	u64_ t35 = t34 * t20;
+	u64_ t36 = t35 & t22;
+	u128_ t37 = MULS_128(t36, t14);
+	u128_ t38 = t32 + t37;
+	u128_ t39 = SAR_128(t38, 60);
+	u64_ t40 = (uint64_t)t39;
+	u64_ t5 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t41 = MULS_128(t0, t5);
+	u128_ t42 = (u128_)(int64_t)t29;
+	u128_ t43 = t42 + t41;
+	u64_ t10 = *(e->opaque + 1);
+	u128_ t44 = MULS_128(t1, t10);
+	u128_ t45 = t43 + t44;
+	u64_ t47 = (uint64_t)t45;
+	u64_ t48 = t47 & t22;
+	*(d->opaque + 0) = t48;
+	u128_ t51 = MULS_128(t2, t5);
+	u128_ t52 = (u128_)(int64_t)t40;
+	u128_ t53 = t52 + t51;
+	u128_ t54 = MULS_128(t3, t10);
+	u128_ t55 = t53 + t54;
+	u64_ t56 = (uint64_t)t55;
+	u64_ t57 = t56 & t22;
+	*(e->opaque + 0) = t57;
+	u128_ t49 = SAR_128(t45, 60);
+	u64_ t50 = (uint64_t)t49;
+	u128_ t58 = SAR_128(t55, 60);
+	u64_ t59 = (uint64_t)t58;
+	u64_ t6 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t60 = MULS_128(t0, t6);
+	u128_ t61 = (u128_)(int64_t)t50;
+	u128_ t62 = t61 + t60;
+	u64_ t11 = *(e->opaque + 2);
+	u128_ t63 = MULS_128(t1, t11);
+	u128_ t64 = t62 + t63;
+	u64_ t65 = (uint64_t)t64;
+	u64_ t66 = t65 & t22;
+	*(d->opaque + 1) = t66;
+	u128_ t69 = MULS_128(t2, t6);
+	u128_ t70 = (u128_)(int64_t)t59;
+	u128_ t71 = t70 + t69;
+	u128_ t72 = MULS_128(t3, t11);
+	u128_ t73 = t71 + t72;
+	u64_ t74 = (uint64_t)t73;
+	u64_ t75 = t74 & t22;
+	*(e->opaque + 1) = t75;
+	u128_ t67 = SAR_128(t64, 60);
+	u64_ t68 = (uint64_t)t67;
+	u128_ t76 = SAR_128(t73, 60);
+	u64_ t77 = (uint64_t)t76;
+	u64_ t7 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t78 = MULS_128(t0, t7);
+	u128_ t79 = (u128_)(int64_t)t68;
+	u128_ t80 = t79 + t78;
+	u64_ t12 = *(e->opaque + 3);
+	u128_ t81 = MULS_128(t1, t12);
+	u128_ t82 = t80 + t81;
+	u64_ t83 = (uint64_t)t82;
+	u64_ t84 = t83 & t22;
+	*(d->opaque + 2) = t84;
+	u128_ t87 = MULS_128(t2, t7);
+	u128_ t88 = (u128_)(int64_t)t77;
+	u128_ t89 = t88 + t87;
+	u128_ t90 = MULS_128(t3, t12);
+	u128_ t91 = t89 + t90;
+	u64_ t92 = (uint64_t)t91;
+	u64_ t93 = t92 & t22;
+	*(e->opaque + 2) = t93;
+	u128_ t85 = SAR_128(t82, 60);
+	u64_ t86 = (uint64_t)t85;
+	u128_ t94 = SAR_128(t91, 60);
+	u64_ t95 = (uint64_t)t94;
+	u64_ t8 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t96 = MULS_128(t0, t8);
+	u128_ t97 = (u128_)(int64_t)t86;
+	u128_ t98 = t97 + t96;
+	u64_ t13 = *(e->opaque + 4);
+	u128_ t99 = MULS_128(t1, t13);
+	u128_ t100 = t98 + t99;
+	u64_ t16 = 32768;
+	u128_ t101 = (u128_)t25 * t16;
+	u128_ t102 = t100 + t101;
+	u64_ t103 = (uint64_t)t102;
+	u64_ t104 = t103 & t22;
+	*(d->opaque + 3) = t104;
+	u128_ t107 = MULS_128(t2, t8);
+	u128_ t108 = (u128_)(int64_t)t95;
+	u128_ t109 = t108 + t107;
+	u128_ t110 = MULS_128(t3, t13);
+	u128_ t111 = t109 + t110;
+	u128_ t112 = (u128_)t36 * t16;
+	u128_ t113 = t111 + t112;
+	u64_ t114 = (uint64_t)t113;
+	u64_ t115 = t114 & t22;
+	*(e->opaque + 3) = t115;
+	u128_ t105 = SAR_128(t102, 60);
+	u64_ t106 = (uint64_t)t105;
+	*(d->opaque + 4) = t106;
+	u128_ t116 = SAR_128(t113, 60);
+	u64_ t117 = (uint64_t)t116;
+	*(e->opaque + 4) = t117;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_portable64_inv_scale(limbsmith_fe25519_portable64_signed_t *d, const limbsmith_fe25519_portable64_signed_t *f)
 {
-    uint64_t t5 = *(f->opaque + 0);
-    uint64_t t11 = 3;
-    uint64_t t12 = t5 & t11;
-    uint64_t t10 = 2;
-    uint64_t t13 = t10 - t12;
-    uint64_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t13, t0);
-    uint64_t t19 = (uint64_t)t17;
-    uint64_t t20 = 0xfffffffffffffffu;
-    uint64_t t21 = t19 & t20;
-    uint64_t t18 = 0x6bca1af286bca1bu;
-    uint64_t t22 = t21 * t18;
-    uint64_t t23 = t22 & t20;
-    uint64_t t24 = 0xf800000000000000u;
-    uint64_t t25 = t23 - t24;
-    uint64_t t26 = t25 & t20;
-    uint64_t t27 = t26 + t24;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t28 = MULS_128(t27, t14);
-    u128_ t29 = t17 + t28;
-    u128_ t30 = SAR_128(t29, 60);
-    uint64_t t31 = (uint64_t)t30;
-    uint64_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t32 = MULS_128(t13, t1);
-    u128_ t33 = (u128_)(int64_t)t31;
-    u128_ t34 = t33 + t32;
-    uint64_t t36 = (uint64_t)t34;
-    uint64_t t37 = t36 & t20;
-    *(d->opaque + 0) = t37;
-    u128_ t38 = SAR_128(t34, 60);
-    uint64_t t39 = (uint64_t)t38;
-    uint64_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t40 = MULS_128(t13, t2);
-    u128_ t41 = (u128_)(int64_t)t39;
-    u128_ t42 = t41 + t40;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t20;
-    *(d->opaque + 1) = t44;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t47 = MULS_128(t13, t3);
-    u128_ t48 = (u128_)(int64_t)t46;
-    u128_ t49 = t48 + t47;
-    uint64_t t50 = (uint64_t)t49;
-    uint64_t t51 = t50 & t20;
-    *(d->opaque + 2) = t51;
-    u128_ t52 = SAR_128(t49, 60);
-    uint64_t t53 = (uint64_t)t52;
-    uint64_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t54 = MULS_128(t13, t4);
-    u128_ t55 = (u128_)(int64_t)t53;
-    u128_ t56 = t55 + t54;
-    uint64_t t16 = 32768;
-    u128_ t57 = MULS_128(t27, t16);
-    u128_ t58 = t56 + t57;
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t60 = t59 & t20;
-    *(d->opaque + 3) = t60;
-    u128_ t61 = SAR_128(t58, 60);
-    uint64_t t62 = (uint64_t)t61;
-    *(d->opaque + 4) = t62;
+	u64_ t5 = *(f->opaque + 0);
+	u64_ t11 = 3;
+	u64_ t12 = t5 & t11;
+	u64_ t10 = 2;
+	u64_ t13 = t10 - t12;
+	u64_ t0 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t13, t0);
+	u64_ t19 = (uint64_t)t17;
+	u64_ t20 = 0xfffffffffffffffu;
+	u64_ t21 = t19 & t20;
+	u64_ t18 = 0x6bca1af286bca1bu;
+	u64_ t22 = t21 * t18;
+	u64_ t23 = t22 & t20;
+	u64_ t24 = 0xf800000000000000u;
+	u64_ t25 = t23 - t24;
+	u64_ t26 = t25 & t20;
+	u64_ t27 = t26 + t24;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t28 = MULS_128(t27, t14);
+	u128_ t29 = t17 + t28;
+	u128_ t30 = SAR_128(t29, 60);
+	u64_ t31 = (uint64_t)t30;
+	u64_ t1 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t32 = MULS_128(t13, t1);
+	u128_ t33 = (u128_)(int64_t)t31;
+	u128_ t34 = t33 + t32;
+	u64_ t36 = (uint64_t)t34;
+	u64_ t37 = t36 & t20;
+	*(d->opaque + 0) = t37;
+	u128_ t38 = SAR_128(t34, 60);
+	u64_ t39 = (uint64_t)t38;
+	u64_ t2 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t40 = MULS_128(t13, t2);
+	u128_ t41 = (u128_)(int64_t)t39;
+	u128_ t42 = t41 + t40;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t20;
+	*(d->opaque + 1) = t44;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t3 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t47 = MULS_128(t13, t3);
+	u128_ t48 = (u128_)(int64_t)t46;
+	u128_ t49 = t48 + t47;
+	u64_ t50 = (uint64_t)t49;
+	u64_ t51 = t50 & t20;
+	*(d->opaque + 2) = t51;
+	u128_ t52 = SAR_128(t49, 60);
+	u64_ t53 = (uint64_t)t52;
+	u64_ t4 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t54 = MULS_128(t13, t4);
+	u128_ t55 = (u128_)(int64_t)t53;
+	u128_ t56 = t55 + t54;
+	u64_ t16 = 32768;
+	u128_ t57 = MULS_128(t27, t16);
+	u128_ t58 = t56 + t57;
+	u64_ t59 = (uint64_t)t58;
+	u64_ t60 = t59 & t20;
+	*(d->opaque + 3) = t60;
+	u128_ t61 = SAR_128(t58, 60);
+	u64_ t62 = (uint64_t)t61;
+	*(d->opaque + 4) = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_portable64_inv_leave(uint8_t *encoding, const limbsmith_fe25519_portable64_signed_t *d)
 {
-    uint64_t t4 = *(d->opaque + 4);
-    /* add p where d is negative */
-    uint64_t t5 = BIT_1(t4, 63);
-    uint64_t t6 = 0;
-    uint64_t t7 = 0xfffffffffffffedu;
-    uint64_t t10 = SELECT_64(t5, t6, t7);
-    uint64_t t0 = *(d->opaque + 0);
-    uint64_t t11 = t0 + t10;
-    uint64_t t8 = 0xfffffffffffffffu;
-    uint64_t t12 = t11 & t8;
-    uint64_t t13 = t11 >> 60;
-    uint64_t t14 = SELECT_64(t5, t6, t8);
-    uint64_t t1 = *(d->opaque + 1);
-    uint64_t t15 = t1 + t14;
-    uint64_t t16 = t15 + t13;
-    uint64_t t17 = t16 & t8;
-    uint64_t t18 = t16 >> 60;
-    uint64_t t2 = *(d->opaque + 2);
-    uint64_t t19 = t2 + t14;
-    uint64_t t20 = t19 + t18;
-    uint64_t t21 = t20 & t8;
-    uint64_t t22 = t20 >> 60;
-    uint64_t t3 = *(d->opaque + 3);
-    uint64_t t23 = t3 + t14;
-    uint64_t t24 = t23 + t22;
-    uint64_t t25 = t24 & t8;
-    uint64_t t26 = t24 >> 60;
-    uint64_t t9 = 32767;
-    uint64_t t27 = SELECT_64(t5, t6, t9);
-    uint64_t t28 = t4 + t27;
-    uint64_t t29 = t28 + t26;
-    uint64_t t30 = t29 & t9;
-    /* encode */
-    uint64_t t32 = t17 << 60;
-    uint64_t t33 = t12 | t32;
-    limbsmith_fe25519_portable64_write(encoding + 0, 8, t33);
-    uint64_t t34 = t17 >> 4;
-    uint64_t t35 = t21 << 56;
-    uint64_t t36 = t34 | t35;
-    limbsmith_fe25519_portable64_write(encoding + 8, 8, t36);
-    uint64_t t37 = t21 >> 8;
-    uint64_t t38 = t25 << 52;
-    uint64_t t39 = t37 | t38;
-    limbsmith_fe25519_portable64_write(encoding + 16, 8, t39);
-    uint64_t t40 = t25 >> 12;
-    uint64_t t41 = t30 << 48;
-    uint64_t t42 = t40 | t41;
-    limbsmith_fe25519_portable64_write(encoding + 24, 8, t42);
+	u64_ t4 = *(d->opaque + 4);
+	/* add p where d is negative */
+	u64_ t5 = BIT_1(t4, 63);
+	u64_ t6 = 0;
+	u64_ t7 = 0xfffffffffffffedu;
+	u64_ t10 = SELECT_64(t5, t6, t7);
+	u64_ t0 = *(d->opaque + 0);
+	u64_ t11 = t0 + t10;
+	u64_ t8 = 0xfffffffffffffffu;
+	u64_ t12 = t11 & t8;
+	u64_ t13 = t11 >> 60;
+	u64_ t14 = SELECT_64(t5, t6, t8);
+	u64_ t1 = *(d->opaque + 1);
+	u64_ t15 = t1 + t14;
+	u64_ t16 = t15 + t13;
+	u64_ t17 = t16 & t8;
+	u64_ t18 = t16 >> 60;
+	u64_ t2 = *(d->opaque + 2);
+	u64_ t19 = t2 + t14;
+	u64_ t20 = t19 + t18;
+	u64_ t21 = t20 & t8;
+	u64_ t22 = t20 >> 60;
+	u64_ t3 = *(d->opaque + 3);
+	u64_ t23 = t3 + t14;
+	u64_ t24 = t23 + t22;
+	u64_ t25 = t24 & t8;
+	u64_ t26 = t24 >> 60;
+	u64_ t9 = 32767;
+	u64_ t27 = SELECT_64(t5, t6, t9);
+	u64_ t28 = t4 + t27;
+	u64_ t29 = t28 + t26;
+	u64_ t30 = t29 & t9;
+	/* encode */
+	u64_ t32 = t17 << 60;
+	u64_ t33 = t12 | t32;
+	limbsmith_fe25519_portable64_write(encoding + 0, 8, t33);
+	u64_ t34 = t17 >> 4;
+	u64_ t35 = t21 << 56;
+	u64_ t36 = t34 | t35;
+	limbsmith_fe25519_portable64_write(encoding + 8, 8, t36);
+	u64_ t37 = t21 >> 8;
+	u64_ t38 = t25 << 52;
+	u64_ t39 = t37 | t38;
+	limbsmith_fe25519_portable64_write(encoding + 16, 8, t39);
+	u64_ t40 = t25 >> 12;
+	u64_ t41 = t30 << 48;
+	u64_ t42 = t40 | t41;
+	limbsmith_fe25519_portable64_write(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1200,1040 +1199,1031 @@ static void limbsmith_fe25519_portable64_inv_leave(uint8_t *encoding, const limb
  */
 void limbsmith_fe25519_portable64_inv(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
 {
-    limbsmith_fe25519_portable64_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[32];
-    limbsmith_fe25519_portable64_to_bytes(encoding, a);
-    limbsmith_fe25519_portable64_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 10; i0++) {
-        limbsmith_fe25519_portable64_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 3; i1++) {
-            limbsmith_fe25519_portable64_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 20; i2++) {
-                limbsmith_fe25519_portable64_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_portable64_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_portable64_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_portable64_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_portable64_inv_scale(&d, &f);
-    limbsmith_fe25519_portable64_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_portable64_from_bytes(r, encoding);
+	limbsmith_fe25519_portable64_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[32];
+	limbsmith_fe25519_portable64_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 10; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 3; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 20; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
+	}
+	CALL(inv_scale, &d, &f);
+	limbsmith_fe25519_portable64_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_portable64_from_bytes(r, encoding);
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe25519_portable64_inv_sqrt(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
 {
-    limbsmith_fe25519_portable64_t power0, power1, power2, x, w, t, c;
-    unsigned clear;
-    limbsmith_fe25519_portable64_sqr(&power0, a);
-    limbsmith_fe25519_portable64_mul(&power0, &power0, a);
-    limbsmith_fe25519_portable64_sqr(&power1, &power0);
-    limbsmith_fe25519_portable64_mul(&power1, &power1, a);
-    limbsmith_fe25519_portable64_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable64_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable64_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_portable64_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_portable64_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_portable64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 9; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_portable64_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable64_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_portable64_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_portable64_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_portable64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 49; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_portable64_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 124; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_portable64_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_portable64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_portable64_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_portable64_mul(&x, &power0, a);
-    limbsmith_fe25519_portable64_sqr(&w, &x);
-    limbsmith_fe25519_portable64_mul(&t, &w, a);
-    limbsmith_fe25519_portable64_root_of_unity(&c);
-    clear = limbsmith_fe25519_portable64_is_one(&t);
-    limbsmith_fe25519_portable64_mul(&w, &x, &c);
-    limbsmith_fe25519_portable64_select(r, &w, &x, clear);
+	limbsmith_fe25519_portable64_t power0, power1, power2, x, w, t, c;
+	unsigned clear;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 9; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 49; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 124; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &x, &power0, a);
+	CALL(sqr, &w, &x);
+	CALL(mul, &t, &w, a);
+	CALL(root_of_unity, &c);
+	clear = limbsmith_fe25519_portable64_is_one(&t);
+	CALL(mul, &w, &x, &c);
+	limbsmith_fe25519_portable64_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0, 0..0.
- * Out z2: 0..0, 0..0, 0..0, 0..0, 0..0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0, 0..0.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (4 limbs).
+ * Out z2: 0..0 (5 limbs).
  */
 void limbsmith_fe25519_portable64_ladder_enter(limbsmith_fe25519_portable64_ladder_t *state, const limbsmith_fe25519_portable64_t *u)
 {
-    uint64_t t0 = *(u->opaque + 0);
-    *(state->x1.opaque + 0) = t0;
-    *(state->x3.opaque + 0) = t0;
-    uint64_t t1 = *(u->opaque + 1);
-    *(state->x1.opaque + 1) = t1;
-    *(state->x3.opaque + 1) = t1;
-    uint64_t t2 = *(u->opaque + 2);
-    *(state->x1.opaque + 2) = t2;
-    *(state->x3.opaque + 2) = t2;
-    uint64_t t3 = *(u->opaque + 3);
-    *(state->x1.opaque + 3) = t3;
-    *(state->x3.opaque + 3) = t3;
-    uint64_t t4 = *(u->opaque + 4);
-    *(state->x1.opaque + 4) = t4;
-    *(state->x3.opaque + 4) = t4;
-    uint64_t t5 = 1;
-    *(state->x2.opaque + 0) = t5;
-    *(state->z3.opaque + 0) = t5;
-    uint64_t t6 = 0;
-    *(state->x2.opaque + 1) = t6;
-    *(state->x2.opaque + 2) = t6;
-    *(state->x2.opaque + 3) = t6;
-    *(state->x2.opaque + 4) = t6;
-    *(state->z2.opaque + 0) = t6;
-    *(state->z2.opaque + 1) = t6;
-    *(state->z2.opaque + 2) = t6;
-    *(state->z2.opaque + 3) = t6;
-    *(state->z2.opaque + 4) = t6;
-    *(state->z3.opaque + 1) = t6;
-    *(state->z3.opaque + 2) = t6;
-    *(state->z3.opaque + 3) = t6;
-    *(state->z3.opaque + 4) = t6;
+	u64_ t0 = *(u->opaque + 0);
+	*(state->x1.opaque + 0) = t0;
+	*(state->x3.opaque + 0) = t0;
+	u64_ t1 = *(u->opaque + 1);
+	*(state->x1.opaque + 1) = t1;
+	*(state->x3.opaque + 1) = t1;
+	u64_ t2 = *(u->opaque + 2);
+	*(state->x1.opaque + 2) = t2;
+	*(state->x3.opaque + 2) = t2;
+	u64_ t3 = *(u->opaque + 3);
+	*(state->x1.opaque + 3) = t3;
+	*(state->x3.opaque + 3) = t3;
+	u64_ t4 = *(u->opaque + 4);
+	*(state->x1.opaque + 4) = t4;
+	*(state->x3.opaque + 4) = t4;
+	u64_ t5 = 1;
+	*(state->x2.opaque + 0) = t5;
+	*(state->z3.opaque + 0) = t5;
+	u64_ t6 = 0;
+	*(state->x2.opaque + 1) = t6;
+	*(state->x2.opaque + 2) = t6;
+	*(state->x2.opaque + 3) = t6;
+	*(state->x2.opaque + 4) = t6;
+	*(state->z2.opaque + 0) = t6;
+	*(state->z2.opaque + 1) = t6;
+	*(state->z2.opaque + 2) = t6;
+	*(state->z2.opaque + 3) = t6;
+	*(state->z2.opaque + 4) = t6;
+	*(state->z3.opaque + 1) = t6;
+	*(state->z3.opaque + 2) = t6;
+	*(state->z3.opaque + 3) = t6;
+	*(state->z3.opaque + 4) = t6;
 }
 
 /* In  x1: stored limbs.
- * In  x2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * In  z2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * In  x3: 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
- * In  z3: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
+ * In  x2, z2, z3: 0..2^51, 0..2^51.01, 0..2^51 (3 limbs).
+ * In  x3: 0..2^51.09 (5 limbs).
  * In  swap: a bit per lane.
- * Out x2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out x3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
+ * Out x2, z2, x3, z3: 0..2^51 (5 limbs).
  */
 void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladder_t *state, unsigned swap)
 {
-    uint64_t t5 = *(state->x2.opaque + 0);
-    uint64_t t10 = *(state->z2.opaque + 0);
-    /* v1 = x2 + z2 */
-    uint64_t t26 = t5 + t10;
-    uint64_t t6 = *(state->x2.opaque + 1);
-    uint64_t t11 = *(state->z2.opaque + 1);
-    uint64_t t27 = t6 + t11;
-    uint64_t t7 = *(state->x2.opaque + 2);
-    uint64_t t12 = *(state->z2.opaque + 2);
-    uint64_t t28 = t7 + t12;
-    uint64_t t8 = *(state->x2.opaque + 3);
-    uint64_t t13 = *(state->z2.opaque + 3);
-    uint64_t t29 = t8 + t13;
-    uint64_t t9 = *(state->x2.opaque + 4);
-    uint64_t t14 = *(state->z2.opaque + 4);
-    uint64_t t30 = t9 + t14;
-    uint64_t t15 = *(state->x3.opaque + 0);
-    uint64_t t20 = *(state->z3.opaque + 0);
-    /* v2 = x3 + z3 */
-    uint64_t t31 = t15 + t20;
-    uint64_t t16 = *(state->x3.opaque + 1);
-    uint64_t t21 = *(state->z3.opaque + 1);
-    uint64_t t32 = t16 + t21;
-    uint64_t t17 = *(state->x3.opaque + 2);
-    uint64_t t22 = *(state->z3.opaque + 2);
-    uint64_t t33 = t17 + t22;
-    uint64_t t18 = *(state->x3.opaque + 3);
-    uint64_t t23 = *(state->z3.opaque + 3);
-    uint64_t t34 = t18 + t23;
-    uint64_t t19 = *(state->x3.opaque + 4);
-    uint64_t t24 = *(state->z3.opaque + 4);
-    uint64_t t35 = t19 + t24;
-    uint64_t t36 = 0xfffffffffffdau;
-    /* v3 = x2 - z2 */
-    uint64_t t37 = t5 + t36;
-    uint64_t t38 = 0xffffffffffffeu;
-    uint64_t t39 = t6 + t38;
-    uint64_t t40 = t7 + t38;
-    uint64_t t41 = t8 + t38;
-    uint64_t t42 = t9 + t38;
-    uint64_t t43 = t37 - t10;
-    uint64_t t44 = t39 - t11;
-    uint64_t t45 = t40 - t12;
-    uint64_t t46 = t41 - t13;
-    uint64_t t47 = t42 - t14;
-    /* v4 = x3 - z3 */
-    uint64_t t48 = t15 + t36;
-    uint64_t t49 = t16 + t38;
-    uint64_t t50 = t17 + t38;
-    uint64_t t51 = t18 + t38;
-    uint64_t t52 = t19 + t38;
-    uint64_t t53 = t48 - t20;
-    uint64_t t54 = t49 - t21;
-    uint64_t t55 = t50 - t22;
-    uint64_t t56 = t51 - t23;
-    uint64_t t57 = t52 - t24;
-    uint64_t t25 = limbsmith_fe25519_portable64_barrier(0 - (uint64_t)(swap & 1u));
-    /* v5 = select(swap, v1, v2) */
-    uint64_t t58 = SELECT_64(t25, t26, t31);
-    uint64_t t59 = SELECT_64(t25, t27, t32);
-    uint64_t t60 = SELECT_64(t25, t28, t33);
-    uint64_t t61 = SELECT_64(t25, t29, t34);
-    uint64_t t62 = SELECT_64(t25, t30, t35);
-    /* v6 = select(swap, v3, v4) */
-    uint64_t t63 = SELECT_64(t25, t43, t53);
-    uint64_t t64 = SELECT_64(t25, t44, t54);
-    uint64_t t65 = SELECT_64(t25, t45, t55);
-    uint64_t t66 = SELECT_64(t25, t46, t56);
-    uint64_t t67 = SELECT_64(t25, t47, t57);
-    /* v7 = v5 * v5 */
-    uint64_t t69 = t58 + t58;
-    uint64_t t70 = t59 + t59;
-    uint64_t t71 = 19;
-    uint64_t t72 = t62 * t71;
-    uint64_t t73 = 38;
-    uint64_t t74 = t61 * t73;
-    uint64_t t75 = t60 + t60;
-    uint64_t t76 = t61 * t71;
-    /* v7 = v5 * v5: lower columns */
-    u128_ t77 = (u128_)t58 * t58;
-    u128_ t78 = (u128_)t70 * t72;
-    u128_ t79 = t77 + t78;
-    u128_ t80 = (u128_)t60 * t74;
-    u128_ t81 = t79 + t80;
-    u128_ t82 = (u128_)t69 * t59;
-    u128_ t83 = (u128_)t75 * t72;
-    u128_ t84 = t82 + t83;
-    u128_ t85 = (u128_)t61 * t76;
-    u128_ t86 = t84 + t85;
-    u128_ t87 = (u128_)t69 * t60;
-    u128_ t88 = (u128_)t59 * t59;
-    u128_ t89 = t87 + t88;
-    u128_ t90 = (u128_)t74 * t62;
-    u128_ t91 = t89 + t90;
-    u128_ t92 = (u128_)t69 * t61;
-    u128_ t93 = (u128_)t70 * t60;
-    u128_ t94 = t92 + t93;
-    u128_ t95 = (u128_)t62 * t72;
-    u128_ t96 = t94 + t95;
-    u128_ t97 = (u128_)t69 * t62;
-    u128_ t98 = (u128_)t70 * t61;
-    u128_ t99 = t97 + t98;
-    u128_ t100 = (u128_)t60 * t60;
-    u128_ t101 = t99 + t100;
-    /* carry v7 */
-    u128_ t102 = t81 >> 51;
-    uint64_t t103 = (uint64_t)t102;
-    uint64_t t104 = (uint64_t)t81;
-    uint64_t t105 = 0x7ffffffffffffu;
-    uint64_t t106 = t104 & t105;
-    u128_ t107 = (u128_)t103;
-    u128_ t108 = t86 + t107;
-    u128_ t109 = t108 >> 51;
-    uint64_t t110 = (uint64_t)t109;
-    uint64_t t111 = (uint64_t)t108;
-    uint64_t t112 = t111 & t105;
-    u128_ t113 = (u128_)t110;
-    u128_ t114 = t91 + t113;
-    u128_ t115 = t114 >> 51;
-    uint64_t t116 = (uint64_t)t115;
-    uint64_t t117 = (uint64_t)t114;
-    uint64_t t118 = t117 & t105;
-    u128_ t119 = (u128_)t116;
-    u128_ t120 = t96 + t119;
-    u128_ t121 = t120 >> 51;
-    uint64_t t122 = (uint64_t)t121;
-    uint64_t t123 = (uint64_t)t120;
-    uint64_t t124 = t123 & t105;
-    u128_ t125 = (u128_)t122;
-    u128_ t126 = t101 + t125;
-    u128_ t127 = t126 >> 51;
-    uint64_t t128 = (uint64_t)t127;
-    uint64_t t129 = (uint64_t)t126;
-    uint64_t t130 = t129 & t105;
-    uint64_t t131 = t128 * t71;
-    uint64_t t132 = t106 + t131;
-    uint64_t t133 = t132 >> 51;
-    uint64_t t134 = t132 & t105;
-    uint64_t t135 = t112 + t133;
-    /* v8 = v6 * v6 */
-    uint64_t t136 = t63 + t63;
-    uint64_t t137 = t64 + t64;
-    uint64_t t138 = t67 * t71;
-    uint64_t t139 = t66 * t73;
-    uint64_t t140 = t65 + t65;
-    uint64_t t141 = t66 * t71;
-    /* v8 = v6 * v6: lower columns */
-    u128_ t142 = (u128_)t63 * t63;
-    u128_ t143 = (u128_)t137 * t138;
-    u128_ t144 = t142 + t143;
-    u128_ t145 = (u128_)t65 * t139;
-    u128_ t146 = t144 + t145;
-    u128_ t147 = (u128_)t136 * t64;
-    u128_ t148 = (u128_)t140 * t138;
-    u128_ t149 = t147 + t148;
-    u128_ t150 = (u128_)t66 * t141;
-    u128_ t151 = t149 + t150;
-    u128_ t152 = (u128_)t136 * t65;
-    u128_ t153 = (u128_)t64 * t64;
-    u128_ t154 = t152 + t153;
-    u128_ t155 = (u128_)t139 * t67;
-    u128_ t156 = t154 + t155;
-    u128_ t157 = (u128_)t136 * t66;
-    u128_ t158 = (u128_)t137 * t65;
-    u128_ t159 = t157 + t158;
-    u128_ t160 = (u128_)t67 * t138;
-    u128_ t161 = t159 + t160;
-    u128_ t162 = (u128_)t136 * t67;
-    u128_ t163 = (u128_)t137 * t66;
-    u128_ t164 = t162 + t163;
-    u128_ t165 = (u128_)t65 * t65;
-    u128_ t166 = t164 + t165;
-    /* carry v8 */
-    u128_ t167 = t146 >> 51;
-    uint64_t t168 = (uint64_t)t167;
-    uint64_t t169 = (uint64_t)t146;
-    uint64_t t170 = t169 & t105;
-    u128_ t171 = (u128_)t168;
-    u128_ t172 = t151 + t171;
-    u128_ t173 = t172 >> 51;
-    uint64_t t174 = (uint64_t)t173;
-    uint64_t t175 = (uint64_t)t172;
-    uint64_t t176 = t175 & t105;
-    u128_ t177 = (u128_)t174;
-    u128_ t178 = t156 + t177;
-    u128_ t179 = t178 >> 51;
-    uint64_t t180 = (uint64_t)t179;
-    uint64_t t181 = (uint64_t)t178;
-    uint64_t t182 = t181 & t105;
-    u128_ t183 = (u128_)t180;
-    u128_ t184 = t161 + t183;
-    u128_ t185 = t184 >> 51;
-    uint64_t t186 = (uint64_t)t185;
-    uint64_t t187 = (uint64_t)t184;
-    uint64_t t188 = t187 & t105;
-    u128_ t189 = (u128_)t186;
-    u128_ t190 = t166 + t189;
-    u128_ t191 = t190 >> 51;
-    uint64_t t192 = (uint64_t)t191;
-    uint64_t t193 = (uint64_t)t190;
-    uint64_t t194 = t193 & t105;
-    uint64_t t195 = t192 * t71;
-    uint64_t t196 = t170 + t195;
-    uint64_t t197 = t196 >> 51;
-    uint64_t t198 = t196 & t105;
-    uint64_t t199 = t176 + t197;
-    /* v9 = v4 * v1 */
-    uint64_t t200 = t30 * t71;
-    uint64_t t201 = t29 * t71;
-    uint64_t t202 = t28 * t71;
-    uint64_t t203 = t27 * t71;
-    /* v9 = v4 * v1: lower columns */
-    u128_ t204 = (u128_)t53 * t26;
-    u128_ t205 = (u128_)t54 * t200;
-    u128_ t206 = t204 + t205;
-    u128_ t207 = (u128_)t55 * t201;
-    u128_ t208 = t206 + t207;
-    u128_ t209 = (u128_)t56 * t202;
-    u128_ t210 = t208 + t209;
-    u128_ t211 = (u128_)t57 * t203;
-    u128_ t212 = t210 + t211;
-    u128_ t213 = (u128_)t53 * t27;
-    u128_ t214 = (u128_)t54 * t26;
-    u128_ t215 = t213 + t214;
-    u128_ t216 = (u128_)t55 * t200;
-    u128_ t217 = t215 + t216;
-    u128_ t218 = (u128_)t56 * t201;
-    u128_ t219 = t217 + t218;
-    u128_ t220 = (u128_)t57 * t202;
-    u128_ t221 = t219 + t220;
-    u128_ t222 = (u128_)t53 * t28;
-    u128_ t223 = (u128_)t54 * t27;
-    u128_ t224 = t222 + t223;
-    u128_ t225 = (u128_)t55 * t26;
-    u128_ t226 = t224 + t225;
-    u128_ t227 = (u128_)t56 * t200;
-    u128_ t228 = t226 + t227;
-    u128_ t229 = (u128_)t57 * t201;
-    u128_ t230 = t228 + t229;
-    u128_ t231 = (u128_)t53 * t29;
-    u128_ t232 = (u128_)t54 * t28;
-    u128_ t233 = t231 + t232;
-    u128_ t234 = (u128_)t55 * t27;
-    u128_ t235 = t233 + t234;
-    u128_ t236 = (u128_)t56 * t26;
-    u128_ t237 = t235 + t236;
-    u128_ t238 = (u128_)t57 * t200;
-    u128_ t239 = t237 + t238;
-    u128_ t240 = (u128_)t53 * t30;
-    u128_ t241 = (u128_)t54 * t29;
-    u128_ t242 = t240 + t241;
-    u128_ t243 = (u128_)t55 * t28;
-    u128_ t244 = t242 + t243;
-    u128_ t245 = (u128_)t56 * t27;
-    u128_ t246 = t244 + t245;
-    u128_ t247 = (u128_)t57 * t26;
-    u128_ t248 = t246 + t247;
-    /* carry v9 */
-    u128_ t249 = t212 >> 51;
-    uint64_t t250 = (uint64_t)t249;
-    uint64_t t251 = (uint64_t)t212;
-    uint64_t t252 = t251 & t105;
-    u128_ t253 = (u128_)t250;
-    u128_ t254 = t221 + t253;
-    u128_ t255 = t254 >> 51;
-    uint64_t t256 = (uint64_t)t255;
-    uint64_t t257 = (uint64_t)t254;
-    uint64_t t258 = t257 & t105;
-    u128_ t259 = (u128_)t256;
-    u128_ t260 = t230 + t259;
-    u128_ t261 = t260 >> 51;
-    uint64_t t262 = (uint64_t)t261;
-    uint64_t t263 = (uint64_t)t260;
-    uint64_t t264 = t263 & t105;
-    u128_ t265 = (u128_)t262;
-    u128_ t266 = t239 + t265;
-    u128_ t267 = t266 >> 51;
-    uint64_t t268 = (uint64_t)t267;
-    uint64_t t269 = (uint64_t)t266;
-    uint64_t t270 = t269 & t105;
-    u128_ t271 = (u128_)t268;
-    u128_ t272 = t248 + t271;
-    u128_ t273 = t272 >> 51;
-    uint64_t t274 = (uint64_t)t273;
-    uint64_t t275 = (uint64_t)t272;
-    uint64_t t276 = t275 & t105;
-    uint64_t t277 = t274 * t71;
-    uint64_t t278 = t252 + t277;
-    uint64_t t279 = t278 >> 51;
-    uint64_t t280 = t278 & t105;
-    uint64_t t281 = t258 + t279;
-    /* v10 = v2 * v3 */
-    uint64_t t282 = t47 * t71;
-    uint64_t t283 = t46 * t71;
-    uint64_t t284 = t45 * t71;
-    uint64_t t285 = t44 * t71;
-    /* v10 = v2 * v3: lower columns */
-    u128_ t286 = (u128_)t31 * t43;
-    u128_ t287 = (u128_)t32 * t282;
-    u128_ t288 = t286 + t287;
-    u128_ t289 = (u128_)t33 * t283;
-    u128_ t290 = t288 + t289;
-    u128_ t291 = (u128_)t34 * t284;
-    u128_ t292 = t290 + t291;
-    u128_ t293 = (u128_)t35 * t285;
-    u128_ t294 = t292 + t293;
-    u128_ t295 = (u128_)t31 * t44;
-    u128_ t296 = (u128_)t32 * t43;
-    u128_ t297 = t295 + t296;
-    u128_ t298 = (u128_)t33 * t282;
-    u128_ t299 = t297 + t298;
-    u128_ t300 = (u128_)t34 * t283;
-    u128_ t301 = t299 + t300;
-    u128_ t302 = (u128_)t35 * t284;
-    u128_ t303 = t301 + t302;
-    u128_ t304 = (u128_)t31 * t45;
-    u128_ t305 = (u128_)t32 * t44;
-    u128_ t306 = t304 + t305;
-    u128_ t307 = (u128_)t33 * t43;
-    u128_ t308 = t306 + t307;
-    u128_ t309 = (u128_)t34 * t282;
-    u128_ t310 = t308 + t309;
-    u128_ t311 = (u128_)t35 * t283;
-    u128_ t312 = t310 + t311;
-    u128_ t313 = (u128_)t31 * t46;
-    u128_ t314 = (u128_)t32 * t45;
-    u128_ t315 = t313 + t314;
-    u128_ t316 = (u128_)t33 * t44;
-    u128_ t317 = t315 + t316;
-    u128_ t318 = (u128_)t34 * t43;
-    u128_ t319 = t317 + t318;
-    u128_ t320 = (u128_)t35 * t282;
-    u128_ t321 = t319 + t320;
-    u128_ t322 = (u128_)t31 * t47;
-    u128_ t323 = (u128_)t32 * t46;
-    u128_ t324 = t322 + t323;
-    u128_ t325 = (u128_)t33 * t45;
-    u128_ t326 = t324 + t325;
-    u128_ t327 = (u128_)t34 * t44;
-    u128_ t328 = t326 + t327;
-    u128_ t329 = (u128_)t35 * t43;
-    u128_ t330 = t328 + t329;
-    /* carry v10 */
-    u128_ t331 = t294 >> 51;
-    uint64_t t332 = (uint64_t)t331;
-    uint64_t t333 = (uint64_t)t294;
-    uint64_t t334 = t333 & t105;
-    u128_ t335 = (u128_)t332;
-    u128_ t336 = t303 + t335;
-    u128_ t337 = t336 >> 51;
-    uint64_t t338 = (uint64_t)t337;
-    uint64_t t339 = (uint64_t)t336;
-    uint64_t t340 = t339 & t105;
-    u128_ t341 = (u128_)t338;
-    u128_ t342 = t312 + t341;
-    u128_ t343 = t342 >> 51;
-    uint64_t t344 = (uint64_t)t343;
-    uint64_t t345 = (uint64_t)t342;
-    uint64_t t346 = t345 & t105;
-    u128_ t347 = (u128_)t344;
-    u128_ t348 = t321 + t347;
-    u128_ t349 = t348 >> 51;
-    uint64_t t350 = (uint64_t)t349;
-    uint64_t t351 = (uint64_t)t348;
-    uint64_t t352 = t351 & t105;
-    u128_ t353 = (u128_)t350;
-    u128_ t354 = t330 + t353;
-    u128_ t355 = t354 >> 51;
-    uint64_t t356 = (uint64_t)t355;
-    uint64_t t357 = (uint64_t)t354;
-    uint64_t t358 = t357 & t105;
-    uint64_t t359 = t356 * t71;
-    uint64_t t360 = t334 + t359;
-    uint64_t t361 = t360 >> 51;
-    uint64_t t362 = t360 & t105;
-    uint64_t t363 = t340 + t361;
-    /* v11 = v7 - v8 */
-    uint64_t t364 = t134 + t36;
-    uint64_t t365 = t135 + t38;
-    uint64_t t366 = t118 + t38;
-    uint64_t t367 = t124 + t38;
-    uint64_t t368 = t130 + t38;
-    uint64_t t369 = t364 - t198;
-    uint64_t t370 = t365 - t199;
-    uint64_t t371 = t366 - t182;
-    uint64_t t372 = t367 - t188;
-    uint64_t t373 = t368 - t194;
-    /* v12 = v9 - v10 */
-    uint64_t t375 = t280 + t36;
-    uint64_t t376 = t281 + t38;
-    uint64_t t377 = t264 + t38;
-    uint64_t t378 = t270 + t38;
-    uint64_t t379 = t276 + t38;
-    uint64_t t380 = t375 - t362;
-    uint64_t t381 = t376 - t363;
-    uint64_t t382 = t377 - t346;
-    uint64_t t383 = t378 - t352;
-    uint64_t t384 = t379 - t358;
-    /* v13 = v12 * v12 */
-    uint64_t t385 = t380 + t380;
-    uint64_t t386 = t381 + t381;
-    uint64_t t387 = t384 * t71;
-    uint64_t t388 = t383 * t73;
-    uint64_t t389 = t382 + t382;
-    uint64_t t390 = t383 * t71;
-    /* v13 = v12 * v12: lower columns */
-    u128_ t391 = (u128_)t380 * t380;
-    u128_ t392 = (u128_)t386 * t387;
-    u128_ t393 = t391 + t392;
-    u128_ t394 = (u128_)t382 * t388;
-    u128_ t395 = t393 + t394;
-    u128_ t396 = (u128_)t385 * t381;
-    u128_ t397 = (u128_)t389 * t387;
-    u128_ t398 = t396 + t397;
-    u128_ t399 = (u128_)t383 * t390;
-    u128_ t400 = t398 + t399;
-    u128_ t401 = (u128_)t385 * t382;
-    u128_ t402 = (u128_)t381 * t381;
-    u128_ t403 = t401 + t402;
-    u128_ t404 = (u128_)t388 * t384;
-    u128_ t405 = t403 + t404;
-    u128_ t406 = (u128_)t385 * t383;
-    u128_ t407 = (u128_)t386 * t382;
-    u128_ t408 = t406 + t407;
-    u128_ t409 = (u128_)t384 * t387;
-    u128_ t410 = t408 + t409;
-    u128_ t411 = (u128_)t385 * t384;
-    u128_ t412 = (u128_)t386 * t383;
-    u128_ t413 = t411 + t412;
-    u128_ t414 = (u128_)t382 * t382;
-    u128_ t415 = t413 + t414;
-    /* carry v13 */
-    u128_ t416 = t395 >> 51;
-    uint64_t t417 = (uint64_t)t416;
-    uint64_t t418 = (uint64_t)t395;
-    uint64_t t419 = t418 & t105;
-    u128_ t420 = (u128_)t417;
-    u128_ t421 = t400 + t420;
-    u128_ t422 = t421 >> 51;
-    uint64_t t423 = (uint64_t)t422;
-    uint64_t t424 = (uint64_t)t421;
-    uint64_t t425 = t424 & t105;
-    u128_ t426 = (u128_)t423;
-    u128_ t427 = t405 + t426;
-    u128_ t428 = t427 >> 51;
-    uint64_t t429 = (uint64_t)t428;
-    uint64_t t430 = (uint64_t)t427;
-    uint64_t t431 = t430 & t105;
-    u128_ t432 = (u128_)t429;
-    u128_ t433 = t410 + t432;
-    u128_ t434 = t433 >> 51;
-    uint64_t t435 = (uint64_t)t434;
-    uint64_t t436 = (uint64_t)t433;
-    uint64_t t437 = t436 & t105;
-    u128_ t438 = (u128_)t435;
-    u128_ t439 = t415 + t438;
-    u128_ t440 = t439 >> 51;
-    uint64_t t441 = (uint64_t)t440;
-    uint64_t t442 = (uint64_t)t439;
-    uint64_t t443 = t442 & t105;
-    uint64_t t444 = t441 * t71;
-    uint64_t t445 = t419 + t444;
-    uint64_t t446 = t445 >> 51;
-    uint64_t t447 = t445 & t105;
-    uint64_t t448 = t425 + t446;
-    uint64_t t374 = 121665;
-    /* v14 = v7 + (v11 * 121665): lower columns */
-    u128_ t449 = (u128_)t369 * t374;
-    u128_ t450 = (u128_)t134;
-    u128_ t451 = t450 + t449;
-    u128_ t452 = (u128_)t370 * t374;
-    u128_ t453 = (u128_)t135;
-    u128_ t454 = t453 + t452;
-    u128_ t455 = (u128_)t371 * t374;
-    u128_ t456 = (u128_)t118;
-    u128_ t457 = t456 + t455;
-    u128_ t458 = (u128_)t372 * t374;
-    u128_ t459 = (u128_)t124;
-    u128_ t460 = t459 + t458;
-    u128_ t461 = (u128_)t373 * t374;
-    u128_ t462 = (u128_)t130;
-    u128_ t463 = t462 + t461;
-    /* carry v14 */
-    u128_ t464 = t451 >> 51;
-    uint64_t t465 = (uint64_t)t464;
-    uint64_t t466 = (uint64_t)t451;
-    uint64_t t467 = t466 & t105;
-    u128_ t468 = (u128_)t465;
-    u128_ t469 = t454 + t468;
-    u128_ t470 = t469 >> 51;
-    uint64_t t471 = (uint64_t)t470;
-    uint64_t t472 = (uint64_t)t469;
-    uint64_t t473 = t472 & t105;
-    u128_ t474 = (u128_)t471;
-    u128_ t475 = t457 + t474;
-    u128_ t476 = t475 >> 51;
-    uint64_t t477 = (uint64_t)t476;
-    uint64_t t478 = (uint64_t)t475;
-    uint64_t t479 = t478 & t105;
-    u128_ t480 = (u128_)t477;
-    u128_ t481 = t460 + t480;
-    u128_ t482 = t481 >> 51;
-    uint64_t t483 = (uint64_t)t482;
-    uint64_t t484 = (uint64_t)t481;
-    uint64_t t485 = t484 & t105;
-    u128_ t486 = (u128_)t483;
-    u128_ t487 = t463 + t486;
-    u128_ t488 = t487 >> 51;
-    uint64_t t489 = (uint64_t)t488;
-    uint64_t t490 = (uint64_t)t487;
-    uint64_t t491 = t490 & t105;
-    uint64_t t492 = t489 * t71;
-    uint64_t t493 = t467 + t492;
-    /* v15 = v9 + v10 */
-    uint64_t t494 = t280 + t362;
-    uint64_t t495 = t281 + t363;
-    uint64_t t496 = t264 + t346;
-    uint64_t t497 = t270 + t352;
-    uint64_t t498 = t276 + t358;
-    /* x2' = v7 * v8 */
-    uint64_t t499 = t194 * t71;
-    uint64_t t500 = t188 * t71;
-    uint64_t t501 = t182 * t71;
-    uint64_t t502 = t199 * t71;
-    /* x2' = v7 * v8: lower columns */
-    u128_ t503 = (u128_)t134 * t198;
-    u128_ t504 = (u128_)t135 * t499;
-    u128_ t505 = t503 + t504;
-    u128_ t506 = (u128_)t118 * t500;
-    u128_ t507 = t505 + t506;
-    u128_ t508 = (u128_)t124 * t501;
-    u128_ t509 = t507 + t508;
-    u128_ t510 = (u128_)t130 * t502;
-    u128_ t511 = t509 + t510;
-    u128_ t512 = (u128_)t134 * t199;
-    u128_ t513 = (u128_)t135 * t198;
-    u128_ t514 = t512 + t513;
-    u128_ t515 = (u128_)t118 * t499;
-    u128_ t516 = t514 + t515;
-    u128_ t517 = (u128_)t124 * t500;
-    u128_ t518 = t516 + t517;
-    u128_ t519 = (u128_)t130 * t501;
-    u128_ t520 = t518 + t519;
-    u128_ t521 = (u128_)t134 * t182;
-    u128_ t522 = (u128_)t135 * t199;
-    u128_ t523 = t521 + t522;
-    u128_ t524 = (u128_)t118 * t198;
-    u128_ t525 = t523 + t524;
-    u128_ t526 = (u128_)t124 * t499;
-    u128_ t527 = t525 + t526;
-    u128_ t528 = (u128_)t130 * t500;
-    u128_ t529 = t527 + t528;
-    u128_ t530 = (u128_)t134 * t188;
-    u128_ t531 = (u128_)t135 * t182;
-    u128_ t532 = t530 + t531;
-    u128_ t533 = (u128_)t118 * t199;
-    u128_ t534 = t532 + t533;
-    u128_ t535 = (u128_)t124 * t198;
-    u128_ t536 = t534 + t535;
-    u128_ t537 = (u128_)t130 * t499;
-    u128_ t538 = t536 + t537;
-    u128_ t539 = (u128_)t134 * t194;
-    u128_ t540 = (u128_)t135 * t188;
-    u128_ t541 = t539 + t540;
-    u128_ t542 = (u128_)t118 * t182;
-    u128_ t543 = t541 + t542;
-    u128_ t544 = (u128_)t124 * t199;
-    u128_ t545 = t543 + t544;
-    u128_ t546 = (u128_)t130 * t198;
-    u128_ t547 = t545 + t546;
-    /* carry x2' */
-    u128_ t548 = t511 >> 51;
-    uint64_t t549 = (uint64_t)t548;
-    uint64_t t550 = (uint64_t)t511;
-    uint64_t t551 = t550 & t105;
-    u128_ t552 = (u128_)t549;
-    u128_ t553 = t520 + t552;
-    u128_ t554 = t553 >> 51;
-    uint64_t t555 = (uint64_t)t554;
-    u128_ t558 = (u128_)t555;
-    u128_ t559 = t529 + t558;
-    u128_ t560 = t559 >> 51;
-    uint64_t t561 = (uint64_t)t560;
-    u128_ t564 = (u128_)t561;
-    u128_ t565 = t538 + t564;
-    u128_ t566 = t565 >> 51;
-    uint64_t t567 = (uint64_t)t566;
-    u128_ t570 = (u128_)t567;
-    u128_ t571 = t547 + t570;
-    u128_ t572 = t571 >> 51;
-    uint64_t t573 = (uint64_t)t572;
-    uint64_t t576 = t573 * t71;
-    uint64_t t577 = t551 + t576;
-    uint64_t t579 = t577 & t105;
-    *(state->x2.opaque + 0) = t579;
-    /* z2' = v11 * v14 */
-    uint64_t t581 = t491 * t71;
-    uint64_t t582 = t485 * t71;
-    uint64_t t583 = t479 * t71;
-    uint64_t t584 = t473 * t71;
-    /* z2' = v11 * v14: lower columns */
-    u128_ t585 = (u128_)t369 * t493;
-    u128_ t586 = (u128_)t370 * t581;
-    u128_ t587 = t585 + t586;
-    u128_ t588 = (u128_)t371 * t582;
-    u128_ t589 = t587 + t588;
-    u128_ t590 = (u128_)t372 * t583;
-    u128_ t591 = t589 + t590;
-    u128_ t592 = (u128_)t373 * t584;
-    u128_ t593 = t591 + t592;
-    u128_ t594 = (u128_)t369 * t473;
-    u128_ t595 = (u128_)t370 * t493;
-    u128_ t596 = t594 + t595;
-    u128_ t597 = (u128_)t371 * t581;
-    u128_ t598 = t596 + t597;
-    u128_ t599 = (u128_)t372 * t582;
-    u128_ t600 = t598 + t599;
-    u128_ t601 = (u128_)t373 * t583;
-    u128_ t602 = t600 + t601;
-    u128_ t603 = (u128_)t369 * t479;
-    u128_ t604 = (u128_)t370 * t473;
-    u128_ t605 = t603 + t604;
-    u128_ t606 = (u128_)t371 * t493;
-    u128_ t607 = t605 + t606;
-    u128_ t608 = (u128_)t372 * t581;
-    u128_ t609 = t607 + t608;
-    u128_ t610 = (u128_)t373 * t582;
-    u128_ t611 = t609 + t610;
-    u128_ t612 = (u128_)t369 * t485;
-    u128_ t613 = (u128_)t370 * t479;
-    u128_ t614 = t612 + t613;
-    u128_ t615 = (u128_)t371 * t473;
-    u128_ t616 = t614 + t615;
-    u128_ t617 = (u128_)t372 * t493;
-    u128_ t618 = t616 + t617;
-    u128_ t619 = (u128_)t373 * t581;
-    u128_ t620 = t618 + t619;
-    u128_ t621 = (u128_)t369 * t491;
-    u128_ t622 = (u128_)t370 * t485;
-    u128_ t623 = t621 + t622;
-    u128_ t624 = (u128_)t371 * t479;
-    u128_ t625 = t623 + t624;
-    u128_ t626 = (u128_)t372 * t473;
-    u128_ t627 = t625 + t626;
-    u128_ t628 = (u128_)t373 * t493;
-    u128_ t629 = t627 + t628;
-    /* carry z2' */
-    u128_ t630 = t593 >> 51;
-    uint64_t t631 = (uint64_t)t630;
-    uint64_t t632 = (uint64_t)t593;
-    uint64_t t633 = t632 & t105;
-    u128_ t634 = (u128_)t631;
-    u128_ t635 = t602 + t634;
-    u128_ t636 = t635 >> 51;
-    uint64_t t637 = (uint64_t)t636;
-    u128_ t640 = (u128_)t637;
-    u128_ t641 = t611 + t640;
-    u128_ t642 = t641 >> 51;
-    uint64_t t643 = (uint64_t)t642;
-    u128_ t646 = (u128_)t643;
-    u128_ t647 = t620 + t646;
-    u128_ t648 = t647 >> 51;
-    uint64_t t649 = (uint64_t)t648;
-    u128_ t652 = (u128_)t649;
-    u128_ t653 = t629 + t652;
-    u128_ t654 = t653 >> 51;
-    uint64_t t655 = (uint64_t)t654;
-    uint64_t t658 = t655 * t71;
-    uint64_t t659 = t633 + t658;
-    uint64_t t661 = t659 & t105;
-    *(state->z2.opaque + 0) = t661;
-    /* x3' = v15 * v15 */
-    uint64_t t663 = t494 + t494;
-    uint64_t t664 = t495 + t495;
-    uint64_t t665 = t498 * t71;
-    uint64_t t666 = t497 * t73;
-    uint64_t t667 = t496 + t496;
-    uint64_t t668 = t497 * t71;
-    /* x3' = v15 * v15: lower columns */
-    u128_ t669 = (u128_)t494 * t494;
-    u128_ t670 = (u128_)t664 * t665;
-    u128_ t671 = t669 + t670;
-    u128_ t672 = (u128_)t496 * t666;
-    u128_ t673 = t671 + t672;
-    u128_ t674 = (u128_)t663 * t495;
-    u128_ t675 = (u128_)t667 * t665;
-    u128_ t676 = t674 + t675;
-    u128_ t677 = (u128_)t497 * t668;
-    u128_ t678 = t676 + t677;
-    u128_ t679 = (u128_)t663 * t496;
-    u128_ t680 = (u128_)t495 * t495;
-    u128_ t681 = t679 + t680;
-    u128_ t682 = (u128_)t666 * t498;
-    u128_ t683 = t681 + t682;
-    u128_ t684 = (u128_)t663 * t497;
-    u128_ t685 = (u128_)t664 * t496;
-    u128_ t686 = t684 + t685;
-    u128_ t687 = (u128_)t498 * t665;
-    u128_ t688 = t686 + t687;
-    u128_ t689 = (u128_)t663 * t498;
-    u128_ t690 = (u128_)t664 * t497;
-    u128_ t691 = t689 + t690;
-    u128_ t692 = (u128_)t496 * t496;
-    u128_ t693 = t691 + t692;
-    /* carry x3' */
-    u128_ t694 = t673 >> 51;
-    uint64_t t695 = (uint64_t)t694;
-    uint64_t t696 = (uint64_t)t673;
-    uint64_t t697 = t696 & t105;
-    u128_ t698 = (u128_)t695;
-    u128_ t699 = t678 + t698;
-    u128_ t700 = t699 >> 51;
-    uint64_t t701 = (uint64_t)t700;
-    u128_ t704 = (u128_)t701;
-    u128_ t705 = t683 + t704;
-    u128_ t706 = t705 >> 51;
-    uint64_t t707 = (uint64_t)t706;
-    u128_ t710 = (u128_)t707;
-    u128_ t711 = t688 + t710;
-    u128_ t712 = t711 >> 51;
-    uint64_t t713 = (uint64_t)t712;
-    u128_ t716 = (u128_)t713;
-    u128_ t717 = t693 + t716;
-    u128_ t718 = t717 >> 51;
-    uint64_t t719 = (uint64_t)t718;
-    uint64_t t722 = t719 * t71;
-    uint64_t t723 = t697 + t722;
-    uint64_t t725 = t723 & t105;
-    *(state->x3.opaque + 0) = t725;
-    uint64_t t4 = *(state->x1.opaque + 4);
-    /* z3' = v13 * x1 */
-    uint64_t t727 = t4 * t71;
-    uint64_t t3 = *(state->x1.opaque + 3);
-    uint64_t t728 = t3 * t71;
-    uint64_t t2 = *(state->x1.opaque + 2);
-    uint64_t t729 = t2 * t71;
-    uint64_t t1 = *(state->x1.opaque + 1);
-    uint64_t t730 = t1 * t71;
-    uint64_t t0 = *(state->x1.opaque + 0);
-    /* z3' = v13 * x1: lower columns */
-    u128_ t731 = (u128_)t447 * t0;
-    u128_ t732 = (u128_)t448 * t727;
-    u128_ t733 = t731 + t732;
-    u128_ t734 = (u128_)t431 * t728;
-    u128_ t735 = t733 + t734;
-    u128_ t736 = (u128_)t437 * t729;
-    u128_ t737 = t735 + t736;
-    u128_ t738 = (u128_)t443 * t730;
-    u128_ t739 = t737 + t738;
-    u128_ t740 = (u128_)t447 * t1;
-    u128_ t741 = (u128_)t448 * t0;
-    u128_ t742 = t740 + t741;
-    u128_ t743 = (u128_)t431 * t727;
-    u128_ t744 = t742 + t743;
-    u128_ t745 = (u128_)t437 * t728;
-    u128_ t746 = t744 + t745;
-    u128_ t747 = (u128_)t443 * t729;
-    u128_ t748 = t746 + t747;
-    u128_ t749 = (u128_)t447 * t2;
-    u128_ t750 = (u128_)t448 * t1;
-    u128_ t751 = t749 + t750;
-    u128_ t752 = (u128_)t431 * t0;
-    u128_ t753 = t751 + t752;
-    u128_ t754 = (u128_)t437 * t727;
-    u128_ t755 = t753 + t754;
-    u128_ t756 = (u128_)t443 * t728;
-    u128_ t757 = t755 + t756;
-    u128_ t758 = (u128_)t447 * t3;
-    u128_ t759 = (u128_)t448 * t2;
-    u128_ t760 = t758 + t759;
-    u128_ t761 = (u128_)t431 * t1;
-    u128_ t762 = t760 + t761;
-    u128_ t763 = (u128_)t437 * t0;
-    u128_ t764 = t762 + t763;
-    u128_ t765 = (u128_)t443 * t727;
-    u128_ t766 = t764 + t765;
-    u128_ t767 = (u128_)t447 * t4;
-    u128_ t768 = (u128_)t448 * t3;
-    u128_ t769 = t767 + t768;
-    u128_ t770 = (u128_)t431 * t2;
-    u128_ t771 = t769 + t770;
-    u128_ t772 = (u128_)t437 * t1;
-    u128_ t773 = t771 + t772;
-    u128_ t774 = (u128_)t443 * t0;
-    u128_ t775 = t773 + t774;
-    /* carry z3' */
-    u128_ t776 = t739 >> 51;
-    uint64_t t777 = (uint64_t)t776;
-    uint64_t t778 = (uint64_t)t739;
-    uint64_t t779 = t778 & t105;
-    u128_ t780 = (u128_)t777;
-    u128_ t781 = t748 + t780;
-    u128_ t782 = t781 >> 51;
-    uint64_t t783 = (uint64_t)t782;
-    u128_ t786 = (u128_)t783;
-    u128_ t787 = t757 + t786;
-    u128_ t788 = t787 >> 51;
-    uint64_t t789 = (uint64_t)t788;
-    u128_ t792 = (u128_)t789;
-    u128_ t793 = t766 + t792;
-    u128_ t794 = t793 >> 51;
-    uint64_t t795 = (uint64_t)t794;
-    u128_ t798 = (u128_)t795;
-    u128_ t799 = t775 + t798;
-    u128_ t800 = t799 >> 51;
-    uint64_t t801 = (uint64_t)t800;
-    uint64_t t804 = t801 * t71;
-    uint64_t t805 = t779 + t804;
-    uint64_t t807 = t805 & t105;
-    *(state->z3.opaque + 0) = t807;
-    uint64_t t556 = (uint64_t)t553;
-    uint64_t t557 = t556 & t105;
-    uint64_t t578 = t577 >> 51;
-    uint64_t t580 = t557 + t578;
-    *(state->x2.opaque + 1) = t580;
-    uint64_t t638 = (uint64_t)t635;
-    uint64_t t639 = t638 & t105;
-    uint64_t t660 = t659 >> 51;
-    uint64_t t662 = t639 + t660;
-    *(state->z2.opaque + 1) = t662;
-    uint64_t t702 = (uint64_t)t699;
-    uint64_t t703 = t702 & t105;
-    uint64_t t724 = t723 >> 51;
-    uint64_t t726 = t703 + t724;
-    *(state->x3.opaque + 1) = t726;
-    uint64_t t784 = (uint64_t)t781;
-    uint64_t t785 = t784 & t105;
-    uint64_t t806 = t805 >> 51;
-    uint64_t t808 = t785 + t806;
-    *(state->z3.opaque + 1) = t808;
-    uint64_t t562 = (uint64_t)t559;
-    uint64_t t563 = t562 & t105;
-    *(state->x2.opaque + 2) = t563;
-    uint64_t t644 = (uint64_t)t641;
-    uint64_t t645 = t644 & t105;
-    *(state->z2.opaque + 2) = t645;
-    uint64_t t708 = (uint64_t)t705;
-    uint64_t t709 = t708 & t105;
-    *(state->x3.opaque + 2) = t709;
-    uint64_t t790 = (uint64_t)t787;
-    uint64_t t791 = t790 & t105;
-    *(state->z3.opaque + 2) = t791;
-    uint64_t t568 = (uint64_t)t565;
-    uint64_t t569 = t568 & t105;
-    *(state->x2.opaque + 3) = t569;
-    uint64_t t650 = (uint64_t)t647;
-    uint64_t t651 = t650 & t105;
-    *(state->z2.opaque + 3) = t651;
-    uint64_t t714 = (uint64_t)t711;
-    uint64_t t715 = t714 & t105;
-    *(state->x3.opaque + 3) = t715;
-    uint64_t t796 = (uint64_t)t793;
-    uint64_t t797 = t796 & t105;
-    *(state->z3.opaque + 3) = t797;
-    uint64_t t574 = (uint64_t)t571;
-    uint64_t t575 = t574 & t105;
-    *(state->x2.opaque + 4) = t575;
-    uint64_t t656 = (uint64_t)t653;
-    uint64_t t657 = t656 & t105;
-    *(state->z2.opaque + 4) = t657;
-    uint64_t t720 = (uint64_t)t717;
-    uint64_t t721 = t720 & t105;
-    *(state->x3.opaque + 4) = t721;
-    uint64_t t802 = (uint64_t)t799;
-    uint64_t t803 = t802 & t105;
-    *(state->z3.opaque + 4) = t803;
+	u64_ t5 = *(state->x2.opaque + 0);
+	u64_ t10 = *(state->z2.opaque + 0);
+	/* v1 = x2 + z2 */
+	u64_ t26 = t5 + t10;
+	u64_ t6 = *(state->x2.opaque + 1);
+	u64_ t11 = *(state->z2.opaque + 1);
+	u64_ t27 = t6 + t11;
+	u64_ t7 = *(state->x2.opaque + 2);
+	u64_ t12 = *(state->z2.opaque + 2);
+	u64_ t28 = t7 + t12;
+	u64_ t8 = *(state->x2.opaque + 3);
+	u64_ t13 = *(state->z2.opaque + 3);
+	u64_ t29 = t8 + t13;
+	u64_ t9 = *(state->x2.opaque + 4);
+	u64_ t14 = *(state->z2.opaque + 4);
+	u64_ t30 = t9 + t14;
+	u64_ t15 = *(state->x3.opaque + 0);
+	u64_ t20 = *(state->z3.opaque + 0);
+	/* v2 = x3 + z3 */
+	u64_ t31 = t15 + t20;
+	u64_ t16 = *(state->x3.opaque + 1);
+	u64_ t21 = *(state->z3.opaque + 1);
+	u64_ t32 = t16 + t21;
+	u64_ t17 = *(state->x3.opaque + 2);
+	u64_ t22 = *(state->z3.opaque + 2);
+	u64_ t33 = t17 + t22;
+	u64_ t18 = *(state->x3.opaque + 3);
+	u64_ t23 = *(state->z3.opaque + 3);
+	u64_ t34 = t18 + t23;
+	u64_ t19 = *(state->x3.opaque + 4);
+	u64_ t24 = *(state->z3.opaque + 4);
+	u64_ t35 = t19 + t24;
+	u64_ t36 = 0xfffffffffffdau;
+	/* v3 = x2 - z2 */
+	u64_ t37 = t5 + t36;
+	u64_ t38 = 0xffffffffffffeu;
+	u64_ t39 = t6 + t38;
+	u64_ t40 = t7 + t38;
+	u64_ t41 = t8 + t38;
+	u64_ t42 = t9 + t38;
+	u64_ t43 = t37 - t10;
+	u64_ t44 = t39 - t11;
+	u64_ t45 = t40 - t12;
+	u64_ t46 = t41 - t13;
+	u64_ t47 = t42 - t14;
+	/* v4 = x3 - z3 */
+	u64_ t48 = t15 + t36;
+	u64_ t49 = t16 + t38;
+	u64_ t50 = t17 + t38;
+	u64_ t51 = t18 + t38;
+	u64_ t52 = t19 + t38;
+	u64_ t53 = t48 - t20;
+	u64_ t54 = t49 - t21;
+	u64_ t55 = t50 - t22;
+	u64_ t56 = t51 - t23;
+	u64_ t57 = t52 - t24;
+	u64_ t25 = limbsmith_fe25519_portable64_barrier(0 - (uint64_t)(swap & 1u));
+	/* v5 = select(swap, v1, v2) */
+	u64_ t58 = SELECT_64(t25, t26, t31);
+	u64_ t59 = SELECT_64(t25, t27, t32);
+	u64_ t60 = SELECT_64(t25, t28, t33);
+	u64_ t61 = SELECT_64(t25, t29, t34);
+	u64_ t62 = SELECT_64(t25, t30, t35);
+	/* v6 = select(swap, v3, v4) */
+	u64_ t63 = SELECT_64(t25, t43, t53);
+	u64_ t64 = SELECT_64(t25, t44, t54);
+	u64_ t65 = SELECT_64(t25, t45, t55);
+	u64_ t66 = SELECT_64(t25, t46, t56);
+	u64_ t67 = SELECT_64(t25, t47, t57);
+	/* v7 = v5 * v5 */
+	u64_ t69 = t58 + t58;
+	u64_ t70 = t59 + t59;
+	u64_ t71 = 19;
+	u64_ t72 = t62 * t71;
+	u64_ t73 = 38;
+	u64_ t74 = t61 * t73;
+	u64_ t75 = t60 + t60;
+	u64_ t76 = t61 * t71;
+	/* v7 = v5 * v5: lower columns */
+	u128_ t77 = (u128_)t58 * t58;
+	u128_ t78 = (u128_)t70 * t72;
+	u128_ t79 = t77 + t78;
+	u128_ t80 = (u128_)t60 * t74;
+	u128_ t81 = t79 + t80;
+	u128_ t82 = (u128_)t69 * t59;
+	u128_ t83 = (u128_)t75 * t72;
+	u128_ t84 = t82 + t83;
+	u128_ t85 = (u128_)t61 * t76;
+	u128_ t86 = t84 + t85;
+	u128_ t87 = (u128_)t69 * t60;
+	u128_ t88 = (u128_)t59 * t59;
+	u128_ t89 = t87 + t88;
+	u128_ t90 = (u128_)t74 * t62;
+	u128_ t91 = t89 + t90;
+	u128_ t92 = (u128_)t69 * t61;
+	u128_ t93 = (u128_)t70 * t60;
+	u128_ t94 = t92 + t93;
+	u128_ t95 = (u128_)t62 * t72;
+	u128_ t96 = t94 + t95;
+	u128_ t97 = (u128_)t69 * t62;
+	u128_ t98 = (u128_)t70 * t61;
+	u128_ t99 = t97 + t98;
+	u128_ t100 = (u128_)t60 * t60;
+	u128_ t101 = t99 + t100;
+	/* carry v7 */
+	u128_ t102 = t81 >> 51;
+	u64_ t103 = (uint64_t)t102;
+	u64_ t104 = (uint64_t)t81;
+	u64_ t105 = 0x7ffffffffffffu;
+	u64_ t106 = t104 & t105;
+	u128_ t107 = (u128_)t103;
+	u128_ t108 = t86 + t107;
+	u128_ t109 = t108 >> 51;
+	u64_ t110 = (uint64_t)t109;
+	u64_ t111 = (uint64_t)t108;
+	u64_ t112 = t111 & t105;
+	u128_ t113 = (u128_)t110;
+	u128_ t114 = t91 + t113;
+	u128_ t115 = t114 >> 51;
+	u64_ t116 = (uint64_t)t115;
+	u64_ t117 = (uint64_t)t114;
+	u64_ t118 = t117 & t105;
+	u128_ t119 = (u128_)t116;
+	u128_ t120 = t96 + t119;
+	u128_ t121 = t120 >> 51;
+	u64_ t122 = (uint64_t)t121;
+	u64_ t123 = (uint64_t)t120;
+	u64_ t124 = t123 & t105;
+	u128_ t125 = (u128_)t122;
+	u128_ t126 = t101 + t125;
+	u128_ t127 = t126 >> 51;
+	u64_ t128 = (uint64_t)t127;
+	u64_ t129 = (uint64_t)t126;
+	u64_ t130 = t129 & t105;
+	u64_ t131 = t128 * t71;
+	u64_ t132 = t106 + t131;
+	u64_ t133 = t132 >> 51;
+	u64_ t134 = t132 & t105;
+	u64_ t135 = t112 + t133;
+	/* v8 = v6 * v6 */
+	u64_ t136 = t63 + t63;
+	u64_ t137 = t64 + t64;
+	u64_ t138 = t67 * t71;
+	u64_ t139 = t66 * t73;
+	u64_ t140 = t65 + t65;
+	u64_ t141 = t66 * t71;
+	/* v8 = v6 * v6: lower columns */
+	u128_ t142 = (u128_)t63 * t63;
+	u128_ t143 = (u128_)t137 * t138;
+	u128_ t144 = t142 + t143;
+	u128_ t145 = (u128_)t65 * t139;
+	u128_ t146 = t144 + t145;
+	u128_ t147 = (u128_)t136 * t64;
+	u128_ t148 = (u128_)t140 * t138;
+	u128_ t149 = t147 + t148;
+	u128_ t150 = (u128_)t66 * t141;
+	u128_ t151 = t149 + t150;
+	u128_ t152 = (u128_)t136 * t65;
+	u128_ t153 = (u128_)t64 * t64;
+	u128_ t154 = t152 + t153;
+	u128_ t155 = (u128_)t139 * t67;
+	u128_ t156 = t154 + t155;
+	u128_ t157 = (u128_)t136 * t66;
+	u128_ t158 = (u128_)t137 * t65;
+	u128_ t159 = t157 + t158;
+	u128_ t160 = (u128_)t67 * t138;
+	u128_ t161 = t159 + t160;
+	u128_ t162 = (u128_)t136 * t67;
+	u128_ t163 = (u128_)t137 * t66;
+	u128_ t164 = t162 + t163;
+	u128_ t165 = (u128_)t65 * t65;
+	u128_ t166 = t164 + t165;
+	/* carry v8 */
+	u128_ t167 = t146 >> 51;
+	u64_ t168 = (uint64_t)t167;
+	u64_ t169 = (uint64_t)t146;
+	u64_ t170 = t169 & t105;
+	u128_ t171 = (u128_)t168;
+	u128_ t172 = t151 + t171;
+	u128_ t173 = t172 >> 51;
+	u64_ t174 = (uint64_t)t173;
+	u64_ t175 = (uint64_t)t172;
+	u64_ t176 = t175 & t105;
+	u128_ t177 = (u128_)t174;
+	u128_ t178 = t156 + t177;
+	u128_ t179 = t178 >> 51;
+	u64_ t180 = (uint64_t)t179;
+	u64_ t181 = (uint64_t)t178;
+	u64_ t182 = t181 & t105;
+	u128_ t183 = (u128_)t180;
+	u128_ t184 = t161 + t183;
+	u128_ t185 = t184 >> 51;
+	u64_ t186 = (uint64_t)t185;
+	u64_ t187 = (uint64_t)t184;
+	u64_ t188 = t187 & t105;
+	u128_ t189 = (u128_)t186;
+	u128_ t190 = t166 + t189;
+	u128_ t191 = t190 >> 51;
+	u64_ t192 = (uint64_t)t191;
+	u64_ t193 = (uint64_t)t190;
+	u64_ t194 = t193 & t105;
+	u64_ t195 = t192 * t71;
+	u64_ t196 = t170 + t195;
+	u64_ t197 = t196 >> 51;
+	u64_ t198 = t196 & t105;
+	u64_ t199 = t176 + t197;
+	/* v9 = v4 * v1 */
+	u64_ t200 = t30 * t71;
+	u64_ t201 = t29 * t71;
+	u64_ t202 = t28 * t71;
+	u64_ t203 = t27 * t71;
+	/* v9 = v4 * v1: lower columns */
+	u128_ t204 = (u128_)t53 * t26;
+	u128_ t205 = (u128_)t54 * t200;
+	u128_ t206 = t204 + t205;
+	u128_ t207 = (u128_)t55 * t201;
+	u128_ t208 = t206 + t207;
+	u128_ t209 = (u128_)t56 * t202;
+	u128_ t210 = t208 + t209;
+	u128_ t211 = (u128_)t57 * t203;
+	u128_ t212 = t210 + t211;
+	u128_ t213 = (u128_)t53 * t27;
+	u128_ t214 = (u128_)t54 * t26;
+	u128_ t215 = t213 + t214;
+	u128_ t216 = (u128_)t55 * t200;
+	u128_ t217 = t215 + t216;
+	u128_ t218 = (u128_)t56 * t201;
+	u128_ t219 = t217 + t218;
+	u128_ t220 = (u128_)t57 * t202;
+	u128_ t221 = t219 + t220;
+	u128_ t222 = (u128_)t53 * t28;
+	u128_ t223 = (u128_)t54 * t27;
+	u128_ t224 = t222 + t223;
+	u128_ t225 = (u128_)t55 * t26;
+	u128_ t226 = t224 + t225;
+	u128_ t227 = (u128_)t56 * t200;
+	u128_ t228 = t226 + t227;
+	u128_ t229 = (u128_)t57 * t201;
+	u128_ t230 = t228 + t229;
+	u128_ t231 = (u128_)t53 * t29;
+	u128_ t232 = (u128_)t54 * t28;
+	u128_ t233 = t231 + t232;
+	u128_ t234 = (u128_)t55 * t27;
+	u128_ t235 = t233 + t234;
+	u128_ t236 = (u128_)t56 * t26;
+	u128_ t237 = t235 + t236;
+	u128_ t238 = (u128_)t57 * t200;
+	u128_ t239 = t237 + t238;
+	u128_ t240 = (u128_)t53 * t30;
+	u128_ t241 = (u128_)t54 * t29;
+	u128_ t242 = t240 + t241;
+	u128_ t243 = (u128_)t55 * t28;
+	u128_ t244 = t242 + t243;
+	u128_ t245 = (u128_)t56 * t27;
+	u128_ t246 = t244 + t245;
+	u128_ t247 = (u128_)t57 * t26;
+	u128_ t248 = t246 + t247;
+	/* carry v9 */
+	u128_ t249 = t212 >> 51;
+	u64_ t250 = (uint64_t)t249;
+	u64_ t251 = (uint64_t)t212;
+	u64_ t252 = t251 & t105;
+	u128_ t253 = (u128_)t250;
+	u128_ t254 = t221 + t253;
+	u128_ t255 = t254 >> 51;
+	u64_ t256 = (uint64_t)t255;
+	u64_ t257 = (uint64_t)t254;
+	u64_ t258 = t257 & t105;
+	u128_ t259 = (u128_)t256;
+	u128_ t260 = t230 + t259;
+	u128_ t261 = t260 >> 51;
+	u64_ t262 = (uint64_t)t261;
+	u64_ t263 = (uint64_t)t260;
+	u64_ t264 = t263 & t105;
+	u128_ t265 = (u128_)t262;
+	u128_ t266 = t239 + t265;
+	u128_ t267 = t266 >> 51;
+	u64_ t268 = (uint64_t)t267;
+	u64_ t269 = (uint64_t)t266;
+	u64_ t270 = t269 & t105;
+	u128_ t271 = (u128_)t268;
+	u128_ t272 = t248 + t271;
+	u128_ t273 = t272 >> 51;
+	u64_ t274 = (uint64_t)t273;
+	u64_ t275 = (uint64_t)t272;
+	u64_ t276 = t275 & t105;
+	u64_ t277 = t274 * t71;
+	u64_ t278 = t252 + t277;
+	u64_ t279 = t278 >> 51;
+	u64_ t280 = t278 & t105;
+	u64_ t281 = t258 + t279;
+	/* v10 = v2 * v3 */
+	u64_ t282 = t47 * t71;
+	u64_ t283 = t46 * t71;
+	u64_ t284 = t45 * t71;
+	u64_ t285 = t44 * t71;
+	/* v10 = v2 * v3: lower columns */
+	u128_ t286 = (u128_)t31 * t43;
+	u128_ t287 = (u128_)t32 * t282;
+	u128_ t288 = t286 + t287;
+	u128_ t289 = (u128_)t33 * t283;
+	u128_ t290 = t288 + t289;
+	u128_ t291 = (u128_)t34 * t284;
+	u128_ t292 = t290 + t291;
+	u128_ t293 = (u128_)t35 * t285;
+	u128_ t294 = t292 + t293;
+	u128_ t295 = (u128_)t31 * t44;
+	u128_ t296 = (u128_)t32 * t43;
+	u128_ t297 = t295 + t296;
+	u128_ t298 = (u128_)t33 * t282;
+	u128_ t299 = t297 + t298;
+	u128_ t300 = (u128_)t34 * t283;
+	u128_ t301 = t299 + t300;
+	u128_ t302 = (u128_)t35 * t284;
+	u128_ t303 = t301 + t302;
+	u128_ t304 = (u128_)t31 * t45;
+	u128_ t305 = (u128_)t32 * t44;
+	u128_ t306 = t304 + t305;
+	u128_ t307 = (u128_)t33 * t43;
+	u128_ t308 = t306 + t307;
+	u128_ t309 = (u128_)t34 * t282;
+	u128_ t310 = t308 + t309;
+	u128_ t311 = (u128_)t35 * t283;
+	u128_ t312 = t310 + t311;
+	u128_ t313 = (u128_)t31 * t46;
+	u128_ t314 = (u128_)t32 * t45;
+	u128_ t315 = t313 + t314;
+	u128_ t316 = (u128_)t33 * t44;
+	u128_ t317 = t315 + t316;
+	u128_ t318 = (u128_)t34 * t43;
+	u128_ t319 = t317 + t318;
+	u128_ t320 = (u128_)t35 * t282;
+	u128_ t321 = t319 + t320;
+	u128_ t322 = (u128_)t31 * t47;
+	u128_ t323 = (u128_)t32 * t46;
+	u128_ t324 = t322 + t323;
+	u128_ t325 = (u128_)t33 * t45;
+	u128_ t326 = t324 + t325;
+	u128_ t327 = (u128_)t34 * t44;
+	u128_ t328 = t326 + t327;
+	u128_ t329 = (u128_)t35 * t43;
+	u128_ t330 = t328 + t329;
+	/* carry v10 */
+	u128_ t331 = t294 >> 51;
+	u64_ t332 = (uint64_t)t331;
+	u64_ t333 = (uint64_t)t294;
+	u64_ t334 = t333 & t105;
+	u128_ t335 = (u128_)t332;
+	u128_ t336 = t303 + t335;
+	u128_ t337 = t336 >> 51;
+	u64_ t338 = (uint64_t)t337;
+	u64_ t339 = (uint64_t)t336;
+	u64_ t340 = t339 & t105;
+	u128_ t341 = (u128_)t338;
+	u128_ t342 = t312 + t341;
+	u128_ t343 = t342 >> 51;
+	u64_ t344 = (uint64_t)t343;
+	u64_ t345 = (uint64_t)t342;
+	u64_ t346 = t345 & t105;
+	u128_ t347 = (u128_)t344;
+	u128_ t348 = t321 + t347;
+	u128_ t349 = t348 >> 51;
+	u64_ t350 = (uint64_t)t349;
+	u64_ t351 = (uint64_t)t348;
+	u64_ t352 = t351 & t105;
+	u128_ t353 = (u128_)t350;
+	u128_ t354 = t330 + t353;
+	u128_ t355 = t354 >> 51;
+	u64_ t356 = (uint64_t)t355;
+	u64_ t357 = (uint64_t)t354;
+	u64_ t358 = t357 & t105;
+	u64_ t359 = t356 * t71;
+	u64_ t360 = t334 + t359;
+	u64_ t361 = t360 >> 51;
+	u64_ t362 = t360 & t105;
+	u64_ t363 = t340 + t361;
+	/* v11 = v7 - v8 */
+	u64_ t364 = t134 + t36;
+	u64_ t365 = t135 + t38;
+	u64_ t366 = t118 + t38;
+	u64_ t367 = t124 + t38;
+	u64_ t368 = t130 + t38;
+	u64_ t369 = t364 - t198;
+	u64_ t370 = t365 - t199;
+	u64_ t371 = t366 - t182;
+	u64_ t372 = t367 - t188;
+	u64_ t373 = t368 - t194;
+	/* v12 = v9 - v10 */
+	u64_ t375 = t280 + t36;
+	u64_ t376 = t281 + t38;
+	u64_ t377 = t264 + t38;
+	u64_ t378 = t270 + t38;
+	u64_ t379 = t276 + t38;
+	u64_ t380 = t375 - t362;
+	u64_ t381 = t376 - t363;
+	u64_ t382 = t377 - t346;
+	u64_ t383 = t378 - t352;
+	u64_ t384 = t379 - t358;
+	/* v13 = v12 * v12 */
+	u64_ t385 = t380 + t380;
+	u64_ t386 = t381 + t381;
+	u64_ t387 = t384 * t71;
+	u64_ t388 = t383 * t73;
+	u64_ t389 = t382 + t382;
+	u64_ t390 = t383 * t71;
+	/* v13 = v12 * v12: lower columns */
+	u128_ t391 = (u128_)t380 * t380;
+	u128_ t392 = (u128_)t386 * t387;
+	u128_ t393 = t391 + t392;
+	u128_ t394 = (u128_)t382 * t388;
+	u128_ t395 = t393 + t394;
+	u128_ t396 = (u128_)t385 * t381;
+	u128_ t397 = (u128_)t389 * t387;
+	u128_ t398 = t396 + t397;
+	u128_ t399 = (u128_)t383 * t390;
+	u128_ t400 = t398 + t399;
+	u128_ t401 = (u128_)t385 * t382;
+	u128_ t402 = (u128_)t381 * t381;
+	u128_ t403 = t401 + t402;
+	u128_ t404 = (u128_)t388 * t384;
+	u128_ t405 = t403 + t404;
+	u128_ t406 = (u128_)t385 * t383;
+	u128_ t407 = (u128_)t386 * t382;
+	u128_ t408 = t406 + t407;
+	u128_ t409 = (u128_)t384 * t387;
+	u128_ t410 = t408 + t409;
+	u128_ t411 = (u128_)t385 * t384;
+	u128_ t412 = (u128_)t386 * t383;
+	u128_ t413 = t411 + t412;
+	u128_ t414 = (u128_)t382 * t382;
+	u128_ t415 = t413 + t414;
+	/* carry v13 */
+	u128_ t416 = t395 >> 51;
+	u64_ t417 = (uint64_t)t416;
+	u64_ t418 = (uint64_t)t395;
+	u64_ t419 = t418 & t105;
+	u128_ t420 = (u128_)t417;
+	u128_ t421 = t400 + t420;
+	u128_ t422 = t421 >> 51;
+	u64_ t423 = (uint64_t)t422;
+	u64_ t424 = (uint64_t)t421;
+	u64_ t425 = t424 & t105;
+	u128_ t426 = (u128_)t423;
+	u128_ t427 = t405 + t426;
+	u128_ t428 = t427 >> 51;
+	u64_ t429 = (uint64_t)t428;
+	u64_ t430 = (uint64_t)t427;
+	u64_ t431 = t430 & t105;
+	u128_ t432 = (u128_)t429;
+	u128_ t433 = t410 + t432;
+	u128_ t434 = t433 >> 51;
+	u64_ t435 = (uint64_t)t434;
+	u64_ t436 = (uint64_t)t433;
+	u64_ t437 = t436 & t105;
+	u128_ t438 = (u128_)t435;
+	u128_ t439 = t415 + t438;
+	u128_ t440 = t439 >> 51;
+	u64_ t441 = (uint64_t)t440;
+	u64_ t442 = (uint64_t)t439;
+	u64_ t443 = t442 & t105;
+	u64_ t444 = t441 * t71;
+	u64_ t445 = t419 + t444;
+	u64_ t446 = t445 >> 51;
+	u64_ t447 = t445 & t105;
+	u64_ t448 = t425 + t446;
+	u64_ t374 = 121665;
+	/* v14 = v7 + (v11 * 121665): lower columns */
+	u128_ t449 = (u128_)t369 * t374;
+	u128_ t450 = (u128_)t134;
+	u128_ t451 = t450 + t449;
+	u128_ t452 = (u128_)t370 * t374;
+	u128_ t453 = (u128_)t135;
+	u128_ t454 = t453 + t452;
+	u128_ t455 = (u128_)t371 * t374;
+	u128_ t456 = (u128_)t118;
+	u128_ t457 = t456 + t455;
+	u128_ t458 = (u128_)t372 * t374;
+	u128_ t459 = (u128_)t124;
+	u128_ t460 = t459 + t458;
+	u128_ t461 = (u128_)t373 * t374;
+	u128_ t462 = (u128_)t130;
+	u128_ t463 = t462 + t461;
+	/* carry v14 */
+	u128_ t464 = t451 >> 51;
+	u64_ t465 = (uint64_t)t464;
+	u64_ t466 = (uint64_t)t451;
+	u64_ t467 = t466 & t105;
+	u128_ t468 = (u128_)t465;
+	u128_ t469 = t454 + t468;
+	u128_ t470 = t469 >> 51;
+	u64_ t471 = (uint64_t)t470;
+	u64_ t472 = (uint64_t)t469;
+	u64_ t473 = t472 & t105;
+	u128_ t474 = (u128_)t471;
+	u128_ t475 = t457 + t474;
+	u128_ t476 = t475 >> 51;
+	u64_ t477 = (uint64_t)t476;
+	u64_ t478 = (uint64_t)t475;
+	u64_ t479 = t478 & t105;
+	u128_ t480 = (u128_)t477;
+	u128_ t481 = t460 + t480;
+	u128_ t482 = t481 >> 51;
+	u64_ t483 = (uint64_t)t482;
+	u64_ t484 = (uint64_t)t481;
+	u64_ t485 = t484 & t105;
+	u128_ t486 = (u128_)t483;
+	u128_ t487 = t463 + t486;
+	u128_ t488 = t487 >> 51;
+	u64_ t489 = (uint64_t)t488;
+	u64_ t490 = (uint64_t)t487;
+	u64_ t491 = t490 & t105;
+	u64_ t492 = t489 * t71;
+	u64_ t493 = t467 + t492;
+	/* v15 = v9 + v10 */
+	u64_ t494 = t280 + t362;
+	u64_ t495 = t281 + t363;
+	u64_ t496 = t264 + t346;
+	u64_ t497 = t270 + t352;
+	u64_ t498 = t276 + t358;
+	/* x2' = v7 * v8 */
+	u64_ t499 = t194 * t71;
+	u64_ t500 = t188 * t71;
+	u64_ t501 = t182 * t71;
+	u64_ t502 = t199 * t71;
+	/* x2' = v7 * v8: lower columns */
+	u128_ t503 = (u128_)t134 * t198;
+	u128_ t504 = (u128_)t135 * t499;
+	u128_ t505 = t503 + t504;
+	u128_ t506 = (u128_)t118 * t500;
+	u128_ t507 = t505 + t506;
+	u128_ t508 = (u128_)t124 * t501;
+	u128_ t509 = t507 + t508;
+	u128_ t510 = (u128_)t130 * t502;
+	u128_ t511 = t509 + t510;
+	u128_ t512 = (u128_)t134 * t199;
+	u128_ t513 = (u128_)t135 * t198;
+	u128_ t514 = t512 + t513;
+	u128_ t515 = (u128_)t118 * t499;
+	u128_ t516 = t514 + t515;
+	u128_ t517 = (u128_)t124 * t500;
+	u128_ t518 = t516 + t517;
+	u128_ t519 = (u128_)t130 * t501;
+	u128_ t520 = t518 + t519;
+	u128_ t521 = (u128_)t134 * t182;
+	u128_ t522 = (u128_)t135 * t199;
+	u128_ t523 = t521 + t522;
+	u128_ t524 = (u128_)t118 * t198;
+	u128_ t525 = t523 + t524;
+	u128_ t526 = (u128_)t124 * t499;
+	u128_ t527 = t525 + t526;
+	u128_ t528 = (u128_)t130 * t500;
+	u128_ t529 = t527 + t528;
+	u128_ t530 = (u128_)t134 * t188;
+	u128_ t531 = (u128_)t135 * t182;
+	u128_ t532 = t530 + t531;
+	u128_ t533 = (u128_)t118 * t199;
+	u128_ t534 = t532 + t533;
+	u128_ t535 = (u128_)t124 * t198;
+	u128_ t536 = t534 + t535;
+	u128_ t537 = (u128_)t130 * t499;
+	u128_ t538 = t536 + t537;
+	u128_ t539 = (u128_)t134 * t194;
+	u128_ t540 = (u128_)t135 * t188;
+	u128_ t541 = t539 + t540;
+	u128_ t542 = (u128_)t118 * t182;
+	u128_ t543 = t541 + t542;
+	u128_ t544 = (u128_)t124 * t199;
+	u128_ t545 = t543 + t544;
+	u128_ t546 = (u128_)t130 * t198;
+	u128_ t547 = t545 + t546;
+	/* carry x2' */
+	u128_ t548 = t511 >> 51;
+	u64_ t549 = (uint64_t)t548;
+	u64_ t550 = (uint64_t)t511;
+	u64_ t551 = t550 & t105;
+	u128_ t552 = (u128_)t549;
+	u128_ t553 = t520 + t552;
+	u128_ t554 = t553 >> 51;
+	u64_ t555 = (uint64_t)t554;
+	u128_ t558 = (u128_)t555;
+	u128_ t559 = t529 + t558;
+	u128_ t560 = t559 >> 51;
+	u64_ t561 = (uint64_t)t560;
+	u128_ t564 = (u128_)t561;
+	u128_ t565 = t538 + t564;
+	u128_ t566 = t565 >> 51;
+	u64_ t567 = (uint64_t)t566;
+	u128_ t570 = (u128_)t567;
+	u128_ t571 = t547 + t570;
+	u128_ t572 = t571 >> 51;
+	u64_ t573 = (uint64_t)t572;
+	u64_ t576 = t573 * t71;
+	u64_ t577 = t551 + t576;
+	u64_ t579 = t577 & t105;
+	*(state->x2.opaque + 0) = t579;
+	/* z2' = v11 * v14 */
+	u64_ t581 = t491 * t71;
+	u64_ t582 = t485 * t71;
+	u64_ t583 = t479 * t71;
+	u64_ t584 = t473 * t71;
+	/* z2' = v11 * v14: lower columns */
+	u128_ t585 = (u128_)t369 * t493;
+	u128_ t586 = (u128_)t370 * t581;
+	u128_ t587 = t585 + t586;
+	u128_ t588 = (u128_)t371 * t582;
+	u128_ t589 = t587 + t588;
+	u128_ t590 = (u128_)t372 * t583;
+	u128_ t591 = t589 + t590;
+	u128_ t592 = (u128_)t373 * t584;
+	u128_ t593 = t591 + t592;
+	u128_ t594 = (u128_)t369 * t473;
+	u128_ t595 = (u128_)t370 * t493;
+	u128_ t596 = t594 + t595;
+	u128_ t597 = (u128_)t371 * t581;
+	u128_ t598 = t596 + t597;
+	u128_ t599 = (u128_)t372 * t582;
+	u128_ t600 = t598 + t599;
+	u128_ t601 = (u128_)t373 * t583;
+	u128_ t602 = t600 + t601;
+	u128_ t603 = (u128_)t369 * t479;
+	u128_ t604 = (u128_)t370 * t473;
+	u128_ t605 = t603 + t604;
+	u128_ t606 = (u128_)t371 * t493;
+	u128_ t607 = t605 + t606;
+	u128_ t608 = (u128_)t372 * t581;
+	u128_ t609 = t607 + t608;
+	u128_ t610 = (u128_)t373 * t582;
+	u128_ t611 = t609 + t610;
+	u128_ t612 = (u128_)t369 * t485;
+	u128_ t613 = (u128_)t370 * t479;
+	u128_ t614 = t612 + t613;
+	u128_ t615 = (u128_)t371 * t473;
+	u128_ t616 = t614 + t615;
+	u128_ t617 = (u128_)t372 * t493;
+	u128_ t618 = t616 + t617;
+	u128_ t619 = (u128_)t373 * t581;
+	u128_ t620 = t618 + t619;
+	u128_ t621 = (u128_)t369 * t491;
+	u128_ t622 = (u128_)t370 * t485;
+	u128_ t623 = t621 + t622;
+	u128_ t624 = (u128_)t371 * t479;
+	u128_ t625 = t623 + t624;
+	u128_ t626 = (u128_)t372 * t473;
+	u128_ t627 = t625 + t626;
+	u128_ t628 = (u128_)t373 * t493;
+	u128_ t629 = t627 + t628;
+	/* carry z2' */
+	u128_ t630 = t593 >> 51;
+	u64_ t631 = (uint64_t)t630;
+	u64_ t632 = (uint64_t)t593;
+	u64_ t633 = t632 & t105;
+	u128_ t634 = (u128_)t631;
+	u128_ t635 = t602 + t634;
+	u128_ t636 = t635 >> 51;
+	u64_ t637 = (uint64_t)t636;
+	u128_ t640 = (u128_)t637;
+	u128_ t641 = t611 + t640;
+	u128_ t642 = t641 >> 51;
+	u64_ t643 = (uint64_t)t642;
+	u128_ t646 = (u128_)t643;
+	u128_ t647 = t620 + t646;
+	u128_ t648 = t647 >> 51;
+	u64_ t649 = (uint64_t)t648;
+	u128_ t652 = (u128_)t649;
+	u128_ t653 = t629 + t652;
+	u128_ t654 = t653 >> 51;
+	u64_ t655 = (uint64_t)t654;
+	u64_ t658 = t655 * t71;
+	u64_ t659 = t633 + t658;
+	u64_ t661 = t659 & t105;
+	*(state->z2.opaque + 0) = t661;
+	/* x3' = v15 * v15 */
+	u64_ t663 = t494 + t494;
+	u64_ t664 = t495 + t495;
+	u64_ t665 = t498 * t71;
+	u64_ t666 = t497 * t73;
+	u64_ t667 = t496 + t496;
+	u64_ t668 = t497 * t71;
+	/* x3' = v15 * v15: lower columns */
+	u128_ t669 = (u128_)t494 * t494;
+	u128_ t670 = (u128_)t664 * t665;
+	u128_ t671 = t669 + t670;
+	u128_ t672 = (u128_)t496 * t666;
+	u128_ t673 = t671 + t672;
+	u128_ t674 = (u128_)t663 * t495;
+	u128_ t675 = (u128_)t667 * t665;
+	u128_ t676 = t674 + t675;
+	u128_ t677 = (u128_)t497 * t668;
+	u128_ t678 = t676 + t677;
+	u128_ t679 = (u128_)t663 * t496;
+	u128_ t680 = (u128_)t495 * t495;
+	u128_ t681 = t679 + t680;
+	u128_ t682 = (u128_)t666 * t498;
+	u128_ t683 = t681 + t682;
+	u128_ t684 = (u128_)t663 * t497;
+	u128_ t685 = (u128_)t664 * t496;
+	u128_ t686 = t684 + t685;
+	u128_ t687 = (u128_)t498 * t665;
+	u128_ t688 = t686 + t687;
+	u128_ t689 = (u128_)t663 * t498;
+	u128_ t690 = (u128_)t664 * t497;
+	u128_ t691 = t689 + t690;
+	u128_ t692 = (u128_)t496 * t496;
+	u128_ t693 = t691 + t692;
+	/* carry x3' */
+	u128_ t694 = t673 >> 51;
+	u64_ t695 = (uint64_t)t694;
+	u64_ t696 = (uint64_t)t673;
+	u64_ t697 = t696 & t105;
+	u128_ t698 = (u128_)t695;
+	u128_ t699 = t678 + t698;
+	u128_ t700 = t699 >> 51;
+	u64_ t701 = (uint64_t)t700;
+	u128_ t704 = (u128_)t701;
+	u128_ t705 = t683 + t704;
+	u128_ t706 = t705 >> 51;
+	u64_ t707 = (uint64_t)t706;
+	u128_ t710 = (u128_)t707;
+	u128_ t711 = t688 + t710;
+	u128_ t712 = t711 >> 51;
+	u64_ t713 = (uint64_t)t712;
+	u128_ t716 = (u128_)t713;
+	u128_ t717 = t693 + t716;
+	u128_ t718 = t717 >> 51;
+	u64_ t719 = (uint64_t)t718;
+	u64_ t722 = t719 * t71;
+	u64_ t723 = t697 + t722;
+	u64_ t725 = t723 & t105;
+	*(state->x3.opaque + 0) = t725;
+	u64_ t4 = *(state->x1.opaque + 4);
+	/* z3' = v13 * x1 */
+	u64_ t727 = t4 * t71;
+	u64_ t3 = *(state->x1.opaque + 3);
+	u64_ t728 = t3 * t71;
+	u64_ t2 = *(state->x1.opaque + 2);
+	u64_ t729 = t2 * t71;
+	u64_ t1 = *(state->x1.opaque + 1);
+	u64_ t730 = t1 * t71;
+	u64_ t0 = *(state->x1.opaque + 0);
+	/* z3' = v13 * x1: lower columns */
+	u128_ t731 = (u128_)t447 * t0;
+	u128_ t732 = (u128_)t448 * t727;
+	u128_ t733 = t731 + t732;
+	u128_ t734 = (u128_)t431 * t728;
+	u128_ t735 = t733 + t734;
+	u128_ t736 = (u128_)t437 * t729;
+	u128_ t737 = t735 + t736;
+	u128_ t738 = (u128_)t443 * t730;
+	u128_ t739 = t737 + t738;
+	u128_ t740 = (u128_)t447 * t1;
+	u128_ t741 = (u128_)t448 * t0;
+	u128_ t742 = t740 + t741;
+	u128_ t743 = (u128_)t431 * t727;
+	u128_ t744 = t742 + t743;
+	u128_ t745 = (u128_)t437 * t728;
+	u128_ t746 = t744 + t745;
+	u128_ t747 = (u128_)t443 * t729;
+	u128_ t748 = t746 + t747;
+	u128_ t749 = (u128_)t447 * t2;
+	u128_ t750 = (u128_)t448 * t1;
+	u128_ t751 = t749 + t750;
+	u128_ t752 = (u128_)t431 * t0;
+	u128_ t753 = t751 + t752;
+	u128_ t754 = (u128_)t437 * t727;
+	u128_ t755 = t753 + t754;
+	u128_ t756 = (u128_)t443 * t728;
+	u128_ t757 = t755 + t756;
+	u128_ t758 = (u128_)t447 * t3;
+	u128_ t759 = (u128_)t448 * t2;
+	u128_ t760 = t758 + t759;
+	u128_ t761 = (u128_)t431 * t1;
+	u128_ t762 = t760 + t761;
+	u128_ t763 = (u128_)t437 * t0;
+	u128_ t764 = t762 + t763;
+	u128_ t765 = (u128_)t443 * t727;
+	u128_ t766 = t764 + t765;
+	u128_ t767 = (u128_)t447 * t4;
+	u128_ t768 = (u128_)t448 * t3;
+	u128_ t769 = t767 + t768;
+	u128_ t770 = (u128_)t431 * t2;
+	u128_ t771 = t769 + t770;
+	u128_ t772 = (u128_)t437 * t1;
+	u128_ t773 = t771 + t772;
+	u128_ t774 = (u128_)t443 * t0;
+	u128_ t775 = t773 + t774;
+	/* carry z3' */
+	u128_ t776 = t739 >> 51;
+	u64_ t777 = (uint64_t)t776;
+	u64_ t778 = (uint64_t)t739;
+	u64_ t779 = t778 & t105;
+	u128_ t780 = (u128_)t777;
+	u128_ t781 = t748 + t780;
+	u128_ t782 = t781 >> 51;
+	u64_ t783 = (uint64_t)t782;
+	u128_ t786 = (u128_)t783;
+	u128_ t787 = t757 + t786;
+	u128_ t788 = t787 >> 51;
+	u64_ t789 = (uint64_t)t788;
+	u128_ t792 = (u128_)t789;
+	u128_ t793 = t766 + t792;
+	u128_ t794 = t793 >> 51;
+	u64_ t795 = (uint64_t)t794;
+	u128_ t798 = (u128_)t795;
+	u128_ t799 = t775 + t798;
+	u128_ t800 = t799 >> 51;
+	u64_ t801 = (uint64_t)t800;
+	u64_ t804 = t801 * t71;
+	u64_ t805 = t779 + t804;
+	u64_ t807 = t805 & t105;
+	*(state->z3.opaque + 0) = t807;
+	u64_ t556 = (uint64_t)t553;
+	u64_ t557 = t556 & t105;
+	u64_ t578 = t577 >> 51;
+	u64_ t580 = t557 + t578;
+	*(state->x2.opaque + 1) = t580;
+	u64_ t638 = (uint64_t)t635;
+	u64_ t639 = t638 & t105;
+	u64_ t660 = t659 >> 51;
+	u64_ t662 = t639 + t660;
+	*(state->z2.opaque + 1) = t662;
+	u64_ t702 = (uint64_t)t699;
+	u64_ t703 = t702 & t105;
+	u64_ t724 = t723 >> 51;
+	u64_ t726 = t703 + t724;
+	*(state->x3.opaque + 1) = t726;
+	u64_ t784 = (uint64_t)t781;
+	u64_ t785 = t784 & t105;
+	u64_ t806 = t805 >> 51;
+	u64_ t808 = t785 + t806;
+	*(state->z3.opaque + 1) = t808;
+	u64_ t562 = (uint64_t)t559;
+	u64_ t563 = t562 & t105;
+	*(state->x2.opaque + 2) = t563;
+	u64_ t644 = (uint64_t)t641;
+	u64_ t645 = t644 & t105;
+	*(state->z2.opaque + 2) = t645;
+	u64_ t708 = (uint64_t)t705;
+	u64_ t709 = t708 & t105;
+	*(state->x3.opaque + 2) = t709;
+	u64_ t790 = (uint64_t)t787;
+	u64_ t791 = t790 & t105;
+	*(state->z3.opaque + 2) = t791;
+	u64_ t568 = (uint64_t)t565;
+	u64_ t569 = t568 & t105;
+	*(state->x2.opaque + 3) = t569;
+	u64_ t650 = (uint64_t)t647;
+	u64_ t651 = t650 & t105;
+	*(state->z2.opaque + 3) = t651;
+	u64_ t714 = (uint64_t)t711;
+	u64_ t715 = t714 & t105;
+	*(state->x3.opaque + 3) = t715;
+	u64_ t796 = (uint64_t)t793;
+	u64_ t797 = t796 & t105;
+	*(state->z3.opaque + 3) = t797;
+	u64_ t574 = (uint64_t)t571;
+	u64_ t575 = t574 & t105;
+	*(state->x2.opaque + 4) = t575;
+	u64_ t656 = (uint64_t)t653;
+	u64_ t657 = t656 & t105;
+	*(state->z2.opaque + 4) = t657;
+	u64_ t720 = (uint64_t)t717;
+	u64_ t721 = t720 & t105;
+	*(state->x3.opaque + 4) = t721;
+	u64_ t802 = (uint64_t)t799;
+	u64_ t803 = t802 & t105;
+	*(state->z3.opaque + 4) = t803;
 }
 
-/* In  x2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * In  z2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: 0..2^51, 0..2^51.01, 0..2^51 (3 limbs).
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_portable64_ladder_leave(const limbsmith_fe25519_portable64_ladder_t *state, limbsmith_fe25519_portable64_t *x, limbsmith_fe25519_portable64_t *z)
 {
-    uint64_t t0 = *(state->x2.opaque + 0);
-    uint64_t t1 = *(state->x2.opaque + 1);
-    uint64_t t2 = *(state->x2.opaque + 2);
-    uint64_t t3 = *(state->x2.opaque + 3);
-    uint64_t t4 = *(state->x2.opaque + 4);
-    uint64_t t5 = *(state->z2.opaque + 0);
-    *(x->opaque + 0) = t0;
-    *(z->opaque + 0) = t5;
-    uint64_t t6 = *(state->z2.opaque + 1);
-    *(x->opaque + 1) = t1;
-    *(z->opaque + 1) = t6;
-    uint64_t t7 = *(state->z2.opaque + 2);
-    *(x->opaque + 2) = t2;
-    *(z->opaque + 2) = t7;
-    uint64_t t8 = *(state->z2.opaque + 3);
-    *(x->opaque + 3) = t3;
-    *(z->opaque + 3) = t8;
-    uint64_t t9 = *(state->z2.opaque + 4);
-    *(x->opaque + 4) = t4;
-    *(z->opaque + 4) = t9;
+	u64_ t0 = *(state->x2.opaque + 0);
+	u64_ t1 = *(state->x2.opaque + 1);
+	u64_ t2 = *(state->x2.opaque + 2);
+	u64_ t3 = *(state->x2.opaque + 3);
+	u64_ t4 = *(state->x2.opaque + 4);
+	u64_ t5 = *(state->z2.opaque + 0);
+	*(x->opaque + 0) = t0;
+	*(z->opaque + 0) = t5;
+	u64_ t6 = *(state->z2.opaque + 1);
+	*(x->opaque + 1) = t1;
+	*(z->opaque + 1) = t6;
+	u64_ t7 = *(state->z2.opaque + 2);
+	*(x->opaque + 2) = t2;
+	*(z->opaque + 2) = t7;
+	u64_ t8 = *(state->z2.opaque + 3);
+	*(x->opaque + 3) = t3;
+	*(z->opaque + 3) = t8;
+	u64_ t9 = *(state->z2.opaque + 4);
+	*(x->opaque + 4) = t4;
+	*(z->opaque + 4) = t9;
 }
 
 /* In  a: stored limbs.
@@ -2241,129 +2231,96 @@ void limbsmith_fe25519_portable64_ladder_leave(const limbsmith_fe25519_portable6
  */
 static void limbsmith_fe25519_portable64_copy(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
-    uint64_t t4 = *(a->opaque + 4);
-    *(r->opaque + 4) = t4;
+	u64_ t0 = *(a->opaque + 0);
+	*(r->opaque + 0) = t0;
+	u64_ t1 = *(a->opaque + 1);
+	*(r->opaque + 1) = t1;
+	u64_ t2 = *(a->opaque + 2);
+	*(r->opaque + 2) = t2;
+	u64_ t3 = *(a->opaque + 3);
+	*(r->opaque + 3) = t3;
+	u64_ t4 = *(a->opaque + 4);
+	*(r->opaque + 4) = t4;
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_enter(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *new_x, const limbsmith_fe25519_portable64_t *new_y, const limbsmith_fe25519_portable64_t *new_z, const limbsmith_fe25519_portable64_t *new_e, const limbsmith_fe25519_portable64_t *new_h)
 {
-    limbsmith_fe25519_portable64_copy(&state->x, new_x);
-    limbsmith_fe25519_portable64_copy(&state->y, new_y);
-    limbsmith_fe25519_portable64_copy(&state->z, new_z);
-    limbsmith_fe25519_portable64_copy(&state->e, new_e);
-    limbsmith_fe25519_portable64_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_add(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *plus, const limbsmith_fe25519_portable64_t *minus, const limbsmith_fe25519_portable64_t *cross, unsigned negative)
 {
-    limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
-    limbsmith_fe25519_portable64_mul(&v0, &state->e, &state->h);
-    limbsmith_fe25519_portable64_add(&v1, &state->y, &state->x);
-    limbsmith_fe25519_portable64_sub(&v2, &state->y, &state->x);
-    limbsmith_fe25519_portable64_mul(&v3, &v0, cross);
-    limbsmith_fe25519_portable64_mul(&v4, &v1, plus);
-    limbsmith_fe25519_portable64_mul(&v5, &v2, minus);
-    limbsmith_fe25519_portable64_sub(&v6, &state->z, &v3);
-    limbsmith_fe25519_portable64_add(&v7, &state->z, &v3);
-    limbsmith_fe25519_portable64_sub(&state->e, &v4, &v5);
-    limbsmith_fe25519_portable64_select(&v9, &v6, &v7, negative);
-    limbsmith_fe25519_portable64_select(&v10, &v7, &v6, negative);
-    limbsmith_fe25519_portable64_add(&state->h, &v4, &v5);
-    limbsmith_fe25519_portable64_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_portable64_mul(&state->y, &v10, &state->h);
-    limbsmith_fe25519_portable64_mul(&state->z, &v9, &v10);
+	limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	CALL(mul, &v0, &state->e, &state->h);
+	CALL(add, &v1, &state->y, &state->x);
+	CALL(sub, &v2, &state->y, &state->x);
+	CALL(mul, &v3, &v0, cross);
+	CALL(mul, &v4, &v1, plus);
+	CALL(mul, &v5, &v2, minus);
+	CALL(sub, &v6, &state->z, &v3);
+	CALL(add, &v7, &state->z, &v3);
+	CALL(sub, &state->e, &v4, &v5);
+	CALL(select, &v9, &v6, &v7, negative);
+	CALL(select, &v10, &v7, &v6, negative);
+	CALL(add, &state->h, &v4, &v5);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v10, &state->h);
+	CALL(mul, &state->z, &v9, &v10);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_double(limbsmith_fe25519_portable64_point_t *state)
 {
-    limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v6, v7, v9;
-    limbsmith_fe25519_portable64_add(&v0, &state->x, &state->y);
-    limbsmith_fe25519_portable64_sqr(&v1, &state->y);
-    limbsmith_fe25519_portable64_sqr(&v2, &state->x);
-    limbsmith_fe25519_portable64_sqr(&v3, &state->z);
-    limbsmith_fe25519_portable64_sqr(&v4, &v0);
-    limbsmith_fe25519_portable64_add(&state->h, &v1, &v2);
-    limbsmith_fe25519_portable64_add(&v6, &v3, &v3);
-    limbsmith_fe25519_portable64_sub(&v7, &v1, &v2);
-    limbsmith_fe25519_portable64_sub(&state->e, &v4, &state->h);
-    limbsmith_fe25519_portable64_sub(&v9, &v6, &v7);
-    limbsmith_fe25519_portable64_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_portable64_mul(&state->y, &v7, &state->h);
-    limbsmith_fe25519_portable64_mul(&state->z, &v9, &v7);
+	limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v6, v7, v9;
+	CALL(add, &v0, &state->x, &state->y);
+	CALL(sqr, &v1, &state->y);
+	CALL(sqr, &v2, &state->x);
+	CALL(sqr, &v3, &state->z);
+	CALL(sqr, &v4, &v0);
+	CALL(add, &state->h, &v1, &v2);
+	CALL(add, &v6, &v3, &v3);
+	CALL(sub, &v7, &v1, &v2);
+	CALL(sub, &state->e, &v4, &state->h);
+	CALL(sub, &v9, &v6, &v7);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v7, &state->h);
+	CALL(mul, &state->z, &v9, &v7);
 }
 
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_weigh(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *weight)
 {
-    limbsmith_fe25519_portable64_mul(&state->z, &state->z, weight);
+	CALL(mul, &state->z, &state->z, weight);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64_point_t *state, limbsmith_fe25519_portable64_t *last_x, limbsmith_fe25519_portable64_t *last_y, limbsmith_fe25519_portable64_t *last_z, limbsmith_fe25519_portable64_t *last_e, limbsmith_fe25519_portable64_t *last_h)
 {
-    limbsmith_fe25519_portable64_copy(last_x, &state->x);
-    limbsmith_fe25519_portable64_copy(last_y, &state->y);
-    limbsmith_fe25519_portable64_copy(last_z, &state->z);
-    limbsmith_fe25519_portable64_copy(last_e, &state->e);
-    limbsmith_fe25519_portable64_copy(last_h, &state->h);
+	limbsmith_fe25519_portable64_copy(last_x, &state->x);
+	limbsmith_fe25519_portable64_copy(last_y, &state->y);
+	limbsmith_fe25519_portable64_copy(last_z, &state->z);
+	limbsmith_fe25519_portable64_copy(last_e, &state->e);
+	limbsmith_fe25519_portable64_copy(last_h, &state->h);
 }
 
+#undef CALL
 #undef MULS_128
 #undef IS_ZERO_1
 #undef BIT_1
@@ -2371,5 +2328,6 @@ void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64
 #undef SAR_64
 #undef SAR_128
 #undef u128_
+#undef u64_
 
 #endif

@@ -4,7 +4,7 @@
  * Target portable64 (gcc or clang on a 64-bit CPU; 64 x 64 -> 128), 1 lane.
  * Plan: 5 unsigned limbs in radix 2^51, scheduled, fold-factors, sequential carries.
  * The limbs start at bits 0, 51, 102, 153, 204.
- * Stored limbs lie in 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
+ * Stored limbs lie in 0..2^51.09 (5 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -34,15 +34,15 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[5];
+	uint64_t opaque[5];
 } limbsmith_fe25519_portable64_t;
 
 typedef struct {
-    limbsmith_fe25519_portable64_t x1, x2, z2, x3, z3;
+	limbsmith_fe25519_portable64_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_portable64_ladder_t;
 
 typedef struct {
-    limbsmith_fe25519_portable64_t x, y, z, e, h;
+	limbsmith_fe25519_portable64_t x, y, z, e, h;
 } limbsmith_fe25519_portable64_point_t;
 
 /* r = v in every lane. */
@@ -68,84 +68,41 @@ void limbsmith_fe25519_portable64_sqr(limbsmith_fe25519_portable64_t *r, const l
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe25519_portable64_inv_sqrt(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0, 0..0.
- * Out z2: 0..0, 0..0, 0..0, 0..0, 0..0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0, 0..0.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (4 limbs).
+ * Out z2: 0..0 (5 limbs).
  */
 void limbsmith_fe25519_portable64_ladder_enter(limbsmith_fe25519_portable64_ladder_t *state, const limbsmith_fe25519_portable64_t *u);
 /* In  x1: stored limbs.
- * In  x2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * In  z2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * In  x3: 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
- * In  z3: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
+ * In  x2, z2, z3: 0..2^51, 0..2^51.01, 0..2^51 (3 limbs).
+ * In  x3: 0..2^51.09 (5 limbs).
  * In  swap: a bit per lane.
- * Out x2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out x3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
+ * Out x2, z2, x3, z3: 0..2^51 (5 limbs).
  */
 void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladder_t *state, unsigned swap);
-/* In  x2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * In  z2: 0..2^51, 0..2^51.01, 0..2^51, 0..2^51, 0..2^51.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: 0..2^51, 0..2^51.01, 0..2^51 (3 limbs).
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_portable64_ladder_leave(const limbsmith_fe25519_portable64_ladder_t *state, limbsmith_fe25519_portable64_t *x, limbsmith_fe25519_portable64_t *z);
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_enter(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *new_x, const limbsmith_fe25519_portable64_t *new_y, const limbsmith_fe25519_portable64_t *new_z, const limbsmith_fe25519_portable64_t *new_e, const limbsmith_fe25519_portable64_t *new_h);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_add(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *plus, const limbsmith_fe25519_portable64_t *minus, const limbsmith_fe25519_portable64_t *cross, unsigned negative);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_double(limbsmith_fe25519_portable64_point_t *state);
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_weigh(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *weight);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64_point_t *state, limbsmith_fe25519_portable64_t *last_x, limbsmith_fe25519_portable64_t *last_y, limbsmith_fe25519_portable64_t *last_z, limbsmith_fe25519_portable64_t *last_e, limbsmith_fe25519_portable64_t *last_h);
 

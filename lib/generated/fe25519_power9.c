@@ -4,7 +4,7 @@
  * Target power9 (little-endian Linux on POWER9; two of 64 x 64 -> 128, summed), 1 lane.
  * Plan: 5 unsigned limbs in radix 2^51, scheduled, fold-factors, parallel carries.
  * The limbs start at bits 0, 51, 102, 153, 204.
- * Stored limbs lie in 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
+ * Stored limbs lie in 0..2^51.09 (5 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -33,55 +33,55 @@
 typedef uint64_t limbsmith_fe25519_power9_wide __attribute__((vector_size(16)));
 #define limbsmith_fe25519_power9_wide_constant(low, high) ((limbsmith_fe25519_power9_wide){low, high})
 #define limbsmith_fe25519_power9_wide_pack(low, high) __extension__({ \
-    uint64_t low_ = (low), high_ = (high); \
-    limbsmith_fe25519_power9_wide p_; \
-    __asm__ volatile("mtvsrdd %x0,%1,%2" : "=wa"(p_) : "b"(high_), "r"(low_)); \
-    p_; })
+	uint64_t low_ = (low), high_ = (high); \
+	limbsmith_fe25519_power9_wide p_; \
+	__asm__ volatile("mtvsrdd %x0,%1,%2" : "=wa"(p_) : "b"(high_), "r"(low_)); \
+	p_; })
 #define limbsmith_fe25519_power9_wide_low(x) (x)[0]
 #define limbsmith_fe25519_power9_wide_high(x) (x)[1]
 #define limbsmith_fe25519_power9_wide_funnel(x, n) (limbsmith_fe25519_power9_wide_low(x) >> (n) | limbsmith_fe25519_power9_wide_high(x) << (64 - (n)))
 /* Volatile, so that the compiler keeps the schedule and spills less. */
 #define limbsmith_fe25519_power9_wide_asm(text, ...) \
-    __extension__({ limbsmith_fe25519_power9_wide r_; __asm__ volatile(text : "=v"(r_) : __VA_ARGS__); r_; })
+	__extension__({ limbsmith_fe25519_power9_wide r_; __asm__ volatile(text : "=v"(r_) : __VA_ARGS__); r_; })
 #define limbsmith_fe25519_power9_wide_binary(name, x, y) limbsmith_fe25519_power9_wide_asm(name " %0,%1,%2", "v"(x), "v"(y))
 #define limbsmith_fe25519_power9_wide_msum(text, sum, x, y) limbsmith_fe25519_power9_wide_asm(text, "v"(x), "v"(y), "v"(sum))
 /* One instruction shifts by whole bytes and another by the bits left. Each byte holds the count. */
 #define limbsmith_fe25519_power9_wide_shift(bytes, bits, x, n) __extension__({ \
-    limbsmith_fe25519_power9_wide x_ = (x), n_ = {0x0101010101010101u * (n), 0x0101010101010101u * (n)}; \
-    if ((n) / 8) x_ = limbsmith_fe25519_power9_wide_binary(bytes, x_, n_); \
-    if ((n) % 8) x_ = limbsmith_fe25519_power9_wide_binary(bits, x_, n_); \
-    x_; })
+	limbsmith_fe25519_power9_wide x_ = (x), n_ = {0x0101010101010101u * (n), 0x0101010101010101u * (n)}; \
+	if ((n) / 8) x_ = limbsmith_fe25519_power9_wide_binary(bytes, x_, n_); \
+	if ((n) % 8) x_ = limbsmith_fe25519_power9_wide_binary(bits, x_, n_); \
+	x_; })
 /* What is signed goes through the integer units. */
 #define limbsmith_fe25519_power9_wide_of(x) \
-    __extension__({ __int128 i_ = (x); limbsmith_fe25519_power9_wide_pack((uint64_t)i_, (uint64_t)(i_ >> 64)); })
+	__extension__({ __int128 i_ = (x); limbsmith_fe25519_power9_wide_pack((uint64_t)i_, (uint64_t)(i_ >> 64)); })
 #define limbsmith_fe25519_power9_wide_sar(x, n) \
-    limbsmith_fe25519_power9_wide_of((__int128)((unsigned __int128)limbsmith_fe25519_power9_wide_high(x) << 64 | limbsmith_fe25519_power9_wide_low(x)) >> (n))
+	limbsmith_fe25519_power9_wide_of((__int128)((unsigned __int128)limbsmith_fe25519_power9_wide_high(x) << 64 | limbsmith_fe25519_power9_wide_low(x)) >> (n))
 #define limbsmith_fe25519_power9_wide_muls(x, y) limbsmith_fe25519_power9_wide_of((__int128)(x) * (y))
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_power9_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_power9_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -99,6 +99,9 @@ static inline void limbsmith_fe25519_power9_write(uint8_t *out, size_t n, uint64
 #define wide_low_ limbsmith_fe25519_power9_wide_low
 #define wide_sar_ limbsmith_fe25519_power9_wide_sar
 #define wide_of_ limbsmith_fe25519_power9_wide_of
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_fe25519_power9_##function(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -106,13 +109,13 @@ static inline void limbsmith_fe25519_power9_write(uint8_t *out, size_t n, uint64
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_set_u32(limbsmith_fe25519_power9_t *r, uint32_t v)
 {
-    uint64_t t0 = v;
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = 0;
-    *(r->opaque + 1) = t1;
-    *(r->opaque + 2) = t1;
-    *(r->opaque + 3) = t1;
-    *(r->opaque + 4) = t1;
+	u64_ t0 = v;
+	*(r->opaque + 0) = t0;
+	u64_ t1 = 0;
+	*(r->opaque + 1) = t1;
+	*(r->opaque + 2) = t1;
+	*(r->opaque + 3) = t1;
+	*(r->opaque + 4) = t1;
 }
 
 /* In  a: bytes.
@@ -122,49 +125,49 @@ void limbsmith_fe25519_power9_set_u32(limbsmith_fe25519_power9_t *r, uint32_t v)
 __attribute__((target(isa_3_0_)))
 int limbsmith_fe25519_power9_from_bytes(limbsmith_fe25519_power9_t *r, const uint8_t *a)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_power9_read(a + 0, 8);
-    uint64_t t5 = 0x7ffffffffffffu;
-    /* unpack a */
-    uint64_t t6 = t0 & t5;
-    uint64_t t7 = t0 >> 51;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_power9_read(a + 8, 8);
-    uint64_t t8 = t1 << 13;
-    uint64_t t11 = t1 >> 38;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_power9_read(a + 16, 8);
-    uint64_t t12 = t2 << 26;
-    uint64_t t15 = t2 >> 25;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_power9_read(a + 24, 8);
-    uint64_t t16 = t3 << 39;
-    uint64_t t19 = t3 >> 12;
-    uint64_t t9 = t7 | t8;
-    uint64_t t22 = 19;
-    uint64_t t23 = t6 + t22;
-    uint64_t t21 = t3 >> 63;
-    uint64_t t13 = t11 | t12;
-    uint64_t t17 = t15 | t16;
-    uint64_t t20 = t19 & t5;
-    *(r->opaque + 4) = t20;
-    uint64_t t10 = t9 & t5;
-    *(r->opaque + 1) = t10;
-    uint64_t t24 = t23 >> 51;
-    uint64_t t35 = t21 * t22;
-    uint64_t t14 = t13 & t5;
-    *(r->opaque + 2) = t14;
-    uint64_t t18 = t17 & t5;
-    *(r->opaque + 3) = t18;
-    uint64_t t25 = t10 + t24;
-    uint64_t t26 = t25 >> 51;
-    uint64_t t36 = t6 + t35;
-    *(r->opaque + 0) = t36;
-    uint64_t t27 = t14 + t26;
-    uint64_t t28 = t27 >> 51;
-    uint64_t t29 = t18 + t28;
-    uint64_t t30 = t29 >> 51;
-    uint64_t t31 = t20 + t30;
-    uint64_t t32 = t31 >> 51;
-    uint64_t t33 = t32 + t21;
-    uint64_t t34 = IS_ZERO_1(t33);
-    return (int)((unsigned)(t34 & 1u) ^ 0x1u);
+	u64_ t0 = (uint64_t)limbsmith_fe25519_power9_read(a + 0, 8);
+	u64_ t5 = 0x7ffffffffffffu;
+	/* unpack a */
+	u64_ t6 = t0 & t5;
+	u64_ t7 = t0 >> 51;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_power9_read(a + 8, 8);
+	u64_ t8 = t1 << 13;
+	u64_ t11 = t1 >> 38;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_power9_read(a + 16, 8);
+	u64_ t12 = t2 << 26;
+	u64_ t15 = t2 >> 25;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_power9_read(a + 24, 8);
+	u64_ t16 = t3 << 39;
+	u64_ t19 = t3 >> 12;
+	u64_ t9 = t7 | t8;
+	u64_ t22 = 19;
+	u64_ t23 = t6 + t22;
+	u64_ t21 = t3 >> 63;
+	u64_ t13 = t11 | t12;
+	u64_ t17 = t15 | t16;
+	u64_ t20 = t19 & t5;
+	*(r->opaque + 4) = t20;
+	u64_ t10 = t9 & t5;
+	*(r->opaque + 1) = t10;
+	u64_ t24 = t23 >> 51;
+	u64_ t35 = t21 * t22;
+	u64_ t14 = t13 & t5;
+	*(r->opaque + 2) = t14;
+	u64_ t18 = t17 & t5;
+	*(r->opaque + 3) = t18;
+	u64_ t25 = t10 + t24;
+	u64_ t26 = t25 >> 51;
+	u64_ t36 = t6 + t35;
+	*(r->opaque + 0) = t36;
+	u64_ t27 = t14 + t26;
+	u64_ t28 = t27 >> 51;
+	u64_ t29 = t18 + t28;
+	u64_ t30 = t29 >> 51;
+	u64_ t31 = t20 + t30;
+	u64_ t32 = t31 >> 51;
+	u64_ t33 = t32 + t21;
+	u64_ t34 = IS_ZERO_1(t33);
+	return (int)((unsigned)(t34 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -173,259 +176,256 @@ int limbsmith_fe25519_power9_from_bytes(limbsmith_fe25519_power9_t *r, const uin
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_to_bytes(uint8_t *r, const limbsmith_fe25519_power9_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t6 = 19;
-    /* bring a below p */
-    uint64_t t7 = t0 + t6;
-    uint64_t t8 = t7 >> 51;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t9 = t1 + t8;
-    uint64_t t10 = t9 >> 51;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t10;
-    uint64_t t12 = t11 >> 51;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t13 = t3 + t12;
-    uint64_t t14 = t13 >> 51;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t15 = t4 + t14;
-    uint64_t t16 = t15 >> 51;
-    uint64_t t17 = t16 * t6;
-    uint64_t t18 = t0 + t17;
-    uint64_t t19 = 0x7ffffffffffffu;
-    uint64_t t20 = t18 & t19;
-    uint64_t t21 = t18 >> 51;
-    uint64_t t22 = t1 + t21;
-    uint64_t t23 = t22 & t19;
-    uint64_t t24 = t22 >> 51;
-    uint64_t t25 = t2 + t24;
-    uint64_t t26 = t25 & t19;
-    uint64_t t27 = t25 >> 51;
-    uint64_t t28 = t3 + t27;
-    uint64_t t29 = t28 & t19;
-    uint64_t t30 = t28 >> 51;
-    uint64_t t31 = t4 + t30;
-    uint64_t t32 = t31 & t19;
-    /* pack r */
-    uint64_t t34 = t23 << 51;
-    uint64_t t35 = t20 | t34;
-    limbsmith_fe25519_power9_write(r + 0, 8, t35);
-    uint64_t t36 = t23 >> 13;
-    uint64_t t37 = t26 << 38;
-    uint64_t t38 = t36 | t37;
-    limbsmith_fe25519_power9_write(r + 8, 8, t38);
-    uint64_t t39 = t26 >> 26;
-    uint64_t t40 = t29 << 25;
-    uint64_t t41 = t39 | t40;
-    limbsmith_fe25519_power9_write(r + 16, 8, t41);
-    uint64_t t42 = t29 >> 39;
-    uint64_t t43 = t32 << 12;
-    uint64_t t44 = t42 | t43;
-    limbsmith_fe25519_power9_write(r + 24, 8, t44);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t6 = 19;
+	/* bring a below p */
+	u64_ t7 = t0 + t6;
+	u64_ t8 = t7 >> 51;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t9 = t1 + t8;
+	u64_ t10 = t9 >> 51;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t10;
+	u64_ t12 = t11 >> 51;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t13 = t3 + t12;
+	u64_ t14 = t13 >> 51;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t15 = t4 + t14;
+	u64_ t16 = t15 >> 51;
+	u64_ t17 = t16 * t6;
+	u64_ t18 = t0 + t17;
+	u64_ t19 = 0x7ffffffffffffu;
+	u64_ t20 = t18 & t19;
+	u64_ t21 = t18 >> 51;
+	u64_ t22 = t1 + t21;
+	u64_ t23 = t22 & t19;
+	u64_ t24 = t22 >> 51;
+	u64_ t25 = t2 + t24;
+	u64_ t26 = t25 & t19;
+	u64_ t27 = t25 >> 51;
+	u64_ t28 = t3 + t27;
+	u64_ t29 = t28 & t19;
+	u64_ t30 = t28 >> 51;
+	u64_ t31 = t4 + t30;
+	u64_ t32 = t31 & t19;
+	/* pack r */
+	u64_ t34 = t23 << 51;
+	u64_ t35 = t20 | t34;
+	limbsmith_fe25519_power9_write(r + 0, 8, t35);
+	u64_ t36 = t23 >> 13;
+	u64_ t37 = t26 << 38;
+	u64_ t38 = t36 | t37;
+	limbsmith_fe25519_power9_write(r + 8, 8, t38);
+	u64_ t39 = t26 >> 26;
+	u64_ t40 = t29 << 25;
+	u64_ t41 = t39 | t40;
+	limbsmith_fe25519_power9_write(r + 16, 8, t41);
+	u64_ t42 = t29 >> 39;
+	u64_ t43 = t32 << 12;
+	u64_ t44 = t42 | t43;
+	limbsmith_fe25519_power9_write(r + 24, 8, t44);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_add(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    /* r = a + b */
-    uint64_t t14 = t4 + t9;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t10 = t0 + t5;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t11 = t1 + t6;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t12 = t2 + t7;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t13 = t3 + t8;
-    /* carry r */
-    uint64_t t25 = t14 >> 51;
-    uint64_t t16 = t10 >> 51;
-    uint64_t t17 = 0x7ffffffffffffu;
-    uint64_t t18 = t10 & t17;
-    uint64_t t19 = t11 >> 51;
-    uint64_t t20 = t11 & t17;
-    uint64_t t21 = t12 >> 51;
-    uint64_t t22 = t12 & t17;
-    uint64_t t23 = t13 >> 51;
-    uint64_t t31 = 19;
-    uint64_t t32 = t25 * t31;
-    uint64_t t24 = t13 & t17;
-    uint64_t t26 = t14 & t17;
-    uint64_t t27 = t20 + t16;
-    *(r->opaque + 1) = t27;
-    uint64_t t28 = t22 + t19;
-    *(r->opaque + 2) = t28;
-    uint64_t t29 = t24 + t21;
-    *(r->opaque + 3) = t29;
-    uint64_t t30 = t26 + t23;
-    *(r->opaque + 4) = t30;
-    uint64_t t33 = t18 + t32;
-    *(r->opaque + 0) = t33;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	/* r = a + b */
+	u64_ t14 = t4 + t9;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t10 = t0 + t5;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t11 = t1 + t6;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t12 = t2 + t7;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t13 = t3 + t8;
+	/* carry r */
+	u64_ t25 = t14 >> 51;
+	u64_ t16 = t10 >> 51;
+	u64_ t17 = 0x7ffffffffffffu;
+	u64_ t18 = t10 & t17;
+	u64_ t19 = t11 >> 51;
+	u64_ t20 = t11 & t17;
+	u64_ t21 = t12 >> 51;
+	u64_ t22 = t12 & t17;
+	u64_ t23 = t13 >> 51;
+	u64_ t31 = 19;
+	u64_ t32 = t25 * t31;
+	u64_ t24 = t13 & t17;
+	u64_ t26 = t14 & t17;
+	u64_ t27 = t20 + t16;
+	*(r->opaque + 1) = t27;
+	u64_ t28 = t22 + t19;
+	*(r->opaque + 2) = t28;
+	u64_ t29 = t24 + t21;
+	*(r->opaque + 3) = t29;
+	u64_ t30 = t26 + t23;
+	*(r->opaque + 4) = t30;
+	u64_ t33 = t18 + t32;
+	*(r->opaque + 0) = t33;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_sub(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t12 = 0xffffffffffffeu;
-    /* r = a - b */
-    uint64_t t16 = t4 + t12;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t10 = 0xfffffffffffdau;
-    uint64_t t11 = t0 + t10;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t13 = t1 + t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t14 = t2 + t12;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t15 = t3 + t12;
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t21 = t16 - t9;
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t17 = t11 - t5;
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t18 = t13 - t6;
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t19 = t14 - t7;
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t20 = t15 - t8;
-    /* carry r */
-    uint64_t t32 = t21 >> 51;
-    uint64_t t23 = t17 >> 51;
-    uint64_t t24 = 0x7ffffffffffffu;
-    uint64_t t25 = t17 & t24;
-    uint64_t t26 = t18 >> 51;
-    uint64_t t27 = t18 & t24;
-    uint64_t t28 = t19 >> 51;
-    uint64_t t29 = t19 & t24;
-    uint64_t t30 = t20 >> 51;
-    uint64_t t38 = 19;
-    uint64_t t39 = t32 * t38;
-    uint64_t t31 = t20 & t24;
-    uint64_t t33 = t21 & t24;
-    uint64_t t34 = t27 + t23;
-    *(r->opaque + 1) = t34;
-    uint64_t t35 = t29 + t26;
-    *(r->opaque + 2) = t35;
-    uint64_t t36 = t31 + t28;
-    *(r->opaque + 3) = t36;
-    uint64_t t37 = t33 + t30;
-    *(r->opaque + 4) = t37;
-    uint64_t t40 = t25 + t39;
-    *(r->opaque + 0) = t40;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t12 = 0xffffffffffffeu;
+	/* r = a - b */
+	u64_ t16 = t4 + t12;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t10 = 0xfffffffffffdau;
+	u64_ t11 = t0 + t10;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t13 = t1 + t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t14 = t2 + t12;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t15 = t3 + t12;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t21 = t16 - t9;
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t17 = t11 - t5;
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t18 = t13 - t6;
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t19 = t14 - t7;
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t20 = t15 - t8;
+	/* carry r */
+	u64_ t32 = t21 >> 51;
+	u64_ t23 = t17 >> 51;
+	u64_ t24 = 0x7ffffffffffffu;
+	u64_ t25 = t17 & t24;
+	u64_ t26 = t18 >> 51;
+	u64_ t27 = t18 & t24;
+	u64_ t28 = t19 >> 51;
+	u64_ t29 = t19 & t24;
+	u64_ t30 = t20 >> 51;
+	u64_ t38 = 19;
+	u64_ t39 = t32 * t38;
+	u64_ t31 = t20 & t24;
+	u64_ t33 = t21 & t24;
+	u64_ t34 = t27 + t23;
+	*(r->opaque + 1) = t34;
+	u64_ t35 = t29 + t26;
+	*(r->opaque + 2) = t35;
+	u64_ t36 = t31 + t28;
+	*(r->opaque + 3) = t36;
+	u64_ t37 = t33 + t30;
+	*(r->opaque + 4) = t37;
+	u64_ t40 = t25 + t39;
+	*(r->opaque + 0) = t40;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_mul(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b)
 {
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t11 = 19;
-    /* r = a * b */
-    uint64_t t12 = t9 * t11;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t1 = *(a->opaque + 1);
-    /* r = a * b: lower columns */
-    wide_ t17 = wide_pack_(t0, t1);
-    uint64_t t8 = *(b->opaque + 3);
-    wide_ t40 = wide_pack_(t9, t8);
-    uint64_t t7 = *(b->opaque + 2);
-    wide_ t36 = wide_pack_(t8, t7);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t5 = *(b->opaque + 0);
-    wide_ t26 = wide_pack_(t6, t5);
-    wide_ t16 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
-    wide_ t41 = MSUM_128(t16, t17, t40);
-    wide_ t32 = wide_pack_(t7, t6);
-    wide_ t37 = MSUM_128(t16, t17, t36);
-    uint64_t t13 = t8 * t11;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t3 = *(a->opaque + 3);
-    wide_ t20 = wide_pack_(t2, t3);
-    uint64_t t14 = t7 * t11;
-    wide_ t27 = MSUM_128(t16, t17, t26);
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t10 = 0;
-    wide_ t23 = wide_pack_(t4, t10);
-    wide_ t18 = wide_pack_(t5, t12);
-    wide_ t33 = MSUM_128(t16, t17, t32);
-    uint64_t t15 = t6 * t11;
-    wide_ t19 = MSUM_128(t16, t17, t18);
-    wide_ t42 = MSUM_128(t41, t20, t32);
-    wide_ t28 = wide_pack_(t12, t13);
-    wide_ t38 = MSUM_128(t37, t20, t26);
-    wide_ t21 = wide_pack_(t13, t14);
-    wide_ t29 = MSUM_128(t27, t20, t28);
-    wide_ t30 = wide_pack_(t14, t10);
-    wide_ t34 = MSUM_128(t33, t20, t18);
-    wide_ t24 = wide_pack_(t15, t10);
-    wide_ t22 = MSUM_128(t19, t20, t21);
-    wide_ t43 = MSUM_128(t42, t23, t18);
-    wide_ t39 = MSUM_128(t38, t23, t28);
-    wide_ t31 = MSUM_128(t29, t23, t30);
-    wide_ t35 = MSUM_128(t34, t23, t21);
-    wide_ t25 = MSUM_128(t22, t23, t24);
-    /* carry r */
-    uint64_t t58 = wide_low_(t43);
-    uint64_t t57 = FUNNEL_64(t43, 51);
-    uint64_t t54 = FUNNEL_64(t39, 51);
-    uint64_t t55 = wide_low_(t39);
-    uint64_t t49 = wide_low_(t31);
-    uint64_t t48 = FUNNEL_64(t31, 51);
-    uint64_t t46 = 0x7ffffffffffffu;
-    uint64_t t59 = t58 & t46;
-    uint64_t t52 = wide_low_(t35);
-    uint64_t t51 = FUNNEL_64(t35, 51);
-    uint64_t t64 = t57 * t11;
-    uint64_t t56 = t55 & t46;
-    uint64_t t45 = wide_low_(t25);
-    uint64_t t63 = t59 + t54;
-    uint64_t t44 = FUNNEL_64(t25, 51);
-    uint64_t t50 = t49 & t46;
-    uint64_t t53 = t52 & t46;
-    uint64_t t72 = t63 >> 51;
-    uint64_t t62 = t56 + t51;
-    uint64_t t73 = t63 & t46;
-    uint64_t t47 = t45 & t46;
-    uint64_t t61 = t53 + t48;
-    uint64_t t79 = t72 * t11;
-    uint64_t t60 = t50 + t44;
-    uint64_t t70 = t62 >> 51;
-    uint64_t t71 = t62 & t46;
-    uint64_t t65 = t47 + t64;
-    uint64_t t68 = t61 >> 51;
-    uint64_t t69 = t61 & t46;
-    uint64_t t66 = t60 >> 51;
-    uint64_t t67 = t60 & t46;
-    uint64_t t78 = t73 + t70;
-    *(r->opaque + 4) = t78;
-    uint64_t t74 = t65 >> 51;
-    uint64_t t75 = t65 & t46;
-    uint64_t t77 = t71 + t68;
-    *(r->opaque + 3) = t77;
-    uint64_t t76 = t69 + t66;
-    *(r->opaque + 2) = t76;
-    uint64_t t80 = t75 + t79;
-    *(r->opaque + 0) = t80;
-    uint64_t t81 = t67 + t74;
-    *(r->opaque + 1) = t81;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t11 = 19;
+	/* r = a * b */
+	u64_ t12 = t9 * t11;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t1 = *(a->opaque + 1);
+	/* r = a * b: lower columns */
+	wide_ t17 = wide_pack_(t0, t1);
+	u64_ t8 = *(b->opaque + 3);
+	wide_ t40 = wide_pack_(t9, t8);
+	u64_ t7 = *(b->opaque + 2);
+	wide_ t36 = wide_pack_(t8, t7);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t5 = *(b->opaque + 0);
+	wide_ t26 = wide_pack_(t6, t5);
+	wide_ t16 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
+	wide_ t41 = MSUM_128(t16, t17, t40);
+	wide_ t32 = wide_pack_(t7, t6);
+	wide_ t37 = MSUM_128(t16, t17, t36);
+	u64_ t13 = t8 * t11;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t3 = *(a->opaque + 3);
+	wide_ t20 = wide_pack_(t2, t3);
+	u64_ t14 = t7 * t11;
+	wide_ t27 = MSUM_128(t16, t17, t26);
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t10 = 0;
+	wide_ t23 = wide_pack_(t4, t10);
+	wide_ t18 = wide_pack_(t5, t12);
+	wide_ t33 = MSUM_128(t16, t17, t32);
+	u64_ t15 = t6 * t11;
+	wide_ t19 = MSUM_128(t16, t17, t18);
+	wide_ t42 = MSUM_128(t41, t20, t32);
+	wide_ t28 = wide_pack_(t12, t13);
+	wide_ t38 = MSUM_128(t37, t20, t26);
+	wide_ t21 = wide_pack_(t13, t14);
+	wide_ t29 = MSUM_128(t27, t20, t28);
+	wide_ t30 = wide_pack_(t14, t10);
+	wide_ t34 = MSUM_128(t33, t20, t18);
+	wide_ t24 = wide_pack_(t15, t10);
+	wide_ t22 = MSUM_128(t19, t20, t21);
+	wide_ t43 = MSUM_128(t42, t23, t18);
+	wide_ t39 = MSUM_128(t38, t23, t28);
+	wide_ t31 = MSUM_128(t29, t23, t30);
+	wide_ t35 = MSUM_128(t34, t23, t21);
+	wide_ t25 = MSUM_128(t22, t23, t24);
+	/* carry r */
+	u64_ t58 = wide_low_(t43);
+	u64_ t57 = FUNNEL_64(t43, 51);
+	u64_ t54 = FUNNEL_64(t39, 51);
+	u64_ t55 = wide_low_(t39);
+	u64_ t49 = wide_low_(t31);
+	u64_ t48 = FUNNEL_64(t31, 51);
+	u64_ t46 = 0x7ffffffffffffu;
+	u64_ t59 = t58 & t46;
+	u64_ t52 = wide_low_(t35);
+	u64_ t51 = FUNNEL_64(t35, 51);
+	u64_ t64 = t57 * t11;
+	u64_ t56 = t55 & t46;
+	u64_ t45 = wide_low_(t25);
+	u64_ t63 = t59 + t54;
+	u64_ t44 = FUNNEL_64(t25, 51);
+	u64_ t50 = t49 & t46;
+	u64_ t53 = t52 & t46;
+	u64_ t72 = t63 >> 51;
+	u64_ t62 = t56 + t51;
+	u64_ t73 = t63 & t46;
+	u64_ t47 = t45 & t46;
+	u64_ t61 = t53 + t48;
+	u64_ t79 = t72 * t11;
+	u64_ t60 = t50 + t44;
+	u64_ t70 = t62 >> 51;
+	u64_ t71 = t62 & t46;
+	u64_ t65 = t47 + t64;
+	u64_ t68 = t61 >> 51;
+	u64_ t69 = t61 & t46;
+	u64_ t66 = t60 >> 51;
+	u64_ t67 = t60 & t46;
+	u64_ t78 = t73 + t70;
+	*(r->opaque + 4) = t78;
+	u64_ t74 = t65 >> 51;
+	u64_ t75 = t65 & t46;
+	u64_ t77 = t71 + t68;
+	*(r->opaque + 3) = t77;
+	u64_ t76 = t69 + t66;
+	*(r->opaque + 2) = t76;
+	u64_ t80 = t75 + t79;
+	*(r->opaque + 0) = t80;
+	u64_ t81 = t67 + t74;
+	*(r->opaque + 1) = t81;
 }
 
 /* In  a: stored limbs.
@@ -434,90 +434,90 @@ void limbsmith_fe25519_power9_mul(limbsmith_fe25519_power9_t *r, const limbsmith
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_sqr(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    /* r = a * a */
-    uint64_t t6 = t0 + t0;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t7 = t1 + t1;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t8 = 19;
-    uint64_t t9 = t4 * t8;
-    uint64_t t3 = *(a->opaque + 3);
-    /* r = a * a: lower columns */
-    wide_ t29 = wide_pack_(t4, t3);
-    uint64_t t2 = *(a->opaque + 2);
-    wide_ t25 = wide_pack_(t3, t2);
-    uint64_t t12 = t2 + t2;
-    wide_ t19 = wide_pack_(t2, t1);
-    wide_ t31 = wide_pack_(t6, t7);
-    wide_ t15 = wide_pack_(t0, t7);
-    wide_ t21 = wide_pack_(t6, t12);
-    wide_ t27 = wide_pack_(t6, t1);
-    wide_ t14 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
-    wide_ t35 = MSUM_128(t14, t31, t29);
-    wide_ t32 = MSUM_128(t14, t31, t25);
-    wide_ t16 = wide_pack_(t0, t9);
-    wide_ t22 = wide_pack_(t1, t9);
-    uint64_t t10 = 38;
-    uint64_t t11 = t3 * t10;
-    uint64_t t13 = t3 * t8;
-    uint64_t t5 = 0;
-    wide_ t36 = wide_pack_(t2, t5);
-    wide_ t17 = MSUM_128(t14, t15, t16);
-    wide_ t23 = MSUM_128(t14, t21, t22);
-    wide_ t28 = MSUM_128(t14, t27, t19);
-    wide_ t33 = wide_pack_(t5, t4);
-    wide_ t37 = MSUM_128(t35, t36, t19);
-    wide_ t34 = MSUM_128(t32, t33, t16);
-    wide_ t18 = wide_pack_(t11, t5);
-    wide_ t24 = wide_pack_(t13, t5);
-    wide_ t20 = MSUM_128(t17, t18, t19);
-    wide_ t26 = MSUM_128(t23, t24, t25);
-    wide_ t30 = MSUM_128(t28, t18, t29);
-    /* carry r */
-    uint64_t t52 = wide_low_(t37);
-    uint64_t t48 = FUNNEL_64(t34, 51);
-    uint64_t t51 = FUNNEL_64(t37, 51);
-    uint64_t t49 = wide_low_(t34);
-    uint64_t t40 = 0x7ffffffffffffu;
-    uint64_t t53 = t52 & t40;
-    uint64_t t39 = wide_low_(t20);
-    uint64_t t43 = wide_low_(t26);
-    uint64_t t38 = FUNNEL_64(t20, 51);
-    uint64_t t46 = wide_low_(t30);
-    uint64_t t42 = FUNNEL_64(t26, 51);
-    uint64_t t57 = t53 + t48;
-    uint64_t t58 = t51 * t8;
-    uint64_t t45 = FUNNEL_64(t30, 51);
-    uint64_t t41 = t39 & t40;
-    uint64_t t44 = t43 & t40;
-    uint64_t t50 = t49 & t40;
-    uint64_t t66 = t57 >> 51;
-    uint64_t t47 = t46 & t40;
-    uint64_t t67 = t57 & t40;
-    uint64_t t54 = t44 + t38;
-    uint64_t t73 = t66 * t8;
-    uint64_t t55 = t47 + t42;
-    uint64_t t56 = t50 + t45;
-    uint64_t t59 = t41 + t58;
-    uint64_t t60 = t54 >> 51;
-    uint64_t t61 = t54 & t40;
-    uint64_t t62 = t55 >> 51;
-    uint64_t t63 = t55 & t40;
-    uint64_t t64 = t56 >> 51;
-    uint64_t t65 = t56 & t40;
-    uint64_t t68 = t59 >> 51;
-    uint64_t t69 = t59 & t40;
-    uint64_t t70 = t63 + t60;
-    *(r->opaque + 2) = t70;
-    uint64_t t71 = t65 + t62;
-    *(r->opaque + 3) = t71;
-    uint64_t t72 = t67 + t64;
-    *(r->opaque + 4) = t72;
-    uint64_t t74 = t69 + t73;
-    *(r->opaque + 0) = t74;
-    uint64_t t75 = t61 + t68;
-    *(r->opaque + 1) = t75;
+	u64_ t0 = *(a->opaque + 0);
+	/* r = a * a */
+	u64_ t6 = t0 + t0;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t7 = t1 + t1;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t8 = 19;
+	u64_ t9 = t4 * t8;
+	u64_ t3 = *(a->opaque + 3);
+	/* r = a * a: lower columns */
+	wide_ t29 = wide_pack_(t4, t3);
+	u64_ t2 = *(a->opaque + 2);
+	wide_ t25 = wide_pack_(t3, t2);
+	u64_ t12 = t2 + t2;
+	wide_ t19 = wide_pack_(t2, t1);
+	wide_ t31 = wide_pack_(t6, t7);
+	wide_ t15 = wide_pack_(t0, t7);
+	wide_ t21 = wide_pack_(t6, t12);
+	wide_ t27 = wide_pack_(t6, t1);
+	wide_ t14 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
+	wide_ t35 = MSUM_128(t14, t31, t29);
+	wide_ t32 = MSUM_128(t14, t31, t25);
+	wide_ t16 = wide_pack_(t0, t9);
+	wide_ t22 = wide_pack_(t1, t9);
+	u64_ t10 = 38;
+	u64_ t11 = t3 * t10;
+	u64_ t13 = t3 * t8;
+	u64_ t5 = 0;
+	wide_ t36 = wide_pack_(t2, t5);
+	wide_ t17 = MSUM_128(t14, t15, t16);
+	wide_ t23 = MSUM_128(t14, t21, t22);
+	wide_ t28 = MSUM_128(t14, t27, t19);
+	wide_ t33 = wide_pack_(t5, t4);
+	wide_ t37 = MSUM_128(t35, t36, t19);
+	wide_ t34 = MSUM_128(t32, t33, t16);
+	wide_ t18 = wide_pack_(t11, t5);
+	wide_ t24 = wide_pack_(t13, t5);
+	wide_ t20 = MSUM_128(t17, t18, t19);
+	wide_ t26 = MSUM_128(t23, t24, t25);
+	wide_ t30 = MSUM_128(t28, t18, t29);
+	/* carry r */
+	u64_ t52 = wide_low_(t37);
+	u64_ t48 = FUNNEL_64(t34, 51);
+	u64_ t51 = FUNNEL_64(t37, 51);
+	u64_ t49 = wide_low_(t34);
+	u64_ t40 = 0x7ffffffffffffu;
+	u64_ t53 = t52 & t40;
+	u64_ t39 = wide_low_(t20);
+	u64_ t43 = wide_low_(t26);
+	u64_ t38 = FUNNEL_64(t20, 51);
+	u64_ t46 = wide_low_(t30);
+	u64_ t42 = FUNNEL_64(t26, 51);
+	u64_ t57 = t53 + t48;
+	u64_ t58 = t51 * t8;
+	u64_ t45 = FUNNEL_64(t30, 51);
+	u64_ t41 = t39 & t40;
+	u64_ t44 = t43 & t40;
+	u64_ t50 = t49 & t40;
+	u64_ t66 = t57 >> 51;
+	u64_ t47 = t46 & t40;
+	u64_ t67 = t57 & t40;
+	u64_ t54 = t44 + t38;
+	u64_ t73 = t66 * t8;
+	u64_ t55 = t47 + t42;
+	u64_ t56 = t50 + t45;
+	u64_ t59 = t41 + t58;
+	u64_ t60 = t54 >> 51;
+	u64_ t61 = t54 & t40;
+	u64_ t62 = t55 >> 51;
+	u64_ t63 = t55 & t40;
+	u64_ t64 = t56 >> 51;
+	u64_ t65 = t56 & t40;
+	u64_ t68 = t59 >> 51;
+	u64_ t69 = t59 & t40;
+	u64_ t70 = t63 + t60;
+	*(r->opaque + 2) = t70;
+	u64_ t71 = t65 + t62;
+	*(r->opaque + 3) = t71;
+	u64_ t72 = t67 + t64;
+	*(r->opaque + 4) = t72;
+	u64_ t74 = t69 + t73;
+	*(r->opaque + 0) = t74;
+	u64_ t75 = t61 + t68;
+	*(r->opaque + 1) = t75;
 }
 
 /* In  a: stored limbs.
@@ -526,94 +526,93 @@ void limbsmith_fe25519_power9_sqr(limbsmith_fe25519_power9_t *r, const limbsmith
 __attribute__((target(isa_3_0_)))
 unsigned limbsmith_fe25519_power9_is_zero(const limbsmith_fe25519_power9_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t6 = 19;
-    /* bring a below p */
-    uint64_t t7 = t0 + t6;
-    uint64_t t8 = t7 >> 51;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t9 = t1 + t8;
-    uint64_t t10 = t9 >> 51;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t10;
-    uint64_t t12 = t11 >> 51;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t13 = t3 + t12;
-    uint64_t t14 = t13 >> 51;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t15 = t4 + t14;
-    uint64_t t16 = t15 >> 51;
-    uint64_t t17 = t16 * t6;
-    uint64_t t18 = t0 + t17;
-    uint64_t t19 = 0x7ffffffffffffu;
-    uint64_t t20 = t18 & t19;
-    uint64_t t21 = t18 >> 51;
-    uint64_t t22 = t1 + t21;
-    uint64_t t23 = t22 & t19;
-    uint64_t t24 = t22 >> 51;
-    uint64_t t25 = t2 + t24;
-    uint64_t t26 = t25 & t19;
-    uint64_t t27 = t25 >> 51;
-    uint64_t t28 = t3 + t27;
-    uint64_t t29 = t28 & t19;
-    uint64_t t30 = t28 >> 51;
-    uint64_t t31 = t4 + t30;
-    uint64_t t32 = t31 & t19;
-    /* zero = is_zero(a) */
-    uint64_t t34 = t20 | t23;
-    uint64_t t35 = t34 | t26;
-    uint64_t t36 = t35 | t29;
-    uint64_t t37 = t36 | t32;
-    uint64_t t38 = IS_ZERO_1(t37);
-    return (unsigned)(t38 & 1u);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t6 = 19;
+	/* bring a below p */
+	u64_ t7 = t0 + t6;
+	u64_ t8 = t7 >> 51;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t9 = t1 + t8;
+	u64_ t10 = t9 >> 51;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t10;
+	u64_ t12 = t11 >> 51;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t13 = t3 + t12;
+	u64_ t14 = t13 >> 51;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t15 = t4 + t14;
+	u64_ t16 = t15 >> 51;
+	u64_ t17 = t16 * t6;
+	u64_ t18 = t0 + t17;
+	u64_ t19 = 0x7ffffffffffffu;
+	u64_ t20 = t18 & t19;
+	u64_ t21 = t18 >> 51;
+	u64_ t22 = t1 + t21;
+	u64_ t23 = t22 & t19;
+	u64_ t24 = t22 >> 51;
+	u64_ t25 = t2 + t24;
+	u64_ t26 = t25 & t19;
+	u64_ t27 = t25 >> 51;
+	u64_ t28 = t3 + t27;
+	u64_ t29 = t28 & t19;
+	u64_ t30 = t28 >> 51;
+	u64_ t31 = t4 + t30;
+	u64_ t32 = t31 & t19;
+	/* zero = is_zero(a) */
+	u64_ t34 = t20 | t23;
+	u64_ t35 = t34 | t26;
+	u64_ t36 = t35 | t29;
+	u64_ t37 = t36 | t32;
+	u64_ t38 = IS_ZERO_1(t37);
+	return (unsigned)(t38 & 1u);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_select(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b, unsigned lanes)
 {
-    uint64_t t10 = limbsmith_fe25519_power9_barrier(0 - (uint64_t)(lanes & 1u));
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    uint64_t t11 = SELECT_64(t10, t0, t5);
-    *(r->opaque + 0) = t11;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t12 = SELECT_64(t10, t1, t6);
-    *(r->opaque + 1) = t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t13 = SELECT_64(t10, t2, t7);
-    *(r->opaque + 2) = t13;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t14 = SELECT_64(t10, t3, t8);
-    *(r->opaque + 3) = t14;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t15 = SELECT_64(t10, t4, t9);
-    *(r->opaque + 4) = t15;
+	u64_ t10 = limbsmith_fe25519_power9_barrier(0 - (uint64_t)(lanes & 1u));
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	u64_ t11 = SELECT_64(t10, t0, t5);
+	*(r->opaque + 0) = t11;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t12 = SELECT_64(t10, t1, t6);
+	*(r->opaque + 1) = t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t13 = SELECT_64(t10, t2, t7);
+	*(r->opaque + 2) = t13;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t14 = SELECT_64(t10, t3, t8);
+	*(r->opaque + 3) = t14;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t15 = SELECT_64(t10, t4, t9);
+	*(r->opaque + 4) = t15;
 }
 
 /* Out r: stored limbs. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_root_of_unity(limbsmith_fe25519_power9_t *r)
 {
-    uint64_t t0 = 0x61b274a0ea0b0u;
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = 0xd5a5fc8f189du;
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = 0x7ef5e9cbd0c60u;
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = 0x78595a6804c9eu;
-    *(r->opaque + 3) = t3;
-    uint64_t t4 = 0x2b8324804fc1du;
-    *(r->opaque + 4) = t4;
+	u64_ t0 = 0x61b274a0ea0b0u;
+	*(r->opaque + 0) = t0;
+	u64_ t1 = 0xd5a5fc8f189du;
+	*(r->opaque + 1) = t1;
+	u64_ t2 = 0x7ef5e9cbd0c60u;
+	*(r->opaque + 2) = t2;
+	u64_ t3 = 0x78595a6804c9eu;
+	*(r->opaque + 3) = t3;
+	u64_ t4 = 0x2b8324804fc1du;
+	*(r->opaque + 4) = t4;
 }
 
 /* In  a: stored limbs.
@@ -622,131 +621,131 @@ static void limbsmith_fe25519_power9_root_of_unity(limbsmith_fe25519_power9_t *r
 __attribute__((target(isa_3_0_)))
 static unsigned limbsmith_fe25519_power9_is_one(const limbsmith_fe25519_power9_t *a)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = 0x7ffffffffffffu;
-    /* v1 = a - 1 */
-    uint64_t t13 = t4 + t9;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t7 = 0x7ffffffffffedu;
-    uint64_t t8 = t0 + t7;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t10 = t1 + t9;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t9;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t12 = t3 + t9;
-    /* bring v1 below p */
-    uint64_t t15 = t13 >> 51;
-    uint64_t t5 = 1;
-    uint64_t t14 = t8 - t5;
-    uint64_t t16 = t13 & t9;
-    uint64_t t17 = 19;
-    uint64_t t18 = t15 * t17;
-    uint64_t t19 = t14 + t18;
-    uint64_t t20 = t19 + t17;
-    uint64_t t21 = t20 >> 51;
-    uint64_t t22 = t10 + t21;
-    uint64_t t23 = t22 >> 51;
-    uint64_t t24 = t11 + t23;
-    uint64_t t25 = t24 >> 51;
-    uint64_t t26 = t12 + t25;
-    uint64_t t27 = t26 >> 51;
-    uint64_t t28 = t16 + t27;
-    uint64_t t29 = t28 >> 51;
-    uint64_t t30 = t29 * t17;
-    uint64_t t31 = t19 + t30;
-    uint64_t t33 = t31 >> 51;
-    uint64_t t32 = t31 & t9;
-    uint64_t t34 = t10 + t33;
-    uint64_t t36 = t34 >> 51;
-    uint64_t t35 = t34 & t9;
-    uint64_t t37 = t11 + t36;
-    /* one = is_zero(v1) */
-    uint64_t t46 = t32 | t35;
-    uint64_t t39 = t37 >> 51;
-    uint64_t t38 = t37 & t9;
-    uint64_t t40 = t12 + t39;
-    uint64_t t47 = t46 | t38;
-    uint64_t t42 = t40 >> 51;
-    uint64_t t41 = t40 & t9;
-    uint64_t t43 = t16 + t42;
-    uint64_t t48 = t47 | t41;
-    uint64_t t44 = t43 & t9;
-    uint64_t t49 = t48 | t44;
-    uint64_t t50 = IS_ZERO_1(t49);
-    return (unsigned)(t50 & 1u);
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = 0x7ffffffffffffu;
+	/* v1 = a - 1 */
+	u64_ t13 = t4 + t9;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t7 = 0x7ffffffffffedu;
+	u64_ t8 = t0 + t7;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t10 = t1 + t9;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t9;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t12 = t3 + t9;
+	/* bring v1 below p */
+	u64_ t15 = t13 >> 51;
+	u64_ t5 = 1;
+	u64_ t14 = t8 - t5;
+	u64_ t16 = t13 & t9;
+	u64_ t17 = 19;
+	u64_ t18 = t15 * t17;
+	u64_ t19 = t14 + t18;
+	u64_ t20 = t19 + t17;
+	u64_ t21 = t20 >> 51;
+	u64_ t22 = t10 + t21;
+	u64_ t23 = t22 >> 51;
+	u64_ t24 = t11 + t23;
+	u64_ t25 = t24 >> 51;
+	u64_ t26 = t12 + t25;
+	u64_ t27 = t26 >> 51;
+	u64_ t28 = t16 + t27;
+	u64_ t29 = t28 >> 51;
+	u64_ t30 = t29 * t17;
+	u64_ t31 = t19 + t30;
+	u64_ t33 = t31 >> 51;
+	u64_ t32 = t31 & t9;
+	u64_ t34 = t10 + t33;
+	u64_ t36 = t34 >> 51;
+	u64_ t35 = t34 & t9;
+	u64_ t37 = t11 + t36;
+	/* one = is_zero(v1) */
+	u64_ t46 = t32 | t35;
+	u64_ t39 = t37 >> 51;
+	u64_ t38 = t37 & t9;
+	u64_ t40 = t12 + t39;
+	u64_ t47 = t46 | t38;
+	u64_ t42 = t40 >> 51;
+	u64_ t41 = t40 & t9;
+	u64_ t43 = t16 + t42;
+	u64_ t48 = t47 | t41;
+	u64_ t44 = t43 & t9;
+	u64_ t49 = t48 | t44;
+	u64_ t50 = IS_ZERO_1(t49);
+	return (unsigned)(t50 & 1u);
 }
 
 /* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint64_t opaque[5];
+	uint64_t opaque[5];
 } limbsmith_fe25519_power9_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_enter(limbsmith_fe25519_power9_signed_t *zeta, limbsmith_fe25519_power9_signed_t *f, limbsmith_fe25519_power9_signed_t *g, limbsmith_fe25519_power9_signed_t *d, limbsmith_fe25519_power9_signed_t *e, const uint8_t *encoding)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 0, 8);
-    uint64_t t5 = 0xfffffffffffffffu;
-    uint64_t t9 = t0 & t5;
-    uint64_t t10 = t0 >> 60;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 8, 8);
-    uint64_t t11 = t1 << 4;
-    uint64_t t12 = t10 | t11;
-    uint64_t t13 = t12 & t5;
-    uint64_t t14 = t1 >> 56;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 16, 8);
-    uint64_t t15 = t2 << 8;
-    uint64_t t16 = t14 | t15;
-    uint64_t t17 = t16 & t5;
-    uint64_t t18 = t2 >> 52;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 24, 8);
-    *(f->opaque + 1) = t5;
-    *(f->opaque + 2) = t5;
-    *(f->opaque + 3) = t5;
-    *(g->opaque + 0) = t9;
-    *(g->opaque + 1) = t13;
-    *(g->opaque + 2) = t17;
-    uint64_t t19 = t3 << 12;
-    uint64_t t20 = t18 | t19;
-    uint64_t t21 = t20 & t5;
-    *(g->opaque + 3) = t21;
-    uint64_t t22 = t3 >> 48;
-    *(g->opaque + 4) = t22;
-    uint64_t t4 = 0xfffffffffffffedu;
-    *(f->opaque + 0) = t4;
-    uint64_t t6 = 32767;
-    *(f->opaque + 4) = t6;
-    uint64_t t7 = 0;
-    *(d->opaque + 0) = t7;
-    *(d->opaque + 1) = t7;
-    *(d->opaque + 2) = t7;
-    *(d->opaque + 3) = t7;
-    *(d->opaque + 4) = t7;
-    *(e->opaque + 0) = t7;
-    *(e->opaque + 2) = t7;
-    *(e->opaque + 3) = t7;
-    *(e->opaque + 4) = t7;
-    uint64_t t8 = 1;
-    *(e->opaque + 1) = t8;
-    uint64_t t23 = 0xffffffffffffffffu;
-    *(zeta->opaque + 0) = t23;
+	u64_ t0 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 0, 8);
+	u64_ t5 = 0xfffffffffffffffu;
+	u64_ t9 = t0 & t5;
+	u64_ t10 = t0 >> 60;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 8, 8);
+	u64_ t11 = t1 << 4;
+	u64_ t12 = t10 | t11;
+	u64_ t13 = t12 & t5;
+	u64_ t14 = t1 >> 56;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 16, 8);
+	u64_ t15 = t2 << 8;
+	u64_ t16 = t14 | t15;
+	u64_ t17 = t16 & t5;
+	u64_ t18 = t2 >> 52;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 24, 8);
+	*(f->opaque + 1) = t5;
+	*(f->opaque + 2) = t5;
+	*(f->opaque + 3) = t5;
+	*(g->opaque + 0) = t9;
+	*(g->opaque + 1) = t13;
+	*(g->opaque + 2) = t17;
+	u64_ t19 = t3 << 12;
+	u64_ t20 = t18 | t19;
+	u64_ t21 = t20 & t5;
+	*(g->opaque + 3) = t21;
+	u64_ t22 = t3 >> 48;
+	*(g->opaque + 4) = t22;
+	u64_ t4 = 0xfffffffffffffedu;
+	*(f->opaque + 0) = t4;
+	u64_ t6 = 32767;
+	*(f->opaque + 4) = t6;
+	u64_ t7 = 0;
+	*(d->opaque + 0) = t7;
+	*(d->opaque + 1) = t7;
+	*(d->opaque + 2) = t7;
+	*(d->opaque + 3) = t7;
+	*(d->opaque + 4) = t7;
+	*(e->opaque + 0) = t7;
+	*(e->opaque + 2) = t7;
+	*(e->opaque + 3) = t7;
+	*(e->opaque + 4) = t7;
+	u64_ t8 = 1;
+	*(e->opaque + 1) = t8;
+	u64_ t23 = 0xffffffffffffffffu;
+	*(zeta->opaque + 0) = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_begin(limbsmith_fe25519_power9_signed_t *low, limbsmith_fe25519_power9_signed_t *matrix, const limbsmith_fe25519_power9_signed_t *f, const limbsmith_fe25519_power9_signed_t *g)
 {
-    uint64_t t0 = *(f->opaque + 0);
-    uint64_t t5 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t5;
-    uint64_t t10 = 1;
-    *(matrix->opaque + 0) = t10;
-    *(matrix->opaque + 3) = t10;
-    uint64_t t11 = 0;
-    *(matrix->opaque + 1) = t11;
-    *(matrix->opaque + 2) = t11;
+	u64_ t0 = *(f->opaque + 0);
+	u64_ t5 = *(g->opaque + 0);
+	*(low->opaque + 0) = t0;
+	*(low->opaque + 1) = t5;
+	u64_ t10 = 1;
+	*(matrix->opaque + 0) = t10;
+	*(matrix->opaque + 3) = t10;
+	u64_ t11 = 0;
+	*(matrix->opaque + 1) = t11;
+	*(matrix->opaque + 2) = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -755,493 +754,493 @@ static void limbsmith_fe25519_power9_inv_begin(limbsmith_fe25519_power9_signed_t
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_pack(limbsmith_fe25519_power9_signed_t *packed, const limbsmith_fe25519_power9_signed_t *low)
 {
-    uint64_t t0 = *(low->opaque + 0);
-    uint64_t t2 = 1048575;
-    uint64_t t3 = t0 & t2;
-    uint64_t t4 = t3 >> 1;
-    uint64_t t5 = 0x10000000000u;
-    uint64_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint64_t t1 = *(low->opaque + 1);
-    uint64_t t7 = t1 & t2;
-    uint64_t t8 = 0x4000000000000000u;
-    uint64_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
+	u64_ t0 = *(low->opaque + 0);
+	u64_ t2 = 1048575;
+	u64_ t3 = t0 & t2;
+	u64_ t4 = t3 >> 1;
+	u64_ t5 = 0x10000000000u;
+	u64_ t6 = t4 + t5;
+	*(packed->opaque + 0) = t6;
+	u64_ t1 = *(low->opaque + 1);
+	u64_ t7 = t1 & t2;
+	u64_ t8 = 0x4000000000000000u;
+	u64_ t9 = t7 + t8;
+	*(packed->opaque + 1) = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_step(limbsmith_fe25519_power9_signed_t *zeta, limbsmith_fe25519_power9_signed_t *packed)
 {
-    uint64_t t2 = *(packed->opaque + 1);
-    uint64_t t3 = BIT_1(t2, 0);
-    uint64_t t0 = *(zeta->opaque + 0);
-    uint64_t t5 = BIT_1(t0, 63);
-    uint64_t t6 = 0xffffffffffffffffu;
-    uint64_t t1 = *(packed->opaque + 0);
-    uint64_t t7 = t6 - t1;
-    uint64_t t8 = SELECT_64(t5, t1, t7);
-    uint64_t t4 = 0;
-    uint64_t t9 = SELECT_64(t3, t4, t8);
-    uint64_t t10 = t5 & t3;
-    uint64_t t11 = SAR_64(t2, 1);
-    uint64_t t12 = 1;
-    uint64_t t13 = t2 & t12;
-    uint64_t t14 = t11 + t13;
-    uint64_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint64_t t16 = t6 - t0;
-    uint64_t t17 = SELECT_64(t10, t0, t16);
-    uint64_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint64_t t19 = SELECT_64(t10, t1, t11);
-    *(packed->opaque + 0) = t19;
+	u64_ t2 = *(packed->opaque + 1);
+	u64_ t3 = BIT_1(t2, 0);
+	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t5 = BIT_1(t0, 63);
+	u64_ t6 = 0xffffffffffffffffu;
+	u64_ t1 = *(packed->opaque + 0);
+	u64_ t7 = t6 - t1;
+	u64_ t8 = SELECT_64(t5, t1, t7);
+	u64_ t4 = 0;
+	u64_ t9 = SELECT_64(t3, t4, t8);
+	u64_ t10 = t5 & t3;
+	u64_ t11 = SAR_64(t2, 1);
+	u64_ t12 = 1;
+	u64_ t13 = t2 & t12;
+	u64_ t14 = t11 + t13;
+	u64_ t15 = t14 + t9;
+	*(packed->opaque + 1) = t15;
+	u64_ t16 = t6 - t0;
+	u64_ t17 = SELECT_64(t10, t0, t16);
+	u64_ t18 = t17 - t12;
+	*(zeta->opaque + 0) = t18;
+	u64_ t19 = SELECT_64(t10, t1, t11);
+	*(packed->opaque + 0) = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_unpack(limbsmith_fe25519_power9_signed_t *low, limbsmith_fe25519_power9_signed_t *matrix, const limbsmith_fe25519_power9_signed_t *packed)
 {
-    uint64_t t0 = *(packed->opaque + 0);
-    uint64_t t8 = 0xfffff80000u;
-    /* the round's matrix */
-    uint64_t t9 = t0 + t8;
-    uint64_t t10 = SAR_64(t9, 20);
-    uint64_t t11 = 0x1fffffu;
-    uint64_t t12 = t10 & t11;
-    uint64_t t13 = 1048575;
-    uint64_t t14 = t12 - t13;
-    uint64_t t15 = SAR_64(t10, 21);
-    uint64_t t1 = *(packed->opaque + 1);
-    uint64_t t16 = 0x1fffff00000u;
-    uint64_t t17 = t1 + t16;
-    uint64_t t18 = SAR_64(t17, 21);
-    uint64_t t19 = t18 & t11;
-    uint64_t t20 = t19 - t13;
-    uint64_t t21 = SAR_64(t18, 21);
-    uint64_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint64_t t22 = t14 * t2;
-    uint64_t t3 = *(low->opaque + 1);
-    uint64_t t23 = t15 * t3;
-    uint64_t t24 = t22 + t23;
-    uint64_t t25 = 0xfffffffffffffffu;
-    uint64_t t26 = t24 & t25;
-    uint64_t t27 = t26 >> 20;
-    uint64_t t28 = t20 * t2;
-    uint64_t t29 = t21 * t3;
-    uint64_t t30 = t28 + t29;
-    uint64_t t31 = t30 & t25;
-    uint64_t t32 = t31 >> 20;
-    uint64_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint64_t t33 = t14 * t4;
-    uint64_t t6 = *(matrix->opaque + 2);
-    uint64_t t34 = t15 * t6;
-    uint64_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint64_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint64_t t36 = t14 * t5;
-    uint64_t t7 = *(matrix->opaque + 3);
-    uint64_t t37 = t15 * t7;
-    uint64_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint64_t t39 = t20 * t4;
-    uint64_t t40 = t21 * t6;
-    uint64_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint64_t t42 = t20 * t5;
-    uint64_t t43 = t21 * t7;
-    uint64_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
+	u64_ t0 = *(packed->opaque + 0);
+	u64_ t8 = 0xfffff80000u;
+	/* the round's matrix */
+	u64_ t9 = t0 + t8;
+	u64_ t10 = SAR_64(t9, 20);
+	u64_ t11 = 0x1fffffu;
+	u64_ t12 = t10 & t11;
+	u64_ t13 = 1048575;
+	u64_ t14 = t12 - t13;
+	u64_ t15 = SAR_64(t10, 21);
+	u64_ t1 = *(packed->opaque + 1);
+	u64_ t16 = 0x1fffff00000u;
+	u64_ t17 = t1 + t16;
+	u64_ t18 = SAR_64(t17, 21);
+	u64_ t19 = t18 & t11;
+	u64_ t20 = t19 - t13;
+	u64_ t21 = SAR_64(t18, 21);
+	u64_ t2 = *(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	u64_ t22 = t14 * t2;
+	u64_ t3 = *(low->opaque + 1);
+	u64_ t23 = t15 * t3;
+	u64_ t24 = t22 + t23;
+	u64_ t25 = 0xfffffffffffffffu;
+	u64_ t26 = t24 & t25;
+	u64_ t27 = t26 >> 20;
+	u64_ t28 = t20 * t2;
+	u64_ t29 = t21 * t3;
+	u64_ t30 = t28 + t29;
+	u64_ t31 = t30 & t25;
+	u64_ t32 = t31 >> 20;
+	u64_ t4 = *(matrix->opaque + 0);
+	*(low->opaque + 0) = t27;
+	/* matrix = round's matrix * matrix */
+	u64_ t33 = t14 * t4;
+	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t34 = t15 * t6;
+	u64_ t35 = t33 + t34;
+	*(matrix->opaque + 0) = t35;
+	u64_ t5 = *(matrix->opaque + 1);
+	*(low->opaque + 1) = t32;
+	u64_ t36 = t14 * t5;
+	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t37 = t15 * t7;
+	u64_ t38 = t36 + t37;
+	*(matrix->opaque + 1) = t38;
+	u64_ t39 = t20 * t4;
+	u64_ t40 = t21 * t6;
+	u64_ t41 = t39 + t40;
+	*(matrix->opaque + 2) = t41;
+	u64_ t42 = t20 * t5;
+	u64_ t43 = t21 * t7;
+	u64_ t44 = t42 + t43;
+	*(matrix->opaque + 3) = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_apply_fg(limbsmith_fe25519_power9_signed_t *f, limbsmith_fe25519_power9_signed_t *g, const limbsmith_fe25519_power9_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    wide_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(g->opaque + 0);
-    wide_ t18 = MULS_128(t1, t9);
-    wide_ t19 = ADD_128(t17, t18);
-    wide_ t21 = wide_sar_(t19, 60);
-    uint64_t t22 = wide_low_(t21);
-    uint64_t t2 = *(matrix->opaque + 2);
-    wide_ t23 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    wide_ t24 = MULS_128(t3, t9);
-    wide_ t25 = ADD_128(t23, t24);
-    wide_ t26 = wide_sar_(t25, 60);
-    uint64_t t27 = wide_low_(t26);
-    uint64_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    wide_ t28 = MULS_128(t0, t5);
-    wide_ t29 = wide_of_((int64_t)t22);
-    wide_ t30 = ADD_128(t29, t28);
-    uint64_t t10 = *(g->opaque + 1);
-    wide_ t31 = MULS_128(t1, t10);
-    wide_ t32 = ADD_128(t30, t31);
-    uint64_t t33 = wide_low_(t32);
-    uint64_t t34 = 0xfffffffffffffffu;
-    uint64_t t35 = t33 & t34;
-    *(f->opaque + 0) = t35;
-    wide_ t36 = wide_sar_(t32, 60);
-    uint64_t t37 = wide_low_(t36);
-    wide_ t38 = MULS_128(t2, t5);
-    wide_ t39 = wide_of_((int64_t)t27);
-    wide_ t40 = ADD_128(t39, t38);
-    wide_ t41 = MULS_128(t3, t10);
-    wide_ t42 = ADD_128(t40, t41);
-    uint64_t t43 = wide_low_(t42);
-    uint64_t t44 = t43 & t34;
-    *(g->opaque + 0) = t44;
-    wide_ t45 = wide_sar_(t42, 60);
-    uint64_t t46 = wide_low_(t45);
-    uint64_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    wide_ t47 = MULS_128(t0, t6);
-    wide_ t48 = wide_of_((int64_t)t37);
-    wide_ t49 = ADD_128(t48, t47);
-    uint64_t t11 = *(g->opaque + 2);
-    wide_ t50 = MULS_128(t1, t11);
-    wide_ t51 = ADD_128(t49, t50);
-    uint64_t t52 = wide_low_(t51);
-    uint64_t t53 = t52 & t34;
-    *(f->opaque + 1) = t53;
-    wide_ t54 = wide_sar_(t51, 60);
-    uint64_t t55 = wide_low_(t54);
-    wide_ t56 = MULS_128(t2, t6);
-    wide_ t57 = wide_of_((int64_t)t46);
-    wide_ t58 = ADD_128(t57, t56);
-    wide_ t59 = MULS_128(t3, t11);
-    wide_ t60 = ADD_128(t58, t59);
-    uint64_t t61 = wide_low_(t60);
-    uint64_t t62 = t61 & t34;
-    *(g->opaque + 1) = t62;
-    wide_ t63 = wide_sar_(t60, 60);
-    uint64_t t64 = wide_low_(t63);
-    uint64_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    wide_ t65 = MULS_128(t0, t7);
-    wide_ t66 = wide_of_((int64_t)t55);
-    wide_ t67 = ADD_128(t66, t65);
-    uint64_t t12 = *(g->opaque + 3);
-    wide_ t68 = MULS_128(t1, t12);
-    wide_ t69 = ADD_128(t67, t68);
-    uint64_t t70 = wide_low_(t69);
-    uint64_t t71 = t70 & t34;
-    *(f->opaque + 2) = t71;
-    wide_ t72 = wide_sar_(t69, 60);
-    uint64_t t73 = wide_low_(t72);
-    wide_ t74 = MULS_128(t2, t7);
-    wide_ t75 = wide_of_((int64_t)t64);
-    wide_ t76 = ADD_128(t75, t74);
-    wide_ t77 = MULS_128(t3, t12);
-    wide_ t78 = ADD_128(t76, t77);
-    uint64_t t79 = wide_low_(t78);
-    uint64_t t80 = t79 & t34;
-    *(g->opaque + 2) = t80;
-    wide_ t81 = wide_sar_(t78, 60);
-    uint64_t t82 = wide_low_(t81);
-    uint64_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    wide_ t83 = MULS_128(t0, t8);
-    wide_ t84 = wide_of_((int64_t)t73);
-    wide_ t85 = ADD_128(t84, t83);
-    uint64_t t13 = *(g->opaque + 4);
-    wide_ t86 = MULS_128(t1, t13);
-    wide_ t87 = ADD_128(t85, t86);
-    uint64_t t89 = wide_low_(t87);
-    uint64_t t90 = t89 & t34;
-    *(f->opaque + 3) = t90;
-    wide_ t91 = wide_sar_(t87, 60);
-    uint64_t t92 = wide_low_(t91);
-    *(f->opaque + 4) = t92;
-    wide_ t93 = MULS_128(t2, t8);
-    wide_ t94 = wide_of_((int64_t)t82);
-    wide_ t95 = ADD_128(t94, t93);
-    wide_ t96 = MULS_128(t3, t13);
-    wide_ t97 = ADD_128(t95, t96);
-    uint64_t t98 = wide_low_(t97);
-    uint64_t t99 = t98 & t34;
-    *(g->opaque + 3) = t99;
-    wide_ t100 = wide_sar_(t97, 60);
-    uint64_t t101 = wide_low_(t100);
-    *(g->opaque + 4) = t101;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(f->opaque + 0);
+	/* limb 0 */
+	wide_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(g->opaque + 0);
+	wide_ t18 = MULS_128(t1, t9);
+	wide_ t19 = ADD_128(t17, t18);
+	wide_ t21 = wide_sar_(t19, 60);
+	u64_ t22 = wide_low_(t21);
+	u64_ t2 = *(matrix->opaque + 2);
+	wide_ t23 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	wide_ t24 = MULS_128(t3, t9);
+	wide_ t25 = ADD_128(t23, t24);
+	wide_ t26 = wide_sar_(t25, 60);
+	u64_ t27 = wide_low_(t26);
+	u64_ t5 = *(f->opaque + 1);
+	/* limb 1 */
+	wide_ t28 = MULS_128(t0, t5);
+	wide_ t29 = wide_of_((int64_t)t22);
+	wide_ t30 = ADD_128(t29, t28);
+	u64_ t10 = *(g->opaque + 1);
+	wide_ t31 = MULS_128(t1, t10);
+	wide_ t32 = ADD_128(t30, t31);
+	u64_ t33 = wide_low_(t32);
+	u64_ t34 = 0xfffffffffffffffu;
+	u64_ t35 = t33 & t34;
+	*(f->opaque + 0) = t35;
+	wide_ t36 = wide_sar_(t32, 60);
+	u64_ t37 = wide_low_(t36);
+	wide_ t38 = MULS_128(t2, t5);
+	wide_ t39 = wide_of_((int64_t)t27);
+	wide_ t40 = ADD_128(t39, t38);
+	wide_ t41 = MULS_128(t3, t10);
+	wide_ t42 = ADD_128(t40, t41);
+	u64_ t43 = wide_low_(t42);
+	u64_ t44 = t43 & t34;
+	*(g->opaque + 0) = t44;
+	wide_ t45 = wide_sar_(t42, 60);
+	u64_ t46 = wide_low_(t45);
+	u64_ t6 = *(f->opaque + 2);
+	/* limb 2 */
+	wide_ t47 = MULS_128(t0, t6);
+	wide_ t48 = wide_of_((int64_t)t37);
+	wide_ t49 = ADD_128(t48, t47);
+	u64_ t11 = *(g->opaque + 2);
+	wide_ t50 = MULS_128(t1, t11);
+	wide_ t51 = ADD_128(t49, t50);
+	u64_ t52 = wide_low_(t51);
+	u64_ t53 = t52 & t34;
+	*(f->opaque + 1) = t53;
+	wide_ t54 = wide_sar_(t51, 60);
+	u64_ t55 = wide_low_(t54);
+	wide_ t56 = MULS_128(t2, t6);
+	wide_ t57 = wide_of_((int64_t)t46);
+	wide_ t58 = ADD_128(t57, t56);
+	wide_ t59 = MULS_128(t3, t11);
+	wide_ t60 = ADD_128(t58, t59);
+	u64_ t61 = wide_low_(t60);
+	u64_ t62 = t61 & t34;
+	*(g->opaque + 1) = t62;
+	wide_ t63 = wide_sar_(t60, 60);
+	u64_ t64 = wide_low_(t63);
+	u64_ t7 = *(f->opaque + 3);
+	/* limb 3 */
+	wide_ t65 = MULS_128(t0, t7);
+	wide_ t66 = wide_of_((int64_t)t55);
+	wide_ t67 = ADD_128(t66, t65);
+	u64_ t12 = *(g->opaque + 3);
+	wide_ t68 = MULS_128(t1, t12);
+	wide_ t69 = ADD_128(t67, t68);
+	u64_ t70 = wide_low_(t69);
+	u64_ t71 = t70 & t34;
+	*(f->opaque + 2) = t71;
+	wide_ t72 = wide_sar_(t69, 60);
+	u64_ t73 = wide_low_(t72);
+	wide_ t74 = MULS_128(t2, t7);
+	wide_ t75 = wide_of_((int64_t)t64);
+	wide_ t76 = ADD_128(t75, t74);
+	wide_ t77 = MULS_128(t3, t12);
+	wide_ t78 = ADD_128(t76, t77);
+	u64_ t79 = wide_low_(t78);
+	u64_ t80 = t79 & t34;
+	*(g->opaque + 2) = t80;
+	wide_ t81 = wide_sar_(t78, 60);
+	u64_ t82 = wide_low_(t81);
+	u64_ t8 = *(f->opaque + 4);
+	/* limb 4 */
+	wide_ t83 = MULS_128(t0, t8);
+	wide_ t84 = wide_of_((int64_t)t73);
+	wide_ t85 = ADD_128(t84, t83);
+	u64_ t13 = *(g->opaque + 4);
+	wide_ t86 = MULS_128(t1, t13);
+	wide_ t87 = ADD_128(t85, t86);
+	u64_ t89 = wide_low_(t87);
+	u64_ t90 = t89 & t34;
+	*(f->opaque + 3) = t90;
+	wide_ t91 = wide_sar_(t87, 60);
+	u64_ t92 = wide_low_(t91);
+	*(f->opaque + 4) = t92;
+	wide_ t93 = MULS_128(t2, t8);
+	wide_ t94 = wide_of_((int64_t)t82);
+	wide_ t95 = ADD_128(t94, t93);
+	wide_ t96 = MULS_128(t3, t13);
+	wide_ t97 = ADD_128(t95, t96);
+	u64_ t98 = wide_low_(t97);
+	u64_ t99 = t98 & t34;
+	*(g->opaque + 3) = t99;
+	wide_ t100 = wide_sar_(t97, 60);
+	u64_ t101 = wide_low_(t100);
+	*(g->opaque + 4) = t101;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signed_t *d, limbsmith_fe25519_power9_signed_t *e, const limbsmith_fe25519_power9_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    wide_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(e->opaque + 0);
-    wide_ t18 = MULS_128(t1, t9);
-    wide_ t19 = ADD_128(t17, t18);
-    uint64_t t21 = wide_low_(t19);
-    uint64_t t22 = 0xfffffffffffffffu;
-    uint64_t t23 = t21 & t22;
-    uint64_t t20 = 0x6bca1af286bca1bu;
-    uint64_t t24 = t23 * t20;
-    uint64_t t25 = t24 & t22;
-    uint64_t t14 = 0xffffffffffffffedu;
-    wide_ t26 = MULS_128(t25, t14);
-    wide_ t27 = ADD_128(t19, t26);
-    wide_ t28 = wide_sar_(t27, 60);
-    uint64_t t29 = wide_low_(t28);
-    uint64_t t2 = *(matrix->opaque + 2);
-    wide_ t30 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    wide_ t31 = MULS_128(t3, t9);
-    wide_ t32 = ADD_128(t30, t31);
-    uint64_t t33 = wide_low_(t32);
-    uint64_t t34 = t33 & t22;
-    uint64_t t35 = t34 * t20;
-    uint64_t t36 = t35 & t22;
-    wide_ t37 = MULS_128(t36, t14);
-    wide_ t38 = ADD_128(t32, t37);
-    wide_ t39 = wide_sar_(t38, 60);
-    uint64_t t40 = wide_low_(t39);
-    uint64_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    wide_ t41 = MULS_128(t0, t5);
-    wide_ t42 = wide_of_((int64_t)t29);
-    wide_ t43 = ADD_128(t42, t41);
-    uint64_t t10 = *(e->opaque + 1);
-    wide_ t44 = MULS_128(t1, t10);
-    wide_ t45 = ADD_128(t43, t44);
-    uint64_t t48 = wide_low_(t45);
-    uint64_t t49 = t48 & t22;
-    *(d->opaque + 0) = t49;
-    wide_ t52 = MULS_128(t2, t5);
-    wide_ t53 = wide_of_((int64_t)t40);
-    wide_ t54 = ADD_128(t53, t52);
-    wide_ t55 = MULS_128(t3, t10);
-    wide_ t56 = ADD_128(t54, t55);
-    uint64_t t58 = wide_low_(t56);
-    uint64_t t59 = t58 & t22;
-    *(e->opaque + 0) = t59;
-    wide_ t50 = wide_sar_(t45, 60);
-    uint64_t t51 = wide_low_(t50);
-    wide_ t60 = wide_sar_(t56, 60);
-    uint64_t t61 = wide_low_(t60);
-    uint64_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    wide_ t62 = MULS_128(t0, t6);
-    wide_ t63 = wide_of_((int64_t)t51);
-    wide_ t64 = ADD_128(t63, t62);
-    uint64_t t11 = *(e->opaque + 2);
-    wide_ t65 = MULS_128(t1, t11);
-    wide_ t66 = ADD_128(t64, t65);
-    uint64_t t67 = wide_low_(t66);
-    uint64_t t68 = t67 & t22;
-    *(d->opaque + 1) = t68;
-    wide_ t71 = MULS_128(t2, t6);
-    wide_ t72 = wide_of_((int64_t)t61);
-    wide_ t73 = ADD_128(t72, t71);
-    wide_ t74 = MULS_128(t3, t11);
-    wide_ t75 = ADD_128(t73, t74);
-    uint64_t t76 = wide_low_(t75);
-    uint64_t t77 = t76 & t22;
-    *(e->opaque + 1) = t77;
-    wide_ t69 = wide_sar_(t66, 60);
-    uint64_t t70 = wide_low_(t69);
-    wide_ t78 = wide_sar_(t75, 60);
-    uint64_t t79 = wide_low_(t78);
-    uint64_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    wide_ t80 = MULS_128(t0, t7);
-    wide_ t81 = wide_of_((int64_t)t70);
-    wide_ t82 = ADD_128(t81, t80);
-    uint64_t t12 = *(e->opaque + 3);
-    wide_ t83 = MULS_128(t1, t12);
-    wide_ t84 = ADD_128(t82, t83);
-    uint64_t t85 = wide_low_(t84);
-    uint64_t t86 = t85 & t22;
-    *(d->opaque + 2) = t86;
-    wide_ t89 = MULS_128(t2, t7);
-    wide_ t90 = wide_of_((int64_t)t79);
-    wide_ t91 = ADD_128(t90, t89);
-    wide_ t92 = MULS_128(t3, t12);
-    wide_ t93 = ADD_128(t91, t92);
-    uint64_t t94 = wide_low_(t93);
-    uint64_t t95 = t94 & t22;
-    *(e->opaque + 2) = t95;
-    uint64_t t15 = 0;
-    wide_ t47 = wide_pack_(t25, t15);
-    wide_ t57 = wide_pack_(t36, t15);
-    wide_ t87 = wide_sar_(t84, 60);
-    uint64_t t88 = wide_low_(t87);
-    wide_ t96 = wide_sar_(t93, 60);
-    uint64_t t97 = wide_low_(t96);
-    uint64_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    wide_ t98 = MULS_128(t0, t8);
-    wide_ t99 = wide_of_((int64_t)t88);
-    wide_ t100 = ADD_128(t99, t98);
-    uint64_t t13 = *(e->opaque + 4);
-    wide_ t101 = MULS_128(t1, t13);
-    wide_ t102 = ADD_128(t100, t101);
-    wide_ t46 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
-    wide_ t103 = limbsmith_fe25519_power9_wide_constant(0x8000u, 0x0u);
-    wide_ t104 = MSUM_128(t46, t47, t103);
-    wide_ t105 = ADD_128(t102, t104);
-    uint64_t t106 = wide_low_(t105);
-    uint64_t t107 = t106 & t22;
-    *(d->opaque + 3) = t107;
-    wide_ t110 = MULS_128(t2, t8);
-    wide_ t111 = wide_of_((int64_t)t97);
-    wide_ t112 = ADD_128(t111, t110);
-    wide_ t113 = MULS_128(t3, t13);
-    wide_ t114 = ADD_128(t112, t113);
-    wide_ t115 = MSUM_128(t46, t57, t103);
-    wide_ t116 = ADD_128(t114, t115);
-    uint64_t t117 = wide_low_(t116);
-    uint64_t t118 = t117 & t22;
-    *(e->opaque + 3) = t118;
-    wide_ t108 = wide_sar_(t105, 60);
-    uint64_t t109 = wide_low_(t108);
-    *(d->opaque + 4) = t109;
-    wide_ t119 = wide_sar_(t116, 60);
-    uint64_t t120 = wide_low_(t119);
-    *(e->opaque + 4) = t120;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(d->opaque + 0);
+	/* limb 0 */
+	wide_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(e->opaque + 0);
+	wide_ t18 = MULS_128(t1, t9);
+	wide_ t19 = ADD_128(t17, t18);
+	u64_ t21 = wide_low_(t19);
+	u64_ t22 = 0xfffffffffffffffu;
+	u64_ t23 = t21 & t22;
+	u64_ t20 = 0x6bca1af286bca1bu;
+	u64_ t24 = t23 * t20;
+	u64_ t25 = t24 & t22;
+	u64_ t14 = 0xffffffffffffffedu;
+	wide_ t26 = MULS_128(t25, t14);
+	wide_ t27 = ADD_128(t19, t26);
+	wide_ t28 = wide_sar_(t27, 60);
+	u64_ t29 = wide_low_(t28);
+	u64_ t2 = *(matrix->opaque + 2);
+	wide_ t30 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	wide_ t31 = MULS_128(t3, t9);
+	wide_ t32 = ADD_128(t30, t31);
+	u64_ t33 = wide_low_(t32);
+	u64_ t34 = t33 & t22;
+	u64_ t35 = t34 * t20;
+	u64_ t36 = t35 & t22;
+	wide_ t37 = MULS_128(t36, t14);
+	wide_ t38 = ADD_128(t32, t37);
+	wide_ t39 = wide_sar_(t38, 60);
+	u64_ t40 = wide_low_(t39);
+	u64_ t5 = *(d->opaque + 1);
+	/* limb 1 */
+	wide_ t41 = MULS_128(t0, t5);
+	wide_ t42 = wide_of_((int64_t)t29);
+	wide_ t43 = ADD_128(t42, t41);
+	u64_ t10 = *(e->opaque + 1);
+	wide_ t44 = MULS_128(t1, t10);
+	wide_ t45 = ADD_128(t43, t44);
+	u64_ t48 = wide_low_(t45);
+	u64_ t49 = t48 & t22;
+	*(d->opaque + 0) = t49;
+	wide_ t52 = MULS_128(t2, t5);
+	wide_ t53 = wide_of_((int64_t)t40);
+	wide_ t54 = ADD_128(t53, t52);
+	wide_ t55 = MULS_128(t3, t10);
+	wide_ t56 = ADD_128(t54, t55);
+	u64_ t58 = wide_low_(t56);
+	u64_ t59 = t58 & t22;
+	*(e->opaque + 0) = t59;
+	wide_ t50 = wide_sar_(t45, 60);
+	u64_ t51 = wide_low_(t50);
+	wide_ t60 = wide_sar_(t56, 60);
+	u64_ t61 = wide_low_(t60);
+	u64_ t6 = *(d->opaque + 2);
+	/* limb 2 */
+	wide_ t62 = MULS_128(t0, t6);
+	wide_ t63 = wide_of_((int64_t)t51);
+	wide_ t64 = ADD_128(t63, t62);
+	u64_ t11 = *(e->opaque + 2);
+	wide_ t65 = MULS_128(t1, t11);
+	wide_ t66 = ADD_128(t64, t65);
+	u64_ t67 = wide_low_(t66);
+	u64_ t68 = t67 & t22;
+	*(d->opaque + 1) = t68;
+	wide_ t71 = MULS_128(t2, t6);
+	wide_ t72 = wide_of_((int64_t)t61);
+	wide_ t73 = ADD_128(t72, t71);
+	wide_ t74 = MULS_128(t3, t11);
+	wide_ t75 = ADD_128(t73, t74);
+	u64_ t76 = wide_low_(t75);
+	u64_ t77 = t76 & t22;
+	*(e->opaque + 1) = t77;
+	wide_ t69 = wide_sar_(t66, 60);
+	u64_ t70 = wide_low_(t69);
+	wide_ t78 = wide_sar_(t75, 60);
+	u64_ t79 = wide_low_(t78);
+	u64_ t7 = *(d->opaque + 3);
+	/* limb 3 */
+	wide_ t80 = MULS_128(t0, t7);
+	wide_ t81 = wide_of_((int64_t)t70);
+	wide_ t82 = ADD_128(t81, t80);
+	u64_ t12 = *(e->opaque + 3);
+	wide_ t83 = MULS_128(t1, t12);
+	wide_ t84 = ADD_128(t82, t83);
+	u64_ t85 = wide_low_(t84);
+	u64_ t86 = t85 & t22;
+	*(d->opaque + 2) = t86;
+	wide_ t89 = MULS_128(t2, t7);
+	wide_ t90 = wide_of_((int64_t)t79);
+	wide_ t91 = ADD_128(t90, t89);
+	wide_ t92 = MULS_128(t3, t12);
+	wide_ t93 = ADD_128(t91, t92);
+	u64_ t94 = wide_low_(t93);
+	u64_ t95 = t94 & t22;
+	*(e->opaque + 2) = t95;
+	u64_ t15 = 0;
+	wide_ t47 = wide_pack_(t25, t15);
+	wide_ t57 = wide_pack_(t36, t15);
+	wide_ t87 = wide_sar_(t84, 60);
+	u64_ t88 = wide_low_(t87);
+	wide_ t96 = wide_sar_(t93, 60);
+	u64_ t97 = wide_low_(t96);
+	u64_ t8 = *(d->opaque + 4);
+	/* limb 4 */
+	wide_ t98 = MULS_128(t0, t8);
+	wide_ t99 = wide_of_((int64_t)t88);
+	wide_ t100 = ADD_128(t99, t98);
+	u64_ t13 = *(e->opaque + 4);
+	wide_ t101 = MULS_128(t1, t13);
+	wide_ t102 = ADD_128(t100, t101);
+	wide_ t46 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
+	wide_ t103 = limbsmith_fe25519_power9_wide_constant(0x8000u, 0x0u);
+	wide_ t104 = MSUM_128(t46, t47, t103);
+	wide_ t105 = ADD_128(t102, t104);
+	u64_ t106 = wide_low_(t105);
+	u64_ t107 = t106 & t22;
+	*(d->opaque + 3) = t107;
+	wide_ t110 = MULS_128(t2, t8);
+	wide_ t111 = wide_of_((int64_t)t97);
+	wide_ t112 = ADD_128(t111, t110);
+	wide_ t113 = MULS_128(t3, t13);
+	wide_ t114 = ADD_128(t112, t113);
+	wide_ t115 = MSUM_128(t46, t57, t103);
+	wide_ t116 = ADD_128(t114, t115);
+	u64_ t117 = wide_low_(t116);
+	u64_ t118 = t117 & t22;
+	*(e->opaque + 3) = t118;
+	wide_ t108 = wide_sar_(t105, 60);
+	u64_ t109 = wide_low_(t108);
+	*(d->opaque + 4) = t109;
+	wide_ t119 = wide_sar_(t116, 60);
+	u64_ t120 = wide_low_(t119);
+	*(e->opaque + 4) = t120;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_scale(limbsmith_fe25519_power9_signed_t *d, const limbsmith_fe25519_power9_signed_t *f)
 {
-    uint64_t t5 = *(f->opaque + 0);
-    uint64_t t11 = 3;
-    uint64_t t12 = t5 & t11;
-    uint64_t t10 = 2;
-    uint64_t t13 = t10 - t12;
-    uint64_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    wide_ t17 = MULS_128(t13, t0);
-    uint64_t t19 = wide_low_(t17);
-    uint64_t t20 = 0xfffffffffffffffu;
-    uint64_t t21 = t19 & t20;
-    uint64_t t18 = 0x6bca1af286bca1bu;
-    uint64_t t22 = t21 * t18;
-    uint64_t t23 = t22 & t20;
-    uint64_t t24 = 0xf800000000000000u;
-    uint64_t t25 = t23 - t24;
-    uint64_t t26 = t25 & t20;
-    uint64_t t27 = t26 + t24;
-    uint64_t t14 = 0xffffffffffffffedu;
-    wide_ t28 = MULS_128(t27, t14);
-    wide_ t29 = ADD_128(t17, t28);
-    wide_ t30 = wide_sar_(t29, 60);
-    uint64_t t31 = wide_low_(t30);
-    uint64_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    wide_ t32 = MULS_128(t13, t1);
-    wide_ t33 = wide_of_((int64_t)t31);
-    wide_ t34 = ADD_128(t33, t32);
-    uint64_t t36 = wide_low_(t34);
-    uint64_t t37 = t36 & t20;
-    *(d->opaque + 0) = t37;
-    wide_ t38 = wide_sar_(t34, 60);
-    uint64_t t39 = wide_low_(t38);
-    uint64_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    wide_ t40 = MULS_128(t13, t2);
-    wide_ t41 = wide_of_((int64_t)t39);
-    wide_ t42 = ADD_128(t41, t40);
-    uint64_t t43 = wide_low_(t42);
-    uint64_t t44 = t43 & t20;
-    *(d->opaque + 1) = t44;
-    wide_ t45 = wide_sar_(t42, 60);
-    uint64_t t46 = wide_low_(t45);
-    uint64_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    wide_ t47 = MULS_128(t13, t3);
-    wide_ t48 = wide_of_((int64_t)t46);
-    wide_ t49 = ADD_128(t48, t47);
-    uint64_t t50 = wide_low_(t49);
-    uint64_t t51 = t50 & t20;
-    *(d->opaque + 2) = t51;
-    wide_ t52 = wide_sar_(t49, 60);
-    uint64_t t53 = wide_low_(t52);
-    uint64_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    wide_ t54 = MULS_128(t13, t4);
-    wide_ t55 = wide_of_((int64_t)t53);
-    wide_ t56 = ADD_128(t55, t54);
-    uint64_t t16 = 32768;
-    wide_ t57 = MULS_128(t27, t16);
-    wide_ t58 = ADD_128(t56, t57);
-    uint64_t t59 = wide_low_(t58);
-    uint64_t t60 = t59 & t20;
-    *(d->opaque + 3) = t60;
-    wide_ t61 = wide_sar_(t58, 60);
-    uint64_t t62 = wide_low_(t61);
-    *(d->opaque + 4) = t62;
+	u64_ t5 = *(f->opaque + 0);
+	u64_ t11 = 3;
+	u64_ t12 = t5 & t11;
+	u64_ t10 = 2;
+	u64_ t13 = t10 - t12;
+	u64_ t0 = *(d->opaque + 0);
+	/* limb 0 */
+	wide_ t17 = MULS_128(t13, t0);
+	u64_ t19 = wide_low_(t17);
+	u64_ t20 = 0xfffffffffffffffu;
+	u64_ t21 = t19 & t20;
+	u64_ t18 = 0x6bca1af286bca1bu;
+	u64_ t22 = t21 * t18;
+	u64_ t23 = t22 & t20;
+	u64_ t24 = 0xf800000000000000u;
+	u64_ t25 = t23 - t24;
+	u64_ t26 = t25 & t20;
+	u64_ t27 = t26 + t24;
+	u64_ t14 = 0xffffffffffffffedu;
+	wide_ t28 = MULS_128(t27, t14);
+	wide_ t29 = ADD_128(t17, t28);
+	wide_ t30 = wide_sar_(t29, 60);
+	u64_ t31 = wide_low_(t30);
+	u64_ t1 = *(d->opaque + 1);
+	/* limb 1 */
+	wide_ t32 = MULS_128(t13, t1);
+	wide_ t33 = wide_of_((int64_t)t31);
+	wide_ t34 = ADD_128(t33, t32);
+	u64_ t36 = wide_low_(t34);
+	u64_ t37 = t36 & t20;
+	*(d->opaque + 0) = t37;
+	wide_ t38 = wide_sar_(t34, 60);
+	u64_ t39 = wide_low_(t38);
+	u64_ t2 = *(d->opaque + 2);
+	/* limb 2 */
+	wide_ t40 = MULS_128(t13, t2);
+	wide_ t41 = wide_of_((int64_t)t39);
+	wide_ t42 = ADD_128(t41, t40);
+	u64_ t43 = wide_low_(t42);
+	u64_ t44 = t43 & t20;
+	*(d->opaque + 1) = t44;
+	wide_ t45 = wide_sar_(t42, 60);
+	u64_ t46 = wide_low_(t45);
+	u64_ t3 = *(d->opaque + 3);
+	/* limb 3 */
+	wide_ t47 = MULS_128(t13, t3);
+	wide_ t48 = wide_of_((int64_t)t46);
+	wide_ t49 = ADD_128(t48, t47);
+	u64_ t50 = wide_low_(t49);
+	u64_ t51 = t50 & t20;
+	*(d->opaque + 2) = t51;
+	wide_ t52 = wide_sar_(t49, 60);
+	u64_ t53 = wide_low_(t52);
+	u64_ t4 = *(d->opaque + 4);
+	/* limb 4 */
+	wide_ t54 = MULS_128(t13, t4);
+	wide_ t55 = wide_of_((int64_t)t53);
+	wide_ t56 = ADD_128(t55, t54);
+	u64_ t16 = 32768;
+	wide_ t57 = MULS_128(t27, t16);
+	wide_ t58 = ADD_128(t56, t57);
+	u64_ t59 = wide_low_(t58);
+	u64_ t60 = t59 & t20;
+	*(d->opaque + 3) = t60;
+	wide_ t61 = wide_sar_(t58, 60);
+	u64_ t62 = wide_low_(t61);
+	*(d->opaque + 4) = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_leave(uint8_t *encoding, const limbsmith_fe25519_power9_signed_t *d)
 {
-    uint64_t t4 = *(d->opaque + 4);
-    /* add p where d is negative */
-    uint64_t t5 = BIT_1(t4, 63);
-    uint64_t t6 = 0;
-    uint64_t t7 = 0xfffffffffffffedu;
-    uint64_t t10 = SELECT_64(t5, t6, t7);
-    uint64_t t0 = *(d->opaque + 0);
-    uint64_t t11 = t0 + t10;
-    uint64_t t8 = 0xfffffffffffffffu;
-    uint64_t t12 = t11 & t8;
-    uint64_t t13 = t11 >> 60;
-    uint64_t t14 = SELECT_64(t5, t6, t8);
-    uint64_t t1 = *(d->opaque + 1);
-    uint64_t t15 = t1 + t14;
-    uint64_t t16 = t15 + t13;
-    uint64_t t17 = t16 & t8;
-    uint64_t t18 = t16 >> 60;
-    uint64_t t2 = *(d->opaque + 2);
-    uint64_t t19 = t2 + t14;
-    uint64_t t20 = t19 + t18;
-    uint64_t t21 = t20 & t8;
-    uint64_t t22 = t20 >> 60;
-    uint64_t t3 = *(d->opaque + 3);
-    uint64_t t23 = t3 + t14;
-    uint64_t t24 = t23 + t22;
-    uint64_t t25 = t24 & t8;
-    uint64_t t26 = t24 >> 60;
-    uint64_t t9 = 32767;
-    uint64_t t27 = SELECT_64(t5, t6, t9);
-    uint64_t t28 = t4 + t27;
-    uint64_t t29 = t28 + t26;
-    uint64_t t30 = t29 & t9;
-    /* encode */
-    uint64_t t32 = t17 << 60;
-    uint64_t t33 = t12 | t32;
-    limbsmith_fe25519_power9_write(encoding + 0, 8, t33);
-    uint64_t t34 = t17 >> 4;
-    uint64_t t35 = t21 << 56;
-    uint64_t t36 = t34 | t35;
-    limbsmith_fe25519_power9_write(encoding + 8, 8, t36);
-    uint64_t t37 = t21 >> 8;
-    uint64_t t38 = t25 << 52;
-    uint64_t t39 = t37 | t38;
-    limbsmith_fe25519_power9_write(encoding + 16, 8, t39);
-    uint64_t t40 = t25 >> 12;
-    uint64_t t41 = t30 << 48;
-    uint64_t t42 = t40 | t41;
-    limbsmith_fe25519_power9_write(encoding + 24, 8, t42);
+	u64_ t4 = *(d->opaque + 4);
+	/* add p where d is negative */
+	u64_ t5 = BIT_1(t4, 63);
+	u64_ t6 = 0;
+	u64_ t7 = 0xfffffffffffffedu;
+	u64_ t10 = SELECT_64(t5, t6, t7);
+	u64_ t0 = *(d->opaque + 0);
+	u64_ t11 = t0 + t10;
+	u64_ t8 = 0xfffffffffffffffu;
+	u64_ t12 = t11 & t8;
+	u64_ t13 = t11 >> 60;
+	u64_ t14 = SELECT_64(t5, t6, t8);
+	u64_ t1 = *(d->opaque + 1);
+	u64_ t15 = t1 + t14;
+	u64_ t16 = t15 + t13;
+	u64_ t17 = t16 & t8;
+	u64_ t18 = t16 >> 60;
+	u64_ t2 = *(d->opaque + 2);
+	u64_ t19 = t2 + t14;
+	u64_ t20 = t19 + t18;
+	u64_ t21 = t20 & t8;
+	u64_ t22 = t20 >> 60;
+	u64_ t3 = *(d->opaque + 3);
+	u64_ t23 = t3 + t14;
+	u64_ t24 = t23 + t22;
+	u64_ t25 = t24 & t8;
+	u64_ t26 = t24 >> 60;
+	u64_ t9 = 32767;
+	u64_ t27 = SELECT_64(t5, t6, t9);
+	u64_ t28 = t4 + t27;
+	u64_ t29 = t28 + t26;
+	u64_ t30 = t29 & t9;
+	/* encode */
+	u64_ t32 = t17 << 60;
+	u64_ t33 = t12 | t32;
+	limbsmith_fe25519_power9_write(encoding + 0, 8, t33);
+	u64_ t34 = t17 >> 4;
+	u64_ t35 = t21 << 56;
+	u64_ t36 = t34 | t35;
+	limbsmith_fe25519_power9_write(encoding + 8, 8, t36);
+	u64_ t37 = t21 >> 8;
+	u64_ t38 = t25 << 52;
+	u64_ t39 = t37 | t38;
+	limbsmith_fe25519_power9_write(encoding + 16, 8, t39);
+	u64_ t40 = t25 >> 12;
+	u64_ t41 = t30 << 48;
+	u64_ t42 = t40 | t41;
+	limbsmith_fe25519_power9_write(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1250,974 +1249,965 @@ static void limbsmith_fe25519_power9_inv_leave(uint8_t *encoding, const limbsmit
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_inv(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
 {
-    limbsmith_fe25519_power9_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[32];
-    limbsmith_fe25519_power9_to_bytes(encoding, a);
-    limbsmith_fe25519_power9_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 10; i0++) {
-        limbsmith_fe25519_power9_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 3; i1++) {
-            limbsmith_fe25519_power9_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 20; i2++) {
-                limbsmith_fe25519_power9_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_power9_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_power9_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_power9_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_power9_inv_scale(&d, &f);
-    limbsmith_fe25519_power9_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_power9_from_bytes(r, encoding);
+	limbsmith_fe25519_power9_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[32];
+	limbsmith_fe25519_power9_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 10; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 3; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 20; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
+	}
+	CALL(inv_scale, &d, &f);
+	limbsmith_fe25519_power9_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_power9_from_bytes(r, encoding);
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_inv_sqrt(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
 {
-    limbsmith_fe25519_power9_t power0, power1, power2, x, w, t, c;
-    unsigned clear;
-    limbsmith_fe25519_power9_sqr(&power0, a);
-    limbsmith_fe25519_power9_mul(&power0, &power0, a);
-    limbsmith_fe25519_power9_sqr(&power1, &power0);
-    limbsmith_fe25519_power9_mul(&power1, &power1, a);
-    limbsmith_fe25519_power9_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_power9_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_power9_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_power9_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_power9_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_power9_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_power9_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_power9_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_power9_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_power9_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 9; i0++) {
-        limbsmith_fe25519_power9_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_power9_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_power9_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_power9_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_power9_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_power9_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_power9_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_power9_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_power9_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 49; i0++) {
-        limbsmith_fe25519_power9_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_power9_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_power9_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 124; i0++) {
-        limbsmith_fe25519_power9_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_power9_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_power9_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_power9_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_power9_mul(&x, &power0, a);
-    limbsmith_fe25519_power9_sqr(&w, &x);
-    limbsmith_fe25519_power9_mul(&t, &w, a);
-    limbsmith_fe25519_power9_root_of_unity(&c);
-    clear = limbsmith_fe25519_power9_is_one(&t);
-    limbsmith_fe25519_power9_mul(&w, &x, &c);
-    limbsmith_fe25519_power9_select(r, &w, &x, clear);
+	limbsmith_fe25519_power9_t power0, power1, power2, x, w, t, c;
+	unsigned clear;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 9; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 49; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 124; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &x, &power0, a);
+	CALL(sqr, &w, &x);
+	CALL(mul, &t, &w, a);
+	CALL(root_of_unity, &c);
+	clear = limbsmith_fe25519_power9_is_one(&t);
+	CALL(mul, &w, &x, &c);
+	limbsmith_fe25519_power9_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0, 0..0.
- * Out z2: 0..0, 0..0, 0..0, 0..0, 0..0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0, 0..0.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (4 limbs).
+ * Out z2: 0..0 (5 limbs).
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_ladder_enter(limbsmith_fe25519_power9_ladder_t *state, const limbsmith_fe25519_power9_t *u)
 {
-    uint64_t t0 = *(u->opaque + 0);
-    *(state->x1.opaque + 0) = t0;
-    *(state->x3.opaque + 0) = t0;
-    uint64_t t1 = *(u->opaque + 1);
-    *(state->x1.opaque + 1) = t1;
-    *(state->x3.opaque + 1) = t1;
-    uint64_t t2 = *(u->opaque + 2);
-    *(state->x1.opaque + 2) = t2;
-    *(state->x3.opaque + 2) = t2;
-    uint64_t t3 = *(u->opaque + 3);
-    *(state->x1.opaque + 3) = t3;
-    *(state->x3.opaque + 3) = t3;
-    uint64_t t4 = *(u->opaque + 4);
-    *(state->x1.opaque + 4) = t4;
-    *(state->x3.opaque + 4) = t4;
-    uint64_t t5 = 1;
-    *(state->x2.opaque + 0) = t5;
-    *(state->z3.opaque + 0) = t5;
-    uint64_t t6 = 0;
-    *(state->x2.opaque + 1) = t6;
-    *(state->x2.opaque + 2) = t6;
-    *(state->x2.opaque + 3) = t6;
-    *(state->x2.opaque + 4) = t6;
-    *(state->z2.opaque + 0) = t6;
-    *(state->z2.opaque + 1) = t6;
-    *(state->z2.opaque + 2) = t6;
-    *(state->z2.opaque + 3) = t6;
-    *(state->z2.opaque + 4) = t6;
-    *(state->z3.opaque + 1) = t6;
-    *(state->z3.opaque + 2) = t6;
-    *(state->z3.opaque + 3) = t6;
-    *(state->z3.opaque + 4) = t6;
+	u64_ t0 = *(u->opaque + 0);
+	*(state->x1.opaque + 0) = t0;
+	*(state->x3.opaque + 0) = t0;
+	u64_ t1 = *(u->opaque + 1);
+	*(state->x1.opaque + 1) = t1;
+	*(state->x3.opaque + 1) = t1;
+	u64_ t2 = *(u->opaque + 2);
+	*(state->x1.opaque + 2) = t2;
+	*(state->x3.opaque + 2) = t2;
+	u64_ t3 = *(u->opaque + 3);
+	*(state->x1.opaque + 3) = t3;
+	*(state->x3.opaque + 3) = t3;
+	u64_ t4 = *(u->opaque + 4);
+	*(state->x1.opaque + 4) = t4;
+	*(state->x3.opaque + 4) = t4;
+	u64_ t5 = 1;
+	*(state->x2.opaque + 0) = t5;
+	*(state->z3.opaque + 0) = t5;
+	u64_ t6 = 0;
+	*(state->x2.opaque + 1) = t6;
+	*(state->x2.opaque + 2) = t6;
+	*(state->x2.opaque + 3) = t6;
+	*(state->x2.opaque + 4) = t6;
+	*(state->z2.opaque + 0) = t6;
+	*(state->z2.opaque + 1) = t6;
+	*(state->z2.opaque + 2) = t6;
+	*(state->z2.opaque + 3) = t6;
+	*(state->z2.opaque + 4) = t6;
+	*(state->z3.opaque + 1) = t6;
+	*(state->z3.opaque + 2) = t6;
+	*(state->z3.opaque + 3) = t6;
+	*(state->z3.opaque + 4) = t6;
 }
 
 /* In  x1: stored limbs.
- * In  x2: 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01.
- * In  z2: 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01.
- * In  x3: 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
- * In  z3: 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01.
+ * In  x2, z2, z3: 0..2^51.01 (5 limbs).
+ * In  x3: 0..2^51.09 (5 limbs).
  * In  swap: a bit per lane.
- * Out x2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out x3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
+ * Out x2, z2, x3, z3: 0..2^51 (5 limbs).
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *state, unsigned swap)
 {
-    uint64_t t15 = *(state->x3.opaque + 0);
-    uint64_t t36 = 0xfffffffffffdau;
-    /* v4 = x3 - z3 */
-    uint64_t t48 = t15 + t36;
-    uint64_t t16 = *(state->x3.opaque + 1);
-    uint64_t t38 = 0xffffffffffffeu;
-    uint64_t t49 = t16 + t38;
-    uint64_t t8 = *(state->x2.opaque + 3);
-    uint64_t t13 = *(state->z2.opaque + 3);
-    /* v1 = x2 + z2 */
-    uint64_t t29 = t8 + t13;
-    uint64_t t9 = *(state->x2.opaque + 4);
-    uint64_t t14 = *(state->z2.opaque + 4);
-    uint64_t t30 = t9 + t14;
-    /* v3 = x2 - z2 */
-    uint64_t t41 = t8 + t38;
-    uint64_t t42 = t9 + t38;
-    uint64_t t7 = *(state->x2.opaque + 2);
-    uint64_t t12 = *(state->z2.opaque + 2);
-    uint64_t t28 = t7 + t12;
-    uint64_t t40 = t7 + t38;
-    uint64_t t20 = *(state->z3.opaque + 0);
-    uint64_t t53 = t48 - t20;
-    uint64_t t21 = *(state->z3.opaque + 1);
-    uint64_t t54 = t49 - t21;
-    /* v2 = x3 + z3 */
-    uint64_t t31 = t15 + t20;
-    uint64_t t32 = t16 + t21;
-    uint64_t t46 = t41 - t13;
-    uint64_t t47 = t42 - t14;
-    uint64_t t45 = t40 - t12;
-    uint64_t t17 = *(state->x3.opaque + 2);
-    uint64_t t50 = t17 + t38;
-    uint64_t t18 = *(state->x3.opaque + 3);
-    uint64_t t51 = t18 + t38;
-    uint64_t t5 = *(state->x2.opaque + 0);
-    uint64_t t10 = *(state->z2.opaque + 0);
-    uint64_t t26 = t5 + t10;
-    uint64_t t6 = *(state->x2.opaque + 1);
-    uint64_t t11 = *(state->z2.opaque + 1);
-    uint64_t t27 = t6 + t11;
-    uint64_t t37 = t5 + t36;
-    uint64_t t39 = t6 + t38;
-    uint64_t t22 = *(state->z3.opaque + 2);
-    uint64_t t55 = t50 - t22;
-    uint64_t t33 = t17 + t22;
-    uint64_t t23 = *(state->z3.opaque + 3);
-    uint64_t t34 = t18 + t23;
-    uint64_t t56 = t51 - t23;
-    uint64_t t43 = t37 - t10;
-    uint64_t t19 = *(state->x3.opaque + 4);
-    uint64_t t52 = t19 + t38;
-    uint64_t t24 = *(state->z3.opaque + 4);
-    uint64_t t35 = t19 + t24;
-    uint64_t t44 = t39 - t11;
-    uint64_t t25 = limbsmith_fe25519_power9_barrier(0 - (uint64_t)(swap & 1u));
-    /* v5 = select(swap, v1, v2) */
-    uint64_t t58 = SELECT_64(t25, t26, t31);
-    uint64_t t57 = t52 - t24;
-    uint64_t t59 = SELECT_64(t25, t27, t32);
-    uint64_t t62 = SELECT_64(t25, t30, t35);
-    uint64_t t61 = SELECT_64(t25, t29, t34);
-    /* v6 = select(swap, v3, v4) */
-    uint64_t t63 = SELECT_64(t25, t43, t53);
-    uint64_t t64 = SELECT_64(t25, t44, t54);
-    uint64_t t67 = SELECT_64(t25, t47, t57);
-    uint64_t t60 = SELECT_64(t25, t28, t33);
-    uint64_t t66 = SELECT_64(t25, t46, t56);
-    /* v7 = v5 * v5 */
-    uint64_t t69 = t58 + t58;
-    uint64_t t70 = t59 + t59;
-    uint64_t t71 = 19;
-    uint64_t t72 = t62 * t71;
-    uint64_t t65 = SELECT_64(t25, t45, t55);
-    /* v7 = v5 * v5: lower columns */
-    wide_ t92 = wide_pack_(t62, t61);
-    /* v8 = v6 * v6 */
-    uint64_t t139 = t63 + t63;
-    uint64_t t140 = t64 + t64;
-    wide_ t94 = wide_pack_(t69, t70);
-    uint64_t t141 = t67 * t71;
-    uint64_t t75 = t60 + t60;
-    wide_ t82 = wide_pack_(t60, t59);
-    wide_ t88 = wide_pack_(t61, t60);
-    wide_ t90 = wide_pack_(t69, t59);
-    wide_ t77 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
-    wide_ t98 = MSUM_128(t77, t94, t92);
-    /* v8 = v6 * v6: lower columns */
-    wide_ t159 = wide_pack_(t67, t66);
-    wide_ t161 = wide_pack_(t139, t140);
-    uint64_t t73 = 38;
-    uint64_t t74 = t61 * t73;
-    wide_ t84 = wide_pack_(t69, t75);
-    wide_ t85 = wide_pack_(t59, t72);
-    /* v9 = v4 * v1 */
-    uint64_t t205 = t30 * t71;
-    uint64_t t143 = t65 + t65;
-    uint64_t t76 = t61 * t71;
-    wide_ t78 = wide_pack_(t58, t70);
-    uint64_t t206 = t29 * t71;
-    uint64_t t207 = t28 * t71;
-    wide_ t79 = wide_pack_(t58, t72);
-    uint64_t t208 = t27 * t71;
-    wide_ t91 = MSUM_128(t77, t90, t82);
-    wide_ t149 = wide_pack_(t65, t64);
-    wide_ t95 = MSUM_128(t77, t94, t88);
-    wide_ t155 = wide_pack_(t66, t65);
-    wide_ t157 = wide_pack_(t139, t64);
-    wide_ t165 = MSUM_128(t77, t161, t159);
-    wide_ t86 = MSUM_128(t77, t84, t85);
-    uint64_t t142 = t66 * t73;
-    wide_ t151 = wide_pack_(t139, t143);
-    wide_ t152 = wide_pack_(t64, t141);
-    wide_ t80 = MSUM_128(t77, t78, t79);
-    /* v9 = v4 * v1: lower columns */
-    wide_ t209 = wide_pack_(t53, t54);
-    uint64_t t68 = 0;
-    wide_ t99 = wide_pack_(t60, t68);
-    uint64_t t144 = t66 * t71;
-    wide_ t145 = wide_pack_(t63, t140);
-    wide_ t146 = wide_pack_(t63, t141);
-    wide_ t158 = MSUM_128(t77, t157, t149);
-    wide_ t162 = MSUM_128(t77, t161, t155);
-    wide_ t153 = MSUM_128(t77, t151, t152);
-    wide_ t81 = wide_pack_(t74, t68);
-    wide_ t210 = wide_pack_(t26, t205);
-    wide_ t96 = wide_pack_(t68, t62);
-    wide_ t100 = MSUM_128(t98, t99, t82);
-    wide_ t147 = MSUM_128(t77, t145, t146);
-    wide_ t211 = MSUM_128(t77, t209, t210);
-    wide_ t166 = wide_pack_(t65, t68);
-    wide_ t87 = wide_pack_(t76, t68);
-    wide_ t93 = MSUM_128(t91, t81, t92);
-    wide_ t97 = MSUM_128(t95, t96, t79);
-    wide_ t148 = wide_pack_(t142, t68);
-    wide_ t163 = wide_pack_(t68, t67);
-    wide_ t167 = MSUM_128(t165, t166, t149);
-    wide_ t89 = MSUM_128(t86, t87, t88);
-    wide_ t154 = wide_pack_(t144, t68);
-    wide_ t83 = MSUM_128(t80, t81, t82);
-    wide_ t160 = MSUM_128(t158, t148, t159);
-    wide_ t228 = wide_pack_(t29, t28);
-    wide_ t218 = wide_pack_(t27, t26);
-    wide_ t212 = wide_pack_(t55, t56);
-    wide_ t224 = wide_pack_(t28, t27);
-    wide_ t229 = MSUM_128(t77, t209, t228);
-    wide_ t219 = MSUM_128(t77, t209, t218);
-    wide_ t225 = MSUM_128(t77, t209, t224);
-    wide_ t213 = wide_pack_(t206, t207);
-    wide_ t220 = wide_pack_(t205, t206);
-    wide_ t215 = wide_pack_(t57, t68);
-    wide_ t214 = MSUM_128(t211, t212, t213);
-    wide_ t216 = wide_pack_(t208, t68);
-    wide_ t222 = wide_pack_(t207, t68);
-    wide_ t164 = MSUM_128(t162, t163, t146);
-    wide_ t156 = MSUM_128(t153, t154, t155);
-    /* carry v7 */
-    uint64_t t114 = FUNNEL_64(t100, 51);
-    wide_ t221 = MSUM_128(t219, t212, t220);
-    wide_ t150 = MSUM_128(t147, t148, t149);
-    wide_ t226 = MSUM_128(t225, t212, t210);
-    uint64_t t109 = wide_low_(t93);
-    uint64_t t112 = wide_low_(t97);
-    uint64_t t115 = wide_low_(t100);
-    /* carry v8 */
-    uint64_t t180 = FUNNEL_64(t167, 51);
-    wide_ t217 = MSUM_128(t214, t215, t216);
-    uint64_t t105 = FUNNEL_64(t89, 51);
-    uint64_t t106 = wide_low_(t89);
-    uint64_t t108 = FUNNEL_64(t93, 51);
-    uint64_t t111 = FUNNEL_64(t97, 51);
-    uint64_t t101 = FUNNEL_64(t83, 51);
-    wide_ t230 = MSUM_128(t229, t212, t218);
-    wide_ t223 = MSUM_128(t221, t215, t222);
-    wide_ t227 = MSUM_128(t226, t215, t213);
-    uint64_t t102 = wide_low_(t83);
-    uint64_t t121 = t114 * t71;
-    uint64_t t175 = wide_low_(t160);
-    uint64_t t178 = wide_low_(t164);
-    uint64_t t181 = wide_low_(t167);
-    uint64_t t103 = 0x7ffffffffffffu;
-    uint64_t t110 = t109 & t103;
-    uint64_t t113 = t112 & t103;
-    uint64_t t116 = t115 & t103;
-    uint64_t t171 = FUNNEL_64(t156, 51);
-    uint64_t t172 = wide_low_(t156);
-    uint64_t t174 = FUNNEL_64(t160, 51);
-    uint64_t t177 = FUNNEL_64(t164, 51);
-    uint64_t t107 = t106 & t103;
-    wide_ t231 = MSUM_128(t230, t215, t220);
-    uint64_t t168 = FUNNEL_64(t150, 51);
-    uint64_t t169 = wide_low_(t150);
-    uint64_t t187 = t180 * t71;
-    uint64_t t104 = t102 & t103;
-    uint64_t t118 = t110 + t105;
-    wide_ t232 = wide_pack_(t30, t29);
-    /* carry v9 */
-    uint64_t t237 = wide_low_(t217);
-    uint64_t t240 = wide_low_(t223);
-    uint64_t t236 = FUNNEL_64(t217, 51);
-    uint64_t t243 = wide_low_(t227);
-    wide_ t233 = MSUM_128(t77, t209, t232);
-    uint64_t t239 = FUNNEL_64(t223, 51);
-    uint64_t t238 = t237 & t103;
-    uint64_t t241 = t240 & t103;
-    uint64_t t242 = FUNNEL_64(t227, 51);
-    uint64_t t244 = t243 & t103;
-    uint64_t t119 = t113 + t108;
-    uint64_t t120 = t116 + t111;
-    uint64_t t176 = t175 & t103;
-    uint64_t t179 = t178 & t103;
-    uint64_t t182 = t181 & t103;
-    uint64_t t117 = t107 + t101;
-    uint64_t t173 = t172 & t103;
-    uint64_t t245 = FUNNEL_64(t231, 51);
-    uint64_t t246 = wide_low_(t231);
-    uint64_t t122 = t104 + t121;
-    uint64_t t125 = t118 >> 51;
-    uint64_t t127 = t119 >> 51;
-    uint64_t t128 = t119 & t103;
-    wide_ t234 = MSUM_128(t233, t212, t224);
-    uint64_t t129 = t120 >> 51;
-    uint64_t t130 = t120 & t103;
-    uint64_t t247 = t246 & t103;
-    uint64_t t170 = t169 & t103;
-    uint64_t t184 = t176 + t171;
-    uint64_t t185 = t179 + t174;
-    uint64_t t186 = t182 + t177;
-    uint64_t t123 = t117 >> 51;
-    uint64_t t126 = t118 & t103;
-    uint64_t t183 = t173 + t168;
-    uint64_t t251 = t241 + t236;
-    uint64_t t124 = t117 & t103;
-    uint64_t t131 = t122 >> 51;
-    uint64_t t134 = t128 + t125;
-    uint64_t t252 = t244 + t239;
-    uint64_t t253 = t247 + t242;
-    uint64_t t135 = t130 + t127;
-    uint64_t t136 = t129 * t71;
-    uint64_t t258 = t251 & t103;
-    uint64_t t257 = t251 >> 51;
-    uint64_t t188 = t170 + t187;
-    uint64_t t191 = t184 >> 51;
-    wide_ t235 = MSUM_128(t234, t215, t210);
-    uint64_t t259 = t252 >> 51;
-    uint64_t t193 = t185 >> 51;
-    uint64_t t194 = t185 & t103;
-    uint64_t t195 = t186 >> 51;
-    uint64_t t196 = t186 & t103;
-    uint64_t t133 = t126 + t123;
-    uint64_t t189 = t183 >> 51;
-    uint64_t t192 = t184 & t103;
-    uint64_t t138 = t124 + t131;
-    uint64_t t190 = t183 & t103;
-    uint64_t t197 = t188 >> 51;
-    uint64_t t200 = t194 + t191;
-    uint64_t t201 = t196 + t193;
-    uint64_t t202 = t195 * t71;
-    uint64_t t132 = t122 & t103;
-    uint64_t t199 = t192 + t189;
-    uint64_t t198 = t188 & t103;
-    uint64_t t261 = t253 >> 51;
-    uint64_t t262 = t253 & t103;
-    uint64_t t260 = t252 & t103;
-    uint64_t t204 = t190 + t197;
-    uint64_t t249 = wide_low_(t235);
-    uint64_t t248 = FUNNEL_64(t235, 51);
-    uint64_t t137 = t132 + t136;
-    /* v10 = v2 * v3 */
-    uint64_t t273 = t47 * t71;
-    /* v10 = v2 * v3: lower columns */
-    wide_ t277 = wide_pack_(t31, t32);
-    wide_ t300 = wide_pack_(t47, t46);
-    wide_ t296 = wide_pack_(t46, t45);
-    wide_ t286 = wide_pack_(t44, t43);
-    wide_ t301 = MSUM_128(t77, t277, t300);
-    uint64_t t274 = t46 * t71;
-    wide_ t280 = wide_pack_(t33, t34);
-    wide_ t297 = MSUM_128(t77, t277, t296);
-    uint64_t t275 = t45 * t71;
-    wide_ t292 = wide_pack_(t45, t44);
-    wide_ t287 = MSUM_128(t77, t277, t286);
-    uint64_t t276 = t44 * t71;
-    wide_ t283 = wide_pack_(t35, t68);
-    wide_ t278 = wide_pack_(t43, t273);
-    wide_ t293 = MSUM_128(t77, t277, t292);
-    uint64_t t250 = t249 & t103;
-    uint64_t t255 = t248 * t71;
-    uint64_t t268 = t262 + t259;
-    uint64_t t267 = t260 + t257;
-    wide_ t279 = MSUM_128(t77, t277, t278);
-    wide_ t288 = wide_pack_(t273, t274);
-    wide_ t302 = MSUM_128(t301, t280, t292);
-    wide_ t281 = wide_pack_(t274, t275);
-    wide_ t298 = MSUM_128(t297, t280, t286);
-    wide_ t284 = wide_pack_(t276, t68);
-    wide_ t289 = MSUM_128(t287, t280, t288);
-    wide_ t290 = wide_pack_(t275, t68);
-    wide_ t294 = MSUM_128(t293, t280, t278);
-    uint64_t t254 = t250 + t245;
-    uint64_t t256 = t238 + t255;
-    uint64_t t203 = t198 + t202;
-    wide_ t282 = MSUM_128(t279, t280, t281);
-    uint64_t t263 = t254 >> 51;
-    uint64_t t265 = t256 >> 51;
-    wide_ t303 = MSUM_128(t302, t283, t278);
-    uint64_t t266 = t256 & t103;
-    uint64_t t264 = t254 & t103;
-    wide_ t299 = MSUM_128(t298, t283, t288);
-    uint64_t t270 = t263 * t71;
-    uint64_t t272 = t258 + t265;
-    wide_ t291 = MSUM_128(t289, t283, t290);
-    uint64_t t269 = t264 + t261;
-    /* v12 = v9 - v10 */
-    uint64_t t355 = t268 + t38;
-    wide_ t295 = MSUM_128(t294, t283, t281);
-    uint64_t t353 = t272 + t38;
-    uint64_t t354 = t267 + t38;
-    uint64_t t356 = t269 + t38;
-    /* v11 = v7 - v8 */
-    uint64_t t344 = t134 + t38;
-    uint64_t t345 = t135 + t38;
-    uint64_t t343 = t133 + t38;
-    wide_ t285 = MSUM_128(t282, t283, t284);
-    uint64_t t342 = t138 + t38;
-    uint64_t t341 = t137 + t36;
-    /* carry v10 */
-    uint64_t t317 = wide_low_(t303);
-    uint64_t t316 = FUNNEL_64(t303, 51);
-    uint64_t t313 = FUNNEL_64(t299, 51);
-    uint64_t t314 = wide_low_(t299);
-    uint64_t t308 = wide_low_(t291);
-    uint64_t t307 = FUNNEL_64(t291, 51);
-    uint64_t t318 = t317 & t103;
-    uint64_t t311 = wide_low_(t295);
-    uint64_t t310 = FUNNEL_64(t295, 51);
-    uint64_t t323 = t316 * t71;
-    uint64_t t315 = t314 & t103;
-    uint64_t t271 = t266 + t270;
-    uint64_t t349 = t344 - t200;
-    uint64_t t305 = wide_low_(t285);
-    uint64_t t322 = t318 + t313;
-    uint64_t t304 = FUNNEL_64(t285, 51);
-    uint64_t t309 = t308 & t103;
-    uint64_t t312 = t311 & t103;
-    uint64_t t352 = t271 + t36;
-    uint64_t t350 = t345 - t201;
-    uint64_t t331 = t322 >> 51;
-    uint64_t t321 = t315 + t310;
-    uint64_t t332 = t322 & t103;
-    uint64_t t348 = t343 - t199;
-    uint64_t t306 = t305 & t103;
-    uint64_t t320 = t312 + t307;
-    uint64_t t347 = t342 - t204;
-    /* v14 = v7 + (v11 * 121665): lower columns */
-    wide_ t435 = wide_pack_(t133, 0);
-    uint64_t t338 = t331 * t71;
-    uint64_t t319 = t309 + t304;
-    uint64_t t329 = t321 >> 51;
-    uint64_t t330 = t321 & t103;
-    uint64_t t324 = t306 + t323;
-    uint64_t t327 = t320 >> 51;
-    uint64_t t328 = t320 & t103;
-    wide_ t438 = wide_pack_(t134, 0);
-    uint64_t t326 = t319 & t103;
-    uint64_t t325 = t319 >> 51;
-    uint64_t t337 = t332 + t329;
-    wide_ t439 = wide_pack_(t349, t68);
-    uint64_t t333 = t324 >> 51;
-    uint64_t t334 = t324 & t103;
-    uint64_t t336 = t330 + t327;
-    wide_ t441 = wide_pack_(t135, 0);
-    uint64_t t335 = t328 + t325;
-    uint64_t t361 = t356 - t337;
-    wide_ t442 = wide_pack_(t350, t68);
-    uint64_t t339 = t334 + t338;
-    uint64_t t340 = t326 + t333;
-    uint64_t t360 = t355 - t336;
-    wide_ t436 = wide_pack_(t348, t68);
-    uint64_t t359 = t354 - t335;
-    /* v13 = v12 * v12 */
-    uint64_t t364 = t361 * t71;
-    /* v13 = v12 * v12: lower columns */
-    wide_ t386 = wide_pack_(t68, t361);
-    uint64_t t357 = t352 - t339;
-    uint64_t t358 = t353 - t340;
-    wide_ t382 = wide_pack_(t361, t360);
-    wide_ t378 = wide_pack_(t360, t359);
-    uint64_t t366 = t359 + t359;
-    uint64_t t365 = t360 * t73;
-    uint64_t t362 = t357 + t357;
-    uint64_t t363 = t358 + t358;
-    uint64_t t367 = t360 * t71;
-    wide_ t372 = wide_pack_(t359, t358);
-    wide_ t389 = wide_pack_(t359, t68);
-    wide_ t432 = wide_pack_(t138, 0);
-    wide_ t384 = wide_pack_(t362, t363);
-    wide_ t368 = wide_pack_(t357, t363);
-    wide_ t369 = wide_pack_(t357, t364);
-    wide_ t374 = wide_pack_(t362, t366);
-    wide_ t388 = MSUM_128(t77, t384, t382);
-    wide_ t385 = MSUM_128(t77, t384, t378);
-    wide_ t375 = wide_pack_(t358, t364);
-    wide_ t370 = MSUM_128(t77, t368, t369);
-    wide_ t371 = wide_pack_(t365, t68);
-    wide_ t377 = wide_pack_(t367, t68);
-    wide_ t376 = MSUM_128(t77, t374, t375);
-    wide_ t380 = wide_pack_(t362, t358);
-    wide_ t433 = wide_pack_(t347, t68);
-    wide_ t430 = limbsmith_fe25519_power9_wide_constant(0x1db41u, 0x0u);
-    wide_ t440 = MSUM_128(t438, t439, t430);
-    wide_ t381 = MSUM_128(t77, t380, t372);
-    wide_ t443 = MSUM_128(t441, t442, t430);
-    wide_ t390 = MSUM_128(t388, t389, t372);
-    wide_ t387 = MSUM_128(t385, t386, t369);
-    wide_ t373 = MSUM_128(t370, t371, t372);
-    uint64_t t346 = t341 - t203;
-    wide_ t437 = MSUM_128(t435, t436, t430);
-    wide_ t434 = MSUM_128(t432, t433, t430);
-    wide_ t428 = wide_pack_(t137, 0);
-    wide_ t379 = MSUM_128(t376, t377, t378);
-    wide_ t429 = wide_pack_(t346, t68);
-    /* carry v14 */
-    uint64_t t454 = wide_low_(t440);
-    uint64_t t453 = FUNNEL_64(t440, 51);
-    wide_ t383 = MSUM_128(t381, t371, t382);
-    wide_ t431 = MSUM_128(t428, t429, t430);
-    /* carry v13 */
-    uint64_t t404 = wide_low_(t390);
-    uint64_t t400 = FUNNEL_64(t387, 51);
-    uint64_t t403 = FUNNEL_64(t390, 51);
-    uint64_t t392 = wide_low_(t373);
-    uint64_t t391 = FUNNEL_64(t373, 51);
-    uint64_t t457 = wide_low_(t443);
-    uint64_t t405 = t404 & t103;
-    uint64_t t395 = wide_low_(t379);
-    uint64_t t450 = FUNNEL_64(t437, 51);
-    uint64_t t393 = t392 & t103;
-    uint64_t t451 = wide_low_(t437);
-    uint64_t t456 = FUNNEL_64(t443, 51);
-    uint64_t t409 = t405 + t400;
-    uint64_t t410 = t403 * t71;
-    uint64_t t398 = wide_low_(t383);
-    uint64_t t401 = wide_low_(t387);
-    uint64_t t396 = t395 & t103;
-    uint64_t t447 = FUNNEL_64(t434, 51);
-    uint64_t t418 = t409 >> 51;
-    uint64_t t394 = FUNNEL_64(t379, 51);
-    uint64_t t406 = t396 + t391;
-    uint64_t t397 = FUNNEL_64(t383, 51);
-    uint64_t t425 = t418 * t71;
-    uint64_t t455 = t454 & t103;
-    uint64_t t458 = t457 & t103;
-    uint64_t t452 = t451 & t103;
-    uint64_t t411 = t393 + t410;
-    uint64_t t413 = t406 & t103;
-    uint64_t t399 = t398 & t103;
-    uint64_t t402 = t401 & t103;
-    uint64_t t445 = wide_low_(t431);
-    uint64_t t448 = wide_low_(t434);
-    uint64_t t461 = t455 + t450;
-    uint64_t t462 = t458 + t453;
-    uint64_t t420 = t411 >> 51;
-    uint64_t t421 = t411 & t103;
-    uint64_t t463 = t456 * t71;
-    uint64_t t444 = FUNNEL_64(t431, 51);
-    uint64_t t460 = t452 + t447;
-    uint64_t t407 = t399 + t394;
-    uint64_t t408 = t402 + t397;
-    /* x2' = v7 * v8 */
-    uint64_t t470 = t201 * t71;
-    uint64_t t426 = t421 + t425;
-    uint64_t t427 = t413 + t420;
-    /* x2' = v7 * v8: lower columns */
-    wide_ t474 = wide_pack_(t137, t138);
-    wide_ t497 = wide_pack_(t201, t200);
-    /* z2' = v11 * v14 */
-    uint64_t t538 = t462 * t71;
-    uint64_t t446 = t445 & t103;
-    uint64_t t449 = t448 & t103;
-    wide_ t493 = wide_pack_(t200, t199);
-    uint64_t t412 = t406 >> 51;
-    /* z2' = v11 * v14: lower columns */
-    wide_ t542 = wide_pack_(t346, t347);
-    uint64_t t414 = t407 >> 51;
-    uint64_t t415 = t407 & t103;
-    uint64_t t417 = t408 & t103;
-    /* v15 = v9 + v10 */
-    uint64_t t465 = t271 + t339;
-    uint64_t t466 = t272 + t340;
-    wide_ t498 = MSUM_128(t77, t474, t497);
-    uint64_t t459 = t449 + t444;
-    uint64_t t464 = t446 + t463;
-    wide_ t494 = MSUM_128(t77, t474, t493);
-    uint64_t t422 = t415 + t412;
-    uint64_t t423 = t417 + t414;
-    uint64_t t468 = t268 + t336;
-    uint64_t t469 = t269 + t337;
-    uint64_t t467 = t267 + t335;
-    wide_ t475 = wide_pack_(t203, t470);
-    wide_ t483 = wide_pack_(t204, t203);
-    wide_ t489 = wide_pack_(t199, t204);
-    wide_ t543 = wide_pack_(t464, t538);
-    uint64_t t471 = t200 * t71;
-    uint64_t t472 = t199 * t71;
-    wide_ t477 = wide_pack_(t133, t134);
-    uint64_t t539 = t461 * t71;
-    uint64_t t540 = t460 * t71;
-    uint64_t t416 = t408 >> 51;
-    uint64_t t419 = t409 & t103;
-    wide_ t550 = wide_pack_(t459, t464);
-    wide_ t545 = wide_pack_(t348, t349);
-    wide_ t476 = MSUM_128(t77, t474, t475);
-    wide_ t484 = MSUM_128(t77, t474, t483);
-    wide_ t490 = MSUM_128(t77, t474, t489);
-    wide_ t544 = MSUM_128(t77, t542, t543);
-    wide_ t551 = MSUM_128(t77, t542, t550);
-    wide_ t499 = MSUM_128(t498, t477, t489);
-    wide_ t495 = MSUM_128(t494, t477, t483);
-    uint64_t t424 = t419 + t416;
-    wide_ t478 = wide_pack_(t471, t472);
-    wide_ t564 = wide_pack_(t462, t461);
-    wide_ t560 = wide_pack_(t461, t460);
-    wide_ t556 = wide_pack_(t460, t459);
-    wide_ t485 = wide_pack_(t470, t471);
-    wide_ t565 = MSUM_128(t77, t542, t564);
-    wide_ t561 = MSUM_128(t77, t542, t560);
-    wide_ t557 = MSUM_128(t77, t542, t556);
-    wide_ t546 = wide_pack_(t539, t540);
-    wide_ t552 = wide_pack_(t538, t539);
-    uint64_t t473 = t204 * t71;
-    wide_ t480 = wide_pack_(t135, t68);
-    /* x3' = v15 * v15 */
-    uint64_t t605 = t465 + t465;
-    uint64_t t606 = t466 + t466;
-    uint64_t t541 = t459 * t71;
-    wide_ t487 = wide_pack_(t472, t68);
-    wide_ t479 = MSUM_128(t476, t477, t478);
-    wide_ t486 = MSUM_128(t484, t477, t485);
-    uint64_t t607 = t469 * t71;
-    uint64_t t608 = t468 * t73;
-    wide_ t554 = wide_pack_(t540, t68);
-    wide_ t566 = MSUM_128(t565, t545, t556);
-    wide_ t562 = MSUM_128(t561, t545, t550);
-    wide_ t491 = MSUM_128(t490, t477, t475);
-    wide_ t547 = MSUM_128(t544, t545, t546);
-    wide_ t553 = MSUM_128(t551, t545, t552);
-    wide_ t558 = MSUM_128(t557, t545, t543);
-    wide_ t500 = MSUM_128(t499, t480, t475);
-    wide_ t496 = MSUM_128(t495, t480, t485);
-    wide_ t481 = wide_pack_(t473, t68);
-    wide_ t548 = wide_pack_(t541, t68);
-    uint64_t t609 = t467 + t467;
-    wide_ t488 = MSUM_128(t486, t480, t487);
-    wide_ t567 = MSUM_128(t566, t442, t543);
-    wide_ t563 = MSUM_128(t562, t442, t552);
-    wide_ t482 = MSUM_128(t479, t480, t481);
-    wide_ t492 = MSUM_128(t491, t480, t478);
-    /* x3' = v15 * v15: lower columns */
-    wide_ t625 = wide_pack_(t469, t468);
-    wide_ t627 = wide_pack_(t605, t606);
-    wide_ t621 = wide_pack_(t468, t467);
-    wide_ t611 = wide_pack_(t465, t606);
-    wide_ t612 = wide_pack_(t465, t607);
-    wide_ t615 = wide_pack_(t467, t466);
-    wide_ t628 = MSUM_128(t77, t627, t621);
-    wide_ t617 = wide_pack_(t605, t609);
-    wide_ t618 = wide_pack_(t466, t607);
-    wide_ t623 = wide_pack_(t605, t466);
-    uint64_t t610 = t468 * t71;
-    wide_ t613 = MSUM_128(t77, t611, t612);
-    wide_ t614 = wide_pack_(t608, t68);
-    wide_ t619 = MSUM_128(t77, t617, t618);
-    wide_ t624 = MSUM_128(t77, t623, t615);
-    wide_ t549 = MSUM_128(t547, t442, t548);
-    wide_ t555 = MSUM_128(t553, t442, t554);
-    wide_ t559 = MSUM_128(t558, t442, t546);
-    /* carry x2' */
-    uint64_t t514 = wide_low_(t500);
-    /* carry z2' */
-    uint64_t t581 = wide_low_(t567);
-    uint64_t t510 = FUNNEL_64(t496, 51);
-    uint64_t t513 = FUNNEL_64(t500, 51);
-    wide_ t620 = wide_pack_(t610, t68);
-    uint64_t t577 = FUNNEL_64(t563, 51);
-    wide_ t616 = MSUM_128(t613, t614, t615);
-    uint64_t t580 = FUNNEL_64(t567, 51);
-    wide_ t622 = MSUM_128(t619, t620, t621);
-    wide_ t626 = MSUM_128(t624, t614, t625);
-    uint64_t t515 = t514 & t103;
-    uint64_t t582 = t581 & t103;
-    uint64_t t502 = wide_low_(t482);
-    uint64_t t505 = wide_low_(t488);
-    uint64_t t508 = wide_low_(t492);
-    uint64_t t511 = wide_low_(t496);
-    uint64_t t520 = t513 * t71;
-    uint64_t t569 = wide_low_(t549);
-    uint64_t t519 = t515 + t510;
-    uint64_t t572 = wide_low_(t555);
-    uint64_t t575 = wide_low_(t559);
-    uint64_t t578 = wide_low_(t563);
-    uint64_t t586 = t582 + t577;
-    uint64_t t587 = t580 * t71;
-    uint64_t t501 = FUNNEL_64(t482, 51);
-    wide_ t629 = wide_pack_(t68, t469);
-    uint64_t t504 = FUNNEL_64(t488, 51);
-    uint64_t t507 = FUNNEL_64(t492, 51);
-    uint64_t t568 = FUNNEL_64(t549, 51);
-    wide_ t630 = MSUM_128(t628, t629, t612);
-    uint64_t t571 = FUNNEL_64(t555, 51);
-    uint64_t t574 = FUNNEL_64(t559, 51);
-    uint64_t t528 = t519 >> 51;
-    uint64_t t595 = t586 >> 51;
-    uint64_t t503 = t502 & t103;
-    uint64_t t506 = t505 & t103;
-    uint64_t t509 = t508 & t103;
-    wide_ t631 = MSUM_128(t77, t627, t625);
-    wide_ t632 = wide_pack_(t467, t68);
-    /* carry x3' */
-    uint64_t t635 = wide_low_(t616);
-    uint64_t t638 = wide_low_(t622);
-    uint64_t t634 = FUNNEL_64(t616, 51);
-    uint64_t t637 = FUNNEL_64(t622, 51);
-    uint64_t t512 = t511 & t103;
-    uint64_t t643 = FUNNEL_64(t630, 51);
-    uint64_t t641 = wide_low_(t626);
-    uint64_t t640 = FUNNEL_64(t626, 51);
-    uint64_t t570 = t569 & t103;
-    uint64_t t573 = t572 & t103;
-    uint64_t t576 = t575 & t103;
-    uint64_t t579 = t578 & t103;
-    uint64_t t636 = t635 & t103;
-    wide_ t633 = MSUM_128(t631, t632, t615);
-    uint64_t t639 = t638 & t103;
-    uint64_t t642 = t641 & t103;
-    uint64_t t535 = t528 * t71;
-    uint64_t t602 = t595 * t71;
-    uint64_t t516 = t506 + t501;
-    uint64_t t517 = t509 + t504;
-    uint64_t t644 = wide_low_(t630);
-    uint64_t t518 = t512 + t507;
-    uint64_t t521 = t503 + t520;
-    uint64_t t583 = t573 + t568;
-    uint64_t t584 = t576 + t571;
-    uint64_t t585 = t579 + t574;
-    uint64_t t588 = t570 + t587;
-    uint64_t t649 = t639 + t634;
-    uint64_t t522 = t516 >> 51;
-    uint64_t t523 = t516 & t103;
-    uint64_t t524 = t517 >> 51;
-    uint64_t t525 = t517 & t103;
-    uint64_t t645 = t644 & t103;
-    uint64_t t650 = t642 + t637;
-    uint64_t t526 = t518 >> 51;
-    uint64_t t527 = t518 & t103;
-    uint64_t t647 = wide_low_(t633);
-    uint64_t t646 = FUNNEL_64(t633, 51);
-    uint64_t t651 = t645 + t640;
-    uint64_t t529 = t519 & t103;
-    uint64_t t530 = t521 >> 51;
-    uint64_t t531 = t521 & t103;
-    uint64_t t589 = t583 >> 51;
-    uint64_t t590 = t583 & t103;
-    uint64_t t591 = t584 >> 51;
-    uint64_t t592 = t584 & t103;
-    uint64_t t648 = t647 & t103;
-    uint64_t t593 = t585 >> 51;
-    uint64_t t594 = t585 & t103;
-    uint64_t t596 = t586 & t103;
-    uint64_t t653 = t646 * t71;
-    uint64_t t597 = t588 >> 51;
-    uint64_t t598 = t588 & t103;
-    uint64_t t655 = t649 >> 51;
-    uint64_t t652 = t648 + t643;
-    uint64_t t656 = t649 & t103;
-    uint64_t t657 = t650 >> 51;
-    uint64_t t658 = t650 & t103;
-    uint64_t t659 = t651 >> 51;
-    uint64_t t532 = t525 + t522;
-    *(state->x2.opaque + 2) = t532;
-    uint64_t t533 = t527 + t524;
-    *(state->x2.opaque + 3) = t533;
-    uint64_t t534 = t529 + t526;
-    *(state->x2.opaque + 4) = t534;
-    uint64_t t661 = t652 >> 51;
-    uint64_t t660 = t651 & t103;
-    uint64_t t662 = t652 & t103;
-    uint64_t t536 = t531 + t535;
-    *(state->x2.opaque + 0) = t536;
-    uint64_t t537 = t523 + t530;
-    *(state->x2.opaque + 1) = t537;
-    uint64_t t599 = t592 + t589;
-    *(state->z2.opaque + 2) = t599;
-    uint64_t t600 = t594 + t591;
-    *(state->z2.opaque + 3) = t600;
-    uint64_t t601 = t596 + t593;
-    *(state->z2.opaque + 4) = t601;
-    uint64_t t4 = *(state->x1.opaque + 4);
-    /* z3' = v13 * x1 */
-    uint64_t t671 = t4 * t71;
-    /* z3' = v13 * x1: lower columns */
-    wide_ t675 = wide_pack_(t426, t427);
-    uint64_t t3 = *(state->x1.opaque + 3);
-    wide_ t698 = wide_pack_(t4, t3);
-    uint64_t t2 = *(state->x1.opaque + 2);
-    wide_ t694 = wide_pack_(t3, t2);
-    uint64_t t1 = *(state->x1.opaque + 1);
-    uint64_t t0 = *(state->x1.opaque + 0);
-    wide_ t684 = wide_pack_(t1, t0);
-    wide_ t699 = MSUM_128(t77, t675, t698);
-    wide_ t690 = wide_pack_(t2, t1);
-    wide_ t695 = MSUM_128(t77, t675, t694);
-    uint64_t t672 = t3 * t71;
-    wide_ t678 = wide_pack_(t422, t423);
-    uint64_t t673 = t2 * t71;
-    wide_ t685 = MSUM_128(t77, t675, t684);
-    wide_ t681 = wide_pack_(t424, t68);
-    wide_ t676 = wide_pack_(t0, t671);
-    wide_ t691 = MSUM_128(t77, t675, t690);
-    uint64_t t674 = t1 * t71;
-    uint64_t t668 = t661 * t71;
-    uint64_t t654 = t636 + t653;
-    uint64_t t603 = t598 + t602;
-    *(state->z2.opaque + 0) = t603;
-    wide_ t677 = MSUM_128(t77, t675, t676);
-    uint64_t t604 = t590 + t597;
-    *(state->z2.opaque + 1) = t604;
-    uint64_t t665 = t658 + t655;
-    *(state->x3.opaque + 2) = t665;
-    wide_ t700 = MSUM_128(t699, t678, t690);
-    wide_ t686 = wide_pack_(t671, t672);
-    wide_ t696 = MSUM_128(t695, t678, t684);
-    wide_ t679 = wide_pack_(t672, t673);
-    wide_ t687 = MSUM_128(t685, t678, t686);
-    wide_ t688 = wide_pack_(t673, t68);
-    wide_ t692 = MSUM_128(t691, t678, t676);
-    wide_ t682 = wide_pack_(t674, t68);
-    uint64_t t663 = t654 >> 51;
-    uint64_t t664 = t654 & t103;
-    uint64_t t666 = t660 + t657;
-    *(state->x3.opaque + 3) = t666;
-    uint64_t t667 = t662 + t659;
-    *(state->x3.opaque + 4) = t667;
-    wide_ t680 = MSUM_128(t677, t678, t679);
-    wide_ t701 = MSUM_128(t700, t681, t676);
-    uint64_t t669 = t664 + t668;
-    *(state->x3.opaque + 0) = t669;
-    uint64_t t670 = t656 + t663;
-    *(state->x3.opaque + 1) = t670;
-    wide_ t697 = MSUM_128(t696, t681, t686);
-    wide_ t689 = MSUM_128(t687, t681, t688);
-    wide_ t693 = MSUM_128(t692, t681, t679);
-    wide_ t683 = MSUM_128(t680, t681, t682);
-    /* carry z3' */
-    uint64_t t715 = wide_low_(t701);
-    uint64_t t714 = FUNNEL_64(t701, 51);
-    uint64_t t711 = FUNNEL_64(t697, 51);
-    uint64_t t712 = wide_low_(t697);
-    uint64_t t706 = wide_low_(t689);
-    uint64_t t705 = FUNNEL_64(t689, 51);
-    uint64_t t716 = t715 & t103;
-    uint64_t t709 = wide_low_(t693);
-    uint64_t t708 = FUNNEL_64(t693, 51);
-    uint64_t t721 = t714 * t71;
-    uint64_t t713 = t712 & t103;
-    uint64_t t703 = wide_low_(t683);
-    uint64_t t720 = t716 + t711;
-    uint64_t t702 = FUNNEL_64(t683, 51);
-    uint64_t t707 = t706 & t103;
-    uint64_t t710 = t709 & t103;
-    uint64_t t729 = t720 >> 51;
-    uint64_t t719 = t713 + t708;
-    uint64_t t730 = t720 & t103;
-    uint64_t t704 = t703 & t103;
-    uint64_t t718 = t710 + t705;
-    uint64_t t736 = t729 * t71;
-    uint64_t t717 = t707 + t702;
-    uint64_t t727 = t719 >> 51;
-    uint64_t t728 = t719 & t103;
-    uint64_t t722 = t704 + t721;
-    uint64_t t725 = t718 >> 51;
-    uint64_t t726 = t718 & t103;
-    uint64_t t723 = t717 >> 51;
-    uint64_t t724 = t717 & t103;
-    uint64_t t735 = t730 + t727;
-    *(state->z3.opaque + 4) = t735;
-    uint64_t t731 = t722 >> 51;
-    uint64_t t732 = t722 & t103;
-    uint64_t t734 = t728 + t725;
-    *(state->z3.opaque + 3) = t734;
-    uint64_t t733 = t726 + t723;
-    *(state->z3.opaque + 2) = t733;
-    uint64_t t737 = t732 + t736;
-    *(state->z3.opaque + 0) = t737;
-    uint64_t t738 = t724 + t731;
-    *(state->z3.opaque + 1) = t738;
+	u64_ t15 = *(state->x3.opaque + 0);
+	u64_ t36 = 0xfffffffffffdau;
+	/* v4 = x3 - z3 */
+	u64_ t48 = t15 + t36;
+	u64_ t16 = *(state->x3.opaque + 1);
+	u64_ t38 = 0xffffffffffffeu;
+	u64_ t49 = t16 + t38;
+	u64_ t8 = *(state->x2.opaque + 3);
+	u64_ t13 = *(state->z2.opaque + 3);
+	/* v1 = x2 + z2 */
+	u64_ t29 = t8 + t13;
+	u64_ t9 = *(state->x2.opaque + 4);
+	u64_ t14 = *(state->z2.opaque + 4);
+	u64_ t30 = t9 + t14;
+	/* v3 = x2 - z2 */
+	u64_ t41 = t8 + t38;
+	u64_ t42 = t9 + t38;
+	u64_ t7 = *(state->x2.opaque + 2);
+	u64_ t12 = *(state->z2.opaque + 2);
+	u64_ t28 = t7 + t12;
+	u64_ t40 = t7 + t38;
+	u64_ t20 = *(state->z3.opaque + 0);
+	u64_ t53 = t48 - t20;
+	u64_ t21 = *(state->z3.opaque + 1);
+	u64_ t54 = t49 - t21;
+	/* v2 = x3 + z3 */
+	u64_ t31 = t15 + t20;
+	u64_ t32 = t16 + t21;
+	u64_ t46 = t41 - t13;
+	u64_ t47 = t42 - t14;
+	u64_ t45 = t40 - t12;
+	u64_ t17 = *(state->x3.opaque + 2);
+	u64_ t50 = t17 + t38;
+	u64_ t18 = *(state->x3.opaque + 3);
+	u64_ t51 = t18 + t38;
+	u64_ t5 = *(state->x2.opaque + 0);
+	u64_ t10 = *(state->z2.opaque + 0);
+	u64_ t26 = t5 + t10;
+	u64_ t6 = *(state->x2.opaque + 1);
+	u64_ t11 = *(state->z2.opaque + 1);
+	u64_ t27 = t6 + t11;
+	u64_ t37 = t5 + t36;
+	u64_ t39 = t6 + t38;
+	u64_ t22 = *(state->z3.opaque + 2);
+	u64_ t55 = t50 - t22;
+	u64_ t33 = t17 + t22;
+	u64_ t23 = *(state->z3.opaque + 3);
+	u64_ t34 = t18 + t23;
+	u64_ t56 = t51 - t23;
+	u64_ t43 = t37 - t10;
+	u64_ t19 = *(state->x3.opaque + 4);
+	u64_ t52 = t19 + t38;
+	u64_ t24 = *(state->z3.opaque + 4);
+	u64_ t35 = t19 + t24;
+	u64_ t44 = t39 - t11;
+	u64_ t25 = limbsmith_fe25519_power9_barrier(0 - (uint64_t)(swap & 1u));
+	/* v5 = select(swap, v1, v2) */
+	u64_ t58 = SELECT_64(t25, t26, t31);
+	u64_ t57 = t52 - t24;
+	u64_ t59 = SELECT_64(t25, t27, t32);
+	u64_ t62 = SELECT_64(t25, t30, t35);
+	u64_ t61 = SELECT_64(t25, t29, t34);
+	/* v6 = select(swap, v3, v4) */
+	u64_ t63 = SELECT_64(t25, t43, t53);
+	u64_ t64 = SELECT_64(t25, t44, t54);
+	u64_ t67 = SELECT_64(t25, t47, t57);
+	u64_ t60 = SELECT_64(t25, t28, t33);
+	u64_ t66 = SELECT_64(t25, t46, t56);
+	/* v7 = v5 * v5 */
+	u64_ t69 = t58 + t58;
+	u64_ t70 = t59 + t59;
+	u64_ t71 = 19;
+	u64_ t72 = t62 * t71;
+	u64_ t65 = SELECT_64(t25, t45, t55);
+	/* v7 = v5 * v5: lower columns */
+	wide_ t92 = wide_pack_(t62, t61);
+	/* v8 = v6 * v6 */
+	u64_ t139 = t63 + t63;
+	u64_ t140 = t64 + t64;
+	wide_ t94 = wide_pack_(t69, t70);
+	u64_ t141 = t67 * t71;
+	u64_ t75 = t60 + t60;
+	wide_ t82 = wide_pack_(t60, t59);
+	wide_ t88 = wide_pack_(t61, t60);
+	wide_ t90 = wide_pack_(t69, t59);
+	wide_ t77 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
+	wide_ t98 = MSUM_128(t77, t94, t92);
+	/* v8 = v6 * v6: lower columns */
+	wide_ t159 = wide_pack_(t67, t66);
+	wide_ t161 = wide_pack_(t139, t140);
+	u64_ t73 = 38;
+	u64_ t74 = t61 * t73;
+	wide_ t84 = wide_pack_(t69, t75);
+	wide_ t85 = wide_pack_(t59, t72);
+	/* v9 = v4 * v1 */
+	u64_ t205 = t30 * t71;
+	u64_ t143 = t65 + t65;
+	u64_ t76 = t61 * t71;
+	wide_ t78 = wide_pack_(t58, t70);
+	u64_ t206 = t29 * t71;
+	u64_ t207 = t28 * t71;
+	wide_ t79 = wide_pack_(t58, t72);
+	u64_ t208 = t27 * t71;
+	wide_ t91 = MSUM_128(t77, t90, t82);
+	wide_ t149 = wide_pack_(t65, t64);
+	wide_ t95 = MSUM_128(t77, t94, t88);
+	wide_ t155 = wide_pack_(t66, t65);
+	wide_ t157 = wide_pack_(t139, t64);
+	wide_ t165 = MSUM_128(t77, t161, t159);
+	wide_ t86 = MSUM_128(t77, t84, t85);
+	u64_ t142 = t66 * t73;
+	wide_ t151 = wide_pack_(t139, t143);
+	wide_ t152 = wide_pack_(t64, t141);
+	wide_ t80 = MSUM_128(t77, t78, t79);
+	/* v9 = v4 * v1: lower columns */
+	wide_ t209 = wide_pack_(t53, t54);
+	u64_ t68 = 0;
+	wide_ t99 = wide_pack_(t60, t68);
+	u64_ t144 = t66 * t71;
+	wide_ t145 = wide_pack_(t63, t140);
+	wide_ t146 = wide_pack_(t63, t141);
+	wide_ t158 = MSUM_128(t77, t157, t149);
+	wide_ t162 = MSUM_128(t77, t161, t155);
+	wide_ t153 = MSUM_128(t77, t151, t152);
+	wide_ t81 = wide_pack_(t74, t68);
+	wide_ t210 = wide_pack_(t26, t205);
+	wide_ t96 = wide_pack_(t68, t62);
+	wide_ t100 = MSUM_128(t98, t99, t82);
+	wide_ t147 = MSUM_128(t77, t145, t146);
+	wide_ t211 = MSUM_128(t77, t209, t210);
+	wide_ t166 = wide_pack_(t65, t68);
+	wide_ t87 = wide_pack_(t76, t68);
+	wide_ t93 = MSUM_128(t91, t81, t92);
+	wide_ t97 = MSUM_128(t95, t96, t79);
+	wide_ t148 = wide_pack_(t142, t68);
+	wide_ t163 = wide_pack_(t68, t67);
+	wide_ t167 = MSUM_128(t165, t166, t149);
+	wide_ t89 = MSUM_128(t86, t87, t88);
+	wide_ t154 = wide_pack_(t144, t68);
+	wide_ t83 = MSUM_128(t80, t81, t82);
+	wide_ t160 = MSUM_128(t158, t148, t159);
+	wide_ t228 = wide_pack_(t29, t28);
+	wide_ t218 = wide_pack_(t27, t26);
+	wide_ t212 = wide_pack_(t55, t56);
+	wide_ t224 = wide_pack_(t28, t27);
+	wide_ t229 = MSUM_128(t77, t209, t228);
+	wide_ t219 = MSUM_128(t77, t209, t218);
+	wide_ t225 = MSUM_128(t77, t209, t224);
+	wide_ t213 = wide_pack_(t206, t207);
+	wide_ t220 = wide_pack_(t205, t206);
+	wide_ t215 = wide_pack_(t57, t68);
+	wide_ t214 = MSUM_128(t211, t212, t213);
+	wide_ t216 = wide_pack_(t208, t68);
+	wide_ t222 = wide_pack_(t207, t68);
+	wide_ t164 = MSUM_128(t162, t163, t146);
+	wide_ t156 = MSUM_128(t153, t154, t155);
+	/* carry v7 */
+	u64_ t114 = FUNNEL_64(t100, 51);
+	wide_ t221 = MSUM_128(t219, t212, t220);
+	wide_ t150 = MSUM_128(t147, t148, t149);
+	wide_ t226 = MSUM_128(t225, t212, t210);
+	u64_ t109 = wide_low_(t93);
+	u64_ t112 = wide_low_(t97);
+	u64_ t115 = wide_low_(t100);
+	/* carry v8 */
+	u64_ t180 = FUNNEL_64(t167, 51);
+	wide_ t217 = MSUM_128(t214, t215, t216);
+	u64_ t105 = FUNNEL_64(t89, 51);
+	u64_ t106 = wide_low_(t89);
+	u64_ t108 = FUNNEL_64(t93, 51);
+	u64_ t111 = FUNNEL_64(t97, 51);
+	u64_ t101 = FUNNEL_64(t83, 51);
+	wide_ t230 = MSUM_128(t229, t212, t218);
+	wide_ t223 = MSUM_128(t221, t215, t222);
+	wide_ t227 = MSUM_128(t226, t215, t213);
+	u64_ t102 = wide_low_(t83);
+	u64_ t121 = t114 * t71;
+	u64_ t175 = wide_low_(t160);
+	u64_ t178 = wide_low_(t164);
+	u64_ t181 = wide_low_(t167);
+	u64_ t103 = 0x7ffffffffffffu;
+	u64_ t110 = t109 & t103;
+	u64_ t113 = t112 & t103;
+	u64_ t116 = t115 & t103;
+	u64_ t171 = FUNNEL_64(t156, 51);
+	u64_ t172 = wide_low_(t156);
+	u64_ t174 = FUNNEL_64(t160, 51);
+	u64_ t177 = FUNNEL_64(t164, 51);
+	u64_ t107 = t106 & t103;
+	wide_ t231 = MSUM_128(t230, t215, t220);
+	u64_ t168 = FUNNEL_64(t150, 51);
+	u64_ t169 = wide_low_(t150);
+	u64_ t187 = t180 * t71;
+	u64_ t104 = t102 & t103;
+	u64_ t118 = t110 + t105;
+	wide_ t232 = wide_pack_(t30, t29);
+	/* carry v9 */
+	u64_ t237 = wide_low_(t217);
+	u64_ t240 = wide_low_(t223);
+	u64_ t236 = FUNNEL_64(t217, 51);
+	u64_ t243 = wide_low_(t227);
+	wide_ t233 = MSUM_128(t77, t209, t232);
+	u64_ t239 = FUNNEL_64(t223, 51);
+	u64_ t238 = t237 & t103;
+	u64_ t241 = t240 & t103;
+	u64_ t242 = FUNNEL_64(t227, 51);
+	u64_ t244 = t243 & t103;
+	u64_ t119 = t113 + t108;
+	u64_ t120 = t116 + t111;
+	u64_ t176 = t175 & t103;
+	u64_ t179 = t178 & t103;
+	u64_ t182 = t181 & t103;
+	u64_ t117 = t107 + t101;
+	u64_ t173 = t172 & t103;
+	u64_ t245 = FUNNEL_64(t231, 51);
+	u64_ t246 = wide_low_(t231);
+	u64_ t122 = t104 + t121;
+	u64_ t125 = t118 >> 51;
+	u64_ t127 = t119 >> 51;
+	u64_ t128 = t119 & t103;
+	wide_ t234 = MSUM_128(t233, t212, t224);
+	u64_ t129 = t120 >> 51;
+	u64_ t130 = t120 & t103;
+	u64_ t247 = t246 & t103;
+	u64_ t170 = t169 & t103;
+	u64_ t184 = t176 + t171;
+	u64_ t185 = t179 + t174;
+	u64_ t186 = t182 + t177;
+	u64_ t123 = t117 >> 51;
+	u64_ t126 = t118 & t103;
+	u64_ t183 = t173 + t168;
+	u64_ t251 = t241 + t236;
+	u64_ t124 = t117 & t103;
+	u64_ t131 = t122 >> 51;
+	u64_ t134 = t128 + t125;
+	u64_ t252 = t244 + t239;
+	u64_ t253 = t247 + t242;
+	u64_ t135 = t130 + t127;
+	u64_ t136 = t129 * t71;
+	u64_ t258 = t251 & t103;
+	u64_ t257 = t251 >> 51;
+	u64_ t188 = t170 + t187;
+	u64_ t191 = t184 >> 51;
+	wide_ t235 = MSUM_128(t234, t215, t210);
+	u64_ t259 = t252 >> 51;
+	u64_ t193 = t185 >> 51;
+	u64_ t194 = t185 & t103;
+	u64_ t195 = t186 >> 51;
+	u64_ t196 = t186 & t103;
+	u64_ t133 = t126 + t123;
+	u64_ t189 = t183 >> 51;
+	u64_ t192 = t184 & t103;
+	u64_ t138 = t124 + t131;
+	u64_ t190 = t183 & t103;
+	u64_ t197 = t188 >> 51;
+	u64_ t200 = t194 + t191;
+	u64_ t201 = t196 + t193;
+	u64_ t202 = t195 * t71;
+	u64_ t132 = t122 & t103;
+	u64_ t199 = t192 + t189;
+	u64_ t198 = t188 & t103;
+	u64_ t261 = t253 >> 51;
+	u64_ t262 = t253 & t103;
+	u64_ t260 = t252 & t103;
+	u64_ t204 = t190 + t197;
+	u64_ t249 = wide_low_(t235);
+	u64_ t248 = FUNNEL_64(t235, 51);
+	u64_ t137 = t132 + t136;
+	/* v10 = v2 * v3 */
+	u64_ t273 = t47 * t71;
+	/* v10 = v2 * v3: lower columns */
+	wide_ t277 = wide_pack_(t31, t32);
+	wide_ t300 = wide_pack_(t47, t46);
+	wide_ t296 = wide_pack_(t46, t45);
+	wide_ t286 = wide_pack_(t44, t43);
+	wide_ t301 = MSUM_128(t77, t277, t300);
+	u64_ t274 = t46 * t71;
+	wide_ t280 = wide_pack_(t33, t34);
+	wide_ t297 = MSUM_128(t77, t277, t296);
+	u64_ t275 = t45 * t71;
+	wide_ t292 = wide_pack_(t45, t44);
+	wide_ t287 = MSUM_128(t77, t277, t286);
+	u64_ t276 = t44 * t71;
+	wide_ t283 = wide_pack_(t35, t68);
+	wide_ t278 = wide_pack_(t43, t273);
+	wide_ t293 = MSUM_128(t77, t277, t292);
+	u64_ t250 = t249 & t103;
+	u64_ t255 = t248 * t71;
+	u64_ t268 = t262 + t259;
+	u64_ t267 = t260 + t257;
+	wide_ t279 = MSUM_128(t77, t277, t278);
+	wide_ t288 = wide_pack_(t273, t274);
+	wide_ t302 = MSUM_128(t301, t280, t292);
+	wide_ t281 = wide_pack_(t274, t275);
+	wide_ t298 = MSUM_128(t297, t280, t286);
+	wide_ t284 = wide_pack_(t276, t68);
+	wide_ t289 = MSUM_128(t287, t280, t288);
+	wide_ t290 = wide_pack_(t275, t68);
+	wide_ t294 = MSUM_128(t293, t280, t278);
+	u64_ t254 = t250 + t245;
+	u64_ t256 = t238 + t255;
+	u64_ t203 = t198 + t202;
+	wide_ t282 = MSUM_128(t279, t280, t281);
+	u64_ t263 = t254 >> 51;
+	u64_ t265 = t256 >> 51;
+	wide_ t303 = MSUM_128(t302, t283, t278);
+	u64_ t266 = t256 & t103;
+	u64_ t264 = t254 & t103;
+	wide_ t299 = MSUM_128(t298, t283, t288);
+	u64_ t270 = t263 * t71;
+	u64_ t272 = t258 + t265;
+	wide_ t291 = MSUM_128(t289, t283, t290);
+	u64_ t269 = t264 + t261;
+	/* v12 = v9 - v10 */
+	u64_ t355 = t268 + t38;
+	wide_ t295 = MSUM_128(t294, t283, t281);
+	u64_ t353 = t272 + t38;
+	u64_ t354 = t267 + t38;
+	u64_ t356 = t269 + t38;
+	/* v11 = v7 - v8 */
+	u64_ t344 = t134 + t38;
+	u64_ t345 = t135 + t38;
+	u64_ t343 = t133 + t38;
+	wide_ t285 = MSUM_128(t282, t283, t284);
+	u64_ t342 = t138 + t38;
+	u64_ t341 = t137 + t36;
+	/* carry v10 */
+	u64_ t317 = wide_low_(t303);
+	u64_ t316 = FUNNEL_64(t303, 51);
+	u64_ t313 = FUNNEL_64(t299, 51);
+	u64_ t314 = wide_low_(t299);
+	u64_ t308 = wide_low_(t291);
+	u64_ t307 = FUNNEL_64(t291, 51);
+	u64_ t318 = t317 & t103;
+	u64_ t311 = wide_low_(t295);
+	u64_ t310 = FUNNEL_64(t295, 51);
+	u64_ t323 = t316 * t71;
+	u64_ t315 = t314 & t103;
+	u64_ t271 = t266 + t270;
+	u64_ t349 = t344 - t200;
+	u64_ t305 = wide_low_(t285);
+	u64_ t322 = t318 + t313;
+	u64_ t304 = FUNNEL_64(t285, 51);
+	u64_ t309 = t308 & t103;
+	u64_ t312 = t311 & t103;
+	u64_ t352 = t271 + t36;
+	u64_ t350 = t345 - t201;
+	u64_ t331 = t322 >> 51;
+	u64_ t321 = t315 + t310;
+	u64_ t332 = t322 & t103;
+	u64_ t348 = t343 - t199;
+	u64_ t306 = t305 & t103;
+	u64_ t320 = t312 + t307;
+	u64_ t347 = t342 - t204;
+	/* v14 = v7 + (v11 * 121665): lower columns */
+	wide_ t435 = wide_pack_(t133, 0);
+	u64_ t338 = t331 * t71;
+	u64_ t319 = t309 + t304;
+	u64_ t329 = t321 >> 51;
+	u64_ t330 = t321 & t103;
+	u64_ t324 = t306 + t323;
+	u64_ t327 = t320 >> 51;
+	u64_ t328 = t320 & t103;
+	wide_ t438 = wide_pack_(t134, 0);
+	u64_ t326 = t319 & t103;
+	u64_ t325 = t319 >> 51;
+	u64_ t337 = t332 + t329;
+	wide_ t439 = wide_pack_(t349, t68);
+	u64_ t333 = t324 >> 51;
+	u64_ t334 = t324 & t103;
+	u64_ t336 = t330 + t327;
+	wide_ t441 = wide_pack_(t135, 0);
+	u64_ t335 = t328 + t325;
+	u64_ t361 = t356 - t337;
+	wide_ t442 = wide_pack_(t350, t68);
+	u64_ t339 = t334 + t338;
+	u64_ t340 = t326 + t333;
+	u64_ t360 = t355 - t336;
+	wide_ t436 = wide_pack_(t348, t68);
+	u64_ t359 = t354 - t335;
+	/* v13 = v12 * v12 */
+	u64_ t364 = t361 * t71;
+	/* v13 = v12 * v12: lower columns */
+	wide_ t386 = wide_pack_(t68, t361);
+	u64_ t357 = t352 - t339;
+	u64_ t358 = t353 - t340;
+	wide_ t382 = wide_pack_(t361, t360);
+	wide_ t378 = wide_pack_(t360, t359);
+	u64_ t366 = t359 + t359;
+	u64_ t365 = t360 * t73;
+	u64_ t362 = t357 + t357;
+	u64_ t363 = t358 + t358;
+	u64_ t367 = t360 * t71;
+	wide_ t372 = wide_pack_(t359, t358);
+	wide_ t389 = wide_pack_(t359, t68);
+	wide_ t432 = wide_pack_(t138, 0);
+	wide_ t384 = wide_pack_(t362, t363);
+	wide_ t368 = wide_pack_(t357, t363);
+	wide_ t369 = wide_pack_(t357, t364);
+	wide_ t374 = wide_pack_(t362, t366);
+	wide_ t388 = MSUM_128(t77, t384, t382);
+	wide_ t385 = MSUM_128(t77, t384, t378);
+	wide_ t375 = wide_pack_(t358, t364);
+	wide_ t370 = MSUM_128(t77, t368, t369);
+	wide_ t371 = wide_pack_(t365, t68);
+	wide_ t377 = wide_pack_(t367, t68);
+	wide_ t376 = MSUM_128(t77, t374, t375);
+	wide_ t380 = wide_pack_(t362, t358);
+	wide_ t433 = wide_pack_(t347, t68);
+	wide_ t430 = limbsmith_fe25519_power9_wide_constant(0x1db41u, 0x0u);
+	wide_ t440 = MSUM_128(t438, t439, t430);
+	wide_ t381 = MSUM_128(t77, t380, t372);
+	wide_ t443 = MSUM_128(t441, t442, t430);
+	wide_ t390 = MSUM_128(t388, t389, t372);
+	wide_ t387 = MSUM_128(t385, t386, t369);
+	wide_ t373 = MSUM_128(t370, t371, t372);
+	u64_ t346 = t341 - t203;
+	wide_ t437 = MSUM_128(t435, t436, t430);
+	wide_ t434 = MSUM_128(t432, t433, t430);
+	wide_ t428 = wide_pack_(t137, 0);
+	wide_ t379 = MSUM_128(t376, t377, t378);
+	wide_ t429 = wide_pack_(t346, t68);
+	/* carry v14 */
+	u64_ t454 = wide_low_(t440);
+	u64_ t453 = FUNNEL_64(t440, 51);
+	wide_ t383 = MSUM_128(t381, t371, t382);
+	wide_ t431 = MSUM_128(t428, t429, t430);
+	/* carry v13 */
+	u64_ t404 = wide_low_(t390);
+	u64_ t400 = FUNNEL_64(t387, 51);
+	u64_ t403 = FUNNEL_64(t390, 51);
+	u64_ t392 = wide_low_(t373);
+	u64_ t391 = FUNNEL_64(t373, 51);
+	u64_ t457 = wide_low_(t443);
+	u64_ t405 = t404 & t103;
+	u64_ t395 = wide_low_(t379);
+	u64_ t450 = FUNNEL_64(t437, 51);
+	u64_ t393 = t392 & t103;
+	u64_ t451 = wide_low_(t437);
+	u64_ t456 = FUNNEL_64(t443, 51);
+	u64_ t409 = t405 + t400;
+	u64_ t410 = t403 * t71;
+	u64_ t398 = wide_low_(t383);
+	u64_ t401 = wide_low_(t387);
+	u64_ t396 = t395 & t103;
+	u64_ t447 = FUNNEL_64(t434, 51);
+	u64_ t418 = t409 >> 51;
+	u64_ t394 = FUNNEL_64(t379, 51);
+	u64_ t406 = t396 + t391;
+	u64_ t397 = FUNNEL_64(t383, 51);
+	u64_ t425 = t418 * t71;
+	u64_ t455 = t454 & t103;
+	u64_ t458 = t457 & t103;
+	u64_ t452 = t451 & t103;
+	u64_ t411 = t393 + t410;
+	u64_ t413 = t406 & t103;
+	u64_ t399 = t398 & t103;
+	u64_ t402 = t401 & t103;
+	u64_ t445 = wide_low_(t431);
+	u64_ t448 = wide_low_(t434);
+	u64_ t461 = t455 + t450;
+	u64_ t462 = t458 + t453;
+	u64_ t420 = t411 >> 51;
+	u64_ t421 = t411 & t103;
+	u64_ t463 = t456 * t71;
+	u64_ t444 = FUNNEL_64(t431, 51);
+	u64_ t460 = t452 + t447;
+	u64_ t407 = t399 + t394;
+	u64_ t408 = t402 + t397;
+	/* x2' = v7 * v8 */
+	u64_ t470 = t201 * t71;
+	u64_ t426 = t421 + t425;
+	u64_ t427 = t413 + t420;
+	/* x2' = v7 * v8: lower columns */
+	wide_ t474 = wide_pack_(t137, t138);
+	wide_ t497 = wide_pack_(t201, t200);
+	/* z2' = v11 * v14 */
+	u64_ t538 = t462 * t71;
+	u64_ t446 = t445 & t103;
+	u64_ t449 = t448 & t103;
+	wide_ t493 = wide_pack_(t200, t199);
+	u64_ t412 = t406 >> 51;
+	/* z2' = v11 * v14: lower columns */
+	wide_ t542 = wide_pack_(t346, t347);
+	u64_ t414 = t407 >> 51;
+	u64_ t415 = t407 & t103;
+	u64_ t417 = t408 & t103;
+	/* v15 = v9 + v10 */
+	u64_ t465 = t271 + t339;
+	u64_ t466 = t272 + t340;
+	wide_ t498 = MSUM_128(t77, t474, t497);
+	u64_ t459 = t449 + t444;
+	u64_ t464 = t446 + t463;
+	wide_ t494 = MSUM_128(t77, t474, t493);
+	u64_ t422 = t415 + t412;
+	u64_ t423 = t417 + t414;
+	u64_ t468 = t268 + t336;
+	u64_ t469 = t269 + t337;
+	u64_ t467 = t267 + t335;
+	wide_ t475 = wide_pack_(t203, t470);
+	wide_ t483 = wide_pack_(t204, t203);
+	wide_ t489 = wide_pack_(t199, t204);
+	wide_ t543 = wide_pack_(t464, t538);
+	u64_ t471 = t200 * t71;
+	u64_ t472 = t199 * t71;
+	wide_ t477 = wide_pack_(t133, t134);
+	u64_ t539 = t461 * t71;
+	u64_ t540 = t460 * t71;
+	u64_ t416 = t408 >> 51;
+	u64_ t419 = t409 & t103;
+	wide_ t550 = wide_pack_(t459, t464);
+	wide_ t545 = wide_pack_(t348, t349);
+	wide_ t476 = MSUM_128(t77, t474, t475);
+	wide_ t484 = MSUM_128(t77, t474, t483);
+	wide_ t490 = MSUM_128(t77, t474, t489);
+	wide_ t544 = MSUM_128(t77, t542, t543);
+	wide_ t551 = MSUM_128(t77, t542, t550);
+	wide_ t499 = MSUM_128(t498, t477, t489);
+	wide_ t495 = MSUM_128(t494, t477, t483);
+	u64_ t424 = t419 + t416;
+	wide_ t478 = wide_pack_(t471, t472);
+	wide_ t564 = wide_pack_(t462, t461);
+	wide_ t560 = wide_pack_(t461, t460);
+	wide_ t556 = wide_pack_(t460, t459);
+	wide_ t485 = wide_pack_(t470, t471);
+	wide_ t565 = MSUM_128(t77, t542, t564);
+	wide_ t561 = MSUM_128(t77, t542, t560);
+	wide_ t557 = MSUM_128(t77, t542, t556);
+	wide_ t546 = wide_pack_(t539, t540);
+	wide_ t552 = wide_pack_(t538, t539);
+	u64_ t473 = t204 * t71;
+	wide_ t480 = wide_pack_(t135, t68);
+	/* x3' = v15 * v15 */
+	u64_ t605 = t465 + t465;
+	u64_ t606 = t466 + t466;
+	u64_ t541 = t459 * t71;
+	wide_ t487 = wide_pack_(t472, t68);
+	wide_ t479 = MSUM_128(t476, t477, t478);
+	wide_ t486 = MSUM_128(t484, t477, t485);
+	u64_ t607 = t469 * t71;
+	u64_ t608 = t468 * t73;
+	wide_ t554 = wide_pack_(t540, t68);
+	wide_ t566 = MSUM_128(t565, t545, t556);
+	wide_ t562 = MSUM_128(t561, t545, t550);
+	wide_ t491 = MSUM_128(t490, t477, t475);
+	wide_ t547 = MSUM_128(t544, t545, t546);
+	wide_ t553 = MSUM_128(t551, t545, t552);
+	wide_ t558 = MSUM_128(t557, t545, t543);
+	wide_ t500 = MSUM_128(t499, t480, t475);
+	wide_ t496 = MSUM_128(t495, t480, t485);
+	wide_ t481 = wide_pack_(t473, t68);
+	wide_ t548 = wide_pack_(t541, t68);
+	u64_ t609 = t467 + t467;
+	wide_ t488 = MSUM_128(t486, t480, t487);
+	wide_ t567 = MSUM_128(t566, t442, t543);
+	wide_ t563 = MSUM_128(t562, t442, t552);
+	wide_ t482 = MSUM_128(t479, t480, t481);
+	wide_ t492 = MSUM_128(t491, t480, t478);
+	/* x3' = v15 * v15: lower columns */
+	wide_ t625 = wide_pack_(t469, t468);
+	wide_ t627 = wide_pack_(t605, t606);
+	wide_ t621 = wide_pack_(t468, t467);
+	wide_ t611 = wide_pack_(t465, t606);
+	wide_ t612 = wide_pack_(t465, t607);
+	wide_ t615 = wide_pack_(t467, t466);
+	wide_ t628 = MSUM_128(t77, t627, t621);
+	wide_ t617 = wide_pack_(t605, t609);
+	wide_ t618 = wide_pack_(t466, t607);
+	wide_ t623 = wide_pack_(t605, t466);
+	u64_ t610 = t468 * t71;
+	wide_ t613 = MSUM_128(t77, t611, t612);
+	wide_ t614 = wide_pack_(t608, t68);
+	wide_ t619 = MSUM_128(t77, t617, t618);
+	wide_ t624 = MSUM_128(t77, t623, t615);
+	wide_ t549 = MSUM_128(t547, t442, t548);
+	wide_ t555 = MSUM_128(t553, t442, t554);
+	wide_ t559 = MSUM_128(t558, t442, t546);
+	/* carry x2' */
+	u64_ t514 = wide_low_(t500);
+	/* carry z2' */
+	u64_ t581 = wide_low_(t567);
+	u64_ t510 = FUNNEL_64(t496, 51);
+	u64_ t513 = FUNNEL_64(t500, 51);
+	wide_ t620 = wide_pack_(t610, t68);
+	u64_ t577 = FUNNEL_64(t563, 51);
+	wide_ t616 = MSUM_128(t613, t614, t615);
+	u64_ t580 = FUNNEL_64(t567, 51);
+	wide_ t622 = MSUM_128(t619, t620, t621);
+	wide_ t626 = MSUM_128(t624, t614, t625);
+	u64_ t515 = t514 & t103;
+	u64_ t582 = t581 & t103;
+	u64_ t502 = wide_low_(t482);
+	u64_ t505 = wide_low_(t488);
+	u64_ t508 = wide_low_(t492);
+	u64_ t511 = wide_low_(t496);
+	u64_ t520 = t513 * t71;
+	u64_ t569 = wide_low_(t549);
+	u64_ t519 = t515 + t510;
+	u64_ t572 = wide_low_(t555);
+	u64_ t575 = wide_low_(t559);
+	u64_ t578 = wide_low_(t563);
+	u64_ t586 = t582 + t577;
+	u64_ t587 = t580 * t71;
+	u64_ t501 = FUNNEL_64(t482, 51);
+	wide_ t629 = wide_pack_(t68, t469);
+	u64_ t504 = FUNNEL_64(t488, 51);
+	u64_ t507 = FUNNEL_64(t492, 51);
+	u64_ t568 = FUNNEL_64(t549, 51);
+	wide_ t630 = MSUM_128(t628, t629, t612);
+	u64_ t571 = FUNNEL_64(t555, 51);
+	u64_ t574 = FUNNEL_64(t559, 51);
+	u64_ t528 = t519 >> 51;
+	u64_ t595 = t586 >> 51;
+	u64_ t503 = t502 & t103;
+	u64_ t506 = t505 & t103;
+	u64_ t509 = t508 & t103;
+	wide_ t631 = MSUM_128(t77, t627, t625);
+	wide_ t632 = wide_pack_(t467, t68);
+	/* carry x3' */
+	u64_ t635 = wide_low_(t616);
+	u64_ t638 = wide_low_(t622);
+	u64_ t634 = FUNNEL_64(t616, 51);
+	u64_ t637 = FUNNEL_64(t622, 51);
+	u64_ t512 = t511 & t103;
+	u64_ t643 = FUNNEL_64(t630, 51);
+	u64_ t641 = wide_low_(t626);
+	u64_ t640 = FUNNEL_64(t626, 51);
+	u64_ t570 = t569 & t103;
+	u64_ t573 = t572 & t103;
+	u64_ t576 = t575 & t103;
+	u64_ t579 = t578 & t103;
+	u64_ t636 = t635 & t103;
+	wide_ t633 = MSUM_128(t631, t632, t615);
+	u64_ t639 = t638 & t103;
+	u64_ t642 = t641 & t103;
+	u64_ t535 = t528 * t71;
+	u64_ t602 = t595 * t71;
+	u64_ t516 = t506 + t501;
+	u64_ t517 = t509 + t504;
+	u64_ t644 = wide_low_(t630);
+	u64_ t518 = t512 + t507;
+	u64_ t521 = t503 + t520;
+	u64_ t583 = t573 + t568;
+	u64_ t584 = t576 + t571;
+	u64_ t585 = t579 + t574;
+	u64_ t588 = t570 + t587;
+	u64_ t649 = t639 + t634;
+	u64_ t522 = t516 >> 51;
+	u64_ t523 = t516 & t103;
+	u64_ t524 = t517 >> 51;
+	u64_ t525 = t517 & t103;
+	u64_ t645 = t644 & t103;
+	u64_ t650 = t642 + t637;
+	u64_ t526 = t518 >> 51;
+	u64_ t527 = t518 & t103;
+	u64_ t647 = wide_low_(t633);
+	u64_ t646 = FUNNEL_64(t633, 51);
+	u64_ t651 = t645 + t640;
+	u64_ t529 = t519 & t103;
+	u64_ t530 = t521 >> 51;
+	u64_ t531 = t521 & t103;
+	u64_ t589 = t583 >> 51;
+	u64_ t590 = t583 & t103;
+	u64_ t591 = t584 >> 51;
+	u64_ t592 = t584 & t103;
+	u64_ t648 = t647 & t103;
+	u64_ t593 = t585 >> 51;
+	u64_ t594 = t585 & t103;
+	u64_ t596 = t586 & t103;
+	u64_ t653 = t646 * t71;
+	u64_ t597 = t588 >> 51;
+	u64_ t598 = t588 & t103;
+	u64_ t655 = t649 >> 51;
+	u64_ t652 = t648 + t643;
+	u64_ t656 = t649 & t103;
+	u64_ t657 = t650 >> 51;
+	u64_ t658 = t650 & t103;
+	u64_ t659 = t651 >> 51;
+	u64_ t532 = t525 + t522;
+	*(state->x2.opaque + 2) = t532;
+	u64_ t533 = t527 + t524;
+	*(state->x2.opaque + 3) = t533;
+	u64_ t534 = t529 + t526;
+	*(state->x2.opaque + 4) = t534;
+	u64_ t661 = t652 >> 51;
+	u64_ t660 = t651 & t103;
+	u64_ t662 = t652 & t103;
+	u64_ t536 = t531 + t535;
+	*(state->x2.opaque + 0) = t536;
+	u64_ t537 = t523 + t530;
+	*(state->x2.opaque + 1) = t537;
+	u64_ t599 = t592 + t589;
+	*(state->z2.opaque + 2) = t599;
+	u64_ t600 = t594 + t591;
+	*(state->z2.opaque + 3) = t600;
+	u64_ t601 = t596 + t593;
+	*(state->z2.opaque + 4) = t601;
+	u64_ t4 = *(state->x1.opaque + 4);
+	/* z3' = v13 * x1 */
+	u64_ t671 = t4 * t71;
+	/* z3' = v13 * x1: lower columns */
+	wide_ t675 = wide_pack_(t426, t427);
+	u64_ t3 = *(state->x1.opaque + 3);
+	wide_ t698 = wide_pack_(t4, t3);
+	u64_ t2 = *(state->x1.opaque + 2);
+	wide_ t694 = wide_pack_(t3, t2);
+	u64_ t1 = *(state->x1.opaque + 1);
+	u64_ t0 = *(state->x1.opaque + 0);
+	wide_ t684 = wide_pack_(t1, t0);
+	wide_ t699 = MSUM_128(t77, t675, t698);
+	wide_ t690 = wide_pack_(t2, t1);
+	wide_ t695 = MSUM_128(t77, t675, t694);
+	u64_ t672 = t3 * t71;
+	wide_ t678 = wide_pack_(t422, t423);
+	u64_ t673 = t2 * t71;
+	wide_ t685 = MSUM_128(t77, t675, t684);
+	wide_ t681 = wide_pack_(t424, t68);
+	wide_ t676 = wide_pack_(t0, t671);
+	wide_ t691 = MSUM_128(t77, t675, t690);
+	u64_ t674 = t1 * t71;
+	u64_ t668 = t661 * t71;
+	u64_ t654 = t636 + t653;
+	u64_ t603 = t598 + t602;
+	*(state->z2.opaque + 0) = t603;
+	wide_ t677 = MSUM_128(t77, t675, t676);
+	u64_ t604 = t590 + t597;
+	*(state->z2.opaque + 1) = t604;
+	u64_ t665 = t658 + t655;
+	*(state->x3.opaque + 2) = t665;
+	wide_ t700 = MSUM_128(t699, t678, t690);
+	wide_ t686 = wide_pack_(t671, t672);
+	wide_ t696 = MSUM_128(t695, t678, t684);
+	wide_ t679 = wide_pack_(t672, t673);
+	wide_ t687 = MSUM_128(t685, t678, t686);
+	wide_ t688 = wide_pack_(t673, t68);
+	wide_ t692 = MSUM_128(t691, t678, t676);
+	wide_ t682 = wide_pack_(t674, t68);
+	u64_ t663 = t654 >> 51;
+	u64_ t664 = t654 & t103;
+	u64_ t666 = t660 + t657;
+	*(state->x3.opaque + 3) = t666;
+	u64_ t667 = t662 + t659;
+	*(state->x3.opaque + 4) = t667;
+	wide_ t680 = MSUM_128(t677, t678, t679);
+	wide_ t701 = MSUM_128(t700, t681, t676);
+	u64_ t669 = t664 + t668;
+	*(state->x3.opaque + 0) = t669;
+	u64_ t670 = t656 + t663;
+	*(state->x3.opaque + 1) = t670;
+	wide_ t697 = MSUM_128(t696, t681, t686);
+	wide_ t689 = MSUM_128(t687, t681, t688);
+	wide_ t693 = MSUM_128(t692, t681, t679);
+	wide_ t683 = MSUM_128(t680, t681, t682);
+	/* carry z3' */
+	u64_ t715 = wide_low_(t701);
+	u64_ t714 = FUNNEL_64(t701, 51);
+	u64_ t711 = FUNNEL_64(t697, 51);
+	u64_ t712 = wide_low_(t697);
+	u64_ t706 = wide_low_(t689);
+	u64_ t705 = FUNNEL_64(t689, 51);
+	u64_ t716 = t715 & t103;
+	u64_ t709 = wide_low_(t693);
+	u64_ t708 = FUNNEL_64(t693, 51);
+	u64_ t721 = t714 * t71;
+	u64_ t713 = t712 & t103;
+	u64_ t703 = wide_low_(t683);
+	u64_ t720 = t716 + t711;
+	u64_ t702 = FUNNEL_64(t683, 51);
+	u64_ t707 = t706 & t103;
+	u64_ t710 = t709 & t103;
+	u64_ t729 = t720 >> 51;
+	u64_ t719 = t713 + t708;
+	u64_ t730 = t720 & t103;
+	u64_ t704 = t703 & t103;
+	u64_ t718 = t710 + t705;
+	u64_ t736 = t729 * t71;
+	u64_ t717 = t707 + t702;
+	u64_ t727 = t719 >> 51;
+	u64_ t728 = t719 & t103;
+	u64_ t722 = t704 + t721;
+	u64_ t725 = t718 >> 51;
+	u64_ t726 = t718 & t103;
+	u64_ t723 = t717 >> 51;
+	u64_ t724 = t717 & t103;
+	u64_ t735 = t730 + t727;
+	*(state->z3.opaque + 4) = t735;
+	u64_ t731 = t722 >> 51;
+	u64_ t732 = t722 & t103;
+	u64_ t734 = t728 + t725;
+	*(state->z3.opaque + 3) = t734;
+	u64_ t733 = t726 + t723;
+	*(state->z3.opaque + 2) = t733;
+	u64_ t737 = t732 + t736;
+	*(state->z3.opaque + 0) = t737;
+	u64_ t738 = t724 + t731;
+	*(state->z3.opaque + 1) = t738;
 }
 
-/* In  x2: 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01.
- * In  z2: 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01, 0..2^51.01.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: 0..2^51.01 (5 limbs).
+ * Out x, z: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_ladder_leave(const limbsmith_fe25519_power9_ladder_t *state, limbsmith_fe25519_power9_t *x, limbsmith_fe25519_power9_t *z)
 {
-    uint64_t t0 = *(state->x2.opaque + 0);
-    uint64_t t1 = *(state->x2.opaque + 1);
-    uint64_t t2 = *(state->x2.opaque + 2);
-    uint64_t t3 = *(state->x2.opaque + 3);
-    uint64_t t4 = *(state->x2.opaque + 4);
-    uint64_t t5 = *(state->z2.opaque + 0);
-    *(x->opaque + 0) = t0;
-    *(z->opaque + 0) = t5;
-    uint64_t t6 = *(state->z2.opaque + 1);
-    *(x->opaque + 1) = t1;
-    *(z->opaque + 1) = t6;
-    uint64_t t7 = *(state->z2.opaque + 2);
-    *(x->opaque + 2) = t2;
-    *(z->opaque + 2) = t7;
-    uint64_t t8 = *(state->z2.opaque + 3);
-    *(x->opaque + 3) = t3;
-    *(z->opaque + 3) = t8;
-    uint64_t t9 = *(state->z2.opaque + 4);
-    *(x->opaque + 4) = t4;
-    *(z->opaque + 4) = t9;
+	u64_ t0 = *(state->x2.opaque + 0);
+	u64_ t1 = *(state->x2.opaque + 1);
+	u64_ t2 = *(state->x2.opaque + 2);
+	u64_ t3 = *(state->x2.opaque + 3);
+	u64_ t4 = *(state->x2.opaque + 4);
+	u64_ t5 = *(state->z2.opaque + 0);
+	*(x->opaque + 0) = t0;
+	*(z->opaque + 0) = t5;
+	u64_ t6 = *(state->z2.opaque + 1);
+	*(x->opaque + 1) = t1;
+	*(z->opaque + 1) = t6;
+	u64_ t7 = *(state->z2.opaque + 2);
+	*(x->opaque + 2) = t2;
+	*(z->opaque + 2) = t7;
+	u64_ t8 = *(state->z2.opaque + 3);
+	*(x->opaque + 3) = t3;
+	*(z->opaque + 3) = t8;
+	u64_ t9 = *(state->z2.opaque + 4);
+	*(x->opaque + 4) = t4;
+	*(z->opaque + 4) = t9;
 }
 
 /* In  a: stored limbs.
@@ -2226,134 +2216,101 @@ void limbsmith_fe25519_power9_ladder_leave(const limbsmith_fe25519_power9_ladder
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_copy(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
-    uint64_t t4 = *(a->opaque + 4);
-    *(r->opaque + 4) = t4;
+	u64_ t0 = *(a->opaque + 0);
+	*(r->opaque + 0) = t0;
+	u64_ t1 = *(a->opaque + 1);
+	*(r->opaque + 1) = t1;
+	u64_ t2 = *(a->opaque + 2);
+	*(r->opaque + 2) = t2;
+	u64_ t3 = *(a->opaque + 3);
+	*(r->opaque + 3) = t3;
+	u64_ t4 = *(a->opaque + 4);
+	*(r->opaque + 4) = t4;
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_point_enter(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *new_x, const limbsmith_fe25519_power9_t *new_y, const limbsmith_fe25519_power9_t *new_z, const limbsmith_fe25519_power9_t *new_e, const limbsmith_fe25519_power9_t *new_h)
 {
-    limbsmith_fe25519_power9_copy(&state->x, new_x);
-    limbsmith_fe25519_power9_copy(&state->y, new_y);
-    limbsmith_fe25519_power9_copy(&state->z, new_z);
-    limbsmith_fe25519_power9_copy(&state->e, new_e);
-    limbsmith_fe25519_power9_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_point_add(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *plus, const limbsmith_fe25519_power9_t *minus, const limbsmith_fe25519_power9_t *cross, unsigned negative)
 {
-    limbsmith_fe25519_power9_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
-    limbsmith_fe25519_power9_mul(&v0, &state->e, &state->h);
-    limbsmith_fe25519_power9_add(&v1, &state->y, &state->x);
-    limbsmith_fe25519_power9_sub(&v2, &state->y, &state->x);
-    limbsmith_fe25519_power9_mul(&v3, &v0, cross);
-    limbsmith_fe25519_power9_mul(&v4, &v1, plus);
-    limbsmith_fe25519_power9_mul(&v5, &v2, minus);
-    limbsmith_fe25519_power9_sub(&v6, &state->z, &v3);
-    limbsmith_fe25519_power9_add(&v7, &state->z, &v3);
-    limbsmith_fe25519_power9_sub(&state->e, &v4, &v5);
-    limbsmith_fe25519_power9_select(&v9, &v6, &v7, negative);
-    limbsmith_fe25519_power9_select(&v10, &v7, &v6, negative);
-    limbsmith_fe25519_power9_add(&state->h, &v4, &v5);
-    limbsmith_fe25519_power9_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_power9_mul(&state->y, &v10, &state->h);
-    limbsmith_fe25519_power9_mul(&state->z, &v9, &v10);
+	limbsmith_fe25519_power9_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	CALL(mul, &v0, &state->e, &state->h);
+	CALL(add, &v1, &state->y, &state->x);
+	CALL(sub, &v2, &state->y, &state->x);
+	CALL(mul, &v3, &v0, cross);
+	CALL(mul, &v4, &v1, plus);
+	CALL(mul, &v5, &v2, minus);
+	CALL(sub, &v6, &state->z, &v3);
+	CALL(add, &v7, &state->z, &v3);
+	CALL(sub, &state->e, &v4, &v5);
+	CALL(select, &v9, &v6, &v7, negative);
+	CALL(select, &v10, &v7, &v6, negative);
+	CALL(add, &state->h, &v4, &v5);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v10, &state->h);
+	CALL(mul, &state->z, &v9, &v10);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_point_double(limbsmith_fe25519_power9_point_t *state)
 {
-    limbsmith_fe25519_power9_t v0, v1, v2, v3, v4, v6, v7, v9;
-    limbsmith_fe25519_power9_add(&v0, &state->x, &state->y);
-    limbsmith_fe25519_power9_sqr(&v1, &state->y);
-    limbsmith_fe25519_power9_sqr(&v2, &state->x);
-    limbsmith_fe25519_power9_sqr(&v3, &state->z);
-    limbsmith_fe25519_power9_sqr(&v4, &v0);
-    limbsmith_fe25519_power9_add(&state->h, &v1, &v2);
-    limbsmith_fe25519_power9_add(&v6, &v3, &v3);
-    limbsmith_fe25519_power9_sub(&v7, &v1, &v2);
-    limbsmith_fe25519_power9_sub(&state->e, &v4, &state->h);
-    limbsmith_fe25519_power9_sub(&v9, &v6, &v7);
-    limbsmith_fe25519_power9_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_power9_mul(&state->y, &v7, &state->h);
-    limbsmith_fe25519_power9_mul(&state->z, &v9, &v7);
+	limbsmith_fe25519_power9_t v0, v1, v2, v3, v4, v6, v7, v9;
+	CALL(add, &v0, &state->x, &state->y);
+	CALL(sqr, &v1, &state->y);
+	CALL(sqr, &v2, &state->x);
+	CALL(sqr, &v3, &state->z);
+	CALL(sqr, &v4, &v0);
+	CALL(add, &state->h, &v1, &v2);
+	CALL(add, &v6, &v3, &v3);
+	CALL(sub, &v7, &v1, &v2);
+	CALL(sub, &state->e, &v4, &state->h);
+	CALL(sub, &v9, &v6, &v7);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v7, &state->h);
+	CALL(mul, &state->z, &v9, &v7);
 }
 
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_point_weigh(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *weight)
 {
-    limbsmith_fe25519_power9_mul(&state->z, &state->z, weight);
+	CALL(mul, &state->z, &state->z, weight);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t *state, limbsmith_fe25519_power9_t *last_x, limbsmith_fe25519_power9_t *last_y, limbsmith_fe25519_power9_t *last_z, limbsmith_fe25519_power9_t *last_e, limbsmith_fe25519_power9_t *last_h)
 {
-    limbsmith_fe25519_power9_copy(last_x, &state->x);
-    limbsmith_fe25519_power9_copy(last_y, &state->y);
-    limbsmith_fe25519_power9_copy(last_z, &state->z);
-    limbsmith_fe25519_power9_copy(last_e, &state->e);
-    limbsmith_fe25519_power9_copy(last_h, &state->h);
+	limbsmith_fe25519_power9_copy(last_x, &state->x);
+	limbsmith_fe25519_power9_copy(last_y, &state->y);
+	limbsmith_fe25519_power9_copy(last_z, &state->z);
+	limbsmith_fe25519_power9_copy(last_e, &state->e);
+	limbsmith_fe25519_power9_copy(last_h, &state->h);
 }
 
+#undef CALL
 #undef IS_ZERO_1
 #undef BIT_1
 #undef SELECT_64
@@ -2368,5 +2325,6 @@ void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t
 #undef wide_low_
 #undef wide_sar_
 #undef wide_of_
+#undef u64_
 
 #endif

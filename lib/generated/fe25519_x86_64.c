@@ -4,7 +4,7 @@
  * Target x86-64 (any x86-64; full words, one carry flag), 1 lane.
  * Plan: 4 unsigned limbs in radix 2^64, scheduled, fold-words.
  * The limbs start at bits 0, 64, 128, 192.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Stored limbs lie in 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000005b6.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -21,11 +21,11 @@
 static inline uint64_t limbsmith_fe25519_x86_64_barrier(uint64_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint64_t hidden = x;
-    return hidden;
+	volatile uint64_t hidden = x;
+	return hidden;
 #endif
 }
 
@@ -36,27 +36,27 @@ __extension__ typedef __int128 limbsmith_fe25519_x86_64_i128;
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_x86_64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_x86_64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -70,6 +70,7 @@ static inline void limbsmith_fe25519_x86_64_write(uint8_t *out, size_t n, uint64
 #define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
 #define SAR_128(x, n) (limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)x >> n)
 #define u128_ limbsmith_fe25519_x86_64_u128
+#define u64_ uint64_t
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -77,16 +78,16 @@ static inline void limbsmith_fe25519_x86_64_write(uint8_t *out, size_t n, uint64
 __attribute__((noinline))
 void limbsmith_fe25519_x86_64_set_u32(limbsmith_fe25519_x86_64_t *r, uint32_t v)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)v;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq %%rsi, (%%rdi)\n"
-        "movl $0x0, %%eax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movq %%rax, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)v;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq %%rsi, (%%rdi)\n"
+		"movl $0x0, %%eax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movq %%rax, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "cc", "memory");
 }
 
 /* In  a: bytes.
@@ -96,43 +97,43 @@ void limbsmith_fe25519_x86_64_set_u32(limbsmith_fe25519_x86_64_t *r, uint32_t v)
 __attribute__((noinline))
 int limbsmith_fe25519_x86_64_from_bytes(limbsmith_fe25519_x86_64_t *r, const uint8_t *a)
 {
-    uint64_t a_words[4] = {limbsmith_fe25519_x86_64_read(a + 0, 8), limbsmith_fe25519_x86_64_read(a + 8, 8), limbsmith_fe25519_x86_64_read(a + 16, 8), limbsmith_fe25519_x86_64_read(a + 24, 8)};
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
-    uint64_t condition;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* unpack a */
-        "movq (%%rsi), %%rax\n"
-        "subq $-19, %%rax\n"
-        "movq 8(%%rsi), %%rax\n"
-        "sbbq $-1, %%rax\n"
-        "movq 16(%%rsi), %%rax\n"
-        "sbbq $-1, %%rax\n"
-        "movabsq $0x7fffffffffffffff, %%rax\n"
-        "movq 24(%%rsi), %%rdx\n"
-        "sbbq %%rax, %%rdx\n"
-        /* carry a: fold 256 bits */
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "movq 24(%%rsi), %%rdx\n"
-        "btrq $63, %%rdx\n"
-        "movl $0x0, %%ecx\n"
-        "movl $0x13, %%r8d\n"
-        "cmovncq %%rcx, %%r8\n"
-        "addq (%%rsi), %%r8\n"
-        "movq %%r8, (%%rdi)\n"
-        "movq 8(%%rsi), %%r8\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%r8\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 16(%%rdi)\n"
-        "adcq %%rdx, %%rcx\n"
-        "movq %%rcx, 24(%%rdi)\n"
-        "movq %%rax, %%rax\n"
-        ) : "+r"(rdi), "+r"(rsi), "=&a"(condition)
-        : : "rdx", "rcx", "r8", "cc", "memory");
-    return (int)((unsigned)condition ^ 0x1u);
+	uint64_t a_words[4] = {limbsmith_fe25519_x86_64_read(a + 0, 8), limbsmith_fe25519_x86_64_read(a + 8, 8), limbsmith_fe25519_x86_64_read(a + 16, 8), limbsmith_fe25519_x86_64_read(a + 24, 8)};
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
+	uint64_t condition;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* unpack a */
+		"movq (%%rsi), %%rax\n"
+		"subq $-19, %%rax\n"
+		"movq 8(%%rsi), %%rax\n"
+		"sbbq $-1, %%rax\n"
+		"movq 16(%%rsi), %%rax\n"
+		"sbbq $-1, %%rax\n"
+		"movabsq $0x7fffffffffffffff, %%rax\n"
+		"movq 24(%%rsi), %%rdx\n"
+		"sbbq %%rax, %%rdx\n"
+		/* carry a: fold 256 bits */
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"movq 24(%%rsi), %%rdx\n"
+		"btrq $63, %%rdx\n"
+		"movl $0x0, %%ecx\n"
+		"movl $0x13, %%r8d\n"
+		"cmovncq %%rcx, %%r8\n"
+		"addq (%%rsi), %%r8\n"
+		"movq %%r8, (%%rdi)\n"
+		"movq 8(%%rsi), %%r8\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%r8\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 16(%%rdi)\n"
+		"adcq %%rdx, %%rcx\n"
+		"movq %%rcx, 24(%%rdi)\n"
+		"movq %%rax, %%rax\n"
+		) : "+r"(rdi), "+r"(rsi), "=&a"(condition)
+		: : "rdx", "rcx", "r8", "cc", "memory");
+	return (int)((unsigned)condition ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -141,182 +142,181 @@ int limbsmith_fe25519_x86_64_from_bytes(limbsmith_fe25519_x86_64_t *r, const uin
 __attribute__((noinline))
 void limbsmith_fe25519_x86_64_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_64_t *a)
 {
-    uint64_t r_words[4] = {0};
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* bring a below p */
-        "movq (%%rsi), %%rax\n"
-        "subq $-19, %%rax\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "sbbq $-1, %%rdx\n"
-        "movq 16(%%rsi), %%rcx\n"
-        "sbbq $-1, %%rcx\n"
-        "movabsq $0x7fffffffffffffff, %%r8\n"
-        "movq 24(%%rsi), %%r9\n"
-        "sbbq %%r8, %%r9\n"
-        "cmovcq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "cmovcq 8(%%rsi), %%rdx\n"
-        "movq %%rdx, 8(%%rdi)\n"
-        "cmovcq 16(%%rsi), %%rcx\n"
-        "movq %%rcx, 16(%%rdi)\n"
-        "cmovcq 24(%%rsi), %%r9\n"
-        "movq %%r9, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
-    limbsmith_fe25519_x86_64_write(r + 0, 8, r_words[0]);
-    limbsmith_fe25519_x86_64_write(r + 8, 8, r_words[1]);
-    limbsmith_fe25519_x86_64_write(r + 16, 8, r_words[2]);
-    limbsmith_fe25519_x86_64_write(r + 24, 8, r_words[3]);
+	uint64_t r_words[4] = {0};
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* bring a below p */
+		"movq (%%rsi), %%rax\n"
+		"subq $-19, %%rax\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"sbbq $-1, %%rdx\n"
+		"movq 16(%%rsi), %%rcx\n"
+		"sbbq $-1, %%rcx\n"
+		"movabsq $0x7fffffffffffffff, %%r8\n"
+		"movq 24(%%rsi), %%r9\n"
+		"sbbq %%r8, %%r9\n"
+		"cmovcq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"cmovcq 8(%%rsi), %%rdx\n"
+		"movq %%rdx, 8(%%rdi)\n"
+		"cmovcq 16(%%rsi), %%rcx\n"
+		"movq %%rcx, 16(%%rdi)\n"
+		"cmovcq 24(%%rsi), %%r9\n"
+		"movq %%r9, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
+	limbsmith_fe25519_x86_64_write(r + 0, 8, r_words[0]);
+	limbsmith_fe25519_x86_64_write(r + 8, 8, r_words[1]);
+	limbsmith_fe25519_x86_64_write(r + 16, 8, r_words[2]);
+	limbsmith_fe25519_x86_64_write(r + 24, 8, r_words[3]);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_64_mul(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a, const limbsmith_fe25519_x86_64_t *b)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -136(%%rsp), %%rsp\n"
-        /* r = a * b */
-        "movq %%rdx, %%rcx\n"
-        "movq 24(%%rsi), %%rax\n"
-        "mulq (%%rcx)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rdx, %%r9\n"
-        "movq 16(%%rsi), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "addq %%rax, %%r8\n"
-        "adcq %%rdx, %%r9\n"
-        "movl $0x0, %%r10d\n"
-        "setc %%r10b\n"
-        "movq 16(%%rsi), %%rax\n"
-        "mulq (%%rcx)\n"
-        "movq %%rax, %%r11\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 24(%%rsi), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "addq %%rbx, %%r8\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movq 8(%%rsi), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "movq %%rax, %%rbx\n"
-        "movq %%rdx, %%r12\n"
-        "movq 16(%%rsi), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "addq %%rbx, %%r11\n"
-        "adcq %%r12, %%r8\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq 8(%%rsi), %%rax\n"
-        "mulq (%%rcx)\n"
-        "movq %%rax, %%r12\n"
-        "movq %%rdx, %%r13\n"
-        "movq 8(%%rsi), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%rdx, %%r15\n"
-        "movq 24(%%rsi), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "addq %%r13, %%r11\n"
-        "adcq %%r14, %%r8\n"
-        "adcq %%r15, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movq (%%rsi), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "movq %%rax, %%r13\n"
-        "movq %%rdx, %%r14\n"
-        "movq (%%rsi), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "movq %%rax, %%r15\n"
-        "movq %%rdi, (%%rsp)\n"
-        "movq %%rdx, %%rdi\n"
-        "movq 16(%%rsi), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "addq %%r13, %%r12\n"
-        "adcq %%r14, %%r11\n"
-        "adcq %%r15, %%r8\n"
-        "adcq %%rdi, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq (%%rsi), %%rax\n"
-        "mulq (%%rcx)\n"
-        "addq %%rdx, %%r12\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq %%rax, %%r14\n"
-        "movq (%%rsi), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%r11\n"
-        "adcq %%rdx, %%r8\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq 8(%%rsi), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq 24(%%rsi), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%rbx\n"
-        "adcq %%rdx, %%rdi\n"
-        /* r = a * b: fold 511 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r9\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rbx\n"
-        "addq %%rax, %%r11\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r11\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rdi\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r8\n"
-        "adcq $0, %%rdx\n"
-        /* r = a * b: fold 260 bits */
-        "shldq $1, %%r8, %%rdx\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rdx, %%rax\n"
-        "addq %%rax, %%r14\n"
-        "movq (%%rsp), %%rax\n"
-        "movq %%r14, (%%rax)\n"
-        "adcq $0, %%r12\n"
-        "movq %%r12, 8(%%rax)\n"
-        "adcq $0, %%r11\n"
-        "movq %%r11, 16(%%rax)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 24(%%rax)\n"
-        "leaq 136(%%rsp), %%rsp\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"leaq -136(%%rsp), %%rsp\n"
+		/* r = a * b */
+		"movq %%rdx, %%rcx\n"
+		"movq 24(%%rsi), %%rax\n"
+		"mulq (%%rcx)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rdx, %%r9\n"
+		"movq 16(%%rsi), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"addq %%rax, %%r8\n"
+		"adcq %%rdx, %%r9\n"
+		"movl $0x0, %%r10d\n"
+		"setc %%r10b\n"
+		"movq 16(%%rsi), %%rax\n"
+		"mulq (%%rcx)\n"
+		"movq %%rax, %%r11\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 24(%%rsi), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"addq %%rbx, %%r8\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movq 8(%%rsi), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"movq %%rax, %%rbx\n"
+		"movq %%rdx, %%r12\n"
+		"movq 16(%%rsi), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"addq %%rbx, %%r11\n"
+		"adcq %%r12, %%r8\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq 8(%%rsi), %%rax\n"
+		"mulq (%%rcx)\n"
+		"movq %%rax, %%r12\n"
+		"movq %%rdx, %%r13\n"
+		"movq 8(%%rsi), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%rdx, %%r15\n"
+		"movq 24(%%rsi), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"addq %%r13, %%r11\n"
+		"adcq %%r14, %%r8\n"
+		"adcq %%r15, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movq (%%rsi), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"movq %%rax, %%r13\n"
+		"movq %%rdx, %%r14\n"
+		"movq (%%rsi), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"movq %%rax, %%r15\n"
+		"movq %%rdi, (%%rsp)\n"
+		"movq %%rdx, %%rdi\n"
+		"movq 16(%%rsi), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"addq %%r13, %%r12\n"
+		"adcq %%r14, %%r11\n"
+		"adcq %%r15, %%r8\n"
+		"adcq %%rdi, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq (%%rsi), %%rax\n"
+		"mulq (%%rcx)\n"
+		"addq %%rdx, %%r12\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq %%rax, %%r14\n"
+		"movq (%%rsi), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%r11\n"
+		"adcq %%rdx, %%r8\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq 8(%%rsi), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq 24(%%rsi), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%rbx\n"
+		"adcq %%rdx, %%rdi\n"
+		/* r = a * b: fold 511 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r9\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rbx\n"
+		"addq %%rax, %%r11\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r11\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rdi\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r8\n"
+		"adcq $0, %%rdx\n"
+		/* r = a * b: fold 260 bits */
+		"shldq $1, %%r8, %%rdx\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rdx, %%rax\n"
+		"addq %%rax, %%r14\n"
+		"movq (%%rsp), %%rax\n"
+		"movq %%r14, (%%rax)\n"
+		"adcq $0, %%r12\n"
+		"movq %%r12, 8(%%rax)\n"
+		"adcq $0, %%r11\n"
+		"movq %%r11, 16(%%rax)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 24(%%rax)\n"
+		"leaq 136(%%rsp), %%rsp\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -325,135 +325,134 @@ void limbsmith_fe25519_x86_64_mul(limbsmith_fe25519_x86_64_t *r, const limbsmith
 __attribute__((noinline))
 unsigned limbsmith_fe25519_x86_64_is_zero(const limbsmith_fe25519_x86_64_t *a)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
-    uint64_t condition;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* bring a below p */
-        "movq (%%rdi), %%rax\n"
-        "subq $-19, %%rax\n"
-        "movq 8(%%rdi), %%rdx\n"
-        "sbbq $-1, %%rdx\n"
-        "movq 16(%%rdi), %%rcx\n"
-        "sbbq $-1, %%rcx\n"
-        "movabsq $0x7fffffffffffffff, %%r8\n"
-        "movq 24(%%rdi), %%r9\n"
-        "sbbq %%r8, %%r9\n"
-        "cmovcq (%%rdi), %%rax\n"
-        "cmovcq 8(%%rdi), %%rdx\n"
-        "cmovcq 16(%%rdi), %%rcx\n"
-        "cmovcq 24(%%rdi), %%r9\n"
-        /* zero = is_zero(a) */
-        "orq %%rdx, %%rax\n"
-        "orq %%rax, %%rcx\n"
-        "orq %%r9, %%rcx\n"
-        "cmpq $1, %%rcx\n"
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "movq %%rax, %%rax\n"
-        ) : "+r"(rdi), "=&a"(condition)
-        : : "rdx", "rcx", "r8", "r9", "cc", "memory");
-    return (unsigned)condition;
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
+	uint64_t condition;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* bring a below p */
+		"movq (%%rdi), %%rax\n"
+		"subq $-19, %%rax\n"
+		"movq 8(%%rdi), %%rdx\n"
+		"sbbq $-1, %%rdx\n"
+		"movq 16(%%rdi), %%rcx\n"
+		"sbbq $-1, %%rcx\n"
+		"movabsq $0x7fffffffffffffff, %%r8\n"
+		"movq 24(%%rdi), %%r9\n"
+		"sbbq %%r8, %%r9\n"
+		"cmovcq (%%rdi), %%rax\n"
+		"cmovcq 8(%%rdi), %%rdx\n"
+		"cmovcq 16(%%rdi), %%rcx\n"
+		"cmovcq 24(%%rdi), %%r9\n"
+		/* zero = is_zero(a) */
+		"orq %%rdx, %%rax\n"
+		"orq %%rax, %%rcx\n"
+		"orq %%r9, %%rcx\n"
+		"cmpq $1, %%rcx\n"
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"movq %%rax, %%rax\n"
+		) : "+r"(rdi), "=&a"(condition)
+		: : "rdx", "rcx", "r8", "r9", "cc", "memory");
+	return (unsigned)condition;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_64_select(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a, const limbsmith_fe25519_x86_64_t *b, unsigned lanes)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    register uint64_t rcx __asm__("rcx") = lanes & 1u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = select(lanes, a, b) */
-        "btq $0, %%rcx\n"
-        "movq (%%rsi), %%rax\n"
-        "cmovcq (%%rdx), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "cmovcq 8(%%rdx), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "cmovcq 16(%%rdx), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movq 24(%%rsi), %%rax\n"
-        "cmovcq 24(%%rdx), %%rax\n"
-        "movq %%rax, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	register uint64_t rcx __asm__("rcx") = lanes & 1u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = select(lanes, a, b) */
+		"btq $0, %%rcx\n"
+		"movq (%%rsi), %%rax\n"
+		"cmovcq (%%rdx), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"cmovcq 8(%%rdx), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"cmovcq 16(%%rdx), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movq 24(%%rsi), %%rax\n"
+		"cmovcq 24(%%rdx), %%rax\n"
+		"movq %%rax, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
+		: : "rax", "cc", "memory");
 }
 
 /* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint64_t opaque[5];
+	uint64_t opaque[5];
 } limbsmith_fe25519_x86_64_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe25519_x86_64_inv_enter(limbsmith_fe25519_x86_64_signed_t *zeta, limbsmith_fe25519_x86_64_signed_t *f, limbsmith_fe25519_x86_64_signed_t *g, limbsmith_fe25519_x86_64_signed_t *d, limbsmith_fe25519_x86_64_signed_t *e, const uint8_t *encoding)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 0, 8);
-    uint64_t t5 = 0xfffffffffffffffu;
-    uint64_t t9 = t0 & t5;
-    uint64_t t10 = t0 >> 60;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 8, 8);
-    uint64_t t11 = t1 << 4;
-    uint64_t t12 = t10 | t11;
-    uint64_t t13 = t12 & t5;
-    uint64_t t14 = t1 >> 56;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 16, 8);
-    uint64_t t15 = t2 << 8;
-    uint64_t t16 = t14 | t15;
-    uint64_t t17 = t16 & t5;
-    uint64_t t18 = t2 >> 52;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 24, 8);
-    *(f->opaque + 1) = t5;
-    *(f->opaque + 2) = t5;
-    *(f->opaque + 3) = t5;
-    *(g->opaque + 0) = t9;
-    *(g->opaque + 1) = t13;
-    *(g->opaque + 2) = t17;
-    uint64_t t19 = t3 << 12;
-    uint64_t t20 = t18 | t19;
-    uint64_t t21 = t20 & t5;
-    *(g->opaque + 3) = t21;
-    uint64_t t22 = t3 >> 48;
-    *(g->opaque + 4) = t22;
-    uint64_t t4 = 0xfffffffffffffedu;
-    *(f->opaque + 0) = t4;
-    uint64_t t6 = 32767;
-    *(f->opaque + 4) = t6;
-    uint64_t t7 = 0;
-    *(d->opaque + 0) = t7;
-    *(d->opaque + 1) = t7;
-    *(d->opaque + 2) = t7;
-    *(d->opaque + 3) = t7;
-    *(d->opaque + 4) = t7;
-    *(e->opaque + 0) = t7;
-    *(e->opaque + 2) = t7;
-    *(e->opaque + 3) = t7;
-    *(e->opaque + 4) = t7;
-    uint64_t t8 = 1;
-    *(e->opaque + 1) = t8;
-    uint64_t t23 = 0xffffffffffffffffu;
-    *(zeta->opaque + 0) = t23;
+	u64_ t0 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 0, 8);
+	u64_ t5 = 0xfffffffffffffffu;
+	u64_ t9 = t0 & t5;
+	u64_ t10 = t0 >> 60;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 8, 8);
+	u64_ t11 = t1 << 4;
+	u64_ t12 = t10 | t11;
+	u64_ t13 = t12 & t5;
+	u64_ t14 = t1 >> 56;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 16, 8);
+	u64_ t15 = t2 << 8;
+	u64_ t16 = t14 | t15;
+	u64_ t17 = t16 & t5;
+	u64_ t18 = t2 >> 52;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 24, 8);
+	*(f->opaque + 1) = t5;
+	*(f->opaque + 2) = t5;
+	*(f->opaque + 3) = t5;
+	*(g->opaque + 0) = t9;
+	*(g->opaque + 1) = t13;
+	*(g->opaque + 2) = t17;
+	u64_ t19 = t3 << 12;
+	u64_ t20 = t18 | t19;
+	u64_ t21 = t20 & t5;
+	*(g->opaque + 3) = t21;
+	u64_ t22 = t3 >> 48;
+	*(g->opaque + 4) = t22;
+	u64_ t4 = 0xfffffffffffffedu;
+	*(f->opaque + 0) = t4;
+	u64_ t6 = 32767;
+	*(f->opaque + 4) = t6;
+	u64_ t7 = 0;
+	*(d->opaque + 0) = t7;
+	*(d->opaque + 1) = t7;
+	*(d->opaque + 2) = t7;
+	*(d->opaque + 3) = t7;
+	*(d->opaque + 4) = t7;
+	*(e->opaque + 0) = t7;
+	*(e->opaque + 2) = t7;
+	*(e->opaque + 3) = t7;
+	*(e->opaque + 4) = t7;
+	u64_ t8 = 1;
+	*(e->opaque + 1) = t8;
+	u64_ t23 = 0xffffffffffffffffu;
+	*(zeta->opaque + 0) = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_x86_64_inv_begin(limbsmith_fe25519_x86_64_signed_t *low, limbsmith_fe25519_x86_64_signed_t *matrix, const limbsmith_fe25519_x86_64_signed_t *f, const limbsmith_fe25519_x86_64_signed_t *g)
 {
-    uint64_t t0 = *(f->opaque + 0);
-    uint64_t t5 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t5;
-    uint64_t t10 = 1;
-    *(matrix->opaque + 0) = t10;
-    *(matrix->opaque + 3) = t10;
-    uint64_t t11 = 0;
-    *(matrix->opaque + 1) = t11;
-    *(matrix->opaque + 2) = t11;
+	u64_ t0 = *(f->opaque + 0);
+	u64_ t5 = *(g->opaque + 0);
+	*(low->opaque + 0) = t0;
+	*(low->opaque + 1) = t5;
+	u64_ t10 = 1;
+	*(matrix->opaque + 0) = t10;
+	*(matrix->opaque + 3) = t10;
+	u64_ t11 = 0;
+	*(matrix->opaque + 1) = t11;
+	*(matrix->opaque + 2) = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -461,485 +460,485 @@ static void limbsmith_fe25519_x86_64_inv_begin(limbsmith_fe25519_x86_64_signed_t
  */
 static void limbsmith_fe25519_x86_64_inv_pack(limbsmith_fe25519_x86_64_signed_t *packed, const limbsmith_fe25519_x86_64_signed_t *low)
 {
-    uint64_t t0 = *(low->opaque + 0);
-    uint64_t t2 = 1048575;
-    uint64_t t3 = t0 & t2;
-    uint64_t t4 = t3 >> 1;
-    uint64_t t5 = 0x10000000000u;
-    uint64_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint64_t t1 = *(low->opaque + 1);
-    uint64_t t7 = t1 & t2;
-    uint64_t t8 = 0x4000000000000000u;
-    uint64_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
+	u64_ t0 = *(low->opaque + 0);
+	u64_ t2 = 1048575;
+	u64_ t3 = t0 & t2;
+	u64_ t4 = t3 >> 1;
+	u64_ t5 = 0x10000000000u;
+	u64_ t6 = t4 + t5;
+	*(packed->opaque + 0) = t6;
+	u64_ t1 = *(low->opaque + 1);
+	u64_ t7 = t1 & t2;
+	u64_ t8 = 0x4000000000000000u;
+	u64_ t9 = t7 + t8;
+	*(packed->opaque + 1) = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_x86_64_inv_step(limbsmith_fe25519_x86_64_signed_t *zeta, limbsmith_fe25519_x86_64_signed_t *packed)
 {
-    uint64_t t2 = *(packed->opaque + 1);
-    uint64_t t3 = BIT_1(t2, 0);
-    uint64_t t0 = *(zeta->opaque + 0);
-    uint64_t t5 = BIT_1(t0, 63);
-    uint64_t t6 = 0xffffffffffffffffu;
-    uint64_t t1 = *(packed->opaque + 0);
-    uint64_t t7 = t6 - t1;
-    uint64_t t8 = SELECT_64(t5, t1, t7);
-    uint64_t t4 = 0;
-    uint64_t t9 = SELECT_64(t3, t4, t8);
-    uint64_t t10 = t5 & t3;
-    uint64_t t11 = SAR_64(t2, 1);
-    uint64_t t12 = 1;
-    uint64_t t13 = t2 & t12;
-    uint64_t t14 = t11 + t13;
-    uint64_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint64_t t16 = t6 - t0;
-    uint64_t t17 = SELECT_64(t10, t0, t16);
-    uint64_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint64_t t19 = SELECT_64(t10, t1, t11);
-    *(packed->opaque + 0) = t19;
+	u64_ t2 = *(packed->opaque + 1);
+	u64_ t3 = BIT_1(t2, 0);
+	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t5 = BIT_1(t0, 63);
+	u64_ t6 = 0xffffffffffffffffu;
+	u64_ t1 = *(packed->opaque + 0);
+	u64_ t7 = t6 - t1;
+	u64_ t8 = SELECT_64(t5, t1, t7);
+	u64_ t4 = 0;
+	u64_ t9 = SELECT_64(t3, t4, t8);
+	u64_ t10 = t5 & t3;
+	u64_ t11 = SAR_64(t2, 1);
+	u64_ t12 = 1;
+	u64_ t13 = t2 & t12;
+	u64_ t14 = t11 + t13;
+	u64_ t15 = t14 + t9;
+	*(packed->opaque + 1) = t15;
+	u64_ t16 = t6 - t0;
+	u64_ t17 = SELECT_64(t10, t0, t16);
+	u64_ t18 = t17 - t12;
+	*(zeta->opaque + 0) = t18;
+	u64_ t19 = SELECT_64(t10, t1, t11);
+	*(packed->opaque + 0) = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_x86_64_inv_unpack(limbsmith_fe25519_x86_64_signed_t *low, limbsmith_fe25519_x86_64_signed_t *matrix, const limbsmith_fe25519_x86_64_signed_t *packed)
 {
-    uint64_t t0 = *(packed->opaque + 0);
-    uint64_t t8 = 0xfffff80000u;
-    /* the round's matrix */
-    uint64_t t9 = t0 + t8;
-    uint64_t t10 = SAR_64(t9, 20);
-    uint64_t t11 = 0x1fffffu;
-    uint64_t t12 = t10 & t11;
-    uint64_t t13 = 1048575;
-    uint64_t t14 = t12 - t13;
-    uint64_t t15 = SAR_64(t10, 21);
-    uint64_t t1 = *(packed->opaque + 1);
-    uint64_t t16 = 0x1fffff00000u;
-    uint64_t t17 = t1 + t16;
-    uint64_t t18 = SAR_64(t17, 21);
-    uint64_t t19 = t18 & t11;
-    uint64_t t20 = t19 - t13;
-    uint64_t t21 = SAR_64(t18, 21);
-    uint64_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint64_t t22 = t14 * t2;
-    uint64_t t3 = *(low->opaque + 1);
-    uint64_t t23 = t15 * t3;
-    uint64_t t24 = t22 + t23;
-    uint64_t t25 = 0xfffffffffffffffu;
-    uint64_t t26 = t24 & t25;
-    uint64_t t27 = t26 >> 20;
-    uint64_t t28 = t20 * t2;
-    uint64_t t29 = t21 * t3;
-    uint64_t t30 = t28 + t29;
-    uint64_t t31 = t30 & t25;
-    uint64_t t32 = t31 >> 20;
-    uint64_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint64_t t33 = t14 * t4;
-    uint64_t t6 = *(matrix->opaque + 2);
-    uint64_t t34 = t15 * t6;
-    uint64_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint64_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint64_t t36 = t14 * t5;
-    uint64_t t7 = *(matrix->opaque + 3);
-    uint64_t t37 = t15 * t7;
-    uint64_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint64_t t39 = t20 * t4;
-    uint64_t t40 = t21 * t6;
-    uint64_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint64_t t42 = t20 * t5;
-    uint64_t t43 = t21 * t7;
-    uint64_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
+	u64_ t0 = *(packed->opaque + 0);
+	u64_ t8 = 0xfffff80000u;
+	/* the round's matrix */
+	u64_ t9 = t0 + t8;
+	u64_ t10 = SAR_64(t9, 20);
+	u64_ t11 = 0x1fffffu;
+	u64_ t12 = t10 & t11;
+	u64_ t13 = 1048575;
+	u64_ t14 = t12 - t13;
+	u64_ t15 = SAR_64(t10, 21);
+	u64_ t1 = *(packed->opaque + 1);
+	u64_ t16 = 0x1fffff00000u;
+	u64_ t17 = t1 + t16;
+	u64_ t18 = SAR_64(t17, 21);
+	u64_ t19 = t18 & t11;
+	u64_ t20 = t19 - t13;
+	u64_ t21 = SAR_64(t18, 21);
+	u64_ t2 = *(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	u64_ t22 = t14 * t2;
+	u64_ t3 = *(low->opaque + 1);
+	u64_ t23 = t15 * t3;
+	u64_ t24 = t22 + t23;
+	u64_ t25 = 0xfffffffffffffffu;
+	u64_ t26 = t24 & t25;
+	u64_ t27 = t26 >> 20;
+	u64_ t28 = t20 * t2;
+	u64_ t29 = t21 * t3;
+	u64_ t30 = t28 + t29;
+	u64_ t31 = t30 & t25;
+	u64_ t32 = t31 >> 20;
+	u64_ t4 = *(matrix->opaque + 0);
+	*(low->opaque + 0) = t27;
+	/* matrix = round's matrix * matrix */
+	u64_ t33 = t14 * t4;
+	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t34 = t15 * t6;
+	u64_ t35 = t33 + t34;
+	*(matrix->opaque + 0) = t35;
+	u64_ t5 = *(matrix->opaque + 1);
+	*(low->opaque + 1) = t32;
+	u64_ t36 = t14 * t5;
+	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t37 = t15 * t7;
+	u64_ t38 = t36 + t37;
+	*(matrix->opaque + 1) = t38;
+	u64_ t39 = t20 * t4;
+	u64_ t40 = t21 * t6;
+	u64_ t41 = t39 + t40;
+	*(matrix->opaque + 2) = t41;
+	u64_ t42 = t20 * t5;
+	u64_ t43 = t21 * t7;
+	u64_ t44 = t42 + t43;
+	*(matrix->opaque + 3) = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_64_inv_apply_fg(limbsmith_fe25519_x86_64_signed_t *f, limbsmith_fe25519_x86_64_signed_t *g, const limbsmith_fe25519_x86_64_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(g->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    u128_ t21 = SAR_128(t19, 60);
-    uint64_t t22 = (uint64_t)t21;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t23 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t24 = MULS_128(t3, t9);
-    u128_ t25 = t23 + t24;
-    u128_ t26 = SAR_128(t25, 60);
-    uint64_t t27 = (uint64_t)t26;
-    uint64_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    u128_ t28 = MULS_128(t0, t5);
-    u128_ t29 = (u128_)(int64_t)t22;
-    u128_ t30 = t29 + t28;
-    uint64_t t10 = *(g->opaque + 1);
-    u128_ t31 = MULS_128(t1, t10);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = 0xfffffffffffffffu;
-    uint64_t t35 = t33 & t34;
-    *(f->opaque + 0) = t35;
-    u128_ t36 = SAR_128(t32, 60);
-    uint64_t t37 = (uint64_t)t36;
-    u128_ t38 = MULS_128(t2, t5);
-    u128_ t39 = (u128_)(int64_t)t27;
-    u128_ t40 = t39 + t38;
-    u128_ t41 = MULS_128(t3, t10);
-    u128_ t42 = t40 + t41;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t34;
-    *(g->opaque + 0) = t44;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    u128_ t47 = MULS_128(t0, t6);
-    u128_ t48 = (u128_)(int64_t)t37;
-    u128_ t49 = t48 + t47;
-    uint64_t t11 = *(g->opaque + 2);
-    u128_ t50 = MULS_128(t1, t11);
-    u128_ t51 = t49 + t50;
-    uint64_t t52 = (uint64_t)t51;
-    uint64_t t53 = t52 & t34;
-    *(f->opaque + 1) = t53;
-    u128_ t54 = SAR_128(t51, 60);
-    uint64_t t55 = (uint64_t)t54;
-    u128_ t56 = MULS_128(t2, t6);
-    u128_ t57 = (u128_)(int64_t)t46;
-    u128_ t58 = t57 + t56;
-    u128_ t59 = MULS_128(t3, t11);
-    u128_ t60 = t58 + t59;
-    uint64_t t61 = (uint64_t)t60;
-    uint64_t t62 = t61 & t34;
-    *(g->opaque + 1) = t62;
-    u128_ t63 = SAR_128(t60, 60);
-    uint64_t t64 = (uint64_t)t63;
-    uint64_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    u128_ t65 = MULS_128(t0, t7);
-    u128_ t66 = (u128_)(int64_t)t55;
-    u128_ t67 = t66 + t65;
-    uint64_t t12 = *(g->opaque + 3);
-    u128_ t68 = MULS_128(t1, t12);
-    u128_ t69 = t67 + t68;
-    uint64_t t70 = (uint64_t)t69;
-    uint64_t t71 = t70 & t34;
-    *(f->opaque + 2) = t71;
-    u128_ t72 = SAR_128(t69, 60);
-    uint64_t t73 = (uint64_t)t72;
-    u128_ t74 = MULS_128(t2, t7);
-    u128_ t75 = (u128_)(int64_t)t64;
-    u128_ t76 = t75 + t74;
-    u128_ t77 = MULS_128(t3, t12);
-    u128_ t78 = t76 + t77;
-    uint64_t t79 = (uint64_t)t78;
-    uint64_t t80 = t79 & t34;
-    *(g->opaque + 2) = t80;
-    u128_ t81 = SAR_128(t78, 60);
-    uint64_t t82 = (uint64_t)t81;
-    uint64_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    u128_ t83 = MULS_128(t0, t8);
-    u128_ t84 = (u128_)(int64_t)t73;
-    u128_ t85 = t84 + t83;
-    uint64_t t13 = *(g->opaque + 4);
-    u128_ t86 = MULS_128(t1, t13);
-    u128_ t87 = t85 + t86;
-    uint64_t t88 = (uint64_t)t87;
-    uint64_t t89 = t88 & t34;
-    *(f->opaque + 3) = t89;
-    u128_ t90 = SAR_128(t87, 60);
-    uint64_t t91 = (uint64_t)t90;
-    *(f->opaque + 4) = t91;
-    u128_ t92 = MULS_128(t2, t8);
-    u128_ t93 = (u128_)(int64_t)t82;
-    u128_ t94 = t93 + t92;
-    u128_ t95 = MULS_128(t3, t13);
-    u128_ t96 = t94 + t95;
-    uint64_t t97 = (uint64_t)t96;
-    uint64_t t98 = t97 & t34;
-    *(g->opaque + 3) = t98;
-    u128_ t99 = SAR_128(t96, 60);
-    uint64_t t100 = (uint64_t)t99;
-    *(g->opaque + 4) = t100;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(f->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(g->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u128_ t21 = SAR_128(t19, 60);
+	u64_ t22 = (uint64_t)t21;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t23 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t24 = MULS_128(t3, t9);
+	u128_ t25 = t23 + t24;
+	u128_ t26 = SAR_128(t25, 60);
+	u64_ t27 = (uint64_t)t26;
+	u64_ t5 = *(f->opaque + 1);
+	/* limb 1 */
+	u128_ t28 = MULS_128(t0, t5);
+	u128_ t29 = (u128_)(int64_t)t22;
+	u128_ t30 = t29 + t28;
+	u64_ t10 = *(g->opaque + 1);
+	u128_ t31 = MULS_128(t1, t10);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = 0xfffffffffffffffu;
+	u64_ t35 = t33 & t34;
+	*(f->opaque + 0) = t35;
+	u128_ t36 = SAR_128(t32, 60);
+	u64_ t37 = (uint64_t)t36;
+	u128_ t38 = MULS_128(t2, t5);
+	u128_ t39 = (u128_)(int64_t)t27;
+	u128_ t40 = t39 + t38;
+	u128_ t41 = MULS_128(t3, t10);
+	u128_ t42 = t40 + t41;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t34;
+	*(g->opaque + 0) = t44;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t6 = *(f->opaque + 2);
+	/* limb 2 */
+	u128_ t47 = MULS_128(t0, t6);
+	u128_ t48 = (u128_)(int64_t)t37;
+	u128_ t49 = t48 + t47;
+	u64_ t11 = *(g->opaque + 2);
+	u128_ t50 = MULS_128(t1, t11);
+	u128_ t51 = t49 + t50;
+	u64_ t52 = (uint64_t)t51;
+	u64_ t53 = t52 & t34;
+	*(f->opaque + 1) = t53;
+	u128_ t54 = SAR_128(t51, 60);
+	u64_ t55 = (uint64_t)t54;
+	u128_ t56 = MULS_128(t2, t6);
+	u128_ t57 = (u128_)(int64_t)t46;
+	u128_ t58 = t57 + t56;
+	u128_ t59 = MULS_128(t3, t11);
+	u128_ t60 = t58 + t59;
+	u64_ t61 = (uint64_t)t60;
+	u64_ t62 = t61 & t34;
+	*(g->opaque + 1) = t62;
+	u128_ t63 = SAR_128(t60, 60);
+	u64_ t64 = (uint64_t)t63;
+	u64_ t7 = *(f->opaque + 3);
+	/* limb 3 */
+	u128_ t65 = MULS_128(t0, t7);
+	u128_ t66 = (u128_)(int64_t)t55;
+	u128_ t67 = t66 + t65;
+	u64_ t12 = *(g->opaque + 3);
+	u128_ t68 = MULS_128(t1, t12);
+	u128_ t69 = t67 + t68;
+	u64_ t70 = (uint64_t)t69;
+	u64_ t71 = t70 & t34;
+	*(f->opaque + 2) = t71;
+	u128_ t72 = SAR_128(t69, 60);
+	u64_ t73 = (uint64_t)t72;
+	u128_ t74 = MULS_128(t2, t7);
+	u128_ t75 = (u128_)(int64_t)t64;
+	u128_ t76 = t75 + t74;
+	u128_ t77 = MULS_128(t3, t12);
+	u128_ t78 = t76 + t77;
+	u64_ t79 = (uint64_t)t78;
+	u64_ t80 = t79 & t34;
+	*(g->opaque + 2) = t80;
+	u128_ t81 = SAR_128(t78, 60);
+	u64_ t82 = (uint64_t)t81;
+	u64_ t8 = *(f->opaque + 4);
+	/* limb 4 */
+	u128_ t83 = MULS_128(t0, t8);
+	u128_ t84 = (u128_)(int64_t)t73;
+	u128_ t85 = t84 + t83;
+	u64_ t13 = *(g->opaque + 4);
+	u128_ t86 = MULS_128(t1, t13);
+	u128_ t87 = t85 + t86;
+	u64_ t88 = (uint64_t)t87;
+	u64_ t89 = t88 & t34;
+	*(f->opaque + 3) = t89;
+	u128_ t90 = SAR_128(t87, 60);
+	u64_ t91 = (uint64_t)t90;
+	*(f->opaque + 4) = t91;
+	u128_ t92 = MULS_128(t2, t8);
+	u128_ t93 = (u128_)(int64_t)t82;
+	u128_ t94 = t93 + t92;
+	u128_ t95 = MULS_128(t3, t13);
+	u128_ t96 = t94 + t95;
+	u64_ t97 = (uint64_t)t96;
+	u64_ t98 = t97 & t34;
+	*(g->opaque + 3) = t98;
+	u128_ t99 = SAR_128(t96, 60);
+	u64_ t100 = (uint64_t)t99;
+	*(g->opaque + 4) = t100;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_64_inv_apply_de(limbsmith_fe25519_x86_64_signed_t *d, limbsmith_fe25519_x86_64_signed_t *e, const limbsmith_fe25519_x86_64_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(e->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    uint64_t t21 = (uint64_t)t19;
-    uint64_t t22 = 0xfffffffffffffffu;
-    uint64_t t23 = t21 & t22;
-    uint64_t t20 = 0x6bca1af286bca1bu;
-    uint64_t t24 = t23 * t20;
-    uint64_t t25 = t24 & t22;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t26 = MULS_128(t25, t14);
-    u128_ t27 = t19 + t26;
-    u128_ t28 = SAR_128(t27, 60);
-    uint64_t t29 = (uint64_t)t28;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t30 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t31 = MULS_128(t3, t9);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = t33 & t22;
-    uint64_t t35 = t34 * t20;
-    uint64_t t36 = t35 & t22;
-    u128_ t37 = MULS_128(t36, t14);
-    u128_ t38 = t32 + t37;
-    u128_ t39 = SAR_128(t38, 60);
-    uint64_t t40 = (uint64_t)t39;
-    uint64_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t41 = MULS_128(t0, t5);
-    u128_ t42 = (u128_)(int64_t)t29;
-    u128_ t43 = t42 + t41;
-    uint64_t t10 = *(e->opaque + 1);
-    u128_ t44 = MULS_128(t1, t10);
-    u128_ t45 = t43 + t44;
-    uint64_t t47 = (uint64_t)t45;
-    uint64_t t48 = t47 & t22;
-    *(d->opaque + 0) = t48;
-    u128_ t51 = MULS_128(t2, t5);
-    u128_ t52 = (u128_)(int64_t)t40;
-    u128_ t53 = t52 + t51;
-    u128_ t54 = MULS_128(t3, t10);
-    u128_ t55 = t53 + t54;
-    uint64_t t56 = (uint64_t)t55;
-    uint64_t t57 = t56 & t22;
-    *(e->opaque + 0) = t57;
-    u128_ t49 = SAR_128(t45, 60);
-    uint64_t t50 = (uint64_t)t49;
-    u128_ t58 = SAR_128(t55, 60);
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t60 = MULS_128(t0, t6);
-    u128_ t61 = (u128_)(int64_t)t50;
-    u128_ t62 = t61 + t60;
-    uint64_t t11 = *(e->opaque + 2);
-    u128_ t63 = MULS_128(t1, t11);
-    u128_ t64 = t62 + t63;
-    uint64_t t65 = (uint64_t)t64;
-    uint64_t t66 = t65 & t22;
-    *(d->opaque + 1) = t66;
-    u128_ t69 = MULS_128(t2, t6);
-    u128_ t70 = (u128_)(int64_t)t59;
-    u128_ t71 = t70 + t69;
-    u128_ t72 = MULS_128(t3, t11);
-    u128_ t73 = t71 + t72;
-    uint64_t t74 = (uint64_t)t73;
-    uint64_t t75 = t74 & t22;
-    *(e->opaque + 1) = t75;
-    u128_ t67 = SAR_128(t64, 60);
-    uint64_t t68 = (uint64_t)t67;
-    u128_ t76 = SAR_128(t73, 60);
-    uint64_t t77 = (uint64_t)t76;
-    uint64_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t78 = MULS_128(t0, t7);
-    u128_ t79 = (u128_)(int64_t)t68;
-    u128_ t80 = t79 + t78;
-    uint64_t t12 = *(e->opaque + 3);
-    u128_ t81 = MULS_128(t1, t12);
-    u128_ t82 = t80 + t81;
-    uint64_t t83 = (uint64_t)t82;
-    uint64_t t84 = t83 & t22;
-    *(d->opaque + 2) = t84;
-    u128_ t87 = MULS_128(t2, t7);
-    u128_ t88 = (u128_)(int64_t)t77;
-    u128_ t89 = t88 + t87;
-    u128_ t90 = MULS_128(t3, t12);
-    u128_ t91 = t89 + t90;
-    uint64_t t92 = (uint64_t)t91;
-    uint64_t t93 = t92 & t22;
-    *(e->opaque + 2) = t93;
-    u128_ t85 = SAR_128(t82, 60);
-    uint64_t t86 = (uint64_t)t85;
-    u128_ t94 = SAR_128(t91, 60);
-    uint64_t t95 = (uint64_t)t94;
-    uint64_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t96 = MULS_128(t0, t8);
-    u128_ t97 = (u128_)(int64_t)t86;
-    u128_ t98 = t97 + t96;
-    uint64_t t13 = *(e->opaque + 4);
-    u128_ t99 = MULS_128(t1, t13);
-    u128_ t100 = t98 + t99;
-    uint64_t t16 = 32768;
-    u128_ t101 = (u128_)t25 * t16;
-    u128_ t102 = t100 + t101;
-    uint64_t t103 = (uint64_t)t102;
-    uint64_t t104 = t103 & t22;
-    *(d->opaque + 3) = t104;
-    u128_ t107 = MULS_128(t2, t8);
-    u128_ t108 = (u128_)(int64_t)t95;
-    u128_ t109 = t108 + t107;
-    u128_ t110 = MULS_128(t3, t13);
-    u128_ t111 = t109 + t110;
-    u128_ t112 = (u128_)t36 * t16;
-    u128_ t113 = t111 + t112;
-    uint64_t t114 = (uint64_t)t113;
-    uint64_t t115 = t114 & t22;
-    *(e->opaque + 3) = t115;
-    u128_ t105 = SAR_128(t102, 60);
-    uint64_t t106 = (uint64_t)t105;
-    *(d->opaque + 4) = t106;
-    u128_ t116 = SAR_128(t113, 60);
-    uint64_t t117 = (uint64_t)t116;
-    *(e->opaque + 4) = t117;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(e->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u64_ t21 = (uint64_t)t19;
+	u64_ t22 = 0xfffffffffffffffu;
+	u64_ t23 = t21 & t22;
+	u64_ t20 = 0x6bca1af286bca1bu;
+	u64_ t24 = t23 * t20;
+	u64_ t25 = t24 & t22;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t26 = MULS_128(t25, t14);
+	u128_ t27 = t19 + t26;
+	u128_ t28 = SAR_128(t27, 60);
+	u64_ t29 = (uint64_t)t28;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t30 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t31 = MULS_128(t3, t9);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = t33 & t22;
+	u64_ t35 = t34 * t20;
+	u64_ t36 = t35 & t22;
+	u128_ t37 = MULS_128(t36, t14);
+	u128_ t38 = t32 + t37;
+	u128_ t39 = SAR_128(t38, 60);
+	u64_ t40 = (uint64_t)t39;
+	u64_ t5 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t41 = MULS_128(t0, t5);
+	u128_ t42 = (u128_)(int64_t)t29;
+	u128_ t43 = t42 + t41;
+	u64_ t10 = *(e->opaque + 1);
+	u128_ t44 = MULS_128(t1, t10);
+	u128_ t45 = t43 + t44;
+	u64_ t47 = (uint64_t)t45;
+	u64_ t48 = t47 & t22;
+	*(d->opaque + 0) = t48;
+	u128_ t51 = MULS_128(t2, t5);
+	u128_ t52 = (u128_)(int64_t)t40;
+	u128_ t53 = t52 + t51;
+	u128_ t54 = MULS_128(t3, t10);
+	u128_ t55 = t53 + t54;
+	u64_ t56 = (uint64_t)t55;
+	u64_ t57 = t56 & t22;
+	*(e->opaque + 0) = t57;
+	u128_ t49 = SAR_128(t45, 60);
+	u64_ t50 = (uint64_t)t49;
+	u128_ t58 = SAR_128(t55, 60);
+	u64_ t59 = (uint64_t)t58;
+	u64_ t6 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t60 = MULS_128(t0, t6);
+	u128_ t61 = (u128_)(int64_t)t50;
+	u128_ t62 = t61 + t60;
+	u64_ t11 = *(e->opaque + 2);
+	u128_ t63 = MULS_128(t1, t11);
+	u128_ t64 = t62 + t63;
+	u64_ t65 = (uint64_t)t64;
+	u64_ t66 = t65 & t22;
+	*(d->opaque + 1) = t66;
+	u128_ t69 = MULS_128(t2, t6);
+	u128_ t70 = (u128_)(int64_t)t59;
+	u128_ t71 = t70 + t69;
+	u128_ t72 = MULS_128(t3, t11);
+	u128_ t73 = t71 + t72;
+	u64_ t74 = (uint64_t)t73;
+	u64_ t75 = t74 & t22;
+	*(e->opaque + 1) = t75;
+	u128_ t67 = SAR_128(t64, 60);
+	u64_ t68 = (uint64_t)t67;
+	u128_ t76 = SAR_128(t73, 60);
+	u64_ t77 = (uint64_t)t76;
+	u64_ t7 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t78 = MULS_128(t0, t7);
+	u128_ t79 = (u128_)(int64_t)t68;
+	u128_ t80 = t79 + t78;
+	u64_ t12 = *(e->opaque + 3);
+	u128_ t81 = MULS_128(t1, t12);
+	u128_ t82 = t80 + t81;
+	u64_ t83 = (uint64_t)t82;
+	u64_ t84 = t83 & t22;
+	*(d->opaque + 2) = t84;
+	u128_ t87 = MULS_128(t2, t7);
+	u128_ t88 = (u128_)(int64_t)t77;
+	u128_ t89 = t88 + t87;
+	u128_ t90 = MULS_128(t3, t12);
+	u128_ t91 = t89 + t90;
+	u64_ t92 = (uint64_t)t91;
+	u64_ t93 = t92 & t22;
+	*(e->opaque + 2) = t93;
+	u128_ t85 = SAR_128(t82, 60);
+	u64_ t86 = (uint64_t)t85;
+	u128_ t94 = SAR_128(t91, 60);
+	u64_ t95 = (uint64_t)t94;
+	u64_ t8 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t96 = MULS_128(t0, t8);
+	u128_ t97 = (u128_)(int64_t)t86;
+	u128_ t98 = t97 + t96;
+	u64_ t13 = *(e->opaque + 4);
+	u128_ t99 = MULS_128(t1, t13);
+	u128_ t100 = t98 + t99;
+	u64_ t16 = 32768;
+	u128_ t101 = (u128_)t25 * t16;
+	u128_ t102 = t100 + t101;
+	u64_ t103 = (uint64_t)t102;
+	u64_ t104 = t103 & t22;
+	*(d->opaque + 3) = t104;
+	u128_ t107 = MULS_128(t2, t8);
+	u128_ t108 = (u128_)(int64_t)t95;
+	u128_ t109 = t108 + t107;
+	u128_ t110 = MULS_128(t3, t13);
+	u128_ t111 = t109 + t110;
+	u128_ t112 = (u128_)t36 * t16;
+	u128_ t113 = t111 + t112;
+	u64_ t114 = (uint64_t)t113;
+	u64_ t115 = t114 & t22;
+	*(e->opaque + 3) = t115;
+	u128_ t105 = SAR_128(t102, 60);
+	u64_ t106 = (uint64_t)t105;
+	*(d->opaque + 4) = t106;
+	u128_ t116 = SAR_128(t113, 60);
+	u64_ t117 = (uint64_t)t116;
+	*(e->opaque + 4) = t117;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_x86_64_inv_scale(limbsmith_fe25519_x86_64_signed_t *d, const limbsmith_fe25519_x86_64_signed_t *f)
 {
-    uint64_t t5 = *(f->opaque + 0);
-    uint64_t t11 = 3;
-    uint64_t t12 = t5 & t11;
-    uint64_t t10 = 2;
-    uint64_t t13 = t10 - t12;
-    uint64_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t13, t0);
-    uint64_t t19 = (uint64_t)t17;
-    uint64_t t20 = 0xfffffffffffffffu;
-    uint64_t t21 = t19 & t20;
-    uint64_t t18 = 0x6bca1af286bca1bu;
-    uint64_t t22 = t21 * t18;
-    uint64_t t23 = t22 & t20;
-    uint64_t t24 = 0xf800000000000000u;
-    uint64_t t25 = t23 - t24;
-    uint64_t t26 = t25 & t20;
-    uint64_t t27 = t26 + t24;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t28 = MULS_128(t27, t14);
-    u128_ t29 = t17 + t28;
-    u128_ t30 = SAR_128(t29, 60);
-    uint64_t t31 = (uint64_t)t30;
-    uint64_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t32 = MULS_128(t13, t1);
-    u128_ t33 = (u128_)(int64_t)t31;
-    u128_ t34 = t33 + t32;
-    uint64_t t36 = (uint64_t)t34;
-    uint64_t t37 = t36 & t20;
-    *(d->opaque + 0) = t37;
-    u128_ t38 = SAR_128(t34, 60);
-    uint64_t t39 = (uint64_t)t38;
-    uint64_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t40 = MULS_128(t13, t2);
-    u128_ t41 = (u128_)(int64_t)t39;
-    u128_ t42 = t41 + t40;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t20;
-    *(d->opaque + 1) = t44;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t47 = MULS_128(t13, t3);
-    u128_ t48 = (u128_)(int64_t)t46;
-    u128_ t49 = t48 + t47;
-    uint64_t t50 = (uint64_t)t49;
-    uint64_t t51 = t50 & t20;
-    *(d->opaque + 2) = t51;
-    u128_ t52 = SAR_128(t49, 60);
-    uint64_t t53 = (uint64_t)t52;
-    uint64_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t54 = MULS_128(t13, t4);
-    u128_ t55 = (u128_)(int64_t)t53;
-    u128_ t56 = t55 + t54;
-    uint64_t t16 = 32768;
-    u128_ t57 = MULS_128(t27, t16);
-    u128_ t58 = t56 + t57;
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t60 = t59 & t20;
-    *(d->opaque + 3) = t60;
-    u128_ t61 = SAR_128(t58, 60);
-    uint64_t t62 = (uint64_t)t61;
-    *(d->opaque + 4) = t62;
+	u64_ t5 = *(f->opaque + 0);
+	u64_ t11 = 3;
+	u64_ t12 = t5 & t11;
+	u64_ t10 = 2;
+	u64_ t13 = t10 - t12;
+	u64_ t0 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t13, t0);
+	u64_ t19 = (uint64_t)t17;
+	u64_ t20 = 0xfffffffffffffffu;
+	u64_ t21 = t19 & t20;
+	u64_ t18 = 0x6bca1af286bca1bu;
+	u64_ t22 = t21 * t18;
+	u64_ t23 = t22 & t20;
+	u64_ t24 = 0xf800000000000000u;
+	u64_ t25 = t23 - t24;
+	u64_ t26 = t25 & t20;
+	u64_ t27 = t26 + t24;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t28 = MULS_128(t27, t14);
+	u128_ t29 = t17 + t28;
+	u128_ t30 = SAR_128(t29, 60);
+	u64_ t31 = (uint64_t)t30;
+	u64_ t1 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t32 = MULS_128(t13, t1);
+	u128_ t33 = (u128_)(int64_t)t31;
+	u128_ t34 = t33 + t32;
+	u64_ t36 = (uint64_t)t34;
+	u64_ t37 = t36 & t20;
+	*(d->opaque + 0) = t37;
+	u128_ t38 = SAR_128(t34, 60);
+	u64_ t39 = (uint64_t)t38;
+	u64_ t2 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t40 = MULS_128(t13, t2);
+	u128_ t41 = (u128_)(int64_t)t39;
+	u128_ t42 = t41 + t40;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t20;
+	*(d->opaque + 1) = t44;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t3 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t47 = MULS_128(t13, t3);
+	u128_ t48 = (u128_)(int64_t)t46;
+	u128_ t49 = t48 + t47;
+	u64_ t50 = (uint64_t)t49;
+	u64_ t51 = t50 & t20;
+	*(d->opaque + 2) = t51;
+	u128_ t52 = SAR_128(t49, 60);
+	u64_ t53 = (uint64_t)t52;
+	u64_ t4 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t54 = MULS_128(t13, t4);
+	u128_ t55 = (u128_)(int64_t)t53;
+	u128_ t56 = t55 + t54;
+	u64_ t16 = 32768;
+	u128_ t57 = MULS_128(t27, t16);
+	u128_ t58 = t56 + t57;
+	u64_ t59 = (uint64_t)t58;
+	u64_ t60 = t59 & t20;
+	*(d->opaque + 3) = t60;
+	u128_ t61 = SAR_128(t58, 60);
+	u64_ t62 = (uint64_t)t61;
+	*(d->opaque + 4) = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_x86_64_inv_leave(uint8_t *encoding, const limbsmith_fe25519_x86_64_signed_t *d)
 {
-    uint64_t t4 = *(d->opaque + 4);
-    /* add p where d is negative */
-    uint64_t t5 = BIT_1(t4, 63);
-    uint64_t t6 = 0;
-    uint64_t t7 = 0xfffffffffffffedu;
-    uint64_t t10 = SELECT_64(t5, t6, t7);
-    uint64_t t0 = *(d->opaque + 0);
-    uint64_t t11 = t0 + t10;
-    uint64_t t8 = 0xfffffffffffffffu;
-    uint64_t t12 = t11 & t8;
-    uint64_t t13 = t11 >> 60;
-    uint64_t t14 = SELECT_64(t5, t6, t8);
-    uint64_t t1 = *(d->opaque + 1);
-    uint64_t t15 = t1 + t14;
-    uint64_t t16 = t15 + t13;
-    uint64_t t17 = t16 & t8;
-    uint64_t t18 = t16 >> 60;
-    uint64_t t2 = *(d->opaque + 2);
-    uint64_t t19 = t2 + t14;
-    uint64_t t20 = t19 + t18;
-    uint64_t t21 = t20 & t8;
-    uint64_t t22 = t20 >> 60;
-    uint64_t t3 = *(d->opaque + 3);
-    uint64_t t23 = t3 + t14;
-    uint64_t t24 = t23 + t22;
-    uint64_t t25 = t24 & t8;
-    uint64_t t26 = t24 >> 60;
-    uint64_t t9 = 32767;
-    uint64_t t27 = SELECT_64(t5, t6, t9);
-    uint64_t t28 = t4 + t27;
-    uint64_t t29 = t28 + t26;
-    uint64_t t30 = t29 & t9;
-    /* encode */
-    uint64_t t32 = t17 << 60;
-    uint64_t t33 = t12 | t32;
-    limbsmith_fe25519_x86_64_write(encoding + 0, 8, t33);
-    uint64_t t34 = t17 >> 4;
-    uint64_t t35 = t21 << 56;
-    uint64_t t36 = t34 | t35;
-    limbsmith_fe25519_x86_64_write(encoding + 8, 8, t36);
-    uint64_t t37 = t21 >> 8;
-    uint64_t t38 = t25 << 52;
-    uint64_t t39 = t37 | t38;
-    limbsmith_fe25519_x86_64_write(encoding + 16, 8, t39);
-    uint64_t t40 = t25 >> 12;
-    uint64_t t41 = t30 << 48;
-    uint64_t t42 = t40 | t41;
-    limbsmith_fe25519_x86_64_write(encoding + 24, 8, t42);
+	u64_ t4 = *(d->opaque + 4);
+	/* add p where d is negative */
+	u64_ t5 = BIT_1(t4, 63);
+	u64_ t6 = 0;
+	u64_ t7 = 0xfffffffffffffedu;
+	u64_ t10 = SELECT_64(t5, t6, t7);
+	u64_ t0 = *(d->opaque + 0);
+	u64_ t11 = t0 + t10;
+	u64_ t8 = 0xfffffffffffffffu;
+	u64_ t12 = t11 & t8;
+	u64_ t13 = t11 >> 60;
+	u64_ t14 = SELECT_64(t5, t6, t8);
+	u64_ t1 = *(d->opaque + 1);
+	u64_ t15 = t1 + t14;
+	u64_ t16 = t15 + t13;
+	u64_ t17 = t16 & t8;
+	u64_ t18 = t16 >> 60;
+	u64_ t2 = *(d->opaque + 2);
+	u64_ t19 = t2 + t14;
+	u64_ t20 = t19 + t18;
+	u64_ t21 = t20 & t8;
+	u64_ t22 = t20 >> 60;
+	u64_ t3 = *(d->opaque + 3);
+	u64_ t23 = t3 + t14;
+	u64_ t24 = t23 + t22;
+	u64_ t25 = t24 & t8;
+	u64_ t26 = t24 >> 60;
+	u64_ t9 = 32767;
+	u64_ t27 = SELECT_64(t5, t6, t9);
+	u64_ t28 = t4 + t27;
+	u64_ t29 = t28 + t26;
+	u64_ t30 = t29 & t9;
+	/* encode */
+	u64_ t32 = t17 << 60;
+	u64_ t33 = t12 | t32;
+	limbsmith_fe25519_x86_64_write(encoding + 0, 8, t33);
+	u64_ t34 = t17 >> 4;
+	u64_ t35 = t21 << 56;
+	u64_ t36 = t34 | t35;
+	limbsmith_fe25519_x86_64_write(encoding + 8, 8, t36);
+	u64_ t37 = t21 >> 8;
+	u64_ t38 = t25 << 52;
+	u64_ t39 = t37 | t38;
+	limbsmith_fe25519_x86_64_write(encoding + 16, 8, t39);
+	u64_ t40 = t25 >> 12;
+	u64_ t41 = t30 << 48;
+	u64_ t42 = t40 | t41;
+	limbsmith_fe25519_x86_64_write(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -947,1370 +946,1362 @@ static void limbsmith_fe25519_x86_64_inv_leave(uint8_t *encoding, const limbsmit
  */
 void limbsmith_fe25519_x86_64_inv(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a)
 {
-    limbsmith_fe25519_x86_64_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[32];
-    limbsmith_fe25519_x86_64_to_bytes(encoding, a);
-    limbsmith_fe25519_x86_64_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 10; i0++) {
-        limbsmith_fe25519_x86_64_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 3; i1++) {
-            limbsmith_fe25519_x86_64_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 20; i2++) {
-                limbsmith_fe25519_x86_64_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_x86_64_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_x86_64_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_x86_64_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_x86_64_inv_scale(&d, &f);
-    limbsmith_fe25519_x86_64_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_x86_64_from_bytes(r, encoding);
+	limbsmith_fe25519_x86_64_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[32];
+	limbsmith_fe25519_x86_64_to_bytes(encoding, a);
+	limbsmith_fe25519_x86_64_inv_enter(&zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 10; i0++) {
+		limbsmith_fe25519_x86_64_inv_begin(&low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 3; i1++) {
+			limbsmith_fe25519_x86_64_inv_pack(&packed, &low);
+			for (int i2 = 0; i2 < 20; i2++) {
+				limbsmith_fe25519_x86_64_inv_step(&zeta, &packed);
+			}
+			limbsmith_fe25519_x86_64_inv_unpack(&low, &matrix, &packed);
+		}
+		limbsmith_fe25519_x86_64_inv_apply_fg(&f, &g, &matrix);
+		limbsmith_fe25519_x86_64_inv_apply_de(&d, &e, &matrix);
+	}
+	limbsmith_fe25519_x86_64_inv_scale(&d, &f);
+	limbsmith_fe25519_x86_64_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_x86_64_from_bytes(r, encoding);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
- * Out z2: 0..0, 0..0, 0..0, 0..0; in all at most 0x0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (3 limbs); in all at most 0x1.
+ * Out z2: 0..0 (4 limbs); in all at most 0x0.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_64_ladder_enter(limbsmith_fe25519_x86_64_ladder_t *state, const limbsmith_fe25519_x86_64_t *u)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq %%rax, 96(%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq %%rax, 104(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movq %%rax, 112(%%rdi)\n"
-        "movq 24(%%rsi), %%rax\n"
-        "movq %%rax, 24(%%rdi)\n"
-        "movl $0x1, %%edx\n"
-        "movq %%rdx, 32(%%rdi)\n"
-        "movl $0x0, %%ecx\n"
-        "movq %%rcx, 40(%%rdi)\n"
-        "movq %%rcx, 48(%%rdi)\n"
-        "movq %%rcx, 56(%%rdi)\n"
-        "movq %%rcx, 64(%%rdi)\n"
-        "movq %%rcx, 72(%%rdi)\n"
-        "movq %%rcx, 80(%%rdi)\n"
-        "movq %%rcx, 88(%%rdi)\n"
-        "movq %%rax, 120(%%rdi)\n"
-        "movq %%rdx, 128(%%rdi)\n"
-        "movq %%rcx, 136(%%rdi)\n"
-        "movq %%rcx, 144(%%rdi)\n"
-        "movq %%rcx, 152(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq %%rax, 96(%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq %%rax, 104(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movq %%rax, 112(%%rdi)\n"
+		"movq 24(%%rsi), %%rax\n"
+		"movq %%rax, 24(%%rdi)\n"
+		"movl $0x1, %%edx\n"
+		"movq %%rdx, 32(%%rdi)\n"
+		"movl $0x0, %%ecx\n"
+		"movq %%rcx, 40(%%rdi)\n"
+		"movq %%rcx, 48(%%rdi)\n"
+		"movq %%rcx, 56(%%rdi)\n"
+		"movq %%rcx, 64(%%rdi)\n"
+		"movq %%rcx, 72(%%rdi)\n"
+		"movq %%rcx, 80(%%rdi)\n"
+		"movq %%rcx, 88(%%rdi)\n"
+		"movq %%rax, 120(%%rdi)\n"
+		"movq %%rdx, 128(%%rdi)\n"
+		"movq %%rcx, 136(%%rdi)\n"
+		"movq %%rcx, 144(%%rdi)\n"
+		"movq %%rcx, 152(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "cc", "memory");
 }
 
-/* In  x1: stored limbs.
- * In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x1, x3: stored limbs.
+ * In  x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * In  x3: stored limbs.
- * In  z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  * In  swap: a bit per lane.
- * Out x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * Out z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
  * Out x3: stored limbs.
- * Out z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_64_ladder_step(limbsmith_fe25519_x86_64_ladder_t *state, unsigned swap)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = swap & 1u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -312(%%rsp), %%rsp\n"
-        /* v1 = x2 + z2 */
-        "movq 32(%%rdi), %%rcx\n"
-        "addq 64(%%rdi), %%rcx\n"
-        "movq 40(%%rdi), %%r8\n"
-        "adcq 72(%%rdi), %%r8\n"
-        "movq 48(%%rdi), %%r9\n"
-        "adcq 80(%%rdi), %%r9\n"
-        "movq 56(%%rdi), %%r10\n"
-        "adcq 88(%%rdi), %%r10\n"
-        /* v1 = x2 + z2: fold 257 bits */
-        "movl $0x0, %%r11d\n"
-        "movl $0x26, %%ebx\n"
-        "cmovncq %%r11, %%rbx\n"
-        "addq %%rbx, %%rcx\n"
-        /* v2 = x3 + z3 */
-        "movq 96(%%rdi), %%rbx\n"
-        "addq 128(%%rdi), %%rbx\n"
-        "movq 104(%%rdi), %%r12\n"
-        "adcq 136(%%rdi), %%r12\n"
-        "movq 112(%%rdi), %%r13\n"
-        "adcq 144(%%rdi), %%r13\n"
-        "movq 120(%%rdi), %%r14\n"
-        "adcq 152(%%rdi), %%r14\n"
-        /* v2 = x3 + z3: fold 257 bits */
-        "movl $0x26, %%r15d\n"
-        "cmovncq %%r11, %%r15\n"
-        "addq %%r15, %%rbx\n"
-        /* v3 = x2 - z2 */
-        "movq 32(%%rdi), %%r15\n"
-        "subq 64(%%rdi), %%r15\n"
-        "movq 40(%%rdi), %%rax\n"
-        "sbbq 72(%%rdi), %%rax\n"
-        "movq 48(%%rdi), %%rdx\n"
-        "sbbq 80(%%rdi), %%rdx\n"
-        "movq %%r10, (%%rsp)\n"
-        "movq 56(%%rdi), %%r10\n"
-        "sbbq 88(%%rdi), %%r10\n"
-        "movq %%r14, 8(%%rsp)\n"
-        "movl $0x26, %%r14d\n"
-        "cmovncq %%r11, %%r14\n"
-        "subq %%r14, %%r15\n"
-        "sbbq $0, %%rax\n"
-        "sbbq $0, %%rdx\n"
-        "sbbq $0, %%r10\n"
-        /* v4 = x3 - z3 */
-        "movq 96(%%rdi), %%r14\n"
-        "subq 128(%%rdi), %%r14\n"
-        "movq %%r10, 16(%%rsp)\n"
-        "movq 104(%%rdi), %%r10\n"
-        "sbbq 136(%%rdi), %%r10\n"
-        "movq %%rdx, 24(%%rsp)\n"
-        "movq 112(%%rdi), %%rdx\n"
-        "sbbq 144(%%rdi), %%rdx\n"
-        "movq %%rax, 32(%%rsp)\n"
-        "movq 120(%%rdi), %%rax\n"
-        "sbbq 152(%%rdi), %%rax\n"
-        "movq %%rdi, 40(%%rsp)\n"
-        "movl $0x26, %%edi\n"
-        "cmovncq %%r11, %%rdi\n"
-        "subq %%rdi, %%r14\n"
-        "sbbq $0, %%r10\n"
-        "sbbq $0, %%rdx\n"
-        "sbbq $0, %%rax\n"
-        /* v5 = select(swap, v1, v2) */
-        "btq $0, %%rsi\n"
-        "movq %%rcx, %%rdi\n"
-        "cmovcq %%rbx, %%rdi\n"
-        "movq %%rbx, 48(%%rsp)\n"
-        "movq %%r8, %%rbx\n"
-        "cmovcq %%r12, %%rbx\n"
-        "movq %%r12, 56(%%rsp)\n"
-        "movq %%r9, %%r12\n"
-        "cmovcq %%r13, %%r12\n"
-        "movq %%r13, 64(%%rsp)\n"
-        "movq (%%rsp), %%r13\n"
-        "cmovcq 8(%%rsp), %%r13\n"
-        /* v6 = select(swap, v3, v4) */
-        "movq %%r9, 72(%%rsp)\n"
-        "movq %%r15, %%r9\n"
-        "cmovcq %%r14, %%r9\n"
-        "movq %%r15, 80(%%rsp)\n"
-        "movq 32(%%rsp), %%r15\n"
-        "cmovcq %%r10, %%r15\n"
-        "movq %%r14, 88(%%rsp)\n"
-        "movq 24(%%rsp), %%r14\n"
-        "cmovcq %%rdx, %%r14\n"
-        "movq %%r10, 96(%%rsp)\n"
-        "movq 16(%%rsp), %%r10\n"
-        "cmovcq %%rax, %%r10\n"
-        /* v7 = v5 * v5 */
-        "movq %%rax, %%rsi\n"
-        "movq %%rdx, 104(%%rsp)\n"
-        "movq %%rbx, %%rax\n"
-        "mulq %%r12\n"
-        "movq %%r8, 112(%%rsp)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rcx, 120(%%rsp)\n"
-        "movq %%rdx, %%rcx\n"
-        "movq %%rdi, %%rax\n"
-        "mulq %%r12\n"
-        "movq %%rsi, 128(%%rsp)\n"
-        "movq %%rax, %%rsi\n"
-        "movq %%r10, 136(%%rsp)\n"
-        "movq %%rdx, %%r10\n"
-        "movq %%rbx, %%rax\n"
-        "mulq %%r13\n"
-        "addq %%r10, %%r8\n"
-        "adcq %%rax, %%rcx\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r10\n"
-        "movq %%rdi, %%rax\n"
-        "mulq %%rbx\n"
-        "movq %%r9, 144(%%rsp)\n"
-        "movq %%rax, %%r9\n"
-        "movq %%r14, 152(%%rsp)\n"
-        "movq %%rdx, %%r14\n"
-        "movq %%rdi, %%rax\n"
-        "mulq %%r13\n"
-        "movq %%r15, 160(%%rsp)\n"
-        "movq %%rax, %%r15\n"
-        "movq %%rbx, 168(%%rsp)\n"
-        "movq %%rdx, %%rbx\n"
-        "movq %%r12, %%rax\n"
-        "mulq %%r13\n"
-        "addq %%r14, %%rsi\n"
-        "adcq %%r15, %%r8\n"
-        "adcq %%rbx, %%rcx\n"
-        "adcq %%rax, %%r10\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r9\n"
-        "adcq %%rsi, %%rsi\n"
-        "adcq %%r8, %%r8\n"
-        "adcq %%rcx, %%rcx\n"
-        "adcq %%r10, %%r10\n"
-        "adcq %%rdx, %%rdx\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq %%rdx, %%r14\n"
-        "movq %%rdi, %%rax\n"
-        "mulq %%rax\n"
-        "addq %%rdx, %%r9\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq %%rax, %%r15\n"
-        "movq 168(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%rsi\n"
-        "adcq %%rdx, %%r8\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq %%r12, %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%rcx\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq %%r13, %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%r14\n"
-        "adcq %%rdx, %%rbx\n"
-        /* v7 = v5 * v5: fold 512 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%rcx\n"
-        "addq %%rax, %%r15\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%r9\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r9\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r14\n"
-        "addq %%rax, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rbx\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r8\n"
-        "adcq $0, %%rdx\n"
-        /* v7 = v5 * v5: fold 262 bits */
-        "shldq $1, %%r8, %%rdx\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rdx, %%rcx\n"
-        "addq %%rcx, %%r15\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%rsi\n"
-        "adcq $0, %%r8\n"
-        /* v8 = v6 * v6 */
-        "movq 160(%%rsp), %%rax\n"
-        "mulq 152(%%rsp)\n"
-        "movq %%rax, %%rcx\n"
-        "movq %%rdx, %%r10\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq 152(%%rsp)\n"
-        "movq %%rax, %%rdi\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 160(%%rsp), %%rax\n"
-        "mulq 136(%%rsp)\n"
-        "addq %%rbx, %%rcx\n"
-        "adcq %%rax, %%r10\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq 160(%%rsp)\n"
-        "movq %%rax, %%r12\n"
-        "movq %%rdx, %%r13\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq 136(%%rsp)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%r8, 168(%%rsp)\n"
-        "movq %%rdx, %%r8\n"
-        "movq 152(%%rsp), %%rax\n"
-        "mulq 136(%%rsp)\n"
-        "addq %%r13, %%rdi\n"
-        "adcq %%r14, %%rcx\n"
-        "adcq %%r8, %%r10\n"
-        "adcq %%rax, %%rbx\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r12, %%r12\n"
-        "adcq %%rdi, %%rdi\n"
-        "adcq %%rcx, %%rcx\n"
-        "adcq %%r10, %%r10\n"
-        "adcq %%rbx, %%rbx\n"
-        "adcq %%rdx, %%rdx\n"
-        "movl $0x0, %%r8d\n"
-        "setc %%r8b\n"
-        "movq %%rdx, %%r13\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "addq %%rdx, %%r12\n"
-        "movl $0x0, %%r14d\n"
-        "setc %%r14b\n"
-        "movq %%rsi, 144(%%rsp)\n"
-        "movq %%rax, %%rsi\n"
-        "movq 160(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%r14\n"
-        "adcq %%rax, %%rdi\n"
-        "adcq %%rdx, %%rcx\n"
-        "movl $0x0, %%r14d\n"
-        "setc %%r14b\n"
-        "movq 152(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%r14\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movl $0x0, %%r14d\n"
-        "setc %%r14b\n"
-        "movq 136(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%r14\n"
-        "adcq %%rax, %%r13\n"
-        "adcq %%rdx, %%r8\n"
-        /* v8 = v6 * v6: fold 512 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r10\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rbx\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r10, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r10\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r13\n"
-        "addq %%rax, %%rdi\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r10, %%rdi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r10\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r8\n"
-        "addq %%rax, %%rcx\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r10, %%rcx\n"
-        "adcq $0, %%rdx\n"
-        /* v8 = v6 * v6: fold 262 bits */
-        "shldq $1, %%rcx, %%rdx\n"
-        "btrq $63, %%rcx\n"
-        "imulq $19, %%rdx, %%r8\n"
-        "addq %%r8, %%rsi\n"
-        "adcq $0, %%r12\n"
-        "adcq $0, %%rdi\n"
-        "adcq $0, %%rcx\n"
-        /* v9 = v4 * v1 */
-        "movq 128(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rdx, %%r10\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "addq %%rax, %%r8\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "movq %%rax, %%r13\n"
-        "movq %%rdx, %%r14\n"
-        "movq 128(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "addq %%r14, %%r8\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movq 96(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%rcx, 136(%%rsp)\n"
-        "movq %%rdx, %%rcx\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq 72(%%rsp)\n"
-        "addq %%r14, %%r13\n"
-        "adcq %%rcx, %%r8\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movl $0x0, %%ecx\n"
-        "setc %%cl\n"
-        "movq 96(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%rdi, 152(%%rsp)\n"
-        "movq %%rdx, %%rdi\n"
-        "movq 96(%%rsp), %%rax\n"
-        "mulq 72(%%rsp)\n"
-        "movq %%r9, 160(%%rsp)\n"
-        "movq %%rax, %%r9\n"
-        "movq %%r12, 176(%%rsp)\n"
-        "movq %%rdx, %%r12\n"
-        "movq 128(%%rsp), %%rax\n"
-        "mulq 72(%%rsp)\n"
-        "addq %%rdi, %%r13\n"
-        "adcq %%r9, %%r8\n"
-        "adcq %%r12, %%r10\n"
-        "adcq %%rax, %%rbx\n"
-        "adcq %%rdx, %%rcx\n"
-        "movq 88(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "movq %%rax, %%r9\n"
-        "movq %%rdx, %%rdi\n"
-        "movq 88(%%rsp), %%rax\n"
-        "mulq (%%rsp)\n"
-        "movq %%rax, %%r12\n"
-        "movq %%rsi, 112(%%rsp)\n"
-        "movq %%rdx, %%rsi\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq (%%rsp)\n"
-        "addq %%r9, %%r14\n"
-        "adcq %%rdi, %%r13\n"
-        "adcq %%r12, %%r8\n"
-        "adcq %%rsi, %%r10\n"
-        "adcq %%rax, %%rbx\n"
-        "adcq %%rdx, %%rcx\n"
-        "movl $0x0, %%r9d\n"
-        "setc %%r9b\n"
-        "movq 88(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "addq %%rdx, %%r14\n"
-        "movl $0x0, %%esi\n"
-        "setc %%sil\n"
-        "movq %%rax, %%rdi\n"
-        "movq 88(%%rsp), %%rax\n"
-        "mulq 72(%%rsp)\n"
-        "btq $0, %%rsi\n"
-        "adcq %%rax, %%r13\n"
-        "adcq %%rdx, %%r8\n"
-        "movl $0x0, %%esi\n"
-        "setc %%sil\n"
-        "movq 96(%%rsp), %%rax\n"
-        "mulq (%%rsp)\n"
-        "btq $0, %%rsi\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movl $0x0, %%esi\n"
-        "setc %%sil\n"
-        "movq 128(%%rsp), %%rax\n"
-        "mulq (%%rsp)\n"
-        "btq $0, %%rsi\n"
-        "adcq %%rax, %%rcx\n"
-        "adcq %%rdx, %%r9\n"
-        /* v9 = v4 * v1: fold 512 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%rdi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r10\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rbx\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r10, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r10\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rcx\n"
-        "addq %%rax, %%r13\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r10, %%r13\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r9\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r8\n"
-        "adcq $0, %%rdx\n"
-        /* v9 = v4 * v1: fold 262 bits */
-        "shldq $1, %%r8, %%rdx\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rdx, %%rcx\n"
-        "addq %%rcx, %%rdi\n"
-        "adcq $0, %%r14\n"
-        "adcq $0, %%r13\n"
-        "adcq $0, %%r8\n"
-        /* v10 = v2 * v3 */
-        "movq 8(%%rsp), %%rax\n"
-        "mulq 80(%%rsp)\n"
-        "movq %%rax, %%rcx\n"
-        "movq %%rdx, %%r9\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq 32(%%rsp)\n"
-        "addq %%rax, %%rcx\n"
-        "adcq %%rdx, %%r9\n"
-        "movl $0x0, %%r10d\n"
-        "setc %%r10b\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq 80(%%rsp)\n"
-        "movq %%rax, %%rsi\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulq 32(%%rsp)\n"
-        "addq %%rbx, %%rcx\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 32(%%rsp)\n"
-        "movq %%rax, %%rbx\n"
-        "movq %%rdx, %%r12\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq 24(%%rsp)\n"
-        "addq %%rbx, %%rsi\n"
-        "adcq %%r12, %%rcx\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 80(%%rsp)\n"
-        "movq %%rax, %%r12\n"
-        "movq %%r8, (%%rsp)\n"
-        "movq %%rdx, %%r8\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 24(%%rsp)\n"
-        "movq %%r13, 72(%%rsp)\n"
-        "movq %%rax, %%r13\n"
-        "movq %%r14, 88(%%rsp)\n"
-        "movq %%rdx, %%r14\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulq 24(%%rsp)\n"
-        "addq %%r8, %%rsi\n"
-        "adcq %%r13, %%rcx\n"
-        "adcq %%r14, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq 32(%%rsp)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rdx, %%r13\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq 16(%%rsp)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%rdi, 32(%%rsp)\n"
-        "movq %%rdx, %%rdi\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq 16(%%rsp)\n"
-        "addq %%r8, %%r12\n"
-        "adcq %%r13, %%rsi\n"
-        "adcq %%r14, %%rcx\n"
-        "adcq %%rdi, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movl $0x0, %%r8d\n"
-        "setc %%r8b\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq 80(%%rsp)\n"
-        "addq %%rdx, %%r12\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq %%rax, %%r13\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq 24(%%rsp)\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%rsi\n"
-        "adcq %%rdx, %%rcx\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 16(%%rsp)\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulq 16(%%rsp)\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%rbx\n"
-        "adcq %%rdx, %%r8\n"
-        /* v10 = v2 * v3: fold 512 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r9\n"
-        "addq %%rax, %%r13\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rbx\n"
-        "addq %%rax, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r8\n"
-        "addq %%rax, %%rcx\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%rcx\n"
-        "adcq $0, %%rdx\n"
-        /* v10 = v2 * v3: fold 262 bits */
-        "shldq $1, %%rcx, %%rdx\n"
-        "btrq $63, %%rcx\n"
-        "imulq $19, %%rdx, %%r8\n"
-        "addq %%r8, %%r13\n"
-        "adcq $0, %%r12\n"
-        "adcq $0, %%rsi\n"
-        "adcq $0, %%rcx\n"
-        /* v11 = v7 - v8 */
-        "movq %%r15, %%r8\n"
-        "subq 112(%%rsp), %%r8\n"
-        "movq 160(%%rsp), %%r9\n"
-        "sbbq 176(%%rsp), %%r9\n"
-        "movq 144(%%rsp), %%r10\n"
-        "sbbq 152(%%rsp), %%r10\n"
-        "movq 168(%%rsp), %%rdi\n"
-        "sbbq 136(%%rsp), %%rdi\n"
-        "movl $0x26, %%ebx\n"
-        "cmovncq %%r11, %%rbx\n"
-        "subq %%rbx, %%r8\n"
-        "sbbq $0, %%r9\n"
-        "sbbq $0, %%r10\n"
-        "sbbq $0, %%rdi\n"
-        /* v12 = v9 - v10 */
-        "movq 32(%%rsp), %%rbx\n"
-        "subq %%r13, %%rbx\n"
-        "movq 88(%%rsp), %%r14\n"
-        "sbbq %%r12, %%r14\n"
-        "movq 72(%%rsp), %%rax\n"
-        "sbbq %%rsi, %%rax\n"
-        "movq (%%rsp), %%rdx\n"
-        "sbbq %%rcx, %%rdx\n"
-        "movq %%rcx, 8(%%rsp)\n"
-        "movl $0x26, %%ecx\n"
-        "cmovncq %%r11, %%rcx\n"
-        "subq %%rcx, %%rbx\n"
-        "sbbq $0, %%r14\n"
-        "sbbq $0, %%rax\n"
-        "sbbq $0, %%rdx\n"
-        /* v13 = v12 * v12 */
-        "movq %%rax, %%rcx\n"
-        "movq %%rsi, 16(%%rsp)\n"
-        "movq %%rdx, %%rsi\n"
-        "mulq %%r14\n"
-        "movq %%r12, 24(%%rsp)\n"
-        "movq %%rax, %%r12\n"
-        "movq %%r13, 48(%%rsp)\n"
-        "movq %%rdx, %%r13\n"
-        "movq %%rbx, %%rax\n"
-        "mulq %%rcx\n"
-        "movq %%r15, 56(%%rsp)\n"
-        "movq %%rax, %%r15\n"
-        "movq %%r10, 64(%%rsp)\n"
-        "movq %%rdx, %%r10\n"
-        "movq %%r14, %%rax\n"
-        "mulq %%rsi\n"
-        "addq %%r10, %%r12\n"
-        "adcq %%rax, %%r13\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r10\n"
-        "movq %%rbx, %%rax\n"
-        "mulq %%r14\n"
-        "movq %%r8, 80(%%rsp)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rdi, 96(%%rsp)\n"
-        "movq %%rdx, %%rdi\n"
-        "movq %%rbx, %%rax\n"
-        "mulq %%rsi\n"
-        "movq %%r9, 104(%%rsp)\n"
-        "movq %%rax, %%r9\n"
-        "movq %%r14, 120(%%rsp)\n"
-        "movq %%rdx, %%r14\n"
-        "movq %%rcx, %%rax\n"
-        "mulq %%rsi\n"
-        "addq %%rdi, %%r15\n"
-        "adcq %%r9, %%r12\n"
-        "adcq %%r14, %%r13\n"
-        "adcq %%rax, %%r10\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r8, %%r8\n"
-        "adcq %%r15, %%r15\n"
-        "adcq %%r12, %%r12\n"
-        "adcq %%r13, %%r13\n"
-        "adcq %%r10, %%r10\n"
-        "adcq %%rdx, %%rdx\n"
-        "movl $0x0, %%r9d\n"
-        "setc %%r9b\n"
-        "movq %%rdx, %%rdi\n"
-        "movq %%rbx, %%rax\n"
-        "mulq %%rax\n"
-        "addq %%rdx, %%r8\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq %%rax, %%r14\n"
-        "movq 120(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%rbx\n"
-        "adcq %%rax, %%r15\n"
-        "adcq %%rdx, %%r12\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq %%rcx, %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%rbx\n"
-        "adcq %%rax, %%r13\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%ecx\n"
-        "setc %%cl\n"
-        "movq %%rsi, %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%rcx\n"
-        "adcq %%rax, %%rdi\n"
-        "adcq %%rdx, %%r9\n"
-        /* v13 = v12 * v12: fold 512 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r13\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rdi\n"
-        "addq %%rax, %%r15\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r15\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rcx\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r9\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rcx, %%r12\n"
-        "adcq $0, %%rdx\n"
-        /* v13 = v12 * v12: fold 262 bits */
-        "shldq $1, %%r12, %%rdx\n"
-        "btrq $63, %%r12\n"
-        "imulq $19, %%rdx, %%rcx\n"
-        "addq %%rcx, %%r14\n"
-        "adcq $0, %%r8\n"
-        "adcq $0, %%r15\n"
-        "adcq $0, %%r12\n"
-        /* v14 = v7 + (v11 * 121665) */
-        "movl $0x1db41, %%eax\n"
-        "mulq 104(%%rsp)\n"
-        "movq %%rax, %%rcx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x1db41, %%eax\n"
-        "mulq 96(%%rsp)\n"
-        "movq %%rax, %%r10\n"
-        "movq %%rdx, %%rsi\n"
-        "movl $0x1db41, %%eax\n"
-        "mulq 80(%%rsp)\n"
-        "movq %%rax, %%rdi\n"
-        "movq %%rdx, %%rbx\n"
-        "movl $0x1db41, %%eax\n"
-        "mulq 64(%%rsp)\n"
-        "addq %%rbx, %%rcx\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "adcq $0, %%rsi\n"
-        "addq 56(%%rsp), %%rdi\n"
-        "adcq 160(%%rsp), %%rcx\n"
-        "adcq 144(%%rsp), %%r9\n"
-        "adcq 168(%%rsp), %%r10\n"
-        "adcq $0, %%rsi\n"
-        /* v14 = v7 + (v11 * 121665): fold 273 bits */
-        "shldq $1, %%r10, %%rsi\n"
-        "btrq $63, %%r10\n"
-        "imulq $19, %%rsi, %%rsi\n"
-        "addq %%rsi, %%rdi\n"
-        "adcq $0, %%rcx\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%r10\n"
-        /* v15 = v9 + v10 */
-        "movq 32(%%rsp), %%rsi\n"
-        "addq 48(%%rsp), %%rsi\n"
-        "movq 88(%%rsp), %%rbx\n"
-        "adcq 24(%%rsp), %%rbx\n"
-        "movq 72(%%rsp), %%r13\n"
-        "adcq 16(%%rsp), %%r13\n"
-        "movq (%%rsp), %%rax\n"
-        "adcq 8(%%rsp), %%rax\n"
-        /* v15 = v9 + v10: fold 257 bits */
-        "movl $0x26, %%edx\n"
-        "cmovncq %%r11, %%rdx\n"
-        "addq %%rdx, %%rsi\n"
-        /* x2' = v7 * v8 */
-        "movq %%r14, (%%rsp)\n"
-        "movq %%rax, %%r14\n"
-        "movq 168(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "movq %%r8, 8(%%rsp)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%r15, 16(%%rsp)\n"
-        "movq %%rdx, %%r15\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "addq %%rax, %%r8\n"
-        "adcq %%rdx, %%r15\n"
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "movq %%r12, 24(%%rsp)\n"
-        "movq %%rax, %%r12\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "movq %%r14, 32(%%rsp)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%rsi, 48(%%rsp)\n"
-        "movq %%rdx, %%rsi\n"
-        "movq 168(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "addq %%rsi, %%r8\n"
-        "adcq %%rax, %%r15\n"
-        "adcq %%rdx, %%r12\n"
-        "movq 160(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "movq %%rax, %%rsi\n"
-        "movq %%rbx, 72(%%rsp)\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq 152(%%rsp)\n"
-        "addq %%rsi, %%r14\n"
-        "adcq %%rbx, %%r8\n"
-        "adcq %%rax, %%r15\n"
-        "adcq %%rdx, %%r12\n"
-        "movl $0x0, %%esi\n"
-        "setc %%sil\n"
-        "movq 160(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "movq %%rax, %%rbx\n"
-        "movq %%r13, 88(%%rsp)\n"
-        "movq %%rdx, %%r13\n"
-        "movq 160(%%rsp), %%rax\n"
-        "mulq 152(%%rsp)\n"
-        "movq %%r10, 120(%%rsp)\n"
-        "movq %%rax, %%r10\n"
-        "movq %%r9, 128(%%rsp)\n"
-        "movq %%rdx, %%r9\n"
-        "movq 168(%%rsp), %%rax\n"
-        "mulq 152(%%rsp)\n"
-        "addq %%r13, %%r14\n"
-        "adcq %%r10, %%r8\n"
-        "adcq %%r9, %%r15\n"
-        "adcq %%rax, %%r12\n"
-        "adcq %%rdx, %%rsi\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "movq %%rax, %%r9\n"
-        "movq %%rdx, %%r10\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 136(%%rsp)\n"
-        "movq %%rax, %%r13\n"
-        "movq %%rcx, 176(%%rsp)\n"
-        "movq %%rdx, %%rcx\n"
-        "movq 144(%%rsp), %%rax\n"
-        "mulq 136(%%rsp)\n"
-        "addq %%r9, %%rbx\n"
-        "adcq %%r10, %%r14\n"
-        "adcq %%r13, %%r8\n"
-        "adcq %%rcx, %%r15\n"
-        "adcq %%rax, %%r12\n"
-        "adcq %%rdx, %%rsi\n"
-        "movl $0x0, %%ecx\n"
-        "setc %%cl\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 112(%%rsp)\n"
-        "addq %%rdx, %%rbx\n"
-        "movl $0x0, %%r9d\n"
-        "setc %%r9b\n"
-        "movq %%rax, %%r10\n"
-        "movq 56(%%rsp), %%rax\n"
-        "mulq 152(%%rsp)\n"
-        "btq $0, %%r9\n"
-        "adcq %%rax, %%r14\n"
-        "adcq %%rdx, %%r8\n"
-        "movl $0x0, %%r9d\n"
-        "setc %%r9b\n"
-        "movq 160(%%rsp), %%rax\n"
-        "mulq 136(%%rsp)\n"
-        "btq $0, %%r9\n"
-        "adcq %%rax, %%r15\n"
-        "adcq %%rdx, %%r12\n"
-        "movl $0x0, %%r9d\n"
-        "setc %%r9b\n"
-        "movq 168(%%rsp), %%rax\n"
-        "mulq 136(%%rsp)\n"
-        "btq $0, %%r9\n"
-        "adcq %%rax, %%rsi\n"
-        "adcq %%rdx, %%rcx\n"
-        /* x2' = v7 * v8: fold 511 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r15\n"
-        "addq %%rax, %%r10\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r12\n"
-        "addq %%rax, %%rbx\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%rbx\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rsi\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rcx\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r8\n"
-        "adcq $0, %%rdx\n"
-        /* x2' = v7 * v8: fold 260 bits */
-        "shldq $1, %%r8, %%rdx\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rdx, %%rcx\n"
-        "addq %%rcx, %%r10\n"
-        "movq 40(%%rsp), %%rcx\n"
-        "movq %%r10, 32(%%rcx)\n"
-        "adcq $0, %%rbx\n"
-        "movq %%rbx, 40(%%rcx)\n"
-        "adcq $0, %%r14\n"
-        "movq %%r14, 48(%%rcx)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 56(%%rcx)\n"
-        /* z2' = v11 * v14 */
-        "movq 96(%%rsp), %%rax\n"
-        "mulq %%rdi\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rdx, %%r9\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "addq %%rax, %%r8\n"
-        "adcq %%rdx, %%r9\n"
-        "movl $0x0, %%r10d\n"
-        "setc %%r10b\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq %%rdi\n"
-        "movq %%rax, %%rsi\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 96(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "addq %%rbx, %%r8\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "movq %%rax, %%rbx\n"
-        "movq %%rdx, %%r12\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq 128(%%rsp)\n"
-        "addq %%rbx, %%rsi\n"
-        "adcq %%r12, %%r8\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq %%rdi\n"
-        "movq %%rax, %%r12\n"
-        "movq %%rdx, %%r13\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq 128(%%rsp)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%rdx, %%r15\n"
-        "movq 96(%%rsp), %%rax\n"
-        "mulq 128(%%rsp)\n"
-        "addq %%r13, %%rsi\n"
-        "adcq %%r14, %%r8\n"
-        "adcq %%r15, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movq 80(%%rsp), %%rax\n"
-        "mulq 176(%%rsp)\n"
-        "movq %%rax, %%r13\n"
-        "movq %%rdx, %%r14\n"
-        "movq 80(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "movq %%rax, %%r15\n"
-        "movq %%rdx, %%rcx\n"
-        "movq 64(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "addq %%r13, %%r12\n"
-        "adcq %%r14, %%rsi\n"
-        "adcq %%r15, %%r8\n"
-        "adcq %%rcx, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rbx\n"
-        "movl $0x0, %%ecx\n"
-        "setc %%cl\n"
-        "movq 80(%%rsp), %%rax\n"
-        "mulq %%rdi\n"
-        "addq %%rdx, %%r12\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq %%rax, %%r13\n"
-        "movq 80(%%rsp), %%rax\n"
-        "mulq 128(%%rsp)\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%rsi\n"
-        "adcq %%rdx, %%r8\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq 104(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq 96(%%rsp), %%rax\n"
-        "mulq 120(%%rsp)\n"
-        "btq $0, %%rdi\n"
-        "adcq %%rax, %%rbx\n"
-        "adcq %%rdx, %%rcx\n"
-        /* z2' = v11 * v14: fold 512 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r9\n"
-        "addq %%rax, %%r13\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r12\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rbx\n"
-        "addq %%rax, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rcx\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r8\n"
-        "adcq $0, %%rdx\n"
-        /* z2' = v11 * v14: fold 261 bits */
-        "shldq $1, %%r8, %%rdx\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rdx, %%rcx\n"
-        "addq %%rcx, %%r13\n"
-        "movq 40(%%rsp), %%rcx\n"
-        "movq %%r13, 64(%%rcx)\n"
-        "adcq $0, %%r12\n"
-        "movq %%r12, 72(%%rcx)\n"
-        "adcq $0, %%rsi\n"
-        "movq %%rsi, 80(%%rcx)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 88(%%rcx)\n"
-        /* x3' = v15 * v15 */
-        "movq 72(%%rsp), %%rax\n"
-        "mulq 88(%%rsp)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rdx, %%r9\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq 88(%%rsp)\n"
-        "movq %%rax, %%r10\n"
-        "movq %%rdx, %%rsi\n"
-        "movq 72(%%rsp), %%rax\n"
-        "mulq 32(%%rsp)\n"
-        "addq %%rsi, %%r8\n"
-        "adcq %%rax, %%r9\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%rsi\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq 72(%%rsp)\n"
-        "movq %%rax, %%rdi\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq 32(%%rsp)\n"
-        "movq %%rax, %%r12\n"
-        "movq %%rdx, %%r13\n"
-        "movq 88(%%rsp), %%rax\n"
-        "mulq 32(%%rsp)\n"
-        "addq %%rbx, %%r10\n"
-        "adcq %%r12, %%r8\n"
-        "adcq %%r13, %%r9\n"
-        "adcq %%rax, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "addq %%rdi, %%rdi\n"
-        "adcq %%r10, %%r10\n"
-        "adcq %%r8, %%r8\n"
-        "adcq %%r9, %%r9\n"
-        "adcq %%rsi, %%rsi\n"
-        "adcq %%rdx, %%rdx\n"
-        "movl $0x0, %%ebx\n"
-        "setc %%bl\n"
-        "movq %%rdx, %%r12\n"
-        "movq 48(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "addq %%rdx, %%rdi\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq %%rax, %%r14\n"
-        "movq 72(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%r8\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq 88(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%rsi\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq 32(%%rsp), %%rax\n"
-        "mulq %%rax\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%r12\n"
-        "adcq %%rdx, %%rbx\n"
-        /* x3' = v15 * v15: fold 512 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r9\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rsi\n"
-        "addq %%rax, %%rdi\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%rdi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r12\n"
-        "addq %%rax, %%r10\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r10\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rbx\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r8\n"
-        "adcq $0, %%rdx\n"
-        /* x3' = v15 * v15: fold 262 bits */
-        "shldq $1, %%r8, %%rdx\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rdx, %%r9\n"
-        "addq %%r9, %%r14\n"
-        "movq %%r14, 96(%%rcx)\n"
-        "adcq $0, %%rdi\n"
-        "movq %%rdi, 104(%%rcx)\n"
-        "adcq $0, %%r10\n"
-        "movq %%r10, 112(%%rcx)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 120(%%rcx)\n"
-        /* z3' = v13 * x1 */
-        "movq 24(%%rsp), %%rax\n"
-        "mulq (%%rcx)\n"
-        "movq %%rax, %%r8\n"
-        "movq %%rdx, %%r9\n"
-        "movq 16(%%rsp), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "addq %%rax, %%r8\n"
-        "adcq %%rdx, %%r9\n"
-        "movl $0x0, %%r10d\n"
-        "setc %%r10b\n"
-        "movq 16(%%rsp), %%rax\n"
-        "mulq (%%rcx)\n"
-        "movq %%rax, %%rsi\n"
-        "movq %%rdx, %%rdi\n"
-        "movq 24(%%rsp), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "addq %%rdi, %%r8\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "movq %%rax, %%rdi\n"
-        "movq %%rdx, %%rbx\n"
-        "movq 16(%%rsp), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "addq %%rdi, %%rsi\n"
-        "adcq %%rbx, %%r8\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%edi\n"
-        "setc %%dil\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulq (%%rcx)\n"
-        "movq %%rax, %%rbx\n"
-        "movq %%rdx, %%r12\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "movq %%rax, %%r13\n"
-        "movq %%rdx, %%r14\n"
-        "movq 24(%%rsp), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "addq %%r12, %%rsi\n"
-        "adcq %%r13, %%r8\n"
-        "adcq %%r14, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rdi\n"
-        "movq (%%rsp), %%rax\n"
-        "mulq 8(%%rcx)\n"
-        "movq %%rax, %%r12\n"
-        "movq %%rdx, %%r13\n"
-        "movq (%%rsp), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "movq %%rax, %%r14\n"
-        "movq %%rdx, %%r15\n"
-        "movq 16(%%rsp), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "addq %%r12, %%rbx\n"
-        "adcq %%r13, %%rsi\n"
-        "adcq %%r14, %%r8\n"
-        "adcq %%r15, %%r9\n"
-        "adcq %%rax, %%r10\n"
-        "adcq %%rdx, %%rdi\n"
-        "movl $0x0, %%r12d\n"
-        "setc %%r12b\n"
-        "movq (%%rsp), %%rax\n"
-        "mulq (%%rcx)\n"
-        "addq %%rdx, %%rbx\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq %%rax, %%r14\n"
-        "movq (%%rsp), %%rax\n"
-        "mulq 16(%%rcx)\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%rsi\n"
-        "adcq %%rdx, %%r8\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%r9\n"
-        "adcq %%rdx, %%r10\n"
-        "movl $0x0, %%r13d\n"
-        "setc %%r13b\n"
-        "movq 24(%%rsp), %%rax\n"
-        "mulq 24(%%rcx)\n"
-        "btq $0, %%r13\n"
-        "adcq %%rax, %%rdi\n"
-        "adcq %%rdx, %%r12\n"
-        /* z3' = v13 * x1: fold 511 bits */
-        "movl $0x26, %%eax\n"
-        "mulq %%r9\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r10\n"
-        "addq %%rax, %%rbx\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%rbx\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%rdi\n"
-        "addq %%rax, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%rsi\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, %%r9\n"
-        "movl $0x26, %%eax\n"
-        "mulq %%r12\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdx\n"
-        "addq %%r9, %%r8\n"
-        "adcq $0, %%rdx\n"
-        /* z3' = v13 * x1: fold 260 bits */
-        "shldq $1, %%r8, %%rdx\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rdx, %%rax\n"
-        "addq %%rax, %%r14\n"
-        "movq %%r14, 128(%%rcx)\n"
-        "adcq $0, %%rbx\n"
-        "movq %%rbx, 136(%%rcx)\n"
-        "adcq $0, %%rsi\n"
-        "movq %%rsi, 144(%%rcx)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 152(%%rcx)\n"
-        "leaq 312(%%rsp), %%rsp\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = swap & 1u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"leaq -312(%%rsp), %%rsp\n"
+		/* v1 = x2 + z2 */
+		"movq 32(%%rdi), %%rcx\n"
+		"addq 64(%%rdi), %%rcx\n"
+		"movq 40(%%rdi), %%r8\n"
+		"adcq 72(%%rdi), %%r8\n"
+		"movq 48(%%rdi), %%r9\n"
+		"adcq 80(%%rdi), %%r9\n"
+		"movq 56(%%rdi), %%r10\n"
+		"adcq 88(%%rdi), %%r10\n"
+		/* v1 = x2 + z2: fold 257 bits */
+		"movl $0x0, %%r11d\n"
+		"movl $0x26, %%ebx\n"
+		"cmovncq %%r11, %%rbx\n"
+		"addq %%rbx, %%rcx\n"
+		/* v2 = x3 + z3 */
+		"movq 96(%%rdi), %%rbx\n"
+		"addq 128(%%rdi), %%rbx\n"
+		"movq 104(%%rdi), %%r12\n"
+		"adcq 136(%%rdi), %%r12\n"
+		"movq 112(%%rdi), %%r13\n"
+		"adcq 144(%%rdi), %%r13\n"
+		"movq 120(%%rdi), %%r14\n"
+		"adcq 152(%%rdi), %%r14\n"
+		/* v2 = x3 + z3: fold 257 bits */
+		"movl $0x26, %%r15d\n"
+		"cmovncq %%r11, %%r15\n"
+		"addq %%r15, %%rbx\n"
+		/* v3 = x2 - z2 */
+		"movq 32(%%rdi), %%r15\n"
+		"subq 64(%%rdi), %%r15\n"
+		"movq 40(%%rdi), %%rax\n"
+		"sbbq 72(%%rdi), %%rax\n"
+		"movq 48(%%rdi), %%rdx\n"
+		"sbbq 80(%%rdi), %%rdx\n"
+		"movq %%r10, (%%rsp)\n"
+		"movq 56(%%rdi), %%r10\n"
+		"sbbq 88(%%rdi), %%r10\n"
+		"movq %%r14, 8(%%rsp)\n"
+		"movl $0x26, %%r14d\n"
+		"cmovncq %%r11, %%r14\n"
+		"subq %%r14, %%r15\n"
+		"sbbq $0, %%rax\n"
+		"sbbq $0, %%rdx\n"
+		"sbbq $0, %%r10\n"
+		/* v4 = x3 - z3 */
+		"movq 96(%%rdi), %%r14\n"
+		"subq 128(%%rdi), %%r14\n"
+		"movq %%r10, 16(%%rsp)\n"
+		"movq 104(%%rdi), %%r10\n"
+		"sbbq 136(%%rdi), %%r10\n"
+		"movq %%rdx, 24(%%rsp)\n"
+		"movq 112(%%rdi), %%rdx\n"
+		"sbbq 144(%%rdi), %%rdx\n"
+		"movq %%rax, 32(%%rsp)\n"
+		"movq 120(%%rdi), %%rax\n"
+		"sbbq 152(%%rdi), %%rax\n"
+		"movq %%rdi, 40(%%rsp)\n"
+		"movl $0x26, %%edi\n"
+		"cmovncq %%r11, %%rdi\n"
+		"subq %%rdi, %%r14\n"
+		"sbbq $0, %%r10\n"
+		"sbbq $0, %%rdx\n"
+		"sbbq $0, %%rax\n"
+		/* v5 = select(swap, v1, v2) */
+		"btq $0, %%rsi\n"
+		"movq %%rcx, %%rdi\n"
+		"cmovcq %%rbx, %%rdi\n"
+		"movq %%rbx, 48(%%rsp)\n"
+		"movq %%r8, %%rbx\n"
+		"cmovcq %%r12, %%rbx\n"
+		"movq %%r12, 56(%%rsp)\n"
+		"movq %%r9, %%r12\n"
+		"cmovcq %%r13, %%r12\n"
+		"movq %%r13, 64(%%rsp)\n"
+		"movq (%%rsp), %%r13\n"
+		"cmovcq 8(%%rsp), %%r13\n"
+		/* v6 = select(swap, v3, v4) */
+		"movq %%r9, 72(%%rsp)\n"
+		"movq %%r15, %%r9\n"
+		"cmovcq %%r14, %%r9\n"
+		"movq %%r15, 80(%%rsp)\n"
+		"movq 32(%%rsp), %%r15\n"
+		"cmovcq %%r10, %%r15\n"
+		"movq %%r14, 88(%%rsp)\n"
+		"movq 24(%%rsp), %%r14\n"
+		"cmovcq %%rdx, %%r14\n"
+		"movq %%r10, 96(%%rsp)\n"
+		"movq 16(%%rsp), %%r10\n"
+		"cmovcq %%rax, %%r10\n"
+		/* v7 = v5 * v5 */
+		"movq %%rax, %%rsi\n"
+		"movq %%rdx, 104(%%rsp)\n"
+		"movq %%rbx, %%rax\n"
+		"mulq %%r12\n"
+		"movq %%r8, 112(%%rsp)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rcx, 120(%%rsp)\n"
+		"movq %%rdx, %%rcx\n"
+		"movq %%rdi, %%rax\n"
+		"mulq %%r12\n"
+		"movq %%rsi, 128(%%rsp)\n"
+		"movq %%rax, %%rsi\n"
+		"movq %%r10, 136(%%rsp)\n"
+		"movq %%rdx, %%r10\n"
+		"movq %%rbx, %%rax\n"
+		"mulq %%r13\n"
+		"addq %%r10, %%r8\n"
+		"adcq %%rax, %%rcx\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r10\n"
+		"movq %%rdi, %%rax\n"
+		"mulq %%rbx\n"
+		"movq %%r9, 144(%%rsp)\n"
+		"movq %%rax, %%r9\n"
+		"movq %%r14, 152(%%rsp)\n"
+		"movq %%rdx, %%r14\n"
+		"movq %%rdi, %%rax\n"
+		"mulq %%r13\n"
+		"movq %%r15, 160(%%rsp)\n"
+		"movq %%rax, %%r15\n"
+		"movq %%rbx, 168(%%rsp)\n"
+		"movq %%rdx, %%rbx\n"
+		"movq %%r12, %%rax\n"
+		"mulq %%r13\n"
+		"addq %%r14, %%rsi\n"
+		"adcq %%r15, %%r8\n"
+		"adcq %%rbx, %%rcx\n"
+		"adcq %%rax, %%r10\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r9\n"
+		"adcq %%rsi, %%rsi\n"
+		"adcq %%r8, %%r8\n"
+		"adcq %%rcx, %%rcx\n"
+		"adcq %%r10, %%r10\n"
+		"adcq %%rdx, %%rdx\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq %%rdx, %%r14\n"
+		"movq %%rdi, %%rax\n"
+		"mulq %%rax\n"
+		"addq %%rdx, %%r9\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq %%rax, %%r15\n"
+		"movq 168(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%rsi\n"
+		"adcq %%rdx, %%r8\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq %%r12, %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%rcx\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq %%r13, %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%r14\n"
+		"adcq %%rdx, %%rbx\n"
+		/* v7 = v5 * v5: fold 512 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%rcx\n"
+		"addq %%rax, %%r15\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%r9\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r9\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r14\n"
+		"addq %%rax, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rbx\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r8\n"
+		"adcq $0, %%rdx\n"
+		/* v7 = v5 * v5: fold 262 bits */
+		"shldq $1, %%r8, %%rdx\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rdx, %%rcx\n"
+		"addq %%rcx, %%r15\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%rsi\n"
+		"adcq $0, %%r8\n"
+		/* v8 = v6 * v6 */
+		"movq 160(%%rsp), %%rax\n"
+		"mulq 152(%%rsp)\n"
+		"movq %%rax, %%rcx\n"
+		"movq %%rdx, %%r10\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq 152(%%rsp)\n"
+		"movq %%rax, %%rdi\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 160(%%rsp), %%rax\n"
+		"mulq 136(%%rsp)\n"
+		"addq %%rbx, %%rcx\n"
+		"adcq %%rax, %%r10\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq 160(%%rsp)\n"
+		"movq %%rax, %%r12\n"
+		"movq %%rdx, %%r13\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq 136(%%rsp)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%r8, 168(%%rsp)\n"
+		"movq %%rdx, %%r8\n"
+		"movq 152(%%rsp), %%rax\n"
+		"mulq 136(%%rsp)\n"
+		"addq %%r13, %%rdi\n"
+		"adcq %%r14, %%rcx\n"
+		"adcq %%r8, %%r10\n"
+		"adcq %%rax, %%rbx\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r12, %%r12\n"
+		"adcq %%rdi, %%rdi\n"
+		"adcq %%rcx, %%rcx\n"
+		"adcq %%r10, %%r10\n"
+		"adcq %%rbx, %%rbx\n"
+		"adcq %%rdx, %%rdx\n"
+		"movl $0x0, %%r8d\n"
+		"setc %%r8b\n"
+		"movq %%rdx, %%r13\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"addq %%rdx, %%r12\n"
+		"movl $0x0, %%r14d\n"
+		"setc %%r14b\n"
+		"movq %%rsi, 144(%%rsp)\n"
+		"movq %%rax, %%rsi\n"
+		"movq 160(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%r14\n"
+		"adcq %%rax, %%rdi\n"
+		"adcq %%rdx, %%rcx\n"
+		"movl $0x0, %%r14d\n"
+		"setc %%r14b\n"
+		"movq 152(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%r14\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movl $0x0, %%r14d\n"
+		"setc %%r14b\n"
+		"movq 136(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%r14\n"
+		"adcq %%rax, %%r13\n"
+		"adcq %%rdx, %%r8\n"
+		/* v8 = v6 * v6: fold 512 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r10\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rbx\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r10, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r10\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r13\n"
+		"addq %%rax, %%rdi\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r10, %%rdi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r10\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r8\n"
+		"addq %%rax, %%rcx\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r10, %%rcx\n"
+		"adcq $0, %%rdx\n"
+		/* v8 = v6 * v6: fold 262 bits */
+		"shldq $1, %%rcx, %%rdx\n"
+		"btrq $63, %%rcx\n"
+		"imulq $19, %%rdx, %%r8\n"
+		"addq %%r8, %%rsi\n"
+		"adcq $0, %%r12\n"
+		"adcq $0, %%rdi\n"
+		"adcq $0, %%rcx\n"
+		/* v9 = v4 * v1 */
+		"movq 128(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rdx, %%r10\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"addq %%rax, %%r8\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"movq %%rax, %%r13\n"
+		"movq %%rdx, %%r14\n"
+		"movq 128(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"addq %%r14, %%r8\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movq 96(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%rcx, 136(%%rsp)\n"
+		"movq %%rdx, %%rcx\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq 72(%%rsp)\n"
+		"addq %%r14, %%r13\n"
+		"adcq %%rcx, %%r8\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movl $0x0, %%ecx\n"
+		"setc %%cl\n"
+		"movq 96(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%rdi, 152(%%rsp)\n"
+		"movq %%rdx, %%rdi\n"
+		"movq 96(%%rsp), %%rax\n"
+		"mulq 72(%%rsp)\n"
+		"movq %%r9, 160(%%rsp)\n"
+		"movq %%rax, %%r9\n"
+		"movq %%r12, 176(%%rsp)\n"
+		"movq %%rdx, %%r12\n"
+		"movq 128(%%rsp), %%rax\n"
+		"mulq 72(%%rsp)\n"
+		"addq %%rdi, %%r13\n"
+		"adcq %%r9, %%r8\n"
+		"adcq %%r12, %%r10\n"
+		"adcq %%rax, %%rbx\n"
+		"adcq %%rdx, %%rcx\n"
+		"movq 88(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"movq %%rax, %%r9\n"
+		"movq %%rdx, %%rdi\n"
+		"movq 88(%%rsp), %%rax\n"
+		"mulq (%%rsp)\n"
+		"movq %%rax, %%r12\n"
+		"movq %%rsi, 112(%%rsp)\n"
+		"movq %%rdx, %%rsi\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq (%%rsp)\n"
+		"addq %%r9, %%r14\n"
+		"adcq %%rdi, %%r13\n"
+		"adcq %%r12, %%r8\n"
+		"adcq %%rsi, %%r10\n"
+		"adcq %%rax, %%rbx\n"
+		"adcq %%rdx, %%rcx\n"
+		"movl $0x0, %%r9d\n"
+		"setc %%r9b\n"
+		"movq 88(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"addq %%rdx, %%r14\n"
+		"movl $0x0, %%esi\n"
+		"setc %%sil\n"
+		"movq %%rax, %%rdi\n"
+		"movq 88(%%rsp), %%rax\n"
+		"mulq 72(%%rsp)\n"
+		"btq $0, %%rsi\n"
+		"adcq %%rax, %%r13\n"
+		"adcq %%rdx, %%r8\n"
+		"movl $0x0, %%esi\n"
+		"setc %%sil\n"
+		"movq 96(%%rsp), %%rax\n"
+		"mulq (%%rsp)\n"
+		"btq $0, %%rsi\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movl $0x0, %%esi\n"
+		"setc %%sil\n"
+		"movq 128(%%rsp), %%rax\n"
+		"mulq (%%rsp)\n"
+		"btq $0, %%rsi\n"
+		"adcq %%rax, %%rcx\n"
+		"adcq %%rdx, %%r9\n"
+		/* v9 = v4 * v1: fold 512 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%rdi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r10\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rbx\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r10, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r10\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rcx\n"
+		"addq %%rax, %%r13\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r10, %%r13\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r9\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r8\n"
+		"adcq $0, %%rdx\n"
+		/* v9 = v4 * v1: fold 262 bits */
+		"shldq $1, %%r8, %%rdx\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rdx, %%rcx\n"
+		"addq %%rcx, %%rdi\n"
+		"adcq $0, %%r14\n"
+		"adcq $0, %%r13\n"
+		"adcq $0, %%r8\n"
+		/* v10 = v2 * v3 */
+		"movq 8(%%rsp), %%rax\n"
+		"mulq 80(%%rsp)\n"
+		"movq %%rax, %%rcx\n"
+		"movq %%rdx, %%r9\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq 32(%%rsp)\n"
+		"addq %%rax, %%rcx\n"
+		"adcq %%rdx, %%r9\n"
+		"movl $0x0, %%r10d\n"
+		"setc %%r10b\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq 80(%%rsp)\n"
+		"movq %%rax, %%rsi\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulq 32(%%rsp)\n"
+		"addq %%rbx, %%rcx\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 32(%%rsp)\n"
+		"movq %%rax, %%rbx\n"
+		"movq %%rdx, %%r12\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq 24(%%rsp)\n"
+		"addq %%rbx, %%rsi\n"
+		"adcq %%r12, %%rcx\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 80(%%rsp)\n"
+		"movq %%rax, %%r12\n"
+		"movq %%r8, (%%rsp)\n"
+		"movq %%rdx, %%r8\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 24(%%rsp)\n"
+		"movq %%r13, 72(%%rsp)\n"
+		"movq %%rax, %%r13\n"
+		"movq %%r14, 88(%%rsp)\n"
+		"movq %%rdx, %%r14\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulq 24(%%rsp)\n"
+		"addq %%r8, %%rsi\n"
+		"adcq %%r13, %%rcx\n"
+		"adcq %%r14, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq 32(%%rsp)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rdx, %%r13\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq 16(%%rsp)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%rdi, 32(%%rsp)\n"
+		"movq %%rdx, %%rdi\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq 16(%%rsp)\n"
+		"addq %%r8, %%r12\n"
+		"adcq %%r13, %%rsi\n"
+		"adcq %%r14, %%rcx\n"
+		"adcq %%rdi, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movl $0x0, %%r8d\n"
+		"setc %%r8b\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq 80(%%rsp)\n"
+		"addq %%rdx, %%r12\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq %%rax, %%r13\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq 24(%%rsp)\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%rsi\n"
+		"adcq %%rdx, %%rcx\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 16(%%rsp)\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulq 16(%%rsp)\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%rbx\n"
+		"adcq %%rdx, %%r8\n"
+		/* v10 = v2 * v3: fold 512 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r9\n"
+		"addq %%rax, %%r13\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rbx\n"
+		"addq %%rax, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r8\n"
+		"addq %%rax, %%rcx\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%rcx\n"
+		"adcq $0, %%rdx\n"
+		/* v10 = v2 * v3: fold 262 bits */
+		"shldq $1, %%rcx, %%rdx\n"
+		"btrq $63, %%rcx\n"
+		"imulq $19, %%rdx, %%r8\n"
+		"addq %%r8, %%r13\n"
+		"adcq $0, %%r12\n"
+		"adcq $0, %%rsi\n"
+		"adcq $0, %%rcx\n"
+		/* v11 = v7 - v8 */
+		"movq %%r15, %%r8\n"
+		"subq 112(%%rsp), %%r8\n"
+		"movq 160(%%rsp), %%r9\n"
+		"sbbq 176(%%rsp), %%r9\n"
+		"movq 144(%%rsp), %%r10\n"
+		"sbbq 152(%%rsp), %%r10\n"
+		"movq 168(%%rsp), %%rdi\n"
+		"sbbq 136(%%rsp), %%rdi\n"
+		"movl $0x26, %%ebx\n"
+		"cmovncq %%r11, %%rbx\n"
+		"subq %%rbx, %%r8\n"
+		"sbbq $0, %%r9\n"
+		"sbbq $0, %%r10\n"
+		"sbbq $0, %%rdi\n"
+		/* v12 = v9 - v10 */
+		"movq 32(%%rsp), %%rbx\n"
+		"subq %%r13, %%rbx\n"
+		"movq 88(%%rsp), %%r14\n"
+		"sbbq %%r12, %%r14\n"
+		"movq 72(%%rsp), %%rax\n"
+		"sbbq %%rsi, %%rax\n"
+		"movq (%%rsp), %%rdx\n"
+		"sbbq %%rcx, %%rdx\n"
+		"movq %%rcx, 8(%%rsp)\n"
+		"movl $0x26, %%ecx\n"
+		"cmovncq %%r11, %%rcx\n"
+		"subq %%rcx, %%rbx\n"
+		"sbbq $0, %%r14\n"
+		"sbbq $0, %%rax\n"
+		"sbbq $0, %%rdx\n"
+		/* v13 = v12 * v12 */
+		"movq %%rax, %%rcx\n"
+		"movq %%rsi, 16(%%rsp)\n"
+		"movq %%rdx, %%rsi\n"
+		"mulq %%r14\n"
+		"movq %%r12, 24(%%rsp)\n"
+		"movq %%rax, %%r12\n"
+		"movq %%r13, 48(%%rsp)\n"
+		"movq %%rdx, %%r13\n"
+		"movq %%rbx, %%rax\n"
+		"mulq %%rcx\n"
+		"movq %%r15, 56(%%rsp)\n"
+		"movq %%rax, %%r15\n"
+		"movq %%r10, 64(%%rsp)\n"
+		"movq %%rdx, %%r10\n"
+		"movq %%r14, %%rax\n"
+		"mulq %%rsi\n"
+		"addq %%r10, %%r12\n"
+		"adcq %%rax, %%r13\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r10\n"
+		"movq %%rbx, %%rax\n"
+		"mulq %%r14\n"
+		"movq %%r8, 80(%%rsp)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rdi, 96(%%rsp)\n"
+		"movq %%rdx, %%rdi\n"
+		"movq %%rbx, %%rax\n"
+		"mulq %%rsi\n"
+		"movq %%r9, 104(%%rsp)\n"
+		"movq %%rax, %%r9\n"
+		"movq %%r14, 120(%%rsp)\n"
+		"movq %%rdx, %%r14\n"
+		"movq %%rcx, %%rax\n"
+		"mulq %%rsi\n"
+		"addq %%rdi, %%r15\n"
+		"adcq %%r9, %%r12\n"
+		"adcq %%r14, %%r13\n"
+		"adcq %%rax, %%r10\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r8, %%r8\n"
+		"adcq %%r15, %%r15\n"
+		"adcq %%r12, %%r12\n"
+		"adcq %%r13, %%r13\n"
+		"adcq %%r10, %%r10\n"
+		"adcq %%rdx, %%rdx\n"
+		"movl $0x0, %%r9d\n"
+		"setc %%r9b\n"
+		"movq %%rdx, %%rdi\n"
+		"movq %%rbx, %%rax\n"
+		"mulq %%rax\n"
+		"addq %%rdx, %%r8\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq %%rax, %%r14\n"
+		"movq 120(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%rbx\n"
+		"adcq %%rax, %%r15\n"
+		"adcq %%rdx, %%r12\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq %%rcx, %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%rbx\n"
+		"adcq %%rax, %%r13\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%ecx\n"
+		"setc %%cl\n"
+		"movq %%rsi, %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%rcx\n"
+		"adcq %%rax, %%rdi\n"
+		"adcq %%rdx, %%r9\n"
+		/* v13 = v12 * v12: fold 512 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r13\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rdi\n"
+		"addq %%rax, %%r15\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r15\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rcx\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r9\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rcx, %%r12\n"
+		"adcq $0, %%rdx\n"
+		/* v13 = v12 * v12: fold 262 bits */
+		"shldq $1, %%r12, %%rdx\n"
+		"btrq $63, %%r12\n"
+		"imulq $19, %%rdx, %%rcx\n"
+		"addq %%rcx, %%r14\n"
+		"adcq $0, %%r8\n"
+		"adcq $0, %%r15\n"
+		"adcq $0, %%r12\n"
+		/* v14 = v7 + (v11 * 121665) */
+		"movl $0x1db41, %%eax\n"
+		"mulq 104(%%rsp)\n"
+		"movq %%rax, %%rcx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x1db41, %%eax\n"
+		"mulq 96(%%rsp)\n"
+		"movq %%rax, %%r10\n"
+		"movq %%rdx, %%rsi\n"
+		"movl $0x1db41, %%eax\n"
+		"mulq 80(%%rsp)\n"
+		"movq %%rax, %%rdi\n"
+		"movq %%rdx, %%rbx\n"
+		"movl $0x1db41, %%eax\n"
+		"mulq 64(%%rsp)\n"
+		"addq %%rbx, %%rcx\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"adcq $0, %%rsi\n"
+		"addq 56(%%rsp), %%rdi\n"
+		"adcq 160(%%rsp), %%rcx\n"
+		"adcq 144(%%rsp), %%r9\n"
+		"adcq 168(%%rsp), %%r10\n"
+		"adcq $0, %%rsi\n"
+		/* v14 = v7 + (v11 * 121665): fold 273 bits */
+		"shldq $1, %%r10, %%rsi\n"
+		"btrq $63, %%r10\n"
+		"imulq $19, %%rsi, %%rsi\n"
+		"addq %%rsi, %%rdi\n"
+		"adcq $0, %%rcx\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%r10\n"
+		/* v15 = v9 + v10 */
+		"movq 32(%%rsp), %%rsi\n"
+		"addq 48(%%rsp), %%rsi\n"
+		"movq 88(%%rsp), %%rbx\n"
+		"adcq 24(%%rsp), %%rbx\n"
+		"movq 72(%%rsp), %%r13\n"
+		"adcq 16(%%rsp), %%r13\n"
+		"movq (%%rsp), %%rax\n"
+		"adcq 8(%%rsp), %%rax\n"
+		/* v15 = v9 + v10: fold 257 bits */
+		"movl $0x26, %%edx\n"
+		"cmovncq %%r11, %%rdx\n"
+		"addq %%rdx, %%rsi\n"
+		/* x2' = v7 * v8 */
+		"movq %%r14, (%%rsp)\n"
+		"movq %%rax, %%r14\n"
+		"movq 168(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"movq %%r8, 8(%%rsp)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%r15, 16(%%rsp)\n"
+		"movq %%rdx, %%r15\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"addq %%rax, %%r8\n"
+		"adcq %%rdx, %%r15\n"
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"movq %%r12, 24(%%rsp)\n"
+		"movq %%rax, %%r12\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"movq %%r14, 32(%%rsp)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%rsi, 48(%%rsp)\n"
+		"movq %%rdx, %%rsi\n"
+		"movq 168(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"addq %%rsi, %%r8\n"
+		"adcq %%rax, %%r15\n"
+		"adcq %%rdx, %%r12\n"
+		"movq 160(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"movq %%rax, %%rsi\n"
+		"movq %%rbx, 72(%%rsp)\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq 152(%%rsp)\n"
+		"addq %%rsi, %%r14\n"
+		"adcq %%rbx, %%r8\n"
+		"adcq %%rax, %%r15\n"
+		"adcq %%rdx, %%r12\n"
+		"movl $0x0, %%esi\n"
+		"setc %%sil\n"
+		"movq 160(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"movq %%rax, %%rbx\n"
+		"movq %%r13, 88(%%rsp)\n"
+		"movq %%rdx, %%r13\n"
+		"movq 160(%%rsp), %%rax\n"
+		"mulq 152(%%rsp)\n"
+		"movq %%r10, 120(%%rsp)\n"
+		"movq %%rax, %%r10\n"
+		"movq %%r9, 128(%%rsp)\n"
+		"movq %%rdx, %%r9\n"
+		"movq 168(%%rsp), %%rax\n"
+		"mulq 152(%%rsp)\n"
+		"addq %%r13, %%r14\n"
+		"adcq %%r10, %%r8\n"
+		"adcq %%r9, %%r15\n"
+		"adcq %%rax, %%r12\n"
+		"adcq %%rdx, %%rsi\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"movq %%rax, %%r9\n"
+		"movq %%rdx, %%r10\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 136(%%rsp)\n"
+		"movq %%rax, %%r13\n"
+		"movq %%rcx, 176(%%rsp)\n"
+		"movq %%rdx, %%rcx\n"
+		"movq 144(%%rsp), %%rax\n"
+		"mulq 136(%%rsp)\n"
+		"addq %%r9, %%rbx\n"
+		"adcq %%r10, %%r14\n"
+		"adcq %%r13, %%r8\n"
+		"adcq %%rcx, %%r15\n"
+		"adcq %%rax, %%r12\n"
+		"adcq %%rdx, %%rsi\n"
+		"movl $0x0, %%ecx\n"
+		"setc %%cl\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 112(%%rsp)\n"
+		"addq %%rdx, %%rbx\n"
+		"movl $0x0, %%r9d\n"
+		"setc %%r9b\n"
+		"movq %%rax, %%r10\n"
+		"movq 56(%%rsp), %%rax\n"
+		"mulq 152(%%rsp)\n"
+		"btq $0, %%r9\n"
+		"adcq %%rax, %%r14\n"
+		"adcq %%rdx, %%r8\n"
+		"movl $0x0, %%r9d\n"
+		"setc %%r9b\n"
+		"movq 160(%%rsp), %%rax\n"
+		"mulq 136(%%rsp)\n"
+		"btq $0, %%r9\n"
+		"adcq %%rax, %%r15\n"
+		"adcq %%rdx, %%r12\n"
+		"movl $0x0, %%r9d\n"
+		"setc %%r9b\n"
+		"movq 168(%%rsp), %%rax\n"
+		"mulq 136(%%rsp)\n"
+		"btq $0, %%r9\n"
+		"adcq %%rax, %%rsi\n"
+		"adcq %%rdx, %%rcx\n"
+		/* x2' = v7 * v8: fold 511 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r15\n"
+		"addq %%rax, %%r10\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r12\n"
+		"addq %%rax, %%rbx\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%rbx\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rsi\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rcx\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r8\n"
+		"adcq $0, %%rdx\n"
+		/* x2' = v7 * v8: fold 260 bits */
+		"shldq $1, %%r8, %%rdx\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rdx, %%rcx\n"
+		"addq %%rcx, %%r10\n"
+		"movq 40(%%rsp), %%rcx\n"
+		"movq %%r10, 32(%%rcx)\n"
+		"adcq $0, %%rbx\n"
+		"movq %%rbx, 40(%%rcx)\n"
+		"adcq $0, %%r14\n"
+		"movq %%r14, 48(%%rcx)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 56(%%rcx)\n"
+		/* z2' = v11 * v14 */
+		"movq 96(%%rsp), %%rax\n"
+		"mulq %%rdi\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rdx, %%r9\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"addq %%rax, %%r8\n"
+		"adcq %%rdx, %%r9\n"
+		"movl $0x0, %%r10d\n"
+		"setc %%r10b\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq %%rdi\n"
+		"movq %%rax, %%rsi\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 96(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"addq %%rbx, %%r8\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"movq %%rax, %%rbx\n"
+		"movq %%rdx, %%r12\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq 128(%%rsp)\n"
+		"addq %%rbx, %%rsi\n"
+		"adcq %%r12, %%r8\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq %%rdi\n"
+		"movq %%rax, %%r12\n"
+		"movq %%rdx, %%r13\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq 128(%%rsp)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%rdx, %%r15\n"
+		"movq 96(%%rsp), %%rax\n"
+		"mulq 128(%%rsp)\n"
+		"addq %%r13, %%rsi\n"
+		"adcq %%r14, %%r8\n"
+		"adcq %%r15, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movq 80(%%rsp), %%rax\n"
+		"mulq 176(%%rsp)\n"
+		"movq %%rax, %%r13\n"
+		"movq %%rdx, %%r14\n"
+		"movq 80(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"movq %%rax, %%r15\n"
+		"movq %%rdx, %%rcx\n"
+		"movq 64(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"addq %%r13, %%r12\n"
+		"adcq %%r14, %%rsi\n"
+		"adcq %%r15, %%r8\n"
+		"adcq %%rcx, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rbx\n"
+		"movl $0x0, %%ecx\n"
+		"setc %%cl\n"
+		"movq 80(%%rsp), %%rax\n"
+		"mulq %%rdi\n"
+		"addq %%rdx, %%r12\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq %%rax, %%r13\n"
+		"movq 80(%%rsp), %%rax\n"
+		"mulq 128(%%rsp)\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%rsi\n"
+		"adcq %%rdx, %%r8\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq 104(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq 96(%%rsp), %%rax\n"
+		"mulq 120(%%rsp)\n"
+		"btq $0, %%rdi\n"
+		"adcq %%rax, %%rbx\n"
+		"adcq %%rdx, %%rcx\n"
+		/* z2' = v11 * v14: fold 512 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r9\n"
+		"addq %%rax, %%r13\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r12\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rbx\n"
+		"addq %%rax, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rcx\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r8\n"
+		"adcq $0, %%rdx\n"
+		/* z2' = v11 * v14: fold 261 bits */
+		"shldq $1, %%r8, %%rdx\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rdx, %%rcx\n"
+		"addq %%rcx, %%r13\n"
+		"movq 40(%%rsp), %%rcx\n"
+		"movq %%r13, 64(%%rcx)\n"
+		"adcq $0, %%r12\n"
+		"movq %%r12, 72(%%rcx)\n"
+		"adcq $0, %%rsi\n"
+		"movq %%rsi, 80(%%rcx)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 88(%%rcx)\n"
+		/* x3' = v15 * v15 */
+		"movq 72(%%rsp), %%rax\n"
+		"mulq 88(%%rsp)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rdx, %%r9\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq 88(%%rsp)\n"
+		"movq %%rax, %%r10\n"
+		"movq %%rdx, %%rsi\n"
+		"movq 72(%%rsp), %%rax\n"
+		"mulq 32(%%rsp)\n"
+		"addq %%rsi, %%r8\n"
+		"adcq %%rax, %%r9\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%rsi\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq 72(%%rsp)\n"
+		"movq %%rax, %%rdi\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq 32(%%rsp)\n"
+		"movq %%rax, %%r12\n"
+		"movq %%rdx, %%r13\n"
+		"movq 88(%%rsp), %%rax\n"
+		"mulq 32(%%rsp)\n"
+		"addq %%rbx, %%r10\n"
+		"adcq %%r12, %%r8\n"
+		"adcq %%r13, %%r9\n"
+		"adcq %%rax, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"addq %%rdi, %%rdi\n"
+		"adcq %%r10, %%r10\n"
+		"adcq %%r8, %%r8\n"
+		"adcq %%r9, %%r9\n"
+		"adcq %%rsi, %%rsi\n"
+		"adcq %%rdx, %%rdx\n"
+		"movl $0x0, %%ebx\n"
+		"setc %%bl\n"
+		"movq %%rdx, %%r12\n"
+		"movq 48(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"addq %%rdx, %%rdi\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq %%rax, %%r14\n"
+		"movq 72(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%r8\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq 88(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%rsi\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq 32(%%rsp), %%rax\n"
+		"mulq %%rax\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%r12\n"
+		"adcq %%rdx, %%rbx\n"
+		/* x3' = v15 * v15: fold 512 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r9\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rsi\n"
+		"addq %%rax, %%rdi\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%rdi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r12\n"
+		"addq %%rax, %%r10\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r10\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rbx\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r8\n"
+		"adcq $0, %%rdx\n"
+		/* x3' = v15 * v15: fold 262 bits */
+		"shldq $1, %%r8, %%rdx\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rdx, %%r9\n"
+		"addq %%r9, %%r14\n"
+		"movq %%r14, 96(%%rcx)\n"
+		"adcq $0, %%rdi\n"
+		"movq %%rdi, 104(%%rcx)\n"
+		"adcq $0, %%r10\n"
+		"movq %%r10, 112(%%rcx)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 120(%%rcx)\n"
+		/* z3' = v13 * x1 */
+		"movq 24(%%rsp), %%rax\n"
+		"mulq (%%rcx)\n"
+		"movq %%rax, %%r8\n"
+		"movq %%rdx, %%r9\n"
+		"movq 16(%%rsp), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"addq %%rax, %%r8\n"
+		"adcq %%rdx, %%r9\n"
+		"movl $0x0, %%r10d\n"
+		"setc %%r10b\n"
+		"movq 16(%%rsp), %%rax\n"
+		"mulq (%%rcx)\n"
+		"movq %%rax, %%rsi\n"
+		"movq %%rdx, %%rdi\n"
+		"movq 24(%%rsp), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"addq %%rdi, %%r8\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"movq %%rax, %%rdi\n"
+		"movq %%rdx, %%rbx\n"
+		"movq 16(%%rsp), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"addq %%rdi, %%rsi\n"
+		"adcq %%rbx, %%r8\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%edi\n"
+		"setc %%dil\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulq (%%rcx)\n"
+		"movq %%rax, %%rbx\n"
+		"movq %%rdx, %%r12\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"movq %%rax, %%r13\n"
+		"movq %%rdx, %%r14\n"
+		"movq 24(%%rsp), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"addq %%r12, %%rsi\n"
+		"adcq %%r13, %%r8\n"
+		"adcq %%r14, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rdi\n"
+		"movq (%%rsp), %%rax\n"
+		"mulq 8(%%rcx)\n"
+		"movq %%rax, %%r12\n"
+		"movq %%rdx, %%r13\n"
+		"movq (%%rsp), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"movq %%rax, %%r14\n"
+		"movq %%rdx, %%r15\n"
+		"movq 16(%%rsp), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"addq %%r12, %%rbx\n"
+		"adcq %%r13, %%rsi\n"
+		"adcq %%r14, %%r8\n"
+		"adcq %%r15, %%r9\n"
+		"adcq %%rax, %%r10\n"
+		"adcq %%rdx, %%rdi\n"
+		"movl $0x0, %%r12d\n"
+		"setc %%r12b\n"
+		"movq (%%rsp), %%rax\n"
+		"mulq (%%rcx)\n"
+		"addq %%rdx, %%rbx\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq %%rax, %%r14\n"
+		"movq (%%rsp), %%rax\n"
+		"mulq 16(%%rcx)\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%rsi\n"
+		"adcq %%rdx, %%r8\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%r9\n"
+		"adcq %%rdx, %%r10\n"
+		"movl $0x0, %%r13d\n"
+		"setc %%r13b\n"
+		"movq 24(%%rsp), %%rax\n"
+		"mulq 24(%%rcx)\n"
+		"btq $0, %%r13\n"
+		"adcq %%rax, %%rdi\n"
+		"adcq %%rdx, %%r12\n"
+		/* z3' = v13 * x1: fold 511 bits */
+		"movl $0x26, %%eax\n"
+		"mulq %%r9\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r10\n"
+		"addq %%rax, %%rbx\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%rbx\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%rdi\n"
+		"addq %%rax, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%rsi\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, %%r9\n"
+		"movl $0x26, %%eax\n"
+		"mulq %%r12\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdx\n"
+		"addq %%r9, %%r8\n"
+		"adcq $0, %%rdx\n"
+		/* z3' = v13 * x1: fold 260 bits */
+		"shldq $1, %%r8, %%rdx\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rdx, %%rax\n"
+		"addq %%rax, %%r14\n"
+		"movq %%r14, 128(%%rcx)\n"
+		"adcq $0, %%rbx\n"
+		"movq %%rbx, 136(%%rcx)\n"
+		"adcq $0, %%rsi\n"
+		"movq %%rsi, 144(%%rcx)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 152(%%rcx)\n"
+		"leaq 312(%%rsp), %%rsp\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
 
-/* In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_64_ladder_leave(const limbsmith_fe25519_x86_64_ladder_t *state, limbsmith_fe25519_x86_64_t *x, limbsmith_fe25519_x86_64_t *z)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)x;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)z;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq 32(%%rdi), %%rax\n"
-        "movq 40(%%rdi), %%rcx\n"
-        "movq 48(%%rdi), %%r8\n"
-        "movq 56(%%rdi), %%r9\n"
-        "movq 64(%%rdi), %%r10\n"
-        "movq %%rax, (%%rsi)\n"
-        "movq %%r10, (%%rdx)\n"
-        "movq 72(%%rdi), %%rax\n"
-        "movq %%rcx, 8(%%rsi)\n"
-        "movq %%rax, 8(%%rdx)\n"
-        "movq 80(%%rdi), %%rax\n"
-        "movq %%r8, 16(%%rsi)\n"
-        "movq %%rax, 16(%%rdx)\n"
-        "movq 88(%%rdi), %%rax\n"
-        "movq %%r9, 24(%%rsi)\n"
-        "movq %%rax, 24(%%rdx)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)x;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)z;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq 32(%%rdi), %%rax\n"
+		"movq 40(%%rdi), %%rcx\n"
+		"movq 48(%%rdi), %%r8\n"
+		"movq 56(%%rdi), %%r9\n"
+		"movq 64(%%rdi), %%r10\n"
+		"movq %%rax, (%%rsi)\n"
+		"movq %%r10, (%%rdx)\n"
+		"movq 72(%%rdi), %%rax\n"
+		"movq %%rcx, 8(%%rsi)\n"
+		"movq %%rax, 8(%%rdx)\n"
+		"movq 80(%%rdi), %%rax\n"
+		"movq %%r8, 16(%%rsi)\n"
+		"movq %%rax, 16(%%rdx)\n"
+		"movq 88(%%rdi), %%rax\n"
+		"movq %%r9, 24(%%rsi)\n"
+		"movq %%rax, 24(%%rdx)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
 
 #undef MULS_128
@@ -2319,5 +2310,6 @@ void limbsmith_fe25519_x86_64_ladder_leave(const limbsmith_fe25519_x86_64_ladder
 #undef SAR_64
 #undef SAR_128
 #undef u128_
+#undef u64_
 
 #endif

@@ -4,7 +4,7 @@
  * Target x86-64 (any x86-64; full words, one carry flag), 1 lane.
  * Plan: 4 unsigned limbs in radix 2^64, scheduled, fold-words.
  * The limbs start at bits 0, 64, 128, 192.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Stored limbs lie in 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000005b6.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -33,11 +33,11 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[4];
+	uint64_t opaque[4];
 } limbsmith_fe25519_x86_64_t;
 
 typedef struct {
-    limbsmith_fe25519_x86_64_t x1, x2, z2, x3, z3;
+	limbsmith_fe25519_x86_64_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_x86_64_ladder_t;
 
 /* r = v in every lane. */
@@ -55,37 +55,29 @@ unsigned limbsmith_fe25519_x86_64_is_zero(const limbsmith_fe25519_x86_64_t *a);
 /* r = b where the bit is set, and a elsewhere. */
 void limbsmith_fe25519_x86_64_select(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a, const limbsmith_fe25519_x86_64_t *b, unsigned lanes);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
- * Out z2: 0..0, 0..0, 0..0, 0..0; in all at most 0x0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (3 limbs); in all at most 0x1.
+ * Out z2: 0..0 (4 limbs); in all at most 0x0.
  */
 void limbsmith_fe25519_x86_64_ladder_enter(limbsmith_fe25519_x86_64_ladder_t *state, const limbsmith_fe25519_x86_64_t *u);
-/* In  x1: stored limbs.
- * In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x1, x3: stored limbs.
+ * In  x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * In  x3: stored limbs.
- * In  z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  * In  swap: a bit per lane.
- * Out x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * Out z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
  * Out x3: stored limbs.
- * Out z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  */
 void limbsmith_fe25519_x86_64_ladder_step(limbsmith_fe25519_x86_64_ladder_t *state, unsigned swap);
-/* In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_x86_64_ladder_leave(const limbsmith_fe25519_x86_64_ladder_t *state, limbsmith_fe25519_x86_64_t *x, limbsmith_fe25519_x86_64_t *z);
 

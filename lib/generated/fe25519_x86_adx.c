@@ -4,7 +4,7 @@
  * Target x86-adx (x86-64 with BMI2 and ADX; full words, two carry flags), 1 lane.
  * Plan: 4 unsigned limbs in radix 2^64, schoolbook, fold-words.
  * The limbs start at bits 0, 64, 128, 192.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Stored limbs lie in 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000005b6.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -24,11 +24,11 @@
 static inline uint64_t limbsmith_fe25519_x86_adx_barrier(uint64_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint64_t hidden = x;
-    return hidden;
+	volatile uint64_t hidden = x;
+	return hidden;
 #endif
 }
 
@@ -39,27 +39,27 @@ __extension__ typedef __int128 limbsmith_fe25519_x86_adx_i128;
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_x86_adx_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_x86_adx_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -73,6 +73,9 @@ static inline void limbsmith_fe25519_x86_adx_write(uint8_t *out, size_t n, uint6
 #define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
 #define SAR_128(x, n) (limbsmith_fe25519_x86_adx_u128)((limbsmith_fe25519_x86_adx_i128)x >> n)
 #define u128_ limbsmith_fe25519_x86_adx_u128
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_fe25519_x86_adx_##function(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -80,16 +83,16 @@ static inline void limbsmith_fe25519_x86_adx_write(uint8_t *out, size_t n, uint6
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_set_u32(limbsmith_fe25519_x86_adx_t *r, uint32_t v)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)v;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq %%rsi, (%%rdi)\n"
-        "movl $0x0, %%eax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movq %%rax, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)v;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq %%rsi, (%%rdi)\n"
+		"movl $0x0, %%eax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movq %%rax, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "cc", "memory");
 }
 
 /* In  a: bytes.
@@ -99,43 +102,43 @@ void limbsmith_fe25519_x86_adx_set_u32(limbsmith_fe25519_x86_adx_t *r, uint32_t 
 __attribute__((noinline))
 int limbsmith_fe25519_x86_adx_from_bytes(limbsmith_fe25519_x86_adx_t *r, const uint8_t *a)
 {
-    uint64_t a_words[4] = {limbsmith_fe25519_x86_adx_read(a + 0, 8), limbsmith_fe25519_x86_adx_read(a + 8, 8), limbsmith_fe25519_x86_adx_read(a + 16, 8), limbsmith_fe25519_x86_adx_read(a + 24, 8)};
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
-    uint64_t condition;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* unpack a */
-        "movq (%%rsi), %%rax\n"
-        "subq $-19, %%rax\n"
-        "movq 8(%%rsi), %%rax\n"
-        "sbbq $-1, %%rax\n"
-        "movq 16(%%rsi), %%rax\n"
-        "sbbq $-1, %%rax\n"
-        "movabsq $0x7fffffffffffffff, %%rax\n"
-        "movq 24(%%rsi), %%rdx\n"
-        "sbbq %%rax, %%rdx\n"
-        /* carry a: fold 256 bits */
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "movq 24(%%rsi), %%rdx\n"
-        "btrq $63, %%rdx\n"
-        "movl $0x0, %%ecx\n"
-        "movl $0x13, %%r8d\n"
-        "cmovncq %%rcx, %%r8\n"
-        "addq (%%rsi), %%r8\n"
-        "movq %%r8, (%%rdi)\n"
-        "movq 8(%%rsi), %%r8\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%r8\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 16(%%rdi)\n"
-        "adcq %%rdx, %%rcx\n"
-        "movq %%rcx, 24(%%rdi)\n"
-        "movq %%rax, %%rax\n"
-        ) : "+r"(rdi), "+r"(rsi), "=&a"(condition)
-        : : "rdx", "rcx", "r8", "cc", "memory");
-    return (int)((unsigned)condition ^ 0x1u);
+	uint64_t a_words[4] = {limbsmith_fe25519_x86_adx_read(a + 0, 8), limbsmith_fe25519_x86_adx_read(a + 8, 8), limbsmith_fe25519_x86_adx_read(a + 16, 8), limbsmith_fe25519_x86_adx_read(a + 24, 8)};
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
+	uint64_t condition;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* unpack a */
+		"movq (%%rsi), %%rax\n"
+		"subq $-19, %%rax\n"
+		"movq 8(%%rsi), %%rax\n"
+		"sbbq $-1, %%rax\n"
+		"movq 16(%%rsi), %%rax\n"
+		"sbbq $-1, %%rax\n"
+		"movabsq $0x7fffffffffffffff, %%rax\n"
+		"movq 24(%%rsi), %%rdx\n"
+		"sbbq %%rax, %%rdx\n"
+		/* carry a: fold 256 bits */
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"movq 24(%%rsi), %%rdx\n"
+		"btrq $63, %%rdx\n"
+		"movl $0x0, %%ecx\n"
+		"movl $0x13, %%r8d\n"
+		"cmovncq %%rcx, %%r8\n"
+		"addq (%%rsi), %%r8\n"
+		"movq %%r8, (%%rdi)\n"
+		"movq 8(%%rsi), %%r8\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%r8\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 16(%%rdi)\n"
+		"adcq %%rdx, %%rcx\n"
+		"movq %%rcx, 24(%%rdi)\n"
+		"movq %%rax, %%rax\n"
+		) : "+r"(rdi), "+r"(rsi), "=&a"(condition)
+		: : "rdx", "rcx", "r8", "cc", "memory");
+	return (int)((unsigned)condition ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -144,217 +147,214 @@ int limbsmith_fe25519_x86_adx_from_bytes(limbsmith_fe25519_x86_adx_t *r, const u
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_adx_t *a)
 {
-    uint64_t r_words[4] = {0};
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* bring a below p */
-        "movq (%%rsi), %%rax\n"
-        "subq $-19, %%rax\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "sbbq $-1, %%rdx\n"
-        "movq 16(%%rsi), %%rcx\n"
-        "sbbq $-1, %%rcx\n"
-        "movabsq $0x7fffffffffffffff, %%r8\n"
-        "movq 24(%%rsi), %%r9\n"
-        "sbbq %%r8, %%r9\n"
-        "cmovcq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "cmovcq 8(%%rsi), %%rdx\n"
-        "movq %%rdx, 8(%%rdi)\n"
-        "cmovcq 16(%%rsi), %%rcx\n"
-        "movq %%rcx, 16(%%rdi)\n"
-        "cmovcq 24(%%rsi), %%r9\n"
-        "movq %%r9, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
-    limbsmith_fe25519_x86_adx_write(r + 0, 8, r_words[0]);
-    limbsmith_fe25519_x86_adx_write(r + 8, 8, r_words[1]);
-    limbsmith_fe25519_x86_adx_write(r + 16, 8, r_words[2]);
-    limbsmith_fe25519_x86_adx_write(r + 24, 8, r_words[3]);
+	uint64_t r_words[4] = {0};
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* bring a below p */
+		"movq (%%rsi), %%rax\n"
+		"subq $-19, %%rax\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"sbbq $-1, %%rdx\n"
+		"movq 16(%%rsi), %%rcx\n"
+		"sbbq $-1, %%rcx\n"
+		"movabsq $0x7fffffffffffffff, %%r8\n"
+		"movq 24(%%rsi), %%r9\n"
+		"sbbq %%r8, %%r9\n"
+		"cmovcq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"cmovcq 8(%%rsi), %%rdx\n"
+		"movq %%rdx, 8(%%rdi)\n"
+		"cmovcq 16(%%rsi), %%rcx\n"
+		"movq %%rcx, 16(%%rdi)\n"
+		"cmovcq 24(%%rsi), %%r9\n"
+		"movq %%r9, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
+	limbsmith_fe25519_x86_adx_write(r + 0, 8, r_words[0]);
+	limbsmith_fe25519_x86_adx_write(r + 8, 8, r_words[1]);
+	limbsmith_fe25519_x86_adx_write(r + 16, 8, r_words[2]);
+	limbsmith_fe25519_x86_adx_write(r + 24, 8, r_words[3]);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_add(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = a + b */
-        "movq (%%rsi), %%rax\n"
-        "addq (%%rdx), %%rax\n"
-        "movq 8(%%rsi), %%rcx\n"
-        "adcq 8(%%rdx), %%rcx\n"
-        "movq 16(%%rsi), %%r8\n"
-        "adcq 16(%%rdx), %%r8\n"
-        "movq 24(%%rsi), %%r9\n"
-        "adcq 24(%%rdx), %%r9\n"
-        /* r = a + b: fold 257 bits */
-        "movl $0x0, %%edx\n"
-        "movl $0x26, %%r10d\n"
-        "cmovncq %%rdx, %%r10\n"
-        "addq %%rax, %%r10\n"
-        /* carry r: fold 256 bits */
-        "btrq $63, %%r9\n"
-        "movl $0x13, %%eax\n"
-        "cmovncq %%rdx, %%rax\n"
-        "addq %%rax, %%r10\n"
-        "movq %%r10, (%%rdi)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 8(%%rdi)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 16(%%rdi)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = a + b */
+		"movq (%%rsi), %%rax\n"
+		"addq (%%rdx), %%rax\n"
+		"movq 8(%%rsi), %%rcx\n"
+		"adcq 8(%%rdx), %%rcx\n"
+		"movq 16(%%rsi), %%r8\n"
+		"adcq 16(%%rdx), %%r8\n"
+		"movq 24(%%rsi), %%r9\n"
+		"adcq 24(%%rdx), %%r9\n"
+		/* r = a + b: fold 257 bits */
+		"movl $0x0, %%edx\n"
+		"movl $0x26, %%r10d\n"
+		"cmovncq %%rdx, %%r10\n"
+		"addq %%rax, %%r10\n"
+		/* carry r: fold 256 bits */
+		"btrq $63, %%r9\n"
+		"movl $0x13, %%eax\n"
+		"cmovncq %%rdx, %%rax\n"
+		"addq %%rax, %%r10\n"
+		"movq %%r10, (%%rdi)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 8(%%rdi)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 16(%%rdi)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_sub(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = a - b */
-        "movq (%%rsi), %%rax\n"
-        "subq (%%rdx), %%rax\n"
-        "movq 8(%%rsi), %%rcx\n"
-        "sbbq 8(%%rdx), %%rcx\n"
-        "movq 16(%%rsi), %%r8\n"
-        "sbbq 16(%%rdx), %%r8\n"
-        "movq 24(%%rsi), %%r9\n"
-        "sbbq 24(%%rdx), %%r9\n"
-        "movl $0x0, %%edx\n"
-        "movl $0x26, %%r10d\n"
-        "cmovncq %%rdx, %%r10\n"
-        "subq %%r10, %%rax\n"
-        "sbbq $0, %%rcx\n"
-        "sbbq $0, %%r8\n"
-        "sbbq $0, %%r9\n"
-        /* carry r: fold 256 bits */
-        "btrq $63, %%r9\n"
-        "movl $0x13, %%r10d\n"
-        "cmovncq %%rdx, %%r10\n"
-        "addq %%rax, %%r10\n"
-        "movq %%r10, (%%rdi)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 8(%%rdi)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 16(%%rdi)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = a - b */
+		"movq (%%rsi), %%rax\n"
+		"subq (%%rdx), %%rax\n"
+		"movq 8(%%rsi), %%rcx\n"
+		"sbbq 8(%%rdx), %%rcx\n"
+		"movq 16(%%rsi), %%r8\n"
+		"sbbq 16(%%rdx), %%r8\n"
+		"movq 24(%%rsi), %%r9\n"
+		"sbbq 24(%%rdx), %%r9\n"
+		"movl $0x0, %%edx\n"
+		"movl $0x26, %%r10d\n"
+		"cmovncq %%rdx, %%r10\n"
+		"subq %%r10, %%rax\n"
+		"sbbq $0, %%rcx\n"
+		"sbbq $0, %%r8\n"
+		"sbbq $0, %%r9\n"
+		/* carry r: fold 256 bits */
+		"btrq $63, %%r9\n"
+		"movl $0x13, %%r10d\n"
+		"cmovncq %%rdx, %%r10\n"
+		"addq %%rax, %%r10\n"
+		"movq %%r10, (%%rdi)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 8(%%rdi)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 16(%%rdi)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_mul(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = a * b */
-        "movq %%rdx, %%rax\n"
-        "movq (%%rsi), %%rdx\n"
-        "mulxq (%%rax), %%r8, %%rcx\n"
-        "mulxq 8(%%rax), %%r10, %%r9\n"
-        "addq %%r10, %%rcx\n"
-        "mulxq 16(%%rax), %%r11, %%r10\n"
-        "adcq %%r11, %%r9\n"
-        "mulxq 24(%%rax), %%rbx, %%r11\n"
-        "adcq %%rbx, %%r10\n"
-        "adcq $0, %%r11\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "mulxq (%%rax), %%r12, %%rbx\n"
-        "xorl %%r13d, %%r13d\n"
-        "adoxq %%r12, %%rcx\n"
-        "adcxq %%rbx, %%r9\n"
-        "mulxq 8(%%rax), %%r12, %%rbx\n"
-        "adoxq %%r12, %%r9\n"
-        "adcxq %%rbx, %%r10\n"
-        "mulxq 16(%%rax), %%r12, %%rbx\n"
-        "adoxq %%r12, %%r10\n"
-        "adcxq %%rbx, %%r11\n"
-        "mulxq 24(%%rax), %%r12, %%rbx\n"
-        "adoxq %%r12, %%r11\n"
-        "adcxq %%r13, %%rbx\n"
-        "adoxq %%r13, %%rbx\n"
-        "movq 16(%%rsi), %%rdx\n"
-        "mulxq (%%rax), %%r14, %%r12\n"
-        "xorl %%r13d, %%r13d\n"
-        "adoxq %%r14, %%r9\n"
-        "adcxq %%r12, %%r10\n"
-        "mulxq 8(%%rax), %%r14, %%r12\n"
-        "adoxq %%r14, %%r10\n"
-        "adcxq %%r12, %%r11\n"
-        "mulxq 16(%%rax), %%r14, %%r12\n"
-        "adoxq %%r14, %%r11\n"
-        "adcxq %%r12, %%rbx\n"
-        "mulxq 24(%%rax), %%r14, %%r12\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%r13, %%r12\n"
-        "adoxq %%r13, %%r12\n"
-        "movq 24(%%rsi), %%rdx\n"
-        "mulxq (%%rax), %%r15, %%r14\n"
-        "xorl %%r13d, %%r13d\n"
-        "adoxq %%r15, %%r10\n"
-        "adcxq %%r14, %%r11\n"
-        "mulxq 8(%%rax), %%r15, %%r14\n"
-        "adoxq %%r15, %%r11\n"
-        "adcxq %%r14, %%rbx\n"
-        "mulxq 16(%%rax), %%r15, %%r14\n"
-        "adoxq %%r15, %%rbx\n"
-        "adcxq %%r14, %%r12\n"
-        "mulxq 24(%%rax), %%r15, %%r14\n"
-        "adoxq %%r15, %%r12\n"
-        "adcxq %%r13, %%r14\n"
-        "adoxq %%r13, %%r14\n"
-        /* r = a * b: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r11, %%r11, %%rax\n"
-        "xorl %%r13d, %%r13d\n"
-        "adoxq %%r11, %%r8\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq %%rbx, %%r11, %%rax\n"
-        "adoxq %%r11, %%rcx\n"
-        "adcxq %%rax, %%r9\n"
-        "mulxq %%r12, %%r11, %%rax\n"
-        "adoxq %%r11, %%r9\n"
-        "adcxq %%rax, %%r10\n"
-        "mulxq %%r14, %%r11, %%rax\n"
-        "adoxq %%r11, %%r10\n"
-        "adcxq %%r13, %%rax\n"
-        "adoxq %%r13, %%rax\n"
-        /* r = a * b: fold 260 bits */
-        "shldq $1, %%r10, %%rax\n"
-        "btrq $63, %%r10\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r8\n"
-        "movq %%r8, (%%rdi)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 8(%%rdi)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 16(%%rdi)\n"
-        "adcq $0, %%r10\n"
-        "movq %%r10, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = a * b */
+		"movq %%rdx, %%rax\n"
+		"movq (%%rsi), %%rdx\n"
+		"mulxq (%%rax), %%r8, %%rcx\n"
+		"mulxq 8(%%rax), %%r10, %%r9\n"
+		"addq %%r10, %%rcx\n"
+		"mulxq 16(%%rax), %%r11, %%r10\n"
+		"adcq %%r11, %%r9\n"
+		"mulxq 24(%%rax), %%rbx, %%r11\n"
+		"adcq %%rbx, %%r10\n"
+		"adcq $0, %%r11\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"mulxq (%%rax), %%r12, %%rbx\n"
+		"xorl %%r13d, %%r13d\n"
+		"adoxq %%r12, %%rcx\n"
+		"adcxq %%rbx, %%r9\n"
+		"mulxq 8(%%rax), %%r12, %%rbx\n"
+		"adoxq %%r12, %%r9\n"
+		"adcxq %%rbx, %%r10\n"
+		"mulxq 16(%%rax), %%r12, %%rbx\n"
+		"adoxq %%r12, %%r10\n"
+		"adcxq %%rbx, %%r11\n"
+		"mulxq 24(%%rax), %%r12, %%rbx\n"
+		"adoxq %%r12, %%r11\n"
+		"adcxq %%r13, %%rbx\n"
+		"adoxq %%r13, %%rbx\n"
+		"movq 16(%%rsi), %%rdx\n"
+		"mulxq (%%rax), %%r14, %%r12\n"
+		"xorl %%r13d, %%r13d\n"
+		"adoxq %%r14, %%r9\n"
+		"adcxq %%r12, %%r10\n"
+		"mulxq 8(%%rax), %%r14, %%r12\n"
+		"adoxq %%r14, %%r10\n"
+		"adcxq %%r12, %%r11\n"
+		"mulxq 16(%%rax), %%r14, %%r12\n"
+		"adoxq %%r14, %%r11\n"
+		"adcxq %%r12, %%rbx\n"
+		"mulxq 24(%%rax), %%r14, %%r12\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%r13, %%r12\n"
+		"adoxq %%r13, %%r12\n"
+		"movq 24(%%rsi), %%rdx\n"
+		"mulxq (%%rax), %%r15, %%r14\n"
+		"xorl %%r13d, %%r13d\n"
+		"adoxq %%r15, %%r10\n"
+		"adcxq %%r14, %%r11\n"
+		"mulxq 8(%%rax), %%r15, %%r14\n"
+		"adoxq %%r15, %%r11\n"
+		"adcxq %%r14, %%rbx\n"
+		"mulxq 16(%%rax), %%r15, %%r14\n"
+		"adoxq %%r15, %%rbx\n"
+		"adcxq %%r14, %%r12\n"
+		"mulxq 24(%%rax), %%r15, %%r14\n"
+		"adoxq %%r15, %%r12\n"
+		"adcxq %%r13, %%r14\n"
+		"adoxq %%r13, %%r14\n"
+		/* r = a * b: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r11, %%r11, %%rax\n"
+		"xorl %%r13d, %%r13d\n"
+		"adoxq %%r11, %%r8\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq %%rbx, %%r11, %%rax\n"
+		"adoxq %%r11, %%rcx\n"
+		"adcxq %%rax, %%r9\n"
+		"mulxq %%r12, %%r11, %%rax\n"
+		"adoxq %%r11, %%r9\n"
+		"adcxq %%rax, %%r10\n"
+		"mulxq %%r14, %%r11, %%rax\n"
+		"adoxq %%r11, %%r10\n"
+		"adcxq %%r13, %%rax\n"
+		"adoxq %%r13, %%rax\n"
+		/* r = a * b: fold 260 bits */
+		"shldq $1, %%r10, %%rax\n"
+		"btrq $63, %%r10\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r8\n"
+		"movq %%r8, (%%rdi)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 8(%%rdi)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 16(%%rdi)\n"
+		"adcq $0, %%r10\n"
+		"movq %%r10, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -363,84 +363,84 @@ void limbsmith_fe25519_x86_adx_mul(limbsmith_fe25519_x86_adx_t *r, const limbsmi
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_sqr(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = a * a */
-        "movq (%%rsi), %%rdx\n"
-        "mulxq 8(%%rsi), %%rcx, %%rax\n"
-        "mulxq 16(%%rsi), %%r9, %%r8\n"
-        "addq %%rax, %%r9\n"
-        "mulxq 24(%%rsi), %%r10, %%rax\n"
-        "adcq %%r10, %%r8\n"
-        "adcq $0, %%rax\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "mulxq 16(%%rsi), %%r11, %%r10\n"
-        "xorl %%ebx, %%ebx\n"
-        "adoxq %%r11, %%r8\n"
-        "adcxq %%rax, %%r10\n"
-        "mulxq 24(%%rsi), %%r11, %%rax\n"
-        "adoxq %%r11, %%r10\n"
-        "adcxq %%rbx, %%rax\n"
-        "adoxq %%rbx, %%rax\n"
-        "movq 16(%%rsi), %%rdx\n"
-        "mulxq 24(%%rsi), %%r12, %%r11\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%r11\n"
-        "movq (%%rsi), %%rdx\n"
-        "mulxq %%rdx, %%r13, %%rax\n"
-        "xorl %%ebx, %%ebx\n"
-        "adcxq %%rcx, %%rcx\n"
-        "adoxq %%rax, %%rcx\n"
-        "adcxq %%r9, %%r9\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "mulxq %%rdx, %%r14, %%rax\n"
-        "adoxq %%r14, %%r9\n"
-        "adcxq %%r8, %%r8\n"
-        "adoxq %%rax, %%r8\n"
-        "adcxq %%r10, %%r10\n"
-        "movq 16(%%rsi), %%rdx\n"
-        "mulxq %%rdx, %%r14, %%rax\n"
-        "adoxq %%r14, %%r10\n"
-        "adcxq %%r12, %%r12\n"
-        "adoxq %%rax, %%r12\n"
-        "adcxq %%r11, %%r11\n"
-        "movq 24(%%rsi), %%rdx\n"
-        "mulxq %%rdx, %%r14, %%rax\n"
-        "adoxq %%r14, %%r11\n"
-        "movq %%rbx, %%rsi\n"
-        "adcxq %%rbx, %%rsi\n"
-        "adoxq %%rax, %%rsi\n"
-        /* r = a * a: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r10, %%r10, %%rax\n"
-        "xorl %%ebx, %%ebx\n"
-        "adoxq %%r10, %%r13\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq %%r12, %%r10, %%rax\n"
-        "adoxq %%r10, %%rcx\n"
-        "adcxq %%rax, %%r9\n"
-        "mulxq %%r11, %%r10, %%rax\n"
-        "adoxq %%r10, %%r9\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq %%rsi, %%r10, %%rax\n"
-        "adoxq %%r10, %%r8\n"
-        "adcxq %%rbx, %%rax\n"
-        "adoxq %%rbx, %%rax\n"
-        /* r = a * a: fold 260 bits */
-        "shldq $1, %%r8, %%rax\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r13\n"
-        "movq %%r13, (%%rdi)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 8(%%rdi)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 16(%%rdi)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = a * a */
+		"movq (%%rsi), %%rdx\n"
+		"mulxq 8(%%rsi), %%rcx, %%rax\n"
+		"mulxq 16(%%rsi), %%r9, %%r8\n"
+		"addq %%rax, %%r9\n"
+		"mulxq 24(%%rsi), %%r10, %%rax\n"
+		"adcq %%r10, %%r8\n"
+		"adcq $0, %%rax\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"mulxq 16(%%rsi), %%r11, %%r10\n"
+		"xorl %%ebx, %%ebx\n"
+		"adoxq %%r11, %%r8\n"
+		"adcxq %%rax, %%r10\n"
+		"mulxq 24(%%rsi), %%r11, %%rax\n"
+		"adoxq %%r11, %%r10\n"
+		"adcxq %%rbx, %%rax\n"
+		"adoxq %%rbx, %%rax\n"
+		"movq 16(%%rsi), %%rdx\n"
+		"mulxq 24(%%rsi), %%r12, %%r11\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%r11\n"
+		"movq (%%rsi), %%rdx\n"
+		"mulxq %%rdx, %%r13, %%rax\n"
+		"xorl %%ebx, %%ebx\n"
+		"adcxq %%rcx, %%rcx\n"
+		"adoxq %%rax, %%rcx\n"
+		"adcxq %%r9, %%r9\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"mulxq %%rdx, %%r14, %%rax\n"
+		"adoxq %%r14, %%r9\n"
+		"adcxq %%r8, %%r8\n"
+		"adoxq %%rax, %%r8\n"
+		"adcxq %%r10, %%r10\n"
+		"movq 16(%%rsi), %%rdx\n"
+		"mulxq %%rdx, %%r14, %%rax\n"
+		"adoxq %%r14, %%r10\n"
+		"adcxq %%r12, %%r12\n"
+		"adoxq %%rax, %%r12\n"
+		"adcxq %%r11, %%r11\n"
+		"movq 24(%%rsi), %%rdx\n"
+		"mulxq %%rdx, %%r14, %%rax\n"
+		"adoxq %%r14, %%r11\n"
+		"movq %%rbx, %%rsi\n"
+		"adcxq %%rbx, %%rsi\n"
+		"adoxq %%rax, %%rsi\n"
+		/* r = a * a: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r10, %%r10, %%rax\n"
+		"xorl %%ebx, %%ebx\n"
+		"adoxq %%r10, %%r13\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq %%r12, %%r10, %%rax\n"
+		"adoxq %%r10, %%rcx\n"
+		"adcxq %%rax, %%r9\n"
+		"mulxq %%r11, %%r10, %%rax\n"
+		"adoxq %%r10, %%r9\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq %%rsi, %%r10, %%rax\n"
+		"adoxq %%r10, %%r8\n"
+		"adcxq %%rbx, %%rax\n"
+		"adoxq %%rbx, %%rax\n"
+		/* r = a * a: fold 260 bits */
+		"shldq $1, %%r8, %%rax\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r13\n"
+		"movq %%r13, (%%rdi)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 8(%%rdi)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 16(%%rdi)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -449,83 +449,82 @@ void limbsmith_fe25519_x86_adx_sqr(limbsmith_fe25519_x86_adx_t *r, const limbsmi
 __attribute__((noinline))
 unsigned limbsmith_fe25519_x86_adx_is_zero(const limbsmith_fe25519_x86_adx_t *a)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
-    uint64_t condition;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* bring a below p */
-        "movq (%%rdi), %%rax\n"
-        "subq $-19, %%rax\n"
-        "movq 8(%%rdi), %%rdx\n"
-        "sbbq $-1, %%rdx\n"
-        "movq 16(%%rdi), %%rcx\n"
-        "sbbq $-1, %%rcx\n"
-        "movabsq $0x7fffffffffffffff, %%r8\n"
-        "movq 24(%%rdi), %%r9\n"
-        "sbbq %%r8, %%r9\n"
-        "cmovcq (%%rdi), %%rax\n"
-        "cmovcq 8(%%rdi), %%rdx\n"
-        "cmovcq 16(%%rdi), %%rcx\n"
-        "cmovcq 24(%%rdi), %%r9\n"
-        /* zero = is_zero(a) */
-        "orq %%rdx, %%rax\n"
-        "orq %%rax, %%rcx\n"
-        "orq %%r9, %%rcx\n"
-        "cmpq $1, %%rcx\n"
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "movq %%rax, %%rax\n"
-        ) : "+r"(rdi), "=&a"(condition)
-        : : "rdx", "rcx", "r8", "r9", "cc", "memory");
-    return (unsigned)condition;
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
+	uint64_t condition;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* bring a below p */
+		"movq (%%rdi), %%rax\n"
+		"subq $-19, %%rax\n"
+		"movq 8(%%rdi), %%rdx\n"
+		"sbbq $-1, %%rdx\n"
+		"movq 16(%%rdi), %%rcx\n"
+		"sbbq $-1, %%rcx\n"
+		"movabsq $0x7fffffffffffffff, %%r8\n"
+		"movq 24(%%rdi), %%r9\n"
+		"sbbq %%r8, %%r9\n"
+		"cmovcq (%%rdi), %%rax\n"
+		"cmovcq 8(%%rdi), %%rdx\n"
+		"cmovcq 16(%%rdi), %%rcx\n"
+		"cmovcq 24(%%rdi), %%r9\n"
+		/* zero = is_zero(a) */
+		"orq %%rdx, %%rax\n"
+		"orq %%rax, %%rcx\n"
+		"orq %%r9, %%rcx\n"
+		"cmpq $1, %%rcx\n"
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"movq %%rax, %%rax\n"
+		) : "+r"(rdi), "=&a"(condition)
+		: : "rdx", "rcx", "r8", "r9", "cc", "memory");
+	return (unsigned)condition;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_select(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b, unsigned lanes)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    register uint64_t rcx __asm__("rcx") = lanes & 1u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = select(lanes, a, b) */
-        "btq $0, %%rcx\n"
-        "movq (%%rsi), %%rax\n"
-        "cmovcq (%%rdx), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "cmovcq 8(%%rdx), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "cmovcq 16(%%rdx), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movq 24(%%rsi), %%rax\n"
-        "cmovcq 24(%%rdx), %%rax\n"
-        "movq %%rax, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	register uint64_t rcx __asm__("rcx") = lanes & 1u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = select(lanes, a, b) */
+		"btq $0, %%rcx\n"
+		"movq (%%rsi), %%rax\n"
+		"cmovcq (%%rdx), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"cmovcq 8(%%rdx), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"cmovcq 16(%%rdx), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movq 24(%%rsi), %%rax\n"
+		"cmovcq 24(%%rdx), %%rax\n"
+		"movq %%rax, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
+		: : "rax", "cc", "memory");
 }
 
 /* Out r: stored limbs. */
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_adx_root_of_unity(limbsmith_fe25519_x86_adx_t *r)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movabsq $0xc4ee1b274a0ea0b0, %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movabsq $0x2f431806ad2fe478, %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movabsq $0x2b4d00993dfbd7a7, %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movabsq $0x2b8324804fc1df0b, %%rax\n"
-        "movq %%rax, 24(%%rdi)\n"
-        ) : "+r"(rdi)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movabsq $0xc4ee1b274a0ea0b0, %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movabsq $0x2f431806ad2fe478, %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movabsq $0x2b4d00993dfbd7a7, %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movabsq $0x2b8324804fc1df0b, %%rax\n"
+		"movq %%rax, 24(%%rdi)\n"
+		) : "+r"(rdi)
+		: : "rax", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -534,122 +533,122 @@ static void limbsmith_fe25519_x86_adx_root_of_unity(limbsmith_fe25519_x86_adx_t 
 __attribute__((noinline))
 static unsigned limbsmith_fe25519_x86_adx_is_one(const limbsmith_fe25519_x86_adx_t *a)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
-    uint64_t condition;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* v1 = a - 1 */
-        "movq (%%rdi), %%rax\n"
-        "subq $1, %%rax\n"
-        "movq 8(%%rdi), %%rdx\n"
-        "sbbq $0, %%rdx\n"
-        "movq 16(%%rdi), %%rcx\n"
-        "sbbq $0, %%rcx\n"
-        "movq 24(%%rdi), %%r8\n"
-        "sbbq $0, %%r8\n"
-        "sbbq %%r9, %%r9\n"
-        "movq $-19, %%r10\n"
-        "andq %%r9, %%r10\n"
-        "movabsq $0x7fffffffffffffff, %%r11\n"
-        "andq %%r9, %%r11\n"
-        "addq %%rax, %%r10\n"
-        "adcq %%r9, %%rdx\n"
-        "adcq %%r9, %%rcx\n"
-        "adcq %%r11, %%r8\n"
-        /* bring v1 below p */
-        "movq %%r10, %%rax\n"
-        "subq $-19, %%rax\n"
-        "movq %%rdx, %%r9\n"
-        "sbbq $-1, %%r9\n"
-        "movq %%rcx, %%r11\n"
-        "sbbq $-1, %%r11\n"
-        "movabsq $0x7fffffffffffffff, %%rsi\n"
-        "movq %%r8, %%rdi\n"
-        "sbbq %%rsi, %%rdi\n"
-        "cmovncq %%rax, %%r10\n"
-        "cmovcq %%rdx, %%r9\n"
-        "cmovcq %%rcx, %%r11\n"
-        "cmovcq %%r8, %%rdi\n"
-        /* one = is_zero(v1) */
-        "orq %%r9, %%r10\n"
-        "orq %%r11, %%r10\n"
-        "orq %%rdi, %%r10\n"
-        "cmpq $1, %%r10\n"
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "movq %%rax, %%rax\n"
-        ) : "+r"(rdi), "=&a"(condition)
-        : : "rdx", "rcx", "r8", "r9", "r10", "r11", "rsi", "cc", "memory");
-    return (unsigned)condition;
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
+	uint64_t condition;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* v1 = a - 1 */
+		"movq (%%rdi), %%rax\n"
+		"subq $1, %%rax\n"
+		"movq 8(%%rdi), %%rdx\n"
+		"sbbq $0, %%rdx\n"
+		"movq 16(%%rdi), %%rcx\n"
+		"sbbq $0, %%rcx\n"
+		"movq 24(%%rdi), %%r8\n"
+		"sbbq $0, %%r8\n"
+		"sbbq %%r9, %%r9\n"
+		"movq $-19, %%r10\n"
+		"andq %%r9, %%r10\n"
+		"movabsq $0x7fffffffffffffff, %%r11\n"
+		"andq %%r9, %%r11\n"
+		"addq %%rax, %%r10\n"
+		"adcq %%r9, %%rdx\n"
+		"adcq %%r9, %%rcx\n"
+		"adcq %%r11, %%r8\n"
+		/* bring v1 below p */
+		"movq %%r10, %%rax\n"
+		"subq $-19, %%rax\n"
+		"movq %%rdx, %%r9\n"
+		"sbbq $-1, %%r9\n"
+		"movq %%rcx, %%r11\n"
+		"sbbq $-1, %%r11\n"
+		"movabsq $0x7fffffffffffffff, %%rsi\n"
+		"movq %%r8, %%rdi\n"
+		"sbbq %%rsi, %%rdi\n"
+		"cmovncq %%rax, %%r10\n"
+		"cmovcq %%rdx, %%r9\n"
+		"cmovcq %%rcx, %%r11\n"
+		"cmovcq %%r8, %%rdi\n"
+		/* one = is_zero(v1) */
+		"orq %%r9, %%r10\n"
+		"orq %%r11, %%r10\n"
+		"orq %%rdi, %%r10\n"
+		"cmpq $1, %%r10\n"
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"movq %%rax, %%rax\n"
+		) : "+r"(rdi), "=&a"(condition)
+		: : "rdx", "rcx", "r8", "r9", "r10", "r11", "rsi", "cc", "memory");
+	return (unsigned)condition;
 }
 
 /* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint64_t opaque[5];
+	uint64_t opaque[5];
 } limbsmith_fe25519_x86_adx_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe25519_x86_adx_inv_enter(limbsmith_fe25519_x86_adx_signed_t *zeta, limbsmith_fe25519_x86_adx_signed_t *f, limbsmith_fe25519_x86_adx_signed_t *g, limbsmith_fe25519_x86_adx_signed_t *d, limbsmith_fe25519_x86_adx_signed_t *e, const uint8_t *encoding)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 0, 8);
-    uint64_t t5 = 0xfffffffffffffffu;
-    uint64_t t9 = t0 & t5;
-    uint64_t t10 = t0 >> 60;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 8, 8);
-    uint64_t t11 = t1 << 4;
-    uint64_t t12 = t10 | t11;
-    uint64_t t13 = t12 & t5;
-    uint64_t t14 = t1 >> 56;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 16, 8);
-    uint64_t t15 = t2 << 8;
-    uint64_t t16 = t14 | t15;
-    uint64_t t17 = t16 & t5;
-    uint64_t t18 = t2 >> 52;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 24, 8);
-    *(f->opaque + 1) = t5;
-    *(f->opaque + 2) = t5;
-    *(f->opaque + 3) = t5;
-    *(g->opaque + 0) = t9;
-    *(g->opaque + 1) = t13;
-    *(g->opaque + 2) = t17;
-    uint64_t t19 = t3 << 12;
-    uint64_t t20 = t18 | t19;
-    uint64_t t21 = t20 & t5;
-    *(g->opaque + 3) = t21;
-    uint64_t t22 = t3 >> 48;
-    *(g->opaque + 4) = t22;
-    uint64_t t4 = 0xfffffffffffffedu;
-    *(f->opaque + 0) = t4;
-    uint64_t t6 = 32767;
-    *(f->opaque + 4) = t6;
-    uint64_t t7 = 0;
-    *(d->opaque + 0) = t7;
-    *(d->opaque + 1) = t7;
-    *(d->opaque + 2) = t7;
-    *(d->opaque + 3) = t7;
-    *(d->opaque + 4) = t7;
-    *(e->opaque + 0) = t7;
-    *(e->opaque + 2) = t7;
-    *(e->opaque + 3) = t7;
-    *(e->opaque + 4) = t7;
-    uint64_t t8 = 1;
-    *(e->opaque + 1) = t8;
-    uint64_t t23 = 0xffffffffffffffffu;
-    *(zeta->opaque + 0) = t23;
+	u64_ t0 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 0, 8);
+	u64_ t5 = 0xfffffffffffffffu;
+	u64_ t9 = t0 & t5;
+	u64_ t10 = t0 >> 60;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 8, 8);
+	u64_ t11 = t1 << 4;
+	u64_ t12 = t10 | t11;
+	u64_ t13 = t12 & t5;
+	u64_ t14 = t1 >> 56;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 16, 8);
+	u64_ t15 = t2 << 8;
+	u64_ t16 = t14 | t15;
+	u64_ t17 = t16 & t5;
+	u64_ t18 = t2 >> 52;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 24, 8);
+	*(f->opaque + 1) = t5;
+	*(f->opaque + 2) = t5;
+	*(f->opaque + 3) = t5;
+	*(g->opaque + 0) = t9;
+	*(g->opaque + 1) = t13;
+	*(g->opaque + 2) = t17;
+	u64_ t19 = t3 << 12;
+	u64_ t20 = t18 | t19;
+	u64_ t21 = t20 & t5;
+	*(g->opaque + 3) = t21;
+	u64_ t22 = t3 >> 48;
+	*(g->opaque + 4) = t22;
+	u64_ t4 = 0xfffffffffffffedu;
+	*(f->opaque + 0) = t4;
+	u64_ t6 = 32767;
+	*(f->opaque + 4) = t6;
+	u64_ t7 = 0;
+	*(d->opaque + 0) = t7;
+	*(d->opaque + 1) = t7;
+	*(d->opaque + 2) = t7;
+	*(d->opaque + 3) = t7;
+	*(d->opaque + 4) = t7;
+	*(e->opaque + 0) = t7;
+	*(e->opaque + 2) = t7;
+	*(e->opaque + 3) = t7;
+	*(e->opaque + 4) = t7;
+	u64_ t8 = 1;
+	*(e->opaque + 1) = t8;
+	u64_ t23 = 0xffffffffffffffffu;
+	*(zeta->opaque + 0) = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_x86_adx_inv_begin(limbsmith_fe25519_x86_adx_signed_t *low, limbsmith_fe25519_x86_adx_signed_t *matrix, const limbsmith_fe25519_x86_adx_signed_t *f, const limbsmith_fe25519_x86_adx_signed_t *g)
 {
-    uint64_t t0 = *(f->opaque + 0);
-    uint64_t t5 = *(g->opaque + 0);
-    *(low->opaque + 0) = t0;
-    *(low->opaque + 1) = t5;
-    uint64_t t10 = 1;
-    *(matrix->opaque + 0) = t10;
-    *(matrix->opaque + 3) = t10;
-    uint64_t t11 = 0;
-    *(matrix->opaque + 1) = t11;
-    *(matrix->opaque + 2) = t11;
+	u64_ t0 = *(f->opaque + 0);
+	u64_ t5 = *(g->opaque + 0);
+	*(low->opaque + 0) = t0;
+	*(low->opaque + 1) = t5;
+	u64_ t10 = 1;
+	*(matrix->opaque + 0) = t10;
+	*(matrix->opaque + 3) = t10;
+	u64_ t11 = 0;
+	*(matrix->opaque + 1) = t11;
+	*(matrix->opaque + 2) = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -657,485 +656,485 @@ static void limbsmith_fe25519_x86_adx_inv_begin(limbsmith_fe25519_x86_adx_signed
  */
 static void limbsmith_fe25519_x86_adx_inv_pack(limbsmith_fe25519_x86_adx_signed_t *packed, const limbsmith_fe25519_x86_adx_signed_t *low)
 {
-    uint64_t t0 = *(low->opaque + 0);
-    uint64_t t2 = 1048575;
-    uint64_t t3 = t0 & t2;
-    uint64_t t4 = t3 >> 1;
-    uint64_t t5 = 0x10000000000u;
-    uint64_t t6 = t4 + t5;
-    *(packed->opaque + 0) = t6;
-    uint64_t t1 = *(low->opaque + 1);
-    uint64_t t7 = t1 & t2;
-    uint64_t t8 = 0x4000000000000000u;
-    uint64_t t9 = t7 + t8;
-    *(packed->opaque + 1) = t9;
+	u64_ t0 = *(low->opaque + 0);
+	u64_ t2 = 1048575;
+	u64_ t3 = t0 & t2;
+	u64_ t4 = t3 >> 1;
+	u64_ t5 = 0x10000000000u;
+	u64_ t6 = t4 + t5;
+	*(packed->opaque + 0) = t6;
+	u64_ t1 = *(low->opaque + 1);
+	u64_ t7 = t1 & t2;
+	u64_ t8 = 0x4000000000000000u;
+	u64_ t9 = t7 + t8;
+	*(packed->opaque + 1) = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_x86_adx_inv_step(limbsmith_fe25519_x86_adx_signed_t *zeta, limbsmith_fe25519_x86_adx_signed_t *packed)
 {
-    uint64_t t2 = *(packed->opaque + 1);
-    uint64_t t3 = BIT_1(t2, 0);
-    uint64_t t0 = *(zeta->opaque + 0);
-    uint64_t t5 = BIT_1(t0, 63);
-    uint64_t t6 = 0xffffffffffffffffu;
-    uint64_t t1 = *(packed->opaque + 0);
-    uint64_t t7 = t6 - t1;
-    uint64_t t8 = SELECT_64(t5, t1, t7);
-    uint64_t t4 = 0;
-    uint64_t t9 = SELECT_64(t3, t4, t8);
-    uint64_t t10 = t5 & t3;
-    uint64_t t11 = SAR_64(t2, 1);
-    uint64_t t12 = 1;
-    uint64_t t13 = t2 & t12;
-    uint64_t t14 = t11 + t13;
-    uint64_t t15 = t14 + t9;
-    *(packed->opaque + 1) = t15;
-    uint64_t t16 = t6 - t0;
-    uint64_t t17 = SELECT_64(t10, t0, t16);
-    uint64_t t18 = t17 - t12;
-    *(zeta->opaque + 0) = t18;
-    uint64_t t19 = SELECT_64(t10, t1, t11);
-    *(packed->opaque + 0) = t19;
+	u64_ t2 = *(packed->opaque + 1);
+	u64_ t3 = BIT_1(t2, 0);
+	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t5 = BIT_1(t0, 63);
+	u64_ t6 = 0xffffffffffffffffu;
+	u64_ t1 = *(packed->opaque + 0);
+	u64_ t7 = t6 - t1;
+	u64_ t8 = SELECT_64(t5, t1, t7);
+	u64_ t4 = 0;
+	u64_ t9 = SELECT_64(t3, t4, t8);
+	u64_ t10 = t5 & t3;
+	u64_ t11 = SAR_64(t2, 1);
+	u64_ t12 = 1;
+	u64_ t13 = t2 & t12;
+	u64_ t14 = t11 + t13;
+	u64_ t15 = t14 + t9;
+	*(packed->opaque + 1) = t15;
+	u64_ t16 = t6 - t0;
+	u64_ t17 = SELECT_64(t10, t0, t16);
+	u64_ t18 = t17 - t12;
+	*(zeta->opaque + 0) = t18;
+	u64_ t19 = SELECT_64(t10, t1, t11);
+	*(packed->opaque + 0) = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_x86_adx_inv_unpack(limbsmith_fe25519_x86_adx_signed_t *low, limbsmith_fe25519_x86_adx_signed_t *matrix, const limbsmith_fe25519_x86_adx_signed_t *packed)
 {
-    uint64_t t0 = *(packed->opaque + 0);
-    uint64_t t8 = 0xfffff80000u;
-    /* the round's matrix */
-    uint64_t t9 = t0 + t8;
-    uint64_t t10 = SAR_64(t9, 20);
-    uint64_t t11 = 0x1fffffu;
-    uint64_t t12 = t10 & t11;
-    uint64_t t13 = 1048575;
-    uint64_t t14 = t12 - t13;
-    uint64_t t15 = SAR_64(t10, 21);
-    uint64_t t1 = *(packed->opaque + 1);
-    uint64_t t16 = 0x1fffff00000u;
-    uint64_t t17 = t1 + t16;
-    uint64_t t18 = SAR_64(t17, 21);
-    uint64_t t19 = t18 & t11;
-    uint64_t t20 = t19 - t13;
-    uint64_t t21 = SAR_64(t18, 21);
-    uint64_t t2 = *(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    uint64_t t22 = t14 * t2;
-    uint64_t t3 = *(low->opaque + 1);
-    uint64_t t23 = t15 * t3;
-    uint64_t t24 = t22 + t23;
-    uint64_t t25 = 0xfffffffffffffffu;
-    uint64_t t26 = t24 & t25;
-    uint64_t t27 = t26 >> 20;
-    uint64_t t28 = t20 * t2;
-    uint64_t t29 = t21 * t3;
-    uint64_t t30 = t28 + t29;
-    uint64_t t31 = t30 & t25;
-    uint64_t t32 = t31 >> 20;
-    uint64_t t4 = *(matrix->opaque + 0);
-    *(low->opaque + 0) = t27;
-    /* matrix = round's matrix * matrix */
-    uint64_t t33 = t14 * t4;
-    uint64_t t6 = *(matrix->opaque + 2);
-    uint64_t t34 = t15 * t6;
-    uint64_t t35 = t33 + t34;
-    *(matrix->opaque + 0) = t35;
-    uint64_t t5 = *(matrix->opaque + 1);
-    *(low->opaque + 1) = t32;
-    uint64_t t36 = t14 * t5;
-    uint64_t t7 = *(matrix->opaque + 3);
-    uint64_t t37 = t15 * t7;
-    uint64_t t38 = t36 + t37;
-    *(matrix->opaque + 1) = t38;
-    uint64_t t39 = t20 * t4;
-    uint64_t t40 = t21 * t6;
-    uint64_t t41 = t39 + t40;
-    *(matrix->opaque + 2) = t41;
-    uint64_t t42 = t20 * t5;
-    uint64_t t43 = t21 * t7;
-    uint64_t t44 = t42 + t43;
-    *(matrix->opaque + 3) = t44;
+	u64_ t0 = *(packed->opaque + 0);
+	u64_ t8 = 0xfffff80000u;
+	/* the round's matrix */
+	u64_ t9 = t0 + t8;
+	u64_ t10 = SAR_64(t9, 20);
+	u64_ t11 = 0x1fffffu;
+	u64_ t12 = t10 & t11;
+	u64_ t13 = 1048575;
+	u64_ t14 = t12 - t13;
+	u64_ t15 = SAR_64(t10, 21);
+	u64_ t1 = *(packed->opaque + 1);
+	u64_ t16 = 0x1fffff00000u;
+	u64_ t17 = t1 + t16;
+	u64_ t18 = SAR_64(t17, 21);
+	u64_ t19 = t18 & t11;
+	u64_ t20 = t19 - t13;
+	u64_ t21 = SAR_64(t18, 21);
+	u64_ t2 = *(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	u64_ t22 = t14 * t2;
+	u64_ t3 = *(low->opaque + 1);
+	u64_ t23 = t15 * t3;
+	u64_ t24 = t22 + t23;
+	u64_ t25 = 0xfffffffffffffffu;
+	u64_ t26 = t24 & t25;
+	u64_ t27 = t26 >> 20;
+	u64_ t28 = t20 * t2;
+	u64_ t29 = t21 * t3;
+	u64_ t30 = t28 + t29;
+	u64_ t31 = t30 & t25;
+	u64_ t32 = t31 >> 20;
+	u64_ t4 = *(matrix->opaque + 0);
+	*(low->opaque + 0) = t27;
+	/* matrix = round's matrix * matrix */
+	u64_ t33 = t14 * t4;
+	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t34 = t15 * t6;
+	u64_ t35 = t33 + t34;
+	*(matrix->opaque + 0) = t35;
+	u64_ t5 = *(matrix->opaque + 1);
+	*(low->opaque + 1) = t32;
+	u64_ t36 = t14 * t5;
+	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t37 = t15 * t7;
+	u64_ t38 = t36 + t37;
+	*(matrix->opaque + 1) = t38;
+	u64_ t39 = t20 * t4;
+	u64_ t40 = t21 * t6;
+	u64_ t41 = t39 + t40;
+	*(matrix->opaque + 2) = t41;
+	u64_ t42 = t20 * t5;
+	u64_ t43 = t21 * t7;
+	u64_ t44 = t42 + t43;
+	*(matrix->opaque + 3) = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_adx_inv_apply_fg(limbsmith_fe25519_x86_adx_signed_t *f, limbsmith_fe25519_x86_adx_signed_t *g, const limbsmith_fe25519_x86_adx_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(f->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(g->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    u128_ t21 = SAR_128(t19, 60);
-    uint64_t t22 = (uint64_t)t21;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t23 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t24 = MULS_128(t3, t9);
-    u128_ t25 = t23 + t24;
-    u128_ t26 = SAR_128(t25, 60);
-    uint64_t t27 = (uint64_t)t26;
-    uint64_t t5 = *(f->opaque + 1);
-    /* limb 1 */
-    u128_ t28 = MULS_128(t0, t5);
-    u128_ t29 = (u128_)(int64_t)t22;
-    u128_ t30 = t29 + t28;
-    uint64_t t10 = *(g->opaque + 1);
-    u128_ t31 = MULS_128(t1, t10);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = 0xfffffffffffffffu;
-    uint64_t t35 = t33 & t34;
-    *(f->opaque + 0) = t35;
-    u128_ t36 = SAR_128(t32, 60);
-    uint64_t t37 = (uint64_t)t36;
-    u128_ t38 = MULS_128(t2, t5);
-    u128_ t39 = (u128_)(int64_t)t27;
-    u128_ t40 = t39 + t38;
-    u128_ t41 = MULS_128(t3, t10);
-    u128_ t42 = t40 + t41;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t34;
-    *(g->opaque + 0) = t44;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t6 = *(f->opaque + 2);
-    /* limb 2 */
-    u128_ t47 = MULS_128(t0, t6);
-    u128_ t48 = (u128_)(int64_t)t37;
-    u128_ t49 = t48 + t47;
-    uint64_t t11 = *(g->opaque + 2);
-    u128_ t50 = MULS_128(t1, t11);
-    u128_ t51 = t49 + t50;
-    uint64_t t52 = (uint64_t)t51;
-    uint64_t t53 = t52 & t34;
-    *(f->opaque + 1) = t53;
-    u128_ t54 = SAR_128(t51, 60);
-    uint64_t t55 = (uint64_t)t54;
-    u128_ t56 = MULS_128(t2, t6);
-    u128_ t57 = (u128_)(int64_t)t46;
-    u128_ t58 = t57 + t56;
-    u128_ t59 = MULS_128(t3, t11);
-    u128_ t60 = t58 + t59;
-    uint64_t t61 = (uint64_t)t60;
-    uint64_t t62 = t61 & t34;
-    *(g->opaque + 1) = t62;
-    u128_ t63 = SAR_128(t60, 60);
-    uint64_t t64 = (uint64_t)t63;
-    uint64_t t7 = *(f->opaque + 3);
-    /* limb 3 */
-    u128_ t65 = MULS_128(t0, t7);
-    u128_ t66 = (u128_)(int64_t)t55;
-    u128_ t67 = t66 + t65;
-    uint64_t t12 = *(g->opaque + 3);
-    u128_ t68 = MULS_128(t1, t12);
-    u128_ t69 = t67 + t68;
-    uint64_t t70 = (uint64_t)t69;
-    uint64_t t71 = t70 & t34;
-    *(f->opaque + 2) = t71;
-    u128_ t72 = SAR_128(t69, 60);
-    uint64_t t73 = (uint64_t)t72;
-    u128_ t74 = MULS_128(t2, t7);
-    u128_ t75 = (u128_)(int64_t)t64;
-    u128_ t76 = t75 + t74;
-    u128_ t77 = MULS_128(t3, t12);
-    u128_ t78 = t76 + t77;
-    uint64_t t79 = (uint64_t)t78;
-    uint64_t t80 = t79 & t34;
-    *(g->opaque + 2) = t80;
-    u128_ t81 = SAR_128(t78, 60);
-    uint64_t t82 = (uint64_t)t81;
-    uint64_t t8 = *(f->opaque + 4);
-    /* limb 4 */
-    u128_ t83 = MULS_128(t0, t8);
-    u128_ t84 = (u128_)(int64_t)t73;
-    u128_ t85 = t84 + t83;
-    uint64_t t13 = *(g->opaque + 4);
-    u128_ t86 = MULS_128(t1, t13);
-    u128_ t87 = t85 + t86;
-    uint64_t t88 = (uint64_t)t87;
-    uint64_t t89 = t88 & t34;
-    *(f->opaque + 3) = t89;
-    u128_ t90 = SAR_128(t87, 60);
-    uint64_t t91 = (uint64_t)t90;
-    *(f->opaque + 4) = t91;
-    u128_ t92 = MULS_128(t2, t8);
-    u128_ t93 = (u128_)(int64_t)t82;
-    u128_ t94 = t93 + t92;
-    u128_ t95 = MULS_128(t3, t13);
-    u128_ t96 = t94 + t95;
-    uint64_t t97 = (uint64_t)t96;
-    uint64_t t98 = t97 & t34;
-    *(g->opaque + 3) = t98;
-    u128_ t99 = SAR_128(t96, 60);
-    uint64_t t100 = (uint64_t)t99;
-    *(g->opaque + 4) = t100;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(f->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(g->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u128_ t21 = SAR_128(t19, 60);
+	u64_ t22 = (uint64_t)t21;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t23 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t24 = MULS_128(t3, t9);
+	u128_ t25 = t23 + t24;
+	u128_ t26 = SAR_128(t25, 60);
+	u64_ t27 = (uint64_t)t26;
+	u64_ t5 = *(f->opaque + 1);
+	/* limb 1 */
+	u128_ t28 = MULS_128(t0, t5);
+	u128_ t29 = (u128_)(int64_t)t22;
+	u128_ t30 = t29 + t28;
+	u64_ t10 = *(g->opaque + 1);
+	u128_ t31 = MULS_128(t1, t10);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = 0xfffffffffffffffu;
+	u64_ t35 = t33 & t34;
+	*(f->opaque + 0) = t35;
+	u128_ t36 = SAR_128(t32, 60);
+	u64_ t37 = (uint64_t)t36;
+	u128_ t38 = MULS_128(t2, t5);
+	u128_ t39 = (u128_)(int64_t)t27;
+	u128_ t40 = t39 + t38;
+	u128_ t41 = MULS_128(t3, t10);
+	u128_ t42 = t40 + t41;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t34;
+	*(g->opaque + 0) = t44;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t6 = *(f->opaque + 2);
+	/* limb 2 */
+	u128_ t47 = MULS_128(t0, t6);
+	u128_ t48 = (u128_)(int64_t)t37;
+	u128_ t49 = t48 + t47;
+	u64_ t11 = *(g->opaque + 2);
+	u128_ t50 = MULS_128(t1, t11);
+	u128_ t51 = t49 + t50;
+	u64_ t52 = (uint64_t)t51;
+	u64_ t53 = t52 & t34;
+	*(f->opaque + 1) = t53;
+	u128_ t54 = SAR_128(t51, 60);
+	u64_ t55 = (uint64_t)t54;
+	u128_ t56 = MULS_128(t2, t6);
+	u128_ t57 = (u128_)(int64_t)t46;
+	u128_ t58 = t57 + t56;
+	u128_ t59 = MULS_128(t3, t11);
+	u128_ t60 = t58 + t59;
+	u64_ t61 = (uint64_t)t60;
+	u64_ t62 = t61 & t34;
+	*(g->opaque + 1) = t62;
+	u128_ t63 = SAR_128(t60, 60);
+	u64_ t64 = (uint64_t)t63;
+	u64_ t7 = *(f->opaque + 3);
+	/* limb 3 */
+	u128_ t65 = MULS_128(t0, t7);
+	u128_ t66 = (u128_)(int64_t)t55;
+	u128_ t67 = t66 + t65;
+	u64_ t12 = *(g->opaque + 3);
+	u128_ t68 = MULS_128(t1, t12);
+	u128_ t69 = t67 + t68;
+	u64_ t70 = (uint64_t)t69;
+	u64_ t71 = t70 & t34;
+	*(f->opaque + 2) = t71;
+	u128_ t72 = SAR_128(t69, 60);
+	u64_ t73 = (uint64_t)t72;
+	u128_ t74 = MULS_128(t2, t7);
+	u128_ t75 = (u128_)(int64_t)t64;
+	u128_ t76 = t75 + t74;
+	u128_ t77 = MULS_128(t3, t12);
+	u128_ t78 = t76 + t77;
+	u64_ t79 = (uint64_t)t78;
+	u64_ t80 = t79 & t34;
+	*(g->opaque + 2) = t80;
+	u128_ t81 = SAR_128(t78, 60);
+	u64_ t82 = (uint64_t)t81;
+	u64_ t8 = *(f->opaque + 4);
+	/* limb 4 */
+	u128_ t83 = MULS_128(t0, t8);
+	u128_ t84 = (u128_)(int64_t)t73;
+	u128_ t85 = t84 + t83;
+	u64_ t13 = *(g->opaque + 4);
+	u128_ t86 = MULS_128(t1, t13);
+	u128_ t87 = t85 + t86;
+	u64_ t88 = (uint64_t)t87;
+	u64_ t89 = t88 & t34;
+	*(f->opaque + 3) = t89;
+	u128_ t90 = SAR_128(t87, 60);
+	u64_ t91 = (uint64_t)t90;
+	*(f->opaque + 4) = t91;
+	u128_ t92 = MULS_128(t2, t8);
+	u128_ t93 = (u128_)(int64_t)t82;
+	u128_ t94 = t93 + t92;
+	u128_ t95 = MULS_128(t3, t13);
+	u128_ t96 = t94 + t95;
+	u64_ t97 = (uint64_t)t96;
+	u64_ t98 = t97 & t34;
+	*(g->opaque + 3) = t98;
+	u128_ t99 = SAR_128(t96, 60);
+	u64_ t100 = (uint64_t)t99;
+	*(g->opaque + 4) = t100;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_signed_t *d, limbsmith_fe25519_x86_adx_signed_t *e, const limbsmith_fe25519_x86_adx_signed_t *matrix)
 {
-    uint64_t t0 = *(matrix->opaque + 0);
-    uint64_t t4 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t0, t4);
-    uint64_t t1 = *(matrix->opaque + 1);
-    uint64_t t9 = *(e->opaque + 0);
-    u128_ t18 = MULS_128(t1, t9);
-    u128_ t19 = t17 + t18;
-    uint64_t t21 = (uint64_t)t19;
-    uint64_t t22 = 0xfffffffffffffffu;
-    uint64_t t23 = t21 & t22;
-    uint64_t t20 = 0x6bca1af286bca1bu;
-    uint64_t t24 = t23 * t20;
-    uint64_t t25 = t24 & t22;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t26 = MULS_128(t25, t14);
-    u128_ t27 = t19 + t26;
-    u128_ t28 = SAR_128(t27, 60);
-    uint64_t t29 = (uint64_t)t28;
-    uint64_t t2 = *(matrix->opaque + 2);
-    u128_ t30 = MULS_128(t2, t4);
-    uint64_t t3 = *(matrix->opaque + 3);
-    u128_ t31 = MULS_128(t3, t9);
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t32;
-    uint64_t t34 = t33 & t22;
-    uint64_t t35 = t34 * t20;
-    uint64_t t36 = t35 & t22;
-    u128_ t37 = MULS_128(t36, t14);
-    u128_ t38 = t32 + t37;
-    u128_ t39 = SAR_128(t38, 60);
-    uint64_t t40 = (uint64_t)t39;
-    uint64_t t5 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t41 = MULS_128(t0, t5);
-    u128_ t42 = (u128_)(int64_t)t29;
-    u128_ t43 = t42 + t41;
-    uint64_t t10 = *(e->opaque + 1);
-    u128_ t44 = MULS_128(t1, t10);
-    u128_ t45 = t43 + t44;
-    uint64_t t47 = (uint64_t)t45;
-    uint64_t t48 = t47 & t22;
-    *(d->opaque + 0) = t48;
-    u128_ t51 = MULS_128(t2, t5);
-    u128_ t52 = (u128_)(int64_t)t40;
-    u128_ t53 = t52 + t51;
-    u128_ t54 = MULS_128(t3, t10);
-    u128_ t55 = t53 + t54;
-    uint64_t t56 = (uint64_t)t55;
-    uint64_t t57 = t56 & t22;
-    *(e->opaque + 0) = t57;
-    u128_ t49 = SAR_128(t45, 60);
-    uint64_t t50 = (uint64_t)t49;
-    u128_ t58 = SAR_128(t55, 60);
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t6 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t60 = MULS_128(t0, t6);
-    u128_ t61 = (u128_)(int64_t)t50;
-    u128_ t62 = t61 + t60;
-    uint64_t t11 = *(e->opaque + 2);
-    u128_ t63 = MULS_128(t1, t11);
-    u128_ t64 = t62 + t63;
-    uint64_t t65 = (uint64_t)t64;
-    uint64_t t66 = t65 & t22;
-    *(d->opaque + 1) = t66;
-    u128_ t69 = MULS_128(t2, t6);
-    u128_ t70 = (u128_)(int64_t)t59;
-    u128_ t71 = t70 + t69;
-    u128_ t72 = MULS_128(t3, t11);
-    u128_ t73 = t71 + t72;
-    uint64_t t74 = (uint64_t)t73;
-    uint64_t t75 = t74 & t22;
-    *(e->opaque + 1) = t75;
-    u128_ t67 = SAR_128(t64, 60);
-    uint64_t t68 = (uint64_t)t67;
-    u128_ t76 = SAR_128(t73, 60);
-    uint64_t t77 = (uint64_t)t76;
-    uint64_t t7 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t78 = MULS_128(t0, t7);
-    u128_ t79 = (u128_)(int64_t)t68;
-    u128_ t80 = t79 + t78;
-    uint64_t t12 = *(e->opaque + 3);
-    u128_ t81 = MULS_128(t1, t12);
-    u128_ t82 = t80 + t81;
-    uint64_t t83 = (uint64_t)t82;
-    uint64_t t84 = t83 & t22;
-    *(d->opaque + 2) = t84;
-    u128_ t87 = MULS_128(t2, t7);
-    u128_ t88 = (u128_)(int64_t)t77;
-    u128_ t89 = t88 + t87;
-    u128_ t90 = MULS_128(t3, t12);
-    u128_ t91 = t89 + t90;
-    uint64_t t92 = (uint64_t)t91;
-    uint64_t t93 = t92 & t22;
-    *(e->opaque + 2) = t93;
-    u128_ t85 = SAR_128(t82, 60);
-    uint64_t t86 = (uint64_t)t85;
-    u128_ t94 = SAR_128(t91, 60);
-    uint64_t t95 = (uint64_t)t94;
-    uint64_t t8 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t96 = MULS_128(t0, t8);
-    u128_ t97 = (u128_)(int64_t)t86;
-    u128_ t98 = t97 + t96;
-    uint64_t t13 = *(e->opaque + 4);
-    u128_ t99 = MULS_128(t1, t13);
-    u128_ t100 = t98 + t99;
-    uint64_t t16 = 32768;
-    u128_ t101 = (u128_)t25 * t16;
-    u128_ t102 = t100 + t101;
-    uint64_t t103 = (uint64_t)t102;
-    uint64_t t104 = t103 & t22;
-    *(d->opaque + 3) = t104;
-    u128_ t107 = MULS_128(t2, t8);
-    u128_ t108 = (u128_)(int64_t)t95;
-    u128_ t109 = t108 + t107;
-    u128_ t110 = MULS_128(t3, t13);
-    u128_ t111 = t109 + t110;
-    u128_ t112 = (u128_)t36 * t16;
-    u128_ t113 = t111 + t112;
-    uint64_t t114 = (uint64_t)t113;
-    uint64_t t115 = t114 & t22;
-    *(e->opaque + 3) = t115;
-    u128_ t105 = SAR_128(t102, 60);
-    uint64_t t106 = (uint64_t)t105;
-    *(d->opaque + 4) = t106;
-    u128_ t116 = SAR_128(t113, 60);
-    uint64_t t117 = (uint64_t)t116;
-    *(e->opaque + 4) = t117;
+	u64_ t0 = *(matrix->opaque + 0);
+	u64_ t4 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t0, t4);
+	u64_ t1 = *(matrix->opaque + 1);
+	u64_ t9 = *(e->opaque + 0);
+	u128_ t18 = MULS_128(t1, t9);
+	u128_ t19 = t17 + t18;
+	u64_ t21 = (uint64_t)t19;
+	u64_ t22 = 0xfffffffffffffffu;
+	u64_ t23 = t21 & t22;
+	u64_ t20 = 0x6bca1af286bca1bu;
+	u64_ t24 = t23 * t20;
+	u64_ t25 = t24 & t22;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t26 = MULS_128(t25, t14);
+	u128_ t27 = t19 + t26;
+	u128_ t28 = SAR_128(t27, 60);
+	u64_ t29 = (uint64_t)t28;
+	u64_ t2 = *(matrix->opaque + 2);
+	u128_ t30 = MULS_128(t2, t4);
+	u64_ t3 = *(matrix->opaque + 3);
+	u128_ t31 = MULS_128(t3, t9);
+	u128_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t32;
+	u64_ t34 = t33 & t22;
+	u64_ t35 = t34 * t20;
+	u64_ t36 = t35 & t22;
+	u128_ t37 = MULS_128(t36, t14);
+	u128_ t38 = t32 + t37;
+	u128_ t39 = SAR_128(t38, 60);
+	u64_ t40 = (uint64_t)t39;
+	u64_ t5 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t41 = MULS_128(t0, t5);
+	u128_ t42 = (u128_)(int64_t)t29;
+	u128_ t43 = t42 + t41;
+	u64_ t10 = *(e->opaque + 1);
+	u128_ t44 = MULS_128(t1, t10);
+	u128_ t45 = t43 + t44;
+	u64_ t47 = (uint64_t)t45;
+	u64_ t48 = t47 & t22;
+	*(d->opaque + 0) = t48;
+	u128_ t51 = MULS_128(t2, t5);
+	u128_ t52 = (u128_)(int64_t)t40;
+	u128_ t53 = t52 + t51;
+	u128_ t54 = MULS_128(t3, t10);
+	u128_ t55 = t53 + t54;
+	u64_ t56 = (uint64_t)t55;
+	u64_ t57 = t56 & t22;
+	*(e->opaque + 0) = t57;
+	u128_ t49 = SAR_128(t45, 60);
+	u64_ t50 = (uint64_t)t49;
+	u128_ t58 = SAR_128(t55, 60);
+	u64_ t59 = (uint64_t)t58;
+	u64_ t6 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t60 = MULS_128(t0, t6);
+	u128_ t61 = (u128_)(int64_t)t50;
+	u128_ t62 = t61 + t60;
+	u64_ t11 = *(e->opaque + 2);
+	u128_ t63 = MULS_128(t1, t11);
+	u128_ t64 = t62 + t63;
+	u64_ t65 = (uint64_t)t64;
+	u64_ t66 = t65 & t22;
+	*(d->opaque + 1) = t66;
+	u128_ t69 = MULS_128(t2, t6);
+	u128_ t70 = (u128_)(int64_t)t59;
+	u128_ t71 = t70 + t69;
+	u128_ t72 = MULS_128(t3, t11);
+	u128_ t73 = t71 + t72;
+	u64_ t74 = (uint64_t)t73;
+	u64_ t75 = t74 & t22;
+	*(e->opaque + 1) = t75;
+	u128_ t67 = SAR_128(t64, 60);
+	u64_ t68 = (uint64_t)t67;
+	u128_ t76 = SAR_128(t73, 60);
+	u64_ t77 = (uint64_t)t76;
+	u64_ t7 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t78 = MULS_128(t0, t7);
+	u128_ t79 = (u128_)(int64_t)t68;
+	u128_ t80 = t79 + t78;
+	u64_ t12 = *(e->opaque + 3);
+	u128_ t81 = MULS_128(t1, t12);
+	u128_ t82 = t80 + t81;
+	u64_ t83 = (uint64_t)t82;
+	u64_ t84 = t83 & t22;
+	*(d->opaque + 2) = t84;
+	u128_ t87 = MULS_128(t2, t7);
+	u128_ t88 = (u128_)(int64_t)t77;
+	u128_ t89 = t88 + t87;
+	u128_ t90 = MULS_128(t3, t12);
+	u128_ t91 = t89 + t90;
+	u64_ t92 = (uint64_t)t91;
+	u64_ t93 = t92 & t22;
+	*(e->opaque + 2) = t93;
+	u128_ t85 = SAR_128(t82, 60);
+	u64_ t86 = (uint64_t)t85;
+	u128_ t94 = SAR_128(t91, 60);
+	u64_ t95 = (uint64_t)t94;
+	u64_ t8 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t96 = MULS_128(t0, t8);
+	u128_ t97 = (u128_)(int64_t)t86;
+	u128_ t98 = t97 + t96;
+	u64_ t13 = *(e->opaque + 4);
+	u128_ t99 = MULS_128(t1, t13);
+	u128_ t100 = t98 + t99;
+	u64_ t16 = 32768;
+	u128_ t101 = (u128_)t25 * t16;
+	u128_ t102 = t100 + t101;
+	u64_ t103 = (uint64_t)t102;
+	u64_ t104 = t103 & t22;
+	*(d->opaque + 3) = t104;
+	u128_ t107 = MULS_128(t2, t8);
+	u128_ t108 = (u128_)(int64_t)t95;
+	u128_ t109 = t108 + t107;
+	u128_ t110 = MULS_128(t3, t13);
+	u128_ t111 = t109 + t110;
+	u128_ t112 = (u128_)t36 * t16;
+	u128_ t113 = t111 + t112;
+	u64_ t114 = (uint64_t)t113;
+	u64_ t115 = t114 & t22;
+	*(e->opaque + 3) = t115;
+	u128_ t105 = SAR_128(t102, 60);
+	u64_ t106 = (uint64_t)t105;
+	*(d->opaque + 4) = t106;
+	u128_ t116 = SAR_128(t113, 60);
+	u64_ t117 = (uint64_t)t116;
+	*(e->opaque + 4) = t117;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_x86_adx_inv_scale(limbsmith_fe25519_x86_adx_signed_t *d, const limbsmith_fe25519_x86_adx_signed_t *f)
 {
-    uint64_t t5 = *(f->opaque + 0);
-    uint64_t t11 = 3;
-    uint64_t t12 = t5 & t11;
-    uint64_t t10 = 2;
-    uint64_t t13 = t10 - t12;
-    uint64_t t0 = *(d->opaque + 0);
-    /* limb 0 */
-    u128_ t17 = MULS_128(t13, t0);
-    uint64_t t19 = (uint64_t)t17;
-    uint64_t t20 = 0xfffffffffffffffu;
-    uint64_t t21 = t19 & t20;
-    uint64_t t18 = 0x6bca1af286bca1bu;
-    uint64_t t22 = t21 * t18;
-    uint64_t t23 = t22 & t20;
-    uint64_t t24 = 0xf800000000000000u;
-    uint64_t t25 = t23 - t24;
-    uint64_t t26 = t25 & t20;
-    uint64_t t27 = t26 + t24;
-    uint64_t t14 = 0xffffffffffffffedu;
-    u128_ t28 = MULS_128(t27, t14);
-    u128_ t29 = t17 + t28;
-    u128_ t30 = SAR_128(t29, 60);
-    uint64_t t31 = (uint64_t)t30;
-    uint64_t t1 = *(d->opaque + 1);
-    /* limb 1 */
-    u128_ t32 = MULS_128(t13, t1);
-    u128_ t33 = (u128_)(int64_t)t31;
-    u128_ t34 = t33 + t32;
-    uint64_t t36 = (uint64_t)t34;
-    uint64_t t37 = t36 & t20;
-    *(d->opaque + 0) = t37;
-    u128_ t38 = SAR_128(t34, 60);
-    uint64_t t39 = (uint64_t)t38;
-    uint64_t t2 = *(d->opaque + 2);
-    /* limb 2 */
-    u128_ t40 = MULS_128(t13, t2);
-    u128_ t41 = (u128_)(int64_t)t39;
-    u128_ t42 = t41 + t40;
-    uint64_t t43 = (uint64_t)t42;
-    uint64_t t44 = t43 & t20;
-    *(d->opaque + 1) = t44;
-    u128_ t45 = SAR_128(t42, 60);
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t3 = *(d->opaque + 3);
-    /* limb 3 */
-    u128_ t47 = MULS_128(t13, t3);
-    u128_ t48 = (u128_)(int64_t)t46;
-    u128_ t49 = t48 + t47;
-    uint64_t t50 = (uint64_t)t49;
-    uint64_t t51 = t50 & t20;
-    *(d->opaque + 2) = t51;
-    u128_ t52 = SAR_128(t49, 60);
-    uint64_t t53 = (uint64_t)t52;
-    uint64_t t4 = *(d->opaque + 4);
-    /* limb 4 */
-    u128_ t54 = MULS_128(t13, t4);
-    u128_ t55 = (u128_)(int64_t)t53;
-    u128_ t56 = t55 + t54;
-    uint64_t t16 = 32768;
-    u128_ t57 = MULS_128(t27, t16);
-    u128_ t58 = t56 + t57;
-    uint64_t t59 = (uint64_t)t58;
-    uint64_t t60 = t59 & t20;
-    *(d->opaque + 3) = t60;
-    u128_ t61 = SAR_128(t58, 60);
-    uint64_t t62 = (uint64_t)t61;
-    *(d->opaque + 4) = t62;
+	u64_ t5 = *(f->opaque + 0);
+	u64_ t11 = 3;
+	u64_ t12 = t5 & t11;
+	u64_ t10 = 2;
+	u64_ t13 = t10 - t12;
+	u64_ t0 = *(d->opaque + 0);
+	/* limb 0 */
+	u128_ t17 = MULS_128(t13, t0);
+	u64_ t19 = (uint64_t)t17;
+	u64_ t20 = 0xfffffffffffffffu;
+	u64_ t21 = t19 & t20;
+	u64_ t18 = 0x6bca1af286bca1bu;
+	u64_ t22 = t21 * t18;
+	u64_ t23 = t22 & t20;
+	u64_ t24 = 0xf800000000000000u;
+	u64_ t25 = t23 - t24;
+	u64_ t26 = t25 & t20;
+	u64_ t27 = t26 + t24;
+	u64_ t14 = 0xffffffffffffffedu;
+	u128_ t28 = MULS_128(t27, t14);
+	u128_ t29 = t17 + t28;
+	u128_ t30 = SAR_128(t29, 60);
+	u64_ t31 = (uint64_t)t30;
+	u64_ t1 = *(d->opaque + 1);
+	/* limb 1 */
+	u128_ t32 = MULS_128(t13, t1);
+	u128_ t33 = (u128_)(int64_t)t31;
+	u128_ t34 = t33 + t32;
+	u64_ t36 = (uint64_t)t34;
+	u64_ t37 = t36 & t20;
+	*(d->opaque + 0) = t37;
+	u128_ t38 = SAR_128(t34, 60);
+	u64_ t39 = (uint64_t)t38;
+	u64_ t2 = *(d->opaque + 2);
+	/* limb 2 */
+	u128_ t40 = MULS_128(t13, t2);
+	u128_ t41 = (u128_)(int64_t)t39;
+	u128_ t42 = t41 + t40;
+	u64_ t43 = (uint64_t)t42;
+	u64_ t44 = t43 & t20;
+	*(d->opaque + 1) = t44;
+	u128_ t45 = SAR_128(t42, 60);
+	u64_ t46 = (uint64_t)t45;
+	u64_ t3 = *(d->opaque + 3);
+	/* limb 3 */
+	u128_ t47 = MULS_128(t13, t3);
+	u128_ t48 = (u128_)(int64_t)t46;
+	u128_ t49 = t48 + t47;
+	u64_ t50 = (uint64_t)t49;
+	u64_ t51 = t50 & t20;
+	*(d->opaque + 2) = t51;
+	u128_ t52 = SAR_128(t49, 60);
+	u64_ t53 = (uint64_t)t52;
+	u64_ t4 = *(d->opaque + 4);
+	/* limb 4 */
+	u128_ t54 = MULS_128(t13, t4);
+	u128_ t55 = (u128_)(int64_t)t53;
+	u128_ t56 = t55 + t54;
+	u64_ t16 = 32768;
+	u128_ t57 = MULS_128(t27, t16);
+	u128_ t58 = t56 + t57;
+	u64_ t59 = (uint64_t)t58;
+	u64_ t60 = t59 & t20;
+	*(d->opaque + 3) = t60;
+	u128_ t61 = SAR_128(t58, 60);
+	u64_ t62 = (uint64_t)t61;
+	*(d->opaque + 4) = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_x86_adx_inv_leave(uint8_t *encoding, const limbsmith_fe25519_x86_adx_signed_t *d)
 {
-    uint64_t t4 = *(d->opaque + 4);
-    /* add p where d is negative */
-    uint64_t t5 = BIT_1(t4, 63);
-    uint64_t t6 = 0;
-    uint64_t t7 = 0xfffffffffffffedu;
-    uint64_t t10 = SELECT_64(t5, t6, t7);
-    uint64_t t0 = *(d->opaque + 0);
-    uint64_t t11 = t0 + t10;
-    uint64_t t8 = 0xfffffffffffffffu;
-    uint64_t t12 = t11 & t8;
-    uint64_t t13 = t11 >> 60;
-    uint64_t t14 = SELECT_64(t5, t6, t8);
-    uint64_t t1 = *(d->opaque + 1);
-    uint64_t t15 = t1 + t14;
-    uint64_t t16 = t15 + t13;
-    uint64_t t17 = t16 & t8;
-    uint64_t t18 = t16 >> 60;
-    uint64_t t2 = *(d->opaque + 2);
-    uint64_t t19 = t2 + t14;
-    uint64_t t20 = t19 + t18;
-    uint64_t t21 = t20 & t8;
-    uint64_t t22 = t20 >> 60;
-    uint64_t t3 = *(d->opaque + 3);
-    uint64_t t23 = t3 + t14;
-    uint64_t t24 = t23 + t22;
-    uint64_t t25 = t24 & t8;
-    uint64_t t26 = t24 >> 60;
-    uint64_t t9 = 32767;
-    uint64_t t27 = SELECT_64(t5, t6, t9);
-    uint64_t t28 = t4 + t27;
-    uint64_t t29 = t28 + t26;
-    uint64_t t30 = t29 & t9;
-    /* encode */
-    uint64_t t32 = t17 << 60;
-    uint64_t t33 = t12 | t32;
-    limbsmith_fe25519_x86_adx_write(encoding + 0, 8, t33);
-    uint64_t t34 = t17 >> 4;
-    uint64_t t35 = t21 << 56;
-    uint64_t t36 = t34 | t35;
-    limbsmith_fe25519_x86_adx_write(encoding + 8, 8, t36);
-    uint64_t t37 = t21 >> 8;
-    uint64_t t38 = t25 << 52;
-    uint64_t t39 = t37 | t38;
-    limbsmith_fe25519_x86_adx_write(encoding + 16, 8, t39);
-    uint64_t t40 = t25 >> 12;
-    uint64_t t41 = t30 << 48;
-    uint64_t t42 = t40 | t41;
-    limbsmith_fe25519_x86_adx_write(encoding + 24, 8, t42);
+	u64_ t4 = *(d->opaque + 4);
+	/* add p where d is negative */
+	u64_ t5 = BIT_1(t4, 63);
+	u64_ t6 = 0;
+	u64_ t7 = 0xfffffffffffffedu;
+	u64_ t10 = SELECT_64(t5, t6, t7);
+	u64_ t0 = *(d->opaque + 0);
+	u64_ t11 = t0 + t10;
+	u64_ t8 = 0xfffffffffffffffu;
+	u64_ t12 = t11 & t8;
+	u64_ t13 = t11 >> 60;
+	u64_ t14 = SELECT_64(t5, t6, t8);
+	u64_ t1 = *(d->opaque + 1);
+	u64_ t15 = t1 + t14;
+	u64_ t16 = t15 + t13;
+	u64_ t17 = t16 & t8;
+	u64_ t18 = t16 >> 60;
+	u64_ t2 = *(d->opaque + 2);
+	u64_ t19 = t2 + t14;
+	u64_ t20 = t19 + t18;
+	u64_ t21 = t20 & t8;
+	u64_ t22 = t20 >> 60;
+	u64_ t3 = *(d->opaque + 3);
+	u64_ t23 = t3 + t14;
+	u64_ t24 = t23 + t22;
+	u64_ t25 = t24 & t8;
+	u64_ t26 = t24 >> 60;
+	u64_ t9 = 32767;
+	u64_ t27 = SELECT_64(t5, t6, t9);
+	u64_ t28 = t4 + t27;
+	u64_ t29 = t28 + t26;
+	u64_ t30 = t29 & t9;
+	/* encode */
+	u64_ t32 = t17 << 60;
+	u64_ t33 = t12 | t32;
+	limbsmith_fe25519_x86_adx_write(encoding + 0, 8, t33);
+	u64_ t34 = t17 >> 4;
+	u64_ t35 = t21 << 56;
+	u64_ t36 = t34 | t35;
+	limbsmith_fe25519_x86_adx_write(encoding + 8, 8, t36);
+	u64_ t37 = t21 >> 8;
+	u64_ t38 = t25 << 52;
+	u64_ t39 = t37 | t38;
+	limbsmith_fe25519_x86_adx_write(encoding + 16, 8, t39);
+	u64_ t40 = t25 >> 12;
+	u64_ t41 = t30 << 48;
+	u64_ t42 = t40 | t41;
+	limbsmith_fe25519_x86_adx_write(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1143,1084 +1142,1076 @@ static void limbsmith_fe25519_x86_adx_inv_leave(uint8_t *encoding, const limbsmi
  */
 void limbsmith_fe25519_x86_adx_inv(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
 {
-    limbsmith_fe25519_x86_adx_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[32];
-    limbsmith_fe25519_x86_adx_to_bytes(encoding, a);
-    limbsmith_fe25519_x86_adx_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 10; i0++) {
-        limbsmith_fe25519_x86_adx_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 3; i1++) {
-            limbsmith_fe25519_x86_adx_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 20; i2++) {
-                limbsmith_fe25519_x86_adx_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_x86_adx_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_x86_adx_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_x86_adx_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_x86_adx_inv_scale(&d, &f);
-    limbsmith_fe25519_x86_adx_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_x86_adx_from_bytes(r, encoding);
+	limbsmith_fe25519_x86_adx_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[32];
+	limbsmith_fe25519_x86_adx_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 10; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 3; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 20; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
+	}
+	CALL(inv_scale, &d, &f);
+	limbsmith_fe25519_x86_adx_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_x86_adx_from_bytes(r, encoding);
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe25519_x86_adx_inv_sqrt(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
 {
-    limbsmith_fe25519_x86_adx_t power0, power1, power2, x, w, t, c;
-    unsigned clear;
-    limbsmith_fe25519_x86_adx_sqr(&power0, a);
-    limbsmith_fe25519_x86_adx_mul(&power0, &power0, a);
-    limbsmith_fe25519_x86_adx_sqr(&power1, &power0);
-    limbsmith_fe25519_x86_adx_mul(&power1, &power1, a);
-    limbsmith_fe25519_x86_adx_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_x86_adx_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_x86_adx_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_x86_adx_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 9; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_x86_adx_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_x86_adx_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_x86_adx_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 49; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_x86_adx_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 124; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_x86_adx_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_x86_adx_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_x86_adx_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_x86_adx_mul(&x, &power0, a);
-    limbsmith_fe25519_x86_adx_sqr(&w, &x);
-    limbsmith_fe25519_x86_adx_mul(&t, &w, a);
-    limbsmith_fe25519_x86_adx_root_of_unity(&c);
-    clear = limbsmith_fe25519_x86_adx_is_one(&t);
-    limbsmith_fe25519_x86_adx_mul(&w, &x, &c);
-    limbsmith_fe25519_x86_adx_select(r, &w, &x, clear);
+	limbsmith_fe25519_x86_adx_t power0, power1, power2, x, w, t, c;
+	unsigned clear;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 9; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 49; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 124; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &x, &power0, a);
+	CALL(sqr, &w, &x);
+	CALL(mul, &t, &w, a);
+	CALL(root_of_unity, &c);
+	clear = limbsmith_fe25519_x86_adx_is_one(&t);
+	CALL(mul, &w, &x, &c);
+	limbsmith_fe25519_x86_adx_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
- * Out z2: 0..0, 0..0, 0..0, 0..0; in all at most 0x0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (3 limbs); in all at most 0x1.
+ * Out z2: 0..0 (4 limbs); in all at most 0x0.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_ladder_enter(limbsmith_fe25519_x86_adx_ladder_t *state, const limbsmith_fe25519_x86_adx_t *u)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq %%rax, 96(%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq %%rax, 104(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movq %%rax, 112(%%rdi)\n"
-        "movq 24(%%rsi), %%rax\n"
-        "movq %%rax, 24(%%rdi)\n"
-        "movl $0x1, %%edx\n"
-        "movq %%rdx, 32(%%rdi)\n"
-        "movl $0x0, %%ecx\n"
-        "movq %%rcx, 40(%%rdi)\n"
-        "movq %%rcx, 48(%%rdi)\n"
-        "movq %%rcx, 56(%%rdi)\n"
-        "movq %%rcx, 64(%%rdi)\n"
-        "movq %%rcx, 72(%%rdi)\n"
-        "movq %%rcx, 80(%%rdi)\n"
-        "movq %%rcx, 88(%%rdi)\n"
-        "movq %%rax, 120(%%rdi)\n"
-        "movq %%rdx, 128(%%rdi)\n"
-        "movq %%rcx, 136(%%rdi)\n"
-        "movq %%rcx, 144(%%rdi)\n"
-        "movq %%rcx, 152(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq %%rax, 96(%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq %%rax, 104(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movq %%rax, 112(%%rdi)\n"
+		"movq 24(%%rsi), %%rax\n"
+		"movq %%rax, 24(%%rdi)\n"
+		"movl $0x1, %%edx\n"
+		"movq %%rdx, 32(%%rdi)\n"
+		"movl $0x0, %%ecx\n"
+		"movq %%rcx, 40(%%rdi)\n"
+		"movq %%rcx, 48(%%rdi)\n"
+		"movq %%rcx, 56(%%rdi)\n"
+		"movq %%rcx, 64(%%rdi)\n"
+		"movq %%rcx, 72(%%rdi)\n"
+		"movq %%rcx, 80(%%rdi)\n"
+		"movq %%rcx, 88(%%rdi)\n"
+		"movq %%rax, 120(%%rdi)\n"
+		"movq %%rdx, 128(%%rdi)\n"
+		"movq %%rcx, 136(%%rdi)\n"
+		"movq %%rcx, 144(%%rdi)\n"
+		"movq %%rcx, 152(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "cc", "memory");
 }
 
-/* In  x1: stored limbs.
- * In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x1, x3: stored limbs.
+ * In  x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * In  x3: stored limbs.
- * In  z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  * In  swap: a bit per lane.
- * Out x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * Out z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
  * Out x3: stored limbs.
- * Out z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_ladder_step(limbsmith_fe25519_x86_adx_ladder_t *state, unsigned swap)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = swap & 1u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -288(%%rsp), %%rsp\n"
-        /* v1 = x2 + z2 */
-        "movq 32(%%rdi), %%rax\n"
-        "addq 64(%%rdi), %%rax\n"
-        "movq 40(%%rdi), %%rcx\n"
-        "adcq 72(%%rdi), %%rcx\n"
-        "movq 48(%%rdi), %%r8\n"
-        "adcq 80(%%rdi), %%r8\n"
-        "movq 56(%%rdi), %%r9\n"
-        "adcq 88(%%rdi), %%r9\n"
-        /* v1 = x2 + z2: fold 257 bits */
-        "movl $0x0, %%r10d\n"
-        "movl $0x26, %%r11d\n"
-        "cmovncq %%r10, %%r11\n"
-        "addq %%rax, %%r11\n"
-        /* v2 = x3 + z3 */
-        "movq 96(%%rdi), %%rax\n"
-        "addq 128(%%rdi), %%rax\n"
-        "movq 104(%%rdi), %%rbx\n"
-        "adcq 136(%%rdi), %%rbx\n"
-        "movq 112(%%rdi), %%r12\n"
-        "adcq 144(%%rdi), %%r12\n"
-        "movq 120(%%rdi), %%r13\n"
-        "adcq 152(%%rdi), %%r13\n"
-        /* v2 = x3 + z3: fold 257 bits */
-        "movl $0x26, %%r14d\n"
-        "cmovncq %%r10, %%r14\n"
-        "addq %%rax, %%r14\n"
-        /* v3 = x2 - z2 */
-        "movq 32(%%rdi), %%rax\n"
-        "subq 64(%%rdi), %%rax\n"
-        "movq 40(%%rdi), %%r15\n"
-        "sbbq 72(%%rdi), %%r15\n"
-        "movq 48(%%rdi), %%rdx\n"
-        "sbbq 80(%%rdi), %%rdx\n"
-        "movq %%r9, (%%rsp)\n"
-        "movq 56(%%rdi), %%r9\n"
-        "sbbq 88(%%rdi), %%r9\n"
-        "movq %%r13, 8(%%rsp)\n"
-        "movl $0x26, %%r13d\n"
-        "cmovncq %%r10, %%r13\n"
-        "subq %%r13, %%rax\n"
-        "sbbq $0, %%r15\n"
-        "sbbq $0, %%rdx\n"
-        "sbbq $0, %%r9\n"
-        /* v4 = x3 - z3 */
-        "movq 96(%%rdi), %%r13\n"
-        "subq 128(%%rdi), %%r13\n"
-        "movq %%r9, 16(%%rsp)\n"
-        "movq 104(%%rdi), %%r9\n"
-        "sbbq 136(%%rdi), %%r9\n"
-        "movq %%rdx, 24(%%rsp)\n"
-        "movq 112(%%rdi), %%rdx\n"
-        "sbbq 144(%%rdi), %%rdx\n"
-        "movq %%r15, 32(%%rsp)\n"
-        "movq 120(%%rdi), %%r15\n"
-        "sbbq 152(%%rdi), %%r15\n"
-        "movq %%rdi, 40(%%rsp)\n"
-        "movl $0x26, %%edi\n"
-        "cmovncq %%r10, %%rdi\n"
-        "subq %%rdi, %%r13\n"
-        "sbbq $0, %%r9\n"
-        "sbbq $0, %%rdx\n"
-        "sbbq $0, %%r15\n"
-        /* v5 = select(swap, v1, v2) */
-        "btq $0, %%rsi\n"
-        "movq %%r11, %%rdi\n"
-        "cmovcq %%r14, %%rdi\n"
-        "movq %%r14, 48(%%rsp)\n"
-        "movq %%rcx, %%r14\n"
-        "cmovcq %%rbx, %%r14\n"
-        "movq %%rbx, 56(%%rsp)\n"
-        "movq %%r8, %%rbx\n"
-        "cmovcq %%r12, %%rbx\n"
-        "movq %%r12, 64(%%rsp)\n"
-        "movq (%%rsp), %%r12\n"
-        "cmovcq 8(%%rsp), %%r12\n"
-        /* v6 = select(swap, v3, v4) */
-        "movq %%r8, 72(%%rsp)\n"
-        "movq %%rax, %%r8\n"
-        "cmovcq %%r13, %%r8\n"
-        "movq %%rax, 80(%%rsp)\n"
-        "movq 32(%%rsp), %%rax\n"
-        "cmovcq %%r9, %%rax\n"
-        "movq %%r9, 88(%%rsp)\n"
-        "movq 24(%%rsp), %%r9\n"
-        "cmovcq %%rdx, %%r9\n"
-        "movq %%rdx, 96(%%rsp)\n"
-        "movq 16(%%rsp), %%rdx\n"
-        "cmovcq %%r15, %%rdx\n"
-        /* v7 = v5 * v5 */
-        "movq %%rdx, %%rsi\n"
-        "movq %%rdi, %%rdx\n"
-        "movq %%r15, 104(%%rsp)\n"
-        "movq %%rcx, 112(%%rsp)\n"
-        "mulxq %%r14, %%rcx, %%r15\n"
-        "movq %%r11, 120(%%rsp)\n"
-        "mulxq %%rbx, %%r11, %%rdi\n"
-        "addq %%r11, %%r15\n"
-        "movq %%r13, 128(%%rsp)\n"
-        "mulxq %%r12, %%r13, %%r11\n"
-        "adcq %%r13, %%rdi\n"
-        "adcq $0, %%r11\n"
-        "movq %%rdx, %%r13\n"
-        "movq %%r14, %%rdx\n"
-        "movq %%rsi, 136(%%rsp)\n"
-        "movq %%r9, 144(%%rsp)\n"
-        "mulxq %%rbx, %%r9, %%rsi\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r9, %%rdi\n"
-        "adcxq %%rsi, %%r11\n"
-        "mulxq %%r12, %%rsi, %%r9\n"
-        "adoxq %%rsi, %%r11\n"
-        "adcxq %%r10, %%r9\n"
-        "adoxq %%r10, %%r9\n"
-        "movq %%rdx, %%rsi\n"
-        "movq %%rbx, %%rdx\n"
-        "movq %%rax, 152(%%rsp)\n"
-        "mulxq %%r12, %%rax, %%r14\n"
-        "addq %%rax, %%r9\n"
-        "adcq $0, %%r14\n"
-        "movq %%rdx, %%rax\n"
-        "movq %%r13, %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rbx\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%rcx, %%rcx\n"
-        "adoxq %%rbx, %%rcx\n"
-        "adcxq %%r15, %%r15\n"
-        "movq %%rdx, %%rbx\n"
-        "movq %%rsi, %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%r13\n"
-        "adoxq %%rdx, %%r15\n"
-        "adcxq %%rdi, %%rdi\n"
-        "adoxq %%r13, %%rdi\n"
-        "adcxq %%r11, %%r11\n"
-        "movq %%rax, %%rdx\n"
-        "mulxq %%rdx, %%r13, %%rsi\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%r9, %%r9\n"
-        "adoxq %%rsi, %%r9\n"
-        "adcxq %%r14, %%r14\n"
-        "movq %%r12, %%rdx\n"
-        "mulxq %%rdx, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r14\n"
-        "movq %%r10, %%rsi\n"
-        "adcxq %%r10, %%rsi\n"
-        "adoxq %%rax, %%rsi\n"
-        /* v7 = v5 * v5: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r11, %%r11, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r11, %%rbx\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq %%r9, %%r9, %%rax\n"
-        "adoxq %%r9, %%rcx\n"
-        "adcxq %%rax, %%r15\n"
-        "mulxq %%r14, %%r9, %%rax\n"
-        "adoxq %%r9, %%r15\n"
-        "adcxq %%rax, %%rdi\n"
-        "mulxq %%rsi, %%r9, %%rax\n"
-        "adoxq %%r9, %%rdi\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v7 = v5 * v5: fold 262 bits */
-        "shldq $1, %%rdi, %%rax\n"
-        "btrq $63, %%rdi\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rbx\n"
-        "adcq $0, %%rcx\n"
-        "adcq $0, %%r15\n"
-        "adcq $0, %%rdi\n"
-        /* v8 = v6 * v6 */
-        "movq %%r8, %%rdx\n"
-        "mulxq 152(%%rsp), %%r9, %%rax\n"
-        "mulxq 144(%%rsp), %%r11, %%r8\n"
-        "addq %%rax, %%r11\n"
-        "mulxq 136(%%rsp), %%rsi, %%rax\n"
-        "adcq %%rsi, %%r8\n"
-        "adcq $0, %%rax\n"
-        "movq %%rdx, %%rsi\n"
-        "movq 152(%%rsp), %%rdx\n"
-        "mulxq 144(%%rsp), %%r13, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r13, %%r8\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq 136(%%rsp), %%r13, %%rax\n"
-        "adoxq %%r13, %%r12\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 144(%%rsp), %%rdx\n"
-        "mulxq 136(%%rsp), %%r14, %%r13\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%r13\n"
-        "movq %%rsi, %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%r9, %%r9\n"
-        "adoxq %%rax, %%r9\n"
-        "adcxq %%r11, %%r11\n"
-        "movq %%rdx, %%rax\n"
-        "movq 152(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rsi\n"
-        "adoxq %%rdx, %%r11\n"
-        "adcxq %%r8, %%r8\n"
-        "adoxq %%rsi, %%r8\n"
-        "adcxq %%r12, %%r12\n"
-        "movq 144(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rsi\n"
-        "adoxq %%rdx, %%r12\n"
-        "adcxq %%r14, %%r14\n"
-        "adoxq %%rsi, %%r14\n"
-        "adcxq %%r13, %%r13\n"
-        "movq 136(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rsi\n"
-        "adoxq %%rdx, %%r13\n"
-        "movq %%r10, %%rdx\n"
-        "adcxq %%r10, %%rdx\n"
-        "adoxq %%rdx, %%rsi\n"
-        /* v8 = v6 * v6: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "movq %%rdi, 136(%%rsp)\n"
-        "mulxq %%r12, %%rdi, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rax, %%rdi\n"
-        "adcxq %%r12, %%r9\n"
-        "mulxq %%r14, %%r12, %%rax\n"
-        "adoxq %%r12, %%r9\n"
-        "adcxq %%rax, %%r11\n"
-        "mulxq %%r13, %%r12, %%rax\n"
-        "adoxq %%r12, %%r11\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq %%rsi, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r8\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v8 = v6 * v6: fold 262 bits */
-        "shldq $1, %%r8, %%rax\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rdi\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%r11\n"
-        "adcq $0, %%r8\n"
-        /* v9 = v4 * v1 */
-        "movq 128(%%rsp), %%rdx\n"
-        "mulxq 120(%%rsp), %%rsi, %%rax\n"
-        "mulxq 112(%%rsp), %%r13, %%r12\n"
-        "addq %%rax, %%r13\n"
-        "mulxq 72(%%rsp), %%r14, %%rax\n"
-        "adcq %%r14, %%r12\n"
-        "mulxq (%%rsp), %%rdx, %%r14\n"
-        "adcq %%rdx, %%rax\n"
-        "adcq $0, %%r14\n"
-        "movq 88(%%rsp), %%rdx\n"
-        "movq %%r8, 128(%%rsp)\n"
-        "movq %%r11, 144(%%rsp)\n"
-        "mulxq 120(%%rsp), %%r11, %%r8\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r11, %%r13\n"
-        "adcxq %%r8, %%r12\n"
-        "mulxq 112(%%rsp), %%r11, %%r8\n"
-        "adoxq %%r11, %%r12\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq 72(%%rsp), %%r11, %%rax\n"
-        "adoxq %%r11, %%r8\n"
-        "adcxq %%rax, %%r14\n"
-        "mulxq (%%rsp), %%r11, %%rax\n"
-        "adoxq %%r11, %%r14\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 96(%%rsp), %%rdx\n"
-        "movq %%r15, 88(%%rsp)\n"
-        "mulxq 120(%%rsp), %%r15, %%r11\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r15, %%r12\n"
-        "adcxq %%r11, %%r8\n"
-        "mulxq 112(%%rsp), %%r15, %%r11\n"
-        "adoxq %%r15, %%r8\n"
-        "adcxq %%r11, %%r14\n"
-        "mulxq 72(%%rsp), %%r15, %%r11\n"
-        "adoxq %%r15, %%r14\n"
-        "adcxq %%rax, %%r11\n"
-        "mulxq (%%rsp), %%r15, %%rax\n"
-        "adoxq %%r15, %%r11\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 104(%%rsp), %%rdx\n"
-        "movq %%rcx, 96(%%rsp)\n"
-        "mulxq 120(%%rsp), %%rcx, %%r15\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rcx, %%r8\n"
-        "adcxq %%r15, %%r14\n"
-        "mulxq 112(%%rsp), %%r15, %%rcx\n"
-        "adoxq %%r15, %%r14\n"
-        "adcxq %%rcx, %%r11\n"
-        "mulxq 72(%%rsp), %%r15, %%rcx\n"
-        "adoxq %%r15, %%r11\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq (%%rsp), %%r15, %%rax\n"
-        "adoxq %%r15, %%rcx\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v9 = v4 * v1: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r14, %%r15, %%r14\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r15, %%rsi\n"
-        "adcxq %%r14, %%r13\n"
-        "mulxq %%r11, %%r14, %%r11\n"
-        "adoxq %%r14, %%r13\n"
-        "adcxq %%r11, %%r12\n"
-        "mulxq %%rcx, %%r11, %%rcx\n"
-        "adoxq %%r11, %%r12\n"
-        "adcxq %%rcx, %%r8\n"
-        "mulxq %%rax, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r8\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v9 = v4 * v1: fold 262 bits */
-        "shldq $1, %%r8, %%rax\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rsi\n"
-        "adcq $0, %%r13\n"
-        "adcq $0, %%r12\n"
-        "adcq $0, %%r8\n"
-        /* v10 = v2 * v3 */
-        "movq 48(%%rsp), %%rdx\n"
-        "mulxq 80(%%rsp), %%rcx, %%rax\n"
-        "mulxq 32(%%rsp), %%r14, %%r11\n"
-        "addq %%rax, %%r14\n"
-        "mulxq 24(%%rsp), %%r15, %%rax\n"
-        "adcq %%r15, %%r11\n"
-        "mulxq 16(%%rsp), %%rdx, %%r15\n"
-        "adcq %%rdx, %%rax\n"
-        "adcq $0, %%r15\n"
-        "movq 56(%%rsp), %%rdx\n"
-        "movq %%r8, (%%rsp)\n"
-        "movq %%r12, 48(%%rsp)\n"
-        "mulxq 80(%%rsp), %%r12, %%r8\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r12, %%r14\n"
-        "adcxq %%r8, %%r11\n"
-        "mulxq 32(%%rsp), %%r12, %%r8\n"
-        "adoxq %%r12, %%r11\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq 24(%%rsp), %%r12, %%rax\n"
-        "adoxq %%r12, %%r8\n"
-        "adcxq %%rax, %%r15\n"
-        "mulxq 16(%%rsp), %%r12, %%rax\n"
-        "adoxq %%r12, %%r15\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 64(%%rsp), %%rdx\n"
-        "movq %%r13, 56(%%rsp)\n"
-        "mulxq 80(%%rsp), %%r13, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%r12, %%r8\n"
-        "mulxq 32(%%rsp), %%r13, %%r12\n"
-        "adoxq %%r13, %%r8\n"
-        "adcxq %%r12, %%r15\n"
-        "mulxq 24(%%rsp), %%r13, %%r12\n"
-        "adoxq %%r13, %%r15\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq 16(%%rsp), %%r13, %%rax\n"
-        "adoxq %%r13, %%r12\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 8(%%rsp), %%rdx\n"
-        "movq %%rsi, 64(%%rsp)\n"
-        "mulxq 80(%%rsp), %%rsi, %%r13\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rsi, %%r8\n"
-        "adcxq %%r13, %%r15\n"
-        "mulxq 32(%%rsp), %%r13, %%rsi\n"
-        "adoxq %%r13, %%r15\n"
-        "adcxq %%rsi, %%r12\n"
-        "mulxq 24(%%rsp), %%r13, %%rsi\n"
-        "adoxq %%r13, %%r12\n"
-        "adcxq %%rax, %%rsi\n"
-        "mulxq 16(%%rsp), %%r13, %%rax\n"
-        "adoxq %%r13, %%rsi\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v10 = v2 * v3: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r15, %%r15, %%r13\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r15, %%rcx\n"
-        "adcxq %%r13, %%r14\n"
-        "mulxq %%r12, %%r13, %%r12\n"
-        "adoxq %%r13, %%r14\n"
-        "adcxq %%r12, %%r11\n"
-        "mulxq %%rsi, %%r12, %%rsi\n"
-        "adoxq %%r12, %%r11\n"
-        "adcxq %%rsi, %%r8\n"
-        "mulxq %%rax, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r8\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v10 = v2 * v3: fold 262 bits */
-        "shldq $1, %%r8, %%rax\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rcx\n"
-        "adcq $0, %%r14\n"
-        "adcq $0, %%r11\n"
-        "adcq $0, %%r8\n"
-        /* v11 = v7 - v8 */
-        "movq %%rbx, %%rax\n"
-        "subq %%rdi, %%rax\n"
-        "movq 96(%%rsp), %%rsi\n"
-        "sbbq %%r9, %%rsi\n"
-        "movq 88(%%rsp), %%r12\n"
-        "sbbq 144(%%rsp), %%r12\n"
-        "movq 136(%%rsp), %%r13\n"
-        "sbbq 128(%%rsp), %%r13\n"
-        "movq %%rdx, %%r15\n"
-        "cmovncq %%r10, %%r15\n"
-        "subq %%r15, %%rax\n"
-        "sbbq $0, %%rsi\n"
-        "sbbq $0, %%r12\n"
-        "sbbq $0, %%r13\n"
-        /* v12 = v9 - v10 */
-        "movq 64(%%rsp), %%r15\n"
-        "subq %%rcx, %%r15\n"
-        "movq %%r9, 8(%%rsp)\n"
-        "movq 56(%%rsp), %%r9\n"
-        "sbbq %%r14, %%r9\n"
-        "movq %%rdi, 16(%%rsp)\n"
-        "movq 48(%%rsp), %%rdi\n"
-        "sbbq %%r11, %%rdi\n"
-        "movq %%r11, 24(%%rsp)\n"
-        "movq (%%rsp), %%r11\n"
-        "sbbq %%r8, %%r11\n"
-        "movq %%r8, 32(%%rsp)\n"
-        "movq %%rdx, %%r8\n"
-        "cmovncq %%r10, %%r8\n"
-        "subq %%r8, %%r15\n"
-        "sbbq $0, %%r9\n"
-        "sbbq $0, %%rdi\n"
-        "sbbq $0, %%r11\n"
-        /* v13 = v12 * v12 */
-        "movq %%r15, %%rdx\n"
-        "movq %%r14, 72(%%rsp)\n"
-        "mulxq %%r9, %%r14, %%r8\n"
-        "movq %%rcx, 80(%%rsp)\n"
-        "mulxq %%rdi, %%rcx, %%r15\n"
-        "addq %%rcx, %%r8\n"
-        "movq %%rbx, 104(%%rsp)\n"
-        "mulxq %%r11, %%rbx, %%rcx\n"
-        "adcq %%rbx, %%r15\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rdx, %%rbx\n"
-        "movq %%r9, %%rdx\n"
-        "movq %%r13, 112(%%rsp)\n"
-        "movq %%r12, 120(%%rsp)\n"
-        "mulxq %%rdi, %%r12, %%r13\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r12, %%r15\n"
-        "adcxq %%r13, %%rcx\n"
-        "mulxq %%r11, %%r12, %%r9\n"
-        "adoxq %%r12, %%rcx\n"
-        "adcxq %%r10, %%r9\n"
-        "adoxq %%r10, %%r9\n"
-        "movq %%rdx, %%r12\n"
-        "movq %%rdi, %%rdx\n"
-        "movq %%rsi, 152(%%rsp)\n"
-        "mulxq %%r11, %%rsi, %%r13\n"
-        "addq %%rsi, %%r9\n"
-        "adcq $0, %%r13\n"
-        "movq %%rdx, %%rsi\n"
-        "movq %%rbx, %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rdi\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%r14, %%r14\n"
-        "adoxq %%rdi, %%r14\n"
-        "adcxq %%r8, %%r8\n"
-        "movq %%rdx, %%rdi\n"
-        "movq %%r12, %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rbx\n"
-        "adoxq %%rdx, %%r8\n"
-        "adcxq %%r15, %%r15\n"
-        "adoxq %%rbx, %%r15\n"
-        "adcxq %%rcx, %%rcx\n"
-        "movq %%rsi, %%rdx\n"
-        "mulxq %%rdx, %%r12, %%rbx\n"
-        "adoxq %%r12, %%rcx\n"
-        "adcxq %%r9, %%r9\n"
-        "adoxq %%rbx, %%r9\n"
-        "adcxq %%r13, %%r13\n"
-        "movq %%r11, %%rdx\n"
-        "mulxq %%rdx, %%rbx, %%rsi\n"
-        "adoxq %%rbx, %%r13\n"
-        "movq %%r10, %%r11\n"
-        "adcxq %%r10, %%r11\n"
-        "adoxq %%rsi, %%r11\n"
-        /* v13 = v12 * v12: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rcx, %%rsi, %%rcx\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rsi, %%rdi\n"
-        "adcxq %%rcx, %%r14\n"
-        "mulxq %%r9, %%r9, %%rcx\n"
-        "adoxq %%r9, %%r14\n"
-        "adcxq %%rcx, %%r8\n"
-        "mulxq %%r13, %%r9, %%rcx\n"
-        "adoxq %%r9, %%r8\n"
-        "adcxq %%rcx, %%r15\n"
-        "mulxq %%r11, %%r9, %%rcx\n"
-        "adoxq %%r9, %%r15\n"
-        "adcxq %%r10, %%rcx\n"
-        "adoxq %%r10, %%rcx\n"
-        /* v13 = v12 * v12: fold 262 bits */
-        "shldq $1, %%r15, %%rcx\n"
-        "btrq $63, %%r15\n"
-        "imulq $19, %%rcx, %%rcx\n"
-        "addq %%rcx, %%rdi\n"
-        "adcq $0, %%r14\n"
-        "adcq $0, %%r8\n"
-        "adcq $0, %%r15\n"
-        /* v14 = v7 + (v11 * 121665) */
-        "movl $0x1db41, %%edx\n"
-        "mulxq %%rax, %%r9, %%rcx\n"
-        "mulxq 152(%%rsp), %%rsi, %%r11\n"
-        "addq %%rsi, %%rcx\n"
-        "mulxq 120(%%rsp), %%rbx, %%rsi\n"
-        "adcq %%rbx, %%r11\n"
-        "mulxq 112(%%rsp), %%r12, %%rbx\n"
-        "adcq %%r12, %%rsi\n"
-        "adcq $0, %%rbx\n"
-        "addq 104(%%rsp), %%r9\n"
-        "adcq 96(%%rsp), %%rcx\n"
-        "adcq 88(%%rsp), %%r11\n"
-        "adcq 136(%%rsp), %%rsi\n"
-        "adcq $0, %%rbx\n"
-        /* v14 = v7 + (v11 * 121665): fold 273 bits */
-        "shldq $1, %%rsi, %%rbx\n"
-        "btrq $63, %%rsi\n"
-        "imulq $19, %%rbx, %%rbx\n"
-        "addq %%rbx, %%r9\n"
-        "adcq $0, %%rcx\n"
-        "adcq $0, %%r11\n"
-        "adcq $0, %%rsi\n"
-        /* v15 = v9 + v10 */
-        "movq 64(%%rsp), %%rbx\n"
-        "addq 80(%%rsp), %%rbx\n"
-        "movq 56(%%rsp), %%r12\n"
-        "adcq 72(%%rsp), %%r12\n"
-        "movq 48(%%rsp), %%r13\n"
-        "adcq 24(%%rsp), %%r13\n"
-        "movq (%%rsp), %%rdx\n"
-        "adcq 32(%%rsp), %%rdx\n"
-        /* v15 = v9 + v10: fold 257 bits */
-        "movq %%r15, (%%rsp)\n"
-        "movl $0x26, %%r15d\n"
-        "cmovncq %%r10, %%r15\n"
-        "addq %%r15, %%rbx\n"
-        /* x2' = v7 * v8 */
-        "movq %%rdx, %%r15\n"
-        "movq 104(%%rsp), %%rdx\n"
-        "movq %%r8, 24(%%rsp)\n"
-        "movq %%r14, 32(%%rsp)\n"
-        "mulxq 16(%%rsp), %%r14, %%r8\n"
-        "movq %%rdi, 48(%%rsp)\n"
-        "movq %%r15, 56(%%rsp)\n"
-        "mulxq 8(%%rsp), %%r15, %%rdi\n"
-        "addq %%r15, %%r8\n"
-        "movq %%r13, 64(%%rsp)\n"
-        "mulxq 144(%%rsp), %%r13, %%r15\n"
-        "adcq %%r13, %%rdi\n"
-        "mulxq 128(%%rsp), %%rdx, %%r13\n"
-        "adcq %%rdx, %%r15\n"
-        "adcq $0, %%r13\n"
-        "movq 96(%%rsp), %%rdx\n"
-        "movq %%rbx, 72(%%rsp)\n"
-        "movq %%r12, 80(%%rsp)\n"
-        "mulxq 16(%%rsp), %%r12, %%rbx\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r12, %%r8\n"
-        "adcxq %%rbx, %%rdi\n"
-        "mulxq 8(%%rsp), %%r12, %%rbx\n"
-        "adoxq %%r12, %%rdi\n"
-        "adcxq %%rbx, %%r15\n"
-        "mulxq 144(%%rsp), %%r12, %%rbx\n"
-        "adoxq %%r12, %%r15\n"
-        "adcxq %%rbx, %%r13\n"
-        "mulxq 128(%%rsp), %%r12, %%rbx\n"
-        "adoxq %%r12, %%r13\n"
-        "adcxq %%r10, %%rbx\n"
-        "adoxq %%r10, %%rbx\n"
-        "movq 88(%%rsp), %%rdx\n"
-        "movq %%rsi, 96(%%rsp)\n"
-        "mulxq 16(%%rsp), %%rsi, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rsi, %%rdi\n"
-        "adcxq %%r12, %%r15\n"
-        "mulxq 8(%%rsp), %%r12, %%rsi\n"
-        "adoxq %%r12, %%r15\n"
-        "adcxq %%rsi, %%r13\n"
-        "mulxq 144(%%rsp), %%r12, %%rsi\n"
-        "adoxq %%r12, %%r13\n"
-        "adcxq %%rsi, %%rbx\n"
-        "mulxq 128(%%rsp), %%r12, %%rsi\n"
-        "adoxq %%r12, %%rbx\n"
-        "adcxq %%r10, %%rsi\n"
-        "adoxq %%r10, %%rsi\n"
-        "movq 136(%%rsp), %%rdx\n"
-        "movq %%r11, 88(%%rsp)\n"
-        "mulxq 16(%%rsp), %%r11, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r11, %%r15\n"
-        "adcxq %%r12, %%r13\n"
-        "mulxq 8(%%rsp), %%r12, %%r11\n"
-        "adoxq %%r12, %%r13\n"
-        "adcxq %%r11, %%rbx\n"
-        "mulxq 144(%%rsp), %%r12, %%r11\n"
-        "adoxq %%r12, %%rbx\n"
-        "adcxq %%r11, %%rsi\n"
-        "mulxq 128(%%rsp), %%r12, %%r11\n"
-        "adoxq %%r12, %%rsi\n"
-        "adcxq %%r10, %%r11\n"
-        "adoxq %%r10, %%r11\n"
-        /* x2' = v7 * v8: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r13, %%r13, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r13, %%r14\n"
-        "adcxq %%r12, %%r8\n"
-        "mulxq %%rbx, %%r12, %%rbx\n"
-        "adoxq %%r12, %%r8\n"
-        "adcxq %%rbx, %%rdi\n"
-        "mulxq %%rsi, %%rbx, %%rsi\n"
-        "adoxq %%rbx, %%rdi\n"
-        "adcxq %%rsi, %%r15\n"
-        "mulxq %%r11, %%rsi, %%r11\n"
-        "adoxq %%rsi, %%r15\n"
-        "adcxq %%r10, %%r11\n"
-        "adoxq %%r10, %%r11\n"
-        /* x2' = v7 * v8: fold 260 bits */
-        "shldq $1, %%r15, %%r11\n"
-        "btrq $63, %%r15\n"
-        "imulq $19, %%r11, %%r11\n"
-        "addq %%r11, %%r14\n"
-        "movq 40(%%rsp), %%r11\n"
-        "movq %%r14, 32(%%r11)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 40(%%r11)\n"
-        "adcq $0, %%rdi\n"
-        "movq %%rdi, 48(%%r11)\n"
-        "adcq $0, %%r15\n"
-        "movq %%r15, 56(%%r11)\n"
-        /* z2' = v11 * v14 */
-        "movq %%rax, %%rdx\n"
-        "mulxq %%r9, %%rsi, %%r8\n"
-        "mulxq %%rcx, %%rdi, %%rax\n"
-        "addq %%rdi, %%r8\n"
-        "mulxq 88(%%rsp), %%rbx, %%rdi\n"
-        "adcq %%rax, %%rbx\n"
-        "mulxq 96(%%rsp), %%r12, %%rax\n"
-        "adcq %%r12, %%rdi\n"
-        "adcq $0, %%rax\n"
-        "movq 152(%%rsp), %%rdx\n"
-        "mulxq %%r9, %%r13, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r13, %%r8\n"
-        "adcxq %%r12, %%rbx\n"
-        "mulxq %%rcx, %%r13, %%r12\n"
-        "adoxq %%r13, %%rbx\n"
-        "adcxq %%r12, %%rdi\n"
-        "mulxq 88(%%rsp), %%r13, %%r12\n"
-        "adoxq %%r13, %%rdi\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq 96(%%rsp), %%r13, %%rax\n"
-        "adoxq %%r13, %%r12\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 120(%%rsp), %%rdx\n"
-        "mulxq %%r9, %%r14, %%r13\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%r13, %%rdi\n"
-        "mulxq %%rcx, %%r14, %%r13\n"
-        "adoxq %%r14, %%rdi\n"
-        "adcxq %%r13, %%r12\n"
-        "mulxq 88(%%rsp), %%r14, %%r13\n"
-        "adoxq %%r14, %%r12\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq 96(%%rsp), %%r14, %%rax\n"
-        "adoxq %%r14, %%r13\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 112(%%rsp), %%rdx\n"
-        "mulxq %%r9, %%r14, %%r9\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r14, %%rdi\n"
-        "adcxq %%r9, %%r12\n"
-        "mulxq %%rcx, %%r9, %%rcx\n"
-        "adoxq %%r9, %%r12\n"
-        "adcxq %%rcx, %%r13\n"
-        "mulxq 88(%%rsp), %%r9, %%rcx\n"
-        "adoxq %%r9, %%r13\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq 96(%%rsp), %%r9, %%rax\n"
-        "adoxq %%r9, %%rcx\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* z2' = v11 * v14: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r12, %%r12, %%r9\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r12, %%rsi\n"
-        "adcxq %%r9, %%r8\n"
-        "mulxq %%r13, %%r12, %%r9\n"
-        "adoxq %%r12, %%r8\n"
-        "adcxq %%r9, %%rbx\n"
-        "mulxq %%rcx, %%r9, %%rcx\n"
-        "adoxq %%r9, %%rbx\n"
-        "adcxq %%rcx, %%rdi\n"
-        "mulxq %%rax, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%rdi\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* z2' = v11 * v14: fold 261 bits */
-        "shldq $1, %%rdi, %%rax\n"
-        "btrq $63, %%rdi\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rsi\n"
-        "movq %%rsi, 64(%%r11)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 72(%%r11)\n"
-        "adcq $0, %%rbx\n"
-        "movq %%rbx, 80(%%r11)\n"
-        "adcq $0, %%rdi\n"
-        "movq %%rdi, 88(%%r11)\n"
-        /* x3' = v15 * v15 */
-        "movq 72(%%rsp), %%rdx\n"
-        "mulxq 80(%%rsp), %%rcx, %%rax\n"
-        "mulxq 64(%%rsp), %%r9, %%r8\n"
-        "addq %%rax, %%r9\n"
-        "mulxq 56(%%rsp), %%rsi, %%rax\n"
-        "adcq %%rsi, %%r8\n"
-        "adcq $0, %%rax\n"
-        "movq 80(%%rsp), %%rdx\n"
-        "mulxq 64(%%rsp), %%rdi, %%rsi\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rdi, %%r8\n"
-        "adcxq %%rax, %%rsi\n"
-        "mulxq 56(%%rsp), %%rdi, %%rax\n"
-        "adoxq %%rdi, %%rsi\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 64(%%rsp), %%rdx\n"
-        "mulxq 56(%%rsp), %%rbx, %%rdi\n"
-        "addq %%rax, %%rbx\n"
-        "adcq $0, %%rdi\n"
-        "movq 72(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%r12, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%rcx, %%rcx\n"
-        "adoxq %%rax, %%rcx\n"
-        "adcxq %%r9, %%r9\n"
-        "movq 80(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%r13, %%rax\n"
-        "adoxq %%r13, %%r9\n"
-        "adcxq %%r8, %%r8\n"
-        "adoxq %%rax, %%r8\n"
-        "adcxq %%rsi, %%rsi\n"
-        "movq 64(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%r13, %%rax\n"
-        "adoxq %%r13, %%rsi\n"
-        "adcxq %%rbx, %%rbx\n"
-        "adoxq %%rax, %%rbx\n"
-        "adcxq %%rdi, %%rdi\n"
-        "movq 56(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%r13, %%rax\n"
-        "adoxq %%r13, %%rdi\n"
-        "movq %%r10, %%r13\n"
-        "adcxq %%r10, %%r13\n"
-        "adoxq %%rax, %%r13\n"
-        /* x3' = v15 * v15: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rsi, %%rsi, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rsi, %%r12\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq %%rbx, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%rcx\n"
-        "adcxq %%rax, %%r9\n"
-        "mulxq %%rdi, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r9\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq %%r13, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r8\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* x3' = v15 * v15: fold 262 bits */
-        "shldq $1, %%r8, %%rax\n"
-        "btrq $63, %%r8\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r12\n"
-        "movq %%r12, 96(%%r11)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 104(%%r11)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 112(%%r11)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 120(%%r11)\n"
-        /* z3' = v13 * x1 */
-        "movq 48(%%rsp), %%rdx\n"
-        "mulxq (%%r11), %%rcx, %%rax\n"
-        "mulxq 8(%%r11), %%r9, %%r8\n"
-        "addq %%rax, %%r9\n"
-        "mulxq 16(%%r11), %%rsi, %%rax\n"
-        "adcq %%rsi, %%r8\n"
-        "mulxq 24(%%r11), %%rdi, %%rsi\n"
-        "adcq %%rax, %%rdi\n"
-        "adcq $0, %%rsi\n"
-        "movq 32(%%rsp), %%rdx\n"
-        "mulxq (%%r11), %%rbx, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rbx, %%r9\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq 8(%%r11), %%rbx, %%rax\n"
-        "adoxq %%rbx, %%r8\n"
-        "adcxq %%rax, %%rdi\n"
-        "mulxq 16(%%r11), %%rbx, %%rax\n"
-        "adoxq %%rbx, %%rdi\n"
-        "adcxq %%rax, %%rsi\n"
-        "mulxq 24(%%r11), %%rbx, %%rax\n"
-        "adoxq %%rbx, %%rsi\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 24(%%rsp), %%rdx\n"
-        "mulxq (%%r11), %%r12, %%rbx\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r12, %%r8\n"
-        "adcxq %%rbx, %%rdi\n"
-        "mulxq 8(%%r11), %%r12, %%rbx\n"
-        "adoxq %%r12, %%rdi\n"
-        "adcxq %%rbx, %%rsi\n"
-        "mulxq 16(%%r11), %%r12, %%rbx\n"
-        "adoxq %%r12, %%rsi\n"
-        "adcxq %%rax, %%rbx\n"
-        "mulxq 24(%%r11), %%r12, %%rax\n"
-        "adoxq %%r12, %%rbx\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq (%%rsp), %%rdx\n"
-        "mulxq (%%r11), %%r13, %%r12\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r13, %%rdi\n"
-        "adcxq %%r12, %%rsi\n"
-        "mulxq 8(%%r11), %%r13, %%r12\n"
-        "adoxq %%r13, %%rsi\n"
-        "adcxq %%r12, %%rbx\n"
-        "mulxq 16(%%r11), %%r13, %%r12\n"
-        "adoxq %%r13, %%rbx\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq 24(%%r11), %%r13, %%rax\n"
-        "adoxq %%r13, %%r12\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* z3' = v13 * x1: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rsi, %%r13, %%rsi\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r13, %%rcx\n"
-        "adcxq %%rsi, %%r9\n"
-        "mulxq %%rbx, %%rbx, %%rsi\n"
-        "adoxq %%rbx, %%r9\n"
-        "adcxq %%rsi, %%r8\n"
-        "mulxq %%r12, %%rbx, %%rsi\n"
-        "adoxq %%rbx, %%r8\n"
-        "adcxq %%rsi, %%rdi\n"
-        "mulxq %%rax, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%rdi\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* z3' = v13 * x1: fold 260 bits */
-        "shldq $1, %%rdi, %%rax\n"
-        "btrq $63, %%rdi\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rcx\n"
-        "movq %%rcx, 128(%%r11)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 136(%%r11)\n"
-        "adcq $0, %%r8\n"
-        "movq %%r8, 144(%%r11)\n"
-        "adcq $0, %%rdi\n"
-        "movq %%rdi, 152(%%r11)\n"
-        "leaq 288(%%rsp), %%rsp\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = swap & 1u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"leaq -288(%%rsp), %%rsp\n"
+		/* v1 = x2 + z2 */
+		"movq 32(%%rdi), %%rax\n"
+		"addq 64(%%rdi), %%rax\n"
+		"movq 40(%%rdi), %%rcx\n"
+		"adcq 72(%%rdi), %%rcx\n"
+		"movq 48(%%rdi), %%r8\n"
+		"adcq 80(%%rdi), %%r8\n"
+		"movq 56(%%rdi), %%r9\n"
+		"adcq 88(%%rdi), %%r9\n"
+		/* v1 = x2 + z2: fold 257 bits */
+		"movl $0x0, %%r10d\n"
+		"movl $0x26, %%r11d\n"
+		"cmovncq %%r10, %%r11\n"
+		"addq %%rax, %%r11\n"
+		/* v2 = x3 + z3 */
+		"movq 96(%%rdi), %%rax\n"
+		"addq 128(%%rdi), %%rax\n"
+		"movq 104(%%rdi), %%rbx\n"
+		"adcq 136(%%rdi), %%rbx\n"
+		"movq 112(%%rdi), %%r12\n"
+		"adcq 144(%%rdi), %%r12\n"
+		"movq 120(%%rdi), %%r13\n"
+		"adcq 152(%%rdi), %%r13\n"
+		/* v2 = x3 + z3: fold 257 bits */
+		"movl $0x26, %%r14d\n"
+		"cmovncq %%r10, %%r14\n"
+		"addq %%rax, %%r14\n"
+		/* v3 = x2 - z2 */
+		"movq 32(%%rdi), %%rax\n"
+		"subq 64(%%rdi), %%rax\n"
+		"movq 40(%%rdi), %%r15\n"
+		"sbbq 72(%%rdi), %%r15\n"
+		"movq 48(%%rdi), %%rdx\n"
+		"sbbq 80(%%rdi), %%rdx\n"
+		"movq %%r9, (%%rsp)\n"
+		"movq 56(%%rdi), %%r9\n"
+		"sbbq 88(%%rdi), %%r9\n"
+		"movq %%r13, 8(%%rsp)\n"
+		"movl $0x26, %%r13d\n"
+		"cmovncq %%r10, %%r13\n"
+		"subq %%r13, %%rax\n"
+		"sbbq $0, %%r15\n"
+		"sbbq $0, %%rdx\n"
+		"sbbq $0, %%r9\n"
+		/* v4 = x3 - z3 */
+		"movq 96(%%rdi), %%r13\n"
+		"subq 128(%%rdi), %%r13\n"
+		"movq %%r9, 16(%%rsp)\n"
+		"movq 104(%%rdi), %%r9\n"
+		"sbbq 136(%%rdi), %%r9\n"
+		"movq %%rdx, 24(%%rsp)\n"
+		"movq 112(%%rdi), %%rdx\n"
+		"sbbq 144(%%rdi), %%rdx\n"
+		"movq %%r15, 32(%%rsp)\n"
+		"movq 120(%%rdi), %%r15\n"
+		"sbbq 152(%%rdi), %%r15\n"
+		"movq %%rdi, 40(%%rsp)\n"
+		"movl $0x26, %%edi\n"
+		"cmovncq %%r10, %%rdi\n"
+		"subq %%rdi, %%r13\n"
+		"sbbq $0, %%r9\n"
+		"sbbq $0, %%rdx\n"
+		"sbbq $0, %%r15\n"
+		/* v5 = select(swap, v1, v2) */
+		"btq $0, %%rsi\n"
+		"movq %%r11, %%rdi\n"
+		"cmovcq %%r14, %%rdi\n"
+		"movq %%r14, 48(%%rsp)\n"
+		"movq %%rcx, %%r14\n"
+		"cmovcq %%rbx, %%r14\n"
+		"movq %%rbx, 56(%%rsp)\n"
+		"movq %%r8, %%rbx\n"
+		"cmovcq %%r12, %%rbx\n"
+		"movq %%r12, 64(%%rsp)\n"
+		"movq (%%rsp), %%r12\n"
+		"cmovcq 8(%%rsp), %%r12\n"
+		/* v6 = select(swap, v3, v4) */
+		"movq %%r8, 72(%%rsp)\n"
+		"movq %%rax, %%r8\n"
+		"cmovcq %%r13, %%r8\n"
+		"movq %%rax, 80(%%rsp)\n"
+		"movq 32(%%rsp), %%rax\n"
+		"cmovcq %%r9, %%rax\n"
+		"movq %%r9, 88(%%rsp)\n"
+		"movq 24(%%rsp), %%r9\n"
+		"cmovcq %%rdx, %%r9\n"
+		"movq %%rdx, 96(%%rsp)\n"
+		"movq 16(%%rsp), %%rdx\n"
+		"cmovcq %%r15, %%rdx\n"
+		/* v7 = v5 * v5 */
+		"movq %%rdx, %%rsi\n"
+		"movq %%rdi, %%rdx\n"
+		"movq %%r15, 104(%%rsp)\n"
+		"movq %%rcx, 112(%%rsp)\n"
+		"mulxq %%r14, %%rcx, %%r15\n"
+		"movq %%r11, 120(%%rsp)\n"
+		"mulxq %%rbx, %%r11, %%rdi\n"
+		"addq %%r11, %%r15\n"
+		"movq %%r13, 128(%%rsp)\n"
+		"mulxq %%r12, %%r13, %%r11\n"
+		"adcq %%r13, %%rdi\n"
+		"adcq $0, %%r11\n"
+		"movq %%rdx, %%r13\n"
+		"movq %%r14, %%rdx\n"
+		"movq %%rsi, 136(%%rsp)\n"
+		"movq %%r9, 144(%%rsp)\n"
+		"mulxq %%rbx, %%r9, %%rsi\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r9, %%rdi\n"
+		"adcxq %%rsi, %%r11\n"
+		"mulxq %%r12, %%rsi, %%r9\n"
+		"adoxq %%rsi, %%r11\n"
+		"adcxq %%r10, %%r9\n"
+		"adoxq %%r10, %%r9\n"
+		"movq %%rdx, %%rsi\n"
+		"movq %%rbx, %%rdx\n"
+		"movq %%rax, 152(%%rsp)\n"
+		"mulxq %%r12, %%rax, %%r14\n"
+		"addq %%rax, %%r9\n"
+		"adcq $0, %%r14\n"
+		"movq %%rdx, %%rax\n"
+		"movq %%r13, %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rbx\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%rcx, %%rcx\n"
+		"adoxq %%rbx, %%rcx\n"
+		"adcxq %%r15, %%r15\n"
+		"movq %%rdx, %%rbx\n"
+		"movq %%rsi, %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%r13\n"
+		"adoxq %%rdx, %%r15\n"
+		"adcxq %%rdi, %%rdi\n"
+		"adoxq %%r13, %%rdi\n"
+		"adcxq %%r11, %%r11\n"
+		"movq %%rax, %%rdx\n"
+		"mulxq %%rdx, %%r13, %%rsi\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%r9, %%r9\n"
+		"adoxq %%rsi, %%r9\n"
+		"adcxq %%r14, %%r14\n"
+		"movq %%r12, %%rdx\n"
+		"mulxq %%rdx, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r14\n"
+		"movq %%r10, %%rsi\n"
+		"adcxq %%r10, %%rsi\n"
+		"adoxq %%rax, %%rsi\n"
+		/* v7 = v5 * v5: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r11, %%r11, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r11, %%rbx\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq %%r9, %%r9, %%rax\n"
+		"adoxq %%r9, %%rcx\n"
+		"adcxq %%rax, %%r15\n"
+		"mulxq %%r14, %%r9, %%rax\n"
+		"adoxq %%r9, %%r15\n"
+		"adcxq %%rax, %%rdi\n"
+		"mulxq %%rsi, %%r9, %%rax\n"
+		"adoxq %%r9, %%rdi\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v7 = v5 * v5: fold 262 bits */
+		"shldq $1, %%rdi, %%rax\n"
+		"btrq $63, %%rdi\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rbx\n"
+		"adcq $0, %%rcx\n"
+		"adcq $0, %%r15\n"
+		"adcq $0, %%rdi\n"
+		/* v8 = v6 * v6 */
+		"movq %%r8, %%rdx\n"
+		"mulxq 152(%%rsp), %%r9, %%rax\n"
+		"mulxq 144(%%rsp), %%r11, %%r8\n"
+		"addq %%rax, %%r11\n"
+		"mulxq 136(%%rsp), %%rsi, %%rax\n"
+		"adcq %%rsi, %%r8\n"
+		"adcq $0, %%rax\n"
+		"movq %%rdx, %%rsi\n"
+		"movq 152(%%rsp), %%rdx\n"
+		"mulxq 144(%%rsp), %%r13, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r13, %%r8\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq 136(%%rsp), %%r13, %%rax\n"
+		"adoxq %%r13, %%r12\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 144(%%rsp), %%rdx\n"
+		"mulxq 136(%%rsp), %%r14, %%r13\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%r13\n"
+		"movq %%rsi, %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%r9, %%r9\n"
+		"adoxq %%rax, %%r9\n"
+		"adcxq %%r11, %%r11\n"
+		"movq %%rdx, %%rax\n"
+		"movq 152(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rsi\n"
+		"adoxq %%rdx, %%r11\n"
+		"adcxq %%r8, %%r8\n"
+		"adoxq %%rsi, %%r8\n"
+		"adcxq %%r12, %%r12\n"
+		"movq 144(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rsi\n"
+		"adoxq %%rdx, %%r12\n"
+		"adcxq %%r14, %%r14\n"
+		"adoxq %%rsi, %%r14\n"
+		"adcxq %%r13, %%r13\n"
+		"movq 136(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rsi\n"
+		"adoxq %%rdx, %%r13\n"
+		"movq %%r10, %%rdx\n"
+		"adcxq %%r10, %%rdx\n"
+		"adoxq %%rdx, %%rsi\n"
+		/* v8 = v6 * v6: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"movq %%rdi, 136(%%rsp)\n"
+		"mulxq %%r12, %%rdi, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rax, %%rdi\n"
+		"adcxq %%r12, %%r9\n"
+		"mulxq %%r14, %%r12, %%rax\n"
+		"adoxq %%r12, %%r9\n"
+		"adcxq %%rax, %%r11\n"
+		"mulxq %%r13, %%r12, %%rax\n"
+		"adoxq %%r12, %%r11\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq %%rsi, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r8\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v8 = v6 * v6: fold 262 bits */
+		"shldq $1, %%r8, %%rax\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rdi\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%r11\n"
+		"adcq $0, %%r8\n"
+		/* v9 = v4 * v1 */
+		"movq 128(%%rsp), %%rdx\n"
+		"mulxq 120(%%rsp), %%rsi, %%rax\n"
+		"mulxq 112(%%rsp), %%r13, %%r12\n"
+		"addq %%rax, %%r13\n"
+		"mulxq 72(%%rsp), %%r14, %%rax\n"
+		"adcq %%r14, %%r12\n"
+		"mulxq (%%rsp), %%rdx, %%r14\n"
+		"adcq %%rdx, %%rax\n"
+		"adcq $0, %%r14\n"
+		"movq 88(%%rsp), %%rdx\n"
+		"movq %%r8, 128(%%rsp)\n"
+		"movq %%r11, 144(%%rsp)\n"
+		"mulxq 120(%%rsp), %%r11, %%r8\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r11, %%r13\n"
+		"adcxq %%r8, %%r12\n"
+		"mulxq 112(%%rsp), %%r11, %%r8\n"
+		"adoxq %%r11, %%r12\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq 72(%%rsp), %%r11, %%rax\n"
+		"adoxq %%r11, %%r8\n"
+		"adcxq %%rax, %%r14\n"
+		"mulxq (%%rsp), %%r11, %%rax\n"
+		"adoxq %%r11, %%r14\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 96(%%rsp), %%rdx\n"
+		"movq %%r15, 88(%%rsp)\n"
+		"mulxq 120(%%rsp), %%r15, %%r11\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r15, %%r12\n"
+		"adcxq %%r11, %%r8\n"
+		"mulxq 112(%%rsp), %%r15, %%r11\n"
+		"adoxq %%r15, %%r8\n"
+		"adcxq %%r11, %%r14\n"
+		"mulxq 72(%%rsp), %%r15, %%r11\n"
+		"adoxq %%r15, %%r14\n"
+		"adcxq %%rax, %%r11\n"
+		"mulxq (%%rsp), %%r15, %%rax\n"
+		"adoxq %%r15, %%r11\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 104(%%rsp), %%rdx\n"
+		"movq %%rcx, 96(%%rsp)\n"
+		"mulxq 120(%%rsp), %%rcx, %%r15\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rcx, %%r8\n"
+		"adcxq %%r15, %%r14\n"
+		"mulxq 112(%%rsp), %%r15, %%rcx\n"
+		"adoxq %%r15, %%r14\n"
+		"adcxq %%rcx, %%r11\n"
+		"mulxq 72(%%rsp), %%r15, %%rcx\n"
+		"adoxq %%r15, %%r11\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq (%%rsp), %%r15, %%rax\n"
+		"adoxq %%r15, %%rcx\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v9 = v4 * v1: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r14, %%r15, %%r14\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r15, %%rsi\n"
+		"adcxq %%r14, %%r13\n"
+		"mulxq %%r11, %%r14, %%r11\n"
+		"adoxq %%r14, %%r13\n"
+		"adcxq %%r11, %%r12\n"
+		"mulxq %%rcx, %%r11, %%rcx\n"
+		"adoxq %%r11, %%r12\n"
+		"adcxq %%rcx, %%r8\n"
+		"mulxq %%rax, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r8\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v9 = v4 * v1: fold 262 bits */
+		"shldq $1, %%r8, %%rax\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rsi\n"
+		"adcq $0, %%r13\n"
+		"adcq $0, %%r12\n"
+		"adcq $0, %%r8\n"
+		/* v10 = v2 * v3 */
+		"movq 48(%%rsp), %%rdx\n"
+		"mulxq 80(%%rsp), %%rcx, %%rax\n"
+		"mulxq 32(%%rsp), %%r14, %%r11\n"
+		"addq %%rax, %%r14\n"
+		"mulxq 24(%%rsp), %%r15, %%rax\n"
+		"adcq %%r15, %%r11\n"
+		"mulxq 16(%%rsp), %%rdx, %%r15\n"
+		"adcq %%rdx, %%rax\n"
+		"adcq $0, %%r15\n"
+		"movq 56(%%rsp), %%rdx\n"
+		"movq %%r8, (%%rsp)\n"
+		"movq %%r12, 48(%%rsp)\n"
+		"mulxq 80(%%rsp), %%r12, %%r8\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r12, %%r14\n"
+		"adcxq %%r8, %%r11\n"
+		"mulxq 32(%%rsp), %%r12, %%r8\n"
+		"adoxq %%r12, %%r11\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq 24(%%rsp), %%r12, %%rax\n"
+		"adoxq %%r12, %%r8\n"
+		"adcxq %%rax, %%r15\n"
+		"mulxq 16(%%rsp), %%r12, %%rax\n"
+		"adoxq %%r12, %%r15\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 64(%%rsp), %%rdx\n"
+		"movq %%r13, 56(%%rsp)\n"
+		"mulxq 80(%%rsp), %%r13, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%r12, %%r8\n"
+		"mulxq 32(%%rsp), %%r13, %%r12\n"
+		"adoxq %%r13, %%r8\n"
+		"adcxq %%r12, %%r15\n"
+		"mulxq 24(%%rsp), %%r13, %%r12\n"
+		"adoxq %%r13, %%r15\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq 16(%%rsp), %%r13, %%rax\n"
+		"adoxq %%r13, %%r12\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 8(%%rsp), %%rdx\n"
+		"movq %%rsi, 64(%%rsp)\n"
+		"mulxq 80(%%rsp), %%rsi, %%r13\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rsi, %%r8\n"
+		"adcxq %%r13, %%r15\n"
+		"mulxq 32(%%rsp), %%r13, %%rsi\n"
+		"adoxq %%r13, %%r15\n"
+		"adcxq %%rsi, %%r12\n"
+		"mulxq 24(%%rsp), %%r13, %%rsi\n"
+		"adoxq %%r13, %%r12\n"
+		"adcxq %%rax, %%rsi\n"
+		"mulxq 16(%%rsp), %%r13, %%rax\n"
+		"adoxq %%r13, %%rsi\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v10 = v2 * v3: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r15, %%r15, %%r13\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r15, %%rcx\n"
+		"adcxq %%r13, %%r14\n"
+		"mulxq %%r12, %%r13, %%r12\n"
+		"adoxq %%r13, %%r14\n"
+		"adcxq %%r12, %%r11\n"
+		"mulxq %%rsi, %%r12, %%rsi\n"
+		"adoxq %%r12, %%r11\n"
+		"adcxq %%rsi, %%r8\n"
+		"mulxq %%rax, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r8\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v10 = v2 * v3: fold 262 bits */
+		"shldq $1, %%r8, %%rax\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rcx\n"
+		"adcq $0, %%r14\n"
+		"adcq $0, %%r11\n"
+		"adcq $0, %%r8\n"
+		/* v11 = v7 - v8 */
+		"movq %%rbx, %%rax\n"
+		"subq %%rdi, %%rax\n"
+		"movq 96(%%rsp), %%rsi\n"
+		"sbbq %%r9, %%rsi\n"
+		"movq 88(%%rsp), %%r12\n"
+		"sbbq 144(%%rsp), %%r12\n"
+		"movq 136(%%rsp), %%r13\n"
+		"sbbq 128(%%rsp), %%r13\n"
+		"movq %%rdx, %%r15\n"
+		"cmovncq %%r10, %%r15\n"
+		"subq %%r15, %%rax\n"
+		"sbbq $0, %%rsi\n"
+		"sbbq $0, %%r12\n"
+		"sbbq $0, %%r13\n"
+		/* v12 = v9 - v10 */
+		"movq 64(%%rsp), %%r15\n"
+		"subq %%rcx, %%r15\n"
+		"movq %%r9, 8(%%rsp)\n"
+		"movq 56(%%rsp), %%r9\n"
+		"sbbq %%r14, %%r9\n"
+		"movq %%rdi, 16(%%rsp)\n"
+		"movq 48(%%rsp), %%rdi\n"
+		"sbbq %%r11, %%rdi\n"
+		"movq %%r11, 24(%%rsp)\n"
+		"movq (%%rsp), %%r11\n"
+		"sbbq %%r8, %%r11\n"
+		"movq %%r8, 32(%%rsp)\n"
+		"movq %%rdx, %%r8\n"
+		"cmovncq %%r10, %%r8\n"
+		"subq %%r8, %%r15\n"
+		"sbbq $0, %%r9\n"
+		"sbbq $0, %%rdi\n"
+		"sbbq $0, %%r11\n"
+		/* v13 = v12 * v12 */
+		"movq %%r15, %%rdx\n"
+		"movq %%r14, 72(%%rsp)\n"
+		"mulxq %%r9, %%r14, %%r8\n"
+		"movq %%rcx, 80(%%rsp)\n"
+		"mulxq %%rdi, %%rcx, %%r15\n"
+		"addq %%rcx, %%r8\n"
+		"movq %%rbx, 104(%%rsp)\n"
+		"mulxq %%r11, %%rbx, %%rcx\n"
+		"adcq %%rbx, %%r15\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rdx, %%rbx\n"
+		"movq %%r9, %%rdx\n"
+		"movq %%r13, 112(%%rsp)\n"
+		"movq %%r12, 120(%%rsp)\n"
+		"mulxq %%rdi, %%r12, %%r13\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r12, %%r15\n"
+		"adcxq %%r13, %%rcx\n"
+		"mulxq %%r11, %%r12, %%r9\n"
+		"adoxq %%r12, %%rcx\n"
+		"adcxq %%r10, %%r9\n"
+		"adoxq %%r10, %%r9\n"
+		"movq %%rdx, %%r12\n"
+		"movq %%rdi, %%rdx\n"
+		"movq %%rsi, 152(%%rsp)\n"
+		"mulxq %%r11, %%rsi, %%r13\n"
+		"addq %%rsi, %%r9\n"
+		"adcq $0, %%r13\n"
+		"movq %%rdx, %%rsi\n"
+		"movq %%rbx, %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rdi\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%r14, %%r14\n"
+		"adoxq %%rdi, %%r14\n"
+		"adcxq %%r8, %%r8\n"
+		"movq %%rdx, %%rdi\n"
+		"movq %%r12, %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rbx\n"
+		"adoxq %%rdx, %%r8\n"
+		"adcxq %%r15, %%r15\n"
+		"adoxq %%rbx, %%r15\n"
+		"adcxq %%rcx, %%rcx\n"
+		"movq %%rsi, %%rdx\n"
+		"mulxq %%rdx, %%r12, %%rbx\n"
+		"adoxq %%r12, %%rcx\n"
+		"adcxq %%r9, %%r9\n"
+		"adoxq %%rbx, %%r9\n"
+		"adcxq %%r13, %%r13\n"
+		"movq %%r11, %%rdx\n"
+		"mulxq %%rdx, %%rbx, %%rsi\n"
+		"adoxq %%rbx, %%r13\n"
+		"movq %%r10, %%r11\n"
+		"adcxq %%r10, %%r11\n"
+		"adoxq %%rsi, %%r11\n"
+		/* v13 = v12 * v12: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rcx, %%rsi, %%rcx\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rsi, %%rdi\n"
+		"adcxq %%rcx, %%r14\n"
+		"mulxq %%r9, %%r9, %%rcx\n"
+		"adoxq %%r9, %%r14\n"
+		"adcxq %%rcx, %%r8\n"
+		"mulxq %%r13, %%r9, %%rcx\n"
+		"adoxq %%r9, %%r8\n"
+		"adcxq %%rcx, %%r15\n"
+		"mulxq %%r11, %%r9, %%rcx\n"
+		"adoxq %%r9, %%r15\n"
+		"adcxq %%r10, %%rcx\n"
+		"adoxq %%r10, %%rcx\n"
+		/* v13 = v12 * v12: fold 262 bits */
+		"shldq $1, %%r15, %%rcx\n"
+		"btrq $63, %%r15\n"
+		"imulq $19, %%rcx, %%rcx\n"
+		"addq %%rcx, %%rdi\n"
+		"adcq $0, %%r14\n"
+		"adcq $0, %%r8\n"
+		"adcq $0, %%r15\n"
+		/* v14 = v7 + (v11 * 121665) */
+		"movl $0x1db41, %%edx\n"
+		"mulxq %%rax, %%r9, %%rcx\n"
+		"mulxq 152(%%rsp), %%rsi, %%r11\n"
+		"addq %%rsi, %%rcx\n"
+		"mulxq 120(%%rsp), %%rbx, %%rsi\n"
+		"adcq %%rbx, %%r11\n"
+		"mulxq 112(%%rsp), %%r12, %%rbx\n"
+		"adcq %%r12, %%rsi\n"
+		"adcq $0, %%rbx\n"
+		"addq 104(%%rsp), %%r9\n"
+		"adcq 96(%%rsp), %%rcx\n"
+		"adcq 88(%%rsp), %%r11\n"
+		"adcq 136(%%rsp), %%rsi\n"
+		"adcq $0, %%rbx\n"
+		/* v14 = v7 + (v11 * 121665): fold 273 bits */
+		"shldq $1, %%rsi, %%rbx\n"
+		"btrq $63, %%rsi\n"
+		"imulq $19, %%rbx, %%rbx\n"
+		"addq %%rbx, %%r9\n"
+		"adcq $0, %%rcx\n"
+		"adcq $0, %%r11\n"
+		"adcq $0, %%rsi\n"
+		/* v15 = v9 + v10 */
+		"movq 64(%%rsp), %%rbx\n"
+		"addq 80(%%rsp), %%rbx\n"
+		"movq 56(%%rsp), %%r12\n"
+		"adcq 72(%%rsp), %%r12\n"
+		"movq 48(%%rsp), %%r13\n"
+		"adcq 24(%%rsp), %%r13\n"
+		"movq (%%rsp), %%rdx\n"
+		"adcq 32(%%rsp), %%rdx\n"
+		/* v15 = v9 + v10: fold 257 bits */
+		"movq %%r15, (%%rsp)\n"
+		"movl $0x26, %%r15d\n"
+		"cmovncq %%r10, %%r15\n"
+		"addq %%r15, %%rbx\n"
+		/* x2' = v7 * v8 */
+		"movq %%rdx, %%r15\n"
+		"movq 104(%%rsp), %%rdx\n"
+		"movq %%r8, 24(%%rsp)\n"
+		"movq %%r14, 32(%%rsp)\n"
+		"mulxq 16(%%rsp), %%r14, %%r8\n"
+		"movq %%rdi, 48(%%rsp)\n"
+		"movq %%r15, 56(%%rsp)\n"
+		"mulxq 8(%%rsp), %%r15, %%rdi\n"
+		"addq %%r15, %%r8\n"
+		"movq %%r13, 64(%%rsp)\n"
+		"mulxq 144(%%rsp), %%r13, %%r15\n"
+		"adcq %%r13, %%rdi\n"
+		"mulxq 128(%%rsp), %%rdx, %%r13\n"
+		"adcq %%rdx, %%r15\n"
+		"adcq $0, %%r13\n"
+		"movq 96(%%rsp), %%rdx\n"
+		"movq %%rbx, 72(%%rsp)\n"
+		"movq %%r12, 80(%%rsp)\n"
+		"mulxq 16(%%rsp), %%r12, %%rbx\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r12, %%r8\n"
+		"adcxq %%rbx, %%rdi\n"
+		"mulxq 8(%%rsp), %%r12, %%rbx\n"
+		"adoxq %%r12, %%rdi\n"
+		"adcxq %%rbx, %%r15\n"
+		"mulxq 144(%%rsp), %%r12, %%rbx\n"
+		"adoxq %%r12, %%r15\n"
+		"adcxq %%rbx, %%r13\n"
+		"mulxq 128(%%rsp), %%r12, %%rbx\n"
+		"adoxq %%r12, %%r13\n"
+		"adcxq %%r10, %%rbx\n"
+		"adoxq %%r10, %%rbx\n"
+		"movq 88(%%rsp), %%rdx\n"
+		"movq %%rsi, 96(%%rsp)\n"
+		"mulxq 16(%%rsp), %%rsi, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rsi, %%rdi\n"
+		"adcxq %%r12, %%r15\n"
+		"mulxq 8(%%rsp), %%r12, %%rsi\n"
+		"adoxq %%r12, %%r15\n"
+		"adcxq %%rsi, %%r13\n"
+		"mulxq 144(%%rsp), %%r12, %%rsi\n"
+		"adoxq %%r12, %%r13\n"
+		"adcxq %%rsi, %%rbx\n"
+		"mulxq 128(%%rsp), %%r12, %%rsi\n"
+		"adoxq %%r12, %%rbx\n"
+		"adcxq %%r10, %%rsi\n"
+		"adoxq %%r10, %%rsi\n"
+		"movq 136(%%rsp), %%rdx\n"
+		"movq %%r11, 88(%%rsp)\n"
+		"mulxq 16(%%rsp), %%r11, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r11, %%r15\n"
+		"adcxq %%r12, %%r13\n"
+		"mulxq 8(%%rsp), %%r12, %%r11\n"
+		"adoxq %%r12, %%r13\n"
+		"adcxq %%r11, %%rbx\n"
+		"mulxq 144(%%rsp), %%r12, %%r11\n"
+		"adoxq %%r12, %%rbx\n"
+		"adcxq %%r11, %%rsi\n"
+		"mulxq 128(%%rsp), %%r12, %%r11\n"
+		"adoxq %%r12, %%rsi\n"
+		"adcxq %%r10, %%r11\n"
+		"adoxq %%r10, %%r11\n"
+		/* x2' = v7 * v8: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r13, %%r13, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r13, %%r14\n"
+		"adcxq %%r12, %%r8\n"
+		"mulxq %%rbx, %%r12, %%rbx\n"
+		"adoxq %%r12, %%r8\n"
+		"adcxq %%rbx, %%rdi\n"
+		"mulxq %%rsi, %%rbx, %%rsi\n"
+		"adoxq %%rbx, %%rdi\n"
+		"adcxq %%rsi, %%r15\n"
+		"mulxq %%r11, %%rsi, %%r11\n"
+		"adoxq %%rsi, %%r15\n"
+		"adcxq %%r10, %%r11\n"
+		"adoxq %%r10, %%r11\n"
+		/* x2' = v7 * v8: fold 260 bits */
+		"shldq $1, %%r15, %%r11\n"
+		"btrq $63, %%r15\n"
+		"imulq $19, %%r11, %%r11\n"
+		"addq %%r11, %%r14\n"
+		"movq 40(%%rsp), %%r11\n"
+		"movq %%r14, 32(%%r11)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 40(%%r11)\n"
+		"adcq $0, %%rdi\n"
+		"movq %%rdi, 48(%%r11)\n"
+		"adcq $0, %%r15\n"
+		"movq %%r15, 56(%%r11)\n"
+		/* z2' = v11 * v14 */
+		"movq %%rax, %%rdx\n"
+		"mulxq %%r9, %%rsi, %%r8\n"
+		"mulxq %%rcx, %%rdi, %%rax\n"
+		"addq %%rdi, %%r8\n"
+		"mulxq 88(%%rsp), %%rbx, %%rdi\n"
+		"adcq %%rax, %%rbx\n"
+		"mulxq 96(%%rsp), %%r12, %%rax\n"
+		"adcq %%r12, %%rdi\n"
+		"adcq $0, %%rax\n"
+		"movq 152(%%rsp), %%rdx\n"
+		"mulxq %%r9, %%r13, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r13, %%r8\n"
+		"adcxq %%r12, %%rbx\n"
+		"mulxq %%rcx, %%r13, %%r12\n"
+		"adoxq %%r13, %%rbx\n"
+		"adcxq %%r12, %%rdi\n"
+		"mulxq 88(%%rsp), %%r13, %%r12\n"
+		"adoxq %%r13, %%rdi\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq 96(%%rsp), %%r13, %%rax\n"
+		"adoxq %%r13, %%r12\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 120(%%rsp), %%rdx\n"
+		"mulxq %%r9, %%r14, %%r13\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%r13, %%rdi\n"
+		"mulxq %%rcx, %%r14, %%r13\n"
+		"adoxq %%r14, %%rdi\n"
+		"adcxq %%r13, %%r12\n"
+		"mulxq 88(%%rsp), %%r14, %%r13\n"
+		"adoxq %%r14, %%r12\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq 96(%%rsp), %%r14, %%rax\n"
+		"adoxq %%r14, %%r13\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 112(%%rsp), %%rdx\n"
+		"mulxq %%r9, %%r14, %%r9\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r14, %%rdi\n"
+		"adcxq %%r9, %%r12\n"
+		"mulxq %%rcx, %%r9, %%rcx\n"
+		"adoxq %%r9, %%r12\n"
+		"adcxq %%rcx, %%r13\n"
+		"mulxq 88(%%rsp), %%r9, %%rcx\n"
+		"adoxq %%r9, %%r13\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq 96(%%rsp), %%r9, %%rax\n"
+		"adoxq %%r9, %%rcx\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* z2' = v11 * v14: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r12, %%r12, %%r9\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r12, %%rsi\n"
+		"adcxq %%r9, %%r8\n"
+		"mulxq %%r13, %%r12, %%r9\n"
+		"adoxq %%r12, %%r8\n"
+		"adcxq %%r9, %%rbx\n"
+		"mulxq %%rcx, %%r9, %%rcx\n"
+		"adoxq %%r9, %%rbx\n"
+		"adcxq %%rcx, %%rdi\n"
+		"mulxq %%rax, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%rdi\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* z2' = v11 * v14: fold 261 bits */
+		"shldq $1, %%rdi, %%rax\n"
+		"btrq $63, %%rdi\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rsi\n"
+		"movq %%rsi, 64(%%r11)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 72(%%r11)\n"
+		"adcq $0, %%rbx\n"
+		"movq %%rbx, 80(%%r11)\n"
+		"adcq $0, %%rdi\n"
+		"movq %%rdi, 88(%%r11)\n"
+		/* x3' = v15 * v15 */
+		"movq 72(%%rsp), %%rdx\n"
+		"mulxq 80(%%rsp), %%rcx, %%rax\n"
+		"mulxq 64(%%rsp), %%r9, %%r8\n"
+		"addq %%rax, %%r9\n"
+		"mulxq 56(%%rsp), %%rsi, %%rax\n"
+		"adcq %%rsi, %%r8\n"
+		"adcq $0, %%rax\n"
+		"movq 80(%%rsp), %%rdx\n"
+		"mulxq 64(%%rsp), %%rdi, %%rsi\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rdi, %%r8\n"
+		"adcxq %%rax, %%rsi\n"
+		"mulxq 56(%%rsp), %%rdi, %%rax\n"
+		"adoxq %%rdi, %%rsi\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 64(%%rsp), %%rdx\n"
+		"mulxq 56(%%rsp), %%rbx, %%rdi\n"
+		"addq %%rax, %%rbx\n"
+		"adcq $0, %%rdi\n"
+		"movq 72(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%r12, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%rcx, %%rcx\n"
+		"adoxq %%rax, %%rcx\n"
+		"adcxq %%r9, %%r9\n"
+		"movq 80(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%r13, %%rax\n"
+		"adoxq %%r13, %%r9\n"
+		"adcxq %%r8, %%r8\n"
+		"adoxq %%rax, %%r8\n"
+		"adcxq %%rsi, %%rsi\n"
+		"movq 64(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%r13, %%rax\n"
+		"adoxq %%r13, %%rsi\n"
+		"adcxq %%rbx, %%rbx\n"
+		"adoxq %%rax, %%rbx\n"
+		"adcxq %%rdi, %%rdi\n"
+		"movq 56(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%r13, %%rax\n"
+		"adoxq %%r13, %%rdi\n"
+		"movq %%r10, %%r13\n"
+		"adcxq %%r10, %%r13\n"
+		"adoxq %%rax, %%r13\n"
+		/* x3' = v15 * v15: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rsi, %%rsi, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rsi, %%r12\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq %%rbx, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%rcx\n"
+		"adcxq %%rax, %%r9\n"
+		"mulxq %%rdi, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r9\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq %%r13, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r8\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* x3' = v15 * v15: fold 262 bits */
+		"shldq $1, %%r8, %%rax\n"
+		"btrq $63, %%r8\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r12\n"
+		"movq %%r12, 96(%%r11)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 104(%%r11)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 112(%%r11)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 120(%%r11)\n"
+		/* z3' = v13 * x1 */
+		"movq 48(%%rsp), %%rdx\n"
+		"mulxq (%%r11), %%rcx, %%rax\n"
+		"mulxq 8(%%r11), %%r9, %%r8\n"
+		"addq %%rax, %%r9\n"
+		"mulxq 16(%%r11), %%rsi, %%rax\n"
+		"adcq %%rsi, %%r8\n"
+		"mulxq 24(%%r11), %%rdi, %%rsi\n"
+		"adcq %%rax, %%rdi\n"
+		"adcq $0, %%rsi\n"
+		"movq 32(%%rsp), %%rdx\n"
+		"mulxq (%%r11), %%rbx, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rbx, %%r9\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq 8(%%r11), %%rbx, %%rax\n"
+		"adoxq %%rbx, %%r8\n"
+		"adcxq %%rax, %%rdi\n"
+		"mulxq 16(%%r11), %%rbx, %%rax\n"
+		"adoxq %%rbx, %%rdi\n"
+		"adcxq %%rax, %%rsi\n"
+		"mulxq 24(%%r11), %%rbx, %%rax\n"
+		"adoxq %%rbx, %%rsi\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 24(%%rsp), %%rdx\n"
+		"mulxq (%%r11), %%r12, %%rbx\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r12, %%r8\n"
+		"adcxq %%rbx, %%rdi\n"
+		"mulxq 8(%%r11), %%r12, %%rbx\n"
+		"adoxq %%r12, %%rdi\n"
+		"adcxq %%rbx, %%rsi\n"
+		"mulxq 16(%%r11), %%r12, %%rbx\n"
+		"adoxq %%r12, %%rsi\n"
+		"adcxq %%rax, %%rbx\n"
+		"mulxq 24(%%r11), %%r12, %%rax\n"
+		"adoxq %%r12, %%rbx\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq (%%rsp), %%rdx\n"
+		"mulxq (%%r11), %%r13, %%r12\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r13, %%rdi\n"
+		"adcxq %%r12, %%rsi\n"
+		"mulxq 8(%%r11), %%r13, %%r12\n"
+		"adoxq %%r13, %%rsi\n"
+		"adcxq %%r12, %%rbx\n"
+		"mulxq 16(%%r11), %%r13, %%r12\n"
+		"adoxq %%r13, %%rbx\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq 24(%%r11), %%r13, %%rax\n"
+		"adoxq %%r13, %%r12\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* z3' = v13 * x1: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rsi, %%r13, %%rsi\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r13, %%rcx\n"
+		"adcxq %%rsi, %%r9\n"
+		"mulxq %%rbx, %%rbx, %%rsi\n"
+		"adoxq %%rbx, %%r9\n"
+		"adcxq %%rsi, %%r8\n"
+		"mulxq %%r12, %%rbx, %%rsi\n"
+		"adoxq %%rbx, %%r8\n"
+		"adcxq %%rsi, %%rdi\n"
+		"mulxq %%rax, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%rdi\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* z3' = v13 * x1: fold 260 bits */
+		"shldq $1, %%rdi, %%rax\n"
+		"btrq $63, %%rdi\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rcx\n"
+		"movq %%rcx, 128(%%r11)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 136(%%r11)\n"
+		"adcq $0, %%r8\n"
+		"movq %%r8, 144(%%r11)\n"
+		"adcq $0, %%rdi\n"
+		"movq %%rdi, 152(%%r11)\n"
+		"leaq 288(%%rsp), %%rsp\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
 
-/* In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladder_t *state, limbsmith_fe25519_x86_adx_t *x, limbsmith_fe25519_x86_adx_t *z)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)x;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)z;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq 32(%%rdi), %%rax\n"
-        "movq 40(%%rdi), %%rcx\n"
-        "movq 48(%%rdi), %%r8\n"
-        "movq 56(%%rdi), %%r9\n"
-        "movq 64(%%rdi), %%r10\n"
-        "movq %%rax, (%%rsi)\n"
-        "movq %%r10, (%%rdx)\n"
-        "movq 72(%%rdi), %%rax\n"
-        "movq %%rcx, 8(%%rsi)\n"
-        "movq %%rax, 8(%%rdx)\n"
-        "movq 80(%%rdi), %%rax\n"
-        "movq %%r8, 16(%%rsi)\n"
-        "movq %%rax, 16(%%rdx)\n"
-        "movq 88(%%rdi), %%rax\n"
-        "movq %%r9, 24(%%rsi)\n"
-        "movq %%rax, 24(%%rdx)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)x;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)z;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq 32(%%rdi), %%rax\n"
+		"movq 40(%%rdi), %%rcx\n"
+		"movq 48(%%rdi), %%r8\n"
+		"movq 56(%%rdi), %%r9\n"
+		"movq 64(%%rdi), %%r10\n"
+		"movq %%rax, (%%rsi)\n"
+		"movq %%r10, (%%rdx)\n"
+		"movq 72(%%rdi), %%rax\n"
+		"movq %%rcx, 8(%%rsi)\n"
+		"movq %%rax, 8(%%rdx)\n"
+		"movq 80(%%rdi), %%rax\n"
+		"movq %%r8, 16(%%rsi)\n"
+		"movq %%rax, 16(%%rdx)\n"
+		"movq 88(%%rdi), %%rax\n"
+		"movq %%r9, 24(%%rsi)\n"
+		"movq %%rax, 24(%%rdx)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -2229,1542 +2220,1510 @@ void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladd
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_adx_copy(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movq 24(%%rsi), %%rax\n"
-        "movq %%rax, 24(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movq 24(%%rsi), %%rax\n"
+		"movq %%rax, 24(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "cc", "memory");
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *new_x, const limbsmith_fe25519_x86_adx_t *new_y, const limbsmith_fe25519_x86_adx_t *new_z, const limbsmith_fe25519_x86_adx_t *new_e, const limbsmith_fe25519_x86_adx_t *new_h)
 {
-    limbsmith_fe25519_x86_adx_copy(&state->x, new_x);
-    limbsmith_fe25519_x86_adx_copy(&state->y, new_y);
-    limbsmith_fe25519_x86_adx_copy(&state->z, new_z);
-    limbsmith_fe25519_x86_adx_copy(&state->e, new_e);
-    limbsmith_fe25519_x86_adx_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_point_add(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *plus, const limbsmith_fe25519_x86_adx_t *minus, const limbsmith_fe25519_x86_adx_t *cross, unsigned negative)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)plus;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)minus;
-    register uint64_t rcx __asm__("rcx") = (uintptr_t)cross;
-    register uint64_t r8 __asm__("r8") = negative & 1u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -248(%%rsp), %%rsp\n"
-        /* v1 = e * h */
-        "movq %%rdx, %%rax\n"
-        "movq 96(%%rdi), %%rdx\n"
-        "mulxq 128(%%rdi), %%r10, %%r9\n"
-        "mulxq 136(%%rdi), %%rbx, %%r11\n"
-        "addq %%rbx, %%r9\n"
-        "mulxq 144(%%rdi), %%r12, %%rbx\n"
-        "adcq %%r12, %%r11\n"
-        "mulxq 152(%%rdi), %%r13, %%r12\n"
-        "adcq %%r13, %%rbx\n"
-        "adcq $0, %%r12\n"
-        "movq 104(%%rdi), %%rdx\n"
-        "mulxq 128(%%rdi), %%r14, %%r13\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r14, %%r9\n"
-        "adcxq %%r13, %%r11\n"
-        "mulxq 136(%%rdi), %%r14, %%r13\n"
-        "adoxq %%r14, %%r11\n"
-        "adcxq %%r13, %%rbx\n"
-        "mulxq 144(%%rdi), %%r14, %%r13\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%r13, %%r12\n"
-        "mulxq 152(%%rdi), %%r14, %%r13\n"
-        "adoxq %%r14, %%r12\n"
-        "adcxq %%r15, %%r13\n"
-        "adoxq %%r15, %%r13\n"
-        "movq 112(%%rdi), %%rdx\n"
-        "movq %%r8, (%%rsp)\n"
-        "mulxq 128(%%rdi), %%r8, %%r14\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r8, %%r11\n"
-        "adcxq %%r14, %%rbx\n"
-        "mulxq 136(%%rdi), %%r14, %%r8\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%r8, %%r12\n"
-        "mulxq 144(%%rdi), %%r14, %%r8\n"
-        "adoxq %%r14, %%r12\n"
-        "adcxq %%r8, %%r13\n"
-        "mulxq 152(%%rdi), %%r14, %%r8\n"
-        "adoxq %%r14, %%r13\n"
-        "adcxq %%r15, %%r8\n"
-        "adoxq %%r15, %%r8\n"
-        "movq 120(%%rdi), %%rdx\n"
-        "movq %%rax, 8(%%rsp)\n"
-        "mulxq 128(%%rdi), %%rax, %%r14\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rax, %%rbx\n"
-        "adcxq %%r14, %%r12\n"
-        "mulxq 136(%%rdi), %%r14, %%rax\n"
-        "adoxq %%r14, %%r12\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq 144(%%rdi), %%r14, %%rax\n"
-        "adoxq %%r14, %%r13\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq 152(%%rdi), %%r14, %%rax\n"
-        "adoxq %%r14, %%r8\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        /* v1 = e * h: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r12, %%r14, %%r12\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r14, %%r10\n"
-        "adcxq %%r12, %%r9\n"
-        "mulxq %%r13, %%r13, %%r12\n"
-        "adoxq %%r13, %%r9\n"
-        "adcxq %%r12, %%r11\n"
-        "mulxq %%r8, %%r12, %%r8\n"
-        "adoxq %%r12, %%r11\n"
-        "adcxq %%r8, %%rbx\n"
-        "mulxq %%rax, %%r8, %%rax\n"
-        "adoxq %%r8, %%rbx\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        /* v1 = e * h: fold 260 bits */
-        "shldq $1, %%rbx, %%rax\n"
-        "btrq $63, %%rbx\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r10\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%r11\n"
-        "adcq $0, %%rbx\n"
-        /* v2 = y + x */
-        "movq 32(%%rdi), %%rax\n"
-        "addq (%%rdi), %%rax\n"
-        "movq 40(%%rdi), %%r8\n"
-        "adcq 8(%%rdi), %%r8\n"
-        "movq 48(%%rdi), %%r12\n"
-        "adcq 16(%%rdi), %%r12\n"
-        "movq 56(%%rdi), %%r13\n"
-        "adcq 24(%%rdi), %%r13\n"
-        /* v2 = y + x: fold 257 bits */
-        "movq %%rdx, %%r14\n"
-        "cmovncq %%r15, %%r14\n"
-        "addq %%rax, %%r14\n"
-        /* v3 = y - x */
-        "movq 32(%%rdi), %%rax\n"
-        "subq (%%rdi), %%rax\n"
-        "movq %%r13, 16(%%rsp)\n"
-        "movq 40(%%rdi), %%r13\n"
-        "sbbq 8(%%rdi), %%r13\n"
-        "movq %%r12, 24(%%rsp)\n"
-        "movq 48(%%rdi), %%r12\n"
-        "sbbq 16(%%rdi), %%r12\n"
-        "movq %%r8, 32(%%rsp)\n"
-        "movq 56(%%rdi), %%r8\n"
-        "sbbq 24(%%rdi), %%r8\n"
-        "movq %%rdi, 40(%%rsp)\n"
-        "movq %%rdx, %%rdi\n"
-        "cmovncq %%r15, %%rdi\n"
-        "subq %%rdi, %%rax\n"
-        "sbbq $0, %%r13\n"
-        "sbbq $0, %%r12\n"
-        "sbbq $0, %%r8\n"
-        /* v4 = v1 * cross */
-        "movq %%r10, %%rdx\n"
-        "movq %%r8, 48(%%rsp)\n"
-        "mulxq (%%rcx), %%r8, %%rdi\n"
-        "movq %%r12, 56(%%rsp)\n"
-        "mulxq 8(%%rcx), %%r12, %%r10\n"
-        "addq %%r12, %%rdi\n"
-        "movq %%r13, 64(%%rsp)\n"
-        "mulxq 16(%%rcx), %%r13, %%r12\n"
-        "adcq %%r13, %%r10\n"
-        "mulxq 24(%%rcx), %%rdx, %%r13\n"
-        "adcq %%rdx, %%r12\n"
-        "adcq $0, %%r13\n"
-        "movq %%r9, %%rdx\n"
-        "movq %%rax, 72(%%rsp)\n"
-        "movq %%rsi, 80(%%rsp)\n"
-        "mulxq (%%rcx), %%rsi, %%rax\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rsi, %%rdi\n"
-        "adcxq %%rax, %%r10\n"
-        "mulxq 8(%%rcx), %%r9, %%rax\n"
-        "adoxq %%r9, %%r10\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq 16(%%rcx), %%r9, %%rax\n"
-        "adoxq %%r9, %%r12\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq 24(%%rcx), %%r9, %%rax\n"
-        "adoxq %%r9, %%r13\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        "movq %%r11, %%rdx\n"
-        "mulxq (%%rcx), %%rsi, %%r9\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rsi, %%r10\n"
-        "adcxq %%r9, %%r12\n"
-        "mulxq 8(%%rcx), %%r11, %%r9\n"
-        "adoxq %%r11, %%r12\n"
-        "adcxq %%r9, %%r13\n"
-        "mulxq 16(%%rcx), %%r11, %%r9\n"
-        "adoxq %%r11, %%r13\n"
-        "adcxq %%rax, %%r9\n"
-        "mulxq 24(%%rcx), %%r11, %%rax\n"
-        "adoxq %%r11, %%r9\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        "movq %%rbx, %%rdx\n"
-        "mulxq (%%rcx), %%rsi, %%r11\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rsi, %%r12\n"
-        "adcxq %%r11, %%r13\n"
-        "mulxq 8(%%rcx), %%rsi, %%r11\n"
-        "adoxq %%rsi, %%r13\n"
-        "adcxq %%r11, %%r9\n"
-        "mulxq 16(%%rcx), %%rsi, %%r11\n"
-        "adoxq %%rsi, %%r9\n"
-        "adcxq %%rax, %%r11\n"
-        "mulxq 24(%%rcx), %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r11\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        /* v4 = v1 * cross: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r13, %%rsi, %%rcx\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rsi, %%r8\n"
-        "adcxq %%rcx, %%rdi\n"
-        "mulxq %%r9, %%r9, %%rcx\n"
-        "adoxq %%r9, %%rdi\n"
-        "adcxq %%rcx, %%r10\n"
-        "mulxq %%r11, %%r9, %%rcx\n"
-        "adoxq %%r9, %%r10\n"
-        "adcxq %%rcx, %%r12\n"
-        "mulxq %%rax, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r12\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        /* v4 = v1 * cross: fold 260 bits */
-        "shldq $1, %%r12, %%rax\n"
-        "btrq $63, %%r12\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rdi\n"
-        "adcq $0, %%r10\n"
-        "adcq $0, %%r12\n"
-        /* v5 = v2 * plus */
-        "movq %%r14, %%rdx\n"
-        "movq 80(%%rsp), %%rax\n"
-        "mulxq (%%rax), %%r9, %%rcx\n"
-        "mulxq 8(%%rax), %%rsi, %%r11\n"
-        "addq %%rsi, %%rcx\n"
-        "mulxq 16(%%rax), %%rbx, %%rsi\n"
-        "adcq %%rbx, %%r11\n"
-        "mulxq 24(%%rax), %%r13, %%rbx\n"
-        "adcq %%r13, %%rsi\n"
-        "adcq $0, %%rbx\n"
-        "movq 32(%%rsp), %%rdx\n"
-        "mulxq (%%rax), %%r14, %%r13\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r14, %%rcx\n"
-        "adcxq %%r13, %%r11\n"
-        "mulxq 8(%%rax), %%r14, %%r13\n"
-        "adoxq %%r14, %%r11\n"
-        "adcxq %%r13, %%rsi\n"
-        "mulxq 16(%%rax), %%r14, %%r13\n"
-        "adoxq %%r14, %%rsi\n"
-        "adcxq %%r13, %%rbx\n"
-        "mulxq 24(%%rax), %%r14, %%r13\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%r15, %%r13\n"
-        "adoxq %%r15, %%r13\n"
-        "movq 24(%%rsp), %%rdx\n"
-        "movq %%r12, 32(%%rsp)\n"
-        "mulxq (%%rax), %%r12, %%r14\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r12, %%r11\n"
-        "adcxq %%r14, %%rsi\n"
-        "mulxq 8(%%rax), %%r14, %%r12\n"
-        "adoxq %%r14, %%rsi\n"
-        "adcxq %%r12, %%rbx\n"
-        "mulxq 16(%%rax), %%r14, %%r12\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%r12, %%r13\n"
-        "mulxq 24(%%rax), %%r14, %%r12\n"
-        "adoxq %%r14, %%r13\n"
-        "adcxq %%r15, %%r12\n"
-        "adoxq %%r15, %%r12\n"
-        "movq 16(%%rsp), %%rdx\n"
-        "movq %%r10, 24(%%rsp)\n"
-        "mulxq (%%rax), %%r10, %%r14\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r10, %%rsi\n"
-        "adcxq %%r14, %%rbx\n"
-        "mulxq 8(%%rax), %%r14, %%r10\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%r10, %%r13\n"
-        "mulxq 16(%%rax), %%r14, %%r10\n"
-        "adoxq %%r14, %%r13\n"
-        "adcxq %%r10, %%r12\n"
-        "mulxq 24(%%rax), %%r14, %%r10\n"
-        "adoxq %%r14, %%r12\n"
-        "adcxq %%r15, %%r10\n"
-        "adoxq %%r15, %%r10\n"
-        /* v5 = v2 * plus: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rbx, %%rbx, %%rax\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rbx, %%r9\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq %%r13, %%rbx, %%rax\n"
-        "adoxq %%rbx, %%rcx\n"
-        "adcxq %%rax, %%r11\n"
-        "mulxq %%r12, %%rbx, %%rax\n"
-        "adoxq %%rbx, %%r11\n"
-        "adcxq %%rax, %%rsi\n"
-        "mulxq %%r10, %%r10, %%rax\n"
-        "adoxq %%r10, %%rsi\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        /* v5 = v2 * plus: fold 261 bits */
-        "shldq $1, %%rsi, %%rax\n"
-        "btrq $63, %%rsi\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r9\n"
-        "adcq $0, %%rcx\n"
-        "adcq $0, %%r11\n"
-        "adcq $0, %%rsi\n"
-        /* v6 = v3 * minus */
-        "movq 72(%%rsp), %%rdx\n"
-        "movq 8(%%rsp), %%rax\n"
-        "mulxq (%%rax), %%rbx, %%r10\n"
-        "mulxq 8(%%rax), %%r13, %%r12\n"
-        "addq %%r13, %%r10\n"
-        "mulxq 16(%%rax), %%r14, %%r13\n"
-        "adcq %%r14, %%r12\n"
-        "mulxq 24(%%rax), %%rdx, %%r14\n"
-        "adcq %%rdx, %%r13\n"
-        "adcq $0, %%r14\n"
-        "movq 64(%%rsp), %%rdx\n"
-        "movq %%rsi, 16(%%rsp)\n"
-        "movq %%r11, 72(%%rsp)\n"
-        "mulxq (%%rax), %%r11, %%rsi\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r11, %%r10\n"
-        "adcxq %%rsi, %%r12\n"
-        "mulxq 8(%%rax), %%rsi, %%r11\n"
-        "adoxq %%rsi, %%r12\n"
-        "adcxq %%r11, %%r13\n"
-        "mulxq 16(%%rax), %%rsi, %%r11\n"
-        "adoxq %%rsi, %%r13\n"
-        "adcxq %%r11, %%r14\n"
-        "mulxq 24(%%rax), %%rsi, %%r11\n"
-        "adoxq %%rsi, %%r14\n"
-        "adcxq %%r15, %%r11\n"
-        "adoxq %%r15, %%r11\n"
-        "movq 56(%%rsp), %%rdx\n"
-        "movq %%rcx, 64(%%rsp)\n"
-        "mulxq (%%rax), %%rcx, %%rsi\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rcx, %%r12\n"
-        "adcxq %%rsi, %%r13\n"
-        "mulxq 8(%%rax), %%rsi, %%rcx\n"
-        "adoxq %%rsi, %%r13\n"
-        "adcxq %%rcx, %%r14\n"
-        "mulxq 16(%%rax), %%rsi, %%rcx\n"
-        "adoxq %%rsi, %%r14\n"
-        "adcxq %%rcx, %%r11\n"
-        "mulxq 24(%%rax), %%rsi, %%rcx\n"
-        "adoxq %%rsi, %%r11\n"
-        "adcxq %%r15, %%rcx\n"
-        "adoxq %%r15, %%rcx\n"
-        "movq 48(%%rsp), %%rdx\n"
-        "movq %%r9, 56(%%rsp)\n"
-        "mulxq (%%rax), %%r9, %%rsi\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%r9, %%r13\n"
-        "adcxq %%rsi, %%r14\n"
-        "mulxq 8(%%rax), %%rsi, %%r9\n"
-        "adoxq %%rsi, %%r14\n"
-        "adcxq %%r9, %%r11\n"
-        "mulxq 16(%%rax), %%rsi, %%r9\n"
-        "adoxq %%rsi, %%r11\n"
-        "adcxq %%r9, %%rcx\n"
-        "mulxq 24(%%rax), %%rsi, %%r9\n"
-        "adoxq %%rsi, %%rcx\n"
-        "adcxq %%r15, %%r9\n"
-        "adoxq %%r15, %%r9\n"
-        /* v6 = v3 * minus: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r14, %%rsi, %%rax\n"
-        "xorl %%r15d, %%r15d\n"
-        "adoxq %%rsi, %%rbx\n"
-        "adcxq %%rax, %%r10\n"
-        "mulxq %%r11, %%r11, %%rax\n"
-        "adoxq %%r11, %%r10\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq %%rcx, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r12\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq %%r9, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r13\n"
-        "adcxq %%r15, %%rax\n"
-        "adoxq %%r15, %%rax\n"
-        /* v6 = v3 * minus: fold 261 bits */
-        "shldq $1, %%r13, %%rax\n"
-        "btrq $63, %%r13\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rbx\n"
-        "adcq $0, %%r10\n"
-        "adcq $0, %%r12\n"
-        "adcq $0, %%r13\n"
-        /* v7 = z - v4 */
-        "movq 40(%%rsp), %%rax\n"
-        "movq 64(%%rax), %%rcx\n"
-        "subq %%r8, %%rcx\n"
-        "movq 72(%%rax), %%r9\n"
-        "sbbq %%rdi, %%r9\n"
-        "movq 80(%%rax), %%r11\n"
-        "sbbq 24(%%rsp), %%r11\n"
-        "movq 88(%%rax), %%rsi\n"
-        "sbbq 32(%%rsp), %%rsi\n"
-        "movq %%rdx, %%r14\n"
-        "cmovncq %%r15, %%r14\n"
-        "subq %%r14, %%rcx\n"
-        "sbbq $0, %%r9\n"
-        "sbbq $0, %%r11\n"
-        "sbbq $0, %%rsi\n"
-        /* v8 = z + v4 */
-        "addq 64(%%rax), %%r8\n"
-        "adcq 72(%%rax), %%rdi\n"
-        "movq 80(%%rax), %%r14\n"
-        "adcq 24(%%rsp), %%r14\n"
-        "movq %%rsi, 8(%%rsp)\n"
-        "movq 88(%%rax), %%rsi\n"
-        "adcq 32(%%rsp), %%rsi\n"
-        /* v8 = z + v4: fold 257 bits */
-        "movq %%rdx, %%rax\n"
-        "cmovncq %%r15, %%rax\n"
-        "addq %%rax, %%r8\n"
-        /* e' = v5 - v6 */
-        "movq 56(%%rsp), %%rax\n"
-        "subq %%rbx, %%rax\n"
-        "movq %%rbx, 24(%%rsp)\n"
-        "movq 64(%%rsp), %%rbx\n"
-        "sbbq %%r10, %%rbx\n"
-        "movq %%r10, 32(%%rsp)\n"
-        "movq 72(%%rsp), %%r10\n"
-        "sbbq %%r12, %%r10\n"
-        "movq %%r12, 48(%%rsp)\n"
-        "movq 16(%%rsp), %%r12\n"
-        "sbbq %%r13, %%r12\n"
-        "movq %%r13, 80(%%rsp)\n"
-        "movq %%rdx, %%r13\n"
-        "cmovncq %%r15, %%r13\n"
-        "subq %%r13, %%rax\n"
-        "sbbq $0, %%rbx\n"
-        "sbbq $0, %%r10\n"
-        "sbbq $0, %%r12\n"
-        /* v10 = select(negative, v7, v8) */
-        "movq (%%rsp), %%r13\n"
-        "btq $0, %%r13\n"
-        "movq %%r12, 88(%%rsp)\n"
-        "movq %%rcx, %%r12\n"
-        "cmovcq %%r8, %%r12\n"
-        "movq %%r10, 96(%%rsp)\n"
-        "movq %%r9, %%r10\n"
-        "cmovcq %%rdi, %%r10\n"
-        "movq %%rbx, 104(%%rsp)\n"
-        "movq %%r11, %%rbx\n"
-        "cmovcq %%r14, %%rbx\n"
-        "movq 8(%%rsp), %%r15\n"
-        "cmovcq %%rsi, %%r15\n"
-        /* v11 = select(negative, v8, v7) */
-        "cmovcq %%rcx, %%r8\n"
-        "cmovcq %%r9, %%rdi\n"
-        "cmovcq %%r11, %%r14\n"
-        "cmovcq 8(%%rsp), %%rsi\n"
-        /* h' = v5 + v6 */
-        "movq 56(%%rsp), %%rcx\n"
-        "addq 24(%%rsp), %%rcx\n"
-        "movq 64(%%rsp), %%r9\n"
-        "adcq 32(%%rsp), %%r9\n"
-        "movq 72(%%rsp), %%r11\n"
-        "adcq 48(%%rsp), %%r11\n"
-        "movq 16(%%rsp), %%r13\n"
-        "adcq 80(%%rsp), %%r13\n"
-        /* h' = v5 + v6: fold 257 bits */
-        "movq %%rsi, (%%rsp)\n"
-        "movl $0x0, %%esi\n"
-        "movq %%r14, 8(%%rsp)\n"
-        "movq %%rdx, %%r14\n"
-        "cmovncq %%rsi, %%r14\n"
-        "addq %%r14, %%rcx\n"
-        /* x' = e' * v10 */
-        "movq %%rax, %%rdx\n"
-        "movq %%rdi, 16(%%rsp)\n"
-        "mulxq %%r12, %%rdi, %%r14\n"
-        "movq %%r13, 24(%%rsp)\n"
-        "mulxq %%r10, %%r13, %%rax\n"
-        "addq %%r13, %%r14\n"
-        "movq %%r11, 32(%%rsp)\n"
-        "mulxq %%rbx, %%r11, %%r13\n"
-        "adcq %%rax, %%r11\n"
-        "movq %%r9, 48(%%rsp)\n"
-        "mulxq %%r15, %%r9, %%rax\n"
-        "adcq %%r9, %%r13\n"
-        "adcq $0, %%rax\n"
-        "movq %%rdx, %%r9\n"
-        "movq 104(%%rsp), %%rdx\n"
-        "movq %%rcx, 56(%%rsp)\n"
-        "movq %%r8, 64(%%rsp)\n"
-        "mulxq %%r12, %%r8, %%rcx\n"
-        "xorl %%esi, %%esi\n"
-        "adoxq %%r8, %%r14\n"
-        "adcxq %%rcx, %%r11\n"
-        "mulxq %%r10, %%r8, %%rcx\n"
-        "adoxq %%r8, %%r11\n"
-        "adcxq %%rcx, %%r13\n"
-        "mulxq %%rbx, %%r8, %%rcx\n"
-        "adoxq %%r8, %%r13\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq %%r15, %%r8, %%rax\n"
-        "adoxq %%r8, %%rcx\n"
-        "adcxq %%rsi, %%rax\n"
-        "adoxq %%rsi, %%rax\n"
-        "movq 96(%%rsp), %%rdx\n"
-        "movq %%r9, 72(%%rsp)\n"
-        "mulxq %%r12, %%r9, %%r8\n"
-        "xorl %%esi, %%esi\n"
-        "adoxq %%r9, %%r11\n"
-        "adcxq %%r8, %%r13\n"
-        "mulxq %%r10, %%r9, %%r8\n"
-        "adoxq %%r9, %%r13\n"
-        "adcxq %%r8, %%rcx\n"
-        "mulxq %%rbx, %%r9, %%r8\n"
-        "adoxq %%r9, %%rcx\n"
-        "adcxq %%rax, %%r8\n"
-        "mulxq %%r15, %%r9, %%rax\n"
-        "adoxq %%r9, %%r8\n"
-        "adcxq %%rsi, %%rax\n"
-        "adoxq %%rsi, %%rax\n"
-        "movq 88(%%rsp), %%rdx\n"
-        "mulxq %%r12, %%rsi, %%r9\n"
-        "movq %%r12, 80(%%rsp)\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%rsi, %%r13\n"
-        "adcxq %%r9, %%rcx\n"
-        "mulxq %%r10, %%rsi, %%r9\n"
-        "adoxq %%rsi, %%rcx\n"
-        "adcxq %%r9, %%r8\n"
-        "mulxq %%rbx, %%rsi, %%r9\n"
-        "adoxq %%rsi, %%r8\n"
-        "adcxq %%rax, %%r9\n"
-        "mulxq %%r15, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r9\n"
-        "adcxq %%r12, %%rax\n"
-        "adoxq %%r12, %%rax\n"
-        /* x' = e' * v10: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rcx, %%rsi, %%rcx\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%rsi, %%rdi\n"
-        "adcxq %%rcx, %%r14\n"
-        "mulxq %%r8, %%r8, %%rcx\n"
-        "adoxq %%r8, %%r14\n"
-        "adcxq %%rcx, %%r11\n"
-        "mulxq %%r9, %%r8, %%rcx\n"
-        "adoxq %%r8, %%r11\n"
-        "adcxq %%rcx, %%r13\n"
-        "mulxq %%rax, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r13\n"
-        "adcxq %%r12, %%rax\n"
-        "adoxq %%r12, %%rax\n"
-        /* x' = e' * v10: fold 262 bits */
-        "shldq $1, %%r13, %%rax\n"
-        "btrq $63, %%r13\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rdi\n"
-        "movq 40(%%rsp), %%rax\n"
-        "movq %%rdi, (%%rax)\n"
-        "adcq $0, %%r14\n"
-        "movq %%r14, 8(%%rax)\n"
-        "adcq $0, %%r11\n"
-        "movq %%r11, 16(%%rax)\n"
-        "adcq $0, %%r13\n"
-        "movq %%r13, 24(%%rax)\n"
-        /* y' = v11 * h' */
-        "movq 64(%%rsp), %%rdx\n"
-        "mulxq 56(%%rsp), %%r8, %%rcx\n"
-        "mulxq 48(%%rsp), %%r11, %%r9\n"
-        "addq %%r11, %%rcx\n"
-        "mulxq 32(%%rsp), %%rsi, %%r11\n"
-        "adcq %%rsi, %%r9\n"
-        "mulxq 24(%%rsp), %%rdi, %%rsi\n"
-        "adcq %%rdi, %%r11\n"
-        "adcq $0, %%rsi\n"
-        "movq 16(%%rsp), %%rdx\n"
-        "mulxq 56(%%rsp), %%r13, %%rdi\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r13, %%rcx\n"
-        "adcxq %%rdi, %%r9\n"
-        "mulxq 48(%%rsp), %%r13, %%rdi\n"
-        "adoxq %%r13, %%r9\n"
-        "adcxq %%rdi, %%r11\n"
-        "mulxq 32(%%rsp), %%r13, %%rdi\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%rdi, %%rsi\n"
-        "mulxq 24(%%rsp), %%r13, %%rdi\n"
-        "adoxq %%r13, %%rsi\n"
-        "adcxq %%r12, %%rdi\n"
-        "adoxq %%r12, %%rdi\n"
-        "movq 8(%%rsp), %%rdx\n"
-        "mulxq 56(%%rsp), %%r14, %%r13\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r14, %%r9\n"
-        "adcxq %%r13, %%r11\n"
-        "mulxq 48(%%rsp), %%r14, %%r13\n"
-        "adoxq %%r14, %%r11\n"
-        "adcxq %%r13, %%rsi\n"
-        "mulxq 32(%%rsp), %%r14, %%r13\n"
-        "adoxq %%r14, %%rsi\n"
-        "adcxq %%r13, %%rdi\n"
-        "mulxq 24(%%rsp), %%r14, %%r13\n"
-        "adoxq %%r14, %%rdi\n"
-        "adcxq %%r12, %%r13\n"
-        "adoxq %%r12, %%r13\n"
-        "movq (%%rsp), %%rdx\n"
-        "movq %%r15, 112(%%rsp)\n"
-        "mulxq 56(%%rsp), %%r15, %%r14\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r15, %%r11\n"
-        "adcxq %%r14, %%rsi\n"
-        "mulxq 48(%%rsp), %%r15, %%r14\n"
-        "adoxq %%r15, %%rsi\n"
-        "adcxq %%r14, %%rdi\n"
-        "mulxq 32(%%rsp), %%r15, %%r14\n"
-        "adoxq %%r15, %%rdi\n"
-        "adcxq %%r14, %%r13\n"
-        "mulxq 24(%%rsp), %%r15, %%r14\n"
-        "adoxq %%r15, %%r13\n"
-        "adcxq %%r12, %%r14\n"
-        "adoxq %%r12, %%r14\n"
-        /* y' = v11 * h': fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rsi, %%r15, %%rsi\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r15, %%r8\n"
-        "adcxq %%rsi, %%rcx\n"
-        "mulxq %%rdi, %%rdi, %%rsi\n"
-        "adoxq %%rdi, %%rcx\n"
-        "adcxq %%rsi, %%r9\n"
-        "mulxq %%r13, %%rdi, %%rsi\n"
-        "adoxq %%rdi, %%r9\n"
-        "adcxq %%rsi, %%r11\n"
-        "mulxq %%r14, %%rdi, %%rsi\n"
-        "adoxq %%rdi, %%r11\n"
-        "adcxq %%r12, %%rsi\n"
-        "adoxq %%r12, %%rsi\n"
-        /* y' = v11 * h': fold 262 bits */
-        "shldq $1, %%r11, %%rsi\n"
-        "btrq $63, %%r11\n"
-        "imulq $19, %%rsi, %%rsi\n"
-        "addq %%rsi, %%r8\n"
-        "movq %%r8, 32(%%rax)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 40(%%rax)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 48(%%rax)\n"
-        "adcq $0, %%r11\n"
-        "movq %%r11, 56(%%rax)\n"
-        /* z' = v10 * v11 */
-        "movq 80(%%rsp), %%rdx\n"
-        "mulxq 64(%%rsp), %%r8, %%rcx\n"
-        "mulxq 16(%%rsp), %%r11, %%r9\n"
-        "addq %%r11, %%rcx\n"
-        "mulxq 8(%%rsp), %%rsi, %%r11\n"
-        "adcq %%rsi, %%r9\n"
-        "mulxq (%%rsp), %%rdi, %%rsi\n"
-        "adcq %%rdi, %%r11\n"
-        "adcq $0, %%rsi\n"
-        "movq %%r10, %%rdx\n"
-        "mulxq 64(%%rsp), %%r13, %%rdi\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r13, %%rcx\n"
-        "adcxq %%rdi, %%r9\n"
-        "mulxq 16(%%rsp), %%rdi, %%r10\n"
-        "adoxq %%rdi, %%r9\n"
-        "adcxq %%r10, %%r11\n"
-        "mulxq 8(%%rsp), %%rdi, %%r10\n"
-        "adoxq %%rdi, %%r11\n"
-        "adcxq %%r10, %%rsi\n"
-        "mulxq (%%rsp), %%rdi, %%r10\n"
-        "adoxq %%rdi, %%rsi\n"
-        "adcxq %%r12, %%r10\n"
-        "adoxq %%r12, %%r10\n"
-        "movq %%rbx, %%rdx\n"
-        "mulxq 64(%%rsp), %%r13, %%rdi\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r13, %%r9\n"
-        "adcxq %%rdi, %%r11\n"
-        "mulxq 16(%%rsp), %%rbx, %%rdi\n"
-        "adoxq %%rbx, %%r11\n"
-        "adcxq %%rdi, %%rsi\n"
-        "mulxq 8(%%rsp), %%rbx, %%rdi\n"
-        "adoxq %%rbx, %%rsi\n"
-        "adcxq %%rdi, %%r10\n"
-        "mulxq (%%rsp), %%rbx, %%rdi\n"
-        "adoxq %%rbx, %%r10\n"
-        "adcxq %%r12, %%rdi\n"
-        "adoxq %%r12, %%rdi\n"
-        "movq 112(%%rsp), %%rdx\n"
-        "mulxq 64(%%rsp), %%r13, %%rbx\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%rbx, %%rsi\n"
-        "mulxq 16(%%rsp), %%r13, %%rbx\n"
-        "adoxq %%r13, %%rsi\n"
-        "adcxq %%rbx, %%r10\n"
-        "mulxq 8(%%rsp), %%r13, %%rbx\n"
-        "adoxq %%r13, %%r10\n"
-        "adcxq %%rbx, %%rdi\n"
-        "mulxq (%%rsp), %%r13, %%rbx\n"
-        "adoxq %%r13, %%rdi\n"
-        "adcxq %%r12, %%rbx\n"
-        "adoxq %%r12, %%rbx\n"
-        /* z' = v10 * v11: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rsi, %%r13, %%rsi\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r13, %%r8\n"
-        "adcxq %%rsi, %%rcx\n"
-        "mulxq %%r10, %%rsi, %%r10\n"
-        "adoxq %%rsi, %%rcx\n"
-        "adcxq %%r10, %%r9\n"
-        "mulxq %%rdi, %%rsi, %%r10\n"
-        "adoxq %%rsi, %%r9\n"
-        "adcxq %%r10, %%r11\n"
-        "mulxq %%rbx, %%rsi, %%r10\n"
-        "adoxq %%rsi, %%r11\n"
-        "adcxq %%r12, %%r10\n"
-        "adoxq %%r12, %%r10\n"
-        /* z' = v10 * v11: fold 262 bits */
-        "shldq $1, %%r11, %%r10\n"
-        "btrq $63, %%r11\n"
-        "imulq $19, %%r10, %%rdx\n"
-        "addq %%rdx, %%r8\n"
-        "movq %%r8, 64(%%rax)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 72(%%rax)\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 80(%%rax)\n"
-        "adcq $0, %%r11\n"
-        "movq %%r11, 88(%%rax)\n"
-        /* carry e': fold 256 bits */
-        "movq 88(%%rsp), %%rdx\n"
-        "btrq $63, %%rdx\n"
-        "movl $0x13, %%ecx\n"
-        "cmovncq %%r12, %%rcx\n"
-        "addq 72(%%rsp), %%rcx\n"
-        "movq %%rcx, 96(%%rax)\n"
-        "movq 104(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 104(%%rax)\n"
-        "movq 96(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 112(%%rax)\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, 120(%%rax)\n"
-        /* carry h': fold 256 bits */
-        "movq 24(%%rsp), %%rdx\n"
-        "btrq $63, %%rdx\n"
-        "movl $0x13, %%ecx\n"
-        "cmovncq %%r12, %%rcx\n"
-        "addq 56(%%rsp), %%rcx\n"
-        "movq %%rcx, 128(%%rax)\n"
-        "movq 48(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 136(%%rax)\n"
-        "movq 32(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 144(%%rax)\n"
-        "adcq %%rdx, %%r12\n"
-        "movq %%r12, 152(%%rax)\n"
-        "leaq 248(%%rsp), %%rsp\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8)
-        : : "rax", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)plus;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)minus;
+	register uint64_t rcx __asm__("rcx") = (uintptr_t)cross;
+	register uint64_t r8 __asm__("r8") = negative & 1u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"leaq -248(%%rsp), %%rsp\n"
+		/* v1 = e * h */
+		"movq %%rdx, %%rax\n"
+		"movq 96(%%rdi), %%rdx\n"
+		"mulxq 128(%%rdi), %%r10, %%r9\n"
+		"mulxq 136(%%rdi), %%rbx, %%r11\n"
+		"addq %%rbx, %%r9\n"
+		"mulxq 144(%%rdi), %%r12, %%rbx\n"
+		"adcq %%r12, %%r11\n"
+		"mulxq 152(%%rdi), %%r13, %%r12\n"
+		"adcq %%r13, %%rbx\n"
+		"adcq $0, %%r12\n"
+		"movq 104(%%rdi), %%rdx\n"
+		"mulxq 128(%%rdi), %%r14, %%r13\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r14, %%r9\n"
+		"adcxq %%r13, %%r11\n"
+		"mulxq 136(%%rdi), %%r14, %%r13\n"
+		"adoxq %%r14, %%r11\n"
+		"adcxq %%r13, %%rbx\n"
+		"mulxq 144(%%rdi), %%r14, %%r13\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%r13, %%r12\n"
+		"mulxq 152(%%rdi), %%r14, %%r13\n"
+		"adoxq %%r14, %%r12\n"
+		"adcxq %%r15, %%r13\n"
+		"adoxq %%r15, %%r13\n"
+		"movq 112(%%rdi), %%rdx\n"
+		"movq %%r8, (%%rsp)\n"
+		"mulxq 128(%%rdi), %%r8, %%r14\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r8, %%r11\n"
+		"adcxq %%r14, %%rbx\n"
+		"mulxq 136(%%rdi), %%r14, %%r8\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%r8, %%r12\n"
+		"mulxq 144(%%rdi), %%r14, %%r8\n"
+		"adoxq %%r14, %%r12\n"
+		"adcxq %%r8, %%r13\n"
+		"mulxq 152(%%rdi), %%r14, %%r8\n"
+		"adoxq %%r14, %%r13\n"
+		"adcxq %%r15, %%r8\n"
+		"adoxq %%r15, %%r8\n"
+		"movq 120(%%rdi), %%rdx\n"
+		"movq %%rax, 8(%%rsp)\n"
+		"mulxq 128(%%rdi), %%rax, %%r14\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rax, %%rbx\n"
+		"adcxq %%r14, %%r12\n"
+		"mulxq 136(%%rdi), %%r14, %%rax\n"
+		"adoxq %%r14, %%r12\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq 144(%%rdi), %%r14, %%rax\n"
+		"adoxq %%r14, %%r13\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq 152(%%rdi), %%r14, %%rax\n"
+		"adoxq %%r14, %%r8\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		/* v1 = e * h: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r12, %%r14, %%r12\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r14, %%r10\n"
+		"adcxq %%r12, %%r9\n"
+		"mulxq %%r13, %%r13, %%r12\n"
+		"adoxq %%r13, %%r9\n"
+		"adcxq %%r12, %%r11\n"
+		"mulxq %%r8, %%r12, %%r8\n"
+		"adoxq %%r12, %%r11\n"
+		"adcxq %%r8, %%rbx\n"
+		"mulxq %%rax, %%r8, %%rax\n"
+		"adoxq %%r8, %%rbx\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		/* v1 = e * h: fold 260 bits */
+		"shldq $1, %%rbx, %%rax\n"
+		"btrq $63, %%rbx\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r10\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%r11\n"
+		"adcq $0, %%rbx\n"
+		/* v2 = y + x */
+		"movq 32(%%rdi), %%rax\n"
+		"addq (%%rdi), %%rax\n"
+		"movq 40(%%rdi), %%r8\n"
+		"adcq 8(%%rdi), %%r8\n"
+		"movq 48(%%rdi), %%r12\n"
+		"adcq 16(%%rdi), %%r12\n"
+		"movq 56(%%rdi), %%r13\n"
+		"adcq 24(%%rdi), %%r13\n"
+		/* v2 = y + x: fold 257 bits */
+		"movq %%rdx, %%r14\n"
+		"cmovncq %%r15, %%r14\n"
+		"addq %%rax, %%r14\n"
+		/* v3 = y - x */
+		"movq 32(%%rdi), %%rax\n"
+		"subq (%%rdi), %%rax\n"
+		"movq %%r13, 16(%%rsp)\n"
+		"movq 40(%%rdi), %%r13\n"
+		"sbbq 8(%%rdi), %%r13\n"
+		"movq %%r12, 24(%%rsp)\n"
+		"movq 48(%%rdi), %%r12\n"
+		"sbbq 16(%%rdi), %%r12\n"
+		"movq %%r8, 32(%%rsp)\n"
+		"movq 56(%%rdi), %%r8\n"
+		"sbbq 24(%%rdi), %%r8\n"
+		"movq %%rdi, 40(%%rsp)\n"
+		"movq %%rdx, %%rdi\n"
+		"cmovncq %%r15, %%rdi\n"
+		"subq %%rdi, %%rax\n"
+		"sbbq $0, %%r13\n"
+		"sbbq $0, %%r12\n"
+		"sbbq $0, %%r8\n"
+		/* v4 = v1 * cross */
+		"movq %%r10, %%rdx\n"
+		"movq %%r8, 48(%%rsp)\n"
+		"mulxq (%%rcx), %%r8, %%rdi\n"
+		"movq %%r12, 56(%%rsp)\n"
+		"mulxq 8(%%rcx), %%r12, %%r10\n"
+		"addq %%r12, %%rdi\n"
+		"movq %%r13, 64(%%rsp)\n"
+		"mulxq 16(%%rcx), %%r13, %%r12\n"
+		"adcq %%r13, %%r10\n"
+		"mulxq 24(%%rcx), %%rdx, %%r13\n"
+		"adcq %%rdx, %%r12\n"
+		"adcq $0, %%r13\n"
+		"movq %%r9, %%rdx\n"
+		"movq %%rax, 72(%%rsp)\n"
+		"movq %%rsi, 80(%%rsp)\n"
+		"mulxq (%%rcx), %%rsi, %%rax\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rsi, %%rdi\n"
+		"adcxq %%rax, %%r10\n"
+		"mulxq 8(%%rcx), %%r9, %%rax\n"
+		"adoxq %%r9, %%r10\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq 16(%%rcx), %%r9, %%rax\n"
+		"adoxq %%r9, %%r12\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq 24(%%rcx), %%r9, %%rax\n"
+		"adoxq %%r9, %%r13\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		"movq %%r11, %%rdx\n"
+		"mulxq (%%rcx), %%rsi, %%r9\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rsi, %%r10\n"
+		"adcxq %%r9, %%r12\n"
+		"mulxq 8(%%rcx), %%r11, %%r9\n"
+		"adoxq %%r11, %%r12\n"
+		"adcxq %%r9, %%r13\n"
+		"mulxq 16(%%rcx), %%r11, %%r9\n"
+		"adoxq %%r11, %%r13\n"
+		"adcxq %%rax, %%r9\n"
+		"mulxq 24(%%rcx), %%r11, %%rax\n"
+		"adoxq %%r11, %%r9\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		"movq %%rbx, %%rdx\n"
+		"mulxq (%%rcx), %%rsi, %%r11\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rsi, %%r12\n"
+		"adcxq %%r11, %%r13\n"
+		"mulxq 8(%%rcx), %%rsi, %%r11\n"
+		"adoxq %%rsi, %%r13\n"
+		"adcxq %%r11, %%r9\n"
+		"mulxq 16(%%rcx), %%rsi, %%r11\n"
+		"adoxq %%rsi, %%r9\n"
+		"adcxq %%rax, %%r11\n"
+		"mulxq 24(%%rcx), %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r11\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		/* v4 = v1 * cross: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r13, %%rsi, %%rcx\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rsi, %%r8\n"
+		"adcxq %%rcx, %%rdi\n"
+		"mulxq %%r9, %%r9, %%rcx\n"
+		"adoxq %%r9, %%rdi\n"
+		"adcxq %%rcx, %%r10\n"
+		"mulxq %%r11, %%r9, %%rcx\n"
+		"adoxq %%r9, %%r10\n"
+		"adcxq %%rcx, %%r12\n"
+		"mulxq %%rax, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r12\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		/* v4 = v1 * cross: fold 260 bits */
+		"shldq $1, %%r12, %%rax\n"
+		"btrq $63, %%r12\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rdi\n"
+		"adcq $0, %%r10\n"
+		"adcq $0, %%r12\n"
+		/* v5 = v2 * plus */
+		"movq %%r14, %%rdx\n"
+		"movq 80(%%rsp), %%rax\n"
+		"mulxq (%%rax), %%r9, %%rcx\n"
+		"mulxq 8(%%rax), %%rsi, %%r11\n"
+		"addq %%rsi, %%rcx\n"
+		"mulxq 16(%%rax), %%rbx, %%rsi\n"
+		"adcq %%rbx, %%r11\n"
+		"mulxq 24(%%rax), %%r13, %%rbx\n"
+		"adcq %%r13, %%rsi\n"
+		"adcq $0, %%rbx\n"
+		"movq 32(%%rsp), %%rdx\n"
+		"mulxq (%%rax), %%r14, %%r13\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r14, %%rcx\n"
+		"adcxq %%r13, %%r11\n"
+		"mulxq 8(%%rax), %%r14, %%r13\n"
+		"adoxq %%r14, %%r11\n"
+		"adcxq %%r13, %%rsi\n"
+		"mulxq 16(%%rax), %%r14, %%r13\n"
+		"adoxq %%r14, %%rsi\n"
+		"adcxq %%r13, %%rbx\n"
+		"mulxq 24(%%rax), %%r14, %%r13\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%r15, %%r13\n"
+		"adoxq %%r15, %%r13\n"
+		"movq 24(%%rsp), %%rdx\n"
+		"movq %%r12, 32(%%rsp)\n"
+		"mulxq (%%rax), %%r12, %%r14\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r12, %%r11\n"
+		"adcxq %%r14, %%rsi\n"
+		"mulxq 8(%%rax), %%r14, %%r12\n"
+		"adoxq %%r14, %%rsi\n"
+		"adcxq %%r12, %%rbx\n"
+		"mulxq 16(%%rax), %%r14, %%r12\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%r12, %%r13\n"
+		"mulxq 24(%%rax), %%r14, %%r12\n"
+		"adoxq %%r14, %%r13\n"
+		"adcxq %%r15, %%r12\n"
+		"adoxq %%r15, %%r12\n"
+		"movq 16(%%rsp), %%rdx\n"
+		"movq %%r10, 24(%%rsp)\n"
+		"mulxq (%%rax), %%r10, %%r14\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r10, %%rsi\n"
+		"adcxq %%r14, %%rbx\n"
+		"mulxq 8(%%rax), %%r14, %%r10\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%r10, %%r13\n"
+		"mulxq 16(%%rax), %%r14, %%r10\n"
+		"adoxq %%r14, %%r13\n"
+		"adcxq %%r10, %%r12\n"
+		"mulxq 24(%%rax), %%r14, %%r10\n"
+		"adoxq %%r14, %%r12\n"
+		"adcxq %%r15, %%r10\n"
+		"adoxq %%r15, %%r10\n"
+		/* v5 = v2 * plus: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rbx, %%rbx, %%rax\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rbx, %%r9\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq %%r13, %%rbx, %%rax\n"
+		"adoxq %%rbx, %%rcx\n"
+		"adcxq %%rax, %%r11\n"
+		"mulxq %%r12, %%rbx, %%rax\n"
+		"adoxq %%rbx, %%r11\n"
+		"adcxq %%rax, %%rsi\n"
+		"mulxq %%r10, %%r10, %%rax\n"
+		"adoxq %%r10, %%rsi\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		/* v5 = v2 * plus: fold 261 bits */
+		"shldq $1, %%rsi, %%rax\n"
+		"btrq $63, %%rsi\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r9\n"
+		"adcq $0, %%rcx\n"
+		"adcq $0, %%r11\n"
+		"adcq $0, %%rsi\n"
+		/* v6 = v3 * minus */
+		"movq 72(%%rsp), %%rdx\n"
+		"movq 8(%%rsp), %%rax\n"
+		"mulxq (%%rax), %%rbx, %%r10\n"
+		"mulxq 8(%%rax), %%r13, %%r12\n"
+		"addq %%r13, %%r10\n"
+		"mulxq 16(%%rax), %%r14, %%r13\n"
+		"adcq %%r14, %%r12\n"
+		"mulxq 24(%%rax), %%rdx, %%r14\n"
+		"adcq %%rdx, %%r13\n"
+		"adcq $0, %%r14\n"
+		"movq 64(%%rsp), %%rdx\n"
+		"movq %%rsi, 16(%%rsp)\n"
+		"movq %%r11, 72(%%rsp)\n"
+		"mulxq (%%rax), %%r11, %%rsi\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r11, %%r10\n"
+		"adcxq %%rsi, %%r12\n"
+		"mulxq 8(%%rax), %%rsi, %%r11\n"
+		"adoxq %%rsi, %%r12\n"
+		"adcxq %%r11, %%r13\n"
+		"mulxq 16(%%rax), %%rsi, %%r11\n"
+		"adoxq %%rsi, %%r13\n"
+		"adcxq %%r11, %%r14\n"
+		"mulxq 24(%%rax), %%rsi, %%r11\n"
+		"adoxq %%rsi, %%r14\n"
+		"adcxq %%r15, %%r11\n"
+		"adoxq %%r15, %%r11\n"
+		"movq 56(%%rsp), %%rdx\n"
+		"movq %%rcx, 64(%%rsp)\n"
+		"mulxq (%%rax), %%rcx, %%rsi\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rcx, %%r12\n"
+		"adcxq %%rsi, %%r13\n"
+		"mulxq 8(%%rax), %%rsi, %%rcx\n"
+		"adoxq %%rsi, %%r13\n"
+		"adcxq %%rcx, %%r14\n"
+		"mulxq 16(%%rax), %%rsi, %%rcx\n"
+		"adoxq %%rsi, %%r14\n"
+		"adcxq %%rcx, %%r11\n"
+		"mulxq 24(%%rax), %%rsi, %%rcx\n"
+		"adoxq %%rsi, %%r11\n"
+		"adcxq %%r15, %%rcx\n"
+		"adoxq %%r15, %%rcx\n"
+		"movq 48(%%rsp), %%rdx\n"
+		"movq %%r9, 56(%%rsp)\n"
+		"mulxq (%%rax), %%r9, %%rsi\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%r9, %%r13\n"
+		"adcxq %%rsi, %%r14\n"
+		"mulxq 8(%%rax), %%rsi, %%r9\n"
+		"adoxq %%rsi, %%r14\n"
+		"adcxq %%r9, %%r11\n"
+		"mulxq 16(%%rax), %%rsi, %%r9\n"
+		"adoxq %%rsi, %%r11\n"
+		"adcxq %%r9, %%rcx\n"
+		"mulxq 24(%%rax), %%rsi, %%r9\n"
+		"adoxq %%rsi, %%rcx\n"
+		"adcxq %%r15, %%r9\n"
+		"adoxq %%r15, %%r9\n"
+		/* v6 = v3 * minus: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r14, %%rsi, %%rax\n"
+		"xorl %%r15d, %%r15d\n"
+		"adoxq %%rsi, %%rbx\n"
+		"adcxq %%rax, %%r10\n"
+		"mulxq %%r11, %%r11, %%rax\n"
+		"adoxq %%r11, %%r10\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq %%rcx, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r12\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq %%r9, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r13\n"
+		"adcxq %%r15, %%rax\n"
+		"adoxq %%r15, %%rax\n"
+		/* v6 = v3 * minus: fold 261 bits */
+		"shldq $1, %%r13, %%rax\n"
+		"btrq $63, %%r13\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rbx\n"
+		"adcq $0, %%r10\n"
+		"adcq $0, %%r12\n"
+		"adcq $0, %%r13\n"
+		/* v7 = z - v4 */
+		"movq 40(%%rsp), %%rax\n"
+		"movq 64(%%rax), %%rcx\n"
+		"subq %%r8, %%rcx\n"
+		"movq 72(%%rax), %%r9\n"
+		"sbbq %%rdi, %%r9\n"
+		"movq 80(%%rax), %%r11\n"
+		"sbbq 24(%%rsp), %%r11\n"
+		"movq 88(%%rax), %%rsi\n"
+		"sbbq 32(%%rsp), %%rsi\n"
+		"movq %%rdx, %%r14\n"
+		"cmovncq %%r15, %%r14\n"
+		"subq %%r14, %%rcx\n"
+		"sbbq $0, %%r9\n"
+		"sbbq $0, %%r11\n"
+		"sbbq $0, %%rsi\n"
+		/* v8 = z + v4 */
+		"addq 64(%%rax), %%r8\n"
+		"adcq 72(%%rax), %%rdi\n"
+		"movq 80(%%rax), %%r14\n"
+		"adcq 24(%%rsp), %%r14\n"
+		"movq %%rsi, 8(%%rsp)\n"
+		"movq 88(%%rax), %%rsi\n"
+		"adcq 32(%%rsp), %%rsi\n"
+		/* v8 = z + v4: fold 257 bits */
+		"movq %%rdx, %%rax\n"
+		"cmovncq %%r15, %%rax\n"
+		"addq %%rax, %%r8\n"
+		/* e' = v5 - v6 */
+		"movq 56(%%rsp), %%rax\n"
+		"subq %%rbx, %%rax\n"
+		"movq %%rbx, 24(%%rsp)\n"
+		"movq 64(%%rsp), %%rbx\n"
+		"sbbq %%r10, %%rbx\n"
+		"movq %%r10, 32(%%rsp)\n"
+		"movq 72(%%rsp), %%r10\n"
+		"sbbq %%r12, %%r10\n"
+		"movq %%r12, 48(%%rsp)\n"
+		"movq 16(%%rsp), %%r12\n"
+		"sbbq %%r13, %%r12\n"
+		"movq %%r13, 80(%%rsp)\n"
+		"movq %%rdx, %%r13\n"
+		"cmovncq %%r15, %%r13\n"
+		"subq %%r13, %%rax\n"
+		"sbbq $0, %%rbx\n"
+		"sbbq $0, %%r10\n"
+		"sbbq $0, %%r12\n"
+		/* v10 = select(negative, v7, v8) */
+		"movq (%%rsp), %%r13\n"
+		"btq $0, %%r13\n"
+		"movq %%r12, 88(%%rsp)\n"
+		"movq %%rcx, %%r12\n"
+		"cmovcq %%r8, %%r12\n"
+		"movq %%r10, 96(%%rsp)\n"
+		"movq %%r9, %%r10\n"
+		"cmovcq %%rdi, %%r10\n"
+		"movq %%rbx, 104(%%rsp)\n"
+		"movq %%r11, %%rbx\n"
+		"cmovcq %%r14, %%rbx\n"
+		"movq 8(%%rsp), %%r15\n"
+		"cmovcq %%rsi, %%r15\n"
+		/* v11 = select(negative, v8, v7) */
+		"cmovcq %%rcx, %%r8\n"
+		"cmovcq %%r9, %%rdi\n"
+		"cmovcq %%r11, %%r14\n"
+		"cmovcq 8(%%rsp), %%rsi\n"
+		/* h' = v5 + v6 */
+		"movq 56(%%rsp), %%rcx\n"
+		"addq 24(%%rsp), %%rcx\n"
+		"movq 64(%%rsp), %%r9\n"
+		"adcq 32(%%rsp), %%r9\n"
+		"movq 72(%%rsp), %%r11\n"
+		"adcq 48(%%rsp), %%r11\n"
+		"movq 16(%%rsp), %%r13\n"
+		"adcq 80(%%rsp), %%r13\n"
+		/* h' = v5 + v6: fold 257 bits */
+		"movq %%rsi, (%%rsp)\n"
+		"movl $0x0, %%esi\n"
+		"movq %%r14, 8(%%rsp)\n"
+		"movq %%rdx, %%r14\n"
+		"cmovncq %%rsi, %%r14\n"
+		"addq %%r14, %%rcx\n"
+		/* x' = e' * v10 */
+		"movq %%rax, %%rdx\n"
+		"movq %%rdi, 16(%%rsp)\n"
+		"mulxq %%r12, %%rdi, %%r14\n"
+		"movq %%r13, 24(%%rsp)\n"
+		"mulxq %%r10, %%r13, %%rax\n"
+		"addq %%r13, %%r14\n"
+		"movq %%r11, 32(%%rsp)\n"
+		"mulxq %%rbx, %%r11, %%r13\n"
+		"adcq %%rax, %%r11\n"
+		"movq %%r9, 48(%%rsp)\n"
+		"mulxq %%r15, %%r9, %%rax\n"
+		"adcq %%r9, %%r13\n"
+		"adcq $0, %%rax\n"
+		"movq %%rdx, %%r9\n"
+		"movq 104(%%rsp), %%rdx\n"
+		"movq %%rcx, 56(%%rsp)\n"
+		"movq %%r8, 64(%%rsp)\n"
+		"mulxq %%r12, %%r8, %%rcx\n"
+		"xorl %%esi, %%esi\n"
+		"adoxq %%r8, %%r14\n"
+		"adcxq %%rcx, %%r11\n"
+		"mulxq %%r10, %%r8, %%rcx\n"
+		"adoxq %%r8, %%r11\n"
+		"adcxq %%rcx, %%r13\n"
+		"mulxq %%rbx, %%r8, %%rcx\n"
+		"adoxq %%r8, %%r13\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq %%r15, %%r8, %%rax\n"
+		"adoxq %%r8, %%rcx\n"
+		"adcxq %%rsi, %%rax\n"
+		"adoxq %%rsi, %%rax\n"
+		"movq 96(%%rsp), %%rdx\n"
+		"movq %%r9, 72(%%rsp)\n"
+		"mulxq %%r12, %%r9, %%r8\n"
+		"xorl %%esi, %%esi\n"
+		"adoxq %%r9, %%r11\n"
+		"adcxq %%r8, %%r13\n"
+		"mulxq %%r10, %%r9, %%r8\n"
+		"adoxq %%r9, %%r13\n"
+		"adcxq %%r8, %%rcx\n"
+		"mulxq %%rbx, %%r9, %%r8\n"
+		"adoxq %%r9, %%rcx\n"
+		"adcxq %%rax, %%r8\n"
+		"mulxq %%r15, %%r9, %%rax\n"
+		"adoxq %%r9, %%r8\n"
+		"adcxq %%rsi, %%rax\n"
+		"adoxq %%rsi, %%rax\n"
+		"movq 88(%%rsp), %%rdx\n"
+		"mulxq %%r12, %%rsi, %%r9\n"
+		"movq %%r12, 80(%%rsp)\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%rsi, %%r13\n"
+		"adcxq %%r9, %%rcx\n"
+		"mulxq %%r10, %%rsi, %%r9\n"
+		"adoxq %%rsi, %%rcx\n"
+		"adcxq %%r9, %%r8\n"
+		"mulxq %%rbx, %%rsi, %%r9\n"
+		"adoxq %%rsi, %%r8\n"
+		"adcxq %%rax, %%r9\n"
+		"mulxq %%r15, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r9\n"
+		"adcxq %%r12, %%rax\n"
+		"adoxq %%r12, %%rax\n"
+		/* x' = e' * v10: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rcx, %%rsi, %%rcx\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%rsi, %%rdi\n"
+		"adcxq %%rcx, %%r14\n"
+		"mulxq %%r8, %%r8, %%rcx\n"
+		"adoxq %%r8, %%r14\n"
+		"adcxq %%rcx, %%r11\n"
+		"mulxq %%r9, %%r8, %%rcx\n"
+		"adoxq %%r8, %%r11\n"
+		"adcxq %%rcx, %%r13\n"
+		"mulxq %%rax, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r13\n"
+		"adcxq %%r12, %%rax\n"
+		"adoxq %%r12, %%rax\n"
+		/* x' = e' * v10: fold 262 bits */
+		"shldq $1, %%r13, %%rax\n"
+		"btrq $63, %%r13\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rdi\n"
+		"movq 40(%%rsp), %%rax\n"
+		"movq %%rdi, (%%rax)\n"
+		"adcq $0, %%r14\n"
+		"movq %%r14, 8(%%rax)\n"
+		"adcq $0, %%r11\n"
+		"movq %%r11, 16(%%rax)\n"
+		"adcq $0, %%r13\n"
+		"movq %%r13, 24(%%rax)\n"
+		/* y' = v11 * h' */
+		"movq 64(%%rsp), %%rdx\n"
+		"mulxq 56(%%rsp), %%r8, %%rcx\n"
+		"mulxq 48(%%rsp), %%r11, %%r9\n"
+		"addq %%r11, %%rcx\n"
+		"mulxq 32(%%rsp), %%rsi, %%r11\n"
+		"adcq %%rsi, %%r9\n"
+		"mulxq 24(%%rsp), %%rdi, %%rsi\n"
+		"adcq %%rdi, %%r11\n"
+		"adcq $0, %%rsi\n"
+		"movq 16(%%rsp), %%rdx\n"
+		"mulxq 56(%%rsp), %%r13, %%rdi\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r13, %%rcx\n"
+		"adcxq %%rdi, %%r9\n"
+		"mulxq 48(%%rsp), %%r13, %%rdi\n"
+		"adoxq %%r13, %%r9\n"
+		"adcxq %%rdi, %%r11\n"
+		"mulxq 32(%%rsp), %%r13, %%rdi\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%rdi, %%rsi\n"
+		"mulxq 24(%%rsp), %%r13, %%rdi\n"
+		"adoxq %%r13, %%rsi\n"
+		"adcxq %%r12, %%rdi\n"
+		"adoxq %%r12, %%rdi\n"
+		"movq 8(%%rsp), %%rdx\n"
+		"mulxq 56(%%rsp), %%r14, %%r13\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r14, %%r9\n"
+		"adcxq %%r13, %%r11\n"
+		"mulxq 48(%%rsp), %%r14, %%r13\n"
+		"adoxq %%r14, %%r11\n"
+		"adcxq %%r13, %%rsi\n"
+		"mulxq 32(%%rsp), %%r14, %%r13\n"
+		"adoxq %%r14, %%rsi\n"
+		"adcxq %%r13, %%rdi\n"
+		"mulxq 24(%%rsp), %%r14, %%r13\n"
+		"adoxq %%r14, %%rdi\n"
+		"adcxq %%r12, %%r13\n"
+		"adoxq %%r12, %%r13\n"
+		"movq (%%rsp), %%rdx\n"
+		"movq %%r15, 112(%%rsp)\n"
+		"mulxq 56(%%rsp), %%r15, %%r14\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r15, %%r11\n"
+		"adcxq %%r14, %%rsi\n"
+		"mulxq 48(%%rsp), %%r15, %%r14\n"
+		"adoxq %%r15, %%rsi\n"
+		"adcxq %%r14, %%rdi\n"
+		"mulxq 32(%%rsp), %%r15, %%r14\n"
+		"adoxq %%r15, %%rdi\n"
+		"adcxq %%r14, %%r13\n"
+		"mulxq 24(%%rsp), %%r15, %%r14\n"
+		"adoxq %%r15, %%r13\n"
+		"adcxq %%r12, %%r14\n"
+		"adoxq %%r12, %%r14\n"
+		/* y' = v11 * h': fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rsi, %%r15, %%rsi\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r15, %%r8\n"
+		"adcxq %%rsi, %%rcx\n"
+		"mulxq %%rdi, %%rdi, %%rsi\n"
+		"adoxq %%rdi, %%rcx\n"
+		"adcxq %%rsi, %%r9\n"
+		"mulxq %%r13, %%rdi, %%rsi\n"
+		"adoxq %%rdi, %%r9\n"
+		"adcxq %%rsi, %%r11\n"
+		"mulxq %%r14, %%rdi, %%rsi\n"
+		"adoxq %%rdi, %%r11\n"
+		"adcxq %%r12, %%rsi\n"
+		"adoxq %%r12, %%rsi\n"
+		/* y' = v11 * h': fold 262 bits */
+		"shldq $1, %%r11, %%rsi\n"
+		"btrq $63, %%r11\n"
+		"imulq $19, %%rsi, %%rsi\n"
+		"addq %%rsi, %%r8\n"
+		"movq %%r8, 32(%%rax)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 40(%%rax)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 48(%%rax)\n"
+		"adcq $0, %%r11\n"
+		"movq %%r11, 56(%%rax)\n"
+		/* z' = v10 * v11 */
+		"movq 80(%%rsp), %%rdx\n"
+		"mulxq 64(%%rsp), %%r8, %%rcx\n"
+		"mulxq 16(%%rsp), %%r11, %%r9\n"
+		"addq %%r11, %%rcx\n"
+		"mulxq 8(%%rsp), %%rsi, %%r11\n"
+		"adcq %%rsi, %%r9\n"
+		"mulxq (%%rsp), %%rdi, %%rsi\n"
+		"adcq %%rdi, %%r11\n"
+		"adcq $0, %%rsi\n"
+		"movq %%r10, %%rdx\n"
+		"mulxq 64(%%rsp), %%r13, %%rdi\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r13, %%rcx\n"
+		"adcxq %%rdi, %%r9\n"
+		"mulxq 16(%%rsp), %%rdi, %%r10\n"
+		"adoxq %%rdi, %%r9\n"
+		"adcxq %%r10, %%r11\n"
+		"mulxq 8(%%rsp), %%rdi, %%r10\n"
+		"adoxq %%rdi, %%r11\n"
+		"adcxq %%r10, %%rsi\n"
+		"mulxq (%%rsp), %%rdi, %%r10\n"
+		"adoxq %%rdi, %%rsi\n"
+		"adcxq %%r12, %%r10\n"
+		"adoxq %%r12, %%r10\n"
+		"movq %%rbx, %%rdx\n"
+		"mulxq 64(%%rsp), %%r13, %%rdi\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r13, %%r9\n"
+		"adcxq %%rdi, %%r11\n"
+		"mulxq 16(%%rsp), %%rbx, %%rdi\n"
+		"adoxq %%rbx, %%r11\n"
+		"adcxq %%rdi, %%rsi\n"
+		"mulxq 8(%%rsp), %%rbx, %%rdi\n"
+		"adoxq %%rbx, %%rsi\n"
+		"adcxq %%rdi, %%r10\n"
+		"mulxq (%%rsp), %%rbx, %%rdi\n"
+		"adoxq %%rbx, %%r10\n"
+		"adcxq %%r12, %%rdi\n"
+		"adoxq %%r12, %%rdi\n"
+		"movq 112(%%rsp), %%rdx\n"
+		"mulxq 64(%%rsp), %%r13, %%rbx\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%rbx, %%rsi\n"
+		"mulxq 16(%%rsp), %%r13, %%rbx\n"
+		"adoxq %%r13, %%rsi\n"
+		"adcxq %%rbx, %%r10\n"
+		"mulxq 8(%%rsp), %%r13, %%rbx\n"
+		"adoxq %%r13, %%r10\n"
+		"adcxq %%rbx, %%rdi\n"
+		"mulxq (%%rsp), %%r13, %%rbx\n"
+		"adoxq %%r13, %%rdi\n"
+		"adcxq %%r12, %%rbx\n"
+		"adoxq %%r12, %%rbx\n"
+		/* z' = v10 * v11: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rsi, %%r13, %%rsi\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r13, %%r8\n"
+		"adcxq %%rsi, %%rcx\n"
+		"mulxq %%r10, %%rsi, %%r10\n"
+		"adoxq %%rsi, %%rcx\n"
+		"adcxq %%r10, %%r9\n"
+		"mulxq %%rdi, %%rsi, %%r10\n"
+		"adoxq %%rsi, %%r9\n"
+		"adcxq %%r10, %%r11\n"
+		"mulxq %%rbx, %%rsi, %%r10\n"
+		"adoxq %%rsi, %%r11\n"
+		"adcxq %%r12, %%r10\n"
+		"adoxq %%r12, %%r10\n"
+		/* z' = v10 * v11: fold 262 bits */
+		"shldq $1, %%r11, %%r10\n"
+		"btrq $63, %%r11\n"
+		"imulq $19, %%r10, %%rdx\n"
+		"addq %%rdx, %%r8\n"
+		"movq %%r8, 64(%%rax)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 72(%%rax)\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 80(%%rax)\n"
+		"adcq $0, %%r11\n"
+		"movq %%r11, 88(%%rax)\n"
+		/* carry e': fold 256 bits */
+		"movq 88(%%rsp), %%rdx\n"
+		"btrq $63, %%rdx\n"
+		"movl $0x13, %%ecx\n"
+		"cmovncq %%r12, %%rcx\n"
+		"addq 72(%%rsp), %%rcx\n"
+		"movq %%rcx, 96(%%rax)\n"
+		"movq 104(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 104(%%rax)\n"
+		"movq 96(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 112(%%rax)\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, 120(%%rax)\n"
+		/* carry h': fold 256 bits */
+		"movq 24(%%rsp), %%rdx\n"
+		"btrq $63, %%rdx\n"
+		"movl $0x13, %%ecx\n"
+		"cmovncq %%r12, %%rcx\n"
+		"addq 56(%%rsp), %%rcx\n"
+		"movq %%rcx, 128(%%rax)\n"
+		"movq 48(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 136(%%rax)\n"
+		"movq 32(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 144(%%rax)\n"
+		"adcq %%rdx, %%r12\n"
+		"movq %%r12, 152(%%rax)\n"
+		"leaq 248(%%rsp), %%rsp\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8)
+		: : "rax", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_fe25519_x86_adx_point_double(limbsmith_fe25519_x86_adx_point_t *state)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "leaq -240(%%rsp), %%rsp\n"
-        /* v1 = x + y */
-        "movq (%%rdi), %%rax\n"
-        "addq 32(%%rdi), %%rax\n"
-        "movq 8(%%rdi), %%rcx\n"
-        "adcq 40(%%rdi), %%rcx\n"
-        "movq 16(%%rdi), %%r8\n"
-        "adcq 48(%%rdi), %%r8\n"
-        "movq 24(%%rdi), %%r9\n"
-        "adcq 56(%%rdi), %%r9\n"
-        /* v1 = x + y: fold 257 bits */
-        "movl $0x0, %%r10d\n"
-        "movl $0x26, %%r11d\n"
-        "cmovncq %%r10, %%r11\n"
-        "addq %%rax, %%r11\n"
-        /* v2 = y * y */
-        "movq 32(%%rdi), %%rdx\n"
-        "mulxq 40(%%rdi), %%rsi, %%rax\n"
-        "mulxq 48(%%rdi), %%r12, %%rbx\n"
-        "addq %%rax, %%r12\n"
-        "mulxq 56(%%rdi), %%r13, %%rax\n"
-        "adcq %%r13, %%rbx\n"
-        "adcq $0, %%rax\n"
-        "movq 40(%%rdi), %%rdx\n"
-        "mulxq 48(%%rdi), %%r14, %%r13\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r14, %%rbx\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq 56(%%rdi), %%r14, %%rax\n"
-        "adoxq %%r14, %%r13\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 48(%%rdi), %%rdx\n"
-        "mulxq 56(%%rdi), %%r15, %%r14\n"
-        "addq %%rax, %%r15\n"
-        "adcq $0, %%r14\n"
-        "movq 32(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%rsi, %%rsi\n"
-        "adoxq %%rax, %%rsi\n"
-        "adcxq %%r12, %%r12\n"
-        "movq %%rdx, %%rax\n"
-        "movq 40(%%rdi), %%rdx\n"
-        "movq %%r9, (%%rsp)\n"
-        "mulxq %%rdx, %%r9, %%rdx\n"
-        "adoxq %%r9, %%r12\n"
-        "adcxq %%rbx, %%rbx\n"
-        "adoxq %%rdx, %%rbx\n"
-        "adcxq %%r13, %%r13\n"
-        "movq 48(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%r9\n"
-        "adoxq %%rdx, %%r13\n"
-        "adcxq %%r15, %%r15\n"
-        "adoxq %%r9, %%r15\n"
-        "adcxq %%r14, %%r14\n"
-        "movq 56(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%r9\n"
-        "adoxq %%rdx, %%r14\n"
-        "movq %%r10, %%rdx\n"
-        "adcxq %%r10, %%rdx\n"
-        "adoxq %%rdx, %%r9\n"
-        /* v2 = y * y: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "movq %%r8, 8(%%rsp)\n"
-        "mulxq %%r13, %%r8, %%r13\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rax, %%r8\n"
-        "adcxq %%r13, %%rsi\n"
-        "mulxq %%r15, %%r13, %%rax\n"
-        "adoxq %%r13, %%rsi\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq %%r14, %%r13, %%rax\n"
-        "adoxq %%r13, %%r12\n"
-        "adcxq %%rax, %%rbx\n"
-        "mulxq %%r9, %%r9, %%rax\n"
-        "adoxq %%r9, %%rbx\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v2 = y * y: fold 260 bits */
-        "shldq $1, %%rbx, %%rax\n"
-        "btrq $63, %%rbx\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%rsi\n"
-        "adcq $0, %%r12\n"
-        "adcq $0, %%rbx\n"
-        /* v3 = x * x */
-        "movq (%%rdi), %%rdx\n"
-        "mulxq 8(%%rdi), %%r9, %%rax\n"
-        "mulxq 16(%%rdi), %%r14, %%r13\n"
-        "addq %%rax, %%r14\n"
-        "mulxq 24(%%rdi), %%r15, %%rax\n"
-        "adcq %%r15, %%r13\n"
-        "adcq $0, %%rax\n"
-        "movq 8(%%rdi), %%rdx\n"
-        "movq %%rbx, 16(%%rsp)\n"
-        "mulxq 16(%%rdi), %%rbx, %%r15\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rbx, %%r13\n"
-        "adcxq %%rax, %%r15\n"
-        "mulxq 24(%%rdi), %%rbx, %%rax\n"
-        "adoxq %%rbx, %%r15\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 16(%%rdi), %%rdx\n"
-        "movq %%r12, 24(%%rsp)\n"
-        "mulxq 24(%%rdi), %%r12, %%rbx\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%rbx\n"
-        "movq (%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%r9, %%r9\n"
-        "adoxq %%rax, %%r9\n"
-        "adcxq %%r14, %%r14\n"
-        "movq %%rdx, %%rax\n"
-        "movq 8(%%rdi), %%rdx\n"
-        "movq %%rsi, 32(%%rsp)\n"
-        "mulxq %%rdx, %%rsi, %%rdx\n"
-        "adoxq %%rsi, %%r14\n"
-        "adcxq %%r13, %%r13\n"
-        "adoxq %%rdx, %%r13\n"
-        "adcxq %%r15, %%r15\n"
-        "movq 16(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rsi\n"
-        "adoxq %%rdx, %%r15\n"
-        "adcxq %%r12, %%r12\n"
-        "adoxq %%rsi, %%r12\n"
-        "adcxq %%rbx, %%rbx\n"
-        "movq 24(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rsi\n"
-        "adoxq %%rdx, %%rbx\n"
-        "movq %%r10, %%rdx\n"
-        "adcxq %%r10, %%rdx\n"
-        "adoxq %%rdx, %%rsi\n"
-        /* v3 = x * x: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "movq %%r8, 40(%%rsp)\n"
-        "mulxq %%r15, %%r8, %%r15\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rax, %%r8\n"
-        "adcxq %%r15, %%r9\n"
-        "mulxq %%r12, %%r12, %%rax\n"
-        "adoxq %%r12, %%r9\n"
-        "adcxq %%rax, %%r14\n"
-        "mulxq %%rbx, %%rbx, %%rax\n"
-        "adoxq %%rbx, %%r14\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq %%rsi, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%r13\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v3 = x * x: fold 260 bits */
-        "shldq $1, %%r13, %%rax\n"
-        "btrq $63, %%r13\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r8\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%r14\n"
-        "adcq $0, %%r13\n"
-        /* v4 = z * z */
-        "movq 64(%%rdi), %%rdx\n"
-        "mulxq 72(%%rdi), %%rsi, %%rax\n"
-        "mulxq 80(%%rdi), %%r12, %%rbx\n"
-        "addq %%rax, %%r12\n"
-        "mulxq 88(%%rdi), %%r15, %%rax\n"
-        "adcq %%r15, %%rbx\n"
-        "adcq $0, %%rax\n"
-        "movq 72(%%rdi), %%rdx\n"
-        "movq %%r13, 48(%%rsp)\n"
-        "mulxq 80(%%rdi), %%r13, %%r15\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%r13, %%rbx\n"
-        "adcxq %%rax, %%r15\n"
-        "mulxq 88(%%rdi), %%r13, %%rax\n"
-        "adoxq %%r13, %%r15\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq 80(%%rdi), %%rdx\n"
-        "movq %%r14, 56(%%rsp)\n"
-        "mulxq 88(%%rdi), %%r14, %%r13\n"
-        "addq %%rax, %%r14\n"
-        "adcq $0, %%r13\n"
-        "movq 64(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%rsi, %%rsi\n"
-        "adoxq %%rax, %%rsi\n"
-        "adcxq %%r12, %%r12\n"
-        "movq %%rdx, %%rax\n"
-        "movq 72(%%rdi), %%rdx\n"
-        "movq %%r9, 64(%%rsp)\n"
-        "mulxq %%rdx, %%r9, %%rdx\n"
-        "adoxq %%r9, %%r12\n"
-        "adcxq %%rbx, %%rbx\n"
-        "adoxq %%rdx, %%rbx\n"
-        "adcxq %%r15, %%r15\n"
-        "movq 80(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%r9\n"
-        "adoxq %%rdx, %%r15\n"
-        "adcxq %%r14, %%r14\n"
-        "adoxq %%r9, %%r14\n"
-        "adcxq %%r13, %%r13\n"
-        "movq 88(%%rdi), %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%r9\n"
-        "adoxq %%rdx, %%r13\n"
-        "movq %%r10, %%rdx\n"
-        "adcxq %%r10, %%rdx\n"
-        "adoxq %%rdx, %%r9\n"
-        /* v4 = z * z: fold 511 bits */
-        "movl $0x26, %%edx\n"
-        "movq %%rdi, 72(%%rsp)\n"
-        "mulxq %%r15, %%rdi, %%r15\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rax, %%rdi\n"
-        "adcxq %%r15, %%rsi\n"
-        "mulxq %%r14, %%r14, %%rax\n"
-        "adoxq %%r14, %%rsi\n"
-        "adcxq %%rax, %%r12\n"
-        "mulxq %%r13, %%r13, %%rax\n"
-        "adoxq %%r13, %%r12\n"
-        "adcxq %%rax, %%rbx\n"
-        "mulxq %%r9, %%r9, %%rax\n"
-        "adoxq %%r9, %%rbx\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v4 = z * z: fold 260 bits */
-        "shldq $1, %%rbx, %%rax\n"
-        "btrq $63, %%rbx\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%rdi\n"
-        "adcq $0, %%rsi\n"
-        "adcq $0, %%r12\n"
-        "adcq $0, %%rbx\n"
-        /* v5 = v1 * v1 */
-        "movq %%r11, %%rdx\n"
-        "mulxq %%rcx, %%r9, %%rax\n"
-        "mulxq 8(%%rsp), %%r13, %%r11\n"
-        "addq %%rax, %%r13\n"
-        "mulxq (%%rsp), %%r14, %%rax\n"
-        "adcq %%r14, %%r11\n"
-        "adcq $0, %%rax\n"
-        "movq %%rdx, %%r14\n"
-        "movq %%rcx, %%rdx\n"
-        "movq %%rbx, 80(%%rsp)\n"
-        "mulxq 8(%%rsp), %%rbx, %%r15\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rbx, %%r11\n"
-        "adcxq %%rax, %%r15\n"
-        "mulxq (%%rsp), %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r15\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        "movq %%rdx, %%rcx\n"
-        "movq 8(%%rsp), %%rdx\n"
-        "movq %%r12, 88(%%rsp)\n"
-        "mulxq (%%rsp), %%r12, %%rbx\n"
-        "addq %%rax, %%r12\n"
-        "adcq $0, %%rbx\n"
-        "movq %%r14, %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%rax\n"
-        "xorl %%r10d, %%r10d\n"
-        "adcxq %%r9, %%r9\n"
-        "adoxq %%rax, %%r9\n"
-        "adcxq %%r13, %%r13\n"
-        "movq %%rdx, %%rax\n"
-        "movq %%rcx, %%rdx\n"
-        "mulxq %%rdx, %%rdx, %%r14\n"
-        "adoxq %%rdx, %%r13\n"
-        "adcxq %%r11, %%r11\n"
-        "adoxq %%r14, %%r11\n"
-        "adcxq %%r15, %%r15\n"
-        "movq 8(%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%r14, %%rcx\n"
-        "adoxq %%r14, %%r15\n"
-        "adcxq %%r12, %%r12\n"
-        "adoxq %%rcx, %%r12\n"
-        "adcxq %%rbx, %%rbx\n"
-        "movq (%%rsp), %%rdx\n"
-        "mulxq %%rdx, %%r14, %%rcx\n"
-        "adoxq %%r14, %%rbx\n"
-        "movq %%r10, %%r14\n"
-        "adcxq %%r10, %%r14\n"
-        "adoxq %%rcx, %%r14\n"
-        /* v5 = v1 * v1: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r15, %%r15, %%rcx\n"
-        "xorl %%r10d, %%r10d\n"
-        "adoxq %%rax, %%r15\n"
-        "adcxq %%rcx, %%r9\n"
-        "mulxq %%r12, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r9\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq %%rbx, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r13\n"
-        "adcxq %%rax, %%r11\n"
-        "mulxq %%r14, %%rcx, %%rax\n"
-        "adoxq %%rcx, %%r11\n"
-        "adcxq %%r10, %%rax\n"
-        "adoxq %%r10, %%rax\n"
-        /* v5 = v1 * v1: fold 262 bits */
-        "shldq $1, %%r11, %%rax\n"
-        "btrq $63, %%r11\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r15\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%r13\n"
-        "adcq $0, %%r11\n"
-        /* h = v2 + v3 */
-        "movq 40(%%rsp), %%rax\n"
-        "addq %%r8, %%rax\n"
-        "movq 32(%%rsp), %%rcx\n"
-        "adcq 64(%%rsp), %%rcx\n"
-        "movq 24(%%rsp), %%rbx\n"
-        "adcq 56(%%rsp), %%rbx\n"
-        "movq 16(%%rsp), %%r12\n"
-        "adcq 48(%%rsp), %%r12\n"
-        /* h = v2 + v3: fold 257 bits */
-        "movq %%rdx, %%r14\n"
-        "cmovncq %%r10, %%r14\n"
-        "addq %%rax, %%r14\n"
-        /* v7 = v4 + v4 */
-        "addq %%rdi, %%rdi\n"
-        "adcq %%rsi, %%rsi\n"
-        "movq 88(%%rsp), %%rax\n"
-        "adcq 88(%%rsp), %%rax\n"
-        "movq %%rax, (%%rsp)\n"
-        "movq 80(%%rsp), %%rax\n"
-        "adcq 80(%%rsp), %%rax\n"
-        /* v7 = v4 + v4: fold 257 bits */
-        "movq %%rax, 8(%%rsp)\n"
-        "movq %%rdx, %%rax\n"
-        "cmovncq %%r10, %%rax\n"
-        "addq %%rax, %%rdi\n"
-        /* v8 = v2 - v3 */
-        "movq 40(%%rsp), %%rax\n"
-        "subq %%r8, %%rax\n"
-        "movq 32(%%rsp), %%r8\n"
-        "sbbq 64(%%rsp), %%r8\n"
-        "movq %%rsi, 32(%%rsp)\n"
-        "movq 24(%%rsp), %%rsi\n"
-        "sbbq 56(%%rsp), %%rsi\n"
-        "movq %%rdi, 24(%%rsp)\n"
-        "movq 16(%%rsp), %%rdi\n"
-        "sbbq 48(%%rsp), %%rdi\n"
-        "movq %%r11, 16(%%rsp)\n"
-        "movq %%rdx, %%r11\n"
-        "cmovncq %%r10, %%r11\n"
-        "subq %%r11, %%rax\n"
-        "sbbq $0, %%r8\n"
-        "sbbq $0, %%rsi\n"
-        "sbbq $0, %%rdi\n"
-        /* e = v5 - h */
-        "subq %%r14, %%r15\n"
-        "sbbq %%rcx, %%r9\n"
-        "sbbq %%rbx, %%r13\n"
-        "movq 16(%%rsp), %%r11\n"
-        "sbbq %%r12, %%r11\n"
-        "movq %%r12, 16(%%rsp)\n"
-        "movq %%rdx, %%r12\n"
-        "cmovncq %%r10, %%r12\n"
-        "subq %%r12, %%r15\n"
-        "sbbq $0, %%r9\n"
-        "sbbq $0, %%r13\n"
-        "sbbq $0, %%r11\n"
-        "movq %%rdx, %%r12\n"
-        "cmovncq %%r10, %%r12\n"
-        "subq %%r12, %%r15\n"
-        /* v10 = v7 - v8 */
-        "movq 24(%%rsp), %%r12\n"
-        "subq %%rax, %%r12\n"
-        "movq %%rbx, 24(%%rsp)\n"
-        "movq 32(%%rsp), %%rbx\n"
-        "sbbq %%r8, %%rbx\n"
-        "movq %%r8, 32(%%rsp)\n"
-        "movq (%%rsp), %%r8\n"
-        "sbbq %%rsi, %%r8\n"
-        "movq %%rsi, (%%rsp)\n"
-        "movq 8(%%rsp), %%rsi\n"
-        "sbbq %%rdi, %%rsi\n"
-        "movq %%rdi, 8(%%rsp)\n"
-        "movq %%rdx, %%rdi\n"
-        "cmovncq %%r10, %%rdi\n"
-        "subq %%rdi, %%r12\n"
-        "sbbq $0, %%rbx\n"
-        "sbbq $0, %%r8\n"
-        "sbbq $0, %%rsi\n"
-        /* x' = e * v10 */
-        "movq %%r15, %%rdx\n"
-        "movq %%rcx, 40(%%rsp)\n"
-        "mulxq %%r12, %%rcx, %%rdi\n"
-        "movq %%rax, 48(%%rsp)\n"
-        "mulxq %%rbx, %%rax, %%r15\n"
-        "addq %%rax, %%rdi\n"
-        "movq %%r14, 56(%%rsp)\n"
-        "mulxq %%r8, %%r14, %%rax\n"
-        "adcq %%r14, %%r15\n"
-        "movq %%rcx, 64(%%rsp)\n"
-        "mulxq %%rsi, %%rcx, %%r14\n"
-        "adcq %%rax, %%rcx\n"
-        "adcq $0, %%r14\n"
-        "movq %%rdx, %%rax\n"
-        "movq %%r9, %%rdx\n"
-        "movq %%r11, 80(%%rsp)\n"
-        "mulxq %%r12, %%r10, %%r11\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r10, %%rdi\n"
-        "adcxq %%r11, %%r15\n"
-        "mulxq %%rbx, %%r11, %%r10\n"
-        "adoxq %%r11, %%r15\n"
-        "adcxq %%r10, %%rcx\n"
-        "mulxq %%r8, %%r11, %%r10\n"
-        "adoxq %%r11, %%rcx\n"
-        "adcxq %%r10, %%r14\n"
-        "mulxq %%rsi, %%r11, %%r10\n"
-        "adoxq %%r11, %%r14\n"
-        "adcxq %%r9, %%r10\n"
-        "adoxq %%r9, %%r10\n"
-        "movq %%rdx, %%r11\n"
-        "movq %%r13, %%rdx\n"
-        "movq %%rax, 88(%%rsp)\n"
-        "movq %%rdi, 96(%%rsp)\n"
-        "mulxq %%r12, %%rdi, %%rax\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%rdi, %%r15\n"
-        "adcxq %%rax, %%rcx\n"
-        "mulxq %%rbx, %%rdi, %%rax\n"
-        "adoxq %%rdi, %%rcx\n"
-        "adcxq %%rax, %%r14\n"
-        "mulxq %%r8, %%rdi, %%rax\n"
-        "adoxq %%rdi, %%r14\n"
-        "adcxq %%rax, %%r10\n"
-        "mulxq %%rsi, %%rdi, %%rax\n"
-        "adoxq %%rdi, %%r10\n"
-        "adcxq %%r9, %%rax\n"
-        "adoxq %%r9, %%rax\n"
-        "movq %%rdx, %%rdi\n"
-        "movq 80(%%rsp), %%rdx\n"
-        "movq %%r11, 104(%%rsp)\n"
-        "mulxq %%r12, %%r11, %%r13\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r11, %%rcx\n"
-        "adcxq %%r13, %%r14\n"
-        "mulxq %%rbx, %%r13, %%r11\n"
-        "adoxq %%r13, %%r14\n"
-        "adcxq %%r11, %%r10\n"
-        "mulxq %%r8, %%r13, %%r11\n"
-        "adoxq %%r13, %%r10\n"
-        "adcxq %%rax, %%r11\n"
-        "mulxq %%rsi, %%r13, %%rax\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%r9, %%rax\n"
-        "adoxq %%r9, %%rax\n"
-        /* x' = e * v10: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r14, %%r14, %%r13\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq 64(%%rsp), %%r14\n"
-        "adcxq 96(%%rsp), %%r13\n"
-        "movq %%rdi, 64(%%rsp)\n"
-        "mulxq %%r10, %%rdi, %%r10\n"
-        "adoxq %%rdi, %%r13\n"
-        "adcxq %%r10, %%r15\n"
-        "mulxq %%r11, %%r11, %%r10\n"
-        "adoxq %%r11, %%r15\n"
-        "adcxq %%r10, %%rcx\n"
-        "mulxq %%rax, %%r10, %%rax\n"
-        "adoxq %%r10, %%rcx\n"
-        "adcxq %%r9, %%rax\n"
-        "adoxq %%r9, %%rax\n"
-        /* x' = e * v10: fold 262 bits */
-        "shldq $1, %%rcx, %%rax\n"
-        "btrq $63, %%rcx\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r14\n"
-        "movq 72(%%rsp), %%rax\n"
-        "movq %%r14, (%%rax)\n"
-        "adcq $0, %%r13\n"
-        "movq %%r13, 8(%%rax)\n"
-        "adcq $0, %%r15\n"
-        "movq %%r15, 16(%%rax)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 24(%%rax)\n"
-        /* y' = v8 * h */
-        "movq 48(%%rsp), %%rdx\n"
-        "mulxq 56(%%rsp), %%r10, %%rcx\n"
-        "mulxq 40(%%rsp), %%rdi, %%r11\n"
-        "addq %%rdi, %%rcx\n"
-        "mulxq 24(%%rsp), %%r13, %%rdi\n"
-        "adcq %%r13, %%r11\n"
-        "mulxq 16(%%rsp), %%r14, %%r13\n"
-        "adcq %%r14, %%rdi\n"
-        "adcq $0, %%r13\n"
-        "movq 32(%%rsp), %%rdx\n"
-        "mulxq 56(%%rsp), %%r15, %%r14\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r15, %%rcx\n"
-        "adcxq %%r14, %%r11\n"
-        "mulxq 40(%%rsp), %%r15, %%r14\n"
-        "adoxq %%r15, %%r11\n"
-        "adcxq %%r14, %%rdi\n"
-        "mulxq 24(%%rsp), %%r15, %%r14\n"
-        "adoxq %%r15, %%rdi\n"
-        "adcxq %%r14, %%r13\n"
-        "mulxq 16(%%rsp), %%r15, %%r14\n"
-        "adoxq %%r15, %%r13\n"
-        "adcxq %%r9, %%r14\n"
-        "adoxq %%r9, %%r14\n"
-        "movq (%%rsp), %%rdx\n"
-        "mulxq 56(%%rsp), %%rax, %%r15\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%rax, %%r11\n"
-        "adcxq %%r15, %%rdi\n"
-        "mulxq 40(%%rsp), %%r15, %%rax\n"
-        "adoxq %%r15, %%rdi\n"
-        "adcxq %%rax, %%r13\n"
-        "mulxq 24(%%rsp), %%r15, %%rax\n"
-        "adoxq %%r15, %%r13\n"
-        "adcxq %%rax, %%r14\n"
-        "mulxq 16(%%rsp), %%r15, %%rax\n"
-        "adoxq %%r15, %%r14\n"
-        "adcxq %%r9, %%rax\n"
-        "adoxq %%r9, %%rax\n"
-        "movq 8(%%rsp), %%rdx\n"
-        "movq %%rsi, 96(%%rsp)\n"
-        "mulxq 56(%%rsp), %%rsi, %%r15\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%rsi, %%rdi\n"
-        "adcxq %%r15, %%r13\n"
-        "mulxq 40(%%rsp), %%r15, %%rsi\n"
-        "adoxq %%r15, %%r13\n"
-        "adcxq %%rsi, %%r14\n"
-        "mulxq 24(%%rsp), %%r15, %%rsi\n"
-        "adoxq %%r15, %%r14\n"
-        "adcxq %%rax, %%rsi\n"
-        "mulxq 16(%%rsp), %%r15, %%rax\n"
-        "adoxq %%r15, %%rsi\n"
-        "adcxq %%r9, %%rax\n"
-        "adoxq %%r9, %%rax\n"
-        /* y' = v8 * h: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%r13, %%r15, %%r13\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r15, %%r10\n"
-        "adcxq %%r13, %%rcx\n"
-        "mulxq %%r14, %%r14, %%r13\n"
-        "adoxq %%r14, %%rcx\n"
-        "adcxq %%r13, %%r11\n"
-        "mulxq %%rsi, %%r13, %%rsi\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%rsi, %%rdi\n"
-        "mulxq %%rax, %%rsi, %%rax\n"
-        "adoxq %%rsi, %%rdi\n"
-        "adcxq %%r9, %%rax\n"
-        "adoxq %%r9, %%rax\n"
-        /* y' = v8 * h: fold 262 bits */
-        "shldq $1, %%rdi, %%rax\n"
-        "btrq $63, %%rdi\n"
-        "imulq $19, %%rax, %%rax\n"
-        "addq %%rax, %%r10\n"
-        "movq 72(%%rsp), %%rax\n"
-        "movq %%r10, 32(%%rax)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 40(%%rax)\n"
-        "adcq $0, %%r11\n"
-        "movq %%r11, 48(%%rax)\n"
-        "adcq $0, %%rdi\n"
-        "movq %%rdi, 56(%%rax)\n"
-        /* z' = v10 * v8 */
-        "movq %%r12, %%rdx\n"
-        "mulxq 48(%%rsp), %%r10, %%rcx\n"
-        "mulxq 32(%%rsp), %%rsi, %%r11\n"
-        "addq %%rsi, %%rcx\n"
-        "mulxq (%%rsp), %%rdi, %%rsi\n"
-        "adcq %%rdi, %%r11\n"
-        "mulxq 8(%%rsp), %%r12, %%rdi\n"
-        "adcq %%r12, %%rsi\n"
-        "adcq $0, %%rdi\n"
-        "movq %%rbx, %%rdx\n"
-        "mulxq 48(%%rsp), %%r13, %%r12\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r13, %%rcx\n"
-        "adcxq %%r12, %%r11\n"
-        "mulxq 32(%%rsp), %%r12, %%rbx\n"
-        "adoxq %%r12, %%r11\n"
-        "adcxq %%rbx, %%rsi\n"
-        "mulxq (%%rsp), %%r12, %%rbx\n"
-        "adoxq %%r12, %%rsi\n"
-        "adcxq %%rbx, %%rdi\n"
-        "mulxq 8(%%rsp), %%r12, %%rbx\n"
-        "adoxq %%r12, %%rdi\n"
-        "adcxq %%r9, %%rbx\n"
-        "adoxq %%r9, %%rbx\n"
-        "movq %%r8, %%rdx\n"
-        "mulxq 48(%%rsp), %%r13, %%r12\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%r12, %%rsi\n"
-        "mulxq 32(%%rsp), %%r12, %%r8\n"
-        "adoxq %%r12, %%rsi\n"
-        "adcxq %%r8, %%rdi\n"
-        "mulxq (%%rsp), %%r12, %%r8\n"
-        "adoxq %%r12, %%rdi\n"
-        "adcxq %%r8, %%rbx\n"
-        "mulxq 8(%%rsp), %%r12, %%r8\n"
-        "adoxq %%r12, %%rbx\n"
-        "adcxq %%r9, %%r8\n"
-        "adoxq %%r9, %%r8\n"
-        "movq 96(%%rsp), %%rdx\n"
-        "mulxq 48(%%rsp), %%r13, %%r12\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r13, %%rsi\n"
-        "adcxq %%r12, %%rdi\n"
-        "mulxq 32(%%rsp), %%r13, %%r12\n"
-        "adoxq %%r13, %%rdi\n"
-        "adcxq %%r12, %%rbx\n"
-        "mulxq (%%rsp), %%r13, %%r12\n"
-        "adoxq %%r13, %%rbx\n"
-        "adcxq %%r12, %%r8\n"
-        "mulxq 8(%%rsp), %%r13, %%r12\n"
-        "adoxq %%r13, %%r8\n"
-        "adcxq %%r9, %%r12\n"
-        "adoxq %%r9, %%r12\n"
-        /* z' = v10 * v8: fold 512 bits */
-        "movl $0x26, %%edx\n"
-        "mulxq %%rdi, %%r13, %%rdi\n"
-        "xorl %%r9d, %%r9d\n"
-        "adoxq %%r13, %%r10\n"
-        "adcxq %%rdi, %%rcx\n"
-        "mulxq %%rbx, %%rbx, %%rdi\n"
-        "adoxq %%rbx, %%rcx\n"
-        "adcxq %%rdi, %%r11\n"
-        "mulxq %%r8, %%rdi, %%r8\n"
-        "adoxq %%rdi, %%r11\n"
-        "adcxq %%r8, %%rsi\n"
-        "mulxq %%r12, %%rdi, %%r8\n"
-        "adoxq %%rdi, %%rsi\n"
-        "adcxq %%r9, %%r8\n"
-        "adoxq %%r9, %%r8\n"
-        /* z' = v10 * v8: fold 262 bits */
-        "shldq $1, %%rsi, %%r8\n"
-        "btrq $63, %%rsi\n"
-        "imulq $19, %%r8, %%rdx\n"
-        "addq %%rdx, %%r10\n"
-        "movq %%r10, 64(%%rax)\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 72(%%rax)\n"
-        "adcq $0, %%r11\n"
-        "movq %%r11, 80(%%rax)\n"
-        "adcq $0, %%rsi\n"
-        "movq %%rsi, 88(%%rax)\n"
-        /* carry e: fold 256 bits */
-        "movq 80(%%rsp), %%rdx\n"
-        "btrq $63, %%rdx\n"
-        "movl $0x13, %%ecx\n"
-        "cmovncq %%r9, %%rcx\n"
-        "addq 88(%%rsp), %%rcx\n"
-        "movq %%rcx, 96(%%rax)\n"
-        "movq 104(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 104(%%rax)\n"
-        "movq 64(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 112(%%rax)\n"
-        "adcq $0, %%rdx\n"
-        "movq %%rdx, 120(%%rax)\n"
-        /* carry h: fold 256 bits */
-        "movq 16(%%rsp), %%rdx\n"
-        "btrq $63, %%rdx\n"
-        "movl $0x13, %%ecx\n"
-        "cmovncq %%r9, %%rcx\n"
-        "addq 56(%%rsp), %%rcx\n"
-        "movq %%rcx, 128(%%rax)\n"
-        "movq 40(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 136(%%rax)\n"
-        "movq 24(%%rsp), %%rcx\n"
-        "adcq $0, %%rcx\n"
-        "movq %%rcx, 144(%%rax)\n"
-        "adcq %%rdx, %%r9\n"
-        "movq %%r9, 152(%%rax)\n"
-        "leaq 240(%%rsp), %%rsp\n"
-        ) : "+r"(rdi)
-        : : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rsi", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"leaq -240(%%rsp), %%rsp\n"
+		/* v1 = x + y */
+		"movq (%%rdi), %%rax\n"
+		"addq 32(%%rdi), %%rax\n"
+		"movq 8(%%rdi), %%rcx\n"
+		"adcq 40(%%rdi), %%rcx\n"
+		"movq 16(%%rdi), %%r8\n"
+		"adcq 48(%%rdi), %%r8\n"
+		"movq 24(%%rdi), %%r9\n"
+		"adcq 56(%%rdi), %%r9\n"
+		/* v1 = x + y: fold 257 bits */
+		"movl $0x0, %%r10d\n"
+		"movl $0x26, %%r11d\n"
+		"cmovncq %%r10, %%r11\n"
+		"addq %%rax, %%r11\n"
+		/* v2 = y * y */
+		"movq 32(%%rdi), %%rdx\n"
+		"mulxq 40(%%rdi), %%rsi, %%rax\n"
+		"mulxq 48(%%rdi), %%r12, %%rbx\n"
+		"addq %%rax, %%r12\n"
+		"mulxq 56(%%rdi), %%r13, %%rax\n"
+		"adcq %%r13, %%rbx\n"
+		"adcq $0, %%rax\n"
+		"movq 40(%%rdi), %%rdx\n"
+		"mulxq 48(%%rdi), %%r14, %%r13\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r14, %%rbx\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq 56(%%rdi), %%r14, %%rax\n"
+		"adoxq %%r14, %%r13\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 48(%%rdi), %%rdx\n"
+		"mulxq 56(%%rdi), %%r15, %%r14\n"
+		"addq %%rax, %%r15\n"
+		"adcq $0, %%r14\n"
+		"movq 32(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%rsi, %%rsi\n"
+		"adoxq %%rax, %%rsi\n"
+		"adcxq %%r12, %%r12\n"
+		"movq %%rdx, %%rax\n"
+		"movq 40(%%rdi), %%rdx\n"
+		"movq %%r9, (%%rsp)\n"
+		"mulxq %%rdx, %%r9, %%rdx\n"
+		"adoxq %%r9, %%r12\n"
+		"adcxq %%rbx, %%rbx\n"
+		"adoxq %%rdx, %%rbx\n"
+		"adcxq %%r13, %%r13\n"
+		"movq 48(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%r9\n"
+		"adoxq %%rdx, %%r13\n"
+		"adcxq %%r15, %%r15\n"
+		"adoxq %%r9, %%r15\n"
+		"adcxq %%r14, %%r14\n"
+		"movq 56(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%r9\n"
+		"adoxq %%rdx, %%r14\n"
+		"movq %%r10, %%rdx\n"
+		"adcxq %%r10, %%rdx\n"
+		"adoxq %%rdx, %%r9\n"
+		/* v2 = y * y: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"movq %%r8, 8(%%rsp)\n"
+		"mulxq %%r13, %%r8, %%r13\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rax, %%r8\n"
+		"adcxq %%r13, %%rsi\n"
+		"mulxq %%r15, %%r13, %%rax\n"
+		"adoxq %%r13, %%rsi\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq %%r14, %%r13, %%rax\n"
+		"adoxq %%r13, %%r12\n"
+		"adcxq %%rax, %%rbx\n"
+		"mulxq %%r9, %%r9, %%rax\n"
+		"adoxq %%r9, %%rbx\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v2 = y * y: fold 260 bits */
+		"shldq $1, %%rbx, %%rax\n"
+		"btrq $63, %%rbx\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%rsi\n"
+		"adcq $0, %%r12\n"
+		"adcq $0, %%rbx\n"
+		/* v3 = x * x */
+		"movq (%%rdi), %%rdx\n"
+		"mulxq 8(%%rdi), %%r9, %%rax\n"
+		"mulxq 16(%%rdi), %%r14, %%r13\n"
+		"addq %%rax, %%r14\n"
+		"mulxq 24(%%rdi), %%r15, %%rax\n"
+		"adcq %%r15, %%r13\n"
+		"adcq $0, %%rax\n"
+		"movq 8(%%rdi), %%rdx\n"
+		"movq %%rbx, 16(%%rsp)\n"
+		"mulxq 16(%%rdi), %%rbx, %%r15\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rbx, %%r13\n"
+		"adcxq %%rax, %%r15\n"
+		"mulxq 24(%%rdi), %%rbx, %%rax\n"
+		"adoxq %%rbx, %%r15\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 16(%%rdi), %%rdx\n"
+		"movq %%r12, 24(%%rsp)\n"
+		"mulxq 24(%%rdi), %%r12, %%rbx\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%rbx\n"
+		"movq (%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%r9, %%r9\n"
+		"adoxq %%rax, %%r9\n"
+		"adcxq %%r14, %%r14\n"
+		"movq %%rdx, %%rax\n"
+		"movq 8(%%rdi), %%rdx\n"
+		"movq %%rsi, 32(%%rsp)\n"
+		"mulxq %%rdx, %%rsi, %%rdx\n"
+		"adoxq %%rsi, %%r14\n"
+		"adcxq %%r13, %%r13\n"
+		"adoxq %%rdx, %%r13\n"
+		"adcxq %%r15, %%r15\n"
+		"movq 16(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rsi\n"
+		"adoxq %%rdx, %%r15\n"
+		"adcxq %%r12, %%r12\n"
+		"adoxq %%rsi, %%r12\n"
+		"adcxq %%rbx, %%rbx\n"
+		"movq 24(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rsi\n"
+		"adoxq %%rdx, %%rbx\n"
+		"movq %%r10, %%rdx\n"
+		"adcxq %%r10, %%rdx\n"
+		"adoxq %%rdx, %%rsi\n"
+		/* v3 = x * x: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"movq %%r8, 40(%%rsp)\n"
+		"mulxq %%r15, %%r8, %%r15\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rax, %%r8\n"
+		"adcxq %%r15, %%r9\n"
+		"mulxq %%r12, %%r12, %%rax\n"
+		"adoxq %%r12, %%r9\n"
+		"adcxq %%rax, %%r14\n"
+		"mulxq %%rbx, %%rbx, %%rax\n"
+		"adoxq %%rbx, %%r14\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq %%rsi, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%r13\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v3 = x * x: fold 260 bits */
+		"shldq $1, %%r13, %%rax\n"
+		"btrq $63, %%r13\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r8\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%r14\n"
+		"adcq $0, %%r13\n"
+		/* v4 = z * z */
+		"movq 64(%%rdi), %%rdx\n"
+		"mulxq 72(%%rdi), %%rsi, %%rax\n"
+		"mulxq 80(%%rdi), %%r12, %%rbx\n"
+		"addq %%rax, %%r12\n"
+		"mulxq 88(%%rdi), %%r15, %%rax\n"
+		"adcq %%r15, %%rbx\n"
+		"adcq $0, %%rax\n"
+		"movq 72(%%rdi), %%rdx\n"
+		"movq %%r13, 48(%%rsp)\n"
+		"mulxq 80(%%rdi), %%r13, %%r15\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%r13, %%rbx\n"
+		"adcxq %%rax, %%r15\n"
+		"mulxq 88(%%rdi), %%r13, %%rax\n"
+		"adoxq %%r13, %%r15\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq 80(%%rdi), %%rdx\n"
+		"movq %%r14, 56(%%rsp)\n"
+		"mulxq 88(%%rdi), %%r14, %%r13\n"
+		"addq %%rax, %%r14\n"
+		"adcq $0, %%r13\n"
+		"movq 64(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%rsi, %%rsi\n"
+		"adoxq %%rax, %%rsi\n"
+		"adcxq %%r12, %%r12\n"
+		"movq %%rdx, %%rax\n"
+		"movq 72(%%rdi), %%rdx\n"
+		"movq %%r9, 64(%%rsp)\n"
+		"mulxq %%rdx, %%r9, %%rdx\n"
+		"adoxq %%r9, %%r12\n"
+		"adcxq %%rbx, %%rbx\n"
+		"adoxq %%rdx, %%rbx\n"
+		"adcxq %%r15, %%r15\n"
+		"movq 80(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%r9\n"
+		"adoxq %%rdx, %%r15\n"
+		"adcxq %%r14, %%r14\n"
+		"adoxq %%r9, %%r14\n"
+		"adcxq %%r13, %%r13\n"
+		"movq 88(%%rdi), %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%r9\n"
+		"adoxq %%rdx, %%r13\n"
+		"movq %%r10, %%rdx\n"
+		"adcxq %%r10, %%rdx\n"
+		"adoxq %%rdx, %%r9\n"
+		/* v4 = z * z: fold 511 bits */
+		"movl $0x26, %%edx\n"
+		"movq %%rdi, 72(%%rsp)\n"
+		"mulxq %%r15, %%rdi, %%r15\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rax, %%rdi\n"
+		"adcxq %%r15, %%rsi\n"
+		"mulxq %%r14, %%r14, %%rax\n"
+		"adoxq %%r14, %%rsi\n"
+		"adcxq %%rax, %%r12\n"
+		"mulxq %%r13, %%r13, %%rax\n"
+		"adoxq %%r13, %%r12\n"
+		"adcxq %%rax, %%rbx\n"
+		"mulxq %%r9, %%r9, %%rax\n"
+		"adoxq %%r9, %%rbx\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v4 = z * z: fold 260 bits */
+		"shldq $1, %%rbx, %%rax\n"
+		"btrq $63, %%rbx\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%rdi\n"
+		"adcq $0, %%rsi\n"
+		"adcq $0, %%r12\n"
+		"adcq $0, %%rbx\n"
+		/* v5 = v1 * v1 */
+		"movq %%r11, %%rdx\n"
+		"mulxq %%rcx, %%r9, %%rax\n"
+		"mulxq 8(%%rsp), %%r13, %%r11\n"
+		"addq %%rax, %%r13\n"
+		"mulxq (%%rsp), %%r14, %%rax\n"
+		"adcq %%r14, %%r11\n"
+		"adcq $0, %%rax\n"
+		"movq %%rdx, %%r14\n"
+		"movq %%rcx, %%rdx\n"
+		"movq %%rbx, 80(%%rsp)\n"
+		"mulxq 8(%%rsp), %%rbx, %%r15\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rbx, %%r11\n"
+		"adcxq %%rax, %%r15\n"
+		"mulxq (%%rsp), %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r15\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		"movq %%rdx, %%rcx\n"
+		"movq 8(%%rsp), %%rdx\n"
+		"movq %%r12, 88(%%rsp)\n"
+		"mulxq (%%rsp), %%r12, %%rbx\n"
+		"addq %%rax, %%r12\n"
+		"adcq $0, %%rbx\n"
+		"movq %%r14, %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%rax\n"
+		"xorl %%r10d, %%r10d\n"
+		"adcxq %%r9, %%r9\n"
+		"adoxq %%rax, %%r9\n"
+		"adcxq %%r13, %%r13\n"
+		"movq %%rdx, %%rax\n"
+		"movq %%rcx, %%rdx\n"
+		"mulxq %%rdx, %%rdx, %%r14\n"
+		"adoxq %%rdx, %%r13\n"
+		"adcxq %%r11, %%r11\n"
+		"adoxq %%r14, %%r11\n"
+		"adcxq %%r15, %%r15\n"
+		"movq 8(%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%r14, %%rcx\n"
+		"adoxq %%r14, %%r15\n"
+		"adcxq %%r12, %%r12\n"
+		"adoxq %%rcx, %%r12\n"
+		"adcxq %%rbx, %%rbx\n"
+		"movq (%%rsp), %%rdx\n"
+		"mulxq %%rdx, %%r14, %%rcx\n"
+		"adoxq %%r14, %%rbx\n"
+		"movq %%r10, %%r14\n"
+		"adcxq %%r10, %%r14\n"
+		"adoxq %%rcx, %%r14\n"
+		/* v5 = v1 * v1: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r15, %%r15, %%rcx\n"
+		"xorl %%r10d, %%r10d\n"
+		"adoxq %%rax, %%r15\n"
+		"adcxq %%rcx, %%r9\n"
+		"mulxq %%r12, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r9\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq %%rbx, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r13\n"
+		"adcxq %%rax, %%r11\n"
+		"mulxq %%r14, %%rcx, %%rax\n"
+		"adoxq %%rcx, %%r11\n"
+		"adcxq %%r10, %%rax\n"
+		"adoxq %%r10, %%rax\n"
+		/* v5 = v1 * v1: fold 262 bits */
+		"shldq $1, %%r11, %%rax\n"
+		"btrq $63, %%r11\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r15\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%r13\n"
+		"adcq $0, %%r11\n"
+		/* h = v2 + v3 */
+		"movq 40(%%rsp), %%rax\n"
+		"addq %%r8, %%rax\n"
+		"movq 32(%%rsp), %%rcx\n"
+		"adcq 64(%%rsp), %%rcx\n"
+		"movq 24(%%rsp), %%rbx\n"
+		"adcq 56(%%rsp), %%rbx\n"
+		"movq 16(%%rsp), %%r12\n"
+		"adcq 48(%%rsp), %%r12\n"
+		/* h = v2 + v3: fold 257 bits */
+		"movq %%rdx, %%r14\n"
+		"cmovncq %%r10, %%r14\n"
+		"addq %%rax, %%r14\n"
+		/* v7 = v4 + v4 */
+		"addq %%rdi, %%rdi\n"
+		"adcq %%rsi, %%rsi\n"
+		"movq 88(%%rsp), %%rax\n"
+		"adcq 88(%%rsp), %%rax\n"
+		"movq %%rax, (%%rsp)\n"
+		"movq 80(%%rsp), %%rax\n"
+		"adcq 80(%%rsp), %%rax\n"
+		/* v7 = v4 + v4: fold 257 bits */
+		"movq %%rax, 8(%%rsp)\n"
+		"movq %%rdx, %%rax\n"
+		"cmovncq %%r10, %%rax\n"
+		"addq %%rax, %%rdi\n"
+		/* v8 = v2 - v3 */
+		"movq 40(%%rsp), %%rax\n"
+		"subq %%r8, %%rax\n"
+		"movq 32(%%rsp), %%r8\n"
+		"sbbq 64(%%rsp), %%r8\n"
+		"movq %%rsi, 32(%%rsp)\n"
+		"movq 24(%%rsp), %%rsi\n"
+		"sbbq 56(%%rsp), %%rsi\n"
+		"movq %%rdi, 24(%%rsp)\n"
+		"movq 16(%%rsp), %%rdi\n"
+		"sbbq 48(%%rsp), %%rdi\n"
+		"movq %%r11, 16(%%rsp)\n"
+		"movq %%rdx, %%r11\n"
+		"cmovncq %%r10, %%r11\n"
+		"subq %%r11, %%rax\n"
+		"sbbq $0, %%r8\n"
+		"sbbq $0, %%rsi\n"
+		"sbbq $0, %%rdi\n"
+		/* e = v5 - h */
+		"subq %%r14, %%r15\n"
+		"sbbq %%rcx, %%r9\n"
+		"sbbq %%rbx, %%r13\n"
+		"movq 16(%%rsp), %%r11\n"
+		"sbbq %%r12, %%r11\n"
+		"movq %%r12, 16(%%rsp)\n"
+		"movq %%rdx, %%r12\n"
+		"cmovncq %%r10, %%r12\n"
+		"subq %%r12, %%r15\n"
+		"sbbq $0, %%r9\n"
+		"sbbq $0, %%r13\n"
+		"sbbq $0, %%r11\n"
+		"movq %%rdx, %%r12\n"
+		"cmovncq %%r10, %%r12\n"
+		"subq %%r12, %%r15\n"
+		/* v10 = v7 - v8 */
+		"movq 24(%%rsp), %%r12\n"
+		"subq %%rax, %%r12\n"
+		"movq %%rbx, 24(%%rsp)\n"
+		"movq 32(%%rsp), %%rbx\n"
+		"sbbq %%r8, %%rbx\n"
+		"movq %%r8, 32(%%rsp)\n"
+		"movq (%%rsp), %%r8\n"
+		"sbbq %%rsi, %%r8\n"
+		"movq %%rsi, (%%rsp)\n"
+		"movq 8(%%rsp), %%rsi\n"
+		"sbbq %%rdi, %%rsi\n"
+		"movq %%rdi, 8(%%rsp)\n"
+		"movq %%rdx, %%rdi\n"
+		"cmovncq %%r10, %%rdi\n"
+		"subq %%rdi, %%r12\n"
+		"sbbq $0, %%rbx\n"
+		"sbbq $0, %%r8\n"
+		"sbbq $0, %%rsi\n"
+		/* x' = e * v10 */
+		"movq %%r15, %%rdx\n"
+		"movq %%rcx, 40(%%rsp)\n"
+		"mulxq %%r12, %%rcx, %%rdi\n"
+		"movq %%rax, 48(%%rsp)\n"
+		"mulxq %%rbx, %%rax, %%r15\n"
+		"addq %%rax, %%rdi\n"
+		"movq %%r14, 56(%%rsp)\n"
+		"mulxq %%r8, %%r14, %%rax\n"
+		"adcq %%r14, %%r15\n"
+		"movq %%rcx, 64(%%rsp)\n"
+		"mulxq %%rsi, %%rcx, %%r14\n"
+		"adcq %%rax, %%rcx\n"
+		"adcq $0, %%r14\n"
+		"movq %%rdx, %%rax\n"
+		"movq %%r9, %%rdx\n"
+		"movq %%r11, 80(%%rsp)\n"
+		"mulxq %%r12, %%r10, %%r11\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r10, %%rdi\n"
+		"adcxq %%r11, %%r15\n"
+		"mulxq %%rbx, %%r11, %%r10\n"
+		"adoxq %%r11, %%r15\n"
+		"adcxq %%r10, %%rcx\n"
+		"mulxq %%r8, %%r11, %%r10\n"
+		"adoxq %%r11, %%rcx\n"
+		"adcxq %%r10, %%r14\n"
+		"mulxq %%rsi, %%r11, %%r10\n"
+		"adoxq %%r11, %%r14\n"
+		"adcxq %%r9, %%r10\n"
+		"adoxq %%r9, %%r10\n"
+		"movq %%rdx, %%r11\n"
+		"movq %%r13, %%rdx\n"
+		"movq %%rax, 88(%%rsp)\n"
+		"movq %%rdi, 96(%%rsp)\n"
+		"mulxq %%r12, %%rdi, %%rax\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%rdi, %%r15\n"
+		"adcxq %%rax, %%rcx\n"
+		"mulxq %%rbx, %%rdi, %%rax\n"
+		"adoxq %%rdi, %%rcx\n"
+		"adcxq %%rax, %%r14\n"
+		"mulxq %%r8, %%rdi, %%rax\n"
+		"adoxq %%rdi, %%r14\n"
+		"adcxq %%rax, %%r10\n"
+		"mulxq %%rsi, %%rdi, %%rax\n"
+		"adoxq %%rdi, %%r10\n"
+		"adcxq %%r9, %%rax\n"
+		"adoxq %%r9, %%rax\n"
+		"movq %%rdx, %%rdi\n"
+		"movq 80(%%rsp), %%rdx\n"
+		"movq %%r11, 104(%%rsp)\n"
+		"mulxq %%r12, %%r11, %%r13\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r11, %%rcx\n"
+		"adcxq %%r13, %%r14\n"
+		"mulxq %%rbx, %%r13, %%r11\n"
+		"adoxq %%r13, %%r14\n"
+		"adcxq %%r11, %%r10\n"
+		"mulxq %%r8, %%r13, %%r11\n"
+		"adoxq %%r13, %%r10\n"
+		"adcxq %%rax, %%r11\n"
+		"mulxq %%rsi, %%r13, %%rax\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%r9, %%rax\n"
+		"adoxq %%r9, %%rax\n"
+		/* x' = e * v10: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r14, %%r14, %%r13\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq 64(%%rsp), %%r14\n"
+		"adcxq 96(%%rsp), %%r13\n"
+		"movq %%rdi, 64(%%rsp)\n"
+		"mulxq %%r10, %%rdi, %%r10\n"
+		"adoxq %%rdi, %%r13\n"
+		"adcxq %%r10, %%r15\n"
+		"mulxq %%r11, %%r11, %%r10\n"
+		"adoxq %%r11, %%r15\n"
+		"adcxq %%r10, %%rcx\n"
+		"mulxq %%rax, %%r10, %%rax\n"
+		"adoxq %%r10, %%rcx\n"
+		"adcxq %%r9, %%rax\n"
+		"adoxq %%r9, %%rax\n"
+		/* x' = e * v10: fold 262 bits */
+		"shldq $1, %%rcx, %%rax\n"
+		"btrq $63, %%rcx\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r14\n"
+		"movq 72(%%rsp), %%rax\n"
+		"movq %%r14, (%%rax)\n"
+		"adcq $0, %%r13\n"
+		"movq %%r13, 8(%%rax)\n"
+		"adcq $0, %%r15\n"
+		"movq %%r15, 16(%%rax)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 24(%%rax)\n"
+		/* y' = v8 * h */
+		"movq 48(%%rsp), %%rdx\n"
+		"mulxq 56(%%rsp), %%r10, %%rcx\n"
+		"mulxq 40(%%rsp), %%rdi, %%r11\n"
+		"addq %%rdi, %%rcx\n"
+		"mulxq 24(%%rsp), %%r13, %%rdi\n"
+		"adcq %%r13, %%r11\n"
+		"mulxq 16(%%rsp), %%r14, %%r13\n"
+		"adcq %%r14, %%rdi\n"
+		"adcq $0, %%r13\n"
+		"movq 32(%%rsp), %%rdx\n"
+		"mulxq 56(%%rsp), %%r15, %%r14\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r15, %%rcx\n"
+		"adcxq %%r14, %%r11\n"
+		"mulxq 40(%%rsp), %%r15, %%r14\n"
+		"adoxq %%r15, %%r11\n"
+		"adcxq %%r14, %%rdi\n"
+		"mulxq 24(%%rsp), %%r15, %%r14\n"
+		"adoxq %%r15, %%rdi\n"
+		"adcxq %%r14, %%r13\n"
+		"mulxq 16(%%rsp), %%r15, %%r14\n"
+		"adoxq %%r15, %%r13\n"
+		"adcxq %%r9, %%r14\n"
+		"adoxq %%r9, %%r14\n"
+		"movq (%%rsp), %%rdx\n"
+		"mulxq 56(%%rsp), %%rax, %%r15\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%rax, %%r11\n"
+		"adcxq %%r15, %%rdi\n"
+		"mulxq 40(%%rsp), %%r15, %%rax\n"
+		"adoxq %%r15, %%rdi\n"
+		"adcxq %%rax, %%r13\n"
+		"mulxq 24(%%rsp), %%r15, %%rax\n"
+		"adoxq %%r15, %%r13\n"
+		"adcxq %%rax, %%r14\n"
+		"mulxq 16(%%rsp), %%r15, %%rax\n"
+		"adoxq %%r15, %%r14\n"
+		"adcxq %%r9, %%rax\n"
+		"adoxq %%r9, %%rax\n"
+		"movq 8(%%rsp), %%rdx\n"
+		"movq %%rsi, 96(%%rsp)\n"
+		"mulxq 56(%%rsp), %%rsi, %%r15\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%rsi, %%rdi\n"
+		"adcxq %%r15, %%r13\n"
+		"mulxq 40(%%rsp), %%r15, %%rsi\n"
+		"adoxq %%r15, %%r13\n"
+		"adcxq %%rsi, %%r14\n"
+		"mulxq 24(%%rsp), %%r15, %%rsi\n"
+		"adoxq %%r15, %%r14\n"
+		"adcxq %%rax, %%rsi\n"
+		"mulxq 16(%%rsp), %%r15, %%rax\n"
+		"adoxq %%r15, %%rsi\n"
+		"adcxq %%r9, %%rax\n"
+		"adoxq %%r9, %%rax\n"
+		/* y' = v8 * h: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%r13, %%r15, %%r13\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r15, %%r10\n"
+		"adcxq %%r13, %%rcx\n"
+		"mulxq %%r14, %%r14, %%r13\n"
+		"adoxq %%r14, %%rcx\n"
+		"adcxq %%r13, %%r11\n"
+		"mulxq %%rsi, %%r13, %%rsi\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%rsi, %%rdi\n"
+		"mulxq %%rax, %%rsi, %%rax\n"
+		"adoxq %%rsi, %%rdi\n"
+		"adcxq %%r9, %%rax\n"
+		"adoxq %%r9, %%rax\n"
+		/* y' = v8 * h: fold 262 bits */
+		"shldq $1, %%rdi, %%rax\n"
+		"btrq $63, %%rdi\n"
+		"imulq $19, %%rax, %%rax\n"
+		"addq %%rax, %%r10\n"
+		"movq 72(%%rsp), %%rax\n"
+		"movq %%r10, 32(%%rax)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 40(%%rax)\n"
+		"adcq $0, %%r11\n"
+		"movq %%r11, 48(%%rax)\n"
+		"adcq $0, %%rdi\n"
+		"movq %%rdi, 56(%%rax)\n"
+		/* z' = v10 * v8 */
+		"movq %%r12, %%rdx\n"
+		"mulxq 48(%%rsp), %%r10, %%rcx\n"
+		"mulxq 32(%%rsp), %%rsi, %%r11\n"
+		"addq %%rsi, %%rcx\n"
+		"mulxq (%%rsp), %%rdi, %%rsi\n"
+		"adcq %%rdi, %%r11\n"
+		"mulxq 8(%%rsp), %%r12, %%rdi\n"
+		"adcq %%r12, %%rsi\n"
+		"adcq $0, %%rdi\n"
+		"movq %%rbx, %%rdx\n"
+		"mulxq 48(%%rsp), %%r13, %%r12\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r13, %%rcx\n"
+		"adcxq %%r12, %%r11\n"
+		"mulxq 32(%%rsp), %%r12, %%rbx\n"
+		"adoxq %%r12, %%r11\n"
+		"adcxq %%rbx, %%rsi\n"
+		"mulxq (%%rsp), %%r12, %%rbx\n"
+		"adoxq %%r12, %%rsi\n"
+		"adcxq %%rbx, %%rdi\n"
+		"mulxq 8(%%rsp), %%r12, %%rbx\n"
+		"adoxq %%r12, %%rdi\n"
+		"adcxq %%r9, %%rbx\n"
+		"adoxq %%r9, %%rbx\n"
+		"movq %%r8, %%rdx\n"
+		"mulxq 48(%%rsp), %%r13, %%r12\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%r12, %%rsi\n"
+		"mulxq 32(%%rsp), %%r12, %%r8\n"
+		"adoxq %%r12, %%rsi\n"
+		"adcxq %%r8, %%rdi\n"
+		"mulxq (%%rsp), %%r12, %%r8\n"
+		"adoxq %%r12, %%rdi\n"
+		"adcxq %%r8, %%rbx\n"
+		"mulxq 8(%%rsp), %%r12, %%r8\n"
+		"adoxq %%r12, %%rbx\n"
+		"adcxq %%r9, %%r8\n"
+		"adoxq %%r9, %%r8\n"
+		"movq 96(%%rsp), %%rdx\n"
+		"mulxq 48(%%rsp), %%r13, %%r12\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r13, %%rsi\n"
+		"adcxq %%r12, %%rdi\n"
+		"mulxq 32(%%rsp), %%r13, %%r12\n"
+		"adoxq %%r13, %%rdi\n"
+		"adcxq %%r12, %%rbx\n"
+		"mulxq (%%rsp), %%r13, %%r12\n"
+		"adoxq %%r13, %%rbx\n"
+		"adcxq %%r12, %%r8\n"
+		"mulxq 8(%%rsp), %%r13, %%r12\n"
+		"adoxq %%r13, %%r8\n"
+		"adcxq %%r9, %%r12\n"
+		"adoxq %%r9, %%r12\n"
+		/* z' = v10 * v8: fold 512 bits */
+		"movl $0x26, %%edx\n"
+		"mulxq %%rdi, %%r13, %%rdi\n"
+		"xorl %%r9d, %%r9d\n"
+		"adoxq %%r13, %%r10\n"
+		"adcxq %%rdi, %%rcx\n"
+		"mulxq %%rbx, %%rbx, %%rdi\n"
+		"adoxq %%rbx, %%rcx\n"
+		"adcxq %%rdi, %%r11\n"
+		"mulxq %%r8, %%rdi, %%r8\n"
+		"adoxq %%rdi, %%r11\n"
+		"adcxq %%r8, %%rsi\n"
+		"mulxq %%r12, %%rdi, %%r8\n"
+		"adoxq %%rdi, %%rsi\n"
+		"adcxq %%r9, %%r8\n"
+		"adoxq %%r9, %%r8\n"
+		/* z' = v10 * v8: fold 262 bits */
+		"shldq $1, %%rsi, %%r8\n"
+		"btrq $63, %%rsi\n"
+		"imulq $19, %%r8, %%rdx\n"
+		"addq %%rdx, %%r10\n"
+		"movq %%r10, 64(%%rax)\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 72(%%rax)\n"
+		"adcq $0, %%r11\n"
+		"movq %%r11, 80(%%rax)\n"
+		"adcq $0, %%rsi\n"
+		"movq %%rsi, 88(%%rax)\n"
+		/* carry e: fold 256 bits */
+		"movq 80(%%rsp), %%rdx\n"
+		"btrq $63, %%rdx\n"
+		"movl $0x13, %%ecx\n"
+		"cmovncq %%r9, %%rcx\n"
+		"addq 88(%%rsp), %%rcx\n"
+		"movq %%rcx, 96(%%rax)\n"
+		"movq 104(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 104(%%rax)\n"
+		"movq 64(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 112(%%rax)\n"
+		"adcq $0, %%rdx\n"
+		"movq %%rdx, 120(%%rax)\n"
+		/* carry h: fold 256 bits */
+		"movq 16(%%rsp), %%rdx\n"
+		"btrq $63, %%rdx\n"
+		"movl $0x13, %%ecx\n"
+		"cmovncq %%r9, %%rcx\n"
+		"addq 56(%%rsp), %%rcx\n"
+		"movq %%rcx, 128(%%rax)\n"
+		"movq 40(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 136(%%rax)\n"
+		"movq 24(%%rsp), %%rcx\n"
+		"adcq $0, %%rcx\n"
+		"movq %%rcx, 144(%%rax)\n"
+		"adcq %%rdx, %%r9\n"
+		"movq %%r9, 152(%%rax)\n"
+		"leaq 240(%%rsp), %%rsp\n"
+		) : "+r"(rdi)
+		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rsi", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
 
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_weigh(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *weight)
 {
-    limbsmith_fe25519_x86_adx_mul(&state->z, &state->z, weight);
+	CALL(mul, &state->z, &state->z, weight);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point_t *state, limbsmith_fe25519_x86_adx_t *last_x, limbsmith_fe25519_x86_adx_t *last_y, limbsmith_fe25519_x86_adx_t *last_z, limbsmith_fe25519_x86_adx_t *last_e, limbsmith_fe25519_x86_adx_t *last_h)
 {
-    limbsmith_fe25519_x86_adx_copy(last_x, &state->x);
-    limbsmith_fe25519_x86_adx_copy(last_y, &state->y);
-    limbsmith_fe25519_x86_adx_copy(last_z, &state->z);
-    limbsmith_fe25519_x86_adx_copy(last_e, &state->e);
-    limbsmith_fe25519_x86_adx_copy(last_h, &state->h);
+	limbsmith_fe25519_x86_adx_copy(last_x, &state->x);
+	limbsmith_fe25519_x86_adx_copy(last_y, &state->y);
+	limbsmith_fe25519_x86_adx_copy(last_z, &state->z);
+	limbsmith_fe25519_x86_adx_copy(last_e, &state->e);
+	limbsmith_fe25519_x86_adx_copy(last_h, &state->h);
 }
 
+#undef CALL
 #undef MULS_128
 #undef BIT_1
 #undef SELECT_64
 #undef SAR_64
 #undef SAR_128
 #undef u128_
+#undef u64_
 
 #endif

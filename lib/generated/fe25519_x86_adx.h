@@ -4,7 +4,7 @@
  * Target x86-adx (x86-64 with BMI2 and ADX; full words, two carry flags), 1 lane.
  * Plan: 4 unsigned limbs in radix 2^64, schoolbook, fold-words.
  * The limbs start at bits 0, 64, 128, 192.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Stored limbs lie in 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000005b6.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -35,15 +35,15 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[4];
+	uint64_t opaque[4];
 } limbsmith_fe25519_x86_adx_t;
 
 typedef struct {
-    limbsmith_fe25519_x86_adx_t x1, x2, z2, x3, z3;
+	limbsmith_fe25519_x86_adx_t x1, x2, z2, x3, z3;
 } limbsmith_fe25519_x86_adx_ladder_t;
 
 typedef struct {
-    limbsmith_fe25519_x86_adx_t x, y, z, e, h;
+	limbsmith_fe25519_x86_adx_t x, y, z, e, h;
 } limbsmith_fe25519_x86_adx_point_t;
 
 /* r = v in every lane. */
@@ -69,92 +69,50 @@ void limbsmith_fe25519_x86_adx_sqr(limbsmith_fe25519_x86_adx_t *r, const limbsmi
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe25519_x86_adx_inv_sqrt(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a);
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
- * Out z2: 0..0, 0..0, 0..0, 0..0; in all at most 0x0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0; in all at most 0x1.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (3 limbs); in all at most 0x1.
+ * Out z2: 0..0 (4 limbs); in all at most 0x0.
  */
 void limbsmith_fe25519_x86_adx_ladder_enter(limbsmith_fe25519_x86_adx_ladder_t *state, const limbsmith_fe25519_x86_adx_t *u);
-/* In  x1: stored limbs.
- * In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x1, x3: stored limbs.
+ * In  x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * In  x3: stored limbs.
- * In  z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  * In  swap: a bit per lane.
- * Out x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out x2, z3: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * Out z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * Out z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
  * Out x3: stored limbs.
- * Out z3: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
- * 0x800000000000000000000000000000000000000000000000000000000000018e.
  */
 void limbsmith_fe25519_x86_adx_ladder_step(limbsmith_fe25519_x86_adx_ladder_t *state, unsigned swap);
-/* In  x2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+/* In  x2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x800000000000000000000000000000000000000000000000000000000000018e.
- * In  z2: 0..2^64, 0..2^64, 0..2^64, 0..2^63; in all at most
+ * In  z2: 0..2^64 (3 limbs), 0..2^63; in all at most
  * 0x80000000000000000000000000000000000000000000000000000000000002f7.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladder_t *state, limbsmith_fe25519_x86_adx_t *x, limbsmith_fe25519_x86_adx_t *z);
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *new_x, const limbsmith_fe25519_x86_adx_t *new_y, const limbsmith_fe25519_x86_adx_t *new_z, const limbsmith_fe25519_x86_adx_t *new_e, const limbsmith_fe25519_x86_adx_t *new_h);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_add(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *plus, const limbsmith_fe25519_x86_adx_t *minus, const limbsmith_fe25519_x86_adx_t *cross, unsigned negative);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_double(limbsmith_fe25519_x86_adx_point_t *state);
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_weigh(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *weight);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point_t *state, limbsmith_fe25519_x86_adx_t *last_x, limbsmith_fe25519_x86_adx_t *last_y, limbsmith_fe25519_x86_adx_t *last_z, limbsmith_fe25519_x86_adx_t *last_e, limbsmith_fe25519_x86_adx_t *last_h);
 

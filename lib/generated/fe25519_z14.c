@@ -4,7 +4,7 @@
  * Target z14 (Linux on IBM z14; two of 56 x 56 -> 128, summed), 1 lane.
  * Plan: 5 unsigned limbs in radix 2^51, scheduled, fold-columns, 3-way carries.
  * The limbs start at bits 0, 51, 102, 153, 204.
- * Stored limbs lie in 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
+ * Stored limbs lie in 0..2^51.09 (5 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -36,29 +36,29 @@
 typedef uint64_t limbsmith_fe25519_z14_wide __attribute__((vector_size(16)));
 #define limbsmith_fe25519_z14_wide_constant(low, high) ((limbsmith_fe25519_z14_wide){high, low})
 #define limbsmith_fe25519_z14_wide_pack(low, high) __extension__({ \
-    uint64_t low_ = (low), high_ = (high); \
-    limbsmith_fe25519_z14_wide p_; \
-    __asm__ volatile("vlvgp %0,%1,%2" : "=v"(p_) : "r"(high_), "r"(low_)); \
-    p_; })
+	uint64_t low_ = (low), high_ = (high); \
+	limbsmith_fe25519_z14_wide p_; \
+	__asm__ volatile("vlvgp %0,%1,%2" : "=v"(p_) : "r"(high_), "r"(low_)); \
+	p_; })
 #define limbsmith_fe25519_z14_wide_low(x) (x)[1]
 #define limbsmith_fe25519_z14_wide_high(x) (x)[0]
 #define limbsmith_fe25519_z14_wide_funnel(x, n) (limbsmith_fe25519_z14_wide_low(x) >> (n) | limbsmith_fe25519_z14_wide_high(x) << (64 - (n)))
 /* Volatile, so that the compiler keeps the schedule and spills less. */
 #define limbsmith_fe25519_z14_wide_asm(text, ...) \
-    __extension__({ limbsmith_fe25519_z14_wide r_; __asm__ volatile(text : "=v"(r_) : __VA_ARGS__); r_; })
+	__extension__({ limbsmith_fe25519_z14_wide r_; __asm__ volatile(text : "=v"(r_) : __VA_ARGS__); r_; })
 #define limbsmith_fe25519_z14_wide_binary(name, x, y) limbsmith_fe25519_z14_wide_asm(name " %0,%1,%2", "v"(x), "v"(y))
 #define limbsmith_fe25519_z14_wide_msum(text, sum, x, y) limbsmith_fe25519_z14_wide_asm(text, "v"(x), "v"(y), "v"(sum))
 /* One instruction shifts by whole bytes and another by the bits left. Each byte holds the count. */
 #define limbsmith_fe25519_z14_wide_shift(bytes, bits, x, n) __extension__({ \
-    limbsmith_fe25519_z14_wide x_ = (x), n_ = {0x0101010101010101u * (n), 0x0101010101010101u * (n)}; \
-    if ((n) / 8) x_ = limbsmith_fe25519_z14_wide_binary(bytes, x_, n_); \
-    if ((n) % 8) x_ = limbsmith_fe25519_z14_wide_binary(bits, x_, n_); \
-    x_; })
+	limbsmith_fe25519_z14_wide x_ = (x), n_ = {0x0101010101010101u * (n), 0x0101010101010101u * (n)}; \
+	if ((n) / 8) x_ = limbsmith_fe25519_z14_wide_binary(bytes, x_, n_); \
+	if ((n) % 8) x_ = limbsmith_fe25519_z14_wide_binary(bits, x_, n_); \
+	x_; })
 /* What is signed goes through the integer units. */
 #define limbsmith_fe25519_z14_wide_of(x) \
-    __extension__({ __int128 i_ = (x); limbsmith_fe25519_z14_wide_pack((uint64_t)i_, (uint64_t)(i_ >> 64)); })
+	__extension__({ __int128 i_ = (x); limbsmith_fe25519_z14_wide_pack((uint64_t)i_, (uint64_t)(i_ >> 64)); })
 #define limbsmith_fe25519_z14_wide_sar(x, n) \
-    limbsmith_fe25519_z14_wide_of((__int128)((unsigned __int128)limbsmith_fe25519_z14_wide_high(x) << 64 | limbsmith_fe25519_z14_wide_low(x)) >> (n))
+	limbsmith_fe25519_z14_wide_of((__int128)((unsigned __int128)limbsmith_fe25519_z14_wide_high(x) << 64 | limbsmith_fe25519_z14_wide_low(x)) >> (n))
 #define limbsmith_fe25519_z14_wide_muls(x, y) limbsmith_fe25519_z14_wide_of((__int128)(x) * (y))
 
 #define IS_ZERO_1(x) limbsmith_fe25519_z14_barrier(((x | (0 - x)) >> 63) - 1)
@@ -74,6 +74,9 @@ typedef uint64_t limbsmith_fe25519_z14_wide __attribute__((vector_size(16)));
 #define wide_ limbsmith_fe25519_z14_wide
 #define wide_pack_ limbsmith_fe25519_z14_wide_pack
 #define wide_low_ limbsmith_fe25519_z14_wide_low
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_fe25519_z14_##function(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
@@ -81,13 +84,13 @@ typedef uint64_t limbsmith_fe25519_z14_wide __attribute__((vector_size(16)));
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_set_u32(limbsmith_fe25519_z14_t *r, uint32_t v)
 {
-    uint64_t t0 = v;
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = 0;
-    *(r->opaque + 1) = t1;
-    *(r->opaque + 2) = t1;
-    *(r->opaque + 3) = t1;
-    *(r->opaque + 4) = t1;
+	u64_ t0 = v;
+	*(r->opaque + 0) = t0;
+	u64_ t1 = 0;
+	*(r->opaque + 1) = t1;
+	*(r->opaque + 2) = t1;
+	*(r->opaque + 3) = t1;
+	*(r->opaque + 4) = t1;
 }
 
 /* In  a: bytes.
@@ -97,49 +100,49 @@ void limbsmith_fe25519_z14_set_u32(limbsmith_fe25519_z14_t *r, uint32_t v)
 __attribute__((limbsmith_fe25519_z14_features))
 int limbsmith_fe25519_z14_from_bytes(limbsmith_fe25519_z14_t *r, const uint8_t *a)
 {
-    uint64_t t0 = (uint64_t)limbsmith_fe25519_z14_read(a + 0, 8);
-    uint64_t t5 = 0x7ffffffffffffu;
-    /* unpack a */
-    uint64_t t6 = t0 & t5;
-    uint64_t t7 = t0 >> 51;
-    uint64_t t1 = (uint64_t)limbsmith_fe25519_z14_read(a + 8, 8);
-    uint64_t t8 = t1 << 13;
-    uint64_t t22 = 19;
-    uint64_t t23 = t6 + t22;
-    uint64_t t9 = t7 | t8;
-    uint64_t t11 = t1 >> 38;
-    uint64_t t10 = t9 & t5;
-    uint64_t t2 = (uint64_t)limbsmith_fe25519_z14_read(a + 16, 8);
-    uint64_t t12 = t2 << 26;
-    uint64_t t24 = t23 >> 51;
-    uint64_t t13 = t11 | t12;
-    uint64_t t25 = t10 + t24;
-    uint64_t t14 = t13 & t5;
-    uint64_t t15 = t2 >> 25;
-    uint64_t t3 = (uint64_t)limbsmith_fe25519_z14_read(a + 24, 8);
-    *(r->opaque + 1) = t10;
-    *(r->opaque + 2) = t14;
-    uint64_t t16 = t3 << 39;
-    uint64_t t26 = t25 >> 51;
-    uint64_t t17 = t15 | t16;
-    uint64_t t21 = t3 >> 63;
-    uint64_t t27 = t14 + t26;
-    uint64_t t18 = t17 & t5;
-    *(r->opaque + 3) = t18;
-    uint64_t t28 = t27 >> 51;
-    uint64_t t35 = t21 * t22;
-    uint64_t t19 = t3 >> 12;
-    uint64_t t29 = t18 + t28;
-    uint64_t t20 = t19 & t5;
-    *(r->opaque + 4) = t20;
-    uint64_t t30 = t29 >> 51;
-    uint64_t t31 = t20 + t30;
-    uint64_t t32 = t31 >> 51;
-    uint64_t t33 = t32 + t21;
-    uint64_t t34 = IS_ZERO_1(t33);
-    uint64_t t36 = t6 + t35;
-    *(r->opaque + 0) = t36;
-    return (int)((unsigned)(t34 & 1u) ^ 0x1u);
+	u64_ t0 = (uint64_t)limbsmith_fe25519_z14_read(a + 0, 8);
+	u64_ t5 = 0x7ffffffffffffu;
+	/* unpack a */
+	u64_ t6 = t0 & t5;
+	u64_ t7 = t0 >> 51;
+	u64_ t1 = (uint64_t)limbsmith_fe25519_z14_read(a + 8, 8);
+	u64_ t8 = t1 << 13;
+	u64_ t22 = 19;
+	u64_ t23 = t6 + t22;
+	u64_ t9 = t7 | t8;
+	u64_ t11 = t1 >> 38;
+	u64_ t10 = t9 & t5;
+	u64_ t2 = (uint64_t)limbsmith_fe25519_z14_read(a + 16, 8);
+	u64_ t12 = t2 << 26;
+	u64_ t24 = t23 >> 51;
+	u64_ t13 = t11 | t12;
+	u64_ t25 = t10 + t24;
+	u64_ t14 = t13 & t5;
+	u64_ t15 = t2 >> 25;
+	u64_ t3 = (uint64_t)limbsmith_fe25519_z14_read(a + 24, 8);
+	*(r->opaque + 1) = t10;
+	*(r->opaque + 2) = t14;
+	u64_ t16 = t3 << 39;
+	u64_ t26 = t25 >> 51;
+	u64_ t17 = t15 | t16;
+	u64_ t21 = t3 >> 63;
+	u64_ t27 = t14 + t26;
+	u64_ t18 = t17 & t5;
+	*(r->opaque + 3) = t18;
+	u64_ t28 = t27 >> 51;
+	u64_ t35 = t21 * t22;
+	u64_ t19 = t3 >> 12;
+	u64_ t29 = t18 + t28;
+	u64_ t20 = t19 & t5;
+	*(r->opaque + 4) = t20;
+	u64_ t30 = t29 >> 51;
+	u64_ t31 = t20 + t30;
+	u64_ t32 = t31 >> 51;
+	u64_ t33 = t32 + t21;
+	u64_ t34 = IS_ZERO_1(t33);
+	u64_ t36 = t6 + t35;
+	*(r->opaque + 0) = t36;
+	return (int)((unsigned)(t34 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -148,267 +151,264 @@ int limbsmith_fe25519_z14_from_bytes(limbsmith_fe25519_z14_t *r, const uint8_t *
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_to_bytes(uint8_t *r, const limbsmith_fe25519_z14_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t6 = 19;
-    /* bring a below p */
-    uint64_t t7 = t0 + t6;
-    uint64_t t8 = t7 >> 51;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t9 = t1 + t8;
-    uint64_t t10 = t9 >> 51;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t10;
-    uint64_t t12 = t11 >> 51;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t13 = t3 + t12;
-    uint64_t t14 = t13 >> 51;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t15 = t4 + t14;
-    uint64_t t16 = t15 >> 51;
-    uint64_t t17 = t16 * t6;
-    uint64_t t18 = t0 + t17;
-    uint64_t t19 = 0x7ffffffffffffu;
-    uint64_t t20 = t18 & t19;
-    uint64_t t21 = t18 >> 51;
-    uint64_t t22 = t1 + t21;
-    uint64_t t23 = t22 & t19;
-    uint64_t t24 = t22 >> 51;
-    uint64_t t25 = t2 + t24;
-    uint64_t t26 = t25 & t19;
-    uint64_t t27 = t25 >> 51;
-    uint64_t t28 = t3 + t27;
-    uint64_t t29 = t28 & t19;
-    uint64_t t30 = t28 >> 51;
-    uint64_t t31 = t4 + t30;
-    uint64_t t32 = t31 & t19;
-    /* pack r */
-    uint64_t t34 = t23 << 51;
-    uint64_t t35 = t20 | t34;
-    limbsmith_fe25519_z14_write(r + 0, 8, t35);
-    uint64_t t36 = t23 >> 13;
-    uint64_t t37 = t26 << 38;
-    uint64_t t38 = t36 | t37;
-    limbsmith_fe25519_z14_write(r + 8, 8, t38);
-    uint64_t t39 = t26 >> 26;
-    uint64_t t40 = t29 << 25;
-    uint64_t t41 = t39 | t40;
-    limbsmith_fe25519_z14_write(r + 16, 8, t41);
-    uint64_t t42 = t29 >> 39;
-    uint64_t t43 = t32 << 12;
-    uint64_t t44 = t42 | t43;
-    limbsmith_fe25519_z14_write(r + 24, 8, t44);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t6 = 19;
+	/* bring a below p */
+	u64_ t7 = t0 + t6;
+	u64_ t8 = t7 >> 51;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t9 = t1 + t8;
+	u64_ t10 = t9 >> 51;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t10;
+	u64_ t12 = t11 >> 51;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t13 = t3 + t12;
+	u64_ t14 = t13 >> 51;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t15 = t4 + t14;
+	u64_ t16 = t15 >> 51;
+	u64_ t17 = t16 * t6;
+	u64_ t18 = t0 + t17;
+	u64_ t19 = 0x7ffffffffffffu;
+	u64_ t20 = t18 & t19;
+	u64_ t21 = t18 >> 51;
+	u64_ t22 = t1 + t21;
+	u64_ t23 = t22 & t19;
+	u64_ t24 = t22 >> 51;
+	u64_ t25 = t2 + t24;
+	u64_ t26 = t25 & t19;
+	u64_ t27 = t25 >> 51;
+	u64_ t28 = t3 + t27;
+	u64_ t29 = t28 & t19;
+	u64_ t30 = t28 >> 51;
+	u64_ t31 = t4 + t30;
+	u64_ t32 = t31 & t19;
+	/* pack r */
+	u64_ t34 = t23 << 51;
+	u64_ t35 = t20 | t34;
+	limbsmith_fe25519_z14_write(r + 0, 8, t35);
+	u64_ t36 = t23 >> 13;
+	u64_ t37 = t26 << 38;
+	u64_ t38 = t36 | t37;
+	limbsmith_fe25519_z14_write(r + 8, 8, t38);
+	u64_ t39 = t26 >> 26;
+	u64_ t40 = t29 << 25;
+	u64_ t41 = t39 | t40;
+	limbsmith_fe25519_z14_write(r + 16, 8, t41);
+	u64_ t42 = t29 >> 39;
+	u64_ t43 = t32 << 12;
+	u64_ t44 = t42 | t43;
+	limbsmith_fe25519_z14_write(r + 24, 8, t44);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_add(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    /* r = a + b */
-    uint64_t t14 = t4 + t9;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t10 = t0 + t5;
-    /* carry r */
-    uint64_t t25 = t14 >> 51;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t11 = t1 + t6;
-    uint64_t t31 = 19;
-    uint64_t t32 = t25 * t31;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t12 = t2 + t7;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t13 = t3 + t8;
-    uint64_t t16 = t10 >> 51;
-    uint64_t t17 = 0x7ffffffffffffu;
-    uint64_t t18 = t10 & t17;
-    uint64_t t19 = t11 >> 51;
-    uint64_t t20 = t11 & t17;
-    uint64_t t21 = t12 >> 51;
-    uint64_t t22 = t12 & t17;
-    uint64_t t23 = t13 >> 51;
-    uint64_t t24 = t13 & t17;
-    uint64_t t26 = t14 & t17;
-    uint64_t t27 = t20 + t16;
-    *(r->opaque + 1) = t27;
-    uint64_t t28 = t22 + t19;
-    *(r->opaque + 2) = t28;
-    uint64_t t29 = t24 + t21;
-    *(r->opaque + 3) = t29;
-    uint64_t t30 = t26 + t23;
-    *(r->opaque + 4) = t30;
-    uint64_t t33 = t18 + t32;
-    *(r->opaque + 0) = t33;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	/* r = a + b */
+	u64_ t14 = t4 + t9;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t10 = t0 + t5;
+	/* carry r */
+	u64_ t25 = t14 >> 51;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t11 = t1 + t6;
+	u64_ t31 = 19;
+	u64_ t32 = t25 * t31;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t12 = t2 + t7;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t13 = t3 + t8;
+	u64_ t16 = t10 >> 51;
+	u64_ t17 = 0x7ffffffffffffu;
+	u64_ t18 = t10 & t17;
+	u64_ t19 = t11 >> 51;
+	u64_ t20 = t11 & t17;
+	u64_ t21 = t12 >> 51;
+	u64_ t22 = t12 & t17;
+	u64_ t23 = t13 >> 51;
+	u64_ t24 = t13 & t17;
+	u64_ t26 = t14 & t17;
+	u64_ t27 = t20 + t16;
+	*(r->opaque + 1) = t27;
+	u64_ t28 = t22 + t19;
+	*(r->opaque + 2) = t28;
+	u64_ t29 = t24 + t21;
+	*(r->opaque + 3) = t29;
+	u64_ t30 = t26 + t23;
+	*(r->opaque + 4) = t30;
+	u64_ t33 = t18 + t32;
+	*(r->opaque + 0) = t33;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_sub(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t12 = 0xffffffffffffeu;
-    /* r = a - b */
-    uint64_t t16 = t4 + t12;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t10 = 0xfffffffffffdau;
-    uint64_t t11 = t0 + t10;
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t21 = t16 - t9;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t13 = t1 + t12;
-    /* carry r */
-    uint64_t t32 = t21 >> 51;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t14 = t2 + t12;
-    uint64_t t38 = 19;
-    uint64_t t39 = t32 * t38;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t15 = t3 + t12;
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t17 = t11 - t5;
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t18 = t13 - t6;
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t19 = t14 - t7;
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t20 = t15 - t8;
-    uint64_t t23 = t17 >> 51;
-    uint64_t t24 = 0x7ffffffffffffu;
-    uint64_t t25 = t17 & t24;
-    uint64_t t26 = t18 >> 51;
-    uint64_t t27 = t18 & t24;
-    uint64_t t28 = t19 >> 51;
-    uint64_t t29 = t19 & t24;
-    uint64_t t30 = t20 >> 51;
-    uint64_t t31 = t20 & t24;
-    uint64_t t33 = t21 & t24;
-    uint64_t t34 = t27 + t23;
-    *(r->opaque + 1) = t34;
-    uint64_t t35 = t29 + t26;
-    *(r->opaque + 2) = t35;
-    uint64_t t36 = t31 + t28;
-    *(r->opaque + 3) = t36;
-    uint64_t t37 = t33 + t30;
-    *(r->opaque + 4) = t37;
-    uint64_t t40 = t25 + t39;
-    *(r->opaque + 0) = t40;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t12 = 0xffffffffffffeu;
+	/* r = a - b */
+	u64_ t16 = t4 + t12;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t10 = 0xfffffffffffdau;
+	u64_ t11 = t0 + t10;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t21 = t16 - t9;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t13 = t1 + t12;
+	/* carry r */
+	u64_ t32 = t21 >> 51;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t14 = t2 + t12;
+	u64_ t38 = 19;
+	u64_ t39 = t32 * t38;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t15 = t3 + t12;
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t17 = t11 - t5;
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t18 = t13 - t6;
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t19 = t14 - t7;
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t20 = t15 - t8;
+	u64_ t23 = t17 >> 51;
+	u64_ t24 = 0x7ffffffffffffu;
+	u64_ t25 = t17 & t24;
+	u64_ t26 = t18 >> 51;
+	u64_ t27 = t18 & t24;
+	u64_ t28 = t19 >> 51;
+	u64_ t29 = t19 & t24;
+	u64_ t30 = t20 >> 51;
+	u64_ t31 = t20 & t24;
+	u64_ t33 = t21 & t24;
+	u64_ t34 = t27 + t23;
+	*(r->opaque + 1) = t34;
+	u64_ t35 = t29 + t26;
+	*(r->opaque + 2) = t35;
+	u64_ t36 = t31 + t28;
+	*(r->opaque + 3) = t36;
+	u64_ t37 = t33 + t30;
+	*(r->opaque + 4) = t37;
+	u64_ t40 = t25 + t39;
+	*(r->opaque + 0) = t40;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_mul(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
 {
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t8 = *(b->opaque + 3);
-    /* r = a * b: upper columns, folded */
-    wide_ t13 = wide_pack_(t9, t8);
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t10 = 0;
-    wide_ t20 = wide_pack_(t4, t10);
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t3 = *(a->opaque + 3);
-    wide_ t18 = wide_pack_(t2, t3);
-    wide_ t15 = wide_pack_(t3, t4);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t6 = *(b->opaque + 1);
-    wide_ t16 = wide_pack_(t7, t6);
-    uint64_t t1 = *(a->opaque + 1);
-    wide_ t12 = wide_pack_(t1, t2);
-    wide_ t11 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
-    wide_ t23 = MSUM_128(t11, t20, t13);
-    uint64_t t0 = *(a->opaque + 0);
-    /* r = a * b: lower columns */
-    wide_ t43 = wide_pack_(t0, t1);
-    wide_ t48 = wide_pack_(t0, t3);
-    wide_ t19 = MSUM_128(t11, t13, t18);
-    uint64_t t5 = *(b->opaque + 0);
-    wide_ t49 = wide_pack_(t8, t5);
-    wide_ t22 = MSUM_128(t11, t15, t13);
-    wide_ t54 = wide_pack_(t5, t10);
-    wide_ t14 = MSUM_128(t11, t12, t13);
-    wide_ t41 = wide_pack_(t6, t5);
-    wide_ t46 = wide_pack_(t10, t2);
-    wide_ t52 = MSUM_128(t11, t43, t13);
-    wide_ t40 = wide_pack_(t10, t0);
-    wide_ t36 = SHL_128(t23, 2);
-    wide_ t21 = MSUM_128(t19, t20, t16);
-    wide_ t32 = SHL_128(t22, 2);
-    wide_ t17 = MSUM_128(t14, t15, t16);
-    wide_ t37 = ADD_128(t36, t23);
-    wide_ t53 = MSUM_128(t52, t18, t16);
-    wide_ t33 = ADD_128(t32, t22);
-    wide_ t38 = SHL_128(t37, 2);
-    wide_ t34 = SHL_128(t33, 2);
-    wide_ t28 = SHL_128(t21, 2);
-    wide_ t39 = SUB_128(t38, t23);
-    wide_ t24 = SHL_128(t17, 2);
-    wide_ t35 = SUB_128(t34, t22);
-    wide_ t55 = MSUM_128(t53, t20, t54);
-    wide_ t50 = MSUM_128(t39, t48, t49);
-    wide_ t29 = ADD_128(t28, t21);
-    wide_ t25 = ADD_128(t24, t17);
-    wide_ t45 = MSUM_128(t35, t43, t16);
-    wide_ t30 = SHL_128(t29, 2);
-    wide_ t26 = SHL_128(t25, 2);
-    wide_ t31 = SUB_128(t30, t21);
-    wide_ t51 = MSUM_128(t50, t12, t16);
-    wide_ t27 = SUB_128(t26, t17);
-    wide_ t44 = MSUM_128(t31, t43, t41);
-    wide_ t47 = MSUM_128(t45, t46, t41);
-    wide_ t42 = MSUM_128(t27, t40, t41);
-    /* carry r */
-    uint64_t t63 = FUNNEL_64(t51, 51);
-    uint64_t t64 = wide_low_(t51);
-    uint64_t t60 = FUNNEL_64(t44, 51);
-    uint64_t t61 = wide_low_(t44);
-    uint64_t t57 = wide_low_(t42);
-    uint64_t t56 = FUNNEL_64(t42, 51);
-    wide_ t69 = wide_pack_(t63, 0);
-    uint64_t t58 = 0x7ffffffffffffu;
-    uint64_t t65 = t64 & t58;
-    wide_ t67 = wide_pack_(t60, 0);
-    uint64_t t62 = t61 & t58;
-    uint64_t t59 = t57 & t58;
-    uint64_t t66 = t62 + t56;
-    wide_ t70 = ADD_128(t55, t69);
-    uint64_t t71 = t66 >> 51;
-    uint64_t t72 = t66 & t58;
-    wide_ t68 = ADD_128(t47, t67);
-    uint64_t t76 = FUNNEL_64(t70, 51);
-    uint64_t t77 = wide_low_(t70);
-    uint64_t t73 = FUNNEL_64(t68, 51);
-    uint64_t t74 = wide_low_(t68);
-    uint64_t t81 = 19;
-    uint64_t t82 = t76 * t81;
-    uint64_t t78 = t77 & t58;
-    uint64_t t80 = t65 + t73;
-    uint64_t t75 = t74 & t58;
-    uint64_t t84 = t80 >> 51;
-    uint64_t t79 = t75 + t71;
-    *(r->opaque + 2) = t79;
-    uint64_t t85 = t80 & t58;
-    *(r->opaque + 3) = t85;
-    uint64_t t88 = t78 + t84;
-    *(r->opaque + 4) = t88;
-    uint64_t t83 = t59 + t82;
-    uint64_t t86 = t83 >> 51;
-    uint64_t t87 = t83 & t58;
-    *(r->opaque + 0) = t87;
-    uint64_t t89 = t72 + t86;
-    *(r->opaque + 1) = t89;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t8 = *(b->opaque + 3);
+	/* r = a * b: upper columns, folded */
+	wide_ t13 = wide_pack_(t9, t8);
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t10 = 0;
+	wide_ t20 = wide_pack_(t4, t10);
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t3 = *(a->opaque + 3);
+	wide_ t18 = wide_pack_(t2, t3);
+	wide_ t15 = wide_pack_(t3, t4);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t6 = *(b->opaque + 1);
+	wide_ t16 = wide_pack_(t7, t6);
+	u64_ t1 = *(a->opaque + 1);
+	wide_ t12 = wide_pack_(t1, t2);
+	wide_ t11 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+	wide_ t23 = MSUM_128(t11, t20, t13);
+	u64_ t0 = *(a->opaque + 0);
+	/* r = a * b: lower columns */
+	wide_ t43 = wide_pack_(t0, t1);
+	wide_ t48 = wide_pack_(t0, t3);
+	wide_ t19 = MSUM_128(t11, t13, t18);
+	u64_ t5 = *(b->opaque + 0);
+	wide_ t49 = wide_pack_(t8, t5);
+	wide_ t22 = MSUM_128(t11, t15, t13);
+	wide_ t54 = wide_pack_(t5, t10);
+	wide_ t14 = MSUM_128(t11, t12, t13);
+	wide_ t41 = wide_pack_(t6, t5);
+	wide_ t46 = wide_pack_(t10, t2);
+	wide_ t52 = MSUM_128(t11, t43, t13);
+	wide_ t40 = wide_pack_(t10, t0);
+	wide_ t36 = SHL_128(t23, 2);
+	wide_ t21 = MSUM_128(t19, t20, t16);
+	wide_ t32 = SHL_128(t22, 2);
+	wide_ t17 = MSUM_128(t14, t15, t16);
+	wide_ t37 = ADD_128(t36, t23);
+	wide_ t53 = MSUM_128(t52, t18, t16);
+	wide_ t33 = ADD_128(t32, t22);
+	wide_ t38 = SHL_128(t37, 2);
+	wide_ t34 = SHL_128(t33, 2);
+	wide_ t28 = SHL_128(t21, 2);
+	wide_ t39 = SUB_128(t38, t23);
+	wide_ t24 = SHL_128(t17, 2);
+	wide_ t35 = SUB_128(t34, t22);
+	wide_ t55 = MSUM_128(t53, t20, t54);
+	wide_ t50 = MSUM_128(t39, t48, t49);
+	wide_ t29 = ADD_128(t28, t21);
+	wide_ t25 = ADD_128(t24, t17);
+	wide_ t45 = MSUM_128(t35, t43, t16);
+	wide_ t30 = SHL_128(t29, 2);
+	wide_ t26 = SHL_128(t25, 2);
+	wide_ t31 = SUB_128(t30, t21);
+	wide_ t51 = MSUM_128(t50, t12, t16);
+	wide_ t27 = SUB_128(t26, t17);
+	wide_ t44 = MSUM_128(t31, t43, t41);
+	wide_ t47 = MSUM_128(t45, t46, t41);
+	wide_ t42 = MSUM_128(t27, t40, t41);
+	/* carry r */
+	u64_ t63 = FUNNEL_64(t51, 51);
+	u64_ t64 = wide_low_(t51);
+	u64_ t60 = FUNNEL_64(t44, 51);
+	u64_ t61 = wide_low_(t44);
+	u64_ t57 = wide_low_(t42);
+	u64_ t56 = FUNNEL_64(t42, 51);
+	wide_ t69 = wide_pack_(t63, 0);
+	u64_ t58 = 0x7ffffffffffffu;
+	u64_ t65 = t64 & t58;
+	wide_ t67 = wide_pack_(t60, 0);
+	u64_ t62 = t61 & t58;
+	u64_ t59 = t57 & t58;
+	u64_ t66 = t62 + t56;
+	wide_ t70 = ADD_128(t55, t69);
+	u64_ t71 = t66 >> 51;
+	u64_ t72 = t66 & t58;
+	wide_ t68 = ADD_128(t47, t67);
+	u64_ t76 = FUNNEL_64(t70, 51);
+	u64_ t77 = wide_low_(t70);
+	u64_ t73 = FUNNEL_64(t68, 51);
+	u64_ t74 = wide_low_(t68);
+	u64_ t81 = 19;
+	u64_ t82 = t76 * t81;
+	u64_ t78 = t77 & t58;
+	u64_ t80 = t65 + t73;
+	u64_ t75 = t74 & t58;
+	u64_ t84 = t80 >> 51;
+	u64_ t79 = t75 + t71;
+	*(r->opaque + 2) = t79;
+	u64_ t85 = t80 & t58;
+	*(r->opaque + 3) = t85;
+	u64_ t88 = t78 + t84;
+	*(r->opaque + 4) = t88;
+	u64_ t83 = t59 + t82;
+	u64_ t86 = t83 >> 51;
+	u64_ t87 = t83 & t58;
+	*(r->opaque + 0) = t87;
+	u64_ t89 = t72 + t86;
+	*(r->opaque + 1) = t89;
 }
 
 /* In  a: stored limbs.
@@ -417,90 +417,90 @@ void limbsmith_fe25519_z14_mul(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t3 = *(a->opaque + 3);
-    /* r = a * a: upper columns, folded */
-    wide_ t8 = wide_pack_(t4, t3);
-    uint64_t t5 = 0;
-    wide_ t14 = wide_pack_(t4, t5);
-    uint64_t t2 = *(a->opaque + 2);
-    wide_ t10 = wide_pack_(t2, t3);
-    wide_ t12 = wide_pack_(t3, t5);
-    uint64_t t1 = *(a->opaque + 1);
-    wide_ t7 = wide_pack_(t1, t2);
-    uint64_t t0 = *(a->opaque + 0);
-    /* r = a * a: lower columns */
-    wide_ t33 = wide_pack_(t1, t0);
-    wide_ t6 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
-    wide_ t15 = MSUM_128(t6, t14, t8);
-    wide_ t35 = wide_pack_(t2, t1);
-    wide_ t40 = wide_pack_(t0, t5);
-    wide_ t11 = MSUM21_128(t6, t8, t10);
-    wide_ t13 = MSUM21_128(t6, t12, t8);
-    wide_ t32 = wide_pack_(t5, t0);
-    wide_ t9 = MSUM22_128(t6, t7, t8);
-    wide_ t39 = MSUM12_128(t6, t10, t35);
-    wide_ t28 = SHL_128(t15, 2);
-    wide_ t20 = SHL_128(t11, 2);
-    wide_ t24 = SHL_128(t13, 2);
-    wide_ t29 = ADD_128(t28, t15);
-    wide_ t16 = SHL_128(t9, 2);
-    wide_ t21 = ADD_128(t20, t11);
-    wide_ t41 = MSUM21_128(t39, t40, t8);
-    wide_ t30 = SHL_128(t29, 2);
-    wide_ t22 = SHL_128(t21, 2);
-    wide_ t25 = ADD_128(t24, t13);
-    wide_ t17 = ADD_128(t16, t9);
-    wide_ t31 = SUB_128(t30, t15);
-    wide_ t23 = SUB_128(t22, t11);
-    wide_ t26 = SHL_128(t25, 2);
-    wide_ t38 = MSUM22_128(t31, t33, t10);
-    wide_ t18 = SHL_128(t17, 2);
-    wide_ t36 = MSUM12_128(t23, t32, t35);
-    wide_ t27 = SUB_128(t26, t13);
-    wide_ t19 = SUB_128(t18, t9);
-    wide_ t37 = MSUM12_128(t27, t7, t33);
-    wide_ t34 = MSUM_128(t19, t32, t33);
-    /* carry r */
-    uint64_t t49 = FUNNEL_64(t38, 51);
-    uint64_t t50 = wide_low_(t38);
-    uint64_t t46 = FUNNEL_64(t36, 51);
-    uint64_t t47 = wide_low_(t36);
-    wide_ t55 = wide_pack_(t49, 0);
-    uint64_t t44 = 0x7ffffffffffffu;
-    uint64_t t51 = t50 & t44;
-    wide_ t53 = wide_pack_(t46, 0);
-    uint64_t t48 = t47 & t44;
-    uint64_t t43 = wide_low_(t34);
-    uint64_t t42 = FUNNEL_64(t34, 51);
-    wide_ t56 = ADD_128(t41, t55);
-    wide_ t54 = ADD_128(t37, t53);
-    uint64_t t62 = FUNNEL_64(t56, 51);
-    uint64_t t63 = wide_low_(t56);
-    uint64_t t59 = FUNNEL_64(t54, 51);
-    uint64_t t60 = wide_low_(t54);
-    uint64_t t45 = t43 & t44;
-    uint64_t t52 = t48 + t42;
-    uint64_t t67 = 19;
-    uint64_t t68 = t62 * t67;
-    uint64_t t57 = t52 >> 51;
-    uint64_t t66 = t51 + t59;
-    uint64_t t58 = t52 & t44;
-    uint64_t t61 = t60 & t44;
-    uint64_t t64 = t63 & t44;
-    uint64_t t70 = t66 >> 51;
-    uint64_t t65 = t61 + t57;
-    *(r->opaque + 2) = t65;
-    uint64_t t71 = t66 & t44;
-    *(r->opaque + 3) = t71;
-    uint64_t t74 = t64 + t70;
-    *(r->opaque + 4) = t74;
-    uint64_t t69 = t45 + t68;
-    uint64_t t72 = t69 >> 51;
-    uint64_t t73 = t69 & t44;
-    *(r->opaque + 0) = t73;
-    uint64_t t75 = t58 + t72;
-    *(r->opaque + 1) = t75;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t3 = *(a->opaque + 3);
+	/* r = a * a: upper columns, folded */
+	wide_ t8 = wide_pack_(t4, t3);
+	u64_ t5 = 0;
+	wide_ t14 = wide_pack_(t4, t5);
+	u64_ t2 = *(a->opaque + 2);
+	wide_ t10 = wide_pack_(t2, t3);
+	wide_ t12 = wide_pack_(t3, t5);
+	u64_ t1 = *(a->opaque + 1);
+	wide_ t7 = wide_pack_(t1, t2);
+	u64_ t0 = *(a->opaque + 0);
+	/* r = a * a: lower columns */
+	wide_ t33 = wide_pack_(t1, t0);
+	wide_ t6 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+	wide_ t15 = MSUM_128(t6, t14, t8);
+	wide_ t35 = wide_pack_(t2, t1);
+	wide_ t40 = wide_pack_(t0, t5);
+	wide_ t11 = MSUM21_128(t6, t8, t10);
+	wide_ t13 = MSUM21_128(t6, t12, t8);
+	wide_ t32 = wide_pack_(t5, t0);
+	wide_ t9 = MSUM22_128(t6, t7, t8);
+	wide_ t39 = MSUM12_128(t6, t10, t35);
+	wide_ t28 = SHL_128(t15, 2);
+	wide_ t20 = SHL_128(t11, 2);
+	wide_ t24 = SHL_128(t13, 2);
+	wide_ t29 = ADD_128(t28, t15);
+	wide_ t16 = SHL_128(t9, 2);
+	wide_ t21 = ADD_128(t20, t11);
+	wide_ t41 = MSUM21_128(t39, t40, t8);
+	wide_ t30 = SHL_128(t29, 2);
+	wide_ t22 = SHL_128(t21, 2);
+	wide_ t25 = ADD_128(t24, t13);
+	wide_ t17 = ADD_128(t16, t9);
+	wide_ t31 = SUB_128(t30, t15);
+	wide_ t23 = SUB_128(t22, t11);
+	wide_ t26 = SHL_128(t25, 2);
+	wide_ t38 = MSUM22_128(t31, t33, t10);
+	wide_ t18 = SHL_128(t17, 2);
+	wide_ t36 = MSUM12_128(t23, t32, t35);
+	wide_ t27 = SUB_128(t26, t13);
+	wide_ t19 = SUB_128(t18, t9);
+	wide_ t37 = MSUM12_128(t27, t7, t33);
+	wide_ t34 = MSUM_128(t19, t32, t33);
+	/* carry r */
+	u64_ t49 = FUNNEL_64(t38, 51);
+	u64_ t50 = wide_low_(t38);
+	u64_ t46 = FUNNEL_64(t36, 51);
+	u64_ t47 = wide_low_(t36);
+	wide_ t55 = wide_pack_(t49, 0);
+	u64_ t44 = 0x7ffffffffffffu;
+	u64_ t51 = t50 & t44;
+	wide_ t53 = wide_pack_(t46, 0);
+	u64_ t48 = t47 & t44;
+	u64_ t43 = wide_low_(t34);
+	u64_ t42 = FUNNEL_64(t34, 51);
+	wide_ t56 = ADD_128(t41, t55);
+	wide_ t54 = ADD_128(t37, t53);
+	u64_ t62 = FUNNEL_64(t56, 51);
+	u64_ t63 = wide_low_(t56);
+	u64_ t59 = FUNNEL_64(t54, 51);
+	u64_ t60 = wide_low_(t54);
+	u64_ t45 = t43 & t44;
+	u64_ t52 = t48 + t42;
+	u64_ t67 = 19;
+	u64_ t68 = t62 * t67;
+	u64_ t57 = t52 >> 51;
+	u64_ t66 = t51 + t59;
+	u64_ t58 = t52 & t44;
+	u64_ t61 = t60 & t44;
+	u64_ t64 = t63 & t44;
+	u64_ t70 = t66 >> 51;
+	u64_ t65 = t61 + t57;
+	*(r->opaque + 2) = t65;
+	u64_ t71 = t66 & t44;
+	*(r->opaque + 3) = t71;
+	u64_ t74 = t64 + t70;
+	*(r->opaque + 4) = t74;
+	u64_ t69 = t45 + t68;
+	u64_ t72 = t69 >> 51;
+	u64_ t73 = t69 & t44;
+	*(r->opaque + 0) = t73;
+	u64_ t75 = t58 + t72;
+	*(r->opaque + 1) = t75;
 }
 
 /* In  a: stored limbs.
@@ -509,94 +509,93 @@ void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 __attribute__((limbsmith_fe25519_z14_features))
 unsigned limbsmith_fe25519_z14_is_zero(const limbsmith_fe25519_z14_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t6 = 19;
-    /* bring a below p */
-    uint64_t t7 = t0 + t6;
-    uint64_t t8 = t7 >> 51;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t9 = t1 + t8;
-    uint64_t t10 = t9 >> 51;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t10;
-    uint64_t t12 = t11 >> 51;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t13 = t3 + t12;
-    uint64_t t14 = t13 >> 51;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t15 = t4 + t14;
-    uint64_t t16 = t15 >> 51;
-    uint64_t t17 = t16 * t6;
-    uint64_t t18 = t0 + t17;
-    uint64_t t19 = 0x7ffffffffffffu;
-    uint64_t t20 = t18 & t19;
-    uint64_t t21 = t18 >> 51;
-    uint64_t t22 = t1 + t21;
-    uint64_t t23 = t22 & t19;
-    uint64_t t24 = t22 >> 51;
-    uint64_t t25 = t2 + t24;
-    uint64_t t26 = t25 & t19;
-    uint64_t t27 = t25 >> 51;
-    uint64_t t28 = t3 + t27;
-    uint64_t t29 = t28 & t19;
-    uint64_t t30 = t28 >> 51;
-    uint64_t t31 = t4 + t30;
-    uint64_t t32 = t31 & t19;
-    /* zero = is_zero(a) */
-    uint64_t t34 = t20 | t23;
-    uint64_t t35 = t34 | t26;
-    uint64_t t36 = t35 | t29;
-    uint64_t t37 = t36 | t32;
-    uint64_t t38 = IS_ZERO_1(t37);
-    return (unsigned)(t38 & 1u);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t6 = 19;
+	/* bring a below p */
+	u64_ t7 = t0 + t6;
+	u64_ t8 = t7 >> 51;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t9 = t1 + t8;
+	u64_ t10 = t9 >> 51;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t10;
+	u64_ t12 = t11 >> 51;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t13 = t3 + t12;
+	u64_ t14 = t13 >> 51;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t15 = t4 + t14;
+	u64_ t16 = t15 >> 51;
+	u64_ t17 = t16 * t6;
+	u64_ t18 = t0 + t17;
+	u64_ t19 = 0x7ffffffffffffu;
+	u64_ t20 = t18 & t19;
+	u64_ t21 = t18 >> 51;
+	u64_ t22 = t1 + t21;
+	u64_ t23 = t22 & t19;
+	u64_ t24 = t22 >> 51;
+	u64_ t25 = t2 + t24;
+	u64_ t26 = t25 & t19;
+	u64_ t27 = t25 >> 51;
+	u64_ t28 = t3 + t27;
+	u64_ t29 = t28 & t19;
+	u64_ t30 = t28 >> 51;
+	u64_ t31 = t4 + t30;
+	u64_ t32 = t31 & t19;
+	/* zero = is_zero(a) */
+	u64_ t34 = t20 | t23;
+	u64_ t35 = t34 | t26;
+	u64_ t36 = t35 | t29;
+	u64_ t37 = t36 | t32;
+	u64_ t38 = IS_ZERO_1(t37);
+	return (unsigned)(t38 & 1u);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_select(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b, unsigned lanes)
 {
-    uint64_t t10 = limbsmith_fe25519_z14_barrier(0 - (uint64_t)(lanes & 1u));
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    uint64_t t11 = SELECT_64(t10, t0, t5);
-    *(r->opaque + 0) = t11;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t12 = SELECT_64(t10, t1, t6);
-    *(r->opaque + 1) = t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t13 = SELECT_64(t10, t2, t7);
-    *(r->opaque + 2) = t13;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t14 = SELECT_64(t10, t3, t8);
-    *(r->opaque + 3) = t14;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t15 = SELECT_64(t10, t4, t9);
-    *(r->opaque + 4) = t15;
+	u64_ t10 = limbsmith_fe25519_z14_barrier(0 - (uint64_t)(lanes & 1u));
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	u64_ t11 = SELECT_64(t10, t0, t5);
+	*(r->opaque + 0) = t11;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t12 = SELECT_64(t10, t1, t6);
+	*(r->opaque + 1) = t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t13 = SELECT_64(t10, t2, t7);
+	*(r->opaque + 2) = t13;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t14 = SELECT_64(t10, t3, t8);
+	*(r->opaque + 3) = t14;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t15 = SELECT_64(t10, t4, t9);
+	*(r->opaque + 4) = t15;
 }
 
 /* Out r: stored limbs. */
 __attribute__((limbsmith_fe25519_z14_features))
 static void limbsmith_fe25519_z14_root_of_unity(limbsmith_fe25519_z14_t *r)
 {
-    uint64_t t0 = 0x61b274a0ea0b0u;
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = 0xd5a5fc8f189du;
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = 0x7ef5e9cbd0c60u;
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = 0x78595a6804c9eu;
-    *(r->opaque + 3) = t3;
-    uint64_t t4 = 0x2b8324804fc1du;
-    *(r->opaque + 4) = t4;
+	u64_ t0 = 0x61b274a0ea0b0u;
+	*(r->opaque + 0) = t0;
+	u64_ t1 = 0xd5a5fc8f189du;
+	*(r->opaque + 1) = t1;
+	u64_ t2 = 0x7ef5e9cbd0c60u;
+	*(r->opaque + 2) = t2;
+	u64_ t3 = 0x78595a6804c9eu;
+	*(r->opaque + 3) = t3;
+	u64_ t4 = 0x2b8324804fc1du;
+	*(r->opaque + 4) = t4;
 }
 
 /* In  a: stored limbs.
@@ -605,1112 +604,1103 @@ static void limbsmith_fe25519_z14_root_of_unity(limbsmith_fe25519_z14_t *r)
 __attribute__((limbsmith_fe25519_z14_features))
 static unsigned limbsmith_fe25519_z14_is_one(const limbsmith_fe25519_z14_t *a)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = 0x7ffffffffffffu;
-    /* v1 = a - 1 */
-    uint64_t t13 = t4 + t9;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t7 = 0x7ffffffffffedu;
-    uint64_t t8 = t0 + t7;
-    /* bring v1 below p */
-    uint64_t t15 = t13 >> 51;
-    uint64_t t5 = 1;
-    uint64_t t14 = t8 - t5;
-    uint64_t t17 = 19;
-    uint64_t t18 = t15 * t17;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t10 = t1 + t9;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t11 = t2 + t9;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t12 = t3 + t9;
-    uint64_t t16 = t13 & t9;
-    uint64_t t19 = t14 + t18;
-    uint64_t t20 = t19 + t17;
-    uint64_t t21 = t20 >> 51;
-    uint64_t t22 = t10 + t21;
-    uint64_t t23 = t22 >> 51;
-    uint64_t t24 = t11 + t23;
-    uint64_t t25 = t24 >> 51;
-    uint64_t t26 = t12 + t25;
-    uint64_t t27 = t26 >> 51;
-    uint64_t t28 = t16 + t27;
-    uint64_t t29 = t28 >> 51;
-    uint64_t t30 = t29 * t17;
-    uint64_t t31 = t19 + t30;
-    uint64_t t33 = t31 >> 51;
-    uint64_t t32 = t31 & t9;
-    uint64_t t34 = t10 + t33;
-    uint64_t t36 = t34 >> 51;
-    uint64_t t35 = t34 & t9;
-    uint64_t t37 = t11 + t36;
-    /* one = is_zero(v1) */
-    uint64_t t46 = t32 | t35;
-    uint64_t t39 = t37 >> 51;
-    uint64_t t38 = t37 & t9;
-    uint64_t t40 = t12 + t39;
-    uint64_t t47 = t46 | t38;
-    uint64_t t42 = t40 >> 51;
-    uint64_t t41 = t40 & t9;
-    uint64_t t43 = t16 + t42;
-    uint64_t t48 = t47 | t41;
-    uint64_t t44 = t43 & t9;
-    uint64_t t49 = t48 | t44;
-    uint64_t t50 = IS_ZERO_1(t49);
-    return (unsigned)(t50 & 1u);
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = 0x7ffffffffffffu;
+	/* v1 = a - 1 */
+	u64_ t13 = t4 + t9;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t7 = 0x7ffffffffffedu;
+	u64_ t8 = t0 + t7;
+	/* bring v1 below p */
+	u64_ t15 = t13 >> 51;
+	u64_ t5 = 1;
+	u64_ t14 = t8 - t5;
+	u64_ t17 = 19;
+	u64_ t18 = t15 * t17;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t10 = t1 + t9;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t11 = t2 + t9;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t12 = t3 + t9;
+	u64_ t16 = t13 & t9;
+	u64_ t19 = t14 + t18;
+	u64_ t20 = t19 + t17;
+	u64_ t21 = t20 >> 51;
+	u64_ t22 = t10 + t21;
+	u64_ t23 = t22 >> 51;
+	u64_ t24 = t11 + t23;
+	u64_ t25 = t24 >> 51;
+	u64_ t26 = t12 + t25;
+	u64_ t27 = t26 >> 51;
+	u64_ t28 = t16 + t27;
+	u64_ t29 = t28 >> 51;
+	u64_ t30 = t29 * t17;
+	u64_ t31 = t19 + t30;
+	u64_ t33 = t31 >> 51;
+	u64_ t32 = t31 & t9;
+	u64_ t34 = t10 + t33;
+	u64_ t36 = t34 >> 51;
+	u64_ t35 = t34 & t9;
+	u64_ t37 = t11 + t36;
+	/* one = is_zero(v1) */
+	u64_ t46 = t32 | t35;
+	u64_ t39 = t37 >> 51;
+	u64_ t38 = t37 & t9;
+	u64_ t40 = t12 + t39;
+	u64_ t47 = t46 | t38;
+	u64_ t42 = t40 >> 51;
+	u64_ t41 = t40 & t9;
+	u64_ t43 = t16 + t42;
+	u64_ t48 = t47 | t41;
+	u64_ t44 = t43 & t9;
+	u64_ t49 = t48 | t44;
+	u64_ t50 = IS_ZERO_1(t49);
+	return (unsigned)(t50 & 1u);
 }
 
 /* The inverse of a. In and out: stored limbs. */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_inv(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
 {
-    limbsmith_fe25519_z14_t power0, power1, power2, power3;
-    limbsmith_fe25519_z14_sqr(&power0, a);
-    limbsmith_fe25519_z14_mul(&power0, &power0, a);
-    limbsmith_fe25519_z14_sqr(&power1, &power0);
-    limbsmith_fe25519_z14_mul(&power1, &power1, a);
-    limbsmith_fe25519_z14_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_z14_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_z14_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_z14_mul(&power2, &power2, &power1);
-    limbsmith_fe25519_z14_sqr(&power3, &power2);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_z14_sqr(&power3, &power3);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power3, &power1);
-    limbsmith_fe25519_z14_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 9; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power1, &power2);
-    limbsmith_fe25519_z14_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_z14_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_z14_mul(&power2, &power2, &power1);
-    limbsmith_fe25519_z14_sqr(&power3, &power2);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_z14_sqr(&power3, &power3);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power3, &power1);
-    limbsmith_fe25519_z14_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 49; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power1, &power2);
-    limbsmith_fe25519_z14_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 124; i0++) {
-        limbsmith_fe25519_z14_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power2, &power1);
-    limbsmith_fe25519_z14_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power1, a);
-    limbsmith_fe25519_z14_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 2; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(r, &power1, &power0);
+	limbsmith_fe25519_z14_t power0, power1, power2, power3;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power2, &power2, &power1);
+	CALL(sqr, &power3, &power2);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power3, &power3);
+	}
+	CALL(mul, &power1, &power3, &power1);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 9; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power2);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power2, &power2, &power1);
+	CALL(sqr, &power3, &power2);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power3, &power3);
+	}
+	CALL(mul, &power1, &power3, &power1);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 49; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power2);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 124; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power1, &power2, &power1);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 2; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	limbsmith_fe25519_z14_mul(r, &power1, &power0);
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_inv_sqrt(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
 {
-    limbsmith_fe25519_z14_t power0, power1, power2, x, w, t, c;
-    unsigned clear;
-    limbsmith_fe25519_z14_sqr(&power0, a);
-    limbsmith_fe25519_z14_mul(&power0, &power0, a);
-    limbsmith_fe25519_z14_sqr(&power1, &power0);
-    limbsmith_fe25519_z14_mul(&power1, &power1, a);
-    limbsmith_fe25519_z14_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_z14_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_z14_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_fe25519_z14_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_z14_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_z14_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 9; i0++) {
-        limbsmith_fe25519_z14_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_z14_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_z14_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power1, &power1, &power0);
-    limbsmith_fe25519_z14_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 24; i0++) {
-        limbsmith_fe25519_z14_sqr(&power2, &power2);
-    }
-    limbsmith_fe25519_z14_mul(&power0, &power2, &power0);
-    limbsmith_fe25519_z14_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 49; i0++) {
-        limbsmith_fe25519_z14_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_z14_mul(&power0, &power0, &power1);
-    limbsmith_fe25519_z14_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 124; i0++) {
-        limbsmith_fe25519_z14_sqr(&power1, &power1);
-    }
-    limbsmith_fe25519_z14_mul(&power0, &power1, &power0);
-    limbsmith_fe25519_z14_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_fe25519_z14_sqr(&power0, &power0);
-    }
-    limbsmith_fe25519_z14_mul(&x, &power0, a);
-    limbsmith_fe25519_z14_sqr(&w, &x);
-    limbsmith_fe25519_z14_mul(&t, &w, a);
-    limbsmith_fe25519_z14_root_of_unity(&c);
-    clear = limbsmith_fe25519_z14_is_one(&t);
-    limbsmith_fe25519_z14_mul(&w, &x, &c);
-    limbsmith_fe25519_z14_select(r, &w, &x, clear);
+	limbsmith_fe25519_z14_t power0, power1, power2, x, w, t, c;
+	unsigned clear;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 9; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 24; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 49; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 124; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &x, &power0, a);
+	CALL(sqr, &w, &x);
+	CALL(mul, &t, &w, a);
+	CALL(root_of_unity, &c);
+	clear = limbsmith_fe25519_z14_is_one(&t);
+	CALL(mul, &w, &x, &c);
+	limbsmith_fe25519_z14_select(r, &w, &x, clear);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: 1..1, 0..0, 0..0, 0..0, 0..0.
- * Out z2: 0..0, 0..0, 0..0, 0..0, 0..0.
- * Out x3: stored limbs.
- * Out z3: 1..1, 0..0, 0..0, 0..0, 0..0.
+ * Out x1, x3: stored limbs.
+ * Out x2, z3: 1..1, 0..0 (4 limbs).
+ * Out z2: 0..0 (5 limbs).
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_ladder_enter(limbsmith_fe25519_z14_ladder_t *state, const limbsmith_fe25519_z14_t *u)
 {
-    uint64_t t0 = *(u->opaque + 0);
-    *(state->x1.opaque + 0) = t0;
-    *(state->x3.opaque + 0) = t0;
-    uint64_t t1 = *(u->opaque + 1);
-    *(state->x1.opaque + 1) = t1;
-    *(state->x3.opaque + 1) = t1;
-    uint64_t t2 = *(u->opaque + 2);
-    *(state->x1.opaque + 2) = t2;
-    *(state->x3.opaque + 2) = t2;
-    uint64_t t3 = *(u->opaque + 3);
-    *(state->x1.opaque + 3) = t3;
-    *(state->x3.opaque + 3) = t3;
-    uint64_t t4 = *(u->opaque + 4);
-    *(state->x1.opaque + 4) = t4;
-    *(state->x3.opaque + 4) = t4;
-    uint64_t t5 = 1;
-    *(state->x2.opaque + 0) = t5;
-    *(state->z3.opaque + 0) = t5;
-    uint64_t t6 = 0;
-    *(state->x2.opaque + 1) = t6;
-    *(state->x2.opaque + 2) = t6;
-    *(state->x2.opaque + 3) = t6;
-    *(state->x2.opaque + 4) = t6;
-    *(state->z2.opaque + 0) = t6;
-    *(state->z2.opaque + 1) = t6;
-    *(state->z2.opaque + 2) = t6;
-    *(state->z2.opaque + 3) = t6;
-    *(state->z2.opaque + 4) = t6;
-    *(state->z3.opaque + 1) = t6;
-    *(state->z3.opaque + 2) = t6;
-    *(state->z3.opaque + 3) = t6;
-    *(state->z3.opaque + 4) = t6;
+	u64_ t0 = *(u->opaque + 0);
+	*(state->x1.opaque + 0) = t0;
+	*(state->x3.opaque + 0) = t0;
+	u64_ t1 = *(u->opaque + 1);
+	*(state->x1.opaque + 1) = t1;
+	*(state->x3.opaque + 1) = t1;
+	u64_ t2 = *(u->opaque + 2);
+	*(state->x1.opaque + 2) = t2;
+	*(state->x3.opaque + 2) = t2;
+	u64_ t3 = *(u->opaque + 3);
+	*(state->x1.opaque + 3) = t3;
+	*(state->x3.opaque + 3) = t3;
+	u64_ t4 = *(u->opaque + 4);
+	*(state->x1.opaque + 4) = t4;
+	*(state->x3.opaque + 4) = t4;
+	u64_ t5 = 1;
+	*(state->x2.opaque + 0) = t5;
+	*(state->z3.opaque + 0) = t5;
+	u64_ t6 = 0;
+	*(state->x2.opaque + 1) = t6;
+	*(state->x2.opaque + 2) = t6;
+	*(state->x2.opaque + 3) = t6;
+	*(state->x2.opaque + 4) = t6;
+	*(state->z2.opaque + 0) = t6;
+	*(state->z2.opaque + 1) = t6;
+	*(state->z2.opaque + 2) = t6;
+	*(state->z2.opaque + 3) = t6;
+	*(state->z2.opaque + 4) = t6;
+	*(state->z3.opaque + 1) = t6;
+	*(state->z3.opaque + 2) = t6;
+	*(state->z3.opaque + 3) = t6;
+	*(state->z3.opaque + 4) = t6;
 }
 
 /* In  x1: stored limbs.
- * In  x2: 0..2^51, 0..2^51.01, 0..2^51.01, 0..2^51, 0..2^51.01.
- * In  z2: 0..2^51, 0..2^51.01, 0..2^51.01, 0..2^51, 0..2^51.01.
- * In  x3: 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
- * In  z3: 0..2^51, 0..2^51.01, 0..2^51.01, 0..2^51, 0..2^51.01.
+ * In  x2, z2, z3: 0..2^51, 0..2^51.01 (2 limbs), 0..2^51, 0..2^51.01.
+ * In  x3: 0..2^51.09 (5 limbs).
  * In  swap: a bit per lane.
- * Out x2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z2: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out x3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
- * Out z3: 0..2^51, 0..2^51, 0..2^51, 0..2^51, 0..2^51.
+ * Out x2, z2, x3, z3: 0..2^51 (5 limbs).
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, unsigned swap)
 {
-    uint64_t t17 = *(state->x3.opaque + 2);
-    uint64_t t38 = 0xffffffffffffeu;
-    /* v4 = x3 - z3 */
-    uint64_t t50 = t17 + t38;
-    uint64_t t18 = *(state->x3.opaque + 3);
-    uint64_t t51 = t18 + t38;
-    uint64_t t8 = *(state->x2.opaque + 3);
-    uint64_t t13 = *(state->z2.opaque + 3);
-    /* v1 = x2 + z2 */
-    uint64_t t29 = t8 + t13;
-    uint64_t t9 = *(state->x2.opaque + 4);
-    uint64_t t14 = *(state->z2.opaque + 4);
-    uint64_t t30 = t9 + t14;
-    /* v3 = x2 - z2 */
-    uint64_t t41 = t8 + t38;
-    uint64_t t42 = t9 + t38;
-    uint64_t t19 = *(state->x3.opaque + 4);
-    uint64_t t52 = t19 + t38;
-    uint64_t t22 = *(state->z3.opaque + 2);
-    uint64_t t55 = t50 - t22;
-    uint64_t t23 = *(state->z3.opaque + 3);
-    uint64_t t56 = t51 - t23;
-    /* v2 = x3 + z3 */
-    uint64_t t33 = t17 + t22;
-    uint64_t t34 = t18 + t23;
-    uint64_t t46 = t41 - t13;
-    uint64_t t47 = t42 - t14;
-    uint64_t t24 = *(state->z3.opaque + 4);
-    uint64_t t57 = t52 - t24;
-    uint64_t t35 = t19 + t24;
-    uint64_t t6 = *(state->x2.opaque + 1);
-    uint64_t t11 = *(state->z2.opaque + 1);
-    uint64_t t27 = t6 + t11;
-    uint64_t t7 = *(state->x2.opaque + 2);
-    uint64_t t12 = *(state->z2.opaque + 2);
-    uint64_t t28 = t7 + t12;
-    uint64_t t39 = t6 + t38;
-    uint64_t t40 = t7 + t38;
-    uint64_t t44 = t39 - t11;
-    uint64_t t45 = t40 - t12;
-    uint64_t t16 = *(state->x3.opaque + 1);
-    uint64_t t49 = t16 + t38;
-    uint64_t t21 = *(state->z3.opaque + 1);
-    uint64_t t54 = t49 - t21;
-    uint64_t t32 = t16 + t21;
-    uint64_t t25 = limbsmith_fe25519_z14_barrier(0 - (uint64_t)(swap & 1u));
-    /* v5 = select(swap, v1, v2) */
-    uint64_t t61 = SELECT_64(t25, t29, t34);
-    uint64_t t62 = SELECT_64(t25, t30, t35);
-    /* v6 = select(swap, v3, v4) */
-    uint64_t t66 = SELECT_64(t25, t46, t56);
-    uint64_t t67 = SELECT_64(t25, t47, t57);
-    uint64_t t68 = 0;
-    /* v7 = v5 * v5: upper columns, folded */
-    wide_ t75 = wide_pack_(t61, t68);
-    uint64_t t15 = *(state->x3.opaque + 0);
-    uint64_t t36 = 0xfffffffffffdau;
-    uint64_t t48 = t15 + t36;
-    uint64_t t5 = *(state->x2.opaque + 0);
-    uint64_t t10 = *(state->z2.opaque + 0);
-    uint64_t t26 = t5 + t10;
-    wide_ t71 = wide_pack_(t62, t61);
-    wide_ t77 = wide_pack_(t62, t68);
-    uint64_t t37 = t5 + t36;
-    uint64_t t20 = *(state->z3.opaque + 0);
-    uint64_t t53 = t48 - t20;
-    /* v8 = v6 * v6: upper columns, folded */
-    wide_ t144 = wide_pack_(t66, t68);
-    uint64_t t31 = t15 + t20;
-    uint64_t t43 = t37 - t10;
-    wide_ t140 = wide_pack_(t67, t66);
-    wide_ t146 = wide_pack_(t67, t68);
-    wide_ t69 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
-    wide_ t78 = MSUM_128(t69, t77, t71);
-    uint64_t t60 = SELECT_64(t25, t28, t33);
-    wide_ t76 = MSUM21_128(t69, t75, t71);
-    uint64_t t65 = SELECT_64(t25, t45, t55);
-    wide_ t147 = MSUM_128(t69, t146, t140);
-    uint64_t t59 = SELECT_64(t25, t27, t32);
-    wide_ t145 = MSUM21_128(t69, t144, t140);
-    wide_ t73 = wide_pack_(t60, t61);
-    uint64_t t58 = SELECT_64(t25, t26, t31);
-    wide_ t142 = wide_pack_(t65, t66);
-    uint64_t t64 = SELECT_64(t25, t44, t54);
-    uint64_t t63 = SELECT_64(t25, t43, t53);
-    wide_ t70 = wide_pack_(t59, t60);
-    /* v7 = v5 * v5: lower columns */
-    wide_ t98 = wide_pack_(t60, t59);
-    wide_ t91 = SHL_128(t78, 2);
-    wide_ t96 = wide_pack_(t59, t58);
-    wide_ t103 = wide_pack_(t58, t68);
-    wide_ t74 = MSUM21_128(t69, t71, t73);
-    wide_ t143 = MSUM21_128(t69, t140, t142);
-    wide_ t139 = wide_pack_(t64, t65);
-    /* v8 = v6 * v6: lower columns */
-    wide_ t167 = wide_pack_(t65, t64);
-    wide_ t160 = SHL_128(t147, 2);
-    wide_ t165 = wide_pack_(t64, t63);
-    wide_ t172 = wide_pack_(t63, t68);
-    wide_ t92 = ADD_128(t91, t78);
-    wide_ t72 = MSUM22_128(t69, t70, t71);
-    wide_ t95 = wide_pack_(t68, t58);
-    wide_ t164 = wide_pack_(t68, t63);
-    /* v9 = v4 * v1: upper columns, folded */
-    wide_ t207 = wide_pack_(t30, t29);
-    wide_ t206 = wide_pack_(t54, t55);
-    wide_ t102 = MSUM12_128(t69, t73, t98);
-    wide_ t141 = MSUM22_128(t69, t139, t140);
-    wide_ t161 = ADD_128(t160, t147);
-    wide_ t93 = SHL_128(t92, 2);
-    wide_ t171 = MSUM12_128(t69, t142, t167);
-    wide_ t87 = SHL_128(t76, 2);
-    wide_ t208 = MSUM_128(t69, t206, t207);
-    wide_ t162 = SHL_128(t161, 2);
-    wide_ t94 = SUB_128(t93, t78);
-    wide_ t83 = SHL_128(t74, 2);
-    wide_ t152 = SHL_128(t143, 2);
-    wide_ t163 = SUB_128(t162, t147);
-    wide_ t101 = MSUM22_128(t94, t96, t73);
-    wide_ t84 = ADD_128(t83, t74);
-    wide_ t79 = SHL_128(t72, 2);
-    wide_ t209 = wide_pack_(t56, t57);
-    wide_ t170 = MSUM22_128(t163, t165, t142);
-    wide_ t153 = ADD_128(t152, t143);
-    wide_ t85 = SHL_128(t84, 2);
-    wide_ t154 = SHL_128(t153, 2);
-    wide_ t104 = MSUM21_128(t102, t103, t71);
-    wide_ t148 = SHL_128(t141, 2);
-    /* carry v7 */
-    uint64_t t112 = FUNNEL_64(t101, 51);
-    wide_ t156 = SHL_128(t145, 2);
-    uint64_t t113 = wide_low_(t101);
-    wide_ t86 = SUB_128(t85, t74);
-    wide_ t173 = MSUM21_128(t171, t172, t140);
-    /* carry v8 */
-    uint64_t t180 = FUNNEL_64(t170, 51);
-    wide_ t80 = ADD_128(t79, t72);
-    wide_ t88 = ADD_128(t87, t76);
-    uint64_t t181 = wide_low_(t170);
-    wide_ t210 = wide_pack_(t28, t27);
-    wide_ t155 = SUB_128(t154, t143);
-    wide_ t99 = MSUM12_128(t86, t95, t98);
-    wide_ t118 = wide_pack_(t112, 0);
-    uint64_t t107 = 0x7ffffffffffffu;
-    uint64_t t114 = t113 & t107;
-    wide_ t149 = ADD_128(t148, t141);
-    wide_ t157 = ADD_128(t156, t145);
-    wide_ t81 = SHL_128(t80, 2);
-    wide_ t186 = wide_pack_(t180, 0);
-    uint64_t t182 = t181 & t107;
-    wide_ t211 = MSUM_128(t208, t209, t210);
-    wide_ t89 = SHL_128(t88, 2);
-    wide_ t168 = MSUM12_128(t155, t164, t167);
-    wide_ t150 = SHL_128(t149, 2);
-    wide_ t158 = SHL_128(t157, 2);
-    wide_ t119 = ADD_128(t104, t118);
-    wide_ t82 = SUB_128(t81, t72);
-    uint64_t t109 = FUNNEL_64(t99, 51);
-    uint64_t t110 = wide_low_(t99);
-    wide_ t212 = wide_pack_(t55, t56);
-    wide_ t214 = wide_pack_(t57, t68);
-    wide_ t216 = MSUM_128(t69, t209, t207);
-    wide_ t90 = SUB_128(t89, t76);
-    wide_ t187 = ADD_128(t173, t186);
-    uint64_t t125 = FUNNEL_64(t119, 51);
-    wide_ t151 = SUB_128(t150, t141);
-    uint64_t t126 = wide_low_(t119);
-    wide_ t218 = SHL_128(t211, 2);
-    wide_ t116 = wide_pack_(t109, 0);
-    uint64_t t111 = t110 & t107;
-    wide_ t213 = MSUM_128(t69, t207, t212);
-    wide_ t217 = MSUM_128(t69, t214, t207);
-    uint64_t t193 = FUNNEL_64(t187, 51);
-    uint64_t t177 = FUNNEL_64(t168, 51);
-    wide_ t159 = SUB_128(t158, t145);
-    wide_ t97 = MSUM_128(t82, t95, t96);
-    uint64_t t130 = 19;
-    uint64_t t131 = t125 * t130;
-    uint64_t t178 = wide_low_(t168);
-    uint64_t t194 = wide_low_(t187);
-    uint64_t t127 = t126 & t107;
-    wide_ t219 = ADD_128(t218, t211);
-    wide_ t100 = MSUM12_128(t90, t70, t96);
-    wide_ t226 = SHL_128(t216, 2);
-    /* v9 = v4 * v1: lower columns */
-    wide_ t234 = wide_pack_(t68, t53);
-    uint64_t t198 = t193 * t130;
-    wide_ t184 = wide_pack_(t177, 0);
-    wide_ t220 = SHL_128(t219, 2);
-    uint64_t t179 = t178 & t107;
-    uint64_t t195 = t194 & t107;
-    wide_ t166 = MSUM_128(t151, t164, t165);
-    wide_ t169 = MSUM12_128(t159, t139, t165);
-    wide_ t215 = MSUM_128(t213, t214, t210);
-    wide_ t230 = SHL_128(t217, 2);
-    wide_ t227 = ADD_128(t226, t216);
-    wide_ t221 = SUB_128(t220, t211);
-    uint64_t t106 = wide_low_(t97);
-    uint64_t t105 = FUNNEL_64(t97, 51);
-    wide_ t235 = wide_pack_(t27, t26);
-    wide_ t117 = ADD_128(t100, t116);
-    wide_ t231 = ADD_128(t230, t217);
-    wide_ t228 = SHL_128(t227, 2);
-    uint64_t t122 = FUNNEL_64(t117, 51);
-    uint64_t t123 = wide_low_(t117);
-    wide_ t232 = SHL_128(t231, 2);
-    uint64_t t175 = wide_low_(t166);
-    uint64_t t174 = FUNNEL_64(t166, 51);
-    wide_ t222 = SHL_128(t215, 2);
-    uint64_t t108 = t106 & t107;
-    uint64_t t115 = t111 + t105;
-    wide_ t237 = wide_pack_(t53, t54);
-    wide_ t242 = wide_pack_(t53, t56);
-    wide_ t229 = SUB_128(t228, t216);
-    wide_ t236 = MSUM_128(t221, t234, t235);
-    uint64_t t132 = t108 + t131;
-    uint64_t t121 = t115 & t107;
-    wide_ t243 = wide_pack_(t29, t26);
-    wide_ t233 = SUB_128(t232, t217);
-    wide_ t240 = wide_pack_(t68, t55);
-    wide_ t185 = ADD_128(t169, t184);
-    uint64_t t176 = t175 & t107;
-    uint64_t t129 = t114 + t122;
-    wide_ t223 = ADD_128(t222, t215);
-    wide_ t248 = wide_pack_(t26, t68);
-    uint64_t t135 = t132 >> 51;
-    uint64_t t183 = t179 + t174;
-    wide_ t246 = MSUM_128(t69, t237, t207);
-    wide_ t239 = MSUM_128(t229, t237, t210);
-    uint64_t t190 = FUNNEL_64(t185, 51);
-    uint64_t t191 = wide_low_(t185);
-    wide_ t224 = SHL_128(t223, 2);
-    uint64_t t199 = t176 + t198;
-    uint64_t t134 = t129 & t107;
-    wide_ t244 = MSUM_128(t233, t242, t243);
-    uint64_t t138 = t121 + t135;
-    uint64_t t189 = t183 & t107;
-    uint64_t t197 = t182 + t190;
-    uint64_t t202 = t199 >> 51;
-    wide_ t225 = SUB_128(t224, t215);
-    uint64_t t201 = t197 & t107;
-    uint64_t t205 = t189 + t202;
-    uint64_t t120 = t115 >> 51;
-    uint64_t t124 = t123 & t107;
-    wide_ t238 = MSUM_128(t225, t237, t235);
-    wide_ t247 = MSUM_128(t246, t212, t210);
-    /* carry v9 */
-    uint64_t t250 = FUNNEL_64(t236, 51);
-    uint64_t t251 = wide_low_(t236);
-    wide_ t241 = MSUM_128(t239, t240, t235);
-    uint64_t t133 = t129 >> 51;
-    uint64_t t128 = t124 + t120;
-    wide_ t245 = MSUM_128(t244, t206, t210);
-    uint64_t t137 = t127 + t133;
-    uint64_t t188 = t183 >> 51;
-    uint64_t t252 = t251 & t107;
-    uint64_t t192 = t191 & t107;
-    uint64_t t200 = t197 >> 51;
-    uint64_t t196 = t192 + t188;
-    uint64_t t204 = t195 + t200;
-    uint64_t t136 = t132 & t107;
-    /* v10 = v2 * v3: upper columns, folded */
-    wide_ t283 = wide_pack_(t47, t46);
-    wide_ t288 = wide_pack_(t33, t34);
-    wide_ t249 = MSUM_128(t247, t214, t248);
-    uint64_t t203 = t199 & t107;
-    wide_ t290 = wide_pack_(t35, t68);
-    wide_ t285 = wide_pack_(t34, t35);
-    /* v11 = v7 - v8 */
-    uint64_t t359 = t138 + t38;
-    uint64_t t361 = t134 + t38;
-    wide_ t286 = wide_pack_(t45, t44);
-    wide_ t282 = wide_pack_(t32, t33);
-    uint64_t t364 = t359 - t205;
-    uint64_t t366 = t361 - t201;
-    wide_ t289 = MSUM_128(t69, t283, t288);
-    /* v10 = v2 * v3: lower columns */
-    wide_ t313 = wide_pack_(t31, t32);
-    wide_ t318 = wide_pack_(t31, t34);
-    uint64_t t360 = t128 + t38;
-    uint64_t t362 = t137 + t38;
-    wide_ t293 = MSUM_128(t69, t290, t283);
-    wide_ t292 = MSUM_128(t69, t285, t283);
-    wide_ t319 = wide_pack_(t46, t43);
-    wide_ t311 = wide_pack_(t44, t43);
-    uint64_t t365 = t360 - t196;
-    uint64_t t367 = t362 - t204;
-    wide_ t284 = MSUM_128(t69, t282, t283);
-    wide_ t316 = wide_pack_(t68, t33);
-    wide_ t324 = wide_pack_(t43, t68);
-    uint64_t t358 = t136 + t36;
-    wide_ t322 = MSUM_128(t69, t313, t283);
-    uint64_t t253 = FUNNEL_64(t238, 51);
-    wide_ t310 = wide_pack_(t68, t31);
-    uint64_t t256 = FUNNEL_64(t245, 51);
-    uint64_t t254 = wide_low_(t238);
-    uint64_t t257 = wide_low_(t245);
-    uint64_t t363 = t358 - t203;
-    wide_ t291 = MSUM_128(t289, t290, t286);
-    wide_ t260 = wide_pack_(t253, 0);
-    wide_ t306 = SHL_128(t293, 2);
-    wide_ t262 = wide_pack_(t256, 0);
-    uint64_t t255 = t254 & t107;
-    wide_ t302 = SHL_128(t292, 2);
-    uint64_t t258 = t257 & t107;
-    uint64_t t259 = t255 + t250;
-    wide_ t287 = MSUM_128(t284, t285, t286);
-    wide_ t323 = MSUM_128(t322, t288, t286);
-    uint64_t t264 = t259 >> 51;
-    uint64_t t265 = t259 & t107;
-    wide_ t307 = ADD_128(t306, t293);
-    wide_ t261 = ADD_128(t241, t260);
-    wide_ t303 = ADD_128(t302, t292);
-    wide_ t263 = ADD_128(t249, t262);
-    wide_ t298 = SHL_128(t291, 2);
-    uint64_t t266 = FUNNEL_64(t261, 51);
-    uint64_t t267 = wide_low_(t261);
-    wide_ t308 = SHL_128(t307, 2);
-    uint64_t t270 = wide_low_(t263);
-    uint64_t t269 = FUNNEL_64(t263, 51);
-    wide_ t304 = SHL_128(t303, 2);
-    wide_ t299 = ADD_128(t298, t291);
-    wide_ t294 = SHL_128(t287, 2);
-    uint64_t t273 = t258 + t266;
-    uint64_t t268 = t267 & t107;
-    wide_ t309 = SUB_128(t308, t293);
-    wide_ t325 = MSUM_128(t323, t290, t324);
-    uint64_t t271 = t270 & t107;
-    uint64_t t276 = t273 >> 51;
-    wide_ t300 = SHL_128(t299, 2);
-    uint64_t t272 = t268 + t264;
-    uint64_t t277 = t273 & t107;
-    wide_ t320 = MSUM_128(t309, t318, t319);
-    wide_ t305 = SUB_128(t304, t292);
-    uint64_t t280 = t271 + t276;
-    /* v12 = v9 - v10 */
-    uint64_t t371 = t272 + t38;
-    wide_ t295 = ADD_128(t294, t287);
-    uint64_t t372 = t277 + t38;
-    uint64_t t373 = t280 + t38;
-    wide_ t301 = SUB_128(t300, t291);
-    wide_ t315 = MSUM_128(t305, t313, t286);
-    uint64_t t274 = t269 * t130;
-    wide_ t296 = SHL_128(t295, 2);
-    wide_ t314 = MSUM_128(t301, t313, t311);
-    wide_ t321 = MSUM_128(t320, t282, t286);
-    wide_ t297 = SUB_128(t296, t287);
-    wide_ t317 = MSUM_128(t315, t316, t311);
-    wide_ t312 = MSUM_128(t297, t310, t311);
-    /* carry v10 */
-    uint64_t t329 = FUNNEL_64(t314, 51);
-    uint64_t t330 = wide_low_(t314);
-    uint64_t t275 = t252 + t274;
-    uint64_t t332 = FUNNEL_64(t321, 51);
-    uint64_t t333 = wide_low_(t321);
-    wide_ t336 = wide_pack_(t329, 0);
-    uint64_t t331 = t330 & t107;
-    uint64_t t278 = t275 >> 51;
-    uint64_t t326 = FUNNEL_64(t312, 51);
-    uint64_t t327 = wide_low_(t312);
-    wide_ t338 = wide_pack_(t332, 0);
-    uint64_t t334 = t333 & t107;
-    uint64_t t279 = t275 & t107;
-    wide_ t337 = ADD_128(t317, t336);
-    uint64_t t281 = t265 + t278;
-    uint64_t t369 = t279 + t36;
-    uint64_t t335 = t331 + t326;
-    uint64_t t328 = t327 & t107;
-    /* v14 = v7 + (v11 * 121665): lower columns */
-    wide_ t450 = wide_pack_(t138, 0);
-    wide_ t451 = wide_pack_(t364, t68);
-    wide_ t339 = ADD_128(t325, t338);
-    uint64_t t342 = FUNNEL_64(t337, 51);
-    uint64_t t343 = wide_low_(t337);
-    uint64_t t340 = t335 >> 51;
-    uint64_t t341 = t335 & t107;
-    wide_ t456 = wide_pack_(t134, 0);
-    wide_ t457 = wide_pack_(t366, t68);
-    uint64_t t346 = wide_low_(t339);
-    uint64_t t345 = FUNNEL_64(t339, 51);
-    wide_ t448 = limbsmith_fe25519_z14_wide_constant(0x1db41u, 0x0u);
-    wide_ t452 = MSUM_128(t450, t451, t448);
-    uint64_t t349 = t334 + t342;
-    uint64_t t344 = t343 & t107;
-    wide_ t453 = wide_pack_(t128, 0);
-    wide_ t454 = wide_pack_(t365, t68);
-    uint64_t t352 = t349 >> 51;
-    uint64_t t348 = t344 + t340;
-    wide_ t458 = MSUM_128(t456, t457, t448);
-    wide_ t459 = wide_pack_(t137, 0);
-    wide_ t460 = wide_pack_(t367, t68);
-    uint64_t t347 = t346 & t107;
-    uint64_t t353 = t349 & t107;
-    wide_ t446 = wide_pack_(t136, 0);
-    wide_ t447 = wide_pack_(t363, t68);
-    uint64_t t356 = t347 + t352;
-    uint64_t t376 = t371 - t348;
-    wide_ t455 = MSUM_128(t453, t454, t448);
-    uint64_t t377 = t372 - t353;
-    uint64_t t378 = t373 - t356;
-    wide_ t461 = MSUM_128(t459, t460, t448);
-    /* v13 = v12 * v12: upper columns, folded */
-    wide_ t380 = wide_pack_(t378, t377);
-    wide_ t382 = wide_pack_(t376, t377);
-    uint64_t t350 = t345 * t130;
-    uint64_t t370 = t281 + t38;
-    wide_ t449 = MSUM_128(t446, t447, t448);
-    wide_ t386 = wide_pack_(t378, t68);
-    wide_ t384 = wide_pack_(t377, t68);
-    /* carry v14 */
-    uint64_t t465 = FUNNEL_64(t452, 51);
-    uint64_t t468 = FUNNEL_64(t458, 51);
-    wide_ t383 = MSUM21_128(t69, t380, t382);
-    uint64_t t469 = wide_low_(t458);
-    uint64_t t466 = wide_low_(t452);
-    wide_ t387 = MSUM_128(t69, t386, t380);
-    wide_ t385 = MSUM21_128(t69, t384, t380);
-    wide_ t472 = wide_pack_(t465, 0);
-    wide_ t474 = wide_pack_(t468, 0);
-    uint64_t t470 = t469 & t107;
-    uint64_t t462 = FUNNEL_64(t449, 51);
-    uint64_t t463 = wide_low_(t449);
-    uint64_t t467 = t466 & t107;
-    uint64_t t351 = t328 + t350;
-    wide_ t473 = ADD_128(t455, t472);
-    wide_ t475 = ADD_128(t461, t474);
-    wide_ t392 = SHL_128(t383, 2);
-    uint64_t t354 = t351 >> 51;
-    uint64_t t355 = t351 & t107;
-    wide_ t400 = SHL_128(t387, 2);
-    uint64_t t357 = t341 + t354;
-    uint64_t t374 = t369 - t355;
-    uint64_t t476 = FUNNEL_64(t473, 51);
-    uint64_t t480 = wide_low_(t475);
-    uint64_t t375 = t370 - t357;
-    wide_ t396 = SHL_128(t385, 2);
-    /* v13 = v12 * v12: lower columns */
-    wide_ t404 = wide_pack_(t68, t374);
-    wide_ t412 = wide_pack_(t374, t68);
-    /* v15 = v9 + v10 */
-    uint64_t t488 = t277 + t353;
-    wide_ t393 = ADD_128(t392, t383);
-    wide_ t379 = wide_pack_(t375, t376);
-    wide_ t407 = wide_pack_(t376, t375);
-    uint64_t t489 = t280 + t356;
-    uint64_t t471 = t467 + t462;
-    wide_ t401 = ADD_128(t400, t387);
-    wide_ t405 = wide_pack_(t375, t374);
-    uint64_t t481 = t480 & t107;
-    uint64_t t482 = t470 + t476;
-    /* x2' = v7 * v8: upper columns, folded */
-    wide_ t491 = wide_pack_(t204, t201);
-    wide_ t394 = SHL_128(t393, 2);
-    wide_ t498 = wide_pack_(t137, t68);
-    uint64_t t479 = FUNNEL_64(t475, 51);
-    wide_ t402 = SHL_128(t401, 2);
-    wide_ t496 = wide_pack_(t128, t134);
-    uint64_t t477 = wide_low_(t473);
-    uint64_t t487 = t272 + t348;
-    uint64_t t464 = t463 & t107;
-    wide_ t397 = ADD_128(t396, t385);
-    wide_ t381 = MSUM22_128(t69, t379, t380);
-    wide_ t493 = wide_pack_(t134, t137);
-    wide_ t494 = wide_pack_(t196, t205);
-    uint64_t t486 = t281 + t357;
-    uint64_t t485 = t279 + t355;
-    wide_ t395 = SUB_128(t394, t383);
-    wide_ t411 = MSUM12_128(t69, t382, t407);
-    uint64_t t483 = t479 * t130;
-    wide_ t490 = wide_pack_(t138, t128);
-    wide_ t403 = SUB_128(t402, t387);
-    wide_ t398 = SHL_128(t397, 2);
-    uint64_t t478 = t477 & t107;
-    wide_ t408 = MSUM12_128(t395, t404, t407);
-    wide_ t501 = MSUM_128(t69, t498, t491);
-    wide_ t410 = MSUM22_128(t403, t405, t382);
-    wide_ t497 = MSUM_128(t69, t491, t496);
-    wide_ t399 = SUB_128(t398, t385);
-    wide_ t500 = MSUM_128(t69, t493, t491);
-    wide_ t388 = SHL_128(t381, 2);
-    wide_ t409 = MSUM12_128(t399, t379, t405);
-    wide_ t413 = MSUM21_128(t411, t412, t380);
-    wide_ t492 = MSUM_128(t69, t490, t491);
-    /* carry v13 */
-    uint64_t t417 = FUNNEL_64(t408, 51);
-    wide_ t389 = ADD_128(t388, t381);
-    uint64_t t418 = wide_low_(t408);
-    wide_ t514 = SHL_128(t501, 2);
-    uint64_t t420 = FUNNEL_64(t410, 51);
-    uint64_t t421 = wide_low_(t410);
-    wide_ t499 = MSUM_128(t497, t498, t494);
-    wide_ t390 = SHL_128(t389, 2);
-    uint64_t t484 = t464 + t483;
-    /* x2' = v7 * v8: lower columns */
-    wide_ t518 = wide_pack_(t68, t136);
-    wide_ t424 = wide_pack_(t417, 0);
-    uint64_t t419 = t418 & t107;
-    wide_ t515 = ADD_128(t514, t501);
-    wide_ t510 = SHL_128(t500, 2);
-    wide_ t519 = wide_pack_(t205, t203);
-    wide_ t426 = wide_pack_(t420, 0);
-    uint64_t t422 = t421 & t107;
-    wide_ t391 = SUB_128(t390, t381);
-    wide_ t516 = SHL_128(t515, 2);
-    wide_ t425 = ADD_128(t409, t424);
-    wide_ t521 = wide_pack_(t136, t138);
-    wide_ t526 = wide_pack_(t136, t134);
-    wide_ t495 = MSUM_128(t492, t493, t494);
-    wide_ t427 = ADD_128(t413, t426);
-    wide_ t406 = MSUM_128(t391, t404, t405);
-    wide_ t527 = wide_pack_(t201, t203);
-    wide_ t532 = wide_pack_(t203, t68);
-    uint64_t t430 = FUNNEL_64(t425, 51);
-    uint64_t t431 = wide_low_(t425);
-    wide_ t517 = SUB_128(t516, t501);
-    wide_ t506 = SHL_128(t499, 2);
-    uint64_t t434 = wide_low_(t427);
-    uint64_t t433 = FUNNEL_64(t427, 51);
-    wide_ t530 = MSUM_128(t69, t521, t491);
-    wide_ t511 = ADD_128(t510, t500);
-    wide_ t528 = MSUM_128(t517, t526, t527);
-    wide_ t524 = wide_pack_(t68, t128);
-    uint64_t t437 = t422 + t430;
-    uint64_t t432 = t431 & t107;
-    wide_ t507 = ADD_128(t506, t499);
-    wide_ t512 = SHL_128(t511, 2);
-    uint64_t t435 = t434 & t107;
-    uint64_t t440 = t437 >> 51;
-    wide_ t502 = SHL_128(t495, 2);
-    uint64_t t444 = t435 + t440;
-    uint64_t t414 = FUNNEL_64(t406, 51);
-    uint64_t t415 = wide_low_(t406);
-    wide_ t508 = SHL_128(t507, 2);
-    uint64_t t438 = t433 * t130;
-    uint64_t t441 = t437 & t107;
-    wide_ t513 = SUB_128(t512, t500);
-    wide_ t531 = MSUM_128(t530, t496, t494);
-    wide_ t503 = ADD_128(t502, t495);
-    uint64_t t423 = t419 + t414;
-    uint64_t t416 = t415 & t107;
-    wide_ t529 = MSUM_128(t528, t490, t494);
-    wide_ t509 = SUB_128(t508, t499);
-    uint64_t t428 = t423 >> 51;
-    uint64_t t429 = t423 & t107;
-    wide_ t523 = MSUM_128(t513, t521, t494);
-    wide_ t504 = SHL_128(t503, 2);
-    uint64_t t436 = t432 + t428;
-    wide_ t522 = MSUM_128(t509, t521, t519);
-    /* z2' = v11 * v14: upper columns, folded */
-    wide_ t567 = wide_pack_(t481, t482);
-    wide_ t566 = wide_pack_(t364, t365);
-    wide_ t505 = SUB_128(t504, t495);
-    wide_ t533 = MSUM_128(t531, t498, t532);
-    uint64_t t439 = t416 + t438;
-    /* carry x2' */
-    uint64_t t540 = FUNNEL_64(t529, 51);
-    wide_ t520 = MSUM_128(t505, t518, t519);
-    uint64_t t541 = wide_low_(t529);
-    uint64_t t442 = t439 >> 51;
-    wide_ t569 = wide_pack_(t366, t367);
-    wide_ t570 = wide_pack_(t478, t471);
-    uint64_t t443 = t439 & t107;
-    wide_ t568 = MSUM_128(t69, t566, t567);
-    wide_ t525 = MSUM_128(t523, t524, t519);
-    wide_ t572 = wide_pack_(t365, t366);
-    uint64_t t445 = t429 + t442;
-    uint64_t t537 = FUNNEL_64(t522, 51);
-    wide_ t576 = MSUM_128(t69, t460, t567);
-    /* x3' = v15 * v15: upper columns, folded */
-    wide_ t640 = wide_pack_(t489, t488);
-    wide_ t646 = wide_pack_(t489, t68);
-    uint64_t t542 = t541 & t107;
-    wide_ t642 = wide_pack_(t487, t488);
-    /* z2' = v11 * v14: lower columns */
-    wide_ t595 = wide_pack_(t363, t364);
-    wide_ t575 = MSUM_128(t69, t569, t567);
-    wide_ t573 = MSUM_128(t69, t567, t572);
-    wide_ t600 = wide_pack_(t363, t366);
-    wide_ t601 = wide_pack_(t482, t484);
-    wide_ t647 = MSUM_128(t69, t646, t640);
-    wide_ t644 = wide_pack_(t488, t68);
-    wide_ t639 = wide_pack_(t486, t487);
-    wide_ t643 = MSUM21_128(t69, t640, t642);
-    wide_ t604 = MSUM_128(t69, t595, t567);
-    wide_ t593 = wide_pack_(t484, t68);
-    wide_ t596 = wide_pack_(t471, t484);
-    wide_ t571 = MSUM_128(t568, t569, t570);
-    wide_ t546 = wide_pack_(t540, 0);
-    wide_ t544 = wide_pack_(t537, 0);
-    wide_ t589 = SHL_128(t576, 2);
-    uint64_t t535 = wide_low_(t520);
-    uint64_t t538 = wide_low_(t522);
-    wide_ t585 = SHL_128(t575, 2);
-    uint64_t t534 = FUNNEL_64(t520, 51);
-    wide_ t574 = MSUM_128(t573, t460, t570);
-    wide_ t645 = MSUM21_128(t69, t644, t640);
-    wide_ t590 = ADD_128(t589, t576);
-    wide_ t660 = SHL_128(t647, 2);
-    uint64_t t536 = t535 & t107;
-    uint64_t t539 = t538 & t107;
-    /* x3' = v15 * v15: lower columns */
-    wide_ t665 = wide_pack_(t486, t485);
-    wide_ t667 = wide_pack_(t487, t486);
-    wide_ t652 = SHL_128(t643, 2);
-    uint64_t t543 = t539 + t534;
-    wide_ t591 = SHL_128(t590, 2);
-    wide_ t672 = wide_pack_(t485, t68);
-    wide_ t664 = wide_pack_(t68, t485);
-    uint64_t t548 = t543 >> 51;
-    uint64_t t549 = t543 & t107;
-    wide_ t661 = ADD_128(t660, t647);
-    wide_ t641 = MSUM22_128(t69, t639, t640);
-    wide_ t605 = MSUM_128(t604, t572, t570);
-    wide_ t671 = MSUM12_128(t69, t642, t667);
-    wide_ t592 = SUB_128(t591, t576);
-    wide_ t662 = SHL_128(t661, 2);
-    wide_ t581 = SHL_128(t574, 2);
-    wide_ t602 = MSUM_128(t592, t600, t601);
-    wide_ t586 = ADD_128(t585, t575);
-    wide_ t663 = SUB_128(t662, t647);
-    wide_ t653 = ADD_128(t652, t643);
-    wide_ t582 = ADD_128(t581, t574);
-    wide_ t587 = SHL_128(t586, 2);
-    wide_ t670 = MSUM22_128(t663, t665, t642);
-    wide_ t654 = SHL_128(t653, 2);
-    wide_ t583 = SHL_128(t582, 2);
-    wide_ t656 = SHL_128(t645, 2);
-    wide_ t603 = MSUM_128(t602, t566, t570);
-    wide_ t577 = SHL_128(t571, 2);
-    wide_ t648 = SHL_128(t641, 2);
-    wide_ t584 = SUB_128(t583, t574);
-    wide_ t588 = SUB_128(t587, t575);
-    wide_ t606 = MSUM_128(t605, t460, t593);
-    wide_ t655 = SUB_128(t654, t643);
-    wide_ t657 = ADD_128(t656, t645);
-    wide_ t578 = ADD_128(t577, t571);
-    wide_ t597 = MSUM_128(t584, t595, t596);
-    wide_ t598 = MSUM_128(t588, t595, t570);
-    /* carry z2' */
-    uint64_t t613 = FUNNEL_64(t603, 51);
-    wide_ t649 = ADD_128(t648, t641);
-    wide_ t668 = MSUM12_128(t655, t664, t667);
-    uint64_t t614 = wide_low_(t603);
-    wide_ t658 = SHL_128(t657, 2);
-    wide_ t579 = SHL_128(t578, 2);
-    wide_ t619 = wide_pack_(t613, 0);
-    wide_ t650 = SHL_128(t649, 2);
-    uint64_t t615 = t614 & t107;
-    wide_ t547 = ADD_128(t533, t546);
-    wide_ t659 = SUB_128(t658, t645);
-    wide_ t580 = SUB_128(t579, t571);
-    wide_ t599 = MSUM_128(t598, t454, t593);
-    uint64_t t610 = FUNNEL_64(t597, 51);
-    uint64_t t611 = wide_low_(t597);
-    wide_ t620 = ADD_128(t606, t619);
-    wide_ t651 = SUB_128(t650, t641);
-    uint64_t t553 = FUNNEL_64(t547, 51);
-    uint64_t t554 = wide_low_(t547);
-    wide_ t669 = MSUM12_128(t659, t639, t665);
-    wide_ t594 = MSUM_128(t580, t447, t593);
-    uint64_t t626 = FUNNEL_64(t620, 51);
-    wide_ t666 = MSUM_128(t651, t664, t665);
-    wide_ t617 = wide_pack_(t610, 0);
-    wide_ t545 = ADD_128(t525, t544);
-    wide_ t673 = MSUM21_128(t671, t672, t640);
-    /* carry x3' */
-    uint64_t t677 = FUNNEL_64(t668, 51);
-    uint64_t t627 = wide_low_(t620);
-    uint64_t t558 = t553 * t130;
-    uint64_t t550 = FUNNEL_64(t545, 51);
-    uint64_t t551 = wide_low_(t545);
-    uint64_t t631 = t626 * t130;
-    wide_ t618 = ADD_128(t599, t617);
-    uint64_t t678 = wide_low_(t668);
-    uint64_t t612 = t611 & t107;
-    uint64_t t555 = t554 & t107;
-    uint64_t t628 = t627 & t107;
-    uint64_t t608 = wide_low_(t594);
-    uint64_t t607 = FUNNEL_64(t594, 51);
-    uint64_t t675 = wide_low_(t666);
-    uint64_t t623 = FUNNEL_64(t618, 51);
-    uint64_t t674 = FUNNEL_64(t666, 51);
-    uint64_t t624 = wide_low_(t618);
-    uint64_t t609 = t608 & t107;
-    uint64_t t679 = t678 & t107;
-    uint64_t t676 = t675 & t107;
-    uint64_t t557 = t542 + t550;
-    uint64_t t559 = t536 + t558;
-    uint64_t t616 = t612 + t607;
-    uint64_t t630 = t615 + t623;
-    uint64_t t632 = t609 + t631;
-    uint64_t t552 = t551 & t107;
-    uint64_t t560 = t557 >> 51;
-    uint64_t t680 = FUNNEL_64(t670, 51);
-    uint64_t t681 = wide_low_(t670);
-    uint64_t t683 = t679 + t674;
-    uint64_t t562 = t559 >> 51;
-    uint64_t t621 = t616 >> 51;
-    uint64_t t622 = t616 & t107;
-    uint64_t t682 = t681 & t107;
-    uint64_t t625 = t624 & t107;
-    uint64_t t633 = t630 >> 51;
-    uint64_t t635 = t632 >> 51;
-    uint64_t t556 = t552 + t548;
-    *(state->x2.opaque + 2) = t556;
-    uint64_t t561 = t557 & t107;
-    *(state->x2.opaque + 3) = t561;
-    wide_ t686 = wide_pack_(t680, 0);
-    wide_ t684 = wide_pack_(t677, 0);
-    uint64_t t688 = t683 >> 51;
-    uint64_t t689 = t683 & t107;
-    uint64_t t563 = t559 & t107;
-    *(state->x2.opaque + 0) = t563;
-    uint64_t t564 = t555 + t560;
-    *(state->x2.opaque + 4) = t564;
-    uint64_t t565 = t549 + t562;
-    *(state->x2.opaque + 1) = t565;
-    uint64_t t629 = t625 + t621;
-    *(state->z2.opaque + 2) = t629;
-    uint64_t t4 = *(state->x1.opaque + 4);
-    uint64_t t3 = *(state->x1.opaque + 3);
-    /* z3' = v13 * x1: upper columns, folded */
-    wide_ t707 = wide_pack_(t4, t3);
-    wide_ t714 = wide_pack_(t444, t68);
-    wide_ t687 = ADD_128(t673, t686);
-    wide_ t685 = ADD_128(t669, t684);
-    uint64_t t634 = t630 & t107;
-    *(state->z2.opaque + 3) = t634;
-    uint64_t t636 = t632 & t107;
-    *(state->z2.opaque + 0) = t636;
-    wide_ t712 = wide_pack_(t436, t441);
-    wide_ t709 = wide_pack_(t441, t444);
-    uint64_t t637 = t628 + t633;
-    *(state->z2.opaque + 4) = t637;
-    uint64_t t638 = t622 + t635;
-    *(state->z2.opaque + 1) = t638;
-    uint64_t t2 = *(state->x1.opaque + 2);
-    uint64_t t1 = *(state->x1.opaque + 1);
-    wide_ t710 = wide_pack_(t2, t1);
-    wide_ t706 = wide_pack_(t445, t436);
-    wide_ t717 = MSUM_128(t69, t714, t707);
-    /* z3' = v13 * x1: lower columns */
-    wide_ t737 = wide_pack_(t443, t445);
-    wide_ t742 = wide_pack_(t443, t441);
-    wide_ t713 = MSUM_128(t69, t707, t712);
-    uint64_t t0 = *(state->x1.opaque + 0);
-    wide_ t743 = wide_pack_(t3, t0);
-    wide_ t716 = MSUM_128(t69, t709, t707);
-    wide_ t748 = wide_pack_(t0, t68);
-    wide_ t708 = MSUM_128(t69, t706, t707);
-    wide_ t735 = wide_pack_(t1, t0);
-    wide_ t740 = wide_pack_(t68, t436);
-    wide_ t746 = MSUM_128(t69, t737, t707);
-    wide_ t734 = wide_pack_(t68, t443);
-    uint64_t t693 = FUNNEL_64(t687, 51);
-    uint64_t t690 = FUNNEL_64(t685, 51);
-    uint64_t t691 = wide_low_(t685);
-    uint64_t t694 = wide_low_(t687);
-    wide_ t730 = SHL_128(t717, 2);
-    uint64_t t698 = t693 * t130;
-    wide_ t715 = MSUM_128(t713, t714, t710);
-    wide_ t726 = SHL_128(t716, 2);
-    uint64_t t697 = t682 + t690;
-    uint64_t t692 = t691 & t107;
-    wide_ t711 = MSUM_128(t708, t709, t710);
-    uint64_t t695 = t694 & t107;
-    uint64_t t700 = t697 >> 51;
-    wide_ t731 = ADD_128(t730, t717);
-    wide_ t747 = MSUM_128(t746, t712, t710);
-    uint64_t t696 = t692 + t688;
-    *(state->x3.opaque + 2) = t696;
-    uint64_t t701 = t697 & t107;
-    *(state->x3.opaque + 3) = t701;
-    wide_ t727 = ADD_128(t726, t716);
-    uint64_t t704 = t695 + t700;
-    *(state->x3.opaque + 4) = t704;
-    wide_ t732 = SHL_128(t731, 2);
-    wide_ t728 = SHL_128(t727, 2);
-    wide_ t722 = SHL_128(t715, 2);
-    wide_ t733 = SUB_128(t732, t717);
-    wide_ t718 = SHL_128(t711, 2);
-    uint64_t t699 = t676 + t698;
-    wide_ t729 = SUB_128(t728, t716);
-    wide_ t749 = MSUM_128(t747, t714, t748);
-    uint64_t t702 = t699 >> 51;
-    uint64_t t703 = t699 & t107;
-    *(state->x3.opaque + 0) = t703;
-    wide_ t744 = MSUM_128(t733, t742, t743);
-    wide_ t723 = ADD_128(t722, t715);
-    uint64_t t705 = t689 + t702;
-    *(state->x3.opaque + 1) = t705;
-    wide_ t719 = ADD_128(t718, t711);
-    wide_ t739 = MSUM_128(t729, t737, t710);
-    wide_ t724 = SHL_128(t723, 2);
-    wide_ t720 = SHL_128(t719, 2);
-    wide_ t725 = SUB_128(t724, t715);
-    wide_ t745 = MSUM_128(t744, t706, t710);
-    wide_ t721 = SUB_128(t720, t711);
-    wide_ t738 = MSUM_128(t725, t737, t735);
-    wide_ t741 = MSUM_128(t739, t740, t735);
-    wide_ t736 = MSUM_128(t721, t734, t735);
-    /* carry z3' */
-    uint64_t t756 = FUNNEL_64(t745, 51);
-    uint64_t t757 = wide_low_(t745);
-    uint64_t t753 = FUNNEL_64(t738, 51);
-    uint64_t t754 = wide_low_(t738);
-    uint64_t t751 = wide_low_(t736);
-    uint64_t t750 = FUNNEL_64(t736, 51);
-    wide_ t762 = wide_pack_(t756, 0);
-    uint64_t t758 = t757 & t107;
-    wide_ t760 = wide_pack_(t753, 0);
-    uint64_t t755 = t754 & t107;
-    uint64_t t752 = t751 & t107;
-    uint64_t t759 = t755 + t750;
-    wide_ t763 = ADD_128(t749, t762);
-    uint64_t t764 = t759 >> 51;
-    uint64_t t765 = t759 & t107;
-    wide_ t761 = ADD_128(t741, t760);
-    uint64_t t769 = FUNNEL_64(t763, 51);
-    uint64_t t770 = wide_low_(t763);
-    uint64_t t766 = FUNNEL_64(t761, 51);
-    uint64_t t767 = wide_low_(t761);
-    uint64_t t774 = t769 * t130;
-    uint64_t t771 = t770 & t107;
-    uint64_t t773 = t758 + t766;
-    uint64_t t768 = t767 & t107;
-    uint64_t t776 = t773 >> 51;
-    uint64_t t772 = t768 + t764;
-    *(state->z3.opaque + 2) = t772;
-    uint64_t t777 = t773 & t107;
-    *(state->z3.opaque + 3) = t777;
-    uint64_t t780 = t771 + t776;
-    *(state->z3.opaque + 4) = t780;
-    uint64_t t775 = t752 + t774;
-    uint64_t t778 = t775 >> 51;
-    uint64_t t779 = t775 & t107;
-    *(state->z3.opaque + 0) = t779;
-    uint64_t t781 = t765 + t778;
-    *(state->z3.opaque + 1) = t781;
+	u64_ t17 = *(state->x3.opaque + 2);
+	u64_ t38 = 0xffffffffffffeu;
+	/* v4 = x3 - z3 */
+	u64_ t50 = t17 + t38;
+	u64_ t18 = *(state->x3.opaque + 3);
+	u64_ t51 = t18 + t38;
+	u64_ t8 = *(state->x2.opaque + 3);
+	u64_ t13 = *(state->z2.opaque + 3);
+	/* v1 = x2 + z2 */
+	u64_ t29 = t8 + t13;
+	u64_ t9 = *(state->x2.opaque + 4);
+	u64_ t14 = *(state->z2.opaque + 4);
+	u64_ t30 = t9 + t14;
+	/* v3 = x2 - z2 */
+	u64_ t41 = t8 + t38;
+	u64_ t42 = t9 + t38;
+	u64_ t19 = *(state->x3.opaque + 4);
+	u64_ t52 = t19 + t38;
+	u64_ t22 = *(state->z3.opaque + 2);
+	u64_ t55 = t50 - t22;
+	u64_ t23 = *(state->z3.opaque + 3);
+	u64_ t56 = t51 - t23;
+	/* v2 = x3 + z3 */
+	u64_ t33 = t17 + t22;
+	u64_ t34 = t18 + t23;
+	u64_ t46 = t41 - t13;
+	u64_ t47 = t42 - t14;
+	u64_ t24 = *(state->z3.opaque + 4);
+	u64_ t57 = t52 - t24;
+	u64_ t35 = t19 + t24;
+	u64_ t6 = *(state->x2.opaque + 1);
+	u64_ t11 = *(state->z2.opaque + 1);
+	u64_ t27 = t6 + t11;
+	u64_ t7 = *(state->x2.opaque + 2);
+	u64_ t12 = *(state->z2.opaque + 2);
+	u64_ t28 = t7 + t12;
+	u64_ t39 = t6 + t38;
+	u64_ t40 = t7 + t38;
+	u64_ t44 = t39 - t11;
+	u64_ t45 = t40 - t12;
+	u64_ t16 = *(state->x3.opaque + 1);
+	u64_ t49 = t16 + t38;
+	u64_ t21 = *(state->z3.opaque + 1);
+	u64_ t54 = t49 - t21;
+	u64_ t32 = t16 + t21;
+	u64_ t25 = limbsmith_fe25519_z14_barrier(0 - (uint64_t)(swap & 1u));
+	/* v5 = select(swap, v1, v2) */
+	u64_ t61 = SELECT_64(t25, t29, t34);
+	u64_ t62 = SELECT_64(t25, t30, t35);
+	/* v6 = select(swap, v3, v4) */
+	u64_ t66 = SELECT_64(t25, t46, t56);
+	u64_ t67 = SELECT_64(t25, t47, t57);
+	u64_ t68 = 0;
+	/* v7 = v5 * v5: upper columns, folded */
+	wide_ t75 = wide_pack_(t61, t68);
+	u64_ t15 = *(state->x3.opaque + 0);
+	u64_ t36 = 0xfffffffffffdau;
+	u64_ t48 = t15 + t36;
+	u64_ t5 = *(state->x2.opaque + 0);
+	u64_ t10 = *(state->z2.opaque + 0);
+	u64_ t26 = t5 + t10;
+	wide_ t71 = wide_pack_(t62, t61);
+	wide_ t77 = wide_pack_(t62, t68);
+	u64_ t37 = t5 + t36;
+	u64_ t20 = *(state->z3.opaque + 0);
+	u64_ t53 = t48 - t20;
+	/* v8 = v6 * v6: upper columns, folded */
+	wide_ t144 = wide_pack_(t66, t68);
+	u64_ t31 = t15 + t20;
+	u64_ t43 = t37 - t10;
+	wide_ t140 = wide_pack_(t67, t66);
+	wide_ t146 = wide_pack_(t67, t68);
+	wide_ t69 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+	wide_ t78 = MSUM_128(t69, t77, t71);
+	u64_ t60 = SELECT_64(t25, t28, t33);
+	wide_ t76 = MSUM21_128(t69, t75, t71);
+	u64_ t65 = SELECT_64(t25, t45, t55);
+	wide_ t147 = MSUM_128(t69, t146, t140);
+	u64_ t59 = SELECT_64(t25, t27, t32);
+	wide_ t145 = MSUM21_128(t69, t144, t140);
+	wide_ t73 = wide_pack_(t60, t61);
+	u64_ t58 = SELECT_64(t25, t26, t31);
+	wide_ t142 = wide_pack_(t65, t66);
+	u64_ t64 = SELECT_64(t25, t44, t54);
+	u64_ t63 = SELECT_64(t25, t43, t53);
+	wide_ t70 = wide_pack_(t59, t60);
+	/* v7 = v5 * v5: lower columns */
+	wide_ t98 = wide_pack_(t60, t59);
+	wide_ t91 = SHL_128(t78, 2);
+	wide_ t96 = wide_pack_(t59, t58);
+	wide_ t103 = wide_pack_(t58, t68);
+	wide_ t74 = MSUM21_128(t69, t71, t73);
+	wide_ t143 = MSUM21_128(t69, t140, t142);
+	wide_ t139 = wide_pack_(t64, t65);
+	/* v8 = v6 * v6: lower columns */
+	wide_ t167 = wide_pack_(t65, t64);
+	wide_ t160 = SHL_128(t147, 2);
+	wide_ t165 = wide_pack_(t64, t63);
+	wide_ t172 = wide_pack_(t63, t68);
+	wide_ t92 = ADD_128(t91, t78);
+	wide_ t72 = MSUM22_128(t69, t70, t71);
+	wide_ t95 = wide_pack_(t68, t58);
+	wide_ t164 = wide_pack_(t68, t63);
+	/* v9 = v4 * v1: upper columns, folded */
+	wide_ t207 = wide_pack_(t30, t29);
+	wide_ t206 = wide_pack_(t54, t55);
+	wide_ t102 = MSUM12_128(t69, t73, t98);
+	wide_ t141 = MSUM22_128(t69, t139, t140);
+	wide_ t161 = ADD_128(t160, t147);
+	wide_ t93 = SHL_128(t92, 2);
+	wide_ t171 = MSUM12_128(t69, t142, t167);
+	wide_ t87 = SHL_128(t76, 2);
+	wide_ t208 = MSUM_128(t69, t206, t207);
+	wide_ t162 = SHL_128(t161, 2);
+	wide_ t94 = SUB_128(t93, t78);
+	wide_ t83 = SHL_128(t74, 2);
+	wide_ t152 = SHL_128(t143, 2);
+	wide_ t163 = SUB_128(t162, t147);
+	wide_ t101 = MSUM22_128(t94, t96, t73);
+	wide_ t84 = ADD_128(t83, t74);
+	wide_ t79 = SHL_128(t72, 2);
+	wide_ t209 = wide_pack_(t56, t57);
+	wide_ t170 = MSUM22_128(t163, t165, t142);
+	wide_ t153 = ADD_128(t152, t143);
+	wide_ t85 = SHL_128(t84, 2);
+	wide_ t154 = SHL_128(t153, 2);
+	wide_ t104 = MSUM21_128(t102, t103, t71);
+	wide_ t148 = SHL_128(t141, 2);
+	/* carry v7 */
+	u64_ t112 = FUNNEL_64(t101, 51);
+	wide_ t156 = SHL_128(t145, 2);
+	u64_ t113 = wide_low_(t101);
+	wide_ t86 = SUB_128(t85, t74);
+	wide_ t173 = MSUM21_128(t171, t172, t140);
+	/* carry v8 */
+	u64_ t180 = FUNNEL_64(t170, 51);
+	wide_ t80 = ADD_128(t79, t72);
+	wide_ t88 = ADD_128(t87, t76);
+	u64_ t181 = wide_low_(t170);
+	wide_ t210 = wide_pack_(t28, t27);
+	wide_ t155 = SUB_128(t154, t143);
+	wide_ t99 = MSUM12_128(t86, t95, t98);
+	wide_ t118 = wide_pack_(t112, 0);
+	u64_ t107 = 0x7ffffffffffffu;
+	u64_ t114 = t113 & t107;
+	wide_ t149 = ADD_128(t148, t141);
+	wide_ t157 = ADD_128(t156, t145);
+	wide_ t81 = SHL_128(t80, 2);
+	wide_ t186 = wide_pack_(t180, 0);
+	u64_ t182 = t181 & t107;
+	wide_ t211 = MSUM_128(t208, t209, t210);
+	wide_ t89 = SHL_128(t88, 2);
+	wide_ t168 = MSUM12_128(t155, t164, t167);
+	wide_ t150 = SHL_128(t149, 2);
+	wide_ t158 = SHL_128(t157, 2);
+	wide_ t119 = ADD_128(t104, t118);
+	wide_ t82 = SUB_128(t81, t72);
+	u64_ t109 = FUNNEL_64(t99, 51);
+	u64_ t110 = wide_low_(t99);
+	wide_ t212 = wide_pack_(t55, t56);
+	wide_ t214 = wide_pack_(t57, t68);
+	wide_ t216 = MSUM_128(t69, t209, t207);
+	wide_ t90 = SUB_128(t89, t76);
+	wide_ t187 = ADD_128(t173, t186);
+	u64_ t125 = FUNNEL_64(t119, 51);
+	wide_ t151 = SUB_128(t150, t141);
+	u64_ t126 = wide_low_(t119);
+	wide_ t218 = SHL_128(t211, 2);
+	wide_ t116 = wide_pack_(t109, 0);
+	u64_ t111 = t110 & t107;
+	wide_ t213 = MSUM_128(t69, t207, t212);
+	wide_ t217 = MSUM_128(t69, t214, t207);
+	u64_ t193 = FUNNEL_64(t187, 51);
+	u64_ t177 = FUNNEL_64(t168, 51);
+	wide_ t159 = SUB_128(t158, t145);
+	wide_ t97 = MSUM_128(t82, t95, t96);
+	u64_ t130 = 19;
+	u64_ t131 = t125 * t130;
+	u64_ t178 = wide_low_(t168);
+	u64_ t194 = wide_low_(t187);
+	u64_ t127 = t126 & t107;
+	wide_ t219 = ADD_128(t218, t211);
+	wide_ t100 = MSUM12_128(t90, t70, t96);
+	wide_ t226 = SHL_128(t216, 2);
+	/* v9 = v4 * v1: lower columns */
+	wide_ t234 = wide_pack_(t68, t53);
+	u64_ t198 = t193 * t130;
+	wide_ t184 = wide_pack_(t177, 0);
+	wide_ t220 = SHL_128(t219, 2);
+	u64_ t179 = t178 & t107;
+	u64_ t195 = t194 & t107;
+	wide_ t166 = MSUM_128(t151, t164, t165);
+	wide_ t169 = MSUM12_128(t159, t139, t165);
+	wide_ t215 = MSUM_128(t213, t214, t210);
+	wide_ t230 = SHL_128(t217, 2);
+	wide_ t227 = ADD_128(t226, t216);
+	wide_ t221 = SUB_128(t220, t211);
+	u64_ t106 = wide_low_(t97);
+	u64_ t105 = FUNNEL_64(t97, 51);
+	wide_ t235 = wide_pack_(t27, t26);
+	wide_ t117 = ADD_128(t100, t116);
+	wide_ t231 = ADD_128(t230, t217);
+	wide_ t228 = SHL_128(t227, 2);
+	u64_ t122 = FUNNEL_64(t117, 51);
+	u64_ t123 = wide_low_(t117);
+	wide_ t232 = SHL_128(t231, 2);
+	u64_ t175 = wide_low_(t166);
+	u64_ t174 = FUNNEL_64(t166, 51);
+	wide_ t222 = SHL_128(t215, 2);
+	u64_ t108 = t106 & t107;
+	u64_ t115 = t111 + t105;
+	wide_ t237 = wide_pack_(t53, t54);
+	wide_ t242 = wide_pack_(t53, t56);
+	wide_ t229 = SUB_128(t228, t216);
+	wide_ t236 = MSUM_128(t221, t234, t235);
+	u64_ t132 = t108 + t131;
+	u64_ t121 = t115 & t107;
+	wide_ t243 = wide_pack_(t29, t26);
+	wide_ t233 = SUB_128(t232, t217);
+	wide_ t240 = wide_pack_(t68, t55);
+	wide_ t185 = ADD_128(t169, t184);
+	u64_ t176 = t175 & t107;
+	u64_ t129 = t114 + t122;
+	wide_ t223 = ADD_128(t222, t215);
+	wide_ t248 = wide_pack_(t26, t68);
+	u64_ t135 = t132 >> 51;
+	u64_ t183 = t179 + t174;
+	wide_ t246 = MSUM_128(t69, t237, t207);
+	wide_ t239 = MSUM_128(t229, t237, t210);
+	u64_ t190 = FUNNEL_64(t185, 51);
+	u64_ t191 = wide_low_(t185);
+	wide_ t224 = SHL_128(t223, 2);
+	u64_ t199 = t176 + t198;
+	u64_ t134 = t129 & t107;
+	wide_ t244 = MSUM_128(t233, t242, t243);
+	u64_ t138 = t121 + t135;
+	u64_ t189 = t183 & t107;
+	u64_ t197 = t182 + t190;
+	u64_ t202 = t199 >> 51;
+	wide_ t225 = SUB_128(t224, t215);
+	u64_ t201 = t197 & t107;
+	u64_ t205 = t189 + t202;
+	u64_ t120 = t115 >> 51;
+	u64_ t124 = t123 & t107;
+	wide_ t238 = MSUM_128(t225, t237, t235);
+	wide_ t247 = MSUM_128(t246, t212, t210);
+	/* carry v9 */
+	u64_ t250 = FUNNEL_64(t236, 51);
+	u64_ t251 = wide_low_(t236);
+	wide_ t241 = MSUM_128(t239, t240, t235);
+	u64_ t133 = t129 >> 51;
+	u64_ t128 = t124 + t120;
+	wide_ t245 = MSUM_128(t244, t206, t210);
+	u64_ t137 = t127 + t133;
+	u64_ t188 = t183 >> 51;
+	u64_ t252 = t251 & t107;
+	u64_ t192 = t191 & t107;
+	u64_ t200 = t197 >> 51;
+	u64_ t196 = t192 + t188;
+	u64_ t204 = t195 + t200;
+	u64_ t136 = t132 & t107;
+	/* v10 = v2 * v3: upper columns, folded */
+	wide_ t283 = wide_pack_(t47, t46);
+	wide_ t288 = wide_pack_(t33, t34);
+	wide_ t249 = MSUM_128(t247, t214, t248);
+	u64_ t203 = t199 & t107;
+	wide_ t290 = wide_pack_(t35, t68);
+	wide_ t285 = wide_pack_(t34, t35);
+	/* v11 = v7 - v8 */
+	u64_ t359 = t138 + t38;
+	u64_ t361 = t134 + t38;
+	wide_ t286 = wide_pack_(t45, t44);
+	wide_ t282 = wide_pack_(t32, t33);
+	u64_ t364 = t359 - t205;
+	u64_ t366 = t361 - t201;
+	wide_ t289 = MSUM_128(t69, t283, t288);
+	/* v10 = v2 * v3: lower columns */
+	wide_ t313 = wide_pack_(t31, t32);
+	wide_ t318 = wide_pack_(t31, t34);
+	u64_ t360 = t128 + t38;
+	u64_ t362 = t137 + t38;
+	wide_ t293 = MSUM_128(t69, t290, t283);
+	wide_ t292 = MSUM_128(t69, t285, t283);
+	wide_ t319 = wide_pack_(t46, t43);
+	wide_ t311 = wide_pack_(t44, t43);
+	u64_ t365 = t360 - t196;
+	u64_ t367 = t362 - t204;
+	wide_ t284 = MSUM_128(t69, t282, t283);
+	wide_ t316 = wide_pack_(t68, t33);
+	wide_ t324 = wide_pack_(t43, t68);
+	u64_ t358 = t136 + t36;
+	wide_ t322 = MSUM_128(t69, t313, t283);
+	u64_ t253 = FUNNEL_64(t238, 51);
+	wide_ t310 = wide_pack_(t68, t31);
+	u64_ t256 = FUNNEL_64(t245, 51);
+	u64_ t254 = wide_low_(t238);
+	u64_ t257 = wide_low_(t245);
+	u64_ t363 = t358 - t203;
+	wide_ t291 = MSUM_128(t289, t290, t286);
+	wide_ t260 = wide_pack_(t253, 0);
+	wide_ t306 = SHL_128(t293, 2);
+	wide_ t262 = wide_pack_(t256, 0);
+	u64_ t255 = t254 & t107;
+	wide_ t302 = SHL_128(t292, 2);
+	u64_ t258 = t257 & t107;
+	u64_ t259 = t255 + t250;
+	wide_ t287 = MSUM_128(t284, t285, t286);
+	wide_ t323 = MSUM_128(t322, t288, t286);
+	u64_ t264 = t259 >> 51;
+	u64_ t265 = t259 & t107;
+	wide_ t307 = ADD_128(t306, t293);
+	wide_ t261 = ADD_128(t241, t260);
+	wide_ t303 = ADD_128(t302, t292);
+	wide_ t263 = ADD_128(t249, t262);
+	wide_ t298 = SHL_128(t291, 2);
+	u64_ t266 = FUNNEL_64(t261, 51);
+	u64_ t267 = wide_low_(t261);
+	wide_ t308 = SHL_128(t307, 2);
+	u64_ t270 = wide_low_(t263);
+	u64_ t269 = FUNNEL_64(t263, 51);
+	wide_ t304 = SHL_128(t303, 2);
+	wide_ t299 = ADD_128(t298, t291);
+	wide_ t294 = SHL_128(t287, 2);
+	u64_ t273 = t258 + t266;
+	u64_ t268 = t267 & t107;
+	wide_ t309 = SUB_128(t308, t293);
+	wide_ t325 = MSUM_128(t323, t290, t324);
+	u64_ t271 = t270 & t107;
+	u64_ t276 = t273 >> 51;
+	wide_ t300 = SHL_128(t299, 2);
+	u64_ t272 = t268 + t264;
+	u64_ t277 = t273 & t107;
+	wide_ t320 = MSUM_128(t309, t318, t319);
+	wide_ t305 = SUB_128(t304, t292);
+	u64_ t280 = t271 + t276;
+	/* v12 = v9 - v10 */
+	u64_ t371 = t272 + t38;
+	wide_ t295 = ADD_128(t294, t287);
+	u64_ t372 = t277 + t38;
+	u64_ t373 = t280 + t38;
+	wide_ t301 = SUB_128(t300, t291);
+	wide_ t315 = MSUM_128(t305, t313, t286);
+	u64_ t274 = t269 * t130;
+	wide_ t296 = SHL_128(t295, 2);
+	wide_ t314 = MSUM_128(t301, t313, t311);
+	wide_ t321 = MSUM_128(t320, t282, t286);
+	wide_ t297 = SUB_128(t296, t287);
+	wide_ t317 = MSUM_128(t315, t316, t311);
+	wide_ t312 = MSUM_128(t297, t310, t311);
+	/* carry v10 */
+	u64_ t329 = FUNNEL_64(t314, 51);
+	u64_ t330 = wide_low_(t314);
+	u64_ t275 = t252 + t274;
+	u64_ t332 = FUNNEL_64(t321, 51);
+	u64_ t333 = wide_low_(t321);
+	wide_ t336 = wide_pack_(t329, 0);
+	u64_ t331 = t330 & t107;
+	u64_ t278 = t275 >> 51;
+	u64_ t326 = FUNNEL_64(t312, 51);
+	u64_ t327 = wide_low_(t312);
+	wide_ t338 = wide_pack_(t332, 0);
+	u64_ t334 = t333 & t107;
+	u64_ t279 = t275 & t107;
+	wide_ t337 = ADD_128(t317, t336);
+	u64_ t281 = t265 + t278;
+	u64_ t369 = t279 + t36;
+	u64_ t335 = t331 + t326;
+	u64_ t328 = t327 & t107;
+	/* v14 = v7 + (v11 * 121665): lower columns */
+	wide_ t450 = wide_pack_(t138, 0);
+	wide_ t451 = wide_pack_(t364, t68);
+	wide_ t339 = ADD_128(t325, t338);
+	u64_ t342 = FUNNEL_64(t337, 51);
+	u64_ t343 = wide_low_(t337);
+	u64_ t340 = t335 >> 51;
+	u64_ t341 = t335 & t107;
+	wide_ t456 = wide_pack_(t134, 0);
+	wide_ t457 = wide_pack_(t366, t68);
+	u64_ t346 = wide_low_(t339);
+	u64_ t345 = FUNNEL_64(t339, 51);
+	wide_ t448 = limbsmith_fe25519_z14_wide_constant(0x1db41u, 0x0u);
+	wide_ t452 = MSUM_128(t450, t451, t448);
+	u64_ t349 = t334 + t342;
+	u64_ t344 = t343 & t107;
+	wide_ t453 = wide_pack_(t128, 0);
+	wide_ t454 = wide_pack_(t365, t68);
+	u64_ t352 = t349 >> 51;
+	u64_ t348 = t344 + t340;
+	wide_ t458 = MSUM_128(t456, t457, t448);
+	wide_ t459 = wide_pack_(t137, 0);
+	wide_ t460 = wide_pack_(t367, t68);
+	u64_ t347 = t346 & t107;
+	u64_ t353 = t349 & t107;
+	wide_ t446 = wide_pack_(t136, 0);
+	wide_ t447 = wide_pack_(t363, t68);
+	u64_ t356 = t347 + t352;
+	u64_ t376 = t371 - t348;
+	wide_ t455 = MSUM_128(t453, t454, t448);
+	u64_ t377 = t372 - t353;
+	u64_ t378 = t373 - t356;
+	wide_ t461 = MSUM_128(t459, t460, t448);
+	/* v13 = v12 * v12: upper columns, folded */
+	wide_ t380 = wide_pack_(t378, t377);
+	wide_ t382 = wide_pack_(t376, t377);
+	u64_ t350 = t345 * t130;
+	u64_ t370 = t281 + t38;
+	wide_ t449 = MSUM_128(t446, t447, t448);
+	wide_ t386 = wide_pack_(t378, t68);
+	wide_ t384 = wide_pack_(t377, t68);
+	/* carry v14 */
+	u64_ t465 = FUNNEL_64(t452, 51);
+	u64_ t468 = FUNNEL_64(t458, 51);
+	wide_ t383 = MSUM21_128(t69, t380, t382);
+	u64_ t469 = wide_low_(t458);
+	u64_ t466 = wide_low_(t452);
+	wide_ t387 = MSUM_128(t69, t386, t380);
+	wide_ t385 = MSUM21_128(t69, t384, t380);
+	wide_ t472 = wide_pack_(t465, 0);
+	wide_ t474 = wide_pack_(t468, 0);
+	u64_ t470 = t469 & t107;
+	u64_ t462 = FUNNEL_64(t449, 51);
+	u64_ t463 = wide_low_(t449);
+	u64_ t467 = t466 & t107;
+	u64_ t351 = t328 + t350;
+	wide_ t473 = ADD_128(t455, t472);
+	wide_ t475 = ADD_128(t461, t474);
+	wide_ t392 = SHL_128(t383, 2);
+	u64_ t354 = t351 >> 51;
+	u64_ t355 = t351 & t107;
+	wide_ t400 = SHL_128(t387, 2);
+	u64_ t357 = t341 + t354;
+	u64_ t374 = t369 - t355;
+	u64_ t476 = FUNNEL_64(t473, 51);
+	u64_ t480 = wide_low_(t475);
+	u64_ t375 = t370 - t357;
+	wide_ t396 = SHL_128(t385, 2);
+	/* v13 = v12 * v12: lower columns */
+	wide_ t404 = wide_pack_(t68, t374);
+	wide_ t412 = wide_pack_(t374, t68);
+	/* v15 = v9 + v10 */
+	u64_ t488 = t277 + t353;
+	wide_ t393 = ADD_128(t392, t383);
+	wide_ t379 = wide_pack_(t375, t376);
+	wide_ t407 = wide_pack_(t376, t375);
+	u64_ t489 = t280 + t356;
+	u64_ t471 = t467 + t462;
+	wide_ t401 = ADD_128(t400, t387);
+	wide_ t405 = wide_pack_(t375, t374);
+	u64_ t481 = t480 & t107;
+	u64_ t482 = t470 + t476;
+	/* x2' = v7 * v8: upper columns, folded */
+	wide_ t491 = wide_pack_(t204, t201);
+	wide_ t394 = SHL_128(t393, 2);
+	wide_ t498 = wide_pack_(t137, t68);
+	u64_ t479 = FUNNEL_64(t475, 51);
+	wide_ t402 = SHL_128(t401, 2);
+	wide_ t496 = wide_pack_(t128, t134);
+	u64_ t477 = wide_low_(t473);
+	u64_ t487 = t272 + t348;
+	u64_ t464 = t463 & t107;
+	wide_ t397 = ADD_128(t396, t385);
+	wide_ t381 = MSUM22_128(t69, t379, t380);
+	wide_ t493 = wide_pack_(t134, t137);
+	wide_ t494 = wide_pack_(t196, t205);
+	u64_ t486 = t281 + t357;
+	u64_ t485 = t279 + t355;
+	wide_ t395 = SUB_128(t394, t383);
+	wide_ t411 = MSUM12_128(t69, t382, t407);
+	u64_ t483 = t479 * t130;
+	wide_ t490 = wide_pack_(t138, t128);
+	wide_ t403 = SUB_128(t402, t387);
+	wide_ t398 = SHL_128(t397, 2);
+	u64_ t478 = t477 & t107;
+	wide_ t408 = MSUM12_128(t395, t404, t407);
+	wide_ t501 = MSUM_128(t69, t498, t491);
+	wide_ t410 = MSUM22_128(t403, t405, t382);
+	wide_ t497 = MSUM_128(t69, t491, t496);
+	wide_ t399 = SUB_128(t398, t385);
+	wide_ t500 = MSUM_128(t69, t493, t491);
+	wide_ t388 = SHL_128(t381, 2);
+	wide_ t409 = MSUM12_128(t399, t379, t405);
+	wide_ t413 = MSUM21_128(t411, t412, t380);
+	wide_ t492 = MSUM_128(t69, t490, t491);
+	/* carry v13 */
+	u64_ t417 = FUNNEL_64(t408, 51);
+	wide_ t389 = ADD_128(t388, t381);
+	u64_ t418 = wide_low_(t408);
+	wide_ t514 = SHL_128(t501, 2);
+	u64_ t420 = FUNNEL_64(t410, 51);
+	u64_ t421 = wide_low_(t410);
+	wide_ t499 = MSUM_128(t497, t498, t494);
+	wide_ t390 = SHL_128(t389, 2);
+	u64_ t484 = t464 + t483;
+	/* x2' = v7 * v8: lower columns */
+	wide_ t518 = wide_pack_(t68, t136);
+	wide_ t424 = wide_pack_(t417, 0);
+	u64_ t419 = t418 & t107;
+	wide_ t515 = ADD_128(t514, t501);
+	wide_ t510 = SHL_128(t500, 2);
+	wide_ t519 = wide_pack_(t205, t203);
+	wide_ t426 = wide_pack_(t420, 0);
+	u64_ t422 = t421 & t107;
+	wide_ t391 = SUB_128(t390, t381);
+	wide_ t516 = SHL_128(t515, 2);
+	wide_ t425 = ADD_128(t409, t424);
+	wide_ t521 = wide_pack_(t136, t138);
+	wide_ t526 = wide_pack_(t136, t134);
+	wide_ t495 = MSUM_128(t492, t493, t494);
+	wide_ t427 = ADD_128(t413, t426);
+	wide_ t406 = MSUM_128(t391, t404, t405);
+	wide_ t527 = wide_pack_(t201, t203);
+	wide_ t532 = wide_pack_(t203, t68);
+	u64_ t430 = FUNNEL_64(t425, 51);
+	u64_ t431 = wide_low_(t425);
+	wide_ t517 = SUB_128(t516, t501);
+	wide_ t506 = SHL_128(t499, 2);
+	u64_ t434 = wide_low_(t427);
+	u64_ t433 = FUNNEL_64(t427, 51);
+	wide_ t530 = MSUM_128(t69, t521, t491);
+	wide_ t511 = ADD_128(t510, t500);
+	wide_ t528 = MSUM_128(t517, t526, t527);
+	wide_ t524 = wide_pack_(t68, t128);
+	u64_ t437 = t422 + t430;
+	u64_ t432 = t431 & t107;
+	wide_ t507 = ADD_128(t506, t499);
+	wide_ t512 = SHL_128(t511, 2);
+	u64_ t435 = t434 & t107;
+	u64_ t440 = t437 >> 51;
+	wide_ t502 = SHL_128(t495, 2);
+	u64_ t444 = t435 + t440;
+	u64_ t414 = FUNNEL_64(t406, 51);
+	u64_ t415 = wide_low_(t406);
+	wide_ t508 = SHL_128(t507, 2);
+	u64_ t438 = t433 * t130;
+	u64_ t441 = t437 & t107;
+	wide_ t513 = SUB_128(t512, t500);
+	wide_ t531 = MSUM_128(t530, t496, t494);
+	wide_ t503 = ADD_128(t502, t495);
+	u64_ t423 = t419 + t414;
+	u64_ t416 = t415 & t107;
+	wide_ t529 = MSUM_128(t528, t490, t494);
+	wide_ t509 = SUB_128(t508, t499);
+	u64_ t428 = t423 >> 51;
+	u64_ t429 = t423 & t107;
+	wide_ t523 = MSUM_128(t513, t521, t494);
+	wide_ t504 = SHL_128(t503, 2);
+	u64_ t436 = t432 + t428;
+	wide_ t522 = MSUM_128(t509, t521, t519);
+	/* z2' = v11 * v14: upper columns, folded */
+	wide_ t567 = wide_pack_(t481, t482);
+	wide_ t566 = wide_pack_(t364, t365);
+	wide_ t505 = SUB_128(t504, t495);
+	wide_ t533 = MSUM_128(t531, t498, t532);
+	u64_ t439 = t416 + t438;
+	/* carry x2' */
+	u64_ t540 = FUNNEL_64(t529, 51);
+	wide_ t520 = MSUM_128(t505, t518, t519);
+	u64_ t541 = wide_low_(t529);
+	u64_ t442 = t439 >> 51;
+	wide_ t569 = wide_pack_(t366, t367);
+	wide_ t570 = wide_pack_(t478, t471);
+	u64_ t443 = t439 & t107;
+	wide_ t568 = MSUM_128(t69, t566, t567);
+	wide_ t525 = MSUM_128(t523, t524, t519);
+	wide_ t572 = wide_pack_(t365, t366);
+	u64_ t445 = t429 + t442;
+	u64_ t537 = FUNNEL_64(t522, 51);
+	wide_ t576 = MSUM_128(t69, t460, t567);
+	/* x3' = v15 * v15: upper columns, folded */
+	wide_ t640 = wide_pack_(t489, t488);
+	wide_ t646 = wide_pack_(t489, t68);
+	u64_ t542 = t541 & t107;
+	wide_ t642 = wide_pack_(t487, t488);
+	/* z2' = v11 * v14: lower columns */
+	wide_ t595 = wide_pack_(t363, t364);
+	wide_ t575 = MSUM_128(t69, t569, t567);
+	wide_ t573 = MSUM_128(t69, t567, t572);
+	wide_ t600 = wide_pack_(t363, t366);
+	wide_ t601 = wide_pack_(t482, t484);
+	wide_ t647 = MSUM_128(t69, t646, t640);
+	wide_ t644 = wide_pack_(t488, t68);
+	wide_ t639 = wide_pack_(t486, t487);
+	wide_ t643 = MSUM21_128(t69, t640, t642);
+	wide_ t604 = MSUM_128(t69, t595, t567);
+	wide_ t593 = wide_pack_(t484, t68);
+	wide_ t596 = wide_pack_(t471, t484);
+	wide_ t571 = MSUM_128(t568, t569, t570);
+	wide_ t546 = wide_pack_(t540, 0);
+	wide_ t544 = wide_pack_(t537, 0);
+	wide_ t589 = SHL_128(t576, 2);
+	u64_ t535 = wide_low_(t520);
+	u64_ t538 = wide_low_(t522);
+	wide_ t585 = SHL_128(t575, 2);
+	u64_ t534 = FUNNEL_64(t520, 51);
+	wide_ t574 = MSUM_128(t573, t460, t570);
+	wide_ t645 = MSUM21_128(t69, t644, t640);
+	wide_ t590 = ADD_128(t589, t576);
+	wide_ t660 = SHL_128(t647, 2);
+	u64_ t536 = t535 & t107;
+	u64_ t539 = t538 & t107;
+	/* x3' = v15 * v15: lower columns */
+	wide_ t665 = wide_pack_(t486, t485);
+	wide_ t667 = wide_pack_(t487, t486);
+	wide_ t652 = SHL_128(t643, 2);
+	u64_ t543 = t539 + t534;
+	wide_ t591 = SHL_128(t590, 2);
+	wide_ t672 = wide_pack_(t485, t68);
+	wide_ t664 = wide_pack_(t68, t485);
+	u64_ t548 = t543 >> 51;
+	u64_ t549 = t543 & t107;
+	wide_ t661 = ADD_128(t660, t647);
+	wide_ t641 = MSUM22_128(t69, t639, t640);
+	wide_ t605 = MSUM_128(t604, t572, t570);
+	wide_ t671 = MSUM12_128(t69, t642, t667);
+	wide_ t592 = SUB_128(t591, t576);
+	wide_ t662 = SHL_128(t661, 2);
+	wide_ t581 = SHL_128(t574, 2);
+	wide_ t602 = MSUM_128(t592, t600, t601);
+	wide_ t586 = ADD_128(t585, t575);
+	wide_ t663 = SUB_128(t662, t647);
+	wide_ t653 = ADD_128(t652, t643);
+	wide_ t582 = ADD_128(t581, t574);
+	wide_ t587 = SHL_128(t586, 2);
+	wide_ t670 = MSUM22_128(t663, t665, t642);
+	wide_ t654 = SHL_128(t653, 2);
+	wide_ t583 = SHL_128(t582, 2);
+	wide_ t656 = SHL_128(t645, 2);
+	wide_ t603 = MSUM_128(t602, t566, t570);
+	wide_ t577 = SHL_128(t571, 2);
+	wide_ t648 = SHL_128(t641, 2);
+	wide_ t584 = SUB_128(t583, t574);
+	wide_ t588 = SUB_128(t587, t575);
+	wide_ t606 = MSUM_128(t605, t460, t593);
+	wide_ t655 = SUB_128(t654, t643);
+	wide_ t657 = ADD_128(t656, t645);
+	wide_ t578 = ADD_128(t577, t571);
+	wide_ t597 = MSUM_128(t584, t595, t596);
+	wide_ t598 = MSUM_128(t588, t595, t570);
+	/* carry z2' */
+	u64_ t613 = FUNNEL_64(t603, 51);
+	wide_ t649 = ADD_128(t648, t641);
+	wide_ t668 = MSUM12_128(t655, t664, t667);
+	u64_ t614 = wide_low_(t603);
+	wide_ t658 = SHL_128(t657, 2);
+	wide_ t579 = SHL_128(t578, 2);
+	wide_ t619 = wide_pack_(t613, 0);
+	wide_ t650 = SHL_128(t649, 2);
+	u64_ t615 = t614 & t107;
+	wide_ t547 = ADD_128(t533, t546);
+	wide_ t659 = SUB_128(t658, t645);
+	wide_ t580 = SUB_128(t579, t571);
+	wide_ t599 = MSUM_128(t598, t454, t593);
+	u64_ t610 = FUNNEL_64(t597, 51);
+	u64_ t611 = wide_low_(t597);
+	wide_ t620 = ADD_128(t606, t619);
+	wide_ t651 = SUB_128(t650, t641);
+	u64_ t553 = FUNNEL_64(t547, 51);
+	u64_ t554 = wide_low_(t547);
+	wide_ t669 = MSUM12_128(t659, t639, t665);
+	wide_ t594 = MSUM_128(t580, t447, t593);
+	u64_ t626 = FUNNEL_64(t620, 51);
+	wide_ t666 = MSUM_128(t651, t664, t665);
+	wide_ t617 = wide_pack_(t610, 0);
+	wide_ t545 = ADD_128(t525, t544);
+	wide_ t673 = MSUM21_128(t671, t672, t640);
+	/* carry x3' */
+	u64_ t677 = FUNNEL_64(t668, 51);
+	u64_ t627 = wide_low_(t620);
+	u64_ t558 = t553 * t130;
+	u64_ t550 = FUNNEL_64(t545, 51);
+	u64_ t551 = wide_low_(t545);
+	u64_ t631 = t626 * t130;
+	wide_ t618 = ADD_128(t599, t617);
+	u64_ t678 = wide_low_(t668);
+	u64_ t612 = t611 & t107;
+	u64_ t555 = t554 & t107;
+	u64_ t628 = t627 & t107;
+	u64_ t608 = wide_low_(t594);
+	u64_ t607 = FUNNEL_64(t594, 51);
+	u64_ t675 = wide_low_(t666);
+	u64_ t623 = FUNNEL_64(t618, 51);
+	u64_ t674 = FUNNEL_64(t666, 51);
+	u64_ t624 = wide_low_(t618);
+	u64_ t609 = t608 & t107;
+	u64_ t679 = t678 & t107;
+	u64_ t676 = t675 & t107;
+	u64_ t557 = t542 + t550;
+	u64_ t559 = t536 + t558;
+	u64_ t616 = t612 + t607;
+	u64_ t630 = t615 + t623;
+	u64_ t632 = t609 + t631;
+	u64_ t552 = t551 & t107;
+	u64_ t560 = t557 >> 51;
+	u64_ t680 = FUNNEL_64(t670, 51);
+	u64_ t681 = wide_low_(t670);
+	u64_ t683 = t679 + t674;
+	u64_ t562 = t559 >> 51;
+	u64_ t621 = t616 >> 51;
+	u64_ t622 = t616 & t107;
+	u64_ t682 = t681 & t107;
+	u64_ t625 = t624 & t107;
+	u64_ t633 = t630 >> 51;
+	u64_ t635 = t632 >> 51;
+	u64_ t556 = t552 + t548;
+	*(state->x2.opaque + 2) = t556;
+	u64_ t561 = t557 & t107;
+	*(state->x2.opaque + 3) = t561;
+	wide_ t686 = wide_pack_(t680, 0);
+	wide_ t684 = wide_pack_(t677, 0);
+	u64_ t688 = t683 >> 51;
+	u64_ t689 = t683 & t107;
+	u64_ t563 = t559 & t107;
+	*(state->x2.opaque + 0) = t563;
+	u64_ t564 = t555 + t560;
+	*(state->x2.opaque + 4) = t564;
+	u64_ t565 = t549 + t562;
+	*(state->x2.opaque + 1) = t565;
+	u64_ t629 = t625 + t621;
+	*(state->z2.opaque + 2) = t629;
+	u64_ t4 = *(state->x1.opaque + 4);
+	u64_ t3 = *(state->x1.opaque + 3);
+	/* z3' = v13 * x1: upper columns, folded */
+	wide_ t707 = wide_pack_(t4, t3);
+	wide_ t714 = wide_pack_(t444, t68);
+	wide_ t687 = ADD_128(t673, t686);
+	wide_ t685 = ADD_128(t669, t684);
+	u64_ t634 = t630 & t107;
+	*(state->z2.opaque + 3) = t634;
+	u64_ t636 = t632 & t107;
+	*(state->z2.opaque + 0) = t636;
+	wide_ t712 = wide_pack_(t436, t441);
+	wide_ t709 = wide_pack_(t441, t444);
+	u64_ t637 = t628 + t633;
+	*(state->z2.opaque + 4) = t637;
+	u64_ t638 = t622 + t635;
+	*(state->z2.opaque + 1) = t638;
+	u64_ t2 = *(state->x1.opaque + 2);
+	u64_ t1 = *(state->x1.opaque + 1);
+	wide_ t710 = wide_pack_(t2, t1);
+	wide_ t706 = wide_pack_(t445, t436);
+	wide_ t717 = MSUM_128(t69, t714, t707);
+	/* z3' = v13 * x1: lower columns */
+	wide_ t737 = wide_pack_(t443, t445);
+	wide_ t742 = wide_pack_(t443, t441);
+	wide_ t713 = MSUM_128(t69, t707, t712);
+	u64_ t0 = *(state->x1.opaque + 0);
+	wide_ t743 = wide_pack_(t3, t0);
+	wide_ t716 = MSUM_128(t69, t709, t707);
+	wide_ t748 = wide_pack_(t0, t68);
+	wide_ t708 = MSUM_128(t69, t706, t707);
+	wide_ t735 = wide_pack_(t1, t0);
+	wide_ t740 = wide_pack_(t68, t436);
+	wide_ t746 = MSUM_128(t69, t737, t707);
+	wide_ t734 = wide_pack_(t68, t443);
+	u64_ t693 = FUNNEL_64(t687, 51);
+	u64_ t690 = FUNNEL_64(t685, 51);
+	u64_ t691 = wide_low_(t685);
+	u64_ t694 = wide_low_(t687);
+	wide_ t730 = SHL_128(t717, 2);
+	u64_ t698 = t693 * t130;
+	wide_ t715 = MSUM_128(t713, t714, t710);
+	wide_ t726 = SHL_128(t716, 2);
+	u64_ t697 = t682 + t690;
+	u64_ t692 = t691 & t107;
+	wide_ t711 = MSUM_128(t708, t709, t710);
+	u64_ t695 = t694 & t107;
+	u64_ t700 = t697 >> 51;
+	wide_ t731 = ADD_128(t730, t717);
+	wide_ t747 = MSUM_128(t746, t712, t710);
+	u64_ t696 = t692 + t688;
+	*(state->x3.opaque + 2) = t696;
+	u64_ t701 = t697 & t107;
+	*(state->x3.opaque + 3) = t701;
+	wide_ t727 = ADD_128(t726, t716);
+	u64_ t704 = t695 + t700;
+	*(state->x3.opaque + 4) = t704;
+	wide_ t732 = SHL_128(t731, 2);
+	wide_ t728 = SHL_128(t727, 2);
+	wide_ t722 = SHL_128(t715, 2);
+	wide_ t733 = SUB_128(t732, t717);
+	wide_ t718 = SHL_128(t711, 2);
+	u64_ t699 = t676 + t698;
+	wide_ t729 = SUB_128(t728, t716);
+	wide_ t749 = MSUM_128(t747, t714, t748);
+	u64_ t702 = t699 >> 51;
+	u64_ t703 = t699 & t107;
+	*(state->x3.opaque + 0) = t703;
+	wide_ t744 = MSUM_128(t733, t742, t743);
+	wide_ t723 = ADD_128(t722, t715);
+	u64_ t705 = t689 + t702;
+	*(state->x3.opaque + 1) = t705;
+	wide_ t719 = ADD_128(t718, t711);
+	wide_ t739 = MSUM_128(t729, t737, t710);
+	wide_ t724 = SHL_128(t723, 2);
+	wide_ t720 = SHL_128(t719, 2);
+	wide_ t725 = SUB_128(t724, t715);
+	wide_ t745 = MSUM_128(t744, t706, t710);
+	wide_ t721 = SUB_128(t720, t711);
+	wide_ t738 = MSUM_128(t725, t737, t735);
+	wide_ t741 = MSUM_128(t739, t740, t735);
+	wide_ t736 = MSUM_128(t721, t734, t735);
+	/* carry z3' */
+	u64_ t756 = FUNNEL_64(t745, 51);
+	u64_ t757 = wide_low_(t745);
+	u64_ t753 = FUNNEL_64(t738, 51);
+	u64_ t754 = wide_low_(t738);
+	u64_ t751 = wide_low_(t736);
+	u64_ t750 = FUNNEL_64(t736, 51);
+	wide_ t762 = wide_pack_(t756, 0);
+	u64_ t758 = t757 & t107;
+	wide_ t760 = wide_pack_(t753, 0);
+	u64_ t755 = t754 & t107;
+	u64_ t752 = t751 & t107;
+	u64_ t759 = t755 + t750;
+	wide_ t763 = ADD_128(t749, t762);
+	u64_ t764 = t759 >> 51;
+	u64_ t765 = t759 & t107;
+	wide_ t761 = ADD_128(t741, t760);
+	u64_ t769 = FUNNEL_64(t763, 51);
+	u64_ t770 = wide_low_(t763);
+	u64_ t766 = FUNNEL_64(t761, 51);
+	u64_ t767 = wide_low_(t761);
+	u64_ t774 = t769 * t130;
+	u64_ t771 = t770 & t107;
+	u64_ t773 = t758 + t766;
+	u64_ t768 = t767 & t107;
+	u64_ t776 = t773 >> 51;
+	u64_ t772 = t768 + t764;
+	*(state->z3.opaque + 2) = t772;
+	u64_ t777 = t773 & t107;
+	*(state->z3.opaque + 3) = t777;
+	u64_ t780 = t771 + t776;
+	*(state->z3.opaque + 4) = t780;
+	u64_ t775 = t752 + t774;
+	u64_ t778 = t775 >> 51;
+	u64_ t779 = t775 & t107;
+	*(state->z3.opaque + 0) = t779;
+	u64_ t781 = t765 + t778;
+	*(state->z3.opaque + 1) = t781;
 }
 
-/* In  x2: 0..2^51, 0..2^51.01, 0..2^51.01, 0..2^51, 0..2^51.01.
- * In  z2: 0..2^51, 0..2^51.01, 0..2^51.01, 0..2^51, 0..2^51.01.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: 0..2^51, 0..2^51.01 (2 limbs), 0..2^51, 0..2^51.01.
+ * Out x, z: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_ladder_leave(const limbsmith_fe25519_z14_ladder_t *state, limbsmith_fe25519_z14_t *x, limbsmith_fe25519_z14_t *z)
 {
-    uint64_t t0 = *(state->x2.opaque + 0);
-    uint64_t t1 = *(state->x2.opaque + 1);
-    uint64_t t2 = *(state->x2.opaque + 2);
-    uint64_t t3 = *(state->x2.opaque + 3);
-    uint64_t t4 = *(state->x2.opaque + 4);
-    uint64_t t5 = *(state->z2.opaque + 0);
-    *(x->opaque + 0) = t0;
-    *(z->opaque + 0) = t5;
-    uint64_t t6 = *(state->z2.opaque + 1);
-    *(x->opaque + 1) = t1;
-    *(z->opaque + 1) = t6;
-    uint64_t t7 = *(state->z2.opaque + 2);
-    *(x->opaque + 2) = t2;
-    *(z->opaque + 2) = t7;
-    uint64_t t8 = *(state->z2.opaque + 3);
-    *(x->opaque + 3) = t3;
-    *(z->opaque + 3) = t8;
-    uint64_t t9 = *(state->z2.opaque + 4);
-    *(x->opaque + 4) = t4;
-    *(z->opaque + 4) = t9;
+	u64_ t0 = *(state->x2.opaque + 0);
+	u64_ t1 = *(state->x2.opaque + 1);
+	u64_ t2 = *(state->x2.opaque + 2);
+	u64_ t3 = *(state->x2.opaque + 3);
+	u64_ t4 = *(state->x2.opaque + 4);
+	u64_ t5 = *(state->z2.opaque + 0);
+	*(x->opaque + 0) = t0;
+	*(z->opaque + 0) = t5;
+	u64_ t6 = *(state->z2.opaque + 1);
+	*(x->opaque + 1) = t1;
+	*(z->opaque + 1) = t6;
+	u64_ t7 = *(state->z2.opaque + 2);
+	*(x->opaque + 2) = t2;
+	*(z->opaque + 2) = t7;
+	u64_ t8 = *(state->z2.opaque + 3);
+	*(x->opaque + 3) = t3;
+	*(z->opaque + 3) = t8;
+	u64_ t9 = *(state->z2.opaque + 4);
+	*(x->opaque + 4) = t4;
+	*(z->opaque + 4) = t9;
 }
 
 /* In  a: stored limbs.
@@ -1719,134 +1709,101 @@ void limbsmith_fe25519_z14_ladder_leave(const limbsmith_fe25519_z14_ladder_t *st
 __attribute__((limbsmith_fe25519_z14_features))
 static void limbsmith_fe25519_z14_copy(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
-    uint64_t t4 = *(a->opaque + 4);
-    *(r->opaque + 4) = t4;
+	u64_ t0 = *(a->opaque + 0);
+	*(r->opaque + 0) = t0;
+	u64_ t1 = *(a->opaque + 1);
+	*(r->opaque + 1) = t1;
+	u64_ t2 = *(a->opaque + 2);
+	*(r->opaque + 2) = t2;
+	u64_ t3 = *(a->opaque + 3);
+	*(r->opaque + 3) = t3;
+	u64_ t4 = *(a->opaque + 4);
+	*(r->opaque + 4) = t4;
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_enter(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *new_x, const limbsmith_fe25519_z14_t *new_y, const limbsmith_fe25519_z14_t *new_z, const limbsmith_fe25519_z14_t *new_e, const limbsmith_fe25519_z14_t *new_h)
 {
-    limbsmith_fe25519_z14_copy(&state->x, new_x);
-    limbsmith_fe25519_z14_copy(&state->y, new_y);
-    limbsmith_fe25519_z14_copy(&state->z, new_z);
-    limbsmith_fe25519_z14_copy(&state->e, new_e);
-    limbsmith_fe25519_z14_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_add(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *plus, const limbsmith_fe25519_z14_t *minus, const limbsmith_fe25519_z14_t *cross, unsigned negative)
 {
-    limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
-    limbsmith_fe25519_z14_mul(&v0, &state->e, &state->h);
-    limbsmith_fe25519_z14_add(&v1, &state->y, &state->x);
-    limbsmith_fe25519_z14_sub(&v2, &state->y, &state->x);
-    limbsmith_fe25519_z14_mul(&v3, &v0, cross);
-    limbsmith_fe25519_z14_mul(&v4, &v1, plus);
-    limbsmith_fe25519_z14_mul(&v5, &v2, minus);
-    limbsmith_fe25519_z14_sub(&v6, &state->z, &v3);
-    limbsmith_fe25519_z14_add(&v7, &state->z, &v3);
-    limbsmith_fe25519_z14_sub(&state->e, &v4, &v5);
-    limbsmith_fe25519_z14_select(&v9, &v6, &v7, negative);
-    limbsmith_fe25519_z14_select(&v10, &v7, &v6, negative);
-    limbsmith_fe25519_z14_add(&state->h, &v4, &v5);
-    limbsmith_fe25519_z14_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_z14_mul(&state->y, &v10, &state->h);
-    limbsmith_fe25519_z14_mul(&state->z, &v9, &v10);
+	limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	CALL(mul, &v0, &state->e, &state->h);
+	CALL(add, &v1, &state->y, &state->x);
+	CALL(sub, &v2, &state->y, &state->x);
+	CALL(mul, &v3, &v0, cross);
+	CALL(mul, &v4, &v1, plus);
+	CALL(mul, &v5, &v2, minus);
+	CALL(sub, &v6, &state->z, &v3);
+	CALL(add, &v7, &state->z, &v3);
+	CALL(sub, &state->e, &v4, &v5);
+	CALL(select, &v9, &v6, &v7, negative);
+	CALL(select, &v10, &v7, &v6, negative);
+	CALL(add, &state->h, &v4, &v5);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v10, &state->h);
+	CALL(mul, &state->z, &v9, &v10);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_double(limbsmith_fe25519_z14_point_t *state)
 {
-    limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v6, v7, v9;
-    limbsmith_fe25519_z14_add(&v0, &state->x, &state->y);
-    limbsmith_fe25519_z14_sqr(&v1, &state->y);
-    limbsmith_fe25519_z14_sqr(&v2, &state->x);
-    limbsmith_fe25519_z14_sqr(&v3, &state->z);
-    limbsmith_fe25519_z14_sqr(&v4, &v0);
-    limbsmith_fe25519_z14_add(&state->h, &v1, &v2);
-    limbsmith_fe25519_z14_add(&v6, &v3, &v3);
-    limbsmith_fe25519_z14_sub(&v7, &v1, &v2);
-    limbsmith_fe25519_z14_sub(&state->e, &v4, &state->h);
-    limbsmith_fe25519_z14_sub(&v9, &v6, &v7);
-    limbsmith_fe25519_z14_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_z14_mul(&state->y, &v7, &state->h);
-    limbsmith_fe25519_z14_mul(&state->z, &v9, &v7);
+	limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v6, v7, v9;
+	CALL(add, &v0, &state->x, &state->y);
+	CALL(sqr, &v1, &state->y);
+	CALL(sqr, &v2, &state->x);
+	CALL(sqr, &v3, &state->z);
+	CALL(sqr, &v4, &v0);
+	CALL(add, &state->h, &v1, &v2);
+	CALL(add, &v6, &v3, &v3);
+	CALL(sub, &v7, &v1, &v2);
+	CALL(sub, &state->e, &v4, &state->h);
+	CALL(sub, &v9, &v6, &v7);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v7, &state->h);
+	CALL(mul, &state->z, &v9, &v7);
 }
 
-/* In  z: stored limbs.
- * In  weight: stored limbs.
+/* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_weigh(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *weight)
 {
-    limbsmith_fe25519_z14_mul(&state->z, &state->z, weight);
+	CALL(mul, &state->z, &state->z, weight);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *state, limbsmith_fe25519_z14_t *last_x, limbsmith_fe25519_z14_t *last_y, limbsmith_fe25519_z14_t *last_z, limbsmith_fe25519_z14_t *last_e, limbsmith_fe25519_z14_t *last_h)
 {
-    limbsmith_fe25519_z14_copy(last_x, &state->x);
-    limbsmith_fe25519_z14_copy(last_y, &state->y);
-    limbsmith_fe25519_z14_copy(last_z, &state->z);
-    limbsmith_fe25519_z14_copy(last_e, &state->e);
-    limbsmith_fe25519_z14_copy(last_h, &state->h);
+	limbsmith_fe25519_z14_copy(last_x, &state->x);
+	limbsmith_fe25519_z14_copy(last_y, &state->y);
+	limbsmith_fe25519_z14_copy(last_z, &state->z);
+	limbsmith_fe25519_z14_copy(last_e, &state->e);
+	limbsmith_fe25519_z14_copy(last_h, &state->h);
 }
 
+#undef CALL
 #undef IS_ZERO_1
 #undef SELECT_64
 #undef FUNNEL_64
@@ -1860,5 +1817,6 @@ void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *stat
 #undef wide_
 #undef wide_pack_
 #undef wide_low_
+#undef u64_
 
 #endif

@@ -4,9 +4,8 @@
  * Target aarch64-neon (little-endian AArch64; 32 x 32 -> 64), 2 lanes.
  * Plan: 14 unsigned limbs in radix 2^29.571, scheduled, fold-carried, 2-way carries.
  * The limbs start at bits 0, 30, 60, 89, 119, 148, 178, 207, 237, 267, 296, 326, 355, 385.
- * Stored limbs lie in 0..2^30.09, 0..2^30.09, 0..2^29.09, 0..2^30.09, 0..2^29.09, 0..2^30.09,
- * 0..2^29.09, 0..2^30.09, 0..2^30.09, 0..2^29.09, 0..2^30.09, 0..2^29.09, 0..2^30.09,
- * 0..2^29.09.
+ * Stored limbs lie in 0..2^30.09 (2 limbs), 0..2^29.09, 0..2^30.09, 0..2^29.09, 0..2^30.09,
+ * 0..2^29.09, 0..2^30.09 (2 limbs), 0..2^29.09, 0..2^30.09, 0..2^29.09, 0..2^30.09, 0..2^29.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -34,21 +33,21 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint32_t opaque[28];
+	uint32_t opaque[28];
 } limbsmith_fe41417_aarch64_neon_t;
 
 typedef struct {
-    limbsmith_fe41417_aarch64_neon_t x_t, y_z, ex_edt, ey_ez;
+	limbsmith_fe41417_aarch64_neon_t x_t, y_z, ex_edt, ey_ez;
 } limbsmith_fe41417_aarch64_neon_windows_t;
 
 typedef struct {
-    limbsmith_fe41417_aarch64_neon_t x_t, y_z;
+	limbsmith_fe41417_aarch64_neon_t x_t, y_z;
 } limbsmith_fe41417_aarch64_neon_windows_point_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_aarch64_neon_windows_point_in(state) ((uint8_t *)(state) + 0 * sizeof(limbsmith_fe41417_aarch64_neon_t))
 
 typedef struct {
-    limbsmith_fe41417_aarch64_neon_t ex_edt, ey_ez;
+	limbsmith_fe41417_aarch64_neon_t ex_edt, ey_ez;
 } limbsmith_fe41417_aarch64_neon_windows_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_aarch64_neon_windows_entry_in(state) ((uint8_t *)(state) + 2 * sizeof(limbsmith_fe41417_aarch64_neon_t))
@@ -57,39 +56,25 @@ typedef struct {
 int limbsmith_fe41417_aarch64_neon_from_bytes(limbsmith_fe41417_aarch64_neon_t *r, const uint8_t *a);
 /* Writes one canonical encoding for each lane. */
 void limbsmith_fe41417_aarch64_neon_to_bytes(uint8_t *r, const limbsmith_fe41417_aarch64_neon_t *a);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out x_t: stored limbs.
- * Out y_z: stored limbs.
- * Out ex_edt: stored limbs.
- * Out ey_ez: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out x_t, y_z, ex_edt, ey_ez: stored limbs.
  */
 void limbsmith_fe41417_aarch64_neon_windows_enter(limbsmith_fe41417_aarch64_neon_windows_t *state);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out y_z: stored limbs.
- * Out x_t: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out y_z, x_t: stored limbs.
  */
 void limbsmith_fe41417_aarch64_neon_windows_double_extended(limbsmith_fe41417_aarch64_neon_windows_t *state);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
+/* In  x_t, y_z, ex_edt, ey_ez: stored limbs.
  * In  minus: a bit per lane.
- * In  ex_edt: stored limbs.
- * In  ey_ez: stored limbs.
- * Out y_z: stored limbs.
- * Out x_t: stored limbs.
+ * Out y_z, x_t: stored limbs.
  */
 void limbsmith_fe41417_aarch64_neon_windows_add_extended(limbsmith_fe41417_aarch64_neon_windows_t *state, unsigned minus);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out ex_edt: stored limbs.
- * Out ey_ez: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out ex_edt, ey_ez: stored limbs.
  */
 void limbsmith_fe41417_aarch64_neon_windows_as_entry(limbsmith_fe41417_aarch64_neon_windows_t *state);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out x_t: stored limbs.
- * Out y_z: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out x_t, y_z: stored limbs.
  */
 void limbsmith_fe41417_aarch64_neon_windows_leave(limbsmith_fe41417_aarch64_neon_windows_t *state);
 

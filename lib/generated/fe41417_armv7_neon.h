@@ -4,9 +4,7 @@
  * Target armv7-neon (little-endian Armv7 with NEON; 32 x 32 -> 64), 2 lanes.
  * Plan: 14 unsigned limbs in radix 2^30, scheduled, fold-carried, sequential-from-top carries.
  * The limbs start at bits 0, 30, 60, 90, 120, 150, 180, 210, 240, 270, 300, 330, 360, 390.
- * Stored limbs lie in 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^24.09.
+ * Stored limbs lie in 0..2^30.09 (13 limbs), 0..2^24.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -34,21 +32,21 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint32_t opaque[28];
+	uint32_t opaque[28];
 } limbsmith_fe41417_armv7_neon_t;
 
 typedef struct {
-    limbsmith_fe41417_armv7_neon_t x_t, y_z, ex_edt, ey_ez;
+	limbsmith_fe41417_armv7_neon_t x_t, y_z, ex_edt, ey_ez;
 } limbsmith_fe41417_armv7_neon_windows_t;
 
 typedef struct {
-    limbsmith_fe41417_armv7_neon_t x_t, y_z;
+	limbsmith_fe41417_armv7_neon_t x_t, y_z;
 } limbsmith_fe41417_armv7_neon_windows_point_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_armv7_neon_windows_point_in(state) ((uint8_t *)(state) + 0 * sizeof(limbsmith_fe41417_armv7_neon_t))
 
 typedef struct {
-    limbsmith_fe41417_armv7_neon_t ex_edt, ey_ez;
+	limbsmith_fe41417_armv7_neon_t ex_edt, ey_ez;
 } limbsmith_fe41417_armv7_neon_windows_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_armv7_neon_windows_entry_in(state) ((uint8_t *)(state) + 2 * sizeof(limbsmith_fe41417_armv7_neon_t))
@@ -67,39 +65,25 @@ void limbsmith_fe41417_armv7_neon_sqr(limbsmith_fe41417_armv7_neon_t *r, const l
 void limbsmith_fe41417_armv7_neon_inv(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a);
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe41417_armv7_neon_inv_sqrt(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out x_t: stored limbs.
- * Out y_z: stored limbs.
- * Out ex_edt: stored limbs.
- * Out ey_ez: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out x_t, y_z, ex_edt, ey_ez: stored limbs.
  */
 void limbsmith_fe41417_armv7_neon_windows_enter(limbsmith_fe41417_armv7_neon_windows_t *state);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out y_z: stored limbs.
- * Out x_t: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out y_z, x_t: stored limbs.
  */
 void limbsmith_fe41417_armv7_neon_windows_double_extended(limbsmith_fe41417_armv7_neon_windows_t *state);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
+/* In  x_t, y_z, ex_edt, ey_ez: stored limbs.
  * In  minus: a bit per lane.
- * In  ex_edt: stored limbs.
- * In  ey_ez: stored limbs.
- * Out y_z: stored limbs.
- * Out x_t: stored limbs.
+ * Out y_z, x_t: stored limbs.
  */
 void limbsmith_fe41417_armv7_neon_windows_add_extended(limbsmith_fe41417_armv7_neon_windows_t *state, unsigned minus);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out ex_edt: stored limbs.
- * Out ey_ez: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out ex_edt, ey_ez: stored limbs.
  */
 void limbsmith_fe41417_armv7_neon_windows_as_entry(limbsmith_fe41417_armv7_neon_windows_t *state);
-/* In  x_t: stored limbs.
- * In  y_z: stored limbs.
- * Out x_t: stored limbs.
- * Out y_z: stored limbs.
+/* In  x_t, y_z: stored limbs.
+ * Out x_t, y_z: stored limbs.
  */
 void limbsmith_fe41417_armv7_neon_windows_leave(limbsmith_fe41417_armv7_neon_windows_t *state);
 

@@ -4,9 +4,7 @@
  * Target avx2 (x86-64 with AVX2; 32 x 32 -> 64), 4 lanes.
  * Plan: 15 unsigned limbs in radix 2^28, karatsuba-refined-2, fold-carried, 3-way carries.
  * The limbs start at bits 0, 28, 56, 84, 112, 140, 168, 196, 224, 252, 280, 308, 336, 364, 392.
- * Stored limbs lie in 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09,
- * 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09,
- * 0..2^28.09, 0..2^22.09.
+ * Stored limbs lie in 0..2^28.09 (14 limbs), 0..2^22.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -34,21 +32,21 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[60];
+	uint64_t opaque[60];
 } limbsmith_fe41417_avx2_t;
 
 typedef struct {
-    limbsmith_fe41417_avx2_t x_t_y_z, ex_edt_ey_ez;
+	limbsmith_fe41417_avx2_t x_t_y_z, ex_edt_ey_ez;
 } limbsmith_fe41417_avx2_windows_t;
 
 typedef struct {
-    limbsmith_fe41417_avx2_t x_t_y_z;
+	limbsmith_fe41417_avx2_t x_t_y_z;
 } limbsmith_fe41417_avx2_windows_point_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_avx2_windows_point_in(state) ((uint8_t *)(state) + 0 * sizeof(limbsmith_fe41417_avx2_t))
 
 typedef struct {
-    limbsmith_fe41417_avx2_t ex_edt_ey_ez;
+	limbsmith_fe41417_avx2_t ex_edt_ey_ez;
 } limbsmith_fe41417_avx2_windows_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_avx2_windows_entry_in(state) ((uint8_t *)(state) + 1 * sizeof(limbsmith_fe41417_avx2_t))
@@ -58,17 +56,15 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
 /* Writes one canonical encoding for each lane. */
 void limbsmith_fe41417_avx2_to_bytes(uint8_t *r, const limbsmith_fe41417_avx2_t *a);
 /* In  x_t_y_z: stored limbs.
- * Out x_t_y_z: stored limbs.
- * Out ex_edt_ey_ez: stored limbs.
+ * Out x_t_y_z, ex_edt_ey_ez: stored limbs.
  */
 void limbsmith_fe41417_avx2_windows_enter(limbsmith_fe41417_avx2_windows_t *state);
 /* In  x_t_y_z: stored limbs.
  * Out x_t_y_z: stored limbs.
  */
 void limbsmith_fe41417_avx2_windows_double_extended(limbsmith_fe41417_avx2_windows_t *state);
-/* In  x_t_y_z: stored limbs.
+/* In  x_t_y_z, ex_edt_ey_ez: stored limbs.
  * In  minus: a bit per lane.
- * In  ex_edt_ey_ez: stored limbs.
  * Out x_t_y_z: stored limbs.
  */
 void limbsmith_fe41417_avx2_windows_add_extended(limbsmith_fe41417_avx2_windows_t *state, unsigned minus);

@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 8 unsigned limbs in radix 2^52, scheduled, fold-columns, sequential-from-top carries.
  * The limbs start at bits 0, 52, 104, 156, 208, 260, 312, 364.
- * Stored limbs lie in 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^50.09.
+ * Stored limbs lie in 0..2^52 (7 limbs), 0..2^50.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -32,21 +32,21 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[64];
+	uint64_t opaque[64];
 } limbsmith_fe41417_avx512ifma_t;
 
 typedef struct {
-    limbsmith_fe41417_avx512ifma_t x_t_y_z_sx_st_power, ex_edt_ey_ez_esx;
+	limbsmith_fe41417_avx512ifma_t x_t_y_z_sx_st_power, ex_edt_ey_ez_esx;
 } limbsmith_fe41417_avx512ifma_windows_t;
 
 typedef struct {
-    limbsmith_fe41417_avx512ifma_t x_t_y_z_sx_st_power;
+	limbsmith_fe41417_avx512ifma_t x_t_y_z_sx_st_power;
 } limbsmith_fe41417_avx512ifma_windows_point_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_avx512ifma_windows_point_in(state) ((uint8_t *)(state) + 0 * sizeof(limbsmith_fe41417_avx512ifma_t))
 
 typedef struct {
-    limbsmith_fe41417_avx512ifma_t ex_edt_ey_ez_esx;
+	limbsmith_fe41417_avx512ifma_t ex_edt_ey_ez_esx;
 } limbsmith_fe41417_avx512ifma_windows_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_avx512ifma_windows_entry_in(state) ((uint8_t *)(state) + 1 * sizeof(limbsmith_fe41417_avx512ifma_t))
@@ -56,8 +56,7 @@ int limbsmith_fe41417_avx512ifma_from_bytes(limbsmith_fe41417_avx512ifma_t *r, c
 /* Writes one canonical encoding for each lane. */
 void limbsmith_fe41417_avx512ifma_to_bytes(uint8_t *r, const limbsmith_fe41417_avx512ifma_t *a);
 /* In  x_t_y_z_sx_st_power: stored limbs.
- * Out x_t_y_z_sx_st_power: stored limbs.
- * Out ex_edt_ey_ez_esx: stored limbs.
+ * Out x_t_y_z_sx_st_power, ex_edt_ey_ez_esx: stored limbs.
  */
 void limbsmith_fe41417_avx512ifma_windows_enter(limbsmith_fe41417_avx512ifma_windows_t *state);
 /* In  x_t_y_z_sx_st_power: 0..2^61.85, 0..2^61.63, 0..2^61.36, 0..2^61.03, 0..2^60.59,
@@ -66,11 +65,9 @@ void limbsmith_fe41417_avx512ifma_windows_enter(limbsmith_fe41417_avx512ifma_win
  * 0..2^59.97, 0..2^58.85, 0..2^56.27.
  */
 void limbsmith_fe41417_avx512ifma_windows_double_extended(limbsmith_fe41417_avx512ifma_windows_t *state);
-/* In  x_t_y_z_sx_st_power: 0..2^61.85, 0..2^61.63, 0..2^61.36, 0..2^61.03, 0..2^60.59,
- * 0..2^59.98, 0..2^58.88, 0..2^56.31.
+/* In  x_t_y_z_sx_st_power, ex_edt_ey_ez_esx: 0..2^61.85, 0..2^61.63, 0..2^61.36, 0..2^61.03,
+ * 0..2^60.59, 0..2^59.98, 0..2^58.88, 0..2^56.31.
  * In  minus: a bit per lane.
- * In  ex_edt_ey_ez_esx: 0..2^61.85, 0..2^61.63, 0..2^61.36, 0..2^61.03, 0..2^60.59, 0..2^59.98,
- * 0..2^58.88, 0..2^56.31.
  * Out x_t_y_z_sx_st_power: 0..2^61.85, 0..2^61.63, 0..2^61.36, 0..2^61.03, 0..2^60.59,
  * 0..2^59.98, 0..2^58.88, 0..2^56.31.
  */

@@ -4,8 +4,7 @@
  * Target portable64 (gcc or clang on a 64-bit CPU; 64 x 64 -> 128), 1 lane.
  * Plan: 7 unsigned limbs in radix 2^59.143, scheduled, fold-factors, 4-way carries.
  * The limbs start at bits 0, 60, 119, 178, 237, 296, 355.
- * Stored limbs lie in 0..2^60.09, 0..2^59.09, 0..2^59.09, 0..2^59.09, 0..2^59.09, 0..2^59.09,
- * 0..2^59.09.
+ * Stored limbs lie in 0..2^60.09, 0..2^59.09 (6 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -33,21 +32,21 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[7];
+	uint64_t opaque[7];
 } limbsmith_fe41417_portable64_t;
 
 typedef struct {
-    limbsmith_fe41417_portable64_t x, t, y, z, ex, edt, ey, ez;
+	limbsmith_fe41417_portable64_t x, t, y, z, ex, edt, ey, ez;
 } limbsmith_fe41417_portable64_windows_t;
 
 typedef struct {
-    limbsmith_fe41417_portable64_t x, t, y, z;
+	limbsmith_fe41417_portable64_t x, t, y, z;
 } limbsmith_fe41417_portable64_windows_point_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_portable64_windows_point_in(state) ((uint8_t *)(state) + 0 * sizeof(limbsmith_fe41417_portable64_t))
 
 typedef struct {
-    limbsmith_fe41417_portable64_t ex, edt, ey, ez;
+	limbsmith_fe41417_portable64_t ex, edt, ey, ez;
 } limbsmith_fe41417_portable64_windows_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_portable64_windows_entry_in(state) ((uint8_t *)(state) + 4 * sizeof(limbsmith_fe41417_portable64_t))
@@ -66,84 +65,34 @@ void limbsmith_fe41417_portable64_sqr(limbsmith_fe41417_portable64_t *r, const l
 void limbsmith_fe41417_portable64_inv(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a);
 /* The inverse square root of a. In and out: stored limbs. */
 void limbsmith_fe41417_portable64_inv_sqrt(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a);
-/* In  x: stored limbs.
- * In  t: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out t: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out ex: stored limbs.
- * Out edt: stored limbs.
- * Out ey: stored limbs.
- * Out ez: stored limbs.
+/* In  x, t, y, z: stored limbs.
+ * Out x, t, y, z, ex, edt, ey, ez: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_enter(limbsmith_fe41417_portable64_windows_t *state);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out x: stored limbs.
- * Out t: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out y, z, x, t: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_double_extended(limbsmith_fe41417_portable64_windows_t *state);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out x: stored limbs.
+/* In  x, y, z: stored limbs.
+ * Out y, z, x: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_double(limbsmith_fe41417_portable64_windows_t *state);
-/* In  x: stored limbs.
- * In  t: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
+/* In  x, t, y, z, ex, edt, ey, ez: stored limbs.
  * In  minus: a bit per lane.
- * In  ex: stored limbs.
- * In  edt: stored limbs.
- * In  ey: stored limbs.
- * In  ez: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out x: stored limbs.
- * Out t: stored limbs.
+ * Out y, z, x, t: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_add_extended(limbsmith_fe41417_portable64_windows_t *state, unsigned minus);
-/* In  x: stored limbs.
- * In  t: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
+/* In  x, t, y, z, ex, edt, ey, ez: stored limbs.
  * In  minus: a bit per lane.
- * In  ex: stored limbs.
- * In  edt: stored limbs.
- * In  ey: stored limbs.
- * In  ez: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out x: stored limbs.
+ * Out y, z, x: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_add(limbsmith_fe41417_portable64_windows_t *state, unsigned minus);
-/* In  x: stored limbs.
- * In  t: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out ex: stored limbs.
- * Out edt: stored limbs.
- * Out ey: stored limbs.
- * Out ez: stored limbs.
+/* In  x, t, y, z: stored limbs.
+ * Out ex, edt, ey, ez: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_as_entry(limbsmith_fe41417_portable64_windows_t *state);
-/* In  x: stored limbs.
- * In  t: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * Out x: stored limbs.
- * Out t: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
+/* In  x, t, y, z: stored limbs.
+ * Out x, t, y, z: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_leave(limbsmith_fe41417_portable64_windows_t *state);
 

@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 4 unsigned limbs in radix 2^49, scheduled, solinas, 4-way carries.
  * The limbs start at bits 0, 49, 98, 147.
- * Stored limbs lie in 0..2^49.09, 0..2^49.09, 0..2^49.09, 0..2^45.09.
+ * Stored limbs lie in 0..2^49.09 (3 limbs), 0..2^45.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -24,52 +24,52 @@
 __attribute__((target("avx512f,avx512dq")))
 static inline __m512i limbsmith_p192_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
 {
-    __m512i r;
-    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
-    return r;
+	__m512i r;
+	__asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+	return r;
 }
 
 /* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_p192_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
 {
-    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
-    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
-    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+	__m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+	__m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
 __attribute__((target("avx512f")))
 static inline __m512i limbsmith_p192_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
-                                    long long e, long long f, long long g, long long h)
+									long long e, long long f, long long g, long long h)
 {
-    __m512i low = _mm512_castsi256_si512(limbsmith_p192_avx512ifma_four_lanes(a, b, c, d));
-    return _mm512_inserti64x4(low, limbsmith_p192_avx512ifma_four_lanes(e, f, g, h), 1);
+	__m512i low = _mm512_castsi256_si512(limbsmith_p192_avx512ifma_four_lanes(a, b, c, d));
+	return _mm512_inserti64x4(low, limbsmith_p192_avx512ifma_four_lanes(e, f, g, h), 1);
 }
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p192_avx512ifma_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_p192_avx512ifma_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -96,6 +96,8 @@ static inline void limbsmith_p192_avx512ifma_write(uint8_t *out, size_t n, uint6
 #define read_ limbsmith_p192_avx512ifma_read
 #define write_ limbsmith_p192_avx512ifma_write
 
+#define CALL(function, ...) limbsmith_p192_avx512ifma_##function(__VA_ARGS__)
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
@@ -103,41 +105,41 @@ static inline void limbsmith_p192_avx512ifma_write(uint8_t *out, size_t n, uint6
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 int limbsmith_p192_avx512ifma_from_bytes(limbsmith_p192_avx512ifma_t *r, const uint8_t *a)
 {
-    static const uint64_t constants[] = {0x1ffffffffffffu, 1, 32768};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 24, 8), (long long)read_(a + 48, 8), (long long)read_(a + 72, 8), (long long)read_(a + 96, 8), (long long)read_(a + 120, 8), (long long)read_(a + 144, 8), (long long)read_(a + 168, 8));
-    /* unpack a */
-    HELD(t6, SHR_64(t0, 49));
-    __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-    HELD(t5, AND_64(t0, t4));
-    __m512i t1 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 32, 8), (long long)read_(a + 56, 8), (long long)read_(a + 80, 8), (long long)read_(a + 104, 8), (long long)read_(a + 128, 8), (long long)read_(a + 152, 8), (long long)read_(a + 176, 8));
-    HELD(t7, SHL_64(t1, 15));
-    __m512i t15 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t16, ADD_64(t5, t15));
-    HELD(t8, OR_64(t6, t7));
-    HELD(t10, SHR_64(t1, 34));
-    HELD(t9, AND_64(t8, t4));
-    __m512i t2 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 40, 8), (long long)read_(a + 64, 8), (long long)read_(a + 88, 8), (long long)read_(a + 112, 8), (long long)read_(a + 136, 8), (long long)read_(a + 160, 8), (long long)read_(a + 184, 8));
-    STORE(r->opaque + 0, t5);
-    STORE(r->opaque + 8, t9);
-    HELD(t11, SHL_64(t2, 30));
-    HELD(t17, SHR_64(t16, 49));
-    __m512i t18 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t19, ADD_64(t9, t18));
-    HELD(t12, OR_64(t10, t11));
-    HELD(t20, ADD_64(t19, t17));
-    HELD(t13, AND_64(t12, t4));
-    STORE(r->opaque + 16, t13);
-    HELD(t21, SHR_64(t20, 49));
-    HELD(t22, ADD_64(t13, t21));
-    HELD(t14, SHR_64(t2, 19));
-    STORE(r->opaque + 24, t14);
-    HELD(t23, SHR_64(t22, 49));
-    HELD(t24, ADD_64(t14, t23));
-    HELD(t25, SHR_64(t24, 45));
-    __mmask8 t26 = IS_ZERO_1(t25);
-    return (int)((unsigned)t26 ^ 0xffu);
+	static const uint64_t constants[] = {0x1ffffffffffffu, 1, 32768};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 24, 8), (long long)read_(a + 48, 8), (long long)read_(a + 72, 8), (long long)read_(a + 96, 8), (long long)read_(a + 120, 8), (long long)read_(a + 144, 8), (long long)read_(a + 168, 8));
+	/* unpack a */
+	HELD(t6, SHR_64(t0, 49));
+	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+	HELD(t5, AND_64(t0, t4));
+	__m512i t1 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 32, 8), (long long)read_(a + 56, 8), (long long)read_(a + 80, 8), (long long)read_(a + 104, 8), (long long)read_(a + 128, 8), (long long)read_(a + 152, 8), (long long)read_(a + 176, 8));
+	HELD(t7, SHL_64(t1, 15));
+	__m512i t15 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t16, ADD_64(t5, t15));
+	HELD(t8, OR_64(t6, t7));
+	HELD(t10, SHR_64(t1, 34));
+	HELD(t9, AND_64(t8, t4));
+	__m512i t2 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 40, 8), (long long)read_(a + 64, 8), (long long)read_(a + 88, 8), (long long)read_(a + 112, 8), (long long)read_(a + 136, 8), (long long)read_(a + 160, 8), (long long)read_(a + 184, 8));
+	STORE(r->opaque + 0, t5);
+	STORE(r->opaque + 8, t9);
+	HELD(t11, SHL_64(t2, 30));
+	HELD(t17, SHR_64(t16, 49));
+	__m512i t18 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t19, ADD_64(t9, t18));
+	HELD(t12, OR_64(t10, t11));
+	HELD(t20, ADD_64(t19, t17));
+	HELD(t13, AND_64(t12, t4));
+	STORE(r->opaque + 16, t13);
+	HELD(t21, SHR_64(t20, 49));
+	HELD(t22, ADD_64(t13, t21));
+	HELD(t14, SHR_64(t2, 19));
+	STORE(r->opaque + 24, t14);
+	HELD(t23, SHR_64(t22, 49));
+	HELD(t24, ADD_64(t14, t23));
+	HELD(t25, SHR_64(t24, 45));
+	__mmask8 t26 = IS_ZERO_1(t25);
+	return (int)((unsigned)t26 ^ 0xffu);
 }
 
 /* In  a: stored limbs.
@@ -146,284 +148,274 @@ int limbsmith_p192_avx512ifma_from_bytes(limbsmith_p192_avx512ifma_t *r, const u
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const limbsmith_p192_avx512ifma_t *a)
 {
-    static const uint64_t constants[] = {1, 32768, 0x1ffffffffffffu, 0x1fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    uint64_t lane[8];
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
-    /* bring a below p */
-    HELD(t6, ADD_64(t0, t5));
-    HELD(t7, SHR_64(t6, 49));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t8 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t9, ADD_64(t1, t8));
-    HELD(t10, ADD_64(t9, t7));
-    HELD(t11, SHR_64(t10, 49));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t12, ADD_64(t2, t11));
-    HELD(t13, SHR_64(t12, 49));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t14, ADD_64(t3, t13));
-    HELD(t15, SHR_64(t14, 45));
-    HELD(t16, ADD_64(t0, t15));
-    __m512i t17 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t18, AND_64(t16, t17));
-    HELD(t19, SHR_64(t16, 49));
-    HELD(t20, SHL_64(t15, 15));
-    HELD(t21, ADD_64(t19, t20));
-    HELD(t22, ADD_64(t1, t21));
-    HELD(t23, AND_64(t22, t17));
-    HELD(t24, SHR_64(t22, 49));
-    HELD(t25, ADD_64(t2, t24));
-    HELD(t26, AND_64(t25, t17));
-    HELD(t27, SHR_64(t25, 49));
-    HELD(t28, ADD_64(t3, t27));
-    __m512i t29 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t30, AND_64(t28, t29));
-    /* pack r */
-    HELD(t32, SHL_64(t23, 49));
-    HELD(t33, OR_64(t18, t32));
-    STORE(lane, t33);
-    write_(r + 0, 8, lane[0]);
-    write_(r + 24, 8, lane[1]);
-    write_(r + 48, 8, lane[2]);
-    write_(r + 72, 8, lane[3]);
-    write_(r + 96, 8, lane[4]);
-    write_(r + 120, 8, lane[5]);
-    write_(r + 144, 8, lane[6]);
-    write_(r + 168, 8, lane[7]);
-    HELD(t34, SHR_64(t23, 15));
-    HELD(t35, SHL_64(t26, 34));
-    HELD(t36, OR_64(t34, t35));
-    STORE(lane, t36);
-    write_(r + 8, 8, lane[0]);
-    write_(r + 32, 8, lane[1]);
-    write_(r + 56, 8, lane[2]);
-    write_(r + 80, 8, lane[3]);
-    write_(r + 104, 8, lane[4]);
-    write_(r + 128, 8, lane[5]);
-    write_(r + 152, 8, lane[6]);
-    write_(r + 176, 8, lane[7]);
-    HELD(t37, SHR_64(t26, 30));
-    HELD(t38, SHL_64(t30, 19));
-    HELD(t39, OR_64(t37, t38));
-    STORE(lane, t39);
-    write_(r + 16, 8, lane[0]);
-    write_(r + 40, 8, lane[1]);
-    write_(r + 64, 8, lane[2]);
-    write_(r + 88, 8, lane[3]);
-    write_(r + 112, 8, lane[4]);
-    write_(r + 136, 8, lane[5]);
-    write_(r + 160, 8, lane[6]);
-    write_(r + 184, 8, lane[7]);
+	static const uint64_t constants[] = {1, 32768, 0x1ffffffffffffu, 0x1fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	uint64_t lane[8];
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	/* bring a below p */
+	HELD(t6, ADD_64(t0, t5));
+	HELD(t7, SHR_64(t6, 49));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t8 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t9, ADD_64(t1, t8));
+	HELD(t10, ADD_64(t9, t7));
+	HELD(t11, SHR_64(t10, 49));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t12, ADD_64(t2, t11));
+	HELD(t13, SHR_64(t12, 49));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t14, ADD_64(t3, t13));
+	HELD(t15, SHR_64(t14, 45));
+	HELD(t16, ADD_64(t0, t15));
+	__m512i t17 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t18, AND_64(t16, t17));
+	HELD(t19, SHR_64(t16, 49));
+	HELD(t20, SHL_64(t15, 15));
+	HELD(t21, ADD_64(t19, t20));
+	HELD(t22, ADD_64(t1, t21));
+	HELD(t23, AND_64(t22, t17));
+	HELD(t24, SHR_64(t22, 49));
+	HELD(t25, ADD_64(t2, t24));
+	HELD(t26, AND_64(t25, t17));
+	HELD(t27, SHR_64(t25, 49));
+	HELD(t28, ADD_64(t3, t27));
+	__m512i t29 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t30, AND_64(t28, t29));
+	/* pack r */
+	HELD(t32, SHL_64(t23, 49));
+	HELD(t33, OR_64(t18, t32));
+	STORE(lane, t33);
+	write_(r + 0, 8, lane[0]);
+	write_(r + 24, 8, lane[1]);
+	write_(r + 48, 8, lane[2]);
+	write_(r + 72, 8, lane[3]);
+	write_(r + 96, 8, lane[4]);
+	write_(r + 120, 8, lane[5]);
+	write_(r + 144, 8, lane[6]);
+	write_(r + 168, 8, lane[7]);
+	HELD(t34, SHR_64(t23, 15));
+	HELD(t35, SHL_64(t26, 34));
+	HELD(t36, OR_64(t34, t35));
+	STORE(lane, t36);
+	write_(r + 8, 8, lane[0]);
+	write_(r + 32, 8, lane[1]);
+	write_(r + 56, 8, lane[2]);
+	write_(r + 80, 8, lane[3]);
+	write_(r + 104, 8, lane[4]);
+	write_(r + 128, 8, lane[5]);
+	write_(r + 152, 8, lane[6]);
+	write_(r + 176, 8, lane[7]);
+	HELD(t37, SHR_64(t26, 30));
+	HELD(t38, SHL_64(t30, 19));
+	HELD(t39, OR_64(t37, t38));
+	STORE(lane, t39);
+	write_(r + 16, 8, lane[0]);
+	write_(r + 40, 8, lane[1]);
+	write_(r + 64, 8, lane[2]);
+	write_(r + 88, 8, lane[3]);
+	write_(r + 112, 8, lane[4]);
+	write_(r + 136, 8, lane[5]);
+	write_(r + 160, 8, lane[6]);
+	write_(r + 184, 8, lane[7]);
 }
 
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p192_avx512ifma_ladder_enter(limbsmith_p192_avx512ifma_ladder_t *state, const limbsmith_p192_avx512ifma_t *xr0, const limbsmith_p192_avx512ifma_t *yq0, const limbsmith_p192_avx512ifma_t *yr0, const limbsmith_p192_avx512ifma_t *g0)
 {
-    static const uint64_t constants[] = {0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(xr0->opaque + 0);
-    __m512i t1 = _mm512_loadu_si512(xr0->opaque + 8);
-    __m512i t2 = _mm512_loadu_si512(xr0->opaque + 16);
-    __m512i t3 = _mm512_loadu_si512(xr0->opaque + 24);
-    __m512i t4 = _mm512_loadu_si512(yq0->opaque + 0);
-    __m512i t5 = _mm512_loadu_si512(yq0->opaque + 8);
-    __m512i t6 = _mm512_loadu_si512(yq0->opaque + 16);
-    __m512i t7 = _mm512_loadu_si512(yq0->opaque + 24);
-    __m512i t8 = _mm512_loadu_si512(yr0->opaque + 0);
-    __m512i t9 = _mm512_loadu_si512(yr0->opaque + 8);
-    __m512i t10 = _mm512_loadu_si512(yr0->opaque + 16);
-    __m512i t11 = _mm512_loadu_si512(yr0->opaque + 24);
-    __m512i t12 = _mm512_loadu_si512(g0->opaque + 0);
-    STORE(state->xr.opaque + 0, t0);
-    STORE(state->yq.opaque + 0, t4);
-    STORE(state->yr.opaque + 0, t8);
-    STORE(state->g.opaque + 0, t12);
-    __m512i t13 = _mm512_loadu_si512(g0->opaque + 8);
-    STORE(state->xr.opaque + 8, t1);
-    STORE(state->yq.opaque + 8, t5);
-    STORE(state->yr.opaque + 8, t9);
-    STORE(state->g.opaque + 8, t13);
-    __m512i t14 = _mm512_loadu_si512(g0->opaque + 16);
-    STORE(state->xr.opaque + 16, t2);
-    STORE(state->yq.opaque + 16, t6);
-    STORE(state->yr.opaque + 16, t10);
-    STORE(state->g.opaque + 16, t14);
-    __m512i t15 = _mm512_loadu_si512(g0->opaque + 24);
-    STORE(state->xr.opaque + 24, t3);
-    STORE(state->yq.opaque + 24, t7);
-    STORE(state->yr.opaque + 24, t11);
-    STORE(state->g.opaque + 24, t15);
-    __m512i t16 = _mm512_set1_epi64((long long)k[0]);
-    STORE(state->xq.opaque + 0, t16);
-    STORE(state->xq.opaque + 8, t16);
-    STORE(state->xq.opaque + 16, t16);
-    STORE(state->xq.opaque + 24, t16);
-    STORE(state->m.opaque + 0, t16);
-    STORE(state->m.opaque + 8, t16);
-    STORE(state->m.opaque + 16, t16);
-    STORE(state->m.opaque + 24, t16);
+	static const uint64_t constants[] = {0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(xr0->opaque + 0);
+	__m512i t1 = _mm512_loadu_si512(xr0->opaque + 8);
+	__m512i t2 = _mm512_loadu_si512(xr0->opaque + 16);
+	__m512i t3 = _mm512_loadu_si512(xr0->opaque + 24);
+	__m512i t4 = _mm512_loadu_si512(yq0->opaque + 0);
+	__m512i t5 = _mm512_loadu_si512(yq0->opaque + 8);
+	__m512i t6 = _mm512_loadu_si512(yq0->opaque + 16);
+	__m512i t7 = _mm512_loadu_si512(yq0->opaque + 24);
+	__m512i t8 = _mm512_loadu_si512(yr0->opaque + 0);
+	__m512i t9 = _mm512_loadu_si512(yr0->opaque + 8);
+	__m512i t10 = _mm512_loadu_si512(yr0->opaque + 16);
+	__m512i t11 = _mm512_loadu_si512(yr0->opaque + 24);
+	__m512i t12 = _mm512_loadu_si512(g0->opaque + 0);
+	STORE(state->xr.opaque + 0, t0);
+	STORE(state->yq.opaque + 0, t4);
+	STORE(state->yr.opaque + 0, t8);
+	STORE(state->g.opaque + 0, t12);
+	__m512i t13 = _mm512_loadu_si512(g0->opaque + 8);
+	STORE(state->xr.opaque + 8, t1);
+	STORE(state->yq.opaque + 8, t5);
+	STORE(state->yr.opaque + 8, t9);
+	STORE(state->g.opaque + 8, t13);
+	__m512i t14 = _mm512_loadu_si512(g0->opaque + 16);
+	STORE(state->xr.opaque + 16, t2);
+	STORE(state->yq.opaque + 16, t6);
+	STORE(state->yr.opaque + 16, t10);
+	STORE(state->g.opaque + 16, t14);
+	__m512i t15 = _mm512_loadu_si512(g0->opaque + 24);
+	STORE(state->xr.opaque + 24, t3);
+	STORE(state->yq.opaque + 24, t7);
+	STORE(state->yr.opaque + 24, t11);
+	STORE(state->g.opaque + 24, t15);
+	__m512i t16 = _mm512_set1_epi64((long long)k[0]);
+	STORE(state->xq.opaque + 0, t16);
+	STORE(state->xq.opaque + 8, t16);
+	STORE(state->xq.opaque + 16, t16);
+	STORE(state->xq.opaque + 24, t16);
+	STORE(state->m.opaque + 0, t16);
+	STORE(state->m.opaque + 8, t16);
+	STORE(state->m.opaque + 16, t16);
+	STORE(state->m.opaque + 24, t16);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p192_avx512ifma_select(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a, const limbsmith_p192_avx512ifma_t *b, unsigned lanes)
 {
-    __mmask8 t8 = (__mmask8)lanes;
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t4 = _mm512_loadu_si512(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    HELD(t9, limbsmith_p192_avx512ifma_blend(t8, t0, t4));
-    STORE(r->opaque + 0, t9);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t10, limbsmith_p192_avx512ifma_blend(t8, t1, t5));
-    STORE(r->opaque + 8, t10);
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t11, limbsmith_p192_avx512ifma_blend(t8, t2, t6));
-    STORE(r->opaque + 16, t11);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 24);
-    HELD(t12, limbsmith_p192_avx512ifma_blend(t8, t3, t7));
-    STORE(r->opaque + 24, t12);
+	__mmask8 t8 = (__mmask8)lanes;
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t4 = _mm512_loadu_si512(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	HELD(t9, limbsmith_p192_avx512ifma_blend(t8, t0, t4));
+	STORE(r->opaque + 0, t9);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t10, limbsmith_p192_avx512ifma_blend(t8, t1, t5));
+	STORE(r->opaque + 8, t10);
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t11, limbsmith_p192_avx512ifma_blend(t8, t2, t6));
+	STORE(r->opaque + 16, t11);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 24);
+	HELD(t12, limbsmith_p192_avx512ifma_blend(t8, t3, t7));
+	STORE(r->opaque + 24, t12);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p192_avx512ifma_mul(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a, const limbsmith_p192_avx512ifma_t *b)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 0x1ffffffffffffu, 524288, 0x800000u, 0x4000000000u, 0x1fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 24);
-    /* r = a * b: upper columns, folded */
-    HELD(t9, MADHI_64(t8, t0, t7));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t11, MADHI_64(t8, t1, t7));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t14, MADHI_64(t8, t2, t7));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t18, MADHI_64(t8, t3, t7));
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t10, MADHI_64(t9, t1, t6));
-    HELD(t13, MADHI_64(t11, t2, t6));
-    HELD(t17, MADHI_64(t14, t3, t6));
-    HELD(t28, SHL_64(t18, 3));
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t12, MADHI_64(t10, t2, t5));
-    HELD(t16, MADHI_64(t13, t3, t5));
-    HELD(t26, SHL_64(t17, 3));
-    __m512i t4 = _mm512_loadu_si512(b->opaque + 0);
-    /* r = a * b: lower columns */
-    HELD(t50, MADHI_64(t8, t0, t4));
-    HELD(t27, MADLO_64(t26, t3, t7));
-    HELD(t15, MADHI_64(t12, t3, t4));
-    HELD(t22, SHL_64(t16, 3));
-    HELD(t52, MADHI_64(t8, t0, t6));
-    HELD(t23, MADLO_64(t22, t2, t7));
-    HELD(t51, MADHI_64(t8, t0, t5));
-    HELD(t19, SHL_64(t15, 3));
-    HELD(t20, MADLO_64(t19, t1, t7));
-    HELD(t54, MADHI_64(t52, t1, t5));
-    HELD(t25, MADLO_64(t23, t3, t6));
-    HELD(t53, MADHI_64(t51, t1, t4));
-    HELD(t21, MADLO_64(t20, t2, t6));
-    HELD(t55, MADHI_64(t54, t2, t4));
-    HELD(t24, MADLO_64(t21, t3, t5));
-    HELD(t29, SHR_64(t24, 49));
-    __m512i t30 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t31, AND_64(t24, t30));
-    HELD(t32, ADD_64(t25, t29));
-    __m512i t40 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t56, MADHI_64(t53, t31, t40));
-    HELD(t33, SHR_64(t32, 49));
-    HELD(t34, AND_64(t32, t30));
-    HELD(t35, ADD_64(t27, t33));
-    HELD(t57, MADHI_64(t55, t34, t40));
-    HELD(t36, SHR_64(t35, 49));
-    HELD(t37, AND_64(t35, t30));
-    HELD(t38, ADD_64(t28, t36));
-    HELD(t39, SHL_64(t31, 4));
-    __m512i t43 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t58, MADHI_64(t50, t38, t43));
-    __m512i t44 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t59, MADHI_64(t56, t38, t44));
-    HELD(t65, SHL_64(t57, 3));
-    HELD(t60, MADLO_64(t39, t0, t4));
-    HELD(t66, MADLO_64(t65, t0, t7));
-    HELD(t46, MADHI_64(t8, t37, t40));
-    HELD(t41, SHL_64(t34, 4));
-    HELD(t61, SHL_64(t58, 3));
-    HELD(t62, MADLO_64(t61, t0, t5));
-    HELD(t63, SHL_64(t59, 3));
-    HELD(t69, MADLO_64(t66, t1, t6));
-    HELD(t64, MADLO_64(t63, t0, t6));
-    HELD(t47, SHL_64(t46, 3));
-    HELD(t45, SHL_64(t38, 4));
-    HELD(t67, MADLO_64(t62, t1, t4));
-    HELD(t48, SHL_64(t47, 4));
-    HELD(t71, MADLO_64(t69, t2, t5));
-    HELD(t68, MADLO_64(t64, t1, t5));
-    HELD(t49, SHL_64(t47, 19));
-    HELD(t42, SHL_64(t37, 4));
-    HELD(t73, MADLO_64(t67, t31, t40));
-    HELD(t76, MADLO_64(t60, t38, t43));
-    HELD(t72, MADLO_64(t71, t3, t4));
-    HELD(t70, MADLO_64(t68, t2, t4));
-    HELD(t77, MADLO_64(t73, t38, t44));
-    HELD(t78, ADD_64(t76, t48));
-    HELD(t75, MADLO_64(t72, t37, t40));
-    HELD(t74, MADLO_64(t70, t34, t40));
-    /* carry r */
-    HELD(t83, SHR_64(t78, 49));
-    HELD(t84, AND_64(t78, t30));
-    HELD(t79, ADD_64(t77, t41));
-    HELD(t80, ADD_64(t79, t49));
-    HELD(t82, ADD_64(t75, t45));
-    HELD(t81, ADD_64(t74, t42));
-    HELD(t86, AND_64(t80, t30));
-    HELD(t89, SHR_64(t82, 45));
-    HELD(t88, AND_64(t81, t30));
-    HELD(t85, SHR_64(t80, 49));
-    __m512i t90 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t91, AND_64(t82, t90));
-    HELD(t87, SHR_64(t81, 49));
-    HELD(t92, ADD_64(t86, t83));
-    HELD(t95, SHL_64(t89, 15));
-    HELD(t93, ADD_64(t88, t85));
-    STORE(r->opaque + 16, t93);
-    HELD(t94, ADD_64(t91, t87));
-    STORE(r->opaque + 24, t94);
-    /* carry r: lower columns */
-    HELD(t96, ADD_64(t84, t89));
-    STORE(r->opaque + 0, t96);
-    HELD(t97, ADD_64(t92, t95));
-    STORE(r->opaque + 8, t97);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 0x1ffffffffffffu, 524288, 0x800000u, 0x4000000000u, 0x1fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 24);
+	/* r = a * b: upper columns, folded */
+	HELD(t9, MADHI_64(t8, t0, t7));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t11, MADHI_64(t8, t1, t7));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t14, MADHI_64(t8, t2, t7));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t18, MADHI_64(t8, t3, t7));
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t10, MADHI_64(t9, t1, t6));
+	HELD(t13, MADHI_64(t11, t2, t6));
+	HELD(t17, MADHI_64(t14, t3, t6));
+	HELD(t28, SHL_64(t18, 3));
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t12, MADHI_64(t10, t2, t5));
+	HELD(t16, MADHI_64(t13, t3, t5));
+	HELD(t26, SHL_64(t17, 3));
+	__m512i t4 = _mm512_loadu_si512(b->opaque + 0);
+	/* r = a * b: lower columns */
+	HELD(t50, MADHI_64(t8, t0, t4));
+	HELD(t27, MADLO_64(t26, t3, t7));
+	HELD(t15, MADHI_64(t12, t3, t4));
+	HELD(t22, SHL_64(t16, 3));
+	HELD(t52, MADHI_64(t8, t0, t6));
+	HELD(t23, MADLO_64(t22, t2, t7));
+	HELD(t51, MADHI_64(t8, t0, t5));
+	HELD(t19, SHL_64(t15, 3));
+	HELD(t20, MADLO_64(t19, t1, t7));
+	HELD(t54, MADHI_64(t52, t1, t5));
+	HELD(t25, MADLO_64(t23, t3, t6));
+	HELD(t53, MADHI_64(t51, t1, t4));
+	HELD(t21, MADLO_64(t20, t2, t6));
+	HELD(t55, MADHI_64(t54, t2, t4));
+	HELD(t24, MADLO_64(t21, t3, t5));
+	HELD(t29, SHR_64(t24, 49));
+	__m512i t30 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t31, AND_64(t24, t30));
+	HELD(t32, ADD_64(t25, t29));
+	__m512i t40 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t56, MADHI_64(t53, t31, t40));
+	HELD(t33, SHR_64(t32, 49));
+	HELD(t34, AND_64(t32, t30));
+	HELD(t35, ADD_64(t27, t33));
+	HELD(t57, MADHI_64(t55, t34, t40));
+	HELD(t36, SHR_64(t35, 49));
+	HELD(t37, AND_64(t35, t30));
+	HELD(t38, ADD_64(t28, t36));
+	HELD(t39, SHL_64(t31, 4));
+	__m512i t43 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t58, MADHI_64(t50, t38, t43));
+	__m512i t44 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t59, MADHI_64(t56, t38, t44));
+	HELD(t65, SHL_64(t57, 3));
+	HELD(t60, MADLO_64(t39, t0, t4));
+	HELD(t66, MADLO_64(t65, t0, t7));
+	HELD(t46, MADHI_64(t8, t37, t40));
+	HELD(t41, SHL_64(t34, 4));
+	HELD(t61, SHL_64(t58, 3));
+	HELD(t62, MADLO_64(t61, t0, t5));
+	HELD(t63, SHL_64(t59, 3));
+	HELD(t69, MADLO_64(t66, t1, t6));
+	HELD(t64, MADLO_64(t63, t0, t6));
+	HELD(t47, SHL_64(t46, 3));
+	HELD(t45, SHL_64(t38, 4));
+	HELD(t67, MADLO_64(t62, t1, t4));
+	HELD(t48, SHL_64(t47, 4));
+	HELD(t71, MADLO_64(t69, t2, t5));
+	HELD(t68, MADLO_64(t64, t1, t5));
+	HELD(t49, SHL_64(t47, 19));
+	HELD(t42, SHL_64(t37, 4));
+	HELD(t73, MADLO_64(t67, t31, t40));
+	HELD(t76, MADLO_64(t60, t38, t43));
+	HELD(t72, MADLO_64(t71, t3, t4));
+	HELD(t70, MADLO_64(t68, t2, t4));
+	HELD(t77, MADLO_64(t73, t38, t44));
+	HELD(t78, ADD_64(t76, t48));
+	HELD(t75, MADLO_64(t72, t37, t40));
+	HELD(t74, MADLO_64(t70, t34, t40));
+	/* carry r */
+	HELD(t83, SHR_64(t78, 49));
+	HELD(t84, AND_64(t78, t30));
+	HELD(t79, ADD_64(t77, t41));
+	HELD(t80, ADD_64(t79, t49));
+	HELD(t82, ADD_64(t75, t45));
+	HELD(t81, ADD_64(t74, t42));
+	HELD(t86, AND_64(t80, t30));
+	HELD(t89, SHR_64(t82, 45));
+	HELD(t88, AND_64(t81, t30));
+	HELD(t85, SHR_64(t80, 49));
+	__m512i t90 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t91, AND_64(t82, t90));
+	HELD(t87, SHR_64(t81, 49));
+	HELD(t92, ADD_64(t86, t83));
+	HELD(t95, SHL_64(t89, 15));
+	HELD(t93, ADD_64(t88, t85));
+	STORE(r->opaque + 16, t93);
+	HELD(t94, ADD_64(t91, t87));
+	STORE(r->opaque + 24, t94);
+	/* carry r: lower columns */
+	HELD(t96, ADD_64(t84, t89));
+	STORE(r->opaque + 0, t96);
+	HELD(t97, ADD_64(t92, t95));
+	STORE(r->opaque + 8, t97);
 }
 
 /* In  a: stored limbs.
@@ -432,198 +424,188 @@ static void limbsmith_p192_avx512ifma_mul(limbsmith_p192_avx512ifma_t *r, const 
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p192_avx512ifma_sqr(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 0x1ffffffffffffu, 524288, 0x800000u, 0x4000000000u, 0x1fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    /* r = a * a */
-    HELD(t5, ADD_64(t0, t0));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t6, ADD_64(t1, t1));
-    __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    /* r = a * a: upper columns, folded */
-    HELD(t8, MADHI_64(t4, t5, t3));
-    HELD(t10, MADHI_64(t4, t6, t3));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t7, ADD_64(t2, t2));
-    HELD(t13, MADHI_64(t4, t3, t3));
-    HELD(t12, MADHI_64(t4, t7, t3));
-    /* r = a * a: lower columns */
-    HELD(t44, MADHI_64(t4, t5, t1));
-    HELD(t43, MADHI_64(t4, t0, t0));
-    HELD(t9, MADHI_64(t8, t6, t2));
-    HELD(t11, MADHI_64(t10, t2, t2));
-    HELD(t45, MADHI_64(t4, t5, t2));
-    HELD(t21, SHL_64(t13, 3));
-    HELD(t19, SHL_64(t12, 3));
-    HELD(t20, MADLO_64(t19, t3, t3));
-    HELD(t14, SHL_64(t9, 3));
-    HELD(t15, MADLO_64(t14, t6, t3));
-    HELD(t17, SHL_64(t11, 3));
-    HELD(t18, MADLO_64(t17, t7, t3));
-    HELD(t46, MADHI_64(t45, t1, t1));
-    HELD(t16, MADLO_64(t15, t2, t2));
-    HELD(t22, SHR_64(t16, 49));
-    __m512i t23 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t24, AND_64(t16, t23));
-    HELD(t25, ADD_64(t18, t22));
-    __m512i t33 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t47, MADHI_64(t44, t24, t33));
-    HELD(t26, SHR_64(t25, 49));
-    HELD(t27, AND_64(t25, t23));
-    HELD(t28, ADD_64(t20, t26));
-    HELD(t48, MADHI_64(t46, t27, t33));
-    HELD(t29, SHR_64(t28, 49));
-    HELD(t30, AND_64(t28, t23));
-    HELD(t31, ADD_64(t21, t29));
-    HELD(t32, SHL_64(t24, 4));
-    __m512i t36 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t49, MADHI_64(t43, t31, t36));
-    __m512i t37 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t50, MADHI_64(t47, t31, t37));
-    HELD(t56, SHL_64(t48, 3));
-    HELD(t51, MADLO_64(t32, t0, t0));
-    HELD(t57, MADLO_64(t56, t5, t3));
-    HELD(t39, MADHI_64(t4, t30, t33));
-    HELD(t34, SHL_64(t27, 4));
-    HELD(t52, SHL_64(t49, 3));
-    HELD(t53, MADLO_64(t52, t5, t1));
-    HELD(t54, SHL_64(t50, 3));
-    HELD(t55, MADLO_64(t54, t5, t2));
-    HELD(t59, MADLO_64(t57, t6, t2));
-    HELD(t63, MADLO_64(t51, t31, t36));
-    HELD(t40, SHL_64(t39, 3));
-    HELD(t38, SHL_64(t31, 4));
-    HELD(t60, MADLO_64(t53, t24, t33));
-    HELD(t41, SHL_64(t40, 4));
-    HELD(t58, MADLO_64(t55, t1, t1));
-    HELD(t62, MADLO_64(t59, t30, t33));
-    HELD(t42, SHL_64(t40, 19));
-    HELD(t65, ADD_64(t63, t41));
-    HELD(t35, SHL_64(t30, 4));
-    HELD(t64, MADLO_64(t60, t31, t37));
-    /* carry r */
-    HELD(t70, SHR_64(t65, 49));
-    HELD(t61, MADLO_64(t58, t27, t33));
-    HELD(t69, ADD_64(t62, t38));
-    HELD(t76, SHR_64(t69, 45));
-    HELD(t71, AND_64(t65, t23));
-    __m512i t77 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t78, AND_64(t69, t77));
-    HELD(t82, SHL_64(t76, 15));
-    HELD(t66, ADD_64(t64, t34));
-    /* carry r: lower columns */
-    HELD(t83, ADD_64(t71, t76));
-    STORE(r->opaque + 0, t83);
-    HELD(t67, ADD_64(t66, t42));
-    HELD(t68, ADD_64(t61, t35));
-    HELD(t73, AND_64(t67, t23));
-    HELD(t72, SHR_64(t67, 49));
-    HELD(t74, SHR_64(t68, 49));
-    HELD(t75, AND_64(t68, t23));
-    HELD(t79, ADD_64(t73, t70));
-    HELD(t80, ADD_64(t75, t72));
-    STORE(r->opaque + 16, t80);
-    HELD(t81, ADD_64(t78, t74));
-    STORE(r->opaque + 24, t81);
-    HELD(t84, ADD_64(t79, t82));
-    STORE(r->opaque + 8, t84);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 0x1ffffffffffffu, 524288, 0x800000u, 0x4000000000u, 0x1fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	/* r = a * a */
+	HELD(t5, ADD_64(t0, t0));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t6, ADD_64(t1, t1));
+	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	/* r = a * a: upper columns, folded */
+	HELD(t8, MADHI_64(t4, t5, t3));
+	HELD(t10, MADHI_64(t4, t6, t3));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t7, ADD_64(t2, t2));
+	HELD(t13, MADHI_64(t4, t3, t3));
+	HELD(t12, MADHI_64(t4, t7, t3));
+	/* r = a * a: lower columns */
+	HELD(t44, MADHI_64(t4, t5, t1));
+	HELD(t43, MADHI_64(t4, t0, t0));
+	HELD(t9, MADHI_64(t8, t6, t2));
+	HELD(t11, MADHI_64(t10, t2, t2));
+	HELD(t45, MADHI_64(t4, t5, t2));
+	HELD(t21, SHL_64(t13, 3));
+	HELD(t19, SHL_64(t12, 3));
+	HELD(t20, MADLO_64(t19, t3, t3));
+	HELD(t14, SHL_64(t9, 3));
+	HELD(t15, MADLO_64(t14, t6, t3));
+	HELD(t17, SHL_64(t11, 3));
+	HELD(t18, MADLO_64(t17, t7, t3));
+	HELD(t46, MADHI_64(t45, t1, t1));
+	HELD(t16, MADLO_64(t15, t2, t2));
+	HELD(t22, SHR_64(t16, 49));
+	__m512i t23 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t24, AND_64(t16, t23));
+	HELD(t25, ADD_64(t18, t22));
+	__m512i t33 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t47, MADHI_64(t44, t24, t33));
+	HELD(t26, SHR_64(t25, 49));
+	HELD(t27, AND_64(t25, t23));
+	HELD(t28, ADD_64(t20, t26));
+	HELD(t48, MADHI_64(t46, t27, t33));
+	HELD(t29, SHR_64(t28, 49));
+	HELD(t30, AND_64(t28, t23));
+	HELD(t31, ADD_64(t21, t29));
+	HELD(t32, SHL_64(t24, 4));
+	__m512i t36 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t49, MADHI_64(t43, t31, t36));
+	__m512i t37 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t50, MADHI_64(t47, t31, t37));
+	HELD(t56, SHL_64(t48, 3));
+	HELD(t51, MADLO_64(t32, t0, t0));
+	HELD(t57, MADLO_64(t56, t5, t3));
+	HELD(t39, MADHI_64(t4, t30, t33));
+	HELD(t34, SHL_64(t27, 4));
+	HELD(t52, SHL_64(t49, 3));
+	HELD(t53, MADLO_64(t52, t5, t1));
+	HELD(t54, SHL_64(t50, 3));
+	HELD(t55, MADLO_64(t54, t5, t2));
+	HELD(t59, MADLO_64(t57, t6, t2));
+	HELD(t63, MADLO_64(t51, t31, t36));
+	HELD(t40, SHL_64(t39, 3));
+	HELD(t38, SHL_64(t31, 4));
+	HELD(t60, MADLO_64(t53, t24, t33));
+	HELD(t41, SHL_64(t40, 4));
+	HELD(t58, MADLO_64(t55, t1, t1));
+	HELD(t62, MADLO_64(t59, t30, t33));
+	HELD(t42, SHL_64(t40, 19));
+	HELD(t65, ADD_64(t63, t41));
+	HELD(t35, SHL_64(t30, 4));
+	HELD(t64, MADLO_64(t60, t31, t37));
+	/* carry r */
+	HELD(t70, SHR_64(t65, 49));
+	HELD(t61, MADLO_64(t58, t27, t33));
+	HELD(t69, ADD_64(t62, t38));
+	HELD(t76, SHR_64(t69, 45));
+	HELD(t71, AND_64(t65, t23));
+	__m512i t77 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t78, AND_64(t69, t77));
+	HELD(t82, SHL_64(t76, 15));
+	HELD(t66, ADD_64(t64, t34));
+	/* carry r: lower columns */
+	HELD(t83, ADD_64(t71, t76));
+	STORE(r->opaque + 0, t83);
+	HELD(t67, ADD_64(t66, t42));
+	HELD(t68, ADD_64(t61, t35));
+	HELD(t73, AND_64(t67, t23));
+	HELD(t72, SHR_64(t67, 49));
+	HELD(t74, SHR_64(t68, 49));
+	HELD(t75, AND_64(t68, t23));
+	HELD(t79, ADD_64(t73, t70));
+	HELD(t80, ADD_64(t75, t72));
+	STORE(r->opaque + 16, t80);
+	HELD(t81, ADD_64(t78, t74));
+	STORE(r->opaque + 24, t81);
+	HELD(t84, ADD_64(t79, t82));
+	STORE(r->opaque + 8, t84);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p192_avx512ifma_sub(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a, const limbsmith_p192_avx512ifma_t *b)
 {
-    static const uint64_t constants[] = {0x3fffffffffffeu, 0x3fffffffefffeu, 0x3ffffffffffeu, 0x1ffffffffffffu, 0x1fffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-    /* r = a - b */
-    HELD(t9, ADD_64(t0, t8));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t10 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t11, ADD_64(t1, t10));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t12, ADD_64(t2, t8));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t13 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t14, ADD_64(t3, t13));
-    __m512i t4 = _mm512_loadu_si512(b->opaque + 0);
-    HELD(t15, SUB_64(t9, t4));
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t16, SUB_64(t11, t5));
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t17, SUB_64(t12, t6));
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 24);
-    HELD(t18, SUB_64(t14, t7));
-    /* carry r */
-    HELD(t20, SHR_64(t15, 49));
-    __m512i t21 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t22, AND_64(t15, t21));
-    HELD(t23, SHR_64(t16, 49));
-    HELD(t24, AND_64(t16, t21));
-    HELD(t25, SHR_64(t17, 49));
-    HELD(t26, AND_64(t17, t21));
-    HELD(t27, SHR_64(t18, 45));
-    __m512i t28 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t29, AND_64(t18, t28));
-    HELD(t30, ADD_64(t24, t20));
-    HELD(t31, ADD_64(t26, t23));
-    STORE(r->opaque + 16, t31);
-    HELD(t32, ADD_64(t29, t25));
-    STORE(r->opaque + 24, t32);
-    HELD(t33, SHL_64(t27, 15));
-    /* carry r: lower columns */
-    HELD(t34, ADD_64(t22, t27));
-    STORE(r->opaque + 0, t34);
-    HELD(t35, ADD_64(t30, t33));
-    STORE(r->opaque + 8, t35);
+	static const uint64_t constants[] = {0x3fffffffffffeu, 0x3fffffffefffeu, 0x3ffffffffffeu, 0x1ffffffffffffu, 0x1fffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	/* r = a - b */
+	HELD(t9, ADD_64(t0, t8));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t11, ADD_64(t1, t10));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t12, ADD_64(t2, t8));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	__m512i t13 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t14, ADD_64(t3, t13));
+	__m512i t4 = _mm512_loadu_si512(b->opaque + 0);
+	HELD(t15, SUB_64(t9, t4));
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t16, SUB_64(t11, t5));
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t17, SUB_64(t12, t6));
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 24);
+	HELD(t18, SUB_64(t14, t7));
+	/* carry r */
+	HELD(t20, SHR_64(t15, 49));
+	__m512i t21 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t22, AND_64(t15, t21));
+	HELD(t23, SHR_64(t16, 49));
+	HELD(t24, AND_64(t16, t21));
+	HELD(t25, SHR_64(t17, 49));
+	HELD(t26, AND_64(t17, t21));
+	HELD(t27, SHR_64(t18, 45));
+	__m512i t28 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t29, AND_64(t18, t28));
+	HELD(t30, ADD_64(t24, t20));
+	HELD(t31, ADD_64(t26, t23));
+	STORE(r->opaque + 16, t31);
+	HELD(t32, ADD_64(t29, t25));
+	STORE(r->opaque + 24, t32);
+	HELD(t33, SHL_64(t27, 15));
+	/* carry r: lower columns */
+	HELD(t34, ADD_64(t22, t27));
+	STORE(r->opaque + 0, t34);
+	HELD(t35, ADD_64(t30, t33));
+	STORE(r->opaque + 8, t35);
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p192_avx512ifma_ladder_step(limbsmith_p192_avx512ifma_ladder_t *state, unsigned swap)
 {
-    _Alignas(64) limbsmith_p192_avx512ifma_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-    limbsmith_p192_avx512ifma_select(&v0, &state->xr, &state->xq, swap);
-    limbsmith_p192_avx512ifma_select(&v1, &state->yr, &state->yq, swap);
-    limbsmith_p192_avx512ifma_mul(&v2, &state->yq, &state->yr);
-    limbsmith_p192_avx512ifma_mul(&v3, &v0, &state->g);
-    limbsmith_p192_avx512ifma_sqr(&v4, &v1);
-    limbsmith_p192_avx512ifma_select(&v5, &state->xq, &state->xr, swap);
-    limbsmith_p192_avx512ifma_mul(&v6, &v5, &state->g);
-    limbsmith_p192_avx512ifma_sub(&v7, &v3, &v2);
-    limbsmith_p192_avx512ifma_sub(&v8, &v4, &v7);
-    limbsmith_p192_avx512ifma_mul(&v9, &v8, &v2);
-    limbsmith_p192_avx512ifma_mul(&v10, &v4, &v6);
-    limbsmith_p192_avx512ifma_sqr(&v11, &v7);
-    limbsmith_p192_avx512ifma_sub(&v12, &v9, &v10);
-    limbsmith_p192_avx512ifma_sub(&v13, &v12, &v11);
-    limbsmith_p192_avx512ifma_sub(&state->m, &v8, &v3);
-    limbsmith_p192_avx512ifma_mul(&state->xq, &v4, &v2);
-    limbsmith_p192_avx512ifma_mul(&state->yq, &v4, &v12);
-    limbsmith_p192_avx512ifma_mul(&v17, &state->m, &v13);
-    limbsmith_p192_avx512ifma_sqr(&state->g, &v13);
-    limbsmith_p192_avx512ifma_sub(&state->xr, &state->xq, &v13);
-    limbsmith_p192_avx512ifma_sub(&state->yr, &state->yq, &v17);
+	_Alignas(64) limbsmith_p192_avx512ifma_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	CALL(select, &v0, &state->xr, &state->xq, swap);
+	CALL(select, &v1, &state->yr, &state->yq, swap);
+	CALL(mul, &v2, &state->yq, &state->yr);
+	CALL(mul, &v3, &v0, &state->g);
+	CALL(sqr, &v4, &v1);
+	CALL(select, &v5, &state->xq, &state->xr, swap);
+	CALL(mul, &v6, &v5, &state->g);
+	CALL(sub, &v7, &v3, &v2);
+	CALL(sub, &v8, &v4, &v7);
+	CALL(mul, &v9, &v8, &v2);
+	CALL(mul, &v10, &v4, &v6);
+	CALL(sqr, &v11, &v7);
+	CALL(sub, &v12, &v9, &v10);
+	CALL(sub, &v13, &v12, &v11);
+	CALL(sub, &state->m, &v8, &v3);
+	CALL(mul, &state->xq, &v4, &v2);
+	CALL(mul, &state->yq, &v4, &v12);
+	CALL(mul, &v17, &state->m, &v13);
+	CALL(sqr, &state->g, &v13);
+	CALL(sub, &state->xr, &state->xq, &v13);
+	CALL(sub, &state->yr, &state->yq, &v17);
 }
 
 /* In  a: stored limbs.
@@ -632,34 +614,29 @@ void limbsmith_p192_avx512ifma_ladder_step(limbsmith_p192_avx512ifma_ladder_t *s
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p192_avx512ifma_copy(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a)
 {
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    STORE(r->opaque + 0, t0);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    STORE(r->opaque + 8, t1);
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    STORE(r->opaque + 16, t2);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    STORE(r->opaque + 24, t3);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	STORE(r->opaque + 0, t0);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	STORE(r->opaque + 8, t1);
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	STORE(r->opaque + 16, t2);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	STORE(r->opaque + 24, t3);
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p192_avx512ifma_ladder_leave(const limbsmith_p192_avx512ifma_ladder_t *state, limbsmith_p192_avx512ifma_t *xq1, limbsmith_p192_avx512ifma_t *xr1, limbsmith_p192_avx512ifma_t *yq1, limbsmith_p192_avx512ifma_t *m1)
 {
-    limbsmith_p192_avx512ifma_copy(xq1, &state->xq);
-    limbsmith_p192_avx512ifma_copy(xr1, &state->xr);
-    limbsmith_p192_avx512ifma_copy(yq1, &state->yq);
-    limbsmith_p192_avx512ifma_copy(m1, &state->m);
+	limbsmith_p192_avx512ifma_copy(xq1, &state->xq);
+	limbsmith_p192_avx512ifma_copy(xr1, &state->xr);
+	limbsmith_p192_avx512ifma_copy(yq1, &state->yq);
+	limbsmith_p192_avx512ifma_copy(m1, &state->m);
 }
 
+#undef CALL
 #undef ADD_64
 #undef SUB_64
 #undef AND_64

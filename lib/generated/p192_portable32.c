@@ -4,8 +4,7 @@
  * Target portable32 (any C11 compiler; 32 x 32 -> 64), 1 lane.
  * Plan: 7 unsigned limbs in radix 2^28, scheduled, solinas, 4-way carries.
  * The limbs start at bits 0, 28, 56, 84, 112, 140, 168.
- * Stored limbs lie in 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09,
- * 0..2^24.09.
+ * Stored limbs lie in 0..2^28.09 (6 limbs), 0..2^24.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -21,43 +20,47 @@
 static inline uint32_t limbsmith_p192_portable32_barrier(uint32_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint32_t hidden = x;
-    return hidden;
+	volatile uint32_t hidden = x;
+	return hidden;
 #endif
 }
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p192_portable32_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_p192_portable32_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
 #define IS_ZERO_1(x) limbsmith_p192_portable32_barrier(((x | (0 - x)) >> 31) - 1)
 #define SELECT_32(x, y, z) y ^ (x & (y ^ z))
+#define u32_ uint32_t
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_p192_portable32_##function(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -65,62 +68,62 @@ static inline void limbsmith_p192_portable32_write(uint8_t *out, size_t n, uint6
  */
 int limbsmith_p192_portable32_from_bytes(limbsmith_p192_portable32_t *r, const uint8_t *a)
 {
-    uint32_t t0 = (uint32_t)limbsmith_p192_portable32_read(a + 0, 4);
-    uint32_t t7 = 0xfffffffu;
-    /* unpack a */
-    uint32_t t8 = t0 & t7;
-    uint32_t t9 = t0 >> 28;
-    uint32_t t1 = (uint32_t)limbsmith_p192_portable32_read(a + 4, 4);
-    uint32_t t10 = t1 << 4;
-    uint32_t t11 = t9 | t10;
-    uint32_t t13 = t1 >> 24;
-    uint32_t t2 = (uint32_t)limbsmith_p192_portable32_read(a + 8, 4);
-    uint32_t t14 = t2 << 8;
-    uint32_t t30 = 1;
-    uint32_t t31 = t8 + t30;
-    uint32_t t12 = t11 & t7;
-    uint32_t t15 = t13 | t14;
-    uint32_t t32 = t31 >> 28;
-    uint32_t t16 = t15 & t7;
-    uint32_t t33 = t12 + t32;
-    uint32_t t17 = t2 >> 20;
-    uint32_t t3 = (uint32_t)limbsmith_p192_portable32_read(a + 12, 4);
-    uint32_t t18 = t3 << 12;
-    uint32_t t34 = t33 >> 28;
-    uint32_t t35 = 256;
-    uint32_t t36 = t16 + t35;
-    uint32_t t19 = t17 | t18;
-    uint32_t t37 = t36 + t34;
-    uint32_t t21 = t3 >> 16;
-    uint32_t t20 = t19 & t7;
-    uint32_t t4 = (uint32_t)limbsmith_p192_portable32_read(a + 16, 4);
-    uint32_t t22 = t4 << 16;
-    uint32_t t38 = t37 >> 28;
-    uint32_t t23 = t21 | t22;
-    uint32_t t39 = t20 + t38;
-    uint32_t t25 = t4 >> 12;
-    uint32_t t24 = t23 & t7;
-    uint32_t t5 = (uint32_t)limbsmith_p192_portable32_read(a + 20, 4);
-    *(r->opaque + 0) = t8;
-    *(r->opaque + 1) = t12;
-    *(r->opaque + 2) = t16;
-    *(r->opaque + 3) = t20;
-    *(r->opaque + 4) = t24;
-    uint32_t t26 = t5 << 20;
-    uint32_t t40 = t39 >> 28;
-    uint32_t t27 = t25 | t26;
-    uint32_t t41 = t24 + t40;
-    uint32_t t29 = t5 >> 8;
-    *(r->opaque + 6) = t29;
-    uint32_t t28 = t27 & t7;
-    *(r->opaque + 5) = t28;
-    uint32_t t42 = t41 >> 28;
-    uint32_t t43 = t28 + t42;
-    uint32_t t44 = t43 >> 28;
-    uint32_t t45 = t29 + t44;
-    uint32_t t46 = t45 >> 24;
-    uint32_t t47 = IS_ZERO_1(t46);
-    return (int)((unsigned)(t47 & 1u) ^ 0x1u);
+	u32_ t0 = (uint32_t)limbsmith_p192_portable32_read(a + 0, 4);
+	u32_ t7 = 0xfffffffu;
+	/* unpack a */
+	u32_ t8 = t0 & t7;
+	u32_ t9 = t0 >> 28;
+	u32_ t1 = (uint32_t)limbsmith_p192_portable32_read(a + 4, 4);
+	u32_ t10 = t1 << 4;
+	u32_ t11 = t9 | t10;
+	u32_ t13 = t1 >> 24;
+	u32_ t2 = (uint32_t)limbsmith_p192_portable32_read(a + 8, 4);
+	u32_ t14 = t2 << 8;
+	u32_ t30 = 1;
+	u32_ t31 = t8 + t30;
+	u32_ t12 = t11 & t7;
+	u32_ t15 = t13 | t14;
+	u32_ t32 = t31 >> 28;
+	u32_ t16 = t15 & t7;
+	u32_ t33 = t12 + t32;
+	u32_ t17 = t2 >> 20;
+	u32_ t3 = (uint32_t)limbsmith_p192_portable32_read(a + 12, 4);
+	u32_ t18 = t3 << 12;
+	u32_ t34 = t33 >> 28;
+	u32_ t35 = 256;
+	u32_ t36 = t16 + t35;
+	u32_ t19 = t17 | t18;
+	u32_ t37 = t36 + t34;
+	u32_ t21 = t3 >> 16;
+	u32_ t20 = t19 & t7;
+	u32_ t4 = (uint32_t)limbsmith_p192_portable32_read(a + 16, 4);
+	u32_ t22 = t4 << 16;
+	u32_ t38 = t37 >> 28;
+	u32_ t23 = t21 | t22;
+	u32_ t39 = t20 + t38;
+	u32_ t25 = t4 >> 12;
+	u32_ t24 = t23 & t7;
+	u32_ t5 = (uint32_t)limbsmith_p192_portable32_read(a + 20, 4);
+	*(r->opaque + 0) = t8;
+	*(r->opaque + 1) = t12;
+	*(r->opaque + 2) = t16;
+	*(r->opaque + 3) = t20;
+	*(r->opaque + 4) = t24;
+	u32_ t26 = t5 << 20;
+	u32_ t40 = t39 >> 28;
+	u32_ t27 = t25 | t26;
+	u32_ t41 = t24 + t40;
+	u32_ t29 = t5 >> 8;
+	*(r->opaque + 6) = t29;
+	u32_ t28 = t27 & t7;
+	*(r->opaque + 5) = t28;
+	u32_ t42 = t41 >> 28;
+	u32_ t43 = t28 + t42;
+	u32_ t44 = t43 >> 28;
+	u32_ t45 = t29 + t44;
+	u32_ t46 = t45 >> 24;
+	u32_ t47 = IS_ZERO_1(t46);
+	return (int)((unsigned)(t47 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -128,339 +131,338 @@ int limbsmith_p192_portable32_from_bytes(limbsmith_p192_portable32_t *r, const u
  */
 void limbsmith_p192_portable32_to_bytes(uint8_t *r, const limbsmith_p192_portable32_t *a)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t8 = 1;
-    /* bring a below p */
-    uint32_t t9 = t0 + t8;
-    uint32_t t10 = t9 >> 28;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t11 = t1 + t10;
-    uint32_t t12 = t11 >> 28;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t13 = 256;
-    uint32_t t14 = t2 + t13;
-    uint32_t t15 = t14 + t12;
-    uint32_t t16 = t15 >> 28;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t17 = t3 + t16;
-    uint32_t t18 = t17 >> 28;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t19 = t4 + t18;
-    uint32_t t20 = t19 >> 28;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t21 = t5 + t20;
-    uint32_t t22 = t21 >> 28;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t23 = t6 + t22;
-    uint32_t t24 = t23 >> 24;
-    uint32_t t25 = t0 + t24;
-    uint32_t t26 = 0xfffffffu;
-    uint32_t t27 = t25 & t26;
-    uint32_t t28 = t25 >> 28;
-    uint32_t t29 = t1 + t28;
-    uint32_t t30 = t29 & t26;
-    uint32_t t31 = t29 >> 28;
-    uint32_t t32 = t24 << 8;
-    uint32_t t33 = t31 + t32;
-    uint32_t t34 = t2 + t33;
-    uint32_t t35 = t34 & t26;
-    uint32_t t36 = t34 >> 28;
-    uint32_t t37 = t3 + t36;
-    uint32_t t38 = t37 & t26;
-    uint32_t t39 = t37 >> 28;
-    uint32_t t40 = t4 + t39;
-    uint32_t t41 = t40 & t26;
-    uint32_t t42 = t40 >> 28;
-    uint32_t t43 = t5 + t42;
-    uint32_t t44 = t43 & t26;
-    uint32_t t45 = t43 >> 28;
-    uint32_t t46 = t6 + t45;
-    uint32_t t47 = 0xffffffu;
-    uint32_t t48 = t46 & t47;
-    /* pack r */
-    uint32_t t50 = t30 << 28;
-    uint32_t t51 = t27 | t50;
-    limbsmith_p192_portable32_write(r + 0, 4, t51);
-    uint32_t t52 = t30 >> 4;
-    uint32_t t53 = t35 << 24;
-    uint32_t t54 = t52 | t53;
-    limbsmith_p192_portable32_write(r + 4, 4, t54);
-    uint32_t t55 = t35 >> 8;
-    uint32_t t56 = t38 << 20;
-    uint32_t t57 = t55 | t56;
-    limbsmith_p192_portable32_write(r + 8, 4, t57);
-    uint32_t t58 = t38 >> 12;
-    uint32_t t59 = t41 << 16;
-    uint32_t t60 = t58 | t59;
-    limbsmith_p192_portable32_write(r + 12, 4, t60);
-    uint32_t t61 = t41 >> 16;
-    uint32_t t62 = t44 << 12;
-    uint32_t t63 = t61 | t62;
-    limbsmith_p192_portable32_write(r + 16, 4, t63);
-    uint32_t t64 = t44 >> 20;
-    uint32_t t65 = t48 << 8;
-    uint32_t t66 = t64 | t65;
-    limbsmith_p192_portable32_write(r + 20, 4, t66);
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t8 = 1;
+	/* bring a below p */
+	u32_ t9 = t0 + t8;
+	u32_ t10 = t9 >> 28;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t11 = t1 + t10;
+	u32_ t12 = t11 >> 28;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t13 = 256;
+	u32_ t14 = t2 + t13;
+	u32_ t15 = t14 + t12;
+	u32_ t16 = t15 >> 28;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t17 = t3 + t16;
+	u32_ t18 = t17 >> 28;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t19 = t4 + t18;
+	u32_ t20 = t19 >> 28;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t21 = t5 + t20;
+	u32_ t22 = t21 >> 28;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t23 = t6 + t22;
+	u32_ t24 = t23 >> 24;
+	u32_ t25 = t0 + t24;
+	u32_ t26 = 0xfffffffu;
+	u32_ t27 = t25 & t26;
+	u32_ t28 = t25 >> 28;
+	u32_ t29 = t1 + t28;
+	u32_ t30 = t29 & t26;
+	u32_ t31 = t29 >> 28;
+	u32_ t32 = t24 << 8;
+	u32_ t33 = t31 + t32;
+	u32_ t34 = t2 + t33;
+	u32_ t35 = t34 & t26;
+	u32_ t36 = t34 >> 28;
+	u32_ t37 = t3 + t36;
+	u32_ t38 = t37 & t26;
+	u32_ t39 = t37 >> 28;
+	u32_ t40 = t4 + t39;
+	u32_ t41 = t40 & t26;
+	u32_ t42 = t40 >> 28;
+	u32_ t43 = t5 + t42;
+	u32_ t44 = t43 & t26;
+	u32_ t45 = t43 >> 28;
+	u32_ t46 = t6 + t45;
+	u32_ t47 = 0xffffffu;
+	u32_ t48 = t46 & t47;
+	/* pack r */
+	u32_ t50 = t30 << 28;
+	u32_ t51 = t27 | t50;
+	limbsmith_p192_portable32_write(r + 0, 4, t51);
+	u32_ t52 = t30 >> 4;
+	u32_ t53 = t35 << 24;
+	u32_ t54 = t52 | t53;
+	limbsmith_p192_portable32_write(r + 4, 4, t54);
+	u32_ t55 = t35 >> 8;
+	u32_ t56 = t38 << 20;
+	u32_ t57 = t55 | t56;
+	limbsmith_p192_portable32_write(r + 8, 4, t57);
+	u32_ t58 = t38 >> 12;
+	u32_ t59 = t41 << 16;
+	u32_ t60 = t58 | t59;
+	limbsmith_p192_portable32_write(r + 12, 4, t60);
+	u32_ t61 = t41 >> 16;
+	u32_ t62 = t44 << 12;
+	u32_ t63 = t61 | t62;
+	limbsmith_p192_portable32_write(r + 16, 4, t63);
+	u32_ t64 = t44 >> 20;
+	u32_ t65 = t48 << 8;
+	u32_ t66 = t64 | t65;
+	limbsmith_p192_portable32_write(r + 20, 4, t66);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 void limbsmith_p192_portable32_mul(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
 {
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t13 = *(b->opaque + 6);
-    /* r = a * b: upper columns, folded */
-    uint64_t t15 = (uint64_t)t1 * t13;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t12 = *(b->opaque + 5);
-    uint64_t t16 = (uint64_t)t2 * t12;
-    uint64_t t17 = t15 + t16;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t11 = *(b->opaque + 4);
-    uint64_t t18 = (uint64_t)t3 * t11;
-    uint64_t t19 = t17 + t18;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t10 = *(b->opaque + 3);
-    uint64_t t20 = (uint64_t)t4 * t10;
-    uint64_t t21 = t19 + t20;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t9 = *(b->opaque + 2);
-    uint64_t t22 = (uint64_t)t5 * t9;
-    uint64_t t23 = t21 + t22;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t8 = *(b->opaque + 1);
-    uint64_t t24 = (uint64_t)t6 * t8;
-    uint64_t t25 = t23 + t24;
-    uint64_t t26 = (uint64_t)t2 * t13;
-    uint64_t t27 = (uint64_t)t3 * t12;
-    uint64_t t28 = t26 + t27;
-    uint64_t t29 = (uint64_t)t4 * t11;
-    uint64_t t30 = t28 + t29;
-    uint64_t t31 = (uint64_t)t5 * t10;
-    uint64_t t32 = t30 + t31;
-    uint64_t t33 = (uint64_t)t6 * t9;
-    uint64_t t34 = t32 + t33;
-    uint64_t t35 = (uint64_t)t3 * t13;
-    uint64_t t36 = (uint64_t)t4 * t12;
-    uint64_t t37 = t35 + t36;
-    uint64_t t38 = (uint64_t)t5 * t11;
-    uint64_t t39 = t37 + t38;
-    uint64_t t40 = (uint64_t)t6 * t10;
-    uint64_t t41 = t39 + t40;
-    uint64_t t42 = (uint64_t)t4 * t13;
-    uint64_t t43 = (uint64_t)t5 * t12;
-    uint64_t t44 = t42 + t43;
-    uint64_t t45 = (uint64_t)t6 * t11;
-    uint64_t t46 = t44 + t45;
-    uint64_t t47 = (uint64_t)t5 * t13;
-    uint64_t t48 = (uint64_t)t6 * t12;
-    uint64_t t49 = t47 + t48;
-    uint64_t t50 = (uint64_t)t6 * t13;
-    uint64_t t51 = t25 >> 28;
-    uint32_t t52 = (uint32_t)t51;
-    uint32_t t53 = (uint32_t)t25;
-    uint32_t t54 = 0xfffffffu;
-    uint32_t t55 = t53 & t54;
-    uint64_t t56 = (uint64_t)t52;
-    uint64_t t57 = t34 + t56;
-    uint64_t t58 = t57 >> 28;
-    uint32_t t59 = (uint32_t)t58;
-    uint32_t t60 = (uint32_t)t57;
-    uint32_t t61 = t60 & t54;
-    uint64_t t62 = (uint64_t)t59;
-    uint64_t t63 = t41 + t62;
-    uint64_t t64 = t63 >> 28;
-    uint32_t t65 = (uint32_t)t64;
-    uint32_t t66 = (uint32_t)t63;
-    uint32_t t67 = t66 & t54;
-    uint64_t t68 = (uint64_t)t65;
-    uint64_t t69 = t46 + t68;
-    uint64_t t70 = t69 >> 28;
-    uint32_t t71 = (uint32_t)t70;
-    uint32_t t72 = (uint32_t)t69;
-    uint32_t t73 = t72 & t54;
-    uint64_t t74 = (uint64_t)t71;
-    uint64_t t75 = t49 + t74;
-    uint64_t t76 = t75 >> 28;
-    uint32_t t77 = (uint32_t)t76;
-    uint32_t t78 = (uint32_t)t75;
-    uint32_t t79 = t78 & t54;
-    uint64_t t80 = (uint64_t)t77;
-    uint64_t t81 = t50 + t80;
-    uint64_t t82 = t81 >> 28;
-    uint32_t t83 = (uint32_t)t82;
-    uint32_t t84 = (uint32_t)t81;
-    uint32_t t85 = t84 & t54;
-    uint32_t t86 = t55 << 4;
-    uint64_t t87 = (uint64_t)t55;
-    uint64_t t88 = t87 << 12;
-    uint32_t t89 = t61 << 4;
-    uint64_t t90 = (uint64_t)t61;
-    uint64_t t91 = t90 << 12;
-    uint32_t t92 = t67 << 4;
-    uint64_t t93 = (uint64_t)t67;
-    uint64_t t94 = t93 << 12;
-    uint32_t t95 = t73 << 4;
-    uint64_t t96 = (uint64_t)t73;
-    uint64_t t97 = t96 << 12;
-    uint32_t t98 = t79 << 4;
-    uint64_t t99 = (uint64_t)t79;
-    uint64_t t100 = t99 << 12;
-    uint64_t t101 = (uint64_t)t85;
-    uint64_t t102 = t101 << 16;
-    uint64_t t103 = t101 << 24;
-    uint32_t t104 = t85 << 4;
-    uint64_t t105 = (uint64_t)t83;
-    uint64_t t106 = t105 << 16;
-    uint64_t t107 = t105 << 24;
-    uint32_t t108 = t83 << 4;
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t7 = *(b->opaque + 0);
-    /* r = a * b: lower columns */
-    uint64_t t109 = (uint64_t)t0 * t7;
-    uint64_t t110 = (uint64_t)t86;
-    uint64_t t111 = t110 + t109;
-    uint64_t t112 = (uint64_t)t0 * t8;
-    uint64_t t113 = (uint64_t)t89;
-    uint64_t t114 = t113 + t112;
-    uint64_t t115 = (uint64_t)t1 * t7;
-    uint64_t t116 = t114 + t115;
-    uint64_t t117 = (uint64_t)t0 * t9;
-    uint64_t t118 = t88 + t117;
-    uint64_t t119 = (uint64_t)t1 * t8;
-    uint64_t t120 = t118 + t119;
-    uint64_t t121 = (uint64_t)t2 * t7;
-    uint64_t t122 = t120 + t121;
-    uint64_t t123 = (uint64_t)t0 * t10;
-    uint64_t t124 = t91 + t123;
-    uint64_t t125 = (uint64_t)t1 * t9;
-    uint64_t t126 = t124 + t125;
-    uint64_t t127 = (uint64_t)t2 * t8;
-    uint64_t t128 = t126 + t127;
-    uint64_t t129 = (uint64_t)t3 * t7;
-    uint64_t t130 = t128 + t129;
-    uint64_t t131 = (uint64_t)t0 * t11;
-    uint64_t t132 = t94 + t131;
-    uint64_t t133 = (uint64_t)t1 * t10;
-    uint64_t t134 = t132 + t133;
-    uint64_t t135 = (uint64_t)t2 * t9;
-    uint64_t t136 = t134 + t135;
-    uint64_t t137 = (uint64_t)t3 * t8;
-    uint64_t t138 = t136 + t137;
-    uint64_t t139 = (uint64_t)t4 * t7;
-    uint64_t t140 = t138 + t139;
-    uint64_t t141 = (uint64_t)t0 * t12;
-    uint64_t t142 = t97 + t141;
-    uint64_t t143 = (uint64_t)t1 * t11;
-    uint64_t t144 = t142 + t143;
-    uint64_t t145 = (uint64_t)t2 * t10;
-    uint64_t t146 = t144 + t145;
-    uint64_t t147 = (uint64_t)t3 * t9;
-    uint64_t t148 = t146 + t147;
-    uint64_t t149 = (uint64_t)t4 * t8;
-    uint64_t t150 = t148 + t149;
-    uint64_t t151 = (uint64_t)t5 * t7;
-    uint64_t t152 = t150 + t151;
-    uint64_t t153 = (uint64_t)t0 * t13;
-    uint64_t t154 = t100 + t153;
-    uint64_t t155 = (uint64_t)t1 * t12;
-    uint64_t t156 = t154 + t155;
-    uint64_t t157 = (uint64_t)t2 * t11;
-    uint64_t t158 = t156 + t157;
-    uint64_t t159 = (uint64_t)t3 * t10;
-    uint64_t t160 = t158 + t159;
-    uint64_t t161 = (uint64_t)t4 * t9;
-    uint64_t t162 = t160 + t161;
-    uint64_t t163 = (uint64_t)t5 * t8;
-    uint64_t t164 = t162 + t163;
-    uint64_t t165 = (uint64_t)t6 * t7;
-    uint64_t t166 = t164 + t165;
-    uint64_t t167 = t111 + t102;
-    uint64_t t168 = t116 + t106;
-    uint64_t t169 = (uint64_t)t92;
-    uint64_t t170 = t122 + t169;
-    uint64_t t171 = t170 + t103;
-    uint64_t t172 = (uint64_t)t95;
-    uint64_t t173 = t130 + t172;
-    uint64_t t174 = t173 + t107;
-    uint64_t t175 = (uint64_t)t98;
-    uint64_t t176 = t140 + t175;
-    uint64_t t177 = (uint64_t)t104;
-    uint64_t t178 = t152 + t177;
-    uint64_t t179 = (uint64_t)t108;
-    uint64_t t180 = t166 + t179;
-    /* carry r */
-    uint64_t t181 = t167 >> 28;
-    uint32_t t182 = (uint32_t)t181;
-    uint32_t t183 = (uint32_t)t167;
-    uint32_t t184 = t183 & t54;
-    uint64_t t185 = t168 >> 28;
-    uint32_t t186 = (uint32_t)t185;
-    uint32_t t187 = (uint32_t)t168;
-    uint32_t t188 = t187 & t54;
-    uint64_t t189 = t174 >> 28;
-    uint32_t t190 = (uint32_t)t189;
-    uint32_t t191 = (uint32_t)t174;
-    uint32_t t192 = t191 & t54;
-    uint64_t t193 = t178 >> 28;
-    uint32_t t194 = (uint32_t)t193;
-    uint32_t t195 = (uint32_t)t178;
-    uint32_t t196 = t195 & t54;
-    uint32_t t197 = t188 + t182;
-    uint64_t t198 = (uint64_t)t186;
-    uint64_t t199 = t171 + t198;
-    uint64_t t200 = (uint64_t)t190;
-    uint64_t t201 = t176 + t200;
-    uint64_t t202 = (uint64_t)t194;
-    uint64_t t203 = t180 + t202;
-    uint32_t t204 = t197 >> 28;
-    uint32_t t205 = t197 & t54;
-    uint64_t t206 = t199 >> 28;
-    uint32_t t207 = (uint32_t)t206;
-    uint32_t t208 = (uint32_t)t199;
-    uint32_t t209 = t208 & t54;
-    uint64_t t210 = t201 >> 28;
-    uint32_t t211 = (uint32_t)t210;
-    uint32_t t212 = (uint32_t)t201;
-    uint32_t t213 = t212 & t54;
-    uint64_t t214 = t203 >> 24;
-    uint32_t t215 = (uint32_t)t203;
-    uint32_t t216 = 0xffffffu;
-    uint32_t t217 = t215 & t216;
-    uint32_t t218 = t209 + t204;
-    uint32_t t219 = t192 + t207;
-    uint32_t t220 = t196 + t211;
-    uint64_t t221 = t214 << 8;
-    /* carry r: lower columns */
-    uint64_t t222 = (uint64_t)t184;
-    uint64_t t223 = t222 + t214;
-    uint64_t t224 = (uint64_t)t218;
-    uint64_t t225 = t224 + t221;
-    uint64_t t226 = t225 >> 28;
-    uint32_t t227 = (uint32_t)t226;
-    uint32_t t228 = (uint32_t)t225;
-    uint32_t t229 = t228 & t54;
-    *(r->opaque + 2) = t229;
-    uint32_t t230 = t219 >> 28;
-    uint32_t t231 = t219 & t54;
-    uint32_t t232 = t220 >> 28;
-    uint32_t t233 = t220 & t54;
-    *(r->opaque + 5) = t233;
-    uint64_t t234 = t223 >> 28;
-    uint32_t t235 = (uint32_t)t234;
-    uint32_t t236 = (uint32_t)t223;
-    uint32_t t237 = t236 & t54;
-    *(r->opaque + 0) = t237;
-    uint32_t t238 = t231 + t227;
-    *(r->opaque + 3) = t238;
-    uint32_t t239 = t213 + t230;
-    *(r->opaque + 4) = t239;
-    uint32_t t240 = t217 + t232;
-    *(r->opaque + 6) = t240;
-    uint32_t t241 = t205 + t235;
-    *(r->opaque + 1) = t241;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t13 = *(b->opaque + 6);
+	/* r = a * b: upper columns, folded */
+	u64_ t15 = (uint64_t)t1 * t13;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t12 = *(b->opaque + 5);
+	u64_ t16 = (uint64_t)t2 * t12;
+	u64_ t17 = t15 + t16;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t11 = *(b->opaque + 4);
+	u64_ t18 = (uint64_t)t3 * t11;
+	u64_ t19 = t17 + t18;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t10 = *(b->opaque + 3);
+	u64_ t20 = (uint64_t)t4 * t10;
+	u64_ t21 = t19 + t20;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t9 = *(b->opaque + 2);
+	u64_ t22 = (uint64_t)t5 * t9;
+	u64_ t23 = t21 + t22;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t8 = *(b->opaque + 1);
+	u64_ t24 = (uint64_t)t6 * t8;
+	u64_ t25 = t23 + t24;
+	u64_ t26 = (uint64_t)t2 * t13;
+	u64_ t27 = (uint64_t)t3 * t12;
+	u64_ t28 = t26 + t27;
+	u64_ t29 = (uint64_t)t4 * t11;
+	u64_ t30 = t28 + t29;
+	u64_ t31 = (uint64_t)t5 * t10;
+	u64_ t32 = t30 + t31;
+	u64_ t33 = (uint64_t)t6 * t9;
+	u64_ t34 = t32 + t33;
+	u64_ t35 = (uint64_t)t3 * t13;
+	u64_ t36 = (uint64_t)t4 * t12;
+	u64_ t37 = t35 + t36;
+	u64_ t38 = (uint64_t)t5 * t11;
+	u64_ t39 = t37 + t38;
+	u64_ t40 = (uint64_t)t6 * t10;
+	u64_ t41 = t39 + t40;
+	u64_ t42 = (uint64_t)t4 * t13;
+	u64_ t43 = (uint64_t)t5 * t12;
+	u64_ t44 = t42 + t43;
+	u64_ t45 = (uint64_t)t6 * t11;
+	u64_ t46 = t44 + t45;
+	u64_ t47 = (uint64_t)t5 * t13;
+	u64_ t48 = (uint64_t)t6 * t12;
+	u64_ t49 = t47 + t48;
+	u64_ t50 = (uint64_t)t6 * t13;
+	u64_ t51 = t25 >> 28;
+	u32_ t52 = (uint32_t)t51;
+	u32_ t53 = (uint32_t)t25;
+	u32_ t54 = 0xfffffffu;
+	u32_ t55 = t53 & t54;
+	u64_ t56 = (uint64_t)t52;
+	u64_ t57 = t34 + t56;
+	u64_ t58 = t57 >> 28;
+	u32_ t59 = (uint32_t)t58;
+	u32_ t60 = (uint32_t)t57;
+	u32_ t61 = t60 & t54;
+	u64_ t62 = (uint64_t)t59;
+	u64_ t63 = t41 + t62;
+	u64_ t64 = t63 >> 28;
+	u32_ t65 = (uint32_t)t64;
+	u32_ t66 = (uint32_t)t63;
+	u32_ t67 = t66 & t54;
+	u64_ t68 = (uint64_t)t65;
+	u64_ t69 = t46 + t68;
+	u64_ t70 = t69 >> 28;
+	u32_ t71 = (uint32_t)t70;
+	u32_ t72 = (uint32_t)t69;
+	u32_ t73 = t72 & t54;
+	u64_ t74 = (uint64_t)t71;
+	u64_ t75 = t49 + t74;
+	u64_ t76 = t75 >> 28;
+	u32_ t77 = (uint32_t)t76;
+	u32_ t78 = (uint32_t)t75;
+	u32_ t79 = t78 & t54;
+	u64_ t80 = (uint64_t)t77;
+	u64_ t81 = t50 + t80;
+	u64_ t82 = t81 >> 28;
+	u32_ t83 = (uint32_t)t82;
+	u32_ t84 = (uint32_t)t81;
+	u32_ t85 = t84 & t54;
+	u32_ t86 = t55 << 4;
+	u64_ t87 = (uint64_t)t55;
+	u64_ t88 = t87 << 12;
+	u32_ t89 = t61 << 4;
+	u64_ t90 = (uint64_t)t61;
+	u64_ t91 = t90 << 12;
+	u32_ t92 = t67 << 4;
+	u64_ t93 = (uint64_t)t67;
+	u64_ t94 = t93 << 12;
+	u32_ t95 = t73 << 4;
+	u64_ t96 = (uint64_t)t73;
+	u64_ t97 = t96 << 12;
+	u32_ t98 = t79 << 4;
+	u64_ t99 = (uint64_t)t79;
+	u64_ t100 = t99 << 12;
+	u64_ t101 = (uint64_t)t85;
+	u64_ t102 = t101 << 16;
+	u64_ t103 = t101 << 24;
+	u32_ t104 = t85 << 4;
+	u64_ t105 = (uint64_t)t83;
+	u64_ t106 = t105 << 16;
+	u64_ t107 = t105 << 24;
+	u32_ t108 = t83 << 4;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t7 = *(b->opaque + 0);
+	/* r = a * b: lower columns */
+	u64_ t109 = (uint64_t)t0 * t7;
+	u64_ t110 = (uint64_t)t86;
+	u64_ t111 = t110 + t109;
+	u64_ t112 = (uint64_t)t0 * t8;
+	u64_ t113 = (uint64_t)t89;
+	u64_ t114 = t113 + t112;
+	u64_ t115 = (uint64_t)t1 * t7;
+	u64_ t116 = t114 + t115;
+	u64_ t117 = (uint64_t)t0 * t9;
+	u64_ t118 = t88 + t117;
+	u64_ t119 = (uint64_t)t1 * t8;
+	u64_ t120 = t118 + t119;
+	u64_ t121 = (uint64_t)t2 * t7;
+	u64_ t122 = t120 + t121;
+	u64_ t123 = (uint64_t)t0 * t10;
+	u64_ t124 = t91 + t123;
+	u64_ t125 = (uint64_t)t1 * t9;
+	u64_ t126 = t124 + t125;
+	u64_ t127 = (uint64_t)t2 * t8;
+	u64_ t128 = t126 + t127;
+	u64_ t129 = (uint64_t)t3 * t7;
+	u64_ t130 = t128 + t129;
+	u64_ t131 = (uint64_t)t0 * t11;
+	u64_ t132 = t94 + t131;
+	u64_ t133 = (uint64_t)t1 * t10;
+	u64_ t134 = t132 + t133;
+	u64_ t135 = (uint64_t)t2 * t9;
+	u64_ t136 = t134 + t135;
+	u64_ t137 = (uint64_t)t3 * t8;
+	u64_ t138 = t136 + t137;
+	u64_ t139 = (uint64_t)t4 * t7;
+	u64_ t140 = t138 + t139;
+	u64_ t141 = (uint64_t)t0 * t12;
+	u64_ t142 = t97 + t141;
+	u64_ t143 = (uint64_t)t1 * t11;
+	u64_ t144 = t142 + t143;
+	u64_ t145 = (uint64_t)t2 * t10;
+	u64_ t146 = t144 + t145;
+	u64_ t147 = (uint64_t)t3 * t9;
+	u64_ t148 = t146 + t147;
+	u64_ t149 = (uint64_t)t4 * t8;
+	u64_ t150 = t148 + t149;
+	u64_ t151 = (uint64_t)t5 * t7;
+	u64_ t152 = t150 + t151;
+	u64_ t153 = (uint64_t)t0 * t13;
+	u64_ t154 = t100 + t153;
+	u64_ t155 = (uint64_t)t1 * t12;
+	u64_ t156 = t154 + t155;
+	u64_ t157 = (uint64_t)t2 * t11;
+	u64_ t158 = t156 + t157;
+	u64_ t159 = (uint64_t)t3 * t10;
+	u64_ t160 = t158 + t159;
+	u64_ t161 = (uint64_t)t4 * t9;
+	u64_ t162 = t160 + t161;
+	u64_ t163 = (uint64_t)t5 * t8;
+	u64_ t164 = t162 + t163;
+	u64_ t165 = (uint64_t)t6 * t7;
+	u64_ t166 = t164 + t165;
+	u64_ t167 = t111 + t102;
+	u64_ t168 = t116 + t106;
+	u64_ t169 = (uint64_t)t92;
+	u64_ t170 = t122 + t169;
+	u64_ t171 = t170 + t103;
+	u64_ t172 = (uint64_t)t95;
+	u64_ t173 = t130 + t172;
+	u64_ t174 = t173 + t107;
+	u64_ t175 = (uint64_t)t98;
+	u64_ t176 = t140 + t175;
+	u64_ t177 = (uint64_t)t104;
+	u64_ t178 = t152 + t177;
+	u64_ t179 = (uint64_t)t108;
+	u64_ t180 = t166 + t179;
+	/* carry r */
+	u64_ t181 = t167 >> 28;
+	u32_ t182 = (uint32_t)t181;
+	u32_ t183 = (uint32_t)t167;
+	u32_ t184 = t183 & t54;
+	u64_ t185 = t168 >> 28;
+	u32_ t186 = (uint32_t)t185;
+	u32_ t187 = (uint32_t)t168;
+	u32_ t188 = t187 & t54;
+	u64_ t189 = t174 >> 28;
+	u32_ t190 = (uint32_t)t189;
+	u32_ t191 = (uint32_t)t174;
+	u32_ t192 = t191 & t54;
+	u64_ t193 = t178 >> 28;
+	u32_ t194 = (uint32_t)t193;
+	u32_ t195 = (uint32_t)t178;
+	u32_ t196 = t195 & t54;
+	u32_ t197 = t188 + t182;
+	u64_ t198 = (uint64_t)t186;
+	u64_ t199 = t171 + t198;
+	u64_ t200 = (uint64_t)t190;
+	u64_ t201 = t176 + t200;
+	u64_ t202 = (uint64_t)t194;
+	u64_ t203 = t180 + t202;
+	u32_ t204 = t197 >> 28;
+	u32_ t205 = t197 & t54;
+	u64_ t206 = t199 >> 28;
+	u32_ t207 = (uint32_t)t206;
+	u32_ t208 = (uint32_t)t199;
+	u32_ t209 = t208 & t54;
+	u64_ t210 = t201 >> 28;
+	u32_ t211 = (uint32_t)t210;
+	u32_ t212 = (uint32_t)t201;
+	u32_ t213 = t212 & t54;
+	u64_ t214 = t203 >> 24;
+	u32_ t215 = (uint32_t)t203;
+	u32_ t216 = 0xffffffu;
+	u32_ t217 = t215 & t216;
+	u32_ t218 = t209 + t204;
+	u32_ t219 = t192 + t207;
+	u32_ t220 = t196 + t211;
+	u64_ t221 = t214 << 8;
+	/* carry r: lower columns */
+	u64_ t222 = (uint64_t)t184;
+	u64_ t223 = t222 + t214;
+	u64_ t224 = (uint64_t)t218;
+	u64_ t225 = t224 + t221;
+	u64_ t226 = t225 >> 28;
+	u32_ t227 = (uint32_t)t226;
+	u32_ t228 = (uint32_t)t225;
+	u32_ t229 = t228 & t54;
+	*(r->opaque + 2) = t229;
+	u32_ t230 = t219 >> 28;
+	u32_ t231 = t219 & t54;
+	u32_ t232 = t220 >> 28;
+	u32_ t233 = t220 & t54;
+	*(r->opaque + 5) = t233;
+	u64_ t234 = t223 >> 28;
+	u32_ t235 = (uint32_t)t234;
+	u32_ t236 = (uint32_t)t223;
+	u32_ t237 = t236 & t54;
+	*(r->opaque + 0) = t237;
+	u32_ t238 = t231 + t227;
+	*(r->opaque + 3) = t238;
+	u32_ t239 = t213 + t230;
+	*(r->opaque + 4) = t239;
+	u32_ t240 = t217 + t232;
+	*(r->opaque + 6) = t240;
+	u32_ t241 = t205 + t235;
+	*(r->opaque + 1) = t241;
 }
 
 /* In  a: stored limbs.
@@ -468,313 +470,312 @@ void limbsmith_p192_portable32_mul(limbsmith_p192_portable32_t *r, const limbsmi
  */
 void limbsmith_p192_portable32_sqr(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    /* r = a * a */
-    uint32_t t8 = t0 + t0;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t9 = t1 + t1;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t10 = t2 + t2;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t11 = t3 + t3;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t12 = t4 + t4;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t13 = t5 + t5;
-    uint32_t t6 = *(a->opaque + 6);
-    /* r = a * a: upper columns, folded */
-    uint64_t t14 = (uint64_t)t9 * t6;
-    uint64_t t15 = (uint64_t)t10 * t5;
-    uint64_t t16 = t14 + t15;
-    uint64_t t17 = (uint64_t)t11 * t4;
-    uint64_t t18 = t16 + t17;
-    uint64_t t19 = (uint64_t)t10 * t6;
-    uint64_t t20 = (uint64_t)t11 * t5;
-    uint64_t t21 = t19 + t20;
-    uint64_t t22 = (uint64_t)t4 * t4;
-    uint64_t t23 = t21 + t22;
-    uint64_t t24 = (uint64_t)t11 * t6;
-    uint64_t t25 = (uint64_t)t12 * t5;
-    uint64_t t26 = t24 + t25;
-    uint64_t t27 = (uint64_t)t12 * t6;
-    uint64_t t28 = (uint64_t)t5 * t5;
-    uint64_t t29 = t27 + t28;
-    uint64_t t30 = (uint64_t)t13 * t6;
-    uint64_t t31 = (uint64_t)t6 * t6;
-    uint64_t t32 = t18 >> 28;
-    uint32_t t33 = (uint32_t)t32;
-    uint32_t t34 = (uint32_t)t18;
-    uint32_t t35 = 0xfffffffu;
-    uint32_t t36 = t34 & t35;
-    uint64_t t37 = (uint64_t)t33;
-    uint64_t t38 = t23 + t37;
-    uint64_t t39 = t38 >> 28;
-    uint32_t t40 = (uint32_t)t39;
-    uint32_t t41 = (uint32_t)t38;
-    uint32_t t42 = t41 & t35;
-    uint64_t t43 = (uint64_t)t40;
-    uint64_t t44 = t26 + t43;
-    uint64_t t45 = t44 >> 28;
-    uint32_t t46 = (uint32_t)t45;
-    uint32_t t47 = (uint32_t)t44;
-    uint32_t t48 = t47 & t35;
-    uint64_t t49 = (uint64_t)t46;
-    uint64_t t50 = t29 + t49;
-    uint64_t t51 = t50 >> 28;
-    uint32_t t52 = (uint32_t)t51;
-    uint32_t t53 = (uint32_t)t50;
-    uint32_t t54 = t53 & t35;
-    uint64_t t55 = (uint64_t)t52;
-    uint64_t t56 = t30 + t55;
-    uint64_t t57 = t56 >> 28;
-    uint32_t t58 = (uint32_t)t57;
-    uint32_t t59 = (uint32_t)t56;
-    uint32_t t60 = t59 & t35;
-    uint64_t t61 = (uint64_t)t58;
-    uint64_t t62 = t31 + t61;
-    uint64_t t63 = t62 >> 28;
-    uint32_t t64 = (uint32_t)t63;
-    uint32_t t65 = (uint32_t)t62;
-    uint32_t t66 = t65 & t35;
-    uint32_t t67 = t36 << 4;
-    uint64_t t68 = (uint64_t)t36;
-    uint64_t t69 = t68 << 12;
-    uint32_t t70 = t42 << 4;
-    uint64_t t71 = (uint64_t)t42;
-    uint64_t t72 = t71 << 12;
-    uint32_t t73 = t48 << 4;
-    uint64_t t74 = (uint64_t)t48;
-    uint64_t t75 = t74 << 12;
-    uint32_t t76 = t54 << 4;
-    uint64_t t77 = (uint64_t)t54;
-    uint64_t t78 = t77 << 12;
-    uint32_t t79 = t60 << 4;
-    uint64_t t80 = (uint64_t)t60;
-    uint64_t t81 = t80 << 12;
-    uint64_t t82 = (uint64_t)t66;
-    uint64_t t83 = t82 << 16;
-    uint64_t t84 = t82 << 24;
-    uint32_t t85 = t66 << 4;
-    uint64_t t86 = (uint64_t)t64;
-    uint64_t t87 = t86 << 16;
-    uint64_t t88 = t86 << 24;
-    uint32_t t89 = t64 << 4;
-    /* r = a * a: lower columns */
-    uint64_t t90 = (uint64_t)t0 * t0;
-    uint64_t t91 = (uint64_t)t67;
-    uint64_t t92 = t91 + t90;
-    uint64_t t93 = (uint64_t)t8 * t1;
-    uint64_t t94 = (uint64_t)t70;
-    uint64_t t95 = t94 + t93;
-    uint64_t t96 = (uint64_t)t8 * t2;
-    uint64_t t97 = t69 + t96;
-    uint64_t t98 = (uint64_t)t1 * t1;
-    uint64_t t99 = t97 + t98;
-    uint64_t t100 = (uint64_t)t8 * t3;
-    uint64_t t101 = t72 + t100;
-    uint64_t t102 = (uint64_t)t9 * t2;
-    uint64_t t103 = t101 + t102;
-    uint64_t t104 = (uint64_t)t8 * t4;
-    uint64_t t105 = t75 + t104;
-    uint64_t t106 = (uint64_t)t9 * t3;
-    uint64_t t107 = t105 + t106;
-    uint64_t t108 = (uint64_t)t2 * t2;
-    uint64_t t109 = t107 + t108;
-    uint64_t t110 = (uint64_t)t8 * t5;
-    uint64_t t111 = t78 + t110;
-    uint64_t t112 = (uint64_t)t9 * t4;
-    uint64_t t113 = t111 + t112;
-    uint64_t t114 = (uint64_t)t10 * t3;
-    uint64_t t115 = t113 + t114;
-    uint64_t t116 = (uint64_t)t8 * t6;
-    uint64_t t117 = t81 + t116;
-    uint64_t t118 = (uint64_t)t9 * t5;
-    uint64_t t119 = t117 + t118;
-    uint64_t t120 = (uint64_t)t10 * t4;
-    uint64_t t121 = t119 + t120;
-    uint64_t t122 = (uint64_t)t3 * t3;
-    uint64_t t123 = t121 + t122;
-    uint64_t t124 = t92 + t83;
-    uint64_t t125 = t95 + t87;
-    uint64_t t126 = (uint64_t)t73;
-    uint64_t t127 = t99 + t126;
-    uint64_t t128 = t127 + t84;
-    uint64_t t129 = (uint64_t)t76;
-    uint64_t t130 = t103 + t129;
-    uint64_t t131 = t130 + t88;
-    uint64_t t132 = (uint64_t)t79;
-    uint64_t t133 = t109 + t132;
-    uint64_t t134 = (uint64_t)t85;
-    uint64_t t135 = t115 + t134;
-    uint64_t t136 = (uint64_t)t89;
-    uint64_t t137 = t123 + t136;
-    /* carry r */
-    uint64_t t138 = t124 >> 28;
-    uint32_t t139 = (uint32_t)t138;
-    uint32_t t140 = (uint32_t)t124;
-    uint32_t t141 = t140 & t35;
-    uint64_t t142 = t125 >> 28;
-    uint32_t t143 = (uint32_t)t142;
-    uint32_t t144 = (uint32_t)t125;
-    uint32_t t145 = t144 & t35;
-    uint64_t t146 = t131 >> 28;
-    uint32_t t147 = (uint32_t)t146;
-    uint32_t t148 = (uint32_t)t131;
-    uint32_t t149 = t148 & t35;
-    uint64_t t150 = t135 >> 28;
-    uint32_t t151 = (uint32_t)t150;
-    uint32_t t152 = (uint32_t)t135;
-    uint32_t t153 = t152 & t35;
-    uint32_t t154 = t145 + t139;
-    uint64_t t155 = (uint64_t)t143;
-    uint64_t t156 = t128 + t155;
-    uint64_t t157 = (uint64_t)t147;
-    uint64_t t158 = t133 + t157;
-    uint64_t t159 = (uint64_t)t151;
-    uint64_t t160 = t137 + t159;
-    uint32_t t161 = t154 >> 28;
-    uint32_t t162 = t154 & t35;
-    uint64_t t163 = t156 >> 28;
-    uint32_t t164 = (uint32_t)t163;
-    uint32_t t165 = (uint32_t)t156;
-    uint32_t t166 = t165 & t35;
-    uint64_t t167 = t158 >> 28;
-    uint32_t t168 = (uint32_t)t167;
-    uint32_t t169 = (uint32_t)t158;
-    uint32_t t170 = t169 & t35;
-    uint64_t t171 = t160 >> 24;
-    uint32_t t172 = (uint32_t)t160;
-    uint32_t t173 = 0xffffffu;
-    uint32_t t174 = t172 & t173;
-    uint32_t t175 = t166 + t161;
-    uint32_t t176 = t149 + t164;
-    uint32_t t177 = t153 + t168;
-    uint64_t t178 = t171 << 8;
-    /* carry r: lower columns */
-    uint64_t t179 = (uint64_t)t141;
-    uint64_t t180 = t179 + t171;
-    uint64_t t181 = (uint64_t)t175;
-    uint64_t t182 = t181 + t178;
-    uint64_t t183 = t182 >> 28;
-    uint32_t t184 = (uint32_t)t183;
-    uint32_t t185 = (uint32_t)t182;
-    uint32_t t186 = t185 & t35;
-    *(r->opaque + 2) = t186;
-    uint32_t t187 = t176 >> 28;
-    uint32_t t188 = t176 & t35;
-    uint32_t t189 = t177 >> 28;
-    uint32_t t190 = t177 & t35;
-    *(r->opaque + 5) = t190;
-    uint64_t t191 = t180 >> 28;
-    uint32_t t192 = (uint32_t)t191;
-    uint32_t t193 = (uint32_t)t180;
-    uint32_t t194 = t193 & t35;
-    *(r->opaque + 0) = t194;
-    uint32_t t195 = t188 + t184;
-    *(r->opaque + 3) = t195;
-    uint32_t t196 = t170 + t187;
-    *(r->opaque + 4) = t196;
-    uint32_t t197 = t174 + t189;
-    *(r->opaque + 6) = t197;
-    uint32_t t198 = t162 + t192;
-    *(r->opaque + 1) = t198;
+	u32_ t0 = *(a->opaque + 0);
+	/* r = a * a */
+	u32_ t8 = t0 + t0;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t9 = t1 + t1;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t10 = t2 + t2;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t11 = t3 + t3;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t12 = t4 + t4;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t13 = t5 + t5;
+	u32_ t6 = *(a->opaque + 6);
+	/* r = a * a: upper columns, folded */
+	u64_ t14 = (uint64_t)t9 * t6;
+	u64_ t15 = (uint64_t)t10 * t5;
+	u64_ t16 = t14 + t15;
+	u64_ t17 = (uint64_t)t11 * t4;
+	u64_ t18 = t16 + t17;
+	u64_ t19 = (uint64_t)t10 * t6;
+	u64_ t20 = (uint64_t)t11 * t5;
+	u64_ t21 = t19 + t20;
+	u64_ t22 = (uint64_t)t4 * t4;
+	u64_ t23 = t21 + t22;
+	u64_ t24 = (uint64_t)t11 * t6;
+	u64_ t25 = (uint64_t)t12 * t5;
+	u64_ t26 = t24 + t25;
+	u64_ t27 = (uint64_t)t12 * t6;
+	u64_ t28 = (uint64_t)t5 * t5;
+	u64_ t29 = t27 + t28;
+	u64_ t30 = (uint64_t)t13 * t6;
+	u64_ t31 = (uint64_t)t6 * t6;
+	u64_ t32 = t18 >> 28;
+	u32_ t33 = (uint32_t)t32;
+	u32_ t34 = (uint32_t)t18;
+	u32_ t35 = 0xfffffffu;
+	u32_ t36 = t34 & t35;
+	u64_ t37 = (uint64_t)t33;
+	u64_ t38 = t23 + t37;
+	u64_ t39 = t38 >> 28;
+	u32_ t40 = (uint32_t)t39;
+	u32_ t41 = (uint32_t)t38;
+	u32_ t42 = t41 & t35;
+	u64_ t43 = (uint64_t)t40;
+	u64_ t44 = t26 + t43;
+	u64_ t45 = t44 >> 28;
+	u32_ t46 = (uint32_t)t45;
+	u32_ t47 = (uint32_t)t44;
+	u32_ t48 = t47 & t35;
+	u64_ t49 = (uint64_t)t46;
+	u64_ t50 = t29 + t49;
+	u64_ t51 = t50 >> 28;
+	u32_ t52 = (uint32_t)t51;
+	u32_ t53 = (uint32_t)t50;
+	u32_ t54 = t53 & t35;
+	u64_ t55 = (uint64_t)t52;
+	u64_ t56 = t30 + t55;
+	u64_ t57 = t56 >> 28;
+	u32_ t58 = (uint32_t)t57;
+	u32_ t59 = (uint32_t)t56;
+	u32_ t60 = t59 & t35;
+	u64_ t61 = (uint64_t)t58;
+	u64_ t62 = t31 + t61;
+	u64_ t63 = t62 >> 28;
+	u32_ t64 = (uint32_t)t63;
+	u32_ t65 = (uint32_t)t62;
+	u32_ t66 = t65 & t35;
+	u32_ t67 = t36 << 4;
+	u64_ t68 = (uint64_t)t36;
+	u64_ t69 = t68 << 12;
+	u32_ t70 = t42 << 4;
+	u64_ t71 = (uint64_t)t42;
+	u64_ t72 = t71 << 12;
+	u32_ t73 = t48 << 4;
+	u64_ t74 = (uint64_t)t48;
+	u64_ t75 = t74 << 12;
+	u32_ t76 = t54 << 4;
+	u64_ t77 = (uint64_t)t54;
+	u64_ t78 = t77 << 12;
+	u32_ t79 = t60 << 4;
+	u64_ t80 = (uint64_t)t60;
+	u64_ t81 = t80 << 12;
+	u64_ t82 = (uint64_t)t66;
+	u64_ t83 = t82 << 16;
+	u64_ t84 = t82 << 24;
+	u32_ t85 = t66 << 4;
+	u64_ t86 = (uint64_t)t64;
+	u64_ t87 = t86 << 16;
+	u64_ t88 = t86 << 24;
+	u32_ t89 = t64 << 4;
+	/* r = a * a: lower columns */
+	u64_ t90 = (uint64_t)t0 * t0;
+	u64_ t91 = (uint64_t)t67;
+	u64_ t92 = t91 + t90;
+	u64_ t93 = (uint64_t)t8 * t1;
+	u64_ t94 = (uint64_t)t70;
+	u64_ t95 = t94 + t93;
+	u64_ t96 = (uint64_t)t8 * t2;
+	u64_ t97 = t69 + t96;
+	u64_ t98 = (uint64_t)t1 * t1;
+	u64_ t99 = t97 + t98;
+	u64_ t100 = (uint64_t)t8 * t3;
+	u64_ t101 = t72 + t100;
+	u64_ t102 = (uint64_t)t9 * t2;
+	u64_ t103 = t101 + t102;
+	u64_ t104 = (uint64_t)t8 * t4;
+	u64_ t105 = t75 + t104;
+	u64_ t106 = (uint64_t)t9 * t3;
+	u64_ t107 = t105 + t106;
+	u64_ t108 = (uint64_t)t2 * t2;
+	u64_ t109 = t107 + t108;
+	u64_ t110 = (uint64_t)t8 * t5;
+	u64_ t111 = t78 + t110;
+	u64_ t112 = (uint64_t)t9 * t4;
+	u64_ t113 = t111 + t112;
+	u64_ t114 = (uint64_t)t10 * t3;
+	u64_ t115 = t113 + t114;
+	u64_ t116 = (uint64_t)t8 * t6;
+	u64_ t117 = t81 + t116;
+	u64_ t118 = (uint64_t)t9 * t5;
+	u64_ t119 = t117 + t118;
+	u64_ t120 = (uint64_t)t10 * t4;
+	u64_ t121 = t119 + t120;
+	u64_ t122 = (uint64_t)t3 * t3;
+	u64_ t123 = t121 + t122;
+	u64_ t124 = t92 + t83;
+	u64_ t125 = t95 + t87;
+	u64_ t126 = (uint64_t)t73;
+	u64_ t127 = t99 + t126;
+	u64_ t128 = t127 + t84;
+	u64_ t129 = (uint64_t)t76;
+	u64_ t130 = t103 + t129;
+	u64_ t131 = t130 + t88;
+	u64_ t132 = (uint64_t)t79;
+	u64_ t133 = t109 + t132;
+	u64_ t134 = (uint64_t)t85;
+	u64_ t135 = t115 + t134;
+	u64_ t136 = (uint64_t)t89;
+	u64_ t137 = t123 + t136;
+	/* carry r */
+	u64_ t138 = t124 >> 28;
+	u32_ t139 = (uint32_t)t138;
+	u32_ t140 = (uint32_t)t124;
+	u32_ t141 = t140 & t35;
+	u64_ t142 = t125 >> 28;
+	u32_ t143 = (uint32_t)t142;
+	u32_ t144 = (uint32_t)t125;
+	u32_ t145 = t144 & t35;
+	u64_ t146 = t131 >> 28;
+	u32_ t147 = (uint32_t)t146;
+	u32_ t148 = (uint32_t)t131;
+	u32_ t149 = t148 & t35;
+	u64_ t150 = t135 >> 28;
+	u32_ t151 = (uint32_t)t150;
+	u32_ t152 = (uint32_t)t135;
+	u32_ t153 = t152 & t35;
+	u32_ t154 = t145 + t139;
+	u64_ t155 = (uint64_t)t143;
+	u64_ t156 = t128 + t155;
+	u64_ t157 = (uint64_t)t147;
+	u64_ t158 = t133 + t157;
+	u64_ t159 = (uint64_t)t151;
+	u64_ t160 = t137 + t159;
+	u32_ t161 = t154 >> 28;
+	u32_ t162 = t154 & t35;
+	u64_ t163 = t156 >> 28;
+	u32_ t164 = (uint32_t)t163;
+	u32_ t165 = (uint32_t)t156;
+	u32_ t166 = t165 & t35;
+	u64_ t167 = t158 >> 28;
+	u32_ t168 = (uint32_t)t167;
+	u32_ t169 = (uint32_t)t158;
+	u32_ t170 = t169 & t35;
+	u64_ t171 = t160 >> 24;
+	u32_ t172 = (uint32_t)t160;
+	u32_ t173 = 0xffffffu;
+	u32_ t174 = t172 & t173;
+	u32_ t175 = t166 + t161;
+	u32_ t176 = t149 + t164;
+	u32_ t177 = t153 + t168;
+	u64_ t178 = t171 << 8;
+	/* carry r: lower columns */
+	u64_ t179 = (uint64_t)t141;
+	u64_ t180 = t179 + t171;
+	u64_ t181 = (uint64_t)t175;
+	u64_ t182 = t181 + t178;
+	u64_ t183 = t182 >> 28;
+	u32_ t184 = (uint32_t)t183;
+	u32_ t185 = (uint32_t)t182;
+	u32_ t186 = t185 & t35;
+	*(r->opaque + 2) = t186;
+	u32_ t187 = t176 >> 28;
+	u32_ t188 = t176 & t35;
+	u32_ t189 = t177 >> 28;
+	u32_ t190 = t177 & t35;
+	*(r->opaque + 5) = t190;
+	u64_ t191 = t180 >> 28;
+	u32_ t192 = (uint32_t)t191;
+	u32_ t193 = (uint32_t)t180;
+	u32_ t194 = t193 & t35;
+	*(r->opaque + 0) = t194;
+	u32_ t195 = t188 + t184;
+	*(r->opaque + 3) = t195;
+	u32_ t196 = t170 + t187;
+	*(r->opaque + 4) = t196;
+	u32_ t197 = t174 + t189;
+	*(r->opaque + 6) = t197;
+	u32_ t198 = t162 + t192;
+	*(r->opaque + 1) = t198;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out equal: a bit per lane.
  */
 unsigned limbsmith_p192_portable32_equal(const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
 {
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t22 = 0x1fffffeu;
-    /* v1 = a - b */
-    uint32_t t23 = t6 + t22;
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t14 = 0x1ffffffeu;
-    uint32_t t15 = t0 + t14;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t16 = t1 + t14;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t17 = 0x1ffffdfeu;
-    uint32_t t18 = t2 + t17;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t19 = t3 + t14;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t20 = t4 + t14;
-    uint32_t t13 = *(b->opaque + 6);
-    uint32_t t30 = t23 - t13;
-    uint32_t t7 = *(b->opaque + 0);
-    uint32_t t24 = t15 - t7;
-    uint32_t t8 = *(b->opaque + 1);
-    uint32_t t25 = t16 - t8;
-    uint32_t t9 = *(b->opaque + 2);
-    uint32_t t26 = t18 - t9;
-    uint32_t t10 = *(b->opaque + 3);
-    uint32_t t27 = t19 - t10;
-    uint32_t t11 = *(b->opaque + 4);
-    uint32_t t28 = t20 - t11;
-    /* bring v1 below p */
-    uint32_t t32 = t30 >> 24;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t21 = t5 + t14;
-    uint32_t t33 = 0xffffffu;
-    uint32_t t34 = t30 & t33;
-    /* bring v1 below p: lower columns */
-    uint32_t t36 = t24 + t32;
-    uint32_t t35 = t32 << 8;
-    uint32_t t12 = *(b->opaque + 5);
-    uint32_t t29 = t21 - t12;
-    uint32_t t38 = 1;
-    uint32_t t39 = t36 + t38;
-    uint32_t t37 = t26 + t35;
-    uint32_t t40 = t39 >> 28;
-    uint32_t t43 = 256;
-    uint32_t t44 = t37 + t43;
-    uint32_t t41 = t25 + t40;
-    uint32_t t42 = t41 >> 28;
-    uint32_t t45 = t44 + t42;
-    uint32_t t46 = t45 >> 28;
-    uint32_t t47 = t27 + t46;
-    uint32_t t48 = t47 >> 28;
-    uint32_t t49 = t28 + t48;
-    uint32_t t50 = t49 >> 28;
-    uint32_t t51 = t29 + t50;
-    uint32_t t52 = t51 >> 28;
-    uint32_t t53 = t34 + t52;
-    uint32_t t54 = t53 >> 24;
-    uint32_t t55 = t36 + t54;
-    uint32_t t62 = t54 << 8;
-    uint32_t t58 = t55 >> 28;
-    uint32_t t56 = 0xfffffffu;
-    uint32_t t57 = t55 & t56;
-    uint32_t t59 = t25 + t58;
-    uint32_t t61 = t59 >> 28;
-    uint32_t t60 = t59 & t56;
-    uint32_t t63 = t61 + t62;
-    /* equal = is_zero(v1) */
-    uint32_t t79 = t57 | t60;
-    uint32_t t64 = t37 + t63;
-    uint32_t t66 = t64 >> 28;
-    uint32_t t65 = t64 & t56;
-    uint32_t t67 = t27 + t66;
-    uint32_t t80 = t79 | t65;
-    uint32_t t69 = t67 >> 28;
-    uint32_t t68 = t67 & t56;
-    uint32_t t70 = t28 + t69;
-    uint32_t t81 = t80 | t68;
-    uint32_t t72 = t70 >> 28;
-    uint32_t t71 = t70 & t56;
-    uint32_t t73 = t29 + t72;
-    uint32_t t82 = t81 | t71;
-    uint32_t t75 = t73 >> 28;
-    uint32_t t74 = t73 & t56;
-    uint32_t t76 = t34 + t75;
-    uint32_t t83 = t82 | t74;
-    uint32_t t77 = t76 & t33;
-    uint32_t t84 = t83 | t77;
-    uint32_t t85 = IS_ZERO_1(t84);
-    return (unsigned)(t85 & 1u);
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t22 = 0x1fffffeu;
+	/* v1 = a - b */
+	u32_ t23 = t6 + t22;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t14 = 0x1ffffffeu;
+	u32_ t15 = t0 + t14;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t16 = t1 + t14;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t17 = 0x1ffffdfeu;
+	u32_ t18 = t2 + t17;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t19 = t3 + t14;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t20 = t4 + t14;
+	u32_ t13 = *(b->opaque + 6);
+	u32_ t30 = t23 - t13;
+	u32_ t7 = *(b->opaque + 0);
+	u32_ t24 = t15 - t7;
+	u32_ t8 = *(b->opaque + 1);
+	u32_ t25 = t16 - t8;
+	u32_ t9 = *(b->opaque + 2);
+	u32_ t26 = t18 - t9;
+	u32_ t10 = *(b->opaque + 3);
+	u32_ t27 = t19 - t10;
+	u32_ t11 = *(b->opaque + 4);
+	u32_ t28 = t20 - t11;
+	/* bring v1 below p */
+	u32_ t32 = t30 >> 24;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t21 = t5 + t14;
+	u32_ t33 = 0xffffffu;
+	u32_ t34 = t30 & t33;
+	/* bring v1 below p: lower columns */
+	u32_ t36 = t24 + t32;
+	u32_ t35 = t32 << 8;
+	u32_ t12 = *(b->opaque + 5);
+	u32_ t29 = t21 - t12;
+	u32_ t38 = 1;
+	u32_ t39 = t36 + t38;
+	u32_ t37 = t26 + t35;
+	u32_ t40 = t39 >> 28;
+	u32_ t43 = 256;
+	u32_ t44 = t37 + t43;
+	u32_ t41 = t25 + t40;
+	u32_ t42 = t41 >> 28;
+	u32_ t45 = t44 + t42;
+	u32_ t46 = t45 >> 28;
+	u32_ t47 = t27 + t46;
+	u32_ t48 = t47 >> 28;
+	u32_ t49 = t28 + t48;
+	u32_ t50 = t49 >> 28;
+	u32_ t51 = t29 + t50;
+	u32_ t52 = t51 >> 28;
+	u32_ t53 = t34 + t52;
+	u32_ t54 = t53 >> 24;
+	u32_ t55 = t36 + t54;
+	u32_ t62 = t54 << 8;
+	u32_ t58 = t55 >> 28;
+	u32_ t56 = 0xfffffffu;
+	u32_ t57 = t55 & t56;
+	u32_ t59 = t25 + t58;
+	u32_ t61 = t59 >> 28;
+	u32_ t60 = t59 & t56;
+	u32_ t63 = t61 + t62;
+	/* equal = is_zero(v1) */
+	u32_ t79 = t57 | t60;
+	u32_ t64 = t37 + t63;
+	u32_ t66 = t64 >> 28;
+	u32_ t65 = t64 & t56;
+	u32_ t67 = t27 + t66;
+	u32_ t80 = t79 | t65;
+	u32_ t69 = t67 >> 28;
+	u32_ t68 = t67 & t56;
+	u32_ t70 = t28 + t69;
+	u32_ t81 = t80 | t68;
+	u32_ t72 = t70 >> 28;
+	u32_ t71 = t70 & t56;
+	u32_ t73 = t29 + t72;
+	u32_ t82 = t81 | t71;
+	u32_ t75 = t73 >> 28;
+	u32_ t74 = t73 & t56;
+	u32_ t76 = t34 + t75;
+	u32_ t83 = t82 | t74;
+	u32_ t77 = t76 & t33;
+	u32_ t84 = t83 | t77;
+	u32_ t85 = IS_ZERO_1(t84);
+	return (unsigned)(t85 & 1u);
 }
 
 /* In  a: stored limbs.
@@ -783,557 +784,533 @@ unsigned limbsmith_p192_portable32_equal(const limbsmith_p192_portable32_t *a, c
  */
 static void limbsmith_p192_portable32_even_or_zero(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, unsigned keep)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t9 = 1;
-    /* bring a below p */
-    uint32_t t10 = t0 + t9;
-    uint32_t t11 = t10 >> 28;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t12 = t1 + t11;
-    uint32_t t13 = t12 >> 28;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t14 = 256;
-    uint32_t t15 = t2 + t14;
-    uint32_t t16 = t15 + t13;
-    uint32_t t17 = t16 >> 28;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t18 = t3 + t17;
-    uint32_t t19 = t18 >> 28;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t20 = t4 + t19;
-    uint32_t t21 = t20 >> 28;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t22 = t5 + t21;
-    uint32_t t23 = t22 >> 28;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t24 = t6 + t23;
-    uint32_t t25 = t24 >> 24;
-    uint32_t t26 = t0 + t25;
-    uint32_t t27 = 0xfffffffu;
-    uint32_t t28 = t26 & t27;
-    /* v1 = is_even(a) */
-    uint32_t t51 = t28 & t9;
-    uint32_t t52 = IS_ZERO_1(t51);
-    uint32_t t53 = 0x1ffffffeu;
-    /* v2 = 0 - a */
-    uint32_t t56 = t53 - t0;
-    uint32_t t57 = t53 - t1;
-    uint32_t t54 = 0x1ffffdfeu;
-    uint32_t t58 = t54 - t2;
-    uint32_t t59 = t53 - t3;
-    uint32_t t60 = t53 - t4;
-    uint32_t t61 = t53 - t5;
-    uint32_t t55 = 0x1fffffeu;
-    uint32_t t62 = t55 - t6;
-    /* v3 = select(v1, v2, a) */
-    uint32_t t63 = SELECT_32(t52, t56, t0);
-    uint32_t t64 = SELECT_32(t52, t57, t1);
-    uint32_t t65 = SELECT_32(t52, t58, t2);
-    uint32_t t66 = SELECT_32(t52, t59, t3);
-    uint32_t t67 = SELECT_32(t52, t60, t4);
-    uint32_t t68 = SELECT_32(t52, t61, t5);
-    uint32_t t69 = SELECT_32(t52, t62, t6);
-    uint32_t t7 = limbsmith_p192_portable32_barrier(0 - (uint32_t)(keep & 1u));
-    uint32_t t8 = 0;
-    /* r = select(keep, 0, v3) */
-    uint32_t t70 = SELECT_32(t7, t8, t63);
-    uint32_t t71 = SELECT_32(t7, t8, t64);
-    uint32_t t72 = SELECT_32(t7, t8, t65);
-    uint32_t t73 = SELECT_32(t7, t8, t66);
-    uint32_t t74 = SELECT_32(t7, t8, t67);
-    uint32_t t75 = SELECT_32(t7, t8, t68);
-    uint32_t t76 = SELECT_32(t7, t8, t69);
-    /* carry r */
-    uint32_t t77 = t70 >> 28;
-    uint32_t t78 = t70 & t27;
-    uint32_t t79 = t71 >> 28;
-    uint32_t t80 = t71 & t27;
-    uint32_t t81 = t72 >> 28;
-    uint32_t t82 = t72 & t27;
-    uint32_t t83 = t73 >> 28;
-    uint32_t t84 = t73 & t27;
-    uint32_t t85 = t74 >> 28;
-    uint32_t t86 = t74 & t27;
-    uint32_t t87 = t75 >> 28;
-    uint32_t t88 = t75 & t27;
-    uint32_t t89 = t76 >> 24;
-    uint32_t t48 = 0xffffffu;
-    uint32_t t90 = t76 & t48;
-    uint32_t t91 = t80 + t77;
-    *(r->opaque + 1) = t91;
-    uint32_t t92 = t82 + t79;
-    uint32_t t93 = t84 + t81;
-    *(r->opaque + 3) = t93;
-    uint32_t t94 = t86 + t83;
-    *(r->opaque + 4) = t94;
-    uint32_t t95 = t88 + t85;
-    *(r->opaque + 5) = t95;
-    uint32_t t96 = t90 + t87;
-    *(r->opaque + 6) = t96;
-    uint32_t t97 = t89 << 8;
-    /* carry r: lower columns */
-    uint32_t t98 = t78 + t89;
-    *(r->opaque + 0) = t98;
-    uint32_t t99 = t92 + t97;
-    *(r->opaque + 2) = t99;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t9 = 1;
+	/* bring a below p */
+	u32_ t10 = t0 + t9;
+	u32_ t11 = t10 >> 28;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t12 = t1 + t11;
+	u32_ t13 = t12 >> 28;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t14 = 256;
+	u32_ t15 = t2 + t14;
+	u32_ t16 = t15 + t13;
+	u32_ t17 = t16 >> 28;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t18 = t3 + t17;
+	u32_ t19 = t18 >> 28;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t20 = t4 + t19;
+	u32_ t21 = t20 >> 28;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t22 = t5 + t21;
+	u32_ t23 = t22 >> 28;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t24 = t6 + t23;
+	u32_ t25 = t24 >> 24;
+	u32_ t26 = t0 + t25;
+	u32_ t27 = 0xfffffffu;
+	u32_ t28 = t26 & t27;
+	/* v1 = is_even(a) */
+	u32_ t51 = t28 & t9;
+	u32_ t52 = IS_ZERO_1(t51);
+	u32_ t53 = 0x1ffffffeu;
+	/* v2 = 0 - a */
+	u32_ t56 = t53 - t0;
+	u32_ t57 = t53 - t1;
+	u32_ t54 = 0x1ffffdfeu;
+	u32_ t58 = t54 - t2;
+	u32_ t59 = t53 - t3;
+	u32_ t60 = t53 - t4;
+	u32_ t61 = t53 - t5;
+	u32_ t55 = 0x1fffffeu;
+	u32_ t62 = t55 - t6;
+	/* v3 = select(v1, v2, a) */
+	u32_ t63 = SELECT_32(t52, t56, t0);
+	u32_ t64 = SELECT_32(t52, t57, t1);
+	u32_ t65 = SELECT_32(t52, t58, t2);
+	u32_ t66 = SELECT_32(t52, t59, t3);
+	u32_ t67 = SELECT_32(t52, t60, t4);
+	u32_ t68 = SELECT_32(t52, t61, t5);
+	u32_ t69 = SELECT_32(t52, t62, t6);
+	u32_ t7 = limbsmith_p192_portable32_barrier(0 - (uint32_t)(keep & 1u));
+	u32_ t8 = 0;
+	/* r = select(keep, 0, v3) */
+	u32_ t70 = SELECT_32(t7, t8, t63);
+	u32_ t71 = SELECT_32(t7, t8, t64);
+	u32_ t72 = SELECT_32(t7, t8, t65);
+	u32_ t73 = SELECT_32(t7, t8, t66);
+	u32_ t74 = SELECT_32(t7, t8, t67);
+	u32_ t75 = SELECT_32(t7, t8, t68);
+	u32_ t76 = SELECT_32(t7, t8, t69);
+	/* carry r */
+	u32_ t77 = t70 >> 28;
+	u32_ t78 = t70 & t27;
+	u32_ t79 = t71 >> 28;
+	u32_ t80 = t71 & t27;
+	u32_ t81 = t72 >> 28;
+	u32_ t82 = t72 & t27;
+	u32_ t83 = t73 >> 28;
+	u32_ t84 = t73 & t27;
+	u32_ t85 = t74 >> 28;
+	u32_ t86 = t74 & t27;
+	u32_ t87 = t75 >> 28;
+	u32_ t88 = t75 & t27;
+	u32_ t89 = t76 >> 24;
+	u32_ t48 = 0xffffffu;
+	u32_ t90 = t76 & t48;
+	u32_ t91 = t80 + t77;
+	*(r->opaque + 1) = t91;
+	u32_ t92 = t82 + t79;
+	u32_ t93 = t84 + t81;
+	*(r->opaque + 3) = t93;
+	u32_ t94 = t86 + t83;
+	*(r->opaque + 4) = t94;
+	u32_ t95 = t88 + t85;
+	*(r->opaque + 5) = t95;
+	u32_ t96 = t90 + t87;
+	*(r->opaque + 6) = t96;
+	u32_ t97 = t89 << 8;
+	/* carry r: lower columns */
+	u32_ t98 = t78 + t89;
+	*(r->opaque + 0) = t98;
+	u32_ t99 = t92 + t97;
+	*(r->opaque + 2) = t99;
 }
 
 /* The inverse of a. In and out: stored limbs. */
 void limbsmith_p192_portable32_inv(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
 {
-    limbsmith_p192_portable32_t power0, power1, power2, power3, power4, power5;
-    limbsmith_p192_portable32_sqr(&power0, a);
-    limbsmith_p192_portable32_mul(&power1, a, &power0);
-    limbsmith_p192_portable32_mul(&power2, &power1, &power0);
-    limbsmith_p192_portable32_mul(&power0, &power2, &power0);
-    limbsmith_p192_portable32_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_p192_portable32_sqr(&power0, &power0);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power0, &power1);
-    limbsmith_p192_portable32_sqr(&power3, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_p192_portable32_sqr(&power3, &power3);
-    }
-    limbsmith_p192_portable32_mul(&power1, &power3, &power1);
-    limbsmith_p192_portable32_sqr(&power3, &power1);
-    for (int i0 = 0; i0 < 6; i0++) {
-        limbsmith_p192_portable32_sqr(&power3, &power3);
-    }
-    limbsmith_p192_portable32_mul(&power3, &power3, &power1);
-    limbsmith_p192_portable32_sqr(&power4, &power3);
-    for (int i0 = 0; i0 < 6; i0++) {
-        limbsmith_p192_portable32_sqr(&power4, &power4);
-    }
-    limbsmith_p192_portable32_mul(&power1, &power4, &power1);
-    limbsmith_p192_portable32_sqr(&power4, &power1);
-    for (int i0 = 0; i0 < 20; i0++) {
-        limbsmith_p192_portable32_sqr(&power4, &power4);
-    }
-    limbsmith_p192_portable32_mul(&power4, &power4, &power1);
-    limbsmith_p192_portable32_sqr(&power5, &power4);
-    for (int i0 = 0; i0 < 20; i0++) {
-        limbsmith_p192_portable32_sqr(&power5, &power5);
-    }
-    limbsmith_p192_portable32_mul(&power1, &power5, &power1);
-    limbsmith_p192_portable32_sqr(&power5, &power1);
-    for (int i0 = 0; i0 < 62; i0++) {
-        limbsmith_p192_portable32_sqr(&power5, &power5);
-    }
-    limbsmith_p192_portable32_mul(&power1, &power5, &power1);
-    limbsmith_p192_portable32_sqr(&power1, &power1);
-    limbsmith_p192_portable32_mul(&power1, &power1, a);
-    limbsmith_p192_portable32_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 42; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power1, &power1, &power4);
-    limbsmith_p192_portable32_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 13; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power1, &power1, &power3);
-    limbsmith_p192_portable32_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 4; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
-    limbsmith_p192_portable32_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 2; i0++) {
-        limbsmith_p192_portable32_sqr(&power0, &power0);
-    }
-    limbsmith_p192_portable32_mul(r, &power0, &power2);
+	limbsmith_p192_portable32_t power0, power1, power2, power3, power4, power5;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power1, a, &power0);
+	CALL(mul, &power2, &power1, &power0);
+	CALL(mul, &power0, &power2, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, &power1);
+	CALL(sqr, &power3, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power3, &power3);
+	}
+	CALL(mul, &power1, &power3, &power1);
+	CALL(sqr, &power3, &power1);
+	for (int i0 = 0; i0 < 6; i0++) {
+		CALL(sqr, &power3, &power3);
+	}
+	CALL(mul, &power3, &power3, &power1);
+	CALL(sqr, &power4, &power3);
+	for (int i0 = 0; i0 < 6; i0++) {
+		CALL(sqr, &power4, &power4);
+	}
+	CALL(mul, &power1, &power4, &power1);
+	CALL(sqr, &power4, &power1);
+	for (int i0 = 0; i0 < 20; i0++) {
+		CALL(sqr, &power4, &power4);
+	}
+	CALL(mul, &power4, &power4, &power1);
+	CALL(sqr, &power5, &power4);
+	for (int i0 = 0; i0 < 20; i0++) {
+		CALL(sqr, &power5, &power5);
+	}
+	CALL(mul, &power1, &power5, &power1);
+	CALL(sqr, &power5, &power1);
+	for (int i0 = 0; i0 < 62; i0++) {
+		CALL(sqr, &power5, &power5);
+	}
+	CALL(mul, &power1, &power5, &power1);
+	CALL(sqr, &power1, &power1);
+	CALL(mul, &power1, &power1, a);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 42; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power4);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 13; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power3);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 4; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 2; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	limbsmith_p192_portable32_mul(r, &power0, &power2);
 }
 
 /* The square root of a. In and out: stored limbs. */
 unsigned limbsmith_p192_portable32_sqrt(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
 {
-    limbsmith_p192_portable32_t power0, power1, x, w;
-    unsigned found;
-    limbsmith_p192_portable32_sqr(&power0, a);
-    limbsmith_p192_portable32_mul(&power0, &power0, a);
-    limbsmith_p192_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
-    limbsmith_p192_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 3; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
-    limbsmith_p192_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 7; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
-    limbsmith_p192_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 15; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
-    limbsmith_p192_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 31; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
-    limbsmith_p192_portable32_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 63; i0++) {
-        limbsmith_p192_portable32_sqr(&power1, &power1);
-    }
-    limbsmith_p192_portable32_mul(&power0, &power1, &power0);
-    limbsmith_p192_portable32_sqr(&x, &power0);
-    for (int i0 = 0; i0 < 61; i0++) {
-        limbsmith_p192_portable32_sqr(&x, &x);
-    }
-    limbsmith_p192_portable32_sqr(&w, &x);
-    found = limbsmith_p192_portable32_equal(&w, a);
-    limbsmith_p192_portable32_even_or_zero(r, &x, found);
-    return found;
+	limbsmith_p192_portable32_t power0, power1, x, w;
+	unsigned found;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 3; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 7; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 15; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 31; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 63; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &x, &power0);
+	for (int i0 = 0; i0 < 61; i0++) {
+		CALL(sqr, &x, &x);
+	}
+	CALL(sqr, &w, &x);
+	found = limbsmith_p192_portable32_equal(&w, a);
+	limbsmith_p192_portable32_even_or_zero(r, &x, found);
+	return found;
 }
 
-/* In  u: stored limbs.
- * In  v: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out one: stored limbs.
- * Out half: stored limbs.
- * Out b: stored limbs.
+/* In  u, v: stored limbs.
+ * Out x, y, one, half, b: stored limbs.
  */
 void limbsmith_p192_portable32_ends_enter(limbsmith_p192_portable32_ends_t *state, const limbsmith_p192_portable32_t *u, const limbsmith_p192_portable32_t *v)
 {
-    uint32_t t0 = *(u->opaque + 0);
-    uint32_t t1 = *(u->opaque + 1);
-    uint32_t t2 = *(u->opaque + 2);
-    uint32_t t3 = *(u->opaque + 3);
-    uint32_t t4 = *(u->opaque + 4);
-    uint32_t t5 = *(u->opaque + 5);
-    uint32_t t6 = *(u->opaque + 6);
-    uint32_t t7 = *(v->opaque + 0);
-    *(state->x.opaque + 0) = t0;
-    *(state->y.opaque + 0) = t7;
-    uint32_t t8 = *(v->opaque + 1);
-    *(state->x.opaque + 1) = t1;
-    *(state->y.opaque + 1) = t8;
-    uint32_t t9 = *(v->opaque + 2);
-    *(state->x.opaque + 2) = t2;
-    *(state->y.opaque + 2) = t9;
-    uint32_t t10 = *(v->opaque + 3);
-    *(state->x.opaque + 3) = t3;
-    *(state->y.opaque + 3) = t10;
-    uint32_t t11 = *(v->opaque + 4);
-    *(state->x.opaque + 4) = t4;
-    *(state->y.opaque + 4) = t11;
-    uint32_t t12 = *(v->opaque + 5);
-    *(state->x.opaque + 5) = t5;
-    *(state->y.opaque + 5) = t12;
-    uint32_t t13 = *(v->opaque + 6);
-    *(state->x.opaque + 6) = t6;
-    *(state->y.opaque + 6) = t13;
-    uint32_t t14 = 1;
-    *(state->one.opaque + 0) = t14;
-    uint32_t t15 = 0;
-    *(state->one.opaque + 1) = t15;
-    *(state->one.opaque + 2) = t15;
-    *(state->one.opaque + 3) = t15;
-    *(state->one.opaque + 4) = t15;
-    *(state->one.opaque + 5) = t15;
-    *(state->one.opaque + 6) = t15;
-    *(state->half.opaque + 0) = t15;
-    *(state->half.opaque + 1) = t15;
-    uint32_t t16 = 0xfffff80u;
-    *(state->half.opaque + 2) = t16;
-    uint32_t t17 = 0xfffffffu;
-    *(state->half.opaque + 3) = t17;
-    *(state->half.opaque + 4) = t17;
-    *(state->half.opaque + 5) = t17;
-    uint32_t t18 = 0x7fffffu;
-    *(state->half.opaque + 6) = t18;
-    uint32_t t19 = 0x146b9b1u;
-    *(state->b.opaque + 0) = t19;
-    uint32_t t20 = 0xb8deeccu;
-    *(state->b.opaque + 1) = t20;
-    uint32_t t21 = 0x43049feu;
-    *(state->b.opaque + 2) = t21;
-    uint32_t t22 = 0xe9ab722u;
-    *(state->b.opaque + 3) = t22;
-    uint32_t t23 = 0xe70fa7u;
-    *(state->b.opaque + 4) = t23;
-    uint32_t t24 = 0x19e59c8u;
-    *(state->b.opaque + 5) = t24;
-    uint32_t t25 = 0x642105u;
-    *(state->b.opaque + 6) = t25;
+	u32_ t0 = *(u->opaque + 0);
+	u32_ t1 = *(u->opaque + 1);
+	u32_ t2 = *(u->opaque + 2);
+	u32_ t3 = *(u->opaque + 3);
+	u32_ t4 = *(u->opaque + 4);
+	u32_ t5 = *(u->opaque + 5);
+	u32_ t6 = *(u->opaque + 6);
+	u32_ t7 = *(v->opaque + 0);
+	*(state->x.opaque + 0) = t0;
+	*(state->y.opaque + 0) = t7;
+	u32_ t8 = *(v->opaque + 1);
+	*(state->x.opaque + 1) = t1;
+	*(state->y.opaque + 1) = t8;
+	u32_ t9 = *(v->opaque + 2);
+	*(state->x.opaque + 2) = t2;
+	*(state->y.opaque + 2) = t9;
+	u32_ t10 = *(v->opaque + 3);
+	*(state->x.opaque + 3) = t3;
+	*(state->y.opaque + 3) = t10;
+	u32_ t11 = *(v->opaque + 4);
+	*(state->x.opaque + 4) = t4;
+	*(state->y.opaque + 4) = t11;
+	u32_ t12 = *(v->opaque + 5);
+	*(state->x.opaque + 5) = t5;
+	*(state->y.opaque + 5) = t12;
+	u32_ t13 = *(v->opaque + 6);
+	*(state->x.opaque + 6) = t6;
+	*(state->y.opaque + 6) = t13;
+	u32_ t14 = 1;
+	*(state->one.opaque + 0) = t14;
+	u32_ t15 = 0;
+	*(state->one.opaque + 1) = t15;
+	*(state->one.opaque + 2) = t15;
+	*(state->one.opaque + 3) = t15;
+	*(state->one.opaque + 4) = t15;
+	*(state->one.opaque + 5) = t15;
+	*(state->one.opaque + 6) = t15;
+	*(state->half.opaque + 0) = t15;
+	*(state->half.opaque + 1) = t15;
+	u32_ t16 = 0xfffff80u;
+	*(state->half.opaque + 2) = t16;
+	u32_ t17 = 0xfffffffu;
+	*(state->half.opaque + 3) = t17;
+	*(state->half.opaque + 4) = t17;
+	*(state->half.opaque + 5) = t17;
+	u32_ t18 = 0x7fffffu;
+	*(state->half.opaque + 6) = t18;
+	u32_ t19 = 0x146b9b1u;
+	*(state->b.opaque + 0) = t19;
+	u32_ t20 = 0xb8deeccu;
+	*(state->b.opaque + 1) = t20;
+	u32_ t21 = 0x43049feu;
+	*(state->b.opaque + 2) = t21;
+	u32_ t22 = 0xe9ab722u;
+	*(state->b.opaque + 3) = t22;
+	u32_ t23 = 0xe70fa7u;
+	*(state->b.opaque + 4) = t23;
+	u32_ t24 = 0x19e59c8u;
+	*(state->b.opaque + 5) = t24;
+	u32_ t25 = 0x642105u;
+	*(state->b.opaque + 6) = t25;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 static void limbsmith_p192_portable32_add(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t7 = *(b->opaque + 0);
-    /* r = a + b */
-    uint32_t t14 = t0 + t7;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t8 = *(b->opaque + 1);
-    uint32_t t15 = t1 + t8;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t9 = *(b->opaque + 2);
-    uint32_t t16 = t2 + t9;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t10 = *(b->opaque + 3);
-    uint32_t t17 = t3 + t10;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t11 = *(b->opaque + 4);
-    uint32_t t18 = t4 + t11;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t12 = *(b->opaque + 5);
-    uint32_t t19 = t5 + t12;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t13 = *(b->opaque + 6);
-    uint32_t t20 = t6 + t13;
-    /* carry r */
-    uint32_t t22 = t14 >> 28;
-    uint32_t t23 = 0xfffffffu;
-    uint32_t t24 = t14 & t23;
-    uint32_t t25 = t15 >> 28;
-    uint32_t t26 = t15 & t23;
-    uint32_t t27 = t16 >> 28;
-    uint32_t t28 = t16 & t23;
-    uint32_t t29 = t17 >> 28;
-    uint32_t t30 = t17 & t23;
-    uint32_t t31 = t18 >> 28;
-    uint32_t t32 = t18 & t23;
-    uint32_t t33 = t19 >> 28;
-    uint32_t t34 = t19 & t23;
-    uint32_t t35 = t20 >> 24;
-    uint32_t t36 = 0xffffffu;
-    uint32_t t37 = t20 & t36;
-    uint32_t t38 = t26 + t22;
-    *(r->opaque + 1) = t38;
-    uint32_t t39 = t28 + t25;
-    uint32_t t40 = t30 + t27;
-    *(r->opaque + 3) = t40;
-    uint32_t t41 = t32 + t29;
-    *(r->opaque + 4) = t41;
-    uint32_t t42 = t34 + t31;
-    *(r->opaque + 5) = t42;
-    uint32_t t43 = t37 + t33;
-    *(r->opaque + 6) = t43;
-    uint32_t t44 = t35 << 8;
-    /* carry r: lower columns */
-    uint32_t t45 = t24 + t35;
-    *(r->opaque + 0) = t45;
-    uint32_t t46 = t39 + t44;
-    *(r->opaque + 2) = t46;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t7 = *(b->opaque + 0);
+	/* r = a + b */
+	u32_ t14 = t0 + t7;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t8 = *(b->opaque + 1);
+	u32_ t15 = t1 + t8;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t9 = *(b->opaque + 2);
+	u32_ t16 = t2 + t9;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t10 = *(b->opaque + 3);
+	u32_ t17 = t3 + t10;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t11 = *(b->opaque + 4);
+	u32_ t18 = t4 + t11;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t12 = *(b->opaque + 5);
+	u32_ t19 = t5 + t12;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t13 = *(b->opaque + 6);
+	u32_ t20 = t6 + t13;
+	/* carry r */
+	u32_ t22 = t14 >> 28;
+	u32_ t23 = 0xfffffffu;
+	u32_ t24 = t14 & t23;
+	u32_ t25 = t15 >> 28;
+	u32_ t26 = t15 & t23;
+	u32_ t27 = t16 >> 28;
+	u32_ t28 = t16 & t23;
+	u32_ t29 = t17 >> 28;
+	u32_ t30 = t17 & t23;
+	u32_ t31 = t18 >> 28;
+	u32_ t32 = t18 & t23;
+	u32_ t33 = t19 >> 28;
+	u32_ t34 = t19 & t23;
+	u32_ t35 = t20 >> 24;
+	u32_ t36 = 0xffffffu;
+	u32_ t37 = t20 & t36;
+	u32_ t38 = t26 + t22;
+	*(r->opaque + 1) = t38;
+	u32_ t39 = t28 + t25;
+	u32_ t40 = t30 + t27;
+	*(r->opaque + 3) = t40;
+	u32_ t41 = t32 + t29;
+	*(r->opaque + 4) = t41;
+	u32_ t42 = t34 + t31;
+	*(r->opaque + 5) = t42;
+	u32_ t43 = t37 + t33;
+	*(r->opaque + 6) = t43;
+	u32_ t44 = t35 << 8;
+	/* carry r: lower columns */
+	u32_ t45 = t24 + t35;
+	*(r->opaque + 0) = t45;
+	u32_ t46 = t39 + t44;
+	*(r->opaque + 2) = t46;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 static void limbsmith_p192_portable32_sub(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t14 = 0x1ffffffeu;
-    /* r = a - b */
-    uint32_t t15 = t0 + t14;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t16 = t1 + t14;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t17 = 0x1ffffdfeu;
-    uint32_t t18 = t2 + t17;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t19 = t3 + t14;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t20 = t4 + t14;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t21 = t5 + t14;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t22 = 0x1fffffeu;
-    uint32_t t23 = t6 + t22;
-    uint32_t t7 = *(b->opaque + 0);
-    uint32_t t24 = t15 - t7;
-    uint32_t t8 = *(b->opaque + 1);
-    uint32_t t25 = t16 - t8;
-    uint32_t t9 = *(b->opaque + 2);
-    uint32_t t26 = t18 - t9;
-    uint32_t t10 = *(b->opaque + 3);
-    uint32_t t27 = t19 - t10;
-    uint32_t t11 = *(b->opaque + 4);
-    uint32_t t28 = t20 - t11;
-    uint32_t t12 = *(b->opaque + 5);
-    uint32_t t29 = t21 - t12;
-    uint32_t t13 = *(b->opaque + 6);
-    uint32_t t30 = t23 - t13;
-    /* carry r */
-    uint32_t t32 = t24 >> 28;
-    uint32_t t33 = 0xfffffffu;
-    uint32_t t34 = t24 & t33;
-    uint32_t t35 = t25 >> 28;
-    uint32_t t36 = t25 & t33;
-    uint32_t t37 = t26 >> 28;
-    uint32_t t38 = t26 & t33;
-    uint32_t t39 = t27 >> 28;
-    uint32_t t40 = t27 & t33;
-    uint32_t t41 = t28 >> 28;
-    uint32_t t42 = t28 & t33;
-    uint32_t t43 = t29 >> 28;
-    uint32_t t44 = t29 & t33;
-    uint32_t t45 = t30 >> 24;
-    uint32_t t46 = 0xffffffu;
-    uint32_t t47 = t30 & t46;
-    uint32_t t48 = t36 + t32;
-    *(r->opaque + 1) = t48;
-    uint32_t t49 = t38 + t35;
-    uint32_t t50 = t40 + t37;
-    *(r->opaque + 3) = t50;
-    uint32_t t51 = t42 + t39;
-    *(r->opaque + 4) = t51;
-    uint32_t t52 = t44 + t41;
-    *(r->opaque + 5) = t52;
-    uint32_t t53 = t47 + t43;
-    *(r->opaque + 6) = t53;
-    uint32_t t54 = t45 << 8;
-    /* carry r: lower columns */
-    uint32_t t55 = t34 + t45;
-    *(r->opaque + 0) = t55;
-    uint32_t t56 = t49 + t54;
-    *(r->opaque + 2) = t56;
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t14 = 0x1ffffffeu;
+	/* r = a - b */
+	u32_ t15 = t0 + t14;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t16 = t1 + t14;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t17 = 0x1ffffdfeu;
+	u32_ t18 = t2 + t17;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t19 = t3 + t14;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t20 = t4 + t14;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t21 = t5 + t14;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t22 = 0x1fffffeu;
+	u32_ t23 = t6 + t22;
+	u32_ t7 = *(b->opaque + 0);
+	u32_ t24 = t15 - t7;
+	u32_ t8 = *(b->opaque + 1);
+	u32_ t25 = t16 - t8;
+	u32_ t9 = *(b->opaque + 2);
+	u32_ t26 = t18 - t9;
+	u32_ t10 = *(b->opaque + 3);
+	u32_ t27 = t19 - t10;
+	u32_ t11 = *(b->opaque + 4);
+	u32_ t28 = t20 - t11;
+	u32_ t12 = *(b->opaque + 5);
+	u32_ t29 = t21 - t12;
+	u32_ t13 = *(b->opaque + 6);
+	u32_ t30 = t23 - t13;
+	/* carry r */
+	u32_ t32 = t24 >> 28;
+	u32_ t33 = 0xfffffffu;
+	u32_ t34 = t24 & t33;
+	u32_ t35 = t25 >> 28;
+	u32_ t36 = t25 & t33;
+	u32_ t37 = t26 >> 28;
+	u32_ t38 = t26 & t33;
+	u32_ t39 = t27 >> 28;
+	u32_ t40 = t27 & t33;
+	u32_ t41 = t28 >> 28;
+	u32_ t42 = t28 & t33;
+	u32_ t43 = t29 >> 28;
+	u32_ t44 = t29 & t33;
+	u32_ t45 = t30 >> 24;
+	u32_ t46 = 0xffffffu;
+	u32_ t47 = t30 & t46;
+	u32_ t48 = t36 + t32;
+	*(r->opaque + 1) = t48;
+	u32_ t49 = t38 + t35;
+	u32_ t50 = t40 + t37;
+	*(r->opaque + 3) = t50;
+	u32_ t51 = t42 + t39;
+	*(r->opaque + 4) = t51;
+	u32_ t52 = t44 + t41;
+	*(r->opaque + 5) = t52;
+	u32_ t53 = t47 + t43;
+	*(r->opaque + 6) = t53;
+	u32_ t54 = t45 << 8;
+	/* carry r: lower columns */
+	u32_ t55 = t34 + t45;
+	*(r->opaque + 0) = t55;
+	u32_ t56 = t49 + t54;
+	*(r->opaque + 2) = t56;
 }
 
-/* In  x: stored limbs.
- * In  one: stored limbs.
- * In  b: stored limbs.
+/* In  x, one, b: stored limbs.
  * Out square: stored limbs.
  */
 void limbsmith_p192_portable32_ends_cubic(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *square)
 {
-    limbsmith_p192_portable32_t v0, v1, v2, v3, v4;
-    limbsmith_p192_portable32_sqr(&v0, &state->x);
-    limbsmith_p192_portable32_add(&v1, &state->one, &state->one);
-    limbsmith_p192_portable32_add(&v2, &v1, &state->one);
-    limbsmith_p192_portable32_sub(&v3, &v0, &v2);
-    limbsmith_p192_portable32_mul(&v4, &v3, &state->x);
-    limbsmith_p192_portable32_add(square, &v4, &state->b);
+	limbsmith_p192_portable32_t v0, v1, v2, v3, v4;
+	CALL(sqr, &v0, &state->x);
+	CALL(add, &v1, &state->one, &state->one);
+	CALL(add, &v2, &v1, &state->one);
+	CALL(sub, &v3, &v0, &v2);
+	CALL(mul, &v4, &v3, &state->x);
+	limbsmith_p192_portable32_add(square, &v4, &state->b);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  one: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
+/* In  x, y, one: stored limbs.
+ * Out xr, yq, yr, g: stored limbs.
  */
 void limbsmith_p192_portable32_ends_tangent(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *xr, limbsmith_p192_portable32_t *yq, limbsmith_p192_portable32_t *yr, limbsmith_p192_portable32_t *g)
 {
-    limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
-    limbsmith_p192_portable32_sqr(&v0, &state->x);
-    limbsmith_p192_portable32_add(&v1, &state->y, &state->y);
-    limbsmith_p192_portable32_sqr(&v2, &v1);
-    limbsmith_p192_portable32_sub(&v3, &v0, &state->one);
-    limbsmith_p192_portable32_add(&v4, &v3, &v3);
-    limbsmith_p192_portable32_mul(&v5, &state->x, &v2);
-    limbsmith_p192_portable32_add(&v6, &v4, &v3);
-    limbsmith_p192_portable32_sqr(&v7, &v6);
-    limbsmith_p192_portable32_add(&v8, &v5, &v5);
-    limbsmith_p192_portable32_add(&v9, &v8, &v5);
-    limbsmith_p192_portable32_sub(xr, &v7, &v9);
-    limbsmith_p192_portable32_add(&v11, &v6, &v6);
-    limbsmith_p192_portable32_sqr(yq, &v2);
-    limbsmith_p192_portable32_mul(&v13, &v11, xr);
-    limbsmith_p192_portable32_sqr(g, xr);
-    limbsmith_p192_portable32_add(yr, &v13, yq);
+	limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
+	CALL(sqr, &v0, &state->x);
+	CALL(add, &v1, &state->y, &state->y);
+	CALL(sqr, &v2, &v1);
+	CALL(sub, &v3, &v0, &state->one);
+	CALL(add, &v4, &v3, &v3);
+	CALL(mul, &v5, &state->x, &v2);
+	CALL(add, &v6, &v4, &v3);
+	CALL(sqr, &v7, &v6);
+	CALL(add, &v8, &v5, &v5);
+	CALL(add, &v9, &v8, &v5);
+	limbsmith_p192_portable32_sub(xr, &v7, &v9);
+	CALL(add, &v11, &v6, &v6);
+	limbsmith_p192_portable32_sqr(yq, &v2);
+	CALL(mul, &v13, &v11, xr);
+	limbsmith_p192_portable32_sqr(g, xr);
+	limbsmith_p192_portable32_add(yr, &v13, yq);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 static void limbsmith_p192_portable32_select(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b, unsigned lanes)
 {
-    uint32_t t14 = limbsmith_p192_portable32_barrier(0 - (uint32_t)(lanes & 1u));
-    uint32_t t0 = *(a->opaque + 0);
-    uint32_t t7 = *(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    uint32_t t15 = SELECT_32(t14, t0, t7);
-    *(r->opaque + 0) = t15;
-    uint32_t t1 = *(a->opaque + 1);
-    uint32_t t8 = *(b->opaque + 1);
-    uint32_t t16 = SELECT_32(t14, t1, t8);
-    *(r->opaque + 1) = t16;
-    uint32_t t2 = *(a->opaque + 2);
-    uint32_t t9 = *(b->opaque + 2);
-    uint32_t t17 = SELECT_32(t14, t2, t9);
-    *(r->opaque + 2) = t17;
-    uint32_t t3 = *(a->opaque + 3);
-    uint32_t t10 = *(b->opaque + 3);
-    uint32_t t18 = SELECT_32(t14, t3, t10);
-    *(r->opaque + 3) = t18;
-    uint32_t t4 = *(a->opaque + 4);
-    uint32_t t11 = *(b->opaque + 4);
-    uint32_t t19 = SELECT_32(t14, t4, t11);
-    *(r->opaque + 4) = t19;
-    uint32_t t5 = *(a->opaque + 5);
-    uint32_t t12 = *(b->opaque + 5);
-    uint32_t t20 = SELECT_32(t14, t5, t12);
-    *(r->opaque + 5) = t20;
-    uint32_t t6 = *(a->opaque + 6);
-    uint32_t t13 = *(b->opaque + 6);
-    uint32_t t21 = SELECT_32(t14, t6, t13);
-    *(r->opaque + 6) = t21;
+	u32_ t14 = limbsmith_p192_portable32_barrier(0 - (uint32_t)(lanes & 1u));
+	u32_ t0 = *(a->opaque + 0);
+	u32_ t7 = *(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	u32_ t15 = SELECT_32(t14, t0, t7);
+	*(r->opaque + 0) = t15;
+	u32_ t1 = *(a->opaque + 1);
+	u32_ t8 = *(b->opaque + 1);
+	u32_ t16 = SELECT_32(t14, t1, t8);
+	*(r->opaque + 1) = t16;
+	u32_ t2 = *(a->opaque + 2);
+	u32_ t9 = *(b->opaque + 2);
+	u32_ t17 = SELECT_32(t14, t2, t9);
+	*(r->opaque + 2) = t17;
+	u32_ t3 = *(a->opaque + 3);
+	u32_ t10 = *(b->opaque + 3);
+	u32_ t18 = SELECT_32(t14, t3, t10);
+	*(r->opaque + 3) = t18;
+	u32_ t4 = *(a->opaque + 4);
+	u32_ t11 = *(b->opaque + 4);
+	u32_ t19 = SELECT_32(t14, t4, t11);
+	*(r->opaque + 4) = t19;
+	u32_ t5 = *(a->opaque + 5);
+	u32_ t12 = *(b->opaque + 5);
+	u32_ t20 = SELECT_32(t14, t5, t12);
+	*(r->opaque + 5) = t20;
+	u32_ t6 = *(a->opaque + 6);
+	u32_ t13 = *(b->opaque + 6);
+	u32_ t21 = SELECT_32(t14, t6, t13);
+	*(r->opaque + 6) = t21;
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  half: stored limbs.
- * In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * In  take_r: a bit per lane.
- * In  negate: a bit per lane.
- * Out u: stored limbs.
- * Out v: stored limbs.
- * Out w: stored limbs.
+/* In  x, y, half, xq, xr, yq, m: stored limbs.
+ * In  take_r, negate: a bit per lane.
+ * Out u, v, w: stored limbs.
  */
 void limbsmith_p192_portable32_ends_point(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *u, limbsmith_p192_portable32_t *v, limbsmith_p192_portable32_t *w, const limbsmith_p192_portable32_t *xq, const limbsmith_p192_portable32_t *xr, const limbsmith_p192_portable32_t *yq, const limbsmith_p192_portable32_t *m, unsigned take_r, unsigned negate)
 {
-    limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
-    limbsmith_p192_portable32_mul(&v0, m, &state->half);
-    limbsmith_p192_portable32_mul(&v1, m, xq);
-    limbsmith_p192_portable32_sqr(&v2, &v0);
-    limbsmith_p192_portable32_sub(&v3, yq, &v1);
-    limbsmith_p192_portable32_mul(&v4, xq, xr);
-    limbsmith_p192_portable32_mul(&v5, &v0, &v3);
-    limbsmith_p192_portable32_select(&v6, xq, xr, take_r);
-    limbsmith_p192_portable32_sub(&v7, &v2, xq);
-    limbsmith_p192_portable32_sub(&v8, &v7, xr);
-    limbsmith_p192_portable32_mul(&v9, m, &v6);
-    limbsmith_p192_portable32_sqr(&v10, &v8);
-    limbsmith_p192_portable32_sub(&v11, &v1, yq);
-    limbsmith_p192_portable32_add(&v12, &v4, &v5);
-    limbsmith_p192_portable32_select(&v13, &v3, &v11, negate);
-    limbsmith_p192_portable32_add(&v14, &v12, &v12);
-    limbsmith_p192_portable32_add(&v15, &v13, &v13);
-    limbsmith_p192_portable32_add(&v16, &v14, &v12);
-    limbsmith_p192_portable32_add(&v17, &v3, &v9);
-    limbsmith_p192_portable32_add(&v18, &v15, &v13);
-    limbsmith_p192_portable32_sub(&v19, &v10, &v16);
-    limbsmith_p192_portable32_add(&v20, &state->y, &state->y);
-    limbsmith_p192_portable32_add(&v21, &v17, &v17);
-    limbsmith_p192_portable32_sqr(w, &v18);
-    limbsmith_p192_portable32_mul(&v23, &v6, &v19);
-    limbsmith_p192_portable32_sqr(&v24, &v20);
-    limbsmith_p192_portable32_add(&v25, &v21, &v17);
-    limbsmith_p192_portable32_mul(&v26, &v25, &v18);
-    limbsmith_p192_portable32_mul(&v27, &state->x, w);
-    limbsmith_p192_portable32_mul(&v28, &v23, &v24);
-    limbsmith_p192_portable32_mul(v, &v26, &state->y);
-    limbsmith_p192_portable32_add(u, &v27, &v28);
+	limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
+	CALL(mul, &v0, m, &state->half);
+	CALL(mul, &v1, m, xq);
+	CALL(sqr, &v2, &v0);
+	CALL(sub, &v3, yq, &v1);
+	CALL(mul, &v4, xq, xr);
+	CALL(mul, &v5, &v0, &v3);
+	CALL(select, &v6, xq, xr, take_r);
+	CALL(sub, &v7, &v2, xq);
+	CALL(sub, &v8, &v7, xr);
+	CALL(mul, &v9, m, &v6);
+	CALL(sqr, &v10, &v8);
+	CALL(sub, &v11, &v1, yq);
+	CALL(add, &v12, &v4, &v5);
+	CALL(select, &v13, &v3, &v11, negate);
+	CALL(add, &v14, &v12, &v12);
+	CALL(add, &v15, &v13, &v13);
+	CALL(add, &v16, &v14, &v12);
+	CALL(add, &v17, &v3, &v9);
+	CALL(add, &v18, &v15, &v13);
+	CALL(sub, &v19, &v10, &v16);
+	CALL(add, &v20, &state->y, &state->y);
+	CALL(add, &v21, &v17, &v17);
+	limbsmith_p192_portable32_sqr(w, &v18);
+	CALL(mul, &v23, &v6, &v19);
+	CALL(sqr, &v24, &v20);
+	CALL(add, &v25, &v21, &v17);
+	CALL(mul, &v26, &v25, &v18);
+	CALL(mul, &v27, &state->x, w);
+	CALL(mul, &v28, &v23, &v24);
+	limbsmith_p192_portable32_mul(v, &v26, &state->y);
+	limbsmith_p192_portable32_add(u, &v27, &v28);
 }
 
 /* In  a: stored limbs.
@@ -1341,20 +1318,20 @@ void limbsmith_p192_portable32_ends_point(const limbsmith_p192_portable32_ends_t
  */
 static void limbsmith_p192_portable32_copy(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
 {
-    uint32_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint32_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint32_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint32_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
-    uint32_t t4 = *(a->opaque + 4);
-    *(r->opaque + 4) = t4;
-    uint32_t t5 = *(a->opaque + 5);
-    *(r->opaque + 5) = t5;
-    uint32_t t6 = *(a->opaque + 6);
-    *(r->opaque + 6) = t6;
+	u32_ t0 = *(a->opaque + 0);
+	*(r->opaque + 0) = t0;
+	u32_ t1 = *(a->opaque + 1);
+	*(r->opaque + 1) = t1;
+	u32_ t2 = *(a->opaque + 2);
+	*(r->opaque + 2) = t2;
+	u32_ t3 = *(a->opaque + 3);
+	*(r->opaque + 3) = t3;
+	u32_ t4 = *(a->opaque + 4);
+	*(r->opaque + 4) = t4;
+	u32_ t5 = *(a->opaque + 5);
+	*(r->opaque + 5) = t5;
+	u32_ t6 = *(a->opaque + 6);
+	*(r->opaque + 6) = t6;
 }
 
 /* In  y: stored limbs.
@@ -1362,152 +1339,132 @@ static void limbsmith_p192_portable32_copy(limbsmith_p192_portable32_t *r, const
  */
 void limbsmith_p192_portable32_ends_leave(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *ordinate)
 {
-    limbsmith_p192_portable32_copy(ordinate, &state->y);
+	limbsmith_p192_portable32_copy(ordinate, &state->y);
 }
 
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable32_ladder_enter(limbsmith_p192_portable32_ladder_t *state, const limbsmith_p192_portable32_t *xr0, const limbsmith_p192_portable32_t *yq0, const limbsmith_p192_portable32_t *yr0, const limbsmith_p192_portable32_t *g0)
 {
-    uint32_t t0 = *(xr0->opaque + 0);
-    uint32_t t1 = *(xr0->opaque + 1);
-    uint32_t t2 = *(xr0->opaque + 2);
-    uint32_t t3 = *(xr0->opaque + 3);
-    uint32_t t4 = *(xr0->opaque + 4);
-    uint32_t t5 = *(xr0->opaque + 5);
-    uint32_t t6 = *(xr0->opaque + 6);
-    uint32_t t7 = *(yq0->opaque + 0);
-    uint32_t t8 = *(yq0->opaque + 1);
-    uint32_t t9 = *(yq0->opaque + 2);
-    uint32_t t10 = *(yq0->opaque + 3);
-    uint32_t t11 = *(yq0->opaque + 4);
-    uint32_t t12 = *(yq0->opaque + 5);
-    uint32_t t13 = *(yq0->opaque + 6);
-    uint32_t t14 = *(yr0->opaque + 0);
-    uint32_t t15 = *(yr0->opaque + 1);
-    uint32_t t16 = *(yr0->opaque + 2);
-    uint32_t t17 = *(yr0->opaque + 3);
-    uint32_t t18 = *(yr0->opaque + 4);
-    uint32_t t19 = *(yr0->opaque + 5);
-    uint32_t t20 = *(yr0->opaque + 6);
-    uint32_t t21 = *(g0->opaque + 0);
-    *(state->xr.opaque + 0) = t0;
-    *(state->yq.opaque + 0) = t7;
-    *(state->yr.opaque + 0) = t14;
-    *(state->g.opaque + 0) = t21;
-    uint32_t t22 = *(g0->opaque + 1);
-    *(state->xr.opaque + 1) = t1;
-    *(state->yq.opaque + 1) = t8;
-    *(state->yr.opaque + 1) = t15;
-    *(state->g.opaque + 1) = t22;
-    uint32_t t23 = *(g0->opaque + 2);
-    *(state->xr.opaque + 2) = t2;
-    *(state->yq.opaque + 2) = t9;
-    *(state->yr.opaque + 2) = t16;
-    *(state->g.opaque + 2) = t23;
-    uint32_t t24 = *(g0->opaque + 3);
-    *(state->xr.opaque + 3) = t3;
-    *(state->yq.opaque + 3) = t10;
-    *(state->yr.opaque + 3) = t17;
-    *(state->g.opaque + 3) = t24;
-    uint32_t t25 = *(g0->opaque + 4);
-    *(state->xr.opaque + 4) = t4;
-    *(state->yq.opaque + 4) = t11;
-    *(state->yr.opaque + 4) = t18;
-    *(state->g.opaque + 4) = t25;
-    uint32_t t26 = *(g0->opaque + 5);
-    *(state->xr.opaque + 5) = t5;
-    *(state->yq.opaque + 5) = t12;
-    *(state->yr.opaque + 5) = t19;
-    *(state->g.opaque + 5) = t26;
-    uint32_t t27 = *(g0->opaque + 6);
-    *(state->xr.opaque + 6) = t6;
-    *(state->yq.opaque + 6) = t13;
-    *(state->yr.opaque + 6) = t20;
-    *(state->g.opaque + 6) = t27;
-    uint32_t t28 = 0;
-    *(state->xq.opaque + 0) = t28;
-    *(state->xq.opaque + 1) = t28;
-    *(state->xq.opaque + 2) = t28;
-    *(state->xq.opaque + 3) = t28;
-    *(state->xq.opaque + 4) = t28;
-    *(state->xq.opaque + 5) = t28;
-    *(state->xq.opaque + 6) = t28;
-    *(state->m.opaque + 0) = t28;
-    *(state->m.opaque + 1) = t28;
-    *(state->m.opaque + 2) = t28;
-    *(state->m.opaque + 3) = t28;
-    *(state->m.opaque + 4) = t28;
-    *(state->m.opaque + 5) = t28;
-    *(state->m.opaque + 6) = t28;
+	u32_ t0 = *(xr0->opaque + 0);
+	u32_ t1 = *(xr0->opaque + 1);
+	u32_ t2 = *(xr0->opaque + 2);
+	u32_ t3 = *(xr0->opaque + 3);
+	u32_ t4 = *(xr0->opaque + 4);
+	u32_ t5 = *(xr0->opaque + 5);
+	u32_ t6 = *(xr0->opaque + 6);
+	u32_ t7 = *(yq0->opaque + 0);
+	u32_ t8 = *(yq0->opaque + 1);
+	u32_ t9 = *(yq0->opaque + 2);
+	u32_ t10 = *(yq0->opaque + 3);
+	u32_ t11 = *(yq0->opaque + 4);
+	u32_ t12 = *(yq0->opaque + 5);
+	u32_ t13 = *(yq0->opaque + 6);
+	u32_ t14 = *(yr0->opaque + 0);
+	u32_ t15 = *(yr0->opaque + 1);
+	u32_ t16 = *(yr0->opaque + 2);
+	u32_ t17 = *(yr0->opaque + 3);
+	u32_ t18 = *(yr0->opaque + 4);
+	u32_ t19 = *(yr0->opaque + 5);
+	u32_ t20 = *(yr0->opaque + 6);
+	u32_ t21 = *(g0->opaque + 0);
+	*(state->xr.opaque + 0) = t0;
+	*(state->yq.opaque + 0) = t7;
+	*(state->yr.opaque + 0) = t14;
+	*(state->g.opaque + 0) = t21;
+	u32_ t22 = *(g0->opaque + 1);
+	*(state->xr.opaque + 1) = t1;
+	*(state->yq.opaque + 1) = t8;
+	*(state->yr.opaque + 1) = t15;
+	*(state->g.opaque + 1) = t22;
+	u32_ t23 = *(g0->opaque + 2);
+	*(state->xr.opaque + 2) = t2;
+	*(state->yq.opaque + 2) = t9;
+	*(state->yr.opaque + 2) = t16;
+	*(state->g.opaque + 2) = t23;
+	u32_ t24 = *(g0->opaque + 3);
+	*(state->xr.opaque + 3) = t3;
+	*(state->yq.opaque + 3) = t10;
+	*(state->yr.opaque + 3) = t17;
+	*(state->g.opaque + 3) = t24;
+	u32_ t25 = *(g0->opaque + 4);
+	*(state->xr.opaque + 4) = t4;
+	*(state->yq.opaque + 4) = t11;
+	*(state->yr.opaque + 4) = t18;
+	*(state->g.opaque + 4) = t25;
+	u32_ t26 = *(g0->opaque + 5);
+	*(state->xr.opaque + 5) = t5;
+	*(state->yq.opaque + 5) = t12;
+	*(state->yr.opaque + 5) = t19;
+	*(state->g.opaque + 5) = t26;
+	u32_ t27 = *(g0->opaque + 6);
+	*(state->xr.opaque + 6) = t6;
+	*(state->yq.opaque + 6) = t13;
+	*(state->yr.opaque + 6) = t20;
+	*(state->g.opaque + 6) = t27;
+	u32_ t28 = 0;
+	*(state->xq.opaque + 0) = t28;
+	*(state->xq.opaque + 1) = t28;
+	*(state->xq.opaque + 2) = t28;
+	*(state->xq.opaque + 3) = t28;
+	*(state->xq.opaque + 4) = t28;
+	*(state->xq.opaque + 5) = t28;
+	*(state->xq.opaque + 6) = t28;
+	*(state->m.opaque + 0) = t28;
+	*(state->m.opaque + 1) = t28;
+	*(state->m.opaque + 2) = t28;
+	*(state->m.opaque + 3) = t28;
+	*(state->m.opaque + 4) = t28;
+	*(state->m.opaque + 5) = t28;
+	*(state->m.opaque + 6) = t28;
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable32_ladder_step(limbsmith_p192_portable32_ladder_t *state, unsigned swap)
 {
-    limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-    limbsmith_p192_portable32_select(&v0, &state->xr, &state->xq, swap);
-    limbsmith_p192_portable32_select(&v1, &state->yr, &state->yq, swap);
-    limbsmith_p192_portable32_mul(&v2, &state->yq, &state->yr);
-    limbsmith_p192_portable32_mul(&v3, &v0, &state->g);
-    limbsmith_p192_portable32_sqr(&v4, &v1);
-    limbsmith_p192_portable32_select(&v5, &state->xq, &state->xr, swap);
-    limbsmith_p192_portable32_mul(&v6, &v5, &state->g);
-    limbsmith_p192_portable32_sub(&v7, &v3, &v2);
-    limbsmith_p192_portable32_sub(&v8, &v4, &v7);
-    limbsmith_p192_portable32_mul(&v9, &v8, &v2);
-    limbsmith_p192_portable32_mul(&v10, &v4, &v6);
-    limbsmith_p192_portable32_sqr(&v11, &v7);
-    limbsmith_p192_portable32_sub(&v12, &v9, &v10);
-    limbsmith_p192_portable32_sub(&v13, &v12, &v11);
-    limbsmith_p192_portable32_sub(&state->m, &v8, &v3);
-    limbsmith_p192_portable32_mul(&state->xq, &v4, &v2);
-    limbsmith_p192_portable32_mul(&state->yq, &v4, &v12);
-    limbsmith_p192_portable32_mul(&v17, &state->m, &v13);
-    limbsmith_p192_portable32_sqr(&state->g, &v13);
-    limbsmith_p192_portable32_sub(&state->xr, &state->xq, &v13);
-    limbsmith_p192_portable32_sub(&state->yr, &state->yq, &v17);
+	limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	CALL(select, &v0, &state->xr, &state->xq, swap);
+	CALL(select, &v1, &state->yr, &state->yq, swap);
+	CALL(mul, &v2, &state->yq, &state->yr);
+	CALL(mul, &v3, &v0, &state->g);
+	CALL(sqr, &v4, &v1);
+	CALL(select, &v5, &state->xq, &state->xr, swap);
+	CALL(mul, &v6, &v5, &state->g);
+	CALL(sub, &v7, &v3, &v2);
+	CALL(sub, &v8, &v4, &v7);
+	CALL(mul, &v9, &v8, &v2);
+	CALL(mul, &v10, &v4, &v6);
+	CALL(sqr, &v11, &v7);
+	CALL(sub, &v12, &v9, &v10);
+	CALL(sub, &v13, &v12, &v11);
+	CALL(sub, &state->m, &v8, &v3);
+	CALL(mul, &state->xq, &v4, &v2);
+	CALL(mul, &state->yq, &v4, &v12);
+	CALL(mul, &v17, &state->m, &v13);
+	CALL(sqr, &state->g, &v13);
+	CALL(sub, &state->xr, &state->xq, &v13);
+	CALL(sub, &state->yr, &state->yq, &v17);
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p192_portable32_ladder_leave(const limbsmith_p192_portable32_ladder_t *state, limbsmith_p192_portable32_t *xq1, limbsmith_p192_portable32_t *xr1, limbsmith_p192_portable32_t *yq1, limbsmith_p192_portable32_t *m1)
 {
-    limbsmith_p192_portable32_copy(xq1, &state->xq);
-    limbsmith_p192_portable32_copy(xr1, &state->xr);
-    limbsmith_p192_portable32_copy(yq1, &state->yq);
-    limbsmith_p192_portable32_copy(m1, &state->m);
+	limbsmith_p192_portable32_copy(xq1, &state->xq);
+	limbsmith_p192_portable32_copy(xr1, &state->xr);
+	limbsmith_p192_portable32_copy(yq1, &state->yq);
+	limbsmith_p192_portable32_copy(m1, &state->m);
 }
 
+#undef CALL
 #undef IS_ZERO_1
 #undef SELECT_32
+#undef u32_
+#undef u64_
 
 #endif

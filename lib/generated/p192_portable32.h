@@ -4,8 +4,7 @@
  * Target portable32 (any C11 compiler; 32 x 32 -> 64), 1 lane.
  * Plan: 7 unsigned limbs in radix 2^28, scheduled, solinas, 4-way carries.
  * The limbs start at bits 0, 28, 56, 84, 112, 140, 168.
- * Stored limbs lie in 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09, 0..2^28.09,
- * 0..2^24.09.
+ * Stored limbs lie in 0..2^28.09 (6 limbs), 0..2^24.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -35,15 +34,15 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint32_t opaque[7];
+	uint32_t opaque[7];
 } limbsmith_p192_portable32_t;
 
 typedef struct {
-    limbsmith_p192_portable32_t x, y, one, half, b;
+	limbsmith_p192_portable32_t x, y, one, half, b;
 } limbsmith_p192_portable32_ends_t;
 
 typedef struct {
-    limbsmith_p192_portable32_t xq, xr, yq, yr, g, m;
+	limbsmith_p192_portable32_t xq, xr, yq, yr, g, m;
 } limbsmith_p192_portable32_ladder_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
@@ -60,82 +59,38 @@ void limbsmith_p192_portable32_inv(limbsmith_p192_portable32_t *r, const limbsmi
 unsigned limbsmith_p192_portable32_sqrt(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a);
 /* A set bit where a = b. */
 unsigned limbsmith_p192_portable32_equal(const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b);
-/* In  u: stored limbs.
- * In  v: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out one: stored limbs.
- * Out half: stored limbs.
- * Out b: stored limbs.
+/* In  u, v: stored limbs.
+ * Out x, y, one, half, b: stored limbs.
  */
 void limbsmith_p192_portable32_ends_enter(limbsmith_p192_portable32_ends_t *state, const limbsmith_p192_portable32_t *u, const limbsmith_p192_portable32_t *v);
-/* In  x: stored limbs.
- * In  one: stored limbs.
- * In  b: stored limbs.
+/* In  x, one, b: stored limbs.
  * Out square: stored limbs.
  */
 void limbsmith_p192_portable32_ends_cubic(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *square);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  one: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
+/* In  x, y, one: stored limbs.
+ * Out xr, yq, yr, g: stored limbs.
  */
 void limbsmith_p192_portable32_ends_tangent(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *xr, limbsmith_p192_portable32_t *yq, limbsmith_p192_portable32_t *yr, limbsmith_p192_portable32_t *g);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  half: stored limbs.
- * In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * In  take_r: a bit per lane.
- * In  negate: a bit per lane.
- * Out u: stored limbs.
- * Out v: stored limbs.
- * Out w: stored limbs.
+/* In  x, y, half, xq, xr, yq, m: stored limbs.
+ * In  take_r, negate: a bit per lane.
+ * Out u, v, w: stored limbs.
  */
 void limbsmith_p192_portable32_ends_point(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *u, limbsmith_p192_portable32_t *v, limbsmith_p192_portable32_t *w, const limbsmith_p192_portable32_t *xq, const limbsmith_p192_portable32_t *xr, const limbsmith_p192_portable32_t *yq, const limbsmith_p192_portable32_t *m, unsigned take_r, unsigned negate);
 /* In  y: stored limbs.
  * Out ordinate: stored limbs.
  */
 void limbsmith_p192_portable32_ends_leave(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *ordinate);
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable32_ladder_enter(limbsmith_p192_portable32_ladder_t *state, const limbsmith_p192_portable32_t *xr0, const limbsmith_p192_portable32_t *yq0, const limbsmith_p192_portable32_t *yr0, const limbsmith_p192_portable32_t *g0);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable32_ladder_step(limbsmith_p192_portable32_ladder_t *state, unsigned swap);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p192_portable32_ladder_leave(const limbsmith_p192_portable32_ladder_t *state, limbsmith_p192_portable32_t *xq1, limbsmith_p192_portable32_t *xr1, limbsmith_p192_portable32_t *yq1, limbsmith_p192_portable32_t *m1);
 

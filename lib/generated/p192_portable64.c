@@ -4,7 +4,7 @@
  * Target portable64 (gcc or clang on a 64-bit CPU; 64 x 64 -> 128), 1 lane.
  * Plan: 4 unsigned limbs in radix 2^48, scheduled, solinas, 4-way carries.
  * The limbs start at bits 0, 48, 96, 144.
- * Stored limbs lie in 0..2^48.09, 0..2^48.09, 0..2^48.09, 0..2^48.09.
+ * Stored limbs lie in 0..2^48.09 (4 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -20,11 +20,11 @@
 static inline uint64_t limbsmith_p192_portable64_barrier(uint64_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint64_t hidden = x;
-    return hidden;
+	volatile uint64_t hidden = x;
+	return hidden;
 #endif
 }
 
@@ -33,33 +33,36 @@ __extension__ typedef unsigned __int128 limbsmith_p192_portable64_u128;
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p192_portable64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_p192_portable64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
 #define IS_ZERO_1(x) limbsmith_p192_portable64_barrier(((x | (0 - x)) >> 63) - 1)
 #define SELECT_64(x, y, z) y ^ (x & (y ^ z))
 #define u128_ limbsmith_p192_portable64_u128
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_p192_portable64_##function(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -67,38 +70,38 @@ static inline void limbsmith_p192_portable64_write(uint8_t *out, size_t n, uint6
  */
 int limbsmith_p192_portable64_from_bytes(limbsmith_p192_portable64_t *r, const uint8_t *a)
 {
-    uint64_t t0 = (uint64_t)limbsmith_p192_portable64_read(a + 0, 8);
-    /* unpack a */
-    uint64_t t6 = t0 >> 48;
-    uint64_t t1 = (uint64_t)limbsmith_p192_portable64_read(a + 8, 8);
-    uint64_t t7 = t1 << 16;
-    uint64_t t4 = 0xffffffffffffu;
-    uint64_t t5 = t0 & t4;
-    uint64_t t8 = t6 | t7;
-    uint64_t t15 = 1;
-    uint64_t t16 = t5 + t15;
-    uint64_t t10 = t1 >> 32;
-    uint64_t t9 = t8 & t4;
-    uint64_t t2 = (uint64_t)limbsmith_p192_portable64_read(a + 16, 8);
-    *(r->opaque + 0) = t5;
-    *(r->opaque + 1) = t9;
-    uint64_t t11 = t2 << 32;
-    uint64_t t17 = t16 >> 48;
-    uint64_t t18 = 65536;
-    uint64_t t19 = t9 + t18;
-    uint64_t t12 = t10 | t11;
-    uint64_t t14 = t2 >> 16;
-    *(r->opaque + 3) = t14;
-    uint64_t t20 = t19 + t17;
-    uint64_t t13 = t12 & t4;
-    *(r->opaque + 2) = t13;
-    uint64_t t21 = t20 >> 48;
-    uint64_t t22 = t13 + t21;
-    uint64_t t23 = t22 >> 48;
-    uint64_t t24 = t14 + t23;
-    uint64_t t25 = t24 >> 48;
-    uint64_t t26 = IS_ZERO_1(t25);
-    return (int)((unsigned)(t26 & 1u) ^ 0x1u);
+	u64_ t0 = (uint64_t)limbsmith_p192_portable64_read(a + 0, 8);
+	/* unpack a */
+	u64_ t6 = t0 >> 48;
+	u64_ t1 = (uint64_t)limbsmith_p192_portable64_read(a + 8, 8);
+	u64_ t7 = t1 << 16;
+	u64_ t4 = 0xffffffffffffu;
+	u64_ t5 = t0 & t4;
+	u64_ t8 = t6 | t7;
+	u64_ t15 = 1;
+	u64_ t16 = t5 + t15;
+	u64_ t10 = t1 >> 32;
+	u64_ t9 = t8 & t4;
+	u64_ t2 = (uint64_t)limbsmith_p192_portable64_read(a + 16, 8);
+	*(r->opaque + 0) = t5;
+	*(r->opaque + 1) = t9;
+	u64_ t11 = t2 << 32;
+	u64_ t17 = t16 >> 48;
+	u64_ t18 = 65536;
+	u64_ t19 = t9 + t18;
+	u64_ t12 = t10 | t11;
+	u64_ t14 = t2 >> 16;
+	*(r->opaque + 3) = t14;
+	u64_ t20 = t19 + t17;
+	u64_ t13 = t12 & t4;
+	*(r->opaque + 2) = t13;
+	u64_ t21 = t20 >> 48;
+	u64_ t22 = t13 + t21;
+	u64_ t23 = t22 >> 48;
+	u64_ t24 = t14 + t23;
+	u64_ t25 = t24 >> 48;
+	u64_ t26 = IS_ZERO_1(t25);
+	return (int)((unsigned)(t26 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -106,269 +109,259 @@ int limbsmith_p192_portable64_from_bytes(limbsmith_p192_portable64_t *r, const u
  */
 void limbsmith_p192_portable64_to_bytes(uint8_t *r, const limbsmith_p192_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = 1;
-    /* bring a below p */
-    uint64_t t6 = t0 + t5;
-    uint64_t t7 = t6 >> 48;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t8 = 65536;
-    uint64_t t9 = t1 + t8;
-    uint64_t t10 = t9 + t7;
-    uint64_t t11 = t10 >> 48;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t12 = t2 + t11;
-    uint64_t t13 = t12 >> 48;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t14 = t3 + t13;
-    uint64_t t15 = t14 >> 48;
-    uint64_t t16 = t0 + t15;
-    uint64_t t17 = 0xffffffffffffu;
-    uint64_t t18 = t16 & t17;
-    uint64_t t19 = t16 >> 48;
-    uint64_t t20 = t15 << 16;
-    uint64_t t21 = t19 + t20;
-    uint64_t t22 = t1 + t21;
-    uint64_t t23 = t22 & t17;
-    uint64_t t24 = t22 >> 48;
-    uint64_t t25 = t2 + t24;
-    uint64_t t26 = t25 & t17;
-    uint64_t t27 = t25 >> 48;
-    uint64_t t28 = t3 + t27;
-    uint64_t t29 = t28 & t17;
-    /* pack r */
-    uint64_t t31 = t23 << 48;
-    uint64_t t32 = t18 | t31;
-    limbsmith_p192_portable64_write(r + 0, 8, t32);
-    uint64_t t33 = t23 >> 16;
-    uint64_t t34 = t26 << 32;
-    uint64_t t35 = t33 | t34;
-    limbsmith_p192_portable64_write(r + 8, 8, t35);
-    uint64_t t36 = t26 >> 32;
-    uint64_t t37 = t29 << 16;
-    uint64_t t38 = t36 | t37;
-    limbsmith_p192_portable64_write(r + 16, 8, t38);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = 1;
+	/* bring a below p */
+	u64_ t6 = t0 + t5;
+	u64_ t7 = t6 >> 48;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t8 = 65536;
+	u64_ t9 = t1 + t8;
+	u64_ t10 = t9 + t7;
+	u64_ t11 = t10 >> 48;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t12 = t2 + t11;
+	u64_ t13 = t12 >> 48;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t14 = t3 + t13;
+	u64_ t15 = t14 >> 48;
+	u64_ t16 = t0 + t15;
+	u64_ t17 = 0xffffffffffffu;
+	u64_ t18 = t16 & t17;
+	u64_ t19 = t16 >> 48;
+	u64_ t20 = t15 << 16;
+	u64_ t21 = t19 + t20;
+	u64_ t22 = t1 + t21;
+	u64_ t23 = t22 & t17;
+	u64_ t24 = t22 >> 48;
+	u64_ t25 = t2 + t24;
+	u64_ t26 = t25 & t17;
+	u64_ t27 = t25 >> 48;
+	u64_ t28 = t3 + t27;
+	u64_ t29 = t28 & t17;
+	/* pack r */
+	u64_ t31 = t23 << 48;
+	u64_ t32 = t18 | t31;
+	limbsmith_p192_portable64_write(r + 0, 8, t32);
+	u64_ t33 = t23 >> 16;
+	u64_ t34 = t26 << 32;
+	u64_ t35 = t33 | t34;
+	limbsmith_p192_portable64_write(r + 8, 8, t35);
+	u64_ t36 = t26 >> 32;
+	u64_ t37 = t29 << 16;
+	u64_ t38 = t36 | t37;
+	limbsmith_p192_portable64_write(r + 16, 8, t38);
 }
 
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable64_ladder_enter(limbsmith_p192_portable64_ladder_t *state, const limbsmith_p192_portable64_t *xr0, const limbsmith_p192_portable64_t *yq0, const limbsmith_p192_portable64_t *yr0, const limbsmith_p192_portable64_t *g0)
 {
-    uint64_t t0 = *(xr0->opaque + 0);
-    uint64_t t1 = *(xr0->opaque + 1);
-    uint64_t t2 = *(xr0->opaque + 2);
-    uint64_t t3 = *(xr0->opaque + 3);
-    uint64_t t4 = *(yq0->opaque + 0);
-    uint64_t t5 = *(yq0->opaque + 1);
-    uint64_t t6 = *(yq0->opaque + 2);
-    uint64_t t7 = *(yq0->opaque + 3);
-    uint64_t t8 = *(yr0->opaque + 0);
-    uint64_t t9 = *(yr0->opaque + 1);
-    uint64_t t10 = *(yr0->opaque + 2);
-    uint64_t t11 = *(yr0->opaque + 3);
-    uint64_t t12 = *(g0->opaque + 0);
-    *(state->xr.opaque + 0) = t0;
-    *(state->yq.opaque + 0) = t4;
-    *(state->yr.opaque + 0) = t8;
-    *(state->g.opaque + 0) = t12;
-    uint64_t t13 = *(g0->opaque + 1);
-    *(state->xr.opaque + 1) = t1;
-    *(state->yq.opaque + 1) = t5;
-    *(state->yr.opaque + 1) = t9;
-    *(state->g.opaque + 1) = t13;
-    uint64_t t14 = *(g0->opaque + 2);
-    *(state->xr.opaque + 2) = t2;
-    *(state->yq.opaque + 2) = t6;
-    *(state->yr.opaque + 2) = t10;
-    *(state->g.opaque + 2) = t14;
-    uint64_t t15 = *(g0->opaque + 3);
-    *(state->xr.opaque + 3) = t3;
-    *(state->yq.opaque + 3) = t7;
-    *(state->yr.opaque + 3) = t11;
-    *(state->g.opaque + 3) = t15;
-    uint64_t t16 = 0;
-    *(state->xq.opaque + 0) = t16;
-    *(state->xq.opaque + 1) = t16;
-    *(state->xq.opaque + 2) = t16;
-    *(state->xq.opaque + 3) = t16;
-    *(state->m.opaque + 0) = t16;
-    *(state->m.opaque + 1) = t16;
-    *(state->m.opaque + 2) = t16;
-    *(state->m.opaque + 3) = t16;
+	u64_ t0 = *(xr0->opaque + 0);
+	u64_ t1 = *(xr0->opaque + 1);
+	u64_ t2 = *(xr0->opaque + 2);
+	u64_ t3 = *(xr0->opaque + 3);
+	u64_ t4 = *(yq0->opaque + 0);
+	u64_ t5 = *(yq0->opaque + 1);
+	u64_ t6 = *(yq0->opaque + 2);
+	u64_ t7 = *(yq0->opaque + 3);
+	u64_ t8 = *(yr0->opaque + 0);
+	u64_ t9 = *(yr0->opaque + 1);
+	u64_ t10 = *(yr0->opaque + 2);
+	u64_ t11 = *(yr0->opaque + 3);
+	u64_ t12 = *(g0->opaque + 0);
+	*(state->xr.opaque + 0) = t0;
+	*(state->yq.opaque + 0) = t4;
+	*(state->yr.opaque + 0) = t8;
+	*(state->g.opaque + 0) = t12;
+	u64_ t13 = *(g0->opaque + 1);
+	*(state->xr.opaque + 1) = t1;
+	*(state->yq.opaque + 1) = t5;
+	*(state->yr.opaque + 1) = t9;
+	*(state->g.opaque + 1) = t13;
+	u64_ t14 = *(g0->opaque + 2);
+	*(state->xr.opaque + 2) = t2;
+	*(state->yq.opaque + 2) = t6;
+	*(state->yr.opaque + 2) = t10;
+	*(state->g.opaque + 2) = t14;
+	u64_ t15 = *(g0->opaque + 3);
+	*(state->xr.opaque + 3) = t3;
+	*(state->yq.opaque + 3) = t7;
+	*(state->yr.opaque + 3) = t11;
+	*(state->g.opaque + 3) = t15;
+	u64_ t16 = 0;
+	*(state->xq.opaque + 0) = t16;
+	*(state->xq.opaque + 1) = t16;
+	*(state->xq.opaque + 2) = t16;
+	*(state->xq.opaque + 3) = t16;
+	*(state->m.opaque + 0) = t16;
+	*(state->m.opaque + 1) = t16;
+	*(state->m.opaque + 2) = t16;
+	*(state->m.opaque + 3) = t16;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 static void limbsmith_p192_portable64_select(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a, const limbsmith_p192_portable64_t *b, unsigned lanes)
 {
-    uint64_t t8 = limbsmith_p192_portable64_barrier(0 - (uint64_t)(lanes & 1u));
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t4 = *(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    uint64_t t9 = SELECT_64(t8, t0, t4);
-    *(r->opaque + 0) = t9;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t5 = *(b->opaque + 1);
-    uint64_t t10 = SELECT_64(t8, t1, t5);
-    *(r->opaque + 1) = t10;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t6 = *(b->opaque + 2);
-    uint64_t t11 = SELECT_64(t8, t2, t6);
-    *(r->opaque + 2) = t11;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t7 = *(b->opaque + 3);
-    uint64_t t12 = SELECT_64(t8, t3, t7);
-    *(r->opaque + 3) = t12;
+	u64_ t8 = limbsmith_p192_portable64_barrier(0 - (uint64_t)(lanes & 1u));
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t4 = *(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	u64_ t9 = SELECT_64(t8, t0, t4);
+	*(r->opaque + 0) = t9;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t5 = *(b->opaque + 1);
+	u64_ t10 = SELECT_64(t8, t1, t5);
+	*(r->opaque + 1) = t10;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t6 = *(b->opaque + 2);
+	u64_ t11 = SELECT_64(t8, t2, t6);
+	*(r->opaque + 2) = t11;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t7 = *(b->opaque + 3);
+	u64_ t12 = SELECT_64(t8, t3, t7);
+	*(r->opaque + 3) = t12;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 static void limbsmith_p192_portable64_mul(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a, const limbsmith_p192_portable64_t *b)
 {
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t7 = *(b->opaque + 3);
-    /* r = a * b: upper columns, folded */
-    u128_ t9 = (u128_)t1 * t7;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t6 = *(b->opaque + 2);
-    u128_ t10 = (u128_)t2 * t6;
-    u128_ t11 = t9 + t10;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t5 = *(b->opaque + 1);
-    u128_ t12 = (u128_)t3 * t5;
-    u128_ t13 = t11 + t12;
-    u128_ t14 = (u128_)t2 * t7;
-    u128_ t15 = (u128_)t3 * t6;
-    u128_ t16 = t14 + t15;
-    u128_ t17 = (u128_)t3 * t7;
-    u128_ t18 = t13 >> 48;
-    uint64_t t19 = (uint64_t)t18;
-    uint64_t t20 = (uint64_t)t13;
-    uint64_t t21 = 0xffffffffffffu;
-    uint64_t t22 = t20 & t21;
-    u128_ t23 = (u128_)t19;
-    u128_ t24 = t16 + t23;
-    u128_ t25 = t24 >> 48;
-    uint64_t t26 = (uint64_t)t25;
-    uint64_t t27 = (uint64_t)t24;
-    uint64_t t28 = t27 & t21;
-    u128_ t29 = (u128_)t26;
-    u128_ t30 = t17 + t29;
-    u128_ t31 = t30 >> 48;
-    uint64_t t32 = (uint64_t)t31;
-    uint64_t t33 = (uint64_t)t30;
-    uint64_t t34 = t33 & t21;
-    uint64_t t35 = t32 >> 48;
-    uint64_t t36 = t32 & t21;
-    uint64_t t37 = t22 << 16;
-    uint64_t t38 = t28 << 16;
-    uint64_t t39 = t34 << 16;
-    uint64_t t40 = t36 << 16;
-    u128_ t41 = (u128_)t36;
-    u128_ t42 = t41 << 32;
-    uint64_t t43 = t35 << 17;
-    uint64_t t44 = t35 << 32;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t4 = *(b->opaque + 0);
-    /* r = a * b: lower columns */
-    u128_ t45 = (u128_)t0 * t4;
-    u128_ t46 = (u128_)t22;
-    u128_ t47 = t46 + t45;
-    u128_ t48 = (u128_)t0 * t5;
-    u128_ t49 = (u128_)t37;
-    u128_ t50 = t49 + t48;
-    u128_ t51 = (u128_)t1 * t4;
-    u128_ t52 = t50 + t51;
-    u128_ t53 = (u128_)t0 * t6;
-    u128_ t54 = (u128_)t38;
-    u128_ t55 = t54 + t53;
-    u128_ t56 = (u128_)t1 * t5;
-    u128_ t57 = t55 + t56;
-    u128_ t58 = (u128_)t2 * t4;
-    u128_ t59 = t57 + t58;
-    u128_ t60 = (u128_)t0 * t7;
-    u128_ t61 = (u128_)t39;
-    u128_ t62 = t61 + t60;
-    u128_ t63 = (u128_)t1 * t6;
-    u128_ t64 = t62 + t63;
-    u128_ t65 = (u128_)t2 * t5;
-    u128_ t66 = t64 + t65;
-    u128_ t67 = (u128_)t3 * t4;
-    u128_ t68 = t66 + t67;
-    u128_ t69 = (u128_)t40;
-    u128_ t70 = t47 + t69;
-    u128_ t71 = (u128_)t35;
-    u128_ t72 = t70 + t71;
-    u128_ t73 = (u128_)t28;
-    u128_ t74 = t52 + t73;
-    u128_ t75 = t74 + t42;
-    u128_ t76 = (u128_)t43;
-    u128_ t77 = t75 + t76;
-    u128_ t78 = (u128_)t34;
-    u128_ t79 = t59 + t78;
-    u128_ t80 = (u128_)t44;
-    u128_ t81 = t79 + t80;
-    u128_ t82 = t68 + t41;
-    /* carry r */
-    u128_ t83 = t72 >> 48;
-    uint64_t t84 = (uint64_t)t83;
-    uint64_t t85 = (uint64_t)t72;
-    uint64_t t86 = t85 & t21;
-    u128_ t87 = t77 >> 48;
-    uint64_t t88 = (uint64_t)t87;
-    uint64_t t89 = (uint64_t)t77;
-    uint64_t t90 = t89 & t21;
-    u128_ t91 = t81 >> 48;
-    uint64_t t92 = (uint64_t)t91;
-    uint64_t t93 = (uint64_t)t81;
-    uint64_t t94 = t93 & t21;
-    u128_ t95 = t82 >> 48;
-    uint64_t t96 = (uint64_t)t95;
-    uint64_t t97 = (uint64_t)t82;
-    uint64_t t98 = t97 & t21;
-    uint64_t t99 = t90 + t84;
-    uint64_t t100 = t94 + t88;
-    uint64_t t101 = t98 + t92;
-    u128_ t102 = (u128_)t96;
-    u128_ t103 = t102 << 16;
-    /* carry r: lower columns */
-    uint64_t t104 = t86 + t96;
-    u128_ t105 = (u128_)t99;
-    u128_ t106 = t105 + t103;
-    u128_ t107 = t106 >> 48;
-    uint64_t t108 = (uint64_t)t107;
-    uint64_t t109 = (uint64_t)t106;
-    uint64_t t110 = t109 & t21;
-    uint64_t t111 = t100 >> 48;
-    uint64_t t112 = t100 & t21;
-    uint64_t t113 = t101 >> 48;
-    uint64_t t114 = t101 & t21;
-    uint64_t t115 = t104 >> 48;
-    uint64_t t116 = t104 & t21;
-    uint64_t t117 = t112 + t108;
-    *(r->opaque + 2) = t117;
-    uint64_t t118 = t114 + t111;
-    *(r->opaque + 3) = t118;
-    uint64_t t119 = t113 << 16;
-    uint64_t t120 = t116 + t113;
-    *(r->opaque + 0) = t120;
-    uint64_t t121 = t110 + t119;
-    uint64_t t122 = t121 + t115;
-    *(r->opaque + 1) = t122;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t7 = *(b->opaque + 3);
+	/* r = a * b: upper columns, folded */
+	u128_ t9 = (u128_)t1 * t7;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t6 = *(b->opaque + 2);
+	u128_ t10 = (u128_)t2 * t6;
+	u128_ t11 = t9 + t10;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t5 = *(b->opaque + 1);
+	u128_ t12 = (u128_)t3 * t5;
+	u128_ t13 = t11 + t12;
+	u128_ t14 = (u128_)t2 * t7;
+	u128_ t15 = (u128_)t3 * t6;
+	u128_ t16 = t14 + t15;
+	u128_ t17 = (u128_)t3 * t7;
+	u128_ t18 = t13 >> 48;
+	u64_ t19 = (uint64_t)t18;
+	u64_ t20 = (uint64_t)t13;
+	u64_ t21 = 0xffffffffffffu;
+	u64_ t22 = t20 & t21;
+	u128_ t23 = (u128_)t19;
+	u128_ t24 = t16 + t23;
+	u128_ t25 = t24 >> 48;
+	u64_ t26 = (uint64_t)t25;
+	u64_ t27 = (uint64_t)t24;
+	u64_ t28 = t27 & t21;
+	u128_ t29 = (u128_)t26;
+	u128_ t30 = t17 + t29;
+	u128_ t31 = t30 >> 48;
+	u64_ t32 = (uint64_t)t31;
+	u64_ t33 = (uint64_t)t30;
+	u64_ t34 = t33 & t21;
+	u64_ t35 = t32 >> 48;
+	u64_ t36 = t32 & t21;
+	u64_ t37 = t22 << 16;
+	u64_ t38 = t28 << 16;
+	u64_ t39 = t34 << 16;
+	u64_ t40 = t36 << 16;
+	u128_ t41 = (u128_)t36;
+	u128_ t42 = t41 << 32;
+	u64_ t43 = t35 << 17;
+	u64_ t44 = t35 << 32;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t4 = *(b->opaque + 0);
+	/* r = a * b: lower columns */
+	u128_ t45 = (u128_)t0 * t4;
+	u128_ t46 = (u128_)t22;
+	u128_ t47 = t46 + t45;
+	u128_ t48 = (u128_)t0 * t5;
+	u128_ t49 = (u128_)t37;
+	u128_ t50 = t49 + t48;
+	u128_ t51 = (u128_)t1 * t4;
+	u128_ t52 = t50 + t51;
+	u128_ t53 = (u128_)t0 * t6;
+	u128_ t54 = (u128_)t38;
+	u128_ t55 = t54 + t53;
+	u128_ t56 = (u128_)t1 * t5;
+	u128_ t57 = t55 + t56;
+	u128_ t58 = (u128_)t2 * t4;
+	u128_ t59 = t57 + t58;
+	u128_ t60 = (u128_)t0 * t7;
+	u128_ t61 = (u128_)t39;
+	u128_ t62 = t61 + t60;
+	u128_ t63 = (u128_)t1 * t6;
+	u128_ t64 = t62 + t63;
+	u128_ t65 = (u128_)t2 * t5;
+	u128_ t66 = t64 + t65;
+	u128_ t67 = (u128_)t3 * t4;
+	u128_ t68 = t66 + t67;
+	u128_ t69 = (u128_)t40;
+	u128_ t70 = t47 + t69;
+	u128_ t71 = (u128_)t35;
+	u128_ t72 = t70 + t71;
+	u128_ t73 = (u128_)t28;
+	u128_ t74 = t52 + t73;
+	u128_ t75 = t74 + t42;
+	u128_ t76 = (u128_)t43;
+	u128_ t77 = t75 + t76;
+	u128_ t78 = (u128_)t34;
+	u128_ t79 = t59 + t78;
+	u128_ t80 = (u128_)t44;
+	u128_ t81 = t79 + t80;
+	u128_ t82 = t68 + t41;
+	/* carry r */
+	u128_ t83 = t72 >> 48;
+	u64_ t84 = (uint64_t)t83;
+	u64_ t85 = (uint64_t)t72;
+	u64_ t86 = t85 & t21;
+	u128_ t87 = t77 >> 48;
+	u64_ t88 = (uint64_t)t87;
+	u64_ t89 = (uint64_t)t77;
+	u64_ t90 = t89 & t21;
+	u128_ t91 = t81 >> 48;
+	u64_ t92 = (uint64_t)t91;
+	u64_ t93 = (uint64_t)t81;
+	u64_ t94 = t93 & t21;
+	u128_ t95 = t82 >> 48;
+	u64_ t96 = (uint64_t)t95;
+	u64_ t97 = (uint64_t)t82;
+	u64_ t98 = t97 & t21;
+	u64_ t99 = t90 + t84;
+	u64_ t100 = t94 + t88;
+	u64_ t101 = t98 + t92;
+	u128_ t102 = (u128_)t96;
+	u128_ t103 = t102 << 16;
+	/* carry r: lower columns */
+	u64_ t104 = t86 + t96;
+	u128_ t105 = (u128_)t99;
+	u128_ t106 = t105 + t103;
+	u128_ t107 = t106 >> 48;
+	u64_ t108 = (uint64_t)t107;
+	u64_ t109 = (uint64_t)t106;
+	u64_ t110 = t109 & t21;
+	u64_ t111 = t100 >> 48;
+	u64_ t112 = t100 & t21;
+	u64_ t113 = t101 >> 48;
+	u64_ t114 = t101 & t21;
+	u64_ t115 = t104 >> 48;
+	u64_ t116 = t104 & t21;
+	u64_ t117 = t112 + t108;
+	*(r->opaque + 2) = t117;
+	u64_ t118 = t114 + t111;
+	*(r->opaque + 3) = t118;
+	u64_ t119 = t113 << 16;
+	u64_ t120 = t116 + t113;
+	*(r->opaque + 0) = t120;
+	u64_ t121 = t110 + t119;
+	u64_ t122 = t121 + t115;
+	*(r->opaque + 1) = t122;
 }
 
 /* In  a: stored limbs.
@@ -376,211 +369,201 @@ static void limbsmith_p192_portable64_mul(limbsmith_p192_portable64_t *r, const 
  */
 static void limbsmith_p192_portable64_sqr(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a)
 {
-    uint64_t t1 = *(a->opaque + 1);
-    /* r = a * a */
-    uint64_t t6 = t1 + t1;
-    uint64_t t2 = *(a->opaque + 2);
-    /* r = a * a: upper columns, folded */
-    u128_ t9 = (u128_)t2 * t2;
-    uint64_t t7 = t2 + t2;
-    uint64_t t3 = *(a->opaque + 3);
-    u128_ t12 = (u128_)t3 * t3;
-    u128_ t8 = (u128_)t6 * t3;
-    u128_ t11 = (u128_)t7 * t3;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = t0 + t0;
-    /* r = a * a: lower columns */
-    u128_ t46 = (u128_)t5 * t2;
-    u128_ t51 = (u128_)t5 * t3;
-    u128_ t40 = (u128_)t0 * t0;
-    u128_ t43 = (u128_)t5 * t1;
-    u128_ t49 = (u128_)t1 * t1;
-    u128_ t54 = (u128_)t6 * t2;
-    u128_ t10 = t8 + t9;
-    u128_ t13 = t10 >> 48;
-    uint64_t t15 = (uint64_t)t10;
-    uint64_t t16 = 0xffffffffffffu;
-    uint64_t t17 = t15 & t16;
-    uint64_t t14 = (uint64_t)t13;
-    uint64_t t32 = t17 << 16;
-    u128_ t41 = (u128_)t17;
-    u128_ t18 = (u128_)t14;
-    u128_ t42 = t41 + t40;
-    u128_ t44 = (u128_)t32;
-    u128_ t19 = t11 + t18;
-    u128_ t45 = t44 + t43;
-    u128_ t20 = t19 >> 48;
-    uint64_t t22 = (uint64_t)t19;
-    uint64_t t23 = t22 & t16;
-    uint64_t t21 = (uint64_t)t20;
-    uint64_t t33 = t23 << 16;
-    u128_ t60 = (u128_)t23;
-    u128_ t24 = (u128_)t21;
-    u128_ t47 = (u128_)t33;
-    u128_ t61 = t45 + t60;
-    u128_ t25 = t12 + t24;
-    u128_ t48 = t47 + t46;
-    u128_ t26 = t25 >> 48;
-    uint64_t t28 = (uint64_t)t25;
-    u128_ t50 = t48 + t49;
-    uint64_t t29 = t28 & t16;
-    uint64_t t34 = t29 << 16;
-    uint64_t t27 = (uint64_t)t26;
-    u128_ t65 = (u128_)t29;
-    uint64_t t31 = t27 & t16;
-    u128_ t52 = (u128_)t34;
-    uint64_t t30 = t27 >> 48;
-    u128_ t66 = t50 + t65;
-    u128_ t53 = t52 + t51;
-    uint64_t t35 = t31 << 16;
-    u128_ t36 = (u128_)t31;
-    u128_ t58 = (u128_)t30;
-    u128_ t37 = t36 << 32;
-    u128_ t55 = t53 + t54;
-    u128_ t56 = (u128_)t35;
-    uint64_t t39 = t30 << 32;
-    u128_ t57 = t42 + t56;
-    u128_ t69 = t55 + t36;
-    uint64_t t38 = t30 << 17;
-    u128_ t59 = t57 + t58;
-    u128_ t62 = t61 + t37;
-    u128_ t67 = (u128_)t39;
-    /* carry r */
-    uint64_t t84 = (uint64_t)t69;
-    u128_ t68 = t66 + t67;
-    u128_ t82 = t69 >> 48;
-    u128_ t63 = (u128_)t38;
-    uint64_t t85 = t84 & t16;
-    uint64_t t72 = (uint64_t)t59;
-    u128_ t64 = t62 + t63;
-    u128_ t70 = t59 >> 48;
-    uint64_t t73 = t72 & t16;
-    uint64_t t80 = (uint64_t)t68;
-    u128_ t78 = t68 >> 48;
-    uint64_t t76 = (uint64_t)t64;
-    uint64_t t83 = (uint64_t)t82;
-    uint64_t t81 = t80 & t16;
-    uint64_t t77 = t76 & t16;
-    u128_ t89 = (u128_)t83;
-    uint64_t t71 = (uint64_t)t70;
-    u128_ t74 = t64 >> 48;
-    /* carry r: lower columns */
-    uint64_t t91 = t73 + t83;
-    u128_ t90 = t89 << 16;
-    uint64_t t79 = (uint64_t)t78;
-    uint64_t t86 = t77 + t71;
-    uint64_t t103 = t91 & t16;
-    uint64_t t88 = t85 + t79;
-    u128_ t92 = (u128_)t86;
-    uint64_t t75 = (uint64_t)t74;
-    uint64_t t102 = t91 >> 48;
-    u128_ t93 = t92 + t90;
-    uint64_t t100 = t88 >> 48;
-    uint64_t t87 = t81 + t75;
-    uint64_t t101 = t88 & t16;
-    u128_ t94 = t93 >> 48;
-    uint64_t t96 = (uint64_t)t93;
-    uint64_t t99 = t87 & t16;
-    uint64_t t107 = t103 + t100;
-    *(r->opaque + 0) = t107;
-    uint64_t t97 = t96 & t16;
-    uint64_t t106 = t100 << 16;
-    uint64_t t98 = t87 >> 48;
-    uint64_t t108 = t97 + t106;
-    uint64_t t95 = (uint64_t)t94;
-    uint64_t t105 = t101 + t98;
-    *(r->opaque + 3) = t105;
-    uint64_t t104 = t99 + t95;
-    *(r->opaque + 2) = t104;
-    uint64_t t109 = t108 + t102;
-    *(r->opaque + 1) = t109;
+	u64_ t1 = *(a->opaque + 1);
+	/* r = a * a */
+	u64_ t6 = t1 + t1;
+	u64_ t2 = *(a->opaque + 2);
+	/* r = a * a: upper columns, folded */
+	u128_ t9 = (u128_)t2 * t2;
+	u64_ t7 = t2 + t2;
+	u64_ t3 = *(a->opaque + 3);
+	u128_ t12 = (u128_)t3 * t3;
+	u128_ t8 = (u128_)t6 * t3;
+	u128_ t11 = (u128_)t7 * t3;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = t0 + t0;
+	/* r = a * a: lower columns */
+	u128_ t46 = (u128_)t5 * t2;
+	u128_ t51 = (u128_)t5 * t3;
+	u128_ t40 = (u128_)t0 * t0;
+	u128_ t43 = (u128_)t5 * t1;
+	u128_ t49 = (u128_)t1 * t1;
+	u128_ t54 = (u128_)t6 * t2;
+	u128_ t10 = t8 + t9;
+	u128_ t13 = t10 >> 48;
+	u64_ t15 = (uint64_t)t10;
+	u64_ t16 = 0xffffffffffffu;
+	u64_ t17 = t15 & t16;
+	u64_ t14 = (uint64_t)t13;
+	u64_ t32 = t17 << 16;
+	u128_ t41 = (u128_)t17;
+	u128_ t18 = (u128_)t14;
+	u128_ t42 = t41 + t40;
+	u128_ t44 = (u128_)t32;
+	u128_ t19 = t11 + t18;
+	u128_ t45 = t44 + t43;
+	u128_ t20 = t19 >> 48;
+	u64_ t22 = (uint64_t)t19;
+	u64_ t23 = t22 & t16;
+	u64_ t21 = (uint64_t)t20;
+	u64_ t33 = t23 << 16;
+	u128_ t60 = (u128_)t23;
+	u128_ t24 = (u128_)t21;
+	u128_ t47 = (u128_)t33;
+	u128_ t61 = t45 + t60;
+	u128_ t25 = t12 + t24;
+	u128_ t48 = t47 + t46;
+	u128_ t26 = t25 >> 48;
+	u64_ t28 = (uint64_t)t25;
+	u128_ t50 = t48 + t49;
+	u64_ t29 = t28 & t16;
+	u64_ t34 = t29 << 16;
+	u64_ t27 = (uint64_t)t26;
+	u128_ t65 = (u128_)t29;
+	u64_ t31 = t27 & t16;
+	u128_ t52 = (u128_)t34;
+	u64_ t30 = t27 >> 48;
+	u128_ t66 = t50 + t65;
+	u128_ t53 = t52 + t51;
+	u64_ t35 = t31 << 16;
+	u128_ t36 = (u128_)t31;
+	u128_ t58 = (u128_)t30;
+	u128_ t37 = t36 << 32;
+	u128_ t55 = t53 + t54;
+	u128_ t56 = (u128_)t35;
+	u64_ t39 = t30 << 32;
+	u128_ t57 = t42 + t56;
+	u128_ t69 = t55 + t36;
+	u64_ t38 = t30 << 17;
+	u128_ t59 = t57 + t58;
+	u128_ t62 = t61 + t37;
+	u128_ t67 = (u128_)t39;
+	/* carry r */
+	u64_ t84 = (uint64_t)t69;
+	u128_ t68 = t66 + t67;
+	u128_ t82 = t69 >> 48;
+	u128_ t63 = (u128_)t38;
+	u64_ t85 = t84 & t16;
+	u64_ t72 = (uint64_t)t59;
+	u128_ t64 = t62 + t63;
+	u128_ t70 = t59 >> 48;
+	u64_ t73 = t72 & t16;
+	u64_ t80 = (uint64_t)t68;
+	u128_ t78 = t68 >> 48;
+	u64_ t76 = (uint64_t)t64;
+	u64_ t83 = (uint64_t)t82;
+	u64_ t81 = t80 & t16;
+	u64_ t77 = t76 & t16;
+	u128_ t89 = (u128_)t83;
+	u64_ t71 = (uint64_t)t70;
+	u128_ t74 = t64 >> 48;
+	/* carry r: lower columns */
+	u64_ t91 = t73 + t83;
+	u128_ t90 = t89 << 16;
+	u64_ t79 = (uint64_t)t78;
+	u64_ t86 = t77 + t71;
+	u64_ t103 = t91 & t16;
+	u64_ t88 = t85 + t79;
+	u128_ t92 = (u128_)t86;
+	u64_ t75 = (uint64_t)t74;
+	u64_ t102 = t91 >> 48;
+	u128_ t93 = t92 + t90;
+	u64_ t100 = t88 >> 48;
+	u64_ t87 = t81 + t75;
+	u64_ t101 = t88 & t16;
+	u128_ t94 = t93 >> 48;
+	u64_ t96 = (uint64_t)t93;
+	u64_ t99 = t87 & t16;
+	u64_ t107 = t103 + t100;
+	*(r->opaque + 0) = t107;
+	u64_ t97 = t96 & t16;
+	u64_ t106 = t100 << 16;
+	u64_ t98 = t87 >> 48;
+	u64_ t108 = t97 + t106;
+	u64_ t95 = (uint64_t)t94;
+	u64_ t105 = t101 + t98;
+	*(r->opaque + 3) = t105;
+	u64_ t104 = t99 + t95;
+	*(r->opaque + 2) = t104;
+	u64_ t109 = t108 + t102;
+	*(r->opaque + 1) = t109;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 static void limbsmith_p192_portable64_sub(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a, const limbsmith_p192_portable64_t *b)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t8 = 0x1fffffffffffeu;
-    /* r = a - b */
-    uint64_t t9 = t0 + t8;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t10 = 0x1fffffffdfffeu;
-    uint64_t t11 = t1 + t10;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t12 = t2 + t8;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t13 = t3 + t8;
-    uint64_t t4 = *(b->opaque + 0);
-    uint64_t t14 = t9 - t4;
-    uint64_t t5 = *(b->opaque + 1);
-    uint64_t t15 = t11 - t5;
-    uint64_t t6 = *(b->opaque + 2);
-    uint64_t t16 = t12 - t6;
-    uint64_t t7 = *(b->opaque + 3);
-    uint64_t t17 = t13 - t7;
-    /* carry r */
-    uint64_t t19 = t14 >> 48;
-    uint64_t t20 = 0xffffffffffffu;
-    uint64_t t21 = t14 & t20;
-    uint64_t t22 = t15 >> 48;
-    uint64_t t23 = t15 & t20;
-    uint64_t t24 = t16 >> 48;
-    uint64_t t25 = t16 & t20;
-    uint64_t t26 = t17 >> 48;
-    uint64_t t27 = t17 & t20;
-    uint64_t t28 = t23 + t19;
-    uint64_t t29 = t25 + t22;
-    *(r->opaque + 2) = t29;
-    uint64_t t30 = t27 + t24;
-    *(r->opaque + 3) = t30;
-    uint64_t t31 = t26 << 16;
-    /* carry r: lower columns */
-    uint64_t t32 = t21 + t26;
-    *(r->opaque + 0) = t32;
-    uint64_t t33 = t28 + t31;
-    *(r->opaque + 1) = t33;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t8 = 0x1fffffffffffeu;
+	/* r = a - b */
+	u64_ t9 = t0 + t8;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t10 = 0x1fffffffdfffeu;
+	u64_ t11 = t1 + t10;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t12 = t2 + t8;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t13 = t3 + t8;
+	u64_ t4 = *(b->opaque + 0);
+	u64_ t14 = t9 - t4;
+	u64_ t5 = *(b->opaque + 1);
+	u64_ t15 = t11 - t5;
+	u64_ t6 = *(b->opaque + 2);
+	u64_ t16 = t12 - t6;
+	u64_ t7 = *(b->opaque + 3);
+	u64_ t17 = t13 - t7;
+	/* carry r */
+	u64_ t19 = t14 >> 48;
+	u64_ t20 = 0xffffffffffffu;
+	u64_ t21 = t14 & t20;
+	u64_ t22 = t15 >> 48;
+	u64_ t23 = t15 & t20;
+	u64_ t24 = t16 >> 48;
+	u64_ t25 = t16 & t20;
+	u64_ t26 = t17 >> 48;
+	u64_ t27 = t17 & t20;
+	u64_ t28 = t23 + t19;
+	u64_ t29 = t25 + t22;
+	*(r->opaque + 2) = t29;
+	u64_ t30 = t27 + t24;
+	*(r->opaque + 3) = t30;
+	u64_ t31 = t26 << 16;
+	/* carry r: lower columns */
+	u64_ t32 = t21 + t26;
+	*(r->opaque + 0) = t32;
+	u64_ t33 = t28 + t31;
+	*(r->opaque + 1) = t33;
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable64_ladder_step(limbsmith_p192_portable64_ladder_t *state, unsigned swap)
 {
-    limbsmith_p192_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-    limbsmith_p192_portable64_select(&v0, &state->xr, &state->xq, swap);
-    limbsmith_p192_portable64_select(&v1, &state->yr, &state->yq, swap);
-    limbsmith_p192_portable64_mul(&v2, &state->yq, &state->yr);
-    limbsmith_p192_portable64_mul(&v3, &v0, &state->g);
-    limbsmith_p192_portable64_sqr(&v4, &v1);
-    limbsmith_p192_portable64_select(&v5, &state->xq, &state->xr, swap);
-    limbsmith_p192_portable64_mul(&v6, &v5, &state->g);
-    limbsmith_p192_portable64_sub(&v7, &v3, &v2);
-    limbsmith_p192_portable64_sub(&v8, &v4, &v7);
-    limbsmith_p192_portable64_mul(&v9, &v8, &v2);
-    limbsmith_p192_portable64_mul(&v10, &v4, &v6);
-    limbsmith_p192_portable64_sqr(&v11, &v7);
-    limbsmith_p192_portable64_sub(&v12, &v9, &v10);
-    limbsmith_p192_portable64_sub(&v13, &v12, &v11);
-    limbsmith_p192_portable64_sub(&state->m, &v8, &v3);
-    limbsmith_p192_portable64_mul(&state->xq, &v4, &v2);
-    limbsmith_p192_portable64_mul(&state->yq, &v4, &v12);
-    limbsmith_p192_portable64_mul(&v17, &state->m, &v13);
-    limbsmith_p192_portable64_sqr(&state->g, &v13);
-    limbsmith_p192_portable64_sub(&state->xr, &state->xq, &v13);
-    limbsmith_p192_portable64_sub(&state->yr, &state->yq, &v17);
+	limbsmith_p192_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	CALL(select, &v0, &state->xr, &state->xq, swap);
+	CALL(select, &v1, &state->yr, &state->yq, swap);
+	CALL(mul, &v2, &state->yq, &state->yr);
+	CALL(mul, &v3, &v0, &state->g);
+	CALL(sqr, &v4, &v1);
+	CALL(select, &v5, &state->xq, &state->xr, swap);
+	CALL(mul, &v6, &v5, &state->g);
+	CALL(sub, &v7, &v3, &v2);
+	CALL(sub, &v8, &v4, &v7);
+	CALL(mul, &v9, &v8, &v2);
+	CALL(mul, &v10, &v4, &v6);
+	CALL(sqr, &v11, &v7);
+	CALL(sub, &v12, &v9, &v10);
+	CALL(sub, &v13, &v12, &v11);
+	CALL(sub, &state->m, &v8, &v3);
+	CALL(mul, &state->xq, &v4, &v2);
+	CALL(mul, &state->yq, &v4, &v12);
+	CALL(mul, &v17, &state->m, &v13);
+	CALL(sqr, &state->g, &v13);
+	CALL(sub, &state->xr, &state->xq, &v13);
+	CALL(sub, &state->yr, &state->yq, &v17);
 }
 
 /* In  a: stored limbs.
@@ -588,35 +571,31 @@ void limbsmith_p192_portable64_ladder_step(limbsmith_p192_portable64_ladder_t *s
  */
 static void limbsmith_p192_portable64_copy(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
+	u64_ t0 = *(a->opaque + 0);
+	*(r->opaque + 0) = t0;
+	u64_ t1 = *(a->opaque + 1);
+	*(r->opaque + 1) = t1;
+	u64_ t2 = *(a->opaque + 2);
+	*(r->opaque + 2) = t2;
+	u64_ t3 = *(a->opaque + 3);
+	*(r->opaque + 3) = t3;
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p192_portable64_ladder_leave(const limbsmith_p192_portable64_ladder_t *state, limbsmith_p192_portable64_t *xq1, limbsmith_p192_portable64_t *xr1, limbsmith_p192_portable64_t *yq1, limbsmith_p192_portable64_t *m1)
 {
-    limbsmith_p192_portable64_copy(xq1, &state->xq);
-    limbsmith_p192_portable64_copy(xr1, &state->xr);
-    limbsmith_p192_portable64_copy(yq1, &state->yq);
-    limbsmith_p192_portable64_copy(m1, &state->m);
+	limbsmith_p192_portable64_copy(xq1, &state->xq);
+	limbsmith_p192_portable64_copy(xr1, &state->xr);
+	limbsmith_p192_portable64_copy(yq1, &state->yq);
+	limbsmith_p192_portable64_copy(m1, &state->m);
 }
 
+#undef CALL
 #undef IS_ZERO_1
 #undef SELECT_64
 #undef u128_
+#undef u64_
 
 #endif

@@ -4,7 +4,7 @@
  * Target portable64 (gcc or clang on a 64-bit CPU; 64 x 64 -> 128), 1 lane.
  * Plan: 4 unsigned limbs in radix 2^48, scheduled, solinas, 4-way carries.
  * The limbs start at bits 0, 48, 96, 144.
- * Stored limbs lie in 0..2^48.09, 0..2^48.09, 0..2^48.09, 0..2^48.09.
+ * Stored limbs lie in 0..2^48.09 (4 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -32,51 +32,28 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[4];
+	uint64_t opaque[4];
 } limbsmith_p192_portable64_t;
 
 typedef struct {
-    limbsmith_p192_portable64_t xq, xr, yq, yr, g, m;
+	limbsmith_p192_portable64_t xq, xr, yq, yr, g, m;
 } limbsmith_p192_portable64_ladder_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
 int limbsmith_p192_portable64_from_bytes(limbsmith_p192_portable64_t *r, const uint8_t *a);
 /* Writes one canonical encoding for each lane. */
 void limbsmith_p192_portable64_to_bytes(uint8_t *r, const limbsmith_p192_portable64_t *a);
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable64_ladder_enter(limbsmith_p192_portable64_ladder_t *state, const limbsmith_p192_portable64_t *xr0, const limbsmith_p192_portable64_t *yq0, const limbsmith_p192_portable64_t *yr0, const limbsmith_p192_portable64_t *g0);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_portable64_ladder_step(limbsmith_p192_portable64_ladder_t *state, unsigned swap);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p192_portable64_ladder_leave(const limbsmith_p192_portable64_ladder_t *state, limbsmith_p192_portable64_t *xq1, limbsmith_p192_portable64_t *xr1, limbsmith_p192_portable64_t *yq1, limbsmith_p192_portable64_t *m1);
 

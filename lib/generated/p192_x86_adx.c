@@ -4,7 +4,7 @@
  * Target x86-adx (x86-64 with BMI2 and ADX; full words, two carry flags), 1 lane.
  * Plan: 3 unsigned limbs in radix 2^64, schoolbook, solinas.
  * The limbs start at bits 0, 64, 128.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64; in all at most
+ * Stored limbs lie in 0..2^64 (3 limbs); in all at most
  * 0xffffffffffffffffffffffffffffffffffffffffffffffff.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -23,33 +23,35 @@
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p192_x86_adx_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_p192_x86_adx_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
 /* Assembly that names its own registers. Read as Intel's syntax, it would mean something else. */
 #define LIMBSMITH_ASSEMBLY(text) "{|.error \"compile without -masm=intel\"\n}" text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
+
+#define CALL(function, ...) limbsmith_p192_x86_adx_##function(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -58,30 +60,30 @@ static inline void limbsmith_p192_x86_adx_write(uint8_t *out, size_t n, uint64_t
 __attribute__((noinline))
 int limbsmith_p192_x86_adx_from_bytes(limbsmith_p192_x86_adx_t *r, const uint8_t *a)
 {
-    uint64_t a_words[3] = {limbsmith_p192_x86_adx_read(a + 0, 8), limbsmith_p192_x86_adx_read(a + 8, 8), limbsmith_p192_x86_adx_read(a + 16, 8)};
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
-    uint64_t condition;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* unpack a */
-        "movq (%%rsi), %%rax\n"
-        "subq $-1, %%rax\n"
-        "movq 8(%%rsi), %%rax\n"
-        "sbbq $-2, %%rax\n"
-        "movq 16(%%rsi), %%rax\n"
-        "sbbq $-1, %%rax\n"
-        "movq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "movq %%rax, %%rax\n"
-        ) : "+r"(rdi), "+r"(rsi), "=&a"(condition)
-        : : "cc", "memory");
-    return (int)((unsigned)condition ^ 0x1u);
+	uint64_t a_words[3] = {limbsmith_p192_x86_adx_read(a + 0, 8), limbsmith_p192_x86_adx_read(a + 8, 8), limbsmith_p192_x86_adx_read(a + 16, 8)};
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
+	uint64_t condition;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* unpack a */
+		"movq (%%rsi), %%rax\n"
+		"subq $-1, %%rax\n"
+		"movq 8(%%rsi), %%rax\n"
+		"sbbq $-2, %%rax\n"
+		"movq 16(%%rsi), %%rax\n"
+		"sbbq $-1, %%rax\n"
+		"movq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"movq %%rax, %%rax\n"
+		) : "+r"(rdi), "+r"(rsi), "=&a"(condition)
+		: : "cc", "memory");
+	return (int)((unsigned)condition ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -90,184 +92,174 @@ int limbsmith_p192_x86_adx_from_bytes(limbsmith_p192_x86_adx_t *r, const uint8_t
 __attribute__((noinline))
 void limbsmith_p192_x86_adx_to_bytes(uint8_t *r, const limbsmith_p192_x86_adx_t *a)
 {
-    uint64_t r_words[3] = {0};
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* bring a below p */
-        "movq (%%rsi), %%rax\n"
-        "subq $-1, %%rax\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "sbbq $-2, %%rdx\n"
-        "movq 16(%%rsi), %%rcx\n"
-        "sbbq $-1, %%rcx\n"
-        "cmovcq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "cmovcq 8(%%rsi), %%rdx\n"
-        "movq %%rdx, 8(%%rdi)\n"
-        "cmovcq 16(%%rsi), %%rcx\n"
-        "movq %%rcx, 16(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "cc", "memory");
-    limbsmith_p192_x86_adx_write(r + 0, 8, r_words[0]);
-    limbsmith_p192_x86_adx_write(r + 8, 8, r_words[1]);
-    limbsmith_p192_x86_adx_write(r + 16, 8, r_words[2]);
+	uint64_t r_words[3] = {0};
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* bring a below p */
+		"movq (%%rsi), %%rax\n"
+		"subq $-1, %%rax\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"sbbq $-2, %%rdx\n"
+		"movq 16(%%rsi), %%rcx\n"
+		"sbbq $-1, %%rcx\n"
+		"cmovcq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"cmovcq 8(%%rsi), %%rdx\n"
+		"movq %%rdx, 8(%%rdi)\n"
+		"cmovcq 16(%%rsi), %%rcx\n"
+		"movq %%rcx, 16(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "cc", "memory");
+	limbsmith_p192_x86_adx_write(r + 0, 8, r_words[0]);
+	limbsmith_p192_x86_adx_write(r + 8, 8, r_words[1]);
+	limbsmith_p192_x86_adx_write(r + 16, 8, r_words[2]);
 }
 
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_p192_x86_adx_ladder_enter(limbsmith_p192_x86_adx_ladder_t *state, const limbsmith_p192_x86_adx_t *xr0, const limbsmith_p192_x86_adx_t *yq0, const limbsmith_p192_x86_adx_t *yr0, const limbsmith_p192_x86_adx_t *g0)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)xr0;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)yq0;
-    register uint64_t rcx __asm__("rcx") = (uintptr_t)yr0;
-    register uint64_t r8 __asm__("r8") = (uintptr_t)g0;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq (%%rsi), %%rax\n"
-        "movq 8(%%rsi), %%r9\n"
-        "movq 16(%%rsi), %%r10\n"
-        "movq (%%rdx), %%r11\n"
-        "movq 8(%%rdx), %%rsi\n"
-        "movq 16(%%rdx), %%rbx\n"
-        "movq (%%rcx), %%rdx\n"
-        "movq 8(%%rcx), %%r12\n"
-        "movq 16(%%rcx), %%r13\n"
-        "movq (%%r8), %%rcx\n"
-        "movq %%rax, 24(%%rdi)\n"
-        "movq %%r11, 48(%%rdi)\n"
-        "movq %%rdx, 72(%%rdi)\n"
-        "movq %%rcx, 96(%%rdi)\n"
-        "movq 8(%%r8), %%rax\n"
-        "movq %%r9, 32(%%rdi)\n"
-        "movq %%rsi, 56(%%rdi)\n"
-        "movq %%r12, 80(%%rdi)\n"
-        "movq %%rax, 104(%%rdi)\n"
-        "movq 16(%%r8), %%rax\n"
-        "movl $0x0, %%edx\n"
-        "movq %%rdx, (%%rdi)\n"
-        "movq %%rdx, 8(%%rdi)\n"
-        "movq %%rdx, 16(%%rdi)\n"
-        "movq %%r10, 40(%%rdi)\n"
-        "movq %%rbx, 64(%%rdi)\n"
-        "movq %%r13, 88(%%rdi)\n"
-        "movq %%rax, 112(%%rdi)\n"
-        "movq %%rdx, 120(%%rdi)\n"
-        "movq %%rdx, 128(%%rdi)\n"
-        "movq %%rdx, 136(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8)
-        : : "rax", "r9", "r10", "r11", "rbx", "r12", "r13", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)xr0;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)yq0;
+	register uint64_t rcx __asm__("rcx") = (uintptr_t)yr0;
+	register uint64_t r8 __asm__("r8") = (uintptr_t)g0;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq (%%rsi), %%rax\n"
+		"movq 8(%%rsi), %%r9\n"
+		"movq 16(%%rsi), %%r10\n"
+		"movq (%%rdx), %%r11\n"
+		"movq 8(%%rdx), %%rsi\n"
+		"movq 16(%%rdx), %%rbx\n"
+		"movq (%%rcx), %%rdx\n"
+		"movq 8(%%rcx), %%r12\n"
+		"movq 16(%%rcx), %%r13\n"
+		"movq (%%r8), %%rcx\n"
+		"movq %%rax, 24(%%rdi)\n"
+		"movq %%r11, 48(%%rdi)\n"
+		"movq %%rdx, 72(%%rdi)\n"
+		"movq %%rcx, 96(%%rdi)\n"
+		"movq 8(%%r8), %%rax\n"
+		"movq %%r9, 32(%%rdi)\n"
+		"movq %%rsi, 56(%%rdi)\n"
+		"movq %%r12, 80(%%rdi)\n"
+		"movq %%rax, 104(%%rdi)\n"
+		"movq 16(%%r8), %%rax\n"
+		"movl $0x0, %%edx\n"
+		"movq %%rdx, (%%rdi)\n"
+		"movq %%rdx, 8(%%rdi)\n"
+		"movq %%rdx, 16(%%rdi)\n"
+		"movq %%r10, 40(%%rdi)\n"
+		"movq %%rbx, 64(%%rdi)\n"
+		"movq %%r13, 88(%%rdi)\n"
+		"movq %%rax, 112(%%rdi)\n"
+		"movq %%rdx, 120(%%rdi)\n"
+		"movq %%rdx, 128(%%rdi)\n"
+		"movq %%rdx, 136(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8)
+		: : "rax", "r9", "r10", "r11", "rbx", "r12", "r13", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 static void limbsmith_p192_x86_adx_select(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a, const limbsmith_p192_x86_adx_t *b, unsigned lanes)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    register uint64_t rcx __asm__("rcx") = lanes & 1u;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = select(lanes, a, b) */
-        "btq $0, %%rcx\n"
-        "movq (%%rsi), %%rax\n"
-        "cmovcq (%%rdx), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "cmovcq 8(%%rdx), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "cmovcq 16(%%rdx), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	register uint64_t rcx __asm__("rcx") = lanes & 1u;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = select(lanes, a, b) */
+		"btq $0, %%rcx\n"
+		"movq (%%rsi), %%rax\n"
+		"cmovcq (%%rdx), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"cmovcq 8(%%rdx), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"cmovcq 16(%%rdx), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
+		: : "rax", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 static void limbsmith_p192_x86_adx_mul(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a, const limbsmith_p192_x86_adx_t *b)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = a * b */
-        "movq %%rdx, %%rax\n"
-        "movq (%%rsi), %%rdx\n"
-        "mulxq (%%rax), %%r8, %%rcx\n"
-        "mulxq 8(%%rax), %%r10, %%r9\n"
-        "addq %%r10, %%rcx\n"
-        "mulxq 16(%%rax), %%r11, %%r10\n"
-        "adcq %%r11, %%r9\n"
-        "adcq $0, %%r10\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "mulxq (%%rax), %%rbx, %%r11\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%rbx, %%rcx\n"
-        "adcxq %%r11, %%r9\n"
-        "mulxq 8(%%rax), %%rbx, %%r11\n"
-        "adoxq %%rbx, %%r9\n"
-        "adcxq %%r11, %%r10\n"
-        "mulxq 16(%%rax), %%rbx, %%r11\n"
-        "adoxq %%rbx, %%r10\n"
-        "adcxq %%r12, %%r11\n"
-        "adoxq %%r12, %%r11\n"
-        "movq 16(%%rsi), %%rdx\n"
-        "mulxq (%%rax), %%r13, %%rbx\n"
-        "xorl %%r12d, %%r12d\n"
-        "adoxq %%r13, %%r9\n"
-        "adcxq %%rbx, %%r10\n"
-        "mulxq 8(%%rax), %%r13, %%rbx\n"
-        "adoxq %%r13, %%r10\n"
-        "adcxq %%rbx, %%r11\n"
-        "mulxq 16(%%rax), %%r13, %%rbx\n"
-        "adoxq %%r13, %%r11\n"
-        "adcxq %%r12, %%rbx\n"
-        "adoxq %%r12, %%rbx\n"
-        /* r = a * b: fold 384 bits */
-        "addq %%r10, %%r8\n"
-        "adcq %%r11, %%rcx\n"
-        "adcq %%rbx, %%r9\n"
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "addq %%rbx, %%r8\n"
-        "adcq %%r10, %%rcx\n"
-        "adcq %%r11, %%r9\n"
-        "adcq $0, %%rax\n"
-        "addq %%rbx, %%rcx\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%rax\n"
-        /* r = a * b: fold 194 bits */
-        "addq %%rax, %%r8\n"
-        "adcq %%rax, %%rcx\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 16(%%rdi)\n"
-        /* r = a * b: fold 193 bits */
-        "movl $0x1, %%eax\n"
-        "cmovcq %%rax, %%r12\n"
-        "addq %%r12, %%r8\n"
-        "movq %%r8, (%%rdi)\n"
-        "adcq %%r12, %%rcx\n"
-        "movq %%rcx, 8(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = a * b */
+		"movq %%rdx, %%rax\n"
+		"movq (%%rsi), %%rdx\n"
+		"mulxq (%%rax), %%r8, %%rcx\n"
+		"mulxq 8(%%rax), %%r10, %%r9\n"
+		"addq %%r10, %%rcx\n"
+		"mulxq 16(%%rax), %%r11, %%r10\n"
+		"adcq %%r11, %%r9\n"
+		"adcq $0, %%r10\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"mulxq (%%rax), %%rbx, %%r11\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%rbx, %%rcx\n"
+		"adcxq %%r11, %%r9\n"
+		"mulxq 8(%%rax), %%rbx, %%r11\n"
+		"adoxq %%rbx, %%r9\n"
+		"adcxq %%r11, %%r10\n"
+		"mulxq 16(%%rax), %%rbx, %%r11\n"
+		"adoxq %%rbx, %%r10\n"
+		"adcxq %%r12, %%r11\n"
+		"adoxq %%r12, %%r11\n"
+		"movq 16(%%rsi), %%rdx\n"
+		"mulxq (%%rax), %%r13, %%rbx\n"
+		"xorl %%r12d, %%r12d\n"
+		"adoxq %%r13, %%r9\n"
+		"adcxq %%rbx, %%r10\n"
+		"mulxq 8(%%rax), %%r13, %%rbx\n"
+		"adoxq %%r13, %%r10\n"
+		"adcxq %%rbx, %%r11\n"
+		"mulxq 16(%%rax), %%r13, %%rbx\n"
+		"adoxq %%r13, %%r11\n"
+		"adcxq %%r12, %%rbx\n"
+		"adoxq %%r12, %%rbx\n"
+		/* r = a * b: fold 384 bits */
+		"addq %%r10, %%r8\n"
+		"adcq %%r11, %%rcx\n"
+		"adcq %%rbx, %%r9\n"
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"addq %%rbx, %%r8\n"
+		"adcq %%r10, %%rcx\n"
+		"adcq %%r11, %%r9\n"
+		"adcq $0, %%rax\n"
+		"addq %%rbx, %%rcx\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%rax\n"
+		/* r = a * b: fold 194 bits */
+		"addq %%rax, %%r8\n"
+		"adcq %%rax, %%rcx\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 16(%%rdi)\n"
+		/* r = a * b: fold 193 bits */
+		"movl $0x1, %%eax\n"
+		"cmovcq %%rax, %%r12\n"
+		"addq %%r12, %%r8\n"
+		"movq %%r8, (%%rdi)\n"
+		"adcq %%r12, %%rcx\n"
+		"movq %%rcx, 8(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -276,138 +268,128 @@ static void limbsmith_p192_x86_adx_mul(limbsmith_p192_x86_adx_t *r, const limbsm
 __attribute__((noinline))
 static void limbsmith_p192_x86_adx_sqr(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = a * a */
-        "movq (%%rsi), %%rdx\n"
-        "mulxq 8(%%rsi), %%rcx, %%rax\n"
-        "mulxq 16(%%rsi), %%r9, %%r8\n"
-        "addq %%rax, %%r9\n"
-        "adcq $0, %%r8\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "mulxq 16(%%rsi), %%r10, %%rax\n"
-        "addq %%r10, %%r8\n"
-        "adcq $0, %%rax\n"
-        "movq (%%rsi), %%rdx\n"
-        "mulxq %%rdx, %%r11, %%r10\n"
-        "xorl %%ebx, %%ebx\n"
-        "adcxq %%rcx, %%rcx\n"
-        "adoxq %%r10, %%rcx\n"
-        "adcxq %%r9, %%r9\n"
-        "movq 8(%%rsi), %%rdx\n"
-        "mulxq %%rdx, %%r12, %%r10\n"
-        "adoxq %%r12, %%r9\n"
-        "adcxq %%r8, %%r8\n"
-        "adoxq %%r10, %%r8\n"
-        "adcxq %%rax, %%rax\n"
-        "movq 16(%%rsi), %%rdx\n"
-        "mulxq %%rdx, %%r12, %%r10\n"
-        "adoxq %%rax, %%r12\n"
-        "movq %%rbx, %%rax\n"
-        "adcxq %%rbx, %%rax\n"
-        "adoxq %%rax, %%r10\n"
-        /* r = a * a: fold 384 bits */
-        "addq %%r8, %%r11\n"
-        "adcq %%r12, %%rcx\n"
-        "adcq %%r10, %%r9\n"
-        "movl $0x0, %%eax\n"
-        "setc %%al\n"
-        "addq %%r10, %%r11\n"
-        "adcq %%r8, %%rcx\n"
-        "adcq %%r12, %%r9\n"
-        "adcq $0, %%rax\n"
-        "addq %%r10, %%rcx\n"
-        "adcq $0, %%r9\n"
-        "adcq $0, %%rax\n"
-        /* r = a * a: fold 194 bits */
-        "addq %%rax, %%r11\n"
-        "adcq %%rax, %%rcx\n"
-        "adcq $0, %%r9\n"
-        "movq %%r9, 16(%%rdi)\n"
-        /* r = a * a: fold 193 bits */
-        "movl $0x1, %%eax\n"
-        "cmovcq %%rax, %%rbx\n"
-        "addq %%rbx, %%r11\n"
-        "movq %%r11, (%%rdi)\n"
-        "adcq %%rbx, %%rcx\n"
-        "movq %%rcx, 8(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = a * a */
+		"movq (%%rsi), %%rdx\n"
+		"mulxq 8(%%rsi), %%rcx, %%rax\n"
+		"mulxq 16(%%rsi), %%r9, %%r8\n"
+		"addq %%rax, %%r9\n"
+		"adcq $0, %%r8\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"mulxq 16(%%rsi), %%r10, %%rax\n"
+		"addq %%r10, %%r8\n"
+		"adcq $0, %%rax\n"
+		"movq (%%rsi), %%rdx\n"
+		"mulxq %%rdx, %%r11, %%r10\n"
+		"xorl %%ebx, %%ebx\n"
+		"adcxq %%rcx, %%rcx\n"
+		"adoxq %%r10, %%rcx\n"
+		"adcxq %%r9, %%r9\n"
+		"movq 8(%%rsi), %%rdx\n"
+		"mulxq %%rdx, %%r12, %%r10\n"
+		"adoxq %%r12, %%r9\n"
+		"adcxq %%r8, %%r8\n"
+		"adoxq %%r10, %%r8\n"
+		"adcxq %%rax, %%rax\n"
+		"movq 16(%%rsi), %%rdx\n"
+		"mulxq %%rdx, %%r12, %%r10\n"
+		"adoxq %%rax, %%r12\n"
+		"movq %%rbx, %%rax\n"
+		"adcxq %%rbx, %%rax\n"
+		"adoxq %%rax, %%r10\n"
+		/* r = a * a: fold 384 bits */
+		"addq %%r8, %%r11\n"
+		"adcq %%r12, %%rcx\n"
+		"adcq %%r10, %%r9\n"
+		"movl $0x0, %%eax\n"
+		"setc %%al\n"
+		"addq %%r10, %%r11\n"
+		"adcq %%r8, %%rcx\n"
+		"adcq %%r12, %%r9\n"
+		"adcq $0, %%rax\n"
+		"addq %%r10, %%rcx\n"
+		"adcq $0, %%r9\n"
+		"adcq $0, %%rax\n"
+		/* r = a * a: fold 194 bits */
+		"addq %%rax, %%r11\n"
+		"adcq %%rax, %%rcx\n"
+		"adcq $0, %%r9\n"
+		"movq %%r9, 16(%%rdi)\n"
+		/* r = a * a: fold 193 bits */
+		"movl $0x1, %%eax\n"
+		"cmovcq %%rax, %%rbx\n"
+		"addq %%rbx, %%r11\n"
+		"movq %%r11, (%%rdi)\n"
+		"adcq %%rbx, %%rcx\n"
+		"movq %%rcx, 8(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 static void limbsmith_p192_x86_adx_sub(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a, const limbsmith_p192_x86_adx_t *b)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        /* r = a - b */
-        "movq (%%rsi), %%rax\n"
-        "subq (%%rdx), %%rax\n"
-        "movq 8(%%rsi), %%rcx\n"
-        "sbbq 8(%%rdx), %%rcx\n"
-        "movq 16(%%rsi), %%r8\n"
-        "sbbq 16(%%rdx), %%r8\n"
-        "movl $0x0, %%edx\n"
-        "movl $0x1, %%r9d\n"
-        "cmovncq %%rdx, %%r9\n"
-        "subq %%r9, %%rax\n"
-        "sbbq %%r9, %%rcx\n"
-        "sbbq $0, %%r8\n"
-        "movq %%r8, 16(%%rdi)\n"
-        "movl $0x1, %%r8d\n"
-        "cmovcq %%r8, %%rdx\n"
-        "subq %%rdx, %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "sbbq %%rdx, %%rcx\n"
-        "movq %%rcx, 8(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-        : : "rax", "rcx", "r8", "r9", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	register uint64_t rdx __asm__("rdx") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		/* r = a - b */
+		"movq (%%rsi), %%rax\n"
+		"subq (%%rdx), %%rax\n"
+		"movq 8(%%rsi), %%rcx\n"
+		"sbbq 8(%%rdx), %%rcx\n"
+		"movq 16(%%rsi), %%r8\n"
+		"sbbq 16(%%rdx), %%r8\n"
+		"movl $0x0, %%edx\n"
+		"movl $0x1, %%r9d\n"
+		"cmovncq %%rdx, %%r9\n"
+		"subq %%r9, %%rax\n"
+		"sbbq %%r9, %%rcx\n"
+		"sbbq $0, %%r8\n"
+		"movq %%r8, 16(%%rdi)\n"
+		"movl $0x1, %%r8d\n"
+		"cmovcq %%r8, %%rdx\n"
+		"subq %%rdx, %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"sbbq %%rdx, %%rcx\n"
+		"movq %%rcx, 8(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+		: : "rax", "rcx", "r8", "r9", "cc", "memory");
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p192_x86_adx_ladder_step(limbsmith_p192_x86_adx_ladder_t *state, unsigned swap)
 {
-    limbsmith_p192_x86_adx_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-    limbsmith_p192_x86_adx_select(&v0, &state->xr, &state->xq, swap);
-    limbsmith_p192_x86_adx_select(&v1, &state->yr, &state->yq, swap);
-    limbsmith_p192_x86_adx_mul(&v2, &state->yq, &state->yr);
-    limbsmith_p192_x86_adx_mul(&v3, &v0, &state->g);
-    limbsmith_p192_x86_adx_sqr(&v4, &v1);
-    limbsmith_p192_x86_adx_select(&v5, &state->xq, &state->xr, swap);
-    limbsmith_p192_x86_adx_mul(&v6, &v5, &state->g);
-    limbsmith_p192_x86_adx_sub(&v7, &v3, &v2);
-    limbsmith_p192_x86_adx_sub(&v8, &v4, &v7);
-    limbsmith_p192_x86_adx_mul(&v9, &v8, &v2);
-    limbsmith_p192_x86_adx_mul(&v10, &v4, &v6);
-    limbsmith_p192_x86_adx_sqr(&v11, &v7);
-    limbsmith_p192_x86_adx_sub(&v12, &v9, &v10);
-    limbsmith_p192_x86_adx_sub(&v13, &v12, &v11);
-    limbsmith_p192_x86_adx_sub(&state->m, &v8, &v3);
-    limbsmith_p192_x86_adx_mul(&state->xq, &v4, &v2);
-    limbsmith_p192_x86_adx_mul(&state->yq, &v4, &v12);
-    limbsmith_p192_x86_adx_mul(&v17, &state->m, &v13);
-    limbsmith_p192_x86_adx_sqr(&state->g, &v13);
-    limbsmith_p192_x86_adx_sub(&state->xr, &state->xq, &v13);
-    limbsmith_p192_x86_adx_sub(&state->yr, &state->yq, &v17);
+	limbsmith_p192_x86_adx_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	CALL(select, &v0, &state->xr, &state->xq, swap);
+	CALL(select, &v1, &state->yr, &state->yq, swap);
+	CALL(mul, &v2, &state->yq, &state->yr);
+	CALL(mul, &v3, &v0, &state->g);
+	CALL(sqr, &v4, &v1);
+	CALL(select, &v5, &state->xq, &state->xr, swap);
+	CALL(mul, &v6, &v5, &state->g);
+	CALL(sub, &v7, &v3, &v2);
+	CALL(sub, &v8, &v4, &v7);
+	CALL(mul, &v9, &v8, &v2);
+	CALL(mul, &v10, &v4, &v6);
+	CALL(sqr, &v11, &v7);
+	CALL(sub, &v12, &v9, &v10);
+	CALL(sub, &v13, &v12, &v11);
+	CALL(sub, &state->m, &v8, &v3);
+	CALL(mul, &state->xq, &v4, &v2);
+	CALL(mul, &state->yq, &v4, &v12);
+	CALL(mul, &v17, &state->m, &v13);
+	CALL(sqr, &state->g, &v13);
+	CALL(sub, &state->xr, &state->xq, &v13);
+	CALL(sub, &state->yr, &state->yq, &v17);
 }
 
 /* In  a: stored limbs.
@@ -416,34 +398,29 @@ void limbsmith_p192_x86_adx_ladder_step(limbsmith_p192_x86_adx_ladder_t *state, 
 __attribute__((noinline))
 static void limbsmith_p192_x86_adx_copy(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a)
 {
-    register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
-    register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_ASSEMBLY(
-        "movq (%%rsi), %%rax\n"
-        "movq %%rax, (%%rdi)\n"
-        "movq 8(%%rsi), %%rax\n"
-        "movq %%rax, 8(%%rdi)\n"
-        "movq 16(%%rsi), %%rax\n"
-        "movq %%rax, 16(%%rdi)\n"
-        ) : "+r"(rdi), "+r"(rsi)
-        : : "rax", "cc", "memory");
+	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
+	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_ASSEMBLY(
+		"movq (%%rsi), %%rax\n"
+		"movq %%rax, (%%rdi)\n"
+		"movq 8(%%rsi), %%rax\n"
+		"movq %%rax, 8(%%rdi)\n"
+		"movq 16(%%rsi), %%rax\n"
+		"movq %%rax, 16(%%rdi)\n"
+		) : "+r"(rdi), "+r"(rsi)
+		: : "rax", "cc", "memory");
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p192_x86_adx_ladder_leave(const limbsmith_p192_x86_adx_ladder_t *state, limbsmith_p192_x86_adx_t *xq1, limbsmith_p192_x86_adx_t *xr1, limbsmith_p192_x86_adx_t *yq1, limbsmith_p192_x86_adx_t *m1)
 {
-    limbsmith_p192_x86_adx_copy(xq1, &state->xq);
-    limbsmith_p192_x86_adx_copy(xr1, &state->xr);
-    limbsmith_p192_x86_adx_copy(yq1, &state->yq);
-    limbsmith_p192_x86_adx_copy(m1, &state->m);
+	limbsmith_p192_x86_adx_copy(xq1, &state->xq);
+	limbsmith_p192_x86_adx_copy(xr1, &state->xr);
+	limbsmith_p192_x86_adx_copy(yq1, &state->yq);
+	limbsmith_p192_x86_adx_copy(m1, &state->m);
 }
 
+#undef CALL
 #endif

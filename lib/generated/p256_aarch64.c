@@ -5,7 +5,7 @@
  * Plan: 4 unsigned limbs in radix 2^64, in Montgomery's form, comba, montgomery-operand.
  * The limbs start at bits 0, 64, 128, 192.
  * The limbs of an element x hold x 2^256 modulo p.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^64; in all at most
+ * Stored limbs lie in 0..2^64 (4 limbs); in all at most
  * 0xffffffff00000001000000000000000000000000fffffffffffffffffffffffe.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -21,33 +21,35 @@
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p256_aarch64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_p256_aarch64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
 /* Assembly that names its own registers. */
 #define LIMBSMITH_VERBATIM(text) text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
+
+#define CALL(function, ...) limbsmith_p256_aarch64_##function(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -56,143 +58,143 @@ static inline void limbsmith_p256_aarch64_write(uint8_t *out, size_t n, uint64_t
 __attribute__((noinline))
 int limbsmith_p256_aarch64_from_bytes(limbsmith_p256_aarch64_t *r, const uint8_t *a)
 {
-    uint64_t a_words[4] = {limbsmith_p256_aarch64_read(a + 0, 8), limbsmith_p256_aarch64_read(a + 8, 8), limbsmith_p256_aarch64_read(a + 16, 8), limbsmith_p256_aarch64_read(a + 24, 8)};
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a_words;
-    register uint64_t condition __asm__("x17");
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* unpack a */
-        "ldp x2, x3, [x1]\n"
-        "mov x4, #3\n"
-        "umulh x5, x2, x4\n"
-        "mov x6, #0xfffffffbffffffff\n"
-        "mul x7, x2, x6\n"
-        "umulh x8, x2, x6\n"
-        "mov x9, #0xffffffffffffffff\n"
-        "subs xzr, x2, x9\n"
-        "mov x10, #0xffffffff\n"
-        "sbcs xzr, x3, x10\n"
-        "ldp x11, x12, [x1, #16]\n"
-        "sbcs xzr, x11, xzr\n"
-        "mov x13, #0xffffffff00000001\n"
-        "sbcs xzr, x12, x13\n"
-        "cset x14, cc\n"
-        "adds x5, x5, x7\n"
-        "mov x7, #0xfffffffffffffffe\n"
-        "mul x15, x2, x7\n"
-        "umulh x16, x2, x7\n"
-        "adcs x8, x8, x15\n"
-        "mov x15, #0xfffd\n"
-        "movk x15, #0xffff, lsl #16\n"
-        "movk x15, #4, lsl #32\n"
-        "mul x17, x2, x15\n"
-        "umulh x19, x2, x15\n"
-        "adcs x16, x16, x17\n"
-        "mul x2, x2, x4\n"
-        "umulh x17, x3, x4\n"
-        "adc x19, x19, xzr\n"
-        "umulh x20, x3, x6\n"
-        "lsl x21, x2, #32\n"
-        "umulh x22, x3, x7\n"
-        "lsr x23, x2, #32\n"
-        "subs x24, x2, x21\n"
-        "sbc x2, x2, x23\n"
-        "adds x5, x5, x21\n"
-        "adcs x8, x8, x23\n"
-        "adcs x16, x16, x24\n"
-        "adcs x2, x19, x2\n"
-        "cset x19, cs\n"
-        "adds x8, x8, x17\n"
-        "umulh x17, x3, x15\n"
-        "adcs x16, x16, x20\n"
-        "mul x20, x3, x4\n"
-        "adcs x2, x2, x22\n"
-        "mul x21, x3, x6\n"
-        "adc x17, x19, x17\n"
-        "mul x19, x3, x7\n"
-        "adds x5, x5, x20\n"
-        "mul x3, x3, x15\n"
-        "adcs x8, x8, x21\n"
-        "umulh x20, x11, x4\n"
-        "adcs x16, x16, x19\n"
-        "umulh x19, x11, x6\n"
-        "adcs x2, x2, x3\n"
-        "umulh x3, x11, x7\n"
-        "adc x17, x17, xzr\n"
-        "lsl x21, x5, #32\n"
-        "lsr x22, x5, #32\n"
-        "subs x23, x5, x21\n"
-        "sbc x5, x5, x22\n"
-        "adds x8, x8, x21\n"
-        "adcs x16, x16, x22\n"
-        "adcs x2, x2, x23\n"
-        "adcs x5, x17, x5\n"
-        "cset x17, cs\n"
-        "adds x16, x16, x20\n"
-        "umulh x20, x11, x15\n"
-        "adcs x2, x2, x19\n"
-        "mul x19, x11, x4\n"
-        "adcs x3, x5, x3\n"
-        "mul x5, x11, x6\n"
-        "adc x17, x17, x20\n"
-        "mul x20, x11, x7\n"
-        "adds x8, x8, x19\n"
-        "mul x11, x11, x15\n"
-        "adcs x5, x16, x5\n"
-        "umulh x16, x12, x4\n"
-        "adcs x2, x2, x20\n"
-        "umulh x19, x12, x6\n"
-        "adcs x3, x3, x11\n"
-        "umulh x11, x12, x7\n"
-        "adc x17, x17, xzr\n"
-        "lsl x20, x8, #32\n"
-        "lsr x21, x8, #32\n"
-        "subs x22, x8, x20\n"
-        "sbc x8, x8, x21\n"
-        "adds x5, x5, x20\n"
-        "adcs x2, x2, x21\n"
-        "adcs x3, x3, x22\n"
-        "adcs x8, x17, x8\n"
-        "cset x17, cs\n"
-        "adds x2, x2, x16\n"
-        "umulh x16, x12, x15\n"
-        "adcs x3, x3, x19\n"
-        "mul x4, x12, x4\n"
-        "adcs x8, x8, x11\n"
-        "mul x6, x12, x6\n"
-        "adc x11, x17, x16\n"
-        "mul x7, x12, x7\n"
-        "adds x4, x5, x4\n"
-        "mul x5, x12, x15\n"
-        "adcs x1, x2, x6\n"
-        "adcs x2, x3, x7\n"
-        "adcs x3, x8, x5\n"
-        "adc x5, x11, xzr\n"
-        "lsl x6, x4, #32\n"
-        "lsr x7, x4, #32\n"
-        "subs x8, x4, x6\n"
-        "sbc x4, x4, x7\n"
-        "adds x1, x1, x6\n"
-        "adcs x2, x2, x7\n"
-        "adcs x3, x3, x8\n"
-        "adcs x4, x5, x4\n"
-        /* unpack a: subtract a multiple of p */
-        "cset x5, cs\n"
-        "subs x6, x1, x9\n"
-        "sbcs x7, x2, x10\n"
-        "sbcs x8, x3, xzr\n"
-        "sbcs x9, x4, x13\n"
-        "sbcs xzr, x5, xzr\n"
-        "csel x1, x6, x1, cs\n"
-        "csel x2, x7, x2, cs\n"
-        "stp x1, x2, [x0]\n"
-        "csel x1, x8, x3, cs\n"
-        "csel x2, x9, x4, cs\n"
-        "stp x1, x2, [x0, #16]\n"
-        "mov x17, x14\n"
-        ) : "+r"(x0), "+r"(x1), "=&r"(condition)
-        : : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x19", "x20", "x21", "x22", "x23", "x24", "cc", "memory");
-    return (int)((unsigned)condition ^ 0x1u);
+	uint64_t a_words[4] = {limbsmith_p256_aarch64_read(a + 0, 8), limbsmith_p256_aarch64_read(a + 8, 8), limbsmith_p256_aarch64_read(a + 16, 8), limbsmith_p256_aarch64_read(a + 24, 8)};
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a_words;
+	register uint64_t condition __asm__("x17");
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* unpack a */
+		"ldp x2, x3, [x1]\n"
+		"mov x4, #3\n"
+		"umulh x5, x2, x4\n"
+		"mov x6, #0xfffffffbffffffff\n"
+		"mul x7, x2, x6\n"
+		"umulh x8, x2, x6\n"
+		"mov x9, #0xffffffffffffffff\n"
+		"subs xzr, x2, x9\n"
+		"mov x10, #0xffffffff\n"
+		"sbcs xzr, x3, x10\n"
+		"ldp x11, x12, [x1, #16]\n"
+		"sbcs xzr, x11, xzr\n"
+		"mov x13, #0xffffffff00000001\n"
+		"sbcs xzr, x12, x13\n"
+		"cset x14, cc\n"
+		"adds x5, x5, x7\n"
+		"mov x7, #0xfffffffffffffffe\n"
+		"mul x15, x2, x7\n"
+		"umulh x16, x2, x7\n"
+		"adcs x8, x8, x15\n"
+		"mov x15, #0xfffd\n"
+		"movk x15, #0xffff, lsl #16\n"
+		"movk x15, #4, lsl #32\n"
+		"mul x17, x2, x15\n"
+		"umulh x19, x2, x15\n"
+		"adcs x16, x16, x17\n"
+		"mul x2, x2, x4\n"
+		"umulh x17, x3, x4\n"
+		"adc x19, x19, xzr\n"
+		"umulh x20, x3, x6\n"
+		"lsl x21, x2, #32\n"
+		"umulh x22, x3, x7\n"
+		"lsr x23, x2, #32\n"
+		"subs x24, x2, x21\n"
+		"sbc x2, x2, x23\n"
+		"adds x5, x5, x21\n"
+		"adcs x8, x8, x23\n"
+		"adcs x16, x16, x24\n"
+		"adcs x2, x19, x2\n"
+		"cset x19, cs\n"
+		"adds x8, x8, x17\n"
+		"umulh x17, x3, x15\n"
+		"adcs x16, x16, x20\n"
+		"mul x20, x3, x4\n"
+		"adcs x2, x2, x22\n"
+		"mul x21, x3, x6\n"
+		"adc x17, x19, x17\n"
+		"mul x19, x3, x7\n"
+		"adds x5, x5, x20\n"
+		"mul x3, x3, x15\n"
+		"adcs x8, x8, x21\n"
+		"umulh x20, x11, x4\n"
+		"adcs x16, x16, x19\n"
+		"umulh x19, x11, x6\n"
+		"adcs x2, x2, x3\n"
+		"umulh x3, x11, x7\n"
+		"adc x17, x17, xzr\n"
+		"lsl x21, x5, #32\n"
+		"lsr x22, x5, #32\n"
+		"subs x23, x5, x21\n"
+		"sbc x5, x5, x22\n"
+		"adds x8, x8, x21\n"
+		"adcs x16, x16, x22\n"
+		"adcs x2, x2, x23\n"
+		"adcs x5, x17, x5\n"
+		"cset x17, cs\n"
+		"adds x16, x16, x20\n"
+		"umulh x20, x11, x15\n"
+		"adcs x2, x2, x19\n"
+		"mul x19, x11, x4\n"
+		"adcs x3, x5, x3\n"
+		"mul x5, x11, x6\n"
+		"adc x17, x17, x20\n"
+		"mul x20, x11, x7\n"
+		"adds x8, x8, x19\n"
+		"mul x11, x11, x15\n"
+		"adcs x5, x16, x5\n"
+		"umulh x16, x12, x4\n"
+		"adcs x2, x2, x20\n"
+		"umulh x19, x12, x6\n"
+		"adcs x3, x3, x11\n"
+		"umulh x11, x12, x7\n"
+		"adc x17, x17, xzr\n"
+		"lsl x20, x8, #32\n"
+		"lsr x21, x8, #32\n"
+		"subs x22, x8, x20\n"
+		"sbc x8, x8, x21\n"
+		"adds x5, x5, x20\n"
+		"adcs x2, x2, x21\n"
+		"adcs x3, x3, x22\n"
+		"adcs x8, x17, x8\n"
+		"cset x17, cs\n"
+		"adds x2, x2, x16\n"
+		"umulh x16, x12, x15\n"
+		"adcs x3, x3, x19\n"
+		"mul x4, x12, x4\n"
+		"adcs x8, x8, x11\n"
+		"mul x6, x12, x6\n"
+		"adc x11, x17, x16\n"
+		"mul x7, x12, x7\n"
+		"adds x4, x5, x4\n"
+		"mul x5, x12, x15\n"
+		"adcs x1, x2, x6\n"
+		"adcs x2, x3, x7\n"
+		"adcs x3, x8, x5\n"
+		"adc x5, x11, xzr\n"
+		"lsl x6, x4, #32\n"
+		"lsr x7, x4, #32\n"
+		"subs x8, x4, x6\n"
+		"sbc x4, x4, x7\n"
+		"adds x1, x1, x6\n"
+		"adcs x2, x2, x7\n"
+		"adcs x3, x3, x8\n"
+		"adcs x4, x5, x4\n"
+		/* unpack a: subtract a multiple of p */
+		"cset x5, cs\n"
+		"subs x6, x1, x9\n"
+		"sbcs x7, x2, x10\n"
+		"sbcs x8, x3, xzr\n"
+		"sbcs x9, x4, x13\n"
+		"sbcs xzr, x5, xzr\n"
+		"csel x1, x6, x1, cs\n"
+		"csel x2, x7, x2, cs\n"
+		"stp x1, x2, [x0]\n"
+		"csel x1, x8, x3, cs\n"
+		"csel x2, x9, x4, cs\n"
+		"stp x1, x2, [x0, #16]\n"
+		"mov x17, x14\n"
+		) : "+r"(x0), "+r"(x1), "=&r"(condition)
+		: : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x19", "x20", "x21", "x22", "x23", "x24", "cc", "memory");
+	return (int)((unsigned)condition ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -201,287 +203,277 @@ int limbsmith_p256_aarch64_from_bytes(limbsmith_p256_aarch64_t *r, const uint8_t
 __attribute__((noinline))
 void limbsmith_p256_aarch64_to_bytes(uint8_t *r, const limbsmith_p256_aarch64_t *a)
 {
-    uint64_t r_words[4] = {0};
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r_words;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* bring a below p */
-        "ldp x2, x3, [x1]\n"
-        "lsl x4, x2, #32\n"
-        "lsr x5, x2, #32\n"
-        "subs x6, x2, x4\n"
-        "sbc x2, x2, x5\n"
-        "adds x3, x3, x4\n"
-        "ldp x4, x7, [x1, #16]\n"
-        "adcs x4, x4, x5\n"
-        "adcs x5, x7, x6\n"
-        "adc x1, x2, xzr\n"
-        "lsl x2, x3, #32\n"
-        "lsr x6, x3, #32\n"
-        "subs x7, x3, x2\n"
-        "sbc x3, x3, x6\n"
-        "adds x2, x4, x2\n"
-        "adcs x4, x5, x6\n"
-        "adcs x1, x1, x7\n"
-        "adc x3, x3, xzr\n"
-        "lsl x5, x2, #32\n"
-        "lsr x6, x2, #32\n"
-        "subs x7, x2, x5\n"
-        "sbc x2, x2, x6\n"
-        "adds x4, x4, x5\n"
-        "adcs x1, x1, x6\n"
-        "adcs x3, x3, x7\n"
-        "adc x2, x2, xzr\n"
-        "lsl x5, x4, #32\n"
-        "lsr x6, x4, #32\n"
-        "subs x7, x4, x5\n"
-        "sbc x4, x4, x6\n"
-        "adds x1, x1, x5\n"
-        "adcs x3, x3, x6\n"
-        "adcs x2, x2, x7\n"
-        "adc x4, x4, xzr\n"
-        "mov x5, #0xffffffffffffffff\n"
-        "subs x5, x1, x5\n"
-        "mov x6, #0xffffffff\n"
-        "sbcs x6, x3, x6\n"
-        "sbcs x7, x2, xzr\n"
-        "mov x8, #0xffffffff00000001\n"
-        "sbcs x8, x4, x8\n"
-        "csel x1, x5, x1, cs\n"
-        "csel x3, x6, x3, cs\n"
-        "stp x1, x3, [x0]\n"
-        "csel x1, x7, x2, cs\n"
-        "csel x2, x8, x4, cs\n"
-        "stp x1, x2, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
-    limbsmith_p256_aarch64_write(r + 0, 8, r_words[0]);
-    limbsmith_p256_aarch64_write(r + 8, 8, r_words[1]);
-    limbsmith_p256_aarch64_write(r + 16, 8, r_words[2]);
-    limbsmith_p256_aarch64_write(r + 24, 8, r_words[3]);
+	uint64_t r_words[4] = {0};
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r_words;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* bring a below p */
+		"ldp x2, x3, [x1]\n"
+		"lsl x4, x2, #32\n"
+		"lsr x5, x2, #32\n"
+		"subs x6, x2, x4\n"
+		"sbc x2, x2, x5\n"
+		"adds x3, x3, x4\n"
+		"ldp x4, x7, [x1, #16]\n"
+		"adcs x4, x4, x5\n"
+		"adcs x5, x7, x6\n"
+		"adc x1, x2, xzr\n"
+		"lsl x2, x3, #32\n"
+		"lsr x6, x3, #32\n"
+		"subs x7, x3, x2\n"
+		"sbc x3, x3, x6\n"
+		"adds x2, x4, x2\n"
+		"adcs x4, x5, x6\n"
+		"adcs x1, x1, x7\n"
+		"adc x3, x3, xzr\n"
+		"lsl x5, x2, #32\n"
+		"lsr x6, x2, #32\n"
+		"subs x7, x2, x5\n"
+		"sbc x2, x2, x6\n"
+		"adds x4, x4, x5\n"
+		"adcs x1, x1, x6\n"
+		"adcs x3, x3, x7\n"
+		"adc x2, x2, xzr\n"
+		"lsl x5, x4, #32\n"
+		"lsr x6, x4, #32\n"
+		"subs x7, x4, x5\n"
+		"sbc x4, x4, x6\n"
+		"adds x1, x1, x5\n"
+		"adcs x3, x3, x6\n"
+		"adcs x2, x2, x7\n"
+		"adc x4, x4, xzr\n"
+		"mov x5, #0xffffffffffffffff\n"
+		"subs x5, x1, x5\n"
+		"mov x6, #0xffffffff\n"
+		"sbcs x6, x3, x6\n"
+		"sbcs x7, x2, xzr\n"
+		"mov x8, #0xffffffff00000001\n"
+		"sbcs x8, x4, x8\n"
+		"csel x1, x5, x1, cs\n"
+		"csel x3, x6, x3, cs\n"
+		"stp x1, x3, [x0]\n"
+		"csel x1, x7, x2, cs\n"
+		"csel x2, x8, x4, cs\n"
+		"stp x1, x2, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
+	limbsmith_p256_aarch64_write(r + 0, 8, r_words[0]);
+	limbsmith_p256_aarch64_write(r + 8, 8, r_words[1]);
+	limbsmith_p256_aarch64_write(r + 16, 8, r_words[2]);
+	limbsmith_p256_aarch64_write(r + 24, 8, r_words[3]);
 }
 
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((noinline))
 void limbsmith_p256_aarch64_ladder_enter(limbsmith_p256_aarch64_ladder_t *state, const limbsmith_p256_aarch64_t *xr0, const limbsmith_p256_aarch64_t *yq0, const limbsmith_p256_aarch64_t *yr0, const limbsmith_p256_aarch64_t *g0)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)xr0;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)yq0;
-    register uint64_t x3 __asm__("x3") = (uintptr_t)yr0;
-    register uint64_t x4 __asm__("x4") = (uintptr_t)g0;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "ldr x5, [x1]\n"
-        "ldr x6, [x1, #8]\n"
-        "ldr x7, [x1, #16]\n"
-        "ldr x8, [x1, #24]\n"
-        "ldr x1, [x2]\n"
-        "ldr x9, [x2, #8]\n"
-        "ldr x10, [x2, #16]\n"
-        "ldr x11, [x2, #24]\n"
-        "ldr x2, [x3]\n"
-        "ldr x12, [x3, #8]\n"
-        "ldr x13, [x3, #16]\n"
-        "ldr x14, [x3, #24]\n"
-        "ldr x3, [x4]\n"
-        "ldr x15, [x4, #8]\n"
-        "stp x5, x6, [x0, #32]\n"
-        "stp x1, x9, [x0, #64]\n"
-        "stp x2, x12, [x0, #96]\n"
-        "stp x3, x15, [x0, #128]\n"
-        "ldr x1, [x4, #16]\n"
-        "ldr x2, [x4, #24]\n"
-        "stp xzr, xzr, [x0]\n"
-        "stp xzr, xzr, [x0, #16]\n"
-        "stp x7, x8, [x0, #48]\n"
-        "stp x10, x11, [x0, #80]\n"
-        "stp x13, x14, [x0, #112]\n"
-        "stp x1, x2, [x0, #144]\n"
-        "stp xzr, xzr, [x0, #160]\n"
-        "stp xzr, xzr, [x0, #176]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3), "+r"(x4)
-        : : "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)xr0;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)yq0;
+	register uint64_t x3 __asm__("x3") = (uintptr_t)yr0;
+	register uint64_t x4 __asm__("x4") = (uintptr_t)g0;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"ldr x5, [x1]\n"
+		"ldr x6, [x1, #8]\n"
+		"ldr x7, [x1, #16]\n"
+		"ldr x8, [x1, #24]\n"
+		"ldr x1, [x2]\n"
+		"ldr x9, [x2, #8]\n"
+		"ldr x10, [x2, #16]\n"
+		"ldr x11, [x2, #24]\n"
+		"ldr x2, [x3]\n"
+		"ldr x12, [x3, #8]\n"
+		"ldr x13, [x3, #16]\n"
+		"ldr x14, [x3, #24]\n"
+		"ldr x3, [x4]\n"
+		"ldr x15, [x4, #8]\n"
+		"stp x5, x6, [x0, #32]\n"
+		"stp x1, x9, [x0, #64]\n"
+		"stp x2, x12, [x0, #96]\n"
+		"stp x3, x15, [x0, #128]\n"
+		"ldr x1, [x4, #16]\n"
+		"ldr x2, [x4, #24]\n"
+		"stp xzr, xzr, [x0]\n"
+		"stp xzr, xzr, [x0, #16]\n"
+		"stp x7, x8, [x0, #48]\n"
+		"stp x10, x11, [x0, #80]\n"
+		"stp x13, x14, [x0, #112]\n"
+		"stp x1, x2, [x0, #144]\n"
+		"stp xzr, xzr, [x0, #160]\n"
+		"stp xzr, xzr, [x0, #176]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3), "+r"(x4)
+		: : "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 static void limbsmith_p256_aarch64_select(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a, const limbsmith_p256_aarch64_t *b, unsigned lanes)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)b;
-    register uint64_t x3 __asm__("x3") = lanes & 1u;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = select(lanes, a, b) */
-        "ldp x4, x5, [x1]\n"
-        "ldp x6, x7, [x2]\n"
-        "cmp xzr, x3\n"
-        "csel x4, x4, x6, cs\n"
-        "csel x5, x5, x7, cs\n"
-        "stp x4, x5, [x0]\n"
-        "ldp x4, x5, [x1, #16]\n"
-        "ldp x6, x7, [x2, #16]\n"
-        "csel x4, x4, x6, cs\n"
-        "csel x3, x5, x7, cs\n"
-        "stp x4, x3, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3)
-        : : "x4", "x5", "x6", "x7", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)b;
+	register uint64_t x3 __asm__("x3") = lanes & 1u;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = select(lanes, a, b) */
+		"ldp x4, x5, [x1]\n"
+		"ldp x6, x7, [x2]\n"
+		"cmp xzr, x3\n"
+		"csel x4, x4, x6, cs\n"
+		"csel x5, x5, x7, cs\n"
+		"stp x4, x5, [x0]\n"
+		"ldp x4, x5, [x1, #16]\n"
+		"ldp x6, x7, [x2, #16]\n"
+		"csel x4, x4, x6, cs\n"
+		"csel x3, x5, x7, cs\n"
+		"stp x4, x3, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3)
+		: : "x4", "x5", "x6", "x7", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 static void limbsmith_p256_aarch64_mul(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a, const limbsmith_p256_aarch64_t *b)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = a * b */
-        "ldp x3, x4, [x1]\n"
-        "ldp x5, x6, [x2]\n"
-        "umulh x7, x3, x5\n"
-        "mul x8, x3, x6\n"
-        "umulh x9, x3, x6\n"
-        "adds x7, x7, x8\n"
-        "mul x8, x4, x5\n"
-        "umulh x10, x4, x5\n"
-        "adc x9, x9, xzr\n"
-        "ldp x11, x12, [x2, #16]\n"
-        "mul x13, x3, x11\n"
-        "adds x7, x7, x8\n"
-        "umulh x8, x3, x11\n"
-        "adcs x9, x9, x10\n"
-        "mul x10, x4, x6\n"
-        "cset x14, cs\n"
-        "adds x9, x9, x13\n"
-        "umulh x13, x4, x6\n"
-        "adcs x8, x14, x8\n"
-        "ldp x14, x15, [x1, #16]\n"
-        "mul x16, x14, x5\n"
-        "cset x17, cs\n"
-        "adds x9, x9, x10\n"
-        "umulh x10, x14, x5\n"
-        "adcs x8, x8, x13\n"
-        "mul x13, x3, x12\n"
-        "adc x17, x17, xzr\n"
-        "adds x9, x9, x16\n"
-        "umulh x16, x3, x12\n"
-        "adcs x8, x8, x10\n"
-        "mul x10, x4, x11\n"
-        "adc x17, x17, xzr\n"
-        "adds x8, x8, x13\n"
-        "umulh x13, x4, x11\n"
-        "adc x16, x17, x16\n"
-        "mul x17, x14, x6\n"
-        "adds x8, x8, x10\n"
-        "umulh x10, x14, x6\n"
-        "adcs x13, x16, x13\n"
-        "mul x16, x15, x5\n"
-        "cset x19, cs\n"
-        "adds x8, x8, x17\n"
-        "umulh x17, x15, x5\n"
-        "adcs x10, x13, x10\n"
-        "mul x13, x4, x12\n"
-        "adc x19, x19, xzr\n"
-        "adds x8, x8, x16\n"
-        "umulh x4, x4, x12\n"
-        "adcs x10, x10, x17\n"
-        "mul x16, x14, x11\n"
-        "adc x17, x19, xzr\n"
-        "adds x10, x10, x13\n"
-        "umulh x13, x14, x11\n"
-        "adc x4, x17, x4\n"
-        "mul x17, x15, x6\n"
-        "adds x10, x10, x16\n"
-        "umulh x6, x15, x6\n"
-        "adcs x4, x4, x13\n"
-        "mul x13, x14, x12\n"
-        "cset x16, cs\n"
-        "adds x10, x10, x17\n"
-        "umulh x14, x14, x12\n"
-        "adcs x4, x4, x6\n"
-        "mul x6, x15, x11\n"
-        "adc x16, x16, xzr\n"
-        "adds x4, x4, x13\n"
-        "mul x3, x3, x5\n"
-        "adc x5, x16, x14\n"
-        "umulh x11, x15, x11\n"
-        "adds x4, x4, x6\n"
-        "mul x6, x15, x12\n"
-        "adcs x5, x5, x11\n"
-        "umulh x11, x15, x12\n"
-        "cset x1, cs\n"
-        "adds x2, x5, x6\n"
-        "adc x1, x1, x11\n"
-        "lsl x5, x3, #32\n"
-        "lsr x6, x3, #32\n"
-        "subs x11, x3, x5\n"
-        "sbc x3, x3, x6\n"
-        "adds x5, x7, x5\n"
-        "adcs x6, x9, x6\n"
-        "adcs x7, x8, x11\n"
-        "adc x3, x3, xzr\n"
-        "lsl x8, x5, #32\n"
-        "lsr x9, x5, #32\n"
-        "subs x11, x5, x8\n"
-        "sbc x5, x5, x9\n"
-        "adds x6, x6, x8\n"
-        "adcs x7, x7, x9\n"
-        "adcs x3, x3, x11\n"
-        "adc x5, x5, xzr\n"
-        "lsl x8, x6, #32\n"
-        "lsr x9, x6, #32\n"
-        "subs x11, x6, x8\n"
-        "sbc x6, x6, x9\n"
-        "adds x7, x7, x8\n"
-        "adcs x3, x3, x9\n"
-        "adcs x5, x5, x11\n"
-        "adc x6, x6, xzr\n"
-        "subs x7, xzr, x7\n"
-        "cset x8, cc\n"
-        "cmp x8, #1\n"
-        "adcs x3, x10, x3\n"
-        "adcs x4, x4, x5\n"
-        "adcs x2, x2, x6\n"
-        "adc x1, x1, xzr\n"
-        "lsl x5, x7, #32\n"
-        "lsr x6, x7, #32\n"
-        "subs x8, x7, x5\n"
-        "sbc x7, x7, x6\n"
-        "subs x3, x3, x5\n"
-        "sbcs x4, x4, x6\n"
-        "sbcs x2, x2, x8\n"
-        "sbcs x1, x1, x7\n"
-        "csinv x5, xzr, xzr, cs\n"
-        "mov x6, #0xffffffff\n"
-        "csel x6, xzr, x6, cs\n"
-        "mov x7, #0xffffffff00000001\n"
-        "csel x7, xzr, x7, cs\n"
-        "adds x3, x3, x5\n"
-        "adcs x4, x4, x6\n"
-        "stp x3, x4, [x0]\n"
-        "adcs x2, x2, xzr\n"
-        "adc x1, x1, x7\n"
-        "stp x2, x1, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2)
-        : : "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = a * b */
+		"ldp x3, x4, [x1]\n"
+		"ldp x5, x6, [x2]\n"
+		"umulh x7, x3, x5\n"
+		"mul x8, x3, x6\n"
+		"umulh x9, x3, x6\n"
+		"adds x7, x7, x8\n"
+		"mul x8, x4, x5\n"
+		"umulh x10, x4, x5\n"
+		"adc x9, x9, xzr\n"
+		"ldp x11, x12, [x2, #16]\n"
+		"mul x13, x3, x11\n"
+		"adds x7, x7, x8\n"
+		"umulh x8, x3, x11\n"
+		"adcs x9, x9, x10\n"
+		"mul x10, x4, x6\n"
+		"cset x14, cs\n"
+		"adds x9, x9, x13\n"
+		"umulh x13, x4, x6\n"
+		"adcs x8, x14, x8\n"
+		"ldp x14, x15, [x1, #16]\n"
+		"mul x16, x14, x5\n"
+		"cset x17, cs\n"
+		"adds x9, x9, x10\n"
+		"umulh x10, x14, x5\n"
+		"adcs x8, x8, x13\n"
+		"mul x13, x3, x12\n"
+		"adc x17, x17, xzr\n"
+		"adds x9, x9, x16\n"
+		"umulh x16, x3, x12\n"
+		"adcs x8, x8, x10\n"
+		"mul x10, x4, x11\n"
+		"adc x17, x17, xzr\n"
+		"adds x8, x8, x13\n"
+		"umulh x13, x4, x11\n"
+		"adc x16, x17, x16\n"
+		"mul x17, x14, x6\n"
+		"adds x8, x8, x10\n"
+		"umulh x10, x14, x6\n"
+		"adcs x13, x16, x13\n"
+		"mul x16, x15, x5\n"
+		"cset x19, cs\n"
+		"adds x8, x8, x17\n"
+		"umulh x17, x15, x5\n"
+		"adcs x10, x13, x10\n"
+		"mul x13, x4, x12\n"
+		"adc x19, x19, xzr\n"
+		"adds x8, x8, x16\n"
+		"umulh x4, x4, x12\n"
+		"adcs x10, x10, x17\n"
+		"mul x16, x14, x11\n"
+		"adc x17, x19, xzr\n"
+		"adds x10, x10, x13\n"
+		"umulh x13, x14, x11\n"
+		"adc x4, x17, x4\n"
+		"mul x17, x15, x6\n"
+		"adds x10, x10, x16\n"
+		"umulh x6, x15, x6\n"
+		"adcs x4, x4, x13\n"
+		"mul x13, x14, x12\n"
+		"cset x16, cs\n"
+		"adds x10, x10, x17\n"
+		"umulh x14, x14, x12\n"
+		"adcs x4, x4, x6\n"
+		"mul x6, x15, x11\n"
+		"adc x16, x16, xzr\n"
+		"adds x4, x4, x13\n"
+		"mul x3, x3, x5\n"
+		"adc x5, x16, x14\n"
+		"umulh x11, x15, x11\n"
+		"adds x4, x4, x6\n"
+		"mul x6, x15, x12\n"
+		"adcs x5, x5, x11\n"
+		"umulh x11, x15, x12\n"
+		"cset x1, cs\n"
+		"adds x2, x5, x6\n"
+		"adc x1, x1, x11\n"
+		"lsl x5, x3, #32\n"
+		"lsr x6, x3, #32\n"
+		"subs x11, x3, x5\n"
+		"sbc x3, x3, x6\n"
+		"adds x5, x7, x5\n"
+		"adcs x6, x9, x6\n"
+		"adcs x7, x8, x11\n"
+		"adc x3, x3, xzr\n"
+		"lsl x8, x5, #32\n"
+		"lsr x9, x5, #32\n"
+		"subs x11, x5, x8\n"
+		"sbc x5, x5, x9\n"
+		"adds x6, x6, x8\n"
+		"adcs x7, x7, x9\n"
+		"adcs x3, x3, x11\n"
+		"adc x5, x5, xzr\n"
+		"lsl x8, x6, #32\n"
+		"lsr x9, x6, #32\n"
+		"subs x11, x6, x8\n"
+		"sbc x6, x6, x9\n"
+		"adds x7, x7, x8\n"
+		"adcs x3, x3, x9\n"
+		"adcs x5, x5, x11\n"
+		"adc x6, x6, xzr\n"
+		"subs x7, xzr, x7\n"
+		"cset x8, cc\n"
+		"cmp x8, #1\n"
+		"adcs x3, x10, x3\n"
+		"adcs x4, x4, x5\n"
+		"adcs x2, x2, x6\n"
+		"adc x1, x1, xzr\n"
+		"lsl x5, x7, #32\n"
+		"lsr x6, x7, #32\n"
+		"subs x8, x7, x5\n"
+		"sbc x7, x7, x6\n"
+		"subs x3, x3, x5\n"
+		"sbcs x4, x4, x6\n"
+		"sbcs x2, x2, x8\n"
+		"sbcs x1, x1, x7\n"
+		"csinv x5, xzr, xzr, cs\n"
+		"mov x6, #0xffffffff\n"
+		"csel x6, xzr, x6, cs\n"
+		"mov x7, #0xffffffff00000001\n"
+		"csel x7, xzr, x7, cs\n"
+		"adds x3, x3, x5\n"
+		"adcs x4, x4, x6\n"
+		"stp x3, x4, [x0]\n"
+		"adcs x2, x2, xzr\n"
+		"adc x1, x1, x7\n"
+		"stp x2, x1, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2)
+		: : "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x19", "cc", "memory");
 }
 
 /* In  a: stored limbs.
@@ -490,183 +482,173 @@ static void limbsmith_p256_aarch64_mul(limbsmith_p256_aarch64_t *r, const limbsm
 __attribute__((noinline))
 static void limbsmith_p256_aarch64_sqr(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = a * a */
-        "ldp x2, x3, [x1]\n"
-        "umulh x4, x2, x3\n"
-        "ldp x5, x6, [x1, #16]\n"
-        "mul x7, x2, x5\n"
-        "umulh x8, x2, x5\n"
-        "adds x4, x4, x7\n"
-        "mul x7, x2, x6\n"
-        "umulh x9, x2, x6\n"
-        "adc x8, x8, xzr\n"
-        "mul x10, x3, x5\n"
-        "adds x7, x8, x7\n"
-        "umulh x8, x3, x5\n"
-        "adc x9, x9, xzr\n"
-        "mul x11, x3, x6\n"
-        "adds x7, x7, x10\n"
-        "umulh x10, x3, x6\n"
-        "adcs x8, x9, x8\n"
-        "mul x9, x5, x6\n"
-        "cset x12, cs\n"
-        "adds x8, x8, x11\n"
-        "umulh x11, x5, x6\n"
-        "adc x10, x12, x10\n"
-        "mul x12, x2, x3\n"
-        "adds x9, x10, x9\n"
-        "umulh x10, x2, x2\n"
-        "adc x11, x11, xzr\n"
-        "mul x13, x3, x3\n"
-        "adds x12, x12, x12\n"
-        "umulh x3, x3, x3\n"
-        "adcs x4, x4, x4\n"
-        "adcs x7, x7, x7\n"
-        "adcs x8, x8, x8\n"
-        "adcs x9, x9, x9\n"
-        "adcs x11, x11, x11\n"
-        "cset x14, cs\n"
-        "adds x10, x12, x10\n"
-        "mul x12, x5, x5\n"
-        "adcs x4, x4, x13\n"
-        "umulh x5, x5, x5\n"
-        "adcs x3, x7, x3\n"
-        "mul x7, x6, x6\n"
-        "adcs x8, x8, x12\n"
-        "umulh x6, x6, x6\n"
-        "adcs x5, x9, x5\n"
-        "mul x2, x2, x2\n"
-        "adcs x1, x11, x7\n"
-        "adc x6, x14, x6\n"
-        "lsl x7, x2, #32\n"
-        "lsr x9, x2, #32\n"
-        "subs x11, x2, x7\n"
-        "sbc x2, x2, x9\n"
-        "adds x7, x10, x7\n"
-        "adcs x4, x4, x9\n"
-        "adcs x3, x3, x11\n"
-        "adc x2, x2, xzr\n"
-        "lsl x9, x7, #32\n"
-        "lsr x10, x7, #32\n"
-        "subs x11, x7, x9\n"
-        "sbc x7, x7, x10\n"
-        "adds x4, x4, x9\n"
-        "adcs x3, x3, x10\n"
-        "adcs x2, x2, x11\n"
-        "adc x7, x7, xzr\n"
-        "lsl x9, x4, #32\n"
-        "lsr x10, x4, #32\n"
-        "subs x11, x4, x9\n"
-        "sbc x4, x4, x10\n"
-        "adds x3, x3, x9\n"
-        "adcs x2, x2, x10\n"
-        "adcs x7, x7, x11\n"
-        "adc x4, x4, xzr\n"
-        "subs x3, xzr, x3\n"
-        "cset x9, cc\n"
-        "cmp x9, #1\n"
-        "adcs x2, x8, x2\n"
-        "adcs x5, x5, x7\n"
-        "adcs x1, x1, x4\n"
-        "adc x4, x6, xzr\n"
-        "lsl x6, x3, #32\n"
-        "lsr x7, x3, #32\n"
-        "subs x8, x3, x6\n"
-        "sbc x3, x3, x7\n"
-        "subs x2, x2, x6\n"
-        "sbcs x5, x5, x7\n"
-        "sbcs x1, x1, x8\n"
-        "sbcs x3, x4, x3\n"
-        "csinv x4, xzr, xzr, cs\n"
-        "mov x6, #0xffffffff\n"
-        "csel x6, xzr, x6, cs\n"
-        "mov x7, #0xffffffff00000001\n"
-        "csel x7, xzr, x7, cs\n"
-        "adds x2, x2, x4\n"
-        "adcs x4, x5, x6\n"
-        "stp x2, x4, [x0]\n"
-        "adcs x1, x1, xzr\n"
-        "adc x2, x3, x7\n"
-        "stp x1, x2, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = a * a */
+		"ldp x2, x3, [x1]\n"
+		"umulh x4, x2, x3\n"
+		"ldp x5, x6, [x1, #16]\n"
+		"mul x7, x2, x5\n"
+		"umulh x8, x2, x5\n"
+		"adds x4, x4, x7\n"
+		"mul x7, x2, x6\n"
+		"umulh x9, x2, x6\n"
+		"adc x8, x8, xzr\n"
+		"mul x10, x3, x5\n"
+		"adds x7, x8, x7\n"
+		"umulh x8, x3, x5\n"
+		"adc x9, x9, xzr\n"
+		"mul x11, x3, x6\n"
+		"adds x7, x7, x10\n"
+		"umulh x10, x3, x6\n"
+		"adcs x8, x9, x8\n"
+		"mul x9, x5, x6\n"
+		"cset x12, cs\n"
+		"adds x8, x8, x11\n"
+		"umulh x11, x5, x6\n"
+		"adc x10, x12, x10\n"
+		"mul x12, x2, x3\n"
+		"adds x9, x10, x9\n"
+		"umulh x10, x2, x2\n"
+		"adc x11, x11, xzr\n"
+		"mul x13, x3, x3\n"
+		"adds x12, x12, x12\n"
+		"umulh x3, x3, x3\n"
+		"adcs x4, x4, x4\n"
+		"adcs x7, x7, x7\n"
+		"adcs x8, x8, x8\n"
+		"adcs x9, x9, x9\n"
+		"adcs x11, x11, x11\n"
+		"cset x14, cs\n"
+		"adds x10, x12, x10\n"
+		"mul x12, x5, x5\n"
+		"adcs x4, x4, x13\n"
+		"umulh x5, x5, x5\n"
+		"adcs x3, x7, x3\n"
+		"mul x7, x6, x6\n"
+		"adcs x8, x8, x12\n"
+		"umulh x6, x6, x6\n"
+		"adcs x5, x9, x5\n"
+		"mul x2, x2, x2\n"
+		"adcs x1, x11, x7\n"
+		"adc x6, x14, x6\n"
+		"lsl x7, x2, #32\n"
+		"lsr x9, x2, #32\n"
+		"subs x11, x2, x7\n"
+		"sbc x2, x2, x9\n"
+		"adds x7, x10, x7\n"
+		"adcs x4, x4, x9\n"
+		"adcs x3, x3, x11\n"
+		"adc x2, x2, xzr\n"
+		"lsl x9, x7, #32\n"
+		"lsr x10, x7, #32\n"
+		"subs x11, x7, x9\n"
+		"sbc x7, x7, x10\n"
+		"adds x4, x4, x9\n"
+		"adcs x3, x3, x10\n"
+		"adcs x2, x2, x11\n"
+		"adc x7, x7, xzr\n"
+		"lsl x9, x4, #32\n"
+		"lsr x10, x4, #32\n"
+		"subs x11, x4, x9\n"
+		"sbc x4, x4, x10\n"
+		"adds x3, x3, x9\n"
+		"adcs x2, x2, x10\n"
+		"adcs x7, x7, x11\n"
+		"adc x4, x4, xzr\n"
+		"subs x3, xzr, x3\n"
+		"cset x9, cc\n"
+		"cmp x9, #1\n"
+		"adcs x2, x8, x2\n"
+		"adcs x5, x5, x7\n"
+		"adcs x1, x1, x4\n"
+		"adc x4, x6, xzr\n"
+		"lsl x6, x3, #32\n"
+		"lsr x7, x3, #32\n"
+		"subs x8, x3, x6\n"
+		"sbc x3, x3, x7\n"
+		"subs x2, x2, x6\n"
+		"sbcs x5, x5, x7\n"
+		"sbcs x1, x1, x8\n"
+		"sbcs x3, x4, x3\n"
+		"csinv x4, xzr, xzr, cs\n"
+		"mov x6, #0xffffffff\n"
+		"csel x6, xzr, x6, cs\n"
+		"mov x7, #0xffffffff00000001\n"
+		"csel x7, xzr, x7, cs\n"
+		"adds x2, x2, x4\n"
+		"adcs x4, x5, x6\n"
+		"stp x2, x4, [x0]\n"
+		"adcs x1, x1, xzr\n"
+		"adc x2, x3, x7\n"
+		"stp x1, x2, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "cc", "memory");
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
 static void limbsmith_p256_aarch64_sub(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a, const limbsmith_p256_aarch64_t *b)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    register uint64_t x2 __asm__("x2") = (uintptr_t)b;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        /* r = a - b */
-        "ldp x3, x4, [x1]\n"
-        "ldp x5, x6, [x2]\n"
-        "subs x3, x3, x5\n"
-        "sbcs x4, x4, x6\n"
-        "ldp x5, x6, [x1, #16]\n"
-        "ldp x7, x8, [x2, #16]\n"
-        "sbcs x5, x5, x7\n"
-        "sbcs x6, x6, x8\n"
-        "csinv x1, xzr, xzr, cs\n"
-        "mov x2, #0xffffffff\n"
-        "csel x2, xzr, x2, cs\n"
-        "mov x7, #0xffffffff00000001\n"
-        "csel x7, xzr, x7, cs\n"
-        "adds x1, x3, x1\n"
-        "adcs x2, x4, x2\n"
-        "stp x1, x2, [x0]\n"
-        "adcs x1, x5, xzr\n"
-        "adc x2, x6, x7\n"
-        "stp x1, x2, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1), "+r"(x2)
-        : : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	register uint64_t x2 __asm__("x2") = (uintptr_t)b;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		/* r = a - b */
+		"ldp x3, x4, [x1]\n"
+		"ldp x5, x6, [x2]\n"
+		"subs x3, x3, x5\n"
+		"sbcs x4, x4, x6\n"
+		"ldp x5, x6, [x1, #16]\n"
+		"ldp x7, x8, [x2, #16]\n"
+		"sbcs x5, x5, x7\n"
+		"sbcs x6, x6, x8\n"
+		"csinv x1, xzr, xzr, cs\n"
+		"mov x2, #0xffffffff\n"
+		"csel x2, xzr, x2, cs\n"
+		"mov x7, #0xffffffff00000001\n"
+		"csel x7, xzr, x7, cs\n"
+		"adds x1, x3, x1\n"
+		"adcs x2, x4, x2\n"
+		"stp x1, x2, [x0]\n"
+		"adcs x1, x5, xzr\n"
+		"adc x2, x6, x7\n"
+		"stp x1, x2, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1), "+r"(x2)
+		: : "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p256_aarch64_ladder_step(limbsmith_p256_aarch64_ladder_t *state, unsigned swap)
 {
-    limbsmith_p256_aarch64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-    limbsmith_p256_aarch64_select(&v0, &state->xr, &state->xq, swap);
-    limbsmith_p256_aarch64_select(&v1, &state->yr, &state->yq, swap);
-    limbsmith_p256_aarch64_mul(&v2, &state->yq, &state->yr);
-    limbsmith_p256_aarch64_mul(&v3, &v0, &state->g);
-    limbsmith_p256_aarch64_sqr(&v4, &v1);
-    limbsmith_p256_aarch64_select(&v5, &state->xq, &state->xr, swap);
-    limbsmith_p256_aarch64_mul(&v6, &v5, &state->g);
-    limbsmith_p256_aarch64_sub(&v7, &v3, &v2);
-    limbsmith_p256_aarch64_sub(&v8, &v4, &v7);
-    limbsmith_p256_aarch64_mul(&v9, &v8, &v2);
-    limbsmith_p256_aarch64_mul(&v10, &v4, &v6);
-    limbsmith_p256_aarch64_sqr(&v11, &v7);
-    limbsmith_p256_aarch64_sub(&v12, &v9, &v10);
-    limbsmith_p256_aarch64_sub(&v13, &v12, &v11);
-    limbsmith_p256_aarch64_sub(&state->m, &v8, &v3);
-    limbsmith_p256_aarch64_mul(&state->xq, &v4, &v2);
-    limbsmith_p256_aarch64_mul(&state->yq, &v4, &v12);
-    limbsmith_p256_aarch64_mul(&v17, &state->m, &v13);
-    limbsmith_p256_aarch64_sqr(&state->g, &v13);
-    limbsmith_p256_aarch64_sub(&state->xr, &state->xq, &v13);
-    limbsmith_p256_aarch64_sub(&state->yr, &state->yq, &v17);
+	limbsmith_p256_aarch64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	CALL(select, &v0, &state->xr, &state->xq, swap);
+	CALL(select, &v1, &state->yr, &state->yq, swap);
+	CALL(mul, &v2, &state->yq, &state->yr);
+	CALL(mul, &v3, &v0, &state->g);
+	CALL(sqr, &v4, &v1);
+	CALL(select, &v5, &state->xq, &state->xr, swap);
+	CALL(mul, &v6, &v5, &state->g);
+	CALL(sub, &v7, &v3, &v2);
+	CALL(sub, &v8, &v4, &v7);
+	CALL(mul, &v9, &v8, &v2);
+	CALL(mul, &v10, &v4, &v6);
+	CALL(sqr, &v11, &v7);
+	CALL(sub, &v12, &v9, &v10);
+	CALL(sub, &v13, &v12, &v11);
+	CALL(sub, &state->m, &v8, &v3);
+	CALL(mul, &state->xq, &v4, &v2);
+	CALL(mul, &state->yq, &v4, &v12);
+	CALL(mul, &v17, &state->m, &v13);
+	CALL(sqr, &state->g, &v13);
+	CALL(sub, &state->xr, &state->xq, &v13);
+	CALL(sub, &state->yr, &state->yq, &v17);
 }
 
 /* In  a: stored limbs.
@@ -675,34 +657,29 @@ void limbsmith_p256_aarch64_ladder_step(limbsmith_p256_aarch64_ladder_t *state, 
 __attribute__((noinline))
 static void limbsmith_p256_aarch64_copy(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a)
 {
-    register uint64_t x0 __asm__("x0") = (uintptr_t)r;
-    register uint64_t x1 __asm__("x1") = (uintptr_t)a;
-    __asm__ volatile(LIMBSMITH_VERBATIM(
-        "ldr x2, [x1]\n"
-        "ldr x3, [x1, #8]\n"
-        "stp x2, x3, [x0]\n"
-        "ldr x2, [x1, #16]\n"
-        "ldr x3, [x1, #24]\n"
-        "stp x2, x3, [x0, #16]\n"
-        ) : "+r"(x0), "+r"(x1)
-        : : "x2", "x3", "cc", "memory");
+	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
+	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
+	__asm__ volatile(LIMBSMITH_VERBATIM(
+		"ldr x2, [x1]\n"
+		"ldr x3, [x1, #8]\n"
+		"stp x2, x3, [x0]\n"
+		"ldr x2, [x1, #16]\n"
+		"ldr x3, [x1, #24]\n"
+		"stp x2, x3, [x0, #16]\n"
+		) : "+r"(x0), "+r"(x1)
+		: : "x2", "x3", "cc", "memory");
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p256_aarch64_ladder_leave(const limbsmith_p256_aarch64_ladder_t *state, limbsmith_p256_aarch64_t *xq1, limbsmith_p256_aarch64_t *xr1, limbsmith_p256_aarch64_t *yq1, limbsmith_p256_aarch64_t *m1)
 {
-    limbsmith_p256_aarch64_copy(xq1, &state->xq);
-    limbsmith_p256_aarch64_copy(xr1, &state->xr);
-    limbsmith_p256_aarch64_copy(yq1, &state->yq);
-    limbsmith_p256_aarch64_copy(m1, &state->m);
+	limbsmith_p256_aarch64_copy(xq1, &state->xq);
+	limbsmith_p256_aarch64_copy(xr1, &state->xr);
+	limbsmith_p256_aarch64_copy(yq1, &state->yq);
+	limbsmith_p256_aarch64_copy(m1, &state->m);
 }
 
+#undef CALL
 #endif

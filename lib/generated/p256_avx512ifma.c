@@ -6,7 +6,7 @@
  * sequential carries.
  * The limbs start at bits 0, 52, 104, 156, 208.
  * The limbs of an element x hold x 2^260 modulo p.
- * Stored limbs lie in 0..2^52, 0..2^52, 0..2^52, 0..2^52, 0..2^49.
+ * Stored limbs lie in 0..2^52 (4 limbs), 0..2^49.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -26,52 +26,52 @@
 __attribute__((target("avx512f,avx512dq")))
 static inline __m512i limbsmith_p256_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
 {
-    __m512i r;
-    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
-    return r;
+	__m512i r;
+	__asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+	return r;
 }
 
 /* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_p256_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
 {
-    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
-    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
-    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+	__m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+	__m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
 __attribute__((target("avx512f")))
 static inline __m512i limbsmith_p256_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
-                                    long long e, long long f, long long g, long long h)
+									long long e, long long f, long long g, long long h)
 {
-    __m512i low = _mm512_castsi256_si512(limbsmith_p256_avx512ifma_four_lanes(a, b, c, d));
-    return _mm512_inserti64x4(low, limbsmith_p256_avx512ifma_four_lanes(e, f, g, h), 1);
+	__m512i low = _mm512_castsi256_si512(limbsmith_p256_avx512ifma_four_lanes(a, b, c, d));
+	return _mm512_inserti64x4(low, limbsmith_p256_avx512ifma_four_lanes(e, f, g, h), 1);
 }
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p256_avx512ifma_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_p256_avx512ifma_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -100,6 +100,8 @@ static inline void limbsmith_p256_avx512ifma_write(uint8_t *out, size_t n, uint6
 #define read_ limbsmith_p256_avx512ifma_read
 #define write_ limbsmith_p256_avx512ifma_write
 
+#define CALL(function, ...) limbsmith_p256_avx512ifma_##function(__VA_ARGS__)
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
@@ -107,180 +109,180 @@ static inline void limbsmith_p256_avx512ifma_write(uint8_t *out, size_t n, uint6
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 int limbsmith_p256_avx512ifma_from_bytes(limbsmith_p256_avx512ifma_t *r, const uint8_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 0xfdfffffffffffu, 0x4ffffffu, 0xffffefffffffbu, 0xffffffff00000u, 768, 0x100000000000u, 0xfffffffffffffu, 0x1000000000u, 0xffffffff0000u, 1, 0xff00000000000u, 0xfffefffffffffu, 65535};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
-    __m512i t43 = _mm512_set1_epi64((long long)k[1]);
-    /* unpack a: clear column 0 */
-    HELD(t61, MADHI_64(t4, t0, t43));
-    __m512i t44 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t70, MADHI_64(t4, t0, t44));
-    /* unpack a */
-    HELD(t7, SHR_64(t0, 52));
-    __m512i t42 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t54, MADHI_64(t4, t0, t42));
-    __m512i t1 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
-    HELD(t8, SHL_64(t1, 12));
-    __m512i t41 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t49, MADHI_64(t4, t0, t41));
-    HELD(t9, OR_64(t7, t8));
-    HELD(t11, SHR_64(t1, 40));
-    HELD(t62, MADLO_64(t61, t0, t44));
-    HELD(t71, MADHI_64(t70, t9, t43));
-    __m512i t2 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
-    HELD(t12, SHL_64(t2, 24));
-    HELD(t55, MADLO_64(t54, t0, t43));
-    HELD(t13, OR_64(t11, t12));
-    HELD(t79, MADHI_64(t4, t9, t44));
-    HELD(t15, SHR_64(t2, 28));
-    HELD(t50, MADLO_64(t49, t0, t42));
-    HELD(t63, MADHI_64(t62, t9, t42));
-    HELD(t72, MADLO_64(t71, t9, t44));
-    HELD(t56, MADHI_64(t55, t9, t41));
-    __m512i t3 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
-    HELD(t16, SHL_64(t3, 36));
-    HELD(t80, MADHI_64(t79, t13, t43));
-    HELD(t17, OR_64(t15, t16));
-    __m512i t40 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t46, MADHI_64(t4, t0, t40));
-    HELD(t51, MADHI_64(t50, t9, t40));
-    HELD(t64, MADLO_64(t63, t9, t43));
-    HELD(t73, MADHI_64(t72, t13, t42));
-    HELD(t57, MADLO_64(t56, t9, t42));
-    HELD(t19, SHR_64(t3, 16));
-    HELD(t81, MADLO_64(t80, t13, t44));
-    HELD(t86, MADHI_64(t4, t13, t44));
-    HELD(t47, MADLO_64(t46, t0, t41));
-    HELD(t52, MADLO_64(t51, t9, t41));
-    HELD(t65, MADHI_64(t64, t13, t41));
-    HELD(t74, MADLO_64(t73, t13, t43));
-    HELD(t58, MADHI_64(t57, t13, t40));
-    HELD(t45, MADLO_64(t4, t0, t40));
-    HELD(t82, MADHI_64(t81, t17, t42));
-    HELD(t87, MADHI_64(t86, t17, t43));
-    HELD(t48, MADLO_64(t47, t9, t40));
-    HELD(t53, MADLO_64(t52, t13, t40));
-    HELD(t66, MADLO_64(t65, t13, t42));
-    HELD(t75, MADHI_64(t74, t17, t41));
-    HELD(t59, MADLO_64(t58, t13, t41));
-    HELD(t95, t45);
-    HELD(t91, MADHI_64(t4, t17, t44));
-    HELD(t83, MADLO_64(t82, t17, t43));
-    HELD(t88, MADLO_64(t87, t17, t44));
-    __m512i t97 = _mm512_set1_epi64((long long)k[6]);
-    /* unpack a: clear column 1 */
-    HELD(t100, MADLO_64(t48, t95, t97));
-    HELD(t101, MADHI_64(t53, t95, t97));
-    HELD(t67, MADHI_64(t66, t17, t40));
-    HELD(t76, MADLO_64(t75, t17, t42));
-    HELD(t60, MADLO_64(t59, t17, t40));
-    HELD(t92, MADHI_64(t91, t19, t43));
-    HELD(t84, MADHI_64(t83, t19, t41));
-    HELD(t89, MADHI_64(t88, t19, t42));
-    __m512i t5 = _mm512_set1_epi64((long long)k[7]);
-    HELD(t106, AND_64(t100, t5));
-    HELD(t109, SHR_64(t100, 52));
-    HELD(t68, MADLO_64(t67, t17, t41));
-    HELD(t77, MADHI_64(t76, t19, t40));
-    HELD(t107, t106);
-    __m512i t98 = _mm512_set1_epi64((long long)k[8]);
-    HELD(t102, MADLO_64(t60, t95, t98));
-    /* unpack a: clear column 2 */
-    HELD(t110, MADLO_64(t101, t107, t97));
-    HELD(t85, MADLO_64(t84, t19, t42));
-    HELD(t90, MADLO_64(t89, t19, t43));
-    HELD(t93, MADLO_64(t92, t19, t44));
-    HELD(t6, AND_64(t0, t5));
-    HELD(t69, MADLO_64(t68, t19, t40));
-    HELD(t78, MADLO_64(t77, t19, t41));
-    HELD(t111, MADHI_64(t102, t107, t97));
-    HELD(t116, ADD_64(t110, t109));
-    __m512i t99 = _mm512_set1_epi64((long long)k[9]);
-    HELD(t115, MADHI_64(t85, t107, t99));
-    HELD(t117, AND_64(t116, t5));
-    HELD(t118, t117);
-    HELD(t120, SHR_64(t116, 52));
-    HELD(t10, AND_64(t9, t5));
-    HELD(t103, MADHI_64(t69, t95, t98));
-    HELD(t105, MADHI_64(t78, t95, t99));
-    /* unpack a: clear column 3 */
-    HELD(t121, MADLO_64(t111, t118, t97));
-    HELD(t126, MADHI_64(t90, t118, t99));
-    HELD(t124, MADHI_64(t115, t118, t98));
-    __m512i t20 = _mm512_set1_epi64((long long)k[10]);
-    HELD(t21, ADD_64(t6, t20));
-    HELD(t22, SHR_64(t21, 52));
-    __m512i t23 = _mm512_set1_epi64((long long)k[11]);
-    HELD(t24, ADD_64(t10, t23));
-    HELD(t104, MADLO_64(t103, t95, t99));
-    HELD(t113, MADHI_64(t105, t107, t98));
-    HELD(t127, ADD_64(t121, t120));
-    HELD(t14, AND_64(t13, t5));
-    HELD(t128, AND_64(t127, t5));
-    HELD(t125, MADLO_64(t124, t118, t99));
-    HELD(t129, t128);
-    HELD(t131, SHR_64(t127, 52));
-    HELD(t25, ADD_64(t24, t22));
-    HELD(t112, MADLO_64(t104, t107, t98));
-    HELD(t114, MADLO_64(t113, t107, t99));
-    /* unpack a: clear column 4 */
-    HELD(t135, MADHI_64(t126, t129, t98));
-    HELD(t137, MADHI_64(t93, t129, t99));
-    HELD(t134, MADLO_64(t125, t129, t98));
-    AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
-    HELD(t94, MADHI_64(t4, t19, t44));
-    HELD(t26, SHR_64(t25, 52));
-    HELD(t27, ADD_64(t14, t5));
-    HELD(t122, MADHI_64(t112, t118, t97));
-    HELD(t123, MADLO_64(t114, t118, t98));
-    HELD(t136, MADLO_64(t135, t129, t99));
-    HELD(t18, AND_64(t17, t5));
-    HELD(t28, ADD_64(t27, t26));
-    __m512i t30 = _mm512_set1_epi64((long long)k[12]);
-    HELD(t31, ADD_64(t18, t30));
-    HELD(t29, SHR_64(t28, 52));
-    __m512i t34 = _mm512_set1_epi64((long long)k[13]);
-    HELD(t35, ADD_64(t19, t34));
-    HELD(t132, MADLO_64(t122, t129, t97));
-    HELD(t133, MADHI_64(t123, t129, t97));
-    HELD(t32, ADD_64(t31, t29));
-    HELD(t33, SHR_64(t32, 52));
-    HELD(t36, ADD_64(t35, t33));
-    HELD(t138, ADD_64(t132, t131));
-    HELD(t37, SHR_64(t36, 48));
-    HELD(t139, AND_64(t138, t5));
-    HELD(t142, SHR_64(t138, 52));
-    HELD(t140, t139);
-    __mmask8 t38 = IS_ZERO_1(t37);
-    /* unpack a: upper columns */
-    HELD(t143, MADLO_64(t133, t140, t97));
-    HELD(t144, MADHI_64(t134, t140, t97));
-    HELD(t146, MADHI_64(t137, t140, t98));
-    HELD(t145, MADLO_64(t136, t140, t98));
-    HELD(t148, MADHI_64(t94, t140, t99));
-    HELD(t149, ADD_64(t143, t142));
-    HELD(t150, SHR_64(t149, 52));
-    HELD(t147, MADLO_64(t146, t140, t99));
-    HELD(t152, ADD_64(t144, t150));
-    HELD(t151, AND_64(t149, t5));
-    STORE(r->opaque + 0, t151);
-    HELD(t153, SHR_64(t152, 52));
-    HELD(t154, AND_64(t152, t5));
-    STORE(r->opaque + 8, t154);
-    HELD(t155, ADD_64(t145, t153));
-    HELD(t156, SHR_64(t155, 52));
-    HELD(t157, AND_64(t155, t5));
-    STORE(r->opaque + 16, t157);
-    HELD(t158, ADD_64(t147, t156));
-    HELD(t159, SHR_64(t158, 52));
-    HELD(t160, AND_64(t158, t5));
-    STORE(r->opaque + 24, t160);
-    HELD(t161, ADD_64(t148, t159));
-    STORE(r->opaque + 32, t161);
-    return (int)((unsigned)t38 ^ 0xffu);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 0xfdfffffffffffu, 0x4ffffffu, 0xffffefffffffbu, 0xffffffff00000u, 768, 0x100000000000u, 0xfffffffffffffu, 0x1000000000u, 0xffffffff0000u, 1, 0xff00000000000u, 0xfffefffffffffu, 65535};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+	__m512i t43 = _mm512_set1_epi64((long long)k[1]);
+	/* unpack a: clear column 0 */
+	HELD(t61, MADHI_64(t4, t0, t43));
+	__m512i t44 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t70, MADHI_64(t4, t0, t44));
+	/* unpack a */
+	HELD(t7, SHR_64(t0, 52));
+	__m512i t42 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t54, MADHI_64(t4, t0, t42));
+	__m512i t1 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+	HELD(t8, SHL_64(t1, 12));
+	__m512i t41 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t49, MADHI_64(t4, t0, t41));
+	HELD(t9, OR_64(t7, t8));
+	HELD(t11, SHR_64(t1, 40));
+	HELD(t62, MADLO_64(t61, t0, t44));
+	HELD(t71, MADHI_64(t70, t9, t43));
+	__m512i t2 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+	HELD(t12, SHL_64(t2, 24));
+	HELD(t55, MADLO_64(t54, t0, t43));
+	HELD(t13, OR_64(t11, t12));
+	HELD(t79, MADHI_64(t4, t9, t44));
+	HELD(t15, SHR_64(t2, 28));
+	HELD(t50, MADLO_64(t49, t0, t42));
+	HELD(t63, MADHI_64(t62, t9, t42));
+	HELD(t72, MADLO_64(t71, t9, t44));
+	HELD(t56, MADHI_64(t55, t9, t41));
+	__m512i t3 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+	HELD(t16, SHL_64(t3, 36));
+	HELD(t80, MADHI_64(t79, t13, t43));
+	HELD(t17, OR_64(t15, t16));
+	__m512i t40 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t46, MADHI_64(t4, t0, t40));
+	HELD(t51, MADHI_64(t50, t9, t40));
+	HELD(t64, MADLO_64(t63, t9, t43));
+	HELD(t73, MADHI_64(t72, t13, t42));
+	HELD(t57, MADLO_64(t56, t9, t42));
+	HELD(t19, SHR_64(t3, 16));
+	HELD(t81, MADLO_64(t80, t13, t44));
+	HELD(t86, MADHI_64(t4, t13, t44));
+	HELD(t47, MADLO_64(t46, t0, t41));
+	HELD(t52, MADLO_64(t51, t9, t41));
+	HELD(t65, MADHI_64(t64, t13, t41));
+	HELD(t74, MADLO_64(t73, t13, t43));
+	HELD(t58, MADHI_64(t57, t13, t40));
+	HELD(t45, MADLO_64(t4, t0, t40));
+	HELD(t82, MADHI_64(t81, t17, t42));
+	HELD(t87, MADHI_64(t86, t17, t43));
+	HELD(t48, MADLO_64(t47, t9, t40));
+	HELD(t53, MADLO_64(t52, t13, t40));
+	HELD(t66, MADLO_64(t65, t13, t42));
+	HELD(t75, MADHI_64(t74, t17, t41));
+	HELD(t59, MADLO_64(t58, t13, t41));
+	HELD(t95, t45);
+	HELD(t91, MADHI_64(t4, t17, t44));
+	HELD(t83, MADLO_64(t82, t17, t43));
+	HELD(t88, MADLO_64(t87, t17, t44));
+	__m512i t97 = _mm512_set1_epi64((long long)k[6]);
+	/* unpack a: clear column 1 */
+	HELD(t100, MADLO_64(t48, t95, t97));
+	HELD(t101, MADHI_64(t53, t95, t97));
+	HELD(t67, MADHI_64(t66, t17, t40));
+	HELD(t76, MADLO_64(t75, t17, t42));
+	HELD(t60, MADLO_64(t59, t17, t40));
+	HELD(t92, MADHI_64(t91, t19, t43));
+	HELD(t84, MADHI_64(t83, t19, t41));
+	HELD(t89, MADHI_64(t88, t19, t42));
+	__m512i t5 = _mm512_set1_epi64((long long)k[7]);
+	HELD(t106, AND_64(t100, t5));
+	HELD(t109, SHR_64(t100, 52));
+	HELD(t68, MADLO_64(t67, t17, t41));
+	HELD(t77, MADHI_64(t76, t19, t40));
+	HELD(t107, t106);
+	__m512i t98 = _mm512_set1_epi64((long long)k[8]);
+	HELD(t102, MADLO_64(t60, t95, t98));
+	/* unpack a: clear column 2 */
+	HELD(t110, MADLO_64(t101, t107, t97));
+	HELD(t85, MADLO_64(t84, t19, t42));
+	HELD(t90, MADLO_64(t89, t19, t43));
+	HELD(t93, MADLO_64(t92, t19, t44));
+	HELD(t6, AND_64(t0, t5));
+	HELD(t69, MADLO_64(t68, t19, t40));
+	HELD(t78, MADLO_64(t77, t19, t41));
+	HELD(t111, MADHI_64(t102, t107, t97));
+	HELD(t116, ADD_64(t110, t109));
+	__m512i t99 = _mm512_set1_epi64((long long)k[9]);
+	HELD(t115, MADHI_64(t85, t107, t99));
+	HELD(t117, AND_64(t116, t5));
+	HELD(t118, t117);
+	HELD(t120, SHR_64(t116, 52));
+	HELD(t10, AND_64(t9, t5));
+	HELD(t103, MADHI_64(t69, t95, t98));
+	HELD(t105, MADHI_64(t78, t95, t99));
+	/* unpack a: clear column 3 */
+	HELD(t121, MADLO_64(t111, t118, t97));
+	HELD(t126, MADHI_64(t90, t118, t99));
+	HELD(t124, MADHI_64(t115, t118, t98));
+	__m512i t20 = _mm512_set1_epi64((long long)k[10]);
+	HELD(t21, ADD_64(t6, t20));
+	HELD(t22, SHR_64(t21, 52));
+	__m512i t23 = _mm512_set1_epi64((long long)k[11]);
+	HELD(t24, ADD_64(t10, t23));
+	HELD(t104, MADLO_64(t103, t95, t99));
+	HELD(t113, MADHI_64(t105, t107, t98));
+	HELD(t127, ADD_64(t121, t120));
+	HELD(t14, AND_64(t13, t5));
+	HELD(t128, AND_64(t127, t5));
+	HELD(t125, MADLO_64(t124, t118, t99));
+	HELD(t129, t128);
+	HELD(t131, SHR_64(t127, 52));
+	HELD(t25, ADD_64(t24, t22));
+	HELD(t112, MADLO_64(t104, t107, t98));
+	HELD(t114, MADLO_64(t113, t107, t99));
+	/* unpack a: clear column 4 */
+	HELD(t135, MADHI_64(t126, t129, t98));
+	HELD(t137, MADHI_64(t93, t129, t99));
+	HELD(t134, MADLO_64(t125, t129, t98));
+	AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
+	HELD(t94, MADHI_64(t4, t19, t44));
+	HELD(t26, SHR_64(t25, 52));
+	HELD(t27, ADD_64(t14, t5));
+	HELD(t122, MADHI_64(t112, t118, t97));
+	HELD(t123, MADLO_64(t114, t118, t98));
+	HELD(t136, MADLO_64(t135, t129, t99));
+	HELD(t18, AND_64(t17, t5));
+	HELD(t28, ADD_64(t27, t26));
+	__m512i t30 = _mm512_set1_epi64((long long)k[12]);
+	HELD(t31, ADD_64(t18, t30));
+	HELD(t29, SHR_64(t28, 52));
+	__m512i t34 = _mm512_set1_epi64((long long)k[13]);
+	HELD(t35, ADD_64(t19, t34));
+	HELD(t132, MADLO_64(t122, t129, t97));
+	HELD(t133, MADHI_64(t123, t129, t97));
+	HELD(t32, ADD_64(t31, t29));
+	HELD(t33, SHR_64(t32, 52));
+	HELD(t36, ADD_64(t35, t33));
+	HELD(t138, ADD_64(t132, t131));
+	HELD(t37, SHR_64(t36, 48));
+	HELD(t139, AND_64(t138, t5));
+	HELD(t142, SHR_64(t138, 52));
+	HELD(t140, t139);
+	__mmask8 t38 = IS_ZERO_1(t37);
+	/* unpack a: upper columns */
+	HELD(t143, MADLO_64(t133, t140, t97));
+	HELD(t144, MADHI_64(t134, t140, t97));
+	HELD(t146, MADHI_64(t137, t140, t98));
+	HELD(t145, MADLO_64(t136, t140, t98));
+	HELD(t148, MADHI_64(t94, t140, t99));
+	HELD(t149, ADD_64(t143, t142));
+	HELD(t150, SHR_64(t149, 52));
+	HELD(t147, MADLO_64(t146, t140, t99));
+	HELD(t152, ADD_64(t144, t150));
+	HELD(t151, AND_64(t149, t5));
+	STORE(r->opaque + 0, t151);
+	HELD(t153, SHR_64(t152, 52));
+	HELD(t154, AND_64(t152, t5));
+	STORE(r->opaque + 8, t154);
+	HELD(t155, ADD_64(t145, t153));
+	HELD(t156, SHR_64(t155, 52));
+	HELD(t157, AND_64(t155, t5));
+	STORE(r->opaque + 16, t157);
+	HELD(t158, ADD_64(t147, t156));
+	HELD(t159, SHR_64(t158, 52));
+	HELD(t160, AND_64(t158, t5));
+	STORE(r->opaque + 24, t160);
+	HELD(t161, ADD_64(t148, t159));
+	STORE(r->opaque + 32, t161);
+	return (int)((unsigned)t38 ^ 0xffu);
 }
 
 /* In  a: stored limbs.
@@ -289,410 +291,400 @@ int limbsmith_p256_avx512ifma_from_bytes(limbsmith_p256_avx512ifma_t *r, const u
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p256_avx512ifma_to_bytes(uint8_t *r, const limbsmith_p256_avx512ifma_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x100000000000u, 0x1000000000u, 0, 0xffffffff0000u, 0xfffffffffffffu, 0xff00000000000u, 1, 65535, 0xfffefffffffffu, 0xffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    uint64_t lane[8];
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    /* bring a below p: clear column 0 */
-    HELD(t6, t0);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-    /* bring a below p: clear column 1 */
-    HELD(t11, MADLO_64(t1, t6, t8));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t12, MADHI_64(t2, t6, t8));
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    __m512i t9 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t14, MADHI_64(t4, t6, t9));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t13, MADLO_64(t3, t6, t9));
-    __m512i t5 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t10 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t16, MADHI_64(t5, t6, t10));
-    __m512i t17 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t18, AND_64(t11, t17));
-    HELD(t21, SHR_64(t11, 52));
-    HELD(t15, MADLO_64(t14, t6, t10));
-    HELD(t19, t18);
-    /* bring a below p: clear column 2 */
-    HELD(t22, MADLO_64(t12, t19, t8));
-    HELD(t23, MADHI_64(t13, t19, t8));
-    HELD(t25, MADHI_64(t16, t19, t9));
-    HELD(t27, MADHI_64(t5, t19, t10));
-    HELD(t24, MADLO_64(t15, t19, t9));
-    HELD(t28, ADD_64(t22, t21));
-    HELD(t29, AND_64(t28, t17));
-    HELD(t26, MADLO_64(t25, t19, t10));
-    HELD(t30, t29);
-    HELD(t32, SHR_64(t28, 52));
-    /* bring a below p: clear column 3 */
-    HELD(t33, MADLO_64(t23, t30, t8));
-    HELD(t34, MADHI_64(t24, t30, t8));
-    HELD(t36, MADHI_64(t27, t30, t9));
-    HELD(t38, MADHI_64(t5, t30, t10));
-    HELD(t35, MADLO_64(t26, t30, t9));
-    HELD(t39, ADD_64(t33, t32));
-    HELD(t40, AND_64(t39, t17));
-    HELD(t37, MADLO_64(t36, t30, t10));
-    HELD(t41, t40);
-    HELD(t43, SHR_64(t39, 52));
-    /* bring a below p: clear column 4 */
-    HELD(t44, MADLO_64(t34, t41, t8));
-    HELD(t45, MADHI_64(t35, t41, t8));
-    HELD(t47, MADHI_64(t38, t41, t9));
-    HELD(t49, MADHI_64(t5, t41, t10));
-    HELD(t46, MADLO_64(t37, t41, t9));
-    HELD(t50, ADD_64(t44, t43));
-    HELD(t51, AND_64(t50, t17));
-    HELD(t48, MADLO_64(t47, t41, t10));
-    HELD(t52, t51);
-    HELD(t54, SHR_64(t50, 52));
-    /* bring a below p: upper columns */
-    HELD(t55, MADLO_64(t45, t52, t8));
-    HELD(t56, MADHI_64(t46, t52, t8));
-    HELD(t58, MADHI_64(t49, t52, t9));
-    HELD(t60, MADHI_64(t5, t52, t10));
-    HELD(t57, MADLO_64(t48, t52, t9));
-    HELD(t61, ADD_64(t55, t54));
-    __m512i t65 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t66, ADD_64(t56, t65));
-    __m512i t62 = _mm512_set1_epi64((long long)k[6]);
-    HELD(t63, ADD_64(t61, t62));
-    HELD(t59, MADLO_64(t58, t52, t10));
-    HELD(t64, SHR_64(t63, 52));
-    HELD(t69, ADD_64(t57, t17));
-    HELD(t67, ADD_64(t66, t64));
-    __m512i t76 = _mm512_set1_epi64((long long)k[7]);
-    HELD(t77, ADD_64(t60, t76));
-    HELD(t68, SHR_64(t67, 52));
-    HELD(t70, ADD_64(t69, t68));
-    __m512i t72 = _mm512_set1_epi64((long long)k[8]);
-    HELD(t73, ADD_64(t59, t72));
-    HELD(t71, SHR_64(t70, 52));
-    HELD(t74, ADD_64(t73, t71));
-    HELD(t75, SHR_64(t74, 52));
-    HELD(t78, ADD_64(t77, t75));
-    HELD(t79, SHR_64(t78, 48));
-    HELD(t80, ADD_64(t61, t79));
-    HELD(t82, SHR_64(t80, 52));
-    HELD(t81, AND_64(t80, t17));
-    HELD(t83, MADLO_64(t82, t79, t65));
-    HELD(t84, ADD_64(t56, t83));
-    HELD(t86, SHR_64(t84, 52));
-    HELD(t85, AND_64(t84, t17));
-    HELD(t87, MADLO_64(t86, t79, t17));
-    /* pack r */
-    HELD(t100, SHL_64(t85, 52));
-    HELD(t102, SHR_64(t85, 12));
-    HELD(t101, OR_64(t81, t100));
-    STORE(lane, t101);
-    write_(r + 0, 8, lane[0]);
-    write_(r + 32, 8, lane[1]);
-    write_(r + 64, 8, lane[2]);
-    write_(r + 96, 8, lane[3]);
-    write_(r + 128, 8, lane[4]);
-    write_(r + 160, 8, lane[5]);
-    write_(r + 192, 8, lane[6]);
-    write_(r + 224, 8, lane[7]);
-    HELD(t88, ADD_64(t57, t87));
-    HELD(t90, SHR_64(t88, 52));
-    HELD(t89, AND_64(t88, t17));
-    HELD(t91, MADLO_64(t90, t79, t72));
-    HELD(t103, SHL_64(t89, 40));
-    HELD(t105, SHR_64(t89, 24));
-    HELD(t104, OR_64(t102, t103));
-    STORE(lane, t104);
-    write_(r + 8, 8, lane[0]);
-    write_(r + 40, 8, lane[1]);
-    write_(r + 72, 8, lane[2]);
-    write_(r + 104, 8, lane[3]);
-    write_(r + 136, 8, lane[4]);
-    write_(r + 168, 8, lane[5]);
-    write_(r + 200, 8, lane[6]);
-    write_(r + 232, 8, lane[7]);
-    HELD(t92, ADD_64(t59, t91));
-    HELD(t94, SHR_64(t92, 52));
-    HELD(t93, AND_64(t92, t17));
-    HELD(t95, MADLO_64(t94, t79, t76));
-    HELD(t106, SHL_64(t93, 28));
-    HELD(t108, SHR_64(t93, 36));
-    HELD(t107, OR_64(t105, t106));
-    STORE(lane, t107);
-    write_(r + 16, 8, lane[0]);
-    write_(r + 48, 8, lane[1]);
-    write_(r + 80, 8, lane[2]);
-    write_(r + 112, 8, lane[3]);
-    write_(r + 144, 8, lane[4]);
-    write_(r + 176, 8, lane[5]);
-    write_(r + 208, 8, lane[6]);
-    write_(r + 240, 8, lane[7]);
-    HELD(t96, ADD_64(t60, t95));
-    __m512i t97 = _mm512_set1_epi64((long long)k[9]);
-    HELD(t98, AND_64(t96, t97));
-    HELD(t109, SHL_64(t98, 16));
-    HELD(t110, OR_64(t108, t109));
-    STORE(lane, t110);
-    write_(r + 24, 8, lane[0]);
-    write_(r + 56, 8, lane[1]);
-    write_(r + 88, 8, lane[2]);
-    write_(r + 120, 8, lane[3]);
-    write_(r + 152, 8, lane[4]);
-    write_(r + 184, 8, lane[5]);
-    write_(r + 216, 8, lane[6]);
-    write_(r + 248, 8, lane[7]);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x100000000000u, 0x1000000000u, 0, 0xffffffff0000u, 0xfffffffffffffu, 0xff00000000000u, 1, 65535, 0xfffefffffffffu, 0xffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	uint64_t lane[8];
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	/* bring a below p: clear column 0 */
+	HELD(t6, t0);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	/* bring a below p: clear column 1 */
+	HELD(t11, MADLO_64(t1, t6, t8));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t12, MADHI_64(t2, t6, t8));
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	__m512i t9 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t14, MADHI_64(t4, t6, t9));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t13, MADLO_64(t3, t6, t9));
+	__m512i t5 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t10 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t16, MADHI_64(t5, t6, t10));
+	__m512i t17 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t18, AND_64(t11, t17));
+	HELD(t21, SHR_64(t11, 52));
+	HELD(t15, MADLO_64(t14, t6, t10));
+	HELD(t19, t18);
+	/* bring a below p: clear column 2 */
+	HELD(t22, MADLO_64(t12, t19, t8));
+	HELD(t23, MADHI_64(t13, t19, t8));
+	HELD(t25, MADHI_64(t16, t19, t9));
+	HELD(t27, MADHI_64(t5, t19, t10));
+	HELD(t24, MADLO_64(t15, t19, t9));
+	HELD(t28, ADD_64(t22, t21));
+	HELD(t29, AND_64(t28, t17));
+	HELD(t26, MADLO_64(t25, t19, t10));
+	HELD(t30, t29);
+	HELD(t32, SHR_64(t28, 52));
+	/* bring a below p: clear column 3 */
+	HELD(t33, MADLO_64(t23, t30, t8));
+	HELD(t34, MADHI_64(t24, t30, t8));
+	HELD(t36, MADHI_64(t27, t30, t9));
+	HELD(t38, MADHI_64(t5, t30, t10));
+	HELD(t35, MADLO_64(t26, t30, t9));
+	HELD(t39, ADD_64(t33, t32));
+	HELD(t40, AND_64(t39, t17));
+	HELD(t37, MADLO_64(t36, t30, t10));
+	HELD(t41, t40);
+	HELD(t43, SHR_64(t39, 52));
+	/* bring a below p: clear column 4 */
+	HELD(t44, MADLO_64(t34, t41, t8));
+	HELD(t45, MADHI_64(t35, t41, t8));
+	HELD(t47, MADHI_64(t38, t41, t9));
+	HELD(t49, MADHI_64(t5, t41, t10));
+	HELD(t46, MADLO_64(t37, t41, t9));
+	HELD(t50, ADD_64(t44, t43));
+	HELD(t51, AND_64(t50, t17));
+	HELD(t48, MADLO_64(t47, t41, t10));
+	HELD(t52, t51);
+	HELD(t54, SHR_64(t50, 52));
+	/* bring a below p: upper columns */
+	HELD(t55, MADLO_64(t45, t52, t8));
+	HELD(t56, MADHI_64(t46, t52, t8));
+	HELD(t58, MADHI_64(t49, t52, t9));
+	HELD(t60, MADHI_64(t5, t52, t10));
+	HELD(t57, MADLO_64(t48, t52, t9));
+	HELD(t61, ADD_64(t55, t54));
+	__m512i t65 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t66, ADD_64(t56, t65));
+	__m512i t62 = _mm512_set1_epi64((long long)k[6]);
+	HELD(t63, ADD_64(t61, t62));
+	HELD(t59, MADLO_64(t58, t52, t10));
+	HELD(t64, SHR_64(t63, 52));
+	HELD(t69, ADD_64(t57, t17));
+	HELD(t67, ADD_64(t66, t64));
+	__m512i t76 = _mm512_set1_epi64((long long)k[7]);
+	HELD(t77, ADD_64(t60, t76));
+	HELD(t68, SHR_64(t67, 52));
+	HELD(t70, ADD_64(t69, t68));
+	__m512i t72 = _mm512_set1_epi64((long long)k[8]);
+	HELD(t73, ADD_64(t59, t72));
+	HELD(t71, SHR_64(t70, 52));
+	HELD(t74, ADD_64(t73, t71));
+	HELD(t75, SHR_64(t74, 52));
+	HELD(t78, ADD_64(t77, t75));
+	HELD(t79, SHR_64(t78, 48));
+	HELD(t80, ADD_64(t61, t79));
+	HELD(t82, SHR_64(t80, 52));
+	HELD(t81, AND_64(t80, t17));
+	HELD(t83, MADLO_64(t82, t79, t65));
+	HELD(t84, ADD_64(t56, t83));
+	HELD(t86, SHR_64(t84, 52));
+	HELD(t85, AND_64(t84, t17));
+	HELD(t87, MADLO_64(t86, t79, t17));
+	/* pack r */
+	HELD(t100, SHL_64(t85, 52));
+	HELD(t102, SHR_64(t85, 12));
+	HELD(t101, OR_64(t81, t100));
+	STORE(lane, t101);
+	write_(r + 0, 8, lane[0]);
+	write_(r + 32, 8, lane[1]);
+	write_(r + 64, 8, lane[2]);
+	write_(r + 96, 8, lane[3]);
+	write_(r + 128, 8, lane[4]);
+	write_(r + 160, 8, lane[5]);
+	write_(r + 192, 8, lane[6]);
+	write_(r + 224, 8, lane[7]);
+	HELD(t88, ADD_64(t57, t87));
+	HELD(t90, SHR_64(t88, 52));
+	HELD(t89, AND_64(t88, t17));
+	HELD(t91, MADLO_64(t90, t79, t72));
+	HELD(t103, SHL_64(t89, 40));
+	HELD(t105, SHR_64(t89, 24));
+	HELD(t104, OR_64(t102, t103));
+	STORE(lane, t104);
+	write_(r + 8, 8, lane[0]);
+	write_(r + 40, 8, lane[1]);
+	write_(r + 72, 8, lane[2]);
+	write_(r + 104, 8, lane[3]);
+	write_(r + 136, 8, lane[4]);
+	write_(r + 168, 8, lane[5]);
+	write_(r + 200, 8, lane[6]);
+	write_(r + 232, 8, lane[7]);
+	HELD(t92, ADD_64(t59, t91));
+	HELD(t94, SHR_64(t92, 52));
+	HELD(t93, AND_64(t92, t17));
+	HELD(t95, MADLO_64(t94, t79, t76));
+	HELD(t106, SHL_64(t93, 28));
+	HELD(t108, SHR_64(t93, 36));
+	HELD(t107, OR_64(t105, t106));
+	STORE(lane, t107);
+	write_(r + 16, 8, lane[0]);
+	write_(r + 48, 8, lane[1]);
+	write_(r + 80, 8, lane[2]);
+	write_(r + 112, 8, lane[3]);
+	write_(r + 144, 8, lane[4]);
+	write_(r + 176, 8, lane[5]);
+	write_(r + 208, 8, lane[6]);
+	write_(r + 240, 8, lane[7]);
+	HELD(t96, ADD_64(t60, t95));
+	__m512i t97 = _mm512_set1_epi64((long long)k[9]);
+	HELD(t98, AND_64(t96, t97));
+	HELD(t109, SHL_64(t98, 16));
+	HELD(t110, OR_64(t108, t109));
+	STORE(lane, t110);
+	write_(r + 24, 8, lane[0]);
+	write_(r + 56, 8, lane[1]);
+	write_(r + 88, 8, lane[2]);
+	write_(r + 120, 8, lane[3]);
+	write_(r + 152, 8, lane[4]);
+	write_(r + 184, 8, lane[5]);
+	write_(r + 216, 8, lane[6]);
+	write_(r + 248, 8, lane[7]);
 }
 
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p256_avx512ifma_ladder_enter(limbsmith_p256_avx512ifma_ladder_t *state, const limbsmith_p256_avx512ifma_t *xr0, const limbsmith_p256_avx512ifma_t *yq0, const limbsmith_p256_avx512ifma_t *yr0, const limbsmith_p256_avx512ifma_t *g0)
 {
-    static const uint64_t constants[] = {0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = _mm512_loadu_si512(xr0->opaque + 0);
-    __m512i t1 = _mm512_loadu_si512(xr0->opaque + 8);
-    __m512i t2 = _mm512_loadu_si512(xr0->opaque + 16);
-    __m512i t3 = _mm512_loadu_si512(xr0->opaque + 24);
-    __m512i t4 = _mm512_loadu_si512(xr0->opaque + 32);
-    __m512i t5 = _mm512_loadu_si512(yq0->opaque + 0);
-    __m512i t6 = _mm512_loadu_si512(yq0->opaque + 8);
-    __m512i t7 = _mm512_loadu_si512(yq0->opaque + 16);
-    __m512i t8 = _mm512_loadu_si512(yq0->opaque + 24);
-    __m512i t9 = _mm512_loadu_si512(yq0->opaque + 32);
-    __m512i t10 = _mm512_loadu_si512(yr0->opaque + 0);
-    __m512i t11 = _mm512_loadu_si512(yr0->opaque + 8);
-    __m512i t12 = _mm512_loadu_si512(yr0->opaque + 16);
-    __m512i t13 = _mm512_loadu_si512(yr0->opaque + 24);
-    __m512i t14 = _mm512_loadu_si512(yr0->opaque + 32);
-    __m512i t15 = _mm512_loadu_si512(g0->opaque + 0);
-    STORE(state->xr.opaque + 0, t0);
-    STORE(state->yq.opaque + 0, t5);
-    STORE(state->yr.opaque + 0, t10);
-    STORE(state->g.opaque + 0, t15);
-    __m512i t16 = _mm512_loadu_si512(g0->opaque + 8);
-    STORE(state->xr.opaque + 8, t1);
-    STORE(state->yq.opaque + 8, t6);
-    STORE(state->yr.opaque + 8, t11);
-    STORE(state->g.opaque + 8, t16);
-    __m512i t17 = _mm512_loadu_si512(g0->opaque + 16);
-    STORE(state->xr.opaque + 16, t2);
-    STORE(state->yq.opaque + 16, t7);
-    STORE(state->yr.opaque + 16, t12);
-    STORE(state->g.opaque + 16, t17);
-    __m512i t18 = _mm512_loadu_si512(g0->opaque + 24);
-    STORE(state->xr.opaque + 24, t3);
-    STORE(state->yq.opaque + 24, t8);
-    STORE(state->yr.opaque + 24, t13);
-    STORE(state->g.opaque + 24, t18);
-    __m512i t19 = _mm512_loadu_si512(g0->opaque + 32);
-    STORE(state->xr.opaque + 32, t4);
-    STORE(state->yq.opaque + 32, t9);
-    STORE(state->yr.opaque + 32, t14);
-    STORE(state->g.opaque + 32, t19);
-    __m512i t20 = _mm512_set1_epi64((long long)k[0]);
-    STORE(state->xq.opaque + 0, t20);
-    STORE(state->xq.opaque + 8, t20);
-    STORE(state->xq.opaque + 16, t20);
-    STORE(state->xq.opaque + 24, t20);
-    STORE(state->xq.opaque + 32, t20);
-    STORE(state->m.opaque + 0, t20);
-    STORE(state->m.opaque + 8, t20);
-    STORE(state->m.opaque + 16, t20);
-    STORE(state->m.opaque + 24, t20);
-    STORE(state->m.opaque + 32, t20);
+	static const uint64_t constants[] = {0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = _mm512_loadu_si512(xr0->opaque + 0);
+	__m512i t1 = _mm512_loadu_si512(xr0->opaque + 8);
+	__m512i t2 = _mm512_loadu_si512(xr0->opaque + 16);
+	__m512i t3 = _mm512_loadu_si512(xr0->opaque + 24);
+	__m512i t4 = _mm512_loadu_si512(xr0->opaque + 32);
+	__m512i t5 = _mm512_loadu_si512(yq0->opaque + 0);
+	__m512i t6 = _mm512_loadu_si512(yq0->opaque + 8);
+	__m512i t7 = _mm512_loadu_si512(yq0->opaque + 16);
+	__m512i t8 = _mm512_loadu_si512(yq0->opaque + 24);
+	__m512i t9 = _mm512_loadu_si512(yq0->opaque + 32);
+	__m512i t10 = _mm512_loadu_si512(yr0->opaque + 0);
+	__m512i t11 = _mm512_loadu_si512(yr0->opaque + 8);
+	__m512i t12 = _mm512_loadu_si512(yr0->opaque + 16);
+	__m512i t13 = _mm512_loadu_si512(yr0->opaque + 24);
+	__m512i t14 = _mm512_loadu_si512(yr0->opaque + 32);
+	__m512i t15 = _mm512_loadu_si512(g0->opaque + 0);
+	STORE(state->xr.opaque + 0, t0);
+	STORE(state->yq.opaque + 0, t5);
+	STORE(state->yr.opaque + 0, t10);
+	STORE(state->g.opaque + 0, t15);
+	__m512i t16 = _mm512_loadu_si512(g0->opaque + 8);
+	STORE(state->xr.opaque + 8, t1);
+	STORE(state->yq.opaque + 8, t6);
+	STORE(state->yr.opaque + 8, t11);
+	STORE(state->g.opaque + 8, t16);
+	__m512i t17 = _mm512_loadu_si512(g0->opaque + 16);
+	STORE(state->xr.opaque + 16, t2);
+	STORE(state->yq.opaque + 16, t7);
+	STORE(state->yr.opaque + 16, t12);
+	STORE(state->g.opaque + 16, t17);
+	__m512i t18 = _mm512_loadu_si512(g0->opaque + 24);
+	STORE(state->xr.opaque + 24, t3);
+	STORE(state->yq.opaque + 24, t8);
+	STORE(state->yr.opaque + 24, t13);
+	STORE(state->g.opaque + 24, t18);
+	__m512i t19 = _mm512_loadu_si512(g0->opaque + 32);
+	STORE(state->xr.opaque + 32, t4);
+	STORE(state->yq.opaque + 32, t9);
+	STORE(state->yr.opaque + 32, t14);
+	STORE(state->g.opaque + 32, t19);
+	__m512i t20 = _mm512_set1_epi64((long long)k[0]);
+	STORE(state->xq.opaque + 0, t20);
+	STORE(state->xq.opaque + 8, t20);
+	STORE(state->xq.opaque + 16, t20);
+	STORE(state->xq.opaque + 24, t20);
+	STORE(state->xq.opaque + 32, t20);
+	STORE(state->m.opaque + 0, t20);
+	STORE(state->m.opaque + 8, t20);
+	STORE(state->m.opaque + 16, t20);
+	STORE(state->m.opaque + 24, t20);
+	STORE(state->m.opaque + 32, t20);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p256_avx512ifma_select(limbsmith_p256_avx512ifma_t *r, const limbsmith_p256_avx512ifma_t *a, const limbsmith_p256_avx512ifma_t *b, unsigned lanes)
 {
-    __mmask8 t10 = (__mmask8)lanes;
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    HELD(t11, limbsmith_p256_avx512ifma_blend(t10, t0, t5));
-    STORE(r->opaque + 0, t11);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t12, limbsmith_p256_avx512ifma_blend(t10, t1, t6));
-    STORE(r->opaque + 8, t12);
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t13, limbsmith_p256_avx512ifma_blend(t10, t2, t7));
-    STORE(r->opaque + 16, t13);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    HELD(t14, limbsmith_p256_avx512ifma_blend(t10, t3, t8));
-    STORE(r->opaque + 24, t14);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    HELD(t15, limbsmith_p256_avx512ifma_blend(t10, t4, t9));
-    STORE(r->opaque + 32, t15);
+	__mmask8 t10 = (__mmask8)lanes;
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	HELD(t11, limbsmith_p256_avx512ifma_blend(t10, t0, t5));
+	STORE(r->opaque + 0, t11);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t12, limbsmith_p256_avx512ifma_blend(t10, t1, t6));
+	STORE(r->opaque + 8, t12);
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t13, limbsmith_p256_avx512ifma_blend(t10, t2, t7));
+	STORE(r->opaque + 16, t13);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+	HELD(t14, limbsmith_p256_avx512ifma_blend(t10, t3, t8));
+	STORE(r->opaque + 24, t14);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+	HELD(t15, limbsmith_p256_avx512ifma_blend(t10, t4, t9));
+	STORE(r->opaque + 32, t15);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p256_avx512ifma_mul(limbsmith_p256_avx512ifma_t *r, const limbsmith_p256_avx512ifma_t *a, const limbsmith_p256_avx512ifma_t *b)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 0x100000000000u, 0xfffffffffffffu, 0x1000000000u, 0xffffffff0000u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t10 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    /* r = a * b: clear column 0 */
-    HELD(t18, MADHI_64(t10, t0, t8));
-    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    HELD(t20, MADHI_64(t10, t0, t9));
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t16, MADHI_64(t10, t0, t7));
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t14, MADHI_64(t10, t0, t6));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t30, MADHI_64(t10, t1, t9));
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    HELD(t12, MADHI_64(t10, t0, t5));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t40, MADHI_64(t10, t2, t9));
-    HELD(t11, MADLO_64(t10, t0, t5));
-    HELD(t19, MADLO_64(t18, t0, t9));
-    HELD(t28, MADHI_64(t20, t1, t8));
-    HELD(t17, MADLO_64(t16, t0, t8));
-    HELD(t15, MADLO_64(t14, t0, t7));
-    HELD(t38, MADHI_64(t30, t2, t8));
-    HELD(t13, MADLO_64(t12, t0, t6));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t48, MADHI_64(t40, t3, t8));
-    HELD(t50, MADHI_64(t10, t3, t9));
-    HELD(t26, MADHI_64(t19, t1, t7));
-    HELD(t29, MADLO_64(t28, t1, t9));
-    HELD(t24, MADHI_64(t17, t1, t6));
-    HELD(t22, MADHI_64(t15, t1, t5));
-    HELD(t39, MADLO_64(t38, t2, t9));
-    HELD(t21, MADLO_64(t13, t1, t5));
-    HELD(t49, MADLO_64(t48, t3, t9));
-    HELD(t27, MADLO_64(t26, t1, t8));
-    HELD(t36, MADHI_64(t29, t2, t7));
-    HELD(t25, MADLO_64(t24, t1, t7));
-    HELD(t23, MADLO_64(t22, t1, t6));
-    HELD(t46, MADHI_64(t39, t3, t7));
-    HELD(t61, t11);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    HELD(t58, MADHI_64(t50, t4, t8));
-    __m512i t63 = _mm512_set1_epi64((long long)k[1]);
-    /* r = a * b: clear column 1 */
-    HELD(t66, MADLO_64(t21, t61, t63));
-    HELD(t56, MADHI_64(t49, t4, t7));
-    HELD(t34, MADHI_64(t27, t2, t6));
-    HELD(t37, MADLO_64(t36, t2, t8));
-    HELD(t32, MADHI_64(t25, t2, t5));
-    HELD(t31, MADLO_64(t23, t2, t5));
-    HELD(t47, MADLO_64(t46, t3, t8));
-    HELD(t59, MADLO_64(t58, t4, t9));
-    HELD(t57, MADLO_64(t56, t4, t8));
-    HELD(t60, MADHI_64(t10, t4, t9));
-    HELD(t35, MADLO_64(t34, t2, t7));
-    HELD(t44, MADHI_64(t37, t3, t6));
-    HELD(t33, MADLO_64(t32, t2, t6));
-    HELD(t67, MADHI_64(t31, t61, t63));
-    HELD(t54, MADHI_64(t47, t4, t6));
-    __m512i t72 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t73, AND_64(t66, t72));
-    HELD(t74, t73);
-    HELD(t76, SHR_64(t66, 52));
-    HELD(t42, MADHI_64(t35, t3, t5));
-    HELD(t45, MADLO_64(t44, t3, t7));
-    HELD(t41, MADLO_64(t33, t3, t5));
-    /* r = a * b: clear column 2 */
-    HELD(t77, MADLO_64(t67, t74, t63));
-    HELD(t55, MADLO_64(t54, t4, t7));
-    HELD(t43, MADLO_64(t42, t3, t6));
-    HELD(t52, MADHI_64(t45, t4, t5));
-    __m512i t64 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t68, MADLO_64(t41, t61, t64));
-    HELD(t83, ADD_64(t77, t76));
-    __m512i t65 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t82, MADHI_64(t55, t74, t65));
-    HELD(t84, AND_64(t83, t72));
-    HELD(t85, t84);
-    HELD(t87, SHR_64(t83, 52));
-    HELD(t51, MADLO_64(t43, t4, t5));
-    HELD(t53, MADLO_64(t52, t4, t6));
-    HELD(t78, MADHI_64(t68, t74, t63));
-    /* r = a * b: clear column 3 */
-    HELD(t93, MADHI_64(t57, t85, t65));
-    HELD(t91, MADHI_64(t82, t85, t64));
-    HELD(t69, MADHI_64(t51, t61, t64));
-    HELD(t71, MADHI_64(t53, t61, t65));
-    HELD(t88, MADLO_64(t78, t85, t63));
-    HELD(t92, MADLO_64(t91, t85, t65));
-    HELD(t70, MADLO_64(t69, t61, t65));
-    HELD(t80, MADHI_64(t71, t74, t64));
-    HELD(t94, ADD_64(t88, t87));
-    HELD(t95, AND_64(t94, t72));
-    HELD(t98, SHR_64(t94, 52));
-    HELD(t96, t95);
-    HELD(t79, MADLO_64(t70, t74, t64));
-    HELD(t81, MADLO_64(t80, t74, t65));
-    /* r = a * b: clear column 4 */
-    HELD(t102, MADHI_64(t93, t96, t64));
-    HELD(t101, MADLO_64(t92, t96, t64));
-    HELD(t104, MADHI_64(t59, t96, t65));
-    HELD(t89, MADHI_64(t79, t85, t63));
-    HELD(t90, MADLO_64(t81, t85, t64));
-    HELD(t103, MADLO_64(t102, t96, t65));
-    HELD(t99, MADLO_64(t89, t96, t63));
-    HELD(t100, MADHI_64(t90, t96, t63));
-    HELD(t105, ADD_64(t99, t98));
-    HELD(t106, AND_64(t105, t72));
-    HELD(t109, SHR_64(t105, 52));
-    HELD(t107, t106);
-    /* r = a * b: upper columns */
-    HELD(t110, MADLO_64(t100, t107, t63));
-    HELD(t111, MADHI_64(t101, t107, t63));
-    HELD(t113, MADHI_64(t104, t107, t64));
-    HELD(t112, MADLO_64(t103, t107, t64));
-    HELD(t115, MADHI_64(t60, t107, t65));
-    HELD(t116, ADD_64(t110, t109));
-    /* carry r */
-    HELD(t117, SHR_64(t116, 52));
-    HELD(t114, MADLO_64(t113, t107, t65));
-    HELD(t119, ADD_64(t111, t117));
-    HELD(t118, AND_64(t116, t72));
-    STORE(r->opaque + 0, t118);
-    HELD(t120, SHR_64(t119, 52));
-    HELD(t121, AND_64(t119, t72));
-    STORE(r->opaque + 8, t121);
-    HELD(t122, ADD_64(t112, t120));
-    HELD(t123, SHR_64(t122, 52));
-    HELD(t124, AND_64(t122, t72));
-    STORE(r->opaque + 16, t124);
-    HELD(t125, ADD_64(t114, t123));
-    HELD(t126, SHR_64(t125, 52));
-    HELD(t127, AND_64(t125, t72));
-    STORE(r->opaque + 24, t127);
-    HELD(t128, ADD_64(t115, t126));
-    STORE(r->opaque + 32, t128);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 0x100000000000u, 0xfffffffffffffu, 0x1000000000u, 0xffffffff0000u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+	/* r = a * b: clear column 0 */
+	HELD(t18, MADHI_64(t10, t0, t8));
+	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+	HELD(t20, MADHI_64(t10, t0, t9));
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t16, MADHI_64(t10, t0, t7));
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t14, MADHI_64(t10, t0, t6));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t30, MADHI_64(t10, t1, t9));
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+	HELD(t12, MADHI_64(t10, t0, t5));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t40, MADHI_64(t10, t2, t9));
+	HELD(t11, MADLO_64(t10, t0, t5));
+	HELD(t19, MADLO_64(t18, t0, t9));
+	HELD(t28, MADHI_64(t20, t1, t8));
+	HELD(t17, MADLO_64(t16, t0, t8));
+	HELD(t15, MADLO_64(t14, t0, t7));
+	HELD(t38, MADHI_64(t30, t2, t8));
+	HELD(t13, MADLO_64(t12, t0, t6));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t48, MADHI_64(t40, t3, t8));
+	HELD(t50, MADHI_64(t10, t3, t9));
+	HELD(t26, MADHI_64(t19, t1, t7));
+	HELD(t29, MADLO_64(t28, t1, t9));
+	HELD(t24, MADHI_64(t17, t1, t6));
+	HELD(t22, MADHI_64(t15, t1, t5));
+	HELD(t39, MADLO_64(t38, t2, t9));
+	HELD(t21, MADLO_64(t13, t1, t5));
+	HELD(t49, MADLO_64(t48, t3, t9));
+	HELD(t27, MADLO_64(t26, t1, t8));
+	HELD(t36, MADHI_64(t29, t2, t7));
+	HELD(t25, MADLO_64(t24, t1, t7));
+	HELD(t23, MADLO_64(t22, t1, t6));
+	HELD(t46, MADHI_64(t39, t3, t7));
+	HELD(t61, t11);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	HELD(t58, MADHI_64(t50, t4, t8));
+	__m512i t63 = _mm512_set1_epi64((long long)k[1]);
+	/* r = a * b: clear column 1 */
+	HELD(t66, MADLO_64(t21, t61, t63));
+	HELD(t56, MADHI_64(t49, t4, t7));
+	HELD(t34, MADHI_64(t27, t2, t6));
+	HELD(t37, MADLO_64(t36, t2, t8));
+	HELD(t32, MADHI_64(t25, t2, t5));
+	HELD(t31, MADLO_64(t23, t2, t5));
+	HELD(t47, MADLO_64(t46, t3, t8));
+	HELD(t59, MADLO_64(t58, t4, t9));
+	HELD(t57, MADLO_64(t56, t4, t8));
+	HELD(t60, MADHI_64(t10, t4, t9));
+	HELD(t35, MADLO_64(t34, t2, t7));
+	HELD(t44, MADHI_64(t37, t3, t6));
+	HELD(t33, MADLO_64(t32, t2, t6));
+	HELD(t67, MADHI_64(t31, t61, t63));
+	HELD(t54, MADHI_64(t47, t4, t6));
+	__m512i t72 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t73, AND_64(t66, t72));
+	HELD(t74, t73);
+	HELD(t76, SHR_64(t66, 52));
+	HELD(t42, MADHI_64(t35, t3, t5));
+	HELD(t45, MADLO_64(t44, t3, t7));
+	HELD(t41, MADLO_64(t33, t3, t5));
+	/* r = a * b: clear column 2 */
+	HELD(t77, MADLO_64(t67, t74, t63));
+	HELD(t55, MADLO_64(t54, t4, t7));
+	HELD(t43, MADLO_64(t42, t3, t6));
+	HELD(t52, MADHI_64(t45, t4, t5));
+	__m512i t64 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t68, MADLO_64(t41, t61, t64));
+	HELD(t83, ADD_64(t77, t76));
+	__m512i t65 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t82, MADHI_64(t55, t74, t65));
+	HELD(t84, AND_64(t83, t72));
+	HELD(t85, t84);
+	HELD(t87, SHR_64(t83, 52));
+	HELD(t51, MADLO_64(t43, t4, t5));
+	HELD(t53, MADLO_64(t52, t4, t6));
+	HELD(t78, MADHI_64(t68, t74, t63));
+	/* r = a * b: clear column 3 */
+	HELD(t93, MADHI_64(t57, t85, t65));
+	HELD(t91, MADHI_64(t82, t85, t64));
+	HELD(t69, MADHI_64(t51, t61, t64));
+	HELD(t71, MADHI_64(t53, t61, t65));
+	HELD(t88, MADLO_64(t78, t85, t63));
+	HELD(t92, MADLO_64(t91, t85, t65));
+	HELD(t70, MADLO_64(t69, t61, t65));
+	HELD(t80, MADHI_64(t71, t74, t64));
+	HELD(t94, ADD_64(t88, t87));
+	HELD(t95, AND_64(t94, t72));
+	HELD(t98, SHR_64(t94, 52));
+	HELD(t96, t95);
+	HELD(t79, MADLO_64(t70, t74, t64));
+	HELD(t81, MADLO_64(t80, t74, t65));
+	/* r = a * b: clear column 4 */
+	HELD(t102, MADHI_64(t93, t96, t64));
+	HELD(t101, MADLO_64(t92, t96, t64));
+	HELD(t104, MADHI_64(t59, t96, t65));
+	HELD(t89, MADHI_64(t79, t85, t63));
+	HELD(t90, MADLO_64(t81, t85, t64));
+	HELD(t103, MADLO_64(t102, t96, t65));
+	HELD(t99, MADLO_64(t89, t96, t63));
+	HELD(t100, MADHI_64(t90, t96, t63));
+	HELD(t105, ADD_64(t99, t98));
+	HELD(t106, AND_64(t105, t72));
+	HELD(t109, SHR_64(t105, 52));
+	HELD(t107, t106);
+	/* r = a * b: upper columns */
+	HELD(t110, MADLO_64(t100, t107, t63));
+	HELD(t111, MADHI_64(t101, t107, t63));
+	HELD(t113, MADHI_64(t104, t107, t64));
+	HELD(t112, MADLO_64(t103, t107, t64));
+	HELD(t115, MADHI_64(t60, t107, t65));
+	HELD(t116, ADD_64(t110, t109));
+	/* carry r */
+	HELD(t117, SHR_64(t116, 52));
+	HELD(t114, MADLO_64(t113, t107, t65));
+	HELD(t119, ADD_64(t111, t117));
+	HELD(t118, AND_64(t116, t72));
+	STORE(r->opaque + 0, t118);
+	HELD(t120, SHR_64(t119, 52));
+	HELD(t121, AND_64(t119, t72));
+	STORE(r->opaque + 8, t121);
+	HELD(t122, ADD_64(t112, t120));
+	HELD(t123, SHR_64(t122, 52));
+	HELD(t124, AND_64(t122, t72));
+	STORE(r->opaque + 16, t124);
+	HELD(t125, ADD_64(t114, t123));
+	HELD(t126, SHR_64(t125, 52));
+	HELD(t127, AND_64(t125, t72));
+	STORE(r->opaque + 24, t127);
+	HELD(t128, ADD_64(t115, t126));
+	STORE(r->opaque + 32, t128);
 }
 
 /* In  a: stored limbs.
@@ -701,241 +693,231 @@ static void limbsmith_p256_avx512ifma_mul(limbsmith_p256_avx512ifma_t *r, const 
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p256_avx512ifma_sqr(limbsmith_p256_avx512ifma_t *r, const limbsmith_p256_avx512ifma_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 0x100000000000u, 0xfffffffffffffu, 0x1000000000u, 0xffffffff0000u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    /* r = a * a: clear column 0 */
-    HELD(t12, MADHI_64(t5, t0, t3));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t16, MADHI_64(t5, t1, t3));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t10, MADHI_64(t5, t0, t2));
-    HELD(t8, MADHI_64(t5, t0, t1));
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    /* r = a * a */
-    HELD(t6, ADD_64(t4, t4));
-    HELD(t7, MADLO_64(t5, t0, t1));
-    HELD(t18, MADHI_64(t5, t2, t3));
-    HELD(t19, MADLO_64(t5, t0, t0));
-    HELD(t14, MADHI_64(t12, t1, t2));
-    HELD(t17, MADLO_64(t16, t2, t3));
-    HELD(t11, MADLO_64(t10, t0, t3));
-    HELD(t9, MADLO_64(t8, t0, t2));
-    HELD(t20, ADD_64(t7, t7));
-    HELD(t36, MADHI_64(t5, t2, t6));
-    HELD(t21, MADHI_64(t20, t0, t0));
-    HELD(t31, ADD_64(t18, t18));
-    HELD(t43, t19);
-    HELD(t15, MADLO_64(t14, t1, t3));
-    HELD(t24, ADD_64(t17, t17));
-    HELD(t25, MADHI_64(t24, t0, t6));
-    HELD(t13, MADLO_64(t11, t1, t2));
-    HELD(t26, ADD_64(t9, t9));
-    HELD(t32, MADHI_64(t31, t1, t6));
-    HELD(t27, MADLO_64(t26, t1, t1));
-    __m512i t45 = _mm512_set1_epi64((long long)k[1]);
-    /* r = a * a: clear column 1 */
-    HELD(t48, MADLO_64(t21, t43, t45));
-    HELD(t22, ADD_64(t15, t15));
-    HELD(t38, MADHI_64(t36, t3, t3));
-    HELD(t23, MADLO_64(t22, t0, t6));
-    HELD(t30, MADLO_64(t25, t1, t6));
-    HELD(t28, ADD_64(t13, t13));
-    HELD(t35, MADLO_64(t32, t2, t6));
-    HELD(t29, MADHI_64(t28, t1, t1));
-    HELD(t49, MADHI_64(t27, t43, t45));
-    __m512i t54 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t55, AND_64(t48, t54));
-    HELD(t58, SHR_64(t48, 52));
-    HELD(t33, MADLO_64(t23, t2, t2));
-    HELD(t34, MADHI_64(t30, t2, t2));
-    HELD(t56, t55);
-    HELD(t37, MADLO_64(t35, t3, t3));
-    HELD(t39, MADLO_64(t38, t3, t6));
-    __m512i t46 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t50, MADLO_64(t29, t43, t46));
-    /* r = a * a: clear column 2 */
-    HELD(t59, MADLO_64(t49, t56, t45));
-    HELD(t40, MADHI_64(t5, t3, t6));
-    HELD(t42, MADHI_64(t5, t4, t4));
-    HELD(t51, MADHI_64(t33, t43, t46));
-    __m512i t47 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t53, MADHI_64(t34, t43, t47));
-    HELD(t64, MADHI_64(t37, t56, t47));
-    HELD(t60, MADHI_64(t50, t56, t45));
-    HELD(t65, ADD_64(t59, t58));
-    HELD(t66, AND_64(t65, t54));
-    HELD(t69, SHR_64(t65, 52));
-    HELD(t52, MADLO_64(t51, t43, t47));
-    HELD(t62, MADHI_64(t53, t56, t46));
-    HELD(t67, t66);
-    /* r = a * a: clear column 3 */
-    HELD(t73, MADHI_64(t64, t67, t46));
-    HELD(t75, MADHI_64(t39, t67, t47));
-    HELD(t70, MADLO_64(t60, t67, t45));
-    HELD(t41, MADLO_64(t40, t4, t4));
-    HELD(t61, MADLO_64(t52, t56, t46));
-    HELD(t63, MADLO_64(t62, t56, t47));
-    HELD(t74, MADLO_64(t73, t67, t47));
-    HELD(t76, ADD_64(t70, t69));
-    HELD(t77, AND_64(t76, t54));
-    HELD(t80, SHR_64(t76, 52));
-    HELD(t71, MADHI_64(t61, t67, t45));
-    HELD(t72, MADLO_64(t63, t67, t46));
-    HELD(t78, t77);
-    /* r = a * a: clear column 4 */
-    HELD(t84, MADHI_64(t75, t78, t46));
-    HELD(t83, MADLO_64(t74, t78, t46));
-    HELD(t86, MADHI_64(t41, t78, t47));
-    HELD(t81, MADLO_64(t71, t78, t45));
-    HELD(t82, MADHI_64(t72, t78, t45));
-    HELD(t85, MADLO_64(t84, t78, t47));
-    HELD(t87, ADD_64(t81, t80));
-    HELD(t88, AND_64(t87, t54));
-    HELD(t91, SHR_64(t87, 52));
-    HELD(t89, t88);
-    /* r = a * a: upper columns */
-    HELD(t92, MADLO_64(t82, t89, t45));
-    HELD(t93, MADHI_64(t83, t89, t45));
-    HELD(t95, MADHI_64(t86, t89, t46));
-    HELD(t94, MADLO_64(t85, t89, t46));
-    HELD(t97, MADHI_64(t42, t89, t47));
-    HELD(t98, ADD_64(t92, t91));
-    /* carry r */
-    HELD(t99, SHR_64(t98, 52));
-    HELD(t96, MADLO_64(t95, t89, t47));
-    HELD(t101, ADD_64(t93, t99));
-    HELD(t100, AND_64(t98, t54));
-    STORE(r->opaque + 0, t100);
-    HELD(t102, SHR_64(t101, 52));
-    HELD(t103, AND_64(t101, t54));
-    STORE(r->opaque + 8, t103);
-    HELD(t104, ADD_64(t94, t102));
-    HELD(t105, SHR_64(t104, 52));
-    HELD(t106, AND_64(t104, t54));
-    STORE(r->opaque + 16, t106);
-    HELD(t107, ADD_64(t96, t105));
-    HELD(t108, SHR_64(t107, 52));
-    HELD(t109, AND_64(t107, t54));
-    STORE(r->opaque + 24, t109);
-    HELD(t110, ADD_64(t97, t108));
-    STORE(r->opaque + 32, t110);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 0x100000000000u, 0xfffffffffffffu, 0x1000000000u, 0xffffffff0000u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	/* r = a * a: clear column 0 */
+	HELD(t12, MADHI_64(t5, t0, t3));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t16, MADHI_64(t5, t1, t3));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t10, MADHI_64(t5, t0, t2));
+	HELD(t8, MADHI_64(t5, t0, t1));
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	/* r = a * a */
+	HELD(t6, ADD_64(t4, t4));
+	HELD(t7, MADLO_64(t5, t0, t1));
+	HELD(t18, MADHI_64(t5, t2, t3));
+	HELD(t19, MADLO_64(t5, t0, t0));
+	HELD(t14, MADHI_64(t12, t1, t2));
+	HELD(t17, MADLO_64(t16, t2, t3));
+	HELD(t11, MADLO_64(t10, t0, t3));
+	HELD(t9, MADLO_64(t8, t0, t2));
+	HELD(t20, ADD_64(t7, t7));
+	HELD(t36, MADHI_64(t5, t2, t6));
+	HELD(t21, MADHI_64(t20, t0, t0));
+	HELD(t31, ADD_64(t18, t18));
+	HELD(t43, t19);
+	HELD(t15, MADLO_64(t14, t1, t3));
+	HELD(t24, ADD_64(t17, t17));
+	HELD(t25, MADHI_64(t24, t0, t6));
+	HELD(t13, MADLO_64(t11, t1, t2));
+	HELD(t26, ADD_64(t9, t9));
+	HELD(t32, MADHI_64(t31, t1, t6));
+	HELD(t27, MADLO_64(t26, t1, t1));
+	__m512i t45 = _mm512_set1_epi64((long long)k[1]);
+	/* r = a * a: clear column 1 */
+	HELD(t48, MADLO_64(t21, t43, t45));
+	HELD(t22, ADD_64(t15, t15));
+	HELD(t38, MADHI_64(t36, t3, t3));
+	HELD(t23, MADLO_64(t22, t0, t6));
+	HELD(t30, MADLO_64(t25, t1, t6));
+	HELD(t28, ADD_64(t13, t13));
+	HELD(t35, MADLO_64(t32, t2, t6));
+	HELD(t29, MADHI_64(t28, t1, t1));
+	HELD(t49, MADHI_64(t27, t43, t45));
+	__m512i t54 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t55, AND_64(t48, t54));
+	HELD(t58, SHR_64(t48, 52));
+	HELD(t33, MADLO_64(t23, t2, t2));
+	HELD(t34, MADHI_64(t30, t2, t2));
+	HELD(t56, t55);
+	HELD(t37, MADLO_64(t35, t3, t3));
+	HELD(t39, MADLO_64(t38, t3, t6));
+	__m512i t46 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t50, MADLO_64(t29, t43, t46));
+	/* r = a * a: clear column 2 */
+	HELD(t59, MADLO_64(t49, t56, t45));
+	HELD(t40, MADHI_64(t5, t3, t6));
+	HELD(t42, MADHI_64(t5, t4, t4));
+	HELD(t51, MADHI_64(t33, t43, t46));
+	__m512i t47 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t53, MADHI_64(t34, t43, t47));
+	HELD(t64, MADHI_64(t37, t56, t47));
+	HELD(t60, MADHI_64(t50, t56, t45));
+	HELD(t65, ADD_64(t59, t58));
+	HELD(t66, AND_64(t65, t54));
+	HELD(t69, SHR_64(t65, 52));
+	HELD(t52, MADLO_64(t51, t43, t47));
+	HELD(t62, MADHI_64(t53, t56, t46));
+	HELD(t67, t66);
+	/* r = a * a: clear column 3 */
+	HELD(t73, MADHI_64(t64, t67, t46));
+	HELD(t75, MADHI_64(t39, t67, t47));
+	HELD(t70, MADLO_64(t60, t67, t45));
+	HELD(t41, MADLO_64(t40, t4, t4));
+	HELD(t61, MADLO_64(t52, t56, t46));
+	HELD(t63, MADLO_64(t62, t56, t47));
+	HELD(t74, MADLO_64(t73, t67, t47));
+	HELD(t76, ADD_64(t70, t69));
+	HELD(t77, AND_64(t76, t54));
+	HELD(t80, SHR_64(t76, 52));
+	HELD(t71, MADHI_64(t61, t67, t45));
+	HELD(t72, MADLO_64(t63, t67, t46));
+	HELD(t78, t77);
+	/* r = a * a: clear column 4 */
+	HELD(t84, MADHI_64(t75, t78, t46));
+	HELD(t83, MADLO_64(t74, t78, t46));
+	HELD(t86, MADHI_64(t41, t78, t47));
+	HELD(t81, MADLO_64(t71, t78, t45));
+	HELD(t82, MADHI_64(t72, t78, t45));
+	HELD(t85, MADLO_64(t84, t78, t47));
+	HELD(t87, ADD_64(t81, t80));
+	HELD(t88, AND_64(t87, t54));
+	HELD(t91, SHR_64(t87, 52));
+	HELD(t89, t88);
+	/* r = a * a: upper columns */
+	HELD(t92, MADLO_64(t82, t89, t45));
+	HELD(t93, MADHI_64(t83, t89, t45));
+	HELD(t95, MADHI_64(t86, t89, t46));
+	HELD(t94, MADLO_64(t85, t89, t46));
+	HELD(t97, MADHI_64(t42, t89, t47));
+	HELD(t98, ADD_64(t92, t91));
+	/* carry r */
+	HELD(t99, SHR_64(t98, 52));
+	HELD(t96, MADLO_64(t95, t89, t47));
+	HELD(t101, ADD_64(t93, t99));
+	HELD(t100, AND_64(t98, t54));
+	STORE(r->opaque + 0, t100);
+	HELD(t102, SHR_64(t101, 52));
+	HELD(t103, AND_64(t101, t54));
+	STORE(r->opaque + 8, t103);
+	HELD(t104, ADD_64(t94, t102));
+	HELD(t105, SHR_64(t104, 52));
+	HELD(t106, AND_64(t104, t54));
+	STORE(r->opaque + 16, t106);
+	HELD(t107, ADD_64(t96, t105));
+	HELD(t108, SHR_64(t107, 52));
+	HELD(t109, AND_64(t107, t54));
+	STORE(r->opaque + 24, t109);
+	HELD(t110, ADD_64(t97, t108));
+	STORE(r->opaque + 32, t110);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p256_avx512ifma_sub(limbsmith_p256_avx512ifma_t *r, const limbsmith_p256_avx512ifma_t *a, const limbsmith_p256_avx512ifma_t *b)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x2fffffffcffffu, 0x1ffffffffffffdu, 0x102ffffffffffeu, 0xff00000000000u, 0xfffffffffffffu, 0xfffefffffffffu, 0x10002fffffffffu, 0, 0xffffffff0001u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    __m512i t18 = _mm512_set1_epi64((long long)k[0]);
-    /* r = a - b */
-    HELD(t19, ADD_64(t4, t18));
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t10 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t11, ADD_64(t0, t10));
-    __m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-    HELD(t24, SUB_64(t19, t9));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    __m512i t12 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t13, ADD_64(t1, t12));
-    /* carry r */
-    HELD(t25, SHR_64(t24, 39));
-    __m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-    HELD(t20, SUB_64(t11, t5));
-    HELD(t27, SHR_64(t25, 9));
-    __m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-    HELD(t21, SUB_64(t13, t6));
-    __m512i t29 = _mm512_set1_epi64((long long)k[3]);
-    HELD(t30, MUL_64(t27, t29));
-    __m512i t14 = _mm512_set1_epi64((long long)k[4]);
-    HELD(t32, MUL_64(t27, t14));
-    __m512i t34 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t35, MUL_64(t27, t34));
-    HELD(t28, ADD_64(t20, t27));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t15, ADD_64(t2, t14));
-    HELD(t40, SHR_64(t28, 52));
-    __m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-    HELD(t22, SUB_64(t15, t7));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    __m512i t16 = _mm512_set1_epi64((long long)k[6]);
-    HELD(t17, ADD_64(t3, t16));
-    __m512i t26 = _mm512_set1_epi64((long long)k[7]);
-    __m512i t37 = _mm512_set1_epi64((long long)k[8]);
-    HELD(t38, MADLO_64(t26, t27, t37));
-    __m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-    HELD(t23, SUB_64(t17, t8));
-    HELD(t41, AND_64(t28, t14));
-    STORE(r->opaque + 0, t41);
-    HELD(t39, SUB_64(t24, t38));
-    HELD(t31, ADD_64(t21, t30));
-    HELD(t42, ADD_64(t31, t40));
-    HELD(t33, ADD_64(t22, t32));
-    HELD(t43, SHR_64(t42, 52));
-    HELD(t36, ADD_64(t23, t35));
-    HELD(t45, ADD_64(t33, t43));
-    HELD(t44, AND_64(t42, t14));
-    STORE(r->opaque + 8, t44);
-    HELD(t46, SHR_64(t45, 52));
-    HELD(t47, AND_64(t45, t14));
-    STORE(r->opaque + 16, t47);
-    HELD(t48, ADD_64(t36, t46));
-    HELD(t49, SHR_64(t48, 52));
-    HELD(t50, AND_64(t48, t14));
-    STORE(r->opaque + 24, t50);
-    HELD(t51, ADD_64(t39, t49));
-    STORE(r->opaque + 32, t51);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x2fffffffcffffu, 0x1ffffffffffffdu, 0x102ffffffffffeu, 0xff00000000000u, 0xfffffffffffffu, 0xfffefffffffffu, 0x10002fffffffffu, 0, 0xffffffff0001u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	__m512i t18 = _mm512_set1_epi64((long long)k[0]);
+	/* r = a - b */
+	HELD(t19, ADD_64(t4, t18));
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t11, ADD_64(t0, t10));
+	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
+	HELD(t24, SUB_64(t19, t9));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	__m512i t12 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t13, ADD_64(t1, t12));
+	/* carry r */
+	HELD(t25, SHR_64(t24, 39));
+	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
+	HELD(t20, SUB_64(t11, t5));
+	HELD(t27, SHR_64(t25, 9));
+	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
+	HELD(t21, SUB_64(t13, t6));
+	__m512i t29 = _mm512_set1_epi64((long long)k[3]);
+	HELD(t30, MUL_64(t27, t29));
+	__m512i t14 = _mm512_set1_epi64((long long)k[4]);
+	HELD(t32, MUL_64(t27, t14));
+	__m512i t34 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t35, MUL_64(t27, t34));
+	HELD(t28, ADD_64(t20, t27));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t15, ADD_64(t2, t14));
+	HELD(t40, SHR_64(t28, 52));
+	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
+	HELD(t22, SUB_64(t15, t7));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	__m512i t16 = _mm512_set1_epi64((long long)k[6]);
+	HELD(t17, ADD_64(t3, t16));
+	__m512i t26 = _mm512_set1_epi64((long long)k[7]);
+	__m512i t37 = _mm512_set1_epi64((long long)k[8]);
+	HELD(t38, MADLO_64(t26, t27, t37));
+	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
+	HELD(t23, SUB_64(t17, t8));
+	HELD(t41, AND_64(t28, t14));
+	STORE(r->opaque + 0, t41);
+	HELD(t39, SUB_64(t24, t38));
+	HELD(t31, ADD_64(t21, t30));
+	HELD(t42, ADD_64(t31, t40));
+	HELD(t33, ADD_64(t22, t32));
+	HELD(t43, SHR_64(t42, 52));
+	HELD(t36, ADD_64(t23, t35));
+	HELD(t45, ADD_64(t33, t43));
+	HELD(t44, AND_64(t42, t14));
+	STORE(r->opaque + 8, t44);
+	HELD(t46, SHR_64(t45, 52));
+	HELD(t47, AND_64(t45, t14));
+	STORE(r->opaque + 16, t47);
+	HELD(t48, ADD_64(t36, t46));
+	HELD(t49, SHR_64(t48, 52));
+	HELD(t50, AND_64(t48, t14));
+	STORE(r->opaque + 24, t50);
+	HELD(t51, ADD_64(t39, t49));
+	STORE(r->opaque + 32, t51);
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p256_avx512ifma_ladder_step(limbsmith_p256_avx512ifma_ladder_t *state, unsigned swap)
 {
-    _Alignas(64) limbsmith_p256_avx512ifma_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-    limbsmith_p256_avx512ifma_select(&v0, &state->xr, &state->xq, swap);
-    limbsmith_p256_avx512ifma_select(&v1, &state->yr, &state->yq, swap);
-    limbsmith_p256_avx512ifma_mul(&v2, &state->yq, &state->yr);
-    limbsmith_p256_avx512ifma_mul(&v3, &v0, &state->g);
-    limbsmith_p256_avx512ifma_sqr(&v4, &v1);
-    limbsmith_p256_avx512ifma_select(&v5, &state->xq, &state->xr, swap);
-    limbsmith_p256_avx512ifma_mul(&v6, &v5, &state->g);
-    limbsmith_p256_avx512ifma_sub(&v7, &v3, &v2);
-    limbsmith_p256_avx512ifma_sub(&v8, &v4, &v7);
-    limbsmith_p256_avx512ifma_mul(&v9, &v8, &v2);
-    limbsmith_p256_avx512ifma_mul(&v10, &v4, &v6);
-    limbsmith_p256_avx512ifma_sqr(&v11, &v7);
-    limbsmith_p256_avx512ifma_sub(&v12, &v9, &v10);
-    limbsmith_p256_avx512ifma_sub(&v13, &v12, &v11);
-    limbsmith_p256_avx512ifma_sub(&state->m, &v8, &v3);
-    limbsmith_p256_avx512ifma_mul(&state->xq, &v4, &v2);
-    limbsmith_p256_avx512ifma_mul(&state->yq, &v4, &v12);
-    limbsmith_p256_avx512ifma_mul(&v17, &state->m, &v13);
-    limbsmith_p256_avx512ifma_sqr(&state->g, &v13);
-    limbsmith_p256_avx512ifma_sub(&state->xr, &state->xq, &v13);
-    limbsmith_p256_avx512ifma_sub(&state->yr, &state->yq, &v17);
+	_Alignas(64) limbsmith_p256_avx512ifma_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	CALL(select, &v0, &state->xr, &state->xq, swap);
+	CALL(select, &v1, &state->yr, &state->yq, swap);
+	CALL(mul, &v2, &state->yq, &state->yr);
+	CALL(mul, &v3, &v0, &state->g);
+	CALL(sqr, &v4, &v1);
+	CALL(select, &v5, &state->xq, &state->xr, swap);
+	CALL(mul, &v6, &v5, &state->g);
+	CALL(sub, &v7, &v3, &v2);
+	CALL(sub, &v8, &v4, &v7);
+	CALL(mul, &v9, &v8, &v2);
+	CALL(mul, &v10, &v4, &v6);
+	CALL(sqr, &v11, &v7);
+	CALL(sub, &v12, &v9, &v10);
+	CALL(sub, &v13, &v12, &v11);
+	CALL(sub, &state->m, &v8, &v3);
+	CALL(mul, &state->xq, &v4, &v2);
+	CALL(mul, &state->yq, &v4, &v12);
+	CALL(mul, &v17, &state->m, &v13);
+	CALL(sqr, &state->g, &v13);
+	CALL(sub, &state->xr, &state->xq, &v13);
+	CALL(sub, &state->yr, &state->yq, &v17);
 }
 
 /* In  a: stored limbs.
@@ -944,36 +926,31 @@ void limbsmith_p256_avx512ifma_ladder_step(limbsmith_p256_avx512ifma_ladder_t *s
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 static void limbsmith_p256_avx512ifma_copy(limbsmith_p256_avx512ifma_t *r, const limbsmith_p256_avx512ifma_t *a)
 {
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    STORE(r->opaque + 0, t0);
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    STORE(r->opaque + 8, t1);
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    STORE(r->opaque + 16, t2);
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    STORE(r->opaque + 24, t3);
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    STORE(r->opaque + 32, t4);
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	STORE(r->opaque + 0, t0);
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	STORE(r->opaque + 8, t1);
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	STORE(r->opaque + 16, t2);
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	STORE(r->opaque + 24, t3);
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	STORE(r->opaque + 32, t4);
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p256_avx512ifma_ladder_leave(const limbsmith_p256_avx512ifma_ladder_t *state, limbsmith_p256_avx512ifma_t *xq1, limbsmith_p256_avx512ifma_t *xr1, limbsmith_p256_avx512ifma_t *yq1, limbsmith_p256_avx512ifma_t *m1)
 {
-    limbsmith_p256_avx512ifma_copy(xq1, &state->xq);
-    limbsmith_p256_avx512ifma_copy(xr1, &state->xr);
-    limbsmith_p256_avx512ifma_copy(yq1, &state->yq);
-    limbsmith_p256_avx512ifma_copy(m1, &state->m);
+	limbsmith_p256_avx512ifma_copy(xq1, &state->xq);
+	limbsmith_p256_avx512ifma_copy(xr1, &state->xr);
+	limbsmith_p256_avx512ifma_copy(yq1, &state->yq);
+	limbsmith_p256_avx512ifma_copy(m1, &state->m);
 }
 
+#undef CALL
 #undef ADD_64
 #undef SUB_64
 #undef MUL_64

@@ -6,7 +6,7 @@
  * 2-way carries.
  * The limbs start at bits 0, 62, 124, 186, 248.
  * The limbs of an element x hold x 2^310 modulo p.
- * Stored limbs lie in 0..2^62.09, 0..2^62.09, 0..2^62.09, 0..2^62.09, 0..512.
+ * Stored limbs lie in 0..2^62.09 (4 limbs), 0..512.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -22,11 +22,11 @@
 static inline uint64_t limbsmith_p256_portable64_barrier(uint64_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint64_t hidden = x;
-    return hidden;
+	volatile uint64_t hidden = x;
+	return hidden;
 #endif
 }
 
@@ -35,33 +35,36 @@ __extension__ typedef unsigned __int128 limbsmith_p256_portable64_u128;
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p256_portable64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_p256_portable64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
 #define IS_ZERO_1(x) limbsmith_p256_portable64_barrier(((x | (0 - x)) >> 63) - 1)
 #define SELECT_64(x, y, z) y ^ (x & (y ^ z))
 #define u128_ limbsmith_p256_portable64_u128
+#define u64_ uint64_t
+
+#define CALL(function, ...) limbsmith_p256_portable64_##function(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -69,196 +72,196 @@ static inline void limbsmith_p256_portable64_write(uint8_t *out, size_t n, uint6
  */
 int limbsmith_p256_portable64_from_bytes(limbsmith_p256_portable64_t *r, const uint8_t *a)
 {
-    uint64_t t0 = (uint64_t)limbsmith_p256_portable64_read(a + 0, 8);
-    uint64_t t5 = 0x3fffffffffffffffu;
-    /* unpack a */
-    uint64_t t6 = t0 & t5;
-    uint64_t t7 = t0 >> 62;
-    uint64_t t1 = (uint64_t)limbsmith_p256_portable64_read(a + 8, 8);
-    uint64_t t8 = t1 << 2;
-    uint64_t t9 = t7 | t8;
-    uint64_t t10 = t9 & t5;
-    uint64_t t11 = t1 >> 60;
-    uint64_t t2 = (uint64_t)limbsmith_p256_portable64_read(a + 16, 8);
-    uint64_t t12 = t2 << 4;
-    uint64_t t13 = t11 | t12;
-    uint64_t t14 = t13 & t5;
-    uint64_t t15 = t2 >> 58;
-    uint64_t t3 = (uint64_t)limbsmith_p256_portable64_read(a + 24, 8);
-    uint64_t t16 = t3 << 6;
-    uint64_t t17 = t15 | t16;
-    uint64_t t18 = t17 & t5;
-    uint64_t t19 = t3 >> 56;
-    uint64_t t20 = 1;
-    uint64_t t21 = t6 + t20;
-    uint64_t t22 = t21 >> 62;
-    uint64_t t23 = 0x3ffffffc00000000u;
-    uint64_t t24 = t10 + t23;
-    uint64_t t25 = t24 + t22;
-    uint64_t t26 = t25 >> 62;
-    uint64_t t27 = t14 + t5;
-    uint64_t t28 = t27 + t26;
-    uint64_t t29 = t28 >> 62;
-    uint64_t t30 = 0x3fffffffbfu;
-    uint64_t t31 = t18 + t30;
-    uint64_t t32 = t31 + t29;
-    uint64_t t33 = t32 >> 62;
-    uint64_t t34 = t19 + t33;
-    uint64_t t35 = t34 >> 8;
-    uint64_t t36 = IS_ZERO_1(t35);
-    uint64_t t38 = 0x2fffffffdfffu;
-    /* unpack a: clear column 0 */
-    u128_ t43 = (u128_)t6 * t38;
-    uint64_t t39 = 0x1400400014000u;
-    u128_ t44 = (u128_)t6 * t39;
-    u128_ t45 = (u128_)t10 * t38;
-    u128_ t46 = t44 + t45;
-    uint64_t t40 = 0x3ff9fffffffd0000u;
-    u128_ t47 = (u128_)t6 * t40;
-    u128_ t48 = (u128_)t10 * t39;
-    u128_ t49 = t47 + t48;
-    u128_ t50 = (u128_)t14 * t38;
-    u128_ t51 = t49 + t50;
-    uint64_t t41 = 0x3fe7ffbffff8003fu;
-    u128_ t52 = (u128_)t6 * t41;
-    u128_ t53 = (u128_)t10 * t40;
-    u128_ t54 = t52 + t53;
-    u128_ t55 = (u128_)t14 * t39;
-    u128_ t56 = t54 + t55;
-    u128_ t57 = (u128_)t18 * t38;
-    u128_ t58 = t56 + t57;
-    uint64_t t42 = 255;
-    u128_ t59 = (u128_)t6 * t42;
-    u128_ t60 = (u128_)t10 * t41;
-    u128_ t61 = t59 + t60;
-    u128_ t62 = (u128_)t14 * t40;
-    u128_ t63 = t61 + t62;
-    u128_ t64 = (u128_)t18 * t39;
-    u128_ t65 = t63 + t64;
-    u128_ t66 = (u128_)t19 * t38;
-    u128_ t67 = t65 + t66;
-    u128_ t68 = (u128_)t10 * t42;
-    u128_ t69 = (u128_)t14 * t41;
-    u128_ t70 = t68 + t69;
-    u128_ t71 = (u128_)t18 * t40;
-    u128_ t72 = t70 + t71;
-    u128_ t73 = (u128_)t19 * t39;
-    u128_ t74 = t72 + t73;
-    u128_ t75 = (u128_)t14 * t42;
-    u128_ t76 = (u128_)t18 * t41;
-    u128_ t77 = t75 + t76;
-    u128_ t78 = (u128_)t19 * t40;
-    u128_ t79 = t77 + t78;
-    u128_ t80 = (u128_)t18 * t42;
-    u128_ t81 = (u128_)t19 * t41;
-    u128_ t82 = t80 + t81;
-    u128_ t83 = (u128_)t19 * t42;
-    uint64_t t84 = (uint64_t)t43;
-    uint64_t t85 = t84 & t5;
-    uint64_t t86 = t85;
-    u128_ t88 = t43 >> 62;
-    uint64_t t89 = (uint64_t)t88;
-    u128_ t90 = (u128_)t86;
-    u128_ t91 = t90 << 34;
-    uint64_t t92 = 0x3fffffc000000040u;
-    /* unpack a: clear column 1 */
-    u128_ t93 = (u128_)t86 * t92;
-    u128_ t94 = t58 + t93;
-    u128_ t95 = (u128_)t86 * t42;
-    u128_ t96 = t67 + t95;
-    u128_ t97 = (u128_)t89;
-    u128_ t98 = t46 + t97;
-    u128_ t99 = t98 + t91;
-    uint64_t t100 = (uint64_t)t99;
-    uint64_t t101 = t100 & t5;
-    uint64_t t102 = t101;
-    u128_ t104 = t99 >> 62;
-    uint64_t t105 = (uint64_t)t104;
-    u128_ t106 = (u128_)t102;
-    u128_ t107 = t106 << 34;
-    /* unpack a: clear column 2 */
-    u128_ t108 = (u128_)t102 * t92;
-    u128_ t109 = t96 + t108;
-    u128_ t110 = (u128_)t102 * t42;
-    u128_ t111 = t74 + t110;
-    u128_ t112 = (u128_)t105;
-    u128_ t113 = t51 + t112;
-    u128_ t114 = t113 + t107;
-    uint64_t t115 = (uint64_t)t114;
-    uint64_t t116 = t115 & t5;
-    uint64_t t117 = t116;
-    u128_ t119 = t114 >> 62;
-    uint64_t t120 = (uint64_t)t119;
-    u128_ t121 = (u128_)t117;
-    u128_ t122 = t121 << 34;
-    /* unpack a: clear column 3 */
-    u128_ t123 = (u128_)t117 * t92;
-    u128_ t124 = t111 + t123;
-    u128_ t125 = (u128_)t117 * t42;
-    u128_ t126 = t79 + t125;
-    u128_ t127 = (u128_)t120;
-    u128_ t128 = t94 + t127;
-    u128_ t129 = t128 + t122;
-    uint64_t t130 = (uint64_t)t129;
-    uint64_t t131 = t130 & t5;
-    uint64_t t132 = t131;
-    u128_ t134 = t129 >> 62;
-    uint64_t t135 = (uint64_t)t134;
-    u128_ t136 = (u128_)t132;
-    u128_ t137 = t136 << 34;
-    /* unpack a: clear column 4 */
-    u128_ t138 = (u128_)t132 * t92;
-    u128_ t139 = t126 + t138;
-    u128_ t140 = (u128_)t132 * t42;
-    u128_ t141 = t82 + t140;
-    u128_ t142 = (u128_)t135;
-    u128_ t143 = t109 + t142;
-    u128_ t144 = t143 + t137;
-    uint64_t t145 = (uint64_t)t144;
-    uint64_t t146 = t145 & t5;
-    uint64_t t147 = t146;
-    u128_ t149 = t144 >> 62;
-    uint64_t t150 = (uint64_t)t149;
-    u128_ t151 = (u128_)t147;
-    u128_ t152 = t151 << 34;
-    /* unpack a: upper columns */
-    u128_ t153 = (u128_)t147 * t92;
-    u128_ t154 = t141 + t153;
-    u128_ t155 = (u128_)t147 * t42;
-    u128_ t156 = t83 + t155;
-    u128_ t157 = (u128_)t150;
-    u128_ t158 = t124 + t157;
-    u128_ t159 = t158 + t152;
-    u128_ t160 = t159 >> 62;
-    uint64_t t161 = (uint64_t)t160;
-    uint64_t t162 = (uint64_t)t159;
-    uint64_t t163 = t162 & t5;
-    *(r->opaque + 0) = t163;
-    u128_ t164 = t154 >> 62;
-    uint64_t t165 = (uint64_t)t164;
-    uint64_t t166 = (uint64_t)t154;
-    uint64_t t167 = t166 & t5;
-    u128_ t168 = (u128_)t161;
-    u128_ t169 = t139 + t168;
-    u128_ t170 = (u128_)t165;
-    u128_ t171 = t156 + t170;
-    u128_ t172 = t169 >> 62;
-    uint64_t t173 = (uint64_t)t172;
-    uint64_t t174 = (uint64_t)t169;
-    uint64_t t175 = t174 & t5;
-    *(r->opaque + 1) = t175;
-    u128_ t176 = t171 >> 62;
-    uint64_t t177 = (uint64_t)t176;
-    *(r->opaque + 4) = t177;
-    uint64_t t178 = (uint64_t)t171;
-    uint64_t t179 = t178 & t5;
-    uint64_t t180 = t167 + t173;
-    uint64_t t181 = t180 >> 62;
-    uint64_t t182 = t180 & t5;
-    *(r->opaque + 2) = t182;
-    uint64_t t183 = t179 + t181;
-    *(r->opaque + 3) = t183;
-    return (int)((unsigned)(t36 & 1u) ^ 0x1u);
+	u64_ t0 = (uint64_t)limbsmith_p256_portable64_read(a + 0, 8);
+	u64_ t5 = 0x3fffffffffffffffu;
+	/* unpack a */
+	u64_ t6 = t0 & t5;
+	u64_ t7 = t0 >> 62;
+	u64_ t1 = (uint64_t)limbsmith_p256_portable64_read(a + 8, 8);
+	u64_ t8 = t1 << 2;
+	u64_ t9 = t7 | t8;
+	u64_ t10 = t9 & t5;
+	u64_ t11 = t1 >> 60;
+	u64_ t2 = (uint64_t)limbsmith_p256_portable64_read(a + 16, 8);
+	u64_ t12 = t2 << 4;
+	u64_ t13 = t11 | t12;
+	u64_ t14 = t13 & t5;
+	u64_ t15 = t2 >> 58;
+	u64_ t3 = (uint64_t)limbsmith_p256_portable64_read(a + 24, 8);
+	u64_ t16 = t3 << 6;
+	u64_ t17 = t15 | t16;
+	u64_ t18 = t17 & t5;
+	u64_ t19 = t3 >> 56;
+	u64_ t20 = 1;
+	u64_ t21 = t6 + t20;
+	u64_ t22 = t21 >> 62;
+	u64_ t23 = 0x3ffffffc00000000u;
+	u64_ t24 = t10 + t23;
+	u64_ t25 = t24 + t22;
+	u64_ t26 = t25 >> 62;
+	u64_ t27 = t14 + t5;
+	u64_ t28 = t27 + t26;
+	u64_ t29 = t28 >> 62;
+	u64_ t30 = 0x3fffffffbfu;
+	u64_ t31 = t18 + t30;
+	u64_ t32 = t31 + t29;
+	u64_ t33 = t32 >> 62;
+	u64_ t34 = t19 + t33;
+	u64_ t35 = t34 >> 8;
+	u64_ t36 = IS_ZERO_1(t35);
+	u64_ t38 = 0x2fffffffdfffu;
+	/* unpack a: clear column 0 */
+	u128_ t43 = (u128_)t6 * t38;
+	u64_ t39 = 0x1400400014000u;
+	u128_ t44 = (u128_)t6 * t39;
+	u128_ t45 = (u128_)t10 * t38;
+	u128_ t46 = t44 + t45;
+	u64_ t40 = 0x3ff9fffffffd0000u;
+	u128_ t47 = (u128_)t6 * t40;
+	u128_ t48 = (u128_)t10 * t39;
+	u128_ t49 = t47 + t48;
+	u128_ t50 = (u128_)t14 * t38;
+	u128_ t51 = t49 + t50;
+	u64_ t41 = 0x3fe7ffbffff8003fu;
+	u128_ t52 = (u128_)t6 * t41;
+	u128_ t53 = (u128_)t10 * t40;
+	u128_ t54 = t52 + t53;
+	u128_ t55 = (u128_)t14 * t39;
+	u128_ t56 = t54 + t55;
+	u128_ t57 = (u128_)t18 * t38;
+	u128_ t58 = t56 + t57;
+	u64_ t42 = 255;
+	u128_ t59 = (u128_)t6 * t42;
+	u128_ t60 = (u128_)t10 * t41;
+	u128_ t61 = t59 + t60;
+	u128_ t62 = (u128_)t14 * t40;
+	u128_ t63 = t61 + t62;
+	u128_ t64 = (u128_)t18 * t39;
+	u128_ t65 = t63 + t64;
+	u128_ t66 = (u128_)t19 * t38;
+	u128_ t67 = t65 + t66;
+	u128_ t68 = (u128_)t10 * t42;
+	u128_ t69 = (u128_)t14 * t41;
+	u128_ t70 = t68 + t69;
+	u128_ t71 = (u128_)t18 * t40;
+	u128_ t72 = t70 + t71;
+	u128_ t73 = (u128_)t19 * t39;
+	u128_ t74 = t72 + t73;
+	u128_ t75 = (u128_)t14 * t42;
+	u128_ t76 = (u128_)t18 * t41;
+	u128_ t77 = t75 + t76;
+	u128_ t78 = (u128_)t19 * t40;
+	u128_ t79 = t77 + t78;
+	u128_ t80 = (u128_)t18 * t42;
+	u128_ t81 = (u128_)t19 * t41;
+	u128_ t82 = t80 + t81;
+	u128_ t83 = (u128_)t19 * t42;
+	u64_ t84 = (uint64_t)t43;
+	u64_ t85 = t84 & t5;
+	u64_ t86 = t85;
+	u128_ t88 = t43 >> 62;
+	u64_ t89 = (uint64_t)t88;
+	u128_ t90 = (u128_)t86;
+	u128_ t91 = t90 << 34;
+	u64_ t92 = 0x3fffffc000000040u;
+	/* unpack a: clear column 1 */
+	u128_ t93 = (u128_)t86 * t92;
+	u128_ t94 = t58 + t93;
+	u128_ t95 = (u128_)t86 * t42;
+	u128_ t96 = t67 + t95;
+	u128_ t97 = (u128_)t89;
+	u128_ t98 = t46 + t97;
+	u128_ t99 = t98 + t91;
+	u64_ t100 = (uint64_t)t99;
+	u64_ t101 = t100 & t5;
+	u64_ t102 = t101;
+	u128_ t104 = t99 >> 62;
+	u64_ t105 = (uint64_t)t104;
+	u128_ t106 = (u128_)t102;
+	u128_ t107 = t106 << 34;
+	/* unpack a: clear column 2 */
+	u128_ t108 = (u128_)t102 * t92;
+	u128_ t109 = t96 + t108;
+	u128_ t110 = (u128_)t102 * t42;
+	u128_ t111 = t74 + t110;
+	u128_ t112 = (u128_)t105;
+	u128_ t113 = t51 + t112;
+	u128_ t114 = t113 + t107;
+	u64_ t115 = (uint64_t)t114;
+	u64_ t116 = t115 & t5;
+	u64_ t117 = t116;
+	u128_ t119 = t114 >> 62;
+	u64_ t120 = (uint64_t)t119;
+	u128_ t121 = (u128_)t117;
+	u128_ t122 = t121 << 34;
+	/* unpack a: clear column 3 */
+	u128_ t123 = (u128_)t117 * t92;
+	u128_ t124 = t111 + t123;
+	u128_ t125 = (u128_)t117 * t42;
+	u128_ t126 = t79 + t125;
+	u128_ t127 = (u128_)t120;
+	u128_ t128 = t94 + t127;
+	u128_ t129 = t128 + t122;
+	u64_ t130 = (uint64_t)t129;
+	u64_ t131 = t130 & t5;
+	u64_ t132 = t131;
+	u128_ t134 = t129 >> 62;
+	u64_ t135 = (uint64_t)t134;
+	u128_ t136 = (u128_)t132;
+	u128_ t137 = t136 << 34;
+	/* unpack a: clear column 4 */
+	u128_ t138 = (u128_)t132 * t92;
+	u128_ t139 = t126 + t138;
+	u128_ t140 = (u128_)t132 * t42;
+	u128_ t141 = t82 + t140;
+	u128_ t142 = (u128_)t135;
+	u128_ t143 = t109 + t142;
+	u128_ t144 = t143 + t137;
+	u64_ t145 = (uint64_t)t144;
+	u64_ t146 = t145 & t5;
+	u64_ t147 = t146;
+	u128_ t149 = t144 >> 62;
+	u64_ t150 = (uint64_t)t149;
+	u128_ t151 = (u128_)t147;
+	u128_ t152 = t151 << 34;
+	/* unpack a: upper columns */
+	u128_ t153 = (u128_)t147 * t92;
+	u128_ t154 = t141 + t153;
+	u128_ t155 = (u128_)t147 * t42;
+	u128_ t156 = t83 + t155;
+	u128_ t157 = (u128_)t150;
+	u128_ t158 = t124 + t157;
+	u128_ t159 = t158 + t152;
+	u128_ t160 = t159 >> 62;
+	u64_ t161 = (uint64_t)t160;
+	u64_ t162 = (uint64_t)t159;
+	u64_ t163 = t162 & t5;
+	*(r->opaque + 0) = t163;
+	u128_ t164 = t154 >> 62;
+	u64_ t165 = (uint64_t)t164;
+	u64_ t166 = (uint64_t)t154;
+	u64_ t167 = t166 & t5;
+	u128_ t168 = (u128_)t161;
+	u128_ t169 = t139 + t168;
+	u128_ t170 = (u128_)t165;
+	u128_ t171 = t156 + t170;
+	u128_ t172 = t169 >> 62;
+	u64_ t173 = (uint64_t)t172;
+	u64_ t174 = (uint64_t)t169;
+	u64_ t175 = t174 & t5;
+	*(r->opaque + 1) = t175;
+	u128_ t176 = t171 >> 62;
+	u64_ t177 = (uint64_t)t176;
+	*(r->opaque + 4) = t177;
+	u64_ t178 = (uint64_t)t171;
+	u64_ t179 = t178 & t5;
+	u64_ t180 = t167 + t173;
+	u64_ t181 = t180 >> 62;
+	u64_ t182 = t180 & t5;
+	*(r->opaque + 2) = t182;
+	u64_ t183 = t179 + t181;
+	*(r->opaque + 3) = t183;
+	return (int)((unsigned)(t36 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
@@ -266,322 +269,321 @@ int limbsmith_p256_portable64_from_bytes(limbsmith_p256_portable64_t *r, const u
  */
 void limbsmith_p256_portable64_to_bytes(uint8_t *r, const limbsmith_p256_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t6 = 0x3fffffffffffffffu;
-    /* bring a below p: clear column 0 */
-    uint64_t t7 = t0 & t6;
-    uint64_t t8 = t7;
-    uint64_t t10 = t0 >> 62;
-    u128_ t11 = (u128_)t8;
-    u128_ t12 = t11 << 34;
-    uint64_t t13 = 0x3fffffc000000040u;
-    /* bring a below p: clear column 1 */
-    u128_ t15 = (u128_)t8 * t13;
-    uint64_t t3 = *(a->opaque + 3);
-    u128_ t16 = (u128_)t3;
-    u128_ t17 = t16 + t15;
-    uint64_t t14 = 255;
-    u128_ t18 = (u128_)t8 * t14;
-    uint64_t t4 = *(a->opaque + 4);
-    u128_ t19 = (u128_)t4;
-    u128_ t20 = t19 + t18;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t21 = t1 + t10;
-    u128_ t22 = (u128_)t21;
-    u128_ t23 = t22 + t12;
-    uint64_t t24 = (uint64_t)t23;
-    uint64_t t25 = t24 & t6;
-    uint64_t t26 = t25;
-    u128_ t28 = t23 >> 62;
-    uint64_t t29 = (uint64_t)t28;
-    u128_ t30 = (u128_)t26;
-    u128_ t31 = t30 << 34;
-    /* bring a below p: clear column 2 */
-    u128_ t32 = (u128_)t26 * t13;
-    u128_ t33 = t20 + t32;
-    u128_ t34 = (u128_)t26 * t14;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t35 = t2 + t29;
-    u128_ t36 = (u128_)t35;
-    u128_ t37 = t36 + t31;
-    uint64_t t38 = (uint64_t)t37;
-    uint64_t t39 = t38 & t6;
-    uint64_t t40 = t39;
-    u128_ t42 = t37 >> 62;
-    uint64_t t43 = (uint64_t)t42;
-    u128_ t44 = (u128_)t40;
-    u128_ t45 = t44 << 34;
-    /* bring a below p: clear column 3 */
-    u128_ t46 = (u128_)t40 * t13;
-    u128_ t47 = t34 + t46;
-    u128_ t48 = (u128_)t40 * t14;
-    u128_ t49 = (u128_)t43;
-    u128_ t50 = t17 + t49;
-    u128_ t51 = t50 + t45;
-    uint64_t t52 = (uint64_t)t51;
-    uint64_t t53 = t52 & t6;
-    uint64_t t54 = t53;
-    u128_ t56 = t51 >> 62;
-    uint64_t t57 = (uint64_t)t56;
-    u128_ t58 = (u128_)t54;
-    u128_ t59 = t58 << 34;
-    /* bring a below p: clear column 4 */
-    u128_ t60 = (u128_)t54 * t13;
-    u128_ t61 = t48 + t60;
-    u128_ t62 = (u128_)t54 * t14;
-    u128_ t63 = (u128_)t57;
-    u128_ t64 = t33 + t63;
-    u128_ t65 = t64 + t59;
-    uint64_t t66 = (uint64_t)t65;
-    uint64_t t67 = t66 & t6;
-    uint64_t t68 = t67;
-    u128_ t70 = t65 >> 62;
-    uint64_t t71 = (uint64_t)t70;
-    u128_ t72 = (u128_)t68;
-    u128_ t73 = t72 << 34;
-    /* bring a below p: upper columns */
-    u128_ t74 = (u128_)t68 * t13;
-    u128_ t75 = t62 + t74;
-    u128_ t76 = (u128_)t68 * t14;
-    u128_ t77 = (u128_)t71;
-    u128_ t78 = t47 + t77;
-    u128_ t79 = t78 + t73;
-    u128_ t81 = 1;
-    u128_ t82 = t79 + t81;
-    u128_ t83 = t82 >> 62;
-    uint64_t t84 = (uint64_t)t83;
-    u128_ t86 = 0x3ffffffc00000000u;
-    u128_ t87 = t61 + t86;
-    u128_ t88 = (u128_)t84;
-    u128_ t89 = t87 + t88;
-    u128_ t90 = t89 >> 62;
-    uint64_t t91 = (uint64_t)t90;
-    u128_ t92 = 0x3fffffffffffffffu;
-    u128_ t93 = t75 + t92;
-    u128_ t94 = (u128_)t91;
-    u128_ t95 = t93 + t94;
-    u128_ t96 = t95 >> 62;
-    uint64_t t97 = (uint64_t)t96;
-    u128_ t99 = 0x3fffffffbfu;
-    u128_ t100 = t76 + t99;
-    u128_ t101 = (u128_)t97;
-    u128_ t102 = t100 + t101;
-    u128_ t103 = t102 >> 62;
-    uint64_t t104 = (uint64_t)t103;
-    uint64_t t105 = t104 >> 8;
-    u128_ t106 = (u128_)t105;
-    u128_ t107 = t79 + t106;
-    uint64_t t108 = (uint64_t)t107;
-    uint64_t t109 = t108 & t6;
-    u128_ t110 = t107 >> 62;
-    uint64_t t111 = (uint64_t)t110;
-    uint64_t t85 = 0x3ffffffc00000000u;
-    uint64_t t112 = t105 * t85;
-    uint64_t t113 = t111 + t112;
-    u128_ t114 = (u128_)t113;
-    u128_ t115 = t61 + t114;
-    uint64_t t116 = (uint64_t)t115;
-    uint64_t t117 = t116 & t6;
-    u128_ t118 = t115 >> 62;
-    uint64_t t119 = (uint64_t)t118;
-    uint64_t t120 = t105 * t6;
-    uint64_t t121 = t119 + t120;
-    u128_ t122 = (u128_)t121;
-    u128_ t123 = t75 + t122;
-    uint64_t t124 = (uint64_t)t123;
-    uint64_t t125 = t124 & t6;
-    u128_ t126 = t123 >> 62;
-    uint64_t t127 = (uint64_t)t126;
-    uint64_t t98 = 0x3fffffffbfu;
-    uint64_t t128 = t105 * t98;
-    uint64_t t129 = t127 + t128;
-    u128_ t130 = (u128_)t129;
-    u128_ t131 = t76 + t130;
-    uint64_t t132 = (uint64_t)t131;
-    uint64_t t133 = t132 & t6;
-    u128_ t134 = t131 >> 62;
-    uint64_t t135 = (uint64_t)t134;
-    uint64_t t136 = t135 & t14;
-    /* pack r */
-    uint64_t t138 = t117 << 62;
-    uint64_t t139 = t109 | t138;
-    limbsmith_p256_portable64_write(r + 0, 8, t139);
-    uint64_t t140 = t117 >> 2;
-    uint64_t t141 = t125 << 60;
-    uint64_t t142 = t140 | t141;
-    limbsmith_p256_portable64_write(r + 8, 8, t142);
-    uint64_t t143 = t125 >> 4;
-    uint64_t t144 = t133 << 58;
-    uint64_t t145 = t143 | t144;
-    limbsmith_p256_portable64_write(r + 16, 8, t145);
-    uint64_t t146 = t133 >> 6;
-    uint64_t t147 = t136 << 56;
-    uint64_t t148 = t146 | t147;
-    limbsmith_p256_portable64_write(r + 24, 8, t148);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t6 = 0x3fffffffffffffffu;
+	/* bring a below p: clear column 0 */
+	u64_ t7 = t0 & t6;
+	u64_ t8 = t7;
+	u64_ t10 = t0 >> 62;
+	u128_ t11 = (u128_)t8;
+	u128_ t12 = t11 << 34;
+	u64_ t13 = 0x3fffffc000000040u;
+	/* bring a below p: clear column 1 */
+	u128_ t15 = (u128_)t8 * t13;
+	u64_ t3 = *(a->opaque + 3);
+	u128_ t16 = (u128_)t3;
+	u128_ t17 = t16 + t15;
+	u64_ t14 = 255;
+	u128_ t18 = (u128_)t8 * t14;
+	u64_ t4 = *(a->opaque + 4);
+	u128_ t19 = (u128_)t4;
+	u128_ t20 = t19 + t18;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t21 = t1 + t10;
+	u128_ t22 = (u128_)t21;
+	u128_ t23 = t22 + t12;
+	u64_ t24 = (uint64_t)t23;
+	u64_ t25 = t24 & t6;
+	u64_ t26 = t25;
+	u128_ t28 = t23 >> 62;
+	u64_ t29 = (uint64_t)t28;
+	u128_ t30 = (u128_)t26;
+	u128_ t31 = t30 << 34;
+	/* bring a below p: clear column 2 */
+	u128_ t32 = (u128_)t26 * t13;
+	u128_ t33 = t20 + t32;
+	u128_ t34 = (u128_)t26 * t14;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t35 = t2 + t29;
+	u128_ t36 = (u128_)t35;
+	u128_ t37 = t36 + t31;
+	u64_ t38 = (uint64_t)t37;
+	u64_ t39 = t38 & t6;
+	u64_ t40 = t39;
+	u128_ t42 = t37 >> 62;
+	u64_ t43 = (uint64_t)t42;
+	u128_ t44 = (u128_)t40;
+	u128_ t45 = t44 << 34;
+	/* bring a below p: clear column 3 */
+	u128_ t46 = (u128_)t40 * t13;
+	u128_ t47 = t34 + t46;
+	u128_ t48 = (u128_)t40 * t14;
+	u128_ t49 = (u128_)t43;
+	u128_ t50 = t17 + t49;
+	u128_ t51 = t50 + t45;
+	u64_ t52 = (uint64_t)t51;
+	u64_ t53 = t52 & t6;
+	u64_ t54 = t53;
+	u128_ t56 = t51 >> 62;
+	u64_ t57 = (uint64_t)t56;
+	u128_ t58 = (u128_)t54;
+	u128_ t59 = t58 << 34;
+	/* bring a below p: clear column 4 */
+	u128_ t60 = (u128_)t54 * t13;
+	u128_ t61 = t48 + t60;
+	u128_ t62 = (u128_)t54 * t14;
+	u128_ t63 = (u128_)t57;
+	u128_ t64 = t33 + t63;
+	u128_ t65 = t64 + t59;
+	u64_ t66 = (uint64_t)t65;
+	u64_ t67 = t66 & t6;
+	u64_ t68 = t67;
+	u128_ t70 = t65 >> 62;
+	u64_ t71 = (uint64_t)t70;
+	u128_ t72 = (u128_)t68;
+	u128_ t73 = t72 << 34;
+	/* bring a below p: upper columns */
+	u128_ t74 = (u128_)t68 * t13;
+	u128_ t75 = t62 + t74;
+	u128_ t76 = (u128_)t68 * t14;
+	u128_ t77 = (u128_)t71;
+	u128_ t78 = t47 + t77;
+	u128_ t79 = t78 + t73;
+	u128_ t81 = 1;
+	u128_ t82 = t79 + t81;
+	u128_ t83 = t82 >> 62;
+	u64_ t84 = (uint64_t)t83;
+	u128_ t86 = 0x3ffffffc00000000u;
+	u128_ t87 = t61 + t86;
+	u128_ t88 = (u128_)t84;
+	u128_ t89 = t87 + t88;
+	u128_ t90 = t89 >> 62;
+	u64_ t91 = (uint64_t)t90;
+	u128_ t92 = 0x3fffffffffffffffu;
+	u128_ t93 = t75 + t92;
+	u128_ t94 = (u128_)t91;
+	u128_ t95 = t93 + t94;
+	u128_ t96 = t95 >> 62;
+	u64_ t97 = (uint64_t)t96;
+	u128_ t99 = 0x3fffffffbfu;
+	u128_ t100 = t76 + t99;
+	u128_ t101 = (u128_)t97;
+	u128_ t102 = t100 + t101;
+	u128_ t103 = t102 >> 62;
+	u64_ t104 = (uint64_t)t103;
+	u64_ t105 = t104 >> 8;
+	u128_ t106 = (u128_)t105;
+	u128_ t107 = t79 + t106;
+	u64_ t108 = (uint64_t)t107;
+	u64_ t109 = t108 & t6;
+	u128_ t110 = t107 >> 62;
+	u64_ t111 = (uint64_t)t110;
+	u64_ t85 = 0x3ffffffc00000000u;
+	u64_ t112 = t105 * t85;
+	u64_ t113 = t111 + t112;
+	u128_ t114 = (u128_)t113;
+	u128_ t115 = t61 + t114;
+	u64_ t116 = (uint64_t)t115;
+	u64_ t117 = t116 & t6;
+	u128_ t118 = t115 >> 62;
+	u64_ t119 = (uint64_t)t118;
+	u64_ t120 = t105 * t6;
+	u64_ t121 = t119 + t120;
+	u128_ t122 = (u128_)t121;
+	u128_ t123 = t75 + t122;
+	u64_ t124 = (uint64_t)t123;
+	u64_ t125 = t124 & t6;
+	u128_ t126 = t123 >> 62;
+	u64_ t127 = (uint64_t)t126;
+	u64_ t98 = 0x3fffffffbfu;
+	u64_ t128 = t105 * t98;
+	u64_ t129 = t127 + t128;
+	u128_ t130 = (u128_)t129;
+	u128_ t131 = t76 + t130;
+	u64_ t132 = (uint64_t)t131;
+	u64_ t133 = t132 & t6;
+	u128_ t134 = t131 >> 62;
+	u64_ t135 = (uint64_t)t134;
+	u64_ t136 = t135 & t14;
+	/* pack r */
+	u64_ t138 = t117 << 62;
+	u64_ t139 = t109 | t138;
+	limbsmith_p256_portable64_write(r + 0, 8, t139);
+	u64_ t140 = t117 >> 2;
+	u64_ t141 = t125 << 60;
+	u64_ t142 = t140 | t141;
+	limbsmith_p256_portable64_write(r + 8, 8, t142);
+	u64_ t143 = t125 >> 4;
+	u64_ t144 = t133 << 58;
+	u64_ t145 = t143 | t144;
+	limbsmith_p256_portable64_write(r + 16, 8, t145);
+	u64_ t146 = t133 >> 6;
+	u64_ t147 = t136 << 56;
+	u64_ t148 = t146 | t147;
+	limbsmith_p256_portable64_write(r + 24, 8, t148);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 void limbsmith_p256_portable64_mul(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    /* r = a * b: clear column 0 */
-    u128_ t11 = (u128_)t0 * t5;
-    uint64_t t6 = *(b->opaque + 1);
-    u128_ t12 = (u128_)t0 * t6;
-    uint64_t t1 = *(a->opaque + 1);
-    u128_ t13 = (u128_)t1 * t5;
-    u128_ t14 = t12 + t13;
-    uint64_t t7 = *(b->opaque + 2);
-    u128_ t15 = (u128_)t0 * t7;
-    u128_ t16 = (u128_)t1 * t6;
-    u128_ t17 = t15 + t16;
-    uint64_t t2 = *(a->opaque + 2);
-    u128_ t18 = (u128_)t2 * t5;
-    u128_ t19 = t17 + t18;
-    uint64_t t8 = *(b->opaque + 3);
-    u128_ t20 = (u128_)t0 * t8;
-    u128_ t21 = (u128_)t1 * t7;
-    u128_ t22 = t20 + t21;
-    u128_ t23 = (u128_)t2 * t6;
-    u128_ t24 = t22 + t23;
-    uint64_t t3 = *(a->opaque + 3);
-    u128_ t25 = (u128_)t3 * t5;
-    u128_ t26 = t24 + t25;
-    uint64_t t9 = *(b->opaque + 4);
-    u128_ t27 = (u128_)t0 * t9;
-    u128_ t28 = (u128_)t1 * t8;
-    u128_ t29 = t27 + t28;
-    u128_ t30 = (u128_)t2 * t7;
-    u128_ t31 = t29 + t30;
-    u128_ t32 = (u128_)t3 * t6;
-    u128_ t33 = t31 + t32;
-    uint64_t t4 = *(a->opaque + 4);
-    u128_ t34 = (u128_)t4 * t5;
-    u128_ t35 = t33 + t34;
-    u128_ t36 = (u128_)t1 * t9;
-    u128_ t37 = (u128_)t2 * t8;
-    u128_ t38 = t36 + t37;
-    u128_ t39 = (u128_)t3 * t7;
-    u128_ t40 = t38 + t39;
-    u128_ t41 = (u128_)t4 * t6;
-    u128_ t42 = t40 + t41;
-    u128_ t43 = (u128_)t2 * t9;
-    u128_ t44 = (u128_)t3 * t8;
-    u128_ t45 = t43 + t44;
-    u128_ t46 = (u128_)t4 * t7;
-    u128_ t47 = t45 + t46;
-    u128_ t48 = (u128_)t3 * t9;
-    u128_ t49 = (u128_)t4 * t8;
-    u128_ t50 = t48 + t49;
-    u128_ t51 = (u128_)t4 * t9;
-    uint64_t t52 = (uint64_t)t11;
-    uint64_t t53 = 0x3fffffffffffffffu;
-    uint64_t t54 = t52 & t53;
-    uint64_t t55 = t54;
-    u128_ t57 = t11 >> 62;
-    uint64_t t58 = (uint64_t)t57;
-    u128_ t59 = (u128_)t55;
-    u128_ t60 = t59 << 34;
-    uint64_t t61 = 0x3fffffc000000040u;
-    /* r = a * b: clear column 1 */
-    u128_ t63 = (u128_)t55 * t61;
-    u128_ t64 = t26 + t63;
-    uint64_t t62 = 255;
-    u128_ t65 = (u128_)t55 * t62;
-    u128_ t66 = t35 + t65;
-    u128_ t67 = (u128_)t58;
-    u128_ t68 = t14 + t67;
-    u128_ t69 = t68 + t60;
-    uint64_t t70 = (uint64_t)t69;
-    uint64_t t71 = t70 & t53;
-    uint64_t t72 = t71;
-    u128_ t74 = t69 >> 62;
-    uint64_t t75 = (uint64_t)t74;
-    u128_ t76 = (u128_)t72;
-    u128_ t77 = t76 << 34;
-    /* r = a * b: clear column 2 */
-    u128_ t78 = (u128_)t72 * t61;
-    u128_ t79 = t66 + t78;
-    u128_ t80 = (u128_)t72 * t62;
-    u128_ t81 = t42 + t80;
-    u128_ t82 = (u128_)t75;
-    u128_ t83 = t19 + t82;
-    u128_ t84 = t83 + t77;
-    uint64_t t85 = (uint64_t)t84;
-    uint64_t t86 = t85 & t53;
-    uint64_t t87 = t86;
-    u128_ t89 = t84 >> 62;
-    uint64_t t90 = (uint64_t)t89;
-    u128_ t91 = (u128_)t87;
-    u128_ t92 = t91 << 34;
-    /* r = a * b: clear column 3 */
-    u128_ t93 = (u128_)t87 * t61;
-    u128_ t94 = t81 + t93;
-    u128_ t95 = (u128_)t87 * t62;
-    u128_ t96 = t47 + t95;
-    u128_ t97 = (u128_)t90;
-    u128_ t98 = t64 + t97;
-    u128_ t99 = t98 + t92;
-    uint64_t t100 = (uint64_t)t99;
-    uint64_t t101 = t100 & t53;
-    uint64_t t102 = t101;
-    u128_ t104 = t99 >> 62;
-    u128_ t105 = (u128_)t102;
-    u128_ t106 = t105 << 34;
-    /* r = a * b: clear column 4 */
-    u128_ t107 = (u128_)t102 * t61;
-    u128_ t108 = t96 + t107;
-    u128_ t109 = (u128_)t102 * t62;
-    u128_ t110 = t50 + t109;
-    u128_ t111 = t79 + t104;
-    u128_ t112 = t111 + t106;
-    uint64_t t113 = (uint64_t)t112;
-    uint64_t t114 = t113 & t53;
-    uint64_t t115 = t114;
-    u128_ t117 = t112 >> 62;
-    u128_ t118 = (u128_)t115;
-    u128_ t119 = t118 << 34;
-    /* r = a * b: upper columns */
-    u128_ t120 = (u128_)t115 * t61;
-    u128_ t121 = t110 + t120;
-    u128_ t122 = (u128_)t115 * t62;
-    u128_ t123 = t51 + t122;
-    u128_ t124 = t94 + t117;
-    u128_ t125 = t124 + t119;
-    /* carry r */
-    u128_ t126 = t125 >> 62;
-    uint64_t t127 = (uint64_t)t126;
-    uint64_t t128 = (uint64_t)t125;
-    uint64_t t129 = t128 & t53;
-    *(r->opaque + 0) = t129;
-    u128_ t130 = t121 >> 62;
-    uint64_t t131 = (uint64_t)t130;
-    uint64_t t132 = (uint64_t)t121;
-    uint64_t t133 = t132 & t53;
-    u128_ t134 = (u128_)t127;
-    u128_ t135 = t108 + t134;
-    u128_ t136 = (u128_)t131;
-    u128_ t137 = t123 + t136;
-    u128_ t138 = t135 >> 62;
-    uint64_t t139 = (uint64_t)t138;
-    uint64_t t140 = (uint64_t)t135;
-    uint64_t t141 = t140 & t53;
-    *(r->opaque + 1) = t141;
-    u128_ t142 = t137 >> 62;
-    uint64_t t143 = (uint64_t)t142;
-    *(r->opaque + 4) = t143;
-    uint64_t t144 = (uint64_t)t137;
-    uint64_t t145 = t144 & t53;
-    uint64_t t146 = t133 + t139;
-    uint64_t t147 = t146 >> 62;
-    uint64_t t148 = t146 & t53;
-    *(r->opaque + 2) = t148;
-    uint64_t t149 = t145 + t147;
-    *(r->opaque + 3) = t149;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	/* r = a * b: clear column 0 */
+	u128_ t11 = (u128_)t0 * t5;
+	u64_ t6 = *(b->opaque + 1);
+	u128_ t12 = (u128_)t0 * t6;
+	u64_ t1 = *(a->opaque + 1);
+	u128_ t13 = (u128_)t1 * t5;
+	u128_ t14 = t12 + t13;
+	u64_ t7 = *(b->opaque + 2);
+	u128_ t15 = (u128_)t0 * t7;
+	u128_ t16 = (u128_)t1 * t6;
+	u128_ t17 = t15 + t16;
+	u64_ t2 = *(a->opaque + 2);
+	u128_ t18 = (u128_)t2 * t5;
+	u128_ t19 = t17 + t18;
+	u64_ t8 = *(b->opaque + 3);
+	u128_ t20 = (u128_)t0 * t8;
+	u128_ t21 = (u128_)t1 * t7;
+	u128_ t22 = t20 + t21;
+	u128_ t23 = (u128_)t2 * t6;
+	u128_ t24 = t22 + t23;
+	u64_ t3 = *(a->opaque + 3);
+	u128_ t25 = (u128_)t3 * t5;
+	u128_ t26 = t24 + t25;
+	u64_ t9 = *(b->opaque + 4);
+	u128_ t27 = (u128_)t0 * t9;
+	u128_ t28 = (u128_)t1 * t8;
+	u128_ t29 = t27 + t28;
+	u128_ t30 = (u128_)t2 * t7;
+	u128_ t31 = t29 + t30;
+	u128_ t32 = (u128_)t3 * t6;
+	u128_ t33 = t31 + t32;
+	u64_ t4 = *(a->opaque + 4);
+	u128_ t34 = (u128_)t4 * t5;
+	u128_ t35 = t33 + t34;
+	u128_ t36 = (u128_)t1 * t9;
+	u128_ t37 = (u128_)t2 * t8;
+	u128_ t38 = t36 + t37;
+	u128_ t39 = (u128_)t3 * t7;
+	u128_ t40 = t38 + t39;
+	u128_ t41 = (u128_)t4 * t6;
+	u128_ t42 = t40 + t41;
+	u128_ t43 = (u128_)t2 * t9;
+	u128_ t44 = (u128_)t3 * t8;
+	u128_ t45 = t43 + t44;
+	u128_ t46 = (u128_)t4 * t7;
+	u128_ t47 = t45 + t46;
+	u128_ t48 = (u128_)t3 * t9;
+	u128_ t49 = (u128_)t4 * t8;
+	u128_ t50 = t48 + t49;
+	u128_ t51 = (u128_)t4 * t9;
+	u64_ t52 = (uint64_t)t11;
+	u64_ t53 = 0x3fffffffffffffffu;
+	u64_ t54 = t52 & t53;
+	u64_ t55 = t54;
+	u128_ t57 = t11 >> 62;
+	u64_ t58 = (uint64_t)t57;
+	u128_ t59 = (u128_)t55;
+	u128_ t60 = t59 << 34;
+	u64_ t61 = 0x3fffffc000000040u;
+	/* r = a * b: clear column 1 */
+	u128_ t63 = (u128_)t55 * t61;
+	u128_ t64 = t26 + t63;
+	u64_ t62 = 255;
+	u128_ t65 = (u128_)t55 * t62;
+	u128_ t66 = t35 + t65;
+	u128_ t67 = (u128_)t58;
+	u128_ t68 = t14 + t67;
+	u128_ t69 = t68 + t60;
+	u64_ t70 = (uint64_t)t69;
+	u64_ t71 = t70 & t53;
+	u64_ t72 = t71;
+	u128_ t74 = t69 >> 62;
+	u64_ t75 = (uint64_t)t74;
+	u128_ t76 = (u128_)t72;
+	u128_ t77 = t76 << 34;
+	/* r = a * b: clear column 2 */
+	u128_ t78 = (u128_)t72 * t61;
+	u128_ t79 = t66 + t78;
+	u128_ t80 = (u128_)t72 * t62;
+	u128_ t81 = t42 + t80;
+	u128_ t82 = (u128_)t75;
+	u128_ t83 = t19 + t82;
+	u128_ t84 = t83 + t77;
+	u64_ t85 = (uint64_t)t84;
+	u64_ t86 = t85 & t53;
+	u64_ t87 = t86;
+	u128_ t89 = t84 >> 62;
+	u64_ t90 = (uint64_t)t89;
+	u128_ t91 = (u128_)t87;
+	u128_ t92 = t91 << 34;
+	/* r = a * b: clear column 3 */
+	u128_ t93 = (u128_)t87 * t61;
+	u128_ t94 = t81 + t93;
+	u128_ t95 = (u128_)t87 * t62;
+	u128_ t96 = t47 + t95;
+	u128_ t97 = (u128_)t90;
+	u128_ t98 = t64 + t97;
+	u128_ t99 = t98 + t92;
+	u64_ t100 = (uint64_t)t99;
+	u64_ t101 = t100 & t53;
+	u64_ t102 = t101;
+	u128_ t104 = t99 >> 62;
+	u128_ t105 = (u128_)t102;
+	u128_ t106 = t105 << 34;
+	/* r = a * b: clear column 4 */
+	u128_ t107 = (u128_)t102 * t61;
+	u128_ t108 = t96 + t107;
+	u128_ t109 = (u128_)t102 * t62;
+	u128_ t110 = t50 + t109;
+	u128_ t111 = t79 + t104;
+	u128_ t112 = t111 + t106;
+	u64_ t113 = (uint64_t)t112;
+	u64_ t114 = t113 & t53;
+	u64_ t115 = t114;
+	u128_ t117 = t112 >> 62;
+	u128_ t118 = (u128_)t115;
+	u128_ t119 = t118 << 34;
+	/* r = a * b: upper columns */
+	u128_ t120 = (u128_)t115 * t61;
+	u128_ t121 = t110 + t120;
+	u128_ t122 = (u128_)t115 * t62;
+	u128_ t123 = t51 + t122;
+	u128_ t124 = t94 + t117;
+	u128_ t125 = t124 + t119;
+	/* carry r */
+	u128_ t126 = t125 >> 62;
+	u64_ t127 = (uint64_t)t126;
+	u64_ t128 = (uint64_t)t125;
+	u64_ t129 = t128 & t53;
+	*(r->opaque + 0) = t129;
+	u128_ t130 = t121 >> 62;
+	u64_ t131 = (uint64_t)t130;
+	u64_ t132 = (uint64_t)t121;
+	u64_ t133 = t132 & t53;
+	u128_ t134 = (u128_)t127;
+	u128_ t135 = t108 + t134;
+	u128_ t136 = (u128_)t131;
+	u128_ t137 = t123 + t136;
+	u128_ t138 = t135 >> 62;
+	u64_ t139 = (uint64_t)t138;
+	u64_ t140 = (uint64_t)t135;
+	u64_ t141 = t140 & t53;
+	*(r->opaque + 1) = t141;
+	u128_ t142 = t137 >> 62;
+	u64_ t143 = (uint64_t)t142;
+	*(r->opaque + 4) = t143;
+	u64_ t144 = (uint64_t)t137;
+	u64_ t145 = t144 & t53;
+	u64_ t146 = t133 + t139;
+	u64_ t147 = t146 >> 62;
+	u64_ t148 = t146 & t53;
+	*(r->opaque + 2) = t148;
+	u64_ t149 = t145 + t147;
+	*(r->opaque + 3) = t149;
 }
 
 /* In  a: stored limbs.
@@ -589,342 +591,341 @@ void limbsmith_p256_portable64_mul(limbsmith_p256_portable64_t *r, const limbsmi
  */
 void limbsmith_p256_portable64_sqr(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    /* r = a * a */
-    uint64_t t6 = t0 + t0;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t7 = t1 + t1;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t8 = t2 + t2;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t9 = t3 + t3;
-    /* r = a * a: clear column 0 */
-    u128_ t10 = (u128_)t0 * t0;
-    u128_ t11 = (u128_)t6 * t1;
-    u128_ t12 = (u128_)t6 * t2;
-    u128_ t13 = (u128_)t1 * t1;
-    u128_ t14 = t12 + t13;
-    u128_ t15 = (u128_)t6 * t3;
-    u128_ t16 = (u128_)t7 * t2;
-    u128_ t17 = t15 + t16;
-    uint64_t t4 = *(a->opaque + 4);
-    u128_ t18 = (u128_)t6 * t4;
-    u128_ t19 = (u128_)t7 * t3;
-    u128_ t20 = t18 + t19;
-    u128_ t21 = (u128_)t2 * t2;
-    u128_ t22 = t20 + t21;
-    u128_ t23 = (u128_)t7 * t4;
-    u128_ t24 = (u128_)t8 * t3;
-    u128_ t25 = t23 + t24;
-    u128_ t26 = (u128_)t8 * t4;
-    u128_ t27 = (u128_)t3 * t3;
-    u128_ t28 = t26 + t27;
-    u128_ t29 = (u128_)t9 * t4;
-    u128_ t30 = (u128_)t4 * t4;
-    uint64_t t31 = (uint64_t)t10;
-    uint64_t t32 = 0x3fffffffffffffffu;
-    uint64_t t33 = t31 & t32;
-    uint64_t t34 = t33;
-    u128_ t36 = t10 >> 62;
-    uint64_t t37 = (uint64_t)t36;
-    u128_ t38 = (u128_)t34;
-    u128_ t39 = t38 << 34;
-    uint64_t t40 = 0x3fffffc000000040u;
-    /* r = a * a: clear column 1 */
-    u128_ t42 = (u128_)t34 * t40;
-    u128_ t43 = t17 + t42;
-    uint64_t t41 = 255;
-    u128_ t44 = (u128_)t34 * t41;
-    u128_ t45 = t22 + t44;
-    u128_ t46 = (u128_)t37;
-    u128_ t47 = t11 + t46;
-    u128_ t48 = t47 + t39;
-    uint64_t t49 = (uint64_t)t48;
-    uint64_t t50 = t49 & t32;
-    uint64_t t51 = t50;
-    u128_ t53 = t48 >> 62;
-    uint64_t t54 = (uint64_t)t53;
-    u128_ t55 = (u128_)t51;
-    u128_ t56 = t55 << 34;
-    /* r = a * a: clear column 2 */
-    u128_ t57 = (u128_)t51 * t40;
-    u128_ t58 = t45 + t57;
-    u128_ t59 = (u128_)t51 * t41;
-    u128_ t60 = t25 + t59;
-    u128_ t61 = (u128_)t54;
-    u128_ t62 = t14 + t61;
-    u128_ t63 = t62 + t56;
-    uint64_t t64 = (uint64_t)t63;
-    uint64_t t65 = t64 & t32;
-    uint64_t t66 = t65;
-    u128_ t68 = t63 >> 62;
-    uint64_t t69 = (uint64_t)t68;
-    u128_ t70 = (u128_)t66;
-    u128_ t71 = t70 << 34;
-    /* r = a * a: clear column 3 */
-    u128_ t72 = (u128_)t66 * t40;
-    u128_ t73 = t60 + t72;
-    u128_ t74 = (u128_)t66 * t41;
-    u128_ t75 = t28 + t74;
-    u128_ t76 = (u128_)t69;
-    u128_ t77 = t43 + t76;
-    u128_ t78 = t77 + t71;
-    uint64_t t79 = (uint64_t)t78;
-    uint64_t t80 = t79 & t32;
-    uint64_t t81 = t80;
-    u128_ t83 = t78 >> 62;
-    u128_ t84 = (u128_)t81;
-    u128_ t85 = t84 << 34;
-    /* r = a * a: clear column 4 */
-    u128_ t86 = (u128_)t81 * t40;
-    u128_ t87 = t75 + t86;
-    u128_ t88 = (u128_)t81 * t41;
-    u128_ t89 = t29 + t88;
-    u128_ t90 = t58 + t83;
-    u128_ t91 = t90 + t85;
-    uint64_t t92 = (uint64_t)t91;
-    uint64_t t93 = t92 & t32;
-    uint64_t t94 = t93;
-    u128_ t96 = t91 >> 62;
-    u128_ t97 = (u128_)t94;
-    u128_ t98 = t97 << 34;
-    /* r = a * a: upper columns */
-    u128_ t99 = (u128_)t94 * t40;
-    u128_ t100 = t89 + t99;
-    u128_ t101 = (u128_)t94 * t41;
-    u128_ t102 = t30 + t101;
-    u128_ t103 = t73 + t96;
-    u128_ t104 = t103 + t98;
-    /* carry r */
-    u128_ t105 = t104 >> 62;
-    uint64_t t106 = (uint64_t)t105;
-    uint64_t t107 = (uint64_t)t104;
-    uint64_t t108 = t107 & t32;
-    *(r->opaque + 0) = t108;
-    u128_ t109 = t100 >> 62;
-    uint64_t t110 = (uint64_t)t109;
-    uint64_t t111 = (uint64_t)t100;
-    uint64_t t112 = t111 & t32;
-    u128_ t113 = (u128_)t106;
-    u128_ t114 = t87 + t113;
-    u128_ t115 = (u128_)t110;
-    u128_ t116 = t102 + t115;
-    u128_ t117 = t114 >> 62;
-    uint64_t t118 = (uint64_t)t117;
-    uint64_t t119 = (uint64_t)t114;
-    uint64_t t120 = t119 & t32;
-    *(r->opaque + 1) = t120;
-    u128_ t121 = t116 >> 62;
-    uint64_t t122 = (uint64_t)t121;
-    *(r->opaque + 4) = t122;
-    uint64_t t123 = (uint64_t)t116;
-    uint64_t t124 = t123 & t32;
-    uint64_t t125 = t112 + t118;
-    uint64_t t126 = t125 >> 62;
-    uint64_t t127 = t125 & t32;
-    *(r->opaque + 2) = t127;
-    uint64_t t128 = t124 + t126;
-    *(r->opaque + 3) = t128;
+	u64_ t0 = *(a->opaque + 0);
+	/* r = a * a */
+	u64_ t6 = t0 + t0;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t7 = t1 + t1;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t8 = t2 + t2;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t9 = t3 + t3;
+	/* r = a * a: clear column 0 */
+	u128_ t10 = (u128_)t0 * t0;
+	u128_ t11 = (u128_)t6 * t1;
+	u128_ t12 = (u128_)t6 * t2;
+	u128_ t13 = (u128_)t1 * t1;
+	u128_ t14 = t12 + t13;
+	u128_ t15 = (u128_)t6 * t3;
+	u128_ t16 = (u128_)t7 * t2;
+	u128_ t17 = t15 + t16;
+	u64_ t4 = *(a->opaque + 4);
+	u128_ t18 = (u128_)t6 * t4;
+	u128_ t19 = (u128_)t7 * t3;
+	u128_ t20 = t18 + t19;
+	u128_ t21 = (u128_)t2 * t2;
+	u128_ t22 = t20 + t21;
+	u128_ t23 = (u128_)t7 * t4;
+	u128_ t24 = (u128_)t8 * t3;
+	u128_ t25 = t23 + t24;
+	u128_ t26 = (u128_)t8 * t4;
+	u128_ t27 = (u128_)t3 * t3;
+	u128_ t28 = t26 + t27;
+	u128_ t29 = (u128_)t9 * t4;
+	u128_ t30 = (u128_)t4 * t4;
+	u64_ t31 = (uint64_t)t10;
+	u64_ t32 = 0x3fffffffffffffffu;
+	u64_ t33 = t31 & t32;
+	u64_ t34 = t33;
+	u128_ t36 = t10 >> 62;
+	u64_ t37 = (uint64_t)t36;
+	u128_ t38 = (u128_)t34;
+	u128_ t39 = t38 << 34;
+	u64_ t40 = 0x3fffffc000000040u;
+	/* r = a * a: clear column 1 */
+	u128_ t42 = (u128_)t34 * t40;
+	u128_ t43 = t17 + t42;
+	u64_ t41 = 255;
+	u128_ t44 = (u128_)t34 * t41;
+	u128_ t45 = t22 + t44;
+	u128_ t46 = (u128_)t37;
+	u128_ t47 = t11 + t46;
+	u128_ t48 = t47 + t39;
+	u64_ t49 = (uint64_t)t48;
+	u64_ t50 = t49 & t32;
+	u64_ t51 = t50;
+	u128_ t53 = t48 >> 62;
+	u64_ t54 = (uint64_t)t53;
+	u128_ t55 = (u128_)t51;
+	u128_ t56 = t55 << 34;
+	/* r = a * a: clear column 2 */
+	u128_ t57 = (u128_)t51 * t40;
+	u128_ t58 = t45 + t57;
+	u128_ t59 = (u128_)t51 * t41;
+	u128_ t60 = t25 + t59;
+	u128_ t61 = (u128_)t54;
+	u128_ t62 = t14 + t61;
+	u128_ t63 = t62 + t56;
+	u64_ t64 = (uint64_t)t63;
+	u64_ t65 = t64 & t32;
+	u64_ t66 = t65;
+	u128_ t68 = t63 >> 62;
+	u64_ t69 = (uint64_t)t68;
+	u128_ t70 = (u128_)t66;
+	u128_ t71 = t70 << 34;
+	/* r = a * a: clear column 3 */
+	u128_ t72 = (u128_)t66 * t40;
+	u128_ t73 = t60 + t72;
+	u128_ t74 = (u128_)t66 * t41;
+	u128_ t75 = t28 + t74;
+	u128_ t76 = (u128_)t69;
+	u128_ t77 = t43 + t76;
+	u128_ t78 = t77 + t71;
+	u64_ t79 = (uint64_t)t78;
+	u64_ t80 = t79 & t32;
+	u64_ t81 = t80;
+	u128_ t83 = t78 >> 62;
+	u128_ t84 = (u128_)t81;
+	u128_ t85 = t84 << 34;
+	/* r = a * a: clear column 4 */
+	u128_ t86 = (u128_)t81 * t40;
+	u128_ t87 = t75 + t86;
+	u128_ t88 = (u128_)t81 * t41;
+	u128_ t89 = t29 + t88;
+	u128_ t90 = t58 + t83;
+	u128_ t91 = t90 + t85;
+	u64_ t92 = (uint64_t)t91;
+	u64_ t93 = t92 & t32;
+	u64_ t94 = t93;
+	u128_ t96 = t91 >> 62;
+	u128_ t97 = (u128_)t94;
+	u128_ t98 = t97 << 34;
+	/* r = a * a: upper columns */
+	u128_ t99 = (u128_)t94 * t40;
+	u128_ t100 = t89 + t99;
+	u128_ t101 = (u128_)t94 * t41;
+	u128_ t102 = t30 + t101;
+	u128_ t103 = t73 + t96;
+	u128_ t104 = t103 + t98;
+	/* carry r */
+	u128_ t105 = t104 >> 62;
+	u64_ t106 = (uint64_t)t105;
+	u64_ t107 = (uint64_t)t104;
+	u64_ t108 = t107 & t32;
+	*(r->opaque + 0) = t108;
+	u128_ t109 = t100 >> 62;
+	u64_ t110 = (uint64_t)t109;
+	u64_ t111 = (uint64_t)t100;
+	u64_ t112 = t111 & t32;
+	u128_ t113 = (u128_)t106;
+	u128_ t114 = t87 + t113;
+	u128_ t115 = (u128_)t110;
+	u128_ t116 = t102 + t115;
+	u128_ t117 = t114 >> 62;
+	u64_ t118 = (uint64_t)t117;
+	u64_ t119 = (uint64_t)t114;
+	u64_ t120 = t119 & t32;
+	*(r->opaque + 1) = t120;
+	u128_ t121 = t116 >> 62;
+	u64_ t122 = (uint64_t)t121;
+	*(r->opaque + 4) = t122;
+	u64_ t123 = (uint64_t)t116;
+	u64_ t124 = t123 & t32;
+	u64_ t125 = t112 + t118;
+	u64_ t126 = t125 >> 62;
+	u64_ t127 = t125 & t32;
+	*(r->opaque + 2) = t127;
+	u64_ t128 = t124 + t126;
+	*(r->opaque + 3) = t128;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out equal: a bit per lane.
  */
 unsigned limbsmith_p256_portable64_equal(const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t10 = 0x7ffffffffffffffdu;
-    /* v1 = a - b */
-    uint64_t t11 = t0 + t10;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t12 = 0x8000000bfffffffeu;
-    uint64_t t13 = t1 + t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t14 = 0x7ffffffffffffffeu;
-    uint64_t t15 = t2 + t14;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t16 = 0x7fffff40000000beu;
-    uint64_t t17 = t3 + t16;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t18 = 766;
-    uint64_t t19 = t4 + t18;
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t20 = t11 - t5;
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t21 = t13 - t6;
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t22 = t15 - t7;
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t23 = t17 - t8;
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t24 = t19 - t9;
-    /* bring v1 below p */
-    uint64_t t26 = t24 >> 8;
-    uint64_t t27 = t20 + t26;
-    uint64_t t28 = 0x3ffffffc00000000u;
-    uint64_t t29 = t26 * t28;
-    u128_ t30 = (u128_)t21;
-    u128_ t31 = (u128_)t29;
-    u128_ t32 = t30 + t31;
-    uint64_t t33 = 0x3fffffffffffffffu;
-    uint64_t t34 = t26 * t33;
-    u128_ t35 = (u128_)t22;
-    u128_ t36 = (u128_)t34;
-    u128_ t37 = t35 + t36;
-    uint64_t t38 = 0x3fffffffbfu;
-    uint64_t t39 = t26 * t38;
-    uint64_t t40 = t23 + t39;
-    uint64_t t41 = t26 << 8;
-    uint64_t t42 = t24 - t41;
-    uint64_t t43 = t27 >> 62;
-    uint64_t t44 = t27 & t33;
-    u128_ t45 = t32 >> 62;
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t47 = (uint64_t)t32;
-    uint64_t t48 = t47 & t33;
-    u128_ t49 = t37 >> 62;
-    uint64_t t50 = (uint64_t)t49;
-    uint64_t t51 = (uint64_t)t37;
-    uint64_t t52 = t51 & t33;
-    uint64_t t53 = t40 >> 62;
-    uint64_t t54 = t40 & t33;
-    uint64_t t55 = t48 + t43;
-    uint64_t t56 = t52 + t46;
-    uint64_t t57 = t54 + t50;
-    uint64_t t58 = t42 + t53;
-    /* bring v1 below p: clear column 0 */
-    uint64_t t59 = t44;
-    u128_ t61 = (u128_)t59;
-    u128_ t62 = t61 << 34;
-    uint64_t t63 = 0x3fffffc000000040u;
-    /* bring v1 below p: clear column 1 */
-    u128_ t65 = (u128_)t59 * t63;
-    u128_ t66 = (u128_)t57;
-    u128_ t67 = t66 + t65;
-    uint64_t t64 = 255;
-    u128_ t68 = (u128_)t59 * t64;
-    u128_ t69 = (u128_)t58;
-    u128_ t70 = t69 + t68;
-    u128_ t71 = (u128_)t55;
-    u128_ t72 = t71 + t62;
-    uint64_t t73 = (uint64_t)t72;
-    uint64_t t74 = t73 & t33;
-    uint64_t t75 = t74;
-    u128_ t77 = t72 >> 62;
-    uint64_t t78 = (uint64_t)t77;
-    u128_ t79 = (u128_)t75;
-    u128_ t80 = t79 << 34;
-    /* bring v1 below p: clear column 2 */
-    u128_ t81 = (u128_)t75 * t63;
-    u128_ t82 = t70 + t81;
-    u128_ t83 = (u128_)t75 * t64;
-    uint64_t t84 = t56 + t78;
-    u128_ t85 = (u128_)t84;
-    u128_ t86 = t85 + t80;
-    uint64_t t87 = (uint64_t)t86;
-    uint64_t t88 = t87 & t33;
-    uint64_t t89 = t88;
-    u128_ t91 = t86 >> 62;
-    uint64_t t92 = (uint64_t)t91;
-    u128_ t93 = (u128_)t89;
-    u128_ t94 = t93 << 34;
-    /* bring v1 below p: clear column 3 */
-    u128_ t95 = (u128_)t89 * t63;
-    u128_ t96 = t83 + t95;
-    u128_ t97 = (u128_)t89 * t64;
-    u128_ t98 = (u128_)t92;
-    u128_ t99 = t67 + t98;
-    u128_ t100 = t99 + t94;
-    uint64_t t101 = (uint64_t)t100;
-    uint64_t t102 = t101 & t33;
-    uint64_t t103 = t102;
-    u128_ t105 = t100 >> 62;
-    uint64_t t106 = (uint64_t)t105;
-    u128_ t107 = (u128_)t103;
-    u128_ t108 = t107 << 34;
-    /* bring v1 below p: clear column 4 */
-    u128_ t109 = (u128_)t103 * t63;
-    u128_ t110 = t97 + t109;
-    u128_ t111 = (u128_)t103 * t64;
-    u128_ t112 = (u128_)t106;
-    u128_ t113 = t82 + t112;
-    u128_ t114 = t113 + t108;
-    uint64_t t115 = (uint64_t)t114;
-    uint64_t t116 = t115 & t33;
-    uint64_t t117 = t116;
-    u128_ t119 = t114 >> 62;
-    uint64_t t120 = (uint64_t)t119;
-    u128_ t121 = (u128_)t117;
-    u128_ t122 = t121 << 34;
-    /* bring v1 below p: upper columns */
-    u128_ t123 = (u128_)t117 * t63;
-    u128_ t124 = t111 + t123;
-    u128_ t125 = (u128_)t117 * t64;
-    u128_ t126 = (u128_)t120;
-    u128_ t127 = t96 + t126;
-    u128_ t128 = t127 + t122;
-    u128_ t130 = 1;
-    u128_ t131 = t128 + t130;
-    u128_ t132 = t131 >> 62;
-    uint64_t t133 = (uint64_t)t132;
-    u128_ t134 = 0x3ffffffc00000000u;
-    u128_ t135 = t110 + t134;
-    u128_ t136 = (u128_)t133;
-    u128_ t137 = t135 + t136;
-    u128_ t138 = t137 >> 62;
-    uint64_t t139 = (uint64_t)t138;
-    u128_ t140 = 0x3fffffffffffffffu;
-    u128_ t141 = t124 + t140;
-    u128_ t142 = (u128_)t139;
-    u128_ t143 = t141 + t142;
-    u128_ t144 = t143 >> 62;
-    uint64_t t145 = (uint64_t)t144;
-    u128_ t146 = 0x3fffffffbfu;
-    u128_ t147 = t125 + t146;
-    u128_ t148 = (u128_)t145;
-    u128_ t149 = t147 + t148;
-    u128_ t150 = t149 >> 62;
-    uint64_t t151 = (uint64_t)t150;
-    uint64_t t152 = t151 >> 8;
-    u128_ t153 = (u128_)t152;
-    u128_ t154 = t128 + t153;
-    uint64_t t155 = (uint64_t)t154;
-    uint64_t t156 = t155 & t33;
-    u128_ t157 = t154 >> 62;
-    uint64_t t158 = (uint64_t)t157;
-    uint64_t t159 = t152 * t28;
-    uint64_t t160 = t158 + t159;
-    u128_ t161 = (u128_)t160;
-    u128_ t162 = t110 + t161;
-    uint64_t t163 = (uint64_t)t162;
-    uint64_t t164 = t163 & t33;
-    u128_ t165 = t162 >> 62;
-    uint64_t t166 = (uint64_t)t165;
-    uint64_t t167 = t152 * t33;
-    uint64_t t168 = t166 + t167;
-    u128_ t169 = (u128_)t168;
-    u128_ t170 = t124 + t169;
-    uint64_t t171 = (uint64_t)t170;
-    uint64_t t172 = t171 & t33;
-    u128_ t173 = t170 >> 62;
-    uint64_t t174 = (uint64_t)t173;
-    uint64_t t175 = t152 * t38;
-    uint64_t t176 = t174 + t175;
-    u128_ t177 = (u128_)t176;
-    u128_ t178 = t125 + t177;
-    uint64_t t179 = (uint64_t)t178;
-    uint64_t t180 = t179 & t33;
-    u128_ t181 = t178 >> 62;
-    uint64_t t182 = (uint64_t)t181;
-    uint64_t t183 = t182 & t64;
-    /* equal = is_zero(v1) */
-    uint64_t t185 = t156 | t164;
-    uint64_t t186 = t185 | t172;
-    uint64_t t187 = t186 | t180;
-    uint64_t t188 = t187 | t183;
-    uint64_t t189 = IS_ZERO_1(t188);
-    return (unsigned)(t189 & 1u);
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t10 = 0x7ffffffffffffffdu;
+	/* v1 = a - b */
+	u64_ t11 = t0 + t10;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t12 = 0x8000000bfffffffeu;
+	u64_ t13 = t1 + t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t14 = 0x7ffffffffffffffeu;
+	u64_ t15 = t2 + t14;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t16 = 0x7fffff40000000beu;
+	u64_ t17 = t3 + t16;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t18 = 766;
+	u64_ t19 = t4 + t18;
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t20 = t11 - t5;
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t21 = t13 - t6;
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t22 = t15 - t7;
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t23 = t17 - t8;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t24 = t19 - t9;
+	/* bring v1 below p */
+	u64_ t26 = t24 >> 8;
+	u64_ t27 = t20 + t26;
+	u64_ t28 = 0x3ffffffc00000000u;
+	u64_ t29 = t26 * t28;
+	u128_ t30 = (u128_)t21;
+	u128_ t31 = (u128_)t29;
+	u128_ t32 = t30 + t31;
+	u64_ t33 = 0x3fffffffffffffffu;
+	u64_ t34 = t26 * t33;
+	u128_ t35 = (u128_)t22;
+	u128_ t36 = (u128_)t34;
+	u128_ t37 = t35 + t36;
+	u64_ t38 = 0x3fffffffbfu;
+	u64_ t39 = t26 * t38;
+	u64_ t40 = t23 + t39;
+	u64_ t41 = t26 << 8;
+	u64_ t42 = t24 - t41;
+	u64_ t43 = t27 >> 62;
+	u64_ t44 = t27 & t33;
+	u128_ t45 = t32 >> 62;
+	u64_ t46 = (uint64_t)t45;
+	u64_ t47 = (uint64_t)t32;
+	u64_ t48 = t47 & t33;
+	u128_ t49 = t37 >> 62;
+	u64_ t50 = (uint64_t)t49;
+	u64_ t51 = (uint64_t)t37;
+	u64_ t52 = t51 & t33;
+	u64_ t53 = t40 >> 62;
+	u64_ t54 = t40 & t33;
+	u64_ t55 = t48 + t43;
+	u64_ t56 = t52 + t46;
+	u64_ t57 = t54 + t50;
+	u64_ t58 = t42 + t53;
+	/* bring v1 below p: clear column 0 */
+	u64_ t59 = t44;
+	u128_ t61 = (u128_)t59;
+	u128_ t62 = t61 << 34;
+	u64_ t63 = 0x3fffffc000000040u;
+	/* bring v1 below p: clear column 1 */
+	u128_ t65 = (u128_)t59 * t63;
+	u128_ t66 = (u128_)t57;
+	u128_ t67 = t66 + t65;
+	u64_ t64 = 255;
+	u128_ t68 = (u128_)t59 * t64;
+	u128_ t69 = (u128_)t58;
+	u128_ t70 = t69 + t68;
+	u128_ t71 = (u128_)t55;
+	u128_ t72 = t71 + t62;
+	u64_ t73 = (uint64_t)t72;
+	u64_ t74 = t73 & t33;
+	u64_ t75 = t74;
+	u128_ t77 = t72 >> 62;
+	u64_ t78 = (uint64_t)t77;
+	u128_ t79 = (u128_)t75;
+	u128_ t80 = t79 << 34;
+	/* bring v1 below p: clear column 2 */
+	u128_ t81 = (u128_)t75 * t63;
+	u128_ t82 = t70 + t81;
+	u128_ t83 = (u128_)t75 * t64;
+	u64_ t84 = t56 + t78;
+	u128_ t85 = (u128_)t84;
+	u128_ t86 = t85 + t80;
+	u64_ t87 = (uint64_t)t86;
+	u64_ t88 = t87 & t33;
+	u64_ t89 = t88;
+	u128_ t91 = t86 >> 62;
+	u64_ t92 = (uint64_t)t91;
+	u128_ t93 = (u128_)t89;
+	u128_ t94 = t93 << 34;
+	/* bring v1 below p: clear column 3 */
+	u128_ t95 = (u128_)t89 * t63;
+	u128_ t96 = t83 + t95;
+	u128_ t97 = (u128_)t89 * t64;
+	u128_ t98 = (u128_)t92;
+	u128_ t99 = t67 + t98;
+	u128_ t100 = t99 + t94;
+	u64_ t101 = (uint64_t)t100;
+	u64_ t102 = t101 & t33;
+	u64_ t103 = t102;
+	u128_ t105 = t100 >> 62;
+	u64_ t106 = (uint64_t)t105;
+	u128_ t107 = (u128_)t103;
+	u128_ t108 = t107 << 34;
+	/* bring v1 below p: clear column 4 */
+	u128_ t109 = (u128_)t103 * t63;
+	u128_ t110 = t97 + t109;
+	u128_ t111 = (u128_)t103 * t64;
+	u128_ t112 = (u128_)t106;
+	u128_ t113 = t82 + t112;
+	u128_ t114 = t113 + t108;
+	u64_ t115 = (uint64_t)t114;
+	u64_ t116 = t115 & t33;
+	u64_ t117 = t116;
+	u128_ t119 = t114 >> 62;
+	u64_ t120 = (uint64_t)t119;
+	u128_ t121 = (u128_)t117;
+	u128_ t122 = t121 << 34;
+	/* bring v1 below p: upper columns */
+	u128_ t123 = (u128_)t117 * t63;
+	u128_ t124 = t111 + t123;
+	u128_ t125 = (u128_)t117 * t64;
+	u128_ t126 = (u128_)t120;
+	u128_ t127 = t96 + t126;
+	u128_ t128 = t127 + t122;
+	u128_ t130 = 1;
+	u128_ t131 = t128 + t130;
+	u128_ t132 = t131 >> 62;
+	u64_ t133 = (uint64_t)t132;
+	u128_ t134 = 0x3ffffffc00000000u;
+	u128_ t135 = t110 + t134;
+	u128_ t136 = (u128_)t133;
+	u128_ t137 = t135 + t136;
+	u128_ t138 = t137 >> 62;
+	u64_ t139 = (uint64_t)t138;
+	u128_ t140 = 0x3fffffffffffffffu;
+	u128_ t141 = t124 + t140;
+	u128_ t142 = (u128_)t139;
+	u128_ t143 = t141 + t142;
+	u128_ t144 = t143 >> 62;
+	u64_ t145 = (uint64_t)t144;
+	u128_ t146 = 0x3fffffffbfu;
+	u128_ t147 = t125 + t146;
+	u128_ t148 = (u128_)t145;
+	u128_ t149 = t147 + t148;
+	u128_ t150 = t149 >> 62;
+	u64_ t151 = (uint64_t)t150;
+	u64_ t152 = t151 >> 8;
+	u128_ t153 = (u128_)t152;
+	u128_ t154 = t128 + t153;
+	u64_ t155 = (uint64_t)t154;
+	u64_ t156 = t155 & t33;
+	u128_ t157 = t154 >> 62;
+	u64_ t158 = (uint64_t)t157;
+	u64_ t159 = t152 * t28;
+	u64_ t160 = t158 + t159;
+	u128_ t161 = (u128_)t160;
+	u128_ t162 = t110 + t161;
+	u64_ t163 = (uint64_t)t162;
+	u64_ t164 = t163 & t33;
+	u128_ t165 = t162 >> 62;
+	u64_ t166 = (uint64_t)t165;
+	u64_ t167 = t152 * t33;
+	u64_ t168 = t166 + t167;
+	u128_ t169 = (u128_)t168;
+	u128_ t170 = t124 + t169;
+	u64_ t171 = (uint64_t)t170;
+	u64_ t172 = t171 & t33;
+	u128_ t173 = t170 >> 62;
+	u64_ t174 = (uint64_t)t173;
+	u64_ t175 = t152 * t38;
+	u64_ t176 = t174 + t175;
+	u128_ t177 = (u128_)t176;
+	u128_ t178 = t125 + t177;
+	u64_ t179 = (uint64_t)t178;
+	u64_ t180 = t179 & t33;
+	u128_ t181 = t178 >> 62;
+	u64_ t182 = (uint64_t)t181;
+	u64_ t183 = t182 & t64;
+	/* equal = is_zero(v1) */
+	u64_ t185 = t156 | t164;
+	u64_ t186 = t185 | t172;
+	u64_ t187 = t186 | t180;
+	u64_ t188 = t187 | t183;
+	u64_ t189 = IS_ZERO_1(t188);
+	return (unsigned)(t189 & 1u);
 }
 
 /* In  a: stored limbs.
@@ -933,614 +934,590 @@ unsigned limbsmith_p256_portable64_equal(const limbsmith_p256_portable64_t *a, c
  */
 static void limbsmith_p256_portable64_even_or_zero(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, unsigned keep)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t7 = 0x3fffffffffffffffu;
-    /* bring a below p: clear column 0 */
-    uint64_t t8 = t0 & t7;
-    uint64_t t9 = t8;
-    uint64_t t11 = t0 >> 62;
-    u128_ t12 = (u128_)t9;
-    u128_ t13 = t12 << 34;
-    uint64_t t14 = 0x3fffffc000000040u;
-    /* bring a below p: clear column 1 */
-    u128_ t16 = (u128_)t9 * t14;
-    uint64_t t3 = *(a->opaque + 3);
-    u128_ t17 = (u128_)t3;
-    u128_ t18 = t17 + t16;
-    uint64_t t15 = 255;
-    u128_ t19 = (u128_)t9 * t15;
-    uint64_t t4 = *(a->opaque + 4);
-    u128_ t20 = (u128_)t4;
-    u128_ t21 = t20 + t19;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t22 = t1 + t11;
-    u128_ t23 = (u128_)t22;
-    u128_ t24 = t23 + t13;
-    uint64_t t25 = (uint64_t)t24;
-    uint64_t t26 = t25 & t7;
-    uint64_t t27 = t26;
-    u128_ t29 = t24 >> 62;
-    uint64_t t30 = (uint64_t)t29;
-    u128_ t31 = (u128_)t27;
-    u128_ t32 = t31 << 34;
-    /* bring a below p: clear column 2 */
-    u128_ t33 = (u128_)t27 * t14;
-    u128_ t34 = t21 + t33;
-    u128_ t35 = (u128_)t27 * t15;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t36 = t2 + t30;
-    u128_ t37 = (u128_)t36;
-    u128_ t38 = t37 + t32;
-    uint64_t t39 = (uint64_t)t38;
-    uint64_t t40 = t39 & t7;
-    uint64_t t41 = t40;
-    u128_ t43 = t38 >> 62;
-    uint64_t t44 = (uint64_t)t43;
-    u128_ t45 = (u128_)t41;
-    u128_ t46 = t45 << 34;
-    /* bring a below p: clear column 3 */
-    u128_ t47 = (u128_)t41 * t14;
-    u128_ t48 = t35 + t47;
-    u128_ t49 = (u128_)t41 * t15;
-    u128_ t50 = (u128_)t44;
-    u128_ t51 = t18 + t50;
-    u128_ t52 = t51 + t46;
-    uint64_t t53 = (uint64_t)t52;
-    uint64_t t54 = t53 & t7;
-    uint64_t t55 = t54;
-    u128_ t57 = t52 >> 62;
-    uint64_t t58 = (uint64_t)t57;
-    u128_ t59 = (u128_)t55;
-    u128_ t60 = t59 << 34;
-    /* bring a below p: clear column 4 */
-    u128_ t61 = (u128_)t55 * t14;
-    u128_ t62 = t49 + t61;
-    u128_ t63 = (u128_)t55 * t15;
-    u128_ t64 = (u128_)t58;
-    u128_ t65 = t34 + t64;
-    u128_ t66 = t65 + t60;
-    uint64_t t67 = (uint64_t)t66;
-    uint64_t t68 = t67 & t7;
-    uint64_t t69 = t68;
-    u128_ t71 = t66 >> 62;
-    uint64_t t72 = (uint64_t)t71;
-    u128_ t73 = (u128_)t69;
-    u128_ t74 = t73 << 34;
-    /* bring a below p: upper columns */
-    u128_ t75 = (u128_)t69 * t14;
-    u128_ t76 = t63 + t75;
-    u128_ t77 = (u128_)t69 * t15;
-    u128_ t78 = (u128_)t72;
-    u128_ t79 = t48 + t78;
-    u128_ t80 = t79 + t74;
-    u128_ t82 = 1;
-    u128_ t83 = t80 + t82;
-    u128_ t84 = t83 >> 62;
-    uint64_t t85 = (uint64_t)t84;
-    u128_ t87 = 0x3ffffffc00000000u;
-    u128_ t88 = t62 + t87;
-    u128_ t89 = (u128_)t85;
-    u128_ t90 = t88 + t89;
-    u128_ t91 = t90 >> 62;
-    uint64_t t92 = (uint64_t)t91;
-    u128_ t93 = 0x3fffffffffffffffu;
-    u128_ t94 = t76 + t93;
-    u128_ t95 = (u128_)t92;
-    u128_ t96 = t94 + t95;
-    u128_ t97 = t96 >> 62;
-    uint64_t t98 = (uint64_t)t97;
-    u128_ t100 = 0x3fffffffbfu;
-    u128_ t101 = t77 + t100;
-    u128_ t102 = (u128_)t98;
-    u128_ t103 = t101 + t102;
-    u128_ t104 = t103 >> 62;
-    uint64_t t105 = (uint64_t)t104;
-    uint64_t t106 = t105 >> 8;
-    u128_ t107 = (u128_)t106;
-    u128_ t108 = t80 + t107;
-    uint64_t t109 = (uint64_t)t108;
-    uint64_t t110 = t109 & t7;
-    uint64_t t81 = 1;
-    /* v1 = is_even(a) */
-    uint64_t t139 = t110 & t81;
-    uint64_t t140 = IS_ZERO_1(t139);
-    uint64_t t141 = 0x7ffffffffffffffdu;
-    /* v2 = 0 - a */
-    uint64_t t146 = t141 - t0;
-    uint64_t t142 = 0x8000000bfffffffeu;
-    uint64_t t147 = t142 - t1;
-    uint64_t t143 = 0x7ffffffffffffffeu;
-    uint64_t t148 = t143 - t2;
-    uint64_t t144 = 0x7fffff40000000beu;
-    uint64_t t149 = t144 - t3;
-    uint64_t t145 = 766;
-    uint64_t t150 = t145 - t4;
-    /* v3 = select(v1, v2, a) */
-    uint64_t t151 = SELECT_64(t140, t146, t0);
-    uint64_t t152 = SELECT_64(t140, t147, t1);
-    uint64_t t153 = SELECT_64(t140, t148, t2);
-    uint64_t t154 = SELECT_64(t140, t149, t3);
-    uint64_t t155 = SELECT_64(t140, t150, t4);
-    uint64_t t5 = limbsmith_p256_portable64_barrier(0 - (uint64_t)(keep & 1u));
-    uint64_t t6 = 0;
-    /* r = select(keep, 0, v3) */
-    uint64_t t156 = SELECT_64(t5, t6, t151);
-    uint64_t t157 = SELECT_64(t5, t6, t152);
-    uint64_t t158 = SELECT_64(t5, t6, t153);
-    uint64_t t159 = SELECT_64(t5, t6, t154);
-    uint64_t t160 = SELECT_64(t5, t6, t155);
-    /* carry r */
-    uint64_t t161 = t160 >> 1;
-    uint64_t t162 = t161 >> 7;
-    uint64_t t163 = t156 + t162;
-    uint64_t t86 = 0x3ffffffc00000000u;
-    uint64_t t164 = t162 * t86;
-    u128_ t165 = (u128_)t157;
-    u128_ t166 = (u128_)t164;
-    u128_ t167 = t165 + t166;
-    uint64_t t168 = t162 * t7;
-    uint64_t t169 = t158 + t168;
-    uint64_t t99 = 0x3fffffffbfu;
-    uint64_t t170 = t162 * t99;
-    uint64_t t171 = t159 + t170;
-    uint64_t t172 = t162 << 8;
-    uint64_t t173 = t160 - t172;
-    uint64_t t174 = t163 >> 62;
-    uint64_t t175 = t163 & t7;
-    *(r->opaque + 0) = t175;
-    u128_ t176 = t167 >> 62;
-    uint64_t t177 = (uint64_t)t176;
-    uint64_t t178 = (uint64_t)t167;
-    uint64_t t179 = t178 & t7;
-    uint64_t t180 = t169 >> 62;
-    uint64_t t181 = t169 & t7;
-    uint64_t t182 = t171 >> 62;
-    uint64_t t183 = t171 & t7;
-    uint64_t t184 = t179 + t174;
-    *(r->opaque + 1) = t184;
-    uint64_t t185 = t181 + t177;
-    *(r->opaque + 2) = t185;
-    uint64_t t186 = t183 + t180;
-    *(r->opaque + 3) = t186;
-    uint64_t t187 = t173 + t182;
-    *(r->opaque + 4) = t187;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t7 = 0x3fffffffffffffffu;
+	/* bring a below p: clear column 0 */
+	u64_ t8 = t0 & t7;
+	u64_ t9 = t8;
+	u64_ t11 = t0 >> 62;
+	u128_ t12 = (u128_)t9;
+	u128_ t13 = t12 << 34;
+	u64_ t14 = 0x3fffffc000000040u;
+	/* bring a below p: clear column 1 */
+	u128_ t16 = (u128_)t9 * t14;
+	u64_ t3 = *(a->opaque + 3);
+	u128_ t17 = (u128_)t3;
+	u128_ t18 = t17 + t16;
+	u64_ t15 = 255;
+	u128_ t19 = (u128_)t9 * t15;
+	u64_ t4 = *(a->opaque + 4);
+	u128_ t20 = (u128_)t4;
+	u128_ t21 = t20 + t19;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t22 = t1 + t11;
+	u128_ t23 = (u128_)t22;
+	u128_ t24 = t23 + t13;
+	u64_ t25 = (uint64_t)t24;
+	u64_ t26 = t25 & t7;
+	u64_ t27 = t26;
+	u128_ t29 = t24 >> 62;
+	u64_ t30 = (uint64_t)t29;
+	u128_ t31 = (u128_)t27;
+	u128_ t32 = t31 << 34;
+	/* bring a below p: clear column 2 */
+	u128_ t33 = (u128_)t27 * t14;
+	u128_ t34 = t21 + t33;
+	u128_ t35 = (u128_)t27 * t15;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t36 = t2 + t30;
+	u128_ t37 = (u128_)t36;
+	u128_ t38 = t37 + t32;
+	u64_ t39 = (uint64_t)t38;
+	u64_ t40 = t39 & t7;
+	u64_ t41 = t40;
+	u128_ t43 = t38 >> 62;
+	u64_ t44 = (uint64_t)t43;
+	u128_ t45 = (u128_)t41;
+	u128_ t46 = t45 << 34;
+	/* bring a below p: clear column 3 */
+	u128_ t47 = (u128_)t41 * t14;
+	u128_ t48 = t35 + t47;
+	u128_ t49 = (u128_)t41 * t15;
+	u128_ t50 = (u128_)t44;
+	u128_ t51 = t18 + t50;
+	u128_ t52 = t51 + t46;
+	u64_ t53 = (uint64_t)t52;
+	u64_ t54 = t53 & t7;
+	u64_ t55 = t54;
+	u128_ t57 = t52 >> 62;
+	u64_ t58 = (uint64_t)t57;
+	u128_ t59 = (u128_)t55;
+	u128_ t60 = t59 << 34;
+	/* bring a below p: clear column 4 */
+	u128_ t61 = (u128_)t55 * t14;
+	u128_ t62 = t49 + t61;
+	u128_ t63 = (u128_)t55 * t15;
+	u128_ t64 = (u128_)t58;
+	u128_ t65 = t34 + t64;
+	u128_ t66 = t65 + t60;
+	u64_ t67 = (uint64_t)t66;
+	u64_ t68 = t67 & t7;
+	u64_ t69 = t68;
+	u128_ t71 = t66 >> 62;
+	u64_ t72 = (uint64_t)t71;
+	u128_ t73 = (u128_)t69;
+	u128_ t74 = t73 << 34;
+	/* bring a below p: upper columns */
+	u128_ t75 = (u128_)t69 * t14;
+	u128_ t76 = t63 + t75;
+	u128_ t77 = (u128_)t69 * t15;
+	u128_ t78 = (u128_)t72;
+	u128_ t79 = t48 + t78;
+	u128_ t80 = t79 + t74;
+	u128_ t82 = 1;
+	u128_ t83 = t80 + t82;
+	u128_ t84 = t83 >> 62;
+	u64_ t85 = (uint64_t)t84;
+	u128_ t87 = 0x3ffffffc00000000u;
+	u128_ t88 = t62 + t87;
+	u128_ t89 = (u128_)t85;
+	u128_ t90 = t88 + t89;
+	u128_ t91 = t90 >> 62;
+	u64_ t92 = (uint64_t)t91;
+	u128_ t93 = 0x3fffffffffffffffu;
+	u128_ t94 = t76 + t93;
+	u128_ t95 = (u128_)t92;
+	u128_ t96 = t94 + t95;
+	u128_ t97 = t96 >> 62;
+	u64_ t98 = (uint64_t)t97;
+	u128_ t100 = 0x3fffffffbfu;
+	u128_ t101 = t77 + t100;
+	u128_ t102 = (u128_)t98;
+	u128_ t103 = t101 + t102;
+	u128_ t104 = t103 >> 62;
+	u64_ t105 = (uint64_t)t104;
+	u64_ t106 = t105 >> 8;
+	u128_ t107 = (u128_)t106;
+	u128_ t108 = t80 + t107;
+	u64_ t109 = (uint64_t)t108;
+	u64_ t110 = t109 & t7;
+	u64_ t81 = 1;
+	/* v1 = is_even(a) */
+	u64_ t139 = t110 & t81;
+	u64_ t140 = IS_ZERO_1(t139);
+	u64_ t141 = 0x7ffffffffffffffdu;
+	/* v2 = 0 - a */
+	u64_ t146 = t141 - t0;
+	u64_ t142 = 0x8000000bfffffffeu;
+	u64_ t147 = t142 - t1;
+	u64_ t143 = 0x7ffffffffffffffeu;
+	u64_ t148 = t143 - t2;
+	u64_ t144 = 0x7fffff40000000beu;
+	u64_ t149 = t144 - t3;
+	u64_ t145 = 766;
+	u64_ t150 = t145 - t4;
+	/* v3 = select(v1, v2, a) */
+	u64_ t151 = SELECT_64(t140, t146, t0);
+	u64_ t152 = SELECT_64(t140, t147, t1);
+	u64_ t153 = SELECT_64(t140, t148, t2);
+	u64_ t154 = SELECT_64(t140, t149, t3);
+	u64_ t155 = SELECT_64(t140, t150, t4);
+	u64_ t5 = limbsmith_p256_portable64_barrier(0 - (uint64_t)(keep & 1u));
+	u64_ t6 = 0;
+	/* r = select(keep, 0, v3) */
+	u64_ t156 = SELECT_64(t5, t6, t151);
+	u64_ t157 = SELECT_64(t5, t6, t152);
+	u64_ t158 = SELECT_64(t5, t6, t153);
+	u64_ t159 = SELECT_64(t5, t6, t154);
+	u64_ t160 = SELECT_64(t5, t6, t155);
+	/* carry r */
+	u64_ t161 = t160 >> 1;
+	u64_ t162 = t161 >> 7;
+	u64_ t163 = t156 + t162;
+	u64_ t86 = 0x3ffffffc00000000u;
+	u64_ t164 = t162 * t86;
+	u128_ t165 = (u128_)t157;
+	u128_ t166 = (u128_)t164;
+	u128_ t167 = t165 + t166;
+	u64_ t168 = t162 * t7;
+	u64_ t169 = t158 + t168;
+	u64_ t99 = 0x3fffffffbfu;
+	u64_ t170 = t162 * t99;
+	u64_ t171 = t159 + t170;
+	u64_ t172 = t162 << 8;
+	u64_ t173 = t160 - t172;
+	u64_ t174 = t163 >> 62;
+	u64_ t175 = t163 & t7;
+	*(r->opaque + 0) = t175;
+	u128_ t176 = t167 >> 62;
+	u64_ t177 = (uint64_t)t176;
+	u64_ t178 = (uint64_t)t167;
+	u64_ t179 = t178 & t7;
+	u64_ t180 = t169 >> 62;
+	u64_ t181 = t169 & t7;
+	u64_ t182 = t171 >> 62;
+	u64_ t183 = t171 & t7;
+	u64_ t184 = t179 + t174;
+	*(r->opaque + 1) = t184;
+	u64_ t185 = t181 + t177;
+	*(r->opaque + 2) = t185;
+	u64_ t186 = t183 + t180;
+	*(r->opaque + 3) = t186;
+	u64_ t187 = t173 + t182;
+	*(r->opaque + 4) = t187;
 }
 
 /* The inverse of a. In and out: stored limbs. */
 void limbsmith_p256_portable64_inv(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
 {
-    limbsmith_p256_portable64_t power0, power1, power2, power3, power4, power5;
-    limbsmith_p256_portable64_sqr(&power0, a);
-    limbsmith_p256_portable64_mul(&power0, &power0, a);
-    limbsmith_p256_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_p256_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_p256_portable64_mul(&power1, &power1, &power0);
-    limbsmith_p256_portable64_sqr(&power2, &power1);
-    for (int i0 = 0; i0 < 3; i0++) {
-        limbsmith_p256_portable64_sqr(&power2, &power2);
-    }
-    limbsmith_p256_portable64_mul(&power2, &power2, &power1);
-    limbsmith_p256_portable64_sqr(&power3, &power2);
-    for (int i0 = 0; i0 < 7; i0++) {
-        limbsmith_p256_portable64_sqr(&power3, &power3);
-    }
-    limbsmith_p256_portable64_mul(&power3, &power3, &power2);
-    limbsmith_p256_portable64_sqr(&power4, &power3);
-    for (int i0 = 0; i0 < 15; i0++) {
-        limbsmith_p256_portable64_sqr(&power4, &power4);
-    }
-    limbsmith_p256_portable64_mul(&power4, &power4, &power3);
-    limbsmith_p256_portable64_sqr(&power5, &power4);
-    for (int i0 = 0; i0 < 31; i0++) {
-        limbsmith_p256_portable64_sqr(&power5, &power5);
-    }
-    limbsmith_p256_portable64_mul(&power5, &power5, a);
-    limbsmith_p256_portable64_sqr(&power5, &power5);
-    for (int i0 = 0; i0 < 127; i0++) {
-        limbsmith_p256_portable64_sqr(&power5, &power5);
-    }
-    limbsmith_p256_portable64_mul(&power5, &power5, &power4);
-    limbsmith_p256_portable64_sqr(&power5, &power5);
-    for (int i0 = 0; i0 < 31; i0++) {
-        limbsmith_p256_portable64_sqr(&power5, &power5);
-    }
-    limbsmith_p256_portable64_mul(&power4, &power5, &power4);
-    limbsmith_p256_portable64_sqr(&power4, &power4);
-    for (int i0 = 0; i0 < 15; i0++) {
-        limbsmith_p256_portable64_sqr(&power4, &power4);
-    }
-    limbsmith_p256_portable64_mul(&power3, &power4, &power3);
-    limbsmith_p256_portable64_sqr(&power3, &power3);
-    for (int i0 = 0; i0 < 7; i0++) {
-        limbsmith_p256_portable64_sqr(&power3, &power3);
-    }
-    limbsmith_p256_portable64_mul(&power2, &power3, &power2);
-    limbsmith_p256_portable64_sqr(&power2, &power2);
-    for (int i0 = 0; i0 < 3; i0++) {
-        limbsmith_p256_portable64_sqr(&power2, &power2);
-    }
-    limbsmith_p256_portable64_mul(&power1, &power2, &power1);
-    limbsmith_p256_portable64_sqr(&power1, &power1);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_p256_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_p256_portable64_mul(&power0, &power1, &power0);
-    limbsmith_p256_portable64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_p256_portable64_sqr(&power0, &power0);
-    }
-    limbsmith_p256_portable64_mul(r, &power0, a);
+	limbsmith_p256_portable64_t power0, power1, power2, power3, power4, power5;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power1, &power1, &power0);
+	CALL(sqr, &power2, &power1);
+	for (int i0 = 0; i0 < 3; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power2, &power2, &power1);
+	CALL(sqr, &power3, &power2);
+	for (int i0 = 0; i0 < 7; i0++) {
+		CALL(sqr, &power3, &power3);
+	}
+	CALL(mul, &power3, &power3, &power2);
+	CALL(sqr, &power4, &power3);
+	for (int i0 = 0; i0 < 15; i0++) {
+		CALL(sqr, &power4, &power4);
+	}
+	CALL(mul, &power4, &power4, &power3);
+	CALL(sqr, &power5, &power4);
+	for (int i0 = 0; i0 < 31; i0++) {
+		CALL(sqr, &power5, &power5);
+	}
+	CALL(mul, &power5, &power5, a);
+	CALL(sqr, &power5, &power5);
+	for (int i0 = 0; i0 < 127; i0++) {
+		CALL(sqr, &power5, &power5);
+	}
+	CALL(mul, &power5, &power5, &power4);
+	CALL(sqr, &power5, &power5);
+	for (int i0 = 0; i0 < 31; i0++) {
+		CALL(sqr, &power5, &power5);
+	}
+	CALL(mul, &power4, &power5, &power4);
+	CALL(sqr, &power4, &power4);
+	for (int i0 = 0; i0 < 15; i0++) {
+		CALL(sqr, &power4, &power4);
+	}
+	CALL(mul, &power3, &power4, &power3);
+	CALL(sqr, &power3, &power3);
+	for (int i0 = 0; i0 < 7; i0++) {
+		CALL(sqr, &power3, &power3);
+	}
+	CALL(mul, &power2, &power3, &power2);
+	CALL(sqr, &power2, &power2);
+	for (int i0 = 0; i0 < 3; i0++) {
+		CALL(sqr, &power2, &power2);
+	}
+	CALL(mul, &power1, &power2, &power1);
+	CALL(sqr, &power1, &power1);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	limbsmith_p256_portable64_mul(r, &power0, a);
 }
 
 /* The square root of a. In and out: stored limbs. */
 unsigned limbsmith_p256_portable64_sqrt(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
 {
-    limbsmith_p256_portable64_t power0, power1, x, w;
-    unsigned found;
-    limbsmith_p256_portable64_sqr(&power0, a);
-    limbsmith_p256_portable64_mul(&power0, &power0, a);
-    limbsmith_p256_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 1; i0++) {
-        limbsmith_p256_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_p256_portable64_mul(&power0, &power1, &power0);
-    limbsmith_p256_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 3; i0++) {
-        limbsmith_p256_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_p256_portable64_mul(&power0, &power1, &power0);
-    limbsmith_p256_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 7; i0++) {
-        limbsmith_p256_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_p256_portable64_mul(&power0, &power1, &power0);
-    limbsmith_p256_portable64_sqr(&power1, &power0);
-    for (int i0 = 0; i0 < 15; i0++) {
-        limbsmith_p256_portable64_sqr(&power1, &power1);
-    }
-    limbsmith_p256_portable64_mul(&power0, &power1, &power0);
-    limbsmith_p256_portable64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 31; i0++) {
-        limbsmith_p256_portable64_sqr(&power0, &power0);
-    }
-    limbsmith_p256_portable64_mul(&power0, &power0, a);
-    limbsmith_p256_portable64_sqr(&power0, &power0);
-    for (int i0 = 0; i0 < 95; i0++) {
-        limbsmith_p256_portable64_sqr(&power0, &power0);
-    }
-    limbsmith_p256_portable64_mul(&power0, &power0, a);
-    limbsmith_p256_portable64_sqr(&x, &power0);
-    for (int i0 = 0; i0 < 93; i0++) {
-        limbsmith_p256_portable64_sqr(&x, &x);
-    }
-    limbsmith_p256_portable64_sqr(&w, &x);
-    found = limbsmith_p256_portable64_equal(&w, a);
-    limbsmith_p256_portable64_even_or_zero(r, &x, found);
-    return found;
+	limbsmith_p256_portable64_t power0, power1, x, w;
+	unsigned found;
+	CALL(sqr, &power0, a);
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 1; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 3; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 7; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power1, &power0);
+	for (int i0 = 0; i0 < 15; i0++) {
+		CALL(sqr, &power1, &power1);
+	}
+	CALL(mul, &power0, &power1, &power0);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 31; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &power0, &power0);
+	for (int i0 = 0; i0 < 95; i0++) {
+		CALL(sqr, &power0, &power0);
+	}
+	CALL(mul, &power0, &power0, a);
+	CALL(sqr, &x, &power0);
+	for (int i0 = 0; i0 < 93; i0++) {
+		CALL(sqr, &x, &x);
+	}
+	CALL(sqr, &w, &x);
+	found = limbsmith_p256_portable64_equal(&w, a);
+	limbsmith_p256_portable64_even_or_zero(r, &x, found);
+	return found;
 }
 
-/* In  u: stored limbs.
- * In  v: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out one: stored limbs.
- * Out half: stored limbs.
- * Out b: stored limbs.
+/* In  u, v: stored limbs.
+ * Out x, y, one, half, b: stored limbs.
  */
 void limbsmith_p256_portable64_ends_enter(limbsmith_p256_portable64_ends_t *state, const limbsmith_p256_portable64_t *u, const limbsmith_p256_portable64_t *v)
 {
-    uint64_t t0 = *(u->opaque + 0);
-    uint64_t t1 = *(u->opaque + 1);
-    uint64_t t2 = *(u->opaque + 2);
-    uint64_t t3 = *(u->opaque + 3);
-    uint64_t t4 = *(u->opaque + 4);
-    uint64_t t5 = *(v->opaque + 0);
-    *(state->x.opaque + 0) = t0;
-    *(state->y.opaque + 0) = t5;
-    uint64_t t6 = *(v->opaque + 1);
-    *(state->x.opaque + 1) = t1;
-    *(state->y.opaque + 1) = t6;
-    uint64_t t7 = *(v->opaque + 2);
-    *(state->x.opaque + 2) = t2;
-    *(state->y.opaque + 2) = t7;
-    uint64_t t8 = *(v->opaque + 3);
-    *(state->x.opaque + 3) = t3;
-    *(state->y.opaque + 3) = t8;
-    uint64_t t9 = *(v->opaque + 4);
-    *(state->x.opaque + 4) = t4;
-    *(state->y.opaque + 4) = t9;
-    uint64_t t10 = 0x400000003fffffu;
-    *(state->one.opaque + 0) = t10;
-    uint64_t t11 = 0x3f00000400000000u;
-    *(state->one.opaque + 1) = t11;
-    uint64_t t12 = 0x3ffffffffbffffffu;
-    *(state->one.opaque + 2) = t12;
-    uint64_t t13 = 0x3fffffbff000003fu;
-    *(state->one.opaque + 3) = t13;
-    uint64_t t14 = 255;
-    *(state->one.opaque + 4) = t14;
-    *(state->half.opaque + 4) = t14;
-    uint64_t t15 = 0x200000001fffffu;
-    *(state->half.opaque + 0) = t15;
-    uint64_t t16 = 0x3f80000400000000u;
-    *(state->half.opaque + 1) = t16;
-    uint64_t t17 = 0x3ffffffffdffffffu;
-    *(state->half.opaque + 2) = t17;
-    uint64_t t18 = 0x3fffffbff800003fu;
-    *(state->half.opaque + 3) = t18;
-    uint64_t t19 = 0x37f70c0187782dd3u;
-    *(state->b.opaque + 0) = t19;
-    uint64_t t20 = 0x32f7e5936229c4bdu;
-    *(state->b.opaque + 1) = t20;
-    uint64_t t21 = 0x1ab3c017327150a9u;
-    *(state->b.opaque + 2) = t21;
-    uint64_t t22 = 0x1ea29668e1669e2du;
-    *(state->b.opaque + 3) = t22;
-    uint64_t t23 = 148;
-    *(state->b.opaque + 4) = t23;
+	u64_ t0 = *(u->opaque + 0);
+	u64_ t1 = *(u->opaque + 1);
+	u64_ t2 = *(u->opaque + 2);
+	u64_ t3 = *(u->opaque + 3);
+	u64_ t4 = *(u->opaque + 4);
+	u64_ t5 = *(v->opaque + 0);
+	*(state->x.opaque + 0) = t0;
+	*(state->y.opaque + 0) = t5;
+	u64_ t6 = *(v->opaque + 1);
+	*(state->x.opaque + 1) = t1;
+	*(state->y.opaque + 1) = t6;
+	u64_ t7 = *(v->opaque + 2);
+	*(state->x.opaque + 2) = t2;
+	*(state->y.opaque + 2) = t7;
+	u64_ t8 = *(v->opaque + 3);
+	*(state->x.opaque + 3) = t3;
+	*(state->y.opaque + 3) = t8;
+	u64_ t9 = *(v->opaque + 4);
+	*(state->x.opaque + 4) = t4;
+	*(state->y.opaque + 4) = t9;
+	u64_ t10 = 0x400000003fffffu;
+	*(state->one.opaque + 0) = t10;
+	u64_ t11 = 0x3f00000400000000u;
+	*(state->one.opaque + 1) = t11;
+	u64_ t12 = 0x3ffffffffbffffffu;
+	*(state->one.opaque + 2) = t12;
+	u64_ t13 = 0x3fffffbff000003fu;
+	*(state->one.opaque + 3) = t13;
+	u64_ t14 = 255;
+	*(state->one.opaque + 4) = t14;
+	*(state->half.opaque + 4) = t14;
+	u64_ t15 = 0x200000001fffffu;
+	*(state->half.opaque + 0) = t15;
+	u64_ t16 = 0x3f80000400000000u;
+	*(state->half.opaque + 1) = t16;
+	u64_ t17 = 0x3ffffffffdffffffu;
+	*(state->half.opaque + 2) = t17;
+	u64_ t18 = 0x3fffffbff800003fu;
+	*(state->half.opaque + 3) = t18;
+	u64_ t19 = 0x37f70c0187782dd3u;
+	*(state->b.opaque + 0) = t19;
+	u64_ t20 = 0x32f7e5936229c4bdu;
+	*(state->b.opaque + 1) = t20;
+	u64_ t21 = 0x1ab3c017327150a9u;
+	*(state->b.opaque + 2) = t21;
+	u64_ t22 = 0x1ea29668e1669e2du;
+	*(state->b.opaque + 3) = t22;
+	u64_ t23 = 148;
+	*(state->b.opaque + 4) = t23;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 static void limbsmith_p256_portable64_add(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    /* r = a + b */
-    uint64_t t14 = t4 + t9;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t11 = t1 + t6;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t12 = t2 + t7;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t10 = t0 + t5;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t13 = t3 + t8;
-    /* carry r */
-    uint64_t t16 = t14 >> 8;
-    u128_ t20 = (u128_)t11;
-    u128_ t25 = (u128_)t12;
-    uint64_t t18 = 0x3ffffffc00000000u;
-    uint64_t t19 = t16 * t18;
-    uint64_t t23 = 0x3fffffffffffffffu;
-    uint64_t t24 = t16 * t23;
-    uint64_t t28 = 0x3fffffffbfu;
-    uint64_t t29 = t16 * t28;
-    uint64_t t17 = t10 + t16;
-    uint64_t t31 = t16 << 8;
-    uint64_t t32 = t14 - t31;
-    uint64_t t33 = t17 >> 62;
-    uint64_t t34 = t17 & t23;
-    *(r->opaque + 0) = t34;
-    u128_ t21 = (u128_)t19;
-    u128_ t26 = (u128_)t24;
-    uint64_t t30 = t13 + t29;
-    u128_ t22 = t20 + t21;
-    u128_ t27 = t25 + t26;
-    uint64_t t44 = t30 & t23;
-    u128_ t35 = t22 >> 62;
-    uint64_t t37 = (uint64_t)t22;
-    uint64_t t41 = (uint64_t)t27;
-    u128_ t39 = t27 >> 62;
-    uint64_t t38 = t37 & t23;
-    uint64_t t42 = t41 & t23;
-    uint64_t t43 = t30 >> 62;
-    uint64_t t36 = (uint64_t)t35;
-    uint64_t t45 = t38 + t33;
-    *(r->opaque + 1) = t45;
-    uint64_t t40 = (uint64_t)t39;
-    uint64_t t46 = t42 + t36;
-    *(r->opaque + 2) = t46;
-    uint64_t t48 = t32 + t43;
-    *(r->opaque + 4) = t48;
-    uint64_t t47 = t44 + t40;
-    *(r->opaque + 3) = t47;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	/* r = a + b */
+	u64_ t14 = t4 + t9;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t11 = t1 + t6;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t12 = t2 + t7;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t10 = t0 + t5;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t13 = t3 + t8;
+	/* carry r */
+	u64_ t16 = t14 >> 8;
+	u128_ t20 = (u128_)t11;
+	u128_ t25 = (u128_)t12;
+	u64_ t18 = 0x3ffffffc00000000u;
+	u64_ t19 = t16 * t18;
+	u64_ t23 = 0x3fffffffffffffffu;
+	u64_ t24 = t16 * t23;
+	u64_ t28 = 0x3fffffffbfu;
+	u64_ t29 = t16 * t28;
+	u64_ t17 = t10 + t16;
+	u64_ t31 = t16 << 8;
+	u64_ t32 = t14 - t31;
+	u64_ t33 = t17 >> 62;
+	u64_ t34 = t17 & t23;
+	*(r->opaque + 0) = t34;
+	u128_ t21 = (u128_)t19;
+	u128_ t26 = (u128_)t24;
+	u64_ t30 = t13 + t29;
+	u128_ t22 = t20 + t21;
+	u128_ t27 = t25 + t26;
+	u64_ t44 = t30 & t23;
+	u128_ t35 = t22 >> 62;
+	u64_ t37 = (uint64_t)t22;
+	u64_ t41 = (uint64_t)t27;
+	u128_ t39 = t27 >> 62;
+	u64_ t38 = t37 & t23;
+	u64_ t42 = t41 & t23;
+	u64_ t43 = t30 >> 62;
+	u64_ t36 = (uint64_t)t35;
+	u64_ t45 = t38 + t33;
+	*(r->opaque + 1) = t45;
+	u64_ t40 = (uint64_t)t39;
+	u64_ t46 = t42 + t36;
+	*(r->opaque + 2) = t46;
+	u64_ t48 = t32 + t43;
+	*(r->opaque + 4) = t48;
+	u64_ t47 = t44 + t40;
+	*(r->opaque + 3) = t47;
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 static void limbsmith_p256_portable64_sub(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
 {
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t18 = 766;
-    /* r = a - b */
-    uint64_t t19 = t4 + t18;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t12 = 0x8000000bfffffffeu;
-    uint64_t t13 = t1 + t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t14 = 0x7ffffffffffffffeu;
-    uint64_t t15 = t2 + t14;
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t10 = 0x7ffffffffffffffdu;
-    uint64_t t11 = t0 + t10;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t16 = 0x7fffff40000000beu;
-    uint64_t t17 = t3 + t16;
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t24 = t19 - t9;
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t21 = t13 - t6;
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t22 = t15 - t7;
-    uint64_t t5 = *(b->opaque + 0);
-    uint64_t t20 = t11 - t5;
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t23 = t17 - t8;
-    /* carry r */
-    uint64_t t26 = t24 >> 8;
-    u128_ t30 = (u128_)t21;
-    u128_ t35 = (u128_)t22;
-    uint64_t t28 = 0x3ffffffc00000000u;
-    uint64_t t29 = t26 * t28;
-    uint64_t t33 = 0x3fffffffffffffffu;
-    uint64_t t34 = t26 * t33;
-    uint64_t t38 = 0x3fffffffbfu;
-    uint64_t t39 = t26 * t38;
-    uint64_t t27 = t20 + t26;
-    uint64_t t41 = t26 << 8;
-    uint64_t t42 = t24 - t41;
-    uint64_t t43 = t27 >> 62;
-    uint64_t t44 = t27 & t33;
-    *(r->opaque + 0) = t44;
-    u128_ t31 = (u128_)t29;
-    u128_ t36 = (u128_)t34;
-    uint64_t t40 = t23 + t39;
-    u128_ t32 = t30 + t31;
-    u128_ t37 = t35 + t36;
-    uint64_t t54 = t40 & t33;
-    u128_ t45 = t32 >> 62;
-    uint64_t t47 = (uint64_t)t32;
-    uint64_t t51 = (uint64_t)t37;
-    u128_ t49 = t37 >> 62;
-    uint64_t t48 = t47 & t33;
-    uint64_t t52 = t51 & t33;
-    uint64_t t53 = t40 >> 62;
-    uint64_t t46 = (uint64_t)t45;
-    uint64_t t55 = t48 + t43;
-    *(r->opaque + 1) = t55;
-    uint64_t t50 = (uint64_t)t49;
-    uint64_t t56 = t52 + t46;
-    *(r->opaque + 2) = t56;
-    uint64_t t58 = t42 + t53;
-    *(r->opaque + 4) = t58;
-    uint64_t t57 = t54 + t50;
-    *(r->opaque + 3) = t57;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t18 = 766;
+	/* r = a - b */
+	u64_ t19 = t4 + t18;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t12 = 0x8000000bfffffffeu;
+	u64_ t13 = t1 + t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t14 = 0x7ffffffffffffffeu;
+	u64_ t15 = t2 + t14;
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t10 = 0x7ffffffffffffffdu;
+	u64_ t11 = t0 + t10;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t16 = 0x7fffff40000000beu;
+	u64_ t17 = t3 + t16;
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t24 = t19 - t9;
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t21 = t13 - t6;
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t22 = t15 - t7;
+	u64_ t5 = *(b->opaque + 0);
+	u64_ t20 = t11 - t5;
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t23 = t17 - t8;
+	/* carry r */
+	u64_ t26 = t24 >> 8;
+	u128_ t30 = (u128_)t21;
+	u128_ t35 = (u128_)t22;
+	u64_ t28 = 0x3ffffffc00000000u;
+	u64_ t29 = t26 * t28;
+	u64_ t33 = 0x3fffffffffffffffu;
+	u64_ t34 = t26 * t33;
+	u64_ t38 = 0x3fffffffbfu;
+	u64_ t39 = t26 * t38;
+	u64_ t27 = t20 + t26;
+	u64_ t41 = t26 << 8;
+	u64_ t42 = t24 - t41;
+	u64_ t43 = t27 >> 62;
+	u64_ t44 = t27 & t33;
+	*(r->opaque + 0) = t44;
+	u128_ t31 = (u128_)t29;
+	u128_ t36 = (u128_)t34;
+	u64_ t40 = t23 + t39;
+	u128_ t32 = t30 + t31;
+	u128_ t37 = t35 + t36;
+	u64_ t54 = t40 & t33;
+	u128_ t45 = t32 >> 62;
+	u64_ t47 = (uint64_t)t32;
+	u64_ t51 = (uint64_t)t37;
+	u128_ t49 = t37 >> 62;
+	u64_ t48 = t47 & t33;
+	u64_ t52 = t51 & t33;
+	u64_ t53 = t40 >> 62;
+	u64_ t46 = (uint64_t)t45;
+	u64_ t55 = t48 + t43;
+	*(r->opaque + 1) = t55;
+	u64_ t50 = (uint64_t)t49;
+	u64_ t56 = t52 + t46;
+	*(r->opaque + 2) = t56;
+	u64_ t58 = t42 + t53;
+	*(r->opaque + 4) = t58;
+	u64_ t57 = t54 + t50;
+	*(r->opaque + 3) = t57;
 }
 
-/* In  x: stored limbs.
- * In  one: stored limbs.
- * In  b: stored limbs.
+/* In  x, one, b: stored limbs.
  * Out square: stored limbs.
  */
 void limbsmith_p256_portable64_ends_cubic(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *square)
 {
-    limbsmith_p256_portable64_t v0, v1, v2, v3, v4;
-    limbsmith_p256_portable64_sqr(&v0, &state->x);
-    limbsmith_p256_portable64_add(&v1, &state->one, &state->one);
-    limbsmith_p256_portable64_add(&v2, &v1, &state->one);
-    limbsmith_p256_portable64_sub(&v3, &v0, &v2);
-    limbsmith_p256_portable64_mul(&v4, &v3, &state->x);
-    limbsmith_p256_portable64_add(square, &v4, &state->b);
+	limbsmith_p256_portable64_t v0, v1, v2, v3, v4;
+	CALL(sqr, &v0, &state->x);
+	CALL(add, &v1, &state->one, &state->one);
+	CALL(add, &v2, &v1, &state->one);
+	CALL(sub, &v3, &v0, &v2);
+	CALL(mul, &v4, &v3, &state->x);
+	limbsmith_p256_portable64_add(square, &v4, &state->b);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  one: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
+/* In  x, y, one: stored limbs.
+ * Out xr, yq, yr, g: stored limbs.
  */
 void limbsmith_p256_portable64_ends_tangent(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *xr, limbsmith_p256_portable64_t *yq, limbsmith_p256_portable64_t *yr, limbsmith_p256_portable64_t *g)
 {
-    limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
-    limbsmith_p256_portable64_sqr(&v0, &state->x);
-    limbsmith_p256_portable64_add(&v1, &state->y, &state->y);
-    limbsmith_p256_portable64_sqr(&v2, &v1);
-    limbsmith_p256_portable64_sub(&v3, &v0, &state->one);
-    limbsmith_p256_portable64_add(&v4, &v3, &v3);
-    limbsmith_p256_portable64_mul(&v5, &state->x, &v2);
-    limbsmith_p256_portable64_add(&v6, &v4, &v3);
-    limbsmith_p256_portable64_sqr(&v7, &v6);
-    limbsmith_p256_portable64_add(&v8, &v5, &v5);
-    limbsmith_p256_portable64_add(&v9, &v8, &v5);
-    limbsmith_p256_portable64_sub(xr, &v7, &v9);
-    limbsmith_p256_portable64_add(&v11, &v6, &v6);
-    limbsmith_p256_portable64_sqr(yq, &v2);
-    limbsmith_p256_portable64_mul(&v13, &v11, xr);
-    limbsmith_p256_portable64_sqr(g, xr);
-    limbsmith_p256_portable64_add(yr, &v13, yq);
+	limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
+	CALL(sqr, &v0, &state->x);
+	CALL(add, &v1, &state->y, &state->y);
+	CALL(sqr, &v2, &v1);
+	CALL(sub, &v3, &v0, &state->one);
+	CALL(add, &v4, &v3, &v3);
+	CALL(mul, &v5, &state->x, &v2);
+	CALL(add, &v6, &v4, &v3);
+	CALL(sqr, &v7, &v6);
+	CALL(add, &v8, &v5, &v5);
+	CALL(add, &v9, &v8, &v5);
+	limbsmith_p256_portable64_sub(xr, &v7, &v9);
+	CALL(add, &v11, &v6, &v6);
+	limbsmith_p256_portable64_sqr(yq, &v2);
+	CALL(mul, &v13, &v11, xr);
+	limbsmith_p256_portable64_sqr(g, xr);
+	limbsmith_p256_portable64_add(yr, &v13, yq);
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 static void limbsmith_p256_portable64_select(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b, unsigned lanes)
 {
-    uint64_t t10 = limbsmith_p256_portable64_barrier(0 - (uint64_t)(lanes & 1u));
-    uint64_t t0 = *(a->opaque + 0);
-    uint64_t t5 = *(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    uint64_t t11 = SELECT_64(t10, t0, t5);
-    *(r->opaque + 0) = t11;
-    uint64_t t1 = *(a->opaque + 1);
-    uint64_t t6 = *(b->opaque + 1);
-    uint64_t t12 = SELECT_64(t10, t1, t6);
-    *(r->opaque + 1) = t12;
-    uint64_t t2 = *(a->opaque + 2);
-    uint64_t t7 = *(b->opaque + 2);
-    uint64_t t13 = SELECT_64(t10, t2, t7);
-    *(r->opaque + 2) = t13;
-    uint64_t t3 = *(a->opaque + 3);
-    uint64_t t8 = *(b->opaque + 3);
-    uint64_t t14 = SELECT_64(t10, t3, t8);
-    *(r->opaque + 3) = t14;
-    uint64_t t4 = *(a->opaque + 4);
-    uint64_t t9 = *(b->opaque + 4);
-    uint64_t t15 = SELECT_64(t10, t4, t9);
-    *(r->opaque + 4) = t15;
+	u64_ t10 = limbsmith_p256_portable64_barrier(0 - (uint64_t)(lanes & 1u));
+	u64_ t0 = *(a->opaque + 0);
+	u64_ t5 = *(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	u64_ t11 = SELECT_64(t10, t0, t5);
+	*(r->opaque + 0) = t11;
+	u64_ t1 = *(a->opaque + 1);
+	u64_ t6 = *(b->opaque + 1);
+	u64_ t12 = SELECT_64(t10, t1, t6);
+	*(r->opaque + 1) = t12;
+	u64_ t2 = *(a->opaque + 2);
+	u64_ t7 = *(b->opaque + 2);
+	u64_ t13 = SELECT_64(t10, t2, t7);
+	*(r->opaque + 2) = t13;
+	u64_ t3 = *(a->opaque + 3);
+	u64_ t8 = *(b->opaque + 3);
+	u64_ t14 = SELECT_64(t10, t3, t8);
+	*(r->opaque + 3) = t14;
+	u64_ t4 = *(a->opaque + 4);
+	u64_ t9 = *(b->opaque + 4);
+	u64_ t15 = SELECT_64(t10, t4, t9);
+	*(r->opaque + 4) = t15;
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  half: stored limbs.
- * In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * In  take_r: a bit per lane.
- * In  negate: a bit per lane.
- * Out u: stored limbs.
- * Out v: stored limbs.
- * Out w: stored limbs.
+/* In  x, y, half, xq, xr, yq, m: stored limbs.
+ * In  take_r, negate: a bit per lane.
+ * Out u, v, w: stored limbs.
  */
 void limbsmith_p256_portable64_ends_point(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *u, limbsmith_p256_portable64_t *v, limbsmith_p256_portable64_t *w, const limbsmith_p256_portable64_t *xq, const limbsmith_p256_portable64_t *xr, const limbsmith_p256_portable64_t *yq, const limbsmith_p256_portable64_t *m, unsigned take_r, unsigned negate)
 {
-    limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
-    limbsmith_p256_portable64_mul(&v0, m, &state->half);
-    limbsmith_p256_portable64_mul(&v1, m, xq);
-    limbsmith_p256_portable64_sqr(&v2, &v0);
-    limbsmith_p256_portable64_sub(&v3, yq, &v1);
-    limbsmith_p256_portable64_mul(&v4, xq, xr);
-    limbsmith_p256_portable64_mul(&v5, &v0, &v3);
-    limbsmith_p256_portable64_select(&v6, xq, xr, take_r);
-    limbsmith_p256_portable64_sub(&v7, &v2, xq);
-    limbsmith_p256_portable64_sub(&v8, &v7, xr);
-    limbsmith_p256_portable64_mul(&v9, m, &v6);
-    limbsmith_p256_portable64_sqr(&v10, &v8);
-    limbsmith_p256_portable64_sub(&v11, &v1, yq);
-    limbsmith_p256_portable64_add(&v12, &v4, &v5);
-    limbsmith_p256_portable64_select(&v13, &v3, &v11, negate);
-    limbsmith_p256_portable64_add(&v14, &v12, &v12);
-    limbsmith_p256_portable64_add(&v15, &v13, &v13);
-    limbsmith_p256_portable64_add(&v16, &v14, &v12);
-    limbsmith_p256_portable64_add(&v17, &v3, &v9);
-    limbsmith_p256_portable64_add(&v18, &v15, &v13);
-    limbsmith_p256_portable64_sub(&v19, &v10, &v16);
-    limbsmith_p256_portable64_add(&v20, &state->y, &state->y);
-    limbsmith_p256_portable64_add(&v21, &v17, &v17);
-    limbsmith_p256_portable64_sqr(w, &v18);
-    limbsmith_p256_portable64_mul(&v23, &v6, &v19);
-    limbsmith_p256_portable64_sqr(&v24, &v20);
-    limbsmith_p256_portable64_add(&v25, &v21, &v17);
-    limbsmith_p256_portable64_mul(&v26, &v25, &v18);
-    limbsmith_p256_portable64_mul(&v27, &state->x, w);
-    limbsmith_p256_portable64_mul(&v28, &v23, &v24);
-    limbsmith_p256_portable64_mul(v, &v26, &state->y);
-    limbsmith_p256_portable64_add(u, &v27, &v28);
+	limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
+	CALL(mul, &v0, m, &state->half);
+	CALL(mul, &v1, m, xq);
+	CALL(sqr, &v2, &v0);
+	CALL(sub, &v3, yq, &v1);
+	CALL(mul, &v4, xq, xr);
+	CALL(mul, &v5, &v0, &v3);
+	CALL(select, &v6, xq, xr, take_r);
+	CALL(sub, &v7, &v2, xq);
+	CALL(sub, &v8, &v7, xr);
+	CALL(mul, &v9, m, &v6);
+	CALL(sqr, &v10, &v8);
+	CALL(sub, &v11, &v1, yq);
+	CALL(add, &v12, &v4, &v5);
+	CALL(select, &v13, &v3, &v11, negate);
+	CALL(add, &v14, &v12, &v12);
+	CALL(add, &v15, &v13, &v13);
+	CALL(add, &v16, &v14, &v12);
+	CALL(add, &v17, &v3, &v9);
+	CALL(add, &v18, &v15, &v13);
+	CALL(sub, &v19, &v10, &v16);
+	CALL(add, &v20, &state->y, &state->y);
+	CALL(add, &v21, &v17, &v17);
+	limbsmith_p256_portable64_sqr(w, &v18);
+	CALL(mul, &v23, &v6, &v19);
+	CALL(sqr, &v24, &v20);
+	CALL(add, &v25, &v21, &v17);
+	CALL(mul, &v26, &v25, &v18);
+	CALL(mul, &v27, &state->x, w);
+	CALL(mul, &v28, &v23, &v24);
+	limbsmith_p256_portable64_mul(v, &v26, &state->y);
+	limbsmith_p256_portable64_add(u, &v27, &v28);
 }
 
 /* In  a: stored limbs.
@@ -1548,16 +1525,16 @@ void limbsmith_p256_portable64_ends_point(const limbsmith_p256_portable64_ends_t
  */
 static void limbsmith_p256_portable64_copy(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
 {
-    uint64_t t0 = *(a->opaque + 0);
-    *(r->opaque + 0) = t0;
-    uint64_t t1 = *(a->opaque + 1);
-    *(r->opaque + 1) = t1;
-    uint64_t t2 = *(a->opaque + 2);
-    *(r->opaque + 2) = t2;
-    uint64_t t3 = *(a->opaque + 3);
-    *(r->opaque + 3) = t3;
-    uint64_t t4 = *(a->opaque + 4);
-    *(r->opaque + 4) = t4;
+	u64_ t0 = *(a->opaque + 0);
+	*(r->opaque + 0) = t0;
+	u64_ t1 = *(a->opaque + 1);
+	*(r->opaque + 1) = t1;
+	u64_ t2 = *(a->opaque + 2);
+	*(r->opaque + 2) = t2;
+	u64_ t3 = *(a->opaque + 3);
+	*(r->opaque + 3) = t3;
+	u64_ t4 = *(a->opaque + 4);
+	*(r->opaque + 4) = t4;
 }
 
 /* In  y: stored limbs.
@@ -1565,133 +1542,112 @@ static void limbsmith_p256_portable64_copy(limbsmith_p256_portable64_t *r, const
  */
 void limbsmith_p256_portable64_ends_leave(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *ordinate)
 {
-    limbsmith_p256_portable64_copy(ordinate, &state->y);
+	limbsmith_p256_portable64_copy(ordinate, &state->y);
 }
 
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p256_portable64_ladder_enter(limbsmith_p256_portable64_ladder_t *state, const limbsmith_p256_portable64_t *xr0, const limbsmith_p256_portable64_t *yq0, const limbsmith_p256_portable64_t *yr0, const limbsmith_p256_portable64_t *g0)
 {
-    uint64_t t0 = *(xr0->opaque + 0);
-    uint64_t t1 = *(xr0->opaque + 1);
-    uint64_t t2 = *(xr0->opaque + 2);
-    uint64_t t3 = *(xr0->opaque + 3);
-    uint64_t t4 = *(xr0->opaque + 4);
-    uint64_t t5 = *(yq0->opaque + 0);
-    uint64_t t6 = *(yq0->opaque + 1);
-    uint64_t t7 = *(yq0->opaque + 2);
-    uint64_t t8 = *(yq0->opaque + 3);
-    uint64_t t9 = *(yq0->opaque + 4);
-    uint64_t t10 = *(yr0->opaque + 0);
-    uint64_t t11 = *(yr0->opaque + 1);
-    uint64_t t12 = *(yr0->opaque + 2);
-    uint64_t t13 = *(yr0->opaque + 3);
-    uint64_t t14 = *(yr0->opaque + 4);
-    uint64_t t15 = *(g0->opaque + 0);
-    *(state->xr.opaque + 0) = t0;
-    *(state->yq.opaque + 0) = t5;
-    *(state->yr.opaque + 0) = t10;
-    *(state->g.opaque + 0) = t15;
-    uint64_t t16 = *(g0->opaque + 1);
-    *(state->xr.opaque + 1) = t1;
-    *(state->yq.opaque + 1) = t6;
-    *(state->yr.opaque + 1) = t11;
-    *(state->g.opaque + 1) = t16;
-    uint64_t t17 = *(g0->opaque + 2);
-    *(state->xr.opaque + 2) = t2;
-    *(state->yq.opaque + 2) = t7;
-    *(state->yr.opaque + 2) = t12;
-    *(state->g.opaque + 2) = t17;
-    uint64_t t18 = *(g0->opaque + 3);
-    *(state->xr.opaque + 3) = t3;
-    *(state->yq.opaque + 3) = t8;
-    *(state->yr.opaque + 3) = t13;
-    *(state->g.opaque + 3) = t18;
-    uint64_t t19 = *(g0->opaque + 4);
-    *(state->xr.opaque + 4) = t4;
-    *(state->yq.opaque + 4) = t9;
-    *(state->yr.opaque + 4) = t14;
-    *(state->g.opaque + 4) = t19;
-    uint64_t t20 = 0;
-    *(state->xq.opaque + 0) = t20;
-    *(state->xq.opaque + 1) = t20;
-    *(state->xq.opaque + 2) = t20;
-    *(state->xq.opaque + 3) = t20;
-    *(state->xq.opaque + 4) = t20;
-    *(state->m.opaque + 0) = t20;
-    *(state->m.opaque + 1) = t20;
-    *(state->m.opaque + 2) = t20;
-    *(state->m.opaque + 3) = t20;
-    *(state->m.opaque + 4) = t20;
+	u64_ t0 = *(xr0->opaque + 0);
+	u64_ t1 = *(xr0->opaque + 1);
+	u64_ t2 = *(xr0->opaque + 2);
+	u64_ t3 = *(xr0->opaque + 3);
+	u64_ t4 = *(xr0->opaque + 4);
+	u64_ t5 = *(yq0->opaque + 0);
+	u64_ t6 = *(yq0->opaque + 1);
+	u64_ t7 = *(yq0->opaque + 2);
+	u64_ t8 = *(yq0->opaque + 3);
+	u64_ t9 = *(yq0->opaque + 4);
+	u64_ t10 = *(yr0->opaque + 0);
+	u64_ t11 = *(yr0->opaque + 1);
+	u64_ t12 = *(yr0->opaque + 2);
+	u64_ t13 = *(yr0->opaque + 3);
+	u64_ t14 = *(yr0->opaque + 4);
+	u64_ t15 = *(g0->opaque + 0);
+	*(state->xr.opaque + 0) = t0;
+	*(state->yq.opaque + 0) = t5;
+	*(state->yr.opaque + 0) = t10;
+	*(state->g.opaque + 0) = t15;
+	u64_ t16 = *(g0->opaque + 1);
+	*(state->xr.opaque + 1) = t1;
+	*(state->yq.opaque + 1) = t6;
+	*(state->yr.opaque + 1) = t11;
+	*(state->g.opaque + 1) = t16;
+	u64_ t17 = *(g0->opaque + 2);
+	*(state->xr.opaque + 2) = t2;
+	*(state->yq.opaque + 2) = t7;
+	*(state->yr.opaque + 2) = t12;
+	*(state->g.opaque + 2) = t17;
+	u64_ t18 = *(g0->opaque + 3);
+	*(state->xr.opaque + 3) = t3;
+	*(state->yq.opaque + 3) = t8;
+	*(state->yr.opaque + 3) = t13;
+	*(state->g.opaque + 3) = t18;
+	u64_ t19 = *(g0->opaque + 4);
+	*(state->xr.opaque + 4) = t4;
+	*(state->yq.opaque + 4) = t9;
+	*(state->yr.opaque + 4) = t14;
+	*(state->g.opaque + 4) = t19;
+	u64_ t20 = 0;
+	*(state->xq.opaque + 0) = t20;
+	*(state->xq.opaque + 1) = t20;
+	*(state->xq.opaque + 2) = t20;
+	*(state->xq.opaque + 3) = t20;
+	*(state->xq.opaque + 4) = t20;
+	*(state->m.opaque + 0) = t20;
+	*(state->m.opaque + 1) = t20;
+	*(state->m.opaque + 2) = t20;
+	*(state->m.opaque + 3) = t20;
+	*(state->m.opaque + 4) = t20;
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p256_portable64_ladder_step(limbsmith_p256_portable64_ladder_t *state, unsigned swap)
 {
-    limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-    limbsmith_p256_portable64_select(&v0, &state->xr, &state->xq, swap);
-    limbsmith_p256_portable64_select(&v1, &state->yr, &state->yq, swap);
-    limbsmith_p256_portable64_mul(&v2, &state->yq, &state->yr);
-    limbsmith_p256_portable64_mul(&v3, &v0, &state->g);
-    limbsmith_p256_portable64_sqr(&v4, &v1);
-    limbsmith_p256_portable64_select(&v5, &state->xq, &state->xr, swap);
-    limbsmith_p256_portable64_mul(&v6, &v5, &state->g);
-    limbsmith_p256_portable64_sub(&v7, &v3, &v2);
-    limbsmith_p256_portable64_sub(&v8, &v4, &v7);
-    limbsmith_p256_portable64_mul(&v9, &v8, &v2);
-    limbsmith_p256_portable64_mul(&v10, &v4, &v6);
-    limbsmith_p256_portable64_sqr(&v11, &v7);
-    limbsmith_p256_portable64_sub(&v12, &v9, &v10);
-    limbsmith_p256_portable64_sub(&v13, &v12, &v11);
-    limbsmith_p256_portable64_sub(&state->m, &v8, &v3);
-    limbsmith_p256_portable64_mul(&state->xq, &v4, &v2);
-    limbsmith_p256_portable64_mul(&state->yq, &v4, &v12);
-    limbsmith_p256_portable64_mul(&v17, &state->m, &v13);
-    limbsmith_p256_portable64_sqr(&state->g, &v13);
-    limbsmith_p256_portable64_sub(&state->xr, &state->xq, &v13);
-    limbsmith_p256_portable64_sub(&state->yr, &state->yq, &v17);
+	limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	CALL(select, &v0, &state->xr, &state->xq, swap);
+	CALL(select, &v1, &state->yr, &state->yq, swap);
+	CALL(mul, &v2, &state->yq, &state->yr);
+	CALL(mul, &v3, &v0, &state->g);
+	CALL(sqr, &v4, &v1);
+	CALL(select, &v5, &state->xq, &state->xr, swap);
+	CALL(mul, &v6, &v5, &state->g);
+	CALL(sub, &v7, &v3, &v2);
+	CALL(sub, &v8, &v4, &v7);
+	CALL(mul, &v9, &v8, &v2);
+	CALL(mul, &v10, &v4, &v6);
+	CALL(sqr, &v11, &v7);
+	CALL(sub, &v12, &v9, &v10);
+	CALL(sub, &v13, &v12, &v11);
+	CALL(sub, &state->m, &v8, &v3);
+	CALL(mul, &state->xq, &v4, &v2);
+	CALL(mul, &state->yq, &v4, &v12);
+	CALL(mul, &v17, &state->m, &v13);
+	CALL(sqr, &state->g, &v13);
+	CALL(sub, &state->xr, &state->xq, &v13);
+	CALL(sub, &state->yr, &state->yq, &v17);
 }
 
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p256_portable64_ladder_leave(const limbsmith_p256_portable64_ladder_t *state, limbsmith_p256_portable64_t *xq1, limbsmith_p256_portable64_t *xr1, limbsmith_p256_portable64_t *yq1, limbsmith_p256_portable64_t *m1)
 {
-    limbsmith_p256_portable64_copy(xq1, &state->xq);
-    limbsmith_p256_portable64_copy(xr1, &state->xr);
-    limbsmith_p256_portable64_copy(yq1, &state->yq);
-    limbsmith_p256_portable64_copy(m1, &state->m);
+	limbsmith_p256_portable64_copy(xq1, &state->xq);
+	limbsmith_p256_portable64_copy(xr1, &state->xr);
+	limbsmith_p256_portable64_copy(yq1, &state->yq);
+	limbsmith_p256_portable64_copy(m1, &state->m);
 }
 
+#undef CALL
 #undef IS_ZERO_1
 #undef SELECT_64
 #undef u128_
+#undef u64_
 
 #endif

@@ -6,7 +6,7 @@
  * 2-way carries.
  * The limbs start at bits 0, 62, 124, 186, 248.
  * The limbs of an element x hold x 2^310 modulo p.
- * Stored limbs lie in 0..2^62.09, 0..2^62.09, 0..2^62.09, 0..2^62.09, 0..512.
+ * Stored limbs lie in 0..2^62.09 (4 limbs), 0..512.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -36,15 +36,15 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[5];
+	uint64_t opaque[5];
 } limbsmith_p256_portable64_t;
 
 typedef struct {
-    limbsmith_p256_portable64_t x, y, one, half, b;
+	limbsmith_p256_portable64_t x, y, one, half, b;
 } limbsmith_p256_portable64_ends_t;
 
 typedef struct {
-    limbsmith_p256_portable64_t xq, xr, yq, yr, g, m;
+	limbsmith_p256_portable64_t xq, xr, yq, yr, g, m;
 } limbsmith_p256_portable64_ladder_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
@@ -61,82 +61,38 @@ void limbsmith_p256_portable64_inv(limbsmith_p256_portable64_t *r, const limbsmi
 unsigned limbsmith_p256_portable64_sqrt(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a);
 /* A set bit where a = b. */
 unsigned limbsmith_p256_portable64_equal(const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b);
-/* In  u: stored limbs.
- * In  v: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out one: stored limbs.
- * Out half: stored limbs.
- * Out b: stored limbs.
+/* In  u, v: stored limbs.
+ * Out x, y, one, half, b: stored limbs.
  */
 void limbsmith_p256_portable64_ends_enter(limbsmith_p256_portable64_ends_t *state, const limbsmith_p256_portable64_t *u, const limbsmith_p256_portable64_t *v);
-/* In  x: stored limbs.
- * In  one: stored limbs.
- * In  b: stored limbs.
+/* In  x, one, b: stored limbs.
  * Out square: stored limbs.
  */
 void limbsmith_p256_portable64_ends_cubic(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *square);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  one: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
+/* In  x, y, one: stored limbs.
+ * Out xr, yq, yr, g: stored limbs.
  */
 void limbsmith_p256_portable64_ends_tangent(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *xr, limbsmith_p256_portable64_t *yq, limbsmith_p256_portable64_t *yr, limbsmith_p256_portable64_t *g);
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  half: stored limbs.
- * In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * In  take_r: a bit per lane.
- * In  negate: a bit per lane.
- * Out u: stored limbs.
- * Out v: stored limbs.
- * Out w: stored limbs.
+/* In  x, y, half, xq, xr, yq, m: stored limbs.
+ * In  take_r, negate: a bit per lane.
+ * Out u, v, w: stored limbs.
  */
 void limbsmith_p256_portable64_ends_point(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *u, limbsmith_p256_portable64_t *v, limbsmith_p256_portable64_t *w, const limbsmith_p256_portable64_t *xq, const limbsmith_p256_portable64_t *xr, const limbsmith_p256_portable64_t *yq, const limbsmith_p256_portable64_t *m, unsigned take_r, unsigned negate);
 /* In  y: stored limbs.
  * Out ordinate: stored limbs.
  */
 void limbsmith_p256_portable64_ends_leave(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *ordinate);
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p256_portable64_ladder_enter(limbsmith_p256_portable64_ladder_t *state, const limbsmith_p256_portable64_t *xr0, const limbsmith_p256_portable64_t *yq0, const limbsmith_p256_portable64_t *yr0, const limbsmith_p256_portable64_t *g0);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p256_portable64_ladder_step(limbsmith_p256_portable64_ladder_t *state, unsigned swap);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p256_portable64_ladder_leave(const limbsmith_p256_portable64_ladder_t *state, limbsmith_p256_portable64_t *xq1, limbsmith_p256_portable64_t *xr1, limbsmith_p256_portable64_t *yq1, limbsmith_p256_portable64_t *m1);
 

@@ -5,7 +5,7 @@
  * Plan: 4 unsigned limbs in radix 2^64, in Montgomery's form, schoolbook, montgomery-operand.
  * The limbs start at bits 0, 64, 128, 192.
  * The limbs of an element x hold x 2^256 modulo p.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^64; in all at most
+ * Stored limbs lie in 0..2^64 (4 limbs); in all at most
  * 0xffffffff00000001000000000000000000000000fffffffffffffffffffffffe.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -34,51 +34,29 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[4];
+	uint64_t opaque[4];
 } limbsmith_p256_x86_adx_t;
 
 typedef struct {
-    limbsmith_p256_x86_adx_t xq, xr, yq, yr, g, m;
+	limbsmith_p256_x86_adx_t xq, xr, yq, yr, g, m;
 } limbsmith_p256_x86_adx_ladder_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
 int limbsmith_p256_x86_adx_from_bytes(limbsmith_p256_x86_adx_t *r, const uint8_t *a);
 /* Writes one canonical encoding for each lane. */
 void limbsmith_p256_x86_adx_to_bytes(uint8_t *r, const limbsmith_p256_x86_adx_t *a);
-/* In  xr0: stored limbs.
- * In  yq0: stored limbs.
- * In  yr0: stored limbs.
- * In  g0: stored limbs.
- * Out xq: 0..0, 0..0, 0..0, 0..0; in all at most 0x0.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: 0..0, 0..0, 0..0, 0..0; in all at most 0x0.
+/* In  xr0, yq0, yr0, g0: stored limbs.
+ * Out xq, m: 0..0 (4 limbs); in all at most 0x0.
+ * Out xr, yq, yr, g: stored limbs.
  */
 void limbsmith_p256_x86_adx_ladder_enter(limbsmith_p256_x86_adx_ladder_t *state, const limbsmith_p256_x86_adx_t *xr0, const limbsmith_p256_x86_adx_t *yq0, const limbsmith_p256_x86_adx_t *yr0, const limbsmith_p256_x86_adx_t *g0);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  yr: stored limbs.
- * In  g: stored limbs.
+/* In  xq, xr, yq, yr, g: stored limbs.
  * In  swap: a bit per lane.
- * Out xq: stored limbs.
- * Out xr: stored limbs.
- * Out yq: stored limbs.
- * Out yr: stored limbs.
- * Out g: stored limbs.
- * Out m: stored limbs.
+ * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 void limbsmith_p256_x86_adx_ladder_step(limbsmith_p256_x86_adx_ladder_t *state, unsigned swap);
-/* In  xq: stored limbs.
- * In  xr: stored limbs.
- * In  yq: stored limbs.
- * In  m: stored limbs.
- * Out xq1: stored limbs.
- * Out xr1: stored limbs.
- * Out yq1: stored limbs.
- * Out m1: stored limbs.
+/* In  xq, xr, yq, m: stored limbs.
+ * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p256_x86_adx_ladder_leave(const limbsmith_p256_x86_adx_ladder_t *state, limbsmith_p256_x86_adx_t *xq1, limbsmith_p256_x86_adx_t *xr1, limbsmith_p256_x86_adx_t *yq1, limbsmith_p256_x86_adx_t *m1);
 

@@ -4,7 +4,7 @@
  * Target avx2 (x86-64 with AVX2; 32 x 32 -> 64), 4 lanes.
  * Plan: 5 unsigned limbs in radix 2^26, scheduled, fold-factors, sequential carries.
  * The limbs start at bits 0, 26, 52, 78, 104.
- * Stored limbs lie in 0..2^26.09, 0..2^26.09, 0..2^26.09, 0..2^26.09, 0..2^26.09.
+ * Stored limbs lie in 0..2^26.09 (5 limbs).
  * Blocks to a carry: 4, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the

@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 3 unsigned limbs in radix 2^52, scheduled, fold-carried, sequential-from-top carries.
  * The limbs start at bits 0, 52, 104.
- * Stored limbs lie in 0..2^52, 0..2^52, 0..2^26.09.
+ * Stored limbs lie in 0..2^52 (2 limbs), 0..2^26.09.
  * Blocks to a carry: 8, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the
@@ -25,43 +25,43 @@
 __attribute__((target("avx512f,avx512dq")))
 static inline __m512i limbsmith_poly1305_long_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
 {
-    __m512i r;
-    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
-    return r;
+	__m512i r;
+	__asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+	return r;
 }
 
 /* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
 __attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_long_avx512ifma_hidden(__m512i indices)
 {
-    __asm__("" : "+v"(indices));
-    return indices;
+	__asm__("" : "+v"(indices));
+	return indices;
 }
 #define limbsmith_poly1305_long_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_long_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_long_avx512ifma_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_poly1305_long_avx512ifma_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -87,1031 +87,1031 @@ static inline void limbsmith_poly1305_long_avx512ifma_write(uint8_t *out, size_t
 #define lanes_ limbsmith_poly1305_long_avx512ifma_lanes
 
 typedef struct {
-    uint64_t opaque[24];
+	uint64_t opaque[24];
 } limbsmith_poly1305_long_avx512ifma_t;
 
 __attribute__((noinline, target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
-    _Alignas(64) struct { limbsmith_poly1305_long_avx512ifma_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
-    _Alignas(8) uint8_t key[16];
-    limbsmith_poly1305_long_avx512ifma_write(key + 0, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-    limbsmith_poly1305_long_avx512ifma_write(key + 8, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
-    {
-        LIMBSMITH_ALIGN_STACK(64);
-        static const uint64_t constants[] = {0xfffffffffffffu, 1, 0, 0x14000000u, 0x3ffffffu, 5, 0x1000000u};
-        const uint64_t *k = constants;
-        LIMBSMITH_HIDE("+r", k);
-        __m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 0, 8));
-        /* split key */
-        HELD(t16, SHR_64(t13, 52));
-        __m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 8, 8));
-        HELD(t17, SHL_64(t14, 14));
-        HELD(t18, OR_64(t16, t17));
-        HELD(t20, SHR_64(t14, 38));
-        __m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-        __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-        /* split m1 */
-        HELD(t23, AND_64(t21, t4));
-        __m512i t29 = _mm512_set1_epi64((long long)k[1]);
-        /* v1 = pick(key, 1) */
-        HELD(t30, _mm512_permutex2var_epi64(t13, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
-        __m512i t3 = _mm512_set1_epi64((long long)k[2]);
-        HELD(t32, _mm512_permutex2var_epi64(t18, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-        HELD(t34, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-        /* v2 = key * v1: upper columns, folded */
-        HELD(t35, MADHI_64(t3, t13, t34));
-        HELD(t36, MADHI_64(t35, t18, t32));
-        HELD(t37, MADLO_64(t36, t18, t34));
-        HELD(t38, MADHI_64(t3, t18, t34));
-        HELD(t39, MADHI_64(t37, t20, t30));
-        HELD(t40, MADLO_64(t39, t20, t32));
-        HELD(t41, MADHI_64(t38, t20, t32));
-        HELD(t42, MADLO_64(t41, t20, t34));
-        HELD(t43, SHR_64(t40, 52));
-        HELD(t45, ADD_64(t42, t43));
-        /* v2 = key * v1: lower columns */
-        HELD(t47, MADLO_64(t3, t13, t30));
-        HELD(t48, MADHI_64(t3, t13, t30));
-        HELD(t49, MADLO_64(t48, t13, t32));
-        HELD(t50, MADLO_64(t3, t13, t34));
-        HELD(t51, MADLO_64(t49, t18, t30));
-        HELD(t52, MADLO_64(t50, t18, t32));
-        HELD(t53, MADLO_64(t52, t20, t30));
-        __m512i t46 = _mm512_set1_epi64((long long)k[3]);
-        HELD(t54, MADLO_64(t47, t40, t46));
-        HELD(t55, MADHI_64(t51, t40, t46));
-        HELD(t56, MADLO_64(t55, t45, t46));
-        HELD(t57, MADHI_64(t3, t13, t32));
-        HELD(t58, MADHI_64(t57, t18, t30));
-        HELD(t59, MADHI_64(t58, t45, t46));
-        HELD(t60, ADD_64(t53, t59));
-        /* carry v2 */
-        HELD(t61, SHR_64(t60, 26));
-        __m512i t62 = _mm512_set1_epi64((long long)k[4]);
-        HELD(t63, AND_64(t60, t62));
-        __m512i t64 = _mm512_set1_epi64((long long)k[5]);
-        HELD(t65, MADLO_64(t54, t61, t64));
-        HELD(t66, SHR_64(t65, 52));
-        HELD(t68, ADD_64(t56, t66));
-        HELD(t69, SHR_64(t68, 52));
-        HELD(t71, ADD_64(t63, t69));
-        /* v3 = pick(v2, 1) */
-        HELD(t72, _mm512_permutex2var_epi64(t65, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
-        HELD(t74, _mm512_permutex2var_epi64(t68, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        /* v4 = v2 * v3: upper columns, folded */
-        HELD(t77, MADHI_64(t3, t65, t76));
-        HELD(t78, MADHI_64(t77, t68, t74));
-        HELD(t79, MADLO_64(t78, t68, t76));
-        HELD(t80, MADHI_64(t3, t68, t76));
-        HELD(t81, MADHI_64(t79, t71, t72));
-        HELD(t82, MADLO_64(t81, t71, t74));
-        HELD(t83, MADHI_64(t80, t71, t74));
-        HELD(t84, MADLO_64(t83, t71, t76));
-        HELD(t85, MADHI_64(t3, t71, t76));
-        HELD(t86, SHR_64(t82, 52));
-        HELD(t88, ADD_64(t84, t86));
-        HELD(t89, SHR_64(t88, 52));
-        HELD(t91, ADD_64(t85, t89));
-        /* v4 = v2 * v3: lower columns */
-        HELD(t92, MADLO_64(t3, t65, t72));
-        HELD(t93, MADHI_64(t3, t65, t72));
-        HELD(t94, MADLO_64(t93, t65, t74));
-        HELD(t95, MADLO_64(t3, t65, t76));
-        HELD(t96, MADLO_64(t94, t68, t72));
-        HELD(t97, MADLO_64(t95, t68, t74));
-        HELD(t98, MADLO_64(t97, t71, t72));
-        HELD(t99, MADLO_64(t92, t82, t46));
-        HELD(t100, MADHI_64(t96, t82, t46));
-        HELD(t101, MADLO_64(t100, t88, t46));
-        HELD(t102, MADLO_64(t98, t91, t46));
-        HELD(t103, MADHI_64(t3, t65, t74));
-        HELD(t104, MADHI_64(t103, t68, t72));
-        HELD(t105, MADHI_64(t104, t88, t46));
-        HELD(t106, ADD_64(t102, t105));
-        /* carry v4 */
-        HELD(t107, SHR_64(t106, 26));
-        HELD(t108, AND_64(t106, t62));
-        HELD(t109, MADLO_64(t99, t107, t64));
-        HELD(t110, SHR_64(t109, 52));
-        HELD(t112, ADD_64(t101, t110));
-        HELD(t113, SHR_64(t112, 52));
-        HELD(t115, ADD_64(t108, t113));
-        /* v5 = pick(v4, 1) */
-        HELD(t116, _mm512_permutex2var_epi64(t109, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
-        HELD(t118, _mm512_permutex2var_epi64(t112, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        HELD(t120, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        /* last = v4 * v5: upper columns, folded */
-        HELD(t121, MADHI_64(t3, t109, t120));
-        HELD(t122, MADHI_64(t121, t112, t118));
-        HELD(t123, MADLO_64(t122, t112, t120));
-        HELD(t124, MADHI_64(t3, t112, t120));
-        HELD(t125, MADHI_64(t123, t115, t116));
-        HELD(t126, MADLO_64(t125, t115, t118));
-        HELD(t127, MADHI_64(t124, t115, t118));
-        HELD(t128, MADLO_64(t127, t115, t120));
-        HELD(t129, MADHI_64(t3, t115, t120));
-        HELD(t130, SHR_64(t126, 52));
-        HELD(t132, ADD_64(t128, t130));
-        HELD(t133, SHR_64(t132, 52));
-        HELD(t135, ADD_64(t129, t133));
-        /* last = v4 * v5: lower columns */
-        HELD(t136, MADLO_64(t3, t109, t116));
-        HELD(t137, MADHI_64(t3, t109, t116));
-        HELD(t138, MADLO_64(t137, t109, t118));
-        HELD(t139, MADLO_64(t3, t109, t120));
-        HELD(t140, MADLO_64(t138, t112, t116));
-        HELD(t141, MADLO_64(t139, t112, t118));
-        HELD(t142, MADLO_64(t141, t115, t116));
-        HELD(t143, MADLO_64(t136, t126, t46));
-        HELD(t144, MADHI_64(t140, t126, t46));
-        HELD(t145, MADLO_64(t144, t132, t46));
-        HELD(t146, MADLO_64(t142, t135, t46));
-        HELD(t147, MADHI_64(t3, t109, t118));
-        HELD(t148, MADHI_64(t147, t112, t116));
-        HELD(t149, MADHI_64(t148, t132, t46));
-        HELD(t150, ADD_64(t146, t149));
-        /* carry last */
-        HELD(t151, SHR_64(t150, 26));
-        HELD(t152, AND_64(t150, t62));
-        HELD(t153, MADLO_64(t143, t151, t64));
-        HELD(t154, SHR_64(t153, 52));
-        HELD(t155, AND_64(t153, t4));
-        STORE(state->last.opaque + 0, t155);
-        HELD(t156, ADD_64(t145, t154));
-        HELD(t157, SHR_64(t156, 52));
-        HELD(t159, ADD_64(t152, t157));
-        STORE(state->last.opaque + 16, t159);
-        /* r1 = pick(last, last) */
-        HELD(t160, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t153));
-        HELD(t161, AND_64(t160, t4));
-        STORE(state->r1.opaque + 0, t161);
-        HELD(t162, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
-        HELD(t164, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t159));
-        STORE(state->r1.opaque + 16, t164);
-        /* v8 = pick(r1, 1) */
-        HELD(t165, _mm512_permutex2var_epi64(t160, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t29));
-        HELD(t167, _mm512_permutex2var_epi64(t162, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
-        HELD(t169, _mm512_permutex2var_epi64(t164, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
-        /* v9 = r1 * v8: upper columns, folded */
-        HELD(t170, MADHI_64(t3, t160, t169));
-        HELD(t171, MADHI_64(t170, t162, t167));
-        HELD(t172, MADLO_64(t171, t162, t169));
-        HELD(t173, MADHI_64(t3, t162, t169));
-        HELD(t174, MADHI_64(t172, t164, t165));
-        HELD(t175, MADLO_64(t174, t164, t167));
-        HELD(t176, MADHI_64(t173, t164, t167));
-        HELD(t177, MADLO_64(t176, t164, t169));
-        HELD(t178, MADHI_64(t3, t164, t169));
-        HELD(t179, SHR_64(t175, 52));
-        HELD(t181, ADD_64(t177, t179));
-        HELD(t182, SHR_64(t181, 52));
-        HELD(t184, ADD_64(t178, t182));
-        /* v9 = r1 * v8: lower columns */
-        HELD(t185, MADLO_64(t3, t160, t165));
-        HELD(t186, MADHI_64(t3, t160, t165));
-        HELD(t187, MADLO_64(t186, t160, t167));
-        HELD(t188, MADLO_64(t3, t160, t169));
-        HELD(t189, MADLO_64(t187, t162, t165));
-        HELD(t190, MADLO_64(t188, t162, t167));
-        HELD(t191, MADLO_64(t190, t164, t165));
-        HELD(t192, MADLO_64(t185, t175, t46));
-        HELD(t193, MADHI_64(t189, t175, t46));
-        HELD(t194, MADLO_64(t193, t181, t46));
-        HELD(t195, MADLO_64(t191, t184, t46));
-        HELD(t196, MADHI_64(t3, t160, t167));
-        HELD(t197, MADHI_64(t196, t162, t165));
-        HELD(t198, MADHI_64(t197, t181, t46));
-        HELD(t199, ADD_64(t195, t198));
-        /* carry v9 */
-        HELD(t200, SHR_64(t199, 26));
-        HELD(t201, AND_64(t199, t62));
-        HELD(t202, MADLO_64(t192, t200, t64));
-        HELD(t203, SHR_64(t202, 52));
-        HELD(t205, ADD_64(t194, t203));
-        HELD(t206, SHR_64(t205, 52));
-        HELD(t208, ADD_64(t201, t206));
-        /* v10 = pick(v9, 1) */
-        HELD(t209, _mm512_permutex2var_epi64(t202, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t29));
-        HELD(t211, _mm512_permutex2var_epi64(t205, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
-        HELD(t213, _mm512_permutex2var_epi64(t208, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
-        /* v11 = v9 * v10: upper columns, folded */
-        HELD(t214, MADHI_64(t3, t202, t213));
-        HELD(t215, MADHI_64(t214, t205, t211));
-        HELD(t216, MADLO_64(t215, t205, t213));
-        HELD(t217, MADHI_64(t3, t205, t213));
-        HELD(t218, MADHI_64(t216, t208, t209));
-        HELD(t219, MADLO_64(t218, t208, t211));
-        HELD(t220, MADHI_64(t217, t208, t211));
-        HELD(t221, MADLO_64(t220, t208, t213));
-        HELD(t222, MADHI_64(t3, t208, t213));
-        HELD(t223, SHR_64(t219, 52));
-        HELD(t225, ADD_64(t221, t223));
-        HELD(t226, SHR_64(t225, 52));
-        HELD(t228, ADD_64(t222, t226));
-        /* v11 = v9 * v10: lower columns */
-        HELD(t229, MADLO_64(t3, t202, t209));
-        HELD(t230, MADHI_64(t3, t202, t209));
-        HELD(t231, MADLO_64(t230, t202, t211));
-        HELD(t232, MADLO_64(t3, t202, t213));
-        HELD(t233, MADLO_64(t231, t205, t209));
-        HELD(t234, MADLO_64(t232, t205, t211));
-        HELD(t235, MADLO_64(t234, t208, t209));
-        HELD(t236, MADLO_64(t229, t219, t46));
-        HELD(t237, MADHI_64(t233, t219, t46));
-        HELD(t238, MADLO_64(t237, t225, t46));
-        HELD(t239, MADLO_64(t235, t228, t46));
-        HELD(t240, MADHI_64(t3, t202, t211));
-        HELD(t241, MADHI_64(t240, t205, t209));
-        HELD(t242, MADHI_64(t241, t225, t46));
-        HELD(t243, ADD_64(t239, t242));
-        /* carry v11 */
-        HELD(t244, SHR_64(t243, 26));
-        HELD(t245, AND_64(t243, t62));
-        HELD(t246, MADLO_64(t236, t244, t64));
-        HELD(t247, SHR_64(t246, 52));
-        HELD(t249, ADD_64(t238, t247));
-        HELD(t250, SHR_64(t249, 52));
-        HELD(t252, ADD_64(t245, t250));
-        /* v12 = pick(v11, 1) */
-        HELD(t253, _mm512_permutex2var_epi64(t246, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t29));
-        HELD(t255, _mm512_permutex2var_epi64(t249, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
-        HELD(t257, _mm512_permutex2var_epi64(t252, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
-        /* v13 = v11 * v12: upper columns, folded */
-        HELD(t258, MADHI_64(t3, t246, t257));
-        HELD(t259, MADHI_64(t258, t249, t255));
-        HELD(t260, MADLO_64(t259, t249, t257));
-        HELD(t261, MADHI_64(t3, t249, t257));
-        HELD(t262, MADHI_64(t260, t252, t253));
-        HELD(t263, MADLO_64(t262, t252, t255));
-        HELD(t264, MADHI_64(t261, t252, t255));
-        HELD(t265, MADLO_64(t264, t252, t257));
-        HELD(t266, MADHI_64(t3, t252, t257));
-        HELD(t267, SHR_64(t263, 52));
-        HELD(t269, ADD_64(t265, t267));
-        HELD(t270, SHR_64(t269, 52));
-        HELD(t272, ADD_64(t266, t270));
-        /* v13 = v11 * v12: lower columns */
-        HELD(t273, MADLO_64(t3, t246, t253));
-        HELD(t276, MADLO_64(t3, t246, t257));
-        HELD(t278, MADLO_64(t276, t249, t255));
-        HELD(t279, MADLO_64(t278, t252, t253));
-        HELD(t280, MADLO_64(t273, t263, t46));
-        HELD(t283, MADLO_64(t279, t272, t46));
-        HELD(t284, MADHI_64(t3, t246, t255));
-        HELD(t285, MADHI_64(t284, t249, t253));
-        HELD(t286, MADHI_64(t285, t269, t46));
-        HELD(t287, ADD_64(t283, t286));
-        __m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 0, 8));
-        /* v14 = pick(sum, 0) */
-        HELD(t289, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t0, t3));
-        HELD(t290, AND_64(t289, t4));
-        /* h = v14 + v15 */
-        HELD(t295, ADD_64(t290, t23));
-        STORE(state->h.opaque + 0, t295);
-        /* r2 = pick(v13, v13) */
-        HELD(t298, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t280));
-        HELD(t300, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t287));
-        /* r3 = pick(v13, v13) */
-        HELD(t301, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t280));
-        HELD(t303, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t287));
-        /* r4 = pick(v13, v13) */
-        HELD(t304, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t280));
-        HELD(t306, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t287));
-        /* r5 = pick(v13, v13) */
-        HELD(t307, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t280));
-        HELD(t309, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t287));
-        /* r6 = pick(v13, v13) */
-        HELD(t310, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t280));
-        HELD(t312, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t287));
-        /* r7 = pick(v13, v13) */
-        HELD(t313, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t280));
-        HELD(t315, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t287));
-        /* r8 = pick(v13, v13) */
-        HELD(t316, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t280));
-        HELD(t318, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t287));
-        /* carry r2 */
-        HELD(t319, SHR_64(t300, 26));
-        HELD(t321, MADLO_64(t298, t319, t64));
-        HELD(t323, AND_64(t321, t4));
-        STORE(state->r2.opaque + 0, t323);
-        /* carry r3 */
-        HELD(t328, SHR_64(t303, 26));
-        HELD(t330, MADLO_64(t301, t328, t64));
-        HELD(t332, AND_64(t330, t4));
-        STORE(state->r3.opaque + 0, t332);
-        /* carry r4 */
-        HELD(t337, SHR_64(t306, 26));
-        HELD(t339, MADLO_64(t304, t337, t64));
-        HELD(t341, AND_64(t339, t4));
-        STORE(state->r4.opaque + 0, t341);
-        /* carry r5 */
-        HELD(t346, SHR_64(t309, 26));
-        HELD(t348, MADLO_64(t307, t346, t64));
-        HELD(t350, AND_64(t348, t4));
-        STORE(state->r5.opaque + 0, t350);
-        /* carry r6 */
-        HELD(t355, SHR_64(t312, 26));
-        HELD(t357, MADLO_64(t310, t355, t64));
-        HELD(t359, AND_64(t357, t4));
-        STORE(state->r6.opaque + 0, t359);
-        /* carry r7 */
-        HELD(t364, SHR_64(t315, 26));
-        HELD(t366, MADLO_64(t313, t364, t64));
-        HELD(t368, AND_64(t366, t4));
-        STORE(state->r7.opaque + 0, t368);
-        /* carry r8 */
-        HELD(t373, SHR_64(t318, 26));
-        HELD(t375, MADLO_64(t316, t373, t64));
-        HELD(t377, AND_64(t375, t4));
-        STORE(state->r8.opaque + 0, t377);
-        /* split sum */
-        HELD(t6, SHR_64(t0, 52));
-        __m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 8, 8));
-        HELD(t7, SHL_64(t1, 12));
-        HELD(t8, OR_64(t6, t7));
-        HELD(t24, SHR_64(t21, 52));
-        __m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-        HELD(t25, SHL_64(t22, 12));
-        HELD(t26, OR_64(t24, t25));
-        HELD(t27, AND_64(t26, t4));
-        HELD(t158, AND_64(t156, t4));
-        STORE(state->last.opaque + 8, t158);
-        HELD(t163, AND_64(t162, t4));
-        STORE(state->r1.opaque + 8, t163);
-        AGAIN(t3, k, _mm512_set1_epi64((long long)k[2]));
-        HELD(t274, MADHI_64(t3, t246, t253));
-        HELD(t275, MADLO_64(t274, t246, t255));
-        HELD(t277, MADLO_64(t275, t249, t253));
-        AGAIN(t46, k, _mm512_set1_epi64((long long)k[3]));
-        HELD(t281, MADHI_64(t277, t263, t46));
-        HELD(t282, MADLO_64(t281, t269, t46));
-        HELD(t291, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t8, t3));
-        HELD(t292, AND_64(t291, t4));
-        HELD(t296, ADD_64(t292, t27));
-        STORE(state->h.opaque + 8, t296);
-        HELD(t299, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t282));
-        HELD(t302, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t282));
-        HELD(t305, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t282));
-        HELD(t308, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t282));
-        HELD(t311, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t282));
-        HELD(t314, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t282));
-        HELD(t317, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t282));
-        HELD(t322, SHR_64(t321, 52));
-        HELD(t324, ADD_64(t299, t322));
-        HELD(t326, AND_64(t324, t4));
-        STORE(state->r2.opaque + 8, t326);
-        HELD(t331, SHR_64(t330, 52));
-        HELD(t333, ADD_64(t302, t331));
-        HELD(t335, AND_64(t333, t4));
-        STORE(state->r3.opaque + 8, t335);
-        HELD(t340, SHR_64(t339, 52));
-        HELD(t342, ADD_64(t305, t340));
-        HELD(t344, AND_64(t342, t4));
-        STORE(state->r4.opaque + 8, t344);
-        HELD(t349, SHR_64(t348, 52));
-        HELD(t351, ADD_64(t308, t349));
-        HELD(t353, AND_64(t351, t4));
-        STORE(state->r5.opaque + 8, t353);
-        HELD(t358, SHR_64(t357, 52));
-        HELD(t360, ADD_64(t311, t358));
-        HELD(t362, AND_64(t360, t4));
-        STORE(state->r6.opaque + 8, t362);
-        HELD(t367, SHR_64(t366, 52));
-        HELD(t369, ADD_64(t314, t367));
-        HELD(t371, AND_64(t369, t4));
-        STORE(state->r7.opaque + 8, t371);
-        HELD(t376, SHR_64(t375, 52));
-        HELD(t378, ADD_64(t317, t376));
-        HELD(t380, AND_64(t378, t4));
-        STORE(state->r8.opaque + 8, t380);
-        HELD(t10, SHR_64(t1, 40));
-        __m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 16, 1));
-        HELD(t11, SHL_64(t2, 24));
-        HELD(t12, OR_64(t10, t11));
-        HELD(t28, SHR_64(t22, 40));
-        HELD(t293, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t12, t3));
-        __m512i t288 = _mm512_set1_epi64((long long)k[6]);
-        /* v15 = m1 + 340282366920938463463374607431768211456 */
-        HELD(t294, ADD_64(t28, t288));
-        HELD(t297, ADD_64(t293, t294));
-        STORE(state->h.opaque + 16, t297);
-        AGAIN(t62, k, _mm512_set1_epi64((long long)k[4]));
-        HELD(t320, AND_64(t300, t62));
-        HELD(t325, SHR_64(t324, 52));
-        HELD(t327, ADD_64(t320, t325));
-        STORE(state->r2.opaque + 16, t327);
-        HELD(t329, AND_64(t303, t62));
-        HELD(t334, SHR_64(t333, 52));
-        HELD(t336, ADD_64(t329, t334));
-        STORE(state->r3.opaque + 16, t336);
-        HELD(t338, AND_64(t306, t62));
-        HELD(t343, SHR_64(t342, 52));
-        HELD(t345, ADD_64(t338, t343));
-        STORE(state->r4.opaque + 16, t345);
-        HELD(t347, AND_64(t309, t62));
-        HELD(t352, SHR_64(t351, 52));
-        HELD(t354, ADD_64(t347, t352));
-        STORE(state->r5.opaque + 16, t354);
-        HELD(t356, AND_64(t312, t62));
-        HELD(t361, SHR_64(t360, 52));
-        HELD(t363, ADD_64(t356, t361));
-        STORE(state->r6.opaque + 16, t363);
-        HELD(t365, AND_64(t315, t62));
-        HELD(t370, SHR_64(t369, 52));
-        HELD(t372, ADD_64(t365, t370));
-        STORE(state->r7.opaque + 16, t372);
-        HELD(t374, AND_64(t318, t62));
-        HELD(t379, SHR_64(t378, 52));
-        HELD(t381, ADD_64(t374, t379));
-        STORE(state->r8.opaque + 16, t381);
-        blocks += 128;
-        count -= 8;
-    }
-    /* Passes of 8. The limbs of h stay in 0..2^55.33, 0..2^56.71, 2^24..2^57.33. */
-    if (count >= 64) {
-        do {
-            LIMBSMITH_ALIGN_STACK(64);
-            static const uint64_t constants[] = {0, 0x1000000u, 0xfffffffffffffu, 5, 0x3ffffffu, 0x14000000u};
-            const uint64_t *k = constants;
-            LIMBSMITH_HIDE("+r", k);
-            __m512i t29 = _mm512_set1_epi64((long long)k[0]);
-            __m512i t27 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            __m512i t8 = _mm512_loadu_si512(state->r7.opaque + 16);
-            /* h' = a sum of 8 products */
-            HELD(t117, MADHI_64(t29, t27, t8));
-            /* split m1 */
-            HELD(t32, SHR_64(t27, 52));
-            __m512i t28 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            HELD(t33, SHL_64(t28, 12));
-            __m512i t7 = _mm512_loadu_si512(state->r7.opaque + 8);
-            HELD(t115, MADHI_64(t29, t27, t7));
-            HELD(t34, OR_64(t32, t33));
-            HELD(t36, SHR_64(t28, 40));
-            __m512i t93 = _mm512_set1_epi64((long long)k[1]);
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            HELD(t94, ADD_64(t36, t93));
-            __m512i t86 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
-            /* split m8 */
-            HELD(t92, SHR_64(t86, 40));
-            HELD(t121, MADHI_64(t117, t34, t7));
-            HELD(t116, MADLO_64(t92, t27, t8));
-            __m512i t37 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
-            /* split m2 */
-            HELD(t40, SHR_64(t37, 52));
-            HELD(t122, MADLO_64(t29, t34, t8));
-            __m512i t38 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
-            HELD(t41, SHL_64(t38, 12));
-            HELD(t123, MADHI_64(t29, t34, t8));
-            HELD(t42, OR_64(t40, t41));
-            HELD(t44, SHR_64(t38, 40));
-            __m512i t6 = _mm512_loadu_si512(state->r7.opaque + 0);
-            HELD(t125, MADHI_64(t121, t94, t6));
-            HELD(t120, MADLO_64(t116, t34, t7));
-            /* v2 = m2 + 340282366920938463463374607431768211456 */
-            HELD(t95, ADD_64(t44, t93));
-            __m512i t45 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 256), _mm512_loadu_si512(blocks + 256 + 64));
-            /* split m3 */
-            HELD(t48, SHR_64(t45, 52));
-            __m512i t46 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 256), _mm512_loadu_si512(blocks + 256 + 64));
-            HELD(t49, SHL_64(t46, 12));
-            HELD(t126, MADLO_64(t122, t94, t7));
-            HELD(t50, OR_64(t48, t49));
-            HELD(t127, MADHI_64(t123, t94, t7));
-            __m512i t11 = _mm512_loadu_si512(state->r6.opaque + 16);
-            HELD(t134, MADHI_64(t125, t37, t11));
-            HELD(t124, MADLO_64(t120, t94, t6));
-            __m512i t85 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
-            HELD(t88, SHR_64(t85, 52));
-            HELD(t119, MADHI_64(t115, t34, t6));
-            HELD(t139, MADLO_64(t126, t42, t11));
-            HELD(t89, SHL_64(t86, 12));
-            HELD(t140, MADHI_64(t127, t42, t11));
-            HELD(t90, OR_64(t88, t89));
-            __m512i t10 = _mm512_loadu_si512(state->r6.opaque + 8);
-            HELD(t138, MADHI_64(t134, t42, t10));
-            HELD(t133, MADLO_64(t124, t37, t11));
-            __m512i t30 = _mm512_set1_epi64((long long)k[2]);
-            HELD(t91, AND_64(t90, t30));
-            HELD(t132, MADHI_64(t119, t37, t10));
-            HELD(t114, MADLO_64(t91, t27, t7));
-            HELD(t143, MADLO_64(t139, t95, t10));
-            HELD(t144, MADHI_64(t140, t95, t10));
-            HELD(t128, MADLO_64(t29, t94, t8));
-            __m512i t9 = _mm512_loadu_si512(state->r6.opaque + 0);
-            HELD(t142, MADHI_64(t138, t95, t9));
-            HELD(t137, MADLO_64(t133, t42, t10));
-            HELD(t136, MADHI_64(t132, t42, t9));
-            HELD(t113, MADHI_64(t29, t27, t6));
-            HELD(t118, MADLO_64(t114, t34, t6));
-            __m512i t14 = _mm512_loadu_si512(state->r5.opaque + 16);
-            HELD(t156, MADLO_64(t143, t50, t14));
-            HELD(t145, MADLO_64(t128, t95, t11));
-            HELD(t87, AND_64(t85, t30));
-            HELD(t151, MADHI_64(t142, t45, t14));
-            HELD(t141, MADLO_64(t137, t95, t9));
-            HELD(t157, MADHI_64(t144, t50, t14));
-            __m512i t13 = _mm512_loadu_si512(state->r5.opaque + 8);
-            HELD(t149, MADHI_64(t136, t45, t13));
-            HELD(t131, MADLO_64(t118, t37, t10));
-            HELD(t130, MADHI_64(t113, t37, t9));
-            HELD(t112, MADLO_64(t87, t27, t6));
-            HELD(t155, MADHI_64(t151, t50, t13));
-            HELD(t52, SHR_64(t46, 40));
-            /* v3 = m3 + 340282366920938463463374607431768211456 */
-            AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
-            HELD(t96, ADD_64(t52, t93));
-            HELD(t150, MADLO_64(t141, t45, t14));
-            __m512i t53 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 384), _mm512_loadu_si512(blocks + 384 + 64));
-            /* split m4 */
-            HELD(t56, SHR_64(t53, 52));
-            HELD(t160, MADLO_64(t156, t96, t13));
-            __m512i t54 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 384), _mm512_loadu_si512(blocks + 384 + 64));
-            HELD(t57, SHL_64(t54, 12));
-            HELD(t161, MADHI_64(t157, t96, t13));
-            __m512i t12 = _mm512_loadu_si512(state->r5.opaque + 0);
-            HELD(t159, MADHI_64(t155, t96, t12));
-            HELD(t58, OR_64(t56, t57));
-            HELD(t154, MADLO_64(t150, t50, t13));
-            HELD(t60, SHR_64(t54, 40));
-            /* v4 = m4 + 340282366920938463463374607431768211456 */
-            HELD(t97, ADD_64(t60, t93));
-            HELD(t135, MADLO_64(t131, t42, t9));
-            __m512i t17 = _mm512_loadu_si512(state->r4.opaque + 16);
-            HELD(t173, MADLO_64(t160, t58, t17));
-            HELD(t174, MADHI_64(t161, t58, t17));
-            HELD(t168, MADHI_64(t159, t53, t17));
-            HELD(t153, MADHI_64(t149, t50, t12));
-            HELD(t158, MADLO_64(t154, t96, t12));
-            HELD(t162, MADLO_64(t145, t96, t14));
-            HELD(t148, MADLO_64(t135, t45, t13));
-            HELD(t147, MADHI_64(t130, t45, t12));
-            __m512i t16 = _mm512_loadu_si512(state->r4.opaque + 8);
-            HELD(t177, MADLO_64(t173, t97, t16));
-            HELD(t129, MADLO_64(t112, t37, t9));
-            HELD(t172, MADHI_64(t168, t58, t16));
-            __m512i t61 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
-            /* split m5 */
-            HELD(t64, SHR_64(t61, 52));
-            HELD(t167, MADLO_64(t158, t53, t17));
-            __m512i t62 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
-            HELD(t65, SHL_64(t62, 12));
-            HELD(t66, OR_64(t64, t65));
-            HELD(t68, SHR_64(t62, 40));
-            /* v5 = m5 + 340282366920938463463374607431768211456 */
-            HELD(t98, ADD_64(t68, t93));
-            HELD(t178, MADHI_64(t174, t97, t16));
-            __m512i t15 = _mm512_loadu_si512(state->r4.opaque + 0);
-            HELD(t176, MADHI_64(t172, t97, t15));
-            HELD(t152, MADLO_64(t148, t50, t12));
-            HELD(t171, MADLO_64(t167, t58, t16));
-            __m512i t20 = _mm512_loadu_si512(state->r3.opaque + 16);
-            HELD(t190, MADLO_64(t177, t66, t20));
-            HELD(t166, MADHI_64(t153, t53, t16));
-            HELD(t179, MADLO_64(t162, t97, t17));
-            HELD(t191, MADHI_64(t178, t66, t20));
-            HELD(t164, MADHI_64(t147, t53, t15));
-            HELD(t185, MADHI_64(t176, t61, t20));
-            HELD(t165, MADLO_64(t152, t53, t16));
-            HELD(t175, MADLO_64(t171, t97, t15));
-            __m512i t19 = _mm512_loadu_si512(state->r3.opaque + 8);
-            HELD(t194, MADLO_64(t190, t98, t19));
-            HELD(t170, MADHI_64(t166, t58, t15));
-            HELD(t146, MADLO_64(t129, t45, t12));
-            __m512i t69 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
-            /* split m6 */
-            HELD(t72, SHR_64(t69, 52));
-            HELD(t195, MADHI_64(t191, t98, t19));
-            HELD(t189, MADHI_64(t185, t66, t19));
-            __m512i t70 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
-            HELD(t73, SHL_64(t70, 12));
-            HELD(t184, MADLO_64(t175, t61, t20));
-            HELD(t74, OR_64(t72, t73));
-            HELD(t76, SHR_64(t70, 40));
-            HELD(t169, MADLO_64(t165, t58, t15));
-            /* v6 = m6 + 340282366920938463463374607431768211456 */
-            HELD(t99, ADD_64(t76, t93));
-            __m512i t23 = _mm512_loadu_si512(state->r2.opaque + 16);
-            HELD(t207, MADLO_64(t194, t74, t23));
-            __m512i t18 = _mm512_loadu_si512(state->r3.opaque + 0);
-            HELD(t193, MADHI_64(t189, t98, t18));
-            HELD(t208, MADHI_64(t195, t74, t23));
-            HELD(t188, MADLO_64(t184, t66, t19));
-            HELD(t183, MADHI_64(t170, t61, t19));
-            HELD(t182, MADLO_64(t169, t61, t19));
-            HELD(t196, MADLO_64(t179, t98, t20));
-            __m512i t22 = _mm512_loadu_si512(state->r2.opaque + 8);
-            HELD(t211, MADLO_64(t207, t99, t22));
-            HELD(t181, MADHI_64(t164, t61, t18));
-            HELD(t202, MADHI_64(t193, t69, t23));
-            HELD(t163, MADLO_64(t146, t53, t15));
-            HELD(t192, MADLO_64(t188, t98, t18));
-            __m512i t77 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 768), _mm512_loadu_si512(blocks + 768 + 64));
-            /* split m7 */
-            HELD(t80, SHR_64(t77, 52));
-            __m512i t78 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 768), _mm512_loadu_si512(blocks + 768 + 64));
-            HELD(t81, SHL_64(t78, 12));
-            HELD(t212, MADHI_64(t208, t99, t22));
-            HELD(t82, OR_64(t80, t81));
-            HELD(t84, SHR_64(t78, 40));
-            HELD(t206, MADHI_64(t202, t74, t22));
-            HELD(t187, MADHI_64(t183, t66, t18));
-            HELD(t201, MADLO_64(t192, t69, t23));
-            /* v7 = m7 + 340282366920938463463374607431768211456 */
-            HELD(t100, ADD_64(t84, t93));
-            HELD(t186, MADLO_64(t182, t66, t18));
-            __m512i t26 = _mm512_loadu_si512(state->r1.opaque + 16);
-            HELD(t224, MADLO_64(t211, t82, t26));
-            HELD(t225, MADHI_64(t212, t82, t26));
-            HELD(t213, MADLO_64(t196, t99, t23));
-            __m512i t21 = _mm512_loadu_si512(state->r2.opaque + 0);
-            HELD(t210, MADHI_64(t206, t99, t21));
-            HELD(t200, MADHI_64(t187, t69, t22));
-            HELD(t205, MADLO_64(t201, t74, t22));
-            HELD(t198, MADHI_64(t181, t69, t21));
-            HELD(t199, MADLO_64(t186, t69, t22));
-            __m512i t25 = _mm512_loadu_si512(state->r1.opaque + 8);
-            HELD(t228, MADLO_64(t224, t100, t25));
-            HELD(t180, MADLO_64(t163, t61, t18));
-            HELD(t219, MADHI_64(t210, t77, t26));
-            __m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-            /* carry h */
-            HELD(t101, SHR_64(t2, 26));
-            HELD(t209, MADLO_64(t205, t99, t21));
-            __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-            __m512i t104 = _mm512_set1_epi64((long long)k[3]);
-            HELD(t105, MADLO_64(t0, t101, t104));
-            HELD(t229, MADHI_64(t225, t100, t25));
-            HELD(t204, MADHI_64(t200, t74, t21));
-            HELD(t203, MADLO_64(t199, t74, t21));
-            HELD(t230, MADLO_64(t213, t100, t26));
-            HELD(t223, MADHI_64(t219, t82, t25));
-            __m512i t102 = _mm512_set1_epi64((long long)k[4]);
-            HELD(t103, AND_64(t2, t102));
-            HELD(t218, MADLO_64(t209, t77, t26));
-            HELD(t106, SHR_64(t105, 52));
-            __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-            HELD(t108, ADD_64(t1, t106));
-            HELD(t217, MADHI_64(t204, t77, t25));
-            __m512i t5 = _mm512_loadu_si512(state->r8.opaque + 16);
-            HELD(t241, MADLO_64(t228, t108, t5));
-            HELD(t242, MADHI_64(t229, t108, t5));
-            __m512i t24 = _mm512_loadu_si512(state->r1.opaque + 0);
-            HELD(t227, MADHI_64(t223, t100, t24));
-            HELD(t109, SHR_64(t108, 52));
-            HELD(t222, MADLO_64(t218, t82, t25));
-            HELD(t111, ADD_64(t103, t109));
-            HELD(t215, MADHI_64(t198, t77, t24));
-            HELD(t216, MADLO_64(t203, t77, t25));
-            HELD(t197, MADLO_64(t180, t69, t21));
-            HELD(t221, MADHI_64(t217, t82, t24));
-            HELD(t236, MADHI_64(t227, t105, t5));
-            __m512i t4 = _mm512_loadu_si512(state->r8.opaque + 8);
-            HELD(t245, MADLO_64(t241, t111, t4));
-            HELD(t226, MADLO_64(t222, t100, t24));
-            HELD(t246, MADHI_64(t242, t111, t4));
-            HELD(t247, MADLO_64(t230, t111, t5));
-            HELD(t220, MADLO_64(t216, t82, t24));
-            __m512i t3 = _mm512_loadu_si512(state->r8.opaque + 0);
-            HELD(t232, MADHI_64(t215, t105, t3));
-            HELD(t214, MADLO_64(t197, t77, t24));
-            HELD(t240, MADHI_64(t236, t108, t4));
-            AGAIN(t29, k, _mm512_set1_epi64((long long)k[0]));
-            HELD(t248, MADHI_64(t29, t111, t5));
-            HELD(t235, MADLO_64(t226, t105, t5));
-            HELD(t234, MADHI_64(t221, t105, t4));
-            /* h' = a sum of 8 products: upper columns, folded */
-            HELD(t250, ADD_64(t246, t247));
-            HELD(t233, MADLO_64(t220, t105, t4));
-            HELD(t231, MADLO_64(t214, t105, t3));
-            HELD(t244, MADHI_64(t240, t111, t3));
-            HELD(t239, MADLO_64(t235, t108, t4));
-            HELD(t238, MADHI_64(t234, t108, t3));
-            HELD(t237, MADLO_64(t233, t108, t3));
-            HELD(t249, ADD_64(t244, t245));
-            HELD(t251, SHR_64(t249, 52));
-            __m512i t257 = _mm512_set1_epi64((long long)k[5]);
-            /* h' = a sum of 8 products: lower columns */
-            HELD(t259, MADHI_64(t232, t249, t257));
-            HELD(t253, ADD_64(t250, t251));
-            HELD(t243, MADLO_64(t239, t111, t3));
-            AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
-            HELD(t261, MADHI_64(t93, t253, t257));
-            HELD(t254, SHR_64(t253, 52));
-            HELD(t256, ADD_64(t248, t254));
-            HELD(t258, MADLO_64(t231, t249, t257));
-            STORE(state->h.opaque + 0, t258);
-            HELD(t260, MADLO_64(t259, t253, t257));
-            HELD(t262, MADLO_64(t261, t256, t257));
-            HELD(t263, ADD_64(t260, t237));
-            STORE(state->h.opaque + 8, t263);
-            HELD(t264, ADD_64(t262, t238));
-            HELD(t265, ADD_64(t264, t243));
-            STORE(state->h.opaque + 16, t265);
-            blocks += 1024;
-            count -= 64;
-        } while (count >= 64);
-    }
-    /* Passes of 2. The limbs of h stay in 0..2^55.33, 0..2^56.71, 2^24..2^57.33. */
-    if (count >= 16) {
-        do {
-            LIMBSMITH_ALIGN_STACK(64);
-            static const uint64_t constants[] = {0, 0x1000000u, 5, 0xfffffffffffffu, 0x3ffffffu, 0x14000000u};
-            const uint64_t *k = constants;
-            LIMBSMITH_HIDE("+r", k);
-            __m512i t11 = _mm512_set1_epi64((long long)k[0]);
-            __m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            __m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
-            /* h' = a sum of 2 products */
-            HELD(t45, MADHI_64(t11, t9, t8));
-            /* split m1 */
-            HELD(t14, SHR_64(t9, 52));
-            __m512i t10 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            HELD(t15, SHL_64(t10, 12));
-            __m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
-            HELD(t43, MADHI_64(t11, t9, t7));
-            HELD(t16, OR_64(t14, t15));
-            HELD(t18, SHR_64(t10, 40));
-            __m512i t27 = _mm512_set1_epi64((long long)k[1]);
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            HELD(t28, ADD_64(t18, t27));
-            __m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-            /* carry h */
-            HELD(t29, SHR_64(t2, 26));
-            HELD(t49, MADHI_64(t45, t16, t7));
-            HELD(t50, MADLO_64(t11, t16, t8));
-            __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-            __m512i t32 = _mm512_set1_epi64((long long)k[2]);
-            HELD(t33, MADLO_64(t0, t29, t32));
-            HELD(t51, MADHI_64(t11, t16, t8));
-            __m512i t20 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
-            /* split m2 */
-            HELD(t26, SHR_64(t20, 40));
-            HELD(t56, MADLO_64(t11, t28, t8));
-            HELD(t44, MADLO_64(t26, t9, t8));
-            __m512i t19 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
-            HELD(t22, SHR_64(t19, 52));
-            __m512i t6 = _mm512_loadu_si512(state->r1.opaque + 0);
-            HELD(t53, MADHI_64(t49, t28, t6));
-            HELD(t54, MADLO_64(t50, t28, t7));
-            HELD(t55, MADHI_64(t51, t28, t7));
-            HELD(t23, SHL_64(t20, 12));
-            HELD(t24, OR_64(t22, t23));
-            HELD(t41, MADHI_64(t11, t9, t6));
-            HELD(t48, MADLO_64(t44, t16, t7));
-            __m512i t12 = _mm512_set1_epi64((long long)k[3]);
-            HELD(t25, AND_64(t24, t12));
-            HELD(t42, MADLO_64(t25, t9, t7));
-            HELD(t47, MADHI_64(t43, t16, t6));
-            HELD(t21, AND_64(t19, t12));
-            __m512i t3 = _mm512_loadu_si512(state->r2.opaque + 0);
-            HELD(t58, MADHI_64(t41, t33, t3));
-            HELD(t40, MADLO_64(t21, t9, t6));
-            __m512i t5 = _mm512_loadu_si512(state->r2.opaque + 16);
-            HELD(t62, MADHI_64(t53, t33, t5));
-            HELD(t34, SHR_64(t33, 52));
-            __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-            HELD(t36, ADD_64(t1, t34));
-            __m512i t30 = _mm512_set1_epi64((long long)k[4]);
-            HELD(t31, AND_64(t2, t30));
-            HELD(t67, MADLO_64(t54, t36, t5));
-            HELD(t68, MADHI_64(t55, t36, t5));
-            HELD(t37, SHR_64(t36, 52));
-            HELD(t52, MADLO_64(t48, t28, t6));
-            __m512i t4 = _mm512_loadu_si512(state->r2.opaque + 8);
-            HELD(t66, MADHI_64(t62, t36, t4));
-            HELD(t39, ADD_64(t31, t37));
-            HELD(t46, MADLO_64(t42, t16, t6));
-            HELD(t60, MADHI_64(t47, t33, t4));
-            HELD(t71, MADLO_64(t67, t39, t4));
-            HELD(t72, MADHI_64(t68, t39, t4));
-            HELD(t73, MADLO_64(t56, t39, t5));
-            HELD(t61, MADLO_64(t52, t33, t5));
-            HELD(t70, MADHI_64(t66, t39, t3));
-            HELD(t74, MADHI_64(t11, t39, t5));
-            HELD(t59, MADLO_64(t46, t33, t4));
-            HELD(t57, MADLO_64(t40, t33, t3));
-            HELD(t64, MADHI_64(t60, t36, t3));
-            /* h' = a sum of 2 products: upper columns, folded */
-            HELD(t76, ADD_64(t72, t73));
-            HELD(t65, MADLO_64(t61, t36, t4));
-            HELD(t75, ADD_64(t70, t71));
-            HELD(t77, SHR_64(t75, 52));
-            __m512i t83 = _mm512_set1_epi64((long long)k[5]);
-            /* h' = a sum of 2 products: lower columns */
-            HELD(t85, MADHI_64(t58, t75, t83));
-            HELD(t79, ADD_64(t76, t77));
-            HELD(t63, MADLO_64(t59, t36, t3));
-            HELD(t87, MADHI_64(t27, t79, t83));
-            HELD(t80, SHR_64(t79, 52));
-            HELD(t82, ADD_64(t74, t80));
-            HELD(t69, MADLO_64(t65, t39, t3));
-            HELD(t86, MADLO_64(t85, t79, t83));
-            HELD(t84, MADLO_64(t57, t75, t83));
-            STORE(state->h.opaque + 0, t84);
-            HELD(t88, MADLO_64(t87, t82, t83));
-            HELD(t89, ADD_64(t86, t63));
-            STORE(state->h.opaque + 8, t89);
-            HELD(t90, ADD_64(t88, t64));
-            HELD(t91, ADD_64(t90, t69));
-            STORE(state->h.opaque + 16, t91);
-            blocks += 256;
-            count -= 16;
-        } while (count >= 16);
-    }
-    /* Passes of 1. The limbs of h stay in 0..2^55.33, 0..2^56.71, 2^24..2^57.33. */
-    if (count >= 8) {
-        do {
-            LIMBSMITH_ALIGN_STACK(64);
-            static const uint64_t constants[] = {0x3ffffffu, 5, 0x1000000u, 0xfffffffffffffu, 0, 0x14000000u};
-            const uint64_t *k = constants;
-            LIMBSMITH_HIDE("+r", k);
-            __m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-            /* carry h */
-            HELD(t18, SHR_64(t2, 26));
-            __m512i t19 = _mm512_set1_epi64((long long)k[0]);
-            HELD(t20, AND_64(t2, t19));
-            __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-            __m512i t21 = _mm512_set1_epi64((long long)k[1]);
-            HELD(t22, MADLO_64(t0, t18, t21));
-            __m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            /* split m1 */
-            HELD(t15, SHR_64(t7, 40));
-            __m512i t16 = _mm512_set1_epi64((long long)k[2]);
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            HELD(t17, ADD_64(t15, t16));
-            __m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            HELD(t11, SHR_64(t6, 52));
-            HELD(t12, SHL_64(t7, 12));
-            __m512i t9 = _mm512_set1_epi64((long long)k[3]);
-            HELD(t10, AND_64(t6, t9));
-            HELD(t13, OR_64(t11, t12));
-            __m512i t8 = _mm512_set1_epi64((long long)k[4]);
-            __m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
-            /* h' = v1 + (h * r1): upper columns, folded */
-            HELD(t29, MADHI_64(t8, t22, t5));
-            HELD(t23, SHR_64(t22, 52));
-            __m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
-            /* h' = v1 + (h * r1): lower columns */
-            HELD(t48, MADHI_64(t17, t22, t4));
-            __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-            HELD(t25, ADD_64(t1, t23));
-            HELD(t14, AND_64(t13, t9));
-            HELD(t32, MADHI_64(t8, t25, t5));
-            HELD(t26, SHR_64(t25, 52));
-            __m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
-            HELD(t46, MADHI_64(t14, t22, t3));
-            HELD(t30, MADHI_64(t29, t25, t4));
-            HELD(t28, ADD_64(t20, t26));
-            HELD(t49, MADLO_64(t48, t22, t5));
-            HELD(t37, MADHI_64(t8, t28, t5));
-            HELD(t35, MADHI_64(t32, t28, t4));
-            HELD(t45, MADLO_64(t10, t22, t3));
-            HELD(t47, MADLO_64(t46, t22, t4));
-            HELD(t31, MADLO_64(t30, t25, t5));
-            HELD(t51, MADHI_64(t49, t25, t3));
-            HELD(t36, MADLO_64(t35, t28, t5));
-            HELD(t50, MADLO_64(t47, t25, t3));
-            HELD(t33, MADHI_64(t31, t28, t3));
-            HELD(t52, MADLO_64(t51, t25, t4));
-            HELD(t34, MADLO_64(t33, t28, t4));
-            HELD(t53, MADLO_64(t52, t28, t3));
-            HELD(t38, SHR_64(t34, 52));
-            __m512i t44 = _mm512_set1_epi64((long long)k[5]);
-            HELD(t55, MADHI_64(t50, t34, t44));
-            HELD(t40, ADD_64(t36, t38));
-            HELD(t54, MADLO_64(t45, t34, t44));
-            STORE(state->h.opaque + 0, t54);
-            HELD(t57, MADHI_64(t53, t40, t44));
-            HELD(t41, SHR_64(t40, 52));
-            HELD(t43, ADD_64(t37, t41));
-            HELD(t56, MADLO_64(t55, t40, t44));
-            STORE(state->h.opaque + 8, t56);
-            HELD(t58, MADLO_64(t57, t43, t44));
-            STORE(state->h.opaque + 16, t58);
-            blocks += 128;
-            count -= 8;
-        } while (count >= 8);
-    }
-    {
-        LIMBSMITH_ALIGN_STACK(64);
-        static const uint64_t constants[] = {0x3ffffffu, 5, 0, 0x14000000u, 0xfffffffffffffu};
-        const uint64_t *k = constants;
-        LIMBSMITH_HIDE("+r", k);
-        uint64_t lane[8];
-        __m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-        /* carry h */
-        HELD(t7, SHR_64(t2, 26));
-        __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-        HELD(t9, AND_64(t2, t8));
-        __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-        __m512i t10 = _mm512_set1_epi64((long long)k[1]);
-        HELD(t11, MADLO_64(t0, t7, t10));
-        __m512i t6 = _mm512_set1_epi64((long long)k[2]);
-        __m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
-        /* v1 = h * last: upper columns, folded */
-        HELD(t19, MADHI_64(t6, t11, t5));
-        HELD(t12, SHR_64(t11, 52));
-        __m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
-        /* v1 = h * last: lower columns */
-        HELD(t38, MADHI_64(t6, t11, t4));
-        __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-        HELD(t15, ADD_64(t1, t12));
-        HELD(t22, MADHI_64(t6, t15, t5));
-        HELD(t16, SHR_64(t15, 52));
-        HELD(t18, ADD_64(t9, t16));
-        __m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
-        HELD(t36, MADHI_64(t6, t11, t3));
-        HELD(t20, MADHI_64(t19, t15, t4));
-        HELD(t27, MADHI_64(t6, t18, t5));
-        HELD(t39, MADLO_64(t38, t11, t5));
-        HELD(t35, MADLO_64(t6, t11, t3));
-        HELD(t25, MADHI_64(t22, t18, t4));
-        HELD(t37, MADLO_64(t36, t11, t4));
-        HELD(t21, MADLO_64(t20, t15, t5));
-        HELD(t41, MADHI_64(t39, t15, t3));
-        HELD(t26, MADLO_64(t25, t18, t5));
-        HELD(t40, MADLO_64(t37, t15, t3));
-        HELD(t23, MADHI_64(t21, t18, t3));
-        HELD(t42, MADLO_64(t41, t15, t4));
-        HELD(t24, MADLO_64(t23, t18, t4));
-        HELD(t43, MADLO_64(t42, t18, t3));
-        HELD(t28, SHR_64(t24, 52));
-        __m512i t34 = _mm512_set1_epi64((long long)k[3]);
-        HELD(t44, MADLO_64(t35, t24, t34));
-        HELD(t30, ADD_64(t26, t28));
-        HELD(t45, MADHI_64(t40, t24, t34));
-        HELD(t47, MADHI_64(t43, t30, t34));
-        HELD(t31, SHR_64(t30, 52));
-        HELD(t33, ADD_64(t27, t31));
-        /* v2 = pick(v1, v1) */
-        HELD(t49, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t44));
-        HELD(t46, MADLO_64(t45, t30, t34));
-        HELD(t48, MADLO_64(t47, t33, t34));
-        /* v3 = v1 + v2 */
-        HELD(t52, ADD_64(t44, t49));
-        /* v4 = pick(v3, v3) */
-        HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t52));
-        HELD(t50, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
-        HELD(t51, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t48));
-        /* v5 = v3 + v4 */
-        HELD(t58, ADD_64(t52, t55));
-        HELD(t53, ADD_64(t46, t50));
-        HELD(t54, ADD_64(t48, t51));
-        HELD(t57, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t54));
-        /* v6 = pick(v5, v5) */
-        HELD(t61, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t58));
-        HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t53));
-        HELD(t60, ADD_64(t54, t57));
-        HELD(t63, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t60));
-        /* sum = v5 + v6 */
-        HELD(t64, ADD_64(t58, t61));
-        HELD(t59, ADD_64(t53, t56));
-        HELD(t62, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t59));
-        HELD(t66, ADD_64(t60, t63));
-        /* carry sum */
-        HELD(t67, SHR_64(t66, 26));
-        HELD(t68, AND_64(t66, t8));
-        HELD(t69, MADLO_64(t64, t67, t10));
-        HELD(t65, ADD_64(t59, t62));
-        HELD(t70, SHR_64(t69, 52));
-        __m512i t13 = _mm512_set1_epi64((long long)k[4]);
-        HELD(t71, AND_64(t69, t13));
-        HELD(t72, ADD_64(t65, t70));
-        /* bring sum below p */
-        HELD(t76, ADD_64(t71, t10));
-        HELD(t74, AND_64(t72, t13));
-        HELD(t77, SHR_64(t76, 52));
-        HELD(t73, SHR_64(t72, 52));
-        HELD(t78, ADD_64(t74, t77));
-        HELD(t75, ADD_64(t68, t73));
-        HELD(t79, SHR_64(t78, 52));
-        HELD(t80, ADD_64(t75, t79));
-        HELD(t81, SHR_64(t80, 26));
-        HELD(t82, MADLO_64(t6, t81, t10));
-        HELD(t83, ADD_64(t71, t82));
-        HELD(t85, SHR_64(t83, 52));
-        HELD(t84, AND_64(t83, t13));
-        HELD(t86, ADD_64(t74, t85));
-        HELD(t88, SHR_64(t86, 52));
-        HELD(t87, AND_64(t86, t13));
-        HELD(t89, ADD_64(t75, t88));
-        /* pack sum */
-        HELD(t92, SHL_64(t87, 52));
-        HELD(t90, AND_64(t89, t8));
-        HELD(t94, SHR_64(t87, 12));
-        HELD(t95, SHL_64(t90, 40));
-        HELD(t93, OR_64(t84, t92));
-        STORE(lane, t93);
-        limbsmith_poly1305_long_avx512ifma_write(sum + 0, 8, lane[0]);
-        HELD(t96, OR_64(t94, t95));
-        STORE(lane, t96);
-        limbsmith_poly1305_long_avx512ifma_write(sum + 8, 8, lane[0]);
-        HELD(t97, SHR_64(t90, 24));
-        STORE(lane, t97);
-        limbsmith_poly1305_long_avx512ifma_write(sum + 16, 1, lane[0]);
-    }
+	_Alignas(64) struct { limbsmith_poly1305_long_avx512ifma_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
+	_Alignas(8) uint8_t key[16];
+	limbsmith_poly1305_long_avx512ifma_write(key + 0, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	limbsmith_poly1305_long_avx512ifma_write(key + 8, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	{
+		LIMBSMITH_ALIGN_STACK(64);
+		static const uint64_t constants[] = {0xfffffffffffffu, 1, 0, 0x14000000u, 0x3ffffffu, 5, 0x1000000u};
+		const uint64_t *k = constants;
+		LIMBSMITH_HIDE("+r", k);
+		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 0, 8));
+		/* split key */
+		HELD(t16, SHR_64(t13, 52));
+		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 8, 8));
+		HELD(t17, SHL_64(t14, 14));
+		HELD(t18, OR_64(t16, t17));
+		HELD(t20, SHR_64(t14, 38));
+		__m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+		__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+		/* split m1 */
+		HELD(t23, AND_64(t21, t4));
+		__m512i t29 = _mm512_set1_epi64((long long)k[1]);
+		/* v1 = pick(key, 1) */
+		HELD(t30, _mm512_permutex2var_epi64(t13, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
+		__m512i t3 = _mm512_set1_epi64((long long)k[2]);
+		HELD(t32, _mm512_permutex2var_epi64(t18, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		HELD(t34, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		/* v2 = key * v1: upper columns, folded */
+		HELD(t35, MADHI_64(t3, t13, t34));
+		HELD(t36, MADHI_64(t35, t18, t32));
+		HELD(t37, MADLO_64(t36, t18, t34));
+		HELD(t38, MADHI_64(t3, t18, t34));
+		HELD(t39, MADHI_64(t37, t20, t30));
+		HELD(t40, MADLO_64(t39, t20, t32));
+		HELD(t41, MADHI_64(t38, t20, t32));
+		HELD(t42, MADLO_64(t41, t20, t34));
+		HELD(t43, SHR_64(t40, 52));
+		HELD(t45, ADD_64(t42, t43));
+		/* v2 = key * v1: lower columns */
+		HELD(t47, MADLO_64(t3, t13, t30));
+		HELD(t48, MADHI_64(t3, t13, t30));
+		HELD(t49, MADLO_64(t48, t13, t32));
+		HELD(t50, MADLO_64(t3, t13, t34));
+		HELD(t51, MADLO_64(t49, t18, t30));
+		HELD(t52, MADLO_64(t50, t18, t32));
+		HELD(t53, MADLO_64(t52, t20, t30));
+		__m512i t46 = _mm512_set1_epi64((long long)k[3]);
+		HELD(t54, MADLO_64(t47, t40, t46));
+		HELD(t55, MADHI_64(t51, t40, t46));
+		HELD(t56, MADLO_64(t55, t45, t46));
+		HELD(t57, MADHI_64(t3, t13, t32));
+		HELD(t58, MADHI_64(t57, t18, t30));
+		HELD(t59, MADHI_64(t58, t45, t46));
+		HELD(t60, ADD_64(t53, t59));
+		/* carry v2 */
+		HELD(t61, SHR_64(t60, 26));
+		__m512i t62 = _mm512_set1_epi64((long long)k[4]);
+		HELD(t63, AND_64(t60, t62));
+		__m512i t64 = _mm512_set1_epi64((long long)k[5]);
+		HELD(t65, MADLO_64(t54, t61, t64));
+		HELD(t66, SHR_64(t65, 52));
+		HELD(t68, ADD_64(t56, t66));
+		HELD(t69, SHR_64(t68, 52));
+		HELD(t71, ADD_64(t63, t69));
+		/* v3 = pick(v2, 1) */
+		HELD(t72, _mm512_permutex2var_epi64(t65, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
+		HELD(t74, _mm512_permutex2var_epi64(t68, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		/* v4 = v2 * v3: upper columns, folded */
+		HELD(t77, MADHI_64(t3, t65, t76));
+		HELD(t78, MADHI_64(t77, t68, t74));
+		HELD(t79, MADLO_64(t78, t68, t76));
+		HELD(t80, MADHI_64(t3, t68, t76));
+		HELD(t81, MADHI_64(t79, t71, t72));
+		HELD(t82, MADLO_64(t81, t71, t74));
+		HELD(t83, MADHI_64(t80, t71, t74));
+		HELD(t84, MADLO_64(t83, t71, t76));
+		HELD(t85, MADHI_64(t3, t71, t76));
+		HELD(t86, SHR_64(t82, 52));
+		HELD(t88, ADD_64(t84, t86));
+		HELD(t89, SHR_64(t88, 52));
+		HELD(t91, ADD_64(t85, t89));
+		/* v4 = v2 * v3: lower columns */
+		HELD(t92, MADLO_64(t3, t65, t72));
+		HELD(t93, MADHI_64(t3, t65, t72));
+		HELD(t94, MADLO_64(t93, t65, t74));
+		HELD(t95, MADLO_64(t3, t65, t76));
+		HELD(t96, MADLO_64(t94, t68, t72));
+		HELD(t97, MADLO_64(t95, t68, t74));
+		HELD(t98, MADLO_64(t97, t71, t72));
+		HELD(t99, MADLO_64(t92, t82, t46));
+		HELD(t100, MADHI_64(t96, t82, t46));
+		HELD(t101, MADLO_64(t100, t88, t46));
+		HELD(t102, MADLO_64(t98, t91, t46));
+		HELD(t103, MADHI_64(t3, t65, t74));
+		HELD(t104, MADHI_64(t103, t68, t72));
+		HELD(t105, MADHI_64(t104, t88, t46));
+		HELD(t106, ADD_64(t102, t105));
+		/* carry v4 */
+		HELD(t107, SHR_64(t106, 26));
+		HELD(t108, AND_64(t106, t62));
+		HELD(t109, MADLO_64(t99, t107, t64));
+		HELD(t110, SHR_64(t109, 52));
+		HELD(t112, ADD_64(t101, t110));
+		HELD(t113, SHR_64(t112, 52));
+		HELD(t115, ADD_64(t108, t113));
+		/* v5 = pick(v4, 1) */
+		HELD(t116, _mm512_permutex2var_epi64(t109, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
+		HELD(t118, _mm512_permutex2var_epi64(t112, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t120, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		/* last = v4 * v5: upper columns, folded */
+		HELD(t121, MADHI_64(t3, t109, t120));
+		HELD(t122, MADHI_64(t121, t112, t118));
+		HELD(t123, MADLO_64(t122, t112, t120));
+		HELD(t124, MADHI_64(t3, t112, t120));
+		HELD(t125, MADHI_64(t123, t115, t116));
+		HELD(t126, MADLO_64(t125, t115, t118));
+		HELD(t127, MADHI_64(t124, t115, t118));
+		HELD(t128, MADLO_64(t127, t115, t120));
+		HELD(t129, MADHI_64(t3, t115, t120));
+		HELD(t130, SHR_64(t126, 52));
+		HELD(t132, ADD_64(t128, t130));
+		HELD(t133, SHR_64(t132, 52));
+		HELD(t135, ADD_64(t129, t133));
+		/* last = v4 * v5: lower columns */
+		HELD(t136, MADLO_64(t3, t109, t116));
+		HELD(t137, MADHI_64(t3, t109, t116));
+		HELD(t138, MADLO_64(t137, t109, t118));
+		HELD(t139, MADLO_64(t3, t109, t120));
+		HELD(t140, MADLO_64(t138, t112, t116));
+		HELD(t141, MADLO_64(t139, t112, t118));
+		HELD(t142, MADLO_64(t141, t115, t116));
+		HELD(t143, MADLO_64(t136, t126, t46));
+		HELD(t144, MADHI_64(t140, t126, t46));
+		HELD(t145, MADLO_64(t144, t132, t46));
+		HELD(t146, MADLO_64(t142, t135, t46));
+		HELD(t147, MADHI_64(t3, t109, t118));
+		HELD(t148, MADHI_64(t147, t112, t116));
+		HELD(t149, MADHI_64(t148, t132, t46));
+		HELD(t150, ADD_64(t146, t149));
+		/* carry last */
+		HELD(t151, SHR_64(t150, 26));
+		HELD(t152, AND_64(t150, t62));
+		HELD(t153, MADLO_64(t143, t151, t64));
+		HELD(t154, SHR_64(t153, 52));
+		HELD(t155, AND_64(t153, t4));
+		STORE(state->last.opaque + 0, t155);
+		HELD(t156, ADD_64(t145, t154));
+		HELD(t157, SHR_64(t156, 52));
+		HELD(t159, ADD_64(t152, t157));
+		STORE(state->last.opaque + 16, t159);
+		/* r1 = pick(last, last) */
+		HELD(t160, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t153));
+		HELD(t161, AND_64(t160, t4));
+		STORE(state->r1.opaque + 0, t161);
+		HELD(t162, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
+		HELD(t164, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t159));
+		STORE(state->r1.opaque + 16, t164);
+		/* v8 = pick(r1, 1) */
+		HELD(t165, _mm512_permutex2var_epi64(t160, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t29));
+		HELD(t167, _mm512_permutex2var_epi64(t162, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+		HELD(t169, _mm512_permutex2var_epi64(t164, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+		/* v9 = r1 * v8: upper columns, folded */
+		HELD(t170, MADHI_64(t3, t160, t169));
+		HELD(t171, MADHI_64(t170, t162, t167));
+		HELD(t172, MADLO_64(t171, t162, t169));
+		HELD(t173, MADHI_64(t3, t162, t169));
+		HELD(t174, MADHI_64(t172, t164, t165));
+		HELD(t175, MADLO_64(t174, t164, t167));
+		HELD(t176, MADHI_64(t173, t164, t167));
+		HELD(t177, MADLO_64(t176, t164, t169));
+		HELD(t178, MADHI_64(t3, t164, t169));
+		HELD(t179, SHR_64(t175, 52));
+		HELD(t181, ADD_64(t177, t179));
+		HELD(t182, SHR_64(t181, 52));
+		HELD(t184, ADD_64(t178, t182));
+		/* v9 = r1 * v8: lower columns */
+		HELD(t185, MADLO_64(t3, t160, t165));
+		HELD(t186, MADHI_64(t3, t160, t165));
+		HELD(t187, MADLO_64(t186, t160, t167));
+		HELD(t188, MADLO_64(t3, t160, t169));
+		HELD(t189, MADLO_64(t187, t162, t165));
+		HELD(t190, MADLO_64(t188, t162, t167));
+		HELD(t191, MADLO_64(t190, t164, t165));
+		HELD(t192, MADLO_64(t185, t175, t46));
+		HELD(t193, MADHI_64(t189, t175, t46));
+		HELD(t194, MADLO_64(t193, t181, t46));
+		HELD(t195, MADLO_64(t191, t184, t46));
+		HELD(t196, MADHI_64(t3, t160, t167));
+		HELD(t197, MADHI_64(t196, t162, t165));
+		HELD(t198, MADHI_64(t197, t181, t46));
+		HELD(t199, ADD_64(t195, t198));
+		/* carry v9 */
+		HELD(t200, SHR_64(t199, 26));
+		HELD(t201, AND_64(t199, t62));
+		HELD(t202, MADLO_64(t192, t200, t64));
+		HELD(t203, SHR_64(t202, 52));
+		HELD(t205, ADD_64(t194, t203));
+		HELD(t206, SHR_64(t205, 52));
+		HELD(t208, ADD_64(t201, t206));
+		/* v10 = pick(v9, 1) */
+		HELD(t209, _mm512_permutex2var_epi64(t202, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t29));
+		HELD(t211, _mm512_permutex2var_epi64(t205, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		HELD(t213, _mm512_permutex2var_epi64(t208, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		/* v11 = v9 * v10: upper columns, folded */
+		HELD(t214, MADHI_64(t3, t202, t213));
+		HELD(t215, MADHI_64(t214, t205, t211));
+		HELD(t216, MADLO_64(t215, t205, t213));
+		HELD(t217, MADHI_64(t3, t205, t213));
+		HELD(t218, MADHI_64(t216, t208, t209));
+		HELD(t219, MADLO_64(t218, t208, t211));
+		HELD(t220, MADHI_64(t217, t208, t211));
+		HELD(t221, MADLO_64(t220, t208, t213));
+		HELD(t222, MADHI_64(t3, t208, t213));
+		HELD(t223, SHR_64(t219, 52));
+		HELD(t225, ADD_64(t221, t223));
+		HELD(t226, SHR_64(t225, 52));
+		HELD(t228, ADD_64(t222, t226));
+		/* v11 = v9 * v10: lower columns */
+		HELD(t229, MADLO_64(t3, t202, t209));
+		HELD(t230, MADHI_64(t3, t202, t209));
+		HELD(t231, MADLO_64(t230, t202, t211));
+		HELD(t232, MADLO_64(t3, t202, t213));
+		HELD(t233, MADLO_64(t231, t205, t209));
+		HELD(t234, MADLO_64(t232, t205, t211));
+		HELD(t235, MADLO_64(t234, t208, t209));
+		HELD(t236, MADLO_64(t229, t219, t46));
+		HELD(t237, MADHI_64(t233, t219, t46));
+		HELD(t238, MADLO_64(t237, t225, t46));
+		HELD(t239, MADLO_64(t235, t228, t46));
+		HELD(t240, MADHI_64(t3, t202, t211));
+		HELD(t241, MADHI_64(t240, t205, t209));
+		HELD(t242, MADHI_64(t241, t225, t46));
+		HELD(t243, ADD_64(t239, t242));
+		/* carry v11 */
+		HELD(t244, SHR_64(t243, 26));
+		HELD(t245, AND_64(t243, t62));
+		HELD(t246, MADLO_64(t236, t244, t64));
+		HELD(t247, SHR_64(t246, 52));
+		HELD(t249, ADD_64(t238, t247));
+		HELD(t250, SHR_64(t249, 52));
+		HELD(t252, ADD_64(t245, t250));
+		/* v12 = pick(v11, 1) */
+		HELD(t253, _mm512_permutex2var_epi64(t246, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t29));
+		HELD(t255, _mm512_permutex2var_epi64(t249, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		HELD(t257, _mm512_permutex2var_epi64(t252, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		/* v13 = v11 * v12: upper columns, folded */
+		HELD(t258, MADHI_64(t3, t246, t257));
+		HELD(t259, MADHI_64(t258, t249, t255));
+		HELD(t260, MADLO_64(t259, t249, t257));
+		HELD(t261, MADHI_64(t3, t249, t257));
+		HELD(t262, MADHI_64(t260, t252, t253));
+		HELD(t263, MADLO_64(t262, t252, t255));
+		HELD(t264, MADHI_64(t261, t252, t255));
+		HELD(t265, MADLO_64(t264, t252, t257));
+		HELD(t266, MADHI_64(t3, t252, t257));
+		HELD(t267, SHR_64(t263, 52));
+		HELD(t269, ADD_64(t265, t267));
+		HELD(t270, SHR_64(t269, 52));
+		HELD(t272, ADD_64(t266, t270));
+		/* v13 = v11 * v12: lower columns */
+		HELD(t273, MADLO_64(t3, t246, t253));
+		HELD(t276, MADLO_64(t3, t246, t257));
+		HELD(t278, MADLO_64(t276, t249, t255));
+		HELD(t279, MADLO_64(t278, t252, t253));
+		HELD(t280, MADLO_64(t273, t263, t46));
+		HELD(t283, MADLO_64(t279, t272, t46));
+		HELD(t284, MADHI_64(t3, t246, t255));
+		HELD(t285, MADHI_64(t284, t249, t253));
+		HELD(t286, MADHI_64(t285, t269, t46));
+		HELD(t287, ADD_64(t283, t286));
+		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 0, 8));
+		/* v14 = pick(sum, 0) */
+		HELD(t289, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t0, t3));
+		HELD(t290, AND_64(t289, t4));
+		/* h = v14 + v15 */
+		HELD(t295, ADD_64(t290, t23));
+		STORE(state->h.opaque + 0, t295);
+		/* r2 = pick(v13, v13) */
+		HELD(t298, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t280));
+		HELD(t300, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t287));
+		/* r3 = pick(v13, v13) */
+		HELD(t301, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t280));
+		HELD(t303, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t287));
+		/* r4 = pick(v13, v13) */
+		HELD(t304, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t280));
+		HELD(t306, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t287));
+		/* r5 = pick(v13, v13) */
+		HELD(t307, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t280));
+		HELD(t309, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t287));
+		/* r6 = pick(v13, v13) */
+		HELD(t310, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t280));
+		HELD(t312, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t287));
+		/* r7 = pick(v13, v13) */
+		HELD(t313, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t280));
+		HELD(t315, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t287));
+		/* r8 = pick(v13, v13) */
+		HELD(t316, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t280));
+		HELD(t318, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t287));
+		/* carry r2 */
+		HELD(t319, SHR_64(t300, 26));
+		HELD(t321, MADLO_64(t298, t319, t64));
+		HELD(t323, AND_64(t321, t4));
+		STORE(state->r2.opaque + 0, t323);
+		/* carry r3 */
+		HELD(t328, SHR_64(t303, 26));
+		HELD(t330, MADLO_64(t301, t328, t64));
+		HELD(t332, AND_64(t330, t4));
+		STORE(state->r3.opaque + 0, t332);
+		/* carry r4 */
+		HELD(t337, SHR_64(t306, 26));
+		HELD(t339, MADLO_64(t304, t337, t64));
+		HELD(t341, AND_64(t339, t4));
+		STORE(state->r4.opaque + 0, t341);
+		/* carry r5 */
+		HELD(t346, SHR_64(t309, 26));
+		HELD(t348, MADLO_64(t307, t346, t64));
+		HELD(t350, AND_64(t348, t4));
+		STORE(state->r5.opaque + 0, t350);
+		/* carry r6 */
+		HELD(t355, SHR_64(t312, 26));
+		HELD(t357, MADLO_64(t310, t355, t64));
+		HELD(t359, AND_64(t357, t4));
+		STORE(state->r6.opaque + 0, t359);
+		/* carry r7 */
+		HELD(t364, SHR_64(t315, 26));
+		HELD(t366, MADLO_64(t313, t364, t64));
+		HELD(t368, AND_64(t366, t4));
+		STORE(state->r7.opaque + 0, t368);
+		/* carry r8 */
+		HELD(t373, SHR_64(t318, 26));
+		HELD(t375, MADLO_64(t316, t373, t64));
+		HELD(t377, AND_64(t375, t4));
+		STORE(state->r8.opaque + 0, t377);
+		/* split sum */
+		HELD(t6, SHR_64(t0, 52));
+		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 8, 8));
+		HELD(t7, SHL_64(t1, 12));
+		HELD(t8, OR_64(t6, t7));
+		HELD(t24, SHR_64(t21, 52));
+		__m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+		HELD(t25, SHL_64(t22, 12));
+		HELD(t26, OR_64(t24, t25));
+		HELD(t27, AND_64(t26, t4));
+		HELD(t158, AND_64(t156, t4));
+		STORE(state->last.opaque + 8, t158);
+		HELD(t163, AND_64(t162, t4));
+		STORE(state->r1.opaque + 8, t163);
+		AGAIN(t3, k, _mm512_set1_epi64((long long)k[2]));
+		HELD(t274, MADHI_64(t3, t246, t253));
+		HELD(t275, MADLO_64(t274, t246, t255));
+		HELD(t277, MADLO_64(t275, t249, t253));
+		AGAIN(t46, k, _mm512_set1_epi64((long long)k[3]));
+		HELD(t281, MADHI_64(t277, t263, t46));
+		HELD(t282, MADLO_64(t281, t269, t46));
+		HELD(t291, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t8, t3));
+		HELD(t292, AND_64(t291, t4));
+		HELD(t296, ADD_64(t292, t27));
+		STORE(state->h.opaque + 8, t296);
+		HELD(t299, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t282));
+		HELD(t302, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t282));
+		HELD(t305, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t282));
+		HELD(t308, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t282));
+		HELD(t311, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t282));
+		HELD(t314, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t282));
+		HELD(t317, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t282));
+		HELD(t322, SHR_64(t321, 52));
+		HELD(t324, ADD_64(t299, t322));
+		HELD(t326, AND_64(t324, t4));
+		STORE(state->r2.opaque + 8, t326);
+		HELD(t331, SHR_64(t330, 52));
+		HELD(t333, ADD_64(t302, t331));
+		HELD(t335, AND_64(t333, t4));
+		STORE(state->r3.opaque + 8, t335);
+		HELD(t340, SHR_64(t339, 52));
+		HELD(t342, ADD_64(t305, t340));
+		HELD(t344, AND_64(t342, t4));
+		STORE(state->r4.opaque + 8, t344);
+		HELD(t349, SHR_64(t348, 52));
+		HELD(t351, ADD_64(t308, t349));
+		HELD(t353, AND_64(t351, t4));
+		STORE(state->r5.opaque + 8, t353);
+		HELD(t358, SHR_64(t357, 52));
+		HELD(t360, ADD_64(t311, t358));
+		HELD(t362, AND_64(t360, t4));
+		STORE(state->r6.opaque + 8, t362);
+		HELD(t367, SHR_64(t366, 52));
+		HELD(t369, ADD_64(t314, t367));
+		HELD(t371, AND_64(t369, t4));
+		STORE(state->r7.opaque + 8, t371);
+		HELD(t376, SHR_64(t375, 52));
+		HELD(t378, ADD_64(t317, t376));
+		HELD(t380, AND_64(t378, t4));
+		STORE(state->r8.opaque + 8, t380);
+		HELD(t10, SHR_64(t1, 40));
+		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 16, 1));
+		HELD(t11, SHL_64(t2, 24));
+		HELD(t12, OR_64(t10, t11));
+		HELD(t28, SHR_64(t22, 40));
+		HELD(t293, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t12, t3));
+		__m512i t288 = _mm512_set1_epi64((long long)k[6]);
+		/* v15 = m1 + 340282366920938463463374607431768211456 */
+		HELD(t294, ADD_64(t28, t288));
+		HELD(t297, ADD_64(t293, t294));
+		STORE(state->h.opaque + 16, t297);
+		AGAIN(t62, k, _mm512_set1_epi64((long long)k[4]));
+		HELD(t320, AND_64(t300, t62));
+		HELD(t325, SHR_64(t324, 52));
+		HELD(t327, ADD_64(t320, t325));
+		STORE(state->r2.opaque + 16, t327);
+		HELD(t329, AND_64(t303, t62));
+		HELD(t334, SHR_64(t333, 52));
+		HELD(t336, ADD_64(t329, t334));
+		STORE(state->r3.opaque + 16, t336);
+		HELD(t338, AND_64(t306, t62));
+		HELD(t343, SHR_64(t342, 52));
+		HELD(t345, ADD_64(t338, t343));
+		STORE(state->r4.opaque + 16, t345);
+		HELD(t347, AND_64(t309, t62));
+		HELD(t352, SHR_64(t351, 52));
+		HELD(t354, ADD_64(t347, t352));
+		STORE(state->r5.opaque + 16, t354);
+		HELD(t356, AND_64(t312, t62));
+		HELD(t361, SHR_64(t360, 52));
+		HELD(t363, ADD_64(t356, t361));
+		STORE(state->r6.opaque + 16, t363);
+		HELD(t365, AND_64(t315, t62));
+		HELD(t370, SHR_64(t369, 52));
+		HELD(t372, ADD_64(t365, t370));
+		STORE(state->r7.opaque + 16, t372);
+		HELD(t374, AND_64(t318, t62));
+		HELD(t379, SHR_64(t378, 52));
+		HELD(t381, ADD_64(t374, t379));
+		STORE(state->r8.opaque + 16, t381);
+		blocks += 128;
+		count -= 8;
+	}
+	/* Passes of 8. The limbs of h stay in 0..2^55.33, 0..2^56.71, 2^24..2^57.33. */
+	if (count >= 64) {
+		do {
+			LIMBSMITH_ALIGN_STACK(64);
+			static const uint64_t constants[] = {0, 0x1000000u, 0xfffffffffffffu, 5, 0x3ffffffu, 0x14000000u};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t29 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t27 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			__m512i t8 = _mm512_loadu_si512(state->r7.opaque + 16);
+			/* h' = a sum of 8 products */
+			HELD(t117, MADHI_64(t29, t27, t8));
+			/* split m1 */
+			HELD(t32, SHR_64(t27, 52));
+			__m512i t28 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			HELD(t33, SHL_64(t28, 12));
+			__m512i t7 = _mm512_loadu_si512(state->r7.opaque + 8);
+			HELD(t115, MADHI_64(t29, t27, t7));
+			HELD(t34, OR_64(t32, t33));
+			HELD(t36, SHR_64(t28, 40));
+			__m512i t93 = _mm512_set1_epi64((long long)k[1]);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			HELD(t94, ADD_64(t36, t93));
+			__m512i t86 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
+			/* split m8 */
+			HELD(t92, SHR_64(t86, 40));
+			HELD(t121, MADHI_64(t117, t34, t7));
+			HELD(t116, MADLO_64(t92, t27, t8));
+			__m512i t37 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
+			/* split m2 */
+			HELD(t40, SHR_64(t37, 52));
+			HELD(t122, MADLO_64(t29, t34, t8));
+			__m512i t38 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
+			HELD(t41, SHL_64(t38, 12));
+			HELD(t123, MADHI_64(t29, t34, t8));
+			HELD(t42, OR_64(t40, t41));
+			HELD(t44, SHR_64(t38, 40));
+			__m512i t6 = _mm512_loadu_si512(state->r7.opaque + 0);
+			HELD(t125, MADHI_64(t121, t94, t6));
+			HELD(t120, MADLO_64(t116, t34, t7));
+			/* v2 = m2 + 340282366920938463463374607431768211456 */
+			HELD(t95, ADD_64(t44, t93));
+			__m512i t45 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 256), _mm512_loadu_si512(blocks + 256 + 64));
+			/* split m3 */
+			HELD(t48, SHR_64(t45, 52));
+			__m512i t46 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 256), _mm512_loadu_si512(blocks + 256 + 64));
+			HELD(t49, SHL_64(t46, 12));
+			HELD(t126, MADLO_64(t122, t94, t7));
+			HELD(t50, OR_64(t48, t49));
+			HELD(t127, MADHI_64(t123, t94, t7));
+			__m512i t11 = _mm512_loadu_si512(state->r6.opaque + 16);
+			HELD(t134, MADHI_64(t125, t37, t11));
+			HELD(t124, MADLO_64(t120, t94, t6));
+			__m512i t85 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
+			HELD(t88, SHR_64(t85, 52));
+			HELD(t119, MADHI_64(t115, t34, t6));
+			HELD(t139, MADLO_64(t126, t42, t11));
+			HELD(t89, SHL_64(t86, 12));
+			HELD(t140, MADHI_64(t127, t42, t11));
+			HELD(t90, OR_64(t88, t89));
+			__m512i t10 = _mm512_loadu_si512(state->r6.opaque + 8);
+			HELD(t138, MADHI_64(t134, t42, t10));
+			HELD(t133, MADLO_64(t124, t37, t11));
+			__m512i t30 = _mm512_set1_epi64((long long)k[2]);
+			HELD(t91, AND_64(t90, t30));
+			HELD(t132, MADHI_64(t119, t37, t10));
+			HELD(t114, MADLO_64(t91, t27, t7));
+			HELD(t143, MADLO_64(t139, t95, t10));
+			HELD(t144, MADHI_64(t140, t95, t10));
+			HELD(t128, MADLO_64(t29, t94, t8));
+			__m512i t9 = _mm512_loadu_si512(state->r6.opaque + 0);
+			HELD(t142, MADHI_64(t138, t95, t9));
+			HELD(t137, MADLO_64(t133, t42, t10));
+			HELD(t136, MADHI_64(t132, t42, t9));
+			HELD(t113, MADHI_64(t29, t27, t6));
+			HELD(t118, MADLO_64(t114, t34, t6));
+			__m512i t14 = _mm512_loadu_si512(state->r5.opaque + 16);
+			HELD(t156, MADLO_64(t143, t50, t14));
+			HELD(t145, MADLO_64(t128, t95, t11));
+			HELD(t87, AND_64(t85, t30));
+			HELD(t151, MADHI_64(t142, t45, t14));
+			HELD(t141, MADLO_64(t137, t95, t9));
+			HELD(t157, MADHI_64(t144, t50, t14));
+			__m512i t13 = _mm512_loadu_si512(state->r5.opaque + 8);
+			HELD(t149, MADHI_64(t136, t45, t13));
+			HELD(t131, MADLO_64(t118, t37, t10));
+			HELD(t130, MADHI_64(t113, t37, t9));
+			HELD(t112, MADLO_64(t87, t27, t6));
+			HELD(t155, MADHI_64(t151, t50, t13));
+			HELD(t52, SHR_64(t46, 40));
+			/* v3 = m3 + 340282366920938463463374607431768211456 */
+			AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
+			HELD(t96, ADD_64(t52, t93));
+			HELD(t150, MADLO_64(t141, t45, t14));
+			__m512i t53 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 384), _mm512_loadu_si512(blocks + 384 + 64));
+			/* split m4 */
+			HELD(t56, SHR_64(t53, 52));
+			HELD(t160, MADLO_64(t156, t96, t13));
+			__m512i t54 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 384), _mm512_loadu_si512(blocks + 384 + 64));
+			HELD(t57, SHL_64(t54, 12));
+			HELD(t161, MADHI_64(t157, t96, t13));
+			__m512i t12 = _mm512_loadu_si512(state->r5.opaque + 0);
+			HELD(t159, MADHI_64(t155, t96, t12));
+			HELD(t58, OR_64(t56, t57));
+			HELD(t154, MADLO_64(t150, t50, t13));
+			HELD(t60, SHR_64(t54, 40));
+			/* v4 = m4 + 340282366920938463463374607431768211456 */
+			HELD(t97, ADD_64(t60, t93));
+			HELD(t135, MADLO_64(t131, t42, t9));
+			__m512i t17 = _mm512_loadu_si512(state->r4.opaque + 16);
+			HELD(t173, MADLO_64(t160, t58, t17));
+			HELD(t174, MADHI_64(t161, t58, t17));
+			HELD(t168, MADHI_64(t159, t53, t17));
+			HELD(t153, MADHI_64(t149, t50, t12));
+			HELD(t158, MADLO_64(t154, t96, t12));
+			HELD(t162, MADLO_64(t145, t96, t14));
+			HELD(t148, MADLO_64(t135, t45, t13));
+			HELD(t147, MADHI_64(t130, t45, t12));
+			__m512i t16 = _mm512_loadu_si512(state->r4.opaque + 8);
+			HELD(t177, MADLO_64(t173, t97, t16));
+			HELD(t129, MADLO_64(t112, t37, t9));
+			HELD(t172, MADHI_64(t168, t58, t16));
+			__m512i t61 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
+			/* split m5 */
+			HELD(t64, SHR_64(t61, 52));
+			HELD(t167, MADLO_64(t158, t53, t17));
+			__m512i t62 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
+			HELD(t65, SHL_64(t62, 12));
+			HELD(t66, OR_64(t64, t65));
+			HELD(t68, SHR_64(t62, 40));
+			/* v5 = m5 + 340282366920938463463374607431768211456 */
+			HELD(t98, ADD_64(t68, t93));
+			HELD(t178, MADHI_64(t174, t97, t16));
+			__m512i t15 = _mm512_loadu_si512(state->r4.opaque + 0);
+			HELD(t176, MADHI_64(t172, t97, t15));
+			HELD(t152, MADLO_64(t148, t50, t12));
+			HELD(t171, MADLO_64(t167, t58, t16));
+			__m512i t20 = _mm512_loadu_si512(state->r3.opaque + 16);
+			HELD(t190, MADLO_64(t177, t66, t20));
+			HELD(t166, MADHI_64(t153, t53, t16));
+			HELD(t179, MADLO_64(t162, t97, t17));
+			HELD(t191, MADHI_64(t178, t66, t20));
+			HELD(t164, MADHI_64(t147, t53, t15));
+			HELD(t185, MADHI_64(t176, t61, t20));
+			HELD(t165, MADLO_64(t152, t53, t16));
+			HELD(t175, MADLO_64(t171, t97, t15));
+			__m512i t19 = _mm512_loadu_si512(state->r3.opaque + 8);
+			HELD(t194, MADLO_64(t190, t98, t19));
+			HELD(t170, MADHI_64(t166, t58, t15));
+			HELD(t146, MADLO_64(t129, t45, t12));
+			__m512i t69 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
+			/* split m6 */
+			HELD(t72, SHR_64(t69, 52));
+			HELD(t195, MADHI_64(t191, t98, t19));
+			HELD(t189, MADHI_64(t185, t66, t19));
+			__m512i t70 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
+			HELD(t73, SHL_64(t70, 12));
+			HELD(t184, MADLO_64(t175, t61, t20));
+			HELD(t74, OR_64(t72, t73));
+			HELD(t76, SHR_64(t70, 40));
+			HELD(t169, MADLO_64(t165, t58, t15));
+			/* v6 = m6 + 340282366920938463463374607431768211456 */
+			HELD(t99, ADD_64(t76, t93));
+			__m512i t23 = _mm512_loadu_si512(state->r2.opaque + 16);
+			HELD(t207, MADLO_64(t194, t74, t23));
+			__m512i t18 = _mm512_loadu_si512(state->r3.opaque + 0);
+			HELD(t193, MADHI_64(t189, t98, t18));
+			HELD(t208, MADHI_64(t195, t74, t23));
+			HELD(t188, MADLO_64(t184, t66, t19));
+			HELD(t183, MADHI_64(t170, t61, t19));
+			HELD(t182, MADLO_64(t169, t61, t19));
+			HELD(t196, MADLO_64(t179, t98, t20));
+			__m512i t22 = _mm512_loadu_si512(state->r2.opaque + 8);
+			HELD(t211, MADLO_64(t207, t99, t22));
+			HELD(t181, MADHI_64(t164, t61, t18));
+			HELD(t202, MADHI_64(t193, t69, t23));
+			HELD(t163, MADLO_64(t146, t53, t15));
+			HELD(t192, MADLO_64(t188, t98, t18));
+			__m512i t77 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 768), _mm512_loadu_si512(blocks + 768 + 64));
+			/* split m7 */
+			HELD(t80, SHR_64(t77, 52));
+			__m512i t78 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 768), _mm512_loadu_si512(blocks + 768 + 64));
+			HELD(t81, SHL_64(t78, 12));
+			HELD(t212, MADHI_64(t208, t99, t22));
+			HELD(t82, OR_64(t80, t81));
+			HELD(t84, SHR_64(t78, 40));
+			HELD(t206, MADHI_64(t202, t74, t22));
+			HELD(t187, MADHI_64(t183, t66, t18));
+			HELD(t201, MADLO_64(t192, t69, t23));
+			/* v7 = m7 + 340282366920938463463374607431768211456 */
+			HELD(t100, ADD_64(t84, t93));
+			HELD(t186, MADLO_64(t182, t66, t18));
+			__m512i t26 = _mm512_loadu_si512(state->r1.opaque + 16);
+			HELD(t224, MADLO_64(t211, t82, t26));
+			HELD(t225, MADHI_64(t212, t82, t26));
+			HELD(t213, MADLO_64(t196, t99, t23));
+			__m512i t21 = _mm512_loadu_si512(state->r2.opaque + 0);
+			HELD(t210, MADHI_64(t206, t99, t21));
+			HELD(t200, MADHI_64(t187, t69, t22));
+			HELD(t205, MADLO_64(t201, t74, t22));
+			HELD(t198, MADHI_64(t181, t69, t21));
+			HELD(t199, MADLO_64(t186, t69, t22));
+			__m512i t25 = _mm512_loadu_si512(state->r1.opaque + 8);
+			HELD(t228, MADLO_64(t224, t100, t25));
+			HELD(t180, MADLO_64(t163, t61, t18));
+			HELD(t219, MADHI_64(t210, t77, t26));
+			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+			/* carry h */
+			HELD(t101, SHR_64(t2, 26));
+			HELD(t209, MADLO_64(t205, t99, t21));
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t104 = _mm512_set1_epi64((long long)k[3]);
+			HELD(t105, MADLO_64(t0, t101, t104));
+			HELD(t229, MADHI_64(t225, t100, t25));
+			HELD(t204, MADHI_64(t200, t74, t21));
+			HELD(t203, MADLO_64(t199, t74, t21));
+			HELD(t230, MADLO_64(t213, t100, t26));
+			HELD(t223, MADHI_64(t219, t82, t25));
+			__m512i t102 = _mm512_set1_epi64((long long)k[4]);
+			HELD(t103, AND_64(t2, t102));
+			HELD(t218, MADLO_64(t209, t77, t26));
+			HELD(t106, SHR_64(t105, 52));
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			HELD(t108, ADD_64(t1, t106));
+			HELD(t217, MADHI_64(t204, t77, t25));
+			__m512i t5 = _mm512_loadu_si512(state->r8.opaque + 16);
+			HELD(t241, MADLO_64(t228, t108, t5));
+			HELD(t242, MADHI_64(t229, t108, t5));
+			__m512i t24 = _mm512_loadu_si512(state->r1.opaque + 0);
+			HELD(t227, MADHI_64(t223, t100, t24));
+			HELD(t109, SHR_64(t108, 52));
+			HELD(t222, MADLO_64(t218, t82, t25));
+			HELD(t111, ADD_64(t103, t109));
+			HELD(t215, MADHI_64(t198, t77, t24));
+			HELD(t216, MADLO_64(t203, t77, t25));
+			HELD(t197, MADLO_64(t180, t69, t21));
+			HELD(t221, MADHI_64(t217, t82, t24));
+			HELD(t236, MADHI_64(t227, t105, t5));
+			__m512i t4 = _mm512_loadu_si512(state->r8.opaque + 8);
+			HELD(t245, MADLO_64(t241, t111, t4));
+			HELD(t226, MADLO_64(t222, t100, t24));
+			HELD(t246, MADHI_64(t242, t111, t4));
+			HELD(t247, MADLO_64(t230, t111, t5));
+			HELD(t220, MADLO_64(t216, t82, t24));
+			__m512i t3 = _mm512_loadu_si512(state->r8.opaque + 0);
+			HELD(t232, MADHI_64(t215, t105, t3));
+			HELD(t214, MADLO_64(t197, t77, t24));
+			HELD(t240, MADHI_64(t236, t108, t4));
+			AGAIN(t29, k, _mm512_set1_epi64((long long)k[0]));
+			HELD(t248, MADHI_64(t29, t111, t5));
+			HELD(t235, MADLO_64(t226, t105, t5));
+			HELD(t234, MADHI_64(t221, t105, t4));
+			/* h' = a sum of 8 products: upper columns, folded */
+			HELD(t250, ADD_64(t246, t247));
+			HELD(t233, MADLO_64(t220, t105, t4));
+			HELD(t231, MADLO_64(t214, t105, t3));
+			HELD(t244, MADHI_64(t240, t111, t3));
+			HELD(t239, MADLO_64(t235, t108, t4));
+			HELD(t238, MADHI_64(t234, t108, t3));
+			HELD(t237, MADLO_64(t233, t108, t3));
+			HELD(t249, ADD_64(t244, t245));
+			HELD(t251, SHR_64(t249, 52));
+			__m512i t257 = _mm512_set1_epi64((long long)k[5]);
+			/* h' = a sum of 8 products: lower columns */
+			HELD(t259, MADHI_64(t232, t249, t257));
+			HELD(t253, ADD_64(t250, t251));
+			HELD(t243, MADLO_64(t239, t111, t3));
+			AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
+			HELD(t261, MADHI_64(t93, t253, t257));
+			HELD(t254, SHR_64(t253, 52));
+			HELD(t256, ADD_64(t248, t254));
+			HELD(t258, MADLO_64(t231, t249, t257));
+			STORE(state->h.opaque + 0, t258);
+			HELD(t260, MADLO_64(t259, t253, t257));
+			HELD(t262, MADLO_64(t261, t256, t257));
+			HELD(t263, ADD_64(t260, t237));
+			STORE(state->h.opaque + 8, t263);
+			HELD(t264, ADD_64(t262, t238));
+			HELD(t265, ADD_64(t264, t243));
+			STORE(state->h.opaque + 16, t265);
+			blocks += 1024;
+			count -= 64;
+		} while (count >= 64);
+	}
+	/* Passes of 2. The limbs of h stay in 0..2^55.33, 0..2^56.71, 2^24..2^57.33. */
+	if (count >= 16) {
+		do {
+			LIMBSMITH_ALIGN_STACK(64);
+			static const uint64_t constants[] = {0, 0x1000000u, 5, 0xfffffffffffffu, 0x3ffffffu, 0x14000000u};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t11 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
+			/* h' = a sum of 2 products */
+			HELD(t45, MADHI_64(t11, t9, t8));
+			/* split m1 */
+			HELD(t14, SHR_64(t9, 52));
+			__m512i t10 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			HELD(t15, SHL_64(t10, 12));
+			__m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
+			HELD(t43, MADHI_64(t11, t9, t7));
+			HELD(t16, OR_64(t14, t15));
+			HELD(t18, SHR_64(t10, 40));
+			__m512i t27 = _mm512_set1_epi64((long long)k[1]);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			HELD(t28, ADD_64(t18, t27));
+			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+			/* carry h */
+			HELD(t29, SHR_64(t2, 26));
+			HELD(t49, MADHI_64(t45, t16, t7));
+			HELD(t50, MADLO_64(t11, t16, t8));
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t32 = _mm512_set1_epi64((long long)k[2]);
+			HELD(t33, MADLO_64(t0, t29, t32));
+			HELD(t51, MADHI_64(t11, t16, t8));
+			__m512i t20 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
+			/* split m2 */
+			HELD(t26, SHR_64(t20, 40));
+			HELD(t56, MADLO_64(t11, t28, t8));
+			HELD(t44, MADLO_64(t26, t9, t8));
+			__m512i t19 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
+			HELD(t22, SHR_64(t19, 52));
+			__m512i t6 = _mm512_loadu_si512(state->r1.opaque + 0);
+			HELD(t53, MADHI_64(t49, t28, t6));
+			HELD(t54, MADLO_64(t50, t28, t7));
+			HELD(t55, MADHI_64(t51, t28, t7));
+			HELD(t23, SHL_64(t20, 12));
+			HELD(t24, OR_64(t22, t23));
+			HELD(t41, MADHI_64(t11, t9, t6));
+			HELD(t48, MADLO_64(t44, t16, t7));
+			__m512i t12 = _mm512_set1_epi64((long long)k[3]);
+			HELD(t25, AND_64(t24, t12));
+			HELD(t42, MADLO_64(t25, t9, t7));
+			HELD(t47, MADHI_64(t43, t16, t6));
+			HELD(t21, AND_64(t19, t12));
+			__m512i t3 = _mm512_loadu_si512(state->r2.opaque + 0);
+			HELD(t58, MADHI_64(t41, t33, t3));
+			HELD(t40, MADLO_64(t21, t9, t6));
+			__m512i t5 = _mm512_loadu_si512(state->r2.opaque + 16);
+			HELD(t62, MADHI_64(t53, t33, t5));
+			HELD(t34, SHR_64(t33, 52));
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			HELD(t36, ADD_64(t1, t34));
+			__m512i t30 = _mm512_set1_epi64((long long)k[4]);
+			HELD(t31, AND_64(t2, t30));
+			HELD(t67, MADLO_64(t54, t36, t5));
+			HELD(t68, MADHI_64(t55, t36, t5));
+			HELD(t37, SHR_64(t36, 52));
+			HELD(t52, MADLO_64(t48, t28, t6));
+			__m512i t4 = _mm512_loadu_si512(state->r2.opaque + 8);
+			HELD(t66, MADHI_64(t62, t36, t4));
+			HELD(t39, ADD_64(t31, t37));
+			HELD(t46, MADLO_64(t42, t16, t6));
+			HELD(t60, MADHI_64(t47, t33, t4));
+			HELD(t71, MADLO_64(t67, t39, t4));
+			HELD(t72, MADHI_64(t68, t39, t4));
+			HELD(t73, MADLO_64(t56, t39, t5));
+			HELD(t61, MADLO_64(t52, t33, t5));
+			HELD(t70, MADHI_64(t66, t39, t3));
+			HELD(t74, MADHI_64(t11, t39, t5));
+			HELD(t59, MADLO_64(t46, t33, t4));
+			HELD(t57, MADLO_64(t40, t33, t3));
+			HELD(t64, MADHI_64(t60, t36, t3));
+			/* h' = a sum of 2 products: upper columns, folded */
+			HELD(t76, ADD_64(t72, t73));
+			HELD(t65, MADLO_64(t61, t36, t4));
+			HELD(t75, ADD_64(t70, t71));
+			HELD(t77, SHR_64(t75, 52));
+			__m512i t83 = _mm512_set1_epi64((long long)k[5]);
+			/* h' = a sum of 2 products: lower columns */
+			HELD(t85, MADHI_64(t58, t75, t83));
+			HELD(t79, ADD_64(t76, t77));
+			HELD(t63, MADLO_64(t59, t36, t3));
+			HELD(t87, MADHI_64(t27, t79, t83));
+			HELD(t80, SHR_64(t79, 52));
+			HELD(t82, ADD_64(t74, t80));
+			HELD(t69, MADLO_64(t65, t39, t3));
+			HELD(t86, MADLO_64(t85, t79, t83));
+			HELD(t84, MADLO_64(t57, t75, t83));
+			STORE(state->h.opaque + 0, t84);
+			HELD(t88, MADLO_64(t87, t82, t83));
+			HELD(t89, ADD_64(t86, t63));
+			STORE(state->h.opaque + 8, t89);
+			HELD(t90, ADD_64(t88, t64));
+			HELD(t91, ADD_64(t90, t69));
+			STORE(state->h.opaque + 16, t91);
+			blocks += 256;
+			count -= 16;
+		} while (count >= 16);
+	}
+	/* Passes of 1. The limbs of h stay in 0..2^55.33, 0..2^56.71, 2^24..2^57.33. */
+	if (count >= 8) {
+		do {
+			LIMBSMITH_ALIGN_STACK(64);
+			static const uint64_t constants[] = {0x3ffffffu, 5, 0x1000000u, 0xfffffffffffffu, 0, 0x14000000u};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+			/* carry h */
+			HELD(t18, SHR_64(t2, 26));
+			__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+			HELD(t20, AND_64(t2, t19));
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t21 = _mm512_set1_epi64((long long)k[1]);
+			HELD(t22, MADLO_64(t0, t18, t21));
+			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			/* split m1 */
+			HELD(t15, SHR_64(t7, 40));
+			__m512i t16 = _mm512_set1_epi64((long long)k[2]);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			HELD(t17, ADD_64(t15, t16));
+			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			HELD(t11, SHR_64(t6, 52));
+			HELD(t12, SHL_64(t7, 12));
+			__m512i t9 = _mm512_set1_epi64((long long)k[3]);
+			HELD(t10, AND_64(t6, t9));
+			HELD(t13, OR_64(t11, t12));
+			__m512i t8 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			/* h' = v1 + (h * r1): upper columns, folded */
+			HELD(t29, MADHI_64(t8, t22, t5));
+			HELD(t23, SHR_64(t22, 52));
+			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
+			/* h' = v1 + (h * r1): lower columns */
+			HELD(t48, MADHI_64(t17, t22, t4));
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			HELD(t25, ADD_64(t1, t23));
+			HELD(t14, AND_64(t13, t9));
+			HELD(t32, MADHI_64(t8, t25, t5));
+			HELD(t26, SHR_64(t25, 52));
+			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
+			HELD(t46, MADHI_64(t14, t22, t3));
+			HELD(t30, MADHI_64(t29, t25, t4));
+			HELD(t28, ADD_64(t20, t26));
+			HELD(t49, MADLO_64(t48, t22, t5));
+			HELD(t37, MADHI_64(t8, t28, t5));
+			HELD(t35, MADHI_64(t32, t28, t4));
+			HELD(t45, MADLO_64(t10, t22, t3));
+			HELD(t47, MADLO_64(t46, t22, t4));
+			HELD(t31, MADLO_64(t30, t25, t5));
+			HELD(t51, MADHI_64(t49, t25, t3));
+			HELD(t36, MADLO_64(t35, t28, t5));
+			HELD(t50, MADLO_64(t47, t25, t3));
+			HELD(t33, MADHI_64(t31, t28, t3));
+			HELD(t52, MADLO_64(t51, t25, t4));
+			HELD(t34, MADLO_64(t33, t28, t4));
+			HELD(t53, MADLO_64(t52, t28, t3));
+			HELD(t38, SHR_64(t34, 52));
+			__m512i t44 = _mm512_set1_epi64((long long)k[5]);
+			HELD(t55, MADHI_64(t50, t34, t44));
+			HELD(t40, ADD_64(t36, t38));
+			HELD(t54, MADLO_64(t45, t34, t44));
+			STORE(state->h.opaque + 0, t54);
+			HELD(t57, MADHI_64(t53, t40, t44));
+			HELD(t41, SHR_64(t40, 52));
+			HELD(t43, ADD_64(t37, t41));
+			HELD(t56, MADLO_64(t55, t40, t44));
+			STORE(state->h.opaque + 8, t56);
+			HELD(t58, MADLO_64(t57, t43, t44));
+			STORE(state->h.opaque + 16, t58);
+			blocks += 128;
+			count -= 8;
+		} while (count >= 8);
+	}
+	{
+		LIMBSMITH_ALIGN_STACK(64);
+		static const uint64_t constants[] = {0x3ffffffu, 5, 0, 0x14000000u, 0xfffffffffffffu};
+		const uint64_t *k = constants;
+		LIMBSMITH_HIDE("+r", k);
+		uint64_t lane[8];
+		__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+		/* carry h */
+		HELD(t7, SHR_64(t2, 26));
+		__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+		HELD(t9, AND_64(t2, t8));
+		__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+		__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+		HELD(t11, MADLO_64(t0, t7, t10));
+		__m512i t6 = _mm512_set1_epi64((long long)k[2]);
+		__m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
+		/* v1 = h * last: upper columns, folded */
+		HELD(t19, MADHI_64(t6, t11, t5));
+		HELD(t12, SHR_64(t11, 52));
+		__m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
+		/* v1 = h * last: lower columns */
+		HELD(t38, MADHI_64(t6, t11, t4));
+		__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+		HELD(t15, ADD_64(t1, t12));
+		HELD(t22, MADHI_64(t6, t15, t5));
+		HELD(t16, SHR_64(t15, 52));
+		HELD(t18, ADD_64(t9, t16));
+		__m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
+		HELD(t36, MADHI_64(t6, t11, t3));
+		HELD(t20, MADHI_64(t19, t15, t4));
+		HELD(t27, MADHI_64(t6, t18, t5));
+		HELD(t39, MADLO_64(t38, t11, t5));
+		HELD(t35, MADLO_64(t6, t11, t3));
+		HELD(t25, MADHI_64(t22, t18, t4));
+		HELD(t37, MADLO_64(t36, t11, t4));
+		HELD(t21, MADLO_64(t20, t15, t5));
+		HELD(t41, MADHI_64(t39, t15, t3));
+		HELD(t26, MADLO_64(t25, t18, t5));
+		HELD(t40, MADLO_64(t37, t15, t3));
+		HELD(t23, MADHI_64(t21, t18, t3));
+		HELD(t42, MADLO_64(t41, t15, t4));
+		HELD(t24, MADLO_64(t23, t18, t4));
+		HELD(t43, MADLO_64(t42, t18, t3));
+		HELD(t28, SHR_64(t24, 52));
+		__m512i t34 = _mm512_set1_epi64((long long)k[3]);
+		HELD(t44, MADLO_64(t35, t24, t34));
+		HELD(t30, ADD_64(t26, t28));
+		HELD(t45, MADHI_64(t40, t24, t34));
+		HELD(t47, MADHI_64(t43, t30, t34));
+		HELD(t31, SHR_64(t30, 52));
+		HELD(t33, ADD_64(t27, t31));
+		/* v2 = pick(v1, v1) */
+		HELD(t49, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t44));
+		HELD(t46, MADLO_64(t45, t30, t34));
+		HELD(t48, MADLO_64(t47, t33, t34));
+		/* v3 = v1 + v2 */
+		HELD(t52, ADD_64(t44, t49));
+		/* v4 = pick(v3, v3) */
+		HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t52));
+		HELD(t50, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
+		HELD(t51, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t48));
+		/* v5 = v3 + v4 */
+		HELD(t58, ADD_64(t52, t55));
+		HELD(t53, ADD_64(t46, t50));
+		HELD(t54, ADD_64(t48, t51));
+		HELD(t57, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t54));
+		/* v6 = pick(v5, v5) */
+		HELD(t61, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t58));
+		HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t53));
+		HELD(t60, ADD_64(t54, t57));
+		HELD(t63, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t60));
+		/* sum = v5 + v6 */
+		HELD(t64, ADD_64(t58, t61));
+		HELD(t59, ADD_64(t53, t56));
+		HELD(t62, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t59));
+		HELD(t66, ADD_64(t60, t63));
+		/* carry sum */
+		HELD(t67, SHR_64(t66, 26));
+		HELD(t68, AND_64(t66, t8));
+		HELD(t69, MADLO_64(t64, t67, t10));
+		HELD(t65, ADD_64(t59, t62));
+		HELD(t70, SHR_64(t69, 52));
+		__m512i t13 = _mm512_set1_epi64((long long)k[4]);
+		HELD(t71, AND_64(t69, t13));
+		HELD(t72, ADD_64(t65, t70));
+		/* bring sum below p */
+		HELD(t76, ADD_64(t71, t10));
+		HELD(t74, AND_64(t72, t13));
+		HELD(t77, SHR_64(t76, 52));
+		HELD(t73, SHR_64(t72, 52));
+		HELD(t78, ADD_64(t74, t77));
+		HELD(t75, ADD_64(t68, t73));
+		HELD(t79, SHR_64(t78, 52));
+		HELD(t80, ADD_64(t75, t79));
+		HELD(t81, SHR_64(t80, 26));
+		HELD(t82, MADLO_64(t6, t81, t10));
+		HELD(t83, ADD_64(t71, t82));
+		HELD(t85, SHR_64(t83, 52));
+		HELD(t84, AND_64(t83, t13));
+		HELD(t86, ADD_64(t74, t85));
+		HELD(t88, SHR_64(t86, 52));
+		HELD(t87, AND_64(t86, t13));
+		HELD(t89, ADD_64(t75, t88));
+		/* pack sum */
+		HELD(t92, SHL_64(t87, 52));
+		HELD(t90, AND_64(t89, t8));
+		HELD(t94, SHR_64(t87, 12));
+		HELD(t95, SHL_64(t90, 40));
+		HELD(t93, OR_64(t84, t92));
+		STORE(lane, t93);
+		limbsmith_poly1305_long_avx512ifma_write(sum + 0, 8, lane[0]);
+		HELD(t96, OR_64(t94, t95));
+		STORE(lane, t96);
+		limbsmith_poly1305_long_avx512ifma_write(sum + 8, 8, lane[0]);
+		HELD(t97, SHR_64(t90, 24));
+		STORE(lane, t97);
+		limbsmith_poly1305_long_avx512ifma_write(sum + 16, 1, lane[0]);
+	}
 }
 
 #undef ADD_64

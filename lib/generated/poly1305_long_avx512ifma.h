@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 3 unsigned limbs in radix 2^52, scheduled, fold-carried, sequential-from-top carries.
  * The limbs start at bits 0, 52, 104.
- * Stored limbs lie in 0..2^52, 0..2^52, 0..2^26.09.
+ * Stored limbs lie in 0..2^52 (2 limbs), 0..2^26.09.
  * Blocks to a carry: 8, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the

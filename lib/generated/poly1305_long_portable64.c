@@ -5,7 +5,7 @@
  * Plan: 3 unsigned limbs in radix 2^44, karatsuba-pairs, fold-columns, sequential-from-top
  * carries.
  * The limbs start at bits 0, 44, 88.
- * Stored limbs lie in 0..2^44.09, 0..2^44.09, 0..2^42.09.
+ * Stored limbs lie in 0..2^44.09 (2 limbs), 0..2^42.09.
  * Blocks to a carry: 4, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the
@@ -23,654 +23,656 @@ __extension__ typedef unsigned __int128 limbsmith_poly1305_long_portable64_u128;
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_long_portable64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_poly1305_long_portable64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
 #define read_ limbsmith_poly1305_long_portable64_read
 #define u128_ limbsmith_poly1305_long_portable64_u128
+#define u64_ uint64_t
 
 typedef struct {
-    uint64_t opaque[3];
+	uint64_t opaque[3];
 } limbsmith_poly1305_long_portable64_t;
 
 __attribute__((noinline))
 void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
-    struct { limbsmith_poly1305_long_portable64_t h, last, r1, r2, r3, r4; } held, *state = &held;
-    _Alignas(8) uint8_t key[16];
-    limbsmith_poly1305_long_portable64_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-    limbsmith_poly1305_long_portable64_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
-    {
-        uint64_t t13 = (uint64_t)read_(key + 0, 8);
-        /* split key */
-        uint64_t t16 = t13 >> 44;
-        uint64_t t14 = (uint64_t)read_(key + 8, 8);
-        uint64_t t17 = t14 << 22;
-        uint64_t t4 = 0xfffffffffffu;
-        uint64_t t15 = t13 & t4;
-        *(state->last.opaque + 0) = t15;
-        *(state->r1.opaque + 0) = t15;
-        uint64_t t0 = (uint64_t)read_(sum + 0, 8);
-        /* split sum */
-        uint64_t t5 = t0 & t4;
-        uint64_t t21 = (uint64_t)read_(blocks + 0, 8);
-        /* split m1 */
-        uint64_t t23 = t21 & t4;
-        uint64_t t18 = t16 | t17;
-        uint64_t t20 = t14 >> 22;
-        *(state->last.opaque + 2) = t20;
-        *(state->r1.opaque + 2) = t20;
-        /* r2 = key * key */
-        u128_ t29 = (u128_)t15 * t15;
-        uint64_t t19 = t18 & t4;
-        *(state->last.opaque + 1) = t19;
-        *(state->r1.opaque + 1) = t19;
-        uint64_t t32 = t15 + t20;
-        u128_ t37 = (u128_)t20 * t20;
-        u128_ t34 = (u128_)t19 * t19;
-        uint64_t t35 = t19 + t20;
-        u128_ t33 = (u128_)t32 * t32;
-        u128_ t36 = (u128_)t35 * t35;
-        uint64_t t30 = t15 + t19;
-        uint64_t t6 = t0 >> 44;
-        u128_ t31 = (u128_)t30 * t30;
-        uint64_t t1 = (uint64_t)read_(sum + 8, 8);
-        uint64_t t7 = t1 << 20;
-        uint64_t t24 = t21 >> 44;
-        u128_ t40 = t29 + t37;
-        u128_ t46 = 20;
-        /* r2 = key * key: upper columns, folded */
-        u128_ t48 = t37 * t46;
-        u128_ t43 = t34 + t37;
-        u128_ t41 = t33 - t40;
-        u128_ t38 = t29 + t34;
-        u128_ t44 = t36 - t43;
-        u128_ t42 = t41 + t34;
-        uint64_t t8 = t6 | t7;
-        u128_ t47 = t44 * t46;
-        /* carry r2 */
-        u128_ t51 = t42 >> 42;
-        uint64_t t53 = (uint64_t)t42;
-        u128_ t39 = t31 - t38;
-        uint64_t t54 = 0x3ffffffffffu;
-        uint64_t t55 = t53 & t54;
-        uint64_t t9 = t8 & t4;
-        uint64_t t52 = (uint64_t)t51;
-        /* r2 = key * key: lower columns */
-        u128_ t50 = t39 + t48;
-        uint64_t t22 = (uint64_t)read_(blocks + 8, 8);
-        uint64_t t25 = t22 << 20;
-        uint64_t t56 = 5;
-        uint64_t t57 = t52 * t56;
-        uint64_t t10 = t1 >> 24;
-        uint64_t t2 = (uint64_t)read_(sum + 16, 1);
-        uint64_t t11 = t2 << 40;
-        uint64_t t26 = t24 | t25;
-        uint64_t t28 = t22 >> 24;
-        uint64_t t12 = t10 | t11;
-        uint64_t t27 = t26 & t4;
-        u128_ t49 = t29 + t47;
-        uint64_t t156 = 0x10000000000u;
-        /* v4 = m1 + 340282366920938463463374607431768211456 */
-        uint64_t t157 = t28 + t156;
-        /* h = sum + v4 */
-        uint64_t t158 = t5 + t23;
-        *(state->h.opaque + 0) = t158;
-        uint64_t t159 = t9 + t27;
-        *(state->h.opaque + 1) = t159;
-        u128_ t58 = (u128_)t57;
-        uint64_t t160 = t12 + t157;
-        *(state->h.opaque + 2) = t160;
-        u128_ t59 = t49 + t58;
-        u128_ t60 = t59 >> 44;
-        uint64_t t62 = (uint64_t)t59;
-        uint64_t t63 = t62 & t4;
-        uint64_t t61 = (uint64_t)t60;
-        u128_ t64 = (u128_)t61;
-        u128_ t65 = t50 + t64;
-        u128_ t66 = t65 >> 44;
-        uint64_t t68 = (uint64_t)t65;
-        uint64_t t69 = t68 & t4;
-        *(state->r2.opaque + 1) = t69;
-        uint64_t t67 = (uint64_t)t66;
-        /* r3 = key * r2 */
-        u128_ t80 = (u128_)t19 * t69;
-        /* r4 = r2 * r2 */
-        u128_ t120 = (u128_)t69 * t69;
-        uint64_t t70 = t55 + t67;
-        uint64_t t71 = t70 >> 42;
-        uint64_t t72 = t70 & t54;
-        *(state->r2.opaque + 2) = t72;
-        uint64_t t73 = t71 * t56;
-        uint64_t t81 = t69 + t72;
-        u128_ t83 = (u128_)t20 * t72;
-        u128_ t122 = (u128_)t72 * t72;
-        u128_ t82 = (u128_)t35 * t81;
-        u128_ t121 = (u128_)t81 * t81;
-        uint64_t t74 = t63 + t73;
-        *(state->r2.opaque + 0) = t74;
-        u128_ t75 = (u128_)t15 * t74;
-        uint64_t t78 = t74 + t72;
-        u128_ t117 = (u128_)t74 * t74;
-        u128_ t79 = (u128_)t32 * t78;
-        u128_ t119 = (u128_)t78 * t78;
-        u128_ t89 = t80 + t83;
-        u128_ t128 = t120 + t122;
-        u128_ t90 = t82 - t89;
-        uint64_t t76 = t74 + t69;
-        /* r3 = key * r2: upper columns, folded */
-        u128_ t92 = t83 * t46;
-        u128_ t129 = t121 - t128;
-        u128_ t91 = t90 * t46;
-        u128_ t86 = t75 + t83;
-        u128_ t125 = t117 + t122;
-        /* r4 = r2 * r2: upper columns, folded */
-        u128_ t130 = t129 * t46;
-        u128_ t87 = t79 - t86;
-        u128_ t126 = t119 - t125;
-        u128_ t77 = (u128_)t30 * t76;
-        u128_ t88 = t87 + t80;
-        u128_ t127 = t126 + t120;
-        u128_ t118 = (u128_)t76 * t76;
-        /* carry r3 */
-        u128_ t95 = t88 >> 42;
-        u128_ t131 = t122 * t46;
-        uint64_t t97 = (uint64_t)t88;
-        /* carry r4 */
-        uint64_t t136 = (uint64_t)t127;
-        u128_ t134 = t127 >> 42;
-        /* r3 = key * r2: lower columns */
-        u128_ t93 = t75 + t91;
-        uint64_t t96 = (uint64_t)t95;
-        /* r4 = r2 * r2: lower columns */
-        u128_ t132 = t117 + t130;
-        u128_ t84 = t75 + t80;
-        u128_ t123 = t117 + t120;
-        uint64_t t99 = t96 * t56;
-        uint64_t t135 = (uint64_t)t134;
-        u128_ t85 = t77 - t84;
-        u128_ t124 = t118 - t123;
-        uint64_t t98 = t97 & t54;
-        uint64_t t138 = t135 * t56;
-        u128_ t94 = t85 + t92;
-        uint64_t t137 = t136 & t54;
-        u128_ t133 = t124 + t131;
-        u128_ t100 = (u128_)t99;
-        u128_ t101 = t93 + t100;
-        u128_ t139 = (u128_)t138;
-        u128_ t140 = t132 + t139;
-        u128_ t102 = t101 >> 44;
-        uint64_t t104 = (uint64_t)t101;
-        u128_ t141 = t140 >> 44;
-        uint64_t t105 = t104 & t4;
-        uint64_t t143 = (uint64_t)t140;
-        uint64_t t103 = (uint64_t)t102;
-        uint64_t t144 = t143 & t4;
-        u128_ t106 = (u128_)t103;
-        uint64_t t142 = (uint64_t)t141;
-        u128_ t107 = t94 + t106;
-        u128_ t145 = (u128_)t142;
-        u128_ t146 = t133 + t145;
-        u128_ t108 = t107 >> 44;
-        uint64_t t110 = (uint64_t)t107;
-        u128_ t147 = t146 >> 44;
-        uint64_t t111 = t110 & t4;
-        *(state->r3.opaque + 1) = t111;
-        uint64_t t149 = (uint64_t)t146;
-        uint64_t t109 = (uint64_t)t108;
-        uint64_t t150 = t149 & t4;
-        *(state->r4.opaque + 1) = t150;
-        uint64_t t112 = t98 + t109;
-        uint64_t t148 = (uint64_t)t147;
-        uint64_t t151 = t137 + t148;
-        uint64_t t113 = t112 >> 42;
-        uint64_t t114 = t112 & t54;
-        *(state->r3.opaque + 2) = t114;
-        uint64_t t152 = t151 >> 42;
-        uint64_t t115 = t113 * t56;
-        uint64_t t153 = t151 & t54;
-        *(state->r4.opaque + 2) = t153;
-        uint64_t t154 = t152 * t56;
-        uint64_t t116 = t105 + t115;
-        *(state->r3.opaque + 0) = t116;
-        uint64_t t155 = t144 + t154;
-        *(state->r4.opaque + 0) = t155;
-        blocks += 16;
-        count -= 1;
-    }
-    /* Passes of 4. The limbs of h stay in 0..2^45, 0..2^45, 0..2^42.59. */
-    if (count >= 4) {
-        struct { uint64_t t55; uint64_t t58; uint64_t t62; uint64_t t68; uint64_t t72; uint64_t t78; uint64_t t86; uint64_t t90; uint64_t t96; uint64_t t104; uint64_t t108; uint64_t t114; } words, *kept = &words;
-        {
-            uint64_t t6 = *(state->r3.opaque + 0);
-            uint64_t t7 = *(state->r3.opaque + 1);
-            /* h' = a sum of 4 products */
-            uint64_t t55 = t6 + t7;
-            kept->t55 = t55;
-            uint64_t t8 = *(state->r3.opaque + 2);
-            uint64_t t58 = t6 + t8;
-            kept->t58 = t58;
-            uint64_t t62 = t7 + t8;
-            kept->t62 = t62;
-            uint64_t t9 = *(state->r2.opaque + 0);
-            uint64_t t10 = *(state->r2.opaque + 1);
-            uint64_t t68 = t9 + t10;
-            kept->t68 = t68;
-            uint64_t t11 = *(state->r2.opaque + 2);
-            uint64_t t72 = t9 + t11;
-            kept->t72 = t72;
-            uint64_t t78 = t10 + t11;
-            kept->t78 = t78;
-            uint64_t t12 = *(state->r1.opaque + 0);
-            uint64_t t13 = *(state->r1.opaque + 1);
-            uint64_t t86 = t12 + t13;
-            kept->t86 = t86;
-            uint64_t t14 = *(state->r1.opaque + 2);
-            uint64_t t90 = t12 + t14;
-            kept->t90 = t90;
-            uint64_t t96 = t13 + t14;
-            kept->t96 = t96;
-            uint64_t t3 = *(state->r4.opaque + 0);
-            uint64_t t4 = *(state->r4.opaque + 1);
-            uint64_t t104 = t3 + t4;
-            kept->t104 = t104;
-            uint64_t t5 = *(state->r4.opaque + 2);
-            uint64_t t108 = t3 + t5;
-            kept->t108 = t108;
-            uint64_t t114 = t4 + t5;
-            kept->t114 = t114;
-        }
-        do {
-            uint64_t t15 = (uint64_t)read_(blocks + 0, 8);
-            uint64_t t18 = 0xfffffffffffu;
-            /* split m1 */
-            uint64_t t19 = t15 & t18;
-            uint64_t t6 = *(state->r3.opaque + 0);
-            /* h' = a sum of 4 products */
-            u128_ t53 = (u128_)t19 * t6;
-            uint64_t t20 = t15 >> 44;
-            uint64_t t16 = (uint64_t)read_(blocks + 8, 8);
-            uint64_t t21 = t16 << 20;
-            uint64_t t22 = t20 | t21;
-            uint64_t t23 = t22 & t18;
-            uint64_t t54 = t19 + t23;
-            uint64_t t55 = kept->t55;
-            u128_ t56 = (u128_)t54 * t55;
-            uint64_t t24 = t16 >> 24;
-            uint64_t t49 = 0x10000000000u;
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            uint64_t t50 = t24 + t49;
-            uint64_t t57 = t19 + t50;
-            uint64_t t58 = kept->t58;
-            u128_ t59 = (u128_)t57 * t58;
-            uint64_t t7 = *(state->r3.opaque + 1);
-            u128_ t60 = (u128_)t23 * t7;
-            uint64_t t61 = t23 + t50;
-            uint64_t t62 = kept->t62;
-            u128_ t63 = (u128_)t61 * t62;
-            uint64_t t8 = *(state->r3.opaque + 2);
-            u128_ t64 = (u128_)t50 * t8;
-            uint64_t t25 = (uint64_t)read_(blocks + 16, 8);
-            /* split m2 */
-            uint64_t t27 = t25 & t18;
-            uint64_t t9 = *(state->r2.opaque + 0);
-            u128_ t65 = (u128_)t27 * t9;
-            u128_ t66 = t53 + t65;
-            uint64_t t28 = t25 >> 44;
-            uint64_t t26 = (uint64_t)read_(blocks + 24, 8);
-            uint64_t t29 = t26 << 20;
-            uint64_t t30 = t28 | t29;
-            uint64_t t31 = t30 & t18;
-            uint64_t t67 = t27 + t31;
-            uint64_t t68 = kept->t68;
-            u128_ t69 = (u128_)t67 * t68;
-            u128_ t70 = t56 + t69;
-            uint64_t t32 = t26 >> 24;
-            /* v2 = m2 + 340282366920938463463374607431768211456 */
-            uint64_t t51 = t32 + t49;
-            uint64_t t71 = t27 + t51;
-            uint64_t t72 = kept->t72;
-            u128_ t73 = (u128_)t71 * t72;
-            u128_ t74 = t59 + t73;
-            uint64_t t10 = *(state->r2.opaque + 1);
-            u128_ t75 = (u128_)t31 * t10;
-            u128_ t76 = t60 + t75;
-            uint64_t t77 = t31 + t51;
-            uint64_t t78 = kept->t78;
-            u128_ t79 = (u128_)t77 * t78;
-            u128_ t80 = t63 + t79;
-            uint64_t t11 = *(state->r2.opaque + 2);
-            u128_ t81 = (u128_)t51 * t11;
-            u128_ t82 = t64 + t81;
-            uint64_t t33 = (uint64_t)read_(blocks + 32, 8);
-            /* split m3 */
-            uint64_t t35 = t33 & t18;
-            uint64_t t12 = *(state->r1.opaque + 0);
-            u128_ t83 = (u128_)t35 * t12;
-            u128_ t84 = t66 + t83;
-            uint64_t t36 = t33 >> 44;
-            uint64_t t34 = (uint64_t)read_(blocks + 40, 8);
-            uint64_t t37 = t34 << 20;
-            uint64_t t38 = t36 | t37;
-            uint64_t t39 = t38 & t18;
-            uint64_t t85 = t35 + t39;
-            uint64_t t86 = kept->t86;
-            u128_ t87 = (u128_)t85 * t86;
-            u128_ t88 = t70 + t87;
-            uint64_t t40 = t34 >> 24;
-            /* v3 = m3 + 340282366920938463463374607431768211456 */
-            uint64_t t52 = t40 + t49;
-            uint64_t t89 = t35 + t52;
-            uint64_t t90 = kept->t90;
-            u128_ t91 = (u128_)t89 * t90;
-            u128_ t92 = t74 + t91;
-            uint64_t t13 = *(state->r1.opaque + 1);
-            u128_ t93 = (u128_)t39 * t13;
-            u128_ t94 = t76 + t93;
-            uint64_t t95 = t39 + t52;
-            uint64_t t96 = kept->t96;
-            u128_ t97 = (u128_)t95 * t96;
-            u128_ t98 = t80 + t97;
-            uint64_t t14 = *(state->r1.opaque + 2);
-            u128_ t99 = (u128_)t52 * t14;
-            u128_ t100 = t82 + t99;
-            uint64_t t0 = *(state->h.opaque + 0);
-            uint64_t t3 = *(state->r4.opaque + 0);
-            u128_ t101 = (u128_)t0 * t3;
-            u128_ t102 = t84 + t101;
-            uint64_t t1 = *(state->h.opaque + 1);
-            uint64_t t103 = t0 + t1;
-            uint64_t t104 = kept->t104;
-            u128_ t105 = (u128_)t103 * t104;
-            u128_ t106 = t88 + t105;
-            uint64_t t2 = *(state->h.opaque + 2);
-            uint64_t t107 = t0 + t2;
-            uint64_t t108 = kept->t108;
-            u128_ t109 = (u128_)t107 * t108;
-            u128_ t110 = t92 + t109;
-            uint64_t t4 = *(state->r4.opaque + 1);
-            u128_ t111 = (u128_)t1 * t4;
-            u128_ t112 = t94 + t111;
-            uint64_t t113 = t1 + t2;
-            uint64_t t114 = kept->t114;
-            u128_ t115 = (u128_)t113 * t114;
-            u128_ t116 = t98 + t115;
-            uint64_t t5 = *(state->r4.opaque + 2);
-            u128_ t117 = (u128_)t2 * t5;
-            u128_ t118 = t100 + t117;
-            u128_ t119 = t102 + t112;
-            u128_ t120 = t106 - t119;
-            u128_ t121 = t102 + t118;
-            u128_ t122 = t110 - t121;
-            u128_ t123 = t122 + t112;
-            u128_ t124 = t112 + t118;
-            u128_ t125 = t116 - t124;
-            u128_ t127 = 20;
-            /* h' = a sum of 4 products: upper columns, folded */
-            u128_ t128 = t125 * t127;
-            u128_ t129 = t118 * t127;
-            uint64_t t41 = (uint64_t)read_(blocks + 48, 8);
-            /* split m4 */
-            uint64_t t43 = t41 & t18;
-            /* h' = a sum of 4 products: lower columns */
-            u128_ t130 = (u128_)t43;
-            u128_ t131 = t130 + t102;
-            u128_ t132 = t131 + t128;
-            uint64_t t44 = t41 >> 44;
-            uint64_t t42 = (uint64_t)read_(blocks + 56, 8);
-            uint64_t t45 = t42 << 20;
-            uint64_t t46 = t44 | t45;
-            uint64_t t47 = t46 & t18;
-            u128_ t133 = (u128_)t47;
-            u128_ t134 = t133 + t120;
-            u128_ t135 = t134 + t129;
-            uint64_t t48 = t42 >> 24;
-            uint64_t t136 = t48 + t49;
-            u128_ t137 = (u128_)t136;
-            u128_ t138 = t137 + t123;
-            /* carry h' */
-            u128_ t139 = t138 >> 42;
-            uint64_t t140 = (uint64_t)t139;
-            uint64_t t141 = (uint64_t)t138;
-            uint64_t t142 = 0x3ffffffffffu;
-            uint64_t t143 = t141 & t142;
-            uint64_t t144 = 5;
-            uint64_t t145 = t140 * t144;
-            u128_ t146 = (u128_)t145;
-            u128_ t147 = t132 + t146;
-            u128_ t148 = t147 >> 44;
-            uint64_t t149 = (uint64_t)t148;
-            uint64_t t150 = (uint64_t)t147;
-            uint64_t t151 = t150 & t18;
-            u128_ t152 = (u128_)t149;
-            u128_ t153 = t135 + t152;
-            u128_ t154 = t153 >> 44;
-            uint64_t t155 = (uint64_t)t154;
-            uint64_t t156 = (uint64_t)t153;
-            uint64_t t157 = t156 & t18;
-            *(state->h.opaque + 1) = t157;
-            uint64_t t158 = t143 + t155;
-            uint64_t t159 = t158 >> 42;
-            uint64_t t160 = t158 & t142;
-            *(state->h.opaque + 2) = t160;
-            uint64_t t161 = t159 * t144;
-            uint64_t t162 = t151 + t161;
-            *(state->h.opaque + 0) = t162;
-            blocks += 64;
-            count -= 4;
-        } while (count >= 4);
-    }
-    /* Passes of 1. The limbs of h stay in 0..2^45, 0..2^45, 0..2^42.59. */
-    if (count >= 1) {
-        struct { uint64_t t20; uint64_t t23; uint64_t t27; } words, *kept = &words;
-        {
-            uint64_t t3 = *(state->r1.opaque + 0);
-            uint64_t t4 = *(state->r1.opaque + 1);
-            /* h' = v1 + (h * r1) */
-            uint64_t t20 = t3 + t4;
-            kept->t20 = t20;
-            uint64_t t5 = *(state->r1.opaque + 2);
-            uint64_t t23 = t3 + t5;
-            kept->t23 = t23;
-            uint64_t t27 = t4 + t5;
-            kept->t27 = t27;
-        }
-        do {
-            uint64_t t0 = *(state->h.opaque + 0);
-            uint64_t t3 = *(state->r1.opaque + 0);
-            /* h' = v1 + (h * r1) */
-            u128_ t18 = (u128_)t0 * t3;
-            uint64_t t2 = *(state->h.opaque + 2);
-            uint64_t t22 = t0 + t2;
-            uint64_t t5 = *(state->r1.opaque + 2);
-            u128_ t29 = (u128_)t2 * t5;
-            uint64_t t23 = kept->t23;
-            u128_ t24 = (u128_)t22 * t23;
-            uint64_t t1 = *(state->h.opaque + 1);
-            uint64_t t4 = *(state->r1.opaque + 1);
-            u128_ t25 = (u128_)t1 * t4;
-            uint64_t t26 = t1 + t2;
-            uint64_t t27 = kept->t27;
-            u128_ t28 = (u128_)t26 * t27;
-            uint64_t t7 = (uint64_t)read_(blocks + 8, 8);
-            /* split m1 */
-            uint64_t t15 = t7 >> 24;
-            uint64_t t19 = t0 + t1;
-            uint64_t t6 = (uint64_t)read_(blocks + 0, 8);
-            uint64_t t9 = 0xfffffffffffu;
-            uint64_t t10 = t6 & t9;
-            uint64_t t16 = 0x10000000000u;
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            uint64_t t17 = t15 + t16;
-            uint64_t t20 = kept->t20;
-            u128_ t21 = (u128_)t19 * t20;
-            uint64_t t11 = t6 >> 44;
-            /* h' = v1 + (h * r1): lower columns */
-            u128_ t41 = (u128_)t10;
-            u128_ t32 = t18 + t29;
-            u128_ t47 = (u128_)t17;
-            u128_ t38 = 20;
-            /* h' = v1 + (h * r1): upper columns, folded */
-            u128_ t40 = t29 * t38;
-            u128_ t33 = t24 - t32;
-            u128_ t35 = t25 + t29;
-            u128_ t42 = t41 + t18;
-            u128_ t34 = t33 + t25;
-            u128_ t36 = t28 - t35;
-            u128_ t30 = t18 + t25;
-            u128_ t39 = t36 * t38;
-            u128_ t48 = t47 + t34;
-            /* carry h' */
-            u128_ t49 = t48 >> 42;
-            u128_ t31 = t21 - t30;
-            uint64_t t51 = (uint64_t)t48;
-            uint64_t t12 = t7 << 20;
-            uint64_t t52 = 0x3ffffffffffu;
-            uint64_t t53 = t51 & t52;
-            uint64_t t50 = (uint64_t)t49;
-            uint64_t t13 = t11 | t12;
-            uint64_t t54 = 5;
-            uint64_t t55 = t50 * t54;
-            uint64_t t14 = t13 & t9;
-            u128_ t43 = t42 + t39;
-            u128_ t44 = (u128_)t14;
-            u128_ t45 = t44 + t31;
-            u128_ t56 = (u128_)t55;
-            u128_ t46 = t45 + t40;
-            u128_ t57 = t43 + t56;
-            u128_ t58 = t57 >> 44;
-            uint64_t t60 = (uint64_t)t57;
-            uint64_t t61 = t60 & t9;
-            uint64_t t59 = (uint64_t)t58;
-            u128_ t62 = (u128_)t59;
-            u128_ t63 = t46 + t62;
-            u128_ t64 = t63 >> 44;
-            uint64_t t66 = (uint64_t)t63;
-            uint64_t t67 = t66 & t9;
-            *(state->h.opaque + 1) = t67;
-            uint64_t t65 = (uint64_t)t64;
-            uint64_t t68 = t53 + t65;
-            uint64_t t69 = t68 >> 42;
-            uint64_t t70 = t68 & t52;
-            *(state->h.opaque + 2) = t70;
-            uint64_t t71 = t69 * t54;
-            uint64_t t72 = t61 + t71;
-            *(state->h.opaque + 0) = t72;
-            blocks += 16;
-            count -= 1;
-        } while (count >= 1);
-    }
-    {
-        uint64_t t0 = *(state->h.opaque + 0);
-        uint64_t t3 = *(state->last.opaque + 0);
-        /* sum = h * last */
-        u128_ t7 = (u128_)t0 * t3;
-        uint64_t t2 = *(state->h.opaque + 2);
-        uint64_t t11 = t0 + t2;
-        uint64_t t5 = *(state->last.opaque + 2);
-        uint64_t t12 = t3 + t5;
-        uint64_t t1 = *(state->h.opaque + 1);
-        uint64_t t4 = *(state->last.opaque + 1);
-        u128_ t14 = (u128_)t1 * t4;
-        uint64_t t15 = t1 + t2;
-        uint64_t t16 = t4 + t5;
-        u128_ t18 = (u128_)t2 * t5;
-        u128_ t13 = (u128_)t11 * t12;
-        u128_ t17 = (u128_)t15 * t16;
-        uint64_t t8 = t0 + t1;
-        uint64_t t9 = t3 + t4;
-        u128_ t10 = (u128_)t8 * t9;
-        u128_ t19 = t7 + t14;
-        u128_ t21 = t7 + t18;
-        u128_ t24 = t14 + t18;
-        u128_ t27 = 20;
-        /* sum = h * last: upper columns, folded */
-        u128_ t29 = t18 * t27;
-        u128_ t22 = t13 - t21;
-        u128_ t25 = t17 - t24;
-        u128_ t23 = t22 + t14;
-        u128_ t28 = t25 * t27;
-        /* carry sum */
-        u128_ t32 = t23 >> 42;
-        u128_ t20 = t10 - t19;
-        uint64_t t34 = (uint64_t)t23;
-        uint64_t t35 = 0x3ffffffffffu;
-        uint64_t t36 = t34 & t35;
-        uint64_t t33 = (uint64_t)t32;
-        /* sum = h * last: lower columns */
-        u128_ t31 = t20 + t29;
-        uint64_t t37 = 5;
-        uint64_t t38 = t33 * t37;
-        u128_ t30 = t7 + t28;
-        u128_ t39 = (u128_)t38;
-        u128_ t40 = t30 + t39;
-        u128_ t41 = t40 >> 44;
-        uint64_t t43 = (uint64_t)t40;
-        uint64_t t44 = 0xfffffffffffu;
-        uint64_t t45 = t43 & t44;
-        uint64_t t42 = (uint64_t)t41;
-        u128_ t46 = (u128_)t42;
-        u128_ t47 = t31 + t46;
-        u128_ t48 = t47 >> 44;
-        uint64_t t50 = (uint64_t)t47;
-        uint64_t t51 = t50 & t44;
-        uint64_t t49 = (uint64_t)t48;
-        uint64_t t52 = t36 + t49;
-        uint64_t t53 = t52 >> 42;
-        uint64_t t54 = t52 & t35;
-        uint64_t t55 = t53 * t37;
-        uint64_t t56 = t45 + t55;
-        /* bring sum below p */
-        uint64_t t57 = t56 + t37;
-        uint64_t t58 = t57 >> 44;
-        uint64_t t59 = t51 + t58;
-        uint64_t t60 = t59 >> 44;
-        uint64_t t61 = t54 + t60;
-        uint64_t t62 = t61 >> 42;
-        uint64_t t63 = t62 * t37;
-        uint64_t t64 = t56 + t63;
-        uint64_t t66 = t64 >> 44;
-        uint64_t t65 = t64 & t44;
-        uint64_t t67 = t51 + t66;
-        uint64_t t69 = t67 >> 44;
-        uint64_t t68 = t67 & t44;
-        uint64_t t70 = t54 + t69;
-        /* pack sum */
-        uint64_t t73 = t68 << 44;
-        uint64_t t75 = t68 >> 20;
-        uint64_t t71 = t70 & t35;
-        uint64_t t74 = t65 | t73;
-        limbsmith_poly1305_long_portable64_write(sum + 0, 8, t74);
-        uint64_t t76 = t71 << 24;
-        uint64_t t78 = t71 >> 40;
-        limbsmith_poly1305_long_portable64_write(sum + 16, 1, t78);
-        uint64_t t77 = t75 | t76;
-        limbsmith_poly1305_long_portable64_write(sum + 8, 8, t77);
-    }
+	struct { limbsmith_poly1305_long_portable64_t h, last, r1, r2, r3, r4; } held, *state = &held;
+	_Alignas(8) uint8_t key[16];
+	limbsmith_poly1305_long_portable64_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	limbsmith_poly1305_long_portable64_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	{
+		u64_ t13 = (uint64_t)read_(key + 0, 8);
+		/* split key */
+		u64_ t16 = t13 >> 44;
+		u64_ t14 = (uint64_t)read_(key + 8, 8);
+		u64_ t17 = t14 << 22;
+		u64_ t4 = 0xfffffffffffu;
+		u64_ t15 = t13 & t4;
+		*(state->last.opaque + 0) = t15;
+		*(state->r1.opaque + 0) = t15;
+		u64_ t0 = (uint64_t)read_(sum + 0, 8);
+		/* split sum */
+		u64_ t5 = t0 & t4;
+		u64_ t21 = (uint64_t)read_(blocks + 0, 8);
+		/* split m1 */
+		u64_ t23 = t21 & t4;
+		u64_ t18 = t16 | t17;
+		u64_ t20 = t14 >> 22;
+		*(state->last.opaque + 2) = t20;
+		*(state->r1.opaque + 2) = t20;
+		/* r2 = key * key */
+		u128_ t29 = (u128_)t15 * t15;
+		u64_ t19 = t18 & t4;
+		*(state->last.opaque + 1) = t19;
+		*(state->r1.opaque + 1) = t19;
+		u64_ t32 = t15 + t20;
+		u128_ t37 = (u128_)t20 * t20;
+		u128_ t34 = (u128_)t19 * t19;
+		u64_ t35 = t19 + t20;
+		u128_ t33 = (u128_)t32 * t32;
+		u128_ t36 = (u128_)t35 * t35;
+		u64_ t30 = t15 + t19;
+		u64_ t6 = t0 >> 44;
+		u128_ t31 = (u128_)t30 * t30;
+		u64_ t1 = (uint64_t)read_(sum + 8, 8);
+		u64_ t7 = t1 << 20;
+		u64_ t24 = t21 >> 44;
+		u128_ t40 = t29 + t37;
+		u128_ t46 = 20;
+		/* r2 = key * key: upper columns, folded */
+		u128_ t48 = t37 * t46;
+		u128_ t43 = t34 + t37;
+		u128_ t41 = t33 - t40;
+		u128_ t38 = t29 + t34;
+		u128_ t44 = t36 - t43;
+		u128_ t42 = t41 + t34;
+		u64_ t8 = t6 | t7;
+		u128_ t47 = t44 * t46;
+		/* carry r2 */
+		u128_ t51 = t42 >> 42;
+		u64_ t53 = (uint64_t)t42;
+		u128_ t39 = t31 - t38;
+		u64_ t54 = 0x3ffffffffffu;
+		u64_ t55 = t53 & t54;
+		u64_ t9 = t8 & t4;
+		u64_ t52 = (uint64_t)t51;
+		/* r2 = key * key: lower columns */
+		u128_ t50 = t39 + t48;
+		u64_ t22 = (uint64_t)read_(blocks + 8, 8);
+		u64_ t25 = t22 << 20;
+		u64_ t56 = 5;
+		u64_ t57 = t52 * t56;
+		u64_ t10 = t1 >> 24;
+		u64_ t2 = (uint64_t)read_(sum + 16, 1);
+		u64_ t11 = t2 << 40;
+		u64_ t26 = t24 | t25;
+		u64_ t28 = t22 >> 24;
+		u64_ t12 = t10 | t11;
+		u64_ t27 = t26 & t4;
+		u128_ t49 = t29 + t47;
+		u64_ t156 = 0x10000000000u;
+		/* v4 = m1 + 340282366920938463463374607431768211456 */
+		u64_ t157 = t28 + t156;
+		/* h = sum + v4 */
+		u64_ t158 = t5 + t23;
+		*(state->h.opaque + 0) = t158;
+		u64_ t159 = t9 + t27;
+		*(state->h.opaque + 1) = t159;
+		u128_ t58 = (u128_)t57;
+		u64_ t160 = t12 + t157;
+		*(state->h.opaque + 2) = t160;
+		u128_ t59 = t49 + t58;
+		u128_ t60 = t59 >> 44;
+		u64_ t62 = (uint64_t)t59;
+		u64_ t63 = t62 & t4;
+		u64_ t61 = (uint64_t)t60;
+		u128_ t64 = (u128_)t61;
+		u128_ t65 = t50 + t64;
+		u128_ t66 = t65 >> 44;
+		u64_ t68 = (uint64_t)t65;
+		u64_ t69 = t68 & t4;
+		*(state->r2.opaque + 1) = t69;
+		u64_ t67 = (uint64_t)t66;
+		/* r3 = key * r2 */
+		u128_ t80 = (u128_)t19 * t69;
+		/* r4 = r2 * r2 */
+		u128_ t120 = (u128_)t69 * t69;
+		u64_ t70 = t55 + t67;
+		u64_ t71 = t70 >> 42;
+		u64_ t72 = t70 & t54;
+		*(state->r2.opaque + 2) = t72;
+		u64_ t73 = t71 * t56;
+		u64_ t81 = t69 + t72;
+		u128_ t83 = (u128_)t20 * t72;
+		u128_ t122 = (u128_)t72 * t72;
+		u128_ t82 = (u128_)t35 * t81;
+		u128_ t121 = (u128_)t81 * t81;
+		u64_ t74 = t63 + t73;
+		*(state->r2.opaque + 0) = t74;
+		u128_ t75 = (u128_)t15 * t74;
+		u64_ t78 = t74 + t72;
+		u128_ t117 = (u128_)t74 * t74;
+		u128_ t79 = (u128_)t32 * t78;
+		u128_ t119 = (u128_)t78 * t78;
+		u128_ t89 = t80 + t83;
+		u128_ t128 = t120 + t122;
+		u128_ t90 = t82 - t89;
+		u64_ t76 = t74 + t69;
+		/* r3 = key * r2: upper columns, folded */
+		u128_ t92 = t83 * t46;
+		u128_ t129 = t121 - t128;
+		u128_ t91 = t90 * t46;
+		u128_ t86 = t75 + t83;
+		u128_ t125 = t117 + t122;
+		/* r4 = r2 * r2: upper columns, folded */
+		u128_ t130 = t129 * t46;
+		u128_ t87 = t79 - t86;
+		u128_ t126 = t119 - t125;
+		u128_ t77 = (u128_)t30 * t76;
+		u128_ t88 = t87 + t80;
+		u128_ t127 = t126 + t120;
+		u128_ t118 = (u128_)t76 * t76;
+		/* carry r3 */
+		u128_ t95 = t88 >> 42;
+		u128_ t131 = t122 * t46;
+		u64_ t97 = (uint64_t)t88;
+		/* carry r4 */
+		u64_ t136 = (uint64_t)t127;
+		u128_ t134 = t127 >> 42;
+		/* r3 = key * r2: lower columns */
+		u128_ t93 = t75 + t91;
+		u64_ t96 = (uint64_t)t95;
+		/* r4 = r2 * r2: lower columns */
+		u128_ t132 = t117 + t130;
+		u128_ t84 = t75 + t80;
+		u128_ t123 = t117 + t120;
+		u64_ t99 = t96 * t56;
+		u64_ t135 = (uint64_t)t134;
+		u128_ t85 = t77 - t84;
+		u128_ t124 = t118 - t123;
+		u64_ t98 = t97 & t54;
+		u64_ t138 = t135 * t56;
+		u128_ t94 = t85 + t92;
+		u64_ t137 = t136 & t54;
+		u128_ t133 = t124 + t131;
+		u128_ t100 = (u128_)t99;
+		u128_ t101 = t93 + t100;
+		u128_ t139 = (u128_)t138;
+		u128_ t140 = t132 + t139;
+		u128_ t102 = t101 >> 44;
+		u64_ t104 = (uint64_t)t101;
+		u128_ t141 = t140 >> 44;
+		u64_ t105 = t104 & t4;
+		u64_ t143 = (uint64_t)t140;
+		u64_ t103 = (uint64_t)t102;
+		u64_ t144 = t143 & t4;
+		u128_ t106 = (u128_)t103;
+		u64_ t142 = (uint64_t)t141;
+		u128_ t107 = t94 + t106;
+		u128_ t145 = (u128_)t142;
+		u128_ t146 = t133 + t145;
+		u128_ t108 = t107 >> 44;
+		u64_ t110 = (uint64_t)t107;
+		u128_ t147 = t146 >> 44;
+		u64_ t111 = t110 & t4;
+		*(state->r3.opaque + 1) = t111;
+		u64_ t149 = (uint64_t)t146;
+		u64_ t109 = (uint64_t)t108;
+		u64_ t150 = t149 & t4;
+		*(state->r4.opaque + 1) = t150;
+		u64_ t112 = t98 + t109;
+		u64_ t148 = (uint64_t)t147;
+		u64_ t151 = t137 + t148;
+		u64_ t113 = t112 >> 42;
+		u64_ t114 = t112 & t54;
+		*(state->r3.opaque + 2) = t114;
+		u64_ t152 = t151 >> 42;
+		u64_ t115 = t113 * t56;
+		u64_ t153 = t151 & t54;
+		*(state->r4.opaque + 2) = t153;
+		u64_ t154 = t152 * t56;
+		u64_ t116 = t105 + t115;
+		*(state->r3.opaque + 0) = t116;
+		u64_ t155 = t144 + t154;
+		*(state->r4.opaque + 0) = t155;
+		blocks += 16;
+		count -= 1;
+	}
+	/* Passes of 4. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
+	if (count >= 4) {
+		struct { u64_ t55; u64_ t58; u64_ t62; u64_ t68; u64_ t72; u64_ t78; u64_ t86; u64_ t90; u64_ t96; u64_ t104; u64_ t108; u64_ t114; } words, *kept = &words;
+		{
+			u64_ t6 = *(state->r3.opaque + 0);
+			u64_ t7 = *(state->r3.opaque + 1);
+			/* h' = a sum of 4 products */
+			u64_ t55 = t6 + t7;
+			kept->t55 = t55;
+			u64_ t8 = *(state->r3.opaque + 2);
+			u64_ t58 = t6 + t8;
+			kept->t58 = t58;
+			u64_ t62 = t7 + t8;
+			kept->t62 = t62;
+			u64_ t9 = *(state->r2.opaque + 0);
+			u64_ t10 = *(state->r2.opaque + 1);
+			u64_ t68 = t9 + t10;
+			kept->t68 = t68;
+			u64_ t11 = *(state->r2.opaque + 2);
+			u64_ t72 = t9 + t11;
+			kept->t72 = t72;
+			u64_ t78 = t10 + t11;
+			kept->t78 = t78;
+			u64_ t12 = *(state->r1.opaque + 0);
+			u64_ t13 = *(state->r1.opaque + 1);
+			u64_ t86 = t12 + t13;
+			kept->t86 = t86;
+			u64_ t14 = *(state->r1.opaque + 2);
+			u64_ t90 = t12 + t14;
+			kept->t90 = t90;
+			u64_ t96 = t13 + t14;
+			kept->t96 = t96;
+			u64_ t3 = *(state->r4.opaque + 0);
+			u64_ t4 = *(state->r4.opaque + 1);
+			u64_ t104 = t3 + t4;
+			kept->t104 = t104;
+			u64_ t5 = *(state->r4.opaque + 2);
+			u64_ t108 = t3 + t5;
+			kept->t108 = t108;
+			u64_ t114 = t4 + t5;
+			kept->t114 = t114;
+		}
+		do {
+			u64_ t15 = (uint64_t)read_(blocks + 0, 8);
+			u64_ t18 = 0xfffffffffffu;
+			/* split m1 */
+			u64_ t19 = t15 & t18;
+			u64_ t6 = *(state->r3.opaque + 0);
+			/* h' = a sum of 4 products */
+			u128_ t53 = (u128_)t19 * t6;
+			u64_ t20 = t15 >> 44;
+			u64_ t16 = (uint64_t)read_(blocks + 8, 8);
+			u64_ t21 = t16 << 20;
+			u64_ t22 = t20 | t21;
+			u64_ t23 = t22 & t18;
+			u64_ t54 = t19 + t23;
+			u64_ t55 = kept->t55;
+			u128_ t56 = (u128_)t54 * t55;
+			u64_ t24 = t16 >> 24;
+			u64_ t49 = 0x10000000000u;
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			u64_ t50 = t24 + t49;
+			u64_ t57 = t19 + t50;
+			u64_ t58 = kept->t58;
+			u128_ t59 = (u128_)t57 * t58;
+			u64_ t7 = *(state->r3.opaque + 1);
+			u128_ t60 = (u128_)t23 * t7;
+			u64_ t61 = t23 + t50;
+			u64_ t62 = kept->t62;
+			u128_ t63 = (u128_)t61 * t62;
+			u64_ t8 = *(state->r3.opaque + 2);
+			u128_ t64 = (u128_)t50 * t8;
+			u64_ t25 = (uint64_t)read_(blocks + 16, 8);
+			/* split m2 */
+			u64_ t27 = t25 & t18;
+			u64_ t9 = *(state->r2.opaque + 0);
+			u128_ t65 = (u128_)t27 * t9;
+			u128_ t66 = t53 + t65;
+			u64_ t28 = t25 >> 44;
+			u64_ t26 = (uint64_t)read_(blocks + 24, 8);
+			u64_ t29 = t26 << 20;
+			u64_ t30 = t28 | t29;
+			u64_ t31 = t30 & t18;
+			u64_ t67 = t27 + t31;
+			u64_ t68 = kept->t68;
+			u128_ t69 = (u128_)t67 * t68;
+			u128_ t70 = t56 + t69;
+			u64_ t32 = t26 >> 24;
+			/* v2 = m2 + 340282366920938463463374607431768211456 */
+			u64_ t51 = t32 + t49;
+			u64_ t71 = t27 + t51;
+			u64_ t72 = kept->t72;
+			u128_ t73 = (u128_)t71 * t72;
+			u128_ t74 = t59 + t73;
+			u64_ t10 = *(state->r2.opaque + 1);
+			u128_ t75 = (u128_)t31 * t10;
+			u128_ t76 = t60 + t75;
+			u64_ t77 = t31 + t51;
+			u64_ t78 = kept->t78;
+			u128_ t79 = (u128_)t77 * t78;
+			u128_ t80 = t63 + t79;
+			u64_ t11 = *(state->r2.opaque + 2);
+			u128_ t81 = (u128_)t51 * t11;
+			u128_ t82 = t64 + t81;
+			u64_ t33 = (uint64_t)read_(blocks + 32, 8);
+			/* split m3 */
+			u64_ t35 = t33 & t18;
+			u64_ t12 = *(state->r1.opaque + 0);
+			u128_ t83 = (u128_)t35 * t12;
+			u128_ t84 = t66 + t83;
+			u64_ t36 = t33 >> 44;
+			u64_ t34 = (uint64_t)read_(blocks + 40, 8);
+			u64_ t37 = t34 << 20;
+			u64_ t38 = t36 | t37;
+			u64_ t39 = t38 & t18;
+			u64_ t85 = t35 + t39;
+			u64_ t86 = kept->t86;
+			u128_ t87 = (u128_)t85 * t86;
+			u128_ t88 = t70 + t87;
+			u64_ t40 = t34 >> 24;
+			/* v3 = m3 + 340282366920938463463374607431768211456 */
+			u64_ t52 = t40 + t49;
+			u64_ t89 = t35 + t52;
+			u64_ t90 = kept->t90;
+			u128_ t91 = (u128_)t89 * t90;
+			u128_ t92 = t74 + t91;
+			u64_ t13 = *(state->r1.opaque + 1);
+			u128_ t93 = (u128_)t39 * t13;
+			u128_ t94 = t76 + t93;
+			u64_ t95 = t39 + t52;
+			u64_ t96 = kept->t96;
+			u128_ t97 = (u128_)t95 * t96;
+			u128_ t98 = t80 + t97;
+			u64_ t14 = *(state->r1.opaque + 2);
+			u128_ t99 = (u128_)t52 * t14;
+			u128_ t100 = t82 + t99;
+			u64_ t0 = *(state->h.opaque + 0);
+			u64_ t3 = *(state->r4.opaque + 0);
+			u128_ t101 = (u128_)t0 * t3;
+			u128_ t102 = t84 + t101;
+			u64_ t1 = *(state->h.opaque + 1);
+			u64_ t103 = t0 + t1;
+			u64_ t104 = kept->t104;
+			u128_ t105 = (u128_)t103 * t104;
+			u128_ t106 = t88 + t105;
+			u64_ t2 = *(state->h.opaque + 2);
+			u64_ t107 = t0 + t2;
+			u64_ t108 = kept->t108;
+			u128_ t109 = (u128_)t107 * t108;
+			u128_ t110 = t92 + t109;
+			u64_ t4 = *(state->r4.opaque + 1);
+			u128_ t111 = (u128_)t1 * t4;
+			u128_ t112 = t94 + t111;
+			u64_ t113 = t1 + t2;
+			u64_ t114 = kept->t114;
+			u128_ t115 = (u128_)t113 * t114;
+			u128_ t116 = t98 + t115;
+			u64_ t5 = *(state->r4.opaque + 2);
+			u128_ t117 = (u128_)t2 * t5;
+			u128_ t118 = t100 + t117;
+			u128_ t119 = t102 + t112;
+			u128_ t120 = t106 - t119;
+			u128_ t121 = t102 + t118;
+			u128_ t122 = t110 - t121;
+			u128_ t123 = t122 + t112;
+			u128_ t124 = t112 + t118;
+			u128_ t125 = t116 - t124;
+			u128_ t127 = 20;
+			/* h' = a sum of 4 products: upper columns, folded */
+			u128_ t128 = t125 * t127;
+			u128_ t129 = t118 * t127;
+			u64_ t41 = (uint64_t)read_(blocks + 48, 8);
+			/* split m4 */
+			u64_ t43 = t41 & t18;
+			/* h' = a sum of 4 products: lower columns */
+			u128_ t130 = (u128_)t43;
+			u128_ t131 = t130 + t102;
+			u128_ t132 = t131 + t128;
+			u64_ t44 = t41 >> 44;
+			u64_ t42 = (uint64_t)read_(blocks + 56, 8);
+			u64_ t45 = t42 << 20;
+			u64_ t46 = t44 | t45;
+			u64_ t47 = t46 & t18;
+			u128_ t133 = (u128_)t47;
+			u128_ t134 = t133 + t120;
+			u128_ t135 = t134 + t129;
+			u64_ t48 = t42 >> 24;
+			u64_ t136 = t48 + t49;
+			u128_ t137 = (u128_)t136;
+			u128_ t138 = t137 + t123;
+			/* carry h' */
+			u128_ t139 = t138 >> 42;
+			u64_ t140 = (uint64_t)t139;
+			u64_ t141 = (uint64_t)t138;
+			u64_ t142 = 0x3ffffffffffu;
+			u64_ t143 = t141 & t142;
+			u64_ t144 = 5;
+			u64_ t145 = t140 * t144;
+			u128_ t146 = (u128_)t145;
+			u128_ t147 = t132 + t146;
+			u128_ t148 = t147 >> 44;
+			u64_ t149 = (uint64_t)t148;
+			u64_ t150 = (uint64_t)t147;
+			u64_ t151 = t150 & t18;
+			u128_ t152 = (u128_)t149;
+			u128_ t153 = t135 + t152;
+			u128_ t154 = t153 >> 44;
+			u64_ t155 = (uint64_t)t154;
+			u64_ t156 = (uint64_t)t153;
+			u64_ t157 = t156 & t18;
+			*(state->h.opaque + 1) = t157;
+			u64_ t158 = t143 + t155;
+			u64_ t159 = t158 >> 42;
+			u64_ t160 = t158 & t142;
+			*(state->h.opaque + 2) = t160;
+			u64_ t161 = t159 * t144;
+			u64_ t162 = t151 + t161;
+			*(state->h.opaque + 0) = t162;
+			blocks += 64;
+			count -= 4;
+		} while (count >= 4);
+	}
+	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
+	if (count >= 1) {
+		struct { u64_ t20; u64_ t23; u64_ t27; } words, *kept = &words;
+		{
+			u64_ t3 = *(state->r1.opaque + 0);
+			u64_ t4 = *(state->r1.opaque + 1);
+			/* h' = v1 + (h * r1) */
+			u64_ t20 = t3 + t4;
+			kept->t20 = t20;
+			u64_ t5 = *(state->r1.opaque + 2);
+			u64_ t23 = t3 + t5;
+			kept->t23 = t23;
+			u64_ t27 = t4 + t5;
+			kept->t27 = t27;
+		}
+		do {
+			u64_ t0 = *(state->h.opaque + 0);
+			u64_ t3 = *(state->r1.opaque + 0);
+			/* h' = v1 + (h * r1) */
+			u128_ t18 = (u128_)t0 * t3;
+			u64_ t2 = *(state->h.opaque + 2);
+			u64_ t22 = t0 + t2;
+			u64_ t5 = *(state->r1.opaque + 2);
+			u128_ t29 = (u128_)t2 * t5;
+			u64_ t23 = kept->t23;
+			u128_ t24 = (u128_)t22 * t23;
+			u64_ t1 = *(state->h.opaque + 1);
+			u64_ t4 = *(state->r1.opaque + 1);
+			u128_ t25 = (u128_)t1 * t4;
+			u64_ t26 = t1 + t2;
+			u64_ t27 = kept->t27;
+			u128_ t28 = (u128_)t26 * t27;
+			u64_ t7 = (uint64_t)read_(blocks + 8, 8);
+			/* split m1 */
+			u64_ t15 = t7 >> 24;
+			u64_ t19 = t0 + t1;
+			u64_ t6 = (uint64_t)read_(blocks + 0, 8);
+			u64_ t9 = 0xfffffffffffu;
+			u64_ t10 = t6 & t9;
+			u64_ t16 = 0x10000000000u;
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			u64_ t17 = t15 + t16;
+			u64_ t20 = kept->t20;
+			u128_ t21 = (u128_)t19 * t20;
+			u64_ t11 = t6 >> 44;
+			/* h' = v1 + (h * r1): lower columns */
+			u128_ t41 = (u128_)t10;
+			u128_ t32 = t18 + t29;
+			u128_ t47 = (u128_)t17;
+			u128_ t38 = 20;
+			/* h' = v1 + (h * r1): upper columns, folded */
+			u128_ t40 = t29 * t38;
+			u128_ t33 = t24 - t32;
+			u128_ t35 = t25 + t29;
+			u128_ t42 = t41 + t18;
+			u128_ t34 = t33 + t25;
+			u128_ t36 = t28 - t35;
+			u128_ t30 = t18 + t25;
+			u128_ t39 = t36 * t38;
+			u128_ t48 = t47 + t34;
+			/* carry h' */
+			u128_ t49 = t48 >> 42;
+			u128_ t31 = t21 - t30;
+			u64_ t51 = (uint64_t)t48;
+			u64_ t12 = t7 << 20;
+			u64_ t52 = 0x3ffffffffffu;
+			u64_ t53 = t51 & t52;
+			u64_ t50 = (uint64_t)t49;
+			u64_ t13 = t11 | t12;
+			u64_ t54 = 5;
+			u64_ t55 = t50 * t54;
+			u64_ t14 = t13 & t9;
+			u128_ t43 = t42 + t39;
+			u128_ t44 = (u128_)t14;
+			u128_ t45 = t44 + t31;
+			u128_ t56 = (u128_)t55;
+			u128_ t46 = t45 + t40;
+			u128_ t57 = t43 + t56;
+			u128_ t58 = t57 >> 44;
+			u64_ t60 = (uint64_t)t57;
+			u64_ t61 = t60 & t9;
+			u64_ t59 = (uint64_t)t58;
+			u128_ t62 = (u128_)t59;
+			u128_ t63 = t46 + t62;
+			u128_ t64 = t63 >> 44;
+			u64_ t66 = (uint64_t)t63;
+			u64_ t67 = t66 & t9;
+			*(state->h.opaque + 1) = t67;
+			u64_ t65 = (uint64_t)t64;
+			u64_ t68 = t53 + t65;
+			u64_ t69 = t68 >> 42;
+			u64_ t70 = t68 & t52;
+			*(state->h.opaque + 2) = t70;
+			u64_ t71 = t69 * t54;
+			u64_ t72 = t61 + t71;
+			*(state->h.opaque + 0) = t72;
+			blocks += 16;
+			count -= 1;
+		} while (count >= 1);
+	}
+	{
+		u64_ t0 = *(state->h.opaque + 0);
+		u64_ t3 = *(state->last.opaque + 0);
+		/* sum = h * last */
+		u128_ t7 = (u128_)t0 * t3;
+		u64_ t2 = *(state->h.opaque + 2);
+		u64_ t11 = t0 + t2;
+		u64_ t5 = *(state->last.opaque + 2);
+		u64_ t12 = t3 + t5;
+		u64_ t1 = *(state->h.opaque + 1);
+		u64_ t4 = *(state->last.opaque + 1);
+		u128_ t14 = (u128_)t1 * t4;
+		u64_ t15 = t1 + t2;
+		u64_ t16 = t4 + t5;
+		u128_ t18 = (u128_)t2 * t5;
+		u128_ t13 = (u128_)t11 * t12;
+		u128_ t17 = (u128_)t15 * t16;
+		u64_ t8 = t0 + t1;
+		u64_ t9 = t3 + t4;
+		u128_ t10 = (u128_)t8 * t9;
+		u128_ t19 = t7 + t14;
+		u128_ t21 = t7 + t18;
+		u128_ t24 = t14 + t18;
+		u128_ t27 = 20;
+		/* sum = h * last: upper columns, folded */
+		u128_ t29 = t18 * t27;
+		u128_ t22 = t13 - t21;
+		u128_ t25 = t17 - t24;
+		u128_ t23 = t22 + t14;
+		u128_ t28 = t25 * t27;
+		/* carry sum */
+		u128_ t32 = t23 >> 42;
+		u128_ t20 = t10 - t19;
+		u64_ t34 = (uint64_t)t23;
+		u64_ t35 = 0x3ffffffffffu;
+		u64_ t36 = t34 & t35;
+		u64_ t33 = (uint64_t)t32;
+		/* sum = h * last: lower columns */
+		u128_ t31 = t20 + t29;
+		u64_ t37 = 5;
+		u64_ t38 = t33 * t37;
+		u128_ t30 = t7 + t28;
+		u128_ t39 = (u128_)t38;
+		u128_ t40 = t30 + t39;
+		u128_ t41 = t40 >> 44;
+		u64_ t43 = (uint64_t)t40;
+		u64_ t44 = 0xfffffffffffu;
+		u64_ t45 = t43 & t44;
+		u64_ t42 = (uint64_t)t41;
+		u128_ t46 = (u128_)t42;
+		u128_ t47 = t31 + t46;
+		u128_ t48 = t47 >> 44;
+		u64_ t50 = (uint64_t)t47;
+		u64_ t51 = t50 & t44;
+		u64_ t49 = (uint64_t)t48;
+		u64_ t52 = t36 + t49;
+		u64_ t53 = t52 >> 42;
+		u64_ t54 = t52 & t35;
+		u64_ t55 = t53 * t37;
+		u64_ t56 = t45 + t55;
+		/* bring sum below p */
+		u64_ t57 = t56 + t37;
+		u64_ t58 = t57 >> 44;
+		u64_ t59 = t51 + t58;
+		u64_ t60 = t59 >> 44;
+		u64_ t61 = t54 + t60;
+		u64_ t62 = t61 >> 42;
+		u64_ t63 = t62 * t37;
+		u64_ t64 = t56 + t63;
+		u64_ t66 = t64 >> 44;
+		u64_ t65 = t64 & t44;
+		u64_ t67 = t51 + t66;
+		u64_ t69 = t67 >> 44;
+		u64_ t68 = t67 & t44;
+		u64_ t70 = t54 + t69;
+		/* pack sum */
+		u64_ t73 = t68 << 44;
+		u64_ t75 = t68 >> 20;
+		u64_ t71 = t70 & t35;
+		u64_ t74 = t65 | t73;
+		limbsmith_poly1305_long_portable64_write(sum + 0, 8, t74);
+		u64_ t76 = t71 << 24;
+		u64_ t78 = t71 >> 40;
+		limbsmith_poly1305_long_portable64_write(sum + 16, 1, t78);
+		u64_ t77 = t75 | t76;
+		limbsmith_poly1305_long_portable64_write(sum + 8, 8, t77);
+	}
 }
 
 #undef read_
 #undef u128_
+#undef u64_
 
 #endif

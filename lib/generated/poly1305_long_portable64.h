@@ -5,7 +5,7 @@
  * Plan: 3 unsigned limbs in radix 2^44, karatsuba-pairs, fold-columns, sequential-from-top
  * carries.
  * The limbs start at bits 0, 44, 88.
- * Stored limbs lie in 0..2^44.09, 0..2^44.09, 0..2^42.09.
+ * Stored limbs lie in 0..2^44.09 (2 limbs), 0..2^42.09.
  * Blocks to a carry: 4, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the

@@ -4,7 +4,7 @@
  * Target z14 (Linux on IBM z14; two of 56 x 56 -> 128, summed), 1 lane.
  * Plan: 3 unsigned limbs in radix 2^44, scheduled, fold-factors, 2-way carries.
  * The limbs start at bits 0, 44, 88.
- * Stored limbs lie in 0..2^44.09, 0..2^44.09, 0..2^42.09.
+ * Stored limbs lie in 0..2^44.09 (2 limbs), 0..2^42.09.
  * Blocks to a carry: 8, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the

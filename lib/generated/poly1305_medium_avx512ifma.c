@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 3 unsigned limbs in radix 2^44, scheduled, fold-factors, 3-way carries.
  * The limbs start at bits 0, 44, 88.
- * Stored limbs lie in 0..2^44.09, 0..2^44.09, 0..2^42.09.
+ * Stored limbs lie in 0..2^44.09 (2 limbs), 0..2^42.09.
  * Blocks to a carry: 2, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the
@@ -25,43 +25,43 @@
 __attribute__((target("avx512f,avx512dq")))
 static inline __m512i limbsmith_poly1305_medium_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
 {
-    __m512i r;
-    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
-    return r;
+	__m512i r;
+	__asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+	return r;
 }
 
 /* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
 __attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_medium_avx512ifma_hidden(__m512i indices)
 {
-    __asm__("" : "+v"(indices));
-    return indices;
+	__asm__("" : "+v"(indices));
+	return indices;
 }
 #define limbsmith_poly1305_medium_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_medium_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_medium_avx512ifma_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_poly1305_medium_avx512ifma_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -87,610 +87,610 @@ static inline void limbsmith_poly1305_medium_avx512ifma_write(uint8_t *out, size
 #define lanes_ limbsmith_poly1305_medium_avx512ifma_lanes
 
 typedef struct {
-    uint64_t opaque[24];
+	uint64_t opaque[24];
 } limbsmith_poly1305_medium_avx512ifma_t;
 
 __attribute__((noinline, target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
-    _Alignas(64) struct { limbsmith_poly1305_medium_avx512ifma_t h, last, r1, r2; } held, *state = &held;
-    _Alignas(8) uint8_t key[16];
-    limbsmith_poly1305_medium_avx512ifma_write(key + 0, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-    limbsmith_poly1305_medium_avx512ifma_write(key + 8, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
-    {
-        LIMBSMITH_ALIGN_STACK(64);
-        static const uint64_t constants[] = {0xfffffffffffu, 0, 1, 20, 5120, 0x3ffffffffffu, 5, 0x10000000000u};
-        const uint64_t *k = constants;
-        LIMBSMITH_HIDE("+r", k);
-        __m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 8, 8));
-        /* split key */
-        HELD(t20, SHR_64(t14, 22));
-        __m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 0, 8));
-        __m512i t4 = _mm512_set1_epi64((long long)k[0]);
-        HELD(t15, AND_64(t13, t4));
-        __m512i t3 = _mm512_set1_epi64((long long)k[1]);
-        /* v1 = pick(key, 1) */
-        HELD(t32, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-        HELD(t16, SHR_64(t13, 44));
-        HELD(t17, SHL_64(t14, 22));
-        __m512i t29 = _mm512_set1_epi64((long long)k[2]);
-        HELD(t30, _mm512_permutex2var_epi64(t15, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
-        HELD(t18, OR_64(t16, t17));
-        __m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 0, 8));
-        /* split sum */
-        HELD(t6, SHR_64(t0, 44));
-        HELD(t19, AND_64(t18, t4));
-        /* v2 = key * v1: upper columns, folded */
-        HELD(t36, MADHI_64(t3, t15, t32));
-        HELD(t31, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-        __m512i t33 = _mm512_set1_epi64((long long)k[3]);
-        /* v2 = key * v1 */
-        HELD(t34, MADLO_64(t3, t32, t33));
-        /* v2 = key * v1: lower columns */
-        HELD(t52, MADHI_64(t3, t15, t30));
-        HELD(t43, MADLO_64(t3, t15, t30));
-        HELD(t45, MADLO_64(t3, t15, t32));
-        __m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 8, 8));
-        HELD(t7, SHL_64(t1, 20));
-        HELD(t37, MADHI_64(t36, t19, t31));
-        HELD(t35, MADLO_64(t3, t31, t33));
-        HELD(t55, MADHI_64(t3, t15, t31));
-        HELD(t44, MADLO_64(t3, t15, t31));
-        HELD(t53, MADHI_64(t52, t19, t34));
-        HELD(t48, MADLO_64(t43, t19, t34));
-        HELD(t47, MADLO_64(t45, t19, t31));
-        HELD(t8, OR_64(t6, t7));
-        HELD(t38, MADHI_64(t37, t20, t30));
-        HELD(t10, SHR_64(t1, 24));
-        HELD(t56, MADHI_64(t55, t19, t30));
-        HELD(t46, MADLO_64(t44, t19, t30));
-        HELD(t54, MADHI_64(t53, t20, t35));
-        HELD(t50, MADLO_64(t48, t20, t35));
-        HELD(t49, MADLO_64(t47, t20, t30));
-        __m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 16, 1));
-        HELD(t11, SHL_64(t2, 40));
-        HELD(t39, SHL_64(t38, 8));
-        HELD(t5, AND_64(t0, t4));
-        __m512i t40 = _mm512_set1_epi64((long long)k[4]);
-        HELD(t41, MADLO_64(t3, t39, t40));
-        HELD(t57, MADHI_64(t56, t20, t34));
-        HELD(t58, SHL_64(t54, 8));
-        HELD(t51, MADLO_64(t46, t20, t34));
-        HELD(t59, MADHI_64(t58, t39, t40));
-        __m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-        /* split m1 */
-        HELD(t24, SHR_64(t21, 44));
-        __m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-        HELD(t25, SHL_64(t22, 20));
-        HELD(t9, AND_64(t8, t4));
-        HELD(t42, SHR_64(t41, 8));
-        HELD(t12, OR_64(t10, t11));
-        HELD(t60, SHL_64(t57, 8));
-        HELD(t61, ADD_64(t50, t42));
-        HELD(t62, ADD_64(t51, t59));
-        HELD(t63, ADD_64(t49, t60));
-        /* carry v2 */
-        HELD(t65, AND_64(t61, t4));
-        HELD(t66, SHR_64(t62, 44));
-        HELD(t68, SHR_64(t63, 42));
-        __m512i t69 = _mm512_set1_epi64((long long)k[5]);
-        HELD(t70, AND_64(t63, t69));
-        HELD(t72, ADD_64(t70, t66));
-        __m512i t73 = _mm512_set1_epi64((long long)k[6]);
-        HELD(t74, MADLO_64(t65, t68, t73));
-        /* v3 = pick(v2, 1) */
-        HELD(t77, _mm512_permutex2var_epi64(t72, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        HELD(t64, SHR_64(t61, 44));
-        HELD(t67, AND_64(t62, t4));
-        HELD(t26, OR_64(t24, t25));
-        HELD(t71, ADD_64(t67, t64));
-        HELD(t28, SHR_64(t22, 24));
-        HELD(t75, _mm512_permutex2var_epi64(t74, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
-        /* v4 = v2 * v3: upper columns, folded */
-        HELD(t80, MADHI_64(t3, t74, t77));
-        HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-        /* v4 = v2 * v3 */
-        HELD(t78, MADLO_64(t3, t77, t33));
-        /* v4 = v2 * v3: lower columns */
-        HELD(t88, MADLO_64(t3, t74, t77));
-        HELD(t23, AND_64(t21, t4));
-        HELD(t95, MADHI_64(t3, t74, t75));
-        HELD(t86, MADLO_64(t3, t74, t75));
-        HELD(t81, MADHI_64(t80, t71, t76));
-        HELD(t98, MADHI_64(t3, t74, t76));
-        HELD(t79, MADLO_64(t3, t76, t33));
-        HELD(t87, MADLO_64(t3, t74, t76));
-        HELD(t90, MADLO_64(t88, t71, t76));
-        HELD(t27, AND_64(t26, t4));
-        HELD(t96, MADHI_64(t95, t71, t78));
-        HELD(t91, MADLO_64(t86, t71, t78));
-        HELD(t82, MADHI_64(t81, t72, t75));
-        HELD(t99, MADHI_64(t98, t71, t75));
-        HELD(t89, MADLO_64(t87, t71, t75));
-        /* v10 = pick(sum, 0) */
-        HELD(t202, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t5, t3));
-        HELD(t92, MADLO_64(t90, t72, t75));
-        HELD(t203, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t9, t3));
-        HELD(t97, MADHI_64(t96, t72, t79));
-        HELD(t93, MADLO_64(t91, t72, t79));
-        HELD(t83, SHL_64(t82, 8));
-        HELD(t100, MADHI_64(t99, t72, t78));
-        HELD(t84, MADLO_64(t3, t83, t40));
-        HELD(t94, MADLO_64(t89, t72, t78));
-        HELD(t204, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t12, t3));
-        __m512i t201 = _mm512_set1_epi64((long long)k[7]);
-        /* v11 = m1 + 340282366920938463463374607431768211456 */
-        HELD(t205, ADD_64(t28, t201));
-        HELD(t101, SHL_64(t97, 8));
-        /* h = v10 + v11 */
-        HELD(t206, ADD_64(t202, t23));
-        STORE(state->h.opaque + 0, t206);
-        HELD(t102, MADHI_64(t101, t83, t40));
-        HELD(t103, SHL_64(t100, 8));
-        HELD(t85, SHR_64(t84, 8));
-        HELD(t106, ADD_64(t92, t103));
-        HELD(t104, ADD_64(t93, t85));
-        /* carry v4 */
-        HELD(t111, SHR_64(t106, 42));
-        HELD(t108, AND_64(t104, t4));
-        AGAIN(t69, k, _mm512_set1_epi64((long long)k[5]));
-        HELD(t112, AND_64(t106, t69));
-        HELD(t105, ADD_64(t94, t102));
-        AGAIN(t73, k, _mm512_set1_epi64((long long)k[6]));
-        HELD(t115, MADLO_64(t108, t111, t73));
-        HELD(t109, SHR_64(t105, 44));
-        HELD(t110, AND_64(t105, t4));
-        HELD(t114, ADD_64(t112, t109));
-        HELD(t107, SHR_64(t104, 44));
-        /* v5 = pick(v4, 1) */
-        HELD(t118, _mm512_permutex2var_epi64(t114, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        HELD(t113, ADD_64(t110, t107));
-        AGAIN(t29, k, _mm512_set1_epi64((long long)k[2]));
-        HELD(t116, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
-        HELD(t207, ADD_64(t203, t27));
-        STORE(state->h.opaque + 8, t207);
-        HELD(t117, _mm512_permutex2var_epi64(t113, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-        HELD(t208, ADD_64(t204, t205));
-        STORE(state->h.opaque + 16, t208);
-        /* last = v4 * v5: upper columns, folded */
-        HELD(t121, MADHI_64(t3, t115, t118));
-        /* last = v4 * v5 */
-        AGAIN(t33, k, _mm512_set1_epi64((long long)k[3]));
-        HELD(t119, MADLO_64(t3, t118, t33));
-        /* last = v4 * v5: lower columns */
-        HELD(t136, MADHI_64(t3, t115, t116));
-        HELD(t127, MADLO_64(t3, t115, t116));
-        HELD(t120, MADLO_64(t3, t117, t33));
-        HELD(t139, MADHI_64(t3, t115, t117));
-        HELD(t128, MADLO_64(t3, t115, t117));
-        HELD(t129, MADLO_64(t3, t115, t118));
-        HELD(t122, MADHI_64(t121, t113, t117));
-        HELD(t137, MADHI_64(t136, t113, t119));
-        HELD(t132, MADLO_64(t127, t113, t119));
-        HELD(t140, MADHI_64(t139, t113, t116));
-        HELD(t130, MADLO_64(t128, t113, t116));
-        HELD(t131, MADLO_64(t129, t113, t117));
-        HELD(t123, MADHI_64(t122, t114, t116));
-        HELD(t138, MADHI_64(t137, t114, t120));
-        HELD(t134, MADLO_64(t132, t114, t120));
-        HELD(t141, MADHI_64(t140, t114, t119));
-        HELD(t133, MADLO_64(t131, t114, t116));
-        HELD(t135, MADLO_64(t130, t114, t119));
-        HELD(t124, SHL_64(t123, 8));
-        HELD(t125, MADLO_64(t3, t124, t40));
-        HELD(t142, SHL_64(t138, 8));
-        HELD(t143, MADHI_64(t142, t124, t40));
-        HELD(t144, SHL_64(t141, 8));
-        HELD(t147, ADD_64(t133, t144));
-        /* carry last */
-        HELD(t152, SHR_64(t147, 42));
-        HELD(t153, AND_64(t147, t69));
-        HELD(t126, SHR_64(t125, 8));
-        HELD(t145, ADD_64(t134, t126));
-        HELD(t146, ADD_64(t135, t143));
-        HELD(t149, AND_64(t145, t4));
-        HELD(t150, SHR_64(t146, 44));
-        HELD(t155, ADD_64(t153, t150));
-        STORE(state->last.opaque + 16, t155);
-        HELD(t156, MADLO_64(t149, t152, t73));
-        STORE(state->last.opaque + 0, t156);
-        /* r1 = pick(last, last) */
-        HELD(t159, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t155));
-        STORE(state->r1.opaque + 16, t159);
-        HELD(t148, SHR_64(t145, 44));
-        HELD(t151, AND_64(t146, t4));
-        HELD(t154, ADD_64(t151, t148));
-        STORE(state->last.opaque + 8, t154);
-        HELD(t157, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
-        STORE(state->r1.opaque + 0, t157);
-        /* v8 = pick(r1, 1) */
-        HELD(t162, _mm512_permutex2var_epi64(t159, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
-        HELD(t158, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t154));
-        STORE(state->r1.opaque + 8, t158);
-        HELD(t160, _mm512_permutex2var_epi64(t157, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t29));
-        /* v9 = r1 * v8: upper columns, folded */
-        HELD(t165, MADHI_64(t3, t157, t162));
-        /* v9 = r1 * v8 */
-        HELD(t163, MADLO_64(t3, t162, t33));
-        HELD(t161, _mm512_permutex2var_epi64(t158, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
-        /* v9 = r1 * v8: lower columns */
-        HELD(t173, MADLO_64(t3, t157, t162));
-        HELD(t180, MADHI_64(t3, t157, t160));
-        HELD(t171, MADLO_64(t3, t157, t160));
-        HELD(t166, MADHI_64(t165, t158, t161));
-        HELD(t183, MADHI_64(t3, t157, t161));
-        HELD(t164, MADLO_64(t3, t161, t33));
-        HELD(t172, MADLO_64(t3, t157, t161));
-        HELD(t181, MADHI_64(t180, t158, t163));
-        HELD(t175, MADLO_64(t173, t158, t161));
-        HELD(t176, MADLO_64(t171, t158, t163));
-        HELD(t167, MADHI_64(t166, t159, t160));
-        HELD(t184, MADHI_64(t183, t158, t160));
-        HELD(t174, MADLO_64(t172, t158, t160));
-        HELD(t182, MADHI_64(t181, t159, t164));
-        HELD(t177, MADLO_64(t175, t159, t160));
-        HELD(t178, MADLO_64(t176, t159, t164));
-        HELD(t168, SHL_64(t167, 8));
-        HELD(t185, MADHI_64(t184, t159, t163));
-        HELD(t169, MADLO_64(t3, t168, t40));
-        HELD(t179, MADLO_64(t174, t159, t163));
-        HELD(t186, SHL_64(t182, 8));
-        HELD(t187, MADHI_64(t186, t168, t40));
-        HELD(t188, SHL_64(t185, 8));
-        HELD(t170, SHR_64(t169, 8));
-        HELD(t191, ADD_64(t177, t188));
-        HELD(t189, ADD_64(t178, t170));
-        /* carry v9 */
-        HELD(t196, SHR_64(t191, 42));
-        HELD(t193, AND_64(t189, t4));
-        HELD(t190, ADD_64(t179, t187));
-        HELD(t200, MADLO_64(t193, t196, t73));
-        HELD(t192, SHR_64(t189, 44));
-        HELD(t194, SHR_64(t190, 44));
-        HELD(t195, AND_64(t190, t4));
-        HELD(t197, AND_64(t191, t69));
-        HELD(t198, ADD_64(t195, t192));
-        HELD(t199, ADD_64(t197, t194));
-        /* r2 = pick(v9, v9) */
-        HELD(t209, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t200));
-        STORE(state->r2.opaque + 0, t209);
-        HELD(t210, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t198));
-        STORE(state->r2.opaque + 8, t210);
-        HELD(t211, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t199));
-        STORE(state->r2.opaque + 16, t211);
-        blocks += 128;
-        count -= 8;
-    }
-    /* Passes of 2. The limbs of h stay in 0..2^45, 0..2^45, 0..2^42.59. */
-    if (count >= 16) {
-        struct { __m512i t40; __m512i t45; __m512i t60; __m512i t65; } words, *kept = &words;
-        {
-            static const uint64_t constants[] = {0, 20};
-            const uint64_t *k = constants;
-            LIMBSMITH_HIDE("+r", k);
-            __m512i t11 = _mm512_set1_epi64((long long)k[0]);
-            __m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
-            __m512i t39 = _mm512_set1_epi64((long long)k[1]);
-            /* h' = a sum of 2 products */
-            HELD(t40, MADLO_64(t11, t8, t39));
-            kept->t40 = t40;
-            __m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
-            HELD(t45, MADLO_64(t11, t7, t39));
-            kept->t45 = t45;
-            __m512i t5 = _mm512_loadu_si512(state->r2.opaque + 16);
-            HELD(t60, MADLO_64(t11, t5, t39));
-            kept->t60 = t60;
-            __m512i t4 = _mm512_loadu_si512(state->r2.opaque + 8);
-            HELD(t65, MADLO_64(t11, t4, t39));
-            kept->t65 = t65;
-        }
-        do {
-            LIMBSMITH_ALIGN_STACK(64);
-            static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 20, 0x3ffffffffffu, 5};
-            const uint64_t *k = constants;
-            LIMBSMITH_HIDE("+r", k);
-            __m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            __m512i t12 = _mm512_set1_epi64((long long)k[0]);
-            /* split m1 */
-            HELD(t13, AND_64(t9, t12));
-            HELD(t14, SHR_64(t9, 44));
-            __m512i t19 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
-            /* split m2 */
-            HELD(t21, AND_64(t19, t12));
-            __m512i t10 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            HELD(t15, SHL_64(t10, 20));
-            HELD(t22, SHR_64(t19, 44));
-            __m512i t20 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
-            HELD(t23, SHL_64(t20, 20));
-            __m512i t11 = _mm512_set1_epi64((long long)k[1]);
-            __m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
-            /* h' = a sum of 2 products */
-            HELD(t32, MADHI_64(t11, t13, t7));
-            __m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
-            HELD(t34, MADHI_64(t11, t13, t8));
-            HELD(t26, SHR_64(t20, 24));
-            HELD(t16, OR_64(t14, t15));
-            __m512i t6 = _mm512_loadu_si512(state->r1.opaque + 0);
-            HELD(t29, MADLO_64(t21, t13, t6));
-            HELD(t30, MADHI_64(t11, t13, t6));
-            HELD(t18, SHR_64(t10, 24));
-            HELD(t24, OR_64(t22, t23));
-            HELD(t33, MADLO_64(t26, t13, t8));
-            HELD(t17, AND_64(t16, t12));
-            __m512i t27 = _mm512_set1_epi64((long long)k[2]);
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            HELD(t28, ADD_64(t18, t27));
-            HELD(t25, AND_64(t24, t12));
-            HELD(t36, MADHI_64(t32, t17, t6));
-            HELD(t38, MADHI_64(t34, t17, t7));
-            HELD(t31, MADLO_64(t25, t13, t7));
-            __m512i t40 = kept->t40;
-            HELD(t41, MADLO_64(t29, t17, t40));
-            HELD(t37, MADLO_64(t33, t17, t7));
-            HELD(t42, MADHI_64(t30, t17, t40));
-            HELD(t44, MADHI_64(t38, t28, t6));
-            HELD(t49, MADHI_64(t36, t28, t40));
-            HELD(t35, MADLO_64(t31, t17, t6));
-            __m512i t45 = kept->t45;
-            HELD(t46, MADLO_64(t41, t28, t45));
-            HELD(t43, MADLO_64(t37, t28, t6));
-            HELD(t47, MADHI_64(t42, t28, t45));
-            __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-            __m512i t4 = _mm512_loadu_si512(state->r2.opaque + 8);
-            HELD(t53, MADHI_64(t49, t0, t4));
-            __m512i t5 = _mm512_loadu_si512(state->r2.opaque + 16);
-            HELD(t55, MADHI_64(t44, t0, t5));
-            HELD(t48, MADLO_64(t35, t28, t40));
-            __m512i t3 = _mm512_loadu_si512(state->r2.opaque + 0);
-            HELD(t50, MADLO_64(t46, t0, t3));
-            HELD(t51, MADHI_64(t47, t0, t3));
-            HELD(t54, MADLO_64(t43, t0, t5));
-            __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-            HELD(t57, MADHI_64(t53, t1, t3));
-            HELD(t59, MADHI_64(t55, t1, t4));
-            HELD(t52, MADLO_64(t48, t0, t4));
-            __m512i t60 = kept->t60;
-            HELD(t61, MADLO_64(t50, t1, t60));
-            HELD(t58, MADLO_64(t54, t1, t4));
-            HELD(t62, MADHI_64(t51, t1, t60));
-            __m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-            HELD(t64, MADHI_64(t59, t2, t3));
-            HELD(t69, MADHI_64(t57, t2, t60));
-            HELD(t56, MADLO_64(t52, t1, t3));
-            __m512i t65 = kept->t65;
-            HELD(t66, MADLO_64(t61, t2, t65));
-            HELD(t63, MADLO_64(t58, t2, t3));
-            HELD(t67, MADHI_64(t62, t2, t65));
-            HELD(t71, SHL_64(t69, 8));
-            HELD(t72, SHL_64(t64, 8));
-            HELD(t68, MADLO_64(t56, t2, t60));
-            __m512i t39 = _mm512_set1_epi64((long long)k[3]);
-            /* h' = a sum of 2 products: lower columns */
-            HELD(t73, MADLO_64(t66, t72, t39));
-            HELD(t75, ADD_64(t27, t71));
-            HELD(t70, SHL_64(t67, 8));
-            HELD(t76, ADD_64(t75, t63));
-            HELD(t74, ADD_64(t70, t68));
-            /* carry h' */
-            HELD(t78, AND_64(t73, t12));
-            HELD(t81, SHR_64(t76, 42));
-            __m512i t82 = _mm512_set1_epi64((long long)k[4]);
-            HELD(t83, AND_64(t76, t82));
-            HELD(t77, SHR_64(t73, 44));
-            HELD(t79, SHR_64(t74, 44));
-            HELD(t80, AND_64(t74, t12));
-            __m512i t86 = _mm512_set1_epi64((long long)k[5]);
-            HELD(t87, MADLO_64(t78, t81, t86));
-            STORE(state->h.opaque + 0, t87);
-            HELD(t84, ADD_64(t80, t77));
-            STORE(state->h.opaque + 8, t84);
-            HELD(t85, ADD_64(t83, t79));
-            STORE(state->h.opaque + 16, t85);
-            blocks += 256;
-            count -= 16;
-        } while (count >= 16);
-    }
-    /* Passes of 1. The limbs of h stay in 0..2^45, 0..2^45, 0..2^42.59. */
-    if (count >= 8) {
-        struct { __m512i t19; __m512i t20; } words, *kept = &words;
-        {
-            static const uint64_t constants[] = {0, 20};
-            const uint64_t *k = constants;
-            LIMBSMITH_HIDE("+r", k);
-            __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-            __m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
-            __m512i t18 = _mm512_set1_epi64((long long)k[1]);
-            /* h' = v1 + (h * r1) */
-            HELD(t19, MADLO_64(t8, t5, t18));
-            kept->t19 = t19;
-            __m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
-            HELD(t20, MADLO_64(t8, t4, t18));
-            kept->t20 = t20;
-        }
-        do {
-            LIMBSMITH_ALIGN_STACK(64);
-            static const uint64_t constants[] = {0, 0xfffffffffffu, 0x10000000000u, 20, 5, 0x3ffffffffffu};
-            const uint64_t *k = constants;
-            LIMBSMITH_HIDE("+r", k);
-            __m512i t8 = _mm512_set1_epi64((long long)k[0]);
-            __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-            __m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
-            /* h' = v1 + (h * r1): lower columns */
-            HELD(t26, MADHI_64(t8, t0, t4));
-            __m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
-            HELD(t25, MADHI_64(t8, t0, t3));
-            __m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            __m512i t9 = _mm512_set1_epi64((long long)k[1]);
-            /* split m1 */
-            HELD(t10, AND_64(t6, t9));
-            __m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
-            /* h' = v1 + (h * r1): upper columns, folded */
-            HELD(t21, MADHI_64(t8, t0, t5));
-            HELD(t31, MADLO_64(t10, t0, t3));
-            __m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-            HELD(t15, SHR_64(t7, 24));
-            __m512i t16 = _mm512_set1_epi64((long long)k[2]);
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            HELD(t17, ADD_64(t15, t16));
-            HELD(t11, SHR_64(t6, 44));
-            __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-            HELD(t27, MADHI_64(t26, t1, t3));
-            __m512i t19 = kept->t19;
-            HELD(t28, MADHI_64(t25, t1, t19));
-            HELD(t22, MADHI_64(t21, t1, t4));
-            HELD(t12, SHL_64(t7, 20));
-            HELD(t38, MADLO_64(t31, t1, t19));
-            HELD(t13, OR_64(t11, t12));
-            HELD(t14, AND_64(t13, t9));
-            __m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-            HELD(t30, MADHI_64(t27, t2, t19));
-            __m512i t20 = kept->t20;
-            HELD(t29, MADHI_64(t28, t2, t20));
-            HELD(t23, MADHI_64(t22, t2, t3));
-            HELD(t40, MADLO_64(t38, t2, t20));
-            HELD(t34, SHL_64(t30, 8));
-            HELD(t35, MADLO_64(t34, t0, t5));
-            HELD(t32, SHL_64(t29, 8));
-            HELD(t33, MADLO_64(t32, t0, t4));
-            HELD(t24, SHL_64(t23, 8));
-            __m512i t18 = _mm512_set1_epi64((long long)k[3]);
-            HELD(t42, MADLO_64(t40, t24, t18));
-            HELD(t37, MADLO_64(t35, t1, t4));
-            HELD(t36, MADLO_64(t33, t1, t3));
-            /* carry h' */
-            HELD(t46, AND_64(t42, t9));
-            HELD(t45, SHR_64(t42, 44));
-            HELD(t39, MADLO_64(t37, t2, t3));
-            HELD(t41, MADLO_64(t36, t2, t19));
-            HELD(t44, ADD_64(t39, t17));
-            HELD(t49, SHR_64(t44, 42));
-            HELD(t43, ADD_64(t41, t14));
-            __m512i t54 = _mm512_set1_epi64((long long)k[4]);
-            HELD(t55, MADLO_64(t46, t49, t54));
-            STORE(state->h.opaque + 0, t55);
-            HELD(t47, SHR_64(t43, 44));
-            HELD(t48, AND_64(t43, t9));
-            __m512i t50 = _mm512_set1_epi64((long long)k[5]);
-            HELD(t51, AND_64(t44, t50));
-            HELD(t52, ADD_64(t48, t45));
-            STORE(state->h.opaque + 8, t52);
-            HELD(t53, ADD_64(t51, t47));
-            STORE(state->h.opaque + 16, t53);
-            blocks += 128;
-            count -= 8;
-        } while (count >= 8);
-    }
-    {
-        LIMBSMITH_ALIGN_STACK(64);
-        static const uint64_t constants[] = {0, 20, 0xfffffffffffu, 0x3ffffffffffu, 5};
-        const uint64_t *k = constants;
-        LIMBSMITH_HIDE("+r", k);
-        uint64_t lane[8];
-        __m512i t6 = _mm512_set1_epi64((long long)k[0]);
-        __m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-        __m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
-        /* v1 = h * last: lower columns */
-        HELD(t15, MADHI_64(t6, t0, t4));
-        __m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
-        __m512i t7 = _mm512_set1_epi64((long long)k[1]);
-        /* v1 = h * last */
-        HELD(t8, MADLO_64(t6, t5, t7));
-        __m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
-        HELD(t14, MADHI_64(t6, t0, t3));
-        HELD(t9, MADLO_64(t6, t4, t7));
-        /* v1 = h * last: upper columns, folded */
-        HELD(t10, MADHI_64(t6, t0, t5));
-        HELD(t20, MADLO_64(t6, t0, t3));
-        __m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-        HELD(t16, MADHI_64(t15, t1, t3));
-        HELD(t17, MADHI_64(t14, t1, t8));
-        HELD(t11, MADHI_64(t10, t1, t4));
-        HELD(t27, MADLO_64(t20, t1, t8));
-        __m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-        HELD(t19, MADHI_64(t16, t2, t8));
-        HELD(t18, MADHI_64(t17, t2, t9));
-        HELD(t12, MADHI_64(t11, t2, t3));
-        HELD(t29, MADLO_64(t27, t2, t9));
-        HELD(t23, SHL_64(t19, 8));
-        HELD(t24, MADLO_64(t23, t0, t5));
-        HELD(t21, SHL_64(t18, 8));
-        HELD(t22, MADLO_64(t21, t0, t4));
-        HELD(t13, SHL_64(t12, 8));
-        HELD(t31, MADLO_64(t29, t13, t7));
-        HELD(t26, MADLO_64(t24, t1, t4));
-        HELD(t25, MADLO_64(t22, t1, t3));
-        __m512i t33 = _mm512_set1_epi64((long long)k[2]);
-        /* carry v1 */
-        HELD(t34, AND_64(t31, t33));
-        HELD(t32, SHR_64(t31, 44));
-        HELD(t28, MADLO_64(t26, t2, t3));
-        HELD(t30, MADLO_64(t25, t2, t8));
-        HELD(t37, SHR_64(t28, 42));
-        __m512i t38 = _mm512_set1_epi64((long long)k[3]);
-        HELD(t39, AND_64(t28, t38));
-        __m512i t42 = _mm512_set1_epi64((long long)k[4]);
-        HELD(t43, MADLO_64(t34, t37, t42));
-        HELD(t35, SHR_64(t30, 44));
-        HELD(t41, ADD_64(t39, t35));
-        HELD(t36, AND_64(t30, t33));
-        /* v2 = pick(v1, v1) */
-        HELD(t46, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t41));
-        HELD(t40, ADD_64(t36, t32));
-        HELD(t45, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t40));
-        HELD(t44, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t43));
-        /* v3 = v1 + v2 */
-        HELD(t49, ADD_64(t41, t46));
-        /* v4 = pick(v3, v3) */
-        HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t49));
-        HELD(t48, ADD_64(t40, t45));
-        HELD(t47, ADD_64(t43, t44));
-        HELD(t50, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t47));
-        /* v5 = v3 + v4 */
-        HELD(t55, ADD_64(t49, t52));
-        /* v6 = pick(v5, v5) */
-        HELD(t58, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t55));
-        HELD(t53, ADD_64(t47, t50));
-        HELD(t56, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t53));
-        HELD(t51, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t48));
-        /* sum = v5 + v6 */
-        HELD(t61, ADD_64(t55, t58));
-        /* bring sum below p */
-        HELD(t62, SHR_64(t61, 42));
-        HELD(t63, AND_64(t61, t38));
-        HELD(t59, ADD_64(t53, t56));
-        HELD(t64, MADLO_64(t59, t62, t42));
-        HELD(t54, ADD_64(t48, t51));
-        HELD(t57, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t54));
-        HELD(t65, ADD_64(t64, t42));
-        HELD(t60, ADD_64(t54, t57));
-        HELD(t66, SHR_64(t65, 44));
-        HELD(t67, ADD_64(t60, t66));
-        HELD(t68, SHR_64(t67, 44));
-        HELD(t69, ADD_64(t63, t68));
-        HELD(t70, SHR_64(t69, 42));
-        HELD(t71, MADLO_64(t6, t70, t42));
-        HELD(t72, ADD_64(t64, t71));
-        HELD(t74, SHR_64(t72, 44));
-        HELD(t73, AND_64(t72, t33));
-        HELD(t75, ADD_64(t60, t74));
-        HELD(t77, SHR_64(t75, 44));
-        HELD(t76, AND_64(t75, t33));
-        HELD(t78, ADD_64(t63, t77));
-        /* pack sum */
-        HELD(t81, SHL_64(t76, 44));
-        HELD(t79, AND_64(t78, t38));
-        HELD(t83, SHR_64(t76, 20));
-        HELD(t84, SHL_64(t79, 24));
-        HELD(t82, OR_64(t73, t81));
-        STORE(lane, t82);
-        limbsmith_poly1305_medium_avx512ifma_write(sum + 0, 8, lane[0]);
-        HELD(t85, OR_64(t83, t84));
-        STORE(lane, t85);
-        limbsmith_poly1305_medium_avx512ifma_write(sum + 8, 8, lane[0]);
-        HELD(t86, SHR_64(t79, 40));
-        STORE(lane, t86);
-        limbsmith_poly1305_medium_avx512ifma_write(sum + 16, 1, lane[0]);
-    }
+	_Alignas(64) struct { limbsmith_poly1305_medium_avx512ifma_t h, last, r1, r2; } held, *state = &held;
+	_Alignas(8) uint8_t key[16];
+	limbsmith_poly1305_medium_avx512ifma_write(key + 0, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	limbsmith_poly1305_medium_avx512ifma_write(key + 8, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	{
+		LIMBSMITH_ALIGN_STACK(64);
+		static const uint64_t constants[] = {0xfffffffffffu, 0, 1, 20, 5120, 0x3ffffffffffu, 5, 0x10000000000u};
+		const uint64_t *k = constants;
+		LIMBSMITH_HIDE("+r", k);
+		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 8, 8));
+		/* split key */
+		HELD(t20, SHR_64(t14, 22));
+		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 0, 8));
+		__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+		HELD(t15, AND_64(t13, t4));
+		__m512i t3 = _mm512_set1_epi64((long long)k[1]);
+		/* v1 = pick(key, 1) */
+		HELD(t32, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		HELD(t16, SHR_64(t13, 44));
+		HELD(t17, SHL_64(t14, 22));
+		__m512i t29 = _mm512_set1_epi64((long long)k[2]);
+		HELD(t30, _mm512_permutex2var_epi64(t15, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
+		HELD(t18, OR_64(t16, t17));
+		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 0, 8));
+		/* split sum */
+		HELD(t6, SHR_64(t0, 44));
+		HELD(t19, AND_64(t18, t4));
+		/* v2 = key * v1: upper columns, folded */
+		HELD(t36, MADHI_64(t3, t15, t32));
+		HELD(t31, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		__m512i t33 = _mm512_set1_epi64((long long)k[3]);
+		/* v2 = key * v1 */
+		HELD(t34, MADLO_64(t3, t32, t33));
+		/* v2 = key * v1: lower columns */
+		HELD(t52, MADHI_64(t3, t15, t30));
+		HELD(t43, MADLO_64(t3, t15, t30));
+		HELD(t45, MADLO_64(t3, t15, t32));
+		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 8, 8));
+		HELD(t7, SHL_64(t1, 20));
+		HELD(t37, MADHI_64(t36, t19, t31));
+		HELD(t35, MADLO_64(t3, t31, t33));
+		HELD(t55, MADHI_64(t3, t15, t31));
+		HELD(t44, MADLO_64(t3, t15, t31));
+		HELD(t53, MADHI_64(t52, t19, t34));
+		HELD(t48, MADLO_64(t43, t19, t34));
+		HELD(t47, MADLO_64(t45, t19, t31));
+		HELD(t8, OR_64(t6, t7));
+		HELD(t38, MADHI_64(t37, t20, t30));
+		HELD(t10, SHR_64(t1, 24));
+		HELD(t56, MADHI_64(t55, t19, t30));
+		HELD(t46, MADLO_64(t44, t19, t30));
+		HELD(t54, MADHI_64(t53, t20, t35));
+		HELD(t50, MADLO_64(t48, t20, t35));
+		HELD(t49, MADLO_64(t47, t20, t30));
+		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 16, 1));
+		HELD(t11, SHL_64(t2, 40));
+		HELD(t39, SHL_64(t38, 8));
+		HELD(t5, AND_64(t0, t4));
+		__m512i t40 = _mm512_set1_epi64((long long)k[4]);
+		HELD(t41, MADLO_64(t3, t39, t40));
+		HELD(t57, MADHI_64(t56, t20, t34));
+		HELD(t58, SHL_64(t54, 8));
+		HELD(t51, MADLO_64(t46, t20, t34));
+		HELD(t59, MADHI_64(t58, t39, t40));
+		__m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+		/* split m1 */
+		HELD(t24, SHR_64(t21, 44));
+		__m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+		HELD(t25, SHL_64(t22, 20));
+		HELD(t9, AND_64(t8, t4));
+		HELD(t42, SHR_64(t41, 8));
+		HELD(t12, OR_64(t10, t11));
+		HELD(t60, SHL_64(t57, 8));
+		HELD(t61, ADD_64(t50, t42));
+		HELD(t62, ADD_64(t51, t59));
+		HELD(t63, ADD_64(t49, t60));
+		/* carry v2 */
+		HELD(t65, AND_64(t61, t4));
+		HELD(t66, SHR_64(t62, 44));
+		HELD(t68, SHR_64(t63, 42));
+		__m512i t69 = _mm512_set1_epi64((long long)k[5]);
+		HELD(t70, AND_64(t63, t69));
+		HELD(t72, ADD_64(t70, t66));
+		__m512i t73 = _mm512_set1_epi64((long long)k[6]);
+		HELD(t74, MADLO_64(t65, t68, t73));
+		/* v3 = pick(v2, 1) */
+		HELD(t77, _mm512_permutex2var_epi64(t72, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t64, SHR_64(t61, 44));
+		HELD(t67, AND_64(t62, t4));
+		HELD(t26, OR_64(t24, t25));
+		HELD(t71, ADD_64(t67, t64));
+		HELD(t28, SHR_64(t22, 24));
+		HELD(t75, _mm512_permutex2var_epi64(t74, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
+		/* v4 = v2 * v3: upper columns, folded */
+		HELD(t80, MADHI_64(t3, t74, t77));
+		HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		/* v4 = v2 * v3 */
+		HELD(t78, MADLO_64(t3, t77, t33));
+		/* v4 = v2 * v3: lower columns */
+		HELD(t88, MADLO_64(t3, t74, t77));
+		HELD(t23, AND_64(t21, t4));
+		HELD(t95, MADHI_64(t3, t74, t75));
+		HELD(t86, MADLO_64(t3, t74, t75));
+		HELD(t81, MADHI_64(t80, t71, t76));
+		HELD(t98, MADHI_64(t3, t74, t76));
+		HELD(t79, MADLO_64(t3, t76, t33));
+		HELD(t87, MADLO_64(t3, t74, t76));
+		HELD(t90, MADLO_64(t88, t71, t76));
+		HELD(t27, AND_64(t26, t4));
+		HELD(t96, MADHI_64(t95, t71, t78));
+		HELD(t91, MADLO_64(t86, t71, t78));
+		HELD(t82, MADHI_64(t81, t72, t75));
+		HELD(t99, MADHI_64(t98, t71, t75));
+		HELD(t89, MADLO_64(t87, t71, t75));
+		/* v10 = pick(sum, 0) */
+		HELD(t202, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t5, t3));
+		HELD(t92, MADLO_64(t90, t72, t75));
+		HELD(t203, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t9, t3));
+		HELD(t97, MADHI_64(t96, t72, t79));
+		HELD(t93, MADLO_64(t91, t72, t79));
+		HELD(t83, SHL_64(t82, 8));
+		HELD(t100, MADHI_64(t99, t72, t78));
+		HELD(t84, MADLO_64(t3, t83, t40));
+		HELD(t94, MADLO_64(t89, t72, t78));
+		HELD(t204, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t12, t3));
+		__m512i t201 = _mm512_set1_epi64((long long)k[7]);
+		/* v11 = m1 + 340282366920938463463374607431768211456 */
+		HELD(t205, ADD_64(t28, t201));
+		HELD(t101, SHL_64(t97, 8));
+		/* h = v10 + v11 */
+		HELD(t206, ADD_64(t202, t23));
+		STORE(state->h.opaque + 0, t206);
+		HELD(t102, MADHI_64(t101, t83, t40));
+		HELD(t103, SHL_64(t100, 8));
+		HELD(t85, SHR_64(t84, 8));
+		HELD(t106, ADD_64(t92, t103));
+		HELD(t104, ADD_64(t93, t85));
+		/* carry v4 */
+		HELD(t111, SHR_64(t106, 42));
+		HELD(t108, AND_64(t104, t4));
+		AGAIN(t69, k, _mm512_set1_epi64((long long)k[5]));
+		HELD(t112, AND_64(t106, t69));
+		HELD(t105, ADD_64(t94, t102));
+		AGAIN(t73, k, _mm512_set1_epi64((long long)k[6]));
+		HELD(t115, MADLO_64(t108, t111, t73));
+		HELD(t109, SHR_64(t105, 44));
+		HELD(t110, AND_64(t105, t4));
+		HELD(t114, ADD_64(t112, t109));
+		HELD(t107, SHR_64(t104, 44));
+		/* v5 = pick(v4, 1) */
+		HELD(t118, _mm512_permutex2var_epi64(t114, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t113, ADD_64(t110, t107));
+		AGAIN(t29, k, _mm512_set1_epi64((long long)k[2]));
+		HELD(t116, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
+		HELD(t207, ADD_64(t203, t27));
+		STORE(state->h.opaque + 8, t207);
+		HELD(t117, _mm512_permutex2var_epi64(t113, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t208, ADD_64(t204, t205));
+		STORE(state->h.opaque + 16, t208);
+		/* last = v4 * v5: upper columns, folded */
+		HELD(t121, MADHI_64(t3, t115, t118));
+		/* last = v4 * v5 */
+		AGAIN(t33, k, _mm512_set1_epi64((long long)k[3]));
+		HELD(t119, MADLO_64(t3, t118, t33));
+		/* last = v4 * v5: lower columns */
+		HELD(t136, MADHI_64(t3, t115, t116));
+		HELD(t127, MADLO_64(t3, t115, t116));
+		HELD(t120, MADLO_64(t3, t117, t33));
+		HELD(t139, MADHI_64(t3, t115, t117));
+		HELD(t128, MADLO_64(t3, t115, t117));
+		HELD(t129, MADLO_64(t3, t115, t118));
+		HELD(t122, MADHI_64(t121, t113, t117));
+		HELD(t137, MADHI_64(t136, t113, t119));
+		HELD(t132, MADLO_64(t127, t113, t119));
+		HELD(t140, MADHI_64(t139, t113, t116));
+		HELD(t130, MADLO_64(t128, t113, t116));
+		HELD(t131, MADLO_64(t129, t113, t117));
+		HELD(t123, MADHI_64(t122, t114, t116));
+		HELD(t138, MADHI_64(t137, t114, t120));
+		HELD(t134, MADLO_64(t132, t114, t120));
+		HELD(t141, MADHI_64(t140, t114, t119));
+		HELD(t133, MADLO_64(t131, t114, t116));
+		HELD(t135, MADLO_64(t130, t114, t119));
+		HELD(t124, SHL_64(t123, 8));
+		HELD(t125, MADLO_64(t3, t124, t40));
+		HELD(t142, SHL_64(t138, 8));
+		HELD(t143, MADHI_64(t142, t124, t40));
+		HELD(t144, SHL_64(t141, 8));
+		HELD(t147, ADD_64(t133, t144));
+		/* carry last */
+		HELD(t152, SHR_64(t147, 42));
+		HELD(t153, AND_64(t147, t69));
+		HELD(t126, SHR_64(t125, 8));
+		HELD(t145, ADD_64(t134, t126));
+		HELD(t146, ADD_64(t135, t143));
+		HELD(t149, AND_64(t145, t4));
+		HELD(t150, SHR_64(t146, 44));
+		HELD(t155, ADD_64(t153, t150));
+		STORE(state->last.opaque + 16, t155);
+		HELD(t156, MADLO_64(t149, t152, t73));
+		STORE(state->last.opaque + 0, t156);
+		/* r1 = pick(last, last) */
+		HELD(t159, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t155));
+		STORE(state->r1.opaque + 16, t159);
+		HELD(t148, SHR_64(t145, 44));
+		HELD(t151, AND_64(t146, t4));
+		HELD(t154, ADD_64(t151, t148));
+		STORE(state->last.opaque + 8, t154);
+		HELD(t157, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
+		STORE(state->r1.opaque + 0, t157);
+		/* v8 = pick(r1, 1) */
+		HELD(t162, _mm512_permutex2var_epi64(t159, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
+		HELD(t158, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t154));
+		STORE(state->r1.opaque + 8, t158);
+		HELD(t160, _mm512_permutex2var_epi64(t157, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t29));
+		/* v9 = r1 * v8: upper columns, folded */
+		HELD(t165, MADHI_64(t3, t157, t162));
+		/* v9 = r1 * v8 */
+		HELD(t163, MADLO_64(t3, t162, t33));
+		HELD(t161, _mm512_permutex2var_epi64(t158, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
+		/* v9 = r1 * v8: lower columns */
+		HELD(t173, MADLO_64(t3, t157, t162));
+		HELD(t180, MADHI_64(t3, t157, t160));
+		HELD(t171, MADLO_64(t3, t157, t160));
+		HELD(t166, MADHI_64(t165, t158, t161));
+		HELD(t183, MADHI_64(t3, t157, t161));
+		HELD(t164, MADLO_64(t3, t161, t33));
+		HELD(t172, MADLO_64(t3, t157, t161));
+		HELD(t181, MADHI_64(t180, t158, t163));
+		HELD(t175, MADLO_64(t173, t158, t161));
+		HELD(t176, MADLO_64(t171, t158, t163));
+		HELD(t167, MADHI_64(t166, t159, t160));
+		HELD(t184, MADHI_64(t183, t158, t160));
+		HELD(t174, MADLO_64(t172, t158, t160));
+		HELD(t182, MADHI_64(t181, t159, t164));
+		HELD(t177, MADLO_64(t175, t159, t160));
+		HELD(t178, MADLO_64(t176, t159, t164));
+		HELD(t168, SHL_64(t167, 8));
+		HELD(t185, MADHI_64(t184, t159, t163));
+		HELD(t169, MADLO_64(t3, t168, t40));
+		HELD(t179, MADLO_64(t174, t159, t163));
+		HELD(t186, SHL_64(t182, 8));
+		HELD(t187, MADHI_64(t186, t168, t40));
+		HELD(t188, SHL_64(t185, 8));
+		HELD(t170, SHR_64(t169, 8));
+		HELD(t191, ADD_64(t177, t188));
+		HELD(t189, ADD_64(t178, t170));
+		/* carry v9 */
+		HELD(t196, SHR_64(t191, 42));
+		HELD(t193, AND_64(t189, t4));
+		HELD(t190, ADD_64(t179, t187));
+		HELD(t200, MADLO_64(t193, t196, t73));
+		HELD(t192, SHR_64(t189, 44));
+		HELD(t194, SHR_64(t190, 44));
+		HELD(t195, AND_64(t190, t4));
+		HELD(t197, AND_64(t191, t69));
+		HELD(t198, ADD_64(t195, t192));
+		HELD(t199, ADD_64(t197, t194));
+		/* r2 = pick(v9, v9) */
+		HELD(t209, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t200));
+		STORE(state->r2.opaque + 0, t209);
+		HELD(t210, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t198));
+		STORE(state->r2.opaque + 8, t210);
+		HELD(t211, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t199));
+		STORE(state->r2.opaque + 16, t211);
+		blocks += 128;
+		count -= 8;
+	}
+	/* Passes of 2. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
+	if (count >= 16) {
+		struct { __m512i t40; __m512i t45; __m512i t60; __m512i t65; } words, *kept = &words;
+		{
+			static const uint64_t constants[] = {0, 20};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t11 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
+			__m512i t39 = _mm512_set1_epi64((long long)k[1]);
+			/* h' = a sum of 2 products */
+			HELD(t40, MADLO_64(t11, t8, t39));
+			kept->t40 = t40;
+			__m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
+			HELD(t45, MADLO_64(t11, t7, t39));
+			kept->t45 = t45;
+			__m512i t5 = _mm512_loadu_si512(state->r2.opaque + 16);
+			HELD(t60, MADLO_64(t11, t5, t39));
+			kept->t60 = t60;
+			__m512i t4 = _mm512_loadu_si512(state->r2.opaque + 8);
+			HELD(t65, MADLO_64(t11, t4, t39));
+			kept->t65 = t65;
+		}
+		do {
+			LIMBSMITH_ALIGN_STACK(64);
+			static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 20, 0x3ffffffffffu, 5};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			__m512i t12 = _mm512_set1_epi64((long long)k[0]);
+			/* split m1 */
+			HELD(t13, AND_64(t9, t12));
+			HELD(t14, SHR_64(t9, 44));
+			__m512i t19 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
+			/* split m2 */
+			HELD(t21, AND_64(t19, t12));
+			__m512i t10 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			HELD(t15, SHL_64(t10, 20));
+			HELD(t22, SHR_64(t19, 44));
+			__m512i t20 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
+			HELD(t23, SHL_64(t20, 20));
+			__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
+			/* h' = a sum of 2 products */
+			HELD(t32, MADHI_64(t11, t13, t7));
+			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
+			HELD(t34, MADHI_64(t11, t13, t8));
+			HELD(t26, SHR_64(t20, 24));
+			HELD(t16, OR_64(t14, t15));
+			__m512i t6 = _mm512_loadu_si512(state->r1.opaque + 0);
+			HELD(t29, MADLO_64(t21, t13, t6));
+			HELD(t30, MADHI_64(t11, t13, t6));
+			HELD(t18, SHR_64(t10, 24));
+			HELD(t24, OR_64(t22, t23));
+			HELD(t33, MADLO_64(t26, t13, t8));
+			HELD(t17, AND_64(t16, t12));
+			__m512i t27 = _mm512_set1_epi64((long long)k[2]);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			HELD(t28, ADD_64(t18, t27));
+			HELD(t25, AND_64(t24, t12));
+			HELD(t36, MADHI_64(t32, t17, t6));
+			HELD(t38, MADHI_64(t34, t17, t7));
+			HELD(t31, MADLO_64(t25, t13, t7));
+			__m512i t40 = kept->t40;
+			HELD(t41, MADLO_64(t29, t17, t40));
+			HELD(t37, MADLO_64(t33, t17, t7));
+			HELD(t42, MADHI_64(t30, t17, t40));
+			HELD(t44, MADHI_64(t38, t28, t6));
+			HELD(t49, MADHI_64(t36, t28, t40));
+			HELD(t35, MADLO_64(t31, t17, t6));
+			__m512i t45 = kept->t45;
+			HELD(t46, MADLO_64(t41, t28, t45));
+			HELD(t43, MADLO_64(t37, t28, t6));
+			HELD(t47, MADHI_64(t42, t28, t45));
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t4 = _mm512_loadu_si512(state->r2.opaque + 8);
+			HELD(t53, MADHI_64(t49, t0, t4));
+			__m512i t5 = _mm512_loadu_si512(state->r2.opaque + 16);
+			HELD(t55, MADHI_64(t44, t0, t5));
+			HELD(t48, MADLO_64(t35, t28, t40));
+			__m512i t3 = _mm512_loadu_si512(state->r2.opaque + 0);
+			HELD(t50, MADLO_64(t46, t0, t3));
+			HELD(t51, MADHI_64(t47, t0, t3));
+			HELD(t54, MADLO_64(t43, t0, t5));
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			HELD(t57, MADHI_64(t53, t1, t3));
+			HELD(t59, MADHI_64(t55, t1, t4));
+			HELD(t52, MADLO_64(t48, t0, t4));
+			__m512i t60 = kept->t60;
+			HELD(t61, MADLO_64(t50, t1, t60));
+			HELD(t58, MADLO_64(t54, t1, t4));
+			HELD(t62, MADHI_64(t51, t1, t60));
+			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+			HELD(t64, MADHI_64(t59, t2, t3));
+			HELD(t69, MADHI_64(t57, t2, t60));
+			HELD(t56, MADLO_64(t52, t1, t3));
+			__m512i t65 = kept->t65;
+			HELD(t66, MADLO_64(t61, t2, t65));
+			HELD(t63, MADLO_64(t58, t2, t3));
+			HELD(t67, MADHI_64(t62, t2, t65));
+			HELD(t71, SHL_64(t69, 8));
+			HELD(t72, SHL_64(t64, 8));
+			HELD(t68, MADLO_64(t56, t2, t60));
+			__m512i t39 = _mm512_set1_epi64((long long)k[3]);
+			/* h' = a sum of 2 products: lower columns */
+			HELD(t73, MADLO_64(t66, t72, t39));
+			HELD(t75, ADD_64(t27, t71));
+			HELD(t70, SHL_64(t67, 8));
+			HELD(t76, ADD_64(t75, t63));
+			HELD(t74, ADD_64(t70, t68));
+			/* carry h' */
+			HELD(t78, AND_64(t73, t12));
+			HELD(t81, SHR_64(t76, 42));
+			__m512i t82 = _mm512_set1_epi64((long long)k[4]);
+			HELD(t83, AND_64(t76, t82));
+			HELD(t77, SHR_64(t73, 44));
+			HELD(t79, SHR_64(t74, 44));
+			HELD(t80, AND_64(t74, t12));
+			__m512i t86 = _mm512_set1_epi64((long long)k[5]);
+			HELD(t87, MADLO_64(t78, t81, t86));
+			STORE(state->h.opaque + 0, t87);
+			HELD(t84, ADD_64(t80, t77));
+			STORE(state->h.opaque + 8, t84);
+			HELD(t85, ADD_64(t83, t79));
+			STORE(state->h.opaque + 16, t85);
+			blocks += 256;
+			count -= 16;
+		} while (count >= 16);
+	}
+	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
+	if (count >= 8) {
+		struct { __m512i t19; __m512i t20; } words, *kept = &words;
+		{
+			static const uint64_t constants[] = {0, 20};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			__m512i t18 = _mm512_set1_epi64((long long)k[1]);
+			/* h' = v1 + (h * r1) */
+			HELD(t19, MADLO_64(t8, t5, t18));
+			kept->t19 = t19;
+			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
+			HELD(t20, MADLO_64(t8, t4, t18));
+			kept->t20 = t20;
+		}
+		do {
+			LIMBSMITH_ALIGN_STACK(64);
+			static const uint64_t constants[] = {0, 0xfffffffffffu, 0x10000000000u, 20, 5, 0x3ffffffffffu};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
+			/* h' = v1 + (h * r1): lower columns */
+			HELD(t26, MADHI_64(t8, t0, t4));
+			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
+			HELD(t25, MADHI_64(t8, t0, t3));
+			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			__m512i t9 = _mm512_set1_epi64((long long)k[1]);
+			/* split m1 */
+			HELD(t10, AND_64(t6, t9));
+			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			/* h' = v1 + (h * r1): upper columns, folded */
+			HELD(t21, MADHI_64(t8, t0, t5));
+			HELD(t31, MADLO_64(t10, t0, t3));
+			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			HELD(t15, SHR_64(t7, 24));
+			__m512i t16 = _mm512_set1_epi64((long long)k[2]);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			HELD(t17, ADD_64(t15, t16));
+			HELD(t11, SHR_64(t6, 44));
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			HELD(t27, MADHI_64(t26, t1, t3));
+			__m512i t19 = kept->t19;
+			HELD(t28, MADHI_64(t25, t1, t19));
+			HELD(t22, MADHI_64(t21, t1, t4));
+			HELD(t12, SHL_64(t7, 20));
+			HELD(t38, MADLO_64(t31, t1, t19));
+			HELD(t13, OR_64(t11, t12));
+			HELD(t14, AND_64(t13, t9));
+			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+			HELD(t30, MADHI_64(t27, t2, t19));
+			__m512i t20 = kept->t20;
+			HELD(t29, MADHI_64(t28, t2, t20));
+			HELD(t23, MADHI_64(t22, t2, t3));
+			HELD(t40, MADLO_64(t38, t2, t20));
+			HELD(t34, SHL_64(t30, 8));
+			HELD(t35, MADLO_64(t34, t0, t5));
+			HELD(t32, SHL_64(t29, 8));
+			HELD(t33, MADLO_64(t32, t0, t4));
+			HELD(t24, SHL_64(t23, 8));
+			__m512i t18 = _mm512_set1_epi64((long long)k[3]);
+			HELD(t42, MADLO_64(t40, t24, t18));
+			HELD(t37, MADLO_64(t35, t1, t4));
+			HELD(t36, MADLO_64(t33, t1, t3));
+			/* carry h' */
+			HELD(t46, AND_64(t42, t9));
+			HELD(t45, SHR_64(t42, 44));
+			HELD(t39, MADLO_64(t37, t2, t3));
+			HELD(t41, MADLO_64(t36, t2, t19));
+			HELD(t44, ADD_64(t39, t17));
+			HELD(t49, SHR_64(t44, 42));
+			HELD(t43, ADD_64(t41, t14));
+			__m512i t54 = _mm512_set1_epi64((long long)k[4]);
+			HELD(t55, MADLO_64(t46, t49, t54));
+			STORE(state->h.opaque + 0, t55);
+			HELD(t47, SHR_64(t43, 44));
+			HELD(t48, AND_64(t43, t9));
+			__m512i t50 = _mm512_set1_epi64((long long)k[5]);
+			HELD(t51, AND_64(t44, t50));
+			HELD(t52, ADD_64(t48, t45));
+			STORE(state->h.opaque + 8, t52);
+			HELD(t53, ADD_64(t51, t47));
+			STORE(state->h.opaque + 16, t53);
+			blocks += 128;
+			count -= 8;
+		} while (count >= 8);
+	}
+	{
+		LIMBSMITH_ALIGN_STACK(64);
+		static const uint64_t constants[] = {0, 20, 0xfffffffffffu, 0x3ffffffffffu, 5};
+		const uint64_t *k = constants;
+		LIMBSMITH_HIDE("+r", k);
+		uint64_t lane[8];
+		__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+		__m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
+		/* v1 = h * last: lower columns */
+		HELD(t15, MADHI_64(t6, t0, t4));
+		__m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
+		__m512i t7 = _mm512_set1_epi64((long long)k[1]);
+		/* v1 = h * last */
+		HELD(t8, MADLO_64(t6, t5, t7));
+		__m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
+		HELD(t14, MADHI_64(t6, t0, t3));
+		HELD(t9, MADLO_64(t6, t4, t7));
+		/* v1 = h * last: upper columns, folded */
+		HELD(t10, MADHI_64(t6, t0, t5));
+		HELD(t20, MADLO_64(t6, t0, t3));
+		__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+		HELD(t16, MADHI_64(t15, t1, t3));
+		HELD(t17, MADHI_64(t14, t1, t8));
+		HELD(t11, MADHI_64(t10, t1, t4));
+		HELD(t27, MADLO_64(t20, t1, t8));
+		__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+		HELD(t19, MADHI_64(t16, t2, t8));
+		HELD(t18, MADHI_64(t17, t2, t9));
+		HELD(t12, MADHI_64(t11, t2, t3));
+		HELD(t29, MADLO_64(t27, t2, t9));
+		HELD(t23, SHL_64(t19, 8));
+		HELD(t24, MADLO_64(t23, t0, t5));
+		HELD(t21, SHL_64(t18, 8));
+		HELD(t22, MADLO_64(t21, t0, t4));
+		HELD(t13, SHL_64(t12, 8));
+		HELD(t31, MADLO_64(t29, t13, t7));
+		HELD(t26, MADLO_64(t24, t1, t4));
+		HELD(t25, MADLO_64(t22, t1, t3));
+		__m512i t33 = _mm512_set1_epi64((long long)k[2]);
+		/* carry v1 */
+		HELD(t34, AND_64(t31, t33));
+		HELD(t32, SHR_64(t31, 44));
+		HELD(t28, MADLO_64(t26, t2, t3));
+		HELD(t30, MADLO_64(t25, t2, t8));
+		HELD(t37, SHR_64(t28, 42));
+		__m512i t38 = _mm512_set1_epi64((long long)k[3]);
+		HELD(t39, AND_64(t28, t38));
+		__m512i t42 = _mm512_set1_epi64((long long)k[4]);
+		HELD(t43, MADLO_64(t34, t37, t42));
+		HELD(t35, SHR_64(t30, 44));
+		HELD(t41, ADD_64(t39, t35));
+		HELD(t36, AND_64(t30, t33));
+		/* v2 = pick(v1, v1) */
+		HELD(t46, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t41));
+		HELD(t40, ADD_64(t36, t32));
+		HELD(t45, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t40));
+		HELD(t44, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t43));
+		/* v3 = v1 + v2 */
+		HELD(t49, ADD_64(t41, t46));
+		/* v4 = pick(v3, v3) */
+		HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t49));
+		HELD(t48, ADD_64(t40, t45));
+		HELD(t47, ADD_64(t43, t44));
+		HELD(t50, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t47));
+		/* v5 = v3 + v4 */
+		HELD(t55, ADD_64(t49, t52));
+		/* v6 = pick(v5, v5) */
+		HELD(t58, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t55));
+		HELD(t53, ADD_64(t47, t50));
+		HELD(t56, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t53));
+		HELD(t51, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t48));
+		/* sum = v5 + v6 */
+		HELD(t61, ADD_64(t55, t58));
+		/* bring sum below p */
+		HELD(t62, SHR_64(t61, 42));
+		HELD(t63, AND_64(t61, t38));
+		HELD(t59, ADD_64(t53, t56));
+		HELD(t64, MADLO_64(t59, t62, t42));
+		HELD(t54, ADD_64(t48, t51));
+		HELD(t57, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t54));
+		HELD(t65, ADD_64(t64, t42));
+		HELD(t60, ADD_64(t54, t57));
+		HELD(t66, SHR_64(t65, 44));
+		HELD(t67, ADD_64(t60, t66));
+		HELD(t68, SHR_64(t67, 44));
+		HELD(t69, ADD_64(t63, t68));
+		HELD(t70, SHR_64(t69, 42));
+		HELD(t71, MADLO_64(t6, t70, t42));
+		HELD(t72, ADD_64(t64, t71));
+		HELD(t74, SHR_64(t72, 44));
+		HELD(t73, AND_64(t72, t33));
+		HELD(t75, ADD_64(t60, t74));
+		HELD(t77, SHR_64(t75, 44));
+		HELD(t76, AND_64(t75, t33));
+		HELD(t78, ADD_64(t63, t77));
+		/* pack sum */
+		HELD(t81, SHL_64(t76, 44));
+		HELD(t79, AND_64(t78, t38));
+		HELD(t83, SHR_64(t76, 20));
+		HELD(t84, SHL_64(t79, 24));
+		HELD(t82, OR_64(t73, t81));
+		STORE(lane, t82);
+		limbsmith_poly1305_medium_avx512ifma_write(sum + 0, 8, lane[0]);
+		HELD(t85, OR_64(t83, t84));
+		STORE(lane, t85);
+		limbsmith_poly1305_medium_avx512ifma_write(sum + 8, 8, lane[0]);
+		HELD(t86, SHR_64(t79, 40));
+		STORE(lane, t86);
+		limbsmith_poly1305_medium_avx512ifma_write(sum + 16, 1, lane[0]);
+	}
 }
 
 #undef ADD_64

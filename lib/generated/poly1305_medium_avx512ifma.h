@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 3 unsigned limbs in radix 2^44, scheduled, fold-factors, 3-way carries.
  * The limbs start at bits 0, 44, 88.
- * Stored limbs lie in 0..2^44.09, 0..2^44.09, 0..2^42.09.
+ * Stored limbs lie in 0..2^44.09 (2 limbs), 0..2^42.09.
  * Blocks to a carry: 2, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the

@@ -4,7 +4,7 @@
  * Target aarch64 (little-endian AArch64; full words, one carry flag), 1 lane.
  * Plan: 3 unsigned limbs in radix 2^64, scheduled, fold-bits.
  * The limbs start at bits 0, 64, 128.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..4; in all at most
+ * Stored limbs lie in 0..2^64 (2 limbs), 0..4; in all at most
  * 0x40000000000000000000000000000001d.
  * Blocks to a carry: 1, in each lane.
  *
@@ -21,27 +21,27 @@
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_short_aarch64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_poly1305_short_aarch64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -50,268 +50,268 @@ static inline void limbsmith_poly1305_short_aarch64_write(uint8_t *out, size_t n
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
 typedef struct {
-    uint64_t opaque[3];
+	uint64_t opaque[3];
 } limbsmith_poly1305_short_aarch64_t;
 
 __attribute__((noinline))
 void limbsmith_poly1305_short_aarch64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
-    struct { limbsmith_poly1305_short_aarch64_t h; } held, *state = &held;
-    _Alignas(8) uint8_t key[16];
-    limbsmith_poly1305_short_aarch64_write(key + 0, 8, limbsmith_poly1305_short_aarch64_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-    limbsmith_poly1305_short_aarch64_write(key + 8, 8, limbsmith_poly1305_short_aarch64_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
-    {
-        register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-        register uint64_t x1 __asm__("x1") = (uintptr_t)sum;
-        __asm__ volatile(LIMBSMITH_VERBATIM(
-            "ldr x2, [x1]\n"
-            "ldr x3, [x1, #8]\n"
-            "stp x2, x3, [x0]\n"
-            "ldr x2, [x1, #16]\n"
-            "str x2, [x0, #16]\n"
-            ) : "+r"(x0), "+r"(x1)
-            : : "x2", "x3", "cc", "memory");
-    }
-    /* Passes of 4. The limbs of h stay in 0..2^64, 0..2^64, 0..4; in all at most
-     * 0x400000000000000009fffffd89ffffff0.
-     */
-    if (count >= 4) {
-        do {
-            register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-            register uint64_t x1 __asm__("x1") = (uintptr_t)key;
-            register uint64_t x2 __asm__("x2") = (uintptr_t)blocks;
-            __asm__ volatile(LIMBSMITH_VERBATIM(
-                /* split key */
-                "ldp x4, x3, [x1]\n"
-                "mov x5, #5\n"
-                "mul x6, x3, x5\n"
-                "lsl x3, x3, #2\n"
-                /* v2 = h + v1 */
-                "ldp x7, x8, [x0]\n"
-                "ldp x9, x10, [x2]\n"
-                "adds x7, x7, x9\n"
-                "mul x9, x7, x4\n"
-                "umulh x11, x7, x4\n"
-                "adcs x8, x8, x10\n"
-                "ldr x10, [x0, #16]\n"
-                "mov x12, #1\n"
-                "adc x10, x10, x12\n"
-                /* v4 = (v2 * key) + v3 */
-                "ldp x13, x14, [x2, #16]\n"
-                "adds x9, x13, x9\n"
-                "mul x13, x8, x6\n"
-                "umulh x15, x8, x6\n"
-                "adc x11, x11, xzr\n"
-                "mul x16, x7, x3\n"
-                "adds x9, x9, x13\n"
-                "umulh x7, x7, x3\n"
-                "adc x11, x11, x15\n"
-                "mul x13, x8, x4\n"
-                "adds x14, x14, x16\n"
-                "umulh x8, x8, x4\n"
-                "adc x7, x7, xzr\n"
-                "mul x15, x10, x6\n"
-                "adds x13, x14, x13\n"
-                "mul x10, x10, x4\n"
-                "adc x7, x7, x8\n"
-                "adds x8, x13, x15\n"
-                "adc x7, x7, xzr\n"
-                "add x10, x10, #1\n"
-                "adds x8, x11, x8\n"
-                "adc x7, x7, xzr\n"
-                "add x7, x7, x10\n"
-                /* v4 = (v2 * key) + v3: fold 191 bits */
-                "lsr x10, x7, #2\n"
-                "mul x10, x5, x10\n"
-                "and x7, x7, #3\n"
-                "adds x9, x9, x10\n"
-                "mul x10, x9, x4\n"
-                "umulh x11, x9, x4\n"
-                "mul x13, x9, x3\n"
-                "adcs x8, x8, xzr\n"
-                "adc x7, x7, xzr\n"
-                /* v6 = (v4 * key) + v5 */
-                "ldp x14, x15, [x2, #32]\n"
-                "adds x10, x14, x10\n"
-                "mul x14, x8, x6\n"
-                "adc x11, x11, xzr\n"
-                "umulh x16, x8, x6\n"
-                "adds x10, x10, x14\n"
-                "umulh x9, x9, x3\n"
-                "adc x11, x11, x16\n"
-                "mul x14, x8, x4\n"
-                "adds x13, x15, x13\n"
-                "umulh x8, x8, x4\n"
-                "adc x9, x9, xzr\n"
-                "mul x15, x7, x6\n"
-                "adds x13, x13, x14\n"
-                "mul x7, x7, x4\n"
-                "adc x8, x9, x8\n"
-                "adds x9, x13, x15\n"
-                "adc x8, x8, xzr\n"
-                "add x7, x7, #1\n"
-                "adds x9, x11, x9\n"
-                "adc x8, x8, xzr\n"
-                "add x7, x8, x7\n"
-                /* v6 = (v4 * key) + v5: fold 191 bits */
-                "lsr x8, x7, #2\n"
-                "mul x8, x5, x8\n"
-                "and x7, x7, #3\n"
-                "adds x8, x10, x8\n"
-                "mul x10, x8, x4\n"
-                "umulh x11, x8, x4\n"
-                "mul x13, x8, x3\n"
-                "adcs x9, x9, xzr\n"
-                "adc x7, x7, xzr\n"
-                /* v8 = (v6 * key) + v7 */
-                "ldp x14, x15, [x2, #48]\n"
-                "adds x10, x14, x10\n"
-                "mul x14, x9, x6\n"
-                "adc x11, x11, xzr\n"
-                "umulh x16, x9, x6\n"
-                "adds x10, x10, x14\n"
-                "umulh x8, x8, x3\n"
-                "adc x11, x11, x16\n"
-                "mul x14, x9, x4\n"
-                "adds x13, x15, x13\n"
-                "umulh x2, x9, x4\n"
-                "adc x8, x8, xzr\n"
-                "mul x9, x7, x6\n"
-                "adds x13, x13, x14\n"
-                "mul x7, x7, x4\n"
-                "adc x2, x8, x2\n"
-                "adds x8, x13, x9\n"
-                "adc x2, x2, xzr\n"
-                "add x7, x7, #1\n"
-                "adds x8, x11, x8\n"
-                "adc x2, x2, xzr\n"
-                "add x2, x2, x7\n"
-                /* v8 = (v6 * key) + v7: fold 191 bits */
-                "lsr x7, x2, #2\n"
-                "mul x7, x5, x7\n"
-                "and x2, x2, #3\n"
-                "adds x7, x10, x7\n"
-                "mul x9, x7, x4\n"
-                "umulh x10, x7, x4\n"
-                "mul x11, x7, x3\n"
-                "adcs x8, x8, xzr\n"
-                "adc x2, x2, xzr\n"
-                /* h' = v8 * key */
-                "mul x12, x8, x6\n"
-                "adds x9, x9, x12\n"
-                "umulh x12, x8, x6\n"
-                "adc x10, x10, x12\n"
-                "mul x12, x8, x4\n"
-                "umulh x3, x7, x3\n"
-                "adds x7, x11, x12\n"
-                "umulh x8, x8, x4\n"
-                "mul x6, x2, x6\n"
-                "adc x3, x3, x8\n"
-                "mul x2, x2, x4\n"
-                "adds x1, x7, x6\n"
-                "adc x3, x3, xzr\n"
-                "adds x1, x10, x1\n"
-                "adc x3, x3, xzr\n"
-                "add x2, x3, x2\n"
-                /* h' = v8 * key: fold 191 bits */
-                "lsr x3, x2, #2\n"
-                "mul x3, x5, x3\n"
-                "and x2, x2, #3\n"
-                "adds x3, x9, x3\n"
-                "adcs x1, x1, xzr\n"
-                "stp x3, x1, [x0]\n"
-                "adc x1, x2, xzr\n"
-                "str x1, [x0, #16]\n"
-                ) : "+r"(x0), "+r"(x1), "+r"(x2)
-                : : "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "cc", "memory");
-            blocks += 64;
-            count -= 4;
-        } while (count >= 4);
-    }
-    /* Passes of 1. The limbs of h stay in 0..2^64, 0..2^64, 0..4; in all at most
-     * 0x400000000000000009fffffd89ffffff0.
-     */
-    if (count >= 1 || last != NULL) {
-        do {
-            const unsigned whole = count > 0;
-            if (!whole) { blocks = last; last = NULL; count = 1; }
-            register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-            register uint64_t x1 __asm__("x1") = (uintptr_t)key;
-            register uint64_t x2 __asm__("x2") = (uintptr_t)blocks;
-            register uint64_t x3 __asm__("x3") = whole & 1u;
-            __asm__ volatile(LIMBSMITH_VERBATIM(
-                /* split key */
-                "ldp x5, x4, [x1]\n"
-                "mov x6, #5\n"
-                "mul x7, x4, x6\n"
-                "lsl x4, x4, #2\n"
-                /* v1 = select(whole, 0, 340282366920938463463374607431768211456) */
-                "mov x8, #1\n"
-                "cmp xzr, x3\n"
-                "csel x3, xzr, x8, cs\n"
-                /* v3 = h + v2 */
-                "ldp x8, x9, [x0]\n"
-                "ldp x10, x11, [x2]\n"
-                "adds x8, x8, x10\n"
-                "mul x10, x8, x5\n"
-                "umulh x12, x8, x5\n"
-                "adcs x9, x9, x11\n"
-                "ldr x2, [x0, #16]\n"
-                "adc x2, x2, x3\n"
-                /* h' = v3 * key */
-                "mul x3, x9, x7\n"
-                "adds x3, x10, x3\n"
-                "umulh x10, x9, x7\n"
-                "mul x11, x8, x4\n"
-                "adc x10, x12, x10\n"
-                "mul x12, x9, x5\n"
-                "umulh x4, x8, x4\n"
-                "adds x8, x11, x12\n"
-                "umulh x9, x9, x5\n"
-                "mul x7, x2, x7\n"
-                "adc x4, x4, x9\n"
-                "mul x2, x2, x5\n"
-                "adds x1, x8, x7\n"
-                "adc x4, x4, xzr\n"
-                "adds x1, x10, x1\n"
-                "adc x4, x4, xzr\n"
-                "add x2, x4, x2\n"
-                /* h' = v3 * key: fold 191 bits */
-                "lsr x4, x2, #2\n"
-                "mul x4, x6, x4\n"
-                "and x2, x2, #3\n"
-                "adds x3, x3, x4\n"
-                "adcs x1, x1, xzr\n"
-                "stp x3, x1, [x0]\n"
-                "adc x1, x2, xzr\n"
-                "str x1, [x0, #16]\n"
-                ) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3)
-                : : "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "cc", "memory");
-            blocks += 16;
-            count -= 1;
-        } while (count >= 1 || last != NULL);
-    }
-    {
-        register uint64_t x0 __asm__("x0") = (uintptr_t)state;
-        register uint64_t x1 __asm__("x1") = (uintptr_t)sum;
-        __asm__ volatile(LIMBSMITH_VERBATIM(
-            /* bring h below p */
-            "ldp x2, x3, [x0]\n"
-            "mov x4, #0xfffffffffffffffb\n"
-            "subs x4, x2, x4\n"
-            "mov x5, #0xffffffffffffffff\n"
-            "sbcs x5, x3, x5\n"
-            "ldr x6, [x0, #16]\n"
-            "mov x7, #3\n"
-            "sbcs x7, x6, x7\n"
-            "csel x2, x4, x2, cs\n"
-            "csel x3, x5, x3, cs\n"
-            "stp x2, x3, [x1]\n"
-            "csel x2, x7, x6, cs\n"
-            "str x2, [x1, #16]\n"
-            ) : "+r"(x0), "+r"(x1)
-            : : "x2", "x3", "x4", "x5", "x6", "x7", "cc", "memory");
-    }
+	struct { limbsmith_poly1305_short_aarch64_t h; } held, *state = &held;
+	_Alignas(8) uint8_t key[16];
+	limbsmith_poly1305_short_aarch64_write(key + 0, 8, limbsmith_poly1305_short_aarch64_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	limbsmith_poly1305_short_aarch64_write(key + 8, 8, limbsmith_poly1305_short_aarch64_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	{
+		register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+		register uint64_t x1 __asm__("x1") = (uintptr_t)sum;
+		__asm__ volatile(LIMBSMITH_VERBATIM(
+			"ldr x2, [x1]\n"
+			"ldr x3, [x1, #8]\n"
+			"stp x2, x3, [x0]\n"
+			"ldr x2, [x1, #16]\n"
+			"str x2, [x0, #16]\n"
+			) : "+r"(x0), "+r"(x1)
+			: : "x2", "x3", "cc", "memory");
+	}
+	/* Passes of 4. The limbs of h stay in 0..2^64 (2 limbs), 0..4; in all at most
+	 * 0x400000000000000009fffffd89ffffff0.
+	 */
+	if (count >= 4) {
+		do {
+			register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+			register uint64_t x1 __asm__("x1") = (uintptr_t)key;
+			register uint64_t x2 __asm__("x2") = (uintptr_t)blocks;
+			__asm__ volatile(LIMBSMITH_VERBATIM(
+				/* split key */
+				"ldp x4, x3, [x1]\n"
+				"mov x5, #5\n"
+				"mul x6, x3, x5\n"
+				"lsl x3, x3, #2\n"
+				/* v2 = h + v1 */
+				"ldp x7, x8, [x0]\n"
+				"ldp x9, x10, [x2]\n"
+				"adds x7, x7, x9\n"
+				"mul x9, x7, x4\n"
+				"umulh x11, x7, x4\n"
+				"adcs x8, x8, x10\n"
+				"ldr x10, [x0, #16]\n"
+				"mov x12, #1\n"
+				"adc x10, x10, x12\n"
+				/* v4 = (v2 * key) + v3 */
+				"ldp x13, x14, [x2, #16]\n"
+				"adds x9, x13, x9\n"
+				"mul x13, x8, x6\n"
+				"umulh x15, x8, x6\n"
+				"adc x11, x11, xzr\n"
+				"mul x16, x7, x3\n"
+				"adds x9, x9, x13\n"
+				"umulh x7, x7, x3\n"
+				"adc x11, x11, x15\n"
+				"mul x13, x8, x4\n"
+				"adds x14, x14, x16\n"
+				"umulh x8, x8, x4\n"
+				"adc x7, x7, xzr\n"
+				"mul x15, x10, x6\n"
+				"adds x13, x14, x13\n"
+				"mul x10, x10, x4\n"
+				"adc x7, x7, x8\n"
+				"adds x8, x13, x15\n"
+				"adc x7, x7, xzr\n"
+				"add x10, x10, #1\n"
+				"adds x8, x11, x8\n"
+				"adc x7, x7, xzr\n"
+				"add x7, x7, x10\n"
+				/* v4 = (v2 * key) + v3: fold 191 bits */
+				"lsr x10, x7, #2\n"
+				"mul x10, x5, x10\n"
+				"and x7, x7, #3\n"
+				"adds x9, x9, x10\n"
+				"mul x10, x9, x4\n"
+				"umulh x11, x9, x4\n"
+				"mul x13, x9, x3\n"
+				"adcs x8, x8, xzr\n"
+				"adc x7, x7, xzr\n"
+				/* v6 = (v4 * key) + v5 */
+				"ldp x14, x15, [x2, #32]\n"
+				"adds x10, x14, x10\n"
+				"mul x14, x8, x6\n"
+				"adc x11, x11, xzr\n"
+				"umulh x16, x8, x6\n"
+				"adds x10, x10, x14\n"
+				"umulh x9, x9, x3\n"
+				"adc x11, x11, x16\n"
+				"mul x14, x8, x4\n"
+				"adds x13, x15, x13\n"
+				"umulh x8, x8, x4\n"
+				"adc x9, x9, xzr\n"
+				"mul x15, x7, x6\n"
+				"adds x13, x13, x14\n"
+				"mul x7, x7, x4\n"
+				"adc x8, x9, x8\n"
+				"adds x9, x13, x15\n"
+				"adc x8, x8, xzr\n"
+				"add x7, x7, #1\n"
+				"adds x9, x11, x9\n"
+				"adc x8, x8, xzr\n"
+				"add x7, x8, x7\n"
+				/* v6 = (v4 * key) + v5: fold 191 bits */
+				"lsr x8, x7, #2\n"
+				"mul x8, x5, x8\n"
+				"and x7, x7, #3\n"
+				"adds x8, x10, x8\n"
+				"mul x10, x8, x4\n"
+				"umulh x11, x8, x4\n"
+				"mul x13, x8, x3\n"
+				"adcs x9, x9, xzr\n"
+				"adc x7, x7, xzr\n"
+				/* v8 = (v6 * key) + v7 */
+				"ldp x14, x15, [x2, #48]\n"
+				"adds x10, x14, x10\n"
+				"mul x14, x9, x6\n"
+				"adc x11, x11, xzr\n"
+				"umulh x16, x9, x6\n"
+				"adds x10, x10, x14\n"
+				"umulh x8, x8, x3\n"
+				"adc x11, x11, x16\n"
+				"mul x14, x9, x4\n"
+				"adds x13, x15, x13\n"
+				"umulh x2, x9, x4\n"
+				"adc x8, x8, xzr\n"
+				"mul x9, x7, x6\n"
+				"adds x13, x13, x14\n"
+				"mul x7, x7, x4\n"
+				"adc x2, x8, x2\n"
+				"adds x8, x13, x9\n"
+				"adc x2, x2, xzr\n"
+				"add x7, x7, #1\n"
+				"adds x8, x11, x8\n"
+				"adc x2, x2, xzr\n"
+				"add x2, x2, x7\n"
+				/* v8 = (v6 * key) + v7: fold 191 bits */
+				"lsr x7, x2, #2\n"
+				"mul x7, x5, x7\n"
+				"and x2, x2, #3\n"
+				"adds x7, x10, x7\n"
+				"mul x9, x7, x4\n"
+				"umulh x10, x7, x4\n"
+				"mul x11, x7, x3\n"
+				"adcs x8, x8, xzr\n"
+				"adc x2, x2, xzr\n"
+				/* h' = v8 * key */
+				"mul x12, x8, x6\n"
+				"adds x9, x9, x12\n"
+				"umulh x12, x8, x6\n"
+				"adc x10, x10, x12\n"
+				"mul x12, x8, x4\n"
+				"umulh x3, x7, x3\n"
+				"adds x7, x11, x12\n"
+				"umulh x8, x8, x4\n"
+				"mul x6, x2, x6\n"
+				"adc x3, x3, x8\n"
+				"mul x2, x2, x4\n"
+				"adds x1, x7, x6\n"
+				"adc x3, x3, xzr\n"
+				"adds x1, x10, x1\n"
+				"adc x3, x3, xzr\n"
+				"add x2, x3, x2\n"
+				/* h' = v8 * key: fold 191 bits */
+				"lsr x3, x2, #2\n"
+				"mul x3, x5, x3\n"
+				"and x2, x2, #3\n"
+				"adds x3, x9, x3\n"
+				"adcs x1, x1, xzr\n"
+				"stp x3, x1, [x0]\n"
+				"adc x1, x2, xzr\n"
+				"str x1, [x0, #16]\n"
+				) : "+r"(x0), "+r"(x1), "+r"(x2)
+				: : "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x16", "cc", "memory");
+			blocks += 64;
+			count -= 4;
+		} while (count >= 4);
+	}
+	/* Passes of 1. The limbs of h stay in 0..2^64 (2 limbs), 0..4; in all at most
+	 * 0x400000000000000009fffffd89ffffff0.
+	 */
+	if (count >= 1 || last != NULL) {
+		do {
+			const unsigned whole = count > 0;
+			if (!whole) { blocks = last; last = NULL; count = 1; }
+			register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+			register uint64_t x1 __asm__("x1") = (uintptr_t)key;
+			register uint64_t x2 __asm__("x2") = (uintptr_t)blocks;
+			register uint64_t x3 __asm__("x3") = whole & 1u;
+			__asm__ volatile(LIMBSMITH_VERBATIM(
+				/* split key */
+				"ldp x5, x4, [x1]\n"
+				"mov x6, #5\n"
+				"mul x7, x4, x6\n"
+				"lsl x4, x4, #2\n"
+				/* v1 = select(whole, 0, 340282366920938463463374607431768211456) */
+				"mov x8, #1\n"
+				"cmp xzr, x3\n"
+				"csel x3, xzr, x8, cs\n"
+				/* v3 = h + v2 */
+				"ldp x8, x9, [x0]\n"
+				"ldp x10, x11, [x2]\n"
+				"adds x8, x8, x10\n"
+				"mul x10, x8, x5\n"
+				"umulh x12, x8, x5\n"
+				"adcs x9, x9, x11\n"
+				"ldr x2, [x0, #16]\n"
+				"adc x2, x2, x3\n"
+				/* h' = v3 * key */
+				"mul x3, x9, x7\n"
+				"adds x3, x10, x3\n"
+				"umulh x10, x9, x7\n"
+				"mul x11, x8, x4\n"
+				"adc x10, x12, x10\n"
+				"mul x12, x9, x5\n"
+				"umulh x4, x8, x4\n"
+				"adds x8, x11, x12\n"
+				"umulh x9, x9, x5\n"
+				"mul x7, x2, x7\n"
+				"adc x4, x4, x9\n"
+				"mul x2, x2, x5\n"
+				"adds x1, x8, x7\n"
+				"adc x4, x4, xzr\n"
+				"adds x1, x10, x1\n"
+				"adc x4, x4, xzr\n"
+				"add x2, x4, x2\n"
+				/* h' = v3 * key: fold 191 bits */
+				"lsr x4, x2, #2\n"
+				"mul x4, x6, x4\n"
+				"and x2, x2, #3\n"
+				"adds x3, x3, x4\n"
+				"adcs x1, x1, xzr\n"
+				"stp x3, x1, [x0]\n"
+				"adc x1, x2, xzr\n"
+				"str x1, [x0, #16]\n"
+				) : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3)
+				: : "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "cc", "memory");
+			blocks += 16;
+			count -= 1;
+		} while (count >= 1 || last != NULL);
+	}
+	{
+		register uint64_t x0 __asm__("x0") = (uintptr_t)state;
+		register uint64_t x1 __asm__("x1") = (uintptr_t)sum;
+		__asm__ volatile(LIMBSMITH_VERBATIM(
+			/* bring h below p */
+			"ldp x2, x3, [x0]\n"
+			"mov x4, #0xfffffffffffffffb\n"
+			"subs x4, x2, x4\n"
+			"mov x5, #0xffffffffffffffff\n"
+			"sbcs x5, x3, x5\n"
+			"ldr x6, [x0, #16]\n"
+			"mov x7, #3\n"
+			"sbcs x7, x6, x7\n"
+			"csel x2, x4, x2, cs\n"
+			"csel x3, x5, x3, cs\n"
+			"stp x2, x3, [x1]\n"
+			"csel x2, x7, x6, cs\n"
+			"str x2, [x1, #16]\n"
+			) : "+r"(x0), "+r"(x1)
+			: : "x2", "x3", "x4", "x5", "x6", "x7", "cc", "memory");
+	}
 }
 
 #endif

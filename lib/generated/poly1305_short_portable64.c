@@ -4,7 +4,7 @@
  * Target portable64 (gcc or clang on a 64-bit CPU; 64 x 64 -> 128), 1 lane.
  * Plan: 3 unsigned limbs in radix 2^44, scheduled, fold-factors, 3-way carries.
  * The limbs start at bits 0, 44, 88.
- * Stored limbs lie in 0..2^44.09, 0..2^44.09, 0..2^42.09.
+ * Stored limbs lie in 0..2^44.09 (2 limbs), 0..2^42.09.
  * Blocks to a carry: 1, in each lane.
  *
  * Proved before printing: no word overflows, with the key and with each of its powers, and the
@@ -21,11 +21,11 @@
 static inline uint64_t limbsmith_poly1305_short_portable64_barrier(uint64_t x)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(x));
-    return x;
+	__asm__("" : "+r"(x));
+	return x;
 #else
-    volatile uint64_t hidden = x;
-    return hidden;
+	volatile uint64_t hidden = x;
+	return hidden;
 #endif
 }
 
@@ -34,491 +34,493 @@ __extension__ typedef unsigned __int128 limbsmith_poly1305_short_portable64_u128
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_short_portable64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_poly1305_short_portable64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
 #define SELECT_64(x, y, z) y ^ (x & (y ^ z))
 #define read_ limbsmith_poly1305_short_portable64_read
 #define u128_ limbsmith_poly1305_short_portable64_u128
+#define u64_ uint64_t
 
 typedef struct {
-    uint64_t opaque[3];
+	uint64_t opaque[3];
 } limbsmith_poly1305_short_portable64_t;
 
 __attribute__((noinline))
 void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
-    struct { limbsmith_poly1305_short_portable64_t h; } held, *state = &held;
-    _Alignas(8) uint8_t key[16];
-    limbsmith_poly1305_short_portable64_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-    limbsmith_poly1305_short_portable64_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
-    {
-        uint64_t t0 = (uint64_t)read_(sum + 0, 8);
-        /* split sum */
-        uint64_t t6 = t0 >> 44;
-        uint64_t t1 = (uint64_t)read_(sum + 8, 8);
-        uint64_t t7 = t1 << 20;
-        uint64_t t10 = t1 >> 24;
-        uint64_t t4 = 0xfffffffffffu;
-        uint64_t t5 = t0 & t4;
-        *(state->h.opaque + 0) = t5;
-        uint64_t t8 = t6 | t7;
-        uint64_t t2 = (uint64_t)read_(sum + 16, 1);
-        uint64_t t11 = t2 << 40;
-        uint64_t t9 = t8 & t4;
-        *(state->h.opaque + 1) = t9;
-        uint64_t t12 = t10 | t11;
-        *(state->h.opaque + 2) = t12;
-    }
-    /* Passes of 4. The limbs of h stay in 0..2^44.01, 0..2^44.01, 0..2^42.01. */
-    if (count >= 4) {
-        struct { uint64_t t7; uint64_t t11; uint64_t t12; uint64_t t52; uint64_t t53; } words, *kept = &words;
-        {
-            uint64_t t3 = (uint64_t)read_(key + 0, 8);
-            uint64_t t6 = 0xfffffffffffu;
-            /* split key */
-            uint64_t t7 = t3 & t6;
-            kept->t7 = t7;
-            uint64_t t8 = t3 >> 44;
-            uint64_t t4 = (uint64_t)read_(key + 8, 8);
-            uint64_t t9 = t4 << 22;
-            uint64_t t10 = t8 | t9;
-            uint64_t t11 = t10 & t6;
-            kept->t11 = t11;
-            uint64_t t12 = t4 >> 22;
-            kept->t12 = t12;
-            uint64_t t51 = 20;
-            /* v4 = (v2 * key) + v3 */
-            uint64_t t52 = t12 * t51;
-            kept->t52 = t52;
-            uint64_t t53 = t11 * t51;
-            kept->t53 = t53;
-        }
-        do {
-            uint64_t t13 = (uint64_t)read_(blocks + 0, 8);
-            /* split m1 */
-            uint64_t t16 = t13 >> 44;
-            uint64_t t14 = (uint64_t)read_(blocks + 8, 8);
-            uint64_t t17 = t14 << 20;
-            uint64_t t6 = 0xfffffffffffu;
-            uint64_t t15 = t13 & t6;
-            uint64_t t21 = (uint64_t)read_(blocks + 16, 8);
-            /* split m2 */
-            uint64_t t23 = t21 & t6;
-            uint64_t t29 = (uint64_t)read_(blocks + 32, 8);
-            /* split m3 */
-            uint64_t t31 = t29 & t6;
-            uint64_t t37 = (uint64_t)read_(blocks + 48, 8);
-            /* split m4 */
-            uint64_t t39 = t37 & t6;
-            uint64_t t18 = t16 | t17;
-            uint64_t t20 = t14 >> 24;
-            uint64_t t0 = *(state->h.opaque + 0);
-            /* v2 = h + v1 */
-            uint64_t t47 = t0 + t15;
-            /* v4 = (v2 * key) + v3: lower columns */
-            u128_ t55 = (u128_)t23;
-            /* v6 = (v4 * key) + v5: lower columns */
-            u128_ t105 = (u128_)t31;
-            /* v8 = (v6 * key) + v7: lower columns */
-            u128_ t153 = (u128_)t39;
-            uint64_t t19 = t18 & t6;
-            uint64_t t45 = 0x10000000000u;
-            /* v1 = m1 + 340282366920938463463374607431768211456 */
-            uint64_t t46 = t20 + t45;
-            uint64_t t11 = kept->t11;
-            u128_ t61 = (u128_)t47 * t11;
-            uint64_t t12 = kept->t12;
-            u128_ t68 = (u128_)t47 * t12;
-            uint64_t t1 = *(state->h.opaque + 1);
-            uint64_t t48 = t1 + t19;
-            uint64_t t24 = t21 >> 44;
-            uint64_t t22 = (uint64_t)read_(blocks + 24, 8);
-            uint64_t t25 = t22 << 20;
-            uint64_t t2 = *(state->h.opaque + 2);
-            uint64_t t49 = t2 + t46;
-            uint64_t t7 = kept->t7;
-            u128_ t54 = (u128_)t47 * t7;
-            u128_ t64 = (u128_)t48 * t7;
-            u128_ t71 = (u128_)t48 * t11;
-            uint64_t t26 = t24 | t25;
-            uint64_t t28 = t22 >> 24;
-            uint64_t t52 = kept->t52;
-            u128_ t66 = (u128_)t49 * t52;
-            u128_ t73 = (u128_)t49 * t7;
-            uint64_t t27 = t26 & t6;
-            /* v3 = m2 + 340282366920938463463374607431768211456 */
-            uint64_t t50 = t28 + t45;
-            u128_ t57 = (u128_)t48 * t52;
-            uint64_t t53 = kept->t53;
-            u128_ t59 = (u128_)t49 * t53;
-            u128_ t62 = (u128_)t27;
-            u128_ t69 = (u128_)t50;
-            u128_ t56 = t55 + t54;
-            uint64_t t32 = t29 >> 44;
-            u128_ t63 = t62 + t61;
-            u128_ t70 = t69 + t68;
-            u128_ t65 = t63 + t64;
-            u128_ t72 = t70 + t71;
-            u128_ t67 = t65 + t66;
-            u128_ t74 = t72 + t73;
-            u128_ t58 = t56 + t57;
-            /* carry v4 */
-            u128_ t79 = t67 >> 44;
-            uint64_t t85 = (uint64_t)t74;
-            u128_ t60 = t58 + t59;
-            uint64_t t81 = (uint64_t)t67;
-            u128_ t83 = t74 >> 42;
-            uint64_t t86 = 0x3ffffffffffu;
-            uint64_t t87 = t85 & t86;
-            uint64_t t77 = (uint64_t)t60;
-            uint64_t t82 = t81 & t6;
-            uint64_t t80 = (uint64_t)t79;
-            u128_ t75 = t60 >> 44;
-            uint64_t t78 = t77 & t6;
-            uint64_t t84 = (uint64_t)t83;
-            uint64_t t89 = t87 + t80;
-            uint64_t t30 = (uint64_t)read_(blocks + 40, 8);
-            uint64_t t33 = t30 << 20;
-            uint64_t t36 = t30 >> 24;
-            uint64_t t90 = 5;
-            uint64_t t91 = t84 * t90;
-            uint64_t t95 = t89 >> 42;
-            uint64_t t76 = (uint64_t)t75;
-            uint64_t t96 = t89 & t86;
-            uint64_t t34 = t32 | t33;
-            /* v5 = m3 + 340282366920938463463374607431768211456 */
-            uint64_t t103 = t36 + t45;
-            uint64_t t100 = t95 * t90;
-            uint64_t t88 = t82 + t76;
-            uint64_t t35 = t34 & t6;
-            u128_ t119 = (u128_)t103;
-            uint64_t t40 = t37 >> 44;
-            uint64_t t94 = t88 & t6;
-            uint64_t t93 = t88 >> 44;
-            u128_ t112 = (u128_)t35;
-            uint64_t t38 = (uint64_t)read_(blocks + 56, 8);
-            uint64_t t41 = t38 << 20;
-            uint64_t t92 = t78 + t91;
-            uint64_t t99 = t96 + t93;
-            uint64_t t42 = t40 | t41;
-            uint64_t t98 = t92 & t6;
-            uint64_t t97 = t92 >> 44;
-            u128_ t116 = (u128_)t99 * t52;
-            u128_ t123 = (u128_)t99 * t7;
-            uint64_t t101 = t98 + t100;
-            uint64_t t102 = t94 + t97;
-            u128_ t109 = (u128_)t99 * t53;
-            uint64_t t43 = t42 & t6;
-            u128_ t111 = (u128_)t101 * t11;
-            u128_ t118 = (u128_)t101 * t12;
-            uint64_t t44 = t38 >> 24;
-            u128_ t160 = (u128_)t43;
-            u128_ t114 = (u128_)t102 * t7;
-            u128_ t121 = (u128_)t102 * t11;
-            /* v7 = m4 + 340282366920938463463374607431768211456 */
-            uint64_t t151 = t44 + t45;
-            u128_ t104 = (u128_)t101 * t7;
-            u128_ t107 = (u128_)t102 * t52;
-            u128_ t167 = (u128_)t151;
-            u128_ t113 = t112 + t111;
-            u128_ t120 = t119 + t118;
-            u128_ t115 = t113 + t114;
-            u128_ t122 = t120 + t121;
-            u128_ t117 = t115 + t116;
-            u128_ t124 = t122 + t123;
-            u128_ t106 = t105 + t104;
-            /* carry v6 */
-            u128_ t129 = t117 >> 44;
-            uint64_t t135 = (uint64_t)t124;
-            u128_ t108 = t106 + t107;
-            uint64_t t131 = (uint64_t)t117;
-            u128_ t133 = t124 >> 42;
-            uint64_t t136 = t135 & t86;
-            u128_ t110 = t108 + t109;
-            uint64_t t130 = (uint64_t)t129;
-            u128_ t125 = t110 >> 44;
-            uint64_t t127 = (uint64_t)t110;
-            uint64_t t132 = t131 & t6;
-            uint64_t t134 = (uint64_t)t133;
-            uint64_t t138 = t136 + t130;
-            uint64_t t128 = t127 & t6;
-            uint64_t t139 = t134 * t90;
-            uint64_t t143 = t138 >> 42;
-            uint64_t t126 = (uint64_t)t125;
-            uint64_t t144 = t138 & t86;
-            uint64_t t148 = t143 * t90;
-            uint64_t t137 = t132 + t126;
-            uint64_t t142 = t137 & t6;
-            uint64_t t141 = t137 >> 44;
-            uint64_t t140 = t128 + t139;
-            uint64_t t147 = t144 + t141;
-            uint64_t t146 = t140 & t6;
-            uint64_t t145 = t140 >> 44;
-            u128_ t164 = (u128_)t147 * t52;
-            u128_ t171 = (u128_)t147 * t7;
-            uint64_t t149 = t146 + t148;
-            uint64_t t150 = t142 + t145;
-            u128_ t157 = (u128_)t147 * t53;
-            u128_ t159 = (u128_)t149 * t11;
-            u128_ t166 = (u128_)t149 * t12;
-            u128_ t162 = (u128_)t150 * t7;
-            u128_ t169 = (u128_)t150 * t11;
-            u128_ t152 = (u128_)t149 * t7;
-            u128_ t155 = (u128_)t150 * t52;
-            u128_ t161 = t160 + t159;
-            u128_ t168 = t167 + t166;
-            u128_ t163 = t161 + t162;
-            u128_ t170 = t168 + t169;
-            u128_ t165 = t163 + t164;
-            u128_ t172 = t170 + t171;
-            u128_ t154 = t153 + t152;
-            /* carry v8 */
-            u128_ t177 = t165 >> 44;
-            u128_ t156 = t154 + t155;
-            uint64_t t183 = (uint64_t)t172;
-            uint64_t t179 = (uint64_t)t165;
-            u128_ t181 = t172 >> 42;
-            uint64_t t184 = t183 & t86;
-            u128_ t158 = t156 + t157;
-            uint64_t t178 = (uint64_t)t177;
-            u128_ t173 = t158 >> 44;
-            uint64_t t175 = (uint64_t)t158;
-            uint64_t t180 = t179 & t6;
-            uint64_t t182 = (uint64_t)t181;
-            uint64_t t186 = t184 + t178;
-            uint64_t t176 = t175 & t6;
-            uint64_t t187 = t182 * t90;
-            uint64_t t191 = t186 >> 42;
-            uint64_t t174 = (uint64_t)t173;
-            uint64_t t192 = t186 & t86;
-            uint64_t t196 = t191 * t90;
-            uint64_t t185 = t180 + t174;
-            uint64_t t190 = t185 & t6;
-            uint64_t t189 = t185 >> 44;
-            uint64_t t188 = t176 + t187;
-            uint64_t t195 = t192 + t189;
-            uint64_t t193 = t188 >> 44;
-            uint64_t t194 = t188 & t6;
-            /* h' = v8 * key: lower columns */
-            u128_ t207 = (u128_)t195 * t52;
-            u128_ t212 = (u128_)t195 * t7;
-            uint64_t t197 = t194 + t196;
-            uint64_t t198 = t190 + t193;
-            u128_ t202 = (u128_)t195 * t53;
-            u128_ t204 = (u128_)t197 * t11;
-            u128_ t205 = (u128_)t198 * t7;
-            u128_ t209 = (u128_)t197 * t12;
-            u128_ t210 = (u128_)t198 * t11;
-            u128_ t199 = (u128_)t197 * t7;
-            u128_ t200 = (u128_)t198 * t52;
-            u128_ t206 = t204 + t205;
-            u128_ t211 = t209 + t210;
-            u128_ t208 = t206 + t207;
-            u128_ t213 = t211 + t212;
-            /* carry h' */
-            u128_ t218 = t208 >> 44;
-            u128_ t201 = t199 + t200;
-            uint64_t t220 = (uint64_t)t208;
-            u128_ t222 = t213 >> 42;
-            uint64_t t224 = (uint64_t)t213;
-            u128_ t203 = t201 + t202;
-            uint64_t t225 = t224 & t86;
-            uint64_t t219 = (uint64_t)t218;
-            u128_ t214 = t203 >> 44;
-            uint64_t t216 = (uint64_t)t203;
-            uint64_t t221 = t220 & t6;
-            uint64_t t223 = (uint64_t)t222;
-            uint64_t t227 = t225 + t219;
-            uint64_t t217 = t216 & t6;
-            uint64_t t228 = t223 * t90;
-            uint64_t t232 = t227 >> 42;
-            uint64_t t215 = (uint64_t)t214;
-            uint64_t t233 = t227 & t86;
-            uint64_t t237 = t232 * t90;
-            uint64_t t226 = t221 + t215;
-            uint64_t t230 = t226 >> 44;
-            uint64_t t231 = t226 & t6;
-            uint64_t t229 = t217 + t228;
-            uint64_t t236 = t233 + t230;
-            *(state->h.opaque + 2) = t236;
-            uint64_t t234 = t229 >> 44;
-            uint64_t t235 = t229 & t6;
-            uint64_t t238 = t235 + t237;
-            *(state->h.opaque + 0) = t238;
-            uint64_t t239 = t231 + t234;
-            *(state->h.opaque + 1) = t239;
-            blocks += 64;
-            count -= 4;
-        } while (count >= 4);
-    }
-    /* Passes of 1. The limbs of h stay in 0..2^44.01, 0..2^44.01, 0..2^42.01. */
-    if (count >= 1 || last != NULL) {
-        struct { uint64_t t7; uint64_t t11; uint64_t t12; uint64_t t29; uint64_t t30; } words, *kept = &words;
-        {
-            uint64_t t3 = (uint64_t)read_(key + 0, 8);
-            uint64_t t6 = 0xfffffffffffu;
-            /* split key */
-            uint64_t t7 = t3 & t6;
-            kept->t7 = t7;
-            uint64_t t8 = t3 >> 44;
-            uint64_t t4 = (uint64_t)read_(key + 8, 8);
-            uint64_t t9 = t4 << 22;
-            uint64_t t10 = t8 | t9;
-            uint64_t t11 = t10 & t6;
-            kept->t11 = t11;
-            uint64_t t12 = t4 >> 22;
-            kept->t12 = t12;
-            uint64_t t28 = 20;
-            /* h' = v3 * key */
-            uint64_t t29 = t12 * t28;
-            kept->t29 = t29;
-            uint64_t t30 = t11 * t28;
-            kept->t30 = t30;
-        }
-        do {
-            const unsigned whole = count > 0;
-            if (!whole) { blocks = last; last = NULL; count = 1; }
-            uint64_t t13 = (uint64_t)read_(blocks + 0, 8);
-            /* split m1 */
-            uint64_t t16 = t13 >> 44;
-            uint64_t t14 = (uint64_t)read_(blocks + 8, 8);
-            uint64_t t17 = t14 << 20;
-            uint64_t t21 = limbsmith_poly1305_short_portable64_barrier(0 - (uint64_t)(whole & 1u));
-            uint64_t t5 = 0;
-            uint64_t t22 = 0x10000000000u;
-            /* v1 = select(whole, 0, 340282366920938463463374607431768211456) */
-            uint64_t t23 = SELECT_64(t21, t5, t22);
-            uint64_t t6 = 0xfffffffffffu;
-            uint64_t t15 = t13 & t6;
-            uint64_t t18 = t16 | t17;
-            uint64_t t20 = t14 >> 24;
-            uint64_t t0 = *(state->h.opaque + 0);
-            /* v3 = h + v2 */
-            uint64_t t25 = t0 + t15;
-            uint64_t t19 = t18 & t6;
-            uint64_t t11 = kept->t11;
-            /* h' = v3 * key: lower columns */
-            u128_ t36 = (u128_)t25 * t11;
-            uint64_t t12 = kept->t12;
-            u128_ t41 = (u128_)t25 * t12;
-            /* v2 = m1 + v1 */
-            uint64_t t24 = t20 + t23;
-            uint64_t t1 = *(state->h.opaque + 1);
-            uint64_t t26 = t1 + t19;
-            uint64_t t7 = kept->t7;
-            u128_ t31 = (u128_)t25 * t7;
-            uint64_t t2 = *(state->h.opaque + 2);
-            uint64_t t27 = t2 + t24;
-            u128_ t37 = (u128_)t26 * t7;
-            u128_ t42 = (u128_)t26 * t11;
-            uint64_t t29 = kept->t29;
-            u128_ t39 = (u128_)t27 * t29;
-            u128_ t44 = (u128_)t27 * t7;
-            u128_ t32 = (u128_)t26 * t29;
-            uint64_t t30 = kept->t30;
-            u128_ t34 = (u128_)t27 * t30;
-            u128_ t38 = t36 + t37;
-            u128_ t43 = t41 + t42;
-            u128_ t40 = t38 + t39;
-            u128_ t45 = t43 + t44;
-            /* carry h' */
-            u128_ t50 = t40 >> 44;
-            u128_ t33 = t31 + t32;
-            uint64_t t56 = (uint64_t)t45;
-            uint64_t t52 = (uint64_t)t40;
-            u128_ t54 = t45 >> 42;
-            uint64_t t57 = 0x3ffffffffffu;
-            uint64_t t58 = t56 & t57;
-            u128_ t35 = t33 + t34;
-            uint64_t t51 = (uint64_t)t50;
-            u128_ t46 = t35 >> 44;
-            uint64_t t48 = (uint64_t)t35;
-            uint64_t t53 = t52 & t6;
-            uint64_t t55 = (uint64_t)t54;
-            uint64_t t60 = t58 + t51;
-            uint64_t t49 = t48 & t6;
-            uint64_t t61 = 5;
-            uint64_t t62 = t55 * t61;
-            uint64_t t66 = t60 >> 42;
-            uint64_t t47 = (uint64_t)t46;
-            uint64_t t67 = t60 & t57;
-            uint64_t t71 = t66 * t61;
-            uint64_t t59 = t53 + t47;
-            uint64_t t64 = t59 >> 44;
-            uint64_t t65 = t59 & t6;
-            uint64_t t63 = t49 + t62;
-            uint64_t t70 = t67 + t64;
-            *(state->h.opaque + 2) = t70;
-            uint64_t t68 = t63 >> 44;
-            uint64_t t69 = t63 & t6;
-            uint64_t t72 = t69 + t71;
-            *(state->h.opaque + 0) = t72;
-            uint64_t t73 = t65 + t68;
-            *(state->h.opaque + 1) = t73;
-            blocks += 16;
-            count -= 1;
-        } while (count >= 1 || last != NULL);
-    }
-    {
-        uint64_t t0 = *(state->h.opaque + 0);
-        uint64_t t4 = 5;
-        /* bring h below p */
-        uint64_t t5 = t0 + t4;
-        uint64_t t6 = t5 >> 44;
-        uint64_t t1 = *(state->h.opaque + 1);
-        uint64_t t7 = t1 + t6;
-        uint64_t t8 = t7 >> 44;
-        uint64_t t2 = *(state->h.opaque + 2);
-        uint64_t t9 = t2 + t8;
-        uint64_t t10 = t9 >> 42;
-        uint64_t t11 = t10 * t4;
-        uint64_t t12 = t0 + t11;
-        uint64_t t13 = 0xfffffffffffu;
-        uint64_t t14 = t12 & t13;
-        uint64_t t15 = t12 >> 44;
-        uint64_t t16 = t1 + t15;
-        uint64_t t17 = t16 & t13;
-        uint64_t t18 = t16 >> 44;
-        uint64_t t19 = t2 + t18;
-        uint64_t t20 = 0x3ffffffffffu;
-        uint64_t t21 = t19 & t20;
-        /* pack sum */
-        uint64_t t23 = t17 << 44;
-        uint64_t t24 = t14 | t23;
-        limbsmith_poly1305_short_portable64_write(sum + 0, 8, t24);
-        uint64_t t25 = t17 >> 20;
-        uint64_t t26 = t21 << 24;
-        uint64_t t27 = t25 | t26;
-        limbsmith_poly1305_short_portable64_write(sum + 8, 8, t27);
-        uint64_t t28 = t21 >> 40;
-        limbsmith_poly1305_short_portable64_write(sum + 16, 1, t28);
-    }
+	struct { limbsmith_poly1305_short_portable64_t h; } held, *state = &held;
+	_Alignas(8) uint8_t key[16];
+	limbsmith_poly1305_short_portable64_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	limbsmith_poly1305_short_portable64_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	{
+		u64_ t0 = (uint64_t)read_(sum + 0, 8);
+		/* split sum */
+		u64_ t6 = t0 >> 44;
+		u64_ t1 = (uint64_t)read_(sum + 8, 8);
+		u64_ t7 = t1 << 20;
+		u64_ t10 = t1 >> 24;
+		u64_ t4 = 0xfffffffffffu;
+		u64_ t5 = t0 & t4;
+		*(state->h.opaque + 0) = t5;
+		u64_ t8 = t6 | t7;
+		u64_ t2 = (uint64_t)read_(sum + 16, 1);
+		u64_ t11 = t2 << 40;
+		u64_ t9 = t8 & t4;
+		*(state->h.opaque + 1) = t9;
+		u64_ t12 = t10 | t11;
+		*(state->h.opaque + 2) = t12;
+	}
+	/* Passes of 4. The limbs of h stay in 0..2^44.01 (2 limbs), 0..2^42.01. */
+	if (count >= 4) {
+		struct { u64_ t7; u64_ t11; u64_ t12; u64_ t52; u64_ t53; } words, *kept = &words;
+		{
+			u64_ t3 = (uint64_t)read_(key + 0, 8);
+			u64_ t6 = 0xfffffffffffu;
+			/* split key */
+			u64_ t7 = t3 & t6;
+			kept->t7 = t7;
+			u64_ t8 = t3 >> 44;
+			u64_ t4 = (uint64_t)read_(key + 8, 8);
+			u64_ t9 = t4 << 22;
+			u64_ t10 = t8 | t9;
+			u64_ t11 = t10 & t6;
+			kept->t11 = t11;
+			u64_ t12 = t4 >> 22;
+			kept->t12 = t12;
+			u64_ t51 = 20;
+			/* v4 = (v2 * key) + v3 */
+			u64_ t52 = t12 * t51;
+			kept->t52 = t52;
+			u64_ t53 = t11 * t51;
+			kept->t53 = t53;
+		}
+		do {
+			u64_ t13 = (uint64_t)read_(blocks + 0, 8);
+			/* split m1 */
+			u64_ t16 = t13 >> 44;
+			u64_ t14 = (uint64_t)read_(blocks + 8, 8);
+			u64_ t17 = t14 << 20;
+			u64_ t6 = 0xfffffffffffu;
+			u64_ t15 = t13 & t6;
+			u64_ t21 = (uint64_t)read_(blocks + 16, 8);
+			/* split m2 */
+			u64_ t23 = t21 & t6;
+			u64_ t29 = (uint64_t)read_(blocks + 32, 8);
+			/* split m3 */
+			u64_ t31 = t29 & t6;
+			u64_ t37 = (uint64_t)read_(blocks + 48, 8);
+			/* split m4 */
+			u64_ t39 = t37 & t6;
+			u64_ t18 = t16 | t17;
+			u64_ t20 = t14 >> 24;
+			u64_ t0 = *(state->h.opaque + 0);
+			/* v2 = h + v1 */
+			u64_ t47 = t0 + t15;
+			/* v4 = (v2 * key) + v3: lower columns */
+			u128_ t55 = (u128_)t23;
+			/* v6 = (v4 * key) + v5: lower columns */
+			u128_ t105 = (u128_)t31;
+			/* v8 = (v6 * key) + v7: lower columns */
+			u128_ t153 = (u128_)t39;
+			u64_ t19 = t18 & t6;
+			u64_ t45 = 0x10000000000u;
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			u64_ t46 = t20 + t45;
+			u64_ t11 = kept->t11;
+			u128_ t61 = (u128_)t47 * t11;
+			u64_ t12 = kept->t12;
+			u128_ t68 = (u128_)t47 * t12;
+			u64_ t1 = *(state->h.opaque + 1);
+			u64_ t48 = t1 + t19;
+			u64_ t24 = t21 >> 44;
+			u64_ t22 = (uint64_t)read_(blocks + 24, 8);
+			u64_ t25 = t22 << 20;
+			u64_ t2 = *(state->h.opaque + 2);
+			u64_ t49 = t2 + t46;
+			u64_ t7 = kept->t7;
+			u128_ t54 = (u128_)t47 * t7;
+			u128_ t64 = (u128_)t48 * t7;
+			u128_ t71 = (u128_)t48 * t11;
+			u64_ t26 = t24 | t25;
+			u64_ t28 = t22 >> 24;
+			u64_ t52 = kept->t52;
+			u128_ t66 = (u128_)t49 * t52;
+			u128_ t73 = (u128_)t49 * t7;
+			u64_ t27 = t26 & t6;
+			/* v3 = m2 + 340282366920938463463374607431768211456 */
+			u64_ t50 = t28 + t45;
+			u128_ t57 = (u128_)t48 * t52;
+			u64_ t53 = kept->t53;
+			u128_ t59 = (u128_)t49 * t53;
+			u128_ t62 = (u128_)t27;
+			u128_ t69 = (u128_)t50;
+			u128_ t56 = t55 + t54;
+			u64_ t32 = t29 >> 44;
+			u128_ t63 = t62 + t61;
+			u128_ t70 = t69 + t68;
+			u128_ t65 = t63 + t64;
+			u128_ t72 = t70 + t71;
+			u128_ t67 = t65 + t66;
+			u128_ t74 = t72 + t73;
+			u128_ t58 = t56 + t57;
+			/* carry v4 */
+			u128_ t79 = t67 >> 44;
+			u64_ t85 = (uint64_t)t74;
+			u128_ t60 = t58 + t59;
+			u64_ t81 = (uint64_t)t67;
+			u128_ t83 = t74 >> 42;
+			u64_ t86 = 0x3ffffffffffu;
+			u64_ t87 = t85 & t86;
+			u64_ t77 = (uint64_t)t60;
+			u64_ t82 = t81 & t6;
+			u64_ t80 = (uint64_t)t79;
+			u128_ t75 = t60 >> 44;
+			u64_ t78 = t77 & t6;
+			u64_ t84 = (uint64_t)t83;
+			u64_ t89 = t87 + t80;
+			u64_ t30 = (uint64_t)read_(blocks + 40, 8);
+			u64_ t33 = t30 << 20;
+			u64_ t36 = t30 >> 24;
+			u64_ t90 = 5;
+			u64_ t91 = t84 * t90;
+			u64_ t95 = t89 >> 42;
+			u64_ t76 = (uint64_t)t75;
+			u64_ t96 = t89 & t86;
+			u64_ t34 = t32 | t33;
+			/* v5 = m3 + 340282366920938463463374607431768211456 */
+			u64_ t103 = t36 + t45;
+			u64_ t100 = t95 * t90;
+			u64_ t88 = t82 + t76;
+			u64_ t35 = t34 & t6;
+			u128_ t119 = (u128_)t103;
+			u64_ t40 = t37 >> 44;
+			u64_ t94 = t88 & t6;
+			u64_ t93 = t88 >> 44;
+			u128_ t112 = (u128_)t35;
+			u64_ t38 = (uint64_t)read_(blocks + 56, 8);
+			u64_ t41 = t38 << 20;
+			u64_ t92 = t78 + t91;
+			u64_ t99 = t96 + t93;
+			u64_ t42 = t40 | t41;
+			u64_ t98 = t92 & t6;
+			u64_ t97 = t92 >> 44;
+			u128_ t116 = (u128_)t99 * t52;
+			u128_ t123 = (u128_)t99 * t7;
+			u64_ t101 = t98 + t100;
+			u64_ t102 = t94 + t97;
+			u128_ t109 = (u128_)t99 * t53;
+			u64_ t43 = t42 & t6;
+			u128_ t111 = (u128_)t101 * t11;
+			u128_ t118 = (u128_)t101 * t12;
+			u64_ t44 = t38 >> 24;
+			u128_ t160 = (u128_)t43;
+			u128_ t114 = (u128_)t102 * t7;
+			u128_ t121 = (u128_)t102 * t11;
+			/* v7 = m4 + 340282366920938463463374607431768211456 */
+			u64_ t151 = t44 + t45;
+			u128_ t104 = (u128_)t101 * t7;
+			u128_ t107 = (u128_)t102 * t52;
+			u128_ t167 = (u128_)t151;
+			u128_ t113 = t112 + t111;
+			u128_ t120 = t119 + t118;
+			u128_ t115 = t113 + t114;
+			u128_ t122 = t120 + t121;
+			u128_ t117 = t115 + t116;
+			u128_ t124 = t122 + t123;
+			u128_ t106 = t105 + t104;
+			/* carry v6 */
+			u128_ t129 = t117 >> 44;
+			u64_ t135 = (uint64_t)t124;
+			u128_ t108 = t106 + t107;
+			u64_ t131 = (uint64_t)t117;
+			u128_ t133 = t124 >> 42;
+			u64_ t136 = t135 & t86;
+			u128_ t110 = t108 + t109;
+			u64_ t130 = (uint64_t)t129;
+			u128_ t125 = t110 >> 44;
+			u64_ t127 = (uint64_t)t110;
+			u64_ t132 = t131 & t6;
+			u64_ t134 = (uint64_t)t133;
+			u64_ t138 = t136 + t130;
+			u64_ t128 = t127 & t6;
+			u64_ t139 = t134 * t90;
+			u64_ t143 = t138 >> 42;
+			u64_ t126 = (uint64_t)t125;
+			u64_ t144 = t138 & t86;
+			u64_ t148 = t143 * t90;
+			u64_ t137 = t132 + t126;
+			u64_ t142 = t137 & t6;
+			u64_ t141 = t137 >> 44;
+			u64_ t140 = t128 + t139;
+			u64_ t147 = t144 + t141;
+			u64_ t146 = t140 & t6;
+			u64_ t145 = t140 >> 44;
+			u128_ t164 = (u128_)t147 * t52;
+			u128_ t171 = (u128_)t147 * t7;
+			u64_ t149 = t146 + t148;
+			u64_ t150 = t142 + t145;
+			u128_ t157 = (u128_)t147 * t53;
+			u128_ t159 = (u128_)t149 * t11;
+			u128_ t166 = (u128_)t149 * t12;
+			u128_ t162 = (u128_)t150 * t7;
+			u128_ t169 = (u128_)t150 * t11;
+			u128_ t152 = (u128_)t149 * t7;
+			u128_ t155 = (u128_)t150 * t52;
+			u128_ t161 = t160 + t159;
+			u128_ t168 = t167 + t166;
+			u128_ t163 = t161 + t162;
+			u128_ t170 = t168 + t169;
+			u128_ t165 = t163 + t164;
+			u128_ t172 = t170 + t171;
+			u128_ t154 = t153 + t152;
+			/* carry v8 */
+			u128_ t177 = t165 >> 44;
+			u128_ t156 = t154 + t155;
+			u64_ t183 = (uint64_t)t172;
+			u64_ t179 = (uint64_t)t165;
+			u128_ t181 = t172 >> 42;
+			u64_ t184 = t183 & t86;
+			u128_ t158 = t156 + t157;
+			u64_ t178 = (uint64_t)t177;
+			u128_ t173 = t158 >> 44;
+			u64_ t175 = (uint64_t)t158;
+			u64_ t180 = t179 & t6;
+			u64_ t182 = (uint64_t)t181;
+			u64_ t186 = t184 + t178;
+			u64_ t176 = t175 & t6;
+			u64_ t187 = t182 * t90;
+			u64_ t191 = t186 >> 42;
+			u64_ t174 = (uint64_t)t173;
+			u64_ t192 = t186 & t86;
+			u64_ t196 = t191 * t90;
+			u64_ t185 = t180 + t174;
+			u64_ t190 = t185 & t6;
+			u64_ t189 = t185 >> 44;
+			u64_ t188 = t176 + t187;
+			u64_ t195 = t192 + t189;
+			u64_ t193 = t188 >> 44;
+			u64_ t194 = t188 & t6;
+			/* h' = v8 * key: lower columns */
+			u128_ t207 = (u128_)t195 * t52;
+			u128_ t212 = (u128_)t195 * t7;
+			u64_ t197 = t194 + t196;
+			u64_ t198 = t190 + t193;
+			u128_ t202 = (u128_)t195 * t53;
+			u128_ t204 = (u128_)t197 * t11;
+			u128_ t205 = (u128_)t198 * t7;
+			u128_ t209 = (u128_)t197 * t12;
+			u128_ t210 = (u128_)t198 * t11;
+			u128_ t199 = (u128_)t197 * t7;
+			u128_ t200 = (u128_)t198 * t52;
+			u128_ t206 = t204 + t205;
+			u128_ t211 = t209 + t210;
+			u128_ t208 = t206 + t207;
+			u128_ t213 = t211 + t212;
+			/* carry h' */
+			u128_ t218 = t208 >> 44;
+			u128_ t201 = t199 + t200;
+			u64_ t220 = (uint64_t)t208;
+			u128_ t222 = t213 >> 42;
+			u64_ t224 = (uint64_t)t213;
+			u128_ t203 = t201 + t202;
+			u64_ t225 = t224 & t86;
+			u64_ t219 = (uint64_t)t218;
+			u128_ t214 = t203 >> 44;
+			u64_ t216 = (uint64_t)t203;
+			u64_ t221 = t220 & t6;
+			u64_ t223 = (uint64_t)t222;
+			u64_ t227 = t225 + t219;
+			u64_ t217 = t216 & t6;
+			u64_ t228 = t223 * t90;
+			u64_ t232 = t227 >> 42;
+			u64_ t215 = (uint64_t)t214;
+			u64_ t233 = t227 & t86;
+			u64_ t237 = t232 * t90;
+			u64_ t226 = t221 + t215;
+			u64_ t230 = t226 >> 44;
+			u64_ t231 = t226 & t6;
+			u64_ t229 = t217 + t228;
+			u64_ t236 = t233 + t230;
+			*(state->h.opaque + 2) = t236;
+			u64_ t234 = t229 >> 44;
+			u64_ t235 = t229 & t6;
+			u64_ t238 = t235 + t237;
+			*(state->h.opaque + 0) = t238;
+			u64_ t239 = t231 + t234;
+			*(state->h.opaque + 1) = t239;
+			blocks += 64;
+			count -= 4;
+		} while (count >= 4);
+	}
+	/* Passes of 1. The limbs of h stay in 0..2^44.01 (2 limbs), 0..2^42.01. */
+	if (count >= 1 || last != NULL) {
+		struct { u64_ t7; u64_ t11; u64_ t12; u64_ t29; u64_ t30; } words, *kept = &words;
+		{
+			u64_ t3 = (uint64_t)read_(key + 0, 8);
+			u64_ t6 = 0xfffffffffffu;
+			/* split key */
+			u64_ t7 = t3 & t6;
+			kept->t7 = t7;
+			u64_ t8 = t3 >> 44;
+			u64_ t4 = (uint64_t)read_(key + 8, 8);
+			u64_ t9 = t4 << 22;
+			u64_ t10 = t8 | t9;
+			u64_ t11 = t10 & t6;
+			kept->t11 = t11;
+			u64_ t12 = t4 >> 22;
+			kept->t12 = t12;
+			u64_ t28 = 20;
+			/* h' = v3 * key */
+			u64_ t29 = t12 * t28;
+			kept->t29 = t29;
+			u64_ t30 = t11 * t28;
+			kept->t30 = t30;
+		}
+		do {
+			const unsigned whole = count > 0;
+			if (!whole) { blocks = last; last = NULL; count = 1; }
+			u64_ t13 = (uint64_t)read_(blocks + 0, 8);
+			/* split m1 */
+			u64_ t16 = t13 >> 44;
+			u64_ t14 = (uint64_t)read_(blocks + 8, 8);
+			u64_ t17 = t14 << 20;
+			u64_ t21 = limbsmith_poly1305_short_portable64_barrier(0 - (uint64_t)(whole & 1u));
+			u64_ t5 = 0;
+			u64_ t22 = 0x10000000000u;
+			/* v1 = select(whole, 0, 340282366920938463463374607431768211456) */
+			u64_ t23 = SELECT_64(t21, t5, t22);
+			u64_ t6 = 0xfffffffffffu;
+			u64_ t15 = t13 & t6;
+			u64_ t18 = t16 | t17;
+			u64_ t20 = t14 >> 24;
+			u64_ t0 = *(state->h.opaque + 0);
+			/* v3 = h + v2 */
+			u64_ t25 = t0 + t15;
+			u64_ t19 = t18 & t6;
+			u64_ t11 = kept->t11;
+			/* h' = v3 * key: lower columns */
+			u128_ t36 = (u128_)t25 * t11;
+			u64_ t12 = kept->t12;
+			u128_ t41 = (u128_)t25 * t12;
+			/* v2 = m1 + v1 */
+			u64_ t24 = t20 + t23;
+			u64_ t1 = *(state->h.opaque + 1);
+			u64_ t26 = t1 + t19;
+			u64_ t7 = kept->t7;
+			u128_ t31 = (u128_)t25 * t7;
+			u64_ t2 = *(state->h.opaque + 2);
+			u64_ t27 = t2 + t24;
+			u128_ t37 = (u128_)t26 * t7;
+			u128_ t42 = (u128_)t26 * t11;
+			u64_ t29 = kept->t29;
+			u128_ t39 = (u128_)t27 * t29;
+			u128_ t44 = (u128_)t27 * t7;
+			u128_ t32 = (u128_)t26 * t29;
+			u64_ t30 = kept->t30;
+			u128_ t34 = (u128_)t27 * t30;
+			u128_ t38 = t36 + t37;
+			u128_ t43 = t41 + t42;
+			u128_ t40 = t38 + t39;
+			u128_ t45 = t43 + t44;
+			/* carry h' */
+			u128_ t50 = t40 >> 44;
+			u128_ t33 = t31 + t32;
+			u64_ t56 = (uint64_t)t45;
+			u64_ t52 = (uint64_t)t40;
+			u128_ t54 = t45 >> 42;
+			u64_ t57 = 0x3ffffffffffu;
+			u64_ t58 = t56 & t57;
+			u128_ t35 = t33 + t34;
+			u64_ t51 = (uint64_t)t50;
+			u128_ t46 = t35 >> 44;
+			u64_ t48 = (uint64_t)t35;
+			u64_ t53 = t52 & t6;
+			u64_ t55 = (uint64_t)t54;
+			u64_ t60 = t58 + t51;
+			u64_ t49 = t48 & t6;
+			u64_ t61 = 5;
+			u64_ t62 = t55 * t61;
+			u64_ t66 = t60 >> 42;
+			u64_ t47 = (uint64_t)t46;
+			u64_ t67 = t60 & t57;
+			u64_ t71 = t66 * t61;
+			u64_ t59 = t53 + t47;
+			u64_ t64 = t59 >> 44;
+			u64_ t65 = t59 & t6;
+			u64_ t63 = t49 + t62;
+			u64_ t70 = t67 + t64;
+			*(state->h.opaque + 2) = t70;
+			u64_ t68 = t63 >> 44;
+			u64_ t69 = t63 & t6;
+			u64_ t72 = t69 + t71;
+			*(state->h.opaque + 0) = t72;
+			u64_ t73 = t65 + t68;
+			*(state->h.opaque + 1) = t73;
+			blocks += 16;
+			count -= 1;
+		} while (count >= 1 || last != NULL);
+	}
+	{
+		u64_ t0 = *(state->h.opaque + 0);
+		u64_ t4 = 5;
+		/* bring h below p */
+		u64_ t5 = t0 + t4;
+		u64_ t6 = t5 >> 44;
+		u64_ t1 = *(state->h.opaque + 1);
+		u64_ t7 = t1 + t6;
+		u64_ t8 = t7 >> 44;
+		u64_ t2 = *(state->h.opaque + 2);
+		u64_ t9 = t2 + t8;
+		u64_ t10 = t9 >> 42;
+		u64_ t11 = t10 * t4;
+		u64_ t12 = t0 + t11;
+		u64_ t13 = 0xfffffffffffu;
+		u64_ t14 = t12 & t13;
+		u64_ t15 = t12 >> 44;
+		u64_ t16 = t1 + t15;
+		u64_ t17 = t16 & t13;
+		u64_ t18 = t16 >> 44;
+		u64_ t19 = t2 + t18;
+		u64_ t20 = 0x3ffffffffffu;
+		u64_ t21 = t19 & t20;
+		/* pack sum */
+		u64_ t23 = t17 << 44;
+		u64_ t24 = t14 | t23;
+		limbsmith_poly1305_short_portable64_write(sum + 0, 8, t24);
+		u64_ t25 = t17 >> 20;
+		u64_ t26 = t21 << 24;
+		u64_ t27 = t25 | t26;
+		limbsmith_poly1305_short_portable64_write(sum + 8, 8, t27);
+		u64_ t28 = t21 >> 40;
+		limbsmith_poly1305_short_portable64_write(sum + 16, 1, t28);
+	}
 }
 
 #undef SELECT_64
 #undef read_
 #undef u128_
+#undef u64_
 
 #endif

@@ -4,7 +4,7 @@
  * Target x86-64 (any x86-64; full words, one carry flag), 1 lane.
  * Plan: 3 unsigned limbs in radix 2^64, scheduled, fold-bits.
  * The limbs start at bits 0, 64, 128.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..4; in all at most
+ * Stored limbs lie in 0..2^64 (2 limbs), 0..4; in all at most
  * 0x40000000000000000000000000000001d.
  * Blocks to a carry: 1, in each lane.
  *
@@ -21,27 +21,27 @@
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_short_x86_64_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_poly1305_short_x86_64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -50,295 +50,295 @@ static inline void limbsmith_poly1305_short_x86_64_write(uint8_t *out, size_t n,
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
 typedef struct {
-    uint64_t opaque[3];
+	uint64_t opaque[3];
 } limbsmith_poly1305_short_x86_64_t;
 
 __attribute__((noinline))
 void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
-    struct { limbsmith_poly1305_short_x86_64_t h; } held, *state = &held;
-    _Alignas(8) uint8_t key[16];
-    limbsmith_poly1305_short_x86_64_write(key + 0, 8, limbsmith_poly1305_short_x86_64_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-    limbsmith_poly1305_short_x86_64_write(key + 8, 8, limbsmith_poly1305_short_x86_64_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
-    {
-        register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
-        __asm__ volatile(LIMBSMITH_ASSEMBLY(
-            "movq (%%rsi), %%rax\n"
-            "movq %%rax, (%%rdi)\n"
-            "movq 8(%%rsi), %%rax\n"
-            "movq %%rax, 8(%%rdi)\n"
-            "movq 16(%%rsi), %%rax\n"
-            "movq %%rax, 16(%%rdi)\n"
-            ) : "+r"(rdi), "+r"(rsi)
-            : : "rax", "cc", "memory");
-    }
-    /* Passes of 4. The limbs of h stay in 0..2^64, 0..2^64, 0..4; in all at most
-     * 0x400000000000000009fffffd89ffffff0.
-     */
-    if (count >= 4) {
-        do {
-            register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-            register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
-            register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
-            __asm__ volatile(LIMBSMITH_ASSEMBLY(
-                /* split key */
-                "movq 8(%%rsi), %%rcx\n"
-                "shlq $2, %%rcx\n"
-                /* v2 = h + v1 */
-                "movq (%%rdi), %%r8\n"
-                "addq (%%rdx), %%r8\n"
-                "movq 8(%%rdi), %%r9\n"
-                "adcq 8(%%rdx), %%r9\n"
-                "movq 16(%%rdi), %%r10\n"
-                "adcq $1, %%r10\n"
-                /* v4 = (v2 * key) + v3 */
-                "movq 8(%%rsi), %%r11\n"
-                "leaq (%%r11,%%r11,4), %%r11\n"
-                "movq %%rdx, %%rbx\n"
-                "movq %%r8, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq 16(%%rbx), %%rax\n"
-                "adcq $0, %%rdx\n"
-                "movq %%rax, %%r12\n"
-                "movq %%rdx, %%r13\n"
-                "movq %%r9, %%rax\n"
-                "mulq %%r11\n"
-                "addq %%rax, %%r12\n"
-                "adcq %%rdx, %%r13\n"
-                "movq %%r8, %%rax\n"
-                "mulq %%rcx\n"
-                "addq 24(%%rbx), %%rax\n"
-                "adcq $0, %%rdx\n"
-                "movq %%rax, %%r8\n"
-                "movq %%rdx, %%r14\n"
-                "movq %%r9, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq %%rax, %%r8\n"
-                "adcq %%rdx, %%r14\n"
-                "movq %%r10, %%r9\n"
-                "imulq %%r11, %%r9\n"
-                "addq %%r9, %%r8\n"
-                "adcq $0, %%r14\n"
-                "imulq (%%rsi), %%r10\n"
-                "addq $1, %%r10\n"
-                "addq %%r8, %%r13\n"
-                "adcq $0, %%r14\n"
-                "addq %%r10, %%r14\n"
-                /* v4 = (v2 * key) + v3: fold 191 bits */
-                "movq %%r14, %%r8\n"
-                "shrq $2, %%r8\n"
-                "andq $3, %%r14\n"
-                "leaq (%%r8,%%r8,4), %%r8\n"
-                "addq %%r8, %%r12\n"
-                "adcq $0, %%r13\n"
-                "adcq $0, %%r14\n"
-                /* v6 = (v4 * key) + v5 */
-                "movq %%r12, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq 32(%%rbx), %%rax\n"
-                "adcq $0, %%rdx\n"
-                "movq %%rax, %%r8\n"
-                "movq %%rdx, %%r9\n"
-                "movq %%r13, %%rax\n"
-                "mulq %%r11\n"
-                "addq %%rax, %%r8\n"
-                "adcq %%rdx, %%r9\n"
-                "movq %%r12, %%rax\n"
-                "mulq %%rcx\n"
-                "addq 40(%%rbx), %%rax\n"
-                "adcq $0, %%rdx\n"
-                "movq %%rax, %%r10\n"
-                "movq %%rdx, %%r12\n"
-                "movq %%r13, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq %%rax, %%r10\n"
-                "adcq %%rdx, %%r12\n"
-                "movq %%r14, %%r13\n"
-                "imulq %%r11, %%r13\n"
-                "addq %%r13, %%r10\n"
-                "adcq $0, %%r12\n"
-                "imulq (%%rsi), %%r14\n"
-                "addq $1, %%r14\n"
-                "addq %%r10, %%r9\n"
-                "adcq $0, %%r12\n"
-                "addq %%r14, %%r12\n"
-                /* v6 = (v4 * key) + v5: fold 191 bits */
-                "movq %%r12, %%r10\n"
-                "shrq $2, %%r10\n"
-                "andq $3, %%r12\n"
-                "leaq (%%r10,%%r10,4), %%r10\n"
-                "addq %%r10, %%r8\n"
-                "adcq $0, %%r9\n"
-                "adcq $0, %%r12\n"
-                /* v8 = (v6 * key) + v7 */
-                "movq %%r8, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq 48(%%rbx), %%rax\n"
-                "adcq $0, %%rdx\n"
-                "movq %%rax, %%r10\n"
-                "movq %%rdx, %%r13\n"
-                "movq %%r9, %%rax\n"
-                "mulq %%r11\n"
-                "addq %%rax, %%r10\n"
-                "adcq %%rdx, %%r13\n"
-                "movq %%r8, %%rax\n"
-                "mulq %%rcx\n"
-                "addq 56(%%rbx), %%rax\n"
-                "adcq $0, %%rdx\n"
-                "movq %%rax, %%r8\n"
-                "movq %%rdx, %%rbx\n"
-                "movq %%r9, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq %%rax, %%r8\n"
-                "adcq %%rdx, %%rbx\n"
-                "movq %%r12, %%r9\n"
-                "imulq %%r11, %%r9\n"
-                "addq %%r9, %%r8\n"
-                "adcq $0, %%rbx\n"
-                "imulq (%%rsi), %%r12\n"
-                "addq $1, %%r12\n"
-                "addq %%r8, %%r13\n"
-                "adcq $0, %%rbx\n"
-                "addq %%r12, %%rbx\n"
-                /* v8 = (v6 * key) + v7: fold 191 bits */
-                "movq %%rbx, %%r8\n"
-                "shrq $2, %%r8\n"
-                "andq $3, %%rbx\n"
-                "leaq (%%r8,%%r8,4), %%r8\n"
-                "addq %%r8, %%r10\n"
-                "adcq $0, %%r13\n"
-                "adcq $0, %%rbx\n"
-                /* h' = v8 * key */
-                "movq %%r10, %%rax\n"
-                "mulq (%%rsi)\n"
-                "movq %%rax, %%r8\n"
-                "movq %%rdx, %%r9\n"
-                "movq %%r13, %%rax\n"
-                "mulq %%r11\n"
-                "addq %%rax, %%r8\n"
-                "adcq %%rdx, %%r9\n"
-                "movq %%r10, %%rax\n"
-                "mulq %%rcx\n"
-                "movq %%rax, %%rcx\n"
-                "movq %%rdx, %%r10\n"
-                "movq %%r13, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq %%rax, %%rcx\n"
-                "adcq %%rdx, %%r10\n"
-                "imulq %%rbx, %%r11\n"
-                "addq %%r11, %%rcx\n"
-                "adcq $0, %%r10\n"
-                "imulq (%%rsi), %%rbx\n"
-                "addq %%rcx, %%r9\n"
-                "adcq $0, %%r10\n"
-                "addq %%rbx, %%r10\n"
-                /* h' = v8 * key: fold 191 bits */
-                "movq %%r10, %%rax\n"
-                "shrq $2, %%rax\n"
-                "andq $3, %%r10\n"
-                "leaq (%%rax,%%rax,4), %%rax\n"
-                "addq %%rax, %%r8\n"
-                "movq %%r8, (%%rdi)\n"
-                "adcq $0, %%r9\n"
-                "movq %%r9, 8(%%rdi)\n"
-                "adcq $0, %%r10\n"
-                "movq %%r10, 16(%%rdi)\n"
-                ) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-                : : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "cc", "memory");
-            blocks += 64;
-            count -= 4;
-        } while (count >= 4);
-    }
-    /* Passes of 1. The limbs of h stay in 0..2^64, 0..2^64, 0..4; in all at most
-     * 0x400000000000000009fffffd89ffffff0.
-     */
-    if (count >= 1 || last != NULL) {
-        do {
-            const unsigned whole = count > 0;
-            if (!whole) { blocks = last; last = NULL; count = 1; }
-            register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-            register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
-            register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
-            register uint64_t rcx __asm__("rcx") = whole & 1u;
-            __asm__ volatile(LIMBSMITH_ASSEMBLY(
-                /* split key */
-                "movq 8(%%rsi), %%r8\n"
-                "shlq $2, %%r8\n"
-                /* v1 = select(whole, 0, 340282366920938463463374607431768211456) */
-                "movl $0x0, %%r9d\n"
-                "btq $0, %%rcx\n"
-                "movl $0x1, %%r10d\n"
-                "cmovncq %%r9, %%r10\n"
-                /* v3 = h + v2 */
-                "movq (%%rdi), %%rcx\n"
-                "addq (%%rdx), %%rcx\n"
-                "movq 8(%%rdi), %%r11\n"
-                "adcq 8(%%rdx), %%r11\n"
-                "adcq 16(%%rdi), %%r10\n"
-                /* h' = v3 * key */
-                "movq 8(%%rsi), %%rbx\n"
-                "leaq (%%rbx,%%rbx,4), %%rbx\n"
-                "movq %%rcx, %%rax\n"
-                "mulq (%%rsi)\n"
-                "movq %%rax, %%r12\n"
-                "movq %%rdx, %%r13\n"
-                "movq %%r11, %%rax\n"
-                "mulq %%rbx\n"
-                "addq %%rax, %%r12\n"
-                "adcq %%rdx, %%r13\n"
-                "movq %%rcx, %%rax\n"
-                "mulq %%r8\n"
-                "movq %%rax, %%rcx\n"
-                "movq %%rdx, %%r8\n"
-                "movq %%r11, %%rax\n"
-                "mulq (%%rsi)\n"
-                "addq %%rax, %%rcx\n"
-                "adcq %%rdx, %%r8\n"
-                "imulq %%r10, %%rbx\n"
-                "addq %%rbx, %%rcx\n"
-                "adcq $0, %%r8\n"
-                "imulq (%%rsi), %%r10\n"
-                "addq %%rcx, %%r13\n"
-                "adcq $0, %%r8\n"
-                "addq %%r10, %%r8\n"
-                /* h' = v3 * key: fold 191 bits */
-                "movq %%r8, %%rax\n"
-                "shrq $2, %%rax\n"
-                "andq $3, %%r8\n"
-                "leaq (%%rax,%%rax,4), %%rax\n"
-                "addq %%rax, %%r12\n"
-                "movq %%r12, (%%rdi)\n"
-                "adcq $0, %%r13\n"
-                "movq %%r13, 8(%%rdi)\n"
-                "adcq $0, %%r8\n"
-                "movq %%r8, 16(%%rdi)\n"
-                ) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
-                : : "rax", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "cc", "memory");
-            blocks += 16;
-            count -= 1;
-        } while (count >= 1 || last != NULL);
-    }
-    {
-        register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
-        register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
-        __asm__ volatile(LIMBSMITH_ASSEMBLY(
-            /* bring h below p */
-            "movq (%%rdi), %%rax\n"
-            "subq $-5, %%rax\n"
-            "movq 8(%%rdi), %%rdx\n"
-            "sbbq $-1, %%rdx\n"
-            "movq 16(%%rdi), %%rcx\n"
-            "sbbq $3, %%rcx\n"
-            "cmovcq (%%rdi), %%rax\n"
-            "movq %%rax, (%%rsi)\n"
-            "cmovcq 8(%%rdi), %%rdx\n"
-            "movq %%rdx, 8(%%rsi)\n"
-            "cmovcq 16(%%rdi), %%rcx\n"
-            "movq %%rcx, 16(%%rsi)\n"
-            ) : "+r"(rdi), "+r"(rsi)
-            : : "rax", "rdx", "rcx", "cc", "memory");
-    }
+	struct { limbsmith_poly1305_short_x86_64_t h; } held, *state = &held;
+	_Alignas(8) uint8_t key[16];
+	limbsmith_poly1305_short_x86_64_write(key + 0, 8, limbsmith_poly1305_short_x86_64_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	limbsmith_poly1305_short_x86_64_write(key + 8, 8, limbsmith_poly1305_short_x86_64_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	{
+		register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+		register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
+		__asm__ volatile(LIMBSMITH_ASSEMBLY(
+			"movq (%%rsi), %%rax\n"
+			"movq %%rax, (%%rdi)\n"
+			"movq 8(%%rsi), %%rax\n"
+			"movq %%rax, 8(%%rdi)\n"
+			"movq 16(%%rsi), %%rax\n"
+			"movq %%rax, 16(%%rdi)\n"
+			) : "+r"(rdi), "+r"(rsi)
+			: : "rax", "cc", "memory");
+	}
+	/* Passes of 4. The limbs of h stay in 0..2^64 (2 limbs), 0..4; in all at most
+	 * 0x400000000000000009fffffd89ffffff0.
+	 */
+	if (count >= 4) {
+		do {
+			register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+			register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
+			register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
+			__asm__ volatile(LIMBSMITH_ASSEMBLY(
+				/* split key */
+				"movq 8(%%rsi), %%rcx\n"
+				"shlq $2, %%rcx\n"
+				/* v2 = h + v1 */
+				"movq (%%rdi), %%r8\n"
+				"addq (%%rdx), %%r8\n"
+				"movq 8(%%rdi), %%r9\n"
+				"adcq 8(%%rdx), %%r9\n"
+				"movq 16(%%rdi), %%r10\n"
+				"adcq $1, %%r10\n"
+				/* v4 = (v2 * key) + v3 */
+				"movq 8(%%rsi), %%r11\n"
+				"leaq (%%r11,%%r11,4), %%r11\n"
+				"movq %%rdx, %%rbx\n"
+				"movq %%r8, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq 16(%%rbx), %%rax\n"
+				"adcq $0, %%rdx\n"
+				"movq %%rax, %%r12\n"
+				"movq %%rdx, %%r13\n"
+				"movq %%r9, %%rax\n"
+				"mulq %%r11\n"
+				"addq %%rax, %%r12\n"
+				"adcq %%rdx, %%r13\n"
+				"movq %%r8, %%rax\n"
+				"mulq %%rcx\n"
+				"addq 24(%%rbx), %%rax\n"
+				"adcq $0, %%rdx\n"
+				"movq %%rax, %%r8\n"
+				"movq %%rdx, %%r14\n"
+				"movq %%r9, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq %%rax, %%r8\n"
+				"adcq %%rdx, %%r14\n"
+				"movq %%r10, %%r9\n"
+				"imulq %%r11, %%r9\n"
+				"addq %%r9, %%r8\n"
+				"adcq $0, %%r14\n"
+				"imulq (%%rsi), %%r10\n"
+				"addq $1, %%r10\n"
+				"addq %%r8, %%r13\n"
+				"adcq $0, %%r14\n"
+				"addq %%r10, %%r14\n"
+				/* v4 = (v2 * key) + v3: fold 191 bits */
+				"movq %%r14, %%r8\n"
+				"shrq $2, %%r8\n"
+				"andq $3, %%r14\n"
+				"leaq (%%r8,%%r8,4), %%r8\n"
+				"addq %%r8, %%r12\n"
+				"adcq $0, %%r13\n"
+				"adcq $0, %%r14\n"
+				/* v6 = (v4 * key) + v5 */
+				"movq %%r12, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq 32(%%rbx), %%rax\n"
+				"adcq $0, %%rdx\n"
+				"movq %%rax, %%r8\n"
+				"movq %%rdx, %%r9\n"
+				"movq %%r13, %%rax\n"
+				"mulq %%r11\n"
+				"addq %%rax, %%r8\n"
+				"adcq %%rdx, %%r9\n"
+				"movq %%r12, %%rax\n"
+				"mulq %%rcx\n"
+				"addq 40(%%rbx), %%rax\n"
+				"adcq $0, %%rdx\n"
+				"movq %%rax, %%r10\n"
+				"movq %%rdx, %%r12\n"
+				"movq %%r13, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq %%rax, %%r10\n"
+				"adcq %%rdx, %%r12\n"
+				"movq %%r14, %%r13\n"
+				"imulq %%r11, %%r13\n"
+				"addq %%r13, %%r10\n"
+				"adcq $0, %%r12\n"
+				"imulq (%%rsi), %%r14\n"
+				"addq $1, %%r14\n"
+				"addq %%r10, %%r9\n"
+				"adcq $0, %%r12\n"
+				"addq %%r14, %%r12\n"
+				/* v6 = (v4 * key) + v5: fold 191 bits */
+				"movq %%r12, %%r10\n"
+				"shrq $2, %%r10\n"
+				"andq $3, %%r12\n"
+				"leaq (%%r10,%%r10,4), %%r10\n"
+				"addq %%r10, %%r8\n"
+				"adcq $0, %%r9\n"
+				"adcq $0, %%r12\n"
+				/* v8 = (v6 * key) + v7 */
+				"movq %%r8, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq 48(%%rbx), %%rax\n"
+				"adcq $0, %%rdx\n"
+				"movq %%rax, %%r10\n"
+				"movq %%rdx, %%r13\n"
+				"movq %%r9, %%rax\n"
+				"mulq %%r11\n"
+				"addq %%rax, %%r10\n"
+				"adcq %%rdx, %%r13\n"
+				"movq %%r8, %%rax\n"
+				"mulq %%rcx\n"
+				"addq 56(%%rbx), %%rax\n"
+				"adcq $0, %%rdx\n"
+				"movq %%rax, %%r8\n"
+				"movq %%rdx, %%rbx\n"
+				"movq %%r9, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq %%rax, %%r8\n"
+				"adcq %%rdx, %%rbx\n"
+				"movq %%r12, %%r9\n"
+				"imulq %%r11, %%r9\n"
+				"addq %%r9, %%r8\n"
+				"adcq $0, %%rbx\n"
+				"imulq (%%rsi), %%r12\n"
+				"addq $1, %%r12\n"
+				"addq %%r8, %%r13\n"
+				"adcq $0, %%rbx\n"
+				"addq %%r12, %%rbx\n"
+				/* v8 = (v6 * key) + v7: fold 191 bits */
+				"movq %%rbx, %%r8\n"
+				"shrq $2, %%r8\n"
+				"andq $3, %%rbx\n"
+				"leaq (%%r8,%%r8,4), %%r8\n"
+				"addq %%r8, %%r10\n"
+				"adcq $0, %%r13\n"
+				"adcq $0, %%rbx\n"
+				/* h' = v8 * key */
+				"movq %%r10, %%rax\n"
+				"mulq (%%rsi)\n"
+				"movq %%rax, %%r8\n"
+				"movq %%rdx, %%r9\n"
+				"movq %%r13, %%rax\n"
+				"mulq %%r11\n"
+				"addq %%rax, %%r8\n"
+				"adcq %%rdx, %%r9\n"
+				"movq %%r10, %%rax\n"
+				"mulq %%rcx\n"
+				"movq %%rax, %%rcx\n"
+				"movq %%rdx, %%r10\n"
+				"movq %%r13, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq %%rax, %%rcx\n"
+				"adcq %%rdx, %%r10\n"
+				"imulq %%rbx, %%r11\n"
+				"addq %%r11, %%rcx\n"
+				"adcq $0, %%r10\n"
+				"imulq (%%rsi), %%rbx\n"
+				"addq %%rcx, %%r9\n"
+				"adcq $0, %%r10\n"
+				"addq %%rbx, %%r10\n"
+				/* h' = v8 * key: fold 191 bits */
+				"movq %%r10, %%rax\n"
+				"shrq $2, %%rax\n"
+				"andq $3, %%r10\n"
+				"leaq (%%rax,%%rax,4), %%rax\n"
+				"addq %%rax, %%r8\n"
+				"movq %%r8, (%%rdi)\n"
+				"adcq $0, %%r9\n"
+				"movq %%r9, 8(%%rdi)\n"
+				"adcq $0, %%r10\n"
+				"movq %%r10, 16(%%rdi)\n"
+				) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
+				: : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "cc", "memory");
+			blocks += 64;
+			count -= 4;
+		} while (count >= 4);
+	}
+	/* Passes of 1. The limbs of h stay in 0..2^64 (2 limbs), 0..4; in all at most
+	 * 0x400000000000000009fffffd89ffffff0.
+	 */
+	if (count >= 1 || last != NULL) {
+		do {
+			const unsigned whole = count > 0;
+			if (!whole) { blocks = last; last = NULL; count = 1; }
+			register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+			register uint64_t rsi __asm__("rsi") = (uintptr_t)key;
+			register uint64_t rdx __asm__("rdx") = (uintptr_t)blocks;
+			register uint64_t rcx __asm__("rcx") = whole & 1u;
+			__asm__ volatile(LIMBSMITH_ASSEMBLY(
+				/* split key */
+				"movq 8(%%rsi), %%r8\n"
+				"shlq $2, %%r8\n"
+				/* v1 = select(whole, 0, 340282366920938463463374607431768211456) */
+				"movl $0x0, %%r9d\n"
+				"btq $0, %%rcx\n"
+				"movl $0x1, %%r10d\n"
+				"cmovncq %%r9, %%r10\n"
+				/* v3 = h + v2 */
+				"movq (%%rdi), %%rcx\n"
+				"addq (%%rdx), %%rcx\n"
+				"movq 8(%%rdi), %%r11\n"
+				"adcq 8(%%rdx), %%r11\n"
+				"adcq 16(%%rdi), %%r10\n"
+				/* h' = v3 * key */
+				"movq 8(%%rsi), %%rbx\n"
+				"leaq (%%rbx,%%rbx,4), %%rbx\n"
+				"movq %%rcx, %%rax\n"
+				"mulq (%%rsi)\n"
+				"movq %%rax, %%r12\n"
+				"movq %%rdx, %%r13\n"
+				"movq %%r11, %%rax\n"
+				"mulq %%rbx\n"
+				"addq %%rax, %%r12\n"
+				"adcq %%rdx, %%r13\n"
+				"movq %%rcx, %%rax\n"
+				"mulq %%r8\n"
+				"movq %%rax, %%rcx\n"
+				"movq %%rdx, %%r8\n"
+				"movq %%r11, %%rax\n"
+				"mulq (%%rsi)\n"
+				"addq %%rax, %%rcx\n"
+				"adcq %%rdx, %%r8\n"
+				"imulq %%r10, %%rbx\n"
+				"addq %%rbx, %%rcx\n"
+				"adcq $0, %%r8\n"
+				"imulq (%%rsi), %%r10\n"
+				"addq %%rcx, %%r13\n"
+				"adcq $0, %%r8\n"
+				"addq %%r10, %%r8\n"
+				/* h' = v3 * key: fold 191 bits */
+				"movq %%r8, %%rax\n"
+				"shrq $2, %%rax\n"
+				"andq $3, %%r8\n"
+				"leaq (%%rax,%%rax,4), %%rax\n"
+				"addq %%rax, %%r12\n"
+				"movq %%r12, (%%rdi)\n"
+				"adcq $0, %%r13\n"
+				"movq %%r13, 8(%%rdi)\n"
+				"adcq $0, %%r8\n"
+				"movq %%r8, 16(%%rdi)\n"
+				) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
+				: : "rax", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "cc", "memory");
+			blocks += 16;
+			count -= 1;
+		} while (count >= 1 || last != NULL);
+	}
+	{
+		register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
+		register uint64_t rsi __asm__("rsi") = (uintptr_t)sum;
+		__asm__ volatile(LIMBSMITH_ASSEMBLY(
+			/* bring h below p */
+			"movq (%%rdi), %%rax\n"
+			"subq $-5, %%rax\n"
+			"movq 8(%%rdi), %%rdx\n"
+			"sbbq $-1, %%rdx\n"
+			"movq 16(%%rdi), %%rcx\n"
+			"sbbq $3, %%rcx\n"
+			"cmovcq (%%rdi), %%rax\n"
+			"movq %%rax, (%%rsi)\n"
+			"cmovcq 8(%%rdi), %%rdx\n"
+			"movq %%rdx, 8(%%rsi)\n"
+			"cmovcq 16(%%rdi), %%rcx\n"
+			"movq %%rcx, 16(%%rsi)\n"
+			) : "+r"(rdi), "+r"(rsi)
+			: : "rax", "rdx", "rcx", "cc", "memory");
+	}
 }
 
 #endif

@@ -4,7 +4,7 @@
  * Target x86-64 (any x86-64; full words, one carry flag), 1 lane.
  * Plan: 3 unsigned limbs in radix 2^64, scheduled, fold-bits.
  * The limbs start at bits 0, 64, 128.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..4; in all at most
+ * Stored limbs lie in 0..2^64 (2 limbs), 0..4; in all at most
  * 0x40000000000000000000000000000001d.
  * Blocks to a carry: 1, in each lane.
  *

@@ -6,8 +6,7 @@
  * 3-way carries.
  * The limbs start at bits 0, 30, 60, 90, 120, 150, 180, 210, 240.
  * The limbs of an element x hold x 2^270 modulo p.
- * Stored limbs lie in 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^30.09, 0..2^13.01.
+ * Stored limbs lie in 0..2^30.09 (8 limbs), 0..2^13.01.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -33,7 +32,7 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint32_t opaque[9];
+	uint32_t opaque[9];
 } limbsmith_sc25519_portable32_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */

@@ -5,7 +5,7 @@
  * Plan: 4 unsigned limbs in radix 2^64, in Montgomery's form, schoolbook, montgomery-operand.
  * The limbs start at bits 0, 64, 128, 192.
  * The limbs of an element x hold x 2^256 modulo p.
- * Stored limbs lie in 0..2^64, 0..2^64, 0..2^64, 0..2^61; in all at most
+ * Stored limbs lie in 0..2^64 (3 limbs), 0..2^61; in all at most
  * 0x2000000000000000000000000000000029bdf3bd45ef39acb024c634b9eba7d9.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
@@ -32,7 +32,7 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[4];
+	uint64_t opaque[4];
 } limbsmith_sc25519_x86_adx_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */

@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 5 unsigned limbs in radix 2^51, scheduled, fold-columns, 4-way carries.
  * The limbs start at bits 0, 51, 102, 153, 204.
- * Stored limbs lie in 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
+ * Stored limbs lie in 0..2^51.09 (5 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -24,16 +24,16 @@
 __attribute__((target("avx512f,avx512dq")))
 static inline __m512i limbsmith_single25519_avx512ifma_blend(__mmask8 mask, __m512i a, __m512i b)
 {
-    __m512i r;
-    __asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
-    return r;
+	__m512i r;
+	__asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
+	return r;
 }
 
 /* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
 __attribute__((target("avx512f"))) static inline __m512i limbsmith_single25519_avx512ifma_hidden(__m512i indices)
 {
-    __asm__("" : "+v"(indices));
-    return indices;
+	__asm__("" : "+v"(indices));
+	return indices;
 }
 #define limbsmith_single25519_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_single25519_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
 
@@ -41,43 +41,43 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_single25519_a
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_single25519_avx512ifma_four_lanes(long long a, long long b, long long c, long long d)
 {
-    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
-    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
-    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+	__m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+	__m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
 __attribute__((target("avx512f")))
 static inline __m512i limbsmith_single25519_avx512ifma_eight_lanes(long long a, long long b, long long c, long long d,
-                                    long long e, long long f, long long g, long long h)
+									long long e, long long f, long long g, long long h)
 {
-    __m512i low = _mm512_castsi256_si512(limbsmith_single25519_avx512ifma_four_lanes(a, b, c, d));
-    return _mm512_inserti64x4(low, limbsmith_single25519_avx512ifma_four_lanes(e, f, g, h), 1);
+	__m512i low = _mm512_castsi256_si512(limbsmith_single25519_avx512ifma_four_lanes(a, b, c, d));
+	return _mm512_inserti64x4(low, limbsmith_single25519_avx512ifma_four_lanes(e, f, g, h), 1);
 }
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_single25519_avx512ifma_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_single25519_avx512ifma_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -114,51 +114,51 @@ static inline void limbsmith_single25519_avx512ifma_write(uint8_t *out, size_t n
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 int limbsmith_single25519_avx512ifma_from_bytes(limbsmith_single25519_avx512ifma_t *r, const uint8_t *a)
 {
-    static const uint64_t constants[] = {0x7ffffffffffffu, 19};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t0 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
-    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
-    /* unpack a */
-    HELD(t6, AND_64(t0, t5));
-    HELD(t7, SHR_64(t0, 51));
-    __m512i t1 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
-    HELD(t8, SHL_64(t1, 13));
-    HELD(t11, SHR_64(t1, 38));
-    __m512i t22 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t23, ADD_64(t6, t22));
-    __m512i t2 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
-    HELD(t12, SHL_64(t2, 26));
-    HELD(t9, OR_64(t7, t8));
-    HELD(t15, SHR_64(t2, 25));
-    HELD(t24, SHR_64(t23, 51));
-    HELD(t13, OR_64(t11, t12));
-    HELD(t10, AND_64(t9, t5));
-    __m512i t3 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
-    STORE(r->opaque + 8, t10);
-    HELD(t16, SHL_64(t3, 39));
-    HELD(t14, AND_64(t13, t5));
-    STORE(r->opaque + 16, t14);
-    HELD(t19, SHR_64(t3, 12));
-    HELD(t25, ADD_64(t10, t24));
-    HELD(t17, OR_64(t15, t16));
-    HELD(t20, AND_64(t19, t5));
-    STORE(r->opaque + 32, t20);
-    HELD(t21, SHR_64(t3, 63));
-    HELD(t26, SHR_64(t25, 51));
-    HELD(t18, AND_64(t17, t5));
-    STORE(r->opaque + 24, t18);
-    HELD(t35, MADLO_64(t6, t21, t22));
-    STORE(r->opaque + 0, t35);
-    HELD(t27, ADD_64(t14, t26));
-    HELD(t28, SHR_64(t27, 51));
-    HELD(t29, ADD_64(t18, t28));
-    HELD(t30, SHR_64(t29, 51));
-    HELD(t31, ADD_64(t20, t30));
-    HELD(t32, SHR_64(t31, 51));
-    HELD(t33, ADD_64(t32, t21));
-    __mmask8 t34 = IS_ZERO_1(t33);
-    return (int)((unsigned)t34 ^ 0xffu);
+	static const uint64_t constants[] = {0x7ffffffffffffu, 19};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t0 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	/* unpack a */
+	HELD(t6, AND_64(t0, t5));
+	HELD(t7, SHR_64(t0, 51));
+	__m512i t1 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+	HELD(t8, SHL_64(t1, 13));
+	HELD(t11, SHR_64(t1, 38));
+	__m512i t22 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t23, ADD_64(t6, t22));
+	__m512i t2 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+	HELD(t12, SHL_64(t2, 26));
+	HELD(t9, OR_64(t7, t8));
+	HELD(t15, SHR_64(t2, 25));
+	HELD(t24, SHR_64(t23, 51));
+	HELD(t13, OR_64(t11, t12));
+	HELD(t10, AND_64(t9, t5));
+	__m512i t3 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+	STORE(r->opaque + 8, t10);
+	HELD(t16, SHL_64(t3, 39));
+	HELD(t14, AND_64(t13, t5));
+	STORE(r->opaque + 16, t14);
+	HELD(t19, SHR_64(t3, 12));
+	HELD(t25, ADD_64(t10, t24));
+	HELD(t17, OR_64(t15, t16));
+	HELD(t20, AND_64(t19, t5));
+	STORE(r->opaque + 32, t20);
+	HELD(t21, SHR_64(t3, 63));
+	HELD(t26, SHR_64(t25, 51));
+	HELD(t18, AND_64(t17, t5));
+	STORE(r->opaque + 24, t18);
+	HELD(t35, MADLO_64(t6, t21, t22));
+	STORE(r->opaque + 0, t35);
+	HELD(t27, ADD_64(t14, t26));
+	HELD(t28, SHR_64(t27, 51));
+	HELD(t29, ADD_64(t18, t28));
+	HELD(t30, SHR_64(t29, 51));
+	HELD(t31, ADD_64(t20, t30));
+	HELD(t32, SHR_64(t31, 51));
+	HELD(t33, ADD_64(t32, t21));
+	__mmask8 t34 = IS_ZERO_1(t33);
+	return (int)((unsigned)t34 ^ 0xffu);
 }
 
 /* In  a: stored limbs.
@@ -167,93 +167,93 @@ int limbsmith_single25519_avx512ifma_from_bytes(limbsmith_single25519_avx512ifma
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_single25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_single25519_avx512ifma_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {19, 0, 0x7ffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    uint64_t lane[8];
-    __m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-    __m512i t6 = _mm512_set1_epi64((long long)k[0]);
-    /* bring a below p */
-    HELD(t7, ADD_64(t0, t6));
-    HELD(t8, SHR_64(t7, 51));
-    __m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-    HELD(t9, ADD_64(t1, t8));
-    HELD(t10, SHR_64(t9, 51));
-    __m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-    HELD(t11, ADD_64(t2, t10));
-    HELD(t12, SHR_64(t11, 51));
-    __m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-    HELD(t13, ADD_64(t3, t12));
-    HELD(t14, SHR_64(t13, 51));
-    __m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-    HELD(t15, ADD_64(t4, t14));
-    HELD(t16, SHR_64(t15, 51));
-    __m512i t5 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t17, MADLO_64(t5, t16, t6));
-    HELD(t18, ADD_64(t0, t17));
-    __m512i t19 = _mm512_set1_epi64((long long)k[2]);
-    HELD(t20, AND_64(t18, t19));
-    HELD(t21, SHR_64(t18, 51));
-    HELD(t22, ADD_64(t1, t21));
-    HELD(t23, AND_64(t22, t19));
-    HELD(t24, SHR_64(t22, 51));
-    HELD(t25, ADD_64(t2, t24));
-    HELD(t26, AND_64(t25, t19));
-    HELD(t27, SHR_64(t25, 51));
-    HELD(t28, ADD_64(t3, t27));
-    HELD(t29, AND_64(t28, t19));
-    HELD(t30, SHR_64(t28, 51));
-    HELD(t31, ADD_64(t4, t30));
-    HELD(t32, AND_64(t31, t19));
-    /* pack r */
-    HELD(t34, SHL_64(t23, 51));
-    HELD(t35, OR_64(t20, t34));
-    STORE(lane, t35);
-    write_(r + 0, 8, lane[0]);
-    write_(r + 32, 8, lane[1]);
-    write_(r + 64, 8, lane[2]);
-    write_(r + 96, 8, lane[3]);
-    write_(r + 128, 8, lane[4]);
-    write_(r + 160, 8, lane[5]);
-    write_(r + 192, 8, lane[6]);
-    write_(r + 224, 8, lane[7]);
-    HELD(t36, SHR_64(t23, 13));
-    HELD(t37, SHL_64(t26, 38));
-    HELD(t38, OR_64(t36, t37));
-    STORE(lane, t38);
-    write_(r + 8, 8, lane[0]);
-    write_(r + 40, 8, lane[1]);
-    write_(r + 72, 8, lane[2]);
-    write_(r + 104, 8, lane[3]);
-    write_(r + 136, 8, lane[4]);
-    write_(r + 168, 8, lane[5]);
-    write_(r + 200, 8, lane[6]);
-    write_(r + 232, 8, lane[7]);
-    HELD(t39, SHR_64(t26, 26));
-    HELD(t40, SHL_64(t29, 25));
-    HELD(t41, OR_64(t39, t40));
-    STORE(lane, t41);
-    write_(r + 16, 8, lane[0]);
-    write_(r + 48, 8, lane[1]);
-    write_(r + 80, 8, lane[2]);
-    write_(r + 112, 8, lane[3]);
-    write_(r + 144, 8, lane[4]);
-    write_(r + 176, 8, lane[5]);
-    write_(r + 208, 8, lane[6]);
-    write_(r + 240, 8, lane[7]);
-    HELD(t42, SHR_64(t29, 39));
-    HELD(t43, SHL_64(t32, 12));
-    HELD(t44, OR_64(t42, t43));
-    STORE(lane, t44);
-    write_(r + 24, 8, lane[0]);
-    write_(r + 56, 8, lane[1]);
-    write_(r + 88, 8, lane[2]);
-    write_(r + 120, 8, lane[3]);
-    write_(r + 152, 8, lane[4]);
-    write_(r + 184, 8, lane[5]);
-    write_(r + 216, 8, lane[6]);
-    write_(r + 248, 8, lane[7]);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {19, 0, 0x7ffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	uint64_t lane[8];
+	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
+	__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+	/* bring a below p */
+	HELD(t7, ADD_64(t0, t6));
+	HELD(t8, SHR_64(t7, 51));
+	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
+	HELD(t9, ADD_64(t1, t8));
+	HELD(t10, SHR_64(t9, 51));
+	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
+	HELD(t11, ADD_64(t2, t10));
+	HELD(t12, SHR_64(t11, 51));
+	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
+	HELD(t13, ADD_64(t3, t12));
+	HELD(t14, SHR_64(t13, 51));
+	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
+	HELD(t15, ADD_64(t4, t14));
+	HELD(t16, SHR_64(t15, 51));
+	__m512i t5 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t17, MADLO_64(t5, t16, t6));
+	HELD(t18, ADD_64(t0, t17));
+	__m512i t19 = _mm512_set1_epi64((long long)k[2]);
+	HELD(t20, AND_64(t18, t19));
+	HELD(t21, SHR_64(t18, 51));
+	HELD(t22, ADD_64(t1, t21));
+	HELD(t23, AND_64(t22, t19));
+	HELD(t24, SHR_64(t22, 51));
+	HELD(t25, ADD_64(t2, t24));
+	HELD(t26, AND_64(t25, t19));
+	HELD(t27, SHR_64(t25, 51));
+	HELD(t28, ADD_64(t3, t27));
+	HELD(t29, AND_64(t28, t19));
+	HELD(t30, SHR_64(t28, 51));
+	HELD(t31, ADD_64(t4, t30));
+	HELD(t32, AND_64(t31, t19));
+	/* pack r */
+	HELD(t34, SHL_64(t23, 51));
+	HELD(t35, OR_64(t20, t34));
+	STORE(lane, t35);
+	write_(r + 0, 8, lane[0]);
+	write_(r + 32, 8, lane[1]);
+	write_(r + 64, 8, lane[2]);
+	write_(r + 96, 8, lane[3]);
+	write_(r + 128, 8, lane[4]);
+	write_(r + 160, 8, lane[5]);
+	write_(r + 192, 8, lane[6]);
+	write_(r + 224, 8, lane[7]);
+	HELD(t36, SHR_64(t23, 13));
+	HELD(t37, SHL_64(t26, 38));
+	HELD(t38, OR_64(t36, t37));
+	STORE(lane, t38);
+	write_(r + 8, 8, lane[0]);
+	write_(r + 40, 8, lane[1]);
+	write_(r + 72, 8, lane[2]);
+	write_(r + 104, 8, lane[3]);
+	write_(r + 136, 8, lane[4]);
+	write_(r + 168, 8, lane[5]);
+	write_(r + 200, 8, lane[6]);
+	write_(r + 232, 8, lane[7]);
+	HELD(t39, SHR_64(t26, 26));
+	HELD(t40, SHL_64(t29, 25));
+	HELD(t41, OR_64(t39, t40));
+	STORE(lane, t41);
+	write_(r + 16, 8, lane[0]);
+	write_(r + 48, 8, lane[1]);
+	write_(r + 80, 8, lane[2]);
+	write_(r + 112, 8, lane[3]);
+	write_(r + 144, 8, lane[4]);
+	write_(r + 176, 8, lane[5]);
+	write_(r + 208, 8, lane[6]);
+	write_(r + 240, 8, lane[7]);
+	HELD(t42, SHR_64(t29, 39));
+	HELD(t43, SHL_64(t32, 12));
+	HELD(t44, OR_64(t42, t43));
+	STORE(lane, t44);
+	write_(r + 24, 8, lane[0]);
+	write_(r + 56, 8, lane[1]);
+	write_(r + 88, 8, lane[2]);
+	write_(r + 120, 8, lane[3]);
+	write_(r + 152, 8, lane[4]);
+	write_(r + 184, 8, lane[5]);
+	write_(r + 216, 8, lane[6]);
+	write_(r + 248, 8, lane[7]);
 }
 
 /* In  u: stored limbs.
@@ -262,93 +262,93 @@ void limbsmith_single25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_singl
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_single25519_avx512ifma_single_enter(limbsmith_single25519_avx512ifma_single_t *state, const limbsmith_single25519_avx512ifma_t *u)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0, 19, 1};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t5 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(u->opaque + 0);
-    __m512i t4 = _mm512_loadu_si512(u->opaque + 32);
-    /* v1 = u * u: upper columns, folded */
-    HELD(t6, MADHI_64(t5, t0, t4));
-    __m512i t1 = _mm512_loadu_si512(u->opaque + 8);
-    HELD(t8, MADHI_64(t5, t1, t4));
-    __m512i t2 = _mm512_loadu_si512(u->opaque + 16);
-    HELD(t10, MADHI_64(t5, t2, t4));
-    __m512i t3 = _mm512_loadu_si512(u->opaque + 24);
-    HELD(t11, MADHI_64(t5, t3, t4));
-    /* v1 = u * u: lower columns */
-    HELD(t37, MADHI_64(t5, t0, t3));
-    HELD(t21, MADHI_64(t5, t4, t4));
-    HELD(t36, MADHI_64(t5, t0, t2));
-    HELD(t35, MADHI_64(t5, t0, t1));
-    HELD(t7, MADHI_64(t6, t1, t3));
-    HELD(t9, MADHI_64(t8, t2, t3));
-    HELD(t18, ADD_64(t10, t10));
-    HELD(t24, SHL_64(t11, 2));
-    HELD(t19, MADHI_64(t18, t3, t3));
-    HELD(t25, MADLO_64(t24, t4, t4));
-    HELD(t38, MADHI_64(t37, t1, t2));
-    HELD(t28, ADD_64(t21, t21));
-    HELD(t12, ADD_64(t7, t7));
-    HELD(t16, ADD_64(t9, t9));
-    HELD(t13, MADLO_64(t12, t1, t4));
-    HELD(t17, MADLO_64(t16, t2, t4));
-    HELD(t20, MADLO_64(t19, t3, t4));
-    __m512i t29 = _mm512_set1_epi64((long long)k[1]);
-    HELD(t33, MUL_64(t25, t29));
-    HELD(t34, MUL_64(t28, t29));
-    HELD(t43, ADD_64(t36, t36));
-    HELD(t45, ADD_64(t38, t38));
-    HELD(t14, MADHI_64(t13, t2, t2));
-    HELD(t22, ADD_64(t17, t17));
-    HELD(t23, MADLO_64(t22, t3, t3));
-    HELD(t27, ADD_64(t20, t20));
-    HELD(t32, MUL_64(t27, t29));
-    HELD(t44, MADLO_64(t43, t0, t3));
-    HELD(t46, MADLO_64(t45, t0, t4));
-    HELD(t15, MADLO_64(t14, t2, t3));
-    HELD(t41, ADD_64(t35, t35));
-    HELD(t31, MUL_64(t23, t29));
-    HELD(t39, MADHI_64(t5, t0, t0));
-    HELD(t42, MADLO_64(t41, t0, t2));
-    HELD(t47, MADHI_64(t44, t1, t1));
-    HELD(t49, MADLO_64(t46, t1, t3));
-    HELD(t26, ADD_64(t15, t15));
-    HELD(t30, MUL_64(t26, t29));
-    HELD(t40, MADLO_64(t39, t0, t1));
-    HELD(t51, ADD_64(t42, t42));
-    HELD(t48, MADLO_64(t47, t1, t2));
-    HELD(t53, ADD_64(t49, t49));
-    HELD(t52, MADLO_64(t51, t1, t1));
-    HELD(t54, MADLO_64(t53, t2, t2));
-    __m512i t61 = _mm512_set1_epi64((long long)k[2]);
-    /* v2 = pick(0, 1) */
-    HELD(t62, limbsmith_single25519_avx512ifma_blend(0x38, t5, t61));
-    /* v3 = pick(v2, u) */
-    HELD(t63, _mm512_permutex2var_epi64(t62, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t0));
-    HELD(t55, ADD_64(t40, t40));
-    HELD(t64, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t1));
-    HELD(t58, ADD_64(t48, t48));
-    HELD(t65, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t2));
-    HELD(t59, ADD_64(t58, t33));
-    HELD(t66, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t3));
-    HELD(t57, ADD_64(t52, t32));
-    HELD(t67, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t4));
-    HELD(t60, ADD_64(t54, t34));
-    /* q_r_x3_z3_p_s_x4_z4 = pick(v3, v1) */
-    HELD(t70, _mm512_permutex2var_epi64(t65, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t57));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 16, t70);
-    HELD(t56, ADD_64(t55, t31));
-    HELD(t69, _mm512_permutex2var_epi64(t64, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t56));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 8, t69);
-    HELD(t71, _mm512_permutex2var_epi64(t66, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t59));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 24, t71);
-    HELD(t72, _mm512_permutex2var_epi64(t67, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t60));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 32, t72);
-    HELD(t50, MADLO_64(t30, t0, t0));
-    HELD(t68, _mm512_permutex2var_epi64(t63, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t50));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 0, t68);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0, 19, 1};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(u->opaque + 0);
+	__m512i t4 = _mm512_loadu_si512(u->opaque + 32);
+	/* v1 = u * u: upper columns, folded */
+	HELD(t6, MADHI_64(t5, t0, t4));
+	__m512i t1 = _mm512_loadu_si512(u->opaque + 8);
+	HELD(t8, MADHI_64(t5, t1, t4));
+	__m512i t2 = _mm512_loadu_si512(u->opaque + 16);
+	HELD(t10, MADHI_64(t5, t2, t4));
+	__m512i t3 = _mm512_loadu_si512(u->opaque + 24);
+	HELD(t11, MADHI_64(t5, t3, t4));
+	/* v1 = u * u: lower columns */
+	HELD(t37, MADHI_64(t5, t0, t3));
+	HELD(t21, MADHI_64(t5, t4, t4));
+	HELD(t36, MADHI_64(t5, t0, t2));
+	HELD(t35, MADHI_64(t5, t0, t1));
+	HELD(t7, MADHI_64(t6, t1, t3));
+	HELD(t9, MADHI_64(t8, t2, t3));
+	HELD(t18, ADD_64(t10, t10));
+	HELD(t24, SHL_64(t11, 2));
+	HELD(t19, MADHI_64(t18, t3, t3));
+	HELD(t25, MADLO_64(t24, t4, t4));
+	HELD(t38, MADHI_64(t37, t1, t2));
+	HELD(t28, ADD_64(t21, t21));
+	HELD(t12, ADD_64(t7, t7));
+	HELD(t16, ADD_64(t9, t9));
+	HELD(t13, MADLO_64(t12, t1, t4));
+	HELD(t17, MADLO_64(t16, t2, t4));
+	HELD(t20, MADLO_64(t19, t3, t4));
+	__m512i t29 = _mm512_set1_epi64((long long)k[1]);
+	HELD(t33, MUL_64(t25, t29));
+	HELD(t34, MUL_64(t28, t29));
+	HELD(t43, ADD_64(t36, t36));
+	HELD(t45, ADD_64(t38, t38));
+	HELD(t14, MADHI_64(t13, t2, t2));
+	HELD(t22, ADD_64(t17, t17));
+	HELD(t23, MADLO_64(t22, t3, t3));
+	HELD(t27, ADD_64(t20, t20));
+	HELD(t32, MUL_64(t27, t29));
+	HELD(t44, MADLO_64(t43, t0, t3));
+	HELD(t46, MADLO_64(t45, t0, t4));
+	HELD(t15, MADLO_64(t14, t2, t3));
+	HELD(t41, ADD_64(t35, t35));
+	HELD(t31, MUL_64(t23, t29));
+	HELD(t39, MADHI_64(t5, t0, t0));
+	HELD(t42, MADLO_64(t41, t0, t2));
+	HELD(t47, MADHI_64(t44, t1, t1));
+	HELD(t49, MADLO_64(t46, t1, t3));
+	HELD(t26, ADD_64(t15, t15));
+	HELD(t30, MUL_64(t26, t29));
+	HELD(t40, MADLO_64(t39, t0, t1));
+	HELD(t51, ADD_64(t42, t42));
+	HELD(t48, MADLO_64(t47, t1, t2));
+	HELD(t53, ADD_64(t49, t49));
+	HELD(t52, MADLO_64(t51, t1, t1));
+	HELD(t54, MADLO_64(t53, t2, t2));
+	__m512i t61 = _mm512_set1_epi64((long long)k[2]);
+	/* v2 = pick(0, 1) */
+	HELD(t62, limbsmith_single25519_avx512ifma_blend(0x38, t5, t61));
+	/* v3 = pick(v2, u) */
+	HELD(t63, _mm512_permutex2var_epi64(t62, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t0));
+	HELD(t55, ADD_64(t40, t40));
+	HELD(t64, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t1));
+	HELD(t58, ADD_64(t48, t48));
+	HELD(t65, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t2));
+	HELD(t59, ADD_64(t58, t33));
+	HELD(t66, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t3));
+	HELD(t57, ADD_64(t52, t32));
+	HELD(t67, _mm512_permutex2var_epi64(t5, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t4));
+	HELD(t60, ADD_64(t54, t34));
+	/* q_r_x3_z3_p_s_x4_z4 = pick(v3, v1) */
+	HELD(t70, _mm512_permutex2var_epi64(t65, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t57));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 16, t70);
+	HELD(t56, ADD_64(t55, t31));
+	HELD(t69, _mm512_permutex2var_epi64(t64, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t56));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 8, t69);
+	HELD(t71, _mm512_permutex2var_epi64(t66, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t59));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 24, t71);
+	HELD(t72, _mm512_permutex2var_epi64(t67, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t60));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 32, t72);
+	HELD(t50, MADLO_64(t30, t0, t0));
+	HELD(t68, _mm512_permutex2var_epi64(t63, lanes_(0, 1, 2, 3, 4, 5, 8, 7), t50));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 0, t68);
 }
 
 /* In  q_r_x3_z3_p_s_x4_z4: 0..2^59.03, 0..2^58.68, 0..2^58.22, 0..2^57.53, 0..2^56.17.
@@ -358,430 +358,429 @@ void limbsmith_single25519_avx512ifma_single_enter(limbsmith_single25519_avx512i
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512ifma_single_t *state, unsigned swap)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x2e7ffffffffff6bu, 0x11fffffffffffa3u, 0x667fffffffffefau, 0x4a7ffffffffff33u, 0x82ffffffffffd54u, 0x7ffffffffffffu, 19, 0, 121665, 121666, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x46fffffffffff3cu, 0x61fffffffffff06u, 0x7cffffffffffd7au};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t10 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t3 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 24);
-    /* v1 = 0 - q_r_x3_z3_p_s_x4_z4 */
-    HELD(t15, SUB_64(t10, t3));
-    __m512i t11 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t4 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 32);
-    HELD(t16, SUB_64(t11, t4));
-    /* v2 = pick(q_r_x3_z3_p_s_x4_z4, v1) */
-    HELD(t20, _mm512_permutex2var_epi64(t3, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t15));
-    __m512i t8 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t1 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 8);
-    HELD(t13, SUB_64(t8, t1));
-    HELD(t21, _mm512_permutex2var_epi64(t4, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t16));
-    __m512i t9 = _mm512_set1_epi64((long long)k[3]);
-    __m512i t2 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 16);
-    HELD(t14, SUB_64(t9, t2));
-    __m512i t7 = _mm512_set1_epi64((long long)k[4]);
-    __m512i t0 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 0);
-    HELD(t12, SUB_64(t7, t0));
-    HELD(t18, _mm512_permutex2var_epi64(t1, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t13));
-    /* v3 = q_r_x3_z3_p_s_x4_z4 + v2 */
-    HELD(t25, ADD_64(t3, t20));
-    HELD(t19, _mm512_permutex2var_epi64(t2, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t14));
-    HELD(t26, ADD_64(t4, t21));
-    HELD(t17, _mm512_permutex2var_epi64(t0, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t12));
-    /* carry v3 */
-    HELD(t34, SHR_64(t25, 51));
-    __m512i t28 = _mm512_set1_epi64((long long)k[5]);
-    HELD(t37, AND_64(t26, t28));
-    HELD(t23, ADD_64(t1, t18));
-    HELD(t41, ADD_64(t37, t34));
-    HELD(t24, ADD_64(t2, t19));
-    __mmask8 t5 = (__mmask8)swap;
-    /* v4 = pick(swap, swap) */
-    __mmask8 t44 = (__mmask8)(((0u - ((unsigned)t5 >> 0 & 1u)) & 0xffu));
-    HELD(t22, ADD_64(t0, t17));
-    /* v5 = pick(v3, v3) */
-    HELD(t49, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t41));
-    HELD(t30, SHR_64(t23, 51));
-    HELD(t33, AND_64(t24, t28));
-    HELD(t29, AND_64(t22, t28));
-    HELD(t32, SHR_64(t24, 51));
-    HELD(t35, AND_64(t25, t28));
-    HELD(t36, SHR_64(t26, 51));
-    HELD(t39, ADD_64(t33, t30));
-    HELD(t40, ADD_64(t35, t32));
-    __m512i t42 = _mm512_set1_epi64((long long)k[6]);
-    HELD(t43, MADLO_64(t29, t36, t42));
-    HELD(t47, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t39));
-    /* v6 = select(v4, v3, v5) */
-    HELD(t54, limbsmith_single25519_avx512ifma_blend(t44, t41, t49));
-    HELD(t48, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t40));
-    HELD(t27, SHR_64(t22, 51));
-    /* v7 = pick(v3, v6) */
-    HELD(t59, _mm512_permutex2var_epi64(t41, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t54));
-    HELD(t31, AND_64(t23, t28));
-    HELD(t52, limbsmith_single25519_avx512ifma_blend(t44, t39, t47));
-    HELD(t38, ADD_64(t31, t27));
-    HELD(t45, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t43));
-    HELD(t53, limbsmith_single25519_avx512ifma_blend(t44, t40, t48));
-    __m512i t6 = _mm512_set1_epi64((long long)k[7]);
-    /* v8 = v6 * v7: upper columns, folded */
-    HELD(t60, MADHI_64(t6, t52, t59));
-    HELD(t62, MADHI_64(t6, t53, t59));
-    HELD(t58, _mm512_permutex2var_epi64(t40, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t53));
-    HELD(t68, MADLO_64(t6, t52, t59));
-    HELD(t46, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t38));
-    HELD(t50, limbsmith_single25519_avx512ifma_blend(t44, t43, t45));
-    HELD(t79, MADHI_64(t6, t50, t59));
-    /* v8 = v6 * v7: lower columns */
-    HELD(t106, MADLO_64(t6, t50, t59));
-    HELD(t61, MADHI_64(t60, t53, t58));
-    HELD(t64, MADHI_64(t62, t54, t58));
-    HELD(t57, _mm512_permutex2var_epi64(t39, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t52));
-    HELD(t51, limbsmith_single25519_avx512ifma_blend(t44, t38, t46));
-    HELD(t84, MADHI_64(t6, t51, t59));
-    HELD(t66, MADLO_64(t6, t51, t59));
-    HELD(t80, MADHI_64(t79, t51, t58));
-    HELD(t65, MADHI_64(t6, t54, t59));
-    HELD(t63, MADHI_64(t61, t54, t57));
-    HELD(t76, ADD_64(t64, t64));
-    HELD(t56, _mm512_permutex2var_epi64(t38, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t51));
-    HELD(t77, MADLO_64(t76, t54, t59));
-    HELD(t85, MADHI_64(t84, t52, t58));
-    HELD(t67, MADLO_64(t66, t52, t58));
-    HELD(t81, MADHI_64(t80, t52, t57));
-    HELD(t70, MADLO_64(t68, t53, t58));
-    HELD(t71, ADD_64(t63, t63));
-    HELD(t98, MADHI_64(t6, t50, t56));
-    HELD(t72, MADLO_64(t71, t53, t59));
-    HELD(t105, MADLO_64(t6, t50, t58));
-    HELD(t86, MADHI_64(t85, t53, t57));
-    HELD(t69, MADLO_64(t67, t53, t57));
-    HELD(t55, _mm512_permutex2var_epi64(t43, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t50));
-    HELD(t82, MADHI_64(t81, t53, t56));
-    HELD(t120, MADHI_64(t6, t50, t58));
-    HELD(t110, MADLO_64(t106, t51, t58));
-    HELD(t75, MADLO_64(t72, t54, t58));
-    HELD(t78, ADD_64(t65, t65));
-    HELD(t87, MADHI_64(t86, t54, t56));
-    HELD(t95, MUL_64(t77, t42));
-    HELD(t99, MADHI_64(t98, t51, t55));
-    HELD(t74, MADLO_64(t70, t54, t57));
-    HELD(t83, MADHI_64(t82, t54, t55));
-    HELD(t96, MUL_64(t78, t42));
-    HELD(t117, MADHI_64(t6, t50, t57));
-    HELD(t73, MADLO_64(t69, t54, t56));
-    HELD(t94, MUL_64(t75, t42));
-    HELD(t109, MADLO_64(t105, t51, t57));
-    HELD(t121, MADHI_64(t120, t51, t57));
-    HELD(t113, MADLO_64(t110, t52, t57));
-    HELD(t89, ADD_64(t87, t87));
-    HELD(t103, ADD_64(t99, t99));
-    HELD(t88, ADD_64(t83, t83));
-    HELD(t91, ADD_64(t74, t89));
-    HELD(t104, MADLO_64(t103, t50, t57));
-    HELD(t118, MADHI_64(t117, t51, t56));
-    HELD(t90, ADD_64(t73, t88));
-    HELD(t93, MUL_64(t91, t42));
-    HELD(t112, MADLO_64(t109, t52, t56));
-    HELD(t122, MADHI_64(t121, t52, t56));
-    HELD(t92, MUL_64(t90, t42));
-    HELD(t115, MADLO_64(t113, t53, t56));
-    HELD(t97, MADHI_64(t6, t50, t55));
-    HELD(t108, MADLO_64(t104, t51, t56));
-    HELD(t119, MADHI_64(t118, t52, t55));
-    HELD(t114, MADLO_64(t112, t53, t55));
-    HELD(t123, MADHI_64(t122, t53, t55));
-    HELD(t100, MADLO_64(t6, t50, t55));
-    __m512i t143 = _mm512_set1_epi64((long long)k[8]);
-    /* v12 = pick(0, 121665) */
-    HELD(t154, limbsmith_single25519_avx512ifma_blend(0x1, t6, t143));
-    HELD(t116, MADLO_64(t115, t54, t55));
-    HELD(t101, ADD_64(t97, t97));
-    HELD(t102, MADLO_64(t101, t50, t56));
-    HELD(t111, MADLO_64(t108, t52, t55));
-    HELD(t124, ADD_64(t119, t119));
-    HELD(t125, ADD_64(t123, t123));
-    HELD(t129, ADD_64(t114, t124));
-    __m512i t155 = _mm512_set1_epi64((long long)k[9]);
-    /* v14 = pick(v12, 121666) */
-    HELD(t176, limbsmith_single25519_avx512ifma_blend(0x2, t154, t155));
-    HELD(t130, ADD_64(t129, t95));
-    HELD(t131, ADD_64(t116, t125));
-    HELD(t132, ADD_64(t131, t96));
-    __m512i t136 = _mm512_set1_epi64((long long)k[10]);
-    /* v9 = 0 - v8 */
-    HELD(t141, SUB_64(t136, t130));
-    HELD(t107, MADLO_64(t102, t51, t55));
-    HELD(t128, ADD_64(t111, t94));
-    __m512i t137 = _mm512_set1_epi64((long long)k[11]);
-    HELD(t142, SUB_64(t137, t132));
-    __m512i t135 = _mm512_set1_epi64((long long)k[12]);
-    HELD(t140, SUB_64(t135, t128));
-    /* v11 = pick(v8, v9) */
-    HELD(t152, _mm512_permutex2var_epi64(t130, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t141));
-    /* v10 = pick(0, v8) */
-    HELD(t147, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t130));
-    HELD(t153, _mm512_permutex2var_epi64(t132, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t142));
-    HELD(t148, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t132));
-    HELD(t151, _mm512_permutex2var_epi64(t128, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t140));
-    HELD(t127, ADD_64(t107, t93));
-    /* v13 = v10 + v11 */
-    HELD(t159, ADD_64(t147, t152));
-    HELD(t146, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t128));
-    HELD(t160, ADD_64(t148, t153));
-    /* carry v13 */
-    HELD(t167, SHR_64(t159, 51));
-    HELD(t126, ADD_64(t100, t92));
-    __m512i t134 = _mm512_set1_epi64((long long)k[13]);
-    HELD(t139, SUB_64(t134, t127));
-    HELD(t158, ADD_64(t146, t151));
-    HELD(t172, ADD_64(t160, t167));
-    __m512i t133 = _mm512_set1_epi64((long long)k[14]);
-    HELD(t138, SUB_64(t133, t126));
-    HELD(t165, SHR_64(t158, 51));
-    HELD(t150, _mm512_permutex2var_epi64(t127, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t139));
-    AGAIN(t28, k, _mm512_set1_epi64((long long)k[5]));
-    HELD(t168, AND_64(t159, t28));
-    HELD(t174, AND_64(t172, t28));
-    /* v15 = v13 * v14 */
-    HELD(t177, ADD_64(t176, t176));
-    HELD(t149, _mm512_permutex2var_epi64(t126, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t138));
-    HELD(t171, ADD_64(t168, t165));
-    HELD(t186, MADLO_64(t6, t174, t177));
-    HELD(t145, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t127));
-    /* v15 = v13 * v14: lower columns */
-    HELD(t193, MADHI_64(t6, t171, t177));
-    HELD(t144, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t126));
-    HELD(t157, ADD_64(t145, t150));
-    HELD(t156, ADD_64(t144, t149));
-    HELD(t163, SHR_64(t157, 51));
-    HELD(t166, AND_64(t158, t28));
-    HELD(t162, AND_64(t156, t28));
-    HELD(t170, ADD_64(t166, t163));
-    HELD(t173, SHR_64(t172, 51));
-    HELD(t184, MADLO_64(t6, t171, t177));
-    HELD(t187, SHR_64(t186, 1));
-    HELD(t175, MADLO_64(t162, t173, t42));
-    HELD(t192, MADHI_64(t6, t170, t177));
-    HELD(t198, ADD_64(t193, t187));
-    /* v16 = pick(v13, v15) */
-    HELD(t203, _mm512_permutex2var_epi64(t174, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t198));
-    HELD(t161, SHR_64(t156, 51));
-    HELD(t164, AND_64(t157, t28));
-    HELD(t182, MADLO_64(t6, t170, t177));
-    HELD(t169, ADD_64(t164, t161));
-    HELD(t185, SHR_64(t184, 1));
-    HELD(t191, MADHI_64(t6, t169, t177));
-    HELD(t197, ADD_64(t192, t185));
-    /* q_r_x3_z3_p_s_x4_z4' = v13 * v16: upper columns, folded */
-    HELD(t223, MADHI_64(t6, t175, t203));
-    HELD(t204, MADHI_64(t6, t170, t203));
-    HELD(t202, _mm512_permutex2var_epi64(t171, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t197));
-    HELD(t180, MADLO_64(t6, t169, t177));
-    HELD(t183, SHR_64(t182, 1));
-    /* v15 = v13 * v14: upper columns, folded */
-    HELD(t188, MADHI_64(t6, t174, t177));
-    HELD(t190, MADHI_64(t6, t175, t177));
-    HELD(t196, ADD_64(t191, t183));
-    HELD(t224, MADHI_64(t223, t169, t202));
-    HELD(t228, MADHI_64(t6, t169, t203));
-    HELD(t201, _mm512_permutex2var_epi64(t170, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t196));
-    HELD(t205, MADHI_64(t204, t171, t202));
-    HELD(t210, MADLO_64(t6, t169, t203));
-    HELD(t178, MADLO_64(t6, t175, t177));
-    HELD(t181, SHR_64(t180, 1));
-    HELD(t189, MADLO_64(t6, t188, t42));
-    HELD(t195, ADD_64(t190, t181));
-    HELD(t225, MADHI_64(t224, t170, t201));
-    HELD(t229, MADHI_64(t228, t170, t202));
-    HELD(t206, MADHI_64(t6, t171, t203));
-    HELD(t200, _mm512_permutex2var_epi64(t169, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t195));
-    HELD(t207, MADHI_64(t205, t174, t201));
-    HELD(t211, MADLO_64(t210, t170, t202));
-    HELD(t212, MADLO_64(t6, t170, t203));
-    HELD(t179, SHR_64(t178, 1));
-    HELD(t209, MADHI_64(t6, t174, t203));
-    HELD(t194, ADD_64(t179, t189));
-    HELD(t226, MADHI_64(t225, t171, t200));
-    HELD(t230, MADHI_64(t229, t171, t201));
-    HELD(t208, MADHI_64(t206, t174, t202));
-    HELD(t199, _mm512_permutex2var_epi64(t175, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t194));
-    HELD(t213, MADLO_64(t211, t171, t201));
-    HELD(t214, MADLO_64(t212, t171, t202));
-    HELD(t215, ADD_64(t207, t207));
-    HELD(t216, MADLO_64(t215, t171, t203));
-    /* q_r_x3_z3_p_s_x4_z4' = v13 * v16: lower columns */
-    HELD(t242, MADHI_64(t6, t175, t200));
-    HELD(t227, MADHI_64(t226, t174, t199));
-    HELD(t231, MADHI_64(t230, t174, t200));
-    HELD(t250, MADLO_64(t6, t175, t203));
-    HELD(t217, MADLO_64(t213, t174, t200));
-    HELD(t218, MADLO_64(t214, t174, t201));
-    HELD(t220, ADD_64(t208, t208));
-    HELD(t219, MADLO_64(t216, t174, t202));
-    HELD(t221, MADLO_64(t220, t174, t203));
-    HELD(t264, MADHI_64(t6, t175, t202));
-    HELD(t232, ADD_64(t227, t227));
-    HELD(t233, ADD_64(t231, t231));
-    HELD(t243, MADHI_64(t242, t169, t199));
-    HELD(t249, MADLO_64(t6, t175, t202));
-    HELD(t254, MADLO_64(t250, t169, t202));
-    HELD(t222, ADD_64(t209, t209));
-    HELD(t234, ADD_64(t217, t232));
-    HELD(t235, ADD_64(t218, t233));
-    HELD(t236, MUL_64(t234, t42));
-    HELD(t237, MUL_64(t235, t42));
-    HELD(t238, MUL_64(t219, t42));
-    HELD(t239, MUL_64(t221, t42));
-    HELD(t240, MUL_64(t222, t42));
-    HELD(t261, MADHI_64(t6, t175, t201));
-    HELD(t265, MADHI_64(t264, t169, t201));
-    HELD(t241, MADHI_64(t6, t175, t199));
-    HELD(t247, ADD_64(t243, t243));
-    HELD(t253, MADLO_64(t249, t169, t201));
-    HELD(t257, MADLO_64(t254, t170, t201));
-    HELD(t248, MADLO_64(t247, t175, t201));
-    HELD(t244, MADLO_64(t6, t175, t199));
-    HELD(t262, MADHI_64(t261, t169, t200));
-    HELD(t266, MADHI_64(t265, t170, t200));
-    HELD(t245, ADD_64(t241, t241));
-    HELD(t256, MADLO_64(t253, t170, t200));
-    HELD(t259, MADLO_64(t257, t171, t200));
-    HELD(t246, MADLO_64(t245, t175, t200));
-    HELD(t252, MADLO_64(t248, t169, t200));
-    HELD(t263, MADHI_64(t262, t170, t199));
-    HELD(t267, MADHI_64(t266, t171, t199));
-    HELD(t258, MADLO_64(t256, t171, t199));
-    HELD(t260, MADLO_64(t259, t174, t199));
-    HELD(t251, MADLO_64(t246, t169, t199));
-    HELD(t255, MADLO_64(t252, t170, t199));
-    HELD(t268, ADD_64(t263, t263));
-    HELD(t269, ADD_64(t267, t267));
-    HELD(t270, ADD_64(t244, t236));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 0, t270);
-    HELD(t273, ADD_64(t258, t268));
-    HELD(t275, ADD_64(t260, t269));
-    HELD(t271, ADD_64(t251, t237));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 8, t271);
-    HELD(t272, ADD_64(t255, t238));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 16, t272);
-    HELD(t274, ADD_64(t273, t239));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 24, t274);
-    HELD(t276, ADD_64(t275, t240));
-    STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 32, t276);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x2e7ffffffffff6bu, 0x11fffffffffffa3u, 0x667fffffffffefau, 0x4a7ffffffffff33u, 0x82ffffffffffd54u, 0x7ffffffffffffu, 19, 0, 121665, 121666, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x46fffffffffff3cu, 0x61fffffffffff06u, 0x7cffffffffffd7au};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t3 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 24);
+	/* v1 = 0 - q_r_x3_z3_p_s_x4_z4 */
+	HELD(t15, SUB_64(t10, t3));
+	__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t4 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 32);
+	HELD(t16, SUB_64(t11, t4));
+	/* v2 = pick(q_r_x3_z3_p_s_x4_z4, v1) */
+	HELD(t20, _mm512_permutex2var_epi64(t3, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t15));
+	__m512i t8 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t1 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 8);
+	HELD(t13, SUB_64(t8, t1));
+	HELD(t21, _mm512_permutex2var_epi64(t4, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t16));
+	__m512i t9 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t2 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 16);
+	HELD(t14, SUB_64(t9, t2));
+	__m512i t7 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t0 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 0);
+	HELD(t12, SUB_64(t7, t0));
+	HELD(t18, _mm512_permutex2var_epi64(t1, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t13));
+	/* v3 = q_r_x3_z3_p_s_x4_z4 + v2 */
+	HELD(t25, ADD_64(t3, t20));
+	HELD(t19, _mm512_permutex2var_epi64(t2, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t14));
+	HELD(t26, ADD_64(t4, t21));
+	HELD(t17, _mm512_permutex2var_epi64(t0, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t12));
+	/* carry v3 */
+	HELD(t34, SHR_64(t25, 51));
+	__m512i t28 = _mm512_set1_epi64((long long)k[5]);
+	HELD(t37, AND_64(t26, t28));
+	HELD(t23, ADD_64(t1, t18));
+	HELD(t41, ADD_64(t37, t34));
+	HELD(t24, ADD_64(t2, t19));
+	__mmask8 t5 = (__mmask8)swap;
+	/* v4 = pick(swap, swap) */
+	__mmask8 t44 = (__mmask8)(((0u - ((unsigned)t5 >> 0 & 1u)) & 0xffu));
+	HELD(t22, ADD_64(t0, t17));
+	/* v5 = pick(v3, v3) */
+	HELD(t49, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t41));
+	HELD(t30, SHR_64(t23, 51));
+	HELD(t33, AND_64(t24, t28));
+	HELD(t29, AND_64(t22, t28));
+	HELD(t32, SHR_64(t24, 51));
+	HELD(t35, AND_64(t25, t28));
+	HELD(t36, SHR_64(t26, 51));
+	HELD(t39, ADD_64(t33, t30));
+	HELD(t40, ADD_64(t35, t32));
+	__m512i t42 = _mm512_set1_epi64((long long)k[6]);
+	HELD(t43, MADLO_64(t29, t36, t42));
+	HELD(t47, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t39));
+	/* v6 = select(v4, v3, v5) */
+	HELD(t54, limbsmith_single25519_avx512ifma_blend(t44, t41, t49));
+	HELD(t48, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t40));
+	HELD(t27, SHR_64(t22, 51));
+	/* v7 = pick(v3, v6) */
+	HELD(t59, _mm512_permutex2var_epi64(t41, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t54));
+	HELD(t31, AND_64(t23, t28));
+	HELD(t52, limbsmith_single25519_avx512ifma_blend(t44, t39, t47));
+	HELD(t38, ADD_64(t31, t27));
+	HELD(t45, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t43));
+	HELD(t53, limbsmith_single25519_avx512ifma_blend(t44, t40, t48));
+	__m512i t6 = _mm512_set1_epi64((long long)k[7]);
+	/* v8 = v6 * v7: upper columns, folded */
+	HELD(t60, MADHI_64(t6, t52, t59));
+	HELD(t62, MADHI_64(t6, t53, t59));
+	HELD(t58, _mm512_permutex2var_epi64(t40, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t53));
+	HELD(t68, MADLO_64(t6, t52, t59));
+	HELD(t46, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t38));
+	HELD(t50, limbsmith_single25519_avx512ifma_blend(t44, t43, t45));
+	HELD(t79, MADHI_64(t6, t50, t59));
+	/* v8 = v6 * v7: lower columns */
+	HELD(t106, MADLO_64(t6, t50, t59));
+	HELD(t61, MADHI_64(t60, t53, t58));
+	HELD(t64, MADHI_64(t62, t54, t58));
+	HELD(t57, _mm512_permutex2var_epi64(t39, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t52));
+	HELD(t51, limbsmith_single25519_avx512ifma_blend(t44, t38, t46));
+	HELD(t84, MADHI_64(t6, t51, t59));
+	HELD(t66, MADLO_64(t6, t51, t59));
+	HELD(t80, MADHI_64(t79, t51, t58));
+	HELD(t65, MADHI_64(t6, t54, t59));
+	HELD(t63, MADHI_64(t61, t54, t57));
+	HELD(t76, ADD_64(t64, t64));
+	HELD(t56, _mm512_permutex2var_epi64(t38, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t51));
+	HELD(t77, MADLO_64(t76, t54, t59));
+	HELD(t85, MADHI_64(t84, t52, t58));
+	HELD(t67, MADLO_64(t66, t52, t58));
+	HELD(t81, MADHI_64(t80, t52, t57));
+	HELD(t70, MADLO_64(t68, t53, t58));
+	HELD(t71, ADD_64(t63, t63));
+	HELD(t98, MADHI_64(t6, t50, t56));
+	HELD(t72, MADLO_64(t71, t53, t59));
+	HELD(t105, MADLO_64(t6, t50, t58));
+	HELD(t86, MADHI_64(t85, t53, t57));
+	HELD(t69, MADLO_64(t67, t53, t57));
+	HELD(t55, _mm512_permutex2var_epi64(t43, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t50));
+	HELD(t82, MADHI_64(t81, t53, t56));
+	HELD(t120, MADHI_64(t6, t50, t58));
+	HELD(t110, MADLO_64(t106, t51, t58));
+	HELD(t75, MADLO_64(t72, t54, t58));
+	HELD(t78, ADD_64(t65, t65));
+	HELD(t87, MADHI_64(t86, t54, t56));
+	HELD(t95, MUL_64(t77, t42));
+	HELD(t99, MADHI_64(t98, t51, t55));
+	HELD(t74, MADLO_64(t70, t54, t57));
+	HELD(t83, MADHI_64(t82, t54, t55));
+	HELD(t96, MUL_64(t78, t42));
+	HELD(t117, MADHI_64(t6, t50, t57));
+	HELD(t73, MADLO_64(t69, t54, t56));
+	HELD(t94, MUL_64(t75, t42));
+	HELD(t109, MADLO_64(t105, t51, t57));
+	HELD(t121, MADHI_64(t120, t51, t57));
+	HELD(t113, MADLO_64(t110, t52, t57));
+	HELD(t89, ADD_64(t87, t87));
+	HELD(t103, ADD_64(t99, t99));
+	HELD(t88, ADD_64(t83, t83));
+	HELD(t91, ADD_64(t74, t89));
+	HELD(t104, MADLO_64(t103, t50, t57));
+	HELD(t118, MADHI_64(t117, t51, t56));
+	HELD(t90, ADD_64(t73, t88));
+	HELD(t93, MUL_64(t91, t42));
+	HELD(t112, MADLO_64(t109, t52, t56));
+	HELD(t122, MADHI_64(t121, t52, t56));
+	HELD(t92, MUL_64(t90, t42));
+	HELD(t115, MADLO_64(t113, t53, t56));
+	HELD(t97, MADHI_64(t6, t50, t55));
+	HELD(t108, MADLO_64(t104, t51, t56));
+	HELD(t119, MADHI_64(t118, t52, t55));
+	HELD(t114, MADLO_64(t112, t53, t55));
+	HELD(t123, MADHI_64(t122, t53, t55));
+	HELD(t100, MADLO_64(t6, t50, t55));
+	__m512i t143 = _mm512_set1_epi64((long long)k[8]);
+	/* v12 = pick(0, 121665) */
+	HELD(t154, limbsmith_single25519_avx512ifma_blend(0x1, t6, t143));
+	HELD(t116, MADLO_64(t115, t54, t55));
+	HELD(t101, ADD_64(t97, t97));
+	HELD(t102, MADLO_64(t101, t50, t56));
+	HELD(t111, MADLO_64(t108, t52, t55));
+	HELD(t124, ADD_64(t119, t119));
+	HELD(t125, ADD_64(t123, t123));
+	HELD(t129, ADD_64(t114, t124));
+	__m512i t155 = _mm512_set1_epi64((long long)k[9]);
+	/* v14 = pick(v12, 121666) */
+	HELD(t176, limbsmith_single25519_avx512ifma_blend(0x2, t154, t155));
+	HELD(t130, ADD_64(t129, t95));
+	HELD(t131, ADD_64(t116, t125));
+	HELD(t132, ADD_64(t131, t96));
+	__m512i t136 = _mm512_set1_epi64((long long)k[10]);
+	/* v9 = 0 - v8 */
+	HELD(t141, SUB_64(t136, t130));
+	HELD(t107, MADLO_64(t102, t51, t55));
+	HELD(t128, ADD_64(t111, t94));
+	__m512i t137 = _mm512_set1_epi64((long long)k[11]);
+	HELD(t142, SUB_64(t137, t132));
+	__m512i t135 = _mm512_set1_epi64((long long)k[12]);
+	HELD(t140, SUB_64(t135, t128));
+	/* v11 = pick(v8, v9) */
+	HELD(t152, _mm512_permutex2var_epi64(t130, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t141));
+	/* v10 = pick(0, v8) */
+	HELD(t147, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t130));
+	HELD(t153, _mm512_permutex2var_epi64(t132, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t142));
+	HELD(t148, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t132));
+	HELD(t151, _mm512_permutex2var_epi64(t128, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t140));
+	HELD(t127, ADD_64(t107, t93));
+	/* v13 = v10 + v11 */
+	HELD(t159, ADD_64(t147, t152));
+	HELD(t146, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t128));
+	HELD(t160, ADD_64(t148, t153));
+	/* carry v13 */
+	HELD(t167, SHR_64(t159, 51));
+	HELD(t126, ADD_64(t100, t92));
+	__m512i t134 = _mm512_set1_epi64((long long)k[13]);
+	HELD(t139, SUB_64(t134, t127));
+	HELD(t158, ADD_64(t146, t151));
+	HELD(t172, ADD_64(t160, t167));
+	__m512i t133 = _mm512_set1_epi64((long long)k[14]);
+	HELD(t138, SUB_64(t133, t126));
+	HELD(t165, SHR_64(t158, 51));
+	HELD(t150, _mm512_permutex2var_epi64(t127, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t139));
+	AGAIN(t28, k, _mm512_set1_epi64((long long)k[5]));
+	HELD(t168, AND_64(t159, t28));
+	HELD(t174, AND_64(t172, t28));
+	/* v15 = v13 * v14 */
+	HELD(t177, ADD_64(t176, t176));
+	HELD(t149, _mm512_permutex2var_epi64(t126, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t138));
+	HELD(t171, ADD_64(t168, t165));
+	HELD(t186, MADLO_64(t6, t174, t177));
+	HELD(t145, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t127));
+	/* v15 = v13 * v14: lower columns */
+	HELD(t193, MADHI_64(t6, t171, t177));
+	HELD(t144, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t126));
+	HELD(t157, ADD_64(t145, t150));
+	HELD(t156, ADD_64(t144, t149));
+	HELD(t163, SHR_64(t157, 51));
+	HELD(t166, AND_64(t158, t28));
+	HELD(t162, AND_64(t156, t28));
+	HELD(t170, ADD_64(t166, t163));
+	HELD(t173, SHR_64(t172, 51));
+	HELD(t184, MADLO_64(t6, t171, t177));
+	HELD(t187, SHR_64(t186, 1));
+	HELD(t175, MADLO_64(t162, t173, t42));
+	HELD(t192, MADHI_64(t6, t170, t177));
+	HELD(t198, ADD_64(t193, t187));
+	/* v16 = pick(v13, v15) */
+	HELD(t203, _mm512_permutex2var_epi64(t174, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t198));
+	HELD(t161, SHR_64(t156, 51));
+	HELD(t164, AND_64(t157, t28));
+	HELD(t182, MADLO_64(t6, t170, t177));
+	HELD(t169, ADD_64(t164, t161));
+	HELD(t185, SHR_64(t184, 1));
+	HELD(t191, MADHI_64(t6, t169, t177));
+	HELD(t197, ADD_64(t192, t185));
+	/* q_r_x3_z3_p_s_x4_z4' = v13 * v16: upper columns, folded */
+	HELD(t223, MADHI_64(t6, t175, t203));
+	HELD(t204, MADHI_64(t6, t170, t203));
+	HELD(t202, _mm512_permutex2var_epi64(t171, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t197));
+	HELD(t180, MADLO_64(t6, t169, t177));
+	HELD(t183, SHR_64(t182, 1));
+	/* v15 = v13 * v14: upper columns, folded */
+	HELD(t188, MADHI_64(t6, t174, t177));
+	HELD(t190, MADHI_64(t6, t175, t177));
+	HELD(t196, ADD_64(t191, t183));
+	HELD(t224, MADHI_64(t223, t169, t202));
+	HELD(t228, MADHI_64(t6, t169, t203));
+	HELD(t201, _mm512_permutex2var_epi64(t170, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t196));
+	HELD(t205, MADHI_64(t204, t171, t202));
+	HELD(t210, MADLO_64(t6, t169, t203));
+	HELD(t178, MADLO_64(t6, t175, t177));
+	HELD(t181, SHR_64(t180, 1));
+	HELD(t189, MADLO_64(t6, t188, t42));
+	HELD(t195, ADD_64(t190, t181));
+	HELD(t225, MADHI_64(t224, t170, t201));
+	HELD(t229, MADHI_64(t228, t170, t202));
+	HELD(t206, MADHI_64(t6, t171, t203));
+	HELD(t200, _mm512_permutex2var_epi64(t169, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t195));
+	HELD(t207, MADHI_64(t205, t174, t201));
+	HELD(t211, MADLO_64(t210, t170, t202));
+	HELD(t212, MADLO_64(t6, t170, t203));
+	HELD(t179, SHR_64(t178, 1));
+	HELD(t209, MADHI_64(t6, t174, t203));
+	HELD(t194, ADD_64(t179, t189));
+	HELD(t226, MADHI_64(t225, t171, t200));
+	HELD(t230, MADHI_64(t229, t171, t201));
+	HELD(t208, MADHI_64(t206, t174, t202));
+	HELD(t199, _mm512_permutex2var_epi64(t175, lanes_(8, 9, 2, 7, 4, 5, 2, 7), t194));
+	HELD(t213, MADLO_64(t211, t171, t201));
+	HELD(t214, MADLO_64(t212, t171, t202));
+	HELD(t215, ADD_64(t207, t207));
+	HELD(t216, MADLO_64(t215, t171, t203));
+	/* q_r_x3_z3_p_s_x4_z4' = v13 * v16: lower columns */
+	HELD(t242, MADHI_64(t6, t175, t200));
+	HELD(t227, MADHI_64(t226, t174, t199));
+	HELD(t231, MADHI_64(t230, t174, t200));
+	HELD(t250, MADLO_64(t6, t175, t203));
+	HELD(t217, MADLO_64(t213, t174, t200));
+	HELD(t218, MADLO_64(t214, t174, t201));
+	HELD(t220, ADD_64(t208, t208));
+	HELD(t219, MADLO_64(t216, t174, t202));
+	HELD(t221, MADLO_64(t220, t174, t203));
+	HELD(t264, MADHI_64(t6, t175, t202));
+	HELD(t232, ADD_64(t227, t227));
+	HELD(t233, ADD_64(t231, t231));
+	HELD(t243, MADHI_64(t242, t169, t199));
+	HELD(t249, MADLO_64(t6, t175, t202));
+	HELD(t254, MADLO_64(t250, t169, t202));
+	HELD(t222, ADD_64(t209, t209));
+	HELD(t234, ADD_64(t217, t232));
+	HELD(t235, ADD_64(t218, t233));
+	HELD(t236, MUL_64(t234, t42));
+	HELD(t237, MUL_64(t235, t42));
+	HELD(t238, MUL_64(t219, t42));
+	HELD(t239, MUL_64(t221, t42));
+	HELD(t240, MUL_64(t222, t42));
+	HELD(t261, MADHI_64(t6, t175, t201));
+	HELD(t265, MADHI_64(t264, t169, t201));
+	HELD(t241, MADHI_64(t6, t175, t199));
+	HELD(t247, ADD_64(t243, t243));
+	HELD(t253, MADLO_64(t249, t169, t201));
+	HELD(t257, MADLO_64(t254, t170, t201));
+	HELD(t248, MADLO_64(t247, t175, t201));
+	HELD(t244, MADLO_64(t6, t175, t199));
+	HELD(t262, MADHI_64(t261, t169, t200));
+	HELD(t266, MADHI_64(t265, t170, t200));
+	HELD(t245, ADD_64(t241, t241));
+	HELD(t256, MADLO_64(t253, t170, t200));
+	HELD(t259, MADLO_64(t257, t171, t200));
+	HELD(t246, MADLO_64(t245, t175, t200));
+	HELD(t252, MADLO_64(t248, t169, t200));
+	HELD(t263, MADHI_64(t262, t170, t199));
+	HELD(t267, MADHI_64(t266, t171, t199));
+	HELD(t258, MADLO_64(t256, t171, t199));
+	HELD(t260, MADLO_64(t259, t174, t199));
+	HELD(t251, MADLO_64(t246, t169, t199));
+	HELD(t255, MADLO_64(t252, t170, t199));
+	HELD(t268, ADD_64(t263, t263));
+	HELD(t269, ADD_64(t267, t267));
+	HELD(t270, ADD_64(t244, t236));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 0, t270);
+	HELD(t273, ADD_64(t258, t268));
+	HELD(t275, ADD_64(t260, t269));
+	HELD(t271, ADD_64(t251, t237));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 8, t271);
+	HELD(t272, ADD_64(t255, t238));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 16, t272);
+	HELD(t274, ADD_64(t273, t239));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 24, t274);
+	HELD(t276, ADD_64(t275, t240));
+	STORE(state->q_r_x3_z3_p_s_x4_z4.opaque + 32, t276);
 }
 
 /* In  q_r_x3_z3_p_s_x4_z4: 0..2^59.03, 0..2^58.68, 0..2^58.22, 0..2^57.53, 0..2^56.17.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_avx512ifma_single_t *state, limbsmith_single25519_avx512ifma_t *x, limbsmith_single25519_avx512ifma_t *z)
 {
-    LIMBSMITH_ALIGN_STACK(64);
-    static const uint64_t constants[] = {0x82ffffffffffd54u, 0x11fffffffffffa3u, 0x667fffffffffefau, 0x4a7ffffffffff33u, 0x2e7ffffffffff6bu, 0x105ffffffffffaa8u, 0x23fffffffffff46u, 0xccffffffffffdf4u, 0x94ffffffffffe66u, 0x5cffffffffffed6u, 0x7ffffffffffffu, 19};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m512i t6 = _mm512_set1_epi64((long long)k[0]);
-    __m512i t0 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 0);
-    /* v1 = 0 - q_r_x3_z3_p_s_x4_z4 */
-    HELD(t11, SUB_64(t6, t0));
-    __m512i t10 = _mm512_set1_epi64((long long)k[1]);
-    __m512i t4 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 32);
-    HELD(t15, SUB_64(t10, t4));
-    /* v2 = pick(q_r_x3_z3_p_s_x4_z4, v1) */
-    HELD(t16, _mm512_permutex2var_epi64(t0, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t11));
-    __m512i t7 = _mm512_set1_epi64((long long)k[2]);
-    __m512i t1 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 8);
-    HELD(t12, SUB_64(t7, t1));
-    HELD(t20, _mm512_permutex2var_epi64(t4, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t15));
-    __m512i t8 = _mm512_set1_epi64((long long)k[3]);
-    __m512i t2 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 16);
-    HELD(t13, SUB_64(t8, t2));
-    __m512i t9 = _mm512_set1_epi64((long long)k[4]);
-    __m512i t3 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 24);
-    HELD(t14, SUB_64(t9, t3));
-    HELD(t17, _mm512_permutex2var_epi64(t1, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t12));
-    /* v3 = q_r_x3_z3_p_s_x4_z4 + v2 */
-    HELD(t21, ADD_64(t0, t16));
-    HELD(t18, _mm512_permutex2var_epi64(t2, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t13));
-    HELD(t25, ADD_64(t4, t20));
-    HELD(t19, _mm512_permutex2var_epi64(t3, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t14));
-    __m512i t26 = _mm512_set1_epi64((long long)k[5]);
-    /* v4 = 0 - v3 */
-    HELD(t31, SUB_64(t26, t21));
-    __m512i t30 = _mm512_set1_epi64((long long)k[6]);
-    HELD(t35, SUB_64(t30, t25));
-    HELD(t22, ADD_64(t1, t17));
-    /* v5 = pick(v3, v4) */
-    HELD(t36, _mm512_permutex2var_epi64(t21, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t31));
-    HELD(t23, ADD_64(t2, t18));
-    HELD(t40, _mm512_permutex2var_epi64(t25, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t35));
-    HELD(t24, ADD_64(t3, t19));
-    __m512i t27 = _mm512_set1_epi64((long long)k[7]);
-    HELD(t32, SUB_64(t27, t22));
-    __m512i t28 = _mm512_set1_epi64((long long)k[8]);
-    HELD(t33, SUB_64(t28, t23));
-    __m512i t29 = _mm512_set1_epi64((long long)k[9]);
-    HELD(t34, SUB_64(t29, t24));
-    /* x = v3 + v5 */
-    HELD(t41, ADD_64(t21, t36));
-    HELD(t37, _mm512_permutex2var_epi64(t22, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t32));
-    HELD(t45, ADD_64(t25, t40));
-    HELD(t38, _mm512_permutex2var_epi64(t23, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t33));
-    __m512i t52 = _mm512_set1_epi64((long long)k[10]);
-    /* carry x */
-    HELD(t53, AND_64(t41, t52));
-    HELD(t39, _mm512_permutex2var_epi64(t24, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t34));
-    HELD(t60, SHR_64(t45, 51));
-    /* z = pick(x, x) */
-    HELD(t46, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t41));
-    HELD(t42, ADD_64(t22, t37));
-    HELD(t50, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t45));
-    HELD(t43, ADD_64(t23, t38));
-    HELD(t44, ADD_64(t24, t39));
-    __m512i t66 = _mm512_set1_epi64((long long)k[11]);
-    HELD(t67, MADLO_64(t53, t60, t66));
-    STORE(x->opaque + 0, t67);
-    HELD(t47, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t42));
-    /* carry z */
-    HELD(t69, AND_64(t46, t52));
-    HELD(t48, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t43));
-    HELD(t76, SHR_64(t50, 51));
-    HELD(t49, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t44));
-    HELD(t82, MADLO_64(t69, t76, t66));
-    STORE(z->opaque + 0, t82);
-    HELD(t51, SHR_64(t41, 51));
-    HELD(t55, AND_64(t42, t52));
-    HELD(t54, SHR_64(t42, 51));
-    HELD(t57, AND_64(t43, t52));
-    HELD(t56, SHR_64(t43, 51));
-    HELD(t59, AND_64(t44, t52));
-    HELD(t58, SHR_64(t44, 51));
-    HELD(t61, AND_64(t45, t52));
-    HELD(t68, SHR_64(t46, 51));
-    HELD(t71, AND_64(t47, t52));
-    HELD(t70, SHR_64(t47, 51));
-    HELD(t73, AND_64(t48, t52));
-    HELD(t72, SHR_64(t48, 51));
-    HELD(t75, AND_64(t49, t52));
-    HELD(t74, SHR_64(t49, 51));
-    HELD(t77, AND_64(t50, t52));
-    HELD(t62, ADD_64(t55, t51));
-    STORE(x->opaque + 8, t62);
-    HELD(t63, ADD_64(t57, t54));
-    STORE(x->opaque + 16, t63);
-    HELD(t64, ADD_64(t59, t56));
-    STORE(x->opaque + 24, t64);
-    HELD(t65, ADD_64(t61, t58));
-    STORE(x->opaque + 32, t65);
-    HELD(t78, ADD_64(t71, t68));
-    STORE(z->opaque + 8, t78);
-    HELD(t79, ADD_64(t73, t70));
-    STORE(z->opaque + 16, t79);
-    HELD(t80, ADD_64(t75, t72));
-    STORE(z->opaque + 24, t80);
-    HELD(t81, ADD_64(t77, t74));
-    STORE(z->opaque + 32, t81);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0x82ffffffffffd54u, 0x11fffffffffffa3u, 0x667fffffffffefau, 0x4a7ffffffffff33u, 0x2e7ffffffffff6bu, 0x105ffffffffffaa8u, 0x23fffffffffff46u, 0xccffffffffffdf4u, 0x94ffffffffffe66u, 0x5cffffffffffed6u, 0x7ffffffffffffu, 19};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 0);
+	/* v1 = 0 - q_r_x3_z3_p_s_x4_z4 */
+	HELD(t11, SUB_64(t6, t0));
+	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t4 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 32);
+	HELD(t15, SUB_64(t10, t4));
+	/* v2 = pick(q_r_x3_z3_p_s_x4_z4, v1) */
+	HELD(t16, _mm512_permutex2var_epi64(t0, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t11));
+	__m512i t7 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t1 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 8);
+	HELD(t12, SUB_64(t7, t1));
+	HELD(t20, _mm512_permutex2var_epi64(t4, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t15));
+	__m512i t8 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t2 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 16);
+	HELD(t13, SUB_64(t8, t2));
+	__m512i t9 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t3 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 24);
+	HELD(t14, SUB_64(t9, t3));
+	HELD(t17, _mm512_permutex2var_epi64(t1, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t12));
+	/* v3 = q_r_x3_z3_p_s_x4_z4 + v2 */
+	HELD(t21, ADD_64(t0, t16));
+	HELD(t18, _mm512_permutex2var_epi64(t2, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t13));
+	HELD(t25, ADD_64(t4, t20));
+	HELD(t19, _mm512_permutex2var_epi64(t3, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t14));
+	__m512i t26 = _mm512_set1_epi64((long long)k[5]);
+	/* v4 = 0 - v3 */
+	HELD(t31, SUB_64(t26, t21));
+	__m512i t30 = _mm512_set1_epi64((long long)k[6]);
+	HELD(t35, SUB_64(t30, t25));
+	HELD(t22, ADD_64(t1, t17));
+	/* v5 = pick(v3, v4) */
+	HELD(t36, _mm512_permutex2var_epi64(t21, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t31));
+	HELD(t23, ADD_64(t2, t18));
+	HELD(t40, _mm512_permutex2var_epi64(t25, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t35));
+	HELD(t24, ADD_64(t3, t19));
+	__m512i t27 = _mm512_set1_epi64((long long)k[7]);
+	HELD(t32, SUB_64(t27, t22));
+	__m512i t28 = _mm512_set1_epi64((long long)k[8]);
+	HELD(t33, SUB_64(t28, t23));
+	__m512i t29 = _mm512_set1_epi64((long long)k[9]);
+	HELD(t34, SUB_64(t29, t24));
+	/* x = v3 + v5 */
+	HELD(t41, ADD_64(t21, t36));
+	HELD(t37, _mm512_permutex2var_epi64(t22, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t32));
+	HELD(t45, ADD_64(t25, t40));
+	HELD(t38, _mm512_permutex2var_epi64(t23, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t33));
+	__m512i t52 = _mm512_set1_epi64((long long)k[10]);
+	/* carry x */
+	HELD(t53, AND_64(t41, t52));
+	HELD(t39, _mm512_permutex2var_epi64(t24, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t34));
+	HELD(t60, SHR_64(t45, 51));
+	/* z = pick(x, x) */
+	HELD(t46, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t41));
+	HELD(t42, ADD_64(t22, t37));
+	HELD(t50, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t45));
+	HELD(t43, ADD_64(t23, t38));
+	HELD(t44, ADD_64(t24, t39));
+	__m512i t66 = _mm512_set1_epi64((long long)k[11]);
+	HELD(t67, MADLO_64(t53, t60, t66));
+	STORE(x->opaque + 0, t67);
+	HELD(t47, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t42));
+	/* carry z */
+	HELD(t69, AND_64(t46, t52));
+	HELD(t48, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t43));
+	HELD(t76, SHR_64(t50, 51));
+	HELD(t49, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t44));
+	HELD(t82, MADLO_64(t69, t76, t66));
+	STORE(z->opaque + 0, t82);
+	HELD(t51, SHR_64(t41, 51));
+	HELD(t55, AND_64(t42, t52));
+	HELD(t54, SHR_64(t42, 51));
+	HELD(t57, AND_64(t43, t52));
+	HELD(t56, SHR_64(t43, 51));
+	HELD(t59, AND_64(t44, t52));
+	HELD(t58, SHR_64(t44, 51));
+	HELD(t61, AND_64(t45, t52));
+	HELD(t68, SHR_64(t46, 51));
+	HELD(t71, AND_64(t47, t52));
+	HELD(t70, SHR_64(t47, 51));
+	HELD(t73, AND_64(t48, t52));
+	HELD(t72, SHR_64(t48, 51));
+	HELD(t75, AND_64(t49, t52));
+	HELD(t74, SHR_64(t49, 51));
+	HELD(t77, AND_64(t50, t52));
+	HELD(t62, ADD_64(t55, t51));
+	STORE(x->opaque + 8, t62);
+	HELD(t63, ADD_64(t57, t54));
+	STORE(x->opaque + 16, t63);
+	HELD(t64, ADD_64(t59, t56));
+	STORE(x->opaque + 24, t64);
+	HELD(t65, ADD_64(t61, t58));
+	STORE(x->opaque + 32, t65);
+	HELD(t78, ADD_64(t71, t68));
+	STORE(z->opaque + 8, t78);
+	HELD(t79, ADD_64(t73, t70));
+	STORE(z->opaque + 16, t79);
+	HELD(t80, ADD_64(t75, t72));
+	STORE(z->opaque + 24, t80);
+	HELD(t81, ADD_64(t77, t74));
+	STORE(z->opaque + 32, t81);
 }
 
 #undef ADD_64

@@ -4,7 +4,7 @@
  * Target avx512ifma (x86-64 with AVX-512 IFMA; 52 x 52 -> low and high 52), 8 lanes.
  * Plan: 5 unsigned limbs in radix 2^51, scheduled, fold-columns, 4-way carries.
  * The limbs start at bits 0, 51, 102, 153, 204.
- * Stored limbs lie in 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09, 0..2^51.09.
+ * Stored limbs lie in 0..2^51.09 (5 limbs).
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -32,11 +32,11 @@ extern "C" {
  * an `unsigned` result speaks for lane i.
  */
 typedef struct {
-    uint64_t opaque[40];
+	uint64_t opaque[40];
 } limbsmith_single25519_avx512ifma_t;
 
 typedef struct {
-    limbsmith_single25519_avx512ifma_t q_r_x3_z3_p_s_x4_z4;
+	limbsmith_single25519_avx512ifma_t q_r_x3_z3_p_s_x4_z4;
 } limbsmith_single25519_avx512ifma_single_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
@@ -53,8 +53,7 @@ void limbsmith_single25519_avx512ifma_single_enter(limbsmith_single25519_avx512i
  */
 void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512ifma_single_t *state, unsigned swap);
 /* In  q_r_x3_z3_p_s_x4_z4: 0..2^59.03, 0..2^58.68, 0..2^58.22, 0..2^57.53, 0..2^56.17.
- * Out x: stored limbs.
- * Out z: stored limbs.
+ * Out x, z: stored limbs.
  */
 void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_avx512ifma_single_t *state, limbsmith_single25519_avx512ifma_t *x, limbsmith_single25519_avx512ifma_t *z);
 

@@ -7,8 +7,8 @@
 #if 1
 static inline int limbsmith_portable32_runs(int *outrun)
 {
-    *outrun = 0;
-    return 1;
+	*outrun = 0;
+	return 1;
 }
 #define LIMBSMITH_PORTABLE32_COMPILES 1
 #define LIMBSMITH_PORTABLE32_RUNS limbsmith_portable32_runs
@@ -20,8 +20,8 @@ static inline int limbsmith_portable32_runs(int *outrun)
 #if defined(__SIZEOF_INT128__)
 static inline int limbsmith_portable64_runs(int *outrun)
 {
-    *outrun = 0;
-    return 1;
+	*outrun = 0;
+	return 1;
 }
 #define LIMBSMITH_PORTABLE64_COMPILES 1
 #define LIMBSMITH_PORTABLE64_RUNS limbsmith_portable64_runs
@@ -33,8 +33,8 @@ static inline int limbsmith_portable64_runs(int *outrun)
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
 static inline int limbsmith_x86_64_runs(int *outrun)
 {
-    *outrun = 0;
-    return 1;
+	*outrun = 0;
+	return 1;
 }
 #define LIMBSMITH_X86_64_COMPILES 1
 #define LIMBSMITH_X86_64_RUNS limbsmith_x86_64_runs
@@ -50,21 +50,21 @@ static inline int limbsmith_x86_64_runs(int *outrun)
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_x86_adx_x86_has(unsigned features, unsigned state)
 {
-    const unsigned osxsave_and_avx = 3u << 27;
-    unsigned a, b, c, d;
-    if (state != 0) {
-        if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
-            return 0;
-        if (((unsigned)_xgetbv(0) & state) != state)
-            return 0;
-    }
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
+	const unsigned osxsave_and_avx = 3u << 27;
+	unsigned a, b, c, d;
+	if (state != 0) {
+		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
+			return 0;
+		if (((unsigned)_xgetbv(0) & state) != state)
+			return 0;
+	}
+	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
 }
 
 static inline int limbsmith_x86_adx_runs(int *outrun)
 {
-    *outrun = 0;
-    return limbsmith_x86_adx_x86_has(0x80100, 0x0);
+	*outrun = 0;
+	return limbsmith_x86_adx_x86_has(0x80100, 0x0);
 }
 #define LIMBSMITH_X86_ADX_COMPILES 1
 #define LIMBSMITH_X86_ADX_RUNS limbsmith_x86_adx_runs
@@ -80,25 +80,25 @@ static inline int limbsmith_x86_adx_runs(int *outrun)
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_avx2_x86_has(unsigned features, unsigned state)
 {
-    const unsigned osxsave_and_avx = 3u << 27;
-    unsigned a, b, c, d;
-    if (state != 0) {
-        if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
-            return 0;
-        if (((unsigned)_xgetbv(0) & state) != state)
-            return 0;
-    }
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
+	const unsigned osxsave_and_avx = 3u << 27;
+	unsigned a, b, c, d;
+	if (state != 0) {
+		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
+			return 0;
+		if (((unsigned)_xgetbv(0) & state) != state)
+			return 0;
+	}
+	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
 }
 
 static inline int limbsmith_avx2_runs(int *outrun)
 {
-    *outrun = 0;
-    return limbsmith_avx2_x86_has(0x20, 0x6);
+	*outrun = 0;
+	return limbsmith_avx2_x86_has(0x20, 0x6);
 }
 static inline int limbsmith_avx512_runs(void)
 {
-    return limbsmith_avx2_x86_has(0xc0030000, 0xe6);
+	return limbsmith_avx2_x86_has(0xc0030000, 0xe6);
 }
 #define LIMBSMITH_AVX2_COMPILES 1
 #define LIMBSMITH_AVX2_RUNS limbsmith_avx2_runs
@@ -118,21 +118,21 @@ static inline int limbsmith_avx512_runs(void)
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_avx512ifma_x86_has(unsigned features, unsigned state)
 {
-    const unsigned osxsave_and_avx = 3u << 27;
-    unsigned a, b, c, d;
-    if (state != 0) {
-        if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
-            return 0;
-        if (((unsigned)_xgetbv(0) & state) != state)
-            return 0;
-    }
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
+	const unsigned osxsave_and_avx = 3u << 27;
+	unsigned a, b, c, d;
+	if (state != 0) {
+		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
+			return 0;
+		if (((unsigned)_xgetbv(0) & state) != state)
+			return 0;
+	}
+	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
 }
 
 static inline int limbsmith_avx512ifma_runs(int *outrun)
 {
-    *outrun = 0;
-    return limbsmith_avx512ifma_x86_has(0x230020, 0xe6);
+	*outrun = 0;
+	return limbsmith_avx512ifma_x86_has(0x230020, 0xe6);
 }
 #define LIMBSMITH_AVX512IFMA_COMPILES 1
 #define LIMBSMITH_AVX512IFMA_RUNS limbsmith_avx512ifma_runs
@@ -149,21 +149,21 @@ static inline int limbsmith_avx512ifma_runs(int *outrun)
 /* Whether the system reports all these bits, in its first and second word of capabilities. */
 static inline int limbsmith_armv7_neon_hwcap_has(unsigned long first, unsigned long second)
 {
-    unsigned long words[2] = {0, 0};
+	unsigned long words[2] = {0, 0};
 #if defined(__linux__)
-    words[0] = getauxval(AT_HWCAP);
-    words[1] = getauxval(AT_HWCAP2);
+	words[0] = getauxval(AT_HWCAP);
+	words[1] = getauxval(AT_HWCAP2);
 #elif defined(__FreeBSD__)
-    (void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
-    (void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
+	(void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
+	(void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
 #endif
-    return (words[0] & first) == first && (words[1] & second) == second;
+	return (words[0] & first) == first && (words[1] & second) == second;
 }
 
 static inline int limbsmith_armv7_neon_runs(int *outrun)
 {
-    *outrun = 0;
-    return limbsmith_armv7_neon_hwcap_has(0x1000, 0x0);
+	*outrun = 0;
+	return limbsmith_armv7_neon_hwcap_has(0x1000, 0x0);
 }
 #define LIMBSMITH_ARMV7_NEON_COMPILES 1
 #define LIMBSMITH_ARMV7_NEON_RUNS limbsmith_armv7_neon_runs
@@ -175,8 +175,8 @@ static inline int limbsmith_armv7_neon_runs(int *outrun)
 #if defined(__AARCH64EL__) && defined(__GNUC__) && !defined(__ILP32__)
 static inline int limbsmith_aarch64_runs(int *outrun)
 {
-    *outrun = 0;
-    return 1;
+	*outrun = 0;
+	return 1;
 }
 #define LIMBSMITH_AARCH64_COMPILES 1
 #define LIMBSMITH_AARCH64_RUNS limbsmith_aarch64_runs
@@ -195,21 +195,21 @@ static inline int limbsmith_aarch64_runs(int *outrun)
 /* Whether the system reports all these bits, in its first and second word of capabilities. */
 static inline int limbsmith_aarch64_neon_hwcap_has(unsigned long first, unsigned long second)
 {
-    unsigned long words[2] = {0, 0};
+	unsigned long words[2] = {0, 0};
 #if defined(__linux__)
-    words[0] = getauxval(AT_HWCAP);
-    words[1] = getauxval(AT_HWCAP2);
+	words[0] = getauxval(AT_HWCAP);
+	words[1] = getauxval(AT_HWCAP2);
 #elif defined(__FreeBSD__)
-    (void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
-    (void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
+	(void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
+	(void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
 #endif
-    return (words[0] & first) == first && (words[1] & second) == second;
+	return (words[0] & first) == first && (words[1] & second) == second;
 }
 
 static inline int limbsmith_aarch64_neon_runs(int *outrun)
 {
-    *outrun = !limbsmith_aarch64_neon_hwcap_has(0x8000, 0x0) || limbsmith_aarch64_neon_hwcap_has(0x4000000, 0x0);
-    return 1;
+	*outrun = !limbsmith_aarch64_neon_hwcap_has(0x8000, 0x0) || limbsmith_aarch64_neon_hwcap_has(0x4000000, 0x0);
+	return 1;
 }
 #define LIMBSMITH_AARCH64_NEON_COMPILES 1
 #define LIMBSMITH_AARCH64_NEON_RUNS limbsmith_aarch64_neon_runs
@@ -226,21 +226,21 @@ static inline int limbsmith_aarch64_neon_runs(int *outrun)
 /* Whether the system reports all these bits, in its first and second word of capabilities. */
 static inline int limbsmith_power9_hwcap_has(unsigned long first, unsigned long second)
 {
-    unsigned long words[2] = {0, 0};
+	unsigned long words[2] = {0, 0};
 #if defined(__linux__)
-    words[0] = getauxval(AT_HWCAP);
-    words[1] = getauxval(AT_HWCAP2);
+	words[0] = getauxval(AT_HWCAP);
+	words[1] = getauxval(AT_HWCAP2);
 #elif defined(__FreeBSD__)
-    (void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
-    (void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
+	(void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
+	(void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
 #endif
-    return (words[0] & first) == first && (words[1] & second) == second;
+	return (words[0] & first) == first && (words[1] & second) == second;
 }
 
 static inline int limbsmith_power9_runs(int *outrun)
 {
-    *outrun = 0;
-    return limbsmith_power9_hwcap_has(0x80, 0x800000);
+	*outrun = 0;
+	return limbsmith_power9_hwcap_has(0x80, 0x800000);
 }
 #define LIMBSMITH_POWER9_COMPILES 1
 #define LIMBSMITH_POWER9_RUNS limbsmith_power9_runs
@@ -257,21 +257,21 @@ static inline int limbsmith_power9_runs(int *outrun)
 /* Whether the system reports all these bits, in its first and second word of capabilities. */
 static inline int limbsmith_z14_hwcap_has(unsigned long first, unsigned long second)
 {
-    unsigned long words[2] = {0, 0};
+	unsigned long words[2] = {0, 0};
 #if defined(__linux__)
-    words[0] = getauxval(AT_HWCAP);
-    words[1] = getauxval(AT_HWCAP2);
+	words[0] = getauxval(AT_HWCAP);
+	words[1] = getauxval(AT_HWCAP2);
 #elif defined(__FreeBSD__)
-    (void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
-    (void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
+	(void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
+	(void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
 #endif
-    return (words[0] & first) == first && (words[1] & second) == second;
+	return (words[0] & first) == first && (words[1] & second) == second;
 }
 
 static inline int limbsmith_z14_runs(int *outrun)
 {
-    *outrun = 0;
-    return limbsmith_z14_hwcap_has(0x2800, 0x0);
+	*outrun = 0;
+	return limbsmith_z14_hwcap_has(0x2800, 0x0);
 }
 #define LIMBSMITH_Z14_COMPILES 1
 #define LIMBSMITH_Z14_RUNS limbsmith_z14_runs
