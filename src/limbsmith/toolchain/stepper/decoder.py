@@ -165,6 +165,10 @@ def _movable(record: Record, instruction: x86.Instruction) -> bytes:
     used = _INFO.info(instruction).used_registers()
     vectors = [each for each in used if RegisterExt.is_vector_register(each.register)]
     record.uses_vectors = bool(vectors) or any(RegisterExt.is_k(each.register) for each in used)
+    changed = {_number(each.register) for each in used if each.access in WRITES}
+    if instruction.mnemonic == x86.Mnemonic.SYSCALL:
+        changed.add(_number(Register.RAX))
+    record.changes = sum(1 << number for number in changed - {NO_REGISTER})
     if instruction.encoding != x86.EncodingKind.LEGACY:
         written = {RegisterExt.number(each.register) for each in vectors if each.access in WRITES}
         record.zeroes_upper = sum(1 << number for number in written)

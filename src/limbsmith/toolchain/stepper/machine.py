@@ -12,14 +12,15 @@ from limbsmith.targets import x86
 from limbsmith.toolchain.compiler import Compiler, find_compiler
 from limbsmith.toolchain.host import cpu_flags
 from limbsmith.toolchain.stepper.decoder import describe, instruction_at
-from limbsmith.toolchain.stepper.records import NO_REGISTER, Record, State
+from limbsmith.toolchain.stepper.records import NO_REGISTER, Action, Record, State
 
 STACK_BYTES = 1 << 22
-_COPY_BYTES = 1 << 25
+_COPY_BYTES = 1 << 26
 _ARGUMENT_REGISTERS = (7, 6, 2, 1, 8, 9)
 _RSP = 4
 _JUMP_TO_NEXT_WORD = bytes.fromhex("ff2500000000")
 _Decode = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_uint64)
+_Place = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64, ctypes.c_uint64)
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ class Machine:
         self._copies = mmap.mmap(-1, _COPY_BYTES, flags=mmap.MAP_PRIVATE, prot=executable)
         self._records: list[Record] = []
         self._failure: BaseException | None = None
-        self._callback = _Decode(self._decode)
+        self._movable: dict[bytes, Record] = {}
+        self._callbacks = _Decode(self._decode), _Place(self._place_run)
         self.hide(Features())
 
     def hide(self, features: Features) -> None:
@@ -98,7 +100,7 @@ class Machine:
         wide = ctypes.c_uint64
         state.follows_secret = bool(secret)
         self._library.taint_only(wide(secret.start), wide(len(secret)))
-        if not self._library.stepper_call(wide(function), wide(limit), self._callback):
+        if not self._library.stepper_call(wide(function), wide(limit), *self._callbacks):
             raise self._failure or CannotCheckError("the code is too large to step")
         return Trace(
             state.general[0],
@@ -111,14 +113,30 @@ class Machine:
 
     def _decode(self, pc: int) -> int | None:
         try:
-            record = describe(
-                instruction_at(pc), self._flags, self._library.avx512_operation, self._place
-            )
+            record = self._record(pc)
         except BaseException as error:  # It cannot pass through C, so `call` raises it.
             self._failure = error
             return None
         self._records.append(record)
         return ctypes.addressof(record)
+
+    def _record(self, pc: int) -> Record:
+        """Most instructions mean the same at any address, and are described once."""
+        instruction = instruction_at(pc)
+        code = ctypes.string_at(pc, instruction.len)
+        known = self._movable.get(code) or describe(
+            instruction, self._flags, self._library.avx512_operation, self._place
+        )
+        if known.action <= Action.EMULATE and not instruction.is_ip_rel_memory_operand:
+            self._movable[code] = known
+        record = Record.from_buffer_copy(known)
+        record.pc = pc
+        return record
+
+    def _place_run(self, pc: int, length: int) -> int:
+        """Where there is no room, its instructions are stepped one by one."""
+        has_room = self._copies.tell() + length < _COPY_BYTES // 2
+        return self._place(ctypes.string_at(pc, length)) if has_room else 0
 
     def _place(self, code: bytes) -> int:
         start = _address(self._copies) + self._copies.tell()
@@ -138,7 +156,7 @@ def _build(compiler: Compiler) -> ctypes.CDLL:
         folder = Path(name)
         scalar = [
             plain.run(folder / f"{part}.o", "-c", "-mgeneral-regs-only", here / f"{part}.c")
-            for part in ("stepper", "taint")
+            for part in ("stepper", "runs", "taint")
         ]
         # As one file, so that the emulator's parts are inlined in each other.
         parts = (f"-include{here}/avx512_{part}.c" for part in ("arithmetic", "shuffles"))

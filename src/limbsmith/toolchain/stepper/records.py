@@ -34,6 +34,7 @@ class Record(Structure):
         *_words("elements zeroing broadcast element_bytes source_bytes memory_bytes"),
         ("operands", Operand * 4),
         *((name, c_uint64 * 2) for name in ("reads", "writes", "steers", "byte_from", "byte_to")),
+        *_words("changes run"),
     )
 
 

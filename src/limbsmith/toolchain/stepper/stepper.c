@@ -12,7 +12,8 @@ enum { RAX, RCX, RDX, RBX, RSP };
 
 HIDDEN struct machine guest;
 HIDDEN uint64_t host_stack, next_copy;
-static const struct instruction *decoded[2 * CAPACITY];
+static struct instruction *decoded[2 * CAPACITY];
+static struct instruction *(*decode)(uint64_t pc);
 static uint64_t decoded_count;
 static int vectors_in_cpu;
 
@@ -132,21 +133,26 @@ static uint64_t destination(const struct instruction *in)
     return to->kind == GENERAL ? guest.general[to->number] : to->number;
 }
 
+static void run_with_vectors(uint64_t copy, uint64_t uses_vectors, uint64_t zeroes_upper)
+{
+    if (uses_vectors) {
+        place_vectors(1);
+    }
+    run_copy(copy);
+    for (uint64_t left = guest.has_avx512 ? 0 : zeroes_upper; left != 0; left &= left - 1) {
+        volatile uint64_t *words = guest.vectors[__builtin_ctzll(left)].words;
+        words[4] = words[5] = words[6] = words[7] = 0;
+    }
+}
+
 static void run_natively(const struct instruction *in)
 {
     const uint64_t kept = guest.general[in->borrowed];
     if (in->borrowed != NO_REGISTER) {
         guest.general[in->borrowed] = in->addresses[0].displacement;
     }
-    if (in->uses_vectors) {
-        place_vectors(1);
-    }
-    run_copy(in->copy);
+    run_with_vectors(in->copy, in->uses_vectors, in->zeroes_upper);
     guest.general[in->borrowed] = kept;
-    for (uint64_t left = in->zeroes_upper; left != 0; left &= left - 1) {
-        volatile uint64_t *words = guest.vectors[__builtin_ctzll(left)].words;
-        words[4] = words[5] = words[6] = words[7] = 0;
-    }
 }
 
 static void pretend(int which, int reg)
@@ -191,7 +197,7 @@ static uint64_t step(const struct instruction *in)
     }
 }
 
-static const struct instruction *fetch(uint64_t pc, const struct instruction *(*decode)(uint64_t))
+static struct instruction *fetch(uint64_t pc)
 {
     uint64_t slot = pc % (2 * (uint64_t)CAPACITY);
     while (decoded[slot] != NULL && decoded[slot]->pc != pc) {
@@ -205,6 +211,43 @@ static const struct instruction *fetch(uint64_t pc, const struct instruction *(*
     return decoded[slot];
 }
 
+static void follow_secret(const struct instruction *in)
+{
+    if (guest.follows_secret && guest.steered_pc == 0 && taint_step(&guest, in)) {
+        guest.steered_pc = in->pc;
+    }
+}
+
+static uint64_t take_step(const struct instruction *in)
+{
+    if (in->variable_time && guest.variable_time_pc == 0) {
+        guest.variable_time_pc = in->pc;
+    }
+    guest.last_pc = in->pc;
+    guest.steps++;
+    record_accesses(in);
+    follow_secret(in);
+    return step(in);
+}
+
+/* Every address of a run is known at its start, and the taint needs no other value. */
+static uint64_t take_run(const struct instruction *first)
+{
+    const struct run *run = first->run;
+    guest.last_pc = run->last_pc;
+    guest.steps += run->steps;
+    for (uint64_t i = 0; i < run->accesses; i++) {
+        record(address_of(run->addresses[i]));
+    }
+    for (uint64_t pc = first->pc; guest.follows_secret && pc != run->end;) {
+        const struct instruction *in = fetch(pc);
+        follow_secret(in);
+        pc += in->length;
+    }
+    run_with_vectors(run->copy, run->uses_vectors, run->zeroes_upper);
+    return run->end;
+}
+
 struct machine *stepper_machine(void)
 {
     return &guest;
@@ -215,29 +258,26 @@ uint64_t stepper_continuation(void)
     return (uint64_t)after_copy;
 }
 
-/* Calls the function at `pc`, for at most `limit` steps. Returns 0 if `decode` gave up. */
-int stepper_call(uint64_t pc, uint64_t limit, const struct instruction *(*decode)(uint64_t))
+/* Calls the function at `pc`, for at most `limit` steps. Returns 0 if `decoder` gave up. */
+int stepper_call(uint64_t pc, uint64_t limit, struct instruction *(*decoder)(uint64_t),
+                 uint64_t (*place)(uint64_t, uint64_t))
 {
+    decode = decoder;
     guest.steps = guest.digest = guest.variable_time_pc = guest.steered_pc = 0;
     guest.flags = 0x202;
     guest.general[RSP] -= 8;
     *memory_at(guest.general[RSP]) = END_OF_CALL;
     vectors_in_cpu = 0;
     while (pc != END_OF_CALL && guest.steps < limit) {
-        const struct instruction *in = fetch(pc, decode);
-        if (in == NULL) {
+        struct instruction *in = fetch(pc);
+        if (in != NULL && in->run == NULL) {
+            place_vectors(0);
+            in->run = run_from(pc, fetch, place);
+        }
+        if (in == NULL || in->run == NULL) {
             return 0;
         }
-        if (in->variable_time && guest.variable_time_pc == 0) {
-            guest.variable_time_pc = pc;
-        }
-        guest.last_pc = pc;
-        guest.steps++;
-        record_accesses(in);
-        if (guest.follows_secret && guest.steered_pc == 0 && taint_step(&guest, in)) {
-            guest.steered_pc = pc;
-        }
-        pc = step(in);
+        pc = in->run->copy && in->run->steps <= limit - guest.steps ? take_run(in) : take_step(in);
         record(pc);
     }
     place_vectors(0);

@@ -45,6 +45,18 @@ struct instruction {
     struct operand operands[4];
     uint64_t reads[2], writes[2], steers[2]; /* sets of registers, as flow.py numbers them */
     uint64_t byte_from[2], byte_to[2];       /* a low byte that is made of low bytes alone */
+    uint64_t changes;                        /* a bit for each general register that it writes */
+    const struct run *run;                   /* the one that starts here, once it is known */
+};
+
+#define RUN_ADDRESSES 8
+
+/* Instructions that run as one copy. Without a copy, the first is stepped by itself. */
+struct run {
+    uint64_t copy, steps, last_pc, end;
+    uint64_t uses_vectors, zeroes_upper;
+    uint64_t accesses;
+    const struct address *addresses[RUN_ADDRESSES];
 };
 
 typedef union {
@@ -86,6 +98,10 @@ static inline int64_t index_at(const struct machine *m, const struct instruction
 int is_selected(const struct machine *m, const struct instruction *in, uint64_t i);
 uint64_t avx512_operation(const char *name);
 void avx512_emulate(struct machine *m, const struct instruction *in, uint64_t address);
+
+/* `place` copies so many bytes of code from an address, and tells where to. */
+const struct run *run_from(uint64_t pc, struct instruction *(*fetch)(uint64_t),
+                           uint64_t (*place)(uint64_t, uint64_t));
 
 /* Makes these bytes the only secret. */
 void taint_only(uint64_t address, uint64_t bytes);

@@ -42,8 +42,11 @@ static struct page *page_of(uint64_t address, int create)
 
 static int any_secret(uint64_t address, uint64_t bytes)
 {
+    const struct page *page = NULL;
     for (uint64_t at = address; at - address < bytes; at++) {
-        const struct page *page = page_of(at, 0);
+        if (at == address || at % PAGE == 0) {
+            page = page_of(at, 0);
+        }
         if (page != NULL && page->secret[at % PAGE]) {
             return 1;
         }
@@ -53,8 +56,11 @@ static int any_secret(uint64_t address, uint64_t bytes)
 
 static void mark(uint64_t address, uint64_t bytes, int secret)
 {
+    struct page *page = NULL;
     for (uint64_t at = address; at - address < bytes; at++) {
-        struct page *page = page_of(at, secret);
+        if (at == address || at % PAGE == 0) {
+            page = page_of(at, secret);
+        }
         if (page != NULL) {
             page->secret[at % PAGE] = (uint8_t)secret;
         }
