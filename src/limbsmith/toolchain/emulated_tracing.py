@@ -51,15 +51,15 @@ class EmulatedTracer:
         self._plugin = _build_plugin(architecture, self._folder)
         self._out = self._folder / "trace"
         self._hashing = self._start(log=False)
+        self._called: set[str] = set()
+        self._runs: dict[tuple[str, bytes], tuple[bytes, bytes]] = {}
 
     def leak(self, case: str) -> Finding | None:
         """The first branch or access that goes elsewhere for another secret."""
         reference, *others = secrets()
-        # The first call may choose a path and remember it.
-        self._trace(self._hashing, case, reference)
-        expected = self._trace(self._hashing, case, reference)
+        expected = self._run(case, reference)[0]
         for secret in others:
-            if self._trace(self._hashing, case, secret) != expected:
+            if self._run(case, secret)[0] != expected:
                 return self._divergence(case, reference, secret)
         return None
 
@@ -70,13 +70,12 @@ class EmulatedTracer:
     def stack_residue(self, case: str) -> int:
         """How many bytes of the stack, after the case returns, depend on the secret."""
         *_, first, second = secrets()
-        self._trace(self._hashing, case, first)
-        one, other = (self._stack_after(case, secret) for secret in (first, second))
-        return 0 if one == other else sum(a != b for a, b in zip(one, other, strict=True))
+        one, other = (reversed(self._run(case, secret)[1]) for secret in (first, second))
+        return sum(a != b for a, b in zip_longest(one, other, fillvalue=_PAINT[0]))
 
     def stack_depth(self, case: str) -> int:
         """How many bytes of stack the case touches, to within a frame."""
-        return len(self._stack_after(case, bytes(SECRET_BYTES)).lstrip(_PAINT))
+        return len(self._run(case, bytes(SECRET_BYTES))[1])
 
     def _start(self, *, log: bool) -> Emulated:
         starts = {name: span.start for name, span in self._harness.functions}
@@ -105,9 +104,18 @@ class EmulatedTracer:
             raise CannotCheckError("qemu ran the code, but our plugin saw none of it")
         return trace
 
-    def _stack_after(self, case: str, secret: bytes) -> bytes:
-        self._trace(self._hashing, case, secret)
-        return self._hashing.read(self._hashing.address("stack_after"), _STACK_BYTES)
+    def _run(self, case: str, secret: bytes) -> tuple[bytes, bytes]:
+        """The digest, and what is left of the stack that was touched. All checks share one run."""
+        server = self._hashing
+        if case not in self._called:
+            # The first call may choose a path and remember it.
+            self._trace(server, case, secret)
+            self._called.add(case)
+        if (case, secret) not in self._runs:
+            digest = self._trace(server, case, secret)
+            stack = server.read(server.address("stack_after"), _STACK_BYTES)
+            self._runs[case, secret] = digest, stack.lstrip(_PAINT)
+        return self._runs[case, secret]
 
     def _events(self, case: str, *each: bytes) -> list["array[int]"]:
         """For each secret: an address of code, the address that it accessed or 0, and so on."""

@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
 
 from limbsmith.errors import CannotCheckError
 from limbsmith.toolchain.compiler import Compiler
+from limbsmith.toolchain.symbols import symbols_of
 
 SECRET_BYTES = 8192
 
@@ -47,16 +47,7 @@ class Harness:
     @cached_property
     def functions(self) -> list[tuple[str, range]]:
         """Each function, and where it lies from the start of the library."""
-        with self.path.open("rb") as file:
-            elf = ELFFile(file)
-            table, thumb_bit = elf.get_section_by_name(".symtab"), int(elf["e_machine"] == "EM_ARM")
-            symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
-        return [
-            (symbol.name, range(start, start + symbol["st_size"]))
-            for symbol in symbols
-            if symbol["st_info"]["type"] == "STT_FUNC" and symbol["st_size"]
-            for start in [symbol["st_value"] & ~thumb_bit]
-        ]
+        return [(symbol.name, symbol.code) for symbol in symbols_of(self.path) if symbol.code]
 
     @cached_property
     def cases(self) -> dict[str, int]:

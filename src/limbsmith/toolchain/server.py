@@ -11,6 +11,7 @@ from pathlib import Path
 from limbsmith.errors import CannotCheckError, LimbsmithError
 from limbsmith.toolchain.compiler import Compiler
 from limbsmith.toolchain.emulation import Architecture, installed
+from limbsmith.toolchain.symbols import symbols_of
 
 Buffer = ctypes.Array[ctypes.c_char]
 Argument = Buffer | int
@@ -49,7 +50,7 @@ class Emulated:
     ) -> None:
         self.architecture = architecture
         self.byte_order = architecture.byte_order
-        self._symbols = _symbols(path)
+        self._symbols = {symbol.name: symbol.value for symbol in symbols_of(path)}
         self._process = subprocess.Popen(
             [installed(architecture.qemu), "-cpu", cpu or architecture.cpu, *options, str(path)],
             stdin=subprocess.PIPE,
@@ -130,17 +131,6 @@ def _offset_in_slot(address: int, size: int) -> int:
         raise CannotCheckError(f"a buffer of {size} bytes is too long for the server")
     gap = -(address + size) % _PAGE
     return _SLOT_BYTES - gap - size if gap < address % _PAGE else address % _PAGE
-
-
-def _symbols(path: Path) -> dict[str, int]:
-    # An optional package, which code for this machine does without.
-    from elftools.elf.elffile import ELFFile
-    from elftools.elf.sections import SymbolTableSection
-
-    with path.open("rb") as file:
-        table = ELFFile(file).get_section_by_name(".symtab")
-        symbols = table.iter_symbols() if isinstance(table, SymbolTableSection) else ()
-        return {symbol.name: symbol["st_value"] for symbol in symbols}
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
