@@ -11,19 +11,24 @@ Words = Sequence[int]
 
 def run_program(program: Program, inputs: Mapping[str, Words]) -> dict[str, Words]:
     """The bit patterns at each output port. A negative input stands for its two's complement."""
-    return run_lanes(program, [inputs])[0]
+    values = _given(program, inputs)
+    widths: dict[int, int] = {}
+    for op in program.ops:
+        if op.kind == "pick":
+            return run_lanes(program, [inputs])[0]
+        if op.kind == "input":
+            result = values[op.out]
+        else:
+            first_width = widths[op.args[0]] if op.args else 0
+            result = MEANINGS[op.kind]([values[arg] for arg in op.args], op.imm, first_width)
+        values[op.out] = result & ((1 << op.width) - 1)
+        widths[op.out] = op.width
+    return _results(program, values)
 
 
 def run_lanes(program: Program, lanes: Sequence[Mapping[str, Words]]) -> list[dict[str, Words]]:
     """The same for all the lanes of a vector, which a Program with picks needs."""
-    values: list[dict[int, int]] = [
-        {
-            word: value
-            for port in program.inputs
-            for word, value in zip(port.words, inputs[port.name], strict=True)
-        }
-        for inputs in lanes
-    ]
+    values = [_given(program, inputs) for inputs in lanes]
     widths: dict[int, int] = {}
     for op in program.ops:
         if op.kind == "input":
@@ -37,10 +42,19 @@ def run_lanes(program: Program, lanes: Sequence[Mapping[str, Words]]) -> list[di
         for lane, result in zip(values, results, strict=True):
             lane[op.out] = low(result, op.width)
         widths[op.out] = op.width
-    return [
-        {port.name: [lane[word] for word in port.words] for port in program.outputs}
-        for lane in values
-    ]
+    return [_results(program, lane) for lane in values]
+
+
+def _given(program: Program, inputs: Mapping[str, Words]) -> dict[int, int]:
+    return {
+        word: value
+        for port in program.inputs
+        for word, value in zip(port.words, inputs[port.name], strict=True)
+    }
+
+
+def _results(program: Program, values: Mapping[int, int]) -> dict[str, Words]:
+    return {port.name: [values[word] for word in port.words] for port in program.outputs}
 
 
 def run_routine(
