@@ -8,7 +8,7 @@ from limbsmith.emit.comments import comment, describe
 from limbsmith.emit.formulas import formula_declaration, formula_definition, with_users_names
 from limbsmith.emit.functions import Function, definition
 from limbsmith.emit.sections import with_helpers
-from limbsmith.emit.shorthand import with_short_calls
+from limbsmith.emit.shorthand import with_short_names
 from limbsmith.fields.binary import BinaryField
 from limbsmith.plan.module import Module
 from limbsmith.targets.target import Target
@@ -100,7 +100,7 @@ def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[s
     is empty wherever its target cannot be compiled."""
     target, name = module.scheme.target, f"{prefix}_{stem}"
     printed = sections.functions(module)
-    code = with_short_calls(_definitions(module, public=True))
+    code = with_short_names(_definitions(module, public=True))
     code = with_helpers(code, target).replace("@", name)
     source = f"{_opening(stem, module, command)}#if {target.syntax.guard}\n\n{code}#endif\n"
     header = _header(

@@ -12,7 +12,11 @@ from limbsmith.targets.target import Target
 
 HELD, AGAIN, LOAD, STORE = "HELD", "AGAIN", "LOAD", "STORE"
 _DECLARATION = re.compile(r"\buint\w+_t(?= t\d)")
-_OWN_CALL = re.compile(r"(?<=    )@_(\w+)\((?=&)")
+_OWN_NAMES = (
+    (r"(?<=    )@_(\w+)\((?=&)", r"CALL(\1, ", "CALL", "(name, ...) @_##name(__VA_ARGS__)"),
+    (r"@_t\b", "element_", "element_", " @_t"),
+)
+_LIMB = re.compile(r"(?<= )\*\(([\w.>-]+opaque) \+ (\d+)\)")
 _LONG_SPELLING = 24
 _OFTEN = 16
 _PARAMETERS = ("x", "y", "z")
@@ -53,18 +57,20 @@ def with_shorthand(code: str, target: Target) -> str:
             short = f"u{name.removeprefix('uint').removesuffix('t')}"
             macros[short] = f"{short} {name}"
             code = re.sub(rf"\b{name}(?= t\d)", short, code)
+    code = _LIMB.sub(r"\1[\2]", code)
     if not macros:
         return code
     defined = "".join(f"#define {text}\n" for text in macros.values())
     return f"{defined}\n{code}" + "".join(f"#undef {name}\n" for name in macros) + "\n"
 
 
-def with_short_calls(code: str) -> str:
-    """For the library, where the prefix is the longer part of a function's name."""
-    short, count = _OWN_CALL.subn(r"CALL(\1, ", code)
-    if count < _OFTEN:
-        return code
-    return f"#define CALL(function, ...) @_##function(__VA_ARGS__)\n\n{short}#undef CALL\n"
+def with_short_names(code: str) -> str:
+    """For the library, where the prefix is the longer part of a function's or a type's name."""
+    for pattern, short, name, definition in _OWN_NAMES:
+        shorter, count = re.subn(pattern, short, code)
+        if count >= _OFTEN:
+            code = f"#define {name}{definition}\n\n{shorter}#undef {name}\n"
+    return code
 
 
 def with_tabs(text: str) -> str:
