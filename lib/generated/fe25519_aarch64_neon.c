@@ -60,12 +60,14 @@ static inline void limbsmith_fe25519_aarch64_neon_write(uint8_t *out, size_t n, 
 #define u32x2_ uint32x2_t
 #define u64x2_ uint64x2_t
 
-#define CALL(function, ...) limbsmith_fe25519_aarch64_neon_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_aarch64_neon_t
+
+#define CALL(name, ...) limbsmith_fe25519_aarch64_neon_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_set_u32(limbsmith_fe25519_aarch64_neon_t *r, uint32_t v)
+void limbsmith_fe25519_aarch64_neon_set_u32(element_ *r, uint32_t v)
 {
 	u32x2_ t0 = vdup_n_u32(v);
 	/* carry v */
@@ -89,7 +91,7 @@ void limbsmith_fe25519_aarch64_neon_set_u32(limbsmith_fe25519_aarch64_neon_t *r,
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_fe25519_aarch64_neon_from_bytes(limbsmith_fe25519_aarch64_neon_t *r, const uint8_t *a)
+int limbsmith_fe25519_aarch64_neon_from_bytes(element_ *r, const uint8_t *a)
 {
 	u32x2_ t0 = from_lanes_((long long)read_(a + 0, 4), (long long)read_(a + 32, 4));
 	u32x2_ t9 = vdup_n_u32(0x3ffffffu);
@@ -173,7 +175,7 @@ int limbsmith_fe25519_aarch64_neon_from_bytes(limbsmith_fe25519_aarch64_neon_t *
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_fe25519_aarch64_neon_to_bytes(uint8_t *r, const limbsmith_fe25519_aarch64_neon_t *a)
+void limbsmith_fe25519_aarch64_neon_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint32_t lane[2];
 	u32x2_ t0 = vld1_u32(a->opaque + 0);
@@ -292,7 +294,7 @@ void limbsmith_fe25519_aarch64_neon_to_bytes(uint8_t *r, const limbsmith_fe25519
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_add(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b)
+void limbsmith_fe25519_aarch64_neon_add(element_ *r, const element_ *a, const element_ *b)
 {
 	u32x2_ t9 = vld1_u32(a->opaque + 18);
 	u32x2_ t19 = vld1_u32(b->opaque + 18);
@@ -375,7 +377,7 @@ void limbsmith_fe25519_aarch64_neon_add(limbsmith_fe25519_aarch64_neon_t *r, con
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_sub(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b)
+void limbsmith_fe25519_aarch64_neon_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	u32x2_ t9 = vld1_u32(a->opaque + 18);
 	u32x2_ t22 = vdup_n_u32(0x3fffffeu);
@@ -474,7 +476,7 @@ void limbsmith_fe25519_aarch64_neon_sub(limbsmith_fe25519_aarch64_neon_t *r, con
  * 0..2^26.62, 0..2^27.62, 0..2^26.62.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_mul(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b)
+void limbsmith_fe25519_aarch64_neon_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	u32x2_ t1 = vld1_u32(a->opaque + 2);
 	/* r = a * b */
@@ -694,7 +696,7 @@ void limbsmith_fe25519_aarch64_neon_mul(limbsmith_fe25519_aarch64_neon_t *r, con
 /* In  a: stored limbs.
  * Out zero: a bit per lane.
  */
-unsigned limbsmith_fe25519_aarch64_neon_is_zero(const limbsmith_fe25519_aarch64_neon_t *a)
+unsigned limbsmith_fe25519_aarch64_neon_is_zero(const element_ *a)
 {
 	u32x2_ t0 = vld1_u32(a->opaque + 0);
 	u32x2_ t11 = vdup_n_u32(19);
@@ -778,7 +780,7 @@ unsigned limbsmith_fe25519_aarch64_neon_is_zero(const limbsmith_fe25519_aarch64_
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_select(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a, const limbsmith_fe25519_aarch64_neon_t *b, unsigned lanes)
+void limbsmith_fe25519_aarch64_neon_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u32x2_ t20 = vtst_u32(vdup_n_u32(lanes), vcreate_u32(0x200000001u));
 	u32x2_ t0 = vld1_u32(a->opaque + 0);
@@ -1763,7 +1765,7 @@ static void limbsmith_fe25519_aarch64_neon_inv_leave(uint8_t *encoding, const li
 /* The inverse of a, by 22 batches of 27 divsteps. In and out: stored limbs. That so many steps
  * reach g = 0 is a published theorem.
  */
-void limbsmith_fe25519_aarch64_neon_inv(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a)
+void limbsmith_fe25519_aarch64_neon_inv(element_ *r, const element_ *a)
 {
 	_Alignas(8) limbsmith_fe25519_aarch64_neon_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[64];
@@ -1789,7 +1791,7 @@ void limbsmith_fe25519_aarch64_neon_inv(limbsmith_fe25519_aarch64_neon_t *r, con
 /* In  u: stored limbs.
  * Out x1, x2, z2, x3, z3: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_ladder_enter(limbsmith_fe25519_aarch64_neon_ladder_t *state, const limbsmith_fe25519_aarch64_neon_t *u)
+void limbsmith_fe25519_aarch64_neon_ladder_enter(limbsmith_fe25519_aarch64_neon_ladder_t *state, const element_ *u)
 {
 	u32x2_ t0 = vld1_u32(u->opaque + 0);
 	vst1_u32(state->x1.opaque + 0, t0);
@@ -1863,7 +1865,7 @@ void limbsmith_fe25519_aarch64_neon_ladder_enter(limbsmith_fe25519_aarch64_neon_
  * 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62,
  * 2^24.9..2^26.62.
  */
-static void limbsmith_fe25519_aarch64_neon_ladder_step_sums0(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, limbsmith_fe25519_aarch64_neon_t *r2, limbsmith_fe25519_aarch64_neon_t *r3, limbsmith_fe25519_aarch64_neon_t *r4, limbsmith_fe25519_aarch64_neon_t *r5, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1, const limbsmith_fe25519_aarch64_neon_t *a2, const limbsmith_fe25519_aarch64_neon_t *a3, unsigned a4)
+static void limbsmith_fe25519_aarch64_neon_ladder_step_sums0(element_ *r0, element_ *r1, element_ *r2, element_ *r3, element_ *r4, element_ *r5, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3, unsigned a4)
 {
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
 	u32x2_ t10 = vld1_u32(a1->opaque + 0);
@@ -2061,7 +2063,7 @@ static void limbsmith_fe25519_aarch64_neon_ladder_step_sums0(limbsmith_fe25519_a
  * 0..2^26.62, 0..2^27.62, 0..2^26.62.
  * Out r: stored limbs.
  */
-static void limbsmith_fe25519_aarch64_neon_sqr(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a)
+static void limbsmith_fe25519_aarch64_neon_sqr(element_ *r, const element_ *a)
 {
 	u32x2_ t0 = vld1_u32(a->opaque + 0);
 	/* r = a * a */
@@ -2236,7 +2238,7 @@ static void limbsmith_fe25519_aarch64_neon_sqr(limbsmith_fe25519_aarch64_neon_t 
  * Out r3: 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09, 0..2^26.09, 0..2^27.09,
  * 0..2^26.09, 0..2^27.09, 0..2^26.09.
  */
-static void limbsmith_fe25519_aarch64_neon_ladder_step_sums1(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, limbsmith_fe25519_aarch64_neon_t *r2, limbsmith_fe25519_aarch64_neon_t *r3, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1, const limbsmith_fe25519_aarch64_neon_t *a2, const limbsmith_fe25519_aarch64_neon_t *a3)
+static void limbsmith_fe25519_aarch64_neon_ladder_step_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
 	u32x2_ t6 = vld1_u32(a0->opaque + 12);
 	u32x2_ t44 = vdup_n_u32(0x7fffffeu);
@@ -2469,7 +2471,7 @@ static void limbsmith_fe25519_aarch64_neon_ladder_step_sums1(limbsmith_fe25519_a
  */
 void limbsmith_fe25519_aarch64_neon_ladder_step(limbsmith_fe25519_aarch64_neon_ladder_t *state, unsigned swap)
 {
-	_Alignas(8) limbsmith_fe25519_aarch64_neon_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
+	_Alignas(8) element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
 	CALL(ladder_step_sums0, &v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
 	CALL(sqr, &v6, &v4);
 	CALL(sqr, &v7, &v5);
@@ -2486,7 +2488,7 @@ void limbsmith_fe25519_aarch64_neon_ladder_step(limbsmith_fe25519_aarch64_neon_l
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe25519_aarch64_neon_copy(limbsmith_fe25519_aarch64_neon_t *r, const limbsmith_fe25519_aarch64_neon_t *a)
+static void limbsmith_fe25519_aarch64_neon_copy(element_ *r, const element_ *a)
 {
 	u32x2_ t0 = vld1_u32(a->opaque + 0);
 	vst1_u32(r->opaque + 0, t0);
@@ -2513,7 +2515,7 @@ static void limbsmith_fe25519_aarch64_neon_copy(limbsmith_fe25519_aarch64_neon_t
 /* In  x2, z2: stored limbs.
  * Out x, z: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_ladder_leave(const limbsmith_fe25519_aarch64_neon_ladder_t *state, limbsmith_fe25519_aarch64_neon_t *x, limbsmith_fe25519_aarch64_neon_t *z)
+void limbsmith_fe25519_aarch64_neon_ladder_leave(const limbsmith_fe25519_aarch64_neon_ladder_t *state, element_ *x, element_ *z)
 {
 	limbsmith_fe25519_aarch64_neon_copy(x, &state->x2);
 	limbsmith_fe25519_aarch64_neon_copy(z, &state->z2);
@@ -2523,7 +2525,7 @@ void limbsmith_fe25519_aarch64_neon_ladder_leave(const limbsmith_fe25519_aarch64
  * Out x1, x2_x3: stored limbs.
  * Out z2_z3: 0..1, 0..0 (9 limbs).
  */
-void limbsmith_fe25519_aarch64_neon_single_enter(limbsmith_fe25519_aarch64_neon_single_t *state, const limbsmith_fe25519_aarch64_neon_t *u)
+void limbsmith_fe25519_aarch64_neon_single_enter(limbsmith_fe25519_aarch64_neon_single_t *state, const element_ *u)
 {
 	u32x2_ t10 = vdup_n_u32(1);
 	u32x2_ t0 = vld1_u32(u->opaque + 0);
@@ -3676,7 +3678,7 @@ void limbsmith_fe25519_aarch64_neon_single_step(limbsmith_fe25519_aarch64_neon_s
  * 0..2^26, 0..2^25.
  * Out x, z: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64_neon_single_t *state, limbsmith_fe25519_aarch64_neon_t *x, limbsmith_fe25519_aarch64_neon_t *z)
+void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64_neon_single_t *state, element_ *x, element_ *z)
 {
 	u32x2_ t0 = vld1_u32(state->x2_x3.opaque + 0);
 	u32x2_ t22 = vdup_n_u32(0x3ffffffu);
@@ -3758,7 +3760,7 @@ void limbsmith_fe25519_aarch64_neon_single_leave(const limbsmith_fe25519_aarch64
 /* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
  * Out x, y, z, e, h: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *new_x, const limbsmith_fe25519_aarch64_neon_t *new_y, const limbsmith_fe25519_aarch64_neon_t *new_z, const limbsmith_fe25519_aarch64_neon_t *new_e, const limbsmith_fe25519_aarch64_neon_t *new_h)
+void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -3773,7 +3775,7 @@ void limbsmith_fe25519_aarch64_neon_point_enter(limbsmith_fe25519_aarch64_neon_p
  * Out r1: 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62,
  * 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62, 2^25.9..2^27.62, 2^24.9..2^26.62.
  */
-static void limbsmith_fe25519_aarch64_neon_point_add_sums0(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+static void limbsmith_fe25519_aarch64_neon_point_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
 	u32x2_ t10 = vld1_u32(a1->opaque + 0);
@@ -3855,7 +3857,7 @@ static void limbsmith_fe25519_aarch64_neon_point_add_sums0(limbsmith_fe25519_aar
 /* In  a0, a1: stored limbs.
  * Out r0, r1: stored limbs.
  */
-static void limbsmith_fe25519_aarch64_neon_point_add_sums1(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+static void limbsmith_fe25519_aarch64_neon_point_add_sums1(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
 	u32x2_ t20 = vdup_n_u32(0x7ffffdau);
@@ -4006,7 +4008,7 @@ static void limbsmith_fe25519_aarch64_neon_point_add_sums1(limbsmith_fe25519_aar
  * Out r0, r1: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62,
  * 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62.
  */
-static void limbsmith_fe25519_aarch64_neon_point_add_sums2(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1, unsigned a2)
+static void limbsmith_fe25519_aarch64_neon_point_add_sums2(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1, unsigned a2)
 {
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
 	u32x2_ t21 = vdup_n_u32(0x7ffffdau);
@@ -4112,9 +4114,9 @@ static void limbsmith_fe25519_aarch64_neon_point_add_sums2(limbsmith_fe25519_aar
  * In  negative: a bit per lane.
  * Out x, y, z, e, h: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_point_t *state, const limbsmith_fe25519_aarch64_neon_t *plus, const limbsmith_fe25519_aarch64_neon_t *minus, const limbsmith_fe25519_aarch64_neon_t *cross, unsigned negative)
+void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	_Alignas(8) limbsmith_fe25519_aarch64_neon_t v1, v2, v0, v4, v5, v3, v9, v10;
+	_Alignas(8) element_ v1, v2, v0, v4, v5, v3, v9, v10;
 	CALL(point_add_sums0, &v1, &v2, &state->y, &state->x);
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(mul, &v4, &v1, plus);
@@ -4130,7 +4132,7 @@ void limbsmith_fe25519_aarch64_neon_point_add(limbsmith_fe25519_aarch64_neon_poi
 /* In  x, y, z, e, h: stored limbs.
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, limbsmith_fe25519_aarch64_neon_t *last_x, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z, limbsmith_fe25519_aarch64_neon_t *last_e, limbsmith_fe25519_aarch64_neon_t *last_h)
+void limbsmith_fe25519_aarch64_neon_point_leave(const limbsmith_fe25519_aarch64_neon_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_aarch64_neon_copy(last_x, &state->x);
 	limbsmith_fe25519_aarch64_neon_copy(last_y, &state->y);
@@ -4195,7 +4197,7 @@ void limbsmith_fe25519_aarch64_neon_walk_enter(limbsmith_fe25519_aarch64_neon_wa
  * 0..2^26.09, 0..2^27.09, 0..2^26.09.
  * Out r1: stored limbs.
  */
-static void limbsmith_fe25519_aarch64_neon_walk_double_sums0(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+static void limbsmith_fe25519_aarch64_neon_walk_double_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	u32x2_ t20 = vdup_n_u32(0);
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
@@ -4279,7 +4281,7 @@ static void limbsmith_fe25519_aarch64_neon_walk_double_sums0(limbsmith_fe25519_a
  * 2^24.8..2^27.03.
  * Out r1: stored limbs.
  */
-static void limbsmith_fe25519_aarch64_neon_walk_double_sums1(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, limbsmith_fe25519_aarch64_neon_t *r2, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+static void limbsmith_fe25519_aarch64_neon_walk_double_sums1(element_ *r0, element_ *r1, element_ *r2, const element_ *a0, const element_ *a1)
 {
 	u32x2_ t9 = vld1_u32(a0->opaque + 18);
 	u32x2_ t19 = vld1_u32(a1->opaque + 18);
@@ -4476,7 +4478,7 @@ static void limbsmith_fe25519_aarch64_neon_walk_double_sums1(limbsmith_fe25519_a
  */
 void limbsmith_fe25519_aarch64_neon_walk_double(limbsmith_fe25519_aarch64_neon_walk_t *state)
 {
-	_Alignas(8) limbsmith_fe25519_aarch64_neon_t v1, v2, v3, v4, v8, v10, v11;
+	_Alignas(8) element_ v1, v2, v3, v4, v8, v10, v11;
 	CALL(walk_double_sums0, &v1, &v2, &state->y_x, &state->t_z);
 	CALL(sqr, &v3, &v1);
 	CALL(sqr, &v4, &v2);
@@ -4489,7 +4491,7 @@ void limbsmith_fe25519_aarch64_neon_walk_double(limbsmith_fe25519_aarch64_neon_w
  * Out r0: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62,
  * 0..2^26.62, 0..2^27.62, 0..2^26.62.
  */
-static void limbsmith_fe25519_aarch64_neon_walk_add_sums0(limbsmith_fe25519_aarch64_neon_t *r0, const limbsmith_fe25519_aarch64_neon_t *a0)
+static void limbsmith_fe25519_aarch64_neon_walk_add_sums0(element_ *r0, const element_ *a0)
 {
 	u32x2_ t11 = vdup_n_u32(0x7ffffdau);
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
@@ -4568,7 +4570,7 @@ static void limbsmith_fe25519_aarch64_neon_walk_add_sums0(limbsmith_fe25519_aarc
  * Out r2, r3: 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62,
  * 0..2^27.62, 0..2^26.62, 0..2^27.62, 0..2^26.62.
  */
-static void limbsmith_fe25519_aarch64_neon_walk_add_sums1(limbsmith_fe25519_aarch64_neon_t *r0, limbsmith_fe25519_aarch64_neon_t *r1, limbsmith_fe25519_aarch64_neon_t *r2, limbsmith_fe25519_aarch64_neon_t *r3, const limbsmith_fe25519_aarch64_neon_t *a0, const limbsmith_fe25519_aarch64_neon_t *a1)
+static void limbsmith_fe25519_aarch64_neon_walk_add_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1)
 {
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
 	u32x2_ t10 = vld1_u32(a1->opaque + 0);
@@ -4716,7 +4718,7 @@ static void limbsmith_fe25519_aarch64_neon_walk_add_sums1(limbsmith_fe25519_aarc
  */
 void limbsmith_fe25519_aarch64_neon_walk_add(limbsmith_fe25519_aarch64_neon_walk_t *state)
 {
-	_Alignas(8) limbsmith_fe25519_aarch64_neon_t v3, v4, v5, v8, v9, v10, v11;
+	_Alignas(8) element_ v3, v4, v5, v8, v9, v10, v11;
 	CALL(walk_add_sums0, &v3, &state->y_x);
 	CALL(mul, &v4, &state->t_z, &state->cross_weight);
 	CALL(mul, &v5, &v3, &state->plus_minus);
@@ -4728,7 +4730,7 @@ void limbsmith_fe25519_aarch64_neon_walk_add(limbsmith_fe25519_aarch64_neon_walk
 /* In  y_x, t_z: stored limbs.
  * Out last_y, last_z: stored limbs.
  */
-void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, limbsmith_fe25519_aarch64_neon_t *last_y, limbsmith_fe25519_aarch64_neon_t *last_z)
+void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_neon_walk_t *state, element_ *last_y, element_ *last_z)
 {
 	u32x2_ t10 = vld1_u32(state->t_z.opaque + 0);
 	/* last_z = pick(t_z, t_z) */
@@ -4784,6 +4786,7 @@ void limbsmith_fe25519_aarch64_neon_walk_leave(const limbsmith_fe25519_aarch64_n
 }
 
 #undef CALL
+#undef element_
 #undef SAR_32
 #undef SAR_64
 #undef SEXT_64

@@ -61,13 +61,15 @@ static inline void limbsmith_fe25519_armv7_neon_write(uint8_t *out, size_t n, ui
 #define read_ limbsmith_fe25519_armv7_neon_read
 #define write_ limbsmith_fe25519_armv7_neon_write
 
-#define CALL(function, ...) limbsmith_fe25519_armv7_neon_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_armv7_neon_t
+
+#define CALL(name, ...) limbsmith_fe25519_armv7_neon_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_set_u32(limbsmith_fe25519_armv7_neon_t *r, uint32_t v)
+void limbsmith_fe25519_armv7_neon_set_u32(element_ *r, uint32_t v)
 {
 	static const uint64_t constants[] = {0x0u};
 	_Alignas(8) uint32_t frame[2];
@@ -98,7 +100,7 @@ void limbsmith_fe25519_armv7_neon_set_u32(limbsmith_fe25519_armv7_neon_t *r, uin
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-int limbsmith_fe25519_armv7_neon_from_bytes(limbsmith_fe25519_armv7_neon_t *r, const uint8_t *a)
+int limbsmith_fe25519_armv7_neon_from_bytes(element_ *r, const uint8_t *a)
 {
 	static const uint64_t constants[] = {0x1fffffff1fffffffu, 0x1300000013u};
 	_Alignas(8) uint32_t frame[18];
@@ -195,7 +197,7 @@ int limbsmith_fe25519_armv7_neon_from_bytes(limbsmith_fe25519_armv7_neon_t *r, c
  * Out r: bytes.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_to_bytes(uint8_t *r, const limbsmith_fe25519_armv7_neon_t *a)
+void limbsmith_fe25519_armv7_neon_to_bytes(uint8_t *r, const element_ *a)
 {
 	static const uint64_t constants[] = {0x1300000013u, 0x1fffffff1fffffffu, 0xfffffff0fffffffu};
 	_Alignas(8) uint32_t frame[16];
@@ -306,7 +308,7 @@ void limbsmith_fe25519_armv7_neon_to_bytes(uint8_t *r, const limbsmith_fe25519_a
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_add(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a, const limbsmith_fe25519_armv7_neon_t *b)
+void limbsmith_fe25519_armv7_neon_add(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {0xfffffff0fffffffu, 0x1fffffff1fffffffu, 0x1300000013u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -379,7 +381,7 @@ void limbsmith_fe25519_armv7_neon_add(limbsmith_fe25519_armv7_neon_t *r, const l
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_sub(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a, const limbsmith_fe25519_armv7_neon_t *b)
+void limbsmith_fe25519_armv7_neon_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {0x1ffffffe1ffffffeu, 0xfffffff0fffffffu, 0x3fffffda3fffffdau, 0x1fffffff1fffffffu, 0x3ffffffe3ffffffeu, 0x1300000013u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -467,7 +469,7 @@ void limbsmith_fe25519_armv7_neon_sub(limbsmith_fe25519_armv7_neon_t *r, const l
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_mul(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a, const limbsmith_fe25519_armv7_neon_t *b)
+void limbsmith_fe25519_armv7_neon_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {0xfffffff0fffffffu, 0x1fffffff1fffffffu, 0x1300000013u};
 	_Alignas(8) uint32_t frame[10];
@@ -707,7 +709,7 @@ void limbsmith_fe25519_armv7_neon_mul(limbsmith_fe25519_armv7_neon_t *r, const l
  * Out zero: a bit per lane.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-unsigned limbsmith_fe25519_armv7_neon_is_zero(const limbsmith_fe25519_armv7_neon_t *a)
+unsigned limbsmith_fe25519_armv7_neon_is_zero(const element_ *a)
 {
 	static const uint64_t constants[] = {0x1300000013u};
 	_Alignas(8) uint32_t frame[2];
@@ -781,7 +783,7 @@ unsigned limbsmith_fe25519_armv7_neon_is_zero(const limbsmith_fe25519_armv7_neon
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_select(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a, const limbsmith_fe25519_armv7_neon_t *b, unsigned lanes)
+void limbsmith_fe25519_armv7_neon_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	_Alignas(8) uint32_t frame[2];
 	frame[0] = 0u - (lanes >> 0 & 1u);
@@ -1682,7 +1684,7 @@ static void limbsmith_fe25519_armv7_neon_inv_leave(uint8_t *encoding, const limb
  * reach g = 0 is a published theorem.
  */
 __attribute__((limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_inv(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a)
+void limbsmith_fe25519_armv7_neon_inv(element_ *r, const element_ *a)
 {
 	_Alignas(8) limbsmith_fe25519_armv7_neon_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[64];
@@ -1711,7 +1713,7 @@ void limbsmith_fe25519_armv7_neon_inv(limbsmith_fe25519_armv7_neon_t *r, const l
  * Out z2: 0..0 (9 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_ladder_enter(limbsmith_fe25519_armv7_neon_ladder_t *state, const limbsmith_fe25519_armv7_neon_t *u)
+void limbsmith_fe25519_armv7_neon_ladder_enter(limbsmith_fe25519_armv7_neon_ladder_t *state, const element_ *u)
 {
 	static const uint64_t constants[] = {0x100000001u, 0x0u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -3740,7 +3742,7 @@ void limbsmith_fe25519_armv7_neon_ladder_step(limbsmith_fe25519_armv7_neon_ladde
  * Out x, z: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_ladder_leave(const limbsmith_fe25519_armv7_neon_ladder_t *state, limbsmith_fe25519_armv7_neon_t *x, limbsmith_fe25519_armv7_neon_t *z)
+void limbsmith_fe25519_armv7_neon_ladder_leave(const limbsmith_fe25519_armv7_neon_ladder_t *state, element_ *x, element_ *z)
 {
 	__asm__ volatile(LIMBSMITH_VERBATIM(
 		"vldr d0, [%[x2], #0]\n"
@@ -3789,7 +3791,7 @@ void limbsmith_fe25519_armv7_neon_ladder_leave(const limbsmith_fe25519_armv7_neo
  * Out z2_z3: 0..1, 0..0 (8 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_single_enter(limbsmith_fe25519_armv7_neon_single_t *state, const limbsmith_fe25519_armv7_neon_t *u)
+void limbsmith_fe25519_armv7_neon_single_enter(limbsmith_fe25519_armv7_neon_single_t *state, const element_ *u)
 {
 	static const uint64_t constants[] = {0x100000001u, 0x0u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -5089,7 +5091,7 @@ void limbsmith_fe25519_armv7_neon_single_step(limbsmith_fe25519_armv7_neon_singl
  * Out x, z: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_single_leave(const limbsmith_fe25519_armv7_neon_single_t *state, limbsmith_fe25519_armv7_neon_t *x, limbsmith_fe25519_armv7_neon_t *z)
+void limbsmith_fe25519_armv7_neon_single_leave(const limbsmith_fe25519_armv7_neon_single_t *state, element_ *x, element_ *z)
 {
 	static const uint64_t constants[] = {0x1300000013u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -5167,7 +5169,7 @@ void limbsmith_fe25519_armv7_neon_single_leave(const limbsmith_fe25519_armv7_neo
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_copy(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a)
+static void limbsmith_fe25519_armv7_neon_copy(element_ *r, const element_ *a)
 {
 	__asm__ volatile(LIMBSMITH_VERBATIM(
 		"vldr d0, [%[a], #0]\n"
@@ -5197,7 +5199,7 @@ static void limbsmith_fe25519_armv7_neon_copy(limbsmith_fe25519_armv7_neon_t *r,
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_point_enter(limbsmith_fe25519_armv7_neon_point_t *state, const limbsmith_fe25519_armv7_neon_t *new_x, const limbsmith_fe25519_armv7_neon_t *new_y, const limbsmith_fe25519_armv7_neon_t *new_z, const limbsmith_fe25519_armv7_neon_t *new_e, const limbsmith_fe25519_armv7_neon_t *new_h)
+void limbsmith_fe25519_armv7_neon_point_enter(limbsmith_fe25519_armv7_neon_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -5213,7 +5215,7 @@ void limbsmith_fe25519_armv7_neon_point_enter(limbsmith_fe25519_armv7_neon_point
  * limbs), 2^28.9..2^30.62, 2^27.9..2^29.62 (2 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_point_add_sums0(limbsmith_fe25519_armv7_neon_t *r0, limbsmith_fe25519_armv7_neon_t *r1, const limbsmith_fe25519_armv7_neon_t *a0, const limbsmith_fe25519_armv7_neon_t *a1)
+static void limbsmith_fe25519_armv7_neon_point_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	static const uint64_t constants[] = {0x3fffffda3fffffdau, 0x1ffffffe1ffffffeu, 0x3ffffffe3ffffffeu};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -5294,7 +5296,7 @@ static void limbsmith_fe25519_armv7_neon_point_add_sums0(limbsmith_fe25519_armv7
  * Out r0, r1: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_point_add_sums1(limbsmith_fe25519_armv7_neon_t *r0, limbsmith_fe25519_armv7_neon_t *r1, const limbsmith_fe25519_armv7_neon_t *a0, const limbsmith_fe25519_armv7_neon_t *a1)
+static void limbsmith_fe25519_armv7_neon_point_add_sums1(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	static const uint64_t constants[] = {0x3fffffda3fffffdau, 0x1ffffffe1ffffffeu, 0x1fffffff1fffffffu, 0x1300000013u, 0xfffffff0fffffffu, 0x3ffffffe3ffffffeu};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -5420,7 +5422,7 @@ static void limbsmith_fe25519_armv7_neon_point_add_sums1(limbsmith_fe25519_armv7
  * 0..2^29.62 (2 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_point_add_sums2(limbsmith_fe25519_armv7_neon_t *r0, limbsmith_fe25519_armv7_neon_t *r1, const limbsmith_fe25519_armv7_neon_t *a0, const limbsmith_fe25519_armv7_neon_t *a1, unsigned a2)
+static void limbsmith_fe25519_armv7_neon_point_add_sums2(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1, unsigned a2)
 {
 	static const uint64_t constants[] = {0x3fffffda3fffffdau, 0x1ffffffe1ffffffeu, 0x3ffffffe3ffffffeu};
 	_Alignas(8) uint32_t frame[2];
@@ -5535,9 +5537,9 @@ static void limbsmith_fe25519_armv7_neon_point_add_sums2(limbsmith_fe25519_armv7
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_point_add(limbsmith_fe25519_armv7_neon_point_t *state, const limbsmith_fe25519_armv7_neon_t *plus, const limbsmith_fe25519_armv7_neon_t *minus, const limbsmith_fe25519_armv7_neon_t *cross, unsigned negative)
+void limbsmith_fe25519_armv7_neon_point_add(limbsmith_fe25519_armv7_neon_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	_Alignas(8) limbsmith_fe25519_armv7_neon_t v1, v2, v0, v4, v5, v3, v9, v10;
+	_Alignas(8) element_ v1, v2, v0, v4, v5, v3, v9, v10;
 	CALL(point_add_sums0, &v1, &v2, &state->y, &state->x);
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(mul, &v4, &v1, plus);
@@ -5554,7 +5556,7 @@ void limbsmith_fe25519_armv7_neon_point_add(limbsmith_fe25519_armv7_neon_point_t
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon_point_t *state, limbsmith_fe25519_armv7_neon_t *last_x, limbsmith_fe25519_armv7_neon_t *last_y, limbsmith_fe25519_armv7_neon_t *last_z, limbsmith_fe25519_armv7_neon_t *last_e, limbsmith_fe25519_armv7_neon_t *last_h)
+void limbsmith_fe25519_armv7_neon_point_leave(const limbsmith_fe25519_armv7_neon_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_armv7_neon_copy(last_x, &state->x);
 	limbsmith_fe25519_armv7_neon_copy(last_y, &state->y);
@@ -5623,7 +5625,7 @@ void limbsmith_fe25519_armv7_neon_walk_enter(limbsmith_fe25519_armv7_neon_walk_t
  * Out r1: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_walk_double_sums0(limbsmith_fe25519_armv7_neon_t *r0, limbsmith_fe25519_armv7_neon_t *r1, const limbsmith_fe25519_armv7_neon_t *a0, const limbsmith_fe25519_armv7_neon_t *a1)
+static void limbsmith_fe25519_armv7_neon_walk_double_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	static const uint64_t constants[] = {0x0u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -5705,7 +5707,7 @@ static void limbsmith_fe25519_armv7_neon_walk_double_sums0(limbsmith_fe25519_arm
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_sqr(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a)
+static void limbsmith_fe25519_armv7_neon_sqr(element_ *r, const element_ *a)
 {
 	static const uint64_t constants[] = {0x1300000013u};
 	_Alignas(8) uint32_t frame[4];
@@ -5878,7 +5880,7 @@ static void limbsmith_fe25519_armv7_neon_sqr(limbsmith_fe25519_armv7_neon_t *r, 
  * 0..2^30.65 (2 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_walk_double_sums1(limbsmith_fe25519_armv7_neon_t *r0, limbsmith_fe25519_armv7_neon_t *r1, limbsmith_fe25519_armv7_neon_t *r2, const limbsmith_fe25519_armv7_neon_t *a0, const limbsmith_fe25519_armv7_neon_t *a1)
+static void limbsmith_fe25519_armv7_neon_walk_double_sums1(element_ *r0, element_ *r1, element_ *r2, const element_ *a0, const element_ *a1)
 {
 	static const uint64_t constants[] = {0x5fffffc75fffffc7u, 0x2ffffffd2ffffffdu, 0x5ffffffd5ffffffdu, 0x9fffffa19fffffa1u, 0x4ffffffb4ffffffbu, 0x9ffffffb9ffffffbu};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -6050,7 +6052,7 @@ static void limbsmith_fe25519_armv7_neon_walk_double_sums1(limbsmith_fe25519_arm
 __attribute__((limbsmith_fe25519_armv7_neon_features))
 void limbsmith_fe25519_armv7_neon_walk_double(limbsmith_fe25519_armv7_neon_walk_t *state)
 {
-	_Alignas(8) limbsmith_fe25519_armv7_neon_t v1, v2, v3, v4, v8, v10, v11;
+	_Alignas(8) element_ v1, v2, v3, v4, v8, v10, v11;
 	CALL(walk_double_sums0, &v1, &v2, &state->y_x, &state->t_z);
 	CALL(sqr, &v3, &v1);
 	CALL(sqr, &v4, &v2);
@@ -6064,7 +6066,7 @@ void limbsmith_fe25519_armv7_neon_walk_double(limbsmith_fe25519_armv7_neon_walk_
  * 0..2^29.62 (2 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_walk_add_sums0(limbsmith_fe25519_armv7_neon_t *r0, const limbsmith_fe25519_armv7_neon_t *a0)
+static void limbsmith_fe25519_armv7_neon_walk_add_sums0(element_ *r0, const element_ *a0)
 {
 	static const uint64_t constants[] = {0x3fffffda3fffffdau, 0x1ffffffe1ffffffeu, 0x3ffffffe3ffffffeu};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -6143,7 +6145,7 @@ static void limbsmith_fe25519_armv7_neon_walk_add_sums0(limbsmith_fe25519_armv7_
  * 0..2^29.62 (2 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-static void limbsmith_fe25519_armv7_neon_walk_add_sums1(limbsmith_fe25519_armv7_neon_t *r0, limbsmith_fe25519_armv7_neon_t *r1, limbsmith_fe25519_armv7_neon_t *r2, limbsmith_fe25519_armv7_neon_t *r3, const limbsmith_fe25519_armv7_neon_t *a0, const limbsmith_fe25519_armv7_neon_t *a1)
+static void limbsmith_fe25519_armv7_neon_walk_add_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1)
 {
 	static const uint64_t constants[] = {0x3fffffda3fffffdau, 0x1ffffffe1ffffffeu, 0x3ffffffe3ffffffeu};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -6302,7 +6304,7 @@ static void limbsmith_fe25519_armv7_neon_walk_add_sums1(limbsmith_fe25519_armv7_
 __attribute__((limbsmith_fe25519_armv7_neon_features))
 void limbsmith_fe25519_armv7_neon_walk_add(limbsmith_fe25519_armv7_neon_walk_t *state)
 {
-	_Alignas(8) limbsmith_fe25519_armv7_neon_t v3, v4, v5, v8, v9, v10, v11;
+	_Alignas(8) element_ v3, v4, v5, v8, v9, v10, v11;
 	CALL(walk_add_sums0, &v3, &state->y_x);
 	CALL(mul, &v4, &state->t_z, &state->cross_weight);
 	CALL(mul, &v5, &v3, &state->plus_minus);
@@ -6315,7 +6317,7 @@ void limbsmith_fe25519_armv7_neon_walk_add(limbsmith_fe25519_armv7_neon_walk_t *
  * Out last_y, last_z: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_walk_leave(const limbsmith_fe25519_armv7_neon_walk_t *state, limbsmith_fe25519_armv7_neon_t *last_y, limbsmith_fe25519_armv7_neon_t *last_z)
+void limbsmith_fe25519_armv7_neon_walk_leave(const limbsmith_fe25519_armv7_neon_walk_t *state, element_ *last_y, element_ *last_z)
 {
 	__asm__ volatile(LIMBSMITH_VERBATIM(
 		"vldr d0, [%[y_x], #0]\n"
@@ -6370,6 +6372,7 @@ void limbsmith_fe25519_armv7_neon_walk_leave(const limbsmith_fe25519_armv7_neon_
 }
 
 #undef CALL
+#undef element_
 #undef read_
 #undef write_
 

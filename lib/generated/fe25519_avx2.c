@@ -80,13 +80,15 @@ static inline void limbsmith_fe25519_avx2_write(uint8_t *out, size_t n, uint64_t
 #define read_ limbsmith_fe25519_avx2_read
 #define write_ limbsmith_fe25519_avx2_write
 
-#define CALL(function, ...) limbsmith_fe25519_avx2_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_avx2_t
+
+#define CALL(name, ...) limbsmith_fe25519_avx2_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_set_u32(limbsmith_fe25519_avx2_t *r, uint32_t v)
+void limbsmith_fe25519_avx2_set_u32(element_ *r, uint32_t v)
 {
 	static const uint64_t constants[] = {0x1fffffffu, 0};
 	const uint64_t *k = constants;
@@ -113,7 +115,7 @@ void limbsmith_fe25519_avx2_set_u32(limbsmith_fe25519_avx2_t *r, uint32_t v)
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx2")))
-int limbsmith_fe25519_avx2_from_bytes(limbsmith_fe25519_avx2_t *r, const uint8_t *a)
+int limbsmith_fe25519_avx2_from_bytes(element_ *r, const uint8_t *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x1fffffffu, 19, 0x7fffffu};
@@ -189,7 +191,7 @@ int limbsmith_fe25519_avx2_from_bytes(limbsmith_fe25519_avx2_t *r, const uint8_t
  * Out r: bytes.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const limbsmith_fe25519_avx2_t *a)
+void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
@@ -301,7 +303,7 @@ void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const limbsmith_fe25519_avx2_t 
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_add(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
+void limbsmith_fe25519_avx2_add(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
@@ -382,7 +384,7 @@ void limbsmith_fe25519_avx2_add(limbsmith_fe25519_avx2_t *r, const limbsmith_fe2
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_sub(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
+void limbsmith_fe25519_avx2_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 19, 0x1fffffffu, 0x7fffffu};
@@ -476,7 +478,7 @@ void limbsmith_fe25519_avx2_sub(limbsmith_fe25519_avx2_t *r, const limbsmith_fe2
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_mul(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
+void limbsmith_fe25519_avx2_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x1fffffffu, 1216, 0x7fffffu};
@@ -793,7 +795,7 @@ void limbsmith_fe25519_avx2_mul(limbsmith_fe25519_avx2_t *r, const limbsmith_fe2
  * Out zero: a bit per lane.
  */
 __attribute__((target("avx2")))
-unsigned limbsmith_fe25519_avx2_is_zero(const limbsmith_fe25519_avx2_t *a)
+unsigned limbsmith_fe25519_avx2_is_zero(const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
@@ -876,7 +878,7 @@ unsigned limbsmith_fe25519_avx2_is_zero(const limbsmith_fe25519_avx2_t *a)
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_select(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b, unsigned lanes)
+void limbsmith_fe25519_avx2_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	__m256i t18 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(lanes), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
 	__m256i t0 = LOAD(a->opaque + 0);
@@ -1833,7 +1835,7 @@ static void limbsmith_fe25519_avx2_inv_leave(uint8_t *encoding, const limbsmith_
  * reach g = 0 is a published theorem.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_inv(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+void limbsmith_fe25519_avx2_inv(element_ *r, const element_ *a)
 {
 	_Alignas(32) limbsmith_fe25519_avx2_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[128];
@@ -1860,7 +1862,7 @@ void limbsmith_fe25519_avx2_inv(limbsmith_fe25519_avx2_t *r, const limbsmith_fe2
  * Out x1, x2, z2, x3, z3: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_ladder_enter(limbsmith_fe25519_avx2_ladder_t *state, const limbsmith_fe25519_avx2_t *u)
+void limbsmith_fe25519_avx2_ladder_enter(limbsmith_fe25519_avx2_ladder_t *state, const element_ *u)
 {
 	static const uint64_t constants[] = {1, 0};
 	const uint64_t *k = constants;
@@ -1929,7 +1931,7 @@ void limbsmith_fe25519_avx2_ladder_enter(limbsmith_fe25519_avx2_ladder_t *state,
  * Out r2, r3, r5: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_ladder_step_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, limbsmith_fe25519_avx2_t *r3, limbsmith_fe25519_avx2_t *r4, limbsmith_fe25519_avx2_t *r5, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2, const limbsmith_fe25519_avx2_t *a3, unsigned a4)
+static void limbsmith_fe25519_avx2_ladder_step_sums0(element_ *r0, element_ *r1, element_ *r2, element_ *r3, element_ *r4, element_ *r5, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3, unsigned a4)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
@@ -2207,7 +2209,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums0(limbsmith_fe25519_avx2_t *r
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_sqr(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+static void limbsmith_fe25519_avx2_sqr(element_ *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x1fffffffu, 1216, 0x7fffffu};
@@ -2423,7 +2425,7 @@ static void limbsmith_fe25519_avx2_sqr(limbsmith_fe25519_avx2_t *r, const limbsm
  * Out r3: 0..2^30.09 (8 limbs), 0..2^24.09.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_ladder_step_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, limbsmith_fe25519_avx2_t *r3, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2, const limbsmith_fe25519_avx2_t *a3)
+static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffdau, 0x3ffffffeu, 0xfffffeu, 121665, 0x1fffffffu, 19, 0x7fffffu};
@@ -2685,7 +2687,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(limbsmith_fe25519_avx2_t *r
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, unsigned swap)
 {
-	_Alignas(32) limbsmith_fe25519_avx2_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
+	_Alignas(32) element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
 	CALL(ladder_step_sums0, &v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
 	CALL(sqr, &v6, &v4);
 	CALL(sqr, &v7, &v5);
@@ -2703,7 +2705,7 @@ void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, 
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_copy(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+static void limbsmith_fe25519_avx2_copy(element_ *r, const element_ *a)
 {
 	__m256i t0 = LOAD(a->opaque + 0);
 	STORE(r->opaque + 0, t0);
@@ -2729,7 +2731,7 @@ static void limbsmith_fe25519_avx2_copy(limbsmith_fe25519_avx2_t *r, const limbs
  * Out x, z: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z)
+void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, element_ *x, element_ *z)
 {
 	limbsmith_fe25519_avx2_copy(x, &state->x2);
 	limbsmith_fe25519_avx2_copy(z, &state->z2);
@@ -2739,7 +2741,7 @@ void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *
  * Out x1, z3_r_x3_q, s_p: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const limbsmith_fe25519_avx2_t *u)
+void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const element_ *u)
 {
 	static const uint64_t constants[] = {0, 1};
 	const uint64_t *k = constants;
@@ -2801,7 +2803,7 @@ void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state,
  * Out r0, r1, r2: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, unsigned a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2, const limbsmith_fe25519_avx2_t *a3)
+static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1, element_ *r2, unsigned a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3ffffffeu, 0xfffffeu, 0x3fffffdau, 121665, 121666, 0, 0x1fffffffu, 0x7fffffu, 19};
@@ -3032,7 +3034,7 @@ static void limbsmith_fe25519_avx2_single_step_sums0(limbsmith_fe25519_avx2_t *r
  * Out r1, r2: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1, element_ *r2, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
@@ -3193,7 +3195,7 @@ static void limbsmith_fe25519_avx2_single_step_sums1(limbsmith_fe25519_avx2_t *r
  * Out r0: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums2(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_single_step_sums2(element_ *r0, const element_ *a0, const element_ *a1)
 {
 	__m256i t0 = LOAD(a0->opaque + 0);
 	__m256i t9 = LOAD(a1->opaque + 0);
@@ -3241,7 +3243,7 @@ static void limbsmith_fe25519_avx2_single_step_sums2(limbsmith_fe25519_avx2_t *r
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap)
 {
-	_Alignas(32) limbsmith_fe25519_avx2_t v5, v6, v14, v7, v10, v11, v16, v15;
+	_Alignas(32) element_ v5, v6, v14, v7, v10, v11, v16, v15;
 	CALL(single_step_sums0, &v5, &v6, &v14, swap, &state->s_p, &state->z3_r_x3_q, &state->x1);
 	CALL(mul, &v7, &v5, &v6);
 	CALL(single_step_sums1, &v10, &v11, &v16, &v7, &v14);
@@ -3254,7 +3256,7 @@ void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, 
  * Out x, z: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z)
+void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, element_ *x, element_ *z)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 19, 0x1fffffffu};
@@ -3434,7 +3436,7 @@ void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *new_x, const limbsmith_fe25519_avx2_t *new_y, const limbsmith_fe25519_avx2_t *new_z, const limbsmith_fe25519_avx2_t *new_e, const limbsmith_fe25519_avx2_t *new_h)
+void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -3448,7 +3450,7 @@ void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, c
  * Out r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_point_add_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_point_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
@@ -3560,7 +3562,7 @@ static void limbsmith_fe25519_avx2_point_add_sums0(limbsmith_fe25519_avx2_t *r0,
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_point_add_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_point_add_sums1(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
@@ -3702,7 +3704,7 @@ static void limbsmith_fe25519_avx2_point_add_sums1(limbsmith_fe25519_avx2_t *r0,
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_point_add_sums2(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1, unsigned a2)
+static void limbsmith_fe25519_avx2_point_add_sums2(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1, unsigned a2)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
@@ -3865,9 +3867,9 @@ static void limbsmith_fe25519_avx2_point_add_sums2(limbsmith_fe25519_avx2_t *r0,
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *plus, const limbsmith_fe25519_avx2_t *minus, const limbsmith_fe25519_avx2_t *cross, unsigned negative)
+void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	_Alignas(32) limbsmith_fe25519_avx2_t v1, v2, v0, v4, v5, v3, v9, v10;
+	_Alignas(32) element_ v1, v2, v0, v4, v5, v3, v9, v10;
 	CALL(point_add_sums0, &v1, &v2, &state->y, &state->x);
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(mul, &v4, &v1, plus);
@@ -3884,7 +3886,7 @@ void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, con
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, limbsmith_fe25519_avx2_t *last_x, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z, limbsmith_fe25519_avx2_t *last_e, limbsmith_fe25519_avx2_t *last_h)
+void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_avx2_copy(last_x, &state->x);
 	limbsmith_fe25519_avx2_copy(last_y, &state->y);
@@ -3928,7 +3930,7 @@ void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state)
  * Out r0: 0..2^30.09 (8 limbs), 0..2^24.09.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_double_sums0(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0)
+static void limbsmith_fe25519_avx2_walk_double_sums0(element_ *r0, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0};
@@ -3989,7 +3991,7 @@ static void limbsmith_fe25519_avx2_walk_double_sums0(limbsmith_fe25519_avx2_t *r
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_double_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0)
+static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffeu, 0, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 19, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 0x1fffffffu};
@@ -4191,7 +4193,7 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(limbsmith_fe25519_avx2_t *r
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_double(limbsmith_fe25519_avx2_walk_t *state)
 {
-	_Alignas(32) limbsmith_fe25519_avx2_t v2, v3, v13, v14;
+	_Alignas(32) element_ v2, v3, v13, v14;
 	CALL(walk_double_sums0, &v2, &state->z_x_y_t);
 	CALL(sqr, &v3, &v2);
 	CALL(walk_double_sums1, &v13, &v14, &v3);
@@ -4202,7 +4204,7 @@ void limbsmith_fe25519_avx2_walk_double(limbsmith_fe25519_avx2_walk_t *state)
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_add_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_walk_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0, 0x7fffffu, 19, 0x1fffffffu};
@@ -4354,7 +4356,7 @@ static void limbsmith_fe25519_avx2_walk_add_sums0(limbsmith_fe25519_avx2_t *r0, 
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_add_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0)
+static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
@@ -4489,7 +4491,7 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(limbsmith_fe25519_avx2_t *r0, 
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_add(limbsmith_fe25519_avx2_walk_t *state)
 {
-	_Alignas(32) limbsmith_fe25519_avx2_t v4, v5, v6, v10, v11;
+	_Alignas(32) element_ v4, v5, v6, v10, v11;
 	CALL(walk_add_sums0, &v4, &v5, &state->z_x_y_t, &state->plus_minus_cross_weight);
 	CALL(mul, &v6, &v4, &v5);
 	CALL(walk_add_sums1, &v10, &v11, &v6);
@@ -4500,7 +4502,7 @@ void limbsmith_fe25519_avx2_walk_add(limbsmith_fe25519_avx2_walk_t *state)
  * Out last_y, last_z: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z)
+void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, element_ *last_y, element_ *last_z)
 {
 	__m256i t0 = LOAD(state->z_x_y_t.opaque + 0);
 	STORE(last_z->opaque + 0, t0);
@@ -4542,6 +4544,7 @@ void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *stat
 }
 
 #undef CALL
+#undef element_
 #undef ADD_64
 #undef SUB_64
 #undef AND_64

@@ -110,13 +110,15 @@ static inline void limbsmith_fe25519_avx512ifma_write(uint8_t *out, size_t n, ui
 #define blend_ limbsmith_fe25519_avx512ifma_blend
 #define lanes_ limbsmith_fe25519_avx512ifma_lanes
 
-#define CALL(function, ...) limbsmith_fe25519_avx512ifma_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_avx512ifma_t
+
+#define CALL(name, ...) limbsmith_fe25519_avx512ifma_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_set_u32(limbsmith_fe25519_avx512ifma_t *r, uint32_t v)
+void limbsmith_fe25519_avx512ifma_set_u32(element_ *r, uint32_t v)
 {
 	static const uint64_t constants[] = {0};
 	const uint64_t *k = constants;
@@ -135,7 +137,7 @@ void limbsmith_fe25519_avx512ifma_set_u32(limbsmith_fe25519_avx512ifma_t *r, uin
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-int limbsmith_fe25519_avx512ifma_from_bytes(limbsmith_fe25519_avx512ifma_t *r, const uint8_t *a)
+int limbsmith_fe25519_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0xfffffffffffffu, 19, 0x7fffffffffffu};
@@ -203,7 +205,7 @@ int limbsmith_fe25519_avx512ifma_from_bytes(limbsmith_fe25519_avx512ifma_t *r, c
  * Out r: bytes.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_fe25519_avx512ifma_t *a)
+void limbsmith_fe25519_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {19, 0, 0xfffffffffffffu, 0x7fffffffffffu};
@@ -299,7 +301,7 @@ void limbsmith_fe25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_fe25519_a
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_add(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
+void limbsmith_fe25519_avx512ifma_add(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
 	const uint64_t *k = constants;
@@ -350,7 +352,7 @@ void limbsmith_fe25519_avx512ifma_add(limbsmith_fe25519_avx512ifma_t *r, const l
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_sub(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
+void limbsmith_fe25519_avx512ifma_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 19, 0x7fffffffffffu, 0xfffffffffffffu};
 	const uint64_t *k = constants;
@@ -409,7 +411,7 @@ void limbsmith_fe25519_avx512ifma_sub(limbsmith_fe25519_avx512ifma_t *r, const l
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_mul(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b)
+void limbsmith_fe25519_avx512ifma_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
@@ -526,7 +528,7 @@ void limbsmith_fe25519_avx512ifma_mul(limbsmith_fe25519_avx512ifma_t *r, const l
  * Out zero: a bit per lane.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-unsigned limbsmith_fe25519_avx512ifma_is_zero(const limbsmith_fe25519_avx512ifma_t *a)
+unsigned limbsmith_fe25519_avx512ifma_is_zero(const element_ *a)
 {
 	static const uint64_t constants[] = {19, 0, 0xfffffffffffffu, 0x7fffffffffffu};
 	const uint64_t *k = constants;
@@ -580,7 +582,7 @@ unsigned limbsmith_fe25519_avx512ifma_is_zero(const limbsmith_fe25519_avx512ifma
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_select(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a, const limbsmith_fe25519_avx512ifma_t *b, unsigned lanes)
+void limbsmith_fe25519_avx512ifma_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	__mmask8 t10 = (__mmask8)lanes;
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
@@ -1386,7 +1388,7 @@ static void limbsmith_fe25519_avx512ifma_inv_leave(uint8_t *encoding, const limb
  * reach g = 0 is a published theorem.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_inv(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
+void limbsmith_fe25519_avx512ifma_inv(element_ *r, const element_ *a)
 {
 	_Alignas(64) limbsmith_fe25519_avx512ifma_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[256];
@@ -1417,7 +1419,7 @@ void limbsmith_fe25519_avx512ifma_inv(limbsmith_fe25519_avx512ifma_t *r, const l
  * Out z3: 1..1, 0..0 (4 limbs).
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_ladder_enter(limbsmith_fe25519_avx512ifma_ladder_t *state, const limbsmith_fe25519_avx512ifma_t *u)
+void limbsmith_fe25519_avx512ifma_ladder_enter(limbsmith_fe25519_avx512ifma_ladder_t *state, const element_ *u)
 {
 	static const uint64_t constants[] = {0x3fffffffffd9b4u, 0xbffffffffffffcu, 0xbffffffffffff4u, 0x13ffffffffffff4u, 0x101ffffffffffecu, 1, 0, 0x3fffffffffd9b5u};
 	const uint64_t *k = constants;
@@ -2353,7 +2355,7 @@ void limbsmith_fe25519_avx512ifma_ladder_step(limbsmith_fe25519_avx512ifma_ladde
  * Out x, z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifma_ladder_t *state, limbsmith_fe25519_avx512ifma_t *x, limbsmith_fe25519_avx512ifma_t *z)
+void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifma_ladder_t *state, element_ *x, element_ *z)
 {
 	static const uint64_t constants[] = {0x7fffffffffffu, 19, 0xfffffffffffffu};
 	const uint64_t *k = constants;
@@ -2419,7 +2421,7 @@ void limbsmith_fe25519_avx512ifma_ladder_leave(const limbsmith_fe25519_avx512ifm
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_copy(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
+static void limbsmith_fe25519_avx512ifma_copy(element_ *r, const element_ *a)
 {
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
 	STORE(r->opaque + 0, t0);
@@ -2437,7 +2439,7 @@ static void limbsmith_fe25519_avx512ifma_copy(limbsmith_fe25519_avx512ifma_t *r,
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *new_x, const limbsmith_fe25519_avx512ifma_t *new_y, const limbsmith_fe25519_avx512ifma_t *new_z, const limbsmith_fe25519_avx512ifma_t *new_e, const limbsmith_fe25519_avx512ifma_t *new_h)
+void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -2450,7 +2452,7 @@ void limbsmith_fe25519_avx512ifma_point_enter(limbsmith_fe25519_avx512ifma_point
  * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_point_add_sums0(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
+static void limbsmith_fe25519_avx512ifma_point_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
@@ -2537,7 +2539,7 @@ static void limbsmith_fe25519_avx512ifma_point_add_sums0(limbsmith_fe25519_avx51
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_point_add_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
+static void limbsmith_fe25519_avx512ifma_point_add_sums1(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
@@ -2625,7 +2627,7 @@ static void limbsmith_fe25519_avx512ifma_point_add_sums1(limbsmith_fe25519_avx51
  * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_point_add_sums2(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1, unsigned a2)
+static void limbsmith_fe25519_avx512ifma_point_add_sums2(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1, unsigned a2)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
@@ -2726,9 +2728,9 @@ static void limbsmith_fe25519_avx512ifma_point_add_sums2(limbsmith_fe25519_avx51
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t *state, const limbsmith_fe25519_avx512ifma_t *plus, const limbsmith_fe25519_avx512ifma_t *minus, const limbsmith_fe25519_avx512ifma_t *cross, unsigned negative)
+void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	_Alignas(64) limbsmith_fe25519_avx512ifma_t v1, v2, v0, v4, v5, v3, v9, v10;
+	_Alignas(64) element_ v1, v2, v0, v4, v5, v3, v9, v10;
 	CALL(point_add_sums0, &v1, &v2, &state->y, &state->x);
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(mul, &v4, plus, &v1);
@@ -2745,7 +2747,7 @@ void limbsmith_fe25519_avx512ifma_point_add(limbsmith_fe25519_avx512ifma_point_t
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, limbsmith_fe25519_avx512ifma_t *last_x, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z, limbsmith_fe25519_avx512ifma_t *last_e, limbsmith_fe25519_avx512ifma_t *last_h)
+void limbsmith_fe25519_avx512ifma_point_leave(const limbsmith_fe25519_avx512ifma_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_avx512ifma_copy(last_x, &state->x);
 	limbsmith_fe25519_avx512ifma_copy(last_y, &state->y);
@@ -2781,7 +2783,7 @@ void limbsmith_fe25519_avx512ifma_walk_enter(limbsmith_fe25519_avx512ifma_walk_t
  * Out r0: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_walk_double_sums0(limbsmith_fe25519_avx512ifma_t *r0, const limbsmith_fe25519_avx512ifma_t *a0)
+static void limbsmith_fe25519_avx512ifma_walk_double_sums0(element_ *r0, const element_ *a0)
 {
 	static const uint64_t constants[] = {19, 0x7fffffffffffu, 0xfffffffffffffu};
 	const uint64_t *k = constants;
@@ -2839,7 +2841,7 @@ static void limbsmith_fe25519_avx512ifma_walk_double_sums0(limbsmith_fe25519_avx
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_sqr(limbsmith_fe25519_avx512ifma_t *r, const limbsmith_fe25519_avx512ifma_t *a)
+static void limbsmith_fe25519_avx512ifma_sqr(element_ *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0, 608, 0x7fffffffffffu, 19, 0xfffffffffffffu};
@@ -2939,7 +2941,7 @@ static void limbsmith_fe25519_avx512ifma_sqr(limbsmith_fe25519_avx512ifma_t *r, 
  * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_walk_double_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0)
+static void limbsmith_fe25519_avx512ifma_walk_double_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x1fffffffffffcu, 0x3fffffffffffb4u, 0x3ffffffffffffcu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
@@ -3062,7 +3064,7 @@ static void limbsmith_fe25519_avx512ifma_walk_double_sums1(limbsmith_fe25519_avx
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_walk_double(limbsmith_fe25519_avx512ifma_walk_t *state)
 {
-	_Alignas(64) limbsmith_fe25519_avx512ifma_t v2, v3, v10, v11;
+	_Alignas(64) element_ v2, v3, v10, v11;
 	CALL(walk_double_sums0, &v2, &state->x_y_z_t);
 	CALL(sqr, &v3, &v2);
 	CALL(walk_double_sums1, &v10, &v11, &v3);
@@ -3074,7 +3076,7 @@ void limbsmith_fe25519_avx512ifma_walk_double(limbsmith_fe25519_avx512ifma_walk_
  * Out r1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_walk_add_sums0(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0, const limbsmith_fe25519_avx512ifma_t *a1)
+static void limbsmith_fe25519_avx512ifma_walk_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0x1fffffffffffdau, 0xfffffffffffeu, 0, 19, 0xfffffffffffffu, 0x1ffffffffffffeu, 0x7fffffffffffu};
@@ -3159,7 +3161,7 @@ static void limbsmith_fe25519_avx512ifma_walk_add_sums0(limbsmith_fe25519_avx512
  * Out r0, r1: 0..2^52 (4 limbs), 0..2^47.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_fe25519_avx512ifma_walk_add_sums1(limbsmith_fe25519_avx512ifma_t *r0, limbsmith_fe25519_avx512ifma_t *r1, const limbsmith_fe25519_avx512ifma_t *a0)
+static void limbsmith_fe25519_avx512ifma_walk_add_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0xfffffffffffeu, 0x1fffffffffffdau, 0x1ffffffffffffeu, 0x7fffffffffffu, 19, 0xfffffffffffffu};
@@ -3256,7 +3258,7 @@ static void limbsmith_fe25519_avx512ifma_walk_add_sums1(limbsmith_fe25519_avx512
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_fe25519_avx512ifma_walk_add(limbsmith_fe25519_avx512ifma_walk_t *state)
 {
-	_Alignas(64) limbsmith_fe25519_avx512ifma_t v3, v4, v5, v9, v10;
+	_Alignas(64) element_ v3, v4, v5, v9, v10;
 	CALL(walk_add_sums0, &v3, &v4, &state->x_y_z_t, &state->plus_minus_cross_weight);
 	CALL(mul, &v5, &v4, &v3);
 	CALL(walk_add_sums1, &v9, &v10, &v5);
@@ -3267,7 +3269,7 @@ void limbsmith_fe25519_avx512ifma_walk_add(limbsmith_fe25519_avx512ifma_walk_t *
  * Out last_y, last_z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, limbsmith_fe25519_avx512ifma_t *last_y, limbsmith_fe25519_avx512ifma_t *last_z)
+void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_walk_t *state, element_ *last_y, element_ *last_z)
 {
 	__m512i t0 = _mm512_loadu_si512(state->x_y_z_t.opaque + 0);
 	/* last_y = pick(x_y_z_t, x_y_z_t) */
@@ -3299,6 +3301,7 @@ void limbsmith_fe25519_avx512ifma_walk_leave(const limbsmith_fe25519_avx512ifma_
 }
 
 #undef CALL
+#undef element_
 #undef ADD_64
 #undef SUB_64
 #undef MUL_64

@@ -66,35 +66,37 @@ static inline void limbsmith_fe25519_portable32_write(uint8_t *out, size_t n, ui
 #define u32_ uint32_t
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_fe25519_portable32_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_portable32_t
+
+#define CALL(name, ...) limbsmith_fe25519_portable32_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable32_set_u32(limbsmith_fe25519_portable32_t *r, uint32_t v)
+void limbsmith_fe25519_portable32_set_u32(element_ *r, uint32_t v)
 {
 	u32_ t0 = v;
 	/* carry v */
 	u32_ t2 = t0 >> 29;
-	*(r->opaque + 1) = t2;
+	r->opaque[1] = t2;
 	u32_ t3 = 0x1fffffffu;
 	u32_ t4 = t0 & t3;
-	*(r->opaque + 0) = t4;
+	r->opaque[0] = t4;
 	u32_ t1 = 0;
-	*(r->opaque + 2) = t1;
-	*(r->opaque + 3) = t1;
-	*(r->opaque + 4) = t1;
-	*(r->opaque + 5) = t1;
-	*(r->opaque + 6) = t1;
-	*(r->opaque + 7) = t1;
-	*(r->opaque + 8) = t1;
+	r->opaque[2] = t1;
+	r->opaque[3] = t1;
+	r->opaque[4] = t1;
+	r->opaque[5] = t1;
+	r->opaque[6] = t1;
+	r->opaque[7] = t1;
+	r->opaque[8] = t1;
 }
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_fe25519_portable32_from_bytes(limbsmith_fe25519_portable32_t *r, const uint8_t *a)
+int limbsmith_fe25519_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
 	u32_ t0 = (uint32_t)read_(a + 0, 4);
 	u32_ t9 = 0x1fffffffu;
@@ -144,23 +146,23 @@ int limbsmith_fe25519_portable32_from_bytes(limbsmith_fe25519_portable32_t *r, c
 	u32_ t35 = t6 >> 11;
 	u32_ t34 = t33 & t9;
 	u32_ t7 = (uint32_t)read_(a + 28, 4);
-	*(r->opaque + 1) = t14;
-	*(r->opaque + 2) = t18;
-	*(r->opaque + 3) = t22;
-	*(r->opaque + 4) = t26;
-	*(r->opaque + 5) = t30;
-	*(r->opaque + 6) = t34;
+	r->opaque[1] = t14;
+	r->opaque[2] = t18;
+	r->opaque[3] = t22;
+	r->opaque[4] = t26;
+	r->opaque[5] = t30;
+	r->opaque[6] = t34;
 	u32_ t36 = t7 << 21;
 	u32_ t55 = t54 >> 29;
 	u32_ t37 = t35 | t36;
 	u32_ t56 = t34 + t55;
 	u32_ t39 = t7 >> 8;
 	u32_ t38 = t37 & t9;
-	*(r->opaque + 7) = t38;
+	r->opaque[7] = t38;
 	u32_ t57 = t56 >> 29;
 	u32_ t40 = 0x7fffffu;
 	u32_ t41 = t39 & t40;
-	*(r->opaque + 8) = t41;
+	r->opaque[8] = t41;
 	u32_ t58 = t38 + t57;
 	u32_ t42 = t7 >> 31;
 	u32_ t59 = t58 >> 29;
@@ -169,7 +171,7 @@ int limbsmith_fe25519_portable32_from_bytes(limbsmith_fe25519_portable32_t *r, c
 	u32_ t61 = t60 >> 23;
 	u32_ t62 = t61 + t42;
 	u32_ t65 = t10 + t64;
-	*(r->opaque + 0) = t65;
+	r->opaque[0] = t65;
 	u32_ t63 = IS_ZERO_1(t62);
 	return (int)((unsigned)(t63 & 1u) ^ 0x1u);
 }
@@ -177,35 +179,35 @@ int limbsmith_fe25519_portable32_from_bytes(limbsmith_fe25519_portable32_t *r, c
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_fe25519_portable32_to_bytes(uint8_t *r, const limbsmith_fe25519_portable32_t *a)
+void limbsmith_fe25519_portable32_to_bytes(uint8_t *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t10 = 19;
 	/* bring a below p */
 	u32_ t11 = t0 + t10;
 	u32_ t12 = t11 >> 29;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t13 = t1 + t12;
 	u32_ t14 = t13 >> 29;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t15 = t2 + t14;
 	u32_ t16 = t15 >> 29;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t17 = t3 + t16;
 	u32_ t18 = t17 >> 29;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t19 = t4 + t18;
 	u32_ t20 = t19 >> 29;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t21 = t5 + t20;
 	u32_ t22 = t21 >> 29;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t23 = t6 + t22;
 	u32_ t24 = t23 >> 29;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t25 = t7 + t24;
 	u32_ t26 = t25 >> 29;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t27 = t8 + t26;
 	u32_ t28 = t27 >> 23;
 	u32_ t29 = t28 * t10;
@@ -274,37 +276,37 @@ void limbsmith_fe25519_portable32_to_bytes(uint8_t *r, const limbsmith_fe25519_p
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable32_add(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
+void limbsmith_fe25519_portable32_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t8 = a->opaque[8];
+	u32_ t17 = b->opaque[8];
 	/* r = a + b */
 	u32_ t26 = t8 + t17;
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	u32_ t18 = t0 + t9;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t1 = a->opaque[1];
+	u32_ t10 = b->opaque[1];
 	u32_ t19 = t1 + t10;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t2 = a->opaque[2];
+	u32_ t11 = b->opaque[2];
 	u32_ t20 = t2 + t11;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t3 = a->opaque[3];
+	u32_ t12 = b->opaque[3];
 	u32_ t21 = t3 + t12;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t4 = a->opaque[4];
+	u32_ t13 = b->opaque[4];
 	u32_ t22 = t4 + t13;
 	/* carry r */
 	u32_ t45 = t26 >> 23;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t5 = a->opaque[5];
+	u32_ t14 = b->opaque[5];
 	u32_ t23 = t5 + t14;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t6 = a->opaque[6];
+	u32_ t15 = b->opaque[6];
 	u32_ t24 = t6 + t15;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t7 = a->opaque[7];
+	u32_ t16 = b->opaque[7];
 	u32_ t25 = t7 + t16;
 	u32_ t29 = 0x1fffffffu;
 	u32_ t30 = t18 & t29;
@@ -328,73 +330,73 @@ void limbsmith_fe25519_portable32_add(limbsmith_fe25519_portable32_t *r, const l
 	u32_ t46 = 0x7fffffu;
 	u32_ t47 = t26 & t46;
 	u32_ t48 = t32 + t28;
-	*(r->opaque + 1) = t48;
+	r->opaque[1] = t48;
 	u32_ t49 = t34 + t31;
-	*(r->opaque + 2) = t49;
+	r->opaque[2] = t49;
 	u32_ t50 = t36 + t33;
-	*(r->opaque + 3) = t50;
+	r->opaque[3] = t50;
 	u32_ t51 = t38 + t35;
-	*(r->opaque + 4) = t51;
+	r->opaque[4] = t51;
 	u32_ t52 = t40 + t37;
-	*(r->opaque + 5) = t52;
+	r->opaque[5] = t52;
 	u32_ t53 = t42 + t39;
-	*(r->opaque + 6) = t53;
+	r->opaque[6] = t53;
 	u32_ t54 = t44 + t41;
-	*(r->opaque + 7) = t54;
+	r->opaque[7] = t54;
 	u32_ t55 = t47 + t43;
-	*(r->opaque + 8) = t55;
+	r->opaque[8] = t55;
 	u32_ t58 = t30 + t57;
-	*(r->opaque + 0) = t58;
+	r->opaque[0] = t58;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable32_sub(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
+void limbsmith_fe25519_portable32_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t28 = 0xfffffeu;
 	/* r = a - b */
 	u32_ t29 = t8 + t28;
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t18 = 0x3fffffdau;
 	u32_ t19 = t0 + t18;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t20 = 0x3ffffffeu;
 	u32_ t21 = t1 + t20;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t22 = t2 + t20;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t23 = t3 + t20;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t24 = t4 + t20;
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t17 = b->opaque[8];
 	u32_ t38 = t29 - t17;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t25 = t5 + t20;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t26 = t6 + t20;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t27 = t7 + t20;
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t9 = b->opaque[0];
 	u32_ t30 = t19 - t9;
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t10 = b->opaque[1];
 	u32_ t31 = t21 - t10;
 	/* carry r */
 	u32_ t57 = t38 >> 23;
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t11 = b->opaque[2];
 	u32_ t32 = t22 - t11;
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t12 = b->opaque[3];
 	u32_ t33 = t23 - t12;
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t13 = b->opaque[4];
 	u32_ t34 = t24 - t13;
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t14 = b->opaque[5];
 	u32_ t35 = t25 - t14;
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t15 = b->opaque[6];
 	u32_ t36 = t26 - t15;
 	u32_ t68 = 19;
 	u32_ t69 = t57 * t68;
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t16 = b->opaque[7];
 	u32_ t37 = t27 - t16;
 	u32_ t40 = t30 >> 29;
 	u32_ t41 = 0x1fffffffu;
@@ -416,61 +418,61 @@ void limbsmith_fe25519_portable32_sub(limbsmith_fe25519_portable32_t *r, const l
 	u32_ t59 = t38 & t58;
 	u32_ t55 = t37 >> 29;
 	u32_ t60 = t44 + t40;
-	*(r->opaque + 1) = t60;
+	r->opaque[1] = t60;
 	u32_ t61 = t46 + t43;
-	*(r->opaque + 2) = t61;
+	r->opaque[2] = t61;
 	u32_ t62 = t48 + t45;
-	*(r->opaque + 3) = t62;
+	r->opaque[3] = t62;
 	u32_ t63 = t50 + t47;
-	*(r->opaque + 4) = t63;
+	r->opaque[4] = t63;
 	u32_ t64 = t52 + t49;
-	*(r->opaque + 5) = t64;
+	r->opaque[5] = t64;
 	u32_ t65 = t54 + t51;
-	*(r->opaque + 6) = t65;
+	r->opaque[6] = t65;
 	u32_ t66 = t56 + t53;
-	*(r->opaque + 7) = t66;
+	r->opaque[7] = t66;
 	u32_ t67 = t59 + t55;
-	*(r->opaque + 8) = t67;
+	r->opaque[8] = t67;
 	u32_ t70 = t42 + t69;
-	*(r->opaque + 0) = t70;
+	r->opaque[0] = t70;
 }
 
 /* In  a: 0..2^30.62 (8 limbs), 0..2^24.62.
  * In  b: 0..2^30.09 (8 limbs), 0..2^24.09.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable32_mul(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b)
+void limbsmith_fe25519_portable32_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t1 = a->opaque[1];
+	u32_ t17 = b->opaque[8];
 	/* r = a * b: upper columns, folded */
 	u64_ t19 = (uint64_t)t1 * t17;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t2 = a->opaque[2];
+	u32_ t16 = b->opaque[7];
 	u64_ t20 = (uint64_t)t2 * t16;
 	u64_ t21 = t19 + t20;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t3 = a->opaque[3];
+	u32_ t15 = b->opaque[6];
 	u64_ t22 = (uint64_t)t3 * t15;
 	u64_ t23 = t21 + t22;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t4 = a->opaque[4];
+	u32_ t14 = b->opaque[5];
 	u64_ t24 = (uint64_t)t4 * t14;
 	u64_ t25 = t23 + t24;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t5 = a->opaque[5];
+	u32_ t13 = b->opaque[4];
 	u64_ t26 = (uint64_t)t5 * t13;
 	u64_ t27 = t25 + t26;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t6 = a->opaque[6];
+	u32_ t12 = b->opaque[3];
 	u64_ t28 = (uint64_t)t6 * t12;
 	u64_ t29 = t27 + t28;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t7 = a->opaque[7];
+	u32_ t11 = b->opaque[2];
 	u64_ t30 = (uint64_t)t7 * t11;
 	u64_ t31 = t29 + t30;
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t8 = a->opaque[8];
+	u32_ t10 = b->opaque[1];
 	u64_ t32 = (uint64_t)t8 * t10;
 	u64_ t33 = t31 + t32;
 	u64_ t34 = (uint64_t)t2 * t17;
@@ -559,8 +561,8 @@ void limbsmith_fe25519_portable32_mul(limbsmith_fe25519_portable32_t *r, const l
 	u32_ t117 = (uint32_t)t116;
 	u32_ t118 = (uint32_t)t115;
 	u32_ t119 = t118 & t85;
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	/* r = a * b: lower columns */
 	u64_ t121 = (uint64_t)t0 * t9;
 	u32_ t120 = 1216;
@@ -692,16 +694,16 @@ void limbsmith_fe25519_portable32_mul(limbsmith_fe25519_portable32_t *r, const l
 	u64_ t246 = t243 >> 29;
 	u32_ t247 = (uint32_t)t243;
 	u32_ t248 = t247 & t85;
-	*(r->opaque + 2) = t248;
+	r->opaque[2] = t248;
 	u64_ t249 = t244 >> 29;
 	u32_ t250 = (uint32_t)t244;
 	u32_ t251 = t250 & t85;
-	*(r->opaque + 5) = t251;
+	r->opaque[5] = t251;
 	u64_ t252 = t245 >> 23;
 	u32_ t253 = (uint32_t)t245;
 	u32_ t254 = 0x7fffffu;
 	u32_ t255 = t253 & t254;
-	*(r->opaque + 8) = t255;
+	r->opaque[8] = t255;
 	u64_ t256 = (uint64_t)t226;
 	u64_ t257 = t256 + t246;
 	u64_ t258 = (uint64_t)t229;
@@ -714,48 +716,48 @@ void limbsmith_fe25519_portable32_mul(limbsmith_fe25519_portable32_t *r, const l
 	u32_ t266 = (uint32_t)t265;
 	u32_ t267 = (uint32_t)t257;
 	u32_ t268 = t267 & t85;
-	*(r->opaque + 3) = t268;
+	r->opaque[3] = t268;
 	u64_ t269 = t259 >> 29;
 	u32_ t270 = (uint32_t)t269;
 	u32_ t271 = (uint32_t)t259;
 	u32_ t272 = t271 & t85;
-	*(r->opaque + 6) = t272;
+	r->opaque[6] = t272;
 	u64_ t273 = t264 >> 29;
 	u32_ t274 = (uint32_t)t273;
 	u32_ t275 = (uint32_t)t264;
 	u32_ t276 = t275 & t85;
-	*(r->opaque + 0) = t276;
+	r->opaque[0] = t276;
 	u32_ t277 = t239 + t266;
-	*(r->opaque + 4) = t277;
+	r->opaque[4] = t277;
 	u32_ t278 = t242 + t270;
-	*(r->opaque + 7) = t278;
+	r->opaque[7] = t278;
 	u32_ t279 = t236 + t274;
-	*(r->opaque + 1) = t279;
+	r->opaque[1] = t279;
 }
 
 /* In  a: 0..2^30.09 (8 limbs), 0..2^24.09.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
+void limbsmith_fe25519_portable32_sqr(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	/* r = a * a */
 	u32_ t10 = t0 + t0;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t11 = t1 + t1;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t12 = t2 + t2;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t13 = t3 + t3;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t14 = t4 + t4;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t15 = t5 + t5;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t16 = t6 + t6;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t17 = t7 + t7;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	/* r = a * a: upper columns, folded */
 	u64_ t18 = (uint64_t)t11 * t8;
 	u64_ t19 = (uint64_t)t12 * t7;
@@ -917,16 +919,16 @@ void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const l
 	u64_ t173 = t170 >> 29;
 	u32_ t174 = (uint32_t)t170;
 	u32_ t175 = t174 & t52;
-	*(r->opaque + 2) = t175;
+	r->opaque[2] = t175;
 	u64_ t176 = t171 >> 29;
 	u32_ t177 = (uint32_t)t171;
 	u32_ t178 = t177 & t52;
-	*(r->opaque + 5) = t178;
+	r->opaque[5] = t178;
 	u64_ t179 = t172 >> 23;
 	u32_ t180 = (uint32_t)t172;
 	u32_ t181 = 0x7fffffu;
 	u32_ t182 = t180 & t181;
-	*(r->opaque + 8) = t182;
+	r->opaque[8] = t182;
 	u64_ t183 = (uint64_t)t153;
 	u64_ t184 = t183 + t173;
 	u64_ t185 = (uint64_t)t156;
@@ -939,57 +941,57 @@ void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const l
 	u32_ t193 = (uint32_t)t192;
 	u32_ t194 = (uint32_t)t184;
 	u32_ t195 = t194 & t52;
-	*(r->opaque + 3) = t195;
+	r->opaque[3] = t195;
 	u64_ t196 = t186 >> 29;
 	u32_ t197 = (uint32_t)t196;
 	u32_ t198 = (uint32_t)t186;
 	u32_ t199 = t198 & t52;
-	*(r->opaque + 6) = t199;
+	r->opaque[6] = t199;
 	u64_ t200 = t191 >> 29;
 	u32_ t201 = (uint32_t)t200;
 	u32_ t202 = (uint32_t)t191;
 	u32_ t203 = t202 & t52;
-	*(r->opaque + 0) = t203;
+	r->opaque[0] = t203;
 	u32_ t204 = t166 + t193;
-	*(r->opaque + 4) = t204;
+	r->opaque[4] = t204;
 	u32_ t205 = t169 + t197;
-	*(r->opaque + 7) = t205;
+	r->opaque[7] = t205;
 	u32_ t206 = t163 + t201;
-	*(r->opaque + 1) = t206;
+	r->opaque[1] = t206;
 }
 
 /* In  a: stored limbs.
  * Out zero: a bit per lane.
  */
-unsigned limbsmith_fe25519_portable32_is_zero(const limbsmith_fe25519_portable32_t *a)
+unsigned limbsmith_fe25519_portable32_is_zero(const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t10 = 19;
 	/* bring a below p */
 	u32_ t11 = t0 + t10;
 	u32_ t12 = t11 >> 29;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t13 = t1 + t12;
 	u32_ t14 = t13 >> 29;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t15 = t2 + t14;
 	u32_ t16 = t15 >> 29;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t17 = t3 + t16;
 	u32_ t18 = t17 >> 29;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t19 = t4 + t18;
 	u32_ t20 = t19 >> 29;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t21 = t5 + t20;
 	u32_ t22 = t21 >> 29;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t23 = t6 + t22;
 	u32_ t24 = t23 >> 29;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t25 = t7 + t24;
 	u32_ t26 = t25 >> 29;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t27 = t8 + t26;
 	u32_ t28 = t27 >> 23;
 	u32_ t29 = t28 * t10;
@@ -1038,101 +1040,101 @@ unsigned limbsmith_fe25519_portable32_is_zero(const limbsmith_fe25519_portable32
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable32_select(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b, unsigned lanes)
+void limbsmith_fe25519_portable32_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u32_ t18 = limbsmith_fe25519_portable32_barrier(0 - (uint32_t)(lanes & 1u));
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u32_ t19 = SELECT_32(t18, t0, t9);
-	*(r->opaque + 0) = t19;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t10 = *(b->opaque + 1);
+	r->opaque[0] = t19;
+	u32_ t1 = a->opaque[1];
+	u32_ t10 = b->opaque[1];
 	u32_ t20 = SELECT_32(t18, t1, t10);
-	*(r->opaque + 1) = t20;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t11 = *(b->opaque + 2);
+	r->opaque[1] = t20;
+	u32_ t2 = a->opaque[2];
+	u32_ t11 = b->opaque[2];
 	u32_ t21 = SELECT_32(t18, t2, t11);
-	*(r->opaque + 2) = t21;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t12 = *(b->opaque + 3);
+	r->opaque[2] = t21;
+	u32_ t3 = a->opaque[3];
+	u32_ t12 = b->opaque[3];
 	u32_ t22 = SELECT_32(t18, t3, t12);
-	*(r->opaque + 3) = t22;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t13 = *(b->opaque + 4);
+	r->opaque[3] = t22;
+	u32_ t4 = a->opaque[4];
+	u32_ t13 = b->opaque[4];
 	u32_ t23 = SELECT_32(t18, t4, t13);
-	*(r->opaque + 4) = t23;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t14 = *(b->opaque + 5);
+	r->opaque[4] = t23;
+	u32_ t5 = a->opaque[5];
+	u32_ t14 = b->opaque[5];
 	u32_ t24 = SELECT_32(t18, t5, t14);
-	*(r->opaque + 5) = t24;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t15 = *(b->opaque + 6);
+	r->opaque[5] = t24;
+	u32_ t6 = a->opaque[6];
+	u32_ t15 = b->opaque[6];
 	u32_ t25 = SELECT_32(t18, t6, t15);
-	*(r->opaque + 6) = t25;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t16 = *(b->opaque + 7);
+	r->opaque[6] = t25;
+	u32_ t7 = a->opaque[7];
+	u32_ t16 = b->opaque[7];
 	u32_ t26 = SELECT_32(t18, t7, t16);
-	*(r->opaque + 7) = t26;
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t17 = *(b->opaque + 8);
+	r->opaque[7] = t26;
+	u32_ t8 = a->opaque[8];
+	u32_ t17 = b->opaque[8];
 	u32_ t27 = SELECT_32(t18, t8, t17);
-	*(r->opaque + 8) = t27;
+	r->opaque[8] = t27;
 }
 
 /* Out r: stored limbs. */
-static void limbsmith_fe25519_portable32_root_of_unity(limbsmith_fe25519_portable32_t *r)
+static void limbsmith_fe25519_portable32_root_of_unity(element_ *r)
 {
 	u32_ t0 = 0xa0ea0b0u;
-	*(r->opaque + 0) = t0;
+	r->opaque[0] = t0;
 	u32_ t1 = 0x770d93au;
-	*(r->opaque + 1) = t1;
+	r->opaque[1] = t1;
 	u32_ t2 = 0xbf91e31u;
-	*(r->opaque + 2) = t2;
+	r->opaque[2] = t2;
 	u32_ t3 = 0x6300d5au;
-	*(r->opaque + 3) = t3;
+	r->opaque[3] = t3;
 	u32_ t4 = 0x1d7a72f4u;
-	*(r->opaque + 4) = t4;
+	r->opaque[4] = t4;
 	u32_ t5 = 0x4c9efdu;
-	*(r->opaque + 5) = t5;
+	r->opaque[5] = t5;
 	u32_ t6 = 0x1c2cad34u;
-	*(r->opaque + 6) = t6;
+	r->opaque[6] = t6;
 	u32_ t7 = 0x1009f83bu;
-	*(r->opaque + 7) = t7;
+	r->opaque[7] = t7;
 	u32_ t8 = 0x2b8324u;
-	*(r->opaque + 8) = t8;
+	r->opaque[8] = t8;
 }
 
 /* In  a: stored limbs.
  * Out one: a bit per lane.
  */
-static unsigned limbsmith_fe25519_portable32_is_one(const limbsmith_fe25519_portable32_t *a)
+static unsigned limbsmith_fe25519_portable32_is_one(const element_ *a)
 {
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t21 = 0x7fffffu;
 	/* v1 = a - 1 */
 	u32_ t22 = t8 + t21;
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t11 = 0x1fffffedu;
 	u32_ t12 = t0 + t11;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t13 = 0x1fffffffu;
 	u32_ t14 = t1 + t13;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t15 = t2 + t13;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t16 = t3 + t13;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t17 = t4 + t13;
 	/* bring v1 below p */
 	u32_ t24 = t22 >> 23;
 	u32_ t9 = 1;
 	u32_ t23 = t12 - t9;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t18 = t5 + t13;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t19 = t6 + t13;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t20 = t7 + t13;
 	u32_ t25 = t22 & t21;
 	u32_ t26 = 19;
@@ -1241,71 +1243,71 @@ static void limbsmith_fe25519_portable32_inv_enter(limbsmith_fe25519_portable32_
 	u32_ t39 = t38 & t9;
 	u32_ t40 = t6 >> 24;
 	u32_ t7 = (uint32_t)read_(encoding + 28, 4);
-	*(f->opaque + 1) = t9;
-	*(f->opaque + 2) = t9;
-	*(f->opaque + 3) = t9;
-	*(f->opaque + 4) = t9;
-	*(f->opaque + 5) = t9;
-	*(f->opaque + 6) = t9;
-	*(f->opaque + 7) = t9;
-	*(f->opaque + 8) = t9;
-	*(g->opaque + 0) = t13;
-	*(g->opaque + 1) = t17;
-	*(g->opaque + 2) = t21;
-	*(g->opaque + 3) = t25;
-	*(g->opaque + 4) = t29;
-	*(g->opaque + 5) = t33;
-	*(g->opaque + 6) = t35;
-	*(g->opaque + 7) = t39;
+	f->opaque[1] = t9;
+	f->opaque[2] = t9;
+	f->opaque[3] = t9;
+	f->opaque[4] = t9;
+	f->opaque[5] = t9;
+	f->opaque[6] = t9;
+	f->opaque[7] = t9;
+	f->opaque[8] = t9;
+	g->opaque[0] = t13;
+	g->opaque[1] = t17;
+	g->opaque[2] = t21;
+	g->opaque[3] = t25;
+	g->opaque[4] = t29;
+	g->opaque[5] = t33;
+	g->opaque[6] = t35;
+	g->opaque[7] = t39;
 	u32_ t41 = t7 << 8;
 	u32_ t42 = t40 | t41;
 	u32_ t43 = t42 & t9;
-	*(g->opaque + 8) = t43;
+	g->opaque[8] = t43;
 	u32_ t44 = t7 >> 19;
-	*(g->opaque + 9) = t44;
+	g->opaque[9] = t44;
 	u32_ t8 = 0x7ffffedu;
-	*(f->opaque + 0) = t8;
+	f->opaque[0] = t8;
 	u32_ t10 = 4095;
-	*(f->opaque + 9) = t10;
+	f->opaque[9] = t10;
 	u32_ t11 = 0;
-	*(d->opaque + 0) = t11;
-	*(d->opaque + 1) = t11;
-	*(d->opaque + 2) = t11;
-	*(d->opaque + 3) = t11;
-	*(d->opaque + 4) = t11;
-	*(d->opaque + 5) = t11;
-	*(d->opaque + 6) = t11;
-	*(d->opaque + 7) = t11;
-	*(d->opaque + 8) = t11;
-	*(d->opaque + 9) = t11;
-	*(e->opaque + 0) = t11;
-	*(e->opaque + 2) = t11;
-	*(e->opaque + 3) = t11;
-	*(e->opaque + 4) = t11;
-	*(e->opaque + 5) = t11;
-	*(e->opaque + 6) = t11;
-	*(e->opaque + 7) = t11;
-	*(e->opaque + 8) = t11;
-	*(e->opaque + 9) = t11;
+	d->opaque[0] = t11;
+	d->opaque[1] = t11;
+	d->opaque[2] = t11;
+	d->opaque[3] = t11;
+	d->opaque[4] = t11;
+	d->opaque[5] = t11;
+	d->opaque[6] = t11;
+	d->opaque[7] = t11;
+	d->opaque[8] = t11;
+	d->opaque[9] = t11;
+	e->opaque[0] = t11;
+	e->opaque[2] = t11;
+	e->opaque[3] = t11;
+	e->opaque[4] = t11;
+	e->opaque[5] = t11;
+	e->opaque[6] = t11;
+	e->opaque[7] = t11;
+	e->opaque[8] = t11;
+	e->opaque[9] = t11;
 	u32_ t12 = 1;
-	*(e->opaque + 1) = t12;
+	e->opaque[1] = t12;
 	u32_ t45 = 0xffffffffu;
-	*(zeta->opaque + 0) = t45;
+	zeta->opaque[0] = t45;
 }
 
 /* Begins a batch: the low 27 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_portable32_inv_begin(limbsmith_fe25519_portable32_signed_t *low, limbsmith_fe25519_portable32_signed_t *matrix, const limbsmith_fe25519_portable32_signed_t *f, const limbsmith_fe25519_portable32_signed_t *g)
 {
-	u32_ t0 = *(f->opaque + 0);
-	u32_ t10 = *(g->opaque + 0);
-	*(low->opaque + 0) = t0;
-	*(low->opaque + 1) = t10;
+	u32_ t0 = f->opaque[0];
+	u32_ t10 = g->opaque[0];
+	low->opaque[0] = t0;
+	low->opaque[1] = t10;
 	u32_ t20 = 1;
-	*(matrix->opaque + 0) = t20;
-	*(matrix->opaque + 3) = t20;
+	matrix->opaque[0] = t20;
+	matrix->opaque[3] = t20;
 	u32_ t21 = 0;
-	*(matrix->opaque + 1) = t21;
-	*(matrix->opaque + 2) = t21;
+	matrix->opaque[1] = t21;
+	matrix->opaque[2] = t21;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 9 bits of f and g, each under a 1 that
@@ -1313,29 +1315,29 @@ static void limbsmith_fe25519_portable32_inv_begin(limbsmith_fe25519_portable32_
  */
 static void limbsmith_fe25519_portable32_inv_pack(limbsmith_fe25519_portable32_signed_t *packed, const limbsmith_fe25519_portable32_signed_t *low)
 {
-	u32_ t0 = *(low->opaque + 0);
+	u32_ t0 = low->opaque[0];
 	u32_ t2 = 511;
 	u32_ t3 = t0 & t2;
 	u32_ t4 = t3 >> 1;
 	u32_ t5 = 262144;
 	u32_ t6 = t4 + t5;
-	*(packed->opaque + 0) = t6;
-	u32_ t1 = *(low->opaque + 1);
+	packed->opaque[0] = t6;
+	u32_ t1 = low->opaque[1];
 	u32_ t7 = t1 & t2;
 	u32_ t8 = 0x20000000u;
 	u32_ t9 = t7 + t8;
-	*(packed->opaque + 1) = t9;
+	packed->opaque[1] = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_portable32_inv_step(limbsmith_fe25519_portable32_signed_t *zeta, limbsmith_fe25519_portable32_signed_t *packed)
 {
-	u32_ t2 = *(packed->opaque + 1);
+	u32_ t2 = packed->opaque[1];
 	u32_ t3 = BIT_1(t2, 0);
-	u32_ t0 = *(zeta->opaque + 0);
+	u32_ t0 = zeta->opaque[0];
 	u32_ t5 = BIT_1(t0, 31);
 	u32_ t6 = 0xffffffffu;
-	u32_ t1 = *(packed->opaque + 0);
+	u32_ t1 = packed->opaque[0];
 	u32_ t7 = t6 - t1;
 	u32_ t8 = SELECT_32(t5, t1, t7);
 	u32_ t4 = 0;
@@ -1346,19 +1348,19 @@ static void limbsmith_fe25519_portable32_inv_step(limbsmith_fe25519_portable32_s
 	u32_ t13 = t2 & t12;
 	u32_ t14 = t11 + t13;
 	u32_ t15 = t14 + t9;
-	*(packed->opaque + 1) = t15;
+	packed->opaque[1] = t15;
 	u32_ t16 = t6 - t0;
 	u32_ t17 = SELECT_32(t10, t0, t16);
 	u32_ t18 = t17 - t12;
-	*(zeta->opaque + 0) = t18;
+	zeta->opaque[0] = t18;
 	u32_ t19 = SELECT_32(t10, t1, t11);
-	*(packed->opaque + 0) = t19;
+	packed->opaque[0] = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_portable32_inv_unpack(limbsmith_fe25519_portable32_signed_t *low, limbsmith_fe25519_portable32_signed_t *matrix, const limbsmith_fe25519_portable32_signed_t *packed)
 {
-	u32_ t0 = *(packed->opaque + 0);
+	u32_ t0 = packed->opaque[0];
 	u32_ t8 = 261888;
 	/* the round's matrix */
 	u32_ t9 = t0 + t8;
@@ -1368,17 +1370,17 @@ static void limbsmith_fe25519_portable32_inv_unpack(limbsmith_fe25519_portable32
 	u32_ t13 = 511;
 	u32_ t14 = t12 - t13;
 	u32_ t15 = SAR_32(t10, 10);
-	u32_ t1 = *(packed->opaque + 1);
+	u32_ t1 = packed->opaque[1];
 	u32_ t16 = 523776;
 	u32_ t17 = t1 + t16;
 	u32_ t18 = SAR_32(t17, 10);
 	u32_ t19 = t18 & t11;
 	u32_ t20 = t19 - t13;
 	u32_ t21 = SAR_32(t18, 10);
-	u32_ t2 = *(low->opaque + 0);
+	u32_ t2 = low->opaque[0];
 	/* low = round's matrix * low / 2^k */
 	u32_ t22 = t14 * t2;
-	u32_ t3 = *(low->opaque + 1);
+	u32_ t3 = low->opaque[1];
 	u32_ t23 = t15 * t3;
 	u32_ t24 = t22 + t23;
 	u32_ t25 = 0x7ffffffu;
@@ -1389,63 +1391,63 @@ static void limbsmith_fe25519_portable32_inv_unpack(limbsmith_fe25519_portable32
 	u32_ t30 = t28 + t29;
 	u32_ t31 = t30 & t25;
 	u32_ t32 = t31 >> 9;
-	u32_ t4 = *(matrix->opaque + 0);
-	*(low->opaque + 0) = t27;
+	u32_ t4 = matrix->opaque[0];
+	low->opaque[0] = t27;
 	/* matrix = round's matrix * matrix */
 	u32_ t33 = t14 * t4;
-	u32_ t6 = *(matrix->opaque + 2);
+	u32_ t6 = matrix->opaque[2];
 	u32_ t34 = t15 * t6;
 	u32_ t35 = t33 + t34;
-	*(matrix->opaque + 0) = t35;
-	u32_ t5 = *(matrix->opaque + 1);
-	*(low->opaque + 1) = t32;
+	matrix->opaque[0] = t35;
+	u32_ t5 = matrix->opaque[1];
+	low->opaque[1] = t32;
 	u32_ t36 = t14 * t5;
-	u32_ t7 = *(matrix->opaque + 3);
+	u32_ t7 = matrix->opaque[3];
 	u32_ t37 = t15 * t7;
 	u32_ t38 = t36 + t37;
-	*(matrix->opaque + 1) = t38;
+	matrix->opaque[1] = t38;
 	u32_ t39 = t20 * t4;
 	u32_ t40 = t21 * t6;
 	u32_ t41 = t39 + t40;
-	*(matrix->opaque + 2) = t41;
+	matrix->opaque[2] = t41;
 	u32_ t42 = t20 * t5;
 	u32_ t43 = t21 * t7;
 	u32_ t44 = t42 + t43;
-	*(matrix->opaque + 3) = t44;
+	matrix->opaque[3] = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^27, exactly. They stay within -p..p. */
 static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable32_signed_t *f, limbsmith_fe25519_portable32_signed_t *g, const limbsmith_fe25519_portable32_signed_t *matrix)
 {
-	u32_ t0 = *(matrix->opaque + 0);
-	u32_ t4 = *(f->opaque + 0);
+	u32_ t0 = matrix->opaque[0];
+	u32_ t4 = f->opaque[0];
 	/* limb 0 */
 	u64_ t27 = MULS_64(t0, t4);
-	u32_ t1 = *(matrix->opaque + 1);
-	u32_ t14 = *(g->opaque + 0);
+	u32_ t1 = matrix->opaque[1];
+	u32_ t14 = g->opaque[0];
 	u64_ t28 = MULS_64(t1, t14);
 	u64_ t29 = t27 + t28;
 	u64_ t31 = SAR_64(t29, 27);
 	u32_ t32 = (uint32_t)t31;
-	u32_ t2 = *(matrix->opaque + 2);
+	u32_ t2 = matrix->opaque[2];
 	u64_ t33 = MULS_64(t2, t4);
-	u32_ t3 = *(matrix->opaque + 3);
+	u32_ t3 = matrix->opaque[3];
 	u64_ t34 = MULS_64(t3, t14);
 	u64_ t35 = t33 + t34;
 	u64_ t36 = SAR_64(t35, 27);
 	u32_ t37 = (uint32_t)t36;
-	u32_ t5 = *(f->opaque + 1);
+	u32_ t5 = f->opaque[1];
 	/* limb 1 */
 	u64_ t38 = MULS_64(t0, t5);
 	u64_ t39 = (uint64_t)(int32_t)t32;
 	u64_ t40 = t39 + t38;
-	u32_ t15 = *(g->opaque + 1);
+	u32_ t15 = g->opaque[1];
 	u64_ t41 = MULS_64(t1, t15);
 	u64_ t42 = t40 + t41;
 	u32_ t43 = (uint32_t)t42;
 	u32_ t44 = 0x7ffffffu;
 	u32_ t45 = t43 & t44;
-	*(f->opaque + 0) = t45;
+	f->opaque[0] = t45;
 	u64_ t46 = SAR_64(t42, 27);
 	u32_ t47 = (uint32_t)t46;
 	u64_ t48 = MULS_64(t2, t5);
@@ -1455,20 +1457,20 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t52 = t50 + t51;
 	u32_ t53 = (uint32_t)t52;
 	u32_ t54 = t53 & t44;
-	*(g->opaque + 0) = t54;
+	g->opaque[0] = t54;
 	u64_ t55 = SAR_64(t52, 27);
 	u32_ t56 = (uint32_t)t55;
-	u32_ t6 = *(f->opaque + 2);
+	u32_ t6 = f->opaque[2];
 	/* limb 2 */
 	u64_ t57 = MULS_64(t0, t6);
 	u64_ t58 = (uint64_t)(int32_t)t47;
 	u64_ t59 = t58 + t57;
-	u32_ t16 = *(g->opaque + 2);
+	u32_ t16 = g->opaque[2];
 	u64_ t60 = MULS_64(t1, t16);
 	u64_ t61 = t59 + t60;
 	u32_ t62 = (uint32_t)t61;
 	u32_ t63 = t62 & t44;
-	*(f->opaque + 1) = t63;
+	f->opaque[1] = t63;
 	u64_ t64 = SAR_64(t61, 27);
 	u32_ t65 = (uint32_t)t64;
 	u64_ t66 = MULS_64(t2, t6);
@@ -1478,20 +1480,20 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t70 = t68 + t69;
 	u32_ t71 = (uint32_t)t70;
 	u32_ t72 = t71 & t44;
-	*(g->opaque + 1) = t72;
+	g->opaque[1] = t72;
 	u64_ t73 = SAR_64(t70, 27);
 	u32_ t74 = (uint32_t)t73;
-	u32_ t7 = *(f->opaque + 3);
+	u32_ t7 = f->opaque[3];
 	/* limb 3 */
 	u64_ t75 = MULS_64(t0, t7);
 	u64_ t76 = (uint64_t)(int32_t)t65;
 	u64_ t77 = t76 + t75;
-	u32_ t17 = *(g->opaque + 3);
+	u32_ t17 = g->opaque[3];
 	u64_ t78 = MULS_64(t1, t17);
 	u64_ t79 = t77 + t78;
 	u32_ t80 = (uint32_t)t79;
 	u32_ t81 = t80 & t44;
-	*(f->opaque + 2) = t81;
+	f->opaque[2] = t81;
 	u64_ t82 = SAR_64(t79, 27);
 	u32_ t83 = (uint32_t)t82;
 	u64_ t84 = MULS_64(t2, t7);
@@ -1501,20 +1503,20 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t88 = t86 + t87;
 	u32_ t89 = (uint32_t)t88;
 	u32_ t90 = t89 & t44;
-	*(g->opaque + 2) = t90;
+	g->opaque[2] = t90;
 	u64_ t91 = SAR_64(t88, 27);
 	u32_ t92 = (uint32_t)t91;
-	u32_ t8 = *(f->opaque + 4);
+	u32_ t8 = f->opaque[4];
 	/* limb 4 */
 	u64_ t93 = MULS_64(t0, t8);
 	u64_ t94 = (uint64_t)(int32_t)t83;
 	u64_ t95 = t94 + t93;
-	u32_ t18 = *(g->opaque + 4);
+	u32_ t18 = g->opaque[4];
 	u64_ t96 = MULS_64(t1, t18);
 	u64_ t97 = t95 + t96;
 	u32_ t98 = (uint32_t)t97;
 	u32_ t99 = t98 & t44;
-	*(f->opaque + 3) = t99;
+	f->opaque[3] = t99;
 	u64_ t100 = SAR_64(t97, 27);
 	u32_ t101 = (uint32_t)t100;
 	u64_ t102 = MULS_64(t2, t8);
@@ -1524,20 +1526,20 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t106 = t104 + t105;
 	u32_ t107 = (uint32_t)t106;
 	u32_ t108 = t107 & t44;
-	*(g->opaque + 3) = t108;
+	g->opaque[3] = t108;
 	u64_ t109 = SAR_64(t106, 27);
 	u32_ t110 = (uint32_t)t109;
-	u32_ t9 = *(f->opaque + 5);
+	u32_ t9 = f->opaque[5];
 	/* limb 5 */
 	u64_ t111 = MULS_64(t0, t9);
 	u64_ t112 = (uint64_t)(int32_t)t101;
 	u64_ t113 = t112 + t111;
-	u32_ t19 = *(g->opaque + 5);
+	u32_ t19 = g->opaque[5];
 	u64_ t114 = MULS_64(t1, t19);
 	u64_ t115 = t113 + t114;
 	u32_ t116 = (uint32_t)t115;
 	u32_ t117 = t116 & t44;
-	*(f->opaque + 4) = t117;
+	f->opaque[4] = t117;
 	u64_ t118 = SAR_64(t115, 27);
 	u32_ t119 = (uint32_t)t118;
 	u64_ t120 = MULS_64(t2, t9);
@@ -1547,20 +1549,20 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t124 = t122 + t123;
 	u32_ t125 = (uint32_t)t124;
 	u32_ t126 = t125 & t44;
-	*(g->opaque + 4) = t126;
+	g->opaque[4] = t126;
 	u64_ t127 = SAR_64(t124, 27);
 	u32_ t128 = (uint32_t)t127;
-	u32_ t10 = *(f->opaque + 6);
+	u32_ t10 = f->opaque[6];
 	/* limb 6 */
 	u64_ t129 = MULS_64(t0, t10);
 	u64_ t130 = (uint64_t)(int32_t)t119;
 	u64_ t131 = t130 + t129;
-	u32_ t20 = *(g->opaque + 6);
+	u32_ t20 = g->opaque[6];
 	u64_ t132 = MULS_64(t1, t20);
 	u64_ t133 = t131 + t132;
 	u32_ t134 = (uint32_t)t133;
 	u32_ t135 = t134 & t44;
-	*(f->opaque + 5) = t135;
+	f->opaque[5] = t135;
 	u64_ t136 = SAR_64(t133, 27);
 	u32_ t137 = (uint32_t)t136;
 	u64_ t138 = MULS_64(t2, t10);
@@ -1570,20 +1572,20 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t142 = t140 + t141;
 	u32_ t143 = (uint32_t)t142;
 	u32_ t144 = t143 & t44;
-	*(g->opaque + 5) = t144;
+	g->opaque[5] = t144;
 	u64_ t145 = SAR_64(t142, 27);
 	u32_ t146 = (uint32_t)t145;
-	u32_ t11 = *(f->opaque + 7);
+	u32_ t11 = f->opaque[7];
 	/* limb 7 */
 	u64_ t147 = MULS_64(t0, t11);
 	u64_ t148 = (uint64_t)(int32_t)t137;
 	u64_ t149 = t148 + t147;
-	u32_ t21 = *(g->opaque + 7);
+	u32_ t21 = g->opaque[7];
 	u64_ t150 = MULS_64(t1, t21);
 	u64_ t151 = t149 + t150;
 	u32_ t152 = (uint32_t)t151;
 	u32_ t153 = t152 & t44;
-	*(f->opaque + 6) = t153;
+	f->opaque[6] = t153;
 	u64_ t154 = SAR_64(t151, 27);
 	u32_ t155 = (uint32_t)t154;
 	u64_ t156 = MULS_64(t2, t11);
@@ -1593,20 +1595,20 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t160 = t158 + t159;
 	u32_ t161 = (uint32_t)t160;
 	u32_ t162 = t161 & t44;
-	*(g->opaque + 6) = t162;
+	g->opaque[6] = t162;
 	u64_ t163 = SAR_64(t160, 27);
 	u32_ t164 = (uint32_t)t163;
-	u32_ t12 = *(f->opaque + 8);
+	u32_ t12 = f->opaque[8];
 	/* limb 8 */
 	u64_ t165 = MULS_64(t0, t12);
 	u64_ t166 = (uint64_t)(int32_t)t155;
 	u64_ t167 = t166 + t165;
-	u32_ t22 = *(g->opaque + 8);
+	u32_ t22 = g->opaque[8];
 	u64_ t168 = MULS_64(t1, t22);
 	u64_ t169 = t167 + t168;
 	u32_ t170 = (uint32_t)t169;
 	u32_ t171 = t170 & t44;
-	*(f->opaque + 7) = t171;
+	f->opaque[7] = t171;
 	u64_ t172 = SAR_64(t169, 27);
 	u32_ t173 = (uint32_t)t172;
 	u64_ t174 = MULS_64(t2, t12);
@@ -1616,23 +1618,23 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t178 = t176 + t177;
 	u32_ t179 = (uint32_t)t178;
 	u32_ t180 = t179 & t44;
-	*(g->opaque + 7) = t180;
+	g->opaque[7] = t180;
 	u64_ t181 = SAR_64(t178, 27);
 	u32_ t182 = (uint32_t)t181;
-	u32_ t13 = *(f->opaque + 9);
+	u32_ t13 = f->opaque[9];
 	/* limb 9 */
 	u64_ t183 = MULS_64(t0, t13);
 	u64_ t184 = (uint64_t)(int32_t)t173;
 	u64_ t185 = t184 + t183;
-	u32_ t23 = *(g->opaque + 9);
+	u32_ t23 = g->opaque[9];
 	u64_ t186 = MULS_64(t1, t23);
 	u64_ t187 = t185 + t186;
 	u32_ t188 = (uint32_t)t187;
 	u32_ t189 = t188 & t44;
-	*(f->opaque + 8) = t189;
+	f->opaque[8] = t189;
 	u64_ t190 = SAR_64(t187, 27);
 	u32_ t191 = (uint32_t)t190;
-	*(f->opaque + 9) = t191;
+	f->opaque[9] = t191;
 	u64_ t192 = MULS_64(t2, t13);
 	u64_ t193 = (uint64_t)(int32_t)t182;
 	u64_ t194 = t193 + t192;
@@ -1640,21 +1642,21 @@ static void limbsmith_fe25519_portable32_inv_apply_fg(limbsmith_fe25519_portable
 	u64_ t196 = t194 + t195;
 	u32_ t197 = (uint32_t)t196;
 	u32_ t198 = t197 & t44;
-	*(g->opaque + 8) = t198;
+	g->opaque[8] = t198;
 	u64_ t199 = SAR_64(t196, 27);
 	u32_ t200 = (uint32_t)t199;
-	*(g->opaque + 9) = t200;
+	g->opaque[9] = t200;
 }
 
 /* (d, e) = matrix (d, e) / 2^27 modulo p. The larger magnitude grows by at most p. */
 static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable32_signed_t *d, limbsmith_fe25519_portable32_signed_t *e, const limbsmith_fe25519_portable32_signed_t *matrix)
 {
-	u32_ t0 = *(matrix->opaque + 0);
-	u32_ t4 = *(d->opaque + 0);
+	u32_ t0 = matrix->opaque[0];
+	u32_ t4 = d->opaque[0];
 	/* limb 0 */
 	u64_ t27 = MULS_64(t0, t4);
-	u32_ t1 = *(matrix->opaque + 1);
-	u32_ t14 = *(e->opaque + 0);
+	u32_ t1 = matrix->opaque[1];
+	u32_ t14 = e->opaque[0];
 	u64_ t28 = MULS_64(t1, t14);
 	u64_ t29 = t27 + t28;
 	u32_ t31 = (uint32_t)t29;
@@ -1668,9 +1670,9 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t37 = t29 + t36;
 	u64_ t38 = SAR_64(t37, 27);
 	u32_ t39 = (uint32_t)t38;
-	u32_ t2 = *(matrix->opaque + 2);
+	u32_ t2 = matrix->opaque[2];
 	u64_ t40 = MULS_64(t2, t4);
-	u32_ t3 = *(matrix->opaque + 3);
+	u32_ t3 = matrix->opaque[3];
 	u64_ t41 = MULS_64(t3, t14);
 	u64_ t42 = t40 + t41;
 	u32_ t43 = (uint32_t)t42;
@@ -1681,17 +1683,17 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t48 = t42 + t47;
 	u64_ t49 = SAR_64(t48, 27);
 	u32_ t50 = (uint32_t)t49;
-	u32_ t5 = *(d->opaque + 1);
+	u32_ t5 = d->opaque[1];
 	/* limb 1 */
 	u64_ t51 = MULS_64(t0, t5);
 	u64_ t52 = (uint64_t)(int32_t)t39;
 	u64_ t53 = t52 + t51;
-	u32_ t15 = *(e->opaque + 1);
+	u32_ t15 = e->opaque[1];
 	u64_ t54 = MULS_64(t1, t15);
 	u64_ t55 = t53 + t54;
 	u32_ t57 = (uint32_t)t55;
 	u32_ t58 = t57 & t32;
-	*(d->opaque + 0) = t58;
+	d->opaque[0] = t58;
 	u64_ t61 = MULS_64(t2, t5);
 	u64_ t62 = (uint64_t)(int32_t)t50;
 	u64_ t63 = t62 + t61;
@@ -1699,22 +1701,22 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t65 = t63 + t64;
 	u32_ t66 = (uint32_t)t65;
 	u32_ t67 = t66 & t32;
-	*(e->opaque + 0) = t67;
+	e->opaque[0] = t67;
 	u64_ t59 = SAR_64(t55, 27);
 	u32_ t60 = (uint32_t)t59;
 	u64_ t68 = SAR_64(t65, 27);
 	u32_ t69 = (uint32_t)t68;
-	u32_ t6 = *(d->opaque + 2);
+	u32_ t6 = d->opaque[2];
 	/* limb 2 */
 	u64_ t70 = MULS_64(t0, t6);
 	u64_ t71 = (uint64_t)(int32_t)t60;
 	u64_ t72 = t71 + t70;
-	u32_ t16 = *(e->opaque + 2);
+	u32_ t16 = e->opaque[2];
 	u64_ t73 = MULS_64(t1, t16);
 	u64_ t74 = t72 + t73;
 	u32_ t75 = (uint32_t)t74;
 	u32_ t76 = t75 & t32;
-	*(d->opaque + 1) = t76;
+	d->opaque[1] = t76;
 	u64_ t79 = MULS_64(t2, t6);
 	u64_ t80 = (uint64_t)(int32_t)t69;
 	u64_ t81 = t80 + t79;
@@ -1722,22 +1724,22 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t83 = t81 + t82;
 	u32_ t84 = (uint32_t)t83;
 	u32_ t85 = t84 & t32;
-	*(e->opaque + 1) = t85;
+	e->opaque[1] = t85;
 	u64_ t77 = SAR_64(t74, 27);
 	u32_ t78 = (uint32_t)t77;
 	u64_ t86 = SAR_64(t83, 27);
 	u32_ t87 = (uint32_t)t86;
-	u32_ t7 = *(d->opaque + 3);
+	u32_ t7 = d->opaque[3];
 	/* limb 3 */
 	u64_ t88 = MULS_64(t0, t7);
 	u64_ t89 = (uint64_t)(int32_t)t78;
 	u64_ t90 = t89 + t88;
-	u32_ t17 = *(e->opaque + 3);
+	u32_ t17 = e->opaque[3];
 	u64_ t91 = MULS_64(t1, t17);
 	u64_ t92 = t90 + t91;
 	u32_ t93 = (uint32_t)t92;
 	u32_ t94 = t93 & t32;
-	*(d->opaque + 2) = t94;
+	d->opaque[2] = t94;
 	u64_ t97 = MULS_64(t2, t7);
 	u64_ t98 = (uint64_t)(int32_t)t87;
 	u64_ t99 = t98 + t97;
@@ -1745,22 +1747,22 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t101 = t99 + t100;
 	u32_ t102 = (uint32_t)t101;
 	u32_ t103 = t102 & t32;
-	*(e->opaque + 2) = t103;
+	e->opaque[2] = t103;
 	u64_ t95 = SAR_64(t92, 27);
 	u32_ t96 = (uint32_t)t95;
 	u64_ t104 = SAR_64(t101, 27);
 	u32_ t105 = (uint32_t)t104;
-	u32_ t8 = *(d->opaque + 4);
+	u32_ t8 = d->opaque[4];
 	/* limb 4 */
 	u64_ t106 = MULS_64(t0, t8);
 	u64_ t107 = (uint64_t)(int32_t)t96;
 	u64_ t108 = t107 + t106;
-	u32_ t18 = *(e->opaque + 4);
+	u32_ t18 = e->opaque[4];
 	u64_ t109 = MULS_64(t1, t18);
 	u64_ t110 = t108 + t109;
 	u32_ t111 = (uint32_t)t110;
 	u32_ t112 = t111 & t32;
-	*(d->opaque + 3) = t112;
+	d->opaque[3] = t112;
 	u64_ t115 = MULS_64(t2, t8);
 	u64_ t116 = (uint64_t)(int32_t)t105;
 	u64_ t117 = t116 + t115;
@@ -1768,22 +1770,22 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t119 = t117 + t118;
 	u32_ t120 = (uint32_t)t119;
 	u32_ t121 = t120 & t32;
-	*(e->opaque + 3) = t121;
+	e->opaque[3] = t121;
 	u64_ t113 = SAR_64(t110, 27);
 	u32_ t114 = (uint32_t)t113;
 	u64_ t122 = SAR_64(t119, 27);
 	u32_ t123 = (uint32_t)t122;
-	u32_ t9 = *(d->opaque + 5);
+	u32_ t9 = d->opaque[5];
 	/* limb 5 */
 	u64_ t124 = MULS_64(t0, t9);
 	u64_ t125 = (uint64_t)(int32_t)t114;
 	u64_ t126 = t125 + t124;
-	u32_ t19 = *(e->opaque + 5);
+	u32_ t19 = e->opaque[5];
 	u64_ t127 = MULS_64(t1, t19);
 	u64_ t128 = t126 + t127;
 	u32_ t129 = (uint32_t)t128;
 	u32_ t130 = t129 & t32;
-	*(d->opaque + 4) = t130;
+	d->opaque[4] = t130;
 	u64_ t133 = MULS_64(t2, t9);
 	u64_ t134 = (uint64_t)(int32_t)t123;
 	u64_ t135 = t134 + t133;
@@ -1791,22 +1793,22 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t137 = t135 + t136;
 	u32_ t138 = (uint32_t)t137;
 	u32_ t139 = t138 & t32;
-	*(e->opaque + 4) = t139;
+	e->opaque[4] = t139;
 	u64_ t131 = SAR_64(t128, 27);
 	u32_ t132 = (uint32_t)t131;
 	u64_ t140 = SAR_64(t137, 27);
 	u32_ t141 = (uint32_t)t140;
-	u32_ t10 = *(d->opaque + 6);
+	u32_ t10 = d->opaque[6];
 	/* limb 6 */
 	u64_ t142 = MULS_64(t0, t10);
 	u64_ t143 = (uint64_t)(int32_t)t132;
 	u64_ t144 = t143 + t142;
-	u32_ t20 = *(e->opaque + 6);
+	u32_ t20 = e->opaque[6];
 	u64_ t145 = MULS_64(t1, t20);
 	u64_ t146 = t144 + t145;
 	u32_ t147 = (uint32_t)t146;
 	u32_ t148 = t147 & t32;
-	*(d->opaque + 5) = t148;
+	d->opaque[5] = t148;
 	u64_ t151 = MULS_64(t2, t10);
 	u64_ t152 = (uint64_t)(int32_t)t141;
 	u64_ t153 = t152 + t151;
@@ -1814,22 +1816,22 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t155 = t153 + t154;
 	u32_ t156 = (uint32_t)t155;
 	u32_ t157 = t156 & t32;
-	*(e->opaque + 5) = t157;
+	e->opaque[5] = t157;
 	u64_ t149 = SAR_64(t146, 27);
 	u32_ t150 = (uint32_t)t149;
 	u64_ t158 = SAR_64(t155, 27);
 	u32_ t159 = (uint32_t)t158;
-	u32_ t11 = *(d->opaque + 7);
+	u32_ t11 = d->opaque[7];
 	/* limb 7 */
 	u64_ t160 = MULS_64(t0, t11);
 	u64_ t161 = (uint64_t)(int32_t)t150;
 	u64_ t162 = t161 + t160;
-	u32_ t21 = *(e->opaque + 7);
+	u32_ t21 = e->opaque[7];
 	u64_ t163 = MULS_64(t1, t21);
 	u64_ t164 = t162 + t163;
 	u32_ t165 = (uint32_t)t164;
 	u32_ t166 = t165 & t32;
-	*(d->opaque + 6) = t166;
+	d->opaque[6] = t166;
 	u64_ t169 = MULS_64(t2, t11);
 	u64_ t170 = (uint64_t)(int32_t)t159;
 	u64_ t171 = t170 + t169;
@@ -1837,22 +1839,22 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t173 = t171 + t172;
 	u32_ t174 = (uint32_t)t173;
 	u32_ t175 = t174 & t32;
-	*(e->opaque + 6) = t175;
+	e->opaque[6] = t175;
 	u64_ t167 = SAR_64(t164, 27);
 	u32_ t168 = (uint32_t)t167;
 	u64_ t176 = SAR_64(t173, 27);
 	u32_ t177 = (uint32_t)t176;
-	u32_ t12 = *(d->opaque + 8);
+	u32_ t12 = d->opaque[8];
 	/* limb 8 */
 	u64_ t178 = MULS_64(t0, t12);
 	u64_ t179 = (uint64_t)(int32_t)t168;
 	u64_ t180 = t179 + t178;
-	u32_ t22 = *(e->opaque + 8);
+	u32_ t22 = e->opaque[8];
 	u64_ t181 = MULS_64(t1, t22);
 	u64_ t182 = t180 + t181;
 	u32_ t183 = (uint32_t)t182;
 	u32_ t184 = t183 & t32;
-	*(d->opaque + 7) = t184;
+	d->opaque[7] = t184;
 	u64_ t187 = MULS_64(t2, t12);
 	u64_ t188 = (uint64_t)(int32_t)t177;
 	u64_ t189 = t188 + t187;
@@ -1860,17 +1862,17 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t191 = t189 + t190;
 	u32_ t192 = (uint32_t)t191;
 	u32_ t193 = t192 & t32;
-	*(e->opaque + 7) = t193;
+	e->opaque[7] = t193;
 	u64_ t185 = SAR_64(t182, 27);
 	u32_ t186 = (uint32_t)t185;
 	u64_ t194 = SAR_64(t191, 27);
 	u32_ t195 = (uint32_t)t194;
-	u32_ t13 = *(d->opaque + 9);
+	u32_ t13 = d->opaque[9];
 	/* limb 9 */
 	u64_ t196 = MULS_64(t0, t13);
 	u64_ t197 = (uint64_t)(int32_t)t186;
 	u64_ t198 = t197 + t196;
-	u32_ t23 = *(e->opaque + 9);
+	u32_ t23 = e->opaque[9];
 	u64_ t199 = MULS_64(t1, t23);
 	u64_ t200 = t198 + t199;
 	u32_ t26 = 4096;
@@ -1878,7 +1880,7 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t202 = t200 + t201;
 	u32_ t203 = (uint32_t)t202;
 	u32_ t204 = t203 & t32;
-	*(d->opaque + 8) = t204;
+	d->opaque[8] = t204;
 	u64_ t207 = MULS_64(t2, t13);
 	u64_ t208 = (uint64_t)(int32_t)t195;
 	u64_ t209 = t208 + t207;
@@ -1888,24 +1890,24 @@ static void limbsmith_fe25519_portable32_inv_apply_de(limbsmith_fe25519_portable
 	u64_ t213 = t211 + t212;
 	u32_ t214 = (uint32_t)t213;
 	u32_ t215 = t214 & t32;
-	*(e->opaque + 8) = t215;
+	e->opaque[8] = t215;
 	u64_ t205 = SAR_64(t202, 27);
 	u32_ t206 = (uint32_t)t205;
-	*(d->opaque + 9) = t206;
+	d->opaque[9] = t206;
 	u64_ t216 = SAR_64(t213, 27);
 	u32_ t217 = (uint32_t)t216;
-	*(e->opaque + 9) = t217;
+	e->opaque[9] = t217;
 }
 
 /* d = f d / 2^27 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_portable32_inv_scale(limbsmith_fe25519_portable32_signed_t *d, const limbsmith_fe25519_portable32_signed_t *f)
 {
-	u32_ t10 = *(f->opaque + 0);
+	u32_ t10 = f->opaque[0];
 	u32_ t21 = 3;
 	u32_ t22 = t10 & t21;
 	u32_ t20 = 2;
 	u32_ t23 = t20 - t22;
-	u32_ t0 = *(d->opaque + 0);
+	u32_ t0 = d->opaque[0];
 	/* limb 0 */
 	u64_ t27 = MULS_64(t23, t0);
 	u32_ t29 = (uint32_t)t27;
@@ -1923,87 +1925,87 @@ static void limbsmith_fe25519_portable32_inv_scale(limbsmith_fe25519_portable32_
 	u64_ t39 = t27 + t38;
 	u64_ t40 = SAR_64(t39, 27);
 	u32_ t41 = (uint32_t)t40;
-	u32_ t1 = *(d->opaque + 1);
+	u32_ t1 = d->opaque[1];
 	/* limb 1 */
 	u64_ t42 = MULS_64(t23, t1);
 	u64_ t43 = (uint64_t)(int32_t)t41;
 	u64_ t44 = t43 + t42;
 	u32_ t46 = (uint32_t)t44;
 	u32_ t47 = t46 & t30;
-	*(d->opaque + 0) = t47;
+	d->opaque[0] = t47;
 	u64_ t48 = SAR_64(t44, 27);
 	u32_ t49 = (uint32_t)t48;
-	u32_ t2 = *(d->opaque + 2);
+	u32_ t2 = d->opaque[2];
 	/* limb 2 */
 	u64_ t50 = MULS_64(t23, t2);
 	u64_ t51 = (uint64_t)(int32_t)t49;
 	u64_ t52 = t51 + t50;
 	u32_ t53 = (uint32_t)t52;
 	u32_ t54 = t53 & t30;
-	*(d->opaque + 1) = t54;
+	d->opaque[1] = t54;
 	u64_ t55 = SAR_64(t52, 27);
 	u32_ t56 = (uint32_t)t55;
-	u32_ t3 = *(d->opaque + 3);
+	u32_ t3 = d->opaque[3];
 	/* limb 3 */
 	u64_ t57 = MULS_64(t23, t3);
 	u64_ t58 = (uint64_t)(int32_t)t56;
 	u64_ t59 = t58 + t57;
 	u32_ t60 = (uint32_t)t59;
 	u32_ t61 = t60 & t30;
-	*(d->opaque + 2) = t61;
+	d->opaque[2] = t61;
 	u64_ t62 = SAR_64(t59, 27);
 	u32_ t63 = (uint32_t)t62;
-	u32_ t4 = *(d->opaque + 4);
+	u32_ t4 = d->opaque[4];
 	/* limb 4 */
 	u64_ t64 = MULS_64(t23, t4);
 	u64_ t65 = (uint64_t)(int32_t)t63;
 	u64_ t66 = t65 + t64;
 	u32_ t67 = (uint32_t)t66;
 	u32_ t68 = t67 & t30;
-	*(d->opaque + 3) = t68;
+	d->opaque[3] = t68;
 	u64_ t69 = SAR_64(t66, 27);
 	u32_ t70 = (uint32_t)t69;
-	u32_ t5 = *(d->opaque + 5);
+	u32_ t5 = d->opaque[5];
 	/* limb 5 */
 	u64_ t71 = MULS_64(t23, t5);
 	u64_ t72 = (uint64_t)(int32_t)t70;
 	u64_ t73 = t72 + t71;
 	u32_ t74 = (uint32_t)t73;
 	u32_ t75 = t74 & t30;
-	*(d->opaque + 4) = t75;
+	d->opaque[4] = t75;
 	u64_ t76 = SAR_64(t73, 27);
 	u32_ t77 = (uint32_t)t76;
-	u32_ t6 = *(d->opaque + 6);
+	u32_ t6 = d->opaque[6];
 	/* limb 6 */
 	u64_ t78 = MULS_64(t23, t6);
 	u64_ t79 = (uint64_t)(int32_t)t77;
 	u64_ t80 = t79 + t78;
 	u32_ t81 = (uint32_t)t80;
 	u32_ t82 = t81 & t30;
-	*(d->opaque + 5) = t82;
+	d->opaque[5] = t82;
 	u64_ t83 = SAR_64(t80, 27);
 	u32_ t84 = (uint32_t)t83;
-	u32_ t7 = *(d->opaque + 7);
+	u32_ t7 = d->opaque[7];
 	/* limb 7 */
 	u64_ t85 = MULS_64(t23, t7);
 	u64_ t86 = (uint64_t)(int32_t)t84;
 	u64_ t87 = t86 + t85;
 	u32_ t88 = (uint32_t)t87;
 	u32_ t89 = t88 & t30;
-	*(d->opaque + 6) = t89;
+	d->opaque[6] = t89;
 	u64_ t90 = SAR_64(t87, 27);
 	u32_ t91 = (uint32_t)t90;
-	u32_ t8 = *(d->opaque + 8);
+	u32_ t8 = d->opaque[8];
 	/* limb 8 */
 	u64_ t92 = MULS_64(t23, t8);
 	u64_ t93 = (uint64_t)(int32_t)t91;
 	u64_ t94 = t93 + t92;
 	u32_ t95 = (uint32_t)t94;
 	u32_ t96 = t95 & t30;
-	*(d->opaque + 7) = t96;
+	d->opaque[7] = t96;
 	u64_ t97 = SAR_64(t94, 27);
 	u32_ t98 = (uint32_t)t97;
-	u32_ t9 = *(d->opaque + 9);
+	u32_ t9 = d->opaque[9];
 	/* limb 9 */
 	u64_ t99 = MULS_64(t23, t9);
 	u64_ t100 = (uint64_t)(int32_t)t98;
@@ -2013,63 +2015,63 @@ static void limbsmith_fe25519_portable32_inv_scale(limbsmith_fe25519_portable32_
 	u64_ t103 = t101 + t102;
 	u32_ t104 = (uint32_t)t103;
 	u32_ t105 = t104 & t30;
-	*(d->opaque + 8) = t105;
+	d->opaque[8] = t105;
 	u64_ t106 = SAR_64(t103, 27);
 	u32_ t107 = (uint32_t)t106;
-	*(d->opaque + 9) = t107;
+	d->opaque[9] = t107;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_portable32_inv_leave(uint8_t *encoding, const limbsmith_fe25519_portable32_signed_t *d)
 {
-	u32_ t9 = *(d->opaque + 9);
+	u32_ t9 = d->opaque[9];
 	/* add p where d is negative */
 	u32_ t10 = BIT_1(t9, 31);
 	u32_ t11 = 0;
 	u32_ t12 = 0x7ffffedu;
 	u32_ t15 = SELECT_32(t10, t11, t12);
-	u32_ t0 = *(d->opaque + 0);
+	u32_ t0 = d->opaque[0];
 	u32_ t16 = t0 + t15;
 	u32_ t13 = 0x7ffffffu;
 	u32_ t17 = t16 & t13;
 	u32_ t18 = t16 >> 27;
 	u32_ t19 = SELECT_32(t10, t11, t13);
-	u32_ t1 = *(d->opaque + 1);
+	u32_ t1 = d->opaque[1];
 	u32_ t20 = t1 + t19;
 	u32_ t21 = t20 + t18;
 	u32_ t22 = t21 & t13;
 	u32_ t23 = t21 >> 27;
-	u32_ t2 = *(d->opaque + 2);
+	u32_ t2 = d->opaque[2];
 	u32_ t24 = t2 + t19;
 	u32_ t25 = t24 + t23;
 	u32_ t26 = t25 & t13;
 	u32_ t27 = t25 >> 27;
-	u32_ t3 = *(d->opaque + 3);
+	u32_ t3 = d->opaque[3];
 	u32_ t28 = t3 + t19;
 	u32_ t29 = t28 + t27;
 	u32_ t30 = t29 & t13;
 	u32_ t31 = t29 >> 27;
-	u32_ t4 = *(d->opaque + 4);
+	u32_ t4 = d->opaque[4];
 	u32_ t32 = t4 + t19;
 	u32_ t33 = t32 + t31;
 	u32_ t34 = t33 & t13;
 	u32_ t35 = t33 >> 27;
-	u32_ t5 = *(d->opaque + 5);
+	u32_ t5 = d->opaque[5];
 	u32_ t36 = t5 + t19;
 	u32_ t37 = t36 + t35;
 	u32_ t38 = t37 & t13;
 	u32_ t39 = t37 >> 27;
-	u32_ t6 = *(d->opaque + 6);
+	u32_ t6 = d->opaque[6];
 	u32_ t40 = t6 + t19;
 	u32_ t41 = t40 + t39;
 	u32_ t42 = t41 & t13;
 	u32_ t43 = t41 >> 27;
-	u32_ t7 = *(d->opaque + 7);
+	u32_ t7 = d->opaque[7];
 	u32_ t44 = t7 + t19;
 	u32_ t45 = t44 + t43;
 	u32_ t46 = t45 & t13;
 	u32_ t47 = t45 >> 27;
-	u32_ t8 = *(d->opaque + 8);
+	u32_ t8 = d->opaque[8];
 	u32_ t48 = t8 + t19;
 	u32_ t49 = t48 + t47;
 	u32_ t50 = t49 & t13;
@@ -2118,7 +2120,7 @@ static void limbsmith_fe25519_portable32_inv_leave(uint8_t *encoding, const limb
 /* The inverse of a, by 22 batches of 27 divsteps. In and out: stored limbs. That so many steps
  * reach g = 0 is a published theorem.
  */
-void limbsmith_fe25519_portable32_inv(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
+void limbsmith_fe25519_portable32_inv(element_ *r, const element_ *a)
 {
 	limbsmith_fe25519_portable32_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[32];
@@ -2142,9 +2144,9 @@ void limbsmith_fe25519_portable32_inv(limbsmith_fe25519_portable32_t *r, const l
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe25519_portable32_inv_sqrt(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
+void limbsmith_fe25519_portable32_inv_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_fe25519_portable32_t power0, power1, power2, x, w, t, c;
+	element_ power0, power1, power2, x, w, t, c;
 	unsigned clear;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -2206,64 +2208,64 @@ void limbsmith_fe25519_portable32_inv_sqrt(limbsmith_fe25519_portable32_t *r, co
 /* In  u: stored limbs.
  * Out x1, x2, z2, x3, z3: stored limbs.
  */
-void limbsmith_fe25519_portable32_ladder_enter(limbsmith_fe25519_portable32_ladder_t *state, const limbsmith_fe25519_portable32_t *u)
+void limbsmith_fe25519_portable32_ladder_enter(limbsmith_fe25519_portable32_ladder_t *state, const element_ *u)
 {
-	u32_ t0 = *(u->opaque + 0);
-	*(state->x1.opaque + 0) = t0;
-	*(state->x3.opaque + 0) = t0;
-	u32_ t1 = *(u->opaque + 1);
-	*(state->x1.opaque + 1) = t1;
-	*(state->x3.opaque + 1) = t1;
-	u32_ t2 = *(u->opaque + 2);
-	*(state->x1.opaque + 2) = t2;
-	*(state->x3.opaque + 2) = t2;
-	u32_ t3 = *(u->opaque + 3);
-	*(state->x1.opaque + 3) = t3;
-	*(state->x3.opaque + 3) = t3;
-	u32_ t4 = *(u->opaque + 4);
-	*(state->x1.opaque + 4) = t4;
-	*(state->x3.opaque + 4) = t4;
-	u32_ t5 = *(u->opaque + 5);
-	*(state->x1.opaque + 5) = t5;
-	*(state->x3.opaque + 5) = t5;
-	u32_ t6 = *(u->opaque + 6);
-	*(state->x1.opaque + 6) = t6;
-	*(state->x3.opaque + 6) = t6;
-	u32_ t7 = *(u->opaque + 7);
-	*(state->x1.opaque + 7) = t7;
-	*(state->x3.opaque + 7) = t7;
-	u32_ t8 = *(u->opaque + 8);
-	*(state->x1.opaque + 8) = t8;
-	*(state->x3.opaque + 8) = t8;
+	u32_ t0 = u->opaque[0];
+	state->x1.opaque[0] = t0;
+	state->x3.opaque[0] = t0;
+	u32_ t1 = u->opaque[1];
+	state->x1.opaque[1] = t1;
+	state->x3.opaque[1] = t1;
+	u32_ t2 = u->opaque[2];
+	state->x1.opaque[2] = t2;
+	state->x3.opaque[2] = t2;
+	u32_ t3 = u->opaque[3];
+	state->x1.opaque[3] = t3;
+	state->x3.opaque[3] = t3;
+	u32_ t4 = u->opaque[4];
+	state->x1.opaque[4] = t4;
+	state->x3.opaque[4] = t4;
+	u32_ t5 = u->opaque[5];
+	state->x1.opaque[5] = t5;
+	state->x3.opaque[5] = t5;
+	u32_ t6 = u->opaque[6];
+	state->x1.opaque[6] = t6;
+	state->x3.opaque[6] = t6;
+	u32_ t7 = u->opaque[7];
+	state->x1.opaque[7] = t7;
+	state->x3.opaque[7] = t7;
+	u32_ t8 = u->opaque[8];
+	state->x1.opaque[8] = t8;
+	state->x3.opaque[8] = t8;
 	u32_ t9 = 1;
-	*(state->x2.opaque + 0) = t9;
-	*(state->z3.opaque + 0) = t9;
+	state->x2.opaque[0] = t9;
+	state->z3.opaque[0] = t9;
 	u32_ t10 = 0;
-	*(state->x2.opaque + 1) = t10;
-	*(state->x2.opaque + 2) = t10;
-	*(state->x2.opaque + 3) = t10;
-	*(state->x2.opaque + 4) = t10;
-	*(state->x2.opaque + 5) = t10;
-	*(state->x2.opaque + 6) = t10;
-	*(state->x2.opaque + 7) = t10;
-	*(state->x2.opaque + 8) = t10;
-	*(state->z2.opaque + 0) = t10;
-	*(state->z2.opaque + 1) = t10;
-	*(state->z2.opaque + 2) = t10;
-	*(state->z2.opaque + 3) = t10;
-	*(state->z2.opaque + 4) = t10;
-	*(state->z2.opaque + 5) = t10;
-	*(state->z2.opaque + 6) = t10;
-	*(state->z2.opaque + 7) = t10;
-	*(state->z2.opaque + 8) = t10;
-	*(state->z3.opaque + 1) = t10;
-	*(state->z3.opaque + 2) = t10;
-	*(state->z3.opaque + 3) = t10;
-	*(state->z3.opaque + 4) = t10;
-	*(state->z3.opaque + 5) = t10;
-	*(state->z3.opaque + 6) = t10;
-	*(state->z3.opaque + 7) = t10;
-	*(state->z3.opaque + 8) = t10;
+	state->x2.opaque[1] = t10;
+	state->x2.opaque[2] = t10;
+	state->x2.opaque[3] = t10;
+	state->x2.opaque[4] = t10;
+	state->x2.opaque[5] = t10;
+	state->x2.opaque[6] = t10;
+	state->x2.opaque[7] = t10;
+	state->x2.opaque[8] = t10;
+	state->z2.opaque[0] = t10;
+	state->z2.opaque[1] = t10;
+	state->z2.opaque[2] = t10;
+	state->z2.opaque[3] = t10;
+	state->z2.opaque[4] = t10;
+	state->z2.opaque[5] = t10;
+	state->z2.opaque[6] = t10;
+	state->z2.opaque[7] = t10;
+	state->z2.opaque[8] = t10;
+	state->z3.opaque[1] = t10;
+	state->z3.opaque[2] = t10;
+	state->z3.opaque[3] = t10;
+	state->z3.opaque[4] = t10;
+	state->z3.opaque[5] = t10;
+	state->z3.opaque[6] = t10;
+	state->z3.opaque[7] = t10;
+	state->z3.opaque[8] = t10;
 }
 
 /* In  a0, a1, a2, a3: stored limbs.
@@ -2272,42 +2274,42 @@ void limbsmith_fe25519_portable32_ladder_enter(limbsmith_fe25519_portable32_ladd
  * Out r2, r3: 2^28.9..2^30.62 (8 limbs), 2^22.9..2^24.62.
  * Out r5: stored limbs.
  */
-static void limbsmith_fe25519_portable32_ladder_step_sums0(limbsmith_fe25519_portable32_t *r0, limbsmith_fe25519_portable32_t *r1, limbsmith_fe25519_portable32_t *r2, limbsmith_fe25519_portable32_t *r3, limbsmith_fe25519_portable32_t *r4, limbsmith_fe25519_portable32_t *r5, const limbsmith_fe25519_portable32_t *a0, const limbsmith_fe25519_portable32_t *a1, const limbsmith_fe25519_portable32_t *a2, const limbsmith_fe25519_portable32_t *a3, unsigned a4)
+static void limbsmith_fe25519_portable32_ladder_step_sums0(element_ *r0, element_ *r1, element_ *r2, element_ *r3, element_ *r4, element_ *r5, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3, unsigned a4)
 {
-	u32_ t0 = *(a0->opaque + 0);
-	u32_ t9 = *(a1->opaque + 0);
+	u32_ t0 = a0->opaque[0];
+	u32_ t9 = a1->opaque[0];
 	/* r0 = a0 + a1 */
 	u32_ t37 = t0 + t9;
-	u32_ t18 = *(a2->opaque + 0);
-	u32_ t27 = *(a3->opaque + 0);
-	*(r0->opaque + 0) = t37;
+	u32_ t18 = a2->opaque[0];
+	u32_ t27 = a3->opaque[0];
+	r0->opaque[0] = t37;
 	/* r1 = a2 + a3 */
 	u32_ t46 = t18 + t27;
-	*(r1->opaque + 0) = t46;
+	r1->opaque[0] = t46;
 	u32_ t55 = 0x3fffffdau;
 	/* r2 = a0 - a1 */
 	u32_ t56 = t0 + t55;
-	u32_ t8 = *(a0->opaque + 8);
+	u32_ t8 = a0->opaque[8];
 	u32_ t65 = 0xfffffeu;
 	u32_ t66 = t8 + t65;
 	u32_ t67 = t56 - t9;
-	*(r2->opaque + 0) = t67;
-	u32_ t17 = *(a1->opaque + 8);
+	r2->opaque[0] = t67;
+	u32_ t17 = a1->opaque[8];
 	u32_ t75 = t66 - t17;
 	/* r3 = a2 - a3 */
 	u32_ t76 = t18 + t55;
-	u32_ t26 = *(a2->opaque + 8);
+	u32_ t26 = a2->opaque[8];
 	u32_ t84 = t26 + t65;
 	u32_ t85 = t76 - t27;
-	*(r3->opaque + 0) = t85;
-	u32_ t35 = *(a3->opaque + 8);
-	*(r2->opaque + 8) = t75;
+	r3->opaque[0] = t85;
+	u32_ t35 = a3->opaque[8];
+	r2->opaque[8] = t75;
 	u32_ t93 = t84 - t35;
-	*(r3->opaque + 8) = t93;
+	r3->opaque[8] = t93;
 	u32_ t36 = limbsmith_fe25519_portable32_barrier(0 - (uint32_t)(a4 & 1u));
 	/* r4 = select(a4, r0, r1) */
 	u32_ t94 = SELECT_32(t36, t37, t46);
-	*(r4->opaque + 0) = t94;
+	r4->opaque[0] = t94;
 	/* r5 = select(a4, r2, r3) */
 	u32_ t103 = SELECT_32(t36, t67, t85);
 	u32_ t111 = SELECT_32(t36, t75, t93);
@@ -2318,166 +2320,166 @@ static void limbsmith_fe25519_portable32_ladder_step_sums0(limbsmith_fe25519_por
 	u32_ t141 = 19;
 	u32_ t142 = t130 * t141;
 	u32_ t143 = t115 + t142;
-	*(r5->opaque + 0) = t143;
-	u32_ t1 = *(a0->opaque + 1);
-	u32_ t10 = *(a1->opaque + 1);
+	r5->opaque[0] = t143;
+	u32_ t1 = a0->opaque[1];
+	u32_ t10 = a1->opaque[1];
 	u32_ t38 = t1 + t10;
-	u32_ t19 = *(a2->opaque + 1);
-	u32_ t28 = *(a3->opaque + 1);
-	*(r0->opaque + 1) = t38;
+	u32_ t19 = a2->opaque[1];
+	u32_ t28 = a3->opaque[1];
+	r0->opaque[1] = t38;
 	u32_ t47 = t19 + t28;
-	*(r1->opaque + 1) = t47;
+	r1->opaque[1] = t47;
 	u32_ t57 = 0x3ffffffeu;
 	u32_ t58 = t1 + t57;
 	u32_ t68 = t58 - t10;
-	*(r2->opaque + 1) = t68;
+	r2->opaque[1] = t68;
 	u32_ t77 = t19 + t57;
 	u32_ t86 = t77 - t28;
-	*(r3->opaque + 1) = t86;
+	r3->opaque[1] = t86;
 	u32_ t95 = SELECT_32(t36, t38, t47);
-	*(r4->opaque + 1) = t95;
+	r4->opaque[1] = t95;
 	u32_ t104 = SELECT_32(t36, t68, t86);
 	u32_ t113 = t103 >> 29;
 	u32_ t117 = t104 & t114;
 	u32_ t133 = t117 + t113;
-	*(r5->opaque + 1) = t133;
-	u32_ t2 = *(a0->opaque + 2);
-	u32_ t11 = *(a1->opaque + 2);
+	r5->opaque[1] = t133;
+	u32_ t2 = a0->opaque[2];
+	u32_ t11 = a1->opaque[2];
 	u32_ t39 = t2 + t11;
-	u32_ t20 = *(a2->opaque + 2);
-	u32_ t29 = *(a3->opaque + 2);
-	*(r0->opaque + 2) = t39;
+	u32_ t20 = a2->opaque[2];
+	u32_ t29 = a3->opaque[2];
+	r0->opaque[2] = t39;
 	u32_ t48 = t20 + t29;
-	*(r1->opaque + 2) = t48;
+	r1->opaque[2] = t48;
 	u32_ t59 = t2 + t57;
 	u32_ t69 = t59 - t11;
-	*(r2->opaque + 2) = t69;
+	r2->opaque[2] = t69;
 	u32_ t78 = t20 + t57;
 	u32_ t87 = t78 - t29;
-	*(r3->opaque + 2) = t87;
+	r3->opaque[2] = t87;
 	u32_ t96 = SELECT_32(t36, t39, t48);
-	*(r4->opaque + 2) = t96;
+	r4->opaque[2] = t96;
 	u32_ t105 = SELECT_32(t36, t69, t87);
 	u32_ t116 = t104 >> 29;
 	u32_ t119 = t105 & t114;
 	u32_ t134 = t119 + t116;
-	*(r5->opaque + 2) = t134;
-	u32_ t3 = *(a0->opaque + 3);
-	u32_ t12 = *(a1->opaque + 3);
+	r5->opaque[2] = t134;
+	u32_ t3 = a0->opaque[3];
+	u32_ t12 = a1->opaque[3];
 	u32_ t40 = t3 + t12;
-	u32_ t21 = *(a2->opaque + 3);
-	u32_ t30 = *(a3->opaque + 3);
-	*(r0->opaque + 3) = t40;
+	u32_ t21 = a2->opaque[3];
+	u32_ t30 = a3->opaque[3];
+	r0->opaque[3] = t40;
 	u32_ t49 = t21 + t30;
-	*(r1->opaque + 3) = t49;
+	r1->opaque[3] = t49;
 	u32_ t60 = t3 + t57;
 	u32_ t70 = t60 - t12;
-	*(r2->opaque + 3) = t70;
+	r2->opaque[3] = t70;
 	u32_ t79 = t21 + t57;
 	u32_ t88 = t79 - t30;
-	*(r3->opaque + 3) = t88;
+	r3->opaque[3] = t88;
 	u32_ t97 = SELECT_32(t36, t40, t49);
-	*(r4->opaque + 3) = t97;
+	r4->opaque[3] = t97;
 	u32_ t106 = SELECT_32(t36, t70, t88);
 	u32_ t118 = t105 >> 29;
 	u32_ t121 = t106 & t114;
 	u32_ t135 = t121 + t118;
-	*(r5->opaque + 3) = t135;
-	u32_ t4 = *(a0->opaque + 4);
-	u32_ t13 = *(a1->opaque + 4);
+	r5->opaque[3] = t135;
+	u32_ t4 = a0->opaque[4];
+	u32_ t13 = a1->opaque[4];
 	u32_ t41 = t4 + t13;
-	u32_ t22 = *(a2->opaque + 4);
-	u32_ t31 = *(a3->opaque + 4);
-	*(r0->opaque + 4) = t41;
+	u32_ t22 = a2->opaque[4];
+	u32_ t31 = a3->opaque[4];
+	r0->opaque[4] = t41;
 	u32_ t50 = t22 + t31;
-	*(r1->opaque + 4) = t50;
+	r1->opaque[4] = t50;
 	u32_ t61 = t4 + t57;
 	u32_ t71 = t61 - t13;
-	*(r2->opaque + 4) = t71;
+	r2->opaque[4] = t71;
 	u32_ t80 = t22 + t57;
 	u32_ t89 = t80 - t31;
-	*(r3->opaque + 4) = t89;
+	r3->opaque[4] = t89;
 	u32_ t98 = SELECT_32(t36, t41, t50);
-	*(r4->opaque + 4) = t98;
+	r4->opaque[4] = t98;
 	u32_ t107 = SELECT_32(t36, t71, t89);
 	u32_ t120 = t106 >> 29;
 	u32_ t123 = t107 & t114;
 	u32_ t136 = t123 + t120;
-	*(r5->opaque + 4) = t136;
-	u32_ t5 = *(a0->opaque + 5);
-	u32_ t14 = *(a1->opaque + 5);
+	r5->opaque[4] = t136;
+	u32_ t5 = a0->opaque[5];
+	u32_ t14 = a1->opaque[5];
 	u32_ t42 = t5 + t14;
-	u32_ t23 = *(a2->opaque + 5);
-	u32_ t32 = *(a3->opaque + 5);
-	*(r0->opaque + 5) = t42;
+	u32_ t23 = a2->opaque[5];
+	u32_ t32 = a3->opaque[5];
+	r0->opaque[5] = t42;
 	u32_ t51 = t23 + t32;
-	*(r1->opaque + 5) = t51;
+	r1->opaque[5] = t51;
 	u32_ t62 = t5 + t57;
 	u32_ t72 = t62 - t14;
-	*(r2->opaque + 5) = t72;
+	r2->opaque[5] = t72;
 	u32_ t81 = t23 + t57;
 	u32_ t90 = t81 - t32;
-	*(r3->opaque + 5) = t90;
+	r3->opaque[5] = t90;
 	u32_ t99 = SELECT_32(t36, t42, t51);
-	*(r4->opaque + 5) = t99;
+	r4->opaque[5] = t99;
 	u32_ t108 = SELECT_32(t36, t72, t90);
 	u32_ t122 = t107 >> 29;
 	u32_ t125 = t108 & t114;
 	u32_ t137 = t125 + t122;
-	*(r5->opaque + 5) = t137;
-	u32_ t6 = *(a0->opaque + 6);
-	u32_ t15 = *(a1->opaque + 6);
+	r5->opaque[5] = t137;
+	u32_ t6 = a0->opaque[6];
+	u32_ t15 = a1->opaque[6];
 	u32_ t43 = t6 + t15;
-	u32_ t24 = *(a2->opaque + 6);
-	u32_ t33 = *(a3->opaque + 6);
-	*(r0->opaque + 6) = t43;
+	u32_ t24 = a2->opaque[6];
+	u32_ t33 = a3->opaque[6];
+	r0->opaque[6] = t43;
 	u32_ t52 = t24 + t33;
-	*(r1->opaque + 6) = t52;
+	r1->opaque[6] = t52;
 	u32_ t63 = t6 + t57;
 	u32_ t73 = t63 - t15;
-	*(r2->opaque + 6) = t73;
+	r2->opaque[6] = t73;
 	u32_ t82 = t24 + t57;
 	u32_ t91 = t82 - t33;
-	*(r3->opaque + 6) = t91;
+	r3->opaque[6] = t91;
 	u32_ t100 = SELECT_32(t36, t43, t52);
-	*(r4->opaque + 6) = t100;
+	r4->opaque[6] = t100;
 	u32_ t109 = SELECT_32(t36, t73, t91);
 	u32_ t124 = t108 >> 29;
 	u32_ t127 = t109 & t114;
 	u32_ t138 = t127 + t124;
-	*(r5->opaque + 6) = t138;
-	u32_ t7 = *(a0->opaque + 7);
-	u32_ t16 = *(a1->opaque + 7);
+	r5->opaque[6] = t138;
+	u32_ t7 = a0->opaque[7];
+	u32_ t16 = a1->opaque[7];
 	u32_ t44 = t7 + t16;
-	u32_ t25 = *(a2->opaque + 7);
-	u32_ t34 = *(a3->opaque + 7);
-	*(r0->opaque + 7) = t44;
+	u32_ t25 = a2->opaque[7];
+	u32_ t34 = a3->opaque[7];
+	r0->opaque[7] = t44;
 	u32_ t53 = t25 + t34;
-	*(r1->opaque + 7) = t53;
+	r1->opaque[7] = t53;
 	u32_ t64 = t7 + t57;
 	u32_ t74 = t64 - t16;
-	*(r2->opaque + 7) = t74;
+	r2->opaque[7] = t74;
 	u32_ t83 = t25 + t57;
 	u32_ t92 = t83 - t34;
-	*(r3->opaque + 7) = t92;
+	r3->opaque[7] = t92;
 	u32_ t101 = SELECT_32(t36, t44, t53);
-	*(r4->opaque + 7) = t101;
+	r4->opaque[7] = t101;
 	u32_ t110 = SELECT_32(t36, t74, t92);
 	u32_ t126 = t109 >> 29;
 	u32_ t129 = t110 & t114;
 	u32_ t139 = t129 + t126;
-	*(r5->opaque + 7) = t139;
+	r5->opaque[7] = t139;
 	u32_ t45 = t8 + t17;
-	*(r0->opaque + 8) = t45;
+	r0->opaque[8] = t45;
 	u32_ t54 = t26 + t35;
-	*(r1->opaque + 8) = t54;
+	r1->opaque[8] = t54;
 	u32_ t102 = SELECT_32(t36, t45, t54);
-	*(r4->opaque + 8) = t102;
+	r4->opaque[8] = t102;
 	u32_ t128 = t110 >> 29;
 	u32_ t131 = 0x7fffffu;
 	u32_ t132 = t111 & t131;
 	u32_ t140 = t132 + t128;
-	*(r5->opaque + 8) = t140;
+	r5->opaque[8] = t140;
 }
 
 /* In  a0, a1, a2, a3: stored limbs.
@@ -2487,38 +2489,38 @@ static void limbsmith_fe25519_portable32_ladder_step_sums0(limbsmith_fe25519_por
  * 2^16.79..2^29.01, 0..2^29, 0..2^23.
  * Out r3: 0..2^30.09 (8 limbs), 0..2^24.09.
  */
-static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_portable32_t *r0, limbsmith_fe25519_portable32_t *r1, limbsmith_fe25519_portable32_t *r2, limbsmith_fe25519_portable32_t *r3, const limbsmith_fe25519_portable32_t *a0, const limbsmith_fe25519_portable32_t *a1, const limbsmith_fe25519_portable32_t *a2, const limbsmith_fe25519_portable32_t *a3)
+static void limbsmith_fe25519_portable32_ladder_step_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
-	u32_ t0 = *(a0->opaque + 0);
+	u32_ t0 = a0->opaque[0];
 	u32_ t36 = 0x3fffffdau;
 	/* r0 = a0 - a1 */
 	u32_ t37 = t0 + t36;
-	u32_ t6 = *(a0->opaque + 6);
+	u32_ t6 = a0->opaque[6];
 	u32_ t38 = 0x3ffffffeu;
 	u32_ t44 = t6 + t38;
-	u32_ t7 = *(a0->opaque + 7);
+	u32_ t7 = a0->opaque[7];
 	u32_ t45 = t7 + t38;
-	u32_ t8 = *(a0->opaque + 8);
+	u32_ t8 = a0->opaque[8];
 	u32_ t46 = 0xfffffeu;
 	u32_ t47 = t8 + t46;
-	u32_ t9 = *(a1->opaque + 0);
+	u32_ t9 = a1->opaque[0];
 	u32_ t48 = t37 - t9;
-	u32_ t15 = *(a1->opaque + 6);
+	u32_ t15 = a1->opaque[6];
 	u32_ t54 = t44 - t15;
-	u32_ t16 = *(a1->opaque + 7);
+	u32_ t16 = a1->opaque[7];
 	u32_ t55 = t45 - t16;
-	u32_ t17 = *(a1->opaque + 8);
+	u32_ t17 = a1->opaque[8];
 	u32_ t56 = t47 - t17;
-	u32_ t18 = *(a2->opaque + 0);
+	u32_ t18 = a2->opaque[0];
 	/* r1 = a2 - a3 */
 	u32_ t59 = t18 + t36;
-	u32_ t26 = *(a2->opaque + 8);
+	u32_ t26 = a2->opaque[8];
 	u32_ t67 = t26 + t46;
-	u32_ t27 = *(a3->opaque + 0);
-	*(r0->opaque + 0) = t48;
+	u32_ t27 = a3->opaque[0];
+	r0->opaque[0] = t48;
 	u32_ t68 = t59 - t27;
-	u32_ t35 = *(a3->opaque + 8);
-	*(r0->opaque + 8) = t56;
+	u32_ t35 = a3->opaque[8];
+	r0->opaque[8] = t56;
 	u32_ t76 = t67 - t35;
 	u32_ t57 = 121665;
 	/* r2 = a0 + (r0 * 121665): lower columns */
@@ -2551,24 +2553,24 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
 	u32_ t156 = 19;
 	u32_ t157 = t150 * t156;
 	u32_ t158 = t108 + t157;
-	*(r2->opaque + 0) = t158;
+	r2->opaque[0] = t158;
 	/* r3 = a2 + a3 */
 	u32_ t159 = t18 + t27;
-	*(r3->opaque + 0) = t159;
+	r3->opaque[0] = t159;
 	/* carry r1 */
 	u32_ t169 = t68 & t107;
 	u32_ t184 = t76 >> 23;
 	u32_ t194 = t184 * t156;
 	u32_ t195 = t169 + t194;
-	*(r1->opaque + 0) = t195;
-	u32_ t1 = *(a0->opaque + 1);
+	r1->opaque[0] = t195;
+	u32_ t1 = a0->opaque[1];
 	u32_ t39 = t1 + t38;
-	u32_ t10 = *(a1->opaque + 1);
+	u32_ t10 = a1->opaque[1];
 	u32_ t49 = t39 - t10;
-	u32_ t19 = *(a2->opaque + 1);
+	u32_ t19 = a2->opaque[1];
 	u32_ t60 = t19 + t38;
-	u32_ t28 = *(a3->opaque + 1);
-	*(r0->opaque + 1) = t49;
+	u32_ t28 = a3->opaque[1];
+	r0->opaque[1] = t49;
 	u32_ t69 = t60 - t28;
 	u64_ t80 = (uint64_t)t49 * t57;
 	u64_ t81 = (uint64_t)t1;
@@ -2579,21 +2581,21 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
 	u64_ t118 = t82 + t117;
 	u32_ t125 = (uint32_t)t118;
 	u32_ t126 = t125 & t107;
-	*(r2->opaque + 1) = t126;
+	r2->opaque[1] = t126;
 	u32_ t160 = t19 + t28;
-	*(r3->opaque + 1) = t160;
+	r3->opaque[1] = t160;
 	u32_ t168 = t68 >> 29;
 	u32_ t171 = t69 & t107;
 	u32_ t186 = t171 + t168;
-	*(r1->opaque + 1) = t186;
-	u32_ t2 = *(a0->opaque + 2);
+	r1->opaque[1] = t186;
+	u32_ t2 = a0->opaque[2];
 	u32_ t40 = t2 + t38;
-	u32_ t11 = *(a1->opaque + 2);
+	u32_ t11 = a1->opaque[2];
 	u32_ t50 = t40 - t11;
-	u32_ t20 = *(a2->opaque + 2);
+	u32_ t20 = a2->opaque[2];
 	u32_ t61 = t20 + t38;
-	u32_ t29 = *(a3->opaque + 2);
-	*(r0->opaque + 2) = t50;
+	u32_ t29 = a3->opaque[2];
+	r0->opaque[2] = t50;
 	u32_ t70 = t61 - t29;
 	u64_ t83 = (uint64_t)t50 * t57;
 	u64_ t84 = (uint64_t)t2;
@@ -2604,21 +2606,21 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
 	u64_ t136 = t85 + t135;
 	u32_ t143 = (uint32_t)t136;
 	u32_ t144 = t143 & t107;
-	*(r2->opaque + 2) = t144;
+	r2->opaque[2] = t144;
 	u32_ t161 = t20 + t29;
-	*(r3->opaque + 2) = t161;
+	r3->opaque[2] = t161;
 	u32_ t170 = t69 >> 29;
 	u32_ t173 = t70 & t107;
 	u32_ t187 = t173 + t170;
-	*(r1->opaque + 2) = t187;
-	u32_ t3 = *(a0->opaque + 3);
+	r1->opaque[2] = t187;
+	u32_ t3 = a0->opaque[3];
 	u32_ t41 = t3 + t38;
-	u32_ t12 = *(a1->opaque + 3);
+	u32_ t12 = a1->opaque[3];
 	u32_ t51 = t41 - t12;
-	u32_ t21 = *(a2->opaque + 3);
+	u32_ t21 = a2->opaque[3];
 	u32_ t62 = t21 + t38;
-	u32_ t30 = *(a3->opaque + 3);
-	*(r0->opaque + 3) = t51;
+	u32_ t30 = a3->opaque[3];
+	r0->opaque[3] = t51;
 	u32_ t71 = t62 - t30;
 	u64_ t86 = (uint64_t)t51 * t57;
 	u64_ t87 = (uint64_t)t3;
@@ -2628,21 +2630,21 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
 	u64_ t141 = t136 >> 29;
 	u32_ t142 = (uint32_t)t141;
 	u32_ t154 = t112 + t142;
-	*(r2->opaque + 3) = t154;
+	r2->opaque[3] = t154;
 	u32_ t162 = t21 + t30;
-	*(r3->opaque + 3) = t162;
+	r3->opaque[3] = t162;
 	u32_ t172 = t70 >> 29;
 	u32_ t175 = t71 & t107;
 	u32_ t188 = t175 + t172;
-	*(r1->opaque + 3) = t188;
-	u32_ t4 = *(a0->opaque + 4);
+	r1->opaque[3] = t188;
+	u32_ t4 = a0->opaque[4];
 	u32_ t42 = t4 + t38;
-	u32_ t13 = *(a1->opaque + 4);
+	u32_ t13 = a1->opaque[4];
 	u32_ t52 = t42 - t13;
-	u32_ t22 = *(a2->opaque + 4);
+	u32_ t22 = a2->opaque[4];
 	u32_ t63 = t22 + t38;
-	u32_ t31 = *(a3->opaque + 4);
-	*(r0->opaque + 4) = t52;
+	u32_ t31 = a3->opaque[4];
+	r0->opaque[4] = t52;
 	u32_ t72 = t63 - t31;
 	u64_ t89 = (uint64_t)t52 * t57;
 	u64_ t90 = (uint64_t)t4;
@@ -2653,21 +2655,21 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
 	u64_ t120 = t91 + t119;
 	u32_ t129 = (uint32_t)t120;
 	u32_ t130 = t129 & t107;
-	*(r2->opaque + 4) = t130;
+	r2->opaque[4] = t130;
 	u32_ t163 = t22 + t31;
-	*(r3->opaque + 4) = t163;
+	r3->opaque[4] = t163;
 	u32_ t174 = t71 >> 29;
 	u32_ t177 = t72 & t107;
 	u32_ t189 = t177 + t174;
-	*(r1->opaque + 4) = t189;
-	u32_ t5 = *(a0->opaque + 5);
+	r1->opaque[4] = t189;
+	u32_ t5 = a0->opaque[5];
 	u32_ t43 = t5 + t38;
-	u32_ t14 = *(a1->opaque + 5);
+	u32_ t14 = a1->opaque[5];
 	u32_ t53 = t43 - t14;
-	u32_ t23 = *(a2->opaque + 5);
+	u32_ t23 = a2->opaque[5];
 	u32_ t64 = t23 + t38;
-	u32_ t32 = *(a3->opaque + 5);
-	*(r0->opaque + 5) = t53;
+	u32_ t32 = a3->opaque[5];
+	r0->opaque[5] = t53;
 	u32_ t73 = t64 - t32;
 	u64_ t92 = (uint64_t)t53 * t57;
 	u64_ t93 = (uint64_t)t5;
@@ -2678,54 +2680,54 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
 	u64_ t138 = t94 + t137;
 	u32_ t147 = (uint32_t)t138;
 	u32_ t148 = t147 & t107;
-	*(r2->opaque + 5) = t148;
+	r2->opaque[5] = t148;
 	u32_ t164 = t23 + t32;
-	*(r3->opaque + 5) = t164;
+	r3->opaque[5] = t164;
 	u32_ t176 = t72 >> 29;
 	u32_ t179 = t73 & t107;
 	u32_ t190 = t179 + t176;
-	*(r1->opaque + 5) = t190;
-	u32_ t24 = *(a2->opaque + 6);
+	r1->opaque[5] = t190;
+	u32_ t24 = a2->opaque[6];
 	u32_ t65 = t24 + t38;
-	u32_ t33 = *(a3->opaque + 6);
-	*(r0->opaque + 6) = t54;
+	u32_ t33 = a3->opaque[6];
+	r0->opaque[6] = t54;
 	u32_ t74 = t65 - t33;
 	u32_ t115 = (uint32_t)t97;
 	u32_ t116 = t115 & t107;
 	u64_ t145 = t138 >> 29;
 	u32_ t146 = (uint32_t)t145;
 	u32_ t155 = t116 + t146;
-	*(r2->opaque + 6) = t155;
+	r2->opaque[6] = t155;
 	u32_ t165 = t24 + t33;
-	*(r3->opaque + 6) = t165;
+	r3->opaque[6] = t165;
 	u32_ t178 = t73 >> 29;
 	u32_ t181 = t74 & t107;
 	u32_ t191 = t181 + t178;
-	*(r1->opaque + 6) = t191;
-	u32_ t25 = *(a2->opaque + 7);
+	r1->opaque[6] = t191;
+	u32_ t25 = a2->opaque[7];
 	u32_ t66 = t25 + t38;
-	u32_ t34 = *(a3->opaque + 7);
-	*(r0->opaque + 7) = t55;
+	u32_ t34 = a3->opaque[7];
+	r0->opaque[7] = t55;
 	u32_ t75 = t66 - t34;
 	u32_ t133 = (uint32_t)t122;
 	u32_ t134 = t133 & t107;
-	*(r2->opaque + 7) = t134;
+	r2->opaque[7] = t134;
 	u32_ t166 = t25 + t34;
-	*(r3->opaque + 7) = t166;
+	r3->opaque[7] = t166;
 	u32_ t180 = t74 >> 29;
 	u32_ t183 = t75 & t107;
 	u32_ t192 = t183 + t180;
-	*(r1->opaque + 7) = t192;
+	r1->opaque[7] = t192;
 	u32_ t151 = (uint32_t)t140;
 	u32_ t152 = 0x7fffffu;
 	u32_ t153 = t151 & t152;
-	*(r2->opaque + 8) = t153;
+	r2->opaque[8] = t153;
 	u32_ t167 = t26 + t35;
-	*(r3->opaque + 8) = t167;
+	r3->opaque[8] = t167;
 	u32_ t182 = t75 >> 29;
 	u32_ t185 = t76 & t152;
 	u32_ t193 = t185 + t182;
-	*(r1->opaque + 8) = t193;
+	r1->opaque[8] = t193;
 }
 
 /* In  x1, x2, z2, x3, z3: stored limbs.
@@ -2734,7 +2736,7 @@ static void limbsmith_fe25519_portable32_ladder_step_sums1(limbsmith_fe25519_por
  */
 void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladder_t *state, unsigned swap)
 {
-	limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
 	CALL(ladder_step_sums0, &v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
 	CALL(sqr, &v6, &v4);
 	CALL(sqr, &v7, &v5);
@@ -2751,32 +2753,32 @@ void limbsmith_fe25519_portable32_ladder_step(limbsmith_fe25519_portable32_ladde
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe25519_portable32_copy(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a)
+static void limbsmith_fe25519_portable32_copy(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u32_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u32_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u32_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u32_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
-	u32_ t5 = *(a->opaque + 5);
-	*(r->opaque + 5) = t5;
-	u32_ t6 = *(a->opaque + 6);
-	*(r->opaque + 6) = t6;
-	u32_ t7 = *(a->opaque + 7);
-	*(r->opaque + 7) = t7;
-	u32_ t8 = *(a->opaque + 8);
-	*(r->opaque + 8) = t8;
+	u32_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u32_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u32_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u32_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u32_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
+	u32_ t5 = a->opaque[5];
+	r->opaque[5] = t5;
+	u32_ t6 = a->opaque[6];
+	r->opaque[6] = t6;
+	u32_ t7 = a->opaque[7];
+	r->opaque[7] = t7;
+	u32_ t8 = a->opaque[8];
+	r->opaque[8] = t8;
 }
 
 /* In  x2, z2: stored limbs.
  * Out x, z: stored limbs.
  */
-void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable32_ladder_t *state, limbsmith_fe25519_portable32_t *x, limbsmith_fe25519_portable32_t *z)
+void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable32_ladder_t *state, element_ *x, element_ *z)
 {
 	limbsmith_fe25519_portable32_copy(x, &state->x2);
 	limbsmith_fe25519_portable32_copy(z, &state->z2);
@@ -2785,7 +2787,7 @@ void limbsmith_fe25519_portable32_ladder_leave(const limbsmith_fe25519_portable3
 /* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
  * Out x, y, z, e, h: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *new_x, const limbsmith_fe25519_portable32_t *new_y, const limbsmith_fe25519_portable32_t *new_z, const limbsmith_fe25519_portable32_t *new_e, const limbsmith_fe25519_portable32_t *new_h)
+void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -2798,9 +2800,9 @@ void limbsmith_fe25519_portable32_point_enter(limbsmith_fe25519_portable32_point
  * In  negative: a bit per lane.
  * Out x, y, z, e, h: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_add(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *plus, const limbsmith_fe25519_portable32_t *minus, const limbsmith_fe25519_portable32_t *cross, unsigned negative)
+void limbsmith_fe25519_portable32_point_add(limbsmith_fe25519_portable32_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(add, &v1, &state->y, &state->x);
 	CALL(sub, &v2, &state->y, &state->x);
@@ -2823,7 +2825,7 @@ void limbsmith_fe25519_portable32_point_add(limbsmith_fe25519_portable32_point_t
  */
 void limbsmith_fe25519_portable32_point_double(limbsmith_fe25519_portable32_point_t *state)
 {
-	limbsmith_fe25519_portable32_t v0, v1, v2, v3, v4, v6, v7, v9;
+	element_ v0, v1, v2, v3, v4, v6, v7, v9;
 	CALL(add, &v0, &state->x, &state->y);
 	CALL(sqr, &v1, &state->y);
 	CALL(sqr, &v2, &state->x);
@@ -2842,7 +2844,7 @@ void limbsmith_fe25519_portable32_point_double(limbsmith_fe25519_portable32_poin
 /* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point_t *state, const limbsmith_fe25519_portable32_t *weight)
+void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point_t *state, const element_ *weight)
 {
 	CALL(mul, &state->z, &state->z, weight);
 }
@@ -2850,7 +2852,7 @@ void limbsmith_fe25519_portable32_point_weigh(limbsmith_fe25519_portable32_point
 /* In  x, y, z, e, h: stored limbs.
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
-void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, limbsmith_fe25519_portable32_t *last_x, limbsmith_fe25519_portable32_t *last_y, limbsmith_fe25519_portable32_t *last_z, limbsmith_fe25519_portable32_t *last_e, limbsmith_fe25519_portable32_t *last_h)
+void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_portable32_copy(last_x, &state->x);
 	limbsmith_fe25519_portable32_copy(last_y, &state->y);
@@ -2860,6 +2862,7 @@ void limbsmith_fe25519_portable32_point_leave(const limbsmith_fe25519_portable32
 }
 
 #undef CALL
+#undef element_
 #undef MULS_64
 #undef IS_ZERO_1
 #undef BIT_1

@@ -68,27 +68,29 @@ static inline void limbsmith_fe25519_portable64_write(uint8_t *out, size_t n, ui
 #define u128_ limbsmith_fe25519_portable64_u128
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_fe25519_portable64_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_portable64_t
+
+#define CALL(name, ...) limbsmith_fe25519_portable64_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable64_set_u32(limbsmith_fe25519_portable64_t *r, uint32_t v)
+void limbsmith_fe25519_portable64_set_u32(element_ *r, uint32_t v)
 {
 	u64_ t0 = v;
-	*(r->opaque + 0) = t0;
+	r->opaque[0] = t0;
 	u64_ t1 = 0;
-	*(r->opaque + 1) = t1;
-	*(r->opaque + 2) = t1;
-	*(r->opaque + 3) = t1;
-	*(r->opaque + 4) = t1;
+	r->opaque[1] = t1;
+	r->opaque[2] = t1;
+	r->opaque[3] = t1;
+	r->opaque[4] = t1;
 }
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, const uint8_t *a)
+int limbsmith_fe25519_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
 	u64_ t0 = (uint64_t)limbsmith_fe25519_portable64_read(a + 0, 8);
 	u64_ t5 = 0x7ffffffffffffu;
@@ -110,18 +112,18 @@ int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, c
 	u64_ t15 = t2 >> 25;
 	u64_ t14 = t13 & t5;
 	u64_ t3 = (uint64_t)limbsmith_fe25519_portable64_read(a + 24, 8);
-	*(r->opaque + 1) = t10;
-	*(r->opaque + 2) = t14;
+	r->opaque[1] = t10;
+	r->opaque[2] = t14;
 	u64_ t16 = t3 << 39;
 	u64_ t26 = t25 >> 51;
 	u64_ t17 = t15 | t16;
 	u64_ t27 = t14 + t26;
 	u64_ t19 = t3 >> 12;
 	u64_ t18 = t17 & t5;
-	*(r->opaque + 3) = t18;
+	r->opaque[3] = t18;
 	u64_ t28 = t27 >> 51;
 	u64_ t20 = t19 & t5;
-	*(r->opaque + 4) = t20;
+	r->opaque[4] = t20;
 	u64_ t29 = t18 + t28;
 	u64_ t21 = t3 >> 63;
 	u64_ t30 = t29 >> 51;
@@ -130,7 +132,7 @@ int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, c
 	u64_ t32 = t31 >> 51;
 	u64_ t33 = t32 + t21;
 	u64_ t36 = t6 + t35;
-	*(r->opaque + 0) = t36;
+	r->opaque[0] = t36;
 	u64_ t34 = IS_ZERO_1(t33);
 	return (int)((unsigned)(t34 & 1u) ^ 0x1u);
 }
@@ -138,23 +140,23 @@ int limbsmith_fe25519_portable64_from_bytes(limbsmith_fe25519_portable64_t *r, c
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_fe25519_portable64_to_bytes(uint8_t *r, const limbsmith_fe25519_portable64_t *a)
+void limbsmith_fe25519_portable64_to_bytes(uint8_t *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t6 = 19;
 	/* bring a below p */
 	u64_ t7 = t0 + t6;
 	u64_ t8 = t7 >> 51;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t9 = t1 + t8;
 	u64_ t10 = t9 >> 51;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t10;
 	u64_ t12 = t11 >> 51;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t13 = t3 + t12;
 	u64_ t14 = t13 >> 51;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t15 = t4 + t14;
 	u64_ t16 = t15 >> 51;
 	u64_ t17 = t16 * t6;
@@ -194,23 +196,23 @@ void limbsmith_fe25519_portable64_to_bytes(uint8_t *r, const limbsmith_fe25519_p
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable64_add(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
+void limbsmith_fe25519_portable64_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	/* r = a + b */
 	u64_ t14 = t4 + t9;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	u64_ t10 = t0 + t5;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t11 = t1 + t6;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t12 = t2 + t7;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t13 = t3 + t8;
 	/* carry r */
 	u64_ t25 = t14 >> 51;
@@ -227,44 +229,44 @@ void limbsmith_fe25519_portable64_add(limbsmith_fe25519_portable64_t *r, const l
 	u64_ t23 = t13 >> 51;
 	u64_ t26 = t14 & t17;
 	u64_ t27 = t20 + t16;
-	*(r->opaque + 1) = t27;
+	r->opaque[1] = t27;
 	u64_ t28 = t22 + t19;
-	*(r->opaque + 2) = t28;
+	r->opaque[2] = t28;
 	u64_ t29 = t24 + t21;
-	*(r->opaque + 3) = t29;
+	r->opaque[3] = t29;
 	u64_ t30 = t26 + t23;
-	*(r->opaque + 4) = t30;
+	r->opaque[4] = t30;
 	u64_ t33 = t18 + t32;
-	*(r->opaque + 0) = t33;
+	r->opaque[0] = t33;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable64_sub(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
+void limbsmith_fe25519_portable64_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t12 = 0xffffffffffffeu;
 	/* r = a - b */
 	u64_ t16 = t4 + t12;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t10 = 0xfffffffffffdau;
 	u64_ t11 = t0 + t10;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t13 = t1 + t12;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t14 = t2 + t12;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t15 = t3 + t12;
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u64_ t21 = t16 - t9;
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t5 = b->opaque[0];
 	u64_ t17 = t11 - t5;
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t6 = b->opaque[1];
 	u64_ t18 = t13 - t6;
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	u64_ t19 = t14 - t7;
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	u64_ t20 = t15 - t8;
 	/* carry r */
 	u64_ t32 = t21 >> 51;
@@ -281,46 +283,46 @@ void limbsmith_fe25519_portable64_sub(limbsmith_fe25519_portable64_t *r, const l
 	u64_ t30 = t20 >> 51;
 	u64_ t33 = t21 & t24;
 	u64_ t34 = t27 + t23;
-	*(r->opaque + 1) = t34;
+	r->opaque[1] = t34;
 	u64_ t35 = t29 + t26;
-	*(r->opaque + 2) = t35;
+	r->opaque[2] = t35;
 	u64_ t36 = t31 + t28;
-	*(r->opaque + 3) = t36;
+	r->opaque[3] = t36;
 	u64_ t37 = t33 + t30;
-	*(r->opaque + 4) = t37;
+	r->opaque[4] = t37;
 	u64_ t40 = t25 + t39;
-	*(r->opaque + 0) = t40;
+	r->opaque[0] = t40;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable64_mul(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b)
+void limbsmith_fe25519_portable64_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u64_ t11 = 19;
 	/* r = a * b */
 	u64_ t12 = t9 * t11;
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	u64_ t13 = t8 * t11;
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	u64_ t14 = t7 * t11;
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t6 = b->opaque[1];
 	u64_ t15 = t6 * t11;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	/* r = a * b: lower columns */
 	u128_ t16 = (u128_)t0 * t5;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u128_ t17 = (u128_)t1 * t12;
 	u128_ t18 = t16 + t17;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u128_ t19 = (u128_)t2 * t13;
 	u128_ t20 = t18 + t19;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u128_ t21 = (u128_)t3 * t14;
 	u128_ t22 = t20 + t21;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u128_ t23 = (u128_)t4 * t15;
 	u128_ t24 = t22 + t23;
 	u128_ t25 = (u128_)t0 * t6;
@@ -377,47 +379,47 @@ void limbsmith_fe25519_portable64_mul(limbsmith_fe25519_portable64_t *r, const l
 	u64_ t75 = (uint64_t)t74;
 	u64_ t76 = (uint64_t)t73;
 	u64_ t77 = t76 & t64;
-	*(r->opaque + 2) = t77;
+	r->opaque[2] = t77;
 	u128_ t78 = (u128_)t75;
 	u128_ t79 = t51 + t78;
 	u128_ t80 = t79 >> 51;
 	u64_ t81 = (uint64_t)t80;
 	u64_ t82 = (uint64_t)t79;
 	u64_ t83 = t82 & t64;
-	*(r->opaque + 3) = t83;
+	r->opaque[3] = t83;
 	u128_ t84 = (u128_)t81;
 	u128_ t85 = t60 + t84;
 	u128_ t86 = t85 >> 51;
 	u64_ t87 = (uint64_t)t86;
 	u64_ t88 = (uint64_t)t85;
 	u64_ t89 = t88 & t64;
-	*(r->opaque + 4) = t89;
+	r->opaque[4] = t89;
 	u64_ t90 = t87 * t11;
 	u64_ t91 = t65 + t90;
 	u64_ t92 = t91 >> 51;
 	u64_ t93 = t91 & t64;
-	*(r->opaque + 0) = t93;
+	r->opaque[0] = t93;
 	u64_ t94 = t71 + t92;
-	*(r->opaque + 1) = t94;
+	r->opaque[1] = t94;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable64_sqr(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
+void limbsmith_fe25519_portable64_sqr(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	/* r = a * a */
 	u64_ t6 = t0 + t0;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t7 = t1 + t1;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t8 = 19;
 	u64_ t9 = t4 * t8;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t10 = 38;
 	u64_ t11 = t3 * t10;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t12 = t2 + t2;
 	u64_ t13 = t3 * t8;
 	/* r = a * a: lower columns */
@@ -464,50 +466,50 @@ void limbsmith_fe25519_portable64_sqr(limbsmith_fe25519_portable64_t *r, const l
 	u64_ t53 = (uint64_t)t52;
 	u64_ t54 = (uint64_t)t51;
 	u64_ t55 = t54 & t42;
-	*(r->opaque + 2) = t55;
+	r->opaque[2] = t55;
 	u128_ t56 = (u128_)t53;
 	u128_ t57 = t33 + t56;
 	u128_ t58 = t57 >> 51;
 	u64_ t59 = (uint64_t)t58;
 	u64_ t60 = (uint64_t)t57;
 	u64_ t61 = t60 & t42;
-	*(r->opaque + 3) = t61;
+	r->opaque[3] = t61;
 	u128_ t62 = (u128_)t59;
 	u128_ t63 = t38 + t62;
 	u128_ t64 = t63 >> 51;
 	u64_ t65 = (uint64_t)t64;
 	u64_ t66 = (uint64_t)t63;
 	u64_ t67 = t66 & t42;
-	*(r->opaque + 4) = t67;
+	r->opaque[4] = t67;
 	u64_ t68 = t65 * t8;
 	u64_ t69 = t43 + t68;
 	u64_ t70 = t69 >> 51;
 	u64_ t71 = t69 & t42;
-	*(r->opaque + 0) = t71;
+	r->opaque[0] = t71;
 	u64_ t72 = t49 + t70;
-	*(r->opaque + 1) = t72;
+	r->opaque[1] = t72;
 }
 
 /* In  a: stored limbs.
  * Out zero: a bit per lane.
  */
-unsigned limbsmith_fe25519_portable64_is_zero(const limbsmith_fe25519_portable64_t *a)
+unsigned limbsmith_fe25519_portable64_is_zero(const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t6 = 19;
 	/* bring a below p */
 	u64_ t7 = t0 + t6;
 	u64_ t8 = t7 >> 51;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t9 = t1 + t8;
 	u64_ t10 = t9 >> 51;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t10;
 	u64_ t12 = t11 >> 51;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t13 = t3 + t12;
 	u64_ t14 = t13 >> 51;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t15 = t4 + t14;
 	u64_ t16 = t15 >> 51;
 	u64_ t17 = t16 * t6;
@@ -539,64 +541,64 @@ unsigned limbsmith_fe25519_portable64_is_zero(const limbsmith_fe25519_portable64
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-void limbsmith_fe25519_portable64_select(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a, const limbsmith_fe25519_portable64_t *b, unsigned lanes)
+void limbsmith_fe25519_portable64_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u64_ t10 = limbsmith_fe25519_portable64_barrier(0 - (uint64_t)(lanes & 1u));
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u64_ t11 = SELECT_64(t10, t0, t5);
-	*(r->opaque + 0) = t11;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	r->opaque[0] = t11;
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t12 = SELECT_64(t10, t1, t6);
-	*(r->opaque + 1) = t12;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	r->opaque[1] = t12;
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t13 = SELECT_64(t10, t2, t7);
-	*(r->opaque + 2) = t13;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	r->opaque[2] = t13;
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t14 = SELECT_64(t10, t3, t8);
-	*(r->opaque + 3) = t14;
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	r->opaque[3] = t14;
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	u64_ t15 = SELECT_64(t10, t4, t9);
-	*(r->opaque + 4) = t15;
+	r->opaque[4] = t15;
 }
 
 /* Out r: stored limbs. */
-static void limbsmith_fe25519_portable64_root_of_unity(limbsmith_fe25519_portable64_t *r)
+static void limbsmith_fe25519_portable64_root_of_unity(element_ *r)
 {
 	u64_ t0 = 0x61b274a0ea0b0u;
-	*(r->opaque + 0) = t0;
+	r->opaque[0] = t0;
 	u64_ t1 = 0xd5a5fc8f189du;
-	*(r->opaque + 1) = t1;
+	r->opaque[1] = t1;
 	u64_ t2 = 0x7ef5e9cbd0c60u;
-	*(r->opaque + 2) = t2;
+	r->opaque[2] = t2;
 	u64_ t3 = 0x78595a6804c9eu;
-	*(r->opaque + 3) = t3;
+	r->opaque[3] = t3;
 	u64_ t4 = 0x2b8324804fc1du;
-	*(r->opaque + 4) = t4;
+	r->opaque[4] = t4;
 }
 
 /* In  a: stored limbs.
  * Out one: a bit per lane.
  */
-static unsigned limbsmith_fe25519_portable64_is_one(const limbsmith_fe25519_portable64_t *a)
+static unsigned limbsmith_fe25519_portable64_is_one(const element_ *a)
 {
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t9 = 0x7ffffffffffffu;
 	/* v1 = a - 1 */
 	u64_ t13 = t4 + t9;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t7 = 0x7ffffffffffedu;
 	u64_ t8 = t0 + t7;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t10 = t1 + t9;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t9;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t12 = t3 + t9;
 	/* bring v1 below p */
 	u64_ t15 = t13 >> 51;
@@ -663,51 +665,51 @@ static void limbsmith_fe25519_portable64_inv_enter(limbsmith_fe25519_portable64_
 	u64_ t17 = t16 & t5;
 	u64_ t18 = t2 >> 52;
 	u64_ t3 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 24, 8);
-	*(f->opaque + 1) = t5;
-	*(f->opaque + 2) = t5;
-	*(f->opaque + 3) = t5;
-	*(g->opaque + 0) = t9;
-	*(g->opaque + 1) = t13;
-	*(g->opaque + 2) = t17;
+	f->opaque[1] = t5;
+	f->opaque[2] = t5;
+	f->opaque[3] = t5;
+	g->opaque[0] = t9;
+	g->opaque[1] = t13;
+	g->opaque[2] = t17;
 	u64_ t19 = t3 << 12;
 	u64_ t20 = t18 | t19;
 	u64_ t21 = t20 & t5;
-	*(g->opaque + 3) = t21;
+	g->opaque[3] = t21;
 	u64_ t22 = t3 >> 48;
-	*(g->opaque + 4) = t22;
+	g->opaque[4] = t22;
 	u64_ t4 = 0xfffffffffffffedu;
-	*(f->opaque + 0) = t4;
+	f->opaque[0] = t4;
 	u64_ t6 = 32767;
-	*(f->opaque + 4) = t6;
+	f->opaque[4] = t6;
 	u64_ t7 = 0;
-	*(d->opaque + 0) = t7;
-	*(d->opaque + 1) = t7;
-	*(d->opaque + 2) = t7;
-	*(d->opaque + 3) = t7;
-	*(d->opaque + 4) = t7;
-	*(e->opaque + 0) = t7;
-	*(e->opaque + 2) = t7;
-	*(e->opaque + 3) = t7;
-	*(e->opaque + 4) = t7;
+	d->opaque[0] = t7;
+	d->opaque[1] = t7;
+	d->opaque[2] = t7;
+	d->opaque[3] = t7;
+	d->opaque[4] = t7;
+	e->opaque[0] = t7;
+	e->opaque[2] = t7;
+	e->opaque[3] = t7;
+	e->opaque[4] = t7;
 	u64_ t8 = 1;
-	*(e->opaque + 1) = t8;
+	e->opaque[1] = t8;
 	u64_ t23 = 0xffffffffffffffffu;
-	*(zeta->opaque + 0) = t23;
+	zeta->opaque[0] = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_portable64_inv_begin(limbsmith_fe25519_portable64_signed_t *low, limbsmith_fe25519_portable64_signed_t *matrix, const limbsmith_fe25519_portable64_signed_t *f, const limbsmith_fe25519_portable64_signed_t *g)
 {
-	u64_ t0 = *(f->opaque + 0);
-	u64_ t5 = *(g->opaque + 0);
-	*(low->opaque + 0) = t0;
-	*(low->opaque + 1) = t5;
+	u64_ t0 = f->opaque[0];
+	u64_ t5 = g->opaque[0];
+	low->opaque[0] = t0;
+	low->opaque[1] = t5;
 	u64_ t10 = 1;
-	*(matrix->opaque + 0) = t10;
-	*(matrix->opaque + 3) = t10;
+	matrix->opaque[0] = t10;
+	matrix->opaque[3] = t10;
 	u64_ t11 = 0;
-	*(matrix->opaque + 1) = t11;
-	*(matrix->opaque + 2) = t11;
+	matrix->opaque[1] = t11;
+	matrix->opaque[2] = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -715,29 +717,29 @@ static void limbsmith_fe25519_portable64_inv_begin(limbsmith_fe25519_portable64_
  */
 static void limbsmith_fe25519_portable64_inv_pack(limbsmith_fe25519_portable64_signed_t *packed, const limbsmith_fe25519_portable64_signed_t *low)
 {
-	u64_ t0 = *(low->opaque + 0);
+	u64_ t0 = low->opaque[0];
 	u64_ t2 = 1048575;
 	u64_ t3 = t0 & t2;
 	u64_ t4 = t3 >> 1;
 	u64_ t5 = 0x10000000000u;
 	u64_ t6 = t4 + t5;
-	*(packed->opaque + 0) = t6;
-	u64_ t1 = *(low->opaque + 1);
+	packed->opaque[0] = t6;
+	u64_ t1 = low->opaque[1];
 	u64_ t7 = t1 & t2;
 	u64_ t8 = 0x4000000000000000u;
 	u64_ t9 = t7 + t8;
-	*(packed->opaque + 1) = t9;
+	packed->opaque[1] = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_portable64_inv_step(limbsmith_fe25519_portable64_signed_t *zeta, limbsmith_fe25519_portable64_signed_t *packed)
 {
-	u64_ t2 = *(packed->opaque + 1);
+	u64_ t2 = packed->opaque[1];
 	u64_ t3 = BIT_1(t2, 0);
-	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t0 = zeta->opaque[0];
 	u64_ t5 = BIT_1(t0, 63);
 	u64_ t6 = 0xffffffffffffffffu;
-	u64_ t1 = *(packed->opaque + 0);
+	u64_ t1 = packed->opaque[0];
 	u64_ t7 = t6 - t1;
 	u64_ t8 = SELECT_64(t5, t1, t7);
 	u64_ t4 = 0;
@@ -748,19 +750,19 @@ static void limbsmith_fe25519_portable64_inv_step(limbsmith_fe25519_portable64_s
 	u64_ t13 = t2 & t12;
 	u64_ t14 = t11 + t13;
 	u64_ t15 = t14 + t9;
-	*(packed->opaque + 1) = t15;
+	packed->opaque[1] = t15;
 	u64_ t16 = t6 - t0;
 	u64_ t17 = SELECT_64(t10, t0, t16);
 	u64_ t18 = t17 - t12;
-	*(zeta->opaque + 0) = t18;
+	zeta->opaque[0] = t18;
 	u64_ t19 = SELECT_64(t10, t1, t11);
-	*(packed->opaque + 0) = t19;
+	packed->opaque[0] = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_portable64_inv_unpack(limbsmith_fe25519_portable64_signed_t *low, limbsmith_fe25519_portable64_signed_t *matrix, const limbsmith_fe25519_portable64_signed_t *packed)
 {
-	u64_ t0 = *(packed->opaque + 0);
+	u64_ t0 = packed->opaque[0];
 	u64_ t8 = 0xfffff80000u;
 	/* the round's matrix */
 	u64_ t9 = t0 + t8;
@@ -770,17 +772,17 @@ static void limbsmith_fe25519_portable64_inv_unpack(limbsmith_fe25519_portable64
 	u64_ t13 = 1048575;
 	u64_ t14 = t12 - t13;
 	u64_ t15 = SAR_64(t10, 21);
-	u64_ t1 = *(packed->opaque + 1);
+	u64_ t1 = packed->opaque[1];
 	u64_ t16 = 0x1fffff00000u;
 	u64_ t17 = t1 + t16;
 	u64_ t18 = SAR_64(t17, 21);
 	u64_ t19 = t18 & t11;
 	u64_ t20 = t19 - t13;
 	u64_ t21 = SAR_64(t18, 21);
-	u64_ t2 = *(low->opaque + 0);
+	u64_ t2 = low->opaque[0];
 	/* low = round's matrix * low / 2^k */
 	u64_ t22 = t14 * t2;
-	u64_ t3 = *(low->opaque + 1);
+	u64_ t3 = low->opaque[1];
 	u64_ t23 = t15 * t3;
 	u64_ t24 = t22 + t23;
 	u64_ t25 = 0xfffffffffffffffu;
@@ -791,63 +793,63 @@ static void limbsmith_fe25519_portable64_inv_unpack(limbsmith_fe25519_portable64
 	u64_ t30 = t28 + t29;
 	u64_ t31 = t30 & t25;
 	u64_ t32 = t31 >> 20;
-	u64_ t4 = *(matrix->opaque + 0);
-	*(low->opaque + 0) = t27;
+	u64_ t4 = matrix->opaque[0];
+	low->opaque[0] = t27;
 	/* matrix = round's matrix * matrix */
 	u64_ t33 = t14 * t4;
-	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t6 = matrix->opaque[2];
 	u64_ t34 = t15 * t6;
 	u64_ t35 = t33 + t34;
-	*(matrix->opaque + 0) = t35;
-	u64_ t5 = *(matrix->opaque + 1);
-	*(low->opaque + 1) = t32;
+	matrix->opaque[0] = t35;
+	u64_ t5 = matrix->opaque[1];
+	low->opaque[1] = t32;
 	u64_ t36 = t14 * t5;
-	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t7 = matrix->opaque[3];
 	u64_ t37 = t15 * t7;
 	u64_ t38 = t36 + t37;
-	*(matrix->opaque + 1) = t38;
+	matrix->opaque[1] = t38;
 	u64_ t39 = t20 * t4;
 	u64_ t40 = t21 * t6;
 	u64_ t41 = t39 + t40;
-	*(matrix->opaque + 2) = t41;
+	matrix->opaque[2] = t41;
 	u64_ t42 = t20 * t5;
 	u64_ t43 = t21 * t7;
 	u64_ t44 = t42 + t43;
-	*(matrix->opaque + 3) = t44;
+	matrix->opaque[3] = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 static void limbsmith_fe25519_portable64_inv_apply_fg(limbsmith_fe25519_portable64_signed_t *f, limbsmith_fe25519_portable64_signed_t *g, const limbsmith_fe25519_portable64_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(f->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = f->opaque[0];
 	/* limb 0 */
 	u128_ t17 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t9 = *(g->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = g->opaque[0];
 	u128_ t18 = MULS_128(t1, t9);
 	u128_ t19 = t17 + t18;
 	u128_ t21 = SAR_128(t19, 60);
 	u64_ t22 = (uint64_t)t21;
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	u128_ t23 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	u128_ t24 = MULS_128(t3, t9);
 	u128_ t25 = t23 + t24;
 	u128_ t26 = SAR_128(t25, 60);
 	u64_ t27 = (uint64_t)t26;
-	u64_ t5 = *(f->opaque + 1);
+	u64_ t5 = f->opaque[1];
 	/* limb 1 */
 	u128_ t28 = MULS_128(t0, t5);
 	u128_ t29 = (u128_)(int64_t)t22;
 	u128_ t30 = t29 + t28;
-	u64_ t10 = *(g->opaque + 1);
+	u64_ t10 = g->opaque[1];
 	u128_ t31 = MULS_128(t1, t10);
 	u128_ t32 = t30 + t31;
 	u64_ t33 = (uint64_t)t32;
 	u64_ t34 = 0xfffffffffffffffu;
 	u64_ t35 = t33 & t34;
-	*(f->opaque + 0) = t35;
+	f->opaque[0] = t35;
 	u128_ t36 = SAR_128(t32, 60);
 	u64_ t37 = (uint64_t)t36;
 	u128_ t38 = MULS_128(t2, t5);
@@ -857,20 +859,20 @@ static void limbsmith_fe25519_portable64_inv_apply_fg(limbsmith_fe25519_portable
 	u128_ t42 = t40 + t41;
 	u64_ t43 = (uint64_t)t42;
 	u64_ t44 = t43 & t34;
-	*(g->opaque + 0) = t44;
+	g->opaque[0] = t44;
 	u128_ t45 = SAR_128(t42, 60);
 	u64_ t46 = (uint64_t)t45;
-	u64_ t6 = *(f->opaque + 2);
+	u64_ t6 = f->opaque[2];
 	/* limb 2 */
 	u128_ t47 = MULS_128(t0, t6);
 	u128_ t48 = (u128_)(int64_t)t37;
 	u128_ t49 = t48 + t47;
-	u64_ t11 = *(g->opaque + 2);
+	u64_ t11 = g->opaque[2];
 	u128_ t50 = MULS_128(t1, t11);
 	u128_ t51 = t49 + t50;
 	u64_ t52 = (uint64_t)t51;
 	u64_ t53 = t52 & t34;
-	*(f->opaque + 1) = t53;
+	f->opaque[1] = t53;
 	u128_ t54 = SAR_128(t51, 60);
 	u64_ t55 = (uint64_t)t54;
 	u128_ t56 = MULS_128(t2, t6);
@@ -880,20 +882,20 @@ static void limbsmith_fe25519_portable64_inv_apply_fg(limbsmith_fe25519_portable
 	u128_ t60 = t58 + t59;
 	u64_ t61 = (uint64_t)t60;
 	u64_ t62 = t61 & t34;
-	*(g->opaque + 1) = t62;
+	g->opaque[1] = t62;
 	u128_ t63 = SAR_128(t60, 60);
 	u64_ t64 = (uint64_t)t63;
-	u64_ t7 = *(f->opaque + 3);
+	u64_ t7 = f->opaque[3];
 	/* limb 3 */
 	u128_ t65 = MULS_128(t0, t7);
 	u128_ t66 = (u128_)(int64_t)t55;
 	u128_ t67 = t66 + t65;
-	u64_ t12 = *(g->opaque + 3);
+	u64_ t12 = g->opaque[3];
 	u128_ t68 = MULS_128(t1, t12);
 	u128_ t69 = t67 + t68;
 	u64_ t70 = (uint64_t)t69;
 	u64_ t71 = t70 & t34;
-	*(f->opaque + 2) = t71;
+	f->opaque[2] = t71;
 	u128_ t72 = SAR_128(t69, 60);
 	u64_ t73 = (uint64_t)t72;
 	u128_ t74 = MULS_128(t2, t7);
@@ -903,23 +905,23 @@ static void limbsmith_fe25519_portable64_inv_apply_fg(limbsmith_fe25519_portable
 	u128_ t78 = t76 + t77;
 	u64_ t79 = (uint64_t)t78;
 	u64_ t80 = t79 & t34;
-	*(g->opaque + 2) = t80;
+	g->opaque[2] = t80;
 	u128_ t81 = SAR_128(t78, 60);
 	u64_ t82 = (uint64_t)t81;
-	u64_ t8 = *(f->opaque + 4);
+	u64_ t8 = f->opaque[4];
 	/* limb 4 */
 	u128_ t83 = MULS_128(t0, t8);
 	u128_ t84 = (u128_)(int64_t)t73;
 	u128_ t85 = t84 + t83;
-	u64_ t13 = *(g->opaque + 4);
+	u64_ t13 = g->opaque[4];
 	u128_ t86 = MULS_128(t1, t13);
 	u128_ t87 = t85 + t86;
 	u64_ t88 = (uint64_t)t87;
 	u64_ t89 = t88 & t34;
-	*(f->opaque + 3) = t89;
+	f->opaque[3] = t89;
 	u128_ t90 = SAR_128(t87, 60);
 	u64_ t91 = (uint64_t)t90;
-	*(f->opaque + 4) = t91;
+	f->opaque[4] = t91;
 	u128_ t92 = MULS_128(t2, t8);
 	u128_ t93 = (u128_)(int64_t)t82;
 	u128_ t94 = t93 + t92;
@@ -927,21 +929,21 @@ static void limbsmith_fe25519_portable64_inv_apply_fg(limbsmith_fe25519_portable
 	u128_ t96 = t94 + t95;
 	u64_ t97 = (uint64_t)t96;
 	u64_ t98 = t97 & t34;
-	*(g->opaque + 3) = t98;
+	g->opaque[3] = t98;
 	u128_ t99 = SAR_128(t96, 60);
 	u64_ t100 = (uint64_t)t99;
-	*(g->opaque + 4) = t100;
+	g->opaque[4] = t100;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable64_signed_t *d, limbsmith_fe25519_portable64_signed_t *e, const limbsmith_fe25519_portable64_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(d->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = d->opaque[0];
 	/* limb 0 */
 	u128_ t17 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t9 = *(e->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = e->opaque[0];
 	u128_ t18 = MULS_128(t1, t9);
 	u128_ t19 = t17 + t18;
 	u64_ t21 = (uint64_t)t19;
@@ -955,9 +957,9 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
 	u128_ t27 = t19 + t26;
 	u128_ t28 = SAR_128(t27, 60);
 	u64_ t29 = (uint64_t)t28;
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	u128_ t30 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	u128_ t31 = MULS_128(t3, t9);
 	u128_ t32 = t30 + t31;
 	u64_ t33 = (uint64_t)t32;
@@ -968,17 +970,17 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
 	u128_ t38 = t32 + t37;
 	u128_ t39 = SAR_128(t38, 60);
 	u64_ t40 = (uint64_t)t39;
-	u64_ t5 = *(d->opaque + 1);
+	u64_ t5 = d->opaque[1];
 	/* limb 1 */
 	u128_ t41 = MULS_128(t0, t5);
 	u128_ t42 = (u128_)(int64_t)t29;
 	u128_ t43 = t42 + t41;
-	u64_ t10 = *(e->opaque + 1);
+	u64_ t10 = e->opaque[1];
 	u128_ t44 = MULS_128(t1, t10);
 	u128_ t45 = t43 + t44;
 	u64_ t47 = (uint64_t)t45;
 	u64_ t48 = t47 & t22;
-	*(d->opaque + 0) = t48;
+	d->opaque[0] = t48;
 	u128_ t51 = MULS_128(t2, t5);
 	u128_ t52 = (u128_)(int64_t)t40;
 	u128_ t53 = t52 + t51;
@@ -986,22 +988,22 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
 	u128_ t55 = t53 + t54;
 	u64_ t56 = (uint64_t)t55;
 	u64_ t57 = t56 & t22;
-	*(e->opaque + 0) = t57;
+	e->opaque[0] = t57;
 	u128_ t49 = SAR_128(t45, 60);
 	u64_ t50 = (uint64_t)t49;
 	u128_ t58 = SAR_128(t55, 60);
 	u64_ t59 = (uint64_t)t58;
-	u64_ t6 = *(d->opaque + 2);
+	u64_ t6 = d->opaque[2];
 	/* limb 2 */
 	u128_ t60 = MULS_128(t0, t6);
 	u128_ t61 = (u128_)(int64_t)t50;
 	u128_ t62 = t61 + t60;
-	u64_ t11 = *(e->opaque + 2);
+	u64_ t11 = e->opaque[2];
 	u128_ t63 = MULS_128(t1, t11);
 	u128_ t64 = t62 + t63;
 	u64_ t65 = (uint64_t)t64;
 	u64_ t66 = t65 & t22;
-	*(d->opaque + 1) = t66;
+	d->opaque[1] = t66;
 	u128_ t69 = MULS_128(t2, t6);
 	u128_ t70 = (u128_)(int64_t)t59;
 	u128_ t71 = t70 + t69;
@@ -1009,22 +1011,22 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
 	u128_ t73 = t71 + t72;
 	u64_ t74 = (uint64_t)t73;
 	u64_ t75 = t74 & t22;
-	*(e->opaque + 1) = t75;
+	e->opaque[1] = t75;
 	u128_ t67 = SAR_128(t64, 60);
 	u64_ t68 = (uint64_t)t67;
 	u128_ t76 = SAR_128(t73, 60);
 	u64_ t77 = (uint64_t)t76;
-	u64_ t7 = *(d->opaque + 3);
+	u64_ t7 = d->opaque[3];
 	/* limb 3 */
 	u128_ t78 = MULS_128(t0, t7);
 	u128_ t79 = (u128_)(int64_t)t68;
 	u128_ t80 = t79 + t78;
-	u64_ t12 = *(e->opaque + 3);
+	u64_ t12 = e->opaque[3];
 	u128_ t81 = MULS_128(t1, t12);
 	u128_ t82 = t80 + t81;
 	u64_ t83 = (uint64_t)t82;
 	u64_ t84 = t83 & t22;
-	*(d->opaque + 2) = t84;
+	d->opaque[2] = t84;
 	u128_ t87 = MULS_128(t2, t7);
 	u128_ t88 = (u128_)(int64_t)t77;
 	u128_ t89 = t88 + t87;
@@ -1032,17 +1034,17 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
 	u128_ t91 = t89 + t90;
 	u64_ t92 = (uint64_t)t91;
 	u64_ t93 = t92 & t22;
-	*(e->opaque + 2) = t93;
+	e->opaque[2] = t93;
 	u128_ t85 = SAR_128(t82, 60);
 	u64_ t86 = (uint64_t)t85;
 	u128_ t94 = SAR_128(t91, 60);
 	u64_ t95 = (uint64_t)t94;
-	u64_ t8 = *(d->opaque + 4);
+	u64_ t8 = d->opaque[4];
 	/* limb 4 */
 	u128_ t96 = MULS_128(t0, t8);
 	u128_ t97 = (u128_)(int64_t)t86;
 	u128_ t98 = t97 + t96;
-	u64_ t13 = *(e->opaque + 4);
+	u64_ t13 = e->opaque[4];
 	u128_ t99 = MULS_128(t1, t13);
 	u128_ t100 = t98 + t99;
 	u64_ t16 = 32768;
@@ -1050,7 +1052,7 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
 	u128_ t102 = t100 + t101;
 	u64_ t103 = (uint64_t)t102;
 	u64_ t104 = t103 & t22;
-	*(d->opaque + 3) = t104;
+	d->opaque[3] = t104;
 	u128_ t107 = MULS_128(t2, t8);
 	u128_ t108 = (u128_)(int64_t)t95;
 	u128_ t109 = t108 + t107;
@@ -1060,24 +1062,24 @@ static void limbsmith_fe25519_portable64_inv_apply_de(limbsmith_fe25519_portable
 	u128_ t113 = t111 + t112;
 	u64_ t114 = (uint64_t)t113;
 	u64_ t115 = t114 & t22;
-	*(e->opaque + 3) = t115;
+	e->opaque[3] = t115;
 	u128_ t105 = SAR_128(t102, 60);
 	u64_ t106 = (uint64_t)t105;
-	*(d->opaque + 4) = t106;
+	d->opaque[4] = t106;
 	u128_ t116 = SAR_128(t113, 60);
 	u64_ t117 = (uint64_t)t116;
-	*(e->opaque + 4) = t117;
+	e->opaque[4] = t117;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_portable64_inv_scale(limbsmith_fe25519_portable64_signed_t *d, const limbsmith_fe25519_portable64_signed_t *f)
 {
-	u64_ t5 = *(f->opaque + 0);
+	u64_ t5 = f->opaque[0];
 	u64_ t11 = 3;
 	u64_ t12 = t5 & t11;
 	u64_ t10 = 2;
 	u64_ t13 = t10 - t12;
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	/* limb 0 */
 	u128_ t17 = MULS_128(t13, t0);
 	u64_ t19 = (uint64_t)t17;
@@ -1095,37 +1097,37 @@ static void limbsmith_fe25519_portable64_inv_scale(limbsmith_fe25519_portable64_
 	u128_ t29 = t17 + t28;
 	u128_ t30 = SAR_128(t29, 60);
 	u64_ t31 = (uint64_t)t30;
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	/* limb 1 */
 	u128_ t32 = MULS_128(t13, t1);
 	u128_ t33 = (u128_)(int64_t)t31;
 	u128_ t34 = t33 + t32;
 	u64_ t36 = (uint64_t)t34;
 	u64_ t37 = t36 & t20;
-	*(d->opaque + 0) = t37;
+	d->opaque[0] = t37;
 	u128_ t38 = SAR_128(t34, 60);
 	u64_ t39 = (uint64_t)t38;
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	/* limb 2 */
 	u128_ t40 = MULS_128(t13, t2);
 	u128_ t41 = (u128_)(int64_t)t39;
 	u128_ t42 = t41 + t40;
 	u64_ t43 = (uint64_t)t42;
 	u64_ t44 = t43 & t20;
-	*(d->opaque + 1) = t44;
+	d->opaque[1] = t44;
 	u128_ t45 = SAR_128(t42, 60);
 	u64_ t46 = (uint64_t)t45;
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	/* limb 3 */
 	u128_ t47 = MULS_128(t13, t3);
 	u128_ t48 = (u128_)(int64_t)t46;
 	u128_ t49 = t48 + t47;
 	u64_ t50 = (uint64_t)t49;
 	u64_ t51 = t50 & t20;
-	*(d->opaque + 2) = t51;
+	d->opaque[2] = t51;
 	u128_ t52 = SAR_128(t49, 60);
 	u64_ t53 = (uint64_t)t52;
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	/* limb 4 */
 	u128_ t54 = MULS_128(t13, t4);
 	u128_ t55 = (u128_)(int64_t)t53;
@@ -1135,38 +1137,38 @@ static void limbsmith_fe25519_portable64_inv_scale(limbsmith_fe25519_portable64_
 	u128_ t58 = t56 + t57;
 	u64_ t59 = (uint64_t)t58;
 	u64_ t60 = t59 & t20;
-	*(d->opaque + 3) = t60;
+	d->opaque[3] = t60;
 	u128_ t61 = SAR_128(t58, 60);
 	u64_ t62 = (uint64_t)t61;
-	*(d->opaque + 4) = t62;
+	d->opaque[4] = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_portable64_inv_leave(uint8_t *encoding, const limbsmith_fe25519_portable64_signed_t *d)
 {
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	/* add p where d is negative */
 	u64_ t5 = BIT_1(t4, 63);
 	u64_ t6 = 0;
 	u64_ t7 = 0xfffffffffffffedu;
 	u64_ t10 = SELECT_64(t5, t6, t7);
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	u64_ t11 = t0 + t10;
 	u64_ t8 = 0xfffffffffffffffu;
 	u64_ t12 = t11 & t8;
 	u64_ t13 = t11 >> 60;
 	u64_ t14 = SELECT_64(t5, t6, t8);
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	u64_ t15 = t1 + t14;
 	u64_ t16 = t15 + t13;
 	u64_ t17 = t16 & t8;
 	u64_ t18 = t16 >> 60;
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	u64_ t19 = t2 + t14;
 	u64_ t20 = t19 + t18;
 	u64_ t21 = t20 & t8;
 	u64_ t22 = t20 >> 60;
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	u64_ t23 = t3 + t14;
 	u64_ t24 = t23 + t22;
 	u64_ t25 = t24 & t8;
@@ -1197,7 +1199,7 @@ static void limbsmith_fe25519_portable64_inv_leave(uint8_t *encoding, const limb
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
  * reach g = 0 is a published theorem.
  */
-void limbsmith_fe25519_portable64_inv(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
+void limbsmith_fe25519_portable64_inv(element_ *r, const element_ *a)
 {
 	limbsmith_fe25519_portable64_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[32];
@@ -1221,9 +1223,9 @@ void limbsmith_fe25519_portable64_inv(limbsmith_fe25519_portable64_t *r, const l
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe25519_portable64_inv_sqrt(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
+void limbsmith_fe25519_portable64_inv_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_fe25519_portable64_t power0, power1, power2, x, w, t, c;
+	element_ power0, power1, power2, x, w, t, c;
 	unsigned clear;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -1287,40 +1289,40 @@ void limbsmith_fe25519_portable64_inv_sqrt(limbsmith_fe25519_portable64_t *r, co
  * Out x2, z3: 1..1, 0..0 (4 limbs).
  * Out z2: 0..0 (5 limbs).
  */
-void limbsmith_fe25519_portable64_ladder_enter(limbsmith_fe25519_portable64_ladder_t *state, const limbsmith_fe25519_portable64_t *u)
+void limbsmith_fe25519_portable64_ladder_enter(limbsmith_fe25519_portable64_ladder_t *state, const element_ *u)
 {
-	u64_ t0 = *(u->opaque + 0);
-	*(state->x1.opaque + 0) = t0;
-	*(state->x3.opaque + 0) = t0;
-	u64_ t1 = *(u->opaque + 1);
-	*(state->x1.opaque + 1) = t1;
-	*(state->x3.opaque + 1) = t1;
-	u64_ t2 = *(u->opaque + 2);
-	*(state->x1.opaque + 2) = t2;
-	*(state->x3.opaque + 2) = t2;
-	u64_ t3 = *(u->opaque + 3);
-	*(state->x1.opaque + 3) = t3;
-	*(state->x3.opaque + 3) = t3;
-	u64_ t4 = *(u->opaque + 4);
-	*(state->x1.opaque + 4) = t4;
-	*(state->x3.opaque + 4) = t4;
+	u64_ t0 = u->opaque[0];
+	state->x1.opaque[0] = t0;
+	state->x3.opaque[0] = t0;
+	u64_ t1 = u->opaque[1];
+	state->x1.opaque[1] = t1;
+	state->x3.opaque[1] = t1;
+	u64_ t2 = u->opaque[2];
+	state->x1.opaque[2] = t2;
+	state->x3.opaque[2] = t2;
+	u64_ t3 = u->opaque[3];
+	state->x1.opaque[3] = t3;
+	state->x3.opaque[3] = t3;
+	u64_ t4 = u->opaque[4];
+	state->x1.opaque[4] = t4;
+	state->x3.opaque[4] = t4;
 	u64_ t5 = 1;
-	*(state->x2.opaque + 0) = t5;
-	*(state->z3.opaque + 0) = t5;
+	state->x2.opaque[0] = t5;
+	state->z3.opaque[0] = t5;
 	u64_ t6 = 0;
-	*(state->x2.opaque + 1) = t6;
-	*(state->x2.opaque + 2) = t6;
-	*(state->x2.opaque + 3) = t6;
-	*(state->x2.opaque + 4) = t6;
-	*(state->z2.opaque + 0) = t6;
-	*(state->z2.opaque + 1) = t6;
-	*(state->z2.opaque + 2) = t6;
-	*(state->z2.opaque + 3) = t6;
-	*(state->z2.opaque + 4) = t6;
-	*(state->z3.opaque + 1) = t6;
-	*(state->z3.opaque + 2) = t6;
-	*(state->z3.opaque + 3) = t6;
-	*(state->z3.opaque + 4) = t6;
+	state->x2.opaque[1] = t6;
+	state->x2.opaque[2] = t6;
+	state->x2.opaque[3] = t6;
+	state->x2.opaque[4] = t6;
+	state->z2.opaque[0] = t6;
+	state->z2.opaque[1] = t6;
+	state->z2.opaque[2] = t6;
+	state->z2.opaque[3] = t6;
+	state->z2.opaque[4] = t6;
+	state->z3.opaque[1] = t6;
+	state->z3.opaque[2] = t6;
+	state->z3.opaque[3] = t6;
+	state->z3.opaque[4] = t6;
 }
 
 /* In  x1: stored limbs.
@@ -1331,37 +1333,37 @@ void limbsmith_fe25519_portable64_ladder_enter(limbsmith_fe25519_portable64_ladd
  */
 void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladder_t *state, unsigned swap)
 {
-	u64_ t5 = *(state->x2.opaque + 0);
-	u64_ t10 = *(state->z2.opaque + 0);
+	u64_ t5 = state->x2.opaque[0];
+	u64_ t10 = state->z2.opaque[0];
 	/* v1 = x2 + z2 */
 	u64_ t26 = t5 + t10;
-	u64_ t6 = *(state->x2.opaque + 1);
-	u64_ t11 = *(state->z2.opaque + 1);
+	u64_ t6 = state->x2.opaque[1];
+	u64_ t11 = state->z2.opaque[1];
 	u64_ t27 = t6 + t11;
-	u64_ t7 = *(state->x2.opaque + 2);
-	u64_ t12 = *(state->z2.opaque + 2);
+	u64_ t7 = state->x2.opaque[2];
+	u64_ t12 = state->z2.opaque[2];
 	u64_ t28 = t7 + t12;
-	u64_ t8 = *(state->x2.opaque + 3);
-	u64_ t13 = *(state->z2.opaque + 3);
+	u64_ t8 = state->x2.opaque[3];
+	u64_ t13 = state->z2.opaque[3];
 	u64_ t29 = t8 + t13;
-	u64_ t9 = *(state->x2.opaque + 4);
-	u64_ t14 = *(state->z2.opaque + 4);
+	u64_ t9 = state->x2.opaque[4];
+	u64_ t14 = state->z2.opaque[4];
 	u64_ t30 = t9 + t14;
-	u64_ t15 = *(state->x3.opaque + 0);
-	u64_ t20 = *(state->z3.opaque + 0);
+	u64_ t15 = state->x3.opaque[0];
+	u64_ t20 = state->z3.opaque[0];
 	/* v2 = x3 + z3 */
 	u64_ t31 = t15 + t20;
-	u64_ t16 = *(state->x3.opaque + 1);
-	u64_ t21 = *(state->z3.opaque + 1);
+	u64_ t16 = state->x3.opaque[1];
+	u64_ t21 = state->z3.opaque[1];
 	u64_ t32 = t16 + t21;
-	u64_ t17 = *(state->x3.opaque + 2);
-	u64_ t22 = *(state->z3.opaque + 2);
+	u64_ t17 = state->x3.opaque[2];
+	u64_ t22 = state->z3.opaque[2];
 	u64_ t33 = t17 + t22;
-	u64_ t18 = *(state->x3.opaque + 3);
-	u64_ t23 = *(state->z3.opaque + 3);
+	u64_ t18 = state->x3.opaque[3];
+	u64_ t23 = state->z3.opaque[3];
 	u64_ t34 = t18 + t23;
-	u64_ t19 = *(state->x3.opaque + 4);
-	u64_ t24 = *(state->z3.opaque + 4);
+	u64_ t19 = state->x3.opaque[4];
+	u64_ t24 = state->z3.opaque[4];
 	u64_ t35 = t19 + t24;
 	u64_ t36 = 0xfffffffffffdau;
 	/* v3 = x2 - z2 */
@@ -1925,7 +1927,7 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
 	u64_ t576 = t573 * t71;
 	u64_ t577 = t551 + t576;
 	u64_ t579 = t577 & t105;
-	*(state->x2.opaque + 0) = t579;
+	state->x2.opaque[0] = t579;
 	/* z2' = v11 * v14 */
 	u64_ t581 = t491 * t71;
 	u64_ t582 = t485 * t71;
@@ -2001,7 +2003,7 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
 	u64_ t658 = t655 * t71;
 	u64_ t659 = t633 + t658;
 	u64_ t661 = t659 & t105;
-	*(state->z2.opaque + 0) = t661;
+	state->z2.opaque[0] = t661;
 	/* x3' = v15 * v15 */
 	u64_ t663 = t494 + t494;
 	u64_ t664 = t495 + t495;
@@ -2059,17 +2061,17 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
 	u64_ t722 = t719 * t71;
 	u64_ t723 = t697 + t722;
 	u64_ t725 = t723 & t105;
-	*(state->x3.opaque + 0) = t725;
-	u64_ t4 = *(state->x1.opaque + 4);
+	state->x3.opaque[0] = t725;
+	u64_ t4 = state->x1.opaque[4];
 	/* z3' = v13 * x1 */
 	u64_ t727 = t4 * t71;
-	u64_ t3 = *(state->x1.opaque + 3);
+	u64_ t3 = state->x1.opaque[3];
 	u64_ t728 = t3 * t71;
-	u64_ t2 = *(state->x1.opaque + 2);
+	u64_ t2 = state->x1.opaque[2];
 	u64_ t729 = t2 * t71;
-	u64_ t1 = *(state->x1.opaque + 1);
+	u64_ t1 = state->x1.opaque[1];
 	u64_ t730 = t1 * t71;
-	u64_ t0 = *(state->x1.opaque + 0);
+	u64_ t0 = state->x1.opaque[0];
 	/* z3' = v13 * x1: lower columns */
 	u128_ t731 = (u128_)t447 * t0;
 	u128_ t732 = (u128_)t448 * t727;
@@ -2140,113 +2142,113 @@ void limbsmith_fe25519_portable64_ladder_step(limbsmith_fe25519_portable64_ladde
 	u64_ t804 = t801 * t71;
 	u64_ t805 = t779 + t804;
 	u64_ t807 = t805 & t105;
-	*(state->z3.opaque + 0) = t807;
+	state->z3.opaque[0] = t807;
 	u64_ t556 = (uint64_t)t553;
 	u64_ t557 = t556 & t105;
 	u64_ t578 = t577 >> 51;
 	u64_ t580 = t557 + t578;
-	*(state->x2.opaque + 1) = t580;
+	state->x2.opaque[1] = t580;
 	u64_ t638 = (uint64_t)t635;
 	u64_ t639 = t638 & t105;
 	u64_ t660 = t659 >> 51;
 	u64_ t662 = t639 + t660;
-	*(state->z2.opaque + 1) = t662;
+	state->z2.opaque[1] = t662;
 	u64_ t702 = (uint64_t)t699;
 	u64_ t703 = t702 & t105;
 	u64_ t724 = t723 >> 51;
 	u64_ t726 = t703 + t724;
-	*(state->x3.opaque + 1) = t726;
+	state->x3.opaque[1] = t726;
 	u64_ t784 = (uint64_t)t781;
 	u64_ t785 = t784 & t105;
 	u64_ t806 = t805 >> 51;
 	u64_ t808 = t785 + t806;
-	*(state->z3.opaque + 1) = t808;
+	state->z3.opaque[1] = t808;
 	u64_ t562 = (uint64_t)t559;
 	u64_ t563 = t562 & t105;
-	*(state->x2.opaque + 2) = t563;
+	state->x2.opaque[2] = t563;
 	u64_ t644 = (uint64_t)t641;
 	u64_ t645 = t644 & t105;
-	*(state->z2.opaque + 2) = t645;
+	state->z2.opaque[2] = t645;
 	u64_ t708 = (uint64_t)t705;
 	u64_ t709 = t708 & t105;
-	*(state->x3.opaque + 2) = t709;
+	state->x3.opaque[2] = t709;
 	u64_ t790 = (uint64_t)t787;
 	u64_ t791 = t790 & t105;
-	*(state->z3.opaque + 2) = t791;
+	state->z3.opaque[2] = t791;
 	u64_ t568 = (uint64_t)t565;
 	u64_ t569 = t568 & t105;
-	*(state->x2.opaque + 3) = t569;
+	state->x2.opaque[3] = t569;
 	u64_ t650 = (uint64_t)t647;
 	u64_ t651 = t650 & t105;
-	*(state->z2.opaque + 3) = t651;
+	state->z2.opaque[3] = t651;
 	u64_ t714 = (uint64_t)t711;
 	u64_ t715 = t714 & t105;
-	*(state->x3.opaque + 3) = t715;
+	state->x3.opaque[3] = t715;
 	u64_ t796 = (uint64_t)t793;
 	u64_ t797 = t796 & t105;
-	*(state->z3.opaque + 3) = t797;
+	state->z3.opaque[3] = t797;
 	u64_ t574 = (uint64_t)t571;
 	u64_ t575 = t574 & t105;
-	*(state->x2.opaque + 4) = t575;
+	state->x2.opaque[4] = t575;
 	u64_ t656 = (uint64_t)t653;
 	u64_ t657 = t656 & t105;
-	*(state->z2.opaque + 4) = t657;
+	state->z2.opaque[4] = t657;
 	u64_ t720 = (uint64_t)t717;
 	u64_ t721 = t720 & t105;
-	*(state->x3.opaque + 4) = t721;
+	state->x3.opaque[4] = t721;
 	u64_ t802 = (uint64_t)t799;
 	u64_ t803 = t802 & t105;
-	*(state->z3.opaque + 4) = t803;
+	state->z3.opaque[4] = t803;
 }
 
 /* In  x2, z2: 0..2^51, 0..2^51.01, 0..2^51 (3 limbs).
  * Out x, z: stored limbs.
  */
-void limbsmith_fe25519_portable64_ladder_leave(const limbsmith_fe25519_portable64_ladder_t *state, limbsmith_fe25519_portable64_t *x, limbsmith_fe25519_portable64_t *z)
+void limbsmith_fe25519_portable64_ladder_leave(const limbsmith_fe25519_portable64_ladder_t *state, element_ *x, element_ *z)
 {
-	u64_ t0 = *(state->x2.opaque + 0);
-	u64_ t1 = *(state->x2.opaque + 1);
-	u64_ t2 = *(state->x2.opaque + 2);
-	u64_ t3 = *(state->x2.opaque + 3);
-	u64_ t4 = *(state->x2.opaque + 4);
-	u64_ t5 = *(state->z2.opaque + 0);
-	*(x->opaque + 0) = t0;
-	*(z->opaque + 0) = t5;
-	u64_ t6 = *(state->z2.opaque + 1);
-	*(x->opaque + 1) = t1;
-	*(z->opaque + 1) = t6;
-	u64_ t7 = *(state->z2.opaque + 2);
-	*(x->opaque + 2) = t2;
-	*(z->opaque + 2) = t7;
-	u64_ t8 = *(state->z2.opaque + 3);
-	*(x->opaque + 3) = t3;
-	*(z->opaque + 3) = t8;
-	u64_ t9 = *(state->z2.opaque + 4);
-	*(x->opaque + 4) = t4;
-	*(z->opaque + 4) = t9;
+	u64_ t0 = state->x2.opaque[0];
+	u64_ t1 = state->x2.opaque[1];
+	u64_ t2 = state->x2.opaque[2];
+	u64_ t3 = state->x2.opaque[3];
+	u64_ t4 = state->x2.opaque[4];
+	u64_ t5 = state->z2.opaque[0];
+	x->opaque[0] = t0;
+	z->opaque[0] = t5;
+	u64_ t6 = state->z2.opaque[1];
+	x->opaque[1] = t1;
+	z->opaque[1] = t6;
+	u64_ t7 = state->z2.opaque[2];
+	x->opaque[2] = t2;
+	z->opaque[2] = t7;
+	u64_ t8 = state->z2.opaque[3];
+	x->opaque[3] = t3;
+	z->opaque[3] = t8;
+	u64_ t9 = state->z2.opaque[4];
+	x->opaque[4] = t4;
+	z->opaque[4] = t9;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe25519_portable64_copy(limbsmith_fe25519_portable64_t *r, const limbsmith_fe25519_portable64_t *a)
+static void limbsmith_fe25519_portable64_copy(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u64_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u64_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u64_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u64_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
+	u64_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u64_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u64_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u64_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u64_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
 }
 
 /* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
  * Out x, y, z, e, h: stored limbs.
  */
-void limbsmith_fe25519_portable64_point_enter(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *new_x, const limbsmith_fe25519_portable64_t *new_y, const limbsmith_fe25519_portable64_t *new_z, const limbsmith_fe25519_portable64_t *new_e, const limbsmith_fe25519_portable64_t *new_h)
+void limbsmith_fe25519_portable64_point_enter(limbsmith_fe25519_portable64_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -2259,9 +2261,9 @@ void limbsmith_fe25519_portable64_point_enter(limbsmith_fe25519_portable64_point
  * In  negative: a bit per lane.
  * Out x, y, z, e, h: stored limbs.
  */
-void limbsmith_fe25519_portable64_point_add(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *plus, const limbsmith_fe25519_portable64_t *minus, const limbsmith_fe25519_portable64_t *cross, unsigned negative)
+void limbsmith_fe25519_portable64_point_add(limbsmith_fe25519_portable64_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(add, &v1, &state->y, &state->x);
 	CALL(sub, &v2, &state->y, &state->x);
@@ -2284,7 +2286,7 @@ void limbsmith_fe25519_portable64_point_add(limbsmith_fe25519_portable64_point_t
  */
 void limbsmith_fe25519_portable64_point_double(limbsmith_fe25519_portable64_point_t *state)
 {
-	limbsmith_fe25519_portable64_t v0, v1, v2, v3, v4, v6, v7, v9;
+	element_ v0, v1, v2, v3, v4, v6, v7, v9;
 	CALL(add, &v0, &state->x, &state->y);
 	CALL(sqr, &v1, &state->y);
 	CALL(sqr, &v2, &state->x);
@@ -2303,7 +2305,7 @@ void limbsmith_fe25519_portable64_point_double(limbsmith_fe25519_portable64_poin
 /* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
-void limbsmith_fe25519_portable64_point_weigh(limbsmith_fe25519_portable64_point_t *state, const limbsmith_fe25519_portable64_t *weight)
+void limbsmith_fe25519_portable64_point_weigh(limbsmith_fe25519_portable64_point_t *state, const element_ *weight)
 {
 	CALL(mul, &state->z, &state->z, weight);
 }
@@ -2311,7 +2313,7 @@ void limbsmith_fe25519_portable64_point_weigh(limbsmith_fe25519_portable64_point
 /* In  x, y, z, e, h: stored limbs.
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
-void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64_point_t *state, limbsmith_fe25519_portable64_t *last_x, limbsmith_fe25519_portable64_t *last_y, limbsmith_fe25519_portable64_t *last_z, limbsmith_fe25519_portable64_t *last_e, limbsmith_fe25519_portable64_t *last_h)
+void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_portable64_copy(last_x, &state->x);
 	limbsmith_fe25519_portable64_copy(last_y, &state->y);
@@ -2321,6 +2323,7 @@ void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64
 }
 
 #undef CALL
+#undef element_
 #undef MULS_128
 #undef IS_ZERO_1
 #undef BIT_1

@@ -101,21 +101,23 @@ static inline void limbsmith_fe25519_power9_write(uint8_t *out, size_t n, uint64
 #define wide_of_ limbsmith_fe25519_power9_wide_of
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_fe25519_power9_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_power9_t
+
+#define CALL(name, ...) limbsmith_fe25519_power9_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_set_u32(limbsmith_fe25519_power9_t *r, uint32_t v)
+void limbsmith_fe25519_power9_set_u32(element_ *r, uint32_t v)
 {
 	u64_ t0 = v;
-	*(r->opaque + 0) = t0;
+	r->opaque[0] = t0;
 	u64_ t1 = 0;
-	*(r->opaque + 1) = t1;
-	*(r->opaque + 2) = t1;
-	*(r->opaque + 3) = t1;
-	*(r->opaque + 4) = t1;
+	r->opaque[1] = t1;
+	r->opaque[2] = t1;
+	r->opaque[3] = t1;
+	r->opaque[4] = t1;
 }
 
 /* In  a: bytes.
@@ -123,7 +125,7 @@ void limbsmith_fe25519_power9_set_u32(limbsmith_fe25519_power9_t *r, uint32_t v)
  * Out canonical: a bit per lane.
  */
 __attribute__((target(isa_3_0_)))
-int limbsmith_fe25519_power9_from_bytes(limbsmith_fe25519_power9_t *r, const uint8_t *a)
+int limbsmith_fe25519_power9_from_bytes(element_ *r, const uint8_t *a)
 {
 	u64_ t0 = (uint64_t)limbsmith_fe25519_power9_read(a + 0, 8);
 	u64_ t5 = 0x7ffffffffffffu;
@@ -146,19 +148,19 @@ int limbsmith_fe25519_power9_from_bytes(limbsmith_fe25519_power9_t *r, const uin
 	u64_ t13 = t11 | t12;
 	u64_ t17 = t15 | t16;
 	u64_ t20 = t19 & t5;
-	*(r->opaque + 4) = t20;
+	r->opaque[4] = t20;
 	u64_ t10 = t9 & t5;
-	*(r->opaque + 1) = t10;
+	r->opaque[1] = t10;
 	u64_ t24 = t23 >> 51;
 	u64_ t35 = t21 * t22;
 	u64_ t14 = t13 & t5;
-	*(r->opaque + 2) = t14;
+	r->opaque[2] = t14;
 	u64_ t18 = t17 & t5;
-	*(r->opaque + 3) = t18;
+	r->opaque[3] = t18;
 	u64_ t25 = t10 + t24;
 	u64_ t26 = t25 >> 51;
 	u64_ t36 = t6 + t35;
-	*(r->opaque + 0) = t36;
+	r->opaque[0] = t36;
 	u64_ t27 = t14 + t26;
 	u64_ t28 = t27 >> 51;
 	u64_ t29 = t18 + t28;
@@ -174,23 +176,23 @@ int limbsmith_fe25519_power9_from_bytes(limbsmith_fe25519_power9_t *r, const uin
  * Out r: bytes.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_to_bytes(uint8_t *r, const limbsmith_fe25519_power9_t *a)
+void limbsmith_fe25519_power9_to_bytes(uint8_t *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t6 = 19;
 	/* bring a below p */
 	u64_ t7 = t0 + t6;
 	u64_ t8 = t7 >> 51;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t9 = t1 + t8;
 	u64_ t10 = t9 >> 51;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t10;
 	u64_ t12 = t11 >> 51;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t13 = t3 + t12;
 	u64_ t14 = t13 >> 51;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t15 = t4 + t14;
 	u64_ t16 = t15 >> 51;
 	u64_ t17 = t16 * t6;
@@ -231,23 +233,23 @@ void limbsmith_fe25519_power9_to_bytes(uint8_t *r, const limbsmith_fe25519_power
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_add(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b)
+void limbsmith_fe25519_power9_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	/* r = a + b */
 	u64_ t14 = t4 + t9;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	u64_ t10 = t0 + t5;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t11 = t1 + t6;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t12 = t2 + t7;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t13 = t3 + t8;
 	/* carry r */
 	u64_ t25 = t14 >> 51;
@@ -264,45 +266,45 @@ void limbsmith_fe25519_power9_add(limbsmith_fe25519_power9_t *r, const limbsmith
 	u64_ t24 = t13 & t17;
 	u64_ t26 = t14 & t17;
 	u64_ t27 = t20 + t16;
-	*(r->opaque + 1) = t27;
+	r->opaque[1] = t27;
 	u64_ t28 = t22 + t19;
-	*(r->opaque + 2) = t28;
+	r->opaque[2] = t28;
 	u64_ t29 = t24 + t21;
-	*(r->opaque + 3) = t29;
+	r->opaque[3] = t29;
 	u64_ t30 = t26 + t23;
-	*(r->opaque + 4) = t30;
+	r->opaque[4] = t30;
 	u64_ t33 = t18 + t32;
-	*(r->opaque + 0) = t33;
+	r->opaque[0] = t33;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_sub(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b)
+void limbsmith_fe25519_power9_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t12 = 0xffffffffffffeu;
 	/* r = a - b */
 	u64_ t16 = t4 + t12;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t10 = 0xfffffffffffdau;
 	u64_ t11 = t0 + t10;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t13 = t1 + t12;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t14 = t2 + t12;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t15 = t3 + t12;
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u64_ t21 = t16 - t9;
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t5 = b->opaque[0];
 	u64_ t17 = t11 - t5;
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t6 = b->opaque[1];
 	u64_ t18 = t13 - t6;
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	u64_ t19 = t14 - t7;
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	u64_ t20 = t15 - t8;
 	/* carry r */
 	u64_ t32 = t21 >> 51;
@@ -319,49 +321,49 @@ void limbsmith_fe25519_power9_sub(limbsmith_fe25519_power9_t *r, const limbsmith
 	u64_ t31 = t20 & t24;
 	u64_ t33 = t21 & t24;
 	u64_ t34 = t27 + t23;
-	*(r->opaque + 1) = t34;
+	r->opaque[1] = t34;
 	u64_ t35 = t29 + t26;
-	*(r->opaque + 2) = t35;
+	r->opaque[2] = t35;
 	u64_ t36 = t31 + t28;
-	*(r->opaque + 3) = t36;
+	r->opaque[3] = t36;
 	u64_ t37 = t33 + t30;
-	*(r->opaque + 4) = t37;
+	r->opaque[4] = t37;
 	u64_ t40 = t25 + t39;
-	*(r->opaque + 0) = t40;
+	r->opaque[0] = t40;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_mul(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b)
+void limbsmith_fe25519_power9_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u64_ t11 = 19;
 	/* r = a * b */
 	u64_ t12 = t9 * t11;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t0 = a->opaque[0];
+	u64_ t1 = a->opaque[1];
 	/* r = a * b: lower columns */
 	wide_ t17 = wide_pack_(t0, t1);
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	wide_ t40 = wide_pack_(t9, t8);
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	wide_ t36 = wide_pack_(t8, t7);
-	u64_ t6 = *(b->opaque + 1);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t6 = b->opaque[1];
+	u64_ t5 = b->opaque[0];
 	wide_ t26 = wide_pack_(t6, t5);
 	wide_ t16 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
 	wide_ t41 = MSUM_128(t16, t17, t40);
 	wide_ t32 = wide_pack_(t7, t6);
 	wide_ t37 = MSUM_128(t16, t17, t36);
 	u64_ t13 = t8 * t11;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t2 = a->opaque[2];
+	u64_ t3 = a->opaque[3];
 	wide_ t20 = wide_pack_(t2, t3);
 	u64_ t14 = t7 * t11;
 	wide_ t27 = MSUM_128(t16, t17, t26);
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t10 = 0;
 	wide_ t23 = wide_pack_(t4, t10);
 	wide_ t18 = wide_pack_(t5, t12);
@@ -415,37 +417,37 @@ void limbsmith_fe25519_power9_mul(limbsmith_fe25519_power9_t *r, const limbsmith
 	u64_ t66 = t60 >> 51;
 	u64_ t67 = t60 & t46;
 	u64_ t78 = t73 + t70;
-	*(r->opaque + 4) = t78;
+	r->opaque[4] = t78;
 	u64_ t74 = t65 >> 51;
 	u64_ t75 = t65 & t46;
 	u64_ t77 = t71 + t68;
-	*(r->opaque + 3) = t77;
+	r->opaque[3] = t77;
 	u64_ t76 = t69 + t66;
-	*(r->opaque + 2) = t76;
+	r->opaque[2] = t76;
 	u64_ t80 = t75 + t79;
-	*(r->opaque + 0) = t80;
+	r->opaque[0] = t80;
 	u64_ t81 = t67 + t74;
-	*(r->opaque + 1) = t81;
+	r->opaque[1] = t81;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_sqr(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
+void limbsmith_fe25519_power9_sqr(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	/* r = a * a */
 	u64_ t6 = t0 + t0;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t7 = t1 + t1;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t8 = 19;
 	u64_ t9 = t4 * t8;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	/* r = a * a: lower columns */
 	wide_ t29 = wide_pack_(t4, t3);
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	wide_ t25 = wide_pack_(t3, t2);
 	u64_ t12 = t2 + t2;
 	wide_ t19 = wide_pack_(t2, t1);
@@ -509,38 +511,38 @@ void limbsmith_fe25519_power9_sqr(limbsmith_fe25519_power9_t *r, const limbsmith
 	u64_ t68 = t59 >> 51;
 	u64_ t69 = t59 & t40;
 	u64_ t70 = t63 + t60;
-	*(r->opaque + 2) = t70;
+	r->opaque[2] = t70;
 	u64_ t71 = t65 + t62;
-	*(r->opaque + 3) = t71;
+	r->opaque[3] = t71;
 	u64_ t72 = t67 + t64;
-	*(r->opaque + 4) = t72;
+	r->opaque[4] = t72;
 	u64_ t74 = t69 + t73;
-	*(r->opaque + 0) = t74;
+	r->opaque[0] = t74;
 	u64_ t75 = t61 + t68;
-	*(r->opaque + 1) = t75;
+	r->opaque[1] = t75;
 }
 
 /* In  a: stored limbs.
  * Out zero: a bit per lane.
  */
 __attribute__((target(isa_3_0_)))
-unsigned limbsmith_fe25519_power9_is_zero(const limbsmith_fe25519_power9_t *a)
+unsigned limbsmith_fe25519_power9_is_zero(const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t6 = 19;
 	/* bring a below p */
 	u64_ t7 = t0 + t6;
 	u64_ t8 = t7 >> 51;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t9 = t1 + t8;
 	u64_ t10 = t9 >> 51;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t10;
 	u64_ t12 = t11 >> 51;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t13 = t3 + t12;
 	u64_ t14 = t13 >> 51;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t15 = t4 + t14;
 	u64_ t16 = t15 >> 51;
 	u64_ t17 = t16 * t6;
@@ -573,66 +575,66 @@ unsigned limbsmith_fe25519_power9_is_zero(const limbsmith_fe25519_power9_t *a)
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_select(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b, unsigned lanes)
+void limbsmith_fe25519_power9_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u64_ t10 = limbsmith_fe25519_power9_barrier(0 - (uint64_t)(lanes & 1u));
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u64_ t11 = SELECT_64(t10, t0, t5);
-	*(r->opaque + 0) = t11;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	r->opaque[0] = t11;
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t12 = SELECT_64(t10, t1, t6);
-	*(r->opaque + 1) = t12;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	r->opaque[1] = t12;
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t13 = SELECT_64(t10, t2, t7);
-	*(r->opaque + 2) = t13;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	r->opaque[2] = t13;
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t14 = SELECT_64(t10, t3, t8);
-	*(r->opaque + 3) = t14;
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	r->opaque[3] = t14;
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	u64_ t15 = SELECT_64(t10, t4, t9);
-	*(r->opaque + 4) = t15;
+	r->opaque[4] = t15;
 }
 
 /* Out r: stored limbs. */
 __attribute__((target(isa_3_0_)))
-static void limbsmith_fe25519_power9_root_of_unity(limbsmith_fe25519_power9_t *r)
+static void limbsmith_fe25519_power9_root_of_unity(element_ *r)
 {
 	u64_ t0 = 0x61b274a0ea0b0u;
-	*(r->opaque + 0) = t0;
+	r->opaque[0] = t0;
 	u64_ t1 = 0xd5a5fc8f189du;
-	*(r->opaque + 1) = t1;
+	r->opaque[1] = t1;
 	u64_ t2 = 0x7ef5e9cbd0c60u;
-	*(r->opaque + 2) = t2;
+	r->opaque[2] = t2;
 	u64_ t3 = 0x78595a6804c9eu;
-	*(r->opaque + 3) = t3;
+	r->opaque[3] = t3;
 	u64_ t4 = 0x2b8324804fc1du;
-	*(r->opaque + 4) = t4;
+	r->opaque[4] = t4;
 }
 
 /* In  a: stored limbs.
  * Out one: a bit per lane.
  */
 __attribute__((target(isa_3_0_)))
-static unsigned limbsmith_fe25519_power9_is_one(const limbsmith_fe25519_power9_t *a)
+static unsigned limbsmith_fe25519_power9_is_one(const element_ *a)
 {
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t9 = 0x7ffffffffffffu;
 	/* v1 = a - 1 */
 	u64_ t13 = t4 + t9;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t7 = 0x7ffffffffffedu;
 	u64_ t8 = t0 + t7;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t10 = t1 + t9;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t9;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t12 = t3 + t9;
 	/* bring v1 below p */
 	u64_ t15 = t13 >> 51;
@@ -700,52 +702,52 @@ static void limbsmith_fe25519_power9_inv_enter(limbsmith_fe25519_power9_signed_t
 	u64_ t17 = t16 & t5;
 	u64_ t18 = t2 >> 52;
 	u64_ t3 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 24, 8);
-	*(f->opaque + 1) = t5;
-	*(f->opaque + 2) = t5;
-	*(f->opaque + 3) = t5;
-	*(g->opaque + 0) = t9;
-	*(g->opaque + 1) = t13;
-	*(g->opaque + 2) = t17;
+	f->opaque[1] = t5;
+	f->opaque[2] = t5;
+	f->opaque[3] = t5;
+	g->opaque[0] = t9;
+	g->opaque[1] = t13;
+	g->opaque[2] = t17;
 	u64_ t19 = t3 << 12;
 	u64_ t20 = t18 | t19;
 	u64_ t21 = t20 & t5;
-	*(g->opaque + 3) = t21;
+	g->opaque[3] = t21;
 	u64_ t22 = t3 >> 48;
-	*(g->opaque + 4) = t22;
+	g->opaque[4] = t22;
 	u64_ t4 = 0xfffffffffffffedu;
-	*(f->opaque + 0) = t4;
+	f->opaque[0] = t4;
 	u64_ t6 = 32767;
-	*(f->opaque + 4) = t6;
+	f->opaque[4] = t6;
 	u64_ t7 = 0;
-	*(d->opaque + 0) = t7;
-	*(d->opaque + 1) = t7;
-	*(d->opaque + 2) = t7;
-	*(d->opaque + 3) = t7;
-	*(d->opaque + 4) = t7;
-	*(e->opaque + 0) = t7;
-	*(e->opaque + 2) = t7;
-	*(e->opaque + 3) = t7;
-	*(e->opaque + 4) = t7;
+	d->opaque[0] = t7;
+	d->opaque[1] = t7;
+	d->opaque[2] = t7;
+	d->opaque[3] = t7;
+	d->opaque[4] = t7;
+	e->opaque[0] = t7;
+	e->opaque[2] = t7;
+	e->opaque[3] = t7;
+	e->opaque[4] = t7;
 	u64_ t8 = 1;
-	*(e->opaque + 1) = t8;
+	e->opaque[1] = t8;
 	u64_ t23 = 0xffffffffffffffffu;
-	*(zeta->opaque + 0) = t23;
+	zeta->opaque[0] = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_begin(limbsmith_fe25519_power9_signed_t *low, limbsmith_fe25519_power9_signed_t *matrix, const limbsmith_fe25519_power9_signed_t *f, const limbsmith_fe25519_power9_signed_t *g)
 {
-	u64_ t0 = *(f->opaque + 0);
-	u64_ t5 = *(g->opaque + 0);
-	*(low->opaque + 0) = t0;
-	*(low->opaque + 1) = t5;
+	u64_ t0 = f->opaque[0];
+	u64_ t5 = g->opaque[0];
+	low->opaque[0] = t0;
+	low->opaque[1] = t5;
 	u64_ t10 = 1;
-	*(matrix->opaque + 0) = t10;
-	*(matrix->opaque + 3) = t10;
+	matrix->opaque[0] = t10;
+	matrix->opaque[3] = t10;
 	u64_ t11 = 0;
-	*(matrix->opaque + 1) = t11;
-	*(matrix->opaque + 2) = t11;
+	matrix->opaque[1] = t11;
+	matrix->opaque[2] = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -754,30 +756,30 @@ static void limbsmith_fe25519_power9_inv_begin(limbsmith_fe25519_power9_signed_t
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_pack(limbsmith_fe25519_power9_signed_t *packed, const limbsmith_fe25519_power9_signed_t *low)
 {
-	u64_ t0 = *(low->opaque + 0);
+	u64_ t0 = low->opaque[0];
 	u64_ t2 = 1048575;
 	u64_ t3 = t0 & t2;
 	u64_ t4 = t3 >> 1;
 	u64_ t5 = 0x10000000000u;
 	u64_ t6 = t4 + t5;
-	*(packed->opaque + 0) = t6;
-	u64_ t1 = *(low->opaque + 1);
+	packed->opaque[0] = t6;
+	u64_ t1 = low->opaque[1];
 	u64_ t7 = t1 & t2;
 	u64_ t8 = 0x4000000000000000u;
 	u64_ t9 = t7 + t8;
-	*(packed->opaque + 1) = t9;
+	packed->opaque[1] = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_step(limbsmith_fe25519_power9_signed_t *zeta, limbsmith_fe25519_power9_signed_t *packed)
 {
-	u64_ t2 = *(packed->opaque + 1);
+	u64_ t2 = packed->opaque[1];
 	u64_ t3 = BIT_1(t2, 0);
-	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t0 = zeta->opaque[0];
 	u64_ t5 = BIT_1(t0, 63);
 	u64_ t6 = 0xffffffffffffffffu;
-	u64_ t1 = *(packed->opaque + 0);
+	u64_ t1 = packed->opaque[0];
 	u64_ t7 = t6 - t1;
 	u64_ t8 = SELECT_64(t5, t1, t7);
 	u64_ t4 = 0;
@@ -788,20 +790,20 @@ static void limbsmith_fe25519_power9_inv_step(limbsmith_fe25519_power9_signed_t 
 	u64_ t13 = t2 & t12;
 	u64_ t14 = t11 + t13;
 	u64_ t15 = t14 + t9;
-	*(packed->opaque + 1) = t15;
+	packed->opaque[1] = t15;
 	u64_ t16 = t6 - t0;
 	u64_ t17 = SELECT_64(t10, t0, t16);
 	u64_ t18 = t17 - t12;
-	*(zeta->opaque + 0) = t18;
+	zeta->opaque[0] = t18;
 	u64_ t19 = SELECT_64(t10, t1, t11);
-	*(packed->opaque + 0) = t19;
+	packed->opaque[0] = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_unpack(limbsmith_fe25519_power9_signed_t *low, limbsmith_fe25519_power9_signed_t *matrix, const limbsmith_fe25519_power9_signed_t *packed)
 {
-	u64_ t0 = *(packed->opaque + 0);
+	u64_ t0 = packed->opaque[0];
 	u64_ t8 = 0xfffff80000u;
 	/* the round's matrix */
 	u64_ t9 = t0 + t8;
@@ -811,17 +813,17 @@ static void limbsmith_fe25519_power9_inv_unpack(limbsmith_fe25519_power9_signed_
 	u64_ t13 = 1048575;
 	u64_ t14 = t12 - t13;
 	u64_ t15 = SAR_64(t10, 21);
-	u64_ t1 = *(packed->opaque + 1);
+	u64_ t1 = packed->opaque[1];
 	u64_ t16 = 0x1fffff00000u;
 	u64_ t17 = t1 + t16;
 	u64_ t18 = SAR_64(t17, 21);
 	u64_ t19 = t18 & t11;
 	u64_ t20 = t19 - t13;
 	u64_ t21 = SAR_64(t18, 21);
-	u64_ t2 = *(low->opaque + 0);
+	u64_ t2 = low->opaque[0];
 	/* low = round's matrix * low / 2^k */
 	u64_ t22 = t14 * t2;
-	u64_ t3 = *(low->opaque + 1);
+	u64_ t3 = low->opaque[1];
 	u64_ t23 = t15 * t3;
 	u64_ t24 = t22 + t23;
 	u64_ t25 = 0xfffffffffffffffu;
@@ -832,64 +834,64 @@ static void limbsmith_fe25519_power9_inv_unpack(limbsmith_fe25519_power9_signed_
 	u64_ t30 = t28 + t29;
 	u64_ t31 = t30 & t25;
 	u64_ t32 = t31 >> 20;
-	u64_ t4 = *(matrix->opaque + 0);
-	*(low->opaque + 0) = t27;
+	u64_ t4 = matrix->opaque[0];
+	low->opaque[0] = t27;
 	/* matrix = round's matrix * matrix */
 	u64_ t33 = t14 * t4;
-	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t6 = matrix->opaque[2];
 	u64_ t34 = t15 * t6;
 	u64_ t35 = t33 + t34;
-	*(matrix->opaque + 0) = t35;
-	u64_ t5 = *(matrix->opaque + 1);
-	*(low->opaque + 1) = t32;
+	matrix->opaque[0] = t35;
+	u64_ t5 = matrix->opaque[1];
+	low->opaque[1] = t32;
 	u64_ t36 = t14 * t5;
-	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t7 = matrix->opaque[3];
 	u64_ t37 = t15 * t7;
 	u64_ t38 = t36 + t37;
-	*(matrix->opaque + 1) = t38;
+	matrix->opaque[1] = t38;
 	u64_ t39 = t20 * t4;
 	u64_ t40 = t21 * t6;
 	u64_ t41 = t39 + t40;
-	*(matrix->opaque + 2) = t41;
+	matrix->opaque[2] = t41;
 	u64_ t42 = t20 * t5;
 	u64_ t43 = t21 * t7;
 	u64_ t44 = t42 + t43;
-	*(matrix->opaque + 3) = t44;
+	matrix->opaque[3] = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_apply_fg(limbsmith_fe25519_power9_signed_t *f, limbsmith_fe25519_power9_signed_t *g, const limbsmith_fe25519_power9_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(f->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = f->opaque[0];
 	/* limb 0 */
 	wide_ t17 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t9 = *(g->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = g->opaque[0];
 	wide_ t18 = MULS_128(t1, t9);
 	wide_ t19 = ADD_128(t17, t18);
 	wide_ t21 = wide_sar_(t19, 60);
 	u64_ t22 = wide_low_(t21);
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	wide_ t23 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	wide_ t24 = MULS_128(t3, t9);
 	wide_ t25 = ADD_128(t23, t24);
 	wide_ t26 = wide_sar_(t25, 60);
 	u64_ t27 = wide_low_(t26);
-	u64_ t5 = *(f->opaque + 1);
+	u64_ t5 = f->opaque[1];
 	/* limb 1 */
 	wide_ t28 = MULS_128(t0, t5);
 	wide_ t29 = wide_of_((int64_t)t22);
 	wide_ t30 = ADD_128(t29, t28);
-	u64_ t10 = *(g->opaque + 1);
+	u64_ t10 = g->opaque[1];
 	wide_ t31 = MULS_128(t1, t10);
 	wide_ t32 = ADD_128(t30, t31);
 	u64_ t33 = wide_low_(t32);
 	u64_ t34 = 0xfffffffffffffffu;
 	u64_ t35 = t33 & t34;
-	*(f->opaque + 0) = t35;
+	f->opaque[0] = t35;
 	wide_ t36 = wide_sar_(t32, 60);
 	u64_ t37 = wide_low_(t36);
 	wide_ t38 = MULS_128(t2, t5);
@@ -899,20 +901,20 @@ static void limbsmith_fe25519_power9_inv_apply_fg(limbsmith_fe25519_power9_signe
 	wide_ t42 = ADD_128(t40, t41);
 	u64_ t43 = wide_low_(t42);
 	u64_ t44 = t43 & t34;
-	*(g->opaque + 0) = t44;
+	g->opaque[0] = t44;
 	wide_ t45 = wide_sar_(t42, 60);
 	u64_ t46 = wide_low_(t45);
-	u64_ t6 = *(f->opaque + 2);
+	u64_ t6 = f->opaque[2];
 	/* limb 2 */
 	wide_ t47 = MULS_128(t0, t6);
 	wide_ t48 = wide_of_((int64_t)t37);
 	wide_ t49 = ADD_128(t48, t47);
-	u64_ t11 = *(g->opaque + 2);
+	u64_ t11 = g->opaque[2];
 	wide_ t50 = MULS_128(t1, t11);
 	wide_ t51 = ADD_128(t49, t50);
 	u64_ t52 = wide_low_(t51);
 	u64_ t53 = t52 & t34;
-	*(f->opaque + 1) = t53;
+	f->opaque[1] = t53;
 	wide_ t54 = wide_sar_(t51, 60);
 	u64_ t55 = wide_low_(t54);
 	wide_ t56 = MULS_128(t2, t6);
@@ -922,20 +924,20 @@ static void limbsmith_fe25519_power9_inv_apply_fg(limbsmith_fe25519_power9_signe
 	wide_ t60 = ADD_128(t58, t59);
 	u64_ t61 = wide_low_(t60);
 	u64_ t62 = t61 & t34;
-	*(g->opaque + 1) = t62;
+	g->opaque[1] = t62;
 	wide_ t63 = wide_sar_(t60, 60);
 	u64_ t64 = wide_low_(t63);
-	u64_ t7 = *(f->opaque + 3);
+	u64_ t7 = f->opaque[3];
 	/* limb 3 */
 	wide_ t65 = MULS_128(t0, t7);
 	wide_ t66 = wide_of_((int64_t)t55);
 	wide_ t67 = ADD_128(t66, t65);
-	u64_ t12 = *(g->opaque + 3);
+	u64_ t12 = g->opaque[3];
 	wide_ t68 = MULS_128(t1, t12);
 	wide_ t69 = ADD_128(t67, t68);
 	u64_ t70 = wide_low_(t69);
 	u64_ t71 = t70 & t34;
-	*(f->opaque + 2) = t71;
+	f->opaque[2] = t71;
 	wide_ t72 = wide_sar_(t69, 60);
 	u64_ t73 = wide_low_(t72);
 	wide_ t74 = MULS_128(t2, t7);
@@ -945,23 +947,23 @@ static void limbsmith_fe25519_power9_inv_apply_fg(limbsmith_fe25519_power9_signe
 	wide_ t78 = ADD_128(t76, t77);
 	u64_ t79 = wide_low_(t78);
 	u64_ t80 = t79 & t34;
-	*(g->opaque + 2) = t80;
+	g->opaque[2] = t80;
 	wide_ t81 = wide_sar_(t78, 60);
 	u64_ t82 = wide_low_(t81);
-	u64_ t8 = *(f->opaque + 4);
+	u64_ t8 = f->opaque[4];
 	/* limb 4 */
 	wide_ t83 = MULS_128(t0, t8);
 	wide_ t84 = wide_of_((int64_t)t73);
 	wide_ t85 = ADD_128(t84, t83);
-	u64_ t13 = *(g->opaque + 4);
+	u64_ t13 = g->opaque[4];
 	wide_ t86 = MULS_128(t1, t13);
 	wide_ t87 = ADD_128(t85, t86);
 	u64_ t89 = wide_low_(t87);
 	u64_ t90 = t89 & t34;
-	*(f->opaque + 3) = t90;
+	f->opaque[3] = t90;
 	wide_ t91 = wide_sar_(t87, 60);
 	u64_ t92 = wide_low_(t91);
-	*(f->opaque + 4) = t92;
+	f->opaque[4] = t92;
 	wide_ t93 = MULS_128(t2, t8);
 	wide_ t94 = wide_of_((int64_t)t82);
 	wide_ t95 = ADD_128(t94, t93);
@@ -969,22 +971,22 @@ static void limbsmith_fe25519_power9_inv_apply_fg(limbsmith_fe25519_power9_signe
 	wide_ t97 = ADD_128(t95, t96);
 	u64_ t98 = wide_low_(t97);
 	u64_ t99 = t98 & t34;
-	*(g->opaque + 3) = t99;
+	g->opaque[3] = t99;
 	wide_ t100 = wide_sar_(t97, 60);
 	u64_ t101 = wide_low_(t100);
-	*(g->opaque + 4) = t101;
+	g->opaque[4] = t101;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signed_t *d, limbsmith_fe25519_power9_signed_t *e, const limbsmith_fe25519_power9_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(d->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = d->opaque[0];
 	/* limb 0 */
 	wide_ t17 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t9 = *(e->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = e->opaque[0];
 	wide_ t18 = MULS_128(t1, t9);
 	wide_ t19 = ADD_128(t17, t18);
 	u64_ t21 = wide_low_(t19);
@@ -998,9 +1000,9 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	wide_ t27 = ADD_128(t19, t26);
 	wide_ t28 = wide_sar_(t27, 60);
 	u64_ t29 = wide_low_(t28);
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	wide_ t30 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	wide_ t31 = MULS_128(t3, t9);
 	wide_ t32 = ADD_128(t30, t31);
 	u64_ t33 = wide_low_(t32);
@@ -1011,17 +1013,17 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	wide_ t38 = ADD_128(t32, t37);
 	wide_ t39 = wide_sar_(t38, 60);
 	u64_ t40 = wide_low_(t39);
-	u64_ t5 = *(d->opaque + 1);
+	u64_ t5 = d->opaque[1];
 	/* limb 1 */
 	wide_ t41 = MULS_128(t0, t5);
 	wide_ t42 = wide_of_((int64_t)t29);
 	wide_ t43 = ADD_128(t42, t41);
-	u64_ t10 = *(e->opaque + 1);
+	u64_ t10 = e->opaque[1];
 	wide_ t44 = MULS_128(t1, t10);
 	wide_ t45 = ADD_128(t43, t44);
 	u64_ t48 = wide_low_(t45);
 	u64_ t49 = t48 & t22;
-	*(d->opaque + 0) = t49;
+	d->opaque[0] = t49;
 	wide_ t52 = MULS_128(t2, t5);
 	wide_ t53 = wide_of_((int64_t)t40);
 	wide_ t54 = ADD_128(t53, t52);
@@ -1029,22 +1031,22 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	wide_ t56 = ADD_128(t54, t55);
 	u64_ t58 = wide_low_(t56);
 	u64_ t59 = t58 & t22;
-	*(e->opaque + 0) = t59;
+	e->opaque[0] = t59;
 	wide_ t50 = wide_sar_(t45, 60);
 	u64_ t51 = wide_low_(t50);
 	wide_ t60 = wide_sar_(t56, 60);
 	u64_ t61 = wide_low_(t60);
-	u64_ t6 = *(d->opaque + 2);
+	u64_ t6 = d->opaque[2];
 	/* limb 2 */
 	wide_ t62 = MULS_128(t0, t6);
 	wide_ t63 = wide_of_((int64_t)t51);
 	wide_ t64 = ADD_128(t63, t62);
-	u64_ t11 = *(e->opaque + 2);
+	u64_ t11 = e->opaque[2];
 	wide_ t65 = MULS_128(t1, t11);
 	wide_ t66 = ADD_128(t64, t65);
 	u64_ t67 = wide_low_(t66);
 	u64_ t68 = t67 & t22;
-	*(d->opaque + 1) = t68;
+	d->opaque[1] = t68;
 	wide_ t71 = MULS_128(t2, t6);
 	wide_ t72 = wide_of_((int64_t)t61);
 	wide_ t73 = ADD_128(t72, t71);
@@ -1052,22 +1054,22 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	wide_ t75 = ADD_128(t73, t74);
 	u64_ t76 = wide_low_(t75);
 	u64_ t77 = t76 & t22;
-	*(e->opaque + 1) = t77;
+	e->opaque[1] = t77;
 	wide_ t69 = wide_sar_(t66, 60);
 	u64_ t70 = wide_low_(t69);
 	wide_ t78 = wide_sar_(t75, 60);
 	u64_ t79 = wide_low_(t78);
-	u64_ t7 = *(d->opaque + 3);
+	u64_ t7 = d->opaque[3];
 	/* limb 3 */
 	wide_ t80 = MULS_128(t0, t7);
 	wide_ t81 = wide_of_((int64_t)t70);
 	wide_ t82 = ADD_128(t81, t80);
-	u64_ t12 = *(e->opaque + 3);
+	u64_ t12 = e->opaque[3];
 	wide_ t83 = MULS_128(t1, t12);
 	wide_ t84 = ADD_128(t82, t83);
 	u64_ t85 = wide_low_(t84);
 	u64_ t86 = t85 & t22;
-	*(d->opaque + 2) = t86;
+	d->opaque[2] = t86;
 	wide_ t89 = MULS_128(t2, t7);
 	wide_ t90 = wide_of_((int64_t)t79);
 	wide_ t91 = ADD_128(t90, t89);
@@ -1075,7 +1077,7 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	wide_ t93 = ADD_128(t91, t92);
 	u64_ t94 = wide_low_(t93);
 	u64_ t95 = t94 & t22;
-	*(e->opaque + 2) = t95;
+	e->opaque[2] = t95;
 	u64_ t15 = 0;
 	wide_ t47 = wide_pack_(t25, t15);
 	wide_ t57 = wide_pack_(t36, t15);
@@ -1083,12 +1085,12 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	u64_ t88 = wide_low_(t87);
 	wide_ t96 = wide_sar_(t93, 60);
 	u64_ t97 = wide_low_(t96);
-	u64_ t8 = *(d->opaque + 4);
+	u64_ t8 = d->opaque[4];
 	/* limb 4 */
 	wide_ t98 = MULS_128(t0, t8);
 	wide_ t99 = wide_of_((int64_t)t88);
 	wide_ t100 = ADD_128(t99, t98);
-	u64_ t13 = *(e->opaque + 4);
+	u64_ t13 = e->opaque[4];
 	wide_ t101 = MULS_128(t1, t13);
 	wide_ t102 = ADD_128(t100, t101);
 	wide_ t46 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
@@ -1097,7 +1099,7 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	wide_ t105 = ADD_128(t102, t104);
 	u64_ t106 = wide_low_(t105);
 	u64_ t107 = t106 & t22;
-	*(d->opaque + 3) = t107;
+	d->opaque[3] = t107;
 	wide_ t110 = MULS_128(t2, t8);
 	wide_ t111 = wide_of_((int64_t)t97);
 	wide_ t112 = ADD_128(t111, t110);
@@ -1107,25 +1109,25 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	wide_ t116 = ADD_128(t114, t115);
 	u64_ t117 = wide_low_(t116);
 	u64_ t118 = t117 & t22;
-	*(e->opaque + 3) = t118;
+	e->opaque[3] = t118;
 	wide_ t108 = wide_sar_(t105, 60);
 	u64_ t109 = wide_low_(t108);
-	*(d->opaque + 4) = t109;
+	d->opaque[4] = t109;
 	wide_ t119 = wide_sar_(t116, 60);
 	u64_ t120 = wide_low_(t119);
-	*(e->opaque + 4) = t120;
+	e->opaque[4] = t120;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_scale(limbsmith_fe25519_power9_signed_t *d, const limbsmith_fe25519_power9_signed_t *f)
 {
-	u64_ t5 = *(f->opaque + 0);
+	u64_ t5 = f->opaque[0];
 	u64_ t11 = 3;
 	u64_ t12 = t5 & t11;
 	u64_ t10 = 2;
 	u64_ t13 = t10 - t12;
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	/* limb 0 */
 	wide_ t17 = MULS_128(t13, t0);
 	u64_ t19 = wide_low_(t17);
@@ -1143,37 +1145,37 @@ static void limbsmith_fe25519_power9_inv_scale(limbsmith_fe25519_power9_signed_t
 	wide_ t29 = ADD_128(t17, t28);
 	wide_ t30 = wide_sar_(t29, 60);
 	u64_ t31 = wide_low_(t30);
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	/* limb 1 */
 	wide_ t32 = MULS_128(t13, t1);
 	wide_ t33 = wide_of_((int64_t)t31);
 	wide_ t34 = ADD_128(t33, t32);
 	u64_ t36 = wide_low_(t34);
 	u64_ t37 = t36 & t20;
-	*(d->opaque + 0) = t37;
+	d->opaque[0] = t37;
 	wide_ t38 = wide_sar_(t34, 60);
 	u64_ t39 = wide_low_(t38);
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	/* limb 2 */
 	wide_ t40 = MULS_128(t13, t2);
 	wide_ t41 = wide_of_((int64_t)t39);
 	wide_ t42 = ADD_128(t41, t40);
 	u64_ t43 = wide_low_(t42);
 	u64_ t44 = t43 & t20;
-	*(d->opaque + 1) = t44;
+	d->opaque[1] = t44;
 	wide_ t45 = wide_sar_(t42, 60);
 	u64_ t46 = wide_low_(t45);
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	/* limb 3 */
 	wide_ t47 = MULS_128(t13, t3);
 	wide_ t48 = wide_of_((int64_t)t46);
 	wide_ t49 = ADD_128(t48, t47);
 	u64_ t50 = wide_low_(t49);
 	u64_ t51 = t50 & t20;
-	*(d->opaque + 2) = t51;
+	d->opaque[2] = t51;
 	wide_ t52 = wide_sar_(t49, 60);
 	u64_ t53 = wide_low_(t52);
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	/* limb 4 */
 	wide_ t54 = MULS_128(t13, t4);
 	wide_ t55 = wide_of_((int64_t)t53);
@@ -1183,39 +1185,39 @@ static void limbsmith_fe25519_power9_inv_scale(limbsmith_fe25519_power9_signed_t
 	wide_ t58 = ADD_128(t56, t57);
 	u64_ t59 = wide_low_(t58);
 	u64_ t60 = t59 & t20;
-	*(d->opaque + 3) = t60;
+	d->opaque[3] = t60;
 	wide_ t61 = wide_sar_(t58, 60);
 	u64_ t62 = wide_low_(t61);
-	*(d->opaque + 4) = t62;
+	d->opaque[4] = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_leave(uint8_t *encoding, const limbsmith_fe25519_power9_signed_t *d)
 {
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	/* add p where d is negative */
 	u64_ t5 = BIT_1(t4, 63);
 	u64_ t6 = 0;
 	u64_ t7 = 0xfffffffffffffedu;
 	u64_ t10 = SELECT_64(t5, t6, t7);
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	u64_ t11 = t0 + t10;
 	u64_ t8 = 0xfffffffffffffffu;
 	u64_ t12 = t11 & t8;
 	u64_ t13 = t11 >> 60;
 	u64_ t14 = SELECT_64(t5, t6, t8);
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	u64_ t15 = t1 + t14;
 	u64_ t16 = t15 + t13;
 	u64_ t17 = t16 & t8;
 	u64_ t18 = t16 >> 60;
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	u64_ t19 = t2 + t14;
 	u64_ t20 = t19 + t18;
 	u64_ t21 = t20 & t8;
 	u64_ t22 = t20 >> 60;
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	u64_ t23 = t3 + t14;
 	u64_ t24 = t23 + t22;
 	u64_ t25 = t24 & t8;
@@ -1247,7 +1249,7 @@ static void limbsmith_fe25519_power9_inv_leave(uint8_t *encoding, const limbsmit
  * reach g = 0 is a published theorem.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_inv(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
+void limbsmith_fe25519_power9_inv(element_ *r, const element_ *a)
 {
 	limbsmith_fe25519_power9_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[32];
@@ -1272,9 +1274,9 @@ void limbsmith_fe25519_power9_inv(limbsmith_fe25519_power9_t *r, const limbsmith
 
 /* The inverse square root of a. In and out: stored limbs. */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_inv_sqrt(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
+void limbsmith_fe25519_power9_inv_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_fe25519_power9_t power0, power1, power2, x, w, t, c;
+	element_ power0, power1, power2, x, w, t, c;
 	unsigned clear;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -1339,40 +1341,40 @@ void limbsmith_fe25519_power9_inv_sqrt(limbsmith_fe25519_power9_t *r, const limb
  * Out z2: 0..0 (5 limbs).
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_ladder_enter(limbsmith_fe25519_power9_ladder_t *state, const limbsmith_fe25519_power9_t *u)
+void limbsmith_fe25519_power9_ladder_enter(limbsmith_fe25519_power9_ladder_t *state, const element_ *u)
 {
-	u64_ t0 = *(u->opaque + 0);
-	*(state->x1.opaque + 0) = t0;
-	*(state->x3.opaque + 0) = t0;
-	u64_ t1 = *(u->opaque + 1);
-	*(state->x1.opaque + 1) = t1;
-	*(state->x3.opaque + 1) = t1;
-	u64_ t2 = *(u->opaque + 2);
-	*(state->x1.opaque + 2) = t2;
-	*(state->x3.opaque + 2) = t2;
-	u64_ t3 = *(u->opaque + 3);
-	*(state->x1.opaque + 3) = t3;
-	*(state->x3.opaque + 3) = t3;
-	u64_ t4 = *(u->opaque + 4);
-	*(state->x1.opaque + 4) = t4;
-	*(state->x3.opaque + 4) = t4;
+	u64_ t0 = u->opaque[0];
+	state->x1.opaque[0] = t0;
+	state->x3.opaque[0] = t0;
+	u64_ t1 = u->opaque[1];
+	state->x1.opaque[1] = t1;
+	state->x3.opaque[1] = t1;
+	u64_ t2 = u->opaque[2];
+	state->x1.opaque[2] = t2;
+	state->x3.opaque[2] = t2;
+	u64_ t3 = u->opaque[3];
+	state->x1.opaque[3] = t3;
+	state->x3.opaque[3] = t3;
+	u64_ t4 = u->opaque[4];
+	state->x1.opaque[4] = t4;
+	state->x3.opaque[4] = t4;
 	u64_ t5 = 1;
-	*(state->x2.opaque + 0) = t5;
-	*(state->z3.opaque + 0) = t5;
+	state->x2.opaque[0] = t5;
+	state->z3.opaque[0] = t5;
 	u64_ t6 = 0;
-	*(state->x2.opaque + 1) = t6;
-	*(state->x2.opaque + 2) = t6;
-	*(state->x2.opaque + 3) = t6;
-	*(state->x2.opaque + 4) = t6;
-	*(state->z2.opaque + 0) = t6;
-	*(state->z2.opaque + 1) = t6;
-	*(state->z2.opaque + 2) = t6;
-	*(state->z2.opaque + 3) = t6;
-	*(state->z2.opaque + 4) = t6;
-	*(state->z3.opaque + 1) = t6;
-	*(state->z3.opaque + 2) = t6;
-	*(state->z3.opaque + 3) = t6;
-	*(state->z3.opaque + 4) = t6;
+	state->x2.opaque[1] = t6;
+	state->x2.opaque[2] = t6;
+	state->x2.opaque[3] = t6;
+	state->x2.opaque[4] = t6;
+	state->z2.opaque[0] = t6;
+	state->z2.opaque[1] = t6;
+	state->z2.opaque[2] = t6;
+	state->z2.opaque[3] = t6;
+	state->z2.opaque[4] = t6;
+	state->z3.opaque[1] = t6;
+	state->z3.opaque[2] = t6;
+	state->z3.opaque[3] = t6;
+	state->z3.opaque[4] = t6;
 }
 
 /* In  x1: stored limbs.
@@ -1384,30 +1386,30 @@ void limbsmith_fe25519_power9_ladder_enter(limbsmith_fe25519_power9_ladder_t *st
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *state, unsigned swap)
 {
-	u64_ t15 = *(state->x3.opaque + 0);
+	u64_ t15 = state->x3.opaque[0];
 	u64_ t36 = 0xfffffffffffdau;
 	/* v4 = x3 - z3 */
 	u64_ t48 = t15 + t36;
-	u64_ t16 = *(state->x3.opaque + 1);
+	u64_ t16 = state->x3.opaque[1];
 	u64_ t38 = 0xffffffffffffeu;
 	u64_ t49 = t16 + t38;
-	u64_ t8 = *(state->x2.opaque + 3);
-	u64_ t13 = *(state->z2.opaque + 3);
+	u64_ t8 = state->x2.opaque[3];
+	u64_ t13 = state->z2.opaque[3];
 	/* v1 = x2 + z2 */
 	u64_ t29 = t8 + t13;
-	u64_ t9 = *(state->x2.opaque + 4);
-	u64_ t14 = *(state->z2.opaque + 4);
+	u64_ t9 = state->x2.opaque[4];
+	u64_ t14 = state->z2.opaque[4];
 	u64_ t30 = t9 + t14;
 	/* v3 = x2 - z2 */
 	u64_ t41 = t8 + t38;
 	u64_ t42 = t9 + t38;
-	u64_ t7 = *(state->x2.opaque + 2);
-	u64_ t12 = *(state->z2.opaque + 2);
+	u64_ t7 = state->x2.opaque[2];
+	u64_ t12 = state->z2.opaque[2];
 	u64_ t28 = t7 + t12;
 	u64_ t40 = t7 + t38;
-	u64_ t20 = *(state->z3.opaque + 0);
+	u64_ t20 = state->z3.opaque[0];
 	u64_ t53 = t48 - t20;
-	u64_ t21 = *(state->z3.opaque + 1);
+	u64_ t21 = state->z3.opaque[1];
 	u64_ t54 = t49 - t21;
 	/* v2 = x3 + z3 */
 	u64_ t31 = t15 + t20;
@@ -1415,28 +1417,28 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
 	u64_ t46 = t41 - t13;
 	u64_ t47 = t42 - t14;
 	u64_ t45 = t40 - t12;
-	u64_ t17 = *(state->x3.opaque + 2);
+	u64_ t17 = state->x3.opaque[2];
 	u64_ t50 = t17 + t38;
-	u64_ t18 = *(state->x3.opaque + 3);
+	u64_ t18 = state->x3.opaque[3];
 	u64_ t51 = t18 + t38;
-	u64_ t5 = *(state->x2.opaque + 0);
-	u64_ t10 = *(state->z2.opaque + 0);
+	u64_ t5 = state->x2.opaque[0];
+	u64_ t10 = state->z2.opaque[0];
 	u64_ t26 = t5 + t10;
-	u64_ t6 = *(state->x2.opaque + 1);
-	u64_ t11 = *(state->z2.opaque + 1);
+	u64_ t6 = state->x2.opaque[1];
+	u64_ t11 = state->z2.opaque[1];
 	u64_ t27 = t6 + t11;
 	u64_ t37 = t5 + t36;
 	u64_ t39 = t6 + t38;
-	u64_ t22 = *(state->z3.opaque + 2);
+	u64_ t22 = state->z3.opaque[2];
 	u64_ t55 = t50 - t22;
 	u64_ t33 = t17 + t22;
-	u64_ t23 = *(state->z3.opaque + 3);
+	u64_ t23 = state->z3.opaque[3];
 	u64_ t34 = t18 + t23;
 	u64_ t56 = t51 - t23;
 	u64_ t43 = t37 - t10;
-	u64_ t19 = *(state->x3.opaque + 4);
+	u64_ t19 = state->x3.opaque[4];
 	u64_ t52 = t19 + t38;
-	u64_ t24 = *(state->z3.opaque + 4);
+	u64_ t24 = state->z3.opaque[4];
 	u64_ t35 = t19 + t24;
 	u64_ t44 = t39 - t11;
 	u64_ t25 = limbsmith_fe25519_power9_barrier(0 - (uint64_t)(swap & 1u));
@@ -2063,35 +2065,35 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
 	u64_ t658 = t650 & t103;
 	u64_ t659 = t651 >> 51;
 	u64_ t532 = t525 + t522;
-	*(state->x2.opaque + 2) = t532;
+	state->x2.opaque[2] = t532;
 	u64_ t533 = t527 + t524;
-	*(state->x2.opaque + 3) = t533;
+	state->x2.opaque[3] = t533;
 	u64_ t534 = t529 + t526;
-	*(state->x2.opaque + 4) = t534;
+	state->x2.opaque[4] = t534;
 	u64_ t661 = t652 >> 51;
 	u64_ t660 = t651 & t103;
 	u64_ t662 = t652 & t103;
 	u64_ t536 = t531 + t535;
-	*(state->x2.opaque + 0) = t536;
+	state->x2.opaque[0] = t536;
 	u64_ t537 = t523 + t530;
-	*(state->x2.opaque + 1) = t537;
+	state->x2.opaque[1] = t537;
 	u64_ t599 = t592 + t589;
-	*(state->z2.opaque + 2) = t599;
+	state->z2.opaque[2] = t599;
 	u64_ t600 = t594 + t591;
-	*(state->z2.opaque + 3) = t600;
+	state->z2.opaque[3] = t600;
 	u64_ t601 = t596 + t593;
-	*(state->z2.opaque + 4) = t601;
-	u64_ t4 = *(state->x1.opaque + 4);
+	state->z2.opaque[4] = t601;
+	u64_ t4 = state->x1.opaque[4];
 	/* z3' = v13 * x1 */
 	u64_ t671 = t4 * t71;
 	/* z3' = v13 * x1: lower columns */
 	wide_ t675 = wide_pack_(t426, t427);
-	u64_ t3 = *(state->x1.opaque + 3);
+	u64_ t3 = state->x1.opaque[3];
 	wide_ t698 = wide_pack_(t4, t3);
-	u64_ t2 = *(state->x1.opaque + 2);
+	u64_ t2 = state->x1.opaque[2];
 	wide_ t694 = wide_pack_(t3, t2);
-	u64_ t1 = *(state->x1.opaque + 1);
-	u64_ t0 = *(state->x1.opaque + 0);
+	u64_ t1 = state->x1.opaque[1];
+	u64_ t0 = state->x1.opaque[0];
 	wide_ t684 = wide_pack_(t1, t0);
 	wide_ t699 = MSUM_128(t77, t675, t698);
 	wide_ t690 = wide_pack_(t2, t1);
@@ -2107,12 +2109,12 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
 	u64_ t668 = t661 * t71;
 	u64_ t654 = t636 + t653;
 	u64_ t603 = t598 + t602;
-	*(state->z2.opaque + 0) = t603;
+	state->z2.opaque[0] = t603;
 	wide_ t677 = MSUM_128(t77, t675, t676);
 	u64_ t604 = t590 + t597;
-	*(state->z2.opaque + 1) = t604;
+	state->z2.opaque[1] = t604;
 	u64_ t665 = t658 + t655;
-	*(state->x3.opaque + 2) = t665;
+	state->x3.opaque[2] = t665;
 	wide_ t700 = MSUM_128(t699, t678, t690);
 	wide_ t686 = wide_pack_(t671, t672);
 	wide_ t696 = MSUM_128(t695, t678, t684);
@@ -2124,15 +2126,15 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
 	u64_ t663 = t654 >> 51;
 	u64_ t664 = t654 & t103;
 	u64_ t666 = t660 + t657;
-	*(state->x3.opaque + 3) = t666;
+	state->x3.opaque[3] = t666;
 	u64_ t667 = t662 + t659;
-	*(state->x3.opaque + 4) = t667;
+	state->x3.opaque[4] = t667;
 	wide_ t680 = MSUM_128(t677, t678, t679);
 	wide_ t701 = MSUM_128(t700, t681, t676);
 	u64_ t669 = t664 + t668;
-	*(state->x3.opaque + 0) = t669;
+	state->x3.opaque[0] = t669;
 	u64_ t670 = t656 + t663;
-	*(state->x3.opaque + 1) = t670;
+	state->x3.opaque[1] = t670;
 	wide_ t697 = MSUM_128(t696, t681, t686);
 	wide_ t689 = MSUM_128(t687, t681, t688);
 	wide_ t693 = MSUM_128(t692, t681, t679);
@@ -2169,70 +2171,70 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
 	u64_ t723 = t717 >> 51;
 	u64_ t724 = t717 & t103;
 	u64_ t735 = t730 + t727;
-	*(state->z3.opaque + 4) = t735;
+	state->z3.opaque[4] = t735;
 	u64_ t731 = t722 >> 51;
 	u64_ t732 = t722 & t103;
 	u64_ t734 = t728 + t725;
-	*(state->z3.opaque + 3) = t734;
+	state->z3.opaque[3] = t734;
 	u64_ t733 = t726 + t723;
-	*(state->z3.opaque + 2) = t733;
+	state->z3.opaque[2] = t733;
 	u64_ t737 = t732 + t736;
-	*(state->z3.opaque + 0) = t737;
+	state->z3.opaque[0] = t737;
 	u64_ t738 = t724 + t731;
-	*(state->z3.opaque + 1) = t738;
+	state->z3.opaque[1] = t738;
 }
 
 /* In  x2, z2: 0..2^51.01 (5 limbs).
  * Out x, z: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_ladder_leave(const limbsmith_fe25519_power9_ladder_t *state, limbsmith_fe25519_power9_t *x, limbsmith_fe25519_power9_t *z)
+void limbsmith_fe25519_power9_ladder_leave(const limbsmith_fe25519_power9_ladder_t *state, element_ *x, element_ *z)
 {
-	u64_ t0 = *(state->x2.opaque + 0);
-	u64_ t1 = *(state->x2.opaque + 1);
-	u64_ t2 = *(state->x2.opaque + 2);
-	u64_ t3 = *(state->x2.opaque + 3);
-	u64_ t4 = *(state->x2.opaque + 4);
-	u64_ t5 = *(state->z2.opaque + 0);
-	*(x->opaque + 0) = t0;
-	*(z->opaque + 0) = t5;
-	u64_ t6 = *(state->z2.opaque + 1);
-	*(x->opaque + 1) = t1;
-	*(z->opaque + 1) = t6;
-	u64_ t7 = *(state->z2.opaque + 2);
-	*(x->opaque + 2) = t2;
-	*(z->opaque + 2) = t7;
-	u64_ t8 = *(state->z2.opaque + 3);
-	*(x->opaque + 3) = t3;
-	*(z->opaque + 3) = t8;
-	u64_ t9 = *(state->z2.opaque + 4);
-	*(x->opaque + 4) = t4;
-	*(z->opaque + 4) = t9;
+	u64_ t0 = state->x2.opaque[0];
+	u64_ t1 = state->x2.opaque[1];
+	u64_ t2 = state->x2.opaque[2];
+	u64_ t3 = state->x2.opaque[3];
+	u64_ t4 = state->x2.opaque[4];
+	u64_ t5 = state->z2.opaque[0];
+	x->opaque[0] = t0;
+	z->opaque[0] = t5;
+	u64_ t6 = state->z2.opaque[1];
+	x->opaque[1] = t1;
+	z->opaque[1] = t6;
+	u64_ t7 = state->z2.opaque[2];
+	x->opaque[2] = t2;
+	z->opaque[2] = t7;
+	u64_ t8 = state->z2.opaque[3];
+	x->opaque[3] = t3;
+	z->opaque[3] = t8;
+	u64_ t9 = state->z2.opaque[4];
+	x->opaque[4] = t4;
+	z->opaque[4] = t9;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-static void limbsmith_fe25519_power9_copy(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a)
+static void limbsmith_fe25519_power9_copy(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u64_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u64_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u64_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u64_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
+	u64_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u64_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u64_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u64_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u64_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
 }
 
 /* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_point_enter(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *new_x, const limbsmith_fe25519_power9_t *new_y, const limbsmith_fe25519_power9_t *new_z, const limbsmith_fe25519_power9_t *new_e, const limbsmith_fe25519_power9_t *new_h)
+void limbsmith_fe25519_power9_point_enter(limbsmith_fe25519_power9_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -2246,9 +2248,9 @@ void limbsmith_fe25519_power9_point_enter(limbsmith_fe25519_power9_point_t *stat
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_point_add(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *plus, const limbsmith_fe25519_power9_t *minus, const limbsmith_fe25519_power9_t *cross, unsigned negative)
+void limbsmith_fe25519_power9_point_add(limbsmith_fe25519_power9_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	limbsmith_fe25519_power9_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(add, &v1, &state->y, &state->x);
 	CALL(sub, &v2, &state->y, &state->x);
@@ -2272,7 +2274,7 @@ void limbsmith_fe25519_power9_point_add(limbsmith_fe25519_power9_point_t *state,
 __attribute__((target(isa_3_0_)))
 void limbsmith_fe25519_power9_point_double(limbsmith_fe25519_power9_point_t *state)
 {
-	limbsmith_fe25519_power9_t v0, v1, v2, v3, v4, v6, v7, v9;
+	element_ v0, v1, v2, v3, v4, v6, v7, v9;
 	CALL(add, &v0, &state->x, &state->y);
 	CALL(sqr, &v1, &state->y);
 	CALL(sqr, &v2, &state->x);
@@ -2292,7 +2294,7 @@ void limbsmith_fe25519_power9_point_double(limbsmith_fe25519_power9_point_t *sta
  * Out z: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_point_weigh(limbsmith_fe25519_power9_point_t *state, const limbsmith_fe25519_power9_t *weight)
+void limbsmith_fe25519_power9_point_weigh(limbsmith_fe25519_power9_point_t *state, const element_ *weight)
 {
 	CALL(mul, &state->z, &state->z, weight);
 }
@@ -2301,7 +2303,7 @@ void limbsmith_fe25519_power9_point_weigh(limbsmith_fe25519_power9_point_t *stat
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((target(isa_3_0_)))
-void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t *state, limbsmith_fe25519_power9_t *last_x, limbsmith_fe25519_power9_t *last_y, limbsmith_fe25519_power9_t *last_z, limbsmith_fe25519_power9_t *last_e, limbsmith_fe25519_power9_t *last_h)
+void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_power9_copy(last_x, &state->x);
 	limbsmith_fe25519_power9_copy(last_y, &state->y);
@@ -2311,6 +2313,7 @@ void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t
 }
 
 #undef CALL
+#undef element_
 #undef IS_ZERO_1
 #undef BIT_1
 #undef SELECT_64

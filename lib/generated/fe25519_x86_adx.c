@@ -75,13 +75,15 @@ static inline void limbsmith_fe25519_x86_adx_write(uint8_t *out, size_t n, uint6
 #define u128_ limbsmith_fe25519_x86_adx_u128
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_fe25519_x86_adx_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_x86_adx_t
+
+#define CALL(name, ...) limbsmith_fe25519_x86_adx_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_set_u32(limbsmith_fe25519_x86_adx_t *r, uint32_t v)
+void limbsmith_fe25519_x86_adx_set_u32(element_ *r, uint32_t v)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)v;
@@ -100,7 +102,7 @@ void limbsmith_fe25519_x86_adx_set_u32(limbsmith_fe25519_x86_adx_t *r, uint32_t 
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline))
-int limbsmith_fe25519_x86_adx_from_bytes(limbsmith_fe25519_x86_adx_t *r, const uint8_t *a)
+int limbsmith_fe25519_x86_adx_from_bytes(element_ *r, const uint8_t *a)
 {
 	uint64_t a_words[4] = {limbsmith_fe25519_x86_adx_read(a + 0, 8), limbsmith_fe25519_x86_adx_read(a + 8, 8), limbsmith_fe25519_x86_adx_read(a + 16, 8), limbsmith_fe25519_x86_adx_read(a + 24, 8)};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
@@ -145,7 +147,7 @@ int limbsmith_fe25519_x86_adx_from_bytes(limbsmith_fe25519_x86_adx_t *r, const u
  * Out r: bytes.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_adx_t *a)
+void limbsmith_fe25519_x86_adx_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint64_t r_words[4] = {0};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
@@ -181,7 +183,7 @@ void limbsmith_fe25519_x86_adx_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_add(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b)
+void limbsmith_fe25519_x86_adx_add(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -221,7 +223,7 @@ void limbsmith_fe25519_x86_adx_add(limbsmith_fe25519_x86_adx_t *r, const limbsmi
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_sub(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b)
+void limbsmith_fe25519_x86_adx_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -263,7 +265,7 @@ void limbsmith_fe25519_x86_adx_sub(limbsmith_fe25519_x86_adx_t *r, const limbsmi
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_mul(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b)
+void limbsmith_fe25519_x86_adx_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -361,7 +363,7 @@ void limbsmith_fe25519_x86_adx_mul(limbsmith_fe25519_x86_adx_t *r, const limbsmi
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_sqr(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
+void limbsmith_fe25519_x86_adx_sqr(element_ *r, const element_ *a)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -447,7 +449,7 @@ void limbsmith_fe25519_x86_adx_sqr(limbsmith_fe25519_x86_adx_t *r, const limbsmi
  * Out zero: a bit per lane.
  */
 __attribute__((noinline))
-unsigned limbsmith_fe25519_x86_adx_is_zero(const limbsmith_fe25519_x86_adx_t *a)
+unsigned limbsmith_fe25519_x86_adx_is_zero(const element_ *a)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
 	uint64_t condition;
@@ -484,7 +486,7 @@ unsigned limbsmith_fe25519_x86_adx_is_zero(const limbsmith_fe25519_x86_adx_t *a)
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_select(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b, unsigned lanes)
+void limbsmith_fe25519_x86_adx_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -511,7 +513,7 @@ void limbsmith_fe25519_x86_adx_select(limbsmith_fe25519_x86_adx_t *r, const limb
 
 /* Out r: stored limbs. */
 __attribute__((noinline))
-static void limbsmith_fe25519_x86_adx_root_of_unity(limbsmith_fe25519_x86_adx_t *r)
+static void limbsmith_fe25519_x86_adx_root_of_unity(element_ *r)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	__asm__ volatile(LIMBSMITH_ASSEMBLY(
@@ -531,7 +533,7 @@ static void limbsmith_fe25519_x86_adx_root_of_unity(limbsmith_fe25519_x86_adx_t 
  * Out one: a bit per lane.
  */
 __attribute__((noinline))
-static unsigned limbsmith_fe25519_x86_adx_is_one(const limbsmith_fe25519_x86_adx_t *a)
+static unsigned limbsmith_fe25519_x86_adx_is_one(const element_ *a)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
 	uint64_t condition;
@@ -604,51 +606,51 @@ static void limbsmith_fe25519_x86_adx_inv_enter(limbsmith_fe25519_x86_adx_signed
 	u64_ t17 = t16 & t5;
 	u64_ t18 = t2 >> 52;
 	u64_ t3 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 24, 8);
-	*(f->opaque + 1) = t5;
-	*(f->opaque + 2) = t5;
-	*(f->opaque + 3) = t5;
-	*(g->opaque + 0) = t9;
-	*(g->opaque + 1) = t13;
-	*(g->opaque + 2) = t17;
+	f->opaque[1] = t5;
+	f->opaque[2] = t5;
+	f->opaque[3] = t5;
+	g->opaque[0] = t9;
+	g->opaque[1] = t13;
+	g->opaque[2] = t17;
 	u64_ t19 = t3 << 12;
 	u64_ t20 = t18 | t19;
 	u64_ t21 = t20 & t5;
-	*(g->opaque + 3) = t21;
+	g->opaque[3] = t21;
 	u64_ t22 = t3 >> 48;
-	*(g->opaque + 4) = t22;
+	g->opaque[4] = t22;
 	u64_ t4 = 0xfffffffffffffedu;
-	*(f->opaque + 0) = t4;
+	f->opaque[0] = t4;
 	u64_ t6 = 32767;
-	*(f->opaque + 4) = t6;
+	f->opaque[4] = t6;
 	u64_ t7 = 0;
-	*(d->opaque + 0) = t7;
-	*(d->opaque + 1) = t7;
-	*(d->opaque + 2) = t7;
-	*(d->opaque + 3) = t7;
-	*(d->opaque + 4) = t7;
-	*(e->opaque + 0) = t7;
-	*(e->opaque + 2) = t7;
-	*(e->opaque + 3) = t7;
-	*(e->opaque + 4) = t7;
+	d->opaque[0] = t7;
+	d->opaque[1] = t7;
+	d->opaque[2] = t7;
+	d->opaque[3] = t7;
+	d->opaque[4] = t7;
+	e->opaque[0] = t7;
+	e->opaque[2] = t7;
+	e->opaque[3] = t7;
+	e->opaque[4] = t7;
 	u64_ t8 = 1;
-	*(e->opaque + 1) = t8;
+	e->opaque[1] = t8;
 	u64_ t23 = 0xffffffffffffffffu;
-	*(zeta->opaque + 0) = t23;
+	zeta->opaque[0] = t23;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 static void limbsmith_fe25519_x86_adx_inv_begin(limbsmith_fe25519_x86_adx_signed_t *low, limbsmith_fe25519_x86_adx_signed_t *matrix, const limbsmith_fe25519_x86_adx_signed_t *f, const limbsmith_fe25519_x86_adx_signed_t *g)
 {
-	u64_ t0 = *(f->opaque + 0);
-	u64_ t5 = *(g->opaque + 0);
-	*(low->opaque + 0) = t0;
-	*(low->opaque + 1) = t5;
+	u64_ t0 = f->opaque[0];
+	u64_ t5 = g->opaque[0];
+	low->opaque[0] = t0;
+	low->opaque[1] = t5;
 	u64_ t10 = 1;
-	*(matrix->opaque + 0) = t10;
-	*(matrix->opaque + 3) = t10;
+	matrix->opaque[0] = t10;
+	matrix->opaque[3] = t10;
 	u64_ t11 = 0;
-	*(matrix->opaque + 1) = t11;
-	*(matrix->opaque + 2) = t11;
+	matrix->opaque[1] = t11;
+	matrix->opaque[2] = t11;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -656,29 +658,29 @@ static void limbsmith_fe25519_x86_adx_inv_begin(limbsmith_fe25519_x86_adx_signed
  */
 static void limbsmith_fe25519_x86_adx_inv_pack(limbsmith_fe25519_x86_adx_signed_t *packed, const limbsmith_fe25519_x86_adx_signed_t *low)
 {
-	u64_ t0 = *(low->opaque + 0);
+	u64_ t0 = low->opaque[0];
 	u64_ t2 = 1048575;
 	u64_ t3 = t0 & t2;
 	u64_ t4 = t3 >> 1;
 	u64_ t5 = 0x10000000000u;
 	u64_ t6 = t4 + t5;
-	*(packed->opaque + 0) = t6;
-	u64_ t1 = *(low->opaque + 1);
+	packed->opaque[0] = t6;
+	u64_ t1 = low->opaque[1];
 	u64_ t7 = t1 & t2;
 	u64_ t8 = 0x4000000000000000u;
 	u64_ t9 = t7 + t8;
-	*(packed->opaque + 1) = t9;
+	packed->opaque[1] = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe25519_x86_adx_inv_step(limbsmith_fe25519_x86_adx_signed_t *zeta, limbsmith_fe25519_x86_adx_signed_t *packed)
 {
-	u64_ t2 = *(packed->opaque + 1);
+	u64_ t2 = packed->opaque[1];
 	u64_ t3 = BIT_1(t2, 0);
-	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t0 = zeta->opaque[0];
 	u64_ t5 = BIT_1(t0, 63);
 	u64_ t6 = 0xffffffffffffffffu;
-	u64_ t1 = *(packed->opaque + 0);
+	u64_ t1 = packed->opaque[0];
 	u64_ t7 = t6 - t1;
 	u64_ t8 = SELECT_64(t5, t1, t7);
 	u64_ t4 = 0;
@@ -689,19 +691,19 @@ static void limbsmith_fe25519_x86_adx_inv_step(limbsmith_fe25519_x86_adx_signed_
 	u64_ t13 = t2 & t12;
 	u64_ t14 = t11 + t13;
 	u64_ t15 = t14 + t9;
-	*(packed->opaque + 1) = t15;
+	packed->opaque[1] = t15;
 	u64_ t16 = t6 - t0;
 	u64_ t17 = SELECT_64(t10, t0, t16);
 	u64_ t18 = t17 - t12;
-	*(zeta->opaque + 0) = t18;
+	zeta->opaque[0] = t18;
 	u64_ t19 = SELECT_64(t10, t1, t11);
-	*(packed->opaque + 0) = t19;
+	packed->opaque[0] = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe25519_x86_adx_inv_unpack(limbsmith_fe25519_x86_adx_signed_t *low, limbsmith_fe25519_x86_adx_signed_t *matrix, const limbsmith_fe25519_x86_adx_signed_t *packed)
 {
-	u64_ t0 = *(packed->opaque + 0);
+	u64_ t0 = packed->opaque[0];
 	u64_ t8 = 0xfffff80000u;
 	/* the round's matrix */
 	u64_ t9 = t0 + t8;
@@ -711,17 +713,17 @@ static void limbsmith_fe25519_x86_adx_inv_unpack(limbsmith_fe25519_x86_adx_signe
 	u64_ t13 = 1048575;
 	u64_ t14 = t12 - t13;
 	u64_ t15 = SAR_64(t10, 21);
-	u64_ t1 = *(packed->opaque + 1);
+	u64_ t1 = packed->opaque[1];
 	u64_ t16 = 0x1fffff00000u;
 	u64_ t17 = t1 + t16;
 	u64_ t18 = SAR_64(t17, 21);
 	u64_ t19 = t18 & t11;
 	u64_ t20 = t19 - t13;
 	u64_ t21 = SAR_64(t18, 21);
-	u64_ t2 = *(low->opaque + 0);
+	u64_ t2 = low->opaque[0];
 	/* low = round's matrix * low / 2^k */
 	u64_ t22 = t14 * t2;
-	u64_ t3 = *(low->opaque + 1);
+	u64_ t3 = low->opaque[1];
 	u64_ t23 = t15 * t3;
 	u64_ t24 = t22 + t23;
 	u64_ t25 = 0xfffffffffffffffu;
@@ -732,64 +734,64 @@ static void limbsmith_fe25519_x86_adx_inv_unpack(limbsmith_fe25519_x86_adx_signe
 	u64_ t30 = t28 + t29;
 	u64_ t31 = t30 & t25;
 	u64_ t32 = t31 >> 20;
-	u64_ t4 = *(matrix->opaque + 0);
-	*(low->opaque + 0) = t27;
+	u64_ t4 = matrix->opaque[0];
+	low->opaque[0] = t27;
 	/* matrix = round's matrix * matrix */
 	u64_ t33 = t14 * t4;
-	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t6 = matrix->opaque[2];
 	u64_ t34 = t15 * t6;
 	u64_ t35 = t33 + t34;
-	*(matrix->opaque + 0) = t35;
-	u64_ t5 = *(matrix->opaque + 1);
-	*(low->opaque + 1) = t32;
+	matrix->opaque[0] = t35;
+	u64_ t5 = matrix->opaque[1];
+	low->opaque[1] = t32;
 	u64_ t36 = t14 * t5;
-	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t7 = matrix->opaque[3];
 	u64_ t37 = t15 * t7;
 	u64_ t38 = t36 + t37;
-	*(matrix->opaque + 1) = t38;
+	matrix->opaque[1] = t38;
 	u64_ t39 = t20 * t4;
 	u64_ t40 = t21 * t6;
 	u64_ t41 = t39 + t40;
-	*(matrix->opaque + 2) = t41;
+	matrix->opaque[2] = t41;
 	u64_ t42 = t20 * t5;
 	u64_ t43 = t21 * t7;
 	u64_ t44 = t42 + t43;
-	*(matrix->opaque + 3) = t44;
+	matrix->opaque[3] = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_adx_inv_apply_fg(limbsmith_fe25519_x86_adx_signed_t *f, limbsmith_fe25519_x86_adx_signed_t *g, const limbsmith_fe25519_x86_adx_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(f->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = f->opaque[0];
 	/* limb 0 */
 	u128_ t17 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t9 = *(g->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = g->opaque[0];
 	u128_ t18 = MULS_128(t1, t9);
 	u128_ t19 = t17 + t18;
 	u128_ t21 = SAR_128(t19, 60);
 	u64_ t22 = (uint64_t)t21;
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	u128_ t23 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	u128_ t24 = MULS_128(t3, t9);
 	u128_ t25 = t23 + t24;
 	u128_ t26 = SAR_128(t25, 60);
 	u64_ t27 = (uint64_t)t26;
-	u64_ t5 = *(f->opaque + 1);
+	u64_ t5 = f->opaque[1];
 	/* limb 1 */
 	u128_ t28 = MULS_128(t0, t5);
 	u128_ t29 = (u128_)(int64_t)t22;
 	u128_ t30 = t29 + t28;
-	u64_ t10 = *(g->opaque + 1);
+	u64_ t10 = g->opaque[1];
 	u128_ t31 = MULS_128(t1, t10);
 	u128_ t32 = t30 + t31;
 	u64_ t33 = (uint64_t)t32;
 	u64_ t34 = 0xfffffffffffffffu;
 	u64_ t35 = t33 & t34;
-	*(f->opaque + 0) = t35;
+	f->opaque[0] = t35;
 	u128_ t36 = SAR_128(t32, 60);
 	u64_ t37 = (uint64_t)t36;
 	u128_ t38 = MULS_128(t2, t5);
@@ -799,20 +801,20 @@ static void limbsmith_fe25519_x86_adx_inv_apply_fg(limbsmith_fe25519_x86_adx_sig
 	u128_ t42 = t40 + t41;
 	u64_ t43 = (uint64_t)t42;
 	u64_ t44 = t43 & t34;
-	*(g->opaque + 0) = t44;
+	g->opaque[0] = t44;
 	u128_ t45 = SAR_128(t42, 60);
 	u64_ t46 = (uint64_t)t45;
-	u64_ t6 = *(f->opaque + 2);
+	u64_ t6 = f->opaque[2];
 	/* limb 2 */
 	u128_ t47 = MULS_128(t0, t6);
 	u128_ t48 = (u128_)(int64_t)t37;
 	u128_ t49 = t48 + t47;
-	u64_ t11 = *(g->opaque + 2);
+	u64_ t11 = g->opaque[2];
 	u128_ t50 = MULS_128(t1, t11);
 	u128_ t51 = t49 + t50;
 	u64_ t52 = (uint64_t)t51;
 	u64_ t53 = t52 & t34;
-	*(f->opaque + 1) = t53;
+	f->opaque[1] = t53;
 	u128_ t54 = SAR_128(t51, 60);
 	u64_ t55 = (uint64_t)t54;
 	u128_ t56 = MULS_128(t2, t6);
@@ -822,20 +824,20 @@ static void limbsmith_fe25519_x86_adx_inv_apply_fg(limbsmith_fe25519_x86_adx_sig
 	u128_ t60 = t58 + t59;
 	u64_ t61 = (uint64_t)t60;
 	u64_ t62 = t61 & t34;
-	*(g->opaque + 1) = t62;
+	g->opaque[1] = t62;
 	u128_ t63 = SAR_128(t60, 60);
 	u64_ t64 = (uint64_t)t63;
-	u64_ t7 = *(f->opaque + 3);
+	u64_ t7 = f->opaque[3];
 	/* limb 3 */
 	u128_ t65 = MULS_128(t0, t7);
 	u128_ t66 = (u128_)(int64_t)t55;
 	u128_ t67 = t66 + t65;
-	u64_ t12 = *(g->opaque + 3);
+	u64_ t12 = g->opaque[3];
 	u128_ t68 = MULS_128(t1, t12);
 	u128_ t69 = t67 + t68;
 	u64_ t70 = (uint64_t)t69;
 	u64_ t71 = t70 & t34;
-	*(f->opaque + 2) = t71;
+	f->opaque[2] = t71;
 	u128_ t72 = SAR_128(t69, 60);
 	u64_ t73 = (uint64_t)t72;
 	u128_ t74 = MULS_128(t2, t7);
@@ -845,23 +847,23 @@ static void limbsmith_fe25519_x86_adx_inv_apply_fg(limbsmith_fe25519_x86_adx_sig
 	u128_ t78 = t76 + t77;
 	u64_ t79 = (uint64_t)t78;
 	u64_ t80 = t79 & t34;
-	*(g->opaque + 2) = t80;
+	g->opaque[2] = t80;
 	u128_ t81 = SAR_128(t78, 60);
 	u64_ t82 = (uint64_t)t81;
-	u64_ t8 = *(f->opaque + 4);
+	u64_ t8 = f->opaque[4];
 	/* limb 4 */
 	u128_ t83 = MULS_128(t0, t8);
 	u128_ t84 = (u128_)(int64_t)t73;
 	u128_ t85 = t84 + t83;
-	u64_ t13 = *(g->opaque + 4);
+	u64_ t13 = g->opaque[4];
 	u128_ t86 = MULS_128(t1, t13);
 	u128_ t87 = t85 + t86;
 	u64_ t88 = (uint64_t)t87;
 	u64_ t89 = t88 & t34;
-	*(f->opaque + 3) = t89;
+	f->opaque[3] = t89;
 	u128_ t90 = SAR_128(t87, 60);
 	u64_ t91 = (uint64_t)t90;
-	*(f->opaque + 4) = t91;
+	f->opaque[4] = t91;
 	u128_ t92 = MULS_128(t2, t8);
 	u128_ t93 = (u128_)(int64_t)t82;
 	u128_ t94 = t93 + t92;
@@ -869,22 +871,22 @@ static void limbsmith_fe25519_x86_adx_inv_apply_fg(limbsmith_fe25519_x86_adx_sig
 	u128_ t96 = t94 + t95;
 	u64_ t97 = (uint64_t)t96;
 	u64_ t98 = t97 & t34;
-	*(g->opaque + 3) = t98;
+	g->opaque[3] = t98;
 	u128_ t99 = SAR_128(t96, 60);
 	u64_ t100 = (uint64_t)t99;
-	*(g->opaque + 4) = t100;
+	g->opaque[4] = t100;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 __attribute__((noinline))
 static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_signed_t *d, limbsmith_fe25519_x86_adx_signed_t *e, const limbsmith_fe25519_x86_adx_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(d->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = d->opaque[0];
 	/* limb 0 */
 	u128_ t17 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t9 = *(e->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = e->opaque[0];
 	u128_ t18 = MULS_128(t1, t9);
 	u128_ t19 = t17 + t18;
 	u64_ t21 = (uint64_t)t19;
@@ -898,9 +900,9 @@ static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_sig
 	u128_ t27 = t19 + t26;
 	u128_ t28 = SAR_128(t27, 60);
 	u64_ t29 = (uint64_t)t28;
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	u128_ t30 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	u128_ t31 = MULS_128(t3, t9);
 	u128_ t32 = t30 + t31;
 	u64_ t33 = (uint64_t)t32;
@@ -911,17 +913,17 @@ static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_sig
 	u128_ t38 = t32 + t37;
 	u128_ t39 = SAR_128(t38, 60);
 	u64_ t40 = (uint64_t)t39;
-	u64_ t5 = *(d->opaque + 1);
+	u64_ t5 = d->opaque[1];
 	/* limb 1 */
 	u128_ t41 = MULS_128(t0, t5);
 	u128_ t42 = (u128_)(int64_t)t29;
 	u128_ t43 = t42 + t41;
-	u64_ t10 = *(e->opaque + 1);
+	u64_ t10 = e->opaque[1];
 	u128_ t44 = MULS_128(t1, t10);
 	u128_ t45 = t43 + t44;
 	u64_ t47 = (uint64_t)t45;
 	u64_ t48 = t47 & t22;
-	*(d->opaque + 0) = t48;
+	d->opaque[0] = t48;
 	u128_ t51 = MULS_128(t2, t5);
 	u128_ t52 = (u128_)(int64_t)t40;
 	u128_ t53 = t52 + t51;
@@ -929,22 +931,22 @@ static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_sig
 	u128_ t55 = t53 + t54;
 	u64_ t56 = (uint64_t)t55;
 	u64_ t57 = t56 & t22;
-	*(e->opaque + 0) = t57;
+	e->opaque[0] = t57;
 	u128_ t49 = SAR_128(t45, 60);
 	u64_ t50 = (uint64_t)t49;
 	u128_ t58 = SAR_128(t55, 60);
 	u64_ t59 = (uint64_t)t58;
-	u64_ t6 = *(d->opaque + 2);
+	u64_ t6 = d->opaque[2];
 	/* limb 2 */
 	u128_ t60 = MULS_128(t0, t6);
 	u128_ t61 = (u128_)(int64_t)t50;
 	u128_ t62 = t61 + t60;
-	u64_ t11 = *(e->opaque + 2);
+	u64_ t11 = e->opaque[2];
 	u128_ t63 = MULS_128(t1, t11);
 	u128_ t64 = t62 + t63;
 	u64_ t65 = (uint64_t)t64;
 	u64_ t66 = t65 & t22;
-	*(d->opaque + 1) = t66;
+	d->opaque[1] = t66;
 	u128_ t69 = MULS_128(t2, t6);
 	u128_ t70 = (u128_)(int64_t)t59;
 	u128_ t71 = t70 + t69;
@@ -952,22 +954,22 @@ static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_sig
 	u128_ t73 = t71 + t72;
 	u64_ t74 = (uint64_t)t73;
 	u64_ t75 = t74 & t22;
-	*(e->opaque + 1) = t75;
+	e->opaque[1] = t75;
 	u128_ t67 = SAR_128(t64, 60);
 	u64_ t68 = (uint64_t)t67;
 	u128_ t76 = SAR_128(t73, 60);
 	u64_ t77 = (uint64_t)t76;
-	u64_ t7 = *(d->opaque + 3);
+	u64_ t7 = d->opaque[3];
 	/* limb 3 */
 	u128_ t78 = MULS_128(t0, t7);
 	u128_ t79 = (u128_)(int64_t)t68;
 	u128_ t80 = t79 + t78;
-	u64_ t12 = *(e->opaque + 3);
+	u64_ t12 = e->opaque[3];
 	u128_ t81 = MULS_128(t1, t12);
 	u128_ t82 = t80 + t81;
 	u64_ t83 = (uint64_t)t82;
 	u64_ t84 = t83 & t22;
-	*(d->opaque + 2) = t84;
+	d->opaque[2] = t84;
 	u128_ t87 = MULS_128(t2, t7);
 	u128_ t88 = (u128_)(int64_t)t77;
 	u128_ t89 = t88 + t87;
@@ -975,17 +977,17 @@ static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_sig
 	u128_ t91 = t89 + t90;
 	u64_ t92 = (uint64_t)t91;
 	u64_ t93 = t92 & t22;
-	*(e->opaque + 2) = t93;
+	e->opaque[2] = t93;
 	u128_ t85 = SAR_128(t82, 60);
 	u64_ t86 = (uint64_t)t85;
 	u128_ t94 = SAR_128(t91, 60);
 	u64_ t95 = (uint64_t)t94;
-	u64_ t8 = *(d->opaque + 4);
+	u64_ t8 = d->opaque[4];
 	/* limb 4 */
 	u128_ t96 = MULS_128(t0, t8);
 	u128_ t97 = (u128_)(int64_t)t86;
 	u128_ t98 = t97 + t96;
-	u64_ t13 = *(e->opaque + 4);
+	u64_ t13 = e->opaque[4];
 	u128_ t99 = MULS_128(t1, t13);
 	u128_ t100 = t98 + t99;
 	u64_ t16 = 32768;
@@ -993,7 +995,7 @@ static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_sig
 	u128_ t102 = t100 + t101;
 	u64_ t103 = (uint64_t)t102;
 	u64_ t104 = t103 & t22;
-	*(d->opaque + 3) = t104;
+	d->opaque[3] = t104;
 	u128_ t107 = MULS_128(t2, t8);
 	u128_ t108 = (u128_)(int64_t)t95;
 	u128_ t109 = t108 + t107;
@@ -1003,24 +1005,24 @@ static void limbsmith_fe25519_x86_adx_inv_apply_de(limbsmith_fe25519_x86_adx_sig
 	u128_ t113 = t111 + t112;
 	u64_ t114 = (uint64_t)t113;
 	u64_ t115 = t114 & t22;
-	*(e->opaque + 3) = t115;
+	e->opaque[3] = t115;
 	u128_ t105 = SAR_128(t102, 60);
 	u64_ t106 = (uint64_t)t105;
-	*(d->opaque + 4) = t106;
+	d->opaque[4] = t106;
 	u128_ t116 = SAR_128(t113, 60);
 	u64_ t117 = (uint64_t)t116;
-	*(e->opaque + 4) = t117;
+	e->opaque[4] = t117;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe25519_x86_adx_inv_scale(limbsmith_fe25519_x86_adx_signed_t *d, const limbsmith_fe25519_x86_adx_signed_t *f)
 {
-	u64_ t5 = *(f->opaque + 0);
+	u64_ t5 = f->opaque[0];
 	u64_ t11 = 3;
 	u64_ t12 = t5 & t11;
 	u64_ t10 = 2;
 	u64_ t13 = t10 - t12;
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	/* limb 0 */
 	u128_ t17 = MULS_128(t13, t0);
 	u64_ t19 = (uint64_t)t17;
@@ -1038,37 +1040,37 @@ static void limbsmith_fe25519_x86_adx_inv_scale(limbsmith_fe25519_x86_adx_signed
 	u128_ t29 = t17 + t28;
 	u128_ t30 = SAR_128(t29, 60);
 	u64_ t31 = (uint64_t)t30;
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	/* limb 1 */
 	u128_ t32 = MULS_128(t13, t1);
 	u128_ t33 = (u128_)(int64_t)t31;
 	u128_ t34 = t33 + t32;
 	u64_ t36 = (uint64_t)t34;
 	u64_ t37 = t36 & t20;
-	*(d->opaque + 0) = t37;
+	d->opaque[0] = t37;
 	u128_ t38 = SAR_128(t34, 60);
 	u64_ t39 = (uint64_t)t38;
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	/* limb 2 */
 	u128_ t40 = MULS_128(t13, t2);
 	u128_ t41 = (u128_)(int64_t)t39;
 	u128_ t42 = t41 + t40;
 	u64_ t43 = (uint64_t)t42;
 	u64_ t44 = t43 & t20;
-	*(d->opaque + 1) = t44;
+	d->opaque[1] = t44;
 	u128_ t45 = SAR_128(t42, 60);
 	u64_ t46 = (uint64_t)t45;
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	/* limb 3 */
 	u128_ t47 = MULS_128(t13, t3);
 	u128_ t48 = (u128_)(int64_t)t46;
 	u128_ t49 = t48 + t47;
 	u64_ t50 = (uint64_t)t49;
 	u64_ t51 = t50 & t20;
-	*(d->opaque + 2) = t51;
+	d->opaque[2] = t51;
 	u128_ t52 = SAR_128(t49, 60);
 	u64_ t53 = (uint64_t)t52;
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	/* limb 4 */
 	u128_ t54 = MULS_128(t13, t4);
 	u128_ t55 = (u128_)(int64_t)t53;
@@ -1078,38 +1080,38 @@ static void limbsmith_fe25519_x86_adx_inv_scale(limbsmith_fe25519_x86_adx_signed
 	u128_ t58 = t56 + t57;
 	u64_ t59 = (uint64_t)t58;
 	u64_ t60 = t59 & t20;
-	*(d->opaque + 3) = t60;
+	d->opaque[3] = t60;
 	u128_ t61 = SAR_128(t58, 60);
 	u64_ t62 = (uint64_t)t61;
-	*(d->opaque + 4) = t62;
+	d->opaque[4] = t62;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe25519_x86_adx_inv_leave(uint8_t *encoding, const limbsmith_fe25519_x86_adx_signed_t *d)
 {
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	/* add p where d is negative */
 	u64_ t5 = BIT_1(t4, 63);
 	u64_ t6 = 0;
 	u64_ t7 = 0xfffffffffffffedu;
 	u64_ t10 = SELECT_64(t5, t6, t7);
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	u64_ t11 = t0 + t10;
 	u64_ t8 = 0xfffffffffffffffu;
 	u64_ t12 = t11 & t8;
 	u64_ t13 = t11 >> 60;
 	u64_ t14 = SELECT_64(t5, t6, t8);
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	u64_ t15 = t1 + t14;
 	u64_ t16 = t15 + t13;
 	u64_ t17 = t16 & t8;
 	u64_ t18 = t16 >> 60;
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	u64_ t19 = t2 + t14;
 	u64_ t20 = t19 + t18;
 	u64_ t21 = t20 & t8;
 	u64_ t22 = t20 >> 60;
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	u64_ t23 = t3 + t14;
 	u64_ t24 = t23 + t22;
 	u64_ t25 = t24 & t8;
@@ -1140,7 +1142,7 @@ static void limbsmith_fe25519_x86_adx_inv_leave(uint8_t *encoding, const limbsmi
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
  * reach g = 0 is a published theorem.
  */
-void limbsmith_fe25519_x86_adx_inv(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
+void limbsmith_fe25519_x86_adx_inv(element_ *r, const element_ *a)
 {
 	limbsmith_fe25519_x86_adx_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[32];
@@ -1164,9 +1166,9 @@ void limbsmith_fe25519_x86_adx_inv(limbsmith_fe25519_x86_adx_t *r, const limbsmi
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe25519_x86_adx_inv_sqrt(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
+void limbsmith_fe25519_x86_adx_inv_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_fe25519_x86_adx_t power0, power1, power2, x, w, t, c;
+	element_ power0, power1, power2, x, w, t, c;
 	unsigned clear;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -1231,7 +1233,7 @@ void limbsmith_fe25519_x86_adx_inv_sqrt(limbsmith_fe25519_x86_adx_t *r, const li
  * Out z2: 0..0 (4 limbs); in all at most 0x0.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_ladder_enter(limbsmith_fe25519_x86_adx_ladder_t *state, const limbsmith_fe25519_x86_adx_t *u)
+void limbsmith_fe25519_x86_adx_ladder_enter(limbsmith_fe25519_x86_adx_ladder_t *state, const element_ *u)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)u;
@@ -2188,7 +2190,7 @@ void limbsmith_fe25519_x86_adx_ladder_step(limbsmith_fe25519_x86_adx_ladder_t *s
  * Out x, z: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladder_t *state, limbsmith_fe25519_x86_adx_t *x, limbsmith_fe25519_x86_adx_t *z)
+void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladder_t *state, element_ *x, element_ *z)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)x;
@@ -2218,7 +2220,7 @@ void limbsmith_fe25519_x86_adx_ladder_leave(const limbsmith_fe25519_x86_adx_ladd
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_fe25519_x86_adx_copy(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a)
+static void limbsmith_fe25519_x86_adx_copy(element_ *r, const element_ *a)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -2238,7 +2240,7 @@ static void limbsmith_fe25519_x86_adx_copy(limbsmith_fe25519_x86_adx_t *r, const
 /* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
  * Out x, y, z, e, h: stored limbs.
  */
-void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *new_x, const limbsmith_fe25519_x86_adx_t *new_y, const limbsmith_fe25519_x86_adx_t *new_z, const limbsmith_fe25519_x86_adx_t *new_e, const limbsmith_fe25519_x86_adx_t *new_h)
+void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -2252,7 +2254,7 @@ void limbsmith_fe25519_x86_adx_point_enter(limbsmith_fe25519_x86_adx_point_t *st
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_adx_point_add(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *plus, const limbsmith_fe25519_x86_adx_t *minus, const limbsmith_fe25519_x86_adx_t *cross, unsigned negative)
+void limbsmith_fe25519_x86_adx_point_add(limbsmith_fe25519_x86_adx_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)plus;
@@ -3700,7 +3702,7 @@ void limbsmith_fe25519_x86_adx_point_double(limbsmith_fe25519_x86_adx_point_t *s
 /* In  z, weight: stored limbs.
  * Out z: stored limbs.
  */
-void limbsmith_fe25519_x86_adx_point_weigh(limbsmith_fe25519_x86_adx_point_t *state, const limbsmith_fe25519_x86_adx_t *weight)
+void limbsmith_fe25519_x86_adx_point_weigh(limbsmith_fe25519_x86_adx_point_t *state, const element_ *weight)
 {
 	CALL(mul, &state->z, &state->z, weight);
 }
@@ -3708,7 +3710,7 @@ void limbsmith_fe25519_x86_adx_point_weigh(limbsmith_fe25519_x86_adx_point_t *st
 /* In  x, y, z, e, h: stored limbs.
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
-void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point_t *state, limbsmith_fe25519_x86_adx_t *last_x, limbsmith_fe25519_x86_adx_t *last_y, limbsmith_fe25519_x86_adx_t *last_z, limbsmith_fe25519_x86_adx_t *last_e, limbsmith_fe25519_x86_adx_t *last_h)
+void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_x86_adx_copy(last_x, &state->x);
 	limbsmith_fe25519_x86_adx_copy(last_y, &state->y);
@@ -3718,6 +3720,7 @@ void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point
 }
 
 #undef CALL
+#undef element_
 #undef MULS_128
 #undef BIT_1
 #undef SELECT_64

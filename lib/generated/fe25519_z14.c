@@ -76,21 +76,23 @@ typedef uint64_t limbsmith_fe25519_z14_wide __attribute__((vector_size(16)));
 #define wide_low_ limbsmith_fe25519_z14_wide_low
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_fe25519_z14_##function(__VA_ARGS__)
+#define element_ limbsmith_fe25519_z14_t
+
+#define CALL(name, ...) limbsmith_fe25519_z14_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_set_u32(limbsmith_fe25519_z14_t *r, uint32_t v)
+void limbsmith_fe25519_z14_set_u32(element_ *r, uint32_t v)
 {
 	u64_ t0 = v;
-	*(r->opaque + 0) = t0;
+	r->opaque[0] = t0;
 	u64_ t1 = 0;
-	*(r->opaque + 1) = t1;
-	*(r->opaque + 2) = t1;
-	*(r->opaque + 3) = t1;
-	*(r->opaque + 4) = t1;
+	r->opaque[1] = t1;
+	r->opaque[2] = t1;
+	r->opaque[3] = t1;
+	r->opaque[4] = t1;
 }
 
 /* In  a: bytes.
@@ -98,7 +100,7 @@ void limbsmith_fe25519_z14_set_u32(limbsmith_fe25519_z14_t *r, uint32_t v)
  * Out canonical: a bit per lane.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-int limbsmith_fe25519_z14_from_bytes(limbsmith_fe25519_z14_t *r, const uint8_t *a)
+int limbsmith_fe25519_z14_from_bytes(element_ *r, const uint8_t *a)
 {
 	u64_ t0 = (uint64_t)limbsmith_fe25519_z14_read(a + 0, 8);
 	u64_ t5 = 0x7ffffffffffffu;
@@ -120,28 +122,28 @@ int limbsmith_fe25519_z14_from_bytes(limbsmith_fe25519_z14_t *r, const uint8_t *
 	u64_ t14 = t13 & t5;
 	u64_ t15 = t2 >> 25;
 	u64_ t3 = (uint64_t)limbsmith_fe25519_z14_read(a + 24, 8);
-	*(r->opaque + 1) = t10;
-	*(r->opaque + 2) = t14;
+	r->opaque[1] = t10;
+	r->opaque[2] = t14;
 	u64_ t16 = t3 << 39;
 	u64_ t26 = t25 >> 51;
 	u64_ t17 = t15 | t16;
 	u64_ t21 = t3 >> 63;
 	u64_ t27 = t14 + t26;
 	u64_ t18 = t17 & t5;
-	*(r->opaque + 3) = t18;
+	r->opaque[3] = t18;
 	u64_ t28 = t27 >> 51;
 	u64_ t35 = t21 * t22;
 	u64_ t19 = t3 >> 12;
 	u64_ t29 = t18 + t28;
 	u64_ t20 = t19 & t5;
-	*(r->opaque + 4) = t20;
+	r->opaque[4] = t20;
 	u64_ t30 = t29 >> 51;
 	u64_ t31 = t20 + t30;
 	u64_ t32 = t31 >> 51;
 	u64_ t33 = t32 + t21;
 	u64_ t34 = IS_ZERO_1(t33);
 	u64_ t36 = t6 + t35;
-	*(r->opaque + 0) = t36;
+	r->opaque[0] = t36;
 	return (int)((unsigned)(t34 & 1u) ^ 0x1u);
 }
 
@@ -149,23 +151,23 @@ int limbsmith_fe25519_z14_from_bytes(limbsmith_fe25519_z14_t *r, const uint8_t *
  * Out r: bytes.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_to_bytes(uint8_t *r, const limbsmith_fe25519_z14_t *a)
+void limbsmith_fe25519_z14_to_bytes(uint8_t *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t6 = 19;
 	/* bring a below p */
 	u64_ t7 = t0 + t6;
 	u64_ t8 = t7 >> 51;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t9 = t1 + t8;
 	u64_ t10 = t9 >> 51;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t10;
 	u64_ t12 = t11 >> 51;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t13 = t3 + t12;
 	u64_ t14 = t13 >> 51;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t15 = t4 + t14;
 	u64_ t16 = t15 >> 51;
 	u64_ t17 = t16 * t6;
@@ -206,27 +208,27 @@ void limbsmith_fe25519_z14_to_bytes(uint8_t *r, const limbsmith_fe25519_z14_t *a
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_add(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
+void limbsmith_fe25519_z14_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	/* r = a + b */
 	u64_ t14 = t4 + t9;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	u64_ t10 = t0 + t5;
 	/* carry r */
 	u64_ t25 = t14 >> 51;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t11 = t1 + t6;
 	u64_ t31 = 19;
 	u64_ t32 = t25 * t31;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t12 = t2 + t7;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t13 = t3 + t8;
 	u64_ t16 = t10 >> 51;
 	u64_ t17 = 0x7ffffffffffffu;
@@ -239,49 +241,49 @@ void limbsmith_fe25519_z14_add(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 	u64_ t24 = t13 & t17;
 	u64_ t26 = t14 & t17;
 	u64_ t27 = t20 + t16;
-	*(r->opaque + 1) = t27;
+	r->opaque[1] = t27;
 	u64_ t28 = t22 + t19;
-	*(r->opaque + 2) = t28;
+	r->opaque[2] = t28;
 	u64_ t29 = t24 + t21;
-	*(r->opaque + 3) = t29;
+	r->opaque[3] = t29;
 	u64_ t30 = t26 + t23;
-	*(r->opaque + 4) = t30;
+	r->opaque[4] = t30;
 	u64_ t33 = t18 + t32;
-	*(r->opaque + 0) = t33;
+	r->opaque[0] = t33;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_sub(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
+void limbsmith_fe25519_z14_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t12 = 0xffffffffffffeu;
 	/* r = a - b */
 	u64_ t16 = t4 + t12;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t10 = 0xfffffffffffdau;
 	u64_ t11 = t0 + t10;
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u64_ t21 = t16 - t9;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t13 = t1 + t12;
 	/* carry r */
 	u64_ t32 = t21 >> 51;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t14 = t2 + t12;
 	u64_ t38 = 19;
 	u64_ t39 = t32 * t38;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t15 = t3 + t12;
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t5 = b->opaque[0];
 	u64_ t17 = t11 - t5;
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t6 = b->opaque[1];
 	u64_ t18 = t13 - t6;
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	u64_ t19 = t14 - t7;
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	u64_ t20 = t15 - t8;
 	u64_ t23 = t17 >> 51;
 	u64_ t24 = 0x7ffffffffffffu;
@@ -294,47 +296,47 @@ void limbsmith_fe25519_z14_sub(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 	u64_ t31 = t20 & t24;
 	u64_ t33 = t21 & t24;
 	u64_ t34 = t27 + t23;
-	*(r->opaque + 1) = t34;
+	r->opaque[1] = t34;
 	u64_ t35 = t29 + t26;
-	*(r->opaque + 2) = t35;
+	r->opaque[2] = t35;
 	u64_ t36 = t31 + t28;
-	*(r->opaque + 3) = t36;
+	r->opaque[3] = t36;
 	u64_ t37 = t33 + t30;
-	*(r->opaque + 4) = t37;
+	r->opaque[4] = t37;
 	u64_ t40 = t25 + t39;
-	*(r->opaque + 0) = t40;
+	r->opaque[0] = t40;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_mul(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b)
+void limbsmith_fe25519_z14_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t9 = *(b->opaque + 4);
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t9 = b->opaque[4];
+	u64_ t8 = b->opaque[3];
 	/* r = a * b: upper columns, folded */
 	wide_ t13 = wide_pack_(t9, t8);
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t10 = 0;
 	wide_ t20 = wide_pack_(t4, t10);
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t2 = a->opaque[2];
+	u64_ t3 = a->opaque[3];
 	wide_ t18 = wide_pack_(t2, t3);
 	wide_ t15 = wide_pack_(t3, t4);
-	u64_ t7 = *(b->opaque + 2);
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t7 = b->opaque[2];
+	u64_ t6 = b->opaque[1];
 	wide_ t16 = wide_pack_(t7, t6);
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	wide_ t12 = wide_pack_(t1, t2);
 	wide_ t11 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
 	wide_ t23 = MSUM_128(t11, t20, t13);
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	/* r = a * b: lower columns */
 	wide_ t43 = wide_pack_(t0, t1);
 	wide_ t48 = wide_pack_(t0, t3);
 	wide_ t19 = MSUM_128(t11, t13, t18);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t5 = b->opaque[0];
 	wide_ t49 = wide_pack_(t8, t5);
 	wide_ t22 = MSUM_128(t11, t15, t13);
 	wide_ t54 = wide_pack_(t5, t10);
@@ -398,37 +400,37 @@ void limbsmith_fe25519_z14_mul(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 	u64_ t75 = t74 & t58;
 	u64_ t84 = t80 >> 51;
 	u64_ t79 = t75 + t71;
-	*(r->opaque + 2) = t79;
+	r->opaque[2] = t79;
 	u64_ t85 = t80 & t58;
-	*(r->opaque + 3) = t85;
+	r->opaque[3] = t85;
 	u64_ t88 = t78 + t84;
-	*(r->opaque + 4) = t88;
+	r->opaque[4] = t88;
 	u64_ t83 = t59 + t82;
 	u64_ t86 = t83 >> 51;
 	u64_ t87 = t83 & t58;
-	*(r->opaque + 0) = t87;
+	r->opaque[0] = t87;
 	u64_ t89 = t72 + t86;
-	*(r->opaque + 1) = t89;
+	r->opaque[1] = t89;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
+void limbsmith_fe25519_z14_sqr(element_ *r, const element_ *a)
 {
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t4 = a->opaque[4];
+	u64_ t3 = a->opaque[3];
 	/* r = a * a: upper columns, folded */
 	wide_ t8 = wide_pack_(t4, t3);
 	u64_ t5 = 0;
 	wide_ t14 = wide_pack_(t4, t5);
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	wide_ t10 = wide_pack_(t2, t3);
 	wide_ t12 = wide_pack_(t3, t5);
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	wide_ t7 = wide_pack_(t1, t2);
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	/* r = a * a: lower columns */
 	wide_ t33 = wide_pack_(t1, t0);
 	wide_ t6 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
@@ -490,40 +492,40 @@ void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 	u64_ t64 = t63 & t44;
 	u64_ t70 = t66 >> 51;
 	u64_ t65 = t61 + t57;
-	*(r->opaque + 2) = t65;
+	r->opaque[2] = t65;
 	u64_ t71 = t66 & t44;
-	*(r->opaque + 3) = t71;
+	r->opaque[3] = t71;
 	u64_ t74 = t64 + t70;
-	*(r->opaque + 4) = t74;
+	r->opaque[4] = t74;
 	u64_ t69 = t45 + t68;
 	u64_ t72 = t69 >> 51;
 	u64_ t73 = t69 & t44;
-	*(r->opaque + 0) = t73;
+	r->opaque[0] = t73;
 	u64_ t75 = t58 + t72;
-	*(r->opaque + 1) = t75;
+	r->opaque[1] = t75;
 }
 
 /* In  a: stored limbs.
  * Out zero: a bit per lane.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-unsigned limbsmith_fe25519_z14_is_zero(const limbsmith_fe25519_z14_t *a)
+unsigned limbsmith_fe25519_z14_is_zero(const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t6 = 19;
 	/* bring a below p */
 	u64_ t7 = t0 + t6;
 	u64_ t8 = t7 >> 51;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t9 = t1 + t8;
 	u64_ t10 = t9 >> 51;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t10;
 	u64_ t12 = t11 >> 51;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t13 = t3 + t12;
 	u64_ t14 = t13 >> 51;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t15 = t4 + t14;
 	u64_ t16 = t15 >> 51;
 	u64_ t17 = t16 * t6;
@@ -556,59 +558,59 @@ unsigned limbsmith_fe25519_z14_is_zero(const limbsmith_fe25519_z14_t *a)
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_select(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b, unsigned lanes)
+void limbsmith_fe25519_z14_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u64_ t10 = limbsmith_fe25519_z14_barrier(0 - (uint64_t)(lanes & 1u));
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u64_ t11 = SELECT_64(t10, t0, t5);
-	*(r->opaque + 0) = t11;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	r->opaque[0] = t11;
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t12 = SELECT_64(t10, t1, t6);
-	*(r->opaque + 1) = t12;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	r->opaque[1] = t12;
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t13 = SELECT_64(t10, t2, t7);
-	*(r->opaque + 2) = t13;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	r->opaque[2] = t13;
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t14 = SELECT_64(t10, t3, t8);
-	*(r->opaque + 3) = t14;
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	r->opaque[3] = t14;
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	u64_ t15 = SELECT_64(t10, t4, t9);
-	*(r->opaque + 4) = t15;
+	r->opaque[4] = t15;
 }
 
 /* Out r: stored limbs. */
 __attribute__((limbsmith_fe25519_z14_features))
-static void limbsmith_fe25519_z14_root_of_unity(limbsmith_fe25519_z14_t *r)
+static void limbsmith_fe25519_z14_root_of_unity(element_ *r)
 {
 	u64_ t0 = 0x61b274a0ea0b0u;
-	*(r->opaque + 0) = t0;
+	r->opaque[0] = t0;
 	u64_ t1 = 0xd5a5fc8f189du;
-	*(r->opaque + 1) = t1;
+	r->opaque[1] = t1;
 	u64_ t2 = 0x7ef5e9cbd0c60u;
-	*(r->opaque + 2) = t2;
+	r->opaque[2] = t2;
 	u64_ t3 = 0x78595a6804c9eu;
-	*(r->opaque + 3) = t3;
+	r->opaque[3] = t3;
 	u64_ t4 = 0x2b8324804fc1du;
-	*(r->opaque + 4) = t4;
+	r->opaque[4] = t4;
 }
 
 /* In  a: stored limbs.
  * Out one: a bit per lane.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-static unsigned limbsmith_fe25519_z14_is_one(const limbsmith_fe25519_z14_t *a)
+static unsigned limbsmith_fe25519_z14_is_one(const element_ *a)
 {
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t9 = 0x7ffffffffffffu;
 	/* v1 = a - 1 */
 	u64_ t13 = t4 + t9;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t7 = 0x7ffffffffffedu;
 	u64_ t8 = t0 + t7;
 	/* bring v1 below p */
@@ -617,11 +619,11 @@ static unsigned limbsmith_fe25519_z14_is_one(const limbsmith_fe25519_z14_t *a)
 	u64_ t14 = t8 - t5;
 	u64_ t17 = 19;
 	u64_ t18 = t15 * t17;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t10 = t1 + t9;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t11 = t2 + t9;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t12 = t3 + t9;
 	u64_ t16 = t13 & t9;
 	u64_ t19 = t14 + t18;
@@ -661,9 +663,9 @@ static unsigned limbsmith_fe25519_z14_is_one(const limbsmith_fe25519_z14_t *a)
 
 /* The inverse of a. In and out: stored limbs. */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_inv(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
+void limbsmith_fe25519_z14_inv(element_ *r, const element_ *a)
 {
-	limbsmith_fe25519_z14_t power0, power1, power2, power3;
+	element_ power0, power1, power2, power3;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
 	CALL(sqr, &power1, &power0);
@@ -722,9 +724,9 @@ void limbsmith_fe25519_z14_inv(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 
 /* The inverse square root of a. In and out: stored limbs. */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_inv_sqrt(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
+void limbsmith_fe25519_z14_inv_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_fe25519_z14_t power0, power1, power2, x, w, t, c;
+	element_ power0, power1, power2, x, w, t, c;
 	unsigned clear;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -789,40 +791,40 @@ void limbsmith_fe25519_z14_inv_sqrt(limbsmith_fe25519_z14_t *r, const limbsmith_
  * Out z2: 0..0 (5 limbs).
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_ladder_enter(limbsmith_fe25519_z14_ladder_t *state, const limbsmith_fe25519_z14_t *u)
+void limbsmith_fe25519_z14_ladder_enter(limbsmith_fe25519_z14_ladder_t *state, const element_ *u)
 {
-	u64_ t0 = *(u->opaque + 0);
-	*(state->x1.opaque + 0) = t0;
-	*(state->x3.opaque + 0) = t0;
-	u64_ t1 = *(u->opaque + 1);
-	*(state->x1.opaque + 1) = t1;
-	*(state->x3.opaque + 1) = t1;
-	u64_ t2 = *(u->opaque + 2);
-	*(state->x1.opaque + 2) = t2;
-	*(state->x3.opaque + 2) = t2;
-	u64_ t3 = *(u->opaque + 3);
-	*(state->x1.opaque + 3) = t3;
-	*(state->x3.opaque + 3) = t3;
-	u64_ t4 = *(u->opaque + 4);
-	*(state->x1.opaque + 4) = t4;
-	*(state->x3.opaque + 4) = t4;
+	u64_ t0 = u->opaque[0];
+	state->x1.opaque[0] = t0;
+	state->x3.opaque[0] = t0;
+	u64_ t1 = u->opaque[1];
+	state->x1.opaque[1] = t1;
+	state->x3.opaque[1] = t1;
+	u64_ t2 = u->opaque[2];
+	state->x1.opaque[2] = t2;
+	state->x3.opaque[2] = t2;
+	u64_ t3 = u->opaque[3];
+	state->x1.opaque[3] = t3;
+	state->x3.opaque[3] = t3;
+	u64_ t4 = u->opaque[4];
+	state->x1.opaque[4] = t4;
+	state->x3.opaque[4] = t4;
 	u64_ t5 = 1;
-	*(state->x2.opaque + 0) = t5;
-	*(state->z3.opaque + 0) = t5;
+	state->x2.opaque[0] = t5;
+	state->z3.opaque[0] = t5;
 	u64_ t6 = 0;
-	*(state->x2.opaque + 1) = t6;
-	*(state->x2.opaque + 2) = t6;
-	*(state->x2.opaque + 3) = t6;
-	*(state->x2.opaque + 4) = t6;
-	*(state->z2.opaque + 0) = t6;
-	*(state->z2.opaque + 1) = t6;
-	*(state->z2.opaque + 2) = t6;
-	*(state->z2.opaque + 3) = t6;
-	*(state->z2.opaque + 4) = t6;
-	*(state->z3.opaque + 1) = t6;
-	*(state->z3.opaque + 2) = t6;
-	*(state->z3.opaque + 3) = t6;
-	*(state->z3.opaque + 4) = t6;
+	state->x2.opaque[1] = t6;
+	state->x2.opaque[2] = t6;
+	state->x2.opaque[3] = t6;
+	state->x2.opaque[4] = t6;
+	state->z2.opaque[0] = t6;
+	state->z2.opaque[1] = t6;
+	state->z2.opaque[2] = t6;
+	state->z2.opaque[3] = t6;
+	state->z2.opaque[4] = t6;
+	state->z3.opaque[1] = t6;
+	state->z3.opaque[2] = t6;
+	state->z3.opaque[3] = t6;
+	state->z3.opaque[4] = t6;
 }
 
 /* In  x1: stored limbs.
@@ -834,49 +836,49 @@ void limbsmith_fe25519_z14_ladder_enter(limbsmith_fe25519_z14_ladder_t *state, c
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, unsigned swap)
 {
-	u64_ t17 = *(state->x3.opaque + 2);
+	u64_ t17 = state->x3.opaque[2];
 	u64_ t38 = 0xffffffffffffeu;
 	/* v4 = x3 - z3 */
 	u64_ t50 = t17 + t38;
-	u64_ t18 = *(state->x3.opaque + 3);
+	u64_ t18 = state->x3.opaque[3];
 	u64_ t51 = t18 + t38;
-	u64_ t8 = *(state->x2.opaque + 3);
-	u64_ t13 = *(state->z2.opaque + 3);
+	u64_ t8 = state->x2.opaque[3];
+	u64_ t13 = state->z2.opaque[3];
 	/* v1 = x2 + z2 */
 	u64_ t29 = t8 + t13;
-	u64_ t9 = *(state->x2.opaque + 4);
-	u64_ t14 = *(state->z2.opaque + 4);
+	u64_ t9 = state->x2.opaque[4];
+	u64_ t14 = state->z2.opaque[4];
 	u64_ t30 = t9 + t14;
 	/* v3 = x2 - z2 */
 	u64_ t41 = t8 + t38;
 	u64_ t42 = t9 + t38;
-	u64_ t19 = *(state->x3.opaque + 4);
+	u64_ t19 = state->x3.opaque[4];
 	u64_ t52 = t19 + t38;
-	u64_ t22 = *(state->z3.opaque + 2);
+	u64_ t22 = state->z3.opaque[2];
 	u64_ t55 = t50 - t22;
-	u64_ t23 = *(state->z3.opaque + 3);
+	u64_ t23 = state->z3.opaque[3];
 	u64_ t56 = t51 - t23;
 	/* v2 = x3 + z3 */
 	u64_ t33 = t17 + t22;
 	u64_ t34 = t18 + t23;
 	u64_ t46 = t41 - t13;
 	u64_ t47 = t42 - t14;
-	u64_ t24 = *(state->z3.opaque + 4);
+	u64_ t24 = state->z3.opaque[4];
 	u64_ t57 = t52 - t24;
 	u64_ t35 = t19 + t24;
-	u64_ t6 = *(state->x2.opaque + 1);
-	u64_ t11 = *(state->z2.opaque + 1);
+	u64_ t6 = state->x2.opaque[1];
+	u64_ t11 = state->z2.opaque[1];
 	u64_ t27 = t6 + t11;
-	u64_ t7 = *(state->x2.opaque + 2);
-	u64_ t12 = *(state->z2.opaque + 2);
+	u64_ t7 = state->x2.opaque[2];
+	u64_ t12 = state->z2.opaque[2];
 	u64_ t28 = t7 + t12;
 	u64_ t39 = t6 + t38;
 	u64_ t40 = t7 + t38;
 	u64_ t44 = t39 - t11;
 	u64_ t45 = t40 - t12;
-	u64_ t16 = *(state->x3.opaque + 1);
+	u64_ t16 = state->x3.opaque[1];
 	u64_ t49 = t16 + t38;
-	u64_ t21 = *(state->z3.opaque + 1);
+	u64_ t21 = state->z3.opaque[1];
 	u64_ t54 = t49 - t21;
 	u64_ t32 = t16 + t21;
 	u64_ t25 = limbsmith_fe25519_z14_barrier(0 - (uint64_t)(swap & 1u));
@@ -889,16 +891,16 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	u64_ t68 = 0;
 	/* v7 = v5 * v5: upper columns, folded */
 	wide_ t75 = wide_pack_(t61, t68);
-	u64_ t15 = *(state->x3.opaque + 0);
+	u64_ t15 = state->x3.opaque[0];
 	u64_ t36 = 0xfffffffffffdau;
 	u64_ t48 = t15 + t36;
-	u64_ t5 = *(state->x2.opaque + 0);
-	u64_ t10 = *(state->z2.opaque + 0);
+	u64_ t5 = state->x2.opaque[0];
+	u64_ t10 = state->z2.opaque[0];
 	u64_ t26 = t5 + t10;
 	wide_ t71 = wide_pack_(t62, t61);
 	wide_ t77 = wide_pack_(t62, t68);
 	u64_ t37 = t5 + t36;
-	u64_ t20 = *(state->z3.opaque + 0);
+	u64_ t20 = state->z3.opaque[0];
 	u64_ t53 = t48 - t20;
 	/* v8 = v6 * v6: upper columns, folded */
 	wide_ t144 = wide_pack_(t66, t68);
@@ -1538,40 +1540,40 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	u64_ t633 = t630 >> 51;
 	u64_ t635 = t632 >> 51;
 	u64_ t556 = t552 + t548;
-	*(state->x2.opaque + 2) = t556;
+	state->x2.opaque[2] = t556;
 	u64_ t561 = t557 & t107;
-	*(state->x2.opaque + 3) = t561;
+	state->x2.opaque[3] = t561;
 	wide_ t686 = wide_pack_(t680, 0);
 	wide_ t684 = wide_pack_(t677, 0);
 	u64_ t688 = t683 >> 51;
 	u64_ t689 = t683 & t107;
 	u64_ t563 = t559 & t107;
-	*(state->x2.opaque + 0) = t563;
+	state->x2.opaque[0] = t563;
 	u64_ t564 = t555 + t560;
-	*(state->x2.opaque + 4) = t564;
+	state->x2.opaque[4] = t564;
 	u64_ t565 = t549 + t562;
-	*(state->x2.opaque + 1) = t565;
+	state->x2.opaque[1] = t565;
 	u64_ t629 = t625 + t621;
-	*(state->z2.opaque + 2) = t629;
-	u64_ t4 = *(state->x1.opaque + 4);
-	u64_ t3 = *(state->x1.opaque + 3);
+	state->z2.opaque[2] = t629;
+	u64_ t4 = state->x1.opaque[4];
+	u64_ t3 = state->x1.opaque[3];
 	/* z3' = v13 * x1: upper columns, folded */
 	wide_ t707 = wide_pack_(t4, t3);
 	wide_ t714 = wide_pack_(t444, t68);
 	wide_ t687 = ADD_128(t673, t686);
 	wide_ t685 = ADD_128(t669, t684);
 	u64_ t634 = t630 & t107;
-	*(state->z2.opaque + 3) = t634;
+	state->z2.opaque[3] = t634;
 	u64_ t636 = t632 & t107;
-	*(state->z2.opaque + 0) = t636;
+	state->z2.opaque[0] = t636;
 	wide_ t712 = wide_pack_(t436, t441);
 	wide_ t709 = wide_pack_(t441, t444);
 	u64_ t637 = t628 + t633;
-	*(state->z2.opaque + 4) = t637;
+	state->z2.opaque[4] = t637;
 	u64_ t638 = t622 + t635;
-	*(state->z2.opaque + 1) = t638;
-	u64_ t2 = *(state->x1.opaque + 2);
-	u64_ t1 = *(state->x1.opaque + 1);
+	state->z2.opaque[1] = t638;
+	u64_ t2 = state->x1.opaque[2];
+	u64_ t1 = state->x1.opaque[1];
 	wide_ t710 = wide_pack_(t2, t1);
 	wide_ t706 = wide_pack_(t445, t436);
 	wide_ t717 = MSUM_128(t69, t714, t707);
@@ -1579,7 +1581,7 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	wide_ t737 = wide_pack_(t443, t445);
 	wide_ t742 = wide_pack_(t443, t441);
 	wide_ t713 = MSUM_128(t69, t707, t712);
-	u64_ t0 = *(state->x1.opaque + 0);
+	u64_ t0 = state->x1.opaque[0];
 	wide_ t743 = wide_pack_(t3, t0);
 	wide_ t716 = MSUM_128(t69, t709, t707);
 	wide_ t748 = wide_pack_(t0, t68);
@@ -1604,12 +1606,12 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	wide_ t731 = ADD_128(t730, t717);
 	wide_ t747 = MSUM_128(t746, t712, t710);
 	u64_ t696 = t692 + t688;
-	*(state->x3.opaque + 2) = t696;
+	state->x3.opaque[2] = t696;
 	u64_ t701 = t697 & t107;
-	*(state->x3.opaque + 3) = t701;
+	state->x3.opaque[3] = t701;
 	wide_ t727 = ADD_128(t726, t716);
 	u64_ t704 = t695 + t700;
-	*(state->x3.opaque + 4) = t704;
+	state->x3.opaque[4] = t704;
 	wide_ t732 = SHL_128(t731, 2);
 	wide_ t728 = SHL_128(t727, 2);
 	wide_ t722 = SHL_128(t715, 2);
@@ -1620,11 +1622,11 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	wide_ t749 = MSUM_128(t747, t714, t748);
 	u64_ t702 = t699 >> 51;
 	u64_ t703 = t699 & t107;
-	*(state->x3.opaque + 0) = t703;
+	state->x3.opaque[0] = t703;
 	wide_ t744 = MSUM_128(t733, t742, t743);
 	wide_ t723 = ADD_128(t722, t715);
 	u64_ t705 = t689 + t702;
-	*(state->x3.opaque + 1) = t705;
+	state->x3.opaque[1] = t705;
 	wide_ t719 = ADD_128(t718, t711);
 	wide_ t739 = MSUM_128(t729, t737, t710);
 	wide_ t724 = SHL_128(t723, 2);
@@ -1662,70 +1664,70 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	u64_ t768 = t767 & t107;
 	u64_ t776 = t773 >> 51;
 	u64_ t772 = t768 + t764;
-	*(state->z3.opaque + 2) = t772;
+	state->z3.opaque[2] = t772;
 	u64_ t777 = t773 & t107;
-	*(state->z3.opaque + 3) = t777;
+	state->z3.opaque[3] = t777;
 	u64_ t780 = t771 + t776;
-	*(state->z3.opaque + 4) = t780;
+	state->z3.opaque[4] = t780;
 	u64_ t775 = t752 + t774;
 	u64_ t778 = t775 >> 51;
 	u64_ t779 = t775 & t107;
-	*(state->z3.opaque + 0) = t779;
+	state->z3.opaque[0] = t779;
 	u64_ t781 = t765 + t778;
-	*(state->z3.opaque + 1) = t781;
+	state->z3.opaque[1] = t781;
 }
 
 /* In  x2, z2: 0..2^51, 0..2^51.01 (2 limbs), 0..2^51, 0..2^51.01.
  * Out x, z: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_ladder_leave(const limbsmith_fe25519_z14_ladder_t *state, limbsmith_fe25519_z14_t *x, limbsmith_fe25519_z14_t *z)
+void limbsmith_fe25519_z14_ladder_leave(const limbsmith_fe25519_z14_ladder_t *state, element_ *x, element_ *z)
 {
-	u64_ t0 = *(state->x2.opaque + 0);
-	u64_ t1 = *(state->x2.opaque + 1);
-	u64_ t2 = *(state->x2.opaque + 2);
-	u64_ t3 = *(state->x2.opaque + 3);
-	u64_ t4 = *(state->x2.opaque + 4);
-	u64_ t5 = *(state->z2.opaque + 0);
-	*(x->opaque + 0) = t0;
-	*(z->opaque + 0) = t5;
-	u64_ t6 = *(state->z2.opaque + 1);
-	*(x->opaque + 1) = t1;
-	*(z->opaque + 1) = t6;
-	u64_ t7 = *(state->z2.opaque + 2);
-	*(x->opaque + 2) = t2;
-	*(z->opaque + 2) = t7;
-	u64_ t8 = *(state->z2.opaque + 3);
-	*(x->opaque + 3) = t3;
-	*(z->opaque + 3) = t8;
-	u64_ t9 = *(state->z2.opaque + 4);
-	*(x->opaque + 4) = t4;
-	*(z->opaque + 4) = t9;
+	u64_ t0 = state->x2.opaque[0];
+	u64_ t1 = state->x2.opaque[1];
+	u64_ t2 = state->x2.opaque[2];
+	u64_ t3 = state->x2.opaque[3];
+	u64_ t4 = state->x2.opaque[4];
+	u64_ t5 = state->z2.opaque[0];
+	x->opaque[0] = t0;
+	z->opaque[0] = t5;
+	u64_ t6 = state->z2.opaque[1];
+	x->opaque[1] = t1;
+	z->opaque[1] = t6;
+	u64_ t7 = state->z2.opaque[2];
+	x->opaque[2] = t2;
+	z->opaque[2] = t7;
+	u64_ t8 = state->z2.opaque[3];
+	x->opaque[3] = t3;
+	z->opaque[3] = t8;
+	u64_ t9 = state->z2.opaque[4];
+	x->opaque[4] = t4;
+	z->opaque[4] = t9;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-static void limbsmith_fe25519_z14_copy(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a)
+static void limbsmith_fe25519_z14_copy(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u64_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u64_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u64_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u64_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
+	u64_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u64_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u64_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u64_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u64_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
 }
 
 /* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_point_enter(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *new_x, const limbsmith_fe25519_z14_t *new_y, const limbsmith_fe25519_z14_t *new_z, const limbsmith_fe25519_z14_t *new_e, const limbsmith_fe25519_z14_t *new_h)
+void limbsmith_fe25519_z14_point_enter(limbsmith_fe25519_z14_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
 	CALL(copy, &state->x, new_x);
 	CALL(copy, &state->y, new_y);
@@ -1739,9 +1741,9 @@ void limbsmith_fe25519_z14_point_enter(limbsmith_fe25519_z14_point_t *state, con
  * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_point_add(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *plus, const limbsmith_fe25519_z14_t *minus, const limbsmith_fe25519_z14_t *cross, unsigned negative)
+void limbsmith_fe25519_z14_point_add(limbsmith_fe25519_z14_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-	limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v9, v10;
 	CALL(mul, &v0, &state->e, &state->h);
 	CALL(add, &v1, &state->y, &state->x);
 	CALL(sub, &v2, &state->y, &state->x);
@@ -1765,7 +1767,7 @@ void limbsmith_fe25519_z14_point_add(limbsmith_fe25519_z14_point_t *state, const
 __attribute__((limbsmith_fe25519_z14_features))
 void limbsmith_fe25519_z14_point_double(limbsmith_fe25519_z14_point_t *state)
 {
-	limbsmith_fe25519_z14_t v0, v1, v2, v3, v4, v6, v7, v9;
+	element_ v0, v1, v2, v3, v4, v6, v7, v9;
 	CALL(add, &v0, &state->x, &state->y);
 	CALL(sqr, &v1, &state->y);
 	CALL(sqr, &v2, &state->x);
@@ -1785,7 +1787,7 @@ void limbsmith_fe25519_z14_point_double(limbsmith_fe25519_z14_point_t *state)
  * Out z: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_point_weigh(limbsmith_fe25519_z14_point_t *state, const limbsmith_fe25519_z14_t *weight)
+void limbsmith_fe25519_z14_point_weigh(limbsmith_fe25519_z14_point_t *state, const element_ *weight)
 {
 	CALL(mul, &state->z, &state->z, weight);
 }
@@ -1794,7 +1796,7 @@ void limbsmith_fe25519_z14_point_weigh(limbsmith_fe25519_z14_point_t *state, con
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((limbsmith_fe25519_z14_features))
-void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *state, limbsmith_fe25519_z14_t *last_x, limbsmith_fe25519_z14_t *last_y, limbsmith_fe25519_z14_t *last_z, limbsmith_fe25519_z14_t *last_e, limbsmith_fe25519_z14_t *last_h)
+void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
 	limbsmith_fe25519_z14_copy(last_x, &state->x);
 	limbsmith_fe25519_z14_copy(last_y, &state->y);
@@ -1804,6 +1806,7 @@ void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *stat
 }
 
 #undef CALL
+#undef element_
 #undef IS_ZERO_1
 #undef SELECT_64
 #undef FUNNEL_64

@@ -54,11 +54,13 @@ static inline void limbsmith_fe41417_aarch64_neon_write(uint8_t *out, size_t n, 
 #define u32x2_ uint32x2_t
 #define u64x2_ uint64x2_t
 
+#define element_ limbsmith_fe41417_aarch64_neon_t
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_fe41417_aarch64_neon_from_bytes(limbsmith_fe41417_aarch64_neon_t *r, const uint8_t *a)
+int limbsmith_fe41417_aarch64_neon_from_bytes(element_ *r, const uint8_t *a)
 {
 	u32x2_ t0 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 0, 4), (long long)read_(a + 52, 4));
 	u32x2_ t14 = vdup_n_u32(0x3fffffffu);
@@ -181,7 +183,7 @@ int limbsmith_fe41417_aarch64_neon_from_bytes(limbsmith_fe41417_aarch64_neon_t *
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_fe41417_aarch64_neon_to_bytes(uint8_t *r, const limbsmith_fe41417_aarch64_neon_t *a)
+void limbsmith_fe41417_aarch64_neon_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint32_t lane[2];
 	u32x2_ t0 = vld1_u32(a->opaque + 0);
@@ -355,7 +357,7 @@ void limbsmith_fe41417_aarch64_neon_to_bytes(uint8_t *r, const limbsmith_fe41417
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe41417_aarch64_neon_copy(limbsmith_fe41417_aarch64_neon_t *r, const limbsmith_fe41417_aarch64_neon_t *a)
+static void limbsmith_fe41417_aarch64_neon_copy(element_ *r, const element_ *a)
 {
 	u32x2_ t0 = vld1_u32(a->opaque + 0);
 	vst1_u32(r->opaque + 0, t0);
@@ -399,7 +401,7 @@ void limbsmith_fe41417_aarch64_neon_windows_enter(limbsmith_fe41417_aarch64_neon
 /* In  a0, a1: stored limbs.
  * Out r0: stored limbs.
  */
-static void limbsmith_fe41417_aarch64_neon_windows_double_extended_sums0(limbsmith_fe41417_aarch64_neon_t *r0, const limbsmith_fe41417_aarch64_neon_t *a0, const limbsmith_fe41417_aarch64_neon_t *a1)
+static void limbsmith_fe41417_aarch64_neon_windows_double_extended_sums0(element_ *r0, const element_ *a0, const element_ *a1)
 {
 	u32x2_ t13 = vld1_u32(a0->opaque + 26);
 	u32x2_ t27 = vld1_u32(a1->opaque + 26);
@@ -525,7 +527,7 @@ static void limbsmith_fe41417_aarch64_neon_windows_double_extended_sums0(limbsmi
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe41417_aarch64_neon_sqr(limbsmith_fe41417_aarch64_neon_t *r, const limbsmith_fe41417_aarch64_neon_t *a)
+static void limbsmith_fe41417_aarch64_neon_sqr(element_ *r, const element_ *a)
 {
 	u32x2_ t1 = vld1_u32(a->opaque + 2);
 	/* r = a * a */
@@ -839,7 +841,7 @@ static void limbsmith_fe41417_aarch64_neon_sqr(limbsmith_fe41417_aarch64_neon_t 
  * Out r2, r3: 0..2^30.01 (2 limbs), 0..2^29.01, 0..2^30.01, 0..2^29.01, 0..2^30.01, 0..2^29.01,
  * 0..2^30.01 (2 limbs), 0..2^29.01, 0..2^30.01, 0..2^29.01, 0..2^30.01, 0..2^29.01.
  */
-static void limbsmith_fe41417_aarch64_neon_windows_double_extended_sums1(limbsmith_fe41417_aarch64_neon_t *r0, limbsmith_fe41417_aarch64_neon_t *r1, limbsmith_fe41417_aarch64_neon_t *r2, limbsmith_fe41417_aarch64_neon_t *r3, const limbsmith_fe41417_aarch64_neon_t *a0, const limbsmith_fe41417_aarch64_neon_t *a1)
+static void limbsmith_fe41417_aarch64_neon_windows_double_extended_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1)
 {
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
 	u32x2_ t14 = vld1_u32(a1->opaque + 0);
@@ -1280,7 +1282,7 @@ static void limbsmith_fe41417_aarch64_neon_windows_double_extended_sums1(limbsmi
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe41417_aarch64_neon_mul(limbsmith_fe41417_aarch64_neon_t *r, const limbsmith_fe41417_aarch64_neon_t *a, const limbsmith_fe41417_aarch64_neon_t *b)
+static void limbsmith_fe41417_aarch64_neon_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	u32x2_ t1 = vld1_u32(a->opaque + 2);
 	/* r = a * b */
@@ -1692,7 +1694,7 @@ static void limbsmith_fe41417_aarch64_neon_mul(limbsmith_fe41417_aarch64_neon_t 
  */
 void limbsmith_fe41417_aarch64_neon_windows_double_extended(limbsmith_fe41417_aarch64_neon_windows_t *state)
 {
-	_Alignas(8) limbsmith_fe41417_aarch64_neon_t v1, v2, v3, v7, v8, v10, v11;
+	_Alignas(8) element_ v1, v2, v3, v7, v8, v10, v11;
 	limbsmith_fe41417_aarch64_neon_windows_double_extended_sums0(&v1, &state->y_z, &state->x_t);
 	limbsmith_fe41417_aarch64_neon_sqr(&v2, &v1);
 	limbsmith_fe41417_aarch64_neon_sqr(&v3, &state->y_z);
@@ -1705,7 +1707,7 @@ void limbsmith_fe41417_aarch64_neon_windows_double_extended(limbsmith_fe41417_aa
  * In  a1, a2, a3, a4: stored limbs.
  * Out r0, r1, r2: stored limbs.
  */
-static void limbsmith_fe41417_aarch64_neon_windows_add_extended_sums0(limbsmith_fe41417_aarch64_neon_t *r0, limbsmith_fe41417_aarch64_neon_t *r1, limbsmith_fe41417_aarch64_neon_t *r2, unsigned a0, const limbsmith_fe41417_aarch64_neon_t *a1, const limbsmith_fe41417_aarch64_neon_t *a2, const limbsmith_fe41417_aarch64_neon_t *a3, const limbsmith_fe41417_aarch64_neon_t *a4)
+static void limbsmith_fe41417_aarch64_neon_windows_add_extended_sums0(element_ *r0, element_ *r1, element_ *r2, unsigned a0, const element_ *a1, const element_ *a2, const element_ *a3, const element_ *a4)
 {
 	u32x2_ t0 = vtst_u32(vdup_n_u32(a0), vcreate_u32(0x200000001u));
 	/* v1 = pick(a0, a0) */
@@ -2013,7 +2015,7 @@ static void limbsmith_fe41417_aarch64_neon_windows_add_extended_sums0(limbsmith_
  * Out r3: 0..2^30.01, 0..2^30, 0..2^29.01, 0..2^30, 0..2^29.01, 0..2^30, 0..2^29.01, 0..2^30 (2
  * limbs), 0..2^29.01, 0..2^30, 0..2^29.01, 0..2^30, 0..2^29.01.
  */
-static void limbsmith_fe41417_aarch64_neon_windows_add_extended_sums1(limbsmith_fe41417_aarch64_neon_t *r0, limbsmith_fe41417_aarch64_neon_t *r1, limbsmith_fe41417_aarch64_neon_t *r2, limbsmith_fe41417_aarch64_neon_t *r3, const limbsmith_fe41417_aarch64_neon_t *a0, const limbsmith_fe41417_aarch64_neon_t *a1, const limbsmith_fe41417_aarch64_neon_t *a2)
+static void limbsmith_fe41417_aarch64_neon_windows_add_extended_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2)
 {
 	u32x2_ t0 = vld1_u32(a0->opaque + 0);
 	u32x2_ t14 = vld1_u32(a1->opaque + 0);
@@ -2412,7 +2414,7 @@ static void limbsmith_fe41417_aarch64_neon_windows_add_extended_sums1(limbsmith_
  */
 void limbsmith_fe41417_aarch64_neon_windows_add_extended(limbsmith_fe41417_aarch64_neon_windows_t *state, unsigned minus)
 {
-	_Alignas(8) limbsmith_fe41417_aarch64_neon_t v1, v4, v5, v2, v3, v6, v8, v10, v11, v12;
+	_Alignas(8) element_ v1, v4, v5, v2, v3, v6, v8, v10, v11, v12;
 	limbsmith_fe41417_aarch64_neon_windows_add_extended_sums0(&v1, &v4, &v5, minus, &state->ex_edt, &state->x_t, &state->y_z, &state->ey_ez);
 	limbsmith_fe41417_aarch64_neon_mul(&v2, &state->y_z, &state->ey_ez);
 	limbsmith_fe41417_aarch64_neon_mul(&v3, &v1, &state->x_t);
@@ -2611,6 +2613,7 @@ void limbsmith_fe41417_aarch64_neon_windows_leave(limbsmith_fe41417_aarch64_neon
 	(void)state;
 }
 
+#undef element_
 #undef IS_ZERO_1
 #undef read_
 #undef write_

@@ -59,14 +59,16 @@ static inline void limbsmith_fe41417_armv7_neon_write(uint8_t *out, size_t n, ui
 #define read_ limbsmith_fe41417_armv7_neon_read
 #define write_ limbsmith_fe41417_armv7_neon_write
 
-#define CALL(function, ...) limbsmith_fe41417_armv7_neon_##function(__VA_ARGS__)
+#define element_ limbsmith_fe41417_armv7_neon_t
+
+#define CALL(name, ...) limbsmith_fe41417_armv7_neon_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-int limbsmith_fe41417_armv7_neon_from_bytes(limbsmith_fe41417_armv7_neon_t *r, const uint8_t *a)
+int limbsmith_fe41417_armv7_neon_from_bytes(element_ *r, const uint8_t *a)
 {
 	static const uint64_t constants[] = {0x1100000011u};
 	_Alignas(8) uint32_t frame[28];
@@ -207,7 +209,7 @@ int limbsmith_fe41417_armv7_neon_from_bytes(limbsmith_fe41417_armv7_neon_t *r, c
  * Out r: bytes.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-void limbsmith_fe41417_armv7_neon_to_bytes(uint8_t *r, const limbsmith_fe41417_armv7_neon_t *a)
+void limbsmith_fe41417_armv7_neon_to_bytes(uint8_t *r, const element_ *a)
 {
 	static const uint64_t constants[] = {0x1100000011u, 0x3fffffff3fffffffu};
 	_Alignas(8) uint32_t frame[26];
@@ -372,7 +374,7 @@ void limbsmith_fe41417_armv7_neon_to_bytes(uint8_t *r, const limbsmith_fe41417_a
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-void limbsmith_fe41417_armv7_neon_sub(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a, const limbsmith_fe41417_armv7_neon_t *b)
+void limbsmith_fe41417_armv7_neon_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {0x7ffffffe7ffffffeu, 0x3fffffff3fffffffu, 0x7fffffde7fffffdeu, 0x1fffffe01fffffeu, 0xffffff00ffffffu, 0x1100000011u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -492,7 +494,7 @@ void limbsmith_fe41417_armv7_neon_sub(limbsmith_fe41417_armv7_neon_t *r, const l
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-void limbsmith_fe41417_armv7_neon_mul(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a, const limbsmith_fe41417_armv7_neon_t *b)
+void limbsmith_fe41417_armv7_neon_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {0x44000000440u, 0x1100000011u};
 	_Alignas(8) uint32_t frame[16];
@@ -902,7 +904,7 @@ void limbsmith_fe41417_armv7_neon_mul(limbsmith_fe41417_armv7_neon_t *r, const l
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-void limbsmith_fe41417_armv7_neon_sqr(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a)
+void limbsmith_fe41417_armv7_neon_sqr(element_ *r, const element_ *a)
 {
 	static const uint64_t constants[] = {0x44000000440u, 0x1100000011u};
 	_Alignas(8) uint32_t frame[12];
@@ -2350,7 +2352,7 @@ static void limbsmith_fe41417_armv7_neon_inv_leave(uint8_t *encoding, const limb
  * reach g = 0 is a published theorem.
  */
 __attribute__((limbsmith_fe41417_armv7_neon_features))
-void limbsmith_fe41417_armv7_neon_inv(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a)
+void limbsmith_fe41417_armv7_neon_inv(element_ *r, const element_ *a)
 {
 	_Alignas(8) limbsmith_fe41417_armv7_neon_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[104];
@@ -2375,9 +2377,9 @@ void limbsmith_fe41417_armv7_neon_inv(limbsmith_fe41417_armv7_neon_t *r, const l
 
 /* The inverse square root of a. In and out: stored limbs. */
 __attribute__((limbsmith_fe41417_armv7_neon_features))
-void limbsmith_fe41417_armv7_neon_inv_sqrt(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a)
+void limbsmith_fe41417_armv7_neon_inv_sqrt(element_ *r, const element_ *a)
 {
-	_Alignas(8) limbsmith_fe41417_armv7_neon_t power0, power1, power2, power3;
+	_Alignas(8) element_ power0, power1, power2, power3;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
 	CALL(sqr, &power1, &power0);
@@ -2435,7 +2437,7 @@ void limbsmith_fe41417_armv7_neon_inv_sqrt(limbsmith_fe41417_armv7_neon_t *r, co
  * Out r: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_copy(limbsmith_fe41417_armv7_neon_t *r, const limbsmith_fe41417_armv7_neon_t *a)
+static void limbsmith_fe41417_armv7_neon_copy(element_ *r, const element_ *a)
 {
 	__asm__ volatile(LIMBSMITH_VERBATIM(
 		"vldr d0, [%[a], #0]\n"
@@ -2485,7 +2487,7 @@ void limbsmith_fe41417_armv7_neon_windows_enter(limbsmith_fe41417_armv7_neon_win
  * Out r0: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_windows_double_extended_sums0(limbsmith_fe41417_armv7_neon_t *r0, const limbsmith_fe41417_armv7_neon_t *a0, const limbsmith_fe41417_armv7_neon_t *a1)
+static void limbsmith_fe41417_armv7_neon_windows_double_extended_sums0(element_ *r0, const element_ *a0, const element_ *a1)
 {
 	static const uint64_t constants[] = {0x3fffffff3fffffffu, 0xffffff00ffffffu, 0x1100000011u};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -2605,7 +2607,7 @@ static void limbsmith_fe41417_armv7_neon_windows_double_extended_sums0(limbsmith
  * Out r2, r3: 0..2^30.01 (13 limbs), 0..2^24.01.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_windows_double_extended_sums1(limbsmith_fe41417_armv7_neon_t *r0, limbsmith_fe41417_armv7_neon_t *r1, limbsmith_fe41417_armv7_neon_t *r2, limbsmith_fe41417_armv7_neon_t *r3, const limbsmith_fe41417_armv7_neon_t *a0, const limbsmith_fe41417_armv7_neon_t *a1)
+static void limbsmith_fe41417_armv7_neon_windows_double_extended_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1)
 {
 	static const uint64_t constants[] = {0xbfffffcdu, 0x2fffffd02fffffdu, 0x3fffffff3fffffffu, 0x1100000011u, 0xbffffffdu};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -3043,7 +3045,7 @@ static void limbsmith_fe41417_armv7_neon_windows_double_extended_sums1(limbsmith
 __attribute__((limbsmith_fe41417_armv7_neon_features))
 void limbsmith_fe41417_armv7_neon_windows_double_extended(limbsmith_fe41417_armv7_neon_windows_t *state)
 {
-	_Alignas(8) limbsmith_fe41417_armv7_neon_t v1, v2, v3, v7, v8, v10, v11;
+	_Alignas(8) element_ v1, v2, v3, v7, v8, v10, v11;
 	CALL(windows_double_extended_sums0, &v1, &state->y_z, &state->x_t);
 	CALL(sqr, &v2, &v1);
 	CALL(sqr, &v3, &state->y_z);
@@ -3057,7 +3059,7 @@ void limbsmith_fe41417_armv7_neon_windows_double_extended(limbsmith_fe41417_armv
  * Out r0, r1, r2: stored limbs.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_windows_add_extended_sums0(limbsmith_fe41417_armv7_neon_t *r0, limbsmith_fe41417_armv7_neon_t *r1, limbsmith_fe41417_armv7_neon_t *r2, unsigned a0, const limbsmith_fe41417_armv7_neon_t *a1, const limbsmith_fe41417_armv7_neon_t *a2, const limbsmith_fe41417_armv7_neon_t *a3, const limbsmith_fe41417_armv7_neon_t *a4)
+static void limbsmith_fe41417_armv7_neon_windows_add_extended_sums0(element_ *r0, element_ *r1, element_ *r2, unsigned a0, const element_ *a1, const element_ *a2, const element_ *a3, const element_ *a4)
 {
 	static const uint64_t constants[] = {0x7fffffde7fffffdeu, 0x1fffffe01fffffeu, 0x3fffffff3fffffffu, 0x1100000011u, 0x7ffffffe7ffffffeu};
 	_Alignas(8) uint32_t frame[2];
@@ -3330,7 +3332,7 @@ static void limbsmith_fe41417_armv7_neon_windows_add_extended_sums0(limbsmith_fe
  * Out r3: 0..2^30.01, 0..2^30 (12 limbs), 0..2^24.01.
  */
 __attribute__((noinline, limbsmith_fe41417_armv7_neon_features))
-static void limbsmith_fe41417_armv7_neon_windows_add_extended_sums1(limbsmith_fe41417_armv7_neon_t *r0, limbsmith_fe41417_armv7_neon_t *r1, limbsmith_fe41417_armv7_neon_t *r2, limbsmith_fe41417_armv7_neon_t *r3, const limbsmith_fe41417_armv7_neon_t *a0, const limbsmith_fe41417_armv7_neon_t *a1, const limbsmith_fe41417_armv7_neon_t *a2)
+static void limbsmith_fe41417_armv7_neon_windows_add_extended_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2)
 {
 	static const uint64_t constants[] = {0x7fffffde7fffffdeu, 0x1fffffe01fffffeu, 0x3fffffff3fffffffu, 0x1100000011u, 0xbfffffcdu, 0x2fffffd02fffffdu, 0x7ffffffe7ffffffeu, 0xbffffffdu};
 	__asm__ volatile(LIMBSMITH_VERBATIM(
@@ -3688,7 +3690,7 @@ static void limbsmith_fe41417_armv7_neon_windows_add_extended_sums1(limbsmith_fe
 __attribute__((limbsmith_fe41417_armv7_neon_features))
 void limbsmith_fe41417_armv7_neon_windows_add_extended(limbsmith_fe41417_armv7_neon_windows_t *state, unsigned minus)
 {
-	_Alignas(8) limbsmith_fe41417_armv7_neon_t v1, v4, v5, v2, v3, v6, v8, v10, v11, v12;
+	_Alignas(8) element_ v1, v4, v5, v2, v3, v6, v8, v10, v11, v12;
 	CALL(windows_add_extended_sums0, &v1, &v4, &v5, minus, &state->ex_edt, &state->x_t, &state->y_z, &state->ey_ez);
 	CALL(mul, &v2, &state->y_z, &state->ey_ez);
 	CALL(mul, &v3, &v1, &state->x_t);
@@ -3881,6 +3883,7 @@ void limbsmith_fe41417_armv7_neon_windows_leave(limbsmith_fe41417_armv7_neon_win
 }
 
 #undef CALL
+#undef element_
 #undef read_
 #undef write_
 

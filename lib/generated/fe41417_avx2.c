@@ -77,12 +77,14 @@ static inline void limbsmith_fe41417_avx2_write(uint8_t *out, size_t n, uint64_t
 #define read_ limbsmith_fe41417_avx2_read
 #define write_ limbsmith_fe41417_avx2_write
 
+#define element_ limbsmith_fe41417_avx2_t
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx2")))
-int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t *a)
+int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffffu, 17, 0x3fffffu};
@@ -197,7 +199,7 @@ int limbsmith_fe41417_avx2_from_bytes(limbsmith_fe41417_avx2_t *r, const uint8_t
  * Out r: bytes.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe41417_avx2_to_bytes(uint8_t *r, const limbsmith_fe41417_avx2_t *a)
+void limbsmith_fe41417_avx2_to_bytes(uint8_t *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {17, 0xfffffffu, 0x3fffffu};
@@ -381,7 +383,7 @@ void limbsmith_fe41417_avx2_to_bytes(uint8_t *r, const limbsmith_fe41417_avx2_t 
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_copy(limbsmith_fe41417_avx2_t *r, const limbsmith_fe41417_avx2_t *a)
+static void limbsmith_fe41417_avx2_copy(element_ *r, const element_ *a)
 {
 	__m256i t0 = LOAD(a->opaque + 0);
 	STORE(r->opaque + 0, t0);
@@ -428,7 +430,7 @@ void limbsmith_fe41417_avx2_windows_enter(limbsmith_fe41417_avx2_windows_t *stat
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_double_extended_sums0(limbsmith_fe41417_avx2_t *r0, limbsmith_fe41417_avx2_t *r1, const limbsmith_fe41417_avx2_t *a0)
+static void limbsmith_fe41417_avx2_windows_double_extended_sums0(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	__m256i t0 = LOAD(a0->opaque + 0);
@@ -520,7 +522,7 @@ static void limbsmith_fe41417_avx2_windows_double_extended_sums0(limbsmith_fe414
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_mul(limbsmith_fe41417_avx2_t *r, const limbsmith_fe41417_avx2_t *a, const limbsmith_fe41417_avx2_t *b)
+static void limbsmith_fe41417_avx2_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xfffffffu, 1088, 0x3fffffu};
@@ -1097,7 +1099,7 @@ static void limbsmith_fe41417_avx2_mul(limbsmith_fe41417_avx2_t *r, const limbsm
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_double_extended_sums1(limbsmith_fe41417_avx2_t *r0, limbsmith_fe41417_avx2_t *r1, const limbsmith_fe41417_avx2_t *a0)
+static void limbsmith_fe41417_avx2_windows_double_extended_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xbffffdu, 0x2fffffcdu, 0x2ffffffdu, 0x3fffffu, 0xfffffffu, 17};
@@ -1336,7 +1338,7 @@ static void limbsmith_fe41417_avx2_windows_double_extended_sums1(limbsmith_fe414
 __attribute__((target("avx2")))
 void limbsmith_fe41417_avx2_windows_double_extended(limbsmith_fe41417_avx2_windows_t *state)
 {
-	_Alignas(32) limbsmith_fe41417_avx2_t v0, v1, v2, v8, v9;
+	_Alignas(32) element_ v0, v1, v2, v8, v9;
 	limbsmith_fe41417_avx2_windows_double_extended_sums0(&v0, &v1, &state->x_t_y_z);
 	limbsmith_fe41417_avx2_mul(&v2, &v0, &v1);
 	limbsmith_fe41417_avx2_windows_double_extended_sums1(&v8, &v9, &v2);
@@ -1348,7 +1350,7 @@ void limbsmith_fe41417_avx2_windows_double_extended(limbsmith_fe41417_avx2_windo
  * Out r0, r1: 0..2^29 (14 limbs), 0..2^23.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_add_extended_sums0(limbsmith_fe41417_avx2_t *r0, limbsmith_fe41417_avx2_t *r1, unsigned a0, const limbsmith_fe41417_avx2_t *a1)
+static void limbsmith_fe41417_avx2_windows_add_extended_sums0(element_ *r0, element_ *r1, unsigned a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x1fffffdeu, 0x1ffffffeu, 0x7ffffeu};
@@ -1461,7 +1463,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums0(limbsmith_fe41417_
  * Out r1, r3: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_add_extended_sums1(limbsmith_fe41417_avx2_t *r0, limbsmith_fe41417_avx2_t *r1, limbsmith_fe41417_avx2_t *r2, limbsmith_fe41417_avx2_t *r3, const limbsmith_fe41417_avx2_t *a0, const limbsmith_fe41417_avx2_t *a1, const limbsmith_fe41417_avx2_t *a2, const limbsmith_fe41417_avx2_t *a3)
+static void limbsmith_fe41417_avx2_windows_add_extended_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x1fffffdeu, 0x7ffffeu, 0xfffffffu, 17, 0x1ffffffeu, 0x3fffffu};
@@ -1791,7 +1793,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums1(limbsmith_fe41417_
  * Out r0: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_add_extended_sums2(limbsmith_fe41417_avx2_t *r0, const limbsmith_fe41417_avx2_t *a0, const limbsmith_fe41417_avx2_t *a1)
+static void limbsmith_fe41417_avx2_windows_add_extended_sums2(element_ *r0, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xbffffdu, 0x2fffffcdu, 0x2ffffffdu, 0xfffffffu, 0x3fffffu, 17};
@@ -1948,7 +1950,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums2(limbsmith_fe41417_
  * Out r0: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_add_extended_sums3(limbsmith_fe41417_avx2_t *r0, const limbsmith_fe41417_avx2_t *a0, const limbsmith_fe41417_avx2_t *a1)
+static void limbsmith_fe41417_avx2_windows_add_extended_sums3(element_ *r0, const element_ *a0, const element_ *a1)
 {
 	__m256i t0 = LOAD(a0->opaque + 0);
 	__m256i t15 = LOAD(a1->opaque + 0);
@@ -2020,7 +2022,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums3(limbsmith_fe41417_
 __attribute__((target("avx2")))
 void limbsmith_fe41417_avx2_windows_add_extended(limbsmith_fe41417_avx2_windows_t *state, unsigned minus)
 {
-	_Alignas(32) limbsmith_fe41417_avx2_t v1, v2, v3, v9, v10, v11, v14, v12, v15, v16;
+	_Alignas(32) element_ v1, v2, v3, v9, v10, v11, v14, v12, v15, v16;
 	limbsmith_fe41417_avx2_windows_add_extended_sums0(&v1, &v2, minus, &state->ex_edt_ey_ez);
 	limbsmith_fe41417_avx2_mul(&v3, &v2, &state->x_t_y_z);
 	limbsmith_fe41417_avx2_windows_add_extended_sums1(&v9, &v10, &v11, &v14, &v3, &state->x_t_y_z, &v1, &state->ex_edt_ey_ez);
@@ -2179,6 +2181,7 @@ void limbsmith_fe41417_avx2_windows_leave(limbsmith_fe41417_avx2_windows_t *stat
 	(void)state;
 }
 
+#undef element_
 #undef ADD_64
 #undef SUB_64
 #undef AND_64

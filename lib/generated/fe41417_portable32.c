@@ -60,13 +60,15 @@ static inline void limbsmith_fe41417_portable32_write(uint8_t *out, size_t n, ui
 #define u32_ uint32_t
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_fe41417_portable32_##function(__VA_ARGS__)
+#define element_ limbsmith_fe41417_portable32_t
+
+#define CALL(name, ...) limbsmith_fe41417_portable32_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_fe41417_portable32_from_bytes(limbsmith_fe41417_portable32_t *r, const uint8_t *a)
+int limbsmith_fe41417_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
 	u32_ t0 = (uint32_t)limbsmith_fe41417_portable32_read(a + 0, 4);
 	u32_ t14 = 0x3fffffffu;
@@ -151,28 +153,28 @@ int limbsmith_fe41417_portable32_from_bytes(limbsmith_fe41417_portable32_t *r, c
 	u32_ t60 = t11 >> 8;
 	u32_ t59 = t58 & t14;
 	u32_ t12 = (uint32_t)limbsmith_fe41417_portable32_read(a + 48, 4);
-	*(r->opaque + 1) = t19;
-	*(r->opaque + 2) = t23;
-	*(r->opaque + 3) = t27;
-	*(r->opaque + 4) = t31;
-	*(r->opaque + 5) = t35;
-	*(r->opaque + 6) = t39;
-	*(r->opaque + 7) = t43;
-	*(r->opaque + 8) = t47;
-	*(r->opaque + 9) = t51;
-	*(r->opaque + 10) = t55;
-	*(r->opaque + 11) = t59;
+	r->opaque[1] = t19;
+	r->opaque[2] = t23;
+	r->opaque[3] = t27;
+	r->opaque[4] = t31;
+	r->opaque[5] = t35;
+	r->opaque[6] = t39;
+	r->opaque[7] = t43;
+	r->opaque[8] = t47;
+	r->opaque[9] = t51;
+	r->opaque[10] = t55;
+	r->opaque[11] = t59;
 	u32_ t61 = t12 << 24;
 	u32_ t90 = t89 >> 30;
 	u32_ t62 = t60 | t61;
 	u32_ t91 = t59 + t90;
 	u32_ t64 = t12 >> 6;
 	u32_ t63 = t62 & t14;
-	*(r->opaque + 12) = t63;
+	r->opaque[12] = t63;
 	u32_ t92 = t91 >> 30;
 	u32_ t65 = 0xffffffu;
 	u32_ t66 = t64 & t65;
-	*(r->opaque + 13) = t66;
+	r->opaque[13] = t66;
 	u32_ t93 = t63 + t92;
 	u32_ t67 = t12 >> 30;
 	u32_ t94 = t93 >> 30;
@@ -181,7 +183,7 @@ int limbsmith_fe41417_portable32_from_bytes(limbsmith_fe41417_portable32_t *r, c
 	u32_ t96 = t95 >> 24;
 	u32_ t97 = t96 + t67;
 	u32_ t100 = t15 + t99;
-	*(r->opaque + 0) = t100;
+	r->opaque[0] = t100;
 	u32_ t98 = IS_ZERO_1(t97);
 	return (int)((unsigned)(t98 & 1u) ^ 0x1u);
 }
@@ -189,50 +191,50 @@ int limbsmith_fe41417_portable32_from_bytes(limbsmith_fe41417_portable32_t *r, c
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_fe41417_portable32_to_bytes(uint8_t *r, const limbsmith_fe41417_portable32_t *a)
+void limbsmith_fe41417_portable32_to_bytes(uint8_t *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t15 = 17;
 	/* bring a below p */
 	u32_ t16 = t0 + t15;
 	u32_ t17 = t16 >> 30;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t18 = t1 + t17;
 	u32_ t19 = t18 >> 30;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t20 = t2 + t19;
 	u32_ t21 = t20 >> 30;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t22 = t3 + t21;
 	u32_ t23 = t22 >> 30;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t24 = t4 + t23;
 	u32_ t25 = t24 >> 30;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t26 = t5 + t25;
 	u32_ t27 = t26 >> 30;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t28 = t6 + t27;
 	u32_ t29 = t28 >> 30;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t30 = t7 + t29;
 	u32_ t31 = t30 >> 30;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t32 = t8 + t31;
 	u32_ t33 = t32 >> 30;
-	u32_ t9 = *(a->opaque + 9);
+	u32_ t9 = a->opaque[9];
 	u32_ t34 = t9 + t33;
 	u32_ t35 = t34 >> 30;
-	u32_ t10 = *(a->opaque + 10);
+	u32_ t10 = a->opaque[10];
 	u32_ t36 = t10 + t35;
 	u32_ t37 = t36 >> 30;
-	u32_ t11 = *(a->opaque + 11);
+	u32_ t11 = a->opaque[11];
 	u32_ t38 = t11 + t37;
 	u32_ t39 = t38 >> 30;
-	u32_ t12 = *(a->opaque + 12);
+	u32_ t12 = a->opaque[12];
 	u32_ t40 = t12 + t39;
 	u32_ t41 = t40 >> 30;
-	u32_ t13 = *(a->opaque + 13);
+	u32_ t13 = a->opaque[13];
 	u32_ t42 = t13 + t41;
 	u32_ t43 = t42 >> 24;
 	u32_ t44 = t43 * t15;
@@ -336,71 +338,71 @@ void limbsmith_fe41417_portable32_to_bytes(uint8_t *r, const limbsmith_fe41417_p
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe41417_portable32_sub(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a, const limbsmith_fe41417_portable32_t *b)
+void limbsmith_fe41417_portable32_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t13 = *(a->opaque + 13);
+	u32_ t13 = a->opaque[13];
 	u32_ t43 = 0x1fffffeu;
 	/* r = a - b */
 	u32_ t44 = t13 + t43;
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t28 = 0x7fffffdeu;
 	u32_ t29 = t0 + t28;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t30 = 0x7ffffffeu;
 	u32_ t31 = t1 + t30;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t32 = t2 + t30;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t33 = t3 + t30;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t34 = t4 + t30;
-	u32_ t27 = *(b->opaque + 13);
+	u32_ t27 = b->opaque[13];
 	u32_ t58 = t44 - t27;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t35 = t5 + t30;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t36 = t6 + t30;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t37 = t7 + t30;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t38 = t8 + t30;
-	u32_ t9 = *(a->opaque + 9);
+	u32_ t9 = a->opaque[9];
 	u32_ t39 = t9 + t30;
 	/* carry r */
 	u32_ t87 = t58 >> 24;
-	u32_ t10 = *(a->opaque + 10);
+	u32_ t10 = a->opaque[10];
 	u32_ t40 = t10 + t30;
-	u32_ t11 = *(a->opaque + 11);
+	u32_ t11 = a->opaque[11];
 	u32_ t41 = t11 + t30;
-	u32_ t12 = *(a->opaque + 12);
+	u32_ t12 = a->opaque[12];
 	u32_ t42 = t12 + t30;
-	u32_ t14 = *(b->opaque + 0);
+	u32_ t14 = b->opaque[0];
 	u32_ t45 = t29 - t14;
-	u32_ t15 = *(b->opaque + 1);
+	u32_ t15 = b->opaque[1];
 	u32_ t46 = t31 - t15;
 	u32_ t103 = 17;
 	u32_ t104 = t87 * t103;
-	u32_ t16 = *(b->opaque + 2);
+	u32_ t16 = b->opaque[2];
 	u32_ t47 = t32 - t16;
-	u32_ t17 = *(b->opaque + 3);
+	u32_ t17 = b->opaque[3];
 	u32_ t48 = t33 - t17;
-	u32_ t18 = *(b->opaque + 4);
+	u32_ t18 = b->opaque[4];
 	u32_ t49 = t34 - t18;
-	u32_ t19 = *(b->opaque + 5);
+	u32_ t19 = b->opaque[5];
 	u32_ t50 = t35 - t19;
-	u32_ t20 = *(b->opaque + 6);
+	u32_ t20 = b->opaque[6];
 	u32_ t51 = t36 - t20;
-	u32_ t21 = *(b->opaque + 7);
+	u32_ t21 = b->opaque[7];
 	u32_ t52 = t37 - t21;
-	u32_ t22 = *(b->opaque + 8);
+	u32_ t22 = b->opaque[8];
 	u32_ t53 = t38 - t22;
-	u32_ t23 = *(b->opaque + 9);
+	u32_ t23 = b->opaque[9];
 	u32_ t54 = t39 - t23;
-	u32_ t24 = *(b->opaque + 10);
+	u32_ t24 = b->opaque[10];
 	u32_ t55 = t40 - t24;
-	u32_ t25 = *(b->opaque + 11);
+	u32_ t25 = b->opaque[11];
 	u32_ t56 = t41 - t25;
-	u32_ t26 = *(b->opaque + 12);
+	u32_ t26 = b->opaque[12];
 	u32_ t57 = t42 - t26;
 	u32_ t60 = t45 >> 30;
 	u32_ t61 = 0x3fffffffu;
@@ -432,90 +434,90 @@ void limbsmith_fe41417_portable32_sub(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t88 = 0xffffffu;
 	u32_ t89 = t58 & t88;
 	u32_ t90 = t64 + t60;
-	*(r->opaque + 1) = t90;
+	r->opaque[1] = t90;
 	u32_ t91 = t66 + t63;
-	*(r->opaque + 2) = t91;
+	r->opaque[2] = t91;
 	u32_ t92 = t68 + t65;
-	*(r->opaque + 3) = t92;
+	r->opaque[3] = t92;
 	u32_ t93 = t70 + t67;
-	*(r->opaque + 4) = t93;
+	r->opaque[4] = t93;
 	u32_ t94 = t72 + t69;
-	*(r->opaque + 5) = t94;
+	r->opaque[5] = t94;
 	u32_ t95 = t74 + t71;
-	*(r->opaque + 6) = t95;
+	r->opaque[6] = t95;
 	u32_ t96 = t76 + t73;
-	*(r->opaque + 7) = t96;
+	r->opaque[7] = t96;
 	u32_ t97 = t78 + t75;
-	*(r->opaque + 8) = t97;
+	r->opaque[8] = t97;
 	u32_ t98 = t80 + t77;
-	*(r->opaque + 9) = t98;
+	r->opaque[9] = t98;
 	u32_ t99 = t82 + t79;
-	*(r->opaque + 10) = t99;
+	r->opaque[10] = t99;
 	u32_ t100 = t84 + t81;
-	*(r->opaque + 11) = t100;
+	r->opaque[11] = t100;
 	u32_ t101 = t86 + t83;
-	*(r->opaque + 12) = t101;
+	r->opaque[12] = t101;
 	u32_ t102 = t89 + t85;
-	*(r->opaque + 13) = t102;
+	r->opaque[13] = t102;
 	u32_ t105 = t62 + t104;
-	*(r->opaque + 0) = t105;
+	r->opaque[0] = t105;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe41417_portable32_mul(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a, const limbsmith_fe41417_portable32_t *b)
+void limbsmith_fe41417_portable32_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t27 = *(b->opaque + 13);
+	u32_ t1 = a->opaque[1];
+	u32_ t27 = b->opaque[13];
 	/* r = a * b: upper columns, folded */
 	u64_ t29 = (uint64_t)t1 * t27;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t26 = *(b->opaque + 12);
+	u32_ t2 = a->opaque[2];
+	u32_ t26 = b->opaque[12];
 	u64_ t30 = (uint64_t)t2 * t26;
 	u64_ t31 = t29 + t30;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t25 = *(b->opaque + 11);
+	u32_ t3 = a->opaque[3];
+	u32_ t25 = b->opaque[11];
 	u64_ t32 = (uint64_t)t3 * t25;
 	u64_ t33 = t31 + t32;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t24 = *(b->opaque + 10);
+	u32_ t4 = a->opaque[4];
+	u32_ t24 = b->opaque[10];
 	u64_ t34 = (uint64_t)t4 * t24;
 	u64_ t35 = t33 + t34;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t23 = *(b->opaque + 9);
+	u32_ t5 = a->opaque[5];
+	u32_ t23 = b->opaque[9];
 	u64_ t36 = (uint64_t)t5 * t23;
 	u64_ t37 = t35 + t36;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t22 = *(b->opaque + 8);
+	u32_ t6 = a->opaque[6];
+	u32_ t22 = b->opaque[8];
 	u64_ t38 = (uint64_t)t6 * t22;
 	u64_ t39 = t37 + t38;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t21 = *(b->opaque + 7);
+	u32_ t7 = a->opaque[7];
+	u32_ t21 = b->opaque[7];
 	u64_ t40 = (uint64_t)t7 * t21;
 	u64_ t41 = t39 + t40;
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t20 = *(b->opaque + 6);
+	u32_ t8 = a->opaque[8];
+	u32_ t20 = b->opaque[6];
 	u64_ t42 = (uint64_t)t8 * t20;
 	u64_ t43 = t41 + t42;
-	u32_ t9 = *(a->opaque + 9);
-	u32_ t19 = *(b->opaque + 5);
+	u32_ t9 = a->opaque[9];
+	u32_ t19 = b->opaque[5];
 	u64_ t44 = (uint64_t)t9 * t19;
 	u64_ t45 = t43 + t44;
-	u32_ t10 = *(a->opaque + 10);
-	u32_ t18 = *(b->opaque + 4);
+	u32_ t10 = a->opaque[10];
+	u32_ t18 = b->opaque[4];
 	u64_ t46 = (uint64_t)t10 * t18;
 	u64_ t47 = t45 + t46;
-	u32_ t11 = *(a->opaque + 11);
-	u32_ t17 = *(b->opaque + 3);
+	u32_ t11 = a->opaque[11];
+	u32_ t17 = b->opaque[3];
 	u64_ t48 = (uint64_t)t11 * t17;
 	u64_ t49 = t47 + t48;
-	u32_ t12 = *(a->opaque + 12);
-	u32_ t16 = *(b->opaque + 2);
+	u32_ t12 = a->opaque[12];
+	u32_ t16 = b->opaque[2];
 	u64_ t50 = (uint64_t)t12 * t16;
 	u64_ t51 = t49 + t50;
-	u32_ t13 = *(a->opaque + 13);
-	u32_ t15 = *(b->opaque + 1);
+	u32_ t13 = a->opaque[13];
+	u32_ t15 = b->opaque[1];
 	u64_ t52 = (uint64_t)t13 * t15;
 	u64_ t53 = t51 + t52;
 	u64_ t54 = (uint64_t)t2 * t27;
@@ -723,8 +725,8 @@ void limbsmith_fe41417_portable32_mul(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t256 = (uint32_t)t255;
 	u32_ t257 = (uint32_t)t254;
 	u32_ t258 = t257 & t200;
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t14 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t14 = b->opaque[0];
 	/* r = a * b: lower columns */
 	u64_ t260 = (uint64_t)t0 * t14;
 	u32_ t259 = 1088;
@@ -992,19 +994,19 @@ void limbsmith_fe41417_portable32_mul(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t521 = (uint32_t)t520;
 	u32_ t522 = (uint32_t)t516;
 	u32_ t523 = t522 & t200;
-	*(r->opaque + 2) = t523;
+	r->opaque[2] = t523;
 	u64_ t524 = t517 >> 30;
 	u32_ t525 = (uint32_t)t517;
 	u32_ t526 = t525 & t200;
-	*(r->opaque + 5) = t526;
+	r->opaque[5] = t526;
 	u64_ t527 = t518 >> 30;
 	u32_ t528 = (uint32_t)t518;
 	u32_ t529 = t528 & t200;
-	*(r->opaque + 9) = t529;
+	r->opaque[9] = t529;
 	u64_ t530 = t519 >> 30;
 	u32_ t531 = (uint32_t)t519;
 	u32_ t532 = t531 & t200;
-	*(r->opaque + 12) = t532;
+	r->opaque[12] = t532;
 	u64_ t533 = (uint64_t)t490;
 	u64_ t534 = (uint64_t)t521;
 	u64_ t535 = t533 + t534;
@@ -1016,27 +1018,27 @@ void limbsmith_fe41417_portable32_mul(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t541 = (uint32_t)t540;
 	u32_ t542 = (uint32_t)t535;
 	u32_ t543 = t542 & t200;
-	*(r->opaque + 3) = t543;
+	r->opaque[3] = t543;
 	u64_ t544 = t536 >> 30;
 	u32_ t545 = (uint32_t)t536;
 	u32_ t546 = t545 & t200;
-	*(r->opaque + 6) = t546;
+	r->opaque[6] = t546;
 	u64_ t547 = t538 >> 30;
 	u32_ t548 = (uint32_t)t547;
 	u32_ t549 = (uint32_t)t538;
 	u32_ t550 = t549 & t200;
-	*(r->opaque + 10) = t550;
+	r->opaque[10] = t550;
 	u64_ t551 = t539 >> 24;
 	u32_ t552 = (uint32_t)t539;
 	u32_ t553 = 0xffffffu;
 	u32_ t554 = t552 & t553;
-	*(r->opaque + 13) = t554;
+	r->opaque[13] = t554;
 	u32_ t555 = t508 + t541;
-	*(r->opaque + 4) = t555;
+	r->opaque[4] = t555;
 	u64_ t556 = (uint64_t)t493;
 	u64_ t557 = t556 + t544;
 	u32_ t558 = t514 + t548;
-	*(r->opaque + 11) = t558;
+	r->opaque[11] = t558;
 	u64_ t560 = 17;
 	u64_ t561 = t551 * t560;
 	u64_ t562 = (uint64_t)t487;
@@ -1045,51 +1047,51 @@ void limbsmith_fe41417_portable32_mul(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t565 = (uint32_t)t564;
 	u32_ t566 = (uint32_t)t557;
 	u32_ t567 = t566 & t200;
-	*(r->opaque + 7) = t567;
+	r->opaque[7] = t567;
 	u64_ t568 = t563 >> 30;
 	u32_ t569 = (uint32_t)t568;
 	u32_ t570 = (uint32_t)t563;
 	u32_ t571 = t570 & t200;
-	*(r->opaque + 0) = t571;
+	r->opaque[0] = t571;
 	u32_ t572 = t511 + t565;
-	*(r->opaque + 8) = t572;
+	r->opaque[8] = t572;
 	u32_ t573 = t505 + t569;
-	*(r->opaque + 1) = t573;
+	r->opaque[1] = t573;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe41417_portable32_sqr(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a)
+void limbsmith_fe41417_portable32_sqr(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	/* r = a * a */
 	u32_ t15 = t0 + t0;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t16 = t1 + t1;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t17 = t2 + t2;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t18 = t3 + t3;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t19 = t4 + t4;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t20 = t5 + t5;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t21 = t6 + t6;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t22 = t7 + t7;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t23 = t8 + t8;
-	u32_ t9 = *(a->opaque + 9);
+	u32_ t9 = a->opaque[9];
 	u32_ t24 = t9 + t9;
-	u32_ t10 = *(a->opaque + 10);
+	u32_ t10 = a->opaque[10];
 	u32_ t25 = t10 + t10;
-	u32_ t11 = *(a->opaque + 11);
+	u32_ t11 = a->opaque[11];
 	u32_ t26 = t11 + t11;
-	u32_ t12 = *(a->opaque + 12);
+	u32_ t12 = a->opaque[12];
 	u32_ t27 = t12 + t12;
-	u32_ t13 = *(a->opaque + 13);
+	u32_ t13 = a->opaque[13];
 	/* r = a * a: upper columns, folded */
 	u64_ t28 = (uint64_t)t16 * t13;
 	u64_ t29 = (uint64_t)t17 * t12;
@@ -1406,19 +1408,19 @@ void limbsmith_fe41417_portable32_sqr(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t338 = (uint32_t)t337;
 	u32_ t339 = (uint32_t)t333;
 	u32_ t340 = t339 & t115;
-	*(r->opaque + 2) = t340;
+	r->opaque[2] = t340;
 	u64_ t341 = t334 >> 30;
 	u32_ t342 = (uint32_t)t334;
 	u32_ t343 = t342 & t115;
-	*(r->opaque + 5) = t343;
+	r->opaque[5] = t343;
 	u64_ t344 = t335 >> 30;
 	u32_ t345 = (uint32_t)t335;
 	u32_ t346 = t345 & t115;
-	*(r->opaque + 9) = t346;
+	r->opaque[9] = t346;
 	u64_ t347 = t336 >> 30;
 	u32_ t348 = (uint32_t)t336;
 	u32_ t349 = t348 & t115;
-	*(r->opaque + 12) = t349;
+	r->opaque[12] = t349;
 	u64_ t350 = (uint64_t)t307;
 	u64_ t351 = (uint64_t)t338;
 	u64_ t352 = t350 + t351;
@@ -1430,27 +1432,27 @@ void limbsmith_fe41417_portable32_sqr(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t358 = (uint32_t)t357;
 	u32_ t359 = (uint32_t)t352;
 	u32_ t360 = t359 & t115;
-	*(r->opaque + 3) = t360;
+	r->opaque[3] = t360;
 	u64_ t361 = t353 >> 30;
 	u32_ t362 = (uint32_t)t353;
 	u32_ t363 = t362 & t115;
-	*(r->opaque + 6) = t363;
+	r->opaque[6] = t363;
 	u64_ t364 = t355 >> 30;
 	u32_ t365 = (uint32_t)t364;
 	u32_ t366 = (uint32_t)t355;
 	u32_ t367 = t366 & t115;
-	*(r->opaque + 10) = t367;
+	r->opaque[10] = t367;
 	u64_ t368 = t356 >> 24;
 	u32_ t369 = (uint32_t)t356;
 	u32_ t370 = 0xffffffu;
 	u32_ t371 = t369 & t370;
-	*(r->opaque + 13) = t371;
+	r->opaque[13] = t371;
 	u32_ t372 = t325 + t358;
-	*(r->opaque + 4) = t372;
+	r->opaque[4] = t372;
 	u64_ t373 = (uint64_t)t310;
 	u64_ t374 = t373 + t361;
 	u32_ t375 = t331 + t365;
-	*(r->opaque + 11) = t375;
+	r->opaque[11] = t375;
 	u64_ t377 = 17;
 	u64_ t378 = t368 * t377;
 	u64_ t379 = (uint64_t)t304;
@@ -1459,22 +1461,22 @@ void limbsmith_fe41417_portable32_sqr(limbsmith_fe41417_portable32_t *r, const l
 	u32_ t382 = (uint32_t)t381;
 	u32_ t383 = (uint32_t)t374;
 	u32_ t384 = t383 & t115;
-	*(r->opaque + 7) = t384;
+	r->opaque[7] = t384;
 	u64_ t385 = t380 >> 30;
 	u32_ t386 = (uint32_t)t385;
 	u32_ t387 = (uint32_t)t380;
 	u32_ t388 = t387 & t115;
-	*(r->opaque + 0) = t388;
+	r->opaque[0] = t388;
 	u32_ t389 = t328 + t382;
-	*(r->opaque + 8) = t389;
+	r->opaque[8] = t389;
 	u32_ t390 = t322 + t386;
-	*(r->opaque + 1) = t390;
+	r->opaque[1] = t390;
 }
 
 /* The inverse of a. In and out: stored limbs. */
-void limbsmith_fe41417_portable32_inv(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a)
+void limbsmith_fe41417_portable32_inv(element_ *r, const element_ *a)
 {
-	limbsmith_fe41417_portable32_t power0, power1, power2, power3;
+	element_ power0, power1, power2, power3;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
 	CALL(sqr, &power1, &power0);
@@ -1534,9 +1536,9 @@ void limbsmith_fe41417_portable32_inv(limbsmith_fe41417_portable32_t *r, const l
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe41417_portable32_inv_sqrt(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a)
+void limbsmith_fe41417_portable32_inv_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_fe41417_portable32_t power0, power1, power2, power3;
+	element_ power0, power1, power2, power3;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
 	CALL(sqr, &power1, &power0);
@@ -1593,36 +1595,36 @@ void limbsmith_fe41417_portable32_inv_sqrt(limbsmith_fe41417_portable32_t *r, co
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe41417_portable32_copy(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a)
+static void limbsmith_fe41417_portable32_copy(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u32_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u32_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u32_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u32_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
-	u32_ t5 = *(a->opaque + 5);
-	*(r->opaque + 5) = t5;
-	u32_ t6 = *(a->opaque + 6);
-	*(r->opaque + 6) = t6;
-	u32_ t7 = *(a->opaque + 7);
-	*(r->opaque + 7) = t7;
-	u32_ t8 = *(a->opaque + 8);
-	*(r->opaque + 8) = t8;
-	u32_ t9 = *(a->opaque + 9);
-	*(r->opaque + 9) = t9;
-	u32_ t10 = *(a->opaque + 10);
-	*(r->opaque + 10) = t10;
-	u32_ t11 = *(a->opaque + 11);
-	*(r->opaque + 11) = t11;
-	u32_ t12 = *(a->opaque + 12);
-	*(r->opaque + 12) = t12;
-	u32_ t13 = *(a->opaque + 13);
-	*(r->opaque + 13) = t13;
+	u32_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u32_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u32_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u32_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u32_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
+	u32_ t5 = a->opaque[5];
+	r->opaque[5] = t5;
+	u32_ t6 = a->opaque[6];
+	r->opaque[6] = t6;
+	u32_ t7 = a->opaque[7];
+	r->opaque[7] = t7;
+	u32_ t8 = a->opaque[8];
+	r->opaque[8] = t8;
+	u32_ t9 = a->opaque[9];
+	r->opaque[9] = t9;
+	u32_ t10 = a->opaque[10];
+	r->opaque[10] = t10;
+	u32_ t11 = a->opaque[11];
+	r->opaque[11] = t11;
+	u32_ t12 = a->opaque[12];
+	r->opaque[12] = t12;
+	u32_ t13 = a->opaque[13];
+	r->opaque[13] = t13;
 }
 
 /* In  x, t, y, z: stored limbs.
@@ -1639,54 +1641,54 @@ void limbsmith_fe41417_portable32_windows_enter(limbsmith_fe41417_portable32_win
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe41417_portable32_add(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a, const limbsmith_fe41417_portable32_t *b)
+static void limbsmith_fe41417_portable32_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t13 = *(a->opaque + 13);
-	u32_ t27 = *(b->opaque + 13);
+	u32_ t13 = a->opaque[13];
+	u32_ t27 = b->opaque[13];
 	/* r = a + b */
 	u32_ t41 = t13 + t27;
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t14 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t14 = b->opaque[0];
 	u32_ t28 = t0 + t14;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t15 = *(b->opaque + 1);
+	u32_ t1 = a->opaque[1];
+	u32_ t15 = b->opaque[1];
 	u32_ t29 = t1 + t15;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t16 = *(b->opaque + 2);
+	u32_ t2 = a->opaque[2];
+	u32_ t16 = b->opaque[2];
 	u32_ t30 = t2 + t16;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t17 = *(b->opaque + 3);
+	u32_ t3 = a->opaque[3];
+	u32_ t17 = b->opaque[3];
 	u32_ t31 = t3 + t17;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t18 = *(b->opaque + 4);
+	u32_ t4 = a->opaque[4];
+	u32_ t18 = b->opaque[4];
 	u32_ t32 = t4 + t18;
 	/* carry r */
 	u32_ t70 = t41 >> 24;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t19 = *(b->opaque + 5);
+	u32_ t5 = a->opaque[5];
+	u32_ t19 = b->opaque[5];
 	u32_ t33 = t5 + t19;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t20 = *(b->opaque + 6);
+	u32_ t6 = a->opaque[6];
+	u32_ t20 = b->opaque[6];
 	u32_ t34 = t6 + t20;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t21 = *(b->opaque + 7);
+	u32_ t7 = a->opaque[7];
+	u32_ t21 = b->opaque[7];
 	u32_ t35 = t7 + t21;
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t22 = *(b->opaque + 8);
+	u32_ t8 = a->opaque[8];
+	u32_ t22 = b->opaque[8];
 	u32_ t36 = t8 + t22;
-	u32_ t9 = *(a->opaque + 9);
-	u32_ t23 = *(b->opaque + 9);
+	u32_ t9 = a->opaque[9];
+	u32_ t23 = b->opaque[9];
 	u32_ t37 = t9 + t23;
 	u32_ t86 = 17;
 	u32_ t87 = t70 * t86;
-	u32_ t10 = *(a->opaque + 10);
-	u32_ t24 = *(b->opaque + 10);
+	u32_ t10 = a->opaque[10];
+	u32_ t24 = b->opaque[10];
 	u32_ t38 = t10 + t24;
-	u32_ t11 = *(a->opaque + 11);
-	u32_ t25 = *(b->opaque + 11);
+	u32_ t11 = a->opaque[11];
+	u32_ t25 = b->opaque[11];
 	u32_ t39 = t11 + t25;
-	u32_ t12 = *(a->opaque + 12);
-	u32_ t26 = *(b->opaque + 12);
+	u32_ t12 = a->opaque[12];
+	u32_ t26 = b->opaque[12];
 	u32_ t40 = t12 + t26;
 	u32_ t44 = 0x3fffffffu;
 	u32_ t45 = t28 & t44;
@@ -1718,33 +1720,33 @@ static void limbsmith_fe41417_portable32_add(limbsmith_fe41417_portable32_t *r, 
 	u32_ t72 = t41 & t71;
 	u32_ t68 = t40 >> 30;
 	u32_ t73 = t47 + t43;
-	*(r->opaque + 1) = t73;
+	r->opaque[1] = t73;
 	u32_ t74 = t49 + t46;
-	*(r->opaque + 2) = t74;
+	r->opaque[2] = t74;
 	u32_ t75 = t51 + t48;
-	*(r->opaque + 3) = t75;
+	r->opaque[3] = t75;
 	u32_ t76 = t53 + t50;
-	*(r->opaque + 4) = t76;
+	r->opaque[4] = t76;
 	u32_ t77 = t55 + t52;
-	*(r->opaque + 5) = t77;
+	r->opaque[5] = t77;
 	u32_ t78 = t57 + t54;
-	*(r->opaque + 6) = t78;
+	r->opaque[6] = t78;
 	u32_ t79 = t59 + t56;
-	*(r->opaque + 7) = t79;
+	r->opaque[7] = t79;
 	u32_ t80 = t61 + t58;
-	*(r->opaque + 8) = t80;
+	r->opaque[8] = t80;
 	u32_ t81 = t63 + t60;
-	*(r->opaque + 9) = t81;
+	r->opaque[9] = t81;
 	u32_ t82 = t65 + t62;
-	*(r->opaque + 10) = t82;
+	r->opaque[10] = t82;
 	u32_ t83 = t67 + t64;
-	*(r->opaque + 11) = t83;
+	r->opaque[11] = t83;
 	u32_ t84 = t69 + t66;
-	*(r->opaque + 12) = t84;
+	r->opaque[12] = t84;
 	u32_ t85 = t72 + t68;
-	*(r->opaque + 13) = t85;
+	r->opaque[13] = t85;
 	u32_ t88 = t45 + t87;
-	*(r->opaque + 0) = t88;
+	r->opaque[0] = t88;
 }
 
 /* In  x, y, z: stored limbs.
@@ -1752,7 +1754,7 @@ static void limbsmith_fe41417_portable32_add(limbsmith_fe41417_portable32_t *r, 
  */
 void limbsmith_fe41417_portable32_windows_double_extended(limbsmith_fe41417_portable32_windows_t *state)
 {
-	limbsmith_fe41417_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
 	CALL(sqr, &v0, &state->x);
 	CALL(sqr, &v1, &state->y);
 	CALL(sqr, &v2, &state->z);
@@ -1774,7 +1776,7 @@ void limbsmith_fe41417_portable32_windows_double_extended(limbsmith_fe41417_port
  */
 void limbsmith_fe41417_portable32_windows_double(limbsmith_fe41417_portable32_windows_t *state)
 {
-	limbsmith_fe41417_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
 	CALL(sqr, &v0, &state->x);
 	CALL(sqr, &v1, &state->y);
 	CALL(sqr, &v2, &state->z);
@@ -1793,43 +1795,43 @@ void limbsmith_fe41417_portable32_windows_double(limbsmith_fe41417_portable32_wi
 /* In  a0: stored limbs.
  * Out r0: stored limbs.
  */
-static void limbsmith_fe41417_portable32_windows_add_extended_sums0(limbsmith_fe41417_portable32_t *r0, const limbsmith_fe41417_portable32_t *a0)
+static void limbsmith_fe41417_portable32_windows_add_extended_sums0(element_ *r0, const element_ *a0)
 {
 	u32_ t17 = 0x1fffffeu;
-	u32_ t13 = *(a0->opaque + 13);
+	u32_ t13 = a0->opaque[13];
 	/* r0 = 0 - a0 */
 	u32_ t31 = t17 - t13;
 	u32_ t15 = 0x7fffffdeu;
-	u32_ t0 = *(a0->opaque + 0);
+	u32_ t0 = a0->opaque[0];
 	u32_ t18 = t15 - t0;
 	u32_ t16 = 0x7ffffffeu;
-	u32_ t1 = *(a0->opaque + 1);
+	u32_ t1 = a0->opaque[1];
 	u32_ t19 = t16 - t1;
-	u32_ t2 = *(a0->opaque + 2);
+	u32_ t2 = a0->opaque[2];
 	u32_ t20 = t16 - t2;
-	u32_ t3 = *(a0->opaque + 3);
+	u32_ t3 = a0->opaque[3];
 	u32_ t21 = t16 - t3;
-	u32_ t4 = *(a0->opaque + 4);
+	u32_ t4 = a0->opaque[4];
 	u32_ t22 = t16 - t4;
 	/* carry r0 */
 	u32_ t59 = t31 >> 24;
-	u32_ t5 = *(a0->opaque + 5);
+	u32_ t5 = a0->opaque[5];
 	u32_ t23 = t16 - t5;
-	u32_ t6 = *(a0->opaque + 6);
+	u32_ t6 = a0->opaque[6];
 	u32_ t24 = t16 - t6;
-	u32_ t7 = *(a0->opaque + 7);
+	u32_ t7 = a0->opaque[7];
 	u32_ t25 = t16 - t7;
-	u32_ t8 = *(a0->opaque + 8);
+	u32_ t8 = a0->opaque[8];
 	u32_ t26 = t16 - t8;
-	u32_ t9 = *(a0->opaque + 9);
+	u32_ t9 = a0->opaque[9];
 	u32_ t27 = t16 - t9;
 	u32_ t75 = 17;
 	u32_ t76 = t59 * t75;
-	u32_ t10 = *(a0->opaque + 10);
+	u32_ t10 = a0->opaque[10];
 	u32_ t28 = t16 - t10;
-	u32_ t11 = *(a0->opaque + 11);
+	u32_ t11 = a0->opaque[11];
 	u32_ t29 = t16 - t11;
-	u32_ t12 = *(a0->opaque + 12);
+	u32_ t12 = a0->opaque[12];
 	u32_ t30 = t16 - t12;
 	u32_ t33 = 0x3fffffffu;
 	u32_ t34 = t18 & t33;
@@ -1861,99 +1863,99 @@ static void limbsmith_fe41417_portable32_windows_add_extended_sums0(limbsmith_fe
 	u32_ t61 = t31 & t60;
 	u32_ t57 = t30 >> 30;
 	u32_ t62 = t36 + t32;
-	*(r0->opaque + 1) = t62;
+	r0->opaque[1] = t62;
 	u32_ t63 = t38 + t35;
-	*(r0->opaque + 2) = t63;
+	r0->opaque[2] = t63;
 	u32_ t64 = t40 + t37;
-	*(r0->opaque + 3) = t64;
+	r0->opaque[3] = t64;
 	u32_ t65 = t42 + t39;
-	*(r0->opaque + 4) = t65;
+	r0->opaque[4] = t65;
 	u32_ t66 = t44 + t41;
-	*(r0->opaque + 5) = t66;
+	r0->opaque[5] = t66;
 	u32_ t67 = t46 + t43;
-	*(r0->opaque + 6) = t67;
+	r0->opaque[6] = t67;
 	u32_ t68 = t48 + t45;
-	*(r0->opaque + 7) = t68;
+	r0->opaque[7] = t68;
 	u32_ t69 = t50 + t47;
-	*(r0->opaque + 8) = t69;
+	r0->opaque[8] = t69;
 	u32_ t70 = t52 + t49;
-	*(r0->opaque + 9) = t70;
+	r0->opaque[9] = t70;
 	u32_ t71 = t54 + t51;
-	*(r0->opaque + 10) = t71;
+	r0->opaque[10] = t71;
 	u32_ t72 = t56 + t53;
-	*(r0->opaque + 11) = t72;
+	r0->opaque[11] = t72;
 	u32_ t73 = t58 + t55;
-	*(r0->opaque + 12) = t73;
+	r0->opaque[12] = t73;
 	u32_ t74 = t61 + t57;
-	*(r0->opaque + 13) = t74;
+	r0->opaque[13] = t74;
 	u32_ t77 = t34 + t76;
-	*(r0->opaque + 0) = t77;
+	r0->opaque[0] = t77;
 }
 
 /* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_fe41417_portable32_select(limbsmith_fe41417_portable32_t *r, const limbsmith_fe41417_portable32_t *a, const limbsmith_fe41417_portable32_t *b, unsigned lanes)
+static void limbsmith_fe41417_portable32_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u32_ t28 = limbsmith_fe41417_portable32_barrier(0 - (uint32_t)(lanes & 1u));
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t14 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t14 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u32_ t29 = SELECT_32(t28, t0, t14);
-	*(r->opaque + 0) = t29;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t15 = *(b->opaque + 1);
+	r->opaque[0] = t29;
+	u32_ t1 = a->opaque[1];
+	u32_ t15 = b->opaque[1];
 	u32_ t30 = SELECT_32(t28, t1, t15);
-	*(r->opaque + 1) = t30;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t16 = *(b->opaque + 2);
+	r->opaque[1] = t30;
+	u32_ t2 = a->opaque[2];
+	u32_ t16 = b->opaque[2];
 	u32_ t31 = SELECT_32(t28, t2, t16);
-	*(r->opaque + 2) = t31;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t17 = *(b->opaque + 3);
+	r->opaque[2] = t31;
+	u32_ t3 = a->opaque[3];
+	u32_ t17 = b->opaque[3];
 	u32_ t32 = SELECT_32(t28, t3, t17);
-	*(r->opaque + 3) = t32;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t18 = *(b->opaque + 4);
+	r->opaque[3] = t32;
+	u32_ t4 = a->opaque[4];
+	u32_ t18 = b->opaque[4];
 	u32_ t33 = SELECT_32(t28, t4, t18);
-	*(r->opaque + 4) = t33;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t19 = *(b->opaque + 5);
+	r->opaque[4] = t33;
+	u32_ t5 = a->opaque[5];
+	u32_ t19 = b->opaque[5];
 	u32_ t34 = SELECT_32(t28, t5, t19);
-	*(r->opaque + 5) = t34;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t20 = *(b->opaque + 6);
+	r->opaque[5] = t34;
+	u32_ t6 = a->opaque[6];
+	u32_ t20 = b->opaque[6];
 	u32_ t35 = SELECT_32(t28, t6, t20);
-	*(r->opaque + 6) = t35;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t21 = *(b->opaque + 7);
+	r->opaque[6] = t35;
+	u32_ t7 = a->opaque[7];
+	u32_ t21 = b->opaque[7];
 	u32_ t36 = SELECT_32(t28, t7, t21);
-	*(r->opaque + 7) = t36;
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t22 = *(b->opaque + 8);
+	r->opaque[7] = t36;
+	u32_ t8 = a->opaque[8];
+	u32_ t22 = b->opaque[8];
 	u32_ t37 = SELECT_32(t28, t8, t22);
-	*(r->opaque + 8) = t37;
-	u32_ t9 = *(a->opaque + 9);
-	u32_ t23 = *(b->opaque + 9);
+	r->opaque[8] = t37;
+	u32_ t9 = a->opaque[9];
+	u32_ t23 = b->opaque[9];
 	u32_ t38 = SELECT_32(t28, t9, t23);
-	*(r->opaque + 9) = t38;
-	u32_ t10 = *(a->opaque + 10);
-	u32_ t24 = *(b->opaque + 10);
+	r->opaque[9] = t38;
+	u32_ t10 = a->opaque[10];
+	u32_ t24 = b->opaque[10];
 	u32_ t39 = SELECT_32(t28, t10, t24);
-	*(r->opaque + 10) = t39;
-	u32_ t11 = *(a->opaque + 11);
-	u32_ t25 = *(b->opaque + 11);
+	r->opaque[10] = t39;
+	u32_ t11 = a->opaque[11];
+	u32_ t25 = b->opaque[11];
 	u32_ t40 = SELECT_32(t28, t11, t25);
-	*(r->opaque + 11) = t40;
-	u32_ t12 = *(a->opaque + 12);
-	u32_ t26 = *(b->opaque + 12);
+	r->opaque[11] = t40;
+	u32_ t12 = a->opaque[12];
+	u32_ t26 = b->opaque[12];
 	u32_ t41 = SELECT_32(t28, t12, t26);
-	*(r->opaque + 12) = t41;
-	u32_ t13 = *(a->opaque + 13);
-	u32_ t27 = *(b->opaque + 13);
+	r->opaque[12] = t41;
+	u32_ t13 = a->opaque[13];
+	u32_ t27 = b->opaque[13];
 	u32_ t42 = SELECT_32(t28, t13, t27);
-	*(r->opaque + 13) = t42;
+	r->opaque[13] = t42;
 }
 
 /* In  x, t, y, z, ex, edt, ey, ez: stored limbs.
@@ -1962,7 +1964,7 @@ static void limbsmith_fe41417_portable32_select(limbsmith_fe41417_portable32_t *
  */
 void limbsmith_fe41417_portable32_windows_add_extended(limbsmith_fe41417_portable32_windows_t *state, unsigned minus)
 {
-	limbsmith_fe41417_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15;
 	CALL(windows_add_extended_sums0, &v0, &state->ex);
 	CALL(windows_add_extended_sums0, &v1, &state->edt);
 	CALL(select, &v2, &state->ex, &v0, minus);
@@ -1991,7 +1993,7 @@ void limbsmith_fe41417_portable32_windows_add_extended(limbsmith_fe41417_portabl
  */
 void limbsmith_fe41417_portable32_windows_add(limbsmith_fe41417_portable32_windows_t *state, unsigned minus)
 {
-	limbsmith_fe41417_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15;
 	CALL(windows_add_extended_sums0, &v0, &state->ex);
 	CALL(windows_add_extended_sums0, &v1, &state->edt);
 	CALL(select, &v2, &state->ex, &v0, minus);
@@ -2016,51 +2018,51 @@ void limbsmith_fe41417_portable32_windows_add(limbsmith_fe41417_portable32_windo
 /* In  a0: stored limbs.
  * Out r0: stored limbs.
  */
-static void limbsmith_fe41417_portable32_windows_as_entry_sums0(limbsmith_fe41417_portable32_t *r0, const limbsmith_fe41417_portable32_t *a0)
+static void limbsmith_fe41417_portable32_windows_as_entry_sums0(element_ *r0, const element_ *a0)
 {
-	u32_ t10 = *(a0->opaque + 10);
+	u32_ t10 = a0->opaque[10];
 	u32_ t14 = 3617;
 	/* r0 = a0 * 3617: lower columns */
 	u64_ t26 = (uint64_t)t10 * t14;
-	u32_ t11 = *(a0->opaque + 11);
+	u32_ t11 = a0->opaque[11];
 	u64_ t27 = (uint64_t)t11 * t14;
-	u32_ t3 = *(a0->opaque + 3);
+	u32_ t3 = a0->opaque[3];
 	u64_ t19 = (uint64_t)t3 * t14;
-	u32_ t4 = *(a0->opaque + 4);
+	u32_ t4 = a0->opaque[4];
 	u64_ t20 = (uint64_t)t4 * t14;
-	u32_ t12 = *(a0->opaque + 12);
+	u32_ t12 = a0->opaque[12];
 	u64_ t28 = (uint64_t)t12 * t14;
-	u32_ t0 = *(a0->opaque + 0);
+	u32_ t0 = a0->opaque[0];
 	u64_ t16 = (uint64_t)t0 * t14;
-	u32_ t7 = *(a0->opaque + 7);
+	u32_ t7 = a0->opaque[7];
 	u64_ t23 = (uint64_t)t7 * t14;
-	u32_ t1 = *(a0->opaque + 1);
+	u32_ t1 = a0->opaque[1];
 	u64_ t17 = (uint64_t)t1 * t14;
 	/* carry r0 */
 	u64_ t43 = t26 >> 30;
-	u32_ t5 = *(a0->opaque + 5);
+	u32_ t5 = a0->opaque[5];
 	u64_ t21 = (uint64_t)t5 * t14;
 	u32_ t45 = (uint32_t)t26;
 	u64_ t35 = t19 >> 30;
-	u32_ t8 = *(a0->opaque + 8);
+	u32_ t8 = a0->opaque[8];
 	u64_ t24 = (uint64_t)t8 * t14;
 	u32_ t37 = (uint32_t)t19;
 	u32_ t44 = (uint32_t)t43;
-	u32_ t13 = *(a0->opaque + 13);
+	u32_ t13 = a0->opaque[13];
 	u64_ t29 = (uint64_t)t13 * t14;
 	u64_ t30 = t16 >> 30;
 	u32_ t32 = (uint32_t)t16;
 	u64_ t53 = (uint64_t)t44;
 	u32_ t36 = (uint32_t)t35;
 	u64_ t39 = t23 >> 30;
-	u32_ t2 = *(a0->opaque + 2);
+	u32_ t2 = a0->opaque[2];
 	u64_ t18 = (uint64_t)t2 * t14;
 	u32_ t41 = (uint32_t)t23;
 	u64_ t54 = t27 + t53;
 	u64_ t49 = (uint64_t)t36;
-	u32_ t6 = *(a0->opaque + 6);
+	u32_ t6 = a0->opaque[6];
 	u64_ t22 = (uint64_t)t6 * t14;
-	u32_ t9 = *(a0->opaque + 9);
+	u32_ t9 = a0->opaque[9];
 	u64_ t25 = (uint64_t)t9 * t14;
 	u32_ t31 = (uint32_t)t30;
 	u64_ t67 = t54 >> 30;
@@ -2089,11 +2091,11 @@ static void limbsmith_fe41417_portable32_windows_as_entry_sums0(limbsmith_fe4141
 	u32_ t56 = (uint32_t)t55;
 	u32_ t46 = t45 & t33;
 	u32_ t58 = t57 & t33;
-	*(r0->opaque + 1) = t58;
+	r0->opaque[1] = t58;
 	u32_ t62 = t61 & t33;
-	*(r0->opaque + 4) = t62;
+	r0->opaque[4] = t62;
 	u32_ t66 = t65 & t33;
-	*(r0->opaque + 8) = t66;
+	r0->opaque[8] = t66;
 	u64_ t91 = t78 >> 30;
 	u64_ t74 = t21 + t73;
 	u32_ t64 = (uint32_t)t63;
@@ -2107,46 +2109,46 @@ static void limbsmith_fe41417_portable32_windows_as_entry_sums0(limbsmith_fe4141
 	u64_ t76 = t25 + t75;
 	u64_ t79 = t72 >> 30;
 	u32_ t70 = t69 & t33;
-	*(r0->opaque + 11) = t70;
+	r0->opaque[11] = t70;
 	u32_ t81 = (uint32_t)t72;
 	u64_ t99 = (uint64_t)t92;
 	u32_ t84 = (uint32_t)t83;
 	u64_ t87 = t76 >> 30;
 	u32_ t82 = t81 & t33;
-	*(r0->opaque + 2) = t82;
+	r0->opaque[2] = t82;
 	u32_ t86 = t85 & t33;
-	*(r0->opaque + 5) = t86;
+	r0->opaque[5] = t86;
 	u32_ t89 = (uint32_t)t76;
 	u64_ t100 = t29 + t99;
 	u64_ t96 = (uint64_t)t84;
 	u32_ t80 = (uint32_t)t79;
 	u32_ t90 = t89 & t33;
-	*(r0->opaque + 9) = t90;
+	r0->opaque[9] = t90;
 	u32_ t94 = t93 & t33;
-	*(r0->opaque + 12) = t94;
+	r0->opaque[12] = t94;
 	u64_ t105 = t100 >> 24;
 	u64_ t97 = t22 + t96;
 	u32_ t88 = (uint32_t)t87;
 	u32_ t107 = (uint32_t)t100;
 	u64_ t101 = t97 >> 30;
 	u32_ t95 = t38 + t80;
-	*(r0->opaque + 3) = t95;
+	r0->opaque[3] = t95;
 	u32_ t98 = t46 + t88;
-	*(r0->opaque + 10) = t98;
+	r0->opaque[10] = t98;
 	u32_ t103 = (uint32_t)t97;
 	u32_ t106 = (uint32_t)t105;
 	u32_ t104 = t103 & t33;
-	*(r0->opaque + 6) = t104;
+	r0->opaque[6] = t104;
 	u32_ t108 = 0xffffffu;
 	u32_ t109 = t107 & t108;
-	*(r0->opaque + 13) = t109;
+	r0->opaque[13] = t109;
 	u32_ t111 = 17;
 	u32_ t112 = t106 * t111;
 	u32_ t102 = (uint32_t)t101;
 	u32_ t110 = t42 + t102;
-	*(r0->opaque + 7) = t110;
+	r0->opaque[7] = t110;
 	u32_ t113 = t34 + t112;
-	*(r0->opaque + 0) = t113;
+	r0->opaque[0] = t113;
 }
 
 /* In  x, t, y, z: stored limbs.
@@ -2169,6 +2171,7 @@ void limbsmith_fe41417_portable32_windows_leave(limbsmith_fe41417_portable32_win
 }
 
 #undef CALL
+#undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
 #undef u32_

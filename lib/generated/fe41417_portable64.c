@@ -68,13 +68,15 @@ static inline void limbsmith_fe41417_portable64_write(uint8_t *out, size_t n, ui
 #define u128_ limbsmith_fe41417_portable64_u128
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_fe41417_portable64_##function(__VA_ARGS__)
+#define element_ limbsmith_fe41417_portable64_t
+
+#define CALL(name, ...) limbsmith_fe41417_portable64_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_fe41417_portable64_from_bytes(limbsmith_fe41417_portable64_t *r, const uint8_t *a)
+int limbsmith_fe41417_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
 	u64_ t0 = (uint64_t)limbsmith_fe41417_portable64_read(a + 0, 8);
 	u64_ t8 = 0xfffffffffffffffu;
@@ -118,25 +120,25 @@ int limbsmith_fe41417_portable64_from_bytes(limbsmith_fe41417_portable64_t *r, c
 	u64_ t31 = t5 >> 35;
 	u64_ t30 = t29 & t13;
 	u64_ t6 = (uint64_t)limbsmith_fe41417_portable64_read(a + 48, 4);
-	*(r->opaque + 1) = t14;
-	*(r->opaque + 2) = t18;
-	*(r->opaque + 3) = t22;
-	*(r->opaque + 4) = t26;
-	*(r->opaque + 5) = t30;
+	r->opaque[1] = t14;
+	r->opaque[2] = t18;
+	r->opaque[3] = t22;
+	r->opaque[4] = t26;
+	r->opaque[5] = t30;
 	u64_ t32 = t6 << 29;
 	u64_ t46 = t45 >> 59;
 	u64_ t33 = t31 | t32;
 	u64_ t47 = t30 + t46;
 	u64_ t35 = t6 >> 30;
 	u64_ t34 = t33 & t13;
-	*(r->opaque + 6) = t34;
+	r->opaque[6] = t34;
 	u64_ t48 = t47 >> 59;
 	u64_ t53 = t35 * t36;
 	u64_ t49 = t34 + t48;
 	u64_ t50 = t49 >> 59;
 	u64_ t51 = t50 + t35;
 	u64_ t54 = t9 + t53;
-	*(r->opaque + 0) = t54;
+	r->opaque[0] = t54;
 	u64_ t52 = IS_ZERO_1(t51);
 	return (int)((unsigned)(t52 & 1u) ^ 0x1u);
 }
@@ -144,29 +146,29 @@ int limbsmith_fe41417_portable64_from_bytes(limbsmith_fe41417_portable64_t *r, c
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_fe41417_portable64_to_bytes(uint8_t *r, const limbsmith_fe41417_portable64_t *a)
+void limbsmith_fe41417_portable64_to_bytes(uint8_t *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t8 = 17;
 	/* bring a below p */
 	u64_ t9 = t0 + t8;
 	u64_ t10 = t9 >> 60;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t11 = t1 + t10;
 	u64_ t12 = t11 >> 59;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t13 = t2 + t12;
 	u64_ t14 = t13 >> 59;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t15 = t3 + t14;
 	u64_ t16 = t15 >> 59;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t17 = t4 + t16;
 	u64_ t18 = t17 >> 59;
-	u64_ t5 = *(a->opaque + 5);
+	u64_ t5 = a->opaque[5];
 	u64_ t19 = t5 + t18;
 	u64_ t20 = t19 >> 59;
-	u64_ t6 = *(a->opaque + 6);
+	u64_ t6 = a->opaque[6];
 	u64_ t21 = t6 + t20;
 	u64_ t22 = t21 >> 59;
 	u64_ t23 = t22 * t8;
@@ -223,40 +225,40 @@ void limbsmith_fe41417_portable64_to_bytes(uint8_t *r, const limbsmith_fe41417_p
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe41417_portable64_sub(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a, const limbsmith_fe41417_portable64_t *b)
+void limbsmith_fe41417_portable64_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t6 = *(a->opaque + 6);
+	u64_ t6 = a->opaque[6];
 	u64_ t16 = 0xffffffffffffffeu;
 	/* r = a - b */
 	u64_ t22 = t6 + t16;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t14 = 0x1fffffffffffffdeu;
 	u64_ t15 = t0 + t14;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t17 = t1 + t16;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t18 = t2 + t16;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t19 = t3 + t16;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t20 = t4 + t16;
-	u64_ t13 = *(b->opaque + 6);
+	u64_ t13 = b->opaque[6];
 	u64_ t29 = t22 - t13;
-	u64_ t5 = *(a->opaque + 5);
+	u64_ t5 = a->opaque[5];
 	u64_ t21 = t5 + t16;
-	u64_ t7 = *(b->opaque + 0);
+	u64_ t7 = b->opaque[0];
 	u64_ t23 = t15 - t7;
-	u64_ t8 = *(b->opaque + 1);
+	u64_ t8 = b->opaque[1];
 	u64_ t24 = t17 - t8;
-	u64_ t9 = *(b->opaque + 2);
+	u64_ t9 = b->opaque[2];
 	u64_ t25 = t18 - t9;
-	u64_ t10 = *(b->opaque + 3);
+	u64_ t10 = b->opaque[3];
 	u64_ t26 = t19 - t10;
 	/* carry r */
 	u64_ t45 = t29 >> 59;
-	u64_ t11 = *(b->opaque + 4);
+	u64_ t11 = b->opaque[4];
 	u64_ t27 = t20 - t11;
-	u64_ t12 = *(b->opaque + 5);
+	u64_ t12 = b->opaque[5];
 	u64_ t28 = t21 - t12;
 	u64_ t32 = 0xfffffffffffffffu;
 	u64_ t33 = t23 & t32;
@@ -276,55 +278,55 @@ void limbsmith_fe41417_portable64_sub(limbsmith_fe41417_portable64_t *r, const l
 	u64_ t44 = t28 & t35;
 	u64_ t46 = t29 & t35;
 	u64_ t47 = t36 + t31;
-	*(r->opaque + 1) = t47;
+	r->opaque[1] = t47;
 	u64_ t48 = t38 + t34;
-	*(r->opaque + 2) = t48;
+	r->opaque[2] = t48;
 	u64_ t49 = t40 + t37;
-	*(r->opaque + 3) = t49;
+	r->opaque[3] = t49;
 	u64_ t50 = t42 + t39;
-	*(r->opaque + 4) = t50;
+	r->opaque[4] = t50;
 	u64_ t51 = t44 + t41;
-	*(r->opaque + 5) = t51;
+	r->opaque[5] = t51;
 	u64_ t52 = t46 + t43;
-	*(r->opaque + 6) = t52;
+	r->opaque[6] = t52;
 	u64_ t55 = t33 + t54;
-	*(r->opaque + 0) = t55;
+	r->opaque[0] = t55;
 }
 
 /* In  a: 0..2^61.09, 0..2^60.09 (6 limbs).
  * In  b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe41417_portable64_mul(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a, const limbsmith_fe41417_portable64_t *b)
+void limbsmith_fe41417_portable64_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	/* r = a * b */
 	u64_ t15 = t1 + t1;
-	u64_ t13 = *(b->opaque + 6);
+	u64_ t13 = b->opaque[6];
 	u64_ t16 = 17;
 	u64_ t17 = t13 * t16;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t18 = t2 + t2;
-	u64_ t12 = *(b->opaque + 5);
+	u64_ t12 = b->opaque[5];
 	u64_ t19 = t12 * t16;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t20 = t3 + t3;
-	u64_ t11 = *(b->opaque + 4);
+	u64_ t11 = b->opaque[4];
 	u64_ t21 = t11 * t16;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t22 = t4 + t4;
-	u64_ t10 = *(b->opaque + 3);
+	u64_ t10 = b->opaque[3];
 	u64_ t23 = t10 * t16;
-	u64_ t5 = *(a->opaque + 5);
+	u64_ t5 = a->opaque[5];
 	u64_ t24 = t5 + t5;
-	u64_ t9 = *(b->opaque + 2);
+	u64_ t9 = b->opaque[2];
 	u64_ t25 = t9 * t16;
-	u64_ t6 = *(a->opaque + 6);
+	u64_ t6 = a->opaque[6];
 	u64_ t26 = t6 + t6;
-	u64_ t8 = *(b->opaque + 1);
+	u64_ t8 = b->opaque[1];
 	u64_ t27 = t8 * t16;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t7 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t7 = b->opaque[0];
 	/* r = a * b: lower columns */
 	u128_ t28 = (u128_)t0 * t7;
 	u128_ t29 = (u128_)t15 * t17;
@@ -452,7 +454,7 @@ void limbsmith_fe41417_portable64_mul(limbsmith_fe41417_portable64_t *r, const l
 	u64_ t150 = (uint64_t)t137;
 	u64_ t151 = t150 & t125;
 	u64_ t152 = t144 + t139;
-	*(r->opaque + 2) = t152;
+	r->opaque[2] = t152;
 	u128_ t153 = (u128_)t129;
 	u128_ t154 = t153 + t142;
 	u128_ t155 = (u128_)t132;
@@ -464,48 +466,48 @@ void limbsmith_fe41417_portable64_mul(limbsmith_fe41417_portable64_t *r, const l
 	u64_ t161 = (uint64_t)t160;
 	u64_ t162 = (uint64_t)t154;
 	u64_ t163 = t162 & t125;
-	*(r->opaque + 3) = t163;
+	r->opaque[3] = t163;
 	u128_ t164 = t156 >> 59;
 	u64_ t165 = (uint64_t)t164;
 	u64_ t166 = (uint64_t)t156;
 	u64_ t167 = t166 & t125;
-	*(r->opaque + 5) = t167;
+	r->opaque[5] = t167;
 	u128_ t168 = t159 >> 60;
 	u64_ t169 = (uint64_t)t168;
 	u64_ t170 = (uint64_t)t159;
 	u64_ t171 = t170 & t121;
-	*(r->opaque + 0) = t171;
+	r->opaque[0] = t171;
 	u64_ t172 = t147 + t161;
-	*(r->opaque + 4) = t172;
+	r->opaque[4] = t172;
 	u64_ t173 = t151 + t165;
-	*(r->opaque + 6) = t173;
+	r->opaque[6] = t173;
 	u64_ t174 = t141 + t169;
-	*(r->opaque + 1) = t174;
+	r->opaque[1] = t174;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_fe41417_portable64_sqr(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a)
+void limbsmith_fe41417_portable64_sqr(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	/* r = a * a */
 	u64_ t8 = t0 + t0;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t9 = t1 + t1;
 	u64_ t10 = t1 << 2;
-	u64_ t6 = *(a->opaque + 6);
+	u64_ t6 = a->opaque[6];
 	u64_ t11 = 17;
 	u64_ t12 = t6 * t11;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t13 = t2 + t2;
 	u64_ t14 = t2 << 2;
-	u64_ t5 = *(a->opaque + 5);
+	u64_ t5 = a->opaque[5];
 	u64_ t15 = t5 * t11;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t16 = t3 + t3;
 	u64_ t17 = t3 << 2;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t18 = t4 * t11;
 	u64_ t19 = t4 + t4;
 	u64_ t20 = t5 + t5;
@@ -594,7 +596,7 @@ void limbsmith_fe41417_portable64_sqr(limbsmith_fe41417_portable64_t *r, const l
 	u64_ t101 = (uint64_t)t88;
 	u64_ t102 = t101 & t76;
 	u64_ t103 = t95 + t90;
-	*(r->opaque + 2) = t103;
+	r->opaque[2] = t103;
 	u128_ t104 = (u128_)t80;
 	u128_ t105 = t104 + t93;
 	u128_ t106 = (u128_)t83;
@@ -606,23 +608,23 @@ void limbsmith_fe41417_portable64_sqr(limbsmith_fe41417_portable64_t *r, const l
 	u64_ t112 = (uint64_t)t111;
 	u64_ t113 = (uint64_t)t105;
 	u64_ t114 = t113 & t76;
-	*(r->opaque + 3) = t114;
+	r->opaque[3] = t114;
 	u128_ t115 = t107 >> 59;
 	u64_ t116 = (uint64_t)t115;
 	u64_ t117 = (uint64_t)t107;
 	u64_ t118 = t117 & t76;
-	*(r->opaque + 5) = t118;
+	r->opaque[5] = t118;
 	u128_ t119 = t110 >> 60;
 	u64_ t120 = (uint64_t)t119;
 	u64_ t121 = (uint64_t)t110;
 	u64_ t122 = t121 & t72;
-	*(r->opaque + 0) = t122;
+	r->opaque[0] = t122;
 	u64_ t123 = t98 + t112;
-	*(r->opaque + 4) = t123;
+	r->opaque[4] = t123;
 	u64_ t124 = t102 + t116;
-	*(r->opaque + 6) = t124;
+	r->opaque[6] = t124;
 	u64_ t125 = t92 + t120;
-	*(r->opaque + 1) = t125;
+	r->opaque[1] = t125;
 }
 
 /* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
@@ -663,57 +665,57 @@ static void limbsmith_fe41417_portable64_inv_enter(limbsmith_fe41417_portable64_
 	u64_ t32 = t31 & t8;
 	u64_ t33 = t5 >> 40;
 	u64_ t6 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 48, 4);
-	*(f->opaque + 1) = t8;
-	*(f->opaque + 2) = t8;
-	*(f->opaque + 3) = t8;
-	*(f->opaque + 4) = t8;
-	*(f->opaque + 5) = t8;
-	*(g->opaque + 0) = t12;
-	*(g->opaque + 1) = t16;
-	*(g->opaque + 2) = t20;
-	*(g->opaque + 3) = t24;
-	*(g->opaque + 4) = t28;
-	*(g->opaque + 5) = t32;
+	f->opaque[1] = t8;
+	f->opaque[2] = t8;
+	f->opaque[3] = t8;
+	f->opaque[4] = t8;
+	f->opaque[5] = t8;
+	g->opaque[0] = t12;
+	g->opaque[1] = t16;
+	g->opaque[2] = t20;
+	g->opaque[3] = t24;
+	g->opaque[4] = t28;
+	g->opaque[5] = t32;
 	u64_ t34 = t6 << 24;
 	u64_ t35 = t33 | t34;
-	*(g->opaque + 6) = t35;
+	g->opaque[6] = t35;
 	u64_ t7 = 0xfffffffffffffefu;
-	*(f->opaque + 0) = t7;
+	f->opaque[0] = t7;
 	u64_ t9 = 0x3fffffffffffffu;
-	*(f->opaque + 6) = t9;
+	f->opaque[6] = t9;
 	u64_ t10 = 0;
-	*(d->opaque + 0) = t10;
-	*(d->opaque + 1) = t10;
-	*(d->opaque + 2) = t10;
-	*(d->opaque + 3) = t10;
-	*(d->opaque + 4) = t10;
-	*(d->opaque + 5) = t10;
-	*(d->opaque + 6) = t10;
-	*(e->opaque + 0) = t10;
-	*(e->opaque + 2) = t10;
-	*(e->opaque + 3) = t10;
-	*(e->opaque + 4) = t10;
-	*(e->opaque + 5) = t10;
-	*(e->opaque + 6) = t10;
+	d->opaque[0] = t10;
+	d->opaque[1] = t10;
+	d->opaque[2] = t10;
+	d->opaque[3] = t10;
+	d->opaque[4] = t10;
+	d->opaque[5] = t10;
+	d->opaque[6] = t10;
+	e->opaque[0] = t10;
+	e->opaque[2] = t10;
+	e->opaque[3] = t10;
+	e->opaque[4] = t10;
+	e->opaque[5] = t10;
+	e->opaque[6] = t10;
 	u64_ t11 = 1;
-	*(e->opaque + 1) = t11;
+	e->opaque[1] = t11;
 	u64_ t36 = 0xffffffffffffffffu;
-	*(zeta->opaque + 0) = t36;
+	zeta->opaque[0] = t36;
 }
 
 /* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
 static void limbsmith_fe41417_portable64_inv_begin(limbsmith_fe41417_portable64_signed_t *low, limbsmith_fe41417_portable64_signed_t *matrix, const limbsmith_fe41417_portable64_signed_t *f, const limbsmith_fe41417_portable64_signed_t *g)
 {
-	u64_ t0 = *(f->opaque + 0);
-	u64_ t7 = *(g->opaque + 0);
-	*(low->opaque + 0) = t0;
-	*(low->opaque + 1) = t7;
+	u64_ t0 = f->opaque[0];
+	u64_ t7 = g->opaque[0];
+	low->opaque[0] = t0;
+	low->opaque[1] = t7;
 	u64_ t14 = 1;
-	*(matrix->opaque + 0) = t14;
-	*(matrix->opaque + 3) = t14;
+	matrix->opaque[0] = t14;
+	matrix->opaque[3] = t14;
 	u64_ t15 = 0;
-	*(matrix->opaque + 1) = t15;
-	*(matrix->opaque + 2) = t15;
+	matrix->opaque[1] = t15;
+	matrix->opaque[2] = t15;
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
@@ -721,29 +723,29 @@ static void limbsmith_fe41417_portable64_inv_begin(limbsmith_fe41417_portable64_
  */
 static void limbsmith_fe41417_portable64_inv_pack(limbsmith_fe41417_portable64_signed_t *packed, const limbsmith_fe41417_portable64_signed_t *low)
 {
-	u64_ t0 = *(low->opaque + 0);
+	u64_ t0 = low->opaque[0];
 	u64_ t2 = 1048575;
 	u64_ t3 = t0 & t2;
 	u64_ t4 = t3 >> 1;
 	u64_ t5 = 0x10000000000u;
 	u64_ t6 = t4 + t5;
-	*(packed->opaque + 0) = t6;
-	u64_ t1 = *(low->opaque + 1);
+	packed->opaque[0] = t6;
+	u64_ t1 = low->opaque[1];
 	u64_ t7 = t1 & t2;
 	u64_ t8 = 0x4000000000000000u;
 	u64_ t9 = t7 + t8;
-	*(packed->opaque + 1) = t9;
+	packed->opaque[1] = t9;
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 static void limbsmith_fe41417_portable64_inv_step(limbsmith_fe41417_portable64_signed_t *zeta, limbsmith_fe41417_portable64_signed_t *packed)
 {
-	u64_ t2 = *(packed->opaque + 1);
+	u64_ t2 = packed->opaque[1];
 	u64_ t3 = BIT_1(t2, 0);
-	u64_ t0 = *(zeta->opaque + 0);
+	u64_ t0 = zeta->opaque[0];
 	u64_ t5 = BIT_1(t0, 63);
 	u64_ t6 = 0xffffffffffffffffu;
-	u64_ t1 = *(packed->opaque + 0);
+	u64_ t1 = packed->opaque[0];
 	u64_ t7 = t6 - t1;
 	u64_ t8 = SELECT_64(t5, t1, t7);
 	u64_ t4 = 0;
@@ -754,19 +756,19 @@ static void limbsmith_fe41417_portable64_inv_step(limbsmith_fe41417_portable64_s
 	u64_ t13 = t2 & t12;
 	u64_ t14 = t11 + t13;
 	u64_ t15 = t14 + t9;
-	*(packed->opaque + 1) = t15;
+	packed->opaque[1] = t15;
 	u64_ t16 = t6 - t0;
 	u64_ t17 = SELECT_64(t10, t0, t16);
 	u64_ t18 = t17 - t12;
-	*(zeta->opaque + 0) = t18;
+	zeta->opaque[0] = t18;
 	u64_ t19 = SELECT_64(t10, t1, t11);
-	*(packed->opaque + 0) = t19;
+	packed->opaque[0] = t19;
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 static void limbsmith_fe41417_portable64_inv_unpack(limbsmith_fe41417_portable64_signed_t *low, limbsmith_fe41417_portable64_signed_t *matrix, const limbsmith_fe41417_portable64_signed_t *packed)
 {
-	u64_ t0 = *(packed->opaque + 0);
+	u64_ t0 = packed->opaque[0];
 	u64_ t8 = 0xfffff80000u;
 	/* the round's matrix */
 	u64_ t9 = t0 + t8;
@@ -776,17 +778,17 @@ static void limbsmith_fe41417_portable64_inv_unpack(limbsmith_fe41417_portable64
 	u64_ t13 = 1048575;
 	u64_ t14 = t12 - t13;
 	u64_ t15 = SAR_64(t10, 21);
-	u64_ t1 = *(packed->opaque + 1);
+	u64_ t1 = packed->opaque[1];
 	u64_ t16 = 0x1fffff00000u;
 	u64_ t17 = t1 + t16;
 	u64_ t18 = SAR_64(t17, 21);
 	u64_ t19 = t18 & t11;
 	u64_ t20 = t19 - t13;
 	u64_ t21 = SAR_64(t18, 21);
-	u64_ t2 = *(low->opaque + 0);
+	u64_ t2 = low->opaque[0];
 	/* low = round's matrix * low / 2^k */
 	u64_ t22 = t14 * t2;
-	u64_ t3 = *(low->opaque + 1);
+	u64_ t3 = low->opaque[1];
 	u64_ t23 = t15 * t3;
 	u64_ t24 = t22 + t23;
 	u64_ t25 = 0xfffffffffffffffu;
@@ -797,63 +799,63 @@ static void limbsmith_fe41417_portable64_inv_unpack(limbsmith_fe41417_portable64
 	u64_ t30 = t28 + t29;
 	u64_ t31 = t30 & t25;
 	u64_ t32 = t31 >> 20;
-	u64_ t4 = *(matrix->opaque + 0);
-	*(low->opaque + 0) = t27;
+	u64_ t4 = matrix->opaque[0];
+	low->opaque[0] = t27;
 	/* matrix = round's matrix * matrix */
 	u64_ t33 = t14 * t4;
-	u64_ t6 = *(matrix->opaque + 2);
+	u64_ t6 = matrix->opaque[2];
 	u64_ t34 = t15 * t6;
 	u64_ t35 = t33 + t34;
-	*(matrix->opaque + 0) = t35;
-	u64_ t5 = *(matrix->opaque + 1);
-	*(low->opaque + 1) = t32;
+	matrix->opaque[0] = t35;
+	u64_ t5 = matrix->opaque[1];
+	low->opaque[1] = t32;
 	u64_ t36 = t14 * t5;
-	u64_ t7 = *(matrix->opaque + 3);
+	u64_ t7 = matrix->opaque[3];
 	u64_ t37 = t15 * t7;
 	u64_ t38 = t36 + t37;
-	*(matrix->opaque + 1) = t38;
+	matrix->opaque[1] = t38;
 	u64_ t39 = t20 * t4;
 	u64_ t40 = t21 * t6;
 	u64_ t41 = t39 + t40;
-	*(matrix->opaque + 2) = t41;
+	matrix->opaque[2] = t41;
 	u64_ t42 = t20 * t5;
 	u64_ t43 = t21 * t7;
 	u64_ t44 = t42 + t43;
-	*(matrix->opaque + 3) = t44;
+	matrix->opaque[3] = t44;
 }
 
 /* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
 static void limbsmith_fe41417_portable64_inv_apply_fg(limbsmith_fe41417_portable64_signed_t *f, limbsmith_fe41417_portable64_signed_t *g, const limbsmith_fe41417_portable64_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(f->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = f->opaque[0];
 	/* limb 0 */
 	u128_ t21 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t11 = *(g->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t11 = g->opaque[0];
 	u128_ t22 = MULS_128(t1, t11);
 	u128_ t23 = t21 + t22;
 	u128_ t25 = SAR_128(t23, 60);
 	u64_ t26 = (uint64_t)t25;
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	u128_ t27 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	u128_ t28 = MULS_128(t3, t11);
 	u128_ t29 = t27 + t28;
 	u128_ t30 = SAR_128(t29, 60);
 	u64_ t31 = (uint64_t)t30;
-	u64_ t5 = *(f->opaque + 1);
+	u64_ t5 = f->opaque[1];
 	/* limb 1 */
 	u128_ t32 = MULS_128(t0, t5);
 	u128_ t33 = (u128_)(int64_t)t26;
 	u128_ t34 = t33 + t32;
-	u64_ t12 = *(g->opaque + 1);
+	u64_ t12 = g->opaque[1];
 	u128_ t35 = MULS_128(t1, t12);
 	u128_ t36 = t34 + t35;
 	u64_ t37 = (uint64_t)t36;
 	u64_ t38 = 0xfffffffffffffffu;
 	u64_ t39 = t37 & t38;
-	*(f->opaque + 0) = t39;
+	f->opaque[0] = t39;
 	u128_ t40 = SAR_128(t36, 60);
 	u64_ t41 = (uint64_t)t40;
 	u128_ t42 = MULS_128(t2, t5);
@@ -863,20 +865,20 @@ static void limbsmith_fe41417_portable64_inv_apply_fg(limbsmith_fe41417_portable
 	u128_ t46 = t44 + t45;
 	u64_ t47 = (uint64_t)t46;
 	u64_ t48 = t47 & t38;
-	*(g->opaque + 0) = t48;
+	g->opaque[0] = t48;
 	u128_ t49 = SAR_128(t46, 60);
 	u64_ t50 = (uint64_t)t49;
-	u64_ t6 = *(f->opaque + 2);
+	u64_ t6 = f->opaque[2];
 	/* limb 2 */
 	u128_ t51 = MULS_128(t0, t6);
 	u128_ t52 = (u128_)(int64_t)t41;
 	u128_ t53 = t52 + t51;
-	u64_ t13 = *(g->opaque + 2);
+	u64_ t13 = g->opaque[2];
 	u128_ t54 = MULS_128(t1, t13);
 	u128_ t55 = t53 + t54;
 	u64_ t56 = (uint64_t)t55;
 	u64_ t57 = t56 & t38;
-	*(f->opaque + 1) = t57;
+	f->opaque[1] = t57;
 	u128_ t58 = SAR_128(t55, 60);
 	u64_ t59 = (uint64_t)t58;
 	u128_ t60 = MULS_128(t2, t6);
@@ -886,20 +888,20 @@ static void limbsmith_fe41417_portable64_inv_apply_fg(limbsmith_fe41417_portable
 	u128_ t64 = t62 + t63;
 	u64_ t65 = (uint64_t)t64;
 	u64_ t66 = t65 & t38;
-	*(g->opaque + 1) = t66;
+	g->opaque[1] = t66;
 	u128_ t67 = SAR_128(t64, 60);
 	u64_ t68 = (uint64_t)t67;
-	u64_ t7 = *(f->opaque + 3);
+	u64_ t7 = f->opaque[3];
 	/* limb 3 */
 	u128_ t69 = MULS_128(t0, t7);
 	u128_ t70 = (u128_)(int64_t)t59;
 	u128_ t71 = t70 + t69;
-	u64_ t14 = *(g->opaque + 3);
+	u64_ t14 = g->opaque[3];
 	u128_ t72 = MULS_128(t1, t14);
 	u128_ t73 = t71 + t72;
 	u64_ t74 = (uint64_t)t73;
 	u64_ t75 = t74 & t38;
-	*(f->opaque + 2) = t75;
+	f->opaque[2] = t75;
 	u128_ t76 = SAR_128(t73, 60);
 	u64_ t77 = (uint64_t)t76;
 	u128_ t78 = MULS_128(t2, t7);
@@ -909,20 +911,20 @@ static void limbsmith_fe41417_portable64_inv_apply_fg(limbsmith_fe41417_portable
 	u128_ t82 = t80 + t81;
 	u64_ t83 = (uint64_t)t82;
 	u64_ t84 = t83 & t38;
-	*(g->opaque + 2) = t84;
+	g->opaque[2] = t84;
 	u128_ t85 = SAR_128(t82, 60);
 	u64_ t86 = (uint64_t)t85;
-	u64_ t8 = *(f->opaque + 4);
+	u64_ t8 = f->opaque[4];
 	/* limb 4 */
 	u128_ t87 = MULS_128(t0, t8);
 	u128_ t88 = (u128_)(int64_t)t77;
 	u128_ t89 = t88 + t87;
-	u64_ t15 = *(g->opaque + 4);
+	u64_ t15 = g->opaque[4];
 	u128_ t90 = MULS_128(t1, t15);
 	u128_ t91 = t89 + t90;
 	u64_ t92 = (uint64_t)t91;
 	u64_ t93 = t92 & t38;
-	*(f->opaque + 3) = t93;
+	f->opaque[3] = t93;
 	u128_ t94 = SAR_128(t91, 60);
 	u64_ t95 = (uint64_t)t94;
 	u128_ t96 = MULS_128(t2, t8);
@@ -932,20 +934,20 @@ static void limbsmith_fe41417_portable64_inv_apply_fg(limbsmith_fe41417_portable
 	u128_ t100 = t98 + t99;
 	u64_ t101 = (uint64_t)t100;
 	u64_ t102 = t101 & t38;
-	*(g->opaque + 3) = t102;
+	g->opaque[3] = t102;
 	u128_ t103 = SAR_128(t100, 60);
 	u64_ t104 = (uint64_t)t103;
-	u64_ t9 = *(f->opaque + 5);
+	u64_ t9 = f->opaque[5];
 	/* limb 5 */
 	u128_ t105 = MULS_128(t0, t9);
 	u128_ t106 = (u128_)(int64_t)t95;
 	u128_ t107 = t106 + t105;
-	u64_ t16 = *(g->opaque + 5);
+	u64_ t16 = g->opaque[5];
 	u128_ t108 = MULS_128(t1, t16);
 	u128_ t109 = t107 + t108;
 	u64_ t110 = (uint64_t)t109;
 	u64_ t111 = t110 & t38;
-	*(f->opaque + 4) = t111;
+	f->opaque[4] = t111;
 	u128_ t112 = SAR_128(t109, 60);
 	u64_ t113 = (uint64_t)t112;
 	u128_ t114 = MULS_128(t2, t9);
@@ -955,23 +957,23 @@ static void limbsmith_fe41417_portable64_inv_apply_fg(limbsmith_fe41417_portable
 	u128_ t118 = t116 + t117;
 	u64_ t119 = (uint64_t)t118;
 	u64_ t120 = t119 & t38;
-	*(g->opaque + 4) = t120;
+	g->opaque[4] = t120;
 	u128_ t121 = SAR_128(t118, 60);
 	u64_ t122 = (uint64_t)t121;
-	u64_ t10 = *(f->opaque + 6);
+	u64_ t10 = f->opaque[6];
 	/* limb 6 */
 	u128_ t123 = MULS_128(t0, t10);
 	u128_ t124 = (u128_)(int64_t)t113;
 	u128_ t125 = t124 + t123;
-	u64_ t17 = *(g->opaque + 6);
+	u64_ t17 = g->opaque[6];
 	u128_ t126 = MULS_128(t1, t17);
 	u128_ t127 = t125 + t126;
 	u64_ t128 = (uint64_t)t127;
 	u64_ t129 = t128 & t38;
-	*(f->opaque + 5) = t129;
+	f->opaque[5] = t129;
 	u128_ t130 = SAR_128(t127, 60);
 	u64_ t131 = (uint64_t)t130;
-	*(f->opaque + 6) = t131;
+	f->opaque[6] = t131;
 	u128_ t132 = MULS_128(t2, t10);
 	u128_ t133 = (u128_)(int64_t)t122;
 	u128_ t134 = t133 + t132;
@@ -979,21 +981,21 @@ static void limbsmith_fe41417_portable64_inv_apply_fg(limbsmith_fe41417_portable
 	u128_ t136 = t134 + t135;
 	u64_ t137 = (uint64_t)t136;
 	u64_ t138 = t137 & t38;
-	*(g->opaque + 5) = t138;
+	g->opaque[5] = t138;
 	u128_ t139 = SAR_128(t136, 60);
 	u64_ t140 = (uint64_t)t139;
-	*(g->opaque + 6) = t140;
+	g->opaque[6] = t140;
 }
 
 /* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
 static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable64_signed_t *d, limbsmith_fe41417_portable64_signed_t *e, const limbsmith_fe41417_portable64_signed_t *matrix)
 {
-	u64_ t0 = *(matrix->opaque + 0);
-	u64_ t4 = *(d->opaque + 0);
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = d->opaque[0];
 	/* limb 0 */
 	u128_ t21 = MULS_128(t0, t4);
-	u64_ t1 = *(matrix->opaque + 1);
-	u64_ t11 = *(e->opaque + 0);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t11 = e->opaque[0];
 	u128_ t22 = MULS_128(t1, t11);
 	u128_ t23 = t21 + t22;
 	u64_ t25 = (uint64_t)t23;
@@ -1007,9 +1009,9 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t31 = t23 + t30;
 	u128_ t32 = SAR_128(t31, 60);
 	u64_ t33 = (uint64_t)t32;
-	u64_ t2 = *(matrix->opaque + 2);
+	u64_ t2 = matrix->opaque[2];
 	u128_ t34 = MULS_128(t2, t4);
-	u64_ t3 = *(matrix->opaque + 3);
+	u64_ t3 = matrix->opaque[3];
 	u128_ t35 = MULS_128(t3, t11);
 	u128_ t36 = t34 + t35;
 	u64_ t37 = (uint64_t)t36;
@@ -1020,17 +1022,17 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t42 = t36 + t41;
 	u128_ t43 = SAR_128(t42, 60);
 	u64_ t44 = (uint64_t)t43;
-	u64_ t5 = *(d->opaque + 1);
+	u64_ t5 = d->opaque[1];
 	/* limb 1 */
 	u128_ t45 = MULS_128(t0, t5);
 	u128_ t46 = (u128_)(int64_t)t33;
 	u128_ t47 = t46 + t45;
-	u64_ t12 = *(e->opaque + 1);
+	u64_ t12 = e->opaque[1];
 	u128_ t48 = MULS_128(t1, t12);
 	u128_ t49 = t47 + t48;
 	u64_ t51 = (uint64_t)t49;
 	u64_ t52 = t51 & t26;
-	*(d->opaque + 0) = t52;
+	d->opaque[0] = t52;
 	u128_ t55 = MULS_128(t2, t5);
 	u128_ t56 = (u128_)(int64_t)t44;
 	u128_ t57 = t56 + t55;
@@ -1038,22 +1040,22 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t59 = t57 + t58;
 	u64_ t60 = (uint64_t)t59;
 	u64_ t61 = t60 & t26;
-	*(e->opaque + 0) = t61;
+	e->opaque[0] = t61;
 	u128_ t53 = SAR_128(t49, 60);
 	u64_ t54 = (uint64_t)t53;
 	u128_ t62 = SAR_128(t59, 60);
 	u64_ t63 = (uint64_t)t62;
-	u64_ t6 = *(d->opaque + 2);
+	u64_ t6 = d->opaque[2];
 	/* limb 2 */
 	u128_ t64 = MULS_128(t0, t6);
 	u128_ t65 = (u128_)(int64_t)t54;
 	u128_ t66 = t65 + t64;
-	u64_ t13 = *(e->opaque + 2);
+	u64_ t13 = e->opaque[2];
 	u128_ t67 = MULS_128(t1, t13);
 	u128_ t68 = t66 + t67;
 	u64_ t69 = (uint64_t)t68;
 	u64_ t70 = t69 & t26;
-	*(d->opaque + 1) = t70;
+	d->opaque[1] = t70;
 	u128_ t73 = MULS_128(t2, t6);
 	u128_ t74 = (u128_)(int64_t)t63;
 	u128_ t75 = t74 + t73;
@@ -1061,22 +1063,22 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t77 = t75 + t76;
 	u64_ t78 = (uint64_t)t77;
 	u64_ t79 = t78 & t26;
-	*(e->opaque + 1) = t79;
+	e->opaque[1] = t79;
 	u128_ t71 = SAR_128(t68, 60);
 	u64_ t72 = (uint64_t)t71;
 	u128_ t80 = SAR_128(t77, 60);
 	u64_ t81 = (uint64_t)t80;
-	u64_ t7 = *(d->opaque + 3);
+	u64_ t7 = d->opaque[3];
 	/* limb 3 */
 	u128_ t82 = MULS_128(t0, t7);
 	u128_ t83 = (u128_)(int64_t)t72;
 	u128_ t84 = t83 + t82;
-	u64_ t14 = *(e->opaque + 3);
+	u64_ t14 = e->opaque[3];
 	u128_ t85 = MULS_128(t1, t14);
 	u128_ t86 = t84 + t85;
 	u64_ t87 = (uint64_t)t86;
 	u64_ t88 = t87 & t26;
-	*(d->opaque + 2) = t88;
+	d->opaque[2] = t88;
 	u128_ t91 = MULS_128(t2, t7);
 	u128_ t92 = (u128_)(int64_t)t81;
 	u128_ t93 = t92 + t91;
@@ -1084,22 +1086,22 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t95 = t93 + t94;
 	u64_ t96 = (uint64_t)t95;
 	u64_ t97 = t96 & t26;
-	*(e->opaque + 2) = t97;
+	e->opaque[2] = t97;
 	u128_ t89 = SAR_128(t86, 60);
 	u64_ t90 = (uint64_t)t89;
 	u128_ t98 = SAR_128(t95, 60);
 	u64_ t99 = (uint64_t)t98;
-	u64_ t8 = *(d->opaque + 4);
+	u64_ t8 = d->opaque[4];
 	/* limb 4 */
 	u128_ t100 = MULS_128(t0, t8);
 	u128_ t101 = (u128_)(int64_t)t90;
 	u128_ t102 = t101 + t100;
-	u64_ t15 = *(e->opaque + 4);
+	u64_ t15 = e->opaque[4];
 	u128_ t103 = MULS_128(t1, t15);
 	u128_ t104 = t102 + t103;
 	u64_ t105 = (uint64_t)t104;
 	u64_ t106 = t105 & t26;
-	*(d->opaque + 3) = t106;
+	d->opaque[3] = t106;
 	u128_ t109 = MULS_128(t2, t8);
 	u128_ t110 = (u128_)(int64_t)t99;
 	u128_ t111 = t110 + t109;
@@ -1107,22 +1109,22 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t113 = t111 + t112;
 	u64_ t114 = (uint64_t)t113;
 	u64_ t115 = t114 & t26;
-	*(e->opaque + 3) = t115;
+	e->opaque[3] = t115;
 	u128_ t107 = SAR_128(t104, 60);
 	u64_ t108 = (uint64_t)t107;
 	u128_ t116 = SAR_128(t113, 60);
 	u64_ t117 = (uint64_t)t116;
-	u64_ t9 = *(d->opaque + 5);
+	u64_ t9 = d->opaque[5];
 	/* limb 5 */
 	u128_ t118 = MULS_128(t0, t9);
 	u128_ t119 = (u128_)(int64_t)t108;
 	u128_ t120 = t119 + t118;
-	u64_ t16 = *(e->opaque + 5);
+	u64_ t16 = e->opaque[5];
 	u128_ t121 = MULS_128(t1, t16);
 	u128_ t122 = t120 + t121;
 	u64_ t123 = (uint64_t)t122;
 	u64_ t124 = t123 & t26;
-	*(d->opaque + 4) = t124;
+	d->opaque[4] = t124;
 	u128_ t127 = MULS_128(t2, t9);
 	u128_ t128 = (u128_)(int64_t)t117;
 	u128_ t129 = t128 + t127;
@@ -1130,17 +1132,17 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t131 = t129 + t130;
 	u64_ t132 = (uint64_t)t131;
 	u64_ t133 = t132 & t26;
-	*(e->opaque + 4) = t133;
+	e->opaque[4] = t133;
 	u128_ t125 = SAR_128(t122, 60);
 	u64_ t126 = (uint64_t)t125;
 	u128_ t134 = SAR_128(t131, 60);
 	u64_ t135 = (uint64_t)t134;
-	u64_ t10 = *(d->opaque + 6);
+	u64_ t10 = d->opaque[6];
 	/* limb 6 */
 	u128_ t136 = MULS_128(t0, t10);
 	u128_ t137 = (u128_)(int64_t)t126;
 	u128_ t138 = t137 + t136;
-	u64_ t17 = *(e->opaque + 6);
+	u64_ t17 = e->opaque[6];
 	u128_ t139 = MULS_128(t1, t17);
 	u128_ t140 = t138 + t139;
 	u64_ t20 = 0x40000000000000u;
@@ -1148,7 +1150,7 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t142 = t140 + t141;
 	u64_ t143 = (uint64_t)t142;
 	u64_ t144 = t143 & t26;
-	*(d->opaque + 5) = t144;
+	d->opaque[5] = t144;
 	u128_ t147 = MULS_128(t2, t10);
 	u128_ t148 = (u128_)(int64_t)t135;
 	u128_ t149 = t148 + t147;
@@ -1158,24 +1160,24 @@ static void limbsmith_fe41417_portable64_inv_apply_de(limbsmith_fe41417_portable
 	u128_ t153 = t151 + t152;
 	u64_ t154 = (uint64_t)t153;
 	u64_ t155 = t154 & t26;
-	*(e->opaque + 5) = t155;
+	e->opaque[5] = t155;
 	u128_ t145 = SAR_128(t142, 60);
 	u64_ t146 = (uint64_t)t145;
-	*(d->opaque + 6) = t146;
+	d->opaque[6] = t146;
 	u128_ t156 = SAR_128(t153, 60);
 	u64_ t157 = (uint64_t)t156;
-	*(e->opaque + 6) = t157;
+	e->opaque[6] = t157;
 }
 
 /* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
 static void limbsmith_fe41417_portable64_inv_scale(limbsmith_fe41417_portable64_signed_t *d, const limbsmith_fe41417_portable64_signed_t *f)
 {
-	u64_ t7 = *(f->opaque + 0);
+	u64_ t7 = f->opaque[0];
 	u64_ t15 = 3;
 	u64_ t16 = t7 & t15;
 	u64_ t14 = 2;
 	u64_ t17 = t14 - t16;
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	/* limb 0 */
 	u128_ t21 = MULS_128(t17, t0);
 	u64_ t23 = (uint64_t)t21;
@@ -1193,57 +1195,57 @@ static void limbsmith_fe41417_portable64_inv_scale(limbsmith_fe41417_portable64_
 	u128_ t33 = t21 + t32;
 	u128_ t34 = SAR_128(t33, 60);
 	u64_ t35 = (uint64_t)t34;
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	/* limb 1 */
 	u128_ t36 = MULS_128(t17, t1);
 	u128_ t37 = (u128_)(int64_t)t35;
 	u128_ t38 = t37 + t36;
 	u64_ t40 = (uint64_t)t38;
 	u64_ t41 = t40 & t24;
-	*(d->opaque + 0) = t41;
+	d->opaque[0] = t41;
 	u128_ t42 = SAR_128(t38, 60);
 	u64_ t43 = (uint64_t)t42;
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	/* limb 2 */
 	u128_ t44 = MULS_128(t17, t2);
 	u128_ t45 = (u128_)(int64_t)t43;
 	u128_ t46 = t45 + t44;
 	u64_ t47 = (uint64_t)t46;
 	u64_ t48 = t47 & t24;
-	*(d->opaque + 1) = t48;
+	d->opaque[1] = t48;
 	u128_ t49 = SAR_128(t46, 60);
 	u64_ t50 = (uint64_t)t49;
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	/* limb 3 */
 	u128_ t51 = MULS_128(t17, t3);
 	u128_ t52 = (u128_)(int64_t)t50;
 	u128_ t53 = t52 + t51;
 	u64_ t54 = (uint64_t)t53;
 	u64_ t55 = t54 & t24;
-	*(d->opaque + 2) = t55;
+	d->opaque[2] = t55;
 	u128_ t56 = SAR_128(t53, 60);
 	u64_ t57 = (uint64_t)t56;
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	/* limb 4 */
 	u128_ t58 = MULS_128(t17, t4);
 	u128_ t59 = (u128_)(int64_t)t57;
 	u128_ t60 = t59 + t58;
 	u64_ t61 = (uint64_t)t60;
 	u64_ t62 = t61 & t24;
-	*(d->opaque + 3) = t62;
+	d->opaque[3] = t62;
 	u128_ t63 = SAR_128(t60, 60);
 	u64_ t64 = (uint64_t)t63;
-	u64_ t5 = *(d->opaque + 5);
+	u64_ t5 = d->opaque[5];
 	/* limb 5 */
 	u128_ t65 = MULS_128(t17, t5);
 	u128_ t66 = (u128_)(int64_t)t64;
 	u128_ t67 = t66 + t65;
 	u64_ t68 = (uint64_t)t67;
 	u64_ t69 = t68 & t24;
-	*(d->opaque + 4) = t69;
+	d->opaque[4] = t69;
 	u128_ t70 = SAR_128(t67, 60);
 	u64_ t71 = (uint64_t)t70;
-	u64_ t6 = *(d->opaque + 6);
+	u64_ t6 = d->opaque[6];
 	/* limb 6 */
 	u128_ t72 = MULS_128(t17, t6);
 	u128_ t73 = (u128_)(int64_t)t71;
@@ -1253,48 +1255,48 @@ static void limbsmith_fe41417_portable64_inv_scale(limbsmith_fe41417_portable64_
 	u128_ t76 = t74 + t75;
 	u64_ t77 = (uint64_t)t76;
 	u64_ t78 = t77 & t24;
-	*(d->opaque + 5) = t78;
+	d->opaque[5] = t78;
 	u128_ t79 = SAR_128(t76, 60);
 	u64_ t80 = (uint64_t)t79;
-	*(d->opaque + 6) = t80;
+	d->opaque[6] = t80;
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 static void limbsmith_fe41417_portable64_inv_leave(uint8_t *encoding, const limbsmith_fe41417_portable64_signed_t *d)
 {
-	u64_ t6 = *(d->opaque + 6);
+	u64_ t6 = d->opaque[6];
 	/* add p where d is negative */
 	u64_ t7 = BIT_1(t6, 63);
 	u64_ t8 = 0;
 	u64_ t9 = 0xfffffffffffffefu;
 	u64_ t12 = SELECT_64(t7, t8, t9);
-	u64_ t0 = *(d->opaque + 0);
+	u64_ t0 = d->opaque[0];
 	u64_ t13 = t0 + t12;
 	u64_ t10 = 0xfffffffffffffffu;
 	u64_ t14 = t13 & t10;
 	u64_ t15 = t13 >> 60;
 	u64_ t16 = SELECT_64(t7, t8, t10);
-	u64_ t1 = *(d->opaque + 1);
+	u64_ t1 = d->opaque[1];
 	u64_ t17 = t1 + t16;
 	u64_ t18 = t17 + t15;
 	u64_ t19 = t18 & t10;
 	u64_ t20 = t18 >> 60;
-	u64_ t2 = *(d->opaque + 2);
+	u64_ t2 = d->opaque[2];
 	u64_ t21 = t2 + t16;
 	u64_ t22 = t21 + t20;
 	u64_ t23 = t22 & t10;
 	u64_ t24 = t22 >> 60;
-	u64_ t3 = *(d->opaque + 3);
+	u64_ t3 = d->opaque[3];
 	u64_ t25 = t3 + t16;
 	u64_ t26 = t25 + t24;
 	u64_ t27 = t26 & t10;
 	u64_ t28 = t26 >> 60;
-	u64_ t4 = *(d->opaque + 4);
+	u64_ t4 = d->opaque[4];
 	u64_ t29 = t4 + t16;
 	u64_ t30 = t29 + t28;
 	u64_ t31 = t30 & t10;
 	u64_ t32 = t30 >> 60;
-	u64_ t5 = *(d->opaque + 5);
+	u64_ t5 = d->opaque[5];
 	u64_ t33 = t5 + t16;
 	u64_ t34 = t33 + t32;
 	u64_ t35 = t34 & t10;
@@ -1335,7 +1337,7 @@ static void limbsmith_fe41417_portable64_inv_leave(uint8_t *encoding, const limb
 /* The inverse of a, by 16 batches of 60 divsteps. In and out: stored limbs. That so many steps
  * reach g = 0 is a published theorem.
  */
-void limbsmith_fe41417_portable64_inv(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a)
+void limbsmith_fe41417_portable64_inv(element_ *r, const element_ *a)
 {
 	limbsmith_fe41417_portable64_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[52];
@@ -1359,9 +1361,9 @@ void limbsmith_fe41417_portable64_inv(limbsmith_fe41417_portable64_t *r, const l
 }
 
 /* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe41417_portable64_inv_sqrt(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a)
+void limbsmith_fe41417_portable64_inv_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_fe41417_portable64_t power0, power1, power2, power3;
+	element_ power0, power1, power2, power3;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
 	CALL(sqr, &power1, &power0);
@@ -1418,22 +1420,22 @@ void limbsmith_fe41417_portable64_inv_sqrt(limbsmith_fe41417_portable64_t *r, co
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_fe41417_portable64_copy(limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *a)
+static void limbsmith_fe41417_portable64_copy(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u64_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u64_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u64_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u64_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
-	u64_ t5 = *(a->opaque + 5);
-	*(r->opaque + 5) = t5;
-	u64_ t6 = *(a->opaque + 6);
-	*(r->opaque + 6) = t6;
+	u64_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u64_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u64_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u64_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u64_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
+	u64_ t5 = a->opaque[5];
+	r->opaque[5] = t5;
+	u64_ t6 = a->opaque[6];
+	r->opaque[6] = t6;
 }
 
 /* In  x, t, y, z: stored limbs.
@@ -1450,31 +1452,31 @@ void limbsmith_fe41417_portable64_windows_enter(limbsmith_fe41417_portable64_win
 /* In  a0, a1: stored limbs.
  * Out r0: stored limbs.
  */
-static void limbsmith_fe41417_portable64_windows_double_extended_sums0(limbsmith_fe41417_portable64_t *r0, const limbsmith_fe41417_portable64_t *a0, const limbsmith_fe41417_portable64_t *a1)
+static void limbsmith_fe41417_portable64_windows_double_extended_sums0(element_ *r0, const element_ *a0, const element_ *a1)
 {
-	u64_ t6 = *(a0->opaque + 6);
-	u64_ t13 = *(a1->opaque + 6);
+	u64_ t6 = a0->opaque[6];
+	u64_ t13 = a1->opaque[6];
 	/* r0 = a0 + a1 */
 	u64_ t20 = t6 + t13;
-	u64_ t0 = *(a0->opaque + 0);
-	u64_ t7 = *(a1->opaque + 0);
+	u64_ t0 = a0->opaque[0];
+	u64_ t7 = a1->opaque[0];
 	u64_ t14 = t0 + t7;
-	u64_ t1 = *(a0->opaque + 1);
-	u64_ t8 = *(a1->opaque + 1);
+	u64_ t1 = a0->opaque[1];
+	u64_ t8 = a1->opaque[1];
 	u64_ t15 = t1 + t8;
-	u64_ t2 = *(a0->opaque + 2);
-	u64_ t9 = *(a1->opaque + 2);
+	u64_ t2 = a0->opaque[2];
+	u64_ t9 = a1->opaque[2];
 	u64_ t16 = t2 + t9;
-	u64_ t3 = *(a0->opaque + 3);
-	u64_ t10 = *(a1->opaque + 3);
+	u64_ t3 = a0->opaque[3];
+	u64_ t10 = a1->opaque[3];
 	u64_ t17 = t3 + t10;
-	u64_ t4 = *(a0->opaque + 4);
-	u64_ t11 = *(a1->opaque + 4);
+	u64_ t4 = a0->opaque[4];
+	u64_ t11 = a1->opaque[4];
 	u64_ t18 = t4 + t11;
 	/* carry r0 */
 	u64_ t36 = t20 >> 59;
-	u64_ t5 = *(a0->opaque + 5);
-	u64_ t12 = *(a1->opaque + 5);
+	u64_ t5 = a0->opaque[5];
+	u64_ t12 = a1->opaque[5];
 	u64_ t19 = t5 + t12;
 	u64_ t22 = t14 >> 60;
 	u64_ t23 = 0xfffffffffffffffu;
@@ -1494,38 +1496,38 @@ static void limbsmith_fe41417_portable64_windows_double_extended_sums0(limbsmith
 	u64_ t35 = t19 & t26;
 	u64_ t37 = t20 & t26;
 	u64_ t38 = t27 + t22;
-	*(r0->opaque + 1) = t38;
+	r0->opaque[1] = t38;
 	u64_ t39 = t29 + t25;
-	*(r0->opaque + 2) = t39;
+	r0->opaque[2] = t39;
 	u64_ t40 = t31 + t28;
-	*(r0->opaque + 3) = t40;
+	r0->opaque[3] = t40;
 	u64_ t41 = t33 + t30;
-	*(r0->opaque + 4) = t41;
+	r0->opaque[4] = t41;
 	u64_ t42 = t35 + t32;
-	*(r0->opaque + 5) = t42;
+	r0->opaque[5] = t42;
 	u64_ t43 = t37 + t34;
-	*(r0->opaque + 6) = t43;
+	r0->opaque[6] = t43;
 	u64_ t46 = t24 + t45;
-	*(r0->opaque + 0) = t46;
+	r0->opaque[0] = t46;
 }
 
 /* In  a0, a1, a2, a3: stored limbs.
  * Out r0: 0..2^61.09, 0..2^60.09 (6 limbs).
  * Out r1, r2, r3: stored limbs.
  */
-static void limbsmith_fe41417_portable64_windows_double_extended_sums1(limbsmith_fe41417_portable64_t *r0, limbsmith_fe41417_portable64_t *r1, limbsmith_fe41417_portable64_t *r2, limbsmith_fe41417_portable64_t *r3, const limbsmith_fe41417_portable64_t *a0, const limbsmith_fe41417_portable64_t *a1, const limbsmith_fe41417_portable64_t *a2, const limbsmith_fe41417_portable64_t *a3)
+static void limbsmith_fe41417_portable64_windows_double_extended_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
-	u64_ t0 = *(a0->opaque + 0);
-	u64_ t7 = *(a1->opaque + 0);
+	u64_ t0 = a0->opaque[0];
+	u64_ t7 = a1->opaque[0];
 	/* r0 = a0 + a1 */
 	u64_ t28 = t0 + t7;
-	u64_ t6 = *(a0->opaque + 6);
-	u64_ t13 = *(a1->opaque + 6);
+	u64_ t6 = a0->opaque[6];
+	u64_ t13 = a1->opaque[6];
 	u64_ t34 = t6 + t13;
-	u64_ t14 = *(a2->opaque + 0);
+	u64_ t14 = a2->opaque[0];
 	/* v2 = a2 + a2 */
 	u64_ t35 = t14 + t14;
-	u64_ t20 = *(a2->opaque + 6);
+	u64_ t20 = a2->opaque[6];
 	u64_ t41 = t20 + t20;
 	u64_ t42 = 0x1fffffffffffffdeu;
 	/* r1 = a0 - a1 */
@@ -1541,12 +1543,12 @@ static void limbsmith_fe41417_portable64_windows_double_extended_sums1(limbsmith
 	u64_ t66 = t34 + t60;
 	u64_ t67 = t59 - t35;
 	u64_ t73 = t66 - t41;
-	u64_ t21 = *(a3->opaque + 0);
-	*(r0->opaque + 0) = t28;
+	u64_ t21 = a3->opaque[0];
+	r0->opaque[0] = t28;
 	/* r3 = a3 - r0 */
 	u64_ t74 = t21 + t58;
-	u64_ t27 = *(a3->opaque + 6);
-	*(r0->opaque + 6) = t34;
+	u64_ t27 = a3->opaque[6];
+	r0->opaque[6] = t34;
 	u64_ t80 = t27 + t60;
 	u64_ t81 = t74 - t28;
 	u64_ t87 = t80 - t34;
@@ -1557,157 +1559,157 @@ static void limbsmith_fe41417_portable64_windows_double_extended_sums1(limbsmith
 	u64_ t111 = 17;
 	u64_ t112 = t103 * t111;
 	u64_ t113 = t91 + t112;
-	*(r1->opaque + 0) = t113;
+	r1->opaque[0] = t113;
 	/* carry r2 */
 	u64_ t115 = t67 & t90;
 	u64_ t126 = t73 >> 59;
 	u64_ t134 = t126 * t111;
 	u64_ t135 = t115 + t134;
-	*(r2->opaque + 0) = t135;
+	r2->opaque[0] = t135;
 	/* carry r3 */
 	u64_ t137 = t81 & t90;
 	u64_ t148 = t87 >> 59;
 	u64_ t156 = t148 * t111;
 	u64_ t157 = t137 + t156;
-	*(r3->opaque + 0) = t157;
-	u64_ t1 = *(a0->opaque + 1);
-	u64_ t8 = *(a1->opaque + 1);
+	r3->opaque[0] = t157;
+	u64_ t1 = a0->opaque[1];
+	u64_ t8 = a1->opaque[1];
 	u64_ t29 = t1 + t8;
-	u64_ t15 = *(a2->opaque + 1);
+	u64_ t15 = a2->opaque[1];
 	u64_ t36 = t15 + t15;
 	u64_ t45 = t1 + t44;
 	u64_ t52 = t45 - t8;
 	u64_ t61 = t29 + t60;
 	u64_ t68 = t61 - t36;
-	u64_ t22 = *(a3->opaque + 1);
-	*(r0->opaque + 1) = t29;
+	u64_ t22 = a3->opaque[1];
+	r0->opaque[1] = t29;
 	u64_ t75 = t22 + t60;
 	u64_ t82 = t75 - t29;
 	u64_ t89 = t51 >> 60;
 	u64_ t93 = 0x7ffffffffffffffu;
 	u64_ t94 = t52 & t93;
 	u64_ t105 = t94 + t89;
-	*(r1->opaque + 1) = t105;
+	r1->opaque[1] = t105;
 	u64_ t114 = t67 >> 60;
 	u64_ t117 = t68 & t93;
 	u64_ t128 = t117 + t114;
-	*(r2->opaque + 1) = t128;
+	r2->opaque[1] = t128;
 	u64_ t136 = t81 >> 60;
 	u64_ t139 = t82 & t93;
 	u64_ t150 = t139 + t136;
-	*(r3->opaque + 1) = t150;
-	u64_ t2 = *(a0->opaque + 2);
-	u64_ t9 = *(a1->opaque + 2);
+	r3->opaque[1] = t150;
+	u64_ t2 = a0->opaque[2];
+	u64_ t9 = a1->opaque[2];
 	u64_ t30 = t2 + t9;
-	u64_ t16 = *(a2->opaque + 2);
+	u64_ t16 = a2->opaque[2];
 	u64_ t37 = t16 + t16;
 	u64_ t46 = t2 + t44;
 	u64_ t53 = t46 - t9;
 	u64_ t62 = t30 + t60;
 	u64_ t69 = t62 - t37;
-	u64_ t23 = *(a3->opaque + 2);
-	*(r0->opaque + 2) = t30;
+	u64_ t23 = a3->opaque[2];
+	r0->opaque[2] = t30;
 	u64_ t76 = t23 + t60;
 	u64_ t83 = t76 - t30;
 	u64_ t92 = t52 >> 59;
 	u64_ t96 = t53 & t93;
 	u64_ t106 = t96 + t92;
-	*(r1->opaque + 2) = t106;
+	r1->opaque[2] = t106;
 	u64_ t116 = t68 >> 59;
 	u64_ t119 = t69 & t93;
 	u64_ t129 = t119 + t116;
-	*(r2->opaque + 2) = t129;
+	r2->opaque[2] = t129;
 	u64_ t138 = t82 >> 59;
 	u64_ t141 = t83 & t93;
 	u64_ t151 = t141 + t138;
-	*(r3->opaque + 2) = t151;
-	u64_ t3 = *(a0->opaque + 3);
-	u64_ t10 = *(a1->opaque + 3);
+	r3->opaque[2] = t151;
+	u64_ t3 = a0->opaque[3];
+	u64_ t10 = a1->opaque[3];
 	u64_ t31 = t3 + t10;
-	u64_ t17 = *(a2->opaque + 3);
+	u64_ t17 = a2->opaque[3];
 	u64_ t38 = t17 + t17;
 	u64_ t47 = t3 + t44;
 	u64_ t54 = t47 - t10;
 	u64_ t63 = t31 + t60;
 	u64_ t70 = t63 - t38;
-	u64_ t24 = *(a3->opaque + 3);
-	*(r0->opaque + 3) = t31;
+	u64_ t24 = a3->opaque[3];
+	r0->opaque[3] = t31;
 	u64_ t77 = t24 + t60;
 	u64_ t84 = t77 - t31;
 	u64_ t95 = t53 >> 59;
 	u64_ t98 = t54 & t93;
 	u64_ t107 = t98 + t95;
-	*(r1->opaque + 3) = t107;
+	r1->opaque[3] = t107;
 	u64_ t118 = t69 >> 59;
 	u64_ t121 = t70 & t93;
 	u64_ t130 = t121 + t118;
-	*(r2->opaque + 3) = t130;
+	r2->opaque[3] = t130;
 	u64_ t140 = t83 >> 59;
 	u64_ t143 = t84 & t93;
 	u64_ t152 = t143 + t140;
-	*(r3->opaque + 3) = t152;
-	u64_ t4 = *(a0->opaque + 4);
-	u64_ t11 = *(a1->opaque + 4);
+	r3->opaque[3] = t152;
+	u64_ t4 = a0->opaque[4];
+	u64_ t11 = a1->opaque[4];
 	u64_ t32 = t4 + t11;
-	u64_ t18 = *(a2->opaque + 4);
+	u64_ t18 = a2->opaque[4];
 	u64_ t39 = t18 + t18;
 	u64_ t48 = t4 + t44;
 	u64_ t55 = t48 - t11;
 	u64_ t64 = t32 + t60;
 	u64_ t71 = t64 - t39;
-	u64_ t25 = *(a3->opaque + 4);
-	*(r0->opaque + 4) = t32;
+	u64_ t25 = a3->opaque[4];
+	r0->opaque[4] = t32;
 	u64_ t78 = t25 + t60;
 	u64_ t85 = t78 - t32;
 	u64_ t97 = t54 >> 59;
 	u64_ t100 = t55 & t93;
 	u64_ t108 = t100 + t97;
-	*(r1->opaque + 4) = t108;
+	r1->opaque[4] = t108;
 	u64_ t120 = t70 >> 59;
 	u64_ t123 = t71 & t93;
 	u64_ t131 = t123 + t120;
-	*(r2->opaque + 4) = t131;
+	r2->opaque[4] = t131;
 	u64_ t142 = t84 >> 59;
 	u64_ t145 = t85 & t93;
 	u64_ t153 = t145 + t142;
-	*(r3->opaque + 4) = t153;
-	u64_ t5 = *(a0->opaque + 5);
-	u64_ t12 = *(a1->opaque + 5);
+	r3->opaque[4] = t153;
+	u64_ t5 = a0->opaque[5];
+	u64_ t12 = a1->opaque[5];
 	u64_ t33 = t5 + t12;
-	u64_ t19 = *(a2->opaque + 5);
+	u64_ t19 = a2->opaque[5];
 	u64_ t40 = t19 + t19;
 	u64_ t49 = t5 + t44;
 	u64_ t56 = t49 - t12;
 	u64_ t65 = t33 + t60;
 	u64_ t72 = t65 - t40;
-	u64_ t26 = *(a3->opaque + 5);
-	*(r0->opaque + 5) = t33;
+	u64_ t26 = a3->opaque[5];
+	r0->opaque[5] = t33;
 	u64_ t79 = t26 + t60;
 	u64_ t86 = t79 - t33;
 	u64_ t99 = t55 >> 59;
 	u64_ t102 = t56 & t93;
 	u64_ t109 = t102 + t99;
-	*(r1->opaque + 5) = t109;
+	r1->opaque[5] = t109;
 	u64_ t122 = t71 >> 59;
 	u64_ t125 = t72 & t93;
 	u64_ t132 = t125 + t122;
-	*(r2->opaque + 5) = t132;
+	r2->opaque[5] = t132;
 	u64_ t144 = t85 >> 59;
 	u64_ t147 = t86 & t93;
 	u64_ t154 = t147 + t144;
-	*(r3->opaque + 5) = t154;
+	r3->opaque[5] = t154;
 	u64_ t101 = t56 >> 59;
 	u64_ t104 = t57 & t93;
 	u64_ t110 = t104 + t101;
-	*(r1->opaque + 6) = t110;
+	r1->opaque[6] = t110;
 	u64_ t124 = t72 >> 59;
 	u64_ t127 = t73 & t93;
 	u64_ t133 = t127 + t124;
-	*(r2->opaque + 6) = t133;
+	r2->opaque[6] = t133;
 	u64_ t146 = t86 >> 59;
 	u64_ t149 = t87 & t93;
 	u64_ t155 = t149 + t146;
-	*(r3->opaque + 6) = t155;
+	r3->opaque[6] = t155;
 }
 
 /* In  x, y, z: stored limbs.
@@ -1715,7 +1717,7 @@ static void limbsmith_fe41417_portable64_windows_double_extended_sums1(limbsmith
  */
 void limbsmith_fe41417_portable64_windows_double_extended(limbsmith_fe41417_portable64_windows_t *state)
 {
-	limbsmith_fe41417_portable64_t v3, v0, v1, v2, v4, v5, v7, v8, v9;
+	element_ v3, v0, v1, v2, v4, v5, v7, v8, v9;
 	CALL(windows_double_extended_sums0, &v3, &state->x, &state->y);
 	CALL(sqr, &v0, &state->x);
 	CALL(sqr, &v1, &state->y);
@@ -1733,7 +1735,7 @@ void limbsmith_fe41417_portable64_windows_double_extended(limbsmith_fe41417_port
  */
 void limbsmith_fe41417_portable64_windows_double(limbsmith_fe41417_portable64_windows_t *state)
 {
-	limbsmith_fe41417_portable64_t v3, v0, v1, v2, v4, v5, v7, v8, v9;
+	element_ v3, v0, v1, v2, v4, v5, v7, v8, v9;
 	CALL(windows_double_extended_sums0, &v3, &state->x, &state->y);
 	CALL(sqr, &v0, &state->x);
 	CALL(sqr, &v1, &state->y);
@@ -1751,35 +1753,35 @@ void limbsmith_fe41417_portable64_windows_double(limbsmith_fe41417_portable64_wi
  * Out r2: 0..2^61.09, 0..2^60.09 (6 limbs).
  * Out r3: stored limbs.
  */
-static void limbsmith_fe41417_portable64_windows_add_extended_sums0(limbsmith_fe41417_portable64_t *r0, limbsmith_fe41417_portable64_t *r1, limbsmith_fe41417_portable64_t *r2, limbsmith_fe41417_portable64_t *r3, const limbsmith_fe41417_portable64_t *a0, const limbsmith_fe41417_portable64_t *a1, unsigned a2, const limbsmith_fe41417_portable64_t *a3, const limbsmith_fe41417_portable64_t *a4, const limbsmith_fe41417_portable64_t *a5)
+static void limbsmith_fe41417_portable64_windows_add_extended_sums0(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, unsigned a2, const element_ *a3, const element_ *a4, const element_ *a5)
 {
 	u64_ t37 = 0x1fffffffffffffdeu;
-	u64_ t0 = *(a0->opaque + 0);
+	u64_ t0 = a0->opaque[0];
 	/* v1 = 0 - a0 */
 	u64_ t39 = t37 - t0;
 	u64_ t38 = 0xffffffffffffffeu;
-	u64_ t6 = *(a0->opaque + 6);
+	u64_ t6 = a0->opaque[6];
 	u64_ t45 = t38 - t6;
 	u64_ t14 = limbsmith_fe41417_portable64_barrier(0 - (uint64_t)(a2 & 1u));
 	/* r0 = select(a2, a0, v1) */
 	u64_ t46 = SELECT_64(t14, t0, t39);
 	u64_ t52 = SELECT_64(t14, t6, t45);
-	u64_ t7 = *(a1->opaque + 0);
+	u64_ t7 = a1->opaque[0];
 	/* v3 = 0 - a1 */
 	u64_ t53 = t37 - t7;
 	/* r1 = select(a2, a1, v3) */
 	u64_ t60 = SELECT_64(t14, t7, t53);
-	u64_ t15 = *(a3->opaque + 0);
-	u64_ t22 = *(a4->opaque + 0);
+	u64_ t15 = a3->opaque[0];
+	u64_ t22 = a4->opaque[0];
 	/* r2 = a3 + a4 */
 	u64_ t67 = t15 + t22;
-	u64_ t29 = *(a5->opaque + 0);
-	*(r0->opaque + 0) = t46;
-	*(r1->opaque + 0) = t60;
-	*(r2->opaque + 0) = t67;
+	u64_ t29 = a5->opaque[0];
+	r0->opaque[0] = t46;
+	r1->opaque[0] = t60;
+	r2->opaque[0] = t67;
 	/* r3 = r0 + a5 */
 	u64_ t74 = t46 + t29;
-	u64_ t35 = *(a5->opaque + 6);
+	u64_ t35 = a5->opaque[6];
 	u64_ t80 = t52 + t35;
 	u64_ t82 = 0xfffffffffffffffu;
 	/* carry r3 */
@@ -1788,128 +1790,128 @@ static void limbsmith_fe41417_portable64_windows_add_extended_sums0(limbsmith_fe
 	u64_ t103 = 17;
 	u64_ t104 = t95 * t103;
 	u64_ t105 = t83 + t104;
-	*(r3->opaque + 0) = t105;
-	u64_ t1 = *(a0->opaque + 1);
+	r3->opaque[0] = t105;
+	u64_ t1 = a0->opaque[1];
 	u64_ t40 = t38 - t1;
 	u64_ t47 = SELECT_64(t14, t1, t40);
-	u64_ t8 = *(a1->opaque + 1);
+	u64_ t8 = a1->opaque[1];
 	u64_ t54 = t38 - t8;
 	u64_ t61 = SELECT_64(t14, t8, t54);
-	u64_ t16 = *(a3->opaque + 1);
-	u64_ t23 = *(a4->opaque + 1);
+	u64_ t16 = a3->opaque[1];
+	u64_ t23 = a4->opaque[1];
 	u64_ t68 = t16 + t23;
-	u64_ t30 = *(a5->opaque + 1);
-	*(r0->opaque + 1) = t47;
-	*(r1->opaque + 1) = t61;
-	*(r2->opaque + 1) = t68;
+	u64_ t30 = a5->opaque[1];
+	r0->opaque[1] = t47;
+	r1->opaque[1] = t61;
+	r2->opaque[1] = t68;
 	u64_ t75 = t47 + t30;
 	u64_ t81 = t74 >> 60;
 	u64_ t85 = 0x7ffffffffffffffu;
 	u64_ t86 = t75 & t85;
 	u64_ t97 = t86 + t81;
-	*(r3->opaque + 1) = t97;
-	u64_ t2 = *(a0->opaque + 2);
+	r3->opaque[1] = t97;
+	u64_ t2 = a0->opaque[2];
 	u64_ t41 = t38 - t2;
 	u64_ t48 = SELECT_64(t14, t2, t41);
-	u64_ t9 = *(a1->opaque + 2);
+	u64_ t9 = a1->opaque[2];
 	u64_ t55 = t38 - t9;
 	u64_ t62 = SELECT_64(t14, t9, t55);
-	u64_ t17 = *(a3->opaque + 2);
-	u64_ t24 = *(a4->opaque + 2);
+	u64_ t17 = a3->opaque[2];
+	u64_ t24 = a4->opaque[2];
 	u64_ t69 = t17 + t24;
-	u64_ t31 = *(a5->opaque + 2);
-	*(r0->opaque + 2) = t48;
-	*(r1->opaque + 2) = t62;
-	*(r2->opaque + 2) = t69;
+	u64_ t31 = a5->opaque[2];
+	r0->opaque[2] = t48;
+	r1->opaque[2] = t62;
+	r2->opaque[2] = t69;
 	u64_ t76 = t48 + t31;
 	u64_ t84 = t75 >> 59;
 	u64_ t88 = t76 & t85;
 	u64_ t98 = t88 + t84;
-	*(r3->opaque + 2) = t98;
-	u64_ t3 = *(a0->opaque + 3);
+	r3->opaque[2] = t98;
+	u64_ t3 = a0->opaque[3];
 	u64_ t42 = t38 - t3;
 	u64_ t49 = SELECT_64(t14, t3, t42);
-	u64_ t10 = *(a1->opaque + 3);
+	u64_ t10 = a1->opaque[3];
 	u64_ t56 = t38 - t10;
 	u64_ t63 = SELECT_64(t14, t10, t56);
-	u64_ t18 = *(a3->opaque + 3);
-	u64_ t25 = *(a4->opaque + 3);
+	u64_ t18 = a3->opaque[3];
+	u64_ t25 = a4->opaque[3];
 	u64_ t70 = t18 + t25;
-	u64_ t32 = *(a5->opaque + 3);
-	*(r0->opaque + 3) = t49;
-	*(r1->opaque + 3) = t63;
-	*(r2->opaque + 3) = t70;
+	u64_ t32 = a5->opaque[3];
+	r0->opaque[3] = t49;
+	r1->opaque[3] = t63;
+	r2->opaque[3] = t70;
 	u64_ t77 = t49 + t32;
 	u64_ t87 = t76 >> 59;
 	u64_ t90 = t77 & t85;
 	u64_ t99 = t90 + t87;
-	*(r3->opaque + 3) = t99;
-	u64_ t4 = *(a0->opaque + 4);
+	r3->opaque[3] = t99;
+	u64_ t4 = a0->opaque[4];
 	u64_ t43 = t38 - t4;
 	u64_ t50 = SELECT_64(t14, t4, t43);
-	u64_ t11 = *(a1->opaque + 4);
+	u64_ t11 = a1->opaque[4];
 	u64_ t57 = t38 - t11;
 	u64_ t64 = SELECT_64(t14, t11, t57);
-	u64_ t19 = *(a3->opaque + 4);
-	u64_ t26 = *(a4->opaque + 4);
+	u64_ t19 = a3->opaque[4];
+	u64_ t26 = a4->opaque[4];
 	u64_ t71 = t19 + t26;
-	u64_ t33 = *(a5->opaque + 4);
-	*(r0->opaque + 4) = t50;
-	*(r1->opaque + 4) = t64;
-	*(r2->opaque + 4) = t71;
+	u64_ t33 = a5->opaque[4];
+	r0->opaque[4] = t50;
+	r1->opaque[4] = t64;
+	r2->opaque[4] = t71;
 	u64_ t78 = t50 + t33;
 	u64_ t89 = t77 >> 59;
 	u64_ t92 = t78 & t85;
 	u64_ t100 = t92 + t89;
-	*(r3->opaque + 4) = t100;
-	u64_ t5 = *(a0->opaque + 5);
+	r3->opaque[4] = t100;
+	u64_ t5 = a0->opaque[5];
 	u64_ t44 = t38 - t5;
 	u64_ t51 = SELECT_64(t14, t5, t44);
-	u64_ t12 = *(a1->opaque + 5);
+	u64_ t12 = a1->opaque[5];
 	u64_ t58 = t38 - t12;
 	u64_ t65 = SELECT_64(t14, t12, t58);
-	u64_ t20 = *(a3->opaque + 5);
-	u64_ t27 = *(a4->opaque + 5);
+	u64_ t20 = a3->opaque[5];
+	u64_ t27 = a4->opaque[5];
 	u64_ t72 = t20 + t27;
-	u64_ t34 = *(a5->opaque + 5);
-	*(r0->opaque + 5) = t51;
-	*(r1->opaque + 5) = t65;
-	*(r2->opaque + 5) = t72;
+	u64_ t34 = a5->opaque[5];
+	r0->opaque[5] = t51;
+	r1->opaque[5] = t65;
+	r2->opaque[5] = t72;
 	u64_ t79 = t51 + t34;
 	u64_ t91 = t78 >> 59;
 	u64_ t94 = t79 & t85;
 	u64_ t101 = t94 + t91;
-	*(r3->opaque + 5) = t101;
-	u64_ t13 = *(a1->opaque + 6);
+	r3->opaque[5] = t101;
+	u64_ t13 = a1->opaque[6];
 	u64_ t59 = t38 - t13;
 	u64_ t66 = SELECT_64(t14, t13, t59);
-	u64_ t21 = *(a3->opaque + 6);
-	u64_ t28 = *(a4->opaque + 6);
-	*(r0->opaque + 6) = t52;
-	*(r1->opaque + 6) = t66;
+	u64_ t21 = a3->opaque[6];
+	u64_ t28 = a4->opaque[6];
+	r0->opaque[6] = t52;
+	r1->opaque[6] = t66;
 	u64_ t73 = t21 + t28;
-	*(r2->opaque + 6) = t73;
+	r2->opaque[6] = t73;
 	u64_ t93 = t79 >> 59;
 	u64_ t96 = t80 & t85;
 	u64_ t102 = t96 + t93;
-	*(r3->opaque + 6) = t102;
+	r3->opaque[6] = t102;
 }
 
 /* In  a0, a1, a2, a3, a4: stored limbs.
  * Out r0: 0..2^61.09, 0..2^60.09 (6 limbs).
  * Out r1, r2, r3: stored limbs.
  */
-static void limbsmith_fe41417_portable64_windows_add_extended_sums1(limbsmith_fe41417_portable64_t *r0, limbsmith_fe41417_portable64_t *r1, limbsmith_fe41417_portable64_t *r2, limbsmith_fe41417_portable64_t *r3, const limbsmith_fe41417_portable64_t *a0, const limbsmith_fe41417_portable64_t *a1, const limbsmith_fe41417_portable64_t *a2, const limbsmith_fe41417_portable64_t *a3, const limbsmith_fe41417_portable64_t *a4)
+static void limbsmith_fe41417_portable64_windows_add_extended_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3, const element_ *a4)
 {
-	u64_ t0 = *(a0->opaque + 0);
-	u64_ t7 = *(a1->opaque + 0);
+	u64_ t0 = a0->opaque[0];
+	u64_ t7 = a1->opaque[0];
 	/* v1 = a0 + a1 */
 	u64_ t35 = t0 + t7;
-	u64_ t6 = *(a0->opaque + 6);
-	u64_ t13 = *(a1->opaque + 6);
+	u64_ t6 = a0->opaque[6];
+	u64_ t13 = a1->opaque[6];
 	u64_ t41 = t6 + t13;
-	u64_ t14 = *(a2->opaque + 0);
-	u64_ t21 = *(a3->opaque + 0);
+	u64_ t14 = a2->opaque[0];
+	u64_ t21 = a3->opaque[0];
 	/* r0 = a2 + a3 */
 	u64_ t42 = t14 + t21;
 	u64_ t49 = 0x1fffffffffffffdeu;
@@ -1921,17 +1923,17 @@ static void limbsmith_fe41417_portable64_windows_add_extended_sums1(limbsmith_fe
 	u64_ t64 = t57 - t6;
 	/* r2 = a2 - a3 */
 	u64_ t65 = t14 + t49;
-	u64_ t20 = *(a2->opaque + 6);
+	u64_ t20 = a2->opaque[6];
 	u64_ t71 = t20 + t51;
 	u64_ t72 = t65 - t21;
-	u64_ t27 = *(a3->opaque + 6);
+	u64_ t27 = a3->opaque[6];
 	u64_ t78 = t71 - t27;
-	u64_ t28 = *(a4->opaque + 0);
-	*(r0->opaque + 0) = t42;
+	u64_ t28 = a4->opaque[0];
+	r0->opaque[0] = t42;
 	u64_ t79 = 0x2fffffffffffffcdu;
 	/* r3 = a4 - v1 */
 	u64_ t80 = t28 + t79;
-	u64_ t34 = *(a4->opaque + 6);
+	u64_ t34 = a4->opaque[6];
 	u64_ t81 = 0x17fffffffffffffdu;
 	u64_ t87 = t34 + t81;
 	u64_ t88 = t80 - t35;
@@ -1943,164 +1945,164 @@ static void limbsmith_fe41417_portable64_windows_add_extended_sums1(limbsmith_fe
 	u64_ t118 = 17;
 	u64_ t119 = t110 * t118;
 	u64_ t120 = t98 + t119;
-	*(r1->opaque + 0) = t120;
+	r1->opaque[0] = t120;
 	/* carry r2 */
 	u64_ t122 = t72 & t97;
 	u64_ t133 = t78 >> 59;
 	u64_ t141 = t133 * t118;
 	u64_ t142 = t122 + t141;
-	*(r2->opaque + 0) = t142;
+	r2->opaque[0] = t142;
 	/* carry r3 */
 	u64_ t144 = t88 & t97;
 	u64_ t155 = t94 >> 59;
 	u64_ t163 = t155 * t118;
 	u64_ t164 = t144 + t163;
-	*(r3->opaque + 0) = t164;
-	u64_ t1 = *(a0->opaque + 1);
-	u64_ t8 = *(a1->opaque + 1);
+	r3->opaque[0] = t164;
+	u64_ t1 = a0->opaque[1];
+	u64_ t8 = a1->opaque[1];
 	u64_ t36 = t1 + t8;
-	u64_ t15 = *(a2->opaque + 1);
-	u64_ t22 = *(a3->opaque + 1);
+	u64_ t15 = a2->opaque[1];
+	u64_ t22 = a3->opaque[1];
 	u64_ t43 = t15 + t22;
 	u64_ t52 = t8 + t51;
 	u64_ t59 = t52 - t1;
 	u64_ t66 = t15 + t51;
 	u64_ t73 = t66 - t22;
-	u64_ t29 = *(a4->opaque + 1);
-	*(r0->opaque + 1) = t43;
+	u64_ t29 = a4->opaque[1];
+	r0->opaque[1] = t43;
 	u64_ t82 = t29 + t81;
 	u64_ t89 = t82 - t36;
 	u64_ t96 = t58 >> 60;
 	u64_ t100 = 0x7ffffffffffffffu;
 	u64_ t101 = t59 & t100;
 	u64_ t112 = t101 + t96;
-	*(r1->opaque + 1) = t112;
+	r1->opaque[1] = t112;
 	u64_ t121 = t72 >> 60;
 	u64_ t124 = t73 & t100;
 	u64_ t135 = t124 + t121;
-	*(r2->opaque + 1) = t135;
+	r2->opaque[1] = t135;
 	u64_ t143 = t88 >> 60;
 	u64_ t146 = t89 & t100;
 	u64_ t157 = t146 + t143;
-	*(r3->opaque + 1) = t157;
-	u64_ t2 = *(a0->opaque + 2);
-	u64_ t9 = *(a1->opaque + 2);
+	r3->opaque[1] = t157;
+	u64_ t2 = a0->opaque[2];
+	u64_ t9 = a1->opaque[2];
 	u64_ t37 = t2 + t9;
-	u64_ t16 = *(a2->opaque + 2);
-	u64_ t23 = *(a3->opaque + 2);
+	u64_ t16 = a2->opaque[2];
+	u64_ t23 = a3->opaque[2];
 	u64_ t44 = t16 + t23;
 	u64_ t53 = t9 + t51;
 	u64_ t60 = t53 - t2;
 	u64_ t67 = t16 + t51;
 	u64_ t74 = t67 - t23;
-	u64_ t30 = *(a4->opaque + 2);
-	*(r0->opaque + 2) = t44;
+	u64_ t30 = a4->opaque[2];
+	r0->opaque[2] = t44;
 	u64_ t83 = t30 + t81;
 	u64_ t90 = t83 - t37;
 	u64_ t99 = t59 >> 59;
 	u64_ t103 = t60 & t100;
 	u64_ t113 = t103 + t99;
-	*(r1->opaque + 2) = t113;
+	r1->opaque[2] = t113;
 	u64_ t123 = t73 >> 59;
 	u64_ t126 = t74 & t100;
 	u64_ t136 = t126 + t123;
-	*(r2->opaque + 2) = t136;
+	r2->opaque[2] = t136;
 	u64_ t145 = t89 >> 59;
 	u64_ t148 = t90 & t100;
 	u64_ t158 = t148 + t145;
-	*(r3->opaque + 2) = t158;
-	u64_ t3 = *(a0->opaque + 3);
-	u64_ t10 = *(a1->opaque + 3);
+	r3->opaque[2] = t158;
+	u64_ t3 = a0->opaque[3];
+	u64_ t10 = a1->opaque[3];
 	u64_ t38 = t3 + t10;
-	u64_ t17 = *(a2->opaque + 3);
-	u64_ t24 = *(a3->opaque + 3);
+	u64_ t17 = a2->opaque[3];
+	u64_ t24 = a3->opaque[3];
 	u64_ t45 = t17 + t24;
 	u64_ t54 = t10 + t51;
 	u64_ t61 = t54 - t3;
 	u64_ t68 = t17 + t51;
 	u64_ t75 = t68 - t24;
-	u64_ t31 = *(a4->opaque + 3);
-	*(r0->opaque + 3) = t45;
+	u64_ t31 = a4->opaque[3];
+	r0->opaque[3] = t45;
 	u64_ t84 = t31 + t81;
 	u64_ t91 = t84 - t38;
 	u64_ t102 = t60 >> 59;
 	u64_ t105 = t61 & t100;
 	u64_ t114 = t105 + t102;
-	*(r1->opaque + 3) = t114;
+	r1->opaque[3] = t114;
 	u64_ t125 = t74 >> 59;
 	u64_ t128 = t75 & t100;
 	u64_ t137 = t128 + t125;
-	*(r2->opaque + 3) = t137;
+	r2->opaque[3] = t137;
 	u64_ t147 = t90 >> 59;
 	u64_ t150 = t91 & t100;
 	u64_ t159 = t150 + t147;
-	*(r3->opaque + 3) = t159;
-	u64_ t4 = *(a0->opaque + 4);
-	u64_ t11 = *(a1->opaque + 4);
+	r3->opaque[3] = t159;
+	u64_ t4 = a0->opaque[4];
+	u64_ t11 = a1->opaque[4];
 	u64_ t39 = t4 + t11;
-	u64_ t18 = *(a2->opaque + 4);
-	u64_ t25 = *(a3->opaque + 4);
+	u64_ t18 = a2->opaque[4];
+	u64_ t25 = a3->opaque[4];
 	u64_ t46 = t18 + t25;
 	u64_ t55 = t11 + t51;
 	u64_ t62 = t55 - t4;
 	u64_ t69 = t18 + t51;
 	u64_ t76 = t69 - t25;
-	u64_ t32 = *(a4->opaque + 4);
-	*(r0->opaque + 4) = t46;
+	u64_ t32 = a4->opaque[4];
+	r0->opaque[4] = t46;
 	u64_ t85 = t32 + t81;
 	u64_ t92 = t85 - t39;
 	u64_ t104 = t61 >> 59;
 	u64_ t107 = t62 & t100;
 	u64_ t115 = t107 + t104;
-	*(r1->opaque + 4) = t115;
+	r1->opaque[4] = t115;
 	u64_ t127 = t75 >> 59;
 	u64_ t130 = t76 & t100;
 	u64_ t138 = t130 + t127;
-	*(r2->opaque + 4) = t138;
+	r2->opaque[4] = t138;
 	u64_ t149 = t91 >> 59;
 	u64_ t152 = t92 & t100;
 	u64_ t160 = t152 + t149;
-	*(r3->opaque + 4) = t160;
-	u64_ t5 = *(a0->opaque + 5);
-	u64_ t12 = *(a1->opaque + 5);
+	r3->opaque[4] = t160;
+	u64_ t5 = a0->opaque[5];
+	u64_ t12 = a1->opaque[5];
 	u64_ t40 = t5 + t12;
-	u64_ t19 = *(a2->opaque + 5);
-	u64_ t26 = *(a3->opaque + 5);
+	u64_ t19 = a2->opaque[5];
+	u64_ t26 = a3->opaque[5];
 	u64_ t47 = t19 + t26;
 	u64_ t56 = t12 + t51;
 	u64_ t63 = t56 - t5;
 	u64_ t70 = t19 + t51;
 	u64_ t77 = t70 - t26;
-	u64_ t33 = *(a4->opaque + 5);
-	*(r0->opaque + 5) = t47;
+	u64_ t33 = a4->opaque[5];
+	r0->opaque[5] = t47;
 	u64_ t86 = t33 + t81;
 	u64_ t93 = t86 - t40;
 	u64_ t106 = t62 >> 59;
 	u64_ t109 = t63 & t100;
 	u64_ t116 = t109 + t106;
-	*(r1->opaque + 5) = t116;
+	r1->opaque[5] = t116;
 	u64_ t129 = t76 >> 59;
 	u64_ t132 = t77 & t100;
 	u64_ t139 = t132 + t129;
-	*(r2->opaque + 5) = t139;
+	r2->opaque[5] = t139;
 	u64_ t151 = t92 >> 59;
 	u64_ t154 = t93 & t100;
 	u64_ t161 = t154 + t151;
-	*(r3->opaque + 5) = t161;
+	r3->opaque[5] = t161;
 	u64_ t48 = t20 + t27;
-	*(r0->opaque + 6) = t48;
+	r0->opaque[6] = t48;
 	u64_ t108 = t63 >> 59;
 	u64_ t111 = t64 & t100;
 	u64_ t117 = t111 + t108;
-	*(r1->opaque + 6) = t117;
+	r1->opaque[6] = t117;
 	u64_ t131 = t77 >> 59;
 	u64_ t134 = t78 & t100;
 	u64_ t140 = t134 + t131;
-	*(r2->opaque + 6) = t140;
+	r2->opaque[6] = t140;
 	u64_ t153 = t93 >> 59;
 	u64_ t156 = t94 & t100;
 	u64_ t162 = t156 + t153;
-	*(r3->opaque + 6) = t162;
+	r3->opaque[6] = t162;
 }
 
 /* In  x, t, y, z, ex, edt, ey, ez: stored limbs.
@@ -2109,7 +2111,7 @@ static void limbsmith_fe41417_portable64_windows_add_extended_sums1(limbsmith_fe
  */
 void limbsmith_fe41417_portable64_windows_add_extended(limbsmith_fe41417_portable64_windows_t *state, unsigned minus)
 {
-	limbsmith_fe41417_portable64_t v2, v3, v6, v7, v4, v5, v8, v9, v10, v12, v13, v14, v15;
+	element_ v2, v3, v6, v7, v4, v5, v8, v9, v10, v12, v13, v14, v15;
 	CALL(windows_add_extended_sums0, &v2, &v3, &v6, &v7, &state->ex, &state->edt, minus, &state->x, &state->y, &state->ey);
 	CALL(mul, &v4, &state->y, &state->ey);
 	CALL(mul, &v5, &v2, &state->x);
@@ -2129,7 +2131,7 @@ void limbsmith_fe41417_portable64_windows_add_extended(limbsmith_fe41417_portabl
  */
 void limbsmith_fe41417_portable64_windows_add(limbsmith_fe41417_portable64_windows_t *state, unsigned minus)
 {
-	limbsmith_fe41417_portable64_t v2, v3, v6, v7, v4, v5, v8, v9, v10, v12, v13, v14, v15;
+	element_ v2, v3, v6, v7, v4, v5, v8, v9, v10, v12, v13, v14, v15;
 	CALL(windows_add_extended_sums0, &v2, &v3, &v6, &v7, &state->ex, &state->edt, minus, &state->x, &state->y, &state->ey);
 	CALL(mul, &v4, &state->y, &state->ey);
 	CALL(mul, &v5, &v2, &state->x);
@@ -2145,23 +2147,23 @@ void limbsmith_fe41417_portable64_windows_add(limbsmith_fe41417_portable64_windo
 /* In  a0: stored limbs.
  * Out r0: stored limbs.
  */
-static void limbsmith_fe41417_portable64_windows_as_entry_sums0(limbsmith_fe41417_portable64_t *r0, const limbsmith_fe41417_portable64_t *a0)
+static void limbsmith_fe41417_portable64_windows_as_entry_sums0(element_ *r0, const element_ *a0)
 {
-	u64_ t5 = *(a0->opaque + 5);
+	u64_ t5 = a0->opaque[5];
 	u64_ t7 = 3617;
 	/* r0 = a0 * 3617: lower columns */
 	u128_ t14 = (u128_)t5 * t7;
-	u64_ t6 = *(a0->opaque + 6);
+	u64_ t6 = a0->opaque[6];
 	u128_ t15 = (u128_)t6 * t7;
-	u64_ t1 = *(a0->opaque + 1);
+	u64_ t1 = a0->opaque[1];
 	u128_ t10 = (u128_)t1 * t7;
-	u64_ t3 = *(a0->opaque + 3);
+	u64_ t3 = a0->opaque[3];
 	u128_ t12 = (u128_)t3 * t7;
-	u64_ t2 = *(a0->opaque + 2);
+	u64_ t2 = a0->opaque[2];
 	u128_ t11 = (u128_)t2 * t7;
-	u64_ t4 = *(a0->opaque + 4);
+	u64_ t4 = a0->opaque[4];
 	u128_ t13 = (u128_)t4 * t7;
-	u64_ t0 = *(a0->opaque + 0);
+	u64_ t0 = a0->opaque[0];
 	u128_ t9 = (u128_)t0 * t7;
 	/* carry r0 */
 	u128_ t30 = t14 >> 59;
@@ -2192,27 +2194,27 @@ static void limbsmith_fe41417_portable64_windows_as_entry_sums0(limbsmith_fe4141
 	u128_ t38 = t13 + t37;
 	u128_ t41 = t36 >> 59;
 	u64_ t34 = t25 + t17;
-	*(r0->opaque + 1) = t34;
+	r0->opaque[1] = t34;
 	u64_ t43 = (uint64_t)t36;
 	u64_ t50 = (uint64_t)t49;
 	u128_ t45 = t38 >> 59;
 	u64_ t44 = t43 & t24;
-	*(r0->opaque + 2) = t44;
+	r0->opaque[2] = t44;
 	u64_ t47 = (uint64_t)t38;
 	u64_ t52 = t51 & t24;
-	*(r0->opaque + 6) = t52;
+	r0->opaque[6] = t52;
 	u64_ t55 = 17;
 	u64_ t56 = t50 * t55;
 	u64_ t42 = (uint64_t)t41;
 	u64_ t48 = t47 & t24;
-	*(r0->opaque + 4) = t48;
+	r0->opaque[4] = t48;
 	u64_ t46 = (uint64_t)t45;
 	u64_ t53 = t29 + t42;
-	*(r0->opaque + 3) = t53;
+	r0->opaque[3] = t53;
 	u64_ t54 = t33 + t46;
-	*(r0->opaque + 5) = t54;
+	r0->opaque[5] = t54;
 	u64_ t57 = t20 + t56;
-	*(r0->opaque + 0) = t57;
+	r0->opaque[0] = t57;
 }
 
 /* In  x, t, y, z: stored limbs.
@@ -2235,6 +2237,7 @@ void limbsmith_fe41417_portable64_windows_leave(limbsmith_fe41417_portable64_win
 }
 
 #undef CALL
+#undef element_
 #undef MULS_128
 #undef IS_ZERO_1
 #undef BIT_1

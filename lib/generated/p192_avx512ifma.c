@@ -96,14 +96,16 @@ static inline void limbsmith_p192_avx512ifma_write(uint8_t *out, size_t n, uint6
 #define read_ limbsmith_p192_avx512ifma_read
 #define write_ limbsmith_p192_avx512ifma_write
 
-#define CALL(function, ...) limbsmith_p192_avx512ifma_##function(__VA_ARGS__)
+#define element_ limbsmith_p192_avx512ifma_t
+
+#define CALL(name, ...) limbsmith_p192_avx512ifma_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-int limbsmith_p192_avx512ifma_from_bytes(limbsmith_p192_avx512ifma_t *r, const uint8_t *a)
+int limbsmith_p192_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 {
 	static const uint64_t constants[] = {0x1ffffffffffffu, 1, 32768};
 	const uint64_t *k = constants;
@@ -146,7 +148,7 @@ int limbsmith_p192_avx512ifma_from_bytes(limbsmith_p192_avx512ifma_t *r, const u
  * Out r: bytes.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const limbsmith_p192_avx512ifma_t *a)
+void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 {
 	static const uint64_t constants[] = {1, 32768, 0x1ffffffffffffu, 0x1fffffffffffu};
 	const uint64_t *k = constants;
@@ -225,7 +227,7 @@ void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const limbsmith_p192_avx512i
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_p192_avx512ifma_ladder_enter(limbsmith_p192_avx512ifma_ladder_t *state, const limbsmith_p192_avx512ifma_t *xr0, const limbsmith_p192_avx512ifma_t *yq0, const limbsmith_p192_avx512ifma_t *yr0, const limbsmith_p192_avx512ifma_t *g0)
+void limbsmith_p192_avx512ifma_ladder_enter(limbsmith_p192_avx512ifma_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
 	static const uint64_t constants[] = {0};
 	const uint64_t *k = constants;
@@ -278,7 +280,7 @@ void limbsmith_p192_avx512ifma_ladder_enter(limbsmith_p192_avx512ifma_ladder_t *
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p192_avx512ifma_select(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a, const limbsmith_p192_avx512ifma_t *b, unsigned lanes)
+static void limbsmith_p192_avx512ifma_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	__mmask8 t8 = (__mmask8)lanes;
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
@@ -304,7 +306,7 @@ static void limbsmith_p192_avx512ifma_select(limbsmith_p192_avx512ifma_t *r, con
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p192_avx512ifma_mul(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a, const limbsmith_p192_avx512ifma_t *b)
+static void limbsmith_p192_avx512ifma_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0, 0x1ffffffffffffu, 524288, 0x800000u, 0x4000000000u, 0x1fffffffffffu};
@@ -422,7 +424,7 @@ static void limbsmith_p192_avx512ifma_mul(limbsmith_p192_avx512ifma_t *r, const 
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p192_avx512ifma_sqr(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a)
+static void limbsmith_p192_avx512ifma_sqr(element_ *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0, 0x1ffffffffffffu, 524288, 0x800000u, 0x4000000000u, 0x1fffffffffffu};
@@ -528,7 +530,7 @@ static void limbsmith_p192_avx512ifma_sqr(limbsmith_p192_avx512ifma_t *r, const 
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p192_avx512ifma_sub(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a, const limbsmith_p192_avx512ifma_t *b)
+static void limbsmith_p192_avx512ifma_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	static const uint64_t constants[] = {0x3fffffffffffeu, 0x3fffffffefffeu, 0x3ffffffffffeu, 0x1ffffffffffffu, 0x1fffffffffffu};
 	const uint64_t *k = constants;
@@ -584,7 +586,7 @@ static void limbsmith_p192_avx512ifma_sub(limbsmith_p192_avx512ifma_t *r, const 
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p192_avx512ifma_ladder_step(limbsmith_p192_avx512ifma_ladder_t *state, unsigned swap)
 {
-	_Alignas(64) limbsmith_p192_avx512ifma_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	_Alignas(64) element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -612,7 +614,7 @@ void limbsmith_p192_avx512ifma_ladder_step(limbsmith_p192_avx512ifma_ladder_t *s
  * Out r: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p192_avx512ifma_copy(limbsmith_p192_avx512ifma_t *r, const limbsmith_p192_avx512ifma_t *a)
+static void limbsmith_p192_avx512ifma_copy(element_ *r, const element_ *a)
 {
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
 	STORE(r->opaque + 0, t0);
@@ -628,7 +630,7 @@ static void limbsmith_p192_avx512ifma_copy(limbsmith_p192_avx512ifma_t *r, const
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_p192_avx512ifma_ladder_leave(const limbsmith_p192_avx512ifma_ladder_t *state, limbsmith_p192_avx512ifma_t *xq1, limbsmith_p192_avx512ifma_t *xr1, limbsmith_p192_avx512ifma_t *yq1, limbsmith_p192_avx512ifma_t *m1)
+void limbsmith_p192_avx512ifma_ladder_leave(const limbsmith_p192_avx512ifma_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p192_avx512ifma_copy(xq1, &state->xq);
 	limbsmith_p192_avx512ifma_copy(xr1, &state->xr);
@@ -637,6 +639,7 @@ void limbsmith_p192_avx512ifma_ladder_leave(const limbsmith_p192_avx512ifma_ladd
 }
 
 #undef CALL
+#undef element_
 #undef ADD_64
 #undef SUB_64
 #undef AND_64

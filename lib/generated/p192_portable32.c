@@ -60,13 +60,15 @@ static inline void limbsmith_p192_portable32_write(uint8_t *out, size_t n, uint6
 #define u32_ uint32_t
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_p192_portable32_##function(__VA_ARGS__)
+#define element_ limbsmith_p192_portable32_t
+
+#define CALL(name, ...) limbsmith_p192_portable32_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_p192_portable32_from_bytes(limbsmith_p192_portable32_t *r, const uint8_t *a)
+int limbsmith_p192_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
 	u32_ t0 = (uint32_t)limbsmith_p192_portable32_read(a + 0, 4);
 	u32_ t7 = 0xfffffffu;
@@ -104,19 +106,19 @@ int limbsmith_p192_portable32_from_bytes(limbsmith_p192_portable32_t *r, const u
 	u32_ t25 = t4 >> 12;
 	u32_ t24 = t23 & t7;
 	u32_ t5 = (uint32_t)limbsmith_p192_portable32_read(a + 20, 4);
-	*(r->opaque + 0) = t8;
-	*(r->opaque + 1) = t12;
-	*(r->opaque + 2) = t16;
-	*(r->opaque + 3) = t20;
-	*(r->opaque + 4) = t24;
+	r->opaque[0] = t8;
+	r->opaque[1] = t12;
+	r->opaque[2] = t16;
+	r->opaque[3] = t20;
+	r->opaque[4] = t24;
 	u32_ t26 = t5 << 20;
 	u32_ t40 = t39 >> 28;
 	u32_ t27 = t25 | t26;
 	u32_ t41 = t24 + t40;
 	u32_ t29 = t5 >> 8;
-	*(r->opaque + 6) = t29;
+	r->opaque[6] = t29;
 	u32_ t28 = t27 & t7;
-	*(r->opaque + 5) = t28;
+	r->opaque[5] = t28;
 	u32_ t42 = t41 >> 28;
 	u32_ t43 = t28 + t42;
 	u32_ t44 = t43 >> 28;
@@ -129,31 +131,31 @@ int limbsmith_p192_portable32_from_bytes(limbsmith_p192_portable32_t *r, const u
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_p192_portable32_to_bytes(uint8_t *r, const limbsmith_p192_portable32_t *a)
+void limbsmith_p192_portable32_to_bytes(uint8_t *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t8 = 1;
 	/* bring a below p */
 	u32_ t9 = t0 + t8;
 	u32_ t10 = t9 >> 28;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t11 = t1 + t10;
 	u32_ t12 = t11 >> 28;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t13 = 256;
 	u32_ t14 = t2 + t13;
 	u32_ t15 = t14 + t12;
 	u32_ t16 = t15 >> 28;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t17 = t3 + t16;
 	u32_ t18 = t17 >> 28;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t19 = t4 + t18;
 	u32_ t20 = t19 >> 28;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t21 = t5 + t20;
 	u32_ t22 = t21 >> 28;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t23 = t6 + t22;
 	u32_ t24 = t23 >> 24;
 	u32_ t25 = t0 + t24;
@@ -209,30 +211,30 @@ void limbsmith_p192_portable32_to_bytes(uint8_t *r, const limbsmith_p192_portabl
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_p192_portable32_mul(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
+void limbsmith_p192_portable32_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t13 = *(b->opaque + 6);
+	u32_ t1 = a->opaque[1];
+	u32_ t13 = b->opaque[6];
 	/* r = a * b: upper columns, folded */
 	u64_ t15 = (uint64_t)t1 * t13;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t12 = *(b->opaque + 5);
+	u32_ t2 = a->opaque[2];
+	u32_ t12 = b->opaque[5];
 	u64_ t16 = (uint64_t)t2 * t12;
 	u64_ t17 = t15 + t16;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t11 = *(b->opaque + 4);
+	u32_ t3 = a->opaque[3];
+	u32_ t11 = b->opaque[4];
 	u64_ t18 = (uint64_t)t3 * t11;
 	u64_ t19 = t17 + t18;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t10 = *(b->opaque + 3);
+	u32_ t4 = a->opaque[4];
+	u32_ t10 = b->opaque[3];
 	u64_ t20 = (uint64_t)t4 * t10;
 	u64_ t21 = t19 + t20;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t9 = *(b->opaque + 2);
+	u32_ t5 = a->opaque[5];
+	u32_ t9 = b->opaque[2];
 	u64_ t22 = (uint64_t)t5 * t9;
 	u64_ t23 = t21 + t22;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t8 = *(b->opaque + 1);
+	u32_ t6 = a->opaque[6];
+	u32_ t8 = b->opaque[1];
 	u64_ t24 = (uint64_t)t6 * t8;
 	u64_ t25 = t23 + t24;
 	u64_ t26 = (uint64_t)t2 * t13;
@@ -318,8 +320,8 @@ void limbsmith_p192_portable32_mul(limbsmith_p192_portable32_t *r, const limbsmi
 	u64_ t106 = t105 << 16;
 	u64_ t107 = t105 << 24;
 	u32_ t108 = t83 << 4;
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t7 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t7 = b->opaque[0];
 	/* r = a * b: lower columns */
 	u64_ t109 = (uint64_t)t0 * t7;
 	u64_ t110 = (uint64_t)t86;
@@ -444,46 +446,46 @@ void limbsmith_p192_portable32_mul(limbsmith_p192_portable32_t *r, const limbsmi
 	u32_ t227 = (uint32_t)t226;
 	u32_ t228 = (uint32_t)t225;
 	u32_ t229 = t228 & t54;
-	*(r->opaque + 2) = t229;
+	r->opaque[2] = t229;
 	u32_ t230 = t219 >> 28;
 	u32_ t231 = t219 & t54;
 	u32_ t232 = t220 >> 28;
 	u32_ t233 = t220 & t54;
-	*(r->opaque + 5) = t233;
+	r->opaque[5] = t233;
 	u64_ t234 = t223 >> 28;
 	u32_ t235 = (uint32_t)t234;
 	u32_ t236 = (uint32_t)t223;
 	u32_ t237 = t236 & t54;
-	*(r->opaque + 0) = t237;
+	r->opaque[0] = t237;
 	u32_ t238 = t231 + t227;
-	*(r->opaque + 3) = t238;
+	r->opaque[3] = t238;
 	u32_ t239 = t213 + t230;
-	*(r->opaque + 4) = t239;
+	r->opaque[4] = t239;
 	u32_ t240 = t217 + t232;
-	*(r->opaque + 6) = t240;
+	r->opaque[6] = t240;
 	u32_ t241 = t205 + t235;
-	*(r->opaque + 1) = t241;
+	r->opaque[1] = t241;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_p192_portable32_sqr(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
+void limbsmith_p192_portable32_sqr(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	/* r = a * a */
 	u32_ t8 = t0 + t0;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t9 = t1 + t1;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t10 = t2 + t2;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t11 = t3 + t3;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t12 = t4 + t4;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t13 = t5 + t5;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	/* r = a * a: upper columns, folded */
 	u64_ t14 = (uint64_t)t9 * t6;
 	u64_ t15 = (uint64_t)t10 * t5;
@@ -661,70 +663,70 @@ void limbsmith_p192_portable32_sqr(limbsmith_p192_portable32_t *r, const limbsmi
 	u32_ t184 = (uint32_t)t183;
 	u32_ t185 = (uint32_t)t182;
 	u32_ t186 = t185 & t35;
-	*(r->opaque + 2) = t186;
+	r->opaque[2] = t186;
 	u32_ t187 = t176 >> 28;
 	u32_ t188 = t176 & t35;
 	u32_ t189 = t177 >> 28;
 	u32_ t190 = t177 & t35;
-	*(r->opaque + 5) = t190;
+	r->opaque[5] = t190;
 	u64_ t191 = t180 >> 28;
 	u32_ t192 = (uint32_t)t191;
 	u32_ t193 = (uint32_t)t180;
 	u32_ t194 = t193 & t35;
-	*(r->opaque + 0) = t194;
+	r->opaque[0] = t194;
 	u32_ t195 = t188 + t184;
-	*(r->opaque + 3) = t195;
+	r->opaque[3] = t195;
 	u32_ t196 = t170 + t187;
-	*(r->opaque + 4) = t196;
+	r->opaque[4] = t196;
 	u32_ t197 = t174 + t189;
-	*(r->opaque + 6) = t197;
+	r->opaque[6] = t197;
 	u32_ t198 = t162 + t192;
-	*(r->opaque + 1) = t198;
+	r->opaque[1] = t198;
 }
 
 /* In  a, b: stored limbs.
  * Out equal: a bit per lane.
  */
-unsigned limbsmith_p192_portable32_equal(const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
+unsigned limbsmith_p192_portable32_equal(const element_ *a, const element_ *b)
 {
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t22 = 0x1fffffeu;
 	/* v1 = a - b */
 	u32_ t23 = t6 + t22;
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t14 = 0x1ffffffeu;
 	u32_ t15 = t0 + t14;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t16 = t1 + t14;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t17 = 0x1ffffdfeu;
 	u32_ t18 = t2 + t17;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t19 = t3 + t14;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t20 = t4 + t14;
-	u32_ t13 = *(b->opaque + 6);
+	u32_ t13 = b->opaque[6];
 	u32_ t30 = t23 - t13;
-	u32_ t7 = *(b->opaque + 0);
+	u32_ t7 = b->opaque[0];
 	u32_ t24 = t15 - t7;
-	u32_ t8 = *(b->opaque + 1);
+	u32_ t8 = b->opaque[1];
 	u32_ t25 = t16 - t8;
-	u32_ t9 = *(b->opaque + 2);
+	u32_ t9 = b->opaque[2];
 	u32_ t26 = t18 - t9;
-	u32_ t10 = *(b->opaque + 3);
+	u32_ t10 = b->opaque[3];
 	u32_ t27 = t19 - t10;
-	u32_ t11 = *(b->opaque + 4);
+	u32_ t11 = b->opaque[4];
 	u32_ t28 = t20 - t11;
 	/* bring v1 below p */
 	u32_ t32 = t30 >> 24;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t21 = t5 + t14;
 	u32_ t33 = 0xffffffu;
 	u32_ t34 = t30 & t33;
 	/* bring v1 below p: lower columns */
 	u32_ t36 = t24 + t32;
 	u32_ t35 = t32 << 8;
-	u32_ t12 = *(b->opaque + 5);
+	u32_ t12 = b->opaque[5];
 	u32_ t29 = t21 - t12;
 	u32_ t38 = 1;
 	u32_ t39 = t36 + t38;
@@ -782,31 +784,31 @@ unsigned limbsmith_p192_portable32_equal(const limbsmith_p192_portable32_t *a, c
  * In  keep: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable32_even_or_zero(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, unsigned keep)
+static void limbsmith_p192_portable32_even_or_zero(element_ *r, const element_ *a, unsigned keep)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t9 = 1;
 	/* bring a below p */
 	u32_ t10 = t0 + t9;
 	u32_ t11 = t10 >> 28;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t12 = t1 + t11;
 	u32_ t13 = t12 >> 28;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t14 = 256;
 	u32_ t15 = t2 + t14;
 	u32_ t16 = t15 + t13;
 	u32_ t17 = t16 >> 28;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t18 = t3 + t17;
 	u32_ t19 = t18 >> 28;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t20 = t4 + t19;
 	u32_ t21 = t20 >> 28;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t22 = t5 + t21;
 	u32_ t23 = t22 >> 28;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t24 = t6 + t23;
 	u32_ t25 = t24 >> 24;
 	u32_ t26 = t0 + t25;
@@ -861,28 +863,28 @@ static void limbsmith_p192_portable32_even_or_zero(limbsmith_p192_portable32_t *
 	u32_ t48 = 0xffffffu;
 	u32_ t90 = t76 & t48;
 	u32_ t91 = t80 + t77;
-	*(r->opaque + 1) = t91;
+	r->opaque[1] = t91;
 	u32_ t92 = t82 + t79;
 	u32_ t93 = t84 + t81;
-	*(r->opaque + 3) = t93;
+	r->opaque[3] = t93;
 	u32_ t94 = t86 + t83;
-	*(r->opaque + 4) = t94;
+	r->opaque[4] = t94;
 	u32_ t95 = t88 + t85;
-	*(r->opaque + 5) = t95;
+	r->opaque[5] = t95;
 	u32_ t96 = t90 + t87;
-	*(r->opaque + 6) = t96;
+	r->opaque[6] = t96;
 	u32_ t97 = t89 << 8;
 	/* carry r: lower columns */
 	u32_ t98 = t78 + t89;
-	*(r->opaque + 0) = t98;
+	r->opaque[0] = t98;
 	u32_ t99 = t92 + t97;
-	*(r->opaque + 2) = t99;
+	r->opaque[2] = t99;
 }
 
 /* The inverse of a. In and out: stored limbs. */
-void limbsmith_p192_portable32_inv(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
+void limbsmith_p192_portable32_inv(element_ *r, const element_ *a)
 {
-	limbsmith_p192_portable32_t power0, power1, power2, power3, power4, power5;
+	element_ power0, power1, power2, power3, power4, power5;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power1, a, &power0);
 	CALL(mul, &power2, &power1, &power0);
@@ -947,9 +949,9 @@ void limbsmith_p192_portable32_inv(limbsmith_p192_portable32_t *r, const limbsmi
 }
 
 /* The square root of a. In and out: stored limbs. */
-unsigned limbsmith_p192_portable32_sqrt(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
+unsigned limbsmith_p192_portable32_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_p192_portable32_t power0, power1, x, w;
+	element_ power0, power1, x, w;
 	unsigned found;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -996,97 +998,97 @@ unsigned limbsmith_p192_portable32_sqrt(limbsmith_p192_portable32_t *r, const li
 /* In  u, v: stored limbs.
  * Out x, y, one, half, b: stored limbs.
  */
-void limbsmith_p192_portable32_ends_enter(limbsmith_p192_portable32_ends_t *state, const limbsmith_p192_portable32_t *u, const limbsmith_p192_portable32_t *v)
+void limbsmith_p192_portable32_ends_enter(limbsmith_p192_portable32_ends_t *state, const element_ *u, const element_ *v)
 {
-	u32_ t0 = *(u->opaque + 0);
-	u32_ t1 = *(u->opaque + 1);
-	u32_ t2 = *(u->opaque + 2);
-	u32_ t3 = *(u->opaque + 3);
-	u32_ t4 = *(u->opaque + 4);
-	u32_ t5 = *(u->opaque + 5);
-	u32_ t6 = *(u->opaque + 6);
-	u32_ t7 = *(v->opaque + 0);
-	*(state->x.opaque + 0) = t0;
-	*(state->y.opaque + 0) = t7;
-	u32_ t8 = *(v->opaque + 1);
-	*(state->x.opaque + 1) = t1;
-	*(state->y.opaque + 1) = t8;
-	u32_ t9 = *(v->opaque + 2);
-	*(state->x.opaque + 2) = t2;
-	*(state->y.opaque + 2) = t9;
-	u32_ t10 = *(v->opaque + 3);
-	*(state->x.opaque + 3) = t3;
-	*(state->y.opaque + 3) = t10;
-	u32_ t11 = *(v->opaque + 4);
-	*(state->x.opaque + 4) = t4;
-	*(state->y.opaque + 4) = t11;
-	u32_ t12 = *(v->opaque + 5);
-	*(state->x.opaque + 5) = t5;
-	*(state->y.opaque + 5) = t12;
-	u32_ t13 = *(v->opaque + 6);
-	*(state->x.opaque + 6) = t6;
-	*(state->y.opaque + 6) = t13;
+	u32_ t0 = u->opaque[0];
+	u32_ t1 = u->opaque[1];
+	u32_ t2 = u->opaque[2];
+	u32_ t3 = u->opaque[3];
+	u32_ t4 = u->opaque[4];
+	u32_ t5 = u->opaque[5];
+	u32_ t6 = u->opaque[6];
+	u32_ t7 = v->opaque[0];
+	state->x.opaque[0] = t0;
+	state->y.opaque[0] = t7;
+	u32_ t8 = v->opaque[1];
+	state->x.opaque[1] = t1;
+	state->y.opaque[1] = t8;
+	u32_ t9 = v->opaque[2];
+	state->x.opaque[2] = t2;
+	state->y.opaque[2] = t9;
+	u32_ t10 = v->opaque[3];
+	state->x.opaque[3] = t3;
+	state->y.opaque[3] = t10;
+	u32_ t11 = v->opaque[4];
+	state->x.opaque[4] = t4;
+	state->y.opaque[4] = t11;
+	u32_ t12 = v->opaque[5];
+	state->x.opaque[5] = t5;
+	state->y.opaque[5] = t12;
+	u32_ t13 = v->opaque[6];
+	state->x.opaque[6] = t6;
+	state->y.opaque[6] = t13;
 	u32_ t14 = 1;
-	*(state->one.opaque + 0) = t14;
+	state->one.opaque[0] = t14;
 	u32_ t15 = 0;
-	*(state->one.opaque + 1) = t15;
-	*(state->one.opaque + 2) = t15;
-	*(state->one.opaque + 3) = t15;
-	*(state->one.opaque + 4) = t15;
-	*(state->one.opaque + 5) = t15;
-	*(state->one.opaque + 6) = t15;
-	*(state->half.opaque + 0) = t15;
-	*(state->half.opaque + 1) = t15;
+	state->one.opaque[1] = t15;
+	state->one.opaque[2] = t15;
+	state->one.opaque[3] = t15;
+	state->one.opaque[4] = t15;
+	state->one.opaque[5] = t15;
+	state->one.opaque[6] = t15;
+	state->half.opaque[0] = t15;
+	state->half.opaque[1] = t15;
 	u32_ t16 = 0xfffff80u;
-	*(state->half.opaque + 2) = t16;
+	state->half.opaque[2] = t16;
 	u32_ t17 = 0xfffffffu;
-	*(state->half.opaque + 3) = t17;
-	*(state->half.opaque + 4) = t17;
-	*(state->half.opaque + 5) = t17;
+	state->half.opaque[3] = t17;
+	state->half.opaque[4] = t17;
+	state->half.opaque[5] = t17;
 	u32_ t18 = 0x7fffffu;
-	*(state->half.opaque + 6) = t18;
+	state->half.opaque[6] = t18;
 	u32_ t19 = 0x146b9b1u;
-	*(state->b.opaque + 0) = t19;
+	state->b.opaque[0] = t19;
 	u32_ t20 = 0xb8deeccu;
-	*(state->b.opaque + 1) = t20;
+	state->b.opaque[1] = t20;
 	u32_ t21 = 0x43049feu;
-	*(state->b.opaque + 2) = t21;
+	state->b.opaque[2] = t21;
 	u32_ t22 = 0xe9ab722u;
-	*(state->b.opaque + 3) = t22;
+	state->b.opaque[3] = t22;
 	u32_ t23 = 0xe70fa7u;
-	*(state->b.opaque + 4) = t23;
+	state->b.opaque[4] = t23;
 	u32_ t24 = 0x19e59c8u;
-	*(state->b.opaque + 5) = t24;
+	state->b.opaque[5] = t24;
 	u32_ t25 = 0x642105u;
-	*(state->b.opaque + 6) = t25;
+	state->b.opaque[6] = t25;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable32_add(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
+static void limbsmith_p192_portable32_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t7 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t7 = b->opaque[0];
 	/* r = a + b */
 	u32_ t14 = t0 + t7;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t8 = *(b->opaque + 1);
+	u32_ t1 = a->opaque[1];
+	u32_ t8 = b->opaque[1];
 	u32_ t15 = t1 + t8;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t9 = *(b->opaque + 2);
+	u32_ t2 = a->opaque[2];
+	u32_ t9 = b->opaque[2];
 	u32_ t16 = t2 + t9;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t10 = *(b->opaque + 3);
+	u32_ t3 = a->opaque[3];
+	u32_ t10 = b->opaque[3];
 	u32_ t17 = t3 + t10;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t11 = *(b->opaque + 4);
+	u32_ t4 = a->opaque[4];
+	u32_ t11 = b->opaque[4];
 	u32_ t18 = t4 + t11;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t12 = *(b->opaque + 5);
+	u32_ t5 = a->opaque[5];
+	u32_ t12 = b->opaque[5];
 	u32_ t19 = t5 + t12;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t13 = *(b->opaque + 6);
+	u32_ t6 = a->opaque[6];
+	u32_ t13 = b->opaque[6];
 	u32_ t20 = t6 + t13;
 	/* carry r */
 	u32_ t22 = t14 >> 28;
@@ -1106,60 +1108,60 @@ static void limbsmith_p192_portable32_add(limbsmith_p192_portable32_t *r, const 
 	u32_ t36 = 0xffffffu;
 	u32_ t37 = t20 & t36;
 	u32_ t38 = t26 + t22;
-	*(r->opaque + 1) = t38;
+	r->opaque[1] = t38;
 	u32_ t39 = t28 + t25;
 	u32_ t40 = t30 + t27;
-	*(r->opaque + 3) = t40;
+	r->opaque[3] = t40;
 	u32_ t41 = t32 + t29;
-	*(r->opaque + 4) = t41;
+	r->opaque[4] = t41;
 	u32_ t42 = t34 + t31;
-	*(r->opaque + 5) = t42;
+	r->opaque[5] = t42;
 	u32_ t43 = t37 + t33;
-	*(r->opaque + 6) = t43;
+	r->opaque[6] = t43;
 	u32_ t44 = t35 << 8;
 	/* carry r: lower columns */
 	u32_ t45 = t24 + t35;
-	*(r->opaque + 0) = t45;
+	r->opaque[0] = t45;
 	u32_ t46 = t39 + t44;
-	*(r->opaque + 2) = t46;
+	r->opaque[2] = t46;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable32_sub(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b)
+static void limbsmith_p192_portable32_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t14 = 0x1ffffffeu;
 	/* r = a - b */
 	u32_ t15 = t0 + t14;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t16 = t1 + t14;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t17 = 0x1ffffdfeu;
 	u32_ t18 = t2 + t17;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t19 = t3 + t14;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t20 = t4 + t14;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t21 = t5 + t14;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t22 = 0x1fffffeu;
 	u32_ t23 = t6 + t22;
-	u32_ t7 = *(b->opaque + 0);
+	u32_ t7 = b->opaque[0];
 	u32_ t24 = t15 - t7;
-	u32_ t8 = *(b->opaque + 1);
+	u32_ t8 = b->opaque[1];
 	u32_ t25 = t16 - t8;
-	u32_ t9 = *(b->opaque + 2);
+	u32_ t9 = b->opaque[2];
 	u32_ t26 = t18 - t9;
-	u32_ t10 = *(b->opaque + 3);
+	u32_ t10 = b->opaque[3];
 	u32_ t27 = t19 - t10;
-	u32_ t11 = *(b->opaque + 4);
+	u32_ t11 = b->opaque[4];
 	u32_ t28 = t20 - t11;
-	u32_ t12 = *(b->opaque + 5);
+	u32_ t12 = b->opaque[5];
 	u32_ t29 = t21 - t12;
-	u32_ t13 = *(b->opaque + 6);
+	u32_ t13 = b->opaque[6];
 	u32_ t30 = t23 - t13;
 	/* carry r */
 	u32_ t32 = t24 >> 28;
@@ -1179,30 +1181,30 @@ static void limbsmith_p192_portable32_sub(limbsmith_p192_portable32_t *r, const 
 	u32_ t46 = 0xffffffu;
 	u32_ t47 = t30 & t46;
 	u32_ t48 = t36 + t32;
-	*(r->opaque + 1) = t48;
+	r->opaque[1] = t48;
 	u32_ t49 = t38 + t35;
 	u32_ t50 = t40 + t37;
-	*(r->opaque + 3) = t50;
+	r->opaque[3] = t50;
 	u32_ t51 = t42 + t39;
-	*(r->opaque + 4) = t51;
+	r->opaque[4] = t51;
 	u32_ t52 = t44 + t41;
-	*(r->opaque + 5) = t52;
+	r->opaque[5] = t52;
 	u32_ t53 = t47 + t43;
-	*(r->opaque + 6) = t53;
+	r->opaque[6] = t53;
 	u32_ t54 = t45 << 8;
 	/* carry r: lower columns */
 	u32_ t55 = t34 + t45;
-	*(r->opaque + 0) = t55;
+	r->opaque[0] = t55;
 	u32_ t56 = t49 + t54;
-	*(r->opaque + 2) = t56;
+	r->opaque[2] = t56;
 }
 
 /* In  x, one, b: stored limbs.
  * Out square: stored limbs.
  */
-void limbsmith_p192_portable32_ends_cubic(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *square)
+void limbsmith_p192_portable32_ends_cubic(const limbsmith_p192_portable32_ends_t *state, element_ *square)
 {
-	limbsmith_p192_portable32_t v0, v1, v2, v3, v4;
+	element_ v0, v1, v2, v3, v4;
 	CALL(sqr, &v0, &state->x);
 	CALL(add, &v1, &state->one, &state->one);
 	CALL(add, &v2, &v1, &state->one);
@@ -1214,9 +1216,9 @@ void limbsmith_p192_portable32_ends_cubic(const limbsmith_p192_portable32_ends_t
 /* In  x, y, one: stored limbs.
  * Out xr, yq, yr, g: stored limbs.
  */
-void limbsmith_p192_portable32_ends_tangent(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *xr, limbsmith_p192_portable32_t *yq, limbsmith_p192_portable32_t *yr, limbsmith_p192_portable32_t *g)
+void limbsmith_p192_portable32_ends_tangent(const limbsmith_p192_portable32_ends_t *state, element_ *xr, element_ *yq, element_ *yr, element_ *g)
 {
-	limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
 	CALL(sqr, &v0, &state->x);
 	CALL(add, &v1, &state->y, &state->y);
 	CALL(sqr, &v2, &v1);
@@ -1239,47 +1241,47 @@ void limbsmith_p192_portable32_ends_tangent(const limbsmith_p192_portable32_ends
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable32_select(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a, const limbsmith_p192_portable32_t *b, unsigned lanes)
+static void limbsmith_p192_portable32_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u32_ t14 = limbsmith_p192_portable32_barrier(0 - (uint32_t)(lanes & 1u));
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t7 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t7 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u32_ t15 = SELECT_32(t14, t0, t7);
-	*(r->opaque + 0) = t15;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t8 = *(b->opaque + 1);
+	r->opaque[0] = t15;
+	u32_ t1 = a->opaque[1];
+	u32_ t8 = b->opaque[1];
 	u32_ t16 = SELECT_32(t14, t1, t8);
-	*(r->opaque + 1) = t16;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t9 = *(b->opaque + 2);
+	r->opaque[1] = t16;
+	u32_ t2 = a->opaque[2];
+	u32_ t9 = b->opaque[2];
 	u32_ t17 = SELECT_32(t14, t2, t9);
-	*(r->opaque + 2) = t17;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t10 = *(b->opaque + 3);
+	r->opaque[2] = t17;
+	u32_ t3 = a->opaque[3];
+	u32_ t10 = b->opaque[3];
 	u32_ t18 = SELECT_32(t14, t3, t10);
-	*(r->opaque + 3) = t18;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t11 = *(b->opaque + 4);
+	r->opaque[3] = t18;
+	u32_ t4 = a->opaque[4];
+	u32_ t11 = b->opaque[4];
 	u32_ t19 = SELECT_32(t14, t4, t11);
-	*(r->opaque + 4) = t19;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t12 = *(b->opaque + 5);
+	r->opaque[4] = t19;
+	u32_ t5 = a->opaque[5];
+	u32_ t12 = b->opaque[5];
 	u32_ t20 = SELECT_32(t14, t5, t12);
-	*(r->opaque + 5) = t20;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t13 = *(b->opaque + 6);
+	r->opaque[5] = t20;
+	u32_ t6 = a->opaque[6];
+	u32_ t13 = b->opaque[6];
 	u32_ t21 = SELECT_32(t14, t6, t13);
-	*(r->opaque + 6) = t21;
+	r->opaque[6] = t21;
 }
 
 /* In  x, y, half, xq, xr, yq, m: stored limbs.
  * In  take_r, negate: a bit per lane.
  * Out u, v, w: stored limbs.
  */
-void limbsmith_p192_portable32_ends_point(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *u, limbsmith_p192_portable32_t *v, limbsmith_p192_portable32_t *w, const limbsmith_p192_portable32_t *xq, const limbsmith_p192_portable32_t *xr, const limbsmith_p192_portable32_t *yq, const limbsmith_p192_portable32_t *m, unsigned take_r, unsigned negate)
+void limbsmith_p192_portable32_ends_point(const limbsmith_p192_portable32_ends_t *state, element_ *u, element_ *v, element_ *w, const element_ *xq, const element_ *xr, const element_ *yq, const element_ *m, unsigned take_r, unsigned negate)
 {
-	limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
 	CALL(mul, &v0, m, &state->half);
 	CALL(mul, &v1, m, xq);
 	CALL(sqr, &v2, &v0);
@@ -1316,28 +1318,28 @@ void limbsmith_p192_portable32_ends_point(const limbsmith_p192_portable32_ends_t
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable32_copy(limbsmith_p192_portable32_t *r, const limbsmith_p192_portable32_t *a)
+static void limbsmith_p192_portable32_copy(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u32_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u32_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u32_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u32_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
-	u32_ t5 = *(a->opaque + 5);
-	*(r->opaque + 5) = t5;
-	u32_ t6 = *(a->opaque + 6);
-	*(r->opaque + 6) = t6;
+	u32_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u32_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u32_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u32_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u32_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
+	u32_ t5 = a->opaque[5];
+	r->opaque[5] = t5;
+	u32_ t6 = a->opaque[6];
+	r->opaque[6] = t6;
 }
 
 /* In  y: stored limbs.
  * Out ordinate: stored limbs.
  */
-void limbsmith_p192_portable32_ends_leave(const limbsmith_p192_portable32_ends_t *state, limbsmith_p192_portable32_t *ordinate)
+void limbsmith_p192_portable32_ends_leave(const limbsmith_p192_portable32_ends_t *state, element_ *ordinate)
 {
 	limbsmith_p192_portable32_copy(ordinate, &state->y);
 }
@@ -1345,79 +1347,79 @@ void limbsmith_p192_portable32_ends_leave(const limbsmith_p192_portable32_ends_t
 /* In  xr0, yq0, yr0, g0: stored limbs.
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
-void limbsmith_p192_portable32_ladder_enter(limbsmith_p192_portable32_ladder_t *state, const limbsmith_p192_portable32_t *xr0, const limbsmith_p192_portable32_t *yq0, const limbsmith_p192_portable32_t *yr0, const limbsmith_p192_portable32_t *g0)
+void limbsmith_p192_portable32_ladder_enter(limbsmith_p192_portable32_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
-	u32_ t0 = *(xr0->opaque + 0);
-	u32_ t1 = *(xr0->opaque + 1);
-	u32_ t2 = *(xr0->opaque + 2);
-	u32_ t3 = *(xr0->opaque + 3);
-	u32_ t4 = *(xr0->opaque + 4);
-	u32_ t5 = *(xr0->opaque + 5);
-	u32_ t6 = *(xr0->opaque + 6);
-	u32_ t7 = *(yq0->opaque + 0);
-	u32_ t8 = *(yq0->opaque + 1);
-	u32_ t9 = *(yq0->opaque + 2);
-	u32_ t10 = *(yq0->opaque + 3);
-	u32_ t11 = *(yq0->opaque + 4);
-	u32_ t12 = *(yq0->opaque + 5);
-	u32_ t13 = *(yq0->opaque + 6);
-	u32_ t14 = *(yr0->opaque + 0);
-	u32_ t15 = *(yr0->opaque + 1);
-	u32_ t16 = *(yr0->opaque + 2);
-	u32_ t17 = *(yr0->opaque + 3);
-	u32_ t18 = *(yr0->opaque + 4);
-	u32_ t19 = *(yr0->opaque + 5);
-	u32_ t20 = *(yr0->opaque + 6);
-	u32_ t21 = *(g0->opaque + 0);
-	*(state->xr.opaque + 0) = t0;
-	*(state->yq.opaque + 0) = t7;
-	*(state->yr.opaque + 0) = t14;
-	*(state->g.opaque + 0) = t21;
-	u32_ t22 = *(g0->opaque + 1);
-	*(state->xr.opaque + 1) = t1;
-	*(state->yq.opaque + 1) = t8;
-	*(state->yr.opaque + 1) = t15;
-	*(state->g.opaque + 1) = t22;
-	u32_ t23 = *(g0->opaque + 2);
-	*(state->xr.opaque + 2) = t2;
-	*(state->yq.opaque + 2) = t9;
-	*(state->yr.opaque + 2) = t16;
-	*(state->g.opaque + 2) = t23;
-	u32_ t24 = *(g0->opaque + 3);
-	*(state->xr.opaque + 3) = t3;
-	*(state->yq.opaque + 3) = t10;
-	*(state->yr.opaque + 3) = t17;
-	*(state->g.opaque + 3) = t24;
-	u32_ t25 = *(g0->opaque + 4);
-	*(state->xr.opaque + 4) = t4;
-	*(state->yq.opaque + 4) = t11;
-	*(state->yr.opaque + 4) = t18;
-	*(state->g.opaque + 4) = t25;
-	u32_ t26 = *(g0->opaque + 5);
-	*(state->xr.opaque + 5) = t5;
-	*(state->yq.opaque + 5) = t12;
-	*(state->yr.opaque + 5) = t19;
-	*(state->g.opaque + 5) = t26;
-	u32_ t27 = *(g0->opaque + 6);
-	*(state->xr.opaque + 6) = t6;
-	*(state->yq.opaque + 6) = t13;
-	*(state->yr.opaque + 6) = t20;
-	*(state->g.opaque + 6) = t27;
+	u32_ t0 = xr0->opaque[0];
+	u32_ t1 = xr0->opaque[1];
+	u32_ t2 = xr0->opaque[2];
+	u32_ t3 = xr0->opaque[3];
+	u32_ t4 = xr0->opaque[4];
+	u32_ t5 = xr0->opaque[5];
+	u32_ t6 = xr0->opaque[6];
+	u32_ t7 = yq0->opaque[0];
+	u32_ t8 = yq0->opaque[1];
+	u32_ t9 = yq0->opaque[2];
+	u32_ t10 = yq0->opaque[3];
+	u32_ t11 = yq0->opaque[4];
+	u32_ t12 = yq0->opaque[5];
+	u32_ t13 = yq0->opaque[6];
+	u32_ t14 = yr0->opaque[0];
+	u32_ t15 = yr0->opaque[1];
+	u32_ t16 = yr0->opaque[2];
+	u32_ t17 = yr0->opaque[3];
+	u32_ t18 = yr0->opaque[4];
+	u32_ t19 = yr0->opaque[5];
+	u32_ t20 = yr0->opaque[6];
+	u32_ t21 = g0->opaque[0];
+	state->xr.opaque[0] = t0;
+	state->yq.opaque[0] = t7;
+	state->yr.opaque[0] = t14;
+	state->g.opaque[0] = t21;
+	u32_ t22 = g0->opaque[1];
+	state->xr.opaque[1] = t1;
+	state->yq.opaque[1] = t8;
+	state->yr.opaque[1] = t15;
+	state->g.opaque[1] = t22;
+	u32_ t23 = g0->opaque[2];
+	state->xr.opaque[2] = t2;
+	state->yq.opaque[2] = t9;
+	state->yr.opaque[2] = t16;
+	state->g.opaque[2] = t23;
+	u32_ t24 = g0->opaque[3];
+	state->xr.opaque[3] = t3;
+	state->yq.opaque[3] = t10;
+	state->yr.opaque[3] = t17;
+	state->g.opaque[3] = t24;
+	u32_ t25 = g0->opaque[4];
+	state->xr.opaque[4] = t4;
+	state->yq.opaque[4] = t11;
+	state->yr.opaque[4] = t18;
+	state->g.opaque[4] = t25;
+	u32_ t26 = g0->opaque[5];
+	state->xr.opaque[5] = t5;
+	state->yq.opaque[5] = t12;
+	state->yr.opaque[5] = t19;
+	state->g.opaque[5] = t26;
+	u32_ t27 = g0->opaque[6];
+	state->xr.opaque[6] = t6;
+	state->yq.opaque[6] = t13;
+	state->yr.opaque[6] = t20;
+	state->g.opaque[6] = t27;
 	u32_ t28 = 0;
-	*(state->xq.opaque + 0) = t28;
-	*(state->xq.opaque + 1) = t28;
-	*(state->xq.opaque + 2) = t28;
-	*(state->xq.opaque + 3) = t28;
-	*(state->xq.opaque + 4) = t28;
-	*(state->xq.opaque + 5) = t28;
-	*(state->xq.opaque + 6) = t28;
-	*(state->m.opaque + 0) = t28;
-	*(state->m.opaque + 1) = t28;
-	*(state->m.opaque + 2) = t28;
-	*(state->m.opaque + 3) = t28;
-	*(state->m.opaque + 4) = t28;
-	*(state->m.opaque + 5) = t28;
-	*(state->m.opaque + 6) = t28;
+	state->xq.opaque[0] = t28;
+	state->xq.opaque[1] = t28;
+	state->xq.opaque[2] = t28;
+	state->xq.opaque[3] = t28;
+	state->xq.opaque[4] = t28;
+	state->xq.opaque[5] = t28;
+	state->xq.opaque[6] = t28;
+	state->m.opaque[0] = t28;
+	state->m.opaque[1] = t28;
+	state->m.opaque[2] = t28;
+	state->m.opaque[3] = t28;
+	state->m.opaque[4] = t28;
+	state->m.opaque[5] = t28;
+	state->m.opaque[6] = t28;
 }
 
 /* In  xq, xr, yq, yr, g: stored limbs.
@@ -1426,7 +1428,7 @@ void limbsmith_p192_portable32_ladder_enter(limbsmith_p192_portable32_ladder_t *
  */
 void limbsmith_p192_portable32_ladder_step(limbsmith_p192_portable32_ladder_t *state, unsigned swap)
 {
-	limbsmith_p192_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -1453,7 +1455,7 @@ void limbsmith_p192_portable32_ladder_step(limbsmith_p192_portable32_ladder_t *s
 /* In  xq, xr, yq, m: stored limbs.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
-void limbsmith_p192_portable32_ladder_leave(const limbsmith_p192_portable32_ladder_t *state, limbsmith_p192_portable32_t *xq1, limbsmith_p192_portable32_t *xr1, limbsmith_p192_portable32_t *yq1, limbsmith_p192_portable32_t *m1)
+void limbsmith_p192_portable32_ladder_leave(const limbsmith_p192_portable32_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p192_portable32_copy(xq1, &state->xq);
 	limbsmith_p192_portable32_copy(xr1, &state->xr);
@@ -1462,6 +1464,7 @@ void limbsmith_p192_portable32_ladder_leave(const limbsmith_p192_portable32_ladd
 }
 
 #undef CALL
+#undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
 #undef u32_

@@ -62,13 +62,15 @@ static inline void limbsmith_p192_portable64_write(uint8_t *out, size_t n, uint6
 #define u128_ limbsmith_p192_portable64_u128
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_p192_portable64_##function(__VA_ARGS__)
+#define element_ limbsmith_p192_portable64_t
+
+#define CALL(name, ...) limbsmith_p192_portable64_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_p192_portable64_from_bytes(limbsmith_p192_portable64_t *r, const uint8_t *a)
+int limbsmith_p192_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
 	u64_ t0 = (uint64_t)limbsmith_p192_portable64_read(a + 0, 8);
 	/* unpack a */
@@ -83,18 +85,18 @@ int limbsmith_p192_portable64_from_bytes(limbsmith_p192_portable64_t *r, const u
 	u64_ t10 = t1 >> 32;
 	u64_ t9 = t8 & t4;
 	u64_ t2 = (uint64_t)limbsmith_p192_portable64_read(a + 16, 8);
-	*(r->opaque + 0) = t5;
-	*(r->opaque + 1) = t9;
+	r->opaque[0] = t5;
+	r->opaque[1] = t9;
 	u64_ t11 = t2 << 32;
 	u64_ t17 = t16 >> 48;
 	u64_ t18 = 65536;
 	u64_ t19 = t9 + t18;
 	u64_ t12 = t10 | t11;
 	u64_ t14 = t2 >> 16;
-	*(r->opaque + 3) = t14;
+	r->opaque[3] = t14;
 	u64_ t20 = t19 + t17;
 	u64_ t13 = t12 & t4;
-	*(r->opaque + 2) = t13;
+	r->opaque[2] = t13;
 	u64_ t21 = t20 >> 48;
 	u64_ t22 = t13 + t21;
 	u64_ t23 = t22 >> 48;
@@ -107,22 +109,22 @@ int limbsmith_p192_portable64_from_bytes(limbsmith_p192_portable64_t *r, const u
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_p192_portable64_to_bytes(uint8_t *r, const limbsmith_p192_portable64_t *a)
+void limbsmith_p192_portable64_to_bytes(uint8_t *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t5 = 1;
 	/* bring a below p */
 	u64_ t6 = t0 + t5;
 	u64_ t7 = t6 >> 48;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t8 = 65536;
 	u64_ t9 = t1 + t8;
 	u64_ t10 = t9 + t7;
 	u64_ t11 = t10 >> 48;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t12 = t2 + t11;
 	u64_ t13 = t12 >> 48;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t14 = t3 + t13;
 	u64_ t15 = t14 >> 48;
 	u64_ t16 = t0 + t15;
@@ -156,92 +158,92 @@ void limbsmith_p192_portable64_to_bytes(uint8_t *r, const limbsmith_p192_portabl
 /* In  xr0, yq0, yr0, g0: stored limbs.
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
-void limbsmith_p192_portable64_ladder_enter(limbsmith_p192_portable64_ladder_t *state, const limbsmith_p192_portable64_t *xr0, const limbsmith_p192_portable64_t *yq0, const limbsmith_p192_portable64_t *yr0, const limbsmith_p192_portable64_t *g0)
+void limbsmith_p192_portable64_ladder_enter(limbsmith_p192_portable64_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
-	u64_ t0 = *(xr0->opaque + 0);
-	u64_ t1 = *(xr0->opaque + 1);
-	u64_ t2 = *(xr0->opaque + 2);
-	u64_ t3 = *(xr0->opaque + 3);
-	u64_ t4 = *(yq0->opaque + 0);
-	u64_ t5 = *(yq0->opaque + 1);
-	u64_ t6 = *(yq0->opaque + 2);
-	u64_ t7 = *(yq0->opaque + 3);
-	u64_ t8 = *(yr0->opaque + 0);
-	u64_ t9 = *(yr0->opaque + 1);
-	u64_ t10 = *(yr0->opaque + 2);
-	u64_ t11 = *(yr0->opaque + 3);
-	u64_ t12 = *(g0->opaque + 0);
-	*(state->xr.opaque + 0) = t0;
-	*(state->yq.opaque + 0) = t4;
-	*(state->yr.opaque + 0) = t8;
-	*(state->g.opaque + 0) = t12;
-	u64_ t13 = *(g0->opaque + 1);
-	*(state->xr.opaque + 1) = t1;
-	*(state->yq.opaque + 1) = t5;
-	*(state->yr.opaque + 1) = t9;
-	*(state->g.opaque + 1) = t13;
-	u64_ t14 = *(g0->opaque + 2);
-	*(state->xr.opaque + 2) = t2;
-	*(state->yq.opaque + 2) = t6;
-	*(state->yr.opaque + 2) = t10;
-	*(state->g.opaque + 2) = t14;
-	u64_ t15 = *(g0->opaque + 3);
-	*(state->xr.opaque + 3) = t3;
-	*(state->yq.opaque + 3) = t7;
-	*(state->yr.opaque + 3) = t11;
-	*(state->g.opaque + 3) = t15;
+	u64_ t0 = xr0->opaque[0];
+	u64_ t1 = xr0->opaque[1];
+	u64_ t2 = xr0->opaque[2];
+	u64_ t3 = xr0->opaque[3];
+	u64_ t4 = yq0->opaque[0];
+	u64_ t5 = yq0->opaque[1];
+	u64_ t6 = yq0->opaque[2];
+	u64_ t7 = yq0->opaque[3];
+	u64_ t8 = yr0->opaque[0];
+	u64_ t9 = yr0->opaque[1];
+	u64_ t10 = yr0->opaque[2];
+	u64_ t11 = yr0->opaque[3];
+	u64_ t12 = g0->opaque[0];
+	state->xr.opaque[0] = t0;
+	state->yq.opaque[0] = t4;
+	state->yr.opaque[0] = t8;
+	state->g.opaque[0] = t12;
+	u64_ t13 = g0->opaque[1];
+	state->xr.opaque[1] = t1;
+	state->yq.opaque[1] = t5;
+	state->yr.opaque[1] = t9;
+	state->g.opaque[1] = t13;
+	u64_ t14 = g0->opaque[2];
+	state->xr.opaque[2] = t2;
+	state->yq.opaque[2] = t6;
+	state->yr.opaque[2] = t10;
+	state->g.opaque[2] = t14;
+	u64_ t15 = g0->opaque[3];
+	state->xr.opaque[3] = t3;
+	state->yq.opaque[3] = t7;
+	state->yr.opaque[3] = t11;
+	state->g.opaque[3] = t15;
 	u64_ t16 = 0;
-	*(state->xq.opaque + 0) = t16;
-	*(state->xq.opaque + 1) = t16;
-	*(state->xq.opaque + 2) = t16;
-	*(state->xq.opaque + 3) = t16;
-	*(state->m.opaque + 0) = t16;
-	*(state->m.opaque + 1) = t16;
-	*(state->m.opaque + 2) = t16;
-	*(state->m.opaque + 3) = t16;
+	state->xq.opaque[0] = t16;
+	state->xq.opaque[1] = t16;
+	state->xq.opaque[2] = t16;
+	state->xq.opaque[3] = t16;
+	state->m.opaque[0] = t16;
+	state->m.opaque[1] = t16;
+	state->m.opaque[2] = t16;
+	state->m.opaque[3] = t16;
 }
 
 /* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable64_select(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a, const limbsmith_p192_portable64_t *b, unsigned lanes)
+static void limbsmith_p192_portable64_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u64_ t8 = limbsmith_p192_portable64_barrier(0 - (uint64_t)(lanes & 1u));
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t4 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t4 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u64_ t9 = SELECT_64(t8, t0, t4);
-	*(r->opaque + 0) = t9;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t5 = *(b->opaque + 1);
+	r->opaque[0] = t9;
+	u64_ t1 = a->opaque[1];
+	u64_ t5 = b->opaque[1];
 	u64_ t10 = SELECT_64(t8, t1, t5);
-	*(r->opaque + 1) = t10;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t6 = *(b->opaque + 2);
+	r->opaque[1] = t10;
+	u64_ t2 = a->opaque[2];
+	u64_ t6 = b->opaque[2];
 	u64_ t11 = SELECT_64(t8, t2, t6);
-	*(r->opaque + 2) = t11;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t7 = *(b->opaque + 3);
+	r->opaque[2] = t11;
+	u64_ t3 = a->opaque[3];
+	u64_ t7 = b->opaque[3];
 	u64_ t12 = SELECT_64(t8, t3, t7);
-	*(r->opaque + 3) = t12;
+	r->opaque[3] = t12;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable64_mul(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a, const limbsmith_p192_portable64_t *b)
+static void limbsmith_p192_portable64_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t7 = *(b->opaque + 3);
+	u64_ t1 = a->opaque[1];
+	u64_ t7 = b->opaque[3];
 	/* r = a * b: upper columns, folded */
 	u128_ t9 = (u128_)t1 * t7;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t6 = *(b->opaque + 2);
+	u64_ t2 = a->opaque[2];
+	u64_ t6 = b->opaque[2];
 	u128_ t10 = (u128_)t2 * t6;
 	u128_ t11 = t9 + t10;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t5 = *(b->opaque + 1);
+	u64_ t3 = a->opaque[3];
+	u64_ t5 = b->opaque[1];
 	u128_ t12 = (u128_)t3 * t5;
 	u128_ t13 = t11 + t12;
 	u128_ t14 = (u128_)t2 * t7;
@@ -275,8 +277,8 @@ static void limbsmith_p192_portable64_mul(limbsmith_p192_portable64_t *r, const 
 	u128_ t42 = t41 << 32;
 	u64_ t43 = t35 << 17;
 	u64_ t44 = t35 << 32;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t4 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t4 = b->opaque[0];
 	/* r = a * b: lower columns */
 	u128_ t45 = (u128_)t0 * t4;
 	u128_ t46 = (u128_)t22;
@@ -353,34 +355,34 @@ static void limbsmith_p192_portable64_mul(limbsmith_p192_portable64_t *r, const 
 	u64_ t115 = t104 >> 48;
 	u64_ t116 = t104 & t21;
 	u64_ t117 = t112 + t108;
-	*(r->opaque + 2) = t117;
+	r->opaque[2] = t117;
 	u64_ t118 = t114 + t111;
-	*(r->opaque + 3) = t118;
+	r->opaque[3] = t118;
 	u64_ t119 = t113 << 16;
 	u64_ t120 = t116 + t113;
-	*(r->opaque + 0) = t120;
+	r->opaque[0] = t120;
 	u64_ t121 = t110 + t119;
 	u64_ t122 = t121 + t115;
-	*(r->opaque + 1) = t122;
+	r->opaque[1] = t122;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable64_sqr(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a)
+static void limbsmith_p192_portable64_sqr(element_ *r, const element_ *a)
 {
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	/* r = a * a */
 	u64_ t6 = t1 + t1;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	/* r = a * a: upper columns, folded */
 	u128_ t9 = (u128_)t2 * t2;
 	u64_ t7 = t2 + t2;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u128_ t12 = (u128_)t3 * t3;
 	u128_ t8 = (u128_)t6 * t3;
 	u128_ t11 = (u128_)t7 * t3;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t5 = t0 + t0;
 	/* r = a * a: lower columns */
 	u128_ t46 = (u128_)t5 * t2;
@@ -475,43 +477,43 @@ static void limbsmith_p192_portable64_sqr(limbsmith_p192_portable64_t *r, const 
 	u64_ t96 = (uint64_t)t93;
 	u64_ t99 = t87 & t16;
 	u64_ t107 = t103 + t100;
-	*(r->opaque + 0) = t107;
+	r->opaque[0] = t107;
 	u64_ t97 = t96 & t16;
 	u64_ t106 = t100 << 16;
 	u64_ t98 = t87 >> 48;
 	u64_ t108 = t97 + t106;
 	u64_ t95 = (uint64_t)t94;
 	u64_ t105 = t101 + t98;
-	*(r->opaque + 3) = t105;
+	r->opaque[3] = t105;
 	u64_ t104 = t99 + t95;
-	*(r->opaque + 2) = t104;
+	r->opaque[2] = t104;
 	u64_ t109 = t108 + t102;
-	*(r->opaque + 1) = t109;
+	r->opaque[1] = t109;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable64_sub(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a, const limbsmith_p192_portable64_t *b)
+static void limbsmith_p192_portable64_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t8 = 0x1fffffffffffeu;
 	/* r = a - b */
 	u64_ t9 = t0 + t8;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t10 = 0x1fffffffdfffeu;
 	u64_ t11 = t1 + t10;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t12 = t2 + t8;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t13 = t3 + t8;
-	u64_ t4 = *(b->opaque + 0);
+	u64_ t4 = b->opaque[0];
 	u64_ t14 = t9 - t4;
-	u64_ t5 = *(b->opaque + 1);
+	u64_ t5 = b->opaque[1];
 	u64_ t15 = t11 - t5;
-	u64_ t6 = *(b->opaque + 2);
+	u64_ t6 = b->opaque[2];
 	u64_ t16 = t12 - t6;
-	u64_ t7 = *(b->opaque + 3);
+	u64_ t7 = b->opaque[3];
 	u64_ t17 = t13 - t7;
 	/* carry r */
 	u64_ t19 = t14 >> 48;
@@ -525,15 +527,15 @@ static void limbsmith_p192_portable64_sub(limbsmith_p192_portable64_t *r, const 
 	u64_ t27 = t17 & t20;
 	u64_ t28 = t23 + t19;
 	u64_ t29 = t25 + t22;
-	*(r->opaque + 2) = t29;
+	r->opaque[2] = t29;
 	u64_ t30 = t27 + t24;
-	*(r->opaque + 3) = t30;
+	r->opaque[3] = t30;
 	u64_ t31 = t26 << 16;
 	/* carry r: lower columns */
 	u64_ t32 = t21 + t26;
-	*(r->opaque + 0) = t32;
+	r->opaque[0] = t32;
 	u64_ t33 = t28 + t31;
-	*(r->opaque + 1) = t33;
+	r->opaque[1] = t33;
 }
 
 /* In  xq, xr, yq, yr, g: stored limbs.
@@ -542,7 +544,7 @@ static void limbsmith_p192_portable64_sub(limbsmith_p192_portable64_t *r, const 
  */
 void limbsmith_p192_portable64_ladder_step(limbsmith_p192_portable64_ladder_t *state, unsigned swap)
 {
-	limbsmith_p192_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -569,22 +571,22 @@ void limbsmith_p192_portable64_ladder_step(limbsmith_p192_portable64_ladder_t *s
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p192_portable64_copy(limbsmith_p192_portable64_t *r, const limbsmith_p192_portable64_t *a)
+static void limbsmith_p192_portable64_copy(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u64_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u64_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u64_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
+	u64_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u64_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u64_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u64_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
 }
 
 /* In  xq, xr, yq, m: stored limbs.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
-void limbsmith_p192_portable64_ladder_leave(const limbsmith_p192_portable64_ladder_t *state, limbsmith_p192_portable64_t *xq1, limbsmith_p192_portable64_t *xr1, limbsmith_p192_portable64_t *yq1, limbsmith_p192_portable64_t *m1)
+void limbsmith_p192_portable64_ladder_leave(const limbsmith_p192_portable64_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p192_portable64_copy(xq1, &state->xq);
 	limbsmith_p192_portable64_copy(xr1, &state->xr);
@@ -593,6 +595,7 @@ void limbsmith_p192_portable64_ladder_leave(const limbsmith_p192_portable64_ladd
 }
 
 #undef CALL
+#undef element_
 #undef IS_ZERO_1
 #undef SELECT_64
 #undef u128_

@@ -51,14 +51,16 @@ static inline void limbsmith_p192_x86_adx_write(uint8_t *out, size_t n, uint64_t
 #define LIMBSMITH_ASSEMBLY(text) "{|.error \"compile without -masm=intel\"\n}" text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
-#define CALL(function, ...) limbsmith_p192_x86_adx_##function(__VA_ARGS__)
+#define element_ limbsmith_p192_x86_adx_t
+
+#define CALL(name, ...) limbsmith_p192_x86_adx_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline))
-int limbsmith_p192_x86_adx_from_bytes(limbsmith_p192_x86_adx_t *r, const uint8_t *a)
+int limbsmith_p192_x86_adx_from_bytes(element_ *r, const uint8_t *a)
 {
 	uint64_t a_words[3] = {limbsmith_p192_x86_adx_read(a + 0, 8), limbsmith_p192_x86_adx_read(a + 8, 8), limbsmith_p192_x86_adx_read(a + 16, 8)};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
@@ -90,7 +92,7 @@ int limbsmith_p192_x86_adx_from_bytes(limbsmith_p192_x86_adx_t *r, const uint8_t
  * Out r: bytes.
  */
 __attribute__((noinline))
-void limbsmith_p192_x86_adx_to_bytes(uint8_t *r, const limbsmith_p192_x86_adx_t *a)
+void limbsmith_p192_x86_adx_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint64_t r_words[3] = {0};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
@@ -120,7 +122,7 @@ void limbsmith_p192_x86_adx_to_bytes(uint8_t *r, const limbsmith_p192_x86_adx_t 
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_p192_x86_adx_ladder_enter(limbsmith_p192_x86_adx_ladder_t *state, const limbsmith_p192_x86_adx_t *xr0, const limbsmith_p192_x86_adx_t *yq0, const limbsmith_p192_x86_adx_t *yr0, const limbsmith_p192_x86_adx_t *g0)
+void limbsmith_p192_x86_adx_ladder_enter(limbsmith_p192_x86_adx_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)xr0;
@@ -168,7 +170,7 @@ void limbsmith_p192_x86_adx_ladder_enter(limbsmith_p192_x86_adx_ladder_t *state,
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p192_x86_adx_select(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a, const limbsmith_p192_x86_adx_t *b, unsigned lanes)
+static void limbsmith_p192_x86_adx_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -194,7 +196,7 @@ static void limbsmith_p192_x86_adx_select(limbsmith_p192_x86_adx_t *r, const lim
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p192_x86_adx_mul(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a, const limbsmith_p192_x86_adx_t *b)
+static void limbsmith_p192_x86_adx_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -266,7 +268,7 @@ static void limbsmith_p192_x86_adx_mul(limbsmith_p192_x86_adx_t *r, const limbsm
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p192_x86_adx_sqr(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a)
+static void limbsmith_p192_x86_adx_sqr(element_ *r, const element_ *a)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -332,7 +334,7 @@ static void limbsmith_p192_x86_adx_sqr(limbsmith_p192_x86_adx_t *r, const limbsm
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p192_x86_adx_sub(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a, const limbsmith_p192_x86_adx_t *b)
+static void limbsmith_p192_x86_adx_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -368,7 +370,7 @@ static void limbsmith_p192_x86_adx_sub(limbsmith_p192_x86_adx_t *r, const limbsm
  */
 void limbsmith_p192_x86_adx_ladder_step(limbsmith_p192_x86_adx_ladder_t *state, unsigned swap)
 {
-	limbsmith_p192_x86_adx_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -396,7 +398,7 @@ void limbsmith_p192_x86_adx_ladder_step(limbsmith_p192_x86_adx_ladder_t *state, 
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p192_x86_adx_copy(limbsmith_p192_x86_adx_t *r, const limbsmith_p192_x86_adx_t *a)
+static void limbsmith_p192_x86_adx_copy(element_ *r, const element_ *a)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -414,7 +416,7 @@ static void limbsmith_p192_x86_adx_copy(limbsmith_p192_x86_adx_t *r, const limbs
 /* In  xq, xr, yq, m: stored limbs.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
-void limbsmith_p192_x86_adx_ladder_leave(const limbsmith_p192_x86_adx_ladder_t *state, limbsmith_p192_x86_adx_t *xq1, limbsmith_p192_x86_adx_t *xr1, limbsmith_p192_x86_adx_t *yq1, limbsmith_p192_x86_adx_t *m1)
+void limbsmith_p192_x86_adx_ladder_leave(const limbsmith_p192_x86_adx_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p192_x86_adx_copy(xq1, &state->xq);
 	limbsmith_p192_x86_adx_copy(xr1, &state->xr);
@@ -423,4 +425,5 @@ void limbsmith_p192_x86_adx_ladder_leave(const limbsmith_p192_x86_adx_ladder_t *
 }
 
 #undef CALL
+#undef element_
 #endif

@@ -49,14 +49,16 @@ static inline void limbsmith_p256_aarch64_write(uint8_t *out, size_t n, uint64_t
 #define LIMBSMITH_VERBATIM(text) text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
-#define CALL(function, ...) limbsmith_p256_aarch64_##function(__VA_ARGS__)
+#define element_ limbsmith_p256_aarch64_t
+
+#define CALL(name, ...) limbsmith_p256_aarch64_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline))
-int limbsmith_p256_aarch64_from_bytes(limbsmith_p256_aarch64_t *r, const uint8_t *a)
+int limbsmith_p256_aarch64_from_bytes(element_ *r, const uint8_t *a)
 {
 	uint64_t a_words[4] = {limbsmith_p256_aarch64_read(a + 0, 8), limbsmith_p256_aarch64_read(a + 8, 8), limbsmith_p256_aarch64_read(a + 16, 8), limbsmith_p256_aarch64_read(a + 24, 8)};
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
@@ -201,7 +203,7 @@ int limbsmith_p256_aarch64_from_bytes(limbsmith_p256_aarch64_t *r, const uint8_t
  * Out r: bytes.
  */
 __attribute__((noinline))
-void limbsmith_p256_aarch64_to_bytes(uint8_t *r, const limbsmith_p256_aarch64_t *a)
+void limbsmith_p256_aarch64_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint64_t r_words[4] = {0};
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r_words;
@@ -267,7 +269,7 @@ void limbsmith_p256_aarch64_to_bytes(uint8_t *r, const limbsmith_p256_aarch64_t 
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_p256_aarch64_ladder_enter(limbsmith_p256_aarch64_ladder_t *state, const limbsmith_p256_aarch64_t *xr0, const limbsmith_p256_aarch64_t *yq0, const limbsmith_p256_aarch64_t *yr0, const limbsmith_p256_aarch64_t *g0)
+void limbsmith_p256_aarch64_ladder_enter(limbsmith_p256_aarch64_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
 	register uint64_t x0 __asm__("x0") = (uintptr_t)state;
 	register uint64_t x1 __asm__("x1") = (uintptr_t)xr0;
@@ -312,7 +314,7 @@ void limbsmith_p256_aarch64_ladder_enter(limbsmith_p256_aarch64_ladder_t *state,
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p256_aarch64_select(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a, const limbsmith_p256_aarch64_t *b, unsigned lanes)
+static void limbsmith_p256_aarch64_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
 	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
@@ -339,7 +341,7 @@ static void limbsmith_p256_aarch64_select(limbsmith_p256_aarch64_t *r, const lim
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p256_aarch64_mul(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a, const limbsmith_p256_aarch64_t *b)
+static void limbsmith_p256_aarch64_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
 	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
@@ -480,7 +482,7 @@ static void limbsmith_p256_aarch64_mul(limbsmith_p256_aarch64_t *r, const limbsm
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p256_aarch64_sqr(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a)
+static void limbsmith_p256_aarch64_sqr(element_ *r, const element_ *a)
 {
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
 	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
@@ -591,7 +593,7 @@ static void limbsmith_p256_aarch64_sqr(limbsmith_p256_aarch64_t *r, const limbsm
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p256_aarch64_sub(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a, const limbsmith_p256_aarch64_t *b)
+static void limbsmith_p256_aarch64_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
 	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
@@ -627,7 +629,7 @@ static void limbsmith_p256_aarch64_sub(limbsmith_p256_aarch64_t *r, const limbsm
  */
 void limbsmith_p256_aarch64_ladder_step(limbsmith_p256_aarch64_ladder_t *state, unsigned swap)
 {
-	limbsmith_p256_aarch64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -655,7 +657,7 @@ void limbsmith_p256_aarch64_ladder_step(limbsmith_p256_aarch64_ladder_t *state, 
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-static void limbsmith_p256_aarch64_copy(limbsmith_p256_aarch64_t *r, const limbsmith_p256_aarch64_t *a)
+static void limbsmith_p256_aarch64_copy(element_ *r, const element_ *a)
 {
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
 	register uint64_t x1 __asm__("x1") = (uintptr_t)a;
@@ -673,7 +675,7 @@ static void limbsmith_p256_aarch64_copy(limbsmith_p256_aarch64_t *r, const limbs
 /* In  xq, xr, yq, m: stored limbs.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
-void limbsmith_p256_aarch64_ladder_leave(const limbsmith_p256_aarch64_ladder_t *state, limbsmith_p256_aarch64_t *xq1, limbsmith_p256_aarch64_t *xr1, limbsmith_p256_aarch64_t *yq1, limbsmith_p256_aarch64_t *m1)
+void limbsmith_p256_aarch64_ladder_leave(const limbsmith_p256_aarch64_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p256_aarch64_copy(xq1, &state->xq);
 	limbsmith_p256_aarch64_copy(xr1, &state->xr);
@@ -682,4 +684,5 @@ void limbsmith_p256_aarch64_ladder_leave(const limbsmith_p256_aarch64_ladder_t *
 }
 
 #undef CALL
+#undef element_
 #endif

@@ -79,14 +79,16 @@ static inline void limbsmith_p256_avx2_write(uint8_t *out, size_t n, uint64_t x)
 #define read_ limbsmith_p256_avx2_read
 #define write_ limbsmith_p256_avx2_write
 
-#define CALL(function, ...) limbsmith_p256_avx2_##function(__VA_ARGS__)
+#define element_ limbsmith_p256_avx2_t
+
+#define CALL(name, ...) limbsmith_p256_avx2_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx2")))
-int limbsmith_p256_avx2_from_bytes(limbsmith_p256_avx2_t *r, const uint8_t *a)
+int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffffu, 1, 0x3fffffc0u, 0x3fffefffu, 16383, 0x30000000u, 0x3ffffffcu, 0x3fffffbfu, 0x3ffff7ffu, 0x3fffc000u, 20479, 65535};
@@ -435,7 +437,7 @@ int limbsmith_p256_avx2_from_bytes(limbsmith_p256_avx2_t *r, const uint8_t *a)
  * Out r: bytes.
  */
 __attribute__((target("avx2")))
-void limbsmith_p256_avx2_to_bytes(uint8_t *r, const limbsmith_p256_avx2_t *a)
+void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffffu, 0x3fffc000u, 65535, 1, 0x3fffffc0u, 0x3fffefffu, 16383};
@@ -675,7 +677,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const limbsmith_p256_avx2_t *a)
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_p256_avx2_ladder_enter(limbsmith_p256_avx2_ladder_t *state, const limbsmith_p256_avx2_t *xr0, const limbsmith_p256_avx2_t *yq0, const limbsmith_p256_avx2_t *yr0, const limbsmith_p256_avx2_t *g0)
+void limbsmith_p256_avx2_ladder_enter(limbsmith_p256_avx2_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
 	static const uint64_t constants[] = {0};
 	const uint64_t *k = constants;
@@ -778,7 +780,7 @@ void limbsmith_p256_avx2_ladder_enter(limbsmith_p256_avx2_ladder_t *state, const
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_p256_avx2_select(limbsmith_p256_avx2_t *r, const limbsmith_p256_avx2_t *a, const limbsmith_p256_avx2_t *b, unsigned lanes)
+static void limbsmith_p256_avx2_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	__m256i t18 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(lanes), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
 	__m256i t0 = LOAD(a->opaque + 0);
@@ -824,7 +826,7 @@ static void limbsmith_p256_avx2_select(limbsmith_p256_avx2_t *r, const limbsmith
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_p256_avx2_mul(limbsmith_p256_avx2_t *r, const limbsmith_p256_avx2_t *a, const limbsmith_p256_avx2_t *b)
+static void limbsmith_p256_avx2_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffffu, 0x3fffc000u, 65535};
@@ -1210,7 +1212,7 @@ static void limbsmith_p256_avx2_mul(limbsmith_p256_avx2_t *r, const limbsmith_p2
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_p256_avx2_sqr(limbsmith_p256_avx2_t *r, const limbsmith_p256_avx2_t *a)
+static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x3fffffffu, 0x3fffc000u, 65535};
@@ -1489,7 +1491,7 @@ static void limbsmith_p256_avx2_sqr(limbsmith_p256_avx2_t *r, const limbsmith_p2
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_p256_avx2_sub(limbsmith_p256_avx2_t *r, const limbsmith_p256_avx2_t *a, const limbsmith_p256_avx2_t *b)
+static void limbsmith_p256_avx2_sub(element_ *r, const element_ *a, const element_ *b)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {196606, 0x7ffffffdu, 0x800000beu, 0x7ffffffeu, 0x80002ffeu, 0x7fff3ffeu, 0x3fffffc0u, 0x3fffffffu, 0x3fffefffu, 16383};
@@ -1599,7 +1601,7 @@ static void limbsmith_p256_avx2_sub(limbsmith_p256_avx2_t *r, const limbsmith_p2
 __attribute__((target("avx2")))
 void limbsmith_p256_avx2_ladder_step(limbsmith_p256_avx2_ladder_t *state, unsigned swap)
 {
-	_Alignas(32) limbsmith_p256_avx2_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	_Alignas(32) element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -1627,7 +1629,7 @@ void limbsmith_p256_avx2_ladder_step(limbsmith_p256_avx2_ladder_t *state, unsign
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_p256_avx2_copy(limbsmith_p256_avx2_t *r, const limbsmith_p256_avx2_t *a)
+static void limbsmith_p256_avx2_copy(element_ *r, const element_ *a)
 {
 	__m256i t0 = LOAD(a->opaque + 0);
 	STORE(r->opaque + 0, t0);
@@ -1653,7 +1655,7 @@ static void limbsmith_p256_avx2_copy(limbsmith_p256_avx2_t *r, const limbsmith_p
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_p256_avx2_ladder_leave(const limbsmith_p256_avx2_ladder_t *state, limbsmith_p256_avx2_t *xq1, limbsmith_p256_avx2_t *xr1, limbsmith_p256_avx2_t *yq1, limbsmith_p256_avx2_t *m1)
+void limbsmith_p256_avx2_ladder_leave(const limbsmith_p256_avx2_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p256_avx2_copy(xq1, &state->xq);
 	limbsmith_p256_avx2_copy(xr1, &state->xr);
@@ -1662,6 +1664,7 @@ void limbsmith_p256_avx2_ladder_leave(const limbsmith_p256_avx2_ladder_t *state,
 }
 
 #undef CALL
+#undef element_
 #undef ADD_64
 #undef SUB_64
 #undef AND_64

@@ -62,13 +62,15 @@ static inline void limbsmith_p256_portable32_write(uint8_t *out, size_t n, uint6
 #define u32_ uint32_t
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_p256_portable32_##function(__VA_ARGS__)
+#define element_ limbsmith_p256_portable32_t
+
+#define CALL(name, ...) limbsmith_p256_portable32_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_p256_portable32_from_bytes(limbsmith_p256_portable32_t *r, const uint8_t *a)
+int limbsmith_p256_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
 	u32_ t0 = (uint32_t)limbsmith_p256_portable32_read(a + 0, 4);
 	u32_ t9 = 0x3fffffffu;
@@ -396,7 +398,7 @@ int limbsmith_p256_portable32_from_bytes(limbsmith_p256_portable32_t *r, const u
 	u64_ t323 = t320 >> 30;
 	u32_ t324 = (uint32_t)t320;
 	u32_ t325 = t324 & t9;
-	*(r->opaque + 0) = t325;
+	r->opaque[0] = t325;
 	u64_ t326 = t321 >> 30;
 	u32_ t327 = (uint32_t)t321;
 	u32_ t328 = t327 & t9;
@@ -417,7 +419,7 @@ int limbsmith_p256_portable32_from_bytes(limbsmith_p256_portable32_t *r, const u
 	u64_ t343 = t337 >> 30;
 	u32_ t344 = (uint32_t)t337;
 	u32_ t345 = t344 & t9;
-	*(r->opaque + 1) = t345;
+	r->opaque[1] = t345;
 	u64_ t346 = t338 >> 30;
 	u32_ t347 = (uint32_t)t338;
 	u32_ t348 = t347 & t9;
@@ -427,7 +429,7 @@ int limbsmith_p256_portable32_from_bytes(limbsmith_p256_portable32_t *r, const u
 	u32_ t352 = t351 & t9;
 	u64_ t353 = t342 >> 30;
 	u32_ t354 = (uint32_t)t353;
-	*(r->opaque + 8) = t354;
+	r->opaque[8] = t354;
 	u32_ t355 = (uint32_t)t342;
 	u32_ t356 = t355 & t9;
 	u64_ t357 = (uint64_t)t328;
@@ -439,30 +441,30 @@ int limbsmith_p256_portable32_from_bytes(limbsmith_p256_portable32_t *r, const u
 	u32_ t363 = (uint32_t)t362;
 	u32_ t364 = (uint32_t)t358;
 	u32_ t365 = t364 & t9;
-	*(r->opaque + 2) = t365;
+	r->opaque[2] = t365;
 	u64_ t366 = t360 >> 30;
 	u32_ t367 = (uint32_t)t366;
 	u32_ t368 = (uint32_t)t360;
 	u32_ t369 = t368 & t9;
-	*(r->opaque + 4) = t369;
+	r->opaque[4] = t369;
 	u32_ t370 = t361 >> 30;
 	u32_ t371 = t361 & t9;
-	*(r->opaque + 6) = t371;
+	r->opaque[6] = t371;
 	u32_ t372 = t348 + t363;
-	*(r->opaque + 3) = t372;
+	r->opaque[3] = t372;
 	u32_ t373 = t352 + t367;
-	*(r->opaque + 5) = t373;
+	r->opaque[5] = t373;
 	u32_ t374 = t356 + t370;
-	*(r->opaque + 7) = t374;
+	r->opaque[7] = t374;
 	return (int)((unsigned)(t67 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_p256_portable32_to_bytes(uint8_t *r, const limbsmith_p256_portable32_t *a)
+void limbsmith_p256_portable32_to_bytes(uint8_t *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t10 = 0x3fffffffu;
 	/* bring a below p: clear column 0 */
 	u32_ t11 = t0 & t10;
@@ -474,20 +476,20 @@ void limbsmith_p256_portable32_to_bytes(uint8_t *r, const limbsmith_p256_portabl
 	u32_ t18 = 0x3fffc000u;
 	/* bring a below p: clear column 1 */
 	u64_ t20 = (uint64_t)t12 * t18;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u64_ t21 = (uint64_t)t7;
 	u64_ t22 = t21 + t20;
 	u32_ t19 = 65535;
 	u64_ t23 = (uint64_t)t12 * t19;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u64_ t24 = (uint64_t)t8;
 	u64_ t25 = t24 + t23;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t26 = t1 + t14;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u64_ t27 = (uint64_t)t3;
 	u64_ t28 = t27 + t16;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u64_ t29 = (uint64_t)t6;
 	u64_ t30 = t29 + t17;
 	u32_ t31 = t26 & t10;
@@ -500,9 +502,9 @@ void limbsmith_p256_portable32_to_bytes(uint8_t *r, const limbsmith_p256_portabl
 	u64_ t38 = (uint64_t)t32 * t18;
 	u64_ t39 = t25 + t38;
 	u64_ t40 = (uint64_t)t32 * t19;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t41 = t2 + t34;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u64_ t42 = (uint64_t)t4;
 	u64_ t43 = t42 + t36;
 	u64_ t44 = t22 + t37;
@@ -518,7 +520,7 @@ void limbsmith_p256_portable32_to_bytes(uint8_t *r, const limbsmith_p256_portabl
 	u64_ t54 = (uint64_t)t46 * t19;
 	u64_ t55 = (uint64_t)t48;
 	u64_ t56 = t28 + t55;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u64_ t57 = (uint64_t)t5;
 	u64_ t58 = t57 + t50;
 	u64_ t59 = t39 + t51;
@@ -758,34 +760,34 @@ void limbsmith_p256_portable32_to_bytes(uint8_t *r, const limbsmith_p256_portabl
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a, const limbsmith_p256_portable32_t *b)
+void limbsmith_p256_portable32_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	/* r = a * b: clear column 0 */
 	u64_ t19 = (uint64_t)t0 * t9;
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t10 = b->opaque[1];
 	u64_ t20 = (uint64_t)t0 * t10;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u64_ t21 = (uint64_t)t1 * t9;
 	u64_ t22 = t20 + t21;
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t11 = b->opaque[2];
 	u64_ t23 = (uint64_t)t0 * t11;
 	u64_ t24 = (uint64_t)t1 * t10;
 	u64_ t25 = t23 + t24;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u64_ t26 = (uint64_t)t2 * t9;
 	u64_ t27 = t25 + t26;
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t12 = b->opaque[3];
 	u64_ t28 = (uint64_t)t0 * t12;
 	u64_ t29 = (uint64_t)t1 * t11;
 	u64_ t30 = t28 + t29;
 	u64_ t31 = (uint64_t)t2 * t10;
 	u64_ t32 = t30 + t31;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u64_ t33 = (uint64_t)t3 * t9;
 	u64_ t34 = t32 + t33;
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t13 = b->opaque[4];
 	u64_ t35 = (uint64_t)t0 * t13;
 	u64_ t36 = (uint64_t)t1 * t12;
 	u64_ t37 = t35 + t36;
@@ -793,10 +795,10 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t39 = t37 + t38;
 	u64_ t40 = (uint64_t)t3 * t10;
 	u64_ t41 = t39 + t40;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u64_ t42 = (uint64_t)t4 * t9;
 	u64_ t43 = t41 + t42;
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t14 = b->opaque[5];
 	u64_ t44 = (uint64_t)t0 * t14;
 	u64_ t45 = (uint64_t)t1 * t13;
 	u64_ t46 = t44 + t45;
@@ -806,10 +808,10 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t50 = t48 + t49;
 	u64_ t51 = (uint64_t)t4 * t10;
 	u64_ t52 = t50 + t51;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u64_ t53 = (uint64_t)t5 * t9;
 	u64_ t54 = t52 + t53;
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t15 = b->opaque[6];
 	u64_ t55 = (uint64_t)t0 * t15;
 	u64_ t56 = (uint64_t)t1 * t14;
 	u64_ t57 = t55 + t56;
@@ -821,10 +823,10 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t63 = t61 + t62;
 	u64_ t64 = (uint64_t)t5 * t10;
 	u64_ t65 = t63 + t64;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u64_ t66 = (uint64_t)t6 * t9;
 	u64_ t67 = t65 + t66;
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t16 = b->opaque[7];
 	u64_ t68 = (uint64_t)t0 * t16;
 	u64_ t69 = (uint64_t)t1 * t15;
 	u64_ t70 = t68 + t69;
@@ -838,10 +840,10 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t78 = t76 + t77;
 	u64_ t79 = (uint64_t)t6 * t10;
 	u64_ t80 = t78 + t79;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u64_ t81 = (uint64_t)t7 * t9;
 	u64_ t82 = t80 + t81;
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t17 = b->opaque[8];
 	u64_ t83 = (uint64_t)t0 * t17;
 	u64_ t84 = (uint64_t)t1 * t16;
 	u64_ t85 = t83 + t84;
@@ -857,7 +859,7 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t95 = t93 + t94;
 	u64_ t96 = (uint64_t)t7 * t10;
 	u64_ t97 = t95 + t96;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u64_ t98 = (uint64_t)t8 * t9;
 	u64_ t99 = t97 + t98;
 	u64_ t100 = (uint64_t)t1 * t17;
@@ -1072,7 +1074,7 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t308 = t305 >> 30;
 	u32_ t309 = (uint32_t)t305;
 	u32_ t310 = t309 & t165;
-	*(r->opaque + 0) = t310;
+	r->opaque[0] = t310;
 	u64_ t311 = t306 >> 30;
 	u32_ t312 = (uint32_t)t306;
 	u32_ t313 = t312 & t165;
@@ -1093,7 +1095,7 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t328 = t322 >> 30;
 	u32_ t329 = (uint32_t)t322;
 	u32_ t330 = t329 & t165;
-	*(r->opaque + 1) = t330;
+	r->opaque[1] = t330;
 	u64_ t331 = t323 >> 30;
 	u32_ t332 = (uint32_t)t323;
 	u32_ t333 = t332 & t165;
@@ -1103,7 +1105,7 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u32_ t337 = t336 & t165;
 	u64_ t338 = t327 >> 30;
 	u32_ t339 = (uint32_t)t338;
-	*(r->opaque + 8) = t339;
+	r->opaque[8] = t339;
 	u32_ t340 = (uint32_t)t327;
 	u32_ t341 = t340 & t165;
 	u64_ t342 = (uint64_t)t313;
@@ -1115,44 +1117,44 @@ void limbsmith_p256_portable32_mul(limbsmith_p256_portable32_t *r, const limbsmi
 	u32_ t348 = (uint32_t)t347;
 	u32_ t349 = (uint32_t)t343;
 	u32_ t350 = t349 & t165;
-	*(r->opaque + 2) = t350;
+	r->opaque[2] = t350;
 	u64_ t351 = t345 >> 30;
 	u32_ t352 = (uint32_t)t351;
 	u32_ t353 = (uint32_t)t345;
 	u32_ t354 = t353 & t165;
-	*(r->opaque + 4) = t354;
+	r->opaque[4] = t354;
 	u32_ t355 = t346 >> 30;
 	u32_ t356 = t346 & t165;
-	*(r->opaque + 6) = t356;
+	r->opaque[6] = t356;
 	u32_ t357 = t333 + t348;
-	*(r->opaque + 3) = t357;
+	r->opaque[3] = t357;
 	u32_ t358 = t337 + t352;
-	*(r->opaque + 5) = t358;
+	r->opaque[5] = t358;
 	u32_ t359 = t341 + t355;
-	*(r->opaque + 7) = t359;
+	r->opaque[7] = t359;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_p256_portable32_sqr(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a)
+void limbsmith_p256_portable32_sqr(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	/* r = a * a */
 	u32_ t10 = t0 + t0;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t11 = t1 + t1;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t12 = t2 + t2;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t13 = t3 + t3;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t14 = t4 + t4;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t15 = t5 + t5;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t16 = t6 + t6;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t17 = t7 + t7;
 	/* r = a * a: clear column 0 */
 	u64_ t18 = (uint64_t)t0 * t0;
@@ -1187,7 +1189,7 @@ void limbsmith_p256_portable32_sqr(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t47 = t45 + t46;
 	u64_ t48 = (uint64_t)t13 * t4;
 	u64_ t49 = t47 + t48;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u64_ t50 = (uint64_t)t10 * t8;
 	u64_ t51 = (uint64_t)t11 * t7;
 	u64_ t52 = t50 + t51;
@@ -1377,7 +1379,7 @@ void limbsmith_p256_portable32_sqr(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t235 = t232 >> 30;
 	u32_ t236 = (uint32_t)t232;
 	u32_ t237 = t236 & t92;
-	*(r->opaque + 0) = t237;
+	r->opaque[0] = t237;
 	u64_ t238 = t233 >> 30;
 	u32_ t239 = (uint32_t)t233;
 	u32_ t240 = t239 & t92;
@@ -1398,7 +1400,7 @@ void limbsmith_p256_portable32_sqr(limbsmith_p256_portable32_t *r, const limbsmi
 	u64_ t255 = t249 >> 30;
 	u32_ t256 = (uint32_t)t249;
 	u32_ t257 = t256 & t92;
-	*(r->opaque + 1) = t257;
+	r->opaque[1] = t257;
 	u64_ t258 = t250 >> 30;
 	u32_ t259 = (uint32_t)t250;
 	u32_ t260 = t259 & t92;
@@ -1408,7 +1410,7 @@ void limbsmith_p256_portable32_sqr(limbsmith_p256_portable32_t *r, const limbsmi
 	u32_ t264 = t263 & t92;
 	u64_ t265 = t254 >> 30;
 	u32_ t266 = (uint32_t)t265;
-	*(r->opaque + 8) = t266;
+	r->opaque[8] = t266;
 	u32_ t267 = (uint32_t)t254;
 	u32_ t268 = t267 & t92;
 	u64_ t269 = (uint64_t)t240;
@@ -1420,70 +1422,70 @@ void limbsmith_p256_portable32_sqr(limbsmith_p256_portable32_t *r, const limbsmi
 	u32_ t275 = (uint32_t)t274;
 	u32_ t276 = (uint32_t)t270;
 	u32_ t277 = t276 & t92;
-	*(r->opaque + 2) = t277;
+	r->opaque[2] = t277;
 	u64_ t278 = t272 >> 30;
 	u32_ t279 = (uint32_t)t278;
 	u32_ t280 = (uint32_t)t272;
 	u32_ t281 = t280 & t92;
-	*(r->opaque + 4) = t281;
+	r->opaque[4] = t281;
 	u32_ t282 = t273 >> 30;
 	u32_ t283 = t273 & t92;
-	*(r->opaque + 6) = t283;
+	r->opaque[6] = t283;
 	u32_ t284 = t260 + t275;
-	*(r->opaque + 3) = t284;
+	r->opaque[3] = t284;
 	u32_ t285 = t264 + t279;
-	*(r->opaque + 5) = t285;
+	r->opaque[5] = t285;
 	u32_ t286 = t268 + t282;
-	*(r->opaque + 7) = t286;
+	r->opaque[7] = t286;
 }
 
 /* In  a, b: stored limbs.
  * Out equal: a bit per lane.
  */
-unsigned limbsmith_p256_portable32_equal(const limbsmith_p256_portable32_t *a, const limbsmith_p256_portable32_t *b)
+unsigned limbsmith_p256_portable32_equal(const element_ *a, const element_ *b)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t18 = 0x7ffffffdu;
 	/* v1 = a - b */
 	u32_ t19 = t0 + t18;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t20 = 0x7ffffffeu;
 	u32_ t21 = t1 + t20;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t22 = t2 + t20;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t23 = 0x800000beu;
 	u32_ t24 = t3 + t23;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t25 = t4 + t20;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t26 = t5 + t20;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t27 = 0x80002ffeu;
 	u32_ t28 = t6 + t27;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t29 = 0x7fff3ffeu;
 	u32_ t30 = t7 + t29;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t31 = 196606;
 	u32_ t32 = t8 + t31;
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t9 = b->opaque[0];
 	u32_ t33 = t19 - t9;
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t10 = b->opaque[1];
 	u32_ t34 = t21 - t10;
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t11 = b->opaque[2];
 	u32_ t35 = t22 - t11;
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t12 = b->opaque[3];
 	u32_ t36 = t24 - t12;
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t13 = b->opaque[4];
 	u32_ t37 = t25 - t13;
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t14 = b->opaque[5];
 	u32_ t38 = t26 - t14;
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t15 = b->opaque[6];
 	u32_ t39 = t28 - t15;
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t16 = b->opaque[7];
 	u32_ t40 = t30 - t16;
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t17 = b->opaque[8];
 	u32_ t41 = t32 - t17;
 	/* bring v1 below p */
 	u32_ t42 = t41 >> 8;
@@ -1803,9 +1805,9 @@ unsigned limbsmith_p256_portable32_equal(const limbsmith_p256_portable32_t *a, c
  * In  keep: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a, unsigned keep)
+static void limbsmith_p256_portable32_even_or_zero(element_ *r, const element_ *a, unsigned keep)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t11 = 0x3fffffffu;
 	/* bring a below p: clear column 0 */
 	u32_ t12 = t0 & t11;
@@ -1817,20 +1819,20 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
 	u32_ t19 = 0x3fffc000u;
 	/* bring a below p: clear column 1 */
 	u64_ t21 = (uint64_t)t13 * t19;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u64_ t22 = (uint64_t)t7;
 	u64_ t23 = t22 + t21;
 	u32_ t20 = 65535;
 	u64_ t24 = (uint64_t)t13 * t20;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u64_ t25 = (uint64_t)t8;
 	u64_ t26 = t25 + t24;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t27 = t1 + t15;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u64_ t28 = (uint64_t)t3;
 	u64_ t29 = t28 + t17;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u64_ t30 = (uint64_t)t6;
 	u64_ t31 = t30 + t18;
 	u32_ t32 = t27 & t11;
@@ -1843,9 +1845,9 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
 	u64_ t39 = (uint64_t)t33 * t19;
 	u64_ t40 = t26 + t39;
 	u64_ t41 = (uint64_t)t33 * t20;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t42 = t2 + t35;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u64_ t43 = (uint64_t)t4;
 	u64_ t44 = t43 + t37;
 	u64_ t45 = t23 + t38;
@@ -1861,7 +1863,7 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
 	u64_ t55 = (uint64_t)t47 * t20;
 	u64_ t56 = (uint64_t)t49;
 	u64_ t57 = t29 + t56;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u64_ t58 = (uint64_t)t5;
 	u64_ t59 = t58 + t51;
 	u64_ t60 = t40 + t52;
@@ -2073,7 +2075,7 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
 	u32_ t314 = t296 - t313;
 	u32_ t315 = t299 >> 30;
 	u32_ t316 = t299 & t11;
-	*(r->opaque + 0) = t316;
+	r->opaque[0] = t316;
 	u32_ t317 = t289 >> 30;
 	u32_ t318 = t289 & t11;
 	u32_ t319 = t290 >> 30;
@@ -2093,27 +2095,27 @@ static void limbsmith_p256_portable32_even_or_zero(limbsmith_p256_portable32_t *
 	u32_ t333 = t312 >> 30;
 	u32_ t334 = t312 & t11;
 	u32_ t335 = t318 + t315;
-	*(r->opaque + 1) = t335;
+	r->opaque[1] = t335;
 	u32_ t336 = t320 + t317;
-	*(r->opaque + 2) = t336;
+	r->opaque[2] = t336;
 	u32_ t337 = t324 + t319;
-	*(r->opaque + 3) = t337;
+	r->opaque[3] = t337;
 	u32_ t338 = t326 + t322;
-	*(r->opaque + 4) = t338;
+	r->opaque[4] = t338;
 	u32_ t339 = t328 + t325;
-	*(r->opaque + 5) = t339;
+	r->opaque[5] = t339;
 	u32_ t340 = t332 + t327;
-	*(r->opaque + 6) = t340;
+	r->opaque[6] = t340;
 	u32_ t341 = t334 + t330;
-	*(r->opaque + 7) = t341;
+	r->opaque[7] = t341;
 	u32_ t342 = t314 + t333;
-	*(r->opaque + 8) = t342;
+	r->opaque[8] = t342;
 }
 
 /* The inverse of a. In and out: stored limbs. */
-void limbsmith_p256_portable32_inv(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a)
+void limbsmith_p256_portable32_inv(element_ *r, const element_ *a)
 {
-	limbsmith_p256_portable32_t power0, power1, power2, power3, power4, power5;
+	element_ power0, power1, power2, power3, power4, power5;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
 	CALL(sqr, &power1, &power0);
@@ -2179,9 +2181,9 @@ void limbsmith_p256_portable32_inv(limbsmith_p256_portable32_t *r, const limbsmi
 }
 
 /* The square root of a. In and out: stored limbs. */
-unsigned limbsmith_p256_portable32_sqrt(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a)
+unsigned limbsmith_p256_portable32_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_p256_portable32_t power0, power1, x, w;
+	element_ power0, power1, x, w;
 	unsigned found;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -2228,130 +2230,130 @@ unsigned limbsmith_p256_portable32_sqrt(limbsmith_p256_portable32_t *r, const li
 /* In  u, v: stored limbs.
  * Out x, y, one, half, b: stored limbs.
  */
-void limbsmith_p256_portable32_ends_enter(limbsmith_p256_portable32_ends_t *state, const limbsmith_p256_portable32_t *u, const limbsmith_p256_portable32_t *v)
+void limbsmith_p256_portable32_ends_enter(limbsmith_p256_portable32_ends_t *state, const element_ *u, const element_ *v)
 {
-	u32_ t0 = *(u->opaque + 0);
-	u32_ t1 = *(u->opaque + 1);
-	u32_ t2 = *(u->opaque + 2);
-	u32_ t3 = *(u->opaque + 3);
-	u32_ t4 = *(u->opaque + 4);
-	u32_ t5 = *(u->opaque + 5);
-	u32_ t6 = *(u->opaque + 6);
-	u32_ t7 = *(u->opaque + 7);
-	u32_ t8 = *(u->opaque + 8);
-	u32_ t9 = *(v->opaque + 0);
-	*(state->x.opaque + 0) = t0;
-	*(state->y.opaque + 0) = t9;
-	u32_ t10 = *(v->opaque + 1);
-	*(state->x.opaque + 1) = t1;
-	*(state->y.opaque + 1) = t10;
-	u32_ t11 = *(v->opaque + 2);
-	*(state->x.opaque + 2) = t2;
-	*(state->y.opaque + 2) = t11;
-	u32_ t12 = *(v->opaque + 3);
-	*(state->x.opaque + 3) = t3;
-	*(state->y.opaque + 3) = t12;
-	u32_ t13 = *(v->opaque + 4);
-	*(state->x.opaque + 4) = t4;
-	*(state->y.opaque + 4) = t13;
-	u32_ t14 = *(v->opaque + 5);
-	*(state->x.opaque + 5) = t5;
-	*(state->y.opaque + 5) = t14;
-	u32_ t15 = *(v->opaque + 6);
-	*(state->x.opaque + 6) = t6;
-	*(state->y.opaque + 6) = t15;
-	u32_ t16 = *(v->opaque + 7);
-	*(state->x.opaque + 7) = t7;
-	*(state->y.opaque + 7) = t16;
-	u32_ t17 = *(v->opaque + 8);
-	*(state->x.opaque + 8) = t8;
-	*(state->y.opaque + 8) = t17;
+	u32_ t0 = u->opaque[0];
+	u32_ t1 = u->opaque[1];
+	u32_ t2 = u->opaque[2];
+	u32_ t3 = u->opaque[3];
+	u32_ t4 = u->opaque[4];
+	u32_ t5 = u->opaque[5];
+	u32_ t6 = u->opaque[6];
+	u32_ t7 = u->opaque[7];
+	u32_ t8 = u->opaque[8];
+	u32_ t9 = v->opaque[0];
+	state->x.opaque[0] = t0;
+	state->y.opaque[0] = t9;
+	u32_ t10 = v->opaque[1];
+	state->x.opaque[1] = t1;
+	state->y.opaque[1] = t10;
+	u32_ t11 = v->opaque[2];
+	state->x.opaque[2] = t2;
+	state->y.opaque[2] = t11;
+	u32_ t12 = v->opaque[3];
+	state->x.opaque[3] = t3;
+	state->y.opaque[3] = t12;
+	u32_ t13 = v->opaque[4];
+	state->x.opaque[4] = t4;
+	state->y.opaque[4] = t13;
+	u32_ t14 = v->opaque[5];
+	state->x.opaque[5] = t5;
+	state->y.opaque[5] = t14;
+	u32_ t15 = v->opaque[6];
+	state->x.opaque[6] = t6;
+	state->y.opaque[6] = t15;
+	u32_ t16 = v->opaque[7];
+	state->x.opaque[7] = t7;
+	state->y.opaque[7] = t16;
+	u32_ t17 = v->opaque[8];
+	state->x.opaque[8] = t8;
+	state->y.opaque[8] = t17;
 	u32_ t18 = 16384;
-	*(state->one.opaque + 0) = t18;
+	state->one.opaque[0] = t18;
 	u32_ t19 = 0;
-	*(state->one.opaque + 1) = t19;
-	*(state->one.opaque + 2) = t19;
-	*(state->one.opaque + 8) = t19;
-	*(state->half.opaque + 1) = t19;
-	*(state->half.opaque + 2) = t19;
-	*(state->half.opaque + 8) = t19;
+	state->one.opaque[1] = t19;
+	state->one.opaque[2] = t19;
+	state->one.opaque[8] = t19;
+	state->half.opaque[1] = t19;
+	state->half.opaque[2] = t19;
+	state->half.opaque[8] = t19;
 	u32_ t20 = 0x3ff00000u;
-	*(state->one.opaque + 3) = t20;
+	state->one.opaque[3] = t20;
 	u32_ t21 = 0x3fffffffu;
-	*(state->one.opaque + 4) = t21;
-	*(state->one.opaque + 5) = t21;
-	*(state->half.opaque + 4) = t21;
-	*(state->half.opaque + 5) = t21;
+	state->one.opaque[4] = t21;
+	state->one.opaque[5] = t21;
+	state->half.opaque[4] = t21;
+	state->half.opaque[5] = t21;
 	u32_ t22 = 0x3bffffffu;
-	*(state->one.opaque + 6) = t22;
+	state->one.opaque[6] = t22;
 	u32_ t23 = 0xfffffffu;
-	*(state->one.opaque + 7) = t23;
+	state->one.opaque[7] = t23;
 	u32_ t24 = 8192;
-	*(state->half.opaque + 0) = t24;
+	state->half.opaque[0] = t24;
 	u32_ t25 = 0x3ff80000u;
-	*(state->half.opaque + 3) = t25;
+	state->half.opaque[3] = t25;
 	u32_ t26 = 0x3dffffffu;
-	*(state->half.opaque + 6) = t26;
+	state->half.opaque[6] = t26;
 	u32_ t27 = 0x7ffffffu;
-	*(state->half.opaque + 7) = t27;
+	state->half.opaque[7] = t27;
 	u32_ t28 = 0x2f77f70cu;
-	*(state->b.opaque + 0) = t28;
+	state->b.opaque[0] = t28;
 	u32_ t29 = 0x1f6229c4u;
-	*(state->b.opaque + 1) = t29;
+	state->b.opaque[1] = t29;
 	u32_ t30 = 0x2436273u;
-	*(state->b.opaque + 2) = t30;
+	state->b.opaque[2] = t30;
 	u32_ t31 = 0x1cc9c543u;
-	*(state->b.opaque + 3) = t31;
+	state->b.opaque[3] = t31;
 	u32_ t32 = 0x35ab3c01u;
-	*(state->b.opaque + 4) = t32;
+	state->b.opaque[4] = t32;
 	u32_ t33 = 0x2bf7212eu;
-	*(state->b.opaque + 5) = t33;
+	state->b.opaque[5] = t33;
 	u32_ t34 = 0x1025c882u;
-	*(state->b.opaque + 6) = t34;
+	state->b.opaque[6] = t34;
 	u32_ t35 = 0x1e0b7483u;
-	*(state->b.opaque + 7) = t35;
+	state->b.opaque[7] = t35;
 	u32_ t36 = 391;
-	*(state->b.opaque + 8) = t36;
+	state->b.opaque[8] = t36;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable32_add(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a, const limbsmith_p256_portable32_t *b)
+static void limbsmith_p256_portable32_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t8 = a->opaque[8];
+	u32_ t17 = b->opaque[8];
 	/* r = a + b */
 	u32_ t26 = t8 + t17;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t3 = a->opaque[3];
+	u32_ t12 = b->opaque[3];
 	u32_ t21 = t3 + t12;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t4 = a->opaque[4];
+	u32_ t13 = b->opaque[4];
 	u32_ t22 = t4 + t13;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t5 = a->opaque[5];
+	u32_ t14 = b->opaque[5];
 	u32_ t23 = t5 + t14;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t6 = a->opaque[6];
+	u32_ t15 = b->opaque[6];
 	u32_ t24 = t6 + t15;
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	u32_ t18 = t0 + t9;
 	/* carry r */
 	u32_ t27 = t26 >> 8;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t7 = a->opaque[7];
+	u32_ t16 = b->opaque[7];
 	u32_ t25 = t7 + t16;
 	u64_ t33 = (uint64_t)t21;
 	u64_ t38 = (uint64_t)t22;
 	u64_ t41 = (uint64_t)t23;
 	u64_ t45 = (uint64_t)t24;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t1 = a->opaque[1];
+	u32_ t10 = b->opaque[1];
 	u32_ t19 = t1 + t10;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t2 = a->opaque[2];
+	u32_ t11 = b->opaque[2];
 	u32_ t20 = t2 + t11;
 	u32_ t29 = t27 >> 8;
 	u32_ t55 = t19 >> 30;
@@ -2371,11 +2373,11 @@ static void limbsmith_p256_portable32_add(limbsmith_p256_portable32_t *r, const 
 	u32_ t52 = t26 - t51;
 	u32_ t53 = t30 >> 30;
 	u32_ t54 = t30 & t36;
-	*(r->opaque + 0) = t54;
+	r->opaque[0] = t54;
 	u32_ t78 = t58 + t55;
-	*(r->opaque + 2) = t78;
+	r->opaque[2] = t78;
 	u32_ t77 = t56 + t53;
-	*(r->opaque + 1) = t77;
+	r->opaque[1] = t77;
 	u64_ t34 = (uint64_t)t32;
 	u64_ t39 = (uint64_t)t37;
 	u64_ t46 = (uint64_t)t44;
@@ -2398,78 +2400,78 @@ static void limbsmith_p256_portable32_add(limbsmith_p256_portable32_t *r, const 
 	u32_ t76 = t50 & t36;
 	u32_ t60 = (uint32_t)t59;
 	u32_ t79 = t62 + t57;
-	*(r->opaque + 3) = t79;
+	r->opaque[3] = t79;
 	u64_ t71 = t47 >> 30;
 	u32_ t64 = (uint32_t)t63;
 	u32_ t80 = t66 + t60;
-	*(r->opaque + 4) = t80;
+	r->opaque[4] = t80;
 	u32_ t75 = t50 >> 30;
 	u32_ t68 = (uint32_t)t67;
 	u32_ t81 = t70 + t64;
-	*(r->opaque + 5) = t81;
+	r->opaque[5] = t81;
 	u32_ t72 = (uint32_t)t71;
 	u32_ t82 = t74 + t68;
-	*(r->opaque + 6) = t82;
+	r->opaque[6] = t82;
 	u32_ t84 = t52 + t75;
-	*(r->opaque + 8) = t84;
+	r->opaque[8] = t84;
 	u32_ t83 = t76 + t72;
-	*(r->opaque + 7) = t83;
+	r->opaque[7] = t83;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable32_sub(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a, const limbsmith_p256_portable32_t *b)
+static void limbsmith_p256_portable32_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u32_ t31 = 196606;
 	/* r = a - b */
 	u32_ t32 = t8 + t31;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u32_ t23 = 0x800000beu;
 	u32_ t24 = t3 + t23;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u32_ t20 = 0x7ffffffeu;
 	u32_ t25 = t4 + t20;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u32_ t26 = t5 + t20;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u32_ t27 = 0x80002ffeu;
 	u32_ t28 = t6 + t27;
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t18 = 0x7ffffffdu;
 	u32_ t19 = t0 + t18;
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t17 = b->opaque[8];
 	u32_ t41 = t32 - t17;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u32_ t29 = 0x7fff3ffeu;
 	u32_ t30 = t7 + t29;
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t12 = b->opaque[3];
 	u32_ t36 = t24 - t12;
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t13 = b->opaque[4];
 	u32_ t37 = t25 - t13;
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t14 = b->opaque[5];
 	u32_ t38 = t26 - t14;
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t15 = b->opaque[6];
 	u32_ t39 = t28 - t15;
 	/* carry r */
 	u32_ t42 = t41 >> 8;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u32_ t21 = t1 + t20;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u32_ t22 = t2 + t20;
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t9 = b->opaque[0];
 	u32_ t33 = t19 - t9;
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t16 = b->opaque[7];
 	u32_ t40 = t30 - t16;
 	u64_ t48 = (uint64_t)t36;
 	u64_ t53 = (uint64_t)t37;
 	u64_ t56 = (uint64_t)t38;
 	u64_ t60 = (uint64_t)t39;
 	u32_ t44 = t42 >> 8;
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t10 = b->opaque[1];
 	u32_ t34 = t21 - t10;
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t11 = b->opaque[2];
 	u32_ t35 = t22 - t11;
 	u32_ t46 = 0x3fffffc0u;
 	u32_ t47 = t44 * t46;
@@ -2487,12 +2489,12 @@ static void limbsmith_p256_portable32_sub(limbsmith_p256_portable32_t *r, const 
 	u32_ t71 = t34 & t51;
 	u32_ t73 = t35 & t51;
 	u32_ t69 = t45 & t51;
-	*(r->opaque + 0) = t69;
+	r->opaque[0] = t69;
 	u32_ t72 = t35 >> 30;
 	u32_ t92 = t71 + t68;
-	*(r->opaque + 1) = t92;
+	r->opaque[1] = t92;
 	u32_ t93 = t73 + t70;
-	*(r->opaque + 2) = t93;
+	r->opaque[2] = t93;
 	u64_ t49 = (uint64_t)t47;
 	u64_ t54 = (uint64_t)t52;
 	u64_ t61 = (uint64_t)t59;
@@ -2515,30 +2517,30 @@ static void limbsmith_p256_portable32_sub(limbsmith_p256_portable32_t *r, const 
 	u32_ t91 = t65 & t51;
 	u32_ t75 = (uint32_t)t74;
 	u32_ t94 = t77 + t72;
-	*(r->opaque + 3) = t94;
+	r->opaque[3] = t94;
 	u64_ t86 = t62 >> 30;
 	u32_ t79 = (uint32_t)t78;
 	u32_ t95 = t81 + t75;
-	*(r->opaque + 4) = t95;
+	r->opaque[4] = t95;
 	u32_ t90 = t65 >> 30;
 	u32_ t83 = (uint32_t)t82;
 	u32_ t96 = t85 + t79;
-	*(r->opaque + 5) = t96;
+	r->opaque[5] = t96;
 	u32_ t87 = (uint32_t)t86;
 	u32_ t97 = t89 + t83;
-	*(r->opaque + 6) = t97;
+	r->opaque[6] = t97;
 	u32_ t99 = t67 + t90;
-	*(r->opaque + 8) = t99;
+	r->opaque[8] = t99;
 	u32_ t98 = t91 + t87;
-	*(r->opaque + 7) = t98;
+	r->opaque[7] = t98;
 }
 
 /* In  x, one, b: stored limbs.
  * Out square: stored limbs.
  */
-void limbsmith_p256_portable32_ends_cubic(const limbsmith_p256_portable32_ends_t *state, limbsmith_p256_portable32_t *square)
+void limbsmith_p256_portable32_ends_cubic(const limbsmith_p256_portable32_ends_t *state, element_ *square)
 {
-	limbsmith_p256_portable32_t v0, v1, v2, v3, v4;
+	element_ v0, v1, v2, v3, v4;
 	CALL(sqr, &v0, &state->x);
 	CALL(add, &v1, &state->one, &state->one);
 	CALL(add, &v2, &v1, &state->one);
@@ -2550,9 +2552,9 @@ void limbsmith_p256_portable32_ends_cubic(const limbsmith_p256_portable32_ends_t
 /* In  x, y, one: stored limbs.
  * Out xr, yq, yr, g: stored limbs.
  */
-void limbsmith_p256_portable32_ends_tangent(const limbsmith_p256_portable32_ends_t *state, limbsmith_p256_portable32_t *xr, limbsmith_p256_portable32_t *yq, limbsmith_p256_portable32_t *yr, limbsmith_p256_portable32_t *g)
+void limbsmith_p256_portable32_ends_tangent(const limbsmith_p256_portable32_ends_t *state, element_ *xr, element_ *yq, element_ *yr, element_ *g)
 {
-	limbsmith_p256_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
 	CALL(sqr, &v0, &state->x);
 	CALL(add, &v1, &state->y, &state->y);
 	CALL(sqr, &v2, &v1);
@@ -2575,55 +2577,55 @@ void limbsmith_p256_portable32_ends_tangent(const limbsmith_p256_portable32_ends
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable32_select(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a, const limbsmith_p256_portable32_t *b, unsigned lanes)
+static void limbsmith_p256_portable32_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u32_ t18 = limbsmith_p256_portable32_barrier(0 - (uint32_t)(lanes & 1u));
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u32_ t19 = SELECT_32(t18, t0, t9);
-	*(r->opaque + 0) = t19;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t10 = *(b->opaque + 1);
+	r->opaque[0] = t19;
+	u32_ t1 = a->opaque[1];
+	u32_ t10 = b->opaque[1];
 	u32_ t20 = SELECT_32(t18, t1, t10);
-	*(r->opaque + 1) = t20;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t11 = *(b->opaque + 2);
+	r->opaque[1] = t20;
+	u32_ t2 = a->opaque[2];
+	u32_ t11 = b->opaque[2];
 	u32_ t21 = SELECT_32(t18, t2, t11);
-	*(r->opaque + 2) = t21;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t12 = *(b->opaque + 3);
+	r->opaque[2] = t21;
+	u32_ t3 = a->opaque[3];
+	u32_ t12 = b->opaque[3];
 	u32_ t22 = SELECT_32(t18, t3, t12);
-	*(r->opaque + 3) = t22;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t13 = *(b->opaque + 4);
+	r->opaque[3] = t22;
+	u32_ t4 = a->opaque[4];
+	u32_ t13 = b->opaque[4];
 	u32_ t23 = SELECT_32(t18, t4, t13);
-	*(r->opaque + 4) = t23;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t14 = *(b->opaque + 5);
+	r->opaque[4] = t23;
+	u32_ t5 = a->opaque[5];
+	u32_ t14 = b->opaque[5];
 	u32_ t24 = SELECT_32(t18, t5, t14);
-	*(r->opaque + 5) = t24;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t15 = *(b->opaque + 6);
+	r->opaque[5] = t24;
+	u32_ t6 = a->opaque[6];
+	u32_ t15 = b->opaque[6];
 	u32_ t25 = SELECT_32(t18, t6, t15);
-	*(r->opaque + 6) = t25;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t16 = *(b->opaque + 7);
+	r->opaque[6] = t25;
+	u32_ t7 = a->opaque[7];
+	u32_ t16 = b->opaque[7];
 	u32_ t26 = SELECT_32(t18, t7, t16);
-	*(r->opaque + 7) = t26;
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t17 = *(b->opaque + 8);
+	r->opaque[7] = t26;
+	u32_ t8 = a->opaque[8];
+	u32_ t17 = b->opaque[8];
 	u32_ t27 = SELECT_32(t18, t8, t17);
-	*(r->opaque + 8) = t27;
+	r->opaque[8] = t27;
 }
 
 /* In  x, y, half, xq, xr, yq, m: stored limbs.
  * In  take_r, negate: a bit per lane.
  * Out u, v, w: stored limbs.
  */
-void limbsmith_p256_portable32_ends_point(const limbsmith_p256_portable32_ends_t *state, limbsmith_p256_portable32_t *u, limbsmith_p256_portable32_t *v, limbsmith_p256_portable32_t *w, const limbsmith_p256_portable32_t *xq, const limbsmith_p256_portable32_t *xr, const limbsmith_p256_portable32_t *yq, const limbsmith_p256_portable32_t *m, unsigned take_r, unsigned negate)
+void limbsmith_p256_portable32_ends_point(const limbsmith_p256_portable32_ends_t *state, element_ *u, element_ *v, element_ *w, const element_ *xq, const element_ *xr, const element_ *yq, const element_ *m, unsigned take_r, unsigned negate)
 {
-	limbsmith_p256_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
 	CALL(mul, &v0, m, &state->half);
 	CALL(mul, &v1, m, xq);
 	CALL(sqr, &v2, &v0);
@@ -2660,32 +2662,32 @@ void limbsmith_p256_portable32_ends_point(const limbsmith_p256_portable32_ends_t
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable32_copy(limbsmith_p256_portable32_t *r, const limbsmith_p256_portable32_t *a)
+static void limbsmith_p256_portable32_copy(element_ *r, const element_ *a)
 {
-	u32_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u32_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u32_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u32_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u32_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
-	u32_ t5 = *(a->opaque + 5);
-	*(r->opaque + 5) = t5;
-	u32_ t6 = *(a->opaque + 6);
-	*(r->opaque + 6) = t6;
-	u32_ t7 = *(a->opaque + 7);
-	*(r->opaque + 7) = t7;
-	u32_ t8 = *(a->opaque + 8);
-	*(r->opaque + 8) = t8;
+	u32_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u32_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u32_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u32_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u32_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
+	u32_ t5 = a->opaque[5];
+	r->opaque[5] = t5;
+	u32_ t6 = a->opaque[6];
+	r->opaque[6] = t6;
+	u32_ t7 = a->opaque[7];
+	r->opaque[7] = t7;
+	u32_ t8 = a->opaque[8];
+	r->opaque[8] = t8;
 }
 
 /* In  y: stored limbs.
  * Out ordinate: stored limbs.
  */
-void limbsmith_p256_portable32_ends_leave(const limbsmith_p256_portable32_ends_t *state, limbsmith_p256_portable32_t *ordinate)
+void limbsmith_p256_portable32_ends_leave(const limbsmith_p256_portable32_ends_t *state, element_ *ordinate)
 {
 	limbsmith_p256_portable32_copy(ordinate, &state->y);
 }
@@ -2693,99 +2695,99 @@ void limbsmith_p256_portable32_ends_leave(const limbsmith_p256_portable32_ends_t
 /* In  xr0, yq0, yr0, g0: stored limbs.
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
-void limbsmith_p256_portable32_ladder_enter(limbsmith_p256_portable32_ladder_t *state, const limbsmith_p256_portable32_t *xr0, const limbsmith_p256_portable32_t *yq0, const limbsmith_p256_portable32_t *yr0, const limbsmith_p256_portable32_t *g0)
+void limbsmith_p256_portable32_ladder_enter(limbsmith_p256_portable32_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
-	u32_ t0 = *(xr0->opaque + 0);
-	u32_ t1 = *(xr0->opaque + 1);
-	u32_ t2 = *(xr0->opaque + 2);
-	u32_ t3 = *(xr0->opaque + 3);
-	u32_ t4 = *(xr0->opaque + 4);
-	u32_ t5 = *(xr0->opaque + 5);
-	u32_ t6 = *(xr0->opaque + 6);
-	u32_ t7 = *(xr0->opaque + 7);
-	u32_ t8 = *(xr0->opaque + 8);
-	u32_ t9 = *(yq0->opaque + 0);
-	u32_ t10 = *(yq0->opaque + 1);
-	u32_ t11 = *(yq0->opaque + 2);
-	u32_ t12 = *(yq0->opaque + 3);
-	u32_ t13 = *(yq0->opaque + 4);
-	u32_ t14 = *(yq0->opaque + 5);
-	u32_ t15 = *(yq0->opaque + 6);
-	u32_ t16 = *(yq0->opaque + 7);
-	u32_ t17 = *(yq0->opaque + 8);
-	u32_ t18 = *(yr0->opaque + 0);
-	u32_ t19 = *(yr0->opaque + 1);
-	u32_ t20 = *(yr0->opaque + 2);
-	u32_ t21 = *(yr0->opaque + 3);
-	u32_ t22 = *(yr0->opaque + 4);
-	u32_ t23 = *(yr0->opaque + 5);
-	u32_ t24 = *(yr0->opaque + 6);
-	u32_ t25 = *(yr0->opaque + 7);
-	u32_ t26 = *(yr0->opaque + 8);
-	u32_ t27 = *(g0->opaque + 0);
-	*(state->xr.opaque + 0) = t0;
-	*(state->yq.opaque + 0) = t9;
-	*(state->yr.opaque + 0) = t18;
-	*(state->g.opaque + 0) = t27;
-	u32_ t28 = *(g0->opaque + 1);
-	*(state->xr.opaque + 1) = t1;
-	*(state->yq.opaque + 1) = t10;
-	*(state->yr.opaque + 1) = t19;
-	*(state->g.opaque + 1) = t28;
-	u32_ t29 = *(g0->opaque + 2);
-	*(state->xr.opaque + 2) = t2;
-	*(state->yq.opaque + 2) = t11;
-	*(state->yr.opaque + 2) = t20;
-	*(state->g.opaque + 2) = t29;
-	u32_ t30 = *(g0->opaque + 3);
-	*(state->xr.opaque + 3) = t3;
-	*(state->yq.opaque + 3) = t12;
-	*(state->yr.opaque + 3) = t21;
-	*(state->g.opaque + 3) = t30;
-	u32_ t31 = *(g0->opaque + 4);
-	*(state->xr.opaque + 4) = t4;
-	*(state->yq.opaque + 4) = t13;
-	*(state->yr.opaque + 4) = t22;
-	*(state->g.opaque + 4) = t31;
-	u32_ t32 = *(g0->opaque + 5);
-	*(state->xr.opaque + 5) = t5;
-	*(state->yq.opaque + 5) = t14;
-	*(state->yr.opaque + 5) = t23;
-	*(state->g.opaque + 5) = t32;
-	u32_ t33 = *(g0->opaque + 6);
-	*(state->xr.opaque + 6) = t6;
-	*(state->yq.opaque + 6) = t15;
-	*(state->yr.opaque + 6) = t24;
-	*(state->g.opaque + 6) = t33;
-	u32_ t34 = *(g0->opaque + 7);
-	*(state->xr.opaque + 7) = t7;
-	*(state->yq.opaque + 7) = t16;
-	*(state->yr.opaque + 7) = t25;
-	*(state->g.opaque + 7) = t34;
-	u32_ t35 = *(g0->opaque + 8);
-	*(state->xr.opaque + 8) = t8;
-	*(state->yq.opaque + 8) = t17;
-	*(state->yr.opaque + 8) = t26;
-	*(state->g.opaque + 8) = t35;
+	u32_ t0 = xr0->opaque[0];
+	u32_ t1 = xr0->opaque[1];
+	u32_ t2 = xr0->opaque[2];
+	u32_ t3 = xr0->opaque[3];
+	u32_ t4 = xr0->opaque[4];
+	u32_ t5 = xr0->opaque[5];
+	u32_ t6 = xr0->opaque[6];
+	u32_ t7 = xr0->opaque[7];
+	u32_ t8 = xr0->opaque[8];
+	u32_ t9 = yq0->opaque[0];
+	u32_ t10 = yq0->opaque[1];
+	u32_ t11 = yq0->opaque[2];
+	u32_ t12 = yq0->opaque[3];
+	u32_ t13 = yq0->opaque[4];
+	u32_ t14 = yq0->opaque[5];
+	u32_ t15 = yq0->opaque[6];
+	u32_ t16 = yq0->opaque[7];
+	u32_ t17 = yq0->opaque[8];
+	u32_ t18 = yr0->opaque[0];
+	u32_ t19 = yr0->opaque[1];
+	u32_ t20 = yr0->opaque[2];
+	u32_ t21 = yr0->opaque[3];
+	u32_ t22 = yr0->opaque[4];
+	u32_ t23 = yr0->opaque[5];
+	u32_ t24 = yr0->opaque[6];
+	u32_ t25 = yr0->opaque[7];
+	u32_ t26 = yr0->opaque[8];
+	u32_ t27 = g0->opaque[0];
+	state->xr.opaque[0] = t0;
+	state->yq.opaque[0] = t9;
+	state->yr.opaque[0] = t18;
+	state->g.opaque[0] = t27;
+	u32_ t28 = g0->opaque[1];
+	state->xr.opaque[1] = t1;
+	state->yq.opaque[1] = t10;
+	state->yr.opaque[1] = t19;
+	state->g.opaque[1] = t28;
+	u32_ t29 = g0->opaque[2];
+	state->xr.opaque[2] = t2;
+	state->yq.opaque[2] = t11;
+	state->yr.opaque[2] = t20;
+	state->g.opaque[2] = t29;
+	u32_ t30 = g0->opaque[3];
+	state->xr.opaque[3] = t3;
+	state->yq.opaque[3] = t12;
+	state->yr.opaque[3] = t21;
+	state->g.opaque[3] = t30;
+	u32_ t31 = g0->opaque[4];
+	state->xr.opaque[4] = t4;
+	state->yq.opaque[4] = t13;
+	state->yr.opaque[4] = t22;
+	state->g.opaque[4] = t31;
+	u32_ t32 = g0->opaque[5];
+	state->xr.opaque[5] = t5;
+	state->yq.opaque[5] = t14;
+	state->yr.opaque[5] = t23;
+	state->g.opaque[5] = t32;
+	u32_ t33 = g0->opaque[6];
+	state->xr.opaque[6] = t6;
+	state->yq.opaque[6] = t15;
+	state->yr.opaque[6] = t24;
+	state->g.opaque[6] = t33;
+	u32_ t34 = g0->opaque[7];
+	state->xr.opaque[7] = t7;
+	state->yq.opaque[7] = t16;
+	state->yr.opaque[7] = t25;
+	state->g.opaque[7] = t34;
+	u32_ t35 = g0->opaque[8];
+	state->xr.opaque[8] = t8;
+	state->yq.opaque[8] = t17;
+	state->yr.opaque[8] = t26;
+	state->g.opaque[8] = t35;
 	u32_ t36 = 0;
-	*(state->xq.opaque + 0) = t36;
-	*(state->xq.opaque + 1) = t36;
-	*(state->xq.opaque + 2) = t36;
-	*(state->xq.opaque + 3) = t36;
-	*(state->xq.opaque + 4) = t36;
-	*(state->xq.opaque + 5) = t36;
-	*(state->xq.opaque + 6) = t36;
-	*(state->xq.opaque + 7) = t36;
-	*(state->xq.opaque + 8) = t36;
-	*(state->m.opaque + 0) = t36;
-	*(state->m.opaque + 1) = t36;
-	*(state->m.opaque + 2) = t36;
-	*(state->m.opaque + 3) = t36;
-	*(state->m.opaque + 4) = t36;
-	*(state->m.opaque + 5) = t36;
-	*(state->m.opaque + 6) = t36;
-	*(state->m.opaque + 7) = t36;
-	*(state->m.opaque + 8) = t36;
+	state->xq.opaque[0] = t36;
+	state->xq.opaque[1] = t36;
+	state->xq.opaque[2] = t36;
+	state->xq.opaque[3] = t36;
+	state->xq.opaque[4] = t36;
+	state->xq.opaque[5] = t36;
+	state->xq.opaque[6] = t36;
+	state->xq.opaque[7] = t36;
+	state->xq.opaque[8] = t36;
+	state->m.opaque[0] = t36;
+	state->m.opaque[1] = t36;
+	state->m.opaque[2] = t36;
+	state->m.opaque[3] = t36;
+	state->m.opaque[4] = t36;
+	state->m.opaque[5] = t36;
+	state->m.opaque[6] = t36;
+	state->m.opaque[7] = t36;
+	state->m.opaque[8] = t36;
 }
 
 /* In  xq, xr, yq, yr, g: stored limbs.
@@ -2794,7 +2796,7 @@ void limbsmith_p256_portable32_ladder_enter(limbsmith_p256_portable32_ladder_t *
  */
 void limbsmith_p256_portable32_ladder_step(limbsmith_p256_portable32_ladder_t *state, unsigned swap)
 {
-	limbsmith_p256_portable32_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -2821,7 +2823,7 @@ void limbsmith_p256_portable32_ladder_step(limbsmith_p256_portable32_ladder_t *s
 /* In  xq, xr, yq, m: stored limbs.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
-void limbsmith_p256_portable32_ladder_leave(const limbsmith_p256_portable32_ladder_t *state, limbsmith_p256_portable32_t *xq1, limbsmith_p256_portable32_t *xr1, limbsmith_p256_portable32_t *yq1, limbsmith_p256_portable32_t *m1)
+void limbsmith_p256_portable32_ladder_leave(const limbsmith_p256_portable32_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p256_portable32_copy(xq1, &state->xq);
 	limbsmith_p256_portable32_copy(xr1, &state->xr);
@@ -2830,6 +2832,7 @@ void limbsmith_p256_portable32_ladder_leave(const limbsmith_p256_portable32_ladd
 }
 
 #undef CALL
+#undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
 #undef u32_

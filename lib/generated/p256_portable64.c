@@ -64,13 +64,15 @@ static inline void limbsmith_p256_portable64_write(uint8_t *out, size_t n, uint6
 #define u128_ limbsmith_p256_portable64_u128
 #define u64_ uint64_t
 
-#define CALL(function, ...) limbsmith_p256_portable64_##function(__VA_ARGS__)
+#define element_ limbsmith_p256_portable64_t
+
+#define CALL(name, ...) limbsmith_p256_portable64_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_p256_portable64_from_bytes(limbsmith_p256_portable64_t *r, const uint8_t *a)
+int limbsmith_p256_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
 	u64_ t0 = (uint64_t)limbsmith_p256_portable64_read(a + 0, 8);
 	u64_ t5 = 0x3fffffffffffffffu;
@@ -236,7 +238,7 @@ int limbsmith_p256_portable64_from_bytes(limbsmith_p256_portable64_t *r, const u
 	u64_ t161 = (uint64_t)t160;
 	u64_ t162 = (uint64_t)t159;
 	u64_ t163 = t162 & t5;
-	*(r->opaque + 0) = t163;
+	r->opaque[0] = t163;
 	u128_ t164 = t154 >> 62;
 	u64_ t165 = (uint64_t)t164;
 	u64_ t166 = (uint64_t)t154;
@@ -249,27 +251,27 @@ int limbsmith_p256_portable64_from_bytes(limbsmith_p256_portable64_t *r, const u
 	u64_ t173 = (uint64_t)t172;
 	u64_ t174 = (uint64_t)t169;
 	u64_ t175 = t174 & t5;
-	*(r->opaque + 1) = t175;
+	r->opaque[1] = t175;
 	u128_ t176 = t171 >> 62;
 	u64_ t177 = (uint64_t)t176;
-	*(r->opaque + 4) = t177;
+	r->opaque[4] = t177;
 	u64_ t178 = (uint64_t)t171;
 	u64_ t179 = t178 & t5;
 	u64_ t180 = t167 + t173;
 	u64_ t181 = t180 >> 62;
 	u64_ t182 = t180 & t5;
-	*(r->opaque + 2) = t182;
+	r->opaque[2] = t182;
 	u64_ t183 = t179 + t181;
-	*(r->opaque + 3) = t183;
+	r->opaque[3] = t183;
 	return (int)((unsigned)(t36 & 1u) ^ 0x1u);
 }
 
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_p256_portable64_to_bytes(uint8_t *r, const limbsmith_p256_portable64_t *a)
+void limbsmith_p256_portable64_to_bytes(uint8_t *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t6 = 0x3fffffffffffffffu;
 	/* bring a below p: clear column 0 */
 	u64_ t7 = t0 & t6;
@@ -280,15 +282,15 @@ void limbsmith_p256_portable64_to_bytes(uint8_t *r, const limbsmith_p256_portabl
 	u64_ t13 = 0x3fffffc000000040u;
 	/* bring a below p: clear column 1 */
 	u128_ t15 = (u128_)t8 * t13;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u128_ t16 = (u128_)t3;
 	u128_ t17 = t16 + t15;
 	u64_ t14 = 255;
 	u128_ t18 = (u128_)t8 * t14;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u128_ t19 = (u128_)t4;
 	u128_ t20 = t19 + t18;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t21 = t1 + t10;
 	u128_ t22 = (u128_)t21;
 	u128_ t23 = t22 + t12;
@@ -303,7 +305,7 @@ void limbsmith_p256_portable64_to_bytes(uint8_t *r, const limbsmith_p256_portabl
 	u128_ t32 = (u128_)t26 * t13;
 	u128_ t33 = t20 + t32;
 	u128_ t34 = (u128_)t26 * t14;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t35 = t2 + t29;
 	u128_ t36 = (u128_)t35;
 	u128_ t37 = t36 + t31;
@@ -426,34 +428,34 @@ void limbsmith_p256_portable64_to_bytes(uint8_t *r, const limbsmith_p256_portabl
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_p256_portable64_mul(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
+void limbsmith_p256_portable64_mul(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	/* r = a * b: clear column 0 */
 	u128_ t11 = (u128_)t0 * t5;
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t6 = b->opaque[1];
 	u128_ t12 = (u128_)t0 * t6;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u128_ t13 = (u128_)t1 * t5;
 	u128_ t14 = t12 + t13;
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	u128_ t15 = (u128_)t0 * t7;
 	u128_ t16 = (u128_)t1 * t6;
 	u128_ t17 = t15 + t16;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u128_ t18 = (u128_)t2 * t5;
 	u128_ t19 = t17 + t18;
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	u128_ t20 = (u128_)t0 * t8;
 	u128_ t21 = (u128_)t1 * t7;
 	u128_ t22 = t20 + t21;
 	u128_ t23 = (u128_)t2 * t6;
 	u128_ t24 = t22 + t23;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u128_ t25 = (u128_)t3 * t5;
 	u128_ t26 = t24 + t25;
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u128_ t27 = (u128_)t0 * t9;
 	u128_ t28 = (u128_)t1 * t8;
 	u128_ t29 = t27 + t28;
@@ -461,7 +463,7 @@ void limbsmith_p256_portable64_mul(limbsmith_p256_portable64_t *r, const limbsmi
 	u128_ t31 = t29 + t30;
 	u128_ t32 = (u128_)t3 * t6;
 	u128_ t33 = t31 + t32;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u128_ t34 = (u128_)t4 * t5;
 	u128_ t35 = t33 + t34;
 	u128_ t36 = (u128_)t1 * t9;
@@ -559,7 +561,7 @@ void limbsmith_p256_portable64_mul(limbsmith_p256_portable64_t *r, const limbsmi
 	u64_ t127 = (uint64_t)t126;
 	u64_ t128 = (uint64_t)t125;
 	u64_ t129 = t128 & t53;
-	*(r->opaque + 0) = t129;
+	r->opaque[0] = t129;
 	u128_ t130 = t121 >> 62;
 	u64_ t131 = (uint64_t)t130;
 	u64_ t132 = (uint64_t)t121;
@@ -572,33 +574,33 @@ void limbsmith_p256_portable64_mul(limbsmith_p256_portable64_t *r, const limbsmi
 	u64_ t139 = (uint64_t)t138;
 	u64_ t140 = (uint64_t)t135;
 	u64_ t141 = t140 & t53;
-	*(r->opaque + 1) = t141;
+	r->opaque[1] = t141;
 	u128_ t142 = t137 >> 62;
 	u64_ t143 = (uint64_t)t142;
-	*(r->opaque + 4) = t143;
+	r->opaque[4] = t143;
 	u64_ t144 = (uint64_t)t137;
 	u64_ t145 = t144 & t53;
 	u64_ t146 = t133 + t139;
 	u64_ t147 = t146 >> 62;
 	u64_ t148 = t146 & t53;
-	*(r->opaque + 2) = t148;
+	r->opaque[2] = t148;
 	u64_ t149 = t145 + t147;
-	*(r->opaque + 3) = t149;
+	r->opaque[3] = t149;
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_p256_portable64_sqr(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
+void limbsmith_p256_portable64_sqr(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	/* r = a * a */
 	u64_ t6 = t0 + t0;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t7 = t1 + t1;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t8 = t2 + t2;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t9 = t3 + t3;
 	/* r = a * a: clear column 0 */
 	u128_ t10 = (u128_)t0 * t0;
@@ -609,7 +611,7 @@ void limbsmith_p256_portable64_sqr(limbsmith_p256_portable64_t *r, const limbsmi
 	u128_ t15 = (u128_)t6 * t3;
 	u128_ t16 = (u128_)t7 * t2;
 	u128_ t17 = t15 + t16;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u128_ t18 = (u128_)t6 * t4;
 	u128_ t19 = (u128_)t7 * t3;
 	u128_ t20 = t18 + t19;
@@ -702,7 +704,7 @@ void limbsmith_p256_portable64_sqr(limbsmith_p256_portable64_t *r, const limbsmi
 	u64_ t106 = (uint64_t)t105;
 	u64_ t107 = (uint64_t)t104;
 	u64_ t108 = t107 & t32;
-	*(r->opaque + 0) = t108;
+	r->opaque[0] = t108;
 	u128_ t109 = t100 >> 62;
 	u64_ t110 = (uint64_t)t109;
 	u64_ t111 = (uint64_t)t100;
@@ -715,50 +717,50 @@ void limbsmith_p256_portable64_sqr(limbsmith_p256_portable64_t *r, const limbsmi
 	u64_ t118 = (uint64_t)t117;
 	u64_ t119 = (uint64_t)t114;
 	u64_ t120 = t119 & t32;
-	*(r->opaque + 1) = t120;
+	r->opaque[1] = t120;
 	u128_ t121 = t116 >> 62;
 	u64_ t122 = (uint64_t)t121;
-	*(r->opaque + 4) = t122;
+	r->opaque[4] = t122;
 	u64_ t123 = (uint64_t)t116;
 	u64_ t124 = t123 & t32;
 	u64_ t125 = t112 + t118;
 	u64_ t126 = t125 >> 62;
 	u64_ t127 = t125 & t32;
-	*(r->opaque + 2) = t127;
+	r->opaque[2] = t127;
 	u64_ t128 = t124 + t126;
-	*(r->opaque + 3) = t128;
+	r->opaque[3] = t128;
 }
 
 /* In  a, b: stored limbs.
  * Out equal: a bit per lane.
  */
-unsigned limbsmith_p256_portable64_equal(const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
+unsigned limbsmith_p256_portable64_equal(const element_ *a, const element_ *b)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t10 = 0x7ffffffffffffffdu;
 	/* v1 = a - b */
 	u64_ t11 = t0 + t10;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t12 = 0x8000000bfffffffeu;
 	u64_ t13 = t1 + t12;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t14 = 0x7ffffffffffffffeu;
 	u64_ t15 = t2 + t14;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t16 = 0x7fffff40000000beu;
 	u64_ t17 = t3 + t16;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t18 = 766;
 	u64_ t19 = t4 + t18;
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t5 = b->opaque[0];
 	u64_ t20 = t11 - t5;
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t6 = b->opaque[1];
 	u64_ t21 = t13 - t6;
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	u64_ t22 = t15 - t7;
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	u64_ t23 = t17 - t8;
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u64_ t24 = t19 - t9;
 	/* bring v1 below p */
 	u64_ t26 = t24 >> 8;
@@ -932,9 +934,9 @@ unsigned limbsmith_p256_portable64_equal(const limbsmith_p256_portable64_t *a, c
  * In  keep: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable64_even_or_zero(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, unsigned keep)
+static void limbsmith_p256_portable64_even_or_zero(element_ *r, const element_ *a, unsigned keep)
 {
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t7 = 0x3fffffffffffffffu;
 	/* bring a below p: clear column 0 */
 	u64_ t8 = t0 & t7;
@@ -945,15 +947,15 @@ static void limbsmith_p256_portable64_even_or_zero(limbsmith_p256_portable64_t *
 	u64_ t14 = 0x3fffffc000000040u;
 	/* bring a below p: clear column 1 */
 	u128_ t16 = (u128_)t9 * t14;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u128_ t17 = (u128_)t3;
 	u128_ t18 = t17 + t16;
 	u64_ t15 = 255;
 	u128_ t19 = (u128_)t9 * t15;
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u128_ t20 = (u128_)t4;
 	u128_ t21 = t20 + t19;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t22 = t1 + t11;
 	u128_ t23 = (u128_)t22;
 	u128_ t24 = t23 + t13;
@@ -968,7 +970,7 @@ static void limbsmith_p256_portable64_even_or_zero(limbsmith_p256_portable64_t *
 	u128_ t33 = (u128_)t27 * t14;
 	u128_ t34 = t21 + t33;
 	u128_ t35 = (u128_)t27 * t15;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t36 = t2 + t30;
 	u128_ t37 = (u128_)t36;
 	u128_ t38 = t37 + t32;
@@ -1088,7 +1090,7 @@ static void limbsmith_p256_portable64_even_or_zero(limbsmith_p256_portable64_t *
 	u64_ t173 = t160 - t172;
 	u64_ t174 = t163 >> 62;
 	u64_ t175 = t163 & t7;
-	*(r->opaque + 0) = t175;
+	r->opaque[0] = t175;
 	u128_ t176 = t167 >> 62;
 	u64_ t177 = (uint64_t)t176;
 	u64_ t178 = (uint64_t)t167;
@@ -1098,19 +1100,19 @@ static void limbsmith_p256_portable64_even_or_zero(limbsmith_p256_portable64_t *
 	u64_ t182 = t171 >> 62;
 	u64_ t183 = t171 & t7;
 	u64_ t184 = t179 + t174;
-	*(r->opaque + 1) = t184;
+	r->opaque[1] = t184;
 	u64_ t185 = t181 + t177;
-	*(r->opaque + 2) = t185;
+	r->opaque[2] = t185;
 	u64_ t186 = t183 + t180;
-	*(r->opaque + 3) = t186;
+	r->opaque[3] = t186;
 	u64_ t187 = t173 + t182;
-	*(r->opaque + 4) = t187;
+	r->opaque[4] = t187;
 }
 
 /* The inverse of a. In and out: stored limbs. */
-void limbsmith_p256_portable64_inv(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
+void limbsmith_p256_portable64_inv(element_ *r, const element_ *a)
 {
-	limbsmith_p256_portable64_t power0, power1, power2, power3, power4, power5;
+	element_ power0, power1, power2, power3, power4, power5;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
 	CALL(sqr, &power1, &power0);
@@ -1176,9 +1178,9 @@ void limbsmith_p256_portable64_inv(limbsmith_p256_portable64_t *r, const limbsmi
 }
 
 /* The square root of a. In and out: stored limbs. */
-unsigned limbsmith_p256_portable64_sqrt(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
+unsigned limbsmith_p256_portable64_sqrt(element_ *r, const element_ *a)
 {
-	limbsmith_p256_portable64_t power0, power1, x, w;
+	element_ power0, power1, x, w;
 	unsigned found;
 	CALL(sqr, &power0, a);
 	CALL(mul, &power0, &power0, a);
@@ -1225,79 +1227,79 @@ unsigned limbsmith_p256_portable64_sqrt(limbsmith_p256_portable64_t *r, const li
 /* In  u, v: stored limbs.
  * Out x, y, one, half, b: stored limbs.
  */
-void limbsmith_p256_portable64_ends_enter(limbsmith_p256_portable64_ends_t *state, const limbsmith_p256_portable64_t *u, const limbsmith_p256_portable64_t *v)
+void limbsmith_p256_portable64_ends_enter(limbsmith_p256_portable64_ends_t *state, const element_ *u, const element_ *v)
 {
-	u64_ t0 = *(u->opaque + 0);
-	u64_ t1 = *(u->opaque + 1);
-	u64_ t2 = *(u->opaque + 2);
-	u64_ t3 = *(u->opaque + 3);
-	u64_ t4 = *(u->opaque + 4);
-	u64_ t5 = *(v->opaque + 0);
-	*(state->x.opaque + 0) = t0;
-	*(state->y.opaque + 0) = t5;
-	u64_ t6 = *(v->opaque + 1);
-	*(state->x.opaque + 1) = t1;
-	*(state->y.opaque + 1) = t6;
-	u64_ t7 = *(v->opaque + 2);
-	*(state->x.opaque + 2) = t2;
-	*(state->y.opaque + 2) = t7;
-	u64_ t8 = *(v->opaque + 3);
-	*(state->x.opaque + 3) = t3;
-	*(state->y.opaque + 3) = t8;
-	u64_ t9 = *(v->opaque + 4);
-	*(state->x.opaque + 4) = t4;
-	*(state->y.opaque + 4) = t9;
+	u64_ t0 = u->opaque[0];
+	u64_ t1 = u->opaque[1];
+	u64_ t2 = u->opaque[2];
+	u64_ t3 = u->opaque[3];
+	u64_ t4 = u->opaque[4];
+	u64_ t5 = v->opaque[0];
+	state->x.opaque[0] = t0;
+	state->y.opaque[0] = t5;
+	u64_ t6 = v->opaque[1];
+	state->x.opaque[1] = t1;
+	state->y.opaque[1] = t6;
+	u64_ t7 = v->opaque[2];
+	state->x.opaque[2] = t2;
+	state->y.opaque[2] = t7;
+	u64_ t8 = v->opaque[3];
+	state->x.opaque[3] = t3;
+	state->y.opaque[3] = t8;
+	u64_ t9 = v->opaque[4];
+	state->x.opaque[4] = t4;
+	state->y.opaque[4] = t9;
 	u64_ t10 = 0x400000003fffffu;
-	*(state->one.opaque + 0) = t10;
+	state->one.opaque[0] = t10;
 	u64_ t11 = 0x3f00000400000000u;
-	*(state->one.opaque + 1) = t11;
+	state->one.opaque[1] = t11;
 	u64_ t12 = 0x3ffffffffbffffffu;
-	*(state->one.opaque + 2) = t12;
+	state->one.opaque[2] = t12;
 	u64_ t13 = 0x3fffffbff000003fu;
-	*(state->one.opaque + 3) = t13;
+	state->one.opaque[3] = t13;
 	u64_ t14 = 255;
-	*(state->one.opaque + 4) = t14;
-	*(state->half.opaque + 4) = t14;
+	state->one.opaque[4] = t14;
+	state->half.opaque[4] = t14;
 	u64_ t15 = 0x200000001fffffu;
-	*(state->half.opaque + 0) = t15;
+	state->half.opaque[0] = t15;
 	u64_ t16 = 0x3f80000400000000u;
-	*(state->half.opaque + 1) = t16;
+	state->half.opaque[1] = t16;
 	u64_ t17 = 0x3ffffffffdffffffu;
-	*(state->half.opaque + 2) = t17;
+	state->half.opaque[2] = t17;
 	u64_ t18 = 0x3fffffbff800003fu;
-	*(state->half.opaque + 3) = t18;
+	state->half.opaque[3] = t18;
 	u64_ t19 = 0x37f70c0187782dd3u;
-	*(state->b.opaque + 0) = t19;
+	state->b.opaque[0] = t19;
 	u64_ t20 = 0x32f7e5936229c4bdu;
-	*(state->b.opaque + 1) = t20;
+	state->b.opaque[1] = t20;
 	u64_ t21 = 0x1ab3c017327150a9u;
-	*(state->b.opaque + 2) = t21;
+	state->b.opaque[2] = t21;
 	u64_ t22 = 0x1ea29668e1669e2du;
-	*(state->b.opaque + 3) = t22;
+	state->b.opaque[3] = t22;
 	u64_ t23 = 148;
-	*(state->b.opaque + 4) = t23;
+	state->b.opaque[4] = t23;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable64_add(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
+static void limbsmith_p256_portable64_add(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	/* r = a + b */
 	u64_ t14 = t4 + t9;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t11 = t1 + t6;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t12 = t2 + t7;
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	u64_ t10 = t0 + t5;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t13 = t3 + t8;
 	/* carry r */
 	u64_ t16 = t14 >> 8;
@@ -1314,7 +1316,7 @@ static void limbsmith_p256_portable64_add(limbsmith_p256_portable64_t *r, const 
 	u64_ t32 = t14 - t31;
 	u64_ t33 = t17 >> 62;
 	u64_ t34 = t17 & t23;
-	*(r->opaque + 0) = t34;
+	r->opaque[0] = t34;
 	u128_ t21 = (u128_)t19;
 	u128_ t26 = (u128_)t24;
 	u64_ t30 = t13 + t29;
@@ -1330,46 +1332,46 @@ static void limbsmith_p256_portable64_add(limbsmith_p256_portable64_t *r, const 
 	u64_ t43 = t30 >> 62;
 	u64_ t36 = (uint64_t)t35;
 	u64_ t45 = t38 + t33;
-	*(r->opaque + 1) = t45;
+	r->opaque[1] = t45;
 	u64_ t40 = (uint64_t)t39;
 	u64_ t46 = t42 + t36;
-	*(r->opaque + 2) = t46;
+	r->opaque[2] = t46;
 	u64_ t48 = t32 + t43;
-	*(r->opaque + 4) = t48;
+	r->opaque[4] = t48;
 	u64_ t47 = t44 + t40;
-	*(r->opaque + 3) = t47;
+	r->opaque[3] = t47;
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable64_sub(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b)
+static void limbsmith_p256_portable64_sub(element_ *r, const element_ *a, const element_ *b)
 {
-	u64_ t4 = *(a->opaque + 4);
+	u64_ t4 = a->opaque[4];
 	u64_ t18 = 766;
 	/* r = a - b */
 	u64_ t19 = t4 + t18;
-	u64_ t1 = *(a->opaque + 1);
+	u64_ t1 = a->opaque[1];
 	u64_ t12 = 0x8000000bfffffffeu;
 	u64_ t13 = t1 + t12;
-	u64_ t2 = *(a->opaque + 2);
+	u64_ t2 = a->opaque[2];
 	u64_ t14 = 0x7ffffffffffffffeu;
 	u64_ t15 = t2 + t14;
-	u64_ t0 = *(a->opaque + 0);
+	u64_ t0 = a->opaque[0];
 	u64_ t10 = 0x7ffffffffffffffdu;
 	u64_ t11 = t0 + t10;
-	u64_ t3 = *(a->opaque + 3);
+	u64_ t3 = a->opaque[3];
 	u64_ t16 = 0x7fffff40000000beu;
 	u64_ t17 = t3 + t16;
-	u64_ t9 = *(b->opaque + 4);
+	u64_ t9 = b->opaque[4];
 	u64_ t24 = t19 - t9;
-	u64_ t6 = *(b->opaque + 1);
+	u64_ t6 = b->opaque[1];
 	u64_ t21 = t13 - t6;
-	u64_ t7 = *(b->opaque + 2);
+	u64_ t7 = b->opaque[2];
 	u64_ t22 = t15 - t7;
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t5 = b->opaque[0];
 	u64_ t20 = t11 - t5;
-	u64_ t8 = *(b->opaque + 3);
+	u64_ t8 = b->opaque[3];
 	u64_ t23 = t17 - t8;
 	/* carry r */
 	u64_ t26 = t24 >> 8;
@@ -1386,7 +1388,7 @@ static void limbsmith_p256_portable64_sub(limbsmith_p256_portable64_t *r, const 
 	u64_ t42 = t24 - t41;
 	u64_ t43 = t27 >> 62;
 	u64_ t44 = t27 & t33;
-	*(r->opaque + 0) = t44;
+	r->opaque[0] = t44;
 	u128_ t31 = (u128_)t29;
 	u128_ t36 = (u128_)t34;
 	u64_ t40 = t23 + t39;
@@ -1402,22 +1404,22 @@ static void limbsmith_p256_portable64_sub(limbsmith_p256_portable64_t *r, const 
 	u64_ t53 = t40 >> 62;
 	u64_ t46 = (uint64_t)t45;
 	u64_ t55 = t48 + t43;
-	*(r->opaque + 1) = t55;
+	r->opaque[1] = t55;
 	u64_ t50 = (uint64_t)t49;
 	u64_ t56 = t52 + t46;
-	*(r->opaque + 2) = t56;
+	r->opaque[2] = t56;
 	u64_ t58 = t42 + t53;
-	*(r->opaque + 4) = t58;
+	r->opaque[4] = t58;
 	u64_ t57 = t54 + t50;
-	*(r->opaque + 3) = t57;
+	r->opaque[3] = t57;
 }
 
 /* In  x, one, b: stored limbs.
  * Out square: stored limbs.
  */
-void limbsmith_p256_portable64_ends_cubic(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *square)
+void limbsmith_p256_portable64_ends_cubic(const limbsmith_p256_portable64_ends_t *state, element_ *square)
 {
-	limbsmith_p256_portable64_t v0, v1, v2, v3, v4;
+	element_ v0, v1, v2, v3, v4;
 	CALL(sqr, &v0, &state->x);
 	CALL(add, &v1, &state->one, &state->one);
 	CALL(add, &v2, &v1, &state->one);
@@ -1429,9 +1431,9 @@ void limbsmith_p256_portable64_ends_cubic(const limbsmith_p256_portable64_ends_t
 /* In  x, y, one: stored limbs.
  * Out xr, yq, yr, g: stored limbs.
  */
-void limbsmith_p256_portable64_ends_tangent(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *xr, limbsmith_p256_portable64_t *yq, limbsmith_p256_portable64_t *yr, limbsmith_p256_portable64_t *g)
+void limbsmith_p256_portable64_ends_tangent(const limbsmith_p256_portable64_ends_t *state, element_ *xr, element_ *yq, element_ *yr, element_ *g)
 {
-	limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v13;
 	CALL(sqr, &v0, &state->x);
 	CALL(add, &v1, &state->y, &state->y);
 	CALL(sqr, &v2, &v1);
@@ -1454,39 +1456,39 @@ void limbsmith_p256_portable64_ends_tangent(const limbsmith_p256_portable64_ends
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable64_select(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a, const limbsmith_p256_portable64_t *b, unsigned lanes)
+static void limbsmith_p256_portable64_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	u64_ t10 = limbsmith_p256_portable64_barrier(0 - (uint64_t)(lanes & 1u));
-	u64_ t0 = *(a->opaque + 0);
-	u64_ t5 = *(b->opaque + 0);
+	u64_ t0 = a->opaque[0];
+	u64_ t5 = b->opaque[0];
 	/* r = select(lanes, a, b) */
 	u64_ t11 = SELECT_64(t10, t0, t5);
-	*(r->opaque + 0) = t11;
-	u64_ t1 = *(a->opaque + 1);
-	u64_ t6 = *(b->opaque + 1);
+	r->opaque[0] = t11;
+	u64_ t1 = a->opaque[1];
+	u64_ t6 = b->opaque[1];
 	u64_ t12 = SELECT_64(t10, t1, t6);
-	*(r->opaque + 1) = t12;
-	u64_ t2 = *(a->opaque + 2);
-	u64_ t7 = *(b->opaque + 2);
+	r->opaque[1] = t12;
+	u64_ t2 = a->opaque[2];
+	u64_ t7 = b->opaque[2];
 	u64_ t13 = SELECT_64(t10, t2, t7);
-	*(r->opaque + 2) = t13;
-	u64_ t3 = *(a->opaque + 3);
-	u64_ t8 = *(b->opaque + 3);
+	r->opaque[2] = t13;
+	u64_ t3 = a->opaque[3];
+	u64_ t8 = b->opaque[3];
 	u64_ t14 = SELECT_64(t10, t3, t8);
-	*(r->opaque + 3) = t14;
-	u64_ t4 = *(a->opaque + 4);
-	u64_ t9 = *(b->opaque + 4);
+	r->opaque[3] = t14;
+	u64_ t4 = a->opaque[4];
+	u64_ t9 = b->opaque[4];
 	u64_ t15 = SELECT_64(t10, t4, t9);
-	*(r->opaque + 4) = t15;
+	r->opaque[4] = t15;
 }
 
 /* In  x, y, half, xq, xr, yq, m: stored limbs.
  * In  take_r, negate: a bit per lane.
  * Out u, v, w: stored limbs.
  */
-void limbsmith_p256_portable64_ends_point(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *u, limbsmith_p256_portable64_t *v, limbsmith_p256_portable64_t *w, const limbsmith_p256_portable64_t *xq, const limbsmith_p256_portable64_t *xr, const limbsmith_p256_portable64_t *yq, const limbsmith_p256_portable64_t *m, unsigned take_r, unsigned negate)
+void limbsmith_p256_portable64_ends_point(const limbsmith_p256_portable64_ends_t *state, element_ *u, element_ *v, element_ *w, const element_ *xq, const element_ *xr, const element_ *yq, const element_ *m, unsigned take_r, unsigned negate)
 {
-	limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28;
 	CALL(mul, &v0, m, &state->half);
 	CALL(mul, &v1, m, xq);
 	CALL(sqr, &v2, &v0);
@@ -1523,24 +1525,24 @@ void limbsmith_p256_portable64_ends_point(const limbsmith_p256_portable64_ends_t
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
-static void limbsmith_p256_portable64_copy(limbsmith_p256_portable64_t *r, const limbsmith_p256_portable64_t *a)
+static void limbsmith_p256_portable64_copy(element_ *r, const element_ *a)
 {
-	u64_ t0 = *(a->opaque + 0);
-	*(r->opaque + 0) = t0;
-	u64_ t1 = *(a->opaque + 1);
-	*(r->opaque + 1) = t1;
-	u64_ t2 = *(a->opaque + 2);
-	*(r->opaque + 2) = t2;
-	u64_ t3 = *(a->opaque + 3);
-	*(r->opaque + 3) = t3;
-	u64_ t4 = *(a->opaque + 4);
-	*(r->opaque + 4) = t4;
+	u64_ t0 = a->opaque[0];
+	r->opaque[0] = t0;
+	u64_ t1 = a->opaque[1];
+	r->opaque[1] = t1;
+	u64_ t2 = a->opaque[2];
+	r->opaque[2] = t2;
+	u64_ t3 = a->opaque[3];
+	r->opaque[3] = t3;
+	u64_ t4 = a->opaque[4];
+	r->opaque[4] = t4;
 }
 
 /* In  y: stored limbs.
  * Out ordinate: stored limbs.
  */
-void limbsmith_p256_portable64_ends_leave(const limbsmith_p256_portable64_ends_t *state, limbsmith_p256_portable64_t *ordinate)
+void limbsmith_p256_portable64_ends_leave(const limbsmith_p256_portable64_ends_t *state, element_ *ordinate)
 {
 	limbsmith_p256_portable64_copy(ordinate, &state->y);
 }
@@ -1548,59 +1550,59 @@ void limbsmith_p256_portable64_ends_leave(const limbsmith_p256_portable64_ends_t
 /* In  xr0, yq0, yr0, g0: stored limbs.
  * Out xq, xr, yq, yr, g, m: stored limbs.
  */
-void limbsmith_p256_portable64_ladder_enter(limbsmith_p256_portable64_ladder_t *state, const limbsmith_p256_portable64_t *xr0, const limbsmith_p256_portable64_t *yq0, const limbsmith_p256_portable64_t *yr0, const limbsmith_p256_portable64_t *g0)
+void limbsmith_p256_portable64_ladder_enter(limbsmith_p256_portable64_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
-	u64_ t0 = *(xr0->opaque + 0);
-	u64_ t1 = *(xr0->opaque + 1);
-	u64_ t2 = *(xr0->opaque + 2);
-	u64_ t3 = *(xr0->opaque + 3);
-	u64_ t4 = *(xr0->opaque + 4);
-	u64_ t5 = *(yq0->opaque + 0);
-	u64_ t6 = *(yq0->opaque + 1);
-	u64_ t7 = *(yq0->opaque + 2);
-	u64_ t8 = *(yq0->opaque + 3);
-	u64_ t9 = *(yq0->opaque + 4);
-	u64_ t10 = *(yr0->opaque + 0);
-	u64_ t11 = *(yr0->opaque + 1);
-	u64_ t12 = *(yr0->opaque + 2);
-	u64_ t13 = *(yr0->opaque + 3);
-	u64_ t14 = *(yr0->opaque + 4);
-	u64_ t15 = *(g0->opaque + 0);
-	*(state->xr.opaque + 0) = t0;
-	*(state->yq.opaque + 0) = t5;
-	*(state->yr.opaque + 0) = t10;
-	*(state->g.opaque + 0) = t15;
-	u64_ t16 = *(g0->opaque + 1);
-	*(state->xr.opaque + 1) = t1;
-	*(state->yq.opaque + 1) = t6;
-	*(state->yr.opaque + 1) = t11;
-	*(state->g.opaque + 1) = t16;
-	u64_ t17 = *(g0->opaque + 2);
-	*(state->xr.opaque + 2) = t2;
-	*(state->yq.opaque + 2) = t7;
-	*(state->yr.opaque + 2) = t12;
-	*(state->g.opaque + 2) = t17;
-	u64_ t18 = *(g0->opaque + 3);
-	*(state->xr.opaque + 3) = t3;
-	*(state->yq.opaque + 3) = t8;
-	*(state->yr.opaque + 3) = t13;
-	*(state->g.opaque + 3) = t18;
-	u64_ t19 = *(g0->opaque + 4);
-	*(state->xr.opaque + 4) = t4;
-	*(state->yq.opaque + 4) = t9;
-	*(state->yr.opaque + 4) = t14;
-	*(state->g.opaque + 4) = t19;
+	u64_ t0 = xr0->opaque[0];
+	u64_ t1 = xr0->opaque[1];
+	u64_ t2 = xr0->opaque[2];
+	u64_ t3 = xr0->opaque[3];
+	u64_ t4 = xr0->opaque[4];
+	u64_ t5 = yq0->opaque[0];
+	u64_ t6 = yq0->opaque[1];
+	u64_ t7 = yq0->opaque[2];
+	u64_ t8 = yq0->opaque[3];
+	u64_ t9 = yq0->opaque[4];
+	u64_ t10 = yr0->opaque[0];
+	u64_ t11 = yr0->opaque[1];
+	u64_ t12 = yr0->opaque[2];
+	u64_ t13 = yr0->opaque[3];
+	u64_ t14 = yr0->opaque[4];
+	u64_ t15 = g0->opaque[0];
+	state->xr.opaque[0] = t0;
+	state->yq.opaque[0] = t5;
+	state->yr.opaque[0] = t10;
+	state->g.opaque[0] = t15;
+	u64_ t16 = g0->opaque[1];
+	state->xr.opaque[1] = t1;
+	state->yq.opaque[1] = t6;
+	state->yr.opaque[1] = t11;
+	state->g.opaque[1] = t16;
+	u64_ t17 = g0->opaque[2];
+	state->xr.opaque[2] = t2;
+	state->yq.opaque[2] = t7;
+	state->yr.opaque[2] = t12;
+	state->g.opaque[2] = t17;
+	u64_ t18 = g0->opaque[3];
+	state->xr.opaque[3] = t3;
+	state->yq.opaque[3] = t8;
+	state->yr.opaque[3] = t13;
+	state->g.opaque[3] = t18;
+	u64_ t19 = g0->opaque[4];
+	state->xr.opaque[4] = t4;
+	state->yq.opaque[4] = t9;
+	state->yr.opaque[4] = t14;
+	state->g.opaque[4] = t19;
 	u64_ t20 = 0;
-	*(state->xq.opaque + 0) = t20;
-	*(state->xq.opaque + 1) = t20;
-	*(state->xq.opaque + 2) = t20;
-	*(state->xq.opaque + 3) = t20;
-	*(state->xq.opaque + 4) = t20;
-	*(state->m.opaque + 0) = t20;
-	*(state->m.opaque + 1) = t20;
-	*(state->m.opaque + 2) = t20;
-	*(state->m.opaque + 3) = t20;
-	*(state->m.opaque + 4) = t20;
+	state->xq.opaque[0] = t20;
+	state->xq.opaque[1] = t20;
+	state->xq.opaque[2] = t20;
+	state->xq.opaque[3] = t20;
+	state->xq.opaque[4] = t20;
+	state->m.opaque[0] = t20;
+	state->m.opaque[1] = t20;
+	state->m.opaque[2] = t20;
+	state->m.opaque[3] = t20;
+	state->m.opaque[4] = t20;
 }
 
 /* In  xq, xr, yq, yr, g: stored limbs.
@@ -1609,7 +1611,7 @@ void limbsmith_p256_portable64_ladder_enter(limbsmith_p256_portable64_ladder_t *
  */
 void limbsmith_p256_portable64_ladder_step(limbsmith_p256_portable64_ladder_t *state, unsigned swap)
 {
-	limbsmith_p256_portable64_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
 	CALL(select, &v0, &state->xr, &state->xq, swap);
 	CALL(select, &v1, &state->yr, &state->yq, swap);
 	CALL(mul, &v2, &state->yq, &state->yr);
@@ -1636,7 +1638,7 @@ void limbsmith_p256_portable64_ladder_step(limbsmith_p256_portable64_ladder_t *s
 /* In  xq, xr, yq, m: stored limbs.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
-void limbsmith_p256_portable64_ladder_leave(const limbsmith_p256_portable64_ladder_t *state, limbsmith_p256_portable64_t *xq1, limbsmith_p256_portable64_t *xr1, limbsmith_p256_portable64_t *yq1, limbsmith_p256_portable64_t *m1)
+void limbsmith_p256_portable64_ladder_leave(const limbsmith_p256_portable64_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	limbsmith_p256_portable64_copy(xq1, &state->xq);
 	limbsmith_p256_portable64_copy(xr1, &state->xr);
@@ -1645,6 +1647,7 @@ void limbsmith_p256_portable64_ladder_leave(const limbsmith_p256_portable64_ladd
 }
 
 #undef CALL
+#undef element_
 #undef IS_ZERO_1
 #undef SELECT_64
 #undef u128_

@@ -83,14 +83,14 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 		u64_ t10 = t1 >> 24;
 		u64_ t4 = 0xfffffffffffu;
 		u64_ t5 = t0 & t4;
-		*(state->h.opaque + 0) = t5;
+		state->h.opaque[0] = t5;
 		u64_ t8 = t6 | t7;
 		u64_ t2 = (uint64_t)read_(sum + 16, 1);
 		u64_ t11 = t2 << 40;
 		u64_ t9 = t8 & t4;
-		*(state->h.opaque + 1) = t9;
+		state->h.opaque[1] = t9;
 		u64_ t12 = t10 | t11;
-		*(state->h.opaque + 2) = t12;
+		state->h.opaque[2] = t12;
 	}
 	/* Passes of 4. The limbs of h stay in 0..2^44.01 (2 limbs), 0..2^42.01. */
 	if (count >= 4) {
@@ -135,7 +135,7 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 			u64_ t39 = t37 & t6;
 			u64_ t18 = t16 | t17;
 			u64_ t20 = t14 >> 24;
-			u64_ t0 = *(state->h.opaque + 0);
+			u64_ t0 = state->h.opaque[0];
 			/* v2 = h + v1 */
 			u64_ t47 = t0 + t15;
 			/* v4 = (v2 * key) + v3: lower columns */
@@ -152,12 +152,12 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 			u128_ t61 = (u128_)t47 * t11;
 			u64_ t12 = kept->t12;
 			u128_ t68 = (u128_)t47 * t12;
-			u64_ t1 = *(state->h.opaque + 1);
+			u64_ t1 = state->h.opaque[1];
 			u64_ t48 = t1 + t19;
 			u64_ t24 = t21 >> 44;
 			u64_ t22 = (uint64_t)read_(blocks + 24, 8);
 			u64_ t25 = t22 << 20;
-			u64_ t2 = *(state->h.opaque + 2);
+			u64_ t2 = state->h.opaque[2];
 			u64_ t49 = t2 + t46;
 			u64_ t7 = kept->t7;
 			u128_ t54 = (u128_)t47 * t7;
@@ -363,13 +363,13 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 			u64_ t231 = t226 & t6;
 			u64_ t229 = t217 + t228;
 			u64_ t236 = t233 + t230;
-			*(state->h.opaque + 2) = t236;
+			state->h.opaque[2] = t236;
 			u64_ t234 = t229 >> 44;
 			u64_ t235 = t229 & t6;
 			u64_ t238 = t235 + t237;
-			*(state->h.opaque + 0) = t238;
+			state->h.opaque[0] = t238;
 			u64_ t239 = t231 + t234;
-			*(state->h.opaque + 1) = t239;
+			state->h.opaque[1] = t239;
 			blocks += 64;
 			count -= 4;
 		} while (count >= 4);
@@ -415,7 +415,7 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 			u64_ t15 = t13 & t6;
 			u64_ t18 = t16 | t17;
 			u64_ t20 = t14 >> 24;
-			u64_ t0 = *(state->h.opaque + 0);
+			u64_ t0 = state->h.opaque[0];
 			/* v3 = h + v2 */
 			u64_ t25 = t0 + t15;
 			u64_ t19 = t18 & t6;
@@ -426,11 +426,11 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 			u128_ t41 = (u128_)t25 * t12;
 			/* v2 = m1 + v1 */
 			u64_ t24 = t20 + t23;
-			u64_ t1 = *(state->h.opaque + 1);
+			u64_ t1 = state->h.opaque[1];
 			u64_ t26 = t1 + t19;
 			u64_ t7 = kept->t7;
 			u128_ t31 = (u128_)t25 * t7;
-			u64_ t2 = *(state->h.opaque + 2);
+			u64_ t2 = state->h.opaque[2];
 			u64_ t27 = t2 + t24;
 			u128_ t37 = (u128_)t26 * t7;
 			u128_ t42 = (u128_)t26 * t11;
@@ -471,27 +471,27 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 			u64_ t65 = t59 & t6;
 			u64_ t63 = t49 + t62;
 			u64_ t70 = t67 + t64;
-			*(state->h.opaque + 2) = t70;
+			state->h.opaque[2] = t70;
 			u64_ t68 = t63 >> 44;
 			u64_ t69 = t63 & t6;
 			u64_ t72 = t69 + t71;
-			*(state->h.opaque + 0) = t72;
+			state->h.opaque[0] = t72;
 			u64_ t73 = t65 + t68;
-			*(state->h.opaque + 1) = t73;
+			state->h.opaque[1] = t73;
 			blocks += 16;
 			count -= 1;
 		} while (count >= 1 || last != NULL);
 	}
 	{
-		u64_ t0 = *(state->h.opaque + 0);
+		u64_ t0 = state->h.opaque[0];
 		u64_ t4 = 5;
 		/* bring h below p */
 		u64_ t5 = t0 + t4;
 		u64_ t6 = t5 >> 44;
-		u64_ t1 = *(state->h.opaque + 1);
+		u64_ t1 = state->h.opaque[1];
 		u64_ t7 = t1 + t6;
 		u64_ t8 = t7 >> 44;
-		u64_ t2 = *(state->h.opaque + 2);
+		u64_ t2 = state->h.opaque[2];
 		u64_ t9 = t2 + t8;
 		u64_ t10 = t9 >> 42;
 		u64_ t11 = t10 * t4;

@@ -503,7 +503,7 @@ int limbsmith_sc25519_portable32_from_bytes(limbsmith_sc25519_portable32_t *r, c
 	u64_ t442 = t441 >> 30;
 	u32_ t443 = (uint32_t)t441;
 	u32_ t444 = t443 & t9;
-	*(r->opaque + 0) = t444;
+	r->opaque[0] = t444;
 	u64_ t445 = t420 >> 30;
 	u32_ t446 = (uint32_t)t445;
 	u32_ t447 = (uint32_t)t420;
@@ -520,17 +520,17 @@ int limbsmith_sc25519_portable32_from_bytes(limbsmith_sc25519_portable32_t *r, c
 	u64_ t458 = t453 >> 30;
 	u32_ t459 = (uint32_t)t453;
 	u32_ t460 = t459 & t9;
-	*(r->opaque + 1) = t460;
+	r->opaque[1] = t460;
 	u64_ t461 = t455 >> 30;
 	u32_ t462 = (uint32_t)t461;
 	u32_ t463 = (uint32_t)t455;
 	u32_ t464 = t463 & t9;
 	u64_ t465 = t457 >> 30;
 	u32_ t466 = (uint32_t)t465;
-	*(r->opaque + 8) = t466;
+	r->opaque[8] = t466;
 	u32_ t467 = (uint32_t)t457;
 	u32_ t468 = t467 & t9;
-	*(r->opaque + 7) = t468;
+	r->opaque[7] = t468;
 	u64_ t469 = t408 + t458;
 	u64_ t470 = (uint64_t)t462;
 	u64_ t471 = t434 + t470;
@@ -538,24 +538,24 @@ int limbsmith_sc25519_portable32_from_bytes(limbsmith_sc25519_portable32_t *r, c
 	u32_ t473 = (uint32_t)t472;
 	u32_ t474 = (uint32_t)t469;
 	u32_ t475 = t474 & t9;
-	*(r->opaque + 2) = t475;
+	r->opaque[2] = t475;
 	u64_ t476 = t471 >> 30;
 	u32_ t477 = (uint32_t)t476;
 	u32_ t478 = (uint32_t)t471;
 	u32_ t479 = t478 & t9;
-	*(r->opaque + 5) = t479;
+	r->opaque[5] = t479;
 	u64_ t480 = (uint64_t)t448;
 	u64_ t481 = (uint64_t)t473;
 	u64_ t482 = t480 + t481;
 	u32_ t483 = t452 + t477;
-	*(r->opaque + 6) = t483;
+	r->opaque[6] = t483;
 	u64_ t484 = t482 >> 30;
 	u32_ t485 = (uint32_t)t484;
 	u32_ t486 = (uint32_t)t482;
 	u32_ t487 = t486 & t9;
-	*(r->opaque + 3) = t487;
+	r->opaque[3] = t487;
 	u32_ t488 = t464 + t485;
-	*(r->opaque + 4) = t488;
+	r->opaque[4] = t488;
 	return (int)((unsigned)(t76 & 1u) ^ 0x1u);
 }
 
@@ -564,7 +564,7 @@ int limbsmith_sc25519_portable32_from_bytes(limbsmith_sc25519_portable32_t *r, c
  */
 void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_portable32_t *a)
 {
-	u32_ t0 = *(a->opaque + 0);
+	u32_ t0 = a->opaque[0];
 	u32_ t10 = 0x12547e1bu;
 	/* bring a below p: clear column 0 */
 	u64_ t11 = (uint64_t)t0 * t10;
@@ -583,7 +583,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u32_ t24 = 0x20498c69u;
 	/* bring a below p: clear column 1 */
 	u64_ t30 = (uint64_t)t15 * t24;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u64_ t31 = (uint64_t)t1;
 	u64_ t32 = t31 + t30;
 	u64_ t33 = (uint64_t)t23;
@@ -602,7 +602,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u32_ t25 = 0x2f79cd65u;
 	/* bring a below p: clear column 2 */
 	u64_ t48 = (uint64_t)t15 * t25;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u64_ t49 = (uint64_t)t2;
 	u64_ t50 = t49 + t48;
 	u64_ t51 = (uint64_t)t39 * t24;
@@ -623,7 +623,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u32_ t26 = 0x37be77a8u;
 	/* bring a below p: clear column 3 */
 	u64_ t68 = (uint64_t)t15 * t26;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u64_ t69 = (uint64_t)t3;
 	u64_ t70 = t69 + t68;
 	u64_ t71 = (uint64_t)t39 * t25;
@@ -646,7 +646,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u32_ t27 = 20;
 	/* bring a below p: clear column 4 */
 	u64_ t90 = (uint64_t)t15 * t27;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u64_ t91 = (uint64_t)t4;
 	u64_ t92 = t91 + t90;
 	u64_ t93 = (uint64_t)t39 * t26;
@@ -670,7 +670,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u64_ t113 = t112 << 12;
 	/* bring a below p: clear column 5 */
 	u64_ t114 = (uint64_t)t39 * t27;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u64_ t115 = (uint64_t)t5;
 	u64_ t116 = t115 + t114;
 	u64_ t117 = (uint64_t)t59 * t26;
@@ -694,7 +694,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u64_ t137 = t136 << 12;
 	/* bring a below p: clear column 6 */
 	u64_ t138 = (uint64_t)t59 * t27;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u64_ t139 = (uint64_t)t6;
 	u64_ t140 = t139 + t138;
 	u64_ t141 = (uint64_t)t81 * t26;
@@ -718,7 +718,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u64_ t161 = t160 << 12;
 	/* bring a below p: clear column 7 */
 	u64_ t162 = (uint64_t)t81 * t27;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u64_ t163 = (uint64_t)t7;
 	u64_ t164 = t163 + t162;
 	u64_ t165 = (uint64_t)t105 * t26;
@@ -742,7 +742,7 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u64_ t185 = t184 << 12;
 	/* bring a below p: clear column 8 */
 	u64_ t186 = (uint64_t)t105 * t27;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u64_ t187 = (uint64_t)t8;
 	u64_ t188 = t187 + t186;
 	u64_ t189 = (uint64_t)t129 * t26;
@@ -944,35 +944,35 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
  */
 void limbsmith_sc25519_portable32_add(limbsmith_sc25519_portable32_t *r, const limbsmith_sc25519_portable32_t *a, const limbsmith_sc25519_portable32_t *b)
 {
-	u32_ t8 = *(a->opaque + 8);
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t8 = a->opaque[8];
+	u32_ t17 = b->opaque[8];
 	/* r = a + b */
 	u32_ t26 = t8 + t17;
-	u32_ t4 = *(a->opaque + 4);
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t4 = a->opaque[4];
+	u32_ t13 = b->opaque[4];
 	u32_ t22 = t4 + t13;
-	u32_ t5 = *(a->opaque + 5);
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t5 = a->opaque[5];
+	u32_ t14 = b->opaque[5];
 	u32_ t23 = t5 + t14;
-	u32_ t6 = *(a->opaque + 6);
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t6 = a->opaque[6];
+	u32_ t15 = b->opaque[6];
 	u32_ t24 = t6 + t15;
-	u32_ t7 = *(a->opaque + 7);
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t7 = a->opaque[7];
+	u32_ t16 = b->opaque[7];
 	u32_ t25 = t7 + t16;
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	u32_ t18 = t0 + t9;
 	/* carry r */
 	u32_ t27 = t26 >> 4;
-	u32_ t1 = *(a->opaque + 1);
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t1 = a->opaque[1];
+	u32_ t10 = b->opaque[1];
 	u32_ t19 = t1 + t10;
-	u32_ t2 = *(a->opaque + 2);
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t2 = a->opaque[2];
+	u32_ t11 = b->opaque[2];
 	u32_ t20 = t2 + t11;
-	u32_ t3 = *(a->opaque + 3);
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t3 = a->opaque[3];
+	u32_ t12 = b->opaque[3];
 	u32_ t21 = t3 + t12;
 	u64_ t46 = (uint64_t)t22;
 	u64_ t51 = (uint64_t)t23;
@@ -1023,30 +1023,30 @@ void limbsmith_sc25519_portable32_add(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t81 = t57 >> 30;
 	u32_ t84 = t83 & t49;
 	u32_ t62 = t34 & t49;
-	*(r->opaque + 0) = t62;
+	r->opaque[0] = t62;
 	u32_ t74 = (uint32_t)t73;
 	u32_ t61 = t34 >> 30;
 	u32_ t63 = t37 >> 30;
 	u32_ t65 = t40 >> 30;
 	u32_ t78 = (uint32_t)t77;
 	u32_ t89 = t76 + t70;
-	*(r->opaque + 5) = t89;
+	r->opaque[5] = t89;
 	u32_ t90 = t80 + t74;
-	*(r->opaque + 6) = t90;
+	r->opaque[6] = t90;
 	u32_ t67 = t43 >> 30;
 	u32_ t82 = (uint32_t)t81;
 	u32_ t85 = t64 + t61;
-	*(r->opaque + 1) = t85;
+	r->opaque[1] = t85;
 	u32_ t86 = t66 + t63;
-	*(r->opaque + 2) = t86;
+	r->opaque[2] = t86;
 	u32_ t87 = t68 + t65;
-	*(r->opaque + 3) = t87;
+	r->opaque[3] = t87;
 	u32_ t91 = t84 + t78;
-	*(r->opaque + 7) = t91;
+	r->opaque[7] = t91;
 	u32_ t88 = t72 + t67;
-	*(r->opaque + 4) = t88;
+	r->opaque[4] = t88;
 	u32_ t92 = t60 + t82;
-	*(r->opaque + 8) = t92;
+	r->opaque[8] = t92;
 }
 
 /* In  a, b: stored limbs.
@@ -1054,8 +1054,8 @@ void limbsmith_sc25519_portable32_add(limbsmith_sc25519_portable32_t *r, const l
  */
 void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const limbsmith_sc25519_portable32_t *a, const limbsmith_sc25519_portable32_t *b)
 {
-	u32_ t0 = *(a->opaque + 0);
-	u32_ t9 = *(b->opaque + 0);
+	u32_ t0 = a->opaque[0];
+	u32_ t9 = b->opaque[0];
 	/* r = a * b: clear column 0 */
 	u64_ t19 = (uint64_t)t0 * t9;
 	u32_ t20 = (uint32_t)t19;
@@ -1072,12 +1072,12 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u32_ t33 = (uint32_t)t32;
 	u64_ t38 = (uint64_t)t26;
 	u64_ t39 = t38 << 12;
-	u32_ t10 = *(b->opaque + 1);
+	u32_ t10 = b->opaque[1];
 	/* r = a * b: clear column 1 */
 	u64_ t40 = (uint64_t)t0 * t10;
 	u64_ t41 = (uint64_t)t33;
 	u64_ t42 = t41 + t40;
-	u32_ t1 = *(a->opaque + 1);
+	u32_ t1 = a->opaque[1];
 	u64_ t43 = (uint64_t)t1 * t9;
 	u64_ t44 = t42 + t43;
 	u32_ t34 = 0x20498c69u;
@@ -1094,14 +1094,14 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u32_ t57 = (uint32_t)t56;
 	u64_ t58 = (uint64_t)t51;
 	u64_ t59 = t58 << 12;
-	u32_ t11 = *(b->opaque + 2);
+	u32_ t11 = b->opaque[2];
 	/* r = a * b: clear column 2 */
 	u64_ t60 = (uint64_t)t0 * t11;
 	u64_ t61 = (uint64_t)t57;
 	u64_ t62 = t61 + t60;
 	u64_ t63 = (uint64_t)t1 * t10;
 	u64_ t64 = t62 + t63;
-	u32_ t2 = *(a->opaque + 2);
+	u32_ t2 = a->opaque[2];
 	u64_ t65 = (uint64_t)t2 * t9;
 	u64_ t66 = t64 + t65;
 	u32_ t35 = 0x2f79cd65u;
@@ -1119,7 +1119,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t80 = t77 >> 30;
 	u64_ t81 = (uint64_t)t75;
 	u64_ t82 = t81 << 12;
-	u32_ t12 = *(b->opaque + 3);
+	u32_ t12 = b->opaque[3];
 	/* r = a * b: clear column 3 */
 	u64_ t83 = (uint64_t)t0 * t12;
 	u64_ t84 = t80 + t83;
@@ -1127,7 +1127,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t86 = t84 + t85;
 	u64_ t87 = (uint64_t)t2 * t10;
 	u64_ t88 = t86 + t87;
-	u32_ t3 = *(a->opaque + 3);
+	u32_ t3 = a->opaque[3];
 	u64_ t89 = (uint64_t)t3 * t9;
 	u64_ t90 = t88 + t89;
 	u32_ t36 = 0x37be77a8u;
@@ -1147,7 +1147,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t106 = t103 >> 30;
 	u64_ t107 = (uint64_t)t101;
 	u64_ t108 = t107 << 12;
-	u32_ t13 = *(b->opaque + 4);
+	u32_ t13 = b->opaque[4];
 	/* r = a * b: clear column 4 */
 	u64_ t109 = (uint64_t)t0 * t13;
 	u64_ t110 = t106 + t109;
@@ -1157,7 +1157,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t114 = t112 + t113;
 	u64_ t115 = (uint64_t)t3 * t10;
 	u64_ t116 = t114 + t115;
-	u32_ t4 = *(a->opaque + 4);
+	u32_ t4 = a->opaque[4];
 	u64_ t117 = (uint64_t)t4 * t9;
 	u64_ t118 = t116 + t117;
 	u32_ t37 = 20;
@@ -1179,7 +1179,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t136 = t133 >> 30;
 	u64_ t137 = (uint64_t)t131;
 	u64_ t138 = t137 << 12;
-	u32_ t14 = *(b->opaque + 5);
+	u32_ t14 = b->opaque[5];
 	/* r = a * b: clear column 5 */
 	u64_ t139 = (uint64_t)t0 * t14;
 	u64_ t140 = t136 + t139;
@@ -1191,7 +1191,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t146 = t144 + t145;
 	u64_ t147 = (uint64_t)t4 * t10;
 	u64_ t148 = t146 + t147;
-	u32_ t5 = *(a->opaque + 5);
+	u32_ t5 = a->opaque[5];
 	u64_ t149 = (uint64_t)t5 * t9;
 	u64_ t150 = t148 + t149;
 	u64_ t151 = (uint64_t)t51 * t37;
@@ -1212,7 +1212,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t168 = t165 >> 30;
 	u64_ t169 = (uint64_t)t163;
 	u64_ t170 = t169 << 12;
-	u32_ t15 = *(b->opaque + 6);
+	u32_ t15 = b->opaque[6];
 	/* r = a * b: clear column 6 */
 	u64_ t171 = (uint64_t)t0 * t15;
 	u64_ t172 = t168 + t171;
@@ -1226,7 +1226,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t180 = t178 + t179;
 	u64_ t181 = (uint64_t)t5 * t10;
 	u64_ t182 = t180 + t181;
-	u32_ t6 = *(a->opaque + 6);
+	u32_ t6 = a->opaque[6];
 	u64_ t183 = (uint64_t)t6 * t9;
 	u64_ t184 = t182 + t183;
 	u64_ t185 = (uint64_t)t75 * t37;
@@ -1247,7 +1247,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t202 = t199 >> 30;
 	u64_ t203 = (uint64_t)t197;
 	u64_ t204 = t203 << 12;
-	u32_ t16 = *(b->opaque + 7);
+	u32_ t16 = b->opaque[7];
 	/* r = a * b: clear column 7 */
 	u64_ t205 = (uint64_t)t0 * t16;
 	u64_ t206 = t202 + t205;
@@ -1263,7 +1263,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t216 = t214 + t215;
 	u64_ t217 = (uint64_t)t6 * t10;
 	u64_ t218 = t216 + t217;
-	u32_ t7 = *(a->opaque + 7);
+	u32_ t7 = a->opaque[7];
 	u64_ t219 = (uint64_t)t7 * t9;
 	u64_ t220 = t218 + t219;
 	u64_ t221 = (uint64_t)t101 * t37;
@@ -1284,7 +1284,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t238 = t235 >> 30;
 	u64_ t239 = (uint64_t)t233;
 	u64_ t240 = t239 << 12;
-	u32_ t17 = *(b->opaque + 8);
+	u32_ t17 = b->opaque[8];
 	/* r = a * b: clear column 8 */
 	u64_ t241 = (uint64_t)t0 * t17;
 	u64_ t242 = t39 + t241;
@@ -1302,7 +1302,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t254 = t252 + t253;
 	u64_ t255 = (uint64_t)t7 * t10;
 	u64_ t256 = t254 + t255;
-	u32_ t8 = *(a->opaque + 8);
+	u32_ t8 = a->opaque[8];
 	u64_ t257 = (uint64_t)t8 * t9;
 	u64_ t258 = t256 + t257;
 	u64_ t259 = (uint64_t)t131 * t37;
@@ -1422,7 +1422,7 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t373 = t372 >> 30;
 	u32_ t374 = (uint32_t)t372;
 	u32_ t375 = t374 & t24;
-	*(r->opaque + 0) = t375;
+	r->opaque[0] = t375;
 	u64_ t376 = t351 >> 30;
 	u32_ t377 = (uint32_t)t376;
 	u32_ t378 = (uint32_t)t351;
@@ -1439,14 +1439,14 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t389 = t384 >> 30;
 	u32_ t390 = (uint32_t)t384;
 	u32_ t391 = t390 & t24;
-	*(r->opaque + 1) = t391;
+	r->opaque[1] = t391;
 	u64_ t392 = t386 >> 30;
 	u32_ t393 = (uint32_t)t392;
 	u32_ t394 = (uint32_t)t386;
 	u32_ t395 = t394 & t24;
 	u64_ t396 = t388 >> 30;
 	u32_ t397 = (uint32_t)t396;
-	*(r->opaque + 8) = t397;
+	r->opaque[8] = t397;
 	u32_ t398 = (uint32_t)t388;
 	u32_ t399 = t398 & t24;
 	u64_ t400 = t339 + t389;
@@ -1455,12 +1455,12 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u64_ t403 = t400 >> 30;
 	u32_ t404 = (uint32_t)t400;
 	u32_ t405 = t404 & t24;
-	*(r->opaque + 2) = t405;
+	r->opaque[2] = t405;
 	u64_ t406 = t402 >> 30;
 	u32_ t407 = (uint32_t)t406;
 	u32_ t408 = (uint32_t)t402;
 	u32_ t409 = t408 & t24;
-	*(r->opaque + 5) = t409;
+	r->opaque[5] = t409;
 	u64_ t410 = (uint64_t)t379;
 	u64_ t411 = t410 + t403;
 	u32_ t412 = t383 + t407;
@@ -1468,14 +1468,14 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	u32_ t414 = (uint32_t)t413;
 	u32_ t415 = (uint32_t)t411;
 	u32_ t416 = t415 & t24;
-	*(r->opaque + 3) = t416;
+	r->opaque[3] = t416;
 	u32_ t417 = t412 >> 30;
 	u32_ t418 = t412 & t24;
-	*(r->opaque + 6) = t418;
+	r->opaque[6] = t418;
 	u32_ t419 = t395 + t414;
-	*(r->opaque + 4) = t419;
+	r->opaque[4] = t419;
 	u32_ t420 = t399 + t417;
-	*(r->opaque + 7) = t420;
+	r->opaque[7] = t420;
 }
 
 #undef IS_ZERO_1

@@ -37,8 +37,8 @@ static inline int limbsmith_portable64_runs(int *outrun)
 /* Whether the CPU has these features in ECX of the leaf. */
 static inline int limbsmith_x86_64_x86_ecx_has(unsigned leaf, unsigned features)
 {
-    unsigned a, b, c, d;
-    return __get_cpuid_count(leaf, 0, &a, &b, &c, &d) && (c & features) == features;
+	unsigned a, b, c, d;
+	return __get_cpuid_count(leaf, 0, &a, &b, &c, &d) && (c & features) == features;
 }
 
 static inline int limbsmith_x86_64_runs(int *outrun)
@@ -48,7 +48,7 @@ static inline int limbsmith_x86_64_runs(int *outrun)
 }
 static inline int limbsmith_pclmul_runs(void)
 {
-    return limbsmith_x86_64_x86_ecx_has(1, 0x202);
+	return limbsmith_x86_64_x86_ecx_has(1, 0x202);
 }
 #define LIMBSMITH_X86_64_COMPILES 1
 #define LIMBSMITH_X86_64_RUNS limbsmith_x86_64_runs
@@ -200,15 +200,15 @@ static inline int limbsmith_armv7_neon_runs(int *outrun)
 /* Whether the system reports all these bits, in its first and second word of capabilities. */
 static inline int limbsmith_aarch64_hwcap_has(unsigned long first, unsigned long second)
 {
-    unsigned long words[2] = {0, 0};
+	unsigned long words[2] = {0, 0};
 #if defined(__linux__)
-    words[0] = getauxval(AT_HWCAP);
-    words[1] = getauxval(AT_HWCAP2);
+	words[0] = getauxval(AT_HWCAP);
+	words[1] = getauxval(AT_HWCAP2);
 #elif defined(__FreeBSD__)
-    (void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
-    (void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
+	(void)elf_aux_info(AT_HWCAP, &words[0], sizeof words[0]);
+	(void)elf_aux_info(AT_HWCAP2, &words[1], sizeof words[1]);
 #endif
-    return (words[0] & first) == first && (words[1] & second) == second;
+	return (words[0] & first) == first && (words[1] & second) == second;
 }
 
 static inline int limbsmith_aarch64_runs(int *outrun)
@@ -218,7 +218,7 @@ static inline int limbsmith_aarch64_runs(int *outrun)
 }
 static inline int limbsmith_pmull_runs(void)
 {
-    return limbsmith_aarch64_hwcap_has(0x10, 0x0);
+	return limbsmith_aarch64_hwcap_has(0x10, 0x0);
 }
 #define LIMBSMITH_AARCH64_COMPILES 1
 #define LIMBSMITH_AARCH64_RUNS limbsmith_aarch64_runs
