@@ -19,7 +19,8 @@ class UnfitError(Exception):
     """A value would not fit where it has to go."""
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed, but not frozen: that would make each of a search's millions three times as dear.
+@dataclass(slots=True, unsafe_hash=True)
 class Word:
     """An integer in lo..hi, held in `width` bits; in two's complement if lo is negative."""
 
@@ -179,8 +180,10 @@ class Builder:
 
     def are_factors(self, a: tuple[int, int], b: tuple[int, int]) -> bool:
         """Whether one multiplication can take factors in these two ranges."""
+        if a[0] >= 0 and b[0] >= 0:
+            return (a[1] | b[1]) >> self.target.factor_bits == 0
         lo, hi = min(a[0], b[0]), max(a[1], b[1])
-        if lo < 0 and not self.target.offers("muls", self.target.wide_bits):
+        if not self.target.offers("muls", self.target.wide_bits):
             return False
         return bits_for(lo, hi) <= self.target.factor_bits
 
@@ -325,13 +328,13 @@ class Builder:
     ) -> Word:
         if lo == hi:
             kind, args, imm = "const", (), lo
-        sources = tuple(arg.id for arg in args)
+        sources = tuple([arg.id for arg in args])
         key: tuple[object, ...] = (kind, width, sources, imm)
         while (word := self._shared.get(key)) and word.id in self._sealed:
             key = (word.id,)
         if word is None:
             word = self._shared[key] = self._append(kind, width, sources, imm, lo, hi)
-        return word if (word.lo, word.hi) == (lo, hi) else Word(word.id, width, lo, hi)
+        return word if word.lo == lo and word.hi == hi else Word(word.id, width, lo, hi)
 
     def _append(
         self, kind: Kind, width: int, args: tuple[int, ...], imm: int, lo: int, hi: int

@@ -175,6 +175,8 @@ class _Scaler:
     def absorb(self, x: Word, y: Word, constant: int, shift: int) -> tuple[Word, Word, int]:
         """The two factors, and the part of the shift that did not fit into them."""
         builder = self._builder
+        if constant == 1 and shift == 0 and builder.are_factors((x.lo, x.hi), (y.lo, y.hi)):
+            return builder.times(x, 1), builder.times(y, 1), 0
         for absorbed in range(shift, -1, -1):
             splits = [
                 (j << (absorbed - on_y), k << on_y)

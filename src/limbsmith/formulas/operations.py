@@ -1,5 +1,8 @@
 """The straight-line operations of every generated field, each as a formula."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
 from limbsmith.fields.binary import BinaryField
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.fields.prime import PrimeField
@@ -10,7 +13,8 @@ def _even_or_zero(a: Expr, keep: Expr) -> dict[str, Expr]:
     return {"r": select(keep, constant(0), select(a.is_even(), -a, a))}
 
 
-def operations(field: PrimeField | BinaryField) -> dict[str, Formula]:
+@lru_cache
+def operations(field: PrimeField | BinaryField) -> Mapping[str, Formula]:
     """The public operations, and then those that only a prime field's square root calls."""
     formulas: tuple[Formula, ...] = (
         trace("set_u32", lambda v: {"r": v}, v="u32"),

@@ -9,6 +9,7 @@ from limbsmith.ir.ops import Op, well_typed
 PortKind = Literal["limbs", "bytes", "u32", "lanes", "blocks", "shared"]
 # All the ports of blocks lie behind one pointer, one after another.
 BLOCKS = "blocks"
+_SAMPLED = 16
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Program:
     outputs: tuple[Port, ...]
     ops: tuple[Op, ...]
     assembly: bool = False
+
+    def __hash__(self) -> int:
+        """Programs are the keys of caches, and a sample of their operations tells them apart."""
+        return hash((self.name, len(self.ops), self.ops[::_SAMPLED]))
 
 
 def group_of(program: Program, port: Port) -> int:

@@ -108,7 +108,7 @@ def _passes(program: Program, target: Target, count: int) -> list[Instruction]:
         for port in program.outputs
         for word, result in zip(read.get(port.name, ()), port.words, strict=False)
     }
-    later = [replace(x, args=(fed[x.out],)) if x.out in fed else x for x in stream]
+    later = [x._replace(args=(fed[x.out],)) if x.out in fed else x for x in stream]
     return stream + later * (count - 1)
 
 
@@ -167,10 +167,10 @@ def _latency(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
     waiting = [0] * window
     front, end = 0.0, 0
     # This loop is most of the planner's time, so it compares by hand where max() would do.
-    for instruction in stream:
-        timing = timings[instruction.work]
+    for work, out, args, _ in stream:
+        timing = timings[work]
         cycle = 0
-        for arg in instruction.args:
+        for arg in args:
             if ready[arg] > cycle:
                 cycle = ready[arg]
         for ports in timing.uops:
@@ -183,7 +183,7 @@ def _latency(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
                 cycle += 1
             busy[cycle] |= 1 << (free.bit_length() - 1)
             heapq.heapreplace(waiting, cycle)
-        cycle = ready[instruction.out] = cycle + timing.latency
+        cycle = ready[out] = cycle + timing.latency
         if cycle > end:
             end = cycle
     return end

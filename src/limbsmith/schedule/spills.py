@@ -1,14 +1,14 @@
 """Adds to a Program the loads and stores that a finite register file forces."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from limbsmith.ir.program import Program
 from limbsmith.schedule.pipelines import work_of
 from limbsmith.targets.target import Target
 
 
-@dataclass(frozen=True, slots=True)
-class Instruction:
+class Instruction(NamedTuple):
     work: str
     out: int
     args: tuple[int, ...] = ()
@@ -40,11 +40,7 @@ def with_spills(program: Program, target: Target) -> tuple[list[Instruction], in
     for index, op in reversed(list(enumerate(program.ops))):
         for arg in op.args:
             uses[arg].append(index)
-    works = {op.out: work_of(op, target) for op in program.ops}
-    sizes = {
-        op.out: 0 if works[op.out] == "free" and not op.args else target.registers_for(op.width)
-        for op in program.ops
-    }
+    works, sizes = _works_and_sizes(program, target)
     results = {word for port in program.outputs for word in port.words}
     in_memory = {op.out for op in program.ops if not op.args} | results
     resident: dict[int, int] = {}
@@ -76,3 +72,17 @@ def with_spills(program: Program, target: Target) -> tuple[list[Instruction], in
                 spills += sizes[victim]
             del resident[victim]
     return stream, spills
+
+
+def _works_and_sizes(program: Program, target: Target) -> tuple[dict[int, str], dict[int, int]]:
+    """For each word: the row of the timings that makes it, and the registers that it takes."""
+    known: dict[tuple[str, int, int], tuple[str, int]] = {}
+    works, sizes = {}, {}
+    for op in program.ops:
+        key = op.kind, op.width, op.imm
+        if key not in known:
+            work = work_of(op, target)
+            is_immediate = work == "free" and not op.args
+            known[key] = work, 0 if is_immediate else target.registers_for(op.width)
+        works[op.out], sizes[op.out] = known[key]
+    return works, sizes
