@@ -29,7 +29,10 @@ def checkers():
     tool("valgrind")
 
 
-@pytest.mark.parametrize(("target", "memcheck"), [("avx2", "ok"), ("avx512ifma", "not checked")])
+@pytest.mark.parametrize(
+    ("target", "memcheck"),
+    [("avx2", "ok"), pytest.param("avx512ifma", "not checked", marks=pytest.mark.longer)],
+)
 def test_says_what_was_and_was_not_checked(target, memcheck):
     done = limbsmith(
         "check",
@@ -58,7 +61,7 @@ def test_says_what_was_and_was_not_checked(target, memcheck):
             r"a branch .* at `j\w+ .*` in fe_neg\+0x",
         ),
         ("r->opaque[1] ^= a->opaque[0] >> 43;", {"arithmetic"}, r"fe_neg gives .* for limbs"),
-        ("__builtin_trap();", {"arithmetic"}, "crashed"),
+        pytest.param("__builtin_trap();", {"arithmetic"}, "crashed", marks=pytest.mark.longer),
         ("not C", {"compilation"}, "error"),
     ],
     ids=["branch", "value", "crash", "syntax"],

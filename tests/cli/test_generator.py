@@ -114,7 +114,9 @@ def test_explain_as_json_says_why_the_others_lost():
     assert any(refusal["limbs"] == 4 for refusal in report["refused"])
 
 
-@pytest.mark.parametrize("target", ["x86-adx", "portable64"])
+@pytest.mark.parametrize(
+    "target", ["x86-adx", pytest.param("portable64", marks=pytest.mark.longer)]
+)
 def test_explain_shows_montgomerys_form(target):
     text = limbsmith("explain", "bn254", "-t", target).stdout
     assert re.search(r"they hold x 2\^\d+ modulo p", text)

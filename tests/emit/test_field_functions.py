@@ -19,8 +19,8 @@ from support.schemes import in_range, worth
 from support.tools import loadable, need_to_run
 
 # Small and large, Mersenne, wide c, whole bytes and words, each shape, and many twos in p - 1.
-EVERYWHERE = ("2^255-19", "P-256")
-UNDER_QEMU = {"quick": (), "ci": EVERYWHERE[1:]}
+EVERYWHERE = "2^255-19"
+UNDER_QEMU = {"quick": (), "ci": ("P-256",)}
 LOCAL = list(local_targets())
 LONG = ("2^1024-105", "shapeless-1024")
 PINNED = [
@@ -39,23 +39,23 @@ def case(prime, target, choices):
     return pytest.param((prime, target, choices), id=name, marks=pytest.mark.xdist_group(name))
 
 
-def is_sampled(prime, target, campaign):
-    """Short campaigns take a few primes on every target, and deal out the rest among them."""
+def is_sampled(prime, target, choices, campaign):
+    """Short campaigns take one prime on every target, and deal out the rest among them."""
     if campaign == "full":
         return True
     if target not in LOCAL:
         return prime in UNDER_QEMU[campaign]
-    if prime in EVERYWHERE[: 1 if campaign == "quick" else None]:
-        return True
+    if prime == EVERYWHERE:
+        return campaign == "ci" or not choices.flags() or target == "portable64"
     if prime in LONG:
-        return (prime, target) == (LONG[1], "x86-adx") and campaign == "ci"
+        return False
     turn = list(PRIMES).index(prime) + LOCAL.index(target)
     return turn % (len(LOCAL) if campaign == "ci" else 2 * len(LOCAL)) == 0
 
 
 def pytest_generate_tests(metafunc):
     campaign = metafunc.config.getoption("--campaign")
-    cases = [case(*each) for each in CASES if is_sampled(*each[:2], campaign)]
+    cases = [case(*each) for each in CASES if is_sampled(*each, campaign)]
     metafunc.parametrize("f", cases, indirect=True, scope="module")
 
 

@@ -2,7 +2,9 @@
 
 import ctypes
 import platform
+from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -11,6 +13,7 @@ from limbsmith.targets import TARGETS
 from limbsmith.toolchain.emulation import ARCHITECTURES, cross_compiler
 from limbsmith.toolchain.host import local_targets
 from limbsmith.toolchain.loaded import Loaded, buffer, machine
+from limbsmith.workflows.fields import plan_field
 from limbsmith.workflows.generate import generate
 from support.builds import fresh_copy
 from support.tools import missing, need_emulator, need_stepper, run, tool
@@ -19,10 +22,12 @@ pytestmark = pytest.mark.xdist_group("files")
 P, STRICT = 2**130 - 5, ("-O2", "-Wall", "-Wextra", "-Wshadow", "-pedantic", "-Werror")
 DRIVER = Path(__file__).with_name("several_targets.c")
 INVERSE_SQUARES = [pow(n, -2, P) for n in range(1, 12)]
+PLAN_ONCE = cache(plan_field)
 
 
 def generated(folder, *targets, name="fe"):
-    generate("2^130 - 5", targets, folder, name, Choices())
+    with mock.patch("limbsmith.workflows.generate.plan_field", PLAN_ONCE):
+        generate("2^130 - 5", targets, folder, name, Choices())
     return folder / f"{name}.c"
 
 
@@ -48,7 +53,7 @@ def printed(*command):
     return first
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["gcc", pytest.param("clang", marks=pytest.mark.longer)])
 def test_compiles_as_c11_without_a_warning_or_a_flag(
     compiler, vector_first, portable_first, tmp_path
 ):
@@ -115,10 +120,10 @@ def test_every_external_symbol_has_the_prefix(vector_first, tmp_path):
     }
 
 
-@pytest.mark.parametrize("cpu", ["Haswell", "Westmere", "qemu64"])
-def test_packed_functions_fall_back_on_an_older_cpu(cpu, vector_first, tmp_path):
+def test_packed_functions_fall_back_on_an_older_cpu(vector_first, tmp_path):
     run(tool("cc"), "-O1", "-I", vector_first.parent, vector_first, DRIVER, "-o", tmp_path / "a")
-    assert printed(tool("qemu-x86_64"), "-cpu", cpu, tmp_path / "a") == "0 8"
+    for cpu in ("Haswell", "Westmere", "qemu64"):
+        assert printed(tool("qemu-x86_64"), "-cpu", cpu, tmp_path / "a") == "0 8", cpu
 
 
 def test_packed_functions_take_the_best_target_whose_registers_are_saved(portable_first, tmp_path):

@@ -32,7 +32,7 @@ FILES = {
 QUICK = [("ladder", "portable64"), ("hash", "portable64"), ("stored", "x86-64")]
 CASES = {
     "quick": QUICK,
-    "ci": [*QUICK, ("dot", "x86-adx"), ("stored", "avx2"), ("montgomery", "aarch64")],
+    "ci": [*QUICK, ("dot", "x86-adx"), ("hash", "avx2"), ("montgomery", "aarch64")],
     "full": [(file, target) for file in FILES for target in TARGETS],
 }
 ROUNDS = 24

@@ -7,6 +7,7 @@ import pytest
 from flint import fmpz
 
 from limbsmith.emit.files import field_files
+from limbsmith.emit.many import NEEDED
 from limbsmith.plan import module as modules
 from limbsmith.plan.module import Contents, build_module
 from limbsmith.toolchain.loaded import LoadedField
@@ -30,12 +31,14 @@ def in_place(f, name, xs):
     return f.decode(data), status
 
 
-@pytest.mark.parametrize("by_divsteps", [True, False], ids=["divsteps", "chain"])
+@pytest.mark.parametrize(
+    "by_divsteps", [True, pytest.param(False, marks=pytest.mark.longer)], ids=["divsteps", "chain"]
+)
 @pytest.mark.parametrize("of", CLASSICS.values(), ids=CLASSICS)
 def test_both_ways_invert_each_lane_alone(of, by_divsteps, monkeypatch, tmp_path):
     if not by_divsteps:
         monkeypatch.setattr(modules, "divsteps_if_cheaper", lambda *_: None)
-    module = build_module(of, Contents())
+    module = build_module(of, Contents(NEEDED))
     assert (module.divsteps is not None, "inv" in module.routines) == (by_divsteps, not by_divsteps)
     f, rng, p = compiled(module, tmp_path), random.Random(6), P25519
     xs = [0, 1, 2, p - 1, p, p // 2, 2**254, 2**60, *(rng.getrandbits(256) for _ in range(24))]

@@ -67,9 +67,11 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
     [("address,undefined", "buffers"), pytest.param("thread", "threads", marks=pytest.mark.longer)],
 )
 def test_under_sanitizers(sanitizers, mode, prefix, campaign, tmp_path):
-    """The kernels take long to instrument, so the short campaigns take the default build's."""
+    """The kernels take long to instrument, so the short campaigns take the default build's.
+    They do not optimise the rest, which takes several times as long once it is instrumented."""
     sources = [path for path in SOURCES if campaign == "full" or path.parent.name != "generated"]
-    flags = ("-O1", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-pthread")
+    level = "-O1" if campaign == "full" else "-O0"
+    flags = (level, f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-pthread")
     linked = (*sources, *HARDSHIP, prefix / "lib/liblimbsmith.a")
     run(tool("clang"), *flags, *INCLUDES, *linked, "-o", tmp_path / "a")
     on_every_path(tmp_path / "a", mode)

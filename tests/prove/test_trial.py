@@ -15,6 +15,7 @@ from limbsmith.plan.planner import plan
 from limbsmith.prove.claim import Proof, ProofError
 from limbsmith.prove.programs import prove
 from limbsmith.targets import TARGETS
+from limbsmith.toolchain.host import local_targets
 from support.breaking import Sample, breaks, hostile_inputs, random_inputs, z3_counterexample
 from support.mutants import KINDS, mutate
 from support.schemes import CLASSICS, P25519, SHAPED, scheme
@@ -120,7 +121,8 @@ def summary(tally):
 @pytest.mark.parametrize("origin", ["planned", "published"])
 @pytest.mark.parametrize("target", TARGETS)
 def test_no_accepted_mutant_can_be_broken(target, origin, campaign, record_property):
-    if (origin, campaign) == ("planned", "quick"):
+    sampled = {"quick": (), "ci": local_targets(), "full": TARGETS}[campaign]
+    if origin == "planned" and target not in sampled:
         pytest.skip("left to the longer campaigns")
     each, searched = SIZES[campaign]
     tally = trial(real_proofs(target, origin), each, searched, target + origin)

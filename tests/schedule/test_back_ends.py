@@ -115,7 +115,8 @@ def disagreements(target, folder, count):
 
 
 def test_random_programs_compile_to_their_meaning(target, tmp_path, campaign):
-    assert disagreements(target, tmp_path, 3000 if campaign == "full" else 300) == set()
+    count = {"quick": 100, "ci": 300, "full": 3000}[campaign]
+    assert disagreements(target, tmp_path, count) == set()
 
 
 @pytest.mark.parametrize("fault", [0, 1], ids=["carry", "selection"])

@@ -1,5 +1,7 @@
 """Curve41417 from its definition, in plain affine arithmetic on integers."""
 
+from functools import cache
+
 P, D = 2**414 - 17, 3617
 ORDER = 2**411 - 33364140863755142520810177694098385178984727200411208589594759
 NEUTRAL = (0, 1)
@@ -12,6 +14,7 @@ def add(first, second):
     return (x1 * y2 + y1 * x2) * (1 - e) * inverse % P, (y1 * y2 - x1 * x2) * (1 + e) * inverse % P
 
 
+@cache
 def multiply(scalar, point):
     total = NEUTRAL
     for bit in f"{scalar:b}":
