@@ -5,13 +5,15 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests start the command hundreds of times. Compiling it afresh would double each start.
 unexport PYTHONDONTWRITEBYTECODE
+# pip, the demo and the tests each build the library. They share its objects.
+export CMAKE_C_COMPILER_LAUNCHER ?= $(CURDIR)/.ci/reuse-objects
 
 LIBRARY := CMakeLists.txt $(shell find lib cmake -type f)
 HAND_WRITTEN_C := $(shell find lib/include lib/src src bench examples tests -name '*.[ch]')
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist loadgroup
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: test assure fields fuzz demo bench model lint format generated check-generated lock clean
+.PHONY: test assure fields fuzz demo bench model lint format generated check-generated check-install lock clean
 
 test: .venv/installed
 	$(PYTEST) --campaign $(CAMPAIGN)
@@ -64,6 +66,9 @@ generated: .venv/installed
 
 check-generated: .venv/installed
 	$(BIN)/python -m limbsmith.workflows.regenerate lib --check
+
+check-install: .venv/installed
+	PYTHON=$(PYTHON) .ci/install
 
 lock: .venv/dependencies
 	$(PIP) uv
