@@ -13,7 +13,7 @@ HAND_WRITTEN_C := $(shell find lib/include lib/src src bench examples tests -nam
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist loadgroup
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: test assure fields fuzz demo bench model lint format generated check-generated check-install lock clean
+.PHONY: test assure fields fuzz demo bench model lint format generated check-generated lock clean
 
 test: .venv/installed
 	$(PYTEST) --campaign $(CAMPAIGN)
@@ -66,9 +66,6 @@ generated: .venv/installed
 
 check-generated: .venv/installed
 	$(BIN)/python -m limbsmith.workflows.regenerate lib --check
-
-check-install: .venv/installed
-	PYTHON=$(PYTHON) .ci/install
 
 lock: .venv/dependencies
 	$(PIP) uv

@@ -40,7 +40,7 @@ _AVX512 = Features(
 
 @dataclass(frozen=True)
 class Trace:
-    """`digest` covers every instruction address, memory address and memory mask, in order.
+    """`digest` covers the path through the code, and every memory address and memory mask.
 
     `variable_time` is the address of the first instruction whose time depends on its data, or 0.
     `steered` is that of the first whose branch, address or mask the secret reaches, or 0.
