@@ -5,6 +5,8 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests start the command hundreds of times. Compiling it afresh would double each start.
 unexport PYTHONDONTWRITEBYTECODE
+# pip, the demo and the tests each build the library. They share its objects.
+export CMAKE_C_COMPILER_LAUNCHER ?= $(CURDIR)/.ci/reuse-objects
 
 LIBRARY := CMakeLists.txt $(shell find lib cmake -type f)
 HAND_WRITTEN_C := $(shell find lib/include lib/src src bench examples tests -name '*.[ch]')

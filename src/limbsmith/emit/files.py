@@ -9,6 +9,7 @@ from limbsmith.emit.formulas import formula_declaration, formula_definition, wit
 from limbsmith.emit.functions import Function, definition
 from limbsmith.emit.headers import DOCS, flag_notes, guarded, header_text, refusal
 from limbsmith.emit.sections import with_helpers
+from limbsmith.emit.shorthand import with_short_names
 from limbsmith.fields.binary import BinaryField
 from limbsmith.plan.module import Module
 
@@ -76,7 +77,8 @@ def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[s
     is empty wherever its target cannot be compiled."""
     target, name = module.scheme.target, f"{prefix}_{stem}"
     printed = sections.functions(module)
-    code = with_helpers(_definitions(module, public=True), target).replace("@", name)
+    code = with_short_names(_definitions(module, public=True))
+    code = with_helpers(code, target).replace("@", name)
     source = _opening(stem, module, command) + guarded(target, code).rstrip() + "\n"
     header = _header(
         name, [module], command, {key: printed[key] for key in sections.exported(module)}
