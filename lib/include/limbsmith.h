@@ -132,7 +132,8 @@ LIMBSMITH_API int limbsmith_p192_batch(uint8_t *shared, int *status, const uint8
 
 /* The same on the binary curve B-233, without a batch call. A peer's point outside the group of
  * prime order fails with LIMBSMITH_ERROR_INVALID_POINT. A key pair's requests to `rng` have the
- * bits above the order's length cleared before they are tried. */
+ * bits above the order's length cleared before they are tried. Half are then out of range, so a
+ * source has failed only after 128 in a row. */
 #define LIMBSMITH_B233_SECRET_BYTES 30
 #define LIMBSMITH_B233_PUBLIC_BYTES 61
 #define LIMBSMITH_B233_COMPRESSED_BYTES 31

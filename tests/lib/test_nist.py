@@ -1,6 +1,5 @@
 """ECDH on P-256 and P-192 on every path: known answers, `cryptography` and a plain group law."""
 
-import ctypes
 import random
 from functools import cache
 from itertools import count
@@ -12,35 +11,22 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from limbsmith.crypto._probes.nist import ANSWERS
 from limbsmith.toolchain.loaded import buffer
-from support.builds import is_slow, load_path, status_of
+from support.builds import is_slow, load_path
+from support.sec1 import (
+    INVALID_POINT,
+    INVALID_SECRET,
+    RANDOM_FAILED,
+    bad_secrets,
+    call,
+    drawn_pair,
+    outcome,
+    public,
+    single,
+)
 from support.tools import vectors
 from support.weierstrass import CURVES
 
-RANDOM_FAILED, INVALID_POINT, INVALID_SECRET = -2, -5, -6
-Rng = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t)
-
 pytestmark = pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
-
-
-def call(lib, curve, suffix, *arguments):
-    return status_of(lib.call(f"limbsmith_{curve.name}{suffix}", *arguments))
-
-
-def outcome(status, out):
-    """The output, or the code of a refusal, which must have zeroed it."""
-    assert not status or out == bytes(len(out))
-    return status or out
-
-
-def single(lib, curve, secret, peer):
-    out = buffer(b"\xee" * curve.size)
-    status = call(lib, curve, "", out, buffer(secret), buffer(peer) if peer else 0, len(peer))
-    return outcome(status, out.raw)
-
-
-def public(lib, curve, secret):
-    out = buffer(b"\xee" * (1 + 2 * curve.size))
-    return outcome(call(lib, curve, "_public", out, buffer(secret)), out.raw)
 
 
 def batch(lib, curve, secrets, peers):
@@ -77,10 +63,6 @@ def exchanges(curve, n):
 
 def first_point(curve, xs):
     return next(filter(None, map(curve.lift, xs)))
-
-
-def bad_secrets(curve):
-    return [curve.number(k) for k in (0, curve.order, curve.order + 1, 256**curve.size - 1)]
 
 
 def bad_points(curve):
@@ -212,19 +194,9 @@ def test_key_pairs_from_a_source_that_may_fail(
     curve, rejected, failure, requests, prefix, tmp_path
 ):
     """The draw after those that are out of range comes with the source's code."""
-    good, size, seen = curve.order - 1, curve.size, []
+    good = curve.order - 1
     draws = [*(bad_secrets(curve) * 2)[:rejected], curve.number(good)]
-
-    @Rng
-    def rng(context, out, n):
-        ctypes.memmove(out, draws[len(seen)], n)
-        seen.append((context, n))
-        return failure if len(seen) == len(draws) else 0
-
-    pub, secret = buffer(b"\xee" * (1 + 2 * size)), buffer(b"\xee" * size)
-    lib, source = load_path(prefix, tmp_path, "portable32"), ctypes.cast(rng, ctypes.c_void_p).value
-    status = call(lib, curve, "_keypair_with_rng", pub, secret, source, 1234)
-    assert seen == [(1234, size)] * requests
-    assert outcome(status, pub.raw + secret.raw) == (
-        RANDOM_FAILED if failure or rejected == 8 else public_of(curve, good) + draws[-1]
+    assert drawn_pair(load_path(prefix, tmp_path, "portable32"), curve, draws, failure) == (
+        RANDOM_FAILED if failure or rejected == 8 else public_of(curve, good) + draws[-1],
+        requests,
     )

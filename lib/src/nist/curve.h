@@ -2,21 +2,14 @@
  * and KERNEL_PATHS as its generated list of paths; include its constants, and then this file. */
 #include "nist.h"
 #include "paths.h"
-#include "random.h"
+#include "sec1/keys.h"
 #include "secret.h"
 
 LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "nist/path.h"
 #include KERNEL_PATHS
 
-static const struct nist_curve curve = {
-    .bytes = sizeof CURVE(_curve_order),
-    .order = CURVE(_curve_order),
-    .base = CURVE(_curve_base),
-    .paths = PATHS,
-};
-
-enum { SECRET_BYTES = sizeof CURVE(_curve_order), PUBLIC_BYTES = sizeof CURVE(_curve_base) };
+static const struct nist_curve curve = {.keys = &keys, .paths = PATHS};
 
 int CURVE()(uint8_t shared[SECRET_BYTES], const uint8_t secret[SECRET_BYTES], const uint8_t *peer,
             size_t peer_len)
@@ -33,15 +26,4 @@ int CURVE(_batch)(uint8_t *shared, int *status, const uint8_t *secrets, const ui
 int CURVE(_public)(uint8_t pub[PUBLIC_BYTES], const uint8_t secret[SECRET_BYTES])
 {
     return limbsmith_nist_public(&curve, pub, secret);
-}
-
-int CURVE(_keypair_with_rng)(uint8_t pub[PUBLIC_BYTES], uint8_t secret[SECRET_BYTES],
-                             limbsmith_rng rng, void *ctx)
-{
-    return limbsmith_nist_keypair(&curve, pub, secret, rng, ctx);
-}
-
-int CURVE(_keypair)(uint8_t pub[PUBLIC_BYTES], uint8_t secret[SECRET_BYTES])
-{
-    return limbsmith_nist_keypair(&curve, pub, secret, limbsmith_system_rng, NULL);
 }

@@ -2,27 +2,14 @@
 
 _Static_assert(FE_MACRO(LANES) == 1, "the ends take one item at a time");
 
-/* Reads a big-endian coordinate, and tells whether it is below p. */
-static int PATH(read)(FE(t) *r, const uint8_t *in)
-{
-    uint8_t bytes[BYTES];
-    nist_reverse(bytes, in, BYTES);
-    return FE(from_bytes)(r, bytes) == 0;
-}
-
-static void PATH(write)(uint8_t *out, const FE(t) *a)
-{
-    uint8_t bytes[BYTES];
-    FE(to_bytes)(bytes, a);
-    nist_reverse(out, bytes, BYTES);
-}
+#include "sec1/coordinates.h"
 
 /* Tells whether an encoding is a point of the curve. If it is compressed, `base` may be that
  * point's negative, whose multiples have the same x. */
 static int PATH(decode_var)(FE(ends_t) *base, const uint8_t *peer, size_t length)
 {
-    const int whole = length == 1 + (2 * BYTES) && peer[0] == NIST_UNCOMPRESSED;
-    const int compressed = length == 1 + BYTES && (peer[0] == 2 || peer[0] == 3);
+    const int whole = sec1_is_whole_var(peer, length, BYTES);
+    const int compressed = sec1_is_compressed_var(peer, length, BYTES);
     FE(t) x;
     FE(t) y;
     FE(t) square;
@@ -62,7 +49,7 @@ static size_t PATH(group)(struct PATH(point) * points, int *codes, const struct 
         codes[at] = limbsmith_nist_add_scalar(&group, curve, items->secrets + (at * BYTES));
         if (!PATH(decode_var)(base, items->peers + (at * items->peer_len), items->peer_len)) {
             codes[at] = LIMBSMITH_ERROR_INVALID_POINT;
-            (void)PATH(decode_var)(base, curve->base, 1 + (2 * BYTES));
+            (void)PATH(decode_var)(base, curve->keys->base, 1 + (2 * BYTES));
         }
         FE(ends_tangent)(base, &ports[0], &ports[1], &ports[2], &ports[3]);
         for (size_t i = 0; i < NIST_PORTS; i++) {
@@ -107,7 +94,7 @@ LIMBSMITH_NOINLINE static void PATH(ends)(const struct nist_items *items, int *c
     FE(mul)(&points[0].u, &points[0].u, &product);
     if (items->whole) {
         FE(mul)(&points[0].v, &points[0].v, &product);
-        items->out[0] = NIST_UNCOMPRESSED;
+        items->out[0] = SEC1_UNCOMPRESSED;
         PATH(write)(items->out + 1 + BYTES, &points[0].v);
     }
     PATH(write)(items->out + (items->whole ? 1 : 0), &points[0].u);

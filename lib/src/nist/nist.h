@@ -10,22 +10,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "limbsmith.h"
+#include "sec1/sec1.h"
 
-#define NIST_MAX_BYTES ((size_t)32)
 #define NIST_MAX_LANES ((size_t)8)
 /* This many items share an inversion. */
 #define NIST_CHUNK ((size_t)32)
-#define NIST_UNCOMPRESSED 4
 /* How many elements enter a ladder, and how many leave it. */
 #define NIST_PORTS 4
 
 /* Items that go through a ladder together. Bit i of a mask speaks for lane i. */
 struct nist_group {
     /* Packed little-endian encodings. */
-    uint8_t ports[NIST_PORTS][NIST_MAX_LANES * NIST_MAX_BYTES];
+    uint8_t ports[NIST_PORTS][NIST_MAX_LANES * SEC1_MAX_BYTES];
     /* The mask of each step, from the last to the first: eight to a word, from its low byte. */
-    uint64_t swaps[NIST_MAX_BYTES + 1];
+    uint64_t swaps[SEC1_MAX_BYTES + 1];
     /* Where the result is the second point, and where it is still to be negated. */
     uint8_t take_second, negate;
     size_t count;
@@ -57,10 +55,7 @@ struct path {
 };
 
 struct nist_curve {
-    size_t bytes;
-    /* Big-endian, and uncompressed. */
-    const uint8_t *order;
-    const uint8_t *base;
+    const struct sec1_curve *keys;
     const struct path *const *paths;
 };
 
@@ -72,21 +67,9 @@ const struct path *limbsmith_nist_ladder_for(const struct nist_curve *curve, siz
 int limbsmith_nist_add_scalar(struct nist_group *group, const struct nist_curve *curve,
                               const uint8_t *secret);
 
-/* 1 if a secret is from 1 to the order less 1, and else 0, without a branch. */
-uint32_t limbsmith_nist_in_range(const struct nist_curve *curve, const uint8_t *secret);
-
 int limbsmith_nist_exchange(const struct nist_curve *curve, uint8_t *shared, int *status,
                             const uint8_t *secrets, const uint8_t *peers, size_t peer_len,
                             size_t n);
 int limbsmith_nist_public(const struct nist_curve *curve, uint8_t *pub, const uint8_t *secret);
-int limbsmith_nist_keypair(const struct nist_curve *curve, uint8_t *pub, uint8_t *secret,
-                           limbsmith_rng rng, void *ctx);
-
-static inline void nist_reverse(uint8_t *out, const uint8_t *in, size_t n)
-{
-    for (size_t i = 0; i < n; i++) {
-        out[i] = in[n - 1 - i];
-    }
-}
 
 #endif

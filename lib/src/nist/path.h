@@ -1,7 +1,7 @@
 /* One curve on one target: its ladder, and its ends if the kernel has them. */
 
 #define BYTES ((size_t)FE_MACRO(BYTES))
-_Static_assert(BYTES <= NIST_MAX_BYTES && FE_MACRO(LANES) <= NIST_MAX_LANES, "a group has room");
+_Static_assert(BYTES <= SEC1_MAX_BYTES && FE_MACRO(LANES) <= NIST_MAX_LANES, "a group has room");
 
 static void PATH(ladder)(struct nist_group *group)
 {

@@ -8,18 +8,6 @@
 #include "nist.h"
 #include "secret.h"
 
-/* out = a - b, big-endian. Returns the borrow. */
-static uint32_t subtract(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t bytes)
-{
-    uint32_t borrow = 0;
-    for (size_t i = bytes; i-- > 0;) {
-        const uint32_t difference = (uint32_t)a[i] - b[i] - borrow;
-        out[i] = (uint8_t)difference;
-        borrow = difference >> 31;
-    }
-    return borrow;
-}
-
 /* Moves bit i of the low byte to the foot of byte i. */
 static uint64_t spread(uint32_t bits)
 {
@@ -29,25 +17,18 @@ static uint64_t spread(uint32_t bits)
     return (x | x << 7) & 0x0101010101010101;
 }
 
-uint32_t limbsmith_nist_in_range(const struct nist_curve *curve, const uint8_t *secret)
-{
-    uint8_t junk[NIST_MAX_BYTES];
-    const uint32_t below = subtract(junk, secret, curve->order, curve->bytes);
-    limbsmith_wipe(junk, sizeof junk);
-    return below & ~(uint32_t)limbsmith_code_if_zero(secret, curve->bytes, 1);
-}
-
 int limbsmith_nist_add_scalar(struct nist_group *group, const struct nist_curve *curve,
                               const uint8_t *secret)
 {
-    const size_t bytes = curve->bytes;
+    const size_t bytes = curve->keys->bytes;
     const size_t lane = group->count++;
-    const uint32_t valid = limbsmith_barrier(0 - limbsmith_nist_in_range(curve, secret));
-    uint8_t scratch[2][NIST_MAX_BYTES];
+    const uint32_t valid = limbsmith_barrier(0 - limbsmith_sec1_in_range(curve->keys, secret));
+    uint8_t scratch[2][SEC1_MAX_BYTES];
     uint8_t *const negated = scratch[0];
 
-    (void)subtract(negated, curve->order, secret, bytes);
-    const uint32_t negate = limbsmith_barrier(0 - subtract(scratch[1], negated, secret, bytes));
+    (void)limbsmith_sec1_subtract(negated, curve->keys->order, secret, bytes);
+    const uint32_t negate =
+        limbsmith_barrier(0 - limbsmith_sec1_subtract(scratch[1], negated, secret, bytes));
 
     /* A step swaps where its bit differs from the one above. So the low byte of `sum` is the one
      * before the byte that is being added. */
@@ -55,7 +36,7 @@ int limbsmith_nist_add_scalar(struct nist_group *group, const struct nist_curve 
     for (size_t i = 0; i < bytes; i++) {
         const size_t at = bytes - 1 - i;
         const uint32_t k = secret[at] ^ ((secret[at] ^ negated[at]) & negate);
-        sum += ((k & valid) + ((uint32_t)(i == 0) & ~valid) + (3U * curve->order[at])) << 8;
+        sum += ((k & valid) + ((uint32_t)(i == 0) & ~valid) + (3U * curve->keys->order[at])) << 8;
         if (i == 0) {
             group->take_second |= (uint8_t)((~sum >> 8 & 1) << lane);
         } else {

@@ -3,7 +3,7 @@
 This curve is too small for new uses.
 """
 
-from limbsmith.crypto._nist import Curve as _Curve
+from limbsmith.crypto._sec1 import PrimeCurve as _Curve
 
 __all__ = ["exchange", "exchange_batch", "keypair", "public"]
 

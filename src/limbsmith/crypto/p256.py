@@ -1,6 +1,6 @@
 """ECDH on P-256 (SEC 1). Secrets are 32 bytes, big-endian, and public keys 65, or 33 compressed."""
 
-from limbsmith.crypto._nist import Curve as _Curve
+from limbsmith.crypto._sec1 import PrimeCurve as _Curve
 
 __all__ = ["exchange", "exchange_batch", "keypair", "public"]
 

@@ -36,6 +36,11 @@ class BinaryField:
         """For messages. It may leave terms out, which `str` never does."""
         return str(self) if len(self.exponents) <= 5 else f"GF(2^{self.bits})"
 
+    def square_root(self, a: int) -> int:
+        for _ in range(self.bits - 1):
+            a = _square(a, self.modulus)
+        return a
+
     def __str__(self) -> str:
         terms = ({0: "1", 1: "t"}.get(i, f"t^{i}") for i in self.exponents)
         return f"GF(2^{self.bits})/({' + '.join(terms)})"
@@ -81,13 +86,18 @@ def _least_factor_degree(f: int) -> int | None:
     """Ben-Or's test: t^(2^d) - t is the product of the irreducibles whose degree divides d."""
     power = 0b10
     for degree in range(1, (f.bit_length() - 1) // 2 + 1):
-        power = _remainder(int(f"{power:b}", 4), f)  # squaring spreads the bits
+        power = _square(power, f)
         a, b = f, power ^ 0b10
         while b:
             a, b = b, _remainder(a, b)
         if a != 1:
             return degree
     return None
+
+
+def _square(a: int, f: int) -> int:
+    """Squaring spreads the bits apart."""
+    return _remainder(int(f"{a:b}", 4), f)
 
 
 def _remainder(a: int, b: int) -> int:

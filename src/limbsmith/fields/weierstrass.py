@@ -42,16 +42,18 @@ WEIERSTRASS_CURVES = dict(
 
 
 def constants(name: str) -> dict[str, bytes]:
-    """The order n, big-endian, and the base point, uncompressed.
-
-    The library adds 3n to a scalar below n/2, and counts on the sum's having two bits more than
-    an encoding.
-    """
+    """The library adds 3n, for the order n, to a scalar below n/2. It counts on the sum's having
+    two bits more than an encoding."""
     curve = WEIERSTRASS_CURVES[name]
     size = curve.byte_length
     if (3 * curve.order).bit_length() != 8 * size + 2:
         raise ValueError(f"the order of {name} is too far below 2^{8 * size}")
+    return sec1_constants(curve.order, curve.base, size)
+
+
+def sec1_constants(order: int, base: tuple[int, int], size: int) -> dict[str, bytes]:
+    """The order, big-endian, and the base point, uncompressed."""
     return {
-        "order": curve.order.to_bytes(size),
-        "base": b"\4" + b"".join(each.to_bytes(size) for each in curve.base),
+        "order": order.to_bytes(size),
+        "base": b"\4" + b"".join(each.to_bytes(size) for each in base),
     }

@@ -1,4 +1,4 @@
-"""ECDH on a NIST curve of the library."""
+"""ECDH on a curve of the library that has the keys of SEC 1."""
 
 from collections.abc import Iterable
 from ctypes import c_int, c_void_p, create_string_buffer
@@ -16,7 +16,6 @@ class Curve:
         self._exchange = _library.bound(name, c_int, _P, _P, _P, _N)
         self._public = _library.bound(f"{name}_public", c_int, _P, _P)
         self._keypair = _library.bound(f"{name}_keypair", c_int, _P, _P)
-        self._batch = _library.bound(f"{name}_batch", c_int, _P, c_void_p, _P, _P, _N)
 
     def public(self, secret: _Bytes) -> bytes:
         """The uncompressed point. Raises ValueError if the secret is out of range."""
@@ -36,6 +35,12 @@ class Curve:
         out, point = create_string_buffer(self._size), memoryview(peer).tobytes()
         _check(self._exchange(out, _library.sized(secret, self._size, "secret"), point, len(point)))
         return out.raw
+
+
+class PrimeCurve(Curve):
+    def __init__(self, name: str, size: int) -> None:
+        super().__init__(name, size)
+        self._batch = _library.bound(f"{name}_batch", c_int, _P, c_void_p, _P, _P, _N)
 
     def exchange_batch(
         self, secrets: Iterable[_Bytes], peers: Iterable[_Bytes]
@@ -57,6 +62,9 @@ class Curve:
 
 def _check(code: int) -> None:
     if code == _INVALID_POINT:
-        raise ValueError("the peer's key is not a point of the curve, compressed or uncompressed")
+        raise ValueError(
+            "the peer's key is not a point of the curve, compressed or uncompressed, "
+            "in its group of prime order"
+        )
     if code:
         raise ValueError("the secret must be from 1 to the order of the curve less 1")

@@ -1,0 +1,64 @@
+"""The ladder of Lopez and Dahab (1999) on y^2 + xy = x^3 + ax^2 + b over GF(2^m).
+
+The state is jP and (j + 1)P, in either order, as (x1 : z1) and (x2 : z2); z = 0 at infinity. It
+starts at j = 0. The step has no exceptional case unless x, the abscissa of P, is zero.
+"""
+
+from limbsmith.fields.binary_curves import BINARY_CURVES, BinaryCurve
+from limbsmith.fields.expressions import Expr, constant, select
+from limbsmith.formulas.formula import trace
+from limbsmith.formulas.loops import Loop
+
+_Ports = dict[str, Expr]
+
+
+def _step(x: Expr, root: Expr, x1: Expr, z1: Expr, x2: Expr, z2: Expr, swap: Expr) -> _Ports:
+    """Doubles the first point, or the second if `swap`, and adds the two: 6 products, 4 squares.
+
+    The sum is the same either way round, so only the doubling needs a selection.
+    """
+    first, second = x1 * z2, x2 * z1
+    xx, zz = select(swap, x1, x2).square(), select(swap, z1, z2).square()
+    z = (first + second).square()
+    return {"x1": (xx + root * zz).square(), "z1": xx * zz, "x2": x * z + first * second, "z2": z}
+
+
+def _obstacle(root: Expr, inverse: Expr) -> _Ports:
+    """From 1/x, the root of b/x^2, which has the same trace."""
+    return {"obstacle": root * inverse}
+
+
+def _leave(x: Expr, x1: Expr, z1: Expr, x2: Expr, z2: Expr, y: Expr, swap: Expr) -> _Ports:
+    """jP as (u / w, v / w), given the ordinate of P. It is the second point if `swap`."""
+    xj, zj = select(swap, x1, x2), select(swap, z1, z2)
+    zz = z1 * z2
+    xzz = x * zz
+    w = xzz * zj
+    line = (x1 + x * z1) * (x2 + x * z2) + (x.square() + y) * zz
+    # Where (j + 1)P is at infinity, jP is -P.
+    last = zz.is_zero()
+    return {
+        "u": select(last, xzz * xj, x),
+        "v": select(last, (xj + x * zj) * line + y * w, x + y),
+        "w": select(last, w, constant(1)),
+    }
+
+
+def ladder(curve: BinaryCurve) -> Loop:
+    def enter(u: Expr) -> _Ports:
+        zero, one, root = map(constant, (0, 1, curve.field.square_root(curve.b)))
+        return {"x": u, "root": root, "x1": one, "z1": zero, "x2": u, "z2": one}
+
+    def equation(x: Expr, root: Expr, y: Expr) -> _Ports:
+        """Zero if (x, y) is on the curve."""
+        return {"excess": (y + root).square() + x * (y + x * (x + curve.a))}
+
+    checks = (trace("ladder_equation", equation), trace("ladder_obstacle", _obstacle))
+    steps = (trace("ladder_step", _step, swap="lanes"), *checks)
+    leave = trace("ladder_leave", _leave, swap="lanes")
+    rare = {formula.name: 0 for formula in (*checks, leave)}
+    return Loop("ladder", trace("ladder_enter", enter), steps, leave, runs=rare)
+
+
+def across_jobs(curve: str, _lanes: int) -> Loop:
+    return ladder(BINARY_CURVES[curve])
