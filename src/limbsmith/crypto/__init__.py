@@ -1,9 +1,21 @@
 """The limbsmith C library, from Python. Importing this loads nothing of the generator."""
 
-from limbsmith.crypto import chacha20poly1305, curve41417, ed25519, p192, p256, poly1305, x25519
+from limbsmith.crypto import (
+    b233,
+    c2tnb191v1,
+    chacha20poly1305,
+    curve41417,
+    ed25519,
+    p192,
+    p256,
+    poly1305,
+    x25519,
+)
 from limbsmith.crypto._library import target, version
 
 __all__ = [
+    "b233",
+    "c2tnb191v1",
     "chacha20poly1305",
     "curve41417",
     "ed25519",
