@@ -1,6 +1,8 @@
 """The ladder's formulas against the plain group law, on a curve small enough to try everything."""
 
+import random
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -14,13 +16,12 @@ from support.tools import tool
 
 GIVEN = BinaryCurve(BinaryField(0b100101), 19, 1, 3, (0, 0))
 TINY, LOOP = Curve("tiny", "", GIVEN), ladder(GIVEN)
-STEP, EQUATION, OBSTACLE = LOOP.steps
+STEP, EQUATION, OBSTACLE, POINT = LOOP.steps
 POINTS = [(x, y ^ flip) for x, y in filter(None, map(TINY.lift, range(1, 32))) for flip in (0, x)]
 MEANINGS = {
     "add": lambda x, y: x ^ y,
     "mul": TINY.mul,
     "select": lambda flag, x, y: y if flag else x,
-    "is_zero": lambda x: x == 0,
 }
 
 
@@ -34,10 +35,10 @@ def run(formula, **inputs):
     return {name: values[node] for name, node in formula.outputs.items()}
 
 
-def trace(x):
+def trace(x, curve=TINY):
     total = x
-    for _ in range(TINY.m - 1):
-        total = TINY.mul(total, total) ^ x
+    for _ in range(curve.m - 1):
+        total = curve.mul(total, total) ^ x
     return total
 
 
@@ -49,7 +50,8 @@ def test_every_scalar_on_every_point_of_the_subgroup():
             state, above = run(LOOP.enter, u=x), 0
             for bit in map(int, f"{k:05b}"):
                 state, above = state | run(STEP, **state, swap=bit ^ above), bit
-            u, v, w = run(LOOP.leave, **state, y=y, swap=above).values()
+            zz = run(LOOP.leave, **state)["zz"]
+            u, v, w = run(POINT, **state, zz=zz, y=y, swap=above, last=zz == 0).values()
             assert w
             assert (TINY.divide(u, w), TINY.divide(v, w)) == TINY.times(k, (x, y))
 
@@ -63,6 +65,16 @@ def test_the_checks_accept_the_subgroup_and_nothing_else():
         if trace(x):
             obstacle = run(OBSTACLE, **state, inverse=TINY.divide(1, x))["obstacle"]
             assert inside == (not trace(obstacle))
+
+
+@pytest.mark.parametrize(
+    "modulus", [0b111, 0b11001, 0x11B, 0x1F9, 2**191 + 2**9 + 1, 2**233 + 2**74 + 1]
+)
+def test_the_mask_gives_the_trace(modulus):
+    field = BinaryField(modulus)
+    curve = Curve("", "", replace(GIVEN, field=field))
+    for x in map(random.Random(1).getrandbits, [field.bits] * 24):
+        assert (x & field.trace_mask).bit_count() % 2 == trace(x, curve)
 
 
 @pytest.mark.parametrize("name", CURVES)

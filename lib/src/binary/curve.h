@@ -13,6 +13,18 @@ struct path {
     void (*wipe_stack)(void);
 };
 
+/* Of a canonical coordinate. */
+static unsigned trace(const uint8_t *coordinate)
+{
+    unsigned sum = 0;
+    for (size_t i = 0; i < SECRET_BYTES; i++) {
+        sum ^= (unsigned)coordinate[i] & CURVE(_curve_trace)[i];
+    }
+    sum ^= sum >> 4;
+    sum ^= sum >> 2;
+    return (sum ^ sum >> 1) & 1;
+}
+
 LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "binary/path.h"
 #include KERNEL_PATHS

@@ -14,9 +14,10 @@ static int PATH(start_var)(FE(ladder_t) *state, FE(t) *y, const uint8_t *peer, s
     const int whole = sec1_is_whole_var(peer, length, SECRET_BYTES);
     FE(t) x;
     FE(t) test;
+    uint8_t bytes[SECRET_BYTES];
 
     if (!(whole || sec1_is_compressed_var(peer, length, SECRET_BYTES)) ||
-        !PATH(read)(&x, peer + 1) || !FE(trace)(&x) ||
+        !PATH(read)(&x, peer + 1) || !trace(peer + 1) ||
         !PATH(read)(y, peer + (length - SECRET_BYTES))) {
         return 0;
     }
@@ -27,7 +28,8 @@ static int PATH(start_var)(FE(ladder_t) *state, FE(t) *y, const uint8_t *peer, s
     }
     FE(inv)(&x, &x);
     FE(ladder_obstacle)(state, &test, &x);
-    return !FE(trace)(&test);
+    PATH(write)(bytes, &test);
+    return !trace(bytes);
 }
 
 LIMBSMITH_NOINLINE static int PATH(multiply)(uint8_t *product, const uint8_t *secret,
@@ -35,6 +37,7 @@ LIMBSMITH_NOINLINE static int PATH(multiply)(uint8_t *product, const uint8_t *se
 {
     _Alignas(64) FE(ladder_t) state;
     FE(t) y;
+    FE(t) zz;
     FE(t) u;
     FE(t) v;
     FE(t) w;
@@ -52,7 +55,8 @@ LIMBSMITH_NOINLINE static int PATH(multiply)(uint8_t *product, const uint8_t *se
         FE(ladder_step)(&state, bit ^ above);
         above = bit;
     }
-    FE(ladder_leave)(&state, &u, &v, &w, &y, above);
+    FE(ladder_leave)(&state, &zz);
+    FE(ladder_point)(&state, &u, &v, &w, &zz, &y, above, FE(is_zero)(&zz));
     FE(inv)(&w, &w);
     FE(mul)(&u, &u, &w);
     FE(mul)(&v, &v, &w);

@@ -32,14 +32,19 @@ class BinaryField:
         return tuple(i for i in range(self.bits, -1, -1) if self.modulus >> i & 1)
 
     @property
+    def trace_mask(self) -> int:
+        """Bit i is the trace of t^i: the sum of the i-th powers of the modulus's roots, which
+        Newton's identities give."""
+        gaps = [self.bits - exponent for exponent in self.exponents[1:]]
+        sums = [self.bits % 2]
+        for k in range(1, self.bits):
+            sums.append(sum(sums[k - gap] if gap < k else k for gap in gaps if gap <= k) % 2)
+        return sum(bit << i for i, bit in enumerate(sums))
+
+    @property
     def brief(self) -> str:
         """For messages. It may leave terms out, which `str` never does."""
         return str(self) if len(self.exponents) <= 5 else f"GF(2^{self.bits})"
-
-    def square_root(self, a: int) -> int:
-        for _ in range(self.bits - 1):
-            a = _square(a, self.modulus)
-        return a
 
     def __str__(self) -> str:
         terms = ({0: "1", 1: "t"}.get(i, f"t^{i}") for i in self.exponents)

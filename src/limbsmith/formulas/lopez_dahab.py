@@ -5,6 +5,7 @@ starts at j = 0. The step has no exceptional case unless x, the abscissa of P, i
 """
 
 from limbsmith.fields.binary_curves import BINARY_CURVES, BinaryCurve
+from limbsmith.fields.exact import exact
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
@@ -28,36 +29,45 @@ def _obstacle(root: Expr, inverse: Expr) -> _Ports:
     return {"obstacle": root * inverse}
 
 
-def _leave(x: Expr, x1: Expr, z1: Expr, x2: Expr, z2: Expr, y: Expr, swap: Expr) -> _Ports:
-    """jP as (u / w, v / w), given the ordinate of P. It is the second point if `swap`."""
-    xj, zj = select(swap, x1, x2), select(swap, z1, z2)
-    zz = z1 * z2
-    xzz = x * zz
-    w = xzz * zj
+def _leave(z1: Expr, z2: Expr) -> _Ports:
+    """Zero if either point is at infinity."""
+    return {"zz": z1 * z2}
+
+
+def _point(
+    x: Expr, x1: Expr, z1: Expr, x2: Expr, z2: Expr, zz: Expr, y: Expr, swap: Expr, last: Expr
+) -> _Ports:
+    """jP as (u / w, v / w), given the ordinate of P. It is the second point if `swap`.
+
+    `last` says that (j + 1)P is at infinity. Then jP is -P, which is (x, x + y).
+    """
+    xj, zj, xzz = select(swap, x1, x2), select(swap, z1, z2), x * zz
+    scale = select(last, xzz, x)
+    u, w = scale * xj, scale * zj
     line = (x1 + x * z1) * (x2 + x * z2) + (x.square() + y) * zz
-    # Where (j + 1)P is at infinity, jP is -P.
-    last = zz.is_zero()
-    return {
-        "u": select(last, xzz * xj, x),
-        "v": select(last, (xj + x * zj) * line + y * w, x + y),
-        "w": select(last, w, constant(1)),
-    }
+    return {"u": u, "v": select(last, (xj + x * zj) * line, u) + y * w, "w": w}
 
 
 def ladder(curve: BinaryCurve) -> Loop:
     def enter(u: Expr) -> _Ports:
-        zero, one, root = map(constant, (0, 1, curve.field.square_root(curve.b)))
+        zero, one, root = map(
+            constant, (0, 1, exact(curve.field).power(curve.b, 1 << curve.field.bits - 1))
+        )
         return {"x": u, "root": root, "x1": one, "z1": zero, "x2": u, "z2": one}
 
     def equation(x: Expr, root: Expr, y: Expr) -> _Ports:
         """Zero if (x, y) is on the curve."""
         return {"excess": (y + root).square() + x * (y + x * (x + curve.a))}
 
-    checks = (trace("ladder_equation", equation), trace("ladder_obstacle", _obstacle))
-    steps = (trace("ladder_step", _step, swap="lanes"), *checks)
-    leave = trace("ladder_leave", _leave, swap="lanes")
-    rare = {formula.name: 0 for formula in (*checks, leave)}
-    return Loop("ladder", trace("ladder_enter", enter), steps, leave, runs=rare)
+    rare = (
+        trace("ladder_equation", equation),
+        trace("ladder_obstacle", _obstacle),
+        trace("ladder_point", _point, swap="lanes", last="lanes"),
+    )
+    steps = (trace("ladder_step", _step, swap="lanes"), *rare)
+    leave = trace("ladder_leave", _leave)
+    runs = {formula.name: 0 for formula in (*rare, leave)}
+    return Loop("ladder", trace("ladder_enter", enter), steps, leave, runs=runs)
 
 
 def across_jobs(curve: str, _lanes: int) -> Loop:
