@@ -32,6 +32,16 @@ class BinaryField:
         return tuple(i for i in range(self.bits, -1, -1) if self.modulus >> i & 1)
 
     @property
+    def trace_mask(self) -> int:
+        """Bit i is the trace of t^i: the sum of the i-th powers of the modulus's roots, which
+        Newton's identities give."""
+        gaps = [self.bits - exponent for exponent in self.exponents[1:]]
+        sums = [self.bits % 2]
+        for k in range(1, self.bits):
+            sums.append(sum(sums[k - gap] if gap < k else k for gap in gaps if gap <= k) % 2)
+        return sum(bit << i for i, bit in enumerate(sums))
+
+    @property
     def brief(self) -> str:
         """For messages. It may leave terms out, which `str` never does."""
         return str(self) if len(self.exponents) <= 5 else f"GF(2^{self.bits})"
@@ -81,13 +91,18 @@ def _least_factor_degree(f: int) -> int | None:
     """Ben-Or's test: t^(2^d) - t is the product of the irreducibles whose degree divides d."""
     power = 0b10
     for degree in range(1, (f.bit_length() - 1) // 2 + 1):
-        power = _remainder(int(f"{power:b}", 4), f)  # squaring spreads the bits
+        power = _square(power, f)
         a, b = f, power ^ 0b10
         while b:
             a, b = b, _remainder(a, b)
         if a != 1:
             return degree
     return None
+
+
+def _square(a: int, f: int) -> int:
+    """Squaring spreads the bits apart."""
+    return _remainder(int(f"{a:b}", 4), f)
 
 
 def _remainder(a: int, b: int) -> int:
