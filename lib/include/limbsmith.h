@@ -225,6 +225,46 @@ LIMBSMITH_API int limbsmith_chacha20poly1305_decrypt(uint8_t *msg, const uint8_t
                                                      size_t ad_len, const uint8_t nonce[12],
                                                      const uint8_t key[32]);
 
+/* Streamlined NTRU Prime, as OpenSSH uses it. */
+#define LIMBSMITH_SNTRUP761_PUBLIC_BYTES 1158
+#define LIMBSMITH_SNTRUP761_SECRET_BYTES 1763
+#define LIMBSMITH_SNTRUP761_CIPHERTEXT_BYTES 1039
+#define LIMBSMITH_SNTRUP761_SHARED_BYTES 32
+
+LIMBSMITH_API int limbsmith_sntrup761_keypair(uint8_t *pk, uint8_t *sk);
+LIMBSMITH_API int limbsmith_sntrup761_keypair_with_rng(uint8_t *pk, uint8_t *sk, limbsmith_rng rng,
+                                                       void *ctx);
+LIMBSMITH_API int limbsmith_sntrup761_keypair_batch(uint8_t *pks, uint8_t *sks, size_t n);
+LIMBSMITH_API int limbsmith_sntrup761_keypair_batch_with_rng(uint8_t *pks, uint8_t *sks, size_t n,
+                                                             limbsmith_rng rng, void *ctx);
+LIMBSMITH_API int limbsmith_sntrup761_encapsulate(uint8_t *ct, uint8_t ss[32], const uint8_t *pk);
+LIMBSMITH_API int limbsmith_sntrup761_encapsulate_with_rng(uint8_t *ct, uint8_t ss[32],
+                                                           const uint8_t *pk, limbsmith_rng rng,
+                                                           void *ctx);
+LIMBSMITH_API int limbsmith_sntrup761_decapsulate(uint8_t ss[32], const uint8_t *ct,
+                                                  const uint8_t *sk);
+
+/* Its version of 2017. */
+#define LIMBSMITH_SNTRUP4591761_PUBLIC_BYTES 1218
+#define LIMBSMITH_SNTRUP4591761_SECRET_BYTES 1600
+#define LIMBSMITH_SNTRUP4591761_CIPHERTEXT_BYTES 1047
+#define LIMBSMITH_SNTRUP4591761_SHARED_BYTES 32
+
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair(uint8_t *pk, uint8_t *sk);
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair_with_rng(uint8_t *pk, uint8_t *sk,
+                                                           limbsmith_rng rng, void *ctx);
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair_batch(uint8_t *pks, uint8_t *sks, size_t n);
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair_batch_with_rng(uint8_t *pks, uint8_t *sks,
+                                                                 size_t n, limbsmith_rng rng,
+                                                                 void *ctx);
+LIMBSMITH_API int limbsmith_sntrup4591761_encapsulate(uint8_t *ct, uint8_t ss[32],
+                                                      const uint8_t *pk);
+LIMBSMITH_API int limbsmith_sntrup4591761_encapsulate_with_rng(uint8_t *ct, uint8_t ss[32],
+                                                               const uint8_t *pk, limbsmith_rng rng,
+                                                               void *ctx);
+LIMBSMITH_API int limbsmith_sntrup4591761_decapsulate(uint8_t ss[32], const uint8_t *ct,
+                                                      const uint8_t *sk);
+
 #ifdef __cplusplus
 }
 #endif
