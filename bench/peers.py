@@ -17,6 +17,7 @@ HERE = Path(__file__).parent
 BUILD = HERE.parent / "build" / "peers"
 _CRYPTO_MB = BUILD / "crypto_mb"
 _AWSLC = BUILD / "awslc" / "release"
+_PQCLEAN = BUILD / "pqclean" / "release"
 
 
 def _awslc() -> list[str | Path]:
@@ -27,6 +28,12 @@ def _awslc() -> list[str | Path]:
     return []
 
 
+def _pqclean() -> list[str | Path]:
+    """The archives that cargo builds: the KEM, and then the SHA-512 that it calls."""
+    names = ("sntrup761_avx2", "pqclean_common")
+    return [path for name in names for path in _PQCLEAN.glob(f"build/*/out/lib{name}.a")]
+
+
 # What a shim of each peer is compiled and linked with.
 _FLAGS: dict[str, Callable[[], list[str | Path]]] = {
     "crypto_mb": lambda: [
@@ -35,6 +42,7 @@ _FLAGS: dict[str, Callable[[], list[str | Path]]] = {
         "-lcrypto",
     ],
     "AWS-LC": _awslc,
+    "PQClean": _pqclean,
     "OpenSSL": lambda: ["-lcrypto"],
     "libsodium": lambda: ["-lsodium"],
     "Nettle": lambda: ["-lhogweed", "-lnettle", "-lgmp"],
@@ -72,6 +80,11 @@ def fetch_awslc() -> None:
     # gcc for POWER has no -march.
     native = "-mcpu=native" if architecture() == "ppc64le" else "-march=native"
     _cargo_build("awslc", _AWSLC.parent, CFLAGS=native)
+
+
+def fetch_pqclean() -> None:
+    if not _pqclean():
+        _cargo_build("pqclean", _PQCLEAN.parent, CFLAGS="-march=native")
 
 
 @cache

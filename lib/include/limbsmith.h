@@ -254,7 +254,16 @@ LIMBSMITH_API int limbsmith_chacha20poly1305_decrypt(uint8_t *msg, const uint8_t
                                                      size_t ad_len, const uint8_t nonce[12],
                                                      const uint8_t key[32]);
 
-/* Streamlined NTRU Prime, as OpenSSH uses it. */
+/* Streamlined NTRU Prime, as OpenSSH uses it: a post-quantum key encapsulation. Any bytes are safe
+ * as a key or a ciphertext. One that was not made for the key gives an unrelated shared secret, and
+ * no error. A call takes up to 48 KiB of stack.
+ *
+ * Making keys and encapsulating fail with LIMBSMITH_ERROR_RANDOM, and then all their outputs are
+ * zero, in a batch too. They draw one seed from the operating system. A `_with_rng` twin asks for
+ * what the specification lists: 3044 bytes for g, again until that has an inverse, 3044 for f and
+ * 191 for rho; or to encapsulate, 3044. A source that gives 64 useless g in a row has failed.
+ *
+ * A batch is n packed keys, just as n calls would make them, and is several times as fast. */
 #define LIMBSMITH_SNTRUP761_PUBLIC_BYTES 1158
 #define LIMBSMITH_SNTRUP761_SECRET_BYTES 1763
 #define LIMBSMITH_SNTRUP761_CIPHERTEXT_BYTES 1039
@@ -273,7 +282,8 @@ LIMBSMITH_API int limbsmith_sntrup761_encapsulate_with_rng(uint8_t *ct, uint8_t 
 LIMBSMITH_API int limbsmith_sntrup761_decapsulate(uint8_t ss[32], const uint8_t *ct,
                                                   const uint8_t *sk);
 
-/* Its version of 2017. */
+/* Its version of 2017, which does not interoperate with that, and draws no rho. A ciphertext that
+ * was not made for the key fails with LIMBSMITH_ERROR_FORGERY. */
 #define LIMBSMITH_SNTRUP4591761_PUBLIC_BYTES 1218
 #define LIMBSMITH_SNTRUP4591761_SECRET_BYTES 1600
 #define LIMBSMITH_SNTRUP4591761_CIPHERTEXT_BYTES 1047

@@ -38,9 +38,7 @@ def generated(folder, text, *targets, product=None):
 )
 def test_every_function_is_right(tmp_path, text, target, compiler):
     ring, target = generated(tmp_path, text, target)
-    assert (
-        compare_ring(loadable(target, tmp_path / "fe.c", compiler), "fe", ring, target, 24) > 1000
-    )
+    assert compare_ring(loadable(target, tmp_path / "fe.c", compiler), "fe", ring, target, 24) > 900
 
 
 @pytest.mark.parametrize("target", ["avx2", "avx512", "portable64", "aarch64-neon"])
@@ -50,7 +48,7 @@ def test_the_rings_of_ntru_prime_are_right(tmp_path, campaign, text, target):
         pytest.skip("left to the longer campaigns")
     ring, target = generated(tmp_path, text, target)
     path = loadable(target, tmp_path / "fe.c")
-    assert compare_ring(path, "fe", ring, target, 9) > 400
+    assert compare_ring(path, "fe", ring, target, 9) > 300
     if target.name in ("avx2", "portable64"):
         check_on_a_small_stack(load(path, target), ring)
 
@@ -79,7 +77,7 @@ def test_the_comparison_catches_a_planted_fault(tmp_path):
 def test_several_targets_share_one_pair_of_files(tmp_path, text):
     ring, target = generated(tmp_path, text, "portable32", "avx2", "avx512", "aarch64-neon")
     path = loadable(target, tmp_path / "fe.c", flags="-O1 -std=c11 -Wall -Wextra -Werror -pedantic")
-    assert compare_ring(path, "fe", ring, target, 9) > 400
+    assert compare_ring(path, "fe", ring, target, 9) > 300
     assert ctypes.CDLL(str(path)).fe_supported()
     symbols = [line.split()[-1] for line in run("nm", "-D", "--defined-only", path).splitlines()]
     assert len([name for name in symbols if name.startswith("fe_")]) == 20

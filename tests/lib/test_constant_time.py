@@ -17,11 +17,13 @@ from support.builds import (
     CASES,
     LOCAL_PATHS,
     WRAPPED,
+    cases_on,
     cases_source,
     choose_path,
     choose_without_ifma,
     fresh_copy,
     install_library,
+    stack_limit,
 )
 from support.tools import ROOT, need_stepper, run, tool
 
@@ -69,11 +71,21 @@ def items_for(path):
 
 
 @pytest.fixture(scope="module", params=LOCAL_PATHS)
-def tracer(request, harness, build, campaign, tmp_path_factory):
-    sample(request.param, build, campaign)
-    copy = fresh_copy(harness.path, tmp_path_factory.mktemp("copy"), request.param)
-    tracer = Tracer(Harness(Path(copy)), items_for(request.param))
-    assert choose_path(tracer.loaded, request.param) == request.param
+def level(request):
+    return request.param
+
+
+@pytest.fixture
+def cases(harness, level, campaign):
+    return cases_on(harness, level, campaign)
+
+
+@pytest.fixture(scope="module")
+def tracer(level, harness, build, campaign, tmp_path_factory):
+    sample(level, build, campaign)
+    copy = fresh_copy(harness.path, tmp_path_factory.mktemp("copy"), level)
+    tracer = Tracer(Harness(Path(copy)), items_for(level))
+    assert choose_path(tracer.loaded, level) == level
     return tracer
 
 
@@ -87,19 +99,17 @@ def test_every_function_that_takes_a_secret_has_a_case():
     }
 
 
-def test_no_secret_flows_into_a_branch_or_an_address(harness, tracer):
+def test_no_secret_flows_into_a_branch_or_an_address(cases, tracer):
     """This goes first, as it also serves the others for the first call, which they leave out."""
-    assert [str(finding) for finding in map(tracer.steering, harness.cases) if finding] == []
+    assert [str(finding) for finding in map(tracer.steering, cases) if finding] == []
 
 
-def test_every_secret_gives_the_same_trace(harness, tracer):
-    assert [str(finding) for finding in map(tracer.leak, harness.cases) if finding] == []
+def test_every_secret_gives_the_same_trace(cases, tracer):
+    assert [str(finding) for finding in map(tracer.leak, cases) if finding] == []
 
 
-def test_no_secret_stays_on_the_stack(harness, tracer):
-    assert {case: tracer.stack_residue(case) for case in harness.cases} == dict.fromkeys(
-        harness.cases, 0
-    )
+def test_no_secret_stays_on_the_stack(cases, tracer):
+    assert {case: tracer.stack_residue(case) for case in cases} == dict.fromkeys(cases, 0)
 
 
 def test_poly1305_on_avx512_without_ifma(harness, tmp_path):
@@ -110,9 +120,9 @@ def test_poly1305_on_avx512_without_ifma(harness, tmp_path):
         assert found == (None, None, 0), case
 
 
-def test_the_stack_is_as_small_as_documented(build, harness, tracer):
-    limit = (512 if build.endswith("-O0") else 32) * 1024
-    assert [case for case in harness.cases if tracer.stack_depth(case) >= limit] == []
+def test_the_stack_is_as_small_as_documented(build, cases, tracer):
+    unoptimised = 512 * build.endswith("-O0")
+    assert [c for c in cases if tracer.stack_depth(c) >= stack_limit(c, unoptimised)] == []
 
 
 def test_one_x25519_on_avx2_without_adx(harness, tmp_path):

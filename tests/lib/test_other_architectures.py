@@ -11,7 +11,15 @@ from limbsmith.toolchain.disassembly import divisions
 from limbsmith.toolchain.emulated_tracing import EmulatedTracer, build_emulated_harness
 from limbsmith.toolchain.emulation import ARCHITECTURES, Architecture, cross_compiler
 from limbsmith.toolchain.harness import Harness
-from support.builds import CASE_INCLUDES, HARDSHIP, WRAPPED, cases_source, paths_of
+from support.builds import (
+    CASE_INCLUDES,
+    HARDSHIP,
+    WRAPPED,
+    cases_on,
+    cases_source,
+    paths_of,
+    stack_limit,
+)
 from support.tools import ROOT, run, tool
 
 OTHER_BUILDS = [f"{cc} -O{level}" for cc in ("gcc", "clang") for level in "023s"]
@@ -154,11 +162,11 @@ def test_against_guard_pages_on_a_small_stack_and_in_threads(library, campaign):
             assert library.printed(program, mode, cap=path.name) == f"{path.name}\n"
 
 
-def test_every_secret_gives_the_same_trace(library, tracers):
+def test_every_secret_gives_the_same_trace(library, tracers, campaign):
     assert [
         f"{path}: {finding}"
         for path, tracer in tracers.items()
-        for finding in map(tracer.leak, library.harness.cases)
+        for finding in map(tracer.leak, cases_on(library.harness, path, campaign))
         if finding
     ] == []
 
@@ -173,20 +181,20 @@ def test_nothing_divides(library):
     assert [str(finding) for finding in found] == []
 
 
-def test_no_secret_stays_on_the_stack(library, tracers):
+def test_no_secret_stays_on_the_stack(library, tracers, campaign):
     assert [
         f"{path}: {count} bytes after {case}"
         for path, tracer in tracers.items()
-        for case in library.harness.cases
+        for case in cases_on(library.harness, path, campaign)
         if (count := tracer.stack_residue(case))
     ] == []
 
 
-def test_the_stack_is_as_small_as_documented(library, tracers):
-    limit = (200 if library.build.endswith("-O0") else 32) * 1024
-    depths = {
-        (path, case): tracer.stack_depth(case)
+def test_the_stack_is_as_small_as_documented(library, tracers, campaign):
+    unoptimised = 200 * library.build.endswith("-O0")
+    assert [
+        f"{path}: {depth} bytes in {case}"
         for path, tracer in tracers.items()
-        for case in library.harness.cases
-    }
-    assert max(depths.values()) < limit, depths
+        for case in cases_on(library.harness, path, campaign)
+        if (depth := tracer.stack_depth(case)) >= stack_limit(case, unoptimised)
+    ] == []

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import shutil
 from unittest import mock
 
@@ -38,6 +39,22 @@ def cases_source(folder):
     source = folder / "cases.c"
     source.write_text("".join(f'#include "{path}"\n' for path in CASES))
     return source
+
+
+def cases_on(harness, path, campaign):
+    """Short campaigns spare NTRU Prime what is slow and repeats: the levels that run the code of
+    portable32, and all making of keys but one batch, which passes through the others' code."""
+    repeated = r"sntrup\d+_keypair|sntrup4591761_keypair_batch"
+    if path in ("portable64", "x86-64", "x86-adx", "aarch64"):
+        repeated = r"sntrup\w+"
+    return [
+        case for case in harness.cases if campaign == "full" or not re.fullmatch(repeated, case)
+    ]
+
+
+def stack_limit(case, unoptimised):
+    """As docs/library.md has it, in bytes. `unoptimised` is the limit for such a build, in KiB."""
+    return 1024 * (unoptimised or (48 if "sntrup" in case else 32))
 
 
 def paths_of(architecture):

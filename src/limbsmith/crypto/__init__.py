@@ -9,6 +9,8 @@ from limbsmith.crypto import (
     p192,
     p256,
     poly1305,
+    sntrup761,
+    sntrup4591761,
     x25519,
 )
 from limbsmith.crypto._library import target, version
@@ -22,6 +24,8 @@ __all__ = [
     "p192",
     "p256",
     "poly1305",
+    "sntrup761",
+    "sntrup4591761",
     "target",
     "version",
     "x25519",

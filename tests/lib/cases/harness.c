@@ -50,7 +50,7 @@ void __wrap_limbsmith_declassify(const void *p, size_t n)
 {
     (void)VALGRIND_MAKE_MEM_DEFINED(p, n);
     if (keep_next_draw) {
-        keep_next_draw = 0;
+        keep_next_draw--;
         memset((void *)p, 1, n);
     }
 }

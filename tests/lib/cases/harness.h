@@ -15,8 +15,9 @@
 extern uint8_t out[SECRET_BYTES];
 extern int status[MOST_ITEMS];
 extern volatile int sink;
-/* Rejection sampling branches on a declassified verdict. Set this, and the next value to be
- * declassified is replaced by a public yes, so that all secrets take the same way from there. */
+/* Rejection sampling branches on a declassified verdict. Set this, and the next so many values to
+ * be declassified are replaced by a public yes, so that all secrets take the same way from there.
+ */
 extern volatile int keep_next_draw;
 
 int secret_rng(void *ctx, uint8_t *bytes, size_t n);
