@@ -94,6 +94,6 @@ def test_the_fastest_that_proves_in_full_is_saved(tmp_path, monkeypatch):
 
 def test_a_target_that_this_cpu_lacks_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tuning, "runs_here", lambda _: False)
-    monkeypatch.delattr(tuning, "plan")
+    monkeypatch.delattr(tuning, "plan_field")
     with pytest.raises(InputError, match="this CPU cannot run portable64"):
         tune(tmp_path / "plan")
