@@ -9,7 +9,8 @@
 typedef enum { LIMBSMITH_EACH_LEVEL(LIMBSMITH_ENUMERATOR) LIMBSMITH_LEVEL_COUNT } limbsmith_level;
 
 /* A feature lies just above its base level, so a cap at the base shuts it out.
- * LIMBSMITH_FEATURE_AVX512 is AVX-512 F, DQ, BW and VL, with or without IFMA. */
+ * LIMBSMITH_FEATURE_AVX512 is AVX-512 F, DQ, BW and VL, with or without IFMA.
+ * LIMBSMITH_FEATURE_PCLMUL and LIMBSMITH_FEATURE_PMULL are the carry-less multipliers. */
 #define LIMBSMITH_FEATURE(FEATURE, BASE) LIMBSMITH_FEATURE_##FEATURE,
 typedef enum {
     LIMBSMITH_EACH_FEATURE(LIMBSMITH_FEATURE) LIMBSMITH_FEATURE_COUNT

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from limbsmith.targets.features import FEATURES
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.loaded import Loaded, buffer, machine
 from limbsmith.toolchain.stepper.machine import Features
@@ -63,6 +64,11 @@ def dispatch(tmp_path_factory):
     return find_compiler().shared_library(output, *folders, ROOT / "lib/src/dispatch.c")
 
 
+def can_use(library, name):
+    number = [feature.target.name for feature in FEATURES].index(name)
+    return status_of(library.call("limbsmith_can_use", number))
+
+
 @pytest.mark.parametrize(
     ("cap", "hidden", "target", "usable"),
     [
@@ -89,7 +95,26 @@ def test_avx512_without_ifma_is_a_feature_just_above_avx2(
     machine().hide(hidden)
     chosen = choose_path(library, cap)
     machine().hide(Features())
-    assert (chosen, status_of(library.call("limbsmith_can_use", 0))) == (target, usable)
+    assert (chosen, can_use(library, "avx512")) == (target, usable)
+
+
+@pytest.mark.parametrize(
+    ("cap", "hidden", "usable"),
+    [
+        ("", Features(), 1),
+        ("x86-adx", Features(leaf7=1 << 19), 1),
+        ("x86-64", Features(), 0),
+        ("portable64", Features(), 0),
+        ("", Features(leaf1=1 << 1), 0),
+        ("", Features(leaf1=1 << 9), 0),
+    ],
+)
+def test_pclmul_is_a_feature_just_above_x86_64(dispatch, tmp_path, cap, hidden, usable):
+    library = Loaded(fresh_copy(dispatch, tmp_path, "copy"), stepped=True)
+    machine().hide(hidden)
+    choose_path(library, cap)
+    machine().hide(Features())
+    assert (can_use(library, "pclmul"), can_use(library, "pmull")) == (usable, 0)
 
 
 def test_the_cap_is_read_once(library):
