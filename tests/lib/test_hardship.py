@@ -62,6 +62,14 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
     )
 
 
+def precompiled_intrinsics(flags, folder):
+    """The flags that use them. Reading that header would be most of the work on most files."""
+    header, compiled = folder / "intrinsics.h", folder / "intrinsics.pch"
+    header.write_text("#ifdef __x86_64__\n#include <immintrin.h>\n#endif\n")
+    run(tool("clang"), *flags, "-x", "c-header", header, "-o", compiled)
+    return "-include-pch", compiled
+
+
 @pytest.mark.parametrize(
     ("sanitizers", "mode"),
     [("address,undefined", "buffers"), pytest.param("thread", "threads", marks=pytest.mark.longer)],
@@ -73,5 +81,6 @@ def test_under_sanitizers(sanitizers, mode, prefix, campaign, tmp_path):
     level = "-O1" if campaign == "full" else "-O0"
     flags = (level, f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-pthread")
     linked = (*sources, *HARDSHIP, prefix / "lib/liblimbsmith.a")
-    run(tool("clang"), *flags, *INCLUDES, *linked, "-o", tmp_path / "a")
+    header = precompiled_intrinsics(flags, tmp_path)
+    run(tool("clang"), *flags, *header, *INCLUDES, *linked, "-o", tmp_path / "a")
     on_every_path(tmp_path / "a", mode)
