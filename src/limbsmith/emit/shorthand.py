@@ -18,7 +18,8 @@ _OWN_NAMES = (
 )
 _LIMB = re.compile(r"(?<= )\*\(([\w.>-]+opaque) \+ (\d+)\)")
 _LONG_SPELLING = 24
-_OFTEN = 16
+_OFTEN, _SEVERAL = 16, 4
+_CALL = r"@_(\w+)\("
 _PARAMETERS = ("x", "y", "z")
 
 
@@ -58,6 +59,8 @@ def with_shorthand(code: str, target: Target) -> str:
             macros[short] = f"{short} {name}"
             code = re.sub(rf"\b{name}(?= t\d)", short, code)
     code = _LIMB.sub(r"\1[\2]", code)
+    if target.offers("clmul", target.wide_bits):
+        code = _with_short_calls(code, macros)
     if not macros:
         return code
     defined = "".join(f"#define {text}\n" for text in macros.values())
@@ -76,6 +79,19 @@ def with_short_names(code: str) -> str:
 def with_tabs(text: str) -> str:
     """Indented by spaces, a tenth of the library's generated text would be indentation."""
     return re.sub(r"(?m)^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text)
+
+
+def _with_short_calls(code: str, macros: dict[str, str]) -> str:
+    """A binary field's code is in large part calls. Those in the bodies lose their prefix."""
+    lines = code.splitlines(keepends=True)
+    bodies = "".join(line for line in lines if line.startswith("    "))
+    names = [name for name, n in Counter(re.findall(_CALL, bodies)).items() if n >= _SEVERAL]
+    macros |= {f"{name}_": f"{name}_ @_{name}" for name in names}
+
+    def short(call: re.Match[str]) -> str:
+        return f"{call[1]}_(" if call[1] in names else call[0]
+
+    return "".join(re.sub(_CALL, short, x) if x.startswith("    ") else x for x in lines)
 
 
 def _fields(spelling: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from limbsmith.ir.arrays.ops import Word
+from limbsmith.ir.arrays.ops import BITS, Word
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,27 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Limit:
+    """A loop runs only while `size` times its index is below `start`, plus a stride for each of
+    some outer loops' indices."""
+
+    size: int
+    start: int
+    strides: tuple[tuple[str, int], ...]
+
+    def passes(self, indices: Mapping[str, int]) -> int:
+        return max(0, -(-Place("", self.start, self.strides).at(indices) // self.size))
+
+
+@dataclass(frozen=True)
 class Loop:
     index: str
     count: int
     body: tuple["Statement", ...]
+    limit: Limit | None = None
+
+    def passes(self, indices: Mapping[str, int]) -> int:
+        return min(self.count, self.limit.passes(indices)) if self.limit else self.count
 
 
 @dataclass(frozen=True)
@@ -124,19 +141,33 @@ def unrolled(
     indices = indices or {}
     for statement in body:
         if isinstance(statement, Loop):
-            for value in range(statement.count):
+            for value in range(statement.passes(indices)):
                 yield from unrolled(statement.body, {**indices, statement.index: value})
         else:
             yield statement, indices
 
 
 def written(body: Sequence[Statement], runs: int = 1) -> Iterator[tuple[Stage | Call, int]]:
-    """The stages and calls as they are written, each with how often it runs."""
+    """The stages and calls as they are written, each with how often it runs, at most."""
     for statement in body:
         if isinstance(statement, Loop):
             yield from written(statement.body, runs * statement.count)
         else:
             yield statement, runs
+
+
+def lanes_in(book: Book) -> set[tuple[Word, int]]:
+    """Each word and number of lanes that some Stage has."""
+    statements = (each for known in book.procedures.values() for each, _ in written(known.body))
+    return {(each.word, each.lanes) for each in statements if isinstance(each, Stage)}
+
+
+def stack_bytes(procedures: Mapping[str, Procedure], name: str) -> int:
+    """Of the scratch arrays along its deepest chain of calls."""
+    procedure = procedures[name]
+    callees = {each.procedure for each, _ in written(procedure.body) if isinstance(each, Call)}
+    own = sum(array.length * BITS.get(array.word, 32) // 8 for array in procedure.scratch)
+    return own + max((stack_bytes(procedures, callee) for callee in callees), default=0)
 
 
 def op_counts(book: Book, name: str) -> Counter[tuple[Word, int, str]]:
