@@ -4,8 +4,7 @@
  * Target avx2 (x86-64 with AVX2; 32 x 32 -> 64), 4 lanes.
  * Plan: 9 unsigned limbs in radix 2^29, scheduled, fold-carried, 3-way carries.
  * The limbs start at bits 0, 29, 58, 87, 116, 145, 174, 203, 232.
- * Stored limbs lie in 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09, 0..2^29.09,
- * 0..2^29.09, 0..2^29.09, 0..2^23.09.
+ * Stored limbs lie in 0..2^29.09 (8 limbs), 0..2^23.09.
  *
  * Proved of every sequence of word operations, before printing: for all inputs in the stated
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
@@ -24,35 +23,35 @@
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_fe25519_avx2_four_lanes(long long a, long long b, long long c, long long d)
 {
-    __m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
-    __m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
-    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+	__m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
+	__m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
+	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_avx2_read(const uint8_t *in, size_t n)
 {
-    uint64_t x = 0;
+	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(&x, in, n);
+	memcpy(&x, in, n);
 #elif defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    memcpy(&x, in, n);
-    x = __builtin_bswap64(x);
+	memcpy(&x, in, n);
+	x = __builtin_bswap64(x);
 #else
-    while (n--)
-        x = x << 8 | in[n];
+	while (n--)
+		x = x << 8 | in[n];
 #endif
-    return x;
+	return x;
 }
 
 /* The low n bytes of x, little-endian. */
 static inline void limbsmith_fe25519_avx2_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    memcpy(out, &x, n);
+	memcpy(out, &x, n);
 #else
-    for (; n--; x >>= 8)
-        *out++ = (uint8_t)x;
+	for (; n--; x >>= 8)
+		*out++ = (uint8_t)x;
 #endif
 }
 
@@ -81,30 +80,34 @@ static inline void limbsmith_fe25519_avx2_write(uint8_t *out, size_t n, uint64_t
 #define read_ limbsmith_fe25519_avx2_read
 #define write_ limbsmith_fe25519_avx2_write
 
+#define element_ limbsmith_fe25519_avx2_t
+
+#define CALL(name, ...) limbsmith_fe25519_avx2_##name(__VA_ARGS__)
+
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_set_u32(limbsmith_fe25519_avx2_t *r, uint32_t v)
+void limbsmith_fe25519_avx2_set_u32(element_ *r, uint32_t v)
 {
-    static const uint64_t constants[] = {0x1fffffffu, 0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = _mm256_set1_epi64x((long long)v);
-    /* carry v */
-    HELD(t2, SHR_64(t0, 29));
-    STORE(r->opaque + 4, t2);
-    __m256i t3 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t4, AND_64(t0, t3));
-    STORE(r->opaque + 0, t4);
-    __m256i t1 = _mm256_set1_epi64x((long long)k[1]);
-    STORE(r->opaque + 8, t1);
-    STORE(r->opaque + 12, t1);
-    STORE(r->opaque + 16, t1);
-    STORE(r->opaque + 20, t1);
-    STORE(r->opaque + 24, t1);
-    STORE(r->opaque + 28, t1);
-    STORE(r->opaque + 32, t1);
+	static const uint64_t constants[] = {0x1fffffffu, 0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = _mm256_set1_epi64x((long long)v);
+	/* carry v */
+	HELD(t2, SHR_64(t0, 29));
+	STORE(r->opaque + 4, t2);
+	__m256i t3 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t4, AND_64(t0, t3));
+	STORE(r->opaque + 0, t4);
+	__m256i t1 = _mm256_set1_epi64x((long long)k[1]);
+	STORE(r->opaque + 8, t1);
+	STORE(r->opaque + 12, t1);
+	STORE(r->opaque + 16, t1);
+	STORE(r->opaque + 20, t1);
+	STORE(r->opaque + 24, t1);
+	STORE(r->opaque + 28, t1);
+	STORE(r->opaque + 32, t1);
 }
 
 /* In  a: bytes.
@@ -112,916 +115,912 @@ void limbsmith_fe25519_avx2_set_u32(limbsmith_fe25519_avx2_t *r, uint32_t v)
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx2")))
-int limbsmith_fe25519_avx2_from_bytes(limbsmith_fe25519_avx2_t *r, const uint8_t *a)
+int limbsmith_fe25519_avx2_from_bytes(element_ *r, const uint8_t *a)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x1fffffffu, 19, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8));
-    __m256i t5 = _mm256_set1_epi64x((long long)k[0]);
-    /* unpack a */
-    HELD(t6, AND_64(t0, t5));
-    HELD(t7, SHR_64(t0, 29));
-    HELD(t9, SHR_64(t0, 58));
-    __m256i t31 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t32, ADD_64(t6, t31));
-    HELD(t8, AND_64(t7, t5));
-    __m256i t1 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8));
-    HELD(t10, SHL_64(t1, 6));
-    HELD(t33, SHR_64(t32, 29));
-    HELD(t11, OR_64(t9, t10));
-    HELD(t13, SHR_64(t1, 23));
-    HELD(t34, ADD_64(t8, t33));
-    HELD(t12, AND_64(t11, t5));
-    HELD(t14, AND_64(t13, t5));
-    HELD(t35, SHR_64(t34, 29));
-    HELD(t15, SHR_64(t1, 52));
-    HELD(t36, ADD_64(t12, t35));
-    __m256i t2 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8));
-    HELD(t16, SHL_64(t2, 12));
-    HELD(t19, SHR_64(t2, 17));
-    HELD(t37, SHR_64(t36, 29));
-    HELD(t17, OR_64(t15, t16));
-    HELD(t20, AND_64(t19, t5));
-    HELD(t38, ADD_64(t14, t37));
-    HELD(t18, AND_64(t17, t5));
-    HELD(t21, SHR_64(t2, 46));
-    HELD(t39, SHR_64(t38, 29));
-    __m256i t3 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8));
-    STORE(r->opaque + 4, t8);
-    STORE(r->opaque + 8, t12);
-    STORE(r->opaque + 12, t14);
-    STORE(r->opaque + 16, t18);
-    STORE(r->opaque + 20, t20);
-    HELD(t22, SHL_64(t3, 18));
-    HELD(t40, ADD_64(t18, t39));
-    HELD(t23, OR_64(t21, t22));
-    HELD(t25, SHR_64(t3, 11));
-    HELD(t41, SHR_64(t40, 29));
-    HELD(t24, AND_64(t23, t5));
-    STORE(r->opaque + 24, t24);
-    HELD(t26, AND_64(t25, t5));
-    STORE(r->opaque + 28, t26);
-    HELD(t42, ADD_64(t20, t41));
-    HELD(t27, SHR_64(t3, 40));
-    HELD(t30, SHR_64(t3, 63));
-    HELD(t43, SHR_64(t42, 29));
-    __m256i t28 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t29, AND_64(t27, t28));
-    STORE(r->opaque + 32, t29);
-    HELD(t52, MULU_64(t30, t31));
-    HELD(t44, ADD_64(t24, t43));
-    HELD(t45, SHR_64(t44, 29));
-    HELD(t46, ADD_64(t26, t45));
-    HELD(t47, SHR_64(t46, 29));
-    HELD(t48, ADD_64(t29, t47));
-    HELD(t53, ADD_64(t6, t52));
-    STORE(r->opaque + 0, t53);
-    HELD(t49, SHR_64(t48, 23));
-    HELD(t50, ADD_64(t49, t30));
-    __m256i t51 = IS_ZERO_1(t50);
-    return (int)((unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(t51)) ^ 0xfu);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x1fffffffu, 19, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8));
+	__m256i t5 = _mm256_set1_epi64x((long long)k[0]);
+	/* unpack a */
+	HELD(t6, AND_64(t0, t5));
+	HELD(t7, SHR_64(t0, 29));
+	HELD(t9, SHR_64(t0, 58));
+	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t32, ADD_64(t6, t31));
+	HELD(t8, AND_64(t7, t5));
+	__m256i t1 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8));
+	HELD(t10, SHL_64(t1, 6));
+	HELD(t33, SHR_64(t32, 29));
+	HELD(t11, OR_64(t9, t10));
+	HELD(t13, SHR_64(t1, 23));
+	HELD(t34, ADD_64(t8, t33));
+	HELD(t12, AND_64(t11, t5));
+	HELD(t14, AND_64(t13, t5));
+	HELD(t35, SHR_64(t34, 29));
+	HELD(t15, SHR_64(t1, 52));
+	HELD(t36, ADD_64(t12, t35));
+	__m256i t2 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8));
+	HELD(t16, SHL_64(t2, 12));
+	HELD(t19, SHR_64(t2, 17));
+	HELD(t37, SHR_64(t36, 29));
+	HELD(t17, OR_64(t15, t16));
+	HELD(t20, AND_64(t19, t5));
+	HELD(t38, ADD_64(t14, t37));
+	HELD(t18, AND_64(t17, t5));
+	HELD(t21, SHR_64(t2, 46));
+	HELD(t39, SHR_64(t38, 29));
+	__m256i t3 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8));
+	STORE(r->opaque + 4, t8);
+	STORE(r->opaque + 8, t12);
+	STORE(r->opaque + 12, t14);
+	STORE(r->opaque + 16, t18);
+	STORE(r->opaque + 20, t20);
+	HELD(t22, SHL_64(t3, 18));
+	HELD(t40, ADD_64(t18, t39));
+	HELD(t23, OR_64(t21, t22));
+	HELD(t25, SHR_64(t3, 11));
+	HELD(t41, SHR_64(t40, 29));
+	HELD(t24, AND_64(t23, t5));
+	STORE(r->opaque + 24, t24);
+	HELD(t26, AND_64(t25, t5));
+	STORE(r->opaque + 28, t26);
+	HELD(t42, ADD_64(t20, t41));
+	HELD(t27, SHR_64(t3, 40));
+	HELD(t30, SHR_64(t3, 63));
+	HELD(t43, SHR_64(t42, 29));
+	__m256i t28 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t29, AND_64(t27, t28));
+	STORE(r->opaque + 32, t29);
+	HELD(t52, MULU_64(t30, t31));
+	HELD(t44, ADD_64(t24, t43));
+	HELD(t45, SHR_64(t44, 29));
+	HELD(t46, ADD_64(t26, t45));
+	HELD(t47, SHR_64(t46, 29));
+	HELD(t48, ADD_64(t29, t47));
+	HELD(t53, ADD_64(t6, t52));
+	STORE(r->opaque + 0, t53);
+	HELD(t49, SHR_64(t48, 23));
+	HELD(t50, ADD_64(t49, t30));
+	__m256i t51 = IS_ZERO_1(t50);
+	return (int)((unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(t51)) ^ 0xfu);
 }
 
 /* In  a: stored limbs.
  * Out r: bytes.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const limbsmith_fe25519_avx2_t *a)
+void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const element_ *a)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    uint64_t lane[4];
-    __m256i t0 = LOAD(a->opaque + 0);
-    __m256i t10 = _mm256_set1_epi64x((long long)k[0]);
-    /* bring a below p */
-    HELD(t11, ADD_64(t0, t10));
-    HELD(t12, SHR_64(t11, 29));
-    __m256i t1 = LOAD(a->opaque + 4);
-    HELD(t13, ADD_64(t1, t12));
-    HELD(t14, SHR_64(t13, 29));
-    __m256i t2 = LOAD(a->opaque + 8);
-    HELD(t15, ADD_64(t2, t14));
-    HELD(t16, SHR_64(t15, 29));
-    __m256i t3 = LOAD(a->opaque + 12);
-    HELD(t17, ADD_64(t3, t16));
-    HELD(t18, SHR_64(t17, 29));
-    __m256i t4 = LOAD(a->opaque + 16);
-    HELD(t19, ADD_64(t4, t18));
-    HELD(t20, SHR_64(t19, 29));
-    __m256i t5 = LOAD(a->opaque + 20);
-    HELD(t21, ADD_64(t5, t20));
-    HELD(t22, SHR_64(t21, 29));
-    __m256i t6 = LOAD(a->opaque + 24);
-    HELD(t23, ADD_64(t6, t22));
-    HELD(t24, SHR_64(t23, 29));
-    __m256i t7 = LOAD(a->opaque + 28);
-    HELD(t25, ADD_64(t7, t24));
-    HELD(t26, SHR_64(t25, 29));
-    __m256i t8 = LOAD(a->opaque + 32);
-    HELD(t27, ADD_64(t8, t26));
-    HELD(t28, SHR_64(t27, 23));
-    HELD(t29, MULU_64(t28, t10));
-    HELD(t30, ADD_64(t0, t29));
-    HELD(t33, SHR_64(t30, 29));
-    __m256i t31 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t32, AND_64(t30, t31));
-    HELD(t34, ADD_64(t1, t33));
-    HELD(t36, SHR_64(t34, 29));
-    HELD(t35, AND_64(t34, t31));
-    HELD(t37, ADD_64(t2, t36));
-    /* pack r */
-    HELD(t59, SHL_64(t35, 29));
-    HELD(t39, SHR_64(t37, 29));
-    HELD(t38, AND_64(t37, t31));
-    HELD(t60, OR_64(t32, t59));
-    HELD(t40, ADD_64(t3, t39));
-    HELD(t63, SHR_64(t38, 6));
-    HELD(t61, SHL_64(t38, 58));
-    HELD(t42, SHR_64(t40, 29));
-    HELD(t41, AND_64(t40, t31));
-    HELD(t62, OR_64(t60, t61));
-    HELD(t43, ADD_64(t4, t42));
-    HELD(t64, SHL_64(t41, 23));
-    HELD(t45, SHR_64(t43, 29));
-    HELD(t44, AND_64(t43, t31));
-    HELD(t65, OR_64(t63, t64));
-    HELD(t46, ADD_64(t5, t45));
-    HELD(t68, SHR_64(t44, 12));
-    HELD(t66, SHL_64(t44, 52));
-    HELD(t48, SHR_64(t46, 29));
-    HELD(t47, AND_64(t46, t31));
-    HELD(t67, OR_64(t65, t66));
-    HELD(t49, ADD_64(t6, t48));
-    HELD(t69, SHL_64(t47, 17));
-    HELD(t51, SHR_64(t49, 29));
-    HELD(t50, AND_64(t49, t31));
-    HELD(t70, OR_64(t68, t69));
-    AGAIN(t7, a, LOAD(a->opaque + 28));
-    HELD(t52, ADD_64(t7, t51));
-    STORE(lane, t62);
-    write_(r + 0, 8, lane[0]);
-    write_(r + 32, 8, lane[1]);
-    write_(r + 64, 8, lane[2]);
-    write_(r + 96, 8, lane[3]);
-    STORE(lane, t67);
-    write_(r + 8, 8, lane[0]);
-    write_(r + 40, 8, lane[1]);
-    write_(r + 72, 8, lane[2]);
-    write_(r + 104, 8, lane[3]);
-    HELD(t73, SHR_64(t50, 18));
-    HELD(t71, SHL_64(t50, 46));
-    HELD(t54, SHR_64(t52, 29));
-    HELD(t53, AND_64(t52, t31));
-    HELD(t72, OR_64(t70, t71));
-    STORE(lane, t72);
-    write_(r + 16, 8, lane[0]);
-    write_(r + 48, 8, lane[1]);
-    write_(r + 80, 8, lane[2]);
-    write_(r + 112, 8, lane[3]);
-    HELD(t55, ADD_64(t8, t54));
-    HELD(t74, SHL_64(t53, 11));
-    __m256i t56 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t57, AND_64(t55, t56));
-    HELD(t75, OR_64(t73, t74));
-    HELD(t76, SHL_64(t57, 40));
-    HELD(t77, OR_64(t75, t76));
-    STORE(lane, t77);
-    write_(r + 24, 8, lane[0]);
-    write_(r + 56, 8, lane[1]);
-    write_(r + 88, 8, lane[2]);
-    write_(r + 120, 8, lane[3]);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	uint64_t lane[4];
+	__m256i t0 = LOAD(a->opaque + 0);
+	__m256i t10 = _mm256_set1_epi64x((long long)k[0]);
+	/* bring a below p */
+	HELD(t11, ADD_64(t0, t10));
+	HELD(t12, SHR_64(t11, 29));
+	__m256i t1 = LOAD(a->opaque + 4);
+	HELD(t13, ADD_64(t1, t12));
+	HELD(t14, SHR_64(t13, 29));
+	__m256i t2 = LOAD(a->opaque + 8);
+	HELD(t15, ADD_64(t2, t14));
+	HELD(t16, SHR_64(t15, 29));
+	__m256i t3 = LOAD(a->opaque + 12);
+	HELD(t17, ADD_64(t3, t16));
+	HELD(t18, SHR_64(t17, 29));
+	__m256i t4 = LOAD(a->opaque + 16);
+	HELD(t19, ADD_64(t4, t18));
+	HELD(t20, SHR_64(t19, 29));
+	__m256i t5 = LOAD(a->opaque + 20);
+	HELD(t21, ADD_64(t5, t20));
+	HELD(t22, SHR_64(t21, 29));
+	__m256i t6 = LOAD(a->opaque + 24);
+	HELD(t23, ADD_64(t6, t22));
+	HELD(t24, SHR_64(t23, 29));
+	__m256i t7 = LOAD(a->opaque + 28);
+	HELD(t25, ADD_64(t7, t24));
+	HELD(t26, SHR_64(t25, 29));
+	__m256i t8 = LOAD(a->opaque + 32);
+	HELD(t27, ADD_64(t8, t26));
+	HELD(t28, SHR_64(t27, 23));
+	HELD(t29, MULU_64(t28, t10));
+	HELD(t30, ADD_64(t0, t29));
+	HELD(t33, SHR_64(t30, 29));
+	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t32, AND_64(t30, t31));
+	HELD(t34, ADD_64(t1, t33));
+	HELD(t36, SHR_64(t34, 29));
+	HELD(t35, AND_64(t34, t31));
+	HELD(t37, ADD_64(t2, t36));
+	/* pack r */
+	HELD(t59, SHL_64(t35, 29));
+	HELD(t39, SHR_64(t37, 29));
+	HELD(t38, AND_64(t37, t31));
+	HELD(t60, OR_64(t32, t59));
+	HELD(t40, ADD_64(t3, t39));
+	HELD(t63, SHR_64(t38, 6));
+	HELD(t61, SHL_64(t38, 58));
+	HELD(t42, SHR_64(t40, 29));
+	HELD(t41, AND_64(t40, t31));
+	HELD(t62, OR_64(t60, t61));
+	HELD(t43, ADD_64(t4, t42));
+	HELD(t64, SHL_64(t41, 23));
+	HELD(t45, SHR_64(t43, 29));
+	HELD(t44, AND_64(t43, t31));
+	HELD(t65, OR_64(t63, t64));
+	HELD(t46, ADD_64(t5, t45));
+	HELD(t68, SHR_64(t44, 12));
+	HELD(t66, SHL_64(t44, 52));
+	HELD(t48, SHR_64(t46, 29));
+	HELD(t47, AND_64(t46, t31));
+	HELD(t67, OR_64(t65, t66));
+	HELD(t49, ADD_64(t6, t48));
+	HELD(t69, SHL_64(t47, 17));
+	HELD(t51, SHR_64(t49, 29));
+	HELD(t50, AND_64(t49, t31));
+	HELD(t70, OR_64(t68, t69));
+	AGAIN(t7, a, LOAD(a->opaque + 28));
+	HELD(t52, ADD_64(t7, t51));
+	STORE(lane, t62);
+	write_(r + 0, 8, lane[0]);
+	write_(r + 32, 8, lane[1]);
+	write_(r + 64, 8, lane[2]);
+	write_(r + 96, 8, lane[3]);
+	STORE(lane, t67);
+	write_(r + 8, 8, lane[0]);
+	write_(r + 40, 8, lane[1]);
+	write_(r + 72, 8, lane[2]);
+	write_(r + 104, 8, lane[3]);
+	HELD(t73, SHR_64(t50, 18));
+	HELD(t71, SHL_64(t50, 46));
+	HELD(t54, SHR_64(t52, 29));
+	HELD(t53, AND_64(t52, t31));
+	HELD(t72, OR_64(t70, t71));
+	STORE(lane, t72);
+	write_(r + 16, 8, lane[0]);
+	write_(r + 48, 8, lane[1]);
+	write_(r + 80, 8, lane[2]);
+	write_(r + 112, 8, lane[3]);
+	HELD(t55, ADD_64(t8, t54));
+	HELD(t74, SHL_64(t53, 11));
+	__m256i t56 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t57, AND_64(t55, t56));
+	HELD(t75, OR_64(t73, t74));
+	HELD(t76, SHL_64(t57, 40));
+	HELD(t77, OR_64(t75, t76));
+	STORE(lane, t77);
+	write_(r + 24, 8, lane[0]);
+	write_(r + 56, 8, lane[1]);
+	write_(r + 88, 8, lane[2]);
+	write_(r + 120, 8, lane[3]);
 }
 
-/* In  a: stored limbs.
+/* In  a, b: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx2")))
+void limbsmith_fe25519_avx2_add(element_ *r, const element_ *a, const element_ *b)
+{
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t8 = LOAD(a->opaque + 32);
+	__m256i t17 = LOAD(b->opaque + 32);
+	/* r = a + b */
+	HELD(t26, ADD_64(t8, t17));
+	__m256i t0 = LOAD(a->opaque + 0);
+	__m256i t9 = LOAD(b->opaque + 0);
+	HELD(t18, ADD_64(t0, t9));
+	__m256i t1 = LOAD(a->opaque + 4);
+	__m256i t10 = LOAD(b->opaque + 4);
+	HELD(t19, ADD_64(t1, t10));
+	__m256i t2 = LOAD(a->opaque + 8);
+	__m256i t11 = LOAD(b->opaque + 8);
+	HELD(t20, ADD_64(t2, t11));
+	/* carry r */
+	HELD(t45, SHR_64(t26, 23));
+	__m256i t3 = LOAD(a->opaque + 12);
+	__m256i t12 = LOAD(b->opaque + 12);
+	HELD(t21, ADD_64(t3, t12));
+	__m256i t4 = LOAD(a->opaque + 16);
+	__m256i t13 = LOAD(b->opaque + 16);
+	HELD(t22, ADD_64(t4, t13));
+	__m256i t5 = LOAD(a->opaque + 20);
+	__m256i t14 = LOAD(b->opaque + 20);
+	HELD(t23, ADD_64(t5, t14));
+	__m256i t56 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t57, MULU_64(t45, t56));
+	__m256i t6 = LOAD(a->opaque + 24);
+	__m256i t15 = LOAD(b->opaque + 24);
+	HELD(t24, ADD_64(t6, t15));
+	__m256i t7 = LOAD(a->opaque + 28);
+	__m256i t16 = LOAD(b->opaque + 28);
+	HELD(t25, ADD_64(t7, t16));
+	__m256i t29 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t30, AND_64(t18, t29));
+	HELD(t28, SHR_64(t18, 29));
+	HELD(t31, SHR_64(t19, 29));
+	HELD(t32, AND_64(t19, t29));
+	HELD(t34, AND_64(t20, t29));
+	HELD(t33, SHR_64(t20, 29));
+	HELD(t35, SHR_64(t21, 29));
+	HELD(t36, AND_64(t21, t29));
+	HELD(t38, AND_64(t22, t29));
+	HELD(t37, SHR_64(t22, 29));
+	HELD(t39, SHR_64(t23, 29));
+	HELD(t40, AND_64(t23, t29));
+	HELD(t42, AND_64(t24, t29));
+	HELD(t41, SHR_64(t24, 29));
+	HELD(t43, SHR_64(t25, 29));
+	HELD(t44, AND_64(t25, t29));
+	__m256i t46 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t47, AND_64(t26, t46));
+	HELD(t48, ADD_64(t32, t28));
+	STORE(r->opaque + 4, t48);
+	HELD(t49, ADD_64(t34, t31));
+	STORE(r->opaque + 8, t49);
+	HELD(t50, ADD_64(t36, t33));
+	STORE(r->opaque + 12, t50);
+	HELD(t51, ADD_64(t38, t35));
+	STORE(r->opaque + 16, t51);
+	HELD(t52, ADD_64(t40, t37));
+	STORE(r->opaque + 20, t52);
+	HELD(t53, ADD_64(t42, t39));
+	STORE(r->opaque + 24, t53);
+	HELD(t54, ADD_64(t44, t41));
+	STORE(r->opaque + 28, t54);
+	HELD(t55, ADD_64(t47, t43));
+	STORE(r->opaque + 32, t55);
+	HELD(t58, ADD_64(t30, t57));
+	STORE(r->opaque + 0, t58);
+}
+
+/* In  a, b: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx2")))
+void limbsmith_fe25519_avx2_sub(element_ *r, const element_ *a, const element_ *b)
+{
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 19, 0x1fffffffu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t8 = LOAD(a->opaque + 32);
+	__m256i t28 = _mm256_set1_epi64x((long long)k[0]);
+	/* r = a - b */
+	HELD(t29, ADD_64(t8, t28));
+	__m256i t0 = LOAD(a->opaque + 0);
+	__m256i t18 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t19, ADD_64(t0, t18));
+	__m256i t1 = LOAD(a->opaque + 4);
+	__m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t21, ADD_64(t1, t20));
+	__m256i t2 = LOAD(a->opaque + 8);
+	HELD(t22, ADD_64(t2, t20));
+	__m256i t17 = LOAD(b->opaque + 32);
+	HELD(t38, SUB_64(t29, t17));
+	__m256i t3 = LOAD(a->opaque + 12);
+	HELD(t23, ADD_64(t3, t20));
+	__m256i t4 = LOAD(a->opaque + 16);
+	HELD(t24, ADD_64(t4, t20));
+	__m256i t5 = LOAD(a->opaque + 20);
+	HELD(t25, ADD_64(t5, t20));
+	/* carry r */
+	HELD(t57, SHR_64(t38, 23));
+	__m256i t6 = LOAD(a->opaque + 24);
+	HELD(t26, ADD_64(t6, t20));
+	__m256i t7 = LOAD(a->opaque + 28);
+	HELD(t27, ADD_64(t7, t20));
+	__m256i t9 = LOAD(b->opaque + 0);
+	HELD(t30, SUB_64(t19, t9));
+	__m256i t10 = LOAD(b->opaque + 4);
+	HELD(t31, SUB_64(t21, t10));
+	__m256i t11 = LOAD(b->opaque + 8);
+	HELD(t32, SUB_64(t22, t11));
+	__m256i t12 = LOAD(b->opaque + 12);
+	HELD(t33, SUB_64(t23, t12));
+	__m256i t13 = LOAD(b->opaque + 16);
+	HELD(t34, SUB_64(t24, t13));
+	__m256i t68 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t69, MULU_64(t57, t68));
+	__m256i t14 = LOAD(b->opaque + 20);
+	HELD(t35, SUB_64(t25, t14));
+	__m256i t15 = LOAD(b->opaque + 24);
+	HELD(t36, SUB_64(t26, t15));
+	__m256i t16 = LOAD(b->opaque + 28);
+	HELD(t37, SUB_64(t27, t16));
+	HELD(t40, SHR_64(t30, 29));
+	__m256i t41 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t42, AND_64(t30, t41));
+	HELD(t44, AND_64(t31, t41));
+	HELD(t46, AND_64(t32, t41));
+	HELD(t43, SHR_64(t31, 29));
+	HELD(t45, SHR_64(t32, 29));
+	HELD(t48, AND_64(t33, t41));
+	HELD(t50, AND_64(t34, t41));
+	HELD(t47, SHR_64(t33, 29));
+	HELD(t49, SHR_64(t34, 29));
+	HELD(t52, AND_64(t35, t41));
+	HELD(t54, AND_64(t36, t41));
+	HELD(t51, SHR_64(t35, 29));
+	HELD(t53, SHR_64(t36, 29));
+	HELD(t56, AND_64(t37, t41));
+	__m256i t58 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t59, AND_64(t38, t58));
+	HELD(t55, SHR_64(t37, 29));
+	HELD(t60, ADD_64(t44, t40));
+	STORE(r->opaque + 4, t60);
+	HELD(t61, ADD_64(t46, t43));
+	STORE(r->opaque + 8, t61);
+	HELD(t62, ADD_64(t48, t45));
+	STORE(r->opaque + 12, t62);
+	HELD(t63, ADD_64(t50, t47));
+	STORE(r->opaque + 16, t63);
+	HELD(t64, ADD_64(t52, t49));
+	STORE(r->opaque + 20, t64);
+	HELD(t65, ADD_64(t54, t51));
+	STORE(r->opaque + 24, t65);
+	HELD(t66, ADD_64(t56, t53));
+	STORE(r->opaque + 28, t66);
+	HELD(t67, ADD_64(t59, t55));
+	STORE(r->opaque + 32, t67);
+	HELD(t70, ADD_64(t42, t69));
+	STORE(r->opaque + 0, t70);
+}
+
+/* In  a: 0..2^30.09 (8 limbs), 0..2^24.09.
  * In  b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_add(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
+void limbsmith_fe25519_avx2_mul(element_ *r, const element_ *a, const element_ *b)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t8 = LOAD(a->opaque + 32);
-    __m256i t17 = LOAD(b->opaque + 32);
-    /* r = a + b */
-    HELD(t26, ADD_64(t8, t17));
-    __m256i t0 = LOAD(a->opaque + 0);
-    __m256i t9 = LOAD(b->opaque + 0);
-    HELD(t18, ADD_64(t0, t9));
-    __m256i t1 = LOAD(a->opaque + 4);
-    __m256i t10 = LOAD(b->opaque + 4);
-    HELD(t19, ADD_64(t1, t10));
-    __m256i t2 = LOAD(a->opaque + 8);
-    __m256i t11 = LOAD(b->opaque + 8);
-    HELD(t20, ADD_64(t2, t11));
-    /* carry r */
-    HELD(t45, SHR_64(t26, 23));
-    __m256i t3 = LOAD(a->opaque + 12);
-    __m256i t12 = LOAD(b->opaque + 12);
-    HELD(t21, ADD_64(t3, t12));
-    __m256i t4 = LOAD(a->opaque + 16);
-    __m256i t13 = LOAD(b->opaque + 16);
-    HELD(t22, ADD_64(t4, t13));
-    __m256i t5 = LOAD(a->opaque + 20);
-    __m256i t14 = LOAD(b->opaque + 20);
-    HELD(t23, ADD_64(t5, t14));
-    __m256i t56 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t57, MULU_64(t45, t56));
-    __m256i t6 = LOAD(a->opaque + 24);
-    __m256i t15 = LOAD(b->opaque + 24);
-    HELD(t24, ADD_64(t6, t15));
-    __m256i t7 = LOAD(a->opaque + 28);
-    __m256i t16 = LOAD(b->opaque + 28);
-    HELD(t25, ADD_64(t7, t16));
-    __m256i t29 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t30, AND_64(t18, t29));
-    HELD(t28, SHR_64(t18, 29));
-    HELD(t31, SHR_64(t19, 29));
-    HELD(t32, AND_64(t19, t29));
-    HELD(t34, AND_64(t20, t29));
-    HELD(t33, SHR_64(t20, 29));
-    HELD(t35, SHR_64(t21, 29));
-    HELD(t36, AND_64(t21, t29));
-    HELD(t38, AND_64(t22, t29));
-    HELD(t37, SHR_64(t22, 29));
-    HELD(t39, SHR_64(t23, 29));
-    HELD(t40, AND_64(t23, t29));
-    HELD(t42, AND_64(t24, t29));
-    HELD(t41, SHR_64(t24, 29));
-    HELD(t43, SHR_64(t25, 29));
-    HELD(t44, AND_64(t25, t29));
-    __m256i t46 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t47, AND_64(t26, t46));
-    HELD(t48, ADD_64(t32, t28));
-    STORE(r->opaque + 4, t48);
-    HELD(t49, ADD_64(t34, t31));
-    STORE(r->opaque + 8, t49);
-    HELD(t50, ADD_64(t36, t33));
-    STORE(r->opaque + 12, t50);
-    HELD(t51, ADD_64(t38, t35));
-    STORE(r->opaque + 16, t51);
-    HELD(t52, ADD_64(t40, t37));
-    STORE(r->opaque + 20, t52);
-    HELD(t53, ADD_64(t42, t39));
-    STORE(r->opaque + 24, t53);
-    HELD(t54, ADD_64(t44, t41));
-    STORE(r->opaque + 28, t54);
-    HELD(t55, ADD_64(t47, t43));
-    STORE(r->opaque + 32, t55);
-    HELD(t58, ADD_64(t30, t57));
-    STORE(r->opaque + 0, t58);
-}
-
-/* In  a: stored limbs.
- * In  b: stored limbs.
- * Out r: stored limbs.
- */
-__attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_sub(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
-{
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 19, 0x1fffffffu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t8 = LOAD(a->opaque + 32);
-    __m256i t28 = _mm256_set1_epi64x((long long)k[0]);
-    /* r = a - b */
-    HELD(t29, ADD_64(t8, t28));
-    __m256i t0 = LOAD(a->opaque + 0);
-    __m256i t18 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t19, ADD_64(t0, t18));
-    __m256i t1 = LOAD(a->opaque + 4);
-    __m256i t20 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t21, ADD_64(t1, t20));
-    __m256i t2 = LOAD(a->opaque + 8);
-    HELD(t22, ADD_64(t2, t20));
-    __m256i t17 = LOAD(b->opaque + 32);
-    HELD(t38, SUB_64(t29, t17));
-    __m256i t3 = LOAD(a->opaque + 12);
-    HELD(t23, ADD_64(t3, t20));
-    __m256i t4 = LOAD(a->opaque + 16);
-    HELD(t24, ADD_64(t4, t20));
-    __m256i t5 = LOAD(a->opaque + 20);
-    HELD(t25, ADD_64(t5, t20));
-    /* carry r */
-    HELD(t57, SHR_64(t38, 23));
-    __m256i t6 = LOAD(a->opaque + 24);
-    HELD(t26, ADD_64(t6, t20));
-    __m256i t7 = LOAD(a->opaque + 28);
-    HELD(t27, ADD_64(t7, t20));
-    __m256i t9 = LOAD(b->opaque + 0);
-    HELD(t30, SUB_64(t19, t9));
-    __m256i t10 = LOAD(b->opaque + 4);
-    HELD(t31, SUB_64(t21, t10));
-    __m256i t11 = LOAD(b->opaque + 8);
-    HELD(t32, SUB_64(t22, t11));
-    __m256i t12 = LOAD(b->opaque + 12);
-    HELD(t33, SUB_64(t23, t12));
-    __m256i t13 = LOAD(b->opaque + 16);
-    HELD(t34, SUB_64(t24, t13));
-    __m256i t68 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t69, MULU_64(t57, t68));
-    __m256i t14 = LOAD(b->opaque + 20);
-    HELD(t35, SUB_64(t25, t14));
-    __m256i t15 = LOAD(b->opaque + 24);
-    HELD(t36, SUB_64(t26, t15));
-    __m256i t16 = LOAD(b->opaque + 28);
-    HELD(t37, SUB_64(t27, t16));
-    HELD(t40, SHR_64(t30, 29));
-    __m256i t41 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t42, AND_64(t30, t41));
-    HELD(t44, AND_64(t31, t41));
-    HELD(t46, AND_64(t32, t41));
-    HELD(t43, SHR_64(t31, 29));
-    HELD(t45, SHR_64(t32, 29));
-    HELD(t48, AND_64(t33, t41));
-    HELD(t50, AND_64(t34, t41));
-    HELD(t47, SHR_64(t33, 29));
-    HELD(t49, SHR_64(t34, 29));
-    HELD(t52, AND_64(t35, t41));
-    HELD(t54, AND_64(t36, t41));
-    HELD(t51, SHR_64(t35, 29));
-    HELD(t53, SHR_64(t36, 29));
-    HELD(t56, AND_64(t37, t41));
-    __m256i t58 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t59, AND_64(t38, t58));
-    HELD(t55, SHR_64(t37, 29));
-    HELD(t60, ADD_64(t44, t40));
-    STORE(r->opaque + 4, t60);
-    HELD(t61, ADD_64(t46, t43));
-    STORE(r->opaque + 8, t61);
-    HELD(t62, ADD_64(t48, t45));
-    STORE(r->opaque + 12, t62);
-    HELD(t63, ADD_64(t50, t47));
-    STORE(r->opaque + 16, t63);
-    HELD(t64, ADD_64(t52, t49));
-    STORE(r->opaque + 20, t64);
-    HELD(t65, ADD_64(t54, t51));
-    STORE(r->opaque + 24, t65);
-    HELD(t66, ADD_64(t56, t53));
-    STORE(r->opaque + 28, t66);
-    HELD(t67, ADD_64(t59, t55));
-    STORE(r->opaque + 32, t67);
-    HELD(t70, ADD_64(t42, t69));
-    STORE(r->opaque + 0, t70);
-}
-
-/* In  a: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
- * In  b: stored limbs.
- * Out r: stored limbs.
- */
-__attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_mul(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b)
-{
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x1fffffffu, 1216, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t1 = LOAD(a->opaque + 4);
-    __m256i t17 = LOAD(b->opaque + 32);
-    /* r = a * b: upper columns, folded */
-    HELD(t19, MULU_64(t1, t17));
-    __m256i t2 = LOAD(a->opaque + 8);
-    __m256i t16 = LOAD(b->opaque + 28);
-    HELD(t20, MULU_64(t2, t16));
-    __m256i t3 = LOAD(a->opaque + 12);
-    __m256i t15 = LOAD(b->opaque + 24);
-    HELD(t23, MULU_64(t3, t15));
-    HELD(t22, MULU_64(t2, t17));
-    HELD(t25, MULU_64(t3, t16));
-    __m256i t4 = LOAD(a->opaque + 16);
-    __m256i t14 = LOAD(b->opaque + 20);
-    HELD(t28, MULU_64(t4, t14));
-    HELD(t21, ADD_64(t19, t20));
-    HELD(t30, MULU_64(t4, t15));
-    __m256i t5 = LOAD(a->opaque + 20);
-    __m256i t13 = LOAD(b->opaque + 16);
-    HELD(t35, MULU_64(t5, t13));
-    HELD(t24, ADD_64(t21, t23));
-    HELD(t37, MULU_64(t5, t14));
-    __m256i t6 = LOAD(a->opaque + 24);
-    __m256i t12 = LOAD(b->opaque + 12);
-    HELD(t44, MULU_64(t6, t12));
-    HELD(t26, ADD_64(t22, t25));
-    HELD(t27, MULU_64(t3, t17));
-    HELD(t29, ADD_64(t24, t28));
-    AGAIN(t16, b, LOAD(b->opaque + 28));
-    HELD(t32, MULU_64(t4, t16));
-    HELD(t46, MULU_64(t6, t13));
-    __m256i t7 = LOAD(a->opaque + 28);
-    __m256i t11 = LOAD(b->opaque + 8);
-    HELD(t55, MULU_64(t7, t11));
-    HELD(t31, ADD_64(t26, t30));
-    HELD(t36, ADD_64(t29, t35));
-    AGAIN(t15, b, LOAD(b->opaque + 24));
-    HELD(t39, MULU_64(t5, t15));
-    HELD(t57, MULU_64(t7, t12));
-    HELD(t38, ADD_64(t31, t37));
-    HELD(t45, ADD_64(t36, t44));
-    __m256i t8 = LOAD(a->opaque + 32);
-    __m256i t10 = LOAD(b->opaque + 4);
-    HELD(t68, MULU_64(t8, t10));
-    AGAIN(t14, b, LOAD(b->opaque + 20));
-    HELD(t48, MULU_64(t6, t14));
-    HELD(t33, ADD_64(t27, t32));
-    HELD(t70, MULU_64(t8, t11));
-    AGAIN(t17, b, LOAD(b->opaque + 32));
-    HELD(t34, MULU_64(t4, t17));
-    HELD(t47, ADD_64(t38, t46));
-    HELD(t56, ADD_64(t45, t55));
-    AGAIN(t16, b, LOAD(b->opaque + 28));
-    HELD(t41, MULU_64(t5, t16));
-    AGAIN(t7, a, LOAD(a->opaque + 28));
-    AGAIN(t13, b, LOAD(b->opaque + 16));
-    HELD(t59, MULU_64(t7, t13));
-    HELD(t40, ADD_64(t33, t39));
-    HELD(t58, ADD_64(t47, t57));
-    AGAIN(t15, b, LOAD(b->opaque + 24));
-    HELD(t50, MULU_64(t6, t15));
-    HELD(t69, ADD_64(t56, t68));
-    AGAIN(t12, b, LOAD(b->opaque + 12));
-    HELD(t72, MULU_64(t8, t12));
-    HELD(t49, ADD_64(t40, t48));
-    AGAIN(t14, b, LOAD(b->opaque + 20));
-    HELD(t61, MULU_64(t7, t14));
-    HELD(t71, ADD_64(t58, t70));
-    HELD(t83, SHR_64(t69, 29));
-    HELD(t43, MULU_64(t5, t17));
-    HELD(t42, ADD_64(t34, t41));
-    AGAIN(t16, b, LOAD(b->opaque + 28));
-    HELD(t52, MULU_64(t6, t16));
-    HELD(t60, ADD_64(t49, t59));
-    AGAIN(t13, b, LOAD(b->opaque + 16));
-    HELD(t74, MULU_64(t8, t13));
-    HELD(t86, ADD_64(t71, t83));
-    HELD(t51, ADD_64(t42, t50));
-    AGAIN(t15, b, LOAD(b->opaque + 24));
-    HELD(t63, MULU_64(t7, t15));
-    HELD(t73, ADD_64(t60, t72));
-    HELD(t87, SHR_64(t86, 29));
-    HELD(t62, ADD_64(t51, t61));
-    AGAIN(t14, b, LOAD(b->opaque + 20));
-    HELD(t76, MULU_64(t8, t14));
-    HELD(t54, MULU_64(t6, t17));
-    HELD(t89, ADD_64(t73, t87));
-    HELD(t53, ADD_64(t43, t52));
-    AGAIN(t16, b, LOAD(b->opaque + 28));
-    HELD(t65, MULU_64(t7, t16));
-    HELD(t75, ADD_64(t62, t74));
-    HELD(t90, SHR_64(t89, 29));
-    HELD(t64, ADD_64(t53, t63));
-    AGAIN(t15, b, LOAD(b->opaque + 24));
-    HELD(t78, MULU_64(t8, t15));
-    HELD(t67, MULU_64(t7, t17));
-    HELD(t92, ADD_64(t75, t90));
-    HELD(t77, ADD_64(t64, t76));
-    HELD(t80, MULU_64(t8, t16));
-    __m256i t0 = LOAD(a->opaque + 0);
-    /* r = a * b: lower columns */
-    HELD(t114, MULU_64(t0, t15));
-    HELD(t93, SHR_64(t92, 29));
-    HELD(t66, ADD_64(t54, t65));
-    HELD(t115, MULU_64(t0, t16));
-    AGAIN(t1, a, LOAD(a->opaque + 4));
-    AGAIN(t14, b, LOAD(b->opaque + 20));
-    HELD(t127, MULU_64(t1, t14));
-    HELD(t95, ADD_64(t77, t93));
-    HELD(t79, ADD_64(t66, t78));
-    HELD(t129, MULU_64(t1, t15));
-    HELD(t116, MULU_64(t0, t17));
-    HELD(t96, SHR_64(t95, 29));
-    HELD(t131, MULU_64(t1, t16));
-    AGAIN(t2, a, LOAD(a->opaque + 8));
-    AGAIN(t13, b, LOAD(b->opaque + 16));
-    HELD(t141, MULU_64(t2, t13));
-    HELD(t81, ADD_64(t67, t80));
-    HELD(t98, ADD_64(t79, t96));
-    AGAIN(t14, b, LOAD(b->opaque + 20));
-    HELD(t143, MULU_64(t2, t14));
-    AGAIN(t8, a, LOAD(a->opaque + 32));
-    HELD(t82, MULU_64(t8, t17));
-    HELD(t128, ADD_64(t114, t127));
-    HELD(t99, SHR_64(t98, 29));
-    HELD(t145, MULU_64(t2, t15));
-    HELD(t130, ADD_64(t115, t129));
-    AGAIN(t12, b, LOAD(b->opaque + 12));
-    HELD(t111, MULU_64(t0, t12));
-    HELD(t101, ADD_64(t81, t99));
-    HELD(t132, ADD_64(t116, t131));
-    HELD(t142, ADD_64(t128, t141));
-    AGAIN(t13, b, LOAD(b->opaque + 16));
-    HELD(t112, MULU_64(t0, t13));
-    HELD(t102, SHR_64(t101, 29));
-    HELD(t144, ADD_64(t130, t143));
-    __m256i t84 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t103, AND_64(t101, t84));
-    AGAIN(t1, a, LOAD(a->opaque + 4));
-    AGAIN(t11, b, LOAD(b->opaque + 8));
-    HELD(t121, MULU_64(t1, t11));
-    HELD(t104, ADD_64(t82, t102));
-    HELD(t146, ADD_64(t132, t145));
-    HELD(t123, MULU_64(t1, t12));
-    AGAIN(t14, b, LOAD(b->opaque + 20));
-    HELD(t113, MULU_64(t0, t14));
-    HELD(t106, AND_64(t104, t84));
-    HELD(t105, SHR_64(t104, 29));
-    HELD(t125, MULU_64(t1, t13));
-    AGAIN(t2, a, LOAD(a->opaque + 8));
-    AGAIN(t10, b, LOAD(b->opaque + 4));
-    HELD(t135, MULU_64(t2, t10));
-    HELD(t137, MULU_64(t2, t11));
-    HELD(t85, AND_64(t69, t84));
-    HELD(t94, AND_64(t92, t84));
-    HELD(t139, MULU_64(t2, t12));
-    __m256i t9 = LOAD(b->opaque + 0);
-    AGAIN(t3, a, LOAD(a->opaque + 12));
-    HELD(t147, MULU_64(t3, t9));
-    HELD(t149, MULU_64(t3, t10));
-    HELD(t88, AND_64(t86, t84));
-    HELD(t97, AND_64(t95, t84));
-    HELD(t153, MULU_64(t3, t12));
-    HELD(t155, MULU_64(t3, t13));
-    HELD(t122, ADD_64(t111, t121));
-    HELD(t124, ADD_64(t112, t123));
-    HELD(t108, MULU_64(t0, t9));
-    HELD(t109, MULU_64(t0, t10));
-    HELD(t126, ADD_64(t113, t125));
-    HELD(t136, ADD_64(t122, t135));
-    AGAIN(t1, a, LOAD(a->opaque + 4));
-    HELD(t117, MULU_64(t1, t9));
-    AGAIN(t11, b, LOAD(b->opaque + 8));
-    HELD(t151, MULU_64(t3, t11));
-    HELD(t138, ADD_64(t124, t137));
-    HELD(t91, AND_64(t89, t84));
-    AGAIN(t14, b, LOAD(b->opaque + 20));
-    HELD(t157, MULU_64(t3, t14));
-    AGAIN(t4, a, LOAD(a->opaque + 16));
-    HELD(t163, MULU_64(t4, t11));
-    HELD(t154, ADD_64(t142, t153));
-    HELD(t156, ADD_64(t144, t155));
-    HELD(t159, MULU_64(t4, t9));
-    HELD(t110, MULU_64(t0, t11));
-    HELD(t100, AND_64(t98, t84));
-    HELD(t140, ADD_64(t126, t139));
-    AGAIN(t12, b, LOAD(b->opaque + 12));
-    HELD(t165, MULU_64(t4, t12));
-    AGAIN(t13, b, LOAD(b->opaque + 16));
-    HELD(t167, MULU_64(t4, t13));
-    HELD(t148, ADD_64(t136, t147));
-    HELD(t150, ADD_64(t138, t149));
-    AGAIN(t5, a, LOAD(a->opaque + 20));
-    HELD(t171, MULU_64(t5, t10));
-    HELD(t173, MULU_64(t5, t11));
-    HELD(t158, ADD_64(t146, t157));
-    HELD(t164, ADD_64(t154, t163));
-    HELD(t175, MULU_64(t5, t12));
-    AGAIN(t6, a, LOAD(a->opaque + 24));
-    HELD(t177, MULU_64(t6, t9));
-    HELD(t118, ADD_64(t109, t117));
-    HELD(t152, ADD_64(t140, t151));
-    HELD(t179, MULU_64(t6, t10));
-    HELD(t166, ADD_64(t156, t165));
-    HELD(t181, MULU_64(t6, t11));
-    HELD(t168, ADD_64(t158, t167));
-    HELD(t172, ADD_64(t164, t171));
-    HELD(t174, ADD_64(t166, t173));
-    AGAIN(t1, a, LOAD(a->opaque + 4));
-    HELD(t119, MULU_64(t1, t10));
-    AGAIN(t4, a, LOAD(a->opaque + 16));
-    HELD(t161, MULU_64(t4, t10));
-    AGAIN(t7, a, LOAD(a->opaque + 28));
-    HELD(t183, MULU_64(t7, t9));
-    HELD(t176, ADD_64(t168, t175));
-    HELD(t178, ADD_64(t172, t177));
-    AGAIN(t2, a, LOAD(a->opaque + 8));
-    HELD(t133, MULU_64(t2, t9));
-    HELD(t180, ADD_64(t174, t179));
-    HELD(t182, ADD_64(t176, t181));
-    AGAIN(t5, a, LOAD(a->opaque + 20));
-    HELD(t169, MULU_64(t5, t9));
-    HELD(t160, ADD_64(t150, t159));
-    HELD(t120, ADD_64(t110, t119));
-    HELD(t162, ADD_64(t152, t161));
-    AGAIN(t10, b, LOAD(b->opaque + 4));
-    HELD(t185, MULU_64(t7, t10));
-    AGAIN(t8, a, LOAD(a->opaque + 32));
-    HELD(t187, MULU_64(t8, t9));
-    HELD(t184, ADD_64(t180, t183));
-    HELD(t134, ADD_64(t120, t133));
-    __m256i t107 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t201, MULU_64(t103, t107));
-    HELD(t203, MULU_64(t106, t107));
-    HELD(t170, ADD_64(t162, t169));
-    HELD(t205, MULU_64(t105, t107));
-    HELD(t189, MULU_64(t85, t107));
-    HELD(t186, ADD_64(t182, t185));
-    HELD(t195, MULU_64(t94, t107));
-    HELD(t191, MULU_64(t88, t107));
-    HELD(t202, ADD_64(t178, t201));
-    HELD(t204, ADD_64(t184, t203));
-    HELD(t188, ADD_64(t186, t187));
-    HELD(t197, MULU_64(t97, t107));
-    /* carry r */
-    HELD(t211, SHR_64(t202, 29));
-    HELD(t206, ADD_64(t188, t205));
-    HELD(t190, ADD_64(t108, t189));
-    HELD(t193, MULU_64(t91, t107));
-    HELD(t215, ADD_64(t204, t211));
-    HELD(t196, ADD_64(t148, t195));
-    HELD(t199, MULU_64(t100, t107));
-    HELD(t192, ADD_64(t118, t191));
-    HELD(t220, SHR_64(t215, 29));
-    HELD(t198, ADD_64(t160, t197));
-    AGAIN(t84, k, _mm256_set1_epi64x((long long)k[0]));
-    HELD(t208, AND_64(t190, t84));
-    HELD(t210, AND_64(t196, t84));
-    HELD(t224, ADD_64(t206, t220));
-    HELD(t207, SHR_64(t190, 29));
-    HELD(t194, ADD_64(t134, t193));
-    HELD(t212, AND_64(t202, t84));
-    HELD(t209, SHR_64(t196, 29));
-    HELD(t229, SHR_64(t224, 23));
-    HELD(t213, ADD_64(t192, t207));
-    HELD(t200, ADD_64(t170, t199));
-    HELD(t214, ADD_64(t198, t209));
-    HELD(t234, SHL_64(t229, 2));
-    HELD(t217, AND_64(t213, t84));
-    HELD(t221, AND_64(t215, t84));
-    HELD(t216, SHR_64(t213, 29));
-    HELD(t218, SHR_64(t214, 29));
-    HELD(t235, ADD_64(t234, t229));
-    HELD(t219, AND_64(t214, t84));
-    HELD(t222, ADD_64(t194, t216));
-    HELD(t223, ADD_64(t200, t218));
-    __m256i t230 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t231, AND_64(t224, t230));
-    STORE(r->opaque + 32, t231);
-    HELD(t236, SHL_64(t235, 2));
-    HELD(t225, SHR_64(t222, 29));
-    HELD(t226, AND_64(t222, t84));
-    STORE(r->opaque + 8, t226);
-    HELD(t228, AND_64(t223, t84));
-    STORE(r->opaque + 20, t228);
-    HELD(t227, SHR_64(t223, 29));
-    HELD(t237, SUB_64(t236, t229));
-    HELD(t232, ADD_64(t210, t225));
-    HELD(t233, ADD_64(t212, t227));
-    HELD(t238, ADD_64(t208, t237));
-    HELD(t240, AND_64(t232, t84));
-    STORE(r->opaque + 12, t240);
-    HELD(t239, SHR_64(t232, 29));
-    HELD(t241, SHR_64(t233, 29));
-    HELD(t242, AND_64(t233, t84));
-    STORE(r->opaque + 24, t242);
-    HELD(t244, AND_64(t238, t84));
-    STORE(r->opaque + 0, t244);
-    HELD(t243, SHR_64(t238, 29));
-    HELD(t245, ADD_64(t219, t239));
-    STORE(r->opaque + 16, t245);
-    HELD(t246, ADD_64(t221, t241));
-    STORE(r->opaque + 28, t246);
-    HELD(t247, ADD_64(t217, t243));
-    STORE(r->opaque + 4, t247);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x1fffffffu, 1216, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t1 = LOAD(a->opaque + 4);
+	__m256i t17 = LOAD(b->opaque + 32);
+	/* r = a * b: upper columns, folded */
+	HELD(t19, MULU_64(t1, t17));
+	__m256i t2 = LOAD(a->opaque + 8);
+	__m256i t16 = LOAD(b->opaque + 28);
+	HELD(t20, MULU_64(t2, t16));
+	__m256i t3 = LOAD(a->opaque + 12);
+	__m256i t15 = LOAD(b->opaque + 24);
+	HELD(t23, MULU_64(t3, t15));
+	HELD(t22, MULU_64(t2, t17));
+	HELD(t25, MULU_64(t3, t16));
+	__m256i t4 = LOAD(a->opaque + 16);
+	__m256i t14 = LOAD(b->opaque + 20);
+	HELD(t28, MULU_64(t4, t14));
+	HELD(t21, ADD_64(t19, t20));
+	HELD(t30, MULU_64(t4, t15));
+	__m256i t5 = LOAD(a->opaque + 20);
+	__m256i t13 = LOAD(b->opaque + 16);
+	HELD(t35, MULU_64(t5, t13));
+	HELD(t24, ADD_64(t21, t23));
+	HELD(t37, MULU_64(t5, t14));
+	__m256i t6 = LOAD(a->opaque + 24);
+	__m256i t12 = LOAD(b->opaque + 12);
+	HELD(t44, MULU_64(t6, t12));
+	HELD(t26, ADD_64(t22, t25));
+	HELD(t27, MULU_64(t3, t17));
+	HELD(t29, ADD_64(t24, t28));
+	AGAIN(t16, b, LOAD(b->opaque + 28));
+	HELD(t32, MULU_64(t4, t16));
+	HELD(t46, MULU_64(t6, t13));
+	__m256i t7 = LOAD(a->opaque + 28);
+	__m256i t11 = LOAD(b->opaque + 8);
+	HELD(t55, MULU_64(t7, t11));
+	HELD(t31, ADD_64(t26, t30));
+	HELD(t36, ADD_64(t29, t35));
+	AGAIN(t15, b, LOAD(b->opaque + 24));
+	HELD(t39, MULU_64(t5, t15));
+	HELD(t57, MULU_64(t7, t12));
+	HELD(t38, ADD_64(t31, t37));
+	HELD(t45, ADD_64(t36, t44));
+	__m256i t8 = LOAD(a->opaque + 32);
+	__m256i t10 = LOAD(b->opaque + 4);
+	HELD(t68, MULU_64(t8, t10));
+	AGAIN(t14, b, LOAD(b->opaque + 20));
+	HELD(t48, MULU_64(t6, t14));
+	HELD(t33, ADD_64(t27, t32));
+	HELD(t70, MULU_64(t8, t11));
+	AGAIN(t17, b, LOAD(b->opaque + 32));
+	HELD(t34, MULU_64(t4, t17));
+	HELD(t47, ADD_64(t38, t46));
+	HELD(t56, ADD_64(t45, t55));
+	AGAIN(t16, b, LOAD(b->opaque + 28));
+	HELD(t41, MULU_64(t5, t16));
+	AGAIN(t7, a, LOAD(a->opaque + 28));
+	AGAIN(t13, b, LOAD(b->opaque + 16));
+	HELD(t59, MULU_64(t7, t13));
+	HELD(t40, ADD_64(t33, t39));
+	HELD(t58, ADD_64(t47, t57));
+	AGAIN(t15, b, LOAD(b->opaque + 24));
+	HELD(t50, MULU_64(t6, t15));
+	HELD(t69, ADD_64(t56, t68));
+	AGAIN(t12, b, LOAD(b->opaque + 12));
+	HELD(t72, MULU_64(t8, t12));
+	HELD(t49, ADD_64(t40, t48));
+	AGAIN(t14, b, LOAD(b->opaque + 20));
+	HELD(t61, MULU_64(t7, t14));
+	HELD(t71, ADD_64(t58, t70));
+	HELD(t83, SHR_64(t69, 29));
+	HELD(t43, MULU_64(t5, t17));
+	HELD(t42, ADD_64(t34, t41));
+	AGAIN(t16, b, LOAD(b->opaque + 28));
+	HELD(t52, MULU_64(t6, t16));
+	HELD(t60, ADD_64(t49, t59));
+	AGAIN(t13, b, LOAD(b->opaque + 16));
+	HELD(t74, MULU_64(t8, t13));
+	HELD(t86, ADD_64(t71, t83));
+	HELD(t51, ADD_64(t42, t50));
+	AGAIN(t15, b, LOAD(b->opaque + 24));
+	HELD(t63, MULU_64(t7, t15));
+	HELD(t73, ADD_64(t60, t72));
+	HELD(t87, SHR_64(t86, 29));
+	HELD(t62, ADD_64(t51, t61));
+	AGAIN(t14, b, LOAD(b->opaque + 20));
+	HELD(t76, MULU_64(t8, t14));
+	HELD(t54, MULU_64(t6, t17));
+	HELD(t89, ADD_64(t73, t87));
+	HELD(t53, ADD_64(t43, t52));
+	AGAIN(t16, b, LOAD(b->opaque + 28));
+	HELD(t65, MULU_64(t7, t16));
+	HELD(t75, ADD_64(t62, t74));
+	HELD(t90, SHR_64(t89, 29));
+	HELD(t64, ADD_64(t53, t63));
+	AGAIN(t15, b, LOAD(b->opaque + 24));
+	HELD(t78, MULU_64(t8, t15));
+	HELD(t67, MULU_64(t7, t17));
+	HELD(t92, ADD_64(t75, t90));
+	HELD(t77, ADD_64(t64, t76));
+	HELD(t80, MULU_64(t8, t16));
+	__m256i t0 = LOAD(a->opaque + 0);
+	/* r = a * b: lower columns */
+	HELD(t114, MULU_64(t0, t15));
+	HELD(t93, SHR_64(t92, 29));
+	HELD(t66, ADD_64(t54, t65));
+	HELD(t115, MULU_64(t0, t16));
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	AGAIN(t14, b, LOAD(b->opaque + 20));
+	HELD(t127, MULU_64(t1, t14));
+	HELD(t95, ADD_64(t77, t93));
+	HELD(t79, ADD_64(t66, t78));
+	HELD(t129, MULU_64(t1, t15));
+	HELD(t116, MULU_64(t0, t17));
+	HELD(t96, SHR_64(t95, 29));
+	HELD(t131, MULU_64(t1, t16));
+	AGAIN(t2, a, LOAD(a->opaque + 8));
+	AGAIN(t13, b, LOAD(b->opaque + 16));
+	HELD(t141, MULU_64(t2, t13));
+	HELD(t81, ADD_64(t67, t80));
+	HELD(t98, ADD_64(t79, t96));
+	AGAIN(t14, b, LOAD(b->opaque + 20));
+	HELD(t143, MULU_64(t2, t14));
+	AGAIN(t8, a, LOAD(a->opaque + 32));
+	HELD(t82, MULU_64(t8, t17));
+	HELD(t128, ADD_64(t114, t127));
+	HELD(t99, SHR_64(t98, 29));
+	HELD(t145, MULU_64(t2, t15));
+	HELD(t130, ADD_64(t115, t129));
+	AGAIN(t12, b, LOAD(b->opaque + 12));
+	HELD(t111, MULU_64(t0, t12));
+	HELD(t101, ADD_64(t81, t99));
+	HELD(t132, ADD_64(t116, t131));
+	HELD(t142, ADD_64(t128, t141));
+	AGAIN(t13, b, LOAD(b->opaque + 16));
+	HELD(t112, MULU_64(t0, t13));
+	HELD(t102, SHR_64(t101, 29));
+	HELD(t144, ADD_64(t130, t143));
+	__m256i t84 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t103, AND_64(t101, t84));
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	AGAIN(t11, b, LOAD(b->opaque + 8));
+	HELD(t121, MULU_64(t1, t11));
+	HELD(t104, ADD_64(t82, t102));
+	HELD(t146, ADD_64(t132, t145));
+	HELD(t123, MULU_64(t1, t12));
+	AGAIN(t14, b, LOAD(b->opaque + 20));
+	HELD(t113, MULU_64(t0, t14));
+	HELD(t106, AND_64(t104, t84));
+	HELD(t105, SHR_64(t104, 29));
+	HELD(t125, MULU_64(t1, t13));
+	AGAIN(t2, a, LOAD(a->opaque + 8));
+	AGAIN(t10, b, LOAD(b->opaque + 4));
+	HELD(t135, MULU_64(t2, t10));
+	HELD(t137, MULU_64(t2, t11));
+	HELD(t85, AND_64(t69, t84));
+	HELD(t94, AND_64(t92, t84));
+	HELD(t139, MULU_64(t2, t12));
+	__m256i t9 = LOAD(b->opaque + 0);
+	AGAIN(t3, a, LOAD(a->opaque + 12));
+	HELD(t147, MULU_64(t3, t9));
+	HELD(t149, MULU_64(t3, t10));
+	HELD(t88, AND_64(t86, t84));
+	HELD(t97, AND_64(t95, t84));
+	HELD(t153, MULU_64(t3, t12));
+	HELD(t155, MULU_64(t3, t13));
+	HELD(t122, ADD_64(t111, t121));
+	HELD(t124, ADD_64(t112, t123));
+	HELD(t108, MULU_64(t0, t9));
+	HELD(t109, MULU_64(t0, t10));
+	HELD(t126, ADD_64(t113, t125));
+	HELD(t136, ADD_64(t122, t135));
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	HELD(t117, MULU_64(t1, t9));
+	AGAIN(t11, b, LOAD(b->opaque + 8));
+	HELD(t151, MULU_64(t3, t11));
+	HELD(t138, ADD_64(t124, t137));
+	HELD(t91, AND_64(t89, t84));
+	AGAIN(t14, b, LOAD(b->opaque + 20));
+	HELD(t157, MULU_64(t3, t14));
+	AGAIN(t4, a, LOAD(a->opaque + 16));
+	HELD(t163, MULU_64(t4, t11));
+	HELD(t154, ADD_64(t142, t153));
+	HELD(t156, ADD_64(t144, t155));
+	HELD(t159, MULU_64(t4, t9));
+	HELD(t110, MULU_64(t0, t11));
+	HELD(t100, AND_64(t98, t84));
+	HELD(t140, ADD_64(t126, t139));
+	AGAIN(t12, b, LOAD(b->opaque + 12));
+	HELD(t165, MULU_64(t4, t12));
+	AGAIN(t13, b, LOAD(b->opaque + 16));
+	HELD(t167, MULU_64(t4, t13));
+	HELD(t148, ADD_64(t136, t147));
+	HELD(t150, ADD_64(t138, t149));
+	AGAIN(t5, a, LOAD(a->opaque + 20));
+	HELD(t171, MULU_64(t5, t10));
+	HELD(t173, MULU_64(t5, t11));
+	HELD(t158, ADD_64(t146, t157));
+	HELD(t164, ADD_64(t154, t163));
+	HELD(t175, MULU_64(t5, t12));
+	AGAIN(t6, a, LOAD(a->opaque + 24));
+	HELD(t177, MULU_64(t6, t9));
+	HELD(t118, ADD_64(t109, t117));
+	HELD(t152, ADD_64(t140, t151));
+	HELD(t179, MULU_64(t6, t10));
+	HELD(t166, ADD_64(t156, t165));
+	HELD(t181, MULU_64(t6, t11));
+	HELD(t168, ADD_64(t158, t167));
+	HELD(t172, ADD_64(t164, t171));
+	HELD(t174, ADD_64(t166, t173));
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	HELD(t119, MULU_64(t1, t10));
+	AGAIN(t4, a, LOAD(a->opaque + 16));
+	HELD(t161, MULU_64(t4, t10));
+	AGAIN(t7, a, LOAD(a->opaque + 28));
+	HELD(t183, MULU_64(t7, t9));
+	HELD(t176, ADD_64(t168, t175));
+	HELD(t178, ADD_64(t172, t177));
+	AGAIN(t2, a, LOAD(a->opaque + 8));
+	HELD(t133, MULU_64(t2, t9));
+	HELD(t180, ADD_64(t174, t179));
+	HELD(t182, ADD_64(t176, t181));
+	AGAIN(t5, a, LOAD(a->opaque + 20));
+	HELD(t169, MULU_64(t5, t9));
+	HELD(t160, ADD_64(t150, t159));
+	HELD(t120, ADD_64(t110, t119));
+	HELD(t162, ADD_64(t152, t161));
+	AGAIN(t10, b, LOAD(b->opaque + 4));
+	HELD(t185, MULU_64(t7, t10));
+	AGAIN(t8, a, LOAD(a->opaque + 32));
+	HELD(t187, MULU_64(t8, t9));
+	HELD(t184, ADD_64(t180, t183));
+	HELD(t134, ADD_64(t120, t133));
+	__m256i t107 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t201, MULU_64(t103, t107));
+	HELD(t203, MULU_64(t106, t107));
+	HELD(t170, ADD_64(t162, t169));
+	HELD(t205, MULU_64(t105, t107));
+	HELD(t189, MULU_64(t85, t107));
+	HELD(t186, ADD_64(t182, t185));
+	HELD(t195, MULU_64(t94, t107));
+	HELD(t191, MULU_64(t88, t107));
+	HELD(t202, ADD_64(t178, t201));
+	HELD(t204, ADD_64(t184, t203));
+	HELD(t188, ADD_64(t186, t187));
+	HELD(t197, MULU_64(t97, t107));
+	/* carry r */
+	HELD(t211, SHR_64(t202, 29));
+	HELD(t206, ADD_64(t188, t205));
+	HELD(t190, ADD_64(t108, t189));
+	HELD(t193, MULU_64(t91, t107));
+	HELD(t215, ADD_64(t204, t211));
+	HELD(t196, ADD_64(t148, t195));
+	HELD(t199, MULU_64(t100, t107));
+	HELD(t192, ADD_64(t118, t191));
+	HELD(t220, SHR_64(t215, 29));
+	HELD(t198, ADD_64(t160, t197));
+	AGAIN(t84, k, _mm256_set1_epi64x((long long)k[0]));
+	HELD(t208, AND_64(t190, t84));
+	HELD(t210, AND_64(t196, t84));
+	HELD(t224, ADD_64(t206, t220));
+	HELD(t207, SHR_64(t190, 29));
+	HELD(t194, ADD_64(t134, t193));
+	HELD(t212, AND_64(t202, t84));
+	HELD(t209, SHR_64(t196, 29));
+	HELD(t229, SHR_64(t224, 23));
+	HELD(t213, ADD_64(t192, t207));
+	HELD(t200, ADD_64(t170, t199));
+	HELD(t214, ADD_64(t198, t209));
+	HELD(t234, SHL_64(t229, 2));
+	HELD(t217, AND_64(t213, t84));
+	HELD(t221, AND_64(t215, t84));
+	HELD(t216, SHR_64(t213, 29));
+	HELD(t218, SHR_64(t214, 29));
+	HELD(t235, ADD_64(t234, t229));
+	HELD(t219, AND_64(t214, t84));
+	HELD(t222, ADD_64(t194, t216));
+	HELD(t223, ADD_64(t200, t218));
+	__m256i t230 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t231, AND_64(t224, t230));
+	STORE(r->opaque + 32, t231);
+	HELD(t236, SHL_64(t235, 2));
+	HELD(t225, SHR_64(t222, 29));
+	HELD(t226, AND_64(t222, t84));
+	STORE(r->opaque + 8, t226);
+	HELD(t228, AND_64(t223, t84));
+	STORE(r->opaque + 20, t228);
+	HELD(t227, SHR_64(t223, 29));
+	HELD(t237, SUB_64(t236, t229));
+	HELD(t232, ADD_64(t210, t225));
+	HELD(t233, ADD_64(t212, t227));
+	HELD(t238, ADD_64(t208, t237));
+	HELD(t240, AND_64(t232, t84));
+	STORE(r->opaque + 12, t240);
+	HELD(t239, SHR_64(t232, 29));
+	HELD(t241, SHR_64(t233, 29));
+	HELD(t242, AND_64(t233, t84));
+	STORE(r->opaque + 24, t242);
+	HELD(t244, AND_64(t238, t84));
+	STORE(r->opaque + 0, t244);
+	HELD(t243, SHR_64(t238, 29));
+	HELD(t245, ADD_64(t219, t239));
+	STORE(r->opaque + 16, t245);
+	HELD(t246, ADD_64(t221, t241));
+	STORE(r->opaque + 28, t246);
+	HELD(t247, ADD_64(t217, t243));
+	STORE(r->opaque + 4, t247);
 }
 
 /* In  a: stored limbs.
  * Out zero: a bit per lane.
  */
 __attribute__((target("avx2")))
-unsigned limbsmith_fe25519_avx2_is_zero(const limbsmith_fe25519_avx2_t *a)
+unsigned limbsmith_fe25519_avx2_is_zero(const element_ *a)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(a->opaque + 0);
-    __m256i t10 = _mm256_set1_epi64x((long long)k[0]);
-    /* bring a below p */
-    HELD(t11, ADD_64(t0, t10));
-    HELD(t12, SHR_64(t11, 29));
-    __m256i t1 = LOAD(a->opaque + 4);
-    HELD(t13, ADD_64(t1, t12));
-    HELD(t14, SHR_64(t13, 29));
-    __m256i t2 = LOAD(a->opaque + 8);
-    HELD(t15, ADD_64(t2, t14));
-    HELD(t16, SHR_64(t15, 29));
-    __m256i t3 = LOAD(a->opaque + 12);
-    HELD(t17, ADD_64(t3, t16));
-    HELD(t18, SHR_64(t17, 29));
-    __m256i t4 = LOAD(a->opaque + 16);
-    HELD(t19, ADD_64(t4, t18));
-    HELD(t20, SHR_64(t19, 29));
-    __m256i t5 = LOAD(a->opaque + 20);
-    HELD(t21, ADD_64(t5, t20));
-    HELD(t22, SHR_64(t21, 29));
-    __m256i t6 = LOAD(a->opaque + 24);
-    HELD(t23, ADD_64(t6, t22));
-    HELD(t24, SHR_64(t23, 29));
-    __m256i t7 = LOAD(a->opaque + 28);
-    HELD(t25, ADD_64(t7, t24));
-    HELD(t26, SHR_64(t25, 29));
-    __m256i t8 = LOAD(a->opaque + 32);
-    HELD(t27, ADD_64(t8, t26));
-    HELD(t28, SHR_64(t27, 23));
-    HELD(t29, MULU_64(t28, t10));
-    HELD(t30, ADD_64(t0, t29));
-    __m256i t31 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t32, AND_64(t30, t31));
-    HELD(t33, SHR_64(t30, 29));
-    HELD(t34, ADD_64(t1, t33));
-    HELD(t35, AND_64(t34, t31));
-    HELD(t36, SHR_64(t34, 29));
-    HELD(t37, ADD_64(t2, t36));
-    HELD(t38, AND_64(t37, t31));
-    HELD(t39, SHR_64(t37, 29));
-    HELD(t40, ADD_64(t3, t39));
-    HELD(t41, AND_64(t40, t31));
-    HELD(t42, SHR_64(t40, 29));
-    HELD(t43, ADD_64(t4, t42));
-    HELD(t44, AND_64(t43, t31));
-    HELD(t45, SHR_64(t43, 29));
-    HELD(t46, ADD_64(t5, t45));
-    HELD(t47, AND_64(t46, t31));
-    HELD(t48, SHR_64(t46, 29));
-    HELD(t49, ADD_64(t6, t48));
-    HELD(t50, AND_64(t49, t31));
-    HELD(t51, SHR_64(t49, 29));
-    AGAIN(t7, a, LOAD(a->opaque + 28));
-    HELD(t52, ADD_64(t7, t51));
-    HELD(t53, AND_64(t52, t31));
-    HELD(t54, SHR_64(t52, 29));
-    HELD(t55, ADD_64(t8, t54));
-    __m256i t56 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t57, AND_64(t55, t56));
-    /* zero = is_zero(a) */
-    HELD(t59, OR_64(t32, t35));
-    HELD(t60, OR_64(t59, t38));
-    HELD(t61, OR_64(t60, t41));
-    HELD(t62, OR_64(t61, t44));
-    HELD(t63, OR_64(t62, t47));
-    HELD(t64, OR_64(t63, t50));
-    HELD(t65, OR_64(t64, t53));
-    HELD(t66, OR_64(t65, t57));
-    __m256i t67 = IS_ZERO_1(t66);
-    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(t67));
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {19, 0x1fffffffu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a->opaque + 0);
+	__m256i t10 = _mm256_set1_epi64x((long long)k[0]);
+	/* bring a below p */
+	HELD(t11, ADD_64(t0, t10));
+	HELD(t12, SHR_64(t11, 29));
+	__m256i t1 = LOAD(a->opaque + 4);
+	HELD(t13, ADD_64(t1, t12));
+	HELD(t14, SHR_64(t13, 29));
+	__m256i t2 = LOAD(a->opaque + 8);
+	HELD(t15, ADD_64(t2, t14));
+	HELD(t16, SHR_64(t15, 29));
+	__m256i t3 = LOAD(a->opaque + 12);
+	HELD(t17, ADD_64(t3, t16));
+	HELD(t18, SHR_64(t17, 29));
+	__m256i t4 = LOAD(a->opaque + 16);
+	HELD(t19, ADD_64(t4, t18));
+	HELD(t20, SHR_64(t19, 29));
+	__m256i t5 = LOAD(a->opaque + 20);
+	HELD(t21, ADD_64(t5, t20));
+	HELD(t22, SHR_64(t21, 29));
+	__m256i t6 = LOAD(a->opaque + 24);
+	HELD(t23, ADD_64(t6, t22));
+	HELD(t24, SHR_64(t23, 29));
+	__m256i t7 = LOAD(a->opaque + 28);
+	HELD(t25, ADD_64(t7, t24));
+	HELD(t26, SHR_64(t25, 29));
+	__m256i t8 = LOAD(a->opaque + 32);
+	HELD(t27, ADD_64(t8, t26));
+	HELD(t28, SHR_64(t27, 23));
+	HELD(t29, MULU_64(t28, t10));
+	HELD(t30, ADD_64(t0, t29));
+	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t32, AND_64(t30, t31));
+	HELD(t33, SHR_64(t30, 29));
+	HELD(t34, ADD_64(t1, t33));
+	HELD(t35, AND_64(t34, t31));
+	HELD(t36, SHR_64(t34, 29));
+	HELD(t37, ADD_64(t2, t36));
+	HELD(t38, AND_64(t37, t31));
+	HELD(t39, SHR_64(t37, 29));
+	HELD(t40, ADD_64(t3, t39));
+	HELD(t41, AND_64(t40, t31));
+	HELD(t42, SHR_64(t40, 29));
+	HELD(t43, ADD_64(t4, t42));
+	HELD(t44, AND_64(t43, t31));
+	HELD(t45, SHR_64(t43, 29));
+	HELD(t46, ADD_64(t5, t45));
+	HELD(t47, AND_64(t46, t31));
+	HELD(t48, SHR_64(t46, 29));
+	HELD(t49, ADD_64(t6, t48));
+	HELD(t50, AND_64(t49, t31));
+	HELD(t51, SHR_64(t49, 29));
+	AGAIN(t7, a, LOAD(a->opaque + 28));
+	HELD(t52, ADD_64(t7, t51));
+	HELD(t53, AND_64(t52, t31));
+	HELD(t54, SHR_64(t52, 29));
+	HELD(t55, ADD_64(t8, t54));
+	__m256i t56 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t57, AND_64(t55, t56));
+	/* zero = is_zero(a) */
+	HELD(t59, OR_64(t32, t35));
+	HELD(t60, OR_64(t59, t38));
+	HELD(t61, OR_64(t60, t41));
+	HELD(t62, OR_64(t61, t44));
+	HELD(t63, OR_64(t62, t47));
+	HELD(t64, OR_64(t63, t50));
+	HELD(t65, OR_64(t64, t53));
+	HELD(t66, OR_64(t65, t57));
+	__m256i t67 = IS_ZERO_1(t66);
+	return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(t67));
 }
 
-/* In  a: stored limbs.
- * In  b: stored limbs.
+/* In  a, b: stored limbs.
  * In  lanes: a bit per lane.
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_select(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b, unsigned lanes)
+void limbsmith_fe25519_avx2_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
-    __m256i t18 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(lanes), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
-    __m256i t0 = LOAD(a->opaque + 0);
-    __m256i t9 = LOAD(b->opaque + 0);
-    /* r = select(lanes, a, b) */
-    HELD(t19, SELECT_64(t18, t0, t9));
-    STORE(r->opaque + 0, t19);
-    __m256i t1 = LOAD(a->opaque + 4);
-    __m256i t10 = LOAD(b->opaque + 4);
-    HELD(t20, SELECT_64(t18, t1, t10));
-    STORE(r->opaque + 4, t20);
-    __m256i t2 = LOAD(a->opaque + 8);
-    __m256i t11 = LOAD(b->opaque + 8);
-    HELD(t21, SELECT_64(t18, t2, t11));
-    STORE(r->opaque + 8, t21);
-    __m256i t3 = LOAD(a->opaque + 12);
-    __m256i t12 = LOAD(b->opaque + 12);
-    HELD(t22, SELECT_64(t18, t3, t12));
-    STORE(r->opaque + 12, t22);
-    __m256i t4 = LOAD(a->opaque + 16);
-    __m256i t13 = LOAD(b->opaque + 16);
-    HELD(t23, SELECT_64(t18, t4, t13));
-    STORE(r->opaque + 16, t23);
-    __m256i t5 = LOAD(a->opaque + 20);
-    __m256i t14 = LOAD(b->opaque + 20);
-    HELD(t24, SELECT_64(t18, t5, t14));
-    STORE(r->opaque + 20, t24);
-    __m256i t6 = LOAD(a->opaque + 24);
-    __m256i t15 = LOAD(b->opaque + 24);
-    HELD(t25, SELECT_64(t18, t6, t15));
-    STORE(r->opaque + 24, t25);
-    __m256i t7 = LOAD(a->opaque + 28);
-    __m256i t16 = LOAD(b->opaque + 28);
-    HELD(t26, SELECT_64(t18, t7, t16));
-    STORE(r->opaque + 28, t26);
-    __m256i t8 = LOAD(a->opaque + 32);
-    __m256i t17 = LOAD(b->opaque + 32);
-    HELD(t27, SELECT_64(t18, t8, t17));
-    STORE(r->opaque + 32, t27);
+	__m256i t18 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(lanes), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
+	__m256i t0 = LOAD(a->opaque + 0);
+	__m256i t9 = LOAD(b->opaque + 0);
+	/* r = select(lanes, a, b) */
+	HELD(t19, SELECT_64(t18, t0, t9));
+	STORE(r->opaque + 0, t19);
+	__m256i t1 = LOAD(a->opaque + 4);
+	__m256i t10 = LOAD(b->opaque + 4);
+	HELD(t20, SELECT_64(t18, t1, t10));
+	STORE(r->opaque + 4, t20);
+	__m256i t2 = LOAD(a->opaque + 8);
+	__m256i t11 = LOAD(b->opaque + 8);
+	HELD(t21, SELECT_64(t18, t2, t11));
+	STORE(r->opaque + 8, t21);
+	__m256i t3 = LOAD(a->opaque + 12);
+	__m256i t12 = LOAD(b->opaque + 12);
+	HELD(t22, SELECT_64(t18, t3, t12));
+	STORE(r->opaque + 12, t22);
+	__m256i t4 = LOAD(a->opaque + 16);
+	__m256i t13 = LOAD(b->opaque + 16);
+	HELD(t23, SELECT_64(t18, t4, t13));
+	STORE(r->opaque + 16, t23);
+	__m256i t5 = LOAD(a->opaque + 20);
+	__m256i t14 = LOAD(b->opaque + 20);
+	HELD(t24, SELECT_64(t18, t5, t14));
+	STORE(r->opaque + 20, t24);
+	__m256i t6 = LOAD(a->opaque + 24);
+	__m256i t15 = LOAD(b->opaque + 24);
+	HELD(t25, SELECT_64(t18, t6, t15));
+	STORE(r->opaque + 24, t25);
+	__m256i t7 = LOAD(a->opaque + 28);
+	__m256i t16 = LOAD(b->opaque + 28);
+	HELD(t26, SELECT_64(t18, t7, t16));
+	STORE(r->opaque + 28, t26);
+	__m256i t8 = LOAD(a->opaque + 32);
+	__m256i t17 = LOAD(b->opaque + 32);
+	HELD(t27, SELECT_64(t18, t8, t17));
+	STORE(r->opaque + 32, t27);
 }
 
 /* An integer in digits of 30 bits under a signed top limb; or a few signed words. */
 typedef struct {
-    uint64_t opaque[36];
+	uint64_t opaque[36];
 } limbsmith_fe25519_avx2_signed_t;
 
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^30 modulo p, for a canonical x. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_enter(limbsmith_fe25519_avx2_signed_t *zeta, limbsmith_fe25519_avx2_signed_t *f, limbsmith_fe25519_avx2_signed_t *g, limbsmith_fe25519_avx2_signed_t *d, limbsmith_fe25519_avx2_signed_t *e, const uint8_t *encoding)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffffffu, 0x3fffffedu, 32767, 0, 1, 0xffffffffffffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8));
-    __m256i t5 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t9, AND_64(t0, t5));
-    HELD(t10, SHR_64(t0, 30));
-    HELD(t11, AND_64(t10, t5));
-    HELD(t12, SHR_64(t0, 60));
-    __m256i t1 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8));
-    HELD(t13, SHL_64(t1, 4));
-    HELD(t14, OR_64(t12, t13));
-    HELD(t15, AND_64(t14, t5));
-    HELD(t16, SHR_64(t1, 26));
-    HELD(t17, AND_64(t16, t5));
-    HELD(t18, SHR_64(t1, 56));
-    __m256i t2 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8));
-    HELD(t19, SHL_64(t2, 8));
-    HELD(t20, OR_64(t18, t19));
-    HELD(t21, AND_64(t20, t5));
-    HELD(t22, SHR_64(t2, 22));
-    HELD(t23, AND_64(t22, t5));
-    HELD(t24, SHR_64(t2, 52));
-    __m256i t3 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8));
-    STORE(f->opaque + 4, t5);
-    STORE(f->opaque + 8, t5);
-    STORE(f->opaque + 12, t5);
-    STORE(f->opaque + 16, t5);
-    STORE(f->opaque + 20, t5);
-    STORE(f->opaque + 24, t5);
-    STORE(f->opaque + 28, t5);
-    STORE(g->opaque + 0, t9);
-    STORE(g->opaque + 4, t11);
-    STORE(g->opaque + 8, t15);
-    STORE(g->opaque + 12, t17);
-    STORE(g->opaque + 16, t21);
-    STORE(g->opaque + 20, t23);
-    HELD(t25, SHL_64(t3, 12));
-    HELD(t26, OR_64(t24, t25));
-    HELD(t27, AND_64(t26, t5));
-    STORE(g->opaque + 24, t27);
-    HELD(t28, SHR_64(t3, 18));
-    HELD(t29, AND_64(t28, t5));
-    STORE(g->opaque + 28, t29);
-    HELD(t30, SHR_64(t3, 48));
-    STORE(g->opaque + 32, t30);
-    __m256i t4 = _mm256_set1_epi64x((long long)k[1]);
-    STORE(f->opaque + 0, t4);
-    __m256i t6 = _mm256_set1_epi64x((long long)k[2]);
-    STORE(f->opaque + 32, t6);
-    __m256i t7 = _mm256_set1_epi64x((long long)k[3]);
-    STORE(d->opaque + 0, t7);
-    STORE(d->opaque + 4, t7);
-    STORE(d->opaque + 8, t7);
-    STORE(d->opaque + 12, t7);
-    STORE(d->opaque + 16, t7);
-    STORE(d->opaque + 20, t7);
-    STORE(d->opaque + 24, t7);
-    STORE(d->opaque + 28, t7);
-    STORE(d->opaque + 32, t7);
-    STORE(e->opaque + 0, t7);
-    STORE(e->opaque + 8, t7);
-    STORE(e->opaque + 12, t7);
-    STORE(e->opaque + 16, t7);
-    STORE(e->opaque + 20, t7);
-    STORE(e->opaque + 24, t7);
-    STORE(e->opaque + 28, t7);
-    STORE(e->opaque + 32, t7);
-    __m256i t8 = _mm256_set1_epi64x((long long)k[4]);
-    STORE(e->opaque + 4, t8);
-    __m256i t31 = _mm256_set1_epi64x((long long)k[5]);
-    STORE(zeta->opaque + 0, t31);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffffffu, 0x3fffffedu, 32767, 0, 1, 0xffffffffffffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8));
+	__m256i t5 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t9, AND_64(t0, t5));
+	HELD(t10, SHR_64(t0, 30));
+	HELD(t11, AND_64(t10, t5));
+	HELD(t12, SHR_64(t0, 60));
+	__m256i t1 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8));
+	HELD(t13, SHL_64(t1, 4));
+	HELD(t14, OR_64(t12, t13));
+	HELD(t15, AND_64(t14, t5));
+	HELD(t16, SHR_64(t1, 26));
+	HELD(t17, AND_64(t16, t5));
+	HELD(t18, SHR_64(t1, 56));
+	__m256i t2 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8));
+	HELD(t19, SHL_64(t2, 8));
+	HELD(t20, OR_64(t18, t19));
+	HELD(t21, AND_64(t20, t5));
+	HELD(t22, SHR_64(t2, 22));
+	HELD(t23, AND_64(t22, t5));
+	HELD(t24, SHR_64(t2, 52));
+	__m256i t3 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8));
+	STORE(f->opaque + 4, t5);
+	STORE(f->opaque + 8, t5);
+	STORE(f->opaque + 12, t5);
+	STORE(f->opaque + 16, t5);
+	STORE(f->opaque + 20, t5);
+	STORE(f->opaque + 24, t5);
+	STORE(f->opaque + 28, t5);
+	STORE(g->opaque + 0, t9);
+	STORE(g->opaque + 4, t11);
+	STORE(g->opaque + 8, t15);
+	STORE(g->opaque + 12, t17);
+	STORE(g->opaque + 16, t21);
+	STORE(g->opaque + 20, t23);
+	HELD(t25, SHL_64(t3, 12));
+	HELD(t26, OR_64(t24, t25));
+	HELD(t27, AND_64(t26, t5));
+	STORE(g->opaque + 24, t27);
+	HELD(t28, SHR_64(t3, 18));
+	HELD(t29, AND_64(t28, t5));
+	STORE(g->opaque + 28, t29);
+	HELD(t30, SHR_64(t3, 48));
+	STORE(g->opaque + 32, t30);
+	__m256i t4 = _mm256_set1_epi64x((long long)k[1]);
+	STORE(f->opaque + 0, t4);
+	__m256i t6 = _mm256_set1_epi64x((long long)k[2]);
+	STORE(f->opaque + 32, t6);
+	__m256i t7 = _mm256_set1_epi64x((long long)k[3]);
+	STORE(d->opaque + 0, t7);
+	STORE(d->opaque + 4, t7);
+	STORE(d->opaque + 8, t7);
+	STORE(d->opaque + 12, t7);
+	STORE(d->opaque + 16, t7);
+	STORE(d->opaque + 20, t7);
+	STORE(d->opaque + 24, t7);
+	STORE(d->opaque + 28, t7);
+	STORE(d->opaque + 32, t7);
+	STORE(e->opaque + 0, t7);
+	STORE(e->opaque + 8, t7);
+	STORE(e->opaque + 12, t7);
+	STORE(e->opaque + 16, t7);
+	STORE(e->opaque + 20, t7);
+	STORE(e->opaque + 24, t7);
+	STORE(e->opaque + 28, t7);
+	STORE(e->opaque + 32, t7);
+	__m256i t8 = _mm256_set1_epi64x((long long)k[4]);
+	STORE(e->opaque + 4, t8);
+	__m256i t31 = _mm256_set1_epi64x((long long)k[5]);
+	STORE(zeta->opaque + 0, t31);
 }
 
 /* Begins a batch: the low 30 bits of f and g, and the identity matrix. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_begin(limbsmith_fe25519_avx2_signed_t *low, limbsmith_fe25519_avx2_signed_t *matrix, const limbsmith_fe25519_avx2_signed_t *f, const limbsmith_fe25519_avx2_signed_t *g)
 {
-    static const uint64_t constants[] = {1, 0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(f->opaque + 0);
-    __m256i t9 = LOAD(g->opaque + 0);
-    STORE(low->opaque + 0, t0);
-    STORE(low->opaque + 4, t9);
-    __m256i t18 = _mm256_set1_epi64x((long long)k[0]);
-    STORE(matrix->opaque + 0, t18);
-    STORE(matrix->opaque + 12, t18);
-    __m256i t19 = _mm256_set1_epi64x((long long)k[1]);
-    STORE(matrix->opaque + 4, t19);
-    STORE(matrix->opaque + 8, t19);
+	static const uint64_t constants[] = {1, 0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(f->opaque + 0);
+	__m256i t9 = LOAD(g->opaque + 0);
+	STORE(low->opaque + 0, t0);
+	STORE(low->opaque + 4, t9);
+	__m256i t18 = _mm256_set1_epi64x((long long)k[0]);
+	STORE(matrix->opaque + 0, t18);
+	STORE(matrix->opaque + 12, t18);
+	__m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+	STORE(matrix->opaque + 4, t19);
+	STORE(matrix->opaque + 8, t19);
 }
 
 /* Begins a round: (F - 1) / 2 and G, where F and G are 15 bits of f and g, each under a 1 that
@@ -1030,3243 +1029,3162 @@ static void limbsmith_fe25519_avx2_inv_begin(limbsmith_fe25519_avx2_signed_t *lo
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_pack(limbsmith_fe25519_avx2_signed_t *packed, const limbsmith_fe25519_avx2_signed_t *low)
 {
-    static const uint64_t constants[] = {32767, 0x40000000u, 0x800000000000u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(low->opaque + 0);
-    __m256i t2 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t3, AND_64(t0, t2));
-    HELD(t4, SHR_64(t3, 1));
-    __m256i t5 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t6, ADD_64(t4, t5));
-    STORE(packed->opaque + 0, t6);
-    __m256i t1 = LOAD(low->opaque + 4);
-    HELD(t7, AND_64(t1, t2));
-    __m256i t8 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t9, ADD_64(t7, t8));
-    STORE(packed->opaque + 4, t9);
+	static const uint64_t constants[] = {32767, 0x40000000u, 0x800000000000u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(low->opaque + 0);
+	__m256i t2 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t3, AND_64(t0, t2));
+	HELD(t4, SHR_64(t3, 1));
+	__m256i t5 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t6, ADD_64(t4, t5));
+	STORE(packed->opaque + 0, t6);
+	__m256i t1 = LOAD(low->opaque + 4);
+	HELD(t7, AND_64(t1, t2));
+	__m256i t8 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t9, ADD_64(t7, t8));
+	STORE(packed->opaque + 4, t9);
 }
 
 /* One divstep on F and G, with zeta = -delta - 1/2. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_step(limbsmith_fe25519_avx2_signed_t *zeta, limbsmith_fe25519_avx2_signed_t *packed)
 {
-    static const uint64_t constants[] = {0xffffffffffffffffu, 0, 0x1000000000000u, 0x800000000000u, 1};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t2 = LOAD(packed->opaque + 4);
-    __m256i t3 = BIT_1(t2, 0);
-    __m256i t0 = LOAD(zeta->opaque + 0);
-    __m256i t5 = BIT_1(t0, 63);
-    __m256i t6 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t1 = LOAD(packed->opaque + 0);
-    HELD(t7, SUB_64(t6, t1));
-    HELD(t8, SELECT_64(t5, t1, t7));
-    __m256i t4 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t9, SELECT_64(t3, t4, t8));
-    __m256i t10 = AND_1(t5, t3);
-    __m256i t11 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t12, ADD_64(t2, t11));
-    HELD(t13, SHR_64(t12, 1));
-    __m256i t14 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t15, SUB_64(t13, t14));
-    __m256i t16 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t17, AND_64(t2, t16));
-    HELD(t18, ADD_64(t15, t17));
-    HELD(t19, ADD_64(t18, t9));
-    STORE(packed->opaque + 4, t19);
-    HELD(t20, SUB_64(t6, t0));
-    HELD(t21, SELECT_64(t10, t0, t20));
-    HELD(t22, SUB_64(t21, t16));
-    STORE(zeta->opaque + 0, t22);
-    HELD(t23, SELECT_64(t10, t1, t15));
-    STORE(packed->opaque + 0, t23);
+	static const uint64_t constants[] = {0xffffffffffffffffu, 0, 0x1000000000000u, 0x800000000000u, 1};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t2 = LOAD(packed->opaque + 4);
+	__m256i t3 = BIT_1(t2, 0);
+	__m256i t0 = LOAD(zeta->opaque + 0);
+	__m256i t5 = BIT_1(t0, 63);
+	__m256i t6 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t1 = LOAD(packed->opaque + 0);
+	HELD(t7, SUB_64(t6, t1));
+	HELD(t8, SELECT_64(t5, t1, t7));
+	__m256i t4 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t9, SELECT_64(t3, t4, t8));
+	__m256i t10 = AND_1(t5, t3);
+	__m256i t11 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t12, ADD_64(t2, t11));
+	HELD(t13, SHR_64(t12, 1));
+	__m256i t14 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t15, SUB_64(t13, t14));
+	__m256i t16 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t17, AND_64(t2, t16));
+	HELD(t18, ADD_64(t15, t17));
+	HELD(t19, ADD_64(t18, t9));
+	STORE(packed->opaque + 4, t19);
+	HELD(t20, SUB_64(t6, t0));
+	HELD(t21, SELECT_64(t10, t0, t20));
+	HELD(t22, SUB_64(t21, t16));
+	STORE(zeta->opaque + 0, t22);
+	HELD(t23, SELECT_64(t10, t1, t15));
+	STORE(packed->opaque + 0, t23);
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_unpack(limbsmith_fe25519_avx2_signed_t *low, limbsmith_fe25519_avx2_signed_t *matrix, const limbsmith_fe25519_avx2_signed_t *packed)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffc000u, 0x1000000000000u, 0x200000000u, 65535, 32767, 131072, 0x7fff8000u, 0x100000000u, 65536, 0x3fffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(packed->opaque + 0);
-    __m256i t8 = _mm256_set1_epi64x((long long)k[0]);
-    /* the round's matrix */
-    HELD(t9, ADD_64(t0, t8));
-    __m256i t10 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t11, ADD_64(t9, t10));
-    HELD(t12, SHR_64(t11, 15));
-    __m256i t13 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t14, SUB_64(t12, t13));
-    __m256i t15 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t16, AND_64(t14, t15));
-    __m256i t17 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t18, SUB_64(t16, t17));
-    HELD(t19, ADD_64(t14, t13));
-    HELD(t20, SHR_64(t19, 16));
-    __m256i t21 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t22, SUB_64(t20, t21));
-    __m256i t1 = LOAD(packed->opaque + 4);
-    __m256i t23 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t24, ADD_64(t1, t23));
-    HELD(t25, ADD_64(t24, t10));
-    HELD(t26, SHR_64(t25, 16));
-    __m256i t27 = _mm256_set1_epi64x((long long)k[7]);
-    HELD(t28, SUB_64(t26, t27));
-    HELD(t29, AND_64(t28, t15));
-    HELD(t30, SUB_64(t29, t17));
-    HELD(t31, ADD_64(t28, t27));
-    HELD(t32, SHR_64(t31, 16));
-    __m256i t33 = _mm256_set1_epi64x((long long)k[8]);
-    HELD(t34, SUB_64(t32, t33));
-    __m256i t2 = LOAD(low->opaque + 0);
-    /* low = round's matrix * low / 2^k */
-    HELD(t36, MULS_64(t18, t2));
-    __m256i t3 = LOAD(low->opaque + 4);
-    HELD(t37, MULS_64(t22, t3));
-    HELD(t38, ADD_64(t36, t37));
-    __m256i t39 = _mm256_set1_epi64x((long long)k[9]);
-    HELD(t40, AND_64(t38, t39));
-    HELD(t41, SHR_64(t40, 15));
-    HELD(t42, MULS_64(t30, t2));
-    HELD(t43, MULS_64(t34, t3));
-    HELD(t44, ADD_64(t42, t43));
-    HELD(t45, AND_64(t44, t39));
-    HELD(t46, SHR_64(t45, 15));
-    __m256i t4 = LOAD(matrix->opaque + 0);
-    STORE(low->opaque + 0, t41);
-    /* matrix = round's matrix * matrix */
-    HELD(t47, MULS_64(t18, t4));
-    __m256i t6 = LOAD(matrix->opaque + 8);
-    HELD(t48, MULS_64(t22, t6));
-    HELD(t49, ADD_64(t47, t48));
-    STORE(matrix->opaque + 0, t49);
-    __m256i t5 = LOAD(matrix->opaque + 4);
-    STORE(low->opaque + 4, t46);
-    HELD(t50, MULS_64(t18, t5));
-    __m256i t7 = LOAD(matrix->opaque + 12);
-    HELD(t51, MULS_64(t22, t7));
-    HELD(t52, ADD_64(t50, t51));
-    STORE(matrix->opaque + 4, t52);
-    HELD(t53, MULS_64(t30, t4));
-    HELD(t54, MULS_64(t34, t6));
-    HELD(t55, ADD_64(t53, t54));
-    STORE(matrix->opaque + 8, t55);
-    HELD(t56, MULS_64(t30, t5));
-    HELD(t57, MULS_64(t34, t7));
-    HELD(t58, ADD_64(t56, t57));
-    STORE(matrix->opaque + 12, t58);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffc000u, 0x1000000000000u, 0x200000000u, 65535, 32767, 131072, 0x7fff8000u, 0x100000000u, 65536, 0x3fffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(packed->opaque + 0);
+	__m256i t8 = _mm256_set1_epi64x((long long)k[0]);
+	/* the round's matrix */
+	HELD(t9, ADD_64(t0, t8));
+	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t11, ADD_64(t9, t10));
+	HELD(t12, SHR_64(t11, 15));
+	__m256i t13 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t14, SUB_64(t12, t13));
+	__m256i t15 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t16, AND_64(t14, t15));
+	__m256i t17 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t18, SUB_64(t16, t17));
+	HELD(t19, ADD_64(t14, t13));
+	HELD(t20, SHR_64(t19, 16));
+	__m256i t21 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t22, SUB_64(t20, t21));
+	__m256i t1 = LOAD(packed->opaque + 4);
+	__m256i t23 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t24, ADD_64(t1, t23));
+	HELD(t25, ADD_64(t24, t10));
+	HELD(t26, SHR_64(t25, 16));
+	__m256i t27 = _mm256_set1_epi64x((long long)k[7]);
+	HELD(t28, SUB_64(t26, t27));
+	HELD(t29, AND_64(t28, t15));
+	HELD(t30, SUB_64(t29, t17));
+	HELD(t31, ADD_64(t28, t27));
+	HELD(t32, SHR_64(t31, 16));
+	__m256i t33 = _mm256_set1_epi64x((long long)k[8]);
+	HELD(t34, SUB_64(t32, t33));
+	__m256i t2 = LOAD(low->opaque + 0);
+	/* low = round's matrix * low / 2^k */
+	HELD(t36, MULS_64(t18, t2));
+	__m256i t3 = LOAD(low->opaque + 4);
+	HELD(t37, MULS_64(t22, t3));
+	HELD(t38, ADD_64(t36, t37));
+	__m256i t39 = _mm256_set1_epi64x((long long)k[9]);
+	HELD(t40, AND_64(t38, t39));
+	HELD(t41, SHR_64(t40, 15));
+	HELD(t42, MULS_64(t30, t2));
+	HELD(t43, MULS_64(t34, t3));
+	HELD(t44, ADD_64(t42, t43));
+	HELD(t45, AND_64(t44, t39));
+	HELD(t46, SHR_64(t45, 15));
+	__m256i t4 = LOAD(matrix->opaque + 0);
+	STORE(low->opaque + 0, t41);
+	/* matrix = round's matrix * matrix */
+	HELD(t47, MULS_64(t18, t4));
+	__m256i t6 = LOAD(matrix->opaque + 8);
+	HELD(t48, MULS_64(t22, t6));
+	HELD(t49, ADD_64(t47, t48));
+	STORE(matrix->opaque + 0, t49);
+	__m256i t5 = LOAD(matrix->opaque + 4);
+	STORE(low->opaque + 4, t46);
+	HELD(t50, MULS_64(t18, t5));
+	__m256i t7 = LOAD(matrix->opaque + 12);
+	HELD(t51, MULS_64(t22, t7));
+	HELD(t52, ADD_64(t50, t51));
+	STORE(matrix->opaque + 4, t52);
+	HELD(t53, MULS_64(t30, t4));
+	HELD(t54, MULS_64(t34, t6));
+	HELD(t55, ADD_64(t53, t54));
+	STORE(matrix->opaque + 8, t55);
+	HELD(t56, MULS_64(t30, t5));
+	HELD(t57, MULS_64(t34, t7));
+	HELD(t58, ADD_64(t56, t57));
+	STORE(matrix->opaque + 12, t58);
 }
 
 /* (f, g) = matrix (f, g) / 2^30, exactly. They stay within -p..p. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_apply_fg(limbsmith_fe25519_avx2_signed_t *f, limbsmith_fe25519_avx2_signed_t *g, const limbsmith_fe25519_avx2_signed_t *matrix)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x2000000000000000u, 0x80000000u, 0x3fffffffu, 0x4000000000000000u, 0x100000000u, 0x800000000000u, 131072};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(matrix->opaque + 0);
-    __m256i t4 = LOAD(f->opaque + 0);
-    /* limb 0 */
-    HELD(t25, MULS_64(t0, t4));
-    __m256i t1 = LOAD(matrix->opaque + 4);
-    __m256i t13 = LOAD(g->opaque + 0);
-    HELD(t26, MULS_64(t1, t13));
-    HELD(t27, ADD_64(t25, t26));
-    __m256i t28 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t29, ADD_64(t27, t28));
-    HELD(t30, SHR_64(t29, 30));
-    __m256i t31 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t32, SUB_64(t30, t31));
-    __m256i t2 = LOAD(matrix->opaque + 8);
-    HELD(t33, MULS_64(t2, t4));
-    __m256i t3 = LOAD(matrix->opaque + 12);
-    HELD(t34, MULS_64(t3, t13));
-    HELD(t35, ADD_64(t33, t34));
-    HELD(t36, ADD_64(t35, t28));
-    HELD(t37, SHR_64(t36, 30));
-    HELD(t38, SUB_64(t37, t31));
-    __m256i t5 = LOAD(f->opaque + 4);
-    /* limb 1 */
-    HELD(t39, MULS_64(t0, t5));
-    HELD(t40, ADD_64(t32, t39));
-    __m256i t14 = LOAD(g->opaque + 4);
-    HELD(t41, MULS_64(t1, t14));
-    HELD(t42, ADD_64(t40, t41));
-    __m256i t43 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t44, AND_64(t42, t43));
-    __m256i t45 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t46, ADD_64(t42, t45));
-    HELD(t47, SHR_64(t46, 30));
-    __m256i t48 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t49, SUB_64(t47, t48));
-    HELD(t50, MULS_64(t2, t5));
-    HELD(t51, ADD_64(t38, t50));
-    HELD(t52, MULS_64(t3, t14));
-    HELD(t53, ADD_64(t51, t52));
-    HELD(t54, AND_64(t53, t43));
-    HELD(t55, ADD_64(t53, t45));
-    HELD(t56, SHR_64(t55, 30));
-    HELD(t57, SUB_64(t56, t48));
-    __m256i t6 = LOAD(f->opaque + 8);
-    /* limb 2 */
-    HELD(t58, MULS_64(t0, t6));
-    HELD(t59, ADD_64(t49, t58));
-    __m256i t15 = LOAD(g->opaque + 8);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t60, MULS_64(t1, t15));
-    HELD(t61, ADD_64(t59, t60));
-    HELD(t62, AND_64(t61, t43));
-    HELD(t63, ADD_64(t61, t45));
-    HELD(t64, SHR_64(t63, 30));
-    HELD(t65, SUB_64(t64, t48));
-    HELD(t66, MULS_64(t2, t6));
-    HELD(t67, ADD_64(t57, t66));
-    HELD(t68, MULS_64(t3, t15));
-    HELD(t69, ADD_64(t67, t68));
-    HELD(t70, AND_64(t69, t43));
-    HELD(t71, ADD_64(t69, t45));
-    HELD(t72, SHR_64(t71, 30));
-    HELD(t73, SUB_64(t72, t48));
-    __m256i t7 = LOAD(f->opaque + 12);
-    /* limb 3 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t74, MULS_64(t0, t7));
-    HELD(t75, ADD_64(t65, t74));
-    __m256i t16 = LOAD(g->opaque + 12);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t76, MULS_64(t1, t16));
-    HELD(t77, ADD_64(t75, t76));
-    HELD(t78, AND_64(t77, t43));
-    STORE(f->opaque + 8, t78);
-    HELD(t79, ADD_64(t77, t45));
-    HELD(t80, SHR_64(t79, 30));
-    HELD(t81, SUB_64(t80, t48));
-    HELD(t82, MULS_64(t2, t7));
-    HELD(t83, ADD_64(t73, t82));
-    HELD(t84, MULS_64(t3, t16));
-    HELD(t85, ADD_64(t83, t84));
-    HELD(t86, AND_64(t85, t43));
-    STORE(g->opaque + 8, t86);
-    HELD(t87, ADD_64(t85, t45));
-    HELD(t88, SHR_64(t87, 30));
-    HELD(t89, SUB_64(t88, t48));
-    __m256i t8 = LOAD(f->opaque + 16);
-    /* limb 4 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t90, MULS_64(t0, t8));
-    HELD(t91, ADD_64(t81, t90));
-    __m256i t17 = LOAD(g->opaque + 16);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t92, MULS_64(t1, t17));
-    HELD(t93, ADD_64(t91, t92));
-    HELD(t94, AND_64(t93, t43));
-    STORE(f->opaque + 12, t94);
-    HELD(t95, ADD_64(t93, t45));
-    HELD(t96, SHR_64(t95, 30));
-    HELD(t97, SUB_64(t96, t48));
-    HELD(t98, MULS_64(t2, t8));
-    HELD(t99, ADD_64(t89, t98));
-    HELD(t100, MULS_64(t3, t17));
-    HELD(t101, ADD_64(t99, t100));
-    HELD(t102, AND_64(t101, t43));
-    STORE(g->opaque + 12, t102);
-    HELD(t103, ADD_64(t101, t45));
-    HELD(t104, SHR_64(t103, 30));
-    HELD(t105, SUB_64(t104, t48));
-    __m256i t9 = LOAD(f->opaque + 20);
-    /* limb 5 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t106, MULS_64(t0, t9));
-    HELD(t107, ADD_64(t97, t106));
-    __m256i t18 = LOAD(g->opaque + 20);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t108, MULS_64(t1, t18));
-    HELD(t109, ADD_64(t107, t108));
-    HELD(t110, AND_64(t109, t43));
-    STORE(f->opaque + 16, t110);
-    HELD(t111, ADD_64(t109, t45));
-    HELD(t112, SHR_64(t111, 30));
-    HELD(t113, SUB_64(t112, t48));
-    HELD(t114, MULS_64(t2, t9));
-    HELD(t115, ADD_64(t105, t114));
-    HELD(t116, MULS_64(t3, t18));
-    HELD(t117, ADD_64(t115, t116));
-    HELD(t118, AND_64(t117, t43));
-    STORE(g->opaque + 16, t118);
-    HELD(t119, ADD_64(t117, t45));
-    HELD(t120, SHR_64(t119, 30));
-    HELD(t121, SUB_64(t120, t48));
-    __m256i t10 = LOAD(f->opaque + 24);
-    /* limb 6 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t122, MULS_64(t0, t10));
-    HELD(t123, ADD_64(t113, t122));
-    __m256i t19 = LOAD(g->opaque + 24);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t124, MULS_64(t1, t19));
-    HELD(t125, ADD_64(t123, t124));
-    HELD(t126, AND_64(t125, t43));
-    STORE(f->opaque + 20, t126);
-    HELD(t127, ADD_64(t125, t45));
-    HELD(t128, SHR_64(t127, 30));
-    HELD(t129, SUB_64(t128, t48));
-    HELD(t130, MULS_64(t2, t10));
-    HELD(t131, ADD_64(t121, t130));
-    HELD(t132, MULS_64(t3, t19));
-    HELD(t133, ADD_64(t131, t132));
-    HELD(t134, AND_64(t133, t43));
-    STORE(g->opaque + 20, t134);
-    HELD(t135, ADD_64(t133, t45));
-    HELD(t136, SHR_64(t135, 30));
-    HELD(t137, SUB_64(t136, t48));
-    __m256i t11 = LOAD(f->opaque + 28);
-    /* limb 7 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t138, MULS_64(t0, t11));
-    HELD(t139, ADD_64(t129, t138));
-    __m256i t20 = LOAD(g->opaque + 28);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t140, MULS_64(t1, t20));
-    HELD(t141, ADD_64(t139, t140));
-    HELD(t142, AND_64(t141, t43));
-    STORE(f->opaque + 24, t142);
-    HELD(t143, ADD_64(t141, t45));
-    HELD(t144, SHR_64(t143, 30));
-    HELD(t145, SUB_64(t144, t48));
-    HELD(t146, MULS_64(t2, t11));
-    HELD(t147, ADD_64(t137, t146));
-    HELD(t148, MULS_64(t3, t20));
-    HELD(t149, ADD_64(t147, t148));
-    HELD(t150, AND_64(t149, t43));
-    STORE(g->opaque + 24, t150);
-    HELD(t151, ADD_64(t149, t45));
-    HELD(t152, SHR_64(t151, 30));
-    HELD(t153, SUB_64(t152, t48));
-    __m256i t12 = LOAD(f->opaque + 32);
-    /* limb 8 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t154, MULS_64(t0, t12));
-    STORE(f->opaque + 0, t44);
-    STORE(g->opaque + 0, t54);
-    HELD(t155, ADD_64(t145, t154));
-    __m256i t21 = LOAD(g->opaque + 32);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t156, MULS_64(t1, t21));
-    STORE(f->opaque + 4, t62);
-    STORE(g->opaque + 4, t70);
-    HELD(t157, ADD_64(t155, t156));
-    HELD(t158, AND_64(t157, t43));
-    STORE(f->opaque + 28, t158);
-    __m256i t159 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t160, ADD_64(t157, t159));
-    HELD(t161, SHR_64(t160, 30));
-    __m256i t162 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t163, SUB_64(t161, t162));
-    STORE(f->opaque + 32, t163);
-    HELD(t164, MULS_64(t2, t12));
-    HELD(t165, ADD_64(t153, t164));
-    HELD(t166, MULS_64(t3, t21));
-    HELD(t167, ADD_64(t165, t166));
-    HELD(t168, AND_64(t167, t43));
-    STORE(g->opaque + 28, t168);
-    HELD(t169, ADD_64(t167, t159));
-    HELD(t170, SHR_64(t169, 30));
-    HELD(t171, SUB_64(t170, t162));
-    STORE(g->opaque + 32, t171);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x2000000000000000u, 0x80000000u, 0x3fffffffu, 0x4000000000000000u, 0x100000000u, 0x800000000000u, 131072};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(matrix->opaque + 0);
+	__m256i t4 = LOAD(f->opaque + 0);
+	/* limb 0 */
+	HELD(t25, MULS_64(t0, t4));
+	__m256i t1 = LOAD(matrix->opaque + 4);
+	__m256i t13 = LOAD(g->opaque + 0);
+	HELD(t26, MULS_64(t1, t13));
+	HELD(t27, ADD_64(t25, t26));
+	__m256i t28 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t29, ADD_64(t27, t28));
+	HELD(t30, SHR_64(t29, 30));
+	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t32, SUB_64(t30, t31));
+	__m256i t2 = LOAD(matrix->opaque + 8);
+	HELD(t33, MULS_64(t2, t4));
+	__m256i t3 = LOAD(matrix->opaque + 12);
+	HELD(t34, MULS_64(t3, t13));
+	HELD(t35, ADD_64(t33, t34));
+	HELD(t36, ADD_64(t35, t28));
+	HELD(t37, SHR_64(t36, 30));
+	HELD(t38, SUB_64(t37, t31));
+	__m256i t5 = LOAD(f->opaque + 4);
+	/* limb 1 */
+	HELD(t39, MULS_64(t0, t5));
+	HELD(t40, ADD_64(t32, t39));
+	__m256i t14 = LOAD(g->opaque + 4);
+	HELD(t41, MULS_64(t1, t14));
+	HELD(t42, ADD_64(t40, t41));
+	__m256i t43 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t44, AND_64(t42, t43));
+	__m256i t45 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t46, ADD_64(t42, t45));
+	HELD(t47, SHR_64(t46, 30));
+	__m256i t48 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t49, SUB_64(t47, t48));
+	HELD(t50, MULS_64(t2, t5));
+	HELD(t51, ADD_64(t38, t50));
+	HELD(t52, MULS_64(t3, t14));
+	HELD(t53, ADD_64(t51, t52));
+	HELD(t54, AND_64(t53, t43));
+	HELD(t55, ADD_64(t53, t45));
+	HELD(t56, SHR_64(t55, 30));
+	HELD(t57, SUB_64(t56, t48));
+	__m256i t6 = LOAD(f->opaque + 8);
+	/* limb 2 */
+	HELD(t58, MULS_64(t0, t6));
+	HELD(t59, ADD_64(t49, t58));
+	__m256i t15 = LOAD(g->opaque + 8);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t60, MULS_64(t1, t15));
+	HELD(t61, ADD_64(t59, t60));
+	HELD(t62, AND_64(t61, t43));
+	HELD(t63, ADD_64(t61, t45));
+	HELD(t64, SHR_64(t63, 30));
+	HELD(t65, SUB_64(t64, t48));
+	HELD(t66, MULS_64(t2, t6));
+	HELD(t67, ADD_64(t57, t66));
+	HELD(t68, MULS_64(t3, t15));
+	HELD(t69, ADD_64(t67, t68));
+	HELD(t70, AND_64(t69, t43));
+	HELD(t71, ADD_64(t69, t45));
+	HELD(t72, SHR_64(t71, 30));
+	HELD(t73, SUB_64(t72, t48));
+	__m256i t7 = LOAD(f->opaque + 12);
+	/* limb 3 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t74, MULS_64(t0, t7));
+	HELD(t75, ADD_64(t65, t74));
+	__m256i t16 = LOAD(g->opaque + 12);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t76, MULS_64(t1, t16));
+	HELD(t77, ADD_64(t75, t76));
+	HELD(t78, AND_64(t77, t43));
+	STORE(f->opaque + 8, t78);
+	HELD(t79, ADD_64(t77, t45));
+	HELD(t80, SHR_64(t79, 30));
+	HELD(t81, SUB_64(t80, t48));
+	HELD(t82, MULS_64(t2, t7));
+	HELD(t83, ADD_64(t73, t82));
+	HELD(t84, MULS_64(t3, t16));
+	HELD(t85, ADD_64(t83, t84));
+	HELD(t86, AND_64(t85, t43));
+	STORE(g->opaque + 8, t86);
+	HELD(t87, ADD_64(t85, t45));
+	HELD(t88, SHR_64(t87, 30));
+	HELD(t89, SUB_64(t88, t48));
+	__m256i t8 = LOAD(f->opaque + 16);
+	/* limb 4 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t90, MULS_64(t0, t8));
+	HELD(t91, ADD_64(t81, t90));
+	__m256i t17 = LOAD(g->opaque + 16);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t92, MULS_64(t1, t17));
+	HELD(t93, ADD_64(t91, t92));
+	HELD(t94, AND_64(t93, t43));
+	STORE(f->opaque + 12, t94);
+	HELD(t95, ADD_64(t93, t45));
+	HELD(t96, SHR_64(t95, 30));
+	HELD(t97, SUB_64(t96, t48));
+	HELD(t98, MULS_64(t2, t8));
+	HELD(t99, ADD_64(t89, t98));
+	HELD(t100, MULS_64(t3, t17));
+	HELD(t101, ADD_64(t99, t100));
+	HELD(t102, AND_64(t101, t43));
+	STORE(g->opaque + 12, t102);
+	HELD(t103, ADD_64(t101, t45));
+	HELD(t104, SHR_64(t103, 30));
+	HELD(t105, SUB_64(t104, t48));
+	__m256i t9 = LOAD(f->opaque + 20);
+	/* limb 5 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t106, MULS_64(t0, t9));
+	HELD(t107, ADD_64(t97, t106));
+	__m256i t18 = LOAD(g->opaque + 20);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t108, MULS_64(t1, t18));
+	HELD(t109, ADD_64(t107, t108));
+	HELD(t110, AND_64(t109, t43));
+	STORE(f->opaque + 16, t110);
+	HELD(t111, ADD_64(t109, t45));
+	HELD(t112, SHR_64(t111, 30));
+	HELD(t113, SUB_64(t112, t48));
+	HELD(t114, MULS_64(t2, t9));
+	HELD(t115, ADD_64(t105, t114));
+	HELD(t116, MULS_64(t3, t18));
+	HELD(t117, ADD_64(t115, t116));
+	HELD(t118, AND_64(t117, t43));
+	STORE(g->opaque + 16, t118);
+	HELD(t119, ADD_64(t117, t45));
+	HELD(t120, SHR_64(t119, 30));
+	HELD(t121, SUB_64(t120, t48));
+	__m256i t10 = LOAD(f->opaque + 24);
+	/* limb 6 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t122, MULS_64(t0, t10));
+	HELD(t123, ADD_64(t113, t122));
+	__m256i t19 = LOAD(g->opaque + 24);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t124, MULS_64(t1, t19));
+	HELD(t125, ADD_64(t123, t124));
+	HELD(t126, AND_64(t125, t43));
+	STORE(f->opaque + 20, t126);
+	HELD(t127, ADD_64(t125, t45));
+	HELD(t128, SHR_64(t127, 30));
+	HELD(t129, SUB_64(t128, t48));
+	HELD(t130, MULS_64(t2, t10));
+	HELD(t131, ADD_64(t121, t130));
+	HELD(t132, MULS_64(t3, t19));
+	HELD(t133, ADD_64(t131, t132));
+	HELD(t134, AND_64(t133, t43));
+	STORE(g->opaque + 20, t134);
+	HELD(t135, ADD_64(t133, t45));
+	HELD(t136, SHR_64(t135, 30));
+	HELD(t137, SUB_64(t136, t48));
+	__m256i t11 = LOAD(f->opaque + 28);
+	/* limb 7 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t138, MULS_64(t0, t11));
+	HELD(t139, ADD_64(t129, t138));
+	__m256i t20 = LOAD(g->opaque + 28);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t140, MULS_64(t1, t20));
+	HELD(t141, ADD_64(t139, t140));
+	HELD(t142, AND_64(t141, t43));
+	STORE(f->opaque + 24, t142);
+	HELD(t143, ADD_64(t141, t45));
+	HELD(t144, SHR_64(t143, 30));
+	HELD(t145, SUB_64(t144, t48));
+	HELD(t146, MULS_64(t2, t11));
+	HELD(t147, ADD_64(t137, t146));
+	HELD(t148, MULS_64(t3, t20));
+	HELD(t149, ADD_64(t147, t148));
+	HELD(t150, AND_64(t149, t43));
+	STORE(g->opaque + 24, t150);
+	HELD(t151, ADD_64(t149, t45));
+	HELD(t152, SHR_64(t151, 30));
+	HELD(t153, SUB_64(t152, t48));
+	__m256i t12 = LOAD(f->opaque + 32);
+	/* limb 8 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t154, MULS_64(t0, t12));
+	STORE(f->opaque + 0, t44);
+	STORE(g->opaque + 0, t54);
+	HELD(t155, ADD_64(t145, t154));
+	__m256i t21 = LOAD(g->opaque + 32);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t156, MULS_64(t1, t21));
+	STORE(f->opaque + 4, t62);
+	STORE(g->opaque + 4, t70);
+	HELD(t157, ADD_64(t155, t156));
+	HELD(t158, AND_64(t157, t43));
+	STORE(f->opaque + 28, t158);
+	__m256i t159 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t160, ADD_64(t157, t159));
+	HELD(t161, SHR_64(t160, 30));
+	__m256i t162 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t163, SUB_64(t161, t162));
+	STORE(f->opaque + 32, t163);
+	HELD(t164, MULS_64(t2, t12));
+	HELD(t165, ADD_64(t153, t164));
+	HELD(t166, MULS_64(t3, t21));
+	HELD(t167, ADD_64(t165, t166));
+	HELD(t168, AND_64(t167, t43));
+	STORE(g->opaque + 28, t168);
+	HELD(t169, ADD_64(t167, t159));
+	HELD(t170, SHR_64(t169, 30));
+	HELD(t171, SUB_64(t170, t162));
+	STORE(g->opaque + 32, t171);
 }
 
 /* (d, e) = matrix (d, e) / 2^30 modulo p. The larger magnitude grows by at most p. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_apply_de(limbsmith_fe25519_avx2_signed_t *d, limbsmith_fe25519_avx2_signed_t *e, const limbsmith_fe25519_avx2_signed_t *matrix)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffffffu, 0x286bca1bu, 0xffffffffffffffedu, 0x4000000000000000u, 0x100000000u, 32768, 0x8000000000000u, 0x200000u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(matrix->opaque + 0);
-    __m256i t4 = LOAD(d->opaque + 0);
-    /* limb 0 */
-    HELD(t25, MULS_64(t0, t4));
-    __m256i t1 = LOAD(matrix->opaque + 4);
-    __m256i t13 = LOAD(e->opaque + 0);
-    HELD(t26, MULS_64(t1, t13));
-    HELD(t27, ADD_64(t25, t26));
-    __m256i t29 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t30, AND_64(t27, t29));
-    __m256i t28 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t31, MULU_64(t30, t28));
-    HELD(t32, AND_64(t31, t29));
-    __m256i t22 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t33, MULS_64(t32, t22));
-    HELD(t34, ADD_64(t27, t33));
-    __m256i t35 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t36, ADD_64(t34, t35));
-    HELD(t37, SHR_64(t36, 30));
-    __m256i t38 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t39, SUB_64(t37, t38));
-    __m256i t2 = LOAD(matrix->opaque + 8);
-    HELD(t40, MULS_64(t2, t4));
-    __m256i t3 = LOAD(matrix->opaque + 12);
-    HELD(t41, MULS_64(t3, t13));
-    HELD(t42, ADD_64(t40, t41));
-    HELD(t43, AND_64(t42, t29));
-    HELD(t44, MULU_64(t43, t28));
-    HELD(t45, AND_64(t44, t29));
-    HELD(t46, MULS_64(t45, t22));
-    HELD(t47, ADD_64(t42, t46));
-    HELD(t48, ADD_64(t47, t35));
-    HELD(t49, SHR_64(t48, 30));
-    HELD(t50, SUB_64(t49, t38));
-    __m256i t5 = LOAD(d->opaque + 4);
-    /* limb 1 */
-    HELD(t51, MULS_64(t0, t5));
-    HELD(t52, ADD_64(t39, t51));
-    __m256i t14 = LOAD(e->opaque + 4);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t53, MULS_64(t1, t14));
-    HELD(t54, ADD_64(t52, t53));
-    HELD(t55, AND_64(t54, t29));
-    HELD(t56, ADD_64(t54, t35));
-    HELD(t57, SHR_64(t56, 30));
-    HELD(t58, SUB_64(t57, t38));
-    AGAIN(t2, matrix, LOAD(matrix->opaque + 8));
-    HELD(t59, MULS_64(t2, t5));
-    HELD(t60, ADD_64(t50, t59));
-    HELD(t61, MULS_64(t3, t14));
-    HELD(t62, ADD_64(t60, t61));
-    HELD(t63, AND_64(t62, t29));
-    HELD(t64, ADD_64(t62, t35));
-    HELD(t65, SHR_64(t64, 30));
-    HELD(t66, SUB_64(t65, t38));
-    __m256i t6 = LOAD(d->opaque + 8);
-    /* limb 2 */
-    HELD(t67, MULS_64(t0, t6));
-    HELD(t68, ADD_64(t58, t67));
-    __m256i t15 = LOAD(e->opaque + 8);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t69, MULS_64(t1, t15));
-    HELD(t70, ADD_64(t68, t69));
-    HELD(t71, AND_64(t70, t29));
-    HELD(t72, ADD_64(t70, t35));
-    HELD(t73, SHR_64(t72, 30));
-    HELD(t74, SUB_64(t73, t38));
-    HELD(t75, MULS_64(t2, t6));
-    HELD(t76, ADD_64(t66, t75));
-    HELD(t77, MULS_64(t3, t15));
-    HELD(t78, ADD_64(t76, t77));
-    HELD(t79, AND_64(t78, t29));
-    HELD(t80, ADD_64(t78, t35));
-    HELD(t81, SHR_64(t80, 30));
-    HELD(t82, SUB_64(t81, t38));
-    __m256i t7 = LOAD(d->opaque + 12);
-    /* limb 3 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t83, MULS_64(t0, t7));
-    HELD(t84, ADD_64(t74, t83));
-    __m256i t16 = LOAD(e->opaque + 12);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t85, MULS_64(t1, t16));
-    HELD(t86, ADD_64(t84, t85));
-    HELD(t87, AND_64(t86, t29));
-    STORE(d->opaque + 8, t87);
-    HELD(t88, ADD_64(t86, t35));
-    HELD(t89, SHR_64(t88, 30));
-    HELD(t90, SUB_64(t89, t38));
-    HELD(t91, MULS_64(t2, t7));
-    HELD(t92, ADD_64(t82, t91));
-    HELD(t93, MULS_64(t3, t16));
-    HELD(t94, ADD_64(t92, t93));
-    HELD(t95, AND_64(t94, t29));
-    STORE(e->opaque + 8, t95);
-    HELD(t96, ADD_64(t94, t35));
-    HELD(t97, SHR_64(t96, 30));
-    HELD(t98, SUB_64(t97, t38));
-    __m256i t8 = LOAD(d->opaque + 16);
-    /* limb 4 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t99, MULS_64(t0, t8));
-    HELD(t100, ADD_64(t90, t99));
-    __m256i t17 = LOAD(e->opaque + 16);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t101, MULS_64(t1, t17));
-    HELD(t102, ADD_64(t100, t101));
-    HELD(t103, AND_64(t102, t29));
-    STORE(d->opaque + 12, t103);
-    HELD(t104, ADD_64(t102, t35));
-    HELD(t105, SHR_64(t104, 30));
-    HELD(t106, SUB_64(t105, t38));
-    HELD(t107, MULS_64(t2, t8));
-    HELD(t108, ADD_64(t98, t107));
-    HELD(t109, MULS_64(t3, t17));
-    HELD(t110, ADD_64(t108, t109));
-    HELD(t111, AND_64(t110, t29));
-    STORE(e->opaque + 12, t111);
-    HELD(t112, ADD_64(t110, t35));
-    HELD(t113, SHR_64(t112, 30));
-    HELD(t114, SUB_64(t113, t38));
-    __m256i t9 = LOAD(d->opaque + 20);
-    /* limb 5 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t115, MULS_64(t0, t9));
-    HELD(t116, ADD_64(t106, t115));
-    __m256i t18 = LOAD(e->opaque + 20);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t117, MULS_64(t1, t18));
-    HELD(t118, ADD_64(t116, t117));
-    HELD(t119, AND_64(t118, t29));
-    STORE(d->opaque + 16, t119);
-    HELD(t120, ADD_64(t118, t35));
-    HELD(t121, SHR_64(t120, 30));
-    HELD(t122, SUB_64(t121, t38));
-    HELD(t123, MULS_64(t2, t9));
-    HELD(t124, ADD_64(t114, t123));
-    HELD(t125, MULS_64(t3, t18));
-    HELD(t126, ADD_64(t124, t125));
-    HELD(t127, AND_64(t126, t29));
-    STORE(e->opaque + 16, t127);
-    HELD(t128, ADD_64(t126, t35));
-    HELD(t129, SHR_64(t128, 30));
-    HELD(t130, SUB_64(t129, t38));
-    __m256i t10 = LOAD(d->opaque + 24);
-    /* limb 6 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t131, MULS_64(t0, t10));
-    HELD(t132, ADD_64(t122, t131));
-    __m256i t19 = LOAD(e->opaque + 24);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t133, MULS_64(t1, t19));
-    HELD(t134, ADD_64(t132, t133));
-    HELD(t135, AND_64(t134, t29));
-    STORE(d->opaque + 20, t135);
-    HELD(t136, ADD_64(t134, t35));
-    HELD(t137, SHR_64(t136, 30));
-    HELD(t138, SUB_64(t137, t38));
-    HELD(t139, MULS_64(t2, t10));
-    HELD(t140, ADD_64(t130, t139));
-    HELD(t141, MULS_64(t3, t19));
-    HELD(t142, ADD_64(t140, t141));
-    HELD(t143, AND_64(t142, t29));
-    STORE(e->opaque + 20, t143);
-    HELD(t144, ADD_64(t142, t35));
-    HELD(t145, SHR_64(t144, 30));
-    HELD(t146, SUB_64(t145, t38));
-    __m256i t11 = LOAD(d->opaque + 28);
-    /* limb 7 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t147, MULS_64(t0, t11));
-    HELD(t148, ADD_64(t138, t147));
-    __m256i t20 = LOAD(e->opaque + 28);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t149, MULS_64(t1, t20));
-    HELD(t150, ADD_64(t148, t149));
-    HELD(t151, AND_64(t150, t29));
-    STORE(d->opaque + 24, t151);
-    HELD(t152, ADD_64(t150, t35));
-    HELD(t153, SHR_64(t152, 30));
-    HELD(t154, SUB_64(t153, t38));
-    HELD(t155, MULS_64(t2, t11));
-    HELD(t156, ADD_64(t146, t155));
-    HELD(t157, MULS_64(t3, t20));
-    HELD(t158, ADD_64(t156, t157));
-    HELD(t159, AND_64(t158, t29));
-    STORE(e->opaque + 24, t159);
-    HELD(t160, ADD_64(t158, t35));
-    HELD(t161, SHR_64(t160, 30));
-    HELD(t162, SUB_64(t161, t38));
-    __m256i t12 = LOAD(d->opaque + 32);
-    /* limb 8 */
-    AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
-    HELD(t163, MULS_64(t0, t12));
-    STORE(d->opaque + 0, t55);
-    STORE(e->opaque + 0, t63);
-    HELD(t164, ADD_64(t154, t163));
-    __m256i t21 = LOAD(e->opaque + 32);
-    AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
-    HELD(t165, MULS_64(t1, t21));
-    STORE(d->opaque + 4, t71);
-    STORE(e->opaque + 4, t79);
-    HELD(t166, ADD_64(t164, t165));
-    __m256i t24 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t167, MULU_64(t32, t24));
-    HELD(t168, ADD_64(t166, t167));
-    HELD(t169, AND_64(t168, t29));
-    STORE(d->opaque + 28, t169);
-    __m256i t170 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t171, ADD_64(t168, t170));
-    HELD(t172, SHR_64(t171, 30));
-    __m256i t173 = _mm256_set1_epi64x((long long)k[7]);
-    HELD(t174, SUB_64(t172, t173));
-    STORE(d->opaque + 32, t174);
-    HELD(t175, MULS_64(t2, t12));
-    HELD(t176, ADD_64(t162, t175));
-    HELD(t177, MULS_64(t3, t21));
-    HELD(t178, ADD_64(t176, t177));
-    HELD(t179, MULU_64(t45, t24));
-    HELD(t180, ADD_64(t178, t179));
-    HELD(t181, AND_64(t180, t29));
-    STORE(e->opaque + 28, t181);
-    HELD(t182, ADD_64(t180, t170));
-    HELD(t183, SHR_64(t182, 30));
-    HELD(t184, SUB_64(t183, t173));
-    STORE(e->opaque + 32, t184);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffffffu, 0x286bca1bu, 0xffffffffffffffedu, 0x4000000000000000u, 0x100000000u, 32768, 0x8000000000000u, 0x200000u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(matrix->opaque + 0);
+	__m256i t4 = LOAD(d->opaque + 0);
+	/* limb 0 */
+	HELD(t25, MULS_64(t0, t4));
+	__m256i t1 = LOAD(matrix->opaque + 4);
+	__m256i t13 = LOAD(e->opaque + 0);
+	HELD(t26, MULS_64(t1, t13));
+	HELD(t27, ADD_64(t25, t26));
+	__m256i t29 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t30, AND_64(t27, t29));
+	__m256i t28 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t31, MULU_64(t30, t28));
+	HELD(t32, AND_64(t31, t29));
+	__m256i t22 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t33, MULS_64(t32, t22));
+	HELD(t34, ADD_64(t27, t33));
+	__m256i t35 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t36, ADD_64(t34, t35));
+	HELD(t37, SHR_64(t36, 30));
+	__m256i t38 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t39, SUB_64(t37, t38));
+	__m256i t2 = LOAD(matrix->opaque + 8);
+	HELD(t40, MULS_64(t2, t4));
+	__m256i t3 = LOAD(matrix->opaque + 12);
+	HELD(t41, MULS_64(t3, t13));
+	HELD(t42, ADD_64(t40, t41));
+	HELD(t43, AND_64(t42, t29));
+	HELD(t44, MULU_64(t43, t28));
+	HELD(t45, AND_64(t44, t29));
+	HELD(t46, MULS_64(t45, t22));
+	HELD(t47, ADD_64(t42, t46));
+	HELD(t48, ADD_64(t47, t35));
+	HELD(t49, SHR_64(t48, 30));
+	HELD(t50, SUB_64(t49, t38));
+	__m256i t5 = LOAD(d->opaque + 4);
+	/* limb 1 */
+	HELD(t51, MULS_64(t0, t5));
+	HELD(t52, ADD_64(t39, t51));
+	__m256i t14 = LOAD(e->opaque + 4);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t53, MULS_64(t1, t14));
+	HELD(t54, ADD_64(t52, t53));
+	HELD(t55, AND_64(t54, t29));
+	HELD(t56, ADD_64(t54, t35));
+	HELD(t57, SHR_64(t56, 30));
+	HELD(t58, SUB_64(t57, t38));
+	AGAIN(t2, matrix, LOAD(matrix->opaque + 8));
+	HELD(t59, MULS_64(t2, t5));
+	HELD(t60, ADD_64(t50, t59));
+	HELD(t61, MULS_64(t3, t14));
+	HELD(t62, ADD_64(t60, t61));
+	HELD(t63, AND_64(t62, t29));
+	HELD(t64, ADD_64(t62, t35));
+	HELD(t65, SHR_64(t64, 30));
+	HELD(t66, SUB_64(t65, t38));
+	__m256i t6 = LOAD(d->opaque + 8);
+	/* limb 2 */
+	HELD(t67, MULS_64(t0, t6));
+	HELD(t68, ADD_64(t58, t67));
+	__m256i t15 = LOAD(e->opaque + 8);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t69, MULS_64(t1, t15));
+	HELD(t70, ADD_64(t68, t69));
+	HELD(t71, AND_64(t70, t29));
+	HELD(t72, ADD_64(t70, t35));
+	HELD(t73, SHR_64(t72, 30));
+	HELD(t74, SUB_64(t73, t38));
+	HELD(t75, MULS_64(t2, t6));
+	HELD(t76, ADD_64(t66, t75));
+	HELD(t77, MULS_64(t3, t15));
+	HELD(t78, ADD_64(t76, t77));
+	HELD(t79, AND_64(t78, t29));
+	HELD(t80, ADD_64(t78, t35));
+	HELD(t81, SHR_64(t80, 30));
+	HELD(t82, SUB_64(t81, t38));
+	__m256i t7 = LOAD(d->opaque + 12);
+	/* limb 3 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t83, MULS_64(t0, t7));
+	HELD(t84, ADD_64(t74, t83));
+	__m256i t16 = LOAD(e->opaque + 12);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t85, MULS_64(t1, t16));
+	HELD(t86, ADD_64(t84, t85));
+	HELD(t87, AND_64(t86, t29));
+	STORE(d->opaque + 8, t87);
+	HELD(t88, ADD_64(t86, t35));
+	HELD(t89, SHR_64(t88, 30));
+	HELD(t90, SUB_64(t89, t38));
+	HELD(t91, MULS_64(t2, t7));
+	HELD(t92, ADD_64(t82, t91));
+	HELD(t93, MULS_64(t3, t16));
+	HELD(t94, ADD_64(t92, t93));
+	HELD(t95, AND_64(t94, t29));
+	STORE(e->opaque + 8, t95);
+	HELD(t96, ADD_64(t94, t35));
+	HELD(t97, SHR_64(t96, 30));
+	HELD(t98, SUB_64(t97, t38));
+	__m256i t8 = LOAD(d->opaque + 16);
+	/* limb 4 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t99, MULS_64(t0, t8));
+	HELD(t100, ADD_64(t90, t99));
+	__m256i t17 = LOAD(e->opaque + 16);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t101, MULS_64(t1, t17));
+	HELD(t102, ADD_64(t100, t101));
+	HELD(t103, AND_64(t102, t29));
+	STORE(d->opaque + 12, t103);
+	HELD(t104, ADD_64(t102, t35));
+	HELD(t105, SHR_64(t104, 30));
+	HELD(t106, SUB_64(t105, t38));
+	HELD(t107, MULS_64(t2, t8));
+	HELD(t108, ADD_64(t98, t107));
+	HELD(t109, MULS_64(t3, t17));
+	HELD(t110, ADD_64(t108, t109));
+	HELD(t111, AND_64(t110, t29));
+	STORE(e->opaque + 12, t111);
+	HELD(t112, ADD_64(t110, t35));
+	HELD(t113, SHR_64(t112, 30));
+	HELD(t114, SUB_64(t113, t38));
+	__m256i t9 = LOAD(d->opaque + 20);
+	/* limb 5 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t115, MULS_64(t0, t9));
+	HELD(t116, ADD_64(t106, t115));
+	__m256i t18 = LOAD(e->opaque + 20);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t117, MULS_64(t1, t18));
+	HELD(t118, ADD_64(t116, t117));
+	HELD(t119, AND_64(t118, t29));
+	STORE(d->opaque + 16, t119);
+	HELD(t120, ADD_64(t118, t35));
+	HELD(t121, SHR_64(t120, 30));
+	HELD(t122, SUB_64(t121, t38));
+	HELD(t123, MULS_64(t2, t9));
+	HELD(t124, ADD_64(t114, t123));
+	HELD(t125, MULS_64(t3, t18));
+	HELD(t126, ADD_64(t124, t125));
+	HELD(t127, AND_64(t126, t29));
+	STORE(e->opaque + 16, t127);
+	HELD(t128, ADD_64(t126, t35));
+	HELD(t129, SHR_64(t128, 30));
+	HELD(t130, SUB_64(t129, t38));
+	__m256i t10 = LOAD(d->opaque + 24);
+	/* limb 6 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t131, MULS_64(t0, t10));
+	HELD(t132, ADD_64(t122, t131));
+	__m256i t19 = LOAD(e->opaque + 24);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t133, MULS_64(t1, t19));
+	HELD(t134, ADD_64(t132, t133));
+	HELD(t135, AND_64(t134, t29));
+	STORE(d->opaque + 20, t135);
+	HELD(t136, ADD_64(t134, t35));
+	HELD(t137, SHR_64(t136, 30));
+	HELD(t138, SUB_64(t137, t38));
+	HELD(t139, MULS_64(t2, t10));
+	HELD(t140, ADD_64(t130, t139));
+	HELD(t141, MULS_64(t3, t19));
+	HELD(t142, ADD_64(t140, t141));
+	HELD(t143, AND_64(t142, t29));
+	STORE(e->opaque + 20, t143);
+	HELD(t144, ADD_64(t142, t35));
+	HELD(t145, SHR_64(t144, 30));
+	HELD(t146, SUB_64(t145, t38));
+	__m256i t11 = LOAD(d->opaque + 28);
+	/* limb 7 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t147, MULS_64(t0, t11));
+	HELD(t148, ADD_64(t138, t147));
+	__m256i t20 = LOAD(e->opaque + 28);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t149, MULS_64(t1, t20));
+	HELD(t150, ADD_64(t148, t149));
+	HELD(t151, AND_64(t150, t29));
+	STORE(d->opaque + 24, t151);
+	HELD(t152, ADD_64(t150, t35));
+	HELD(t153, SHR_64(t152, 30));
+	HELD(t154, SUB_64(t153, t38));
+	HELD(t155, MULS_64(t2, t11));
+	HELD(t156, ADD_64(t146, t155));
+	HELD(t157, MULS_64(t3, t20));
+	HELD(t158, ADD_64(t156, t157));
+	HELD(t159, AND_64(t158, t29));
+	STORE(e->opaque + 24, t159);
+	HELD(t160, ADD_64(t158, t35));
+	HELD(t161, SHR_64(t160, 30));
+	HELD(t162, SUB_64(t161, t38));
+	__m256i t12 = LOAD(d->opaque + 32);
+	/* limb 8 */
+	AGAIN(t0, matrix, LOAD(matrix->opaque + 0));
+	HELD(t163, MULS_64(t0, t12));
+	STORE(d->opaque + 0, t55);
+	STORE(e->opaque + 0, t63);
+	HELD(t164, ADD_64(t154, t163));
+	__m256i t21 = LOAD(e->opaque + 32);
+	AGAIN(t1, matrix, LOAD(matrix->opaque + 4));
+	HELD(t165, MULS_64(t1, t21));
+	STORE(d->opaque + 4, t71);
+	STORE(e->opaque + 4, t79);
+	HELD(t166, ADD_64(t164, t165));
+	__m256i t24 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t167, MULU_64(t32, t24));
+	HELD(t168, ADD_64(t166, t167));
+	HELD(t169, AND_64(t168, t29));
+	STORE(d->opaque + 28, t169);
+	__m256i t170 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t171, ADD_64(t168, t170));
+	HELD(t172, SHR_64(t171, 30));
+	__m256i t173 = _mm256_set1_epi64x((long long)k[7]);
+	HELD(t174, SUB_64(t172, t173));
+	STORE(d->opaque + 32, t174);
+	HELD(t175, MULS_64(t2, t12));
+	HELD(t176, ADD_64(t162, t175));
+	HELD(t177, MULS_64(t3, t21));
+	HELD(t178, ADD_64(t176, t177));
+	HELD(t179, MULU_64(t45, t24));
+	HELD(t180, ADD_64(t178, t179));
+	HELD(t181, AND_64(t180, t29));
+	STORE(e->opaque + 28, t181);
+	HELD(t182, ADD_64(t180, t170));
+	HELD(t183, SHR_64(t182, 30));
+	HELD(t184, SUB_64(t183, t173));
+	STORE(e->opaque + 32, t184);
 }
 
 /* d = f d / 2^30 modulo p for f = 1 or -1, strictly between -p and p. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_scale(limbsmith_fe25519_avx2_signed_t *d, const limbsmith_fe25519_avx2_signed_t *f)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {3, 2, 0x3fffffffu, 0x286bca1bu, 0xffffffffe0000000u, 0xffffffffffffffedu, 0x400000000u, 16, 0x100000000u, 4, 32768, 0x200000000000u};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t9 = LOAD(f->opaque + 0);
-    __m256i t19 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t20, AND_64(t9, t19));
-    __m256i t18 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t21, SUB_64(t18, t20));
-    __m256i t0 = LOAD(d->opaque + 0);
-    /* limb 0 */
-    HELD(t25, MULS_64(t21, t0));
-    __m256i t27 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t28, AND_64(t25, t27));
-    __m256i t26 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t29, MULU_64(t28, t26));
-    HELD(t30, AND_64(t29, t27));
-    __m256i t31 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t32, SUB_64(t30, t31));
-    HELD(t33, AND_64(t32, t27));
-    HELD(t34, ADD_64(t33, t31));
-    __m256i t22 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t35, MULS_64(t34, t22));
-    HELD(t36, ADD_64(t25, t35));
-    __m256i t37 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t38, ADD_64(t36, t37));
-    HELD(t39, SHR_64(t38, 30));
-    __m256i t40 = _mm256_set1_epi64x((long long)k[7]);
-    HELD(t41, SUB_64(t39, t40));
-    __m256i t1 = LOAD(d->opaque + 4);
-    /* limb 1 */
-    HELD(t42, MULS_64(t21, t1));
-    HELD(t43, ADD_64(t41, t42));
-    HELD(t44, AND_64(t43, t27));
-    STORE(d->opaque + 0, t44);
-    __m256i t45 = _mm256_set1_epi64x((long long)k[8]);
-    HELD(t46, ADD_64(t43, t45));
-    HELD(t47, SHR_64(t46, 30));
-    __m256i t48 = _mm256_set1_epi64x((long long)k[9]);
-    HELD(t49, SUB_64(t47, t48));
-    __m256i t2 = LOAD(d->opaque + 8);
-    /* limb 2 */
-    HELD(t50, MULS_64(t21, t2));
-    HELD(t51, ADD_64(t49, t50));
-    HELD(t52, AND_64(t51, t27));
-    STORE(d->opaque + 4, t52);
-    HELD(t53, ADD_64(t51, t45));
-    HELD(t54, SHR_64(t53, 30));
-    HELD(t55, SUB_64(t54, t48));
-    __m256i t3 = LOAD(d->opaque + 12);
-    /* limb 3 */
-    HELD(t56, MULS_64(t21, t3));
-    HELD(t57, ADD_64(t55, t56));
-    HELD(t58, AND_64(t57, t27));
-    STORE(d->opaque + 8, t58);
-    HELD(t59, ADD_64(t57, t45));
-    HELD(t60, SHR_64(t59, 30));
-    HELD(t61, SUB_64(t60, t48));
-    __m256i t4 = LOAD(d->opaque + 16);
-    /* limb 4 */
-    HELD(t62, MULS_64(t21, t4));
-    HELD(t63, ADD_64(t61, t62));
-    HELD(t64, AND_64(t63, t27));
-    STORE(d->opaque + 12, t64);
-    HELD(t65, ADD_64(t63, t45));
-    HELD(t66, SHR_64(t65, 30));
-    HELD(t67, SUB_64(t66, t48));
-    __m256i t5 = LOAD(d->opaque + 20);
-    /* limb 5 */
-    HELD(t68, MULS_64(t21, t5));
-    HELD(t69, ADD_64(t67, t68));
-    HELD(t70, AND_64(t69, t27));
-    STORE(d->opaque + 16, t70);
-    HELD(t71, ADD_64(t69, t45));
-    HELD(t72, SHR_64(t71, 30));
-    HELD(t73, SUB_64(t72, t48));
-    __m256i t6 = LOAD(d->opaque + 24);
-    /* limb 6 */
-    HELD(t74, MULS_64(t21, t6));
-    HELD(t75, ADD_64(t73, t74));
-    HELD(t76, AND_64(t75, t27));
-    STORE(d->opaque + 20, t76);
-    HELD(t77, ADD_64(t75, t45));
-    HELD(t78, SHR_64(t77, 30));
-    HELD(t79, SUB_64(t78, t48));
-    __m256i t7 = LOAD(d->opaque + 28);
-    /* limb 7 */
-    HELD(t80, MULS_64(t21, t7));
-    HELD(t81, ADD_64(t79, t80));
-    HELD(t82, AND_64(t81, t27));
-    STORE(d->opaque + 24, t82);
-    HELD(t83, ADD_64(t81, t45));
-    HELD(t84, SHR_64(t83, 30));
-    HELD(t85, SUB_64(t84, t48));
-    __m256i t8 = LOAD(d->opaque + 32);
-    /* limb 8 */
-    HELD(t86, MULS_64(t21, t8));
-    HELD(t87, ADD_64(t85, t86));
-    __m256i t24 = _mm256_set1_epi64x((long long)k[10]);
-    HELD(t88, MULS_64(t34, t24));
-    HELD(t89, ADD_64(t87, t88));
-    HELD(t90, AND_64(t89, t27));
-    STORE(d->opaque + 28, t90);
-    __m256i t91 = _mm256_set1_epi64x((long long)k[11]);
-    HELD(t92, ADD_64(t89, t91));
-    HELD(t93, SHR_64(t92, 30));
-    HELD(t94, SUB_64(t93, t24));
-    STORE(d->opaque + 32, t94);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {3, 2, 0x3fffffffu, 0x286bca1bu, 0xffffffffe0000000u, 0xffffffffffffffedu, 0x400000000u, 16, 0x100000000u, 4, 32768, 0x200000000000u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t9 = LOAD(f->opaque + 0);
+	__m256i t19 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t20, AND_64(t9, t19));
+	__m256i t18 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t21, SUB_64(t18, t20));
+	__m256i t0 = LOAD(d->opaque + 0);
+	/* limb 0 */
+	HELD(t25, MULS_64(t21, t0));
+	__m256i t27 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t28, AND_64(t25, t27));
+	__m256i t26 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t29, MULU_64(t28, t26));
+	HELD(t30, AND_64(t29, t27));
+	__m256i t31 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t32, SUB_64(t30, t31));
+	HELD(t33, AND_64(t32, t27));
+	HELD(t34, ADD_64(t33, t31));
+	__m256i t22 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t35, MULS_64(t34, t22));
+	HELD(t36, ADD_64(t25, t35));
+	__m256i t37 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t38, ADD_64(t36, t37));
+	HELD(t39, SHR_64(t38, 30));
+	__m256i t40 = _mm256_set1_epi64x((long long)k[7]);
+	HELD(t41, SUB_64(t39, t40));
+	__m256i t1 = LOAD(d->opaque + 4);
+	/* limb 1 */
+	HELD(t42, MULS_64(t21, t1));
+	HELD(t43, ADD_64(t41, t42));
+	HELD(t44, AND_64(t43, t27));
+	STORE(d->opaque + 0, t44);
+	__m256i t45 = _mm256_set1_epi64x((long long)k[8]);
+	HELD(t46, ADD_64(t43, t45));
+	HELD(t47, SHR_64(t46, 30));
+	__m256i t48 = _mm256_set1_epi64x((long long)k[9]);
+	HELD(t49, SUB_64(t47, t48));
+	__m256i t2 = LOAD(d->opaque + 8);
+	/* limb 2 */
+	HELD(t50, MULS_64(t21, t2));
+	HELD(t51, ADD_64(t49, t50));
+	HELD(t52, AND_64(t51, t27));
+	STORE(d->opaque + 4, t52);
+	HELD(t53, ADD_64(t51, t45));
+	HELD(t54, SHR_64(t53, 30));
+	HELD(t55, SUB_64(t54, t48));
+	__m256i t3 = LOAD(d->opaque + 12);
+	/* limb 3 */
+	HELD(t56, MULS_64(t21, t3));
+	HELD(t57, ADD_64(t55, t56));
+	HELD(t58, AND_64(t57, t27));
+	STORE(d->opaque + 8, t58);
+	HELD(t59, ADD_64(t57, t45));
+	HELD(t60, SHR_64(t59, 30));
+	HELD(t61, SUB_64(t60, t48));
+	__m256i t4 = LOAD(d->opaque + 16);
+	/* limb 4 */
+	HELD(t62, MULS_64(t21, t4));
+	HELD(t63, ADD_64(t61, t62));
+	HELD(t64, AND_64(t63, t27));
+	STORE(d->opaque + 12, t64);
+	HELD(t65, ADD_64(t63, t45));
+	HELD(t66, SHR_64(t65, 30));
+	HELD(t67, SUB_64(t66, t48));
+	__m256i t5 = LOAD(d->opaque + 20);
+	/* limb 5 */
+	HELD(t68, MULS_64(t21, t5));
+	HELD(t69, ADD_64(t67, t68));
+	HELD(t70, AND_64(t69, t27));
+	STORE(d->opaque + 16, t70);
+	HELD(t71, ADD_64(t69, t45));
+	HELD(t72, SHR_64(t71, 30));
+	HELD(t73, SUB_64(t72, t48));
+	__m256i t6 = LOAD(d->opaque + 24);
+	/* limb 6 */
+	HELD(t74, MULS_64(t21, t6));
+	HELD(t75, ADD_64(t73, t74));
+	HELD(t76, AND_64(t75, t27));
+	STORE(d->opaque + 20, t76);
+	HELD(t77, ADD_64(t75, t45));
+	HELD(t78, SHR_64(t77, 30));
+	HELD(t79, SUB_64(t78, t48));
+	__m256i t7 = LOAD(d->opaque + 28);
+	/* limb 7 */
+	HELD(t80, MULS_64(t21, t7));
+	HELD(t81, ADD_64(t79, t80));
+	HELD(t82, AND_64(t81, t27));
+	STORE(d->opaque + 24, t82);
+	HELD(t83, ADD_64(t81, t45));
+	HELD(t84, SHR_64(t83, 30));
+	HELD(t85, SUB_64(t84, t48));
+	__m256i t8 = LOAD(d->opaque + 32);
+	/* limb 8 */
+	HELD(t86, MULS_64(t21, t8));
+	HELD(t87, ADD_64(t85, t86));
+	__m256i t24 = _mm256_set1_epi64x((long long)k[10]);
+	HELD(t88, MULS_64(t34, t24));
+	HELD(t89, ADD_64(t87, t88));
+	HELD(t90, AND_64(t89, t27));
+	STORE(d->opaque + 28, t90);
+	__m256i t91 = _mm256_set1_epi64x((long long)k[11]);
+	HELD(t92, ADD_64(t89, t91));
+	HELD(t93, SHR_64(t92, 30));
+	HELD(t94, SUB_64(t93, t24));
+	STORE(d->opaque + 32, t94);
 }
 
 /* The canonical encoding of d, which lies strictly between -p and p. */
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_leave(uint8_t *encoding, const limbsmith_fe25519_avx2_signed_t *d)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0, 0x3fffffedu, 0x3fffffffu, 32767};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    uint64_t lane[4];
-    __m256i t8 = LOAD(d->opaque + 32);
-    /* add p where d is negative */
-    __m256i t9 = BIT_1(t8, 63);
-    __m256i t10 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t11 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t14, SELECT_64(t9, t10, t11));
-    __m256i t0 = LOAD(d->opaque + 0);
-    HELD(t15, ADD_64(t0, t14));
-    __m256i t12 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t16, AND_64(t15, t12));
-    HELD(t17, SHR_64(t15, 30));
-    HELD(t18, SELECT_64(t9, t10, t12));
-    __m256i t1 = LOAD(d->opaque + 4);
-    HELD(t19, ADD_64(t1, t18));
-    HELD(t20, ADD_64(t19, t17));
-    HELD(t21, AND_64(t20, t12));
-    HELD(t22, SHR_64(t20, 30));
-    __m256i t2 = LOAD(d->opaque + 8);
-    HELD(t23, ADD_64(t2, t18));
-    HELD(t24, ADD_64(t23, t22));
-    HELD(t25, AND_64(t24, t12));
-    HELD(t26, SHR_64(t24, 30));
-    __m256i t3 = LOAD(d->opaque + 12);
-    HELD(t27, ADD_64(t3, t18));
-    HELD(t28, ADD_64(t27, t26));
-    HELD(t29, AND_64(t28, t12));
-    HELD(t30, SHR_64(t28, 30));
-    __m256i t4 = LOAD(d->opaque + 16);
-    HELD(t31, ADD_64(t4, t18));
-    HELD(t32, ADD_64(t31, t30));
-    HELD(t33, AND_64(t32, t12));
-    HELD(t34, SHR_64(t32, 30));
-    __m256i t5 = LOAD(d->opaque + 20);
-    HELD(t35, ADD_64(t5, t18));
-    HELD(t36, ADD_64(t35, t34));
-    HELD(t37, AND_64(t36, t12));
-    HELD(t38, SHR_64(t36, 30));
-    __m256i t6 = LOAD(d->opaque + 24);
-    HELD(t39, ADD_64(t6, t18));
-    HELD(t40, ADD_64(t39, t38));
-    HELD(t41, AND_64(t40, t12));
-    HELD(t42, SHR_64(t40, 30));
-    __m256i t7 = LOAD(d->opaque + 28);
-    HELD(t43, ADD_64(t7, t18));
-    HELD(t44, ADD_64(t43, t42));
-    HELD(t45, AND_64(t44, t12));
-    HELD(t46, SHR_64(t44, 30));
-    __m256i t13 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t47, SELECT_64(t9, t10, t13));
-    HELD(t48, ADD_64(t8, t47));
-    HELD(t49, ADD_64(t48, t46));
-    HELD(t50, AND_64(t49, t13));
-    /* encode */
-    HELD(t56, SHL_64(t21, 30));
-    HELD(t57, OR_64(t16, t56));
-    HELD(t58, SHL_64(t25, 60));
-    HELD(t59, OR_64(t57, t58));
-    STORE(lane, t59);
-    write_(encoding + 0, 8, lane[0]);
-    write_(encoding + 32, 8, lane[1]);
-    write_(encoding + 64, 8, lane[2]);
-    write_(encoding + 96, 8, lane[3]);
-    HELD(t60, SHR_64(t25, 4));
-    HELD(t61, SHL_64(t29, 26));
-    HELD(t62, OR_64(t60, t61));
-    HELD(t63, SHL_64(t33, 56));
-    HELD(t64, OR_64(t62, t63));
-    STORE(lane, t64);
-    write_(encoding + 8, 8, lane[0]);
-    write_(encoding + 40, 8, lane[1]);
-    write_(encoding + 72, 8, lane[2]);
-    write_(encoding + 104, 8, lane[3]);
-    HELD(t65, SHR_64(t33, 8));
-    HELD(t66, SHL_64(t37, 22));
-    HELD(t67, OR_64(t65, t66));
-    HELD(t68, SHL_64(t41, 52));
-    HELD(t69, OR_64(t67, t68));
-    STORE(lane, t69);
-    write_(encoding + 16, 8, lane[0]);
-    write_(encoding + 48, 8, lane[1]);
-    write_(encoding + 80, 8, lane[2]);
-    write_(encoding + 112, 8, lane[3]);
-    HELD(t70, SHR_64(t41, 12));
-    HELD(t71, SHL_64(t45, 18));
-    HELD(t72, OR_64(t70, t71));
-    HELD(t73, SHL_64(t50, 48));
-    HELD(t74, OR_64(t72, t73));
-    STORE(lane, t74);
-    write_(encoding + 24, 8, lane[0]);
-    write_(encoding + 56, 8, lane[1]);
-    write_(encoding + 88, 8, lane[2]);
-    write_(encoding + 120, 8, lane[3]);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0, 0x3fffffedu, 0x3fffffffu, 32767};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	uint64_t lane[4];
+	__m256i t8 = LOAD(d->opaque + 32);
+	/* add p where d is negative */
+	__m256i t9 = BIT_1(t8, 63);
+	__m256i t10 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t11 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t14, SELECT_64(t9, t10, t11));
+	__m256i t0 = LOAD(d->opaque + 0);
+	HELD(t15, ADD_64(t0, t14));
+	__m256i t12 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t16, AND_64(t15, t12));
+	HELD(t17, SHR_64(t15, 30));
+	HELD(t18, SELECT_64(t9, t10, t12));
+	__m256i t1 = LOAD(d->opaque + 4);
+	HELD(t19, ADD_64(t1, t18));
+	HELD(t20, ADD_64(t19, t17));
+	HELD(t21, AND_64(t20, t12));
+	HELD(t22, SHR_64(t20, 30));
+	__m256i t2 = LOAD(d->opaque + 8);
+	HELD(t23, ADD_64(t2, t18));
+	HELD(t24, ADD_64(t23, t22));
+	HELD(t25, AND_64(t24, t12));
+	HELD(t26, SHR_64(t24, 30));
+	__m256i t3 = LOAD(d->opaque + 12);
+	HELD(t27, ADD_64(t3, t18));
+	HELD(t28, ADD_64(t27, t26));
+	HELD(t29, AND_64(t28, t12));
+	HELD(t30, SHR_64(t28, 30));
+	__m256i t4 = LOAD(d->opaque + 16);
+	HELD(t31, ADD_64(t4, t18));
+	HELD(t32, ADD_64(t31, t30));
+	HELD(t33, AND_64(t32, t12));
+	HELD(t34, SHR_64(t32, 30));
+	__m256i t5 = LOAD(d->opaque + 20);
+	HELD(t35, ADD_64(t5, t18));
+	HELD(t36, ADD_64(t35, t34));
+	HELD(t37, AND_64(t36, t12));
+	HELD(t38, SHR_64(t36, 30));
+	__m256i t6 = LOAD(d->opaque + 24);
+	HELD(t39, ADD_64(t6, t18));
+	HELD(t40, ADD_64(t39, t38));
+	HELD(t41, AND_64(t40, t12));
+	HELD(t42, SHR_64(t40, 30));
+	__m256i t7 = LOAD(d->opaque + 28);
+	HELD(t43, ADD_64(t7, t18));
+	HELD(t44, ADD_64(t43, t42));
+	HELD(t45, AND_64(t44, t12));
+	HELD(t46, SHR_64(t44, 30));
+	__m256i t13 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t47, SELECT_64(t9, t10, t13));
+	HELD(t48, ADD_64(t8, t47));
+	HELD(t49, ADD_64(t48, t46));
+	HELD(t50, AND_64(t49, t13));
+	/* encode */
+	HELD(t56, SHL_64(t21, 30));
+	HELD(t57, OR_64(t16, t56));
+	HELD(t58, SHL_64(t25, 60));
+	HELD(t59, OR_64(t57, t58));
+	STORE(lane, t59);
+	write_(encoding + 0, 8, lane[0]);
+	write_(encoding + 32, 8, lane[1]);
+	write_(encoding + 64, 8, lane[2]);
+	write_(encoding + 96, 8, lane[3]);
+	HELD(t60, SHR_64(t25, 4));
+	HELD(t61, SHL_64(t29, 26));
+	HELD(t62, OR_64(t60, t61));
+	HELD(t63, SHL_64(t33, 56));
+	HELD(t64, OR_64(t62, t63));
+	STORE(lane, t64);
+	write_(encoding + 8, 8, lane[0]);
+	write_(encoding + 40, 8, lane[1]);
+	write_(encoding + 72, 8, lane[2]);
+	write_(encoding + 104, 8, lane[3]);
+	HELD(t65, SHR_64(t33, 8));
+	HELD(t66, SHL_64(t37, 22));
+	HELD(t67, OR_64(t65, t66));
+	HELD(t68, SHL_64(t41, 52));
+	HELD(t69, OR_64(t67, t68));
+	STORE(lane, t69);
+	write_(encoding + 16, 8, lane[0]);
+	write_(encoding + 48, 8, lane[1]);
+	write_(encoding + 80, 8, lane[2]);
+	write_(encoding + 112, 8, lane[3]);
+	HELD(t70, SHR_64(t41, 12));
+	HELD(t71, SHL_64(t45, 18));
+	HELD(t72, OR_64(t70, t71));
+	HELD(t73, SHL_64(t50, 48));
+	HELD(t74, OR_64(t72, t73));
+	STORE(lane, t74);
+	write_(encoding + 24, 8, lane[0]);
+	write_(encoding + 56, 8, lane[1]);
+	write_(encoding + 88, 8, lane[2]);
+	write_(encoding + 120, 8, lane[3]);
 }
 
 /* The inverse of a, by 20 batches of 30 divsteps. In and out: stored limbs. That so many steps
  * reach g = 0 is a published theorem.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_inv(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+void limbsmith_fe25519_avx2_inv(element_ *r, const element_ *a)
 {
-    _Alignas(32) limbsmith_fe25519_avx2_signed_t zeta, f, g, d, e, low, matrix, packed;
-    uint8_t encoding[128];
-    limbsmith_fe25519_avx2_to_bytes(encoding, a);
-    limbsmith_fe25519_avx2_inv_enter(&zeta, &f, &g, &d, &e, encoding);
-    for (int i0 = 0; i0 < 20; i0++) {
-        limbsmith_fe25519_avx2_inv_begin(&low, &matrix, &f, &g);
-        for (int i1 = 0; i1 < 2; i1++) {
-            limbsmith_fe25519_avx2_inv_pack(&packed, &low);
-            for (int i2 = 0; i2 < 15; i2++) {
-                limbsmith_fe25519_avx2_inv_step(&zeta, &packed);
-            }
-            limbsmith_fe25519_avx2_inv_unpack(&low, &matrix, &packed);
-        }
-        limbsmith_fe25519_avx2_inv_apply_fg(&f, &g, &matrix);
-        limbsmith_fe25519_avx2_inv_apply_de(&d, &e, &matrix);
-    }
-    limbsmith_fe25519_avx2_inv_scale(&d, &f);
-    limbsmith_fe25519_avx2_inv_leave(encoding, &d);
-    (void)limbsmith_fe25519_avx2_from_bytes(r, encoding);
+	_Alignas(32) limbsmith_fe25519_avx2_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[128];
+	limbsmith_fe25519_avx2_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 20; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 2; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 15; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
+	}
+	CALL(inv_scale, &d, &f);
+	limbsmith_fe25519_avx2_inv_leave(encoding, &d);
+	(void)limbsmith_fe25519_avx2_from_bytes(r, encoding);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x1, x2, z2, x3, z3: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_ladder_enter(limbsmith_fe25519_avx2_ladder_t *state, const limbsmith_fe25519_avx2_t *u)
+void limbsmith_fe25519_avx2_ladder_enter(limbsmith_fe25519_avx2_ladder_t *state, const element_ *u)
 {
-    static const uint64_t constants[] = {1, 0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(u->opaque + 0);
-    STORE(state->x1.opaque + 0, t0);
-    STORE(state->x3.opaque + 0, t0);
-    __m256i t1 = LOAD(u->opaque + 4);
-    STORE(state->x1.opaque + 4, t1);
-    STORE(state->x3.opaque + 4, t1);
-    __m256i t2 = LOAD(u->opaque + 8);
-    STORE(state->x1.opaque + 8, t2);
-    STORE(state->x3.opaque + 8, t2);
-    __m256i t3 = LOAD(u->opaque + 12);
-    STORE(state->x1.opaque + 12, t3);
-    STORE(state->x3.opaque + 12, t3);
-    __m256i t4 = LOAD(u->opaque + 16);
-    STORE(state->x1.opaque + 16, t4);
-    STORE(state->x3.opaque + 16, t4);
-    __m256i t5 = LOAD(u->opaque + 20);
-    STORE(state->x1.opaque + 20, t5);
-    STORE(state->x3.opaque + 20, t5);
-    __m256i t6 = LOAD(u->opaque + 24);
-    STORE(state->x1.opaque + 24, t6);
-    STORE(state->x3.opaque + 24, t6);
-    __m256i t7 = LOAD(u->opaque + 28);
-    STORE(state->x1.opaque + 28, t7);
-    STORE(state->x3.opaque + 28, t7);
-    __m256i t8 = LOAD(u->opaque + 32);
-    STORE(state->x1.opaque + 32, t8);
-    STORE(state->x3.opaque + 32, t8);
-    __m256i t9 = _mm256_set1_epi64x((long long)k[0]);
-    STORE(state->x2.opaque + 0, t9);
-    STORE(state->z3.opaque + 0, t9);
-    __m256i t10 = _mm256_set1_epi64x((long long)k[1]);
-    STORE(state->x2.opaque + 4, t10);
-    STORE(state->x2.opaque + 8, t10);
-    STORE(state->x2.opaque + 12, t10);
-    STORE(state->x2.opaque + 16, t10);
-    STORE(state->x2.opaque + 20, t10);
-    STORE(state->x2.opaque + 24, t10);
-    STORE(state->x2.opaque + 28, t10);
-    STORE(state->x2.opaque + 32, t10);
-    STORE(state->z2.opaque + 0, t10);
-    STORE(state->z2.opaque + 4, t10);
-    STORE(state->z2.opaque + 8, t10);
-    STORE(state->z2.opaque + 12, t10);
-    STORE(state->z2.opaque + 16, t10);
-    STORE(state->z2.opaque + 20, t10);
-    STORE(state->z2.opaque + 24, t10);
-    STORE(state->z2.opaque + 28, t10);
-    STORE(state->z2.opaque + 32, t10);
-    STORE(state->z3.opaque + 4, t10);
-    STORE(state->z3.opaque + 8, t10);
-    STORE(state->z3.opaque + 12, t10);
-    STORE(state->z3.opaque + 16, t10);
-    STORE(state->z3.opaque + 20, t10);
-    STORE(state->z3.opaque + 24, t10);
-    STORE(state->z3.opaque + 28, t10);
-    STORE(state->z3.opaque + 32, t10);
+	static const uint64_t constants[] = {1, 0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(u->opaque + 0);
+	STORE(state->x1.opaque + 0, t0);
+	STORE(state->x3.opaque + 0, t0);
+	__m256i t1 = LOAD(u->opaque + 4);
+	STORE(state->x1.opaque + 4, t1);
+	STORE(state->x3.opaque + 4, t1);
+	__m256i t2 = LOAD(u->opaque + 8);
+	STORE(state->x1.opaque + 8, t2);
+	STORE(state->x3.opaque + 8, t2);
+	__m256i t3 = LOAD(u->opaque + 12);
+	STORE(state->x1.opaque + 12, t3);
+	STORE(state->x3.opaque + 12, t3);
+	__m256i t4 = LOAD(u->opaque + 16);
+	STORE(state->x1.opaque + 16, t4);
+	STORE(state->x3.opaque + 16, t4);
+	__m256i t5 = LOAD(u->opaque + 20);
+	STORE(state->x1.opaque + 20, t5);
+	STORE(state->x3.opaque + 20, t5);
+	__m256i t6 = LOAD(u->opaque + 24);
+	STORE(state->x1.opaque + 24, t6);
+	STORE(state->x3.opaque + 24, t6);
+	__m256i t7 = LOAD(u->opaque + 28);
+	STORE(state->x1.opaque + 28, t7);
+	STORE(state->x3.opaque + 28, t7);
+	__m256i t8 = LOAD(u->opaque + 32);
+	STORE(state->x1.opaque + 32, t8);
+	STORE(state->x3.opaque + 32, t8);
+	__m256i t9 = _mm256_set1_epi64x((long long)k[0]);
+	STORE(state->x2.opaque + 0, t9);
+	STORE(state->z3.opaque + 0, t9);
+	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	STORE(state->x2.opaque + 4, t10);
+	STORE(state->x2.opaque + 8, t10);
+	STORE(state->x2.opaque + 12, t10);
+	STORE(state->x2.opaque + 16, t10);
+	STORE(state->x2.opaque + 20, t10);
+	STORE(state->x2.opaque + 24, t10);
+	STORE(state->x2.opaque + 28, t10);
+	STORE(state->x2.opaque + 32, t10);
+	STORE(state->z2.opaque + 0, t10);
+	STORE(state->z2.opaque + 4, t10);
+	STORE(state->z2.opaque + 8, t10);
+	STORE(state->z2.opaque + 12, t10);
+	STORE(state->z2.opaque + 16, t10);
+	STORE(state->z2.opaque + 20, t10);
+	STORE(state->z2.opaque + 24, t10);
+	STORE(state->z2.opaque + 28, t10);
+	STORE(state->z2.opaque + 32, t10);
+	STORE(state->z3.opaque + 4, t10);
+	STORE(state->z3.opaque + 8, t10);
+	STORE(state->z3.opaque + 12, t10);
+	STORE(state->z3.opaque + 16, t10);
+	STORE(state->z3.opaque + 20, t10);
+	STORE(state->z3.opaque + 24, t10);
+	STORE(state->z3.opaque + 28, t10);
+	STORE(state->z3.opaque + 32, t10);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * In  a2: stored limbs.
- * In  a3: stored limbs.
+/* In  a0, a1, a2, a3: stored limbs.
  * In  a4: a bit per lane.
- * Out r0: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
- * Out r1: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
- * Out r2: stored limbs.
- * Out r3: stored limbs.
- * Out r4: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
- * Out r5: stored limbs.
+ * Out r0, r1, r4: 0..2^30.09 (8 limbs), 0..2^24.09.
+ * Out r2, r3, r5: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_ladder_step_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, limbsmith_fe25519_avx2_t *r3, limbsmith_fe25519_avx2_t *r4, limbsmith_fe25519_avx2_t *r5, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2, const limbsmith_fe25519_avx2_t *a3, unsigned a4)
+static void limbsmith_fe25519_avx2_ladder_step_sums0(element_ *r0, element_ *r1, element_ *r2, element_ *r3, element_ *r4, element_ *r5, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3, unsigned a4)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = a0 + a1 */
-    HELD(t37, ADD_64(t0, t9));
-    __m256i t18 = LOAD(a2->opaque + 0);
-    __m256i t27 = LOAD(a3->opaque + 0);
-    STORE(r0->opaque + 0, t37);
-    /* r1 = a2 + a3 */
-    HELD(t46, ADD_64(t18, t27));
-    STORE(r1->opaque + 0, t46);
-    __m256i t55 = _mm256_set1_epi64x((long long)k[0]);
-    /* r2 = a0 - a1 */
-    HELD(t56, ADD_64(t0, t55));
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t65 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t66, ADD_64(t8, t65));
-    HELD(t67, SUB_64(t56, t9));
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t75, SUB_64(t66, t17));
-    /* r3 = a2 - a3 */
-    HELD(t76, ADD_64(t18, t55));
-    __m256i t26 = LOAD(a2->opaque + 32);
-    HELD(t84, ADD_64(t26, t65));
-    HELD(t85, SUB_64(t76, t27));
-    __m256i t35 = LOAD(a3->opaque + 32);
-    HELD(t93, SUB_64(t84, t35));
-    __m256i t36 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a4), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
-    /* r4 = select(a4, r0, r1) */
-    HELD(t94, SELECT_64(t36, t37, t46));
-    STORE(r4->opaque + 0, t94);
-    /* r5 = select(a4, r2, r3) */
-    HELD(t103, SELECT_64(t36, t67, t85));
-    HELD(t111, SELECT_64(t36, t75, t93));
-    __m256i t114 = _mm256_set1_epi64x((long long)k[2]);
-    /* carry r2 */
-    HELD(t115, AND_64(t67, t114));
-    HELD(t130, SHR_64(t75, 23));
-    __m256i t141 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t142, MULU_64(t130, t141));
-    HELD(t143, ADD_64(t115, t142));
-    STORE(r2->opaque + 0, t143);
-    /* carry r3 */
-    HELD(t145, AND_64(t85, t114));
-    HELD(t160, SHR_64(t93, 23));
-    HELD(t170, MULU_64(t160, t141));
-    HELD(t171, ADD_64(t145, t170));
-    STORE(r3->opaque + 0, t171);
-    /* carry r5 */
-    HELD(t173, AND_64(t103, t114));
-    HELD(t188, SHR_64(t111, 23));
-    HELD(t198, MULU_64(t188, t141));
-    HELD(t199, ADD_64(t173, t198));
-    STORE(r5->opaque + 0, t199);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t38, ADD_64(t1, t10));
-    __m256i t19 = LOAD(a2->opaque + 4);
-    __m256i t28 = LOAD(a3->opaque + 4);
-    STORE(r0->opaque + 4, t38);
-    HELD(t47, ADD_64(t19, t28));
-    STORE(r1->opaque + 4, t47);
-    __m256i t57 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t58, ADD_64(t1, t57));
-    HELD(t68, SUB_64(t58, t10));
-    HELD(t77, ADD_64(t19, t57));
-    HELD(t86, SUB_64(t77, t28));
-    HELD(t95, SELECT_64(t36, t38, t47));
-    STORE(r4->opaque + 4, t95);
-    HELD(t104, SELECT_64(t36, t68, t86));
-    HELD(t113, SHR_64(t67, 29));
-    HELD(t117, AND_64(t68, t114));
-    HELD(t133, ADD_64(t117, t113));
-    STORE(r2->opaque + 4, t133);
-    HELD(t144, SHR_64(t85, 29));
-    HELD(t147, AND_64(t86, t114));
-    HELD(t162, ADD_64(t147, t144));
-    STORE(r3->opaque + 4, t162);
-    HELD(t172, SHR_64(t103, 29));
-    HELD(t175, AND_64(t104, t114));
-    HELD(t190, ADD_64(t175, t172));
-    STORE(r5->opaque + 4, t190);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t39, ADD_64(t2, t11));
-    __m256i t20 = LOAD(a2->opaque + 8);
-    __m256i t29 = LOAD(a3->opaque + 8);
-    STORE(r0->opaque + 8, t39);
-    HELD(t48, ADD_64(t20, t29));
-    STORE(r1->opaque + 8, t48);
-    HELD(t59, ADD_64(t2, t57));
-    HELD(t69, SUB_64(t59, t11));
-    HELD(t78, ADD_64(t20, t57));
-    HELD(t87, SUB_64(t78, t29));
-    HELD(t96, SELECT_64(t36, t39, t48));
-    STORE(r4->opaque + 8, t96);
-    HELD(t105, SELECT_64(t36, t69, t87));
-    HELD(t116, SHR_64(t68, 29));
-    HELD(t119, AND_64(t69, t114));
-    HELD(t134, ADD_64(t119, t116));
-    STORE(r2->opaque + 8, t134);
-    HELD(t146, SHR_64(t86, 29));
-    HELD(t149, AND_64(t87, t114));
-    HELD(t163, ADD_64(t149, t146));
-    STORE(r3->opaque + 8, t163);
-    HELD(t174, SHR_64(t104, 29));
-    HELD(t177, AND_64(t105, t114));
-    HELD(t191, ADD_64(t177, t174));
-    STORE(r5->opaque + 8, t191);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t40, ADD_64(t3, t12));
-    __m256i t21 = LOAD(a2->opaque + 12);
-    __m256i t30 = LOAD(a3->opaque + 12);
-    STORE(r0->opaque + 12, t40);
-    HELD(t49, ADD_64(t21, t30));
-    STORE(r1->opaque + 12, t49);
-    HELD(t60, ADD_64(t3, t57));
-    HELD(t70, SUB_64(t60, t12));
-    HELD(t79, ADD_64(t21, t57));
-    HELD(t88, SUB_64(t79, t30));
-    HELD(t97, SELECT_64(t36, t40, t49));
-    STORE(r4->opaque + 12, t97);
-    HELD(t106, SELECT_64(t36, t70, t88));
-    HELD(t118, SHR_64(t69, 29));
-    HELD(t121, AND_64(t70, t114));
-    HELD(t135, ADD_64(t121, t118));
-    STORE(r2->opaque + 12, t135);
-    HELD(t148, SHR_64(t87, 29));
-    HELD(t151, AND_64(t88, t114));
-    HELD(t164, ADD_64(t151, t148));
-    STORE(r3->opaque + 12, t164);
-    HELD(t176, SHR_64(t105, 29));
-    HELD(t179, AND_64(t106, t114));
-    HELD(t192, ADD_64(t179, t176));
-    STORE(r5->opaque + 12, t192);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t41, ADD_64(t4, t13));
-    __m256i t22 = LOAD(a2->opaque + 16);
-    __m256i t31 = LOAD(a3->opaque + 16);
-    STORE(r0->opaque + 16, t41);
-    HELD(t50, ADD_64(t22, t31));
-    STORE(r1->opaque + 16, t50);
-    HELD(t61, ADD_64(t4, t57));
-    HELD(t71, SUB_64(t61, t13));
-    HELD(t80, ADD_64(t22, t57));
-    HELD(t89, SUB_64(t80, t31));
-    HELD(t98, SELECT_64(t36, t41, t50));
-    STORE(r4->opaque + 16, t98);
-    HELD(t107, SELECT_64(t36, t71, t89));
-    HELD(t120, SHR_64(t70, 29));
-    HELD(t123, AND_64(t71, t114));
-    HELD(t136, ADD_64(t123, t120));
-    STORE(r2->opaque + 16, t136);
-    HELD(t150, SHR_64(t88, 29));
-    HELD(t153, AND_64(t89, t114));
-    HELD(t165, ADD_64(t153, t150));
-    STORE(r3->opaque + 16, t165);
-    HELD(t178, SHR_64(t106, 29));
-    HELD(t181, AND_64(t107, t114));
-    HELD(t193, ADD_64(t181, t178));
-    STORE(r5->opaque + 16, t193);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t42, ADD_64(t5, t14));
-    __m256i t23 = LOAD(a2->opaque + 20);
-    __m256i t32 = LOAD(a3->opaque + 20);
-    STORE(r0->opaque + 20, t42);
-    HELD(t51, ADD_64(t23, t32));
-    STORE(r1->opaque + 20, t51);
-    HELD(t62, ADD_64(t5, t57));
-    HELD(t72, SUB_64(t62, t14));
-    HELD(t81, ADD_64(t23, t57));
-    HELD(t90, SUB_64(t81, t32));
-    HELD(t99, SELECT_64(t36, t42, t51));
-    STORE(r4->opaque + 20, t99);
-    HELD(t108, SELECT_64(t36, t72, t90));
-    HELD(t122, SHR_64(t71, 29));
-    HELD(t125, AND_64(t72, t114));
-    HELD(t137, ADD_64(t125, t122));
-    STORE(r2->opaque + 20, t137);
-    HELD(t152, SHR_64(t89, 29));
-    HELD(t155, AND_64(t90, t114));
-    HELD(t166, ADD_64(t155, t152));
-    STORE(r3->opaque + 20, t166);
-    HELD(t180, SHR_64(t107, 29));
-    HELD(t183, AND_64(t108, t114));
-    HELD(t194, ADD_64(t183, t180));
-    STORE(r5->opaque + 20, t194);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t43, ADD_64(t6, t15));
-    __m256i t24 = LOAD(a2->opaque + 24);
-    __m256i t33 = LOAD(a3->opaque + 24);
-    STORE(r0->opaque + 24, t43);
-    HELD(t52, ADD_64(t24, t33));
-    STORE(r1->opaque + 24, t52);
-    HELD(t63, ADD_64(t6, t57));
-    HELD(t73, SUB_64(t63, t15));
-    HELD(t82, ADD_64(t24, t57));
-    HELD(t91, SUB_64(t82, t33));
-    HELD(t100, SELECT_64(t36, t43, t52));
-    STORE(r4->opaque + 24, t100);
-    HELD(t109, SELECT_64(t36, t73, t91));
-    HELD(t124, SHR_64(t72, 29));
-    HELD(t127, AND_64(t73, t114));
-    HELD(t138, ADD_64(t127, t124));
-    STORE(r2->opaque + 24, t138);
-    HELD(t154, SHR_64(t90, 29));
-    HELD(t157, AND_64(t91, t114));
-    HELD(t167, ADD_64(t157, t154));
-    STORE(r3->opaque + 24, t167);
-    HELD(t182, SHR_64(t108, 29));
-    HELD(t185, AND_64(t109, t114));
-    HELD(t195, ADD_64(t185, t182));
-    STORE(r5->opaque + 24, t195);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t44, ADD_64(t7, t16));
-    __m256i t25 = LOAD(a2->opaque + 28);
-    __m256i t34 = LOAD(a3->opaque + 28);
-    STORE(r0->opaque + 28, t44);
-    HELD(t53, ADD_64(t25, t34));
-    STORE(r1->opaque + 28, t53);
-    HELD(t64, ADD_64(t7, t57));
-    HELD(t74, SUB_64(t64, t16));
-    HELD(t83, ADD_64(t25, t57));
-    HELD(t92, SUB_64(t83, t34));
-    HELD(t101, SELECT_64(t36, t44, t53));
-    STORE(r4->opaque + 28, t101);
-    HELD(t110, SELECT_64(t36, t74, t92));
-    HELD(t126, SHR_64(t73, 29));
-    HELD(t129, AND_64(t74, t114));
-    HELD(t139, ADD_64(t129, t126));
-    STORE(r2->opaque + 28, t139);
-    HELD(t156, SHR_64(t91, 29));
-    HELD(t159, AND_64(t92, t114));
-    HELD(t168, ADD_64(t159, t156));
-    STORE(r3->opaque + 28, t168);
-    HELD(t184, SHR_64(t109, 29));
-    HELD(t187, AND_64(t110, t114));
-    HELD(t196, ADD_64(t187, t184));
-    STORE(r5->opaque + 28, t196);
-    AGAIN(t8, a0, LOAD(a0->opaque + 32));
-    AGAIN(t17, a1, LOAD(a1->opaque + 32));
-    HELD(t45, ADD_64(t8, t17));
-    AGAIN(t26, a2, LOAD(a2->opaque + 32));
-    AGAIN(t35, a3, LOAD(a3->opaque + 32));
-    HELD(t54, ADD_64(t26, t35));
-    STORE(r0->opaque + 32, t45);
-    STORE(r1->opaque + 32, t54);
-    HELD(t102, SELECT_64(t36, t45, t54));
-    STORE(r4->opaque + 32, t102);
-    HELD(t128, SHR_64(t74, 29));
-    __m256i t131 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t132, AND_64(t75, t131));
-    HELD(t140, ADD_64(t132, t128));
-    STORE(r2->opaque + 32, t140);
-    HELD(t158, SHR_64(t92, 29));
-    HELD(t161, AND_64(t93, t131));
-    HELD(t169, ADD_64(t161, t158));
-    STORE(r3->opaque + 32, t169);
-    HELD(t186, SHR_64(t110, 29));
-    HELD(t189, AND_64(t111, t131));
-    HELD(t197, ADD_64(t189, t186));
-    STORE(r5->opaque + 32, t197);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	__m256i t9 = LOAD(a1->opaque + 0);
+	/* r0 = a0 + a1 */
+	HELD(t37, ADD_64(t0, t9));
+	__m256i t18 = LOAD(a2->opaque + 0);
+	__m256i t27 = LOAD(a3->opaque + 0);
+	STORE(r0->opaque + 0, t37);
+	/* r1 = a2 + a3 */
+	HELD(t46, ADD_64(t18, t27));
+	STORE(r1->opaque + 0, t46);
+	__m256i t55 = _mm256_set1_epi64x((long long)k[0]);
+	/* r2 = a0 - a1 */
+	HELD(t56, ADD_64(t0, t55));
+	__m256i t8 = LOAD(a0->opaque + 32);
+	__m256i t65 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t66, ADD_64(t8, t65));
+	HELD(t67, SUB_64(t56, t9));
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t75, SUB_64(t66, t17));
+	/* r3 = a2 - a3 */
+	HELD(t76, ADD_64(t18, t55));
+	__m256i t26 = LOAD(a2->opaque + 32);
+	HELD(t84, ADD_64(t26, t65));
+	HELD(t85, SUB_64(t76, t27));
+	__m256i t35 = LOAD(a3->opaque + 32);
+	HELD(t93, SUB_64(t84, t35));
+	__m256i t36 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a4), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
+	/* r4 = select(a4, r0, r1) */
+	HELD(t94, SELECT_64(t36, t37, t46));
+	STORE(r4->opaque + 0, t94);
+	/* r5 = select(a4, r2, r3) */
+	HELD(t103, SELECT_64(t36, t67, t85));
+	HELD(t111, SELECT_64(t36, t75, t93));
+	__m256i t114 = _mm256_set1_epi64x((long long)k[2]);
+	/* carry r2 */
+	HELD(t115, AND_64(t67, t114));
+	HELD(t130, SHR_64(t75, 23));
+	__m256i t141 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t142, MULU_64(t130, t141));
+	HELD(t143, ADD_64(t115, t142));
+	STORE(r2->opaque + 0, t143);
+	/* carry r3 */
+	HELD(t145, AND_64(t85, t114));
+	HELD(t160, SHR_64(t93, 23));
+	HELD(t170, MULU_64(t160, t141));
+	HELD(t171, ADD_64(t145, t170));
+	STORE(r3->opaque + 0, t171);
+	/* carry r5 */
+	HELD(t173, AND_64(t103, t114));
+	HELD(t188, SHR_64(t111, 23));
+	HELD(t198, MULU_64(t188, t141));
+	HELD(t199, ADD_64(t173, t198));
+	STORE(r5->opaque + 0, t199);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t38, ADD_64(t1, t10));
+	__m256i t19 = LOAD(a2->opaque + 4);
+	__m256i t28 = LOAD(a3->opaque + 4);
+	STORE(r0->opaque + 4, t38);
+	HELD(t47, ADD_64(t19, t28));
+	STORE(r1->opaque + 4, t47);
+	__m256i t57 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t58, ADD_64(t1, t57));
+	HELD(t68, SUB_64(t58, t10));
+	HELD(t77, ADD_64(t19, t57));
+	HELD(t86, SUB_64(t77, t28));
+	HELD(t95, SELECT_64(t36, t38, t47));
+	STORE(r4->opaque + 4, t95);
+	HELD(t104, SELECT_64(t36, t68, t86));
+	HELD(t113, SHR_64(t67, 29));
+	HELD(t117, AND_64(t68, t114));
+	HELD(t133, ADD_64(t117, t113));
+	STORE(r2->opaque + 4, t133);
+	HELD(t144, SHR_64(t85, 29));
+	HELD(t147, AND_64(t86, t114));
+	HELD(t162, ADD_64(t147, t144));
+	STORE(r3->opaque + 4, t162);
+	HELD(t172, SHR_64(t103, 29));
+	HELD(t175, AND_64(t104, t114));
+	HELD(t190, ADD_64(t175, t172));
+	STORE(r5->opaque + 4, t190);
+	__m256i t2 = LOAD(a0->opaque + 8);
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t39, ADD_64(t2, t11));
+	__m256i t20 = LOAD(a2->opaque + 8);
+	__m256i t29 = LOAD(a3->opaque + 8);
+	STORE(r0->opaque + 8, t39);
+	HELD(t48, ADD_64(t20, t29));
+	STORE(r1->opaque + 8, t48);
+	HELD(t59, ADD_64(t2, t57));
+	HELD(t69, SUB_64(t59, t11));
+	HELD(t78, ADD_64(t20, t57));
+	HELD(t87, SUB_64(t78, t29));
+	HELD(t96, SELECT_64(t36, t39, t48));
+	STORE(r4->opaque + 8, t96);
+	HELD(t105, SELECT_64(t36, t69, t87));
+	HELD(t116, SHR_64(t68, 29));
+	HELD(t119, AND_64(t69, t114));
+	HELD(t134, ADD_64(t119, t116));
+	STORE(r2->opaque + 8, t134);
+	HELD(t146, SHR_64(t86, 29));
+	HELD(t149, AND_64(t87, t114));
+	HELD(t163, ADD_64(t149, t146));
+	STORE(r3->opaque + 8, t163);
+	HELD(t174, SHR_64(t104, 29));
+	HELD(t177, AND_64(t105, t114));
+	HELD(t191, ADD_64(t177, t174));
+	STORE(r5->opaque + 8, t191);
+	__m256i t3 = LOAD(a0->opaque + 12);
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t40, ADD_64(t3, t12));
+	__m256i t21 = LOAD(a2->opaque + 12);
+	__m256i t30 = LOAD(a3->opaque + 12);
+	STORE(r0->opaque + 12, t40);
+	HELD(t49, ADD_64(t21, t30));
+	STORE(r1->opaque + 12, t49);
+	HELD(t60, ADD_64(t3, t57));
+	HELD(t70, SUB_64(t60, t12));
+	HELD(t79, ADD_64(t21, t57));
+	HELD(t88, SUB_64(t79, t30));
+	HELD(t97, SELECT_64(t36, t40, t49));
+	STORE(r4->opaque + 12, t97);
+	HELD(t106, SELECT_64(t36, t70, t88));
+	HELD(t118, SHR_64(t69, 29));
+	HELD(t121, AND_64(t70, t114));
+	HELD(t135, ADD_64(t121, t118));
+	STORE(r2->opaque + 12, t135);
+	HELD(t148, SHR_64(t87, 29));
+	HELD(t151, AND_64(t88, t114));
+	HELD(t164, ADD_64(t151, t148));
+	STORE(r3->opaque + 12, t164);
+	HELD(t176, SHR_64(t105, 29));
+	HELD(t179, AND_64(t106, t114));
+	HELD(t192, ADD_64(t179, t176));
+	STORE(r5->opaque + 12, t192);
+	__m256i t4 = LOAD(a0->opaque + 16);
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t41, ADD_64(t4, t13));
+	__m256i t22 = LOAD(a2->opaque + 16);
+	__m256i t31 = LOAD(a3->opaque + 16);
+	STORE(r0->opaque + 16, t41);
+	HELD(t50, ADD_64(t22, t31));
+	STORE(r1->opaque + 16, t50);
+	HELD(t61, ADD_64(t4, t57));
+	HELD(t71, SUB_64(t61, t13));
+	HELD(t80, ADD_64(t22, t57));
+	HELD(t89, SUB_64(t80, t31));
+	HELD(t98, SELECT_64(t36, t41, t50));
+	STORE(r4->opaque + 16, t98);
+	HELD(t107, SELECT_64(t36, t71, t89));
+	HELD(t120, SHR_64(t70, 29));
+	HELD(t123, AND_64(t71, t114));
+	HELD(t136, ADD_64(t123, t120));
+	STORE(r2->opaque + 16, t136);
+	HELD(t150, SHR_64(t88, 29));
+	HELD(t153, AND_64(t89, t114));
+	HELD(t165, ADD_64(t153, t150));
+	STORE(r3->opaque + 16, t165);
+	HELD(t178, SHR_64(t106, 29));
+	HELD(t181, AND_64(t107, t114));
+	HELD(t193, ADD_64(t181, t178));
+	STORE(r5->opaque + 16, t193);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t42, ADD_64(t5, t14));
+	__m256i t23 = LOAD(a2->opaque + 20);
+	__m256i t32 = LOAD(a3->opaque + 20);
+	STORE(r0->opaque + 20, t42);
+	HELD(t51, ADD_64(t23, t32));
+	STORE(r1->opaque + 20, t51);
+	HELD(t62, ADD_64(t5, t57));
+	HELD(t72, SUB_64(t62, t14));
+	HELD(t81, ADD_64(t23, t57));
+	HELD(t90, SUB_64(t81, t32));
+	HELD(t99, SELECT_64(t36, t42, t51));
+	STORE(r4->opaque + 20, t99);
+	HELD(t108, SELECT_64(t36, t72, t90));
+	HELD(t122, SHR_64(t71, 29));
+	HELD(t125, AND_64(t72, t114));
+	HELD(t137, ADD_64(t125, t122));
+	STORE(r2->opaque + 20, t137);
+	HELD(t152, SHR_64(t89, 29));
+	HELD(t155, AND_64(t90, t114));
+	HELD(t166, ADD_64(t155, t152));
+	STORE(r3->opaque + 20, t166);
+	HELD(t180, SHR_64(t107, 29));
+	HELD(t183, AND_64(t108, t114));
+	HELD(t194, ADD_64(t183, t180));
+	STORE(r5->opaque + 20, t194);
+	__m256i t6 = LOAD(a0->opaque + 24);
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t43, ADD_64(t6, t15));
+	__m256i t24 = LOAD(a2->opaque + 24);
+	__m256i t33 = LOAD(a3->opaque + 24);
+	STORE(r0->opaque + 24, t43);
+	HELD(t52, ADD_64(t24, t33));
+	STORE(r1->opaque + 24, t52);
+	HELD(t63, ADD_64(t6, t57));
+	HELD(t73, SUB_64(t63, t15));
+	HELD(t82, ADD_64(t24, t57));
+	HELD(t91, SUB_64(t82, t33));
+	HELD(t100, SELECT_64(t36, t43, t52));
+	STORE(r4->opaque + 24, t100);
+	HELD(t109, SELECT_64(t36, t73, t91));
+	HELD(t124, SHR_64(t72, 29));
+	HELD(t127, AND_64(t73, t114));
+	HELD(t138, ADD_64(t127, t124));
+	STORE(r2->opaque + 24, t138);
+	HELD(t154, SHR_64(t90, 29));
+	HELD(t157, AND_64(t91, t114));
+	HELD(t167, ADD_64(t157, t154));
+	STORE(r3->opaque + 24, t167);
+	HELD(t182, SHR_64(t108, 29));
+	HELD(t185, AND_64(t109, t114));
+	HELD(t195, ADD_64(t185, t182));
+	STORE(r5->opaque + 24, t195);
+	__m256i t7 = LOAD(a0->opaque + 28);
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t44, ADD_64(t7, t16));
+	__m256i t25 = LOAD(a2->opaque + 28);
+	__m256i t34 = LOAD(a3->opaque + 28);
+	STORE(r0->opaque + 28, t44);
+	HELD(t53, ADD_64(t25, t34));
+	STORE(r1->opaque + 28, t53);
+	HELD(t64, ADD_64(t7, t57));
+	HELD(t74, SUB_64(t64, t16));
+	HELD(t83, ADD_64(t25, t57));
+	HELD(t92, SUB_64(t83, t34));
+	HELD(t101, SELECT_64(t36, t44, t53));
+	STORE(r4->opaque + 28, t101);
+	HELD(t110, SELECT_64(t36, t74, t92));
+	HELD(t126, SHR_64(t73, 29));
+	HELD(t129, AND_64(t74, t114));
+	HELD(t139, ADD_64(t129, t126));
+	STORE(r2->opaque + 28, t139);
+	HELD(t156, SHR_64(t91, 29));
+	HELD(t159, AND_64(t92, t114));
+	HELD(t168, ADD_64(t159, t156));
+	STORE(r3->opaque + 28, t168);
+	HELD(t184, SHR_64(t109, 29));
+	HELD(t187, AND_64(t110, t114));
+	HELD(t196, ADD_64(t187, t184));
+	STORE(r5->opaque + 28, t196);
+	AGAIN(t8, a0, LOAD(a0->opaque + 32));
+	AGAIN(t17, a1, LOAD(a1->opaque + 32));
+	HELD(t45, ADD_64(t8, t17));
+	AGAIN(t26, a2, LOAD(a2->opaque + 32));
+	AGAIN(t35, a3, LOAD(a3->opaque + 32));
+	HELD(t54, ADD_64(t26, t35));
+	STORE(r0->opaque + 32, t45);
+	STORE(r1->opaque + 32, t54);
+	HELD(t102, SELECT_64(t36, t45, t54));
+	STORE(r4->opaque + 32, t102);
+	HELD(t128, SHR_64(t74, 29));
+	__m256i t131 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t132, AND_64(t75, t131));
+	HELD(t140, ADD_64(t132, t128));
+	STORE(r2->opaque + 32, t140);
+	HELD(t158, SHR_64(t92, 29));
+	HELD(t161, AND_64(t93, t131));
+	HELD(t169, ADD_64(t161, t158));
+	STORE(r3->opaque + 32, t169);
+	HELD(t186, SHR_64(t110, 29));
+	HELD(t189, AND_64(t111, t131));
+	HELD(t197, ADD_64(t189, t186));
+	STORE(r5->opaque + 32, t197);
 }
 
-/* In  a: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+/* In  a: 0..2^30.09 (8 limbs), 0..2^24.09.
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_sqr(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+static void limbsmith_fe25519_avx2_sqr(element_ *r, const element_ *a)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x1fffffffu, 1216, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t1 = LOAD(a->opaque + 4);
-    /* r = a * a */
-    HELD(t11, ADD_64(t1, t1));
-    __m256i t2 = LOAD(a->opaque + 8);
-    HELD(t12, ADD_64(t2, t2));
-    __m256i t3 = LOAD(a->opaque + 12);
-    HELD(t13, ADD_64(t3, t3));
-    __m256i t8 = LOAD(a->opaque + 32);
-    /* r = a * a: upper columns, folded */
-    HELD(t18, MULU_64(t11, t8));
-    __m256i t7 = LOAD(a->opaque + 28);
-    HELD(t19, MULU_64(t12, t7));
-    __m256i t4 = LOAD(a->opaque + 16);
-    HELD(t14, ADD_64(t4, t4));
-    HELD(t21, MULU_64(t12, t8));
-    __m256i t6 = LOAD(a->opaque + 24);
-    HELD(t22, MULU_64(t13, t6));
-    __m256i t5 = LOAD(a->opaque + 20);
-    HELD(t15, ADD_64(t5, t5));
-    HELD(t24, MULU_64(t13, t7));
-    HELD(t27, MULU_64(t14, t5));
-    HELD(t16, ADD_64(t6, t6));
-    HELD(t29, MULU_64(t14, t6));
-    HELD(t34, MULU_64(t5, t5));
-    HELD(t17, ADD_64(t7, t7));
-    HELD(t26, MULU_64(t13, t8));
-    HELD(t31, MULU_64(t14, t7));
-    __m256i t0 = LOAD(a->opaque + 0);
-    HELD(t10, ADD_64(t0, t0));
-    HELD(t20, ADD_64(t18, t19));
-    HELD(t36, MULU_64(t15, t6));
-    HELD(t33, MULU_64(t14, t8));
-    HELD(t23, ADD_64(t20, t22));
-    HELD(t38, MULU_64(t15, t7));
-    HELD(t41, MULU_64(t6, t6));
-    HELD(t25, ADD_64(t21, t24));
-    HELD(t28, ADD_64(t23, t27));
-    HELD(t40, MULU_64(t15, t8));
-    HELD(t30, ADD_64(t25, t29));
-    HELD(t50, SHR_64(t28, 29));
-    HELD(t43, MULU_64(t16, t7));
-    HELD(t35, ADD_64(t30, t34));
-    HELD(t32, ADD_64(t26, t31));
-    HELD(t45, MULU_64(t16, t8));
-    HELD(t53, ADD_64(t35, t50));
-    HELD(t37, ADD_64(t32, t36));
-    HELD(t46, MULU_64(t7, t7));
-    HELD(t54, SHR_64(t53, 29));
-    HELD(t39, ADD_64(t33, t38));
-    HELD(t48, MULU_64(t17, t8));
-    HELD(t56, ADD_64(t37, t54));
-    HELD(t42, ADD_64(t39, t41));
-    HELD(t49, MULU_64(t8, t8));
-    HELD(t57, SHR_64(t56, 29));
-    HELD(t44, ADD_64(t40, t43));
-    __m256i t51 = _mm256_set1_epi64x((long long)k[0]);
-    HELD(t52, AND_64(t28, t51));
-    HELD(t59, ADD_64(t42, t57));
-    /* r = a * a: lower columns */
-    AGAIN(t3, a, LOAD(a->opaque + 12));
-    HELD(t78, MULU_64(t10, t3));
-    AGAIN(t4, a, LOAD(a->opaque + 16));
-    HELD(t79, MULU_64(t10, t4));
-    HELD(t60, SHR_64(t59, 29));
-    HELD(t47, ADD_64(t45, t46));
-    HELD(t61, AND_64(t59, t51));
-    HELD(t62, ADD_64(t44, t60));
-    AGAIN(t6, a, LOAD(a->opaque + 24));
-    HELD(t81, MULU_64(t10, t6));
-    HELD(t82, MULU_64(t10, t7));
-    HELD(t63, SHR_64(t62, 29));
-    HELD(t83, MULU_64(t10, t8));
-    HELD(t55, AND_64(t53, t51));
-    HELD(t65, ADD_64(t47, t63));
-    AGAIN(t2, a, LOAD(a->opaque + 8));
-    HELD(t86, MULU_64(t11, t2));
-    AGAIN(t3, a, LOAD(a->opaque + 12));
-    HELD(t88, MULU_64(t11, t3));
-    HELD(t66, SHR_64(t65, 29));
-    HELD(t64, AND_64(t62, t51));
-    AGAIN(t0, a, LOAD(a->opaque + 0));
-    HELD(t75, MULU_64(t0, t0));
-    HELD(t68, ADD_64(t48, t66));
-    AGAIN(t1, a, LOAD(a->opaque + 4));
-    HELD(t76, MULU_64(t10, t1));
-    AGAIN(t5, a, LOAD(a->opaque + 20));
-    HELD(t80, MULU_64(t10, t5));
-    HELD(t69, SHR_64(t68, 29));
-    HELD(t70, AND_64(t68, t51));
-    AGAIN(t4, a, LOAD(a->opaque + 16));
-    HELD(t90, MULU_64(t11, t4));
-    HELD(t71, ADD_64(t49, t69));
-    HELD(t58, AND_64(t56, t51));
-    HELD(t67, AND_64(t65, t51));
-    HELD(t92, MULU_64(t11, t5));
-    HELD(t94, MULU_64(t11, t6));
-    HELD(t73, AND_64(t71, t51));
-    HELD(t102, MULU_64(t12, t4));
-    HELD(t96, MULU_64(t11, t7));
-    HELD(t87, ADD_64(t78, t86));
-    HELD(t104, MULU_64(t12, t5));
-    HELD(t72, SHR_64(t71, 29));
-    HELD(t89, ADD_64(t79, t88));
-    AGAIN(t3, a, LOAD(a->opaque + 12));
-    HELD(t108, MULU_64(t3, t3));
-    HELD(t106, MULU_64(t12, t6));
-    HELD(t91, ADD_64(t80, t90));
-    AGAIN(t2, a, LOAD(a->opaque + 8));
-    HELD(t98, MULU_64(t2, t2));
-    HELD(t77, MULU_64(t10, t2));
-    HELD(t110, MULU_64(t13, t4));
-    HELD(t112, MULU_64(t13, t5));
-    HELD(t93, ADD_64(t81, t92));
-    HELD(t114, MULU_64(t4, t4));
-    HELD(t95, ADD_64(t82, t94));
-    HELD(t103, ADD_64(t93, t102));
-    HELD(t97, ADD_64(t83, t96));
-    HELD(t105, ADD_64(t95, t104));
-    AGAIN(t1, a, LOAD(a->opaque + 4));
-    HELD(t84, MULU_64(t1, t1));
-    HELD(t109, ADD_64(t103, t108));
-    __m256i t74 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t116, MULU_64(t52, t74));
-    HELD(t107, ADD_64(t97, t106));
-    HELD(t100, MULU_64(t12, t3));
-    HELD(t99, ADD_64(t89, t98));
-    HELD(t111, ADD_64(t105, t110));
-    HELD(t113, ADD_64(t107, t112));
-    HELD(t115, ADD_64(t113, t114));
-    HELD(t85, ADD_64(t77, t84));
-    HELD(t128, MULU_64(t70, t74));
-    HELD(t130, MULU_64(t73, t74));
-    HELD(t117, ADD_64(t75, t116));
-    HELD(t132, MULU_64(t72, t74));
-    HELD(t122, MULU_64(t61, t74));
-    HELD(t101, ADD_64(t91, t100));
-    HELD(t118, MULU_64(t55, t74));
-    HELD(t124, MULU_64(t64, t74));
-    /* carry r */
-    AGAIN(t51, k, _mm256_set1_epi64x((long long)k[0]));
-    HELD(t135, AND_64(t117, t51));
-    HELD(t120, MULU_64(t58, t74));
-    HELD(t126, MULU_64(t67, t74));
-    HELD(t134, SHR_64(t117, 29));
-    HELD(t129, ADD_64(t109, t128));
-    HELD(t131, ADD_64(t111, t130));
-    HELD(t138, SHR_64(t129, 29));
-    HELD(t133, ADD_64(t115, t132));
-    HELD(t123, ADD_64(t87, t122));
-    HELD(t142, ADD_64(t131, t138));
-    HELD(t119, ADD_64(t76, t118));
-    HELD(t125, ADD_64(t99, t124));
-    HELD(t147, SHR_64(t142, 29));
-    HELD(t136, SHR_64(t123, 29));
-    HELD(t140, ADD_64(t119, t134));
-    HELD(t151, ADD_64(t133, t147));
-    HELD(t141, ADD_64(t125, t136));
-    HELD(t121, ADD_64(t85, t120));
-    HELD(t156, SHR_64(t151, 23));
-    HELD(t127, ADD_64(t101, t126));
-    HELD(t143, SHR_64(t140, 29));
-    HELD(t161, SHL_64(t156, 2));
-    HELD(t145, SHR_64(t141, 29));
-    HELD(t149, ADD_64(t121, t143));
-    HELD(t162, ADD_64(t161, t156));
-    HELD(t150, ADD_64(t127, t145));
-    AGAIN(t51, k, _mm256_set1_epi64x((long long)k[0]));
-    HELD(t137, AND_64(t123, t51));
-    HELD(t163, SHL_64(t162, 2));
-    HELD(t139, AND_64(t129, t51));
-    HELD(t152, SHR_64(t149, 29));
-    HELD(t154, SHR_64(t150, 29));
-    HELD(t164, SUB_64(t163, t156));
-    HELD(t159, ADD_64(t137, t152));
-    HELD(t160, ADD_64(t139, t154));
-    HELD(t165, ADD_64(t135, t164));
-    HELD(t144, AND_64(t140, t51));
-    HELD(t146, AND_64(t141, t51));
-    HELD(t148, AND_64(t142, t51));
-    HELD(t166, SHR_64(t159, 29));
-    HELD(t168, SHR_64(t160, 29));
-    HELD(t170, SHR_64(t165, 29));
-    HELD(t153, AND_64(t149, t51));
-    STORE(r->opaque + 8, t153);
-    HELD(t155, AND_64(t150, t51));
-    STORE(r->opaque + 20, t155);
-    __m256i t157 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t158, AND_64(t151, t157));
-    STORE(r->opaque + 32, t158);
-    HELD(t167, AND_64(t159, t51));
-    STORE(r->opaque + 12, t167);
-    HELD(t169, AND_64(t160, t51));
-    STORE(r->opaque + 24, t169);
-    HELD(t171, AND_64(t165, t51));
-    STORE(r->opaque + 0, t171);
-    HELD(t172, ADD_64(t146, t166));
-    STORE(r->opaque + 16, t172);
-    HELD(t173, ADD_64(t148, t168));
-    STORE(r->opaque + 28, t173);
-    HELD(t174, ADD_64(t144, t170));
-    STORE(r->opaque + 4, t174);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x1fffffffu, 1216, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t1 = LOAD(a->opaque + 4);
+	/* r = a * a */
+	HELD(t11, ADD_64(t1, t1));
+	__m256i t2 = LOAD(a->opaque + 8);
+	HELD(t12, ADD_64(t2, t2));
+	__m256i t3 = LOAD(a->opaque + 12);
+	HELD(t13, ADD_64(t3, t3));
+	__m256i t8 = LOAD(a->opaque + 32);
+	/* r = a * a: upper columns, folded */
+	HELD(t18, MULU_64(t11, t8));
+	__m256i t7 = LOAD(a->opaque + 28);
+	HELD(t19, MULU_64(t12, t7));
+	__m256i t4 = LOAD(a->opaque + 16);
+	HELD(t14, ADD_64(t4, t4));
+	HELD(t21, MULU_64(t12, t8));
+	__m256i t6 = LOAD(a->opaque + 24);
+	HELD(t22, MULU_64(t13, t6));
+	__m256i t5 = LOAD(a->opaque + 20);
+	HELD(t15, ADD_64(t5, t5));
+	HELD(t24, MULU_64(t13, t7));
+	HELD(t27, MULU_64(t14, t5));
+	HELD(t16, ADD_64(t6, t6));
+	HELD(t29, MULU_64(t14, t6));
+	HELD(t34, MULU_64(t5, t5));
+	HELD(t17, ADD_64(t7, t7));
+	HELD(t26, MULU_64(t13, t8));
+	HELD(t31, MULU_64(t14, t7));
+	__m256i t0 = LOAD(a->opaque + 0);
+	HELD(t10, ADD_64(t0, t0));
+	HELD(t20, ADD_64(t18, t19));
+	HELD(t36, MULU_64(t15, t6));
+	HELD(t33, MULU_64(t14, t8));
+	HELD(t23, ADD_64(t20, t22));
+	HELD(t38, MULU_64(t15, t7));
+	HELD(t41, MULU_64(t6, t6));
+	HELD(t25, ADD_64(t21, t24));
+	HELD(t28, ADD_64(t23, t27));
+	HELD(t40, MULU_64(t15, t8));
+	HELD(t30, ADD_64(t25, t29));
+	HELD(t50, SHR_64(t28, 29));
+	HELD(t43, MULU_64(t16, t7));
+	HELD(t35, ADD_64(t30, t34));
+	HELD(t32, ADD_64(t26, t31));
+	HELD(t45, MULU_64(t16, t8));
+	HELD(t53, ADD_64(t35, t50));
+	HELD(t37, ADD_64(t32, t36));
+	HELD(t46, MULU_64(t7, t7));
+	HELD(t54, SHR_64(t53, 29));
+	HELD(t39, ADD_64(t33, t38));
+	HELD(t48, MULU_64(t17, t8));
+	HELD(t56, ADD_64(t37, t54));
+	HELD(t42, ADD_64(t39, t41));
+	HELD(t49, MULU_64(t8, t8));
+	HELD(t57, SHR_64(t56, 29));
+	HELD(t44, ADD_64(t40, t43));
+	__m256i t51 = _mm256_set1_epi64x((long long)k[0]);
+	HELD(t52, AND_64(t28, t51));
+	HELD(t59, ADD_64(t42, t57));
+	/* r = a * a: lower columns */
+	AGAIN(t3, a, LOAD(a->opaque + 12));
+	HELD(t78, MULU_64(t10, t3));
+	AGAIN(t4, a, LOAD(a->opaque + 16));
+	HELD(t79, MULU_64(t10, t4));
+	HELD(t60, SHR_64(t59, 29));
+	HELD(t47, ADD_64(t45, t46));
+	HELD(t61, AND_64(t59, t51));
+	HELD(t62, ADD_64(t44, t60));
+	AGAIN(t6, a, LOAD(a->opaque + 24));
+	HELD(t81, MULU_64(t10, t6));
+	HELD(t82, MULU_64(t10, t7));
+	HELD(t63, SHR_64(t62, 29));
+	HELD(t83, MULU_64(t10, t8));
+	HELD(t55, AND_64(t53, t51));
+	HELD(t65, ADD_64(t47, t63));
+	AGAIN(t2, a, LOAD(a->opaque + 8));
+	HELD(t86, MULU_64(t11, t2));
+	AGAIN(t3, a, LOAD(a->opaque + 12));
+	HELD(t88, MULU_64(t11, t3));
+	HELD(t66, SHR_64(t65, 29));
+	HELD(t64, AND_64(t62, t51));
+	AGAIN(t0, a, LOAD(a->opaque + 0));
+	HELD(t75, MULU_64(t0, t0));
+	HELD(t68, ADD_64(t48, t66));
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	HELD(t76, MULU_64(t10, t1));
+	AGAIN(t5, a, LOAD(a->opaque + 20));
+	HELD(t80, MULU_64(t10, t5));
+	HELD(t69, SHR_64(t68, 29));
+	HELD(t70, AND_64(t68, t51));
+	AGAIN(t4, a, LOAD(a->opaque + 16));
+	HELD(t90, MULU_64(t11, t4));
+	HELD(t71, ADD_64(t49, t69));
+	HELD(t58, AND_64(t56, t51));
+	HELD(t67, AND_64(t65, t51));
+	HELD(t92, MULU_64(t11, t5));
+	HELD(t94, MULU_64(t11, t6));
+	HELD(t73, AND_64(t71, t51));
+	HELD(t102, MULU_64(t12, t4));
+	HELD(t96, MULU_64(t11, t7));
+	HELD(t87, ADD_64(t78, t86));
+	HELD(t104, MULU_64(t12, t5));
+	HELD(t72, SHR_64(t71, 29));
+	HELD(t89, ADD_64(t79, t88));
+	AGAIN(t3, a, LOAD(a->opaque + 12));
+	HELD(t108, MULU_64(t3, t3));
+	HELD(t106, MULU_64(t12, t6));
+	HELD(t91, ADD_64(t80, t90));
+	AGAIN(t2, a, LOAD(a->opaque + 8));
+	HELD(t98, MULU_64(t2, t2));
+	HELD(t77, MULU_64(t10, t2));
+	HELD(t110, MULU_64(t13, t4));
+	HELD(t112, MULU_64(t13, t5));
+	HELD(t93, ADD_64(t81, t92));
+	HELD(t114, MULU_64(t4, t4));
+	HELD(t95, ADD_64(t82, t94));
+	HELD(t103, ADD_64(t93, t102));
+	HELD(t97, ADD_64(t83, t96));
+	HELD(t105, ADD_64(t95, t104));
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	HELD(t84, MULU_64(t1, t1));
+	HELD(t109, ADD_64(t103, t108));
+	__m256i t74 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t116, MULU_64(t52, t74));
+	HELD(t107, ADD_64(t97, t106));
+	HELD(t100, MULU_64(t12, t3));
+	HELD(t99, ADD_64(t89, t98));
+	HELD(t111, ADD_64(t105, t110));
+	HELD(t113, ADD_64(t107, t112));
+	HELD(t115, ADD_64(t113, t114));
+	HELD(t85, ADD_64(t77, t84));
+	HELD(t128, MULU_64(t70, t74));
+	HELD(t130, MULU_64(t73, t74));
+	HELD(t117, ADD_64(t75, t116));
+	HELD(t132, MULU_64(t72, t74));
+	HELD(t122, MULU_64(t61, t74));
+	HELD(t101, ADD_64(t91, t100));
+	HELD(t118, MULU_64(t55, t74));
+	HELD(t124, MULU_64(t64, t74));
+	/* carry r */
+	AGAIN(t51, k, _mm256_set1_epi64x((long long)k[0]));
+	HELD(t135, AND_64(t117, t51));
+	HELD(t120, MULU_64(t58, t74));
+	HELD(t126, MULU_64(t67, t74));
+	HELD(t134, SHR_64(t117, 29));
+	HELD(t129, ADD_64(t109, t128));
+	HELD(t131, ADD_64(t111, t130));
+	HELD(t138, SHR_64(t129, 29));
+	HELD(t133, ADD_64(t115, t132));
+	HELD(t123, ADD_64(t87, t122));
+	HELD(t142, ADD_64(t131, t138));
+	HELD(t119, ADD_64(t76, t118));
+	HELD(t125, ADD_64(t99, t124));
+	HELD(t147, SHR_64(t142, 29));
+	HELD(t136, SHR_64(t123, 29));
+	HELD(t140, ADD_64(t119, t134));
+	HELD(t151, ADD_64(t133, t147));
+	HELD(t141, ADD_64(t125, t136));
+	HELD(t121, ADD_64(t85, t120));
+	HELD(t156, SHR_64(t151, 23));
+	HELD(t127, ADD_64(t101, t126));
+	HELD(t143, SHR_64(t140, 29));
+	HELD(t161, SHL_64(t156, 2));
+	HELD(t145, SHR_64(t141, 29));
+	HELD(t149, ADD_64(t121, t143));
+	HELD(t162, ADD_64(t161, t156));
+	HELD(t150, ADD_64(t127, t145));
+	AGAIN(t51, k, _mm256_set1_epi64x((long long)k[0]));
+	HELD(t137, AND_64(t123, t51));
+	HELD(t163, SHL_64(t162, 2));
+	HELD(t139, AND_64(t129, t51));
+	HELD(t152, SHR_64(t149, 29));
+	HELD(t154, SHR_64(t150, 29));
+	HELD(t164, SUB_64(t163, t156));
+	HELD(t159, ADD_64(t137, t152));
+	HELD(t160, ADD_64(t139, t154));
+	HELD(t165, ADD_64(t135, t164));
+	HELD(t144, AND_64(t140, t51));
+	HELD(t146, AND_64(t141, t51));
+	HELD(t148, AND_64(t142, t51));
+	HELD(t166, SHR_64(t159, 29));
+	HELD(t168, SHR_64(t160, 29));
+	HELD(t170, SHR_64(t165, 29));
+	HELD(t153, AND_64(t149, t51));
+	STORE(r->opaque + 8, t153);
+	HELD(t155, AND_64(t150, t51));
+	STORE(r->opaque + 20, t155);
+	__m256i t157 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t158, AND_64(t151, t157));
+	STORE(r->opaque + 32, t158);
+	HELD(t167, AND_64(t159, t51));
+	STORE(r->opaque + 12, t167);
+	HELD(t169, AND_64(t160, t51));
+	STORE(r->opaque + 24, t169);
+	HELD(t171, AND_64(t165, t51));
+	STORE(r->opaque + 0, t171);
+	HELD(t172, ADD_64(t146, t166));
+	STORE(r->opaque + 16, t172);
+	HELD(t173, ADD_64(t148, t168));
+	STORE(r->opaque + 28, t173);
+	HELD(t174, ADD_64(t144, t170));
+	STORE(r->opaque + 4, t174);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * In  a2: stored limbs.
- * In  a3: stored limbs.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
- * Out r2: 2^21.04..2^29.02, 0..2^29, 0..2^29, 2^16.79..2^29.01, 0..2^29, 0..2^29,
+/* In  a0, a1, a2, a3: stored limbs.
+ * Out r0, r1: stored limbs.
+ * Out r2: 2^21.04..2^29.02, 0..2^29 (2 limbs), 2^16.79..2^29.01, 0..2^29 (2 limbs),
  * 2^16.79..2^29.01, 0..2^29, 0..2^23.
- * Out r3: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+ * Out r3: 0..2^30.09 (8 limbs), 0..2^24.09.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_ladder_step_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, limbsmith_fe25519_avx2_t *r3, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2, const limbsmith_fe25519_avx2_t *a3)
+static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1, element_ *r2, element_ *r3, const element_ *a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffffdau, 0x3ffffffeu, 0xfffffeu, 121665, 0x1fffffffu, 19, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t36 = _mm256_set1_epi64x((long long)k[0]);
-    /* r0 = a0 - a1 */
-    HELD(t37, ADD_64(t0, t36));
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t38 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t44, ADD_64(t6, t38));
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t45, ADD_64(t7, t38));
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t46 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t47, ADD_64(t8, t46));
-    __m256i t9 = LOAD(a1->opaque + 0);
-    HELD(t48, SUB_64(t37, t9));
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t54, SUB_64(t44, t15));
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t55, SUB_64(t45, t16));
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t56, SUB_64(t47, t17));
-    __m256i t18 = LOAD(a2->opaque + 0);
-    /* r1 = a2 - a3 */
-    HELD(t59, ADD_64(t18, t36));
-    __m256i t26 = LOAD(a2->opaque + 32);
-    HELD(t67, ADD_64(t26, t46));
-    __m256i t27 = LOAD(a3->opaque + 0);
-    HELD(t68, SUB_64(t59, t27));
-    __m256i t35 = LOAD(a3->opaque + 32);
-    HELD(t76, SUB_64(t67, t35));
-    __m256i t57 = _mm256_set1_epi64x((long long)k[3]);
-    /* r2 = a0 + (r0 * 121665): lower columns */
-    HELD(t77, MULU_64(t48, t57));
-    HELD(t78, ADD_64(t0, t77));
-    HELD(t89, MULU_64(t54, t57));
-    HELD(t90, ADD_64(t6, t89));
-    HELD(t91, MULU_64(t55, t57));
-    HELD(t92, ADD_64(t7, t91));
-    HELD(t93, MULU_64(t56, t57));
-    AGAIN(t8, a0, LOAD(a0->opaque + 32));
-    HELD(t94, ADD_64(t8, t93));
-    __m256i t96 = _mm256_set1_epi64x((long long)k[4]);
-    /* carry r2 */
-    HELD(t97, AND_64(t78, t96));
-    HELD(t100, SHR_64(t90, 29));
-    HELD(t104, ADD_64(t92, t100));
-    HELD(t109, SHR_64(t104, 29));
-    HELD(t113, ADD_64(t94, t109));
-    HELD(t118, SHR_64(t113, 23));
-    __m256i t123 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t124, MULU_64(t118, t123));
-    HELD(t125, ADD_64(t97, t124));
-    /* r3 = a2 + a3 */
-    AGAIN(t18, a2, LOAD(a2->opaque + 0));
-    HELD(t126, ADD_64(t18, t27));
-    STORE(r2->opaque + 0, t125);
-    STORE(r3->opaque + 0, t126);
-    /* carry r0 */
-    HELD(t136, AND_64(t48, t96));
-    HELD(t151, SHR_64(t56, 23));
-    HELD(t161, MULU_64(t151, t123));
-    HELD(t162, ADD_64(t136, t161));
-    STORE(r0->opaque + 0, t162);
-    /* carry r1 */
-    HELD(t164, AND_64(t68, t96));
-    HELD(t179, SHR_64(t76, 23));
-    HELD(t189, MULU_64(t179, t123));
-    HELD(t190, ADD_64(t164, t189));
-    STORE(r1->opaque + 0, t190);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
-    HELD(t39, ADD_64(t1, t38));
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t49, SUB_64(t39, t10));
-    __m256i t19 = LOAD(a2->opaque + 4);
-    HELD(t60, ADD_64(t19, t38));
-    __m256i t28 = LOAD(a3->opaque + 4);
-    HELD(t69, SUB_64(t60, t28));
-    HELD(t79, MULU_64(t49, t57));
-    HELD(t80, ADD_64(t1, t79));
-    HELD(t95, SHR_64(t78, 29));
-    HELD(t102, ADD_64(t80, t95));
-    HELD(t106, AND_64(t102, t96));
-    STORE(r2->opaque + 4, t106);
-    HELD(t127, ADD_64(t19, t28));
-    STORE(r3->opaque + 4, t127);
-    HELD(t135, SHR_64(t48, 29));
-    HELD(t138, AND_64(t49, t96));
-    HELD(t153, ADD_64(t138, t135));
-    STORE(r0->opaque + 4, t153);
-    HELD(t163, SHR_64(t68, 29));
-    HELD(t166, AND_64(t69, t96));
-    HELD(t181, ADD_64(t166, t163));
-    STORE(r1->opaque + 4, t181);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
-    HELD(t40, ADD_64(t2, t38));
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t50, SUB_64(t40, t11));
-    __m256i t20 = LOAD(a2->opaque + 8);
-    HELD(t61, ADD_64(t20, t38));
-    __m256i t29 = LOAD(a3->opaque + 8);
-    HELD(t70, SUB_64(t61, t29));
-    AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
-    HELD(t81, MULU_64(t50, t57));
-    HELD(t82, ADD_64(t2, t81));
-    HELD(t105, SHR_64(t102, 29));
-    HELD(t111, ADD_64(t82, t105));
-    HELD(t115, AND_64(t111, t96));
-    STORE(r2->opaque + 8, t115);
-    HELD(t128, ADD_64(t20, t29));
-    STORE(r3->opaque + 8, t128);
-    HELD(t137, SHR_64(t49, 29));
-    HELD(t140, AND_64(t50, t96));
-    HELD(t154, ADD_64(t140, t137));
-    STORE(r0->opaque + 8, t154);
-    HELD(t165, SHR_64(t69, 29));
-    HELD(t168, AND_64(t70, t96));
-    HELD(t182, ADD_64(t168, t165));
-    STORE(r1->opaque + 8, t182);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
-    HELD(t41, ADD_64(t3, t38));
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t51, SUB_64(t41, t12));
-    __m256i t21 = LOAD(a2->opaque + 12);
-    HELD(t62, ADD_64(t21, t38));
-    __m256i t30 = LOAD(a3->opaque + 12);
-    HELD(t71, SUB_64(t62, t30));
-    AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
-    HELD(t83, MULU_64(t51, t57));
-    HELD(t84, ADD_64(t3, t83));
-    HELD(t99, AND_64(t84, t96));
-    HELD(t114, SHR_64(t111, 29));
-    HELD(t121, ADD_64(t99, t114));
-    STORE(r2->opaque + 12, t121);
-    HELD(t129, ADD_64(t21, t30));
-    STORE(r3->opaque + 12, t129);
-    HELD(t139, SHR_64(t50, 29));
-    HELD(t142, AND_64(t51, t96));
-    HELD(t155, ADD_64(t142, t139));
-    STORE(r0->opaque + 12, t155);
-    HELD(t167, SHR_64(t70, 29));
-    HELD(t170, AND_64(t71, t96));
-    HELD(t183, ADD_64(t170, t167));
-    STORE(r1->opaque + 12, t183);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
-    HELD(t42, ADD_64(t4, t38));
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t52, SUB_64(t42, t13));
-    __m256i t22 = LOAD(a2->opaque + 16);
-    HELD(t63, ADD_64(t22, t38));
-    __m256i t31 = LOAD(a3->opaque + 16);
-    HELD(t72, SUB_64(t63, t31));
-    AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
-    HELD(t85, MULU_64(t52, t57));
-    HELD(t86, ADD_64(t4, t85));
-    HELD(t98, SHR_64(t84, 29));
-    HELD(t103, ADD_64(t86, t98));
-    HELD(t108, AND_64(t103, t96));
-    STORE(r2->opaque + 16, t108);
-    HELD(t130, ADD_64(t22, t31));
-    STORE(r3->opaque + 16, t130);
-    HELD(t141, SHR_64(t51, 29));
-    HELD(t144, AND_64(t52, t96));
-    HELD(t156, ADD_64(t144, t141));
-    STORE(r0->opaque + 16, t156);
-    HELD(t169, SHR_64(t71, 29));
-    HELD(t172, AND_64(t72, t96));
-    HELD(t184, ADD_64(t172, t169));
-    STORE(r1->opaque + 16, t184);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
-    HELD(t43, ADD_64(t5, t38));
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t53, SUB_64(t43, t14));
-    __m256i t23 = LOAD(a2->opaque + 20);
-    HELD(t64, ADD_64(t23, t38));
-    __m256i t32 = LOAD(a3->opaque + 20);
-    HELD(t73, SUB_64(t64, t32));
-    AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
-    HELD(t87, MULU_64(t53, t57));
-    HELD(t88, ADD_64(t5, t87));
-    HELD(t107, SHR_64(t103, 29));
-    HELD(t112, ADD_64(t88, t107));
-    HELD(t117, AND_64(t112, t96));
-    STORE(r2->opaque + 20, t117);
-    HELD(t131, ADD_64(t23, t32));
-    STORE(r3->opaque + 20, t131);
-    HELD(t143, SHR_64(t52, 29));
-    HELD(t146, AND_64(t53, t96));
-    HELD(t157, ADD_64(t146, t143));
-    STORE(r0->opaque + 20, t157);
-    HELD(t171, SHR_64(t72, 29));
-    HELD(t174, AND_64(t73, t96));
-    HELD(t185, ADD_64(t174, t171));
-    STORE(r1->opaque + 20, t185);
-    __m256i t24 = LOAD(a2->opaque + 24);
-    AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
-    HELD(t65, ADD_64(t24, t38));
-    __m256i t33 = LOAD(a3->opaque + 24);
-    HELD(t74, SUB_64(t65, t33));
-    HELD(t101, AND_64(t90, t96));
-    HELD(t116, SHR_64(t112, 29));
-    HELD(t122, ADD_64(t101, t116));
-    STORE(r2->opaque + 24, t122);
-    HELD(t132, ADD_64(t24, t33));
-    STORE(r3->opaque + 24, t132);
-    HELD(t145, SHR_64(t53, 29));
-    HELD(t148, AND_64(t54, t96));
-    HELD(t158, ADD_64(t148, t145));
-    STORE(r0->opaque + 24, t158);
-    HELD(t173, SHR_64(t73, 29));
-    HELD(t176, AND_64(t74, t96));
-    HELD(t186, ADD_64(t176, t173));
-    STORE(r1->opaque + 24, t186);
-    __m256i t25 = LOAD(a2->opaque + 28);
-    HELD(t66, ADD_64(t25, t38));
-    __m256i t34 = LOAD(a3->opaque + 28);
-    HELD(t75, SUB_64(t66, t34));
-    HELD(t110, AND_64(t104, t96));
-    STORE(r2->opaque + 28, t110);
-    HELD(t133, ADD_64(t25, t34));
-    STORE(r3->opaque + 28, t133);
-    HELD(t147, SHR_64(t54, 29));
-    HELD(t150, AND_64(t55, t96));
-    HELD(t159, ADD_64(t150, t147));
-    STORE(r0->opaque + 28, t159);
-    HELD(t175, SHR_64(t74, 29));
-    HELD(t178, AND_64(t75, t96));
-    HELD(t187, ADD_64(t178, t175));
-    STORE(r1->opaque + 28, t187);
-    __m256i t119 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t120, AND_64(t113, t119));
-    AGAIN(t26, a2, LOAD(a2->opaque + 32));
-    AGAIN(t35, a3, LOAD(a3->opaque + 32));
-    HELD(t134, ADD_64(t26, t35));
-    STORE(r2->opaque + 32, t120);
-    STORE(r3->opaque + 32, t134);
-    HELD(t149, SHR_64(t55, 29));
-    HELD(t152, AND_64(t56, t119));
-    HELD(t160, ADD_64(t152, t149));
-    STORE(r0->opaque + 32, t160);
-    HELD(t177, SHR_64(t75, 29));
-    HELD(t180, AND_64(t76, t119));
-    HELD(t188, ADD_64(t180, t177));
-    STORE(r1->opaque + 32, t188);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffffdau, 0x3ffffffeu, 0xfffffeu, 121665, 0x1fffffffu, 19, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	__m256i t36 = _mm256_set1_epi64x((long long)k[0]);
+	/* r0 = a0 - a1 */
+	HELD(t37, ADD_64(t0, t36));
+	__m256i t6 = LOAD(a0->opaque + 24);
+	__m256i t38 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t44, ADD_64(t6, t38));
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t45, ADD_64(t7, t38));
+	__m256i t8 = LOAD(a0->opaque + 32);
+	__m256i t46 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t47, ADD_64(t8, t46));
+	__m256i t9 = LOAD(a1->opaque + 0);
+	HELD(t48, SUB_64(t37, t9));
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t54, SUB_64(t44, t15));
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t55, SUB_64(t45, t16));
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t56, SUB_64(t47, t17));
+	__m256i t18 = LOAD(a2->opaque + 0);
+	/* r1 = a2 - a3 */
+	HELD(t59, ADD_64(t18, t36));
+	__m256i t26 = LOAD(a2->opaque + 32);
+	HELD(t67, ADD_64(t26, t46));
+	__m256i t27 = LOAD(a3->opaque + 0);
+	HELD(t68, SUB_64(t59, t27));
+	__m256i t35 = LOAD(a3->opaque + 32);
+	HELD(t76, SUB_64(t67, t35));
+	__m256i t57 = _mm256_set1_epi64x((long long)k[3]);
+	/* r2 = a0 + (r0 * 121665): lower columns */
+	HELD(t77, MULU_64(t48, t57));
+	HELD(t78, ADD_64(t0, t77));
+	HELD(t89, MULU_64(t54, t57));
+	HELD(t90, ADD_64(t6, t89));
+	HELD(t91, MULU_64(t55, t57));
+	HELD(t92, ADD_64(t7, t91));
+	HELD(t93, MULU_64(t56, t57));
+	AGAIN(t8, a0, LOAD(a0->opaque + 32));
+	HELD(t94, ADD_64(t8, t93));
+	__m256i t96 = _mm256_set1_epi64x((long long)k[4]);
+	/* carry r2 */
+	HELD(t97, AND_64(t78, t96));
+	HELD(t100, SHR_64(t90, 29));
+	HELD(t104, ADD_64(t92, t100));
+	HELD(t109, SHR_64(t104, 29));
+	HELD(t113, ADD_64(t94, t109));
+	HELD(t118, SHR_64(t113, 23));
+	__m256i t123 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t124, MULU_64(t118, t123));
+	HELD(t125, ADD_64(t97, t124));
+	/* r3 = a2 + a3 */
+	AGAIN(t18, a2, LOAD(a2->opaque + 0));
+	HELD(t126, ADD_64(t18, t27));
+	STORE(r2->opaque + 0, t125);
+	STORE(r3->opaque + 0, t126);
+	/* carry r0 */
+	HELD(t136, AND_64(t48, t96));
+	HELD(t151, SHR_64(t56, 23));
+	HELD(t161, MULU_64(t151, t123));
+	HELD(t162, ADD_64(t136, t161));
+	STORE(r0->opaque + 0, t162);
+	/* carry r1 */
+	HELD(t164, AND_64(t68, t96));
+	HELD(t179, SHR_64(t76, 23));
+	HELD(t189, MULU_64(t179, t123));
+	HELD(t190, ADD_64(t164, t189));
+	STORE(r1->opaque + 0, t190);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	HELD(t39, ADD_64(t1, t38));
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t49, SUB_64(t39, t10));
+	__m256i t19 = LOAD(a2->opaque + 4);
+	HELD(t60, ADD_64(t19, t38));
+	__m256i t28 = LOAD(a3->opaque + 4);
+	HELD(t69, SUB_64(t60, t28));
+	HELD(t79, MULU_64(t49, t57));
+	HELD(t80, ADD_64(t1, t79));
+	HELD(t95, SHR_64(t78, 29));
+	HELD(t102, ADD_64(t80, t95));
+	HELD(t106, AND_64(t102, t96));
+	STORE(r2->opaque + 4, t106);
+	HELD(t127, ADD_64(t19, t28));
+	STORE(r3->opaque + 4, t127);
+	HELD(t135, SHR_64(t48, 29));
+	HELD(t138, AND_64(t49, t96));
+	HELD(t153, ADD_64(t138, t135));
+	STORE(r0->opaque + 4, t153);
+	HELD(t163, SHR_64(t68, 29));
+	HELD(t166, AND_64(t69, t96));
+	HELD(t181, ADD_64(t166, t163));
+	STORE(r1->opaque + 4, t181);
+	__m256i t2 = LOAD(a0->opaque + 8);
+	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	HELD(t40, ADD_64(t2, t38));
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t50, SUB_64(t40, t11));
+	__m256i t20 = LOAD(a2->opaque + 8);
+	HELD(t61, ADD_64(t20, t38));
+	__m256i t29 = LOAD(a3->opaque + 8);
+	HELD(t70, SUB_64(t61, t29));
+	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	HELD(t81, MULU_64(t50, t57));
+	HELD(t82, ADD_64(t2, t81));
+	HELD(t105, SHR_64(t102, 29));
+	HELD(t111, ADD_64(t82, t105));
+	HELD(t115, AND_64(t111, t96));
+	STORE(r2->opaque + 8, t115);
+	HELD(t128, ADD_64(t20, t29));
+	STORE(r3->opaque + 8, t128);
+	HELD(t137, SHR_64(t49, 29));
+	HELD(t140, AND_64(t50, t96));
+	HELD(t154, ADD_64(t140, t137));
+	STORE(r0->opaque + 8, t154);
+	HELD(t165, SHR_64(t69, 29));
+	HELD(t168, AND_64(t70, t96));
+	HELD(t182, ADD_64(t168, t165));
+	STORE(r1->opaque + 8, t182);
+	__m256i t3 = LOAD(a0->opaque + 12);
+	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	HELD(t41, ADD_64(t3, t38));
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t51, SUB_64(t41, t12));
+	__m256i t21 = LOAD(a2->opaque + 12);
+	HELD(t62, ADD_64(t21, t38));
+	__m256i t30 = LOAD(a3->opaque + 12);
+	HELD(t71, SUB_64(t62, t30));
+	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	HELD(t83, MULU_64(t51, t57));
+	HELD(t84, ADD_64(t3, t83));
+	HELD(t99, AND_64(t84, t96));
+	HELD(t114, SHR_64(t111, 29));
+	HELD(t121, ADD_64(t99, t114));
+	STORE(r2->opaque + 12, t121);
+	HELD(t129, ADD_64(t21, t30));
+	STORE(r3->opaque + 12, t129);
+	HELD(t139, SHR_64(t50, 29));
+	HELD(t142, AND_64(t51, t96));
+	HELD(t155, ADD_64(t142, t139));
+	STORE(r0->opaque + 12, t155);
+	HELD(t167, SHR_64(t70, 29));
+	HELD(t170, AND_64(t71, t96));
+	HELD(t183, ADD_64(t170, t167));
+	STORE(r1->opaque + 12, t183);
+	__m256i t4 = LOAD(a0->opaque + 16);
+	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	HELD(t42, ADD_64(t4, t38));
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t52, SUB_64(t42, t13));
+	__m256i t22 = LOAD(a2->opaque + 16);
+	HELD(t63, ADD_64(t22, t38));
+	__m256i t31 = LOAD(a3->opaque + 16);
+	HELD(t72, SUB_64(t63, t31));
+	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	HELD(t85, MULU_64(t52, t57));
+	HELD(t86, ADD_64(t4, t85));
+	HELD(t98, SHR_64(t84, 29));
+	HELD(t103, ADD_64(t86, t98));
+	HELD(t108, AND_64(t103, t96));
+	STORE(r2->opaque + 16, t108);
+	HELD(t130, ADD_64(t22, t31));
+	STORE(r3->opaque + 16, t130);
+	HELD(t141, SHR_64(t51, 29));
+	HELD(t144, AND_64(t52, t96));
+	HELD(t156, ADD_64(t144, t141));
+	STORE(r0->opaque + 16, t156);
+	HELD(t169, SHR_64(t71, 29));
+	HELD(t172, AND_64(t72, t96));
+	HELD(t184, ADD_64(t172, t169));
+	STORE(r1->opaque + 16, t184);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	HELD(t43, ADD_64(t5, t38));
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t53, SUB_64(t43, t14));
+	__m256i t23 = LOAD(a2->opaque + 20);
+	HELD(t64, ADD_64(t23, t38));
+	__m256i t32 = LOAD(a3->opaque + 20);
+	HELD(t73, SUB_64(t64, t32));
+	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	HELD(t87, MULU_64(t53, t57));
+	HELD(t88, ADD_64(t5, t87));
+	HELD(t107, SHR_64(t103, 29));
+	HELD(t112, ADD_64(t88, t107));
+	HELD(t117, AND_64(t112, t96));
+	STORE(r2->opaque + 20, t117);
+	HELD(t131, ADD_64(t23, t32));
+	STORE(r3->opaque + 20, t131);
+	HELD(t143, SHR_64(t52, 29));
+	HELD(t146, AND_64(t53, t96));
+	HELD(t157, ADD_64(t146, t143));
+	STORE(r0->opaque + 20, t157);
+	HELD(t171, SHR_64(t72, 29));
+	HELD(t174, AND_64(t73, t96));
+	HELD(t185, ADD_64(t174, t171));
+	STORE(r1->opaque + 20, t185);
+	__m256i t24 = LOAD(a2->opaque + 24);
+	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	HELD(t65, ADD_64(t24, t38));
+	__m256i t33 = LOAD(a3->opaque + 24);
+	HELD(t74, SUB_64(t65, t33));
+	HELD(t101, AND_64(t90, t96));
+	HELD(t116, SHR_64(t112, 29));
+	HELD(t122, ADD_64(t101, t116));
+	STORE(r2->opaque + 24, t122);
+	HELD(t132, ADD_64(t24, t33));
+	STORE(r3->opaque + 24, t132);
+	HELD(t145, SHR_64(t53, 29));
+	HELD(t148, AND_64(t54, t96));
+	HELD(t158, ADD_64(t148, t145));
+	STORE(r0->opaque + 24, t158);
+	HELD(t173, SHR_64(t73, 29));
+	HELD(t176, AND_64(t74, t96));
+	HELD(t186, ADD_64(t176, t173));
+	STORE(r1->opaque + 24, t186);
+	__m256i t25 = LOAD(a2->opaque + 28);
+	HELD(t66, ADD_64(t25, t38));
+	__m256i t34 = LOAD(a3->opaque + 28);
+	HELD(t75, SUB_64(t66, t34));
+	HELD(t110, AND_64(t104, t96));
+	STORE(r2->opaque + 28, t110);
+	HELD(t133, ADD_64(t25, t34));
+	STORE(r3->opaque + 28, t133);
+	HELD(t147, SHR_64(t54, 29));
+	HELD(t150, AND_64(t55, t96));
+	HELD(t159, ADD_64(t150, t147));
+	STORE(r0->opaque + 28, t159);
+	HELD(t175, SHR_64(t74, 29));
+	HELD(t178, AND_64(t75, t96));
+	HELD(t187, ADD_64(t178, t175));
+	STORE(r1->opaque + 28, t187);
+	__m256i t119 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t120, AND_64(t113, t119));
+	AGAIN(t26, a2, LOAD(a2->opaque + 32));
+	AGAIN(t35, a3, LOAD(a3->opaque + 32));
+	HELD(t134, ADD_64(t26, t35));
+	STORE(r2->opaque + 32, t120);
+	STORE(r3->opaque + 32, t134);
+	HELD(t149, SHR_64(t55, 29));
+	HELD(t152, AND_64(t56, t119));
+	HELD(t160, ADD_64(t152, t149));
+	STORE(r0->opaque + 32, t160);
+	HELD(t177, SHR_64(t75, 29));
+	HELD(t180, AND_64(t76, t119));
+	HELD(t188, ADD_64(t180, t177));
+	STORE(r1->opaque + 32, t188);
 }
 
-/* In  x1: stored limbs.
- * In  x2: stored limbs.
- * In  z2: stored limbs.
- * In  x3: stored limbs.
- * In  z3: stored limbs.
+/* In  x1, x2, z2, x3, z3: stored limbs.
  * In  swap: a bit per lane.
- * Out x2: stored limbs.
- * Out z2: stored limbs.
- * Out x3: stored limbs.
- * Out z3: stored limbs.
+ * Out x2, z2, x3, z3: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, unsigned swap)
 {
-    _Alignas(32) limbsmith_fe25519_avx2_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
-    limbsmith_fe25519_avx2_ladder_step_sums0(&v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
-    limbsmith_fe25519_avx2_sqr(&v6, &v4);
-    limbsmith_fe25519_avx2_sqr(&v7, &v5);
-    limbsmith_fe25519_avx2_mul(&v8, &v0, &v3);
-    limbsmith_fe25519_avx2_mul(&v9, &v1, &v2);
-    limbsmith_fe25519_avx2_ladder_step_sums1(&v10, &v12, &v14, &v15, &v6, &v7, &v8, &v9);
-    limbsmith_fe25519_avx2_sqr(&v13, &v12);
-    limbsmith_fe25519_avx2_mul(&state->x2, &v6, &v7);
-    limbsmith_fe25519_avx2_mul(&state->z2, &v10, &v14);
-    limbsmith_fe25519_avx2_sqr(&state->x3, &v15);
-    limbsmith_fe25519_avx2_mul(&state->z3, &v13, &state->x1);
+	_Alignas(32) element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v12, v14, v15, v13;
+	CALL(ladder_step_sums0, &v0, &v1, &v2, &v3, &v4, &v5, &state->x2, &state->z2, &state->x3, &state->z3, swap);
+	CALL(sqr, &v6, &v4);
+	CALL(sqr, &v7, &v5);
+	CALL(mul, &v8, &v0, &v3);
+	CALL(mul, &v9, &v1, &v2);
+	CALL(ladder_step_sums1, &v10, &v12, &v14, &v15, &v6, &v7, &v8, &v9);
+	CALL(sqr, &v13, &v12);
+	CALL(mul, &state->x2, &v6, &v7);
+	CALL(mul, &state->z2, &v10, &v14);
+	CALL(sqr, &state->x3, &v15);
+	CALL(mul, &state->z3, &v13, &state->x1);
 }
 
 /* In  a: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_copy(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a)
+static void limbsmith_fe25519_avx2_copy(element_ *r, const element_ *a)
 {
-    __m256i t0 = LOAD(a->opaque + 0);
-    STORE(r->opaque + 0, t0);
-    __m256i t1 = LOAD(a->opaque + 4);
-    STORE(r->opaque + 4, t1);
-    __m256i t2 = LOAD(a->opaque + 8);
-    STORE(r->opaque + 8, t2);
-    __m256i t3 = LOAD(a->opaque + 12);
-    STORE(r->opaque + 12, t3);
-    __m256i t4 = LOAD(a->opaque + 16);
-    STORE(r->opaque + 16, t4);
-    __m256i t5 = LOAD(a->opaque + 20);
-    STORE(r->opaque + 20, t5);
-    __m256i t6 = LOAD(a->opaque + 24);
-    STORE(r->opaque + 24, t6);
-    __m256i t7 = LOAD(a->opaque + 28);
-    STORE(r->opaque + 28, t7);
-    __m256i t8 = LOAD(a->opaque + 32);
-    STORE(r->opaque + 32, t8);
+	__m256i t0 = LOAD(a->opaque + 0);
+	STORE(r->opaque + 0, t0);
+	__m256i t1 = LOAD(a->opaque + 4);
+	STORE(r->opaque + 4, t1);
+	__m256i t2 = LOAD(a->opaque + 8);
+	STORE(r->opaque + 8, t2);
+	__m256i t3 = LOAD(a->opaque + 12);
+	STORE(r->opaque + 12, t3);
+	__m256i t4 = LOAD(a->opaque + 16);
+	STORE(r->opaque + 16, t4);
+	__m256i t5 = LOAD(a->opaque + 20);
+	STORE(r->opaque + 20, t5);
+	__m256i t6 = LOAD(a->opaque + 24);
+	STORE(r->opaque + 24, t6);
+	__m256i t7 = LOAD(a->opaque + 28);
+	STORE(r->opaque + 28, t7);
+	__m256i t8 = LOAD(a->opaque + 32);
+	STORE(r->opaque + 32, t8);
 }
 
-/* In  x2: stored limbs.
- * In  z2: stored limbs.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  x2, z2: stored limbs.
+ * Out x, z: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z)
+void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, element_ *x, element_ *z)
 {
-    limbsmith_fe25519_avx2_copy(x, &state->x2);
-    limbsmith_fe25519_avx2_copy(z, &state->z2);
+	limbsmith_fe25519_avx2_copy(x, &state->x2);
+	limbsmith_fe25519_avx2_copy(z, &state->z2);
 }
 
 /* In  u: stored limbs.
- * Out x1: stored limbs.
- * Out z3_r_x3_q: stored limbs.
- * Out s_p: stored limbs.
+ * Out x1, z3_r_x3_q, s_p: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const limbsmith_fe25519_avx2_t *u)
+void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const element_ *u)
 {
-    static const uint64_t constants[] = {0, 1};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t9 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t10 = _mm256_set1_epi64x((long long)k[1]);
-    /* v1 = pick(0, 1) */
-    HELD(t11, _mm256_blend_epi32(t9, t10, 0x3));
-    __m256i t0 = LOAD(u->opaque + 0);
-    STORE(state->x1.opaque + 0, t0);
-    STORE(state->s_p.opaque + 0, t10);
-    /* z3_r_x3_q = pick(v1, u) */
-    HELD(t12, _mm256_blend_epi32(t11, _mm256_permute4x64_epi64(t0, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 0, t12);
-    __m256i t1 = LOAD(u->opaque + 4);
-    STORE(state->x1.opaque + 4, t1);
-    STORE(state->s_p.opaque + 4, t9);
-    HELD(t13, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t1, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 4, t13);
-    __m256i t2 = LOAD(u->opaque + 8);
-    STORE(state->x1.opaque + 8, t2);
-    STORE(state->s_p.opaque + 8, t9);
-    HELD(t14, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t2, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 8, t14);
-    __m256i t3 = LOAD(u->opaque + 12);
-    STORE(state->x1.opaque + 12, t3);
-    STORE(state->s_p.opaque + 12, t9);
-    HELD(t15, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t3, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 12, t15);
-    __m256i t4 = LOAD(u->opaque + 16);
-    STORE(state->x1.opaque + 16, t4);
-    STORE(state->s_p.opaque + 16, t9);
-    HELD(t16, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t4, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 16, t16);
-    __m256i t5 = LOAD(u->opaque + 20);
-    STORE(state->x1.opaque + 20, t5);
-    STORE(state->s_p.opaque + 20, t9);
-    HELD(t17, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t5, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 20, t17);
-    __m256i t6 = LOAD(u->opaque + 24);
-    STORE(state->x1.opaque + 24, t6);
-    STORE(state->s_p.opaque + 24, t9);
-    HELD(t18, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t6, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 24, t18);
-    __m256i t7 = LOAD(u->opaque + 28);
-    STORE(state->x1.opaque + 28, t7);
-    STORE(state->s_p.opaque + 28, t9);
-    HELD(t19, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t7, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 28, t19);
-    __m256i t8 = LOAD(u->opaque + 32);
-    STORE(state->x1.opaque + 32, t8);
-    STORE(state->s_p.opaque + 32, t9);
-    HELD(t20, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t8, 0xc4), 0x30));
-    STORE(state->z3_r_x3_q.opaque + 32, t20);
+	static const uint64_t constants[] = {0, 1};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t9 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	/* v1 = pick(0, 1) */
+	HELD(t11, _mm256_blend_epi32(t9, t10, 0x3));
+	__m256i t0 = LOAD(u->opaque + 0);
+	STORE(state->x1.opaque + 0, t0);
+	STORE(state->s_p.opaque + 0, t10);
+	/* z3_r_x3_q = pick(v1, u) */
+	HELD(t12, _mm256_blend_epi32(t11, _mm256_permute4x64_epi64(t0, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 0, t12);
+	__m256i t1 = LOAD(u->opaque + 4);
+	STORE(state->x1.opaque + 4, t1);
+	STORE(state->s_p.opaque + 4, t9);
+	HELD(t13, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t1, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 4, t13);
+	__m256i t2 = LOAD(u->opaque + 8);
+	STORE(state->x1.opaque + 8, t2);
+	STORE(state->s_p.opaque + 8, t9);
+	HELD(t14, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t2, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 8, t14);
+	__m256i t3 = LOAD(u->opaque + 12);
+	STORE(state->x1.opaque + 12, t3);
+	STORE(state->s_p.opaque + 12, t9);
+	HELD(t15, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t3, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 12, t15);
+	__m256i t4 = LOAD(u->opaque + 16);
+	STORE(state->x1.opaque + 16, t4);
+	STORE(state->s_p.opaque + 16, t9);
+	HELD(t16, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t4, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 16, t16);
+	__m256i t5 = LOAD(u->opaque + 20);
+	STORE(state->x1.opaque + 20, t5);
+	STORE(state->s_p.opaque + 20, t9);
+	HELD(t17, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t5, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 20, t17);
+	__m256i t6 = LOAD(u->opaque + 24);
+	STORE(state->x1.opaque + 24, t6);
+	STORE(state->s_p.opaque + 24, t9);
+	HELD(t18, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t6, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 24, t18);
+	__m256i t7 = LOAD(u->opaque + 28);
+	STORE(state->x1.opaque + 28, t7);
+	STORE(state->s_p.opaque + 28, t9);
+	HELD(t19, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t7, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 28, t19);
+	__m256i t8 = LOAD(u->opaque + 32);
+	STORE(state->x1.opaque + 32, t8);
+	STORE(state->s_p.opaque + 32, t9);
+	HELD(t20, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t8, 0xc4), 0x30));
+	STORE(state->z3_r_x3_q.opaque + 32, t20);
 }
 
 /* In  a0: a bit per lane.
- * In  a1: stored limbs.
- * In  a2: stored limbs.
- * In  a3: stored limbs.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
- * Out r2: stored limbs.
+ * In  a1, a2, a3: stored limbs.
+ * Out r0, r1, r2: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, unsigned a0, const limbsmith_fe25519_avx2_t *a1, const limbsmith_fe25519_avx2_t *a2, const limbsmith_fe25519_avx2_t *a3)
+static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1, element_ *r2, unsigned a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3ffffffeu, 0xfffffeu, 0x3fffffdau, 121665, 121666, 0, 0x1fffffffu, 0x7fffffu, 19};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t8 = LOAD(a1->opaque + 28);
-    __m256i t17 = LOAD(a2->opaque + 28);
-    /* v1 = pick(a1, a2) */
-    HELD(t35, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xc6), 0x33));
-    __m256i t9 = LOAD(a1->opaque + 32);
-    __m256i t18 = LOAD(a2->opaque + 32);
-    HELD(t36, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t18, 0xc6), 0x33));
-    __m256i t1 = LOAD(a1->opaque + 0);
-    __m256i t10 = LOAD(a2->opaque + 0);
-    HELD(t28, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xc6), 0x33));
-    __m256i t2 = LOAD(a1->opaque + 4);
-    __m256i t11 = LOAD(a2->opaque + 4);
-    HELD(t29, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xc6), 0x33));
-    __m256i t3 = LOAD(a1->opaque + 8);
-    __m256i t12 = LOAD(a2->opaque + 8);
-    HELD(t30, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xc6), 0x33));
-    __m256i t4 = LOAD(a1->opaque + 12);
-    __m256i t13 = LOAD(a2->opaque + 12);
-    HELD(t31, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xc6), 0x33));
-    __m256i t5 = LOAD(a1->opaque + 16);
-    __m256i t14 = LOAD(a2->opaque + 16);
-    HELD(t32, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xc6), 0x33));
-    __m256i t39 = _mm256_set1_epi64x((long long)k[0]);
-    /* v2 = 0 - v1 */
-    HELD(t48, SUB_64(t39, t35));
-    __m256i t6 = LOAD(a1->opaque + 20);
-    __m256i t15 = LOAD(a2->opaque + 20);
-    HELD(t33, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xc6), 0x33));
-    __m256i t40 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t49, SUB_64(t40, t36));
-    __m256i t7 = LOAD(a1->opaque + 24);
-    __m256i t16 = LOAD(a2->opaque + 24);
-    HELD(t34, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xc6), 0x33));
-    /* v3 = pick(v1, v2) */
-    HELD(t57, _mm256_blend_epi32(t35, t48, 0x3c));
-    __m256i t38 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t41, SUB_64(t38, t28));
-    HELD(t58, _mm256_blend_epi32(t36, t49, 0x3c));
-    HELD(t42, SUB_64(t39, t29));
-    HELD(t43, SUB_64(t39, t30));
-    /* v4 = a2 + v3 */
-    AGAIN(t17, a2, LOAD(a2->opaque + 28));
-    HELD(t66, ADD_64(t17, t57));
-    HELD(t50, _mm256_blend_epi32(t28, t41, 0x3c));
-    HELD(t44, SUB_64(t39, t31));
-    AGAIN(t18, a2, LOAD(a2->opaque + 32));
-    HELD(t67, ADD_64(t18, t58));
-    HELD(t51, _mm256_blend_epi32(t29, t42, 0x3c));
-    HELD(t45, SUB_64(t39, t32));
-    HELD(t52, _mm256_blend_epi32(t30, t43, 0x3c));
-    AGAIN(t10, a2, LOAD(a2->opaque + 0));
-    HELD(t59, ADD_64(t10, t50));
-    HELD(t46, SUB_64(t39, t33));
-    HELD(t53, _mm256_blend_epi32(t31, t44, 0x3c));
-    AGAIN(t11, a2, LOAD(a2->opaque + 4));
-    HELD(t60, ADD_64(t11, t51));
-    HELD(t47, SUB_64(t39, t34));
-    HELD(t54, _mm256_blend_epi32(t32, t45, 0x3c));
-    AGAIN(t12, a2, LOAD(a2->opaque + 8));
-    HELD(t61, ADD_64(t12, t52));
-    HELD(t55, _mm256_blend_epi32(t33, t46, 0x3c));
-    __m256i t0 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a0), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
-    /* v5 = pick(a0, a0) */
-    __m256i t68 = _mm256_permute4x64_epi64(t0, 0x0);
-    AGAIN(t13, a2, LOAD(a2->opaque + 12));
-    HELD(t62, ADD_64(t13, t53));
-    __m256i t78 = _mm256_set1_epi64x((long long)k[3]);
-    __m256i t79 = _mm256_set1_epi64x((long long)k[4]);
-    /* v8 = pick(121665, 121666) */
-    HELD(t120, _mm256_blend_epi32(t78, t79, 0xc));
-    HELD(t56, _mm256_blend_epi32(t34, t47, 0x3c));
-    /* v6 = pick(v4, v4) */
-    HELD(t76, _mm256_permute4x64_epi64(t66, 0x28));
-    AGAIN(t14, a2, LOAD(a2->opaque + 16));
-    HELD(t63, ADD_64(t14, t54));
-    HELD(t77, _mm256_permute4x64_epi64(t67, 0x28));
-    AGAIN(t15, a2, LOAD(a2->opaque + 20));
-    HELD(t64, ADD_64(t15, t55));
-    __m256i t19 = LOAD(a3->opaque + 0);
-    /* r2 = pick(v8, a3) */
-    HELD(t130, _mm256_blend_epi32(t120, t19, 0x3));
-    STORE(r2->opaque + 0, t130);
-    __m256i t37 = _mm256_set1_epi64x((long long)k[5]);
-    __m256i t20 = LOAD(a3->opaque + 4);
-    HELD(t131, _mm256_blend_epi32(t37, t20, 0x3));
-    STORE(r2->opaque + 4, t131);
-    AGAIN(t16, a2, LOAD(a2->opaque + 24));
-    HELD(t65, ADD_64(t16, t56));
-    HELD(t69, _mm256_permute4x64_epi64(t59, 0x28));
-    __m256i t21 = LOAD(a3->opaque + 8);
-    HELD(t132, _mm256_blend_epi32(t37, t21, 0x3));
-    STORE(r2->opaque + 8, t132);
-    __m256i t22 = LOAD(a3->opaque + 12);
-    HELD(t133, _mm256_blend_epi32(t37, t22, 0x3));
-    STORE(r2->opaque + 12, t133);
-    HELD(t70, _mm256_permute4x64_epi64(t60, 0x28));
-    HELD(t71, _mm256_permute4x64_epi64(t61, 0x28));
-    __m256i t23 = LOAD(a3->opaque + 16);
-    HELD(t134, _mm256_blend_epi32(t37, t23, 0x3));
-    STORE(r2->opaque + 16, t134);
-    __m256i t24 = LOAD(a3->opaque + 20);
-    HELD(t135, _mm256_blend_epi32(t37, t24, 0x3));
-    STORE(r2->opaque + 20, t135);
-    HELD(t72, _mm256_permute4x64_epi64(t62, 0x28));
-    HELD(t73, _mm256_permute4x64_epi64(t63, 0x28));
-    /* r0 = select(v5, v4, v6) */
-    HELD(t87, SELECT_64(t68, t66, t76));
-    __m256i t25 = LOAD(a3->opaque + 24);
-    HELD(t136, _mm256_blend_epi32(t37, t25, 0x3));
-    STORE(r2->opaque + 24, t136);
-    HELD(t74, _mm256_permute4x64_epi64(t64, 0x28));
-    HELD(t75, _mm256_permute4x64_epi64(t65, 0x28));
-    HELD(t88, SELECT_64(t68, t67, t77));
-    __m256i t26 = LOAD(a3->opaque + 28);
-    HELD(t137, _mm256_blend_epi32(t37, t26, 0x3));
-    STORE(r2->opaque + 28, t137);
-    /* carry r0 */
-    HELD(t104, SHR_64(t87, 29));
-    HELD(t80, SELECT_64(t68, t59, t69));
-    __m256i t90 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t105, AND_64(t87, t90));
-    __m256i t27 = LOAD(a3->opaque + 32);
-    HELD(t138, _mm256_blend_epi32(t37, t27, 0x3));
-    STORE(r2->opaque + 32, t138);
-    HELD(t106, SHR_64(t88, 23));
-    __m256i t107 = _mm256_set1_epi64x((long long)k[7]);
-    HELD(t108, AND_64(t88, t107));
-    HELD(t81, SELECT_64(t68, t60, t70));
-    HELD(t82, SELECT_64(t68, t61, t71));
-    HELD(t83, SELECT_64(t68, t62, t72));
-    HELD(t84, SELECT_64(t68, t63, t73));
-    HELD(t89, SHR_64(t80, 29));
-    HELD(t91, AND_64(t80, t90));
-    HELD(t85, SELECT_64(t68, t64, t74));
-    HELD(t86, SELECT_64(t68, t65, t75));
-    HELD(t116, ADD_64(t108, t104));
-    STORE(r0->opaque + 32, t116);
-    HELD(t92, SHR_64(t81, 29));
-    __m256i t117 = _mm256_set1_epi64x((long long)k[8]);
-    HELD(t118, MULU_64(t106, t117));
-    HELD(t93, AND_64(t81, t90));
-    HELD(t94, SHR_64(t82, 29));
-    HELD(t95, AND_64(t82, t90));
-    HELD(t96, SHR_64(t83, 29));
-    HELD(t97, AND_64(t83, t90));
-    HELD(t99, AND_64(t84, t90));
-    HELD(t101, AND_64(t85, t90));
-    HELD(t98, SHR_64(t84, 29));
-    HELD(t100, SHR_64(t85, 29));
-    HELD(t103, AND_64(t86, t90));
-    /* r1 = pick(v4, r0) */
-    HELD(t129, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t67), _mm256_castsi256_pd(t116), 0xf)));
-    HELD(t102, SHR_64(t86, 29));
-    HELD(t109, ADD_64(t93, t89));
-    STORE(r0->opaque + 4, t109);
-    HELD(t110, ADD_64(t95, t92));
-    STORE(r0->opaque + 8, t110);
-    HELD(t111, ADD_64(t97, t94));
-    STORE(r0->opaque + 12, t111);
-    HELD(t112, ADD_64(t99, t96));
-    STORE(r0->opaque + 16, t112);
-    HELD(t113, ADD_64(t101, t98));
-    STORE(r0->opaque + 20, t113);
-    HELD(t114, ADD_64(t103, t100));
-    STORE(r0->opaque + 24, t114);
-    HELD(t119, ADD_64(t91, t118));
-    STORE(r0->opaque + 0, t119);
-    HELD(t115, ADD_64(t105, t102));
-    STORE(r0->opaque + 28, t115);
-    /* carry r1 */
-    HELD(t155, SHR_64(t129, 23));
-    HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t60), _mm256_castsi256_pd(t109), 0xf)));
-    HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t61), _mm256_castsi256_pd(t110), 0xf)));
-    HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t59), _mm256_castsi256_pd(t119), 0xf)));
-    HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t62), _mm256_castsi256_pd(t111), 0xf)));
-    HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t63), _mm256_castsi256_pd(t112), 0xf)));
-    HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t64), _mm256_castsi256_pd(t113), 0xf)));
-    HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t65), _mm256_castsi256_pd(t114), 0xf)));
-    HELD(t128, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t66), _mm256_castsi256_pd(t115), 0xf)));
-    AGAIN(t117, k, _mm256_set1_epi64x((long long)k[8]));
-    HELD(t165, MULU_64(t155, t117));
-    AGAIN(t90, k, _mm256_set1_epi64x((long long)k[6]));
-    HELD(t142, AND_64(t122, t90));
-    HELD(t139, SHR_64(t121, 29));
-    HELD(t140, AND_64(t121, t90));
-    HELD(t144, AND_64(t123, t90));
-    HELD(t146, AND_64(t124, t90));
-    HELD(t141, SHR_64(t122, 29));
-    HELD(t143, SHR_64(t123, 29));
-    HELD(t148, AND_64(t125, t90));
-    HELD(t150, AND_64(t126, t90));
-    HELD(t145, SHR_64(t124, 29));
-    HELD(t147, SHR_64(t125, 29));
-    HELD(t152, AND_64(t127, t90));
-    HELD(t154, AND_64(t128, t90));
-    HELD(t149, SHR_64(t126, 29));
-    HELD(t151, SHR_64(t127, 29));
-    AGAIN(t107, k, _mm256_set1_epi64x((long long)k[7]));
-    HELD(t156, AND_64(t129, t107));
-    HELD(t157, ADD_64(t142, t139));
-    STORE(r1->opaque + 4, t157);
-    HELD(t153, SHR_64(t128, 29));
-    HELD(t158, ADD_64(t144, t141));
-    STORE(r1->opaque + 8, t158);
-    HELD(t159, ADD_64(t146, t143));
-    STORE(r1->opaque + 12, t159);
-    HELD(t160, ADD_64(t148, t145));
-    STORE(r1->opaque + 16, t160);
-    HELD(t161, ADD_64(t150, t147));
-    STORE(r1->opaque + 20, t161);
-    HELD(t162, ADD_64(t152, t149));
-    STORE(r1->opaque + 24, t162);
-    HELD(t163, ADD_64(t154, t151));
-    STORE(r1->opaque + 28, t163);
-    HELD(t166, ADD_64(t140, t165));
-    STORE(r1->opaque + 0, t166);
-    HELD(t164, ADD_64(t156, t153));
-    STORE(r1->opaque + 32, t164);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3ffffffeu, 0xfffffeu, 0x3fffffdau, 121665, 121666, 0, 0x1fffffffu, 0x7fffffu, 19};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t8 = LOAD(a1->opaque + 28);
+	__m256i t17 = LOAD(a2->opaque + 28);
+	/* v1 = pick(a1, a2) */
+	HELD(t35, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xc6), 0x33));
+	__m256i t9 = LOAD(a1->opaque + 32);
+	__m256i t18 = LOAD(a2->opaque + 32);
+	HELD(t36, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t18, 0xc6), 0x33));
+	__m256i t1 = LOAD(a1->opaque + 0);
+	__m256i t10 = LOAD(a2->opaque + 0);
+	HELD(t28, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xc6), 0x33));
+	__m256i t2 = LOAD(a1->opaque + 4);
+	__m256i t11 = LOAD(a2->opaque + 4);
+	HELD(t29, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xc6), 0x33));
+	__m256i t3 = LOAD(a1->opaque + 8);
+	__m256i t12 = LOAD(a2->opaque + 8);
+	HELD(t30, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xc6), 0x33));
+	__m256i t4 = LOAD(a1->opaque + 12);
+	__m256i t13 = LOAD(a2->opaque + 12);
+	HELD(t31, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xc6), 0x33));
+	__m256i t5 = LOAD(a1->opaque + 16);
+	__m256i t14 = LOAD(a2->opaque + 16);
+	HELD(t32, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xc6), 0x33));
+	__m256i t39 = _mm256_set1_epi64x((long long)k[0]);
+	/* v2 = 0 - v1 */
+	HELD(t48, SUB_64(t39, t35));
+	__m256i t6 = LOAD(a1->opaque + 20);
+	__m256i t15 = LOAD(a2->opaque + 20);
+	HELD(t33, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xc6), 0x33));
+	__m256i t40 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t49, SUB_64(t40, t36));
+	__m256i t7 = LOAD(a1->opaque + 24);
+	__m256i t16 = LOAD(a2->opaque + 24);
+	HELD(t34, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xc6), 0x33));
+	/* v3 = pick(v1, v2) */
+	HELD(t57, _mm256_blend_epi32(t35, t48, 0x3c));
+	__m256i t38 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t41, SUB_64(t38, t28));
+	HELD(t58, _mm256_blend_epi32(t36, t49, 0x3c));
+	HELD(t42, SUB_64(t39, t29));
+	HELD(t43, SUB_64(t39, t30));
+	/* v4 = a2 + v3 */
+	AGAIN(t17, a2, LOAD(a2->opaque + 28));
+	HELD(t66, ADD_64(t17, t57));
+	HELD(t50, _mm256_blend_epi32(t28, t41, 0x3c));
+	HELD(t44, SUB_64(t39, t31));
+	AGAIN(t18, a2, LOAD(a2->opaque + 32));
+	HELD(t67, ADD_64(t18, t58));
+	HELD(t51, _mm256_blend_epi32(t29, t42, 0x3c));
+	HELD(t45, SUB_64(t39, t32));
+	HELD(t52, _mm256_blend_epi32(t30, t43, 0x3c));
+	AGAIN(t10, a2, LOAD(a2->opaque + 0));
+	HELD(t59, ADD_64(t10, t50));
+	HELD(t46, SUB_64(t39, t33));
+	HELD(t53, _mm256_blend_epi32(t31, t44, 0x3c));
+	AGAIN(t11, a2, LOAD(a2->opaque + 4));
+	HELD(t60, ADD_64(t11, t51));
+	HELD(t47, SUB_64(t39, t34));
+	HELD(t54, _mm256_blend_epi32(t32, t45, 0x3c));
+	AGAIN(t12, a2, LOAD(a2->opaque + 8));
+	HELD(t61, ADD_64(t12, t52));
+	HELD(t55, _mm256_blend_epi32(t33, t46, 0x3c));
+	__m256i t0 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a0), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
+	/* v5 = pick(a0, a0) */
+	__m256i t68 = _mm256_permute4x64_epi64(t0, 0x0);
+	AGAIN(t13, a2, LOAD(a2->opaque + 12));
+	HELD(t62, ADD_64(t13, t53));
+	__m256i t78 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t79 = _mm256_set1_epi64x((long long)k[4]);
+	/* v8 = pick(121665, 121666) */
+	HELD(t120, _mm256_blend_epi32(t78, t79, 0xc));
+	HELD(t56, _mm256_blend_epi32(t34, t47, 0x3c));
+	/* v6 = pick(v4, v4) */
+	HELD(t76, _mm256_permute4x64_epi64(t66, 0x28));
+	AGAIN(t14, a2, LOAD(a2->opaque + 16));
+	HELD(t63, ADD_64(t14, t54));
+	HELD(t77, _mm256_permute4x64_epi64(t67, 0x28));
+	AGAIN(t15, a2, LOAD(a2->opaque + 20));
+	HELD(t64, ADD_64(t15, t55));
+	__m256i t19 = LOAD(a3->opaque + 0);
+	/* r2 = pick(v8, a3) */
+	HELD(t130, _mm256_blend_epi32(t120, t19, 0x3));
+	STORE(r2->opaque + 0, t130);
+	__m256i t37 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t20 = LOAD(a3->opaque + 4);
+	HELD(t131, _mm256_blend_epi32(t37, t20, 0x3));
+	STORE(r2->opaque + 4, t131);
+	AGAIN(t16, a2, LOAD(a2->opaque + 24));
+	HELD(t65, ADD_64(t16, t56));
+	HELD(t69, _mm256_permute4x64_epi64(t59, 0x28));
+	__m256i t21 = LOAD(a3->opaque + 8);
+	HELD(t132, _mm256_blend_epi32(t37, t21, 0x3));
+	STORE(r2->opaque + 8, t132);
+	__m256i t22 = LOAD(a3->opaque + 12);
+	HELD(t133, _mm256_blend_epi32(t37, t22, 0x3));
+	STORE(r2->opaque + 12, t133);
+	HELD(t70, _mm256_permute4x64_epi64(t60, 0x28));
+	HELD(t71, _mm256_permute4x64_epi64(t61, 0x28));
+	__m256i t23 = LOAD(a3->opaque + 16);
+	HELD(t134, _mm256_blend_epi32(t37, t23, 0x3));
+	STORE(r2->opaque + 16, t134);
+	__m256i t24 = LOAD(a3->opaque + 20);
+	HELD(t135, _mm256_blend_epi32(t37, t24, 0x3));
+	STORE(r2->opaque + 20, t135);
+	HELD(t72, _mm256_permute4x64_epi64(t62, 0x28));
+	HELD(t73, _mm256_permute4x64_epi64(t63, 0x28));
+	/* r0 = select(v5, v4, v6) */
+	HELD(t87, SELECT_64(t68, t66, t76));
+	__m256i t25 = LOAD(a3->opaque + 24);
+	HELD(t136, _mm256_blend_epi32(t37, t25, 0x3));
+	STORE(r2->opaque + 24, t136);
+	HELD(t74, _mm256_permute4x64_epi64(t64, 0x28));
+	HELD(t75, _mm256_permute4x64_epi64(t65, 0x28));
+	HELD(t88, SELECT_64(t68, t67, t77));
+	__m256i t26 = LOAD(a3->opaque + 28);
+	HELD(t137, _mm256_blend_epi32(t37, t26, 0x3));
+	STORE(r2->opaque + 28, t137);
+	/* carry r0 */
+	HELD(t104, SHR_64(t87, 29));
+	HELD(t80, SELECT_64(t68, t59, t69));
+	__m256i t90 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t105, AND_64(t87, t90));
+	__m256i t27 = LOAD(a3->opaque + 32);
+	HELD(t138, _mm256_blend_epi32(t37, t27, 0x3));
+	STORE(r2->opaque + 32, t138);
+	HELD(t106, SHR_64(t88, 23));
+	__m256i t107 = _mm256_set1_epi64x((long long)k[7]);
+	HELD(t108, AND_64(t88, t107));
+	HELD(t81, SELECT_64(t68, t60, t70));
+	HELD(t82, SELECT_64(t68, t61, t71));
+	HELD(t83, SELECT_64(t68, t62, t72));
+	HELD(t84, SELECT_64(t68, t63, t73));
+	HELD(t89, SHR_64(t80, 29));
+	HELD(t91, AND_64(t80, t90));
+	HELD(t85, SELECT_64(t68, t64, t74));
+	HELD(t86, SELECT_64(t68, t65, t75));
+	HELD(t116, ADD_64(t108, t104));
+	STORE(r0->opaque + 32, t116);
+	HELD(t92, SHR_64(t81, 29));
+	__m256i t117 = _mm256_set1_epi64x((long long)k[8]);
+	HELD(t118, MULU_64(t106, t117));
+	HELD(t93, AND_64(t81, t90));
+	HELD(t94, SHR_64(t82, 29));
+	HELD(t95, AND_64(t82, t90));
+	HELD(t96, SHR_64(t83, 29));
+	HELD(t97, AND_64(t83, t90));
+	HELD(t99, AND_64(t84, t90));
+	HELD(t101, AND_64(t85, t90));
+	HELD(t98, SHR_64(t84, 29));
+	HELD(t100, SHR_64(t85, 29));
+	HELD(t103, AND_64(t86, t90));
+	/* r1 = pick(v4, r0) */
+	HELD(t129, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t67), _mm256_castsi256_pd(t116), 0xf)));
+	HELD(t102, SHR_64(t86, 29));
+	HELD(t109, ADD_64(t93, t89));
+	STORE(r0->opaque + 4, t109);
+	HELD(t110, ADD_64(t95, t92));
+	STORE(r0->opaque + 8, t110);
+	HELD(t111, ADD_64(t97, t94));
+	STORE(r0->opaque + 12, t111);
+	HELD(t112, ADD_64(t99, t96));
+	STORE(r0->opaque + 16, t112);
+	HELD(t113, ADD_64(t101, t98));
+	STORE(r0->opaque + 20, t113);
+	HELD(t114, ADD_64(t103, t100));
+	STORE(r0->opaque + 24, t114);
+	HELD(t119, ADD_64(t91, t118));
+	STORE(r0->opaque + 0, t119);
+	HELD(t115, ADD_64(t105, t102));
+	STORE(r0->opaque + 28, t115);
+	/* carry r1 */
+	HELD(t155, SHR_64(t129, 23));
+	HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t60), _mm256_castsi256_pd(t109), 0xf)));
+	HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t61), _mm256_castsi256_pd(t110), 0xf)));
+	HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t59), _mm256_castsi256_pd(t119), 0xf)));
+	HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t62), _mm256_castsi256_pd(t111), 0xf)));
+	HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t63), _mm256_castsi256_pd(t112), 0xf)));
+	HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t64), _mm256_castsi256_pd(t113), 0xf)));
+	HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t65), _mm256_castsi256_pd(t114), 0xf)));
+	HELD(t128, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t66), _mm256_castsi256_pd(t115), 0xf)));
+	AGAIN(t117, k, _mm256_set1_epi64x((long long)k[8]));
+	HELD(t165, MULU_64(t155, t117));
+	AGAIN(t90, k, _mm256_set1_epi64x((long long)k[6]));
+	HELD(t142, AND_64(t122, t90));
+	HELD(t139, SHR_64(t121, 29));
+	HELD(t140, AND_64(t121, t90));
+	HELD(t144, AND_64(t123, t90));
+	HELD(t146, AND_64(t124, t90));
+	HELD(t141, SHR_64(t122, 29));
+	HELD(t143, SHR_64(t123, 29));
+	HELD(t148, AND_64(t125, t90));
+	HELD(t150, AND_64(t126, t90));
+	HELD(t145, SHR_64(t124, 29));
+	HELD(t147, SHR_64(t125, 29));
+	HELD(t152, AND_64(t127, t90));
+	HELD(t154, AND_64(t128, t90));
+	HELD(t149, SHR_64(t126, 29));
+	HELD(t151, SHR_64(t127, 29));
+	AGAIN(t107, k, _mm256_set1_epi64x((long long)k[7]));
+	HELD(t156, AND_64(t129, t107));
+	HELD(t157, ADD_64(t142, t139));
+	STORE(r1->opaque + 4, t157);
+	HELD(t153, SHR_64(t128, 29));
+	HELD(t158, ADD_64(t144, t141));
+	STORE(r1->opaque + 8, t158);
+	HELD(t159, ADD_64(t146, t143));
+	STORE(r1->opaque + 12, t159);
+	HELD(t160, ADD_64(t148, t145));
+	STORE(r1->opaque + 16, t160);
+	HELD(t161, ADD_64(t150, t147));
+	STORE(r1->opaque + 20, t161);
+	HELD(t162, ADD_64(t152, t149));
+	STORE(r1->opaque + 24, t162);
+	HELD(t163, ADD_64(t154, t151));
+	STORE(r1->opaque + 28, t163);
+	HELD(t166, ADD_64(t140, t165));
+	STORE(r1->opaque + 0, t166);
+	HELD(t164, ADD_64(t156, t153));
+	STORE(r1->opaque + 32, t164);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01,
- * 0..2^29.01, 0..2^23.01.
- * Out r1: stored limbs.
- * Out r2: stored limbs.
+/* In  a0, a1: stored limbs.
+ * Out r0: 0..2^29.01 (8 limbs), 0..2^23.01.
+ * Out r1, r2: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, limbsmith_fe25519_avx2_t *r2, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1, element_ *r2, const element_ *a0, const element_ *a1)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t21 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    /* v1 = 0 - a0 */
-    HELD(t30, SUB_64(t21, t8));
-    __m256i t19 = _mm256_set1_epi64x((long long)k[1]);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    HELD(t22, SUB_64(t19, t0));
-    __m256i t20 = _mm256_set1_epi64x((long long)k[2]);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    HELD(t23, SUB_64(t20, t1));
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t24, SUB_64(t20, t2));
-    /* v2 = pick(a0, v1) */
-    HELD(t39, _mm256_permute2x128_si256(t8, t30, 0x21));
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t25, SUB_64(t20, t3));
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t26, SUB_64(t20, t4));
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t27, SUB_64(t20, t5));
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t28, SUB_64(t20, t6));
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t29, SUB_64(t20, t7));
-    HELD(t31, _mm256_permute2x128_si256(t0, t22, 0x21));
-    HELD(t32, _mm256_permute2x128_si256(t1, t23, 0x21));
-    HELD(t33, _mm256_permute2x128_si256(t2, t24, 0x21));
-    HELD(t34, _mm256_permute2x128_si256(t3, t25, 0x21));
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t35, _mm256_permute2x128_si256(t4, t26, 0x21));
-    /* r0 = a0 + v2 */
-    AGAIN(t8, a0, LOAD(a0->opaque + 32));
-    HELD(t48, ADD_64(t8, t39));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t36, _mm256_permute2x128_si256(t5, t27, 0x21));
-    __m256i t67 = _mm256_set1_epi64x((long long)k[3]);
-    /* carry r0 */
-    HELD(t68, AND_64(t48, t67));
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t37, _mm256_permute2x128_si256(t6, t28, 0x21));
-    HELD(t40, ADD_64(t0, t31));
-    HELD(t38, _mm256_permute2x128_si256(t7, t29, 0x21));
-    HELD(t41, ADD_64(t1, t32));
-    __m256i t50 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t51, AND_64(t40, t50));
-    HELD(t66, SHR_64(t48, 23));
-    HELD(t42, ADD_64(t2, t33));
-    HELD(t53, AND_64(t41, t50));
-    __m256i t77 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t78, MULU_64(t66, t77));
-    AGAIN(t3, a0, LOAD(a0->opaque + 12));
-    HELD(t43, ADD_64(t3, t34));
-    HELD(t49, SHR_64(t40, 29));
-    HELD(t55, AND_64(t42, t50));
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t44, ADD_64(t4, t35));
-    HELD(t52, SHR_64(t41, 29));
-    HELD(t57, AND_64(t43, t50));
-    HELD(t69, ADD_64(t53, t49));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t45, ADD_64(t5, t36));
-    HELD(t54, SHR_64(t42, 29));
-    HELD(t59, AND_64(t44, t50));
-    HELD(t70, ADD_64(t55, t52));
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t46, ADD_64(t6, t37));
-    HELD(t56, SHR_64(t43, 29));
-    HELD(t61, AND_64(t45, t50));
-    HELD(t71, ADD_64(t57, t54));
-    AGAIN(t7, a0, LOAD(a0->opaque + 28));
-    HELD(t47, ADD_64(t7, t38));
-    HELD(t58, SHR_64(t44, 29));
-    HELD(t63, AND_64(t46, t50));
-    HELD(t72, ADD_64(t59, t56));
-    HELD(t60, SHR_64(t45, 29));
-    HELD(t62, SHR_64(t46, 29));
-    HELD(t65, AND_64(t47, t50));
-    HELD(t73, ADD_64(t61, t58));
-    HELD(t64, SHR_64(t47, 29));
-    HELD(t74, ADD_64(t63, t60));
-    HELD(t75, ADD_64(t65, t62));
-    HELD(t79, ADD_64(t51, t78));
-    HELD(t76, ADD_64(t68, t64));
-    /* r1 = pick(a0, r0) */
-    AGAIN(t0, a0, LOAD(a0->opaque + 0));
-    HELD(t80, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t79), _mm256_castsi256_pd(t0), 0xe)));
-    __m256i t9 = LOAD(a1->opaque + 0);
-    STORE(r0->opaque + 0, t79);
-    STORE(r1->opaque + 0, t80);
-    /* r2 = pick(a1, r0) */
-    HELD(t89, _mm256_blend_epi32(t9, t79, 0x30));
-    STORE(r2->opaque + 0, t89);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t90, _mm256_blend_epi32(t10, t69, 0x30));
-    AGAIN(t1, a0, LOAD(a0->opaque + 4));
-    HELD(t81, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t69), _mm256_castsi256_pd(t1), 0xe)));
-    STORE(r0->opaque + 4, t69);
-    STORE(r1->opaque + 4, t81);
-    STORE(r2->opaque + 4, t90);
-    AGAIN(t2, a0, LOAD(a0->opaque + 8));
-    HELD(t82, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t70), _mm256_castsi256_pd(t2), 0xe)));
-    __m256i t11 = LOAD(a1->opaque + 8);
-    STORE(r0->opaque + 8, t70);
-    STORE(r1->opaque + 8, t82);
-    HELD(t91, _mm256_blend_epi32(t11, t70, 0x30));
-    STORE(r2->opaque + 8, t91);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t92, _mm256_blend_epi32(t12, t71, 0x30));
-    AGAIN(t3, a0, LOAD(a0->opaque + 12));
-    HELD(t83, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t71), _mm256_castsi256_pd(t3), 0xe)));
-    STORE(r0->opaque + 12, t71);
-    STORE(r1->opaque + 12, t83);
-    STORE(r2->opaque + 12, t92);
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t84, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t72), _mm256_castsi256_pd(t4), 0xe)));
-    __m256i t13 = LOAD(a1->opaque + 16);
-    STORE(r0->opaque + 16, t72);
-    STORE(r1->opaque + 16, t84);
-    HELD(t93, _mm256_blend_epi32(t13, t72, 0x30));
-    STORE(r2->opaque + 16, t93);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t94, _mm256_blend_epi32(t14, t73, 0x30));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t85, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t73), _mm256_castsi256_pd(t5), 0xe)));
-    STORE(r0->opaque + 20, t73);
-    STORE(r1->opaque + 20, t85);
-    STORE(r2->opaque + 20, t94);
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t86, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t74), _mm256_castsi256_pd(t6), 0xe)));
-    __m256i t15 = LOAD(a1->opaque + 24);
-    STORE(r0->opaque + 24, t74);
-    STORE(r1->opaque + 24, t86);
-    HELD(t95, _mm256_blend_epi32(t15, t74, 0x30));
-    STORE(r2->opaque + 24, t95);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t96, _mm256_blend_epi32(t16, t75, 0x30));
-    AGAIN(t7, a0, LOAD(a0->opaque + 28));
-    HELD(t87, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t75), _mm256_castsi256_pd(t7), 0xe)));
-    STORE(r0->opaque + 28, t75);
-    STORE(r1->opaque + 28, t87);
-    STORE(r2->opaque + 28, t96);
-    AGAIN(t8, a0, LOAD(a0->opaque + 32));
-    HELD(t88, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t76), _mm256_castsi256_pd(t8), 0xe)));
-    __m256i t17 = LOAD(a1->opaque + 32);
-    STORE(r0->opaque + 32, t76);
-    STORE(r1->opaque + 32, t88);
-    HELD(t97, _mm256_blend_epi32(t17, t76, 0x30));
-    STORE(r2->opaque + 32, t97);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t21 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t8 = LOAD(a0->opaque + 32);
+	/* v1 = 0 - a0 */
+	HELD(t30, SUB_64(t21, t8));
+	__m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	HELD(t22, SUB_64(t19, t0));
+	__m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	HELD(t23, SUB_64(t20, t1));
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t24, SUB_64(t20, t2));
+	/* v2 = pick(a0, v1) */
+	HELD(t39, _mm256_permute2x128_si256(t8, t30, 0x21));
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t25, SUB_64(t20, t3));
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t26, SUB_64(t20, t4));
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t27, SUB_64(t20, t5));
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t28, SUB_64(t20, t6));
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t29, SUB_64(t20, t7));
+	HELD(t31, _mm256_permute2x128_si256(t0, t22, 0x21));
+	HELD(t32, _mm256_permute2x128_si256(t1, t23, 0x21));
+	HELD(t33, _mm256_permute2x128_si256(t2, t24, 0x21));
+	HELD(t34, _mm256_permute2x128_si256(t3, t25, 0x21));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t35, _mm256_permute2x128_si256(t4, t26, 0x21));
+	/* r0 = a0 + v2 */
+	AGAIN(t8, a0, LOAD(a0->opaque + 32));
+	HELD(t48, ADD_64(t8, t39));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t36, _mm256_permute2x128_si256(t5, t27, 0x21));
+	__m256i t67 = _mm256_set1_epi64x((long long)k[3]);
+	/* carry r0 */
+	HELD(t68, AND_64(t48, t67));
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t37, _mm256_permute2x128_si256(t6, t28, 0x21));
+	HELD(t40, ADD_64(t0, t31));
+	HELD(t38, _mm256_permute2x128_si256(t7, t29, 0x21));
+	HELD(t41, ADD_64(t1, t32));
+	__m256i t50 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t51, AND_64(t40, t50));
+	HELD(t66, SHR_64(t48, 23));
+	HELD(t42, ADD_64(t2, t33));
+	HELD(t53, AND_64(t41, t50));
+	__m256i t77 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t78, MULU_64(t66, t77));
+	AGAIN(t3, a0, LOAD(a0->opaque + 12));
+	HELD(t43, ADD_64(t3, t34));
+	HELD(t49, SHR_64(t40, 29));
+	HELD(t55, AND_64(t42, t50));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t44, ADD_64(t4, t35));
+	HELD(t52, SHR_64(t41, 29));
+	HELD(t57, AND_64(t43, t50));
+	HELD(t69, ADD_64(t53, t49));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t45, ADD_64(t5, t36));
+	HELD(t54, SHR_64(t42, 29));
+	HELD(t59, AND_64(t44, t50));
+	HELD(t70, ADD_64(t55, t52));
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t46, ADD_64(t6, t37));
+	HELD(t56, SHR_64(t43, 29));
+	HELD(t61, AND_64(t45, t50));
+	HELD(t71, ADD_64(t57, t54));
+	AGAIN(t7, a0, LOAD(a0->opaque + 28));
+	HELD(t47, ADD_64(t7, t38));
+	HELD(t58, SHR_64(t44, 29));
+	HELD(t63, AND_64(t46, t50));
+	HELD(t72, ADD_64(t59, t56));
+	HELD(t60, SHR_64(t45, 29));
+	HELD(t62, SHR_64(t46, 29));
+	HELD(t65, AND_64(t47, t50));
+	HELD(t73, ADD_64(t61, t58));
+	HELD(t64, SHR_64(t47, 29));
+	HELD(t74, ADD_64(t63, t60));
+	HELD(t75, ADD_64(t65, t62));
+	HELD(t79, ADD_64(t51, t78));
+	HELD(t76, ADD_64(t68, t64));
+	/* r1 = pick(a0, r0) */
+	AGAIN(t0, a0, LOAD(a0->opaque + 0));
+	HELD(t80, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t79), _mm256_castsi256_pd(t0), 0xe)));
+	__m256i t9 = LOAD(a1->opaque + 0);
+	STORE(r0->opaque + 0, t79);
+	STORE(r1->opaque + 0, t80);
+	/* r2 = pick(a1, r0) */
+	HELD(t89, _mm256_blend_epi32(t9, t79, 0x30));
+	STORE(r2->opaque + 0, t89);
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t90, _mm256_blend_epi32(t10, t69, 0x30));
+	AGAIN(t1, a0, LOAD(a0->opaque + 4));
+	HELD(t81, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t69), _mm256_castsi256_pd(t1), 0xe)));
+	STORE(r0->opaque + 4, t69);
+	STORE(r1->opaque + 4, t81);
+	STORE(r2->opaque + 4, t90);
+	AGAIN(t2, a0, LOAD(a0->opaque + 8));
+	HELD(t82, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t70), _mm256_castsi256_pd(t2), 0xe)));
+	__m256i t11 = LOAD(a1->opaque + 8);
+	STORE(r0->opaque + 8, t70);
+	STORE(r1->opaque + 8, t82);
+	HELD(t91, _mm256_blend_epi32(t11, t70, 0x30));
+	STORE(r2->opaque + 8, t91);
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t92, _mm256_blend_epi32(t12, t71, 0x30));
+	AGAIN(t3, a0, LOAD(a0->opaque + 12));
+	HELD(t83, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t71), _mm256_castsi256_pd(t3), 0xe)));
+	STORE(r0->opaque + 12, t71);
+	STORE(r1->opaque + 12, t83);
+	STORE(r2->opaque + 12, t92);
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t84, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t72), _mm256_castsi256_pd(t4), 0xe)));
+	__m256i t13 = LOAD(a1->opaque + 16);
+	STORE(r0->opaque + 16, t72);
+	STORE(r1->opaque + 16, t84);
+	HELD(t93, _mm256_blend_epi32(t13, t72, 0x30));
+	STORE(r2->opaque + 16, t93);
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t94, _mm256_blend_epi32(t14, t73, 0x30));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t85, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t73), _mm256_castsi256_pd(t5), 0xe)));
+	STORE(r0->opaque + 20, t73);
+	STORE(r1->opaque + 20, t85);
+	STORE(r2->opaque + 20, t94);
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t86, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t74), _mm256_castsi256_pd(t6), 0xe)));
+	__m256i t15 = LOAD(a1->opaque + 24);
+	STORE(r0->opaque + 24, t74);
+	STORE(r1->opaque + 24, t86);
+	HELD(t95, _mm256_blend_epi32(t15, t74, 0x30));
+	STORE(r2->opaque + 24, t95);
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t96, _mm256_blend_epi32(t16, t75, 0x30));
+	AGAIN(t7, a0, LOAD(a0->opaque + 28));
+	HELD(t87, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t75), _mm256_castsi256_pd(t7), 0xe)));
+	STORE(r0->opaque + 28, t75);
+	STORE(r1->opaque + 28, t87);
+	STORE(r2->opaque + 28, t96);
+	AGAIN(t8, a0, LOAD(a0->opaque + 32));
+	HELD(t88, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t76), _mm256_castsi256_pd(t8), 0xe)));
+	__m256i t17 = LOAD(a1->opaque + 32);
+	STORE(r0->opaque + 32, t76);
+	STORE(r1->opaque + 32, t88);
+	HELD(t97, _mm256_blend_epi32(t17, t76, 0x30));
+	STORE(r2->opaque + 32, t97);
 }
 
-/* In  a0: 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01, 0..2^29.01,
- * 0..2^29.01, 0..2^23.01.
+/* In  a0: 0..2^29.01 (8 limbs), 0..2^23.01.
  * In  a1: stored limbs.
  * Out r0: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_single_step_sums2(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_single_step_sums2(element_ *r0, const element_ *a0, const element_ *a1)
 {
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = pick(a0, a1) */
-    HELD(t18, _mm256_blend_epi32(t0, _mm256_permute4x64_epi64(t9, 0xa8), 0xcf));
-    STORE(r0->opaque + 0, t18);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xa8), 0xcf));
-    STORE(r0->opaque + 4, t19);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xa8), 0xcf));
-    STORE(r0->opaque + 8, t20);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xa8), 0xcf));
-    STORE(r0->opaque + 12, t21);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xa8), 0xcf));
-    STORE(r0->opaque + 16, t22);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xa8), 0xcf));
-    STORE(r0->opaque + 20, t23);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xa8), 0xcf));
-    STORE(r0->opaque + 24, t24);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xa8), 0xcf));
-    STORE(r0->opaque + 28, t25);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t26, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xa8), 0xcf));
-    STORE(r0->opaque + 32, t26);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	__m256i t9 = LOAD(a1->opaque + 0);
+	/* r0 = pick(a0, a1) */
+	HELD(t18, _mm256_blend_epi32(t0, _mm256_permute4x64_epi64(t9, 0xa8), 0xcf));
+	STORE(r0->opaque + 0, t18);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t19, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xa8), 0xcf));
+	STORE(r0->opaque + 4, t19);
+	__m256i t2 = LOAD(a0->opaque + 8);
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t20, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xa8), 0xcf));
+	STORE(r0->opaque + 8, t20);
+	__m256i t3 = LOAD(a0->opaque + 12);
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t21, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xa8), 0xcf));
+	STORE(r0->opaque + 12, t21);
+	__m256i t4 = LOAD(a0->opaque + 16);
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t22, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xa8), 0xcf));
+	STORE(r0->opaque + 16, t22);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t23, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xa8), 0xcf));
+	STORE(r0->opaque + 20, t23);
+	__m256i t6 = LOAD(a0->opaque + 24);
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t24, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xa8), 0xcf));
+	STORE(r0->opaque + 24, t24);
+	__m256i t7 = LOAD(a0->opaque + 28);
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t25, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xa8), 0xcf));
+	STORE(r0->opaque + 28, t25);
+	__m256i t8 = LOAD(a0->opaque + 32);
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t26, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xa8), 0xcf));
+	STORE(r0->opaque + 32, t26);
 }
 
-/* In  x1: stored limbs.
- * In  s_p: stored limbs.
- * In  z3_r_x3_q: stored limbs.
+/* In  x1, s_p, z3_r_x3_q: stored limbs.
  * In  swap: a bit per lane.
- * Out s_p: stored limbs.
- * Out z3_r_x3_q: stored limbs.
+ * Out s_p, z3_r_x3_q: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap)
 {
-    _Alignas(32) limbsmith_fe25519_avx2_t v5, v6, v14, v7, v10, v11, v16, v15;
-    limbsmith_fe25519_avx2_single_step_sums0(&v5, &v6, &v14, swap, &state->s_p, &state->z3_r_x3_q, &state->x1);
-    limbsmith_fe25519_avx2_mul(&v7, &v5, &v6);
-    limbsmith_fe25519_avx2_single_step_sums1(&v10, &v11, &v16, &v7, &v14);
-    limbsmith_fe25519_avx2_sqr(&state->s_p, &v11);
-    limbsmith_fe25519_avx2_single_step_sums2(&v15, &v10, &state->s_p);
-    limbsmith_fe25519_avx2_mul(&state->z3_r_x3_q, &v15, &v16);
+	_Alignas(32) element_ v5, v6, v14, v7, v10, v11, v16, v15;
+	CALL(single_step_sums0, &v5, &v6, &v14, swap, &state->s_p, &state->z3_r_x3_q, &state->x1);
+	CALL(mul, &v7, &v5, &v6);
+	CALL(single_step_sums1, &v10, &v11, &v16, &v7, &v14);
+	CALL(sqr, &state->s_p, &v11);
+	CALL(single_step_sums2, &v15, &v10, &state->s_p);
+	CALL(mul, &state->z3_r_x3_q, &v15, &v16);
 }
 
-/* In  s_p: stored limbs.
- * In  z3_r_x3_q: stored limbs.
- * Out x: stored limbs.
- * Out z: stored limbs.
+/* In  s_p, z3_r_x3_q: stored limbs.
+ * Out x, z: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z)
+void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, element_ *x, element_ *z)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 19, 0x1fffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t21 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t8 = LOAD(state->s_p.opaque + 32);
-    /* v1 = 0 - s_p */
-    HELD(t30, SUB_64(t21, t8));
-    __m256i t19 = _mm256_set1_epi64x((long long)k[1]);
-    __m256i t0 = LOAD(state->s_p.opaque + 0);
-    HELD(t22, SUB_64(t19, t0));
-    __m256i t20 = _mm256_set1_epi64x((long long)k[2]);
-    __m256i t1 = LOAD(state->s_p.opaque + 4);
-    HELD(t23, SUB_64(t20, t1));
-    __m256i t2 = LOAD(state->s_p.opaque + 8);
-    HELD(t24, SUB_64(t20, t2));
-    __m256i t3 = LOAD(state->s_p.opaque + 12);
-    HELD(t25, SUB_64(t20, t3));
-    __m256i t4 = LOAD(state->s_p.opaque + 16);
-    HELD(t26, SUB_64(t20, t4));
-    __m256i t5 = LOAD(state->s_p.opaque + 20);
-    HELD(t27, SUB_64(t20, t5));
-    __m256i t6 = LOAD(state->s_p.opaque + 24);
-    HELD(t28, SUB_64(t20, t6));
-    /* v2 = pick(s_p, v1) */
-    HELD(t39, _mm256_blend_epi32(t8, t30, 0xc));
-    __m256i t7 = LOAD(state->s_p.opaque + 28);
-    HELD(t29, SUB_64(t20, t7));
-    HELD(t31, _mm256_blend_epi32(t0, t22, 0xc));
-    HELD(t32, _mm256_blend_epi32(t1, t23, 0xc));
-    HELD(t33, _mm256_blend_epi32(t2, t24, 0xc));
-    AGAIN(t3, state, LOAD(state->s_p.opaque + 12));
-    HELD(t34, _mm256_blend_epi32(t3, t25, 0xc));
-    AGAIN(t4, state, LOAD(state->s_p.opaque + 16));
-    HELD(t35, _mm256_blend_epi32(t4, t26, 0xc));
-    AGAIN(t5, state, LOAD(state->s_p.opaque + 20));
-    HELD(t36, _mm256_blend_epi32(t5, t27, 0xc));
-    __m256i t17 = LOAD(state->z3_r_x3_q.opaque + 32);
-    /* v3 = z3_r_x3_q + v2 */
-    HELD(t48, ADD_64(t17, t39));
-    AGAIN(t6, state, LOAD(state->s_p.opaque + 24));
-    HELD(t37, _mm256_blend_epi32(t6, t28, 0xc));
-    HELD(t38, _mm256_blend_epi32(t7, t29, 0xc));
-    __m256i t9 = LOAD(state->z3_r_x3_q.opaque + 0);
-    HELD(t40, ADD_64(t9, t31));
-    __m256i t10 = LOAD(state->z3_r_x3_q.opaque + 4);
-    HELD(t41, ADD_64(t10, t32));
-    __m256i t11 = LOAD(state->z3_r_x3_q.opaque + 8);
-    HELD(t42, ADD_64(t11, t33));
-    __m256i t12 = LOAD(state->z3_r_x3_q.opaque + 12);
-    HELD(t43, ADD_64(t12, t34));
-    __m256i t13 = LOAD(state->z3_r_x3_q.opaque + 16);
-    HELD(t44, ADD_64(t13, t35));
-    __m256i t51 = _mm256_set1_epi64x((long long)k[3]);
-    /* v4 = 0 - v3 */
-    HELD(t60, SUB_64(t51, t48));
-    /* v5 = pick(v3, v3) */
-    HELD(t69, _mm256_permute4x64_epi64(t48, 0x6c));
-    __m256i t14 = LOAD(state->z3_r_x3_q.opaque + 20);
-    HELD(t45, ADD_64(t14, t36));
-    __m256i t15 = LOAD(state->z3_r_x3_q.opaque + 24);
-    HELD(t46, ADD_64(t15, t37));
-    __m256i t16 = LOAD(state->z3_r_x3_q.opaque + 28);
-    HELD(t47, ADD_64(t16, t38));
-    __m256i t49 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t52, SUB_64(t49, t40));
-    __m256i t50 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t53, SUB_64(t50, t41));
-    HELD(t54, SUB_64(t50, t42));
-    /* v6 = pick(v3, v4) */
-    HELD(t78, _mm256_blend_epi32(t48, t60, 0xc));
-    HELD(t55, SUB_64(t50, t43));
-    HELD(t56, SUB_64(t50, t44));
-    HELD(t57, SUB_64(t50, t45));
-    HELD(t58, SUB_64(t50, t46));
-    HELD(t59, SUB_64(t50, t47));
-    HELD(t70, _mm256_blend_epi32(t40, t52, 0xc));
-    HELD(t71, _mm256_blend_epi32(t41, t53, 0xc));
-    HELD(t61, _mm256_permute4x64_epi64(t40, 0x6c));
-    HELD(t62, _mm256_permute4x64_epi64(t41, 0x6c));
-    /* v7 = v5 + v6 */
-    HELD(t87, ADD_64(t69, t78));
-    HELD(t72, _mm256_blend_epi32(t42, t54, 0xc));
-    HELD(t63, _mm256_permute4x64_epi64(t42, 0x6c));
-    HELD(t64, _mm256_permute4x64_epi64(t43, 0x6c));
-    HELD(t73, _mm256_blend_epi32(t43, t55, 0xc));
-    HELD(t74, _mm256_blend_epi32(t44, t56, 0xc));
-    HELD(t65, _mm256_permute4x64_epi64(t44, 0x6c));
-    HELD(t66, _mm256_permute4x64_epi64(t45, 0x6c));
-    HELD(t75, _mm256_blend_epi32(t45, t57, 0xc));
-    HELD(t76, _mm256_blend_epi32(t46, t58, 0xc));
-    HELD(t67, _mm256_permute4x64_epi64(t46, 0x6c));
-    HELD(t68, _mm256_permute4x64_epi64(t47, 0x6c));
-    HELD(t77, _mm256_blend_epi32(t47, t59, 0xc));
-    /* carry v7 */
-    HELD(t105, SHR_64(t87, 23));
-    HELD(t79, ADD_64(t61, t70));
-    HELD(t80, ADD_64(t62, t71));
-    __m256i t106 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t107, AND_64(t87, t106));
-    HELD(t81, ADD_64(t63, t72));
-    HELD(t82, ADD_64(t64, t73));
-    HELD(t83, ADD_64(t65, t74));
-    HELD(t84, ADD_64(t66, t75));
-    __m256i t116 = _mm256_set1_epi64x((long long)k[7]);
-    HELD(t117, MULU_64(t105, t116));
-    __m256i t89 = _mm256_set1_epi64x((long long)k[8]);
-    HELD(t90, AND_64(t79, t89));
-    HELD(t85, ADD_64(t67, t76));
-    HELD(t86, ADD_64(t68, t77));
-    HELD(t92, AND_64(t80, t89));
-    HELD(t94, AND_64(t81, t89));
-    HELD(t88, SHR_64(t79, 29));
-    HELD(t91, SHR_64(t80, 29));
-    HELD(t96, AND_64(t82, t89));
-    HELD(t98, AND_64(t83, t89));
-    HELD(t93, SHR_64(t81, 29));
-    HELD(t95, SHR_64(t82, 29));
-    HELD(t100, AND_64(t84, t89));
-    HELD(t102, AND_64(t85, t89));
-    HELD(t97, SHR_64(t83, 29));
-    HELD(t99, SHR_64(t84, 29));
-    HELD(t104, AND_64(t86, t89));
-    HELD(t108, ADD_64(t92, t88));
-    HELD(t101, SHR_64(t85, 29));
-    HELD(t103, SHR_64(t86, 29));
-    HELD(t109, ADD_64(t94, t91));
-    HELD(t110, ADD_64(t96, t93));
-    HELD(t111, ADD_64(t98, t95));
-    HELD(t112, ADD_64(t100, t97));
-    HELD(t113, ADD_64(t102, t99));
-    HELD(t118, ADD_64(t90, t117));
-    HELD(t114, ADD_64(t104, t101));
-    HELD(t115, ADD_64(t107, t103));
-    /* x = pick(v7, v7) */
-    HELD(t120, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t108), _mm256_castsi256_pd(t108), 0xb)));
-    STORE(x->opaque + 4, t120);
-    HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t109), _mm256_castsi256_pd(t109), 0xb)));
-    STORE(x->opaque + 8, t121);
-    /* z = pick(v7, v7) */
-    HELD(t128, _mm256_permute4x64_epi64(t118, 0xe7));
-    STORE(z->opaque + 0, t128);
-    HELD(t129, _mm256_permute4x64_epi64(t108, 0xe7));
-    STORE(z->opaque + 4, t129);
-    HELD(t119, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t118), _mm256_castsi256_pd(t118), 0xb)));
-    STORE(x->opaque + 0, t119);
-    HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t110), _mm256_castsi256_pd(t110), 0xb)));
-    STORE(x->opaque + 12, t122);
-    HELD(t130, _mm256_permute4x64_epi64(t109, 0xe7));
-    STORE(z->opaque + 8, t130);
-    HELD(t131, _mm256_permute4x64_epi64(t110, 0xe7));
-    STORE(z->opaque + 12, t131);
-    HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t111), _mm256_castsi256_pd(t111), 0xb)));
-    STORE(x->opaque + 16, t123);
-    HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t112), _mm256_castsi256_pd(t112), 0xb)));
-    STORE(x->opaque + 20, t124);
-    HELD(t132, _mm256_permute4x64_epi64(t111, 0xe7));
-    STORE(z->opaque + 16, t132);
-    HELD(t133, _mm256_permute4x64_epi64(t112, 0xe7));
-    STORE(z->opaque + 20, t133);
-    HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t113), _mm256_castsi256_pd(t113), 0xb)));
-    STORE(x->opaque + 24, t125);
-    HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t114), _mm256_castsi256_pd(t114), 0xb)));
-    STORE(x->opaque + 28, t126);
-    HELD(t134, _mm256_permute4x64_epi64(t113, 0xe7));
-    STORE(z->opaque + 24, t134);
-    HELD(t135, _mm256_permute4x64_epi64(t114, 0xe7));
-    STORE(z->opaque + 28, t135);
-    HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t115), _mm256_castsi256_pd(t115), 0xb)));
-    STORE(x->opaque + 32, t127);
-    HELD(t136, _mm256_permute4x64_epi64(t115, 0xe7));
-    STORE(z->opaque + 32, t136);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 19, 0x1fffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t21 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t8 = LOAD(state->s_p.opaque + 32);
+	/* v1 = 0 - s_p */
+	HELD(t30, SUB_64(t21, t8));
+	__m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t0 = LOAD(state->s_p.opaque + 0);
+	HELD(t22, SUB_64(t19, t0));
+	__m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t1 = LOAD(state->s_p.opaque + 4);
+	HELD(t23, SUB_64(t20, t1));
+	__m256i t2 = LOAD(state->s_p.opaque + 8);
+	HELD(t24, SUB_64(t20, t2));
+	__m256i t3 = LOAD(state->s_p.opaque + 12);
+	HELD(t25, SUB_64(t20, t3));
+	__m256i t4 = LOAD(state->s_p.opaque + 16);
+	HELD(t26, SUB_64(t20, t4));
+	__m256i t5 = LOAD(state->s_p.opaque + 20);
+	HELD(t27, SUB_64(t20, t5));
+	__m256i t6 = LOAD(state->s_p.opaque + 24);
+	HELD(t28, SUB_64(t20, t6));
+	/* v2 = pick(s_p, v1) */
+	HELD(t39, _mm256_blend_epi32(t8, t30, 0xc));
+	__m256i t7 = LOAD(state->s_p.opaque + 28);
+	HELD(t29, SUB_64(t20, t7));
+	HELD(t31, _mm256_blend_epi32(t0, t22, 0xc));
+	HELD(t32, _mm256_blend_epi32(t1, t23, 0xc));
+	HELD(t33, _mm256_blend_epi32(t2, t24, 0xc));
+	AGAIN(t3, state, LOAD(state->s_p.opaque + 12));
+	HELD(t34, _mm256_blend_epi32(t3, t25, 0xc));
+	AGAIN(t4, state, LOAD(state->s_p.opaque + 16));
+	HELD(t35, _mm256_blend_epi32(t4, t26, 0xc));
+	AGAIN(t5, state, LOAD(state->s_p.opaque + 20));
+	HELD(t36, _mm256_blend_epi32(t5, t27, 0xc));
+	__m256i t17 = LOAD(state->z3_r_x3_q.opaque + 32);
+	/* v3 = z3_r_x3_q + v2 */
+	HELD(t48, ADD_64(t17, t39));
+	AGAIN(t6, state, LOAD(state->s_p.opaque + 24));
+	HELD(t37, _mm256_blend_epi32(t6, t28, 0xc));
+	HELD(t38, _mm256_blend_epi32(t7, t29, 0xc));
+	__m256i t9 = LOAD(state->z3_r_x3_q.opaque + 0);
+	HELD(t40, ADD_64(t9, t31));
+	__m256i t10 = LOAD(state->z3_r_x3_q.opaque + 4);
+	HELD(t41, ADD_64(t10, t32));
+	__m256i t11 = LOAD(state->z3_r_x3_q.opaque + 8);
+	HELD(t42, ADD_64(t11, t33));
+	__m256i t12 = LOAD(state->z3_r_x3_q.opaque + 12);
+	HELD(t43, ADD_64(t12, t34));
+	__m256i t13 = LOAD(state->z3_r_x3_q.opaque + 16);
+	HELD(t44, ADD_64(t13, t35));
+	__m256i t51 = _mm256_set1_epi64x((long long)k[3]);
+	/* v4 = 0 - v3 */
+	HELD(t60, SUB_64(t51, t48));
+	/* v5 = pick(v3, v3) */
+	HELD(t69, _mm256_permute4x64_epi64(t48, 0x6c));
+	__m256i t14 = LOAD(state->z3_r_x3_q.opaque + 20);
+	HELD(t45, ADD_64(t14, t36));
+	__m256i t15 = LOAD(state->z3_r_x3_q.opaque + 24);
+	HELD(t46, ADD_64(t15, t37));
+	__m256i t16 = LOAD(state->z3_r_x3_q.opaque + 28);
+	HELD(t47, ADD_64(t16, t38));
+	__m256i t49 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t52, SUB_64(t49, t40));
+	__m256i t50 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t53, SUB_64(t50, t41));
+	HELD(t54, SUB_64(t50, t42));
+	/* v6 = pick(v3, v4) */
+	HELD(t78, _mm256_blend_epi32(t48, t60, 0xc));
+	HELD(t55, SUB_64(t50, t43));
+	HELD(t56, SUB_64(t50, t44));
+	HELD(t57, SUB_64(t50, t45));
+	HELD(t58, SUB_64(t50, t46));
+	HELD(t59, SUB_64(t50, t47));
+	HELD(t70, _mm256_blend_epi32(t40, t52, 0xc));
+	HELD(t71, _mm256_blend_epi32(t41, t53, 0xc));
+	HELD(t61, _mm256_permute4x64_epi64(t40, 0x6c));
+	HELD(t62, _mm256_permute4x64_epi64(t41, 0x6c));
+	/* v7 = v5 + v6 */
+	HELD(t87, ADD_64(t69, t78));
+	HELD(t72, _mm256_blend_epi32(t42, t54, 0xc));
+	HELD(t63, _mm256_permute4x64_epi64(t42, 0x6c));
+	HELD(t64, _mm256_permute4x64_epi64(t43, 0x6c));
+	HELD(t73, _mm256_blend_epi32(t43, t55, 0xc));
+	HELD(t74, _mm256_blend_epi32(t44, t56, 0xc));
+	HELD(t65, _mm256_permute4x64_epi64(t44, 0x6c));
+	HELD(t66, _mm256_permute4x64_epi64(t45, 0x6c));
+	HELD(t75, _mm256_blend_epi32(t45, t57, 0xc));
+	HELD(t76, _mm256_blend_epi32(t46, t58, 0xc));
+	HELD(t67, _mm256_permute4x64_epi64(t46, 0x6c));
+	HELD(t68, _mm256_permute4x64_epi64(t47, 0x6c));
+	HELD(t77, _mm256_blend_epi32(t47, t59, 0xc));
+	/* carry v7 */
+	HELD(t105, SHR_64(t87, 23));
+	HELD(t79, ADD_64(t61, t70));
+	HELD(t80, ADD_64(t62, t71));
+	__m256i t106 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t107, AND_64(t87, t106));
+	HELD(t81, ADD_64(t63, t72));
+	HELD(t82, ADD_64(t64, t73));
+	HELD(t83, ADD_64(t65, t74));
+	HELD(t84, ADD_64(t66, t75));
+	__m256i t116 = _mm256_set1_epi64x((long long)k[7]);
+	HELD(t117, MULU_64(t105, t116));
+	__m256i t89 = _mm256_set1_epi64x((long long)k[8]);
+	HELD(t90, AND_64(t79, t89));
+	HELD(t85, ADD_64(t67, t76));
+	HELD(t86, ADD_64(t68, t77));
+	HELD(t92, AND_64(t80, t89));
+	HELD(t94, AND_64(t81, t89));
+	HELD(t88, SHR_64(t79, 29));
+	HELD(t91, SHR_64(t80, 29));
+	HELD(t96, AND_64(t82, t89));
+	HELD(t98, AND_64(t83, t89));
+	HELD(t93, SHR_64(t81, 29));
+	HELD(t95, SHR_64(t82, 29));
+	HELD(t100, AND_64(t84, t89));
+	HELD(t102, AND_64(t85, t89));
+	HELD(t97, SHR_64(t83, 29));
+	HELD(t99, SHR_64(t84, 29));
+	HELD(t104, AND_64(t86, t89));
+	HELD(t108, ADD_64(t92, t88));
+	HELD(t101, SHR_64(t85, 29));
+	HELD(t103, SHR_64(t86, 29));
+	HELD(t109, ADD_64(t94, t91));
+	HELD(t110, ADD_64(t96, t93));
+	HELD(t111, ADD_64(t98, t95));
+	HELD(t112, ADD_64(t100, t97));
+	HELD(t113, ADD_64(t102, t99));
+	HELD(t118, ADD_64(t90, t117));
+	HELD(t114, ADD_64(t104, t101));
+	HELD(t115, ADD_64(t107, t103));
+	/* x = pick(v7, v7) */
+	HELD(t120, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t108), _mm256_castsi256_pd(t108), 0xb)));
+	STORE(x->opaque + 4, t120);
+	HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t109), _mm256_castsi256_pd(t109), 0xb)));
+	STORE(x->opaque + 8, t121);
+	/* z = pick(v7, v7) */
+	HELD(t128, _mm256_permute4x64_epi64(t118, 0xe7));
+	STORE(z->opaque + 0, t128);
+	HELD(t129, _mm256_permute4x64_epi64(t108, 0xe7));
+	STORE(z->opaque + 4, t129);
+	HELD(t119, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t118), _mm256_castsi256_pd(t118), 0xb)));
+	STORE(x->opaque + 0, t119);
+	HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t110), _mm256_castsi256_pd(t110), 0xb)));
+	STORE(x->opaque + 12, t122);
+	HELD(t130, _mm256_permute4x64_epi64(t109, 0xe7));
+	STORE(z->opaque + 8, t130);
+	HELD(t131, _mm256_permute4x64_epi64(t110, 0xe7));
+	STORE(z->opaque + 12, t131);
+	HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t111), _mm256_castsi256_pd(t111), 0xb)));
+	STORE(x->opaque + 16, t123);
+	HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t112), _mm256_castsi256_pd(t112), 0xb)));
+	STORE(x->opaque + 20, t124);
+	HELD(t132, _mm256_permute4x64_epi64(t111, 0xe7));
+	STORE(z->opaque + 16, t132);
+	HELD(t133, _mm256_permute4x64_epi64(t112, 0xe7));
+	STORE(z->opaque + 20, t133);
+	HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t113), _mm256_castsi256_pd(t113), 0xb)));
+	STORE(x->opaque + 24, t125);
+	HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t114), _mm256_castsi256_pd(t114), 0xb)));
+	STORE(x->opaque + 28, t126);
+	HELD(t134, _mm256_permute4x64_epi64(t113, 0xe7));
+	STORE(z->opaque + 24, t134);
+	HELD(t135, _mm256_permute4x64_epi64(t114, 0xe7));
+	STORE(z->opaque + 28, t135);
+	HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t115), _mm256_castsi256_pd(t115), 0xb)));
+	STORE(x->opaque + 32, t127);
+	HELD(t136, _mm256_permute4x64_epi64(t115, 0xe7));
+	STORE(z->opaque + 32, t136);
 }
 
-/* In  new_x: stored limbs.
- * In  new_y: stored limbs.
- * In  new_z: stored limbs.
- * In  new_e: stored limbs.
- * In  new_h: stored limbs.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+/* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *new_x, const limbsmith_fe25519_avx2_t *new_y, const limbsmith_fe25519_avx2_t *new_z, const limbsmith_fe25519_avx2_t *new_e, const limbsmith_fe25519_avx2_t *new_h)
+void limbsmith_fe25519_avx2_point_enter(limbsmith_fe25519_avx2_point_t *state, const element_ *new_x, const element_ *new_y, const element_ *new_z, const element_ *new_e, const element_ *new_h)
 {
-    limbsmith_fe25519_avx2_copy(&state->x, new_x);
-    limbsmith_fe25519_avx2_copy(&state->y, new_y);
-    limbsmith_fe25519_avx2_copy(&state->z, new_z);
-    limbsmith_fe25519_avx2_copy(&state->e, new_e);
-    limbsmith_fe25519_avx2_copy(&state->h, new_h);
+	CALL(copy, &state->x, new_x);
+	CALL(copy, &state->y, new_y);
+	CALL(copy, &state->z, new_z);
+	CALL(copy, &state->e, new_e);
+	CALL(copy, &state->h, new_h);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+/* In  a0, a1: stored limbs.
+ * Out r0: 0..2^30.09 (8 limbs), 0..2^24.09.
  * Out r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_point_add_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_point_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r0 = a0 + a1 */
-    HELD(t18, ADD_64(t0, t9));
-    STORE(r0->opaque + 0, t18);
-    __m256i t27 = _mm256_set1_epi64x((long long)k[0]);
-    /* r1 = a0 - a1 */
-    HELD(t28, ADD_64(t0, t27));
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t37 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t38, ADD_64(t8, t37));
-    HELD(t39, SUB_64(t28, t9));
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t47, SUB_64(t38, t17));
-    __m256i t50 = _mm256_set1_epi64x((long long)k[2]);
-    /* carry r1 */
-    HELD(t51, AND_64(t39, t50));
-    HELD(t66, SHR_64(t47, 23));
-    __m256i t77 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t78, MULU_64(t66, t77));
-    HELD(t79, ADD_64(t51, t78));
-    STORE(r1->opaque + 0, t79);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t19, ADD_64(t1, t10));
-    STORE(r0->opaque + 4, t19);
-    __m256i t29 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t30, ADD_64(t1, t29));
-    HELD(t40, SUB_64(t30, t10));
-    HELD(t49, SHR_64(t39, 29));
-    HELD(t53, AND_64(t40, t50));
-    HELD(t69, ADD_64(t53, t49));
-    STORE(r1->opaque + 4, t69);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t20, ADD_64(t2, t11));
-    STORE(r0->opaque + 8, t20);
-    HELD(t31, ADD_64(t2, t29));
-    HELD(t41, SUB_64(t31, t11));
-    HELD(t52, SHR_64(t40, 29));
-    HELD(t55, AND_64(t41, t50));
-    HELD(t70, ADD_64(t55, t52));
-    STORE(r1->opaque + 8, t70);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t21, ADD_64(t3, t12));
-    STORE(r0->opaque + 12, t21);
-    HELD(t32, ADD_64(t3, t29));
-    HELD(t42, SUB_64(t32, t12));
-    HELD(t54, SHR_64(t41, 29));
-    HELD(t57, AND_64(t42, t50));
-    HELD(t71, ADD_64(t57, t54));
-    STORE(r1->opaque + 12, t71);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t22, ADD_64(t4, t13));
-    STORE(r0->opaque + 16, t22);
-    HELD(t33, ADD_64(t4, t29));
-    HELD(t43, SUB_64(t33, t13));
-    HELD(t56, SHR_64(t42, 29));
-    HELD(t59, AND_64(t43, t50));
-    HELD(t72, ADD_64(t59, t56));
-    STORE(r1->opaque + 16, t72);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t23, ADD_64(t5, t14));
-    STORE(r0->opaque + 20, t23);
-    HELD(t34, ADD_64(t5, t29));
-    HELD(t44, SUB_64(t34, t14));
-    HELD(t58, SHR_64(t43, 29));
-    HELD(t61, AND_64(t44, t50));
-    HELD(t73, ADD_64(t61, t58));
-    STORE(r1->opaque + 20, t73);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t24, ADD_64(t6, t15));
-    STORE(r0->opaque + 24, t24);
-    HELD(t35, ADD_64(t6, t29));
-    HELD(t45, SUB_64(t35, t15));
-    HELD(t60, SHR_64(t44, 29));
-    HELD(t63, AND_64(t45, t50));
-    HELD(t74, ADD_64(t63, t60));
-    STORE(r1->opaque + 24, t74);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t25, ADD_64(t7, t16));
-    STORE(r0->opaque + 28, t25);
-    HELD(t36, ADD_64(t7, t29));
-    HELD(t46, SUB_64(t36, t16));
-    HELD(t62, SHR_64(t45, 29));
-    HELD(t65, AND_64(t46, t50));
-    HELD(t75, ADD_64(t65, t62));
-    STORE(r1->opaque + 28, t75);
-    HELD(t26, ADD_64(t8, t17));
-    STORE(r0->opaque + 32, t26);
-    HELD(t64, SHR_64(t46, 29));
-    __m256i t67 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t68, AND_64(t47, t67));
-    HELD(t76, ADD_64(t68, t64));
-    STORE(r1->opaque + 32, t76);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	__m256i t9 = LOAD(a1->opaque + 0);
+	/* r0 = a0 + a1 */
+	HELD(t18, ADD_64(t0, t9));
+	STORE(r0->opaque + 0, t18);
+	__m256i t27 = _mm256_set1_epi64x((long long)k[0]);
+	/* r1 = a0 - a1 */
+	HELD(t28, ADD_64(t0, t27));
+	__m256i t8 = LOAD(a0->opaque + 32);
+	__m256i t37 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t38, ADD_64(t8, t37));
+	HELD(t39, SUB_64(t28, t9));
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t47, SUB_64(t38, t17));
+	__m256i t50 = _mm256_set1_epi64x((long long)k[2]);
+	/* carry r1 */
+	HELD(t51, AND_64(t39, t50));
+	HELD(t66, SHR_64(t47, 23));
+	__m256i t77 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t78, MULU_64(t66, t77));
+	HELD(t79, ADD_64(t51, t78));
+	STORE(r1->opaque + 0, t79);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t19, ADD_64(t1, t10));
+	STORE(r0->opaque + 4, t19);
+	__m256i t29 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t30, ADD_64(t1, t29));
+	HELD(t40, SUB_64(t30, t10));
+	HELD(t49, SHR_64(t39, 29));
+	HELD(t53, AND_64(t40, t50));
+	HELD(t69, ADD_64(t53, t49));
+	STORE(r1->opaque + 4, t69);
+	__m256i t2 = LOAD(a0->opaque + 8);
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t20, ADD_64(t2, t11));
+	STORE(r0->opaque + 8, t20);
+	HELD(t31, ADD_64(t2, t29));
+	HELD(t41, SUB_64(t31, t11));
+	HELD(t52, SHR_64(t40, 29));
+	HELD(t55, AND_64(t41, t50));
+	HELD(t70, ADD_64(t55, t52));
+	STORE(r1->opaque + 8, t70);
+	__m256i t3 = LOAD(a0->opaque + 12);
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t21, ADD_64(t3, t12));
+	STORE(r0->opaque + 12, t21);
+	HELD(t32, ADD_64(t3, t29));
+	HELD(t42, SUB_64(t32, t12));
+	HELD(t54, SHR_64(t41, 29));
+	HELD(t57, AND_64(t42, t50));
+	HELD(t71, ADD_64(t57, t54));
+	STORE(r1->opaque + 12, t71);
+	__m256i t4 = LOAD(a0->opaque + 16);
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t22, ADD_64(t4, t13));
+	STORE(r0->opaque + 16, t22);
+	HELD(t33, ADD_64(t4, t29));
+	HELD(t43, SUB_64(t33, t13));
+	HELD(t56, SHR_64(t42, 29));
+	HELD(t59, AND_64(t43, t50));
+	HELD(t72, ADD_64(t59, t56));
+	STORE(r1->opaque + 16, t72);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t23, ADD_64(t5, t14));
+	STORE(r0->opaque + 20, t23);
+	HELD(t34, ADD_64(t5, t29));
+	HELD(t44, SUB_64(t34, t14));
+	HELD(t58, SHR_64(t43, 29));
+	HELD(t61, AND_64(t44, t50));
+	HELD(t73, ADD_64(t61, t58));
+	STORE(r1->opaque + 20, t73);
+	__m256i t6 = LOAD(a0->opaque + 24);
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t24, ADD_64(t6, t15));
+	STORE(r0->opaque + 24, t24);
+	HELD(t35, ADD_64(t6, t29));
+	HELD(t45, SUB_64(t35, t15));
+	HELD(t60, SHR_64(t44, 29));
+	HELD(t63, AND_64(t45, t50));
+	HELD(t74, ADD_64(t63, t60));
+	STORE(r1->opaque + 24, t74);
+	__m256i t7 = LOAD(a0->opaque + 28);
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t25, ADD_64(t7, t16));
+	STORE(r0->opaque + 28, t25);
+	HELD(t36, ADD_64(t7, t29));
+	HELD(t46, SUB_64(t36, t16));
+	HELD(t62, SHR_64(t45, 29));
+	HELD(t65, AND_64(t46, t50));
+	HELD(t75, ADD_64(t65, t62));
+	STORE(r1->opaque + 28, t75);
+	HELD(t26, ADD_64(t8, t17));
+	STORE(r0->opaque + 32, t26);
+	HELD(t64, SHR_64(t46, 29));
+	__m256i t67 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t68, AND_64(t47, t67));
+	HELD(t76, ADD_64(t68, t64));
+	STORE(r1->opaque + 32, t76);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
+/* In  a0, a1: stored limbs.
+ * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_point_add_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_point_add_sums1(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t18 = _mm256_set1_epi64x((long long)k[0]);
-    /* r0 = a0 - a1 */
-    HELD(t19, ADD_64(t0, t18));
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t28 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t29, ADD_64(t8, t28));
-    __m256i t9 = LOAD(a1->opaque + 0);
-    HELD(t30, SUB_64(t19, t9));
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t38, SUB_64(t29, t17));
-    /* r1 = a0 + a1 */
-    HELD(t39, ADD_64(t0, t9));
-    HELD(t47, ADD_64(t8, t17));
-    __m256i t50 = _mm256_set1_epi64x((long long)k[2]);
-    /* carry r0 */
-    HELD(t51, AND_64(t30, t50));
-    HELD(t66, SHR_64(t38, 23));
-    __m256i t77 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t78, MULU_64(t66, t77));
-    HELD(t79, ADD_64(t51, t78));
-    STORE(r0->opaque + 0, t79);
-    /* carry r1 */
-    HELD(t81, AND_64(t39, t50));
-    HELD(t96, SHR_64(t47, 23));
-    HELD(t106, MULU_64(t96, t77));
-    HELD(t107, ADD_64(t81, t106));
-    STORE(r1->opaque + 0, t107);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t20 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t21, ADD_64(t1, t20));
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t31, SUB_64(t21, t10));
-    HELD(t40, ADD_64(t1, t10));
-    HELD(t49, SHR_64(t30, 29));
-    HELD(t53, AND_64(t31, t50));
-    HELD(t69, ADD_64(t53, t49));
-    STORE(r0->opaque + 4, t69);
-    HELD(t80, SHR_64(t39, 29));
-    HELD(t83, AND_64(t40, t50));
-    HELD(t98, ADD_64(t83, t80));
-    STORE(r1->opaque + 4, t98);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t22, ADD_64(t2, t20));
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t32, SUB_64(t22, t11));
-    HELD(t41, ADD_64(t2, t11));
-    HELD(t52, SHR_64(t31, 29));
-    HELD(t55, AND_64(t32, t50));
-    HELD(t70, ADD_64(t55, t52));
-    STORE(r0->opaque + 8, t70);
-    HELD(t82, SHR_64(t40, 29));
-    HELD(t85, AND_64(t41, t50));
-    HELD(t99, ADD_64(t85, t82));
-    STORE(r1->opaque + 8, t99);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t23, ADD_64(t3, t20));
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t33, SUB_64(t23, t12));
-    HELD(t42, ADD_64(t3, t12));
-    HELD(t54, SHR_64(t32, 29));
-    HELD(t57, AND_64(t33, t50));
-    HELD(t71, ADD_64(t57, t54));
-    STORE(r0->opaque + 12, t71);
-    HELD(t84, SHR_64(t41, 29));
-    HELD(t87, AND_64(t42, t50));
-    HELD(t100, ADD_64(t87, t84));
-    STORE(r1->opaque + 12, t100);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t24, ADD_64(t4, t20));
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t34, SUB_64(t24, t13));
-    HELD(t43, ADD_64(t4, t13));
-    HELD(t56, SHR_64(t33, 29));
-    HELD(t59, AND_64(t34, t50));
-    HELD(t72, ADD_64(t59, t56));
-    STORE(r0->opaque + 16, t72);
-    HELD(t86, SHR_64(t42, 29));
-    HELD(t89, AND_64(t43, t50));
-    HELD(t101, ADD_64(t89, t86));
-    STORE(r1->opaque + 16, t101);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t25, ADD_64(t5, t20));
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t35, SUB_64(t25, t14));
-    HELD(t44, ADD_64(t5, t14));
-    HELD(t58, SHR_64(t34, 29));
-    HELD(t61, AND_64(t35, t50));
-    HELD(t73, ADD_64(t61, t58));
-    STORE(r0->opaque + 20, t73);
-    HELD(t88, SHR_64(t43, 29));
-    HELD(t91, AND_64(t44, t50));
-    HELD(t102, ADD_64(t91, t88));
-    STORE(r1->opaque + 20, t102);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t26, ADD_64(t6, t20));
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t36, SUB_64(t26, t15));
-    HELD(t45, ADD_64(t6, t15));
-    HELD(t60, SHR_64(t35, 29));
-    HELD(t63, AND_64(t36, t50));
-    HELD(t74, ADD_64(t63, t60));
-    STORE(r0->opaque + 24, t74);
-    HELD(t90, SHR_64(t44, 29));
-    HELD(t93, AND_64(t45, t50));
-    HELD(t103, ADD_64(t93, t90));
-    STORE(r1->opaque + 24, t103);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t27, ADD_64(t7, t20));
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t37, SUB_64(t27, t16));
-    HELD(t46, ADD_64(t7, t16));
-    HELD(t62, SHR_64(t36, 29));
-    HELD(t65, AND_64(t37, t50));
-    HELD(t75, ADD_64(t65, t62));
-    STORE(r0->opaque + 28, t75);
-    HELD(t92, SHR_64(t45, 29));
-    HELD(t95, AND_64(t46, t50));
-    HELD(t104, ADD_64(t95, t92));
-    STORE(r1->opaque + 28, t104);
-    HELD(t64, SHR_64(t37, 29));
-    __m256i t67 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t68, AND_64(t38, t67));
-    HELD(t76, ADD_64(t68, t64));
-    STORE(r0->opaque + 32, t76);
-    HELD(t94, SHR_64(t46, 29));
-    HELD(t97, AND_64(t47, t67));
-    HELD(t105, ADD_64(t97, t94));
-    STORE(r1->opaque + 32, t105);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	__m256i t18 = _mm256_set1_epi64x((long long)k[0]);
+	/* r0 = a0 - a1 */
+	HELD(t19, ADD_64(t0, t18));
+	__m256i t8 = LOAD(a0->opaque + 32);
+	__m256i t28 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t29, ADD_64(t8, t28));
+	__m256i t9 = LOAD(a1->opaque + 0);
+	HELD(t30, SUB_64(t19, t9));
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t38, SUB_64(t29, t17));
+	/* r1 = a0 + a1 */
+	HELD(t39, ADD_64(t0, t9));
+	HELD(t47, ADD_64(t8, t17));
+	__m256i t50 = _mm256_set1_epi64x((long long)k[2]);
+	/* carry r0 */
+	HELD(t51, AND_64(t30, t50));
+	HELD(t66, SHR_64(t38, 23));
+	__m256i t77 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t78, MULU_64(t66, t77));
+	HELD(t79, ADD_64(t51, t78));
+	STORE(r0->opaque + 0, t79);
+	/* carry r1 */
+	HELD(t81, AND_64(t39, t50));
+	HELD(t96, SHR_64(t47, 23));
+	HELD(t106, MULU_64(t96, t77));
+	HELD(t107, ADD_64(t81, t106));
+	STORE(r1->opaque + 0, t107);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	__m256i t20 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t21, ADD_64(t1, t20));
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t31, SUB_64(t21, t10));
+	HELD(t40, ADD_64(t1, t10));
+	HELD(t49, SHR_64(t30, 29));
+	HELD(t53, AND_64(t31, t50));
+	HELD(t69, ADD_64(t53, t49));
+	STORE(r0->opaque + 4, t69);
+	HELD(t80, SHR_64(t39, 29));
+	HELD(t83, AND_64(t40, t50));
+	HELD(t98, ADD_64(t83, t80));
+	STORE(r1->opaque + 4, t98);
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t22, ADD_64(t2, t20));
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t32, SUB_64(t22, t11));
+	HELD(t41, ADD_64(t2, t11));
+	HELD(t52, SHR_64(t31, 29));
+	HELD(t55, AND_64(t32, t50));
+	HELD(t70, ADD_64(t55, t52));
+	STORE(r0->opaque + 8, t70);
+	HELD(t82, SHR_64(t40, 29));
+	HELD(t85, AND_64(t41, t50));
+	HELD(t99, ADD_64(t85, t82));
+	STORE(r1->opaque + 8, t99);
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t23, ADD_64(t3, t20));
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t33, SUB_64(t23, t12));
+	HELD(t42, ADD_64(t3, t12));
+	HELD(t54, SHR_64(t32, 29));
+	HELD(t57, AND_64(t33, t50));
+	HELD(t71, ADD_64(t57, t54));
+	STORE(r0->opaque + 12, t71);
+	HELD(t84, SHR_64(t41, 29));
+	HELD(t87, AND_64(t42, t50));
+	HELD(t100, ADD_64(t87, t84));
+	STORE(r1->opaque + 12, t100);
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t24, ADD_64(t4, t20));
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t34, SUB_64(t24, t13));
+	HELD(t43, ADD_64(t4, t13));
+	HELD(t56, SHR_64(t33, 29));
+	HELD(t59, AND_64(t34, t50));
+	HELD(t72, ADD_64(t59, t56));
+	STORE(r0->opaque + 16, t72);
+	HELD(t86, SHR_64(t42, 29));
+	HELD(t89, AND_64(t43, t50));
+	HELD(t101, ADD_64(t89, t86));
+	STORE(r1->opaque + 16, t101);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t25, ADD_64(t5, t20));
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t35, SUB_64(t25, t14));
+	HELD(t44, ADD_64(t5, t14));
+	HELD(t58, SHR_64(t34, 29));
+	HELD(t61, AND_64(t35, t50));
+	HELD(t73, ADD_64(t61, t58));
+	STORE(r0->opaque + 20, t73);
+	HELD(t88, SHR_64(t43, 29));
+	HELD(t91, AND_64(t44, t50));
+	HELD(t102, ADD_64(t91, t88));
+	STORE(r1->opaque + 20, t102);
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t26, ADD_64(t6, t20));
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t36, SUB_64(t26, t15));
+	HELD(t45, ADD_64(t6, t15));
+	HELD(t60, SHR_64(t35, 29));
+	HELD(t63, AND_64(t36, t50));
+	HELD(t74, ADD_64(t63, t60));
+	STORE(r0->opaque + 24, t74);
+	HELD(t90, SHR_64(t44, 29));
+	HELD(t93, AND_64(t45, t50));
+	HELD(t103, ADD_64(t93, t90));
+	STORE(r1->opaque + 24, t103);
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t27, ADD_64(t7, t20));
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t37, SUB_64(t27, t16));
+	HELD(t46, ADD_64(t7, t16));
+	HELD(t62, SHR_64(t36, 29));
+	HELD(t65, AND_64(t37, t50));
+	HELD(t75, ADD_64(t65, t62));
+	STORE(r0->opaque + 28, t75);
+	HELD(t92, SHR_64(t45, 29));
+	HELD(t95, AND_64(t46, t50));
+	HELD(t104, ADD_64(t95, t92));
+	STORE(r1->opaque + 28, t104);
+	HELD(t64, SHR_64(t37, 29));
+	__m256i t67 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t68, AND_64(t38, t67));
+	HELD(t76, ADD_64(t68, t64));
+	STORE(r0->opaque + 32, t76);
+	HELD(t94, SHR_64(t46, 29));
+	HELD(t97, AND_64(t47, t67));
+	HELD(t105, ADD_64(t97, t94));
+	STORE(r1->opaque + 32, t105);
 }
 
-/* In  a0: stored limbs.
- * In  a1: stored limbs.
+/* In  a0, a1: stored limbs.
  * In  a2: a bit per lane.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
+ * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_point_add_sums2(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1, unsigned a2)
+static void limbsmith_fe25519_avx2_point_add_sums2(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1, unsigned a2)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    __m256i t19 = _mm256_set1_epi64x((long long)k[0]);
-    /* v1 = a0 - a1 */
-    HELD(t20, ADD_64(t0, t19));
-    __m256i t8 = LOAD(a0->opaque + 32);
-    __m256i t29 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t30, ADD_64(t8, t29));
-    __m256i t9 = LOAD(a1->opaque + 0);
-    HELD(t31, SUB_64(t20, t9));
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t39, SUB_64(t30, t17));
-    /* v2 = a0 + a1 */
-    HELD(t40, ADD_64(t0, t9));
-    HELD(t48, ADD_64(t8, t17));
-    __m256i t18 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a2), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
-    /* r0 = select(a2, v1, v2) */
-    HELD(t49, SELECT_64(t18, t31, t40));
-    HELD(t57, SELECT_64(t18, t39, t48));
-    /* r1 = select(a2, v2, v1) */
-    HELD(t58, SELECT_64(t18, t40, t31));
-    HELD(t66, SELECT_64(t18, t48, t39));
-    __m256i t69 = _mm256_set1_epi64x((long long)k[2]);
-    /* carry r0 */
-    HELD(t70, AND_64(t49, t69));
-    HELD(t85, SHR_64(t57, 23));
-    __m256i t96 = _mm256_set1_epi64x((long long)k[3]);
-    HELD(t97, MULU_64(t85, t96));
-    HELD(t98, ADD_64(t70, t97));
-    STORE(r0->opaque + 0, t98);
-    /* carry r1 */
-    HELD(t100, AND_64(t58, t69));
-    HELD(t115, SHR_64(t66, 23));
-    HELD(t125, MULU_64(t115, t96));
-    HELD(t126, ADD_64(t100, t125));
-    STORE(r1->opaque + 0, t126);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    __m256i t21 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t22, ADD_64(t1, t21));
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t32, SUB_64(t22, t10));
-    HELD(t41, ADD_64(t1, t10));
-    HELD(t50, SELECT_64(t18, t32, t41));
-    HELD(t59, SELECT_64(t18, t41, t32));
-    HELD(t68, SHR_64(t49, 29));
-    HELD(t72, AND_64(t50, t69));
-    HELD(t88, ADD_64(t72, t68));
-    STORE(r0->opaque + 4, t88);
-    HELD(t99, SHR_64(t58, 29));
-    HELD(t102, AND_64(t59, t69));
-    HELD(t117, ADD_64(t102, t99));
-    STORE(r1->opaque + 4, t117);
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t23, ADD_64(t2, t21));
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t33, SUB_64(t23, t11));
-    HELD(t42, ADD_64(t2, t11));
-    HELD(t51, SELECT_64(t18, t33, t42));
-    HELD(t60, SELECT_64(t18, t42, t33));
-    HELD(t71, SHR_64(t50, 29));
-    HELD(t74, AND_64(t51, t69));
-    HELD(t89, ADD_64(t74, t71));
-    STORE(r0->opaque + 8, t89);
-    HELD(t101, SHR_64(t59, 29));
-    HELD(t104, AND_64(t60, t69));
-    HELD(t118, ADD_64(t104, t101));
-    STORE(r1->opaque + 8, t118);
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t24, ADD_64(t3, t21));
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t34, SUB_64(t24, t12));
-    HELD(t43, ADD_64(t3, t12));
-    HELD(t52, SELECT_64(t18, t34, t43));
-    HELD(t61, SELECT_64(t18, t43, t34));
-    HELD(t73, SHR_64(t51, 29));
-    HELD(t76, AND_64(t52, t69));
-    HELD(t90, ADD_64(t76, t73));
-    STORE(r0->opaque + 12, t90);
-    HELD(t103, SHR_64(t60, 29));
-    HELD(t106, AND_64(t61, t69));
-    HELD(t119, ADD_64(t106, t103));
-    STORE(r1->opaque + 12, t119);
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t25, ADD_64(t4, t21));
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t35, SUB_64(t25, t13));
-    HELD(t44, ADD_64(t4, t13));
-    HELD(t53, SELECT_64(t18, t35, t44));
-    HELD(t62, SELECT_64(t18, t44, t35));
-    HELD(t75, SHR_64(t52, 29));
-    HELD(t78, AND_64(t53, t69));
-    HELD(t91, ADD_64(t78, t75));
-    STORE(r0->opaque + 16, t91);
-    HELD(t105, SHR_64(t61, 29));
-    HELD(t108, AND_64(t62, t69));
-    HELD(t120, ADD_64(t108, t105));
-    STORE(r1->opaque + 16, t120);
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t26, ADD_64(t5, t21));
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t36, SUB_64(t26, t14));
-    HELD(t45, ADD_64(t5, t14));
-    HELD(t54, SELECT_64(t18, t36, t45));
-    HELD(t63, SELECT_64(t18, t45, t36));
-    HELD(t77, SHR_64(t53, 29));
-    HELD(t80, AND_64(t54, t69));
-    HELD(t92, ADD_64(t80, t77));
-    STORE(r0->opaque + 20, t92);
-    HELD(t107, SHR_64(t62, 29));
-    HELD(t110, AND_64(t63, t69));
-    HELD(t121, ADD_64(t110, t107));
-    STORE(r1->opaque + 20, t121);
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t27, ADD_64(t6, t21));
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t37, SUB_64(t27, t15));
-    HELD(t46, ADD_64(t6, t15));
-    HELD(t55, SELECT_64(t18, t37, t46));
-    HELD(t64, SELECT_64(t18, t46, t37));
-    HELD(t79, SHR_64(t54, 29));
-    HELD(t82, AND_64(t55, t69));
-    HELD(t93, ADD_64(t82, t79));
-    STORE(r0->opaque + 24, t93);
-    HELD(t109, SHR_64(t63, 29));
-    HELD(t112, AND_64(t64, t69));
-    HELD(t122, ADD_64(t112, t109));
-    STORE(r1->opaque + 24, t122);
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t28, ADD_64(t7, t21));
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t38, SUB_64(t28, t16));
-    HELD(t47, ADD_64(t7, t16));
-    HELD(t56, SELECT_64(t18, t38, t47));
-    HELD(t65, SELECT_64(t18, t47, t38));
-    HELD(t81, SHR_64(t55, 29));
-    HELD(t84, AND_64(t56, t69));
-    HELD(t94, ADD_64(t84, t81));
-    STORE(r0->opaque + 28, t94);
-    HELD(t111, SHR_64(t64, 29));
-    HELD(t114, AND_64(t65, t69));
-    HELD(t123, ADD_64(t114, t111));
-    STORE(r1->opaque + 28, t123);
-    HELD(t83, SHR_64(t56, 29));
-    __m256i t86 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t87, AND_64(t57, t86));
-    HELD(t95, ADD_64(t87, t83));
-    STORE(r0->opaque + 32, t95);
-    HELD(t113, SHR_64(t65, 29));
-    HELD(t116, AND_64(t66, t86));
-    HELD(t124, ADD_64(t116, t113));
-    STORE(r1->opaque + 32, t124);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x3fffffdau, 0xfffffeu, 0x1fffffffu, 19, 0x3ffffffeu, 0x7fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	__m256i t19 = _mm256_set1_epi64x((long long)k[0]);
+	/* v1 = a0 - a1 */
+	HELD(t20, ADD_64(t0, t19));
+	__m256i t8 = LOAD(a0->opaque + 32);
+	__m256i t29 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t30, ADD_64(t8, t29));
+	__m256i t9 = LOAD(a1->opaque + 0);
+	HELD(t31, SUB_64(t20, t9));
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t39, SUB_64(t30, t17));
+	/* v2 = a0 + a1 */
+	HELD(t40, ADD_64(t0, t9));
+	HELD(t48, ADD_64(t8, t17));
+	__m256i t18 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a2), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
+	/* r0 = select(a2, v1, v2) */
+	HELD(t49, SELECT_64(t18, t31, t40));
+	HELD(t57, SELECT_64(t18, t39, t48));
+	/* r1 = select(a2, v2, v1) */
+	HELD(t58, SELECT_64(t18, t40, t31));
+	HELD(t66, SELECT_64(t18, t48, t39));
+	__m256i t69 = _mm256_set1_epi64x((long long)k[2]);
+	/* carry r0 */
+	HELD(t70, AND_64(t49, t69));
+	HELD(t85, SHR_64(t57, 23));
+	__m256i t96 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t97, MULU_64(t85, t96));
+	HELD(t98, ADD_64(t70, t97));
+	STORE(r0->opaque + 0, t98);
+	/* carry r1 */
+	HELD(t100, AND_64(t58, t69));
+	HELD(t115, SHR_64(t66, 23));
+	HELD(t125, MULU_64(t115, t96));
+	HELD(t126, ADD_64(t100, t125));
+	STORE(r1->opaque + 0, t126);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	__m256i t21 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t22, ADD_64(t1, t21));
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t32, SUB_64(t22, t10));
+	HELD(t41, ADD_64(t1, t10));
+	HELD(t50, SELECT_64(t18, t32, t41));
+	HELD(t59, SELECT_64(t18, t41, t32));
+	HELD(t68, SHR_64(t49, 29));
+	HELD(t72, AND_64(t50, t69));
+	HELD(t88, ADD_64(t72, t68));
+	STORE(r0->opaque + 4, t88);
+	HELD(t99, SHR_64(t58, 29));
+	HELD(t102, AND_64(t59, t69));
+	HELD(t117, ADD_64(t102, t99));
+	STORE(r1->opaque + 4, t117);
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t23, ADD_64(t2, t21));
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t33, SUB_64(t23, t11));
+	HELD(t42, ADD_64(t2, t11));
+	HELD(t51, SELECT_64(t18, t33, t42));
+	HELD(t60, SELECT_64(t18, t42, t33));
+	HELD(t71, SHR_64(t50, 29));
+	HELD(t74, AND_64(t51, t69));
+	HELD(t89, ADD_64(t74, t71));
+	STORE(r0->opaque + 8, t89);
+	HELD(t101, SHR_64(t59, 29));
+	HELD(t104, AND_64(t60, t69));
+	HELD(t118, ADD_64(t104, t101));
+	STORE(r1->opaque + 8, t118);
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t24, ADD_64(t3, t21));
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t34, SUB_64(t24, t12));
+	HELD(t43, ADD_64(t3, t12));
+	HELD(t52, SELECT_64(t18, t34, t43));
+	HELD(t61, SELECT_64(t18, t43, t34));
+	HELD(t73, SHR_64(t51, 29));
+	HELD(t76, AND_64(t52, t69));
+	HELD(t90, ADD_64(t76, t73));
+	STORE(r0->opaque + 12, t90);
+	HELD(t103, SHR_64(t60, 29));
+	HELD(t106, AND_64(t61, t69));
+	HELD(t119, ADD_64(t106, t103));
+	STORE(r1->opaque + 12, t119);
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t25, ADD_64(t4, t21));
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t35, SUB_64(t25, t13));
+	HELD(t44, ADD_64(t4, t13));
+	HELD(t53, SELECT_64(t18, t35, t44));
+	HELD(t62, SELECT_64(t18, t44, t35));
+	HELD(t75, SHR_64(t52, 29));
+	HELD(t78, AND_64(t53, t69));
+	HELD(t91, ADD_64(t78, t75));
+	STORE(r0->opaque + 16, t91);
+	HELD(t105, SHR_64(t61, 29));
+	HELD(t108, AND_64(t62, t69));
+	HELD(t120, ADD_64(t108, t105));
+	STORE(r1->opaque + 16, t120);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t26, ADD_64(t5, t21));
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t36, SUB_64(t26, t14));
+	HELD(t45, ADD_64(t5, t14));
+	HELD(t54, SELECT_64(t18, t36, t45));
+	HELD(t63, SELECT_64(t18, t45, t36));
+	HELD(t77, SHR_64(t53, 29));
+	HELD(t80, AND_64(t54, t69));
+	HELD(t92, ADD_64(t80, t77));
+	STORE(r0->opaque + 20, t92);
+	HELD(t107, SHR_64(t62, 29));
+	HELD(t110, AND_64(t63, t69));
+	HELD(t121, ADD_64(t110, t107));
+	STORE(r1->opaque + 20, t121);
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t27, ADD_64(t6, t21));
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t37, SUB_64(t27, t15));
+	HELD(t46, ADD_64(t6, t15));
+	HELD(t55, SELECT_64(t18, t37, t46));
+	HELD(t64, SELECT_64(t18, t46, t37));
+	HELD(t79, SHR_64(t54, 29));
+	HELD(t82, AND_64(t55, t69));
+	HELD(t93, ADD_64(t82, t79));
+	STORE(r0->opaque + 24, t93);
+	HELD(t109, SHR_64(t63, 29));
+	HELD(t112, AND_64(t64, t69));
+	HELD(t122, ADD_64(t112, t109));
+	STORE(r1->opaque + 24, t122);
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t28, ADD_64(t7, t21));
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t38, SUB_64(t28, t16));
+	HELD(t47, ADD_64(t7, t16));
+	HELD(t56, SELECT_64(t18, t38, t47));
+	HELD(t65, SELECT_64(t18, t47, t38));
+	HELD(t81, SHR_64(t55, 29));
+	HELD(t84, AND_64(t56, t69));
+	HELD(t94, ADD_64(t84, t81));
+	STORE(r0->opaque + 28, t94);
+	HELD(t111, SHR_64(t64, 29));
+	HELD(t114, AND_64(t65, t69));
+	HELD(t123, ADD_64(t114, t111));
+	STORE(r1->opaque + 28, t123);
+	HELD(t83, SHR_64(t56, 29));
+	__m256i t86 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t87, AND_64(t57, t86));
+	HELD(t95, ADD_64(t87, t83));
+	STORE(r0->opaque + 32, t95);
+	HELD(t113, SHR_64(t65, 29));
+	HELD(t116, AND_64(t66, t86));
+	HELD(t124, ADD_64(t116, t113));
+	STORE(r1->opaque + 32, t124);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * In  plus: stored limbs.
- * In  minus: stored limbs.
- * In  cross: stored limbs.
+/* In  x, y, z, e, h, plus, minus, cross: stored limbs.
  * In  negative: a bit per lane.
- * Out x: stored limbs.
- * Out y: stored limbs.
- * Out z: stored limbs.
- * Out e: stored limbs.
- * Out h: stored limbs.
+ * Out x, y, z, e, h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, const limbsmith_fe25519_avx2_t *plus, const limbsmith_fe25519_avx2_t *minus, const limbsmith_fe25519_avx2_t *cross, unsigned negative)
+void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, const element_ *plus, const element_ *minus, const element_ *cross, unsigned negative)
 {
-    _Alignas(32) limbsmith_fe25519_avx2_t v1, v2, v0, v4, v5, v3, v9, v10;
-    limbsmith_fe25519_avx2_point_add_sums0(&v1, &v2, &state->y, &state->x);
-    limbsmith_fe25519_avx2_mul(&v0, &state->e, &state->h);
-    limbsmith_fe25519_avx2_mul(&v4, &v1, plus);
-    limbsmith_fe25519_avx2_mul(&v5, &v2, minus);
-    limbsmith_fe25519_avx2_point_add_sums1(&state->e, &state->h, &v4, &v5);
-    limbsmith_fe25519_avx2_mul(&v3, &v0, cross);
-    limbsmith_fe25519_avx2_point_add_sums2(&v9, &v10, &state->z, &v3, negative);
-    limbsmith_fe25519_avx2_mul(&state->x, &state->e, &v9);
-    limbsmith_fe25519_avx2_mul(&state->y, &v10, &state->h);
-    limbsmith_fe25519_avx2_mul(&state->z, &v9, &v10);
+	_Alignas(32) element_ v1, v2, v0, v4, v5, v3, v9, v10;
+	CALL(point_add_sums0, &v1, &v2, &state->y, &state->x);
+	CALL(mul, &v0, &state->e, &state->h);
+	CALL(mul, &v4, &v1, plus);
+	CALL(mul, &v5, &v2, minus);
+	CALL(point_add_sums1, &state->e, &state->h, &v4, &v5);
+	CALL(mul, &v3, &v0, cross);
+	CALL(point_add_sums2, &v9, &v10, &state->z, &v3, negative);
+	CALL(mul, &state->x, &state->e, &v9);
+	CALL(mul, &state->y, &v10, &state->h);
+	CALL(mul, &state->z, &v9, &v10);
 }
 
-/* In  x: stored limbs.
- * In  y: stored limbs.
- * In  z: stored limbs.
- * In  e: stored limbs.
- * In  h: stored limbs.
- * Out last_x: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
- * Out last_e: stored limbs.
- * Out last_h: stored limbs.
+/* In  x, y, z, e, h: stored limbs.
+ * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, limbsmith_fe25519_avx2_t *last_x, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z, limbsmith_fe25519_avx2_t *last_e, limbsmith_fe25519_avx2_t *last_h)
+void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, element_ *last_x, element_ *last_y, element_ *last_z, element_ *last_e, element_ *last_h)
 {
-    limbsmith_fe25519_avx2_copy(last_x, &state->x);
-    limbsmith_fe25519_avx2_copy(last_y, &state->y);
-    limbsmith_fe25519_avx2_copy(last_z, &state->z);
-    limbsmith_fe25519_avx2_copy(last_e, &state->e);
-    limbsmith_fe25519_avx2_copy(last_h, &state->h);
+	limbsmith_fe25519_avx2_copy(last_x, &state->x);
+	limbsmith_fe25519_avx2_copy(last_y, &state->y);
+	limbsmith_fe25519_avx2_copy(last_z, &state->z);
+	limbsmith_fe25519_avx2_copy(last_e, &state->e);
+	limbsmith_fe25519_avx2_copy(last_h, &state->h);
 }
 
-/* Out z_x_y_t: stored limbs.
- * Out plus_minus_cross_weight: stored limbs.
- */
+/* Out z_x_y_t, plus_minus_cross_weight: stored limbs. */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state)
 {
-    static const uint64_t constants[] = {0, 1};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = _mm256_set1_epi64x((long long)k[0]);
-    STORE(state->z_x_y_t.opaque + 4, t0);
-    STORE(state->z_x_y_t.opaque + 8, t0);
-    STORE(state->z_x_y_t.opaque + 12, t0);
-    STORE(state->z_x_y_t.opaque + 16, t0);
-    STORE(state->z_x_y_t.opaque + 20, t0);
-    STORE(state->z_x_y_t.opaque + 24, t0);
-    STORE(state->z_x_y_t.opaque + 28, t0);
-    STORE(state->z_x_y_t.opaque + 32, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 0, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 4, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 8, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 12, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 16, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 20, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 24, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 28, t0);
-    STORE(state->plus_minus_cross_weight.opaque + 32, t0);
-    __m256i t1 = _mm256_set1_epi64x((long long)k[1]);
-    /* z_x_y_t = pick(0, 1) */
-    HELD(t2, _mm256_blend_epi32(t0, t1, 0x33));
-    STORE(state->z_x_y_t.opaque + 0, t2);
+	static const uint64_t constants[] = {0, 1};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = _mm256_set1_epi64x((long long)k[0]);
+	STORE(state->z_x_y_t.opaque + 4, t0);
+	STORE(state->z_x_y_t.opaque + 8, t0);
+	STORE(state->z_x_y_t.opaque + 12, t0);
+	STORE(state->z_x_y_t.opaque + 16, t0);
+	STORE(state->z_x_y_t.opaque + 20, t0);
+	STORE(state->z_x_y_t.opaque + 24, t0);
+	STORE(state->z_x_y_t.opaque + 28, t0);
+	STORE(state->z_x_y_t.opaque + 32, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 0, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 4, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 8, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 12, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 16, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 20, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 24, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 28, t0);
+	STORE(state->plus_minus_cross_weight.opaque + 32, t0);
+	__m256i t1 = _mm256_set1_epi64x((long long)k[1]);
+	/* z_x_y_t = pick(0, 1) */
+	HELD(t2, _mm256_blend_epi32(t0, t1, 0x33));
+	STORE(state->z_x_y_t.opaque + 0, t2);
 }
 
 /* In  a0: stored limbs.
- * Out r0: 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09, 0..2^30.09,
- * 0..2^30.09, 0..2^24.09.
+ * Out r0: 0..2^30.09 (8 limbs), 0..2^24.09.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_double_sums0(limbsmith_fe25519_avx2_t *r0, const limbsmith_fe25519_avx2_t *a0)
+static void limbsmith_fe25519_avx2_walk_double_sums0(element_ *r0, const element_ *a0)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    /* v2 = pick(a0, a0) */
-    HELD(t19, _mm256_permute4x64_epi64(t0, 0x1a));
-    __m256i t9 = _mm256_set1_epi64x((long long)k[0]);
-    /* v1 = pick(0, a0) */
-    HELD(t10, _mm256_blend_epi32(t9, t0, 0xc));
-    __m256i t1 = LOAD(a0->opaque + 4);
-    HELD(t11, _mm256_blend_epi32(t9, t1, 0xc));
-    HELD(t20, _mm256_permute4x64_epi64(t1, 0x1a));
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t12, _mm256_blend_epi32(t9, t2, 0xc));
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t13, _mm256_blend_epi32(t9, t3, 0xc));
-    HELD(t21, _mm256_permute4x64_epi64(t2, 0x1a));
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t14, _mm256_blend_epi32(t9, t4, 0xc));
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t15, _mm256_blend_epi32(t9, t5, 0xc));
-    HELD(t22, _mm256_permute4x64_epi64(t3, 0x1a));
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t16, _mm256_blend_epi32(t9, t6, 0xc));
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t17, _mm256_blend_epi32(t9, t7, 0xc));
-    HELD(t23, _mm256_permute4x64_epi64(t4, 0x1a));
-    __m256i t8 = LOAD(a0->opaque + 32);
-    HELD(t18, _mm256_blend_epi32(t9, t8, 0xc));
-    HELD(t24, _mm256_permute4x64_epi64(t5, 0x1a));
-    HELD(t25, _mm256_permute4x64_epi64(t6, 0x1a));
-    /* r0 = v1 + v2 */
-    HELD(t28, ADD_64(t10, t19));
-    STORE(r0->opaque + 0, t28);
-    HELD(t26, _mm256_permute4x64_epi64(t7, 0x1a));
-    HELD(t29, ADD_64(t11, t20));
-    STORE(r0->opaque + 4, t29);
-    HELD(t27, _mm256_permute4x64_epi64(t8, 0x1a));
-    HELD(t30, ADD_64(t12, t21));
-    STORE(r0->opaque + 8, t30);
-    HELD(t31, ADD_64(t13, t22));
-    STORE(r0->opaque + 12, t31);
-    HELD(t32, ADD_64(t14, t23));
-    STORE(r0->opaque + 16, t32);
-    HELD(t33, ADD_64(t15, t24));
-    STORE(r0->opaque + 20, t33);
-    HELD(t34, ADD_64(t16, t25));
-    STORE(r0->opaque + 24, t34);
-    HELD(t35, ADD_64(t17, t26));
-    STORE(r0->opaque + 28, t35);
-    HELD(t36, ADD_64(t18, t27));
-    STORE(r0->opaque + 32, t36);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	/* v2 = pick(a0, a0) */
+	HELD(t19, _mm256_permute4x64_epi64(t0, 0x1a));
+	__m256i t9 = _mm256_set1_epi64x((long long)k[0]);
+	/* v1 = pick(0, a0) */
+	HELD(t10, _mm256_blend_epi32(t9, t0, 0xc));
+	__m256i t1 = LOAD(a0->opaque + 4);
+	HELD(t11, _mm256_blend_epi32(t9, t1, 0xc));
+	HELD(t20, _mm256_permute4x64_epi64(t1, 0x1a));
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t12, _mm256_blend_epi32(t9, t2, 0xc));
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t13, _mm256_blend_epi32(t9, t3, 0xc));
+	HELD(t21, _mm256_permute4x64_epi64(t2, 0x1a));
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t14, _mm256_blend_epi32(t9, t4, 0xc));
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t15, _mm256_blend_epi32(t9, t5, 0xc));
+	HELD(t22, _mm256_permute4x64_epi64(t3, 0x1a));
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t16, _mm256_blend_epi32(t9, t6, 0xc));
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t17, _mm256_blend_epi32(t9, t7, 0xc));
+	HELD(t23, _mm256_permute4x64_epi64(t4, 0x1a));
+	__m256i t8 = LOAD(a0->opaque + 32);
+	HELD(t18, _mm256_blend_epi32(t9, t8, 0xc));
+	HELD(t24, _mm256_permute4x64_epi64(t5, 0x1a));
+	HELD(t25, _mm256_permute4x64_epi64(t6, 0x1a));
+	/* r0 = v1 + v2 */
+	HELD(t28, ADD_64(t10, t19));
+	STORE(r0->opaque + 0, t28);
+	HELD(t26, _mm256_permute4x64_epi64(t7, 0x1a));
+	HELD(t29, ADD_64(t11, t20));
+	STORE(r0->opaque + 4, t29);
+	HELD(t27, _mm256_permute4x64_epi64(t8, 0x1a));
+	HELD(t30, ADD_64(t12, t21));
+	STORE(r0->opaque + 8, t30);
+	HELD(t31, ADD_64(t13, t22));
+	STORE(r0->opaque + 12, t31);
+	HELD(t32, ADD_64(t14, t23));
+	STORE(r0->opaque + 16, t32);
+	HELD(t33, ADD_64(t15, t24));
+	STORE(r0->opaque + 20, t33);
+	HELD(t34, ADD_64(t16, t25));
+	STORE(r0->opaque + 24, t34);
+	HELD(t35, ADD_64(t17, t26));
+	STORE(r0->opaque + 28, t35);
+	HELD(t36, ADD_64(t18, t27));
+	STORE(r0->opaque + 32, t36);
 }
 
 /* In  a0: stored limbs.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
+ * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_double_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0)
+static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0xfffffeu, 0, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 19, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 0x1fffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    /* v2 = pick(a0, a0) */
-    HELD(t30, _mm256_permute4x64_epi64(t8, 0xc6));
-    __m256i t12 = _mm256_set1_epi64x((long long)k[0]);
-    /* v1 = 0 - a0 */
-    HELD(t21, SUB_64(t12, t8));
-    __m256i t9 = _mm256_set1_epi64x((long long)k[1]);
-    /* v5 = pick(0, a0) */
-    HELD(t57, _mm256_blend_epi32(t9, t8, 0xc));
-    /* v3 = pick(a0, v1) */
-    HELD(t39, _mm256_blend_epi32(t8, t21, 0x30));
-    __m256i t10 = _mm256_set1_epi64x((long long)k[2]);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    HELD(t13, SUB_64(t10, t0));
-    __m256i t11 = _mm256_set1_epi64x((long long)k[3]);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    HELD(t14, SUB_64(t11, t1));
-    HELD(t22, _mm256_permute4x64_epi64(t0, 0xc6));
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t15, SUB_64(t11, t2));
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t16, SUB_64(t11, t3));
-    /* v4 = v2 + v3 */
-    HELD(t48, ADD_64(t30, t39));
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t17, SUB_64(t11, t4));
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t18, SUB_64(t11, t5));
-    __m256i t60 = _mm256_set1_epi64x((long long)k[4]);
-    /* v6 = 0 - v4 */
-    HELD(t69, SUB_64(t60, t48));
-    /* v7 = pick(v5, v4) */
-    HELD(t78, _mm256_blend_epi32(t57, t48, 0xc0));
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t19, SUB_64(t11, t6));
-    HELD(t23, _mm256_permute4x64_epi64(t1, 0xc6));
-    /* v8 = pick(v4, v6) */
-    HELD(t87, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t48), _mm256_castsi256_pd(t69), 0x0)));
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t20, SUB_64(t11, t7));
-    HELD(t24, _mm256_permute4x64_epi64(t2, 0xc6));
-    /* v9 = v7 + v8 */
-    HELD(t96, ADD_64(t78, t87));
-    HELD(t31, _mm256_blend_epi32(t0, t13, 0x30));
-    HELD(t25, _mm256_permute4x64_epi64(t3, 0xc6));
-    HELD(t32, _mm256_blend_epi32(t1, t14, 0x30));
-    HELD(t33, _mm256_blend_epi32(t2, t15, 0x30));
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t26, _mm256_permute4x64_epi64(t4, 0xc6));
-    HELD(t34, _mm256_blend_epi32(t3, t16, 0x30));
-    HELD(t35, _mm256_blend_epi32(t4, t17, 0x30));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t27, _mm256_permute4x64_epi64(t5, 0xc6));
-    HELD(t36, _mm256_blend_epi32(t5, t18, 0x30));
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t37, _mm256_blend_epi32(t6, t19, 0x30));
-    HELD(t28, _mm256_permute4x64_epi64(t6, 0xc6));
-    HELD(t38, _mm256_blend_epi32(t7, t20, 0x30));
-    /* carry v9 */
-    HELD(t114, SHR_64(t96, 23));
-    HELD(t29, _mm256_permute4x64_epi64(t7, 0xc6));
-    HELD(t40, ADD_64(t22, t31));
-    HELD(t41, ADD_64(t23, t32));
-    HELD(t42, ADD_64(t24, t33));
-    HELD(t43, ADD_64(t25, t34));
-    HELD(t44, ADD_64(t26, t35));
-    HELD(t45, ADD_64(t27, t36));
-    HELD(t46, ADD_64(t28, t37));
-    __m256i t125 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t126, MULU_64(t114, t125));
-    HELD(t47, ADD_64(t29, t38));
-    AGAIN(t9, k, _mm256_set1_epi64x((long long)k[1]));
-    AGAIN(t0, a0, LOAD(a0->opaque + 0));
-    HELD(t49, _mm256_blend_epi32(t9, t0, 0xc));
-    AGAIN(t1, a0, LOAD(a0->opaque + 4));
-    HELD(t50, _mm256_blend_epi32(t9, t1, 0xc));
-    AGAIN(t2, a0, LOAD(a0->opaque + 8));
-    HELD(t51, _mm256_blend_epi32(t9, t2, 0xc));
-    AGAIN(t3, a0, LOAD(a0->opaque + 12));
-    HELD(t52, _mm256_blend_epi32(t9, t3, 0xc));
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t53, _mm256_blend_epi32(t9, t4, 0xc));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t54, _mm256_blend_epi32(t9, t5, 0xc));
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t55, _mm256_blend_epi32(t9, t6, 0xc));
-    AGAIN(t7, a0, LOAD(a0->opaque + 28));
-    HELD(t56, _mm256_blend_epi32(t9, t7, 0xc));
-    __m256i t58 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t61, SUB_64(t58, t40));
-    __m256i t59 = _mm256_set1_epi64x((long long)k[7]);
-    HELD(t62, SUB_64(t59, t41));
-    HELD(t63, SUB_64(t59, t42));
-    HELD(t64, SUB_64(t59, t43));
-    HELD(t65, SUB_64(t59, t44));
-    HELD(t66, SUB_64(t59, t45));
-    HELD(t67, SUB_64(t59, t46));
-    HELD(t68, SUB_64(t59, t47));
-    HELD(t70, _mm256_blend_epi32(t49, t40, 0xc0));
-    HELD(t71, _mm256_blend_epi32(t50, t41, 0xc0));
-    HELD(t72, _mm256_blend_epi32(t51, t42, 0xc0));
-    HELD(t73, _mm256_blend_epi32(t52, t43, 0xc0));
-    HELD(t74, _mm256_blend_epi32(t53, t44, 0xc0));
-    HELD(t75, _mm256_blend_epi32(t54, t45, 0xc0));
-    HELD(t76, _mm256_blend_epi32(t55, t46, 0xc0));
-    HELD(t77, _mm256_blend_epi32(t56, t47, 0xc0));
-    HELD(t79, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t40), _mm256_castsi256_pd(t61), 0x0)));
-    __m256i t115 = _mm256_set1_epi64x((long long)k[8]);
-    HELD(t116, AND_64(t96, t115));
-    HELD(t80, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t41), _mm256_castsi256_pd(t62), 0x0)));
-    HELD(t81, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t42), _mm256_castsi256_pd(t63), 0x0)));
-    HELD(t88, ADD_64(t70, t79));
-    HELD(t82, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t43), _mm256_castsi256_pd(t64), 0x0)));
-    HELD(t83, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t44), _mm256_castsi256_pd(t65), 0x0)));
-    HELD(t89, ADD_64(t71, t80));
-    HELD(t84, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t45), _mm256_castsi256_pd(t66), 0x0)));
-    HELD(t85, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t46), _mm256_castsi256_pd(t67), 0x0)));
-    HELD(t90, ADD_64(t72, t81));
-    HELD(t86, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t47), _mm256_castsi256_pd(t68), 0x0)));
-    HELD(t91, ADD_64(t73, t82));
-    HELD(t92, ADD_64(t74, t83));
-    HELD(t93, ADD_64(t75, t84));
-    HELD(t94, ADD_64(t76, t85));
-    HELD(t95, ADD_64(t77, t86));
-    HELD(t97, SHR_64(t88, 29));
-    __m256i t98 = _mm256_set1_epi64x((long long)k[9]);
-    HELD(t99, AND_64(t88, t98));
-    HELD(t100, SHR_64(t89, 29));
-    HELD(t101, AND_64(t89, t98));
-    HELD(t102, SHR_64(t90, 29));
-    HELD(t103, AND_64(t90, t98));
-    HELD(t104, SHR_64(t91, 29));
-    HELD(t105, AND_64(t91, t98));
-    HELD(t106, SHR_64(t92, 29));
-    HELD(t107, AND_64(t92, t98));
-    HELD(t108, SHR_64(t93, 29));
-    HELD(t109, AND_64(t93, t98));
-    HELD(t110, SHR_64(t94, 29));
-    HELD(t111, AND_64(t94, t98));
-    HELD(t112, SHR_64(t95, 29));
-    HELD(t113, AND_64(t95, t98));
-    HELD(t117, ADD_64(t101, t97));
-    HELD(t118, ADD_64(t103, t100));
-    HELD(t119, ADD_64(t105, t102));
-    HELD(t120, ADD_64(t107, t104));
-    HELD(t121, ADD_64(t109, t106));
-    HELD(t122, ADD_64(t111, t108));
-    HELD(t123, ADD_64(t113, t110));
-    HELD(t124, ADD_64(t116, t112));
-    HELD(t127, ADD_64(t99, t126));
-    /* r0 = pick(v9, v9) */
-    HELD(t128, _mm256_permute4x64_epi64(t127, 0x27));
-    STORE(r0->opaque + 0, t128);
-    HELD(t129, _mm256_permute4x64_epi64(t117, 0x27));
-    STORE(r0->opaque + 4, t129);
-    HELD(t130, _mm256_permute4x64_epi64(t118, 0x27));
-    STORE(r0->opaque + 8, t130);
-    HELD(t131, _mm256_permute4x64_epi64(t119, 0x27));
-    STORE(r0->opaque + 12, t131);
-    HELD(t132, _mm256_permute4x64_epi64(t120, 0x27));
-    STORE(r0->opaque + 16, t132);
-    HELD(t133, _mm256_permute4x64_epi64(t121, 0x27));
-    STORE(r0->opaque + 20, t133);
-    HELD(t134, _mm256_permute4x64_epi64(t122, 0x27));
-    STORE(r0->opaque + 24, t134);
-    HELD(t135, _mm256_permute4x64_epi64(t123, 0x27));
-    STORE(r0->opaque + 28, t135);
-    HELD(t136, _mm256_permute4x64_epi64(t124, 0x27));
-    STORE(r0->opaque + 32, t136);
-    /* r1 = pick(v9, v9) */
-    HELD(t137, _mm256_permute4x64_epi64(t127, 0x4e));
-    STORE(r1->opaque + 0, t137);
-    HELD(t138, _mm256_permute4x64_epi64(t117, 0x4e));
-    STORE(r1->opaque + 4, t138);
-    HELD(t139, _mm256_permute4x64_epi64(t118, 0x4e));
-    STORE(r1->opaque + 8, t139);
-    HELD(t140, _mm256_permute4x64_epi64(t119, 0x4e));
-    STORE(r1->opaque + 12, t140);
-    HELD(t141, _mm256_permute4x64_epi64(t120, 0x4e));
-    STORE(r1->opaque + 16, t141);
-    HELD(t142, _mm256_permute4x64_epi64(t121, 0x4e));
-    STORE(r1->opaque + 20, t142);
-    HELD(t143, _mm256_permute4x64_epi64(t122, 0x4e));
-    STORE(r1->opaque + 24, t143);
-    HELD(t144, _mm256_permute4x64_epi64(t123, 0x4e));
-    STORE(r1->opaque + 28, t144);
-    HELD(t145, _mm256_permute4x64_epi64(t124, 0x4e));
-    STORE(r1->opaque + 32, t145);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0xfffffeu, 0, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 19, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 0x1fffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t8 = LOAD(a0->opaque + 32);
+	/* v2 = pick(a0, a0) */
+	HELD(t30, _mm256_permute4x64_epi64(t8, 0xc6));
+	__m256i t12 = _mm256_set1_epi64x((long long)k[0]);
+	/* v1 = 0 - a0 */
+	HELD(t21, SUB_64(t12, t8));
+	__m256i t9 = _mm256_set1_epi64x((long long)k[1]);
+	/* v5 = pick(0, a0) */
+	HELD(t57, _mm256_blend_epi32(t9, t8, 0xc));
+	/* v3 = pick(a0, v1) */
+	HELD(t39, _mm256_blend_epi32(t8, t21, 0x30));
+	__m256i t10 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	HELD(t13, SUB_64(t10, t0));
+	__m256i t11 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	HELD(t14, SUB_64(t11, t1));
+	HELD(t22, _mm256_permute4x64_epi64(t0, 0xc6));
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t15, SUB_64(t11, t2));
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t16, SUB_64(t11, t3));
+	/* v4 = v2 + v3 */
+	HELD(t48, ADD_64(t30, t39));
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t17, SUB_64(t11, t4));
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t18, SUB_64(t11, t5));
+	__m256i t60 = _mm256_set1_epi64x((long long)k[4]);
+	/* v6 = 0 - v4 */
+	HELD(t69, SUB_64(t60, t48));
+	/* v7 = pick(v5, v4) */
+	HELD(t78, _mm256_blend_epi32(t57, t48, 0xc0));
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t19, SUB_64(t11, t6));
+	HELD(t23, _mm256_permute4x64_epi64(t1, 0xc6));
+	/* v8 = pick(v4, v6) */
+	HELD(t87, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t48), _mm256_castsi256_pd(t69), 0x0)));
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t20, SUB_64(t11, t7));
+	HELD(t24, _mm256_permute4x64_epi64(t2, 0xc6));
+	/* v9 = v7 + v8 */
+	HELD(t96, ADD_64(t78, t87));
+	HELD(t31, _mm256_blend_epi32(t0, t13, 0x30));
+	HELD(t25, _mm256_permute4x64_epi64(t3, 0xc6));
+	HELD(t32, _mm256_blend_epi32(t1, t14, 0x30));
+	HELD(t33, _mm256_blend_epi32(t2, t15, 0x30));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t26, _mm256_permute4x64_epi64(t4, 0xc6));
+	HELD(t34, _mm256_blend_epi32(t3, t16, 0x30));
+	HELD(t35, _mm256_blend_epi32(t4, t17, 0x30));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t27, _mm256_permute4x64_epi64(t5, 0xc6));
+	HELD(t36, _mm256_blend_epi32(t5, t18, 0x30));
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t37, _mm256_blend_epi32(t6, t19, 0x30));
+	HELD(t28, _mm256_permute4x64_epi64(t6, 0xc6));
+	HELD(t38, _mm256_blend_epi32(t7, t20, 0x30));
+	/* carry v9 */
+	HELD(t114, SHR_64(t96, 23));
+	HELD(t29, _mm256_permute4x64_epi64(t7, 0xc6));
+	HELD(t40, ADD_64(t22, t31));
+	HELD(t41, ADD_64(t23, t32));
+	HELD(t42, ADD_64(t24, t33));
+	HELD(t43, ADD_64(t25, t34));
+	HELD(t44, ADD_64(t26, t35));
+	HELD(t45, ADD_64(t27, t36));
+	HELD(t46, ADD_64(t28, t37));
+	__m256i t125 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t126, MULU_64(t114, t125));
+	HELD(t47, ADD_64(t29, t38));
+	AGAIN(t9, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t0, a0, LOAD(a0->opaque + 0));
+	HELD(t49, _mm256_blend_epi32(t9, t0, 0xc));
+	AGAIN(t1, a0, LOAD(a0->opaque + 4));
+	HELD(t50, _mm256_blend_epi32(t9, t1, 0xc));
+	AGAIN(t2, a0, LOAD(a0->opaque + 8));
+	HELD(t51, _mm256_blend_epi32(t9, t2, 0xc));
+	AGAIN(t3, a0, LOAD(a0->opaque + 12));
+	HELD(t52, _mm256_blend_epi32(t9, t3, 0xc));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t53, _mm256_blend_epi32(t9, t4, 0xc));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t54, _mm256_blend_epi32(t9, t5, 0xc));
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t55, _mm256_blend_epi32(t9, t6, 0xc));
+	AGAIN(t7, a0, LOAD(a0->opaque + 28));
+	HELD(t56, _mm256_blend_epi32(t9, t7, 0xc));
+	__m256i t58 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t61, SUB_64(t58, t40));
+	__m256i t59 = _mm256_set1_epi64x((long long)k[7]);
+	HELD(t62, SUB_64(t59, t41));
+	HELD(t63, SUB_64(t59, t42));
+	HELD(t64, SUB_64(t59, t43));
+	HELD(t65, SUB_64(t59, t44));
+	HELD(t66, SUB_64(t59, t45));
+	HELD(t67, SUB_64(t59, t46));
+	HELD(t68, SUB_64(t59, t47));
+	HELD(t70, _mm256_blend_epi32(t49, t40, 0xc0));
+	HELD(t71, _mm256_blend_epi32(t50, t41, 0xc0));
+	HELD(t72, _mm256_blend_epi32(t51, t42, 0xc0));
+	HELD(t73, _mm256_blend_epi32(t52, t43, 0xc0));
+	HELD(t74, _mm256_blend_epi32(t53, t44, 0xc0));
+	HELD(t75, _mm256_blend_epi32(t54, t45, 0xc0));
+	HELD(t76, _mm256_blend_epi32(t55, t46, 0xc0));
+	HELD(t77, _mm256_blend_epi32(t56, t47, 0xc0));
+	HELD(t79, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t40), _mm256_castsi256_pd(t61), 0x0)));
+	__m256i t115 = _mm256_set1_epi64x((long long)k[8]);
+	HELD(t116, AND_64(t96, t115));
+	HELD(t80, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t41), _mm256_castsi256_pd(t62), 0x0)));
+	HELD(t81, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t42), _mm256_castsi256_pd(t63), 0x0)));
+	HELD(t88, ADD_64(t70, t79));
+	HELD(t82, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t43), _mm256_castsi256_pd(t64), 0x0)));
+	HELD(t83, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t44), _mm256_castsi256_pd(t65), 0x0)));
+	HELD(t89, ADD_64(t71, t80));
+	HELD(t84, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t45), _mm256_castsi256_pd(t66), 0x0)));
+	HELD(t85, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t46), _mm256_castsi256_pd(t67), 0x0)));
+	HELD(t90, ADD_64(t72, t81));
+	HELD(t86, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t47), _mm256_castsi256_pd(t68), 0x0)));
+	HELD(t91, ADD_64(t73, t82));
+	HELD(t92, ADD_64(t74, t83));
+	HELD(t93, ADD_64(t75, t84));
+	HELD(t94, ADD_64(t76, t85));
+	HELD(t95, ADD_64(t77, t86));
+	HELD(t97, SHR_64(t88, 29));
+	__m256i t98 = _mm256_set1_epi64x((long long)k[9]);
+	HELD(t99, AND_64(t88, t98));
+	HELD(t100, SHR_64(t89, 29));
+	HELD(t101, AND_64(t89, t98));
+	HELD(t102, SHR_64(t90, 29));
+	HELD(t103, AND_64(t90, t98));
+	HELD(t104, SHR_64(t91, 29));
+	HELD(t105, AND_64(t91, t98));
+	HELD(t106, SHR_64(t92, 29));
+	HELD(t107, AND_64(t92, t98));
+	HELD(t108, SHR_64(t93, 29));
+	HELD(t109, AND_64(t93, t98));
+	HELD(t110, SHR_64(t94, 29));
+	HELD(t111, AND_64(t94, t98));
+	HELD(t112, SHR_64(t95, 29));
+	HELD(t113, AND_64(t95, t98));
+	HELD(t117, ADD_64(t101, t97));
+	HELD(t118, ADD_64(t103, t100));
+	HELD(t119, ADD_64(t105, t102));
+	HELD(t120, ADD_64(t107, t104));
+	HELD(t121, ADD_64(t109, t106));
+	HELD(t122, ADD_64(t111, t108));
+	HELD(t123, ADD_64(t113, t110));
+	HELD(t124, ADD_64(t116, t112));
+	HELD(t127, ADD_64(t99, t126));
+	/* r0 = pick(v9, v9) */
+	HELD(t128, _mm256_permute4x64_epi64(t127, 0x27));
+	STORE(r0->opaque + 0, t128);
+	HELD(t129, _mm256_permute4x64_epi64(t117, 0x27));
+	STORE(r0->opaque + 4, t129);
+	HELD(t130, _mm256_permute4x64_epi64(t118, 0x27));
+	STORE(r0->opaque + 8, t130);
+	HELD(t131, _mm256_permute4x64_epi64(t119, 0x27));
+	STORE(r0->opaque + 12, t131);
+	HELD(t132, _mm256_permute4x64_epi64(t120, 0x27));
+	STORE(r0->opaque + 16, t132);
+	HELD(t133, _mm256_permute4x64_epi64(t121, 0x27));
+	STORE(r0->opaque + 20, t133);
+	HELD(t134, _mm256_permute4x64_epi64(t122, 0x27));
+	STORE(r0->opaque + 24, t134);
+	HELD(t135, _mm256_permute4x64_epi64(t123, 0x27));
+	STORE(r0->opaque + 28, t135);
+	HELD(t136, _mm256_permute4x64_epi64(t124, 0x27));
+	STORE(r0->opaque + 32, t136);
+	/* r1 = pick(v9, v9) */
+	HELD(t137, _mm256_permute4x64_epi64(t127, 0x4e));
+	STORE(r1->opaque + 0, t137);
+	HELD(t138, _mm256_permute4x64_epi64(t117, 0x4e));
+	STORE(r1->opaque + 4, t138);
+	HELD(t139, _mm256_permute4x64_epi64(t118, 0x4e));
+	STORE(r1->opaque + 8, t139);
+	HELD(t140, _mm256_permute4x64_epi64(t119, 0x4e));
+	STORE(r1->opaque + 12, t140);
+	HELD(t141, _mm256_permute4x64_epi64(t120, 0x4e));
+	STORE(r1->opaque + 16, t141);
+	HELD(t142, _mm256_permute4x64_epi64(t121, 0x4e));
+	STORE(r1->opaque + 20, t142);
+	HELD(t143, _mm256_permute4x64_epi64(t122, 0x4e));
+	STORE(r1->opaque + 24, t143);
+	HELD(t144, _mm256_permute4x64_epi64(t123, 0x4e));
+	STORE(r1->opaque + 28, t144);
+	HELD(t145, _mm256_permute4x64_epi64(t124, 0x4e));
+	STORE(r1->opaque + 32, t145);
 }
 
 /* In  z_x_y_t: stored limbs.
@@ -4275,361 +4193,358 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(limbsmith_fe25519_avx2_t *r
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_double(limbsmith_fe25519_avx2_walk_t *state)
 {
-    _Alignas(32) limbsmith_fe25519_avx2_t v2, v3, v13, v14;
-    limbsmith_fe25519_avx2_walk_double_sums0(&v2, &state->z_x_y_t);
-    limbsmith_fe25519_avx2_sqr(&v3, &v2);
-    limbsmith_fe25519_avx2_walk_double_sums1(&v13, &v14, &v3);
-    limbsmith_fe25519_avx2_mul(&state->z_x_y_t, &v13, &v14);
+	_Alignas(32) element_ v2, v3, v13, v14;
+	CALL(walk_double_sums0, &v2, &state->z_x_y_t);
+	CALL(sqr, &v3, &v2);
+	CALL(walk_double_sums1, &v13, &v14, &v3);
+	CALL(mul, &state->z_x_y_t, &v13, &v14);
+}
+
+/* In  a0, a1: stored limbs.
+ * Out r0, r1: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe25519_avx2_walk_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
+{
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0, 0x7fffffu, 19, 0x1fffffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t8 = LOAD(a0->opaque + 32);
+	/* v1 = pick(a0, a0) */
+	HELD(t27, _mm256_permute4x64_epi64(t8, 0xd2));
+	__m256i t0 = LOAD(a0->opaque + 0);
+	HELD(t19, _mm256_permute4x64_epi64(t0, 0xd2));
+	__m256i t1 = LOAD(a0->opaque + 4);
+	HELD(t20, _mm256_permute4x64_epi64(t1, 0xd2));
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t21, _mm256_permute4x64_epi64(t2, 0xd2));
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t22, _mm256_permute4x64_epi64(t3, 0xd2));
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t23, _mm256_permute4x64_epi64(t4, 0xd2));
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t24, _mm256_permute4x64_epi64(t5, 0xd2));
+	__m256i t30 = _mm256_set1_epi64x((long long)k[0]);
+	/* v2 = 0 - v1 */
+	HELD(t39, SUB_64(t30, t27));
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t25, _mm256_permute4x64_epi64(t6, 0xd2));
+	/* v4 = pick(v1, v2) */
+	HELD(t57, _mm256_blend_epi32(t27, t39, 0x30));
+	__m256i t28 = _mm256_set1_epi64x((long long)k[1]);
+	HELD(t31, SUB_64(t28, t19));
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t26, _mm256_permute4x64_epi64(t7, 0xd2));
+	__m256i t29 = _mm256_set1_epi64x((long long)k[2]);
+	HELD(t32, SUB_64(t29, t20));
+	HELD(t49, _mm256_blend_epi32(t19, t31, 0x30));
+	__m256i t18 = _mm256_set1_epi64x((long long)k[3]);
+	/* v3 = pick(0, a0) */
+	HELD(t48, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t8), _mm256_castsi256_pd(t18), 0xb)));
+	__m256i t9 = LOAD(a1->opaque + 0);
+	/* r1 = pick(a1, a1) */
+	HELD(t67, _mm256_permute4x64_epi64(t9, 0x9c));
+	HELD(t33, SUB_64(t29, t21));
+	HELD(t50, _mm256_blend_epi32(t20, t32, 0x30));
+	/* r0 = v3 + v4 */
+	HELD(t66, ADD_64(t48, t57));
+	__m256i t10 = LOAD(a1->opaque + 4);
+	HELD(t68, _mm256_permute4x64_epi64(t10, 0x9c));
+	HELD(t34, SUB_64(t29, t22));
+	HELD(t51, _mm256_blend_epi32(t21, t33, 0x30));
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t69, _mm256_permute4x64_epi64(t11, 0x9c));
+	HELD(t35, SUB_64(t29, t23));
+	HELD(t52, _mm256_blend_epi32(t22, t34, 0x30));
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t70, _mm256_permute4x64_epi64(t12, 0x9c));
+	HELD(t36, SUB_64(t29, t24));
+	HELD(t53, _mm256_blend_epi32(t23, t35, 0x30));
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t71, _mm256_permute4x64_epi64(t13, 0x9c));
+	HELD(t37, SUB_64(t29, t25));
+	HELD(t54, _mm256_blend_epi32(t24, t36, 0x30));
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t72, _mm256_permute4x64_epi64(t14, 0x9c));
+	HELD(t38, SUB_64(t29, t26));
+	HELD(t55, _mm256_blend_epi32(t25, t37, 0x30));
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t73, _mm256_permute4x64_epi64(t15, 0x9c));
+	HELD(t56, _mm256_blend_epi32(t26, t38, 0x30));
+	__m256i t94 = _mm256_set1_epi64x((long long)k[4]);
+	/* carry r0 */
+	HELD(t95, AND_64(t66, t94));
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t74, _mm256_permute4x64_epi64(t16, 0x9c));
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t75, _mm256_permute4x64_epi64(t17, 0x9c));
+	STORE(r1->opaque + 32, t75);
+	HELD(t93, SHR_64(t66, 23));
+	AGAIN(t0, a0, LOAD(a0->opaque + 0));
+	HELD(t40, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t0), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 0, t67);
+	AGAIN(t1, a0, LOAD(a0->opaque + 4));
+	HELD(t41, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t1), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 4, t68);
+	AGAIN(t2, a0, LOAD(a0->opaque + 8));
+	HELD(t42, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t2), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 8, t69);
+	__m256i t104 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t105, MULU_64(t93, t104));
+	HELD(t58, ADD_64(t40, t49));
+	AGAIN(t3, a0, LOAD(a0->opaque + 12));
+	HELD(t43, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t3), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 12, t70);
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t44, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t4), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 16, t71);
+	HELD(t59, ADD_64(t41, t50));
+	HELD(t60, ADD_64(t42, t51));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t45, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t5), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 20, t72);
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t46, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t6), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 24, t73);
+	HELD(t61, ADD_64(t43, t52));
+	HELD(t62, ADD_64(t44, t53));
+	AGAIN(t7, a0, LOAD(a0->opaque + 28));
+	HELD(t47, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t7), _mm256_castsi256_pd(t18), 0xb)));
+	STORE(r1->opaque + 28, t74);
+	HELD(t63, ADD_64(t45, t54));
+	HELD(t64, ADD_64(t46, t55));
+	__m256i t77 = _mm256_set1_epi64x((long long)k[6]);
+	HELD(t78, AND_64(t58, t77));
+	HELD(t65, ADD_64(t47, t56));
+	HELD(t76, SHR_64(t58, 29));
+	HELD(t80, AND_64(t59, t77));
+	HELD(t82, AND_64(t60, t77));
+	HELD(t79, SHR_64(t59, 29));
+	HELD(t81, SHR_64(t60, 29));
+	HELD(t84, AND_64(t61, t77));
+	HELD(t86, AND_64(t62, t77));
+	HELD(t83, SHR_64(t61, 29));
+	HELD(t85, SHR_64(t62, 29));
+	HELD(t88, AND_64(t63, t77));
+	HELD(t90, AND_64(t64, t77));
+	HELD(t87, SHR_64(t63, 29));
+	HELD(t89, SHR_64(t64, 29));
+	HELD(t92, AND_64(t65, t77));
+	HELD(t96, ADD_64(t80, t76));
+	STORE(r0->opaque + 4, t96);
+	HELD(t91, SHR_64(t65, 29));
+	HELD(t97, ADD_64(t82, t79));
+	STORE(r0->opaque + 8, t97);
+	HELD(t98, ADD_64(t84, t81));
+	STORE(r0->opaque + 12, t98);
+	HELD(t99, ADD_64(t86, t83));
+	STORE(r0->opaque + 16, t99);
+	HELD(t100, ADD_64(t88, t85));
+	STORE(r0->opaque + 20, t100);
+	HELD(t101, ADD_64(t90, t87));
+	STORE(r0->opaque + 24, t101);
+	HELD(t102, ADD_64(t92, t89));
+	STORE(r0->opaque + 28, t102);
+	HELD(t103, ADD_64(t95, t91));
+	STORE(r0->opaque + 32, t103);
+	HELD(t106, ADD_64(t78, t105));
+	STORE(r0->opaque + 0, t106);
 }
 
 /* In  a0: stored limbs.
- * In  a1: stored limbs.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
+ * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_add_sums0(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0, const limbsmith_fe25519_avx2_t *a1)
+static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0, 0x7fffffu, 19, 0x1fffffffu};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    /* v1 = pick(a0, a0) */
-    HELD(t27, _mm256_permute4x64_epi64(t8, 0xd2));
-    __m256i t0 = LOAD(a0->opaque + 0);
-    HELD(t19, _mm256_permute4x64_epi64(t0, 0xd2));
-    __m256i t1 = LOAD(a0->opaque + 4);
-    HELD(t20, _mm256_permute4x64_epi64(t1, 0xd2));
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t21, _mm256_permute4x64_epi64(t2, 0xd2));
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t22, _mm256_permute4x64_epi64(t3, 0xd2));
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t23, _mm256_permute4x64_epi64(t4, 0xd2));
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t24, _mm256_permute4x64_epi64(t5, 0xd2));
-    __m256i t30 = _mm256_set1_epi64x((long long)k[0]);
-    /* v2 = 0 - v1 */
-    HELD(t39, SUB_64(t30, t27));
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t25, _mm256_permute4x64_epi64(t6, 0xd2));
-    /* v4 = pick(v1, v2) */
-    HELD(t57, _mm256_blend_epi32(t27, t39, 0x30));
-    __m256i t28 = _mm256_set1_epi64x((long long)k[1]);
-    HELD(t31, SUB_64(t28, t19));
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t26, _mm256_permute4x64_epi64(t7, 0xd2));
-    __m256i t29 = _mm256_set1_epi64x((long long)k[2]);
-    HELD(t32, SUB_64(t29, t20));
-    HELD(t49, _mm256_blend_epi32(t19, t31, 0x30));
-    __m256i t18 = _mm256_set1_epi64x((long long)k[3]);
-    /* v3 = pick(0, a0) */
-    HELD(t48, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t8), _mm256_castsi256_pd(t18), 0xb)));
-    __m256i t9 = LOAD(a1->opaque + 0);
-    /* r1 = pick(a1, a1) */
-    HELD(t67, _mm256_permute4x64_epi64(t9, 0x9c));
-    HELD(t33, SUB_64(t29, t21));
-    HELD(t50, _mm256_blend_epi32(t20, t32, 0x30));
-    /* r0 = v3 + v4 */
-    HELD(t66, ADD_64(t48, t57));
-    __m256i t10 = LOAD(a1->opaque + 4);
-    HELD(t68, _mm256_permute4x64_epi64(t10, 0x9c));
-    HELD(t34, SUB_64(t29, t22));
-    HELD(t51, _mm256_blend_epi32(t21, t33, 0x30));
-    __m256i t11 = LOAD(a1->opaque + 8);
-    HELD(t69, _mm256_permute4x64_epi64(t11, 0x9c));
-    HELD(t35, SUB_64(t29, t23));
-    HELD(t52, _mm256_blend_epi32(t22, t34, 0x30));
-    __m256i t12 = LOAD(a1->opaque + 12);
-    HELD(t70, _mm256_permute4x64_epi64(t12, 0x9c));
-    HELD(t36, SUB_64(t29, t24));
-    HELD(t53, _mm256_blend_epi32(t23, t35, 0x30));
-    __m256i t13 = LOAD(a1->opaque + 16);
-    HELD(t71, _mm256_permute4x64_epi64(t13, 0x9c));
-    HELD(t37, SUB_64(t29, t25));
-    HELD(t54, _mm256_blend_epi32(t24, t36, 0x30));
-    __m256i t14 = LOAD(a1->opaque + 20);
-    HELD(t72, _mm256_permute4x64_epi64(t14, 0x9c));
-    HELD(t38, SUB_64(t29, t26));
-    HELD(t55, _mm256_blend_epi32(t25, t37, 0x30));
-    __m256i t15 = LOAD(a1->opaque + 24);
-    HELD(t73, _mm256_permute4x64_epi64(t15, 0x9c));
-    HELD(t56, _mm256_blend_epi32(t26, t38, 0x30));
-    __m256i t94 = _mm256_set1_epi64x((long long)k[4]);
-    /* carry r0 */
-    HELD(t95, AND_64(t66, t94));
-    __m256i t16 = LOAD(a1->opaque + 28);
-    HELD(t74, _mm256_permute4x64_epi64(t16, 0x9c));
-    __m256i t17 = LOAD(a1->opaque + 32);
-    HELD(t75, _mm256_permute4x64_epi64(t17, 0x9c));
-    STORE(r1->opaque + 32, t75);
-    HELD(t93, SHR_64(t66, 23));
-    AGAIN(t0, a0, LOAD(a0->opaque + 0));
-    HELD(t40, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t0), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 0, t67);
-    AGAIN(t1, a0, LOAD(a0->opaque + 4));
-    HELD(t41, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t1), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 4, t68);
-    AGAIN(t2, a0, LOAD(a0->opaque + 8));
-    HELD(t42, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t2), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 8, t69);
-    __m256i t104 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t105, MULU_64(t93, t104));
-    HELD(t58, ADD_64(t40, t49));
-    AGAIN(t3, a0, LOAD(a0->opaque + 12));
-    HELD(t43, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t3), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 12, t70);
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t44, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t4), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 16, t71);
-    HELD(t59, ADD_64(t41, t50));
-    HELD(t60, ADD_64(t42, t51));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t45, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t5), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 20, t72);
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t46, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t6), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 24, t73);
-    HELD(t61, ADD_64(t43, t52));
-    HELD(t62, ADD_64(t44, t53));
-    AGAIN(t7, a0, LOAD(a0->opaque + 28));
-    HELD(t47, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t7), _mm256_castsi256_pd(t18), 0xb)));
-    STORE(r1->opaque + 28, t74);
-    HELD(t63, ADD_64(t45, t54));
-    HELD(t64, ADD_64(t46, t55));
-    __m256i t77 = _mm256_set1_epi64x((long long)k[6]);
-    HELD(t78, AND_64(t58, t77));
-    HELD(t65, ADD_64(t47, t56));
-    HELD(t76, SHR_64(t58, 29));
-    HELD(t80, AND_64(t59, t77));
-    HELD(t82, AND_64(t60, t77));
-    HELD(t79, SHR_64(t59, 29));
-    HELD(t81, SHR_64(t60, 29));
-    HELD(t84, AND_64(t61, t77));
-    HELD(t86, AND_64(t62, t77));
-    HELD(t83, SHR_64(t61, 29));
-    HELD(t85, SHR_64(t62, 29));
-    HELD(t88, AND_64(t63, t77));
-    HELD(t90, AND_64(t64, t77));
-    HELD(t87, SHR_64(t63, 29));
-    HELD(t89, SHR_64(t64, 29));
-    HELD(t92, AND_64(t65, t77));
-    HELD(t96, ADD_64(t80, t76));
-    STORE(r0->opaque + 4, t96);
-    HELD(t91, SHR_64(t65, 29));
-    HELD(t97, ADD_64(t82, t79));
-    STORE(r0->opaque + 8, t97);
-    HELD(t98, ADD_64(t84, t81));
-    STORE(r0->opaque + 12, t98);
-    HELD(t99, ADD_64(t86, t83));
-    STORE(r0->opaque + 16, t99);
-    HELD(t100, ADD_64(t88, t85));
-    STORE(r0->opaque + 20, t100);
-    HELD(t101, ADD_64(t90, t87));
-    STORE(r0->opaque + 24, t101);
-    HELD(t102, ADD_64(t92, t89));
-    STORE(r0->opaque + 28, t102);
-    HELD(t103, ADD_64(t95, t91));
-    STORE(r0->opaque + 32, t103);
-    HELD(t106, ADD_64(t78, t105));
-    STORE(r0->opaque + 0, t106);
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t12 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t8 = LOAD(a0->opaque + 32);
+	/* v1 = 0 - a0 */
+	HELD(t21, SUB_64(t12, t8));
+	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t0 = LOAD(a0->opaque + 0);
+	HELD(t13, SUB_64(t10, t0));
+	__m256i t11 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	HELD(t14, SUB_64(t11, t1));
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t15, SUB_64(t11, t2));
+	/* v2 = pick(a0, v1) */
+	HELD(t30, _mm256_permute2x128_si256(t8, t21, 0x3));
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t16, SUB_64(t11, t3));
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t17, SUB_64(t11, t4));
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t18, SUB_64(t11, t5));
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t19, SUB_64(t11, t6));
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t20, SUB_64(t11, t7));
+	HELD(t22, _mm256_permute2x128_si256(t0, t13, 0x3));
+	HELD(t23, _mm256_permute2x128_si256(t1, t14, 0x3));
+	HELD(t24, _mm256_permute2x128_si256(t2, t15, 0x3));
+	HELD(t25, _mm256_permute2x128_si256(t3, t16, 0x3));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t26, _mm256_permute2x128_si256(t4, t17, 0x3));
+	/* v3 = a0 + v2 */
+	AGAIN(t8, a0, LOAD(a0->opaque + 32));
+	HELD(t39, ADD_64(t8, t30));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t27, _mm256_permute2x128_si256(t5, t18, 0x3));
+	__m256i t58 = _mm256_set1_epi64x((long long)k[3]);
+	/* carry v3 */
+	HELD(t59, AND_64(t39, t58));
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t28, _mm256_permute2x128_si256(t6, t19, 0x3));
+	HELD(t31, ADD_64(t0, t22));
+	HELD(t29, _mm256_permute2x128_si256(t7, t20, 0x3));
+	HELD(t32, ADD_64(t1, t23));
+	__m256i t41 = _mm256_set1_epi64x((long long)k[4]);
+	HELD(t42, AND_64(t31, t41));
+	HELD(t57, SHR_64(t39, 23));
+	HELD(t33, ADD_64(t2, t24));
+	HELD(t44, AND_64(t32, t41));
+	AGAIN(t3, a0, LOAD(a0->opaque + 12));
+	HELD(t34, ADD_64(t3, t25));
+	HELD(t40, SHR_64(t31, 29));
+	HELD(t46, AND_64(t33, t41));
+	__m256i t68 = _mm256_set1_epi64x((long long)k[5]);
+	HELD(t69, MULU_64(t57, t68));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t35, ADD_64(t4, t26));
+	HELD(t43, SHR_64(t32, 29));
+	HELD(t48, AND_64(t34, t41));
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t36, ADD_64(t5, t27));
+	HELD(t45, SHR_64(t33, 29));
+	HELD(t50, AND_64(t35, t41));
+	HELD(t60, ADD_64(t44, t40));
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t37, ADD_64(t6, t28));
+	HELD(t47, SHR_64(t34, 29));
+	HELD(t52, AND_64(t36, t41));
+	HELD(t61, ADD_64(t46, t43));
+	AGAIN(t7, a0, LOAD(a0->opaque + 28));
+	HELD(t38, ADD_64(t7, t29));
+	HELD(t49, SHR_64(t35, 29));
+	HELD(t54, AND_64(t37, t41));
+	HELD(t62, ADD_64(t48, t45));
+	HELD(t51, SHR_64(t36, 29));
+	HELD(t53, SHR_64(t37, 29));
+	HELD(t56, AND_64(t38, t41));
+	HELD(t63, ADD_64(t50, t47));
+	HELD(t55, SHR_64(t38, 29));
+	HELD(t64, ADD_64(t52, t49));
+	HELD(t65, ADD_64(t54, t51));
+	HELD(t66, ADD_64(t56, t53));
+	HELD(t67, ADD_64(t59, t55));
+	HELD(t70, ADD_64(t42, t69));
+	/* r1 = pick(v3, v3) */
+	HELD(t80, _mm256_permute4x64_epi64(t70, 0x27));
+	STORE(r1->opaque + 0, t80);
+	HELD(t81, _mm256_permute4x64_epi64(t60, 0x27));
+	STORE(r1->opaque + 4, t81);
+	HELD(t82, _mm256_permute4x64_epi64(t61, 0x27));
+	STORE(r1->opaque + 8, t82);
+	HELD(t83, _mm256_permute4x64_epi64(t62, 0x27));
+	STORE(r1->opaque + 12, t83);
+	HELD(t84, _mm256_permute4x64_epi64(t63, 0x27));
+	STORE(r1->opaque + 16, t84);
+	HELD(t85, _mm256_permute4x64_epi64(t64, 0x27));
+	STORE(r1->opaque + 20, t85);
+	HELD(t86, _mm256_permute4x64_epi64(t65, 0x27));
+	STORE(r1->opaque + 24, t86);
+	HELD(t87, _mm256_permute4x64_epi64(t66, 0x27));
+	STORE(r1->opaque + 28, t87);
+	HELD(t88, _mm256_permute4x64_epi64(t67, 0x27));
+	STORE(r1->opaque + 32, t88);
+	/* r0 = pick(v3, v3) */
+	HELD(t71, _mm256_shuffle_epi32(t70, 0x4e));
+	STORE(r0->opaque + 0, t71);
+	HELD(t72, _mm256_shuffle_epi32(t60, 0x4e));
+	STORE(r0->opaque + 4, t72);
+	HELD(t73, _mm256_shuffle_epi32(t61, 0x4e));
+	STORE(r0->opaque + 8, t73);
+	HELD(t74, _mm256_shuffle_epi32(t62, 0x4e));
+	STORE(r0->opaque + 12, t74);
+	HELD(t75, _mm256_shuffle_epi32(t63, 0x4e));
+	STORE(r0->opaque + 16, t75);
+	HELD(t76, _mm256_shuffle_epi32(t64, 0x4e));
+	STORE(r0->opaque + 20, t76);
+	HELD(t77, _mm256_shuffle_epi32(t65, 0x4e));
+	STORE(r0->opaque + 24, t77);
+	HELD(t78, _mm256_shuffle_epi32(t66, 0x4e));
+	STORE(r0->opaque + 28, t78);
+	HELD(t79, _mm256_shuffle_epi32(t67, 0x4e));
+	STORE(r0->opaque + 32, t79);
 }
 
-/* In  a0: stored limbs.
- * Out r0: stored limbs.
- * Out r1: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe25519_avx2_walk_add_sums1(limbsmith_fe25519_avx2_t *r0, limbsmith_fe25519_avx2_t *r1, const limbsmith_fe25519_avx2_t *a0)
-{
-    LIMBSMITH_ALIGN_STACK(32);
-    static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
-    const uint64_t *k = constants;
-    LIMBSMITH_HIDE("+r", k);
-    __m256i t12 = _mm256_set1_epi64x((long long)k[0]);
-    __m256i t8 = LOAD(a0->opaque + 32);
-    /* v1 = 0 - a0 */
-    HELD(t21, SUB_64(t12, t8));
-    __m256i t10 = _mm256_set1_epi64x((long long)k[1]);
-    __m256i t0 = LOAD(a0->opaque + 0);
-    HELD(t13, SUB_64(t10, t0));
-    __m256i t11 = _mm256_set1_epi64x((long long)k[2]);
-    __m256i t1 = LOAD(a0->opaque + 4);
-    HELD(t14, SUB_64(t11, t1));
-    __m256i t2 = LOAD(a0->opaque + 8);
-    HELD(t15, SUB_64(t11, t2));
-    /* v2 = pick(a0, v1) */
-    HELD(t30, _mm256_permute2x128_si256(t8, t21, 0x3));
-    __m256i t3 = LOAD(a0->opaque + 12);
-    HELD(t16, SUB_64(t11, t3));
-    __m256i t4 = LOAD(a0->opaque + 16);
-    HELD(t17, SUB_64(t11, t4));
-    __m256i t5 = LOAD(a0->opaque + 20);
-    HELD(t18, SUB_64(t11, t5));
-    __m256i t6 = LOAD(a0->opaque + 24);
-    HELD(t19, SUB_64(t11, t6));
-    __m256i t7 = LOAD(a0->opaque + 28);
-    HELD(t20, SUB_64(t11, t7));
-    HELD(t22, _mm256_permute2x128_si256(t0, t13, 0x3));
-    HELD(t23, _mm256_permute2x128_si256(t1, t14, 0x3));
-    HELD(t24, _mm256_permute2x128_si256(t2, t15, 0x3));
-    HELD(t25, _mm256_permute2x128_si256(t3, t16, 0x3));
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t26, _mm256_permute2x128_si256(t4, t17, 0x3));
-    /* v3 = a0 + v2 */
-    AGAIN(t8, a0, LOAD(a0->opaque + 32));
-    HELD(t39, ADD_64(t8, t30));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t27, _mm256_permute2x128_si256(t5, t18, 0x3));
-    __m256i t58 = _mm256_set1_epi64x((long long)k[3]);
-    /* carry v3 */
-    HELD(t59, AND_64(t39, t58));
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t28, _mm256_permute2x128_si256(t6, t19, 0x3));
-    HELD(t31, ADD_64(t0, t22));
-    HELD(t29, _mm256_permute2x128_si256(t7, t20, 0x3));
-    HELD(t32, ADD_64(t1, t23));
-    __m256i t41 = _mm256_set1_epi64x((long long)k[4]);
-    HELD(t42, AND_64(t31, t41));
-    HELD(t57, SHR_64(t39, 23));
-    HELD(t33, ADD_64(t2, t24));
-    HELD(t44, AND_64(t32, t41));
-    AGAIN(t3, a0, LOAD(a0->opaque + 12));
-    HELD(t34, ADD_64(t3, t25));
-    HELD(t40, SHR_64(t31, 29));
-    HELD(t46, AND_64(t33, t41));
-    __m256i t68 = _mm256_set1_epi64x((long long)k[5]);
-    HELD(t69, MULU_64(t57, t68));
-    AGAIN(t4, a0, LOAD(a0->opaque + 16));
-    HELD(t35, ADD_64(t4, t26));
-    HELD(t43, SHR_64(t32, 29));
-    HELD(t48, AND_64(t34, t41));
-    AGAIN(t5, a0, LOAD(a0->opaque + 20));
-    HELD(t36, ADD_64(t5, t27));
-    HELD(t45, SHR_64(t33, 29));
-    HELD(t50, AND_64(t35, t41));
-    HELD(t60, ADD_64(t44, t40));
-    AGAIN(t6, a0, LOAD(a0->opaque + 24));
-    HELD(t37, ADD_64(t6, t28));
-    HELD(t47, SHR_64(t34, 29));
-    HELD(t52, AND_64(t36, t41));
-    HELD(t61, ADD_64(t46, t43));
-    AGAIN(t7, a0, LOAD(a0->opaque + 28));
-    HELD(t38, ADD_64(t7, t29));
-    HELD(t49, SHR_64(t35, 29));
-    HELD(t54, AND_64(t37, t41));
-    HELD(t62, ADD_64(t48, t45));
-    HELD(t51, SHR_64(t36, 29));
-    HELD(t53, SHR_64(t37, 29));
-    HELD(t56, AND_64(t38, t41));
-    HELD(t63, ADD_64(t50, t47));
-    HELD(t55, SHR_64(t38, 29));
-    HELD(t64, ADD_64(t52, t49));
-    HELD(t65, ADD_64(t54, t51));
-    HELD(t66, ADD_64(t56, t53));
-    HELD(t67, ADD_64(t59, t55));
-    HELD(t70, ADD_64(t42, t69));
-    /* r1 = pick(v3, v3) */
-    HELD(t80, _mm256_permute4x64_epi64(t70, 0x27));
-    STORE(r1->opaque + 0, t80);
-    HELD(t81, _mm256_permute4x64_epi64(t60, 0x27));
-    STORE(r1->opaque + 4, t81);
-    HELD(t82, _mm256_permute4x64_epi64(t61, 0x27));
-    STORE(r1->opaque + 8, t82);
-    HELD(t83, _mm256_permute4x64_epi64(t62, 0x27));
-    STORE(r1->opaque + 12, t83);
-    HELD(t84, _mm256_permute4x64_epi64(t63, 0x27));
-    STORE(r1->opaque + 16, t84);
-    HELD(t85, _mm256_permute4x64_epi64(t64, 0x27));
-    STORE(r1->opaque + 20, t85);
-    HELD(t86, _mm256_permute4x64_epi64(t65, 0x27));
-    STORE(r1->opaque + 24, t86);
-    HELD(t87, _mm256_permute4x64_epi64(t66, 0x27));
-    STORE(r1->opaque + 28, t87);
-    HELD(t88, _mm256_permute4x64_epi64(t67, 0x27));
-    STORE(r1->opaque + 32, t88);
-    /* r0 = pick(v3, v3) */
-    HELD(t71, _mm256_shuffle_epi32(t70, 0x4e));
-    STORE(r0->opaque + 0, t71);
-    HELD(t72, _mm256_shuffle_epi32(t60, 0x4e));
-    STORE(r0->opaque + 4, t72);
-    HELD(t73, _mm256_shuffle_epi32(t61, 0x4e));
-    STORE(r0->opaque + 8, t73);
-    HELD(t74, _mm256_shuffle_epi32(t62, 0x4e));
-    STORE(r0->opaque + 12, t74);
-    HELD(t75, _mm256_shuffle_epi32(t63, 0x4e));
-    STORE(r0->opaque + 16, t75);
-    HELD(t76, _mm256_shuffle_epi32(t64, 0x4e));
-    STORE(r0->opaque + 20, t76);
-    HELD(t77, _mm256_shuffle_epi32(t65, 0x4e));
-    STORE(r0->opaque + 24, t77);
-    HELD(t78, _mm256_shuffle_epi32(t66, 0x4e));
-    STORE(r0->opaque + 28, t78);
-    HELD(t79, _mm256_shuffle_epi32(t67, 0x4e));
-    STORE(r0->opaque + 32, t79);
-}
-
-/* In  z_x_y_t: stored limbs.
- * In  plus_minus_cross_weight: stored limbs.
+/* In  z_x_y_t, plus_minus_cross_weight: stored limbs.
  * Out z_x_y_t: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_add(limbsmith_fe25519_avx2_walk_t *state)
 {
-    _Alignas(32) limbsmith_fe25519_avx2_t v4, v5, v6, v10, v11;
-    limbsmith_fe25519_avx2_walk_add_sums0(&v4, &v5, &state->z_x_y_t, &state->plus_minus_cross_weight);
-    limbsmith_fe25519_avx2_mul(&v6, &v4, &v5);
-    limbsmith_fe25519_avx2_walk_add_sums1(&v10, &v11, &v6);
-    limbsmith_fe25519_avx2_mul(&state->z_x_y_t, &v10, &v11);
+	_Alignas(32) element_ v4, v5, v6, v10, v11;
+	CALL(walk_add_sums0, &v4, &v5, &state->z_x_y_t, &state->plus_minus_cross_weight);
+	CALL(mul, &v6, &v4, &v5);
+	CALL(walk_add_sums1, &v10, &v11, &v6);
+	CALL(mul, &state->z_x_y_t, &v10, &v11);
 }
 
 /* In  z_x_y_t: stored limbs.
- * Out last_y: stored limbs.
- * Out last_z: stored limbs.
+ * Out last_y, last_z: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z)
+void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, element_ *last_y, element_ *last_z)
 {
-    __m256i t0 = LOAD(state->z_x_y_t.opaque + 0);
-    STORE(last_z->opaque + 0, t0);
-    /* last_y = pick(z_x_y_t, z_x_y_t) */
-    HELD(t9, _mm256_permute4x64_epi64(t0, 0xe6));
-    STORE(last_y->opaque + 0, t9);
-    __m256i t1 = LOAD(state->z_x_y_t.opaque + 4);
-    STORE(last_z->opaque + 4, t1);
-    HELD(t10, _mm256_permute4x64_epi64(t1, 0xe6));
-    STORE(last_y->opaque + 4, t10);
-    __m256i t2 = LOAD(state->z_x_y_t.opaque + 8);
-    STORE(last_z->opaque + 8, t2);
-    HELD(t11, _mm256_permute4x64_epi64(t2, 0xe6));
-    STORE(last_y->opaque + 8, t11);
-    __m256i t3 = LOAD(state->z_x_y_t.opaque + 12);
-    STORE(last_z->opaque + 12, t3);
-    HELD(t12, _mm256_permute4x64_epi64(t3, 0xe6));
-    STORE(last_y->opaque + 12, t12);
-    __m256i t4 = LOAD(state->z_x_y_t.opaque + 16);
-    STORE(last_z->opaque + 16, t4);
-    HELD(t13, _mm256_permute4x64_epi64(t4, 0xe6));
-    STORE(last_y->opaque + 16, t13);
-    __m256i t5 = LOAD(state->z_x_y_t.opaque + 20);
-    STORE(last_z->opaque + 20, t5);
-    HELD(t14, _mm256_permute4x64_epi64(t5, 0xe6));
-    STORE(last_y->opaque + 20, t14);
-    __m256i t6 = LOAD(state->z_x_y_t.opaque + 24);
-    STORE(last_z->opaque + 24, t6);
-    HELD(t15, _mm256_permute4x64_epi64(t6, 0xe6));
-    STORE(last_y->opaque + 24, t15);
-    __m256i t7 = LOAD(state->z_x_y_t.opaque + 28);
-    STORE(last_z->opaque + 28, t7);
-    HELD(t16, _mm256_permute4x64_epi64(t7, 0xe6));
-    STORE(last_y->opaque + 28, t16);
-    __m256i t8 = LOAD(state->z_x_y_t.opaque + 32);
-    STORE(last_z->opaque + 32, t8);
-    HELD(t17, _mm256_permute4x64_epi64(t8, 0xe6));
-    STORE(last_y->opaque + 32, t17);
+	__m256i t0 = LOAD(state->z_x_y_t.opaque + 0);
+	STORE(last_z->opaque + 0, t0);
+	/* last_y = pick(z_x_y_t, z_x_y_t) */
+	HELD(t9, _mm256_permute4x64_epi64(t0, 0xe6));
+	STORE(last_y->opaque + 0, t9);
+	__m256i t1 = LOAD(state->z_x_y_t.opaque + 4);
+	STORE(last_z->opaque + 4, t1);
+	HELD(t10, _mm256_permute4x64_epi64(t1, 0xe6));
+	STORE(last_y->opaque + 4, t10);
+	__m256i t2 = LOAD(state->z_x_y_t.opaque + 8);
+	STORE(last_z->opaque + 8, t2);
+	HELD(t11, _mm256_permute4x64_epi64(t2, 0xe6));
+	STORE(last_y->opaque + 8, t11);
+	__m256i t3 = LOAD(state->z_x_y_t.opaque + 12);
+	STORE(last_z->opaque + 12, t3);
+	HELD(t12, _mm256_permute4x64_epi64(t3, 0xe6));
+	STORE(last_y->opaque + 12, t12);
+	__m256i t4 = LOAD(state->z_x_y_t.opaque + 16);
+	STORE(last_z->opaque + 16, t4);
+	HELD(t13, _mm256_permute4x64_epi64(t4, 0xe6));
+	STORE(last_y->opaque + 16, t13);
+	__m256i t5 = LOAD(state->z_x_y_t.opaque + 20);
+	STORE(last_z->opaque + 20, t5);
+	HELD(t14, _mm256_permute4x64_epi64(t5, 0xe6));
+	STORE(last_y->opaque + 20, t14);
+	__m256i t6 = LOAD(state->z_x_y_t.opaque + 24);
+	STORE(last_z->opaque + 24, t6);
+	HELD(t15, _mm256_permute4x64_epi64(t6, 0xe6));
+	STORE(last_y->opaque + 24, t15);
+	__m256i t7 = LOAD(state->z_x_y_t.opaque + 28);
+	STORE(last_z->opaque + 28, t7);
+	HELD(t16, _mm256_permute4x64_epi64(t7, 0xe6));
+	STORE(last_y->opaque + 28, t16);
+	__m256i t8 = LOAD(state->z_x_y_t.opaque + 32);
+	STORE(last_z->opaque + 32, t8);
+	HELD(t17, _mm256_permute4x64_epi64(t8, 0xe6));
+	STORE(last_y->opaque + 32, t17);
 }
 
+#undef CALL
+#undef element_
 #undef ADD_64
 #undef SUB_64
 #undef AND_64
