@@ -79,6 +79,7 @@ typedef uint32_t vector_anywhere __attribute__((vector_size(VECTOR_BYTES), align
 #define VECTOR_EACH_BYTE VECTOR_32
 #else
 #define VECTOR_EACH_LANE VECTOR_16
+#define VECTOR_EACH_HALF VECTOR_32
 #endif
 
 /* The vector with f(i) in lane i. */

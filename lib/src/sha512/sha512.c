@@ -63,6 +63,10 @@ static inline void write_big_endian(uint8_t *p, uint64_t x)
 #include "compress.h"
 #endif
 
+#if LIMBSMITH_AVX512_COMPILES
+#include "side_by_side.h"
+#endif
+
 static void compress(uint64_t words[8], const uint8_t *block)
 {
 #if LIMBSMITH_X86_ADX_COMPILES
@@ -99,6 +103,20 @@ void limbsmith_sha512_update(limbsmith_sha512_state *state, const uint8_t *bytes
     }
 }
 
+/* Ends a last block with the length in bits. */
+static void write_length(uint8_t *end, uint64_t bytes)
+{
+    write_big_endian(end - 16, bytes >> 61);
+    write_big_endian(end - 8, bytes << 3);
+}
+
+static void write_digest(uint8_t digest[LIMBSMITH_SHA512_BYTES], const uint64_t words[8])
+{
+    for (size_t i = 0; i < 8; i++) {
+        write_big_endian(digest + (8 * i), words[i]);
+    }
+}
+
 void limbsmith_sha512_final(limbsmith_sha512_state *state, uint8_t digest[LIMBSMITH_SHA512_BYTES])
 {
     const size_t held = (size_t)state->length & (BLOCK - 1);
@@ -108,10 +126,44 @@ void limbsmith_sha512_final(limbsmith_sha512_state *state, uint8_t digest[LIMBSM
         compress(state->words, state->block);
         memset(state->block, 0, BLOCK);
     }
-    write_big_endian(state->block + BLOCK - 16, state->length >> 61);
-    write_big_endian(state->block + BLOCK - 8, state->length << 3);
+    write_length(state->block + BLOCK, state->length);
     compress(state->words, state->block);
-    for (size_t i = 0; i < 8; i++) {
-        write_big_endian(digest + (8 * i), state->words[i]);
+    write_digest(digest, state->words);
+}
+
+void limbsmith_sha512_begin(limbsmith_sha512_job *job, uint8_t *message, size_t n)
+{
+    const size_t padded = LIMBSMITH_SHA512_PADDED(n);
+    message[n] = 0x80;
+    memset(message + n + 1, 0, padded - n - 1);
+    write_length(message + padded, n);
+    memcpy(job->words, SQUARE_ROOTS, sizeof job->words);
+    job->next = message;
+    job->end = message + padded;
+}
+
+void limbsmith_sha512_advance(limbsmith_sha512_job *one, limbsmith_sha512_job *other, size_t bytes)
+{
+    const uint8_t *const first = one->next;
+    const uint8_t *const second = other->next;
+    one->next = first + bytes;
+    other->next = second + bytes;
+#if LIMBSMITH_AVX512_COMPILES
+    if (limbsmith_can_use(LIMBSMITH_FEATURE_AVX512)) {
+        compress_side_by_side(one->words, first, other->words, second, bytes);
+        return;
     }
+#endif
+    for (size_t at = 0; at < bytes; at += BLOCK) {
+        compress(one->words, first + at);
+        if (other != one) {
+            compress(other->words, second + at);
+        }
+    }
+}
+
+void limbsmith_sha512_end(limbsmith_sha512_job *job, uint8_t digest[LIMBSMITH_SHA512_BYTES])
+{
+    limbsmith_sha512_advance(job, job, (size_t)(job->end - job->next));
+    write_digest(digest, job->words);
 }
