@@ -130,6 +130,35 @@ LIMBSMITH_API int limbsmith_p192_keypair_with_rng(uint8_t pub[49], uint8_t secre
 LIMBSMITH_API int limbsmith_p192_batch(uint8_t *shared, int *status, const uint8_t *secrets,
                                        const uint8_t *peers, size_t n);
 
+/* The same on the binary curve B-233, without a batch call. A peer's point outside the group of
+ * prime order fails with LIMBSMITH_ERROR_INVALID_POINT. A key pair's requests to `rng` have the
+ * bits above the order's length cleared before they are tried. Half are then out of range, so a
+ * source has failed only after 128 in a row. */
+#define LIMBSMITH_B233_SECRET_BYTES 30
+#define LIMBSMITH_B233_PUBLIC_BYTES 61
+#define LIMBSMITH_B233_COMPRESSED_BYTES 31
+#define LIMBSMITH_B233_SHARED_BYTES 30
+
+LIMBSMITH_API int limbsmith_b233(uint8_t shared[30], const uint8_t secret[30], const uint8_t *peer,
+                                 size_t peer_len);
+LIMBSMITH_API int limbsmith_b233_public(uint8_t pub[61], const uint8_t secret[30]);
+LIMBSMITH_API int limbsmith_b233_keypair(uint8_t pub[61], uint8_t secret[30]);
+LIMBSMITH_API int limbsmith_b233_keypair_with_rng(uint8_t pub[61], uint8_t secret[30],
+                                                  limbsmith_rng rng, void *ctx);
+
+/* The same on c2tnb191v1. It is TOO SMALL FOR NEW USES. */
+#define LIMBSMITH_C2TNB191V1_SECRET_BYTES 24
+#define LIMBSMITH_C2TNB191V1_PUBLIC_BYTES 49
+#define LIMBSMITH_C2TNB191V1_COMPRESSED_BYTES 25
+#define LIMBSMITH_C2TNB191V1_SHARED_BYTES 24
+
+LIMBSMITH_API int limbsmith_c2tnb191v1(uint8_t shared[24], const uint8_t secret[24],
+                                       const uint8_t *peer, size_t peer_len);
+LIMBSMITH_API int limbsmith_c2tnb191v1_public(uint8_t pub[49], const uint8_t secret[24]);
+LIMBSMITH_API int limbsmith_c2tnb191v1_keypair(uint8_t pub[49], uint8_t secret[24]);
+LIMBSMITH_API int limbsmith_c2tnb191v1_keypair_with_rng(uint8_t pub[49], uint8_t secret[24],
+                                                        limbsmith_rng rng, void *ctx);
+
 /* Key exchange on Curve41417. Any 52 bytes are a secret key, little-endian; when it is used, bits
  * 0, 1, 2, 414 and 415 are cleared and bit 413 is set. A public key and a shared secret are Edwards
  * points: y, little-endian, with the low bit of x in bit 415. Hash a shared secret before using it
@@ -225,7 +254,16 @@ LIMBSMITH_API int limbsmith_chacha20poly1305_decrypt(uint8_t *msg, const uint8_t
                                                      size_t ad_len, const uint8_t nonce[12],
                                                      const uint8_t key[32]);
 
-/* Streamlined NTRU Prime, as OpenSSH uses it. */
+/* Streamlined NTRU Prime, as OpenSSH uses it: a post-quantum key encapsulation. Any bytes are safe
+ * as a key or a ciphertext. One that was not made for the key gives an unrelated shared secret, and
+ * no error. A call takes up to 48 KiB of stack.
+ *
+ * Making keys and encapsulating fail with LIMBSMITH_ERROR_RANDOM, and then all their outputs are
+ * zero, in a batch too. They draw one seed from the operating system. A `_with_rng` twin asks for
+ * what the specification lists: 3044 bytes for g, again until that has an inverse, 3044 for f and
+ * 191 for rho; or to encapsulate, 3044. A source that gives 64 useless g in a row has failed.
+ *
+ * A batch is n packed keys, just as n calls would make them, and is several times as fast. */
 #define LIMBSMITH_SNTRUP761_PUBLIC_BYTES 1158
 #define LIMBSMITH_SNTRUP761_SECRET_BYTES 1763
 #define LIMBSMITH_SNTRUP761_CIPHERTEXT_BYTES 1039
@@ -244,7 +282,8 @@ LIMBSMITH_API int limbsmith_sntrup761_encapsulate_with_rng(uint8_t *ct, uint8_t 
 LIMBSMITH_API int limbsmith_sntrup761_decapsulate(uint8_t ss[32], const uint8_t *ct,
                                                   const uint8_t *sk);
 
-/* Its version of 2017. */
+/* Its version of 2017, which does not interoperate with that, and draws no rho. A ciphertext that
+ * was not made for the key fails with LIMBSMITH_ERROR_FORGERY. */
 #define LIMBSMITH_SNTRUP4591761_PUBLIC_BYTES 1218
 #define LIMBSMITH_SNTRUP4591761_SECRET_BYTES 1600
 #define LIMBSMITH_SNTRUP4591761_CIPHERTEXT_BYTES 1047

@@ -22,8 +22,7 @@
         n##_AT##next = n##_AT##k + ((n##_COUNT##next - 1) * SHED(SQUARE(n, k))) +                  \
             SHED(LAST_JOINED(n, k))                                                                \
     };                                                                                             \
-    _Static_assert(n##_M##next > 256 && n##_M##next < 16000 && n##_LAST##next > 256 &&             \
-                       n##_LAST##next < 16000,                                                     \
+    _Static_assert(n##_M##next > 256 && n##_M##next < 16000 && n##_LAST##next < 16000,             \
                    "quotients stay below 2^14");
 #define LEVEL(n, k, last_shed)                                                                     \
     {n##_COUNT##k,                                                                                 \
@@ -36,8 +35,8 @@
 #define JOINING(n, k, next) LEVEL(n, k, SHED(LAST_JOINED(n, k))),
 #define EACH_LEVEL(X, n)                                                                           \
     X(n, 0, 1)                                                                                     \
-    X(n, 1, 2) X(n, 2, 3) X(n, 3, 4) X(n, 4, 5) X(n, 5, 6) X(n, 6, 7) X(n, 7, 8) X(n, 8, 9)        \
-        X(n, 9, 10)
+    X(n, 1, 2)                                                                                     \
+    X(n, 2, 3) X(n, 3, 4) X(n, 4, 5) X(n, 5, 6) X(n, 6, 7) X(n, 7, 8) X(n, 8, 9) X(n, 9, 10)
 
 /* The digit that is left takes two bytes. */
 #define PLAN(n, m, bytes)                                                                          \

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.arith.carries import Chain
 from limbsmith.arith.layout import Layout
 from limbsmith.arith.methods import Product, product_named
@@ -44,6 +45,17 @@ class Scheme:
             )
         return tuple(Limb(x.position, x.lo, min(x.hi, most)) for x in self.layout.carried)
 
+    def words(self, value: int) -> list[int]:
+        """The stored words of an element."""
+        return self.layout.digits(value)
+
     def __str__(self) -> str:
         carries = f", {self.carries} carries" * (not self.target.carry_flags)
         return f"{self.layout}, {self.product}, {self.reduction}{carries}"
+
+
+AnyScheme = Scheme | BinaryScheme
+
+
+def is_signed(scheme: AnyScheme) -> bool:
+    return isinstance(scheme, Scheme) and scheme.layout.signed

@@ -2,43 +2,37 @@
 
 from collections.abc import Mapping, Sequence
 
+from limbsmith.arith.binary.scheme import LEAK, BinaryScheme
 from limbsmith.emit import many, sections
 from limbsmith.emit.comments import comment, describe
 from limbsmith.emit.formulas import formula_declaration, formula_definition, with_users_names
 from limbsmith.emit.functions import Function, definition
+from limbsmith.emit.headers import DOCS, flag_notes, guarded, header_text, refusal
 from limbsmith.emit.sections import with_helpers
+from limbsmith.emit.shorthand import with_short_names
+from limbsmith.fields.binary import BinaryField
 from limbsmith.plan.module import Module
-from limbsmith.targets.target import Target
 
 _PROVED = (
     "Proved of every sequence of word operations, before printing: for all inputs in the stated "
     "ranges, the results are right modulo p and lie in their stated ranges. Not proved: the "
     "printing, the loops over packed encodings, and the C compiler. No outside audit has been made."
 )
+_CONSTANT_TIME = "No branch or address depends on an element, or on a `lanes` argument."
 _RULES = (
-    "Any result is a valid input to any function, and may be the same object as an input. "
-    "No branch or address depends on an element, or on a `lanes` argument. "
+    "Any result is a valid input to any function, and may be the same object as an input. {} "
     "Bit i of a `lanes` argument or of an `unsigned` result speaks for lane i."
 )
-_DOCS = {
-    "supported": "Nonzero if this CPU can run the functions on @_t.",
-    "set_u32": "r = v in every lane.",
-    "from_bytes": "Reads and reduces one encoding for each lane. Returns 0 if all were below p.",
-    "to_bytes": "Writes one canonical encoding for each lane.",
-    "add": "r = a + b.",
-    "sub": "r = a - b.",
-    "neg": "r = -a.",
-    "mul": "r = a b.",
-    "sqr": "r = a^2.",
-    "mul_u32": "r = a v in every lane.",
-    "inv": "r = 1/a, or 0 where a is 0.",
-    "sqrt": "r = the even square root of a; or 0, and a clear bit, where there is none.",
-    "is_zero": "A set bit where a = 0.",
-    "equal": "A set bit where a = b.",
-    "select": "r = b where the bit is set, and a elsewhere.",
-    "cswap": "Swaps a and b where the bit is set.",
-    "add_many": "The functions below take n packed encodings, reduce them, and write n canonical "
-    "ones. They use the best generated target that the CPU runs. r may be a or b.",
+_BINARY_DOCS = DOCS | {
+    "set_u32": "r = the polynomial whose coefficients are the bits of v, in every lane.",
+    "from_bytes": "Reads and reduces one encoding for each lane: bit i is the coefficient of t^i. "
+    "Returns 0 if all were reduced already.",
+    "sub": "r = a - b, which is a + b.",
+    "neg": "r = -a, which is a.",
+    "mul_u32": "r = a v in every lane, with the bits of v as the coefficients of a polynomial.",
+    "sqrt": "r = the square root of a. Every element has just one, so every lane's bit is set.",
+    "trace": "r = a + a^2 + a^4 + ... + a^(2^(m-1)), which is 0 or 1.",
+    "half_trace": "r = a + a^4 + ... + a^(2^(m-1)), so that r^2 + r = a + the trace of a.",
 }
 
 
@@ -55,28 +49,25 @@ def field_files(
     printed = sections.functions(first)
     public = {key: printed[key] for key in sections.exported(first)}
 
-    source = _opening(name, first, command)
-    source += f"#if !({first.scheme.target.syntax.guard})\n"
-    source += f'#error "{_needs(first.scheme.target)}"\n#endif\n\n'
+    source = _opening(name, first, command) + refusal(first.scheme.target)
     for module, (target, prefix) in zip(modules, paths, strict=True):
         code = definition(sections.supported_function(target), public=module is first)
         code += _definitions(module, public=module is first)
-        code += many.drivers(module.scheme)
+        stored = len(module.scheme.stored) * target.vector_bytes
+        code += many.drivers(target, module.scheme.layout.field.byte_length, stored)
         if module is first:
             code += "".join(formula_definition(proof, first.scheme) for proof in first.formulas)
             source += with_helpers(code, target).replace("@", prefix)
             continue
         code = with_helpers(f"{sections.element_type(module)}\n{code}", target).replace("@", prefix)
-        source += (
-            f"#if {target.syntax.guard}\n\n{comment(*describe(module.scheme))}\n{code}#endif\n\n"
-        )
+        source += guarded(target, f"{comment(*describe(module.scheme))}\n{code}")
     source += "".join(definition(function, public=True) for function in packed.values())
     fused = {
         proof.name: formula_declaration(proof, (summaries or {}).get(proof.name, ""))
         for proof in first.formulas
     }
     declared = {"supported": supported, **public, **packed, **fused}
-    header = _header(name, first, command, declared, _flag_notes(modules))
+    header = _header(name, modules, command, declared, flag_notes([target for target, _ in paths]))
     source = with_users_names(source.replace("@", name), name, fused)
     return {f"{name}.h": with_users_names(header, name, ()), f"{name}.c": source.rstrip() + "\n"}
 
@@ -86,31 +77,13 @@ def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[s
     is empty wherever its target cannot be compiled."""
     target, name = module.scheme.target, f"{prefix}_{stem}"
     printed = sections.functions(module)
-    code = with_helpers(_definitions(module, public=True), target).replace("@", name)
-    source = f"{_opening(stem, module, command)}#if {target.syntax.guard}\n\n{code}#endif\n"
+    code = with_short_names(_definitions(module, public=True))
+    code = with_helpers(code, target).replace("@", name)
+    source = _opening(stem, module, command) + guarded(target, code).rstrip() + "\n"
     header = _header(
-        name, module, command, {key: printed[key] for key in sections.exported(module)}
+        name, [module], command, {key: printed[key] for key in sections.exported(module)}
     )
     return {f"{stem}.h": header, f"{stem}.c": source}
-
-
-def _needs(target: Target) -> str:
-    flags = f"; this compiler may need {' '.join(target.compiler_flags)}"
-    return f"{target.name} needs {target.summary}{flags if target.compiler_flags else ''}"
-
-
-def _flag_notes(modules: Sequence[Module]) -> str:
-    """The first target is refused without its flags, and a later one is left out."""
-    return "".join(
-        comment(
-            f"Flags for {target.name}: {' '.join(target.compiler_flags)}",
-            f"A compiler whose attributes cannot switch it on {outcome} without them. With them, "
-            "it may use those instructions anywhere in the source file.",
-        )
-        for module in modules
-        if (target := module.scheme.target).compiler_flags
-        for outcome in ["stops with an error" if module is modules[0] else "leaves it out"]
-    )
 
 
 def _definitions(module: Module, *, public: bool) -> str:
@@ -122,13 +95,15 @@ def _definitions(module: Module, *, public: bool) -> str:
 
 
 def _banner(module: Module, command: str) -> str:
+    field = module.scheme.layout.field
+    is_binary = isinstance(field, BinaryField)
     return comment(
-        f"Arithmetic modulo p = {module.scheme.layout.field}.",
+        f"Arithmetic in {field}." if is_binary else f"Arithmetic modulo p = {field}.",
         f"Generated by `{command}`. Do not edit.",
         "",
         *describe(module.scheme),
         "",
-        _PROVED,
+        _PROVED.replace("modulo p", "in the field") if is_binary else _PROVED,
     )
 
 
@@ -137,27 +112,28 @@ def _opening(name: str, module: Module, command: str) -> str:
 
 
 def _header(
-    name: str, module: Module, command: str, declared: dict[str, Function], notes: str = ""
+    name: str,
+    modules: Sequence[Module],
+    command: str,
+    declared: dict[str, Function],
+    notes: str = "",
 ) -> str:
+    module = modules[0]
     macro, scheme = name.upper(), module.scheme
+    docs = _BINARY_DOCS if isinstance(scheme, BinaryScheme) else DOCS
+    leaks = any(isinstance(each.scheme, BinaryScheme) and each.scheme.leaks for each in modules)
     prototypes = "".join(
-        f"{comment(_DOCS[key]) if key in _DOCS else function.contract}{function.signature};\n"
+        f"{comment(docs[key]) if key in docs else function.contract}{function.signature};\n"
         for key, function in declared.items()
     )
     parts = [
-        f"{_banner(module, command)}{notes}#ifndef LIMBSMITH_FIELD_{name}_H\n"
-        f"#define LIMBSMITH_FIELD_{name}_H\n",
-        "#include <stddef.h>\n#include <stdint.h>\n",
-        '#ifdef __cplusplus\nextern "C" {\n#endif\n',
         "/* Bytes in the little-endian encoding of one element. */\n"
         f"#define {macro}_BYTES {scheme.layout.field.byte_length}\n"
         "/* Independent elements in one @_t. */\n"
         f"#define {macro}_LANES {scheme.target.lanes}\n",
         *(f"#define {macro}_HAS_{loop.name.upper()} 1\n" for loop in module.loops),
-        comment(_RULES) + sections.element_type(module),
+        comment(_RULES.format(LEAK if leaks else _CONSTANT_TIME)) + sections.element_type(module),
         *sections.state_types(module),
         prototypes,
-        "#ifdef __cplusplus\n}\n#endif\n",
-        "#endif\n",
     ]
-    return "\n".join(parts).replace("@", name)
+    return header_text(name, _banner(module, command) + notes, parts)

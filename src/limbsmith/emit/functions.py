@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.binary.scheme import BinaryScheme
+from limbsmith.arith.scheme import AnyScheme
 from limbsmith.emit.comments import comment, ranges
 from limbsmith.ir.program import Port
 from limbsmith.ir.routine import Variable
@@ -62,19 +63,25 @@ def contract(
     inputs: Sequence[Port | Variable],
     outputs: Sequence[Port | Variable],
     claim: Claim,
-    scheme: Scheme,
+    scheme: AnyScheme,
 ) -> str:
-    """The comment that gives a function's ranges."""
+    """The comment that gives a function's ranges. A binary field's have nothing to tell."""
+    if isinstance(scheme, BinaryScheme):
+        read, written = (", ".join(port.name for port in ports) for ports in (inputs, outputs))
+        return comment(f"Reads {read or 'nothing'}; writes {written}.")
 
     def spelled(port: Port | Variable, shape: Shape) -> str:
         if port.kind != "limbs":
             return {"u32": "any value", "lanes": "a bit per lane"}.get(port.kind, "bytes")
         return "stored limbs" if shape == scheme.stored else ranges(shape)
 
-    return comment(
-        *(f"In  {port.name}: {spelled(port, claim.inputs[port.name])}." for port in inputs),
-        *(f"Out {port.name}: {spelled(port, claim.outputs[port.name].shape)}." for port in outputs),
-    )
+    alike: dict[tuple[str, str], list[str]] = {}
+    for port in inputs:
+        alike.setdefault(("In ", spelled(port, claim.inputs[port.name])), []).append(port.name)
+    for port in outputs:
+        shape = claim.outputs[port.name].shape
+        alike.setdefault(("Out", spelled(port, shape)), []).append(port.name)
+    return comment(*(f"{way} {', '.join(names)}: {text}." for (way, text), names in alike.items()))
 
 
 def indented(lines: Iterable[str]) -> str:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from limbsmith.emit.dispatch import dispatch_files, paths_file
 from limbsmith.emit.files import kernel_files
+from limbsmith.emit.shorthand import with_tabs
 from limbsmith.emit.tables import table_files
+from limbsmith.plan.garbage import collect_seldom
 from limbsmith.targets import TARGETS
 from limbsmith.targets.features import FEATURES, kernel_target
 from limbsmith.workflows.hashes import HashKernel, read_hashes
@@ -22,6 +24,7 @@ from limbsmith.workflows.kernels import (
     read_kernels,
     read_tables,
 )
+from limbsmith.workflows.rings.kernels import RingKernel, read_rings
 from limbsmith.workflows.saving import save
 
 _PREFIX = "limbsmith"
@@ -29,7 +32,9 @@ _COMMAND = "make generated"
 _TARGETS = (*TARGETS, *(feature.target.name for feature in FEATURES))
 
 
-def _files_of(kernel: Kernel | HashKernel) -> dict[str, str]:
+def _files_of(kernel: Kernel | HashKernel | RingKernel) -> dict[str, str]:
+    if isinstance(kernel, RingKernel):
+        return kernel.files(_PREFIX, _COMMAND)
     if isinstance(kernel, HashKernel):
         return kernel.files(_PREFIX, _COMMAND, kernel.plan())
     stem = f"{kernel.name}_{kernel_target(kernel.target).identifier}"
@@ -40,7 +45,8 @@ def library_files(
     lib: Path, targets: Collection[str] = (), names: Collection[str] = ()
 ) -> dict[str, str]:
     """The contents of lib/generated; with `targets` or `names`, only such kernels and tables."""
-    listed: list[Kernel | HashKernel] = [*read_kernels(lib), *read_hashes(lib)]
+    listed: list[Kernel | HashKernel | RingKernel]
+    listed = [*read_kernels(lib), *read_hashes(lib), *read_rings(lib)]
     kernels = [kernel for kernel in listed if not names or kernel.name in names]
     files = dispatch_files(_PREFIX, library_targets(lib), _COMMAND)
     for name in dict.fromkeys(kernel.name for kernel in kernels):
@@ -49,10 +55,10 @@ def library_files(
     for table in read_tables(lib):
         if not names or table.name in names:
             files |= table_files(_PREFIX, table.name, table.arrays(), _COMMAND)
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(initializer=collect_seldom) as pool:
         for more in pool.map(_files_of, [k for k in kernels if not targets or k.target in targets]):
             files |= more
-    return files
+    return {name: with_tabs(text) for name, text in files.items()}
 
 
 def differences(folder: Path, files: dict[str, str]) -> list[str]:

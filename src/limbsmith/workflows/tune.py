@@ -6,22 +6,32 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from limbsmith.arith.builder import UnfitError
-from limbsmith.arith.scheme import Scheme
+from limbsmith.arith.scheme import AnyScheme, is_signed
 from limbsmith.errors import InputError
-from limbsmith.fields.parser import parse_field
+from limbsmith.plan.binary import cost_in
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.files import plan_text
 from limbsmith.plan.module import Contents, Module, build_module
-from limbsmith.plan.planner import Candidate, Refusal, plan
+from limbsmith.plan.planner import Candidate, Refusal
 from limbsmith.prove.claim import ProofError
-from limbsmith.schedule.cost import cost_of
+from limbsmith.targets.target import Target
 from limbsmith.toolchain.compiler import Compiler
-from limbsmith.toolchain.host import cpu_name, resolve_target, runs_here
+from limbsmith.toolchain.host import cpu_name, runs_here
 from limbsmith.toolchain.loaded import compiler_for
-from limbsmith.toolchain.timing import TIMED, Job, Timing, race, running_timer, try_compiler
+from limbsmith.toolchain.timing import (
+    TIMED,
+    Entrant,
+    Job,
+    Timing,
+    field_entrant,
+    race,
+    running_timer,
+    try_compiler,
+)
+from limbsmith.workflows.fields import built_for, field_of, plan_field, target_for
 from limbsmith.workflows.saving import check_writable, save
 
 _LEADERS = 4
@@ -29,11 +39,11 @@ _MOST_CANDIDATES = 12
 # As a multiple of the best modelled cost.
 _HOPELESS = 1.5
 _ROUNDS = 200
-_TRAITS: tuple[Callable[[Scheme], object], ...] = (
+_TRAITS: tuple[Callable[[AnyScheme], object], ...] = (
     lambda scheme: scheme.reduction,
     lambda scheme: scheme.product,
     lambda scheme: scheme.layout.count,
-    lambda scheme: scheme.layout.signed,
+    is_signed,
 )
 
 _Item = TypeVar("_Item")
@@ -46,10 +56,10 @@ class Progress(Protocol):
 
 
 @dataclass(frozen=True)
-class Measured:
+class Measured(Generic[_Item]):
     """`modelled` is the cost model's score for the very code that was timed."""
 
-    scheme: Scheme
+    scheme: _Item
     modelled: float
     timings: Mapping[Job, Timing]
 
@@ -61,12 +71,17 @@ class Measured:
 
 
 @dataclass(frozen=True)
-class Tuned:
+class Tuned(Generic[_Item]):
     """The first of the ranking is the one that was saved."""
 
-    ranking: tuple[Measured, ...]
+    subject: str
+    ranking: tuple[Measured[_Item], ...]
     refused: tuple[Refusal, ...]
     conditions: str
+
+    @property
+    def note(self) -> str:
+        return f"The fastest of {len(self.ranking)} on {self.conditions}"[:1000]
 
 
 def tune(
@@ -77,36 +92,52 @@ def tune(
     flags: str,
     choices: Choices,
     progress: Progress = lambda _, items: items,
-) -> Tuned:
+) -> Tuned[AnyScheme]:
     """Writes nothing unless the whole field interface is proved for the winner."""
-    field, target = parse_field(text), resolve_target(target_name)
-    if not runs_here(target):
-        raise InputError(f"this CPU cannot run {target.name}: tune on a machine that can")
-    compiler = compiler_for(target, command, flags)
-    if output.name in ("", ".."):
-        raise InputError(f"{str(output)!r} is a folder: give the plan a file name")
-    check_writable(output.parent, [output.name])
+    field = field_of(text)
+    target = target_for(field, target_name)
+    compiler = prepared(target, built_for(field, target, choices), output, command, flags)
     refused: list[Refusal] = []
     with tempfile.TemporaryDirectory() as folder:
         try_compiler(compiler, Path(folder))
-        (chosen,) = (plan(field, target, choices, TIMED) for _ in progress("Planning", [field]))
+        (chosen,) = (
+            plan_field(field, target, choices, TIMED) for _ in progress("Planning", [field])
+        )
         schemes = shortlist([chosen.winner, *chosen.runners_up])
         others = (_proved(each, TIMED, refused) for each in progress("Proving", schemes[1:]))
         modules = _distinct([chosen.module, *filter(None, others)])
-        ranking = _measure(modules, compiler, Path(folder), progress)
+        entries = [(m.scheme, _modelled(m), field_entrant(m)) for m in modules]
+        ranking = measure(entries, compiler, Path(folder), progress)
     for _ in progress("Proving the winner", [field]):
         while ranking and not _proved(ranking[0].scheme, Contents(), refused):
             del ranking[0]
     if not ranking:
         raise InputError(f"no timed plan can be proved in full: {refused[-1].reason}")
     winner = ranking[0].scheme
-    conditions = f"{cpu_name()}, with {shlex.join([*compiler.command, *compiler.flags])}"
-    notes = [f"{field}: {winner}", f"The fastest of {len(ranking)} on {conditions}"[:1000]]
-    save(output.parent, {output.name: plan_text(winner, notes)})
-    return Tuned(tuple(ranking), tuple(refused), conditions)
+    subject = f"{field} on {winner.target.name}"
+    tuned = Tuned(subject, tuple(ranking), tuple(refused), conditions_of(compiler))
+    save(output.parent, {output.name: plan_text(winner, [f"{field}: {winner}", tuned.note])})
+    return tuned
 
 
-def shortlist(ranking: Sequence[Candidate]) -> list[Scheme]:
+def prepared(
+    named: Target, built: Target, output: Path, command: str | None, flags: str
+) -> Compiler:
+    """Refuses what cannot be timed or saved. `built` is the target with what the code needs."""
+    if not runs_here(built):
+        raise InputError(f"this CPU cannot run {named.name}: tune on a machine that can")
+    compiler = compiler_for(named, command, flags)
+    if output.name in ("", ".."):
+        raise InputError(f"{str(output)!r} is a folder: give the plan a file name")
+    check_writable(output.parent, [output.name])
+    return compiler
+
+
+def conditions_of(compiler: Compiler) -> str:
+    return f"{cpu_name()}, with {shlex.join([*compiler.command, *compiler.flags])}"
+
+
+def shortlist(ranking: Sequence[Candidate[AnyScheme]]) -> list[AnyScheme]:
     """The model's best few, then the best of each other reduction, product, limb count and sign.
     The model is at its weakest in comparing unlike code."""
     schemes = [candidate.scheme for candidate in ranking[:_LEADERS]]
@@ -117,7 +148,7 @@ def shortlist(ranking: Sequence[Candidate]) -> list[Scheme]:
     return schemes[:_MOST_CANDIDATES]
 
 
-def _proved(scheme: Scheme, contents: Contents, refused: list[Refusal]) -> Module | None:
+def _proved(scheme: AnyScheme, contents: Contents, refused: list[Refusal]) -> Module | None:
     try:
         return build_module(scheme, contents)
     except (UnfitError, ProofError) as error:
@@ -133,21 +164,27 @@ def _distinct(modules: Iterable[Module]) -> list[Module]:
     return list(first.values())
 
 
-def _measure(
-    modules: Sequence[Module], compiler: Compiler, folder: Path, progress: Progress
-) -> list[Measured]:
-    """Fastest first, by minimum: interference only ever adds time."""
+def measure(
+    entries: Sequence[tuple[_Item, float, Entrant]],
+    compiler: Compiler,
+    folder: Path,
+    progress: Progress,
+) -> list[Measured[_Item]]:
+    """Takes each plan with its modelled cost and its code. Fastest first, by minimum: interference
+    only ever adds time."""
     with ExitStack() as stack:
         timers = [
-            stack.enter_context(running_timer(module, compiler, folder / str(number)))
-            for number, module in enumerate(progress("Compiling", modules))
+            stack.enter_context(running_timer(entrant, compiler, folder / str(number)))
+            for number, (_, _, entrant) in enumerate(progress("Compiling", entries))
         ]
         timings = race(timers, progress("Timing", range(_ROUNDS)))
-    measured = map(Measured, (m.scheme for m in modules), map(_modelled, modules), timings)
+    measured = (
+        Measured(x, cost, times) for (x, cost, _), times in zip(entries, timings, strict=True)
+    )
     return sorted(measured, key=lambda each: each.total.minimum)
 
 
 def _modelled(module: Module) -> float:
     """The planner's own figures are not comparable, as it schedules only its finalists fully."""
-    mul, sqr = (cost_of(module.programs[n].program, module.scheme.target) for n in ("mul", "sqr"))
+    mul, sqr = (cost_in(module.scheme, module.programs[n].program) for n in ("mul", "sqr"))
     return (mul + sqr).score

@@ -84,7 +84,10 @@ def describe(
 
     features = [_FEATURES[feature] for feature in instruction.cpuid_features()]
     present = {flag.replace("_", "") for flag in cpu_flags}
-    if any(f.startswith("avx512") and f.replace("_", "") not in present for f in features):
+    if any(
+        f.startswith(("avx512", "vpclmulqdq")) and f.replace("_", "") not in present
+        for f in features
+    ):
         if not (emulation := emulation_of(mnemonic)):
             raise CannotCheckError(f"this CPU lacks `{instruction}`, and it is not emulated")
         record.action, record.copy = Action.EMULATE, operation_named(emulation.operation.encode())
@@ -165,6 +168,10 @@ def _movable(record: Record, instruction: x86.Instruction) -> bytes:
     used = _INFO.info(instruction).used_registers()
     vectors = [each for each in used if RegisterExt.is_vector_register(each.register)]
     record.uses_vectors = bool(vectors) or any(RegisterExt.is_k(each.register) for each in used)
+    changed = {_number(each.register) for each in used if each.access in WRITES}
+    if instruction.mnemonic == x86.Mnemonic.SYSCALL:
+        changed.add(_number(Register.RAX))
+    record.changes = sum(1 << number for number in changed - {NO_REGISTER})
     if instruction.encoding != x86.EncodingKind.LEGACY:
         written = {RegisterExt.number(each.register) for each in vectors if each.access in WRITES}
         record.zeroes_upper = sum(1 << number for number in written)
