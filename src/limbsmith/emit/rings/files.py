@@ -93,7 +93,7 @@ def ring_kernel_files(prefix: str, stem: str, module: RingModule, command: str) 
 
 def _on_one_lane(module: RingModule) -> Target:
     """The target as it serves a ring, whose lanes all hold the one element."""
-    return replace(module.target, lanes=1, syntax=syntax_of(module.target))
+    return replace(module.target, lanes=1, syntax=syntax_of(module.target, module.book))
 
 
 def _supported(module: RingModule) -> Function:
