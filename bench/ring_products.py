@@ -99,7 +99,9 @@ def measure(products: Sequence[Compiled], folder: Path) -> list[tuple[float, flo
 def table(title: str, entries: Iterable[Entry], folder: Path) -> dict[Entry, float]:
     """Shows them, and gives their medians."""
     folder = Path(tempfile.mkdtemp(dir=folder))
-    built = {each: Compiled(each, folder / f"{i}.c") for i, each in enumerate(dict.fromkeys(entries))}
+    built = {
+        each: Compiled(each, folder / f"{i}.c") for i, each in enumerate(dict.fromkeys(entries))
+    }
     results = dict(zip(built, measure(list(built.values()), folder), strict=True))
     rows: list[Sequence[object]] = [("ring", "|b|", "method", "cycles", "modelled", "stack")]
     for entry, (least, middle) in results.items():
@@ -130,7 +132,11 @@ def report(target: str, folder: Path) -> None:
 def main(targets: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for target in targets:
-            if architecture() == "x86_64" and "fma" in cpu_flags() and runs_here(kernel_target(target)):
+            if (
+                architecture() == "x86_64"
+                and "fma" in cpu_flags()
+                and runs_here(kernel_target(target))
+            ):
                 report(target, Path(folder))
             else:
                 print(f"{target}: cannot run here")

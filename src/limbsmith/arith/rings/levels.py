@@ -33,6 +33,8 @@ _CALLED, _BATCHED = 11, 64
 _BATCH_BYTES = 2048
 # Up to this degree, vectors of integers would be mostly empty.
 _SHORT = 8
+# The most doubles in a vector.
+_WIDEST = 8
 
 
 def split_product(
@@ -91,7 +93,11 @@ def _whole(
     arithmetic: Arithmetic, single: Arithmetic, splits: _Splits, f: Factors, length: int
 ) -> Part:
     """Into WORK. Elements whose `length` is not of whole vectors are copied first."""
-    f = replace(f, n=padded(f.n, arithmetic.lanes.count))
+    width = arithmetic.lanes.count
+    f = replace(f, n=padded(f.n, width))
+    # Taking in the element's zeros spares the loops their ragged ends, if the blocks do not grow.
+    if length % width == 0 and len({block_size(n, splits[:1], width) for n in (f.n, length)}) == 1:
+        f = replace(f, n=length)
     body: list[Statement] = []
     copies = [Array(f"{name}_padded", f.word, f.n) for name in f.names if f.n > length]
     for name, bound, copy in zip(f.names, f.bounds, copies, strict=False):
@@ -108,7 +114,9 @@ def _folded(
 ) -> Part:
     n, width = ring.degree, integers.lanes.count
     declared = (array.length for array in whole.scratch if array.name == WORK)
-    work = Array(WORK, r.word, max((2 * padded(n, 32) + 2 * width, *declared)))
+    work = Array(
+        WORK, r.word, max((2 * padded(max(n, r.length), _WIDEST), 2 * n + width, *declared))
+    )
     past = integers.zeroed(Place(WORK, 2 * n - 1), width)
     product = Whole(Place(WORK), n, max(whole.bound, ring.q // 2))
     builders = integers.builder, single.builder

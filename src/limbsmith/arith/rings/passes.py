@@ -68,7 +68,7 @@ class Pass:
         return self.arithmetic.narrow if is_large else word
 
     def _runs(self, length: int) -> list[tuple[int, int, int]]:
-        """Over a block's vectors: how many blocks of an array reach so far, the start, the count."""
+        """Runs of a block's vectors: how many of an array's blocks have them, start and count."""
         depths = (len(range(i, length, self._block)) for i in range(0, self._block, self._width))
         return [(depth, first * self._width, count) for depth, first, count in runs(depths)]
 

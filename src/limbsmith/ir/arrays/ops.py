@@ -38,7 +38,7 @@ def _montgomery(a: int, b: int, companion: int, m: int, bits: int) -> int:
 
 def _remainder(a: int, v: int, s: int, m: int) -> int:
     """As in the default rounding mode. A proof holds in the others too."""
-    return a - m * round(float(a) * (v * s / 2**RECIPROCAL_BITS))
+    return a - m * round(float(a) * (v * s / (1 << RECIPROCAL_BITS)))
 
 
 # Each meaning takes one lane of each argument, and the bits in a word, w. The operations that move

@@ -141,7 +141,7 @@ def _fused(sum_of: Rule) -> Rule:
 
 
 def _reduce(algebra: Algebra, bits: int, x: Cell, by: Cell, step: Cell, modulus: Cell) -> Cell:
-    """The quotient is the integer nearest to x v s / 2^RECIPROCAL_BITS, after at most two roundings.
+    """The quotient is the integer nearest to x v s / 2^RECIPROCAL_BITS, rounded twice at most.
     In any mode, those move it by less than 2^-50 of itself. The remainder is then exact."""
     v, s, m = _constant(by, "the estimate"), _constant(step, "the step"), _modulus(modulus)
     if s < 1 or s.bit_count() != 1 or v < 1:

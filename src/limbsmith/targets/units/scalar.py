@@ -51,11 +51,13 @@ def _lanes(word: Word, wide: str = "") -> Lanes:
 
 _NEAREST = """\
 /* Doubles in software would take a time that depends on the secrets. */
-#if !defined(__x86_64__) && !defined(__aarch64__) && !defined(__powerpc64__) && !defined(__s390x__) \\
-    || defined(_SOFT_FLOAT)
-#error "this product needs a 64-bit CPU with doubles in hardware"
+#if !defined(__x86_64__) && !defined(__aarch64__) && !defined(__powerpc64__) && \\
+    !defined(__s390x__)
+#error "this product needs a 64-bit CPU"
+#elif defined(_SOFT_FLOAT)
+#error "this product needs doubles in hardware"
 #endif
-/* The integer nearest to x y, in any rounding mode. No option may regroup it with its neighbours. */
+/* The integer nearest to x y, in any rounding mode. No option may regroup it. */
 static inline int64_t @_nearest(double x, double y)
 {
     volatile double product = x * y;
