@@ -132,7 +132,8 @@ LIMBSMITH_API int limbsmith_p192_batch(uint8_t *shared, int *status, const uint8
 
 /* The same on the binary curve B-233, without a batch call. A peer's point outside the group of
  * prime order fails with LIMBSMITH_ERROR_INVALID_POINT. A key pair's requests to `rng` have the
- * bits above the order's length cleared before they are tried. */
+ * bits above the order's length cleared before they are tried. Half are then out of range, so a
+ * source has failed only after 128 in a row. */
 #define LIMBSMITH_B233_SECRET_BYTES 30
 #define LIMBSMITH_B233_PUBLIC_BYTES 61
 #define LIMBSMITH_B233_COMPRESSED_BYTES 31
@@ -252,6 +253,56 @@ LIMBSMITH_API int limbsmith_chacha20poly1305_decrypt(uint8_t *msg, const uint8_t
                                                      const uint8_t tag[16], const uint8_t *ad,
                                                      size_t ad_len, const uint8_t nonce[12],
                                                      const uint8_t key[32]);
+
+/* Streamlined NTRU Prime, as OpenSSH uses it: a post-quantum key encapsulation. Any bytes are safe
+ * as a key or a ciphertext. One that was not made for the key gives an unrelated shared secret, and
+ * no error. A call takes up to 48 KiB of stack.
+ *
+ * Making keys and encapsulating fail with LIMBSMITH_ERROR_RANDOM, and then all their outputs are
+ * zero, in a batch too. They draw one seed from the operating system. A `_with_rng` twin asks for
+ * what the specification lists: 3044 bytes for g, again until that has an inverse, 3044 for f and
+ * 191 for rho; or to encapsulate, 3044. A source that gives 64 useless g in a row has failed.
+ *
+ * A batch is n packed keys, just as n calls would make them, and is several times as fast. */
+#define LIMBSMITH_SNTRUP761_PUBLIC_BYTES 1158
+#define LIMBSMITH_SNTRUP761_SECRET_BYTES 1763
+#define LIMBSMITH_SNTRUP761_CIPHERTEXT_BYTES 1039
+#define LIMBSMITH_SNTRUP761_SHARED_BYTES 32
+
+LIMBSMITH_API int limbsmith_sntrup761_keypair(uint8_t *pk, uint8_t *sk);
+LIMBSMITH_API int limbsmith_sntrup761_keypair_with_rng(uint8_t *pk, uint8_t *sk, limbsmith_rng rng,
+                                                       void *ctx);
+LIMBSMITH_API int limbsmith_sntrup761_keypair_batch(uint8_t *pks, uint8_t *sks, size_t n);
+LIMBSMITH_API int limbsmith_sntrup761_keypair_batch_with_rng(uint8_t *pks, uint8_t *sks, size_t n,
+                                                             limbsmith_rng rng, void *ctx);
+LIMBSMITH_API int limbsmith_sntrup761_encapsulate(uint8_t *ct, uint8_t ss[32], const uint8_t *pk);
+LIMBSMITH_API int limbsmith_sntrup761_encapsulate_with_rng(uint8_t *ct, uint8_t ss[32],
+                                                           const uint8_t *pk, limbsmith_rng rng,
+                                                           void *ctx);
+LIMBSMITH_API int limbsmith_sntrup761_decapsulate(uint8_t ss[32], const uint8_t *ct,
+                                                  const uint8_t *sk);
+
+/* Its version of 2017, which does not interoperate with that, and draws no rho. A ciphertext that
+ * was not made for the key fails with LIMBSMITH_ERROR_FORGERY. */
+#define LIMBSMITH_SNTRUP4591761_PUBLIC_BYTES 1218
+#define LIMBSMITH_SNTRUP4591761_SECRET_BYTES 1600
+#define LIMBSMITH_SNTRUP4591761_CIPHERTEXT_BYTES 1047
+#define LIMBSMITH_SNTRUP4591761_SHARED_BYTES 32
+
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair(uint8_t *pk, uint8_t *sk);
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair_with_rng(uint8_t *pk, uint8_t *sk,
+                                                           limbsmith_rng rng, void *ctx);
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair_batch(uint8_t *pks, uint8_t *sks, size_t n);
+LIMBSMITH_API int limbsmith_sntrup4591761_keypair_batch_with_rng(uint8_t *pks, uint8_t *sks,
+                                                                 size_t n, limbsmith_rng rng,
+                                                                 void *ctx);
+LIMBSMITH_API int limbsmith_sntrup4591761_encapsulate(uint8_t *ct, uint8_t ss[32],
+                                                      const uint8_t *pk);
+LIMBSMITH_API int limbsmith_sntrup4591761_encapsulate_with_rng(uint8_t *ct, uint8_t ss[32],
+                                                               const uint8_t *pk, limbsmith_rng rng,
+                                                               void *ctx);
+LIMBSMITH_API int limbsmith_sntrup4591761_decapsulate(uint8_t ss[32], const uint8_t *ct,
+                                                      const uint8_t *sk);
 
 #ifdef __cplusplus
 }
