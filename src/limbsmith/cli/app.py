@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from limbsmith.cli import fields, generator, hashing, library, tuning
+from limbsmith.cli import fields, generator, hashing, ise, library, tuning
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.formulas.signatures import MAX_OPERATIONS
 
@@ -30,6 +30,7 @@ for _command in (
 ):
     app.command()(_command)
 app.command("hash")(hashing.hash_)
+app.add_typer(ise.app, name="ise")
 
 
 def _print_version(asked: bool) -> None:

@@ -54,6 +54,7 @@ class Executable:
 
     Attributes:
         symbols: the address of each function, variable and label.
+        sizes: the bytes of each variable.
         functions: sorted by address, without overlaps.
         headers: the address and number of the program headers, which a C library asks for.
     """
@@ -62,6 +63,7 @@ class Executable:
     entry: int
     segments: tuple[Segment, ...]
     symbols: Mapping[str, int] = field(default_factory=dict)
+    sizes: Mapping[str, int] = field(default_factory=dict)
     functions: tuple[Function, ...] = ()
     headers: tuple[int, int] = (0, 0)
 
@@ -121,6 +123,7 @@ def parse_elf(data: bytes) -> Executable:
         entry,
         segments,
         {symbol.name: symbol.address for symbol in symbols},
+        {symbol.name: symbol.size for symbol in symbols if symbol.kind == _STT_OBJECT},
         _functions(symbols, segments),
         (next(headers, 0), segment_count),
     )

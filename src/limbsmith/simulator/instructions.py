@@ -26,6 +26,16 @@ _FIELDS = {
 }
 _OPERAND = re.compile(r"[a-z]\w*")
 _WORD = 0xFFFFFFFF
+# Each operator costs Python a new integer. Moves need none, and a step mostly needs no mask.
+_SHORTCUTS = tuple(
+    (re.compile(pattern), shorter)
+    for pattern, shorter in (
+        (r"^(r\d+ = r\d+) (\| 0|\+ 0 & 0xffffffff)$", r"\1"),
+        (r" \+ 0\]", "]"),
+        (r"= (r\d+ \+ -\d+) & 0xffffffff$", r"= x if (x := \1) >= 0 else x & 0xffffffff"),
+        (r"= (r\d+ \+ \d+) & 0xffffffff$", r"= x if (x := \1) < 0x3fffffff else x & 0xffffffff"),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class Instruction:
         """Its meaning, in terms of the variables r1 to r31."""
         rs, rt = self.fields.get("rs"), self.fields.get("rt")
         written = f"r{self.writes}" if self.writes else "_"
-        return _template(self.operation.meaning).format(
+        line = _template(self.operation.meaning).format(
             s=f"r{rs}" if rs else 0,
             t=f"r{rt}" if rt else 0,
             **dict.fromkeys(("D", "T", "RA"), written),
@@ -67,6 +77,9 @@ class Instruction:
             big=int(big_endian),
             **self.fields,
         )
+        for pattern, shorter in _SHORTCUTS:
+            line = pattern.sub(shorter, line)
+        return line
 
     def __str__(self) -> str:
         operands = _OPERAND.sub(lambda name: self._operand(name[0]), self.operation.syntax)

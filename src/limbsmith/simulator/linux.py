@@ -21,6 +21,7 @@ _EBADF, _ENOMEM, _EFAULT, _EINVAL, _ENOSYS = 9, 12, 14, 22, 89
 _AT_PHDR, _AT_PHENT, _AT_PHNUM, _AT_PAGESZ, _AT_ENTRY, _AT_RANDOM = 3, 4, 5, 6, 9, 25
 _MAP_FIXED, _MAP_ANONYMOUS = 0x10, 0x800
 _MAX_PIECES = 1024
+_MAX_OUTPUT_BYTES = 16 << 20
 _PROCESS_ID = 1
 
 # Takes a file descriptor, 1 or 2, and the bytes that the program writes to it.
@@ -44,6 +45,7 @@ class Linux:
         self._registers, self._output = registers, output
         self._heap = len(memory.segments)
         self._break = _whole_pages(executable.segments[-1].end)
+        self._written = 0
         self._mapped = _MAPPINGS.start
         memory.segments += [Segment(self._break, 0), STACK]
         self._calls: dict[int, Callable[..., int]] = {
@@ -109,7 +111,11 @@ class Linux:
     def _write(self, descriptor: int, address: int, size: int, *_: int) -> int:
         if descriptor not in (1, 2):
             return -_EBADF
-        self._output(descriptor, self._memory.read(address, size))
+        data = self._memory.read(address, size)
+        self._written += size
+        if self._written > _MAX_OUTPUT_BYTES:
+            raise TrapError(f"the program writes more than {_MAX_OUTPUT_BYTES >> 20} MiB")
+        self._output(descriptor, data)
         return size
 
     def _writev(self, descriptor: int, address: int, count: int, *_: int) -> int:
