@@ -194,9 +194,10 @@ class _Symbol:
     is_global: bool
 
     @property
-    def rank(self) -> tuple[bool, bool, int]:
+    def rank(self) -> tuple[bool, bool, bool, int]:
         """Of several at one address or with one name, the highest counts."""
-        return self.kind == _STT_FUNC, self.is_global, -len(self.name)
+        is_own = self.name != "_ftext"  # The linker's mark for the start of all code.
+        return self.kind == _STT_FUNC, self.is_global, is_own, -len(self.name)
 
 
 def _symbols(file: _File, sections: list[tuple[int, ...]]) -> Iterator[_Symbol]:

@@ -102,8 +102,19 @@ def decode(pc: int, word: int) -> Instruction | None:
     return None
 
 
+def encode(name: str, **fields: int) -> int:
+    """The word for an operation, from the raw bits of its operands. Those not given are zero."""
+    operation = OPERATIONS[name]
+    places = _operands(operation.syntax)
+    word = operation.code
+    for operand, value in fields.items():
+        low, width = places[operand]
+        word |= (value & (1 << width) - 1) << low
+    return word
+
+
 @cache
-def operands(syntax: str) -> dict[str, tuple[int, int]]:
+def _operands(syntax: str) -> dict[str, tuple[int, int]]:
     """The lowest bit and the width of each."""
     return {name: _FIELDS[name] for name in _OPERAND.findall(syntax)}
 
@@ -112,7 +123,7 @@ def operands(syntax: str) -> dict[str, tuple[int, int]]:
 def _by_mask() -> dict[int, dict[int, Operation]]:
     tables: dict[int, dict[int, Operation]] = {}
     for operation in OPERATIONS.values():
-        free = sum((1 << width) - 1 << low for low, width in operands(operation.syntax).values())
+        free = sum((1 << width) - 1 << low for low, width in _operands(operation.syntax).values())
         tables.setdefault(_WORD ^ free, {})[operation.code] = operation
     return tables
 
@@ -120,7 +131,7 @@ def _by_mask() -> dict[int, dict[int, Operation]]:
 def _with_operands(pc: int, word: int, operation: Operation) -> Instruction | None:
     fields = {
         name: word >> low & (1 << width) - 1
-        for name, (low, width) in operands(operation.syntax).items()
+        for name, (low, width) in _operands(operation.syntax).items()
     }
     offset = (word & 0xFFFF ^ 0x8000) - 0x8000
     rs, rt, rd, sa = (word >> low & 31 for low in (21, 16, 11, 6))

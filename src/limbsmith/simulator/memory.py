@@ -10,8 +10,9 @@ from limbsmith.simulator.elf import ByteOrder, Segment
 from limbsmith.simulator.faults import AccessError, TrapError
 from limbsmith.simulator.memo import Memo
 
-# A word costs the host some 200 bytes.
+# A word of data costs the host some 200 bytes, and a translated one ten times that.
 MAX_TOUCHED_BYTES = 16 << 20
+MAX_CODE_BYTES = 2 << 20
 _MASK = 0xFFFFFFFF
 
 
@@ -32,6 +33,8 @@ class Memory:
         """An instruction, which from now on may not change."""
         if not any(segment.executable for segment in self._holders(address)):
             raise AccessError("is not executable")
+        if 4 * len(self._code) >= MAX_CODE_BYTES:
+            raise TrapError(f"the program runs more than {MAX_CODE_BYTES >> 20} MiB of code")
         self._code.add(address)
         self.writable.pop(address, None)
         return self.words[address]
