@@ -1,4 +1,4 @@
-"""The synthesised unit against the simulator, and the count of switching that is reported for it."""
+"""The synthesised unit against the simulator, and the count of its switching."""
 
 from dataclasses import replace
 

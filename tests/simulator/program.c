@@ -14,7 +14,7 @@ static void print(uint32_t value)
 {
     char text[9];
     for (int i = 0; i < 8; i++) {
-        text[i] = "0123456789abcdef"[value >> (28 - 4 * i) & 15];
+        text[i] = "0123456789abcdef"[value >> (28 - (4 * i)) & 15];
     }
     text[8] = '\n';
     system_call(1, text, sizeof text, SYSTEM_WRITE);
@@ -54,7 +54,7 @@ static uint32_t mix(uint32_t state, int32_t value)
 {
     switch (state % 7) {
     case 0:
-        return state / (uint32_t)(value | 1) + 1;
+        return (state / (uint32_t)(value | 1)) + 1;
     case 1:
         return (uint32_t)((int32_t)(state >> 1) % (value | 1)) ^ state << 3;
     case 2:
@@ -81,7 +81,7 @@ void start(void)
     static const char *volatile digits = "123456789";
     print(crc32(digits));
     for (int i = 0; i < COUNT; i++) {
-        unaligned.state = unaligned.state * 1103515245 + 12345;
+        unaligned.state = (unaligned.state * 1103515245) + 12345;
         values[i] = (int16_t)(unaligned.state >> 16);
     }
     sort(values, COUNT);

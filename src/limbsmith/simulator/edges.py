@@ -72,14 +72,14 @@ class Graph:
     def __init__(self, translator: Translator, *, logged: bool) -> None:
         self._blocks = Memo(partial(translator.translate, logged=logged))
         self._exits = Memo(self._exits_of)
-        self._starts = Memo(lambda pc: self._edge(None, [], pc, State()))
+        self._starts: dict[int, Edge] = Memo(lambda pc: self._edge(None, [], pc, State()))
         self._edges: list[Edge] = []
 
     def start(self, pc: int) -> Edge:
         """Begins a run, with an empty pipeline and no counts."""
         for edge in self._edges:
             edge.taken = 0
-        first: Edge = self._starts[pc]
+        first = self._starts[pc]
         first.taken = 1
         return first
 
