@@ -8,6 +8,7 @@ from bench.hardware import columns
 from bench.netlist import Activity, Gate, MismatchError, Netlist, activity, synthesise
 from limbsmith.simulator.core import Core
 from limbsmith.simulator.ports import Cycle
+from support.hardware import full_only
 from support.tools import tool
 
 # ready = valid ^ ~valid, which is always 1, but dips when the late input lags behind.
@@ -38,8 +39,7 @@ def test_catches_a_wrong_gate():
 
 
 def test_the_synthesised_unit_multiplies_in_both_modes(campaign):
-    if campaign != "full":
-        pytest.skip("left to the full campaign")
+    full_only(campaign)
     tool("yosys")
     netlist = synthesise(WIDTH=12)
     integer, polynomial = (

@@ -12,7 +12,7 @@ from limbsmith.simulator.isa import Kind
 from limbsmith.simulator.machine import Machine
 from limbsmith.simulator.pipeline import USES_UNIT
 from limbsmith.simulator.ports import Cycle, Ports
-from support.hardware import SOURCES, assert_agrees, replay
+from support.hardware import SOURCES, assert_agrees, full_only, replay
 from support.mips import EXTREMES, functions, word
 from support.tools import run, tool
 
@@ -75,6 +75,7 @@ def test_follows_a_random_stream(unit, tmp_path, campaign):
 @pytest.mark.parametrize("unit", ["32x32", "32x16", "32x12"])
 def test_takes_extreme_operands_onto_extreme_accumulators(unit, tmp_path, campaign):
     """Subtracting 1 from 0 fills all 72 bits, so that a carry runs through them."""
+    full_only(campaign, unless=unit == "32x16")
     core, parameters = UNITS[unit]
     values = EXTREMES if campaign == "full" else (0xFFFF, 0x80000000, 0xFFFFFFFF)
     lines = ["li $6, 1"]
@@ -87,8 +88,9 @@ def test_takes_extreme_operands_onto_extreme_accumulators(unit, tmp_path, campai
 
 @pytest.mark.longer
 @pytest.mark.parametrize("unit", ["32x16", "integer", "base"])
-def test_claims_the_words_that_the_simulator_gives_it(unit, tmp_path):
+def test_claims_the_words_that_the_simulator_gives_it(unit, tmp_path, campaign):
     """Every function code of both opcodes, and the unit's instructions with any one bit wrong."""
+    full_only(campaign, unless=unit == "32x16")
     core, parameters = UNITS[unit]
 
     def is_claimed(word):
@@ -120,7 +122,8 @@ FAULTS = [
     [FAULTS[0], *(pytest.param(*fault, marks=pytest.mark.longer) for fault in FAULTS[1:])],
     ids=["a carry in polynomial mode", "stale top bits", "finishing early", "HI for LO"],
 )
-def test_catches_a_planted_fault(name, right, wrong, port, tmp_path):
+def test_catches_a_planted_fault(name, right, wrong, port, tmp_path, campaign):
+    full_only(campaign, unless=port == "ready" or name == FAULTS[0][0])
     sources = [shutil.copy(source, tmp_path) for source in SOURCES]
     text = (tmp_path / name).read_text()
     assert text.count(right) == 1

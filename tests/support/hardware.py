@@ -6,9 +6,16 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from support.tools import ROOT, missing, run, tool
 
 SOURCES = sorted((ROOT / "hardware").glob("*.v"))
+
+
+def full_only(campaign, *, unless=False):
+    if campaign != "full" and not unless:
+        pytest.skip("left to the full campaign")
 
 
 def replay(folder, cycles, sources=SOURCES, **parameters):

@@ -33,7 +33,7 @@ Elf = Annotated[Path, typer.Argument(metavar="ELF", help="A statically linked MI
 Arguments = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[ARGUMENT]...",
+        metavar="ARGUMENT",
         help="For the program; with --call, numbers or symbols for the function.",
         show_default=False,
     ),
