@@ -1,21 +1,22 @@
 """Prints the body of a Program whose registers we allocate, as one statement of inline assembly.
 
-Encodings pass through arrays of words. Blocks and shared ports are whole words, used in place:
-these CPUs are little-endian.
+Encodings pass through arrays of words. Blocks and shared ports are whole words, used in place by
+the little-endian CPUs that load from any address.
 """
 
 from collections.abc import Iterator
 
 from limbsmith.arith.scheme import AnyScheme
-from limbsmith.emit import a64, x86
+from limbsmith.emit import a64, mips, x86
 from limbsmith.emit.dialect import Dialect
 from limbsmith.emit.encodings import places_of
-from limbsmith.ir.program import Port, Program
+from limbsmith.ir.program import BLOCKS, Port, Program
 from limbsmith.schedule.back_ends import assemble
 from limbsmith.schedule.registers import Listing
 
 _DIALECTS = {
     "a64": a64.DIALECT,
+    "mips": mips.DIALECT,
     "x86": x86.DIALECT,
 }
 
@@ -29,18 +30,25 @@ def assembly_lines(program: Program, scheme: AnyScheme, state: tuple[str, ...]) 
         return [places_of(program, port, i, scheme.target, size)[0] for i in range(len(port.words))]
 
     values = {name: f"(uintptr_t){name}" for name in listing.parameters}
-    for port in (*program.inputs, *program.outputs):
-        if port.kind == "bytes":
-            reads = ", ".join(f"@_read({place})" for place in places(port))
-            initial = f"{{{reads}}}" if port in program.inputs else "{0}"
-            yield f"uint64_t {port.name}_words[{len(port.words)}] = {initial};"
-            values[port.name] = f"(uintptr_t){port.name}_words"
-        elif port.kind == "lanes" and port in program.inputs:
+    copied = ("bytes", "blocks", "shared") if dialect.needs_alignment else ("bytes",)
+    arrays: dict[str, list[str]] = {}
+    for port in program.inputs:
+        if port.kind in copied:
+            name = BLOCKS if port.kind == "blocks" else port.name
+            arrays.setdefault(name, []).extend(f"@_read({place})" for place in places(port))
+        elif port.kind == "lanes":
             values[port.name] = f"{port.name} & 1u"
+    counts = {name: len(reads) for name, reads in arrays.items()}
+    counts |= {port.name: len(port.words) for port in program.outputs if port.kind in copied}
+    for name, count in counts.items():
+        initial = ", ".join(arrays.get(name, "0"))
+        yield f"uint{scheme.target.word_bits}_t {name}_words[{count}] = {{{initial}}};"
+        values[name] = f"(uintptr_t){name}_words"
     operands = []
     for name, register in listing.parameters.items():
-        yield f"{_bound(register, register, dialect)} = {values[name]};"
-        operands.append(f'"+r"({register})')
+        variable = register.replace("$", "register_")
+        yield f"{_bound(variable, register, dialect)} = {values[name]};"
+        operands.append(f'"+r"({variable})')
     returns = any(port.kind == "lanes" for port in program.outputs)
     if returns:
         constraint, plain = dialect.result_constraint, f"{dialect.register_type} condition"
@@ -51,9 +59,10 @@ def assembly_lines(program: Program, scheme: AnyScheme, state: tuple[str, ...]) 
     yield f"__asm__ volatile({dialect.macro}("
     yield from (f"    {line}" for line in _text(listing, dialect))
     yield f"    ) : {', '.join(operands)}"
-    yield "    : : " + ", ".join(f'"{name}"' for name in (*spoilt, "cc", "memory")) + ");"
+    spoilt += [*dialect.always_spoilt, "memory"]
+    yield "    : : " + ", ".join(f'"{name}"' for name in spoilt) + ");"
     for port in program.outputs:
-        if port.kind == "bytes":
+        if port.kind in copied:
             for index, place in enumerate(places(port)):
                 yield f"@_write({place}, {port.name}_words[{index}]);"
     if returns:

@@ -75,7 +75,7 @@ def field_files(
 def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[str, str]:
     """STEM.h and STEM.c for the library: just the module's own functions, in a source file that
     is empty wherever its target cannot be compiled."""
-    target, name = module.scheme.target, f"{prefix}_{stem}"
+    target, name = module.scheme.target, f"{prefix}_{stem}" if prefix else stem
     printed = sections.functions(module)
     code = with_short_names(_definitions(module, public=True))
     code = with_helpers(code, target).replace("@", name)
@@ -108,7 +108,10 @@ def _banner(module: Module, command: str) -> str:
 
 
 def _opening(name: str, module: Module, command: str) -> str:
-    return f'{_banner(module, command)}#include "{name}.h"\n\n#include <string.h>\n\n'
+    libc = "#include <string.h>\n"
+    if module.scheme.target.syntax.freestanding:
+        libc = f"#if __STDC_HOSTED__\n{libc}#endif\n"
+    return f'{_banner(module, command)}#include "{name}.h"\n\n{libc}\n'
 
 
 def _header(

@@ -59,6 +59,11 @@ static inline void @_write(uint8_t *out, size_t n, uint64_t x)
 #define LIMBSMITH_VERBATIM(text) text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 """,
+    "LIMBSMITH_MIPS": """\
+/* Assembly that names its own registers, among them the one that the assembler keeps. */
+#define LIMBSMITH_MIPS(text) ".set push\\n.set noat\\n" text ".set pop"
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+""",
     "LIMBSMITH_HOLD": """\
 /* Demands a value in a register at this point, so that the compiler keeps the schedule. */
 #define LIMBSMITH_HOLD(constraint, x) __asm__ volatile("" : : constraint(x))

@@ -56,7 +56,9 @@ def supported_function(target: Target) -> Function:
 def functions(module: Module) -> dict[str, Function]:
     """Every function by its name without the prefix, callees first."""
     scheme = module.scheme
-    printed = {proof.name: word_function(proof, scheme.target) for proof in module.helpers}
+    # A back end puts the helpers in line.
+    helpers = () if scheme.target.carry_flags else module.helpers
+    printed = {proof.name: word_function(proof, scheme.target) for proof in helpers}
     printed |= {name: program_function(proof, scheme) for name, proof in module.programs.items()}
     if "from_bytes" in printed:
         printed["from_bytes"] = _as_status(printed["from_bytes"], scheme.target)

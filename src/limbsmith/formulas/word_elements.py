@@ -7,7 +7,8 @@ from math import isqrt
 from limbsmith.arith.builder import Word
 from limbsmith.arith.scheme import Scheme
 from limbsmith.arith.words import folds, montgomery, products
-from limbsmith.arith.words.numbers import Number, Numbers
+from limbsmith.arith.words.accumulator import numbers_of
+from limbsmith.arith.words.numbers import Number
 from limbsmith.fields.expressions import Expr
 from limbsmith.formulas.elements import Element, Elements
 from limbsmith.prove.claim import ceiling
@@ -19,7 +20,7 @@ class WordElements(Elements):
     def __init__(self, scheme: Scheme) -> None:
         super().__init__(scheme)
         layout = scheme.layout
-        self._numbers = Numbers(self.builder)
+        self._numbers = numbers_of(self.builder)
         self._p = layout.field.modulus
         self._stored = ceiling(scheme.stored)
         self._factor = (1 << layout.span) - 1
@@ -110,7 +111,8 @@ class WordElements(Elements):
         if downward and (a == b or layout.count <= _FEW_WORDS):
             product = products.multiply(numbers, a, b, method)
             return montgomery.reduce_downward(numbers, layout, product)
-        if a != b and method.order == ("schoolbook" if by_rows else "comba"):
+        weaves = a != b or (self._scheme.target.accumulator_bits and not by_rows)
+        if weaves and method.order == ("schoolbook" if by_rows else "comba"):
             if by_rows:
                 return montgomery.product_by_rows(numbers, layout, a, b)
             return montgomery.reduce_by_columns(numbers, layout, (a, b))

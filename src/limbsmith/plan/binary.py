@@ -1,6 +1,7 @@
 """Searches the schemes for a binary field and a target: the reductions, and then the products."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache, reduce
 from operator import add
 
@@ -110,9 +111,11 @@ def binary_methods(
 
 def cost_in(scheme: AnyScheme, program: Program) -> Cost:
     """The cost model takes a carry-less product for one instruction. In software it is many."""
-    target, cost = scheme.target, cost_of(program, scheme.target)
+    target = scheme.target
     if not multiplies_in_software(target):
-        return cost
+        return cost_of(program, target)
+    # A back end would write each of them out, which is too slow for a search.
+    cost = cost_of(replace(program, assembly=False), target)
     calls, each = sum(op.kind == "clmul" for op in program.ops), _software_cost(target)
     cycles = {name: Cycles(*[calls * x.throughput] * 2) for name, x in each.cycles.items()}
     more = Cost(calls * (each.operations - 1), calls * (each.multiplications - 1), 0, cycles)

@@ -48,14 +48,17 @@ class Choices:
         # Spelling each name checks it.
         self.flags()
 
-    def products(self, count: int) -> tuple[str, ...]:
-        """For this many limbs. The planner opens with the first."""
+    def products(self, count: int, target: Target | None = None) -> tuple[str, ...]:
+        """For this many limbs. The planner opens with the first. An accumulator sums a column
+        for nothing, so no other order can win there, and Karatsuba's method only on long halves."""
         if self.product is not None:
             _check_for_primes(self.product, binary.BASELINES)
             return (str(product_named(self.product)),)
-        depths = [d for d in range(1, MAX_DEPTH + 1) if count >= _LEAST_HALF << d]
+        accumulates = bool(target and target.accumulator_bits)
+        orders, half = (("comba",), 2 * _LEAST_HALF) if accumulates else (ORDERS, _LEAST_HALF)
+        depths = [d for d in range(1, MAX_DEPTH + 1) if count >= half << d]
         deep = (f"{name}-{depth}" for depth in depths for name in KARATSUBAS)
-        return (*ORDERS, *(str(product_named(name)) for name in deep))
+        return (*orders, *(str(product_named(name)) for name in deep))
 
     def reductions(self, field: PrimeField, target: Target) -> tuple[str, ...]:
         if self.reduction is None:

@@ -140,8 +140,8 @@ class _Search:
             )
         varied: list[Scheme] = []
         for place, leader in enumerate(list(leaders.values())[: self._breadth.semifinalists]):
-            if place == 0 or self._target.carry_flags:
-                names = self._choices.products(leader.layout.count)
+            if place == 0 or (self._target.carry_flags and not self._target.accumulator_bits):
+                names = self._choices.products(leader.layout.count, self._target)
                 others = self._rank(1, (replace(leader, product=name) for name in names))
                 varied += [candidate.scheme for candidate in others[:1]]
                 leader = others[0].scheme if others[0].scheme.reorders else leader
@@ -153,7 +153,7 @@ class _Search:
 
     def _openings(self, layout: Layout, reduction: str) -> Iterator[Scheme]:
         """Karatsuba's method needs room in the limbs, so it has its own best layout."""
-        names = self._choices.products(layout.count)
+        names = self._choices.products(layout.count, self._target)
         scheme = Scheme(self._target, layout, names[0], reduction, self._chains[0])
         # Limbs that fill the multiplier have no room for a carry, so chains side by side would not
         # show them at their best; nor would they where the reduction itself runs from limb to limb.

@@ -254,7 +254,7 @@ def multiplies_in_software(target: Target) -> bool:
 @cache
 def carryless_target(target: Target, *, multiplier: bool = True) -> Target:
     """What a binary field is built for, under the target's own name and level. Without
-    `multiplier` it is plain C on general registers, whatever else the target has."""
+    `multiplier` it is on general registers, whatever else the target has."""
     if multiplier and target.offers("clmla", target.wide_bits):
         return target
     if multiplier and target.architecture == x86.ARCHITECTURE:
@@ -264,6 +264,8 @@ def carryless_target(target: Target, *, multiplier: bool = True) -> Target:
         return _named_as(PMULL, target)
     is_narrow = target.word_bits == 32 and target.architecture != AARCH64.architecture
     plain = PORTABLE32 if is_narrow else PORTABLE64
+    if target.accumulator_bits:
+        plain = replace(target, assembled=frozenset(), extensions=())
     ops = {
         **plain.syntax.ops,
         ("clmul", plain.wide_bits): _SOFTWARE,

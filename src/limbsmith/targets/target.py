@@ -43,6 +43,7 @@ class Syntax:
         blocks: a faster way than `from_lanes` to load a block for each lane.
         outrun: a C expression, nonzero on CPUs where a lower level is known to be faster.
         pin: a statement that keeps the word `{0}` at its place in the schedule, if that pays.
+        freestanding: whether the code needs nothing of the C library.
     """
 
     types: Mapping[int, str]
@@ -65,6 +66,7 @@ class Syntax:
     pick_condition: Callable[[tuple[int, ...]], str] | None = None
     blocks: BlockLoad | None = None
     wide_splat: str = ""
+    freestanding: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +90,9 @@ class Target:
         products_spare_flags: whether a multiplication may stand inside a carry chain.
         slow_products: whether a selection, or shifts and a subtraction, beat a multiplication.
         back_end: which one chooses instructions and registers, where we print assembly.
+        accumulator_bits: the width of the multiplier's own accumulator, if it has one.
+        assembled: operations on offer that C cannot spell, and the back end can.
+        extensions: instructions that no real CPU has, so that the code runs only when simulated.
     """
 
     name: str
@@ -108,6 +113,9 @@ class Target:
     slow_products: bool = False
     back_end: str = ""
     register_bits: int = 0
+    accumulator_bits: int = 0
+    assembled: frozenset[tuple[Kind, int]] = frozenset()
+    extensions: tuple[str, ...] = ()
 
     @property
     def identifier(self) -> str:
@@ -135,7 +143,7 @@ class Target:
         return load if load and len(load.words) * self.word_bits == block_bits else None
 
     def offers(self, kind: Kind, width: int) -> bool:
-        return (kind, width) in self.syntax.ops
+        return (kind, width) in self.syntax.ops or (kind, width) in self.assembled
 
     @property
     def multiplies_in_halves(self) -> bool:
