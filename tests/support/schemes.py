@@ -49,6 +49,10 @@ CLASSICS |= {
     name: scheme(name, 10, "fold-factors", "2-way", sign=True)
     for name in ("armv7-neon", "aarch64-neon")
 }
+CLASSICS |= {
+    name: scheme(name, 8, "fold-words", span=256, product="comba")
+    for name in ("mips32", "mips32-ise")
+}
 # The other reductions and products.
 SHAPED = {
     name: scheme(target, count, reduction, p=PRIMES[name.split()[0]], span=span, product=product)

@@ -261,10 +261,16 @@ class Builder:
         return self._emit("copy", x.width, (x,), 0, x.lo, x.hi)
 
     def operation(
-        self, kind: Kind, args: tuple[Word, ...], bounds: tuple[int, int], imm: int = 0
+        self,
+        kind: Kind,
+        args: tuple[Word, ...],
+        bounds: tuple[int, int],
+        imm: int = 0,
+        width: int = 0,
     ) -> Word:
-        """Any operation on stored words, with a range that the caller vouches for."""
-        width = 1 if kind in ("carry", "borrow", "bit") else self.target.word_bits
+        """Any operation, with a range that the caller vouches for. Unless a width is given, the
+        result is a stored word or a flag."""
+        width = 1 if kind in ("carry", "borrow", "bit") else width or self.target.word_bits
         return self._emit(kind, width, args, imm, *bounds)
 
     def resized(self, x: Word, width: int) -> Word:
@@ -279,7 +285,7 @@ class Builder:
 
     def unmasked(self, x: Word) -> Word:
         """x before a mask that the multiplier would apply by itself."""
-        if self.target.multiplies_in_pairs:
+        if self.target.multiplies_in_pairs or self.target.accumulator_bits:
             return x
         op = self.ops[x.id]
         if op.kind == "and" and self._words[op.args[1]].lo == (1 << self.target.factor_bits) - 1:

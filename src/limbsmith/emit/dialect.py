@@ -18,6 +18,8 @@ class Dialect:
         macro: the helper that the text passes through.
         instruction: the text of one line.
         frame: for so many bytes of stack, the instructions that claim them and give them back.
+        always_spoilt: what any listing may change besides its registers and memory.
+        needs_alignment: whether a word may be loaded only from a multiple of its size.
     """
 
     registers: Sequence[str]
@@ -27,3 +29,5 @@ class Dialect:
     macro: str
     instruction: Callable[[Line], str]
     frame: Callable[[int], tuple[Iterable[str], Iterable[str]]]
+    always_spoilt: tuple[str, ...] = ("cc",)
+    needs_alignment: bool = False

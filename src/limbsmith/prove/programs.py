@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import gcd
 
 from limbsmith.fields.expressions import TESTS, Expr
 from limbsmith.ir.ops import Op
@@ -250,6 +251,8 @@ class _Prover:
             return False
         # Flags that always agree leave k (f - g): scaled by 1/k, it is zero as an integer.
         k = next(iter(residue.terms.values()))
+        if gcd(k, self._p) > 1:
+            return False
         small = residue.scaled(pow(k, -1, self._p)).modulo(self._p)
         return always_within(self._integers, small, (0, 0))
 

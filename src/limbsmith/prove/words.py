@@ -75,6 +75,10 @@ class Words:
                 return z.mul(self._factor(op, x[0]), self._factor(op, x[1]))
             case "mlau" | "mlas":
                 return z.add(x[0], z.mul(self._factor(op, x[1]), self._factor(op, x[2])))
+            case "mla2u":
+                return z.add(x[0], z.mul(self._factor(op, x[1]), self._factor(op, x[2])).scaled(1))
+            case "addau":
+                return z.add(x[0], z.add(self._factor(op, x[1]), self._factor(op, x[2])))
             case "pick":
                 raise ProofError(f"{op} mixes lanes that are claimed to be independent")
             case "madlo" | "madhi":

@@ -5,11 +5,13 @@ from functools import lru_cache
 
 from limbsmith.ir.program import Program
 from limbsmith.schedule import a64, x86
+from limbsmith.schedule.mips import listing as mips
 from limbsmith.schedule.registers import Listing
 from limbsmith.targets.target import Target
 
 _BACK_ENDS: Mapping[str, Callable[[Program, Target, tuple[str, ...]], Listing]] = {
     "a64": a64.assemble,
+    mips.BACK_END: mips.assemble,
     "x86": x86.assemble,
 }
 

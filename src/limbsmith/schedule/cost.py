@@ -11,7 +11,10 @@ from limbsmith.ir.program import Program
 from limbsmith.schedule.armv7 import listing as armv7
 from limbsmith.schedule.armv7.cores import CORES, cycles_of
 from limbsmith.schedule.back_ends import assemble
+from limbsmith.schedule.mips import listing as mips
+from limbsmith.schedule.mips.core import NAME
 from limbsmith.schedule.pipelines import DECODED, Pipeline, pipelines_of
+from limbsmith.schedule.registers import Listing
 from limbsmith.schedule.spills import Instruction, with_spills
 from limbsmith.targets.target import Target
 
@@ -62,7 +65,7 @@ def cost_of(program: Program, target: Target) -> Cost:
     uncounted = ("trunc", "zext", "copy", *PAIRS)
     return Cost(
         sum(1 for op in program.ops if op.args and op.kind not in uncounted),
-        sum(1 for op in program.ops if op.kind in (*MULTIPLIES, "mul", "mullo")),
+        sum(1 for op in program.ops if op.kind in (*MULTIPLIES, "mla2u", "mul", "mullo")),
         spills,
         cycles,
     )
@@ -75,6 +78,9 @@ def _cycles(program: Program, target: Target) -> tuple[dict[str, Cycles], int]:
         listing = armv7.assemble(program)
         counts = {core.name: cycles_of(listing.instructions, core) for core in CORES}
         return {name: Cycles(count, count) for name, count in counts.items()}, listing.spills
+    if _is_for_the_4km(program, target):
+        lines = _listing(program, target)
+        return {NAME: Cycles(*[mips.call_cycles(lines)] * 2)}, lines.spills
     stream, spills = _stream(program, target)
     return {
         pipeline.name: Cycles(_latency(stream, pipeline), _throughput(stream, pipeline))
@@ -85,7 +91,7 @@ def _cycles(program: Program, target: Target) -> tuple[dict[str, Cycles], int]:
 def pass_cycles(program: Program, target: Target) -> dict[str, float]:
     """On each core, the cycles for each pass of a loop in which a pass reads the ports that the one
     before it wrote."""
-    if target.back_end == armv7.BACK_END:
+    if target.back_end == armv7.BACK_END or _is_for_the_4km(program, target):
         return {name: cycles.latency for name, cycles in _cycles(program, target)[0].items()}
     once, again = _passes(program, target, 1), _passes(program, target, 1 + _STEADY_PASSES)
     return {
@@ -128,6 +134,8 @@ def stays_decoded(program: Program, target: Target) -> bool:
     """Whether a loop over the Program fits the cache of decoded instructions on every pipeline."""
     if target.back_end == armv7.BACK_END:
         return armv7.fits_the_cache(program)
+    if _is_for_the_4km(program, target):
+        return len(_listing(program, target).lines) <= DECODED[NAME]
     stream, _ = _stream(program, target)
     return all(
         sum(len(pipeline.timings[each.work].uops) for each in stream) <= DECODED[pipeline.name]
@@ -139,10 +147,18 @@ def _stream(program: Program, target: Target) -> tuple[list[Instruction], int]:
     """Assembly is costed as it is printed, and C as a good compiler would allocate it."""
     if not program.assembly:
         return with_spills(program, target)
+    listing = _listing(program, target)
+    return listing.stream(), listing.spills
+
+
+def _is_for_the_4km(program: Program, target: Target) -> bool:
+    return program.assembly and target.back_end == mips.BACK_END
+
+
+def _listing(program: Program, target: Target) -> Listing:
     elements = [port.name for port in (*program.inputs, *program.outputs) if port.kind == "limbs"]
     shared = tuple(dict.fromkeys(elements)) if len(set(elements)) > _SEPARATE_ELEMENTS else ()
-    listing = assemble(program, target, shared)
-    return listing.stream(), listing.spills
+    return assemble(program, target, shared)
 
 
 def _throughput(stream: Sequence[Instruction], pipeline: Pipeline) -> float:

@@ -16,6 +16,7 @@ from limbsmith.ir.program import Program
 from limbsmith.schedule.armv7.listing import BACK_END
 from limbsmith.schedule.cost import Cost, cost_of
 from limbsmith.schedule.demand import on_demand
+from limbsmith.schedule.mips import listing as mips
 from limbsmith.schedule.pipelines import Pipeline, pipelines_of, work_of
 from limbsmith.targets.target import Target
 
@@ -29,10 +30,11 @@ def schedule(program: Program, target: Target, effort: int) -> tuple[Program, Co
     limb, 2 also one list schedule, and 3 every reach on every pipeline. Assembly keeps its order,
     as its carry chains leave little to move. For the in-order cores of Armv7 every Program becomes
     assembly, whose back end does the list scheduling; effort 2 starts it from `on_demand` instead,
-    and 3 from either."""
+    and 3 from either. For MIPS32 too every Program becomes assembly."""
     if target.back_end == BACK_END:
         program = replace(program, assembly=True)
-    elif program.assembly:
+    elif program.assembly or target.back_end == mips.BACK_END:
+        program = replace(program, assembly=True)
         return program, cost_of(program, target)
     orders = dict.fromkeys(_orders(program, target, effort))
     candidates = (_with_loads(program, ops) for ops in orders)

@@ -6,6 +6,7 @@ the flags, so a spill or a reload may stand in the middle of a carry chain.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Self
 
 from limbsmith.arith.builder import UnfitError
@@ -75,6 +76,8 @@ class RegisterFile:
     `uses` lists for each value the steps that need it, in order.
     """
 
+    slot_bytes = 8
+
     def __init__(
         self,
         listing: Listing,
@@ -88,7 +91,12 @@ class RegisterFile:
         self.phase = ""
         self.held: dict[str, int] = {}
         self._now = -1
+        self._reserved = 0
         self._uses = {value: list(reversed(steps)) for value, steps in uses.items()}
+        self._used_by: dict[int, list[int]] = {}
+        for value, steps in uses.items():
+            for step in steps:
+                self._used_by.setdefault(step, []).append(value)
         self._behind = behind
         self._at = {place: value for value, place in behind.items()}
         self._slots: dict[int, Memory] = {}
@@ -109,15 +117,20 @@ class RegisterFile:
         file.held = dict(zip(arrivals, given.parameters.values(), strict=False))
         return file
 
+    def reserve(self, size: int) -> None:
+        """Keeps spills out of so many bytes at the foot of the frame."""
+        self._reserved = self.listing.frame = size
+
     def begin(self, step: int) -> None:
         """Frees all that is not needed from this step on."""
+        uses = self._uses
+        for past in range(self._now, step):
+            for value in self._used_by.get(past, ()):
+                uses[value].pop()
+                if not uses[value]:
+                    self._slots.pop(value, None)
         self._now, self._locked = step, set()
-        for value in (*self.held.values(), *self._slots):
-            uses = self._uses.get(value, [])
-            while uses and uses[-1] < step:
-                uses.pop()
-        self.held = {name: value for name, value in self.held.items() if self._uses.get(value)}
-        self._slots = {value: slot for value, slot in self._slots.items() if self._uses.get(value)}
+        self.held = {name: value for name, value in self.held.items() if uses.get(value)}
 
     def outlives(self, value: int) -> bool:
         """Whether a later step needs the value."""
@@ -232,8 +245,9 @@ class RegisterFile:
         wide = self.constants.get(value, 0) >> 32 and len(self._uses[value]) > _WORTH_A_SLOT
         if not self.is_kept(value) or (wide and value not in self._slots):
             taken = {slot.offset for slot in self._slots.values()}
-            offset = min(set(range(0, 8 * len(taken) + 1, 8)) - taken)
+            places = count(self._reserved, self.slot_bytes)
+            offset = next(place for place in places if place not in taken)
             self._slots[value] = Memory(None, offset)
-            self.listing.frame = max(self.listing.frame, offset + 8)
+            self.listing.frame = max(self.listing.frame, offset + self.slot_bytes)
             self.listing.spills += 1
             self.move(name, self._slots[value])

@@ -5,7 +5,7 @@ A result is stored once it exists and all that it may overwrite has been read.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from limbsmith.ir.ops import PAIRS, Op, low
@@ -55,6 +55,20 @@ def steps_of(
     for op in program.ops:
         if op.kind in ("copy", "zext"):
             aliases[op.out] = aliases.get(op.args[0], op.args[0])
+    steps = arrange(_arithmetic(program, word_bits, aliases))
+    constants = {op.out: low(op.imm, op.width) for op in program.ops if op.kind == "const"}
+    return with_stores(program, word_bits, state, steps, aliases, constants)
+
+
+def with_stores(
+    program: Program,
+    word_bits: int,
+    state: Collection[str],
+    steps: list[Step],
+    aliases: Mapping[int, int],
+    constants: dict[int, int],
+) -> Steps:
+    """Completes the steps of the arithmetic. `aliases` gives the value of a word, if it differs."""
     parameters = {STATE: -2} if state else {}
     for port in (*program.outputs, *program.inputs):
         if port.kind == "blocks":
@@ -74,7 +88,6 @@ def steps_of(
 
     stored = [port for port in program.inputs if port.kind in _IN_MEMORY]
     behind = {word: place(port, i) for port in stored for i, word in enumerate(port.words)}
-    steps = arrange(_arithmetic(program, word_bits, aliases))
     results = {port: [aliases.get(word, word) for word in port.words] for port in program.outputs}
     # An input that is passed on as it is must be read before anything is written over it.
     passed = sorted({word for words in results.values() for word in words if word in behind})
@@ -93,6 +106,7 @@ def steps_of(
                 last_read.get(source.words[index], -1)
                 for source in stored
                 if source.kind == port.kind == "limbs"
+                and index < len(source.words)
                 and (source.name == port.name or not (source.name in state and port.name in state))
             ]
             pointer, offset = place(port, index)
@@ -103,7 +117,6 @@ def steps_of(
         for i in range(-1, len(steps) + 1)
         for step in (*steps[max(i, 0) : i + 1], *after.get(i, ()))
     ]
-    constants = {op.out: low(op.imm, op.width) for op in program.ops if op.kind == "const"}
     return Steps(ordered, parameters, constants, behind)
 
 

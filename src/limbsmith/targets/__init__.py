@@ -8,6 +8,7 @@ from limbsmith.targets.aarch64_neon import AARCH64_NEON
 from limbsmith.targets.armv7_neon import ARMV7_NEON
 from limbsmith.targets.avx2 import AVX2
 from limbsmith.targets.avx512ifma import AVX512IFMA
+from limbsmith.targets.mips32 import MIPS32, MIPS32_ISE
 from limbsmith.targets.portable import PORTABLE32, PORTABLE64
 from limbsmith.targets.power9 import POWER9
 from limbsmith.targets.target import Target
@@ -26,6 +27,8 @@ _ALL = (
     AARCH64_NEON,
     POWER9,
     Z14,
+    MIPS32,
+    MIPS32_ISE,
 )
 TARGETS = {target.name: target for target in sorted(_ALL, key=lambda target: target.level)}
 

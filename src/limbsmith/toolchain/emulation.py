@@ -90,14 +90,24 @@ _ALL = (
         divisions=r"d(l|lg|sg|sgf|[edx][bt]?)?r?|sq[edx]b?r?|[vw]f(d|sq)[sdx]?b?",
     ),
 )
+# Those that the library has kernels for.
 ARCHITECTURES = {each.name: each for each in _ALL}
+MIPSEL = Architecture(
+    name="mipsel",
+    triplet="mipsel-linux-gnu",
+    pointer_bytes=4,
+    byte_order="little",
+    cpu="24Kf",
+    fallback_cpu=None,
+    divisions=r"divu?|(div|r?sqrt|recip)\.\S+",
+)
 
 
 def foreign_architecture(target: Target) -> Architecture | None:
     """The target's architecture, if it is not this machine's and qemu can stand in for it."""
     if is_of_this_machine(target):
         return None
-    return ARCHITECTURES.get(target.architecture)
+    return {**ARCHITECTURES, MIPSEL.name: MIPSEL}.get(target.architecture)
 
 
 def cross_compiler(

@@ -88,7 +88,8 @@ def local_targets() -> dict[str, Target]:
 
 def runs_here(target: Target) -> bool:
     wide_enough = target.cell_bits <= _POINTER_BITS
-    return wide_enough and is_of_this_machine(target) and cpu_flags().issuperset(target.cpu_flags)
+    is_real = is_of_this_machine(target) and not target.extensions
+    return wide_enough and is_real and cpu_flags().issuperset(target.cpu_flags)
 
 
 def can_step() -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from limbsmith.arith.builder import Word
 from limbsmith.arith.layout import Layout
+from limbsmith.arith.words.accumulator import Accumulator, Columns, has_guard_bits
 from limbsmith.arith.words.folds import subtract
 from limbsmith.arith.words.numbers import Number, Numbers
 from limbsmith.arith.words.products import add_products, add_row
@@ -20,13 +21,14 @@ class _Modulus:
     def __init__(self, numbers: Numbers, p: int) -> None:
         self._numbers = numbers
         self._factor = -pow(p, -1, numbers.mask + 1) & numbers.mask
-        self.words = numbers.const(p + (self._factor == 1)).words
+        self.is_friendly = self._factor == 1
+        self.words = numbers.const(p + self.is_friendly).words
 
     def digit(self, low: Word) -> tuple[Word, Word]:
         """The m for which m p clears this word, and the word that m times `words` is added to."""
         numbers, builder = self._numbers, self._numbers.builder
         low, full = numbers.word(low), (0, numbers.mask)
-        if self._factor != 1:
+        if not self.is_friendly:
             m = builder.operation("mul", (low, builder.const(self._factor)), full)
             return builder.copy(m), low
         m = builder.copy(low)
@@ -121,6 +123,15 @@ def reduce_by_columns(numbers: Numbers, layout: Layout, factors: Sequence[Number
     b = other[0] if other else numbers.const(1)
     hi = a.hi * b.hi + ((1 << layout.span) - 1) * p
     size = max(numbers.size(hi), count + 1)
+    scan = _scan_in_accumulator if numbers.builder.target.accumulator_bits else _scan
+    words = scan(numbers, modulus, (a, b), count, size)
+    return [*map(numbers.word, words[:count])], numbers.settled(words, hi, zeros=count)
+
+
+def _scan(
+    numbers: Numbers, modulus: _Modulus, factors: tuple[Number, Number], count: int, size: int
+) -> list[Word]:
+    a, b = factors
     words: list[Word] = []
     digits: list[Word] = []
     for column in range(size):
@@ -133,4 +144,29 @@ def reduce_by_columns(numbers: Numbers, layout: Layout, factors: Sequence[Number
             m, words[column] = modulus.digit(words[column])
             digits.append(m)
             words = add_products(numbers, words, [(column, m, modulus.words[0])], size)
-    return [*map(numbers.word, words[:count])], numbers.settled(words, hi, zeros=count)
+    return words
+
+
+def _scan_in_accumulator(
+    numbers: Numbers, modulus: _Modulus, factors: tuple[Number, Number], count: int, size: int
+) -> list[Word]:
+    """A digit's own multiplication takes the accumulator. Guard bits cannot be put back, so an
+    accumulator that has them is emptied into the columns ahead."""
+    columns, accumulator, words = Columns(numbers), Accumulator(numbers), []
+    columns.add_numbers(*factors)
+    for column in range(size):
+        accumulator.add(columns[column])
+        del columns[column]
+        word = accumulator.low()
+        if column < count:
+            if has_guard_bits(numbers) and not modulus.is_friendly:
+                columns.add_words(accumulator.emptied(), column)
+            m, word = modulus.digit(word)
+            for at, digit in enumerate(modulus.words, column):
+                columns.add_product(at, m, digit)
+            if not modulus.is_friendly:
+                accumulator.add(columns[column])
+                word = accumulator.low()
+        words.append(word)
+        accumulator.shift()
+    return words

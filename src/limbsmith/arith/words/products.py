@@ -17,6 +17,7 @@ from functools import partial
 from limbsmith.arith.builder import UnfitError, Word
 from limbsmith.arith.karatsuba import karatsuba
 from limbsmith.arith.methods import Product
+from limbsmith.arith.words.accumulator import Columns, summed
 from limbsmith.arith.words.numbers import Number, Numbers, Piece
 from limbsmith.arith.words.sparse import halves_by_shifts, is_sparse
 
@@ -96,6 +97,8 @@ def add_products(
     """The words, plus x y moved up to each place, for (place, x, y) in rising order of place.
     With `by_shifts`, a sparse constant y takes no product."""
     factors = [(at, x, y) for at, x, y in factors if x.hi * y.hi]
+    if numbers.builder.target.accumulator_bits:
+        return _accumulated(numbers, given, factors, size)
     places = {at for at, _, _ in factors}
     overlap = any(at + 1 in places and x.hi * y.hi > numbers.mask for at, x, y in factors)
     target = numbers.builder.target
@@ -107,6 +110,20 @@ def add_products(
     if overlap:
         return numbers.added_both(given, highs, lows, size)
     return numbers.added(given, lows | highs, size)
+
+
+def _accumulated(
+    numbers: Numbers, given: Sequence[Word], factors: Sequence[tuple[int, Word, Word]], size: int
+) -> list[Word]:
+    """Where every product fits a word, the sum can do without the accumulator."""
+    columns, short = Columns(numbers), all(x.hi * y.hi <= numbers.mask for _, x, y in factors)
+    columns.add_words(given)
+    for at, x, y in factors:
+        if short:
+            columns.add_words(halves(numbers, x, y), at)
+        else:
+            columns.add_product(at, x, y)
+    return summed(numbers, columns, size)
 
 
 def _with_carry_word(
@@ -204,6 +221,10 @@ def _in_order(numbers: Numbers, a: Number, b: Number, order: str) -> Number:
         if min(len(a.words), len(b.words)) > 2:
             return _by_quarters(numbers, a, b)
         order = _plainest(numbers)
+    if order == "comba" and numbers.builder.target.accumulator_bits:
+        columns, hi = Columns(numbers), a.hi * b.hi
+        columns.add_numbers(a, b)
+        return numbers.settled(summed(numbers, columns, numbers.size(hi)), hi)
     if a == b:
         return _square(numbers, a, order)
     a, b = sorted((a, b), key=lambda x: len(x.words))
