@@ -74,12 +74,17 @@ class Harness:
             return file.read(len(span))
 
 
+def cases_object(compiler: Compiler, output: Path, cases: Path, includes: Sequence[Path]) -> Path:
+    """A file of cases, compiled without the flags that are under test."""
+    folders = (f"-I{folder}" for folder in (Path(__file__).parent, *includes))
+    return Compiler(compiler.command).run(output, "-fPIC", "-c", *folders, cases)
+
+
 def build_harness(
     compiler: Compiler, output: Path, cases: Path, includes: Sequence[Path], *linked: str | Path
 ) -> Harness:
     """Links a file of cases with the code under test, which is compiled as it will be shipped."""
-    folders = (f"-I{folder}" for folder in (Path(__file__).parent, *includes))
-    plain = Compiler(compiler.command).run(output.with_suffix(".o"), "-fPIC", "-c", *folders, cases)
+    plain = cases_object(compiler, output.with_suffix(".o"), cases, includes)
     # Bound at once and to itself, so that no first call takes a detour through the loader.
     library = compiler.shared_library(output, "-Wl,-Bsymbolic,-z,now", plain, *linked)
     return Harness(library).with_cases()

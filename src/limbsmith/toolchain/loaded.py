@@ -1,4 +1,4 @@
-"""Compiled code, ready to be called: directly, under the stepper, or under qemu."""
+"""Compiled code, ready to be called: directly, under the stepper or qemu, or simulated."""
 
 import ctypes
 import sys
@@ -14,6 +14,7 @@ from limbsmith.toolchain.compiler import Compiler, find_compiler
 from limbsmith.toolchain.emulation import cross_compiler, foreign_architecture
 from limbsmith.toolchain.host import can_step, runs_here
 from limbsmith.toolchain.server import Argument, Buffer, Emulated, build_server
+from limbsmith.toolchain.simulated import Simulated, build_simulated
 
 if TYPE_CHECKING:
     from limbsmith.toolchain.stepper.machine import Machine
@@ -77,12 +78,16 @@ def build_loadable(
 ) -> Path:
     """What `load` takes: a shared library, or for another architecture a server."""
     compiler = compiler or compiler_for(target)
+    if target.extensions:
+        return build_simulated(compiler, output, *arguments)
     if foreign_architecture(target):
         return build_server(compiler, output, *arguments)
     return compiler.shared_library(output, *arguments)
 
 
-def load(path: Path, target: Target) -> Loaded | Emulated:
+def load(path: Path, target: Target) -> Loaded | Emulated | Simulated:
+    if target.extensions:
+        return Simulated(path)
     if architecture := foreign_architecture(target):
         return Emulated(path, architecture)
     return Loaded(path, stepped=not runs_here(target))

@@ -23,6 +23,7 @@ from limbsmith.toolchain.emulation import Architecture, foreign_architecture
 from limbsmith.toolchain.host import can_step, runs_here
 from limbsmith.toolchain.loaded import LoadedField, build_loadable, can_run, compiler_for
 from limbsmith.toolchain.server import CrashError
+from limbsmith.toolchain.simulated import Simulated, build_simulated
 from limbsmith.workflows.comparison import MismatchError, compare
 from limbsmith.workflows.fields import built_for, field_of, target_for
 from limbsmith.workflows.generate import generate
@@ -160,7 +161,9 @@ def _under_qemu(job: Callable[[_Build], _Outcome], build: _Build, of: Architectu
     if not find_spec("elftools"):
         return "not checked", 'it needs the optional packages of "limbsmith[all]"'
     try:
-        return _emulated_trace(build, of) if job is _trace else job(build)
+        if job is not _trace:
+            return job(build)
+        return (_simulated_trace if build.target.extensions else _emulated_trace)(build, of)
     except CannotCheckError as error:
         return "not checked", str(error)
     except CrashError as error:
@@ -168,6 +171,8 @@ def _under_qemu(job: Callable[[_Build], _Outcome], build: _Build, of: Architectu
 
 
 def _emulation_note(build: _Build) -> str:
+    if build.target.extensions:
+        return "; on the simulator"
     if architecture := foreign_architecture(build.target):
         return f"; under {architecture.qemu} -cpu {architecture.cpu}"
     return "" if runs_here(build.target) else "; AVX-512 emulated"
@@ -208,6 +213,25 @@ def _emulated_trace(build: _Build, architecture: Architecture) -> _Outcome:
     for finding in filter(None, chain(divisions(architecture, code), leaks)):
         return "FAILED", str(finding)
     return _same_traces(build, harness)
+
+
+def _simulated_trace(build: _Build, architecture: Architecture) -> _Outcome:
+    from limbsmith.toolchain.disassembly import divisions
+    from limbsmith.toolchain.harness import Finding, Harness, cases_object
+
+    folder, code = build.folder, build.folder / "fe.o"
+    cases = cases_object(build.compiler, folder / "cases.o", _CASES, [folder])
+    harness = Harness(build_simulated(build.compiler, folder / "cases", cases, code)).with_cases()
+    leaks = (
+        Finding(case, leak.problem, place, str(leak.instruction))
+        for case, leak, place in Simulated(harness.path).leaks([*harness.cases], build.items)
+    )
+    for finding in chain(divisions(architecture, code), leaks):
+        return "FAILED", str(finding)
+    return "ok", (
+        f"{len(harness.cases)} functions: the same addresses and cycles for each secret, "
+        f"with a multiplier of fixed latency{_emulation_note(build)}"
+    )
 
 
 def _same_traces(build: _Build, harness: "Harness") -> _Outcome:
