@@ -17,7 +17,9 @@ from support.breaking import breaks, hostile_inputs
 from support.primes import PRIMES
 from support.schemes import lowered
 
-WORD_TARGETS = [name for name, target in TARGETS.items() if target.carry_flags]
+WORD_TARGETS = [
+    name for name, target in TARGETS.items() if target.carry_flags and target.word_bits == 64
+]
 
 
 def kernel(name, p, target):

@@ -43,7 +43,7 @@ def test_every_choice_survives_saving(target):
         Scheme(target, layout, product, reduction, chain)
         for reduction in REDUCTIONS
         if not why_not(reduction, FIELD, target)
-        for count in (3, 7)
+        for count in (3, 5, 7)
         for layout in choices.layouts(FIELD, target, reduction, count)
         for product in choices.products(count)
         for chain in choices.chains(target)[:3]

@@ -1,7 +1,6 @@
 """Our instruction selection and register allocation, compiled, against the interpreter."""
 
 import random
-import sys
 from dataclasses import replace
 
 import pytest
@@ -11,10 +10,11 @@ from limbsmith.emit.functions import NO_STATE, Function, definition, signature
 from limbsmith.emit.programs import program_body
 from limbsmith.emit.sections import with_helpers
 from limbsmith.ir.interpreter import run_program
-from limbsmith.ir.ops import Op
+from limbsmith.ir.ops import Op, low
 from limbsmith.ir.program import Port, Program, first_malformed, needed_for
 from limbsmith.schedule.back_ends import assemble
 from limbsmith.targets import TARGETS
+from limbsmith.targets.mips32 import EXTENSIONS, extended
 from limbsmith.toolchain.emulation import foreign_architecture
 from limbsmith.toolchain.host import runs_here
 from limbsmith.toolchain.loaded import buffer, load
@@ -25,9 +25,11 @@ WORDS = 12
 CONSTANTS = (0, 1, 38, 2**31, 2**32 - 1, 2**63 - 1, 2**64 - 1, 0x9E3779B97F4A7C15)
 # At the edges of what one instruction can hold.
 CONSTANTS += (4095, 4096, 2**64 - 19, 0x5555555555555555, 0xFFFF1234FFFF5678, 2**63 + 1)
+CONSTANTS += (2**15 - 1, 2**15, 2**16 - 1, 2**16, 2**64 - 2**15, 2**64 - 2**15 - 1)
 FAULTS = {
     "x86": [("adc", "add"), ("cmovc", "cmovnc")],
     "a64": [("adcs", "adds"), ("csel", "csinc")],
+    "mips": [("maddu", "madd"), ("movn", "movz")],
 }
 
 
@@ -41,41 +43,43 @@ def target(request):
 
 def random_program(rng, name, target):
     """Flags that outlive their chains, chains that break off, and more values than registers."""
-    ops, words, flags = [], [], []
+    ops, words, flags, sums, bits = [], [], [], [], target.word_bits
 
     def op(kind, width, *args, imm=0):
         ops.append(Op(len(ops), kind, width, args, imm))
-        (words if width > 1 else flags).append(len(ops) - 1)
+        (flags if width == 1 else words if width == bits else sums).append(len(ops) - 1)
         return len(ops) - 1
 
     def pick(pool):
         return rng.choice(pool[-rng.choice((1, 2, 6, 200)) :])
 
-    inputs = [Port(x, "limbs", tuple(op("input", 64) for _ in range(WORDS))) for x in "ab"]
+    inputs = [Port(x, "limbs", tuple(op("input", bits) for _ in range(WORDS))) for x in "ab"]
     inputs.append(Port("lanes", "lanes", (op("input", 1),)))
-    constants = [op("const", 64, imm=k) for k in CONSTANTS]
+    constants = [op("const", bits, imm=low(k, bits)) for k in CONSTANTS]
     for _ in range(rng.choice((10, 60, 150))):
-        x, y, flag, k = pick(words), pick(words), pick(flags), rng.choice((1, 32, 63))
+        x, y, flag, k = pick(words), pick(words), pick(flags), rng.choice((1, bits // 2, bits - 1))
         y = rng.choice((y, y, rng.choice(constants)))
         args = (x, y, flag)[: rng.choice((2, 3, 3))]
         chain = rng.randrange(3) * (target.carry_flags > 1)
-        match rng.randrange(12):
+        match rng.randrange(20 if target.accumulator_bits else 12):
             case 0 | 1 | 2 | 3:
-                op("adc", 64, *args, imm=chain), op("carry", 1, *args, imm=chain)
+                op("adc", bits, *args, imm=chain), op("carry", 1, *args, imm=chain)
             case 4:
-                op("sbb", 64, *args), op("borrow", 1, *args)
+                op("sbb", bits, *args), op("borrow", 1, *args)
             case 5 | 6:
-                op("mullo", 64, x, y), op("mulhi", 64, x, y)
+                op("mullo", bits, x, y), op("mulhi", bits, x, y)
             case 7:
-                op("select", 64, flag, x, y)
+                op("select", bits, flag, x, y)
             case 8:
-                op("or", 64, op("shr", 64, x, imm=k), op("shl", 64, y, imm=64 - k))
+                op("or", bits, op("shr", bits, x, imm=k), op("shl", bits, y, imm=bits - k))
             case 9:
-                op("and", 64, x, rng.choice(constants)), op("bit", 1, x, imm=k)
+                op("and", bits, x, rng.choice(constants)), op("bit", 1, x, imm=k)
             case 10:
-                op(rng.choice(("add", "sub", "mul")), 64, x, y)
+                op(rng.choice(("add", "sub", "mul")), bits, x, y)
+            case 11:
+                rng.choice((lambda: op("zext", bits, flag), lambda: op("is_zero", 1, x)))()  # noqa: B023
             case _:
-                rng.choice((lambda: op("zext", 64, flag), lambda: op("is_zero", 1, x)))()  # noqa: B023
+                accumulate(rng, op, target, (x, y), [s for s in sums if ops[s].kind != "mulu"], ops)
     results = (*words[-4:], *(rng.choice(words) for _ in range(WORDS - 4)))
     outputs = (Port("r", "limbs", results), Port("out", "lanes", (pick(flags),)))
     live = needed_for(ops, (*results, *outputs[1].words))
@@ -84,8 +88,37 @@ def random_program(rng, name, target):
     return Program(name, tuple(inputs), outputs, kept, assembly=True)
 
 
+def accumulate(rng, op, target, factors, sums, ops):
+    """Goes on with a recent sum, so that runs in the accumulator cross, branch and break off."""
+    kinds = [*sorted(target.assembled), ("shr", target.accumulator_bits), ("adc", 64), ("xor", 64)]
+    kinds += [("add", 64), ("sar", 64), ("shr", 64)]
+    kind, width = rng.choice(kinds)
+    given = [each for each in sums if ops[each].width == width][-3:]
+    if not given or rng.random() < 0.1:
+        given = [op("zext", width, factors[0]), op("const", width)]
+    total = rng.choice(given)
+    if kind == "adc":
+        args = total, op("mulu", 64, *factors, imm=32)
+        total, _ = op("adc", 64, *args), op("carry", 1, *args)
+    elif kind == "add":
+        terms = (op("muls", 64, *factors, imm=32), op("sext", 64, factors[0]))
+        total = op("add", 64, total, rng.choice(terms))
+    elif kind == "sar":
+        total = op("sar", 64, total, imm=rng.choice((1, 30)))
+    elif kind == "xor":
+        total = op("xor", 64, total, op("pack", 64, *factors))
+    else:
+        args = {"shr": (total,), "clmul": factors}.get(kind, (total, *factors))
+        total = op(kind, width, *args, imm=32)
+    if rng.random() < 0.6:
+        op("trunc", 32, total)
+
+
 def disagreements(target, folder, count):
-    rng, scheme = random.Random(target.name), CLASSICS[target.name]
+    rng, scheme = random.Random(target.name), replace(CLASSICS[target.name], target=target)
+    bits, size = target.word_bits, target.word_bits // 8
+    # These targets make several instructions of an operation.
+    count //= 3 if target.accumulator_bits else 1
     programs = [random_program(rng, f"p{number}", target) for number in range(count)]
     code = "".join(
         definition(
@@ -94,22 +127,28 @@ def disagreements(target, folder, count):
         )
         for p in programs
     )
-    opening = f"#include <stdint.h>\ntypedef struct {{ uint64_t opaque[{WORDS}]; }} t_t;\n"
+    opening = f"#include <stdint.h>\ntypedef struct {{ uint{bits}_t opaque[{WORDS}]; }} t_t;\n"
     (folder / "p.c").write_text(opening + with_helpers(code, target).replace("@", "t"))
     loaded, wrong = load(loadable(target, folder / "p.c", flags="-O2"), target), set()
     for program in programs:
         for attempt in range(12):
             a, b = (
-                [rng.choice((*CONSTANTS, *[rng.getrandbits(64)] * 4)) for _ in range(WORDS)]
+                [
+                    low(rng.choice((*CONSTANTS, *[rng.getrandbits(64)] * 4)), bits)
+                    for _ in range(WORDS)
+                ]
                 for _ in "ab"
             )
             expected = run_program(program, {"a": a, "b": b, "lanes": [attempt & 1]})
             x, y, apart = (
-                buffer(b"".join(w.to_bytes(8, sys.byteorder) for w in ws)) for ws in (a, b, a)
+                buffer(b"".join(w.to_bytes(size, "little") for w in ws)) for ws in (a, b, a)
             )
             r = (x, y, apart)[attempt % 3]
             out = loaded.call(f"t_{program.name}", r, x, y, attempt) & 0xFFFFFFFF
-            if (list(memoryview(r.raw).cast("Q")), [out]) != (expected["r"], expected["out"]):
+            if (list(memoryview(r.raw).cast({4: "I", 8: "Q"}[size])), [out]) != (
+                expected["r"],
+                expected["out"],
+            ):
                 wrong.add(program.name)
     return wrong
 
@@ -130,3 +169,10 @@ def test_a_wrong_instruction_is_caught(target, fault, tmp_path, monkeypatch):
 
     monkeypatch.setattr(assembly, "assemble", planted)
     assert disagreements(target, tmp_path, 30)
+
+
+@pytest.mark.parametrize("dropped", ["sha", "mulgf2", "maddgf2"])
+def test_the_accumulator_does_without_an_instruction(dropped, tmp_path, campaign):
+    target = extended([name for name in EXTENSIONS if name != dropped])
+    assert disagreements(target, tmp_path, 3000 if campaign == "full" else 40) == set()
+    assert f"# {dropped}" not in (tmp_path / "p.c").read_text()

@@ -126,7 +126,9 @@ def disagreements(target, compiler, folder):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-@pytest.mark.parametrize("target", TARGETS.values(), ids=TARGETS)
+@pytest.mark.parametrize(
+    "target", [x for x in TARGETS.values() if not x.extensions], ids=lambda x: x.name
+)
 def test_every_operation_compiles_to_its_meaning(target, compiler, tmp_path):
     assert disagreements(target, compiler, tmp_path) == set()
 
