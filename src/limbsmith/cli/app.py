@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from limbsmith.cli import fields, generator, hashing, ise, library, tuning
+from limbsmith.cli import fields, generator, hashing, ise, ise_table, library, tuning
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.formulas.signatures import MAX_OPERATIONS
 from limbsmith.plan.garbage import collect_seldom
@@ -30,6 +30,7 @@ for _command in (
 ):
     app.command()(_command)
 app.command("hash")(hashing.hash_)
+ise.app.command()(ise_table.table)
 app.add_typer(ise.app, name="ise")
 
 

@@ -82,7 +82,7 @@ def run(
 
     Example: limbsmith ise run program.elf --multiplier 32x12
     """
-    core, executable = _core(multiplier, without or [], early=early), read_elf(elf)
+    core, executable = core_of(multiplier, without or [], early=early), read_elf(elf)
     written = {1: bytearray(), 2: bytearray()}
 
     def output(descriptor: int, data: bytes) -> None:
@@ -122,7 +122,7 @@ def check(
 
     Example: limbsmith ise check program.elf --secret key --early-finish
     """
-    core, executable = _core(multiplier, without or [], early=early), read_elf(elf)
+    core, executable = core_of(multiplier, without or [], early=early), read_elf(elf)
     size = executable.sizes.get(secret)
     if not size:
         raise InputError(f"the program has no variable {secret!a} of a known size")
@@ -141,7 +141,7 @@ def check(
     print(f"ok: the same branches, addresses and cycles for {len(secrets)} values of {secret}")
 
 
-def _core(multiplier: str, without: list[str], *, early: bool) -> Core:
+def core_of(multiplier: str, without: list[str], *, early: bool) -> Core:
     widths = {f"32x{width}": width for width in WIDTHS}
     if multiplier not in widths:
         raise InputError(f"the multiplier must be one of {', '.join(widths)}, not {multiplier!a}")
