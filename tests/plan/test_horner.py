@@ -55,7 +55,7 @@ def test_the_published_form_can_be_chosen(target, chain, phases, tmp_path):
         ("2^150 - 3", 16, "x86-adx", 2),
         ("2^89 - 1", 8, "x86-64", 1),
         ("2^89 - 1", 8, "mips32", 2),
-        pytest.param("2^130 - 5", 16, "mips32-ise", 1, marks=pytest.mark.longer),
+        pytest.param("2^150 - 3", 16, "mips32-ise", 1, marks=pytest.mark.longer),
         pytest.param("2^194 - 33", 24, "portable64", 5, marks=pytest.mark.longer),
     ],
 )
