@@ -19,7 +19,8 @@ test: .venv/installed
 	$(PYTEST) --campaign $(CAMPAIGN)
 
 assure: .venv/installed
-	$(PYTEST) --campaign full tests/lib tests/prove tests/targets tests/toolchain
+	$(PYTEST) --campaign full tests/lib tests/prove tests/targets tests/toolchain \
+		tests/simulator tests/hardware
 
 fields: .venv/installed
 	$(PYTEST) --campaign full tests/arith tests/emit tests/schedule
@@ -35,7 +36,12 @@ bench: .venv/installed
 	$(BIN)/python -m bench.ed25519
 	$(BIN)/python -m bench.curve41417
 	$(BIN)/python -m bench.nist
+	$(BIN)/python -m bench.binary_curves
 	$(BIN)/python -m bench.poly1305
+	$(BIN)/python -m bench.sntrup
+	$(BIN)/python -m bench.ring_products
+	$(BIN)/python -m bench.ring_inverse
+	$(BIN)/python -m bench.binary
 	$(BIN)/python -m bench.instructions
 	$(BIN)/python -m bench.fiat_crypto
 	$(BIN)/python -m bench.orders
@@ -47,6 +53,8 @@ model: .venv/installed
 	$(BIN)/python -m bench.foreign
 	$(BIN)/python -m bench.x25519_model
 	$(BIN)/python -m bench.poly1305_model
+	$(BIN)/limbsmith ise table
+	$(BIN)/python -m bench.hardware
 
 lint: .venv/installed .venv/linters
 	$(BIN)/ruff check
