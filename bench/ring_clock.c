@@ -20,13 +20,15 @@ void ring_burst(double ticks[2], product_fn *product, void *const arrays[3], int
 {
     product(arrays[0], arrays[1], arrays[2]);
     uint64_t start = now();
-    for (int i = 0; i < calls; i++)
+    for (int i = 0; i < calls; i++) {
         product(arrays[0], arrays[1], arrays[2]);
+    }
     uint64_t middle = now();
     uint64_t x = middle | 1;
     /* Unrolled, or the loop's own instructions would compete for the multiplier's port. */
-    for (int i = 0; i < LINKS / 128; i++)
+    for (int i = 0; i < LINKS / 128; i++) {
         __asm__ volatile(".rept 128\n\timul %0, %0\n\t.endr" : "+r"(x));
+    }
     uint64_t end = now();
     ticks[0] = (double)(middle - start) / calls;
     ticks[1] = (double)(end - middle) / (LINKS * LINK_CYCLES);
