@@ -96,8 +96,8 @@ def measure(products: Sequence[Compiled], folder: Path) -> list[tuple[float, flo
     return [(min(found), median(found)) for found in samples]
 
 
-def table(title: str, entries: Iterable[Entry], folder: Path) -> dict[Entry, float]:
-    """Shows them, and gives their medians."""
+def table(title: str, entries: Iterable[Entry], folder: Path) -> dict[Entry, tuple[float, float]]:
+    """Shows them, and gives the minimum and the median of each."""
     folder = Path(tempfile.mkdtemp(dir=folder))
     built = {
         each: Compiled(each, folder / f"{i}.c") for i, each in enumerate(dict.fromkeys(entries))
@@ -108,7 +108,7 @@ def table(title: str, entries: Iterable[Entry], folder: Path) -> dict[Entry, flo
         figures = f"{least:,.0f} / {middle:,.0f}", f"{built[entry].modelled:,.0f}"
         rows.append((entry.ring, entry.bound, entry.method, *figures, f"{built[entry].stack:,}"))
     show(f"{title}: core cycles, minimum / median", rows, "<><>>>")
-    return {entry: middle for entry, (_, middle) in results.items()}
+    return results
 
 
 def best(ring: PolynomialRing, target: str, bound: int, count: int = 1) -> list[Entry]:
@@ -120,10 +120,10 @@ def report(target: str, folder: Path) -> None:
     ring = RINGS[761]
     published = Entry(ring, target, PUBLISHED, ring.q // 2)
     entries = [*best(ring, target, ring.q // 2, 1 + _RUNNERS_UP), published]
-    medians = table(f"{target}, the planner's order", entries, folder)
+    results = table(f"{target}, the planner's order", entries, folder)
     if target == "avx2":
-        met = verdict(met=medians[published] <= PUBLISHED_CYCLES)
-        print(f"The published plan in at most {PUBLISHED_CYCLES:,} cycles: {met}")
+        least, middle = (verdict(met=each <= PUBLISHED_CYCLES) for each in results[published])
+        print(f"Published, in {PUBLISHED_CYCLES:,} cycles: minimum {least}, median {middle}")
     entries = [entry for each in RINGS.values() for entry in best(each, target, 1)]
     table(f"{target}, times a small polynomial", entries, folder)
     table(f"{target}, an extension field", best(EXTENSION, target, EXTENSION.q // 2, 2), folder)
