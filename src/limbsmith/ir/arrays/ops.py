@@ -57,6 +57,8 @@ MEANINGS: dict[str, Callable[[Sequence[int], int], int]] = {
     # A mask is -1 for true and 0 for false. (mask, a, b) selects a if true, and else b.
     "negative": lambda x, w: -(x[0] < 0),
     "select": lambda x, w: x[2] ^ (x[0] & (x[1] ^ x[2])),
+    # The same value, which the compiler must keep in a register.
+    "held": lambda x, w: x[0],
     # On rows of bits. A shift brings in zeros, and its count is a constant.
     "and": lambda x, w: x[0] & x[1],
     "or": lambda x, w: x[0] | x[1],

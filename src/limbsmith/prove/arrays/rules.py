@@ -134,6 +134,7 @@ def _select(algebra: Algebra, bits: int, mask: Cell, x: Cell, y: Cell) -> Cell:
 RULES: dict[str, Rule] = {
     "negative": _negative,
     "select": _select,
+    "held": lambda algebra, bits, x: x,
     "add": _add,
     "sub": _sub,
     "mul": _mul,

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from limbsmith.targets.units.unit import Lanes, Unit
 
+_REGISTERS = {"__m256i": "x", "__m512i": "v", "int16x8_t": "w", "int64x2_t": "w"}
 _LOGIC = {"and": "&", "or": "|", "xor": "^"}
 
 
@@ -14,11 +15,17 @@ def with_masks(unit: Unit) -> Unit:
     spelled = tuple(map(_masking, unit.all_lanes))
     single = _masking(_single_rows(unit.lanes("i64", 1)))
     rows = _ROWS.get(unit.lanes("i16").c_type)
-    return replace(unit, all_lanes=(*spelled, *([rows] if rows else []), single))
+    return replace(unit, all_lanes=(*spelled, *([_holding(rows)] if rows else []), single))
 
 
-def _hidden(value: str, register: str) -> str:
-    return f'__extension__({{ a = {value}; __asm__("" : "+{register}"(a)); a; }})'
+def _holding(lanes: Lanes) -> Lanes:
+    """With `held`, and with its masks hidden."""
+    barrier = f'__asm__("" : "+{_REGISTERS[lanes.c_type]}"(a))'
+    hidden = {
+        "held": f"__extension__({{ {barrier}; a; }})",
+        "negative": f"__extension__({{ a = {lanes.ops['negative']}; {barrier}; a; }})",
+    }
+    return replace(lanes, ops={**lanes.ops, **hidden})
 
 
 def _masking(lanes: Lanes) -> Lanes:
@@ -31,11 +38,9 @@ def _masking(lanes: Lanes) -> Lanes:
     if lanes.word != "i16" or lanes.c_type not in _HALFWORDS:
         return lanes
     negative, select, first = _HALFWORDS[lanes.c_type]
-    return replace(
-        lanes,
-        ops={**lanes.ops, "negative": negative, "select": select},
-        picks={**lanes.picks, (0,) * lanes.count: ("first", first)},
-    )
+    ops = {**lanes.ops, "negative": negative, "select": select}
+    picks = {**lanes.picks, (0,) * lanes.count: ("first", first)}
+    return _holding(replace(lanes, ops=ops, picks=picks))
 
 
 def _single_rows(integers: Lanes) -> Lanes:
@@ -73,17 +78,17 @@ _ZMM_SELECT = "_mm512_ternarylogic_epi32(c, b, a, 0xd8)"
 # By C type: negative, select, and the first lane.
 _HALFWORDS = {
     "__m256i": (
-        _hidden("_mm256_srai_epi16(a, 15)", "x"),
+        "_mm256_srai_epi16(a, 15)",
         _YMM_SELECT,
         "_mm256_broadcastw_epi16(_mm256_castsi256_si128(a))",
     ),
     "__m512i": (
-        _hidden("_mm512_srai_epi16(a, 15)", "v"),
+        "_mm512_srai_epi16(a, 15)",
         _ZMM_SELECT,
         "_mm512_broadcastw_epi16(_mm512_castsi512_si128(a))",
     ),
     "int16x8_t": (
-        _hidden("vshrq_n_s16(a, 15)", "w"),
+        "vshrq_n_s16(a, 15)",
         "vbslq_s16(vreinterpretq_u16_s16(a), b, c)",
         "vdupq_lane_s16(vget_low_s16(a), 0)",
     ),
@@ -93,10 +98,10 @@ _ROWS = {
     "__m256i": _x86_rows(
         256,
         "set1_epi64x",
-        _hidden("_mm256_cmpgt_epi64(_mm256_setzero_si256(), a)", "x"),
+        "_mm256_cmpgt_epi64(_mm256_setzero_si256(), a)",
         _YMM_SELECT,
     ),
-    "__m512i": _x86_rows(512, "set1_epi64", _hidden("_mm512_srai_epi64(a, 63)", "v"), _ZMM_SELECT),
+    "__m512i": _x86_rows(512, "set1_epi64", "_mm512_srai_epi64(a, 63)", _ZMM_SELECT),
     "int16x8_t": Lanes(
         word="b64",
         count=2,
@@ -105,7 +110,7 @@ _ROWS = {
             **{kind: f"v{name}q_s64(a, b)" for kind, name in _NEON_NAMES.items()},
             "right": "vreinterpretq_s64_u64("
             "vshlq_u64(vreinterpretq_u64_s64(a), vsubq_s64(vdupq_n_s64(0), b)))",
-            "negative": _hidden("vshrq_n_s64(a, 63)", "w"),
+            "negative": "vshrq_n_s64(a, 63)",
             "select": "vbslq_s64(vreinterpretq_u64_s64(a), b, c)",
         },
         const="vdupq_n_s64(a)",
