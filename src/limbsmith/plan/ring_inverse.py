@@ -8,6 +8,7 @@ from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.rings.elements import element, stored, word_of
 from limbsmith.arith.rings.inverse import coefficients, quotients
 from limbsmith.arith.rings.inverse.decisions import steps_of
+from limbsmith.arith.rings.inverse.slices import Slices
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Array, Loop, Procedure, Stage, Statement
@@ -16,7 +17,7 @@ from limbsmith.prove.arrays.claims import ArrayClaim, Inverse, Span
 _Parts = tuple[Sequence[Array], Sequence[Statement]]
 # Instructions, where an operation takes other than one. Those on memory run beside the others.
 _WEIGHTS = {"montgomery": 4, "squeeze": 3, "freeze": 4, "halve": 5, "centre": 8, "const": 0}
-_WEIGHTS |= {"load": 0, "spread": 0, "store": 0}
+_WEIGHTS |= {"load": 0, "spread": 0, "store": 0, "held": 0}
 _INSTRUCTIONS_PER_CYCLE = 2
 
 
@@ -33,9 +34,15 @@ def _quotients(shop: Workshop, ring: PolynomialRing) -> _Parts:
     return scratch, (*coefficients.entry(layout), steps, *coefficients.leaving(layout))
 
 
+def _slices(shop: Workshop, ring: PolynomialRing) -> _Parts:
+    slices = Slices(shop, ring)
+    return slices.scratch(), slices.body()
+
+
 METHODS: Mapping[str, tuple[Callable[[Workshop, PolynomialRing], _Parts], str]] = {
     "crossed": (_crossed, "each takes f0 g - g0 f"),
     "quotients": (_quotients, "each takes g - (g0/f0) f, and the divisions are shared"),
+    "slices": (_slices, "each is on bit slices of signs and magnitudes"),
 }
 
 

@@ -18,6 +18,7 @@ from limbsmith.arith.rings.inverse.decisions import (
     SWAP,
     decision,
     filled,
+    held,
     reversed_modulus,
     select,
     spread,
@@ -156,7 +157,7 @@ def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
     b = layout.builder()
     for at in range(0, layout.width, layout.lanes):
         first, second = ((place + at).by(i=layout.width) for place in (f, g))
-        x, y = b.load(first, layout.bound), b.load(second + 1, layout.bound)
+        x, y = (held(b, b.load(place, layout.bound)) for place in (first, second + 1))
         swap, rest = combine(b, x, y)
         b.store(first, select(b, swap, y, x))
         b.store(second, rest)

@@ -28,6 +28,11 @@ def select(b: StageBuilder, mask: Value, x: Value, y: Value) -> Value:
     return b.op("select", max(x.bound, y.bound), mask, x, y)
 
 
+def held(b: StageBuilder, x: Value) -> Value:
+    """A compiler would rather load a vector again for each use, which is slower."""
+    return b.op("held", x.bound, x) if b.lanes.count > 1 else x
+
+
 def spread(b: StageBuilder, place: Place, bound: int) -> Value:
     if b.lanes.count == 1:
         return b.load(place, bound)

@@ -26,6 +26,7 @@ from limbsmith.ir.arrays.procedures import Book, Procedure
 from limbsmith.prove.arrays.claims import ArrayClaim, Inverse, Span, centred
 from limbsmith.prove.arrays.inverse.coefficients import check_coefficients
 from limbsmith.prove.arrays.inverse.outline import Outline, require
+from limbsmith.prove.arrays.inverse.slices import check_slices
 from limbsmith.prove.claim import ProofError
 
 
@@ -42,8 +43,8 @@ def check_inverse(book: Book, procedure: Procedure, claim: ArrayClaim, inverse: 
             and fmpz(q).is_prime(),
             "the claim of an inverse is malformed",
         )
-        outline = Outline(book, procedure, claim, inverse)
-        check_coefficients(outline)
+        is_sliced = any(array.word == "b64" for array in procedure.scratch)
+        (check_slices if is_sliced else check_coefficients)(Outline(book, procedure, claim, inverse))
     except ProofError as error:
         raise ProofError(f"{procedure.name}: {error}") from None
     except LookupError as error:
