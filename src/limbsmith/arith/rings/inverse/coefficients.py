@@ -111,8 +111,8 @@ class Layout:
 
 def entry(layout: Layout) -> list[Statement]:
     """f and g are the modulus and the element, reversed; v = 0 and w = delta = 1."""
-    shop, ring, lanes = layout.shop, layout.ring, layout.builder().lanes
-    zeros = [filled(shop, lanes, Place(x.name), x.length, 0) for x in layout.polynomials()]
+    ring = layout.ring
+    zeros = [filled(layout.builder(), Place(x.name), x.length, 0) for x in layout.polynomials()]
     ones, copy = layout.builder(1), layout.builder(1)
     for exponent, c in reversed_modulus(ring).items():
         ones.store(Place("f", exponent), ones.const(c))
@@ -120,7 +120,7 @@ def entry(layout: Layout) -> list[Statement]:
     copy.store(Place("g", ring.degree).by(i=-1), copy.load(Place("a").by(i=1), ring.q // 2))
     return [
         *zeros,
-        filled(shop, lanes, DELTA, lanes.count, 1),
+        filled(layout.builder(), DELTA, layout.lanes, 1),
         ones.stage("f is the modulus, reversed."),
         looped(copy.stage("g is the element, reversed."), i=ring.degree),
     ]
@@ -219,5 +219,5 @@ def leaving(layout: Layout) -> list[Statement]:
     b.store(Place("r").by(i=count), b.canonical(b.montgomery(x, scale)))
     body.append(looped(b.stage("v, reversed and scaled."), i=-(-n // count)))
     if spare := element(ring, layout.shop.unit, "r").length - n:
-        body.append(filled(layout.shop, layout.builder(1).lanes, Place("r", n), spare, 0))
+        body.append(filled(layout.builder(1), Place("r", n), spare, 0))
     return body

@@ -4,10 +4,8 @@ A value that steers a step is kept in an array of its own, once for each lane.
 """
 
 from limbsmith.arith.rings.stages import StageBuilder, Value
-from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Place, Stage, Statement, looped
-from limbsmith.targets.units.unit import Lanes
 
 DELTA, SWAP, G0, FAILED = map(Place, ("delta", "swap", "g0", "failed"))
 
@@ -43,10 +41,10 @@ def _nonzero(b: StageBuilder, x: Value) -> Value:
     return b.add(negative(b, x), negative(b, b.sub(b.const(0), x)))
 
 
-def filled(shop: Workshop, lanes: Lanes, place: Place, length: int, value: int) -> Statement:
+def filled(b: StageBuilder, place: Place, length: int, value: int) -> Statement:
     """The length is a whole number of vectors."""
-    b, count = StageBuilder(shop, lanes), length // lanes.count
-    b.store(place.by(i=lanes.count) if count > 1 else place, b.const(value))
+    count = length // b.lanes.count
+    b.store(place.by(i=b.lanes.count) if count > 1 else place, b.const(value))
     return looped(b.stage(""), i=count) if count > 1 else b.stage("")
 
 

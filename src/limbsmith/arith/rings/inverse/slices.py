@@ -40,6 +40,9 @@ _SIGN, _CURSOR = Place("sign"), Place("cursor")
 class _Rows(StageBuilder):
     """Any row of bits fits in its word, so these have no bound."""
 
+    def const(self, value: int) -> Value:
+        return self.op("const", 0, imm=(value,))
+
     def row(self, place: Place) -> Value:
         return self.load(place, 0)
 
@@ -122,7 +125,7 @@ class Slices:
         for array in self._slices():
             b.store(Place(array.name).by(i=self._lanes), b.const(0))
         yield looped(b.stage(""), i=self._words // self._lanes + 1)
-        yield filled(self.shop, b.lanes, DELTA, self._lanes, 1)
+        yield filled(self._builder(), DELTA, self._lanes, 1)
         b, terms = self._builder(1), sorted(reversed_modulus(self.ring).items())
         for word, group in groupby(terms, key=lambda term: term[0] // _OWN):
             bits = [(1 << exponent % _OWN, c) for exponent, c in group]
@@ -192,7 +195,7 @@ class Slices:
             taken = looped(self._taken(place), i=count)
             yield looped(self._fetched(self._lanes + word, bit), taken, k=length)
         if spare := element(self.ring, self.shop.unit, "r").length - n:
-            yield filled(self.shop, self._builder(1).lanes, Place("r", n), spare, 0)
+            yield filled(self._builder(1), Place("r", n), spare, 0)
 
     def _fetched(self, word: int, bit: int) -> Stage:
         b = self._builder(1)
