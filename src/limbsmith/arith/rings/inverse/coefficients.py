@@ -37,8 +37,8 @@ from limbsmith.targets.units.unit import reversal
 F0 = Place("f0")
 # The steps between moves of the cofactors' window, in a long element.
 BATCH = 32
-# From f and g, gives the mask that swaps, and the new g times x.
-Combination = Callable[[Residues, Value, Value], tuple[Value, Value]]
+# From where f and g stand, gives the new f, and the new g times x.
+Combination = Callable[[Residues, Place, Place], tuple[Value, Value]]
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,11 @@ class Layout:
         return min(2 * self.lanes, self.batch) if self.lanes > 1 else 1
 
     @property
+    def spare(self) -> int:
+        """Whole passes that cover what a sweep reads beyond its end."""
+        return padded(2, self.width)
+
+    @property
     def batches(self) -> int:
         return -(-steps_of(self.ring) // self.batch)
 
@@ -92,9 +97,9 @@ class Layout:
         return Array(name, word_of(self.ring), length)
 
     def polynomials(self) -> list[Array]:
-        """Each has a pass of zeros beyond those that are swept."""
-        upper = padded(self.ring.degree + 1, self.width) + self.width
-        lower = self.origin + 1 + 2 * self.width
+        """Each has zeros beyond what is swept."""
+        upper = padded(self.ring.degree + 1, self.width) + self.spare
+        lower = self.origin + 1 + self.width + self.spare
         return [*(self.array(x, upper) for x in "fg"), *(self.array(x, lower) for x in "vw")]
 
     def scratch(self) -> list[Array]:
@@ -104,7 +109,7 @@ class Layout:
     def window(self, lag: int) -> tuple[int, int, Limit]:
         """Of the cofactors in batch b - lag: its start at b = 0, and its passes."""
         start = self.origin + 1 - self.batch * (1 - lag)
-        passes = -(-(self.ring.degree - 1 + self.batch) // self.width)
+        passes = -(-(self.ring.degree + self.batch) // self.width)
         most = max(passes, self.batch // self.width + 1)
         return start, most, Limit(self.width, self.batch * (1 - lag) + 1, (("b", self.batch),))
 
@@ -142,13 +147,14 @@ def leading(layout: Layout, f: Place, g: Place) -> list[Statement]:
 def crossed(layout: Layout) -> Combination:
     """f0 g - g0 f, over Montgomery's radix."""
 
-    def combine(b: Residues, f: Value, g: Value) -> tuple[Value, Value]:
+    def combine(b: Residues, first: Place, second: Place) -> tuple[Value, Value]:
+        f, g = (held(b, b.load(place, layout.bound)) for place in (first, second))
         f0, g0 = (b.load(place, layout.factor_bound) for place in (F0, G0))
         if isinstance(b, WideResidues):
             difference = b.halved(b.sub(b.mul(g, f0), b.mul(f, g0)))
         else:
             difference = b.minus(b.montgomery(g, f0), b.montgomery(f, g0))
-        return b.load(SWAP, 1), b.within(difference, layout.bound)
+        return select(b, b.load(SWAP, 1), g, f), b.within(difference, layout.bound)
 
     return combine
 
@@ -157,11 +163,9 @@ def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
     b = layout.builder()
     for at in range(0, layout.width, layout.lanes):
         first, second = ((place + at).by(i=layout.width) for place in (f, g))
-        x, y = (held(b, b.load(place, layout.bound)) for place in (first, second + 1))
-        swap, rest = combine(b, x, y)
-        b.store(first, select(b, swap, y, x))
-        b.store(second, rest)
-    return b.stage(f"A step on {f.array} and {g.array}.")
+        for place, x in zip((first, second), combine(b, first, second + 1), strict=True):
+            b.store(place, x)
+    return b.stage(f"Sweep {f.array} and {g.array}.")
 
 
 def upper_sweep(layout: Layout, combine: Combination, left: Limit) -> Loop:

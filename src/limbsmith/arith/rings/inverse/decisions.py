@@ -11,7 +11,8 @@ DELTA, SWAP, G0, FAILED = map(Place, ("delta", "swap", "g0", "failed"))
 
 
 def steps_of(ring: PolynomialRing) -> int:
-    return 2 * ring.degree - 1
+    """One more than the theorem needs, so that they can go in twos."""
+    return 2 * ring.degree
 
 
 def reversed_modulus(ring: PolynomialRing) -> dict[int, int]:
@@ -61,7 +62,7 @@ def decision(b: StageBuilder, ring: PolynomialRing, bound: int | None) -> Stage:
 
 def verdict(b: StageBuilder, ring: PolynomialRing) -> Stage:
     """On a single lane."""
-    failed = _nonzero(b, b.load(DELTA, steps_of(ring) + 1))
+    failed = _nonzero(b, b.sub(b.load(DELTA, steps_of(ring) + 1), b.const(1)))
     b.store(FAILED, failed)
     b.store(Place("ok"), b.add(failed, b.const(1)))
-    return b.stage("Delta is twice the degree of the common factor.")
+    return b.stage("There is an inverse if delta is 1.")

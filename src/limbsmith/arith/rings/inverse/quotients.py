@@ -3,8 +3,8 @@
 The quotients of a batch of steps are found first, by crossed steps on a copy of the heads of f and
 g. That copy drifts to (alpha f, beta g), so each quotient is g0 alpha / (f0 beta); the divisions
 are then made together, one in each lane. A step on the heads waits for the one before, so the
-cofactors run a batch late, to fill that time. A sweep does not reduce g; a pass before every few
-steps does.
+cofactors run a batch late, to fill that time. A sweep takes two steps, which halves the stores. It
+does not reduce g; a pass before every few sweeps does.
 """
 
 from dataclasses import replace
@@ -23,7 +23,7 @@ from limbsmith.arith.rings.inverse.coefficients import (
     times,
     upper_sweep,
 )
-from limbsmith.arith.rings.inverse.decisions import G0, SWAP, select, spread, steps_of
+from limbsmith.arith.rings.inverse.decisions import G0, SWAP, held, select, spread, steps_of
 from limbsmith.arith.rings.residues import Residues
 from limbsmith.arith.rings.stages import Value
 from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
@@ -48,7 +48,7 @@ def quotient_steps(layout: Layout) -> Loop:
     if layout.is_wide or layout.batch != BATCH:
         raise UnfitError("quotients are for long elements in 16-bit lanes")
     steps, run = steps_of(layout.ring), _run_length(layout)
-    taken = (("b", -BATCH), ("h", -run), ("j", -1))
+    taken = (("b", -BATCH), ("h", -run), ("j", -2))
     left, late = Limit(1, steps, taken), Limit(1, steps + BATCH, taken)
     combine = _subtracted(layout, run)
     upper, lower = upper_sweep(layout, combine, left), lower_sweep(layout, combine, 1)
@@ -60,9 +60,13 @@ def quotient_steps(layout: Layout) -> Loop:
     is_later = Limit(1, 0, (("b", 1),))
     finding = (
         _when(is_later, _reduced(layout, lower)),
-        looped(_when(left, *head), _when(is_later, _when(late, lower, index="once")), j=run),
+        looped(
+            _when(left, looped(*head, k=2)),
+            _when(is_later, _when(late, lower, index="once")),
+            j=run // 2,
+        ),
     )
-    applying = (_reduced(layout, upper), looped(upper, j=run))
+    applying = (_reduced(layout, upper), looped(upper, j=run // 2))
     batch = (
         _heads(layout),
         looped(*finding, h=BATCH // run),
@@ -94,15 +98,25 @@ def _run_length(layout: Layout) -> int:
 
 
 def _entry(layout: Layout, log: Place, run: int) -> Place:
+    """Of the first step in a sweep."""
     period = layout.builder().lanes.period
-    return log.by(h=period * run, j=period)
+    return log.by(h=period * run, j=2 * period)
 
 
 def _subtracted(layout: Layout, run: int) -> Combination:
-    def combine(b: Residues, f: Value, g: Value) -> tuple[Value, Value]:
-        product = b.montgomery(f, spread(b, _entry(layout, _QUOTIENTS, run), layout.ring.q // 2))
-        rest = b.sub(replace(g, bound=layout.bound - product.bound), product)
-        return spread(b, _entry(layout, _SWAPS, run), 1), rest
+    def combine(b: Residues, first: Place, second: Place) -> tuple[Value, Value]:
+        def less(g: Value, f: Value, step: int) -> Value:
+            entry = _entry(layout, _QUOTIENTS, run) + step * b.lanes.period
+            product = b.montgomery(f, spread(b, entry, layout.ring.q // 2))
+            return b.sub(replace(g, bound=layout.bound - product.bound), product)
+
+        def chosen(g: Value, f: Value, step: int) -> Value:
+            entry = _entry(layout, _SWAPS, run) + step * b.lanes.period
+            return select(b, spread(b, entry, 1), g, f)
+
+        f = chosen(b.load(second, layout.bound), b.load(first, layout.bound), 0)
+        g = less(b.load(second + 1, layout.bound), held(b, b.load(first + 1, layout.bound)), 0)
+        return chosen(g, f, 1), less(g, f, 1)
 
     return combine
 
@@ -122,9 +136,8 @@ def _logged(layout: Layout, run: int) -> Stage:
     b = layout.builder()
     f0, g0, alpha, beta = (b.load(x, layout.factor_bound) for x in (F0, G0, _ALPHA, _BETA))
     swap, below = b.load(SWAP, 1), times(layout, b, f0, beta)
-    b.store(_entry(layout, _ABOVE, run), times(layout, b, g0, alpha))
-    b.store(_entry(layout, _BELOW, run), below)
-    b.store(_entry(layout, _CHOICES, run), swap)
+    for log, x in ((_ABOVE, times(layout, b, g0, alpha)), (_BELOW, below), (_CHOICES, swap)):
+        b.store(_entry(layout, log, run).by(k=b.lanes.period), x)
     b.store(_ALPHA, select(b, swap, beta, alpha))
     b.store(_BETA, below)
     return b.stage("This step's quotient, as a fraction.")
@@ -138,7 +151,7 @@ def _divided(layout: Layout) -> Statement:
 
 
 def _reduced(layout: Layout, sweep: Loop) -> Loop:
-    """Covers what the sweep reads of the second of its pair, which is one element further."""
+    """Covers what the sweep reads of the second of its pair."""
     (stage,), limit = sweep.body, sweep.limit
     assert isinstance(stage, Stage)
     assert limit
@@ -147,4 +160,5 @@ def _reduced(layout: Layout, sweep: Loop) -> Loop:
         if op.kind == "store" and op.place and op.place.array in "gw":
             b.store(op.place, b.within(b.load(op.place, layout.bound), layout.factor_bound))
     outer = tuple((index, by) for index, by in limit.strides if index != "j")
-    return Loop("i", sweep.count + 1, (b.stage("Reduce."),), Limit(limit.size, limit.start + limit.size, outer))
+    longer = Limit(limit.size, limit.start + layout.spare, outer)
+    return Loop("i", sweep.count + layout.spare // limit.size, (b.stage("Reduce."),), longer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from limbsmith.prove.arrays.execution import check_span
-from limbsmith.prove.arrays.inverse.decisions import signs
+from limbsmith.prove.arrays.inverse.decisions import endings
 from limbsmith.prove.arrays.inverse.lemmas import Lemma, Lemmas
 from limbsmith.prove.arrays.inverse.outline import Outline, Visit, require
 
@@ -151,29 +151,37 @@ class _Follower:
         is_crossed = "f0" in part.reads
         steering = ("f0", "g0", "swap") if is_crossed else ("quotients", "swaps")
         visit.require(set(part.reads) == {f, g, *steering}, "it reads something else")
-        visit.require(self._step_of(visit, *steering) == pair.steps, "it is out of step")
+        depth = 1 if is_crossed else 2
+        for name in steering:
+            tags = self._tags[name][self._read(visit, name)]
+            expected = [pair.steps + i * depth // len(tags) for i in range(len(tags))]
+            visit.require(tags == expected and not visit.stride(name), "it is out of step")
         source = self._head.first if pair is self._head else self._upper.first
         visit.require(not is_crossed or self._source == source, "f0 and g0 are another pair's")
         where = self._written(visit, f)
         visit.require(
-            where == self._written(visit, g) == self._read(visit, f)
-            and self._read(visit, g) == slice(where.start + 1, where.stop + 1)
+            where == self._written(visit, g)
+            and self._read(visit, f) == slice(where.start, where.stop + depth - 1)
+            and self._read(visit, g) == slice(where.start + 1, where.stop + depth)
+            and (visit.passes == 1 or visit.stride(f) == visit.stride(g) == len(part.writes[f]))
             and where.stop - where.start == visit.passes * len(part.writes[f]),
             "it does not take each coefficient once",
         )
         lo, hi = where.start - pair.origin, where.stop - 1 - pair.origin
-        visit.require(lo <= -pair.steps if pair.is_growing else lo == 0, "it starts too high")
-        factor = self._apply(visit, self._lemmas.sweep, f, g)
+        pair.steps += depth
+        visit.require(lo <= 1 - pair.steps if pair.is_growing else lo == 0, "it starts too high")
+        lemma = self._lemmas.crossed if is_crossed else self._lemmas.subtracted
+        factor = self._apply(visit, lemma, f, g)
         kind = "crossed" if is_crossed else "subtracted"
         self._factors.setdefault(f"{kind} head" if pair is self._head else kind, set()).add(factor)
         if hi < pair.empty or pair.top < math.inf:
-            pair.top = min(hi, pair.top) - 1
-        pair.steps += 1
+            pair.top = min(hi, pair.top + 1 - depth) - 1
 
     def _reduction(self, visit: Visit) -> None:
         (array,) = visit.part.writes
         visit.require(visit.part.reads == visit.part.writes, "it reads something else")
-        visit.require(visit.stride(array) or visit.passes == 1, "it is repeated")
+        stride = len(visit.part.writes[array])
+        visit.require(visit.passes == 1 or visit.stride(array) == stride, "it is repeated")
         self._apply(visit, self._lemmas.reduction)
 
     def _heads(self, visit: Visit) -> None:
@@ -203,6 +211,7 @@ class _Follower:
             and all(self._read(visit, name) == where for name in logs)
             and self._written(visit, "swaps") == where
             and all(at == part.writes["swaps"] for at in (*part.reads.values(), *part.writes.values()))
+            and len({visit.stride(name) for name in part.bases}) == 1
             and all(self._tags[name][where] == self._tags["above"][where] for name in logs),
             "its entries are not in line",
         )
@@ -238,10 +247,10 @@ class _Follower:
         }
         scale = algebra.given("f", 0, outline.q - 2)
         inverse = [algebra.times(algebra.given("v", lower.origin + 1 - n - i), scale) for i in range(n)]
-        for lo, hi in signs(outline.steps + 1):
+        for lo, hi in endings(outline):
             delta = dict.fromkeys(range(len(self._tags["delta"])), (lo, hi, None))
-            frame, ok = outline.run(outline.exit, algebra, given | {"delta": delta}), int(lo == 0)
-            require(frame["ok"].read(0, 1)[0][:2] == (ok, ok), "ok is not whether delta is 0")
+            frame, ok = outline.run(outline.exit, algebra, given | {"delta": delta}), int(lo == 1)
+            require(frame["ok"].read(0, 1)[0][:2] == (ok, ok), "ok is not whether delta is 1")
             require(
                 check_span(frame["r"], outline.claim.spans["r"])
                 == (inverse if ok else [algebra.constant(0)] * n),

@@ -14,6 +14,11 @@ def signs(bound: int) -> list[tuple[int, int]]:
     return [(-bound, -1), (0, 0), (1, bound)] if bound else [(0, 0)]
 
 
+def endings(outline: Outline) -> list[tuple[int, int]]:
+    """The ranges in which delta may end: below 1, at it, and above it."""
+    return [(-outline.steps - 1, 0), (1, 1), (2, outline.steps + 1)]
+
+
 def check_decision(outline: Outline, part: Part, cases: Iterable[tuple[int, int]]) -> None:
     """`cases` are ranges of g0, which each hold only zero or do not hold it."""
     delta, one = INTEGERS.given("delta", 0), INTEGERS.constant(1)

@@ -10,9 +10,10 @@ from limbsmith.prove.arrays.inverse.outline import Outline, Part, require
 from limbsmith.prove.arrays.rules import Cell
 
 Bounds = Mapping[str, int]
-# The form that a Part should write, from the array, the element and whether the step swaps.
-_Expected = Callable[[str, int, bool], Form]
+# The form that a Part should write, from the array, the element, and a bit for each step's swap.
+_Expected = Callable[[str, int, int], Form]
 _MASKS = ("swap", "choices", "swaps")
+_TWICE = ("quotients", "swaps")
 
 
 class Polynomials(Algebra):
@@ -63,24 +64,30 @@ class Lemmas:
         check_decision(self._outline, part, signs(bounds["g0"]))
         return Lemma({"swap": 1, "delta": self._outline.steps})
 
-    def sweep(self, part: Part, bounds: Bounds, f: str, g: str) -> Lemma:
-        """Element i of f and element i + 1 of g give element i of each."""
+    def crossed(self, part: Part, bounds: Bounds, f: str, g: str) -> Lemma:
+        """One step, of some nonzero factor. A coefficient of g is one element later than f's."""
         given, times, plus = self.algebra.given, self.algebra.times, self.algebra.plus
-        is_crossed = "f0" in part.reads
 
-        def expected(to: str, i: int, swaps: bool, factor: int) -> Form:
+        def expected(to: str, i: int, swaps: int) -> Form:
             x, y = given(f, i), given(g, i + 1)
-            if to == f:
-                return y if swaps else x
-            if is_crossed:
-                rest = plus(times(given("f0"), y), times(given("g0"), x), -1)
-                return self.algebra.scaled(rest, factor)
-            return plus(y, times(given("quotients"), x), -factor)
+            rest = plus(times(given("f0"), y), times(given("g0"), x), -1)
+            return self.algebra.scaled(rest, factor) if to == g else (x, y)[swaps]
 
-        term = times(given("g0" if is_crossed else "quotients"), given(f))
-        factor = -self._factor(part, bounds, (f, g), g, term) % self._outline.q
-        lemma = self._check(part, bounds, (f, g), lambda *where: expected(*where, factor))
-        return Lemma(lemma.bounds, factor)
+        factor = self._factor(part, bounds, (f, g), g, times(given("f0"), given(g, 1)))
+        return Lemma(self._check(part, bounds, (f, g), expected).bounds, factor)
+
+    def subtracted(self, part: Part, bounds: Bounds, f: str, g: str) -> Lemma:
+        """Two steps, which each take some constant times their quotient."""
+        given, times, plus = self.algebra.given, self.algebra.times, self.algebra.plus
+        first, second = given("quotients", 0), given("quotients", 1)
+
+        def expected(to: str, i: int, swaps: int) -> Form:
+            x = given(g, i + 1) if swaps & 1 else given(f, i)
+            y = plus(given(g, i + 2), times(first, given(f, i + 1)), -factor)
+            return plus(y, times(second, x), -factor) if to == g else (x, y)[swaps >> 1]
+
+        factor = -self._factor(part, bounds, (f, g), g, times(second, given(f))) % self._outline.q
+        return Lemma(self._check(part, bounds, (f, g), expected).bounds, factor)
 
     def reduction(self, part: Part, bounds: Bounds) -> Lemma:
         return self._check(part, bounds, tuple(bounds), lambda to, i, _: self.algebra.given(to, i))
@@ -104,7 +111,7 @@ class Lemmas:
         factor = self._factor(part, bounds, (), "beta", algebra.times(f0, beta))
         above, below = (algebra.scaled(algebra.times(*x), factor) for x in ((g0, alpha), (f0, beta)))
 
-        def expected(to: str, _: int, swaps: bool) -> Form:
+        def expected(to: str, _: int, swaps: int) -> Form:
             kept = {"alpha": beta if swaps else alpha, "choices": algebra.constant(-swaps)}
             return {"above": above, "below": below, "beta": below, **kept}[to]
 
@@ -127,22 +134,25 @@ class Lemmas:
             power = algebra.given("below", i, self._outline.q - 2)
             return algebra.times(algebra.given("above", i), power)
 
-        def expected(to: str, i: int, swaps: bool) -> Form:
+        def expected(to: str, i: int, swaps: int) -> Form:
             return algebra.constant(-swaps) if to == "swaps" else algebra.scaled(quotient(i), factor)
 
         factor = self._factor(part, bounds, logs, "quotients", quotient(0))
         return Lemma(self._check(part, bounds, logs, expected).bounds, factor)
 
     def _results(
-        self, part: Part, bounds: Bounds, varying: tuple[str, ...], swaps: bool
+        self, part: Part, bounds: Bounds, varying: tuple[str, ...], swaps: int
     ) -> dict[str, list[Cell]]:
-        """An array that is not `varying` has one value in all the elements that are read."""
+        """An array that is not `varying` has one value in all the elements that are read, or
+        one in each half of them if it steers two steps."""
 
         def cell(name: str, i: int) -> Cell:
+            step = 2 * i // len(part.reads[name]) if name in _TWICE else 0
             if name in _MASKS:
-                return -swaps, -swaps, self.algebra.constant(-swaps)
+                mask = -(swaps >> step & 1)
+                return mask, mask, self.algebra.constant(mask)
             bound = max(bounds[name], 1)
-            return -bound, bound, self.algebra.given(name, i if name in varying else 0)
+            return -bound, bound, self.algebra.given(name, i if name in varying else step)
 
         given = {name: {i: cell(name, i) for i in at} for name, at in part.reads.items()}
         return self._outline.results(part, self.algebra, given)
@@ -151,7 +161,7 @@ class Lemmas:
         self, part: Part, bounds: Bounds, varying: tuple[str, ...], array: str, term: Form
     ) -> int:
         """Of a term, in the first element that is written to an array."""
-        form = self._results(part, bounds, varying, swaps=False)[array][0][2] or {}
+        form = self._results(part, bounds, varying, swaps=0)[array][0][2] or {}
         (monomial,) = term
         require(monomial in form, f"[{part.stage.note}] does not compute {array}")
         return int(form[monomial])
@@ -160,7 +170,7 @@ class Lemmas:
         self, part: Part, bounds: Bounds, varying: tuple[str, ...], expected: _Expected
     ) -> Lemma:
         largest = dict.fromkeys(part.writes, 0)
-        for swaps in (False, True):
+        for swaps in range(4 if "swaps" in part.reads else 2 if set(_MASKS) & set(part.reads) else 1):
             for name, cells in self._results(part, bounds, varying, swaps).items():
                 for i, (lo, hi, form) in zip(part.writes[name], cells, strict=True):
                     require(

@@ -54,12 +54,12 @@ class Visit:
             raise ProofError(f"[{self.part.stage.note}] at {self.indices}: {fault}")
 
     def covered(self, array: str, elements: Sequence[int], length: int) -> slice:
-        """All passes take the same consecutive elements, or else each takes the next ones."""
+        """The elements that the passes take, which must have no gaps."""
         count, stride = len(elements), self.stride(array)
         start = self.start(array) + elements[0]
         stop = start + count + stride * (self.passes - 1)
         self.require(
-            elements[-1] - elements[0] == count - 1 and stride in (0, count),
+            elements[-1] - elements[0] == count - 1 and 0 <= stride <= count,
             f"it leaves gaps in {array}",
         )
         self.require(start >= 0 and stop <= length, f"it runs outside {array}")
@@ -74,7 +74,7 @@ class Outline:
         self, book: Book, procedure: Procedure, claim: ArrayClaim, inverse: Inverse
     ) -> None:
         self.claim, self.q, self.n = claim, inverse.modulus, claim.spans["a"].live
-        self.steps = 2 * self.n - 1
+        self.steps = 2 * self.n
         self.reversed_modulus = {0: 1, **{self.n - e: -c for e, c in inverse.tail}}
         self.arrays = {x.name: x for x in (*procedure.parameters, *procedure.scratch)}
         self._book, self._procedure = book, procedure

@@ -22,7 +22,7 @@ from limbsmith.prove.arrays.inverse.bits import (
     run_bits,
     symbol,
 )
-from limbsmith.prove.arrays.inverse.decisions import INTEGERS, check_decision, signs
+from limbsmith.prove.arrays.inverse.decisions import INTEGERS, check_decision, endings
 from limbsmith.prove.arrays.inverse.outline import Outline, Part, Visit, require
 from limbsmith.prove.arrays.inverse.slice_lemmas import Sources, planes, symbols
 
@@ -177,7 +177,7 @@ class _Follower:
                 "its slices are not in line",
             )
         where = visit.covered(names[0], part.writes[names[0]], pair.words)
-        visit.require(where.stop - where.start == visit.passes * part.stage.lanes, "it is repeated")
+        visit.require(where.stop - where.start == visit.passes * part.stage.lanes, "it overlaps")
         visit.require(self._led == self._decided == pair.steps + 1, "it is out of step")
         swept = (1 << WIDTH * where.stop) - (1 << WIDTH * where.start)
         last = swept // ((1 << WIDTH) - 1) << WIDTH - 1
@@ -211,11 +211,11 @@ class _Follower:
         verdict, *rest = outline.exit
         part = outline.part(verdict)
         require(set(part.writes) == {"failed", "ok"}, "the verdict does not come first")
-        for lo, hi in signs(outline.steps + 1):
+        for lo, hi in endings(outline):
             frame = outline.run([verdict], INTEGERS, {"delta": {0: (lo, hi, None)}})
             ok, failed = (frame[name].read(0, 1)[0][:2] for name in ("ok", "failed"))
-            require(ok == (lo == 0,) * 2, "ok is not whether delta is 0")
-            require(failed == (-(lo != 0),) * 2, "failed is not whether delta is not 0")
+            require(ok == (lo == 1,) * 2, "ok is not whether delta is 1")
+            require(failed == (-(lo != 1),) * 2, "failed is not the opposite of ok")
 
         def named(plane: str, at: int) -> Bit:
             is_right = lower.right[0] >> at & 1
