@@ -13,6 +13,7 @@ from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Array, Loop, Procedure, Stage, Statement
 from limbsmith.prove.arrays.claims import ArrayClaim, Inverse, Span
+from limbsmith.targets.units.unit import Unit
 
 _Parts = tuple[Sequence[Array], Sequence[Statement]]
 # Instructions, where an operation takes other than one. Those on memory run beside the others.
@@ -53,12 +54,12 @@ class InversePlan:
     cycles: float
 
 
-def ranked_inverses(shop: Workshop, ring: PolynomialRing) -> list[InversePlan]:
+def ranked_inverses(unit: Unit, ring: PolynomialRing) -> list[InversePlan]:
     """The methods that fit, from the cheapest."""
     plans = []
     for method, (build, how) in METHODS.items():
         with suppress(UnfitError):
-            cycles = _instructions(build(shop, ring)[1], {}) / _INSTRUCTIONS_PER_CYCLE
+            cycles = _instructions(build(Workshop(unit), ring)[1], {}) / _INSTRUCTIONS_PER_CYCLE
             plans.append(InversePlan(method, f"{steps_of(ring)} divsteps; {how}", cycles))
     return sorted(plans, key=lambda plan: plan.cycles)
 
@@ -67,7 +68,7 @@ def build_inverse(
     shop: Workshop, ring: PolynomialRing, name: str, method: str | None = None
 ) -> str:
     """Adds (r, ok) = (1/a, 1), or zeros if there is no inverse. r may be a."""
-    build, _ = METHODS[method or ranked_inverses(shop, ring)[0].method]
+    build, _ = METHODS[method or ranked_inverses(shop.unit, ring)[0].method]
     scratch, body = build(shop, ring)
     r, a = (element(ring, shop.unit, array) for array in "ra")
     outputs = (r, Array("ok", word_of(ring), 1))

@@ -70,9 +70,7 @@ def quotient_steps(layout: Layout) -> Loop:
     batch = (
         _heads(layout),
         looped(*finding, h=BATCH // run),
-        _when(
-            Limit(1, steps, taken[:1]), _divided(layout), looped(*applying, h=BATCH // run)
-        ),
+        _when(Limit(1, steps, taken[:1]), _divided(layout), looped(*applying, h=BATCH // run)),
     )
     return Loop("b", layout.batches + 1, batch)
 

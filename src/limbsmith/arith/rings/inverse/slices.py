@@ -137,7 +137,9 @@ class Slices:
         for count, first, words in runs(min(_OWN, n - at) for at in range(0, n, _OWN)):
             b = self._builder(1)
             x = b.row(Place("a", n - _OWN * first - count).by(k=-_OWN, i=1))
-            for plane, bit in zip(_planes("g"), (b.both(x, b.const(1)), b.right(x, 63)), strict=True):
+            for plane, bit in zip(
+                _planes("g"), (b.both(x, b.const(1)), b.right(x, 63)), strict=True
+            ):
                 place = (plane + first).by(k=1)
                 b.store(place, b.either(b.left(b.row(place), 1), bit))
             yield looped(b.stage("g is the element, reversed."), k=words, i=count)

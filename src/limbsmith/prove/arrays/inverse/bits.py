@@ -77,7 +77,9 @@ def run_bits(
         for op in stage.ops:
             args = [values[arg] for arg in op.args]
             if op.place:
-                values.append(_accessed(op, stage.lanes, args, op.place.at(indices), arrays, memory))
+                values.append(
+                    _accessed(op, stage.lanes, args, op.place.at(indices), arrays, memory)
+                )
             elif op.kind == "const":
                 if op.imm[0] not in constants:
                     constants[op.imm[0]] = constant(op.imm[0])

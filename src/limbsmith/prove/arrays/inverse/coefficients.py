@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 
+from limbsmith.ir.arrays.ops import RANGES
 from limbsmith.prove.arrays.execution import check_span
 from limbsmith.prove.arrays.inverse.decisions import endings
 from limbsmith.prove.arrays.inverse.lemmas import Lemma, Lemmas
@@ -113,6 +114,13 @@ class _Follower:
             self._bounds[name][where] = [bound] * (where.stop - where.start)
         return self._proved[key].factor
 
+    def _loosen(self, visit: Visit, *arrays: str) -> None:
+        """Takes a short word to be anything, as fewer bounds need fewer lemmas."""
+        for name in arrays:
+            if self._outline.arrays[name].word == "i16":
+                at = self._read(visit, name).start
+                self._bounds[name][at] = max(self._bounds[name][at], RANGES["i16"][1])
+
     def _step_of(self, visit: Visit, *arrays: str) -> int:
         """The one step that all of these steer."""
         tags = {tag for name in arrays for tag in self._tags[name][self._read(visit, name)]}
@@ -171,6 +179,7 @@ class _Follower:
         pair.steps += depth
         visit.require(lo <= 1 - pair.steps if pair.is_growing else lo == 0, "it starts too high")
         lemma = self._lemmas.crossed if is_crossed else self._lemmas.subtracted
+        self._loosen(visit, *((f, g) if is_crossed else (f,)))
         factor = self._apply(visit, lemma, f, g)
         kind = "crossed" if is_crossed else "subtracted"
         self._factors.setdefault(f"{kind} head" if pair is self._head else kind, set()).add(factor)
@@ -210,7 +219,9 @@ class _Follower:
             set(part.reads) == set(logs)
             and all(self._read(visit, name) == where for name in logs)
             and self._written(visit, "swaps") == where
-            and all(at == part.writes["swaps"] for at in (*part.reads.values(), *part.writes.values()))
+            and all(
+                at == part.writes["swaps"] for at in (*part.reads.values(), *part.writes.values())
+            )
             and len({visit.stride(name) for name in part.bases}) == 1
             and all(self._tags[name][where] == self._tags["above"][where] for name in logs),
             "its entries are not in line",
@@ -246,7 +257,9 @@ class _Follower:
             for name in "fv"
         }
         scale = algebra.given("f", 0, outline.q - 2)
-        inverse = [algebra.times(algebra.given("v", lower.origin + 1 - n - i), scale) for i in range(n)]
+        inverse = [
+            algebra.times(algebra.given("v", lower.origin + 1 - n - i), scale) for i in range(n)
+        ]
         for lo, hi in endings(outline):
             delta = dict.fromkeys(range(len(self._tags["delta"])), (lo, hi, None))
             frame, ok = outline.run(outline.exit, algebra, given | {"delta": delta}), int(lo == 1)

@@ -1,7 +1,6 @@
 """What each stage of a step on coefficients computes, for any values within given bounds."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from limbsmith.prove.arrays.forms import Algebra, Form
@@ -34,7 +33,9 @@ class Polynomials(Algebra):
         total: Form = {}
         for left, c in x.items():
             for right, d in y.items():
-                exponents = Counter[Hashable](dict(left)) + Counter(dict(right))
+                exponents = dict(left)
+                for symbol, exponent in right:
+                    exponents[symbol] = exponents.get(symbol, 0) + exponent
                 total = self.plus(total, {frozenset(exponents.items()): c}, d)
         return total
 
@@ -109,7 +110,9 @@ class Lemmas:
         algebra = self.algebra
         f0, g0, alpha, beta = map(algebra.given, ("f0", "g0", "alpha", "beta"))
         factor = self._factor(part, bounds, (), "beta", algebra.times(f0, beta))
-        above, below = (algebra.scaled(algebra.times(*x), factor) for x in ((g0, alpha), (f0, beta)))
+        above, below = (
+            algebra.scaled(algebra.times(*x), factor) for x in ((g0, alpha), (f0, beta))
+        )
 
         def expected(to: str, _: int, swaps: int) -> Form:
             kept = {"alpha": beta if swaps else alpha, "choices": algebra.constant(-swaps)}
@@ -135,7 +138,9 @@ class Lemmas:
             return algebra.times(algebra.given("above", i), power)
 
         def expected(to: str, i: int, swaps: int) -> Form:
-            return algebra.constant(-swaps) if to == "swaps" else algebra.scaled(quotient(i), factor)
+            return (
+                algebra.constant(-swaps) if to == "swaps" else algebra.scaled(quotient(i), factor)
+            )
 
         factor = self._factor(part, bounds, logs, "quotients", quotient(0))
         return Lemma(self._check(part, bounds, logs, expected).bounds, factor)
@@ -170,7 +175,9 @@ class Lemmas:
         self, part: Part, bounds: Bounds, varying: tuple[str, ...], expected: _Expected
     ) -> Lemma:
         largest = dict.fromkeys(part.writes, 0)
-        for swaps in range(4 if "swaps" in part.reads else 2 if set(_MASKS) & set(part.reads) else 1):
+        for swaps in range(
+            4 if "swaps" in part.reads else 2 if set(_MASKS) & set(part.reads) else 1
+        ):
             for name, cells in self._results(part, bounds, varying, swaps).items():
                 for i, (lo, hi, form) in zip(part.writes[name], cells, strict=True):
                     require(

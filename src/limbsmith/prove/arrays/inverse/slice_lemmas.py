@@ -4,6 +4,7 @@ A polynomial over GF(3) is two arrays: one has the bits that say nonzero, and th
 """
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -34,20 +35,24 @@ def check_leading(outline: Outline, part: Part) -> None:
 
 def check_sweep(outline: Outline, part: Part, first: str, second: str) -> None:
     """Each bit of the first is selected. Each of the second but a word's last is the next of the
-    sum."""
-    names, lanes = planes(first, second), part.stage.lanes
-    given = {name: symbols(name, lanes) for name in names}
+    sum. No lane takes from another, so one stands for all."""
+    names, stage = planes(first, second), replace(part.stage, lanes=1)
+    require(
+        all(op.kind != "spread" and not (op.place and op.place.offset) for op in stage.ops)
+        and len({replace(part.bases[name], array="") for name in names}) == 1,
+        f"the slices of {first} and {second} are not in line",
+    )
+    given = {name: symbols(name, 1) for name in names}
     for g0, sign, swap in product((0, 1), repeat=3):
-        masks = {x: [constant(-v)] * lanes for x, v in (("g0", g0), ("sign", sign), ("swap", swap))}
-        memory = run_bits([part.stage], outline.arrays, given | masks)
+        masks = {x: [constant(-v)] for x, v in (("g0", g0), ("sign", sign), ("swap", swap))}
+        memory = run_bits([stage], outline.arrays, given | masks)
         for name, source in zip(names[:2], names[2:] if swap else names[:2], strict=True):
-            require(memory[name][:lanes] == given[source], f"{name} is not selected by the swap")
-        for k in range(lanes):
-            nonzero, negative = (memory[name][k] or () for name in names[2:])
-            for i in range(WIDTH - 1):
-                local = {(name, WIDTH * k + i + 1): at for at, name in enumerate(names)}
-                bits = _renamed(nonzero[i], local), _renamed(negative[i], local)
-                require(_adds(*bits, g0 * (1 - 2 * sign)), f"{second} is not the sum over x")
+            require(memory[name][:1] == given[source], f"{name} is not selected by the swap")
+        nonzero, negative = (memory[name][0] or () for name in names[2:])
+        for i in range(WIDTH - 1):
+            local: dict[Hashable, int] = {(name, i + 1): at for at, name in enumerate(names)}
+            bits = _renamed(nonzero[i], local), _renamed(negative[i], local)
+            require(_adds(*bits, g0 * (1 - 2 * sign)), f"{second} is not the sum over x")
 
 
 def _renamed(bit: Bit, names: Mapping[Hashable, int]) -> frozenset[int]:

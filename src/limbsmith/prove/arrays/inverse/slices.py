@@ -170,12 +170,6 @@ class _Follower:
         part, names = visit.part, planes(*pair.names)
         if part not in self._proved:
             slice_lemmas.check_sweep(self._outline, part, *pair.names)
-            lanes = list(range(part.stage.lanes))
-            visit.require(
-                all(part.reads[name] == part.writes[name] == lanes for name in names)
-                and len({replace(part.bases[name], array="") for name in names}) == 1,
-                "its slices are not in line",
-            )
         where = visit.covered(names[0], part.writes[names[0]], pair.words)
         visit.require(where.stop - where.start == visit.passes * part.stage.lanes, "it overlaps")
         visit.require(self._led == self._decided == pair.steps + 1, "it is out of step")
@@ -183,7 +177,9 @@ class _Follower:
         last = swept // ((1 << WIDTH) - 1) << WIDTH - 1
         taken, before = pair.right[0] & pair.right[1] & swept, pair.empty()
         pair.steps += 1
-        kept = [x & y & z & ~swept for x, y, z in zip(pair.right, before, pair.empty(), strict=True)]
+        kept = [
+            x & y & z & ~swept for x, y, z in zip(pair.right, before, pair.empty(), strict=True)
+        ]
         pair.right = [kept[0] | taken, kept[1] | (taken >> 1 & swept & ~last)]
 
     def _moved(self, visit: Visit, pair: _Pair) -> None:
@@ -222,7 +218,9 @@ class _Follower:
             return symbol((plane, _offset(at) + lower.base) if is_right else (plane, "wrong", at))
 
         given = {
-            plane: [tuple(named(plane, WIDTH * k + i) for i in range(WIDTH)) for k in range(lower.words)]
+            plane: [
+                tuple(named(plane, WIDTH * k + i) for i in range(WIDTH)) for k in range(lower.words)
+            ]
             for plane in planes("v")
         }
         given |= {"f_sign": symbols("f_sign", 1), "failed": [(symbol("failed"),) * WIDTH]}

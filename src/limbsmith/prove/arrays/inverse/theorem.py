@@ -45,7 +45,9 @@ def check_inverse(book: Book, procedure: Procedure, claim: ArrayClaim, inverse: 
             "the claim of an inverse is malformed",
         )
         is_sliced = any(array.word == "b64" for array in procedure.scratch)
-        (check_slices if is_sliced else check_coefficients)(Outline(book, procedure, claim, inverse))
+        (check_slices if is_sliced else check_coefficients)(
+            Outline(book, procedure, claim, inverse)
+        )
     except ProofError as error:
         raise ProofError(f"{procedure.name}: {error}") from None
     except LookupError as error:
