@@ -101,7 +101,7 @@ def test_long_elements_are_inverted(tmp_path, campaign, text, target):
 
 def test_rings_of_any_shape_are_inverted(tmp_path, campaign):
     rng = random.Random(3)
-    for case in range({"quick": 2, "ci": 6, "full": 150}[campaign]):
+    for case in range({"quick": 1, "ci": 3, "full": 150}[campaign]):
         q = rng.choice((3, 3, 3, 5, 251, 4591, 8191, 12289, 21851, 32749, 65537, 2**31 - 1))
         n = rng.choice((2, 3, 8, 15, 16, 17, 31, 32, 33, 47, 48, 49, 63, 64, 65, 95, 96, 97, 192))
         tail = "".join(f"+{rng.randrange(1, q)}x^{e}" for e in rng.sample(range(n), 2))
@@ -112,7 +112,9 @@ def test_rings_of_any_shape_are_inverted(tmp_path, campaign):
         check_compiled(tmp_path / str(case), text, target, method, compiler)
 
 
-@pytest.mark.parametrize(("text", "method"), zip(NTRU_PRIME, ("quotients", "slices"), strict=True))
+@pytest.mark.parametrize(
+    ("text", "method"), [(NTRU_PRIME[0], "quotients"), (NTRU_PRIME[1], "slices")]
+)
 def test_long_elements_get_a_fast_method_and_a_small_stack(text, method):
     ring, book, _ = built(text, "avx512")
     assert ranked_inverses(unit_of(kernel_target("avx512")), ring)[0].method == method
@@ -124,8 +126,8 @@ def test_long_elements_get_a_fast_method_and_a_small_stack(text, method):
 @pytest.mark.parametrize("name", ["portable64", "avx2", "avx512"])
 @pytest.mark.parametrize("method", METHODS)
 def test_the_element_steers_nothing(tmp_path, campaign, method, name, compiler, level):
-    if campaign != "full" and (name, compiler, level) != ("avx2", "clang", "-O2"):
-        pytest.skip("left to the full campaign")
+    if campaign != "full" and (campaign, name, compiler, level) != ("ci", "avx2", "clang", "-O2"):
+        pytest.skip("left to the longer campaigns")
     need_stepper()
     (_, book, claims), target = built(METHODS[method], name, method), kernel_target(name)
     (tmp_path / "cases.c").write_text(

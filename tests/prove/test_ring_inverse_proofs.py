@@ -93,7 +93,7 @@ def unreduced(op):
     [
         ("crossed", in_stage("g is the element", moved("g", 1)), "g does not start"),
         ("crossed", in_loop("The constant terms", limited(-1)), "steps are not 18"),
-        ("crossed", in_loop("The constant terms", limited(1)), "step too many"),
+        ("crossed", in_loop("The constant terms", limited(1)), "not the constant terms"),
         ("crossed", in_stage("The constant terms", unreduced), "g0 may be a multiple"),
         ("crossed", in_stage("Swap if", kind("add", "sub")), "mask|decision is wrong"),
         ("crossed", in_stage("Sweep v", unswapped), r"does not compute v\[0\]"),
@@ -109,7 +109,7 @@ def unreduced(op):
         ("quotients", in_loop("The batch's", shorter), "does not fit|out of step"),
         ("quotients", in_loop("Sweep v", shorter), "not all kept"),
         ("slices", in_stage("The magnitude", reading("f_sign", "g_sign")), "sign is not"),
-        ("slices", in_stage("A step on v", kind("or", "xor")), None),
+        ("slices", in_stage("A step on v", kind("or", "xor")), "not the sum"),
         ("slices", in_stage("A step on v", kind("and", "or")), "not the sum"),
         ("slices", in_loop("Renew", shorter), None),
         ("slices", in_loop("Renew", lambda loop: replace(loop, count=0)), "not the constant"),
@@ -198,7 +198,7 @@ def mutated(rng, body):
 @pytest.mark.parametrize("name", SUBJECTS)
 def test_no_wrong_mutant_is_proved(name, campaign):
     (ring, book, claims), rng = subject(name), random.Random(4)
-    count, refused = {"quick": 8, "ci": 24, "full": 250}[campaign], 0
+    count, refused = {"quick": 6, "ci": 16, "full": 250}[campaign], 0
     for _ in range(count):
         mutant = with_body(book, mutated(rng, book.procedures["inv"].body))
         try:

@@ -15,7 +15,7 @@ These lemmas are not checked by machine either. The first three are inductions o
 3. Let each step give g and w a nonzero factor, the same for both. Then (f, v) and (g, w) each have
    such a factor throughout, so the swaps, delta and v / f0 are as they were. In particular, a step
    may take f0 g - g0 f or g - (g0 / f0) f whether it swaps or not.
-4. After one step more, which makes 2n, delta is 1 only if it was 0, and then f and v are unchanged.
+4. After one step more, making 2n, delta is 1 exactly if it was 0; then f and v are unchanged.
 
 All else is checked: the entry and the exit on every coefficient, each stage of a step on symbols and
 ranges, and the loops by following which coefficients are right after how many steps.
