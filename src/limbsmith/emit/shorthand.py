@@ -11,9 +11,14 @@ from limbsmith.ir.ops import Kind
 from limbsmith.targets.target import Target
 
 HELD, AGAIN, LOAD, STORE = "HELD", "AGAIN", "LOAD", "STORE"
+_DECLARATION = re.compile(r"\buint\w+_t(?= t\d)")
+_OWN_NAMES = (
+    (r"(?<=    )@_(\w+)\((?=&)", r"CALL(\1, ", "CALL", "(name, ...) @_##name(__VA_ARGS__)"),
+    (r"@_t\b", "element_", "element_", " @_t"),
+)
+_LIMB = re.compile(r"(?<= )\*\(([\w.>-]+opaque) \+ (\d+)\)")
 _LONG_SPELLING = 24
-_OFTEN, _SEVERAL = 16, 4
-_CALL = r"@_(\w+)\("
+_OFTEN = 16
 _PARAMETERS = ("x", "y", "z")
 
 
@@ -47,25 +52,30 @@ def with_shorthand(code: str, target: Target) -> str:
             short = f"{name.removeprefix('@_')}_"
             macros[short] = f"{short} {name}"
             code = re.sub(rf"{name}\b", short, code)
-    if target.offers("clmul", target.wide_bits):
-        code = _with_short_calls(code, macros)
+    for name, count in Counter(_DECLARATION.findall(code)).items():
+        if count >= _OFTEN:
+            short = f"u{name.removeprefix('uint').removesuffix('t')}"
+            macros[short] = f"{short} {name}"
+            code = re.sub(rf"\b{name}(?= t\d)", short, code)
+    code = _LIMB.sub(r"\1[\2]", code)
     if not macros:
         return code
     defined = "".join(f"#define {text}\n" for text in macros.values())
     return f"{defined}\n{code}" + "".join(f"#undef {name}\n" for name in macros) + "\n"
 
 
-def _with_short_calls(code: str, macros: dict[str, str]) -> str:
-    """A binary field's code is in large part calls. Those in the bodies lose their prefix."""
-    lines = code.splitlines(keepends=True)
-    bodies = "".join(line for line in lines if line.startswith("    "))
-    names = [name for name, n in Counter(re.findall(_CALL, bodies)).items() if n >= _SEVERAL]
-    macros |= {f"{name}_": f"{name}_ @_{name}" for name in names}
+def with_short_names(code: str) -> str:
+    """For the library, where the prefix is the longer part of a function's or a type's name."""
+    for pattern, short, name, definition in _OWN_NAMES:
+        shorter, count = re.subn(pattern, short, code)
+        if count >= _OFTEN:
+            code = f"#define {name}{definition}\n\n{shorter}#undef {name}\n"
+    return code
 
-    def short(call: re.Match[str]) -> str:
-        return f"{call[1]}_(" if call[1] in names else call[0]
 
-    return "".join(re.sub(_CALL, short, x) if x.startswith("    ") else x for x in lines)
+def with_tabs(text: str) -> str:
+    """Indented by spaces, a tenth of the library's generated text would be indentation."""
+    return re.sub(r"(?m)^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text)
 
 
 def _fields(spelling: str) -> list[str]:
