@@ -49,7 +49,7 @@ def ours(ring: PolynomialRing, name: str, a: Sequence[int], folder: Path) -> _Ca
     call = partial(library.ring_inverse, r, element(), element(*a))
     call()
     x, y, f = (nmod_poly(list(each), ring.q) for each in (r, a, ring.modulus))
-    if x * y % f != 1:
+    if not (x * y % f).is_one():
         raise SystemExit(f"{name} gives a wrong inverse in {ring}")
     return call
 

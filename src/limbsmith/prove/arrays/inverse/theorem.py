@@ -17,8 +17,8 @@ These lemmas are not checked by machine either. The first three are inductions o
    may take f0 g - g0 f or g - (g0 / f0) f whether it swaps or not.
 4. After one step more, making 2n, delta is 1 exactly if it was 0; then f and v are unchanged.
 
-All else is checked: the entry and the exit on every coefficient, each stage of a step on symbols and
-ranges, and the loops by following which coefficients are right after how many steps.
+All else is checked: the entry and the exit on every coefficient, each stage of a step on symbols
+and ranges, and the loops by following which coefficients are right after how many steps.
 """
 
 from flint import fmpz
