@@ -145,7 +145,11 @@ def _condition(loop: Loop) -> str:
         return f"{loop.index} < {loop.count}"
     size, terms = loop.limit.size, (f"{by} * {index}" for index, by in loop.limit.strides)
     end = " + ".join((str(loop.limit.start), *terms)).replace("+ -", "- ")
-    return f"{size} * {loop.index} < ({end} < {size * loop.count} ? {end} : {size * loop.count})"
+    end = re.sub(r"^0 \+ |\b1 \* ", "", end)
+    if loop.count == 1:
+        return f"{loop.index} < 1 && {end} > 0"
+    scaled = f"{size} * " * (size > 1) + loop.index
+    return f"{scaled} < ({end} < {size * loop.count} ? {end} : {size * loop.count})"
 
 
 class _Printer:
