@@ -192,13 +192,14 @@ def mutated(rng, body):
     statements = []
     everywhere(body, lambda x: statements.append(x) or x)
     chosen = rng.choice(statements)
-    return everywhere(body, lambda x: mutant_of(rng, x) if x == chosen else x)
+    mutant = everywhere(body, lambda x: mutant_of(rng, x) if x == chosen else x)
+    return mutated(rng, body) if mutant == body else mutant
 
 
 @pytest.mark.parametrize("name", SUBJECTS)
 def test_no_wrong_mutant_is_proved(name, campaign):
     (ring, book, claims), rng = subject(name), random.Random(4)
-    count, refused = {"quick": 6, "ci": 16, "full": 250}[campaign], 0
+    count, refused = {"quick": 8, "ci": 16, "full": 250}[campaign], 0
     for _ in range(count):
         mutant = with_body(book, mutated(rng, book.procedures["inv"].body))
         try:
