@@ -8,15 +8,17 @@ from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.rings.elements import element, stored, word_of
 from limbsmith.arith.rings.inverse import coefficients, quotients
 from limbsmith.arith.rings.inverse.decisions import steps_of
+from limbsmith.arith.rings.inverse.slices import Slices
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Array, Loop, Procedure, Stage, Statement
 from limbsmith.prove.arrays.claims import ArrayClaim, Inverse, Span
+from limbsmith.targets.units.unit import Unit
 
 _Parts = tuple[Sequence[Array], Sequence[Statement]]
 # Instructions, where an operation takes other than one. Those on memory run beside the others.
 _WEIGHTS = {"montgomery": 4, "squeeze": 3, "freeze": 4, "halve": 5, "centre": 8, "const": 0}
-_WEIGHTS |= {"load": 0, "spread": 0, "store": 0}
+_WEIGHTS |= {"load": 0, "spread": 0, "store": 0, "held": 0}
 _INSTRUCTIONS_PER_CYCLE = 2
 
 
@@ -33,9 +35,15 @@ def _quotients(shop: Workshop, ring: PolynomialRing) -> _Parts:
     return scratch, (*coefficients.entry(layout), steps, *coefficients.leaving(layout))
 
 
+def _slices(shop: Workshop, ring: PolynomialRing) -> _Parts:
+    slices = Slices(shop, ring)
+    return slices.scratch(), slices.body()
+
+
 METHODS: Mapping[str, tuple[Callable[[Workshop, PolynomialRing], _Parts], str]] = {
     "crossed": (_crossed, "each takes f0 g - g0 f"),
     "quotients": (_quotients, "each takes g - (g0/f0) f, and the divisions are shared"),
+    "slices": (_slices, "each is on bit slices of signs and magnitudes"),
 }
 
 
@@ -46,12 +54,12 @@ class InversePlan:
     cycles: float
 
 
-def ranked_inverses(shop: Workshop, ring: PolynomialRing) -> list[InversePlan]:
+def ranked_inverses(unit: Unit, ring: PolynomialRing) -> list[InversePlan]:
     """The methods that fit, from the cheapest."""
     plans = []
     for method, (build, how) in METHODS.items():
         with suppress(UnfitError):
-            cycles = _instructions(build(shop, ring)[1], {}) / _INSTRUCTIONS_PER_CYCLE
+            cycles = _instructions(build(Workshop(unit), ring)[1], {}) / _INSTRUCTIONS_PER_CYCLE
             plans.append(InversePlan(method, f"{steps_of(ring)} divsteps; {how}", cycles))
     return sorted(plans, key=lambda plan: plan.cycles)
 
@@ -60,7 +68,7 @@ def build_inverse(
     shop: Workshop, ring: PolynomialRing, name: str, method: str | None = None
 ) -> str:
     """Adds (r, ok) = (1/a, 1), or zeros if there is no inverse. r may be a."""
-    build, _ = METHODS[method or ranked_inverses(shop, ring)[0].method]
+    build, _ = METHODS[method or ranked_inverses(shop.unit, ring)[0].method]
     scratch, body = build(shop, ring)
     r, a = (element(ring, shop.unit, array) for array in "ra")
     outputs = (r, Array("ok", word_of(ring), 1))

@@ -18,6 +18,7 @@ from limbsmith.arith.rings.inverse.decisions import (
     SWAP,
     decision,
     filled,
+    held,
     reversed_modulus,
     select,
     spread,
@@ -36,8 +37,8 @@ from limbsmith.targets.units.unit import reversal
 F0 = Place("f0")
 # The steps between moves of the cofactors' window, in a long element.
 BATCH = 32
-# From f and g, gives the mask that swaps, and the new g times x.
-Combination = Callable[[Residues, Value, Value], tuple[Value, Value]]
+# From where f and g stand, gives the new f, and the new g times x.
+Combination = Callable[[Residues, Place, Place], tuple[Value, Value]]
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Layout:
         return min(2 * self.lanes, self.batch) if self.lanes > 1 else 1
 
     @property
+    def spare(self) -> int:
+        """Whole passes that cover what a sweep reads beyond its end."""
+        return padded(2, self.width)
+
+    @property
     def batches(self) -> int:
         return -(-steps_of(self.ring) // self.batch)
 
@@ -91,9 +97,9 @@ class Layout:
         return Array(name, word_of(self.ring), length)
 
     def polynomials(self) -> list[Array]:
-        """Each has a pass of zeros beyond those that are swept."""
-        upper = padded(self.ring.degree + 1, self.width) + self.width
-        lower = self.origin + 1 + 2 * self.width
+        """Each has zeros beyond what is swept."""
+        upper = padded(self.ring.degree + 1, self.width) + self.spare
+        lower = self.origin + 1 + self.width + self.spare
         return [*(self.array(x, upper) for x in "fg"), *(self.array(x, lower) for x in "vw")]
 
     def scratch(self) -> list[Array]:
@@ -103,15 +109,15 @@ class Layout:
     def window(self, lag: int) -> tuple[int, int, Limit]:
         """Of the cofactors in batch b - lag: its start at b = 0, and its passes."""
         start = self.origin + 1 - self.batch * (1 - lag)
-        passes = -(-(self.ring.degree - 1 + self.batch) // self.width)
+        passes = -(-(self.ring.degree + self.batch) // self.width)
         most = max(passes, self.batch // self.width + 1)
         return start, most, Limit(self.width, self.batch * (1 - lag) + 1, (("b", self.batch),))
 
 
 def entry(layout: Layout) -> list[Statement]:
     """f and g are the modulus and the element, reversed; v = 0 and w = delta = 1."""
-    shop, ring, lanes = layout.shop, layout.ring, layout.builder().lanes
-    zeros = [filled(shop, lanes, Place(x.name), x.length, 0) for x in layout.polynomials()]
+    ring = layout.ring
+    zeros = [filled(layout.builder(), Place(x.name), x.length, 0) for x in layout.polynomials()]
     ones, copy = layout.builder(1), layout.builder(1)
     for exponent, c in reversed_modulus(ring).items():
         ones.store(Place("f", exponent), ones.const(c))
@@ -119,7 +125,7 @@ def entry(layout: Layout) -> list[Statement]:
     copy.store(Place("g", ring.degree).by(i=-1), copy.load(Place("a").by(i=1), ring.q // 2))
     return [
         *zeros,
-        filled(shop, lanes, DELTA, lanes.count, 1),
+        filled(layout.builder(), DELTA, layout.lanes, 1),
         ones.stage("f is the modulus, reversed."),
         looped(copy.stage("g is the element, reversed."), i=ring.degree),
     ]
@@ -141,13 +147,14 @@ def leading(layout: Layout, f: Place, g: Place) -> list[Statement]:
 def crossed(layout: Layout) -> Combination:
     """f0 g - g0 f, over Montgomery's radix."""
 
-    def combine(b: Residues, f: Value, g: Value) -> tuple[Value, Value]:
+    def combine(b: Residues, first: Place, second: Place) -> tuple[Value, Value]:
+        f, g = (held(b, b.load(place, layout.bound)) for place in (first, second))
         f0, g0 = (b.load(place, layout.factor_bound) for place in (F0, G0))
         if isinstance(b, WideResidues):
             difference = b.halved(b.sub(b.mul(g, f0), b.mul(f, g0)))
         else:
             difference = b.minus(b.montgomery(g, f0), b.montgomery(f, g0))
-        return b.load(SWAP, 1), b.within(difference, layout.bound)
+        return select(b, b.load(SWAP, 1), g, f), b.within(difference, layout.bound)
 
     return combine
 
@@ -156,11 +163,9 @@ def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
     b = layout.builder()
     for at in range(0, layout.width, layout.lanes):
         first, second = ((place + at).by(i=layout.width) for place in (f, g))
-        x, y = b.load(first, layout.bound), b.load(second + 1, layout.bound)
-        swap, rest = combine(b, x, y)
-        b.store(first, select(b, swap, y, x))
-        b.store(second, rest)
-    return b.stage(f"A step on {f.array} and {g.array}.")
+        for place, x in zip((first, second), combine(b, first, second + 1), strict=True):
+            b.store(place, x)
+    return b.stage(f"Sweep {f.array} and {g.array}.")
 
 
 def upper_sweep(layout: Layout, combine: Combination, left: Limit) -> Loop:
@@ -218,5 +223,5 @@ def leaving(layout: Layout) -> list[Statement]:
     b.store(Place("r").by(i=count), b.canonical(b.montgomery(x, scale)))
     body.append(looped(b.stage("v, reversed and scaled."), i=-(-n // count)))
     if spare := element(ring, layout.shop.unit, "r").length - n:
-        body.append(filled(layout.shop, layout.builder(1).lanes, Place("r", n), spare, 0))
+        body.append(filled(layout.builder(1), Place("r", n), spare, 0))
     return body

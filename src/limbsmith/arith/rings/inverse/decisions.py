@@ -4,16 +4,15 @@ A value that steers a step is kept in an array of its own, once for each lane.
 """
 
 from limbsmith.arith.rings.stages import StageBuilder, Value
-from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Place, Stage, Statement, looped
-from limbsmith.targets.units.unit import Lanes
 
 DELTA, SWAP, G0, FAILED = map(Place, ("delta", "swap", "g0", "failed"))
 
 
 def steps_of(ring: PolynomialRing) -> int:
-    return 2 * ring.degree - 1
+    """One more than the theorem needs, so that they can go in twos."""
+    return 2 * ring.degree
 
 
 def reversed_modulus(ring: PolynomialRing) -> dict[int, int]:
@@ -28,6 +27,11 @@ def select(b: StageBuilder, mask: Value, x: Value, y: Value) -> Value:
     return b.op("select", max(x.bound, y.bound), mask, x, y)
 
 
+def held(b: StageBuilder, x: Value) -> Value:
+    """A compiler would rather load a vector again for each use, which is slower."""
+    return b.op("held", x.bound, x) if b.lanes.count > 1 else x
+
+
 def spread(b: StageBuilder, place: Place, bound: int) -> Value:
     if b.lanes.count == 1:
         return b.load(place, bound)
@@ -38,10 +42,10 @@ def _nonzero(b: StageBuilder, x: Value) -> Value:
     return b.add(negative(b, x), negative(b, b.sub(b.const(0), x)))
 
 
-def filled(shop: Workshop, lanes: Lanes, place: Place, length: int, value: int) -> Statement:
+def filled(b: StageBuilder, place: Place, length: int, value: int) -> Statement:
     """The length is a whole number of vectors."""
-    b, count = StageBuilder(shop, lanes), length // lanes.count
-    b.store(place.by(i=lanes.count) if count > 1 else place, b.const(value))
+    count = length // b.lanes.count
+    b.store(place.by(i=b.lanes.count) if count > 1 else place, b.const(value))
     return looped(b.stage(""), i=count) if count > 1 else b.stage("")
 
 
@@ -58,7 +62,7 @@ def decision(b: StageBuilder, ring: PolynomialRing, bound: int | None) -> Stage:
 
 def verdict(b: StageBuilder, ring: PolynomialRing) -> Stage:
     """On a single lane."""
-    failed = _nonzero(b, b.load(DELTA, steps_of(ring) + 1))
+    failed = _nonzero(b, b.sub(b.load(DELTA, steps_of(ring) + 1), b.const(1)))
     b.store(FAILED, failed)
     b.store(Place("ok"), b.add(failed, b.const(1)))
-    return b.stage("Delta is twice the degree of the common factor.")
+    return b.stage("There is an inverse if delta is 1.")
