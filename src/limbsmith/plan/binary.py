@@ -56,7 +56,10 @@ def plan_binary(
             workload = tuple(_workload(scheme, contents).items())
             if workload not in seen:
                 seen.add(workload)
-                ordered = ((schedule(each, scheme.target, 1)[0], runs) for each, runs in workload)
+                ordered = (
+                    (each if each.assembly else schedule(each, scheme.target, 1)[0], runs)
+                    for each, runs in workload
+                )
                 costs = (cost for each, runs in ordered for cost in [cost_in(scheme, each)] * runs)
                 candidates[product, reduction] = Candidate(scheme, reduce(add, costs))
         return sorted(candidates.values(), key=standing)
