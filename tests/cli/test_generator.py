@@ -146,6 +146,8 @@ def test_targets_lists_them_all():
         "aarch64-neon": 2,
         "power9": 1,
         "z14": 1,
+        "mips32": 1,
+        "mips32-ise": 1,
     }
     assert [e["runs_here"] for e in entries if e["native"]] == [True]
     listing = limbsmith("targets").stdout
