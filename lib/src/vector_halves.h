@@ -1,7 +1,7 @@
 /* Vectors of unsigned 16-bit halves, for the targets of vector.h that vector_targets.h equips.
  *
- * `halves` takes C's operators. In plain C it is one number, which C widens as it computes: cast
- * or store a result that may have wrapped before shifting it right.
+ * `halves` takes C's operators. In plain C it is one number, which C widens as it computes: assign
+ * a result that may have wrapped before shifting it right.
  */
 #ifndef LIMBSMITH_VECTOR_HALVES_H
 #define LIMBSMITH_VECTOR_HALVES_H
@@ -77,7 +77,7 @@ VECTOR_INLINE halves halves_high(halves a, halves b)
 /* x mod m, for x < 2m. */
 VECTOR_INLINE halves halves_reduce_once(halves x, halves m)
 {
-    const halves less = (halves)(x - m);
+    const halves less = x - m;
     return (halves)VECTOR_HALF_MIN(x, less);
 }
 

@@ -24,9 +24,9 @@ VECTOR_FUNCTION static void centre(polynomial *r, const void *x, uint16_t times,
 {
     EACH_VECTOR(i)
     {
-        const halves y = (halves)((halves_load((const uint16_t *)x + i) * times) + plus);
-        const halves near = (halves)(y - (halves_high(y, HALVES_SPLAT(65536 / Q)) * Q));
-        halves_store(&r->at[i], (halves)(halves_reduce_once(near, HALVES_SPLAT(Q)) - HALF_Q));
+        const halves y = (halves_load((const uint16_t *)x + i) * times) + plus;
+        const halves near = y - (halves_high(y, HALVES_SPLAT(65536 / Q)) * Q);
+        halves_store(&r->at[i], halves_reduce_once(near, HALVES_SPLAT(Q)) - HALF_Q);
     }
     clear_padding(r);
 }
@@ -35,14 +35,14 @@ VECTOR_FUNCTION static void lift(digits *r, const polynomial *a)
 {
     EACH_VECTOR(i)
     {
-        halves_store(&r->at[i], (halves)(halves_load(&a->at[i]) + HALF_Q));
+        halves_store(&r->at[i], halves_load(&a->at[i]) + HALF_Q);
     }
 }
 
 /* (a + HALF_Q) / 3, to the nearest. Multiplying so divides exactly below 2^15. */
 VECTOR_INLINE halves third(halves a)
 {
-    return halves_high((halves)(a + (HALF_Q + 1)), HALVES_SPLAT((65536 + 2) / 3));
+    return halves_high(a + (HALF_Q + 1), HALVES_SPLAT((65536 + 2) / 3));
 }
 
 VECTOR_FUNCTION static void round_to_thirds(digits *r, const polynomial *a)
@@ -58,7 +58,7 @@ VECTOR_FUNCTION static void mod3(polynomial *r, const polynomial *a)
     EACH_VECTOR(i)
     {
         const halves x = halves_load(&a->at[i]);
-        halves_store(&r->at[i], (halves)(x + HALF_Q - (third(x) * 3)));
+        halves_store(&r->at[i], x + HALF_Q - (third(x) * 3));
     }
 }
 
@@ -81,7 +81,7 @@ VECTOR_FUNCTION static uint32_t weight(const polynomial *a)
 /* even + 2^bits odd, for the neighbours in a and then in b. */
 VECTOR_INLINE halves pack(halves a, halves b, int bits)
 {
-    return (halves)(HALVES_UNZIP(a, b, 0) + (HALVES_UNZIP(a, b, 1) << bits));
+    return HALVES_UNZIP(a, b, 0) + (HALVES_UNZIP(a, b, 1) << bits);
 }
 
 /* Takes the encoding of PADDED coefficients to that of P. */
@@ -99,7 +99,7 @@ VECTOR_FUNCTION static void encode_small(uint8_t out[SMALL_BYTES], const polynom
         const halves first = pack(halves_load(at), halves_load(at + HALVES), 2);
         const halves second =
             pack(halves_load(at + (2 * HALVES)), halves_load(at + (3 * HALVES)), 2);
-        const halves fours = (halves)(pack(first, second, 4) + 0x55);
+        const halves fours = pack(first, second, 4) + 0x55;
         VECTOR_HALF_NARROW(bytes + i, fours);
     }
     trim_small(out, bytes);
@@ -108,7 +108,7 @@ VECTOR_FUNCTION static void encode_small(uint8_t out[SMALL_BYTES], const polynom
 /* Two coefficients from the low four bits of each half. */
 VECTOR_INLINE void store_twos(int16_t *at, halves twos)
 {
-    halves_store_zipped((uint16_t *)at, (halves)((twos & 3) - 1), (halves)((twos >> 2 & 3) - 1));
+    halves_store_zipped((uint16_t *)at, (twos & 3) - 1, (twos >> 2 & 3) - 1);
 }
 
 VECTOR_FUNCTION static void decode_small(polynomial *r, const uint8_t in[SMALL_BYTES])
@@ -132,8 +132,8 @@ VECTOR_FUNCTION static void sample_small(polynomial *r, const sample *random)
         const halves a = HALVES_READ(&random->at[4 * i]);
         const halves b = HALVES_READ(&random->at[(4 * i) + (2 * HALVES)]);
         const halves carry = halves_high(HALVES_UNZIP(a, b, 0), HALVES_SPLAT(3));
-        const halves top = (halves)(((HALVES_UNZIP(a, b, 1) & 0x3fff) * 3) + carry);
-        halves_store(&r->at[i], (halves)((top >> 14) - 1));
+        const halves top = ((HALVES_UNZIP(a, b, 1) & 0x3fff) * 3) + carry;
+        halves_store(&r->at[i], (top >> 14) - 1);
     }
     clear_padding(r);
 }

@@ -9,15 +9,15 @@
 /* Writes the low bytes of even + m odd, and returns the rest. */
 VECTOR_INLINE halves join(uint8_t *out, halves even, halves odd, halves m, size_t shed)
 {
-    const halves product = (halves)(odd * m);
-    const halves low = (halves)(product + even);
-    const halves high = (halves)(halves_high(odd, m) + ((halves)(product & ~low) >> 15));
+    const halves product = odd * m;
+    const halves low = product + even;
+    const halves high = halves_high(odd, m) + ((product & ~low) >> 15);
     if (shed == 2) {
         HALVES_WRITE(out, low);
         return high;
     }
     VECTOR_HALF_NARROW(out, low & 255);
-    return (halves)(high << 8 | low >> 8);
+    return high << 8 | low >> 8;
 }
 
 VECTOR_FUNCTION static void encode(uint8_t *out, digits *d, const struct radix *radix)
@@ -58,13 +58,14 @@ VECTOR_INLINE void split(uint16_t *out, const uint8_t *in, halves rest,
 {
     const halves m = HALVES_SPLAT(level->m);
     const halves scale = HALVES_SPLAT(level->scale);
-    const halves high = level->shed == 2 ? rest : (halves)(rest >> 8);
+    const halves high = level->shed == 2 ? rest : rest >> 8;
     const halves low =
-        level->shed == 2 ? HALVES_READ(in) : (halves)(rest << 8 | (halves)VECTOR_HALF_WIDEN(in));
-    const halves top = (halves)((high * scale) + halves_high(low, scale));
+        level->shed == 2 ? HALVES_READ(in) : rest << 8 | (halves)VECTOR_HALF_WIDEN(in);
+    const halves top = (high * scale) + halves_high(low, scale);
     const halves estimate = halves_high(top, HALVES_SPLAT(level->reciprocal)) >> 1;
-    const halves remainder = (halves)(low - (estimate * m));
-    const halves quotient = (halves)(estimate + ((halves)(m - 1 - remainder) >> 15));
+    const halves remainder = low - (estimate * m);
+    const halves room = m - 1 - remainder;
+    const halves quotient = estimate + (room >> 15);
     halves_store_zipped(out, halves_reduce_once(remainder, m), halves_reduce_once(quotient, m));
 }
 

@@ -105,7 +105,8 @@ static void encapsulate(sntrup_path path, uint8_t *ct, uint8_t *ss, const uint8_
 static void make_short(uint8_t r[SMALL_BYTES], uint32_t is_short)
 {
     uint8_t fixed[SMALL_BYTES];
-    _Static_assert(WEIGHT % 4 == 2 && P % 4 == 1, "where the ones and the zeros end");
+    _Static_assert(WEIGHT % 4 == 2, "where the ones end");
+    _Static_assert(P % 4 == 1, "where the zeros end");
     memset(fixed, 0x55, sizeof fixed);
     memset(fixed, 0xaa, WEIGHT / 4);
     fixed[WEIGHT / 4] = 0x5a;
