@@ -17,7 +17,7 @@
 
 #include <arm_neon.h>
 
-_Alignas(64) static const int16_t limbsmith_r3761_aarch64_neon_table_i16[2003] = {
+_Alignas(64) static const int16_t limbsmith_r3761_aarch64_neon_table_i16[2002] = {
 	-685,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,
 	3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,
 	3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,
@@ -130,7 +130,7 @@ _Alignas(64) static const int16_t limbsmith_r3761_aarch64_neon_table_i16[2003] =
 	-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,
 	5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,
 	-5836,-9,5845,0,0,0,0,0,0,0,0,1,1,1,1,1,1,1,2879,-22209,0,0,0,0,0,0,1,0,0,0,0,0,
-	0,0,10923,3,-21845
+	0,0,10923,3
 };
 
 /* All ones if x is negative. The optimiser must not see that, or it might branch. */
@@ -159,116 +159,206 @@ static inline int16x8_t limbsmith_r3761_aarch64_neon_vadd(int16x8_t a, int16x8_t
 	return vaddq_s16(a, b);
 }
 #define VADD limbsmith_r3761_aarch64_neon_vadd
-static inline int16_t limbsmith_r3761_aarch64_neon_vadd_i16x1(int16_t a, int16_t b)
+static inline int64_t limbsmith_r3761_aarch64_neon_vadd_b64x1(int64_t a, int64_t b)
 {
-	return (int16_t)(a + b);
+	return (int64_t)(a + b);
 }
-#define VADD_I16X1 limbsmith_r3761_aarch64_neon_vadd_i16x1
+#define VADD_B64X1 limbsmith_r3761_aarch64_neon_vadd_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vadd_b64x2(int64x2_t a, int64x2_t b)
+{
+	return vaddq_s64(a, b);
+}
+#define VADD_B64X2 limbsmith_r3761_aarch64_neon_vadd_b64x2
+static inline int64_t limbsmith_r3761_aarch64_neon_vand_b64x1(int64_t a, int64_t b)
+{
+	return a & b;
+}
+#define VAND_B64X1 limbsmith_r3761_aarch64_neon_vand_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vand_b64x2(int64x2_t a, int64x2_t b)
+{
+	return vandq_s64(a, b);
+}
+#define VAND_B64X2 limbsmith_r3761_aarch64_neon_vand_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vconst(int16_t a)
 {
 	return vdupq_n_s16(a);
 }
 #define VCONST limbsmith_r3761_aarch64_neon_vconst
-static inline int16_t limbsmith_r3761_aarch64_neon_vconst_i16x1(int16_t a)
+static inline int64_t limbsmith_r3761_aarch64_neon_vconst_b64x1(int64_t a)
 {
 	return a;
 }
-#define VCONST_I16X1 limbsmith_r3761_aarch64_neon_vconst_i16x1
-static inline int16x8_t limbsmith_r3761_aarch64_neon_vfirst(int16x8_t a)
+#define VCONST_B64X1 limbsmith_r3761_aarch64_neon_vconst_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vconst_b64x2(int64_t a)
 {
-	return vdupq_lane_s16(vget_low_s16(a), 0);
+	return vdupq_n_s64(a);
 }
-#define VFIRST limbsmith_r3761_aarch64_neon_vfirst
+#define VCONST_B64X2 limbsmith_r3761_aarch64_neon_vconst_b64x2
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vheld_b64x2(int64x2_t a)
+{
+	return __extension__({ __asm__("" : "+w"(a)); a; });
+}
+#define VHELD_B64X2 limbsmith_r3761_aarch64_neon_vheld_b64x2
+static inline int64_t limbsmith_r3761_aarch64_neon_vleft_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)((uint64_t)a << b);
+}
+#define VLEFT_B64X1 limbsmith_r3761_aarch64_neon_vleft_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vleft_b64x2(int64x2_t a, int64x2_t b)
+{
+	return vshlq_s64(a, b);
+}
+#define VLEFT_B64X2 limbsmith_r3761_aarch64_neon_vleft_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vload(const int16_t *a)
 {
 	return vld1q_s16(a);
 }
 #define VLOAD limbsmith_r3761_aarch64_neon_vload
+static inline int64_t limbsmith_r3761_aarch64_neon_vload_b64x1(const int64_t *a)
+{
+	return (int64_t)*a;
+}
+#define VLOAD_B64X1 limbsmith_r3761_aarch64_neon_vload_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vload_b64x2(const int64_t *a)
+{
+	return vld1q_s64(a);
+}
+#define VLOAD_B64X2 limbsmith_r3761_aarch64_neon_vload_b64x2
 static inline int16_t limbsmith_r3761_aarch64_neon_vload_i16x1(const int16_t *a)
 {
 	return (int16_t)*a;
 }
 #define VLOAD_I16X1 limbsmith_r3761_aarch64_neon_vload_i16x1
+static inline int64_t limbsmith_r3761_aarch64_neon_vload_i16_b64x1(const int16_t *a)
+{
+	return (int64_t)*a;
+}
+#define VLOAD_I16_B64X1 limbsmith_r3761_aarch64_neon_vload_i16_b64x1
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vmontgomery(int16x8_t a, int16x8_t b, int16x8_t c, int16x8_t d)
 {
 	return vhsubq_s16(vqdmulhq_s16(a, b), vqdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(b), vreinterpretq_u16_s16(c)))))), d));
 }
 #define VMONTGOMERY limbsmith_r3761_aarch64_neon_vmontgomery
-static inline int16_t limbsmith_r3761_aarch64_neon_vmontgomery_i16x1(int16_t a, int16_t b, int16_t c, int16_t d)
-{
-	return (int16_t)(((int32_t)a * b - (int32_t)(int16_t)((uint32_t)a * (uint32_t)b * (uint32_t)c) * d) >> 16);
-}
-#define VMONTGOMERY_I16X1 limbsmith_r3761_aarch64_neon_vmontgomery_i16x1
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vmul(int16x8_t a, int16x8_t b)
 {
 	return vmulq_s16(a, b);
 }
 #define VMUL limbsmith_r3761_aarch64_neon_vmul
-static inline int16x8_t limbsmith_r3761_aarch64_neon_vnegative(int16x8_t a)
+static inline int64_t limbsmith_r3761_aarch64_neon_vnegative_b64x1(int64_t a)
 {
-	return __extension__({ a = vshrq_n_s16(a, 15); __asm__("" : "+w"(a)); a; });
+	return (int64_t)limbsmith_r3761_aarch64_neon_sign(a);
 }
-#define VNEGATIVE limbsmith_r3761_aarch64_neon_vnegative
-static inline int16_t limbsmith_r3761_aarch64_neon_vnegative_i16x1(int16_t a)
+#define VNEGATIVE_B64X1 limbsmith_r3761_aarch64_neon_vnegative_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vnegative_b64x2(int64x2_t a)
 {
-	return (int16_t)limbsmith_r3761_aarch64_neon_sign(a);
+	return __extension__({ a = vshrq_n_s64(a, 63); __asm__("" : "+w"(a)); a; });
 }
-#define VNEGATIVE_I16X1 limbsmith_r3761_aarch64_neon_vnegative_i16x1
+#define VNEGATIVE_B64X2 limbsmith_r3761_aarch64_neon_vnegative_b64x2
+static inline int64_t limbsmith_r3761_aarch64_neon_vor_b64x1(int64_t a, int64_t b)
+{
+	return a | b;
+}
+#define VOR_B64X1 limbsmith_r3761_aarch64_neon_vor_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vor_b64x2(int64x2_t a, int64x2_t b)
+{
+	return vorrq_s64(a, b);
+}
+#define VOR_B64X2 limbsmith_r3761_aarch64_neon_vor_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vreverse(int16x8_t a)
 {
 	return vrev64q_s16(vextq_s16(a, a, 4));
 }
 #define VREVERSE limbsmith_r3761_aarch64_neon_vreverse
+static inline int64_t limbsmith_r3761_aarch64_neon_vright_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)((uint64_t)a >> b);
+}
+#define VRIGHT_B64X1 limbsmith_r3761_aarch64_neon_vright_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vright_b64x2(int64x2_t a, int64x2_t b)
+{
+	return vreinterpretq_s64_u64(vshlq_u64(vreinterpretq_u64_s64(a), vsubq_s64(vdupq_n_s64(0), b)));
+}
+#define VRIGHT_B64X2 limbsmith_r3761_aarch64_neon_vright_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vscale(int16x8_t a, int16x8_t b, int16x8_t c, int16x8_t d)
 {
 	return vhsubq_s16(vqdmulhq_s16(a, b), vqdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(c))), d));
 }
 #define VSCALE limbsmith_r3761_aarch64_neon_vscale
-static inline int16x8_t limbsmith_r3761_aarch64_neon_vselect(int16x8_t a, int16x8_t b, int16x8_t c)
+static inline int64_t limbsmith_r3761_aarch64_neon_vselect_b64x1(int64_t a, int64_t b, int64_t c)
 {
-	return vbslq_s16(vreinterpretq_u16_s16(a), b, c);
+	return (int64_t)(c ^ (a & (b ^ c)));
 }
-#define VSELECT limbsmith_r3761_aarch64_neon_vselect
-static inline int16_t limbsmith_r3761_aarch64_neon_vselect_i16x1(int16_t a, int16_t b, int16_t c)
+#define VSELECT_B64X1 limbsmith_r3761_aarch64_neon_vselect_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vselect_b64x2(int64x2_t a, int64x2_t b, int64x2_t c)
 {
-	return (int16_t)(c ^ (a & (b ^ c)));
+	return vbslq_s64(vreinterpretq_u64_s64(a), b, c);
 }
-#define VSELECT_I16X1 limbsmith_r3761_aarch64_neon_vselect_i16x1
+#define VSELECT_B64X2 limbsmith_r3761_aarch64_neon_vselect_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vspread(const int16_t *a)
 {
 	return vld1q_dup_s16(a);
 }
 #define VSPREAD limbsmith_r3761_aarch64_neon_vspread
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vspread_b64x2(const int64_t *a)
+{
+	return vld1q_dup_s64(a);
+}
+#define VSPREAD_B64X2 limbsmith_r3761_aarch64_neon_vspread_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vsqueeze(int16x8_t a, int16x8_t b, int16x8_t c)
 {
 	return vreinterpretq_s16_u16(vmlsq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(vqrdmulhq_s16(a, b)), vreinterpretq_u16_s16(c)));
 }
 #define VSQUEEZE limbsmith_r3761_aarch64_neon_vsqueeze
-static inline int16_t limbsmith_r3761_aarch64_neon_vsqueeze_i16x1(int16_t a, int16_t b, int16_t c)
-{
-	return (int16_t)(a - c * (((int32_t)a * b + (int32_t)16384) >> 15));
-}
-#define VSQUEEZE_I16X1 limbsmith_r3761_aarch64_neon_vsqueeze_i16x1
 static inline void limbsmith_r3761_aarch64_neon_vstore(int16_t *a, int16x8_t b)
 {
 	vst1q_s16(a, b);
 }
 #define VSTORE limbsmith_r3761_aarch64_neon_vstore
+static inline void limbsmith_r3761_aarch64_neon_vstore_b64x1(int64_t *a, int64_t b)
+{
+	*a = (int64_t)b;
+}
+#define VSTORE_B64X1 limbsmith_r3761_aarch64_neon_vstore_b64x1
+static inline void limbsmith_r3761_aarch64_neon_vstore_b64x2(int64_t *a, int64x2_t b)
+{
+	vst1q_s64(a, b);
+}
+#define VSTORE_B64X2 limbsmith_r3761_aarch64_neon_vstore_b64x2
 static inline void limbsmith_r3761_aarch64_neon_vstore_i16x1(int16_t *a, int16_t b)
 {
 	*a = (int16_t)b;
 }
 #define VSTORE_I16X1 limbsmith_r3761_aarch64_neon_vstore_i16x1
+static inline void limbsmith_r3761_aarch64_neon_vstore_i16_b64x1(int16_t *a, int64_t b)
+{
+	*a = (int16_t)b;
+}
+#define VSTORE_I16_B64X1 limbsmith_r3761_aarch64_neon_vstore_i16_b64x1
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vsub(int16x8_t a, int16x8_t b)
 {
 	return vsubq_s16(a, b);
 }
 #define VSUB limbsmith_r3761_aarch64_neon_vsub
-static inline int16_t limbsmith_r3761_aarch64_neon_vsub_i16x1(int16_t a, int16_t b)
+static inline int64_t limbsmith_r3761_aarch64_neon_vsub_b64x1(int64_t a, int64_t b)
 {
-	return (int16_t)(a - b);
+	return (int64_t)(a - b);
 }
-#define VSUB_I16X1 limbsmith_r3761_aarch64_neon_vsub_i16x1
+#define VSUB_B64X1 limbsmith_r3761_aarch64_neon_vsub_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vsub_b64x2(int64x2_t a, int64x2_t b)
+{
+	return vsubq_s64(a, b);
+}
+#define VSUB_B64X2 limbsmith_r3761_aarch64_neon_vsub_b64x2
+static inline int64_t limbsmith_r3761_aarch64_neon_vxor_b64x1(int64_t a, int64_t b)
+{
+	return a ^ b;
+}
+#define VXOR_B64X1 limbsmith_r3761_aarch64_neon_vxor_b64x1
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vxor_b64x2(int64x2_t a, int64x2_t b)
+{
+	return veorq_s64(a, b);
+}
+#define VXOR_B64X2 limbsmith_r3761_aarch64_neon_vxor_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vzip_hi(int16x8_t a, int16x8_t b)
 {
 	return vzipq_s16(a, b).val[1];
@@ -548,206 +638,232 @@ static void limbsmith_r3761_aarch64_neon_mul_stages(int16_t *r, const int16_t *a
  */
 static void limbsmith_r3761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const int16_t *a)
 {
-	const int16_t *table_i16 = limbsmith_r3761_aarch64_neon_hidden(limbsmith_r3761_aarch64_neon_table_i16);
-	_Alignas(64) int16_t f[784];
-	_Alignas(64) int16_t g[784];
-	_Alignas(64) int16_t v[1568];
-	_Alignas(64) int16_t w[1568];
-	_Alignas(64) int16_t delta[8];
-	_Alignas(64) int16_t swap[8];
-	_Alignas(64) int16_t f0[8];
-	_Alignas(64) int16_t g0[8];
-	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[40];
-	_Alignas(64) int16_t head_g[40];
-	_Alignas(64) int16_t alpha[8];
-	_Alignas(64) int16_t beta[8];
-	_Alignas(64) int16_t above[40];
-	_Alignas(64) int16_t below[40];
-	_Alignas(64) int16_t choices[40];
-	_Alignas(64) int16_t quotients[40];
-	_Alignas(64) int16_t swaps[40];
-	for (ptrdiff_t i = 0; i < 98; i++) {
-		VSTORE(f + 8 * i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 98; i++) {
-		VSTORE(g + 8 * i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 196; i++) {
-		VSTORE(v + 8 * i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 196; i++) {
-		VSTORE(w + 8 * i, VCONST(0));
+	_Alignas(64) int64_t f[18];
+	_Alignas(64) int64_t f_sign[18];
+	_Alignas(64) int64_t g[18];
+	_Alignas(64) int64_t g_sign[18];
+	_Alignas(64) int64_t v[18];
+	_Alignas(64) int64_t v_sign[18];
+	_Alignas(64) int64_t w[18];
+	_Alignas(64) int64_t w_sign[18];
+	_Alignas(64) int64_t delta[2];
+	_Alignas(64) int64_t swap[2];
+	_Alignas(64) int64_t g0[2];
+	_Alignas(64) int64_t sign[2];
+	_Alignas(64) int64_t failed[1];
+	_Alignas(64) int64_t cursor[2];
+	for (ptrdiff_t i = 0; i < 9; i++) {
+		int64x2_t v0;
+		v0 = VCONST_B64X2(0); VSTORE_B64X2(f + 2 * i, v0); VSTORE_B64X2(f_sign + 2 * i, v0);
+		VSTORE_B64X2(g + 2 * i, v0); VSTORE_B64X2(g_sign + 2 * i, v0); VSTORE_B64X2(v + 2 * i, v0);
+		VSTORE_B64X2(v_sign + 2 * i, v0); VSTORE_B64X2(w + 2 * i, v0); VSTORE_B64X2(w_sign + 2 * i, v0);
 	}
 	{
-		VSTORE(delta, VSPREAD(table_i16 + 284));
+		VSTORE_B64X2(delta, VCONST_B64X2(1));
 	}
 	{
 		/* f is the modulus, reversed. */
-		int16_t v0, v1;
-		v0 = VCONST_I16X1(1); VSTORE_I16X1(f, v0); v1 = VCONST_I16X1(-1); VSTORE_I16X1(f + 760, v1);
-		VSTORE_I16X1(f + 761, v1); VSTORE_I16X1(w + 1536, v0);
+		int64_t v0, v1;
+		v0 = VCONST_B64X1(1); VSTORE_B64X1(f, v0); VSTORE_B64X1(f_sign, VCONST_B64X1(0));
+		v1 = VCONST_B64X1(3298534883328); VSTORE_B64X1(f + 15, v1); VSTORE_B64X1(f_sign + 15, v1);
+		VSTORE_B64X1(w + 2, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
-		/* g is the element, reversed. */
-		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
+	for (ptrdiff_t k = 0; k < 15; k++) {
+		for (ptrdiff_t i = 0; i < 48; i++) {
+			/* g is the element, reversed. */
+			int64_t v0, v1, v2, v3;
+			v0 = VLOAD_I16_B64X1(a + (-48 * k + i + 713)); v1 = VCONST_B64X1(1); v2 = VAND_B64X1(v0, v1);
+			v0 = VRIGHT_B64X1(v0, VCONST_B64X1(63)); v3 = VLEFT_B64X1(VLOAD_B64X1(g + k), v1); v2 = VOR_B64X1(v3, v2);
+			VSTORE_B64X1(g + k, v2); v1 = VLEFT_B64X1(VLOAD_B64X1(g_sign + k), v1); v0 = VOR_B64X1(v1, v0);
+			VSTORE_B64X1(g_sign + k, v0);
+		}
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
+	for (ptrdiff_t k = 0; k < 1; k++) {
+		for (ptrdiff_t i = 0; i < 41; i++) {
+			/* g is the element, reversed. */
+			int64_t v0, v1, v2, v3;
+			v0 = VLOAD_I16_B64X1(a + (-48 * k + i)); v1 = VCONST_B64X1(1); v2 = VAND_B64X1(v0, v1);
+			v0 = VRIGHT_B64X1(v0, VCONST_B64X1(63)); v3 = VLEFT_B64X1(VLOAD_B64X1(g + k + 15), v1);
+			v2 = VOR_B64X1(v3, v2); VSTORE_B64X1(g + k + 15, v2); v1 = VLEFT_B64X1(VLOAD_B64X1(g_sign + k + 15), v1);
+			v0 = VOR_B64X1(v1, v0); VSTORE_B64X1(g_sign + k + 15, v0);
+		}
+	}
+	for (ptrdiff_t b = 0; b < 96; b++) {
+		for (ptrdiff_t i = 0; i < 8; i++) {
+			/* Renew the bits that each word shares with the next. */
+			int64x2_t v0, v1, v2, v3;
+			v0 = VCONST_B64X2(281474976710655); v1 = VAND_B64X2(VLOAD_B64X2(f + 2 * i), v0); v2 = VCONST_B64X2(48);
+			v3 = VLEFT_B64X2(VLOAD_B64X2(f + 2 * i + 1), v2); v3 = VOR_B64X2(v1, v3); VSTORE_B64X2(f + 2 * i, v3);
+			v3 = VAND_B64X2(VLOAD_B64X2(f_sign + 2 * i), v0); v1 = VLEFT_B64X2(VLOAD_B64X2(f_sign + 2 * i + 1), v2);
+			v1 = VOR_B64X2(v3, v1); VSTORE_B64X2(f_sign + 2 * i, v1); v1 = VAND_B64X2(VLOAD_B64X2(g + 2 * i), v0);
+			v3 = VLEFT_B64X2(VLOAD_B64X2(g + 2 * i + 1), v2); v3 = VOR_B64X2(v1, v3); VSTORE_B64X2(g + 2 * i, v3);
+			v0 = VAND_B64X2(VLOAD_B64X2(g_sign + 2 * i), v0); v2 = VLEFT_B64X2(VLOAD_B64X2(g_sign + 2 * i + 1), v2);
+			v2 = VOR_B64X2(v0, v2); VSTORE_B64X2(g_sign + 2 * i, v2);
+		}
+		for (ptrdiff_t i = 0; i < 8; i++) {
+			/* Move the cofactors up, from the top down. */
+			int64x2_t v0, v1, v2, v3;
+			v0 = VCONST_B64X2(16); v1 = VLEFT_B64X2(VLOAD_B64X2(v + (-2 * i + 15)), v0); v2 = VCONST_B64X2(48);
+			v1 = VRIGHT_B64X2(v1, v2); v3 = VLEFT_B64X2(VLOAD_B64X2(v + (-2 * i + 16)), v0); v1 = VOR_B64X2(v3, v1);
+			VSTORE_B64X2(v + (-2 * i + 16), v1); v1 = VLEFT_B64X2(VLOAD_B64X2(v_sign + (-2 * i + 15)), v0);
+			v1 = VRIGHT_B64X2(v1, v2); v3 = VLEFT_B64X2(VLOAD_B64X2(v_sign + (-2 * i + 16)), v0);
+			v1 = VOR_B64X2(v3, v1); VSTORE_B64X2(v_sign + (-2 * i + 16), v1);
+			v1 = VLEFT_B64X2(VLOAD_B64X2(w + (-2 * i + 15)), v0); v1 = VRIGHT_B64X2(v1, v2);
+			v3 = VLEFT_B64X2(VLOAD_B64X2(w + (-2 * i + 16)), v0); v1 = VOR_B64X2(v3, v1);
+			VSTORE_B64X2(w + (-2 * i + 16), v1); v1 = VLEFT_B64X2(VLOAD_B64X2(w_sign + (-2 * i + 15)), v0);
+			v2 = VRIGHT_B64X2(v1, v2); v0 = VLEFT_B64X2(VLOAD_B64X2(w_sign + (-2 * i + 16)), v0);
+			v2 = VOR_B64X2(v0, v2); VSTORE_B64X2(w_sign + (-2 * i + 16), v2);
+		}
+		for (ptrdiff_t j = 0; j < (1522 - 16 * b < 16 ? 1522 - 16 * b : 16); j++) {
+			{
+				/* The magnitude and the sign of -g0 / f0. */
+				int64x2_t v0, v1, v2, v3;
+				v0 = VSPREAD_B64X2(f_sign); v1 = VSPREAD_B64X2(g_sign); v2 = VCONST_B64X2(63);
+				v3 = VLEFT_B64X2(VSPREAD_B64X2(g), v2); v3 = VNEGATIVE_B64X2(v3); VSTORE_B64X2(g0, v3);
+				v0 = VXOR_B64X2(v0, VCONST_B64X2(1)); v1 = VXOR_B64X2(v0, v1); v2 = VLEFT_B64X2(v1, v2);
+				v2 = VNEGATIVE_B64X2(v2); VSTORE_B64X2(sign, v2);
+			}
+			{
+				/* Swap if delta > 0 and g0 is not 0. */
+				int64x2_t v0, v1, v2, v3;
+				v0 = VLOAD_B64X2(delta); v1 = VCONST_B64X2(0); v2 = VSUB_B64X2(v1, v0); v3 = VNEGATIVE_B64X2(v2);
+				v1 = VSELECT_B64X2(v3, VLOAD_B64X2(g0), v1); VSTORE_B64X2(swap, v1); v0 = VSELECT_B64X2(v1, v2, v0);
+				v0 = VADD_B64X2(v0, VCONST_B64X2(1)); VSTORE_B64X2(delta, v0);
+			}
+			for (ptrdiff_t i = 0; 96 * i < (1522 - 16 * b < 768 ? 1522 - 16 * b : 768); i++) {
+				/* A step on f and g. */
+				int64x2_t v0, v1, v2, v3, v4, v5, v6;
+				v0 = VHELD_B64X2(VLOAD_B64X2(f + 2 * i)); v1 = VHELD_B64X2(VLOAD_B64X2(f_sign + 2 * i));
+				v2 = VHELD_B64X2(VLOAD_B64X2(g + 2 * i)); v3 = VHELD_B64X2(VLOAD_B64X2(g_sign + 2 * i));
+				v4 = VAND_B64X2(v0, VLOAD_B64X2(g0)); v5 = VXOR_B64X2(v1, VLOAD_B64X2(sign)); v5 = VXOR_B64X2(v5, v3);
+				v5 = VXOR_B64X2(v5, v2); v6 = VLOAD_B64X2(swap); v0 = VSELECT_B64X2(v6, v2, v0);
+				v1 = VSELECT_B64X2(v6, v3, v1); v6 = VXOR_B64X2(v2, v4); v2 = VAND_B64X2(v2, v5); v2 = VOR_B64X2(v6, v2);
+				v6 = VCONST_B64X2(1); v2 = VRIGHT_B64X2(v2, v6); v5 = VAND_B64X2(v4, v5); v5 = VXOR_B64X2(v3, v5);
+				v6 = VRIGHT_B64X2(v5, v6); VSTORE_B64X2(f + 2 * i, v0); VSTORE_B64X2(f_sign + 2 * i, v1);
+				VSTORE_B64X2(g + 2 * i, v2); VSTORE_B64X2(g_sign + 2 * i, v6);
+			}
+			for (ptrdiff_t i = 0; 96 * i < (17 + 16 * b < 768 ? 17 + 16 * b : 768); i++) {
+				/* A step on v and w. */
+				int64x2_t v0, v1, v2, v3, v4, v5, v6;
+				v0 = VHELD_B64X2(VLOAD_B64X2(v + 2 * i + 2)); v1 = VHELD_B64X2(VLOAD_B64X2(v_sign + 2 * i + 2));
+				v2 = VHELD_B64X2(VLOAD_B64X2(w + 2 * i + 2)); v3 = VHELD_B64X2(VLOAD_B64X2(w_sign + 2 * i + 2));
+				v4 = VAND_B64X2(v0, VLOAD_B64X2(g0)); v5 = VXOR_B64X2(v1, VLOAD_B64X2(sign)); v5 = VXOR_B64X2(v5, v3);
+				v5 = VXOR_B64X2(v5, v2); v6 = VLOAD_B64X2(swap); v0 = VSELECT_B64X2(v6, v2, v0);
+				v1 = VSELECT_B64X2(v6, v3, v1); v6 = VXOR_B64X2(v2, v4); v2 = VAND_B64X2(v2, v5); v2 = VOR_B64X2(v6, v2);
+				v6 = VCONST_B64X2(1); v2 = VRIGHT_B64X2(v2, v6); v5 = VAND_B64X2(v4, v5); v5 = VXOR_B64X2(v3, v5);
+				v6 = VRIGHT_B64X2(v5, v6); VSTORE_B64X2(v + 2 * i + 2, v0); VSTORE_B64X2(v_sign + 2 * i + 2, v1);
+				VSTORE_B64X2(w + 2 * i + 2, v2); VSTORE_B64X2(w_sign + 2 * i + 2, v6);
+			}
+		}
+	}
+	{
+		/* There is an inverse if delta is 1. */
+		int64_t v0, v1, v2;
+		v0 = VCONST_B64X1(1); v1 = VSUB_B64X1(VLOAD_B64X1(delta), v0); v2 = VNEGATIVE_B64X1(v1);
+		v1 = VSUB_B64X1(VCONST_B64X1(0), v1); v1 = VNEGATIVE_B64X1(v1); v1 = VADD_B64X1(v2, v1);
+		VSTORE_B64X1(failed, v1); v0 = VADD_B64X1(v1, v0); VSTORE_I16_B64X1(ok, v0);
+	}
+	for (ptrdiff_t k = 0; k < 1; k++) {
 		{
-			/* The heads of f and g. */
-			int16_t *p0 = head_f;
-			int16_t *p1 = head_g + 1;
-			int16x8_t v0;
-			VSTORE(p0, VLOAD(f)); VSTORE(p0 + 8, VLOAD(f + 8)); VSTORE(p0 + 16, VLOAD(f + 16));
-			VSTORE(p0 + 24, VLOAD(f + 24)); VSTORE(p1, VLOAD(g + 1)); VSTORE(p1 + 8, VLOAD(g + 9));
-			VSTORE(p1 + 16, VLOAD(g + 17)); VSTORE(p1 + 24, VLOAD(g + 25)); v0 = VSPREAD(table_i16 + 284);
-			VSTORE(alpha, v0); VSTORE(beta, v0);
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1, v2;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 2));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 2), v1); v1 = VAND_B64X1(v0, v1); v2 = VCONST_B64X1(16);
+			v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(cursor, v0); v2 = VRIGHT_B64X1(v1, v2);
+			VSTORE_B64X1(cursor + 1, v2);
 		}
-		for (ptrdiff_t h = 0; h < 1; h++) {
-			for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-				for (ptrdiff_t i = 0; 16 * i < (17 + 32 * b < 816 ? 17 + 32 * b : 816); i++) {
-					/* Reduce. */
-					int16_t *p0 = w + (-32 * b + 16 * i + 1536);
-					int16x8_t v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 2000); v1 = VSPREAD(table_i16 + 2001); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
-				}
-			}
-			for (ptrdiff_t j = 0; j < 32; j++) {
-				for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b - 32 * h - 1 * j < 1 ? 1521 - 32 * b - 32 * h - 1 * j : 1); due++) {
-					{
-						/* The constant terms. */
-						int16x8_t v0, v1, v2;
-						v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 2000); v2 = VSPREAD(table_i16 + 2001);
-						v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-						v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-					}
-					{
-						/* Swap if delta > 0 and g0 is not 0. */
-						int16x8_t v0, v1, v2, v3, v4;
-						v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-						v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-						v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 284)); VSTORE(delta, v0);
-					}
-					{
-						/* This step's quotient, as a fraction. */
-						int16x8_t v0, v1, v2, v3, v4, v5;
-						v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 2002);
-						v4 = VSPREAD(table_i16 + 2001); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-						v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 32 * h + j, v4); VSTORE(below + 32 * h + j, v5);
-						VSTORE(choices + 32 * h + j, v2); v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-					}
-					for (ptrdiff_t i = 0; i < 2; i++) {
-						/* A step on head_f and head_g. */
-						int16_t *p0 = head_f + 16 * i;
-						int16_t *p1 = head_g + 16 * i;
-						int16x8_t v0, v1, v2, v3, v4, v5, v6, v7;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VLOAD(f0); v3 = VLOAD(g0); v4 = VSPREAD(table_i16 + 2002);
-						v5 = VSPREAD(table_i16 + 2001); v6 = VMONTGOMERY(v1, v2, v4, v5); v7 = VMONTGOMERY(v0, v3, v4, v5);
-						v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v7);
-						v7 = VLOAD(p0 + 8); v0 = VLOAD(p1 + 9); v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5);
-						v5 = VSUB(v2, v5); v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 8, v7); VSTORE(p1 + 8, v5);
-					}
-				}
-				for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-					for (ptrdiff_t once = 0; 1 * once < (1553 - 32 * b - 32 * h - 1 * j < 1 ? 1553 - 32 * b - 32 * h - 1 * j : 1); once++) {
-						for (ptrdiff_t i = 0; 16 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* A step on v and w. */
-							int16_t *p0 = v + (-32 * b + 16 * i + 1536);
-							int16_t *p1 = w + (-32 * b + 16 * i + 1536);
-							int16x8_t v0, v1, v2, v3, v4, v5, v6;
-							v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 32 * h + j); v3 = VSPREAD(table_i16 + 2002);
-							v4 = VSPREAD(table_i16 + 2001); v5 = VMONTGOMERY(v0, v2, v3, v4); v5 = VSUB(v1, v5);
-							v6 = VSPREAD(swaps + 32 * h + j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v5);
-							v5 = VLOAD(p0 + 8); v0 = VLOAD(p1 + 9); v4 = VMONTGOMERY(v5, v2, v3, v4); v4 = VSUB(v0, v4);
-							v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 8, v5); VSTORE(p1 + 8, v4);
-						}
-					}
-				}
-			}
-		}
-		for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b < 1 ? 1521 - 32 * b : 1); due++) {
-			for (ptrdiff_t i = 0; i < 4; i++) {
-				/* The batch's quotients. */
-				int16x8_t v0;
-				v0 = VMONTGOMERY(VLOAD(above + 8 * i), VLOAD(below + 8 * i), VSPREAD(table_i16 + 2002), VSPREAD(table_i16 + 2001));
-				VSTORE(quotients + 8 * i, v0); VSTORE(swaps + 8 * i, VLOAD(choices + 8 * i));
-			}
-			for (ptrdiff_t h = 0; h < 1; h++) {
-				for (ptrdiff_t i = 0; 16 * i < (1537 - 32 * b - 32 * h < 784 ? 1537 - 32 * b - 32 * h : 784); i++) {
-					/* Reduce. */
-					int16_t *p0 = g + 16 * i;
-					int16x8_t v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 2000); v1 = VSPREAD(table_i16 + 2001); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
-				}
-				for (ptrdiff_t j = 0; j < 32; j++) {
-					for (ptrdiff_t i = 0; 16 * i < (1521 - 32 * b - 32 * h - 1 * j < 768 ? 1521 - 32 * b - 32 * h - 1 * j : 768); i++) {
-						/* A step on f and g. */
-						int16_t *p0 = f + 16 * i;
-						int16_t *p1 = g + 16 * i;
-						int16x8_t v0, v1, v2, v3, v4, v5, v6;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 32 * h + j); v3 = VSPREAD(table_i16 + 2002);
-						v4 = VSPREAD(table_i16 + 2001); v5 = VMONTGOMERY(v0, v2, v3, v4); v5 = VSUB(v1, v5);
-						v6 = VSPREAD(swaps + 32 * h + j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v5);
-						v5 = VLOAD(p0 + 8); v0 = VLOAD(p1 + 9); v4 = VMONTGOMERY(v5, v2, v3, v4); v4 = VSUB(v0, v4);
-						v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 8, v5); VSTORE(p1 + 8, v4);
-					}
-				}
-			}
+		for (ptrdiff_t i = 0; i < 32; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 760), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
 		}
 	}
-	{
-		/* Delta is twice the degree of the common factor. */
-		int16_t v0, v1;
-		v0 = VLOAD_I16X1(delta); v1 = VNEGATIVE_I16X1(v0); v0 = VSUB_I16X1(VCONST_I16X1(0), v0);
-		v0 = VNEGATIVE_I16X1(v0); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(failed, v0);
-		v0 = VADD_I16X1(v0, VCONST_I16X1(1)); VSTORE_I16X1(ok, v0);
+	for (ptrdiff_t k = 0; k < 14; k++) {
+		{
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 3));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 3), v1); v1 = VAND_B64X1(v0, v1); VSTORE_B64X1(cursor, v0);
+			VSTORE_B64X1(cursor + 1, v1);
+		}
+		for (ptrdiff_t i = 0; i < 48; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 728), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
+		}
 	}
-	{
-		/* 1 / f0, or else 0. */
-		int16_t v0, v1;
-		v0 = VCONST_I16X1(3); v1 = VSQUEEZE_I16X1(VLOAD_I16X1(f), VCONST_I16X1(10923), v0);
-		v0 = VMONTGOMERY_I16X1(v1, VCONST_I16X1(1), VCONST_I16X1(-21845), v0);
-		v0 = VSELECT_I16X1(VLOAD_I16X1(failed), VCONST_I16X1(0), v0); VSTORE_I16X1(scale, v0);
-		VSTORE_I16X1(scale + 1, v0);
-	}
-	for (ptrdiff_t i = 0; i < 96; i++) {
-		/* v, reversed and scaled. */
-		int16x8_t v0, v1;
-		v0 = VLOAD(v + (-8 * i + 768)); v0 = VREVERSE(v0); v1 = VSPREAD(table_i16 + 2001);
-		v0 = VMONTGOMERY(v0, VSPREAD(scale), VSPREAD(table_i16 + 2002), v1);
-		v1 = VSQUEEZE(v0, VSPREAD(table_i16 + 2000), v1); VSTORE(r + 8 * i, v1);
+	for (ptrdiff_t k = 0; k < 1; k++) {
+		{
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 17));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 17), v1); v1 = VAND_B64X1(v0, v1); VSTORE_B64X1(cursor, v0);
+			VSTORE_B64X1(cursor + 1, v1);
+		}
+		for (ptrdiff_t i = 0; i < 57; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 56), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
+		}
 	}
 	for (ptrdiff_t i = 0; i < 7; i++) {
-		VSTORE_I16X1(r + i + 761, VCONST_I16X1(0));
+		VSTORE_I16_B64X1(r + i + 761, VCONST_B64X1(0));
 	}
 }
 
 #undef VADD
-#undef VADD_I16X1
+#undef VADD_B64X1
+#undef VADD_B64X2
+#undef VAND_B64X1
+#undef VAND_B64X2
 #undef VCONST
-#undef VCONST_I16X1
-#undef VFIRST
+#undef VCONST_B64X1
+#undef VCONST_B64X2
+#undef VHELD_B64X2
+#undef VLEFT_B64X1
+#undef VLEFT_B64X2
 #undef VLOAD
+#undef VLOAD_B64X1
+#undef VLOAD_B64X2
 #undef VLOAD_I16X1
+#undef VLOAD_I16_B64X1
 #undef VMONTGOMERY
-#undef VMONTGOMERY_I16X1
 #undef VMUL
-#undef VNEGATIVE
-#undef VNEGATIVE_I16X1
+#undef VNEGATIVE_B64X1
+#undef VNEGATIVE_B64X2
+#undef VOR_B64X1
+#undef VOR_B64X2
 #undef VREVERSE
+#undef VRIGHT_B64X1
+#undef VRIGHT_B64X2
 #undef VSCALE
-#undef VSELECT
-#undef VSELECT_I16X1
+#undef VSELECT_B64X1
+#undef VSELECT_B64X2
 #undef VSPREAD
+#undef VSPREAD_B64X2
 #undef VSQUEEZE
-#undef VSQUEEZE_I16X1
 #undef VSTORE
+#undef VSTORE_B64X1
+#undef VSTORE_B64X2
 #undef VSTORE_I16X1
+#undef VSTORE_I16_B64X1
 #undef VSUB
-#undef VSUB_I16X1
+#undef VSUB_B64X1
+#undef VSUB_B64X2
+#undef VXOR_B64X1
+#undef VXOR_B64X2
 #undef VZIP_HI
 #undef VZIP_LO
 

@@ -21,7 +21,7 @@
 #define LOAD(x) _mm256_loadu_si256((const __m256i *)(x))
 #define STORE(x, y) _mm256_storeu_si256((__m256i *)(x), y)
 
-_Alignas(64) static const int16_t limbsmith_r3761_avx2_table_i16[1990] = {
+_Alignas(64) static const int16_t limbsmith_r3761_avx2_table_i16[1988] = {
 	-685,-685,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,
 	308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,-9,-5836,5845,-9,
 	-5836,5845,-9,-5836,5845,-9,-5836,5845,-9,-5836,5845,-9,-5836,5845,-9,-5836,5845,-9,-5836,
@@ -136,8 +136,7 @@ _Alignas(64) static const int16_t limbsmith_r3761_avx2_table_i16[1990] = {
 	5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,-5836,-9,5845,
 	-5836,-9,5845,-5836,-9,5845,3285,3285,5845,5845,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,1,1,1,
 	1,1,1,1,1,1,1,1,1,1,1,1,2879,2879,-22209,-22209,0,0,0,0,0,0,0,0,0,0,0,0,1,1,1,1,
-	1,1,1,1,0,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,0,0,0,0,0,0,0,10923,10923,3,3,-21845,
-	-21845
+	1,1,1,1,0,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,0,0,0,0,0,0,0,10923,10923,3,3
 };
 
 /* All ones if x is negative. The optimiser must not see that, or it might branch. */
@@ -168,11 +167,29 @@ static inline __m256i limbsmith_r3761_avx2_vadd(__m256i a, __m256i b)
 }
 #define VADD limbsmith_r3761_avx2_vadd
 __attribute__((target("avx2")))
-static inline int16_t limbsmith_r3761_avx2_vadd_i16x1(int16_t a, int16_t b)
+static inline int64_t limbsmith_r3761_avx2_vadd_b64x1(int64_t a, int64_t b)
 {
-	return (int16_t)(a + b);
+	return (int64_t)(a + b);
 }
-#define VADD_I16X1 limbsmith_r3761_avx2_vadd_i16x1
+#define VADD_B64X1 limbsmith_r3761_avx2_vadd_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vadd_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_add_epi64(a, b);
+}
+#define VADD_B64X4 limbsmith_r3761_avx2_vadd_b64x4
+__attribute__((target("avx2")))
+static inline int64_t limbsmith_r3761_avx2_vand_b64x1(int64_t a, int64_t b)
+{
+	return a & b;
+}
+#define VAND_B64X1 limbsmith_r3761_avx2_vand_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vand_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_and_si256(a, b);
+}
+#define VAND_B64X4 limbsmith_r3761_avx2_vand_b64x4
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vconst(int16_t a)
 {
@@ -180,17 +197,35 @@ static inline __m256i limbsmith_r3761_avx2_vconst(int16_t a)
 }
 #define VCONST limbsmith_r3761_avx2_vconst
 __attribute__((target("avx2")))
-static inline int16_t limbsmith_r3761_avx2_vconst_i16x1(int16_t a)
+static inline int64_t limbsmith_r3761_avx2_vconst_b64x1(int64_t a)
 {
 	return a;
 }
-#define VCONST_I16X1 limbsmith_r3761_avx2_vconst_i16x1
+#define VCONST_B64X1 limbsmith_r3761_avx2_vconst_b64x1
 __attribute__((target("avx2")))
-static inline __m256i limbsmith_r3761_avx2_vfirst(__m256i a)
+static inline __m256i limbsmith_r3761_avx2_vconst_b64x4(int64_t a)
 {
-	return _mm256_broadcastw_epi16(_mm256_castsi256_si128(a));
+	return _mm256_set1_epi64x(a);
 }
-#define VFIRST limbsmith_r3761_avx2_vfirst
+#define VCONST_B64X4 limbsmith_r3761_avx2_vconst_b64x4
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vheld_b64x4(__m256i a)
+{
+	return __extension__({ __asm__("" : "+x"(a)); a; });
+}
+#define VHELD_B64X4 limbsmith_r3761_avx2_vheld_b64x4
+__attribute__((target("avx2")))
+static inline int64_t limbsmith_r3761_avx2_vleft_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)((uint64_t)a << b);
+}
+#define VLEFT_B64X1 limbsmith_r3761_avx2_vleft_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vleft_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_sllv_epi64(a, b);
+}
+#define VLEFT_B64X4 limbsmith_r3761_avx2_vleft_b64x4
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vload(const int16_t *a)
 {
@@ -198,11 +233,29 @@ static inline __m256i limbsmith_r3761_avx2_vload(const int16_t *a)
 }
 #define VLOAD limbsmith_r3761_avx2_vload
 __attribute__((target("avx2")))
+static inline int64_t limbsmith_r3761_avx2_vload_b64x1(const int64_t *a)
+{
+	return (int64_t)*a;
+}
+#define VLOAD_B64X1 limbsmith_r3761_avx2_vload_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vload_b64x4(const int64_t *a)
+{
+	return _mm256_loadu_si256((const __m256i *)a);
+}
+#define VLOAD_B64X4 limbsmith_r3761_avx2_vload_b64x4
+__attribute__((target("avx2")))
 static inline int16_t limbsmith_r3761_avx2_vload_i16x1(const int16_t *a)
 {
 	return (int16_t)*a;
 }
 #define VLOAD_I16X1 limbsmith_r3761_avx2_vload_i16x1
+__attribute__((target("avx2")))
+static inline int64_t limbsmith_r3761_avx2_vload_i16_b64x1(const int16_t *a)
+{
+	return (int64_t)*a;
+}
+#define VLOAD_I16_B64X1 limbsmith_r3761_avx2_vload_i16_b64x1
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vmontgomery(__m256i a, __m256i b, __m256i c, __m256i d)
 {
@@ -210,29 +263,35 @@ static inline __m256i limbsmith_r3761_avx2_vmontgomery(__m256i a, __m256i b, __m
 }
 #define VMONTGOMERY limbsmith_r3761_avx2_vmontgomery
 __attribute__((target("avx2")))
-static inline int16_t limbsmith_r3761_avx2_vmontgomery_i16x1(int16_t a, int16_t b, int16_t c, int16_t d)
-{
-	return (int16_t)(((int32_t)a * b - (int32_t)(int16_t)((uint32_t)a * (uint32_t)b * (uint32_t)c) * d) >> 16);
-}
-#define VMONTGOMERY_I16X1 limbsmith_r3761_avx2_vmontgomery_i16x1
-__attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vmul(__m256i a, __m256i b)
 {
 	return _mm256_mullo_epi16(a, b);
 }
 #define VMUL limbsmith_r3761_avx2_vmul
 __attribute__((target("avx2")))
-static inline __m256i limbsmith_r3761_avx2_vnegative(__m256i a)
+static inline int64_t limbsmith_r3761_avx2_vnegative_b64x1(int64_t a)
 {
-	return __extension__({ a = _mm256_srai_epi16(a, 15); __asm__("" : "+x"(a)); a; });
+	return (int64_t)limbsmith_r3761_avx2_sign(a);
 }
-#define VNEGATIVE limbsmith_r3761_avx2_vnegative
+#define VNEGATIVE_B64X1 limbsmith_r3761_avx2_vnegative_b64x1
 __attribute__((target("avx2")))
-static inline int16_t limbsmith_r3761_avx2_vnegative_i16x1(int16_t a)
+static inline __m256i limbsmith_r3761_avx2_vnegative_b64x4(__m256i a)
 {
-	return (int16_t)limbsmith_r3761_avx2_sign(a);
+	return __extension__({ a = _mm256_cmpgt_epi64(_mm256_setzero_si256(), a); __asm__("" : "+x"(a)); a; });
 }
-#define VNEGATIVE_I16X1 limbsmith_r3761_avx2_vnegative_i16x1
+#define VNEGATIVE_B64X4 limbsmith_r3761_avx2_vnegative_b64x4
+__attribute__((target("avx2")))
+static inline int64_t limbsmith_r3761_avx2_vor_b64x1(int64_t a, int64_t b)
+{
+	return a | b;
+}
+#define VOR_B64X1 limbsmith_r3761_avx2_vor_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vor_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_or_si256(a, b);
+}
+#define VOR_B64X4 limbsmith_r3761_avx2_vor_b64x4
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vreverse(__m256i a)
 {
@@ -240,23 +299,35 @@ static inline __m256i limbsmith_r3761_avx2_vreverse(__m256i a)
 }
 #define VREVERSE limbsmith_r3761_avx2_vreverse
 __attribute__((target("avx2")))
+static inline int64_t limbsmith_r3761_avx2_vright_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)((uint64_t)a >> b);
+}
+#define VRIGHT_B64X1 limbsmith_r3761_avx2_vright_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vright_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_srlv_epi64(a, b);
+}
+#define VRIGHT_B64X4 limbsmith_r3761_avx2_vright_b64x4
+__attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vscale(__m256i a, __m256i b, __m256i c, __m256i d)
 {
 	return _mm256_sub_epi16(_mm256_mulhi_epi16(a, b), _mm256_mulhi_epi16(_mm256_mullo_epi16(a, c), d));
 }
 #define VSCALE limbsmith_r3761_avx2_vscale
 __attribute__((target("avx2")))
-static inline __m256i limbsmith_r3761_avx2_vselect(__m256i a, __m256i b, __m256i c)
+static inline int64_t limbsmith_r3761_avx2_vselect_b64x1(int64_t a, int64_t b, int64_t c)
+{
+	return (int64_t)(c ^ (a & (b ^ c)));
+}
+#define VSELECT_B64X1 limbsmith_r3761_avx2_vselect_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vselect_b64x4(__m256i a, __m256i b, __m256i c)
 {
 	return _mm256_blendv_epi8(c, b, a);
 }
-#define VSELECT limbsmith_r3761_avx2_vselect
-__attribute__((target("avx2")))
-static inline int16_t limbsmith_r3761_avx2_vselect_i16x1(int16_t a, int16_t b, int16_t c)
-{
-	return (int16_t)(c ^ (a & (b ^ c)));
-}
-#define VSELECT_I16X1 limbsmith_r3761_avx2_vselect_i16x1
+#define VSELECT_B64X4 limbsmith_r3761_avx2_vselect_b64x4
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vspread(const int16_t *a)
 {
@@ -264,17 +335,17 @@ static inline __m256i limbsmith_r3761_avx2_vspread(const int16_t *a)
 }
 #define VSPREAD limbsmith_r3761_avx2_vspread
 __attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vspread_b64x4(const int64_t *a)
+{
+	return _mm256_set1_epi64x(*a);
+}
+#define VSPREAD_B64X4 limbsmith_r3761_avx2_vspread_b64x4
+__attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vsqueeze(__m256i a, __m256i b, __m256i c)
 {
 	return _mm256_sub_epi16(a, _mm256_mullo_epi16(_mm256_mulhrs_epi16(a, b), c));
 }
 #define VSQUEEZE limbsmith_r3761_avx2_vsqueeze
-__attribute__((target("avx2")))
-static inline int16_t limbsmith_r3761_avx2_vsqueeze_i16x1(int16_t a, int16_t b, int16_t c)
-{
-	return (int16_t)(a - c * (((int32_t)a * b + (int32_t)16384) >> 15));
-}
-#define VSQUEEZE_I16X1 limbsmith_r3761_avx2_vsqueeze_i16x1
 __attribute__((target("avx2")))
 static inline void limbsmith_r3761_avx2_vstore(int16_t *a, __m256i b)
 {
@@ -282,11 +353,29 @@ static inline void limbsmith_r3761_avx2_vstore(int16_t *a, __m256i b)
 }
 #define VSTORE limbsmith_r3761_avx2_vstore
 __attribute__((target("avx2")))
+static inline void limbsmith_r3761_avx2_vstore_b64x1(int64_t *a, int64_t b)
+{
+	*a = (int64_t)b;
+}
+#define VSTORE_B64X1 limbsmith_r3761_avx2_vstore_b64x1
+__attribute__((target("avx2")))
+static inline void limbsmith_r3761_avx2_vstore_b64x4(int64_t *a, __m256i b)
+{
+	_mm256_storeu_si256((__m256i *)a, b);
+}
+#define VSTORE_B64X4 limbsmith_r3761_avx2_vstore_b64x4
+__attribute__((target("avx2")))
 static inline void limbsmith_r3761_avx2_vstore_i16x1(int16_t *a, int16_t b)
 {
 	*a = (int16_t)b;
 }
 #define VSTORE_I16X1 limbsmith_r3761_avx2_vstore_i16x1
+__attribute__((target("avx2")))
+static inline void limbsmith_r3761_avx2_vstore_i16_b64x1(int16_t *a, int64_t b)
+{
+	*a = (int16_t)b;
+}
+#define VSTORE_I16_B64X1 limbsmith_r3761_avx2_vstore_i16_b64x1
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vsub(__m256i a, __m256i b)
 {
@@ -294,11 +383,17 @@ static inline __m256i limbsmith_r3761_avx2_vsub(__m256i a, __m256i b)
 }
 #define VSUB limbsmith_r3761_avx2_vsub
 __attribute__((target("avx2")))
-static inline int16_t limbsmith_r3761_avx2_vsub_i16x1(int16_t a, int16_t b)
+static inline int64_t limbsmith_r3761_avx2_vsub_b64x1(int64_t a, int64_t b)
 {
-	return (int16_t)(a - b);
+	return (int64_t)(a - b);
 }
-#define VSUB_I16X1 limbsmith_r3761_avx2_vsub_i16x1
+#define VSUB_B64X1 limbsmith_r3761_avx2_vsub_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vsub_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_sub_epi64(a, b);
+}
+#define VSUB_B64X4 limbsmith_r3761_avx2_vsub_b64x4
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vswap128_hi(__m256i a, __m256i b)
 {
@@ -311,6 +406,18 @@ static inline __m256i limbsmith_r3761_avx2_vswap128_lo(__m256i a, __m256i b)
 	return _mm256_permute2x128_si256(a, b, 0x20);
 }
 #define VSWAP128_LO limbsmith_r3761_avx2_vswap128_lo
+__attribute__((target("avx2")))
+static inline int64_t limbsmith_r3761_avx2_vxor_b64x1(int64_t a, int64_t b)
+{
+	return a ^ b;
+}
+#define VXOR_B64X1 limbsmith_r3761_avx2_vxor_b64x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vxor_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_xor_si256(a, b);
+}
+#define VXOR_B64X4 limbsmith_r3761_avx2_vxor_b64x4
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vzip_hi(__m256i a, __m256i b)
 {
@@ -568,206 +675,234 @@ static void limbsmith_r3761_avx2_mul_stages(int16_t *r, const int16_t *a, const 
 __attribute__((target("avx2")))
 static void limbsmith_r3761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t *a)
 {
-	const int16_t *table_i16 = limbsmith_r3761_avx2_hidden(limbsmith_r3761_avx2_table_i16);
-	_Alignas(64) int16_t f[800];
-	_Alignas(64) int16_t g[800];
-	_Alignas(64) int16_t v[1600];
-	_Alignas(64) int16_t w[1600];
-	_Alignas(64) int16_t delta[16];
-	_Alignas(64) int16_t swap[16];
-	_Alignas(64) int16_t f0[16];
-	_Alignas(64) int16_t g0[16];
-	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[48];
-	_Alignas(64) int16_t head_g[48];
-	_Alignas(64) int16_t alpha[16];
-	_Alignas(64) int16_t beta[16];
-	_Alignas(64) int16_t above[80];
-	_Alignas(64) int16_t below[80];
-	_Alignas(64) int16_t choices[80];
-	_Alignas(64) int16_t quotients[80];
-	_Alignas(64) int16_t swaps[80];
-	for (ptrdiff_t i = 0; i < 50; i++) {
-		VSTORE(f + 16 * i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 50; i++) {
-		VSTORE(g + 16 * i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 100; i++) {
-		VSTORE(v + 16 * i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 100; i++) {
-		VSTORE(w + 16 * i, VCONST(0));
+	_Alignas(64) int64_t f[20];
+	_Alignas(64) int64_t f_sign[20];
+	_Alignas(64) int64_t g[20];
+	_Alignas(64) int64_t g_sign[20];
+	_Alignas(64) int64_t v[20];
+	_Alignas(64) int64_t v_sign[20];
+	_Alignas(64) int64_t w[20];
+	_Alignas(64) int64_t w_sign[20];
+	_Alignas(64) int64_t delta[4];
+	_Alignas(64) int64_t swap[4];
+	_Alignas(64) int64_t g0[4];
+	_Alignas(64) int64_t sign[4];
+	_Alignas(64) int64_t failed[1];
+	_Alignas(64) int64_t cursor[2];
+	for (ptrdiff_t i = 0; i < 5; i++) {
+		__m256i v0;
+		v0 = VCONST_B64X4(0); VSTORE_B64X4(f + 4 * i, v0); VSTORE_B64X4(f_sign + 4 * i, v0);
+		VSTORE_B64X4(g + 4 * i, v0); VSTORE_B64X4(g_sign + 4 * i, v0); VSTORE_B64X4(v + 4 * i, v0);
+		VSTORE_B64X4(v_sign + 4 * i, v0); VSTORE_B64X4(w + 4 * i, v0); VSTORE_B64X4(w_sign + 4 * i, v0);
 	}
 	{
-		VSTORE(delta, VSPREAD(table_i16 + 1922));
+		VSTORE_B64X4(delta, VCONST_B64X4(1));
 	}
 	{
 		/* f is the modulus, reversed. */
-		int16_t v0, v1;
-		v0 = VCONST_I16X1(1); VSTORE_I16X1(f, v0); v1 = VCONST_I16X1(-1); VSTORE_I16X1(f + 760, v1);
-		VSTORE_I16X1(f + 761, v1); VSTORE_I16X1(w + 1536, v0);
+		int64_t v0, v1;
+		v0 = VCONST_B64X1(1); VSTORE_B64X1(f, v0); VSTORE_B64X1(f_sign, VCONST_B64X1(0));
+		v1 = VCONST_B64X1(3298534883328); VSTORE_B64X1(f + 15, v1); VSTORE_B64X1(f_sign + 15, v1);
+		VSTORE_B64X1(w + 4, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
-		/* g is the element, reversed. */
-		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
+	for (ptrdiff_t k = 0; k < 15; k++) {
+		for (ptrdiff_t i = 0; i < 48; i++) {
+			/* g is the element, reversed. */
+			int64_t v0, v1, v2, v3;
+			v0 = VLOAD_I16_B64X1(a + (-48 * k + i + 713)); v1 = VCONST_B64X1(1); v2 = VAND_B64X1(v0, v1);
+			v0 = VRIGHT_B64X1(v0, VCONST_B64X1(63)); v3 = VLEFT_B64X1(VLOAD_B64X1(g + k), v1); v2 = VOR_B64X1(v3, v2);
+			VSTORE_B64X1(g + k, v2); v1 = VLEFT_B64X1(VLOAD_B64X1(g_sign + k), v1); v0 = VOR_B64X1(v1, v0);
+			VSTORE_B64X1(g_sign + k, v0);
+		}
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
+	for (ptrdiff_t k = 0; k < 1; k++) {
+		for (ptrdiff_t i = 0; i < 41; i++) {
+			/* g is the element, reversed. */
+			int64_t v0, v1, v2, v3;
+			v0 = VLOAD_I16_B64X1(a + (-48 * k + i)); v1 = VCONST_B64X1(1); v2 = VAND_B64X1(v0, v1);
+			v0 = VRIGHT_B64X1(v0, VCONST_B64X1(63)); v3 = VLEFT_B64X1(VLOAD_B64X1(g + k + 15), v1);
+			v2 = VOR_B64X1(v3, v2); VSTORE_B64X1(g + k + 15, v2); v1 = VLEFT_B64X1(VLOAD_B64X1(g_sign + k + 15), v1);
+			v0 = VOR_B64X1(v1, v0); VSTORE_B64X1(g_sign + k + 15, v0);
+		}
+	}
+	for (ptrdiff_t b = 0; b < 96; b++) {
+		for (ptrdiff_t i = 0; i < 4; i++) {
+			/* Renew the bits that each word shares with the next. */
+			__m256i v0, v1, v2, v3;
+			v0 = VCONST_B64X4(281474976710655); v1 = VAND_B64X4(VLOAD_B64X4(f + 4 * i), v0); v2 = VCONST_B64X4(48);
+			v3 = VLEFT_B64X4(VLOAD_B64X4(f + 4 * i + 1), v2); v3 = VOR_B64X4(v1, v3); VSTORE_B64X4(f + 4 * i, v3);
+			v3 = VAND_B64X4(VLOAD_B64X4(f_sign + 4 * i), v0); v1 = VLEFT_B64X4(VLOAD_B64X4(f_sign + 4 * i + 1), v2);
+			v1 = VOR_B64X4(v3, v1); VSTORE_B64X4(f_sign + 4 * i, v1); v1 = VAND_B64X4(VLOAD_B64X4(g + 4 * i), v0);
+			v3 = VLEFT_B64X4(VLOAD_B64X4(g + 4 * i + 1), v2); v3 = VOR_B64X4(v1, v3); VSTORE_B64X4(g + 4 * i, v3);
+			v0 = VAND_B64X4(VLOAD_B64X4(g_sign + 4 * i), v0); v2 = VLEFT_B64X4(VLOAD_B64X4(g_sign + 4 * i + 1), v2);
+			v2 = VOR_B64X4(v0, v2); VSTORE_B64X4(g_sign + 4 * i, v2);
+		}
+		for (ptrdiff_t i = 0; i < 4; i++) {
+			/* Move the cofactors up, from the top down. */
+			__m256i v0, v1, v2, v3;
+			v0 = VCONST_B64X4(16); v1 = VLEFT_B64X4(VLOAD_B64X4(v + (-4 * i + 15)), v0); v2 = VCONST_B64X4(48);
+			v1 = VRIGHT_B64X4(v1, v2); v3 = VLEFT_B64X4(VLOAD_B64X4(v + (-4 * i + 16)), v0); v1 = VOR_B64X4(v3, v1);
+			VSTORE_B64X4(v + (-4 * i + 16), v1); v1 = VLEFT_B64X4(VLOAD_B64X4(v_sign + (-4 * i + 15)), v0);
+			v1 = VRIGHT_B64X4(v1, v2); v3 = VLEFT_B64X4(VLOAD_B64X4(v_sign + (-4 * i + 16)), v0);
+			v1 = VOR_B64X4(v3, v1); VSTORE_B64X4(v_sign + (-4 * i + 16), v1);
+			v1 = VLEFT_B64X4(VLOAD_B64X4(w + (-4 * i + 15)), v0); v1 = VRIGHT_B64X4(v1, v2);
+			v3 = VLEFT_B64X4(VLOAD_B64X4(w + (-4 * i + 16)), v0); v1 = VOR_B64X4(v3, v1);
+			VSTORE_B64X4(w + (-4 * i + 16), v1); v1 = VLEFT_B64X4(VLOAD_B64X4(w_sign + (-4 * i + 15)), v0);
+			v2 = VRIGHT_B64X4(v1, v2); v0 = VLEFT_B64X4(VLOAD_B64X4(w_sign + (-4 * i + 16)), v0);
+			v2 = VOR_B64X4(v0, v2); VSTORE_B64X4(w_sign + (-4 * i + 16), v2);
+		}
+		for (ptrdiff_t j = 0; j < (1522 - 16 * b < 16 ? 1522 - 16 * b : 16); j++) {
+			{
+				/* The magnitude and the sign of -g0 / f0. */
+				__m256i v0, v1, v2, v3;
+				v0 = VSPREAD_B64X4(f_sign); v1 = VSPREAD_B64X4(g_sign); v2 = VCONST_B64X4(63);
+				v3 = VLEFT_B64X4(VSPREAD_B64X4(g), v2); v3 = VNEGATIVE_B64X4(v3); VSTORE_B64X4(g0, v3);
+				v0 = VXOR_B64X4(v0, VCONST_B64X4(1)); v1 = VXOR_B64X4(v0, v1); v2 = VLEFT_B64X4(v1, v2);
+				v2 = VNEGATIVE_B64X4(v2); VSTORE_B64X4(sign, v2);
+			}
+			{
+				/* Swap if delta > 0 and g0 is not 0. */
+				__m256i v0, v1, v2, v3;
+				v0 = VLOAD_B64X4(delta); v1 = VCONST_B64X4(0); v2 = VSUB_B64X4(v1, v0); v3 = VNEGATIVE_B64X4(v2);
+				v1 = VSELECT_B64X4(v3, VLOAD_B64X4(g0), v1); VSTORE_B64X4(swap, v1); v0 = VSELECT_B64X4(v1, v2, v0);
+				v0 = VADD_B64X4(v0, VCONST_B64X4(1)); VSTORE_B64X4(delta, v0);
+			}
+			for (ptrdiff_t i = 0; 192 * i < (1522 - 16 * b < 768 ? 1522 - 16 * b : 768); i++) {
+				/* A step on f and g. */
+				__m256i v0, v1, v2, v3, v4, v5, v6;
+				v0 = VHELD_B64X4(VLOAD_B64X4(f + 4 * i)); v1 = VHELD_B64X4(VLOAD_B64X4(f_sign + 4 * i));
+				v2 = VHELD_B64X4(VLOAD_B64X4(g + 4 * i)); v3 = VHELD_B64X4(VLOAD_B64X4(g_sign + 4 * i));
+				v4 = VAND_B64X4(v0, VLOAD_B64X4(g0)); v5 = VXOR_B64X4(v1, VLOAD_B64X4(sign)); v5 = VXOR_B64X4(v5, v3);
+				v5 = VXOR_B64X4(v5, v2); v6 = VLOAD_B64X4(swap); v0 = VSELECT_B64X4(v6, v2, v0);
+				v1 = VSELECT_B64X4(v6, v3, v1); v6 = VXOR_B64X4(v2, v4); v2 = VAND_B64X4(v2, v5); v2 = VOR_B64X4(v6, v2);
+				v6 = VCONST_B64X4(1); v2 = VRIGHT_B64X4(v2, v6); v5 = VAND_B64X4(v4, v5); v5 = VXOR_B64X4(v3, v5);
+				v6 = VRIGHT_B64X4(v5, v6); VSTORE_B64X4(f + 4 * i, v0); VSTORE_B64X4(f_sign + 4 * i, v1);
+				VSTORE_B64X4(g + 4 * i, v2); VSTORE_B64X4(g_sign + 4 * i, v6);
+			}
+			for (ptrdiff_t i = 0; 192 * i < (17 + 16 * b < 768 ? 17 + 16 * b : 768); i++) {
+				/* A step on v and w. */
+				__m256i v0, v1, v2, v3, v4, v5, v6;
+				v0 = VHELD_B64X4(VLOAD_B64X4(v + 4 * i + 4)); v1 = VHELD_B64X4(VLOAD_B64X4(v_sign + 4 * i + 4));
+				v2 = VHELD_B64X4(VLOAD_B64X4(w + 4 * i + 4)); v3 = VHELD_B64X4(VLOAD_B64X4(w_sign + 4 * i + 4));
+				v4 = VAND_B64X4(v0, VLOAD_B64X4(g0)); v5 = VXOR_B64X4(v1, VLOAD_B64X4(sign)); v5 = VXOR_B64X4(v5, v3);
+				v5 = VXOR_B64X4(v5, v2); v6 = VLOAD_B64X4(swap); v0 = VSELECT_B64X4(v6, v2, v0);
+				v1 = VSELECT_B64X4(v6, v3, v1); v6 = VXOR_B64X4(v2, v4); v2 = VAND_B64X4(v2, v5); v2 = VOR_B64X4(v6, v2);
+				v6 = VCONST_B64X4(1); v2 = VRIGHT_B64X4(v2, v6); v5 = VAND_B64X4(v4, v5); v5 = VXOR_B64X4(v3, v5);
+				v6 = VRIGHT_B64X4(v5, v6); VSTORE_B64X4(v + 4 * i + 4, v0); VSTORE_B64X4(v_sign + 4 * i + 4, v1);
+				VSTORE_B64X4(w + 4 * i + 4, v2); VSTORE_B64X4(w_sign + 4 * i + 4, v6);
+			}
+		}
+	}
+	{
+		/* There is an inverse if delta is 1. */
+		int64_t v0, v1, v2;
+		v0 = VCONST_B64X1(1); v1 = VSUB_B64X1(VLOAD_B64X1(delta), v0); v2 = VNEGATIVE_B64X1(v1);
+		v1 = VSUB_B64X1(VCONST_B64X1(0), v1); v1 = VNEGATIVE_B64X1(v1); v1 = VADD_B64X1(v2, v1);
+		VSTORE_B64X1(failed, v1); v0 = VADD_B64X1(v1, v0); VSTORE_I16_B64X1(ok, v0);
+	}
+	for (ptrdiff_t k = 0; k < 1; k++) {
 		{
-			/* The heads of f and g. */
-			__m256i v0;
-			VSTORE(head_f, VLOAD(f)); VSTORE(head_f + 16, VLOAD(f + 16)); VSTORE(head_g + 1, VLOAD(g + 1));
-			VSTORE(head_g + 17, VLOAD(g + 17)); v0 = VSPREAD(table_i16 + 1922); VSTORE(alpha, v0); VSTORE(beta, v0);
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1, v2;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 4));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 4), v1); v1 = VAND_B64X1(v0, v1); v2 = VCONST_B64X1(16);
+			v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(cursor, v0); v2 = VRIGHT_B64X1(v1, v2);
+			VSTORE_B64X1(cursor + 1, v2);
 		}
-		for (ptrdiff_t h = 0; h < 1; h++) {
-			for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-				for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 832 ? 33 + 32 * b : 832); i++) {
-					/* Reduce. */
-					int16_t *p0 = w + (-32 * b + 32 * i + 1536);
-					__m256i v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 1984); v1 = VSPREAD(table_i16 + 1986); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
-				}
-			}
-			for (ptrdiff_t j = 0; j < 32; j++) {
-				for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b - 32 * h - 1 * j < 1 ? 1521 - 32 * b - 32 * h - 1 * j : 1); due++) {
-					{
-						/* The constant terms. */
-						__m256i v0, v1, v2;
-						v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 1984); v2 = VSPREAD(table_i16 + 1986);
-						v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-						v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-					}
-					{
-						/* Swap if delta > 0 and g0 is not 0. */
-						__m256i v0, v1, v2, v3, v4;
-						v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-						v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-						v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1922)); VSTORE(delta, v0);
-					}
-					{
-						/* This step's quotient, as a fraction. */
-						__m256i v0, v1, v2, v3, v4, v5;
-						v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 1988);
-						v4 = VSPREAD(table_i16 + 1986); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-						v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 64 * h + 2 * j, v4);
-						VSTORE(below + 64 * h + 2 * j, v5); VSTORE(choices + 64 * h + 2 * j, v2); v0 = VSELECT(v2, v1, v0);
-						VSTORE(alpha, v0); VSTORE(beta, v5);
-					}
-					for (ptrdiff_t i = 0; i < 1; i++) {
-						/* A step on head_f and head_g. */
-						int16_t *p0 = head_f + 32 * i;
-						int16_t *p1 = head_g + 32 * i;
-						__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VLOAD(f0); v3 = VLOAD(g0); v4 = VSPREAD(table_i16 + 1988);
-						v5 = VSPREAD(table_i16 + 1986); v6 = VMONTGOMERY(v1, v2, v4, v5); v7 = VMONTGOMERY(v0, v3, v4, v5);
-						v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v7);
-						v7 = VLOAD(p0 + 16); v0 = VLOAD(p1 + 17); v2 = VMONTGOMERY(v0, v2, v4, v5);
-						v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5); v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 16, v7);
-						VSTORE(p1 + 16, v5);
-					}
-				}
-				for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-					for (ptrdiff_t once = 0; 1 * once < (1553 - 32 * b - 32 * h - 1 * j < 1 ? 1553 - 32 * b - 32 * h - 1 * j : 1); once++) {
-						for (ptrdiff_t i = 0; 32 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* A step on v and w. */
-							int16_t *p0 = v + (-32 * b + 32 * i + 1536);
-							int16_t *p1 = w + (-32 * b + 32 * i + 1536);
-							__m256i v0, v1, v2, v3, v4, v5, v6;
-							v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 64 * h + 2 * j);
-							v3 = VSPREAD(table_i16 + 1988); v4 = VSPREAD(table_i16 + 1986); v5 = VMONTGOMERY(v0, v2, v3, v4);
-							v5 = VSUB(v1, v5); v6 = VSPREAD(swaps + 64 * h + 2 * j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0);
-							VSTORE(p1, v5); v5 = VLOAD(p0 + 16); v0 = VLOAD(p1 + 17); v4 = VMONTGOMERY(v5, v2, v3, v4);
-							v4 = VSUB(v0, v4); v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 16, v5); VSTORE(p1 + 16, v4);
-						}
-					}
-				}
-			}
-		}
-		for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b < 1 ? 1521 - 32 * b : 1); due++) {
-			for (ptrdiff_t i = 0; i < 4; i++) {
-				/* The batch's quotients. */
-				__m256i v0;
-				v0 = VMONTGOMERY(VLOAD(above + 16 * i), VLOAD(below + 16 * i), VSPREAD(table_i16 + 1988), VSPREAD(table_i16 + 1986));
-				VSTORE(quotients + 16 * i, v0); VSTORE(swaps + 16 * i, VLOAD(choices + 16 * i));
-			}
-			for (ptrdiff_t h = 0; h < 1; h++) {
-				for (ptrdiff_t i = 0; 32 * i < (1553 - 32 * b - 32 * h < 800 ? 1553 - 32 * b - 32 * h : 800); i++) {
-					/* Reduce. */
-					int16_t *p0 = g + 32 * i;
-					__m256i v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 1984); v1 = VSPREAD(table_i16 + 1986); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
-				}
-				for (ptrdiff_t j = 0; j < 32; j++) {
-					for (ptrdiff_t i = 0; 32 * i < (1521 - 32 * b - 32 * h - 1 * j < 768 ? 1521 - 32 * b - 32 * h - 1 * j : 768); i++) {
-						/* A step on f and g. */
-						int16_t *p0 = f + 32 * i;
-						int16_t *p1 = g + 32 * i;
-						__m256i v0, v1, v2, v3, v4, v5, v6;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 64 * h + 2 * j);
-						v3 = VSPREAD(table_i16 + 1988); v4 = VSPREAD(table_i16 + 1986); v5 = VMONTGOMERY(v0, v2, v3, v4);
-						v5 = VSUB(v1, v5); v6 = VSPREAD(swaps + 64 * h + 2 * j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0);
-						VSTORE(p1, v5); v5 = VLOAD(p0 + 16); v0 = VLOAD(p1 + 17); v4 = VMONTGOMERY(v5, v2, v3, v4);
-						v4 = VSUB(v0, v4); v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 16, v5); VSTORE(p1 + 16, v4);
-					}
-				}
-			}
+		for (ptrdiff_t i = 0; i < 32; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 760), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
 		}
 	}
-	{
-		/* Delta is twice the degree of the common factor. */
-		int16_t v0, v1;
-		v0 = VLOAD_I16X1(delta); v1 = VNEGATIVE_I16X1(v0); v0 = VSUB_I16X1(VCONST_I16X1(0), v0);
-		v0 = VNEGATIVE_I16X1(v0); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(failed, v0);
-		v0 = VADD_I16X1(v0, VCONST_I16X1(1)); VSTORE_I16X1(ok, v0);
+	for (ptrdiff_t k = 0; k < 14; k++) {
+		{
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 5));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 5), v1); v1 = VAND_B64X1(v0, v1); VSTORE_B64X1(cursor, v0);
+			VSTORE_B64X1(cursor + 1, v1);
+		}
+		for (ptrdiff_t i = 0; i < 48; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 728), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
+		}
 	}
-	{
-		/* 1 / f0, or else 0. */
-		int16_t v0, v1;
-		v0 = VCONST_I16X1(3); v1 = VSQUEEZE_I16X1(VLOAD_I16X1(f), VCONST_I16X1(10923), v0);
-		v0 = VMONTGOMERY_I16X1(v1, VCONST_I16X1(1), VCONST_I16X1(-21845), v0);
-		v0 = VSELECT_I16X1(VLOAD_I16X1(failed), VCONST_I16X1(0), v0); VSTORE_I16X1(scale, v0);
-		VSTORE_I16X1(scale + 1, v0);
-	}
-	for (ptrdiff_t i = 0; i < 48; i++) {
-		/* v, reversed and scaled. */
-		__m256i v0, v1;
-		v0 = VLOAD(v + (-16 * i + 760)); v0 = VREVERSE(v0); v1 = VSPREAD(table_i16 + 1986);
-		v0 = VMONTGOMERY(v0, VSPREAD(scale), VSPREAD(table_i16 + 1988), v1);
-		v1 = VSQUEEZE(v0, VSPREAD(table_i16 + 1984), v1); VSTORE(r + 16 * i, v1);
+	for (ptrdiff_t k = 0; k < 1; k++) {
+		{
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 19));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 19), v1); v1 = VAND_B64X1(v0, v1); VSTORE_B64X1(cursor, v0);
+			VSTORE_B64X1(cursor + 1, v1);
+		}
+		for (ptrdiff_t i = 0; i < 57; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 56), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
+		}
 	}
 	for (ptrdiff_t i = 0; i < 7; i++) {
-		VSTORE_I16X1(r + i + 761, VCONST_I16X1(0));
+		VSTORE_I16_B64X1(r + i + 761, VCONST_B64X1(0));
 	}
 }
 
 #undef VADD
-#undef VADD_I16X1
+#undef VADD_B64X1
+#undef VADD_B64X4
+#undef VAND_B64X1
+#undef VAND_B64X4
 #undef VCONST
-#undef VCONST_I16X1
-#undef VFIRST
+#undef VCONST_B64X1
+#undef VCONST_B64X4
+#undef VHELD_B64X4
+#undef VLEFT_B64X1
+#undef VLEFT_B64X4
 #undef VLOAD
+#undef VLOAD_B64X1
+#undef VLOAD_B64X4
 #undef VLOAD_I16X1
+#undef VLOAD_I16_B64X1
 #undef VMONTGOMERY
-#undef VMONTGOMERY_I16X1
 #undef VMUL
-#undef VNEGATIVE
-#undef VNEGATIVE_I16X1
+#undef VNEGATIVE_B64X1
+#undef VNEGATIVE_B64X4
+#undef VOR_B64X1
+#undef VOR_B64X4
 #undef VREVERSE
+#undef VRIGHT_B64X1
+#undef VRIGHT_B64X4
 #undef VSCALE
-#undef VSELECT
-#undef VSELECT_I16X1
+#undef VSELECT_B64X1
+#undef VSELECT_B64X4
 #undef VSPREAD
+#undef VSPREAD_B64X4
 #undef VSQUEEZE
-#undef VSQUEEZE_I16X1
 #undef VSTORE
+#undef VSTORE_B64X1
+#undef VSTORE_B64X4
 #undef VSTORE_I16X1
+#undef VSTORE_I16_B64X1
 #undef VSUB
-#undef VSUB_I16X1
+#undef VSUB_B64X1
+#undef VSUB_B64X4
 #undef VSWAP128_HI
 #undef VSWAP128_LO
+#undef VXOR_B64X1
+#undef VXOR_B64X4
 #undef VZIP_HI
 #undef VZIP_LO
 

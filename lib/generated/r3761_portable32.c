@@ -291,16 +291,46 @@ static inline int16_t limbsmith_r3761_portable32_vadd(int16_t a, int16_t b)
 	return (int16_t)(a + b);
 }
 #define VADD limbsmith_r3761_portable32_vadd
+static inline int64_t limbsmith_r3761_portable32_vadd_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)(a + b);
+}
+#define VADD_B64X1 limbsmith_r3761_portable32_vadd_b64x1
+static inline int64_t limbsmith_r3761_portable32_vand_b64x1(int64_t a, int64_t b)
+{
+	return a & b;
+}
+#define VAND_B64X1 limbsmith_r3761_portable32_vand_b64x1
 static inline int16_t limbsmith_r3761_portable32_vconst(int16_t a)
 {
 	return a;
 }
 #define VCONST limbsmith_r3761_portable32_vconst
+static inline int64_t limbsmith_r3761_portable32_vconst_b64x1(int64_t a)
+{
+	return a;
+}
+#define VCONST_B64X1 limbsmith_r3761_portable32_vconst_b64x1
+static inline int64_t limbsmith_r3761_portable32_vleft_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)((uint64_t)a << b);
+}
+#define VLEFT_B64X1 limbsmith_r3761_portable32_vleft_b64x1
 static inline int16_t limbsmith_r3761_portable32_vload(const int16_t *a)
 {
 	return (int16_t)*a;
 }
 #define VLOAD limbsmith_r3761_portable32_vload
+static inline int64_t limbsmith_r3761_portable32_vload_b64x1(const int64_t *a)
+{
+	return (int64_t)*a;
+}
+#define VLOAD_B64X1 limbsmith_r3761_portable32_vload_b64x1
+static inline int64_t limbsmith_r3761_portable32_vload_i16_b64x1(const int16_t *a)
+{
+	return (int64_t)*a;
+}
+#define VLOAD_I16_B64X1 limbsmith_r3761_portable32_vload_i16_b64x1
 static inline int16_t limbsmith_r3761_portable32_vmontgomery(int16_t a, int16_t b, int16_t c, int16_t d)
 {
 	return (int16_t)(((int32_t)a * b - (int32_t)(int16_t)((uint32_t)a * (uint32_t)b * (uint32_t)c) * d) >> 16);
@@ -311,21 +341,31 @@ static inline int16_t limbsmith_r3761_portable32_vmul(int16_t a, int16_t b)
 	return (int16_t)(a * b);
 }
 #define VMUL limbsmith_r3761_portable32_vmul
-static inline int16_t limbsmith_r3761_portable32_vnegative(int16_t a)
+static inline int64_t limbsmith_r3761_portable32_vnegative_b64x1(int64_t a)
 {
-	return (int16_t)limbsmith_r3761_portable32_sign(a);
+	return (int64_t)limbsmith_r3761_portable32_sign(a);
 }
-#define VNEGATIVE limbsmith_r3761_portable32_vnegative
+#define VNEGATIVE_B64X1 limbsmith_r3761_portable32_vnegative_b64x1
+static inline int64_t limbsmith_r3761_portable32_vor_b64x1(int64_t a, int64_t b)
+{
+	return a | b;
+}
+#define VOR_B64X1 limbsmith_r3761_portable32_vor_b64x1
+static inline int64_t limbsmith_r3761_portable32_vright_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)((uint64_t)a >> b);
+}
+#define VRIGHT_B64X1 limbsmith_r3761_portable32_vright_b64x1
 static inline int16_t limbsmith_r3761_portable32_vscale(int16_t a, int16_t b, int16_t c, int16_t d)
 {
 	return (int16_t)(((int32_t)a * b - (int32_t)(int16_t)((uint32_t)a * (uint32_t)c) * d) >> 16);
 }
 #define VSCALE limbsmith_r3761_portable32_vscale
-static inline int16_t limbsmith_r3761_portable32_vselect(int16_t a, int16_t b, int16_t c)
+static inline int64_t limbsmith_r3761_portable32_vselect_b64x1(int64_t a, int64_t b, int64_t c)
 {
-	return (int16_t)(c ^ (a & (b ^ c)));
+	return (int64_t)(c ^ (a & (b ^ c)));
 }
-#define VSELECT limbsmith_r3761_portable32_vselect
+#define VSELECT_B64X1 limbsmith_r3761_portable32_vselect_b64x1
 static inline int16_t limbsmith_r3761_portable32_vspread(const int16_t *a)
 {
 	return *a;
@@ -341,11 +381,31 @@ static inline void limbsmith_r3761_portable32_vstore(int16_t *a, int16_t b)
 	*a = (int16_t)b;
 }
 #define VSTORE limbsmith_r3761_portable32_vstore
+static inline void limbsmith_r3761_portable32_vstore_b64x1(int64_t *a, int64_t b)
+{
+	*a = (int64_t)b;
+}
+#define VSTORE_B64X1 limbsmith_r3761_portable32_vstore_b64x1
+static inline void limbsmith_r3761_portable32_vstore_i16_b64x1(int16_t *a, int64_t b)
+{
+	*a = (int16_t)b;
+}
+#define VSTORE_I16_B64X1 limbsmith_r3761_portable32_vstore_i16_b64x1
 static inline int16_t limbsmith_r3761_portable32_vsub(int16_t a, int16_t b)
 {
 	return (int16_t)(a - b);
 }
 #define VSUB limbsmith_r3761_portable32_vsub
+static inline int64_t limbsmith_r3761_portable32_vsub_b64x1(int64_t a, int64_t b)
+{
+	return (int64_t)(a - b);
+}
+#define VSUB_B64X1 limbsmith_r3761_portable32_vsub_b64x1
+static inline int64_t limbsmith_r3761_portable32_vxor_b64x1(int64_t a, int64_t b)
+{
+	return a ^ b;
+}
+#define VXOR_B64X1 limbsmith_r3761_portable32_vxor_b64x1
 
 static void limbsmith_r3761_portable32_transform_7681(int16_t *x, const int16_t *a)
 {
@@ -584,194 +644,214 @@ static void limbsmith_r3761_portable32_mul_stages(int16_t *r, const int16_t *a, 
  */
 static void limbsmith_r3761_portable32_inverse(int16_t *r, int16_t *ok, const int16_t *a)
 {
-	_Alignas(64) int16_t f[763];
-	_Alignas(64) int16_t g[763];
-	_Alignas(64) int16_t v[1538];
-	_Alignas(64) int16_t w[1538];
-	_Alignas(64) int16_t delta[1];
-	_Alignas(64) int16_t swap[1];
-	_Alignas(64) int16_t f0[1];
-	_Alignas(64) int16_t g0[1];
-	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[33];
-	_Alignas(64) int16_t head_g[33];
-	_Alignas(64) int16_t alpha[1];
-	_Alignas(64) int16_t beta[1];
-	_Alignas(64) int16_t above[33];
-	_Alignas(64) int16_t below[33];
-	_Alignas(64) int16_t choices[33];
-	_Alignas(64) int16_t quotients[33];
-	_Alignas(64) int16_t swaps[33];
-	for (ptrdiff_t i = 0; i < 763; i++) {
-		VSTORE(f + i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 763; i++) {
-		VSTORE(g + i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 1538; i++) {
-		VSTORE(v + i, VCONST(0));
-	}
-	for (ptrdiff_t i = 0; i < 1538; i++) {
-		VSTORE(w + i, VCONST(0));
+	_Alignas(64) int64_t f[17];
+	_Alignas(64) int64_t f_sign[17];
+	_Alignas(64) int64_t g[17];
+	_Alignas(64) int64_t g_sign[17];
+	_Alignas(64) int64_t v[17];
+	_Alignas(64) int64_t v_sign[17];
+	_Alignas(64) int64_t w[17];
+	_Alignas(64) int64_t w_sign[17];
+	_Alignas(64) int64_t delta[1];
+	_Alignas(64) int64_t swap[1];
+	_Alignas(64) int64_t g0[1];
+	_Alignas(64) int64_t sign[1];
+	_Alignas(64) int64_t failed[1];
+	_Alignas(64) int64_t cursor[2];
+	for (ptrdiff_t i = 0; i < 17; i++) {
+		int64_t v0;
+		v0 = VCONST_B64X1(0); VSTORE_B64X1(f + i, v0); VSTORE_B64X1(f_sign + i, v0); VSTORE_B64X1(g + i, v0);
+		VSTORE_B64X1(g_sign + i, v0); VSTORE_B64X1(v + i, v0); VSTORE_B64X1(v_sign + i, v0);
+		VSTORE_B64X1(w + i, v0); VSTORE_B64X1(w_sign + i, v0);
 	}
 	{
-		VSTORE(delta, VCONST(1));
+		VSTORE_B64X1(delta, VCONST_B64X1(1));
 	}
 	{
 		/* f is the modulus, reversed. */
-		int16_t v0, v1;
-		v0 = VCONST(1); VSTORE(f, v0); v1 = VCONST(-1); VSTORE(f + 760, v1); VSTORE(f + 761, v1);
-		VSTORE(w + 1536, v0);
+		int64_t v0, v1;
+		v0 = VCONST_B64X1(1); VSTORE_B64X1(f, v0); VSTORE_B64X1(f_sign, VCONST_B64X1(0));
+		v1 = VCONST_B64X1(3298534883328); VSTORE_B64X1(f + 15, v1); VSTORE_B64X1(f_sign + 15, v1);
+		VSTORE_B64X1(w + 1, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
-		/* g is the element, reversed. */
-		VSTORE(g + (-1 * i + 761), VLOAD(a + i));
+	for (ptrdiff_t k = 0; k < 15; k++) {
+		for (ptrdiff_t i = 0; i < 48; i++) {
+			/* g is the element, reversed. */
+			int64_t v0, v1, v2, v3;
+			v0 = VLOAD_I16_B64X1(a + (-48 * k + i + 713)); v1 = VCONST_B64X1(1); v2 = VAND_B64X1(v0, v1);
+			v0 = VRIGHT_B64X1(v0, VCONST_B64X1(63)); v3 = VLEFT_B64X1(VLOAD_B64X1(g + k), v1); v2 = VOR_B64X1(v3, v2);
+			VSTORE_B64X1(g + k, v2); v1 = VLEFT_B64X1(VLOAD_B64X1(g_sign + k), v1); v0 = VOR_B64X1(v1, v0);
+			VSTORE_B64X1(g_sign + k, v0);
+		}
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
+	for (ptrdiff_t k = 0; k < 1; k++) {
+		for (ptrdiff_t i = 0; i < 41; i++) {
+			/* g is the element, reversed. */
+			int64_t v0, v1, v2, v3;
+			v0 = VLOAD_I16_B64X1(a + (-48 * k + i)); v1 = VCONST_B64X1(1); v2 = VAND_B64X1(v0, v1);
+			v0 = VRIGHT_B64X1(v0, VCONST_B64X1(63)); v3 = VLEFT_B64X1(VLOAD_B64X1(g + k + 15), v1);
+			v2 = VOR_B64X1(v3, v2); VSTORE_B64X1(g + k + 15, v2); v1 = VLEFT_B64X1(VLOAD_B64X1(g_sign + k + 15), v1);
+			v0 = VOR_B64X1(v1, v0); VSTORE_B64X1(g_sign + k + 15, v0);
+		}
+	}
+	for (ptrdiff_t b = 0; b < 96; b++) {
+		for (ptrdiff_t i = 0; i < 16; i++) {
+			/* Renew the bits that each word shares with the next. */
+			int64_t v0, v1, v2, v3;
+			v0 = VCONST_B64X1(281474976710655); v1 = VAND_B64X1(VLOAD_B64X1(f + i), v0); v2 = VCONST_B64X1(48);
+			v3 = VLEFT_B64X1(VLOAD_B64X1(f + i + 1), v2); v3 = VOR_B64X1(v1, v3); VSTORE_B64X1(f + i, v3);
+			v3 = VAND_B64X1(VLOAD_B64X1(f_sign + i), v0); v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign + i + 1), v2);
+			v1 = VOR_B64X1(v3, v1); VSTORE_B64X1(f_sign + i, v1); v1 = VAND_B64X1(VLOAD_B64X1(g + i), v0);
+			v3 = VLEFT_B64X1(VLOAD_B64X1(g + i + 1), v2); v3 = VOR_B64X1(v1, v3); VSTORE_B64X1(g + i, v3);
+			v0 = VAND_B64X1(VLOAD_B64X1(g_sign + i), v0); v2 = VLEFT_B64X1(VLOAD_B64X1(g_sign + i + 1), v2);
+			v2 = VOR_B64X1(v0, v2); VSTORE_B64X1(g_sign + i, v2);
+		}
+		for (ptrdiff_t i = 0; i < 16; i++) {
+			/* Move the cofactors up, from the top down. */
+			int64_t v0, v1, v2, v3;
+			v0 = VCONST_B64X1(16); v1 = VLEFT_B64X1(VLOAD_B64X1(v + (-1 * i + 15)), v0); v2 = VCONST_B64X1(48);
+			v1 = VRIGHT_B64X1(v1, v2); v3 = VLEFT_B64X1(VLOAD_B64X1(v + (-1 * i + 16)), v0); v1 = VOR_B64X1(v3, v1);
+			VSTORE_B64X1(v + (-1 * i + 16), v1); v1 = VLEFT_B64X1(VLOAD_B64X1(v_sign + (-1 * i + 15)), v0);
+			v1 = VRIGHT_B64X1(v1, v2); v3 = VLEFT_B64X1(VLOAD_B64X1(v_sign + (-1 * i + 16)), v0);
+			v1 = VOR_B64X1(v3, v1); VSTORE_B64X1(v_sign + (-1 * i + 16), v1);
+			v1 = VLEFT_B64X1(VLOAD_B64X1(w + (-1 * i + 15)), v0); v1 = VRIGHT_B64X1(v1, v2);
+			v3 = VLEFT_B64X1(VLOAD_B64X1(w + (-1 * i + 16)), v0); v1 = VOR_B64X1(v3, v1);
+			VSTORE_B64X1(w + (-1 * i + 16), v1); v1 = VLEFT_B64X1(VLOAD_B64X1(w_sign + (-1 * i + 15)), v0);
+			v2 = VRIGHT_B64X1(v1, v2); v0 = VLEFT_B64X1(VLOAD_B64X1(w_sign + (-1 * i + 16)), v0);
+			v2 = VOR_B64X1(v0, v2); VSTORE_B64X1(w_sign + (-1 * i + 16), v2);
+		}
+		for (ptrdiff_t j = 0; j < (1522 - 16 * b < 16 ? 1522 - 16 * b : 16); j++) {
+			{
+				/* The magnitude and the sign of -g0 / f0. */
+				int64_t v0, v1, v2, v3;
+				v0 = VLOAD_B64X1(f_sign); v1 = VLOAD_B64X1(g_sign); v2 = VCONST_B64X1(63);
+				v3 = VLEFT_B64X1(VLOAD_B64X1(g), v2); v3 = VNEGATIVE_B64X1(v3); VSTORE_B64X1(g0, v3);
+				v0 = VXOR_B64X1(v0, VCONST_B64X1(1)); v1 = VXOR_B64X1(v0, v1); v2 = VLEFT_B64X1(v1, v2);
+				v2 = VNEGATIVE_B64X1(v2); VSTORE_B64X1(sign, v2);
+			}
+			{
+				/* Swap if delta > 0 and g0 is not 0. */
+				int64_t v0, v1, v2, v3;
+				v0 = VLOAD_B64X1(delta); v1 = VCONST_B64X1(0); v2 = VSUB_B64X1(v1, v0); v3 = VNEGATIVE_B64X1(v2);
+				v1 = VSELECT_B64X1(v3, VLOAD_B64X1(g0), v1); VSTORE_B64X1(swap, v1); v0 = VSELECT_B64X1(v1, v2, v0);
+				v0 = VADD_B64X1(v0, VCONST_B64X1(1)); VSTORE_B64X1(delta, v0);
+			}
+			for (ptrdiff_t i = 0; 48 * i < (1522 - 16 * b < 768 ? 1522 - 16 * b : 768); i++) {
+				/* A step on f and g. */
+				int64_t v0, v1, v2, v3, v4, v5, v6;
+				v0 = VLOAD_B64X1(f + i); v1 = VLOAD_B64X1(f_sign + i); v2 = VLOAD_B64X1(g + i);
+				v3 = VLOAD_B64X1(g_sign + i); v4 = VAND_B64X1(v0, VLOAD_B64X1(g0)); v5 = VXOR_B64X1(v1, VLOAD_B64X1(sign));
+				v5 = VXOR_B64X1(v5, v3); v5 = VXOR_B64X1(v5, v2); v6 = VLOAD_B64X1(swap); v0 = VSELECT_B64X1(v6, v2, v0);
+				v1 = VSELECT_B64X1(v6, v3, v1); v6 = VXOR_B64X1(v2, v4); v2 = VAND_B64X1(v2, v5); v2 = VOR_B64X1(v6, v2);
+				v6 = VCONST_B64X1(1); v2 = VRIGHT_B64X1(v2, v6); v5 = VAND_B64X1(v4, v5); v5 = VXOR_B64X1(v3, v5);
+				v6 = VRIGHT_B64X1(v5, v6); VSTORE_B64X1(f + i, v0); VSTORE_B64X1(f_sign + i, v1); VSTORE_B64X1(g + i, v2);
+				VSTORE_B64X1(g_sign + i, v6);
+			}
+			for (ptrdiff_t i = 0; 48 * i < (17 + 16 * b < 768 ? 17 + 16 * b : 768); i++) {
+				/* A step on v and w. */
+				int64_t v0, v1, v2, v3, v4, v5, v6;
+				v0 = VLOAD_B64X1(v + i + 1); v1 = VLOAD_B64X1(v_sign + i + 1); v2 = VLOAD_B64X1(w + i + 1);
+				v3 = VLOAD_B64X1(w_sign + i + 1); v4 = VAND_B64X1(v0, VLOAD_B64X1(g0));
+				v5 = VXOR_B64X1(v1, VLOAD_B64X1(sign)); v5 = VXOR_B64X1(v5, v3); v5 = VXOR_B64X1(v5, v2);
+				v6 = VLOAD_B64X1(swap); v0 = VSELECT_B64X1(v6, v2, v0); v1 = VSELECT_B64X1(v6, v3, v1);
+				v6 = VXOR_B64X1(v2, v4); v2 = VAND_B64X1(v2, v5); v2 = VOR_B64X1(v6, v2); v6 = VCONST_B64X1(1);
+				v2 = VRIGHT_B64X1(v2, v6); v5 = VAND_B64X1(v4, v5); v5 = VXOR_B64X1(v3, v5); v6 = VRIGHT_B64X1(v5, v6);
+				VSTORE_B64X1(v + i + 1, v0); VSTORE_B64X1(v_sign + i + 1, v1); VSTORE_B64X1(w + i + 1, v2);
+				VSTORE_B64X1(w_sign + i + 1, v6);
+			}
+		}
+	}
+	{
+		/* There is an inverse if delta is 1. */
+		int64_t v0, v1, v2;
+		v0 = VCONST_B64X1(1); v1 = VSUB_B64X1(VLOAD_B64X1(delta), v0); v2 = VNEGATIVE_B64X1(v1);
+		v1 = VSUB_B64X1(VCONST_B64X1(0), v1); v1 = VNEGATIVE_B64X1(v1); v1 = VADD_B64X1(v2, v1);
+		VSTORE_B64X1(failed, v1); v0 = VADD_B64X1(v1, v0); VSTORE_I16_B64X1(ok, v0);
+	}
+	for (ptrdiff_t k = 0; k < 1; k++) {
 		{
-			/* The heads of f and g. */
-			int16_t *p0 = head_f;
-			int16_t *p1 = head_g + 1;
-			int16_t v0;
-			VSTORE(p0, VLOAD(f)); VSTORE(p0 + 1, VLOAD(f + 1)); VSTORE(p0 + 2, VLOAD(f + 2));
-			VSTORE(p0 + 3, VLOAD(f + 3)); VSTORE(p0 + 4, VLOAD(f + 4)); VSTORE(p0 + 5, VLOAD(f + 5));
-			VSTORE(p0 + 6, VLOAD(f + 6)); VSTORE(p0 + 7, VLOAD(f + 7)); VSTORE(p0 + 8, VLOAD(f + 8));
-			VSTORE(p0 + 9, VLOAD(f + 9)); VSTORE(p0 + 10, VLOAD(f + 10)); VSTORE(p0 + 11, VLOAD(f + 11));
-			VSTORE(p0 + 12, VLOAD(f + 12)); VSTORE(p0 + 13, VLOAD(f + 13)); VSTORE(p0 + 14, VLOAD(f + 14));
-			VSTORE(p0 + 15, VLOAD(f + 15)); VSTORE(p0 + 16, VLOAD(f + 16)); VSTORE(p0 + 17, VLOAD(f + 17));
-			VSTORE(p0 + 18, VLOAD(f + 18)); VSTORE(p0 + 19, VLOAD(f + 19)); VSTORE(p0 + 20, VLOAD(f + 20));
-			VSTORE(p0 + 21, VLOAD(f + 21)); VSTORE(p0 + 22, VLOAD(f + 22)); VSTORE(p0 + 23, VLOAD(f + 23));
-			VSTORE(p0 + 24, VLOAD(f + 24)); VSTORE(p0 + 25, VLOAD(f + 25)); VSTORE(p0 + 26, VLOAD(f + 26));
-			VSTORE(p0 + 27, VLOAD(f + 27)); VSTORE(p0 + 28, VLOAD(f + 28)); VSTORE(p0 + 29, VLOAD(f + 29));
-			VSTORE(p0 + 30, VLOAD(f + 30)); VSTORE(p0 + 31, VLOAD(f + 31)); VSTORE(p1, VLOAD(g + 1));
-			VSTORE(p1 + 1, VLOAD(g + 2)); VSTORE(p1 + 2, VLOAD(g + 3)); VSTORE(p1 + 3, VLOAD(g + 4));
-			VSTORE(p1 + 4, VLOAD(g + 5)); VSTORE(p1 + 5, VLOAD(g + 6)); VSTORE(p1 + 6, VLOAD(g + 7));
-			VSTORE(p1 + 7, VLOAD(g + 8)); VSTORE(p1 + 8, VLOAD(g + 9)); VSTORE(p1 + 9, VLOAD(g + 10));
-			VSTORE(p1 + 10, VLOAD(g + 11)); VSTORE(p1 + 11, VLOAD(g + 12)); VSTORE(p1 + 12, VLOAD(g + 13));
-			VSTORE(p1 + 13, VLOAD(g + 14)); VSTORE(p1 + 14, VLOAD(g + 15)); VSTORE(p1 + 15, VLOAD(g + 16));
-			VSTORE(p1 + 16, VLOAD(g + 17)); VSTORE(p1 + 17, VLOAD(g + 18)); VSTORE(p1 + 18, VLOAD(g + 19));
-			VSTORE(p1 + 19, VLOAD(g + 20)); VSTORE(p1 + 20, VLOAD(g + 21)); VSTORE(p1 + 21, VLOAD(g + 22));
-			VSTORE(p1 + 22, VLOAD(g + 23)); VSTORE(p1 + 23, VLOAD(g + 24)); VSTORE(p1 + 24, VLOAD(g + 25));
-			VSTORE(p1 + 25, VLOAD(g + 26)); VSTORE(p1 + 26, VLOAD(g + 27)); VSTORE(p1 + 27, VLOAD(g + 28));
-			VSTORE(p1 + 28, VLOAD(g + 29)); VSTORE(p1 + 29, VLOAD(g + 30)); VSTORE(p1 + 30, VLOAD(g + 31));
-			VSTORE(p1 + 31, VLOAD(g + 32)); v0 = VCONST(1); VSTORE(alpha, v0); VSTORE(beta, v0);
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1, v2;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 1));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 1), v1); v1 = VAND_B64X1(v0, v1); v2 = VCONST_B64X1(16);
+			v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(cursor, v0); v2 = VRIGHT_B64X1(v1, v2);
+			VSTORE_B64X1(cursor + 1, v2);
 		}
-		for (ptrdiff_t h = 0; h < 1; h++) {
-			for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-				for (ptrdiff_t i = 0; 1 * i < (2 + 32 * b < 793 ? 2 + 32 * b : 793); i++) {
-					/* Reduce. */
-					int16_t v0;
-					v0 = VSQUEEZE(VLOAD(w + (-32 * b + i + 1536)), VCONST(10923), VCONST(3));
-					VSTORE(w + (-32 * b + i + 1536), v0);
-				}
-			}
-			for (ptrdiff_t j = 0; j < 32; j++) {
-				for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b - 32 * h - 1 * j < 1 ? 1521 - 32 * b - 32 * h - 1 * j : 1); due++) {
-					{
-						/* The constant terms. */
-						int16_t v0, v1, v2;
-						v0 = VCONST(10923); v1 = VCONST(3); v2 = VSQUEEZE(VLOAD(head_f), v0, v1); VSTORE(f0, v2);
-						v1 = VSQUEEZE(VLOAD(head_g + 1), v0, v1); VSTORE(g0, v1);
-					}
-					{
-						/* Swap if delta > 0 and g0 is not 0. */
-						int16_t v0, v1, v2, v3, v4;
-						v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-						v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-						v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
-					}
-					{
-						/* This step's quotient, as a fraction. */
-						int16_t v0, v1, v2, v3, v4, v5;
-						v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VCONST(-21845); v4 = VCONST(3);
-						v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4); v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4);
-						VSTORE(above + 32 * h + j, v4); VSTORE(below + 32 * h + j, v5); VSTORE(choices + 32 * h + j, v2);
-						v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-					}
-					for (ptrdiff_t i = 0; i < 32; i++) {
-						/* A step on head_f and head_g. */
-						int16_t v0, v1, v2, v3, v4;
-						v0 = VLOAD(head_f + i); v1 = VLOAD(head_g + i + 1); v2 = VCONST(-21845); v3 = VCONST(3);
-						v4 = VMONTGOMERY(v1, VLOAD(f0), v2, v3); v3 = VMONTGOMERY(v0, VLOAD(g0), v2, v3); v3 = VSUB(v4, v3);
-						v0 = VSELECT(VLOAD(swap), v1, v0); VSTORE(head_f + i, v0); VSTORE(head_g + i, v3);
-					}
-				}
-				for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-					for (ptrdiff_t once = 0; 1 * once < (1553 - 32 * b - 32 * h - 1 * j < 1 ? 1553 - 32 * b - 32 * h - 1 * j : 1); once++) {
-						for (ptrdiff_t i = 0; 1 * i < (1 + 32 * b < 792 ? 1 + 32 * b : 792); i++) {
-							/* A step on v and w. */
-							int16_t v0, v1, v2;
-							v0 = VLOAD(v + (-32 * b + i + 1536)); v1 = VLOAD(w + (-32 * b + i + 1537));
-							v2 = VMONTGOMERY(v0, VLOAD(quotients + 32 * h + j), VCONST(-21845), VCONST(3)); v2 = VSUB(v1, v2);
-							v0 = VSELECT(VLOAD(swaps + 32 * h + j), v1, v0); VSTORE(v + (-32 * b + i + 1536), v0);
-							VSTORE(w + (-32 * b + i + 1536), v2);
-						}
-					}
-				}
-			}
-		}
-		for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b < 1 ? 1521 - 32 * b : 1); due++) {
-			for (ptrdiff_t i = 0; i < 32; i++) {
-				/* The batch's quotients. */
-				int16_t v0;
-				v0 = VMONTGOMERY(VLOAD(above + i), VLOAD(below + i), VCONST(-21845), VCONST(3)); VSTORE(quotients + i, v0);
-				VSTORE(swaps + i, VLOAD(choices + i));
-			}
-			for (ptrdiff_t h = 0; h < 1; h++) {
-				for (ptrdiff_t i = 0; 1 * i < (1522 - 32 * b - 32 * h < 763 ? 1522 - 32 * b - 32 * h : 763); i++) {
-					/* Reduce. */
-					int16_t v0;
-					v0 = VSQUEEZE(VLOAD(g + i), VCONST(10923), VCONST(3)); VSTORE(g + i, v0);
-				}
-				for (ptrdiff_t j = 0; j < 32; j++) {
-					for (ptrdiff_t i = 0; 1 * i < (1521 - 32 * b - 32 * h - 1 * j < 762 ? 1521 - 32 * b - 32 * h - 1 * j : 762); i++) {
-						/* A step on f and g. */
-						int16_t v0, v1, v2;
-						v0 = VLOAD(f + i); v1 = VLOAD(g + i + 1);
-						v2 = VMONTGOMERY(v0, VLOAD(quotients + 32 * h + j), VCONST(-21845), VCONST(3)); v2 = VSUB(v1, v2);
-						v0 = VSELECT(VLOAD(swaps + 32 * h + j), v1, v0); VSTORE(f + i, v0); VSTORE(g + i, v2);
-					}
-				}
-			}
+		for (ptrdiff_t i = 0; i < 32; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 760), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
 		}
 	}
-	{
-		/* Delta is twice the degree of the common factor. */
-		int16_t v0, v1;
-		v0 = VLOAD(delta); v1 = VNEGATIVE(v0); v0 = VSUB(VCONST(0), v0); v0 = VNEGATIVE(v0); v0 = VADD(v1, v0);
-		VSTORE(failed, v0); v0 = VADD(v0, VCONST(1)); VSTORE(ok, v0);
+	for (ptrdiff_t k = 0; k < 14; k++) {
+		{
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 2));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 2), v1); v1 = VAND_B64X1(v0, v1); VSTORE_B64X1(cursor, v0);
+			VSTORE_B64X1(cursor + 1, v1);
+		}
+		for (ptrdiff_t i = 0; i < 48; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 728), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
+		}
 	}
-	{
-		/* 1 / f0, or else 0. */
-		int16_t v0, v1;
-		v0 = VCONST(3); v1 = VSQUEEZE(VLOAD(f), VCONST(10923), v0);
-		v0 = VMONTGOMERY(v1, VCONST(1), VCONST(-21845), v0); v0 = VSELECT(VLOAD(failed), VCONST(0), v0);
-		VSTORE(scale, v0); VSTORE(scale + 1, v0);
-	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
-		/* v, reversed and scaled. */
-		int16_t v0, v1;
-		v0 = VCONST(3); v1 = VMONTGOMERY(VLOAD(v + (-1 * i + 775)), VLOAD(scale), VCONST(-21845), v0);
-		v0 = VSQUEEZE(v1, VCONST(10923), v0); VSTORE(r + i, v0);
+	for (ptrdiff_t k = 0; k < 1; k++) {
+		{
+			/* A word of v / f0, or else 0. */
+			int64_t v0, v1;
+			v0 = VSELECT_B64X1(VLOAD_B64X1(failed), VCONST_B64X1(0), VLOAD_B64X1(v + k + 16));
+			v1 = VLEFT_B64X1(VLOAD_B64X1(f_sign), VCONST_B64X1(63)); v1 = VNEGATIVE_B64X1(v1);
+			v1 = VXOR_B64X1(VLOAD_B64X1(v_sign + k + 16), v1); v1 = VAND_B64X1(v0, v1); VSTORE_B64X1(cursor, v0);
+			VSTORE_B64X1(cursor + 1, v1);
+		}
+		for (ptrdiff_t i = 0; i < 57; i++) {
+			int64_t *p0 = cursor;
+			int64_t v0, v1, v2, v3, v4;
+			v0 = VLOAD_B64X1(p0); v1 = VLOAD_B64X1(p0 + 1); v2 = VCONST_B64X1(1); v3 = VAND_B64X1(v0, v2);
+			v4 = VLEFT_B64X1(v1, VCONST_B64X1(63)); v4 = VNEGATIVE_B64X1(v4); v4 = VOR_B64X1(v3, v4);
+			VSTORE_I16_B64X1(r + (-48 * k - 1 * i + 56), v4); v0 = VRIGHT_B64X1(v0, v2); VSTORE_B64X1(p0, v0);
+			v2 = VRIGHT_B64X1(v1, v2); VSTORE_B64X1(p0 + 1, v2);
+		}
 	}
 	for (ptrdiff_t i = 0; i < 7; i++) {
-		VSTORE(r + i + 761, VCONST(0));
+		VSTORE_I16_B64X1(r + i + 761, VCONST_B64X1(0));
 	}
 }
 
 #undef VADD
+#undef VADD_B64X1
+#undef VAND_B64X1
 #undef VCONST
+#undef VCONST_B64X1
+#undef VLEFT_B64X1
 #undef VLOAD
+#undef VLOAD_B64X1
+#undef VLOAD_I16_B64X1
 #undef VMONTGOMERY
 #undef VMUL
-#undef VNEGATIVE
+#undef VNEGATIVE_B64X1
+#undef VOR_B64X1
+#undef VRIGHT_B64X1
 #undef VSCALE
-#undef VSELECT
+#undef VSELECT_B64X1
 #undef VSPREAD
 #undef VSQUEEZE
 #undef VSTORE
+#undef VSTORE_B64X1
+#undef VSTORE_I16_B64X1
 #undef VSUB
+#undef VSUB_B64X1
+#undef VXOR_B64X1
 
 void limbsmith_r3761_portable32_mul(int16_t *r, const int16_t *a, const int16_t *b)
 {

@@ -18,6 +18,8 @@
 
 #include <arm_neon.h>
 
+#define HELD(t, x) uint32x2_t t = x; 
+
 _Alignas(64) static const int16_t limbsmith_rq761_aarch64_neon_table_i16[6387] = {
 	3285,5845,7681,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,
 	-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,
@@ -445,6 +447,11 @@ static inline int16x8_t limbsmith_rq761_aarch64_neon_vfreeze(int16x8_t a, int16x
 	return vreinterpretq_s16_u16(vmlsq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(vqrdmulhq_s16(vshrq_n_s16(vqdmulhq_s16(a, b), 1), c)), vreinterpretq_u16_s16(d)));
 }
 #define VFREEZE limbsmith_rq761_aarch64_neon_vfreeze
+static inline int16x8_t limbsmith_rq761_aarch64_neon_vheld(int16x8_t a)
+{
+	return __extension__({ __asm__("" : "+w"(a)); a; });
+}
+#define VHELD limbsmith_rq761_aarch64_neon_vheld
 static inline int16x8_t limbsmith_rq761_aarch64_neon_vload(const int16_t *a)
 {
 	return vld1q_s16(a);
@@ -1417,7 +1424,7 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 			VSTORE(alpha, v0); VSTORE(beta, v0);
 		}
 		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
+			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
 				for (ptrdiff_t i = 0; 16 * i < (17 + 32 * b < 816 ? 17 + 32 * b : 816); i++) {
 					/* Reduce. */
 					int16_t *p0 = w + (-32 * b + 16 * i + 1536);
@@ -1426,60 +1433,67 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
 				}
 			}
-			for (ptrdiff_t j = 0; j < 8; j++) {
-				for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b - 8 * h - 1 * j < 1 ? 1521 - 32 * b - 8 * h - 1 * j : 1); due++) {
-					{
-						/* The constant terms. */
-						int16x8_t v0, v1, v2;
-						v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 6383); v2 = VSPREAD(table_i16 + 6380);
-						v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-						v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-					}
-					{
-						/* Swap if delta > 0 and g0 is not 0. */
-						int16x8_t v0, v1, v2, v3, v4;
-						v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-						v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-						v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
-					}
-					{
-						/* This step's quotient, as a fraction. */
-						int16x8_t v0, v1, v2, v3, v4, v5;
-						v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6386);
-						v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-						v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 8 * h + j, v4); VSTORE(below + 8 * h + j, v5);
-						VSTORE(choices + 8 * h + j, v2); v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-					}
-					for (ptrdiff_t i = 0; i < 2; i++) {
-						/* A step on head_f and head_g. */
-						int16_t *p0 = head_f + 16 * i;
-						int16_t *p1 = head_g + 16 * i;
-						int16x8_t v0, v1, v2, v3, v4, v5, v6, v7;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VLOAD(f0); v3 = VLOAD(g0); v4 = VSPREAD(table_i16 + 6386);
-						v5 = VSPREAD(table_i16 + 6380); v6 = VMONTGOMERY(v1, v2, v4, v5); v7 = VMONTGOMERY(v0, v3, v4, v5);
-						v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v7);
-						v7 = VLOAD(p0 + 8); v0 = VLOAD(p1 + 9); v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5);
-						v5 = VSUB(v2, v5); v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 8, v7); VSTORE(p1 + 8, v5);
+			for (ptrdiff_t j = 0; j < 4; j++) {
+				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
+					for (ptrdiff_t k = 0; k < 2; k++) {
+						{
+							/* The constant terms. */
+							int16x8_t v0, v1, v2;
+							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 6383); v2 = VSPREAD(table_i16 + 6380);
+							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
+							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
+						}
+						{
+							/* Swap if delta > 0 and g0 is not 0. */
+							int16x8_t v0, v1, v2, v3, v4;
+							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
+						}
+						{
+							/* This step's quotient, as a fraction. */
+							int16x8_t v0, v1, v2, v3, v4, v5;
+							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6386);
+							v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
+							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 8 * h + 2 * j + k, v4);
+							VSTORE(below + 8 * h + 2 * j + k, v5); VSTORE(choices + 8 * h + 2 * j + k, v2); v0 = VSELECT(v2, v1, v0);
+							VSTORE(alpha, v0); VSTORE(beta, v5);
+						}
+						for (ptrdiff_t i = 0; i < 2; i++) {
+							/* Sweep head_f and head_g. */
+							int16_t *p0 = head_f + 16 * i;
+							int16_t *p1 = head_g + 16 * i;
+							int16x8_t v0, v1, v2, v3, v4, v5, v6, v7;
+							v0 = VHELD(VLOAD(p0)); v1 = VHELD(VLOAD(p1 + 1)); v2 = VLOAD(f0); v3 = VLOAD(g0);
+							v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380); v6 = VMONTGOMERY(v1, v2, v4, v5);
+							v7 = VMONTGOMERY(v0, v3, v4, v5); v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0);
+							VSTORE(p0, v0); VSTORE(p1, v7); v7 = VHELD(VLOAD(p0 + 8)); v0 = VHELD(VLOAD(p1 + 9));
+							v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5);
+							v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 8, v7); VSTORE(p1 + 8, v5);
+						}
 					}
 				}
-				for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-					for (ptrdiff_t once = 0; 1 * once < (1553 - 32 * b - 8 * h - 1 * j < 1 ? 1553 - 32 * b - 8 * h - 1 * j : 1); once++) {
+				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
+					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
 						for (ptrdiff_t i = 0; 16 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* A step on v and w. */
-							int16_t *p0 = v + (-32 * b + 16 * i + 1536);
-							int16_t *p1 = w + (-32 * b + 16 * i + 1536);
-							int16x8_t v0, v1, v2, v3, v4, v5, v6;
-							v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 8 * h + j); v3 = VSPREAD(table_i16 + 6386);
-							v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(v0, v2, v3, v4); v5 = VSUB(v1, v5);
-							v6 = VSPREAD(swaps + 8 * h + j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v5);
-							v5 = VLOAD(p0 + 8); v0 = VLOAD(p1 + 9); v4 = VMONTGOMERY(v5, v2, v3, v4); v4 = VSUB(v0, v4);
-							v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 8, v5); VSTORE(p1 + 8, v4);
+							/* Sweep v and w. */
+							int16_t *p0 = w + (-32 * b + 16 * i + 1536);
+							int16_t *p1 = v + (-32 * b + 16 * i + 1536);
+							int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8;
+							v0 = VSPREAD(swaps + 8 * h + 2 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+							v3 = VSPREAD(quotients + 8 * h + 2 * j); v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380);
+							v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 8 * h + 2 * j + 1);
+							v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 8 * h + 2 * j + 1); v1 = VMONTGOMERY(v1, v8, v4, v5);
+							v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8));
+							v1 = VHELD(VLOAD(p1 + 9)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 10), v3);
+							v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 8, v6);
+							VSTORE(p0 + 8, v5);
 						}
 					}
 				}
 			}
 		}
-		for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b < 1 ? 1521 - 32 * b : 1); due++) {
+		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
 			for (ptrdiff_t i = 0; i < 4; i++) {
 				/* The batch's quotients. */
 				const int16_t *p0 = table_i16 + 6380;
@@ -1495,35 +1509,38 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 				VSTORE(quotients + 8 * i, v2); VSTORE(swaps + 8 * i, VLOAD(choices + 8 * i));
 			}
 			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 16 * i < (1537 - 32 * b - 8 * h < 784 ? 1537 - 32 * b - 8 * h : 784); i++) {
+				for (ptrdiff_t i = 0; 16 * i < (1538 - 32 * b - 8 * h < 784 ? 1538 - 32 * b - 8 * h : 784); i++) {
 					/* Reduce. */
 					int16_t *p0 = g + 16 * i;
 					int16x8_t v0, v1, v2;
 					v0 = VSPREAD(table_i16 + 6383); v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
 					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
 				}
-				for (ptrdiff_t j = 0; j < 8; j++) {
-					for (ptrdiff_t i = 0; 16 * i < (1521 - 32 * b - 8 * h - 1 * j < 768 ? 1521 - 32 * b - 8 * h - 1 * j : 768); i++) {
-						/* A step on f and g. */
-						int16_t *p0 = f + 16 * i;
-						int16_t *p1 = g + 16 * i;
-						int16x8_t v0, v1, v2, v3, v4, v5, v6;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 8 * h + j); v3 = VSPREAD(table_i16 + 6386);
-						v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(v0, v2, v3, v4); v5 = VSUB(v1, v5);
-						v6 = VSPREAD(swaps + 8 * h + j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v5);
-						v5 = VLOAD(p0 + 8); v0 = VLOAD(p1 + 9); v4 = VMONTGOMERY(v5, v2, v3, v4); v4 = VSUB(v0, v4);
-						v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 8, v5); VSTORE(p1 + 8, v4);
+				for (ptrdiff_t j = 0; j < 4; j++) {
+					for (ptrdiff_t i = 0; 16 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
+						/* Sweep f and g. */
+						int16_t *p0 = g + 16 * i;
+						int16_t *p1 = f + 16 * i;
+						int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8;
+						v0 = VSPREAD(swaps + 8 * h + 2 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+						v3 = VSPREAD(quotients + 8 * h + 2 * j); v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380);
+						v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 8 * h + 2 * j + 1);
+						v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 8 * h + 2 * j + 1); v1 = VMONTGOMERY(v1, v8, v4, v5);
+						v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8));
+						v1 = VHELD(VLOAD(p1 + 9)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 10), v3);
+						v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 8, v6);
+						VSTORE(p0 + 8, v5);
 					}
 				}
 			}
 		}
 	}
 	{
-		/* Delta is twice the degree of the common factor. */
-		int16_t v0, v1;
-		v0 = VLOAD_I16X1(delta); v1 = VNEGATIVE_I16X1(v0); v0 = VSUB_I16X1(VCONST_I16X1(0), v0);
-		v0 = VNEGATIVE_I16X1(v0); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(failed, v0);
-		v0 = VADD_I16X1(v0, VCONST_I16X1(1)); VSTORE_I16X1(ok, v0);
+		/* There is an inverse if delta is 1. */
+		int16_t v0, v1, v2;
+		v0 = VCONST_I16X1(1); v1 = VSUB_I16X1(VLOAD_I16X1(delta), v0); v2 = VNEGATIVE_I16X1(v1);
+		v1 = VSUB_I16X1(VCONST_I16X1(0), v1); v1 = VNEGATIVE_I16X1(v1); v1 = VADD_I16X1(v2, v1);
+		VSTORE_I16X1(failed, v1); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(ok, v0);
 	}
 	{
 		/* 1 / f0, or else 0. */
@@ -1561,6 +1578,7 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 #undef VCONST_I16X1
 #undef VFIRST
 #undef VFREEZE
+#undef VHELD
 #undef VLOAD
 #undef VLOAD_I16X1
 #undef VMONTGOMERY
@@ -1598,5 +1616,7 @@ unsigned limbsmith_rq761_aarch64_neon_inv(int16_t *r, const int16_t *a)
 	limbsmith_rq761_aarch64_neon_inverse(r, &ok, a);
 	return (unsigned)ok;
 }
+
+#undef HELD
 
 #endif

@@ -19,8 +19,12 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
+/* Demands a value in a register at this point, and hides from the optimiser what it is. */
+#define LIMBSMITH_HIDE(constraint, x) __asm__ volatile("" : constraint(x))
+
 #define LOAD(x) _mm256_loadu_si256((const __m256i *)(x))
 #define STORE(x, y) _mm256_storeu_si256((__m256i *)(x), y)
+#define HELD(t, x) __m256i t = x; LIMBSMITH_HIDE("+x", t)
 
 _Alignas(64) static const int16_t limbsmith_rq761_avx2_table_i16[6004] = {
 	3285,3285,5845,5845,7681,7681,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,
@@ -439,6 +443,12 @@ static inline __m256i limbsmith_rq761_avx2_vfreeze(__m256i a, __m256i b, __m256i
 	return _mm256_sub_epi16(a, _mm256_mullo_epi16(_mm256_mulhrs_epi16(_mm256_mulhi_epi16(a, b), c), d));
 }
 #define VFREEZE limbsmith_rq761_avx2_vfreeze
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_vheld(__m256i a)
+{
+	return __extension__({ __asm__("" : "+x"(a)); a; });
+}
+#define VHELD limbsmith_rq761_avx2_vheld
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vload(const int16_t *a)
 {
@@ -1360,7 +1370,7 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 			VSTORE(head_g + 17, VLOAD(g + 17)); v0 = VSPREAD(table_i16 + 1970); VSTORE(alpha, v0); VSTORE(beta, v0);
 		}
 		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
+			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
 				for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 832 ? 33 + 32 * b : 832); i++) {
 					/* Reduce. */
 					int16_t *p0 = w + (-32 * b + 32 * i + 1536);
@@ -1369,62 +1379,67 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
 				}
 			}
-			for (ptrdiff_t j = 0; j < 8; j++) {
-				for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b - 8 * h - 1 * j < 1 ? 1521 - 32 * b - 8 * h - 1 * j : 1); due++) {
-					{
-						/* The constant terms. */
-						__m256i v0, v1, v2;
-						v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 5996); v2 = VSPREAD(table_i16 + 5990);
-						v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-						v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-					}
-					{
-						/* Swap if delta > 0 and g0 is not 0. */
-						__m256i v0, v1, v2, v3, v4;
-						v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-						v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-						v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
-					}
-					{
-						/* This step's quotient, as a fraction. */
-						__m256i v0, v1, v2, v3, v4, v5;
-						v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6002);
-						v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-						v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 16 * h + 2 * j, v4);
-						VSTORE(below + 16 * h + 2 * j, v5); VSTORE(choices + 16 * h + 2 * j, v2); v0 = VSELECT(v2, v1, v0);
-						VSTORE(alpha, v0); VSTORE(beta, v5);
-					}
-					for (ptrdiff_t i = 0; i < 1; i++) {
-						/* A step on head_f and head_g. */
-						int16_t *p0 = head_f + 32 * i;
-						int16_t *p1 = head_g + 32 * i;
-						__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VLOAD(f0); v3 = VLOAD(g0); v4 = VSPREAD(table_i16 + 6002);
-						v5 = VSPREAD(table_i16 + 5990); v6 = VMONTGOMERY(v1, v2, v4, v5); v7 = VMONTGOMERY(v0, v3, v4, v5);
-						v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0); VSTORE(p1, v7);
-						v7 = VLOAD(p0 + 16); v0 = VLOAD(p1 + 17); v2 = VMONTGOMERY(v0, v2, v4, v5);
-						v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5); v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 16, v7);
-						VSTORE(p1 + 16, v5);
+			for (ptrdiff_t j = 0; j < 4; j++) {
+				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
+					for (ptrdiff_t k = 0; k < 2; k++) {
+						{
+							/* The constant terms. */
+							__m256i v0, v1, v2;
+							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 5996); v2 = VSPREAD(table_i16 + 5990);
+							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
+							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
+						}
+						{
+							/* Swap if delta > 0 and g0 is not 0. */
+							__m256i v0, v1, v2, v3, v4;
+							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
+						}
+						{
+							/* This step's quotient, as a fraction. */
+							__m256i v0, v1, v2, v3, v4, v5;
+							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6002);
+							v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
+							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 16 * h + 4 * j + 2 * k, v4);
+							VSTORE(below + 16 * h + 4 * j + 2 * k, v5); VSTORE(choices + 16 * h + 4 * j + 2 * k, v2);
+							v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
+						}
+						for (ptrdiff_t i = 0; i < 1; i++) {
+							/* Sweep head_f and head_g. */
+							int16_t *p0 = head_f + 32 * i;
+							int16_t *p1 = head_g + 32 * i;
+							__m256i v0, v1, v2, v3, v4, v5, v6, v7;
+							v0 = VHELD(VLOAD(p0)); v1 = VHELD(VLOAD(p1 + 1)); v2 = VLOAD(f0); v3 = VLOAD(g0);
+							v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990); v6 = VMONTGOMERY(v1, v2, v4, v5);
+							v7 = VMONTGOMERY(v0, v3, v4, v5); v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0);
+							VSTORE(p0, v0); VSTORE(p1, v7); v7 = VHELD(VLOAD(p0 + 16)); v0 = VHELD(VLOAD(p1 + 17));
+							v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5);
+							v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 16, v7); VSTORE(p1 + 16, v5);
+						}
 					}
 				}
-				for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-					for (ptrdiff_t once = 0; 1 * once < (1553 - 32 * b - 8 * h - 1 * j < 1 ? 1553 - 32 * b - 8 * h - 1 * j : 1); once++) {
+				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
+					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
 						for (ptrdiff_t i = 0; 32 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* A step on v and w. */
-							int16_t *p0 = v + (-32 * b + 32 * i + 1536);
-							int16_t *p1 = w + (-32 * b + 32 * i + 1536);
-							__m256i v0, v1, v2, v3, v4, v5, v6;
-							v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 16 * h + 2 * j);
-							v3 = VSPREAD(table_i16 + 6002); v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(v0, v2, v3, v4);
-							v5 = VSUB(v1, v5); v6 = VSPREAD(swaps + 16 * h + 2 * j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0);
-							VSTORE(p1, v5); v5 = VLOAD(p0 + 16); v0 = VLOAD(p1 + 17); v4 = VMONTGOMERY(v5, v2, v3, v4);
-							v4 = VSUB(v0, v4); v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 16, v5); VSTORE(p1 + 16, v4);
+							/* Sweep v and w. */
+							int16_t *p0 = w + (-32 * b + 32 * i + 1536);
+							int16_t *p1 = v + (-32 * b + 32 * i + 1536);
+							__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8;
+							v0 = VSPREAD(swaps + 16 * h + 4 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+							v3 = VSPREAD(quotients + 16 * h + 4 * j); v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990);
+							v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 16 * h + 4 * j + 2);
+							v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 16 * h + 4 * j + 2); v1 = VMONTGOMERY(v1, v8, v4, v5);
+							v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16));
+							v1 = VHELD(VLOAD(p1 + 17)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 18), v3);
+							v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 16, v6);
+							VSTORE(p0 + 16, v5);
 						}
 					}
 				}
 			}
 		}
-		for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b < 1 ? 1521 - 32 * b : 1); due++) {
+		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
 			for (ptrdiff_t i = 0; i < 4; i++) {
 				/* The batch's quotients. */
 				const int16_t *p0 = table_i16 + 5990;
@@ -1441,35 +1456,38 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 				VSTORE(swaps + 16 * i, VLOAD(choices + 16 * i));
 			}
 			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 32 * i < (1553 - 32 * b - 8 * h < 800 ? 1553 - 32 * b - 8 * h : 800); i++) {
+				for (ptrdiff_t i = 0; 32 * i < (1554 - 32 * b - 8 * h < 800 ? 1554 - 32 * b - 8 * h : 800); i++) {
 					/* Reduce. */
 					int16_t *p0 = g + 32 * i;
 					__m256i v0, v1, v2;
 					v0 = VSPREAD(table_i16 + 5996); v1 = VSPREAD(table_i16 + 5990); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
 					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
 				}
-				for (ptrdiff_t j = 0; j < 8; j++) {
-					for (ptrdiff_t i = 0; 32 * i < (1521 - 32 * b - 8 * h - 1 * j < 768 ? 1521 - 32 * b - 8 * h - 1 * j : 768); i++) {
-						/* A step on f and g. */
-						int16_t *p0 = f + 32 * i;
-						int16_t *p1 = g + 32 * i;
-						__m256i v0, v1, v2, v3, v4, v5, v6;
-						v0 = VLOAD(p0); v1 = VLOAD(p1 + 1); v2 = VSPREAD(quotients + 16 * h + 2 * j);
-						v3 = VSPREAD(table_i16 + 6002); v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(v0, v2, v3, v4);
-						v5 = VSUB(v1, v5); v6 = VSPREAD(swaps + 16 * h + 2 * j); v0 = VSELECT(v6, v1, v0); VSTORE(p0, v0);
-						VSTORE(p1, v5); v5 = VLOAD(p0 + 16); v0 = VLOAD(p1 + 17); v4 = VMONTGOMERY(v5, v2, v3, v4);
-						v4 = VSUB(v0, v4); v5 = VSELECT(v6, v0, v5); VSTORE(p0 + 16, v5); VSTORE(p1 + 16, v4);
+				for (ptrdiff_t j = 0; j < 4; j++) {
+					for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
+						/* Sweep f and g. */
+						int16_t *p0 = g + 32 * i;
+						int16_t *p1 = f + 32 * i;
+						__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8;
+						v0 = VSPREAD(swaps + 16 * h + 4 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+						v3 = VSPREAD(quotients + 16 * h + 4 * j); v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990);
+						v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 16 * h + 4 * j + 2);
+						v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 16 * h + 4 * j + 2); v1 = VMONTGOMERY(v1, v8, v4, v5);
+						v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16));
+						v1 = VHELD(VLOAD(p1 + 17)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 18), v3);
+						v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 16, v6);
+						VSTORE(p0 + 16, v5);
 					}
 				}
 			}
 		}
 	}
 	{
-		/* Delta is twice the degree of the common factor. */
-		int16_t v0, v1;
-		v0 = VLOAD_I16X1(delta); v1 = VNEGATIVE_I16X1(v0); v0 = VSUB_I16X1(VCONST_I16X1(0), v0);
-		v0 = VNEGATIVE_I16X1(v0); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(failed, v0);
-		v0 = VADD_I16X1(v0, VCONST_I16X1(1)); VSTORE_I16X1(ok, v0);
+		/* There is an inverse if delta is 1. */
+		int16_t v0, v1, v2;
+		v0 = VCONST_I16X1(1); v1 = VSUB_I16X1(VLOAD_I16X1(delta), v0); v2 = VNEGATIVE_I16X1(v1);
+		v1 = VSUB_I16X1(VCONST_I16X1(0), v1); v1 = VNEGATIVE_I16X1(v1); v1 = VADD_I16X1(v2, v1);
+		VSTORE_I16X1(failed, v1); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(ok, v0);
 	}
 	{
 		/* 1 / f0, or else 0. */
@@ -1507,6 +1525,7 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VCONST_I16X1
 #undef VFIRST
 #undef VFREEZE
+#undef VHELD
 #undef VLOAD
 #undef VLOAD_I16X1
 #undef VMONTGOMERY
@@ -1549,5 +1568,6 @@ unsigned limbsmith_rq761_avx2_inv(int16_t *r, const int16_t *a)
 
 #undef LOAD
 #undef STORE
+#undef HELD
 
 #endif

@@ -19,7 +19,11 @@
 #include <cpuid.h>
 #include <immintrin.h>
 
+/* Demands a value in a register at this point, and hides from the optimiser what it is. */
+#define LIMBSMITH_HIDE(constraint, x) __asm__ volatile("" : constraint(x))
+
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define HELD(t, x) __m512i t = x; LIMBSMITH_HIDE("+v", t)
 
 _Alignas(64) static const int16_t limbsmith_rq761_avx512_table_i16[7936] = {
 	3285,3285,5845,5845,7681,7681,-3593,308,3285,-3593,308,3285,-3593,308,3285,-3593,308,3285,
@@ -550,6 +554,12 @@ static inline __m512i limbsmith_rq761_avx512_vfreeze(__m512i a, __m512i b, __m51
 	return _mm512_sub_epi16(a, _mm512_mullo_epi16(_mm512_mulhrs_epi16(_mm512_mulhi_epi16(a, b), c), d));
 }
 #define VFREEZE limbsmith_rq761_avx512_vfreeze
+__attribute__((target("avx512f,avx512dq,avx512bw")))
+static inline __m512i limbsmith_rq761_avx512_vheld(__m512i a)
+{
+	return __extension__({ __asm__("" : "+v"(a)); a; });
+}
+#define VHELD limbsmith_rq761_avx512_vheld
 __attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_rq761_avx512_vload(const int16_t *a)
 {
@@ -1591,7 +1601,7 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 			VSTORE(alpha, v0); VSTORE(beta, v0);
 		}
 		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
+			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
 				for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 832 ? 33 + 32 * b : 832); i++) {
 					/* Reduce. */
 					__m512i v0;
@@ -1599,55 +1609,60 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 					VSTORE(w + (-32 * b + 32 * i + 1536), v0);
 				}
 			}
-			for (ptrdiff_t j = 0; j < 8; j++) {
-				for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b - 8 * h - 1 * j < 1 ? 1521 - 32 * b - 8 * h - 1 * j : 1); due++) {
-					{
-						/* The constant terms. */
-						__m512i v0, v1, v2;
-						v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 7928); v2 = VSPREAD(table_i16 + 7922);
-						v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-						v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-					}
-					{
-						/* Swap if delta > 0 and g0 is not 0. */
-						__m512i v0, v1, v2, v3, v4;
-						v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-						v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-						v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2594)); VSTORE(delta, v0);
-					}
-					{
-						/* This step's quotient, as a fraction. */
-						__m512i v0, v1, v2, v3, v4, v5;
-						v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 7934);
-						v4 = VSPREAD(table_i16 + 7922); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-						v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 16 * h + 2 * j, v4);
-						VSTORE(below + 16 * h + 2 * j, v5); VSTORE(choices + 16 * h + 2 * j, v2); v0 = VSELECT(v2, v1, v0);
-						VSTORE(alpha, v0); VSTORE(beta, v5);
-					}
-					for (ptrdiff_t i = 0; i < 1; i++) {
-						/* A step on head_f and head_g. */
-						__m512i v0, v1, v2, v3, v4;
-						v0 = VLOAD(head_f + 32 * i); v1 = VLOAD(head_g + 32 * i + 1); v2 = VSPREAD(table_i16 + 7934);
-						v3 = VSPREAD(table_i16 + 7922); v4 = VMONTGOMERY(v1, VLOAD(f0), v2, v3);
-						v3 = VMONTGOMERY(v0, VLOAD(g0), v2, v3); v3 = VSUB(v4, v3); v0 = VSELECT(VLOAD(swap), v1, v0);
-						VSTORE(head_f + 32 * i, v0); VSTORE(head_g + 32 * i, v3);
+			for (ptrdiff_t j = 0; j < 4; j++) {
+				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
+					for (ptrdiff_t k = 0; k < 2; k++) {
+						{
+							/* The constant terms. */
+							__m512i v0, v1, v2;
+							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 7928); v2 = VSPREAD(table_i16 + 7922);
+							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
+							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
+						}
+						{
+							/* Swap if delta > 0 and g0 is not 0. */
+							__m512i v0, v1, v2, v3, v4;
+							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2594)); VSTORE(delta, v0);
+						}
+						{
+							/* This step's quotient, as a fraction. */
+							__m512i v0, v1, v2, v3, v4, v5;
+							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 7934);
+							v4 = VSPREAD(table_i16 + 7922); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
+							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 16 * h + 4 * j + 2 * k, v4);
+							VSTORE(below + 16 * h + 4 * j + 2 * k, v5); VSTORE(choices + 16 * h + 4 * j + 2 * k, v2);
+							v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
+						}
+						for (ptrdiff_t i = 0; i < 1; i++) {
+							/* Sweep head_f and head_g. */
+							__m512i v0, v1, v2, v3, v4;
+							v0 = VHELD(VLOAD(head_f + 32 * i)); v1 = VHELD(VLOAD(head_g + 32 * i + 1)); v2 = VSPREAD(table_i16 + 7934);
+							v3 = VSPREAD(table_i16 + 7922); v4 = VMONTGOMERY(v1, VLOAD(f0), v2, v3);
+							v3 = VMONTGOMERY(v0, VLOAD(g0), v2, v3); v3 = VSUB(v4, v3); v0 = VSELECT(VLOAD(swap), v1, v0);
+							VSTORE(head_f + 32 * i, v0); VSTORE(head_g + 32 * i, v3);
+						}
 					}
 				}
-				for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-					for (ptrdiff_t once = 0; 1 * once < (1553 - 32 * b - 8 * h - 1 * j < 1 ? 1553 - 32 * b - 8 * h - 1 * j : 1); once++) {
+				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
+					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
 						for (ptrdiff_t i = 0; 32 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* A step on v and w. */
-							__m512i v0, v1, v2;
-							v0 = VLOAD(v + (-32 * b + 32 * i + 1536)); v1 = VLOAD(w + (-32 * b + 32 * i + 1537));
-							v2 = VMONTGOMERY(v0, VSPREAD(quotients + 16 * h + 2 * j), VSPREAD(table_i16 + 7934), VSPREAD(table_i16 + 7922));
-							v2 = VSUB(v1, v2); v0 = VSELECT(VSPREAD(swaps + 16 * h + 2 * j), v1, v0);
-							VSTORE(v + (-32 * b + 32 * i + 1536), v0); VSTORE(w + (-32 * b + 32 * i + 1536), v2);
+							/* Sweep v and w. */
+							__m512i v0, v1, v2, v3, v4;
+							v0 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j), VLOAD(w + (-32 * b + 32 * i + 1537)), VLOAD(v + (-32 * b + 32 * i + 1536)));
+							v1 = VHELD(VLOAD(v + (-32 * b + 32 * i + 1537))); v2 = VSPREAD(table_i16 + 7934);
+							v3 = VSPREAD(table_i16 + 7922); v1 = VMONTGOMERY(v1, VSPREAD(quotients + 16 * h + 4 * j), v2, v3);
+							v1 = VSUB(VLOAD(w + (-32 * b + 32 * i + 1538)), v1);
+							v4 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j + 2), v1, v0);
+							v3 = VMONTGOMERY(v0, VSPREAD(quotients + 16 * h + 4 * j + 2), v2, v3); v3 = VSUB(v1, v3);
+							VSTORE(v + (-32 * b + 32 * i + 1536), v4); VSTORE(w + (-32 * b + 32 * i + 1536), v3);
 						}
 					}
 				}
 			}
 		}
-		for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b < 1 ? 1521 - 32 * b : 1); due++) {
+		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
 			for (ptrdiff_t i = 0; i < 2; i++) {
 				/* The batch's quotients. */
 				const int16_t *p0 = table_i16 + 7922;
@@ -1664,31 +1679,33 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 				VSTORE(swaps + 32 * i, VLOAD(choices + 32 * i));
 			}
 			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 32 * i < (1553 - 32 * b - 8 * h < 800 ? 1553 - 32 * b - 8 * h : 800); i++) {
+				for (ptrdiff_t i = 0; 32 * i < (1554 - 32 * b - 8 * h < 800 ? 1554 - 32 * b - 8 * h : 800); i++) {
 					/* Reduce. */
 					__m512i v0;
 					v0 = VSQUEEZE(VLOAD(g + 32 * i), VSPREAD(table_i16 + 7928), VSPREAD(table_i16 + 7922));
 					VSTORE(g + 32 * i, v0);
 				}
-				for (ptrdiff_t j = 0; j < 8; j++) {
-					for (ptrdiff_t i = 0; 32 * i < (1521 - 32 * b - 8 * h - 1 * j < 768 ? 1521 - 32 * b - 8 * h - 1 * j : 768); i++) {
-						/* A step on f and g. */
-						__m512i v0, v1, v2;
-						v0 = VLOAD(f + 32 * i); v1 = VLOAD(g + 32 * i + 1);
-						v2 = VMONTGOMERY(v0, VSPREAD(quotients + 16 * h + 2 * j), VSPREAD(table_i16 + 7934), VSPREAD(table_i16 + 7922));
-						v2 = VSUB(v1, v2); v0 = VSELECT(VSPREAD(swaps + 16 * h + 2 * j), v1, v0); VSTORE(f + 32 * i, v0);
-						VSTORE(g + 32 * i, v2);
+				for (ptrdiff_t j = 0; j < 4; j++) {
+					for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
+						/* Sweep f and g. */
+						__m512i v0, v1, v2, v3, v4;
+						v0 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j), VLOAD(g + 32 * i + 1), VLOAD(f + 32 * i));
+						v1 = VHELD(VLOAD(f + 32 * i + 1)); v2 = VSPREAD(table_i16 + 7934); v3 = VSPREAD(table_i16 + 7922);
+						v1 = VMONTGOMERY(v1, VSPREAD(quotients + 16 * h + 4 * j), v2, v3); v1 = VSUB(VLOAD(g + 32 * i + 2), v1);
+						v4 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j + 2), v1, v0);
+						v3 = VMONTGOMERY(v0, VSPREAD(quotients + 16 * h + 4 * j + 2), v2, v3); v3 = VSUB(v1, v3);
+						VSTORE(f + 32 * i, v4); VSTORE(g + 32 * i, v3);
 					}
 				}
 			}
 		}
 	}
 	{
-		/* Delta is twice the degree of the common factor. */
-		int16_t v0, v1;
-		v0 = VLOAD_I16X1(delta); v1 = VNEGATIVE_I16X1(v0); v0 = VSUB_I16X1(VCONST_I16X1(0), v0);
-		v0 = VNEGATIVE_I16X1(v0); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(failed, v0);
-		v0 = VADD_I16X1(v0, VCONST_I16X1(1)); VSTORE_I16X1(ok, v0);
+		/* There is an inverse if delta is 1. */
+		int16_t v0, v1, v2;
+		v0 = VCONST_I16X1(1); v1 = VSUB_I16X1(VLOAD_I16X1(delta), v0); v2 = VNEGATIVE_I16X1(v1);
+		v1 = VSUB_I16X1(VCONST_I16X1(0), v1); v1 = VNEGATIVE_I16X1(v1); v1 = VADD_I16X1(v2, v1);
+		VSTORE_I16X1(failed, v1); v0 = VADD_I16X1(v1, v0); VSTORE_I16X1(ok, v0);
 	}
 	{
 		/* 1 / f0, or else 0. */
@@ -1726,6 +1743,7 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 #undef VCONST_I16X1
 #undef VFIRST
 #undef VFREEZE
+#undef VHELD
 #undef VLOAD
 #undef VLOAD_I16X1
 #undef VMONTGOMERY
@@ -1769,5 +1787,6 @@ unsigned limbsmith_rq761_avx512_inv(int16_t *r, const int16_t *a)
 }
 
 #undef STORE
+#undef HELD
 
 #endif

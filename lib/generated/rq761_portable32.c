@@ -1692,10 +1692,10 @@ static void limbsmith_rq761_portable32_mul_small_stages(int16_t *r, const int16_
  */
 static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const int16_t *a)
 {
-	_Alignas(64) int16_t f[763];
-	_Alignas(64) int16_t g[763];
-	_Alignas(64) int16_t v[1538];
-	_Alignas(64) int16_t w[1538];
+	_Alignas(64) int16_t f[764];
+	_Alignas(64) int16_t g[764];
+	_Alignas(64) int16_t v[1539];
+	_Alignas(64) int16_t w[1539];
 	_Alignas(64) int16_t delta[1];
 	_Alignas(64) int16_t swap[1];
 	_Alignas(64) int16_t f0[1];
@@ -1711,16 +1711,16 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 	_Alignas(64) int16_t choices[33];
 	_Alignas(64) int16_t quotients[33];
 	_Alignas(64) int16_t swaps[33];
-	for (ptrdiff_t i = 0; i < 763; i++) {
+	for (ptrdiff_t i = 0; i < 764; i++) {
 		VSTORE(f + i, VCONST(0));
 	}
-	for (ptrdiff_t i = 0; i < 763; i++) {
+	for (ptrdiff_t i = 0; i < 764; i++) {
 		VSTORE(g + i, VCONST(0));
 	}
-	for (ptrdiff_t i = 0; i < 1538; i++) {
+	for (ptrdiff_t i = 0; i < 1539; i++) {
 		VSTORE(v + i, VCONST(0));
 	}
-	for (ptrdiff_t i = 0; i < 1538; i++) {
+	for (ptrdiff_t i = 0; i < 1539; i++) {
 		VSTORE(w + i, VCONST(0));
 	}
 	{
@@ -1766,60 +1766,64 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 			VSTORE(p1 + 31, VLOAD(g + 32)); v0 = VCONST(1); VSTORE(alpha, v0); VSTORE(beta, v0);
 		}
 		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-				for (ptrdiff_t i = 0; 1 * i < (2 + 32 * b < 793 ? 2 + 32 * b : 793); i++) {
+			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
+				for (ptrdiff_t i = 0; i < (3 + 32 * b < 795 ? 3 + 32 * b : 795); i++) {
 					/* Reduce. */
 					int16_t v0;
 					v0 = VSQUEEZE(VLOAD(w + (-32 * b + i + 1536)), VCONST(7), VCONST(4591));
 					VSTORE(w + (-32 * b + i + 1536), v0);
 				}
 			}
-			for (ptrdiff_t j = 0; j < 8; j++) {
-				for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b - 8 * h - 1 * j < 1 ? 1521 - 32 * b - 8 * h - 1 * j : 1); due++) {
-					{
-						/* The constant terms. */
-						int16_t v0, v1, v2;
-						v0 = VCONST(7); v1 = VCONST(4591); v2 = VSQUEEZE(VLOAD(head_f), v0, v1); VSTORE(f0, v2);
-						v1 = VSQUEEZE(VLOAD(head_g + 1), v0, v1); VSTORE(g0, v1);
-					}
-					{
-						/* Swap if delta > 0 and g0 is not 0. */
-						int16_t v0, v1, v2, v3, v4;
-						v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-						v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-						v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
-					}
-					{
-						/* This step's quotient, as a fraction. */
-						int16_t v0, v1, v2, v3, v4, v5;
-						v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VCONST(15631); v4 = VCONST(4591);
-						v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4); v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4);
-						VSTORE(above + 8 * h + j, v4); VSTORE(below + 8 * h + j, v5); VSTORE(choices + 8 * h + j, v2);
-						v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-					}
-					for (ptrdiff_t i = 0; i < 32; i++) {
-						/* A step on head_f and head_g. */
-						int16_t v0, v1, v2, v3, v4;
-						v0 = VLOAD(head_f + i); v1 = VLOAD(head_g + i + 1); v2 = VCONST(15631); v3 = VCONST(4591);
-						v4 = VMONTGOMERY(v1, VLOAD(f0), v2, v3); v3 = VMONTGOMERY(v0, VLOAD(g0), v2, v3); v3 = VSUB(v4, v3);
-						v0 = VSELECT(VLOAD(swap), v1, v0); VSTORE(head_f + i, v0); VSTORE(head_g + i, v3);
+			for (ptrdiff_t j = 0; j < 4; j++) {
+				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
+					for (ptrdiff_t k = 0; k < 2; k++) {
+						{
+							/* The constant terms. */
+							int16_t v0, v1, v2;
+							v0 = VCONST(7); v1 = VCONST(4591); v2 = VSQUEEZE(VLOAD(head_f), v0, v1); VSTORE(f0, v2);
+							v1 = VSQUEEZE(VLOAD(head_g + 1), v0, v1); VSTORE(g0, v1);
+						}
+						{
+							/* Swap if delta > 0 and g0 is not 0. */
+							int16_t v0, v1, v2, v3, v4;
+							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
+						}
+						{
+							/* This step's quotient, as a fraction. */
+							int16_t v0, v1, v2, v3, v4, v5;
+							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VCONST(15631); v4 = VCONST(4591);
+							v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4); v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4);
+							VSTORE(above + 8 * h + 2 * j + k, v4); VSTORE(below + 8 * h + 2 * j + k, v5);
+							VSTORE(choices + 8 * h + 2 * j + k, v2); v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
+						}
+						for (ptrdiff_t i = 0; i < 32; i++) {
+							/* Sweep head_f and head_g. */
+							int16_t v0, v1, v2, v3, v4;
+							v0 = VLOAD(head_f + i); v1 = VLOAD(head_g + i + 1); v2 = VCONST(15631); v3 = VCONST(4591);
+							v4 = VMONTGOMERY(v1, VLOAD(f0), v2, v3); v3 = VMONTGOMERY(v0, VLOAD(g0), v2, v3); v3 = VSUB(v4, v3);
+							v0 = VSELECT(VLOAD(swap), v1, v0); VSTORE(head_f + i, v0); VSTORE(head_g + i, v3);
+						}
 					}
 				}
-				for (ptrdiff_t due = 0; 1 * due < (0 + 1 * b < 1 ? 0 + 1 * b : 1); due++) {
-					for (ptrdiff_t once = 0; 1 * once < (1553 - 32 * b - 8 * h - 1 * j < 1 ? 1553 - 32 * b - 8 * h - 1 * j : 1); once++) {
-						for (ptrdiff_t i = 0; 1 * i < (1 + 32 * b < 792 ? 1 + 32 * b : 792); i++) {
-							/* A step on v and w. */
-							int16_t v0, v1, v2;
-							v0 = VLOAD(v + (-32 * b + i + 1536)); v1 = VLOAD(w + (-32 * b + i + 1537));
-							v2 = VMONTGOMERY(v0, VLOAD(quotients + 8 * h + j), VCONST(15631), VCONST(4591)); v2 = VSUB(v1, v2);
-							v0 = VSELECT(VLOAD(swaps + 8 * h + j), v1, v0); VSTORE(v + (-32 * b + i + 1536), v0);
-							VSTORE(w + (-32 * b + i + 1536), v2);
+				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
+					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
+						for (ptrdiff_t i = 0; i < (1 + 32 * b < 793 ? 1 + 32 * b : 793); i++) {
+							/* Sweep v and w. */
+							int16_t v0, v1, v2, v3, v4;
+							v0 = VSELECT(VLOAD(swaps + 8 * h + 2 * j), VLOAD(w + (-32 * b + i + 1537)), VLOAD(v + (-32 * b + i + 1536)));
+							v1 = VCONST(15631); v2 = VCONST(4591);
+							v3 = VMONTGOMERY(VLOAD(v + (-32 * b + i + 1537)), VLOAD(quotients + 8 * h + 2 * j), v1, v2);
+							v3 = VSUB(VLOAD(w + (-32 * b + i + 1538)), v3); v4 = VSELECT(VLOAD(swaps + 8 * h + 2 * j + 1), v3, v0);
+							v2 = VMONTGOMERY(v0, VLOAD(quotients + 8 * h + 2 * j + 1), v1, v2); v2 = VSUB(v3, v2);
+							VSTORE(v + (-32 * b + i + 1536), v4); VSTORE(w + (-32 * b + i + 1536), v2);
 						}
 					}
 				}
 			}
 		}
-		for (ptrdiff_t due = 0; 1 * due < (1521 - 32 * b < 1 ? 1521 - 32 * b : 1); due++) {
+		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
 			for (ptrdiff_t i = 0; i < 32; i++) {
 				/* The batch's quotients. */
 				int16_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
@@ -1834,28 +1838,30 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 				VSTORE(quotients + i, v2); VSTORE(swaps + i, VLOAD(choices + i));
 			}
 			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 1 * i < (1522 - 32 * b - 8 * h < 763 ? 1522 - 32 * b - 8 * h : 763); i++) {
+				for (ptrdiff_t i = 0; i < (1524 - 32 * b - 8 * h < 764 ? 1524 - 32 * b - 8 * h : 764); i++) {
 					/* Reduce. */
 					int16_t v0;
 					v0 = VSQUEEZE(VLOAD(g + i), VCONST(7), VCONST(4591)); VSTORE(g + i, v0);
 				}
-				for (ptrdiff_t j = 0; j < 8; j++) {
-					for (ptrdiff_t i = 0; 1 * i < (1521 - 32 * b - 8 * h - 1 * j < 762 ? 1521 - 32 * b - 8 * h - 1 * j : 762); i++) {
-						/* A step on f and g. */
-						int16_t v0, v1, v2;
-						v0 = VLOAD(f + i); v1 = VLOAD(g + i + 1);
-						v2 = VMONTGOMERY(v0, VLOAD(quotients + 8 * h + j), VCONST(15631), VCONST(4591)); v2 = VSUB(v1, v2);
-						v0 = VSELECT(VLOAD(swaps + 8 * h + j), v1, v0); VSTORE(f + i, v0); VSTORE(g + i, v2);
+				for (ptrdiff_t j = 0; j < 4; j++) {
+					for (ptrdiff_t i = 0; i < (1522 - 32 * b - 8 * h - 2 * j < 762 ? 1522 - 32 * b - 8 * h - 2 * j : 762); i++) {
+						/* Sweep f and g. */
+						int16_t v0, v1, v2, v3, v4;
+						v0 = VSELECT(VLOAD(swaps + 8 * h + 2 * j), VLOAD(g + i + 1), VLOAD(f + i)); v1 = VCONST(15631);
+						v2 = VCONST(4591); v3 = VMONTGOMERY(VLOAD(f + i + 1), VLOAD(quotients + 8 * h + 2 * j), v1, v2);
+						v3 = VSUB(VLOAD(g + i + 2), v3); v4 = VSELECT(VLOAD(swaps + 8 * h + 2 * j + 1), v3, v0);
+						v2 = VMONTGOMERY(v0, VLOAD(quotients + 8 * h + 2 * j + 1), v1, v2); v2 = VSUB(v3, v2); VSTORE(f + i, v4);
+						VSTORE(g + i, v2);
 					}
 				}
 			}
 		}
 	}
 	{
-		/* Delta is twice the degree of the common factor. */
-		int16_t v0, v1;
-		v0 = VLOAD(delta); v1 = VNEGATIVE(v0); v0 = VSUB(VCONST(0), v0); v0 = VNEGATIVE(v0); v0 = VADD(v1, v0);
-		VSTORE(failed, v0); v0 = VADD(v0, VCONST(1)); VSTORE(ok, v0);
+		/* There is an inverse if delta is 1. */
+		int16_t v0, v1, v2;
+		v0 = VCONST(1); v1 = VSUB(VLOAD(delta), v0); v2 = VNEGATIVE(v1); v1 = VSUB(VCONST(0), v1);
+		v1 = VNEGATIVE(v1); v1 = VADD(v2, v1); VSTORE(failed, v1); v0 = VADD(v1, v0); VSTORE(ok, v0);
 	}
 	{
 		/* 1 / f0, or else 0. */
