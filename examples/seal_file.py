@@ -4,9 +4,9 @@
     python examples/seal_file.py seal PUBLIC IN OUT
     python examples/seal_file.py open SECRET IN OUT
 
-A sealed file is the encapsulation of a fresh key, and then chunks under that key. Each chunk's nonce
-holds its number and whether it is the last, so none can be moved or cut off unnoticed: the STREAM of
-Hoang, Reyhanitabar, Rogaway and Vizar. Anyone can seal a file; it does not say who did.
+A sealed file is the encapsulation of a fresh key, and then chunks under that key. Each chunk's
+nonce holds its number and whether it is the last, so none can be moved or cut off unnoticed: the
+STREAM of Hoang, Reyhanitabar, Rogaway and Vizar. Anyone can seal a file; it does not say who did.
 """
 
 import os

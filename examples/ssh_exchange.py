@@ -2,9 +2,9 @@
 
     python examples/ssh_exchange.py HOST [PORT]
 
-The server signs a hash of all that was sent and of the shared secret. So if its signature holds, both
-sides have the same secret. A real client would then check that it knows the host key, which this
-only prints. RFC 4253 has the packets, and RFC 8731 the same exchange with X25519 alone.
+The server signs a hash of all that was sent and of the shared secret. So if its signature holds,
+both sides have the same secret. A real client would then check that it knows the host key, which
+this only prints. RFC 4253 has the packets, and RFC 8731 the same exchange with X25519 alone.
 """
 
 import base64

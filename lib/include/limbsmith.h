@@ -32,7 +32,7 @@ extern "C" {
 #define LIMBSMITH_ERROR_ZERO_RESULT (-1)
 /* The source of randomness failed. */
 #define LIMBSMITH_ERROR_RANDOM (-2)
-/* A tag or a signature is wrong. */
+/* A tag, a signature or an sntrup4591761 ciphertext is wrong. */
 #define LIMBSMITH_ERROR_FORGERY (-3)
 /* A length is past its limit. Nothing was read or written. */
 #define LIMBSMITH_ERROR_LENGTH (-4)

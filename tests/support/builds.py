@@ -43,8 +43,10 @@ def cases_source(folder):
 
 def cases_on(harness, path, campaign):
     """Short campaigns spare NTRU Prime what is slow and repeats: the levels that run the code of
-    portable32, and all making of keys but one batch, which passes through the others' code."""
-    repeated = r"sntrup\d+_keypair|sntrup4591761_keypair_batch"
+    portable32, and some ways of making keys, since one batch passes through nearly all their code."""
+    repeated = r"sntrup761_keypair|sntrup4591761_keypair_batch"
+    if campaign == "quick" or path.startswith("portable"):
+        repeated += "|sntrup4591761_keypair"
     if path in ("portable64", "x86-64", "x86-adx", "aarch64"):
         repeated = r"sntrup\w+"
     return [

@@ -31,7 +31,9 @@ class RingRequest:
     def pins(self) -> dict[Target, str | None]:
         """Each target, with the method of its product unless that is to be searched for."""
         product = None if self.product is None else str(method_named(self.product))
-        pins = dict.fromkeys(map(resolve_ring_target, self.targets), product)
+        pins: dict[Target, str | None] = dict.fromkeys(
+            map(resolve_ring_target, self.targets), product
+        )
 
         def saved(data: bytes) -> tuple[Target, str]:
             target, method = parse_ring_plan(data, self.ring)
