@@ -43,7 +43,7 @@ def cases_source(folder):
 
 def cases_on(harness, path, campaign):
     """Short campaigns spare NTRU Prime what is slow and repeats: the levels that run the code of
-    portable32, and some ways of making keys, since one batch passes through nearly all their code."""
+    portable32, and some ways of making keys, since one batch passes through most of their code."""
     repeated = r"sntrup761_keypair|sntrup4591761_keypair_batch"
     if campaign == "quick" or path.startswith("portable"):
         repeated += "|sntrup4591761_keypair"
