@@ -25,6 +25,7 @@ longer = pytest.mark.longer
         ("portable32", 32749, {33: 1}, Shape(9, 3)),
         ("portable32", 17, {64: 1, 0: 1}, Shape(1, 7)),
         ("aarch64-neon", 3329, {90: 1, 40: 5, 3: -1, 0: 2}, Shape(3, 6)),
+        ("avx2", 4591, {5: 1, 1: -1, 0: -1}, Shape(3, 7)),
         ("avx2", 12289, {64: 1, 0: 1}, Shape(1, 7)),
         ("avx512", 3, {127: 1, 120: 1, 0: -1}, Shape(1, 8)),
         pytest.param("avx2", 7, {300: 1, 1: -1, 0: -1}, Shape(5, 7), marks=longer),

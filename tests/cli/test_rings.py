@@ -91,3 +91,16 @@ def test_check_finds_right_answers_in_constant_time(ring, target):
     assert done.returncode == 0, done.stdout
     for subject in ("proof", "arithmetic", "trace", "taint"):
         assert re.search(f"^{subject} +ok", done.stdout, re.MULTILINE)
+
+
+@pytest.mark.longer
+@pytest.mark.parametrize(("planted", "verdict"), [("", "ok"), ("_mm256_div_pd", "FAILED")])
+def test_check_admits_exact_doubles_but_no_division_of_them(tmp_path, planted, verdict):
+    need_stepper()
+    header = "#include <immintrin.h>\n"
+    if planted:
+        header += f"#define _mm256_round_pd(x, mode) {planted}(x + x, x)\n"
+    (tmp_path / "fault.h").write_text(header)
+    options = ("-t", "avx2", "--product", "fma", f"--cflags=-O2 -include {tmp_path}/fault.h")
+    printed = limbsmith("check", "GF(65537)[x]/(x^4-3)", *options).stdout
+    assert re.search(f"^trace +{verdict} .*(doubles count|vdivpd)", printed, re.MULTILINE), printed

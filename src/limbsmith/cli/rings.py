@@ -66,6 +66,8 @@ def ring_as_text(explanation: RingExplanation) -> Iterator[str]:
     yield "\nCost"
     costs = [[name, count, f"{cycles:.0f}"] for name, (count, cycles) in explanation.costs.items()]
     yield from table([["", "operations", "modelled cycles"], *costs], "<>>", "  ")
+    inverse = explanation.inverse
+    yield f"  inv takes about {inverse.cycles:.0f} cycles, in {inverse.description}"
     yield "\nRunners-up, by modelled cost of mul"
     others = [f"  {slower:>+7.1%}  {method}" for method, slower in _runners_up(explanation)]
     yield from others or ["  none: the pinned choices leave one method"]
@@ -83,6 +85,7 @@ def ring_as_json(explanation: RingExplanation) -> dict[str, object]:
         "lanes": 1,
         "limb_bits": [ring.q.bit_length()] * ring.degree,
         "product": module.method,
+        "inversion": asdict(explanation.inverse),
         "conditions": [asdict(each) for each in explanation.conditions],
         "stages": [asdict(each) for each in explanation.stages],
         "modelled_costs": {

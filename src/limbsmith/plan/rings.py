@@ -8,7 +8,7 @@ from limbsmith.arith.rings import linear
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.errors import InputError
 from limbsmith.fields.rings import PolynomialRing
-from limbsmith.ir.arrays.procedures import Book
+from limbsmith.ir.arrays.procedures import Book, op_counts
 from limbsmith.plan.ring_inverse import build_inverse
 from limbsmith.plan.ring_products import build_product, ranked_products
 from limbsmith.prove.arrays.claims import ArrayProof
@@ -47,6 +47,11 @@ class RingModule:
     @property
     def method(self) -> str:
         return self.rankings["mul"][0][0]
+
+    @property
+    def has_doubles(self) -> bool:
+        counts = (op_counts(self.book, name) for name in self.functions.values())
+        return any(word == "f64" for each in counts for word, _, _ in each)
 
 
 def packed_functions(ring: PolynomialRing) -> tuple[str, ...]:

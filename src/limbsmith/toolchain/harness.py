@@ -42,7 +42,11 @@ class Finding:
 
 @dataclass(frozen=True)
 class Harness:
+    """`exact_doubles` says that the code computes with doubles, and is proved to meet no subnormal
+    one. Their sums and products then take a fixed time."""
+
     path: Path
+    exact_doubles: bool = False
 
     @cached_property
     def functions(self) -> list[tuple[str, range]]:

@@ -48,7 +48,7 @@ def memcheck(
         )
         if done.returncode:
             raise CannotCheckError(f"valgrind cannot run this code (exit status {done.returncode})")
-        return [*_reported(harness, ElementTree.parse(report).getroot()), *_variable_time(harness)]
+        return [*_reported(harness, ElementTree.parse(report).getroot()), *variable_time(harness)]
 
 
 def _reported(harness: Harness, root: ElementTree.Element) -> Iterator[Finding]:
@@ -66,10 +66,11 @@ def _reported(harness: Harness, root: ElementTree.Element) -> Iterator[Finding]:
             yield Finding(case, problem, function, instruction)
 
 
-def _variable_time(harness: Harness) -> Iterator[Finding]:
+def variable_time(harness: Harness) -> Iterator[Finding]:
+    """Such instructions anywhere in the code, whether or not a case reaches them."""
     for _, span in harness.functions:
         for instruction in iced_x86.Decoder(64, harness.code(span), ip=span.start):
-            if is_variable_time(instruction):
+            if is_variable_time(instruction, exact_doubles=harness.exact_doubles):
                 function = harness.function_at(instruction.ip)
                 problem = "an instruction takes a variable time"
                 yield Finding("any", problem, function, str(instruction))

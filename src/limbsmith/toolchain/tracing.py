@@ -10,6 +10,7 @@ from itertools import zip_longest
 
 from limbsmith.toolchain.harness import SECRET_BYTES, Finding, Harness, secrets
 from limbsmith.toolchain.loaded import Loaded, machine
+from limbsmith.toolchain.memcheck import variable_time
 from limbsmith.toolchain.stepper.decoder import instruction_at
 from limbsmith.toolchain.stepper.machine import STACK_BYTES, Trace
 
@@ -30,11 +31,15 @@ class Tracer:
 
     def leak(self, case: str) -> Finding | None:
         """The first instruction that varies in time, or that goes elsewhere for another secret."""
+        if self._harness.exact_doubles and (found := next(variable_time(self._harness), None)):
+            return found
         reference, *others = secrets()
         expected = self._run(case, reference)[0]
         for secret in others:
             trace = self._run(case, secret)[0]
-            if slow := trace.variable_time or expected.variable_time:
+            slow = trace.variable_time or expected.variable_time
+            # A trace names only the first, so with doubles the search above stands in for it.
+            if slow and not self._harness.exact_doubles:
                 return self._finding(case, "an instruction takes a variable time", slow)
             if trace.digest != expected.digest:
                 return self._divergence(case, reference, secret, expected.steps)

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from itertools import chain
@@ -60,6 +60,7 @@ class _Build:
     folder: Path
     compare: Callable[[Path], int]
     items: int
+    exact_doubles: bool = False
 
 
 def check(
@@ -94,7 +95,7 @@ def check_ring(request: RingRequest, command: str | None, flags: str) -> Iterato
         (module,) = generate_ring(request, folder, "fe")
         yield Row("proof", "ok", f"{ring} on {target.name}: {module.method}")
         comparing = partial(compare_ring, name="fe", ring=ring, target=target, rounds=_RING_ROUNDS)
-        yield from _rows(_Build(target, compiler, folder, comparing, items=2))
+        yield from _rows(_Build(target, compiler, folder, comparing, 2, module.has_doubles))
 
 
 def _compare(scheme: AnyScheme, path: Path) -> int:
@@ -190,7 +191,8 @@ def _harness(build: _Build) -> "Harness":
     from limbsmith.toolchain.harness import build_harness
 
     folder = build.folder
-    return build_harness(build.compiler, folder / "cases.so", _CASES, [folder], folder / "fe.o")
+    harness = build_harness(build.compiler, folder / "cases.so", _CASES, [folder], folder / "fe.o")
+    return replace(harness, exact_doubles=build.exact_doubles)
 
 
 def _trace(build: _Build) -> _Outcome:
@@ -240,6 +242,8 @@ def _same_traces(build: _Build, harness: "Harness") -> _Outcome:
     return "ok", (
         f"{len(harness.cases)} functions, {len(list(secrets()))} secrets: the same addresses, "
         f"and no variable-time instruction{_emulation_note(build)}"
+        + "; doubles count as constant-time, being proved normal"
+        * build.exact_doubles
     )
 
 

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.rings.elements import element, stored, word_of
-from limbsmith.arith.rings.folding import repeated
 from limbsmith.arith.rings.ntt import Shape, product_modulo
 from limbsmith.arith.rings.residues import Residues
 from limbsmith.arith.rings.stages import Value
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
-from limbsmith.ir.arrays.procedures import Array, Call, Place, Procedure, Stage
+from limbsmith.ir.arrays.procedures import Array, Call, Place, Procedure, Stage, looped
 from limbsmith.prove.arrays.claims import ArrayClaim, ByRemainders, Product, centred
 
 
@@ -52,7 +51,7 @@ def ntt_product(shop: Workshop, ring: PolynomialRing, shape: Shape, name: str, b
         Product(ring.q, ring.tail, ByRemainders(tuple(primes), weights)),
         overlays=True,
     )
-    body = (*calls, repeated(stage, r.length // stage.lanes))
+    body = (*calls, looped(stage, i=r.length // stage.lanes))
     return shop.add(Procedure(name, (r,), (a, b), (*remainders, *digits), body), claim)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from limbsmith.arith.rings.elements import padded
 from limbsmith.arith.rings.folding import repeated
+from limbsmith.arith.rings.lives import with_short_lives
 from limbsmith.arith.rings.parts import WORK, Arithmetic, Factors, Part, Result
 from limbsmith.arith.rings.splits import Split, multiplied
 from limbsmith.ir.arrays.ops import RANGES, Word
@@ -25,7 +26,7 @@ def straight(arithmetic: Arithmetic, splits: Sequence[Split], f: Factors, to: Re
     for k, value in enumerate(values):
         b.store(Place(to.array, k * f.batch), value)
     note = f"Products of {f.n} coefficients, one to a lane."
-    return Part([b.stage(note)], [], max(value.bound for value in values))
+    return Part([with_short_lives(b.stage(note))], [], max(value.bound for value in values))
 
 
 def sliding(arithmetic: Arithmetic, f: Factors, to: Result) -> Part:

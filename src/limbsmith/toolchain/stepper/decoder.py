@@ -32,6 +32,7 @@ _VARIABLE_TIME = re.compile(
     r"i?div|f(?!xsave|xrstor)\w+|bsf|bsr|pdep|pext|rep(n?e)? (cmps|scas)\w"
     r"|v?(add|sub|mul|div|sqrt|fn?m(add|sub)\d+)[ps][sd]"
 )
+_EXACT_DOUBLES = re.compile(r"v?(add|sub|mul|fn?m(add|sub)\d+)[ps]d")
 _FLOW = {
     FlowControl.CONDITIONAL_BRANCH: Action.BRANCH,
     FlowControl.UNCONDITIONAL_BRANCH: Action.JUMP,
@@ -51,9 +52,11 @@ def instruction_at(pc: int) -> x86.Instruction:
     return instruction or x86.Decoder(64, ctypes.string_at(pc, 15), ip=pc).decode()
 
 
-def is_variable_time(instruction: x86.Instruction) -> bool:
+def is_variable_time(instruction: x86.Instruction, *, exact_doubles: bool = False) -> bool:
+    """With `exact_doubles`, it is known that no double is subnormal."""
     name = "rep " * _repeats(instruction) + _MNEMONICS[instruction.mnemonic]
-    return bool(_VARIABLE_TIME.fullmatch(name))
+    is_exempt = exact_doubles and _EXACT_DOUBLES.fullmatch(name)
+    return bool(_VARIABLE_TIME.fullmatch(name)) and not is_exempt
 
 
 def _repeats(instruction: x86.Instruction) -> bool:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from limbsmith.fields.ntruprime import Condition, conditions
 from limbsmith.ir.arrays.procedures import Stage, op_counts, written
+from limbsmith.plan.ring_inverse import InversePlan, ranked_inverses
 from limbsmith.plan.rings import RingModule, plan_ring
 from limbsmith.prove.arrays.claims import Span
 from limbsmith.schedule.arrays import cycles
+from limbsmith.targets.units import unit_of
 from limbsmith.workflows.rings.generate import RingRequest
 
 
@@ -22,13 +24,14 @@ class StageCount:
 
 @dataclass(frozen=True)
 class RingExplanation:
-    """`costs` gives each function's operations and modelled cycles; `results`, each proved
-    Procedure's output."""
+    """`costs` gives the operations and modelled cycles of each function but `inv`. `results` gives
+    the output of each proved Procedure in a product."""
 
     module: RingModule
     stages: tuple[StageCount, ...]
     results: dict[str, Span]
     costs: dict[str, tuple[int, float]]
+    inverse: InversePlan
     conditions: tuple[Condition, ...]
 
 
@@ -56,6 +59,8 @@ def explain_ring(request: RingRequest) -> RingExplanation:
         {
             function: (op_counts(book, name).total(), cycles(book, name, target))
             for function, name in module.functions.items()
+            if function != "inv"
         },
+        ranked_inverses(unit_of(target), request.ring)[0],
         tuple(conditions(request.ring)),
     )
