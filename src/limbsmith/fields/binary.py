@@ -94,7 +94,7 @@ def _least_factor_degree(f: int) -> int | None:
         power = _square(power, f)
         a, b = f, power ^ 0b10
         while b:
-            a, b = b, _remainder(a, b)
+            a, b = b, remainder(a, b)
         if a != 1:
             return degree
     return None
@@ -102,10 +102,10 @@ def _least_factor_degree(f: int) -> int | None:
 
 def _square(a: int, f: int) -> int:
     """Squaring spreads the bits apart."""
-    return _remainder(int(f"{a:b}", 4), f)
+    return remainder(int(f"{a:b}", 4), f)
 
 
-def _remainder(a: int, b: int) -> int:
+def remainder(a: int, b: int) -> int:
     length = b.bit_length()
     while (shift := a.bit_length() - length) >= 0:
         a ^= b << shift

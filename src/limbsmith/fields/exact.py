@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from limbsmith.fields.binary import BinaryField
+from limbsmith.fields.binary import BinaryField, remainder
 from limbsmith.fields.prime import PrimeField
 
 Field = PrimeField | BinaryField
@@ -49,10 +49,7 @@ class Polynomials(Residues):
         return 1 << self.modulus.bit_length() - 1
 
     def reduce(self, x: int) -> int:
-        x = abs(x)
-        while (shift := x.bit_length() - self.modulus.bit_length()) >= 0:
-            x ^= self.modulus << shift
-        return x
+        return remainder(abs(x), self.modulus)
 
     def add(self, x: int, y: int) -> int:
         return self.reduce(abs(x) ^ abs(y))

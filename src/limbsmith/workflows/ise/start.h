@@ -10,6 +10,7 @@ enum { LINUX_EXIT = 4001 };
 fe_t element;
 uint32_t wide[2 * WORDS];
 
+/* NOLINTNEXTLINE(*-reserved-identifier,cert-dcl*): the linker's name. */
 void __start(void)
 {
     fe_add(&element, &element, &element);
