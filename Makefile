@@ -23,7 +23,7 @@ assure: .venv/installed
 		tests/simulator tests/hardware
 
 fields: .venv/installed
-	$(PYTEST) --campaign full tests/arith tests/emit tests/schedule
+	$(PYTEST) --campaign full tests/arith tests/cli tests/emit tests/schedule
 
 fuzz: .venv/installed
 	PYTHONPATH=tests $(BIN)/python -m fuzz $(FUZZ)

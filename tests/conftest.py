@@ -25,10 +25,12 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "longer: left out of the quick campaign")
+    config.addinivalue_line("markers", "longest: only in the full campaign")
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("longer") and item.config.getoption("--campaign") == "quick":
+    markers = {"quick": ("longer", "longest"), "ci": ("longest",), "full": ()}
+    if any(map(item.get_closest_marker, markers[item.config.getoption("--campaign")])):
         pytest.skip("left to the longer campaigns")
 
 

@@ -31,7 +31,7 @@ def checkers():
 
 @pytest.mark.parametrize(
     ("target", "memcheck"),
-    [("avx2", "ok"), pytest.param("avx512ifma", "not checked", marks=pytest.mark.longer)],
+    [("avx2", "ok"), pytest.param("avx512ifma", "not checked", marks=pytest.mark.longest)],
 )
 def test_says_what_was_and_was_not_checked(target, memcheck):
     done = limbsmith(

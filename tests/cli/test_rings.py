@@ -83,7 +83,11 @@ def test_a_stored_plan_opens(tmp_path):
 
 @pytest.mark.longer
 @pytest.mark.parametrize(
-    ("ring", "target"), [(RING, "avx2"), ("GF(2^31-1)[x]/(x^6-7)", "portable64")]
+    ("ring", "target"),
+    [
+        (RING, "avx2"),
+        pytest.param("GF(2^31-1)[x]/(x^6-7)", "portable64", marks=pytest.mark.longest),
+    ],
 )
 def test_check_finds_right_answers_in_constant_time(ring, target):
     need_stepper()

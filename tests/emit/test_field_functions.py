@@ -40,7 +40,8 @@ def case(prime, target, choices):
 
 
 def is_sampled(prime, target, choices, campaign):
-    """Short campaigns take one prime on every target, and deal out the rest among them."""
+    """Short campaigns take one prime on every target, and deal out half of the rest among them:
+    `quick` one half, and `ci` the other."""
     if campaign == "full":
         return True
     if target not in LOCAL:
@@ -50,7 +51,7 @@ def is_sampled(prime, target, choices, campaign):
     if prime in LONG:
         return False
     turn = list(PRIMES).index(prime) + LOCAL.index(target)
-    return turn % (len(LOCAL) if campaign == "ci" else 2 * len(LOCAL)) == 0
+    return turn % (2 * len(LOCAL)) == (len(LOCAL) if campaign == "ci" else 0)
 
 
 def pytest_generate_tests(metafunc):

@@ -30,7 +30,7 @@ def generated(folder, text, *targets, product=None):
         ("GF(2^32-5)[x]/(x^5-2)", "avx2", "clang"),
         ("GF(65537)[x]/(x^8+x^7+30000)", "x86-adx", "gcc"),
         ("GF(251)[x]/(x^33-1)", "avx512", "gcc"),
-        pytest.param("GF(32749)[x]/(x^40)", "avx2", "gcc", marks=longer),
+        pytest.param("GF(32749)[x]/(x^40)", "avx2", "gcc", marks=pytest.mark.longest),
         pytest.param(SMALL, "aarch64-neon", "gcc", marks=longer),
         pytest.param(SMALL, "armv7-neon", "gcc", marks=longer),
         pytest.param("GF(65521)[x]/(x^9-x-1)", "z14", "gcc", marks=longer),
@@ -44,7 +44,7 @@ def test_every_function_is_right(tmp_path, text, target, compiler):
 @pytest.mark.parametrize("target", ["avx2", "avx512", "portable64", "aarch64-neon"])
 @pytest.mark.parametrize("text", [*SIZES, "GF(3)[x]/(x^761-x-1)"])
 def test_the_rings_of_ntru_prime_are_right(tmp_path, campaign, text, target):
-    if campaign != "full" and (campaign, text, target) != ("ci", "sntrup1277", "avx2"):
+    if campaign != "full" and (campaign, text, target) != ("ci", "sntrup653", "avx2"):
         pytest.skip("left to the longer campaigns")
     ring, target = generated(tmp_path, text, target)
     path = loadable(target, tmp_path / "fe.c")

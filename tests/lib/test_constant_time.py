@@ -156,6 +156,6 @@ def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
 @pytest.mark.parametrize("path", UNDER_VALGRIND)
 def test_memcheck_finds_nothing(harness, path, build, campaign):
     sample(path, build, campaign)
-    assert [
-        str(each) for each in memcheck(harness, items_for(path), {"LIMBSMITH_TARGET": path})
-    ] == []
+    cases = cases_on(harness, path, campaign)
+    found = memcheck(harness, items_for(path), {"LIMBSMITH_TARGET": path}, cases)
+    assert [str(each) for each in found] == []

@@ -121,8 +121,10 @@ def summary(tally):
 @pytest.mark.parametrize("origin", ["planned", "published"])
 @pytest.mark.parametrize("target", TARGETS)
 def test_no_accepted_mutant_can_be_broken(target, origin, campaign, record_property):
-    sampled = {"quick": (), "ci": local_targets(), "full": TARGETS}[campaign]
-    if origin == "planned" and target not in sampled:
+    sampled = {"quick": (), "ci": list(local_targets())[-3:], "full": TARGETS}[campaign]
+    if origin == "published":
+        sampled = local_targets() if campaign == "quick" else TARGETS
+    if target not in sampled:
         pytest.skip("left to the longer campaigns")
     each, searched = SIZES[campaign]
     tally = trial(real_proofs(target, origin), each, searched, target + origin)
@@ -150,7 +152,10 @@ def test_the_trial_catches_a_prover_that_accepts_everything():
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(name, marks=[pytest.mark.longer] * (i > 1)) for i, name in enumerate(SMALL)],
+    [
+        pytest.param(name, marks=[pytest.mark.longer] * (i > 0) + [pytest.mark.longest] * (i > 3))
+        for i, name in enumerate(SMALL)
+    ],
 )
 def test_z3_finds_no_counterexample_to_an_accepted_mutant(name, campaign, record_property):
     tally = Counter()

@@ -9,7 +9,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -27,8 +27,12 @@ _PROBLEMS = {
 
 
 def memcheck(
-    harness: Harness, items: int, environment: Mapping[str, str] | None = None
+    harness: Harness,
+    items: int,
+    environment: Mapping[str, str] | None = None,
+    only: Sequence[str] = (),
 ) -> list[Finding]:
+    """Runs all the cases, or `only` some."""
     valgrind = shutil.which("valgrind")
     if not valgrind:
         raise CannotCheckError("valgrind is not installed")
@@ -39,7 +43,7 @@ def memcheck(
         except CompileError:
             raise CannotCheckError("valgrind's headers are not installed") from None
         options = ["-q", "--leak-check=no", "--xml=yes", f"--xml-file={report}"]
-        cases = [f"case_{case}" for case in harness.cases]
+        cases = [f"case_{case}" for case in only or harness.cases]
         done = subprocess.run(
             [valgrind, *options, str(driver), str(harness.path), str(items), *cases],
             env={**os.environ, **(environment or {})},

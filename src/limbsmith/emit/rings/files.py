@@ -115,8 +115,9 @@ def _field_code(module: RingModule, *, public: bool) -> str:
 
 
 def _with_helpers(code: str, module: RingModule) -> str:
-    used = "".join(text for name, text in interface.HELPERS.items() if name in code)
-    return with_helpers(used + code, _on_one_lane(module))
+    for name, text in reversed(interface.HELPERS.items()):
+        code = text * (name in code) + code
+    return with_helpers(code, _on_one_lane(module))
 
 
 def _prototypes(functions: Mapping[str, Function], docs: Mapping[str, str]) -> str:

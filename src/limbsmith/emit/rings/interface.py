@@ -10,6 +10,7 @@ from limbsmith.plan.rings import INTERFACE, RingModule
 from limbsmith.targets.units import unit_of
 from limbsmith.targets.units.unit import ELEMENTS
 
+# A helper may use an earlier one.
 HELPERS = {
     "@_unseen": """\
 /* Hides a value from the optimiser, which might otherwise turn its use into a branch. */
