@@ -33,4 +33,5 @@ def test_speed_reports_every_path_that_runs_here():
     report = json.loads(limbsmith("speed", "--json").stdout)
     assert report["cpu"]
     assert set(report["per_second"]) == RUNNING
-    assert all(rates["x25519_batch"] > 0 for rates in report["per_second"].values())
+    for name in ("x25519_batch", "b233", "sntrup761_decapsulate", "sntrup4591761_decapsulate"):
+        assert all(rates[name] > 0 for rates in report["per_second"].values())

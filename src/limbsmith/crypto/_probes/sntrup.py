@@ -37,13 +37,23 @@ def check() -> dict[str, bool]:
     return {name: _gives_its_answer(name) for name in ANSWERS}
 
 
-def timed() -> Timed:
+def _calls(name: str) -> Timed:
     lib, ct, ss = library(), create_string_buffer(_ROOM), create_string_buffer(32)
     pks, sks = create_string_buffer(_KEYS * _ROOM), create_string_buffer(_KEYS * _ROOM)
-    batch = partial(lib.limbsmith_sntrup761_keypair_batch, pks, sks, c_size_t(_KEYS))
-    return {
-        "sntrup761_keypair": (partial(lib.limbsmith_sntrup761_keypair, pks, sks), 1),
-        "sntrup761_keypair_batch": (batch, _KEYS),
-        "sntrup761_encapsulate": (partial(lib.limbsmith_sntrup761_encapsulate, ct, ss, pks), 1),
-        "sntrup761_decapsulate": (partial(lib.limbsmith_sntrup761_decapsulate, ss, ct, sks), 1),
+    arguments = {
+        "keypair": (pks, sks),
+        "keypair_batch": (pks, sks, c_size_t(_KEYS)),
+        "encapsulate": (ct, ss, pks),
+        "decapsulate": (ss, ct, sks),
     }
+    return {
+        f"{name}_{function}": (
+            partial(lib[f"limbsmith_{name}_{function}"], *given),
+            _KEYS if function == "keypair_batch" else 1,
+        )
+        for function, given in arguments.items()
+    }
+
+
+def timed() -> Timed:
+    return {key: call for name in ANSWERS for key, call in _calls(name).items()}
