@@ -23,14 +23,12 @@ set_target_properties(limbsmith_objects PROPERTIES
   C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 include(cmake/kernel_flags.cmake)
 
-add_library(limbsmith SHARED $<TARGET_OBJECTS:limbsmith_objects>)
-
-# A wheel carries just the shared library, as one plain file beside the Python bindings.
 if(SKBUILD)
-  install(TARGETS limbsmith LIBRARY DESTINATION limbsmith/crypto)
+  include(cmake/python.cmake)
   return()
 endif()
 
+add_library(limbsmith SHARED $<TARGET_OBJECTS:limbsmith_objects>)
 add_library(limbsmith_static STATIC $<TARGET_OBJECTS:limbsmith_objects>)
 set_target_properties(limbsmith PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
