@@ -1,35 +1,41 @@
 """Prints a word that is used just once inside the expression that uses it.
 
-Binary fields have long runs of shifts and XORs, which a statement for each would make three times
-as long. No compiler keeps their order anyway.
+A statement for each would make the long runs of shifts and XORs in a binary field three times as
+long. No compiler keeps their order anyway. Elsewhere the order stays as it was scheduled.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from limbsmith.ir.ops import Op
 from limbsmith.ir.program import Program
 from limbsmith.targets.target import Target
 
 _LONGEST, _LINE = 72, 94
+# Where a target spells these as operators, they bind less tightly than the operations listed.
+_TIGHTER = {"xor": ("xor", "trunc"), "add": ("mul", "mulu"), "sub": ("mul", "mulu")}
 _DECLARATION = re.compile(r"([@\w]+) (t\d+ = .*;)")
 
 
 class Nesting:
-    """Is shown each operation in turn."""
+    """Is shown each operation in turn. If `in_order`, only the next one takes it in."""
 
-    def __init__(self, program: Program, target: Target) -> None:
+    def __init__(self, program: Program, target: Target, *, in_order: bool = False) -> None:
         uses = Counter(word for port in program.outputs for word in port.words * 2)
         for op in program.ops:
             spelling = target.syntax.ops.get((op.kind, op.width), "")
+            # A helper of a prime field may be a macro that repeats its argument.
+            is_plain = not (in_order and "@" in spelling)
             for index, arg in enumerate(op.args):
-                uses[arg] += 1 if spelling.count(f"{{{index}}}") == 1 else 2
+                uses[arg] += 1 if is_plain and spelling.count(f"{{{index}}}") == 1 else 2
         users = {arg: op for op in program.ops for arg in op.args}
         self._users = {
             op.out: users[op.out]
-            for op in program.ops
-            if op.args and op.kind != "table" and uses[op.out] == 1
+            for op, following in pairwise(op for op in program.ops if op.args)
+            if op.kind != "table" and uses[op.out] == 1
+            if not in_order or users[op.out] is following
         }
         self._waiting: dict[int, str] = {}
 
@@ -43,8 +49,7 @@ class Nesting:
             return False
         if len(expression) + sum(map(len, self.arguments(user))) > _LONGEST:
             return False
-        # Every target spells XOR as an operator, which binds less tightly than these do.
-        is_bare = _is_one_call(expression) or (op.kind in ("xor", "trunc") and user.kind == "xor")
+        is_bare = _is_primary(expression) or op.kind in _TIGHTER.get(user.kind, ())
         self._waiting[op.out] = expression if is_bare else f"({expression})"
         return True
 
@@ -63,7 +68,8 @@ def side_by_side(lines: Iterable[str]) -> list[str]:
     return joined
 
 
-def _is_one_call(expression: str) -> bool:
+def _is_primary(expression: str) -> bool:
+    """A call, or a cast of a word or of something in brackets."""
     while (shorter := re.sub(r"\([^()]*\)", "#", expression)) != expression:
         expression = shorter
-    return bool(re.fullmatch(r"[@\w]+#", expression))
+    return bool(re.fullmatch(r"[@\w]+#|##|#t\d+", expression))

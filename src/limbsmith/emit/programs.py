@@ -1,4 +1,4 @@
-"""Prints a proved Program as a C function, one statement for each operation, in its order."""
+"""Prints a proved Program as a C function, with its operations in their order."""
 
 from collections.abc import Collection, Iterator
 
@@ -10,7 +10,7 @@ from limbsmith.emit.comments import comment
 from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
 from limbsmith.emit.nesting import Nesting, side_by_side
-from limbsmith.emit.shorthand import AGAIN, HELD, LOAD, STORE, abbreviated, macro_for
+from limbsmith.emit.shorthand import AGAIN, LOAD, STORE, abbreviated, held, macro_for
 from limbsmith.ir.hoisting import KEPT
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
 from limbsmith.ir.program import Port, Program
@@ -138,9 +138,8 @@ class _Printer:
         self._size = scheme.layout.field.byte_length
         self._cells = 8 * scheme.target.vector_bytes // scheme.target.cell_bits
         self._state = state
-        self._nesting = (
-            Nesting(program, scheme.target) if isinstance(scheme, BinaryScheme) else None
-        )
+        in_order = not isinstance(scheme, BinaryScheme)
+        self._nesting = Nesting(program, scheme.target, in_order=in_order)
         self._sources = {
             word: (port, index) for port in program.inputs for index, word in enumerate(port.words)
         }
@@ -191,8 +190,8 @@ class _Printer:
             entries = ", ".join(f"t{arg}" for arg in op.args)
             yield f"const {types[self._target.word_bits]} t{op.out}[] = {{{entries}}};"
         elif self._syntax.pin and op.args and op.width > 1:
-            yield f"{HELD}(t{op.out}, {self._value(op)});"
-        elif self._nesting and op.args:
+            yield held(op, self._value(op))
+        elif op.args and not self._syntax.pin:
             value = spelling(op, self._nesting.arguments(op), self._target)
             if not self._nesting.defers(op, value):
                 yield f"{types[op.width]} t{op.out} = {value};"

@@ -7,7 +7,7 @@ spellings is in one place and modules can share a file.
 import re
 from collections import Counter
 
-from limbsmith.ir.ops import Kind
+from limbsmith.ir.ops import Kind, Op
 from limbsmith.targets.target import Target
 
 HELD, AGAIN, LOAD, STORE = "HELD", "AGAIN", "LOAD", "STORE"
@@ -33,6 +33,14 @@ def macro_for(kind: Kind, width: int) -> str:
     return f"{kind.upper()}_{width}"
 
 
+def held(op: Op, value: str) -> str:
+    """A statement that defines the operation's word, and keeps it at its place in the schedule."""
+    arguments = value.removeprefix(f"{macro_for(op.kind, op.width)}(")
+    if arguments == value:
+        return f"{HELD}(t{op.out}, {value});"
+    return f"{op.kind.upper()}(t{op.out}, {arguments};"
+
+
 def with_shorthand(code: str, target: Target) -> str:
     syntax = target.syntax
     spellings = {macro_for(*key): text for key, text in syntax.ops.items()}
@@ -46,7 +54,14 @@ def with_shorthand(code: str, target: Target) -> str:
     macros[HELD] += syntax.pin.format("t").removesuffix(";")
     # Through a pointer that it cannot recognise, the compiler must really load again.
     macros[AGAIN] = f'{AGAIN}(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x'
-    macros = {name: text for name, text in macros.items() if f"{name}(" in code}
+    kinds = (kind for kind, width in syntax.ops if width == target.word_bits)
+    whole = {
+        name: f"{name}(t, ...) {HELD}(t, {macro_for(kind, target.word_bits)}(__VA_ARGS__))"
+        for kind in kinds
+        if f" {(name := kind.upper())}(t" in code
+    }
+    text = " ".join((code, *whole.values()))
+    macros = {name: own for name, own in macros.items() if f"{name}(" in text} | whole
     for name, count in Counter(re.findall(r"@_\w+", code)).items():
         if count >= _OFTEN and name.startswith(("@_read", "@_write", *syntax.helpers)):
             short = f"{name.removeprefix('@_')}_"

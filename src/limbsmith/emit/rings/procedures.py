@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from limbsmith.emit.comments import comment
 from limbsmith.emit.functions import Function, definition, indented
+from limbsmith.emit.rings.tables import tables_text
 from limbsmith.ir.arrays.ops import ENCODED, Word
 from limbsmith.ir.arrays.procedures import (
     Array,
@@ -18,7 +19,6 @@ from limbsmith.ir.arrays.procedures import (
     Procedure,
     Stage,
     Statement,
-    Table,
     lanes_in,
 )
 from limbsmith.prove.arrays.claims import ArrayClaim, ArrayProof, Product
@@ -108,16 +108,10 @@ def book_code(
         for m, function in sorted(printer.operations.items())
     )
     undefined = "".join(f"#undef {macro}\n" for macro in sorted(printer.operations))
-    tables = "".join(map(_table, book.tables))
+    tables = tables_text(book.tables)
     known = _HELPERS | {k: v for x in unit_of(target).all_lanes for k, v in x.helpers.items()}
     helpers = "".join(text for name, text in known.items() if name in operations + code)
     return f"{tables}{helpers}{operations}\n{code}{undefined}\n"
-
-
-def _table(table: Table) -> str:
-    rows = textwrap.wrap(", ".join(map(str, table.values)), 112)
-    head = f"_Alignas(64) static const {ELEMENTS[table.word]} @_{table.name}[{len(table.values)}]"
-    return f"{head} = {{\n{indented(row.replace(' ', '') for row in rows)}}};\n\n"
 
 
 def _address(place: Place, word: Word) -> str:
