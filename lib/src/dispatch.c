@@ -24,15 +24,9 @@ static const struct {
     int portable;
 } LEVELS[] = {LIMBSMITH_EACH_LEVEL(LEVEL)};
 
-#define FEATURE(FEATURE, BASE) {LIMBSMITH_LEVEL_##BASE, LIMBSMITH_##FEATURE##_RUNS},
-static const struct {
-    limbsmith_level base;
-    int (*runs)(void);
-} FEATURES[] = {LIMBSMITH_EACH_FEATURE(FEATURE)};
-
 /* All the answers are bits of one word. Here is where those of each kind start. */
-enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT, CAN_USE = 2 * LIMBSMITH_LEVEL_COUNT };
-_Static_assert(CAN_USE + LIMBSMITH_FEATURE_COUNT <= 32, "a bit for each answer");
+enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT };
+_Static_assert(2 * LIMBSMITH_LEVEL_COUNT <= 32, "a bit for each answer");
 
 /* Threads that make the first call together all store the same value. */
 static atomic_uint known_answers;
@@ -49,17 +43,6 @@ static int is_privileged(void)
 #endif
 }
 
-static unsigned features_above(unsigned level)
-{
-    unsigned answers = 0;
-    for (unsigned i = 0; i < LIMBSMITH_FEATURE_COUNT; i++) {
-        if (FEATURES[i].base == level && FEATURES[i].runs != NULL && FEATURES[i].runs()) {
-            answers |= 1U << (CAN_USE + i);
-        }
-    }
-    return answers;
-}
-
 /* Never zero, since the lowest level always runs. */
 LIMBSMITH_NOINLINE static unsigned find_answers(void)
 {
@@ -67,12 +50,13 @@ LIMBSMITH_NOINLINE static unsigned find_answers(void)
     const char *cap = is_privileged() ? NULL : getenv("LIMBSMITH_TARGET");
     unsigned answers = 0;
     for (unsigned i = 0; i < LIMBSMITH_LEVEL_COUNT; i++) {
-        const int named = cap != NULL && strcmp(cap, LEVELS[i].name) == 0;
+        const int is_feature = LEVELS[i].name == NULL;
+        const int has_base = !is_feature || (answers >> (CAN_RUN + i - 1) & 1U);
+        const int named = cap != NULL && !is_feature && strcmp(cap, LEVELS[i].name) == 0;
         int outrun = 0;
-        if (LEVELS[i].runs != NULL && LEVELS[i].runs(&outrun)) {
+        if (has_base && LEVELS[i].runs != NULL && LEVELS[i].runs(&outrun)) {
             answers |= 1U << (CAN_RUN + i);
             answers |= named || !outrun ? 1U << (MAY_RUN + i) : 0;
-            answers |= named ? 0 : features_above(i);
         }
         /* A name from another architecture says nothing about this one. */
         const int is_ours = LEVELS[i].portable || LEVELS[i].runs != NULL;
@@ -100,15 +84,10 @@ int limbsmith_may_run(limbsmith_level level)
     return answer(MAY_RUN + (unsigned)level);
 }
 
-int limbsmith_can_use(limbsmith_feature feature)
-{
-    return answer(CAN_USE + (unsigned)feature);
-}
-
 const char *limbsmith_target(void)
 {
     unsigned level = LIMBSMITH_LEVEL_COUNT - 1;
-    while (level > 0 && !limbsmith_can_run((limbsmith_level)level)) {
+    while (level > 0 && !(LEVELS[level].name != NULL && limbsmith_can_run((limbsmith_level)level))) {
         level--;
     }
     return LEVELS[level].name;

@@ -4,17 +4,11 @@
 
 #include "levels.h"
 
-/* A cap admits all the lower levels. */
+/* A cap admits all the lower levels. No cap names a feature, which lies just above its base and
+ * needs it: PCLMUL and PMULL are the carry-less multipliers, and AVX512 is AVX-512 F, DQ, BW and
+ * VL, with or without IFMA. */
 #define LIMBSMITH_ENUMERATOR(identifier, IDENTIFIER, name, portable) LIMBSMITH_LEVEL_##IDENTIFIER,
 typedef enum { LIMBSMITH_EACH_LEVEL(LIMBSMITH_ENUMERATOR) LIMBSMITH_LEVEL_COUNT } limbsmith_level;
-
-/* A feature lies just above its base level, so a cap at the base shuts it out.
- * LIMBSMITH_FEATURE_AVX512 is AVX-512 F, DQ, BW and VL, with or without IFMA.
- * LIMBSMITH_FEATURE_PCLMUL and LIMBSMITH_FEATURE_PMULL are the carry-less multipliers. */
-#define LIMBSMITH_FEATURE(FEATURE, BASE) LIMBSMITH_FEATURE_##FEATURE,
-typedef enum {
-    LIMBSMITH_EACH_FEATURE(LIMBSMITH_FEATURE) LIMBSMITH_FEATURE_COUNT
-} limbsmith_feature;
 
 /* Whether the CPU has the level and the cap admits it. Each level is tested by itself: a CPU may
  * have AVX2 and lack ADX. */
@@ -23,8 +17,5 @@ int limbsmith_can_run(limbsmith_level level);
 /* The same, but for a CPU on which curves are faster at a lower level, unless the cap names this.
  */
 int limbsmith_may_run(limbsmith_level level);
-
-/* Whether the feature's base can run, the CPU has the feature, and the cap admits it. */
-int limbsmith_can_use(limbsmith_feature feature);
 
 #endif

@@ -29,29 +29,12 @@ LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "binary/path.h"
 #include KERNEL_PATHS
 
-/* A carry-less multiplier is a feature, and no level of its own. */
-static const struct path *fastest_path(void)
-{
-#if LIMBSMITH_PCLMUL_COMPILES
-    if (limbsmith_can_use(LIMBSMITH_FEATURE_PCLMUL)) {
-        return &pclmul_path;
-    }
-#endif
-#if LIMBSMITH_PMULL_COMPILES
-    if (limbsmith_can_use(LIMBSMITH_FEATURE_PMULL)) {
-        return &pmull_path;
-    }
-#endif
-    const struct path *path;
-    LIMBSMITH_CHOOSE_PATH(path, 1)
-    return path;
-}
-
 /* Writes `length` bytes of the uncompressed product, from `offset` on. */
 static int multiply(uint8_t *out, size_t offset, size_t length, const uint8_t *secret,
                     const uint8_t *peer, size_t peer_len)
 {
-    const struct path *const path = fastest_path();
+    const struct path *path;
+    LIMBSMITH_CHOOSE_PATH(path, 1)
     const uint32_t invalid = limbsmith_barrier(1 - limbsmith_sec1_in_range(&keys, secret));
     int code = -(int)invalid & LIMBSMITH_ERROR_INVALID_SECRET;
     uint8_t product[PUBLIC_BYTES] = {0};

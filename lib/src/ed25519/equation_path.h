@@ -1,5 +1,5 @@
 /* The path of equation.c on one target. A vector target fills its lanes from a single point. */
-#if FE_MACRO(HAS_POINT)
+#if FE_MACRO(HAS_WALK) || (FE_MACRO(HAS_POINT) && FE_MACRO(LANES) == 1)
 #define LANES ((size_t)FE_MACRO(LANES))
 
 #if FE_MACRO(LANES) == 1

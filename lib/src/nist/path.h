@@ -34,8 +34,8 @@ LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(28, 160))
 static const struct path PATH(path) = {
     .exists = 1,
     .lanes = FE_MACRO(LANES),
-    /* A step on four lanes costs over three scalar ones, and on eight lanes about two. */
-    .fewest = FE_MACRO(LANES) == 8 ? 3 : FE_MACRO(LANES),
+    /* Montgomery's reduction costs lanes more than it does scalar code. */
+    .fewest = FE_MACRO(LANES) == 1 ? 1 : LIMBSMITH_FEWEST_JOBS + 1,
     .ladder = PATH(ladder),
 #if FE_MACRO(HAS_ENDS)
     .ends = PATH(ends),

@@ -56,47 +56,40 @@ static const struct path *const PATHS[][TIERS] = {LIMBSMITH_EACH_LEVEL(ADDRESSES
 #define TIER(name) PATH(long_##name)
 #include "poly1305_long_paths.h"
 
-#if LIMBSMITH_AVX512_COMPILES
-/* AVX-512 without IFMA is no level of its own. It takes over from AVX2 for long messages. */
-static const struct path *const AVX512_PATHS[TIERS] = {&avx2_short_path, &avx2_long_path,
-                                                       &avx512_long_path};
-#endif
-
-/* The highest level that can run and has a kernel of this tier, or a short one. Every level that
- * has a medium kernel has a long one. */
-static unsigned find_level(unsigned tier)
+/* Of the kernels that can run, from the highest down to the first short one: the first takes long
+ * messages, the second medium ones, and the last short ones. */
+LIMBSMITH_NOINLINE static const struct path *find_path(unsigned tier)
 {
-    unsigned level = LIMBSMITH_LEVEL_COUNT - 1;
-    while (level > 0 && !((PATHS[level][tier]->lanes || PATHS[level][SHORT]->lanes) &&
-                          limbsmith_can_run((limbsmith_level)level))) {
-        level--;
+    unsigned wanted = LONG;
+    for (unsigned level = LIMBSMITH_LEVEL_COUNT; level-- > 0;) {
+        for (unsigned own = TIERS; own-- > 0 && limbsmith_can_run((limbsmith_level)level);) {
+            const struct path *path = PATHS[level][own];
+            if (path->lanes && (own == SHORT || (tier != SHORT && wanted-- == tier))) {
+                return path;
+            }
+        }
     }
-    return level;
+    return PATHS[0][SHORT];
 }
 
 /* A short message cannot afford that search. Threads that race here store the same answer. */
-static inline const struct path *const *paths_for(unsigned tier)
+static inline const struct path *path_for(unsigned tier)
 {
-    static const struct path *const *_Atomic known[TIERS];
-    const struct path *const *paths = atomic_load_explicit(&known[tier], memory_order_relaxed);
-    if (paths == NULL) {
-        paths = PATHS[find_level(tier)];
-#if LIMBSMITH_AVX512_COMPILES
-        if (paths == PATHS[LIMBSMITH_LEVEL_AVX2] && limbsmith_can_use(LIMBSMITH_FEATURE_AVX512)) {
-            paths = AVX512_PATHS;
-        }
-#endif
-        atomic_store_explicit(&known[tier], paths, memory_order_relaxed);
+    static const struct path *_Atomic known[TIERS];
+    const struct path *path = atomic_load_explicit(&known[tier], memory_order_relaxed);
+    if (path == NULL) {
+        path = find_path(tier);
+        atomic_store_explicit(&known[tier], path, memory_order_relaxed);
     }
-    return paths;
+    return path;
 }
 
 static const struct path *by_group_for(size_t len)
 {
-    const struct path *const *paths = paths_for(LONG);
     for (unsigned tier = LONG; tier > SHORT; tier--) {
-        if (paths[tier]->lanes && len >= paths[tier]->least) {
-            return paths[tier];
+        const struct path *path = path_for(tier);
+        if (path->by_group != NULL && len >= path->least) {
+            return path;
         }
     }
     return NULL;
@@ -116,7 +109,7 @@ LIMBSMITH_NOINLINE static const struct path *in_groups(uint8_t *sum, const uint8
         /* Blocks that fill no group go first, while the CPU can work out the powers beside them. */
         const size_t odd = blocks & (grouped->lanes - 1);
         if (odd > 0) {
-            paths_for(SHORT)[SHORT]->by_block(sum, r, msg, odd, NULL);
+            path_for(SHORT)->by_block(sum, r, msg, odd, NULL);
         }
         grouped->by_group(sum, r, msg + (odd * POLY1305_BLOCK), blocks - odd);
     }
@@ -127,7 +120,7 @@ const limbsmith_wiper *limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES]
                                                  const uint8_t r[16], const uint8_t *msg,
                                                  size_t len, const limbsmith_wiper *deepest)
 {
-    const struct path *plain = paths_for(SHORT)[SHORT];
+    const struct path *plain = path_for(SHORT);
     const struct path *grouped = len < ALWAYS_SHORT ? NULL : in_groups(sum, r, msg, len >> 4);
     const size_t rest = len & (POLY1305_BLOCK - 1);
     const size_t blocks = grouped == NULL ? len >> 4 : 0;

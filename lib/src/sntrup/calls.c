@@ -9,7 +9,7 @@
 static sntrup_path best_path(void)
 {
 #if LIMBSMITH_AVX512_COMPILES
-    if (limbsmith_can_use(LIMBSMITH_FEATURE_AVX512)) {
+    if (limbsmith_can_run(LIMBSMITH_LEVEL_AVX512)) {
         return &limbsmith_sntrup_avx512;
     }
 #endif

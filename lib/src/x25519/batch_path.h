@@ -75,11 +75,10 @@ LIMBSMITH_NOINLINE static void PATH(chunk)(uint8_t *out, const uint8_t *secrets,
 
 LIMBSMITH_STACK_WIPER(PATH(wipe_stack), PATH(stack))
 
-/* Four lanes are only about twice as fast as scalar code. */
 static const struct path PATH(path) = {
     .exists = 1,
     .lanes = FE_LANES,
-    .fewest = FE_LANES == 4 ? 3 : 2,
+    .fewest = LIMBSMITH_FEWEST_JOBS,
     .chunk = PATH(chunk),
     .wipe_stack = PATH(wipe_stack),
 };

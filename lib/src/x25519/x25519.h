@@ -15,6 +15,7 @@ enum {
     x86_64_stack = LIMBSMITH_STACK_KIB(12, 32),
     x86_adx_stack = LIMBSMITH_STACK_KIB(12, 32),
     avx2_stack = LIMBSMITH_STACK_KIB(24, 112),
+    avx512_stack = LIMBSMITH_STACK_KIB(24, 480),
     avx512ifma_stack = LIMBSMITH_STACK_KIB(20, 480),
     armv7_neon_stack = LIMBSMITH_STACK_KIB(16, 112),
     aarch64_stack = LIMBSMITH_STACK_KIB(12, 32),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from limbsmith.emit.comments import comment
 from limbsmith.emit.sections import with_helpers
 from limbsmith.targets.features import FEATURES, Feature
-from limbsmith.targets.target import Target
+from limbsmith.targets.target import Syntax, Target
 
 
 def dispatch_files(prefix: str, targets: Sequence[Target], command: str) -> dict[str, str]:
@@ -53,21 +53,17 @@ def _once(name: str, text: str) -> str:
 
 def _levels(prefix: str, targets: Sequence[Target]) -> str:
     rows = (
-        f'    X({each.identifier}, {each.identifier.upper()}, "{each.name}", '
-        f"{int(not each.architecture)})"
-        for each in targets
-    )
-    features = (
-        f"    X({feature.target.identifier.upper()}, {target.identifier.upper()})"
+        f"    X({each.identifier}, {each.identifier.upper()}, {name}, {int(not each.architecture)})"
         for target in targets
-        for feature in _features_of(target)
+        for each in (target, *(feature.target for feature in _features_of(target)))
+        for name in [f'"{each.name}"' if each is target else "NULL"]
     )
     return (
-        comment("X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up.")
+        comment(
+            "X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up. One without "
+            "a name is a feature: what a CPU may offer beyond the named level below it."
+        )
         + " \\\n".join([f"#define {prefix.upper()}_EACH_LEVEL(X)", *rows])
-        + "\n\n"
-        + comment("X(FEATURE, BASE): what a CPU may offer beyond a level.")
-        + " \\\n".join([f"#define {prefix.upper()}_EACH_FEATURE(X)", *features])
         + "\n\n"
     )
 
@@ -76,26 +72,29 @@ def _features_of(target: Target) -> list[Feature]:
     return [feature for feature in FEATURES if feature.base.name == target.name]
 
 
+def _runs(name: str, syntax: Syntax) -> str:
+    return (
+        f"static inline int {name}_runs(int *outrun)\n{{\n    *outrun = {syntax.outrun};\n"
+        f"    return {syntax.supported};\n}}\n"
+    )
+
+
 def _test(prefix: str, target: Target) -> str:
     """For the target and each of its features, a macro that says whether it compiles and a test of
-    whether it runs here. The target's also tells whether a lower level outruns it."""
+    whether it runs here, which also tells whether a lower level outruns it."""
     name, guard = f"{prefix}_{target.identifier}", target.syntax.guard
     if target.compiler_flags:
         # The build may give the flags to the kernels alone. The intrinsics' headers need them too.
         guard = f"({guard}) || defined({name.upper()}_HAS_FLAGS)"
         target = replace(target, syntax=replace(target.syntax, includes=()))
-    code = (
-        f"static inline int @_runs(int *outrun)\n{{\n    *outrun = {target.syntax.outrun};\n"
-        f"    return {target.syntax.supported};\n}}\n"
-    )
-    tests = [name]
+    code, tests = _runs(name, target.syntax), [name]
     for feature in _features_of(target):
         tests.append(f"{prefix}_{feature.target.identifier}")
-        own, test = feature.target.syntax, feature.target.syntax.supported
+        own = feature.target.syntax
         helpers = {**target.syntax.helpers, **own.helpers}
         includes = tuple(dict.fromkeys((*target.syntax.includes, *own.includes)))
         target = replace(target, syntax=replace(target.syntax, helpers=helpers, includes=includes))
-        code += f"static inline int {tests[-1]}_runs(void)\n{{\n    return {test};\n}}\n"
+        code += _runs(tests[-1], own)
     macro = "#define {0}_COMPILES {1}\n#define {0}_RUNS {2}\n"
     present = "".join(macro.format(each.upper(), 1, f"{each}_runs") for each in tests)
     absent = "".join(macro.format(each.upper(), 0, "NULL") for each in tests)

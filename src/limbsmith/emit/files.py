@@ -80,9 +80,10 @@ def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[s
     code = with_short_names(_definitions(module, public=True))
     code = with_helpers(code, target).replace("@", name)
     source = _opening(stem, module, command) + guarded(target, code).rstrip() + "\n"
-    header = _header(
-        name, [module], command, {key: printed[key] for key in sections.exported(module)}
-    )
+    exported = {key: printed[key] for key in sections.exported(module)}
+    multiplier = "/* How many bits of each factor the multiplier reads. */\n"
+    multiplier += f"#define {name.upper()}_FACTOR_BITS {target.factor_bits}\n"
+    header = _header(name, [module], command, exported, more=[multiplier])
     return {f"{stem}.h": header, f"{stem}.c": source}
 
 
@@ -120,6 +121,7 @@ def _header(
     command: str,
     declared: dict[str, Function],
     notes: str = "",
+    more: Sequence[str] = (),
 ) -> str:
     module = modules[0]
     macro, scheme = name.upper(), module.scheme
@@ -134,6 +136,7 @@ def _header(
         f"#define {macro}_BYTES {scheme.layout.field.byte_length}\n"
         "/* Independent elements in one @_t. */\n"
         f"#define {macro}_LANES {scheme.target.lanes}\n",
+        *more,
         *(f"#define {macro}_HAS_{loop.name.upper()} 1\n" for loop in module.loops),
         comment(_RULES.format(LEAK if leaks else _CONSTANT_TIME)) + sections.element_type(module),
         *sections.state_types(module),
