@@ -4,7 +4,6 @@
 #include "curve41417_constants.h"
 #include "limbsmith.h"
 #include "paths.h"
-#include "random.h"
 #include "secret.h"
 #include "windows.h"
 
@@ -138,19 +137,5 @@ void limbsmith_curve41417_public(uint8_t pub[52], const uint8_t secret[52])
     limbsmith_declassify(pub, BYTES);
 }
 
-int limbsmith_curve41417_keypair_with_rng(uint8_t pub[52], uint8_t secret[52], limbsmith_rng rng,
-                                          void *ctx)
-{
-    if (rng(ctx, secret, BYTES) != 0) {
-        limbsmith_wipe(secret, BYTES);
-        limbsmith_wipe(pub, BYTES);
-        return LIMBSMITH_ERROR_RANDOM;
-    }
-    limbsmith_curve41417_public(pub, secret);
-    return LIMBSMITH_OK;
-}
-
-int limbsmith_curve41417_keypair(uint8_t pub[52], uint8_t secret[52])
-{
-    return limbsmith_curve41417_keypair_with_rng(pub, secret, limbsmith_system_rng, NULL);
-}
+#define CURVE(suffix) limbsmith_curve41417##suffix
+#include "any_secret.h"

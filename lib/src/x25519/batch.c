@@ -81,7 +81,7 @@ int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
         const size_t count = partial < path->fewest ? most - partial : most;
         path->chunk(shared + (i * BYTES), secrets + (i * BYTES), peers + (i * BYTES), count);
         for (const size_t end = i + count; i < end; i++) {
-            result |= noted(status, i, limbsmith_x25519_status(shared + (i * BYTES)));
+            result |= noted(status, i, status_of(shared + (i * BYTES)));
         }
         path->wipe_stack();
     }

@@ -17,7 +17,7 @@ static void PATH(ladder)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint8
 
     for (size_t lane = 0; lane < count; lane++) {
         memcpy(points + (lane * BYTES), peers + (lane * BYTES), BYTES);
-        points[(lane * BYTES) + BYTES - 1] &= 0x7f;
+        points[(lane * BYTES) + BYTES - 1] &= LAST_BYTE;
     }
     (void)FE(from_bytes)(x, points);
     slice_scalars(secret.bits, secrets, count);
@@ -73,7 +73,7 @@ LIMBSMITH_NOINLINE static void PATH(chunk)(uint8_t *out, const uint8_t *secrets,
     limbsmith_wipe(&secret, sizeof secret);
 }
 
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), PATH(stack))
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack), EXCHANGE_STACK)
 
 static const struct path PATH(path) = {
     .exists = 1,

@@ -1,4 +1,4 @@
-/* One X25519 on one target: a scalar one, or one with a ladder that fills the lanes from one item.
+/* One exchange on one target: a scalar one, or one with a ladder that fills the lanes from one item.
  * Whatever that ladder takes and gives is in lane 0. The caller wipes the stack. */
 #if FE_MACRO(HAS_SINGLE) || FE_MACRO(LANES) == 1
 
@@ -51,10 +51,10 @@ LIMBSMITH_NOINLINE static void PATH(exchange)(uint8_t *out, const uint8_t *secre
     unsigned above = 0;
 
     memcpy(point, peer, BYTES);
-    point[BYTES - 1] &= 0x7f;
+    point[BYTES - 1] &= LAST_BYTE;
     memcpy(scalar, secret, BYTES);
-    scalar[0] &= 0xf8;
-    scalar[BYTES - 1] |= 0x40;
+    scalar[0] &= (uint8_t)(0xff << COFACTOR_BITS);
+    scalar[BYTES - 1] |= 1 << (TOP_BIT & 7);
     (void)FE(from_bytes)(&x, point);
     LADDER(enter)(&state, &x);
     for (unsigned at = TOP_BIT + 1; at-- > 0;) {
@@ -67,7 +67,7 @@ LIMBSMITH_NOINLINE static void PATH(exchange)(uint8_t *out, const uint8_t *secre
     PATH(quotient)(out, &x, &z);
 }
 
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), PATH(stack))
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack), EXCHANGE_STACK)
 
 static const struct path PATH(path) = {
     .exists = 1,

@@ -1,0 +1,30 @@
+/* One exchange on a Montgomery curve, as soon as it can be had. Include curve.h before this file,
+ * and after it the generated lists of paths, among which a level may have only one instance. */
+#include <string.h>
+
+#include "limbsmith.h"
+#include "paths.h"
+#include "secret.h"
+
+/* Only a scalar path has `divide`, which takes and gives encodings. */
+struct path {
+    int exists;
+    void (*exchange)(uint8_t *, const uint8_t *, const uint8_t *);
+    void (*divide)(uint8_t *, const uint8_t *, const uint8_t *);
+    void (*wipe_stack)(void);
+};
+
+LIMBSMITH_PATHS;
+#define LIMBSMITH_PATH "montgomery/single_path.h"
+
+int CURVE()(uint8_t shared[BYTES], const uint8_t secret[BYTES], const uint8_t peer[BYTES])
+{
+    /* Four lanes of 32-bit products do not make up for mulx with two carry chains. */
+    const struct path *path;
+    LIMBSMITH_CHOOSE_PATH(path, level != LIMBSMITH_LEVEL_AVX2 ||
+                                    !limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX))
+    path->exchange(shared, secret, peer);
+    const int code = status_of(shared);
+    path->wipe_stack();
+    return code;
+}
