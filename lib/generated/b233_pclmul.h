@@ -24,6 +24,9 @@ extern "C" {
 /* Independent elements in one limbsmith_b233_pclmul_t. */
 #define LIMBSMITH_B233_PCLMUL_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_B233_PCLMUL_FACTOR_BITS 64
+
 #define LIMBSMITH_B233_PCLMUL_HAS_LADDER 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

@@ -24,6 +24,9 @@ extern "C" {
 /* Independent elements in one limbsmith_c2tnb191v1_portable64_t. */
 #define LIMBSMITH_C2TNB191V1_PORTABLE64_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_C2TNB191V1_PORTABLE64_FACTOR_BITS 64
+
 #define LIMBSMITH_C2TNB191V1_PORTABLE64_HAS_LADDER 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

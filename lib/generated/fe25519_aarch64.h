@@ -26,6 +26,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_aarch64_t. */
 #define LIMBSMITH_FE25519_AARCH64_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_AARCH64_FACTOR_BITS 64
+
 #define LIMBSMITH_FE25519_AARCH64_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_AARCH64_HAS_POINT 1

@@ -26,6 +26,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_aarch64_neon_t. */
 #define LIMBSMITH_FE25519_AARCH64_NEON_LANES 2
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_AARCH64_NEON_FACTOR_BITS 32
+
 #define LIMBSMITH_FE25519_AARCH64_NEON_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_AARCH64_NEON_HAS_SINGLE 1

@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_avx2_t. */
 #define LIMBSMITH_FE25519_AVX2_LANES 4
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_AVX2_FACTOR_BITS 32
+
 #define LIMBSMITH_FE25519_AVX2_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_AVX2_HAS_SINGLE 1

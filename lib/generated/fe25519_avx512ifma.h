@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_avx512ifma_t. */
 #define LIMBSMITH_FE25519_AVX512IFMA_LANES 8
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_AVX512IFMA_FACTOR_BITS 52
+
 #define LIMBSMITH_FE25519_AVX512IFMA_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_AVX512IFMA_HAS_POINT 1

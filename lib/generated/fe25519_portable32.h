@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_portable32_t. */
 #define LIMBSMITH_FE25519_PORTABLE32_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_PORTABLE32_FACTOR_BITS 32
+
 #define LIMBSMITH_FE25519_PORTABLE32_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_PORTABLE32_HAS_POINT 1

@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_portable64_t. */
 #define LIMBSMITH_FE25519_PORTABLE64_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_PORTABLE64_FACTOR_BITS 64
+
 #define LIMBSMITH_FE25519_PORTABLE64_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_PORTABLE64_HAS_POINT 1

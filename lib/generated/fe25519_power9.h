@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_power9_t. */
 #define LIMBSMITH_FE25519_POWER9_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_POWER9_FACTOR_BITS 64
+
 #define LIMBSMITH_FE25519_POWER9_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_POWER9_HAS_POINT 1

@@ -26,6 +26,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_x86_64_t. */
 #define LIMBSMITH_FE25519_X86_64_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_X86_64_FACTOR_BITS 64
+
 #define LIMBSMITH_FE25519_X86_64_HAS_LADDER 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

@@ -26,6 +26,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_x86_adx_t. */
 #define LIMBSMITH_FE25519_X86_ADX_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_X86_ADX_FACTOR_BITS 64
+
 #define LIMBSMITH_FE25519_X86_ADX_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_X86_ADX_HAS_POINT 1

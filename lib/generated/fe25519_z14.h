@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe25519_z14_t. */
 #define LIMBSMITH_FE25519_Z14_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE25519_Z14_FACTOR_BITS 56
+
 #define LIMBSMITH_FE25519_Z14_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_Z14_HAS_POINT 1

@@ -26,6 +26,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe41417_aarch64_neon_t. */
 #define LIMBSMITH_FE41417_AARCH64_NEON_LANES 2
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE41417_AARCH64_NEON_FACTOR_BITS 32
+
 #define LIMBSMITH_FE41417_AARCH64_NEON_HAS_WINDOWS 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe41417_avx2_t. */
 #define LIMBSMITH_FE41417_AVX2_LANES 4
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE41417_AVX2_FACTOR_BITS 32
+
 #define LIMBSMITH_FE41417_AVX2_HAS_WINDOWS 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

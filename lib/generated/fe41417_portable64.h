@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_fe41417_portable64_t. */
 #define LIMBSMITH_FE41417_PORTABLE64_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_FE41417_PORTABLE64_FACTOR_BITS 64
+
 #define LIMBSMITH_FE41417_PORTABLE64_HAS_WINDOWS 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

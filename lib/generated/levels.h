@@ -2,24 +2,23 @@
 #ifndef LIMBSMITH_LEVELS_H
 #define LIMBSMITH_LEVELS_H
 
-/* X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up. */
+/* X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up. One without a name
+ * is a feature: what a CPU may offer beyond the named level below it.
+ */
 #define LIMBSMITH_EACH_LEVEL(X) \
 	X(portable32, PORTABLE32, "portable32", 1) \
 	X(portable64, PORTABLE64, "portable64", 1) \
 	X(x86_64, X86_64, "x86-64", 0) \
+	X(pclmul, PCLMUL, NULL, 0) \
 	X(x86_adx, X86_ADX, "x86-adx", 0) \
 	X(avx2, AVX2, "avx2", 0) \
+	X(avx512, AVX512, NULL, 0) \
 	X(avx512ifma, AVX512IFMA, "avx512ifma", 0) \
 	X(armv7_neon, ARMV7_NEON, "armv7-neon", 0) \
 	X(aarch64, AARCH64, "aarch64", 0) \
+	X(pmull, PMULL, NULL, 0) \
 	X(aarch64_neon, AARCH64_NEON, "aarch64-neon", 0) \
 	X(power9, POWER9, "power9", 0) \
 	X(z14, Z14, "z14", 0)
-
-/* X(FEATURE, BASE): what a CPU may offer beyond a level. */
-#define LIMBSMITH_EACH_FEATURE(X) \
-	X(PCLMUL, X86_64) \
-	X(AVX512, AVX2) \
-	X(PMULL, AARCH64)
 
 #endif

@@ -27,6 +27,9 @@ extern "C" {
 /* Independent elements in one limbsmith_p256_avx2_t. */
 #define LIMBSMITH_P256_AVX2_LANES 4
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_P256_AVX2_FACTOR_BITS 32
+
 #define LIMBSMITH_P256_AVX2_HAS_LADDER 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

@@ -27,6 +27,9 @@ extern "C" {
 /* Independent elements in one limbsmith_p256_avx512ifma_t. */
 #define LIMBSMITH_P256_AVX512IFMA_LANES 8
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_P256_AVX512IFMA_FACTOR_BITS 52
+
 #define LIMBSMITH_P256_AVX512IFMA_HAS_LADDER 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

@@ -27,6 +27,9 @@ extern "C" {
 /* Independent elements in one limbsmith_p256_portable32_t. */
 #define LIMBSMITH_P256_PORTABLE32_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_P256_PORTABLE32_FACTOR_BITS 32
+
 #define LIMBSMITH_P256_PORTABLE32_HAS_ENDS 1
 
 #define LIMBSMITH_P256_PORTABLE32_HAS_LADDER 1

@@ -27,6 +27,9 @@ extern "C" {
 /* Independent elements in one limbsmith_p256_portable64_t. */
 #define LIMBSMITH_P256_PORTABLE64_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_P256_PORTABLE64_FACTOR_BITS 64
+
 #define LIMBSMITH_P256_PORTABLE64_HAS_ENDS 1
 
 #define LIMBSMITH_P256_PORTABLE64_HAS_LADDER 1

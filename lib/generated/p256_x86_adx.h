@@ -27,6 +27,9 @@ extern "C" {
 /* Independent elements in one limbsmith_p256_x86_adx_t. */
 #define LIMBSMITH_P256_X86_ADX_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_P256_X86_ADX_FACTOR_BITS 64
+
 #define LIMBSMITH_P256_X86_ADX_HAS_LADDER 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

@@ -761,8 +761,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 			u64_ t232 = t229 + t226;
 			state->h.opaque[2] = t232;
 			u64_ t230 = t225 >> 44;
-			u64_ t231 = t225 & t30;
-			u64_ t234 = t231 + t233;
+			u64_ t234 = (t225 & t30) + t233;
 			state->h.opaque[0] = t234;
 			u64_ t235 = t227 + t230;
 			state->h.opaque[1] = t235;
@@ -923,9 +922,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 			u64_ t10 = t6 & t9;
 			u64_ t11 = t6 >> 44;
 			u64_ t7 = (uint64_t)read_(blocks + 8, 8);
-			u64_ t12 = t7 << 20;
-			u64_ t13 = t11 | t12;
-			u64_ t14 = t13 & t9;
+			u64_ t14 = (t11 | (t7 << 20)) & t9;
 			u64_ t15 = t7 >> 24;
 			u64_ t16 = 0x10000000000u;
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
@@ -953,20 +950,16 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 			wide_ t36 = MSUM_128(t35, t25, t23);
 			/* carry h' */
 			u64_ t37 = FUNNEL_64(t27, 44);
-			u64_ t38 = wide_low_(t27);
-			u64_ t39 = t38 & t9;
+			u64_ t39 = wide_low_(t27) & t9;
 			u64_ t40 = FUNNEL_64(t32, 44);
-			u64_ t41 = wide_low_(t32);
-			u64_ t42 = t41 & t9;
+			u64_ t42 = wide_low_(t32) & t9;
 			u64_ t43 = FUNNEL_64(t36, 42);
-			u64_ t44 = wide_low_(t36);
 			u64_ t45 = 0x3ffffffffffu;
-			u64_ t46 = t44 & t45;
+			u64_ t46 = wide_low_(t36) & t45;
 			u64_ t47 = t42 + t37;
 			u64_ t48 = t46 + t40;
 			u64_ t49 = 5;
-			u64_ t50 = t43 * t49;
-			u64_ t51 = t39 + t50;
+			u64_ t51 = t39 + t43 * t49;
 			u64_ t52 = t47 >> 44;
 			u64_ t53 = t47 & t9;
 			u64_ t54 = t48 >> 42;
@@ -975,8 +968,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 			u64_ t57 = t51 & t9;
 			u64_ t58 = t55 + t52;
 			state->h.opaque[2] = t58;
-			u64_ t59 = t54 * t49;
-			u64_ t60 = t57 + t59;
+			u64_ t60 = t57 + t54 * t49;
 			state->h.opaque[0] = t60;
 			u64_ t61 = t53 + t56;
 			state->h.opaque[1] = t61;
@@ -1039,14 +1031,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 		u64_ t48 = t45 + t47;
 		u64_ t49 = t41 + t44;
 		/* bring sum below p */
-		u64_ t50 = t48 + t37;
-		u64_ t51 = t50 >> 44;
-		u64_ t52 = t49 + t51;
-		u64_ t53 = t52 >> 44;
-		u64_ t54 = t46 + t53;
-		u64_ t55 = t54 >> 42;
-		u64_ t56 = t55 * t37;
-		u64_ t57 = t48 + t56;
+		u64_ t57 = t48 + ((t46 + ((t49 + ((t48 + t37) >> 44)) >> 44)) >> 42) * t37;
 		u64_ t59 = t57 >> 44;
 		u64_ t58 = t57 & t26;
 		u64_ t60 = t49 + t59;

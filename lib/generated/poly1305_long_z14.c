@@ -141,16 +141,14 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t39 = FUNNEL_64(t34, 44);
 		u64_ t40 = wide_low_(t34);
 		wide_ t46 = wide_pack_(t42, 0);
-		u64_ t44 = t43 & t4;
-		u64_ t45 = t44 + t39;
+		u64_ t45 = (t43 & t4) + t39;
 		u64_ t41 = t40 & t4;
 		u64_ t48 = t45 >> 44;
 		u64_ t49 = t45 & t4;
 		wide_ t47 = ADD_128(t38, t46);
 		u64_ t50 = FUNNEL_64(t47, 42);
-		u64_ t51 = wide_low_(t47);
 		u64_ t52 = 0x3ffffffffffu;
-		u64_ t53 = t51 & t52;
+		u64_ t53 = wide_low_(t47) & t52;
 		u64_ t55 = 5;
 		u64_ t56 = t50 * t55;
 		u64_ t54 = t53 + t48;
@@ -187,8 +185,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t100 = wide_low_(t95);
 		wide_ t66 = MSUM_128(t64, t65, t35);
 		wide_ t106 = wide_pack_(t102, 0);
-		u64_ t104 = t103 & t4;
-		u64_ t105 = t104 + t99;
+		u64_ t105 = (t103 & t4) + t99;
 		u64_ t101 = t100 & t4;
 		/* carry r3 */
 		u64_ t77 = FUNNEL_64(t70, 44);
@@ -216,8 +213,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t84 = t80 & t4;
 		u64_ t89 = t85 * t55;
 		u64_ t83 = t80 >> 44;
-		u64_ t87 = t86 & t52;
-		u64_ t88 = t87 + t83;
+		u64_ t88 = (t86 & t52) + t83;
 		state->r3.opaque[2] = t88;
 		u64_ t115 = t101 + t114;
 		/* r7 = r3 * r4: lower columns */
@@ -588,8 +584,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 			/* split m5 */
 			u64_ t64 = t61 >> 44;
 			u64_ t62 = (uint64_t)read_(blocks + 72, 8);
-			u64_ t65 = t62 << 20;
-			u64_ t66 = t64 | t65;
+			u64_ t66 = t64 | (t62 << 20);
 			u64_ t68 = t62 >> 24;
 			u64_ t63 = t61 & t30;
 			u64_ t67 = t66 & t30;
@@ -816,8 +811,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 			u64_ t76 = 5;
 			u64_ t77 = t71 * t76;
 			u64_ t73 = 0x3ffffffffffu;
-			u64_ t74 = t72 & t73;
-			u64_ t75 = t74 + t69;
+			u64_ t75 = (t72 & t73) + t69;
 			state->h.opaque[2] = t75;
 			u64_ t78 = t62 + t77;
 			u64_ t79 = t78 >> 44;
@@ -905,8 +899,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 			u64_ t53 = 5;
 			u64_ t54 = t48 * t53;
 			u64_ t50 = 0x3ffffffffffu;
-			u64_ t51 = t49 & t50;
-			u64_ t52 = t51 + t46;
+			u64_ t52 = (t49 & t50) + t46;
 			state->h.opaque[2] = t52;
 			u64_ t55 = t39 + t54;
 			u64_ t56 = t55 >> 44;
@@ -963,21 +956,14 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t35 = t31 & t26;
 		u64_ t34 = t31 >> 44;
 		u64_ t38 = 0x3ffffffffffu;
-		u64_ t39 = t37 & t38;
-		u64_ t40 = t39 + t34;
+		u64_ t40 = (t37 & t38) + t34;
 		u64_ t43 = t27 + t42;
 		u64_ t45 = t43 & t26;
 		u64_ t44 = t43 >> 44;
 		/* bring sum below p */
 		u64_ t47 = t45 + t41;
 		u64_ t46 = t35 + t44;
-		u64_ t48 = t47 >> 44;
-		u64_ t49 = t46 + t48;
-		u64_ t50 = t49 >> 44;
-		u64_ t51 = t40 + t50;
-		u64_ t52 = t51 >> 42;
-		u64_ t53 = t52 * t41;
-		u64_ t54 = t45 + t53;
+		u64_ t54 = t45 + ((t40 + ((t46 + (t47 >> 44)) >> 44)) >> 42) * t41;
 		u64_ t56 = t54 >> 44;
 		u64_ t55 = t54 & t26;
 		u64_ t57 = t46 + t56;

@@ -27,6 +27,9 @@ extern "C" {
 /* Independent elements in one limbsmith_sc25519_portable32_t. */
 #define LIMBSMITH_SC25519_PORTABLE32_LANES 1
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_SC25519_PORTABLE32_FACTOR_BITS 32
+
 /* Any result is a valid input to any function, and may be the same object as an input. No branch
  * or address depends on an element, or on a `lanes` argument. Bit i of a `lanes` argument or of
  * an `unsigned` result speaks for lane i.

@@ -25,6 +25,9 @@ extern "C" {
 /* Independent elements in one limbsmith_single25519_avx512ifma_t. */
 #define LIMBSMITH_SINGLE25519_AVX512IFMA_LANES 8
 
+/* How many bits of each factor the multiplier reads. */
+#define LIMBSMITH_SINGLE25519_AVX512IFMA_FACTOR_BITS 52
+
 #define LIMBSMITH_SINGLE25519_AVX512IFMA_HAS_SINGLE 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

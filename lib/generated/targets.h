@@ -46,8 +46,9 @@ static inline int limbsmith_x86_64_runs(int *outrun)
 	*outrun = 0;
 	return 1;
 }
-static inline int limbsmith_pclmul_runs(void)
+static inline int limbsmith_pclmul_runs(int *outrun)
 {
+	*outrun = 0;
 	return limbsmith_x86_64_x86_ecx_has(1, 0x202);
 }
 #define LIMBSMITH_X86_64_COMPILES 1
@@ -63,7 +64,6 @@ static inline int limbsmith_pclmul_runs(void)
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_x86_adx_x86_has(unsigned features, unsigned state)
@@ -73,7 +73,7 @@ __attribute__((target("xsave"))) static inline int limbsmith_x86_adx_x86_has(uns
 	if (state != 0) {
 		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
 			return 0;
-		if (((unsigned)_xgetbv(0) & state) != state)
+		if (((unsigned)__builtin_ia32_xgetbv(0) & state) != state)
 			return 0;
 	}
 	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
@@ -103,7 +103,7 @@ __attribute__((target("xsave"))) static inline int limbsmith_avx2_x86_has(unsign
 	if (state != 0) {
 		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
 			return 0;
-		if (((unsigned)_xgetbv(0) & state) != state)
+		if (((unsigned)__builtin_ia32_xgetbv(0) & state) != state)
 			return 0;
 	}
 	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
@@ -114,8 +114,9 @@ static inline int limbsmith_avx2_runs(int *outrun)
 	*outrun = 0;
 	return limbsmith_avx2_x86_has(0x20, 0x6);
 }
-static inline int limbsmith_avx512_runs(void)
+static inline int limbsmith_avx512_runs(int *outrun)
 {
+	*outrun = 0;
 	return limbsmith_avx2_x86_has(0xc0030000, 0xe6);
 }
 #define LIMBSMITH_AVX2_COMPILES 1
@@ -141,7 +142,7 @@ __attribute__((target("xsave"))) static inline int limbsmith_avx512ifma_x86_has(
 	if (state != 0) {
 		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
 			return 0;
-		if (((unsigned)_xgetbv(0) & state) != state)
+		if (((unsigned)__builtin_ia32_xgetbv(0) & state) != state)
 			return 0;
 	}
 	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
@@ -216,8 +217,9 @@ static inline int limbsmith_aarch64_runs(int *outrun)
 	*outrun = 0;
 	return 1;
 }
-static inline int limbsmith_pmull_runs(void)
+static inline int limbsmith_pmull_runs(int *outrun)
 {
+	*outrun = 0;
 	return limbsmith_aarch64_hwcap_has(0x10, 0x0);
 }
 #define LIMBSMITH_AARCH64_COMPILES 1
