@@ -112,12 +112,15 @@ def test_no_secret_stays_on_the_stack(cases, tracer):
     assert {case: tracer.stack_residue(case) for case in cases} == dict.fromkeys(cases, 0)
 
 
-def test_poly1305_on_avx512_without_ifma(harness, tmp_path):
-    tracer = Tracer(Harness(Path(fresh_copy(harness.path, tmp_path, "avx512"))), 0)
+def test_avx512_without_ifma(harness, build, tmp_path):
+    """The other cases run what they do with IFMA, or on AVX2."""
+    copy = fresh_copy(harness.path, tmp_path, "avx512")
+    tracer = Tracer(Harness(Path(copy)), items_for("avx512ifma"))
     assert choose_without_ifma(tracer.loaded) == "avx2"
-    for case in (case for case in harness.cases if "poly1305" in case):
-        found = (tracer.leak(case), tracer.steering(case), tracer.stack_residue(case))
+    for case in filter(re.compile("poly1305|25519_|p256_batch").search, harness.cases):
+        found = (tracer.steering(case), tracer.leak(case), tracer.stack_residue(case))
         assert found == (None, None, 0), case
+        assert tracer.stack_depth(case) < stack_limit(case, 512 * build.endswith("-O0")), case
 
 
 def test_the_stack_is_as_small_as_documented(build, cases, tracer):

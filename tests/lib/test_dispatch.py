@@ -3,17 +3,17 @@
 import ctypes
 import itertools
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from limbsmith.targets.features import FEATURES
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.loaded import Loaded, buffer, machine
 from limbsmith.toolchain.stepper.machine import Features
-from support.builds import choose_path, fresh_copy, status_of
+from support.builds import choose_path, choose_without_ifma, fresh_copy, status_of
 from support.tools import ROOT, need_stepper, run, tool
 
 pytestmark = pytest.mark.xdist_group("library")
@@ -65,8 +65,8 @@ def dispatch(tmp_path_factory):
 
 
 def can_use(library, name):
-    number = [feature.target.name for feature in FEATURES].index(name)
-    return status_of(library.call("limbsmith_can_use", number))
+    levels = re.findall(r"X\((\w+), \w+, [\"N]", (ROOT / "lib/generated/levels.h").read_text())
+    return status_of(library.call("limbsmith_can_run", levels.index(name)))
 
 
 @pytest.mark.parametrize(
@@ -136,6 +136,17 @@ def test_each_level_runs_code_of_its_own(prefix, tmp_path):
         choose_path(library, cap)
         steps.append(steps_to_exchange(library, 8))
     assert all(more > 1.4 * fewer for more, fewer in itertools.pairwise(steps))
+
+
+def test_avx512_without_ifma_takes_a_batch_eight_at_a_time(prefix, tmp_path):
+    need_stepper()
+    wide, narrow = (
+        Loaded(fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, name), stepped=True)
+        for name in ("wide", "narrow")
+    )
+    assert choose_without_ifma(wide) == choose_path(narrow, "avx2")
+    assert steps_to_exchange(narrow, 8) > 1.7 * steps_to_exchange(wide, 8)
+    assert steps_to_exchange(narrow, 4) == pytest.approx(steps_to_exchange(wide, 4), rel=0.01)
 
 
 def test_one_item_fills_the_lanes_with_ifma_or_without_adx(prefix, tmp_path):

@@ -16,6 +16,7 @@ from support.ed25519 import BASE, TORSION, L, P, add, challenge, encode, little,
 from support.guards import guarded
 from support.tools import vectors
 
+WITH_FEATURES = True
 RANDOM_FAILED, FORGERY = -2, -3
 Rng = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t)
 

@@ -26,6 +26,7 @@ from support.sec1 import (
 from support.tools import vectors
 from support.weierstrass import CURVES
 
+WITH_FEATURES = True
 pytestmark = pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
 
 

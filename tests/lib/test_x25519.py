@@ -14,6 +14,7 @@ from support.builds import choose_path, fresh_copy, is_slow, load_path, status_o
 from support.guards import guarded
 from support.tools import need_stepper, vectors
 
+WITH_FEATURES = True
 P, ZERO, ZERO_RESULT, RANDOM_FAILED = 2**255 - 19, bytes(32), -1, -2
 ORDER_8 = (
     325606250916557431795983626356110631294008115727848805560023387167927233504,
