@@ -85,6 +85,18 @@ LIMBSMITH_API int limbsmith_x25519_batch(uint8_t *shared, int *status, const uin
 /* n public keys from packed items of 32 bytes, for any n. */
 LIMBSMITH_API void limbsmith_x25519_public_batch(uint8_t *pubs, const uint8_t *secrets, size_t n);
 
+/* The same on X448 (RFC 7748), without batch calls. Every bit of a peer's key counts. */
+#define LIMBSMITH_X448_SECRET_BYTES 56
+#define LIMBSMITH_X448_PUBLIC_BYTES 56
+#define LIMBSMITH_X448_SHARED_BYTES 56
+
+LIMBSMITH_API int limbsmith_x448(uint8_t shared[56], const uint8_t secret[56],
+                                 const uint8_t peer[56]);
+LIMBSMITH_API void limbsmith_x448_public(uint8_t pub[56], const uint8_t secret[56]);
+LIMBSMITH_API int limbsmith_x448_keypair(uint8_t pub[56], uint8_t secret[56]);
+LIMBSMITH_API int limbsmith_x448_keypair_with_rng(uint8_t pub[56], uint8_t secret[56],
+                                                  limbsmith_rng rng, void *ctx);
+
 /* ECDH on P-256 (SEC 1). A secret key is big-endian, from 1 to the group's order less 1; any other
  * fails with LIMBSMITH_ERROR_INVALID_SECRET. A shared secret is the x-coordinate, big-endian: hash
  * it before using it as a key. */

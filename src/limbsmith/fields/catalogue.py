@@ -265,4 +265,7 @@ class MontgomeryCurve:
         return (self.a - 2) * pow(4, -1, self.modulus) % self.modulus
 
 
-MONTGOMERY_CURVES = {"curve25519": MontgomeryCurve(_P25519, 486662)}
+MONTGOMERY_CURVES = {
+    "curve25519": MontgomeryCurve(_P25519, 486662),
+    "curve448": MontgomeryCurve(2**448 - 2**224 - 1, 156326),
+}
