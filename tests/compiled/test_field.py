@@ -12,7 +12,7 @@ import pytest
 from flint import nmod_poly
 
 import limbsmith
-from support.tools import missing, run
+from support.tools import run
 
 P = 2**31 - 1
 WIDE = 2**89 - 1
@@ -36,11 +36,7 @@ def ring(compiled):
 
 @pytest.fixture(scope="module")
 def np():
-    try:
-        import numpy
-    except ImportError:
-        missing("NumPy")
-    return numpy
+    return pytest.importorskip("numpy")
 
 
 def packed(values, size=4):

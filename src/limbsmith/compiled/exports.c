@@ -19,8 +19,9 @@ static void map_lanes(operation *function, uint8_t *r, const uint8_t *a)
 static void map(operation *function, uint8_t *r, const uint8_t *a, size_t n)
 {
     size_t at = 0;
-    for (; n >= FE_LANES; n -= FE_LANES, at += (size_t)FE_LANES * FE_BYTES)
+    for (; n >= FE_LANES; n -= FE_LANES, at += (size_t)FE_LANES * FE_BYTES) {
         map_lanes(function, r + at, a + at);
+    }
     if (n > 0) {
         uint8_t last[FE_LANES * FE_BYTES] = {0};
         memcpy(last, a + at, n * FE_BYTES);

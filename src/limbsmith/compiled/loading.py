@@ -52,6 +52,7 @@ def compile(  # noqa: A001
         raise TypeError(f"the field must be a string or an integer, not {type(field).__name__}")
     if not isinstance(target, str | None):
         raise TypeError(f"the target must be a string, not {type(target).__name__}")
+    # Python refuses to write a very long integer in decimal.
     text = field if isinstance(field, str) else hex(operator.index(field))
     return _field(Request(text, target, None if plan is None else from_file(Path(plan), bytes)))
 
