@@ -13,7 +13,7 @@ from limbsmith.crypto import (
     sntrup4591761,
     x25519,
 )
-from limbsmith.crypto._library import target, version
+from limbsmith.crypto._native import target, version, wipe
 
 __all__ = [
     "b233",
@@ -28,5 +28,6 @@ __all__ = [
     "sntrup4591761",
     "target",
     "version",
+    "wipe",
     "x25519",
 ]

@@ -10,8 +10,7 @@ import subprocess
 import sys
 from typing import Literal
 
-from limbsmith.crypto import _probes
-from limbsmith.crypto._library import target
+from limbsmith.crypto import _probes, target
 from limbsmith.crypto._timing import race
 
 _SECONDS = 1.0

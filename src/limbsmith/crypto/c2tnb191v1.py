@@ -3,11 +3,23 @@
 This curve is too small for new uses.
 """
 
-from limbsmith.crypto._sec1 import Curve as _Curve
+from limbsmith.crypto._native import c2tnb191v1 as _native
 
-__all__ = ["exchange", "keypair", "public"]
+__all__ = [
+    "COMPRESSED_BYTES",
+    "PUBLIC_BYTES",
+    "SECRET_BYTES",
+    "SHARED_BYTES",
+    "exchange",
+    "keypair",
+    "public",
+]
 
-_CURVE = _Curve("c2tnb191v1", 24)
-public = _CURVE.public
-keypair = _CURVE.keypair
-exchange = _CURVE.exchange
+COMPRESSED_BYTES = _native.COMPRESSED_BYTES
+PUBLIC_BYTES = _native.PUBLIC_BYTES
+SECRET_BYTES = _native.SECRET_BYTES
+SHARED_BYTES = _native.SHARED_BYTES
+
+keypair = _native.keypair
+public = _native.public
+exchange = _native.exchange

@@ -3,12 +3,25 @@
 This curve is too small for new uses.
 """
 
-from limbsmith.crypto._sec1 import PrimeCurve as _Curve
+from limbsmith.crypto._native import p192 as _native
 
-__all__ = ["exchange", "exchange_batch", "keypair", "public"]
+__all__ = [
+    "COMPRESSED_BYTES",
+    "PUBLIC_BYTES",
+    "SECRET_BYTES",
+    "SHARED_BYTES",
+    "exchange",
+    "exchange_batch",
+    "keypair",
+    "public",
+]
 
-_CURVE = _Curve("p192", 24)
-public = _CURVE.public
-keypair = _CURVE.keypair
-exchange = _CURVE.exchange
-exchange_batch = _CURVE.exchange_batch
+COMPRESSED_BYTES = _native.COMPRESSED_BYTES
+PUBLIC_BYTES = _native.PUBLIC_BYTES
+SECRET_BYTES = _native.SECRET_BYTES
+SHARED_BYTES = _native.SHARED_BYTES
+
+keypair = _native.keypair
+public = _native.public
+exchange = _native.exchange
+exchange_batch = _native.exchange_batch

@@ -1,11 +1,24 @@
 """Streamlined NTRU Prime, as OpenSSH uses it."""
 
-from limbsmith.crypto._sntrup import Kem as _Kem
+from limbsmith.crypto._native import sntrup761 as _native
 
-__all__ = ["decapsulate", "encapsulate", "keypair", "keypair_batch"]
+__all__ = [
+    "CIPHERTEXT_BYTES",
+    "PUBLIC_BYTES",
+    "SECRET_BYTES",
+    "SHARED_BYTES",
+    "decapsulate",
+    "encapsulate",
+    "keypair",
+    "keypair_batch",
+]
 
-_KEM = _Kem("sntrup761", 1158, 1763, 1039)
-keypair = _KEM.keypair
-keypair_batch = _KEM.keypair_batch
-encapsulate = _KEM.encapsulate
-decapsulate = _KEM.decapsulate
+CIPHERTEXT_BYTES = _native.CIPHERTEXT_BYTES
+PUBLIC_BYTES = _native.PUBLIC_BYTES
+SECRET_BYTES = _native.SECRET_BYTES
+SHARED_BYTES = _native.SHARED_BYTES
+
+keypair = _native.keypair
+keypair_batch = _native.keypair_batch
+encapsulate = _native.encapsulate
+decapsulate = _native.decapsulate

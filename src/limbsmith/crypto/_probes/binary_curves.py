@@ -1,12 +1,11 @@
 """ECDH on B-233 and c2tnb191v1: known answers, and calls to time."""
 
-from ctypes import c_size_t, create_string_buffer
 from functools import partial
 
 from limbsmith.crypto import b233, c2tnb191v1
-from limbsmith.crypto._library import library
 from limbsmith.crypto._probes import Timed
 
+_CURVES = {"b233": b233, "c2tnb191v1": c2tnb191v1}
 # Computed by OpenSSL 3.0: secret, its public key, peer, shared secret.
 ANSWERS = {
     name: [bytes.fromhex(text) for text in row]
@@ -33,7 +32,7 @@ ANSWERS = {
 
 def check() -> dict[str, bool]:
     passed = {}
-    for name, curve in (("b233", b233), ("c2tnb191v1", c2tnb191v1)):
+    for name, curve in _CURVES.items():
         secret, pub, peer, shared = ANSWERS[name]
         # Either point with this x gives the same secret.
         compressed = b"\2" + peer[1 : 1 + len(secret)]
@@ -44,11 +43,8 @@ def check() -> dict[str, bool]:
 
 def timed() -> Timed:
     calls: Timed = {}
-    for name, (secret, pub, peer, _) in ANSWERS.items():
-        one, public = (
-            partial(getattr(library(), f"limbsmith_{name}{end}"), create_string_buffer(len(pub)))
-            for end in ("", "_public")
-        )
-        calls[name] = (partial(one, secret, peer, c_size_t(len(peer))), 1)
-        calls[f"{name}_public"] = (partial(public, secret), 1)
+    for name, curve in _CURVES.items():
+        secret, _, peer, _ = ANSWERS[name]
+        calls[name] = (partial(curve.exchange, secret, peer), 1)
+        calls[f"{name}_public"] = (partial(curve.public, secret), 1)
     return calls

@@ -1,11 +1,9 @@
 """ChaCha20-Poly1305: known answers, and calls to time."""
 
 import os
-from ctypes import c_size_t, create_string_buffer
 from functools import partial
 
 from limbsmith.crypto import chacha20poly1305
-from limbsmith.crypto._library import library
 from limbsmith.crypto._probes import Timed
 
 # RFC 8439, section 2.8.2. Its text repeated reaches the other kernels; those tags are OpenSSL's.
@@ -39,8 +37,5 @@ def check() -> dict[str, bool]:
 
 
 def timed() -> Timed:
-    message, tag = os.urandom(16 << 10), create_string_buffer(16)
-    out, length = create_string_buffer(len(message)), c_size_t(len(message))
-    encrypt = library().limbsmith_chacha20poly1305_encrypt
-    call = partial(encrypt, out, tag, message, length, AD, c_size_t(len(AD)), NONCE, KEY)
+    call = partial(chacha20poly1305.encrypt, os.urandom(16 << 10), AD, NONCE, KEY)
     return {"chacha20poly1305 of 16 KiB": (call, 1)}

@@ -1,11 +1,8 @@
 """Curve41417: a published answer, and calls to time."""
 
-import os
-from ctypes import create_string_buffer
 from functools import partial
 
 from limbsmith.crypto import curve41417
-from limbsmith.crypto._library import library
 from limbsmith.crypto._probes import Timed
 
 # The key pair that the curve41417.rs project publishes for the same convention.
@@ -31,8 +28,7 @@ def check() -> dict[str, bool]:
 
 
 def timed() -> Timed:
-    lib, out, secret = library(), create_string_buffer(52), os.urandom(52)
     return {
-        "curve41417": (partial(lib.limbsmith_curve41417, out, secret, PUBLIC_KEY), 1),
-        "curve41417_public": (partial(lib.limbsmith_curve41417_public, out, secret), 1),
+        "curve41417": (partial(curve41417.exchange, SECRET_KEY, PUBLIC_KEY), 1),
+        "curve41417_public": (partial(curve41417.public, SECRET_KEY), 1),
     }

@@ -1,10 +1,8 @@
 """Ed25519: published answers, and calls to time."""
 
-from ctypes import c_size_t, create_string_buffer
 from functools import partial
 
 from limbsmith.crypto import ed25519
-from limbsmith.crypto._library import library
 from limbsmith.crypto._probes import Timed
 
 # RFC 8032, section 7.1: seed, public key, message, signature.
@@ -61,8 +59,7 @@ def check() -> dict[str, bool]:
 
 def timed() -> Timed:
     seed, pub, message, sig = ED25519[-1]
-    lib, out, n = library(), create_string_buffer(len(sig)), c_size_t(len(message))
     return {
-        "ed25519_sign": (partial(lib.limbsmith_ed25519_sign, out, message, n, seed + pub), 1),
-        "ed25519_verify": (partial(lib.limbsmith_ed25519_verify, sig, message, n, pub), 1),
+        "ed25519_sign": (partial(ed25519.SigningKey(seed).sign, message), 1),
+        "ed25519_verify": (partial(ed25519.verify, sig, message, pub), 1),
     }

@@ -1,11 +1,9 @@
 """ECDH on P-256 and P-192: published answers, and calls to time."""
 
-from ctypes import c_size_t, create_string_buffer
 from functools import partial
 from types import ModuleType
 
 from limbsmith.crypto import p192, p256
-from limbsmith.crypto._library import library
 from limbsmith.crypto._probes import BATCH, Timed
 
 # NIST's test of the ECC CDH primitive, count 0: secret, its public key, peer, shared secret.
@@ -50,17 +48,11 @@ def check() -> dict[str, bool]:
 
 def timed() -> Timed:
     calls: Timed = {}
-    for name, (secret, _, peer, _) in ANSWERS.items():
-        one, public, batch = (
-            partial(getattr(library(), f"limbsmith_{name}{end}"), create_string_buffer(32 * BATCH))
-            for end in ("", "_public", "_batch")
-        )
+    for name, curve in (("p256", p256), ("p192", p192)):
+        secret, _, peer, _ = ANSWERS[name]
         calls |= {
-            name: (partial(one, secret, peer, c_size_t(len(peer))), 1),
-            f"{name}_public": (partial(public, secret), 1),
-            f"{name}_batch": (
-                partial(batch, None, secret * BATCH, peer * BATCH, c_size_t(BATCH)),
-                BATCH,
-            ),
+            name: (partial(curve.exchange, secret, peer), 1),
+            f"{name}_public": (partial(curve.public, secret), 1),
+            f"{name}_batch": (partial(curve.exchange_batch, secret * BATCH, peer * BATCH), BATCH),
         }
     return calls

@@ -1,11 +1,9 @@
 """Poly1305: known answers, and calls to time."""
 
 import os
-from ctypes import c_size_t, create_string_buffer
 from functools import partial
 
 from limbsmith.crypto import poly1305
-from limbsmith.crypto._library import library
 from limbsmith.crypto._probes import Timed
 
 # RFC 8439, section 2.5.2. Its text repeated reaches the other kernels; those tags are OpenSSL's.
@@ -35,6 +33,4 @@ def check() -> dict[str, bool]:
 
 
 def timed() -> Timed:
-    message, tag = os.urandom(16 << 10), create_string_buffer(16)
-    call = partial(library().limbsmith_poly1305, tag, message, c_size_t(len(message)), KEY)
-    return {"poly1305 of 16 KiB": (call, 1)}
+    return {"poly1305 of 16 KiB": (partial(poly1305.mac, os.urandom(16 << 10), KEY), 1)}

@@ -1,11 +1,9 @@
 """X25519: published answers, and calls to time."""
 
 import os
-from ctypes import c_size_t, create_string_buffer
 from functools import partial
 
 from limbsmith.crypto import x25519
-from limbsmith.crypto._library import library
 from limbsmith.crypto._probes import BATCH, Timed
 
 # RFC 7748, sections 5.2 and 6.1: scalar, u-coordinate, result.
@@ -53,11 +51,10 @@ def check() -> dict[str, bool]:
 
 
 def timed() -> Timed:
-    lib, out, n = library(), create_string_buffer(32 * BATCH), c_size_t(BATCH)
     secrets, peers = os.urandom(32 * BATCH), os.urandom(32 * BATCH)
     return {
-        "x25519": (partial(lib.limbsmith_x25519, out, secrets, peers), 1),
-        "x25519_public": (partial(lib.limbsmith_x25519_public, out, secrets), 1),
-        "x25519_batch": (partial(lib.limbsmith_x25519_batch, out, None, secrets, peers, n), BATCH),
-        "x25519_public_batch": (partial(lib.limbsmith_x25519_public_batch, out, secrets, n), BATCH),
+        "x25519": (partial(x25519.exchange, secrets[:32], peers[:32]), 1),
+        "x25519_public": (partial(x25519.public, secrets[:32]), 1),
+        "x25519_batch": (partial(x25519.exchange_batch, secrets, peers), BATCH),
+        "x25519_public_batch": (partial(x25519.public_batch, secrets), BATCH),
     }
