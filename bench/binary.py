@@ -1,6 +1,5 @@
 """A product in GF(2^191): generated code beside OpenSSL and NTL, by turns in one run."""
 
-import argparse
 import ctypes
 import random
 import sys
@@ -9,14 +8,16 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench.results import CANNOT_RUN, NOT_INSTALLED, Absent, Result, show, speedup, spread
+from bench import peers
+from bench.record import OURS, Table, seconds_to_run
+from bench.results import CANNOT_RUN, NOT_INSTALLED, Absent, Result
 from limbsmith.arith.binary.scheme import BASELINES, MONTGOMERY
 from limbsmith.crypto._timing import Timing, race
 from limbsmith.errors import InputError
 from limbsmith.fields.exact import exact
 from limbsmith.plan.choices import Choices
 from limbsmith.toolchain.compiler import CompileError, find_compiler
-from limbsmith.toolchain.host import cpu_name, local_targets, runs_here
+from limbsmith.toolchain.host import local_targets, runs_here
 from limbsmith.workflows.fields import built_for, field_of, target_for
 from limbsmith.workflows.generate import generate
 
@@ -35,7 +36,7 @@ def _ours(folder: Path) -> Iterator[_Entry]:
     wanted.append((target_for(field, "native"), Choices(reduction=MONTGOMERY)))
     wanted += [(targets["portable64"], Choices(product=name)) for name in BASELINES]
     for number, (target, choices) in enumerate(wanted):
-        label, own = " ".join([target.name, *choices.flags()]), folder / str(number)
+        label, own = " ".join([OURS, target.name, *choices.flags()]), folder / str(number)
         if not runs_here(built_for(field, target, choices)):
             yield label, CANNOT_RUN
             continue
@@ -76,20 +77,14 @@ def _measure(entries: dict[str, ctypes.CDLL | Absent], seconds: float) -> dict[s
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=3)
-    seconds = parser.parse_args().seconds
+    seconds = seconds_to_run(__doc__, default=5)
     with TemporaryDirectory() as name:
         entries = dict(_ours(Path(name)))
         entries["OpenSSL"] = _peer(Path(name), "openssl.c", "-lcrypto")
         entries["NTL"] = _peer(Path(name), "ntl.cpp", "-lntl")
         results = _measure(entries, seconds)
-    rows = [
-        [name, spread(result), *(speedup(result, results[peer]) for peer in ("OpenSSL", "NTL"))]
-        for name, result in results.items()
-    ]
-    title = f"A product in {_FIELD} that waits for the last, on one core of {cpu_name()}"
-    show(title, [["", "ns: min / median", "x OpenSSL", "x NTL"], *rows], "<>>>")
+    table = Table("Multiplication", "ns", {"GF(2^191), latency": results})
+    peers.record_with_versions("binary", multiplication=table)
 
 
 if __name__ == "__main__":

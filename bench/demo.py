@@ -3,12 +3,15 @@
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from bench import x25519
-from bench.ours import ROOT, build_library
+from bench.contest import MANY
+from bench.ours import ROOT, build_library, paths
+from bench.record import Table, show_table
+from bench.rfc7748 import X25519, Contests
 from limbsmith.toolchain.compiler import find_compiler
-from limbsmith.toolchain.host import native_target
+from limbsmith.toolchain.host import cpu_name, native_target
 
 _FIELD = "2^255 - 19"
 _OUT = Path("build", "demo")
@@ -48,7 +51,11 @@ def main() -> None:
     _show(_OUT / "x25519")
 
     _heading("5. Speed, beside the portable code and the peers that are installed")
-    x25519.report(x25519.measure(ROOT / prefix, ("OpenSSL", "libsodium"), seconds=3))
+    installed = replace(
+        X25519, shims={name: X25519.shims[name] for name in ("OpenSSL", "libsodium")}
+    )
+    row = Contests(installed).exchanges(paths(), MANY, seconds=3)
+    show_table(Table(f"X25519 on one core of {cpu_name()}", "µs", {f"exchange, {MANY}": row}))
 
 
 if __name__ == "__main__":

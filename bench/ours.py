@@ -4,15 +4,21 @@ import ctypes
 import os
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
+from bench.record import OURS
+from bench.results import CANNOT_RUN, Absent
 from limbsmith.toolchain.compiler import CompileError, find_compiler
 from limbsmith.toolchain.host import local_targets
 
 ROOT = Path(__file__).parent.parent
 
+Library = ctypes.CDLL | Absent
 
+
+@cache
 def build_library() -> Path:
     """The default CMake build with $CC, installed under build/. Returns its prefix."""
     folder = ROOT / "build" / f"library-{Path(os.environ.get('CC', 'cc')).name}"
@@ -25,44 +31,57 @@ def build_library() -> Path:
     return folder / "prefix"
 
 
-def load_paths(prefix: Path) -> dict[str, ctypes.CDLL]:
-    """The paths that this CPU runs, fastest first. Each copy reads LIMBSMITH_TARGET for itself."""
-    copies = {name: _capped(_copy(prefix, name), name) for name in reversed(local_targets())}
-    return {name: library for name, (library, target) in copies.items() if target == name}
+def linked(shim: str, *flags: str, name: str = "") -> Path:
+    """shims/SHIM.c with what it needs of the static library. `name` tells variants apart."""
+    prefix = build_library()
+    return find_compiler().shared_library(
+        prefix.parent / f"{name or shim.replace('/', '-')}.so",
+        f"-I{prefix}/include",
+        ROOT / f"bench/shims/{shim}.c",
+        *flags,
+        prefix / "lib/liblimbsmith.a",
+    )
 
 
-def load_default(prefix: Path) -> ctypes.CDLL:
-    """With no cap. It may use features that a cap at its own level shuts out."""
-    return _capped(_copy(prefix, "default"), "")[0]
+@cache
+def paths(shim: str | None = None) -> dict[str, Library]:
+    """The library, or a shim linked with it: with no cap, and then at each of this architecture's
+    targets from the highest. With no cap it may use features that every cap shuts out."""
+    if shim:
+        file = linked(shim)
+    else:
+        files = (build_library() / "lib").glob("liblimbsmith.*")
+        (file,) = (each for each in files if each.suffix in (".so", ".dylib"))
+    capped = {f"{OURS} {name}": _capped(file, name) for name in reversed(local_targets())}
+    return {OURS: _capped(file, ""), **capped}
 
 
-def load_avx2_without_adx(prefix: Path) -> ctypes.CDLL | None:
-    """What a Haswell would run; or None if this CPU or the linker cannot."""
-    sources = (f"-I{ROOT}/lib/src", f"-I{ROOT}/lib/generated", ROOT / "bench/shims/without_adx.c")
-    whole = ("-Wl,--whole-archive", prefix / "lib/liblimbsmith.a", "-Wl,--no-whole-archive")
+def paths_at(*caps: str) -> dict[str, Library]:
+    """With no cap, and at these."""
+    names = (OURS, *(f"{OURS} {cap}" for cap in caps))
+    return {name: library for name, library in paths().items() if name in names}
+
+
+@cache
+def avx2_without_adx() -> Library:
+    """What a Haswell would run."""
+    includes = (f"-I{ROOT}/lib/src", f"-I{ROOT}/lib/generated")
+    archive = f"{build_library()}/lib/liblimbsmith.a"
+    whole = ("-Wl,--whole-archive", archive, "-Wl,--no-whole-archive")
     try:
-        built = find_compiler().shared_library(
-            prefix.parent / "without_adx.so", *sources, *whole, "-Wl,--wrap=limbsmith_may_run"
+        return _capped(
+            linked("without_adx", *includes, *whole, "-Wl,--wrap=limbsmith_may_run"), "avx2"
         )
     except CompileError:
-        return None
-    library, target = _capped(built, "avx2")
-    return library if target == "avx2" else None
+        return CANNOT_RUN
 
 
-def _copy(prefix: Path, name: str) -> Path:
-    (shared,) = (
-        path for path in (prefix / "lib").glob("liblimbsmith.*") if path.suffix in (".so", ".dylib")
-    )
-    copy = prefix.parent / f"{name}{shared.suffix}"
+def _capped(file: Path, cap: str) -> Library:
+    """A copy of its own, which reads LIMBSMITH_TARGET at its first call."""
+    copy = build_library().parent / f"copy-{file.stem}-{cap}{file.suffix}"
     copy.unlink(missing_ok=True)
-    shutil.copy(shared, copy)
-    return copy
-
-
-def _capped(file: Path, cap: str) -> tuple[ctypes.CDLL, str]:
-    """The library after its first call, and the target that it then uses."""
-    library = ctypes.CDLL(str(file))
+    library = ctypes.CDLL(str(shutil.copy(file, copy)))
     library.limbsmith_target.restype = ctypes.c_char_p
     with mock.patch.dict(os.environ, LIMBSMITH_TARGET=cap):
-        return library, library.limbsmith_target().decode()
+        target = library.limbsmith_target().decode()
+    return library if cap in ("", target) else CANNOT_RUN

@@ -5,17 +5,21 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from bench.record import Table, record
+from bench.results import CANNOT_RUN, NOT_INSTALLED, Absent
 from limbsmith.toolchain.compiler import CompileError, find_compiler
 from limbsmith.toolchain.host import architecture, cpu_flags, cpu_name
 
 HERE = Path(__file__).parent
 BUILD = HERE.parent / "build" / "peers"
 _CRYPTO_MB = BUILD / "crypto_mb"
+_CRYPTO_MB_VERSION = "2026.2.0"
 _AWSLC = BUILD / "awslc" / "release"
 _PQCLEAN = BUILD / "pqclean" / "release"
 
@@ -44,22 +48,56 @@ _FLAGS: dict[str, Callable[[], list[str | Path]]] = {
     "AWS-LC": _awslc,
     "PQClean": _pqclean,
     "OpenSSL": lambda: ["-lcrypto"],
+    # With capabilities of its own, which it reads from the environment.
+    "static OpenSSL": lambda: ["-l:libcrypto.a", "-Wl,--exclude-libs,ALL"],
     "libsodium": lambda: ["-lsodium"],
     "Nettle": lambda: ["-lhogweed", "-lnettle", "-lgmp"],
     "libdecaf": lambda: ["-isystem", "/usr/include/decaf", "-ldecaf"],
     "ipsec-mb": lambda: ["-lIPSec_MB"],
 }
+# For the versions: the folder of each crate, and the others' names in pkg-config and in Debian.
+_CRATES = {"AWS-LC": "awslc", "PQClean": "pqclean", "fiat-crypto": "fiat"}
+_PACKAGES = {
+    "OpenSSL": ("libcrypto", "libssl-dev"),
+    "libsodium": ("libsodium", "libsodium-dev"),
+    "Nettle": ("nettle", "nettle-dev"),
+    "libdecaf": ("libdecaf", "libdecaf-dev"),
+    "ipsec-mb": ("libipsec-mb", "libipsec-mb-dev"),
+    "GMP": ("gmp", "libgmp-dev"),
+    "NTL": ("ntl", "libntl-dev"),
+}
 
 
-def for_this_machine(names: Iterable[str]) -> list[str]:
-    """Intel's libraries are for x86-64 alone."""
-    intel = ("crypto_mb", "ipsec-mb")
-    return [name for name in names if name not in intel or architecture() == "x86_64"]
+def _version(peer: str) -> str:
+    if peer == "crypto_mb":
+        return _CRYPTO_MB_VERSION
+    if peer in _CRATES:
+        manifest = tomllib.loads((HERE / _CRATES[peer] / "Cargo.toml").read_text())
+        ((crate, pin),) = manifest["dependencies"].items()
+        return pin.lstrip("=") if crate == peer else f"from {crate} {pin.lstrip('=')}"
+    module, package = _PACKAGES[peer]
+    for command in (
+        ["pkg-config", "--modversion", module],
+        ["dpkg-query", "--show", "--showformat=${source:Upstream-Version}", package],
+    ):
+        if shutil.which(command[0]):
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            if not done.returncode and done.stdout:
+                return done.stdout.strip()
+    return "of unknown version"
 
 
-def fetch_crypto_mb() -> None:
+def record_with_versions(name: str, **tables: Table) -> None:
+    """Records the tables, and the version of each peer that has a figure in them."""
+    rows = (row for table in tables.values() for row in table.rows.values())
+    ran = [who for row in rows for who, cell in row.items() if not isinstance(cell, Absent)]
+    known = ("crypto_mb", *_CRATES, *_PACKAGES)
+    record(name, tables, {p: _version(p) for p in known if any(who.startswith(p) for who in ran)})
+
+
+def _fetch_crypto_mb() -> None:
     if not (_CRYPTO_MB / "lib/libcrypto_mb.a").exists():
-        packages = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
+        packages = [f"ipp-crypto-{part}=={_CRYPTO_MB_VERSION}" for part in ("static", "include")]
         pip = [sys.executable, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
         subprocess.run([*pip, "--no-deps", "--prefix", str(_CRYPTO_MB), *packages], check=False)
 
@@ -74,7 +112,7 @@ def _cargo_build(crate: str, folder: Path, **flags: str) -> bool:
     return not done.returncode
 
 
-def fetch_awslc() -> None:
+def _fetch_awslc() -> None:
     if _awslc():
         return
     # gcc for POWER has no -march.
@@ -82,9 +120,13 @@ def fetch_awslc() -> None:
     _cargo_build("awslc", _AWSLC.parent, CFLAGS=native)
 
 
-def fetch_pqclean() -> None:
+def _fetch_pqclean() -> None:
     if not _pqclean():
-        _cargo_build("pqclean", _PQCLEAN.parent, CFLAGS="-march=native")
+        compiler = shutil.which("clang-19") or shutil.which("clang") or "cc"
+        _cargo_build("pqclean", _PQCLEAN.parent, CC=compiler, CFLAGS="-march=native")
+
+
+_FETCH = {"crypto_mb": _fetch_crypto_mb, "AWS-LC": _fetch_awslc, "PQClean": _fetch_pqclean}
 
 
 @cache
@@ -97,17 +139,39 @@ def fetch_fiat() -> Path | None:
     return folder / "release" / f"libpeer_fiat.{'dylib' if sys.platform == 'darwin' else 'so'}"
 
 
-def load_shim(peer: str, shim: str) -> ctypes.CDLL | None:
-    """shims/SHIM.c, linked with the peer; or None if that is not installed.
+def load_shim(peer: str, shim: str, *definitions: str) -> ctypes.CDLL | Absent:
+    """shims/SHIM.c, linked with the peer, which is fetched if it can be.
 
     A shim of AWS-LC declares what it calls, by the plain names, so that it lints without AWS-LC.
     """
+    if peer in ("crypto_mb", "ipsec-mb") and architecture() != "x86_64":
+        return CANNOT_RUN
     BUILD.mkdir(parents=True, exist_ok=True)
+    if peer in _FETCH:
+        _FETCH[peer]()
     source, flags = HERE / "shims" / f"{shim}.c", _FLAGS[peer]()
     if not flags:
-        return None
+        return NOT_INSTALLED
+    file = BUILD / f"{shim.replace('/', '-')}-{peer}{''.join(definitions)}.so"
     try:
-        built = find_compiler().shared_library(BUILD / f"{shim}-{peer}.so", source, *flags)
-        return ctypes.CDLL(str(built))
+        return ctypes.CDLL(str(find_compiler().shared_library(file, *definitions, source, *flags)))
     except (CompileError, OSError):
-        return None
+        return NOT_INSTALLED
+
+
+def prepared(
+    shims: Mapping[str, str], arguments: Sequence[object], *definitions: str
+) -> dict[str, ctypes.CDLL | Absent]:
+    """Each peer's shim, after its untimed set-up with these arguments."""
+    loaded = {peer: load_shim(peer, shim, *definitions) for peer, shim in shims.items()}
+    return {
+        peer: shim if isinstance(shim, Absent) or shim.shim_prepare(*arguments) else CANNOT_RUN
+        for peer, shim in loaded.items()
+    }
+
+
+def offering(
+    shims: Mapping[str, ctypes.CDLL | Absent], *, batches: bool
+) -> dict[str, ctypes.CDLL | Absent]:
+    """crypto_mb has only batches. The others do a batch one item at a time."""
+    return {peer: shim for peer, shim in shims.items() if batches or peer != "crypto_mb"}

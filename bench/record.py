@@ -9,6 +9,7 @@ import argparse
 import json
 import math
 import os
+import re
 import subprocess
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
@@ -22,6 +23,8 @@ from limbsmith.toolchain.host import cpu_name
 
 RECORDED = Path(__file__).parent.parent / "build" / "figures"
 OURS = "limbsmith"
+# The benchmarks of the C library, in the order of their chart.
+PRIMITIVES = ("x25519", "ed25519", "curve41417", "nist", "binary_curves", "poly1305", "sntrup")
 _SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 
 # A Timing is in seconds. A number is in its table's unit.
@@ -32,8 +35,8 @@ Cell = Result | float
 class Table:
     """A row for each operation, with a cell for each contestant that has it.
 
-    Our contestants' names start with OURS. If there are Timings, the unit starts with one of
-    ns, µs, ms and s, as in "ns a byte".
+    Our contestants' names start with OURS, and one in brackets is there only for scale. If there
+    are Timings, the unit starts with ns, µs, ms or s, as in "ns a byte".
     """
 
     title: str
@@ -42,7 +45,9 @@ class Table:
 
     @property
     def contestants(self) -> list[str]:
-        return list(dict.fromkeys(name for row in self.rows.values() for name in row))
+        """Ours first."""
+        names = dict.fromkeys(name for row in self.rows.values() for name in row)
+        return sorted(names, key=lambda name: (name != OURS, not name.startswith(OURS)))
 
     def scaled(self, seconds: float) -> float:
         return seconds / _SECONDS[self.unit.split()[0]]
@@ -103,11 +108,16 @@ def show_table(table: Table) -> None:
     show(title, rows, "<" + ">" * len(table.rows))
 
 
+def _compiler() -> str:
+    command = find_compiler().command
+    said = subprocess.check_output([*command, "-v"], stderr=subprocess.STDOUT, text=True)
+    found = re.search(r"(\w+) version ([\d.]+)", said)
+    return " ".join(found.groups() if found else command)
+
+
 def record(name: str, tables: Mapping[str, Table], peers: Mapping[str, str]) -> None:
     """For the benchmark bench/NAME.py."""
-    compiler = find_compiler()
-    said = subprocess.check_output([*compiler.command, "--version"], text=True)
-    run = Record(f"python -m bench.{name}", cpu_name(), said.splitlines()[0], peers, tables)
+    run = Record(f"python -m bench.{name}", cpu_name(), _compiler(), peers, tables)
     for table in tables.values():
         show_table(table)
     print(f"\nOn {run.cpu}, with {run.compiler}.")
@@ -140,7 +150,10 @@ def _revived(fields: dict[str, Any]) -> object:
 
 
 def read(file: Path) -> Record:
-    run = json.loads(file.read_text(encoding="utf-8"), object_hook=_revived)
+    try:
+        run = json.loads(file.read_text(encoding="utf-8"), object_hook=_revived)
+    except ValueError as error:
+        raise ValueError(f"{file} is damaged: {error}") from None
     if not isinstance(run, Record):
         raise ValueError(f"{file} is not the record of a benchmark")
     return run

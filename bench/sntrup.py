@@ -1,23 +1,20 @@
-"""sntrup761: each path of the library beside PQClean's AVX2 code, by turns in one run."""
+"""sntrup761: each path of the library beside PQClean's AVX2 code."""
 
-import argparse
 import ctypes
 import random
 import struct
 import sys
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from bench import peers
-from bench.ours import ROOT, build_library, load_default, load_paths
-from bench.results import against_floor, show, spread
-from limbsmith.crypto._timing import Timing, race
+from bench.ours import Library, linked, paths_at
+from bench.record import OURS, Table, seconds_to_run, timed
+from bench.results import Absent, Result
 from limbsmith.targets.features import kernel_target
-from limbsmith.toolchain.compiler import find_compiler
-from limbsmith.toolchain.host import cpu_name, runs_here
+from limbsmith.toolchain.host import runs_here
 
-_PEER, _BEST = "PQClean", "this CPU's best"
+_PEER = "PQClean"
 _COEFFICIENTS = 761
 _RESULT_BYTES = 2 * 768 + 32 * (1158 + 1763) + 1039 + 32
 
@@ -30,26 +27,26 @@ class _Row:
     loop: str
     function: str
     calls: int
-    floor: float
 
 
 _ROWS = (
-    _Row("keys, 32 at once", "batch", "sntrup761_keypair_batch_with_rng", 32, 4),
-    _Row("keys, one", "keys", "sntrup761_keypair_with_rng", 8, 1.4),
-    _Row("encapsulate", "encapsulate", "sntrup761_encapsulate_with_rng", 64, 1.15),
-    _Row("decapsulate", "decapsulate", "sntrup761_decapsulate", 64, 1.15),
-    _Row(
-        "encapsulate, system's randomness", "encapsulate_plainly", "sntrup761_encapsulate", 64, 1.55
-    ),
-    _Row("R/q times small", "multiply", "", 256, 1.3),
+    _Row("key pair, one", "keys", "sntrup761_keypair_with_rng", 8),
+    _Row("key pair, batch of 32", "batch", "sntrup761_keypair_batch_with_rng", 32),
+    _Row("encapsulate", "encapsulate", "sntrup761_encapsulate_with_rng", 64),
+    _Row("encapsulate, system's randomness", "encapsulate_plainly", "sntrup761_encapsulate", 64),
+    _Row("decapsulate", "decapsulate", "sntrup761_decapsulate", 64),
+    _Row("R/q times small", "multiply", "", 256),
 )
 
 
-def _product(target: str) -> object:
-    """The library does not export its kernels, so this compiles one as the library does."""
-    source = ROOT / f"lib/generated/rq761_{target}.c"
-    built = find_compiler().shared_library(peers.BUILD / f"{source.stem}.so", source)
-    return ctypes.CDLL(str(built))[f"limbsmith_{source.stem}_mul_small"]
+def _function(row: _Row, path: str, library: Library) -> object:
+    assert isinstance(library, ctypes.CDLL)
+    if row.function:
+        return library[f"limbsmith_{row.function}"]
+    best = "avx512" if runs_here(kernel_target("avx512")) else "avx2"
+    kernel = f"limbsmith_rq761_{best if path == OURS else path.split()[-1]}_mul_small"
+    shim = ctypes.CDLL(str(linked("kernel", f"-DKERNEL={kernel}", name=kernel)))
+    return ctypes.c_void_p.in_dll(shim, "shim_kernel")
 
 
 def _fill(shim: ctypes.CDLL) -> None:
@@ -64,50 +61,29 @@ def _fill(shim: ctypes.CDLL) -> None:
         (ctypes.c_char * len(data)).in_dll(shim, f"shim_{name}").raw = data
 
 
-def _measure(
-    shim: ctypes.CDLL, row: _Row, functions: Mapping[str, object], seconds: float
-) -> dict[str, Timing]:
+def _measure(shim: ctypes.CDLL, row: _Row, seconds: float) -> dict[str, Result]:
     """All must first give the same answers, unless those are random."""
     loop, count = shim[f"shim_{row.loop}"], ctypes.c_size_t(row.calls)
-    calls = {name: partial(loop, each, count) for name, each in {**functions, _PEER: None}.items()}
+    ours = {path: _function(row, path, x) for path, x in paths_at("avx2", "portable32").items()}
+    calls = {name: partial(loop, each, count) for name, each in {**ours, _PEER: None}.items()}
     answers, results = set(), (ctypes.c_char * _RESULT_BYTES).in_dll(shim, "shim_results")
     for call in calls.values():
         call()
         answers.add(results.raw)
     if len(answers) > 1 and row.loop != "encapsulate_plainly":
         sys.exit(f"the answers differ for: {row.title}")
-    return race(calls, seconds)
+    return timed(calls, seconds, row.calls)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=4, help="for each row")
-    seconds, prefix = parser.parse_args().seconds, build_library()
-    peers.fetch_pqclean()
+    seconds = seconds_to_run(__doc__, default=24) / len(_ROWS)
     shim = peers.load_shim(_PEER, "pqclean")
-    if shim is None or not runs_here(kernel_target("avx2")):
+    if isinstance(shim, Absent) or not runs_here(kernel_target("avx2")):
         print("PQClean's AVX2 code is not installed, or cannot run here. See `limbsmith speed`.")
         return
     _fill(shim)
-    capped = load_paths(prefix)
-    libraries = {_BEST: load_default(prefix), **{x: capped[x] for x in ("avx2", "portable32")}}
-    best = "avx512" if runs_here(kernel_target("avx512")) else "avx2"
-    products = {name: _product(best if name == _BEST else name) for name in libraries}
-    table, verdicts = [], []
-    for row in _ROWS:
-        ours = {
-            n: each[f"limbsmith_{row.function}"] for n, each in libraries.items() if row.function
-        }
-        timings = _measure(shim, row, ours or products, seconds)
-        table.append(
-            [row.title, *(spread(timing, 1e-6 * row.calls) for timing in timings.values())]
-        )
-        for name in (_BEST, "avx2"):
-            verdict = against_floor(timings[name], timings[_PEER], row.floor)
-            verdicts.append(f"{row.title} (floor {row.floor}x), {name}: {verdict}")
-    title = f"sntrup761 on one core of {cpu_name()}; us each, min / median"
-    show(title, [["", *libraries, _PEER], *table], "<>>>>")
-    print("", *verdicts, sep="\n")
+    rows = {row.title: _measure(shim, row, seconds) for row in _ROWS}
+    peers.record_with_versions("sntrup", sntrup761=Table("sntrup761", "µs", rows))
 
 
 if __name__ == "__main__":

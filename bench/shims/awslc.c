@@ -13,7 +13,7 @@ int shim_prepare(const uint8_t *secrets, const uint8_t *peers)
     return 1;
 }
 
-int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
+int shim_exchange(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
 {
     int fine = 1;
     for (size_t at = 0; at < BATCH * BYTES; at += BYTES) {
@@ -22,7 +22,7 @@ int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
     return fine;
 }
 
-int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets)
+int shim_public(uint8_t *pubs, const uint8_t *secrets)
 {
     for (size_t at = 0; at < BATCH * BYTES; at += BYTES) {
         X25519_public_from_private(pubs + at, secrets + at);

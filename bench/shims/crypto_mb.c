@@ -4,7 +4,7 @@
 
 #define LANES 8
 
-int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
+int shim_exchange(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
 {
     mbx_status status = 0;
     for (size_t first = 0; first < BATCH; first += LANES) {
@@ -25,10 +25,10 @@ int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
 int shim_prepare(const uint8_t *secrets, const uint8_t *peers)
 {
     uint8_t shared[BATCH * BYTES];
-    return shim_x25519(shared, secrets, peers);
+    return shim_exchange(shared, secrets, peers);
 }
 
-int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets)
+int shim_public(uint8_t *pubs, const uint8_t *secrets)
 {
     mbx_status status = 0;
     for (size_t first = 0; first < BATCH; first += LANES) {

@@ -12,21 +12,11 @@
 /* Untimed set-up. */
 int shim_prepare(const uint8_t *secrets);
 
-/* A shim defines these three for item i. */
-static int public_key(uint8_t *pub, const uint8_t *secret);
+/* A shim defines these two for item i. */
 static int sign(size_t i, uint8_t *sig, const uint8_t *msg, const uint8_t *secret);
 static int verify(size_t i, const uint8_t *sig, const uint8_t *msg, const uint8_t *pub);
 
 /* NOLINTBEGIN(misc-definitions-in-headers): a shim is one file. */
-int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets)
-{
-    int fine = 1;
-    for (size_t i = 0; i < ITEMS; i++) {
-        fine &= public_key(pubs + (32 * i), secrets + (64 * i));
-    }
-    return fine;
-}
-
 int shim_sign(uint8_t *sigs, const uint8_t *msgs, const uint8_t *secrets)
 {
     int fine = 1;

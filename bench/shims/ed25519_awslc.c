@@ -2,7 +2,6 @@
 
 /* From the archive that ../awslc builds. */
 void CRYPTO_library_init(void);
-void X25519_public_from_private(uint8_t *pub, const uint8_t *secret);
 int ED25519_sign(uint8_t *sig, const uint8_t *msg, size_t len, const uint8_t *secret);
 int ED25519_verify(const uint8_t *msg, size_t len, const uint8_t *sig, const uint8_t *pub);
 
@@ -10,12 +9,6 @@ int shim_prepare(const uint8_t *secrets)
 {
     (void)secrets;
     CRYPTO_library_init();
-    return 1;
-}
-
-static int public_key(uint8_t *pub, const uint8_t *secret)
-{
-    X25519_public_from_private(pub, secret);
     return 1;
 }
 

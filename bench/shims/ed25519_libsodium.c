@@ -8,11 +8,6 @@ int shim_prepare(const uint8_t *secrets)
     return sodium_init() >= 0;
 }
 
-static int public_key(uint8_t *pub, const uint8_t *secret)
-{
-    return crypto_scalarmult_curve25519_base(pub, secret) == 0;
-}
-
 static int sign(size_t i, uint8_t *sig, const uint8_t *msg, const uint8_t *secret)
 {
     (void)i;

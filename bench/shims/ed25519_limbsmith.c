@@ -5,13 +5,7 @@
 int shim_prepare(const uint8_t *secrets)
 {
     (void)secrets;
-    return 1;
-}
-
-static int public_key(uint8_t *pub, const uint8_t *secret)
-{
-    limbsmith_x25519_public(pub, secret);
-    return 1;
+    return limbsmith_target() != NULL;
 }
 
 static int sign(size_t i, uint8_t *sig, const uint8_t *msg, const uint8_t *secret)

@@ -17,15 +17,6 @@ int shim_prepare(const uint8_t *secrets)
     return fine;
 }
 
-static int public_key(uint8_t *pub, const uint8_t *secret)
-{
-    size_t length = 32;
-    EVP_PKEY *key = EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, NULL, secret, length);
-    const int fine = key != NULL && EVP_PKEY_get_raw_public_key(key, pub, &length) == 1;
-    EVP_PKEY_free(key);
-    return fine;
-}
-
 static int sign(size_t i, uint8_t *sig, const uint8_t *msg, const uint8_t *secret)
 {
     size_t length = 64;

@@ -9,7 +9,7 @@ int shim_prepare(const uint8_t *secrets, const uint8_t *peers)
     return sodium_init() >= 0;
 }
 
-int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
+int shim_exchange(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
 {
     int failed = 0;
     for (size_t at = 0; at < BATCH * BYTES; at += BYTES) {
@@ -18,7 +18,7 @@ int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers)
     return !failed;
 }
 
-int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets)
+int shim_public(uint8_t *pubs, const uint8_t *secrets)
 {
     int failed = 0;
     for (size_t at = 0; at < BATCH * BYTES; at += BYTES) {

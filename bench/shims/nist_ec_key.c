@@ -1,10 +1,14 @@
 /* For OpenSSL and AWS-LC alike: they share this interface, and it is the shortest way into each. */
 #include "nist.h"
 
-#define NID_P192 409
-#define NID_P256 415
-#define NID_C2TNB191V1 688
-#define NID_B233 727
+/* The curves whose secrets have 24 bytes, and more: c2tnb191v1 and B-233, or P-192 and P-256. */
+#ifdef BINARY_CURVES
+#define NID_OF_24 688
+#define NID_OF_MORE 727
+#else
+#define NID_OF_24 409
+#define NID_OF_MORE 415
+#endif
 
 typedef struct ec_key_st EC_KEY;
 typedef struct ec_group_st EC_GROUP;
@@ -24,15 +28,6 @@ int ECDH_compute_key(void *out, size_t length, const EC_POINT *peer, const EC_KE
 static EC_KEY *keys[BATCH];
 static EC_POINT *point;
 static size_t size;
-static int nid_of_24 = NID_P192;
-static int nid_of_more = NID_P256;
-
-/* From now on the curves are c2tnb191v1 and B-233. */
-void shim_use_binary_curves(void)
-{
-    nid_of_24 = NID_C2TNB191V1;
-    nid_of_more = NID_B233;
-}
 
 int shim_prepare(size_t bytes, const uint8_t *secrets, const uint8_t *peers)
 {
@@ -41,7 +36,7 @@ int shim_prepare(size_t bytes, const uint8_t *secrets, const uint8_t *peers)
     size = bytes;
     for (size_t i = 0; fine && i < BATCH; i++) {
         BIGNUM *secret = BN_bin2bn(secrets + (i * bytes), bytes, NULL);
-        keys[i] = EC_KEY_new_by_curve_name(bytes == 24 ? nid_of_24 : nid_of_more);
+        keys[i] = EC_KEY_new_by_curve_name(bytes == 24 ? NID_OF_24 : NID_OF_MORE);
         fine = keys[i] != NULL && EC_KEY_set_private_key(keys[i], secret) == 1;
         BN_free(secret);
     }

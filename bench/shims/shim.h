@@ -5,16 +5,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* 32 for X25519, and 56 for X448. */
+#ifndef KEY_BYTES
+#define KEY_BYTES 32
+#endif
+
 #define BATCH ((size_t)64)
-#define BYTES ((size_t)32)
+#define BYTES ((size_t)KEY_BYTES)
 
 /* Untimed set-up for a batch. Nonzero if the peer can run on this CPU. */
 int shim_prepare(const uint8_t *secrets, const uint8_t *peers);
 
 /* The BATCH exchanges that were prepared. Nonzero on success. */
-int shim_x25519(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers);
+int shim_exchange(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers);
 
 /* The public keys of BATCH secrets. Nonzero on success. */
-int shim_x25519_public(uint8_t *pubs, const uint8_t *secrets);
+int shim_public(uint8_t *pubs, const uint8_t *secrets);
 
 #endif

@@ -1,0 +1,110 @@
+"""Rewrites the marked blocks of the performance page from the records.
+
+A block runs from a line `<!-- figures: NAME -->` to a line `<!-- end -->`. NAME is a benchmark,
+whose tables it gets, or else `behind` or `setup`.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from bench.comparison import compare, comparisons, times
+from bench.record import OURS, Cell, Record, Table, rounded
+from bench.results import Absent
+from limbsmith.crypto._timing import Timing
+
+_BLOCK = re.compile(r"^(<!-- figures: (\w+) -->\n).*?^(<!-- end -->)$", re.MULTILINE | re.DOTALL)
+# Any nearer to 1 is a tie.
+_BEHIND = 0.97
+
+
+class PageError(Exception):
+    """The page and the records do not belong together."""
+
+
+def _markdown(rows: Sequence[Sequence[str]]) -> str:
+    rule = "|---|" + "---:|" * (len(rows[0]) - 1)
+    head, *body = (f"| {' | '.join(row)} |" for row in rows)
+    return "\n".join((head, rule, *body))
+
+
+def _heading(name: str) -> str:
+    """Ours are told by their targets."""
+    if name == OURS:
+        return f"**{OURS}**"
+    return re.sub(rf"^{OURS} ([a-z][\w-]*\d[\w-]*( --[^,]*)?)", r"`\1`", name)
+
+
+def _figure(table: Table, cell: Cell | None) -> str:
+    if cell is None or isinstance(cell, Absent):
+        return cell.status if cell else ""
+    return rounded(table.scaled(cell.median) if isinstance(cell, Timing) else cell)
+
+
+def _grid(table: Table, names: Sequence[str]) -> list[list[str]]:
+    """A line for each contestant. Without one path to stand for us, each has its own ratio."""
+    grid, rows = [["", *table.rows]], table.rows.values()
+    for name in names:
+        grid.append([_heading(name)])
+        for row in rows:
+            own = OURS not in names and name.startswith(OURS) and compare(row, name)
+            ratio = f" ({times(own.by_medians)})" if own else ""
+            grid[-1].append(_figure(table, row.get(name)) + ratio)
+    if any(found := [compare(row) for row in rows]):
+        grid.append(["**Ratio**", *(f"**{times(x.by_medians)}**" if x else "" for x in found)])
+        grid.append(["By minimums", *(times(x.by_minimums) if x else "" for x in found)])
+    return grid
+
+
+def _table(table: Table, command: str) -> str:
+    absent = {}
+    for name in table.contestants:
+        cells = [row[name] for row in table.rows.values() if name in row]
+        if isinstance(first := cells[0], Absent) and set(cells) == {first}:
+            absent[name] = first.status
+    grid = _grid(table, [name for name in table.contestants if name not in absent])
+    if len(grid[0]) > len(grid):
+        grid = [list(line) for line in zip(*grid, strict=True)]
+    notes = "".join(f" {_heading(name)}: {status}." for name, status in absent.items())
+    return f"{table.title}, in {table.unit} (`{command}`).{notes}\n\n{_markdown(grid)}"
+
+
+def _behind(records: Mapping[str, Record]) -> Iterator[str]:
+    for table in (table for run in records.values() for table in run.tables.values()):
+        lost = [
+            f"{label} ({times(each.by_medians)} {each.peer})"
+            for label, each in comparisons(table)
+            if each.by_medians < _BEHIND
+        ]
+        if lost:
+            yield f"- {table.title}: {'; '.join(lost)}."
+
+
+def _setup(records: Mapping[str, Record]) -> Iterator[str]:
+    machines: dict[str, list[str]] = {}
+    for name, run in records.items():
+        machines.setdefault(f"{run.cpu}, with {run.compiler}", []).append(f"`{name}`")
+    for machine, names in machines.items():
+        yield f"- {', '.join(names) if len(machines) > 1 else 'Machine'}: {machine}."
+    peers = {f"{peer} {version}" for run in records.values() for peer, version in run.peers.items()}
+    yield f"- Peers: {'; '.join(sorted(peers, key=lambda peer: (peer.lower(), peer)))}."
+
+
+def rewritten(page: str, records: Mapping[str, Record]) -> str:
+    marked = [name for _, name, _ in _BLOCK.findall(page)]
+    if len(marked) != page.count("<!-- figures:"):
+        raise PageError("a block of figures lacks its line <!-- end -->")
+    if unshown := [name for name in records if name not in marked]:
+        raise PageError(f"the page has no block <!-- figures: {unshown[0]} -->")
+    shown = {name: records[name] for name in marked if name in records}
+    blocks = {
+        name: "\n\n".join(_table(table, run.command) for table in run.tables.values())
+        for name, run in shown.items()
+    }
+    blocks["behind"] = "\n".join(_behind(shown)) or "- Nowhere."
+    blocks["setup"] = "\n".join(_setup(shown))
+
+    def block(found: re.Match[str]) -> str:
+        text = blocks.get(found[2], f"Not recorded: run `python -m bench.{found[2]}`.")
+        return f"{found[1]}\n{text}\n\n{found[3]}"
+
+    return _BLOCK.sub(block, page)
