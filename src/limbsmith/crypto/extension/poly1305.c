@@ -10,7 +10,7 @@ enum { KEY_BYTES = LIMBSMITH_POLY1305_KEY_BYTES, TAG_BYTES = LIMBSMITH_POLY1305_
 
 static const failure FAILURES[] = {{LIMBSMITH_ERROR_FORGERY, "the tag is wrong"}, {0}};
 
-static PyObject *mac(PyObject *Py_UNUSED(self), PARAMETERS)
+LIMBSMITH_NOINLINE static PyObject *mac_of_any(PARAMETERS)
 {
     static const signature s = {
         "mac", {{"message", .size = MESSAGE}, {"key", .size = KEY_BYTES}}, .outputs = {TAG_BYTES}};
@@ -21,6 +21,23 @@ static PyObject *mac(PyObject *Py_UNUSED(self), PARAMETERS)
     release_gil_for(&c, c.in[0].size);
     limbsmith_poly1305(c.out[0], c.in[0].data, c.in[0].size, c.in[1].data);
     return finish(&c, LIMBSMITH_OK, NULL);
+}
+
+/* A short message takes less time than the general reading of arguments, so `bytes` skip that. */
+static PyObject *mac(PyObject *Py_UNUSED(self), PARAMETERS)
+{
+    if (nargs != 2 || keywords != NULL || !PyBytes_CheckExact(args[0]) ||
+        !PyBytes_CheckExact(args[1]) || Py_SIZE(args[0]) >= LONG_MESSAGE ||
+        Py_SIZE(args[1]) != KEY_BYTES) {
+        return mac_of_any(ARGUMENTS);
+    }
+    PyObject *tag = PyBytes_FromStringAndSize(NULL, TAG_BYTES);
+    if (tag != NULL) {
+        limbsmith_poly1305((uint8_t *)PyBytes_AsString(tag),
+                           (const uint8_t *)PyBytes_AsString(args[0]), (size_t)Py_SIZE(args[0]),
+                           (const uint8_t *)PyBytes_AsString(args[1]));
+    }
+    return tag;
 }
 
 static PyObject *verify(PyObject *Py_UNUSED(self), PARAMETERS)
