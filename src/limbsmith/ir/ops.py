@@ -98,7 +98,8 @@ ONE_CHAIN, FIRST_CHAIN, SECOND_CHAIN = range(3)
 _PICK_BITS = 8
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed, but not frozen: a search makes millions, and that would make each far dearer.
+@dataclass(slots=True, unsafe_hash=True)
 class Op:
     """`out = kind(args)`. `imm` is a constant, a shift count or the bits that a multiplier reads.
 
