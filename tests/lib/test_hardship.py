@@ -63,7 +63,7 @@ def test_an_older_cpu_is_given_nothing_that_it_lacks(program, cpu, target):
 
 
 def precompiled_intrinsics(flags, folder):
-    """The flags that use them. Reading that header would be most of the work on most files."""
+    """The flags that use them. Reading that header would be most of the work on many files."""
     header, compiled = folder / "intrinsics.h", folder / "intrinsics.pch"
     header.write_text("#ifdef __x86_64__\n#include <immintrin.h>\n#endif\n")
     run(tool("clang"), *flags, "-x", "c-header", header, "-o", compiled)

@@ -7,6 +7,7 @@ from limbsmith.emit.comments import comment
 from limbsmith.emit.sections import with_helpers
 from limbsmith.targets.features import FEATURES, Feature
 from limbsmith.targets.target import Target
+from limbsmith.targets.x86 import DETECTION_INCLUDES
 
 
 def dispatch_files(prefix: str, targets: Sequence[Target], command: str) -> dict[str, str]:
@@ -81,9 +82,8 @@ def _test(prefix: str, target: Target) -> str:
     whether it runs here. The target's also tells whether a lower level outruns it."""
     name, guard = f"{prefix}_{target.identifier}", target.syntax.guard
     if target.compiler_flags:
-        # The build may give the flags to the kernels alone. The intrinsics' headers need them too.
+        # The build may give the flags to the kernels alone.
         guard = f"({guard}) || defined({name.upper()}_HAS_FLAGS)"
-        target = replace(target, syntax=replace(target.syntax, includes=()))
     code = (
         f"static inline int @_runs(int *outrun)\n{{\n    *outrun = {target.syntax.outrun};\n"
         f"    return {target.syntax.supported};\n}}\n"
@@ -99,5 +99,8 @@ def _test(prefix: str, target: Target) -> str:
     macro = "#define {0}_COMPILES {1}\n#define {0}_RUNS {2}\n"
     present = "".join(macro.format(each.upper(), 1, f"{each}_runs") for each in tests)
     absent = "".join(macro.format(each.upper(), 0, "NULL") for each in tests)
+    # Most files of the library include this one, and the intrinsics' headers are slow to read.
+    needed = tuple(each for each in target.syntax.includes if each in DETECTION_INCLUDES)
+    target = replace(target, syntax=replace(target.syntax, includes=needed))
     code = with_helpers(code, target).replace("@", name)
     return f"#if {guard}\n{code}{present}#else\n{absent}#endif\n\n"

@@ -2,7 +2,9 @@
 
 ARCHITECTURE = "x86_64"
 GUARD = "defined(__x86_64__) && defined(__GNUC__)"
-INCLUDES = ("cpuid.h", "immintrin.h")
+# A compiler takes about a second over the intrinsics, so detection does without their header.
+DETECTION_INCLUDES = ("cpuid.h",)
+INCLUDES = (*DETECTION_INCLUDES, "immintrin.h")
 
 # Bits of EBX in CPUID leaf 7, and the register state in XCR0 that the system must save.
 AVX2, AVX512F, AVX512DQ, AVX512IFMA = 1 << 5, 1 << 16, 1 << 17, 1 << 21
@@ -23,7 +25,7 @@ __attribute__((target("xsave"))) static inline int @_x86_has(unsigned features, 
     if (state != 0) {
         if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
             return 0;
-        if (((unsigned)_xgetbv(0) & state) != state)
+        if (((unsigned)__builtin_ia32_xgetbv(0) & state) != state)
             return 0;
     }
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;

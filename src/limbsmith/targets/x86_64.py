@@ -32,7 +32,7 @@ X86_ADX = replace(
     syntax=replace(
         _SYNTAX,
         helpers={**_SYNTAX.helpers, **x86.HELPERS},
-        includes=x86.INCLUDES,
+        includes=x86.DETECTION_INCLUDES,
         supported=x86.supported(x86.BMI2 | x86.ADX, 0),
     ),
 )
