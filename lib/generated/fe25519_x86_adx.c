@@ -18,7 +18,6 @@
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
 
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Hides a mask from the optimiser, which might otherwise turn its use into a branch. */
 static inline uint64_t limbsmith_fe25519_x86_adx_barrier(uint64_t x)

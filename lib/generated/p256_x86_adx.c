@@ -19,7 +19,6 @@
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
 
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p256_x86_adx_read(const uint8_t *in, size_t n)

@@ -32,7 +32,6 @@ static inline int limbsmith_portable64_runs(int *outrun)
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these features in ECX of the leaf. */
 static inline int limbsmith_x86_64_x86_ecx_has(unsigned leaf, unsigned features)
@@ -63,7 +62,6 @@ static inline int limbsmith_pclmul_runs(void)
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_x86_adx_x86_has(unsigned features, unsigned state)
@@ -73,7 +71,7 @@ __attribute__((target("xsave"))) static inline int limbsmith_x86_adx_x86_has(uns
 	if (state != 0) {
 		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
 			return 0;
-		if (((unsigned)_xgetbv(0) & state) != state)
+		if (((unsigned)__builtin_ia32_xgetbv(0) & state) != state)
 			return 0;
 	}
 	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
@@ -93,7 +91,6 @@ static inline int limbsmith_x86_adx_runs(int *outrun)
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_avx2_x86_has(unsigned features, unsigned state)
@@ -103,7 +100,7 @@ __attribute__((target("xsave"))) static inline int limbsmith_avx2_x86_has(unsign
 	if (state != 0) {
 		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
 			return 0;
-		if (((unsigned)_xgetbv(0) & state) != state)
+		if (((unsigned)__builtin_ia32_xgetbv(0) & state) != state)
 			return 0;
 	}
 	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
@@ -131,7 +128,6 @@ static inline int limbsmith_avx512_runs(void)
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_avx512ifma_x86_has(unsigned features, unsigned state)
@@ -141,7 +137,7 @@ __attribute__((target("xsave"))) static inline int limbsmith_avx512ifma_x86_has(
 	if (state != 0) {
 		if (!__get_cpuid_count(1, 0, &a, &b, &c, &d) || (c & osxsave_and_avx) != osxsave_and_avx)
 			return 0;
-		if (((unsigned)_xgetbv(0) & state) != state)
+		if (((unsigned)__builtin_ia32_xgetbv(0) & state) != state)
 			return 0;
 	}
 	return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
@@ -191,8 +187,6 @@ static inline int limbsmith_armv7_neon_runs(int *outrun)
 #endif
 
 #if defined(__AARCH64EL__) && defined(__GNUC__) && !defined(__ILP32__)
-#include <arm_neon.h>
-
 #if defined(__linux__) || defined(__FreeBSD__)
 #include <sys/auxv.h>
 #endif
@@ -232,8 +226,6 @@ static inline int limbsmith_pmull_runs(void)
 #endif
 
 #if defined(__AARCH64EL__) && defined(__ARM_NEON)
-#include <arm_neon.h>
-
 #if defined(__linux__) || defined(__FreeBSD__)
 #include <sys/auxv.h>
 #endif
