@@ -3,6 +3,7 @@
 import multiprocessing
 import re
 import shlex
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -21,7 +22,7 @@ from limbsmith.targets.target import Target
 from limbsmith.toolchain.compiler import CompileError, Compiler
 from limbsmith.toolchain.emulation import Architecture, foreign_architecture
 from limbsmith.toolchain.host import can_step, runs_here
-from limbsmith.toolchain.loaded import LoadedField, build_loadable, can_run, compiler_for
+from limbsmith.toolchain.loaded import LoadedField, build_loadable, can_run, compiler_for, machine
 from limbsmith.toolchain.server import CrashError
 from limbsmith.toolchain.simulated import Simulated, build_simulated
 from limbsmith.workflows.comparison import MismatchError, compare
@@ -38,6 +39,8 @@ _CASES = Path(__file__).with_name("field_cases.c")
 _ROUNDS = 200
 _RING_ROUNDS = 24
 _LOADABLE = ("-fPIC", "-fvisibility=default")
+# A fork need not import the generator again. Only on Linux is it safe without an exec.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 Verdict = Literal["ok", "FAILED", "not checked"]
 _Outcome = tuple[Verdict, str]
@@ -147,7 +150,9 @@ def _apart(job: Callable[[_Build], _Outcome], build: _Build) -> _Outcome:
             return "not checked", "it needs x86-64 Linux with AVX2"
         if not all(map(find_spec, ("iced_x86", "elftools"))):
             return "not checked", 'it needs the optional packages of "limbsmith[all]"'
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        # Built once, here, for all the forks.
+        machine()
+    with ProcessPoolExecutor(1, multiprocessing.get_context(_START_METHOD)) as pool:
         try:
             return pool.submit(job, build).result()
         except CannotCheckError as error:
