@@ -73,9 +73,16 @@ class Harness:
         return "the C library"
 
     def code(self, span: range) -> bytes:
+        for start, data in self._segments:
+            if start <= span.start < start + len(data):
+                return data[span.start - start : span.stop - start]
+        raise CannotCheckError(f"the file holds no code at {span.start:#x}")
+
+    @cached_property
+    def _segments(self) -> list[tuple[int, bytes]]:
         with self.path.open("rb") as file:
-            file.seek(next(ELFFile(file).address_offsets(span.start), 0))
-            return file.read(len(span))
+            loaded = ELFFile(file).iter_segments("PT_LOAD")
+            return [(segment["p_vaddr"], segment.data()) for segment in loaded]
 
 
 def cases_object(compiler: Compiler, output: Path, cases: Path, includes: Sequence[Path]) -> Path:

@@ -3,6 +3,7 @@
 import ctypes
 import re
 from collections.abc import Callable, Collection
+from functools import cache
 from types import ModuleType
 
 import iced_x86 as x86
@@ -54,14 +55,20 @@ def instruction_at(pc: int) -> x86.Instruction:
 
 def is_variable_time(instruction: x86.Instruction, *, exact_doubles: bool = False) -> bool:
     """With `exact_doubles`, it is known that no double is subnormal."""
-    name = "rep " * _repeats(instruction) + _MNEMONICS[instruction.mnemonic]
+    return _varies(instruction.mnemonic, _repeats(instruction), exact_doubles)
+
+
+@cache
+def _varies(mnemonic: int, repeats: bool, exact_doubles: bool) -> bool:
+    name = "rep " * repeats + _MNEMONICS[mnemonic]
     is_exempt = exact_doubles and _EXACT_DOUBLES.fullmatch(name)
     return bool(_VARIABLE_TIME.fullmatch(name)) and not is_exempt
 
 
 def _repeats(instruction: x86.Instruction) -> bool:
-    prefixed = instruction.has_rep_prefix or instruction.has_repne_prefix
-    return instruction.is_string_instruction and prefixed
+    return instruction.is_string_instruction and (
+        instruction.has_rep_prefix or instruction.has_repne_prefix
+    )
 
 
 def describe(
