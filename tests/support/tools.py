@@ -11,6 +11,7 @@ import pytest
 from limbsmith.toolchain.emulation import foreign_architecture
 from limbsmith.toolchain.host import can_step, runs_here
 from limbsmith.toolchain.loaded import build_loadable, compiler_for
+from support.forks import forked
 
 ROOT = Path(__file__).parents[2]
 _VERSIONED = {"clang": ("clang-19", "clang"), "clang++": ("clang++-19", "clang++")}
@@ -69,10 +70,13 @@ def run(*command, env=None, cwd=None):
 
 
 def limbsmith(*arguments, cwd=None, env=None):
+    """With `env`, even an empty one, the command gets a new interpreter."""
+    if env is None:
+        return forked(list(map(str, arguments)), cwd)
     return subprocess.run(
         [sys.executable, "-m", "limbsmith", *map(str, arguments)],
         cwd=cwd,
-        env={**os.environ, **(env or {})},
+        env={**os.environ, **env},
         capture_output=True,
         text=True,
         check=False,
