@@ -28,7 +28,7 @@ PRIMES = {
     "25519": 2**255 - 19,
     "p256": P256,
     "bls12-381-r": 0x73EDA753299D7D483339D80809A1D80553BDA402FFFE5BFEFFFFFFFF00000001,
-    "proth": next(n for n in range(2**1023 + 1, 2**1024, 2**1000) if pow(3, n - 1, n) == 1),
+    "proth": 2**1023 + 359 * 2**1000 + 1,
 }
 SHAPE = (Limb(0, 0, 1),)
 

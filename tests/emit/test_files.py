@@ -20,6 +20,7 @@ from support.tools import missing, need_emulator, need_stepper, run, tool
 
 pytestmark = pytest.mark.xdist_group("files")
 P, STRICT = 2**130 - 5, ("-O2", "-Wall", "-Wextra", "-Wshadow", "-pedantic", "-Werror")
+STRICT_C11 = ("-std=c11", *STRICT)
 DRIVER = Path(__file__).with_name("several_targets.c")
 INVERSE_SQUARES = [pow(n, -2, P) for n in range(1, 12)]
 PLAN_ONCE = cache(plan_field)
@@ -29,6 +30,14 @@ def generated(folder, *targets, name="fe"):
     with mock.patch("limbsmith.workflows.generate.plan_field", PLAN_ONCE):
         generate("2^130 - 5", targets, folder, name, Choices())
     return folder / f"{name}.c"
+
+
+@cache
+def compiled(compiler, source, *flags):
+    """An object that a program or a shared library can take."""
+    output = source.with_name(f"{compiler}{''.join(flags)}.o")
+    run(tool(compiler), *flags, "-fPIC", "-c", source, "-o", output)
+    return output
 
 
 def need_x86():
@@ -58,17 +67,8 @@ def test_compiles_as_c11_without_a_warning_or_a_flag(
     compiler, vector_first, portable_first, tmp_path
 ):
     for source in (vector_first, portable_first):
-        run(
-            tool(compiler),
-            "-std=c11",
-            *STRICT,
-            "-I",
-            source.parent,
-            source,
-            DRIVER,
-            "-o",
-            tmp_path / "a",
-        )
+        linked = (compiled(compiler, source, *STRICT_C11), DRIVER)
+        run(tool(compiler), *STRICT_C11, "-I", source.parent, *linked, "-o", tmp_path / "a")
         printed(tmp_path / "a")
 
 
@@ -82,19 +82,8 @@ def test_runs_clean_under_sanitizers(target, tmp_path):
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_the_header_is_cplusplus(compiler, portable_first, tmp_path):
-    run(tool("cc"), "-c", portable_first, "-o", tmp_path / "fe.o")
-    includes = ("-I", portable_first.parent)
-    run(
-        tool(compiler),
-        *STRICT,
-        *includes,
-        tmp_path / "fe.o",
-        "-x",
-        "c++",
-        DRIVER,
-        "-o",
-        tmp_path / "a",
-    )
+    linked = (compiled("cc", portable_first), "-x", "c++", DRIVER)
+    run(tool(compiler), *STRICT, "-I", portable_first.parent, *linked, "-o", tmp_path / "a")
     assert printed(tmp_path / "a") == "1 1"
 
 
@@ -130,7 +119,8 @@ def test_packed_functions_take_the_best_target_whose_registers_are_saved(portabl
     need_stepper()
     from limbsmith.toolchain.stepper.machine import Features
 
-    run(tool("cc"), "-O2", "-shared", "-fPIC", portable_first, "-o", tmp_path / "fe.so")
+    code = compiled("gcc", portable_first, *STRICT_C11)
+    run(tool("gcc"), "-shared", code, "-o", tmp_path / "fe.so")
     steps = []
     for hidden in (Features(), Features(xcr0=0xE0), Features(xcr0=0x04), Features(leaf1=1 << 27)):
         loaded, data = (

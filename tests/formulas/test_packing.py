@@ -25,7 +25,6 @@ from limbsmith.prove.programs import prove
 from support.schemes import P25519, RADIX_25_5, RADIX_52, scheme, worth
 
 LADDER = ladder(MONTGOMERY_CURVES["curve25519"])
-PAIRED = within_a_job("curve25519", 2)
 NEON = scheme("aarch64-neon", 10, "fold-factors", "2-way", sign=True)
 EXACT = {"add": add, "sub": sub, "mul": mul, "select": lambda flag, a, b: b if flag else a}
 EXACT["is_zero"] = lambda x: x == 0
@@ -86,7 +85,7 @@ def test_a_packed_formula_computes_x25519(lanes):
 
 
 def test_the_proved_programs_compute_x25519_in_the_interpreter():
-    (loop,) = build_module(NEON, Contents((), (PAIRED,))).loops
+    (loop,) = build_module(NEON, Contents((), (single(2),))).loops
 
     def run(part, inputs):
         if "swap" in inputs:
@@ -175,10 +174,10 @@ def test_any_loop_packs_to_the_same_values_and_proves(name, campaign):
 
 
 def test_a_paired_step_also_proves_in_stages():
-    step = lower_loop_in_stages(PAIRED, NEON, ["single_step"]).steps[0]
+    step = lower_loop_in_stages(single(2), NEON, ["single_step"]).steps[0]
     stages = {name: prove(each.program, each.claim) for name, each in step.stages.items()}
     proof = prove_stages(step.routine, step.claim, stages)
-    prove_packing(proof.claim, LADDER.steps[0].outputs, 2, PAIRED.packing.state)
+    prove_packing(proof.claim, LADDER.steps[0].outputs, 2, single(2).packing.state)
 
 
 @pytest.mark.parametrize("of", [NEON, RADIX_52], ids=["masked", "unmasked"])
@@ -228,7 +227,7 @@ def test_refuses_what_only_resembles_passing_a_value_on(claimed, meant):
 
 
 def test_refuses_a_formula_with_any_wrong_pick():
-    claim, state = lower_loop(PAIRED, NEON).steps[0].claim, PAIRED.packing.state
+    claim, state = lower_loop(single(2), NEON).steps[0].claim, single(2).packing.state
     prove_packing(claim, LADDER.steps[0].outputs, 2, state)
     nodes = nodes_of(value.expr for value in claim.outputs.values())
     picks = [node for node in nodes if node.kind == "pick"]
@@ -245,6 +244,6 @@ def test_refuses_a_formula_with_any_wrong_pick():
 
 
 def test_a_module_refuses_a_state_whose_lanes_are_mislabelled():
-    state = {port: members[::-1] for port, members in PAIRED.packing.state.items()}
+    state = {port: members[::-1] for port, members in single(2).packing.state.items()}
     with pytest.raises(ProofError, match="holds something else"):
-        build_module(NEON, Contents((), (replace(PAIRED, packing=Packing(LADDER, state)),)))
+        build_module(NEON, Contents((), (replace(single(2), packing=Packing(LADDER, state)),)))
