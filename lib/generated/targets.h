@@ -32,7 +32,6 @@ static inline int limbsmith_portable64_runs(int *outrun)
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(__ILP32__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these features in ECX of the leaf. */
 static inline int limbsmith_x86_64_x86_ecx_has(unsigned leaf, unsigned features)
@@ -93,7 +92,6 @@ static inline int limbsmith_x86_adx_runs(int *outrun)
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_avx2_x86_has(unsigned features, unsigned state)
@@ -132,7 +130,6 @@ static inline int limbsmith_avx512_runs(int *outrun)
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
-#include <immintrin.h>
 
 /* Whether the CPU has these leaf 7 features, and the system saves the registers that they use. */
 __attribute__((target("xsave"))) static inline int limbsmith_avx512ifma_x86_has(unsigned features, unsigned state)
@@ -192,8 +189,6 @@ static inline int limbsmith_armv7_neon_runs(int *outrun)
 #endif
 
 #if defined(__AARCH64EL__) && defined(__GNUC__) && !defined(__ILP32__)
-#include <arm_neon.h>
-
 #if defined(__linux__) || defined(__FreeBSD__)
 #include <sys/auxv.h>
 #endif
@@ -234,8 +229,6 @@ static inline int limbsmith_pmull_runs(int *outrun)
 #endif
 
 #if defined(__AARCH64EL__) && defined(__ARM_NEON)
-#include <arm_neon.h>
-
 #if defined(__linux__) || defined(__FreeBSD__)
 #include <sys/auxv.h>
 #endif

@@ -7,6 +7,7 @@ from limbsmith.emit.comments import comment
 from limbsmith.emit.sections import with_helpers
 from limbsmith.targets.features import FEATURES, Feature
 from limbsmith.targets.target import Syntax, Target
+from limbsmith.targets.x86 import DETECTION_INCLUDES
 
 
 def dispatch_files(prefix: str, targets: Sequence[Target], command: str) -> dict[str, str]:
@@ -84,9 +85,8 @@ def _test(prefix: str, target: Target) -> str:
     whether it runs here, which also tells whether a lower level outruns it."""
     name, guard = f"{prefix}_{target.identifier}", target.syntax.guard
     if target.compiler_flags:
-        # The build may give the flags to the kernels alone. The intrinsics' headers need them too.
+        # The build may give the flags to the kernels alone.
         guard = f"({guard}) || defined({name.upper()}_HAS_FLAGS)"
-        target = replace(target, syntax=replace(target.syntax, includes=()))
     code, tests = _runs(name, target.syntax), [name]
     for feature in _features_of(target):
         tests.append(f"{prefix}_{feature.target.identifier}")
@@ -98,5 +98,8 @@ def _test(prefix: str, target: Target) -> str:
     macro = "#define {0}_COMPILES {1}\n#define {0}_RUNS {2}\n"
     present = "".join(macro.format(each.upper(), 1, f"{each}_runs") for each in tests)
     absent = "".join(macro.format(each.upper(), 0, "NULL") for each in tests)
+    # Most files of the library include this one, and the intrinsics' headers are slow to read.
+    needed = tuple(each for each in target.syntax.includes if each in DETECTION_INCLUDES)
+    target = replace(target, syntax=replace(target.syntax, includes=needed))
     code = with_helpers(code, target).replace("@", name)
     return f"#if {guard}\n{code}{present}#else\n{absent}#endif\n\n"
