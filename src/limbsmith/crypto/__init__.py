@@ -11,6 +11,7 @@ from limbsmith.crypto import (
     poly1305,
     sntrup761,
     sntrup4591761,
+    x448,
     x25519,
 )
 from limbsmith.crypto._native import target, version, wipe
@@ -29,5 +30,6 @@ __all__ = [
     "target",
     "version",
     "wipe",
+    "x448",
     "x25519",
 ]

@@ -43,6 +43,7 @@ class _Sec1Curve(_Curve):
 class _NistCurve(_Sec1Curve, _BatchCurve): ...
 
 x25519: _MontgomeryCurve
+x448: _Curve
 curve41417: _Curve
 p256: _NistCurve
 p192: _NistCurve
