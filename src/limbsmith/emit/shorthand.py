@@ -46,9 +46,10 @@ def with_shorthand(code: str, target: Target) -> str:
     spellings = {macro_for(*key): text for key, text in syntax.ops.items()}
     spellings |= {LOAD: syntax.load, STORE: syntax.store}
     macros = {
-        name: (abbreviated(name, text) + " " + text).format(*_PARAMETERS, imm="n")
+        name: f"{abbreviated(name, text)} {body}".format(*_PARAMETERS, imm="n")
         for name, text in spellings.items()
         if abbreviated(name, text) != text
+        for body in [text if name in (LOAD, STORE) else f"({text})"]
     }
     macros[HELD] = f"{HELD}(t, x) {syntax.types[target.word_bits]} t = x; "
     macros[HELD] += syntax.pin.format("t").removesuffix(";")
