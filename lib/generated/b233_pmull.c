@@ -70,9 +70,9 @@ static inline void limbsmith_b233_pmull_write(uint8_t *out, size_t n, uint64_t x
 #endif
 }
 
-#define SHL_128(x, n) vextq_u64(vdupq_n_u64(0), x, n / 64)
-#define SHR_128(x, n) vextq_u64(x, vdupq_n_u64(0), n / 64)
-#define IS_ZERO_1(x) vceqzq_u64(vorrq_u64(x, vextq_u64(x, x, 1)))
+#define SHL_128(x, n) (vextq_u64(vdupq_n_u64(0), x, n / 64))
+#define SHR_128(x, n) (vextq_u64(x, vdupq_n_u64(0), n / 64))
+#define IS_ZERO_1(x) (vceqzq_u64(vorrq_u64(x, vextq_u64(x, x, 1))))
 #define pmull_low_ limbsmith_b233_pmull_pmull_low
 #define pmull_high_ limbsmith_b233_pmull_pmull_high
 #define u64x2_ uint64x2_t

@@ -62,15 +62,15 @@ static inline void limbsmith_c2tnb191v1_pclmul_write(uint8_t *out, size_t n, uin
 #endif
 }
 
-#define CLMUL_128(x, y) _mm_clmulepi64_si128(x, y, 0x00)
-#define CLMUL01_128(x, y) _mm_clmulepi64_si128(x, y, 0x10)
-#define CLMUL10_128(x, y) _mm_clmulepi64_si128(x, y, 0x01)
-#define CLMUL11_128(x, y) _mm_clmulepi64_si128(x, y, 0x11)
-#define SHR2_128(x, n) _mm_srli_epi64(x, n)
-#define SHL_128(x, n) _mm_slli_si128(x, n / 8)
-#define SHR_128(x, n) _mm_srli_si128(x, n / 8)
-#define JOIN10_128(x, y) _mm_alignr_epi8(y, x, 8)
-#define SELECT_128(x, y, z) y ^ (x & (y ^ z))
+#define CLMUL_128(x, y) (_mm_clmulepi64_si128(x, y, 0x00))
+#define CLMUL01_128(x, y) (_mm_clmulepi64_si128(x, y, 0x10))
+#define CLMUL10_128(x, y) (_mm_clmulepi64_si128(x, y, 0x01))
+#define CLMUL11_128(x, y) (_mm_clmulepi64_si128(x, y, 0x11))
+#define SHR2_128(x, n) (_mm_srli_epi64(x, n))
+#define SHL_128(x, n) (_mm_slli_si128(x, n / 8))
+#define SHR_128(x, n) (_mm_srli_si128(x, n / 8))
+#define JOIN10_128(x, y) (_mm_alignr_epi8(y, x, 8))
+#define SELECT_128(x, y, z) (y ^ (x & (y ^ z)))
 #define LOAD(x) _mm_loadu_si128((const __m128i *)(x))
 #define STORE(x, y) _mm_storeu_si128((__m128i *)(x), y)
 #define halves_ limbsmith_c2tnb191v1_pclmul_halves

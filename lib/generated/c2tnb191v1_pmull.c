@@ -70,9 +70,9 @@ static inline void limbsmith_c2tnb191v1_pmull_write(uint8_t *out, size_t n, uint
 #endif
 }
 
-#define SHL_128(x, n) vextq_u64(vdupq_n_u64(0), x, n / 64)
-#define SHR_128(x, n) vextq_u64(x, vdupq_n_u64(0), n / 64)
-#define IS_ZERO_1(x) vceqzq_u64(vorrq_u64(x, vextq_u64(x, x, 1)))
+#define SHL_128(x, n) (vextq_u64(vdupq_n_u64(0), x, n / 64))
+#define SHR_128(x, n) (vextq_u64(x, vdupq_n_u64(0), n / 64))
+#define IS_ZERO_1(x) (vceqzq_u64(vorrq_u64(x, vextq_u64(x, x, 1))))
 #define halves_ limbsmith_c2tnb191v1_pmull_halves
 #define pmull_low_ limbsmith_c2tnb191v1_pmull_pmull_low
 #define pmull_high_ limbsmith_c2tnb191v1_pmull_pmull_high

@@ -56,8 +56,8 @@ static inline void limbsmith_c2tnb191v1_portable64_write(uint8_t *out, size_t n,
 #endif
 }
 
-#define IS_ZERO_1(x) limbsmith_c2tnb191v1_portable64_barrier(((x | (0 - x)) >> 63) - 1)
-#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
+#define IS_ZERO_1(x) (limbsmith_c2tnb191v1_portable64_barrier(((x | (0 - x)) >> 63) - 1))
+#define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define u128_ limbsmith_c2tnb191v1_portable64_u128
 #define u64_ uint64_t
 

@@ -64,11 +64,11 @@ static inline void limbsmith_fe25519_aarch64_write(uint8_t *out, size_t n, uint6
 #define LIMBSMITH_VERBATIM(text) text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
-#define MULS_128(x, y) (limbsmith_fe25519_aarch64_u128)((limbsmith_fe25519_aarch64_i128)(int64_t)x * (int64_t)y)
-#define BIT_1(x, n) limbsmith_fe25519_aarch64_barrier(0 - (x >> n & 1))
-#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
-#define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
-#define SAR_128(x, n) (limbsmith_fe25519_aarch64_u128)((limbsmith_fe25519_aarch64_i128)x >> n)
+#define MULS_128(x, y) ((limbsmith_fe25519_aarch64_u128)((limbsmith_fe25519_aarch64_i128)(int64_t)x * (int64_t)y))
+#define BIT_1(x, n) (limbsmith_fe25519_aarch64_barrier(0 - (x >> n & 1)))
+#define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
+#define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
+#define SAR_128(x, n) ((limbsmith_fe25519_aarch64_u128)((limbsmith_fe25519_aarch64_i128)x >> n))
 #define u128_ limbsmith_fe25519_aarch64_u128
 #define u64_ uint64_t
 

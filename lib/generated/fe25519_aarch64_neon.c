@@ -48,12 +48,12 @@ static inline void limbsmith_fe25519_aarch64_neon_write(uint8_t *out, size_t n, 
 #endif
 }
 
-#define SAR_32(x, n) vreinterpret_u32_s32(vshr_n_s32(vreinterpret_s32_u32(x), n))
-#define SAR_64(x, n) vreinterpretq_u64_s64(vshrq_n_s64(vreinterpretq_s64_u64(x), n))
-#define SEXT_64(x) vreinterpretq_u64_s64(vmovl_s32(vreinterpret_s32_u32(x)))
-#define MULS_64(x, y) vreinterpretq_u64_s64(vmull_s32(vreinterpret_s32_u32(x), vreinterpret_s32_u32(y)))
-#define IS_ZERO_1(x) vceq_u32(x, vdup_n_u32(0))
-#define BIT_1(x, n) vtst_u32(x, vdup_n_u32(1u << n))
+#define SAR_32(x, n) (vreinterpret_u32_s32(vshr_n_s32(vreinterpret_s32_u32(x), n)))
+#define SAR_64(x, n) (vreinterpretq_u64_s64(vshrq_n_s64(vreinterpretq_s64_u64(x), n)))
+#define SEXT_64(x) (vreinterpretq_u64_s64(vmovl_s32(vreinterpret_s32_u32(x))))
+#define MULS_64(x, y) (vreinterpretq_u64_s64(vmull_s32(vreinterpret_s32_u32(x), vreinterpret_s32_u32(y))))
+#define IS_ZERO_1(x) (vceq_u32(x, vdup_n_u32(0)))
+#define BIT_1(x, n) (vtst_u32(x, vdup_n_u32(1u << n)))
 #define from_lanes_ limbsmith_fe25519_aarch64_neon_from_lanes
 #define read_ limbsmith_fe25519_aarch64_neon_read
 #define write_ limbsmith_fe25519_aarch64_neon_write

@@ -55,12 +55,12 @@ static inline void limbsmith_fe25519_portable32_write(uint8_t *out, size_t n, ui
 #endif
 }
 
-#define MULS_64(x, y) (uint64_t)((int64_t)(int32_t)x * (int32_t)y)
-#define IS_ZERO_1(x) limbsmith_fe25519_portable32_barrier(((x | (0 - x)) >> 31) - 1)
-#define BIT_1(x, n) limbsmith_fe25519_portable32_barrier(0 - (x >> n & 1))
-#define SELECT_32(x, y, z) y ^ (x & (y ^ z))
-#define SAR_32(x, n) (uint32_t)((int32_t)x >> n)
-#define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
+#define MULS_64(x, y) ((uint64_t)((int64_t)(int32_t)x * (int32_t)y))
+#define IS_ZERO_1(x) (limbsmith_fe25519_portable32_barrier(((x | (0 - x)) >> 31) - 1))
+#define BIT_1(x, n) (limbsmith_fe25519_portable32_barrier(0 - (x >> n & 1)))
+#define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
+#define SAR_32(x, n) ((uint32_t)((int32_t)x >> n))
+#define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
 #define read_ limbsmith_fe25519_portable32_read
 #define write_ limbsmith_fe25519_portable32_write
 #define u32_ uint32_t

@@ -85,14 +85,14 @@ static inline void limbsmith_fe25519_power9_write(uint8_t *out, size_t n, uint64
 #endif
 }
 
-#define IS_ZERO_1(x) limbsmith_fe25519_power9_barrier(((x | (0 - x)) >> 63) - 1)
-#define BIT_1(x, n) limbsmith_fe25519_power9_barrier(0 - (x >> n & 1))
-#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
-#define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
-#define FUNNEL_64(x, n) limbsmith_fe25519_power9_wide_funnel(x, n)
-#define MULS_128(x, y) limbsmith_fe25519_power9_wide_muls((int64_t)x, (int64_t)y)
-#define ADD_128(x, y) limbsmith_fe25519_power9_wide_binary("vadduqm", x, y)
-#define MSUM_128(x, y, z) limbsmith_fe25519_power9_wide_msum("vmsumudm %0,%1,%2,%3", x, y, z)
+#define IS_ZERO_1(x) (limbsmith_fe25519_power9_barrier(((x | (0 - x)) >> 63) - 1))
+#define BIT_1(x, n) (limbsmith_fe25519_power9_barrier(0 - (x >> n & 1)))
+#define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
+#define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
+#define FUNNEL_64(x, n) (limbsmith_fe25519_power9_wide_funnel(x, n))
+#define MULS_128(x, y) (limbsmith_fe25519_power9_wide_muls((int64_t)x, (int64_t)y))
+#define ADD_128(x, y) (limbsmith_fe25519_power9_wide_binary("vadduqm", x, y))
+#define MSUM_128(x, y, z) (limbsmith_fe25519_power9_wide_msum("vmsumudm %0,%1,%2,%3", x, y, z))
 #define isa_3_0_ limbsmith_fe25519_power9_isa_3_0
 #define wide_ limbsmith_fe25519_power9_wide
 #define wide_pack_ limbsmith_fe25519_power9_wide_pack

@@ -61,16 +61,16 @@ typedef uint64_t limbsmith_fe25519_z14_wide __attribute__((vector_size(16)));
 	limbsmith_fe25519_z14_wide_of((__int128)((unsigned __int128)limbsmith_fe25519_z14_wide_high(x) << 64 | limbsmith_fe25519_z14_wide_low(x)) >> (n))
 #define limbsmith_fe25519_z14_wide_muls(x, y) limbsmith_fe25519_z14_wide_of((__int128)(x) * (y))
 
-#define IS_ZERO_1(x) limbsmith_fe25519_z14_barrier(((x | (0 - x)) >> 63) - 1)
-#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
-#define FUNNEL_64(x, n) limbsmith_fe25519_z14_wide_funnel(x, n)
-#define ADD_128(x, y) limbsmith_fe25519_z14_wide_binary("vaq", x, y)
-#define SUB_128(x, y) limbsmith_fe25519_z14_wide_binary("vsq", x, y)
-#define SHL_128(x, n) limbsmith_fe25519_z14_wide_shift("vslb", "vsl", x, n)
-#define MSUM_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", x, y, z)
-#define MSUM21_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", x, y, z)
-#define MSUM12_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", x, y, z)
-#define MSUM22_128(x, y, z) limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", x, y, z)
+#define IS_ZERO_1(x) (limbsmith_fe25519_z14_barrier(((x | (0 - x)) >> 63) - 1))
+#define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
+#define FUNNEL_64(x, n) (limbsmith_fe25519_z14_wide_funnel(x, n))
+#define ADD_128(x, y) (limbsmith_fe25519_z14_wide_binary("vaq", x, y))
+#define SUB_128(x, y) (limbsmith_fe25519_z14_wide_binary("vsq", x, y))
+#define SHL_128(x, n) (limbsmith_fe25519_z14_wide_shift("vslb", "vsl", x, n))
+#define MSUM_128(x, y, z) (limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,0", x, y, z))
+#define MSUM21_128(x, y, z) (limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", x, y, z))
+#define MSUM12_128(x, y, z) (limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", x, y, z))
+#define MSUM22_128(x, y, z) (limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", x, y, z))
 #define wide_ limbsmith_fe25519_z14_wide
 #define wide_pack_ limbsmith_fe25519_z14_wide_pack
 #define wide_low_ limbsmith_fe25519_z14_wide_low

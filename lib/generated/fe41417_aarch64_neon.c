@@ -48,7 +48,7 @@ static inline void limbsmith_fe41417_aarch64_neon_write(uint8_t *out, size_t n, 
 #endif
 }
 
-#define IS_ZERO_1(x) vceq_u32(x, vdup_n_u32(0))
+#define IS_ZERO_1(x) (vceq_u32(x, vdup_n_u32(0)))
 #define read_ limbsmith_fe41417_aarch64_neon_read
 #define write_ limbsmith_fe41417_aarch64_neon_write
 #define u32x2_ uint32x2_t

@@ -59,12 +59,12 @@ static inline void limbsmith_fe41417_portable64_write(uint8_t *out, size_t n, ui
 #endif
 }
 
-#define MULS_128(x, y) (limbsmith_fe41417_portable64_u128)((limbsmith_fe41417_portable64_i128)(int64_t)x * (int64_t)y)
-#define IS_ZERO_1(x) limbsmith_fe41417_portable64_barrier(((x | (0 - x)) >> 63) - 1)
-#define BIT_1(x, n) limbsmith_fe41417_portable64_barrier(0 - (x >> n & 1))
-#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
-#define SAR_64(x, n) (uint64_t)((int64_t)x >> n)
-#define SAR_128(x, n) (limbsmith_fe41417_portable64_u128)((limbsmith_fe41417_portable64_i128)x >> n)
+#define MULS_128(x, y) ((limbsmith_fe41417_portable64_u128)((limbsmith_fe41417_portable64_i128)(int64_t)x * (int64_t)y))
+#define IS_ZERO_1(x) (limbsmith_fe41417_portable64_barrier(((x | (0 - x)) >> 63) - 1))
+#define BIT_1(x, n) (limbsmith_fe41417_portable64_barrier(0 - (x >> n & 1)))
+#define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
+#define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
+#define SAR_128(x, n) ((limbsmith_fe41417_portable64_u128)((limbsmith_fe41417_portable64_i128)x >> n))
 #define u128_ limbsmith_fe41417_portable64_u128
 #define u64_ uint64_t
 

@@ -56,8 +56,8 @@ static inline void limbsmith_fe448_portable32_write(uint8_t *out, size_t n, uint
 #endif
 }
 
-#define IS_ZERO_1(x) limbsmith_fe448_portable32_barrier(((x | (0 - x)) >> 31) - 1)
-#define SELECT_32(x, y, z) y ^ (x & (y ^ z))
+#define IS_ZERO_1(x) (limbsmith_fe448_portable32_barrier(((x | (0 - x)) >> 31) - 1))
+#define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
 #define u32_ uint32_t
 #define u64_ uint64_t
 

@@ -53,12 +53,12 @@ static inline void limbsmith_poly1305_long_avx2_write(uint8_t *out, size_t n, ui
 /* Without an aligned local, clang spills vectors across cache lines. */
 #define LIMBSMITH_ALIGN_STACK(n) _Alignas(n) char anchor; __asm__ volatile("" : "=m"(anchor))
 
-#define ADD_64(x, y) _mm256_add_epi64(x, y)
-#define AND_64(x, y) _mm256_and_si256(x, y)
-#define OR_64(x, y) _mm256_or_si256(x, y)
-#define SHL_64(x, n) _mm256_slli_epi64(x, n)
-#define SHR_64(x, n) _mm256_srli_epi64(x, n)
-#define MULU_64(x, y) _mm256_mul_epu32(x, y)
+#define ADD_64(x, y) (_mm256_add_epi64(x, y))
+#define AND_64(x, y) (_mm256_and_si256(x, y))
+#define OR_64(x, y) (_mm256_or_si256(x, y))
+#define SHL_64(x, n) (_mm256_slli_epi64(x, n))
+#define SHR_64(x, n) (_mm256_srli_epi64(x, n))
+#define MULU_64(x, y) (_mm256_mul_epu32(x, y))
 #define LOAD(x) _mm256_loadu_si256((const __m256i *)(x))
 #define STORE(x, y) _mm256_storeu_si256((__m256i *)(x), y)
 #define HELD(t, x) __m256i t = x; LIMBSMITH_HIDE("+x", t)

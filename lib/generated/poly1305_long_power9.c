@@ -83,9 +83,9 @@ static inline void limbsmith_poly1305_long_power9_write(uint8_t *out, size_t n, 
 #endif
 }
 
-#define FUNNEL_64(x, n) limbsmith_poly1305_long_power9_wide_funnel(x, n)
-#define ADD_128(x, y) limbsmith_poly1305_long_power9_wide_binary("vadduqm", x, y)
-#define MSUM_128(x, y, z) limbsmith_poly1305_long_power9_wide_msum("vmsumudm %0,%1,%2,%3", x, y, z)
+#define FUNNEL_64(x, n) (limbsmith_poly1305_long_power9_wide_funnel(x, n))
+#define ADD_128(x, y) (limbsmith_poly1305_long_power9_wide_binary("vadduqm", x, y))
+#define MSUM_128(x, y, z) (limbsmith_poly1305_long_power9_wide_msum("vmsumudm %0,%1,%2,%3", x, y, z))
 #define read_ limbsmith_poly1305_long_power9_read
 #define wide_ limbsmith_poly1305_long_power9_wide
 #define wide_pack_ limbsmith_poly1305_long_power9_wide_pack

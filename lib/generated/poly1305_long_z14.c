@@ -59,11 +59,11 @@ typedef uint64_t limbsmith_poly1305_long_z14_wide __attribute__((vector_size(16)
 	limbsmith_poly1305_long_z14_wide_of((__int128)((unsigned __int128)limbsmith_poly1305_long_z14_wide_high(x) << 64 | limbsmith_poly1305_long_z14_wide_low(x)) >> (n))
 #define limbsmith_poly1305_long_z14_wide_muls(x, y) limbsmith_poly1305_long_z14_wide_of((__int128)(x) * (y))
 
-#define FUNNEL_64(x, n) limbsmith_poly1305_long_z14_wide_funnel(x, n)
-#define ADD_128(x, y) limbsmith_poly1305_long_z14_wide_binary("vaq", x, y)
-#define MSUM_128(x, y, z) limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,0", x, y, z)
-#define MSUM21_128(x, y, z) limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,4", x, y, z)
-#define MSUM12_128(x, y, z) limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,8", x, y, z)
+#define FUNNEL_64(x, n) (limbsmith_poly1305_long_z14_wide_funnel(x, n))
+#define ADD_128(x, y) (limbsmith_poly1305_long_z14_wide_binary("vaq", x, y))
+#define MSUM_128(x, y, z) (limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,0", x, y, z))
+#define MSUM21_128(x, y, z) (limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,4", x, y, z))
+#define MSUM12_128(x, y, z) (limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,8", x, y, z))
 #define read_ limbsmith_poly1305_long_z14_read
 #define wide_ limbsmith_poly1305_long_z14_wide
 #define wide_pack_ limbsmith_poly1305_long_z14_wide_pack

@@ -74,13 +74,13 @@ static inline void limbsmith_poly1305_medium_avx512ifma_write(uint8_t *out, size
 /* Without an aligned local, clang spills vectors across cache lines. */
 #define LIMBSMITH_ALIGN_STACK(n) _Alignas(n) char anchor; __asm__ volatile("" : "=m"(anchor))
 
-#define ADD_64(x, y) _mm512_add_epi64(x, y)
-#define AND_64(x, y) _mm512_and_si512(x, y)
-#define OR_64(x, y) _mm512_or_si512(x, y)
-#define SHL_64(x, n) _mm512_slli_epi64(x, n)
-#define SHR_64(x, n) _mm512_srli_epi64(x, n)
-#define MADLO_64(x, y, z) _mm512_madd52lo_epu64(x, y, z)
-#define MADHI_64(x, y, z) _mm512_madd52hi_epu64(x, y, z)
+#define ADD_64(x, y) (_mm512_add_epi64(x, y))
+#define AND_64(x, y) (_mm512_and_si512(x, y))
+#define OR_64(x, y) (_mm512_or_si512(x, y))
+#define SHL_64(x, n) (_mm512_slli_epi64(x, n))
+#define SHR_64(x, n) (_mm512_srli_epi64(x, n))
+#define MADLO_64(x, y, z) (_mm512_madd52lo_epu64(x, y, z))
+#define MADHI_64(x, y, z) (_mm512_madd52hi_epu64(x, y, z))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x

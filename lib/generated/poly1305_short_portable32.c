@@ -56,7 +56,7 @@ static inline void limbsmith_poly1305_short_portable32_write(uint8_t *out, size_
 #endif
 }
 
-#define SELECT_32(x, y, z) y ^ (x & (y ^ z))
+#define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
 #define read_ limbsmith_poly1305_short_portable32_read
 #define u32_ uint32_t
 #define u64_ uint64_t

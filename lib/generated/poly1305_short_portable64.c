@@ -58,7 +58,7 @@ static inline void limbsmith_poly1305_short_portable64_write(uint8_t *out, size_
 #endif
 }
 
-#define SELECT_64(x, y, z) y ^ (x & (y ^ z))
+#define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define read_ limbsmith_poly1305_short_portable64_read
 #define u128_ limbsmith_poly1305_short_portable64_u128
 #define u64_ uint64_t

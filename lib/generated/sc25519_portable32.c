@@ -57,7 +57,7 @@ static inline void limbsmith_sc25519_portable32_write(uint8_t *out, size_t n, ui
 #endif
 }
 
-#define IS_ZERO_1(x) limbsmith_sc25519_portable32_barrier(((x | (0 - x)) >> 31) - 1)
+#define IS_ZERO_1(x) (limbsmith_sc25519_portable32_barrier(((x | (0 - x)) >> 31) - 1))
 #define u32_ uint32_t
 #define u64_ uint64_t
 
