@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
-from limbsmith.cli.app import app
+from limbsmith.cli.commands import LIMBSMITH
 from limbsmith.errors import InputError, LimbsmithError
 from support.mips import assembled
 from support.tools import limbsmith
@@ -24,7 +24,8 @@ def elf(tmp_path_factory):
 
 
 def ise(*arguments):
-    return CliRunner().invoke(app, ["ise", *map(str, arguments)], catch_exceptions=False).stdout
+    words = ["ise", *map(str, arguments)]
+    return CliRunner().invoke(LIMBSMITH, words, catch_exceptions=False).stdout
 
 
 def test_reports_cycles_by_function_and_stalls_by_cause(elf):

@@ -1,63 +1,51 @@
 """The `limbsmith` command, and its exit statuses: 0 done, 2 bad input, 1 anything else."""
 
 import io
+import os
 import sys
-from importlib import metadata
-from typing import Annotated
+from collections.abc import Sequence
 
-import typer
-
-from limbsmith.cli import fields, generator, hashing, ise, ise_table, library, tuning
 from limbsmith.errors import InputError, LimbsmithError
-from limbsmith.formulas.signatures import MAX_OPERATIONS
 from limbsmith.plan.garbage import collect_seldom
 
-app = typer.Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (
-    generator.gen,
-    generator.explain,
-    tuning.tune,
-    generator.check,
-    generator.targets,
-    fields.fields,
-    library.speed,
-    library.selftest,
-):
-    app.command()(_command)
-app.command("hash")(hashing.hash_)
-ise.app.command()(ise_table.table)
-app.add_typer(ise.app, name="ise")
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"limbsmith {metadata.version('limbsmith')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    _version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Proved, constant-time finite-field arithmetic, generated for your CPU."""
+# As a shell reports a program that Ctrl-C ended.
+_INTERRUPTED = 130
 
 
 def main() -> None:
     collect_seldom()
-    # A formula's longest sum nests as deep as it has operations, at a few frames for each.
-    sys.setrecursionlimit(8 * MAX_OPERATIONS)
     # A path may hold characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
     try:
-        app(prog_name="limbsmith")
-    except LimbsmithError as error:
+        _flush()
+    except OSError:
+        # Python would try once more as it exits, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+def run(words: Sequence[str]) -> int:
+    """Gives the exit status."""
+    try:
+        # Here, so that Ctrl-C is handled from the first moment.
+        from limbsmith.cli.dispatch import dispatch
+
+        status = dispatch(words)
+        _flush()
+    except KeyboardInterrupt:
+        print("limbsmith: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        return 1
+    except (LimbsmithError, OSError) as error:
         print(f"limbsmith: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        return 2 if isinstance(error, InputError) else 1
+    return status
+
+
+def _flush() -> None:
+    if sys.stdout:
+        sys.stdout.flush()

@@ -2,7 +2,6 @@
 
 import json
 
-from limbsmith.cli.generator import AsJson
 from limbsmith.cli.tables import table
 from limbsmith.fields.binary import BinaryField
 from limbsmith.fields.catalogue import CATALOGUE
@@ -10,11 +9,7 @@ from limbsmith.fields.quotient_catalogue import NAMED_QUOTIENTS, Quotient
 from limbsmith.fields.spelling import describe_number, exact_spelling
 
 
-def fields(*, use_json: AsJson = False) -> None:
-    """List the fields and rings that have names.
-
-    Example: limbsmith fields --json
-    """
+def fields(*, use_json: bool) -> None:
     primes = [
         ([f"{name}{suffix}" for name in entry.names], prime)
         for entry in CATALOGUE

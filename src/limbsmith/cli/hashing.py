@@ -1,46 +1,31 @@
 """The command for polynomial hashes."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Unpack
 
-from typer import Option
-
-from limbsmith.cli.generator import AsJson, Carries, Field, Limbs, Product, Radix, Reduction
+from limbsmith.cli.pins import Pins
 from limbsmith.cli.tables import table
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.horner import HashCandidate
-from limbsmith.targets.portable import PORTABLE64
 from limbsmith.workflows.hashes import HashRequest, generate_hash
 
 _RUNNERS_UP = 5
 
 
 def hash_(
-    field: Field,
+    field: Sequence[str],
+    target: str,
+    length: int,
+    groups: int | None,
+    output: Path | None,
+    name: str,
     *,
-    target: Annotated[str, Option("--target", "-t", metavar="TARGET")] = PORTABLE64.name,
-    length: Annotated[int, Option(metavar="BYTES", help="Of the messages to plan for.")] = 16384,
-    groups: Annotated[
-        int | None, Option(metavar="K", help="Pin the blocks to a carry, in each lane.")
-    ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="DIR", help="Write the code there.")
-    ] = None,
-    name: Annotated[str, Option(metavar="PREFIX", help="Of the files and the C names.")] = "hash",
-    use_json: AsJson = False,
-    limbs: Limbs = None,
-    radix: Radix = None,
-    product: Product = None,
-    reduction: Reduction = None,
-    carries: Carries = None,
+    use_json: bool,
+    **pins: Unpack[Pins],
 ) -> None:
-    """Plan and prove a polynomial hash such as Poly1305's, and with -o print it as C.
-
-    Example: limbsmith hash poly1305 -t power9 --radix 44 --groups 4 --carries sequential
-    """
-    choices = Choices(limbs, radix, None, product, reduction, carries)
-    request = HashRequest(" ".join(field), target, length, groups, choices)
+    request = HashRequest(" ".join(field), target, length, groups, Choices(**pins))
     plan = generate_hash(request, output, name)
     winner, ranking = plan.winner, [plan.winner, *plan.runners_up[:_RUNNERS_UP]]
     if use_json:

@@ -3,13 +3,11 @@
 import json
 import os
 import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import TextIO
 
-import typer
-
-from limbsmith.cli.generator import AsJson
 from limbsmith.cli.tables import table
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.simulator.core import EXTENSION, WIDTHS, Core
@@ -17,72 +15,26 @@ from limbsmith.simulator.elf import Executable, read_elf
 from limbsmith.simulator.instructions import REGISTERS
 from limbsmith.simulator.isa import Kind
 from limbsmith.simulator.leaks import find_leak, sample_secrets
-from limbsmith.simulator.machine import DEFAULT_LIMIT, Machine, Trace
+from limbsmith.simulator.machine import Machine, Trace
 from limbsmith.simulator.pipeline import Stall
 from limbsmith.simulator.results import Cost, Run, Step
 
-app = typer.Typer(
-    help="Simulate a MIPS32 4Km with the multiply extension.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
-
 _MAX_SECRET_BYTES = 1 << 16
 
-Elf = Annotated[Path, typer.Argument(metavar="ELF", help="A statically linked MIPS32 program.")]
-Arguments = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="ARGUMENT",
-        help="For the program; with --call, numbers or symbols for the function.",
-        show_default=False,
-    ),
-]
-Call = Annotated[
-    str | None,
-    typer.Option("--call", metavar="FUNCTION", help="Run this function, not the whole program."),
-]
-Width = Annotated[
-    str,
-    typer.Option("--multiplier", metavar="SIZE", help="32x32, 32x16 or 32x12."),
-]
-Early = Annotated[
-    bool,
-    typer.Option("--early-finish", help="Skip passes for a short rt, as the real 4Km does."),
-]
-Without = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--without",
-        metavar="INSTRUCTION",
-        help="Make an added instruction illegal, or `all` of them. Repeatable.",
-    ),
-]
-Limit = Annotated[
-    int, typer.Option("--max-cycles", metavar="N", min=1, help="Give up after so many cycles.")
-]
 
-
-@app.command()
 def run(
-    elf: Elf,
-    arguments: Arguments = None,
+    elf: Path,
+    arguments: Sequence[str],
+    call: str | None,
+    multiplier: str,
+    without: Sequence[str],
+    limit: int,
     *,
-    call: Call = None,
-    multiplier: Width = "32x16",
-    early: Early = False,
-    without: Without = None,
-    limit: Limit = DEFAULT_LIMIT,
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Print each instruction; with --json, to stderr.")
-    ] = False,
-    use_json: AsJson = False,
+    early: bool,
+    trace: bool,
+    use_json: bool,
 ) -> None:
-    """Run a program, and report its cycles by function and its stalls by cause.
-
-    Example: limbsmith ise run program.elf --multiplier 32x12
-    """
-    core, executable = core_of(multiplier, without or [], early=early), read_elf(elf)
+    core, executable = core_of(multiplier, without, early=early), read_elf(elf)
     written = {1: bytearray(), 2: bytearray()}
 
     def output(descriptor: int, data: bytes) -> None:
@@ -95,7 +47,7 @@ def run(
 
     machine = Machine(executable, core, output)
     printer = partial(_print_step, executable, sys.stderr if use_json else sys.stdout)
-    done = _start(machine, elf, call, arguments or [], limit, printer if trace else None)
+    done = _start(machine, elf, call, arguments, limit, printer if trace else None)
     if use_json:
         print(json.dumps(_record(machine, done, written, is_call=call is not None)))
         return
@@ -104,25 +56,18 @@ def run(
     print("\n".join(_report(machine, done, call)))
 
 
-@app.command()
 def check(
-    elf: Elf,
-    arguments: Arguments = None,
+    elf: Path,
+    arguments: Sequence[str],
+    call: str | None,
+    secret: str,
+    multiplier: str,
+    without: Sequence[str],
+    limit: int,
     *,
-    secret: Annotated[
-        str, typer.Option("--secret", metavar="VARIABLE", help="The variable that is secret.")
-    ],
-    call: Call = None,
-    multiplier: Width = "32x16",
-    early: Early = False,
-    without: Without = None,
-    limit: Limit = DEFAULT_LIMIT,
+    early: bool,
 ) -> None:
-    """Check that a program's branches, addresses and cycles are the same for several secrets.
-
-    Example: limbsmith ise check program.elf --secret key --early-finish
-    """
-    core, executable = core_of(multiplier, without or [], early=early), read_elf(elf)
+    core, executable = core_of(multiplier, without, early=early), read_elf(elf)
     size = executable.sizes.get(secret)
     if not size:
         raise InputError(f"the program has no variable {secret!a} of a known size")
@@ -132,7 +77,7 @@ def check(
     def run_with(value: bytes, trace: Trace) -> None:
         machine = Machine(executable, core)
         machine.write(secret, value)
-        _start(machine, elf, call, arguments or [], limit, trace)
+        _start(machine, elf, call, arguments, limit, trace)
 
     secrets = sample_secrets(size)
     if leak := find_leak(run_with, secrets):
@@ -141,7 +86,7 @@ def check(
     print(f"ok: the same branches, addresses and cycles for {len(secrets)} values of {secret}")
 
 
-def core_of(multiplier: str, without: list[str], *, early: bool) -> Core:
+def core_of(multiplier: str, without: Sequence[str], *, early: bool) -> Core:
     widths = {f"32x{width}": width for width in WIDTHS}
     if multiplier not in widths:
         raise InputError(f"the multiplier must be one of {', '.join(widths)}, not {multiplier!a}")
@@ -153,7 +98,7 @@ def _start(
     machine: Machine,
     elf: Path,
     call: str | None,
-    arguments: list[str],
+    arguments: Sequence[str],
     limit: int,
     trace: Trace | None,
 ) -> Run:

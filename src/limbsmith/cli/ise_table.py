@@ -1,15 +1,11 @@
 """`limbsmith ise table`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 from limbsmith.arith.binary.scheme import COMB, SHIFT_AND_XOR
-from limbsmith.cli.generator import AsJson
-from limbsmith.cli.ise import Width, core_of
+from limbsmith.cli.ise import core_of
 from limbsmith.cli.tables import table as aligned
 from limbsmith.targets.mips32 import EXTENSIONS
 from limbsmith.workflows.ise.study import CLOCK_HZ, Row, study
@@ -35,25 +31,14 @@ _NOTES = (
 
 
 def table(
+    multiplier: str,
+    without: Sequence[str],
+    keep: Path | None = None,
     *,
-    use_json: AsJson = False,
-    keep: Annotated[
-        Path | None, Option(metavar="DIR", help="Save the ELF files, and their sources.")
-    ] = None,
-    multiplier: Width = "32x16",
-    without: Annotated[
-        list[str] | None,
-        Option(metavar="INSTRUCTION", help=f"Leave out of the extension: {', '.join(EXTENSIONS)}."),
-    ] = None,
-    drop_each: Annotated[
-        bool, Option("--drop-each", help="Add a column without each instruction in turn.")
-    ] = False,
+    use_json: bool = False,
+    drop_each: bool = False,
 ) -> None:
-    """Generate, compile, simulate and check the study of the extension.
-
-    Example: limbsmith ise table --drop-each --keep study
-    """
-    core = core_of(multiplier, without or [], early=False)
+    core = core_of(multiplier, without, early=False)
     names = [name for name in EXTENSIONS if name in core.extension]
     fields = study(core, names if drop_each else (), keep)
     if use_json:

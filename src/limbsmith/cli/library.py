@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Literal
 
-from limbsmith.cli.generator import AsJson
 from limbsmith.cli.tables import table
 from limbsmith.crypto._paths import PathError, on_path
 from limbsmith.crypto._probes import BATCH
@@ -19,11 +18,7 @@ def _on_every_path(job: Literal["check", "time"]) -> Iterator[tuple[str, dict[st
         raise LimbsmithError(str(error)) from None
 
 
-def speed(*, use_json: AsJson = False) -> None:
-    """Time the library on every path that this CPU runs.
-
-    Example: limbsmith speed --json
-    """
+def speed(*, use_json: bool) -> None:
     rates = {
         name: {function: round(1 / seconds) for function, seconds in timings.items()}
         for name, timings in _on_every_path("time")
@@ -40,10 +35,6 @@ def speed(*, use_json: AsJson = False) -> None:
 
 
 def selftest() -> None:
-    """Check known answers on every path that this CPU runs.
-
-    Example: limbsmith selftest
-    """
     failures = []
     for name, results in _on_every_path("check"):
         wrong = [function for function, passed in (results or {}).items() if not passed]

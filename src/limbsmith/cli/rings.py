@@ -7,25 +7,11 @@ from pathlib import Path
 from limbsmith.cli.tables import table
 from limbsmith.emit.comments import limb_range
 from limbsmith.emit.rings.interface import stored_array
-from limbsmith.errors import InputError
-from limbsmith.fields.parser import parse_any
-from limbsmith.fields.rings import PolynomialRing
 from limbsmith.targets.units import unit_of
 from limbsmith.workflows.rings.explain import RingExplanation
 from limbsmith.workflows.rings.generate import RingRequest, fastest_for_rings, generate_ring
 
 _RUNNERS_UP = 6
-
-
-def ring_in(words: Sequence[str], **options: object) -> PolynomialRing | None:
-    """The ring that the words name, if they name one. It must have none of these options."""
-    ring = parse_any(" ".join(words))
-    if not isinstance(ring, PolynomialRing):
-        return None
-    for option, value in options.items():
-        if value is not None:
-            raise InputError(f"--{option} does not apply to a ring; only --product does")
-    return ring
 
 
 def gen_ring(request: RingRequest, folder: Path, name: str, *, unasked: bool) -> Iterator[str]:

@@ -3,26 +3,13 @@
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TypeVar, Unpack
 
-from typer import Option, progressbar
+from click import progressbar
 
-from limbsmith.cli.generator import (
-    Carries,
-    Cc,
-    Cflags,
-    Field,
-    Limbs,
-    Product,
-    Radix,
-    Reduction,
-    Signed,
-)
-from limbsmith.cli.rings import ring_in
+from limbsmith.cli.pins import Pins, ring_in
 from limbsmith.cli.tables import table
 from limbsmith.plan.choices import Choices
-from limbsmith.workflows.rings.generate import RingRequest
-from limbsmith.workflows.rings.tune import tune_ring
 from limbsmith.workflows.tune import Measured, Tuned
 from limbsmith.workflows.tune import tune as tuning_of
 
@@ -32,33 +19,21 @@ _Item = TypeVar("_Item")
 
 
 def tune(
-    field: Field,
-    *,
-    target: Annotated[str, Option("--target", "-t", metavar="TARGET")] = "native",
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="PLAN", readable=False, help="The file to write.")
-    ],
-    cc: Cc = None,
-    cflags: Cflags = "-O2",
-    limbs: Limbs = None,
-    radix: Radix = None,
-    signed: Signed = None,
-    product: Product = None,
-    reduction: Reduction = None,
-    carries: Carries = None,
+    field: Sequence[str],
+    target: str,
+    output: Path,
+    cc: str | None,
+    cflags: str,
+    **pins: Unpack[Pins],
 ) -> None:
-    """Time the leading candidates on this CPU, and save the fastest for `gen --plan`.
+    if ring := ring_in(field, pins):
+        from limbsmith.workflows.rings.generate import RingRequest
+        from limbsmith.workflows.rings.tune import tune_ring
 
-    Example: limbsmith tune 2^255-19 -o plan.json
-    """
-    if ring := ring_in(
-        field, limbs=limbs, radix=radix, signed=signed, reduction=reduction, carries=carries
-    ):
-        report = _report(
-            tune_ring(RingRequest(ring, [target], product), output, cc, cflags, _progress)
-        )
+        request = RingRequest(ring, [target], pins["product"])
+        report = _report(tune_ring(request, output, cc, cflags, _progress))
     else:
-        choices = Choices(limbs, radix, signed, product, reduction, carries)
+        choices = Choices(**pins)
         report = _report(tuning_of(" ".join(field), target, output, cc, cflags, choices, _progress))
     print("\n".join(report))
     print(f"wrote {output}")
