@@ -22,7 +22,8 @@ def check(
 ) -> None:
     target, failures = or_native(target, plan_file), []
     if ring := ring_in(field, pins):
-        request = RingRequest(ring, [target] if target else [], pins["product"], plan_file)
+        names = [] if target is None else [target]
+        request = RingRequest(ring, names, pins["product"], plan_file)
         rows = check_ring(request, cc, cflags)
     else:
         rows = checks_of(" ".join(field), target, cc, cflags, Choices(**pins), plan_file)

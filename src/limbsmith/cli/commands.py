@@ -255,9 +255,9 @@ def _print_version(_: object) -> None:
 def _for_a_shell(name: str, text: str, action: Callable[[str], None]) -> Option:
     return Option(
         name,
-        f"{text} {', '.join(completion.SHELLS)}.  [default: $SHELL]",
+        f"{text} {', '.join(names.shells())}.  [default: $SHELL]",
         metavar="[SHELL]",
-        type=Name(lambda: completion.SHELLS),
+        type=Name(names.shells),
         is_flag=False,
         flag_value=completion.LOGIN_SHELL,
         expose_value=False,

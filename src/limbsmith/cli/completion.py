@@ -13,10 +13,10 @@ from pathlib import Path
 import click
 from click.shell_completion import ShellComplete
 
+from limbsmith.cli.names import shells
 from limbsmith.errors import InputError
 
 REQUEST = "_LIMBSMITH_COMPLETE"
-SHELLS = ("bash", "zsh", "fish")
 LOGIN_SHELL = "$SHELL"
 
 
@@ -68,9 +68,9 @@ def _folder(variable: str, in_home: str) -> Path:
 
 def _shell(name: str) -> str:
     shell = Path(os.environ.get("SHELL", "") if name == LOGIN_SHELL else name).name.lower()
-    if shell not in SHELLS:
+    if shell not in shells():
         cause = f"there is no completion for {shell[:40]!r}" if shell else "SHELL is not set"
-        raise InputError(f"{cause}: name one of {', '.join(SHELLS)} after the option")
+        raise InputError(f"{cause}: name one of {', '.join(shells())} after the option")
     return shell
 
 

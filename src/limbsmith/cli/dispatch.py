@@ -37,4 +37,4 @@ def _misuse(error: click.UsageError) -> str:
         )
     cause = " ".join(error.format_message().split())
     command = error.ctx.command_path if error.ctx else "limbsmith"
-    return f"{cause}{'.' * (cause[-1] not in '.?)')} See `{command} --help`."
+    return f"{cause}{'.' * (not cause.endswith(('.', '?', '?)')))} See `{command} --help`."

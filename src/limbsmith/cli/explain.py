@@ -31,7 +31,7 @@ def explain(
         from limbsmith.workflows.rings.explain import explain_ring
         from limbsmith.workflows.rings.generate import RingRequest
 
-        names = [target] if target else []
+        names = [] if target is None else [target]
         found = explain_ring(RingRequest(ring, names, pins["product"], plan_file))
         print(json.dumps(ring_as_json(found)) if use_json else "\n".join(ring_as_text(found)))
         return

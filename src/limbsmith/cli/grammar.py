@@ -5,6 +5,7 @@ import importlib
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -28,10 +29,21 @@ class _Documented(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
+            if not ctx.resilient_parsing:
+                self._refuse_a_single_dash(args)
             return super().parse_args(ctx, args)
         except click.UsageError as error:
             error.ctx = error.ctx or ctx
             raise
+
+    def _refuse_a_single_dash(self, words: Sequence[str]) -> None:
+        """-target would be read as -t arget."""
+        options = [each for each in self.params if isinstance(each, click.Option)]
+        names = {name for each in options for name in each.opts}
+        valued = {name for each in options if not each.is_flag for name in each.opts}
+        for before, word in pairwise(["", *takewhile("--".__ne__, words)]):
+            if word.startswith("-") and f"-{word}" in names and before not in valued:
+                raise click.NoSuchOption(word, possibilities=[f"-{word}"])
 
 
 class Command(_Documented):

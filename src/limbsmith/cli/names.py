@@ -1,10 +1,16 @@
 """The names that options take, for help and completion. Each list is imported when asked for."""
 
 
-def targets() -> list[str]:
-    from limbsmith.targets import TARGETS
+def shells() -> list[str]:
+    return ["bash", "zsh", "fish"]
 
-    return [*TARGETS, "native"]
+
+def targets() -> list[str]:
+    """With those that only binary fields or rings have."""
+    from limbsmith.targets import TARGETS
+    from limbsmith.targets.features import FEATURES
+
+    return [*TARGETS, "native", *(feature.target.name for feature in FEATURES)]
 
 
 def fields() -> list[str]:

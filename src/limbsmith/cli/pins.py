@@ -27,7 +27,8 @@ def ring_in(words: Sequence[str], options: Mapping[str, object]) -> PolynomialRi
         return None
     for option, value in options.items():
         if value is not None and option != "product":
-            raise InputError(f"--{option} does not apply to a ring; only --product does")
+            flag = "unsigned" if value is False else option
+            raise InputError(f"--{flag} does not apply to a ring; only --product does")
     return ring
 
 
