@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import shutil
+import signal
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -101,7 +102,7 @@ def study(
     cycles: dict[tuple[str, str, str], int] = {}
     with tempfile.TemporaryDirectory() as name:
         workers, context = min(len(jobs), os.cpu_count() or 1), multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(workers, context, gc.set_threshold, gc.get_threshold()) as pool:
+        with ProcessPoolExecutor(workers, context, _start_worker, gc.get_threshold()) as pool:
             results = pool.map(_measure, jobs, [Path(name)] * len(jobs))
             for job, counts in zip(jobs, results, strict=True):
                 column = job.method if job.method in BASELINES else job.column
@@ -125,6 +126,13 @@ def study(
         }
         for field, rows in PUBLISHED.items()
     }
+
+
+def _start_worker(*thresholds: int) -> None:
+    gc.set_threshold(*thresholds)
+    # Ctrl-C then ends a worker at once, and only its parent speaks of it.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _measure(job: _Job, folder: Path) -> dict[str, int]:
