@@ -52,7 +52,7 @@ def test_bash_completes(typed, home):
     (home / "script").write_text(printed("limbsmith --show-completion bash"))
     words = ["limbsmith", *typed.replace("=", " = ").split(" ")]
     script = f"""
-        set -u; source script
+        set -u; source ./script
         COMP_WORDS=({shlex.join(words)}) COMP_CWORD={len(words) - 1}
         read -r _ _ function _ < <(complete -p limbsmith)
         $function limbsmith

@@ -41,7 +41,7 @@ def parsed(line):
 def test_each_command_has_examples_that_work(path, campaign, tmp_path):
     assert examples(path)
     for line in examples(path):
-        assert line.startswith(f"{path} ")
+        assert f"{line} ".startswith(f"{path} ")
         if not line.endswith(" --help"):
             first = SLOW.get(parsed(line).command.name, "quick")
             if CAMPAIGNS.index(campaign) < CAMPAIGNS.index(first):

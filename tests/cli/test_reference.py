@@ -4,12 +4,12 @@ import re
 
 import click
 import pytest
+from surface.parts import RECORDED
+from surface.records import read
 
 from limbsmith.cli.options import CHOICES
 from support.commands import walk
 from support.tools import ROOT
-from surface.parts import RECORDED
-from surface.records import read
 
 PAGE = (ROOT / "docs/commands.md").read_text()
 
