@@ -22,7 +22,7 @@ CASES = {
     "gen 2^255 - 19 --r": ["--radix", "--reduction"],
     "gen x -t x86": ["x86-64", "x86-adx"],
     "gen x --target=x86-a": ["x86-adx"],
-    "explain -t avx2 curve414": ["curve41417", "curve41417-scalar"],
+    "explain -t avx2 secp256k": ["secp256k1", "secp256k1-scalar"],
     "tune x --product karatsuba-re": ["karatsuba-reduced", "karatsuba-refined"],
     "gen x --plan p": ["plan one.json", "plans"],
     "gen x -o p": ["plans"],

@@ -21,6 +21,8 @@ _MACHINERY = {
     "getattribute",
     "annotate_func",
 }
+# Only the package makes these, so their constructors promise nothing.
+_MADE_BY_FUNCTIONS = {"limbsmith.Field"}
 
 
 def public_modules():
@@ -74,23 +76,24 @@ def _class(name, kind, classes):
     # The first definition in the order of resolution is the one that counts.
     members = {member: value for x in reversed(own) for member, value in vars(x).items()}
     is_refused = "__init__" in members and _only_raises(members["__init__"])
-    if {"__init__", "__new__"} & set(members) and not is_refused:
+    if {"__init__", "__new__"} & set(members) and not is_refused and name not in _MADE_BY_FUNCTIONS:
         found |= {f"{name}()": f"def{_signature(name, kind, 0)}"}
     fields = (x for each in own for x in inspect.get_annotations(each) if not x.startswith("_"))
     found |= {f"{name}.{field}": "property" for field in fields}
     for member, value in members.items():
-        if _is_offered(member, value):
+        if _is_special(member, value):
+            found[f"{name}.{member}"] = "special method"
+        elif not member.startswith("_"):
             bound = getattr(kind, member)
             # A class method's first parameter is bound already, and a static method has none.
-            found |= _value(f"{name}.{member}", bound, skipped=int(bound is value))
+            is_method = bound is value and inspect.isroutine(value)
+            found |= _value(f"{name}.{member}", bound, skipped=int(is_method))
     return found
 
 
-def _is_offered(member, value):
-    if not member.startswith("_"):
-        return True
-    is_special = member.startswith("__") and member.strip("_") not in _MACHINERY
-    return is_special and inspect.isroutine(value) and not _only_raises(value)
+def _is_special(member, value):
+    is_named_so = member.startswith("__") and member.strip("_") not in _MACHINERY
+    return is_named_so and inspect.isroutine(value) and not _only_raises(value)
 
 
 def _only_raises(function):
