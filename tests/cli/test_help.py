@@ -11,7 +11,7 @@ from limbsmith.cli.commands import LIMBSMITH
 from limbsmith.cli.grammar import Command
 from limbsmith.simulator.machine import DEFAULT_LIMIT
 from limbsmith.toolchain.mips import GCC
-from support.commands import example_program, parameters, printed, walk
+from support.commands import context_of, example_program, parameters, printed, walk
 from support.tools import tool
 
 COMMANDS = walk()
@@ -29,12 +29,10 @@ def examples(path):
 
 def parsed(line):
     """The context of the command that a line calls. Raises click's error for a misuse."""
-    name, *words = shlex.split(line)
-    command = LIMBSMITH
-    while isinstance(command, click.Group):
-        name, *words = words
-        command = command.commands[name]
-    return command.make_context(name, words)
+    path = max((path for path in COMMANDS if f"{line} ".startswith(f"{path} ")), key=len)
+    context = context_of(LIMBSMITH, path)
+    context.command.parse_args(context, shlex.split(line.removeprefix(path)))
+    return context
 
 
 @pytest.mark.parametrize("path", COMMANDS)
