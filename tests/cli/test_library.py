@@ -10,14 +10,14 @@ from limbsmith.toolchain.host import local_targets, runs_here
 from support.builds import LOCAL_PATHS
 from support.tools import limbsmith
 
-RUNNING = {name for name, target in LOCAL_PATHS.items() if runs_here(target)}
+RUNNING = {name for name, target in LOCAL_PATHS.items() if runs_here(target)} | {"uncapped"}
 
 
 def test_selftest_passes_on_every_path_that_runs_here():
     done = limbsmith("selftest", env={"LIMBSMITH_TARGET": "portable32"})
     assert done.returncode == 0
     assert {line.split()[0] for line in done.stdout.splitlines() if " ok: " in line} == RUNNING
-    assert {line.split()[0] for line in done.stdout.splitlines()} == set(local_targets())
+    assert {line.split()[0] for line in done.stdout.splitlines()} == {*local_targets(), "uncapped"}
 
 
 def test_selftest_catches_a_wrong_answer(monkeypatch, capsys):

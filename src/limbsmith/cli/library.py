@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from limbsmith.cli.tables import table
-from limbsmith.crypto._paths import PathError, on_path
+from limbsmith.crypto._paths import UNCAPPED, PathError, on_path
 from limbsmith.crypto._probes import BATCH
 from limbsmith.errors import LimbsmithError
 from limbsmith.toolchain.host import cpu_name, local_targets
@@ -13,7 +13,7 @@ from limbsmith.toolchain.host import cpu_name, local_targets
 
 def _on_every_path(job: Literal["check", "time"]) -> Iterator[tuple[str, dict[str, float] | None]]:
     try:
-        yield from ((name, on_path(job, name)) for name in local_targets())
+        yield from ((name, on_path(job, name)) for name in (*local_targets(), UNCAPPED))
     except PathError as error:
         raise LimbsmithError(str(error)) from None
 

@@ -14,6 +14,8 @@ from limbsmith.crypto import _probes, target
 from limbsmith.crypto._timing import race
 
 _SECONDS = 1.0
+# No target has this name, so it caps nothing. Only then are all of a CPU's features in use.
+UNCAPPED = "uncapped"
 
 
 class PathError(Exception):
@@ -46,4 +48,4 @@ def _time() -> dict[str, float]:
 
 if __name__ == "__main__":
     _job = _probes.check if sys.argv[1] == "check" else _time
-    print(json.dumps(_job() if target() == sys.argv[2] else None))
+    print(json.dumps(_job() if sys.argv[2] in (target(), UNCAPPED) else None))
