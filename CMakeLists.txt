@@ -54,3 +54,16 @@ set(pkgconfig_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_include ${pkgconfig_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(lib/limbsmith.pc.in limbsmith.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/limbsmith.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The OpenSSL provider. Its absence is an error only where it was asked for.
+set(provider_by_default OFF)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_CROSSCOMPILING
+   AND EXISTS ${PROJECT_SOURCE_DIR}/provider/CMakeLists.txt)
+  find_package(OpenSSL 3 QUIET COMPONENTS Crypto)
+  set(provider_by_default ${OPENSSL_FOUND})
+endif()
+option(LIMBSMITH_PROVIDER "Build the OpenSSL 3 provider" ${provider_by_default})
+if(LIMBSMITH_PROVIDER)
+  find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+  add_subdirectory(provider)
+endif()
