@@ -48,12 +48,14 @@ static size_t in_whole_groups(const limbsmith_chacha20 *c)
     return c->len & ~(c->kernel->group_bytes - 1);
 }
 
-LIMBSMITH_NOINLINE void limbsmith_chacha20_start(limbsmith_chacha20 *c, size_t len,
-                                                 const uint8_t nonce[12], const uint8_t key[32])
+LIMBSMITH_NOINLINE void limbsmith_chacha20_start_at(limbsmith_chacha20 *c, uint32_t first,
+                                                    size_t len, const uint8_t nonce[12],
+                                                    const uint8_t key[32])
 {
     static const uint8_t constant[] = "expand 32-byte k";
     c->kernel = best_kernel(len);
     c->len = len;
+    c->first = first;
     for (size_t i = 0; i < 4; i++) {
         c->state[i] = VECTOR_LOAD(constant + (4 * i));
     }
@@ -66,7 +68,9 @@ LIMBSMITH_NOINLINE void limbsmith_chacha20_start(limbsmith_chacha20 *c, size_t l
     }
     const size_t whole = in_whole_groups(c);
     c->ready_bytes =
-        c->kernel->prepare(c->ready, len - whole, 1 + (uint32_t)(whole >> 6), c->state);
+        first == 1 || whole < len
+            ? c->kernel->prepare(c->ready, len - whole, first + (uint32_t)(whole >> 6), c->state)
+            : 0;
 }
 
 LIMBSMITH_NOINLINE void limbsmith_chacha20_apply(const limbsmith_chacha20 *c, uint8_t *out,
@@ -74,7 +78,7 @@ LIMBSMITH_NOINLINE void limbsmith_chacha20_apply(const limbsmith_chacha20 *c, ui
 {
     const size_t whole = in_whole_groups(c);
     if (whole > 0) {
-        c->kernel->groups(out, in, whole, mask, c->state, 1);
+        c->kernel->groups(out, in, whole, mask, c->state, c->first);
     }
     if (whole < c->len) {
         c->kernel->mix(out + whole, in + whole, c->len - whole, mask, c->ready + BLOCK);

@@ -12,11 +12,20 @@ typedef struct {
     uint32_t state[16];
     const limbsmith_chacha20_kernel *kernel;
     size_t len, ready_bytes;
+    uint32_t first;
 } limbsmith_chacha20;
 
-/* For a message of at most 2^32 - 1 blocks. Block 0 is then at the start of `ready`. */
-void limbsmith_chacha20_start(limbsmith_chacha20 *c, size_t len, const uint8_t nonce[12],
-                              const uint8_t key[32]);
+/* For a part of a message that takes the blocks from `first` on, and none past 2^32 - 1. If `first`
+ * is 1, block 0 is then at the start of `ready`. */
+void limbsmith_chacha20_start_at(limbsmith_chacha20 *c, uint32_t first, size_t len,
+                                 const uint8_t nonce[12], const uint8_t key[32]);
+
+/* The same for a whole message. */
+static inline void limbsmith_chacha20_start(limbsmith_chacha20 *c, size_t len,
+                                            const uint8_t nonce[12], const uint8_t key[32])
+{
+    limbsmith_chacha20_start_at(c, 1, len, nonce, key);
+}
 
 /* out = (in ^ stream) & mask for the whole message, where the mask is all ones or zero. */
 void limbsmith_chacha20_apply(const limbsmith_chacha20 *c, uint8_t *out, const uint8_t *in,

@@ -1,0 +1,34 @@
+/* ChaCha20-Poly1305 in pieces of any lengths. It is not public, because decrypting so gives out
+ * text before the tag is checked. */
+#ifndef LIMBSMITH_CHACHA20POLY1305_H
+#define LIMBSMITH_CHACHA20POLY1305_H
+
+#include "kernel.h"
+#include "limbsmith.h"
+
+/* One message under way. It may be copied, and holds the key: wipe one that is not finished. */
+typedef struct {
+    uint8_t key[32], nonce[12];
+    int has_mac;
+    uint64_t ad_len, len;
+    /* The stream that follows the text, from `spare_at` to `spare_end`. Before the MAC has its key,
+     * associated data wait here: so block 0 is made beside the first blocks of the text. */
+    uint8_t spare[4 * LIMBSMITH_CHACHA20_BLOCK_BYTES];
+    size_t spare_at, spare_end;
+    const limbsmith_chacha20_kernel *kernel;
+    limbsmith_poly1305_state mac;
+} limbsmith_aead;
+
+void limbsmith_aead_start(limbsmith_aead *s, const uint8_t nonce[12], const uint8_t key[32]);
+
+/* Only while `s->len` is 0. */
+void limbsmith_aead_associate(limbsmith_aead *s, const uint8_t *ad, size_t len);
+
+/* Encrypts or decrypts. Fails with LIMBSMITH_ERROR_LENGTH. */
+int limbsmith_aead_update(limbsmith_aead *s, uint8_t *out, const uint8_t *in, size_t len,
+                          int encrypts);
+
+/* Gives the tag of the ciphertext, and wipes s. */
+void limbsmith_aead_finish(limbsmith_aead *s, uint8_t tag[16]);
+
+#endif
