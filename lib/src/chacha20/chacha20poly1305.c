@@ -40,42 +40,77 @@ void limbsmith_aead_start(limbsmith_aead *s, const uint8_t nonce[12], const uint
     s->len = 0;
     s->spare_at = 0;
     s->spare_end = 0;
-    s->has_mac = 0;
+    s->has_mac_key = 0;
+    s->waiting = 0;
+    s->most_waiting = 0;
+    memset(s->sum, 0, sizeof s->sum);
 }
 
-static void pad(limbsmith_aead *s, uint64_t len)
+static void keep_mac_key(limbsmith_aead *s, const limbsmith_chacha20 *c)
 {
-    static const uint8_t zeros[15];
-    limbsmith_poly1305_update(&s->mac, zeros, (size_t)(0 - len) & 15);
+    memcpy(s->mac_key, c->ready, sizeof s->mac_key);
+    s->has_mac_key = 1;
 }
 
-/* From a stream that has block 0. */
-static void start_mac(limbsmith_aead *s, const limbsmith_chacha20 *c)
-{
-    limbsmith_poly1305_init(&s->mac, c->ready);
-    limbsmith_poly1305_update(&s->mac, s->spare, (size_t)s->ad_len);
-    s->has_mac = 1;
-}
-
-LIMBSMITH_NOINLINE static void start_mac_without_text(limbsmith_aead *s)
+LIMBSMITH_NOINLINE static void make_mac_key(limbsmith_aead *s)
 {
     limbsmith_chacha20 c;
     limbsmith_chacha20_start(&c, 0, s->nonce, s->key);
-    start_mac(s, &c);
+    keep_mac_key(s, &c);
     limbsmith_chacha20_wipe(&c);
+}
+
+static void gather(limbsmith_aead *s, const uint8_t *bytes, size_t len)
+{
+    memcpy(s->gathered + s->waiting, bytes, len);
+    s->waiting += len;
+    s->most_waiting = s->waiting > s->most_waiting ? s->waiting : s->most_waiting;
+}
+
+/* A long piece repays the powers of the key by itself, and is not copied. */
+static int is_long(size_t len)
+{
+    return len >= LIMBSMITH_AEAD_GATHERED_BYTES / 2;
+}
+
+LIMBSMITH_NOINLINE static const limbsmith_wiper *overflow(limbsmith_aead *s, const uint8_t *bytes,
+                                                          size_t len)
+{
+    const size_t head = (0 - s->waiting) & (POLY1305_BLOCK - 1);
+    const size_t whole = is_long(len) ? (len - head) & ~(POLY1305_BLOCK - 1) : 0;
+    gather(s, bytes, head);
+    const limbsmith_wiper *wiper =
+        limbsmith_poly1305_absorb(s->sum, s->mac_key, s->gathered, s->waiting, NULL);
+    wiper = limbsmith_poly1305_absorb(s->sum, s->mac_key, bytes + head, whole, wiper);
+    s->waiting = 0;
+    gather(s, bytes + head + whole, len - head - whole);
+    return wiper;
+}
+
+static void absorb(limbsmith_aead *s, const uint8_t *bytes, size_t len)
+{
+    if (!is_long(len) && len <= sizeof s->gathered - s->waiting) {
+        gather(s, bytes, len);
+        return;
+    }
+    if (!s->has_mac_key) {
+        make_mac_key(s);
+    }
+    overflow(s, bytes, len)->wipe();
+}
+
+static void pad(limbsmith_aead *s)
+{
+    static const uint8_t zeros[POLY1305_BLOCK];
+    gather(s, zeros, (0 - s->waiting) & (POLY1305_BLOCK - 1));
 }
 
 void limbsmith_aead_associate(limbsmith_aead *s, const uint8_t *ad, size_t len)
 {
-    if (!s->has_mac && len > sizeof s->spare - s->ad_len) {
-        start_mac_without_text(s);
+    if (len > 0) {
+        absorb(s, ad, len);
+        s->ad_len += len;
     }
-    if (s->has_mac) {
-        limbsmith_poly1305_update(&s->mac, ad, len);
-    } else if (len > 0) {
-        memcpy(s->spare + s->ad_len, ad, len);
-    }
-    s->ad_len += len;
 }
 
 /* Keeps what was made of the stream past the text: always up to the end of a block. */
@@ -89,25 +124,55 @@ static void keep_spare(limbsmith_aead *s, const limbsmith_chacha20 *c)
     memcpy(s->spare + s->spare_at, c->ready + BLOCK + used, s->spare_end - s->spare_at);
 }
 
-/* For text that starts at a block. */
+static uint32_t next_block(const limbsmith_aead *s)
+{
+    return 1 + (uint32_t)(s->len >> 6);
+}
+
+/* For text that starts at a block. Decryption absorbs its first piece here, where the MAC's key
+ * comes for nothing. */
 LIMBSMITH_NOINLINE static void take_new_stream(limbsmith_aead *s, uint8_t *out, const uint8_t *in,
                                                size_t len, int encrypts)
 {
     limbsmith_chacha20 c;
-    limbsmith_chacha20_start_at(&c, 1 + (uint32_t)(s->len >> 6), len, s->nonce, s->key);
-    if (!s->has_mac) {
-        start_mac(s, &c);
-    }
+    limbsmith_chacha20_start_at(&c, next_block(s), len, s->nonce, s->key);
     if (s->len == 0) {
-        pad(s, s->ad_len);
-    }
-    if (!encrypts) {
-        limbsmith_poly1305_update(&s->mac, in, len);
+        keep_mac_key(s, &c);
+        pad(s);
+        if (!encrypts) {
+            absorb(s, in, len);
+        }
     }
     limbsmith_chacha20_apply(&c, out, in, UINT32_MAX);
     keep_spare(s, &c);
     limbsmith_chacha20_wipe(&c);
     s->len += len;
+}
+
+/* Short pieces of a long message share a whole group, which costs little more than one block. */
+LIMBSMITH_NOINLINE static void fill_spare(limbsmith_aead *s)
+{
+    limbsmith_chacha20 c;
+    limbsmith_chacha20_start_at(&c, next_block(s), sizeof s->spare, s->nonce, s->key);
+    memset(s->spare, 0, sizeof s->spare);
+    limbsmith_chacha20_apply(&c, s->spare, s->spare, UINT32_MAX);
+    s->kernel = c.kernel;
+    s->spare_at = 0;
+    s->spare_end = sizeof s->spare;
+    limbsmith_chacha20_wipe(&c);
+}
+
+/* Takes as much as the spare stream covers, and says how much that is. */
+static size_t take_spare(limbsmith_aead *s, uint8_t *out, const uint8_t *in, size_t len)
+{
+    const size_t spare = s->spare_end - s->spare_at;
+    const size_t taken = len < spare ? len : spare;
+    if (taken > 0) {
+        s->kernel->mix(out, in, taken, UINT32_MAX, s->spare + s->spare_at);
+        s->spare_at += taken;
+        s->len += taken;
+    }
+    return taken;
 }
 
 int limbsmith_aead_update(limbsmith_aead *s, uint8_t *out, const uint8_t *in, size_t len,
@@ -116,21 +181,22 @@ int limbsmith_aead_update(limbsmith_aead *s, uint8_t *out, const uint8_t *in, si
     if (is_too_long(len) || is_too_long(s->len + len)) {
         return LIMBSMITH_ERROR_LENGTH;
     }
-    const size_t spare = s->spare_end - s->spare_at;
-    const size_t early = len < spare ? len : spare;
-    if (early > 0) {
-        if (!encrypts) {
-            limbsmith_poly1305_update(&s->mac, in, early);
-        }
-        s->kernel->mix(out, in, early, UINT32_MAX, s->spare + s->spare_at);
-        s->spare_at += early;
-        s->len += early;
+    if (len == 0) {
+        return LIMBSMITH_OK;
     }
-    if (early < len) {
-        take_new_stream(s, out + early, in + early, len - early, encrypts);
+    if (!encrypts && s->len > 0) {
+        absorb(s, in, len);
     }
-    if (encrypts && len > 0) {
-        limbsmith_poly1305_update(&s->mac, out, len);
+    const size_t done = take_spare(s, out, in, len);
+    const size_t left = len - done;
+    if (left > 0 && left < sizeof s->spare && s->len >= sizeof s->spare) {
+        fill_spare(s);
+        take_spare(s, out + done, in + done, left);
+    } else if (left > 0) {
+        take_new_stream(s, out + done, in + done, left, encrypts);
+    }
+    if (encrypts) {
+        absorb(s, out, len);
     }
     return LIMBSMITH_OK;
 }
@@ -138,14 +204,14 @@ int limbsmith_aead_update(limbsmith_aead *s, uint8_t *out, const uint8_t *in, si
 void limbsmith_aead_finish(limbsmith_aead *s, uint8_t tag[16])
 {
     uint8_t lengths[16];
-    if (!s->has_mac) {
-        start_mac_without_text(s);
+    if (!s->has_mac_key) {
+        make_mac_key(s);
     }
     put_lengths(lengths, s->ad_len, s->len);
-    pad(s, s->len > 0 ? s->len : s->ad_len);
-    limbsmith_poly1305_update(&s->mac, lengths, sizeof lengths);
-    limbsmith_poly1305_final(&s->mac, tag);
-    limbsmith_wipe(s, offsetof(limbsmith_aead, mac));
+    pad(s);
+    absorb(s, lengths, sizeof lengths);
+    limbsmith_poly1305_end(tag, s->sum, s->gathered, s->waiting, s->mac_key);
+    limbsmith_wipe(s, offsetof(limbsmith_aead, gathered) + s->most_waiting);
 }
 
 /* Where the ciphertext is to replace the associated data, those are taken first. */

@@ -5,18 +5,24 @@
 
 #include "kernel.h"
 #include "limbsmith.h"
+#include "poly1305/absorb.h"
+
+#define LIMBSMITH_AEAD_GATHERED_BYTES ((size_t)4096)
 
 /* One message under way. It may be copied, and holds the key: wipe one that is not finished. */
 typedef struct {
     uint8_t key[32], nonce[12];
-    int has_mac;
     uint64_t ad_len, len;
-    /* The stream that follows the text, from `spare_at` to `spare_end`. Before the MAC has its key,
-     * associated data wait here: so block 0 is made beside the first blocks of the text. */
-    uint8_t spare[4 * LIMBSMITH_CHACHA20_BLOCK_BYTES];
-    size_t spare_at, spare_end;
+    /* The stream that follows the text, from `spare_at` to `spare_end`. */
     const limbsmith_chacha20_kernel *kernel;
-    limbsmith_poly1305_state mac;
+    size_t spare_at, spare_end;
+    uint8_t spare[LIMBSMITH_CHACHA20_MOST_LANES * LIMBSMITH_CHACHA20_BLOCK_BYTES];
+    /* The MAC's input waits until there is enough to repay the powers of its key. So that key is
+     * seldom needed before the text comes, and block 0 can be made beside the text's blocks. */
+    int has_mac_key;
+    uint8_t mac_key[32], sum[POLY1305_SUM_BYTES];
+    size_t waiting, most_waiting;
+    uint8_t gathered[LIMBSMITH_AEAD_GATHERED_BYTES];
 } limbsmith_aead;
 
 void limbsmith_aead_start(limbsmith_aead *s, const uint8_t nonce[12], const uint8_t key[32]);

@@ -47,6 +47,12 @@ void limbsmith_poly1305(uint8_t tag[16], const uint8_t *msg, size_t len, const u
     tag_of(tag, NULL, msg, len, key)->wipe();
 }
 
+void limbsmith_poly1305_end(uint8_t tag[16], const uint8_t *sum, const uint8_t *msg, size_t len,
+                            const uint8_t key[32])
+{
+    tag_of(tag, sum, msg, len, key)->wipe();
+}
+
 int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t len,
                               const uint8_t key[32])
 {

@@ -14,4 +14,8 @@ typedef struct {
 void limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
                                const uint8_t key[32]);
 
+/* The tag of a message whose earlier blocks have been absorbed into `sum`. */
+void limbsmith_poly1305_end(uint8_t tag[16], const uint8_t *sum, const uint8_t *msg, size_t len,
+                            const uint8_t key[32]);
+
 #endif
