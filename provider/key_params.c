@@ -30,8 +30,7 @@ static int fill(struct key *key, const OSSL_PARAM *pub, const OSSL_PARAM *privat
         return 0;
     }
     if (private == NULL) {
-        OPENSSL_secure_clear_free(key->secret, type->stored_bytes);
-        key->secret = NULL;
+        key_drop_secret(key);
     } else if (key_allocate_secret(key)) {
         memcpy(key->secret, private->data, type->private_bytes);
         if (type->complete != NULL) {

@@ -23,16 +23,22 @@ struct key *key_share(struct key *key)
 int key_allocate_secret(struct key *key)
 {
     if (key->secret == NULL) {
-        key->secret = OPENSSL_secure_zalloc(key->type->stored_bytes);
+        key->secret = key->provider->secure_zalloc(key->type->stored_bytes, __FILE__, __LINE__);
     }
     return key->secret != NULL || FAIL(key->provider, NO_MEMORY);
+}
+
+void key_drop_secret(struct key *key)
+{
+    key->provider->secure_clear_free(key->secret, key->type->stored_bytes, __FILE__, __LINE__);
+    key->secret = NULL;
 }
 
 void key_free(void *keydata)
 {
     struct key *key = keydata;
     if (key != NULL && atomic_fetch_sub(&key->references, 1) == 1) {
-        OPENSSL_secure_clear_free(key->secret, key->type->stored_bytes);
+        key_drop_secret(key);
         OPENSSL_free(key);
     }
 }

@@ -40,6 +40,7 @@ struct key *key_new(struct provider *provider, const struct key_type *type);
 /* Counts one more user, who must free it. NULL stays NULL. */
 struct key *key_share(struct key *key);
 int key_allocate_secret(struct key *key);
+void key_drop_secret(struct key *key);
 /* Fills up to two parameters, and ends the list. */
 void key_as_params(const struct key *key, int selection, OSSL_PARAM params[3]);
 /* A limbsmith_rng on OpenSSL's generator, with a provider as its context. It raises its error. */

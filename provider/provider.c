@@ -72,6 +72,26 @@ static void teardown(void *provctx)
     OPENSSL_free(provider);
 }
 
+static int take_upcalls(struct provider *provider, const OSSL_DISPATCH *in)
+{
+    for (; in->function_id != 0; in++) {
+        if (in->function_id == OSSL_FUNC_CRYPTO_SECURE_ZALLOC) {
+            provider->secure_zalloc = OSSL_FUNC_CRYPTO_secure_zalloc(in);
+        } else if (in->function_id == OSSL_FUNC_CRYPTO_SECURE_CLEAR_FREE) {
+            provider->secure_clear_free = OSSL_FUNC_CRYPTO_secure_clear_free(in);
+        } else if (in->function_id == OSSL_FUNC_CORE_NEW_ERROR) {
+            provider->new_error = OSSL_FUNC_core_new_error(in);
+        } else if (in->function_id == OSSL_FUNC_CORE_SET_ERROR_DEBUG) {
+            provider->set_error_debug = OSSL_FUNC_core_set_error_debug(in);
+        } else if (in->function_id == OSSL_FUNC_CORE_VSET_ERROR) {
+            provider->vset_error = OSSL_FUNC_core_vset_error(in);
+        }
+    }
+    return provider->secure_zalloc != NULL && provider->secure_clear_free != NULL &&
+           provider->new_error != NULL && provider->set_error_debug != NULL &&
+           provider->vset_error != NULL;
+}
+
 LIMBSMITH_API int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
                                      const OSSL_DISPATCH **out, void **provctx)
 {
@@ -89,19 +109,9 @@ LIMBSMITH_API int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_
         return 0;
     }
     provider->handle = handle;
-    for (const OSSL_DISPATCH *each = in; each->function_id != 0; each++) {
-        if (each->function_id == OSSL_FUNC_CORE_NEW_ERROR) {
-            provider->new_error = OSSL_FUNC_core_new_error(each);
-        } else if (each->function_id == OSSL_FUNC_CORE_SET_ERROR_DEBUG) {
-            provider->set_error_debug = OSSL_FUNC_core_set_error_debug(each);
-        } else if (each->function_id == OSSL_FUNC_CORE_VSET_ERROR) {
-            provider->vset_error = OSSL_FUNC_core_vset_error(each);
-        }
-    }
-    provider->library = OSSL_LIB_CTX_new_child(handle, in);
-    if (provider->library == NULL || provider->new_error == NULL ||
-        provider->set_error_debug == NULL || provider->vset_error == NULL) {
-        teardown(provider);
+    provider->library = take_upcalls(provider, in) ? OSSL_LIB_CTX_new_child(handle, in) : NULL;
+    if (provider->library == NULL) {
+        OPENSSL_free(provider);
         return 0;
     }
     trace_start(provider);

@@ -16,6 +16,9 @@ struct provider {
     const OSSL_CORE_HANDLE *handle;
     /* A child of the context that loaded the provider: it has the same providers. */
     OSSL_LIB_CTX *library;
+    /* These reach the program's own libcrypto, even if the module is linked to another. */
+    OSSL_FUNC_CRYPTO_secure_zalloc_fn *secure_zalloc;
+    OSSL_FUNC_CRYPTO_secure_clear_free_fn *secure_clear_free;
     OSSL_FUNC_core_new_error_fn *new_error;
     OSSL_FUNC_core_set_error_debug_fn *set_error_debug;
     OSSL_FUNC_core_vset_error_fn *vset_error;

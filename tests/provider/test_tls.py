@@ -115,7 +115,7 @@ def test_other_algorithms_are_left_alone(connect, ours, version):
     assert not done.server_ran | done.client_ran
 
 
-def test_it_fits_the_stack_of_asynchronous_jobs(connect, ours):
+def test_it_serves_asynchronous_jobs(connect, ours):
     done = connect(ours, ours, f"{TLS13} -async")
     assert done.worked, done.summary
 

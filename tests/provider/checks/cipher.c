@@ -210,7 +210,7 @@ SHARED(cipher_copies_a_message_under_way)
     }
 }
 
-SHARED(cipher_works_through_the_single_call)
+OWN(cipher_works_through_the_single_call)
 {
     EVP_CIPHER_CTX *context = keyed(tested, 1);
     seal_by_default(5, 300);

@@ -4,11 +4,11 @@
 
 #include "checks.h"
 
-static EVP_PKEY_CTX *exchange(EVP_PKEY *own, EVP_PKEY *peer, const char *properties)
+static EVP_PKEY_CTX *exchange(EVP_PKEY *a, EVP_PKEY *b, const char *properties)
 {
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, own, properties);
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, a, properties);
     OK(EVP_PKEY_derive_init(context));
-    EXPECT(peer == NULL || EVP_PKEY_derive_set_peer(context, peer) > 0);
+    EXPECT(b == NULL || EVP_PKEY_derive_set_peer(context, b) > 0);
     return context;
 }
 
@@ -79,6 +79,45 @@ SHARED(exchange_shares_a_key_between_threads)
         EXPECT(pthread_join(threads[i], NULL) == 0);
     }
     EVP_PKEY_free(common);
+}
+
+static void *use_the_curves(void *top)
+{
+    EVP_PKEY *key = generated("X25519", tested);
+    EVP_PKEY *signer = generated("ED25519", tested);
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    uint8_t out[64];
+    size_t len = sizeof out;
+    *(uintptr_t *)top = (uintptr_t)__builtin_frame_address(0);
+    OK(derive(exchange(key, key, tested), out, 32));
+    OK(EVP_DigestSignInit_ex(context, NULL, NULL, NULL, tested, signer, NULL));
+    OK(EVP_DigestSign(context, out, &len, data, 100));
+    OK(EVP_DigestVerifyInit_ex(context, NULL, NULL, NULL, tested, signer, NULL));
+    OK(EVP_DigestVerify(context, out, len, data, 100));
+    EVP_MD_CTX_free(context);
+    EVP_PKEY_free(key);
+    EVP_PKEY_free(signer);
+    return NULL;
+}
+
+/* A job has 32 KiB and no guard page. libssl's own frames take under 4 KiB of them. */
+OWN(curves_fit_the_stack_of_a_job)
+{
+    static _Alignas(4096) uint8_t stack[1 << 20];
+    pthread_attr_t attributes;
+    pthread_t thread = pthread_self();
+    uintptr_t top = 0;
+    size_t untouched = 0;
+    memset(stack, 0xa5, sizeof stack);
+    EXPECT(pthread_attr_init(&attributes) == 0);
+    EXPECT(pthread_attr_setstack(&attributes, stack, sizeof stack) == 0);
+    EXPECT(pthread_create(&thread, &attributes, use_the_curves, &top) == 0);
+    EXPECT(pthread_join(thread, NULL) == 0);
+    EXPECT(pthread_attr_destroy(&attributes) == 0);
+    while (stack[untouched] == 0xa5) {
+        untouched++;
+    }
+    EXPECT(top - (uintptr_t)(stack + untouched) < (size_t)28 * 1024);
 }
 
 /* Alone in a context, ours has no generator to draw on. */

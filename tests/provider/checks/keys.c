@@ -2,6 +2,10 @@
 
 #include "checks.h"
 
+#if OPENSSL_VERSION_PREREQ(3, 2)
+#include <openssl/hpke.h>
+#endif
+
 static const char *const CURVES[] = {"X25519", "ED25519"};
 
 static void are_alike(const EVP_PKEY *a, const EVP_PKEY *b, int private_too)
@@ -126,6 +130,31 @@ OWN(keys_hold_secrets_in_the_secure_heap)
     }
 }
 
+#if OPENSSL_VERSION_PREREQ(3, 2)
+/* The default provider encapsulates, with keys that ours made. */
+static void seal_with_hpke(void)
+{
+    const OSSL_HPKE_SUITE suite = {OSSL_HPKE_KEM_ID_X25519, OSSL_HPKE_KDF_ID_HKDF_SHA256,
+                                   OSSL_HPKE_AEAD_ID_CHACHA_POLY1305};
+    OSSL_HPKE_CTX *sender =
+        OSSL_HPKE_CTX_new(OSSL_HPKE_MODE_BASE, suite, OSSL_HPKE_ROLE_SENDER, NULL, DEFAULT);
+    OSSL_HPKE_CTX *receiver =
+        OSSL_HPKE_CTX_new(OSSL_HPKE_MODE_BASE, suite, OSSL_HPKE_ROLE_RECEIVER, NULL, NULL);
+    EVP_PKEY *key = NULL;
+    uint8_t out[4][64];
+    size_t lens[] = {64, 64, 64, 64};
+    OK(OSSL_HPKE_keygen(suite, out[0], &lens[0], &key, data, 40, NULL, NULL));
+    OK(OSSL_HPKE_encap(sender, out[1], &lens[1], out[0], lens[0], NULL, 0));
+    OK(OSSL_HPKE_seal(sender, out[2], &lens[2], NULL, 0, data, 30));
+    OK(OSSL_HPKE_decap(receiver, out[1], lens[1], key, NULL, 0));
+    OK(OSSL_HPKE_open(receiver, out[3], &lens[3], NULL, 0, out[2], lens[2]));
+    SAME(out[3], data, 30);
+    OSSL_HPKE_CTX_free(sender);
+    OSSL_HPKE_CTX_free(receiver);
+    EVP_PKEY_free(key);
+}
+#endif
+
 /* ikmE, skEm and pkEm of RFC 9180, A.1.1. */
 OWN(keys_are_derived_for_hpke)
 {
@@ -153,4 +182,7 @@ OWN(keys_are_derived_for_hpke)
     EVP_PKEY_CTX_free(maker);
     OPENSSL_free(material);
     OPENSSL_free(expected);
+#if OPENSSL_VERSION_PREREQ(3, 2)
+    seal_with_hpke();
+#endif
 }

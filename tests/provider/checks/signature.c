@@ -63,7 +63,7 @@ SHARED(signing_is_copied_and_started_again)
 {
     EVP_PKEY *key = generated("ED25519", tested);
     EVP_MD_CTX *contexts[] = {EVP_MD_CTX_new(), EVP_MD_CTX_new()};
-    uint8_t expected[64];
+    uint8_t expected[64] = {0};
     OK(sign(key, DEFAULT, NULL, expected, 64, 64));
     OK(EVP_DigestSignInit_ex(contexts[0], NULL, NULL, NULL, tested, key, NULL));
     OK(EVP_MD_CTX_copy_ex(contexts[1], contexts[0]));
