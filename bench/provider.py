@@ -1,0 +1,70 @@
+"""`openssl speed`, with the provider and without it."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from bench.ours import build_library
+from bench.record import OURS, Cell, Table, record, seconds_to_run
+
+THEIRS = "OpenSSL"
+# `speed` has no test of Poly1305 alone. In this one, each update is a piece of one long message.
+CIPHER = "-evp chacha20-poly1305 -bytes"
+SIZES = {"64 B": 64, "1 KiB": 1024, "16 KiB": 16384}
+# For each run: its rows, and what the provider must say that it ran for each.
+CURVES = {
+    "ecdhx25519": {"X25519": "X25519 derive"},
+    "ed25519": {"Ed25519, sign": "ED25519 sign", "Ed25519, verify": "ED25519 verify"},
+}
+RUNS = 2 * (len(SIZES) + sum(map(len, CURVES.values())))
+
+
+def speed(words: str, seconds: int, configuration: Path | None, *traces: str) -> list[float]:
+    """Seconds for one operation, for each that the run times."""
+    done = subprocess.run(
+        ["openssl", "speed", "-mr", "-elapsed", "-seconds", str(seconds), *words.split()],
+        env={
+            **os.environ,
+            "OPENSSL_CONF": str(configuration or os.devnull),
+            "LIMBSMITH_TRACE": "1",
+        },
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    if any((f"limbsmith: {each}" in done.stderr) != bool(configuration) for each in traces):
+        raise RuntimeError(f"openssl speed {words} timed the wrong provider")
+    results = re.findall(r"^\+R\d*:(\d+):.*:([\d.]+)$", done.stderr, re.MULTILINE)
+    return [float(elapsed) / int(count) for count, elapsed in results]
+
+
+def main() -> None:
+    seconds = max(1, int(seconds_to_run(__doc__, default=2 * RUNS) / RUNS))
+    prefix = build_library()
+    configuration = prefix / "share/limbsmith/limbsmith.cnf"
+    if not (shutil.which("openssl") and configuration.exists()):
+        print("OpenSSL 3, with its headers: not installed")
+        return
+    sides = {OURS: configuration, THEIRS: None}
+    curves: dict[str, dict[str, Cell]] = {}
+    for words, rows in CURVES.items():
+        for name, side in sides.items():
+            for row, each in zip(rows, speed(words, seconds, side, *rows.values()), strict=True):
+                curves.setdefault(row, {})[name] = each * 1e6
+    cipher: dict[str, dict[str, Cell]] = {row: {} for row in SIZES}
+    for row, size in SIZES.items():
+        for name, side in sides.items():
+            (each,) = speed(f"{CIPHER} {size}", seconds, side, "ChaCha20-Poly1305 encrypt")
+            cipher[row][name] = each * 1e9 / size
+    tables = {
+        "curves": Table("openssl speed", "µs", curves),
+        "chacha20poly1305": Table("openssl speed, ChaCha20-Poly1305", "ns a byte", cipher),
+    }
+    version = subprocess.check_output(["openssl", "version"], text=True).split()[1]
+    record("provider", tables, {THEIRS: version})
+
+
+if __name__ == "__main__":
+    main()
