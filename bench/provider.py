@@ -4,10 +4,13 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
+from statistics import median
 
 from bench.ours import build_library
-from bench.record import OURS, Cell, Table, record, seconds_to_run
+from bench.record import OURS, Table, record, seconds_to_run
+from limbsmith.crypto._timing import Timing
 
 THEIRS = "OpenSSL"
 # `speed` has no test of Poly1305 alone. In this one, each update is a piece of one long message.
@@ -21,10 +24,10 @@ CURVES = {
 RUNS = 2 * (len(SIZES) + sum(map(len, CURVES.values())))
 
 
-def speed(words: str, seconds: int, configuration: Path | None, *traces: str) -> list[float]:
+def speed(words: str, configuration: Path | None, *traces: str) -> list[float]:
     """Seconds for one operation, for each that the run times."""
     done = subprocess.run(
-        ["openssl", "speed", "-mr", "-elapsed", "-seconds", str(seconds), *words.split()],
+        ["openssl", "speed", "-mr", "-elapsed", "-seconds", "1", *words.split()],
         env={
             **os.environ,
             "OPENSSL_CONF": str(configuration or os.devnull),
@@ -40,24 +43,35 @@ def speed(words: str, seconds: int, configuration: Path | None, *traces: str) ->
     return [float(elapsed) / int(count) for count, elapsed in results]
 
 
+def raced(
+    words: str, rounds: int, configuration: Path, traces: Mapping[str, str], items: int = 1
+) -> dict[str, dict[str, Timing]]:
+    """A row for each of `traces`. The providers take turns, so that both meet the same noise."""
+    sides = {OURS: configuration, THEIRS: None}
+    samples: dict[str, dict[str, list[float]]] = {row: {n: [] for n in sides} for row in traces}
+    for _ in range(rounds):
+        for name, side in sides.items():
+            for row, each in zip(traces, speed(words, side, *traces.values()), strict=True):
+                samples[row][name].append(each / items)
+    return {
+        row: {name: Timing(min(times), median(times)) for name, times in cells.items()}
+        for row, cells in samples.items()
+    }
+
+
 def main() -> None:
-    seconds = max(1, int(seconds_to_run(__doc__, default=2 * RUNS) / RUNS))
-    prefix = build_library()
-    configuration = prefix / "share/limbsmith/limbsmith.cnf"
+    rounds = max(1, int(seconds_to_run(__doc__, default=3 * RUNS) / RUNS))
+    configuration = build_library() / "share/limbsmith/limbsmith.cnf"
     if not (shutil.which("openssl") and configuration.exists()):
         print("OpenSSL 3, with its headers: not installed")
         return
-    sides = {OURS: configuration, THEIRS: None}
-    curves: dict[str, dict[str, Cell]] = {}
-    for words, rows in CURVES.items():
-        for name, side in sides.items():
-            for row, each in zip(rows, speed(words, seconds, side, *rows.values()), strict=True):
-                curves.setdefault(row, {})[name] = each * 1e6
-    cipher: dict[str, dict[str, Cell]] = {row: {} for row in SIZES}
+    curves: dict[str, dict[str, Timing]] = {}
+    for words, traces in CURVES.items():
+        curves |= raced(words, rounds, configuration, traces)
+    cipher: dict[str, dict[str, Timing]] = {}
     for row, size in SIZES.items():
-        for name, side in sides.items():
-            (each,) = speed(f"{CIPHER} {size}", seconds, side, "ChaCha20-Poly1305 encrypt")
-            cipher[row][name] = each * 1e9 / size
+        traces = {row: "ChaCha20-Poly1305 encrypt"}
+        cipher |= raced(f"{CIPHER} {size}", rounds, configuration, traces, size)
     tables = {
         "curves": Table("openssl speed", "µs", curves),
         "chacha20poly1305": Table("openssl speed, ChaCha20-Poly1305", "ns a byte", cipher),
