@@ -149,7 +149,7 @@ LIMBSMITH_NOINLINE static void take_new_stream(limbsmith_aead *s, uint8_t *out, 
     s->len += len;
 }
 
-/* Short pieces of a long message share a whole group, which costs little more than one block. */
+/* Short pieces of a long message share whole groups, and one wiping of the stack. */
 LIMBSMITH_NOINLINE static void fill_spare(limbsmith_aead *s)
 {
     limbsmith_chacha20 c;

@@ -16,7 +16,7 @@ typedef struct {
     /* The stream that follows the text, from `spare_at` to `spare_end`. */
     const limbsmith_chacha20_kernel *kernel;
     size_t spare_at, spare_end;
-    uint8_t spare[LIMBSMITH_CHACHA20_MOST_LANES * LIMBSMITH_CHACHA20_BLOCK_BYTES];
+    uint8_t spare[LIMBSMITH_CHACHA20_BLOCK_BYTES * LIMBSMITH_CHACHA20_MOST_LANES * 2];
     /* The MAC's input waits until there is enough to repay the powers of its key. So that key is
      * seldom needed before the text comes, and block 0 can be made beside the text's blocks. */
     int has_mac_key;
