@@ -95,7 +95,7 @@ def record_with_versions(name: str, **tables: Table) -> None:
     record(name, tables, {p: _version(p) for p in known if any(who.startswith(p) for who in ran)})
 
 
-def _fetch_crypto_mb() -> None:
+def fetch_crypto_mb() -> None:
     if not (_CRYPTO_MB / "lib/libcrypto_mb.a").exists():
         packages = [f"ipp-crypto-{part}=={_CRYPTO_MB_VERSION}" for part in ("static", "include")]
         pip = [sys.executable, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
@@ -126,7 +126,7 @@ def _fetch_pqclean() -> None:
         _cargo_build("pqclean", _PQCLEAN.parent, CC=compiler, CFLAGS="-march=native")
 
 
-_FETCH = {"crypto_mb": _fetch_crypto_mb, "AWS-LC": _fetch_awslc, "PQClean": _fetch_pqclean}
+_FETCH = {"crypto_mb": fetch_crypto_mb, "AWS-LC": _fetch_awslc, "PQClean": _fetch_pqclean}
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import ctypes
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -49,19 +49,20 @@ def _loops() -> ctypes.CDLL:
 
 
 class Contests:
-    """BATCH pairs of keys, the answers of `cryptography`, and the peers, ready for those keys."""
+    """Pairs of keys, the answers of `cryptography`, and the peers, ready for those keys."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, pairs: int = BATCH) -> None:
+        """Fewer pairs serve `peer_exchanges` alone."""
         self._function, size = function, function.size
-        self._secrets, self._points = (random.Random(n).randbytes(size * BATCH) for n in (1, 2))
+        self._secrets, self._points = (random.Random(n).randbytes(size * pairs) for n in (1, 2))
         self.shared = self._publics = b""
-        for at in range(0, size * BATCH, size):
+        for at in range(0, size * pairs, size):
             key = function.private.from_private_bytes(self._secrets[at : at + size])
             peer = function.public.from_public_bytes(self._points[at : at + size])
             self.shared += key.exchange(peer)  # type: ignore[arg-type]
             self._publics += key.public_key().public_bytes_raw()
-        keys, flag = (self._secrets, self._points), f"-DKEY_BYTES={size}"
-        self.peers = peers.prepared(function.shims, keys, flag)
+        keys, flags = (self._secrets, self._points), (f"-DKEY_BYTES={size}", f"-DPAIRS={pairs}")
+        self.peers = peers.prepared(function.shims, keys, *flags)
 
     def peer_exchanges(self, shim: ctypes.CDLL, out: Buffer) -> None:
         shim.shim_exchange(out, self._secrets, self._points)
@@ -90,12 +91,15 @@ class Contests:
         return contest(fills, self._publics, seconds)
 
 
-def measure(function: Function, ours: Mapping[str, Library], seconds: float) -> Table:
+def measure(
+    function: Function, ours: Mapping[str, Library], ways: Sequence[str], seconds: float
+) -> Table:
+    """A way is ONE or MANY."""
     contests = Contests(function)
     jobs = {"exchange": contests.exchanges, "public key": contests.publics}
     rows = {
-        f"{title}, {way}": job(ours, way, seconds / 4)
+        f"{title}, {way}": job(ours, way, seconds / len(jobs) / len(ways))
         for title, job in jobs.items()
-        for way in (ONE, MANY)
+        for way in ways
     }
     return Table(function.name, "µs", rows)

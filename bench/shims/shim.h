@@ -10,7 +10,11 @@
 #define KEY_BYTES 32
 #endif
 
-#define BATCH ((size_t)64)
+#ifndef PAIRS
+#define PAIRS 64
+#endif
+
+#define BATCH ((size_t)PAIRS)
 #define BYTES ((size_t)KEY_BYTES)
 
 /* Untimed set-up for a batch. Nonzero if the peer can run on this CPU. */
