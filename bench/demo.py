@@ -3,13 +3,15 @@
 import shlex
 import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from bench.contest import MANY
 from bench.ours import ROOT, build_library, paths
-from bench.record import Table, show_table
+from bench.record import Cell, Table, show_table
 from bench.rfc7748 import X25519, Contests
+from limbsmith.crypto._timing import Timing
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.host import cpu_name, native_target
 
@@ -27,6 +29,19 @@ def _show(*command: str | Path) -> None:
     if words[0] == "python":
         words[0] = sys.executable
     subprocess.run(words, cwd=ROOT, check=True)
+
+
+def _speeds() -> None:
+    installed = {name: X25519.shims[name] for name in ("OpenSSL", "libsodium")}
+    results = Contests(replace(X25519, shims=installed)).exchanges(paths(), MANY, seconds=3)
+    medians = {name: each.median for name, each in results.items() if isinstance(each, Timing)}
+    portable = next(median for name, median in medians.items() if "portable" in name)
+    rows: dict[str, Mapping[str, Cell]] = {
+        "each": results,
+        "per second": {name: 1 / median for name, median in medians.items()},
+        "x our portable C": {name: portable / median for name, median in medians.items()},
+    }
+    show_table(Table(f"X25519 exchanges in a {MANY}, on one core of {cpu_name()}", "µs", rows))
 
 
 def main() -> None:
@@ -51,11 +66,7 @@ def main() -> None:
     _show(_OUT / "x25519")
 
     _heading("5. Speed, beside the portable code and the peers that are installed")
-    installed = replace(
-        X25519, shims={name: X25519.shims[name] for name in ("OpenSSL", "libsodium")}
-    )
-    row = Contests(installed).exchanges(paths(), MANY, seconds=3)
-    show_table(Table(f"X25519 on one core of {cpu_name()}", "µs", {f"exchange, {MANY}": row}))
+    _speeds()
 
 
 if __name__ == "__main__":
