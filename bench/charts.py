@@ -25,7 +25,7 @@ def _bars(title: str, tables: Iterable[Table], *, titled: bool) -> str:
             f"{times(each.by_medians)} {each.peer}",
         )
         for table in tables
-        for label, each in comparisons(table)
+        for label, each in comparisons(table).items()
         if not _size(label) or label in _FEW_LENGTHS
     ]
     return bar_chart(f"{title}: speed over that of the fastest peer, by medians", bars)

@@ -43,15 +43,18 @@ def _figure(table: Table, cell: Cell | None) -> str:
 def _grid(table: Table, names: Sequence[str]) -> list[list[str]]:
     """A line for each contestant. Without one path to stand for us, each has its own ratio."""
     grid, rows = [["", *table.rows]], table.rows.values()
+    each_its_own = table.is_of_times and OURS not in names
     for name in names:
         grid.append([_heading(name)])
         for row in rows:
-            own = OURS not in names and name.startswith(OURS) and compare(row, name)
+            own = each_its_own and name.startswith(OURS) and compare(row, name)
             ratio = f" ({times(own.by_medians)})" if own else ""
             grid[-1].append(_figure(table, row.get(name)) + ratio)
-    if any(found := [compare(row) for row in rows]):
+    found = list(map(comparisons(table).get, table.rows))
+    if any(found):
         grid.append(["**Ratio**", *(f"**{times(x.by_medians)}**" if x else "" for x in found)])
-        grid.append(["By minimums", *(times(x.by_minimums) if x else "" for x in found)])
+    if any(best := [each and each.by_minimums for each in found]):
+        grid.append(["By minimums", *(times(ratio) if ratio else "" for ratio in best)])
     return grid
 
 
@@ -72,7 +75,7 @@ def _behind(records: Mapping[str, Record]) -> Iterator[str]:
     for table in (table for run in records.values() for table in run.tables.values()):
         lost = [
             f"{label} ({times(each.by_medians)} {each.peer})"
-            for label, each in comparisons(table)
+            for label, each in comparisons(table).items()
             if each.by_medians < _BEHIND
         ]
         if lost:

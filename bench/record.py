@@ -49,6 +49,10 @@ class Table:
         names = dict.fromkeys(name for row in self.rows.values() for name in row)
         return sorted(names, key=lambda name: (name != OURS, not name.startswith(OURS)))
 
+    @property
+    def is_of_times(self) -> bool:
+        return self.unit.split()[0] in _SECONDS
+
     def scaled(self, seconds: float) -> float:
         return seconds / _SECONDS[self.unit.split()[0]]
 

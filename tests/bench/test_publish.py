@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from bench.comparison import comparisons
 from bench.contest import checked
 from bench.page import rewritten
 from bench.plot import Bar, bar_chart
@@ -131,6 +132,12 @@ def test_the_ratio_is_of_the_default_path_to_the_fastest_peer():
 def test_generated_code_has_a_ratio_for_each_target():
     row = {name: cell for name, cell in ROW.items() if name != "limbsmith"}
     assert "| `avx2` | 1.00 (3.00×) |" in block("race", row)
+
+
+def test_plain_numbers_are_compared_only_if_they_are_times():
+    row = {"limbsmith": 2.0, "Hare": 5.0}
+    assert block("race", row).splitlines()[-1] == "| **Ratio** | **2.50×** |"
+    assert not comparisons(Table("Size", "bytes", {"flash": row}))
 
 
 def test_a_missing_peer_gives_no_ratio():
