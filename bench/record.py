@@ -24,7 +24,16 @@ from limbsmith.toolchain.host import cpu_name
 RECORDED = Path(__file__).parent.parent / "build" / "figures"
 OURS = "limbsmith"
 # The benchmarks of the C library, in the order of their chart.
-PRIMITIVES = ("x25519", "ed25519", "curve41417", "nist", "binary_curves", "poly1305", "sntrup")
+PRIMITIVES = (
+    "x25519",
+    "x448",
+    "ed25519",
+    "curve41417",
+    "nist",
+    "binary_curves",
+    "poly1305",
+    "sntrup",
+)
 _SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 
 # A Timing is in seconds. A number is in its table's unit.
