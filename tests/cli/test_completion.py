@@ -135,6 +135,6 @@ def test_the_generator_takes_the_names_that_are_spelled_out_for_completion():
     assert all(map(method_named, names.ring_products()))
 
 
-@pytest.mark.longer
+@pytest.mark.longest
 def test_every_field_that_is_offered_can_be_read():
     assert all(map(parse_any, names.fields()))

@@ -197,7 +197,7 @@ def test_a_cmake_project(tmp_path):
         after = planted(after, old, new)
     found = []
     for name, text in (("before", PROJECT), ("after", after)):
-        (tmp_path / name).mkdir()
+        (tmp_path / name / "build").mkdir(parents=True)
         (tmp_path / name / "my.c").touch()
         (tmp_path / name / "CMakeLists.txt").write_text(text)
         found.append(cmake.items(tmp_path / name, tmp_path / name / "build"))
