@@ -26,7 +26,7 @@ def test_the_command_in_the_header_gives_the_same_bytes(tmp_path):
     ("options", "message"),
     [
         (("--limbs", "3"), "--limbs does not apply to a ring"),
-        (("--unsigned",), "--signed does not apply to a ring"),
+        (("--unsigned",), "--unsigned does not apply to a ring"),
         (("--formula", "f.py"), "--formula does not apply to a ring"),
         (("--product", "comba"), "comba"),
         (("-t", "avx3"), "unknown target"),
