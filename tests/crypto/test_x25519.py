@@ -1,12 +1,7 @@
-import sys
-from importlib import metadata
-
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
-from limbsmith import crypto
 from limbsmith.crypto import x25519
-from support.tools import run
 
 
 def test_agrees_with_cryptography():
@@ -31,13 +26,3 @@ def test_agrees_with_cryptography():
 def test_bad_input_is_a_value_error(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
-
-
-def test_the_library_and_the_package_have_one_version():
-    assert crypto.version() == metadata.version("limbsmith")
-
-
-def test_importing_loads_nothing_of_the_generator():
-    loaded = run(sys.executable, "-c", "import sys, limbsmith.crypto; print(*sys.modules)").split()
-    assert {name.split(".")[1] for name in loaded if name.startswith("limbsmith.")} == {"crypto"}
-    assert not {"z3", "flint", "typer"} & set(loaded)

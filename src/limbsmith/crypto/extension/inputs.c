@@ -75,7 +75,7 @@ static bool borrow_view(input *in, PyObject *object, const char *label)
     } else {
         in->data = in->view.buf;
         in->size = (size_t)in->view.len;
-        in->frozen = is_view_of_bytes(object);
+        in->frozen = in->view.readonly && is_view_of_bytes(object);
         return true;
     }
     PyBuffer_Release(&in->view);
