@@ -89,7 +89,7 @@ def _exchanges(bare: ctypes.CDLL, n: int, seconds: float) -> dict[str, Result]:
 def _macs(bare: ctypes.CDLL, seconds: float) -> dict[str, Result]:
     message, key = _RANDOM.randbytes(64), _RANDOM.randbytes(poly1305.KEY_BYTES)
 
-    def repeated(function: Callable[..., bytes], *given: bytes) -> Callable[[], object]:
+    def repeated(function: Callable[..., object], *given: bytes) -> Callable[[], object]:
         # As locals, so that the loop adds the least.
         timer = timeit.Timer("f(a, b)", "f, a, b = given", globals={"given": (function, *given)})
         return partial(timer.timeit, _MACS)

@@ -91,6 +91,7 @@ def test_signing_copies_just_what_could_change(name):
         (None, TypeError, "must be a bytes-like object, not NoneType"),
         (np.array([b"a"], object), TypeError, "not Python objects"),
         (np.zeros(2, [("a", "u1"), ("b", "O")]), TypeError, "not Python objects"),
+        (np.array(["text"], np.dtypes.StringDType()), TypeError, "not Python objects"),
         (memoryview(bytes(64))[::2], ValueError, "must be contiguous"),
         (memoryview(bytes(32))[::-1], ValueError, "must be contiguous"),
         (np.zeros((4, 8), "u1").T, ValueError, "must be contiguous, in C order"),

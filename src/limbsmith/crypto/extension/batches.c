@@ -21,7 +21,7 @@ typedef struct {
     /* The share's codes, its outputs, and its copies of inputs that are not frozen. */
     uint8_t *scratch;
     pthread_t thread;
-    bool started;
+    int started;
     int code;
 } worker;
 
@@ -36,7 +36,7 @@ static size_t divide_up(size_t a, size_t b)
 }
 
 /* One that is out of range is clipped. */
-static bool read_integer(Py_ssize_t *value, PyObject *object, const char *label)
+static int read_integer(Py_ssize_t *value, PyObject *object, const char *label)
 {
     if (!PyIndex_Check(object)) {
         return wrong_type(object, label, "an integer");
@@ -45,7 +45,7 @@ static bool read_integer(Py_ssize_t *value, PyObject *object, const char *label)
     return *value != -1 || !PyErr_Occurred();
 }
 
-static bool read_threads(batch *b, PyObject *object)
+static int read_threads(batch *b, PyObject *object)
 {
     Py_ssize_t threads = 1;
     /* True would look like a request for threads, and give one. */
@@ -53,31 +53,31 @@ static bool read_threads(batch *b, PyObject *object)
         return wrong_type(object, "threads", "an integer");
     }
     if (object != NULL && !read_integer(&threads, object, "threads")) {
-        return false;
+        return 0;
     }
     if (threads < 1) {
         PyErr_Format(PyExc_ValueError, "threads must be at least 1, not %S", object);
-        return false;
+        return 0;
     }
     b->threads = least((size_t)threads, MOST_THREADS);
-    return true;
+    return 1;
 }
 
-static bool read_count(batch *b, PyObject *object, const parameter *p)
+static int read_count(batch *b, PyObject *object, const parameter *p)
 {
     Py_ssize_t n = 0;
     if (!read_integer(&n, object, p->label)) {
-        return false;
+        return 0;
     }
     if (n < 0) {
         PyErr_Format(PyExc_ValueError, "%s must not be negative, but is %S", p->label, object);
-        return false;
+        return 0;
     }
     b->n = (size_t)n;
-    return true;
+    return 1;
 }
 
-static bool read_items(batch *b, const arguments *given)
+static int read_items(batch *b, const arguments *given)
 {
     const parameter *first = b->sizes->inputs;
     for (size_t i = 0; i < given->count; i++) {
@@ -86,18 +86,18 @@ static bool read_items(batch *b, const arguments *given)
             return read_count(b, given->inputs[i], p);
         }
         if (!borrow_items(&b->in[i], given->inputs[i], p->keyword, p->label, p->size)) {
-            return false;
+            return 0;
         }
         b->inputs++;
         const size_t n = b->in[i].size / p->size;
         if (i > 0 && n != b->n) {
             PyErr_Format(PyExc_ValueError, "there are %zu %s but %zu %s", b->n, first->keyword, n,
                          p->keyword);
-            return false;
+            return 0;
         }
         b->n = n;
     }
-    return true;
+    return 1;
 }
 
 static size_t scratch_for_an_item(const batch *b)
@@ -175,22 +175,22 @@ static PyObject *result(const worker *w, size_t item)
     return Py_BuildValue("NN", first, output(w, 1, item));
 }
 
-static bool collect(PyObject *list, size_t start, const worker *w)
+static int collect(PyObject *list, size_t start, const worker *w)
 {
     if (w->code != LIMBSMITH_OK) {
         raise_code(w->code, NULL);
-        return false;
+        return 0;
     }
     for (size_t i = 0; i < w->share.n; i++) {
         PyObject *item = result(w, i);
         if (item == NULL || PyList_SetItem(list, (Py_ssize_t)(start + i), item) < 0) {
-            return false;
+            return 0;
         }
     }
-    return true;
+    return 1;
 }
 
-static bool run_rounds(PyObject *list, const batch *b, worker *workers, size_t length)
+static int run_rounds(PyObject *list, const batch *b, worker *workers, size_t length)
 {
     for (size_t done = 0; done < b->n;) {
         size_t count = 0;
@@ -200,17 +200,17 @@ static bool run_rounds(PyObject *list, const batch *b, worker *workers, size_t l
         run_together(workers, count);
         for (size_t i = 0; i < count; done += workers[i++].share.n) {
             if (!collect(list, done, &workers[i])) {
-                return false;
+                return 0;
             }
         }
         if (PyErr_CheckSignals() < 0) {
-            return false;
+            return 0;
         }
     }
-    return true;
+    return 1;
 }
 
-static bool fill(PyObject *list, batch *b)
+static int fill(PyObject *list, batch *b)
 {
     const size_t rounds = divide_up(b->n, b->threads * LONGEST_SHARE);
     const size_t length = LANES * divide_up(b->n, rounds * b->threads * LANES);
@@ -219,13 +219,13 @@ static bool fill(PyObject *list, batch *b)
     worker *workers = PyMem_Malloc(b->threads * (sizeof(worker) + room));
     if (workers == NULL) {
         PyErr_NoMemory();
-        return false;
+        return 0;
     }
     uint8_t *scratch = (uint8_t *)(workers + b->threads);
     for (size_t i = 0; i < b->threads; i++) {
         workers[i] = (worker){.batch = b, .scratch = scratch + (i * room)};
     }
-    const bool filled = run_rounds(list, b, workers, length);
+    const int filled = run_rounds(list, b, workers, length);
     limbsmith_wipe(scratch, b->threads * room);
     PyMem_Free(workers);
     return filled;
@@ -239,7 +239,7 @@ static PyObject *results(batch *b)
     }
     /* Another thread could find the list through the collector while it has holes. */
     PyObject_GC_UnTrack(list);
-    const bool filled = fill(list, b);
+    const int filled = fill(list, b);
     PyObject_GC_Track(list);
     if (!filled) {
         Py_DECREF(list);
@@ -252,7 +252,7 @@ PyObject *run_batch(batch_function function, const void *row, const signature *s
 {
     arguments given;
     batch b = {.function = function, .row = row, .sizes = s};
-    const bool valid =
+    const int valid =
         parse(&given, s, ARGUMENTS) && read_threads(&b, given.option) && read_items(&b, &given);
     PyObject *list = valid ? results(&b) : NULL;
     for (size_t i = 0; i < b.inputs; i++) {

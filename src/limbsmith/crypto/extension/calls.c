@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-static bool is_named(PyObject *keyword, const char *name)
+static int is_named(PyObject *keyword, const char *name)
 {
     return name != NULL && PyUnicode_CompareWithASCIIString(keyword, name) == 0;
 }
 
-static bool place(arguments *given, const signature *s, PyObject *keyword, PyObject *value)
+static int place(arguments *given, const signature *s, PyObject *keyword, PyObject *value)
 {
     PyObject **slot = is_named(keyword, s->option) ? &given->option : NULL;
     for (size_t i = 0; slot == NULL && i < given->count; i++) {
@@ -16,36 +16,36 @@ static bool place(arguments *given, const signature *s, PyObject *keyword, PyObj
     if (slot == NULL || *slot != NULL) {
         PyErr_Format(PyExc_TypeError, "%s() got %s argument '%U'", s->function,
                      slot == NULL ? "an unexpected keyword" : "multiple values for", keyword);
-        return false;
+        return 0;
     }
     *slot = value;
-    return true;
+    return 1;
 }
 
 /* For any call that does not give just its inputs, by position. */
-static bool parse_keywords(arguments *given, const signature *s, PARAMETERS)
+static int parse_keywords(arguments *given, const signature *s, PARAMETERS)
 {
     if ((size_t)nargs > given->count) {
         PyErr_Format(PyExc_TypeError, "%s() takes %zu positional argument%s, not %zd", s->function,
                      given->count, given->count == 1 ? "" : "s", nargs);
-        return false;
+        return 0;
     }
     for (Py_ssize_t i = 0; keywords != NULL && i < PyTuple_Size(keywords); i++) {
         if (!place(given, s, PyTuple_GetItem(keywords, i), args[nargs + i])) {
-            return false;
+            return 0;
         }
     }
     for (size_t i = 0; i < given->count; i++) {
         if (given->inputs[i] == NULL) {
             PyErr_Format(PyExc_TypeError, "%s() is missing the argument '%s'", s->function,
                          s->inputs[i].keyword);
-            return false;
+            return 0;
         }
     }
-    return true;
+    return 1;
 }
 
-bool parse(arguments *given, const signature *s, PARAMETERS)
+int parse(arguments *given, const signature *s, PARAMETERS)
 {
     size_t count = 0;
     for (; count < MOST_INPUTS && s->inputs[count].keyword != NULL; count++) {
@@ -56,7 +56,7 @@ bool parse(arguments *given, const signature *s, PARAMETERS)
     return (keywords == NULL && (size_t)nargs == count) || parse_keywords(given, s, ARGUMENTS);
 }
 
-static bool take(input *in, const parameter *p, PyObject *object)
+static int take(input *in, const parameter *p, PyObject *object)
 {
     const char *label = p->label != NULL ? p->label : p->keyword;
     if (p->size == MESSAGE) {
@@ -67,39 +67,39 @@ static bool take(input *in, const parameter *p, PyObject *object)
            freeze(in);
 }
 
-bool begin(call *c, const signature *s, PARAMETERS)
+int begin(call *c, const signature *s, PARAMETERS)
 {
     c->outputs = 0;
     c->thread = NULL;
     if (!parse(&c->given, s, ARGUMENTS)) {
-        return false;
+        return 0;
     }
     for (size_t i = 0; i < c->given.count; i++) {
         if (!take(&c->in[i], &s->inputs[i], c->given.inputs[i])) {
             c->given.count = i;
             abandon(c);
-            return false;
+            return 0;
         }
     }
     for (const size_t *size = s->outputs; *size != 0; size++) {
         if (!add_output(c, *size)) {
-            return false;
+            return 0;
         }
     }
-    return true;
+    return 1;
 }
 
 /* The library writes straight into the result, so no other copy of a secret is made. */
-bool add_output(call *c, size_t size)
+int add_output(call *c, size_t size)
 {
     PyObject *result = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
     if (result == NULL) {
         abandon(c);
-        return false;
+        return 0;
     }
     c->out[c->outputs] = (uint8_t *)PyBytes_AsString(result);
     c->results[c->outputs++] = result;
-    return true;
+    return 1;
 }
 
 PyThreadState *save_thread(void)
@@ -169,7 +169,7 @@ PyObject *finish(call *c, int code, const failure *failures)
     return c->outputs == 1 ? c->results[0] : Py_NewRef(Py_None);
 }
 
-bool has_rng(const call *c)
+int has_rng(const call *c)
 {
     return c->given.option != NULL && c->given.option != Py_None;
 }
@@ -182,7 +182,7 @@ int python_rng(void *context, uint8_t *out, size_t n)
     }
     input in;
     PyObject *drawn = PyObject_CallFunction(rng, "n", (Py_ssize_t)n);
-    const bool good = drawn != NULL && borrow_exactly(&in, drawn, "what rng gives", n);
+    const int good = drawn != NULL && borrow_exactly(&in, drawn, "what rng gives", n);
     if (good) {
         memcpy(out, in.data, n);
         release(&in);

@@ -44,7 +44,7 @@ typedef struct {
     PyObject *option;
 } arguments;
 
-bool parse(arguments *given, const signature *s, PARAMETERS);
+int parse(arguments *given, const signature *s, PARAMETERS);
 
 typedef struct {
     arguments given;
@@ -62,10 +62,10 @@ typedef struct {
 } failure;
 
 /* Takes the inputs and makes the outputs. If it succeeds, `finish` or `abandon` must follow. */
-bool begin(call *c, const signature *s, PARAMETERS);
+int begin(call *c, const signature *s, PARAMETERS);
 
 /* Adds an output whose size the signature cannot give. On failure the call is abandoned. */
-bool add_output(call *c, size_t size);
+int add_output(call *c, size_t size);
 
 /* Lets other threads run until `regain_gil` or `finish`. */
 void release_gil(call *c);
@@ -91,7 +91,7 @@ PyObject *abandon(call *c);
 PyObject *raise_code(int code, const failure *failures);
 
 /* Whether the option `rng` was given. If so, the GIL must be kept, for `python_rng`. */
-bool has_rng(const call *c);
+int has_rng(const call *c);
 
 /* A limbsmith_rng whose context is such a call. */
 int python_rng(void *context, uint8_t *out, size_t n);

@@ -21,17 +21,17 @@ static const failure FAILURES[] = {{LIMBSMITH_ERROR_FORGERY, "the tag is wrong"}
                                    {0}};
 
 /* Makes the output, unless the library would refuse the message: that would take 256 GiB. */
-static bool prepare(call *c, unsigned long long message, size_t output)
+static int prepare(call *c, unsigned long long message, size_t output)
 {
     if (message > LIMBSMITH_CHACHA20POLY1305_MAX_MESSAGE_BYTES) {
         finish(c, LIMBSMITH_ERROR_LENGTH, FAILURES);
-        return false;
+        return 0;
     }
     if (!add_output(c, output)) {
-        return false;
+        return 0;
     }
     release_gil_for(c, c->in[TEXT].size + c->in[AD].size);
-    return true;
+    return 1;
 }
 
 static PyObject *encrypt_message(PyObject *Py_UNUSED(self), PARAMETERS)
@@ -85,7 +85,7 @@ static PyMethodDef FUNCTIONS[] = {
     {0},
 };
 
-bool add_chacha20poly1305(PyObject *module)
+int add_chacha20poly1305(PyObject *module)
 {
     static const constant sizes[] = {
         {"KEY_BYTES", KEY_BYTES},

@@ -138,7 +138,7 @@ static PyMethodDef PUBLIC_BATCHES[] = {
     {0},
 };
 
-static bool add_curve(PyObject *module, const curve *k)
+static int add_curve(PyObject *module, const curve *k)
 {
     const constant compressed = {"COMPRESSED_BYTES", k->compressed};
     PyObject *added = add_keyed_primitive(module, &k->keys, FUNCTIONS, compressed);
@@ -147,12 +147,12 @@ static bool add_curve(PyObject *module, const curve *k)
            (k->public_batch == NULL || PyModule_AddFunctions(added, PUBLIC_BATCHES) == 0);
 }
 
-bool add_curves(PyObject *module)
+int add_curves(PyObject *module)
 {
     for (size_t i = 0; i < sizeof CURVES / sizeof *CURVES; i++) {
         if (!add_curve(module, &CURVES[i])) {
-            return false;
+            return 0;
         }
     }
-    return true;
+    return 1;
 }

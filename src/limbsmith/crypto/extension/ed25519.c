@@ -147,7 +147,7 @@ static PyMethodDef FUNCTIONS[] = {
     {0},
 };
 
-bool add_ed25519(PyObject *module)
+int add_ed25519(PyObject *module)
 {
     static const constant sizes[] = {{"SEED_BYTES", SEED_BYTES},
                                      {"PUBLIC_BYTES", PUBLIC_BYTES},
@@ -155,13 +155,13 @@ bool add_ed25519(PyObject *module)
                                      {0}};
     PyObject *primitive = add_primitive(module, "ed25519", NULL, FUNCTIONS, sizes);
     if (primitive == NULL || !add_type(module, &KEY)) {
-        return false;
+        return 0;
     }
     PyObject *error = PyErr_NewExceptionWithDoc(
         "limbsmith.crypto.ed25519." INVALID_SIGNATURE,
         "The signature is not that of this message under this key.", PyExc_ValueError, NULL);
-    const bool added = PyModule_AddObjectRef(primitive, INVALID_SIGNATURE, error) == 0 &&
-                       PyModule_AddObjectRef(module, INVALID_SIGNATURE, error) == 0;
+    const int added = PyModule_AddObjectRef(primitive, INVALID_SIGNATURE, error) == 0 &&
+                      PyModule_AddObjectRef(module, INVALID_SIGNATURE, error) == 0;
     Py_XDECREF(error);
     return added;
 }

@@ -83,13 +83,13 @@ static PyMethodDef FUNCTIONS[] = {
     {0},
 };
 
-bool add_kems(PyObject *module)
+int add_kems(PyObject *module)
 {
     for (size_t i = 0; i < sizeof KEMS / sizeof *KEMS; i++) {
         const constant ciphertext = {"CIPHERTEXT_BYTES", KEMS[i].ciphertext};
         if (add_keyed_primitive(module, &KEMS[i].keys, FUNCTIONS, ciphertext) == NULL) {
-            return false;
+            return 0;
         }
     }
-    return true;
+    return 1;
 }

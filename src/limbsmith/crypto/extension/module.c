@@ -1,9 +1,9 @@
 #include "module.h"
 
-static bool add_constant(PyObject *primitive, const constant *c)
+static int add_constant(PyObject *primitive, const constant *c)
 {
     PyObject *size = PyLong_FromUnsignedLongLong(c->size);
-    const bool added = PyModule_AddObjectRef(primitive, c->name, size) == 0;
+    const int added = PyModule_AddObjectRef(primitive, c->name, size) == 0;
     Py_XDECREF(size);
     return added;
 }
@@ -17,9 +17,9 @@ PyObject *add_primitive(PyObject *module, const char *name, const void *row, PyM
                                      .m_size = sizeof row};
     PyObject *primitive = PyModule_Create(&definition);
     PyObject *public_name = PyUnicode_FromFormat("limbsmith.crypto.%s", name);
-    bool good = primitive != NULL && public_name != NULL &&
-                PyObject_SetAttrString(primitive, "__name__", public_name) == 0 &&
-                PyModule_AddFunctions(primitive, functions) == 0;
+    int good = primitive != NULL && public_name != NULL &&
+               PyObject_SetAttrString(primitive, "__name__", public_name) == 0 &&
+               PyModule_AddFunctions(primitive, functions) == 0;
     for (const constant *c = constants; good && c->name != NULL; c++) {
         good = c->size == 0 || add_constant(primitive, c);
     }
@@ -37,10 +37,10 @@ const void *row_of(PyObject *primitive)
     return *(const void **)PyModule_GetState(primitive);
 }
 
-bool add_type(PyObject *module, PyType_Spec *spec)
+int add_type(PyObject *module, PyType_Spec *spec)
 {
     PyObject *type = PyType_FromSpec(spec);
-    const bool added = type != NULL && PyModule_AddType(module, (PyTypeObject *)type) == 0;
+    const int added = type != NULL && PyModule_AddType(module, (PyTypeObject *)type) == 0;
     Py_XDECREF(type);
     return added;
 }
@@ -94,8 +94,8 @@ static PyMethodDef FUNCTIONS[] = {
 
 static int execute(PyObject *module)
 {
-    const bool added = add_curves(module) && add_kems(module) && add_ed25519(module) &&
-                       add_poly1305(module) && add_chacha20poly1305(module);
+    const int added = add_curves(module) && add_kems(module) && add_ed25519(module) &&
+                      add_poly1305(module) && add_chacha20poly1305(module);
     return added ? 0 : -1;
 }
 

@@ -18,7 +18,7 @@ PyObject *add_primitive(PyObject *module, const char *name, const void *row, PyM
 /* The row of a table that the namespace was made with. */
 const void *row_of(PyObject *primitive);
 
-bool add_type(PyObject *module, PyType_Spec *spec);
+int add_type(PyObject *module, PyType_Spec *spec);
 
 /* A new object, all zero after its head. */
 void *allocate(PyTypeObject *type);
@@ -26,10 +26,10 @@ void *allocate(PyTypeObject *type);
 /* Wipes an object of `size` bytes, and frees it. */
 void wipe_and_free(PyObject *self, size_t size);
 
-bool add_curves(PyObject *module);
-bool add_kems(PyObject *module);
-bool add_ed25519(PyObject *module);
-bool add_poly1305(PyObject *module);
-bool add_chacha20poly1305(PyObject *module);
+int add_curves(PyObject *module);
+int add_kems(PyObject *module);
+int add_ed25519(PyObject *module);
+int add_poly1305(PyObject *module);
+int add_chacha20poly1305(PyObject *module);
 
 #endif

@@ -60,18 +60,18 @@ typedef struct {
     PyObject head;
     /* The process that is making such an update, or 0. */
     pid_t updating;
-    bool finished;
+    int finished;
     limbsmith_poly1305_state state;
 } stream;
 
 /* Waits until the stream is ours, which it stays while we keep the GIL. It polls, because a fork
  * could leave a lock held for ever. */
-static bool take_turn(const stream *s)
+static int take_turn(const stream *s)
 {
     while (s->updating != 0) {
         if (s->updating != getpid()) {
             PyErr_SetString(PyExc_RuntimeError, "the process forked during an update of this MAC");
-            return false;
+            return 0;
         }
         PyThreadState *thread = PyEval_SaveThread();
         (void)nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
@@ -83,16 +83,16 @@ static bool take_turn(const stream *s)
     return !s->finished;
 }
 
-static bool begin_turn(call *c, const stream *self, const signature *s, PARAMETERS)
+static int begin_turn(call *c, const stream *self, const signature *s, PARAMETERS)
 {
     if (!begin(c, s, ARGUMENTS)) {
-        return false;
+        return 0;
     }
     if (!take_turn(self)) {
         abandon(c);
-        return false;
+        return 0;
     }
-    return true;
+    return 1;
 }
 
 static PyObject *stream_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
@@ -136,7 +136,7 @@ static PyObject *stream_update(PyObject *object, PARAMETERS)
 static void end_stream(stream *self, uint8_t tag[TAG_BYTES])
 {
     limbsmith_poly1305_final(&self->state, tag);
-    self->finished = true;
+    self->finished = 1;
 }
 
 static PyObject *stream_finalize(PyObject *self, PARAMETERS)
@@ -208,7 +208,7 @@ static PyMethodDef FUNCTIONS[] = {
     {0},
 };
 
-bool add_poly1305(PyObject *module)
+int add_poly1305(PyObject *module)
 {
     static const constant sizes[] = {{"KEY_BYTES", KEY_BYTES}, {"TAG_BYTES", TAG_BYTES}, {0}};
     return add_primitive(module, "poly1305", NULL, FUNCTIONS, sizes) != NULL &&
