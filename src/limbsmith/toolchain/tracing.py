@@ -15,6 +15,7 @@ from limbsmith.toolchain.stepper.decoder import instruction_at
 from limbsmith.toolchain.stepper.machine import STACK_BYTES, Trace
 
 _UNTOUCHED = b"\xa5"
+_BLOCK = _UNTOUCHED * (STACK_BYTES >> 7)
 
 
 class Tracer:
@@ -70,9 +71,9 @@ class Tracer:
             self._trace(case, secret)
             self._called.add(case)
         if (case, secret) not in self._runs:
-            machine().stack[:] = _UNTOUCHED * STACK_BYTES
+            _repaint()
             trace = self._trace(case, secret)
-            self._runs[case, secret] = trace, _touched(machine().stack[:])
+            self._runs[case, secret] = trace, _repaint()
         return self._runs[case, secret]
 
     def _trace(self, case: str, secret: bytes, limit: int = 2**63) -> Trace:
@@ -97,9 +98,12 @@ class Tracer:
         return Finding(case, problem, function, str(instruction_at(pc)))
 
 
-def _touched(stack: bytes) -> bytes:
-    """Comparing whole blocks is far faster than stripping them byte by byte."""
-    block = _UNTOUCHED * (STACK_BYTES >> 6)
-    starts = range(0, len(stack), len(block))
-    start = next((at for at in starts if not stack.startswith(block, at)), len(stack))
-    return stack[start:].lstrip(_UNTOUCHED)
+def _repaint() -> bytes:
+    """Returns what was touched of the stack, and leaves all of it as if untouched. Comparing whole
+    blocks is far faster than stripping them byte by byte."""
+    stack, size = machine().stack, len(_BLOCK)
+    touched = (at for at in range(0, STACK_BYTES, size) if stack[at : at + size] != _BLOCK)
+    start = next(touched, STACK_BYTES)
+    found = stack[start:]
+    stack[start:] = _UNTOUCHED * len(found)
+    return found.lstrip(_UNTOUCHED)

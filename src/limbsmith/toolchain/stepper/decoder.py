@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import cache
 from types import ModuleType
 
@@ -73,7 +73,7 @@ def _repeats(instruction: x86.Instruction) -> bool:
 
 def describe(
     instruction: x86.Instruction,
-    cpu_flags: Collection[str],
+    cpu_flags: frozenset[str],
     operation_named: Callable[[bytes], int],
     place_copy: Callable[[bytes], int],
 ) -> Record:
@@ -92,12 +92,7 @@ def describe(
     _describe_accesses(record, instruction, mnemonic)
     describe_flow(record, instruction, _INFO.info(instruction), mnemonic)
 
-    features = [_FEATURES[feature] for feature in instruction.cpuid_features()]
-    present = {flag.replace("_", "") for flag in cpu_flags}
-    if any(
-        f.startswith(("avx512", "vpclmulqdq")) and f.replace("_", "") not in present
-        for f in features
-    ):
+    if any(_is_absent(feature, cpu_flags) for feature in instruction.cpuid_features()):
         if not (emulation := emulation_of(mnemonic)):
             raise CannotCheckError(f"this CPU lacks `{instruction}`, and it is not emulated")
         record.action, record.copy = Action.EMULATE, operation_named(emulation.operation.encode())
@@ -106,6 +101,13 @@ def describe(
     elif action in (Action.NATIVE, Action.CPUID, Action.XGETBV):
         record.copy = place_copy(_movable(record, instruction))
     return record
+
+
+@cache
+def _is_absent(feature: int, cpu_flags: frozenset[str]) -> bool:
+    """Whether it is one that code under the stepper may use, though this CPU lacks it."""
+    name, present = _FEATURES[feature], {flag.replace("_", "") for flag in cpu_flags}
+    return name.startswith(("avx512", "vpclmulqdq")) and name.replace("_", "") not in present
 
 
 def _number(register: "x86._iced_x86_py.Register") -> int:

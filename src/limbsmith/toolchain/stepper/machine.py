@@ -62,7 +62,7 @@ class Machine:
     """
 
     def __init__(self, flags: Collection[str] | None = None) -> None:
-        self._flags = cpu_flags() if flags is None else flags
+        self._flags = cpu_flags() if flags is None else frozenset(flags)
         self._library = _build(find_compiler())
         self._library.stepper_machine.restype = ctypes.POINTER(State)
         self._library.stepper_continuation.restype = ctypes.c_uint64
