@@ -8,12 +8,15 @@ unexport PYTHONDONTWRITEBYTECODE
 # pip, the demo and the tests each build the library. They share its objects.
 export CMAKE_C_COMPILER_LAUNCHER ?= $(CURDIR)/.ci/reuse-objects
 
-LIBRARY := CMakeLists.txt $(shell find lib cmake -type f)
-HAND_WRITTEN_C := $(shell find lib/include lib/src src bench examples tests -name '*.[ch]')
+LIBRARY := CMakeLists.txt $(shell find lib cmake $(wildcard provider) -type f) \
+	$(shell find src/limbsmith/crypto -name '*.[ch]')
+HAND_WRITTEN_C := $(shell find $(filter-out lib/generated,$(wildcard lib/* provider)) \
+	src bench examples tests -name '*.[ch]')
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist loadgroup
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: test assure fields fuzz demo bench model lint format generated check-generated lock clean
+.PHONY: test assure fields fuzz demo amalgamation bench model lint format generated \
+	check-generated lock clean
 
 test: .venv/installed
 	$(PYTEST) --campaign $(CAMPAIGN)
@@ -31,6 +34,10 @@ fuzz: .venv/installed
 demo: .venv/installed
 	$(BIN)/python -m bench.demo
 
+# All the primitives, or those in PRIMITIVES="x25519 poly1305". It needs no .venv.
+amalgamation:
+	@$(PYTHON) -B -m amalgamate -o build/amalgamation $(PRIMITIVES:%="%")
+
 bench: .venv/installed
 	$(BIN)/python -m bench.x25519
 	$(BIN)/python -m bench.ed25519
@@ -47,6 +54,9 @@ bench: .venv/installed
 	$(BIN)/python -m bench.orders
 	$(BIN)/python -m bench.growth
 	$(BIN)/python -m bench.generation
+	$(BIN)/python -m bench.python
+	$(BIN)/python -m bench.provider
+	$(BIN)/python -m bench.footprint
 
 model: .venv/installed
 	$(BIN)/python -m bench.model

@@ -1,10 +1,36 @@
 #include "dispatch.h"
 
+#include "limbsmith.h"
+
+#if defined(LIMBSMITH_FREESTANDING)
+
+int limbsmith_can_run(limbsmith_level level)
+{
+    return level == LIMBSMITH_LEVEL_PORTABLE32;
+}
+
+int limbsmith_may_run(limbsmith_level level)
+{
+    return limbsmith_can_run(level);
+}
+
+int limbsmith_can_use(limbsmith_feature feature)
+{
+    (void)feature;
+    return 0;
+}
+
+const char *limbsmith_target(void)
+{
+    return "portable32";
+}
+
+#else
+
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "limbsmith.h"
 #include "secret.h"
 #include "targets.h"
 
@@ -113,6 +139,8 @@ const char *limbsmith_target(void)
     }
     return LEVELS[level].name;
 }
+
+#endif
 
 const char *limbsmith_version(void)
 {

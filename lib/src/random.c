@@ -1,6 +1,9 @@
 #include "random.h"
 
-#if defined(__linux__)
+#if defined(LIMBSMITH_FREESTANDING)
+/* There is no system to ask. */
+#elif defined(__linux__)
+#define HAVE_GETRANDOM
 #include <errno.h>
 #include <sys/random.h>
 #include <sys/types.h>
@@ -12,7 +15,7 @@ void arc4random_buf(void *out, size_t n);
 int limbsmith_system_rng(void *ctx, uint8_t *out, size_t n)
 {
     (void)ctx;
-#if defined(__linux__)
+#if defined(HAVE_GETRANDOM)
     while (n > 0) {
         const ssize_t got = getrandom(out, n, 0);
         if (got > 0) {

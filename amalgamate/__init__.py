@@ -1,0 +1,1 @@
+"""Writes the C library as one source and one header. It needs only Python's standard library."""
