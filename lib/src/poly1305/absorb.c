@@ -2,7 +2,9 @@
  * blocks share a carry: a few of them for a medium length, and more for a long one. */
 #include "absorb.h"
 
+#if !defined(LIMBSMITH_FREESTANDING)
 #include <stdatomic.h>
+#endif
 #include <string.h>
 
 #include "limbsmith.h"
@@ -62,6 +64,13 @@ static const struct path *const AVX512_PATHS[TIERS] = {&avx2_short_path, &avx2_l
                                                        &avx512_long_path};
 #endif
 
+#if defined(LIMBSMITH_FREESTANDING)
+static inline const struct path *const *paths_for(unsigned tier)
+{
+    (void)tier;
+    return PATHS[LIMBSMITH_LEVEL_PORTABLE32];
+}
+#else
 /* The highest level that can run and has a kernel of this tier, or a short one. Every level that
  * has a medium kernel has a long one. */
 static unsigned find_level(unsigned tier)
@@ -90,6 +99,7 @@ static inline const struct path *const *paths_for(unsigned tier)
     }
     return paths;
 }
+#endif
 
 static const struct path *by_group_for(size_t len)
 {
