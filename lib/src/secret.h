@@ -23,6 +23,13 @@ void limbsmith_declassify(const void *p, size_t n);
 #define LIMBSMITH_STACK_KIB(optimised, unoptimised) ((size_t)(unoptimised) * 1024)
 #endif
 
+/* Picks a size that suits a microcontroller, where the code is optimised for one. */
+#if defined(LIMBSMITH_FREESTANDING) && defined(__OPTIMIZE__)
+#define LIMBSMITH_IF_SMALL(small, otherwise) (small)
+#else
+#define LIMBSMITH_IF_SMALL(small, otherwise) (otherwise)
+#endif
+
 /* Hides a mask from the optimiser, which might otherwise turn its use into a branch. */
 static inline uint32_t limbsmith_barrier(uint32_t x)
 {

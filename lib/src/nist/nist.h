@@ -11,10 +11,11 @@
 #include <stdint.h>
 
 #include "sec1/sec1.h"
+#include "secret.h"
 
-#define NIST_MAX_LANES ((size_t)8)
+#define NIST_MAX_LANES ((size_t)LIMBSMITH_IF_SMALL(1, 8))
 /* This many items share an inversion. */
-#define NIST_CHUNK ((size_t)32)
+#define NIST_CHUNK ((size_t)LIMBSMITH_IF_SMALL(4, 32))
 /* How many elements enter a ladder, and how many leave it. */
 #define NIST_PORTS 4
 

@@ -26,7 +26,7 @@ static void PATH(ladder)(struct nist_group *group)
 #endif
 
 #if FE_MACRO(LANES) == 1
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(14, 32))
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_IF_SMALL(6144, LIMBSMITH_STACK_KIB(14, 32)))
 #else
 LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(28, 160))
 #endif
