@@ -47,7 +47,9 @@ def scan(library: Library, root: File) -> Names:
         macros.follow(piece)
         if not piece.directive and (file is root or not library.is_shared(file)):
             is_generated = file.name.startswith("generated/")
-            written = tokens(_GENERATED_BODY.sub(r"\1{}", piece.text) if is_generated else piece.text)
+            written = tokens(
+                _GENERATED_BODY.sub(r"\1{}", piece.text) if is_generated else piece.text
+            )
             names.mentioned.update(written)
             code += macros.expand(written)
     for declaration in _declarations(_nest(iter(code))):
