@@ -15,7 +15,7 @@ HAND_WRITTEN_C := $(shell find $(filter-out lib/generated,$(wildcard lib/* provi
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist loadgroup
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: test assure fields fuzz demo amalgamation bench model lint format generated \
+.PHONY: test assure fields fuzz demo amalgamation bench charts model lint format generated \
 	check-generated lock clean
 
 test: .venv/installed
@@ -57,6 +57,10 @@ bench: .venv/installed
 	$(BIN)/python -m bench.python
 	$(BIN)/python -m bench.provider
 	$(BIN)/python -m bench.footprint
+
+# Puts the latest benchmarks' figures and charts in docs/.
+charts: .venv/installed
+	$(BIN)/python -m bench.publish
 
 model: .venv/installed
 	$(BIN)/python -m bench.model

@@ -14,12 +14,6 @@ int limbsmith_may_run(limbsmith_level level)
     return limbsmith_can_run(level);
 }
 
-int limbsmith_can_use(limbsmith_feature feature)
-{
-    (void)feature;
-    return 0;
-}
-
 const char *limbsmith_target(void)
 {
     return "portable32";
