@@ -67,7 +67,7 @@ LIMBSMITH_NOINLINE static void PATH(exchange)(uint8_t *out, const uint8_t *secre
     PATH(quotient)(out, &x, &z);
 }
 
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_IF_SMALL(3072, PATH(stack)))
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_IF_SMALL(96 * BYTES, PATH(stack)))
 
 static const struct path PATH(path) = {
     .exists = 1,
