@@ -25,6 +25,7 @@ static void leave(int status)
 }
 
 /* The volatile pointers keep each loop from becoming a call to its own function. */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the host's header is linted. */
 void *memmove(void *out, const void *in, size_t n)
 {
     volatile uint8_t *to = out;
@@ -61,6 +62,7 @@ int memcmp(const void *a, const void *b, size_t n)
     }
     return 0;
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 void require(int condition)
 {
