@@ -2,7 +2,9 @@
  * blocks share a carry: a few of them for a medium length, and more for a long one. */
 #include "absorb.h"
 
+#if !defined(LIMBSMITH_FREESTANDING)
 #include <stdatomic.h>
+#endif
 #include <string.h>
 
 #include "limbsmith.h"
@@ -56,6 +58,12 @@ static const struct path *const PATHS[][TIERS] = {LIMBSMITH_EACH_LEVEL(ADDRESSES
 #define TIER(name) PATH(long_##name)
 #include "poly1305_long_paths.h"
 
+#if defined(LIMBSMITH_FREESTANDING)
+static inline const struct path *path_for(unsigned tier)
+{
+    return PATHS[LIMBSMITH_LEVEL_PORTABLE32][tier];
+}
+#else
 /* Of the kernels that can run, from the highest down to the first short one: the first takes long
  * messages, the second medium ones, and the last short ones. */
 LIMBSMITH_NOINLINE static const struct path *find_path(unsigned tier)
@@ -83,6 +91,7 @@ static inline const struct path *path_for(unsigned tier)
     }
     return path;
 }
+#endif
 
 static const struct path *by_group_for(size_t len)
 {
