@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from amalgamate.__main__ import header_text, source_text
 from amalgamate.files import Library
 from amalgamate.selection import primitives_of, select
-from bench.results import show
+from bench.record import Cell, Table, record
 from limbsmith.errors import CannotCheckError
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.emulated_tracing import EmulatedTracer, build_emulated_harness
@@ -53,7 +53,7 @@ def flash_bytes(library: Path, functions: Iterable[str], folder: Path) -> int:
     return sum(map(int, sizes.splitlines()[1].split()[:2]))
 
 
-def _measure(command: str, flags: str, folder: Path) -> list[list[object]]:
+def _measure(command: str, flags: str, folder: Path) -> dict[str, dict[str, Cell]]:
     installed(ARM.qemu)
     library = Library(ROOT / "lib")
     everything = select(library, ())
@@ -62,14 +62,14 @@ def _measure(command: str, flags: str, folder: Path) -> list[list[object]]:
     built = find_compiler(command, flags).run(folder / "limbsmith.o", "-c", folder / "limbsmith.c")
     tracer = tracer_for(built, folder, _ITEMS)
     functions = re.findall(r"LIMBSMITH_API \w+ limbsmith_(\w+)\(", library.header.text)
-    rows: list[list[object]] = []
+    rows: dict[str, dict[str, Cell]] = {}
     for primitive in primitives_of(library):
         whole = [name for name in functions if name.partition("_")[0] == primitive]
         single = [name for name in whole if "batch" not in name]
-        row: list[object] = [primitive]
-        for names in (single, whole):
-            row += [flash_bytes(built, names, folder), max(map(tracer.stack_depth, names))]
-        rows.append(row)
+        rows[primitive] = row = {}
+        for names, suffix in ((single, ""), (whole, " with batches")):
+            row[f"flash{suffix}"] = flash_bytes(built, names, folder)
+            row[f"stack{suffix}"] = max(map(tracer.stack_depth, names))
     return rows
 
 
@@ -85,8 +85,8 @@ def main() -> None:
     except CannotCheckError as error:
         print(f"Cortex-M4: not measured ({error})")
         return
-    heading = ["primitive", "flash", "stack", "flash with batches", "stack with batches"]
-    show("Freestanding on a Cortex-M4: bytes", [heading, *rows], "<>>>>")
+    title = f"Freestanding on a Cortex-M4, by `{options.cc.split()[0]} {options.cflags}`"
+    record("footprint", {"cortex_m4": Table(title, "bytes", rows)}, {})
     print(_LEGEND.format(command=f"{options.cc} {flags}"))
 
 
