@@ -55,7 +55,7 @@ def cases_on(harness, path, campaign):
 
 
 def stack_limit(case, unoptimised):
-    """As docs/library.md has it, in bytes. `unoptimised` is the limit for such a build, in KiB."""
+    """As docs/c.md has it, in bytes. `unoptimised` is the limit for such a build, in KiB."""
     return 1024 * (unoptimised or (48 if "sntrup" in case else 32))
 
 
