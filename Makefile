@@ -8,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # pip, the demo and the tests each build the library. They share its objects.
 export CMAKE_C_COMPILER_LAUNCHER ?= $(CURDIR)/.ci/reuse-objects
 
-LIBRARY := CMakeLists.txt $(shell find lib cmake $(wildcard provider) -type f) \
+LIBRARY := CMakeLists.txt $(shell find lib cmake provider -type f) \
 	$(shell find src/limbsmith/crypto -name '*.[ch]')
 HAND_WRITTEN_C := $(shell find $(filter-out lib/generated,$(wildcard lib/* provider)) \
 	src bench examples tests -name '*.[ch]')
@@ -39,13 +39,7 @@ amalgamation:
 	@$(PYTHON) -B -m amalgamate -o build/amalgamation $(PRIMITIVES:%="%")
 
 bench: .venv/installed
-	$(BIN)/python -m bench.x25519
-	$(BIN)/python -m bench.ed25519
-	$(BIN)/python -m bench.curve41417
-	$(BIN)/python -m bench.nist
-	$(BIN)/python -m bench.binary_curves
-	$(BIN)/python -m bench.poly1305
-	$(BIN)/python -m bench.sntrup
+	$(BIN)/python -m bench
 	$(BIN)/python -m bench.ring_products
 	$(BIN)/python -m bench.ring_inverse
 	$(BIN)/python -m bench.binary
@@ -54,8 +48,6 @@ bench: .venv/installed
 	$(BIN)/python -m bench.orders
 	$(BIN)/python -m bench.growth
 	$(BIN)/python -m bench.generation
-	$(BIN)/python -m bench.python
-	$(BIN)/python -m bench.provider
 	$(BIN)/python -m bench.footprint
 
 # Puts the latest benchmarks' figures and charts in docs/.
@@ -66,6 +58,7 @@ model: .venv/installed
 	$(BIN)/python -m bench.model
 	$(BIN)/python -m bench.foreign
 	$(BIN)/python -m bench.x25519_model
+	$(BIN)/python -m bench.curve41417_model
 	$(BIN)/python -m bench.poly1305_model
 	$(BIN)/limbsmith ise table
 	$(BIN)/python -m bench.hardware
