@@ -1,7 +1,7 @@
 """Times limbsmith.crypto beside PyNaCl and `cryptography`, and beside the C calls that it binds.
 
 A peer's key objects are made beforehand, and it is called at its lowest public level. Neither peer
-has a batch call, so there they loop, on one thread.
+has a batch call, so there they loop, on one thread. Entries in brackets are only for scale.
 """
 
 import ctypes
@@ -57,6 +57,10 @@ def _peer_exchanges(secrets: list[bytes], peers: list[bytes]) -> _Calls:
         keys = [theirs.X25519PrivateKey.from_private_bytes(secret) for secret in secrets]
         points = [theirs.X25519PublicKey.from_public_bytes(peer) for peer in peers]
         calls["cryptography"] = _looped(type(keys[0]).exchange, keys, points)
+        load = theirs.X25519PublicKey.from_public_bytes
+        calls["(cryptography, from a peer's bytes)"] = _looped(
+            lambda key, peer: key.exchange(load(peer)), keys, peers
+        )
     return calls
 
 
