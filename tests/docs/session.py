@@ -17,6 +17,9 @@ from pathlib import Path
 from docs.pages import PageError, blocks
 from docs.stand_ins import STAND_INS
 
+# -e passes over a failure after ! or on the left of &&, so each such line gets a test of its own.
+_UNGUARDED = re.compile(r"(^ *! |&&)(.*(\\|\||&&)\n|\n)*.*\n", re.MULTILINE)
+
 
 class Session:
     def __init__(self, page, exports):
@@ -43,9 +46,7 @@ class Session:
         lines = [
             *(f'{name}() {{ {stand_in} {name} "$@"; }}' for name in STAND_INS),
             f". {self.exports}",
-            block.text,
-            # -e passes over a failure on the left of &&, which this catches on the last line.
-            "(exit $?)",
+            _UNGUARDED.sub(r"\g<0>(exit $?)\n", block.text),
             f"(export -n PWD; export -p) >{self.exports}",
         ]
         command = ["bash", "-e", "-c", "\n".join(lines)]

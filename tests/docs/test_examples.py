@@ -78,7 +78,7 @@ def test_blocks_run_in_order_and_share_their_state(run_page, tmp_path):
     page = page_of(
         tmp_path,
         'text title="first"\n1',
-        'sh\ntest "$(ls)" = first\nexport NEXT=2\nmkdir away\ncd away',
+        'sh\ntest "$(ls)" = first\nexport NEXT=2\nmkdir \\\n away &&\n cd \\\n away',
         "python\nfrom pathlib import Path\nseen = Path('first').read_text()",
         "sh\necho $NEXT >second",
         "pycon\n>>> seen += Path('second').read_text()",
@@ -95,7 +95,9 @@ def test_blocks_run_in_order_and_share_their_state(run_page, tmp_path):
     ("block", "complaint"),
     [
         ("sh\nfalse\ntrue", ""),
-        ("sh\nfalse && true", ""),
+        ("sh\nfalse && true\ntrue", ""),
+        ("sh\nfalse &&\n    echo \\\n    on |\n    cat\ntrue", ""),
+        ("sh\n! true\ntrue", ""),
         ("sh\npython -c 'raise SystemExit(3)'", ""),
         ("python\nassert 1 + 1 == 3", "AssertionError"),
         ("pycon\n>>> 1 + 1\n3", "Expected"),
@@ -117,6 +119,7 @@ def test_a_broken_example_is_caught(block, complaint, run_page, tmp_path):
     done = run_page(page_of(tmp_path, block))
     assert done.returncode == 1
     assert complaint in done.stdout
+    assert "syntax error" not in done.stdout
     assert "planted.md:3: this example failed" in done.stdout
 
 
