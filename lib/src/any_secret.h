@@ -1,9 +1,10 @@
-/* The key pairs of a curve on which any BYTES bytes are a secret key. Before this file, define that,
- * and CURVE(suffix) as limbsmith_NAME followed by the suffix. */
+/* The key pairs of a curve on which any BYTES bytes are a secret key. Before this file, define
+ * that, and CURVE(suffix) as limbsmith_NAME followed by the suffix. */
 #include "limbsmith.h"
 #include "random.h"
 
-int CURVE(_keypair_with_rng)(uint8_t pub[BYTES], uint8_t secret[BYTES], limbsmith_rng rng, void *ctx)
+int CURVE(_keypair_with_rng)(uint8_t pub[BYTES], uint8_t secret[BYTES], limbsmith_rng rng,
+                             void *ctx)
 {
     if (rng(ctx, secret, BYTES) != 0) {
         limbsmith_wipe(secret, BYTES);

@@ -107,7 +107,8 @@ int limbsmith_may_run(limbsmith_level level)
 const char *limbsmith_target(void)
 {
     unsigned level = LIMBSMITH_LEVEL_COUNT - 1;
-    while (level > 0 && !(LEVELS[level].name != NULL && limbsmith_can_run((limbsmith_level)level))) {
+    while (level > 0 &&
+           !(LEVELS[level].name != NULL && limbsmith_can_run((limbsmith_level)level))) {
         level--;
     }
     return LEVELS[level].name;

@@ -26,8 +26,9 @@
          level--) {                                                                                \
     }
 
-/* For a path of FE(t) with a job in each lane: the fewest jobs for which it beats scalar code. Lanes
- * of 32-bit products are together about twice as fast as that, and eight wider ones five times. */
+/* For a path of FE(t) with a job in each lane: the fewest jobs for which it beats scalar code.
+ * Lanes of 32-bit products are together about twice as fast as that, and eight wider ones five
+ * times. */
 #define LIMBSMITH_FEWEST_JOBS (FE_MACRO(FACTOR_BITS) > 32 ? 2 : (FE_MACRO(LANES) / 2) + 1)
 
 /* Defines a function which, called from the same frame as some work, covers whatever the compiler

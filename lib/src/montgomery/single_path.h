@@ -1,5 +1,5 @@
-/* One exchange on one target: a scalar one, or one with a ladder that fills the lanes from one item.
- * Whatever that ladder takes and gives is in lane 0. The caller wipes the stack. */
+/* One exchange on one target: a scalar one, or one with a ladder that fills the lanes from one
+ * item. Whatever that ladder takes and gives is in lane 0. The caller wipes the stack. */
 #if FE_MACRO(HAS_SINGLE) || FE_MACRO(LANES) == 1
 
 #if FE_MACRO(HAS_SINGLE)
