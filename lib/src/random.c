@@ -12,6 +12,7 @@
 void arc4random_buf(void *out, size_t n);
 #endif
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): without a system, nothing is written. */
 int limbsmith_system_rng(void *ctx, uint8_t *out, size_t n)
 {
     (void)ctx;
