@@ -41,6 +41,7 @@ def make(folder, primitives):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.longer
 def test_make_needs_only_python_and_always_writes_the_same(tmp_path):
     assert make(tmp_path, "x25519 poly1305").returncode == 0
     written = {path.name: path.read_text() for path in (tmp_path / "build/amalgamation").iterdir()}
@@ -126,15 +127,13 @@ def test_each_cap_runs_its_own_code(few, cap, tmp_path):
     assert results[cap] == 42
 
 
-@pytest.mark.parametrize(
-    "build",
-    [
-        pytest.param("clang", marks=pytest.mark.longer),
-        pytest.param("gcc", marks=pytest.mark.longest),
-        pytest.param("gcc -O2 -std=c11", marks=pytest.mark.longest),
-        pytest.param("clang -O2 -std=c11", marks=pytest.mark.longest),
-    ],
-)
+@pytest.mark.longer
+def test_no_two_primitives_clash(tmp_path):
+    run(tool("clang"), "-O2", "-std=c11", *STRICT, "-fsyntax-only", amalgamate(tmp_path))
+
+
+@pytest.mark.longest
+@pytest.mark.parametrize("build", ["gcc", "clang", "gcc -O2 -std=c11", "clang -O2 -std=c11"])
 def test_the_whole_library(build, tmp_path):
     (compiler, *flags), built = build.split(), tmp_path / "limbsmith.o"
     run(tool(compiler), *flags, *STRICT, "-c", amalgamate(tmp_path), "-o", built)

@@ -80,6 +80,7 @@ def test_the_macro_leaves_out_this_machines_own_kernels_too(tmp_path):
     assert ladders == {"limbsmith_fe25519_portable32_ladder_step"}
 
 
+@pytest.mark.longest
 def test_cmake_installs_an_archive_of_the_chosen_primitives(tmp_path):
     archive = install(tmp_path, "gcc -Os", "-DLIMBSMITH_PRIMITIVES=chacha20poly1305")
     assert undefined(archive) <= MEMORY
@@ -103,7 +104,9 @@ def test_the_whole_library_is_right_and_wipes_its_stack(build, campaign, tmp_pat
     assert_known_answers(archive, tmp_path)
     tracer = tracer_for(archive, tmp_path, 5)
     cases = sorted(name.removeprefix("limbsmith_") for name in declared(LIBRARY.header.text))
-    cases = [case for case in cases if case not in ("target", "version")]
+    # Those that ask the system fail at once, and would leave `keep_next_draw` to a later case.
+    left_out = {"target", "version", *(c for c in cases if f"{c}_with_rng" in cases)}
+    cases = [case for case in cases if case not in left_out]
     if campaign != "full":
         cases = [case for case in cases if case.startswith(("x25519", "p256"))]
     assert {case: tracer.stack_residue(case) for case in cases} == dict.fromkeys(cases, 0)

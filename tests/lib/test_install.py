@@ -121,19 +121,24 @@ def assert_left_the_parent_alone(build):
     assert not (build / "installed").exists()
 
 
-@pytest.mark.longer
-def test_fetch_content(checkout, tmp_path, monkeypatch):
-    monkeypatch.setenv("CMAKE_C_COMPILER_LAUNCHER", str(ROOT / ".ci/reuse-objects"))
-    lines = (
-        f'include(FetchContent)\nFetchContent_Declare(limbsmith SOURCE_DIR "{checkout}")\n'
+def fetching(checkout):
+    return (
+        "include(FetchContent)\n"
+        f'FetchContent_Declare(limbsmith SOURCE_DIR "{checkout}" BINARY_DIR ours)\n'
         "FetchContent_MakeAvailable(limbsmith)"
     )
+
+
+@pytest.mark.longest
+def test_add_subdirectory(checkout, tmp_path):
+    lines = f'add_subdirectory("{checkout}" ours)'
     build = cmake_project("C", tmp_path / "a project", lines, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
     assert_left_the_parent_alone(build)
 
 
-def test_a_subproject_of_one_primitive(checkout, tmp_path):
-    lines = f'set(LIMBSMITH_PRIMITIVES poly1305)\nadd_subdirectory("{checkout}" ours)'
+@pytest.mark.longer
+def test_fetch_content_of_one_primitive(checkout, tmp_path):
+    lines = f"set(LIMBSMITH_PRIMITIVES poly1305)\n{fetching(checkout)}"
     exported = "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"
     build = cmake_project("CXX", tmp_path / "a project", lines, exported)
     assert_left_the_parent_alone(build)
