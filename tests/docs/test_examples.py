@@ -15,7 +15,7 @@ from support.tools import tool
 # Without one of these, a page that names it is skipped. In CI it fails.
 OUTSIDE_TOOLS = (
     *("aarch64-linux-gnu-gcc", "mipsel-linux-gnu-gcc", "qemu-aarch64"),
-    *("cmake", "g++", "openssl", "pkg-config", "verilator"),
+    *("clang-19", "cmake", "g++", "openssl", "pkg-config", "verilator"),
 )
 
 
