@@ -24,7 +24,10 @@ SCAN_TARGET static SCAN_INLINE SCAN(word) SCAN(spread)(uint32_t x)
 /* All ones where a lane is 0, and else zeros. */
 SCAN_TARGET static SCAN_INLINE SCAN(word) SCAN(where_zero)(SCAN(word) x)
 {
-#if SCAN_BYTES
+#if SCAN_BYTES && defined(__ALTIVEC__)
+    /* Compilers disagree on what == means for these vectors. */
+    return 0 - ((~x & (x - 1)) >> 31);
+#elif SCAN_BYTES
     return (SCAN(word))(x == (SCAN(word)){0});
 #else
     return (size_t)(int32_t)limbsmith_barrier(0 - ((uint32_t)(~x & (x - 1)) >> 31));
