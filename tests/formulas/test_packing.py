@@ -12,7 +12,7 @@ from limbsmith.fields.catalogue import MONTGOMERY_CURVES
 from limbsmith.fields.expressions import Expr, constant, evaluate, nodes_of, select, variable
 from limbsmith.formulas.formula import Formula, trace
 from limbsmith.formulas.ladder import ladder, within_a_job
-from limbsmith.formulas.loops import Loop, Packing, lower_loop, lower_loop_in_stages
+from limbsmith.formulas.loops import Loop, Packing, lower_loop, lower_loops
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.packing import packed
 from limbsmith.ir.interpreter import run_lanes
@@ -174,7 +174,7 @@ def test_any_loop_packs_to_the_same_values_and_proves(name, campaign):
 
 
 def test_a_paired_step_also_proves_in_stages():
-    step = lower_loop_in_stages(single(2), NEON, ["single_step"]).steps[0]
+    step = lower_loops([single(2)], NEON, ["single_step"])[0].steps[0]
     stages = {name: prove(each.program, each.claim) for name, each in step.stages.items()}
     proof = prove_stages(step.routine, step.claim, stages)
     prove_packing(proof.claim, LADDER.steps[0].outputs, 2, single(2).packing.state)

@@ -72,11 +72,6 @@ class LoweredLoop(Generic[_Code_co]):
 AnyLoweredLoop = LoweredLoop[Lowered | Staged]
 
 
-def lower_loop_in_stages(loop: Loop, scheme: AnyScheme, staged: Collection[str]) -> AnyLoweredLoop:
-    """With a state of stored elements. The named steps call products that they share."""
-    return lower_loops([loop], scheme, staged)[0]
-
-
 def lower_loops(
     loops: Sequence[Loop], scheme: AnyScheme, staged: Collection[str]
 ) -> list[AnyLoweredLoop]:
