@@ -264,7 +264,7 @@ def test_a_call_releases_the_gil_and_pins_its_buffers(f):
 
 
 def test_importing_the_package_loads_nothing_else():
-    code = "import sys, limbsmith; print(*(x for x in sys.modules if 'limbsmith' in x))"
+    code = "import sys, limbsmith; print(*(x for x in sys.modules if x.startswith('limbsmith')))"
     assert run(sys.executable, "-c", code).split() == ["limbsmith"]
     assert all(name in dir(limbsmith) and getattr(limbsmith, name) for name in limbsmith.__all__)
     assert not hasattr(limbsmith, "compiler")

@@ -27,7 +27,8 @@ def test_the_library_and_the_package_have_one_version():
 
 
 def test_importing_loads_nothing_but_the_bindings():
-    before = "import sys, typing; old = {*sys.modules}"
+    """An editable install finds the package through importlib."""
+    before = "import importlib.machinery, importlib.util, sys, typing; old = {*sys.modules}"
     script = f"{before}; import limbsmith.crypto; print(*set(sys.modules) - old)"
     ours = {f"limbsmith.crypto.{name}" for name in (*MODULES, "_native")}
     assert set(run(sys.executable, "-c", script).split()) == {
