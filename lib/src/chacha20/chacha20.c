@@ -12,8 +12,8 @@
 static const limbsmith_chacha20_kernel *best_kernel(size_t len)
 {
 #if LIMBSMITH_AVX512_COMPILES
-    /* Two blocks fit in AVX2's rows, which lower no CPU's clock. */
-    if (len > BLOCK && limbsmith_can_run(LIMBSMITH_LEVEL_AVX512)) {
+    /* Six blocks, with block 0, fit in AVX2's rows, which lower no CPU's clock. */
+    if (len > 5 * BLOCK && limbsmith_can_run(LIMBSMITH_LEVEL_AVX512)) {
         return &limbsmith_chacha20_avx512;
     }
 #endif

@@ -22,10 +22,12 @@ struct part {
     uint8_t x[BYTES], y[BYTES], z[BYTES], t[BYTES];
 };
 
-/* Each scalar has 2^split parts. Only a path with one lane can finish. */
+/* Each scalar has 2^split parts. Only a path with one lane can finish. For fewer scalars than
+ * `fewest`, a lower path is faster. */
 struct path {
     int exists;
     size_t lanes;
+    size_t fewest;
     void (*comb)(struct part *parts, const uint8_t *scalars, size_t count, unsigned split);
     void (*finish_point)(uint8_t *point, const struct part *parts, unsigned split);
     void (*finish_us)(uint8_t *us, const struct part *parts, size_t count, unsigned split);
@@ -45,10 +47,10 @@ LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "ed25519/comb_path.h"
 #include "fe25519_paths.h"
 
-static const struct path *widest_path(void)
+static const struct path *path_for(size_t scalars)
 {
     const struct path *path = NULL;
-    LIMBSMITH_CHOOSE_PATH(path, 1)
+    LIMBSMITH_CHOOSE_PATH(path, path->fewest <= scalars)
     return path;
 }
 
@@ -80,7 +82,7 @@ LIMBSMITH_NOINLINE static void one_point(const struct path *path, uint8_t *point
 
 void limbsmith_edwards25519_base(uint8_t *point, const uint8_t *scalar)
 {
-    const struct path *path = widest_path();
+    const struct path *path = path_for(1);
     one_point(path, point, scalar);
     path->wipe_stack();
 }
@@ -106,7 +108,7 @@ LIMBSMITH_NOINLINE static void chunk_of_us(const struct path *path, uint8_t *us,
 
 void limbsmith_edwards25519_base_u(uint8_t *us, const uint8_t *scalars, size_t n)
 {
-    const struct path *path = widest_path();
+    const struct path *path = path_for(n);
     for (size_t done = 0; done < n;) {
         const size_t most = n - done < CHUNK ? n - done : CHUNK;
         /* Lanes are a power of 2. */

@@ -117,6 +117,8 @@ LIMBSMITH_STACK_WIPER(PATH(wipe_stack),
 static const struct path PATH(path) = {
     .exists = 1,
     .lanes = LANES,
+    /* Adding up eight parts of one scalar costs more than lanes of 32-bit products gain. */
+    .fewest = LANES > 4 && FE_MACRO(FACTOR_BITS) <= 32 ? 2 : 0,
     .comb = PATH(comb),
 #if FE_MACRO(LANES) == 1
     .finish_point = PATH(finish_point),
