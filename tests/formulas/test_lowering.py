@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -6,11 +7,15 @@ from hypothesis import strategies as st
 
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES
 from limbsmith.fields.expressions import select
+from limbsmith.fields.parser import parse_field
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.ladder import ladder
 from limbsmith.formulas.loops import lower_loop
 from limbsmith.formulas.lowering import lower
+from limbsmith.plan.module import Contents
+from limbsmith.plan.planner import plan
 from limbsmith.prove.programs import prove
+from limbsmith.targets import TARGETS
 from limbsmith.workflows.comparison import extreme_limbs
 from support.schemes import (
     CLASSICS,
@@ -124,3 +129,15 @@ def test_a_formula_may_write_the_same_thing_twice(scheme):
 def test_a_formula_cannot_branch_on_a_field_value():
     with pytest.raises(TypeError, match="cannot branch"):
         trace("f", lambda a, b: {"r": a if a.is_zero() else b})
+
+
+@pytest.mark.parametrize(("target", "first"), [("x86-adx", "late"), ("portable64", "urgent")])
+def test_only_full_words_keep_the_order_in_which_a_formula_is_written(target, first):
+    def both(a, b):
+        late, urgent = a + b, a * b
+        return {"urgent": urgent, "late": late, "last": urgent.square()}
+
+    scheme = plan(parse_field("2^127 - 1"), TARGETS[target], contents=Contents(("mul",)))
+    formula = replace(trace("both", both), is_in_order=True)
+    phases = (op.phase for op in lower(formula, scheme.winner.scheme).program.ops if op.args)
+    assert next(phases).startswith(first)

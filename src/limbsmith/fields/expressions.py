@@ -1,7 +1,8 @@
 """Expressions over field values: what a formula computes and what a Claim promises."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal
 
 ExprKind = Literal[
@@ -23,6 +24,8 @@ class Expr:
     args: tuple["Expr", ...] = ()
     value: int = 0
     name: str = ""
+    # Rises in the order in which nodes are written.
+    serial: int = field(default_factory=count().__next__)
 
     def __add__(self, other: "Expr | int") -> "Expr":
         return Expr("add", (self, _operand(other)))

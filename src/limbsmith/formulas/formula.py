@@ -19,6 +19,8 @@ class Formula:
     kinds: Mapping[str, PortKind]
     # For inputs that are no longer than p, the fields of bits that their words hold.
     fields: Mapping[str, Shape] = field(default_factory=dict)
+    # Whether it is written in a better order for assembly than that of the most urgent first.
+    is_in_order: bool = False
 
     def count(self, *kinds: ExprKind) -> int:
         """How many operations of these kinds the outputs need; or of any kind."""

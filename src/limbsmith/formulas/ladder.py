@@ -1,6 +1,7 @@
 """Montgomery's ladder on the x-line of y^2 = x^3 + a x^2 + x, for any such curve."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES, MontgomeryCurve
 from limbsmith.fields.expressions import Expr, constant, select
@@ -20,20 +21,18 @@ def ladder(curve: MontgomeryCurve) -> Loop:
     def step(x1: Expr, x2: Expr, z2: Expr, x3: Expr, z3: Expr, swap: Expr) -> dict[str, Expr]:
         """Doubles the first point, or the second if `swap`, and adds the two.
 
-        The sum is the same either way round, so only the doubling needs a selection.
+        The sum is the same either way round, so only the doubling needs a selection. The order
+        keeps a product from standing just after one that it waits for; it was found by timing.
         """
-        a, b, c, d = x2 + z2, x2 - z2, x3 + z3, x3 - z3
-        da, cb = d * a, c * b
-        aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
-        e = aa - bb
-        return {
-            "x2": aa * bb,
-            "z2": e * (aa + e * curve.a24),
-            "x3": (da + cb).square(),
-            "z3": (da - cb).square() * x1,
-        }
+        d, a, c, b = x3 - z3, x2 + z2, x3 + z3, x2 - z2
+        plus, minus = select(swap, a, c), select(swap, b, d)
+        cb, aa, bb, da = c * b, plus.square(), minus.square(), d * a
+        e, gap = aa - bb, da - cb
+        x, tangent, gap, total = aa * bb, aa + e * curve.a24, gap.square(), da + cb
+        return {"x2": x, "z2": e * tangent, "x3": total.square(), "z3": gap * x1}
 
-    return _loop(enter, step, lambda x2, z2: {"x": x2, "z": z2})
+    loop = _loop(enter, step, lambda x2, z2: {"x": x2, "z": z2})
+    return replace(loop, steps=(replace(loop.steps[0], is_in_order=True),))
 
 
 def four_at_once(curve: MontgomeryCurve) -> Loop:

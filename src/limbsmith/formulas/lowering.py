@@ -90,7 +90,7 @@ class _Lowering:
             scheme
         )
         self._builder = self._elements.builder
-        self._nodes = by_urgency(nodes_of(formula.outputs.values()))
+        self._nodes = _in_order(formula, scheme)
         self._users: dict[Expr, list[Expr]] = {node: [] for node in self._nodes}
         for node in self._nodes:
             for arg in node.args:
@@ -376,6 +376,14 @@ class _Lowering:
         name = next(outputs, f"v{len(self._names) + 1}")
         self._names[node] = f"{name}'" if name in self._formula.inputs else name
         return f"{self._names[node]} = {equation}"
+
+
+def _in_order(formula: Formula, scheme: Scheme) -> list[Expr]:
+    """No scheduler moves the operations on full words, so there the writer's order can count."""
+    nodes = nodes_of(formula.outputs.values())
+    if formula.is_in_order and scheme.target.carry_flags:
+        return nodes_of(sorted(nodes, key=lambda node: node.serial))
+    return by_urgency(nodes)
 
 
 def by_urgency(nodes: Sequence[Expr]) -> list[Expr]:
