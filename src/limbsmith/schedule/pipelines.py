@@ -157,6 +157,16 @@ PIPELINES = (
         """alu: 1 ab; shift: 1 a; multiply: 4 ab; low multiply: 15 ab ab ab; select: 1 ab;
         load: 8 lm; store: 1 s s; blend: 1 ab; shuffle: 1 b; cross: 3 b""",
     ),
+    # Measured. An operation takes two passes through half of the width, so each port here is a pair
+    # of pipes. In every other kind of register, Zen 4 has the ports of Zen 3, whose model it takes.
+    _pipeline(
+        "zen4",
+        "zmm",
+        6,
+        64,
+        """alu: 1 ab; shift: 1 b; multiply: 4 a; low multiply: 3 a; select: 1 ab; load: 10 l;
+        store: 1 s s; blend: 1 ab; shuffle: 1 ab; cross: 5 b""",
+    ),
     _pipeline(
         "zen5",
         "zmm",
@@ -314,7 +324,7 @@ PIPELINES = (
 # How many micro-operations of a loop stay decoded. Zen's caches are larger than this, but the long
 # encodings of vector instructions fill them early.
 DECODED = {"icelake": 2300, "zen3": 2500, "zen5": 3700, "cortex-a72": 2000, "neoverse-v2": 1500}
-DECODED |= {"neoverse-n1": 2000}
+DECODED |= {"zen4": 3700, "neoverse-n1": 2000}
 # These decode from the instruction cache: 32 KiB on POWER9, and 128 KiB on the others.
 DECODED |= {"power9": 8000, "z14": 20000, "z15": 20000}
 # The 4Km has at most 16 KiB.
