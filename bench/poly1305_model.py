@@ -72,7 +72,7 @@ def _per_byte(kernel: HashKernel, machine: _Machine, folder: Path) -> list[float
 
 
 def _contestants(target: str) -> Iterator[tuple[str, HashKernel]]:
-    long = {x.target: x for x in read_hashes(ROOT / "lib") if x.name == "poly1305_long"}
+    long = {x.target: x for x in read_hashes(ROOT / "lib") if x.name != "poly1305_short"}
     yield _OURS, long[target]
     for label, pins in _FORMS.items():
         yield label, replace(long[target], groups=4, pins=pins)

@@ -113,8 +113,10 @@ typedef uint32_t vector_anywhere __attribute__((vector_size(VECTOR_BYTES), align
 #define VECTOR_UNZIP_QUADS(a, b, odd) VECTOR_SHUFFLE(a, b, VECTOR_QUAD_FROM, odd)
 
 /* The four words at p in every quad. */
+#if !defined(VECTOR_REPEAT_QUAD)
 #define VECTOR_WORD_AT(i, p) (p)[(i) & 3]
 #define VECTOR_REPEAT_QUAD(p) ((vector){VECTOR_EACH_LANE(VECTOR_WORD_AT, p, 0)})
+#endif
 
 #define VECTOR_FLIPPED(i, bits) ((i) ^ (bits))
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__

@@ -45,6 +45,8 @@
 #include <immintrin.h>
 #define VECTOR_LANES 16
 #define VECTOR_SETS 2
+/* Left to itself, gcc loads a whole vector, which must wait for any narrower stores to it. */
+#define VECTOR_REPEAT_QUAD(p) ((vector)_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)(p))))
 #define VECTOR_MIN(a, b) _mm512_min_epu32((__m512i)(a), (__m512i)(b))
 /* Intel's cores have one port for a minimum or a maximum, and another for an XOR of three. */
 #define VECTOR_MAX(a, b, min)                                                                      \

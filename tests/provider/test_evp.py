@@ -67,7 +67,7 @@ def test_a_planted_fault_fails_a_check(failure, faulty, fault, name):
 
 @pytest.mark.longer
 def test_the_sanitizers_find_nothing_but_a_planted_leak(module, tmp_path):
-    sources = (*(ROOT / "provider").glob("*.c"), ROOT / "lib/src/chacha20/chacha20poly1305.c")
+    sources = (*(ROOT / "provider").glob("*.c"), ROOT / "lib/src/chacha20/pieces.c")
     sanitized = build_faulty(module.parents[2], tmp_path, *SANITIZERS, *sources)
     failure = build_checks(tmp_path, *SANITIZERS)
     sanitized["ASAN_OPTIONS"] = "detect_leaks=1"

@@ -1,46 +1,71 @@
 #include "chacha20.h"
 
+#include "bytes.h"
 #include "dispatch.h"
 #include "limbsmith.h"
 #include "paths.h"
 #include "secret.h"
+#include "stack_marks.h"
 #include "targets.h"
 #include "vector.h"
 
 #define BLOCK LIMBSMITH_CHACHA20_BLOCK_BYTES
 
-static const limbsmith_chacha20_kernel *best_kernel(size_t len)
-{
-#if LIMBSMITH_AVX512_COMPILES
-    /* Six blocks, with block 0, fit in AVX2's rows, which lower no CPU's clock. */
-    if (len > 5 * BLOCK && limbsmith_can_run(LIMBSMITH_LEVEL_AVX512)) {
-        return &limbsmith_chacha20_avx512;
-    }
-#endif
-    (void)len;
-#define TRY(LEVEL, kernel)                                                                         \
-    if (limbsmith_can_run(LIMBSMITH_LEVEL_##LEVEL)) {                                              \
-        return &limbsmith_chacha20_##kernel;                                                       \
-    }
-#if LIMBSMITH_AVX2_COMPILES
-    TRY(AVX2, avx2)
-#endif
+struct path {
+    int exists;
+    const limbsmith_chacha20_kernel *kernel;
+};
+
+LIMBSMITH_PATHS;
+#define INSTANCE(level, name)                                                                      \
+    static const struct path level##_path = {1, &limbsmith_chacha20_##name}
+INSTANCE(portable32, plain);
 #if LIMBSMITH_X86_64_COMPILES
-    TRY(X86_64, sse2)
+INSTANCE(x86_64, sse2);
+#endif
+#if LIMBSMITH_AVX2_COMPILES
+INSTANCE(avx2, avx2);
+#endif
+#if LIMBSMITH_AVX512_COMPILES
+INSTANCE(avx512, avx512);
 #endif
 #if LIMBSMITH_ARMV7_NEON_COMPILES
-    TRY(ARMV7_NEON, armv7_neon)
+INSTANCE(armv7_neon, armv7_neon);
 #endif
 #if LIMBSMITH_AARCH64_NEON_COMPILES
-    TRY(AARCH64_NEON, aarch64_neon)
+INSTANCE(aarch64_neon, aarch64_neon);
 #endif
 #if LIMBSMITH_POWER9_COMPILES
-    TRY(POWER9, power9)
+INSTANCE(power9, power9);
 #endif
 #if LIMBSMITH_Z14_COMPILES
-    TRY(Z14, z14)
+INSTANCE(z14, z14);
 #endif
-    return &limbsmith_chacha20_plain;
+
+/* The CPUs from before IFMA lower their clock for AVX-512. Six blocks, with block 0, fit in AVX2's
+ * rows. */
+static int is_worth(limbsmith_level level, size_t len)
+{
+    return level != LIMBSMITH_LEVEL_AVX512 || len > 5 * BLOCK ||
+           limbsmith_can_run(LIMBSMITH_LEVEL_AVX512IFMA);
+}
+
+static const limbsmith_chacha20_kernel *best_kernel(size_t len)
+{
+    const struct path *path = NULL;
+    LIMBSMITH_CHOOSE_AMONG(PATHS, path, limbsmith_can_run(level) && is_worth(level, len))
+    return path->kernel;
+}
+
+static inline void load_words(uint32_t *words, const uint8_t *bytes, size_t count)
+{
+    if (LIMBSMITH_LITTLE_ENDIAN) {
+        memcpy(words, bytes, 4 * count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        words[i] = VECTOR_LOAD(bytes + (4 * i));
+    }
 }
 
 static size_t in_whole_groups(const limbsmith_chacha20 *c)
@@ -56,43 +81,39 @@ LIMBSMITH_NOINLINE void limbsmith_chacha20_start_at(limbsmith_chacha20 *c, uint3
     c->kernel = best_kernel(len);
     c->len = len;
     c->first = first;
-    for (size_t i = 0; i < 4; i++) {
-        c->state[i] = VECTOR_LOAD(constant + (4 * i));
-    }
-    for (size_t i = 0; i < 8; i++) {
-        c->state[4 + i] = VECTOR_LOAD(key + (4 * i));
-    }
+    c->mark = limbsmith_stack_mark();
+    load_words(c->state, constant, 4);
+    load_words(c->state + 4, key, 8);
     c->state[12] = 0;
-    for (size_t i = 0; i < 3; i++) {
-        c->state[13 + i] = VECTOR_LOAD(nonce + (4 * i));
-    }
+    load_words(c->state + 13, nonce, 3);
     const size_t whole = in_whole_groups(c);
-    c->ready_bytes =
-        first == 1 || whole < len
-            ? c->kernel->prepare(c->ready, len - whole, first + (uint32_t)(whole >> 6), c->state)
-            : 0;
+    c->ready_bytes = first == 1 || whole < len
+                         ? c->kernel->prepare(c->ready, len - whole, first + (uint32_t)(whole >> 6),
+                                              c->state, &c->mark)
+                         : 0;
 }
 
-LIMBSMITH_NOINLINE void limbsmith_chacha20_apply(const limbsmith_chacha20 *c, uint8_t *out,
+LIMBSMITH_NOINLINE void limbsmith_chacha20_apply(limbsmith_chacha20 *c, uint8_t *out,
                                                  const uint8_t *in, uint32_t mask)
 {
     const size_t whole = in_whole_groups(c);
     if (whole > 0) {
-        c->kernel->groups(out, in, whole, mask, c->state, c->first);
+        const uintptr_t mark = c->kernel->groups(out, in, whole, mask, c->state, c->first);
+        c->mark = limbsmith_lower_mark(c->mark, mark);
     }
     if (whole < c->len) {
-        c->kernel->mix(out + whole, in + whole, c->len - whole, mask, c->ready + BLOCK);
+        const uintptr_t mark = c->kernel->mix(out + whole, in + whole, c->len - whole, mask, c->ready + BLOCK);
+        c->mark = limbsmith_lower_mark(c->mark, mark);
     }
 }
 
-LIMBSMITH_STACK_WIPER(wipe_after_rows, LIMBSMITH_STACK_KIB(2, 8))
-LIMBSMITH_STACK_WIPER(wipe_after_groups, LIMBSMITH_STACK_KIB(6, 16))
+LIMBSMITH_WIPER_TO_MARK(wipe_after_rows, LIMBSMITH_STACK_KIB(2, 8))
+LIMBSMITH_WIPER_TO_MARK(wipe_after_groups, LIMBSMITH_STACK_KIB(6, 16))
 
 void limbsmith_chacha20_wipe(limbsmith_chacha20 *c)
 {
-    limbsmith_wipe(c->ready, c->ready_bytes);
-    limbsmith_wipe(c->state, sizeof c->state);
-    (in_whole_groups(c) > 0 ? wipe_after_groups : wipe_after_rows)();
+    limbsmith_zero(c, offsetof(limbsmith_chacha20, ready) + c->ready_bytes);
+    (in_whole_groups(c) > 0 ? wipe_after_groups : wipe_after_rows)(c->mark);
 }
 
 void limbsmith_chacha20_stream(uint8_t *out, size_t len, const uint8_t nonce[12],

@@ -6,13 +6,15 @@
 
 /* One message under way. Block 0 is set aside, and the message takes the blocks from 1 on. */
 typedef struct {
+    uint32_t state[16];
     /* Block 0, and then the stream for the message's last, partial group. They are made together,
      * since a few blocks take no longer than one. */
     _Alignas(64) uint8_t ready[LIMBSMITH_CHACHA20_READY_BYTES];
-    uint32_t state[16];
     const limbsmith_chacha20_kernel *kernel;
     size_t len, ready_bytes;
     uint32_t first;
+    /* The lowest mark that the work on it has left on the stack. */
+    uintptr_t mark;
 } limbsmith_chacha20;
 
 /* For a part of a message that takes the blocks from `first` on, and none past 2^32 - 1. If `first`
@@ -28,7 +30,7 @@ static inline void limbsmith_chacha20_start(limbsmith_chacha20 *c, size_t len,
 }
 
 /* out = (in ^ stream) & mask for the whole message, where the mask is all ones or zero. */
-void limbsmith_chacha20_apply(const limbsmith_chacha20 *c, uint8_t *out, const uint8_t *in,
+void limbsmith_chacha20_apply(limbsmith_chacha20 *c, uint8_t *out, const uint8_t *in,
                               uint32_t mask);
 
 /* Wipes c, and the stack that those two used if they were called from the same function. */

@@ -3,6 +3,7 @@
 #ifndef LIMBSMITH_CHACHA20POLY1305_H
 #define LIMBSMITH_CHACHA20POLY1305_H
 
+#include "bytes.h"
 #include "kernel.h"
 #include "limbsmith.h"
 #include "poly1305/absorb.h"
@@ -26,6 +27,18 @@ typedef struct {
     size_t waiting, most_waiting;
     uint8_t gathered[LIMBSMITH_AEAD_GATHERED_BYTES];
 } limbsmith_aead;
+
+static inline int limbsmith_aead_is_too_long(uint64_t len)
+{
+    return len > LIMBSMITH_CHACHA20POLY1305_MAX_MESSAGE_BYTES;
+}
+
+/* The last block that the MAC takes. */
+static inline void limbsmith_aead_put_lengths(uint8_t out[16], uint64_t ad_len, uint64_t len)
+{
+    limbsmith_store64(out, ad_len);
+    limbsmith_store64(out + 8, len);
+}
 
 void limbsmith_aead_start(limbsmith_aead *s, const uint8_t nonce[12], const uint8_t key[32]);
 

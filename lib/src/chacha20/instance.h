@@ -3,6 +3,7 @@
  * Long inputs go by lanes: sixteen vectors hold one block in each lane. A few blocks go by rows:
  * four vectors hold one block in each quad, which takes more shuffles and leaves fewer lanes idle.
  */
+#include "stack_marks.h"
 #include "vector.h"
 
 #define BLOCK LIMBSMITH_CHACHA20_BLOCK_BYTES
@@ -138,8 +139,8 @@ VECTOR_INLINE void by_lanes(uint8_t *out, const uint8_t *in, size_t sets, uint32
     }
 }
 
-VECTOR_FUNCTION static void groups(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
-                                   const uint32_t state[16], uint32_t counter)
+VECTOR_FUNCTION static uintptr_t groups(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
+                                        const uint32_t state[16], uint32_t counter)
 {
     vector started[16];
     size_t at = 0;
@@ -156,6 +157,7 @@ VECTOR_FUNCTION static void groups(uint8_t *out, const uint8_t *in, size_t len, 
     if (VECTOR_SETS > 1 && at < len) {
         by_lanes(out + at, in + at, 1, mask, counter, state, started);
     }
+    return limbsmith_stack_mark();
 }
 
 #if VECTOR_LANES > 1
@@ -229,7 +231,7 @@ VECTOR_INLINE size_t by_rows(uint8_t *out, size_t sets, uint32_t counter, int st
 }
 
 VECTOR_FUNCTION static size_t prepare(uint8_t *ready, size_t len, uint32_t counter,
-                                      const uint32_t state[16])
+                                      const uint32_t state[16], uintptr_t *mark)
 {
     size_t at = 0;
     while (at < BLOCK + len) {
@@ -244,15 +246,17 @@ VECTOR_FUNCTION static size_t prepare(uint8_t *ready, size_t len, uint32_t count
             at += by_rows(ready + at, 3, first, at == 0, state);
         }
     }
+    *mark = limbsmith_stack_mark();
     return at;
 }
 
 #else
 
-static size_t prepare(uint8_t *ready, size_t len, uint32_t counter, const uint32_t state[16])
+static size_t prepare(uint8_t *ready, size_t len, uint32_t counter, const uint32_t state[16],
+                      uintptr_t *mark)
 {
     static const uint8_t zeros[BLOCK];
-    groups(ready, zeros, BLOCK, UINT32_MAX, state, 0);
+    *mark = groups(ready, zeros, BLOCK, UINT32_MAX, state, 0);
     if (len == 0) {
         return BLOCK;
     }
@@ -262,7 +266,7 @@ static size_t prepare(uint8_t *ready, size_t len, uint32_t counter, const uint32
 
 #endif
 
-VECTOR_FUNCTION static void mix(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
+VECTOR_FUNCTION static uintptr_t mix(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
                                 const uint8_t *stream)
 {
     size_t at = 0;
@@ -281,6 +285,7 @@ VECTOR_FUNCTION static void mix(uint8_t *out, const uint8_t *in, size_t len, uin
     for (; at < len; at++) {
         out[at] = (uint8_t)((in[at] ^ stream[at]) & mask);
     }
+    return limbsmith_stack_mark();
 }
 
 const limbsmith_chacha20_kernel KERNEL = {GROUP, prepare, groups, mix};

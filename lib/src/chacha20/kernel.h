@@ -1,5 +1,5 @@
 /* What each instance of ChaCha20 offers. `state` is the input block of RFC 8439; its counter is
- * zero. */
+ * zero. Each function gives a mark, as in stack_marks.h. */
 #ifndef LIMBSMITH_CHACHA20_KERNEL_H
 #define LIMBSMITH_CHACHA20_KERNEL_H
 
@@ -17,12 +17,13 @@ typedef struct {
     size_t group_bytes;
     /* Writes block 0, and then enough blocks from `counter` on for `len` bytes, which are fewer
      * than a group. It may write more: the result is how many bytes in all. */
-    size_t (*prepare)(uint8_t *ready, size_t len, uint32_t counter, const uint32_t state[16]);
+    size_t (*prepare)(uint8_t *ready, size_t len, uint32_t counter, const uint32_t state[16],
+                      uintptr_t *mark);
     /* out = (in ^ the blocks from `counter` on) & mask, for whole groups. */
-    void (*groups)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
-                   const uint32_t state[16], uint32_t counter);
+    uintptr_t (*groups)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
+                        const uint32_t state[16], uint32_t counter);
     /* out = (in ^ stream) & mask. */
-    void (*mix)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask, const uint8_t *stream);
+    uintptr_t (*mix)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask, const uint8_t *stream);
 } limbsmith_chacha20_kernel;
 
 extern const limbsmith_chacha20_kernel limbsmith_chacha20_plain, limbsmith_chacha20_sse2,

@@ -10,8 +10,9 @@
 #include "limbsmith.h"
 #include "paths.h"
 #include "secret.h"
+#include "stack_marks.h"
 
-/* How much stack to wipe: the frames of the hand-written C, and what a kernel takes. Compilers
+/* The most stack to wipe: the frames of the hand-written C, and what a kernel takes. Compilers
  * spill more than the generator would, and without optimisation they copy each word several times.
  */
 #define FRAMES 384
@@ -25,59 +26,64 @@
 /* The largest kernel has the fewest operands, and takes under seven times its words. */
 #define MOST_UNOPTIMISED (500 * 1024)
 
-/* Where there is none, `lanes` is 0. */
 struct path {
+    int exists;
     size_t lanes, least;
-    void (*by_block)(uint8_t *, const uint8_t *, const uint8_t *, size_t, const uint8_t *);
-    void (*by_group)(uint8_t *, const uint8_t *, const uint8_t *, size_t);
-    limbsmith_wiper wiper;
+    uintptr_t (*by_block)(uint8_t *, const uint8_t *, const uint8_t *, size_t, const uint8_t *);
+    uintptr_t (*by_group)(uint8_t *, const uint8_t *, const uint8_t *, size_t);
+    void (*wipe_to)(uintptr_t mark);
 };
 
-enum { SHORT, MEDIUM, LONG, TIERS };
 /* Below this many bytes, no kernel repays its powers. */
 #define ALWAYS_SHORT 192
 
-/* These definitions are tentative: those that get no instance stay zero. */
-#define NO_PATHS(level, LEVEL, name, portable)                                                     \
-    static const struct path level##_short_path, level##_medium_path, level##_long_path;
-#define ADDRESSES(level, LEVEL, name, portable)                                                    \
-    {&level##_short_path, &level##_medium_path, &level##_long_path},
-LIMBSMITH_EACH_LEVEL(NO_PATHS)
-static const struct path *const PATHS[][TIERS] = {LIMBSMITH_EACH_LEVEL(ADDRESSES)};
-
 #define LIMBSMITH_PATH "poly1305/path.h"
+#define IN_TIER(name) LIMBSMITH_TIER(name)
+#define OWN(name) IN_TIER(PATH(name))
+
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name##_SHORT
+LIMBSMITH_PATHS;
 #define ABSORB by_block
-#define TIER(name) PATH(short_##name)
 #include "poly1305_short_paths.h"
 #undef ABSORB
-#undef TIER
 #define ABSORB by_group
-#define TIER(name) PATH(medium_##name)
+
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name##_MEDIUM
+LIMBSMITH_PATHS;
 #include "poly1305_medium_paths.h"
-#undef TIER
-#define TIER(name) PATH(long_##name)
+
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name##_LONG
+LIMBSMITH_PATHS;
 #include "poly1305_long_paths.h"
+
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name
+
+enum { SHORT, MEDIUM, LONG, TIERS };
+static const struct path *const *const BY_TIER[TIERS] = {PATHS_SHORT, PATHS_MEDIUM, PATHS_LONG};
 
 #if defined(LIMBSMITH_FREESTANDING)
 static inline const struct path *path_for(unsigned tier)
 {
-    return PATHS[LIMBSMITH_LEVEL_PORTABLE32][tier];
+    return BY_TIER[tier][LIMBSMITH_LEVEL_PORTABLE32];
 }
 #else
-/* Of the kernels that can run, from the highest down to the first short one: the first takes long
- * messages, the second medium ones, and the last short ones. */
+/* A higher level is faster block by block than a lower one is with powers. */
+static int is_outranked(limbsmith_level own)
+{
+    const struct path *path = NULL;
+    LIMBSMITH_CHOOSE_AMONG(PATHS_SHORT, path, level > own && limbsmith_can_run(level))
+    return path != PATHS_SHORT[0];
+}
+
 LIMBSMITH_NOINLINE static const struct path *find_path(unsigned tier)
 {
-    unsigned wanted = LONG;
-    for (unsigned level = LIMBSMITH_LEVEL_COUNT; level-- > 0;) {
-        for (unsigned own = TIERS; own-- > 0 && limbsmith_can_run((limbsmith_level)level);) {
-            const struct path *path = PATHS[level][own];
-            if (path->lanes && (own == SHORT || (tier != SHORT && wanted-- == tier))) {
-                return path;
-            }
-        }
-    }
-    return PATHS[0][SHORT];
+    const struct path *path = NULL;
+    LIMBSMITH_CHOOSE_AMONG(BY_TIER[tier], path, limbsmith_can_run(level) && !is_outranked(level))
+    return path;
 }
 
 /* A short message cannot afford that search. Threads that race here store the same answer. */
@@ -97,51 +103,52 @@ static const struct path *by_group_for(size_t len)
 {
     for (unsigned tier = LONG; tier > SHORT; tier--) {
         const struct path *path = path_for(tier);
-        if (path->by_group != NULL && len >= path->least) {
+        if (path->exists && len >= path->least) {
             return path;
         }
     }
     return NULL;
 }
 
-static const limbsmith_wiper *deeper(const limbsmith_wiper *known, const struct path *path)
+LIMBSMITH_NOINLINE static uintptr_t of_any_length(uint8_t *sum, const uint8_t *r, const uint8_t *msg,
+                                             size_t len)
 {
-    return known != NULL && known->depth > path->wiper.depth ? known : &path->wiper;
-}
+    const struct path *plain = path_for(SHORT);
+    const struct path *grouped = len < ALWAYS_SHORT ? NULL : by_group_for(len);
+    const size_t rest = len & (POLY1305_BLOCK - 1);
+    uint8_t last[POLY1305_BLOCK] = {0};
+    size_t blocks = len >> 4;
+    uintptr_t mark = limbsmith_stack_mark();
 
-/* Takes all the blocks, and gives the kernel that did; or NULL, if they are too few for any. */
-LIMBSMITH_NOINLINE static const struct path *in_groups(uint8_t *sum, const uint8_t *r,
-                                                       const uint8_t *msg, size_t blocks)
-{
-    const struct path *grouped = by_group_for(blocks * POLY1305_BLOCK);
+    if (rest > 0) {
+        memcpy(last, msg + (len - rest), rest);
+        last[rest] = 1;
+    }
     if (grouped != NULL) {
         /* Blocks that fill no group go first, while the CPU can work out the powers beside them. */
         const size_t odd = blocks & (grouped->lanes - 1);
         if (odd > 0) {
-            path_for(SHORT)->by_block(sum, r, msg, odd, NULL);
+            mark = plain->by_block(sum, r, msg, odd, NULL);
         }
-        grouped->by_group(sum, r, msg + (odd * POLY1305_BLOCK), blocks - odd);
+        grouped->wipe_to(grouped->by_group(sum, r, msg + (odd * POLY1305_BLOCK), blocks - odd));
+        blocks = 0;
     }
-    return grouped;
+    if (blocks > 0 || rest > 0) {
+        mark = limbsmith_lower_mark(mark, plain->by_block(sum, r, msg, blocks, rest > 0 ? last : NULL));
+    }
+    return mark;
 }
 
-const limbsmith_wiper *limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES],
-                                                 const uint8_t r[16], const uint8_t *msg,
-                                                 size_t len, const limbsmith_wiper *deepest)
+uintptr_t limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES], const uint8_t r[16],
+                               const uint8_t *msg, size_t len)
 {
-    const struct path *plain = path_for(SHORT);
-    const struct path *grouped = len < ALWAYS_SHORT ? NULL : in_groups(sum, r, msg, len >> 4);
-    const size_t rest = len & (POLY1305_BLOCK - 1);
-    const size_t blocks = grouped == NULL ? len >> 4 : 0;
-
-    if (rest > 0) {
-        uint8_t last[POLY1305_BLOCK] = {0};
-        memcpy(last, msg + (len - rest), rest);
-        last[rest] = 1;
-        plain->by_block(sum, r, msg, blocks, last);
-    } else if (blocks > 0) {
-        plain->by_block(sum, r, msg, blocks, NULL);
+    if (len >= ALWAYS_SHORT || (len & (POLY1305_BLOCK - 1)) > 0) {
+        return of_any_length(sum, r, msg, len);
     }
-    deepest = deeper(deepest, plain);
-    return grouped == NULL ? deepest : deeper(deepest, grouped);
+    return len > 0 ? path_for(SHORT)->by_block(sum, r, msg, len >> 4, NULL) : limbsmith_stack_mark();
+}
+
+void limbsmith_poly1305_wipe(uintptr_t mark)
+{
+    path_for(SHORT)->wipe_to(mark);
 }

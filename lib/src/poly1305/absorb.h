@@ -9,16 +9,12 @@
 /* Between calls the sum is one canonical encoding, whichever kernel comes next. */
 #define POLY1305_SUM_BYTES 24
 
-/* Wipes the stack below its caller. */
-typedef struct {
-    size_t depth;
-    void (*wipe)(void);
-} limbsmith_wiper;
-
 /* Only the last call for a message may end in a part of a block. It leaves secrets on the stack,
- * and gives a wiper that covers them and the caller's own frame: `deepest`, or a deeper one. */
-const limbsmith_wiper *limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES],
-                                                 const uint8_t r[16], const uint8_t *msg,
-                                                 size_t len, const limbsmith_wiper *deepest);
+ * and gives a mark below them, as in stack_marks.h. */
+uintptr_t limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES], const uint8_t r[16],
+                               const uint8_t *msg, size_t len);
+
+/* Wipes those, with the frame of a callee that absorbed. */
+void limbsmith_poly1305_wipe(uintptr_t mark);
 
 #endif

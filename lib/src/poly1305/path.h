@@ -1,19 +1,20 @@
-/* One kernel's entry in the tables of absorb.c. TIER(name) is a name within its tier. */
+/* One kernel's entry in the tables of absorb.c. */
 
 enum {
 #if defined(__OPTIMIZE__)
-    TIER(depth) = FRAMES + (SPILL_FACTOR * FE_MACRO(KEPT_BYTES)) + (SLACK * FE_MACRO(LANES))
+    OWN(depth) = FRAMES + (SPILL_FACTOR * FE_MACRO(KEPT_BYTES)) + (SLACK * FE_MACRO(LANES))
 #else
-    TIER(copies) = (4 * FRAMES) + (UNOPTIMISED_FACTOR * FE_MACRO(ALL_BYTES)),
-    TIER(depth) = TIER(copies) < MOST_UNOPTIMISED ? TIER(copies) : MOST_UNOPTIMISED
+    OWN(copies) = (4 * FRAMES) + (UNOPTIMISED_FACTOR * FE_MACRO(ALL_BYTES)),
+    OWN(depth) = OWN(copies) < MOST_UNOPTIMISED ? OWN(copies) : MOST_UNOPTIMISED
 #endif
 };
 
-LIMBSMITH_STACK_WIPER(TIER(wipe), TIER(depth))
+LIMBSMITH_WIPER_TO_MARK(OWN(wipe), OWN(depth))
 
-static const struct path TIER(path) = {
+static const struct path OWN(path) = {
+    .exists = 1,
     .lanes = FE_MACRO(LANES),
     .least = FE_MACRO(LEAST_BYTES),
     .ABSORB = FE(absorb),
-    .wiper = {TIER(depth), TIER(wipe)},
+    .wipe_to = OWN(wipe),
 };

@@ -7,6 +7,7 @@
 #include "bytes.h"
 #include "limbsmith.h"
 #include "secret.h"
+#include "stack_marks.h"
 
 #define TAG_BYTES ((size_t)LIMBSMITH_POLY1305_TAG_BYTES)
 #define KEY_BYTES ((size_t)LIMBSMITH_POLY1305_KEY_BYTES)
@@ -30,74 +31,69 @@ static inline void finish(uint8_t *tag, const uint8_t *sum, const uint8_t *s)
 }
 
 /* From a sum, or from zero if that is NULL. */
-LIMBSMITH_NOINLINE static const limbsmith_wiper *
-tag_of(uint8_t *tag, const uint8_t *so_far, const uint8_t *msg, size_t len, const uint8_t *key)
+LIMBSMITH_NOINLINE static uintptr_t tag_of(uint8_t *tag, const uint8_t *so_far, const uint8_t *msg,
+                                      size_t len, const uint8_t *key)
 {
     uint8_t sum[POLY1305_SUM_BYTES] = {0};
     if (so_far != NULL) {
         memcpy(sum, so_far, sizeof sum);
     }
-    const limbsmith_wiper *wiper = limbsmith_poly1305_absorb(sum, key, msg, len, NULL);
+    const uintptr_t mark = limbsmith_poly1305_absorb(sum, key, msg, len);
     finish(tag, sum, key + TAG_BYTES);
-    return wiper;
+    return mark;
 }
 
 void limbsmith_poly1305(uint8_t tag[16], const uint8_t *msg, size_t len, const uint8_t key[32])
 {
-    tag_of(tag, NULL, msg, len, key)->wipe();
+    limbsmith_poly1305_wipe(tag_of(tag, NULL, msg, len, key));
 }
 
 void limbsmith_poly1305_end(uint8_t tag[16], const uint8_t *sum, const uint8_t *msg, size_t len,
                             const uint8_t key[32])
 {
-    tag_of(tag, sum, msg, len, key)->wipe();
+    limbsmith_poly1305_wipe(tag_of(tag, sum, msg, len, key));
 }
 
 int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t len,
                               const uint8_t key[32])
 {
     uint8_t right[TAG_BYTES];
-    const limbsmith_wiper *wiper = tag_of(right, NULL, msg, len, key);
+    const uintptr_t mark = tag_of(right, NULL, msg, len, key);
     int code = limbsmith_code_if_unequal(right, tag, TAG_BYTES, LIMBSMITH_ERROR_FORGERY);
     limbsmith_wipe(right, sizeof right);
-    wiper->wipe();
+    limbsmith_poly1305_wipe(mark);
     limbsmith_declassify(&code, sizeof code);
     return code;
 }
 
-LIMBSMITH_NOINLINE static const limbsmith_wiper *
-padded_tag_of(uint8_t *tag, const limbsmith_piece *pieces, size_t count, const uint8_t *key)
+LIMBSMITH_NOINLINE uintptr_t limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
+                               const uint8_t key[32])
 {
     uint8_t sum[POLY1305_SUM_BYTES] = {0};
-    uint8_t gathered[GATHERED] = {0};
-    const limbsmith_wiper *wiper = NULL;
+    uint8_t gathered[GATHERED];
+    uintptr_t mark = UINTPTR_MAX;
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *bytes = pieces[i].bytes;
         size_t len = pieces[i].len;
         if (len > GATHERED - used) {
             const size_t whole = len & ~(POLY1305_BLOCK - 1);
-            wiper = limbsmith_poly1305_absorb(sum, key, gathered, used, wiper);
-            wiper = limbsmith_poly1305_absorb(sum, key, bytes, whole, wiper);
-            memset(gathered, 0, sizeof gathered);
+            mark = limbsmith_lower_mark(mark, limbsmith_poly1305_absorb(sum, key, gathered, used));
+            mark = limbsmith_lower_mark(mark, limbsmith_poly1305_absorb(sum, key, bytes, whole));
             used = 0;
             bytes += whole;
             len -= whole;
         }
         if (len > 0) {
+            const size_t padded = (len + POLY1305_BLOCK - 1) & ~(POLY1305_BLOCK - 1);
+            memset(gathered + used + padded - POLY1305_BLOCK, 0, POLY1305_BLOCK);
             memcpy(gathered + used, bytes, len);
-            used += (len + POLY1305_BLOCK - 1) & ~(POLY1305_BLOCK - 1);
+            used += padded;
         }
     }
-    wiper = limbsmith_poly1305_absorb(sum, key, gathered, used, wiper);
+    mark = limbsmith_lower_mark(mark, limbsmith_poly1305_absorb(sum, key, gathered, used));
     finish(tag, sum, key + TAG_BYTES);
-    return wiper;
-}
-
-void limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
-                               const uint8_t key[32])
-{
-    padded_tag_of(tag, pieces, count, key)->wipe();
+    return mark;
 }
 
 void limbsmith_poly1305_init(limbsmith_poly1305_state *s, const uint8_t key[32])
@@ -107,32 +103,30 @@ void limbsmith_poly1305_init(limbsmith_poly1305_state *s, const uint8_t key[32])
     memset(state, 0, KEY_AT);
 }
 
-LIMBSMITH_NOINLINE static const limbsmith_wiper *overflow(limbsmith_poly1305_state *s,
-                                                          const uint8_t *msg, size_t len)
+LIMBSMITH_NOINLINE static uintptr_t overflow(limbsmith_poly1305_state *s, const uint8_t *msg, size_t len)
 {
     uint8_t *state = (uint8_t *)s->opaque;
     const size_t waiting = (size_t)s->opaque[0];
-    const limbsmith_wiper *wiper = NULL;
+    uintptr_t mark = UINTPTR_MAX;
     if (waiting > 0) {
         const size_t room = CAPACITY - waiting;
         memcpy(state + BUFFER_AT + waiting, msg, room);
-        wiper = limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, state + BUFFER_AT,
-                                          CAPACITY, wiper);
+        mark = limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, state + BUFFER_AT, CAPACITY);
         msg += room;
         len -= room;
     }
     const size_t whole = len < CAPACITY ? 0 : len & ~(POLY1305_BLOCK - 1);
-    wiper = limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, msg, whole, wiper);
+    mark = limbsmith_lower_mark(mark, limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, msg, whole));
     memcpy(state + BUFFER_AT, msg + whole, len - whole);
     s->opaque[0] = len - whole;
-    return wiper;
+    return mark;
 }
 
 void limbsmith_poly1305_update(limbsmith_poly1305_state *s, const uint8_t *msg, size_t len)
 {
     const size_t waiting = (size_t)s->opaque[0];
     if (len >= CAPACITY - waiting) {
-        overflow(s, msg, len)->wipe();
+        limbsmith_poly1305_wipe(overflow(s, msg, len));
     } else if (len > 0) {
         memcpy((uint8_t *)s->opaque + BUFFER_AT + waiting, msg, len);
         s->opaque[0] = waiting + len;
@@ -142,6 +136,6 @@ void limbsmith_poly1305_update(limbsmith_poly1305_state *s, const uint8_t *msg, 
 void limbsmith_poly1305_final(limbsmith_poly1305_state *s, uint8_t tag[16])
 {
     const uint8_t *state = (const uint8_t *)s->opaque;
-    tag_of(tag, state + SUM_AT, state + BUFFER_AT, (size_t)s->opaque[0], state + KEY_AT)->wipe();
+    limbsmith_poly1305_wipe(tag_of(tag, state + SUM_AT, state + BUFFER_AT, (size_t)s->opaque[0], state + KEY_AT));
     limbsmith_wipe(s, sizeof *s);
 }

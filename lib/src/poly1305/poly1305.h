@@ -10,8 +10,8 @@ typedef struct {
     size_t len;
 } limbsmith_piece;
 
-/* The tag of the pieces, each padded with zeros to whole blocks. */
-void limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
+/* The tag of the pieces, each padded with zeros to whole blocks. It gives a mark for limbsmith_poly1305_wipe. */
+uintptr_t limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
                                const uint8_t key[32]);
 
 /* The tag of a message whose earlier blocks have been absorbed into `sum`. */

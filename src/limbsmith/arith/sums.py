@@ -30,6 +30,8 @@ def add_products(
     folded: bool,
 ) -> None:
     """Adds each a b to the columns. `folded` is as for one product."""
+    if method.variant == "pairs" and len(pairs) == 1 and builder.is_latency_bound:
+        method = Product(method.order)
     if method.variant == "pairs":
         _by_pairs_of_limbs(builder, layout, columns, pairs)
         return

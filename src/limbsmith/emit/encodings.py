@@ -16,6 +16,9 @@ def places_of(program: Program, port: Port, index: int, target: Target, size: in
         return [f"{BLOCKS} + {(first + i) * block + start}, {step}" for i in range(target.lanes)]
     lanes = 1 if port.kind == "shared" else target.lanes
     cell = target.cell_bits // 8
+    if port.kind == "shared" and port in program.outputs:
+        # With its padding, since a load must wait long for a narrower store.
+        size += -size % cell
     return [
         f"{port.name} + {lane * size + at}, {min(cell, size - at)}" if at < size else ""
         for lane in range(lanes)

@@ -7,7 +7,7 @@ from limbsmith.emit.comments import comment, describe, ranges
 from limbsmith.emit.functions import Function, State, definition, indented
 from limbsmith.emit.programs import program_body
 from limbsmith.emit.sections import with_helpers
-from limbsmith.ir.hoisting import KEPT
+from limbsmith.ir.hoisting import KEPT, ROWS
 from limbsmith.ir.program import BLOCKS, Program
 from limbsmith.prove.horner import HashProof, Pass
 from limbsmith.schedule.cost import spilled_bytes
@@ -18,13 +18,36 @@ _PROVED = (
     "of the key, the counting of blocks, and the C compiler. No outside audit has been made."
 )
 
+_NEXT_FRAME = """\
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t @_next_frame(void)
+{
+    __asm__ volatile("");
+    return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
+"""
+# The barrier stops a tail call, which would give up the frame first.
+_RETURN_MARK = """\
+    uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+    mark = @_next_frame();
+    __asm__ volatile("" : "+r"(mark));
+#endif
+    return mark;
+"""
+
 
 def hash_files(
-    name: str, stem: str, scheme: Scheme, proof: HashProof, command: str, macros: dict[str, int]
+    name: str, stem: str, scheme: Scheme, proof: HashProof, command: str, least: int | None = None
 ) -> dict[str, str]:
     """STEM.h and STEM.c, with the function NAME_absorb. The source is empty wherever its target
-    cannot be compiled. `macros` are further ones for the header."""
-    target, function = scheme.target, _absorb(scheme, proof)
+    cannot be compiled. The library gives `least`, the bytes from which it takes the function,
+    which then tells it how much stack to wipe."""
+    marks = least is not None
+    target, function = scheme.target, _absorb(scheme, proof, marks=marks)
+    macros = {} if least is None else {"LEAST_BYTES": least}
     groups = proof.passes[0].groups if proof.opening_groups else 1
     banner = comment(
         f"A polynomial hash modulo p = {proof.hashed.field}.",
@@ -37,7 +60,7 @@ def hash_files(
     )
     words = scheme.layout.count * target.lanes
     code = f"typedef struct {{\n    uint{target.word_bits}_t opaque[{words}];\n}} @_t;\n\n"
-    code += definition(
+    code += _NEXT_FRAME * marks + definition(
         Function("", function.signature, function.body, function.attributes),
         public=True,
         syntax=target.syntax,
@@ -80,12 +103,12 @@ def _stack(scheme: Scheme, proof: HashProof) -> dict[str, int]:
         return sum(max(op.width, target.word_bits) for op in ops) * target.lanes // 8
 
     state = len(proof.enter.program.outputs) * scheme.layout.count * target.vector_bytes
-    kept = max((size(each, each.outputs[0].words) for each in preludes), default=0)
+    kept = max((sum(size(x, port.words) for port in x.outputs) for x in preludes), default=0)
     spilled = max(spilled_bytes(program, target) for program in programs)
     return {"KEPT_BYTES": state + kept + spilled, "ALL_BYTES": state + sum(map(size, programs))}
 
 
-def _absorb(scheme: Scheme, proof: HashProof) -> Function:
+def _absorb(scheme: Scheme, proof: HashProof, *, marks: bool) -> Function:
     hashed, lanes = proof.hashed, scheme.target.lanes
     rule = (
         f"For each of `count` blocks, sum = (sum + block + 2^{hashed.block_bits}) r, where r is "
@@ -99,8 +122,10 @@ def _absorb(scheme: Scheme, proof: HashProof) -> Function:
         rule += " Unless `last` is NULL, one more block is there, which holds its own pad."
         parameters += ", const uint8_t *last"
     rule += " No branch or address depends on anything but the lengths."
-    body = indented(_lines(scheme, proof))
-    return Function(comment(rule), f"void @_absorb({parameters})", body, ("noinline",))
+    rule += " It returns an address just below its frame, or 0." * marks
+    body = indented(_lines(scheme, proof)) + _RETURN_MARK * marks
+    signature = f"{'uintptr_t' if marks else 'void'} @_absorb({parameters})"
+    return Function(comment(rule), signature, body, ("noinline",))
 
 
 def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
@@ -129,9 +154,12 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
         due = f"count >= {least}" + " || last != NULL" * takes_last
         yield f"if ({due}) {{"
         if code.prelude:
-            yield f"    {_kept_declaration(code.prelude, scheme)}"
+            yield from (f"    {x}" for x in _declarations(code.prelude, scheme))
             yield from (f"    {line}" for line in block("", code.prelude))
         yield "    do {"
+        if any(port.name == ROWS for port in code.body.inputs):
+            # Or the compiler would fill a vector for each of their lanes, ahead of the loop.
+            yield f'        LIMBSMITH_HIDE("+r", {ROWS});'
         if takes_last:
             yield "        const unsigned whole = count > 0;"
             yield f"        if (!whole) {{ {BLOCKS} = last; last = NULL; count = 1; }}"
@@ -149,10 +177,15 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
     yield from block("", proof.leave.program)
 
 
-def _kept_declaration(prelude: Program, scheme: Scheme) -> str:
-    target, (port,) = scheme.target, prelude.outputs
-    if prelude.assembly:
-        return f"_Alignas(8) uint{target.word_bits}_t {KEPT}[{len(port.words) * target.lanes}];"
-    widths = {op.out: op.width for op in prelude.ops}
-    members = " ".join(f"{target.syntax.types[widths[word]]} t{word};" for word in port.words)
-    return f"struct {{ {members} }} words, *{KEPT} = &words;"
+def _declarations(prelude: Program, scheme: Scheme) -> Iterator[str]:
+    target, widths = scheme.target, {op.out: op.width for op in prelude.ops}
+    word = f"uint{target.word_bits}_t"
+    for port in prelude.outputs:
+        cells = len(port.words) * target.lanes
+        if port.name == ROWS:
+            yield f"_Alignas({target.vector_bytes}) {word} cells[{cells}], *{ROWS} = cells;"
+        elif prelude.assembly:
+            yield f"_Alignas(8) {word} {KEPT}[{cells}];"
+        else:
+            members = " ".join(f"{target.syntax.types[widths[x]]} t{x};" for x in port.words)
+            yield f"struct {{ {members} }} words, *{KEPT} = &words;"

@@ -11,7 +11,7 @@ from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
 from limbsmith.emit.nesting import Nesting, side_by_side
 from limbsmith.emit.shorthand import AGAIN, LOAD, STORE, abbreviated, held, macro_for
-from limbsmith.ir.hoisting import KEPT
+from limbsmith.ir.hoisting import KEPT, ROWS
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
 from limbsmith.ir.program import Port, Program
 from limbsmith.prove.claim import Proof
@@ -216,10 +216,8 @@ class _Printer:
         return stores
 
     def _may_overlap(self, result: Port, position: int, source: Port, index: int) -> bool:
-        if source.kind in ("u32", "lanes", "blocks", "shared") or KEPT in (
-            result.name,
-            source.name,
-        ):
+        is_hoisted = {result.name, source.name} & {KEPT, ROWS}
+        if source.kind in ("u32", "lanes", "blocks", "shared") or is_hoisted:
             return False
         if result.name in self._state and source.name in self._state:
             return result.name == source.name and position == index
@@ -243,6 +241,8 @@ class _Printer:
         port, index = self._sources[op.out]
         if port.name == KEPT:
             return f"{KEPT}->t{op.out}"
+        if port.name == ROWS:
+            return syntax.splat.format(f"{ROWS}[{op.imm}]")
         if port.kind == "limbs":
             return abbreviated(LOAD, syntax.load).format(self._address(port, index))
         if port.kind in ("u32", "lanes"):
@@ -280,6 +280,8 @@ class _Printer:
         yield from (f"@_write({place}, lane[{i}]);" for i, place in enumerate(places) if place)
 
     def _address(self, port: Port, index: int) -> str:
+        if port.name == ROWS:
+            return f"{ROWS} + {index * self._cells}"
         element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"
         return f"{element}opaque + {index * self._cells}"
 

@@ -42,20 +42,21 @@ def block_by_block(hashed: PolynomialHash) -> Loop:
     return Loop("horner", _formula("enter", [given], h=given), steps, _formula("leave", [h], sum=h))
 
 
-def in_groups(hashed: PolynomialHash, order: Sequence[int], groups: int) -> Loop:
-    """Lane i takes block `order[i]` of each group. `enter` takes the first group."""
+def in_groups(hashed: PolynomialHash, order: Sequence[int], groups: int, *, in_rows: bool = False) -> Loop:
+    """Lane i takes block `order[i]` of each group. `enter` takes the first group. The state holds
+    each power of R in every lane; or `in_rows`, a power in each lane."""
     lanes = len(order)
     given, key, h, last = map(variable, ("sum", "key", "h", "last"))
     exponents = [lanes - place for place in order]
-    spread = _powers_in_lanes(key, exponents)
-    powers = _powers(_broadcast(spread, exponents.index(lanes), lanes), lanes, groups)
+    spread = _powers_in_lanes(key, key * key, exponents)
+    rows, powers = _powers(_broadcast(spread, exponents.index(lanes), lanes), lanes, groups)
+    held = {f"r{n}": x for n, x in enumerate(rows if in_rows else powers, 1)}
     if lanes > 1:
         carried_in = _pick(given, constant(0), [i + lanes * (x > 0) for i, x in enumerate(order)])
     else:
         carried_in = given
     (first,) = _blocks(1)
     state = {"h": carried_in + (first + hashed.pad), "last": spread}
-    state |= {f"r{n}": power for n, power in enumerate(powers, 1)}
     total, distance = h * last, lanes // 2
     while distance:
         total += _pick(total, total, [lane ^ distance for lane in range(lanes)])
@@ -63,8 +64,8 @@ def in_groups(hashed: PolynomialHash, order: Sequence[int], groups: int) -> Loop
     lengths = dict.fromkeys((groups, max(groups // _SHORTER, 1), 1))
     return Loop(
         "horner",
-        _formula("enter", [given, key, first], **state),
-        tuple(_pass(hashed, length) for length in lengths),
+        _formula("enter", [given, key, first], **state, **held),
+        tuple(_pass(hashed, length, lanes if in_rows else 1) for length in lengths),
         _formula("leave", [h, last], sum=total),
     )
 
@@ -84,37 +85,46 @@ def in_words(loop: Loop, hashed: PolynomialHash, bits: int) -> Loop:
     return replace(loop, enter=cut(loop.enter), steps=tuple(map(cut, loop.steps)))
 
 
-def _pass(hashed: PolynomialHash, groups: int) -> Formula:
+def _pass(hashed: PolynomialHash, groups: int, in_a_row: int) -> Formula:
     h, blocks = variable("h"), _blocks(groups)
-    powers = [variable(f"r{n}") for n in range(groups, 0, -1)]
+    rows = [variable(f"r{n + 1}") for n in range(-(-groups // in_a_row))]
+    places = (divmod(n, in_a_row) for n in reversed(range(groups)))
+    powers = [_broadcast(rows[row], lane, in_a_row) for row, lane in places]
     *early, final = (block + hashed.pad for block in blocks)
     terms = [block * power for block, power in zip(early, powers[1:], strict=True)]
     total = reduce(add, [*terms, final, h * powers[0]])
-    return _formula(f"pass{groups}", [h, *powers, *blocks], h=total)
+    return _formula(f"pass{groups}", [h, *reversed(rows), *blocks], h=total)
 
 
-def _powers_in_lanes(x: Expr, exponents: Sequence[int]) -> Expr:
-    """From x in every lane. Each product doubles the highest exponent; they are 1 to some n."""
-    lanes, bit = len(exponents), 1
+def _powers_in_lanes(x: Expr, square: Expr, exponents: Sequence[int]) -> Expr:
+    """From x and its square in every lane. Each product doubles the highest exponent; they are 1 to
+    some n."""
+    lanes, bit, one = len(exponents), 2, constant(1)
+
+    def where(bit: int, source: int | None = None) -> list[int]:
+        own = range(lanes) if source is None else [source] * lanes
+        return [own[i] if (e - 1) & bit else lanes + i for i, e in enumerate(exponents)]
+
+    x = _pick(square, x, where(1)) if max(exponents) > 1 else x
     while bit < max(exponents):
-        source = exponents.index(bit)
-        wanted = [source if (e - 1) & bit else lanes + i for i, e in enumerate(exponents)]
-        x *= _pick(x, constant(1), wanted)
+        source = None if bit == 2 else exponents.index(bit)
+        x *= _pick(square if source is None else x, one, where(bit, source))
         bit *= 2
     return x
 
 
-def _powers(x: Expr, lanes: int, count: int) -> list[Expr]:
-    """x^1 to x^count, each in every lane. They are computed a lane each."""
-    rows = [_powers_in_lanes(x, [min(lane + 1, count) for lane in range(lanes)])]
-    powers = [x]
-    for index in range(1, count):
+def _powers(x: Expr, lanes: int, count: int) -> tuple[list[Expr], list[Expr]]:
+    """x^1 to x^count: in rows that hold one in each lane, and each in every lane."""
+    powers = [x, x * x]
+    rows = [_powers_in_lanes(x, powers[1], [min(lane + 1, count) for lane in range(lanes)])]
+    rows += powers[1:] if lanes == 1 else []
+    for index in range(len(powers), count):
         row, lane = divmod(index, lanes)
         if row == len(rows):
             half = 1 << (row.bit_length() - 1)
             rows.append(rows[row - half] * powers[half * lanes - 1])
         powers.append(_broadcast(rows[row], lane, lanes))
-    return powers
+    return rows, powers[:count]
 
 
 def _broadcast(x: Expr, lane: int, lanes: int) -> Expr:

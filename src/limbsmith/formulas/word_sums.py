@@ -11,6 +11,8 @@ from limbsmith.fields.expressions import Expr
 from limbsmith.formulas.elements import Element
 from limbsmith.formulas.word_elements import WordElements
 
+_Factors = list[tuple[Word, Word]]
+
 
 class SummingWordElements(WordElements):
     def __init__(self, scheme: Scheme) -> None:
@@ -56,7 +58,7 @@ class SummingWordElements(WordElements):
         """Something congruent to a b and the addends. Where the clear low bits of a word of b lift
         a product to 2^k or above, it is taken with c times that word, and lands k bits lower."""
         numbers, field = self._numbers, self._layout.field
-        columns: dict[int, list[tuple[Word, Word]]] = {}
+        columns: dict[int, _Factors] = {}
         for at, word in (each for addend in addends for each in enumerate(addend.words)):
             columns.setdefault(at, []).append((word, self.builder.const(1)))
         for i, x in enumerate(a.words):
@@ -70,8 +72,20 @@ class SummingWordElements(WordElements):
                     columns.setdefault(at, []).append((x, scaled))
                 else:
                     columns.setdefault(i + j, []).append((x, y))
-        terms = [(1, self._column(columns[at]), at) for at in sorted(columns)]
+        terms = [(1, self._column(factors), at) for at, factors in self._in_order(columns)]
         return numbers.combined(terms, sum(x.hi << at * numbers.bits for _, x, at in terms))
+
+    def _in_order(self, columns: dict[int, _Factors]) -> list[tuple[int, _Factors]]:
+        """Short products come just after the lowest column, where they raise no carry."""
+        if self.builder.target.accumulator_bits:
+            return sorted(columns.items())
+        lowest, *others = sorted(columns.items())
+        short: dict[int, _Factors] = {}
+        long: dict[int, _Factors] = {}
+        for at, (x, y) in ((at, pair) for at, factors in others for pair in factors):
+            side = short if x.hi * y.hi < self._numbers.mask else long
+            side.setdefault(at, []).append((x, y))
+        return [lowest, *short.items(), *long.items()]
 
     def _column(self, factors: Sequence[tuple[Word, Word]]) -> Number:
         numbers, words = self._numbers, [self._numbers.zero]

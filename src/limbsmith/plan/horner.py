@@ -36,6 +36,8 @@ _COUNTS, _LEADERS, _FINALISTS = 2, 3, 2
 _SPREAD = (0.8, 0.9, 1, 1.1, 1.2)
 # Longer passes cost code, so each doubling must gain this much.
 _WORTH_DOUBLING = 1.03
+# Powers that are too many for the registers stay a lane each, where that saves enough memory.
+_GROUPS_IN_REGISTERS, _LANES_FOR_ROWS = 2, 4
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,10 @@ class _Search:
         def whole(lowered: Lowered) -> Proof:
             return prove(schedule(lowered.program, self._target, effort)[0], lowered.claim)
 
-        passes = [prove_pass(self._code(x.program, effort), x.program, x.claim) for x in steps]
+        passes = [
+            prove_pass(self._code(x.program, effort), x.program, x.claim, self._target.lanes)
+            for x in steps
+        ]
         order = block_order(self._hashed, self._target)
         return prove_hash(self._hashed, order, whole(enter), passes, whole(leave))
 
@@ -190,7 +195,8 @@ class _Search:
         hashed, target = self._hashed, self._target
         if target.lanes == groups == 1:
             return in_words(block_by_block(hashed), hashed, target.word_bits)
-        loop = in_groups(hashed, block_order(hashed, target), groups)
+        in_rows = target.lanes >= _LANES_FOR_ROWS and groups > _GROUPS_IN_REGISTERS
+        loop = in_groups(hashed, block_order(hashed, target), groups, in_rows=in_rows)
         return in_words(loop, hashed, target.word_bits)
 
     def _lowered(self, scheme: Scheme, groups: int) -> tuple[Lowered, list[Lowered], Lowered]:
@@ -206,7 +212,7 @@ class _Search:
             if x.kind in ("limbs", "shared") and x.name not in written
         ]
         widest = target.wide_bits if target.multiplies_in_pairs else target.word_bits
-        code = hoisted(program, fixed, 0 if target.carry_flags else widest)
+        code = hoisted(program, fixed, 0 if target.carry_flags else widest, target.lanes)
         prelude = code.prelude and schedule(code.prelude, target, 1)[0]
         return Hoisted(prelude, schedule(code.body, target, effort)[0])
 

@@ -11,9 +11,9 @@ from itertools import count
 
 from limbsmith.fields.expressions import Expr, nodes_of
 from limbsmith.fields.hashes import PolynomialHash
-from limbsmith.ir.hoisting import KEPT, Hoisted
-from limbsmith.ir.ops import picked
-from limbsmith.ir.program import Program
+from limbsmith.ir.hoisting import KEPT, ROWS, Hoisted
+from limbsmith.ir.ops import Op, picked
+from limbsmith.ir.program import Program, needed_for
 from limbsmith.prove.claim import Claim, Proof, ProofError
 from limbsmith.prove.composition import prove_loop
 from limbsmith.prove.polynomial import Polynomial
@@ -49,25 +49,62 @@ class HashProof:
         return len(_blocks_of(self.enter.program))
 
 
-def prove_pass(code: Hoisted, whole: Program, claim: Claim) -> Pass:
+def prove_pass(code: Hoisted, whole: Program, claim: Claim, lanes: int = 1) -> Pass:
     """`whole` gives the ports. What the prelude reads must be the same in every pass."""
     prelude, body = code.prelude, code.body
     parts = [body, prelude] if prelude else [body]
-    own = [port for part in parts for port in part.inputs if port.name != KEPT]
+    own = [port for part in parts for port in part.inputs if port.name not in (KEPT, ROWS)]
     kept = [port for port in body.inputs if port.name == KEPT]
-    if not set(own) <= set(whole.inputs) or kept != list(prelude.outputs if prelude else ()):
+    given = [port for port in (prelude.outputs if prelude else ()) if port.name != ROWS]
+    if not set(own) <= set(whole.inputs) or kept != given:
         raise ProofError(f"{whole.name}: its parts do not agree on their ports")
     for port in prelude.inputs if prelude else ():
         if port.kind == "blocks" or port.name in claim.outputs:
             raise ProofError(f"{whole.name}: {port.name} changes, but is read only once")
     early = {op.out: op for op in (prelude.ops if prelude else ())}
-    passed = {word for port in kept for word in port.words}
+    spread = _spread(code, whole, lanes)
+    if not spread.keys().isdisjoint(early):
+        raise ProofError(f"{whole.name}: a word is both computed and read from a row")
+    early |= spread
+    passed = {word for port in body.inputs if port not in own for word in port.words}
     for op in body.ops:
         is_passed = op.kind == "input" and op.out in passed and op.out in early
         if early.get(op.out, op) != op and not (is_passed and early[op.out].width == op.width):
             raise ProofError(f"{whole.name}: its parts do not agree on {op}")
     ops = (*early.values(), *(op for op in body.ops if op.out not in early))
+    used = needed_for(ops, (op.out for op in body.ops))
+    ops = tuple(op for op in ops if op.out in used)
     return Pass(code, prove(Program(whole.name, whole.inputs, body.outputs, ops), claim))
+
+
+def _spread(code: Hoisted, whole: Program, lanes: int) -> dict[int, Op]:
+    """Operations of `whole` that give just what the body reads from the lanes of rows. To take a
+    lane of a result is to operate on that lane of each argument."""
+    prelude, found = code.prelude, dict[int, Op]()
+    meant = {op.out: op for op in whole.ops}
+    early = {op.out: op for op in (prelude.ops if prelude else ())}
+    outputs = prelude.outputs if prelude else ()
+    rows = [word for port in outputs if port.name == ROWS for word in port.words]
+    read = {word for port in code.body.inputs if port.name == ROWS for word in port.words}
+
+    def is_lane_of(word: int, row: int, lane: int) -> bool:
+        op, on_row = meant[word], early[row]
+        if on_row.kind == "const":
+            return word == row
+        if op.kind == "pick":
+            fits = op.args == (row, row) and set(picked(op.imm, lanes)) == {lane}
+        else:
+            alike = (op.kind, op.width, op.imm) == (on_row.kind, on_row.width, on_row.imm)
+            pairs = zip(op.args, on_row.args, strict=True)
+            fits = alike and bool(op.args) and all(is_lane_of(x, y, lane) for x, y in pairs)
+        found[word] = op
+        return fits
+
+    for op in (op for op in code.body.ops if op.out in read):
+        index, lane = divmod(op.imm, lanes)
+        if not (0 <= index < len(rows) and is_lane_of(op.out, rows[index], lane)):
+            raise ProofError(f"{whole.name}: t{op.out} is not the lane of a row that it reads")
+    return found
 
 
 def prove_hash(

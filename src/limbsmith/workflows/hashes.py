@@ -33,8 +33,8 @@ class HashKernel:
 
     def files(self, prefix: str, command: str, plan: HashPlan) -> dict[str, str]:
         stem = f"{self.name}_{kernel_target(self.target).identifier}"
-        macros = {"LEAST_BYTES": self.least}
-        return hash_files(f"{prefix}_{stem}", stem, plan.winner.scheme, plan.proof, command, macros)
+        scheme = plan.winner.scheme
+        return hash_files(f"{prefix}_{stem}", stem, scheme, plan.proof, command, self.least)
 
 
 def read_hashes(lib: Path) -> list[HashKernel]:
@@ -73,5 +73,5 @@ def generate_hash(request: HashRequest, folder: Path | None, name: str) -> HashP
         flags = [f"-t {target.name}", f"--name {name}", f"--length {request.length}"]
         flags += [f"--groups {request.groups}"] * bool(request.groups) + request.choices.flags()
         command = " ".join([f"limbsmith hash '{field}'", *flags])
-        save(folder, hash_files(name, name, plan.winner.scheme, plan.proof, command, {}))
+        save(folder, hash_files(name, name, plan.winner.scheme, plan.proof, command))
     return plan
