@@ -26,10 +26,28 @@
          level--) {                                                                                \
     }
 
+/* The level that does a single job sooner than this one, given a path for it; or else this one. */
+static inline limbsmith_level limbsmith_rival(limbsmith_level level)
+{
+    /* Four lanes of 32-bit products do not make up for mulx with two carry chains. */
+    if (level == LIMBSMITH_LEVEL_AVX2 && limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX)) {
+        return LIMBSMITH_LEVEL_X86_ADX;
+    }
+    if (level == LIMBSMITH_LEVEL_AVX512IFMA && limbsmith_halves_vectors() &&
+        limbsmith_may_run(LIMBSMITH_LEVEL_AVX512IFMA256)) {
+        return LIMBSMITH_LEVEL_AVX512IFMA256;
+    }
+    return level;
+}
+
+#define LIMBSMITH_CHOOSE_FOR_ONE_JOB(chosen)                                                       \
+    LIMBSMITH_CHOOSE_PATH(chosen, limbsmith_rival(level) == level ||                               \
+                                      !PATHS[limbsmith_rival(level)]->exists)
+
 /* For a path of FE(t) with a job in each lane: the fewest jobs for which it beats scalar code.
- * Lanes of 32-bit products are together about twice as fast as that, and eight wider ones five
- * times. */
-#define LIMBSMITH_FEWEST_JOBS (FE_MACRO(FACTOR_BITS) > 32 ? 2 : (FE_MACRO(LANES) / 2) + 1)
+ * Lanes of 32-bit products are together about twice as fast as that. Eight wider ones are three
+ * times as fast as if they served one job. */
+#define LIMBSMITH_FEWEST_JOBS (FE_MACRO(FACTOR_BITS) > 32 ? 2 + (FE_MACRO(LANES) > 1) : (FE_MACRO(LANES) / 2) + 1)
 
 /* Defines a function which, called from the same frame as some work, covers whatever the compiler
  * spilled in that. */

@@ -10,13 +10,38 @@
 #define DOUBLE FE(windows_double_extended)
 #define ADD FE(windows_add_extended)
 #endif
-#define DEFERS_ROOT (FE_MACRO(LANES) >= 8)
-/* Roots and inverses fill one lane. Only on Armv7 does a vector beat scalar code even so. */
-#if FE_MACRO(LANES) == 1 || defined(__arm__)
-#include "routes.h"
-#define ROUTES PATH(routes)
-#else
-#define ROUTES NULL
+
+/* Roots and inverses fill one lane, so most kernels of vectors come without. */
+#if FE_MACRO(HAS_INV_SQRT)
+#include "edwards/encodings.h"
+
+LIMBSMITH_NOINLINE static int PATH(decode_var)(struct point *point, const uint8_t *encoding)
+{
+    FE(t) x;
+    FE(t) y;
+
+    if (PATH(decompress_var)(&x, &y, encoding, CURVE_A, CURVE_D) != 0) {
+        return -1;
+    }
+    *point = NEUTRAL;
+    PATH(write_element)(point->bytes + X, &x);
+    PATH(write_element)(point->bytes + Y, &y);
+    FE(mul)(&x, &x, &y);
+    PATH(write_element)(point->bytes + T, &x);
+    return 0;
+}
+
+LIMBSMITH_NOINLINE static void PATH(encode)(uint8_t *encoding, const struct point *point)
+{
+    FE(t) x;
+    FE(t) y;
+    FE(t) z;
+
+    (void)PATH(read_element)(&x, point->bytes + X);
+    (void)PATH(read_element)(&y, point->bytes + Y);
+    (void)PATH(read_element)(&z, point->bytes + Z);
+    PATH(compress)(encoding, &x, &y, &z);
+}
 #endif
 
 enum { PATH(vectors) = sizeof(FE(windows_point_t)) / sizeof(FE(t)) };
@@ -89,13 +114,6 @@ LIMBSMITH_NOINLINE static void PATH(multiply)(struct point *point, const uint8_t
         memcpy(&table[i], entry, sizeof table->entry);
     }
     memcpy(total, &first, sizeof first.point);
-#if DEFERS_ROOT
-    /* Only the doublings from here on are to square the power. */
-    struct point start;
-    PATH(leave)(&state, &start);
-    memcpy(start.bytes + POWER, point->bytes + POWER, BYTES);
-    PATH(enter)(&state, &start);
-#endif
 
     for (size_t i = WINDOWS - 1; i-- > 0;) {
         digit = limbsmith_window(scalar, BYTES, WIDTH, i);
@@ -115,13 +133,13 @@ LIMBSMITH_STACK_WIPER(PATH(wipe_stack),
 
 static const struct path PATH(path) = {
     .exists = 1,
-    .defers_root = DEFERS_ROOT,
     .multiply = PATH(multiply),
-    .routes = ROUTES,
+#if FE_MACRO(HAS_INV_SQRT)
+    .decode_var = PATH(decode_var),
+    .encode = PATH(encode),
+#endif
     .wipe_stack = PATH(wipe_stack),
 };
 
 #undef DOUBLE
 #undef ADD
-#undef DEFERS_ROOT
-#undef ROUTES

@@ -64,6 +64,7 @@ static const uint8_t ZERO[BYTES] = {0};
 LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "ed25519/equation_path.h"
 #include "fe25519_paths.h"
+#include "single25519_paths.h"
 
 /* The non-adjacent form of that width, of sign times a scalar. Returns the places that it takes. */
 static size_t recode_var(int8_t *digits, const uint8_t *scalar, size_t bytes, unsigned width,
@@ -126,8 +127,6 @@ int limbsmith_edwards25519_equation_var(const uint8_t *r, const uint8_t *s, cons
         places = first > places ? first : places;
         places = second > places ? second : places;
     }
-    /* Four lanes of 32-bit products do not make up for mulx with two carry chains. */
-    LIMBSMITH_CHOOSE_PATH(path, level != LIMBSMITH_LEVEL_AVX2 ||
-                                    !limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX))
+    LIMBSMITH_CHOOSE_FOR_ONE_JOB(path)
     return path->sums_to_neutral_var(terms, places);
 }

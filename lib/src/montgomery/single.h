@@ -19,10 +19,8 @@ LIMBSMITH_PATHS;
 
 int CURVE()(uint8_t shared[BYTES], const uint8_t secret[BYTES], const uint8_t peer[BYTES])
 {
-    /* Four lanes of 32-bit products do not make up for mulx with two carry chains. */
     const struct path *path;
-    LIMBSMITH_CHOOSE_PATH(path, level != LIMBSMITH_LEVEL_AVX2 ||
-                                    !limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX))
+    LIMBSMITH_CHOOSE_FOR_ONE_JOB(path)
     path->exchange(shared, secret, peer);
     const int code = status_of(shared);
     path->wipe_stack();

@@ -1,21 +1,29 @@
-/* One curve on one target: its ladder, and its ends if the kernel has them. */
+/* One curve on one target: its ladder, and its ends if the kernel has them. A ladder that fills the
+ * lanes from one item takes and gives that in lane 0. */
+#if FE_MACRO(HAS_SINGLE)
+#define LADDER(name) FE(single_##name)
+#define JOBS 1
+#else
+#define LADDER(name) FE(ladder_##name)
+#define JOBS FE_MACRO(LANES)
+#endif
 
 #define BYTES ((size_t)FE_MACRO(BYTES))
 _Static_assert(BYTES <= SEC1_MAX_BYTES && FE_MACRO(LANES) <= NIST_MAX_LANES, "a group has room");
 
 static void PATH(ladder)(struct nist_group *group)
 {
-    _Alignas(64) FE(ladder_t) state;
+    _Alignas(64) LADDER(t) state;
     _Alignas(64) FE(t) ports[NIST_PORTS];
 
     for (size_t i = 0; i < NIST_PORTS; i++) {
         (void)FE(from_bytes)(&ports[i], group->ports[i]);
     }
-    FE(ladder_enter)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
+    LADDER(enter)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
     for (size_t step = (8 * BYTES) + 1; step-- > 0;) {
-        FE(ladder_step)(&state, (uint8_t)(group->swaps[step >> 3] >> (8 * (step & 7))));
+        LADDER(step)(&state, (uint8_t)(group->swaps[step >> 3] >> (8 * (step & 7))));
     }
-    FE(ladder_leave)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
+    LADDER(leave)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
     for (size_t i = 0; i < NIST_PORTS; i++) {
         FE(to_bytes)(group->ports[i], &ports[i]);
     }
@@ -33,9 +41,9 @@ LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(28, 160))
 
 static const struct path PATH(path) = {
     .exists = 1,
-    .lanes = FE_MACRO(LANES),
+    .lanes = JOBS,
     /* Montgomery's reduction costs lanes more than it does scalar code. */
-    .fewest = FE_MACRO(LANES) == 1 ? 1 : LIMBSMITH_FEWEST_JOBS + 1,
+    .fewest = JOBS == 1 ? 1 : LIMBSMITH_FEWEST_JOBS + 1,
     .ladder = PATH(ladder),
 #if FE_MACRO(HAS_ENDS)
     .ends = PATH(ends),
@@ -44,3 +52,5 @@ static const struct path PATH(path) = {
 };
 
 #undef BYTES
+#undef JOBS
+#undef LADDER

@@ -9,6 +9,8 @@
 #define MAX_LANES 8
 /* This many items share an inversion. More would save under 1%, and cost stack. */
 #define CHUNK 64
+/* So many groups of lanes step by turns: one's carries then run beside the other's products. */
+#define ABREAST ((size_t)2)
 
 static size_t at_most(size_t n, size_t limit)
 {
@@ -45,7 +47,7 @@ static void slice_scalars(uint8_t bits[8 * BYTES], const uint8_t *secrets, size_
 }
 
 /* `fewest` is the least number of items for which a path, with its other lanes idle, still beats
- * the ones below it and single exchanges. */
+ * single exchanges. */
 struct path {
     int exists;
     size_t lanes;
@@ -72,10 +74,10 @@ int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
 {
     int result = LIMBSMITH_OK;
     size_t i = 0;
-    while (n - i > 1) {
+    const struct path *path;
+    LIMBSMITH_CHOOSE_PATH(path, 1)
+    while (n - i >= path->fewest) {
         const size_t most = at_most(n - i, CHUNK);
-        const struct path *path;
-        LIMBSMITH_CHOOSE_PATH(path, path->fewest <= most)
         /* A last group that would be too empty is left for later. Lanes are a power of 2. */
         const size_t partial = most & (path->lanes - 1);
         const size_t count = partial < path->fewest ? most - partial : most;
@@ -85,7 +87,7 @@ int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
         }
         path->wipe_stack();
     }
-    if (i < n) {
+    for (; i < n; i++) {
         const size_t at = i * BYTES;
         result |= noted(status, i, limbsmith_x25519(shared + at, secrets + at, peers + at));
     }

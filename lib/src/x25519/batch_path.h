@@ -5,29 +5,37 @@
 enum { PATH(groups) = CHUNK / FE_LANES };
 _Static_assert(FE_LANES <= MAX_LANES && CHUNK % FE_LANES == 0, "a chunk is whole groups of lanes");
 
-/* (x : z) = secret * peer for `count` items, at most one for each lane. Spare lanes get junk. */
-static void PATH(ladder)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint8_t *peers,
-                         size_t count)
+/* (x : z) = secret * peer for `count` items, in up to ABREAST groups. Spare lanes get junk. */
+static void PATH(ladders)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint8_t *peers,
+                          size_t count)
 {
     struct {
         _Alignas(64) FE(ladder_t) state;
         uint8_t bits[8 * BYTES];
-    } secret;
-    uint8_t points[FE_LANES * BYTES] = {0};
+    } secret[ABREAST];
+    const size_t groups = (count + FE_LANES - 1) / FE_LANES;
 
-    for (size_t lane = 0; lane < count; lane++) {
-        memcpy(points + (lane * BYTES), peers + (lane * BYTES), BYTES);
-        points[(lane * BYTES) + BYTES - 1] &= LAST_BYTE;
+    for (size_t i = 0, first = 0; i < groups; i++, first += FE_LANES) {
+        const size_t busy = at_most(count - first, FE_LANES);
+        uint8_t points[FE_LANES * BYTES] = {0};
+        for (size_t lane = 0; lane < busy; lane++) {
+            memcpy(points + (lane * BYTES), peers + ((first + lane) * BYTES), BYTES);
+            points[(lane * BYTES) + BYTES - 1] &= LAST_BYTE;
+        }
+        (void)FE(from_bytes)(&x[i], points);
+        slice_scalars(secret[i].bits, secrets + (first * BYTES), busy);
+        FE(ladder_enter)(&secret[i].state, &x[i]);
     }
-    (void)FE(from_bytes)(x, points);
-    slice_scalars(secret.bits, secrets, count);
-    FE(ladder_enter)(&secret.state, x);
     for (size_t bit = TOP_BIT + 1; bit-- > 0;) {
-        FE(ladder_step)(&secret.state, secret.bits[bit] ^ secret.bits[bit + 1]);
+        for (size_t i = 0; i < groups; i++) {
+            FE(ladder_step)(&secret[i].state, secret[i].bits[bit] ^ secret[i].bits[bit + 1]);
+        }
     }
     /* A clamped scalar is even, so the result is the first point. */
-    FE(ladder_leave)(&secret.state, x, z);
-    limbsmith_wipe(&secret, sizeof secret);
+    for (size_t i = 0; i < groups; i++) {
+        FE(ladder_leave)(&secret[i].state, &x[i], &z[i]);
+    }
+    limbsmith_wipe(secret, sizeof secret);
 }
 
 /* Up to CHUNK items. All inputs are read before any output is written. */
@@ -49,10 +57,12 @@ LIMBSMITH_NOINLINE static void PATH(chunk)(uint8_t *out, const uint8_t *secrets,
     FE(set_u32)(&zero, 0);
     FE(set_u32)(&one, 1);
     secret.product = one;
-    for (size_t i = 0; i < groups; i++) {
+    for (size_t i = 0; i < groups; i += ABREAST) {
         const size_t first = i * FE_LANES;
-        PATH(ladder)(&x[i], &z[i], secrets + (first * BYTES), peers + (first * BYTES),
-                     at_most(n - first, FE_LANES));
+        PATH(ladders)(&x[i], &z[i], secrets + (first * BYTES), peers + (first * BYTES),
+                      at_most(n - first, ABREAST * FE_LANES));
+    }
+    for (size_t i = 0; i < groups; i++) {
         /* A zero z would wipe out the whole product: 0 / 1 gives the same result. */
         const unsigned neutral = FE(is_zero)(&z[i]);
         FE(select)(&x[i], &x[i], &zero, neutral);

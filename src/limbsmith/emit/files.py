@@ -83,7 +83,8 @@ def kernel_files(prefix: str, stem: str, module: Module, command: str) -> dict[s
     exported = {key: printed[key] for key in sections.exported(module)}
     multiplier = "/* How many bits of each factor the multiplier reads. */\n"
     multiplier += f"#define {name.upper()}_FACTOR_BITS {target.factor_bits}\n"
-    header = _header(name, [module], command, exported, more=[multiplier])
+    roots = [f"#define {name.upper()}_HAS_INV_SQRT 1\n"] * ("inv_sqrt" in module.functions)
+    header = _header(name, [module], command, exported, more=[multiplier, *roots])
     return {f"{stem}.h": header, f"{stem}.c": source}
 
 

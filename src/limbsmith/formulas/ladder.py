@@ -8,6 +8,7 @@ from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
 from limbsmith.formulas.packing import packed
+from limbsmith.targets.target import Target
 
 _Function = Callable[..., Mapping[str, Expr]]
 
@@ -112,10 +113,10 @@ def _loop(enter: _Function, step: _Function, leave: _Function) -> Loop:
     return Loop("ladder", trace("ladder_enter", enter), steps, trace("ladder_leave", leave))
 
 
-def across_jobs(curve: str, _lanes: int) -> Loop:
+def across_jobs(curve: str, _target: Target) -> Loop:
     return ladder(MONTGOMERY_CURVES[curve])
 
 
-def within_a_job(curve: str, lanes: int) -> Loop:
-    form = {4: four_at_once, 8: eight_at_once}.get(lanes, ladder)
-    return packed(form(MONTGOMERY_CURVES[curve]), lanes, "single")
+def within_a_job(curve: str, target: Target) -> Loop:
+    form = {4: four_at_once, 8: eight_at_once}.get(target.lanes, ladder)
+    return packed(form(MONTGOMERY_CURVES[curve]), target, "single")

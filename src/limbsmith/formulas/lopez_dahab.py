@@ -9,6 +9,7 @@ from limbsmith.fields.exact import exact
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
+from limbsmith.targets.target import Target
 
 _Ports = dict[str, Expr]
 
@@ -70,5 +71,5 @@ def ladder(curve: BinaryCurve) -> Loop:
     return Loop("ladder", trace("ladder_enter", enter), steps, leave, runs=runs)
 
 
-def across_jobs(curve: str, _lanes: int) -> Loop:
+def across_jobs(curve: str, _target: Target) -> Loop:
     return ladder(BINARY_CURVES[curve])

@@ -379,9 +379,10 @@ class _Lowering:
 
 
 def _in_order(formula: Formula, scheme: Scheme) -> list[Expr]:
-    """No scheduler moves the operations on full words, so there the writer's order can count."""
+    """No scheduler moves the operations on full words, and few of those on halves of products, so
+    there the writer's order counts."""
     nodes = nodes_of(formula.outputs.values())
-    if formula.is_in_order and scheme.target.carry_flags:
+    if formula.is_in_order and (scheme.target.carry_flags or scheme.target.multiplies_in_halves):
         return nodes_of(sorted(nodes, key=lambda node: node.serial))
     return by_urgency(nodes)
 

@@ -12,14 +12,16 @@ from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import Loop, Packing
 from limbsmith.formulas.placement import Members, Placer, port_of
 from limbsmith.ir.program import PortKind
+from limbsmith.targets.target import Target
 
 
-def packed(loop: Loop, lanes: int, name: str) -> Loop:
+def packed(loop: Loop, target: Target, name: str) -> Loop:
     """The same loop for one job. Whatever is not part of the state is in lane 0.
 
     The members of a part fill vectors in their order. Others go where they suit the first step,
     those that it writes apart from those that it does not.
     """
+    lanes = target.lanes
     parts = {part: _filled(members, lanes) for part, members in loop.parts.items()}
     placed = {member for members in loop.parts.values() for member in members}
     state, movable = [vector for each in parts.values() for vector in each], []
@@ -28,7 +30,7 @@ def packed(loop: Loop, lanes: int, name: str) -> Loop:
         vectors = _filled([x for x in free if (x in loop.steps[0].outputs) == written], lanes)
         movable += [range(len(state), len(state) + len(vectors))] if vectors else []
         state += vectors
-    main = Placer(_writing_whole(loop.steps[0], state), lanes)
+    main = Placer(_writing_whole(loop.steps[0], state), target)
     best = main.search(state, movable)
     source = replace(loop, steps=tuple(_writing_whole(step, best.state) for step in loop.steps))
 
@@ -38,7 +40,7 @@ def packed(loop: Loop, lanes: int, name: str) -> Loop:
     def spread(formula: Formula) -> Formula:
         if formula is source.steps[0]:
             return main.formula(best, renamed(formula.name))
-        placer = Placer(formula, lanes)
+        placer = Placer(formula, target)
         is_rare = formula not in source.steps or loop.runs.get(formula.name) == 0
         return placer.formula(placer.search(best.state, quick=is_rare), renamed(formula.name))
 

@@ -25,6 +25,7 @@ from limbsmith.formulas.vectors import (
     leaf,
 )
 from limbsmith.ir.ops import picking
+from limbsmith.targets.target import Target
 
 _T = TypeVar("_T")
 # The member of a loop's state that each lane of a vector holds.
@@ -49,8 +50,8 @@ def port_of(members: Members) -> str:
 class Placer:
     """For one formula. Any port that is not part of the state is in lane 0."""
 
-    def __init__(self, formula: Formula, lanes: int) -> None:
-        self._formula, self._lanes = formula, lanes
+    def __init__(self, formula: Formula, target: Target) -> None:
+        self._formula, self._target, self._lanes = formula, target, target.lanes
         nodes = nodes_of([*formula.inputs.values(), *formula.outputs.values()])
         if any(node.kind == "is_canonical" for node in nodes):
             raise ValueError("a formula that tests an encoding cannot share lanes")
@@ -67,7 +68,7 @@ class Placer:
             for node in nodes
             if node.args
         ]
-        self._leaves = [leaf("constant", (number,) * lanes) for number in range(ZERO, first)]
+        self._leaves = [leaf("constant", (number,) * target.lanes) for number in range(ZERO, first)]
         self._ports: dict[tuple[Members, ...], tuple[dict[str, Row], dict[str, Row]]] = {}
         self._random = random.Random(0).random
 
@@ -104,7 +105,7 @@ class Placer:
         given = (leaf("input", row, loose=port in outputs) for port, row in inputs.items())
         constants = ZERO + len(self._constants)
         bounds = self._small, constants, constants + len(self._numbers)
-        vectors = Vectors([*self._leaves, *given], *bounds)
+        vectors = Vectors(self._target, [*self._leaves, *given], *bounds)
         for slot in placement.slots:
             vectors.run(slot)
         return vectors, {port: vectors.gather(row) for port, row in outputs.items()}

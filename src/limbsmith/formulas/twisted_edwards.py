@@ -13,13 +13,14 @@ from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
 from limbsmith.formulas.packing import packed
+from limbsmith.targets.target import Target
 
 _ENTRY = ("plus", "minus", "cross", "weight")
 # (e, f, g, h) stands for the point (e / g, h / f).
 _Fractions = tuple[Expr, Expr, Expr, Expr]
 
 
-def points(curve: str, _lanes: int) -> Loop:
+def points(curve: str, _target: Target) -> Loop:
     """A point in each lane. It keeps t as two factors, which only an addition multiplies, as
     Hamburg does. `add` takes an entry of weight 1, and negates its cross if `negative`. For any
     other weight, `weigh` comes first."""
@@ -60,13 +61,13 @@ def points(curve: str, _lanes: int) -> Loop:
     return Loop("point", ends[0], steps, ends[1], runs={"point_weigh": 0})
 
 
-def sums(curve: str, lanes: int) -> Loop:
+def sums(curve: str, target: Target) -> Loop:
     """Just the addition of `points`, which is all that a comb needs."""
-    loop = points(curve, lanes)
+    loop = points(curve, target)
     return replace(loop, steps=loop.steps[:1])
 
 
-def within_a_job(curve: str, lanes: int) -> Loop:
+def within_a_job(curve: str, target: Target) -> Loop:
     """One point, which starts as the neutral one. Each step is two rounds of four products."""
     _require_twisted(curve)
 
@@ -99,7 +100,7 @@ def within_a_job(curve: str, lanes: int) -> Loop:
         trace("walk_leave", lambda y, z: {"last_y": y, "last_z": z}),
         parts={"entry": _ENTRY},
     )
-    return packed(loop, lanes, "walk")
+    return packed(loop, target, "walk")
 
 
 def _doubled(x: Expr, y: Expr, z: Expr) -> _Fractions:

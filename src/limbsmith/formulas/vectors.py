@@ -11,14 +11,15 @@ from typing import Literal, NamedTuple
 
 from limbsmith.fields.expressions import ExprKind
 from limbsmith.targets.permutations import moves_for, price_of
+from limbsmith.targets.target import Target
 
 # In a lane, ANY is junk. Constants come next, from zero up, and then all other values.
 ANY, ZERO = 0, 1
 Row = tuple[int, ...]
 Mixing = Literal["apart", "blend", "negate first", "negate last"]
 _CACHED = 1 << 15
-# Beyond this many lanes, the multiplier has no room for a sum, and any pick is one move.
-_NARROW = 4
+# With more lanes than this, the cheapest pick is not searched for.
+_FEW_LANES = 4
 
 
 class UnplacedError(Exception):
@@ -84,7 +85,7 @@ _WHOLE_PRODUCTS, _HALF_PRODUCTS = _Prices(96, 64, 30, 0, 6), _Prices(60, 46, 10,
 
 
 def leaf(kind: ExprKind, row: Row, *, loose: bool = False) -> Vector:
-    return Vector(kind, (), row, *_bits(row), loose=loose and len(row) > _NARROW)
+    return Vector(kind, (), row, *_bits(row), loose=loose)
 
 
 class Vectors:
@@ -94,12 +95,13 @@ class Vectors:
     below `count`, so that x + `count` can stand for -x.
     """
 
-    def __init__(self, leaves: Sequence[Vector], small: int, constants: int, count: int) -> None:
+    def __init__(
+        self, target: Target, leaves: Sequence[Vector], small: int, constants: int, count: int
+    ) -> None:
         self.made = list(leaves)
         self._small, self._constants, self._count = small, constants, count
-        self._lanes = len(leaves[0].row)
-        self._is_wide = self._lanes > _NARROW
-        self._prices = _HALF_PRODUCTS if self._is_wide else _WHOLE_PRODUCTS
+        self._at_once = target.permutes_at_once
+        self._prices = _HALF_PRODUCTS if target.multiplies_in_halves else _WHOLE_PRODUCTS
 
     def run(self, slot: Slot) -> None:
         kind, prices = slot.family, self._prices
@@ -152,7 +154,7 @@ class Vectors:
         # Older sources are ready sooner, so they go first.
         first, *others = sorted(sources)
         for other in others or sources:
-            row, lanes, price = _pick(made[first].row, made[other].row, wanted)
+            row, lanes, price = _pick(made[first].row, made[other].row, wanted, self._at_once)
             made.append(Vector("pick", (first, other), row, *_bits(row), price, sources=lanes))
             first = len(made) - 1
         return first
@@ -217,7 +219,7 @@ class Vectors:
     def _add(
         self, kind: ExprKind, args: tuple[int, ...], row: Row, price: int, *, loose: bool = False
     ) -> None:
-        self.made.append(Vector(kind, args, row, *_bits(row), price, loose and self._is_wide))
+        self.made.append(Vector(kind, args, row, *_bits(row), price, loose))
 
 
 @lru_cache(maxsize=_CACHED)
@@ -238,25 +240,25 @@ def _rows(cells: tuple[Cell | None, ...]) -> tuple[Row, tuple[Row, ...]]:
 
 
 @lru_cache(maxsize=_CACHED)
-def _pick(a: Row, b: Row, wanted: Row) -> tuple[Row, tuple[int, ...], int]:
+def _pick(a: Row, b: Row, wanted: Row, at_once: bool) -> tuple[Row, tuple[int, ...], int]:
     """The row, the lanes and the price of the best pick for as much as a and b have."""
     both = a + b
     held = a if a == b else both
     options = tuple(tuple(i for i, y in enumerate(held) if x and x == y) for x in wanted)
-    lanes, price = _cheapest(options)
+    lanes, price = _cheapest(options, at_once)
     return tuple(both[lane] for lane in lanes), lanes, price
 
 
 @cache
-def _cheapest(options: tuple[tuple[int, ...], ...]) -> tuple[tuple[int, ...], int]:
+def _cheapest(options: tuple[tuple[int, ...], ...], at_once: bool) -> tuple[tuple[int, ...], int]:
     """A lane without options may come from anywhere, and stays in place if that costs no more."""
     count = len(options)
     sides = sorted({source // count for each in options for source in each})
     choices = []
     for lane, each in enumerate(options):
-        near = (lane,) if count > _NARROW else (lane, lane ^ 1, lane ^ 2)
+        near = (lane,) if count > _FEW_LANES else (lane, lane ^ 1, lane ^ 2)
         anywhere = [side * count + i for i in near if i < count for side in sides]
         ranked = sorted(each or anywhere, key=lambda source: source % count != lane)
-        choices.append(ranked[:1] if count > _NARROW else ranked)
-    best = min(product(*choices), key=lambda sources: price_of(moves_for(sources)))
-    return best, price_of(moves_for(best))
+        choices.append(ranked[:1] if count > _FEW_LANES else ranked)
+    prices = {x: price_of(moves_for(x, at_once=at_once)) for x in product(*choices)}
+    return min(prices.items(), key=lambda pair: pair[1])

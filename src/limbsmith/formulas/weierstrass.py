@@ -14,6 +14,8 @@ from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.fields.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
+from limbsmith.formulas.packing import packed
+from limbsmith.targets.target import Target
 
 _Ports = dict[str, Expr]
 
@@ -99,9 +101,13 @@ def ends(curve: WeierstrassCurve) -> Loop:
     return Loop("ends", trace("ends_enter", enter), steps, leave, runs={s.name: 0 for s in steps})
 
 
-def across_jobs(_curve: str, _lanes: int) -> Loop:
+def across_jobs(_curve: str, _target: Target) -> Loop:
     return ladder()
 
 
-def around_a_ladder(curve: str, _lanes: int) -> Loop:
+def around_a_ladder(curve: str, _target: Target) -> Loop:
     return ends(WEIERSTRASS_CURVES[curve])
+
+
+def within_a_job(_curve: str, target: Target) -> Loop:
+    return packed(ladder(), target, "single")

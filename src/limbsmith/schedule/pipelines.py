@@ -57,7 +57,8 @@ def work_of(op: Op, target: Target) -> str:
     if target.word_bits > target.cell_bits and op.kind in (*JOINS, "shl", "shr", "shl2", "shr2"):
         return "shift" if op.kind in ("shl2", "shr2") else "shuffle"
     if op.kind == "pick":
-        moves = kinds_in(moves_for(tuple(picked(op.imm, target.lanes))))
+        sources = tuple(picked(op.imm, target.lanes))
+        moves = kinds_in(moves_for(sources, at_once=target.permutes_at_once))
         return "shift" if target.lanes == 2 else " ".join(moves) or "free"
     work = {"mul": "low multiply", "shl": "shift", "shr": "shift", "sar": "shift"}.get(
         op.kind, "alu"
@@ -174,6 +175,31 @@ PIPELINES = (
         114,
         """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
         load: 9 lm; store: 1 s; blend: 2 abcd; shuffle: 2 abcd; cross: 5 cd""",
+    ),
+    # Vectors of 256 bits, with the instructions of AVX-512.
+    _pipeline(
+        "icelake",
+        "ymm-evex",
+        5,
+        97,
+        """alu: 1 abc; shift: 1 ab; multiply: 4 ab; low multiply: 15 ab ab ab; select: 1 abc;
+        load: 7 lm; store: 1 st; blend: 1 abc; shuffle: 1 bc; cross: 3 c""",
+    ),
+    _pipeline(
+        "zen4",
+        "ymm-evex",
+        6,
+        64,
+        """alu: 1 abcd; shift: 1 cd; multiply: 4 ab; low multiply: 3 ab; select: 1 abcd;
+        load: 8 lm; store: 1 s; blend: 1 abcd; shuffle: 1 bcd; cross: 4 cd""",
+    ),
+    _pipeline(
+        "zen5",
+        "ymm-evex",
+        6,
+        114,
+        """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
+        load: 8 lm; store: 1 st; blend: 2 abcd; shuffle: 2 abcd; cross: 4 cd""",
     ),
     # Words of two limbs, with a carry-less multiplier.
     _pipeline(

@@ -11,14 +11,18 @@ _LOAD = "_mm256_loadu_si256((const __m256i *)({0}))"
 _BOTH_LOADS = f"{_LOAD}, {_LOAD.format('{0} + 32')}"
 
 
-def _spelled(move: Move | int) -> str:
+def spelled(move: Move | int) -> str:
     if isinstance(move, int):
         return f"{{{move}}}"
-    (x, y), sources = map(_spelled, move.args), move.sources
+    (x, y), sources = map(spelled, move.args), move.sources
     if move.kind == "blend":
         return f"_mm256_blend_epi32({x}, {y}, {_fields([3 * (s // 4) for s in sources], 2)})"
     if move.kind == "cross" and x == y:
         return f"_mm256_permute4x64_epi64({x}, {_fields(sources, 2)})"
+    if move.kind == "cross" and sources[0] % 2 + sources[2] % 2 + 2 * (
+        sources[0] + 1 != sources[1] or sources[2] + 1 != sources[3]
+    ):
+        return f"@_permute({x}, {y}, {', '.join(map(str, sources))})"
     if move.kind == "cross":
         return f"_mm256_permute2x128_si256({x}, {y}, {_fields([s // 2 for s in sources[::2]], 4)})"
     odd = [source % 2 for source in sources]
@@ -33,7 +37,7 @@ def _fields(values: Sequence[int], bits: int) -> str:
 
 
 def _pick(sources: tuple[int, ...]) -> str:
-    return _spelled(moves_for(sources))
+    return spelled(moves_for(sources))
 
 
 AVX2 = Target(

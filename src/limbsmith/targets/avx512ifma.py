@@ -68,6 +68,7 @@ AVX512IFMA = Target(
     factor_bits=52,
     registers=32,
     unit="zmm",
+    permutes_at_once=True,
     architecture=x86.ARCHITECTURE,
     cpu_flags=("avx2", "avx512f", "avx512dq", "avx512ifma"),
     syntax=Syntax(

@@ -6,6 +6,7 @@ from limbsmith.targets import target_named, x86
 from limbsmith.targets.aarch64 import AARCH64
 from limbsmith.targets.avx2 import AVX2
 from limbsmith.targets.avx512ifma import AVX512IFMA
+from limbsmith.targets.avx512ifma256 import AVX512IFMA256
 from limbsmith.targets.carryless import PCLMUL, PMULL
 from limbsmith.targets.target import Target
 from limbsmith.targets.x86_64 import X86_64
@@ -45,7 +46,12 @@ _AVX512 = replace(
         pin='LIMBSMITH_HIDE("+v", {0});',
     ),
 )
-FEATURES = (Feature(X86_64, PCLMUL), Feature(AVX2, _AVX512), Feature(AARCH64, PMULL))
+FEATURES = (
+    Feature(X86_64, PCLMUL),
+    Feature(AVX2, _AVX512),
+    Feature(AVX2, AVX512IFMA256),
+    Feature(AARCH64, PMULL),
+)
 
 
 def kernel_target(name: str) -> Target:

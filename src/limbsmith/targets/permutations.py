@@ -1,6 +1,7 @@
 """A pick, taken apart into the moves that vector units have.
 
-Two lanes or eight take any pick in one move. Four lanes are two pairs, and may take three.
+Two lanes or eight take any pick in one move. Four lanes are two pairs, and may take three, unless
+the unit can permute two vectors at once.
 """
 
 from dataclasses import dataclass
@@ -36,7 +37,7 @@ def price_of(move: Move | int) -> int:
 
 
 @cache
-def moves_for(sources: tuple[int, ...]) -> Move | int:
+def moves_for(sources: tuple[int, ...], *, at_once: bool = False) -> Move | int:
     lanes = len(sources)
     sides = [
         {lane: source % lanes for lane, source in enumerate(sources) if source // lanes == side}
@@ -61,7 +62,8 @@ def moves_for(sources: tuple[int, ...]) -> Move | int:
     if set(sides[0].values()).isdisjoint(sides[1].values()):
         blend = Move("blend", tuple(i + 4 * (i + 4 in sources) for i in range(4)), (0, 1))
         ways.append(_permuted(blend, sides[0] | sides[1], lanes))
-    return min(ways, key=price_of)
+    best = min(ways, key=price_of)
+    return Move("cross", sources, (0, 1)) if at_once and "cross" in kinds_in(best) else best
 
 
 def _permuted(x: Move | int, wanted: dict[int, int], lanes: int) -> Move | int:

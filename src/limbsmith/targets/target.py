@@ -88,6 +88,7 @@ class Target:
         carry_flags: how many carry chains can run at once. With any, limbs are full words, and a
             field's operations are printed as assembly.
         products_spare_flags: whether a multiplication may stand inside a carry chain.
+        permutes_at_once: whether one move takes any lanes of two words.
         slow_products: whether a selection, or shifts and a subtraction, beat a multiplication.
         back_end: which one chooses instructions and registers, where we print assembly.
         accumulator_bits: the width of the multiplier's own accumulator, if it has one.
@@ -110,6 +111,7 @@ class Target:
     cpu_flags: tuple[str, ...] = ()
     carry_flags: int = 0
     products_spare_flags: bool = False
+    permutes_at_once: bool = False
     slow_products: bool = False
     back_end: str = ""
     register_bits: int = 0

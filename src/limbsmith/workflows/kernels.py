@@ -20,7 +20,7 @@ from limbsmith.workflows.replay import load_scheme, replay
 
 @dataclass(frozen=True)
 class LoopEntry:
-    """`formulas` names a function of a curve's name and the lanes, as `module.function`.
+    """`formulas` names a function of a curve's name and the target, as `module.function`.
 
     Unless it is `fused`, its steps call the kernel's products, however short they are.
     """
@@ -32,7 +32,7 @@ class LoopEntry:
     fused: bool = True
 
     def loop(self, target: Target) -> Loop:
-        loop: Loop = _function("formulas", self.formulas)(self.curve, target.lanes)
+        loop: Loop = _function("formulas", self.formulas)(self.curve, target)
         staged = loop.staged if self.fused else tuple(step.name for step in loop.steps)
         return replace(loop, compact=self.compact, staged=staged)
 
