@@ -10,7 +10,7 @@ from limbsmith.emit.comments import comment
 from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
 from limbsmith.emit.nesting import Nesting, side_by_side
-from limbsmith.emit.shorthand import AGAIN, LOAD, STORE, abbreviated, held, macro_for
+from limbsmith.emit.shorthand import AGAIN, LOAD, SPLAT, STORE, abbreviated, held, macro_for
 from limbsmith.ir.hoisting import KEPT
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
 from limbsmith.ir.program import Port, Program
@@ -232,7 +232,7 @@ class _Printer:
         if op.kind == "const" and op.width == 1:
             return syntax.to_condition.format("~0u" if op.imm & 1 else "0u")
         if op.kind == "const" and syntax.pin:
-            return syntax.splat.format(f"k[{self._constants.index(op.out)}]")
+            return abbreviated(SPLAT, syntax.splat).format(f"k[{self._constants.index(op.out)}]")
         has_cells = self._target.word_bits > self._target.cell_bits
         if op.kind == "const" and (has_cells or self._target.offers("pack", op.width)):
             high, rest = divmod(low(op.imm, op.width), 1 << op.width // 2)

@@ -10,7 +10,7 @@ from collections import Counter
 from limbsmith.ir.ops import Kind, Op
 from limbsmith.targets.target import Target
 
-HELD, AGAIN, LOAD, STORE = "HELD", "AGAIN", "LOAD", "STORE"
+HELD, AGAIN, LOAD, STORE, SPLAT = "HELD", "AGAIN", "LOAD", "STORE", "SPLAT"
 _DECLARATION = re.compile(r"\buint\w+_t(?= t\d)")
 _OWN_NAMES = (
     (r"(?<=    )@_(\w+)\((?=&)", r"CALL(\1, ", "CALL", "(name, ...) @_##name(__VA_ARGS__)"),
@@ -18,7 +18,7 @@ _OWN_NAMES = (
 )
 _LIMB = re.compile(r"(?<= )\*\(([\w.>-]+opaque) \+ (\d+)\)")
 _LONG_SPELLING = 24
-_OFTEN = 16
+_OFTEN = 4
 _PARAMETERS = ("x", "y", "z")
 
 
@@ -44,12 +44,12 @@ def held(op: Op, value: str) -> str:
 def with_shorthand(code: str, target: Target) -> str:
     syntax = target.syntax
     spellings = {macro_for(*key): text for key, text in syntax.ops.items()}
-    spellings |= {LOAD: syntax.load, STORE: syntax.store}
+    spellings |= {LOAD: syntax.load, STORE: syntax.store, SPLAT: syntax.splat}
     macros = {
         name: f"{abbreviated(name, text)} {body}".format(*_PARAMETERS, imm="n")
         for name, text in spellings.items()
         if abbreviated(name, text) != text
-        for body in [text if name in (LOAD, STORE) else f"({text})"]
+        for body in [text if name in (LOAD, STORE, SPLAT) else f"({text})"]
     }
     macros[HELD] = f"{HELD}(t, x) {syntax.types[target.word_bits]} t = x; "
     macros[HELD] += syntax.pin.format("t").removesuffix(";")

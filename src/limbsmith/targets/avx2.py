@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 from limbsmith.targets import x86
-from limbsmith.targets.permutations import Move, moves_for
+from limbsmith.targets.permutations import HALVES, Move, moves_for
 from limbsmith.targets.target import BlockLoad, Syntax, Target
 
 _LANE_BITS = "_mm256_setr_epi64x(1, 2, 4, 8)"
 _LOAD = "_mm256_loadu_si256((const __m256i *)({0}))"
 _BOTH_LOADS = f"{_LOAD}, {_LOAD.format('{0} + 32')}"
+_SHUFFLE = """\
+#define @_shuffle(x, y, odd) \\
+    _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(x), _mm256_castsi256_pd(y), odd))
+"""
 
 
 def spelled(move: Move | int) -> str:
+    """Only a target that permutes at once has moves that need `@_permute`."""
     if isinstance(move, int):
         return f"{{{move}}}"
     (x, y), sources = map(spelled, move.args), move.sources
@@ -19,17 +24,14 @@ def spelled(move: Move | int) -> str:
         return f"_mm256_blend_epi32({x}, {y}, {_fields([3 * (s // 4) for s in sources], 2)})"
     if move.kind == "cross" and x == y:
         return f"_mm256_permute4x64_epi64({x}, {_fields(sources, 2)})"
-    if move.kind == "cross" and sources[0] % 2 + sources[2] % 2 + 2 * (
-        sources[0] + 1 != sources[1] or sources[2] + 1 != sources[3]
-    ):
-        return f"@_permute({x}, {y}, {', '.join(map(str, sources))})"
-    if move.kind == "cross":
-        return f"_mm256_permute2x128_si256({x}, {y}, {_fields([s // 2 for s in sources[::2]], 4)})"
     odd = [source % 2 for source in sources]
+    if move.kind == "cross" and {sources[:2], sources[2:]} <= {*HALVES}:
+        return f"_mm256_permute2x128_si256({x}, {y}, {_fields([s // 2 for s in sources[::2]], 4)})"
+    if move.kind == "cross":
+        return f"@_permute({x}, {y}, {', '.join(map(str, sources))})"
     if x == y and odd[:2] == odd[2:]:
         return f"_mm256_shuffle_epi32({x}, {_fields([0xE if i else 0x4 for i in odd[:2]], 4)})"
-    doubles = f"_mm256_castsi256_pd({x}), _mm256_castsi256_pd({y})"
-    return f"_mm256_castpd_si256(_mm256_shuffle_pd({doubles}, {_fields(odd, 1)}))"
+    return f"@_shuffle({x}, {y}, {_fields(odd, 1)})"
 
 
 def _fields(values: Sequence[int], bits: int) -> str:
@@ -84,7 +86,7 @@ AVX2 = Target(
             f"{_LANE_BITS})"
         ),
         from_condition="(unsigned)_mm256_movemask_pd(_mm256_castsi256_pd({0}))",
-        helpers={**x86.HELPERS, "@_four_lanes": x86.FOUR_LANES},
+        helpers={**x86.HELPERS, "@_four_lanes": x86.FOUR_LANES, "@_shuffle": _SHUFFLE},
         includes=x86.INCLUDES,
         guard=x86.GUARD,
         features=("avx2",),

@@ -20,7 +20,8 @@ __attribute__((target("avx512f,avx512vl"))) static inline __m256i @_hidden(__m25
     __asm__("" : "+v"(indices));
     return indices;
 }
-#define @_permute(x, y, a, b, c, d) _mm256_permutex2var_epi64(x, @_hidden(_mm256_setr_epi64x(a, b, c, d)), y)
+#define @_permute(x, y, a, b, c, d) \\
+    _mm256_permutex2var_epi64(x, @_hidden(_mm256_setr_epi64x(a, b, c, d)), y)
 """
 
 

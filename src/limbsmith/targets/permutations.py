@@ -10,7 +10,7 @@ from typing import Literal
 
 MoveKind = Literal["blend", "shuffle", "cross"]
 _PRICES: dict[MoveKind, int] = {"blend": 3, "shuffle": 4, "cross": 5}
-_HALVES = ((0, 1), (2, 3), (4, 5), (6, 7))
+HALVES = ((0, 1), (2, 3), (4, 5), (6, 7))
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def moves_for(sources: tuple[int, ...], *, at_once: bool = False) -> Move | int:
         return Move("shuffle", sources, (0, 1))
     if all(source % lanes == lane for lane, source in enumerate(sources)):
         return Move("blend", sources, (0, 1))
-    if lanes > 4 or (sources[:2] in _HALVES and sources[2:] in _HALVES):
+    if lanes > 4 or (sources[:2] in HALVES and sources[2:] in HALVES):
         return Move("cross", sources, (0, 1))
     for first in range(2):
         ordered = tuple(source ^ 4 * first for source in sources)
