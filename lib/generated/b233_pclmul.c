@@ -74,6 +74,9 @@ static inline void limbsmith_b233_pclmul_write(uint8_t *out, size_t n, uint64_t 
 #define SELECT_128(x, y, z) (y ^ (x & (y ^ z)))
 #define LOAD(x) _mm_loadu_si128((const __m128i *)(x))
 #define STORE(x, y) _mm_storeu_si128((__m128i *)(x), y)
+#define halves_ limbsmith_b233_pclmul_halves
+#define read_ limbsmith_b233_pclmul_read
+#define write_ limbsmith_b233_pclmul_write
 
 #define element_ limbsmith_b233_pclmul_t
 
@@ -83,10 +86,10 @@ static inline void limbsmith_b233_pclmul_write(uint8_t *out, size_t n, uint64_t 
 __attribute__((target("pclmul,ssse3")))
 int limbsmith_b233_pclmul_from_bytes(element_ *r, const uint8_t *a)
 {
-	__m128i t1 = limbsmith_b233_pclmul_halves((long long)limbsmith_b233_pclmul_read(a + 16, 8), (long long)limbsmith_b233_pclmul_read(a + 24, 6));
+	__m128i t1 = halves_((long long)read_(a + 16, 8), (long long)read_(a + 24, 6));
 	/* canonical = is_canonical(a) */
 	__m128i t8 = limbsmith_b233_pclmul_zero_mask(SHR_128(SHR2_128(t1, 41), 64));
-	__m128i t0 = limbsmith_b233_pclmul_halves((long long)limbsmith_b233_pclmul_read(a + 0, 8), (long long)limbsmith_b233_pclmul_read(a + 8, 8));
+	__m128i t0 = halves_((long long)read_(a + 0, 8), (long long)read_(a + 8, 8));
 	STORE(r->opaque + 0, t0);
 	STORE(r->opaque + 2, t1);
 	return (int)(((unsigned)_mm_cvtsi128_si32(t8) & 1u) ^ 0x1u);
@@ -102,12 +105,12 @@ void limbsmith_b233_pclmul_to_bytes(uint8_t *r, const element_ *a)
 	__m128i t5 = SHR2_128(SHR_128(t1, 64), 41), t0 = LOAD(a->opaque + 0);
 	__m128i t9 = t0 ^ t5 ^ SHL_128(SHL2_128(t5, 10), 64);
 	STORE(lane, t9);
-	limbsmith_b233_pclmul_write(r + 0, 8, lane[0]);
-	limbsmith_b233_pclmul_write(r + 8, 8, lane[1]);
-	__m128i t10 = limbsmith_b233_pclmul_halves(0xffffffffffffffffu, 0x1ffffffffffu), t11 = t1 & t10;
+	write_(r + 0, 8, lane[0]);
+	write_(r + 8, 8, lane[1]);
+	__m128i t10 = halves_(0xffffffffffffffffu, 0x1ffffffffffu), t11 = t1 & t10;
 	STORE(lane, t11);
-	limbsmith_b233_pclmul_write(r + 16, 8, lane[0]);
-	limbsmith_b233_pclmul_write(r + 24, 6, lane[1]);
+	write_(r + 16, 8, lane[0]);
+	write_(r + 24, 6, lane[1]);
 }
 
 /* Reads a, b; writes r. */
@@ -159,7 +162,7 @@ unsigned limbsmith_b233_pclmul_is_zero(const element_ *a)
 	__m128i t1 = LOAD(a->opaque + 2);
 	/* zero = is_zero(a) */
 	__m128i t5 = SHR2_128(SHR_128(t1, 64), 41), t0 = LOAD(a->opaque + 0);
-	__m128i t10 = limbsmith_b233_pclmul_halves(0xffffffffffffffffu, 0x1ffffffffffu);
+	__m128i t10 = halves_(0xffffffffffffffffu, 0x1ffffffffffu);
 	__m128i t13 = limbsmith_b233_pclmul_zero_mask(((t0 ^ t5 ^ SHL_128(SHL2_128(t5, 10), 64)) | (t1 & t10)));
 	return ((unsigned)_mm_cvtsi128_si32(t13) & 1u);
 }
@@ -223,14 +226,14 @@ void limbsmith_b233_pclmul_ladder_enter(limbsmith_b233_pclmul_ladder_t *state, c
 	__m128i t1 = LOAD(u->opaque + 2);
 	STORE(state->x.opaque + 2, t1);
 	STORE(state->x2.opaque + 2, t1);
-	__m128i t2 = limbsmith_b233_pclmul_halves(0xe5f946d061da9138u, 0x71caaeea52f21253u);
+	__m128i t2 = halves_(0xe5f946d061da9138u, 0x71caaeea52f21253u);
 	STORE(state->root.opaque + 0, t2);
-	__m128i t3 = limbsmith_b233_pclmul_halves(0x7874e747ee31e06du, 0x187f85627b9u);
+	__m128i t3 = halves_(0x7874e747ee31e06du, 0x187f85627b9u);
 	STORE(state->root.opaque + 2, t3);
-	__m128i t4 = limbsmith_b233_pclmul_halves(0x1u, 0x0u);
+	__m128i t4 = halves_(0x1u, 0x0u);
 	STORE(state->x1.opaque + 0, t4);
 	STORE(state->z2.opaque + 0, t4);
-	__m128i t5 = limbsmith_b233_pclmul_halves(0x0u, 0x0u);
+	__m128i t5 = halves_(0x0u, 0x0u);
 	STORE(state->x1.opaque + 2, t5);
 	STORE(state->z1.opaque + 0, t5);
 	STORE(state->z1.opaque + 2, t5);
@@ -389,7 +392,7 @@ void limbsmith_b233_pclmul_ladder_step(limbsmith_b233_pclmul_ladder_t *state, un
 __attribute__((target("pclmul,ssse3")))
 static void limbsmith_b233_pclmul_ladder_equation_sums0(element_ *r0, const element_ *a0)
 {
-	__m128i t0 = LOAD(a0->opaque + 0), t2 = limbsmith_b233_pclmul_halves(0x1u, 0x0u);
+	__m128i t0 = LOAD(a0->opaque + 0), t2 = halves_(0x1u, 0x0u);
 	/* r0 = a0 + 1 */
 	__m128i t3 = t0 ^ t2;
 	STORE(r0->opaque + 0, t3);
@@ -503,5 +506,8 @@ void limbsmith_b233_pclmul_ladder_leave(const limbsmith_b233_pclmul_ladder_t *st
 #undef SELECT_128
 #undef LOAD
 #undef STORE
+#undef halves_
+#undef read_
+#undef write_
 
 #endif

@@ -73,6 +73,9 @@ static inline void limbsmith_b233_pmull_write(uint8_t *out, size_t n, uint64_t x
 #define SHL_128(x, n) (vextq_u64(vdupq_n_u64(0), x, n / 64))
 #define SHR_128(x, n) (vextq_u64(x, vdupq_n_u64(0), n / 64))
 #define IS_ZERO_1(x) (vceqzq_u64(vorrq_u64(x, vextq_u64(x, x, 1))))
+#define halves_ limbsmith_b233_pmull_halves
+#define read_ limbsmith_b233_pmull_read
+#define write_ limbsmith_b233_pmull_write
 #define pmull_low_ limbsmith_b233_pmull_pmull_low
 #define pmull_high_ limbsmith_b233_pmull_pmull_high
 #define u64x2_ uint64x2_t
@@ -84,10 +87,10 @@ static inline void limbsmith_b233_pmull_write(uint8_t *out, size_t n, uint64_t x
 /* Reads a; writes r, canonical. */
 int limbsmith_b233_pmull_from_bytes(element_ *r, const uint8_t *a)
 {
-	u64x2_ t1 = limbsmith_b233_pmull_halves((long long)limbsmith_b233_pmull_read(a + 16, 8), (long long)limbsmith_b233_pmull_read(a + 24, 6));
+	u64x2_ t1 = halves_((long long)read_(a + 16, 8), (long long)read_(a + 24, 6));
 	/* canonical = is_canonical(a) */
 	u64x2_ t7 = SHR_128(vshrq_n_u64(t1, 41), 64), t8 = IS_ZERO_1(t7);
-	u64x2_ t0 = limbsmith_b233_pmull_halves((long long)limbsmith_b233_pmull_read(a + 0, 8), (long long)limbsmith_b233_pmull_read(a + 8, 8));
+	u64x2_ t0 = halves_((long long)read_(a + 0, 8), (long long)read_(a + 8, 8));
 	vst1q_u64(r->opaque + 0, t0);
 	vst1q_u64(r->opaque + 2, t1);
 	return (int)(((unsigned)vgetq_lane_u64(t8, 0) & 1u) ^ 0x1u);
@@ -102,12 +105,12 @@ void limbsmith_b233_pmull_to_bytes(uint8_t *r, const element_ *a)
 	u64x2_ t5 = vshrq_n_u64(SHR_128(t1, 64), 41), t0 = vld1q_u64(a->opaque + 0);
 	u64x2_ t9 = t0 ^ t5 ^ SHL_128(vshlq_n_u64(t5, 10), 64);
 	vst1q_u64(lane, t9);
-	limbsmith_b233_pmull_write(r + 0, 8, lane[0]);
-	limbsmith_b233_pmull_write(r + 8, 8, lane[1]);
-	u64x2_ t10 = limbsmith_b233_pmull_halves(0xffffffffffffffffu, 0x1ffffffffffu), t11 = t1 & t10;
+	write_(r + 0, 8, lane[0]);
+	write_(r + 8, 8, lane[1]);
+	u64x2_ t10 = halves_(0xffffffffffffffffu, 0x1ffffffffffu), t11 = t1 & t10;
 	vst1q_u64(lane, t11);
-	limbsmith_b233_pmull_write(r + 16, 8, lane[0]);
-	limbsmith_b233_pmull_write(r + 24, 6, lane[1]);
+	write_(r + 16, 8, lane[0]);
+	write_(r + 24, 6, lane[1]);
 }
 
 /* Reads a, b; writes r. */
@@ -159,7 +162,7 @@ unsigned limbsmith_b233_pmull_is_zero(const element_ *a)
 	u64x2_ t1 = vld1q_u64(a->opaque + 2);
 	/* zero = is_zero(a) */
 	u64x2_ t5 = vshrq_n_u64(SHR_128(t1, 64), 41), t0 = vld1q_u64(a->opaque + 0);
-	u64x2_ t10 = limbsmith_b233_pmull_halves(0xffffffffffffffffu, 0x1ffffffffffu);
+	u64x2_ t10 = halves_(0xffffffffffffffffu, 0x1ffffffffffu);
 	u64x2_ t12 = (t0 ^ t5 ^ SHL_128(vshlq_n_u64(t5, 10), 64)) | (t1 & t10);
 	u64x2_ t13 = IS_ZERO_1(t12);
 	return ((unsigned)vgetq_lane_u64(t13, 0) & 1u);
@@ -222,14 +225,14 @@ void limbsmith_b233_pmull_ladder_enter(limbsmith_b233_pmull_ladder_t *state, con
 	u64x2_ t1 = vld1q_u64(u->opaque + 2);
 	vst1q_u64(state->x.opaque + 2, t1);
 	vst1q_u64(state->x2.opaque + 2, t1);
-	u64x2_ t2 = limbsmith_b233_pmull_halves(0xe5f946d061da9138u, 0x71caaeea52f21253u);
+	u64x2_ t2 = halves_(0xe5f946d061da9138u, 0x71caaeea52f21253u);
 	vst1q_u64(state->root.opaque + 0, t2);
-	u64x2_ t3 = limbsmith_b233_pmull_halves(0x7874e747ee31e06du, 0x187f85627b9u);
+	u64x2_ t3 = halves_(0x7874e747ee31e06du, 0x187f85627b9u);
 	vst1q_u64(state->root.opaque + 2, t3);
-	u64x2_ t4 = limbsmith_b233_pmull_halves(0x1u, 0x0u);
+	u64x2_ t4 = halves_(0x1u, 0x0u);
 	vst1q_u64(state->x1.opaque + 0, t4);
 	vst1q_u64(state->z2.opaque + 0, t4);
-	u64x2_ t5 = limbsmith_b233_pmull_halves(0x0u, 0x0u);
+	u64x2_ t5 = halves_(0x0u, 0x0u);
 	vst1q_u64(state->x1.opaque + 2, t5);
 	vst1q_u64(state->z1.opaque + 0, t5);
 	vst1q_u64(state->z1.opaque + 2, t5);
@@ -413,7 +416,7 @@ void limbsmith_b233_pmull_ladder_step(limbsmith_b233_pmull_ladder_t *state, unsi
 /* Reads a0; writes r0. */
 static void limbsmith_b233_pmull_ladder_equation_sums0(element_ *r0, const element_ *a0)
 {
-	u64x2_ t0 = vld1q_u64(a0->opaque + 0), t2 = limbsmith_b233_pmull_halves(0x1u, 0x0u);
+	u64x2_ t0 = vld1q_u64(a0->opaque + 0), t2 = halves_(0x1u, 0x0u);
 	/* r0 = a0 + 1 */
 	u64x2_ t3 = t0 ^ t2;
 	vst1q_u64(r0->opaque + 0, t3);
@@ -512,6 +515,9 @@ void limbsmith_b233_pmull_ladder_leave(const limbsmith_b233_pmull_ladder_t *stat
 #undef SHL_128
 #undef SHR_128
 #undef IS_ZERO_1
+#undef halves_
+#undef read_
+#undef write_
 #undef pmull_low_
 #undef pmull_high_
 #undef u64x2_

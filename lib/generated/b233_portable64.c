@@ -59,6 +59,8 @@ static inline void limbsmith_b233_portable64_write(uint8_t *out, size_t n, uint6
 #define IS_ZERO_1(x) (limbsmith_b233_portable64_barrier(((x | (0 - x)) >> 63) - 1))
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define u128_ limbsmith_b233_portable64_u128
+#define read_ limbsmith_b233_portable64_read
+#define write_ limbsmith_b233_portable64_write
 #define u64_ uint64_t
 
 #define element_ limbsmith_b233_portable64_t
@@ -91,13 +93,13 @@ static inline u128_ limbsmith_b233_portable64_clmul(u64_ t0, u64_ t1)
 /* Reads a; writes r, canonical. */
 int limbsmith_b233_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
-	u64_ t3 = (uint64_t)limbsmith_b233_portable64_read(a + 24, 6);
+	u64_ t3 = (uint64_t)read_(a + 24, 6);
 	/* canonical = is_canonical(a) */
 	u64_ t11 = t3 >> 41, t16 = IS_ZERO_1(t11);
 	/* reduce a */
-	u64_ t18 = t3 >> 41, t0 = (uint64_t)limbsmith_b233_portable64_read(a + 0, 8), t20 = t0 ^ t18;
-	u64_ t1 = (uint64_t)limbsmith_b233_portable64_read(a + 8, 8), t21 = t1 ^ (t18 << 10), t22 = 0x1ffffffffffu;
-	u64_ t23 = t3 & t22, t2 = (uint64_t)limbsmith_b233_portable64_read(a + 16, 8);
+	u64_ t18 = t3 >> 41, t0 = (uint64_t)read_(a + 0, 8), t20 = t0 ^ t18;
+	u64_ t1 = (uint64_t)read_(a + 8, 8), t21 = t1 ^ (t18 << 10), t22 = 0x1ffffffffffu;
+	u64_ t23 = t3 & t22, t2 = (uint64_t)read_(a + 16, 8);
 	r->opaque[0] = t20;
 	r->opaque[1] = t21;
 	r->opaque[2] = t2;
@@ -110,10 +112,10 @@ void limbsmith_b233_portable64_to_bytes(uint8_t *r, const element_ *a)
 {
 	u64_ t0 = a->opaque[0], t1 = a->opaque[1], t2 = a->opaque[2];
 	u64_ t3 = a->opaque[3];
-	limbsmith_b233_portable64_write(r + 0, 8, t0);
-	limbsmith_b233_portable64_write(r + 8, 8, t1);
-	limbsmith_b233_portable64_write(r + 16, 8, t2);
-	limbsmith_b233_portable64_write(r + 24, 6, t3);
+	write_(r + 0, 8, t0);
+	write_(r + 8, 8, t1);
+	write_(r + 16, 8, t2);
+	write_(r + 24, 6, t3);
 }
 
 /* Reads a, b; writes r. */
@@ -433,6 +435,8 @@ void limbsmith_b233_portable64_ladder_leave(const limbsmith_b233_portable64_ladd
 #undef IS_ZERO_1
 #undef SELECT_64
 #undef u128_
+#undef read_
+#undef write_
 #undef u64_
 
 #endif

@@ -56,6 +56,8 @@ static inline void limbsmith_c2tnb191v1_portable32_write(uint8_t *out, size_t n,
 
 #define IS_ZERO_1(x) (limbsmith_c2tnb191v1_portable32_barrier(((x | (0 - x)) >> 31) - 1))
 #define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
+#define read_ limbsmith_c2tnb191v1_portable32_read
+#define write_ limbsmith_c2tnb191v1_portable32_write
 #define u32_ uint32_t
 #define u64_ uint64_t
 
@@ -84,14 +86,14 @@ static inline uint64_t limbsmith_c2tnb191v1_portable32_clmul(u32_ t0, u32_ t1)
 /* Reads a; writes r, canonical. */
 int limbsmith_c2tnb191v1_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
-	u32_ t5 = (uint32_t)limbsmith_c2tnb191v1_portable32_read(a + 20, 4);
+	u32_ t5 = (uint32_t)read_(a + 20, 4);
 	/* canonical = is_canonical(a) */
 	u32_ t17 = t5 >> 31, t24 = IS_ZERO_1(t17);
 	/* reduce a */
-	u32_ t26 = t5 >> 31, t0 = (uint32_t)limbsmith_c2tnb191v1_portable32_read(a + 0, 4), t29 = t0 ^ t26 ^ (t26 << 9);
-	u32_ t30 = 0x7fffffffu, t31 = t5 & t30, t1 = (uint32_t)limbsmith_c2tnb191v1_portable32_read(a + 4, 4);
-	u32_ t2 = (uint32_t)limbsmith_c2tnb191v1_portable32_read(a + 8, 4), t3 = (uint32_t)limbsmith_c2tnb191v1_portable32_read(a + 12, 4);
-	u32_ t4 = (uint32_t)limbsmith_c2tnb191v1_portable32_read(a + 16, 4);
+	u32_ t26 = t5 >> 31, t0 = (uint32_t)read_(a + 0, 4), t29 = t0 ^ t26 ^ (t26 << 9);
+	u32_ t30 = 0x7fffffffu, t31 = t5 & t30, t1 = (uint32_t)read_(a + 4, 4);
+	u32_ t2 = (uint32_t)read_(a + 8, 4), t3 = (uint32_t)read_(a + 12, 4);
+	u32_ t4 = (uint32_t)read_(a + 16, 4);
 	r->opaque[0] = t29;
 	r->opaque[1] = t1;
 	r->opaque[2] = t2;
@@ -106,12 +108,12 @@ void limbsmith_c2tnb191v1_portable32_to_bytes(uint8_t *r, const element_ *a)
 {
 	u32_ t0 = a->opaque[0], t1 = a->opaque[1], t2 = a->opaque[2];
 	u32_ t3 = a->opaque[3], t4 = a->opaque[4], t5 = a->opaque[5];
-	limbsmith_c2tnb191v1_portable32_write(r + 0, 4, t0);
-	limbsmith_c2tnb191v1_portable32_write(r + 4, 4, t1);
-	limbsmith_c2tnb191v1_portable32_write(r + 8, 4, t2);
-	limbsmith_c2tnb191v1_portable32_write(r + 12, 4, t3);
-	limbsmith_c2tnb191v1_portable32_write(r + 16, 4, t4);
-	limbsmith_c2tnb191v1_portable32_write(r + 20, 4, t5);
+	write_(r + 0, 4, t0);
+	write_(r + 4, 4, t1);
+	write_(r + 8, 4, t2);
+	write_(r + 12, 4, t3);
+	write_(r + 16, 4, t4);
+	write_(r + 20, 4, t5);
 }
 
 /* Reads a, b; writes r. */
@@ -507,6 +509,8 @@ void limbsmith_c2tnb191v1_portable32_ladder_leave(const limbsmith_c2tnb191v1_por
 #undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
+#undef read_
+#undef write_
 #undef u32_
 #undef u64_
 

@@ -28,6 +28,9 @@ static inline __m256i limbsmith_fe25519_avx2_four_lanes(long long a, long long b
 	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
+#define limbsmith_fe25519_avx2_shuffle(x, y, odd) \
+	_mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(x), _mm256_castsi256_pd(y), odd))
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe25519_avx2_read(const uint8_t *in, size_t n)
 {
@@ -75,6 +78,7 @@ static inline void limbsmith_fe25519_avx2_write(uint8_t *out, size_t n, uint64_t
 #define SELECT_64(x, y, z) (_mm256_blendv_epi8(y, z, x))
 #define LOAD(x) _mm256_loadu_si256((const __m256i *)(x))
 #define STORE(x, y) _mm256_storeu_si256((__m256i *)(x), y)
+#define SPLAT(x) _mm256_set1_epi64x((long long)x)
 #define HELD(t, x) __m256i t = x; LIMBSMITH_HIDE("+x", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -86,8 +90,10 @@ static inline void limbsmith_fe25519_avx2_write(uint8_t *out, size_t n, uint64_t
 #define MULU(t, ...) HELD(t, MULU_64(__VA_ARGS__))
 #define MULS(t, ...) HELD(t, MULS_64(__VA_ARGS__))
 #define SELECT(t, ...) HELD(t, SELECT_64(__VA_ARGS__))
+#define four_lanes_ limbsmith_fe25519_avx2_four_lanes
 #define read_ limbsmith_fe25519_avx2_read
 #define write_ limbsmith_fe25519_avx2_write
+#define shuffle_ limbsmith_fe25519_avx2_shuffle
 
 #define element_ limbsmith_fe25519_avx2_t
 
@@ -106,10 +112,10 @@ void limbsmith_fe25519_avx2_set_u32(element_ *r, uint32_t v)
 	/* carry v */
 	SHR(t2, t0, 29);
 	STORE(r->opaque + 4, t2);
-	__m256i t3 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t3 = SPLAT(k[0]);
 	AND(t4, t0, t3);
 	STORE(r->opaque + 0, t4);
-	__m256i t1 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t1 = SPLAT(k[1]);
 	STORE(r->opaque + 8, t1);
 	STORE(r->opaque + 12, t1);
 	STORE(r->opaque + 16, t1);
@@ -130,16 +136,16 @@ int limbsmith_fe25519_avx2_from_bytes(element_ *r, const uint8_t *a)
 	static const uint64_t constants[] = {0x1fffffffu, 19, 0x7fffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t0 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8));
-	__m256i t5 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t0 = four_lanes_((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8));
+	__m256i t5 = SPLAT(k[0]);
 	/* unpack a */
 	AND(t6, t0, t5);
 	SHR(t7, t0, 29);
 	SHR(t9, t0, 58);
-	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t31 = SPLAT(k[1]);
 	ADD(t32, t6, t31);
 	AND(t8, t7, t5);
-	__m256i t1 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8));
+	__m256i t1 = four_lanes_((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8));
 	SHL(t10, t1, 6);
 	SHR(t33, t32, 29);
 	OR(t11, t9, t10);
@@ -150,7 +156,7 @@ int limbsmith_fe25519_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t35, t34, 29);
 	SHR(t15, t1, 52);
 	ADD(t36, t12, t35);
-	__m256i t2 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8));
+	__m256i t2 = four_lanes_((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8));
 	SHL(t16, t2, 12);
 	SHR(t19, t2, 17);
 	SHR(t37, t36, 29);
@@ -160,7 +166,7 @@ int limbsmith_fe25519_avx2_from_bytes(element_ *r, const uint8_t *a)
 	AND(t18, t17, t5);
 	SHR(t21, t2, 46);
 	SHR(t39, t38, 29);
-	__m256i t3 = limbsmith_fe25519_avx2_four_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8));
+	__m256i t3 = four_lanes_((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8));
 	STORE(r->opaque + 4, t8);
 	STORE(r->opaque + 8, t12);
 	STORE(r->opaque + 12, t14);
@@ -179,7 +185,7 @@ int limbsmith_fe25519_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t27, t3, 40);
 	SHR(t30, t3, 63);
 	SHR(t43, t42, 29);
-	__m256i t28 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t28 = SPLAT(k[2]);
 	AND(t29, t27, t28);
 	STORE(r->opaque + 32, t29);
 	MULU(t52, t30, t31);
@@ -208,7 +214,7 @@ void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const element_ *a)
 	LIMBSMITH_HIDE("+r", k);
 	uint64_t lane[4];
 	__m256i t0 = LOAD(a->opaque + 0);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t10 = SPLAT(k[0]);
 	/* bring a below p */
 	ADD(t11, t0, t10);
 	SHR(t12, t11, 29);
@@ -239,7 +245,7 @@ void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const element_ *a)
 	MULU(t29, t28, t10);
 	ADD(t30, t0, t29);
 	SHR(t33, t30, 29);
-	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t31 = SPLAT(k[1]);
 	AND(t32, t30, t31);
 	ADD(t34, t1, t33);
 	SHR(t36, t34, 29);
@@ -296,7 +302,7 @@ void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const element_ *a)
 	write_(r + 112, 8, lane[3]);
 	ADD(t55, t8, t54);
 	SHL(t74, t53, 11);
-	__m256i t56 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t56 = SPLAT(k[2]);
 	AND(t57, t55, t56);
 	OR(t75, t73, t74);
 	SHL(t76, t57, 40);
@@ -342,7 +348,7 @@ void limbsmith_fe25519_avx2_add(element_ *r, const element_ *a, const element_ *
 	__m256i t5 = LOAD(a->opaque + 20);
 	__m256i t14 = LOAD(b->opaque + 20);
 	ADD(t23, t5, t14);
-	__m256i t56 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t56 = SPLAT(k[0]);
 	MULU(t57, t45, t56);
 	__m256i t6 = LOAD(a->opaque + 24);
 	__m256i t15 = LOAD(b->opaque + 24);
@@ -350,7 +356,7 @@ void limbsmith_fe25519_avx2_add(element_ *r, const element_ *a, const element_ *
 	__m256i t7 = LOAD(a->opaque + 28);
 	__m256i t16 = LOAD(b->opaque + 28);
 	ADD(t25, t7, t16);
-	__m256i t29 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t29 = SPLAT(k[1]);
 	AND(t30, t18, t29);
 	SHR(t28, t18, 29);
 	SHR(t31, t19, 29);
@@ -367,7 +373,7 @@ void limbsmith_fe25519_avx2_add(element_ *r, const element_ *a, const element_ *
 	SHR(t41, t24, 29);
 	SHR(t43, t25, 29);
 	AND(t44, t25, t29);
-	__m256i t46 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t46 = SPLAT(k[2]);
 	AND(t47, t26, t46);
 	ADD(t48, t32, t28);
 	STORE(r->opaque + 4, t48);
@@ -400,14 +406,14 @@ void limbsmith_fe25519_avx2_sub(element_ *r, const element_ *a, const element_ *
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t8 = LOAD(a->opaque + 32);
-	__m256i t28 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t28 = SPLAT(k[0]);
 	/* r = a - b */
 	ADD(t29, t8, t28);
 	__m256i t0 = LOAD(a->opaque + 0);
-	__m256i t18 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t18 = SPLAT(k[1]);
 	ADD(t19, t0, t18);
 	__m256i t1 = LOAD(a->opaque + 4);
-	__m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t20 = SPLAT(k[2]);
 	ADD(t21, t1, t20);
 	__m256i t2 = LOAD(a->opaque + 8);
 	ADD(t22, t2, t20);
@@ -435,7 +441,7 @@ void limbsmith_fe25519_avx2_sub(element_ *r, const element_ *a, const element_ *
 	SUB(t33, t23, t12);
 	__m256i t13 = LOAD(b->opaque + 16);
 	SUB(t34, t24, t13);
-	__m256i t68 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t68 = SPLAT(k[3]);
 	MULU(t69, t57, t68);
 	__m256i t14 = LOAD(b->opaque + 20);
 	SUB(t35, t25, t14);
@@ -444,7 +450,7 @@ void limbsmith_fe25519_avx2_sub(element_ *r, const element_ *a, const element_ *
 	__m256i t16 = LOAD(b->opaque + 28);
 	SUB(t37, t27, t16);
 	SHR(t40, t30, 29);
-	__m256i t41 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t41 = SPLAT(k[4]);
 	AND(t42, t30, t41);
 	AND(t44, t31, t41);
 	AND(t46, t32, t41);
@@ -459,7 +465,7 @@ void limbsmith_fe25519_avx2_sub(element_ *r, const element_ *a, const element_ *
 	SHR(t51, t35, 29);
 	SHR(t53, t36, 29);
 	AND(t56, t37, t41);
-	__m256i t58 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t58 = SPLAT(k[5]);
 	AND(t59, t38, t58);
 	SHR(t55, t37, 29);
 	ADD(t60, t44, t40);
@@ -629,7 +635,7 @@ void limbsmith_fe25519_avx2_mul(element_ *r, const element_ *a, const element_ *
 	MULU(t112, t0, t13);
 	SHR(t102, t101, 29);
 	ADD(t144, t130, t143);
-	__m256i t84 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t84 = SPLAT(k[0]);
 	AND(t103, t101, t84);
 	AGAIN(t1, a, LOAD(a->opaque + 4));
 	AGAIN(t11, b, LOAD(b->opaque + 8));
@@ -724,7 +730,7 @@ void limbsmith_fe25519_avx2_mul(element_ *r, const element_ *a, const element_ *
 	MULU(t187, t8, t9);
 	ADD(t184, t180, t183);
 	ADD(t134, t120, t133);
-	__m256i t107 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t107 = SPLAT(k[1]);
 	MULU(t201, t103, t107);
 	MULU(t203, t106, t107);
 	ADD(t170, t162, t169);
@@ -748,7 +754,7 @@ void limbsmith_fe25519_avx2_mul(element_ *r, const element_ *a, const element_ *
 	ADD(t192, t118, t191);
 	SHR(t220, t215, 29);
 	ADD(t198, t160, t197);
-	AGAIN(t84, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t84, k, SPLAT(k[0]));
 	AND(t208, t190, t84);
 	AND(t210, t196, t84);
 	ADD(t224, t206, t220);
@@ -769,7 +775,7 @@ void limbsmith_fe25519_avx2_mul(element_ *r, const element_ *a, const element_ *
 	AND(t219, t214, t84);
 	ADD(t222, t194, t216);
 	ADD(t223, t200, t218);
-	__m256i t230 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t230 = SPLAT(k[2]);
 	AND(t231, t224, t230);
 	STORE(r->opaque + 32, t231);
 	SHL(t236, t235, 2);
@@ -811,7 +817,7 @@ unsigned limbsmith_fe25519_avx2_is_zero(const element_ *a)
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = LOAD(a->opaque + 0);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t10 = SPLAT(k[0]);
 	/* bring a below p */
 	ADD(t11, t0, t10);
 	SHR(t12, t11, 29);
@@ -841,7 +847,7 @@ unsigned limbsmith_fe25519_avx2_is_zero(const element_ *a)
 	SHR(t28, t27, 23);
 	MULU(t29, t28, t10);
 	ADD(t30, t0, t29);
-	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t31 = SPLAT(k[1]);
 	AND(t32, t30, t31);
 	SHR(t33, t30, 29);
 	ADD(t34, t1, t33);
@@ -867,7 +873,7 @@ unsigned limbsmith_fe25519_avx2_is_zero(const element_ *a)
 	AND(t53, t52, t31);
 	SHR(t54, t52, 29);
 	ADD(t55, t8, t54);
-	__m256i t56 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t56 = SPLAT(k[2]);
 	AND(t57, t55, t56);
 	/* zero = is_zero(a) */
 	OR(t59, t32, t35);
@@ -942,27 +948,27 @@ static void limbsmith_fe25519_avx2_inv_enter(limbsmith_fe25519_avx2_signed_t *ze
 	static const uint64_t constants[] = {0x3fffffffu, 0x3fffffedu, 32767, 0, 1, 0xffffffffffffffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t0 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8));
-	__m256i t5 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t0 = four_lanes_((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8));
+	__m256i t5 = SPLAT(k[0]);
 	AND(t9, t0, t5);
 	SHR(t10, t0, 30);
 	AND(t11, t10, t5);
 	SHR(t12, t0, 60);
-	__m256i t1 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8));
+	__m256i t1 = four_lanes_((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8));
 	SHL(t13, t1, 4);
 	OR(t14, t12, t13);
 	AND(t15, t14, t5);
 	SHR(t16, t1, 26);
 	AND(t17, t16, t5);
 	SHR(t18, t1, 56);
-	__m256i t2 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8));
+	__m256i t2 = four_lanes_((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8));
 	SHL(t19, t2, 8);
 	OR(t20, t18, t19);
 	AND(t21, t20, t5);
 	SHR(t22, t2, 22);
 	AND(t23, t22, t5);
 	SHR(t24, t2, 52);
-	__m256i t3 = limbsmith_fe25519_avx2_four_lanes((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8));
+	__m256i t3 = four_lanes_((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8));
 	STORE(f->opaque + 4, t5);
 	STORE(f->opaque + 8, t5);
 	STORE(f->opaque + 12, t5);
@@ -985,11 +991,11 @@ static void limbsmith_fe25519_avx2_inv_enter(limbsmith_fe25519_avx2_signed_t *ze
 	STORE(g->opaque + 28, t29);
 	SHR(t30, t3, 48);
 	STORE(g->opaque + 32, t30);
-	__m256i t4 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t4 = SPLAT(k[1]);
 	STORE(f->opaque + 0, t4);
-	__m256i t6 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t6 = SPLAT(k[2]);
 	STORE(f->opaque + 32, t6);
-	__m256i t7 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t7 = SPLAT(k[3]);
 	STORE(d->opaque + 0, t7);
 	STORE(d->opaque + 4, t7);
 	STORE(d->opaque + 8, t7);
@@ -1007,9 +1013,9 @@ static void limbsmith_fe25519_avx2_inv_enter(limbsmith_fe25519_avx2_signed_t *ze
 	STORE(e->opaque + 24, t7);
 	STORE(e->opaque + 28, t7);
 	STORE(e->opaque + 32, t7);
-	__m256i t8 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t8 = SPLAT(k[4]);
 	STORE(e->opaque + 4, t8);
-	__m256i t31 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t31 = SPLAT(k[5]);
 	STORE(zeta->opaque + 0, t31);
 }
 
@@ -1024,10 +1030,10 @@ static void limbsmith_fe25519_avx2_inv_begin(limbsmith_fe25519_avx2_signed_t *lo
 	__m256i t9 = LOAD(g->opaque + 0);
 	STORE(low->opaque + 0, t0);
 	STORE(low->opaque + 4, t9);
-	__m256i t18 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t18 = SPLAT(k[0]);
 	STORE(matrix->opaque + 0, t18);
 	STORE(matrix->opaque + 12, t18);
-	__m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t19 = SPLAT(k[1]);
 	STORE(matrix->opaque + 4, t19);
 	STORE(matrix->opaque + 8, t19);
 }
@@ -1042,15 +1048,15 @@ static void limbsmith_fe25519_avx2_inv_pack(limbsmith_fe25519_avx2_signed_t *pac
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = LOAD(low->opaque + 0);
-	__m256i t2 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t2 = SPLAT(k[0]);
 	AND(t3, t0, t2);
 	SHR(t4, t3, 1);
-	__m256i t5 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t5 = SPLAT(k[1]);
 	ADD(t6, t4, t5);
 	STORE(packed->opaque + 0, t6);
 	__m256i t1 = LOAD(low->opaque + 4);
 	AND(t7, t1, t2);
-	__m256i t8 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t8 = SPLAT(k[2]);
 	ADD(t9, t7, t8);
 	STORE(packed->opaque + 4, t9);
 }
@@ -1066,19 +1072,19 @@ static void limbsmith_fe25519_avx2_inv_step(limbsmith_fe25519_avx2_signed_t *zet
 	__m256i t3 = BIT_1(t2, 0);
 	__m256i t0 = LOAD(zeta->opaque + 0);
 	__m256i t5 = BIT_1(t0, 63);
-	__m256i t6 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t6 = SPLAT(k[0]);
 	__m256i t1 = LOAD(packed->opaque + 0);
 	SUB(t7, t6, t1);
 	SELECT(t8, t5, t1, t7);
-	__m256i t4 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t4 = SPLAT(k[1]);
 	SELECT(t9, t3, t4, t8);
 	__m256i t10 = AND_1(t5, t3);
-	__m256i t11 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t11 = SPLAT(k[2]);
 	ADD(t12, t2, t11);
 	SHR(t13, t12, 1);
-	__m256i t14 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t14 = SPLAT(k[3]);
 	SUB(t15, t13, t14);
-	__m256i t16 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t16 = SPLAT(k[4]);
 	AND(t17, t2, t16);
 	ADD(t18, t15, t17);
 	ADD(t19, t18, t9);
@@ -1100,34 +1106,34 @@ static void limbsmith_fe25519_avx2_inv_unpack(limbsmith_fe25519_avx2_signed_t *l
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = LOAD(packed->opaque + 0);
-	__m256i t8 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t8 = SPLAT(k[0]);
 	/* the round's matrix */
 	ADD(t9, t0, t8);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t10 = SPLAT(k[1]);
 	ADD(t11, t9, t10);
 	SHR(t12, t11, 15);
-	__m256i t13 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t13 = SPLAT(k[2]);
 	SUB(t14, t12, t13);
-	__m256i t15 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t15 = SPLAT(k[3]);
 	AND(t16, t14, t15);
-	__m256i t17 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t17 = SPLAT(k[4]);
 	SUB(t18, t16, t17);
 	ADD(t19, t14, t13);
 	SHR(t20, t19, 16);
-	__m256i t21 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t21 = SPLAT(k[5]);
 	SUB(t22, t20, t21);
 	__m256i t1 = LOAD(packed->opaque + 4);
-	__m256i t23 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t23 = SPLAT(k[6]);
 	ADD(t24, t1, t23);
 	ADD(t25, t24, t10);
 	SHR(t26, t25, 16);
-	__m256i t27 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t27 = SPLAT(k[7]);
 	SUB(t28, t26, t27);
 	AND(t29, t28, t15);
 	SUB(t30, t29, t17);
 	ADD(t31, t28, t27);
 	SHR(t32, t31, 16);
-	__m256i t33 = _mm256_set1_epi64x((long long)k[8]);
+	__m256i t33 = SPLAT(k[8]);
 	SUB(t34, t32, t33);
 	__m256i t2 = LOAD(low->opaque + 0);
 	/* low = round's matrix * low / 2^k */
@@ -1135,7 +1141,7 @@ static void limbsmith_fe25519_avx2_inv_unpack(limbsmith_fe25519_avx2_signed_t *l
 	__m256i t3 = LOAD(low->opaque + 4);
 	MULS(t37, t22, t3);
 	ADD(t38, t36, t37);
-	__m256i t39 = _mm256_set1_epi64x((long long)k[9]);
+	__m256i t39 = SPLAT(k[9]);
 	AND(t40, t38, t39);
 	SHR(t41, t40, 15);
 	MULS(t42, t30, t2);
@@ -1184,10 +1190,10 @@ static void limbsmith_fe25519_avx2_inv_apply_fg(limbsmith_fe25519_avx2_signed_t 
 	__m256i t13 = LOAD(g->opaque + 0);
 	MULS(t26, t1, t13);
 	ADD(t27, t25, t26);
-	__m256i t28 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t28 = SPLAT(k[0]);
 	ADD(t29, t27, t28);
 	SHR(t30, t29, 30);
-	__m256i t31 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t31 = SPLAT(k[1]);
 	SUB(t32, t30, t31);
 	__m256i t2 = LOAD(matrix->opaque + 8);
 	MULS(t33, t2, t4);
@@ -1204,12 +1210,12 @@ static void limbsmith_fe25519_avx2_inv_apply_fg(limbsmith_fe25519_avx2_signed_t 
 	__m256i t14 = LOAD(g->opaque + 4);
 	MULS(t41, t1, t14);
 	ADD(t42, t40, t41);
-	__m256i t43 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t43 = SPLAT(k[2]);
 	AND(t44, t42, t43);
-	__m256i t45 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t45 = SPLAT(k[3]);
 	ADD(t46, t42, t45);
 	SHR(t47, t46, 30);
-	__m256i t48 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t48 = SPLAT(k[4]);
 	SUB(t49, t47, t48);
 	MULS(t50, t2, t5);
 	ADD(t51, t38, t50);
@@ -1369,10 +1375,10 @@ static void limbsmith_fe25519_avx2_inv_apply_fg(limbsmith_fe25519_avx2_signed_t 
 	ADD(t157, t155, t156);
 	AND(t158, t157, t43);
 	STORE(f->opaque + 28, t158);
-	__m256i t159 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t159 = SPLAT(k[5]);
 	ADD(t160, t157, t159);
 	SHR(t161, t160, 30);
-	__m256i t162 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t162 = SPLAT(k[6]);
 	SUB(t163, t161, t162);
 	STORE(f->opaque + 32, t163);
 	MULS(t164, t2, t12);
@@ -1403,18 +1409,18 @@ static void limbsmith_fe25519_avx2_inv_apply_de(limbsmith_fe25519_avx2_signed_t 
 	__m256i t13 = LOAD(e->opaque + 0);
 	MULS(t26, t1, t13);
 	ADD(t27, t25, t26);
-	__m256i t29 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t29 = SPLAT(k[0]);
 	AND(t30, t27, t29);
-	__m256i t28 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t28 = SPLAT(k[1]);
 	MULU(t31, t30, t28);
 	AND(t32, t31, t29);
-	__m256i t22 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t22 = SPLAT(k[2]);
 	MULS(t33, t32, t22);
 	ADD(t34, t27, t33);
-	__m256i t35 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t35 = SPLAT(k[3]);
 	ADD(t36, t34, t35);
 	SHR(t37, t36, 30);
-	__m256i t38 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t38 = SPLAT(k[4]);
 	SUB(t39, t37, t38);
 	__m256i t2 = LOAD(matrix->opaque + 8);
 	MULS(t40, t2, t4);
@@ -1598,15 +1604,15 @@ static void limbsmith_fe25519_avx2_inv_apply_de(limbsmith_fe25519_avx2_signed_t 
 	STORE(d->opaque + 4, t71);
 	STORE(e->opaque + 4, t79);
 	ADD(t166, t164, t165);
-	__m256i t24 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t24 = SPLAT(k[5]);
 	MULU(t167, t32, t24);
 	ADD(t168, t166, t167);
 	AND(t169, t168, t29);
 	STORE(d->opaque + 28, t169);
-	__m256i t170 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t170 = SPLAT(k[6]);
 	ADD(t171, t168, t170);
 	SHR(t172, t171, 30);
-	__m256i t173 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t173 = SPLAT(k[7]);
 	SUB(t174, t172, t173);
 	STORE(d->opaque + 32, t174);
 	MULS(t175, t2, t12);
@@ -1632,29 +1638,29 @@ static void limbsmith_fe25519_avx2_inv_scale(limbsmith_fe25519_avx2_signed_t *d,
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t9 = LOAD(f->opaque + 0);
-	__m256i t19 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t19 = SPLAT(k[0]);
 	AND(t20, t9, t19);
-	__m256i t18 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t18 = SPLAT(k[1]);
 	SUB(t21, t18, t20);
 	__m256i t0 = LOAD(d->opaque + 0);
 	/* limb 0 */
 	MULS(t25, t21, t0);
-	__m256i t27 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t27 = SPLAT(k[2]);
 	AND(t28, t25, t27);
-	__m256i t26 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t26 = SPLAT(k[3]);
 	MULU(t29, t28, t26);
 	AND(t30, t29, t27);
-	__m256i t31 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t31 = SPLAT(k[4]);
 	SUB(t32, t30, t31);
 	AND(t33, t32, t27);
 	ADD(t34, t33, t31);
-	__m256i t22 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t22 = SPLAT(k[5]);
 	MULS(t35, t34, t22);
 	ADD(t36, t25, t35);
-	__m256i t37 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t37 = SPLAT(k[6]);
 	ADD(t38, t36, t37);
 	SHR(t39, t38, 30);
-	__m256i t40 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t40 = SPLAT(k[7]);
 	SUB(t41, t39, t40);
 	__m256i t1 = LOAD(d->opaque + 4);
 	/* limb 1 */
@@ -1662,10 +1668,10 @@ static void limbsmith_fe25519_avx2_inv_scale(limbsmith_fe25519_avx2_signed_t *d,
 	ADD(t43, t41, t42);
 	AND(t44, t43, t27);
 	STORE(d->opaque + 0, t44);
-	__m256i t45 = _mm256_set1_epi64x((long long)k[8]);
+	__m256i t45 = SPLAT(k[8]);
 	ADD(t46, t43, t45);
 	SHR(t47, t46, 30);
-	__m256i t48 = _mm256_set1_epi64x((long long)k[9]);
+	__m256i t48 = SPLAT(k[9]);
 	SUB(t49, t47, t48);
 	__m256i t2 = LOAD(d->opaque + 8);
 	/* limb 2 */
@@ -1725,12 +1731,12 @@ static void limbsmith_fe25519_avx2_inv_scale(limbsmith_fe25519_avx2_signed_t *d,
 	/* limb 8 */
 	MULS(t86, t21, t8);
 	ADD(t87, t85, t86);
-	__m256i t24 = _mm256_set1_epi64x((long long)k[10]);
+	__m256i t24 = SPLAT(k[10]);
 	MULS(t88, t34, t24);
 	ADD(t89, t87, t88);
 	AND(t90, t89, t27);
 	STORE(d->opaque + 28, t90);
-	__m256i t91 = _mm256_set1_epi64x((long long)k[11]);
+	__m256i t91 = SPLAT(k[11]);
 	ADD(t92, t89, t91);
 	SHR(t93, t92, 30);
 	SUB(t94, t93, t24);
@@ -1749,12 +1755,12 @@ static void limbsmith_fe25519_avx2_inv_leave(uint8_t *encoding, const limbsmith_
 	__m256i t8 = LOAD(d->opaque + 32);
 	/* add p where d is negative */
 	__m256i t9 = BIT_1(t8, 63);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[0]);
-	__m256i t11 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t10 = SPLAT(k[0]);
+	__m256i t11 = SPLAT(k[1]);
 	SELECT(t14, t9, t10, t11);
 	__m256i t0 = LOAD(d->opaque + 0);
 	ADD(t15, t0, t14);
-	__m256i t12 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t12 = SPLAT(k[2]);
 	AND(t16, t15, t12);
 	SHR(t17, t15, 30);
 	SELECT(t18, t9, t10, t12);
@@ -1793,7 +1799,7 @@ static void limbsmith_fe25519_avx2_inv_leave(uint8_t *encoding, const limbsmith_
 	ADD(t44, t43, t42);
 	AND(t45, t44, t12);
 	SHR(t46, t44, 30);
-	__m256i t13 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t13 = SPLAT(k[3]);
 	SELECT(t47, t9, t10, t13);
 	ADD(t48, t8, t47);
 	ADD(t49, t48, t46);
@@ -1903,10 +1909,10 @@ void limbsmith_fe25519_avx2_ladder_enter(limbsmith_fe25519_avx2_ladder_t *state,
 	__m256i t8 = LOAD(u->opaque + 32);
 	STORE(state->x1.opaque + 32, t8);
 	STORE(state->x3.opaque + 32, t8);
-	__m256i t9 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t9 = SPLAT(k[0]);
 	STORE(state->x2.opaque + 0, t9);
 	STORE(state->z3.opaque + 0, t9);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t10 = SPLAT(k[1]);
 	STORE(state->x2.opaque + 4, t10);
 	STORE(state->x2.opaque + 8, t10);
 	STORE(state->x2.opaque + 12, t10);
@@ -1956,11 +1962,11 @@ static void limbsmith_fe25519_avx2_ladder_step_sums0(element_ *r0, element_ *r1,
 	/* r1 = a2 + a3 */
 	ADD(t46, t18, t27);
 	STORE(r1->opaque + 0, t46);
-	__m256i t55 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t55 = SPLAT(k[0]);
 	/* r2 = a0 - a1 */
 	ADD(t56, t0, t55);
 	__m256i t8 = LOAD(a0->opaque + 32);
-	__m256i t65 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t65 = SPLAT(k[1]);
 	ADD(t66, t8, t65);
 	SUB(t67, t56, t9);
 	__m256i t17 = LOAD(a1->opaque + 32);
@@ -1979,11 +1985,11 @@ static void limbsmith_fe25519_avx2_ladder_step_sums0(element_ *r0, element_ *r1,
 	/* r5 = select(a4, r2, r3) */
 	SELECT(t103, t36, t67, t85);
 	SELECT(t111, t36, t75, t93);
-	__m256i t114 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t114 = SPLAT(k[2]);
 	/* carry r2 */
 	AND(t115, t67, t114);
 	SHR(t130, t75, 23);
-	__m256i t141 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t141 = SPLAT(k[3]);
 	MULU(t142, t130, t141);
 	ADD(t143, t115, t142);
 	STORE(r2->opaque + 0, t143);
@@ -2007,7 +2013,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums0(element_ *r0, element_ *r1,
 	STORE(r0->opaque + 4, t38);
 	ADD(t47, t19, t28);
 	STORE(r1->opaque + 4, t47);
-	__m256i t57 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t57 = SPLAT(k[4]);
 	ADD(t58, t1, t57);
 	SUB(t68, t58, t10);
 	ADD(t77, t19, t57);
@@ -2200,7 +2206,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums0(element_ *r0, element_ *r1,
 	SELECT(t102, t36, t45, t54);
 	STORE(r4->opaque + 32, t102);
 	SHR(t128, t74, 29);
-	__m256i t131 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t131 = SPLAT(k[5]);
 	AND(t132, t75, t131);
 	ADD(t140, t132, t128);
 	STORE(r2->opaque + 32, t140);
@@ -2279,7 +2285,7 @@ static void limbsmith_fe25519_avx2_sqr(element_ *r, const element_ *a)
 	MULU(t49, t8, t8);
 	SHR(t57, t56, 29);
 	ADD(t44, t40, t43);
-	__m256i t51 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t51 = SPLAT(k[0]);
 	AND(t52, t28, t51);
 	ADD(t59, t42, t57);
 	/* r = a * a: lower columns */
@@ -2345,7 +2351,7 @@ static void limbsmith_fe25519_avx2_sqr(element_ *r, const element_ *a)
 	AGAIN(t1, a, LOAD(a->opaque + 4));
 	MULU(t84, t1, t1);
 	ADD(t109, t103, t108);
-	__m256i t74 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t74 = SPLAT(k[1]);
 	MULU(t116, t52, t74);
 	ADD(t107, t97, t106);
 	MULU(t100, t12, t3);
@@ -2363,7 +2369,7 @@ static void limbsmith_fe25519_avx2_sqr(element_ *r, const element_ *a)
 	MULU(t118, t55, t74);
 	MULU(t124, t64, t74);
 	/* carry r */
-	AGAIN(t51, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t51, k, SPLAT(k[0]));
 	AND(t135, t117, t51);
 	MULU(t120, t58, t74);
 	MULU(t126, t67, t74);
@@ -2390,7 +2396,7 @@ static void limbsmith_fe25519_avx2_sqr(element_ *r, const element_ *a)
 	ADD(t149, t121, t143);
 	ADD(t162, t161, t156);
 	ADD(t150, t127, t145);
-	AGAIN(t51, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t51, k, SPLAT(k[0]));
 	AND(t137, t123, t51);
 	SHL(t163, t162, 2);
 	AND(t139, t129, t51);
@@ -2410,7 +2416,7 @@ static void limbsmith_fe25519_avx2_sqr(element_ *r, const element_ *a)
 	STORE(r->opaque + 8, t153);
 	AND(t155, t150, t51);
 	STORE(r->opaque + 20, t155);
-	__m256i t157 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t157 = SPLAT(k[2]);
 	AND(t158, t151, t157);
 	STORE(r->opaque + 32, t158);
 	AND(t167, t159, t51);
@@ -2441,16 +2447,16 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = LOAD(a0->opaque + 0);
-	__m256i t36 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t36 = SPLAT(k[0]);
 	/* r0 = a0 - a1 */
 	ADD(t37, t0, t36);
 	__m256i t6 = LOAD(a0->opaque + 24);
-	__m256i t38 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t38 = SPLAT(k[1]);
 	ADD(t44, t6, t38);
 	__m256i t7 = LOAD(a0->opaque + 28);
 	ADD(t45, t7, t38);
 	__m256i t8 = LOAD(a0->opaque + 32);
-	__m256i t46 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t46 = SPLAT(k[2]);
 	ADD(t47, t8, t46);
 	__m256i t9 = LOAD(a1->opaque + 0);
 	SUB(t48, t37, t9);
@@ -2469,7 +2475,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	SUB(t68, t59, t27);
 	__m256i t35 = LOAD(a3->opaque + 32);
 	SUB(t76, t67, t35);
-	__m256i t57 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t57 = SPLAT(k[3]);
 	/* r2 = a0 + (r0 * 121665): lower columns */
 	MULU(t77, t48, t57);
 	ADD(t78, t0, t77);
@@ -2480,7 +2486,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	MULU(t93, t56, t57);
 	AGAIN(t8, a0, LOAD(a0->opaque + 32));
 	ADD(t94, t8, t93);
-	__m256i t96 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t96 = SPLAT(k[4]);
 	/* carry r2 */
 	AND(t97, t78, t96);
 	SHR(t100, t90, 29);
@@ -2488,7 +2494,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	SHR(t109, t104, 29);
 	ADD(t113, t94, t109);
 	SHR(t118, t113, 23);
-	__m256i t123 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t123 = SPLAT(k[5]);
 	MULU(t124, t118, t123);
 	ADD(t125, t97, t124);
 	/* r3 = a2 + a3 */
@@ -2509,7 +2515,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t190, t164, t189);
 	STORE(r1->opaque + 0, t190);
 	__m256i t1 = LOAD(a0->opaque + 4);
-	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t38, k, SPLAT(k[1]));
 	ADD(t39, t1, t38);
 	__m256i t10 = LOAD(a1->opaque + 4);
 	SUB(t49, t39, t10);
@@ -2534,7 +2540,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t181, t166, t163);
 	STORE(r1->opaque + 4, t181);
 	__m256i t2 = LOAD(a0->opaque + 8);
-	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t38, k, SPLAT(k[1]));
 	ADD(t40, t2, t38);
 	__m256i t11 = LOAD(a1->opaque + 8);
 	SUB(t50, t40, t11);
@@ -2542,7 +2548,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t61, t20, t38);
 	__m256i t29 = LOAD(a3->opaque + 8);
 	SUB(t70, t61, t29);
-	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	AGAIN(t57, k, SPLAT(k[3]));
 	MULU(t81, t50, t57);
 	ADD(t82, t2, t81);
 	SHR(t105, t102, 29);
@@ -2560,7 +2566,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t182, t168, t165);
 	STORE(r1->opaque + 8, t182);
 	__m256i t3 = LOAD(a0->opaque + 12);
-	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t38, k, SPLAT(k[1]));
 	ADD(t41, t3, t38);
 	__m256i t12 = LOAD(a1->opaque + 12);
 	SUB(t51, t41, t12);
@@ -2568,7 +2574,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t62, t21, t38);
 	__m256i t30 = LOAD(a3->opaque + 12);
 	SUB(t71, t62, t30);
-	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	AGAIN(t57, k, SPLAT(k[3]));
 	MULU(t83, t51, t57);
 	ADD(t84, t3, t83);
 	AND(t99, t84, t96);
@@ -2586,7 +2592,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t183, t170, t167);
 	STORE(r1->opaque + 12, t183);
 	__m256i t4 = LOAD(a0->opaque + 16);
-	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t38, k, SPLAT(k[1]));
 	ADD(t42, t4, t38);
 	__m256i t13 = LOAD(a1->opaque + 16);
 	SUB(t52, t42, t13);
@@ -2594,7 +2600,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t63, t22, t38);
 	__m256i t31 = LOAD(a3->opaque + 16);
 	SUB(t72, t63, t31);
-	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	AGAIN(t57, k, SPLAT(k[3]));
 	MULU(t85, t52, t57);
 	ADD(t86, t4, t85);
 	SHR(t98, t84, 29);
@@ -2612,7 +2618,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t184, t172, t169);
 	STORE(r1->opaque + 16, t184);
 	__m256i t5 = LOAD(a0->opaque + 20);
-	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t38, k, SPLAT(k[1]));
 	ADD(t43, t5, t38);
 	__m256i t14 = LOAD(a1->opaque + 20);
 	SUB(t53, t43, t14);
@@ -2620,7 +2626,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t64, t23, t38);
 	__m256i t32 = LOAD(a3->opaque + 20);
 	SUB(t73, t64, t32);
-	AGAIN(t57, k, _mm256_set1_epi64x((long long)k[3]));
+	AGAIN(t57, k, SPLAT(k[3]));
 	MULU(t87, t53, t57);
 	ADD(t88, t5, t87);
 	SHR(t107, t103, 29);
@@ -2638,7 +2644,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	ADD(t185, t174, t171);
 	STORE(r1->opaque + 20, t185);
 	__m256i t24 = LOAD(a2->opaque + 24);
-	AGAIN(t38, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t38, k, SPLAT(k[1]));
 	ADD(t65, t24, t38);
 	__m256i t33 = LOAD(a3->opaque + 24);
 	SUB(t74, t65, t33);
@@ -2672,7 +2678,7 @@ static void limbsmith_fe25519_avx2_ladder_step_sums1(element_ *r0, element_ *r1,
 	AND(t178, t75, t96);
 	ADD(t187, t178, t175);
 	STORE(r1->opaque + 28, t187);
-	__m256i t119 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t119 = SPLAT(k[6]);
 	AND(t120, t113, t119);
 	AGAIN(t26, a2, LOAD(a2->opaque + 32));
 	AGAIN(t35, a3, LOAD(a3->opaque + 32));
@@ -2755,8 +2761,8 @@ void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state,
 	static const uint64_t constants[] = {0, 1};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t9 = _mm256_set1_epi64x((long long)k[0]);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t9 = SPLAT(k[0]);
+	__m256i t10 = SPLAT(k[1]);
 	/* v1 = pick(0, 1) */
 	HELD(t11, _mm256_blend_epi32(t9, t10, 0x3));
 	__m256i t0 = LOAD(u->opaque + 0);
@@ -2840,20 +2846,20 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	__m256i t5 = LOAD(a1->opaque + 16);
 	__m256i t14 = LOAD(a2->opaque + 16);
 	HELD(t32, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xc6), 0x33));
-	__m256i t39 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t39 = SPLAT(k[0]);
 	/* v2 = 0 - v1 */
 	SUB(t48, t39, t35);
 	__m256i t6 = LOAD(a1->opaque + 20);
 	__m256i t15 = LOAD(a2->opaque + 20);
 	HELD(t33, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xc6), 0x33));
-	__m256i t40 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t40 = SPLAT(k[1]);
 	SUB(t49, t40, t36);
 	__m256i t7 = LOAD(a1->opaque + 24);
 	__m256i t16 = LOAD(a2->opaque + 24);
 	HELD(t34, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xc6), 0x33));
 	/* v3 = pick(v1, v2) */
 	HELD(t57, _mm256_blend_epi32(t35, t48, 0x3c));
-	__m256i t38 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t38 = SPLAT(k[2]);
 	SUB(t41, t38, t28);
 	HELD(t58, _mm256_blend_epi32(t36, t49, 0x3c));
 	SUB(t42, t39, t29);
@@ -2884,8 +2890,8 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	__m256i t68 = _mm256_permute4x64_epi64(t0, 0x0);
 	AGAIN(t13, a2, LOAD(a2->opaque + 12));
 	ADD(t62, t13, t53);
-	__m256i t78 = _mm256_set1_epi64x((long long)k[3]);
-	__m256i t79 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t78 = SPLAT(k[3]);
+	__m256i t79 = SPLAT(k[4]);
 	/* v8 = pick(121665, 121666) */
 	HELD(t120, _mm256_blend_epi32(t78, t79, 0xc));
 	HELD(t56, _mm256_blend_epi32(t34, t47, 0x3c));
@@ -2900,7 +2906,7 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	/* r2 = pick(v8, a3) */
 	HELD(t130, _mm256_blend_epi32(t120, t19, 0x3));
 	STORE(r2->opaque + 0, t130);
-	__m256i t37 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t37 = SPLAT(k[5]);
 	__m256i t20 = LOAD(a3->opaque + 4);
 	HELD(t131, _mm256_blend_epi32(t37, t20, 0x3));
 	STORE(r2->opaque + 4, t131);
@@ -2937,13 +2943,13 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	/* carry r0 */
 	SHR(t104, t87, 29);
 	SELECT(t80, t68, t59, t69);
-	__m256i t90 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t90 = SPLAT(k[6]);
 	AND(t105, t87, t90);
 	__m256i t27 = LOAD(a3->opaque + 32);
 	HELD(t138, _mm256_blend_epi32(t37, t27, 0x3));
 	STORE(r2->opaque + 32, t138);
 	SHR(t106, t88, 23);
-	__m256i t107 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t107 = SPLAT(k[7]);
 	AND(t108, t88, t107);
 	SELECT(t81, t68, t60, t70);
 	SELECT(t82, t68, t61, t71);
@@ -2956,7 +2962,7 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	ADD(t116, t108, t104);
 	STORE(r0->opaque + 32, t116);
 	SHR(t92, t81, 29);
-	__m256i t117 = _mm256_set1_epi64x((long long)k[8]);
+	__m256i t117 = SPLAT(k[8]);
 	MULU(t118, t106, t117);
 	AND(t93, t81, t90);
 	SHR(t94, t82, 29);
@@ -2969,7 +2975,7 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	SHR(t100, t85, 29);
 	AND(t103, t86, t90);
 	/* r1 = pick(v4, r0) */
-	HELD(t129, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t67), _mm256_castsi256_pd(t116), 0xf)));
+	HELD(t129, shuffle_(t67, t116, 0xf));
 	SHR(t102, t86, 29);
 	ADD(t109, t93, t89);
 	STORE(r0->opaque + 4, t109);
@@ -2989,17 +2995,17 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	STORE(r0->opaque + 28, t115);
 	/* carry r1 */
 	SHR(t155, t129, 23);
-	HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t60), _mm256_castsi256_pd(t109), 0xf)));
-	HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t61), _mm256_castsi256_pd(t110), 0xf)));
-	HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t59), _mm256_castsi256_pd(t119), 0xf)));
-	HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t62), _mm256_castsi256_pd(t111), 0xf)));
-	HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t63), _mm256_castsi256_pd(t112), 0xf)));
-	HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t64), _mm256_castsi256_pd(t113), 0xf)));
-	HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t65), _mm256_castsi256_pd(t114), 0xf)));
-	HELD(t128, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t66), _mm256_castsi256_pd(t115), 0xf)));
-	AGAIN(t117, k, _mm256_set1_epi64x((long long)k[8]));
+	HELD(t122, shuffle_(t60, t109, 0xf));
+	HELD(t123, shuffle_(t61, t110, 0xf));
+	HELD(t121, shuffle_(t59, t119, 0xf));
+	HELD(t124, shuffle_(t62, t111, 0xf));
+	HELD(t125, shuffle_(t63, t112, 0xf));
+	HELD(t126, shuffle_(t64, t113, 0xf));
+	HELD(t127, shuffle_(t65, t114, 0xf));
+	HELD(t128, shuffle_(t66, t115, 0xf));
+	AGAIN(t117, k, SPLAT(k[8]));
 	MULU(t165, t155, t117);
-	AGAIN(t90, k, _mm256_set1_epi64x((long long)k[6]));
+	AGAIN(t90, k, SPLAT(k[6]));
 	AND(t142, t122, t90);
 	SHR(t139, t121, 29);
 	AND(t140, t121, t90);
@@ -3015,7 +3021,7 @@ static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1,
 	AND(t154, t128, t90);
 	SHR(t149, t126, 29);
 	SHR(t151, t127, 29);
-	AGAIN(t107, k, _mm256_set1_epi64x((long long)k[7]));
+	AGAIN(t107, k, SPLAT(k[7]));
 	AND(t156, t129, t107);
 	ADD(t157, t142, t139);
 	STORE(r1->opaque + 4, t157);
@@ -3049,14 +3055,14 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t21 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t21 = SPLAT(k[0]);
 	__m256i t8 = LOAD(a0->opaque + 32);
 	/* v1 = 0 - a0 */
 	SUB(t30, t21, t8);
-	__m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t19 = SPLAT(k[1]);
 	__m256i t0 = LOAD(a0->opaque + 0);
 	SUB(t22, t19, t0);
-	__m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t20 = SPLAT(k[2]);
 	__m256i t1 = LOAD(a0->opaque + 4);
 	SUB(t23, t20, t1);
 	__m256i t2 = LOAD(a0->opaque + 8);
@@ -3084,7 +3090,7 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	ADD(t48, t8, t39);
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
 	HELD(t36, _mm256_permute2x128_si256(t5, t27, 0x21));
-	__m256i t67 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t67 = SPLAT(k[3]);
 	/* carry r0 */
 	AND(t68, t48, t67);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
@@ -3092,12 +3098,12 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	ADD(t40, t0, t31);
 	HELD(t38, _mm256_permute2x128_si256(t7, t29, 0x21));
 	ADD(t41, t1, t32);
-	__m256i t50 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t50 = SPLAT(k[4]);
 	AND(t51, t40, t50);
 	SHR(t66, t48, 23);
 	ADD(t42, t2, t33);
 	AND(t53, t41, t50);
-	__m256i t77 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t77 = SPLAT(k[5]);
 	MULU(t78, t66, t77);
 	AGAIN(t3, a0, LOAD(a0->opaque + 12));
 	ADD(t43, t3, t34);
@@ -3134,7 +3140,7 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	ADD(t76, t68, t64);
 	/* r1 = pick(a0, r0) */
 	AGAIN(t0, a0, LOAD(a0->opaque + 0));
-	HELD(t80, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t79), _mm256_castsi256_pd(t0), 0xe)));
+	HELD(t80, shuffle_(t79, t0, 0xe));
 	__m256i t9 = LOAD(a1->opaque + 0);
 	STORE(r0->opaque + 0, t79);
 	STORE(r1->opaque + 0, t80);
@@ -3144,12 +3150,12 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	__m256i t10 = LOAD(a1->opaque + 4);
 	HELD(t90, _mm256_blend_epi32(t10, t69, 0x30));
 	AGAIN(t1, a0, LOAD(a0->opaque + 4));
-	HELD(t81, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t69), _mm256_castsi256_pd(t1), 0xe)));
+	HELD(t81, shuffle_(t69, t1, 0xe));
 	STORE(r0->opaque + 4, t69);
 	STORE(r1->opaque + 4, t81);
 	STORE(r2->opaque + 4, t90);
 	AGAIN(t2, a0, LOAD(a0->opaque + 8));
-	HELD(t82, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t70), _mm256_castsi256_pd(t2), 0xe)));
+	HELD(t82, shuffle_(t70, t2, 0xe));
 	__m256i t11 = LOAD(a1->opaque + 8);
 	STORE(r0->opaque + 8, t70);
 	STORE(r1->opaque + 8, t82);
@@ -3158,12 +3164,12 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	__m256i t12 = LOAD(a1->opaque + 12);
 	HELD(t92, _mm256_blend_epi32(t12, t71, 0x30));
 	AGAIN(t3, a0, LOAD(a0->opaque + 12));
-	HELD(t83, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t71), _mm256_castsi256_pd(t3), 0xe)));
+	HELD(t83, shuffle_(t71, t3, 0xe));
 	STORE(r0->opaque + 12, t71);
 	STORE(r1->opaque + 12, t83);
 	STORE(r2->opaque + 12, t92);
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t84, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t72), _mm256_castsi256_pd(t4), 0xe)));
+	HELD(t84, shuffle_(t72, t4, 0xe));
 	__m256i t13 = LOAD(a1->opaque + 16);
 	STORE(r0->opaque + 16, t72);
 	STORE(r1->opaque + 16, t84);
@@ -3172,12 +3178,12 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	__m256i t14 = LOAD(a1->opaque + 20);
 	HELD(t94, _mm256_blend_epi32(t14, t73, 0x30));
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t85, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t73), _mm256_castsi256_pd(t5), 0xe)));
+	HELD(t85, shuffle_(t73, t5, 0xe));
 	STORE(r0->opaque + 20, t73);
 	STORE(r1->opaque + 20, t85);
 	STORE(r2->opaque + 20, t94);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
-	HELD(t86, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t74), _mm256_castsi256_pd(t6), 0xe)));
+	HELD(t86, shuffle_(t74, t6, 0xe));
 	__m256i t15 = LOAD(a1->opaque + 24);
 	STORE(r0->opaque + 24, t74);
 	STORE(r1->opaque + 24, t86);
@@ -3186,12 +3192,12 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	__m256i t16 = LOAD(a1->opaque + 28);
 	HELD(t96, _mm256_blend_epi32(t16, t75, 0x30));
 	AGAIN(t7, a0, LOAD(a0->opaque + 28));
-	HELD(t87, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t75), _mm256_castsi256_pd(t7), 0xe)));
+	HELD(t87, shuffle_(t75, t7, 0xe));
 	STORE(r0->opaque + 28, t75);
 	STORE(r1->opaque + 28, t87);
 	STORE(r2->opaque + 28, t96);
 	AGAIN(t8, a0, LOAD(a0->opaque + 32));
-	HELD(t88, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t76), _mm256_castsi256_pd(t8), 0xe)));
+	HELD(t88, shuffle_(t76, t8, 0xe));
 	__m256i t17 = LOAD(a1->opaque + 32);
 	STORE(r0->opaque + 32, t76);
 	STORE(r1->opaque + 32, t88);
@@ -3271,14 +3277,14 @@ void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 19, 0x1fffffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t21 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t21 = SPLAT(k[0]);
 	__m256i t8 = LOAD(state->s_p.opaque + 32);
 	/* v1 = 0 - s_p */
 	SUB(t30, t21, t8);
-	__m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t19 = SPLAT(k[1]);
 	__m256i t0 = LOAD(state->s_p.opaque + 0);
 	SUB(t22, t19, t0);
-	__m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t20 = SPLAT(k[2]);
 	__m256i t1 = LOAD(state->s_p.opaque + 4);
 	SUB(t23, t20, t1);
 	__m256i t2 = LOAD(state->s_p.opaque + 8);
@@ -3320,7 +3326,7 @@ void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *
 	ADD(t43, t12, t34);
 	__m256i t13 = LOAD(state->z3_r_x3_q.opaque + 16);
 	ADD(t44, t13, t35);
-	__m256i t51 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t51 = SPLAT(k[3]);
 	/* v4 = 0 - v3 */
 	SUB(t60, t51, t48);
 	/* v5 = pick(v3, v3) */
@@ -3331,9 +3337,9 @@ void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *
 	ADD(t46, t15, t37);
 	__m256i t16 = LOAD(state->z3_r_x3_q.opaque + 28);
 	ADD(t47, t16, t38);
-	__m256i t49 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t49 = SPLAT(k[4]);
 	SUB(t52, t49, t40);
-	__m256i t50 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t50 = SPLAT(k[5]);
 	SUB(t53, t50, t41);
 	SUB(t54, t50, t42);
 	/* v6 = pick(v3, v4) */
@@ -3365,15 +3371,15 @@ void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *
 	SHR(t105, t87, 23);
 	ADD(t79, t61, t70);
 	ADD(t80, t62, t71);
-	__m256i t106 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t106 = SPLAT(k[6]);
 	AND(t107, t87, t106);
 	ADD(t81, t63, t72);
 	ADD(t82, t64, t73);
 	ADD(t83, t65, t74);
 	ADD(t84, t66, t75);
-	__m256i t116 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t116 = SPLAT(k[7]);
 	MULU(t117, t105, t116);
-	__m256i t89 = _mm256_set1_epi64x((long long)k[8]);
+	__m256i t89 = SPLAT(k[8]);
 	AND(t90, t79, t89);
 	ADD(t85, t67, t76);
 	ADD(t86, t68, t77);
@@ -3402,40 +3408,40 @@ void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *
 	ADD(t114, t104, t101);
 	ADD(t115, t107, t103);
 	/* x = pick(v7, v7) */
-	HELD(t120, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t108), _mm256_castsi256_pd(t108), 0xb)));
+	HELD(t120, shuffle_(t108, t108, 0xb));
 	STORE(x->opaque + 4, t120);
-	HELD(t121, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t109), _mm256_castsi256_pd(t109), 0xb)));
+	HELD(t121, shuffle_(t109, t109, 0xb));
 	STORE(x->opaque + 8, t121);
 	/* z = pick(v7, v7) */
 	HELD(t128, _mm256_permute4x64_epi64(t118, 0xe7));
 	STORE(z->opaque + 0, t128);
 	HELD(t129, _mm256_permute4x64_epi64(t108, 0xe7));
 	STORE(z->opaque + 4, t129);
-	HELD(t119, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t118), _mm256_castsi256_pd(t118), 0xb)));
+	HELD(t119, shuffle_(t118, t118, 0xb));
 	STORE(x->opaque + 0, t119);
-	HELD(t122, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t110), _mm256_castsi256_pd(t110), 0xb)));
+	HELD(t122, shuffle_(t110, t110, 0xb));
 	STORE(x->opaque + 12, t122);
 	HELD(t130, _mm256_permute4x64_epi64(t109, 0xe7));
 	STORE(z->opaque + 8, t130);
 	HELD(t131, _mm256_permute4x64_epi64(t110, 0xe7));
 	STORE(z->opaque + 12, t131);
-	HELD(t123, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t111), _mm256_castsi256_pd(t111), 0xb)));
+	HELD(t123, shuffle_(t111, t111, 0xb));
 	STORE(x->opaque + 16, t123);
-	HELD(t124, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t112), _mm256_castsi256_pd(t112), 0xb)));
+	HELD(t124, shuffle_(t112, t112, 0xb));
 	STORE(x->opaque + 20, t124);
 	HELD(t132, _mm256_permute4x64_epi64(t111, 0xe7));
 	STORE(z->opaque + 16, t132);
 	HELD(t133, _mm256_permute4x64_epi64(t112, 0xe7));
 	STORE(z->opaque + 20, t133);
-	HELD(t125, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t113), _mm256_castsi256_pd(t113), 0xb)));
+	HELD(t125, shuffle_(t113, t113, 0xb));
 	STORE(x->opaque + 24, t125);
-	HELD(t126, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t114), _mm256_castsi256_pd(t114), 0xb)));
+	HELD(t126, shuffle_(t114, t114, 0xb));
 	STORE(x->opaque + 28, t126);
 	HELD(t134, _mm256_permute4x64_epi64(t113, 0xe7));
 	STORE(z->opaque + 24, t134);
 	HELD(t135, _mm256_permute4x64_epi64(t114, 0xe7));
 	STORE(z->opaque + 28, t135);
-	HELD(t127, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t115), _mm256_castsi256_pd(t115), 0xb)));
+	HELD(t127, shuffle_(t115, t115, 0xb));
 	STORE(x->opaque + 32, t127);
 	HELD(t136, _mm256_permute4x64_epi64(t115, 0xe7));
 	STORE(z->opaque + 32, t136);
@@ -3470,20 +3476,20 @@ static void limbsmith_fe25519_avx2_point_add_sums0(element_ *r0, element_ *r1, c
 	/* r0 = a0 + a1 */
 	ADD(t18, t0, t9);
 	STORE(r0->opaque + 0, t18);
-	__m256i t27 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t27 = SPLAT(k[0]);
 	/* r1 = a0 - a1 */
 	ADD(t28, t0, t27);
 	__m256i t8 = LOAD(a0->opaque + 32);
-	__m256i t37 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t37 = SPLAT(k[1]);
 	ADD(t38, t8, t37);
 	SUB(t39, t28, t9);
 	__m256i t17 = LOAD(a1->opaque + 32);
 	SUB(t47, t38, t17);
-	__m256i t50 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t50 = SPLAT(k[2]);
 	/* carry r1 */
 	AND(t51, t39, t50);
 	SHR(t66, t47, 23);
-	__m256i t77 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t77 = SPLAT(k[3]);
 	MULU(t78, t66, t77);
 	ADD(t79, t51, t78);
 	STORE(r1->opaque + 0, t79);
@@ -3491,7 +3497,7 @@ static void limbsmith_fe25519_avx2_point_add_sums0(element_ *r0, element_ *r1, c
 	__m256i t10 = LOAD(a1->opaque + 4);
 	ADD(t19, t1, t10);
 	STORE(r0->opaque + 4, t19);
-	__m256i t29 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t29 = SPLAT(k[4]);
 	ADD(t30, t1, t29);
 	SUB(t40, t30, t10);
 	SHR(t49, t39, 29);
@@ -3561,7 +3567,7 @@ static void limbsmith_fe25519_avx2_point_add_sums0(element_ *r0, element_ *r1, c
 	ADD(t26, t8, t17);
 	STORE(r0->opaque + 32, t26);
 	SHR(t64, t46, 29);
-	__m256i t67 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t67 = SPLAT(k[5]);
 	AND(t68, t47, t67);
 	ADD(t76, t68, t64);
 	STORE(r1->opaque + 32, t76);
@@ -3578,11 +3584,11 @@ static void limbsmith_fe25519_avx2_point_add_sums1(element_ *r0, element_ *r1, c
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = LOAD(a0->opaque + 0);
-	__m256i t18 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t18 = SPLAT(k[0]);
 	/* r0 = a0 - a1 */
 	ADD(t19, t0, t18);
 	__m256i t8 = LOAD(a0->opaque + 32);
-	__m256i t28 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t28 = SPLAT(k[1]);
 	ADD(t29, t8, t28);
 	__m256i t9 = LOAD(a1->opaque + 0);
 	SUB(t30, t19, t9);
@@ -3591,11 +3597,11 @@ static void limbsmith_fe25519_avx2_point_add_sums1(element_ *r0, element_ *r1, c
 	/* r1 = a0 + a1 */
 	ADD(t39, t0, t9);
 	ADD(t47, t8, t17);
-	__m256i t50 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t50 = SPLAT(k[2]);
 	/* carry r0 */
 	AND(t51, t30, t50);
 	SHR(t66, t38, 23);
-	__m256i t77 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t77 = SPLAT(k[3]);
 	MULU(t78, t66, t77);
 	ADD(t79, t51, t78);
 	STORE(r0->opaque + 0, t79);
@@ -3606,7 +3612,7 @@ static void limbsmith_fe25519_avx2_point_add_sums1(element_ *r0, element_ *r1, c
 	ADD(t107, t81, t106);
 	STORE(r1->opaque + 0, t107);
 	__m256i t1 = LOAD(a0->opaque + 4);
-	__m256i t20 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t20 = SPLAT(k[4]);
 	ADD(t21, t1, t20);
 	__m256i t10 = LOAD(a1->opaque + 4);
 	SUB(t31, t21, t10);
@@ -3698,7 +3704,7 @@ static void limbsmith_fe25519_avx2_point_add_sums1(element_ *r0, element_ *r1, c
 	ADD(t104, t95, t92);
 	STORE(r1->opaque + 28, t104);
 	SHR(t64, t37, 29);
-	__m256i t67 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t67 = SPLAT(k[5]);
 	AND(t68, t38, t67);
 	ADD(t76, t68, t64);
 	STORE(r0->opaque + 32, t76);
@@ -3720,11 +3726,11 @@ static void limbsmith_fe25519_avx2_point_add_sums2(element_ *r0, element_ *r1, c
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = LOAD(a0->opaque + 0);
-	__m256i t19 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t19 = SPLAT(k[0]);
 	/* v1 = a0 - a1 */
 	ADD(t20, t0, t19);
 	__m256i t8 = LOAD(a0->opaque + 32);
-	__m256i t29 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t29 = SPLAT(k[1]);
 	ADD(t30, t8, t29);
 	__m256i t9 = LOAD(a1->opaque + 0);
 	SUB(t31, t20, t9);
@@ -3740,11 +3746,11 @@ static void limbsmith_fe25519_avx2_point_add_sums2(element_ *r0, element_ *r1, c
 	/* r1 = select(a2, v2, v1) */
 	SELECT(t58, t18, t40, t31);
 	SELECT(t66, t18, t48, t39);
-	__m256i t69 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t69 = SPLAT(k[2]);
 	/* carry r0 */
 	AND(t70, t49, t69);
 	SHR(t85, t57, 23);
-	__m256i t96 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t96 = SPLAT(k[3]);
 	MULU(t97, t85, t96);
 	ADD(t98, t70, t97);
 	STORE(r0->opaque + 0, t98);
@@ -3755,7 +3761,7 @@ static void limbsmith_fe25519_avx2_point_add_sums2(element_ *r0, element_ *r1, c
 	ADD(t126, t100, t125);
 	STORE(r1->opaque + 0, t126);
 	__m256i t1 = LOAD(a0->opaque + 4);
-	__m256i t21 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t21 = SPLAT(k[4]);
 	ADD(t22, t1, t21);
 	__m256i t10 = LOAD(a1->opaque + 4);
 	SUB(t32, t22, t10);
@@ -3861,7 +3867,7 @@ static void limbsmith_fe25519_avx2_point_add_sums2(element_ *r0, element_ *r1, c
 	ADD(t123, t114, t111);
 	STORE(r1->opaque + 28, t123);
 	SHR(t83, t56, 29);
-	__m256i t86 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t86 = SPLAT(k[5]);
 	AND(t87, t57, t86);
 	ADD(t95, t87, t83);
 	STORE(r0->opaque + 32, t95);
@@ -3911,7 +3917,7 @@ void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state)
 	static const uint64_t constants[] = {0, 1};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t0 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t0 = SPLAT(k[0]);
 	STORE(state->z_x_y_t.opaque + 4, t0);
 	STORE(state->z_x_y_t.opaque + 8, t0);
 	STORE(state->z_x_y_t.opaque + 12, t0);
@@ -3929,7 +3935,7 @@ void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state)
 	STORE(state->plus_minus_cross_weight.opaque + 24, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 28, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 32, t0);
-	__m256i t1 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t1 = SPLAT(k[1]);
 	/* z_x_y_t = pick(0, 1) */
 	HELD(t2, _mm256_blend_epi32(t0, t1, 0x33));
 	STORE(state->z_x_y_t.opaque + 0, t2);
@@ -3948,7 +3954,7 @@ static void limbsmith_fe25519_avx2_walk_double_sums0(element_ *r0, const element
 	__m256i t0 = LOAD(a0->opaque + 0);
 	/* v2 = pick(a0, a0) */
 	HELD(t19, _mm256_permute4x64_epi64(t0, 0x1a));
-	__m256i t9 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t9 = SPLAT(k[0]);
 	/* v1 = pick(0, a0) */
 	HELD(t10, _mm256_blend_epi32(t9, t0, 0xc));
 	__m256i t1 = LOAD(a0->opaque + 4);
@@ -4009,18 +4015,18 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1,
 	__m256i t8 = LOAD(a0->opaque + 32);
 	/* v2 = pick(a0, a0) */
 	HELD(t30, _mm256_permute4x64_epi64(t8, 0xc6));
-	__m256i t12 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t12 = SPLAT(k[0]);
 	/* v1 = 0 - a0 */
 	SUB(t21, t12, t8);
-	__m256i t9 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t9 = SPLAT(k[1]);
 	/* v5 = pick(0, a0) */
 	HELD(t57, _mm256_blend_epi32(t9, t8, 0xc));
 	/* v3 = pick(a0, v1) */
 	HELD(t39, _mm256_blend_epi32(t8, t21, 0x30));
-	__m256i t10 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t10 = SPLAT(k[2]);
 	__m256i t0 = LOAD(a0->opaque + 0);
 	SUB(t13, t10, t0);
-	__m256i t11 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t11 = SPLAT(k[3]);
 	__m256i t1 = LOAD(a0->opaque + 4);
 	SUB(t14, t11, t1);
 	HELD(t22, _mm256_permute4x64_epi64(t0, 0xc6));
@@ -4034,7 +4040,7 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1,
 	SUB(t17, t11, t4);
 	__m256i t5 = LOAD(a0->opaque + 20);
 	SUB(t18, t11, t5);
-	__m256i t60 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t60 = SPLAT(k[4]);
 	/* v6 = 0 - v4 */
 	SUB(t69, t60, t48);
 	/* v7 = pick(v5, v4) */
@@ -4043,7 +4049,7 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1,
 	SUB(t19, t11, t6);
 	HELD(t23, _mm256_permute4x64_epi64(t1, 0xc6));
 	/* v8 = pick(v4, v6) */
-	HELD(t87, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t48), _mm256_castsi256_pd(t69), 0x0)));
+	HELD(t87, shuffle_(t48, t69, 0x0));
 	__m256i t7 = LOAD(a0->opaque + 28);
 	SUB(t20, t11, t7);
 	HELD(t24, _mm256_permute4x64_epi64(t2, 0xc6));
@@ -4074,10 +4080,10 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1,
 	ADD(t44, t26, t35);
 	ADD(t45, t27, t36);
 	ADD(t46, t28, t37);
-	__m256i t125 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t125 = SPLAT(k[5]);
 	MULU(t126, t114, t125);
 	ADD(t47, t29, t38);
-	AGAIN(t9, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t9, k, SPLAT(k[1]));
 	AGAIN(t0, a0, LOAD(a0->opaque + 0));
 	HELD(t49, _mm256_blend_epi32(t9, t0, 0xc));
 	AGAIN(t1, a0, LOAD(a0->opaque + 4));
@@ -4094,9 +4100,9 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1,
 	HELD(t55, _mm256_blend_epi32(t9, t6, 0xc));
 	AGAIN(t7, a0, LOAD(a0->opaque + 28));
 	HELD(t56, _mm256_blend_epi32(t9, t7, 0xc));
-	__m256i t58 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t58 = SPLAT(k[6]);
 	SUB(t61, t58, t40);
-	__m256i t59 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t59 = SPLAT(k[7]);
 	SUB(t62, t59, t41);
 	SUB(t63, t59, t42);
 	SUB(t64, t59, t43);
@@ -4112,26 +4118,26 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1,
 	HELD(t75, _mm256_blend_epi32(t54, t45, 0xc0));
 	HELD(t76, _mm256_blend_epi32(t55, t46, 0xc0));
 	HELD(t77, _mm256_blend_epi32(t56, t47, 0xc0));
-	HELD(t79, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t40), _mm256_castsi256_pd(t61), 0x0)));
-	__m256i t115 = _mm256_set1_epi64x((long long)k[8]);
+	HELD(t79, shuffle_(t40, t61, 0x0));
+	__m256i t115 = SPLAT(k[8]);
 	AND(t116, t96, t115);
-	HELD(t80, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t41), _mm256_castsi256_pd(t62), 0x0)));
-	HELD(t81, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t42), _mm256_castsi256_pd(t63), 0x0)));
+	HELD(t80, shuffle_(t41, t62, 0x0));
+	HELD(t81, shuffle_(t42, t63, 0x0));
 	ADD(t88, t70, t79);
-	HELD(t82, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t43), _mm256_castsi256_pd(t64), 0x0)));
-	HELD(t83, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t44), _mm256_castsi256_pd(t65), 0x0)));
+	HELD(t82, shuffle_(t43, t64, 0x0));
+	HELD(t83, shuffle_(t44, t65, 0x0));
 	ADD(t89, t71, t80);
-	HELD(t84, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t45), _mm256_castsi256_pd(t66), 0x0)));
-	HELD(t85, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t46), _mm256_castsi256_pd(t67), 0x0)));
+	HELD(t84, shuffle_(t45, t66, 0x0));
+	HELD(t85, shuffle_(t46, t67, 0x0));
 	ADD(t90, t72, t81);
-	HELD(t86, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t47), _mm256_castsi256_pd(t68), 0x0)));
+	HELD(t86, shuffle_(t47, t68, 0x0));
 	ADD(t91, t73, t82);
 	ADD(t92, t74, t83);
 	ADD(t93, t75, t84);
 	ADD(t94, t76, t85);
 	ADD(t95, t77, t86);
 	SHR(t97, t88, 29);
-	__m256i t98 = _mm256_set1_epi64x((long long)k[9]);
+	__m256i t98 = SPLAT(k[9]);
 	AND(t99, t88, t98);
 	SHR(t100, t89, 29);
 	AND(t101, t89, t98);
@@ -4234,23 +4240,23 @@ static void limbsmith_fe25519_avx2_walk_add_sums0(element_ *r0, element_ *r1, co
 	HELD(t23, _mm256_permute4x64_epi64(t4, 0xd2));
 	__m256i t5 = LOAD(a0->opaque + 20);
 	HELD(t24, _mm256_permute4x64_epi64(t5, 0xd2));
-	__m256i t30 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t30 = SPLAT(k[0]);
 	/* v2 = 0 - v1 */
 	SUB(t39, t30, t27);
 	__m256i t6 = LOAD(a0->opaque + 24);
 	HELD(t25, _mm256_permute4x64_epi64(t6, 0xd2));
 	/* v4 = pick(v1, v2) */
 	HELD(t57, _mm256_blend_epi32(t27, t39, 0x30));
-	__m256i t28 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t28 = SPLAT(k[1]);
 	SUB(t31, t28, t19);
 	__m256i t7 = LOAD(a0->opaque + 28);
 	HELD(t26, _mm256_permute4x64_epi64(t7, 0xd2));
-	__m256i t29 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t29 = SPLAT(k[2]);
 	SUB(t32, t29, t20);
 	HELD(t49, _mm256_blend_epi32(t19, t31, 0x30));
-	__m256i t18 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t18 = SPLAT(k[3]);
 	/* v3 = pick(0, a0) */
-	HELD(t48, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t8), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t48, shuffle_(t8, t18, 0xb));
 	__m256i t9 = LOAD(a1->opaque + 0);
 	/* r1 = pick(a1, a1) */
 	HELD(t67, _mm256_permute4x64_epi64(t9, 0x9c));
@@ -4281,7 +4287,7 @@ static void limbsmith_fe25519_avx2_walk_add_sums0(element_ *r0, element_ *r1, co
 	__m256i t15 = LOAD(a1->opaque + 24);
 	HELD(t73, _mm256_permute4x64_epi64(t15, 0x9c));
 	HELD(t56, _mm256_blend_epi32(t26, t38, 0x30));
-	__m256i t94 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t94 = SPLAT(k[4]);
 	/* carry r0 */
 	AND(t95, t66, t94);
 	__m256i t16 = LOAD(a1->opaque + 28);
@@ -4291,39 +4297,39 @@ static void limbsmith_fe25519_avx2_walk_add_sums0(element_ *r0, element_ *r1, co
 	STORE(r1->opaque + 32, t75);
 	SHR(t93, t66, 23);
 	AGAIN(t0, a0, LOAD(a0->opaque + 0));
-	HELD(t40, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t0), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t40, shuffle_(t0, t18, 0xb));
 	STORE(r1->opaque + 0, t67);
 	AGAIN(t1, a0, LOAD(a0->opaque + 4));
-	HELD(t41, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t1), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t41, shuffle_(t1, t18, 0xb));
 	STORE(r1->opaque + 4, t68);
 	AGAIN(t2, a0, LOAD(a0->opaque + 8));
-	HELD(t42, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t2), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t42, shuffle_(t2, t18, 0xb));
 	STORE(r1->opaque + 8, t69);
-	__m256i t104 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t104 = SPLAT(k[5]);
 	MULU(t105, t93, t104);
 	ADD(t58, t40, t49);
 	AGAIN(t3, a0, LOAD(a0->opaque + 12));
-	HELD(t43, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t3), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t43, shuffle_(t3, t18, 0xb));
 	STORE(r1->opaque + 12, t70);
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t44, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t4), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t44, shuffle_(t4, t18, 0xb));
 	STORE(r1->opaque + 16, t71);
 	ADD(t59, t41, t50);
 	ADD(t60, t42, t51);
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t45, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t5), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t45, shuffle_(t5, t18, 0xb));
 	STORE(r1->opaque + 20, t72);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
-	HELD(t46, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t6), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t46, shuffle_(t6, t18, 0xb));
 	STORE(r1->opaque + 24, t73);
 	ADD(t61, t43, t52);
 	ADD(t62, t44, t53);
 	AGAIN(t7, a0, LOAD(a0->opaque + 28));
-	HELD(t47, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t7), _mm256_castsi256_pd(t18), 0xb)));
+	HELD(t47, shuffle_(t7, t18, 0xb));
 	STORE(r1->opaque + 28, t74);
 	ADD(t63, t45, t54);
 	ADD(t64, t46, t55);
-	__m256i t77 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t77 = SPLAT(k[6]);
 	AND(t78, t58, t77);
 	ADD(t65, t47, t56);
 	SHR(t76, t58, 29);
@@ -4371,14 +4377,14 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, co
 	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t12 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t12 = SPLAT(k[0]);
 	__m256i t8 = LOAD(a0->opaque + 32);
 	/* v1 = 0 - a0 */
 	SUB(t21, t12, t8);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t10 = SPLAT(k[1]);
 	__m256i t0 = LOAD(a0->opaque + 0);
 	SUB(t13, t10, t0);
-	__m256i t11 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t11 = SPLAT(k[2]);
 	__m256i t1 = LOAD(a0->opaque + 4);
 	SUB(t14, t11, t1);
 	__m256i t2 = LOAD(a0->opaque + 8);
@@ -4406,7 +4412,7 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, co
 	ADD(t39, t8, t30);
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
 	HELD(t27, _mm256_permute2x128_si256(t5, t18, 0x3));
-	__m256i t58 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t58 = SPLAT(k[3]);
 	/* carry v3 */
 	AND(t59, t39, t58);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
@@ -4414,7 +4420,7 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, co
 	ADD(t31, t0, t22);
 	HELD(t29, _mm256_permute2x128_si256(t7, t20, 0x3));
 	ADD(t32, t1, t23);
-	__m256i t41 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t41 = SPLAT(k[4]);
 	AND(t42, t31, t41);
 	SHR(t57, t39, 23);
 	ADD(t33, t2, t24);
@@ -4423,7 +4429,7 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, co
 	ADD(t34, t3, t25);
 	SHR(t40, t31, 29);
 	AND(t46, t33, t41);
-	__m256i t68 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t68 = SPLAT(k[5]);
 	MULU(t69, t57, t68);
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
 	ADD(t35, t4, t26);
@@ -4568,6 +4574,7 @@ void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *stat
 #undef SELECT_64
 #undef LOAD
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -4579,7 +4586,9 @@ void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *stat
 #undef MULU
 #undef MULS
 #undef SELECT
+#undef four_lanes_
 #undef read_
 #undef write_
+#undef shuffle_
 
 #endif

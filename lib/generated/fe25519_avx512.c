@@ -91,6 +91,7 @@ static inline void limbsmith_fe25519_avx512_write(uint8_t *out, size_t n, uint64
 #define MULU_64(x, y) (_mm512_mul_epu32(x, y))
 #define MULS_64(x, y) (_mm512_mul_epi32(x, y))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HIDE("+v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -102,6 +103,7 @@ static inline void limbsmith_fe25519_avx512_write(uint8_t *out, size_t n, uint64
 #define SAR(t, ...) HELD(t, SAR_64(__VA_ARGS__))
 #define MULU(t, ...) HELD(t, MULU_64(__VA_ARGS__))
 #define MULS(t, ...) HELD(t, MULS_64(__VA_ARGS__))
+#define eight_lanes_ limbsmith_fe25519_avx512_eight_lanes
 #define read_ limbsmith_fe25519_avx512_read
 #define write_ limbsmith_fe25519_avx512_write
 #define blend_ limbsmith_fe25519_avx512_blend
@@ -123,10 +125,10 @@ void limbsmith_fe25519_avx512_set_u32(element_ *r, uint32_t v)
 	/* carry v */
 	SHR(t2, t0, 29);
 	STORE(r->opaque + 8, t2);
-	__m512i t3 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t3 = SPLAT(k[0]);
 	AND(t4, t0, t3);
 	STORE(r->opaque + 0, t4);
-	__m512i t1 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t1 = SPLAT(k[1]);
 	STORE(r->opaque + 16, t1);
 	STORE(r->opaque + 24, t1);
 	STORE(r->opaque + 32, t1);
@@ -147,15 +149,15 @@ int limbsmith_fe25519_avx512_from_bytes(element_ *r, const uint8_t *a)
 	static const uint64_t constants[] = {0x1fffffffu, 19, 0x7fffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t0 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
-	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = eight_lanes_((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+	__m512i t5 = SPLAT(k[0]);
 	/* unpack a */
 	AND(t6, t0, t5);
 	SHR(t7, t0, 29);
 	SHR(t9, t0, 58);
-	__m512i t1 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+	__m512i t1 = eight_lanes_((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
 	SHL(t10, t1, 6);
-	__m512i t31 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t31 = SPLAT(k[1]);
 	ADD(t32, t6, t31);
 	AND(t8, t7, t5);
 	OR(t11, t9, t10);
@@ -165,14 +167,14 @@ int limbsmith_fe25519_avx512_from_bytes(element_ *r, const uint8_t *a)
 	AND(t12, t11, t5);
 	AND(t14, t13, t5);
 	ADD(t34, t8, t33);
-	__m512i t2 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+	__m512i t2 = eight_lanes_((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
 	SHL(t16, t2, 12);
 	SHR(t19, t2, 17);
 	SHR(t21, t2, 46);
 	SHR(t35, t34, 29);
 	OR(t17, t15, t16);
 	AND(t20, t19, t5);
-	__m512i t3 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+	__m512i t3 = eight_lanes_((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
 	STORE(r->opaque + 8, t8);
 	STORE(r->opaque + 16, t12);
 	STORE(r->opaque + 24, t14);
@@ -190,7 +192,7 @@ int limbsmith_fe25519_avx512_from_bytes(element_ *r, const uint8_t *a)
 	AND(t26, t25, t5);
 	STORE(r->opaque + 56, t26);
 	ADD(t38, t14, t37);
-	__m512i t28 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t28 = SPLAT(k[2]);
 	AND(t29, t27, t28);
 	STORE(r->opaque + 64, t29);
 	SHR(t30, t3, 63);
@@ -225,7 +227,7 @@ void limbsmith_fe25519_avx512_to_bytes(uint8_t *r, const element_ *a)
 	LIMBSMITH_HIDE("+r", k);
 	uint64_t lane[8];
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t10 = SPLAT(k[0]);
 	/* bring a below p */
 	ADD(t11, t0, t10);
 	SHR(t12, t11, 29);
@@ -256,7 +258,7 @@ void limbsmith_fe25519_avx512_to_bytes(uint8_t *r, const element_ *a)
 	MULU(t29, t28, t10);
 	ADD(t30, t0, t29);
 	SHR(t33, t30, 29);
-	__m512i t31 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t31 = SPLAT(k[1]);
 	AND(t32, t30, t31);
 	ADD(t34, t1, t33);
 	SHR(t36, t34, 29);
@@ -324,7 +326,7 @@ void limbsmith_fe25519_avx512_to_bytes(uint8_t *r, const element_ *a)
 	write_(r + 240, 8, lane[7]);
 	ADD(t55, t8, t54);
 	SHL(t74, t53, 11);
-	__m512i t56 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t56 = SPLAT(k[2]);
 	AND(t57, t55, t56);
 	OR(t75, t73, t74);
 	SHL(t76, t57, 40);
@@ -380,7 +382,7 @@ void limbsmith_fe25519_avx512_add(element_ *r, const element_ *a, const element_
 	ADD(t26, t8, t17);
 	/* carry r */
 	SHR(t28, t18, 29);
-	__m512i t29 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t29 = SPLAT(k[0]);
 	AND(t30, t18, t29);
 	SHR(t31, t19, 29);
 	AND(t32, t19, t29);
@@ -397,7 +399,7 @@ void limbsmith_fe25519_avx512_add(element_ *r, const element_ *a, const element_
 	SHR(t43, t25, 29);
 	AND(t44, t25, t29);
 	SHR(t45, t26, 23);
-	__m512i t46 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t46 = SPLAT(k[1]);
 	AND(t47, t26, t46);
 	ADD(t48, t32, t28);
 	STORE(r->opaque + 8, t48);
@@ -415,7 +417,7 @@ void limbsmith_fe25519_avx512_add(element_ *r, const element_ *a, const element_
 	STORE(r->opaque + 56, t54);
 	ADD(t55, t47, t43);
 	STORE(r->opaque + 64, t55);
-	__m512i t56 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t56 = SPLAT(k[2]);
 	MULU(t57, t45, t56);
 	ADD(t58, t30, t57);
 	STORE(r->opaque + 0, t58);
@@ -432,11 +434,11 @@ void limbsmith_fe25519_avx512_sub(element_ *r, const element_ *a, const element_
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t18 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t18 = SPLAT(k[0]);
 	/* r = a - b */
 	ADD(t19, t0, t18);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	__m512i t20 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t20 = SPLAT(k[1]);
 	ADD(t21, t1, t20);
 	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
 	ADD(t22, t2, t20);
@@ -451,7 +453,7 @@ void limbsmith_fe25519_avx512_sub(element_ *r, const element_ *a, const element_
 	__m512i t7 = _mm512_loadu_si512(a->opaque + 56);
 	ADD(t27, t7, t20);
 	__m512i t8 = _mm512_loadu_si512(a->opaque + 64);
-	__m512i t28 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t28 = SPLAT(k[2]);
 	ADD(t29, t8, t28);
 	__m512i t9 = _mm512_loadu_si512(b->opaque + 0);
 	SUB(t30, t19, t9);
@@ -473,7 +475,7 @@ void limbsmith_fe25519_avx512_sub(element_ *r, const element_ *a, const element_
 	SUB(t38, t29, t17);
 	/* carry r */
 	SHR(t40, t30, 29);
-	__m512i t41 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t41 = SPLAT(k[3]);
 	AND(t42, t30, t41);
 	SHR(t43, t31, 29);
 	AND(t44, t31, t41);
@@ -490,7 +492,7 @@ void limbsmith_fe25519_avx512_sub(element_ *r, const element_ *a, const element_
 	SHR(t55, t37, 29);
 	AND(t56, t37, t41);
 	SHR(t57, t38, 23);
-	__m512i t58 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t58 = SPLAT(k[4]);
 	AND(t59, t38, t58);
 	ADD(t60, t44, t40);
 	STORE(r->opaque + 8, t60);
@@ -508,7 +510,7 @@ void limbsmith_fe25519_avx512_sub(element_ *r, const element_ *a, const element_
 	STORE(r->opaque + 56, t66);
 	ADD(t67, t59, t55);
 	STORE(r->opaque + 64, t67);
-	__m512i t68 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t68 = SPLAT(k[5]);
 	MULU(t69, t57, t68);
 	ADD(t70, t42, t69);
 	STORE(r->opaque + 0, t70);
@@ -607,7 +609,7 @@ void limbsmith_fe25519_avx512_mul(element_ *r, const element_ *a, const element_
 	ADD(t64, t53, t63);
 	MULU(t125, t1, t13);
 	MULU(t114, t0, t15);
-	__m512i t84 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t84 = SPLAT(k[0]);
 	AND(t85, t69, t84);
 	ADD(t86, t71, t83);
 	ADD(t75, t62, t74);
@@ -679,7 +681,7 @@ void limbsmith_fe25519_avx512_mul(element_ *r, const element_ *a, const element_
 	AGAIN(t13, b, _mm512_loadu_si512(b->opaque + 32));
 	MULU(t167, t4, t13);
 	SHR(t96, t95, 29);
-	AGAIN(t84, k, _mm512_set1_epi64((long long)k[0]));
+	AGAIN(t84, k, SPLAT(k[0]));
 	AND(t97, t95, t84);
 	ADD(t170, t162, t169);
 	AGAIN(t11, b, _mm512_loadu_si512(b->opaque + 16));
@@ -691,7 +693,7 @@ void limbsmith_fe25519_avx512_mul(element_ *r, const element_ *a, const element_
 	MULU(t175, t5, t12);
 	AND(t91, t89, t84);
 	ADD(t98, t79, t96);
-	__m512i t107 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t107 = SPLAT(k[1]);
 	MULU(t197, t97, t107);
 	ADD(t166, t156, t165);
 	ADD(t172, t164, t171);
@@ -782,7 +784,7 @@ void limbsmith_fe25519_avx512_mul(element_ *r, const element_ *a, const element_
 	ADD(t230, t206, t227);
 	ADD(t223, t196, t219);
 	SHR(t233, t230, 23);
-	__m512i t234 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t234 = SPLAT(k[2]);
 	AND(t235, t230, t234);
 	STORE(r->opaque + 64, t235);
 	SHR(t225, t223, 29);
@@ -817,7 +819,7 @@ unsigned limbsmith_fe25519_avx512_is_zero(const element_ *a)
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t10 = SPLAT(k[0]);
 	/* bring a below p */
 	ADD(t11, t0, t10);
 	SHR(t12, t11, 29);
@@ -848,7 +850,7 @@ unsigned limbsmith_fe25519_avx512_is_zero(const element_ *a)
 	MULU(t29, t28, t10);
 	ADD(t30, t0, t29);
 	SHR(t33, t30, 29);
-	__m512i t31 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t31 = SPLAT(k[1]);
 	AND(t32, t30, t31);
 	ADD(t34, t1, t33);
 	SHR(t36, t34, 29);
@@ -880,7 +882,7 @@ unsigned limbsmith_fe25519_avx512_is_zero(const element_ *a)
 	AND(t53, t52, t31);
 	ADD(t55, t8, t54);
 	OR(t65, t64, t53);
-	__m512i t56 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t56 = SPLAT(k[2]);
 	AND(t57, t55, t56);
 	OR(t66, t65, t57);
 	__mmask8 t67 = IS_ZERO_1(t66);
@@ -946,27 +948,27 @@ static void limbsmith_fe25519_avx512_inv_enter(limbsmith_fe25519_avx512_signed_t
 	static const uint64_t constants[] = {0x3fffffffu, 0x3fffffedu, 32767, 0, 1, 0xffffffffffffffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t0 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8), (long long)read_(encoding + 128, 8), (long long)read_(encoding + 160, 8), (long long)read_(encoding + 192, 8), (long long)read_(encoding + 224, 8));
-	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = eight_lanes_((long long)read_(encoding + 0, 8), (long long)read_(encoding + 32, 8), (long long)read_(encoding + 64, 8), (long long)read_(encoding + 96, 8), (long long)read_(encoding + 128, 8), (long long)read_(encoding + 160, 8), (long long)read_(encoding + 192, 8), (long long)read_(encoding + 224, 8));
+	__m512i t5 = SPLAT(k[0]);
 	AND(t9, t0, t5);
 	SHR(t10, t0, 30);
 	AND(t11, t10, t5);
 	SHR(t12, t0, 60);
-	__m512i t1 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8), (long long)read_(encoding + 136, 8), (long long)read_(encoding + 168, 8), (long long)read_(encoding + 200, 8), (long long)read_(encoding + 232, 8));
+	__m512i t1 = eight_lanes_((long long)read_(encoding + 8, 8), (long long)read_(encoding + 40, 8), (long long)read_(encoding + 72, 8), (long long)read_(encoding + 104, 8), (long long)read_(encoding + 136, 8), (long long)read_(encoding + 168, 8), (long long)read_(encoding + 200, 8), (long long)read_(encoding + 232, 8));
 	SHL(t13, t1, 4);
 	OR(t14, t12, t13);
 	AND(t15, t14, t5);
 	SHR(t16, t1, 26);
 	AND(t17, t16, t5);
 	SHR(t18, t1, 56);
-	__m512i t2 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8), (long long)read_(encoding + 144, 8), (long long)read_(encoding + 176, 8), (long long)read_(encoding + 208, 8), (long long)read_(encoding + 240, 8));
+	__m512i t2 = eight_lanes_((long long)read_(encoding + 16, 8), (long long)read_(encoding + 48, 8), (long long)read_(encoding + 80, 8), (long long)read_(encoding + 112, 8), (long long)read_(encoding + 144, 8), (long long)read_(encoding + 176, 8), (long long)read_(encoding + 208, 8), (long long)read_(encoding + 240, 8));
 	SHL(t19, t2, 8);
 	OR(t20, t18, t19);
 	AND(t21, t20, t5);
 	SHR(t22, t2, 22);
 	AND(t23, t22, t5);
 	SHR(t24, t2, 52);
-	__m512i t3 = limbsmith_fe25519_avx512_eight_lanes((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8), (long long)read_(encoding + 152, 8), (long long)read_(encoding + 184, 8), (long long)read_(encoding + 216, 8), (long long)read_(encoding + 248, 8));
+	__m512i t3 = eight_lanes_((long long)read_(encoding + 24, 8), (long long)read_(encoding + 56, 8), (long long)read_(encoding + 88, 8), (long long)read_(encoding + 120, 8), (long long)read_(encoding + 152, 8), (long long)read_(encoding + 184, 8), (long long)read_(encoding + 216, 8), (long long)read_(encoding + 248, 8));
 	STORE(f->opaque + 8, t5);
 	STORE(f->opaque + 16, t5);
 	STORE(f->opaque + 24, t5);
@@ -989,11 +991,11 @@ static void limbsmith_fe25519_avx512_inv_enter(limbsmith_fe25519_avx512_signed_t
 	STORE(g->opaque + 56, t29);
 	SHR(t30, t3, 48);
 	STORE(g->opaque + 64, t30);
-	__m512i t4 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t4 = SPLAT(k[1]);
 	STORE(f->opaque + 0, t4);
-	__m512i t6 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t6 = SPLAT(k[2]);
 	STORE(f->opaque + 64, t6);
-	__m512i t7 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t7 = SPLAT(k[3]);
 	STORE(d->opaque + 0, t7);
 	STORE(d->opaque + 8, t7);
 	STORE(d->opaque + 16, t7);
@@ -1011,9 +1013,9 @@ static void limbsmith_fe25519_avx512_inv_enter(limbsmith_fe25519_avx512_signed_t
 	STORE(e->opaque + 48, t7);
 	STORE(e->opaque + 56, t7);
 	STORE(e->opaque + 64, t7);
-	__m512i t8 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t8 = SPLAT(k[4]);
 	STORE(e->opaque + 8, t8);
-	__m512i t31 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t31 = SPLAT(k[5]);
 	STORE(zeta->opaque + 0, t31);
 }
 
@@ -1028,10 +1030,10 @@ static void limbsmith_fe25519_avx512_inv_begin(limbsmith_fe25519_avx512_signed_t
 	__m512i t9 = _mm512_loadu_si512(g->opaque + 0);
 	STORE(low->opaque + 0, t0);
 	STORE(low->opaque + 8, t9);
-	__m512i t18 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t18 = SPLAT(k[0]);
 	STORE(matrix->opaque + 0, t18);
 	STORE(matrix->opaque + 24, t18);
-	__m512i t19 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t19 = SPLAT(k[1]);
 	STORE(matrix->opaque + 8, t19);
 	STORE(matrix->opaque + 16, t19);
 }
@@ -1046,15 +1048,15 @@ static void limbsmith_fe25519_avx512_inv_pack(limbsmith_fe25519_avx512_signed_t 
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(low->opaque + 0);
-	__m512i t2 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t2 = SPLAT(k[0]);
 	AND(t3, t0, t2);
 	SHR(t4, t3, 1);
-	__m512i t5 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t5 = SPLAT(k[1]);
 	ADD(t6, t4, t5);
 	STORE(packed->opaque + 0, t6);
 	__m512i t1 = _mm512_loadu_si512(low->opaque + 8);
 	AND(t7, t1, t2);
-	__m512i t8 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t8 = SPLAT(k[2]);
 	ADD(t9, t7, t8);
 	STORE(packed->opaque + 8, t9);
 }
@@ -1068,15 +1070,15 @@ static void limbsmith_fe25519_avx512_inv_step(limbsmith_fe25519_avx512_signed_t 
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t2 = _mm512_loadu_si512(packed->opaque + 8);
 	__mmask8 t3 = BIT_1(t2, 0);
-	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t4 = SPLAT(k[0]);
 	__m512i t0 = _mm512_loadu_si512(zeta->opaque + 0);
 	HELD(t10, blend_(t3, t4, t0));
 	__mmask8 t11 = BIT_1(t10, 63);
 	SAR(t12, t2, 1);
-	__m512i t6 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t6 = SPLAT(k[1]);
 	SUB(t17, t6, t0);
 	HELD(t18, blend_(t11, t0, t17));
-	__m512i t13 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t13 = SPLAT(k[2]);
 	SUB(t19, t18, t13);
 	__m512i t1 = _mm512_loadu_si512(packed->opaque + 0);
 	STORE(zeta->opaque + 0, t19);
@@ -1100,17 +1102,17 @@ static void limbsmith_fe25519_avx512_inv_unpack(limbsmith_fe25519_avx512_signed_
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(packed->opaque + 0);
-	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t8 = SPLAT(k[0]);
 	/* the round's matrix */
 	ADD(t9, t0, t8);
 	SAR(t10, t9, 15);
-	__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t11 = SPLAT(k[1]);
 	AND(t12, t10, t11);
-	__m512i t13 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t13 = SPLAT(k[2]);
 	SUB(t14, t12, t13);
 	SAR(t15, t10, 16);
 	__m512i t1 = _mm512_loadu_si512(packed->opaque + 8);
-	__m512i t16 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t16 = SPLAT(k[3]);
 	ADD(t17, t1, t16);
 	SAR(t18, t17, 16);
 	AND(t19, t18, t11);
@@ -1122,7 +1124,7 @@ static void limbsmith_fe25519_avx512_inv_unpack(limbsmith_fe25519_avx512_signed_
 	__m512i t3 = _mm512_loadu_si512(low->opaque + 8);
 	MULS(t24, t15, t3);
 	ADD(t25, t23, t24);
-	__m512i t26 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t26 = SPLAT(k[4]);
 	AND(t27, t25, t26);
 	SHR(t28, t27, 15);
 	MULS(t29, t20, t2);
@@ -1185,7 +1187,7 @@ static void limbsmith_fe25519_avx512_inv_apply_fg(limbsmith_fe25519_avx512_signe
 	__m512i t14 = _mm512_loadu_si512(g->opaque + 8);
 	MULS(t35, t1, t14);
 	ADD(t36, t34, t35);
-	__m512i t37 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t37 = SPLAT(k[0]);
 	AND(t38, t36, t37);
 	STORE(f->opaque + 0, t38);
 	MULS(t40, t2, t5);
@@ -1335,12 +1337,12 @@ static void limbsmith_fe25519_avx512_inv_apply_de(limbsmith_fe25519_avx512_signe
 	__m512i t13 = _mm512_loadu_si512(e->opaque + 0);
 	MULS(t26, t1, t13);
 	ADD(t27, t25, t26);
-	__m512i t29 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t29 = SPLAT(k[0]);
 	AND(t30, t27, t29);
-	__m512i t28 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t28 = SPLAT(k[1]);
 	MULU(t31, t30, t28);
 	AND(t32, t31, t29);
-	__m512i t22 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t22 = SPLAT(k[2]);
 	MULS(t33, t32, t22);
 	ADD(t34, t27, t33);
 	SAR(t35, t34, 30);
@@ -1481,7 +1483,7 @@ static void limbsmith_fe25519_avx512_inv_apply_de(limbsmith_fe25519_avx512_signe
 	__m512i t21 = _mm512_loadu_si512(e->opaque + 64);
 	MULS(t131, t1, t21);
 	ADD(t132, t130, t131);
-	__m512i t24 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t24 = SPLAT(k[3]);
 	MULU(t133, t32, t24);
 	ADD(t134, t132, t133);
 	AND(t135, t134, t29);
@@ -1509,23 +1511,23 @@ static void limbsmith_fe25519_avx512_inv_scale(limbsmith_fe25519_avx512_signed_t
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t9 = _mm512_loadu_si512(f->opaque + 0);
-	__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t19 = SPLAT(k[0]);
 	AND(t20, t9, t19);
-	__m512i t18 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t18 = SPLAT(k[1]);
 	SUB(t21, t18, t20);
 	__m512i t0 = _mm512_loadu_si512(d->opaque + 0);
 	/* limb 0 */
 	MULS(t25, t21, t0);
-	__m512i t27 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t27 = SPLAT(k[2]);
 	AND(t28, t25, t27);
-	__m512i t26 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t26 = SPLAT(k[3]);
 	MULU(t29, t28, t26);
 	AND(t30, t29, t27);
-	__m512i t31 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t31 = SPLAT(k[4]);
 	SUB(t32, t30, t31);
 	AND(t33, t32, t27);
 	ADD(t34, t33, t31);
-	__m512i t22 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t22 = SPLAT(k[5]);
 	MULS(t35, t34, t22);
 	ADD(t36, t25, t35);
 	SAR(t37, t36, 30);
@@ -1582,7 +1584,7 @@ static void limbsmith_fe25519_avx512_inv_scale(limbsmith_fe25519_avx512_signed_t
 	/* limb 8 */
 	MULS(t66, t21, t8);
 	ADD(t67, t65, t66);
-	__m512i t24 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t24 = SPLAT(k[6]);
 	MULS(t68, t34, t24);
 	ADD(t69, t67, t68);
 	AND(t70, t69, t27);
@@ -1603,12 +1605,12 @@ static void limbsmith_fe25519_avx512_inv_leave(uint8_t *encoding, const limbsmit
 	__m512i t8 = _mm512_loadu_si512(d->opaque + 64);
 	/* add p where d is negative */
 	__mmask8 t9 = BIT_1(t8, 63);
-	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
-	__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t10 = SPLAT(k[0]);
+	__m512i t11 = SPLAT(k[1]);
 	HELD(t14, blend_(t9, t10, t11));
 	__m512i t0 = _mm512_loadu_si512(d->opaque + 0);
 	ADD(t15, t0, t14);
-	__m512i t12 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t12 = SPLAT(k[2]);
 	AND(t16, t15, t12);
 	SHR(t17, t15, 30);
 	HELD(t18, blend_(t9, t10, t12));
@@ -1647,7 +1649,7 @@ static void limbsmith_fe25519_avx512_inv_leave(uint8_t *encoding, const limbsmit
 	ADD(t44, t43, t42);
 	AND(t45, t44, t12);
 	SHR(t46, t44, 30);
-	__m512i t13 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t13 = SPLAT(k[3]);
 	HELD(t47, blend_(t9, t10, t13));
 	ADD(t48, t8, t47);
 	ADD(t49, t48, t46);
@@ -1773,10 +1775,10 @@ void limbsmith_fe25519_avx512_ladder_enter(limbsmith_fe25519_avx512_ladder_t *st
 	__m512i t8 = _mm512_loadu_si512(u->opaque + 64);
 	STORE(state->x1.opaque + 64, t8);
 	STORE(state->x3.opaque + 64, t8);
-	__m512i t9 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t9 = SPLAT(k[0]);
 	STORE(state->x2.opaque + 0, t9);
 	STORE(state->z3.opaque + 0, t9);
-	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t10 = SPLAT(k[1]);
 	STORE(state->x2.opaque + 8, t10);
 	STORE(state->x2.opaque + 16, t10);
 	STORE(state->x2.opaque + 24, t10);
@@ -1826,11 +1828,11 @@ static void limbsmith_fe25519_avx512_ladder_step_sums0(element_ *r0, element_ *r
 	/* r1 = a2 + a3 */
 	ADD(t46, t18, t27);
 	STORE(r1->opaque + 0, t46);
-	__m512i t55 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t55 = SPLAT(k[0]);
 	/* r2 = a0 - a1 */
 	ADD(t56, t0, t55);
 	__m512i t8 = _mm512_loadu_si512(a0->opaque + 64);
-	__m512i t65 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t65 = SPLAT(k[1]);
 	ADD(t66, t8, t65);
 	SUB(t67, t56, t9);
 	__m512i t17 = _mm512_loadu_si512(a1->opaque + 64);
@@ -1849,11 +1851,11 @@ static void limbsmith_fe25519_avx512_ladder_step_sums0(element_ *r0, element_ *r
 	/* r5 = select(a4, r2, r3) */
 	HELD(t103, blend_(t36, t67, t85));
 	HELD(t111, blend_(t36, t75, t93));
-	__m512i t114 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t114 = SPLAT(k[2]);
 	/* carry r2 */
 	AND(t115, t67, t114);
 	SHR(t130, t75, 23);
-	__m512i t141 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t141 = SPLAT(k[3]);
 	MULU(t142, t130, t141);
 	ADD(t143, t115, t142);
 	STORE(r2->opaque + 0, t143);
@@ -1877,7 +1879,7 @@ static void limbsmith_fe25519_avx512_ladder_step_sums0(element_ *r0, element_ *r
 	STORE(r0->opaque + 8, t38);
 	ADD(t47, t19, t28);
 	STORE(r1->opaque + 8, t47);
-	__m512i t57 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t57 = SPLAT(k[4]);
 	ADD(t58, t1, t57);
 	SUB(t68, t58, t10);
 	ADD(t77, t19, t57);
@@ -2066,7 +2068,7 @@ static void limbsmith_fe25519_avx512_ladder_step_sums0(element_ *r0, element_ *r
 	HELD(t102, blend_(t36, t45, t54));
 	STORE(r4->opaque + 64, t102);
 	SHR(t128, t74, 29);
-	__m512i t131 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t131 = SPLAT(k[5]);
 	AND(t132, t75, t131);
 	ADD(t140, t132, t128);
 	STORE(r2->opaque + 64, t140);
@@ -2142,7 +2144,7 @@ static void limbsmith_fe25519_avx512_sqr(element_ *r, const element_ *a)
 	ADD(t44, t40, t43);
 	ADD(t42, t39, t41);
 	ADD(t47, t45, t46);
-	__m512i t51 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t51 = SPLAT(k[0]);
 	AND(t52, t28, t51);
 	/* r = a * a: lower columns */
 	MULU(t75, t0, t0);
@@ -2201,7 +2203,7 @@ static void limbsmith_fe25519_avx512_sqr(element_ *r, const element_ *a)
 	MULU(t104, t12, t5);
 	AND(t73, t71, t51);
 	SHR(t72, t71, 29);
-	__m512i t74 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t74 = SPLAT(k[1]);
 	MULU(t124, t64, t74);
 	MULU(t126, t67, t74);
 	ADD(t103, t93, t102);
@@ -2258,7 +2260,7 @@ static void limbsmith_fe25519_avx512_sqr(element_ *r, const element_ *a)
 	ADD(t157, t133, t154);
 	ADD(t150, t123, t146);
 	SHR(t160, t157, 23);
-	__m512i t161 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t161 = SPLAT(k[2]);
 	AND(t162, t157, t161);
 	STORE(r->opaque + 64, t162);
 	SHR(t152, t150, 29);
@@ -2295,11 +2297,11 @@ static void limbsmith_fe25519_avx512_ladder_step_sums1(element_ *r0, element_ *r
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-	__m512i t36 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t36 = SPLAT(k[0]);
 	/* r0 = a0 - a1 */
 	ADD(t37, t0, t36);
 	__m512i t4 = _mm512_loadu_si512(a0->opaque + 32);
-	__m512i t38 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t38 = SPLAT(k[1]);
 	ADD(t42, t4, t38);
 	__m512i t5 = _mm512_loadu_si512(a0->opaque + 40);
 	ADD(t43, t5, t38);
@@ -2308,7 +2310,7 @@ static void limbsmith_fe25519_avx512_ladder_step_sums1(element_ *r0, element_ *r
 	__m512i t7 = _mm512_loadu_si512(a0->opaque + 56);
 	ADD(t45, t7, t38);
 	__m512i t8 = _mm512_loadu_si512(a0->opaque + 64);
-	__m512i t46 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t46 = SPLAT(k[2]);
 	ADD(t47, t8, t46);
 	__m512i t9 = _mm512_loadu_si512(a1->opaque + 0);
 	SUB(t48, t37, t9);
@@ -2331,7 +2333,7 @@ static void limbsmith_fe25519_avx512_ladder_step_sums1(element_ *r0, element_ *r
 	SUB(t68, t59, t27);
 	__m512i t35 = _mm512_loadu_si512(a3->opaque + 64);
 	SUB(t76, t67, t35);
-	__m512i t57 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t57 = SPLAT(k[3]);
 	/* r2 = a0 + (r0 * 121665): lower columns */
 	MULU(t77, t48, t57);
 	ADD(t78, t0, t77);
@@ -2345,7 +2347,7 @@ static void limbsmith_fe25519_avx512_ladder_step_sums1(element_ *r0, element_ *r
 	ADD(t92, t7, t91);
 	MULU(t93, t56, t57);
 	ADD(t94, t8, t93);
-	__m512i t96 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t96 = SPLAT(k[4]);
 	/* carry r2 */
 	AND(t97, t78, t96);
 	SHR(t98, t86, 29);
@@ -2357,7 +2359,7 @@ static void limbsmith_fe25519_avx512_ladder_step_sums1(element_ *r0, element_ *r
 	SHR(t116, t113, 29);
 	ADD(t119, t94, t116);
 	SHR(t120, t119, 23);
-	__m512i t123 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t123 = SPLAT(k[5]);
 	MULU(t124, t120, t123);
 	ADD(t125, t97, t124);
 	STORE(r2->opaque + 0, t125);
@@ -2514,7 +2516,7 @@ static void limbsmith_fe25519_avx512_ladder_step_sums1(element_ *r0, element_ *r
 	AND(t178, t75, t96);
 	ADD(t187, t178, t175);
 	STORE(r1->opaque + 56, t187);
-	__m512i t121 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t121 = SPLAT(k[6]);
 	AND(t122, t119, t121);
 	AGAIN(t26, a2, _mm512_loadu_si512(a2->opaque + 64));
 	AGAIN(t35, a3, _mm512_loadu_si512(a3->opaque + 64));
@@ -2617,20 +2619,20 @@ static void limbsmith_fe25519_avx512_point_add_sums0(element_ *r0, element_ *r1,
 	/* r0 = a0 + a1 */
 	ADD(t18, t0, t9);
 	STORE(r0->opaque + 0, t18);
-	__m512i t27 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t27 = SPLAT(k[0]);
 	/* r1 = a0 - a1 */
 	ADD(t28, t0, t27);
 	__m512i t8 = _mm512_loadu_si512(a0->opaque + 64);
-	__m512i t37 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t37 = SPLAT(k[1]);
 	ADD(t38, t8, t37);
 	SUB(t39, t28, t9);
 	__m512i t17 = _mm512_loadu_si512(a1->opaque + 64);
 	SUB(t47, t38, t17);
-	__m512i t50 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t50 = SPLAT(k[2]);
 	/* carry r1 */
 	AND(t51, t39, t50);
 	SHR(t66, t47, 23);
-	__m512i t77 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t77 = SPLAT(k[3]);
 	MULU(t78, t66, t77);
 	ADD(t79, t51, t78);
 	STORE(r1->opaque + 0, t79);
@@ -2638,7 +2640,7 @@ static void limbsmith_fe25519_avx512_point_add_sums0(element_ *r0, element_ *r1,
 	__m512i t10 = _mm512_loadu_si512(a1->opaque + 8);
 	ADD(t19, t1, t10);
 	STORE(r0->opaque + 8, t19);
-	__m512i t29 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t29 = SPLAT(k[4]);
 	ADD(t30, t1, t29);
 	SUB(t40, t30, t10);
 	SHR(t49, t39, 29);
@@ -2708,7 +2710,7 @@ static void limbsmith_fe25519_avx512_point_add_sums0(element_ *r0, element_ *r1,
 	ADD(t26, t8, t17);
 	STORE(r0->opaque + 64, t26);
 	SHR(t64, t46, 29);
-	__m512i t67 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t67 = SPLAT(k[5]);
 	AND(t68, t47, t67);
 	ADD(t76, t68, t64);
 	STORE(r1->opaque + 64, t76);
@@ -2725,11 +2727,11 @@ static void limbsmith_fe25519_avx512_point_add_sums1(element_ *r0, element_ *r1,
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-	__m512i t18 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t18 = SPLAT(k[0]);
 	/* r0 = a0 - a1 */
 	ADD(t19, t0, t18);
 	__m512i t8 = _mm512_loadu_si512(a0->opaque + 64);
-	__m512i t28 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t28 = SPLAT(k[1]);
 	ADD(t29, t8, t28);
 	__m512i t9 = _mm512_loadu_si512(a1->opaque + 0);
 	SUB(t30, t19, t9);
@@ -2738,11 +2740,11 @@ static void limbsmith_fe25519_avx512_point_add_sums1(element_ *r0, element_ *r1,
 	/* r1 = a0 + a1 */
 	ADD(t39, t0, t9);
 	ADD(t47, t8, t17);
-	__m512i t50 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t50 = SPLAT(k[2]);
 	/* carry r0 */
 	AND(t51, t30, t50);
 	SHR(t66, t38, 23);
-	__m512i t77 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t77 = SPLAT(k[3]);
 	MULU(t78, t66, t77);
 	ADD(t79, t51, t78);
 	STORE(r0->opaque + 0, t79);
@@ -2753,7 +2755,7 @@ static void limbsmith_fe25519_avx512_point_add_sums1(element_ *r0, element_ *r1,
 	ADD(t107, t81, t106);
 	STORE(r1->opaque + 0, t107);
 	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-	__m512i t20 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t20 = SPLAT(k[4]);
 	ADD(t21, t1, t20);
 	__m512i t10 = _mm512_loadu_si512(a1->opaque + 8);
 	SUB(t31, t21, t10);
@@ -2845,7 +2847,7 @@ static void limbsmith_fe25519_avx512_point_add_sums1(element_ *r0, element_ *r1,
 	ADD(t104, t95, t92);
 	STORE(r1->opaque + 56, t104);
 	SHR(t64, t37, 29);
-	__m512i t67 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t67 = SPLAT(k[5]);
 	AND(t68, t38, t67);
 	ADD(t76, t68, t64);
 	STORE(r0->opaque + 64, t76);
@@ -2867,11 +2869,11 @@ static void limbsmith_fe25519_avx512_point_add_sums2(element_ *r0, element_ *r1,
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(a0->opaque + 0);
-	__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t19 = SPLAT(k[0]);
 	/* v1 = a0 - a1 */
 	ADD(t20, t0, t19);
 	__m512i t8 = _mm512_loadu_si512(a0->opaque + 64);
-	__m512i t29 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t29 = SPLAT(k[1]);
 	ADD(t30, t8, t29);
 	__m512i t9 = _mm512_loadu_si512(a1->opaque + 0);
 	SUB(t31, t20, t9);
@@ -2887,11 +2889,11 @@ static void limbsmith_fe25519_avx512_point_add_sums2(element_ *r0, element_ *r1,
 	/* r1 = select(a2, v2, v1) */
 	HELD(t58, blend_(t18, t40, t31));
 	HELD(t66, blend_(t18, t48, t39));
-	__m512i t69 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t69 = SPLAT(k[2]);
 	/* carry r0 */
 	AND(t70, t49, t69);
 	SHR(t85, t57, 23);
-	__m512i t96 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t96 = SPLAT(k[3]);
 	MULU(t97, t85, t96);
 	ADD(t98, t70, t97);
 	STORE(r0->opaque + 0, t98);
@@ -2902,7 +2904,7 @@ static void limbsmith_fe25519_avx512_point_add_sums2(element_ *r0, element_ *r1,
 	ADD(t126, t100, t125);
 	STORE(r1->opaque + 0, t126);
 	__m512i t1 = _mm512_loadu_si512(a0->opaque + 8);
-	__m512i t21 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t21 = SPLAT(k[4]);
 	ADD(t22, t1, t21);
 	__m512i t10 = _mm512_loadu_si512(a1->opaque + 8);
 	SUB(t32, t22, t10);
@@ -3008,7 +3010,7 @@ static void limbsmith_fe25519_avx512_point_add_sums2(element_ *r0, element_ *r1,
 	ADD(t123, t114, t111);
 	STORE(r1->opaque + 56, t123);
 	SHR(t83, t56, 29);
-	__m512i t86 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t86 = SPLAT(k[5]);
 	AND(t87, t57, t86);
 	ADD(t95, t87, t83);
 	STORE(r0->opaque + 64, t95);
@@ -3065,6 +3067,7 @@ void limbsmith_fe25519_avx512_point_leave(const limbsmith_fe25519_avx512_point_t
 #undef MULU_64
 #undef MULS_64
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -3076,6 +3079,7 @@ void limbsmith_fe25519_avx512_point_leave(const limbsmith_fe25519_avx512_point_t
 #undef SAR
 #undef MULU
 #undef MULS
+#undef eight_lanes_
 #undef read_
 #undef write_
 #undef blend_

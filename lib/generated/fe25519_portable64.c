@@ -65,6 +65,8 @@ static inline void limbsmith_fe25519_portable64_write(uint8_t *out, size_t n, ui
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
 #define SAR_128(x, n) ((limbsmith_fe25519_portable64_u128)((limbsmith_fe25519_portable64_i128)x >> n))
+#define read_ limbsmith_fe25519_portable64_read
+#define write_ limbsmith_fe25519_portable64_write
 #define u128_ limbsmith_fe25519_portable64_u128
 #define u64_ uint64_t
 
@@ -92,25 +94,25 @@ void limbsmith_fe25519_portable64_set_u32(element_ *r, uint32_t v)
  */
 int limbsmith_fe25519_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe25519_portable64_read(a + 0, 8);
+	u64_ t0 = (uint64_t)read_(a + 0, 8);
 	u64_ t5 = 0x7ffffffffffffu;
 	/* unpack a */
 	u64_ t6 = t0 & t5;
 	u64_ t7 = t0 >> 51;
-	u64_ t1 = (uint64_t)limbsmith_fe25519_portable64_read(a + 8, 8);
+	u64_ t1 = (uint64_t)read_(a + 8, 8);
 	u64_ t9 = t7 | (t1 << 13);
 	u64_ t22 = 19;
 	u64_ t23 = t6 + t22;
 	u64_ t11 = t1 >> 38;
 	u64_ t10 = t9 & t5;
-	u64_ t2 = (uint64_t)limbsmith_fe25519_portable64_read(a + 16, 8);
+	u64_ t2 = (uint64_t)read_(a + 16, 8);
 	u64_ t12 = t2 << 26;
 	u64_ t24 = t23 >> 51;
 	u64_ t13 = t11 | t12;
 	u64_ t25 = t10 + t24;
 	u64_ t15 = t2 >> 25;
 	u64_ t14 = t13 & t5;
-	u64_ t3 = (uint64_t)limbsmith_fe25519_portable64_read(a + 24, 8);
+	u64_ t3 = (uint64_t)read_(a + 24, 8);
 	r->opaque[1] = t10;
 	r->opaque[2] = t14;
 	u64_ t16 = t3 << 39;
@@ -159,16 +161,16 @@ void limbsmith_fe25519_portable64_to_bytes(uint8_t *r, const element_ *a)
 	u64_ t32 = (t4 + (t28 >> 51)) & t19;
 	/* pack r */
 	u64_ t35 = t20 | (t23 << 51);
-	limbsmith_fe25519_portable64_write(r + 0, 8, t35);
+	write_(r + 0, 8, t35);
 	u64_ t36 = t23 >> 13;
 	u64_ t38 = t36 | (t26 << 38);
-	limbsmith_fe25519_portable64_write(r + 8, 8, t38);
+	write_(r + 8, 8, t38);
 	u64_ t39 = t26 >> 26;
 	u64_ t41 = t39 | (t29 << 25);
-	limbsmith_fe25519_portable64_write(r + 16, 8, t41);
+	write_(r + 16, 8, t41);
 	u64_ t42 = t29 >> 39;
 	u64_ t44 = t42 | (t32 << 12);
-	limbsmith_fe25519_portable64_write(r + 24, 8, t44);
+	write_(r + 24, 8, t44);
 }
 
 /* In  a, b: stored limbs.
@@ -539,17 +541,17 @@ typedef struct {
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe25519_portable64_inv_enter(limbsmith_fe25519_portable64_signed_t *zeta, limbsmith_fe25519_portable64_signed_t *f, limbsmith_fe25519_portable64_signed_t *g, limbsmith_fe25519_portable64_signed_t *d, limbsmith_fe25519_portable64_signed_t *e, const uint8_t *encoding)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 0, 8);
+	u64_ t0 = (uint64_t)read_(encoding + 0, 8);
 	u64_ t5 = 0xfffffffffffffffu;
 	u64_ t9 = t0 & t5;
 	u64_ t10 = t0 >> 60;
-	u64_ t1 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 8, 8);
+	u64_ t1 = (uint64_t)read_(encoding + 8, 8);
 	u64_ t13 = (t10 | (t1 << 4)) & t5;
 	u64_ t14 = t1 >> 56;
-	u64_ t2 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 16, 8);
+	u64_ t2 = (uint64_t)read_(encoding + 16, 8);
 	u64_ t17 = (t14 | (t2 << 8)) & t5;
 	u64_ t18 = t2 >> 52;
-	u64_ t3 = (uint64_t)limbsmith_fe25519_portable64_read(encoding + 24, 8);
+	u64_ t3 = (uint64_t)read_(encoding + 24, 8);
 	f->opaque[1] = t5;
 	f->opaque[2] = t5;
 	f->opaque[3] = t5;
@@ -929,16 +931,16 @@ static void limbsmith_fe25519_portable64_inv_leave(uint8_t *encoding, const limb
 	u64_ t30 = ((t4 + SELECT_64(t5, t6, t9)) + t26) & t9;
 	/* encode */
 	u64_ t33 = t12 | (t17 << 60);
-	limbsmith_fe25519_portable64_write(encoding + 0, 8, t33);
+	write_(encoding + 0, 8, t33);
 	u64_ t34 = t17 >> 4;
 	u64_ t36 = t34 | (t21 << 56);
-	limbsmith_fe25519_portable64_write(encoding + 8, 8, t36);
+	write_(encoding + 8, 8, t36);
 	u64_ t37 = t21 >> 8;
 	u64_ t39 = t37 | (t25 << 52);
-	limbsmith_fe25519_portable64_write(encoding + 16, 8, t39);
+	write_(encoding + 16, 8, t39);
 	u64_ t40 = t25 >> 12;
 	u64_ t42 = t40 | (t30 << 48);
-	limbsmith_fe25519_portable64_write(encoding + 24, 8, t42);
+	write_(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1772,6 +1774,8 @@ void limbsmith_fe25519_portable64_point_leave(const limbsmith_fe25519_portable64
 #undef SELECT_64
 #undef SAR_64
 #undef SAR_128
+#undef read_
+#undef write_
 #undef u128_
 #undef u64_
 

@@ -94,8 +94,11 @@ static inline void limbsmith_fe25519_power9_write(uint8_t *out, size_t n, uint64
 #define ADD_128(x, y) (limbsmith_fe25519_power9_wide_binary("vadduqm", x, y))
 #define MSUM_128(x, y, z) (limbsmith_fe25519_power9_wide_msum("vmsumudm %0,%1,%2,%3", x, y, z))
 #define isa_3_0_ limbsmith_fe25519_power9_isa_3_0
+#define read_ limbsmith_fe25519_power9_read
+#define write_ limbsmith_fe25519_power9_write
 #define wide_ limbsmith_fe25519_power9_wide
 #define wide_pack_ limbsmith_fe25519_power9_wide_pack
+#define wide_constant_ limbsmith_fe25519_power9_wide_constant
 #define wide_low_ limbsmith_fe25519_power9_wide_low
 #define wide_sar_ limbsmith_fe25519_power9_wide_sar
 #define wide_of_ limbsmith_fe25519_power9_wide_of
@@ -127,18 +130,18 @@ void limbsmith_fe25519_power9_set_u32(element_ *r, uint32_t v)
 __attribute__((target(isa_3_0_)))
 int limbsmith_fe25519_power9_from_bytes(element_ *r, const uint8_t *a)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe25519_power9_read(a + 0, 8);
+	u64_ t0 = (uint64_t)read_(a + 0, 8);
 	u64_ t5 = 0x7ffffffffffffu;
 	/* unpack a */
 	u64_ t6 = t0 & t5;
 	u64_ t7 = t0 >> 51;
-	u64_ t1 = (uint64_t)limbsmith_fe25519_power9_read(a + 8, 8);
+	u64_ t1 = (uint64_t)read_(a + 8, 8);
 	u64_ t8 = t1 << 13;
 	u64_ t11 = t1 >> 38;
-	u64_ t2 = (uint64_t)limbsmith_fe25519_power9_read(a + 16, 8);
+	u64_ t2 = (uint64_t)read_(a + 16, 8);
 	u64_ t12 = t2 << 26;
 	u64_ t15 = t2 >> 25;
-	u64_ t3 = (uint64_t)limbsmith_fe25519_power9_read(a + 24, 8);
+	u64_ t3 = (uint64_t)read_(a + 24, 8);
 	u64_ t16 = t3 << 39;
 	u64_ t19 = t3 >> 12;
 	u64_ t9 = t7 | t8;
@@ -191,16 +194,16 @@ void limbsmith_fe25519_power9_to_bytes(uint8_t *r, const element_ *a)
 	u64_ t32 = (t4 + (t28 >> 51)) & t19;
 	/* pack r */
 	u64_ t35 = t20 | (t23 << 51);
-	limbsmith_fe25519_power9_write(r + 0, 8, t35);
+	write_(r + 0, 8, t35);
 	u64_ t36 = t23 >> 13;
 	u64_ t38 = t36 | (t26 << 38);
-	limbsmith_fe25519_power9_write(r + 8, 8, t38);
+	write_(r + 8, 8, t38);
 	u64_ t39 = t26 >> 26;
 	u64_ t41 = t39 | (t29 << 25);
-	limbsmith_fe25519_power9_write(r + 16, 8, t41);
+	write_(r + 16, 8, t41);
 	u64_ t42 = t29 >> 39;
 	u64_ t44 = t42 | (t32 << 12);
-	limbsmith_fe25519_power9_write(r + 24, 8, t44);
+	write_(r + 24, 8, t44);
 }
 
 /* In  a, b: stored limbs.
@@ -327,7 +330,7 @@ void limbsmith_fe25519_power9_mul(element_ *r, const element_ *a, const element_
 	u64_ t6 = b->opaque[1];
 	u64_ t5 = b->opaque[0];
 	wide_ t26 = wide_pack_(t6, t5);
-	wide_ t16 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
+	wide_ t16 = wide_constant_(0x0u, 0x0u);
 	wide_ t41 = MSUM_128(t16, t17, t40);
 	wide_ t32 = wide_pack_(t7, t6);
 	wide_ t37 = MSUM_128(t16, t17, t36);
@@ -429,7 +432,7 @@ void limbsmith_fe25519_power9_sqr(element_ *r, const element_ *a)
 	wide_ t15 = wide_pack_(t0, t7);
 	wide_ t21 = wide_pack_(t6, t12);
 	wide_ t27 = wide_pack_(t6, t1);
-	wide_ t14 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
+	wide_ t14 = wide_constant_(0x0u, 0x0u);
 	wide_ t35 = MSUM_128(t14, t31, t29);
 	wide_ t32 = MSUM_128(t14, t31, t25);
 	wide_ t16 = wide_pack_(t0, t9);
@@ -632,17 +635,17 @@ typedef struct {
 __attribute__((target(isa_3_0_)))
 static void limbsmith_fe25519_power9_inv_enter(limbsmith_fe25519_power9_signed_t *zeta, limbsmith_fe25519_power9_signed_t *f, limbsmith_fe25519_power9_signed_t *g, limbsmith_fe25519_power9_signed_t *d, limbsmith_fe25519_power9_signed_t *e, const uint8_t *encoding)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 0, 8);
+	u64_ t0 = (uint64_t)read_(encoding + 0, 8);
 	u64_ t5 = 0xfffffffffffffffu;
 	u64_ t9 = t0 & t5;
 	u64_ t10 = t0 >> 60;
-	u64_ t1 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 8, 8);
+	u64_ t1 = (uint64_t)read_(encoding + 8, 8);
 	u64_ t13 = (t10 | (t1 << 4)) & t5;
 	u64_ t14 = t1 >> 56;
-	u64_ t2 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 16, 8);
+	u64_ t2 = (uint64_t)read_(encoding + 16, 8);
 	u64_ t17 = (t14 | (t2 << 8)) & t5;
 	u64_ t18 = t2 >> 52;
-	u64_ t3 = (uint64_t)limbsmith_fe25519_power9_read(encoding + 24, 8);
+	u64_ t3 = (uint64_t)read_(encoding + 24, 8);
 	f->opaque[1] = t5;
 	f->opaque[2] = t5;
 	f->opaque[3] = t5;
@@ -989,8 +992,8 @@ static void limbsmith_fe25519_power9_inv_apply_de(limbsmith_fe25519_power9_signe
 	u64_ t13 = e->opaque[4];
 	wide_ t101 = MULS_128(t1, t13);
 	wide_ t102 = ADD_128(t100, t101);
-	wide_ t46 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
-	wide_ t103 = limbsmith_fe25519_power9_wide_constant(0x8000u, 0x0u);
+	wide_ t46 = wide_constant_(0x0u, 0x0u);
+	wide_ t103 = wide_constant_(0x8000u, 0x0u);
 	wide_ t104 = MSUM_128(t46, t47, t103);
 	wide_ t105 = ADD_128(t102, t104);
 	u64_ t107 = wide_low_(t105) & t22;
@@ -1105,16 +1108,16 @@ static void limbsmith_fe25519_power9_inv_leave(uint8_t *encoding, const limbsmit
 	u64_ t30 = ((t4 + SELECT_64(t5, t6, t9)) + t26) & t9;
 	/* encode */
 	u64_ t33 = t12 | (t17 << 60);
-	limbsmith_fe25519_power9_write(encoding + 0, 8, t33);
+	write_(encoding + 0, 8, t33);
 	u64_ t34 = t17 >> 4;
 	u64_ t36 = t34 | (t21 << 56);
-	limbsmith_fe25519_power9_write(encoding + 8, 8, t36);
+	write_(encoding + 8, 8, t36);
 	u64_ t37 = t21 >> 8;
 	u64_ t39 = t37 | (t25 << 52);
-	limbsmith_fe25519_power9_write(encoding + 16, 8, t39);
+	write_(encoding + 16, 8, t39);
 	u64_ t40 = t25 >> 12;
 	u64_ t42 = t40 | (t30 << 48);
-	limbsmith_fe25519_power9_write(encoding + 24, 8, t42);
+	write_(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1343,7 +1346,7 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
 	wide_ t82 = wide_pack_(t60, t59);
 	wide_ t88 = wide_pack_(t61, t60);
 	wide_ t90 = wide_pack_(t69, t59);
-	wide_ t77 = limbsmith_fe25519_power9_wide_constant(0x0u, 0x0u);
+	wide_ t77 = wide_constant_(0x0u, 0x0u);
 	wide_ t98 = MSUM_128(t77, t94, t92);
 	/* v8 = v6 * v6: lower columns */
 	wide_ t159 = wide_pack_(t67, t66);
@@ -1667,7 +1670,7 @@ void limbsmith_fe25519_power9_ladder_step(limbsmith_fe25519_power9_ladder_t *sta
 	wide_ t376 = MSUM_128(t77, t374, t375);
 	wide_ t380 = wide_pack_(t362, t358);
 	wide_ t433 = wide_pack_(t347, t68);
-	wide_ t430 = limbsmith_fe25519_power9_wide_constant(0x1db41u, 0x0u);
+	wide_ t430 = wide_constant_(0x1db41u, 0x0u);
 	wide_ t440 = MSUM_128(t438, t439, t430);
 	wide_ t381 = MSUM_128(t77, t380, t372);
 	wide_ t443 = MSUM_128(t441, t442, t430);
@@ -2195,8 +2198,11 @@ void limbsmith_fe25519_power9_point_leave(const limbsmith_fe25519_power9_point_t
 #undef ADD_128
 #undef MSUM_128
 #undef isa_3_0_
+#undef read_
+#undef write_
 #undef wide_
 #undef wide_pack_
+#undef wide_constant_
 #undef wide_low_
 #undef wide_sar_
 #undef wide_of_

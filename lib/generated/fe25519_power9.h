@@ -28,6 +28,8 @@ extern "C" {
 /* How many bits of each factor the multiplier reads. */
 #define LIMBSMITH_FE25519_POWER9_FACTOR_BITS 64
 
+#define LIMBSMITH_FE25519_POWER9_HAS_INV_SQRT 1
+
 #define LIMBSMITH_FE25519_POWER9_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_POWER9_HAS_POINT 1

@@ -69,14 +69,20 @@ static inline void limbsmith_fe25519_x86_64_write(uint8_t *out, size_t n, uint64
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
 #define SAR_128(x, n) ((limbsmith_fe25519_x86_64_u128)((limbsmith_fe25519_x86_64_i128)x >> n))
+#define read_ limbsmith_fe25519_x86_64_read
+#define write_ limbsmith_fe25519_x86_64_write
 #define u128_ limbsmith_fe25519_x86_64_u128
 #define u64_ uint64_t
+
+#define element_ limbsmith_fe25519_x86_64_t
+
+#define CALL(name, ...) limbsmith_fe25519_x86_64_##name(__VA_ARGS__)
 
 /* In  v: any value.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_64_set_u32(limbsmith_fe25519_x86_64_t *r, uint32_t v)
+void limbsmith_fe25519_x86_64_set_u32(element_ *r, uint32_t v)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)v;
@@ -95,9 +101,9 @@ void limbsmith_fe25519_x86_64_set_u32(limbsmith_fe25519_x86_64_t *r, uint32_t v)
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline))
-int limbsmith_fe25519_x86_64_from_bytes(limbsmith_fe25519_x86_64_t *r, const uint8_t *a)
+int limbsmith_fe25519_x86_64_from_bytes(element_ *r, const uint8_t *a)
 {
-	uint64_t a_words[4] = {limbsmith_fe25519_x86_64_read(a + 0, 8), limbsmith_fe25519_x86_64_read(a + 8, 8), limbsmith_fe25519_x86_64_read(a + 16, 8), limbsmith_fe25519_x86_64_read(a + 24, 8)};
+	uint64_t a_words[4] = {read_(a + 0, 8), read_(a + 8, 8), read_(a + 16, 8), read_(a + 24, 8)};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
 	uint64_t condition;
@@ -140,7 +146,7 @@ int limbsmith_fe25519_x86_64_from_bytes(limbsmith_fe25519_x86_64_t *r, const uin
  * Out r: bytes.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_64_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_64_t *a)
+void limbsmith_fe25519_x86_64_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint64_t r_words[4] = {0};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
@@ -166,17 +172,17 @@ void limbsmith_fe25519_x86_64_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_6
 		"movq %%r9, 24(%%rdi)\n"
 		) : "+r"(rdi), "+r"(rsi)
 		: : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
-	limbsmith_fe25519_x86_64_write(r + 0, 8, r_words[0]);
-	limbsmith_fe25519_x86_64_write(r + 8, 8, r_words[1]);
-	limbsmith_fe25519_x86_64_write(r + 16, 8, r_words[2]);
-	limbsmith_fe25519_x86_64_write(r + 24, 8, r_words[3]);
+	write_(r + 0, 8, r_words[0]);
+	write_(r + 8, 8, r_words[1]);
+	write_(r + 16, 8, r_words[2]);
+	write_(r + 24, 8, r_words[3]);
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_64_mul(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a, const limbsmith_fe25519_x86_64_t *b)
+void limbsmith_fe25519_x86_64_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -323,7 +329,7 @@ void limbsmith_fe25519_x86_64_mul(limbsmith_fe25519_x86_64_t *r, const limbsmith
  * Out zero: a bit per lane.
  */
 __attribute__((noinline))
-unsigned limbsmith_fe25519_x86_64_is_zero(const limbsmith_fe25519_x86_64_t *a)
+unsigned limbsmith_fe25519_x86_64_is_zero(const element_ *a)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)a;
 	uint64_t condition;
@@ -360,7 +366,7 @@ unsigned limbsmith_fe25519_x86_64_is_zero(const limbsmith_fe25519_x86_64_t *a)
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_64_select(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a, const limbsmith_fe25519_x86_64_t *b, unsigned lanes)
+void limbsmith_fe25519_x86_64_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -393,17 +399,17 @@ typedef struct {
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe25519_x86_64_inv_enter(limbsmith_fe25519_x86_64_signed_t *zeta, limbsmith_fe25519_x86_64_signed_t *f, limbsmith_fe25519_x86_64_signed_t *g, limbsmith_fe25519_x86_64_signed_t *d, limbsmith_fe25519_x86_64_signed_t *e, const uint8_t *encoding)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 0, 8);
+	u64_ t0 = (uint64_t)read_(encoding + 0, 8);
 	u64_ t5 = 0xfffffffffffffffu;
 	u64_ t9 = t0 & t5;
 	u64_ t10 = t0 >> 60;
-	u64_ t1 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 8, 8);
+	u64_ t1 = (uint64_t)read_(encoding + 8, 8);
 	u64_ t13 = (t10 | (t1 << 4)) & t5;
 	u64_ t14 = t1 >> 56;
-	u64_ t2 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 16, 8);
+	u64_ t2 = (uint64_t)read_(encoding + 16, 8);
 	u64_ t17 = (t14 | (t2 << 8)) & t5;
 	u64_ t18 = t2 >> 52;
-	u64_ t3 = (uint64_t)limbsmith_fe25519_x86_64_read(encoding + 24, 8);
+	u64_ t3 = (uint64_t)read_(encoding + 24, 8);
 	f->opaque[1] = t5;
 	f->opaque[2] = t5;
 	f->opaque[3] = t5;
@@ -785,40 +791,40 @@ static void limbsmith_fe25519_x86_64_inv_leave(uint8_t *encoding, const limbsmit
 	u64_ t30 = ((t4 + SELECT_64(t5, t6, t9)) + t26) & t9;
 	/* encode */
 	u64_ t33 = t12 | (t17 << 60);
-	limbsmith_fe25519_x86_64_write(encoding + 0, 8, t33);
+	write_(encoding + 0, 8, t33);
 	u64_ t34 = t17 >> 4;
 	u64_ t36 = t34 | (t21 << 56);
-	limbsmith_fe25519_x86_64_write(encoding + 8, 8, t36);
+	write_(encoding + 8, 8, t36);
 	u64_ t37 = t21 >> 8;
 	u64_ t39 = t37 | (t25 << 52);
-	limbsmith_fe25519_x86_64_write(encoding + 16, 8, t39);
+	write_(encoding + 16, 8, t39);
 	u64_ t40 = t25 >> 12;
 	u64_ t42 = t40 | (t30 << 48);
-	limbsmith_fe25519_x86_64_write(encoding + 24, 8, t42);
+	write_(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
  * reach g = 0 is a published theorem.
  */
-void limbsmith_fe25519_x86_64_inv(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a)
+void limbsmith_fe25519_x86_64_inv(element_ *r, const element_ *a)
 {
 	limbsmith_fe25519_x86_64_signed_t zeta, f, g, d, e, low, matrix, packed;
 	uint8_t encoding[32];
 	limbsmith_fe25519_x86_64_to_bytes(encoding, a);
-	limbsmith_fe25519_x86_64_inv_enter(&zeta, &f, &g, &d, &e, encoding);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
 	for (int i0 = 0; i0 < 10; i0++) {
-		limbsmith_fe25519_x86_64_inv_begin(&low, &matrix, &f, &g);
+		CALL(inv_begin, &low, &matrix, &f, &g);
 		for (int i1 = 0; i1 < 3; i1++) {
-			limbsmith_fe25519_x86_64_inv_pack(&packed, &low);
+			CALL(inv_pack, &packed, &low);
 			for (int i2 = 0; i2 < 20; i2++) {
-				limbsmith_fe25519_x86_64_inv_step(&zeta, &packed);
+				CALL(inv_step, &zeta, &packed);
 			}
-			limbsmith_fe25519_x86_64_inv_unpack(&low, &matrix, &packed);
+			CALL(inv_unpack, &low, &matrix, &packed);
 		}
-		limbsmith_fe25519_x86_64_inv_apply_fg(&f, &g, &matrix);
-		limbsmith_fe25519_x86_64_inv_apply_de(&d, &e, &matrix);
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
 	}
-	limbsmith_fe25519_x86_64_inv_scale(&d, &f);
+	CALL(inv_scale, &d, &f);
 	limbsmith_fe25519_x86_64_inv_leave(encoding, &d);
 	(void)limbsmith_fe25519_x86_64_from_bytes(r, encoding);
 }
@@ -829,7 +835,7 @@ void limbsmith_fe25519_x86_64_inv(limbsmith_fe25519_x86_64_t *r, const limbsmith
  * Out z2: 0..0 (4 limbs); in all at most 0x0.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_64_ladder_enter(limbsmith_fe25519_x86_64_ladder_t *state, const limbsmith_fe25519_x86_64_t *u)
+void limbsmith_fe25519_x86_64_ladder_enter(limbsmith_fe25519_x86_64_ladder_t *state, const element_ *u)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)u;
@@ -2138,7 +2144,7 @@ void limbsmith_fe25519_x86_64_ladder_step(limbsmith_fe25519_x86_64_ladder_t *sta
  * Out x, z: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_fe25519_x86_64_ladder_leave(const limbsmith_fe25519_x86_64_ladder_t *state, limbsmith_fe25519_x86_64_t *x, limbsmith_fe25519_x86_64_t *z)
+void limbsmith_fe25519_x86_64_ladder_leave(const limbsmith_fe25519_x86_64_ladder_t *state, element_ *x, element_ *z)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)x;
@@ -2164,11 +2170,15 @@ void limbsmith_fe25519_x86_64_ladder_leave(const limbsmith_fe25519_x86_64_ladder
 		: : "rax", "rcx", "r8", "r9", "r10", "cc", "memory");
 }
 
+#undef CALL
+#undef element_
 #undef MULS_128
 #undef BIT_1
 #undef SELECT_64
 #undef SAR_64
 #undef SAR_128
+#undef read_
+#undef write_
 #undef u128_
 #undef u64_
 

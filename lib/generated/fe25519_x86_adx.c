@@ -71,6 +71,8 @@ static inline void limbsmith_fe25519_x86_adx_write(uint8_t *out, size_t n, uint6
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
 #define SAR_128(x, n) ((limbsmith_fe25519_x86_adx_u128)((limbsmith_fe25519_x86_adx_i128)x >> n))
+#define read_ limbsmith_fe25519_x86_adx_read
+#define write_ limbsmith_fe25519_x86_adx_write
 #define u128_ limbsmith_fe25519_x86_adx_u128
 #define u64_ uint64_t
 
@@ -103,7 +105,7 @@ void limbsmith_fe25519_x86_adx_set_u32(element_ *r, uint32_t v)
 __attribute__((noinline))
 int limbsmith_fe25519_x86_adx_from_bytes(element_ *r, const uint8_t *a)
 {
-	uint64_t a_words[4] = {limbsmith_fe25519_x86_adx_read(a + 0, 8), limbsmith_fe25519_x86_adx_read(a + 8, 8), limbsmith_fe25519_x86_adx_read(a + 16, 8), limbsmith_fe25519_x86_adx_read(a + 24, 8)};
+	uint64_t a_words[4] = {read_(a + 0, 8), read_(a + 8, 8), read_(a + 16, 8), read_(a + 24, 8)};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
 	uint64_t condition;
@@ -172,10 +174,10 @@ void limbsmith_fe25519_x86_adx_to_bytes(uint8_t *r, const element_ *a)
 		"movq %%r9, 24(%%rdi)\n"
 		) : "+r"(rdi), "+r"(rsi)
 		: : "rax", "rdx", "rcx", "r8", "r9", "cc", "memory");
-	limbsmith_fe25519_x86_adx_write(r + 0, 8, r_words[0]);
-	limbsmith_fe25519_x86_adx_write(r + 8, 8, r_words[1]);
-	limbsmith_fe25519_x86_adx_write(r + 16, 8, r_words[2]);
-	limbsmith_fe25519_x86_adx_write(r + 24, 8, r_words[3]);
+	write_(r + 0, 8, r_words[0]);
+	write_(r + 8, 8, r_words[1]);
+	write_(r + 16, 8, r_words[2]);
+	write_(r + 24, 8, r_words[3]);
 }
 
 /* In  a, b: stored limbs.
@@ -590,17 +592,17 @@ typedef struct {
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe25519_x86_adx_inv_enter(limbsmith_fe25519_x86_adx_signed_t *zeta, limbsmith_fe25519_x86_adx_signed_t *f, limbsmith_fe25519_x86_adx_signed_t *g, limbsmith_fe25519_x86_adx_signed_t *d, limbsmith_fe25519_x86_adx_signed_t *e, const uint8_t *encoding)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 0, 8);
+	u64_ t0 = (uint64_t)read_(encoding + 0, 8);
 	u64_ t5 = 0xfffffffffffffffu;
 	u64_ t9 = t0 & t5;
 	u64_ t10 = t0 >> 60;
-	u64_ t1 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 8, 8);
+	u64_ t1 = (uint64_t)read_(encoding + 8, 8);
 	u64_ t13 = (t10 | (t1 << 4)) & t5;
 	u64_ t14 = t1 >> 56;
-	u64_ t2 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 16, 8);
+	u64_ t2 = (uint64_t)read_(encoding + 16, 8);
 	u64_ t17 = (t14 | (t2 << 8)) & t5;
 	u64_ t18 = t2 >> 52;
-	u64_ t3 = (uint64_t)limbsmith_fe25519_x86_adx_read(encoding + 24, 8);
+	u64_ t3 = (uint64_t)read_(encoding + 24, 8);
 	f->opaque[1] = t5;
 	f->opaque[2] = t5;
 	f->opaque[3] = t5;
@@ -982,16 +984,16 @@ static void limbsmith_fe25519_x86_adx_inv_leave(uint8_t *encoding, const limbsmi
 	u64_ t30 = ((t4 + SELECT_64(t5, t6, t9)) + t26) & t9;
 	/* encode */
 	u64_ t33 = t12 | (t17 << 60);
-	limbsmith_fe25519_x86_adx_write(encoding + 0, 8, t33);
+	write_(encoding + 0, 8, t33);
 	u64_ t34 = t17 >> 4;
 	u64_ t36 = t34 | (t21 << 56);
-	limbsmith_fe25519_x86_adx_write(encoding + 8, 8, t36);
+	write_(encoding + 8, 8, t36);
 	u64_ t37 = t21 >> 8;
 	u64_ t39 = t37 | (t25 << 52);
-	limbsmith_fe25519_x86_adx_write(encoding + 16, 8, t39);
+	write_(encoding + 16, 8, t39);
 	u64_ t40 = t25 >> 12;
 	u64_ t42 = t40 | (t30 << 48);
-	limbsmith_fe25519_x86_adx_write(encoding + 24, 8, t42);
+	write_(encoding + 24, 8, t42);
 }
 
 /* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -3576,6 +3578,8 @@ void limbsmith_fe25519_x86_adx_point_leave(const limbsmith_fe25519_x86_adx_point
 #undef SELECT_64
 #undef SAR_64
 #undef SAR_128
+#undef read_
+#undef write_
 #undef u128_
 #undef u64_
 

@@ -71,8 +71,11 @@ typedef uint64_t limbsmith_fe25519_z14_wide __attribute__((vector_size(16)));
 #define MSUM21_128(x, y, z) (limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,4", x, y, z))
 #define MSUM12_128(x, y, z) (limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,8", x, y, z))
 #define MSUM22_128(x, y, z) (limbsmith_fe25519_z14_wide_msum("vmslg %0,%1,%2,%3,12", x, y, z))
+#define read_ limbsmith_fe25519_z14_read
+#define write_ limbsmith_fe25519_z14_write
 #define wide_ limbsmith_fe25519_z14_wide
 #define wide_pack_ limbsmith_fe25519_z14_wide_pack
+#define wide_constant_ limbsmith_fe25519_z14_wide_constant
 #define wide_low_ limbsmith_fe25519_z14_wide_low
 #define u64_ uint64_t
 
@@ -102,26 +105,26 @@ void limbsmith_fe25519_z14_set_u32(element_ *r, uint32_t v)
 __attribute__((limbsmith_fe25519_z14_features))
 int limbsmith_fe25519_z14_from_bytes(element_ *r, const uint8_t *a)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe25519_z14_read(a + 0, 8);
+	u64_ t0 = (uint64_t)read_(a + 0, 8);
 	u64_ t5 = 0x7ffffffffffffu;
 	/* unpack a */
 	u64_ t6 = t0 & t5;
 	u64_ t7 = t0 >> 51;
-	u64_ t1 = (uint64_t)limbsmith_fe25519_z14_read(a + 8, 8);
+	u64_ t1 = (uint64_t)read_(a + 8, 8);
 	u64_ t8 = t1 << 13;
 	u64_ t22 = 19;
 	u64_ t23 = t6 + t22;
 	u64_ t9 = t7 | t8;
 	u64_ t11 = t1 >> 38;
 	u64_ t10 = t9 & t5;
-	u64_ t2 = (uint64_t)limbsmith_fe25519_z14_read(a + 16, 8);
+	u64_ t2 = (uint64_t)read_(a + 16, 8);
 	u64_ t12 = t2 << 26;
 	u64_ t24 = t23 >> 51;
 	u64_ t13 = t11 | t12;
 	u64_ t25 = t10 + t24;
 	u64_ t14 = t13 & t5;
 	u64_ t15 = t2 >> 25;
-	u64_ t3 = (uint64_t)limbsmith_fe25519_z14_read(a + 24, 8);
+	u64_ t3 = (uint64_t)read_(a + 24, 8);
 	r->opaque[1] = t10;
 	r->opaque[2] = t14;
 	u64_ t16 = t3 << 39;
@@ -170,16 +173,16 @@ void limbsmith_fe25519_z14_to_bytes(uint8_t *r, const element_ *a)
 	u64_ t32 = (t4 + (t28 >> 51)) & t19;
 	/* pack r */
 	u64_ t35 = t20 | (t23 << 51);
-	limbsmith_fe25519_z14_write(r + 0, 8, t35);
+	write_(r + 0, 8, t35);
 	u64_ t36 = t23 >> 13;
 	u64_ t38 = t36 | (t26 << 38);
-	limbsmith_fe25519_z14_write(r + 8, 8, t38);
+	write_(r + 8, 8, t38);
 	u64_ t39 = t26 >> 26;
 	u64_ t41 = t39 | (t29 << 25);
-	limbsmith_fe25519_z14_write(r + 16, 8, t41);
+	write_(r + 16, 8, t41);
 	u64_ t42 = t29 >> 39;
 	u64_ t44 = t42 | (t32 << 12);
-	limbsmith_fe25519_z14_write(r + 24, 8, t44);
+	write_(r + 24, 8, t44);
 }
 
 /* In  a, b: stored limbs.
@@ -307,7 +310,7 @@ void limbsmith_fe25519_z14_mul(element_ *r, const element_ *a, const element_ *b
 	wide_ t16 = wide_pack_(t7, t6);
 	u64_ t1 = a->opaque[1];
 	wide_ t12 = wide_pack_(t1, t2);
-	wide_ t11 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+	wide_ t11 = wide_constant_(0x0u, 0x0u);
 	wide_ t23 = MSUM_128(t11, t20, t13);
 	u64_ t0 = a->opaque[0];
 	/* r = a * b: lower columns */
@@ -411,7 +414,7 @@ void limbsmith_fe25519_z14_sqr(element_ *r, const element_ *a)
 	u64_ t0 = a->opaque[0];
 	/* r = a * a: lower columns */
 	wide_ t33 = wide_pack_(t1, t0);
-	wide_ t6 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+	wide_ t6 = wide_constant_(0x0u, 0x0u);
 	wide_ t15 = MSUM_128(t6, t14, t8);
 	wide_ t35 = wide_pack_(t2, t1);
 	wide_ t40 = wide_pack_(t0, t5);
@@ -857,7 +860,7 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	u64_ t43 = t37 - t10;
 	wide_ t140 = wide_pack_(t67, t66);
 	wide_ t146 = wide_pack_(t67, t68);
-	wide_ t69 = limbsmith_fe25519_z14_wide_constant(0x0u, 0x0u);
+	wide_ t69 = wide_constant_(0x0u, 0x0u);
 	wide_ t78 = MSUM_128(t69, t77, t71);
 	u64_ t60 = SELECT_64(t25, t28, t33);
 	wide_ t76 = MSUM21_128(t69, t75, t71);
@@ -1165,7 +1168,7 @@ void limbsmith_fe25519_z14_ladder_step(limbsmith_fe25519_z14_ladder_t *state, un
 	wide_ t457 = wide_pack_(t366, t68);
 	u64_ t346 = wide_low_(t339);
 	u64_ t345 = FUNNEL_64(t339, 51);
-	wide_ t448 = limbsmith_fe25519_z14_wide_constant(0x1db41u, 0x0u);
+	wide_ t448 = wide_constant_(0x1db41u, 0x0u);
 	wide_ t452 = MSUM_128(t450, t451, t448);
 	u64_ t349 = t334 + t342;
 	u64_ t344 = t343 & t107;
@@ -1766,8 +1769,11 @@ void limbsmith_fe25519_z14_point_leave(const limbsmith_fe25519_z14_point_t *stat
 #undef MSUM21_128
 #undef MSUM12_128
 #undef MSUM22_128
+#undef read_
+#undef write_
 #undef wide_
 #undef wide_pack_
+#undef wide_constant_
 #undef wide_low_
 #undef u64_
 

@@ -49,6 +49,7 @@ static inline void limbsmith_fe41417_aarch64_neon_write(uint8_t *out, size_t n, 
 }
 
 #define IS_ZERO_1(x) (vceq_u32(x, vdup_n_u32(0)))
+#define from_lanes_ limbsmith_fe41417_aarch64_neon_from_lanes
 #define read_ limbsmith_fe41417_aarch64_neon_read
 #define write_ limbsmith_fe41417_aarch64_neon_write
 #define u32x2_ uint32x2_t
@@ -56,88 +57,90 @@ static inline void limbsmith_fe41417_aarch64_neon_write(uint8_t *out, size_t n, 
 
 #define element_ limbsmith_fe41417_aarch64_neon_t
 
+#define CALL(name, ...) limbsmith_fe41417_aarch64_neon_##name(__VA_ARGS__)
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 int limbsmith_fe41417_aarch64_neon_from_bytes(element_ *r, const uint8_t *a)
 {
-	u32x2_ t0 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 0, 4), (long long)read_(a + 52, 4));
+	u32x2_ t0 = from_lanes_((long long)read_(a + 0, 4), (long long)read_(a + 52, 4));
 	u32x2_ t14 = vdup_n_u32(0x3fffffffu);
 	/* unpack a */
 	u32x2_ t15 = vand_u32(t0, t14);
 	u32x2_ t16 = vshr_n_u32(t0, 30);
-	u32x2_ t1 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 4, 4), (long long)read_(a + 56, 4));
+	u32x2_ t1 = from_lanes_((long long)read_(a + 4, 4), (long long)read_(a + 56, 4));
 	u32x2_ t17 = vshl_n_u32(t1, 2);
 	u32x2_ t20 = vshr_n_u32(t1, 28);
 	u32x2_ t68 = vdup_n_u32(17);
 	u32x2_ t69 = vadd_u32(t15, t68);
-	u32x2_ t2 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 8, 4), (long long)read_(a + 60, 4));
+	u32x2_ t2 = from_lanes_((long long)read_(a + 8, 4), (long long)read_(a + 60, 4));
 	u32x2_ t21 = vshl_n_u32(t2, 4);
 	u32x2_ t18 = vorr_u32(t16, t17);
 	u32x2_ t25 = vshr_n_u32(t2, 25);
 	u32x2_ t70 = vshr_n_u32(t69, 30);
 	u32x2_ t22 = vorr_u32(t20, t21);
 	u32x2_ t19 = vand_u32(t18, t14);
-	u32x2_ t3 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 12, 4), (long long)read_(a + 64, 4));
+	u32x2_ t3 = from_lanes_((long long)read_(a + 12, 4), (long long)read_(a + 64, 4));
 	u32x2_ t26 = vshl_n_u32(t3, 7);
 	u32x2_ t23 = vdup_n_u32(0x1fffffffu);
 	u32x2_ t24 = vand_u32(t22, t23);
 	u32x2_ t29 = vshr_n_u32(t3, 23);
 	u32x2_ t71 = vadd_u32(t19, t70);
 	u32x2_ t27 = vorr_u32(t25, t26);
-	u32x2_ t4 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 16, 4), (long long)read_(a + 68, 4));
+	u32x2_ t4 = from_lanes_((long long)read_(a + 16, 4), (long long)read_(a + 68, 4));
 	u32x2_ t30 = vshl_n_u32(t4, 9);
 	u32x2_ t33 = vshr_n_u32(t4, 20);
 	u32x2_ t72 = vshr_n_u32(t71, 30);
 	u32x2_ t28 = vand_u32(t27, t14);
 	u32x2_ t31 = vorr_u32(t29, t30);
-	u32x2_ t5 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 20, 4), (long long)read_(a + 72, 4));
+	u32x2_ t5 = from_lanes_((long long)read_(a + 20, 4), (long long)read_(a + 72, 4));
 	u32x2_ t34 = vshl_n_u32(t5, 12);
 	u32x2_ t73 = vadd_u32(t24, t72);
 	u32x2_ t37 = vshr_n_u32(t5, 18);
 	u32x2_ t32 = vand_u32(t31, t23);
 	u32x2_ t35 = vorr_u32(t33, t34);
 	u32x2_ t74 = vshr_n_u32(t73, 29);
-	u32x2_ t6 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 24, 4), (long long)read_(a + 76, 4));
+	u32x2_ t6 = from_lanes_((long long)read_(a + 24, 4), (long long)read_(a + 76, 4));
 	u32x2_ t38 = vshl_n_u32(t6, 14);
 	u32x2_ t36 = vand_u32(t35, t14);
 	u32x2_ t41 = vshr_n_u32(t6, 15);
 	u32x2_ t75 = vadd_u32(t28, t74);
 	u32x2_ t39 = vorr_u32(t37, t38);
-	u32x2_ t7 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 28, 4), (long long)read_(a + 80, 4));
+	u32x2_ t7 = from_lanes_((long long)read_(a + 28, 4), (long long)read_(a + 80, 4));
 	u32x2_ t42 = vshl_n_u32(t7, 17);
 	u32x2_ t45 = vshr_n_u32(t7, 13);
 	u32x2_ t76 = vshr_n_u32(t75, 30);
 	u32x2_ t40 = vand_u32(t39, t23);
 	u32x2_ t43 = vorr_u32(t41, t42);
-	u32x2_ t8 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 32, 4), (long long)read_(a + 84, 4));
+	u32x2_ t8 = from_lanes_((long long)read_(a + 32, 4), (long long)read_(a + 84, 4));
 	u32x2_ t46 = vshl_n_u32(t8, 19);
 	u32x2_ t77 = vadd_u32(t32, t76);
 	u32x2_ t49 = vshr_n_u32(t8, 11);
 	u32x2_ t44 = vand_u32(t43, t14);
 	u32x2_ t47 = vorr_u32(t45, t46);
 	u32x2_ t78 = vshr_n_u32(t77, 29);
-	u32x2_ t9 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 36, 4), (long long)read_(a + 88, 4));
+	u32x2_ t9 = from_lanes_((long long)read_(a + 36, 4), (long long)read_(a + 88, 4));
 	u32x2_ t50 = vshl_n_u32(t9, 21);
 	u32x2_ t48 = vand_u32(t47, t14);
 	u32x2_ t53 = vshr_n_u32(t9, 8);
 	u32x2_ t79 = vadd_u32(t36, t78);
 	u32x2_ t51 = vorr_u32(t49, t50);
-	u32x2_ t10 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 40, 4), (long long)read_(a + 92, 4));
+	u32x2_ t10 = from_lanes_((long long)read_(a + 40, 4), (long long)read_(a + 92, 4));
 	u32x2_ t54 = vshl_n_u32(t10, 24);
 	u32x2_ t57 = vshr_n_u32(t10, 6);
 	u32x2_ t80 = vshr_n_u32(t79, 30);
 	u32x2_ t52 = vand_u32(t51, t23);
 	u32x2_ t55 = vorr_u32(t53, t54);
-	u32x2_ t11 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 44, 4), (long long)read_(a + 96, 4));
+	u32x2_ t11 = from_lanes_((long long)read_(a + 44, 4), (long long)read_(a + 96, 4));
 	u32x2_ t58 = vshl_n_u32(t11, 26);
 	u32x2_ t81 = vadd_u32(t40, t80);
 	u32x2_ t61 = vshr_n_u32(t11, 3);
 	u32x2_ t56 = vand_u32(t55, t14);
 	u32x2_ t59 = vorr_u32(t57, t58);
 	u32x2_ t82 = vshr_n_u32(t81, 29);
-	u32x2_ t12 = limbsmith_fe41417_aarch64_neon_from_lanes((long long)read_(a + 48, 4), (long long)read_(a + 100, 4));
+	u32x2_ t12 = from_lanes_((long long)read_(a + 48, 4), (long long)read_(a + 100, 4));
 	vst1_u32(r->opaque + 2, t19);
 	vst1_u32(r->opaque + 4, t24);
 	vst1_u32(r->opaque + 6, t28);
@@ -359,8 +362,8 @@ static void limbsmith_fe41417_aarch64_neon_copy(element_ *r, const element_ *a)
  */
 void limbsmith_fe41417_aarch64_neon_windows_enter(limbsmith_fe41417_aarch64_neon_windows_t *state)
 {
-	limbsmith_fe41417_aarch64_neon_copy(&state->ex_edt, &state->x_t);
-	limbsmith_fe41417_aarch64_neon_copy(&state->ey_ez, &state->y_z);
+	CALL(copy, &state->ex_edt, &state->x_t);
+	CALL(copy, &state->ey_ez, &state->y_z);
 }
 
 /* In  a0, a1: stored limbs.
@@ -1592,12 +1595,12 @@ static void limbsmith_fe41417_aarch64_neon_mul(element_ *r, const element_ *a, c
 void limbsmith_fe41417_aarch64_neon_windows_double_extended(limbsmith_fe41417_aarch64_neon_windows_t *state)
 {
 	_Alignas(8) element_ v1, v2, v3, v7, v8, v10, v11;
-	limbsmith_fe41417_aarch64_neon_windows_double_extended_sums0(&v1, &state->y_z, &state->x_t);
-	limbsmith_fe41417_aarch64_neon_sqr(&v2, &v1);
-	limbsmith_fe41417_aarch64_neon_sqr(&v3, &state->y_z);
-	limbsmith_fe41417_aarch64_neon_windows_double_extended_sums1(&v7, &v8, &v10, &v11, &v2, &v3);
-	limbsmith_fe41417_aarch64_neon_mul(&state->y_z, &v7, &v10);
-	limbsmith_fe41417_aarch64_neon_mul(&state->x_t, &v11, &v8);
+	CALL(windows_double_extended_sums0, &v1, &state->y_z, &state->x_t);
+	CALL(sqr, &v2, &v1);
+	CALL(sqr, &v3, &state->y_z);
+	CALL(windows_double_extended_sums1, &v7, &v8, &v10, &v11, &v2, &v3);
+	CALL(mul, &state->y_z, &v7, &v10);
+	CALL(mul, &state->x_t, &v11, &v8);
 }
 
 /* In  a0: a bit per lane.
@@ -2173,13 +2176,13 @@ static void limbsmith_fe41417_aarch64_neon_windows_add_extended_sums1(element_ *
 void limbsmith_fe41417_aarch64_neon_windows_add_extended(limbsmith_fe41417_aarch64_neon_windows_t *state, unsigned minus)
 {
 	_Alignas(8) element_ v1, v4, v5, v2, v3, v6, v8, v10, v11, v12;
-	limbsmith_fe41417_aarch64_neon_windows_add_extended_sums0(&v1, &v4, &v5, minus, &state->ex_edt, &state->x_t, &state->y_z, &state->ey_ez);
-	limbsmith_fe41417_aarch64_neon_mul(&v2, &state->y_z, &state->ey_ez);
-	limbsmith_fe41417_aarch64_neon_mul(&v3, &v1, &state->x_t);
-	limbsmith_fe41417_aarch64_neon_mul(&v6, &v4, &v5);
-	limbsmith_fe41417_aarch64_neon_windows_add_extended_sums1(&v8, &v10, &v11, &v12, &v2, &v3, &v6);
-	limbsmith_fe41417_aarch64_neon_mul(&state->y_z, &v10, &v8);
-	limbsmith_fe41417_aarch64_neon_mul(&state->x_t, &v11, &v12);
+	CALL(windows_add_extended_sums0, &v1, &v4, &v5, minus, &state->ex_edt, &state->x_t, &state->y_z, &state->ey_ez);
+	CALL(mul, &v2, &state->y_z, &state->ey_ez);
+	CALL(mul, &v3, &v1, &state->x_t);
+	CALL(mul, &v6, &v4, &v5);
+	CALL(windows_add_extended_sums1, &v8, &v10, &v11, &v12, &v2, &v3, &v6);
+	CALL(mul, &state->y_z, &v10, &v8);
+	CALL(mul, &state->x_t, &v11, &v12);
 }
 
 /* In  x_t, y_z: stored limbs.
@@ -2371,8 +2374,10 @@ void limbsmith_fe41417_aarch64_neon_windows_leave(limbsmith_fe41417_aarch64_neon
 	(void)state;
 }
 
+#undef CALL
 #undef element_
 #undef IS_ZERO_1
+#undef from_lanes_
 #undef read_
 #undef write_
 #undef u32x2_

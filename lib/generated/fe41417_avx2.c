@@ -28,6 +28,9 @@ static inline __m256i limbsmith_fe41417_avx2_four_lanes(long long a, long long b
 	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
+#define limbsmith_fe41417_avx2_shuffle(x, y, odd) \
+	_mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(x), _mm256_castsi256_pd(y), odd))
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_fe41417_avx2_read(const uint8_t *in, size_t n)
 {
@@ -72,6 +75,7 @@ static inline void limbsmith_fe41417_avx2_write(uint8_t *out, size_t n, uint64_t
 #define SELECT_64(x, y, z) (_mm256_blendv_epi8(y, z, x))
 #define LOAD(x) _mm256_loadu_si256((const __m256i *)(x))
 #define STORE(x, y) _mm256_storeu_si256((__m256i *)(x), y)
+#define SPLAT(x) _mm256_set1_epi64x((long long)x)
 #define HELD(t, x) __m256i t = x; LIMBSMITH_HIDE("+x", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -82,10 +86,14 @@ static inline void limbsmith_fe41417_avx2_write(uint8_t *out, size_t n, uint64_t
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MULU(t, ...) HELD(t, MULU_64(__VA_ARGS__))
 #define SELECT(t, ...) HELD(t, SELECT_64(__VA_ARGS__))
+#define four_lanes_ limbsmith_fe41417_avx2_four_lanes
 #define read_ limbsmith_fe41417_avx2_read
 #define write_ limbsmith_fe41417_avx2_write
+#define shuffle_ limbsmith_fe41417_avx2_shuffle
 
 #define element_ limbsmith_fe41417_avx2_t
+
+#define CALL(name, ...) limbsmith_fe41417_avx2_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -98,16 +106,16 @@ int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 	static const uint64_t constants[] = {0xfffffffu, 17, 0x3fffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t0 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 0, 8), (long long)read_(a + 52, 8), (long long)read_(a + 104, 8), (long long)read_(a + 156, 8));
-	__m256i t8 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t0 = four_lanes_((long long)read_(a + 0, 8), (long long)read_(a + 52, 8), (long long)read_(a + 104, 8), (long long)read_(a + 156, 8));
+	__m256i t8 = SPLAT(k[0]);
 	/* unpack a */
 	AND(t9, t0, t8);
 	SHR(t10, t0, 28);
 	SHR(t12, t0, 56);
-	__m256i t52 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t52 = SPLAT(k[1]);
 	ADD(t53, t9, t52);
 	AND(t11, t10, t8);
-	__m256i t1 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 8, 8), (long long)read_(a + 60, 8), (long long)read_(a + 112, 8), (long long)read_(a + 164, 8));
+	__m256i t1 = four_lanes_((long long)read_(a + 8, 8), (long long)read_(a + 60, 8), (long long)read_(a + 112, 8), (long long)read_(a + 164, 8));
 	SHL(t13, t1, 8);
 	SHR(t54, t53, 28);
 	OR(t14, t12, t13);
@@ -118,7 +126,7 @@ int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t56, t55, 28);
 	SHR(t18, t1, 48);
 	ADD(t57, t15, t56);
-	__m256i t2 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 16, 8), (long long)read_(a + 68, 8), (long long)read_(a + 120, 8), (long long)read_(a + 172, 8));
+	__m256i t2 = four_lanes_((long long)read_(a + 16, 8), (long long)read_(a + 68, 8), (long long)read_(a + 120, 8), (long long)read_(a + 172, 8));
 	SHL(t19, t2, 16);
 	SHR(t22, t2, 12);
 	SHR(t58, t57, 28);
@@ -128,7 +136,7 @@ int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 	AND(t21, t20, t8);
 	SHR(t24, t2, 40);
 	SHR(t60, t59, 28);
-	__m256i t3 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 24, 8), (long long)read_(a + 76, 8), (long long)read_(a + 128, 8), (long long)read_(a + 180, 8));
+	__m256i t3 = four_lanes_((long long)read_(a + 24, 8), (long long)read_(a + 76, 8), (long long)read_(a + 128, 8), (long long)read_(a + 180, 8));
 	SHL(t25, t3, 24);
 	ADD(t61, t21, t60);
 	OR(t26, t24, t25);
@@ -141,7 +149,7 @@ int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t32, t3, 60);
 	SHR(t64, t63, 28);
 	AND(t31, t30, t8);
-	__m256i t4 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 32, 8), (long long)read_(a + 84, 8), (long long)read_(a + 136, 8), (long long)read_(a + 188, 8));
+	__m256i t4 = four_lanes_((long long)read_(a + 32, 8), (long long)read_(a + 84, 8), (long long)read_(a + 136, 8), (long long)read_(a + 188, 8));
 	SHL(t33, t4, 4);
 	ADD(t65, t27, t64);
 	OR(t34, t32, t33);
@@ -151,7 +159,7 @@ int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 	AND(t37, t36, t8);
 	ADD(t67, t29, t66);
 	SHR(t38, t4, 52);
-	__m256i t5 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 40, 8), (long long)read_(a + 92, 8), (long long)read_(a + 144, 8), (long long)read_(a + 196, 8));
+	__m256i t5 = four_lanes_((long long)read_(a + 40, 8), (long long)read_(a + 92, 8), (long long)read_(a + 144, 8), (long long)read_(a + 196, 8));
 	SHL(t39, t5, 12);
 	SHR(t68, t67, 28);
 	OR(t40, t38, t39);
@@ -162,7 +170,7 @@ int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t70, t69, 28);
 	SHR(t44, t5, 44);
 	ADD(t71, t35, t70);
-	__m256i t6 = limbsmith_fe41417_avx2_four_lanes((long long)read_(a + 48, 4), (long long)read_(a + 100, 4), (long long)read_(a + 152, 4), (long long)read_(a + 204, 4));
+	__m256i t6 = four_lanes_((long long)read_(a + 48, 4), (long long)read_(a + 100, 4), (long long)read_(a + 152, 4), (long long)read_(a + 204, 4));
 	STORE(r->opaque + 4, t11);
 	STORE(r->opaque + 8, t15);
 	STORE(r->opaque + 12, t17);
@@ -183,7 +191,7 @@ int limbsmith_fe41417_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t73, t37, t72);
 	AND(t47, t46, t8);
 	STORE(r->opaque + 52, t47);
-	__m256i t49 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t49 = SPLAT(k[2]);
 	AND(t50, t48, t49);
 	STORE(r->opaque + 56, t50);
 	SHR(t74, t73, 28);
@@ -215,7 +223,7 @@ void limbsmith_fe41417_avx2_to_bytes(uint8_t *r, const element_ *a)
 	LIMBSMITH_HIDE("+r", k);
 	uint64_t lane[4];
 	__m256i t0 = LOAD(a->opaque + 0);
-	__m256i t16 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t16 = SPLAT(k[0]);
 	/* bring a below p */
 	ADD(t17, t0, t16);
 	SHR(t18, t17, 28);
@@ -264,7 +272,7 @@ void limbsmith_fe41417_avx2_to_bytes(uint8_t *r, const element_ *a)
 	MULU(t47, t46, t16);
 	ADD(t48, t0, t47);
 	SHR(t51, t48, 28);
-	__m256i t49 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t49 = SPLAT(k[1]);
 	AND(t50, t48, t49);
 	ADD(t52, t1, t51);
 	SHR(t54, t52, 28);
@@ -370,7 +378,7 @@ void limbsmith_fe41417_avx2_to_bytes(uint8_t *r, const element_ *a)
 	ADD(t91, t14, t90);
 	SHL(t124, t89, 44);
 	SHR(t126, t89, 20);
-	__m256i t92 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t92 = SPLAT(k[2]);
 	AND(t93, t91, t92);
 	OR(t125, t123, t124);
 	STORE(lane, t125);
@@ -431,98 +439,882 @@ static void limbsmith_fe41417_avx2_copy(element_ *r, const element_ *a)
 __attribute__((target("avx2")))
 void limbsmith_fe41417_avx2_windows_enter(limbsmith_fe41417_avx2_windows_t *state)
 {
-	limbsmith_fe41417_avx2_copy(&state->ex_edt_ey_ez, &state->x_t_y_z);
+	CALL(copy, &state->ex_edt_ey_ez, &state->x_t_y_z);
+}
+
+/* In  a0: stored limbs.
+ * Out r0: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe41417_avx2_windows_double_extended_sums0(element_ *r0, const element_ *a0)
+{
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0, 17, 0xfffffffu, 0x3fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t14 = LOAD(a0->opaque + 56);
+	/* v2 = pick(a0, a0) */
+	HELD(t45, _mm256_permute4x64_epi64(t14, 0x2e));
+	__m256i t15 = SPLAT(k[0]);
+	/* v1 = pick(0, a0) */
+	HELD(t30, _mm256_blend_epi32(t15, t14, 0x3));
+	__m256i t0 = LOAD(a0->opaque + 0);
+	HELD(t16, _mm256_blend_epi32(t15, t0, 0x3));
+	HELD(t31, _mm256_permute4x64_epi64(t0, 0x2e));
+	__m256i t1 = LOAD(a0->opaque + 4);
+	HELD(t17, _mm256_blend_epi32(t15, t1, 0x3));
+	__m256i t2 = LOAD(a0->opaque + 8);
+	HELD(t18, _mm256_blend_epi32(t15, t2, 0x3));
+	HELD(t32, _mm256_permute4x64_epi64(t1, 0x2e));
+	__m256i t3 = LOAD(a0->opaque + 12);
+	HELD(t19, _mm256_blend_epi32(t15, t3, 0x3));
+	__m256i t4 = LOAD(a0->opaque + 16);
+	HELD(t20, _mm256_blend_epi32(t15, t4, 0x3));
+	/* r0 = v1 + v2 */
+	ADD(t60, t30, t45);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	HELD(t21, _mm256_blend_epi32(t15, t5, 0x3));
+	__m256i t6 = LOAD(a0->opaque + 24);
+	HELD(t22, _mm256_blend_epi32(t15, t6, 0x3));
+	/* carry r0 */
+	SHR(t90, t60, 22);
+	HELD(t33, _mm256_permute4x64_epi64(t2, 0x2e));
+	__m256i t7 = LOAD(a0->opaque + 28);
+	HELD(t23, _mm256_blend_epi32(t15, t7, 0x3));
+	HELD(t34, _mm256_permute4x64_epi64(t3, 0x2e));
+	__m256i t107 = SPLAT(k[1]);
+	MULU(t108, t90, t107);
+	__m256i t8 = LOAD(a0->opaque + 32);
+	HELD(t24, _mm256_blend_epi32(t15, t8, 0x3));
+	HELD(t35, _mm256_permute4x64_epi64(t4, 0x2e));
+	__m256i t9 = LOAD(a0->opaque + 36);
+	HELD(t25, _mm256_blend_epi32(t15, t9, 0x3));
+	__m256i t10 = LOAD(a0->opaque + 40);
+	HELD(t26, _mm256_blend_epi32(t15, t10, 0x3));
+	HELD(t36, _mm256_permute4x64_epi64(t5, 0x2e));
+	__m256i t11 = LOAD(a0->opaque + 44);
+	HELD(t27, _mm256_blend_epi32(t15, t11, 0x3));
+	__m256i t12 = LOAD(a0->opaque + 48);
+	HELD(t28, _mm256_blend_epi32(t15, t12, 0x3));
+	HELD(t37, _mm256_permute4x64_epi64(t6, 0x2e));
+	__m256i t13 = LOAD(a0->opaque + 52);
+	HELD(t29, _mm256_blend_epi32(t15, t13, 0x3));
+	ADD(t46, t16, t31);
+	HELD(t38, _mm256_permute4x64_epi64(t7, 0x2e));
+	ADD(t47, t17, t32);
+	ADD(t48, t18, t33);
+	HELD(t39, _mm256_permute4x64_epi64(t8, 0x2e));
+	ADD(t49, t19, t34);
+	ADD(t50, t20, t35);
+	AGAIN(t9, a0, LOAD(a0->opaque + 36));
+	HELD(t40, _mm256_permute4x64_epi64(t9, 0x2e));
+	ADD(t51, t21, t36);
+	ADD(t52, t22, t37);
+	AGAIN(t10, a0, LOAD(a0->opaque + 40));
+	HELD(t41, _mm256_permute4x64_epi64(t10, 0x2e));
+	ADD(t53, t23, t38);
+	SHR(t61, t46, 28);
+	AGAIN(t11, a0, LOAD(a0->opaque + 44));
+	HELD(t42, _mm256_permute4x64_epi64(t11, 0x2e));
+	ADD(t54, t24, t39);
+	__m256i t62 = SPLAT(k[2]);
+	AND(t63, t46, t62);
+	AGAIN(t12, a0, LOAD(a0->opaque + 48));
+	HELD(t43, _mm256_permute4x64_epi64(t12, 0x2e));
+	ADD(t55, t25, t40);
+	SHR(t64, t47, 28);
+	HELD(t44, _mm256_permute4x64_epi64(t13, 0x2e));
+	ADD(t56, t26, t41);
+	AND(t65, t47, t62);
+	ADD(t57, t27, t42);
+	SHR(t66, t48, 28);
+	AND(t67, t48, t62);
+	ADD(t58, t28, t43);
+	SHR(t68, t49, 28);
+	AND(t69, t49, t62);
+	ADD(t59, t29, t44);
+	SHR(t70, t50, 28);
+	AND(t71, t50, t62);
+	SHR(t72, t51, 28);
+	AND(t73, t51, t62);
+	SHR(t74, t52, 28);
+	AND(t75, t52, t62);
+	SHR(t76, t53, 28);
+	AND(t77, t53, t62);
+	SHR(t78, t54, 28);
+	AND(t79, t54, t62);
+	SHR(t80, t55, 28);
+	AND(t81, t55, t62);
+	SHR(t82, t56, 28);
+	AND(t83, t56, t62);
+	SHR(t84, t57, 28);
+	AND(t85, t57, t62);
+	SHR(t86, t58, 28);
+	AND(t87, t58, t62);
+	SHR(t88, t59, 28);
+	AND(t89, t59, t62);
+	__m256i t91 = SPLAT(k[3]);
+	AND(t92, t60, t91);
+	ADD(t93, t65, t61);
+	STORE(r0->opaque + 4, t93);
+	ADD(t94, t67, t64);
+	STORE(r0->opaque + 8, t94);
+	ADD(t95, t69, t66);
+	STORE(r0->opaque + 12, t95);
+	ADD(t96, t71, t68);
+	STORE(r0->opaque + 16, t96);
+	ADD(t97, t73, t70);
+	STORE(r0->opaque + 20, t97);
+	ADD(t98, t75, t72);
+	STORE(r0->opaque + 24, t98);
+	ADD(t99, t77, t74);
+	STORE(r0->opaque + 28, t99);
+	ADD(t100, t79, t76);
+	STORE(r0->opaque + 32, t100);
+	ADD(t101, t81, t78);
+	STORE(r0->opaque + 36, t101);
+	ADD(t102, t83, t80);
+	STORE(r0->opaque + 40, t102);
+	ADD(t103, t85, t82);
+	STORE(r0->opaque + 44, t103);
+	ADD(t104, t87, t84);
+	STORE(r0->opaque + 48, t104);
+	ADD(t105, t89, t86);
+	STORE(r0->opaque + 52, t105);
+	ADD(t106, t92, t88);
+	STORE(r0->opaque + 56, t106);
+	ADD(t109, t63, t108);
+	STORE(r0->opaque + 0, t109);
+}
+
+/* In  a: stored limbs.
+ * Out r: stored limbs.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_fe41417_avx2_sqr(element_ *r, const element_ *a)
+{
+	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0xfffffffu, 1088, 0x3fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t0 = LOAD(a->opaque + 0);
+	/* r = a * a */
+	ADD(t16, t0, t0);
+	__m256i t1 = LOAD(a->opaque + 4);
+	ADD(t17, t1, t1);
+	__m256i t2 = LOAD(a->opaque + 8);
+	ADD(t18, t2, t2);
+	MULU(t19, t0, t0);
+	MULU(t20, t16, t1);
+	MULU(t21, t16, t2);
+	__m256i t3 = LOAD(a->opaque + 12);
+	MULU(t22, t16, t3);
+	MULU(t23, t1, t1);
+	ADD(t24, t21, t23);
+	MULU(t25, t17, t2);
+	ADD(t26, t22, t25);
+	MULU(t27, t17, t3);
+	MULU(t28, t2, t2);
+	ADD(t29, t27, t28);
+	MULU(t30, t18, t3);
+	MULU(t31, t3, t3);
+	__m256i t4 = LOAD(a->opaque + 16);
+	ADD(t32, t4, t4);
+	__m256i t5 = LOAD(a->opaque + 20);
+	ADD(t33, t5, t5);
+	__m256i t6 = LOAD(a->opaque + 24);
+	ADD(t34, t6, t6);
+	MULU(t35, t4, t4);
+	MULU(t36, t32, t5);
+	MULU(t37, t32, t6);
+	__m256i t7 = LOAD(a->opaque + 28);
+	MULU(t38, t32, t7);
+	MULU(t39, t5, t5);
+	ADD(t40, t37, t39);
+	MULU(t41, t33, t6);
+	ADD(t42, t38, t41);
+	MULU(t43, t33, t7);
+	MULU(t44, t6, t6);
+	ADD(t45, t43, t44);
+	MULU(t46, t34, t7);
+	MULU(t47, t7, t7);
+	SUB(t48, t29, t35);
+	SUB(t49, t30, t36);
+	SUB(t50, t31, t40);
+	AGAIN(t0, a, LOAD(a->opaque + 0));
+	AGAIN(t4, a, LOAD(a->opaque + 16));
+	ADD(t51, t0, t4);
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	AGAIN(t5, a, LOAD(a->opaque + 20));
+	ADD(t52, t1, t5);
+	AGAIN(t2, a, LOAD(a->opaque + 8));
+	ADD(t53, t2, t6);
+	AGAIN(t3, a, LOAD(a->opaque + 12));
+	ADD(t54, t3, t7);
+	ADD(t55, t51, t51);
+	ADD(t56, t52, t52);
+	ADD(t57, t53, t53);
+	MULU(t58, t51, t51);
+	MULU(t59, t55, t52);
+	MULU(t60, t55, t53);
+	MULU(t61, t55, t54);
+	MULU(t62, t52, t52);
+	ADD(t63, t60, t62);
+	MULU(t64, t56, t53);
+	ADD(t65, t61, t64);
+	MULU(t66, t56, t54);
+	MULU(t67, t53, t53);
+	ADD(t68, t66, t67);
+	MULU(t69, t57, t54);
+	MULU(t70, t54, t54);
+	SUB(t71, t58, t19);
+	SUB(t72, t59, t20);
+	SUB(t73, t63, t24);
+	SUB(t74, t65, t26);
+	SUB(t75, t68, t48);
+	SUB(t76, t69, t49);
+	SUB(t77, t70, t50);
+	ADD(t78, t48, t71);
+	ADD(t79, t49, t72);
+	ADD(t80, t50, t73);
+	SUB(t81, t74, t42);
+	SUB(t82, t75, t45);
+	SUB(t83, t76, t46);
+	SUB(t84, t77, t47);
+	__m256i t8 = LOAD(a->opaque + 32);
+	ADD(t85, t8, t8);
+	__m256i t9 = LOAD(a->opaque + 36);
+	ADD(t86, t9, t9);
+	__m256i t10 = LOAD(a->opaque + 40);
+	ADD(t87, t10, t10);
+	MULU(t88, t8, t8);
+	MULU(t89, t85, t9);
+	MULU(t90, t85, t10);
+	__m256i t11 = LOAD(a->opaque + 44);
+	MULU(t91, t85, t11);
+	MULU(t92, t9, t9);
+	ADD(t93, t90, t92);
+	MULU(t94, t86, t10);
+	ADD(t95, t91, t94);
+	MULU(t96, t86, t11);
+	MULU(t97, t10, t10);
+	ADD(t98, t96, t97);
+	MULU(t99, t87, t11);
+	MULU(t100, t11, t11);
+	__m256i t12 = LOAD(a->opaque + 48);
+	ADD(t101, t12, t12);
+	__m256i t13 = LOAD(a->opaque + 52);
+	ADD(t102, t13, t13);
+	MULU(t103, t12, t12);
+	MULU(t104, t101, t13);
+	__m256i t14 = LOAD(a->opaque + 56);
+	MULU(t105, t101, t14);
+	MULU(t106, t13, t13);
+	ADD(t107, t105, t106);
+	MULU(t108, t102, t14);
+	MULU(t109, t14, t14);
+	SUB(t110, t98, t103);
+	SUB(t111, t99, t104);
+	SUB(t112, t100, t107);
+	AGAIN(t8, a, LOAD(a->opaque + 32));
+	ADD(t113, t8, t12);
+	AGAIN(t9, a, LOAD(a->opaque + 36));
+	AGAIN(t13, a, LOAD(a->opaque + 52));
+	ADD(t114, t9, t13);
+	AGAIN(t10, a, LOAD(a->opaque + 40));
+	ADD(t115, t10, t14);
+	ADD(t116, t113, t113);
+	ADD(t117, t114, t114);
+	ADD(t118, t115, t115);
+	MULU(t119, t113, t113);
+	MULU(t120, t116, t114);
+	MULU(t121, t116, t115);
+	AGAIN(t11, a, LOAD(a->opaque + 44));
+	MULU(t122, t116, t11);
+	MULU(t123, t114, t114);
+	ADD(t124, t121, t123);
+	MULU(t125, t117, t115);
+	ADD(t126, t122, t125);
+	MULU(t127, t117, t11);
+	MULU(t128, t115, t115);
+	ADD(t129, t127, t128);
+	MULU(t130, t118, t11);
+	SUB(t131, t119, t88);
+	SUB(t132, t120, t89);
+	SUB(t133, t124, t93);
+	SUB(t134, t126, t95);
+	SUB(t135, t129, t110);
+	SUB(t136, t130, t111);
+	SUB(t137, t100, t112);
+	ADD(t138, t110, t131);
+	ADD(t139, t111, t132);
+	ADD(t140, t112, t133);
+	SUB(t141, t134, t108);
+	SUB(t142, t135, t109);
+	SUB(t143, t82, t88);
+	SUB(t144, t83, t89);
+	SUB(t145, t84, t93);
+	SUB(t146, t42, t95);
+	SUB(t147, t45, t138);
+	SUB(t148, t46, t139);
+	SUB(t149, t47, t140);
+	AGAIN(t0, a, LOAD(a->opaque + 0));
+	AGAIN(t8, a, LOAD(a->opaque + 32));
+	ADD(t150, t0, t8);
+	AGAIN(t1, a, LOAD(a->opaque + 4));
+	AGAIN(t9, a, LOAD(a->opaque + 36));
+	ADD(t151, t1, t9);
+	AGAIN(t2, a, LOAD(a->opaque + 8));
+	AGAIN(t10, a, LOAD(a->opaque + 40));
+	ADD(t152, t2, t10);
+	AGAIN(t3, a, LOAD(a->opaque + 12));
+	AGAIN(t11, a, LOAD(a->opaque + 44));
+	ADD(t153, t3, t11);
+	AGAIN(t4, a, LOAD(a->opaque + 16));
+	AGAIN(t12, a, LOAD(a->opaque + 48));
+	ADD(t154, t4, t12);
+	AGAIN(t5, a, LOAD(a->opaque + 20));
+	AGAIN(t13, a, LOAD(a->opaque + 52));
+	ADD(t155, t5, t13);
+	AGAIN(t6, a, LOAD(a->opaque + 24));
+	AGAIN(t14, a, LOAD(a->opaque + 56));
+	ADD(t156, t6, t14);
+	ADD(t157, t150, t150);
+	ADD(t158, t151, t151);
+	ADD(t159, t152, t152);
+	MULU(t160, t150, t150);
+	MULU(t161, t157, t151);
+	MULU(t162, t157, t152);
+	MULU(t163, t157, t153);
+	MULU(t164, t151, t151);
+	ADD(t165, t162, t164);
+	MULU(t166, t158, t152);
+	ADD(t167, t163, t166);
+	MULU(t168, t158, t153);
+	MULU(t169, t152, t152);
+	ADD(t170, t168, t169);
+	MULU(t171, t159, t153);
+	MULU(t172, t153, t153);
+	ADD(t173, t154, t154);
+	ADD(t174, t155, t155);
+	ADD(t175, t156, t156);
+	MULU(t176, t154, t154);
+	MULU(t177, t173, t155);
+	MULU(t178, t173, t156);
+	AGAIN(t7, a, LOAD(a->opaque + 28));
+	MULU(t179, t173, t7);
+	MULU(t180, t155, t155);
+	ADD(t181, t178, t180);
+	MULU(t182, t174, t156);
+	ADD(t183, t179, t182);
+	MULU(t184, t174, t7);
+	MULU(t185, t156, t156);
+	ADD(t186, t184, t185);
+	MULU(t187, t175, t7);
+	SUB(t188, t170, t176);
+	SUB(t189, t171, t177);
+	SUB(t190, t172, t181);
+	ADD(t191, t150, t154);
+	ADD(t192, t151, t155);
+	ADD(t193, t152, t156);
+	ADD(t194, t153, t7);
+	ADD(t195, t191, t191);
+	ADD(t196, t192, t192);
+	ADD(t197, t193, t193);
+	MULU(t198, t191, t191);
+	MULU(t199, t195, t192);
+	MULU(t200, t195, t193);
+	MULU(t201, t195, t194);
+	MULU(t202, t192, t192);
+	ADD(t203, t200, t202);
+	MULU(t204, t196, t193);
+	ADD(t205, t201, t204);
+	MULU(t206, t196, t194);
+	MULU(t207, t193, t193);
+	ADD(t208, t206, t207);
+	MULU(t209, t197, t194);
+	MULU(t210, t194, t194);
+	SUB(t211, t198, t160);
+	SUB(t212, t199, t161);
+	SUB(t213, t203, t165);
+	SUB(t214, t205, t167);
+	SUB(t215, t208, t188);
+	SUB(t216, t209, t189);
+	SUB(t217, t210, t190);
+	ADD(t218, t188, t211);
+	ADD(t219, t189, t212);
+	ADD(t220, t190, t213);
+	SUB(t221, t214, t183);
+	SUB(t222, t215, t186);
+	SUB(t223, t216, t187);
+	SUB(t224, t217, t47);
+	SUB(t225, t160, t19);
+	SUB(t226, t161, t20);
+	SUB(t227, t165, t24);
+	SUB(t228, t167, t26);
+	SUB(t229, t218, t78);
+	SUB(t230, t219, t79);
+	SUB(t231, t220, t80);
+	SUB(t232, t221, t81);
+	SUB(t233, t222, t143);
+	SUB(t234, t223, t144);
+	SUB(t235, t224, t145);
+	SUB(t236, t183, t146);
+	SUB(t237, t186, t147);
+	SUB(t238, t187, t148);
+	SUB(t239, t47, t149);
+	ADD(t240, t143, t225);
+	ADD(t241, t144, t226);
+	ADD(t242, t145, t227);
+	ADD(t243, t146, t228);
+	ADD(t244, t147, t229);
+	ADD(t245, t148, t230);
+	ADD(t246, t149, t231);
+	SUB(t247, t232, t141);
+	SUB(t248, t233, t142);
+	SUB(t249, t234, t136);
+	SUB(t250, t235, t137);
+	SUB(t251, t236, t108);
+	SUB(t252, t237, t109);
+	/* r = a * a: upper columns, folded */
+	SHR(t253, t247, 28);
+	__m256i t254 = SPLAT(k[0]);
+	AND(t255, t247, t254);
+	ADD(t256, t248, t253);
+	SHR(t257, t256, 28);
+	AND(t258, t256, t254);
+	ADD(t259, t249, t257);
+	SHR(t260, t259, 28);
+	AND(t261, t259, t254);
+	ADD(t262, t250, t260);
+	SHR(t263, t262, 28);
+	AND(t264, t262, t254);
+	ADD(t265, t251, t263);
+	SHR(t266, t265, 28);
+	AND(t267, t265, t254);
+	ADD(t268, t252, t266);
+	SHR(t269, t268, 28);
+	AND(t270, t268, t254);
+	ADD(t271, t238, t269);
+	SHR(t272, t271, 28);
+	AND(t273, t271, t254);
+	ADD(t274, t239, t272);
+	SHR(t275, t274, 28);
+	AND(t276, t274, t254);
+	ADD(t277, t141, t275);
+	SHR(t278, t277, 28);
+	AND(t279, t277, t254);
+	ADD(t280, t142, t278);
+	SHR(t281, t280, 28);
+	AND(t282, t280, t254);
+	ADD(t283, t136, t281);
+	SHR(t284, t283, 28);
+	AND(t285, t283, t254);
+	ADD(t286, t137, t284);
+	SHR(t287, t286, 28);
+	AND(t288, t286, t254);
+	ADD(t289, t108, t287);
+	SHR(t290, t289, 28);
+	AND(t291, t289, t254);
+	ADD(t292, t109, t290);
+	SHR(t293, t292, 28);
+	AND(t294, t292, t254);
+	__m256i t295 = SPLAT(k[1]);
+	/* r = a * a: lower columns */
+	MULU(t296, t255, t295);
+	ADD(t297, t19, t296);
+	MULU(t298, t258, t295);
+	ADD(t299, t20, t298);
+	MULU(t300, t261, t295);
+	ADD(t301, t24, t300);
+	MULU(t302, t264, t295);
+	ADD(t303, t26, t302);
+	MULU(t304, t267, t295);
+	ADD(t305, t78, t304);
+	MULU(t306, t270, t295);
+	ADD(t307, t79, t306);
+	MULU(t308, t273, t295);
+	ADD(t309, t80, t308);
+	MULU(t310, t276, t295);
+	ADD(t311, t81, t310);
+	MULU(t312, t279, t295);
+	ADD(t313, t240, t312);
+	MULU(t314, t282, t295);
+	ADD(t315, t241, t314);
+	MULU(t316, t285, t295);
+	ADD(t317, t242, t316);
+	MULU(t318, t288, t295);
+	ADD(t319, t243, t318);
+	MULU(t320, t291, t295);
+	ADD(t321, t244, t320);
+	MULU(t322, t294, t295);
+	ADD(t323, t245, t322);
+	MULU(t324, t293, t295);
+	ADD(t325, t246, t324);
+	/* carry r */
+	SHR(t326, t297, 28);
+	AGAIN(t254, k, SPLAT(k[0]));
+	AND(t327, t297, t254);
+	SHR(t328, t307, 28);
+	AND(t329, t307, t254);
+	SHR(t330, t317, 28);
+	AND(t331, t317, t254);
+	ADD(t332, t299, t326);
+	ADD(t333, t309, t328);
+	ADD(t334, t319, t330);
+	SHR(t335, t332, 28);
+	AND(t336, t332, t254);
+	SHR(t337, t333, 28);
+	AND(t338, t333, t254);
+	SHR(t339, t334, 28);
+	AND(t340, t334, t254);
+	ADD(t341, t301, t335);
+	ADD(t342, t311, t337);
+	ADD(t343, t321, t339);
+	SHR(t344, t341, 28);
+	AND(t345, t341, t254);
+	STORE(r->opaque + 8, t345);
+	SHR(t346, t342, 28);
+	AND(t347, t342, t254);
+	STORE(r->opaque + 28, t347);
+	SHR(t348, t343, 28);
+	AND(t349, t343, t254);
+	STORE(r->opaque + 48, t349);
+	ADD(t350, t303, t344);
+	ADD(t351, t313, t346);
+	ADD(t352, t323, t348);
+	SHR(t353, t350, 28);
+	AND(t354, t350, t254);
+	STORE(r->opaque + 12, t354);
+	SHR(t355, t351, 28);
+	AND(t356, t351, t254);
+	STORE(r->opaque + 32, t356);
+	SHR(t357, t352, 28);
+	AND(t358, t352, t254);
+	STORE(r->opaque + 52, t358);
+	ADD(t359, t305, t353);
+	ADD(t360, t315, t355);
+	ADD(t361, t325, t357);
+	SHR(t362, t359, 28);
+	AND(t363, t359, t254);
+	STORE(r->opaque + 16, t363);
+	SHR(t364, t360, 28);
+	AND(t365, t360, t254);
+	STORE(r->opaque + 36, t365);
+	SHR(t366, t361, 22);
+	__m256i t367 = SPLAT(k[2]);
+	AND(t368, t361, t367);
+	STORE(r->opaque + 56, t368);
+	ADD(t369, t329, t362);
+	ADD(t370, t331, t364);
+	SHL(t371, t366, 4);
+	ADD(t372, t371, t366);
+	ADD(t373, t327, t372);
+	SHR(t374, t369, 28);
+	AND(t375, t369, t254);
+	STORE(r->opaque + 20, t375);
+	SHR(t376, t370, 28);
+	AND(t377, t370, t254);
+	STORE(r->opaque + 40, t377);
+	SHR(t378, t373, 28);
+	AND(t379, t373, t254);
+	STORE(r->opaque + 0, t379);
+	ADD(t380, t338, t374);
+	STORE(r->opaque + 24, t380);
+	ADD(t381, t340, t376);
+	STORE(r->opaque + 44, t381);
+	ADD(t382, t336, t378);
+	STORE(r->opaque + 4, t382);
 }
 
 /* In  a0: stored limbs.
  * Out r0, r1: stored limbs.
  */
 __attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_double_extended_sums0(element_ *r0, element_ *r1, const element_ *a0)
+static void limbsmith_fe41417_avx2_windows_double_extended_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(32);
+	static const uint64_t constants[] = {0x1fffffdeu, 0x7ffffeu, 0, 0x3fffffbcu, 0xfffffcu, 0xfffffffu, 17, 0x1ffffffeu, 0x3ffffffcu, 0x3fffffu};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m256i t16 = SPLAT(k[0]);
 	__m256i t0 = LOAD(a0->opaque + 0);
-	/* r0 = pick(a0, a0) */
-	HELD(t15, _mm256_permute4x64_epi64(t0, 0x8f));
-	STORE(r0->opaque + 0, t15);
-	__m256i t1 = LOAD(a0->opaque + 4);
-	HELD(t16, _mm256_permute4x64_epi64(t1, 0x8f));
-	STORE(r0->opaque + 4, t16);
-	__m256i t2 = LOAD(a0->opaque + 8);
-	HELD(t17, _mm256_permute4x64_epi64(t2, 0x8f));
-	STORE(r0->opaque + 8, t17);
-	__m256i t3 = LOAD(a0->opaque + 12);
-	HELD(t18, _mm256_permute4x64_epi64(t3, 0x8f));
-	STORE(r0->opaque + 12, t18);
-	__m256i t4 = LOAD(a0->opaque + 16);
-	HELD(t19, _mm256_permute4x64_epi64(t4, 0x8f));
-	STORE(r0->opaque + 16, t19);
-	__m256i t5 = LOAD(a0->opaque + 20);
-	HELD(t20, _mm256_permute4x64_epi64(t5, 0x8f));
-	STORE(r0->opaque + 20, t20);
-	__m256i t6 = LOAD(a0->opaque + 24);
-	HELD(t21, _mm256_permute4x64_epi64(t6, 0x8f));
-	STORE(r0->opaque + 24, t21);
-	__m256i t7 = LOAD(a0->opaque + 28);
-	HELD(t22, _mm256_permute4x64_epi64(t7, 0x8f));
-	STORE(r0->opaque + 28, t22);
-	__m256i t8 = LOAD(a0->opaque + 32);
-	HELD(t23, _mm256_permute4x64_epi64(t8, 0x8f));
-	STORE(r0->opaque + 32, t23);
-	__m256i t9 = LOAD(a0->opaque + 36);
-	HELD(t24, _mm256_permute4x64_epi64(t9, 0x8f));
-	__m256i t10 = LOAD(a0->opaque + 40);
-	HELD(t25, _mm256_permute4x64_epi64(t10, 0x8f));
-	__m256i t11 = LOAD(a0->opaque + 44);
-	HELD(t26, _mm256_permute4x64_epi64(t11, 0x8f));
-	__m256i t12 = LOAD(a0->opaque + 48);
-	HELD(t27, _mm256_permute4x64_epi64(t12, 0x8f));
-	__m256i t13 = LOAD(a0->opaque + 52);
-	HELD(t28, _mm256_permute4x64_epi64(t13, 0x8f));
+	/* v1 = 0 - a0 */
+	SUB(t19, t16, t0);
+	__m256i t18 = SPLAT(k[1]);
 	__m256i t14 = LOAD(a0->opaque + 56);
-	HELD(t29, _mm256_permute4x64_epi64(t14, 0x8f));
-	STORE(r0->opaque + 56, t29);
-	/* r1 = pick(a0, a0) */
-	HELD(t30, _mm256_permute4x64_epi64(t0, 0x8d));
-	STORE(r1->opaque + 0, t30);
-	HELD(t31, _mm256_permute4x64_epi64(t1, 0x8d));
-	STORE(r1->opaque + 4, t31);
-	HELD(t32, _mm256_permute4x64_epi64(t2, 0x8d));
-	STORE(r1->opaque + 8, t32);
-	HELD(t33, _mm256_permute4x64_epi64(t3, 0x8d));
-	STORE(r1->opaque + 12, t33);
-	HELD(t34, _mm256_permute4x64_epi64(t4, 0x8d));
-	STORE(r1->opaque + 16, t34);
-	HELD(t35, _mm256_permute4x64_epi64(t5, 0x8d));
-	STORE(r1->opaque + 20, t35);
-	HELD(t36, _mm256_permute4x64_epi64(t6, 0x8d));
-	STORE(r1->opaque + 24, t36);
-	HELD(t37, _mm256_permute4x64_epi64(t7, 0x8d));
-	STORE(r1->opaque + 28, t37);
-	HELD(t38, _mm256_permute4x64_epi64(t8, 0x8d));
-	STORE(r1->opaque + 32, t38);
-	AGAIN(t9, a0, LOAD(a0->opaque + 36));
-	HELD(t39, _mm256_permute4x64_epi64(t9, 0x8d));
-	STORE(r0->opaque + 36, t24);
-	STORE(r1->opaque + 36, t39);
-	AGAIN(t10, a0, LOAD(a0->opaque + 40));
-	HELD(t40, _mm256_permute4x64_epi64(t10, 0x8d));
-	STORE(r0->opaque + 40, t25);
-	STORE(r1->opaque + 40, t40);
-	AGAIN(t11, a0, LOAD(a0->opaque + 44));
-	HELD(t41, _mm256_permute4x64_epi64(t11, 0x8d));
-	STORE(r0->opaque + 44, t26);
-	STORE(r1->opaque + 44, t41);
-	AGAIN(t12, a0, LOAD(a0->opaque + 48));
-	HELD(t42, _mm256_permute4x64_epi64(t12, 0x8d));
-	STORE(r0->opaque + 48, t27);
-	STORE(r1->opaque + 48, t42);
-	AGAIN(t13, a0, LOAD(a0->opaque + 52));
-	HELD(t43, _mm256_permute4x64_epi64(t13, 0x8d));
-	STORE(r0->opaque + 52, t28);
-	STORE(r1->opaque + 52, t43);
-	HELD(t44, _mm256_permute4x64_epi64(t14, 0x8d));
-	STORE(r1->opaque + 56, t44);
+	SUB(t33, t18, t14);
+	/* v2 = pick(a0, a0) */
+	HELD(t34, shuffle_(t0, t0, 0x6));
+	HELD(t48, shuffle_(t14, t14, 0x6));
+	/* v3 = pick(a0, v1) */
+	HELD(t49, _mm256_blend_epi32(t0, t19, 0x30));
+	HELD(t63, _mm256_blend_epi32(t14, t33, 0x30));
+	/* v4 = v2 + v3 */
+	ADD(t64, t34, t49);
+	ADD(t78, t48, t63);
+	/* v5 = pick(v4, v4) */
+	HELD(t79, _mm256_permute4x64_epi64(t64, 0x7b));
+	HELD(t93, _mm256_permute4x64_epi64(t78, 0x7b));
+	__m256i t15 = SPLAT(k[2]);
+	/* v6 = pick(0, a0) */
+	HELD(t94, _mm256_blend_epi32(t15, t0, 0x3));
+	HELD(t108, _mm256_blend_epi32(t15, t14, 0x3));
+	__m256i t109 = SPLAT(k[3]);
+	/* v7 = 0 - v5 */
+	SUB(t112, t109, t79);
+	__m256i t111 = SPLAT(k[4]);
+	SUB(t126, t111, t93);
+	/* v8 = pick(v6, v4) */
+	HELD(t127, _mm256_blend_epi32(t94, t64, 0xc0));
+	HELD(t141, _mm256_blend_epi32(t108, t78, 0xc0));
+	/* v9 = pick(v5, v7) */
+	HELD(t142, _mm256_blend_epi32(t79, t112, 0xc3));
+	HELD(t156, _mm256_blend_epi32(t93, t126, 0xc3));
+	/* r0 = v8 + v9 */
+	ADD(t157, t127, t142);
+	ADD(t171, t141, t156);
+	__m256i t173 = SPLAT(k[5]);
+	/* carry r0 */
+	AND(t174, t157, t173);
+	SHR(t201, t171, 22);
+	__m256i t218 = SPLAT(k[6]);
+	MULU(t219, t201, t218);
+	ADD(t220, t174, t219);
+	STORE(r0->opaque + 0, t220);
+	/* r1 = pick(r0, r0) */
+	HELD(t221, _mm256_permute4x64_epi64(t220, 0x93));
+	STORE(r1->opaque + 0, t221);
+	__m256i t17 = SPLAT(k[7]);
+	__m256i t1 = LOAD(a0->opaque + 4);
+	SUB(t20, t17, t1);
+	HELD(t35, shuffle_(t1, t1, 0x6));
+	HELD(t50, _mm256_blend_epi32(t1, t20, 0x30));
+	ADD(t65, t35, t50);
+	HELD(t80, _mm256_permute4x64_epi64(t65, 0x7b));
+	HELD(t95, _mm256_blend_epi32(t15, t1, 0x3));
+	__m256i t110 = SPLAT(k[8]);
+	SUB(t113, t110, t80);
+	HELD(t128, _mm256_blend_epi32(t95, t65, 0xc0));
+	HELD(t143, _mm256_blend_epi32(t80, t113, 0xc3));
+	ADD(t158, t128, t143);
+	SHR(t172, t157, 28);
+	AND(t176, t158, t173);
+	ADD(t204, t176, t172);
+	STORE(r0->opaque + 4, t204);
+	HELD(t222, _mm256_permute4x64_epi64(t204, 0x93));
+	STORE(r1->opaque + 4, t222);
+	__m256i t2 = LOAD(a0->opaque + 8);
+	SUB(t21, t17, t2);
+	HELD(t36, shuffle_(t2, t2, 0x6));
+	HELD(t51, _mm256_blend_epi32(t2, t21, 0x30));
+	ADD(t66, t36, t51);
+	HELD(t81, _mm256_permute4x64_epi64(t66, 0x7b));
+	HELD(t96, _mm256_blend_epi32(t15, t2, 0x3));
+	SUB(t114, t110, t81);
+	HELD(t129, _mm256_blend_epi32(t96, t66, 0xc0));
+	HELD(t144, _mm256_blend_epi32(t81, t114, 0xc3));
+	ADD(t159, t129, t144);
+	SHR(t175, t158, 28);
+	AND(t178, t159, t173);
+	ADD(t205, t178, t175);
+	STORE(r0->opaque + 8, t205);
+	HELD(t223, _mm256_permute4x64_epi64(t205, 0x93));
+	STORE(r1->opaque + 8, t223);
+	__m256i t3 = LOAD(a0->opaque + 12);
+	SUB(t22, t17, t3);
+	HELD(t37, shuffle_(t3, t3, 0x6));
+	HELD(t52, _mm256_blend_epi32(t3, t22, 0x30));
+	ADD(t67, t37, t52);
+	HELD(t82, _mm256_permute4x64_epi64(t67, 0x7b));
+	HELD(t97, _mm256_blend_epi32(t15, t3, 0x3));
+	SUB(t115, t110, t82);
+	HELD(t130, _mm256_blend_epi32(t97, t67, 0xc0));
+	HELD(t145, _mm256_blend_epi32(t82, t115, 0xc3));
+	ADD(t160, t130, t145);
+	SHR(t177, t159, 28);
+	AND(t180, t160, t173);
+	ADD(t206, t180, t177);
+	STORE(r0->opaque + 12, t206);
+	HELD(t224, _mm256_permute4x64_epi64(t206, 0x93));
+	STORE(r1->opaque + 12, t224);
+	__m256i t4 = LOAD(a0->opaque + 16);
+	SUB(t23, t17, t4);
+	HELD(t38, shuffle_(t4, t4, 0x6));
+	HELD(t53, _mm256_blend_epi32(t4, t23, 0x30));
+	ADD(t68, t38, t53);
+	HELD(t83, _mm256_permute4x64_epi64(t68, 0x7b));
+	HELD(t98, _mm256_blend_epi32(t15, t4, 0x3));
+	SUB(t116, t110, t83);
+	HELD(t131, _mm256_blend_epi32(t98, t68, 0xc0));
+	HELD(t146, _mm256_blend_epi32(t83, t116, 0xc3));
+	ADD(t161, t131, t146);
+	SHR(t179, t160, 28);
+	AND(t182, t161, t173);
+	ADD(t207, t182, t179);
+	STORE(r0->opaque + 16, t207);
+	HELD(t225, _mm256_permute4x64_epi64(t207, 0x93));
+	STORE(r1->opaque + 16, t225);
+	__m256i t5 = LOAD(a0->opaque + 20);
+	SUB(t24, t17, t5);
+	HELD(t39, shuffle_(t5, t5, 0x6));
+	HELD(t54, _mm256_blend_epi32(t5, t24, 0x30));
+	ADD(t69, t39, t54);
+	HELD(t84, _mm256_permute4x64_epi64(t69, 0x7b));
+	HELD(t99, _mm256_blend_epi32(t15, t5, 0x3));
+	SUB(t117, t110, t84);
+	HELD(t132, _mm256_blend_epi32(t99, t69, 0xc0));
+	HELD(t147, _mm256_blend_epi32(t84, t117, 0xc3));
+	ADD(t162, t132, t147);
+	SHR(t181, t161, 28);
+	AND(t184, t162, t173);
+	ADD(t208, t184, t181);
+	STORE(r0->opaque + 20, t208);
+	HELD(t226, _mm256_permute4x64_epi64(t208, 0x93));
+	STORE(r1->opaque + 20, t226);
+	__m256i t6 = LOAD(a0->opaque + 24);
+	SUB(t25, t17, t6);
+	HELD(t40, shuffle_(t6, t6, 0x6));
+	HELD(t55, _mm256_blend_epi32(t6, t25, 0x30));
+	ADD(t70, t40, t55);
+	HELD(t85, _mm256_permute4x64_epi64(t70, 0x7b));
+	HELD(t100, _mm256_blend_epi32(t15, t6, 0x3));
+	SUB(t118, t110, t85);
+	HELD(t133, _mm256_blend_epi32(t100, t70, 0xc0));
+	HELD(t148, _mm256_blend_epi32(t85, t118, 0xc3));
+	ADD(t163, t133, t148);
+	SHR(t183, t162, 28);
+	AND(t186, t163, t173);
+	ADD(t209, t186, t183);
+	STORE(r0->opaque + 24, t209);
+	HELD(t227, _mm256_permute4x64_epi64(t209, 0x93));
+	STORE(r1->opaque + 24, t227);
+	__m256i t7 = LOAD(a0->opaque + 28);
+	SUB(t26, t17, t7);
+	HELD(t41, shuffle_(t7, t7, 0x6));
+	HELD(t56, _mm256_blend_epi32(t7, t26, 0x30));
+	ADD(t71, t41, t56);
+	HELD(t86, _mm256_permute4x64_epi64(t71, 0x7b));
+	HELD(t101, _mm256_blend_epi32(t15, t7, 0x3));
+	SUB(t119, t110, t86);
+	HELD(t134, _mm256_blend_epi32(t101, t71, 0xc0));
+	HELD(t149, _mm256_blend_epi32(t86, t119, 0xc3));
+	ADD(t164, t134, t149);
+	SHR(t185, t163, 28);
+	AND(t188, t164, t173);
+	ADD(t210, t188, t185);
+	STORE(r0->opaque + 28, t210);
+	HELD(t228, _mm256_permute4x64_epi64(t210, 0x93));
+	STORE(r1->opaque + 28, t228);
+	__m256i t8 = LOAD(a0->opaque + 32);
+	SUB(t27, t17, t8);
+	HELD(t42, shuffle_(t8, t8, 0x6));
+	HELD(t57, _mm256_blend_epi32(t8, t27, 0x30));
+	ADD(t72, t42, t57);
+	HELD(t87, _mm256_permute4x64_epi64(t72, 0x7b));
+	HELD(t102, _mm256_blend_epi32(t15, t8, 0x3));
+	SUB(t120, t110, t87);
+	HELD(t135, _mm256_blend_epi32(t102, t72, 0xc0));
+	HELD(t150, _mm256_blend_epi32(t87, t120, 0xc3));
+	ADD(t165, t135, t150);
+	SHR(t187, t164, 28);
+	AND(t190, t165, t173);
+	ADD(t211, t190, t187);
+	STORE(r0->opaque + 32, t211);
+	HELD(t229, _mm256_permute4x64_epi64(t211, 0x93));
+	STORE(r1->opaque + 32, t229);
+	__m256i t9 = LOAD(a0->opaque + 36);
+	SUB(t28, t17, t9);
+	HELD(t43, shuffle_(t9, t9, 0x6));
+	HELD(t58, _mm256_blend_epi32(t9, t28, 0x30));
+	ADD(t73, t43, t58);
+	HELD(t88, _mm256_permute4x64_epi64(t73, 0x7b));
+	HELD(t103, _mm256_blend_epi32(t15, t9, 0x3));
+	SUB(t121, t110, t88);
+	HELD(t136, _mm256_blend_epi32(t103, t73, 0xc0));
+	HELD(t151, _mm256_blend_epi32(t88, t121, 0xc3));
+	ADD(t166, t136, t151);
+	SHR(t189, t165, 28);
+	AND(t192, t166, t173);
+	ADD(t212, t192, t189);
+	STORE(r0->opaque + 36, t212);
+	HELD(t230, _mm256_permute4x64_epi64(t212, 0x93));
+	STORE(r1->opaque + 36, t230);
+	__m256i t10 = LOAD(a0->opaque + 40);
+	SUB(t29, t17, t10);
+	HELD(t44, shuffle_(t10, t10, 0x6));
+	HELD(t59, _mm256_blend_epi32(t10, t29, 0x30));
+	ADD(t74, t44, t59);
+	HELD(t89, _mm256_permute4x64_epi64(t74, 0x7b));
+	HELD(t104, _mm256_blend_epi32(t15, t10, 0x3));
+	SUB(t122, t110, t89);
+	HELD(t137, _mm256_blend_epi32(t104, t74, 0xc0));
+	HELD(t152, _mm256_blend_epi32(t89, t122, 0xc3));
+	ADD(t167, t137, t152);
+	SHR(t191, t166, 28);
+	AND(t194, t167, t173);
+	ADD(t213, t194, t191);
+	STORE(r0->opaque + 40, t213);
+	HELD(t231, _mm256_permute4x64_epi64(t213, 0x93));
+	STORE(r1->opaque + 40, t231);
+	__m256i t11 = LOAD(a0->opaque + 44);
+	SUB(t30, t17, t11);
+	HELD(t45, shuffle_(t11, t11, 0x6));
+	HELD(t60, _mm256_blend_epi32(t11, t30, 0x30));
+	ADD(t75, t45, t60);
+	HELD(t90, _mm256_permute4x64_epi64(t75, 0x7b));
+	HELD(t105, _mm256_blend_epi32(t15, t11, 0x3));
+	SUB(t123, t110, t90);
+	HELD(t138, _mm256_blend_epi32(t105, t75, 0xc0));
+	HELD(t153, _mm256_blend_epi32(t90, t123, 0xc3));
+	ADD(t168, t138, t153);
+	SHR(t193, t167, 28);
+	AND(t196, t168, t173);
+	ADD(t214, t196, t193);
+	STORE(r0->opaque + 44, t214);
+	HELD(t232, _mm256_permute4x64_epi64(t214, 0x93));
+	STORE(r1->opaque + 44, t232);
+	__m256i t12 = LOAD(a0->opaque + 48);
+	SUB(t31, t17, t12);
+	HELD(t46, shuffle_(t12, t12, 0x6));
+	HELD(t61, _mm256_blend_epi32(t12, t31, 0x30));
+	ADD(t76, t46, t61);
+	HELD(t91, _mm256_permute4x64_epi64(t76, 0x7b));
+	HELD(t106, _mm256_blend_epi32(t15, t12, 0x3));
+	SUB(t124, t110, t91);
+	HELD(t139, _mm256_blend_epi32(t106, t76, 0xc0));
+	HELD(t154, _mm256_blend_epi32(t91, t124, 0xc3));
+	ADD(t169, t139, t154);
+	SHR(t195, t168, 28);
+	AND(t198, t169, t173);
+	ADD(t215, t198, t195);
+	STORE(r0->opaque + 48, t215);
+	HELD(t233, _mm256_permute4x64_epi64(t215, 0x93));
+	STORE(r1->opaque + 48, t233);
+	__m256i t13 = LOAD(a0->opaque + 52);
+	SUB(t32, t17, t13);
+	HELD(t47, shuffle_(t13, t13, 0x6));
+	HELD(t62, _mm256_blend_epi32(t13, t32, 0x30));
+	ADD(t77, t47, t62);
+	HELD(t92, _mm256_permute4x64_epi64(t77, 0x7b));
+	HELD(t107, _mm256_blend_epi32(t15, t13, 0x3));
+	SUB(t125, t110, t92);
+	HELD(t140, _mm256_blend_epi32(t107, t77, 0xc0));
+	HELD(t155, _mm256_blend_epi32(t92, t125, 0xc3));
+	ADD(t170, t140, t155);
+	SHR(t197, t169, 28);
+	AND(t200, t170, t173);
+	ADD(t216, t200, t197);
+	STORE(r0->opaque + 52, t216);
+	HELD(t234, _mm256_permute4x64_epi64(t216, 0x93));
+	STORE(r1->opaque + 52, t234);
+	SHR(t199, t170, 28);
+	__m256i t202 = SPLAT(k[9]);
+	AND(t203, t171, t202);
+	ADD(t217, t203, t199);
+	STORE(r0->opaque + 56, t217);
+	HELD(t235, _mm256_permute4x64_epi64(t217, 0x93));
+	STORE(r1->opaque + 56, t235);
 }
 
 /* In  a: 0..2^29.09 (14 limbs), 0..2^23.09.
@@ -954,7 +1746,7 @@ static void limbsmith_fe41417_avx2_mul(element_ *r, const element_ *a, const ele
 	SUB(t361, t346, t168);
 	/* r = a * b: upper columns, folded */
 	SHR(t362, t356, 28);
-	__m256i t363 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t363 = SPLAT(k[0]);
 	AND(t364, t356, t363);
 	ADD(t365, t357, t362);
 	SHR(t366, t365, 28);
@@ -995,7 +1787,7 @@ static void limbsmith_fe41417_avx2_mul(element_ *r, const element_ *a, const ele
 	ADD(t401, t168, t399);
 	SHR(t402, t401, 28);
 	AND(t403, t401, t363);
-	__m256i t404 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t404 = SPLAT(k[1]);
 	/* r = a * b: lower columns */
 	MULU(t405, t364, t404);
 	ADD(t406, t31, t405);
@@ -1029,7 +1821,7 @@ static void limbsmith_fe41417_avx2_mul(element_ *r, const element_ *a, const ele
 	ADD(t434, t355, t433);
 	/* carry r */
 	SHR(t435, t406, 28);
-	AGAIN(t363, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t363, k, SPLAT(k[0]));
 	AND(t436, t406, t363);
 	SHR(t437, t416, 28);
 	AND(t438, t416, t363);
@@ -1078,7 +1870,7 @@ static void limbsmith_fe41417_avx2_mul(element_ *r, const element_ *a, const ele
 	AND(t474, t469, t363);
 	STORE(r->opaque + 36, t474);
 	SHR(t475, t470, 22);
-	__m256i t476 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t476 = SPLAT(k[2]);
 	AND(t477, t470, t476);
 	STORE(r->opaque + 56, t477);
 	ADD(t478, t438, t471);
@@ -1103,254 +1895,17 @@ static void limbsmith_fe41417_avx2_mul(element_ *r, const element_ *a, const ele
 	STORE(r->opaque + 4, t491);
 }
 
-/* In  a0: stored limbs.
- * Out r0, r1: stored limbs.
- */
-__attribute__((target("avx2")))
-static void limbsmith_fe41417_avx2_windows_double_extended_sums1(element_ *r0, element_ *r1, const element_ *a0)
-{
-	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0xbffffdu, 0x2fffffcdu, 0x2ffffffdu, 0x3fffffu, 0xfffffffu, 17};
-	const uint64_t *k = constants;
-	LIMBSMITH_HIDE("+r", k);
-	__m256i t14 = LOAD(a0->opaque + 56);
-	/* v1 = pick(a0, a0) */
-	HELD(t29, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t14), _mm256_castsi256_pd(t14), 0xe)));
-	__m256i t0 = LOAD(a0->opaque + 0);
-	HELD(t15, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t0), _mm256_castsi256_pd(t0), 0xe)));
-	/* v2 = v1 + a0 */
-	ADD(t44, t29, t14);
-	__m256i t1 = LOAD(a0->opaque + 4);
-	HELD(t16, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t1), _mm256_castsi256_pd(t1), 0xe)));
-	ADD(t30, t15, t0);
-	/* v3 = pick(v2, v2) */
-	HELD(t59, _mm256_permute4x64_epi64(t44, 0xa8));
-	ADD(t31, t16, t1);
-	__m256i t2 = LOAD(a0->opaque + 8);
-	HELD(t17, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t2), _mm256_castsi256_pd(t2), 0xe)));
-	__m256i t3 = LOAD(a0->opaque + 12);
-	HELD(t18, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t3), _mm256_castsi256_pd(t3), 0xe)));
-	__m256i t4 = LOAD(a0->opaque + 16);
-	HELD(t19, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t4), _mm256_castsi256_pd(t4), 0xe)));
-	__m256i t5 = LOAD(a0->opaque + 20);
-	HELD(t20, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t5), _mm256_castsi256_pd(t5), 0xe)));
-	ADD(t32, t17, t2);
-	ADD(t33, t18, t3);
-	__m256i t6 = LOAD(a0->opaque + 24);
-	HELD(t21, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t6), _mm256_castsi256_pd(t6), 0xe)));
-	__m256i t7 = LOAD(a0->opaque + 28);
-	HELD(t22, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t7), _mm256_castsi256_pd(t7), 0xe)));
-	ADD(t34, t19, t4);
-	ADD(t35, t20, t5);
-	__m256i t8 = LOAD(a0->opaque + 32);
-	HELD(t23, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t8), _mm256_castsi256_pd(t8), 0xe)));
-	__m256i t9 = LOAD(a0->opaque + 36);
-	HELD(t24, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t9), _mm256_castsi256_pd(t9), 0xe)));
-	ADD(t36, t21, t6);
-	ADD(t37, t22, t7);
-	__m256i t10 = LOAD(a0->opaque + 40);
-	HELD(t25, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t10), _mm256_castsi256_pd(t10), 0xe)));
-	__m256i t11 = LOAD(a0->opaque + 44);
-	HELD(t26, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t11), _mm256_castsi256_pd(t11), 0xe)));
-	ADD(t38, t23, t8);
-	ADD(t39, t24, t9);
-	__m256i t12 = LOAD(a0->opaque + 48);
-	HELD(t27, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t12), _mm256_castsi256_pd(t12), 0xe)));
-	__m256i t13 = LOAD(a0->opaque + 52);
-	HELD(t28, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t13), _mm256_castsi256_pd(t13), 0xe)));
-	ADD(t40, t25, t10);
-	ADD(t41, t26, t11);
-	/* v4 = pick(v2, v2) */
-	HELD(t74, _mm256_permute4x64_epi64(t44, 0x5c));
-	ADD(t42, t27, t12);
-	ADD(t43, t28, t13);
-	HELD(t45, _mm256_permute4x64_epi64(t30, 0xa8));
-	__m256i t91 = _mm256_set1_epi64x((long long)k[0]);
-	/* v5 = v3 - v4 */
-	ADD(t92, t59, t91);
-	HELD(t46, _mm256_permute4x64_epi64(t31, 0xa8));
-	HELD(t47, _mm256_permute4x64_epi64(t32, 0xa8));
-	HELD(t48, _mm256_permute4x64_epi64(t33, 0xa8));
-	HELD(t49, _mm256_permute4x64_epi64(t34, 0xa8));
-	HELD(t50, _mm256_permute4x64_epi64(t35, 0xa8));
-	SUB(t107, t92, t74);
-	HELD(t51, _mm256_permute4x64_epi64(t36, 0xa8));
-	/* r0 = pick(v2, v5) */
-	HELD(t122, _mm256_blend_epi32(t44, t107, 0xcc));
-	__m256i t75 = _mm256_set1_epi64x((long long)k[1]);
-	ADD(t76, t45, t75);
-	HELD(t52, _mm256_permute4x64_epi64(t37, 0xa8));
-	__m256i t77 = _mm256_set1_epi64x((long long)k[2]);
-	ADD(t78, t46, t77);
-	__m256i t154 = _mm256_set1_epi64x((long long)k[3]);
-	/* carry r0 */
-	AND(t155, t122, t154);
-	HELD(t53, _mm256_permute4x64_epi64(t38, 0xa8));
-	ADD(t79, t47, t77);
-	HELD(t54, _mm256_permute4x64_epi64(t39, 0xa8));
-	ADD(t80, t48, t77);
-	HELD(t55, _mm256_permute4x64_epi64(t40, 0xa8));
-	ADD(t81, t49, t77);
-	HELD(t56, _mm256_permute4x64_epi64(t41, 0xa8));
-	ADD(t82, t50, t77);
-	HELD(t57, _mm256_permute4x64_epi64(t42, 0xa8));
-	ADD(t83, t51, t77);
-	HELD(t58, _mm256_permute4x64_epi64(t43, 0xa8));
-	ADD(t84, t52, t77);
-	HELD(t60, _mm256_permute4x64_epi64(t30, 0x5c));
-	ADD(t85, t53, t77);
-	HELD(t61, _mm256_permute4x64_epi64(t31, 0x5c));
-	ADD(t86, t54, t77);
-	HELD(t62, _mm256_permute4x64_epi64(t32, 0x5c));
-	ADD(t87, t55, t77);
-	HELD(t63, _mm256_permute4x64_epi64(t33, 0x5c));
-	ADD(t88, t56, t77);
-	HELD(t64, _mm256_permute4x64_epi64(t34, 0x5c));
-	ADD(t89, t57, t77);
-	HELD(t65, _mm256_permute4x64_epi64(t35, 0x5c));
-	ADD(t90, t58, t77);
-	HELD(t66, _mm256_permute4x64_epi64(t36, 0x5c));
-	SUB(t93, t76, t60);
-	HELD(t67, _mm256_permute4x64_epi64(t37, 0x5c));
-	SUB(t94, t78, t61);
-	HELD(t108, _mm256_blend_epi32(t30, t93, 0xcc));
-	HELD(t68, _mm256_permute4x64_epi64(t38, 0x5c));
-	SUB(t95, t79, t62);
-	HELD(t109, _mm256_blend_epi32(t31, t94, 0xcc));
-	HELD(t69, _mm256_permute4x64_epi64(t39, 0x5c));
-	SUB(t96, t80, t63);
-	HELD(t110, _mm256_blend_epi32(t32, t95, 0xcc));
-	HELD(t70, _mm256_permute4x64_epi64(t40, 0x5c));
-	SUB(t97, t81, t64);
-	HELD(t111, _mm256_blend_epi32(t33, t96, 0xcc));
-	HELD(t71, _mm256_permute4x64_epi64(t41, 0x5c));
-	SUB(t98, t82, t65);
-	HELD(t112, _mm256_blend_epi32(t34, t97, 0xcc));
-	HELD(t72, _mm256_permute4x64_epi64(t42, 0x5c));
-	SUB(t99, t83, t66);
-	HELD(t113, _mm256_blend_epi32(t35, t98, 0xcc));
-	HELD(t73, _mm256_permute4x64_epi64(t43, 0x5c));
-	SUB(t100, t84, t67);
-	HELD(t114, _mm256_blend_epi32(t36, t99, 0xcc));
-	SHR(t153, t122, 22);
-	SUB(t101, t85, t68);
-	HELD(t115, _mm256_blend_epi32(t37, t100, 0xcc));
-	__m256i t125 = _mm256_set1_epi64x((long long)k[4]);
-	AND(t126, t108, t125);
-	SUB(t102, t86, t69);
-	__m256i t170 = _mm256_set1_epi64x((long long)k[5]);
-	MULU(t171, t153, t170);
-	HELD(t116, _mm256_blend_epi32(t38, t101, 0xcc));
-	AND(t128, t109, t125);
-	SUB(t103, t87, t70);
-	HELD(t117, _mm256_blend_epi32(t39, t102, 0xcc));
-	AND(t130, t110, t125);
-	AND(t132, t111, t125);
-	SUB(t104, t88, t71);
-	HELD(t118, _mm256_blend_epi32(t40, t103, 0xcc));
-	AND(t134, t112, t125);
-	AND(t136, t113, t125);
-	SUB(t105, t89, t72);
-	HELD(t119, _mm256_blend_epi32(t41, t104, 0xcc));
-	AND(t138, t114, t125);
-	AND(t140, t115, t125);
-	SUB(t106, t90, t73);
-	HELD(t120, _mm256_blend_epi32(t42, t105, 0xcc));
-	AND(t142, t116, t125);
-	AND(t144, t117, t125);
-	HELD(t121, _mm256_blend_epi32(t43, t106, 0xcc));
-	SHR(t124, t108, 28);
-	AND(t146, t118, t125);
-	AND(t148, t119, t125);
-	SHR(t127, t109, 28);
-	SHR(t129, t110, 28);
-	AND(t150, t120, t125);
-	AND(t152, t121, t125);
-	SHR(t131, t111, 28);
-	SHR(t133, t112, 28);
-	ADD(t156, t128, t124);
-	STORE(r0->opaque + 4, t156);
-	ADD(t157, t130, t127);
-	STORE(r0->opaque + 8, t157);
-	SHR(t135, t113, 28);
-	SHR(t137, t114, 28);
-	ADD(t158, t132, t129);
-	STORE(r0->opaque + 12, t158);
-	ADD(t159, t134, t131);
-	STORE(r0->opaque + 16, t159);
-	SHR(t139, t115, 28);
-	SHR(t141, t116, 28);
-	ADD(t160, t136, t133);
-	STORE(r0->opaque + 20, t160);
-	ADD(t161, t138, t135);
-	STORE(r0->opaque + 24, t161);
-	SHR(t143, t117, 28);
-	SHR(t145, t118, 28);
-	ADD(t162, t140, t137);
-	STORE(r0->opaque + 28, t162);
-	ADD(t163, t142, t139);
-	STORE(r0->opaque + 32, t163);
-	SHR(t147, t119, 28);
-	SHR(t149, t120, 28);
-	ADD(t164, t144, t141);
-	STORE(r0->opaque + 36, t164);
-	ADD(t165, t146, t143);
-	STORE(r0->opaque + 40, t165);
-	SHR(t151, t121, 28);
-	ADD(t166, t148, t145);
-	STORE(r0->opaque + 44, t166);
-	ADD(t167, t150, t147);
-	STORE(r0->opaque + 48, t167);
-	ADD(t168, t152, t149);
-	STORE(r0->opaque + 52, t168);
-	ADD(t169, t155, t151);
-	STORE(r0->opaque + 56, t169);
-	ADD(t172, t126, t171);
-	STORE(r0->opaque + 0, t172);
-	/* r1 = pick(r0, r0) */
-	HELD(t173, _mm256_permute4x64_epi64(t172, 0x93));
-	STORE(r1->opaque + 0, t173);
-	HELD(t174, _mm256_permute4x64_epi64(t156, 0x93));
-	STORE(r1->opaque + 4, t174);
-	HELD(t175, _mm256_permute4x64_epi64(t157, 0x93));
-	STORE(r1->opaque + 8, t175);
-	HELD(t176, _mm256_permute4x64_epi64(t158, 0x93));
-	STORE(r1->opaque + 12, t176);
-	HELD(t177, _mm256_permute4x64_epi64(t159, 0x93));
-	STORE(r1->opaque + 16, t177);
-	HELD(t178, _mm256_permute4x64_epi64(t160, 0x93));
-	STORE(r1->opaque + 20, t178);
-	HELD(t179, _mm256_permute4x64_epi64(t161, 0x93));
-	STORE(r1->opaque + 24, t179);
-	HELD(t180, _mm256_permute4x64_epi64(t162, 0x93));
-	STORE(r1->opaque + 28, t180);
-	HELD(t181, _mm256_permute4x64_epi64(t163, 0x93));
-	STORE(r1->opaque + 32, t181);
-	HELD(t182, _mm256_permute4x64_epi64(t164, 0x93));
-	STORE(r1->opaque + 36, t182);
-	HELD(t183, _mm256_permute4x64_epi64(t165, 0x93));
-	STORE(r1->opaque + 40, t183);
-	HELD(t184, _mm256_permute4x64_epi64(t166, 0x93));
-	STORE(r1->opaque + 44, t184);
-	HELD(t185, _mm256_permute4x64_epi64(t167, 0x93));
-	STORE(r1->opaque + 48, t185);
-	HELD(t186, _mm256_permute4x64_epi64(t168, 0x93));
-	STORE(r1->opaque + 52, t186);
-	HELD(t187, _mm256_permute4x64_epi64(t169, 0x93));
-	STORE(r1->opaque + 56, t187);
-}
-
 /* In  x_t_y_z: stored limbs.
  * Out x_t_y_z: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe41417_avx2_windows_double_extended(limbsmith_fe41417_avx2_windows_t *state)
 {
-	_Alignas(32) element_ v0, v1, v2, v8, v9;
-	limbsmith_fe41417_avx2_windows_double_extended_sums0(&v0, &v1, &state->x_t_y_z);
-	limbsmith_fe41417_avx2_mul(&v2, &v0, &v1);
-	limbsmith_fe41417_avx2_windows_double_extended_sums1(&v8, &v9, &v2);
-	limbsmith_fe41417_avx2_mul(&state->x_t_y_z, &v8, &v9);
+	_Alignas(32) element_ v2, v3, v13, v14;
+	CALL(windows_double_extended_sums0, &v2, &state->x_t_y_z);
+	CALL(sqr, &v3, &v2);
+	CALL(windows_double_extended_sums1, &v13, &v14, &v3);
+	CALL(mul, &state->x_t_y_z, &v13, &v14);
 }
 
 /* In  a0: a bit per lane.
@@ -1367,7 +1922,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums0(element_ *r0, elem
 	__m256i t0 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a0), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
 	/* v1 = pick(a0, a0) */
 	__m256i t17 = _mm256_permute4x64_epi64(t0, 0x0);
-	__m256i t18 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t18 = SPLAT(k[0]);
 	__m256i t1 = LOAD(a1->opaque + 0);
 	/* v2 = 0 - a1 */
 	SUB(t21, t18, t1);
@@ -1377,7 +1932,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums0(element_ *r0, elem
 	/* r1 = pick(a1, r0) */
 	HELD(t51, _mm256_blend_epi32(t1, t36, 0xf));
 	STORE(r1->opaque + 0, t51);
-	__m256i t19 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t19 = SPLAT(k[1]);
 	__m256i t2 = LOAD(a1->opaque + 4);
 	SUB(t22, t19, t2);
 	SELECT(t37, t17, t2, t22);
@@ -1456,7 +2011,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums0(element_ *r0, elem
 	STORE(r0->opaque + 52, t49);
 	HELD(t64, _mm256_blend_epi32(t14, t49, 0xf));
 	STORE(r1->opaque + 52, t64);
-	__m256i t20 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t20 = SPLAT(k[2]);
 	__m256i t15 = LOAD(a1->opaque + 56);
 	SUB(t35, t20, t15);
 	SELECT(t50, t17, t15, t35);
@@ -1477,11 +2032,11 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums1(element_ *r0, elem
 	static const uint64_t constants[] = {0x1fffffdeu, 0x7ffffeu, 0xfffffffu, 17, 0x1ffffffeu, 0x3fffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t61 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t61 = SPLAT(k[0]);
 	__m256i t0 = LOAD(a0->opaque + 0);
 	/* v1 = 0 - a0 */
 	SUB(t64, t61, t0);
-	__m256i t63 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t63 = SPLAT(k[1]);
 	__m256i t14 = LOAD(a0->opaque + 56);
 	SUB(t78, t63, t14);
 	__m256i t15 = LOAD(a1->opaque + 0);
@@ -1505,11 +2060,11 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums1(element_ *r0, elem
 	/* r1 = v4 + v5 */
 	ADD(t154, t109, t124);
 	ADD(t168, t123, t138);
-	__m256i t170 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t170 = SPLAT(k[2]);
 	/* carry r1 */
 	AND(t171, t154, t170);
 	SHR(t198, t168, 22);
-	__m256i t215 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t215 = SPLAT(k[3]);
 	MULU(t216, t198, t215);
 	ADD(t217, t171, t216);
 	STORE(r1->opaque + 0, t217);
@@ -1519,7 +2074,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums1(element_ *r0, elem
 	/* r3 = pick(r1, r1) */
 	HELD(t233, _mm256_permute4x64_epi64(t217, 0xeb));
 	STORE(r3->opaque + 0, t233);
-	__m256i t62 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t62 = SPLAT(k[4]);
 	__m256i t1 = LOAD(a0->opaque + 4);
 	SUB(t65, t62, t1);
 	__m256i t16 = LOAD(a1->opaque + 4);
@@ -1786,7 +2341,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums1(element_ *r0, elem
 	ADD(t153, t93, t108);
 	STORE(r0->opaque + 56, t153);
 	SHR(t196, t167, 28);
-	__m256i t199 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t199 = SPLAT(k[5]);
 	AND(t200, t168, t199);
 	ADD(t214, t200, t196);
 	STORE(r1->opaque + 56, t214);
@@ -1808,14 +2363,14 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums2(element_ *r0, cons
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t14 = LOAD(a0->opaque + 56);
-	__m256i t46 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t46 = SPLAT(k[0]);
 	/* v1 = a0 - a1 */
 	ADD(t47, t14, t46);
 	__m256i t0 = LOAD(a0->opaque + 0);
-	__m256i t30 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t30 = SPLAT(k[1]);
 	ADD(t31, t0, t30);
 	__m256i t1 = LOAD(a0->opaque + 4);
-	__m256i t32 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t32 = SPLAT(k[2]);
 	ADD(t33, t1, t32);
 	__m256i t2 = LOAD(a0->opaque + 8);
 	ADD(t34, t2, t32);
@@ -1844,7 +2399,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums2(element_ *r0, cons
 	__m256i t13 = LOAD(a0->opaque + 52);
 	ADD(t45, t13, t32);
 	/* r0 = pick(v1, v1) */
-	HELD(t77, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t62), _mm256_castsi256_pd(t62), 0x8)));
+	HELD(t77, shuffle_(t62, t62, 0x8));
 	__m256i t15 = LOAD(a1->opaque + 0);
 	SUB(t48, t31, t15);
 	__m256i t16 = LOAD(a1->opaque + 4);
@@ -1873,38 +2428,38 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums2(element_ *r0, cons
 	SUB(t60, t44, t27);
 	__m256i t28 = LOAD(a1->opaque + 52);
 	SUB(t61, t45, t28);
-	HELD(t63, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t48), _mm256_castsi256_pd(t48), 0x8)));
-	HELD(t64, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t49), _mm256_castsi256_pd(t49), 0x8)));
-	HELD(t65, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t50), _mm256_castsi256_pd(t50), 0x8)));
-	HELD(t66, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t51), _mm256_castsi256_pd(t51), 0x8)));
-	__m256i t80 = _mm256_set1_epi64x((long long)k[3]);
+	HELD(t63, shuffle_(t48, t48, 0x8));
+	HELD(t64, shuffle_(t49, t49, 0x8));
+	HELD(t65, shuffle_(t50, t50, 0x8));
+	HELD(t66, shuffle_(t51, t51, 0x8));
+	__m256i t80 = SPLAT(k[3]);
 	/* carry r0 */
 	AND(t81, t63, t80);
 	AND(t83, t64, t80);
-	HELD(t67, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t52), _mm256_castsi256_pd(t52), 0x8)));
-	HELD(t68, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t53), _mm256_castsi256_pd(t53), 0x8)));
+	HELD(t67, shuffle_(t52, t52, 0x8));
+	HELD(t68, shuffle_(t53, t53, 0x8));
 	AND(t85, t65, t80);
 	AND(t87, t66, t80);
-	HELD(t69, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t54), _mm256_castsi256_pd(t54), 0x8)));
-	HELD(t70, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t55), _mm256_castsi256_pd(t55), 0x8)));
+	HELD(t69, shuffle_(t54, t54, 0x8));
+	HELD(t70, shuffle_(t55, t55, 0x8));
 	AND(t89, t67, t80);
 	AND(t91, t68, t80);
-	HELD(t71, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t56), _mm256_castsi256_pd(t56), 0x8)));
-	HELD(t72, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t57), _mm256_castsi256_pd(t57), 0x8)));
+	HELD(t71, shuffle_(t56, t56, 0x8));
+	HELD(t72, shuffle_(t57, t57, 0x8));
 	AND(t93, t69, t80);
 	AND(t95, t70, t80);
-	HELD(t73, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t58), _mm256_castsi256_pd(t58), 0x8)));
-	HELD(t74, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t59), _mm256_castsi256_pd(t59), 0x8)));
+	HELD(t73, shuffle_(t58, t58, 0x8));
+	HELD(t74, shuffle_(t59, t59, 0x8));
 	AND(t97, t71, t80);
 	AND(t99, t72, t80);
 	SHR(t108, t77, 22);
-	HELD(t75, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t60), _mm256_castsi256_pd(t60), 0x8)));
+	HELD(t75, shuffle_(t60, t60, 0x8));
 	AND(t101, t73, t80);
 	AND(t103, t74, t80);
-	HELD(t76, _mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(t61), _mm256_castsi256_pd(t61), 0x8)));
+	HELD(t76, shuffle_(t61, t61, 0x8));
 	SHR(t79, t63, 28);
 	AND(t105, t75, t80);
-	__m256i t109 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t109 = SPLAT(k[4]);
 	AND(t110, t77, t109);
 	SHR(t82, t64, 28);
 	SHR(t84, t65, 28);
@@ -1923,7 +2478,7 @@ static void limbsmith_fe41417_avx2_windows_add_extended_sums2(element_ *r0, cons
 	STORE(r0->opaque + 16, t114);
 	ADD(t115, t91, t88);
 	STORE(r0->opaque + 20, t115);
-	__m256i t125 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t125 = SPLAT(k[5]);
 	MULU(t126, t108, t125);
 	SHR(t94, t70, 28);
 	SHR(t96, t71, 28);
@@ -2031,13 +2586,13 @@ __attribute__((target("avx2")))
 void limbsmith_fe41417_avx2_windows_add_extended(limbsmith_fe41417_avx2_windows_t *state, unsigned minus)
 {
 	_Alignas(32) element_ v1, v2, v3, v9, v10, v11, v14, v12, v15, v16;
-	limbsmith_fe41417_avx2_windows_add_extended_sums0(&v1, &v2, minus, &state->ex_edt_ey_ez);
-	limbsmith_fe41417_avx2_mul(&v3, &v2, &state->x_t_y_z);
-	limbsmith_fe41417_avx2_windows_add_extended_sums1(&v9, &v10, &v11, &v14, &v3, &state->x_t_y_z, &v1, &state->ex_edt_ey_ez);
-	limbsmith_fe41417_avx2_mul(&v12, &v11, &v10);
-	limbsmith_fe41417_avx2_windows_add_extended_sums2(&v15, &v12, &v9);
-	limbsmith_fe41417_avx2_mul(&v16, &v14, &v15);
-	limbsmith_fe41417_avx2_windows_add_extended_sums3(&state->x_t_y_z, &v12, &v16);
+	CALL(windows_add_extended_sums0, &v1, &v2, minus, &state->ex_edt_ey_ez);
+	CALL(mul, &v3, &v2, &state->x_t_y_z);
+	CALL(windows_add_extended_sums1, &v9, &v10, &v11, &v14, &v3, &state->x_t_y_z, &v1, &state->ex_edt_ey_ez);
+	CALL(mul, &v12, &v11, &v10);
+	CALL(windows_add_extended_sums2, &v15, &v12, &v9);
+	CALL(mul, &v16, &v14, &v15);
+	CALL(windows_add_extended_sums3, &state->x_t_y_z, &v12, &v16);
 }
 
 /* In  x_t_y_z: stored limbs.
@@ -2051,7 +2606,7 @@ void limbsmith_fe41417_avx2_windows_as_entry(limbsmith_fe41417_avx2_windows_t *s
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t10 = LOAD(state->x_t_y_z.opaque + 40);
-	__m256i t15 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t15 = SPLAT(k[0]);
 	/* v1 = x_t_y_z * 3617: lower columns */
 	MULU(t27, t10, t15);
 	__m256i t11 = LOAD(state->x_t_y_z.opaque + 44);
@@ -2070,7 +2625,7 @@ void limbsmith_fe41417_avx2_windows_as_entry(limbsmith_fe41417_avx2_windows_t *s
 	MULU(t29, t12, t15);
 	__m256i t2 = LOAD(state->x_t_y_z.opaque + 8);
 	MULU(t19, t2, t15);
-	__m256i t33 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t33 = SPLAT(k[1]);
 	AND(t38, t27, t33);
 	SHR(t32, t17, 28);
 	SHR(t35, t22, 28);
@@ -2149,13 +2704,13 @@ void limbsmith_fe41417_avx2_windows_as_entry(limbsmith_fe41417_avx2_windows_t *s
 	HELD(t89, _mm256_blend_epi32(t8, t63, 0xc));
 	STORE(state->ex_edt_ey_ez.opaque + 32, t89);
 	SHR(t73, t68, 22);
-	__m256i t74 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t74 = SPLAT(k[2]);
 	AND(t75, t68, t74);
 	SHR(t69, t66, 28);
 	SHR(t71, t67, 28);
 	AND(t70, t66, t33);
 	AND(t72, t67, t33);
-	__m256i t78 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t78 = SPLAT(k[3]);
 	MULU(t79, t73, t78);
 	AGAIN(t14, state, LOAD(state->x_t_y_z.opaque + 56));
 	HELD(t95, _mm256_blend_epi32(t14, t75, 0xc));
@@ -2189,6 +2744,7 @@ void limbsmith_fe41417_avx2_windows_leave(limbsmith_fe41417_avx2_windows_t *stat
 	(void)state;
 }
 
+#undef CALL
 #undef element_
 #undef ADD_64
 #undef SUB_64
@@ -2201,6 +2757,7 @@ void limbsmith_fe41417_avx2_windows_leave(limbsmith_fe41417_avx2_windows_t *stat
 #undef SELECT_64
 #undef LOAD
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -2211,7 +2768,9 @@ void limbsmith_fe41417_avx2_windows_leave(limbsmith_fe41417_avx2_windows_t *stat
 #undef SHR
 #undef MULU
 #undef SELECT
+#undef four_lanes_
 #undef read_
 #undef write_
+#undef shuffle_
 
 #endif

@@ -57,6 +57,8 @@ static inline void limbsmith_fe41417_portable32_write(uint8_t *out, size_t n, ui
 
 #define IS_ZERO_1(x) (limbsmith_fe41417_portable32_barrier(((x | (0 - x)) >> 31) - 1))
 #define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
+#define read_ limbsmith_fe41417_portable32_read
+#define write_ limbsmith_fe41417_portable32_write
 #define u32_ uint32_t
 #define u64_ uint64_t
 
@@ -70,88 +72,88 @@ static inline void limbsmith_fe41417_portable32_write(uint8_t *out, size_t n, ui
  */
 int limbsmith_fe41417_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
-	u32_ t0 = (uint32_t)limbsmith_fe41417_portable32_read(a + 0, 4);
+	u32_ t0 = (uint32_t)read_(a + 0, 4);
 	u32_ t14 = 0x3fffffffu;
 	/* unpack a */
 	u32_ t15 = t0 & t14;
 	u32_ t16 = t0 >> 30;
-	u32_ t1 = (uint32_t)limbsmith_fe41417_portable32_read(a + 4, 4);
+	u32_ t1 = (uint32_t)read_(a + 4, 4);
 	u32_ t18 = t16 | (t1 << 2);
 	u32_ t68 = 17;
 	u32_ t69 = t15 + t68;
 	u32_ t20 = t1 >> 28;
 	u32_ t19 = t18 & t14;
-	u32_ t2 = (uint32_t)limbsmith_fe41417_portable32_read(a + 8, 4);
+	u32_ t2 = (uint32_t)read_(a + 8, 4);
 	u32_ t21 = t2 << 4;
 	u32_ t70 = t69 >> 30;
 	u32_ t22 = t20 | t21;
 	u32_ t71 = t19 + t70;
 	u32_ t24 = t2 >> 26;
 	u32_ t23 = t22 & t14;
-	u32_ t3 = (uint32_t)limbsmith_fe41417_portable32_read(a + 12, 4);
+	u32_ t3 = (uint32_t)read_(a + 12, 4);
 	u32_ t25 = t3 << 6;
 	u32_ t72 = t71 >> 30;
 	u32_ t26 = t24 | t25;
 	u32_ t73 = t23 + t72;
 	u32_ t28 = t3 >> 24;
 	u32_ t27 = t26 & t14;
-	u32_ t4 = (uint32_t)limbsmith_fe41417_portable32_read(a + 16, 4);
+	u32_ t4 = (uint32_t)read_(a + 16, 4);
 	u32_ t29 = t4 << 8;
 	u32_ t74 = t73 >> 30;
 	u32_ t30 = t28 | t29;
 	u32_ t75 = t27 + t74;
 	u32_ t32 = t4 >> 22;
 	u32_ t31 = t30 & t14;
-	u32_ t5 = (uint32_t)limbsmith_fe41417_portable32_read(a + 20, 4);
+	u32_ t5 = (uint32_t)read_(a + 20, 4);
 	u32_ t33 = t5 << 10;
 	u32_ t76 = t75 >> 30;
 	u32_ t34 = t32 | t33;
 	u32_ t77 = t31 + t76;
 	u32_ t36 = t5 >> 20;
 	u32_ t35 = t34 & t14;
-	u32_ t6 = (uint32_t)limbsmith_fe41417_portable32_read(a + 24, 4);
+	u32_ t6 = (uint32_t)read_(a + 24, 4);
 	u32_ t37 = t6 << 12;
 	u32_ t78 = t77 >> 30;
 	u32_ t38 = t36 | t37;
 	u32_ t79 = t35 + t78;
 	u32_ t40 = t6 >> 18;
 	u32_ t39 = t38 & t14;
-	u32_ t7 = (uint32_t)limbsmith_fe41417_portable32_read(a + 28, 4);
+	u32_ t7 = (uint32_t)read_(a + 28, 4);
 	u32_ t41 = t7 << 14;
 	u32_ t80 = t79 >> 30;
 	u32_ t42 = t40 | t41;
 	u32_ t81 = t39 + t80;
 	u32_ t44 = t7 >> 16;
 	u32_ t43 = t42 & t14;
-	u32_ t8 = (uint32_t)limbsmith_fe41417_portable32_read(a + 32, 4);
+	u32_ t8 = (uint32_t)read_(a + 32, 4);
 	u32_ t45 = t8 << 16;
 	u32_ t82 = t81 >> 30;
 	u32_ t46 = t44 | t45;
 	u32_ t83 = t43 + t82;
 	u32_ t48 = t8 >> 14;
 	u32_ t47 = t46 & t14;
-	u32_ t9 = (uint32_t)limbsmith_fe41417_portable32_read(a + 36, 4);
+	u32_ t9 = (uint32_t)read_(a + 36, 4);
 	u32_ t49 = t9 << 18;
 	u32_ t84 = t83 >> 30;
 	u32_ t50 = t48 | t49;
 	u32_ t85 = t47 + t84;
 	u32_ t52 = t9 >> 12;
 	u32_ t51 = t50 & t14;
-	u32_ t10 = (uint32_t)limbsmith_fe41417_portable32_read(a + 40, 4);
+	u32_ t10 = (uint32_t)read_(a + 40, 4);
 	u32_ t53 = t10 << 20;
 	u32_ t86 = t85 >> 30;
 	u32_ t54 = t52 | t53;
 	u32_ t87 = t51 + t86;
 	u32_ t56 = t10 >> 10;
 	u32_ t55 = t54 & t14;
-	u32_ t11 = (uint32_t)limbsmith_fe41417_portable32_read(a + 44, 4);
+	u32_ t11 = (uint32_t)read_(a + 44, 4);
 	u32_ t57 = t11 << 22;
 	u32_ t88 = t87 >> 30;
 	u32_ t58 = t56 | t57;
 	u32_ t89 = t55 + t88;
 	u32_ t60 = t11 >> 8;
 	u32_ t59 = t58 & t14;
-	u32_ t12 = (uint32_t)limbsmith_fe41417_portable32_read(a + 48, 4);
+	u32_ t12 = (uint32_t)read_(a + 48, 4);
 	r->opaque[1] = t19;
 	r->opaque[2] = t23;
 	r->opaque[3] = t27;
@@ -223,86 +225,86 @@ void limbsmith_fe41417_portable32_to_bytes(uint8_t *r, const element_ *a)
 	u32_ t54 = t52 >> 30;
 	u32_ t53 = t52 & t46;
 	u32_ t90 = t47 | t89;
-	limbsmith_fe41417_portable32_write(r + 0, 4, t90);
+	write_(r + 0, 4, t90);
 	u32_ t55 = t3 + t54;
 	u32_ t92 = t53 << 28;
 	u32_ t94 = t53 >> 4;
 	u32_ t57 = t55 >> 30;
 	u32_ t56 = t55 & t46;
 	u32_ t93 = t91 | t92;
-	limbsmith_fe41417_portable32_write(r + 4, 4, t93);
+	write_(r + 4, 4, t93);
 	u32_ t58 = t4 + t57;
 	u32_ t95 = t56 << 26;
 	u32_ t97 = t56 >> 6;
 	u32_ t60 = t58 >> 30;
 	u32_ t59 = t58 & t46;
 	u32_ t96 = t94 | t95;
-	limbsmith_fe41417_portable32_write(r + 8, 4, t96);
+	write_(r + 8, 4, t96);
 	u32_ t61 = t5 + t60;
 	u32_ t98 = t59 << 24;
 	u32_ t100 = t59 >> 8;
 	u32_ t63 = t61 >> 30;
 	u32_ t62 = t61 & t46;
 	u32_ t99 = t97 | t98;
-	limbsmith_fe41417_portable32_write(r + 12, 4, t99);
+	write_(r + 12, 4, t99);
 	u32_ t64 = t6 + t63;
 	u32_ t101 = t62 << 22;
 	u32_ t103 = t62 >> 10;
 	u32_ t66 = t64 >> 30;
 	u32_ t65 = t64 & t46;
 	u32_ t102 = t100 | t101;
-	limbsmith_fe41417_portable32_write(r + 16, 4, t102);
+	write_(r + 16, 4, t102);
 	u32_ t67 = t7 + t66;
 	u32_ t104 = t65 << 20;
 	u32_ t106 = t65 >> 12;
 	u32_ t69 = t67 >> 30;
 	u32_ t68 = t67 & t46;
 	u32_ t105 = t103 | t104;
-	limbsmith_fe41417_portable32_write(r + 20, 4, t105);
+	write_(r + 20, 4, t105);
 	u32_ t70 = t8 + t69;
 	u32_ t107 = t68 << 18;
 	u32_ t109 = t68 >> 14;
 	u32_ t72 = t70 >> 30;
 	u32_ t71 = t70 & t46;
 	u32_ t108 = t106 | t107;
-	limbsmith_fe41417_portable32_write(r + 24, 4, t108);
+	write_(r + 24, 4, t108);
 	u32_ t73 = t9 + t72;
 	u32_ t110 = t71 << 16;
 	u32_ t112 = t71 >> 16;
 	u32_ t75 = t73 >> 30;
 	u32_ t74 = t73 & t46;
 	u32_ t111 = t109 | t110;
-	limbsmith_fe41417_portable32_write(r + 28, 4, t111);
+	write_(r + 28, 4, t111);
 	u32_ t76 = t10 + t75;
 	u32_ t113 = t74 << 14;
 	u32_ t115 = t74 >> 18;
 	u32_ t78 = t76 >> 30;
 	u32_ t77 = t76 & t46;
 	u32_ t114 = t112 | t113;
-	limbsmith_fe41417_portable32_write(r + 32, 4, t114);
+	write_(r + 32, 4, t114);
 	u32_ t79 = t11 + t78;
 	u32_ t116 = t77 << 12;
 	u32_ t118 = t77 >> 20;
 	u32_ t81 = t79 >> 30;
 	u32_ t80 = t79 & t46;
 	u32_ t117 = t115 | t116;
-	limbsmith_fe41417_portable32_write(r + 36, 4, t117);
+	write_(r + 36, 4, t117);
 	u32_ t82 = t12 + t81;
 	u32_ t119 = t80 << 10;
 	u32_ t121 = t80 >> 22;
 	u32_ t84 = t82 >> 30;
 	u32_ t83 = t82 & t46;
 	u32_ t120 = t118 | t119;
-	limbsmith_fe41417_portable32_write(r + 40, 4, t120);
+	write_(r + 40, 4, t120);
 	u32_ t85 = t13 + t84;
 	u32_ t122 = t83 << 8;
 	u32_ t124 = t83 >> 24;
 	u32_ t86 = 0xffffffu;
 	u32_ t87 = t85 & t86;
 	u32_ t123 = t121 | t122;
-	limbsmith_fe41417_portable32_write(r + 44, 4, t123);
+	write_(r + 44, 4, t123);
 	u32_ t126 = t124 | (t87 << 6);
-	limbsmith_fe41417_portable32_write(r + 48, 4, t126);
+	write_(r + 48, 4, t126);
 }
 
 /* In  a, b: stored limbs.
@@ -1762,6 +1764,8 @@ void limbsmith_fe41417_portable32_windows_leave(limbsmith_fe41417_portable32_win
 #undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
+#undef read_
+#undef write_
 #undef u32_
 #undef u64_
 

@@ -65,6 +65,8 @@ static inline void limbsmith_fe41417_portable64_write(uint8_t *out, size_t n, ui
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
 #define SAR_128(x, n) ((limbsmith_fe41417_portable64_u128)((limbsmith_fe41417_portable64_i128)x >> n))
+#define read_ limbsmith_fe41417_portable64_read
+#define write_ limbsmith_fe41417_portable64_write
 #define u128_ limbsmith_fe41417_portable64_u128
 #define u64_ uint64_t
 
@@ -78,47 +80,47 @@ static inline void limbsmith_fe41417_portable64_write(uint8_t *out, size_t n, ui
  */
 int limbsmith_fe41417_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe41417_portable64_read(a + 0, 8);
+	u64_ t0 = (uint64_t)read_(a + 0, 8);
 	u64_ t8 = 0xfffffffffffffffu;
 	/* unpack a */
 	u64_ t9 = t0 & t8;
 	u64_ t10 = t0 >> 60;
-	u64_ t1 = (uint64_t)limbsmith_fe41417_portable64_read(a + 8, 8);
+	u64_ t1 = (uint64_t)read_(a + 8, 8);
 	u64_ t12 = t10 | (t1 << 4);
 	u64_ t36 = 17;
 	u64_ t37 = t9 + t36;
 	u64_ t15 = t1 >> 55;
 	u64_ t13 = 0x7ffffffffffffffu;
 	u64_ t14 = t12 & t13;
-	u64_ t2 = (uint64_t)limbsmith_fe41417_portable64_read(a + 16, 8);
+	u64_ t2 = (uint64_t)read_(a + 16, 8);
 	u64_ t16 = t2 << 9;
 	u64_ t38 = t37 >> 60;
 	u64_ t17 = t15 | t16;
 	u64_ t39 = t14 + t38;
 	u64_ t19 = t2 >> 50;
 	u64_ t18 = t17 & t13;
-	u64_ t3 = (uint64_t)limbsmith_fe41417_portable64_read(a + 24, 8);
+	u64_ t3 = (uint64_t)read_(a + 24, 8);
 	u64_ t20 = t3 << 14;
 	u64_ t40 = t39 >> 59;
 	u64_ t21 = t19 | t20;
 	u64_ t41 = t18 + t40;
 	u64_ t23 = t3 >> 45;
 	u64_ t22 = t21 & t13;
-	u64_ t4 = (uint64_t)limbsmith_fe41417_portable64_read(a + 32, 8);
+	u64_ t4 = (uint64_t)read_(a + 32, 8);
 	u64_ t24 = t4 << 19;
 	u64_ t42 = t41 >> 59;
 	u64_ t25 = t23 | t24;
 	u64_ t43 = t22 + t42;
 	u64_ t27 = t4 >> 40;
 	u64_ t26 = t25 & t13;
-	u64_ t5 = (uint64_t)limbsmith_fe41417_portable64_read(a + 40, 8);
+	u64_ t5 = (uint64_t)read_(a + 40, 8);
 	u64_ t28 = t5 << 24;
 	u64_ t44 = t43 >> 59;
 	u64_ t29 = t27 | t28;
 	u64_ t45 = t26 + t44;
 	u64_ t31 = t5 >> 35;
 	u64_ t30 = t29 & t13;
-	u64_ t6 = (uint64_t)limbsmith_fe41417_portable64_read(a + 48, 4);
+	u64_ t6 = (uint64_t)read_(a + 48, 4);
 	r->opaque[1] = t14;
 	r->opaque[2] = t18;
 	r->opaque[3] = t22;
@@ -172,24 +174,24 @@ void limbsmith_fe41417_portable64_to_bytes(uint8_t *r, const element_ *a)
 	u64_ t45 = (t6 + (t41 >> 59)) & t29;
 	/* pack r */
 	u64_ t48 = t26 | (t30 << 60);
-	limbsmith_fe41417_portable64_write(r + 0, 8, t48);
+	write_(r + 0, 8, t48);
 	u64_ t49 = t30 >> 4;
 	u64_ t51 = t49 | (t33 << 55);
-	limbsmith_fe41417_portable64_write(r + 8, 8, t51);
+	write_(r + 8, 8, t51);
 	u64_ t52 = t33 >> 9;
 	u64_ t54 = t52 | (t36 << 50);
-	limbsmith_fe41417_portable64_write(r + 16, 8, t54);
+	write_(r + 16, 8, t54);
 	u64_ t55 = t36 >> 14;
 	u64_ t57 = t55 | (t39 << 45);
-	limbsmith_fe41417_portable64_write(r + 24, 8, t57);
+	write_(r + 24, 8, t57);
 	u64_ t58 = t39 >> 19;
 	u64_ t60 = t58 | (t42 << 40);
-	limbsmith_fe41417_portable64_write(r + 32, 8, t60);
+	write_(r + 32, 8, t60);
 	u64_ t61 = t42 >> 24;
 	u64_ t63 = t61 | (t45 << 35);
-	limbsmith_fe41417_portable64_write(r + 40, 8, t63);
+	write_(r + 40, 8, t63);
 	u64_ t64 = t45 >> 29;
-	limbsmith_fe41417_portable64_write(r + 48, 4, t64);
+	write_(r + 48, 4, t64);
 }
 
 /* In  a, b: stored limbs.
@@ -502,26 +504,26 @@ typedef struct {
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe41417_portable64_inv_enter(limbsmith_fe41417_portable64_signed_t *zeta, limbsmith_fe41417_portable64_signed_t *f, limbsmith_fe41417_portable64_signed_t *g, limbsmith_fe41417_portable64_signed_t *d, limbsmith_fe41417_portable64_signed_t *e, const uint8_t *encoding)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 0, 8);
+	u64_ t0 = (uint64_t)read_(encoding + 0, 8);
 	u64_ t8 = 0xfffffffffffffffu;
 	u64_ t12 = t0 & t8;
 	u64_ t13 = t0 >> 60;
-	u64_ t1 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 8, 8);
+	u64_ t1 = (uint64_t)read_(encoding + 8, 8);
 	u64_ t16 = (t13 | (t1 << 4)) & t8;
 	u64_ t17 = t1 >> 56;
-	u64_ t2 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 16, 8);
+	u64_ t2 = (uint64_t)read_(encoding + 16, 8);
 	u64_ t20 = (t17 | (t2 << 8)) & t8;
 	u64_ t21 = t2 >> 52;
-	u64_ t3 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 24, 8);
+	u64_ t3 = (uint64_t)read_(encoding + 24, 8);
 	u64_ t24 = (t21 | (t3 << 12)) & t8;
 	u64_ t25 = t3 >> 48;
-	u64_ t4 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 32, 8);
+	u64_ t4 = (uint64_t)read_(encoding + 32, 8);
 	u64_ t28 = (t25 | (t4 << 16)) & t8;
 	u64_ t29 = t4 >> 44;
-	u64_ t5 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 40, 8);
+	u64_ t5 = (uint64_t)read_(encoding + 40, 8);
 	u64_ t32 = (t29 | (t5 << 20)) & t8;
 	u64_ t33 = t5 >> 40;
-	u64_ t6 = (uint64_t)limbsmith_fe41417_portable64_read(encoding + 48, 4);
+	u64_ t6 = (uint64_t)read_(encoding + 48, 4);
 	f->opaque[1] = t8;
 	f->opaque[2] = t8;
 	f->opaque[3] = t8;
@@ -990,24 +992,24 @@ static void limbsmith_fe41417_portable64_inv_leave(uint8_t *encoding, const limb
 	u64_ t40 = ((t6 + SELECT_64(t7, t8, t11)) + t36) & t11;
 	/* encode */
 	u64_ t43 = t14 | (t19 << 60);
-	limbsmith_fe41417_portable64_write(encoding + 0, 8, t43);
+	write_(encoding + 0, 8, t43);
 	u64_ t44 = t19 >> 4;
 	u64_ t46 = t44 | (t23 << 56);
-	limbsmith_fe41417_portable64_write(encoding + 8, 8, t46);
+	write_(encoding + 8, 8, t46);
 	u64_ t47 = t23 >> 8;
 	u64_ t49 = t47 | (t27 << 52);
-	limbsmith_fe41417_portable64_write(encoding + 16, 8, t49);
+	write_(encoding + 16, 8, t49);
 	u64_ t50 = t27 >> 12;
 	u64_ t52 = t50 | (t31 << 48);
-	limbsmith_fe41417_portable64_write(encoding + 24, 8, t52);
+	write_(encoding + 24, 8, t52);
 	u64_ t53 = t31 >> 16;
 	u64_ t55 = t53 | (t35 << 44);
-	limbsmith_fe41417_portable64_write(encoding + 32, 8, t55);
+	write_(encoding + 32, 8, t55);
 	u64_ t56 = t35 >> 20;
 	u64_ t58 = t56 | (t40 << 40);
-	limbsmith_fe41417_portable64_write(encoding + 40, 8, t58);
+	write_(encoding + 40, 8, t58);
 	u64_ t59 = t40 >> 24;
-	limbsmith_fe41417_portable64_write(encoding + 48, 4, t59);
+	write_(encoding + 48, 4, t59);
 }
 
 /* The inverse of a, by 16 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1834,6 +1836,8 @@ void limbsmith_fe41417_portable64_windows_leave(limbsmith_fe41417_portable64_win
 #undef SELECT_64
 #undef SAR_64
 #undef SAR_128
+#undef read_
+#undef write_
 #undef u128_
 #undef u64_
 

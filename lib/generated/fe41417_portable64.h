@@ -28,6 +28,8 @@ extern "C" {
 /* How many bits of each factor the multiplier reads. */
 #define LIMBSMITH_FE41417_PORTABLE64_FACTOR_BITS 64
 
+#define LIMBSMITH_FE41417_PORTABLE64_HAS_INV_SQRT 1
+
 #define LIMBSMITH_FE41417_PORTABLE64_HAS_WINDOWS 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch

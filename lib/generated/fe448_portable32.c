@@ -58,6 +58,8 @@ static inline void limbsmith_fe448_portable32_write(uint8_t *out, size_t n, uint
 
 #define IS_ZERO_1(x) (limbsmith_fe448_portable32_barrier(((x | (0 - x)) >> 31) - 1))
 #define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
+#define read_ limbsmith_fe448_portable32_read
+#define write_ limbsmith_fe448_portable32_write
 #define u32_ uint32_t
 #define u64_ uint64_t
 
@@ -71,14 +73,14 @@ static inline void limbsmith_fe448_portable32_write(uint8_t *out, size_t n, uint
  */
 int limbsmith_fe448_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
-	u32_ t0 = (uint32_t)limbsmith_fe448_portable32_read(a + 0, 4);
+	u32_ t0 = (uint32_t)read_(a + 0, 4);
 	u32_ t15 = 0xfffffffu;
 	/* unpack a */
 	u32_ t16 = t0 & t15;
 	u32_ t17 = t0 >> 28;
-	u32_ t1 = (uint32_t)limbsmith_fe448_portable32_read(a + 4, 4);
+	u32_ t1 = (uint32_t)read_(a + 4, 4);
 	u32_ t18 = t1 << 4;
-	u32_ t7 = (uint32_t)limbsmith_fe448_portable32_read(a + 28, 4);
+	u32_ t7 = (uint32_t)read_(a + 28, 4);
 	u32_ t42 = t7 & t15;
 	u32_ t19 = t17 | t18;
 	u32_ t68 = 1;
@@ -86,35 +88,35 @@ int limbsmith_fe448_portable32_from_bytes(element_ *r, const uint8_t *a)
 	u32_ t21 = t1 >> 24;
 	u32_ t85 = t42 + t68;
 	u32_ t20 = t19 & t15;
-	u32_ t2 = (uint32_t)limbsmith_fe448_portable32_read(a + 8, 4);
+	u32_ t2 = (uint32_t)read_(a + 8, 4);
 	u32_ t22 = t2 << 8;
 	u32_ t70 = t69 >> 28;
 	u32_ t23 = t21 | t22;
 	u32_ t71 = t20 + t70;
 	u32_ t25 = t2 >> 20;
 	u32_ t24 = t23 & t15;
-	u32_ t3 = (uint32_t)limbsmith_fe448_portable32_read(a + 12, 4);
+	u32_ t3 = (uint32_t)read_(a + 12, 4);
 	u32_ t26 = t3 << 12;
 	u32_ t72 = t71 >> 28;
 	u32_ t27 = t25 | t26;
 	u32_ t73 = t24 + t72;
 	u32_ t29 = t3 >> 16;
 	u32_ t28 = t27 & t15;
-	u32_ t4 = (uint32_t)limbsmith_fe448_portable32_read(a + 16, 4);
+	u32_ t4 = (uint32_t)read_(a + 16, 4);
 	u32_ t30 = t4 << 16;
 	u32_ t74 = t73 >> 28;
 	u32_ t31 = t29 | t30;
 	u32_ t75 = t28 + t74;
 	u32_ t33 = t4 >> 12;
 	u32_ t32 = t31 & t15;
-	u32_ t5 = (uint32_t)limbsmith_fe448_portable32_read(a + 20, 4);
+	u32_ t5 = (uint32_t)read_(a + 20, 4);
 	u32_ t34 = t5 << 20;
 	u32_ t76 = t75 >> 28;
 	u32_ t35 = t33 | t34;
 	u32_ t77 = t32 + t76;
 	u32_ t37 = t5 >> 8;
 	u32_ t36 = t35 & t15;
-	u32_ t6 = (uint32_t)limbsmith_fe448_portable32_read(a + 24, 4);
+	u32_ t6 = (uint32_t)read_(a + 24, 4);
 	u32_ t38 = t6 << 24;
 	u32_ t78 = t77 >> 28;
 	u32_ t39 = t37 | t38;
@@ -124,12 +126,12 @@ int limbsmith_fe448_portable32_from_bytes(element_ *r, const uint8_t *a)
 	u32_ t80 = t79 >> 28;
 	u32_ t43 = t7 >> 28;
 	u32_ t81 = t40 + t80;
-	u32_ t8 = (uint32_t)limbsmith_fe448_portable32_read(a + 32, 4);
+	u32_ t8 = (uint32_t)read_(a + 32, 4);
 	u32_ t44 = t8 << 4;
 	u32_ t47 = t8 >> 24;
 	u32_ t82 = t81 >> 28;
 	u32_ t45 = t43 | t44;
-	u32_ t9 = (uint32_t)limbsmith_fe448_portable32_read(a + 36, 4);
+	u32_ t9 = (uint32_t)read_(a + 36, 4);
 	u32_ t48 = t9 << 8;
 	u32_ t83 = t41 + t82;
 	u32_ t46 = t45 & t15;
@@ -138,12 +140,12 @@ int limbsmith_fe448_portable32_from_bytes(element_ *r, const uint8_t *a)
 	u32_ t50 = t49 & t15;
 	u32_ t51 = t9 >> 20;
 	u32_ t86 = t85 + t84;
-	u32_ t10 = (uint32_t)limbsmith_fe448_portable32_read(a + 40, 4);
+	u32_ t10 = (uint32_t)read_(a + 40, 4);
 	u32_ t52 = t10 << 12;
 	u32_ t55 = t10 >> 16;
 	u32_ t87 = t86 >> 28;
 	u32_ t53 = t51 | t52;
-	u32_ t11 = (uint32_t)limbsmith_fe448_portable32_read(a + 44, 4);
+	u32_ t11 = (uint32_t)read_(a + 44, 4);
 	u32_ t56 = t11 << 16;
 	u32_ t88 = t46 + t87;
 	u32_ t54 = t53 & t15;
@@ -152,12 +154,12 @@ int limbsmith_fe448_portable32_from_bytes(element_ *r, const uint8_t *a)
 	u32_ t58 = t57 & t15;
 	u32_ t59 = t11 >> 12;
 	u32_ t90 = t50 + t89;
-	u32_ t12 = (uint32_t)limbsmith_fe448_portable32_read(a + 48, 4);
+	u32_ t12 = (uint32_t)read_(a + 48, 4);
 	u32_ t60 = t12 << 20;
 	u32_ t63 = t12 >> 8;
 	u32_ t91 = t90 >> 28;
 	u32_ t61 = t59 | t60;
-	u32_ t13 = (uint32_t)limbsmith_fe448_portable32_read(a + 52, 4);
+	u32_ t13 = (uint32_t)read_(a + 52, 4);
 	r->opaque[0] = t16;
 	r->opaque[1] = t20;
 	r->opaque[2] = t24;
@@ -229,47 +231,47 @@ void limbsmith_fe448_portable32_to_bytes(uint8_t *r, const element_ *a)
 	u32_ t60 = t58 >> 28;
 	u32_ t59 = t58 & t52;
 	u32_ t102 = t53 | t101;
-	limbsmith_fe448_portable32_write(r + 0, 4, t102);
+	write_(r + 0, 4, t102);
 	u32_ t61 = t3 + t60;
 	u32_ t104 = t59 << 24;
 	u32_ t106 = t59 >> 8;
 	u32_ t63 = t61 >> 28;
 	u32_ t62 = t61 & t52;
 	u32_ t105 = t103 | t104;
-	limbsmith_fe448_portable32_write(r + 4, 4, t105);
+	write_(r + 4, 4, t105);
 	u32_ t64 = t4 + t63;
 	u32_ t107 = t62 << 20;
 	u32_ t109 = t62 >> 12;
 	u32_ t66 = t64 >> 28;
 	u32_ t65 = t64 & t52;
 	u32_ t108 = t106 | t107;
-	limbsmith_fe448_portable32_write(r + 8, 4, t108);
+	write_(r + 8, 4, t108);
 	u32_ t67 = t5 + t66;
 	u32_ t110 = t65 << 16;
 	u32_ t112 = t65 >> 16;
 	u32_ t69 = t67 >> 28;
 	u32_ t68 = t67 & t52;
 	u32_ t111 = t109 | t110;
-	limbsmith_fe448_portable32_write(r + 12, 4, t111);
+	write_(r + 12, 4, t111);
 	u32_ t70 = t6 + t69;
 	u32_ t113 = t68 << 12;
 	u32_ t115 = t68 >> 20;
 	u32_ t72 = t70 >> 28;
 	u32_ t71 = t70 & t52;
 	u32_ t114 = t112 | t113;
-	limbsmith_fe448_portable32_write(r + 16, 4, t114);
+	write_(r + 16, 4, t114);
 	u32_ t73 = t7 + t72;
 	u32_ t116 = t71 << 8;
 	u32_ t118 = t71 >> 24;
 	u32_ t75 = t73 >> 28;
 	u32_ t74 = t73 & t52;
 	u32_ t117 = t115 | t116;
-	limbsmith_fe448_portable32_write(r + 20, 4, t117);
+	write_(r + 20, 4, t117);
 	u32_ t76 = t75 + t50;
 	u32_ t119 = t74 << 4;
 	u32_ t77 = t8 + t76;
 	u32_ t120 = t118 | t119;
-	limbsmith_fe448_portable32_write(r + 24, 4, t120);
+	write_(r + 24, 4, t120);
 	u32_ t79 = t77 >> 28;
 	u32_ t78 = t77 & t52;
 	u32_ t80 = t9 + t79;
@@ -281,43 +283,43 @@ void limbsmith_fe448_portable32_to_bytes(uint8_t *r, const element_ *a)
 	u32_ t85 = t83 >> 28;
 	u32_ t84 = t83 & t52;
 	u32_ t122 = t78 | t121;
-	limbsmith_fe448_portable32_write(r + 28, 4, t122);
+	write_(r + 28, 4, t122);
 	u32_ t86 = t11 + t85;
 	u32_ t124 = t84 << 24;
 	u32_ t126 = t84 >> 8;
 	u32_ t88 = t86 >> 28;
 	u32_ t87 = t86 & t52;
 	u32_ t125 = t123 | t124;
-	limbsmith_fe448_portable32_write(r + 32, 4, t125);
+	write_(r + 32, 4, t125);
 	u32_ t89 = t12 + t88;
 	u32_ t127 = t87 << 20;
 	u32_ t129 = t87 >> 12;
 	u32_ t91 = t89 >> 28;
 	u32_ t90 = t89 & t52;
 	u32_ t128 = t126 | t127;
-	limbsmith_fe448_portable32_write(r + 36, 4, t128);
+	write_(r + 36, 4, t128);
 	u32_ t92 = t13 + t91;
 	u32_ t130 = t90 << 16;
 	u32_ t132 = t90 >> 16;
 	u32_ t94 = t92 >> 28;
 	u32_ t93 = t92 & t52;
 	u32_ t131 = t129 | t130;
-	limbsmith_fe448_portable32_write(r + 40, 4, t131);
+	write_(r + 40, 4, t131);
 	u32_ t95 = t14 + t94;
 	u32_ t133 = t93 << 12;
 	u32_ t135 = t93 >> 20;
 	u32_ t97 = t95 >> 28;
 	u32_ t96 = t95 & t52;
 	u32_ t134 = t132 | t133;
-	limbsmith_fe448_portable32_write(r + 44, 4, t134);
+	write_(r + 44, 4, t134);
 	u32_ t98 = t15 + t97;
 	u32_ t136 = t96 << 8;
 	u32_ t138 = t96 >> 24;
 	u32_ t99 = t98 & t52;
 	u32_ t137 = t135 | t136;
-	limbsmith_fe448_portable32_write(r + 48, 4, t137);
+	write_(r + 48, 4, t137);
 	u32_ t140 = t138 | (t99 << 4);
-	limbsmith_fe448_portable32_write(r + 52, 4, t140);
+	write_(r + 52, 4, t140);
 }
 
 /* In  a, b: stored limbs.
@@ -1715,6 +1717,8 @@ void limbsmith_fe448_portable32_ladder_leave(const limbsmith_fe448_portable32_la
 #undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
+#undef read_
+#undef write_
 #undef u32_
 #undef u64_
 

@@ -71,6 +71,8 @@ static inline void limbsmith_fe448_x86_adx_write(uint8_t *out, size_t n, uint64_
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
 #define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
 #define SAR_128(x, n) ((limbsmith_fe448_x86_adx_u128)((limbsmith_fe448_x86_adx_i128)x >> n))
+#define read_ limbsmith_fe448_x86_adx_read
+#define write_ limbsmith_fe448_x86_adx_write
 #define u128_ limbsmith_fe448_x86_adx_u128
 #define u64_ uint64_t
 
@@ -85,7 +87,7 @@ static inline void limbsmith_fe448_x86_adx_write(uint8_t *out, size_t n, uint64_
 __attribute__((noinline))
 int limbsmith_fe448_x86_adx_from_bytes(element_ *r, const uint8_t *a)
 {
-	uint64_t a_words[7] = {limbsmith_fe448_x86_adx_read(a + 0, 8), limbsmith_fe448_x86_adx_read(a + 8, 8), limbsmith_fe448_x86_adx_read(a + 16, 8), limbsmith_fe448_x86_adx_read(a + 24, 8), limbsmith_fe448_x86_adx_read(a + 32, 8), limbsmith_fe448_x86_adx_read(a + 40, 8), limbsmith_fe448_x86_adx_read(a + 48, 8)};
+	uint64_t a_words[7] = {read_(a + 0, 8), read_(a + 8, 8), read_(a + 16, 8), read_(a + 24, 8), read_(a + 32, 8), read_(a + 40, 8), read_(a + 48, 8)};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
 	uint64_t condition;
@@ -170,13 +172,13 @@ void limbsmith_fe448_x86_adx_to_bytes(uint8_t *r, const element_ *a)
 		"movq %%r11, 48(%%rdi)\n"
 		) : "+r"(rdi), "+r"(rsi)
 		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "cc", "memory");
-	limbsmith_fe448_x86_adx_write(r + 0, 8, r_words[0]);
-	limbsmith_fe448_x86_adx_write(r + 8, 8, r_words[1]);
-	limbsmith_fe448_x86_adx_write(r + 16, 8, r_words[2]);
-	limbsmith_fe448_x86_adx_write(r + 24, 8, r_words[3]);
-	limbsmith_fe448_x86_adx_write(r + 32, 8, r_words[4]);
-	limbsmith_fe448_x86_adx_write(r + 40, 8, r_words[5]);
-	limbsmith_fe448_x86_adx_write(r + 48, 8, r_words[6]);
+	write_(r + 0, 8, r_words[0]);
+	write_(r + 8, 8, r_words[1]);
+	write_(r + 16, 8, r_words[2]);
+	write_(r + 24, 8, r_words[3]);
+	write_(r + 32, 8, r_words[4]);
+	write_(r + 40, 8, r_words[5]);
+	write_(r + 48, 8, r_words[6]);
 }
 
 /* In  a, b: stored limbs.
@@ -446,26 +448,26 @@ typedef struct {
 /* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
 static void limbsmith_fe448_x86_adx_inv_enter(limbsmith_fe448_x86_adx_signed_t *zeta, limbsmith_fe448_x86_adx_signed_t *f, limbsmith_fe448_x86_adx_signed_t *g, limbsmith_fe448_x86_adx_signed_t *d, limbsmith_fe448_x86_adx_signed_t *e, const uint8_t *encoding)
 {
-	u64_ t0 = (uint64_t)limbsmith_fe448_x86_adx_read(encoding + 0, 8);
+	u64_ t0 = (uint64_t)read_(encoding + 0, 8);
 	u64_ t7 = 0xfffffffffffffffu;
 	u64_ t12 = t0 & t7;
 	u64_ t13 = t0 >> 60;
-	u64_ t1 = (uint64_t)limbsmith_fe448_x86_adx_read(encoding + 8, 8);
+	u64_ t1 = (uint64_t)read_(encoding + 8, 8);
 	u64_ t16 = (t13 | (t1 << 4)) & t7;
 	u64_ t17 = t1 >> 56;
-	u64_ t2 = (uint64_t)limbsmith_fe448_x86_adx_read(encoding + 16, 8);
+	u64_ t2 = (uint64_t)read_(encoding + 16, 8);
 	u64_ t20 = (t17 | (t2 << 8)) & t7;
 	u64_ t21 = t2 >> 52;
-	u64_ t3 = (uint64_t)limbsmith_fe448_x86_adx_read(encoding + 24, 8);
+	u64_ t3 = (uint64_t)read_(encoding + 24, 8);
 	u64_ t24 = (t21 | (t3 << 12)) & t7;
 	u64_ t25 = t3 >> 48;
-	u64_ t4 = (uint64_t)limbsmith_fe448_x86_adx_read(encoding + 32, 8);
+	u64_ t4 = (uint64_t)read_(encoding + 32, 8);
 	u64_ t28 = (t25 | (t4 << 16)) & t7;
 	u64_ t29 = t4 >> 44;
-	u64_ t5 = (uint64_t)limbsmith_fe448_x86_adx_read(encoding + 40, 8);
+	u64_ t5 = (uint64_t)read_(encoding + 40, 8);
 	u64_ t32 = (t29 | (t5 << 20)) & t7;
 	u64_ t33 = t5 >> 40;
-	u64_ t6 = (uint64_t)limbsmith_fe448_x86_adx_read(encoding + 48, 8);
+	u64_ t6 = (uint64_t)read_(encoding + 48, 8);
 	f->opaque[0] = t7;
 	f->opaque[1] = t7;
 	f->opaque[2] = t7;
@@ -987,25 +989,25 @@ static void limbsmith_fe448_x86_adx_inv_leave(uint8_t *encoding, const limbsmith
 	u64_ t45 = ((t7 + SELECT_64(t8, t9, t12)) + t41) & t12;
 	/* encode */
 	u64_ t48 = t15 | (t19 << 60);
-	limbsmith_fe448_x86_adx_write(encoding + 0, 8, t48);
+	write_(encoding + 0, 8, t48);
 	u64_ t49 = t19 >> 4;
 	u64_ t51 = t49 | (t23 << 56);
-	limbsmith_fe448_x86_adx_write(encoding + 8, 8, t51);
+	write_(encoding + 8, 8, t51);
 	u64_ t52 = t23 >> 8;
 	u64_ t54 = t52 | (t28 << 52);
-	limbsmith_fe448_x86_adx_write(encoding + 16, 8, t54);
+	write_(encoding + 16, 8, t54);
 	u64_ t55 = t28 >> 12;
 	u64_ t57 = t55 | (t32 << 48);
-	limbsmith_fe448_x86_adx_write(encoding + 24, 8, t57);
+	write_(encoding + 24, 8, t57);
 	u64_ t58 = t32 >> 16;
 	u64_ t60 = t58 | (t36 << 44);
-	limbsmith_fe448_x86_adx_write(encoding + 32, 8, t60);
+	write_(encoding + 32, 8, t60);
 	u64_ t61 = t36 >> 20;
 	u64_ t63 = t61 | (t40 << 40);
-	limbsmith_fe448_x86_adx_write(encoding + 40, 8, t63);
+	write_(encoding + 40, 8, t63);
 	u64_ t64 = t40 >> 24;
 	u64_ t66 = t64 | (t45 << 36);
-	limbsmith_fe448_x86_adx_write(encoding + 48, 8, t66);
+	write_(encoding + 48, 8, t66);
 }
 
 /* The inverse of a, by 18 batches of 60 divsteps. In and out: stored limbs. That so many steps
@@ -1878,6 +1880,8 @@ void limbsmith_fe448_x86_adx_ladder_leave(const limbsmith_fe448_x86_adx_ladder_t
 #undef SELECT_64
 #undef SAR_64
 #undef SAR_128
+#undef read_
+#undef write_
 #undef u128_
 #undef u64_
 

@@ -13,6 +13,7 @@
 	X(x86_adx, X86_ADX, "x86-adx", 0) \
 	X(avx2, AVX2, "avx2", 0) \
 	X(avx512, AVX512, NULL, 0) \
+	X(avx512ifma256, AVX512IFMA256, NULL, 0) \
 	X(avx512ifma, AVX512IFMA, "avx512ifma", 0) \
 	X(armv7_neon, ARMV7_NEON, "armv7-neon", 0) \
 	X(aarch64, AARCH64, "aarch64", 0) \

@@ -92,6 +92,7 @@ static inline void limbsmith_p192_avx512ifma_write(uint8_t *out, size_t n, uint6
 #define MADHI_64(x, y, z) (_mm512_madd52hi_epu64(x, y, z))
 #define IS_ZERO_1(x) (_mm512_testn_epi64_mask(x, x))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
 #define SUB(t, ...) HELD(t, SUB_64(__VA_ARGS__))
@@ -103,6 +104,7 @@ static inline void limbsmith_p192_avx512ifma_write(uint8_t *out, size_t n, uint6
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
 #define read_ limbsmith_p192_avx512ifma_read
 #define write_ limbsmith_p192_avx512ifma_write
+#define blend_ limbsmith_p192_avx512ifma_blend
 
 #define element_ limbsmith_p192_avx512ifma_t
 
@@ -121,11 +123,11 @@ int limbsmith_p192_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 	__m512i t0 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 24, 8), (long long)read_(a + 48, 8), (long long)read_(a + 72, 8), (long long)read_(a + 96, 8), (long long)read_(a + 120, 8), (long long)read_(a + 144, 8), (long long)read_(a + 168, 8));
 	/* unpack a */
 	SHR(t6, t0, 49);
-	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t4 = SPLAT(k[0]);
 	AND(t5, t0, t4);
 	__m512i t1 = limbsmith_p192_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 32, 8), (long long)read_(a + 56, 8), (long long)read_(a + 80, 8), (long long)read_(a + 104, 8), (long long)read_(a + 128, 8), (long long)read_(a + 152, 8), (long long)read_(a + 176, 8));
 	SHL(t7, t1, 15);
-	__m512i t15 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t15 = SPLAT(k[1]);
 	ADD(t16, t5, t15);
 	OR(t8, t6, t7);
 	SHR(t10, t1, 34);
@@ -135,7 +137,7 @@ int limbsmith_p192_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 	STORE(r->opaque + 8, t9);
 	SHL(t11, t2, 30);
 	SHR(t17, t16, 49);
-	__m512i t18 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t18 = SPLAT(k[2]);
 	ADD(t19, t9, t18);
 	OR(t12, t10, t11);
 	ADD(t20, t19, t17);
@@ -163,11 +165,11 @@ void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 	LIMBSMITH_HIDE("+r", k);
 	uint64_t lane[8];
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t5 = SPLAT(k[0]);
 	/* bring a below p */
 	ADD(t6, t0, t5);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	__m512i t8 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t8 = SPLAT(k[1]);
 	ADD(t9, t1, t8);
 	SHR(t7, t6, 49);
 	ADD(t10, t9, t7);
@@ -181,7 +183,7 @@ void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 	ADD(t16, t0, t15);
 	SHL(t20, t15, 15);
 	SHR(t19, t16, 49);
-	__m512i t17 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t17 = SPLAT(k[2]);
 	AND(t18, t16, t17);
 	ADD(t21, t19, t20);
 	ADD(t22, t1, t21);
@@ -206,7 +208,7 @@ void limbsmith_p192_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 	ADD(t28, t3, t27);
 	SHL(t35, t26, 34);
 	SHR(t37, t26, 30);
-	__m512i t29 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t29 = SPLAT(k[3]);
 	AND(t30, t28, t29);
 	OR(t36, t34, t35);
 	STORE(lane, t36);
@@ -272,7 +274,7 @@ void limbsmith_p192_avx512ifma_ladder_enter(limbsmith_p192_avx512ifma_ladder_t *
 	STORE(state->yq.opaque + 24, t7);
 	STORE(state->yr.opaque + 24, t11);
 	STORE(state->g.opaque + 24, t15);
-	__m512i t16 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t16 = SPLAT(k[0]);
 	STORE(state->xq.opaque + 0, t16);
 	STORE(state->xq.opaque + 8, t16);
 	STORE(state->xq.opaque + 16, t16);
@@ -294,19 +296,19 @@ static void limbsmith_p192_avx512ifma_select(element_ *r, const element_ *a, con
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
 	__m512i t4 = _mm512_loadu_si512(b->opaque + 0);
 	/* r = select(lanes, a, b) */
-	HELD(t9, limbsmith_p192_avx512ifma_blend(t8, t0, t4));
+	HELD(t9, blend_(t8, t0, t4));
 	STORE(r->opaque + 0, t9);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
 	__m512i t5 = _mm512_loadu_si512(b->opaque + 8);
-	HELD(t10, limbsmith_p192_avx512ifma_blend(t8, t1, t5));
+	HELD(t10, blend_(t8, t1, t5));
 	STORE(r->opaque + 8, t10);
 	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
 	__m512i t6 = _mm512_loadu_si512(b->opaque + 16);
-	HELD(t11, limbsmith_p192_avx512ifma_blend(t8, t2, t6));
+	HELD(t11, blend_(t8, t2, t6));
 	STORE(r->opaque + 16, t11);
 	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
 	__m512i t7 = _mm512_loadu_si512(b->opaque + 24);
-	HELD(t12, limbsmith_p192_avx512ifma_blend(t8, t3, t7));
+	HELD(t12, blend_(t8, t3, t7));
 	STORE(r->opaque + 24, t12);
 }
 
@@ -320,7 +322,7 @@ static void limbsmith_p192_avx512ifma_mul(element_ *r, const element_ *a, const 
 	static const uint64_t constants[] = {0, 0x1ffffffffffffu, 524288, 0x800000u, 0x4000000000u, 0x1fffffffffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t8 = SPLAT(k[0]);
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
 	__m512i t7 = _mm512_loadu_si512(b->opaque + 24);
 	/* r = a * b: upper columns, folded */
@@ -358,10 +360,10 @@ static void limbsmith_p192_avx512ifma_mul(element_ *r, const element_ *a, const 
 	MADHI(t55, t54, t2, t4);
 	MADLO(t24, t21, t3, t5);
 	SHR(t29, t24, 49);
-	__m512i t30 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t30 = SPLAT(k[1]);
 	AND(t31, t24, t30);
 	ADD(t32, t25, t29);
-	__m512i t40 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t40 = SPLAT(k[2]);
 	MADHI(t56, t53, t31, t40);
 	SHR(t33, t32, 49);
 	AND(t34, t32, t30);
@@ -371,9 +373,9 @@ static void limbsmith_p192_avx512ifma_mul(element_ *r, const element_ *a, const 
 	AND(t37, t35, t30);
 	ADD(t38, t28, t36);
 	SHL(t39, t31, 4);
-	__m512i t43 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t43 = SPLAT(k[3]);
 	MADHI(t58, t50, t38, t43);
-	__m512i t44 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t44 = SPLAT(k[4]);
 	MADHI(t59, t56, t38, t44);
 	SHL(t65, t57, 3);
 	MADLO(t60, t39, t0, t4);
@@ -412,7 +414,7 @@ static void limbsmith_p192_avx512ifma_mul(element_ *r, const element_ *a, const 
 	SHR(t89, t82, 45);
 	AND(t88, t81, t30);
 	SHR(t85, t80, 49);
-	__m512i t90 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t90 = SPLAT(k[5]);
 	AND(t91, t82, t90);
 	SHR(t87, t81, 49);
 	ADD(t92, t86, t83);
@@ -443,7 +445,7 @@ static void limbsmith_p192_avx512ifma_sqr(element_ *r, const element_ *a)
 	ADD(t5, t0, t0);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
 	ADD(t6, t1, t1);
-	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t4 = SPLAT(k[0]);
 	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
 	/* r = a * a: upper columns, folded */
 	MADHI(t8, t4, t5, t3);
@@ -468,10 +470,10 @@ static void limbsmith_p192_avx512ifma_sqr(element_ *r, const element_ *a)
 	MADHI(t46, t45, t1, t1);
 	MADLO(t16, t15, t2, t2);
 	SHR(t22, t16, 49);
-	__m512i t23 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t23 = SPLAT(k[1]);
 	AND(t24, t16, t23);
 	ADD(t25, t18, t22);
-	__m512i t33 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t33 = SPLAT(k[2]);
 	MADHI(t47, t44, t24, t33);
 	SHR(t26, t25, 49);
 	AND(t27, t25, t23);
@@ -481,10 +483,10 @@ static void limbsmith_p192_avx512ifma_sqr(element_ *r, const element_ *a)
 	AND(t30, t28, t23);
 	ADD(t31, t21, t29);
 	MADHI(t39, t4, t30, t33);
-	__m512i t36 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t36 = SPLAT(k[3]);
 	MADHI(t49, t43, t31, t36);
 	SHL(t32, t24, 4);
-	__m512i t37 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t37 = SPLAT(k[4]);
 	MADHI(t50, t47, t31, t37);
 	SHL(t56, t48, 3);
 	MADLO(t57, t56, t5, t3);
@@ -512,7 +514,7 @@ static void limbsmith_p192_avx512ifma_sqr(element_ *r, const element_ *a)
 	AND(t71, t65, t23);
 	ADD(t69, t62, t38);
 	SHR(t76, t69, 45);
-	__m512i t77 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t77 = SPLAT(k[5]);
 	AND(t78, t69, t77);
 	ADD(t66, t64, t34);
 	/* carry r: lower columns */
@@ -544,16 +546,16 @@ static void limbsmith_p192_avx512ifma_sub(element_ *r, const element_ *a, const 
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t8 = SPLAT(k[0]);
 	/* r = a - b */
 	ADD(t9, t0, t8);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t10 = SPLAT(k[1]);
 	ADD(t11, t1, t10);
 	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
 	ADD(t12, t2, t8);
 	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-	__m512i t13 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t13 = SPLAT(k[2]);
 	ADD(t14, t3, t13);
 	__m512i t4 = _mm512_loadu_si512(b->opaque + 0);
 	SUB(t15, t9, t4);
@@ -565,14 +567,14 @@ static void limbsmith_p192_avx512ifma_sub(element_ *r, const element_ *a, const 
 	SUB(t18, t14, t7);
 	/* carry r */
 	SHR(t20, t15, 49);
-	__m512i t21 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t21 = SPLAT(k[3]);
 	AND(t22, t15, t21);
 	SHR(t23, t16, 49);
 	AND(t24, t16, t21);
 	SHR(t25, t17, 49);
 	AND(t26, t17, t21);
 	SHR(t27, t18, 45);
-	__m512i t28 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t28 = SPLAT(k[4]);
 	AND(t29, t18, t28);
 	ADD(t30, t24, t20);
 	ADD(t31, t26, t23);
@@ -658,6 +660,7 @@ void limbsmith_p192_avx512ifma_ladder_leave(const limbsmith_p192_avx512ifma_ladd
 #undef MADHI_64
 #undef IS_ZERO_1
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef ADD
 #undef SUB
@@ -669,5 +672,6 @@ void limbsmith_p192_avx512ifma_ladder_leave(const limbsmith_p192_avx512ifma_ladd
 #undef MADHI
 #undef read_
 #undef write_
+#undef blend_
 
 #endif

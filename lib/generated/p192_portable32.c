@@ -57,6 +57,8 @@ static inline void limbsmith_p192_portable32_write(uint8_t *out, size_t n, uint6
 
 #define IS_ZERO_1(x) (limbsmith_p192_portable32_barrier(((x | (0 - x)) >> 31) - 1))
 #define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
+#define read_ limbsmith_p192_portable32_read
+#define write_ limbsmith_p192_portable32_write
 #define u32_ uint32_t
 #define u64_ uint64_t
 
@@ -70,15 +72,15 @@ static inline void limbsmith_p192_portable32_write(uint8_t *out, size_t n, uint6
  */
 int limbsmith_p192_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
-	u32_ t0 = (uint32_t)limbsmith_p192_portable32_read(a + 0, 4);
+	u32_ t0 = (uint32_t)read_(a + 0, 4);
 	u32_ t7 = 0xfffffffu;
 	/* unpack a */
 	u32_ t8 = t0 & t7;
 	u32_ t9 = t0 >> 28;
-	u32_ t1 = (uint32_t)limbsmith_p192_portable32_read(a + 4, 4);
+	u32_ t1 = (uint32_t)read_(a + 4, 4);
 	u32_ t11 = t9 | (t1 << 4);
 	u32_ t13 = t1 >> 24;
-	u32_ t2 = (uint32_t)limbsmith_p192_portable32_read(a + 8, 4);
+	u32_ t2 = (uint32_t)read_(a + 8, 4);
 	u32_ t14 = t2 << 8;
 	u32_ t30 = 1;
 	u32_ t31 = t8 + t30;
@@ -88,7 +90,7 @@ int limbsmith_p192_portable32_from_bytes(element_ *r, const uint8_t *a)
 	u32_ t16 = t15 & t7;
 	u32_ t33 = t12 + t32;
 	u32_ t17 = t2 >> 20;
-	u32_ t3 = (uint32_t)limbsmith_p192_portable32_read(a + 12, 4);
+	u32_ t3 = (uint32_t)read_(a + 12, 4);
 	u32_ t18 = t3 << 12;
 	u32_ t34 = t33 >> 28;
 	u32_ t35 = 256;
@@ -97,14 +99,14 @@ int limbsmith_p192_portable32_from_bytes(element_ *r, const uint8_t *a)
 	u32_ t37 = t36 + t34;
 	u32_ t21 = t3 >> 16;
 	u32_ t20 = t19 & t7;
-	u32_ t4 = (uint32_t)limbsmith_p192_portable32_read(a + 16, 4);
+	u32_ t4 = (uint32_t)read_(a + 16, 4);
 	u32_ t22 = t4 << 16;
 	u32_ t38 = t37 >> 28;
 	u32_ t23 = t21 | t22;
 	u32_ t39 = t20 + t38;
 	u32_ t25 = t4 >> 12;
 	u32_ t24 = t23 & t7;
-	u32_ t5 = (uint32_t)limbsmith_p192_portable32_read(a + 20, 4);
+	u32_ t5 = (uint32_t)read_(a + 20, 4);
 	r->opaque[0] = t8;
 	r->opaque[1] = t12;
 	r->opaque[2] = t16;
@@ -159,22 +161,22 @@ void limbsmith_p192_portable32_to_bytes(uint8_t *r, const element_ *a)
 	u32_ t48 = (t6 + (t43 >> 28)) & t47;
 	/* pack r */
 	u32_ t51 = t27 | (t30 << 28);
-	limbsmith_p192_portable32_write(r + 0, 4, t51);
+	write_(r + 0, 4, t51);
 	u32_ t52 = t30 >> 4;
 	u32_ t54 = t52 | (t35 << 24);
-	limbsmith_p192_portable32_write(r + 4, 4, t54);
+	write_(r + 4, 4, t54);
 	u32_ t55 = t35 >> 8;
 	u32_ t57 = t55 | (t38 << 20);
-	limbsmith_p192_portable32_write(r + 8, 4, t57);
+	write_(r + 8, 4, t57);
 	u32_ t58 = t38 >> 12;
 	u32_ t60 = t58 | (t41 << 16);
-	limbsmith_p192_portable32_write(r + 12, 4, t60);
+	write_(r + 12, 4, t60);
 	u32_ t61 = t41 >> 16;
 	u32_ t63 = t61 | (t44 << 12);
-	limbsmith_p192_portable32_write(r + 16, 4, t63);
+	write_(r + 16, 4, t63);
 	u32_ t64 = t44 >> 20;
 	u32_ t66 = t64 | (t48 << 8);
-	limbsmith_p192_portable32_write(r + 20, 4, t66);
+	write_(r + 20, 4, t66);
 }
 
 /* In  a, b: stored limbs.
@@ -1245,6 +1247,8 @@ void limbsmith_p192_portable32_ladder_leave(const limbsmith_p192_portable32_ladd
 #undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
+#undef read_
+#undef write_
 #undef u32_
 #undef u64_
 

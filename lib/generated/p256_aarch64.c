@@ -49,6 +49,9 @@ static inline void limbsmith_p256_aarch64_write(uint8_t *out, size_t n, uint64_t
 #define LIMBSMITH_VERBATIM(text) text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
+#define read_ limbsmith_p256_aarch64_read
+#define write_ limbsmith_p256_aarch64_write
+
 #define element_ limbsmith_p256_aarch64_t
 
 #define CALL(name, ...) limbsmith_p256_aarch64_##name(__VA_ARGS__)
@@ -60,7 +63,7 @@ static inline void limbsmith_p256_aarch64_write(uint8_t *out, size_t n, uint64_t
 __attribute__((noinline))
 int limbsmith_p256_aarch64_from_bytes(element_ *r, const uint8_t *a)
 {
-	uint64_t a_words[4] = {limbsmith_p256_aarch64_read(a + 0, 8), limbsmith_p256_aarch64_read(a + 8, 8), limbsmith_p256_aarch64_read(a + 16, 8), limbsmith_p256_aarch64_read(a + 24, 8)};
+	uint64_t a_words[4] = {read_(a + 0, 8), read_(a + 8, 8), read_(a + 16, 8), read_(a + 24, 8)};
 	register uint64_t x0 __asm__("x0") = (uintptr_t)r;
 	register uint64_t x1 __asm__("x1") = (uintptr_t)a_words;
 	register uint64_t condition __asm__("x17");
@@ -259,10 +262,10 @@ void limbsmith_p256_aarch64_to_bytes(uint8_t *r, const element_ *a)
 		"stp x1, x2, [x0, #16]\n"
 		) : "+r"(x0), "+r"(x1)
 		: : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "cc", "memory");
-	limbsmith_p256_aarch64_write(r + 0, 8, r_words[0]);
-	limbsmith_p256_aarch64_write(r + 8, 8, r_words[1]);
-	limbsmith_p256_aarch64_write(r + 16, 8, r_words[2]);
-	limbsmith_p256_aarch64_write(r + 24, 8, r_words[3]);
+	write_(r + 0, 8, r_words[0]);
+	write_(r + 8, 8, r_words[1]);
+	write_(r + 16, 8, r_words[2]);
+	write_(r + 24, 8, r_words[3]);
 }
 
 /* In  xr0, yq0, yr0, g0: stored limbs.
@@ -685,4 +688,7 @@ void limbsmith_p256_aarch64_ladder_leave(const limbsmith_p256_aarch64_ladder_t *
 
 #undef CALL
 #undef element_
+#undef read_
+#undef write_
+
 #endif

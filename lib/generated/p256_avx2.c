@@ -74,6 +74,7 @@ static inline void limbsmith_p256_avx2_write(uint8_t *out, size_t n, uint64_t x)
 #define SELECT_64(x, y, z) (_mm256_blendv_epi8(y, z, x))
 #define LOAD(x) _mm256_loadu_si256((const __m256i *)(x))
 #define STORE(x, y) _mm256_storeu_si256((__m256i *)(x), y)
+#define SPLAT(x) _mm256_set1_epi64x((long long)x)
 #define HELD(t, x) __m256i t = x; LIMBSMITH_HIDE("+x", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -84,6 +85,7 @@ static inline void limbsmith_p256_avx2_write(uint8_t *out, size_t n, uint64_t x)
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MULU(t, ...) HELD(t, MULU_64(__VA_ARGS__))
 #define SELECT(t, ...) HELD(t, SELECT_64(__VA_ARGS__))
+#define four_lanes_ limbsmith_p256_avx2_four_lanes
 #define read_ limbsmith_p256_avx2_read
 #define write_ limbsmith_p256_avx2_write
 
@@ -102,42 +104,42 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	static const uint64_t constants[] = {0x3fffffffu, 1, 0x3fffffc0u, 0x3fffefffu, 16383, 0x30000000u, 0x3ffffffcu, 0x3fffffbfu, 0x3ffff7ffu, 0x3fffc000u, 20479, 65535};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t0 = limbsmith_p256_avx2_four_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8));
-	__m256i t5 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t0 = four_lanes_((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8));
+	__m256i t5 = SPLAT(k[0]);
 	/* unpack a */
 	AND(t6, t0, t5);
 	SHR(t7, t0, 30);
 	AND(t8, t7, t5);
 	SHR(t9, t0, 60);
-	__m256i t1 = limbsmith_p256_avx2_four_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8));
+	__m256i t1 = four_lanes_((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8));
 	SHL(t10, t1, 4);
 	OR(t11, t9, t10);
 	AND(t12, t11, t5);
 	SHR(t13, t1, 26);
 	AND(t14, t13, t5);
 	SHR(t15, t1, 56);
-	__m256i t2 = limbsmith_p256_avx2_four_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8));
+	__m256i t2 = four_lanes_((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8));
 	SHL(t16, t2, 8);
 	OR(t17, t15, t16);
 	AND(t18, t17, t5);
 	SHR(t19, t2, 22);
 	AND(t20, t19, t5);
 	SHR(t21, t2, 52);
-	__m256i t3 = limbsmith_p256_avx2_four_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8));
+	__m256i t3 = four_lanes_((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8));
 	SHL(t22, t3, 12);
 	OR(t23, t21, t22);
 	AND(t24, t23, t5);
 	SHR(t25, t3, 18);
 	AND(t26, t25, t5);
 	SHR(t27, t3, 48);
-	__m256i t28 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t28 = SPLAT(k[1]);
 	ADD(t29, t6, t28);
 	SHR(t30, t29, 30);
 	ADD(t31, t8, t30);
 	SHR(t32, t31, 30);
 	ADD(t33, t12, t32);
 	SHR(t34, t33, 30);
-	__m256i t35 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t35 = SPLAT(k[2]);
 	ADD(t36, t14, t35);
 	ADD(t37, t36, t34);
 	SHR(t38, t37, 30);
@@ -147,18 +149,18 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t42, t20, t5);
 	ADD(t43, t42, t41);
 	SHR(t44, t43, 30);
-	__m256i t45 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t45 = SPLAT(k[3]);
 	ADD(t46, t24, t45);
 	ADD(t47, t46, t44);
 	SHR(t48, t47, 30);
-	__m256i t49 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t49 = SPLAT(k[4]);
 	ADD(t50, t26, t49);
 	ADD(t51, t50, t48);
 	SHR(t52, t51, 30);
 	ADD(t53, t27, t52);
 	SHR(t54, t53, 16);
 	__m256i t55 = IS_ZERO_1(t54);
-	__m256i t57 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t57 = SPLAT(k[5]);
 	/* unpack a: clear column 0 */
 	MULU(t62, t6, t57);
 	AND(t63, t62, t5);
@@ -182,7 +184,7 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t84, t80, 30);
 	SHL(t85, t82, 6);
 	SHL(t86, t82, 12);
-	__m256i t58 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t58 = SPLAT(k[6]);
 	/* unpack a: clear column 3 */
 	MULU(t87, t6, t58);
 	ADD(t88, t67, t87);
@@ -194,7 +196,7 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t95, t91, 30);
 	SHL(t96, t93, 6);
 	SHL(t97, t93, 12);
-	__m256i t59 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t59 = SPLAT(k[7]);
 	/* unpack a: clear column 4 */
 	MULU(t98, t6, t59);
 	ADD(t99, t77, t98);
@@ -239,7 +241,7 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t139, t135, 30);
 	SHL(t140, t137, 6);
 	SHL(t141, t137, 12);
-	__m256i t60 = _mm256_set1_epi64x((long long)k[8]);
+	__m256i t60 = SPLAT(k[8]);
 	/* unpack a: clear column 7 */
 	MULU(t142, t6, t60);
 	ADD(t143, t78, t142);
@@ -252,7 +254,7 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t150, t148, t149);
 	MULU(t151, t26, t57);
 	ADD(t152, t150, t151);
-	__m256i t69 = _mm256_set1_epi64x((long long)k[9]);
+	__m256i t69 = SPLAT(k[9]);
 	MULU(t153, t64, t69);
 	ADD(t154, t152, t153);
 	ADD(t155, t154, t109);
@@ -262,11 +264,11 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHR(t160, t156, 30);
 	SHL(t161, t158, 6);
 	SHL(t162, t158, 12);
-	__m256i t61 = _mm256_set1_epi64x((long long)k[10]);
+	__m256i t61 = SPLAT(k[10]);
 	/* unpack a: clear column 8 */
 	MULU(t163, t6, t61);
 	ADD(t164, t86, t163);
-	AGAIN(t60, k, _mm256_set1_epi64x((long long)k[8]));
+	AGAIN(t60, k, SPLAT(k[8]));
 	MULU(t165, t8, t60);
 	ADD(t166, t164, t165);
 	MULU(t167, t12, t5);
@@ -278,10 +280,10 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t173, t171, t172);
 	MULU(t174, t27, t57);
 	ADD(t175, t173, t174);
-	__m256i t70 = _mm256_set1_epi64x((long long)k[11]);
+	__m256i t70 = SPLAT(k[11]);
 	MULU(t176, t64, t70);
 	ADD(t177, t175, t176);
-	AGAIN(t69, k, _mm256_set1_epi64x((long long)k[9]));
+	AGAIN(t69, k, SPLAT(k[9]));
 	MULU(t178, t74, t69);
 	ADD(t179, t177, t178);
 	ADD(t180, t179, t123);
@@ -292,10 +294,10 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	SHL(t186, t183, 6);
 	SHL(t187, t183, 12);
 	/* unpack a: upper columns */
-	AGAIN(t61, k, _mm256_set1_epi64x((long long)k[10]));
+	AGAIN(t61, k, SPLAT(k[10]));
 	MULU(t188, t8, t61);
 	ADD(t189, t97, t188);
-	AGAIN(t60, k, _mm256_set1_epi64x((long long)k[8]));
+	AGAIN(t60, k, SPLAT(k[8]));
 	MULU(t190, t12, t60);
 	ADD(t191, t189, t190);
 	MULU(t192, t14, t5);
@@ -305,18 +307,18 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t196, t194, t195);
 	MULU(t197, t24, t58);
 	ADD(t198, t196, t197);
-	AGAIN(t70, k, _mm256_set1_epi64x((long long)k[11]));
+	AGAIN(t70, k, SPLAT(k[11]));
 	MULU(t199, t74, t70);
 	ADD(t200, t198, t199);
-	AGAIN(t69, k, _mm256_set1_epi64x((long long)k[9]));
+	AGAIN(t69, k, SPLAT(k[9]));
 	MULU(t201, t82, t69);
 	ADD(t202, t200, t201);
 	MULU(t203, t12, t61);
 	ADD(t204, t110, t203);
-	AGAIN(t60, k, _mm256_set1_epi64x((long long)k[8]));
+	AGAIN(t60, k, SPLAT(k[8]));
 	MULU(t205, t14, t60);
 	ADD(t206, t204, t205);
-	AGAIN(t5, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t5, k, SPLAT(k[0]));
 	MULU(t207, t18, t5);
 	ADD(t208, t206, t207);
 	ADD(t209, t208, t195);
@@ -324,18 +326,18 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t211, t209, t210);
 	MULU(t212, t26, t58);
 	ADD(t213, t211, t212);
-	AGAIN(t70, k, _mm256_set1_epi64x((long long)k[11]));
+	AGAIN(t70, k, SPLAT(k[11]));
 	MULU(t214, t82, t70);
 	ADD(t215, t213, t214);
-	AGAIN(t69, k, _mm256_set1_epi64x((long long)k[9]));
+	AGAIN(t69, k, SPLAT(k[9]));
 	MULU(t216, t93, t69);
 	ADD(t217, t215, t216);
 	MULU(t218, t14, t61);
 	ADD(t219, t124, t218);
-	AGAIN(t60, k, _mm256_set1_epi64x((long long)k[8]));
+	AGAIN(t60, k, SPLAT(k[8]));
 	MULU(t220, t18, t60);
 	ADD(t221, t219, t220);
-	AGAIN(t5, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t5, k, SPLAT(k[0]));
 	MULU(t222, t20, t5);
 	ADD(t223, t221, t222);
 	ADD(t224, t223, t210);
@@ -343,18 +345,18 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t226, t224, t225);
 	MULU(t227, t27, t58);
 	ADD(t228, t226, t227);
-	AGAIN(t70, k, _mm256_set1_epi64x((long long)k[11]));
+	AGAIN(t70, k, SPLAT(k[11]));
 	MULU(t229, t93, t70);
 	ADD(t230, t228, t229);
-	AGAIN(t69, k, _mm256_set1_epi64x((long long)k[9]));
+	AGAIN(t69, k, SPLAT(k[9]));
 	MULU(t231, t106, t69);
 	ADD(t232, t230, t231);
 	MULU(t233, t18, t61);
 	ADD(t234, t141, t233);
-	AGAIN(t60, k, _mm256_set1_epi64x((long long)k[8]));
+	AGAIN(t60, k, SPLAT(k[8]));
 	MULU(t235, t20, t60);
 	ADD(t236, t234, t235);
-	AGAIN(t5, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t5, k, SPLAT(k[0]));
 	MULU(t237, t24, t5);
 	ADD(t238, t236, t237);
 	ADD(t239, t238, t225);
@@ -362,15 +364,15 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t241, t239, t240);
 	MULU(t242, t106, t70);
 	ADD(t243, t241, t242);
-	AGAIN(t69, k, _mm256_set1_epi64x((long long)k[9]));
+	AGAIN(t69, k, SPLAT(k[9]));
 	MULU(t244, t120, t69);
 	ADD(t245, t243, t244);
 	MULU(t246, t20, t61);
 	ADD(t247, t162, t246);
-	AGAIN(t60, k, _mm256_set1_epi64x((long long)k[8]));
+	AGAIN(t60, k, SPLAT(k[8]));
 	MULU(t248, t24, t60);
 	ADD(t249, t247, t248);
-	AGAIN(t5, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t5, k, SPLAT(k[0]));
 	MULU(t250, t26, t5);
 	ADD(t251, t249, t250);
 	ADD(t252, t251, t240);
@@ -382,7 +384,7 @@ int limbsmith_p256_avx2_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t258, t187, t257);
 	MULU(t259, t26, t60);
 	ADD(t260, t258, t259);
-	AGAIN(t5, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t5, k, SPLAT(k[0]));
 	MULU(t261, t27, t5);
 	ADD(t262, t260, t261);
 	MULU(t263, t137, t70);
@@ -455,7 +457,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	__m256i t0 = LOAD(a->opaque + 0);
 	/* bring a below p: clear column 0 */
 	SHR(t14, t0, 30);
-	__m256i t10 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t10 = SPLAT(k[0]);
 	AND(t11, t0, t10);
 	__m256i t1 = LOAD(a->opaque + 4);
 	/* bring a below p: clear column 1 */
@@ -464,7 +466,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	SHR(t23, t19, 30);
 	SHL(t15, t12, 6);
 	AND(t20, t19, t10);
-	__m256i t17 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t17 = SPLAT(k[1]);
 	/* bring a below p: clear column 7 */
 	MULU(t66, t12, t17);
 	__m256i t2 = LOAD(a->opaque + 8);
@@ -474,7 +476,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	/* bring a below p: clear column 3 */
 	ADD(t33, t3, t15);
 	HELD(t21, t20);
-	__m256i t18 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t18 = SPLAT(k[2]);
 	/* bring a below p: clear column 8 */
 	MULU(t77, t12, t18);
 	SHR(t30, t26, 30);
@@ -512,7 +514,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	SHL(t25, t21, 12);
 	ADD(t58, t57, t39);
 	HELD(t44, t43);
-	AGAIN(t17, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t17, k, SPLAT(k[1]));
 	MULU(t92, t28, t17);
 	SHR(t54, t50, 30);
 	SHL(t47, t44, 6);
@@ -522,7 +524,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	SHL(t32, t28, 12);
 	ADD(t69, t68, t47);
 	HELD(t52, t51);
-	AGAIN(t18, k, _mm256_set1_epi64x((long long)k[2]));
+	AGAIN(t18, k, SPLAT(k[2]));
 	MULU(t94, t28, t18);
 	SHR(t63, t59, 30);
 	SHL(t40, t36, 12);
@@ -536,7 +538,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	SHR(t74, t70, 30);
 	ADD(t82, t81, t55);
 	ADD(t93, t91, t92);
-	AGAIN(t18, k, _mm256_set1_epi64x((long long)k[2]));
+	AGAIN(t18, k, SPLAT(k[2]));
 	MULU(t98, t36, t18);
 	SHL(t64, t61, 6);
 	ADD(t83, t82, t74);
@@ -554,7 +556,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	SHL(t56, t52, 12);
 	SHL(t75, t72, 6);
 	ADD(t97, t95, t96);
-	__m256i t122 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t122 = SPLAT(k[3]);
 	ADD(t123, t119, t122);
 	HELD(t85, t84);
 	ADD(t99, t56, t98);
@@ -575,7 +577,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	MULU(t114, t72, t18);
 	SHL(t76, t72, 12);
 	ADD(t127, t121, t126);
-	__m256i t129 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t129 = SPLAT(k[4]);
 	ADD(t130, t105, t129);
 	MULU(t115, t85, t17);
 	ADD(t107, t76, t106);
@@ -586,14 +588,14 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	ADD(t131, t130, t128);
 	ADD(t111, t89, t110);
 	SHR(t132, t131, 30);
-	AGAIN(t10, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t10, k, SPLAT(k[0]));
 	ADD(t133, t109, t10);
 	ADD(t116, t114, t115);
 	ADD(t113, t111, t112);
 	ADD(t134, t133, t132);
-	__m256i t139 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t139 = SPLAT(k[5]);
 	ADD(t140, t116, t139);
-	__m256i t143 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t143 = SPLAT(k[6]);
 	ADD(t144, t117, t143);
 	SHR(t135, t134, 30);
 	ADD(t136, t113, t10);
@@ -668,7 +670,7 @@ void limbsmith_p256_avx2_to_bytes(uint8_t *r, const element_ *a)
 	write_(r + 48, 8, lane[1]);
 	write_(r + 80, 8, lane[2]);
 	write_(r + 112, 8, lane[3]);
-	AGAIN(t18, k, _mm256_set1_epi64x((long long)k[2]));
+	AGAIN(t18, k, SPLAT(k[2]));
 	AND(t181, t180, t18);
 	SHL(t198, t179, 18);
 	OR(t199, t197, t198);
@@ -762,7 +764,7 @@ void limbsmith_p256_avx2_ladder_enter(limbsmith_p256_avx2_ladder_t *state, const
 	STORE(state->yq.opaque + 32, t17);
 	STORE(state->yr.opaque + 32, t26);
 	STORE(state->g.opaque + 32, t35);
-	__m256i t36 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t36 = SPLAT(k[0]);
 	STORE(state->xq.opaque + 0, t36);
 	STORE(state->xq.opaque + 4, t36);
 	STORE(state->xq.opaque + 8, t36);
@@ -844,7 +846,7 @@ static void limbsmith_p256_avx2_mul(element_ *r, const element_ *a, const elemen
 	__m256i t9 = LOAD(b->opaque + 0);
 	/* r = a * b: clear column 0 */
 	MULU(t19, t0, t9);
-	__m256i t20 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t20 = SPLAT(k[0]);
 	AND(t21, t19, t20);
 	HELD(t22, t21);
 	SHR(t24, t19, 30);
@@ -996,7 +998,7 @@ static void limbsmith_p256_avx2_mul(element_ *r, const element_ *a, const elemen
 	AGAIN(t9, b, LOAD(b->opaque + 0));
 	MULU(t138, t7, t9);
 	ADD(t139, t137, t138);
-	__m256i t27 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t27 = SPLAT(k[1]);
 	MULU(t140, t22, t27);
 	ADD(t141, t139, t140);
 	ADD(t142, t141, t81);
@@ -1037,10 +1039,10 @@ static void limbsmith_p256_avx2_mul(element_ *r, const element_ *a, const elemen
 	AGAIN(t9, b, LOAD(b->opaque + 0));
 	MULU(t166, t8, t9);
 	ADD(t167, t165, t166);
-	__m256i t28 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t28 = SPLAT(k[2]);
 	MULU(t168, t22, t28);
 	ADD(t169, t167, t168);
-	AGAIN(t27, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t27, k, SPLAT(k[1]));
 	MULU(t170, t34, t27);
 	ADD(t171, t169, t170);
 	ADD(t172, t171, t100);
@@ -1141,10 +1143,10 @@ static void limbsmith_p256_avx2_mul(element_ *r, const element_ *a, const elemen
 	ADD(t248, t234, t247);
 	AGAIN(t17, b, LOAD(b->opaque + 32));
 	MULU(t249, t8, t17);
-	AGAIN(t28, k, _mm256_set1_epi64x((long long)k[2]));
+	AGAIN(t28, k, SPLAT(k[2]));
 	MULU(t250, t34, t28);
 	ADD(t251, t236, t250);
-	AGAIN(t27, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t27, k, SPLAT(k[1]));
 	MULU(t252, t46, t27);
 	ADD(t253, t251, t252);
 	MULU(t254, t46, t28);
@@ -1179,7 +1181,7 @@ static void limbsmith_p256_avx2_mul(element_ *r, const element_ *a, const elemen
 	ADD(t283, t261, t178);
 	/* carry r */
 	SHR(t284, t281, 30);
-	AGAIN(t20, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t20, k, SPLAT(k[0]));
 	AND(t285, t281, t20);
 	STORE(r->opaque + 0, t285);
 	SHR(t286, t269, 30);
@@ -1250,7 +1252,7 @@ static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 	__m256i t5 = LOAD(a->opaque + 20);
 	ADD(t15, t5, t5);
 	SHR(t23, t18, 30);
-	__m256i t19 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t19 = SPLAT(k[0]);
 	AND(t20, t18, t19);
 	/* r = a * a: clear column 4 */
 	MULU(t57, t10, t4);
@@ -1295,7 +1297,7 @@ static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 	ADD(t86, t84, t85);
 	ADD(t63, t62, t54);
 	ADD(t73, t71, t72);
-	AGAIN(t19, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t19, k, SPLAT(k[0]));
 	AND(t51, t50, t19);
 	ADD(t88, t86, t87);
 	SHR(t67, t63, 30);
@@ -1328,19 +1330,19 @@ static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 	ADD(t118, t45, t117);
 	MULU(t123, t13, t5);
 	ADD(t102, t100, t101);
-	__m256i t26 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t26 = SPLAT(k[1]);
 	MULU(t107, t21, t26);
 	ADD(t120, t118, t119);
 	MULU(t125, t4, t4);
 	ADD(t104, t102, t103);
 	ADD(t122, t120, t121);
-	__m256i t27 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t27 = SPLAT(k[2]);
 	MULU(t127, t21, t27);
 	MULU(t129, t31, t26);
 	ADD(t106, t104, t105);
 	ADD(t124, t122, t123);
 	ADD(t92, t91, t80);
-	AGAIN(t19, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t19, k, SPLAT(k[0]));
 	AND(t77, t76, t19);
 	SHL(t68, t65, 6);
 	SHL(t69, t65, 12);
@@ -1362,7 +1364,7 @@ static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 	MULU(t147, t13, t7);
 	ADD(t110, t109, t96);
 	ADD(t130, t128, t129);
-	AGAIN(t19, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t19, k, SPLAT(k[0]));
 	AND(t93, t92, t19);
 	ADD(t140, t56, t139);
 	SHL(t82, t78, 12);
@@ -1391,7 +1393,7 @@ static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 	MULU(t157, t14, t8);
 	ADD(t150, t82, t149);
 	ADD(t160, t154, t159);
-	AGAIN(t19, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t19, k, SPLAT(k[0]));
 	AND(t133, t132, t19);
 	AGAIN(t7, a, LOAD(a->opaque + 28));
 	MULU(t163, t15, t7);
@@ -1402,9 +1404,9 @@ static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 	SHL(t98, t94, 12);
 	SHL(t115, t112, 6);
 	ADD(t162, t156, t161);
-	AGAIN(t27, k, _mm256_set1_epi64x((long long)k[2]));
+	AGAIN(t27, k, SPLAT(k[2]));
 	MULU(t177, t31, t27);
-	AGAIN(t26, k, _mm256_set1_epi64x((long long)k[1]));
+	AGAIN(t26, k, SPLAT(k[1]));
 	MULU(t179, t41, t26);
 	SHL(t138, t134, 12);
 	ADD(t158, t98, t157);
@@ -1463,7 +1465,7 @@ static void limbsmith_p256_avx2_sqr(element_ *r, const element_ *a)
 	ADD(t216, t200, t213);
 	SHR(t223, t221, 30);
 	ADD(t204, t202, t203);
-	AGAIN(t19, k, _mm256_set1_epi64x((long long)k[0]));
+	AGAIN(t19, k, SPLAT(k[0]));
 	AND(t214, t196, t19);
 	SHR(t219, t216, 30);
 	ADD(t227, t192, t223);
@@ -1506,27 +1508,27 @@ static void limbsmith_p256_avx2_sub(element_ *r, const element_ *a, const elemen
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t8 = LOAD(a->opaque + 32);
-	__m256i t31 = _mm256_set1_epi64x((long long)k[0]);
+	__m256i t31 = SPLAT(k[0]);
 	/* r = a - b */
 	ADD(t32, t8, t31);
 	__m256i t0 = LOAD(a->opaque + 0);
-	__m256i t18 = _mm256_set1_epi64x((long long)k[1]);
+	__m256i t18 = SPLAT(k[1]);
 	ADD(t19, t0, t18);
 	__m256i t3 = LOAD(a->opaque + 12);
-	__m256i t23 = _mm256_set1_epi64x((long long)k[2]);
+	__m256i t23 = SPLAT(k[2]);
 	ADD(t24, t3, t23);
 	__m256i t4 = LOAD(a->opaque + 16);
-	__m256i t20 = _mm256_set1_epi64x((long long)k[3]);
+	__m256i t20 = SPLAT(k[3]);
 	ADD(t25, t4, t20);
 	__m256i t17 = LOAD(b->opaque + 32);
 	SUB(t41, t32, t17);
 	__m256i t5 = LOAD(a->opaque + 20);
 	ADD(t26, t5, t20);
 	__m256i t6 = LOAD(a->opaque + 24);
-	__m256i t27 = _mm256_set1_epi64x((long long)k[4]);
+	__m256i t27 = SPLAT(k[4]);
 	ADD(t28, t6, t27);
 	__m256i t7 = LOAD(a->opaque + 28);
-	__m256i t29 = _mm256_set1_epi64x((long long)k[5]);
+	__m256i t29 = SPLAT(k[5]);
 	ADD(t30, t7, t29);
 	/* carry r */
 	SHR(t42, t41, 8);
@@ -1543,17 +1545,17 @@ static void limbsmith_p256_avx2_sub(element_ *r, const element_ *a, const elemen
 	SUB(t37, t25, t13);
 	__m256i t14 = LOAD(b->opaque + 20);
 	SUB(t38, t26, t14);
-	__m256i t46 = _mm256_set1_epi64x((long long)k[6]);
+	__m256i t46 = SPLAT(k[6]);
 	MULU(t47, t44, t46);
-	__m256i t49 = _mm256_set1_epi64x((long long)k[7]);
+	__m256i t49 = SPLAT(k[7]);
 	MULU(t50, t44, t49);
 	__m256i t15 = LOAD(b->opaque + 24);
 	SUB(t39, t28, t15);
 	__m256i t16 = LOAD(b->opaque + 28);
 	SUB(t40, t30, t16);
-	__m256i t53 = _mm256_set1_epi64x((long long)k[8]);
+	__m256i t53 = SPLAT(k[8]);
 	MULU(t54, t44, t53);
-	__m256i t56 = _mm256_set1_epi64x((long long)k[9]);
+	__m256i t56 = SPLAT(k[9]);
 	MULU(t57, t44, t56);
 	__m256i t10 = LOAD(b->opaque + 4);
 	SUB(t34, t21, t10);
@@ -1684,6 +1686,7 @@ void limbsmith_p256_avx2_ladder_leave(const limbsmith_p256_avx2_ladder_t *state,
 #undef SELECT_64
 #undef LOAD
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -1694,6 +1697,7 @@ void limbsmith_p256_avx2_ladder_leave(const limbsmith_p256_avx2_ladder_t *state,
 #undef SHR
 #undef MULU
 #undef SELECT
+#undef four_lanes_
 #undef read_
 #undef write_
 

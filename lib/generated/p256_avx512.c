@@ -90,6 +90,7 @@ static inline void limbsmith_p256_avx512_write(uint8_t *out, size_t n, uint64_t 
 #define IS_ZERO_1(x) (_mm512_testn_epi64_mask(x, x))
 #define MULU_64(x, y) (_mm512_mul_epu32(x, y))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HIDE("+v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -99,8 +100,10 @@ static inline void limbsmith_p256_avx512_write(uint8_t *out, size_t n, uint64_t 
 #define SHL(t, ...) HELD(t, SHL_64(__VA_ARGS__))
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MULU(t, ...) HELD(t, MULU_64(__VA_ARGS__))
+#define eight_lanes_ limbsmith_p256_avx512_eight_lanes
 #define read_ limbsmith_p256_avx512_read
 #define write_ limbsmith_p256_avx512_write
+#define blend_ limbsmith_p256_avx512_blend
 
 #define element_ limbsmith_p256_avx512_t
 
@@ -117,30 +120,30 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	static const uint64_t constants[] = {0x3fffffffu, 0x30000000u, 1, 0x3ffffffcu, 0x3fffffc0u, 0x3fffffbfu, 0x3fffefffu, 16383, 0x3ffff7ffu, 20479, 0x3fffc000u, 65535};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t0 = limbsmith_p256_avx512_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
-	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = eight_lanes_((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+	__m512i t5 = SPLAT(k[0]);
 	/* unpack a */
 	AND(t6, t0, t5);
 	SHR(t7, t0, 30);
 	SHR(t9, t0, 60);
-	__m512i t1 = limbsmith_p256_avx512_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+	__m512i t1 = eight_lanes_((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
 	SHL(t10, t1, 4);
 	AND(t8, t7, t5);
-	__m512i t57 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t57 = SPLAT(k[1]);
 	/* unpack a: clear column 0 */
 	MULU(t62, t6, t57);
 	SHR(t13, t1, 26);
-	__m512i t28 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t28 = SPLAT(k[2]);
 	ADD(t29, t6, t28);
 	OR(t11, t9, t10);
 	SHR(t15, t1, 56);
-	__m512i t58 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t58 = SPLAT(k[3]);
 	/* unpack a: clear column 3 */
 	MULU(t87, t6, t58);
 	/* unpack a: clear column 1 */
 	MULU(t71, t8, t57);
 	AND(t14, t13, t5);
-	__m512i t2 = limbsmith_p256_avx512_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+	__m512i t2 = eight_lanes_((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
 	SHL(t16, t2, 8);
 	AND(t12, t11, t5);
 	SHR(t19, t2, 22);
@@ -151,16 +154,16 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	/* unpack a: clear column 2 */
 	MULU(t79, t12, t57);
 	SHR(t21, t2, 52);
-	__m512i t3 = limbsmith_p256_avx512_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+	__m512i t3 = eight_lanes_((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
 	SHL(t22, t3, 12);
 	AND(t20, t19, t5);
 	ADD(t72, t66, t71);
 	HELD(t64, t63);
 	AND(t18, t17, t5);
-	__m512i t35 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t35 = SPLAT(k[4]);
 	ADD(t36, t14, t35);
 	SHL(t67, t64, 6);
-	__m512i t59 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t59 = SPLAT(k[5]);
 	/* unpack a: clear column 4 */
 	MULU(t98, t6, t59);
 	MULU(t100, t8, t58);
@@ -182,11 +185,11 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	AND(t26, t25, t5);
 	AND(t81, t80, t5);
 	SHR(t84, t80, 30);
-	__m512i t45 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t45 = SPLAT(k[6]);
 	ADD(t46, t24, t45);
 	ADD(t99, t77, t98);
 	SHR(t27, t3, 48);
-	__m512i t49 = _mm512_set1_epi64((long long)k[7]);
+	__m512i t49 = SPLAT(k[7]);
 	ADD(t50, t26, t49);
 	HELD(t82, t81);
 	ADD(t91, t90, t84);
@@ -216,7 +219,7 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	SHL(t110, t106, 12);
 	SHL(t109, t106, 6);
 	ADD(t37, t36, t34);
-	AGAIN(t57, k, _mm512_set1_epi64((long long)k[1]));
+	AGAIN(t57, k, SPLAT(k[1]));
 	MULU(t116, t20, t57);
 	SHR(t38, t37, 30);
 	ADD(t115, t113, t114);
@@ -247,10 +250,10 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	MULU(t132, t24, t57);
 	ADD(t131, t129, t130);
 	__mmask8 t55 = IS_ZERO_1(t54);
-	__m512i t60 = _mm512_set1_epi64((long long)k[8]);
+	__m512i t60 = SPLAT(k[8]);
 	/* unpack a: clear column 7 */
 	MULU(t142, t6, t60);
-	__m512i t61 = _mm512_set1_epi64((long long)k[9]);
+	__m512i t61 = SPLAT(k[9]);
 	/* unpack a: clear column 8 */
 	MULU(t163, t6, t61);
 	MULU(t144, t8, t5);
@@ -270,11 +273,11 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t134, t133, t96);
 	ADD(t145, t143, t144);
 	ADD(t166, t164, t165);
-	__m512i t69 = _mm512_set1_epi64((long long)k[10]);
+	__m512i t69 = SPLAT(k[10]);
 	MULU(t153, t64, t69);
 	MULU(t174, t27, t57);
 	MULU(t192, t14, t5);
-	__m512i t70 = _mm512_set1_epi64((long long)k[11]);
+	__m512i t70 = SPLAT(k[11]);
 	MULU(t176, t64, t70);
 	ADD(t135, t134, t122);
 	ADD(t146, t145, t128);
@@ -345,12 +348,12 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	HELD(t183, t182);
 	ADD(t217, t215, t216);
 	MULU(t248, t24, t60);
-	AGAIN(t58, k, _mm512_set1_epi64((long long)k[3]));
+	AGAIN(t58, k, SPLAT(k[3]));
 	MULU(t227, t27, t58);
 	SHL(t187, t183, 12);
 	ADD(t226, t224, t225);
 	MULU(t235, t20, t60);
-	AGAIN(t70, k, _mm512_set1_epi64((long long)k[11]));
+	AGAIN(t70, k, SPLAT(k[11]));
 	MULU(t229, t93, t70);
 	SHL(t186, t183, 6);
 	MULU(t250, t26, t5);
@@ -363,7 +366,7 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	MULU(t240, t27, t59);
 	MULU(t259, t26, t60);
 	ADD(t228, t226, t227);
-	AGAIN(t69, k, _mm512_set1_epi64((long long)k[10]));
+	AGAIN(t69, k, SPLAT(k[10]));
 	MULU(t231, t106, t69);
 	ADD(t278, t277, t185);
 	ADD(t249, t247, t248);
@@ -381,7 +384,7 @@ int limbsmith_p256_avx512_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t260, t258, t259);
 	SHR(t281, t278, 30);
 	ADD(t232, t230, t231);
-	AGAIN(t61, k, _mm512_set1_epi64((long long)k[9]));
+	AGAIN(t61, k, SPLAT(k[9]));
 	MULU(t267, t26, t61);
 	ADD(t252, t251, t240);
 	ADD(t239, t238, t225);
@@ -455,7 +458,7 @@ void limbsmith_p256_avx512_to_bytes(uint8_t *r, const element_ *a)
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
 	/* bring a below p: clear column 0 */
 	SHR(t14, t0, 30);
-	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t10 = SPLAT(k[0]);
 	AND(t11, t0, t10);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
 	/* bring a below p: clear column 1 */
@@ -496,7 +499,7 @@ void limbsmith_p256_avx512_to_bytes(uint8_t *r, const element_ *a)
 	ADD(t50, t49, t46);
 	SHL(t25, t21, 12);
 	AND(t43, t42, t10);
-	__m512i t17 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t17 = SPLAT(k[1]);
 	/* bring a below p: clear column 7 */
 	MULU(t66, t12, t17);
 	SHR(t54, t50, 30);
@@ -511,7 +514,7 @@ void limbsmith_p256_avx512_to_bytes(uint8_t *r, const element_ *a)
 	ADD(t67, t7, t66);
 	SHL(t40, t36, 12);
 	HELD(t52, t51);
-	__m512i t18 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t18 = SPLAT(k[2]);
 	/* bring a below p: clear column 8 */
 	MULU(t77, t12, t18);
 	MULU(t79, t21, t17);
@@ -566,11 +569,11 @@ void limbsmith_p256_avx512_to_bytes(uint8_t *r, const element_ *a)
 	MULU(t112, t72, t17);
 	ADD(t107, t76, t106);
 	SHL(t89, t85, 12);
-	__m512i t122 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t122 = SPLAT(k[3]);
 	ADD(t123, t119, t122);
 	ADD(t121, t101, t88);
 	SHR(t124, t123, 30);
-	__m512i t129 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t129 = SPLAT(k[4]);
 	ADD(t130, t105, t129);
 	ADD(t125, t120, t124);
 	ADD(t109, t107, t108);
@@ -591,10 +594,10 @@ void limbsmith_p256_avx512_to_bytes(uint8_t *r, const element_ *a)
 	ADD(t116, t114, t115);
 	ADD(t137, t136, t135);
 	SHR(t138, t137, 30);
-	__m512i t139 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t139 = SPLAT(k[5]);
 	ADD(t140, t116, t139);
 	ADD(t141, t140, t138);
-	__m512i t143 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t143 = SPLAT(k[6]);
 	ADD(t144, t117, t143);
 	SHR(t142, t141, 30);
 	ADD(t145, t144, t142);
@@ -773,7 +776,7 @@ void limbsmith_p256_avx512_ladder_enter(limbsmith_p256_avx512_ladder_t *state, c
 	STORE(state->yq.opaque + 64, t17);
 	STORE(state->yr.opaque + 64, t26);
 	STORE(state->g.opaque + 64, t35);
-	__m512i t36 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t36 = SPLAT(k[0]);
 	STORE(state->xq.opaque + 0, t36);
 	STORE(state->xq.opaque + 8, t36);
 	STORE(state->xq.opaque + 16, t36);
@@ -805,39 +808,39 @@ static void limbsmith_p256_avx512_select(element_ *r, const element_ *a, const e
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
 	__m512i t9 = _mm512_loadu_si512(b->opaque + 0);
 	/* r = select(lanes, a, b) */
-	HELD(t19, limbsmith_p256_avx512_blend(t18, t0, t9));
+	HELD(t19, blend_(t18, t0, t9));
 	STORE(r->opaque + 0, t19);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
 	__m512i t10 = _mm512_loadu_si512(b->opaque + 8);
-	HELD(t20, limbsmith_p256_avx512_blend(t18, t1, t10));
+	HELD(t20, blend_(t18, t1, t10));
 	STORE(r->opaque + 8, t20);
 	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
 	__m512i t11 = _mm512_loadu_si512(b->opaque + 16);
-	HELD(t21, limbsmith_p256_avx512_blend(t18, t2, t11));
+	HELD(t21, blend_(t18, t2, t11));
 	STORE(r->opaque + 16, t21);
 	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
 	__m512i t12 = _mm512_loadu_si512(b->opaque + 24);
-	HELD(t22, limbsmith_p256_avx512_blend(t18, t3, t12));
+	HELD(t22, blend_(t18, t3, t12));
 	STORE(r->opaque + 24, t22);
 	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
 	__m512i t13 = _mm512_loadu_si512(b->opaque + 32);
-	HELD(t23, limbsmith_p256_avx512_blend(t18, t4, t13));
+	HELD(t23, blend_(t18, t4, t13));
 	STORE(r->opaque + 32, t23);
 	__m512i t5 = _mm512_loadu_si512(a->opaque + 40);
 	__m512i t14 = _mm512_loadu_si512(b->opaque + 40);
-	HELD(t24, limbsmith_p256_avx512_blend(t18, t5, t14));
+	HELD(t24, blend_(t18, t5, t14));
 	STORE(r->opaque + 40, t24);
 	__m512i t6 = _mm512_loadu_si512(a->opaque + 48);
 	__m512i t15 = _mm512_loadu_si512(b->opaque + 48);
-	HELD(t25, limbsmith_p256_avx512_blend(t18, t6, t15));
+	HELD(t25, blend_(t18, t6, t15));
 	STORE(r->opaque + 48, t25);
 	__m512i t7 = _mm512_loadu_si512(a->opaque + 56);
 	__m512i t16 = _mm512_loadu_si512(b->opaque + 56);
-	HELD(t26, limbsmith_p256_avx512_blend(t18, t7, t16));
+	HELD(t26, blend_(t18, t7, t16));
 	STORE(r->opaque + 56, t26);
 	__m512i t8 = _mm512_loadu_si512(a->opaque + 64);
 	__m512i t17 = _mm512_loadu_si512(b->opaque + 64);
-	HELD(t27, limbsmith_p256_avx512_blend(t18, t8, t17));
+	HELD(t27, blend_(t18, t8, t17));
 	STORE(r->opaque + 64, t27);
 }
 
@@ -871,7 +874,7 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	MULU(t51, t0, t12);
 	MULU(t53, t1, t11);
 	SHR(t24, t19, 30);
-	__m512i t20 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t20 = SPLAT(k[0]);
 	AND(t21, t19, t20);
 	MULU(t55, t2, t10);
 	__m512i t13 = _mm512_loadu_si512(b->opaque + 32);
@@ -997,7 +1000,7 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	ADD(t183, t181, t182);
 	SHL(t64, t61, 6);
 	ADD(t137, t135, t136);
-	__m512i t27 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t27 = SPLAT(k[1]);
 	MULU(t140, t22, t27);
 	ADD(t92, t90, t91);
 	ADD(t159, t157, t158);
@@ -1014,7 +1017,7 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	ADD(t94, t92, t93);
 	ADD(t161, t159, t160);
 	ADD(t139, t137, t138);
-	__m512i t28 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t28 = SPLAT(k[2]);
 	MULU(t168, t22, t28);
 	ADD(t185, t82, t184);
 	ADD(t193, t187, t192);
@@ -1032,7 +1035,7 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	ADD(t201, t193, t200);
 	SHR(t99, t95, 30);
 	ADD(t165, t163, t164);
-	AGAIN(t20, k, _mm512_set1_epi64((long long)k[0]));
+	AGAIN(t20, k, SPLAT(k[0]));
 	AND(t96, t95, t20);
 	AGAIN(t5, a, _mm512_loadu_si512(a->opaque + 40));
 	AGAIN(t14, b, _mm512_loadu_si512(b->opaque + 40));
@@ -1071,7 +1074,7 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	AGAIN(t11, b, _mm512_loadu_si512(b->opaque + 16));
 	MULU(t237, t8, t11);
 	ADD(t197, t191, t196);
-	AGAIN(t20, k, _mm512_set1_epi64((long long)k[0]));
+	AGAIN(t20, k, SPLAT(k[0]));
 	AND(t118, t117, t20);
 	MULU(t198, t4, t17);
 	MULU(t218, t6, t16);
@@ -1086,13 +1089,13 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	MULU(t226, t7, t13);
 	HELD(t119, t118);
 	MULU(t206, t5, t16);
-	AGAIN(t28, k, _mm512_set1_epi64((long long)k[2]));
+	AGAIN(t28, k, SPLAT(k[2]));
 	MULU(t250, t34, t28);
 	HELD(t145, t144);
 	ADD(t173, t172, t147);
 	SHL(t122, t119, 6);
 	MULU(t220, t6, t17);
-	AGAIN(t27, k, _mm512_set1_epi64((long long)k[1]));
+	AGAIN(t27, k, SPLAT(k[1]));
 	MULU(t252, t46, t27);
 	SHL(t149, t145, 12);
 	SHL(t123, t119, 12);
@@ -1129,7 +1132,7 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	ADD(t240, t227, t239);
 	MULU(t245, t8, t15);
 	ADD(t257, t255, t256);
-	AGAIN(t27, k, _mm512_set1_epi64((long long)k[1]));
+	AGAIN(t27, k, SPLAT(k[1]));
 	MULU(t260, t78, t27);
 	MULU(t266, t97, t28);
 	ADD(t217, t207, t216);
@@ -1164,7 +1167,7 @@ static void limbsmith_p256_avx512_mul(element_ *r, const element_ *a, const elem
 	SHR(t290, t288, 30);
 	MULU(t276, t175, t27);
 	MULU(t249, t8, t17);
-	AGAIN(t20, k, _mm512_set1_epi64((long long)k[0]));
+	AGAIN(t20, k, SPLAT(k[0]));
 	AND(t285, t281, t20);
 	STORE(r->opaque + 0, t285);
 	ADD(t248, t234, t247);
@@ -1249,7 +1252,7 @@ static void limbsmith_p256_avx512_sqr(element_ *r, const element_ *a)
 	__m512i t7 = _mm512_loadu_si512(a->opaque + 56);
 	ADD(t17, t7, t7);
 	SHR(t23, t18, 30);
-	__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t19 = SPLAT(k[0]);
 	AND(t20, t18, t19);
 	MULU(t57, t10, t4);
 	MULU(t59, t11, t3);
@@ -1290,7 +1293,7 @@ static void limbsmith_p256_avx512_sqr(element_ *r, const element_ *a)
 	MULU(t139, t11, t8);
 	ADD(t58, t34, t57);
 	ADD(t88, t86, t87);
-	__m512i t26 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t26 = SPLAT(k[1]);
 	MULU(t107, t21, t26);
 	MULU(t125, t4, t4);
 	AND(t40, t39, t19);
@@ -1299,7 +1302,7 @@ static void limbsmith_p256_avx512_sqr(element_ *r, const element_ *a)
 	MULU(t141, t12, t7);
 	ADD(t60, t58, t59);
 	ADD(t90, t88, t89);
-	__m512i t27 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t27 = SPLAT(k[2]);
 	MULU(t127, t21, t27);
 	MULU(t143, t12, t8);
 	HELD(t41, t40);
@@ -1478,38 +1481,38 @@ static void limbsmith_p256_avx512_sub(element_ *r, const element_ *a, const elem
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t8 = _mm512_loadu_si512(a->opaque + 64);
-	__m512i t31 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t31 = SPLAT(k[0]);
 	/* r = a - b */
 	ADD(t32, t8, t31);
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t18 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t18 = SPLAT(k[1]);
 	ADD(t19, t0, t18);
 	__m512i t17 = _mm512_loadu_si512(b->opaque + 64);
 	SUB(t41, t32, t17);
 	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-	__m512i t23 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t23 = SPLAT(k[2]);
 	ADD(t24, t3, t23);
 	/* carry r */
 	SHR(t42, t41, 8);
 	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-	__m512i t20 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t20 = SPLAT(k[3]);
 	ADD(t25, t4, t20);
 	SHR(t44, t42, 8);
 	__m512i t5 = _mm512_loadu_si512(a->opaque + 40);
 	ADD(t26, t5, t20);
-	__m512i t46 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t46 = SPLAT(k[4]);
 	MULU(t47, t44, t46);
-	__m512i t49 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t49 = SPLAT(k[5]);
 	MULU(t50, t44, t49);
-	__m512i t53 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t53 = SPLAT(k[6]);
 	MULU(t54, t44, t53);
-	__m512i t56 = _mm512_set1_epi64((long long)k[7]);
+	__m512i t56 = SPLAT(k[7]);
 	MULU(t57, t44, t56);
 	__m512i t6 = _mm512_loadu_si512(a->opaque + 48);
-	__m512i t27 = _mm512_set1_epi64((long long)k[8]);
+	__m512i t27 = SPLAT(k[8]);
 	ADD(t28, t6, t27);
 	__m512i t7 = _mm512_loadu_si512(a->opaque + 56);
-	__m512i t29 = _mm512_set1_epi64((long long)k[9]);
+	__m512i t29 = SPLAT(k[9]);
 	ADD(t30, t7, t29);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
 	ADD(t21, t1, t20);
@@ -1654,6 +1657,7 @@ void limbsmith_p256_avx512_ladder_leave(const limbsmith_p256_avx512_ladder_t *st
 #undef IS_ZERO_1
 #undef MULU_64
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -1663,7 +1667,9 @@ void limbsmith_p256_avx512_ladder_leave(const limbsmith_p256_avx512_ladder_t *st
 #undef SHL
 #undef SHR
 #undef MULU
+#undef eight_lanes_
 #undef read_
 #undef write_
+#undef blend_
 
 #endif

@@ -95,7 +95,9 @@ static inline void limbsmith_p256_avx512ifma_write(uint8_t *out, size_t n, uint6
 #define MADHI_64(x, y, z) (_mm512_madd52hi_epu64(x, y, z))
 #define IS_ZERO_1(x) (_mm512_testn_epi64_mask(x, x))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
+#define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
 #define SUB(t, ...) HELD(t, SUB_64(__VA_ARGS__))
 #define MUL(t, ...) HELD(t, MUL_64(__VA_ARGS__))
@@ -105,12 +107,12 @@ static inline void limbsmith_p256_avx512ifma_write(uint8_t *out, size_t n, uint6
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MADLO(t, ...) HELD(t, MADLO_64(__VA_ARGS__))
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
+#define eight_lanes_ limbsmith_p256_avx512ifma_eight_lanes
 #define read_ limbsmith_p256_avx512ifma_read
 #define write_ limbsmith_p256_avx512ifma_write
+#define blend_ limbsmith_p256_avx512ifma_blend
 
 #define element_ limbsmith_p256_avx512ifma_t
-
-#define CALL(name, ...) limbsmith_p256_avx512ifma_##name(__VA_ARGS__)
 
 /* In  a: bytes.
  * Out r: stored limbs.
@@ -123,49 +125,49 @@ int limbsmith_p256_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 	static const uint64_t constants[] = {0, 0xfdfffffffffffu, 0x4ffffffu, 0xffffefffffffbu, 0xffffffff00000u, 0xfffffffffffffu, 1, 0xff00000000000u, 768, 0xfffefffffffffu, 65535, 0x100000000000u, 0x1000000000u, 0xffffffff0000u};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t4 = _mm512_set1_epi64((long long)k[0]);
-	__m512i t0 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
-	__m512i t43 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t4 = SPLAT(k[0]);
+	__m512i t0 = eight_lanes_((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+	__m512i t43 = SPLAT(k[1]);
 	/* unpack a: clear column 0 */
 	MADHI(t61, t4, t0, t43);
 	/* unpack a */
 	SHR(t7, t0, 52);
-	__m512i t44 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t44 = SPLAT(k[2]);
 	MADHI(t70, t4, t0, t44);
-	__m512i t1 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+	__m512i t1 = eight_lanes_((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
 	SHL(t8, t1, 12);
 	OR(t9, t7, t8);
-	__m512i t42 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t42 = SPLAT(k[3]);
 	MADHI(t54, t4, t0, t42);
 	SHR(t11, t1, 40);
-	__m512i t41 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t41 = SPLAT(k[4]);
 	MADHI(t49, t4, t0, t41);
 	MADLO(t62, t61, t0, t44);
-	__m512i t2 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+	__m512i t2 = eight_lanes_((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
 	SHL(t12, t2, 24);
 	MADHI(t71, t70, t9, t43);
 	OR(t13, t11, t12);
 	MADLO(t55, t54, t0, t43);
 	SHR(t15, t2, 28);
 	MADHI(t79, t4, t9, t44);
-	__m512i t3 = limbsmith_p256_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+	__m512i t3 = eight_lanes_((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
 	SHL(t16, t3, 36);
 	MADHI(t63, t62, t9, t42);
 	OR(t17, t15, t16);
 	MADLO(t72, t71, t9, t44);
 	SHR(t19, t3, 16);
 	MADHI(t56, t55, t9, t41);
-	__m512i t5 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t5 = SPLAT(k[5]);
 	AND(t6, t0, t5);
 	MADLO(t50, t49, t0, t42);
 	AND(t10, t9, t5);
 	MADLO(t64, t63, t9, t43);
-	__m512i t20 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t20 = SPLAT(k[6]);
 	ADD(t21, t6, t20);
 	MADHI(t73, t72, t13, t42);
 	SHR(t22, t21, 52);
 	MADHI(t80, t79, t13, t43);
-	__m512i t23 = _mm512_set1_epi64((long long)k[7]);
+	__m512i t23 = SPLAT(k[7]);
 	ADD(t24, t10, t23);
 	MADLO(t57, t56, t9, t42);
 	AND(t14, t13, t5);
@@ -173,7 +175,7 @@ int limbsmith_p256_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 	ADD(t25, t24, t22);
 	MADLO(t74, t73, t13, t43);
 	SHR(t26, t25, 52);
-	__m512i t40 = _mm512_set1_epi64((long long)k[8]);
+	__m512i t40 = SPLAT(k[8]);
 	MADHI(t46, t4, t0, t40);
 	ADD(t27, t14, t5);
 	MADHI(t51, t50, t9, t40);
@@ -183,14 +185,14 @@ int limbsmith_p256_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 	MADHI(t75, t74, t17, t41);
 	SHR(t29, t28, 52);
 	MADLO(t81, t80, t13, t44);
-	__m512i t30 = _mm512_set1_epi64((long long)k[9]);
+	__m512i t30 = SPLAT(k[9]);
 	ADD(t31, t18, t30);
 	MADHI(t58, t57, t13, t40);
 	ADD(t32, t31, t29);
 	MADHI(t67, t66, t17, t40);
 	SHR(t33, t32, 52);
 	MADLO(t76, t75, t17, t42);
-	__m512i t34 = _mm512_set1_epi64((long long)k[10]);
+	__m512i t34 = SPLAT(k[10]);
 	ADD(t35, t19, t34);
 	MADLO(t47, t46, t0, t41);
 	ADD(t36, t35, t33);
@@ -211,19 +213,19 @@ int limbsmith_p256_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 	MADLO(t60, t59, t17, t40);
 	MADLO(t78, t77, t19, t41);
 	MADHI(t87, t86, t17, t43);
-	__m512i t97 = _mm512_set1_epi64((long long)k[11]);
+	__m512i t97 = SPLAT(k[11]);
 	/* unpack a: clear column 1 */
 	MADLO(t100, t48, t95, t97);
 	MADHI(t84, t83, t19, t41);
 	MADHI(t101, t53, t95, t97);
-	__m512i t98 = _mm512_set1_epi64((long long)k[12]);
+	__m512i t98 = SPLAT(k[12]);
 	MADHI(t103, t69, t95, t98);
 	MADLO(t88, t87, t17, t44);
 	AND(t106, t100, t5);
 	MADLO(t102, t60, t95, t98);
 	HELD(t107, t106);
 	SHR(t109, t100, 52);
-	__m512i t99 = _mm512_set1_epi64((long long)k[13]);
+	__m512i t99 = SPLAT(k[13]);
 	MADHI(t105, t78, t95, t99);
 	MADLO(t85, t84, t19, t42);
 	MADLO(t104, t103, t95, t99);
@@ -309,20 +311,20 @@ void limbsmith_p256_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 	/* bring a below p: clear column 0 */
 	HELD(t6, t0);
 	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t8 = SPLAT(k[0]);
 	/* bring a below p: clear column 1 */
 	MADLO(t11, t1, t6, t8);
 	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
 	MADHI(t12, t2, t6, t8);
 	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-	__m512i t9 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t9 = SPLAT(k[1]);
 	MADHI(t14, t4, t6, t9);
 	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
 	MADLO(t13, t3, t6, t9);
-	__m512i t5 = _mm512_set1_epi64((long long)k[2]);
-	__m512i t10 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t5 = SPLAT(k[2]);
+	__m512i t10 = SPLAT(k[3]);
 	MADHI(t16, t5, t6, t10);
-	__m512i t17 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t17 = SPLAT(k[4]);
 	AND(t18, t11, t17);
 	HELD(t19, t18);
 	SHR(t21, t11, 52);
@@ -367,20 +369,20 @@ void limbsmith_p256_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 	MADLO(t57, t48, t52, t9);
 	ADD(t61, t55, t54);
 	MADHI(t60, t5, t52, t10);
-	__m512i t62 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t62 = SPLAT(k[5]);
 	ADD(t63, t61, t62);
-	__m512i t65 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t65 = SPLAT(k[6]);
 	ADD(t66, t56, t65);
 	MADLO(t59, t58, t52, t10);
 	SHR(t64, t63, 52);
 	ADD(t67, t66, t64);
 	ADD(t69, t57, t17);
 	SHR(t68, t67, 52);
-	__m512i t76 = _mm512_set1_epi64((long long)k[7]);
+	__m512i t76 = SPLAT(k[7]);
 	ADD(t77, t60, t76);
 	ADD(t70, t69, t68);
 	SHR(t71, t70, 52);
-	__m512i t72 = _mm512_set1_epi64((long long)k[8]);
+	__m512i t72 = SPLAT(k[8]);
 	ADD(t73, t59, t72);
 	ADD(t74, t73, t71);
 	SHR(t75, t74, 52);
@@ -440,7 +442,7 @@ void limbsmith_p256_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 	write_(r + 208, 8, lane[6]);
 	write_(r + 240, 8, lane[7]);
 	ADD(t96, t60, t95);
-	__m512i t97 = _mm512_set1_epi64((long long)k[9]);
+	__m512i t97 = SPLAT(k[9]);
 	AND(t98, t96, t97);
 	SHL(t109, t98, 16);
 	OR(t110, t108, t109);
@@ -456,510 +458,1892 @@ void limbsmith_p256_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 }
 
 /* In  xr0, yq0, yr0, g0: stored limbs.
- * Out xq, xr, yq, yr, g, m: stored limbs.
+ * Out xq: 2^57.16..2^57.17, 2^57..2^57.01, 2^57.16..2^57.17, 2^55..2^55.01, 2^51.58..2^51.59.
+ * Out xr: 2^55..2^55.17, 2^55.58..2^55.71, 2^56.32..2^56.4, 2^54..2^54.33, 2^51..2^51.33.
+ * Out yq: 2^56.32..2^56.4, 2^55..2^55.18, 2^55.58..2^55.71, 2^54..2^54.33, 2^50..2^50.59.
+ * Out yr: 2^55.58..2^55.71, 2^54..2^54.33, 2^55..2^55.17, 2^54..2^54.33, 2^50..2^50.59.
+ * Out g: stored limbs.
+ * Out m: 2^54..2^54, 2^54..2^54.01, 2^54..2^54, 2^54..2^54.01, 2^50..2^50.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p256_avx512ifma_ladder_enter(limbsmith_p256_avx512ifma_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
-	static const uint64_t constants[] = {0};
+	static const uint64_t constants[] = {0x7ffffffffffff8u, 0xc07ffffffffff8u, 0x13ffffffffffff4u, 0x40007fffffffecu, 0x7fffffff7fffcu, 0x13ffffffffffffcu, 0x803fffffffffecu, 0xbffffffffffff8u, 0x40003ffffffff4u, 0x3fffffffbfffcu, 0xbffffffffffffcu, 0x403ffffffffff4u, 0x7ffffffffffffcu, 0x40003ffffffff8u, 0x23ffffffffffff4u, 0x200bfffffffffdcu, 0x23fffffffffffe0u, 0x8000bfffffffdcu, 0xbfffffff3fff8u, 0x3ffffffffffffcu, 0x403ffffffffffcu, 0x40003ffffffffcu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m512i t0 = _mm512_loadu_si512(xr0->opaque + 0);
+	__m512i t26 = SPLAT(k[0]);
+	/* bias xr */
+	ADD(t27, t0, t26);
 	__m512i t1 = _mm512_loadu_si512(xr0->opaque + 8);
+	__m512i t28 = SPLAT(k[1]);
+	ADD(t29, t1, t28);
 	__m512i t2 = _mm512_loadu_si512(xr0->opaque + 16);
+	__m512i t30 = SPLAT(k[2]);
+	ADD(t31, t2, t30);
 	__m512i t3 = _mm512_loadu_si512(xr0->opaque + 24);
+	__m512i t32 = SPLAT(k[3]);
+	ADD(t33, t3, t32);
 	__m512i t4 = _mm512_loadu_si512(xr0->opaque + 32);
+	__m512i t34 = SPLAT(k[4]);
+	ADD(t35, t4, t34);
 	__m512i t5 = _mm512_loadu_si512(yq0->opaque + 0);
+	__m512i t36 = SPLAT(k[5]);
+	/* bias yq */
+	ADD(t37, t5, t36);
 	__m512i t6 = _mm512_loadu_si512(yq0->opaque + 8);
+	__m512i t38 = SPLAT(k[6]);
+	ADD(t39, t6, t38);
 	__m512i t7 = _mm512_loadu_si512(yq0->opaque + 16);
+	__m512i t40 = SPLAT(k[7]);
+	ADD(t41, t7, t40);
 	__m512i t8 = _mm512_loadu_si512(yq0->opaque + 24);
+	__m512i t42 = SPLAT(k[8]);
+	ADD(t43, t8, t42);
 	__m512i t9 = _mm512_loadu_si512(yq0->opaque + 32);
+	__m512i t44 = SPLAT(k[9]);
+	ADD(t45, t9, t44);
 	__m512i t10 = _mm512_loadu_si512(yr0->opaque + 0);
+	__m512i t46 = SPLAT(k[10]);
+	/* bias yr */
+	ADD(t47, t10, t46);
 	__m512i t11 = _mm512_loadu_si512(yr0->opaque + 8);
+	__m512i t48 = SPLAT(k[11]);
+	ADD(t49, t11, t48);
 	__m512i t12 = _mm512_loadu_si512(yr0->opaque + 16);
+	__m512i t50 = SPLAT(k[12]);
+	ADD(t51, t12, t50);
 	__m512i t13 = _mm512_loadu_si512(yr0->opaque + 24);
+	__m512i t52 = SPLAT(k[13]);
+	ADD(t53, t13, t52);
 	__m512i t14 = _mm512_loadu_si512(yr0->opaque + 32);
+	ADD(t54, t14, t44);
 	__m512i t15 = _mm512_loadu_si512(g0->opaque + 0);
-	STORE(state->xr.opaque + 0, t0);
-	STORE(state->yq.opaque + 0, t5);
-	STORE(state->yr.opaque + 0, t10);
+	STORE(state->xr.opaque + 0, t27);
+	STORE(state->yq.opaque + 0, t37);
+	STORE(state->yr.opaque + 0, t47);
 	STORE(state->g.opaque + 0, t15);
 	__m512i t16 = _mm512_loadu_si512(g0->opaque + 8);
-	STORE(state->xr.opaque + 8, t1);
-	STORE(state->yq.opaque + 8, t6);
-	STORE(state->yr.opaque + 8, t11);
+	STORE(state->xr.opaque + 8, t29);
+	STORE(state->yq.opaque + 8, t39);
+	STORE(state->yr.opaque + 8, t49);
 	STORE(state->g.opaque + 8, t16);
 	__m512i t17 = _mm512_loadu_si512(g0->opaque + 16);
-	STORE(state->xr.opaque + 16, t2);
-	STORE(state->yq.opaque + 16, t7);
-	STORE(state->yr.opaque + 16, t12);
+	STORE(state->xr.opaque + 16, t31);
+	STORE(state->yq.opaque + 16, t41);
+	STORE(state->yr.opaque + 16, t51);
 	STORE(state->g.opaque + 16, t17);
 	__m512i t18 = _mm512_loadu_si512(g0->opaque + 24);
-	STORE(state->xr.opaque + 24, t3);
-	STORE(state->yq.opaque + 24, t8);
-	STORE(state->yr.opaque + 24, t13);
+	STORE(state->xr.opaque + 24, t33);
+	STORE(state->yq.opaque + 24, t43);
+	STORE(state->yr.opaque + 24, t53);
 	STORE(state->g.opaque + 24, t18);
 	__m512i t19 = _mm512_loadu_si512(g0->opaque + 32);
-	STORE(state->xr.opaque + 32, t4);
-	STORE(state->yq.opaque + 32, t9);
-	STORE(state->yr.opaque + 32, t14);
+	STORE(state->xr.opaque + 32, t35);
+	STORE(state->yq.opaque + 32, t45);
+	STORE(state->yr.opaque + 32, t54);
 	STORE(state->g.opaque + 32, t19);
-	__m512i t20 = _mm512_set1_epi64((long long)k[0]);
-	STORE(state->xq.opaque + 0, t20);
-	STORE(state->xq.opaque + 8, t20);
-	STORE(state->xq.opaque + 16, t20);
-	STORE(state->xq.opaque + 24, t20);
-	STORE(state->xq.opaque + 32, t20);
-	STORE(state->m.opaque + 0, t20);
-	STORE(state->m.opaque + 8, t20);
-	STORE(state->m.opaque + 16, t20);
-	STORE(state->m.opaque + 24, t20);
-	STORE(state->m.opaque + 32, t20);
+	STORE(state->m.opaque + 32, t44);
+	__m512i t21 = SPLAT(k[14]);
+	STORE(state->xq.opaque + 0, t21);
+	__m512i t22 = SPLAT(k[15]);
+	STORE(state->xq.opaque + 8, t22);
+	__m512i t23 = SPLAT(k[16]);
+	STORE(state->xq.opaque + 16, t23);
+	__m512i t24 = SPLAT(k[17]);
+	STORE(state->xq.opaque + 24, t24);
+	__m512i t25 = SPLAT(k[18]);
+	STORE(state->xq.opaque + 32, t25);
+	__m512i t55 = SPLAT(k[19]);
+	STORE(state->m.opaque + 0, t55);
+	STORE(state->m.opaque + 16, t55);
+	__m512i t56 = SPLAT(k[20]);
+	STORE(state->m.opaque + 8, t56);
+	__m512i t57 = SPLAT(k[21]);
+	STORE(state->m.opaque + 24, t57);
 }
 
-/* In  a, b: stored limbs.
- * In  lanes: a bit per lane.
- * Out r: stored limbs.
- */
-__attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p256_avx512ifma_select(element_ *r, const element_ *a, const element_ *b, unsigned lanes)
-{
-	__mmask8 t10 = (__mmask8)lanes;
-	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-	/* r = select(lanes, a, b) */
-	HELD(t11, limbsmith_p256_avx512ifma_blend(t10, t0, t5));
-	STORE(r->opaque + 0, t11);
-	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-	HELD(t12, limbsmith_p256_avx512ifma_blend(t10, t1, t6));
-	STORE(r->opaque + 8, t12);
-	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-	HELD(t13, limbsmith_p256_avx512ifma_blend(t10, t2, t7));
-	STORE(r->opaque + 16, t13);
-	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-	HELD(t14, limbsmith_p256_avx512ifma_blend(t10, t3, t8));
-	STORE(r->opaque + 24, t14);
-	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-	HELD(t15, limbsmith_p256_avx512ifma_blend(t10, t4, t9));
-	STORE(r->opaque + 32, t15);
-}
-
-/* In  a, b: stored limbs.
- * Out r: stored limbs.
- */
-__attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p256_avx512ifma_mul(element_ *r, const element_ *a, const element_ *b)
-{
-	LIMBSMITH_ALIGN_STACK(64);
-	static const uint64_t constants[] = {0, 0x100000000000u, 0x1000000000u, 0xfffffffffffffu, 0xffffffff0000u};
-	const uint64_t *k = constants;
-	LIMBSMITH_HIDE("+r", k);
-	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
-	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-	/* r = a * b: clear column 0 */
-	MADHI(t18, t10, t0, t8);
-	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-	MADHI(t20, t10, t0, t9);
-	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-	MADHI(t16, t10, t0, t7);
-	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-	MADHI(t14, t10, t0, t6);
-	MADLO(t19, t18, t0, t9);
-	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	MADHI(t28, t20, t1, t8);
-	MADLO(t17, t16, t0, t8);
-	MADHI(t30, t10, t1, t9);
-	MADHI(t26, t19, t1, t7);
-	MADLO(t29, t28, t1, t9);
-	MADHI(t24, t17, t1, t6);
-	MADLO(t15, t14, t0, t7);
-	MADLO(t27, t26, t1, t8);
-	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-	MADHI(t36, t29, t2, t7);
-	MADHI(t38, t30, t2, t8);
-	MADLO(t25, t24, t1, t7);
-	MADHI(t34, t27, t2, t6);
-	MADLO(t37, t36, t2, t8);
-	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-	MADHI(t12, t10, t0, t5);
-	MADHI(t22, t15, t1, t5);
-	MADLO(t35, t34, t2, t7);
-	MADLO(t39, t38, t2, t9);
-	MADHI(t32, t25, t2, t5);
-	MADLO(t13, t12, t0, t6);
-	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-	MADHI(t42, t35, t3, t5);
-	MADLO(t23, t22, t1, t6);
-	MADLO(t33, t32, t2, t6);
-	MADHI(t40, t10, t2, t9);
-	MADLO(t11, t10, t0, t5);
-	MADHI(t44, t37, t3, t6);
-	MADLO(t43, t42, t3, t6);
-	MADHI(t46, t39, t3, t7);
-	MADLO(t21, t13, t1, t5);
-	MADLO(t45, t44, t3, t7);
-	HELD(t61, t11);
-	MADLO(t31, t23, t2, t5);
-	MADLO(t47, t46, t3, t8);
-	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-	MADLO(t51, t43, t4, t5);
-	MADHI(t52, t45, t4, t5);
-	MADLO(t41, t33, t3, t5);
-	MADHI(t48, t40, t3, t8);
-	__m512i t63 = _mm512_set1_epi64((long long)k[1]);
-	/* r = a * b: clear column 1 */
-	MADLO(t66, t21, t61, t63);
-	MADLO(t53, t52, t4, t6);
-	MADHI(t54, t47, t4, t6);
-	MADHI(t67, t31, t61, t63);
-	__m512i t64 = _mm512_set1_epi64((long long)k[2]);
-	MADHI(t69, t51, t61, t64);
-	__m512i t72 = _mm512_set1_epi64((long long)k[3]);
-	AND(t73, t66, t72);
-	MADLO(t49, t48, t3, t9);
-	HELD(t74, t73);
-	SHR(t76, t66, 52);
-	MADLO(t68, t41, t61, t64);
-	__m512i t65 = _mm512_set1_epi64((long long)k[4]);
-	MADHI(t71, t53, t61, t65);
-	MADLO(t55, t54, t4, t7);
-	MADLO(t70, t69, t61, t65);
-	/* r = a * b: clear column 2 */
-	MADLO(t77, t67, t74, t63);
-	MADHI(t56, t49, t4, t7);
-	MADHI(t78, t68, t74, t63);
-	MADHI(t80, t71, t74, t64);
-	MADHI(t50, t10, t3, t9);
-	ADD(t83, t77, t76);
-	MADLO(t79, t70, t74, t64);
-	AND(t84, t83, t72);
-	MADHI(t82, t55, t74, t65);
-	HELD(t85, t84);
-	SHR(t87, t83, 52);
-	MADLO(t57, t56, t4, t8);
-	MADLO(t81, t80, t74, t65);
-	/* r = a * b: clear column 3 */
-	MADLO(t88, t78, t85, t63);
-	MADHI(t58, t50, t4, t8);
-	MADHI(t89, t79, t85, t63);
-	MADHI(t91, t82, t85, t64);
-	MADLO(t90, t81, t85, t64);
-	ADD(t94, t88, t87);
-	MADHI(t93, t57, t85, t65);
-	AND(t95, t94, t72);
-	MADLO(t59, t58, t4, t9);
-	HELD(t96, t95);
-	SHR(t98, t94, 52);
-	MADLO(t92, t91, t85, t65);
-	/* r = a * b: clear column 4 */
-	MADLO(t99, t89, t96, t63);
-	MADHI(t60, t10, t4, t9);
-	MADHI(t100, t90, t96, t63);
-	MADHI(t102, t93, t96, t64);
-	MADLO(t101, t92, t96, t64);
-	ADD(t105, t99, t98);
-	MADHI(t104, t59, t96, t65);
-	AND(t106, t105, t72);
-	HELD(t107, t106);
-	SHR(t109, t105, 52);
-	MADLO(t103, t102, t96, t65);
-	/* r = a * b: upper columns */
-	MADLO(t110, t100, t107, t63);
-	MADHI(t111, t101, t107, t63);
-	MADHI(t113, t104, t107, t64);
-	MADLO(t112, t103, t107, t64);
-	ADD(t116, t110, t109);
-	MADHI(t115, t60, t107, t65);
-	/* carry r */
-	SHR(t117, t116, 52);
-	AND(t118, t116, t72);
-	STORE(r->opaque + 0, t118);
-	MADLO(t114, t113, t107, t65);
-	ADD(t119, t111, t117);
-	SHR(t120, t119, 52);
-	AND(t121, t119, t72);
-	STORE(r->opaque + 8, t121);
-	ADD(t122, t112, t120);
-	SHR(t123, t122, 52);
-	AND(t124, t122, t72);
-	STORE(r->opaque + 16, t124);
-	ADD(t125, t114, t123);
-	SHR(t126, t125, 52);
-	AND(t127, t125, t72);
-	STORE(r->opaque + 24, t127);
-	ADD(t128, t115, t126);
-	STORE(r->opaque + 32, t128);
-}
-
-/* In  a: stored limbs.
- * Out r: stored limbs.
- */
-__attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p256_avx512ifma_sqr(element_ *r, const element_ *a)
-{
-	LIMBSMITH_ALIGN_STACK(64);
-	static const uint64_t constants[] = {0, 0x100000000000u, 0x1000000000u, 0xfffffffffffffu, 0xffffffff0000u};
-	const uint64_t *k = constants;
-	LIMBSMITH_HIDE("+r", k);
-	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
-	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-	/* r = a * a: clear column 0 */
-	MADHI(t12, t5, t0, t3);
-	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-	/* r = a * a */
-	ADD(t6, t4, t4);
-	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	MADHI(t16, t5, t1, t3);
-	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-	MADHI(t10, t5, t0, t2);
-	MADHI(t8, t5, t0, t1);
-	MADHI(t14, t12, t1, t2);
-	MADLO(t17, t16, t2, t3);
-	MADLO(t11, t10, t0, t3);
-	MADLO(t7, t5, t0, t1);
-	MADLO(t15, t14, t1, t3);
-	ADD(t24, t17, t17);
-	MADLO(t9, t8, t0, t2);
-	MADHI(t25, t24, t0, t6);
-	MADHI(t18, t5, t2, t3);
-	ADD(t20, t7, t7);
-	ADD(t22, t15, t15);
-	MADLO(t13, t11, t1, t2);
-	MADLO(t23, t22, t0, t6);
-	ADD(t26, t9, t9);
-	MADLO(t30, t25, t1, t6);
-	MADLO(t19, t5, t0, t0);
-	ADD(t31, t18, t18);
-	MADHI(t21, t20, t0, t0);
-	ADD(t28, t13, t13);
-	MADLO(t27, t26, t1, t1);
-	MADHI(t32, t31, t1, t6);
-	MADLO(t33, t23, t2, t2);
-	HELD(t43, t19);
-	MADHI(t29, t28, t1, t1);
-	MADHI(t34, t30, t2, t2);
-	__m512i t45 = _mm512_set1_epi64((long long)k[1]);
-	/* r = a * a: clear column 1 */
-	MADLO(t48, t21, t43, t45);
-	MADLO(t35, t32, t2, t6);
-	MADHI(t49, t27, t43, t45);
-	__m512i t46 = _mm512_set1_epi64((long long)k[2]);
-	MADHI(t51, t33, t43, t46);
-	MADHI(t36, t5, t2, t6);
-	__m512i t54 = _mm512_set1_epi64((long long)k[3]);
-	AND(t55, t48, t54);
-	MADLO(t50, t29, t43, t46);
-	HELD(t56, t55);
-	SHR(t58, t48, 52);
-	__m512i t47 = _mm512_set1_epi64((long long)k[4]);
-	MADHI(t53, t34, t43, t47);
-	MADLO(t37, t35, t3, t3);
-	MADLO(t52, t51, t43, t47);
-	/* r = a * a: clear column 2 */
-	MADLO(t59, t49, t56, t45);
-	MADHI(t38, t36, t3, t3);
-	MADHI(t60, t50, t56, t45);
-	MADHI(t62, t53, t56, t46);
-	MADLO(t61, t52, t56, t46);
-	ADD(t65, t59, t58);
-	MADHI(t64, t37, t56, t47);
-	AND(t66, t65, t54);
-	MADLO(t39, t38, t3, t6);
-	HELD(t67, t66);
-	SHR(t69, t65, 52);
-	MADLO(t63, t62, t56, t47);
-	/* r = a * a: clear column 3 */
-	MADLO(t70, t60, t67, t45);
-	MADHI(t40, t5, t3, t6);
-	MADHI(t71, t61, t67, t45);
-	MADHI(t73, t64, t67, t46);
-	MADLO(t72, t63, t67, t46);
-	ADD(t76, t70, t69);
-	MADHI(t75, t39, t67, t47);
-	AND(t77, t76, t54);
-	MADLO(t41, t40, t4, t4);
-	HELD(t78, t77);
-	SHR(t80, t76, 52);
-	MADLO(t74, t73, t67, t47);
-	/* r = a * a: clear column 4 */
-	MADLO(t81, t71, t78, t45);
-	MADHI(t42, t5, t4, t4);
-	MADHI(t82, t72, t78, t45);
-	MADHI(t84, t75, t78, t46);
-	MADLO(t83, t74, t78, t46);
-	ADD(t87, t81, t80);
-	MADHI(t86, t41, t78, t47);
-	AND(t88, t87, t54);
-	HELD(t89, t88);
-	SHR(t91, t87, 52);
-	MADLO(t85, t84, t78, t47);
-	/* r = a * a: upper columns */
-	MADLO(t92, t82, t89, t45);
-	MADHI(t93, t83, t89, t45);
-	MADHI(t95, t86, t89, t46);
-	MADLO(t94, t85, t89, t46);
-	ADD(t98, t92, t91);
-	MADHI(t97, t42, t89, t47);
-	/* carry r */
-	SHR(t99, t98, 52);
-	AND(t100, t98, t54);
-	STORE(r->opaque + 0, t100);
-	MADLO(t96, t95, t89, t47);
-	ADD(t101, t93, t99);
-	SHR(t102, t101, 52);
-	AND(t103, t101, t54);
-	STORE(r->opaque + 8, t103);
-	ADD(t104, t94, t102);
-	SHR(t105, t104, 52);
-	AND(t106, t104, t54);
-	STORE(r->opaque + 16, t106);
-	ADD(t107, t96, t105);
-	SHR(t108, t107, 52);
-	AND(t109, t107, t54);
-	STORE(r->opaque + 24, t109);
-	ADD(t110, t97, t108);
-	STORE(r->opaque + 32, t110);
-}
-
-/* In  a, b: stored limbs.
- * Out r: stored limbs.
- */
-__attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p256_avx512ifma_sub(element_ *r, const element_ *a, const element_ *b)
-{
-	LIMBSMITH_ALIGN_STACK(64);
-	static const uint64_t constants[] = {0x2fffffffcffffu, 0x1ffffffffffffdu, 0x102ffffffffffeu, 0xff00000000000u, 0xfffffffffffffu, 0xfffefffffffffu, 0x10002fffffffffu, 0, 0xffffffff0001u};
-	const uint64_t *k = constants;
-	LIMBSMITH_HIDE("+r", k);
-	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-	__m512i t18 = _mm512_set1_epi64((long long)k[0]);
-	/* r = a - b */
-	ADD(t19, t4, t18);
-	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
-	ADD(t11, t0, t10);
-	__m512i t9 = _mm512_loadu_si512(b->opaque + 32);
-	SUB(t24, t19, t9);
-	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	__m512i t12 = _mm512_set1_epi64((long long)k[2]);
-	ADD(t13, t1, t12);
-	/* carry r */
-	SHR(t25, t24, 39);
-	__m512i t5 = _mm512_loadu_si512(b->opaque + 0);
-	SUB(t20, t11, t5);
-	SHR(t27, t25, 9);
-	__m512i t6 = _mm512_loadu_si512(b->opaque + 8);
-	SUB(t21, t13, t6);
-	__m512i t29 = _mm512_set1_epi64((long long)k[3]);
-	MUL(t30, t27, t29);
-	ADD(t28, t20, t27);
-	__m512i t14 = _mm512_set1_epi64((long long)k[4]);
-	MUL(t32, t27, t14);
-	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-	ADD(t15, t2, t14);
-	SHR(t40, t28, 52);
-	__m512i t7 = _mm512_loadu_si512(b->opaque + 16);
-	SUB(t22, t15, t7);
-	ADD(t31, t21, t30);
-	__m512i t34 = _mm512_set1_epi64((long long)k[5]);
-	MUL(t35, t27, t34);
-	ADD(t42, t31, t40);
-	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-	__m512i t16 = _mm512_set1_epi64((long long)k[6]);
-	ADD(t17, t3, t16);
-	ADD(t33, t22, t32);
-	__m512i t26 = _mm512_set1_epi64((long long)k[7]);
-	__m512i t37 = _mm512_set1_epi64((long long)k[8]);
-	MADLO(t38, t26, t27, t37);
-	SHR(t43, t42, 52);
-	__m512i t8 = _mm512_loadu_si512(b->opaque + 24);
-	SUB(t23, t17, t8);
-	ADD(t45, t33, t43);
-	ADD(t36, t23, t35);
-	SHR(t46, t45, 52);
-	AND(t41, t28, t14);
-	STORE(r->opaque + 0, t41);
-	ADD(t48, t36, t46);
-	SUB(t39, t24, t38);
-	SHR(t49, t48, 52);
-	AND(t44, t42, t14);
-	STORE(r->opaque + 8, t44);
-	AND(t47, t45, t14);
-	STORE(r->opaque + 16, t47);
-	AND(t50, t48, t14);
-	STORE(r->opaque + 24, t50);
-	ADD(t51, t39, t49);
-	STORE(r->opaque + 32, t51);
-}
-
-/* In  xq, xr, yq, yr, g: stored limbs.
+/* In  xq: 2^57.16..2^57.53, 2^57..2^57.3, 2^57.16..2^57.37, 2^55..2^55.35, 2^51.58..2^51.71.
+ * In  xr: 2^54.26..2^57.48, 2^55.43..2^57.28, 2^56.15..2^57.24, 2^51.69..2^55.26,
+ * 2^50.56..2^51.36.
+ * In  yq: 2^56.32..2^56.92, 2^55..2^55.93, 2^55.58..2^56.11, 2^54..2^54.63, 2^50..2^50.59.
+ * In  yr: 2^55.29..2^56.92, 2^51.72..2^55.93, 2^54.76..2^56.11, 2^52.85..2^54.63,
+ * 2^49.55..2^50.59.
+ * In  g: 0..2^55.21, 0..2^54.64, 0..2^54.07, 0..2^53.13, 0..2^49.
  * In  swap: a bit per lane.
- * Out xq, xr, yq, yr, g, m: stored limbs.
+ * Out xq: 2^57.16..2^57.53, 2^57..2^57.3, 2^57.16..2^57.37, 2^55..2^55.35, 2^51.58..2^51.71.
+ * Out xr: 2^54.26..2^57.48, 2^55.43..2^57.28, 2^56.15..2^57.24, 2^51.69..2^55.26,
+ * 2^50.56..2^51.35.
+ * Out yq: 2^56.32..2^56.92, 2^55..2^55.93, 2^55.58..2^56.11, 2^54..2^54.63, 2^50..2^50.34.
+ * Out yr: 2^55.29..2^56.92, 2^51.72..2^55.93, 2^54.76..2^56.11, 2^52.85..2^54.63,
+ * 2^49.55..2^50.34.
+ * Out g: 0..2^55.21, 0..2^54.64, 0..2^54.07, 0..2^53.13, 0..2^48.09.
+ * Out m: 2^51.3..2^57.34, 2^51.34..2^56.83, 2^53.39..2^56.49, 2^51.32..2^55.23,
+ * 2^49.52..2^50.84.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p256_avx512ifma_ladder_step(limbsmith_p256_avx512ifma_ladder_t *state, unsigned swap)
 {
-	_Alignas(64) element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v17;
-	CALL(select, &v0, &state->xr, &state->xq, swap);
-	CALL(select, &v1, &state->yr, &state->yq, swap);
-	CALL(mul, &v2, &state->yq, &state->yr);
-	CALL(mul, &v3, &v0, &state->g);
-	CALL(sqr, &v4, &v1);
-	CALL(select, &v5, &state->xq, &state->xr, swap);
-	CALL(mul, &v6, &v5, &state->g);
-	CALL(sub, &v7, &v3, &v2);
-	CALL(sub, &v8, &v4, &v7);
-	CALL(mul, &v9, &v8, &v2);
-	CALL(mul, &v10, &v4, &v6);
-	CALL(sqr, &v11, &v7);
-	CALL(sub, &v12, &v9, &v10);
-	CALL(sub, &v13, &v12, &v11);
-	CALL(sub, &state->m, &v8, &v3);
-	CALL(mul, &state->xq, &v4, &v2);
-	CALL(mul, &state->yq, &v4, &v12);
-	CALL(mul, &v17, &state->m, &v13);
-	CALL(sqr, &state->g, &v13);
-	CALL(sub, &state->xr, &state->xq, &v13);
-	CALL(sub, &state->yr, &state->yq, &v17);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0xff00000000000u, 0xfffffffffffffu, 0xfffefffffffffu, 0, 0xffffffff0001u, 0x100000000000u, 0x1000000000u, 0x13ffffffffffffcu, 0x803fffffffffecu, 0xffffffff0000u, 0xbffffffffffff8u, 0x3fffffffbfffcu, 0x40003ffffffff4u, 0x11ffffffffffffau, 0x805fffffffffeeu, 0x23ffffffffffff0u, 0xbfffffff3fff8u, 0x8000bfffffffdcu, 0xfffffffeffffu, 0x600fffffffffffu, 0xffffffffffffau, 0xfffffffefffbu, 0x18fffffffffffffu, 0xf00fffffffffe7u, 0x10000fffffffffu, 0x23ffffffffffff4u, 0xffffffffffff1u, 0x50000fffffffffu, 0x200bfffffffffdcu, 0x23fffffffffffe0u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t19 = _mm512_loadu_si512(state->yr.opaque + 32);
+	/* carry yr */
+	SHR(t86, t19, 39);
+	__m512i t9 = _mm512_loadu_si512(state->xr.opaque + 32);
+	/* carry xr */
+	SHR(t26, t9, 38);
+	__m512i t4 = _mm512_loadu_si512(state->xq.opaque + 32);
+	/* carry xq */
+	SHR(t54, t4, 38);
+	__m512i t14 = _mm512_loadu_si512(state->yq.opaque + 32);
+	/* carry yq */
+	SHR(t109, t14, 39);
+	SHR(t87, t86, 9);
+	SHR(t28, t26, 10);
+	SHR(t55, t54, 10);
+	SHR(t110, t109, 9);
+	__m512i t30 = SPLAT(k[0]);
+	MUL(t89, t87, t30);
+	__m512i t15 = _mm512_loadu_si512(state->yr.opaque + 0);
+	ADD(t88, t15, t87);
+	__m512i t33 = SPLAT(k[1]);
+	MUL(t91, t87, t33);
+	__m512i t5 = _mm512_loadu_si512(state->xr.opaque + 0);
+	ADD(t29, t5, t28);
+	__m512i t36 = SPLAT(k[2]);
+	MUL(t93, t87, t36);
+	__m512i t0 = _mm512_loadu_si512(state->xq.opaque + 0);
+	ADD(t56, t0, t55);
+	__m512i t27 = SPLAT(k[3]);
+	__m512i t39 = SPLAT(k[4]);
+	MADLO(t95, t27, t87, t39);
+	__m512i t10 = _mm512_loadu_si512(state->yq.opaque + 0);
+	ADD(t111, t10, t110);
+	SHR(t97, t88, 52);
+	MUL(t31, t28, t30);
+	MUL(t57, t55, t30);
+	SHR(t42, t29, 52);
+	__m512i t16 = _mm512_loadu_si512(state->yr.opaque + 8);
+	ADD(t90, t16, t89);
+	__m512i t17 = _mm512_loadu_si512(state->yr.opaque + 16);
+	ADD(t92, t17, t91);
+	MUL(t112, t110, t30);
+	__mmask8 t25 = (__mmask8)swap;
+	/* v1 = select(swap, xr, xq) */
+	HELD(t77, blend_(t25, t29, t56));
+	__m512i t18 = _mm512_loadu_si512(state->yr.opaque + 24);
+	ADD(t94, t18, t93);
+	SHR(t65, t56, 52);
+	MUL(t34, t28, t33);
+	MUL(t59, t55, t33);
+	ADD(t99, t90, t97);
+	SUB(t96, t19, t95);
+	__m512i t6 = _mm512_loadu_si512(state->xr.opaque + 8);
+	ADD(t32, t6, t31);
+	__m512i t1 = _mm512_loadu_si512(state->xq.opaque + 8);
+	ADD(t58, t1, t57);
+	__m512i t11 = _mm512_loadu_si512(state->yq.opaque + 8);
+	ADD(t113, t11, t112);
+	SHR(t120, t111, 52);
+	MUL(t114, t110, t33);
+	MUL(t116, t110, t36);
+	SHR(t100, t99, 52);
+	ADD(t44, t32, t42);
+	ADD(t67, t58, t65);
+	__m512i t7 = _mm512_loadu_si512(state->xr.opaque + 16);
+	ADD(t35, t7, t34);
+	ADD(t122, t113, t120);
+	__m512i t2 = _mm512_loadu_si512(state->xq.opaque + 16);
+	ADD(t60, t2, t59);
+	/* v3 = yq * yr: clear column 0 */
+	MADHI(t144, t27, t111, t99);
+	MUL(t37, t28, t36);
+	ADD(t102, t92, t100);
+	SHR(t45, t44, 52);
+	HELD(t79, blend_(t25, t44, t67));
+	__m512i t12 = _mm512_loadu_si512(state->yq.opaque + 16);
+	ADD(t115, t12, t114);
+	SHR(t68, t67, 52);
+	SHR(t123, t122, 52);
+	__m512i t13 = _mm512_loadu_si512(state->yq.opaque + 24);
+	ADD(t117, t13, t116);
+	MUL(t61, t55, t36);
+	SHR(t103, t102, 52);
+	MADHI(t146, t27, t111, t102);
+	ADD(t47, t35, t45);
+	__m512i t8 = _mm512_loadu_si512(state->xr.opaque + 24);
+	ADD(t38, t8, t37);
+	ADD(t70, t60, t68);
+	ADD(t125, t115, t123);
+	MADLO(t145, t144, t111, t102);
+	/* v2 = select(swap, yr, yq) */
+	HELD(t132, blend_(t25, t88, t111));
+	ADD(t105, t94, t103);
+	SHR(t48, t47, 52);
+	__m512i t3 = _mm512_loadu_si512(state->xq.opaque + 24);
+	ADD(t62, t3, t61);
+	MADHI(t142, t27, t111, t88);
+	SHR(t126, t125, 52);
+	SHR(t71, t70, 52);
+	HELD(t81, blend_(t25, t47, t70));
+	AGAIN(t39, k, SPLAT(k[4]));
+	MADLO(t40, t27, t28, t39);
+	SHR(t106, t105, 52);
+	MADHI(t148, t27, t111, t105);
+	MADLO(t147, t146, t111, t105);
+	ADD(t50, t38, t48);
+	ADD(t128, t117, t126);
+	ADD(t73, t62, t71);
+	MADHI(t152, t145, t122, t88);
+	MADLO(t63, t27, t55, t39);
+	ADD(t108, t96, t106);
+	MADLO(t118, t27, t110, t39);
+	HELD(t134, blend_(t25, t99, t122));
+	HELD(t136, blend_(t25, t102, t125));
+	HELD(t138, blend_(t25, t105, t128));
+	MADLO(t143, t142, t111, t99);
+	AGAIN(t9, state, _mm512_loadu_si512(state->xr.opaque + 32));
+	SUB(t41, t9, t40);
+	HELD(t83, blend_(t25, t50, t73));
+	MADLO(t149, t148, t111, t108);
+	MADHI(t150, t27, t111, t108);
+	SHR(t51, t50, 52);
+	SHR(t74, t73, 52);
+	MADHI(t154, t147, t122, t99);
+	MADHI(t160, t27, t122, t108);
+	AGAIN(t4, state, _mm512_loadu_si512(state->xq.opaque + 32));
+	SUB(t64, t4, t63);
+	SHR(t129, t128, 52);
+	MADLO(t153, t152, t122, t99);
+	AGAIN(t14, state, _mm512_loadu_si512(state->yq.opaque + 32));
+	SUB(t119, t14, t118);
+	MADLO(t141, t27, t111, t88);
+	ADD(t53, t41, t51);
+	MADLO(t151, t143, t122, t88);
+	ADD(t76, t64, t74);
+	MADHI(t170, t27, t125, t108);
+	MADHI(t156, t149, t122, t102);
+	MADHI(t158, t150, t122, t105);
+	ADD(t131, t119, t129);
+	MADLO(t155, t154, t122, t102);
+	MADHI(t168, t160, t125, t105);
+	HELD(t85, blend_(t25, t53, t76));
+	__m512i t24 = _mm512_loadu_si512(state->g.opaque + 32);
+	/* carry g */
+	SHR(t258, t24, 40);
+	MADLO(t161, t153, t125, t88);
+	HELD(t140, blend_(t25, t108, t131));
+	HELD(t191, t141);
+	MADHI(t180, t27, t128, t108);
+	__m512i t193 = SPLAT(k[5]);
+	/* v3 = yq * yr: clear column 1 */
+	MADLO(t196, t151, t191, t193);
+	MADHI(t178, t170, t128, t105);
+	SHR(t259, t258, 8);
+	MADLO(t157, t156, t122, t105);
+	MADLO(t159, t158, t122, t108);
+	MADHI(t162, t155, t125, t88);
+	MADLO(t169, t168, t125, t108);
+	__m512i t20 = _mm512_loadu_si512(state->g.opaque + 0);
+	ADD(t260, t20, t259);
+	__m512i t21 = _mm512_loadu_si512(state->g.opaque + 8);
+	AGAIN(t30, k, SPLAT(k[0]));
+	MADLO(t261, t21, t259, t30);
+	__m512i t22 = _mm512_loadu_si512(state->g.opaque + 16);
+	AGAIN(t33, k, SPLAT(k[1]));
+	MADLO(t262, t22, t259, t33);
+	__m512i t23 = _mm512_loadu_si512(state->g.opaque + 24);
+	AGAIN(t36, k, SPLAT(k[2]));
+	MADLO(t263, t23, t259, t36);
+	AGAIN(t39, k, SPLAT(k[4]));
+	MADLO(t264, t27, t259, t39);
+	AND(t202, t196, t33);
+	SHR(t205, t196, 52);
+	SHR(t266, t260, 52);
+	MADHI(t164, t157, t125, t99);
+	MADHI(t166, t159, t125, t102);
+	/* v4 = v1 * g: clear column 0 */
+	MADHI(t284, t27, t77, t260);
+	MADLO(t163, t162, t125, t99);
+	HELD(t203, t202);
+	ADD(t268, t261, t266);
+	MADLO(t283, t27, t77, t260);
+	MADHI(t176, t169, t128, t102);
+	SUB(t265, t24, t264);
+	MADHI(t197, t161, t191, t193);
+	MADLO(t179, t178, t128, t108);
+	SHR(t269, t268, 52);
+	MADHI(t286, t27, t77, t268);
+	MADLO(t165, t164, t125, t102);
+	MADLO(t167, t166, t125, t105);
+	MADLO(t285, t284, t77, t268);
+	ADD(t271, t262, t269);
+	MADLO(t171, t163, t128, t88);
+	MADLO(t177, t176, t128, t105);
+	/* v3 = yq * yr: clear column 2 */
+	MADLO(t206, t197, t203, t193);
+	MADHI(t186, t179, t131, t102);
+	SHR(t272, t271, 52);
+	MADHI(t288, t27, t77, t271);
+	MADLO(t287, t286, t77, t271);
+	MADHI(t172, t165, t128, t88);
+	MADHI(t174, t167, t128, t99);
+	ADD(t274, t263, t272);
+	MADLO(t293, t285, t79, t260);
+	__m512i t194 = SPLAT(k[6]);
+	MADLO(t198, t171, t191, t194);
+	MADHI(t184, t177, t131, t99);
+	ADD(t212, t206, t205);
+	MADLO(t187, t186, t131, t105);
+	SHR(t275, t274, 52);
+	MADHI(t290, t27, t77, t274);
+	MADLO(t289, t288, t77, t274);
+	MADHI(t294, t287, t79, t260);
+	MADLO(t173, t172, t128, t99);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t213, t212, t33);
+	SHR(t216, t212, 52);
+	ADD(t277, t265, t275);
+	MADLO(t175, t174, t128, t102);
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADHI(t207, t198, t203, t193);
+	MADLO(t185, t184, t131, t102);
+	HELD(t214, t213);
+	MADHI(t188, t180, t131, t105);
+	MADLO(t291, t290, t77, t277);
+	__m512i t278 = SPLAT(k[7]);
+	MADHI(t292, t278, t77, t277);
+	MADHI(t296, t289, t79, t268);
+	MADLO(t295, t294, t79, t268);
+	__m512i t279 = SPLAT(k[8]);
+	MADHI(t302, t279, t79, t277);
+	MADLO(t181, t173, t131, t88);
+	MADHI(t182, t175, t131, t88);
+	/* v3 = yq * yr: clear column 3 */
+	MADLO(t217, t207, t214, t193);
+	MADHI(t298, t291, t79, t271);
+	MADHI(t300, t292, t79, t274);
+	MADLO(t297, t296, t79, t271);
+	MADLO(t303, t295, t81, t260);
+	MADHI(t310, t302, t81, t274);
+	MADHI(t199, t181, t191, t194);
+	MADLO(t183, t182, t131, t99);
+	__m512i t195 = SPLAT(k[9]);
+	MADHI(t211, t185, t203, t195);
+	ADD(t223, t217, t216);
+	MADLO(t299, t298, t79, t274);
+	MADLO(t301, t300, t79, t277);
+	HELD(t333, t283);
+	MADHI(t304, t297, t81, t260);
+	/* v4 = v1 * g: clear column 1 */
+	MADLO(t335, t293, t333, t193);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t224, t223, t33);
+	SHR(t227, t223, 52);
+	MADHI(t336, t303, t333, t193);
+	MADLO(t311, t310, t81, t277);
+	MADLO(t200, t199, t191, t195);
+	MADHI(t201, t183, t191, t195);
+	HELD(t225, t224);
+	MADHI(t306, t299, t81, t268);
+	MADHI(t308, t301, t81, t271);
+	MADLO(t305, t304, t81, t268);
+	__m512i t280 = SPLAT(k[10]);
+	MADHI(t312, t280, t81, t277);
+	MADHI(t318, t311, t83, t271);
+	MADHI(t220, t211, t214, t194);
+	MADLO(t208, t200, t203, t194);
+	MADHI(t209, t201, t203, t194);
+	MADLO(t307, t306, t81, t271);
+	MADLO(t309, t308, t81, t274);
+	MADLO(t313, t305, t83, t260);
+	MADHI(t320, t312, t83, t274);
+	MADLO(t319, t318, t83, t274);
+	MADLO(t221, t220, t214, t195);
+	MADLO(t210, t209, t203, t195);
+	MADHI(t218, t208, t214, t193);
+	MADHI(t314, t307, t83, t260);
+	MADHI(t316, t309, t83, t268);
+	MADLO(t337, t313, t333, t194);
+	MADHI(t222, t187, t214, t195);
+	MADHI(t326, t319, t85, t268);
+	MADLO(t321, t320, t83, t277);
+	MADLO(t219, t210, t214, t194);
+	/* v3 = yq * yr: clear column 4 */
+	MADLO(t228, t218, t225, t193);
+	MADLO(t315, t314, t83, t268);
+	MADLO(t317, t316, t83, t271);
+	MADLO(t189, t188, t131, t108);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t190, t27, t131, t108);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t341, t335, t33);
+	SHR(t344, t335, 52);
+	MADLO(t327, t326, t85, t271);
+	MADLO(t230, t221, t225, t194);
+	MADHI(t229, t219, t225, t193);
+	ADD(t234, t228, t227);
+	MADHI(t231, t222, t225, t194);
+	MADLO(t323, t315, t85, t260);
+	MADHI(t324, t317, t85, t260);
+	HELD(t342, t341);
+	/* v4 = v1 * g: clear column 2 */
+	MADLO(t345, t336, t342, t193);
+	MADHI(t346, t337, t342, t193);
+	AND(t235, t234, t33);
+	SHR(t238, t234, 52);
+	MADHI(t350, t327, t342, t195);
+	__m512i t282 = SPLAT(k[11]);
+	MADHI(t332, t282, t85, t277);
+	HELD(t236, t235);
+	MADHI(t328, t321, t85, t271);
+	MADLO(t232, t231, t225, t195);
+	MADHI(t338, t323, t333, t194);
+	MADLO(t325, t324, t85, t268);
+	ADD(t351, t345, t344);
+	/* v3 = yq * yr: upper columns */
+	MADLO(t239, t229, t236, t193);
+	MADHI(t233, t189, t225, t195);
+	/* v5 = v2 * v2 */
+	ADD(t390, t140, t140);
+	MADHI(t240, t230, t236, t193);
+	MADHI(t244, t190, t236, t195);
+	/* v5 = v2 * v2: clear column 0 */
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADLO(t391, t27, t132, t134);
+	AND(t352, t351, t33);
+	SHR(t355, t351, 52);
+	__m512i t281 = SPLAT(k[12]);
+	MADHI(t322, t281, t83, t277);
+	MADLO(t339, t338, t333, t195);
+	MADHI(t340, t325, t333, t195);
+	HELD(t353, t352);
+	ADD(t245, t239, t238);
+	MADLO(t329, t328, t85, t274);
+	MADLO(t241, t232, t236, t194);
+	MADHI(t392, t27, t132, t134);
+	/* v4 = v1 * g: clear column 3 */
+	MADLO(t356, t346, t353, t193);
+	MADHI(t359, t350, t353, t194);
+	/* carry v3 */
+	SHR(t246, t245, 52);
+	MADHI(t242, t233, t236, t194);
+	MADLO(t347, t339, t342, t194);
+	MADHI(t348, t340, t342, t194);
+	ADD(t248, t240, t246);
+	MADHI(t330, t322, t85, t274);
+	MADHI(t361, t329, t353, t195);
+	MADLO(t393, t392, t132, t136);
+	ADD(t362, t356, t355);
+	MADLO(t360, t359, t353, t195);
+	SHR(t249, t248, 52);
+	MADLO(t243, t242, t236, t195);
+	MADHI(t396, t27, t132, t138);
+	MADHI(t394, t27, t132, t136);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t363, t362, t33);
+	SHR(t366, t362, 52);
+	MADHI(t357, t347, t353, t193);
+	MADLO(t349, t348, t342, t195);
+	ADD(t251, t241, t249);
+	__m512i t400 = SPLAT(k[13]);
+	MADHI(t401, t400, t134, t138);
+	HELD(t364, t363);
+	MADLO(t331, t330, t85, t277);
+	/* v4 = v1 * g: clear column 4 */
+	MADLO(t369, t360, t364, t194);
+	SHR(t252, t251, 52);
+	MADHI(t370, t361, t364, t194);
+	MADHI(t398, t396, t134, t136);
+	MADLO(t395, t394, t132, t138);
+	MADLO(t367, t357, t364, t193);
+	MADLO(t358, t349, t353, t194);
+	ADD(t254, t243, t252);
+	MADLO(t402, t401, t136, t138);
+	__m512i t403 = SPLAT(k[14]);
+	MADHI(t404, t403, t136, t138);
+	SHR(t255, t254, 52);
+	MADLO(t371, t370, t364, t195);
+	MADHI(t372, t331, t364, t195);
+	MADLO(t399, t398, t134, t138);
+	MADLO(t397, t395, t134, t136);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADLO(t405, t27, t132, t132);
+	ADD(t373, t367, t366);
+	MADHI(t368, t358, t364, t193);
+	ADD(t257, t244, t255);
+	/* v6 = select(swap, xq, xr) */
+	HELD(t504, blend_(t25, t56, t29));
+	HELD(t506, blend_(t25, t67, t44));
+	HELD(t508, blend_(t25, t70, t47));
+	HELD(t510, blend_(t25, t73, t50));
+	ADD(t406, t391, t391);
+	HELD(t512, blend_(t25, t76, t53));
+	ADD(t412, t393, t393);
+	ADD(t410, t402, t402);
+	/* v7 = v6 * g: clear column 0 */
+	MADHI(t520, t27, t504, t274);
+	MADHI(t522, t27, t504, t277);
+	ADD(t408, t399, t399);
+	ADD(t414, t397, t397);
+	MADHI(t518, t27, t504, t271);
+	MADHI(t516, t27, t504, t268);
+	HELD(t429, t405);
+	ADD(t417, t404, t404);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t374, t373, t33);
+	MADHI(t514, t27, t504, t260);
+	MADLO(t513, t27, t504, t260);
+	SHR(t377, t373, 52);
+	MADHI(t407, t406, t132, t132);
+	MADLO(t409, t408, t132, t390);
+	HELD(t375, t374);
+	MADLO(t521, t520, t504, t277);
+	MADLO(t413, t412, t134, t134);
+	MADLO(t519, t518, t504, t274);
+	MADLO(t517, t516, t504, t271);
+	MADLO(t515, t514, t504, t268);
+	MADHI(t411, t410, t132, t390);
+	/* v5 = v2 * v2: clear column 1 */
+	MADLO(t431, t407, t429, t193);
+	MADHI(t415, t414, t134, t134);
+	MADLO(t419, t409, t136, t136);
+	MADHI(t432, t413, t429, t193);
+	MADHI(t524, t517, t506, t260);
+	MADHI(t418, t417, t134, t390);
+	MADLO(t523, t515, t506, t260);
+	MADLO(t416, t411, t134, t390);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t437, t431, t33);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t433, t415, t429, t194);
+	SHR(t440, t431, 52);
+	__m512i t387 = SPLAT(k[15]);
+	MADHI(t422, t387, t136, t390);
+	MADHI(t434, t419, t429, t194);
+	__m512i t389 = SPLAT(k[16]);
+	MADHI(t428, t389, t140, t140);
+	MADLO(t525, t524, t506, t268);
+	HELD(t438, t437);
+	MADLO(t421, t418, t136, t390);
+	/* v5 = v2 * v2: clear column 2 */
+	MADLO(t441, t432, t438, t193);
+	MADHI(t420, t416, t136, t136);
+	MADHI(t442, t433, t438, t193);
+	/* v4 = v1 * g: upper columns */
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADHI(t383, t332, t375, t195);
+	MADLO(t435, t434, t429, t195);
+	MADHI(t424, t422, t138, t138);
+	MADLO(t423, t421, t138, t138);
+	MADLO(t378, t368, t375, t193);
+	MADHI(t526, t519, t506, t268);
+	ADD(t447, t441, t440);
+	MADHI(t436, t420, t429, t195);
+	MADHI(t379, t369, t375, t193);
+	__m512i t388 = SPLAT(k[17]);
+	MADHI(t426, t388, t138, t390);
+	AND(t448, t447, t33);
+	MADLO(t443, t435, t438, t194);
+	SHR(t451, t447, 52);
+	MADLO(t425, t424, t138, t390);
+	MADHI(t446, t423, t438, t195);
+	ADD(t384, t378, t377);
+	MADLO(t380, t371, t375, t194);
+	MADHI(t528, t521, t506, t271);
+	MADLO(t527, t526, t506, t271);
+	HELD(t449, t448);
+	/* v5 = v2 * v2: clear column 3 */
+	MADLO(t452, t442, t449, t193);
+	MADHI(t444, t436, t438, t194);
+	MADHI(t453, t443, t449, t193);
+	MADHI(t457, t425, t449, t195);
+	MADHI(t455, t446, t449, t194);
+	MADLO(t427, t426, t140, t140);
+	MADHI(t381, t372, t375, t194);
+	MADLO(t529, t528, t506, t274);
+	ADD(t458, t452, t451);
+	MADLO(t445, t444, t438, t195);
+	AND(t459, t458, t33);
+	SHR(t462, t458, 52);
+	MADLO(t456, t455, t449, t195);
+	MADLO(t382, t381, t375, t195);
+	MADHI(t530, t522, t506, t274);
+	MADHI(t536, t529, t508, t268);
+	HELD(t563, t513);
+	HELD(t460, t459);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t532, t27, t506, t277);
+	MADHI(t534, t527, t508, t260);
+	MADLO(t533, t525, t508, t260);
+	/* v7 = v6 * g: clear column 1 */
+	MADLO(t565, t523, t563, t193);
+	MADHI(t542, t27, t508, t277);
+	MADHI(t552, t27, t510, t277);
+	MADLO(t531, t530, t506, t277);
+	MADLO(t537, t536, t508, t271);
+	MADHI(t540, t532, t508, t274);
+	MADLO(t535, t534, t508, t268);
+	MADHI(t566, t533, t563, t193);
+	AND(t571, t565, t33);
+	SHR(t574, t565, 52);
+	/* v5 = v2 * v2: clear column 4 */
+	MADLO(t463, t453, t460, t193);
+	MADHI(t550, t542, t510, t274);
+	MADHI(t560, t552, t512, t274);
+	MADHI(t538, t531, t508, t271);
+	MADHI(t544, t537, t510, t260);
+	HELD(t572, t571);
+	MADLO(t541, t540, t508, t277);
+	MADLO(t543, t535, t510, t260);
+	/* v7 = v6 * g: clear column 2 */
+	MADLO(t575, t566, t572, t193);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t454, t445, t449, t194);
+	ADD(t469, t463, t462);
+	MADLO(t551, t550, t510, t277);
+	MADLO(t561, t560, t512, t277);
+	MADLO(t539, t538, t508, t274);
+	MADLO(t545, t544, t510, t268);
+	AND(t470, t469, t33);
+	SHR(t473, t469, 52);
+	MADHI(t548, t541, t510, t271);
+	MADLO(t567, t543, t563, t194);
+	ADD(t581, t575, t574);
+	MADHI(t464, t454, t460, t193);
+	HELD(t471, t470);
+	MADLO(t465, t456, t460, t194);
+	MADHI(t558, t551, t512, t271);
+	/* v5 = v2 * v2: upper columns */
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADHI(t479, t428, t471, t195);
+	MADHI(t546, t539, t510, t268);
+	MADLO(t553, t545, t512, t260);
+	AND(t582, t581, t33);
+	SHR(t585, t581, 52);
+	MADLO(t549, t548, t510, t274);
+	MADHI(t576, t567, t572, t193);
+	HELD(t583, t582);
+	MADLO(t474, t464, t471, t193);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t562, t27, t512, t277);
+	MADLO(t559, t558, t512, t274);
+	/* carry v5 */
+	SHR(t481, t479, 38);
+	MADHI(t466, t457, t460, t194);
+	MADLO(t547, t546, t510, t271);
+	MADHI(t568, t553, t563, t194);
+	MADHI(t556, t549, t512, t268);
+	/* v7 = v6 * g: clear column 3 */
+	MADLO(t586, t576, t583, t193);
+	SHR(t482, t481, 10);
+	ADD(t480, t474, t473);
+	MADHI(t475, t465, t471, t193);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADHI(t468, t427, t460, t195);
+	MADHI(t591, t559, t583, t195);
+	AGAIN(t30, k, SPLAT(k[0]));
+	MUL(t484, t482, t30);
+	MADHI(t554, t547, t512, t260);
+	MADLO(t569, t568, t563, t195);
+	ADD(t483, t480, t482);
+	MADLO(t557, t556, t512, t271);
+	ADD(t592, t586, t585);
+	MADLO(t467, t466, t460, t195);
+	ADD(t485, t475, t484);
+	SHR(t492, t483, 52);
+	AGAIN(t33, k, SPLAT(k[1]));
+	MUL(t486, t482, t33);
+	MADHI(t477, t468, t471, t194);
+	AND(t593, t592, t33);
+	SHR(t596, t592, 52);
+	AGAIN(t36, k, SPLAT(k[2]));
+	MUL(t488, t482, t36);
+	AGAIN(t39, k, SPLAT(k[4]));
+	MADLO(t490, t27, t482, t39);
+	MADLO(t555, t554, t512, t268);
+	MADLO(t577, t569, t572, t194);
+	ADD(t494, t485, t492);
+	MADHI(t580, t557, t572, t195);
+	HELD(t594, t593);
+	MADLO(t476, t467, t471, t194);
+	/* v7 = v6 * g: clear column 4 */
+	MADHI(t600, t591, t594, t194);
+	MADHI(t602, t561, t594, t195);
+	SHR(t495, t494, 52);
+	MADLO(t478, t477, t471, t195);
+	SUB(t491, t479, t490);
+	MADHI(t570, t555, t563, t195);
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADHI(t587, t577, t583, t193);
+	/* v8 = v4 - v3 */
+	SUB(t631, t383, t244);
+	SUB(t627, t384, t245);
+	MADHI(t589, t580, t583, t194);
+	SUB(t628, t379, t240);
+	SUB(t629, t380, t241);
+	ADD(t487, t476, t486);
+	MADLO(t601, t600, t594, t195);
+	/* carry v8 */
+	SHR(t632, t631, 39);
+	SUB(t630, t382, t243);
+	ADD(t497, t487, t495);
+	ADD(t489, t478, t488);
+	MADHI(t578, t570, t572, t194);
+	MADLO(t597, t587, t594, t193);
+	SHR(t633, t632, 9);
+	MADLO(t590, t589, t583, t195);
+	SHR(t498, t497, 52);
+	AGAIN(t30, k, SPLAT(k[0]));
+	MUL(t635, t633, t30);
+	ADD(t634, t627, t633);
+	MUL(t637, t633, t33);
+	MUL(t639, t633, t36);
+	ADD(t500, t489, t498);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADLO(t641, t27, t633, t39);
+	MADLO(t579, t578, t572, t195);
+	ADD(t603, t597, t596);
+	MADLO(t599, t590, t594, t194);
+	ADD(t636, t628, t635);
+	ADD(t638, t629, t637);
+	AND(t604, t603, t33);
+	SHR(t607, t603, 52);
+	ADD(t640, t630, t639);
+	SUB(t642, t631, t641);
+	SHR(t501, t500, 52);
+	MADLO(t588, t579, t583, t194);
+	HELD(t605, t604);
+	SHR(t643, t634, 52);
+	/* v7 = v6 * g: upper columns */
+	MADHI(t609, t599, t605, t193);
+	MADLO(t610, t601, t605, t194);
+	ADD(t503, t491, t501);
+	MADHI(t611, t602, t605, t194);
+	/* v9 = v5 - v8 */
+	SUB(t659, t479, t631);
+	SUB(t655, t480, t627);
+	MADHI(t613, t562, t605, t195);
+	SUB(t656, t475, t628);
+	ADD(t645, t636, t643);
+	SUB(t657, t476, t629);
+	SUB(t658, t478, t630);
+	MADHI(t598, t588, t594, t193);
+	/* carry v9 */
+	SHR(t660, t659, 38);
+	SHR(t646, t645, 52);
+	MADLO(t612, t611, t605, t195);
+	SHR(t661, t660, 10);
+	ADD(t648, t638, t646);
+	MADLO(t608, t598, t605, t193);
+	ADD(t662, t655, t661);
+	AGAIN(t30, k, SPLAT(k[0]));
+	MUL(t663, t661, t30);
+	MUL(t665, t661, t33);
+	SHR(t649, t648, 52);
+	AGAIN(t36, k, SPLAT(k[2]));
+	MUL(t667, t661, t36);
+	/* v10 = v9 * v3: clear column 0 */
+	MADHI(t690, t27, t662, t254);
+	SHR(t671, t662, 52);
+	AGAIN(t278, k, SPLAT(k[7]));
+	MADHI(t692, t278, t662, t257);
+	ADD(t664, t656, t663);
+	MADHI(t688, t27, t662, t251);
+	MADHI(t686, t27, t662, t248);
+	ADD(t651, t640, t649);
+	ADD(t614, t608, t607);
+	ADD(t666, t657, t665);
+	MADHI(t684, t27, t662, t245);
+	ADD(t668, t658, t667);
+	ADD(t673, t664, t671);
+	AGAIN(t39, k, SPLAT(k[4]));
+	MADLO(t669, t27, t661, t39);
+	SHR(t652, t651, 52);
+	MADLO(t683, t27, t662, t245);
+	/* carry v7 */
+	SHR(t615, t614, 52);
+	MADLO(t691, t690, t662, t257);
+	MADHI(t700, t692, t673, t254);
+	SHR(t674, t673, 52);
+	MADLO(t689, t688, t662, t254);
+	ADD(t654, t642, t652);
+	ADD(t617, t609, t615);
+	MADLO(t687, t686, t662, t251);
+	MADLO(t685, t684, t662, t248);
+	ADD(t676, t666, t674);
+	AGAIN(t279, k, SPLAT(k[8]));
+	MADHI(t702, t279, t673, t257);
+	SUB(t670, t659, t669);
+	HELD(t733, t683);
+	SHR(t618, t617, 52);
+	MADHI(t698, t691, t673, t251);
+	MADLO(t701, t700, t673, t257);
+	MADHI(t696, t689, t673, t248);
+	SHR(t677, t676, 52);
+	ADD(t620, t610, t618);
+	MADHI(t694, t687, t673, t245);
+	MADLO(t693, t685, t673, t245);
+	ADD(t679, t668, t677);
+	MADHI(t710, t702, t676, t254);
+	AGAIN(t280, k, SPLAT(k[10]));
+	MADHI(t712, t280, t676, t257);
+	SHR(t621, t620, 52);
+	MADLO(t699, t698, t673, t254);
+	MADHI(t708, t701, t676, t251);
+	MADLO(t697, t696, t673, t251);
+	SHR(t680, t679, 52);
+	ADD(t623, t612, t621);
+	MADLO(t695, t694, t673, t248);
+	/* v10 = v9 * v3: clear column 1 */
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADLO(t735, t693, t733, t193);
+	ADD(t682, t670, t680);
+	MADLO(t711, t710, t676, t257);
+	MADHI(t720, t712, t679, t254);
+	SHR(t624, t623, 52);
+	MADHI(t706, t699, t676, t248);
+	AGAIN(t281, k, SPLAT(k[12]));
+	MADHI(t722, t281, t679, t257);
+	MADLO(t709, t708, t676, t254);
+	MADHI(t704, t697, t676, t245);
+	ADD(t626, t613, t624);
+	MADLO(t703, t695, t676, t245);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t741, t735, t33);
+	AGAIN(t282, k, SPLAT(k[11]));
+	MADHI(t732, t282, t682, t257);
+	/* v11 = v5 * v7: clear column 0 */
+	MADHI(t792, t27, t483, t623);
+	MADHI(t790, t27, t483, t620);
+	SHR(t744, t735, 52);
+	MADHI(t794, t27, t483, t626);
+	MADHI(t788, t27, t483, t617);
+	HELD(t742, t741);
+	MADHI(t786, t27, t483, t614);
+	MADLO(t707, t706, t676, t251);
+	MADHI(t804, t27, t494, t626);
+	MADLO(t785, t27, t483, t614);
+	MADLO(t793, t792, t483, t626);
+	MADLO(t791, t790, t483, t623);
+	MADHI(t802, t794, t494, t623);
+	MADLO(t789, t788, t483, t620);
+	MADLO(t787, t786, t483, t617);
+	MADHI(t714, t707, t679, t245);
+	MADHI(t716, t709, t679, t248);
+	MADHI(t812, t804, t497, t623);
+	HELD(t835, t785);
+	MADHI(t800, t793, t494, t620);
+	MADHI(t798, t791, t494, t617);
+	MADLO(t803, t802, t494, t626);
+	MADHI(t796, t789, t494, t614);
+	MADLO(t795, t787, t494, t614);
+	MADLO(t705, t704, t676, t248);
+	MADLO(t715, t714, t679, t248);
+	MADLO(t717, t716, t679, t251);
+	MADLO(t801, t800, t494, t623);
+	MADLO(t799, t798, t494, t620);
+	MADHI(t810, t803, t497, t620);
+	MADLO(t797, t796, t494, t617);
+	/* v11 = v5 * v7: clear column 1 */
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADLO(t837, t795, t835, t193);
+	MADLO(t813, t812, t497, t626);
+	MADLO(t713, t705, t679, t245);
+	MADLO(t723, t715, t682, t245);
+	MADHI(t808, t801, t497, t617);
+	MADHI(t806, t799, t497, t614);
+	MADLO(t811, t810, t497, t623);
+	MADLO(t805, t797, t497, t614);
+	MADHI(t736, t703, t733, t193);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t843, t837, t33);
+	MADHI(t718, t711, t679, t251);
+	SHR(t846, t837, 52);
+	MADHI(t724, t717, t682, t245);
+	MADHI(t820, t813, t500, t620);
+	MADLO(t809, t808, t497, t620);
+	MADLO(t807, t806, t497, t617);
+	HELD(t844, t843);
+	MADHI(t818, t811, t500, t617);
+	MADHI(t838, t805, t835, t193);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t737, t713, t733, t194);
+	MADHI(t738, t723, t733, t194);
+	/* v10 = v9 * v3: clear column 2 */
+	MADLO(t745, t736, t742, t193);
+	MADLO(t719, t718, t679, t254);
+	MADHI(t816, t809, t500, t614);
+	MADLO(t815, t807, t500, t614);
+	MADLO(t819, t818, t500, t620);
+	/* v11 = v5 * v7: clear column 2 */
+	MADLO(t847, t838, t844, t193);
+	MADLO(t725, t724, t682, t248);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t814, t27, t497, t626);
+	MADLO(t821, t820, t500, t623);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADLO(t739, t738, t733, t195);
+	ADD(t751, t745, t744);
+	MADLO(t817, t816, t500, t617);
+	MADLO(t839, t815, t835, t194);
+	MADHI(t826, t819, t503, t614);
+	MADHI(t746, t737, t742, t193);
+	ADD(t853, t847, t846);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t752, t751, t33);
+	MADHI(t726, t719, t682, t248);
+	MADHI(t740, t725, t733, t195);
+	SHR(t755, t751, 52);
+	AND(t854, t853, t33);
+	MADHI(t822, t814, t500, t623);
+	MADHI(t828, t821, t503, t617);
+	HELD(t753, t752);
+	MADLO(t825, t817, t503, t614);
+	MADHI(t848, t839, t844, t193);
+	MADLO(t827, t826, t503, t617);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t747, t739, t742, t194);
+	HELD(t855, t854);
+	/* v10 = v9 * v3: clear column 3 */
+	MADLO(t756, t746, t753, t193);
+	MADLO(t721, t720, t679, t257);
+	SHR(t857, t853, 52);
+	MADLO(t727, t726, t682, t251);
+	MADHI(t748, t740, t742, t194);
+	MADHI(t840, t825, t835, t194);
+	/* v11 = v5 * v7: clear column 3 */
+	MADLO(t858, t848, t855, t193);
+	MADHI(t842, t827, t835, t195);
+	MADLO(t823, t822, t500, t626);
+	MADLO(t829, t828, t503, t620);
+	MADHI(t757, t747, t753, t193);
+	ADD(t762, t756, t755);
+	MADHI(t728, t721, t682, t251);
+	MADLO(t749, t748, t742, t195);
+	MADLO(t841, t840, t835, t195);
+	ADD(t864, t858, t857);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t763, t762, t33);
+	MADHI(t750, t727, t742, t195);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADHI(t850, t842, t844, t194);
+	MADHI(t830, t823, t503, t620);
+	SHR(t766, t762, 52);
+	MADHI(t852, t829, t844, t195);
+	HELD(t764, t763);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t824, t27, t500, t626);
+	/* v10 = v9 * v3: clear column 4 */
+	MADLO(t767, t757, t764, t193);
+	MADLO(t729, t728, t682, t254);
+	MADLO(t849, t841, t844, t194);
+	AND(t865, t864, t33);
+	MADLO(t758, t749, t753, t194);
+	MADLO(t851, t850, t844, t195);
+	MADHI(t759, t750, t753, t194);
+	MADLO(t831, t830, t503, t623);
+	MADHI(t861, t852, t855, t194);
+	ADD(t773, t767, t766);
+	MADHI(t834, t27, t503, t626);
+	MADHI(t730, t722, t682, t254);
+	MADHI(t859, t849, t855, t193);
+	HELD(t866, t865);
+	MADHI(t761, t729, t753, t195);
+	MADLO(t860, t851, t855, t194);
+	AND(t774, t773, t33);
+	MADLO(t760, t759, t753, t195);
+	SHR(t777, t773, 52);
+	MADHI(t768, t758, t764, t193);
+	MADHI(t832, t824, t503, t623);
+	MADLO(t862, t861, t855, t195);
+	MADHI(t863, t831, t855, t195);
+	HELD(t775, t774);
+	/* v10 = v9 * v3: upper columns */
+	MADHI(t783, t732, t775, t195);
+	MADLO(t731, t730, t682, t257);
+	/* v12 = v8 * v8: clear column 0 */
+	MADHI(t893, t27, t634, t651);
+	MADHI(t889, t27, t634, t645);
+	/* v12 = v8 * v8 */
+	ADD(t887, t654, t654);
+	SHR(t868, t864, 52);
+	MADHI(t891, t27, t634, t648);
+	MADLO(t888, t27, t634, t645);
+	MADHI(t897, t27, t645, t651);
+	MADLO(t900, t27, t634, t634);
+	MADHI(t899, t27, t648, t651);
+	/* v11 = v5 * v7: clear column 4 */
+	MADLO(t869, t859, t866, t193);
+	MADHI(t895, t893, t645, t648);
+	MADLO(t890, t889, t634, t648);
+	MADLO(t892, t891, t634, t651);
+	ADD(t901, t888, t888);
+	MADHI(t870, t860, t866, t193);
+	MADLO(t898, t897, t648, t651);
+	MADLO(t769, t760, t764, t194);
+	MADHI(t902, t901, t634, t634);
+	ADD(t875, t869, t868);
+	MADHI(t770, t761, t764, t194);
+	MADLO(t896, t895, t645, t651);
+	MADLO(t778, t768, t775, t193);
+	MADLO(t894, t892, t645, t648);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t876, t875, t33);
+	MADLO(t833, t832, t503, t626);
+	SHR(t879, t875, 52);
+	MADLO(t871, t862, t866, t194);
+	MADHI(t872, t863, t866, t194);
+	HELD(t877, t876);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADLO(t771, t770, t764, t195);
+	MADHI(t772, t731, t764, t195);
+	ADD(t903, t896, t896);
+	ADD(t907, t890, t890);
+	ADD(t905, t898, t898);
+	/* v11 = v5 * v7: upper columns */
+	MADHI(t885, t834, t877, t195);
+	ADD(t909, t894, t894);
+	MADLO(t880, t870, t877, t193);
+	MADHI(t779, t769, t775, t193);
+	ADD(t784, t778, t777);
+	MADLO(t904, t903, t634, t887);
+	MADLO(t908, t907, t645, t645);
+	ADD(t912, t899, t899);
+	MADHI(t906, t905, t634, t887);
+	MADHI(t910, t909, t645, t645);
+	MADLO(t873, t872, t866, t195);
+	MADHI(t874, t833, t866, t195);
+	MADHI(t881, t871, t877, t193);
+	ADD(t886, t880, t879);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t780, t771, t775, t194);
+	MADHI(t913, t912, t645, t887);
+	MADHI(t781, t772, t775, t194);
+	MADLO(t914, t904, t648, t648);
+	MADLO(t911, t906, t645, t887);
+	MADLO(t882, t873, t877, t194);
+	MADHI(t883, t874, t877, t194);
+	MADLO(t782, t781, t775, t195);
+	HELD(t924, t900);
+	MADHI(t915, t911, t648, t648);
+	MADLO(t916, t913, t648, t887);
+	/* v13 = v10 - v11 */
+	SUB(t980, t783, t885);
+	SUB(t976, t784, t886);
+	/* v12 = v8 * v8: clear column 1 */
+	MADLO(t926, t902, t924, t193);
+	MADHI(t927, t908, t924, t193);
+	SUB(t977, t779, t881);
+	SUB(t978, t780, t882);
+	MADLO(t928, t910, t924, t194);
+	MADHI(t929, t914, t924, t194);
+	__m512i t1011 = SPLAT(k[18]);
+	/* v14 = v13 - v12 */
+	ADD(t1012, t980, t1011);
+	/* carry v13 */
+	SHR(t981, t980, 39);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t917, t27, t648, t887);
+	MADHI(t923, t27, t654, t654);
+	AGAIN(t33, k, SPLAT(k[1]));
+	ADD(t1004, t976, t33);
+	__m512i t1005 = SPLAT(k[19]);
+	ADD(t1006, t977, t1005);
+	MADHI(t931, t915, t924, t195);
+	MADLO(t918, t916, t651, t651);
+	SHR(t982, t981, 9);
+	__m512i t1007 = SPLAT(k[20]);
+	ADD(t1008, t978, t1007);
+	AND(t932, t926, t33);
+	SHR(t935, t926, 52);
+	MADHI(t921, t27, t651, t887);
+	MADLO(t884, t883, t877, t195);
+	MADLO(t930, t929, t924, t195);
+	AGAIN(t30, k, SPLAT(k[0]));
+	MUL(t984, t982, t30);
+	ADD(t983, t976, t982);
+	__m512i t1049 = SPLAT(k[21]);
+	/* m = v9 - v4 */
+	ADD(t1050, t659, t1049);
+	HELD(t933, t932);
+	MADHI(t919, t917, t651, t651);
+	MUL(t986, t982, t33);
+	__m512i t1041 = SPLAT(k[22]);
+	ADD(t1042, t655, t1041);
+	__m512i t1043 = SPLAT(k[23]);
+	ADD(t1044, t656, t1043);
+	/* v12 = v8 * v8: clear column 2 */
+	MADLO(t936, t927, t933, t193);
+	MADHI(t937, t928, t933, t193);
+	SHR(t992, t983, 52);
+	SUB(t1055, t1050, t383);
+	STORE(state->m.opaque + 32, t1055);
+	MADHI(t939, t931, t933, t194);
+	MADHI(t941, t918, t933, t195);
+	ADD(t985, t977, t984);
+	SUB(t979, t782, t884);
+	MADLO(t938, t930, t933, t194);
+	MADLO(t922, t921, t654, t654);
+	ADD(t987, t978, t986);
+	/* carry m */
+	SHR(t1056, t1055, 39);
+	MADLO(t920, t919, t651, t887);
+	ADD(t994, t985, t992);
+	__m512i t1009 = SPLAT(k[24]);
+	ADD(t1010, t979, t1009);
+	AGAIN(t36, k, SPLAT(k[2]));
+	MUL(t988, t982, t36);
+	ADD(t942, t936, t935);
+	AGAIN(t27, k, SPLAT(k[3]));
+	AGAIN(t39, k, SPLAT(k[4]));
+	MADLO(t990, t27, t982, t39);
+	SUB(t1051, t1042, t384);
+	STORE(state->m.opaque + 0, t1051);
+	/* xq' = v5 * v3: clear column 0 */
+	MADHI(t1088, t27, t483, t254);
+	MADLO(t940, t939, t933, t195);
+	SHR(t995, t994, 52);
+	SHR(t1057, t1056, 9);
+	SUB(t1052, t1044, t379);
+	STORE(state->m.opaque + 8, t1052);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t943, t942, t33);
+	SHR(t946, t942, 52);
+	ADD(t989, t979, t988);
+	__m512i t385 = SPLAT(k[25]);
+	MADHI(t1090, t385, t483, t257);
+	ADD(t997, t987, t995);
+	ADD(t1058, t1051, t1057);
+	AGAIN(t30, k, SPLAT(k[0]));
+	MUL(t1059, t1057, t30);
+	__m512i t1045 = SPLAT(k[26]);
+	ADD(t1046, t657, t1045);
+	HELD(t944, t943);
+	SUB(t991, t980, t990);
+	MADLO(t1089, t1088, t483, t257);
+	MADHI(t1086, t27, t483, t251);
+	__m512i t1047 = SPLAT(k[27]);
+	ADD(t1048, t658, t1047);
+	/* v12 = v8 * v8: clear column 3 */
+	MADLO(t947, t937, t944, t193);
+	MADHI(t948, t938, t944, t193);
+	SHR(t998, t997, 52);
+	SHR(t1067, t1058, 52);
+	MADLO(t949, t940, t944, t194);
+	MADHI(t950, t941, t944, t194);
+	ADD(t1060, t1052, t1059);
+	SUB(t1053, t1046, t380);
+	STORE(state->m.opaque + 16, t1053);
+	MADHI(t952, t920, t944, t195);
+	ADD(t1000, t989, t998);
+	AGAIN(t33, k, SPLAT(k[1]));
+	MUL(t1061, t1057, t33);
+	SUB(t1054, t1048, t382);
+	STORE(state->m.opaque + 24, t1054);
+	ADD(t1069, t1060, t1067);
+	MADHI(t1096, t1089, t494, t251);
+	MADHI(t1098, t1090, t494, t254);
+	ADD(t953, t947, t946);
+	SHR(t1001, t1000, 52);
+	MADHI(t1084, t27, t483, t248);
+	MADLO(t1087, t1086, t483, t254);
+	MADLO(t951, t950, t944, t195);
+	ADD(t1062, t1053, t1061);
+	SHR(t1070, t1069, 52);
+	AGAIN(t36, k, SPLAT(k[2]));
+	MUL(t1063, t1057, t36);
+	AND(t954, t953, t33);
+	SHR(t957, t953, 52);
+	ADD(t1003, t991, t1001);
+	MADHI(t1082, t27, t483, t245);
+	MADLO(t1097, t1096, t494, t254);
+	ADD(t1072, t1062, t1070);
+	MADLO(t1099, t1098, t494, t257);
+	HELD(t955, t954);
+	MADLO(t1085, t1084, t483, t251);
+	MADHI(t1094, t1087, t494, t248);
+	ADD(t1064, t1054, t1063);
+	/* v12 = v8 * v8: clear column 4 */
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADLO(t958, t948, t955, t193);
+	MADHI(t959, t949, t955, t193);
+	SHR(t1073, t1072, 52);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t960, t951, t955, t194);
+	MADHI(t961, t952, t955, t194);
+	MADHI(t963, t922, t955, t195);
+	MADHI(t1104, t1097, t497, t248);
+	ADD(t1075, t1064, t1073);
+	MADHI(t1106, t1099, t497, t251);
+	MADHI(t1092, t1085, t494, t245);
+	ADD(t964, t958, t957);
+	MADLO(t1095, t1094, t494, t251);
+	__m512i t1079 = SPLAT(k[28]);
+	MADHI(t1100, t1079, t494, t257);
+	SHR(t1076, t1075, 52);
+	MADLO(t962, t961, t955, t195);
+	MADLO(t1083, t1082, t483, t248);
+	AND(t965, t964, t33);
+	SHR(t968, t964, 52);
+	MADLO(t1105, t1104, t497, t251);
+	AGAIN(t27, k, SPLAT(k[3]));
+	AGAIN(t39, k, SPLAT(k[4]));
+	MADLO(t1065, t27, t1057, t39);
+	MADLO(t1107, t1106, t497, t254);
+	MADLO(t1093, t1092, t494, t248);
+	HELD(t966, t965);
+	MADHI(t1102, t1095, t497, t245);
+	MADHI(t1108, t1100, t497, t254);
+	/* v12 = v8 * v8: upper columns */
+	MADHI(t974, t923, t966, t195);
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADLO(t969, t959, t966, t193);
+	MADHI(t970, t960, t966, t193);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t971, t962, t966, t194);
+	SUB(t1066, t1055, t1065);
+	MADHI(t972, t963, t966, t194);
+	MADHI(t1112, t1105, t500, t245);
+	MADLO(t1081, t27, t483, t245);
+	MADLO(t1091, t1083, t494, t245);
+	ADD(t1078, t1066, t1076);
+	SUB(t1017, t1012, t974);
+	ADD(t975, t969, t968);
+	MADHI(t1114, t1107, t500, t248);
+	MADLO(t1101, t1093, t497, t245);
+	SUB(t1014, t1006, t970);
+	SUB(t1015, t1008, t971);
+	MADLO(t1103, t1102, t497, t248);
+	MADLO(t1109, t1108, t497, t257);
+	/* carry v14 */
+	SHR(t1018, t1017, 39);
+	SUB(t1013, t1004, t975);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADLO(t973, t972, t966, t195);
+	MADLO(t1113, t1112, t500, t248);
+	HELD(t1131, t1081);
+	__m512i t1080 = SPLAT(k[29]);
+	MADHI(t1110, t1080, t497, t257);
+	AGAIN(t388, k, SPLAT(k[17]));
+	MADHI(t1120, t388, t500, t257);
+	SHR(t1019, t1018, 9);
+	MADLO(t1115, t1114, t500, t251);
+	/* xq' = v5 * v3: clear column 1 */
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADLO(t1133, t1091, t1131, t193);
+	MADLO(t1111, t1103, t500, t245);
+	MADHI(t1116, t1109, t500, t251);
+	AGAIN(t30, k, SPLAT(k[0]));
+	MUL(t1021, t1019, t30);
+	ADD(t1020, t1013, t1019);
+	AGAIN(t33, k, SPLAT(k[1]));
+	MUL(t1023, t1019, t33);
+	SUB(t1016, t1010, t973);
+	AGAIN(t36, k, SPLAT(k[2]));
+	MUL(t1025, t1019, t36);
+	AGAIN(t39, k, SPLAT(k[4]));
+	MADLO(t1027, t27, t1019, t39);
+	SHR(t1029, t1020, 52);
+	MADLO(t1121, t1113, t503, t245);
+	MADHI(t1134, t1101, t1131, t193);
+	AND(t1139, t1133, t33);
+	ADD(t1022, t1014, t1021);
+	ADD(t1024, t1015, t1023);
+	MADHI(t1122, t1115, t503, t245);
+	MADLO(t1117, t1116, t500, t254);
+	ADD(t1026, t1016, t1025);
+	MADHI(t1118, t1110, t500, t254);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t1135, t1111, t1131, t194);
+	HELD(t1140, t1139);
+	SHR(t1142, t1133, 52);
+	ADD(t1031, t1022, t1029);
+	SUB(t1028, t1017, t1027);
+	MADHI(t1128, t1120, t503, t254);
+	AGAIN(t389, k, SPLAT(k[16]));
+	MADHI(t1130, t389, t503, t257);
+	MADHI(t1136, t1121, t1131, t194);
+	/* xq' = v5 * v3: clear column 2 */
+	MADLO(t1143, t1134, t1140, t193);
+	SHR(t1032, t1031, 52);
+	MADLO(t1123, t1122, t503, t248);
+	MADHI(t1124, t1117, t503, t248);
+	MADLO(t1119, t1118, t500, t257);
+	MADHI(t1144, t1135, t1140, t193);
+	ADD(t1034, t1024, t1032);
+	MADLO(t1129, t1128, t503, t257);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADLO(t1137, t1136, t1131, t195);
+	ADD(t1149, t1143, t1142);
+	SHR(t1035, t1034, 52);
+	MADHI(t1138, t1123, t1131, t195);
+	MADLO(t1125, t1124, t503, t251);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1150, t1149, t33);
+	MADHI(t1126, t1119, t503, t251);
+	SHR(t1153, t1149, 52);
+	ADD(t1037, t1026, t1035);
+	MADLO(t1145, t1137, t1140, t194);
+	HELD(t1151, t1150);
+	SHR(t1038, t1037, 52);
+	/* xq' = v5 * v3: clear column 3 */
+	MADLO(t1154, t1144, t1151, t193);
+	MADHI(t1146, t1138, t1140, t194);
+	/* yq' = v5 * v13: clear column 0 */
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADLO(t1183, t27, t483, t983);
+	MADLO(t1127, t1126, t503, t254);
+	ADD(t1040, t1028, t1038);
+	MADHI(t1148, t1125, t1140, t195);
+	MADHI(t1190, t27, t483, t1000);
+	AGAIN(t278, k, SPLAT(k[7]));
+	MADHI(t1192, t278, t483, t1003);
+	MADHI(t1188, t27, t483, t997);
+	MADHI(t1186, t27, t483, t994);
+	ADD(t1160, t1154, t1153);
+	MADHI(t1184, t27, t483, t983);
+	AGAIN(t279, k, SPLAT(k[8]));
+	MADHI(t1202, t279, t494, t1003);
+	HELD(t1233, t1183);
+	AGAIN(t280, k, SPLAT(k[10]));
+	MADHI(t1212, t280, t497, t1003);
+	AGAIN(t281, k, SPLAT(k[12]));
+	MADHI(t1222, t281, t500, t1003);
+	AND(t1161, t1160, t33);
+	SHR(t1164, t1160, 52);
+	MADLO(t1191, t1190, t483, t1003);
+	MADHI(t1200, t1192, t494, t1000);
+	MADLO(t1189, t1188, t483, t1000);
+	MADLO(t1187, t1186, t483, t997);
+	HELD(t1162, t1161);
+	MADLO(t1185, t1184, t483, t994);
+	MADHI(t1210, t1202, t497, t1000);
+	MADHI(t1220, t1212, t500, t1000);
+	MADHI(t1155, t1145, t1151, t193);
+	MADHI(t1198, t1191, t494, t997);
+	MADLO(t1201, t1200, t494, t1003);
+	MADHI(t1196, t1189, t494, t994);
+	MADHI(t1194, t1187, t494, t983);
+	MADLO(t1193, t1185, t494, t983);
+	MADLO(t1211, t1210, t497, t1003);
+	MADLO(t1221, t1220, t500, t1003);
+	MADHI(t1230, t1222, t503, t1000);
+	MADLO(t1199, t1198, t494, t1000);
+	MADHI(t1208, t1201, t497, t997);
+	MADLO(t1197, t1196, t494, t997);
+	MADLO(t1195, t1194, t494, t994);
+	/* yq' = v5 * v13: clear column 1 */
+	MADLO(t1235, t1193, t1233, t193);
+	MADHI(t1218, t1211, t500, t997);
+	MADHI(t1228, t1221, t503, t997);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADLO(t1147, t1146, t1140, t195);
+	/* v18 = m * v14: clear column 0 */
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t1290, t27, t1058, t1034);
+	MADHI(t1288, t27, t1058, t1031);
+	MADHI(t1206, t1199, t497, t994);
+	MADHI(t1286, t27, t1058, t1020);
+	MADLO(t1209, t1208, t497, t1000);
+	MADHI(t1204, t1197, t497, t983);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1241, t1235, t33);
+	SHR(t1244, t1235, 52);
+	MADLO(t1285, t27, t1058, t1020);
+	MADLO(t1203, t1195, t497, t983);
+	MADLO(t1289, t1288, t1058, t1034);
+	MADLO(t1219, t1218, t500, t1000);
+	HELD(t1242, t1241);
+	MADLO(t1207, t1206, t497, t997);
+	MADLO(t1287, t1286, t1058, t1031);
+	MADHI(t1216, t1209, t500, t994);
+	MADLO(t1205, t1204, t497, t994);
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADHI(t1236, t1203, t1233, t193);
+	MADLO(t1229, t1228, t503, t1000);
+	MADHI(t1226, t1219, t503, t994);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADHI(t1157, t1148, t1151, t194);
+	MADHI(t1214, t1207, t500, t983);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADHI(t1159, t1127, t1151, t195);
+	MADLO(t1217, t1216, t500, t997);
+	MADLO(t1213, t1205, t500, t983);
+	/* yq' = v5 * v13: clear column 2 */
+	MADLO(t1245, t1236, t1242, t193);
+	/* xq' = v5 * v3: clear column 4 */
+	MADLO(t1165, t1155, t1162, t193);
+	MADLO(t1227, t1226, t503, t997);
+	MADLO(t1231, t1230, t503, t1003);
+	MADLO(t1215, t1214, t500, t994);
+	MADLO(t1156, t1147, t1151, t194);
+	MADHI(t1292, t27, t1058, t1037);
+	MADLO(t1291, t1290, t1058, t1037);
+	MADHI(t1224, t1217, t503, t983);
+	MADLO(t1237, t1213, t1233, t194);
+	ADD(t1251, t1245, t1244);
+	ADD(t1171, t1165, t1164);
+	MADHI(t1250, t1227, t1242, t195);
+	MADLO(t1158, t1157, t1151, t195);
+	MADHI(t1294, t27, t1058, t1040);
+	MADHI(t1296, t1289, t1069, t1020);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1252, t1251, t33);
+	SHR(t1255, t1251, 52);
+	MADLO(t1293, t1292, t1058, t1040);
+	MADHI(t1298, t1291, t1069, t1031);
+	AND(t1172, t1171, t33);
+	SHR(t1175, t1171, 52);
+	MADLO(t1295, t1287, t1069, t1020);
+	MADLO(t1223, t1215, t503, t983);
+	HELD(t1253, t1252);
+	MADLO(t1225, t1224, t503, t994);
+	AGAIN(t193, k, SPLAT(k[5]));
+	MADHI(t1246, t1237, t1242, t193);
+	HELD(t1173, t1172);
+	MADLO(t1297, t1296, t1069, t1031);
+	/* yq' = v5 * v13: clear column 3 */
+	MADHI(t1259, t1250, t1253, t194);
+	MADLO(t1299, t1298, t1069, t1034);
+	MADHI(t1261, t1229, t1253, t195);
+	MADHI(t1238, t1223, t1233, t194);
+	MADHI(t1168, t1159, t1162, t194);
+	MADHI(t1240, t1225, t1233, t195);
+	MADLO(t1256, t1246, t1253, t193);
+	MADHI(t1170, t1129, t1162, t195);
+	MADLO(t1260, t1259, t1253, t195);
+	MADHI(t1166, t1156, t1162, t193);
+	MADLO(t1167, t1158, t1162, t194);
+	MADHI(t1300, t1293, t1069, t1034);
+	MADHI(t1302, t1294, t1069, t1037);
+	MADLO(t1239, t1238, t1233, t195);
+	MADHI(t1248, t1240, t1242, t194);
+	ADD(t1262, t1256, t1255);
+	MADLO(t1169, t1168, t1162, t195);
+	/* xq' = v5 * v3: upper columns */
+	MADHI(t1179, t1170, t1173, t194);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t1304, t27, t1069, t1040);
+	MADHI(t1306, t1299, t1072, t1020);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1263, t1262, t33);
+	SHR(t1266, t1262, 52);
+	MADLO(t1301, t1300, t1069, t1037);
+	MADLO(t1303, t1302, t1069, t1040);
+	MADLO(t1305, t1297, t1072, t1020);
+	MADLO(t1247, t1239, t1242, t194);
+	HELD(t1264, t1263);
+	MADLO(t1249, t1248, t1242, t195);
+	/* yq' = v5 * v13: clear column 4 */
+	MADHI(t1270, t1261, t1264, t194);
+	MADLO(t1307, t1306, t1072, t1031);
+	MADHI(t1272, t1231, t1264, t195);
+	MADHI(t1308, t1301, t1072, t1031);
+	AGAIN(t282, k, SPLAT(k[11]));
+	MADHI(t1232, t282, t503, t1003);
+	MADHI(t1257, t1247, t1253, t193);
+	MADLO(t1269, t1260, t1264, t194);
+	MADLO(t1258, t1249, t1253, t194);
+	MADLO(t1271, t1270, t1264, t195);
+	MADLO(t1176, t1166, t1173, t193);
+	MADHI(t1177, t1167, t1173, t193);
+	STORE(state->xq.opaque + 8, t1177);
+	MADHI(t1310, t1303, t1072, t1034);
+	MADLO(t1309, t1308, t1072, t1034);
+	MADLO(t1267, t1257, t1264, t193);
+	MADLO(t1178, t1169, t1173, t194);
+	STORE(state->xq.opaque + 16, t1178);
+	MADHI(t1312, t1304, t1072, t1037);
+	MADHI(t1268, t1258, t1264, t193);
+	MADLO(t1180, t1179, t1173, t195);
+	STORE(state->xq.opaque + 24, t1180);
+	MADHI(t1181, t1130, t1173, t195);
+	STORE(state->xq.opaque + 32, t1181);
+	ADD(t1182, t1176, t1175);
+	STORE(state->xq.opaque + 0, t1182);
+	/* g' = v14 * v14: clear column 0 */
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t1393, t27, t1020, t1037);
+	MADHI(t1389, t27, t1020, t1031);
+	/* g' = v14 * v14 */
+	ADD(t1387, t1040, t1040);
+	HELD(t1335, t1285);
+	MADHI(t1391, t27, t1020, t1034);
+	MADLO(t1311, t1310, t1072, t1037);
+	ADD(t1273, t1267, t1266);
+	MADLO(t1388, t27, t1020, t1031);
+	MADHI(t1397, t27, t1031, t1037);
+	MADHI(t1316, t1309, t1075, t1020);
+	MADLO(t1313, t1312, t1072, t1040);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1274, t1273, t33);
+	SHR(t1277, t1273, 52);
+	MADHI(t1395, t1393, t1031, t1034);
+	MADLO(t1390, t1389, t1020, t1034);
+	MADLO(t1392, t1391, t1020, t1037);
+	MADHI(t1318, t1311, t1075, t1031);
+	HELD(t1275, t1274);
+	MADLO(t1398, t1397, t1034, t1037);
+	ADD(t1401, t1388, t1388);
+	MADLO(t1400, t27, t1020, t1020);
+	MADLO(t1317, t1316, t1075, t1031);
+	/* v18 = m * v14: clear column 1 */
+	MADLO(t1337, t1295, t1335, t193);
+	MADLO(t1396, t1395, t1031, t1037);
+	MADHI(t1402, t1401, t1020, t1020);
+	ADD(t1407, t1390, t1390);
+	MADLO(t1394, t1392, t1031, t1034);
+	MADLO(t1319, t1318, t1075, t1034);
+	ADD(t1405, t1398, t1398);
+	MADLO(t1408, t1407, t1031, t1031);
+	MADHI(t1314, t27, t1072, t1040);
+	MADLO(t1315, t1307, t1075, t1020);
+	MADHI(t1320, t1313, t1075, t1034);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1343, t1337, t33);
+	SHR(t1346, t1337, 52);
+	ADD(t1403, t1396, t1396);
+	MADLO(t1325, t1317, t1078, t1020);
+	MADHI(t1338, t1305, t1335, t193);
+	MADHI(t1399, t27, t1034, t1037);
+	MADHI(t1406, t1405, t1020, t1387);
+	ADD(t1409, t1394, t1394);
+	HELD(t1344, t1343);
+	MADLO(t1404, t1403, t1020, t1387);
+	MADHI(t1326, t1319, t1078, t1020);
+	MADHI(t1410, t1409, t1031, t1031);
+	MADLO(t1321, t1320, t1075, t1037);
+	MADHI(t1322, t1314, t1075, t1037);
+	AGAIN(t194, k, SPLAT(k[6]));
+	MADLO(t1339, t1315, t1335, t194);
+	MADHI(t1340, t1325, t1335, t194);
+	/* v18 = m * v14: clear column 2 */
+	MADLO(t1347, t1338, t1344, t193);
+	MADLO(t1327, t1326, t1078, t1031);
+	MADHI(t1324, t27, t1075, t1040);
+	MADHI(t1328, t1321, t1078, t1031);
+	/* yq' = v5 * v13: upper columns */
+	MADHI(t1281, t1272, t1275, t194);
+	MADLO(t1323, t1322, t1075, t1040);
+	MADHI(t1348, t1339, t1344, t193);
+	AGAIN(t195, k, SPLAT(k[9]));
+	MADLO(t1341, t1340, t1335, t195);
+	ADD(t1353, t1347, t1346);
+	MADHI(t1334, t27, t1078, t1040);
+	MADHI(t1342, t1327, t1335, t195);
+	MADHI(t1332, t1324, t1078, t1037);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1354, t1353, t33);
+	MADLO(t1329, t1328, t1078, t1034);
+	SHR(t1357, t1353, 52);
+	MADLO(t1278, t1268, t1275, t193);
+	MADLO(t1411, t1406, t1031, t1387);
+	MADHI(t1330, t1323, t1078, t1034);
+	MADLO(t1349, t1341, t1344, t194);
+	HELD(t1355, t1354);
+	MADHI(t1279, t1269, t1275, t193);
+	STORE(state->yq.opaque + 8, t1279);
+	ADD(t1412, t1399, t1399);
+	/* v18 = m * v14: clear column 3 */
+	MADLO(t1358, t1348, t1355, t193);
+	MADHI(t1350, t1342, t1344, t194);
+	MADHI(t1352, t1329, t1344, t195);
+	MADLO(t1333, t1332, t1078, t1040);
+	ADD(t1284, t1278, t1277);
+	STORE(state->yq.opaque + 0, t1284);
+	MADLO(t1331, t1330, t1078, t1037);
+	MADLO(t1280, t1271, t1275, t194);
+	STORE(state->yq.opaque + 16, t1280);
+	MADLO(t1414, t1404, t1034, t1034);
+	MADHI(t1413, t1412, t1031, t1387);
+	MADHI(t1359, t1349, t1355, t193);
+	ADD(t1364, t1358, t1357);
+	MADLO(t1351, t1350, t1344, t195);
+	MADHI(t1361, t1352, t1355, t194);
+	MADLO(t1282, t1281, t1275, t195);
+	STORE(state->yq.opaque + 24, t1282);
+	MADHI(t1415, t1411, t1034, t1034);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1365, t1364, t33);
+	MADHI(t1363, t1331, t1355, t195);
+	SHR(t1368, t1364, 52);
+	MADHI(t1283, t1232, t1275, t195);
+	STORE(state->yq.opaque + 32, t1283);
+	HELD(t1424, t1400);
+	MADLO(t1416, t1413, t1034, t1387);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t1417, t27, t1034, t1387);
+	HELD(t1366, t1365);
+	/* xr' = xq' - v14 */
+	SUB(t1476, t1182, t1013);
+	STORE(state->xr.opaque + 0, t1476);
+	SUB(t1477, t1177, t1014);
+	STORE(state->xr.opaque + 8, t1477);
+	/* g' = v14 * v14: clear column 1 */
+	MADLO(t1426, t1402, t1424, t193);
+	MADHI(t1427, t1408, t1424, t193);
+	SUB(t1478, t1178, t1015);
+	STORE(state->xr.opaque + 16, t1478);
+	SUB(t1479, t1180, t1016);
+	STORE(state->xr.opaque + 24, t1479);
+	MADLO(t1428, t1410, t1424, t194);
+	MADHI(t1429, t1414, t1424, t194);
+	SUB(t1480, t1181, t1017);
+	STORE(state->xr.opaque + 32, t1480);
+	MADHI(t1431, t1415, t1424, t195);
+	MADHI(t1421, t27, t1037, t1387);
+	MADLO(t1418, t1416, t1037, t1037);
+	MADHI(t1419, t1417, t1037, t1037);
+	AND(t1432, t1426, t33);
+	SHR(t1435, t1426, 52);
+	/* v18 = m * v14: clear column 4 */
+	MADLO(t1369, t1359, t1366, t193);
+	MADLO(t1360, t1351, t1355, t194);
+	MADLO(t1430, t1429, t1424, t195);
+	MADLO(t1362, t1361, t1355, t195);
+	HELD(t1433, t1432);
+	MADLO(t1422, t1421, t1040, t1040);
+	MADHI(t1372, t1363, t1366, t194);
+	/* g' = v14 * v14: clear column 2 */
+	MADLO(t1436, t1427, t1433, t193);
+	MADHI(t1437, t1428, t1433, t193);
+	MADHI(t1439, t1431, t1433, t194);
+	MADLO(t1420, t1419, t1037, t1387);
+	ADD(t1375, t1369, t1368);
+	MADLO(t1438, t1430, t1433, t194);
+	MADHI(t1441, t1418, t1433, t195);
+	MADHI(t1374, t1333, t1366, t195);
+	MADHI(t1370, t1360, t1366, t193);
+	AGAIN(t33, k, SPLAT(k[1]));
+	AND(t1376, t1375, t33);
+	SHR(t1379, t1375, 52);
+	ADD(t1442, t1436, t1435);
+	MADLO(t1371, t1362, t1366, t194);
+	MADLO(t1373, t1372, t1366, t195);
+	MADLO(t1440, t1439, t1433, t195);
+	HELD(t1377, t1376);
+	AGAIN(t27, k, SPLAT(k[3]));
+	MADHI(t1423, t27, t1040, t1040);
+	AND(t1443, t1442, t33);
+	SHR(t1446, t1442, 52);
+	/* v18 = m * v14: upper columns */
+	MADHI(t1385, t1334, t1377, t195);
+	MADHI(t1383, t1374, t1377, t194);
+	MADLO(t1380, t1370, t1377, t193);
+	HELD(t1444, t1443);
+	MADHI(t1381, t1371, t1377, t193);
+	MADLO(t1382, t1373, t1377, t194);
+	/* g' = v14 * v14: clear column 3 */
+	MADLO(t1447, t1437, t1444, t193);
+	MADHI(t1448, t1438, t1444, t193);
+	MADHI(t1450, t1441, t1444, t194);
+	MADHI(t1452, t1420, t1444, t195);
+	/* yr' = yq' - v18 */
+	SUB(t1485, t1283, t1385);
+	STORE(state->yr.opaque + 32, t1485);
+	MADLO(t1449, t1440, t1444, t194);
+	MADLO(t1384, t1383, t1377, t195);
+	ADD(t1386, t1380, t1379);
+	SUB(t1482, t1279, t1381);
+	STORE(state->yr.opaque + 8, t1482);
+	SUB(t1483, t1280, t1382);
+	STORE(state->yr.opaque + 16, t1483);
+	ADD(t1453, t1447, t1446);
+	SUB(t1481, t1284, t1386);
+	STORE(state->yr.opaque + 0, t1481);
+	MADLO(t1451, t1450, t1444, t195);
+	AND(t1454, t1453, t33);
+	SHR(t1457, t1453, 52);
+	SUB(t1484, t1282, t1384);
+	STORE(state->yr.opaque + 24, t1484);
+	HELD(t1455, t1454);
+	/* g' = v14 * v14: clear column 4 */
+	MADLO(t1458, t1448, t1455, t193);
+	MADHI(t1461, t1452, t1455, t194);
+	MADHI(t1463, t1422, t1455, t195);
+	MADHI(t1459, t1449, t1455, t193);
+	MADLO(t1460, t1451, t1455, t194);
+	ADD(t1464, t1458, t1457);
+	MADLO(t1462, t1461, t1455, t195);
+	AND(t1465, t1464, t33);
+	SHR(t1468, t1464, 52);
+	HELD(t1466, t1465);
+	/* g' = v14 * v14: upper columns */
+	MADHI(t1472, t1463, t1466, t194);
+	MADLO(t1469, t1459, t1466, t193);
+	MADHI(t1470, t1460, t1466, t193);
+	STORE(state->g.opaque + 8, t1470);
+	MADLO(t1471, t1462, t1466, t194);
+	STORE(state->g.opaque + 16, t1471);
+	MADHI(t1474, t1423, t1466, t195);
+	STORE(state->g.opaque + 32, t1474);
+	MADLO(t1473, t1472, t1466, t195);
+	STORE(state->g.opaque + 24, t1473);
+	ADD(t1475, t1469, t1468);
+	STORE(state->g.opaque + 0, t1475);
 }
 
-/* In  a: stored limbs.
- * Out r: stored limbs.
- */
-__attribute__((target("avx512f,avx512dq,avx512ifma")))
-static void limbsmith_p256_avx512ifma_copy(element_ *r, const element_ *a)
-{
-	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	STORE(r->opaque + 0, t0);
-	__m512i t1 = _mm512_loadu_si512(a->opaque + 8);
-	STORE(r->opaque + 8, t1);
-	__m512i t2 = _mm512_loadu_si512(a->opaque + 16);
-	STORE(r->opaque + 16, t2);
-	__m512i t3 = _mm512_loadu_si512(a->opaque + 24);
-	STORE(r->opaque + 24, t3);
-	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
-	STORE(r->opaque + 32, t4);
-}
-
-/* In  xq, xr, yq, m: stored limbs.
+/* In  xq: 2^57.16..2^57.53, 2^57..2^57.3, 2^57.16..2^57.37, 2^55..2^55.35, 2^51.58..2^51.71.
+ * In  xr: 2^54.26..2^57.48, 2^55.43..2^57.28, 2^56.15..2^57.24, 2^51.69..2^55.26,
+ * 2^50.56..2^51.36.
+ * In  yq: 2^56.32..2^56.92, 2^55..2^55.93, 2^55.58..2^56.11, 2^54..2^54.63, 2^50..2^50.59.
+ * In  m: 2^51.3..2^57.34, 2^51.34..2^56.83, 2^53.39..2^56.49, 2^51.32..2^55.23,
+ * 2^49.52..2^50.84.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
 void limbsmith_p256_avx512ifma_ladder_leave(const limbsmith_p256_avx512ifma_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
-	limbsmith_p256_avx512ifma_copy(xq1, &state->xq);
-	limbsmith_p256_avx512ifma_copy(xr1, &state->xr);
-	limbsmith_p256_avx512ifma_copy(yq1, &state->yq);
-	limbsmith_p256_avx512ifma_copy(m1, &state->m);
+	LIMBSMITH_ALIGN_STACK(64);
+	static const uint64_t constants[] = {0xff00000000000u, 0xfffffffffffffu, 0xfffefffffffffu, 0, 0xffffffff0001u};
+	const uint64_t *k = constants;
+	LIMBSMITH_HIDE("+r", k);
+	__m512i t4 = _mm512_loadu_si512(state->xq.opaque + 32);
+	/* carry xq */
+	SHR(t20, t4, 38);
+	__m512i t9 = _mm512_loadu_si512(state->xr.opaque + 32);
+	/* carry xr */
+	SHR(t48, t9, 38);
+	SHR(t22, t20, 10);
+	SHR(t49, t48, 10);
+	__m512i t24 = SPLAT(k[0]);
+	MUL(t25, t22, t24);
+	MUL(t51, t49, t24);
+	__m512i t0 = _mm512_loadu_si512(state->xq.opaque + 0);
+	ADD(t23, t0, t22);
+	__m512i t5 = _mm512_loadu_si512(state->xr.opaque + 0);
+	ADD(t50, t5, t49);
+	__m512i t27 = SPLAT(k[1]);
+	MUL(t28, t22, t27);
+	MUL(t53, t49, t27);
+	SHR(t36, t23, 52);
+	SHR(t59, t50, 52);
+	__m512i t30 = SPLAT(k[2]);
+	MUL(t31, t22, t30);
+	MUL(t55, t49, t30);
+	__m512i t1 = _mm512_loadu_si512(state->xq.opaque + 8);
+	ADD(t26, t1, t25);
+	__m512i t6 = _mm512_loadu_si512(state->xr.opaque + 8);
+	ADD(t52, t6, t51);
+	__m512i t21 = SPLAT(k[3]);
+	__m512i t33 = SPLAT(k[4]);
+	MADLO(t34, t21, t22, t33);
+	MADLO(t57, t21, t49, t33);
+	__m512i t2 = _mm512_loadu_si512(state->xq.opaque + 16);
+	ADD(t29, t2, t28);
+	__m512i t7 = _mm512_loadu_si512(state->xr.opaque + 16);
+	ADD(t54, t7, t53);
+	AND(t37, t23, t27);
+	AND(t60, t50, t27);
+	ADD(t38, t26, t36);
+	ADD(t61, t52, t59);
+	__m512i t3 = _mm512_loadu_si512(state->xq.opaque + 24);
+	ADD(t32, t3, t31);
+	__m512i t8 = _mm512_loadu_si512(state->xr.opaque + 24);
+	ADD(t56, t8, t55);
+	SHR(t39, t38, 52);
+	SHR(t62, t61, 52);
+	SUB(t35, t4, t34);
+	SUB(t58, t9, t57);
+	__m512i t14 = _mm512_loadu_si512(state->yq.opaque + 32);
+	/* carry yq */
+	SHR(t71, t14, 39);
+	AND(t40, t38, t27);
+	AND(t63, t61, t27);
+	ADD(t41, t29, t39);
+	ADD(t64, t54, t62);
+	SHR(t72, t71, 9);
+	SHR(t42, t41, 52);
+	SHR(t65, t64, 52);
+	AND(t43, t41, t27);
+	AND(t66, t64, t27);
+	MUL(t74, t72, t24);
+	__m512i t10 = _mm512_loadu_si512(state->yq.opaque + 0);
+	ADD(t73, t10, t72);
+	ADD(t44, t32, t42);
+	ADD(t67, t56, t65);
+	MUL(t76, t72, t27);
+	__m512i t11 = _mm512_loadu_si512(state->yq.opaque + 8);
+	ADD(t75, t11, t74);
+	SHR(t45, t44, 52);
+	AND(t46, t44, t27);
+	AND(t69, t67, t27);
+	MUL(t78, t72, t30);
+	SHR(t68, t67, 52);
+	__m512i t12 = _mm512_loadu_si512(state->yq.opaque + 16);
+	ADD(t77, t12, t76);
+	ADD(t47, t35, t45);
+	__m512i t19 = _mm512_loadu_si512(state->m.opaque + 32);
+	STORE(xq1->opaque + 32, t47);
+	/* carry m */
+	SHR(t94, t19, 39);
+	SHR(t82, t73, 52);
+	MADLO(t80, t21, t72, t33);
+	ADD(t70, t58, t68);
+	STORE(xr1->opaque + 32, t70);
+	__m512i t13 = _mm512_loadu_si512(state->yq.opaque + 24);
+	ADD(t79, t13, t78);
+	AND(t83, t73, t27);
+	SHR(t95, t94, 9);
+	ADD(t84, t75, t82);
+	MUL(t97, t95, t24);
+	__m512i t15 = _mm512_loadu_si512(state->m.opaque + 0);
+	STORE(xq1->opaque + 0, t37);
+	STORE(xr1->opaque + 0, t60);
+	STORE(yq1->opaque + 0, t83);
+	ADD(t96, t15, t95);
+	MUL(t99, t95, t27);
+	SHR(t85, t84, 52);
+	MUL(t101, t95, t30);
+	MADLO(t103, t21, t95, t33);
+	SUB(t81, t14, t80);
+	AND(t86, t84, t27);
+	SHR(t105, t96, 52);
+	ADD(t87, t77, t85);
+	AND(t106, t96, t27);
+	STORE(m1->opaque + 0, t106);
+	__m512i t16 = _mm512_loadu_si512(state->m.opaque + 8);
+	STORE(xq1->opaque + 8, t40);
+	STORE(xr1->opaque + 8, t63);
+	STORE(yq1->opaque + 8, t86);
+	ADD(t98, t16, t97);
+	__m512i t17 = _mm512_loadu_si512(state->m.opaque + 16);
+	STORE(xq1->opaque + 16, t43);
+	STORE(xr1->opaque + 16, t66);
+	ADD(t100, t17, t99);
+	SHR(t88, t87, 52);
+	__m512i t18 = _mm512_loadu_si512(state->m.opaque + 24);
+	STORE(xq1->opaque + 24, t46);
+	STORE(xr1->opaque + 24, t69);
+	ADD(t102, t18, t101);
+	AND(t89, t87, t27);
+	STORE(yq1->opaque + 16, t89);
+	ADD(t107, t98, t105);
+	SUB(t104, t19, t103);
+	ADD(t90, t79, t88);
+	SHR(t108, t107, 52);
+	AND(t109, t107, t27);
+	STORE(m1->opaque + 8, t109);
+	SHR(t91, t90, 52);
+	AND(t92, t90, t27);
+	STORE(yq1->opaque + 24, t92);
+	ADD(t110, t100, t108);
+	ADD(t93, t81, t91);
+	STORE(yq1->opaque + 32, t93);
+	SHR(t111, t110, 52);
+	AND(t112, t110, t27);
+	STORE(m1->opaque + 16, t112);
+	ADD(t113, t102, t111);
+	SHR(t114, t113, 52);
+	AND(t115, t113, t27);
+	STORE(m1->opaque + 24, t115);
+	ADD(t116, t104, t114);
+	STORE(m1->opaque + 32, t116);
 }
 
-#undef CALL
 #undef element_
 #undef ADD_64
 #undef SUB_64
@@ -972,7 +2356,9 @@ void limbsmith_p256_avx512ifma_ladder_leave(const limbsmith_p256_avx512ifma_ladd
 #undef MADHI_64
 #undef IS_ZERO_1
 #undef STORE
+#undef SPLAT
 #undef HELD
+#undef AGAIN
 #undef ADD
 #undef SUB
 #undef MUL
@@ -982,7 +2368,9 @@ void limbsmith_p256_avx512ifma_ladder_leave(const limbsmith_p256_avx512ifma_ladd
 #undef SHR
 #undef MADLO
 #undef MADHI
+#undef eight_lanes_
 #undef read_
 #undef write_
+#undef blend_
 
 #endif

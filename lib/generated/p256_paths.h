@@ -60,6 +60,17 @@
 #undef PATH
 #endif
 
+#if LIMBSMITH_AVX512IFMA256_COMPILES
+#include "p256_avx512ifma256.h"
+#define FE(name) limbsmith_p256_avx512ifma256_##name
+#define FE_MACRO(NAME) LIMBSMITH_P256_AVX512IFMA256_##NAME
+#define PATH(name) avx512ifma256_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif
+
 #if LIMBSMITH_AVX512IFMA_COMPILES
 #include "p256_avx512ifma.h"
 #define FE(name) limbsmith_p256_avx512ifma_##name

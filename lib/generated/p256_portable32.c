@@ -59,6 +59,8 @@ static inline void limbsmith_p256_portable32_write(uint8_t *out, size_t n, uint6
 
 #define IS_ZERO_1(x) (limbsmith_p256_portable32_barrier(((x | (0 - x)) >> 31) - 1))
 #define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
+#define read_ limbsmith_p256_portable32_read
+#define write_ limbsmith_p256_portable32_write
 #define u32_ uint32_t
 #define u64_ uint64_t
 
@@ -72,30 +74,30 @@ static inline void limbsmith_p256_portable32_write(uint8_t *out, size_t n, uint6
  */
 int limbsmith_p256_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
-	u32_ t0 = (uint32_t)limbsmith_p256_portable32_read(a + 0, 4);
+	u32_ t0 = (uint32_t)read_(a + 0, 4);
 	u32_ t9 = 0x3fffffffu;
 	/* unpack a */
 	u32_ t10 = t0 & t9;
 	u32_ t11 = t0 >> 30;
-	u32_ t1 = (uint32_t)limbsmith_p256_portable32_read(a + 4, 4);
+	u32_ t1 = (uint32_t)read_(a + 4, 4);
 	u32_ t14 = (t11 | (t1 << 2)) & t9;
 	u32_ t15 = t1 >> 28;
-	u32_ t2 = (uint32_t)limbsmith_p256_portable32_read(a + 8, 4);
+	u32_ t2 = (uint32_t)read_(a + 8, 4);
 	u32_ t18 = (t15 | (t2 << 4)) & t9;
 	u32_ t19 = t2 >> 26;
-	u32_ t3 = (uint32_t)limbsmith_p256_portable32_read(a + 12, 4);
+	u32_ t3 = (uint32_t)read_(a + 12, 4);
 	u32_ t22 = (t19 | (t3 << 6)) & t9;
 	u32_ t23 = t3 >> 24;
-	u32_ t4 = (uint32_t)limbsmith_p256_portable32_read(a + 16, 4);
+	u32_ t4 = (uint32_t)read_(a + 16, 4);
 	u32_ t26 = (t23 | (t4 << 8)) & t9;
 	u32_ t27 = t4 >> 22;
-	u32_ t5 = (uint32_t)limbsmith_p256_portable32_read(a + 20, 4);
+	u32_ t5 = (uint32_t)read_(a + 20, 4);
 	u32_ t30 = (t27 | (t5 << 10)) & t9;
 	u32_ t31 = t5 >> 20;
-	u32_ t6 = (uint32_t)limbsmith_p256_portable32_read(a + 24, 4);
+	u32_ t6 = (uint32_t)read_(a + 24, 4);
 	u32_ t34 = (t31 | (t6 << 12)) & t9;
 	u32_ t35 = t6 >> 18;
-	u32_ t7 = (uint32_t)limbsmith_p256_portable32_read(a + 28, 4);
+	u32_ t7 = (uint32_t)read_(a + 28, 4);
 	u32_ t38 = (t35 | (t7 << 14)) & t9;
 	u32_ t39 = t7 >> 16;
 	u32_ t40 = 1;
@@ -503,28 +505,28 @@ void limbsmith_p256_portable32_to_bytes(uint8_t *r, const element_ *a)
 	u32_ t259 = (uint32_t)(t254 >> 30) & t19;
 	/* pack r */
 	u32_ t262 = t205 | (t211 << 30);
-	limbsmith_p256_portable32_write(r + 0, 4, t262);
+	write_(r + 0, 4, t262);
 	u32_ t263 = t211 >> 2;
 	u32_ t265 = t263 | (t217 << 28);
-	limbsmith_p256_portable32_write(r + 4, 4, t265);
+	write_(r + 4, 4, t265);
 	u32_ t266 = t217 >> 4;
 	u32_ t268 = t266 | (t225 << 26);
-	limbsmith_p256_portable32_write(r + 8, 4, t268);
+	write_(r + 8, 4, t268);
 	u32_ t269 = t225 >> 6;
 	u32_ t271 = t269 | (t233 << 24);
-	limbsmith_p256_portable32_write(r + 12, 4, t271);
+	write_(r + 12, 4, t271);
 	u32_ t272 = t233 >> 8;
 	u32_ t274 = t272 | (t240 << 22);
-	limbsmith_p256_portable32_write(r + 16, 4, t274);
+	write_(r + 16, 4, t274);
 	u32_ t275 = t240 >> 10;
 	u32_ t277 = t275 | (t248 << 20);
-	limbsmith_p256_portable32_write(r + 20, 4, t277);
+	write_(r + 20, 4, t277);
 	u32_ t278 = t248 >> 12;
 	u32_ t280 = t278 | (t256 << 18);
-	limbsmith_p256_portable32_write(r + 24, 4, t280);
+	write_(r + 24, 4, t280);
 	u32_ t281 = t256 >> 14;
 	u32_ t283 = t281 | (t259 << 16);
-	limbsmith_p256_portable32_write(r + 28, 4, t283);
+	write_(r + 28, 4, t283);
 }
 
 /* In  a, b: stored limbs.
@@ -2223,6 +2225,8 @@ void limbsmith_p256_portable32_ladder_leave(const limbsmith_p256_portable32_ladd
 #undef element_
 #undef IS_ZERO_1
 #undef SELECT_32
+#undef read_
+#undef write_
 #undef u32_
 #undef u64_
 

@@ -61,7 +61,9 @@ static inline void limbsmith_p256_portable64_write(uint8_t *out, size_t n, uint6
 
 #define IS_ZERO_1(x) (limbsmith_p256_portable64_barrier(((x | (0 - x)) >> 63) - 1))
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
+#define read_ limbsmith_p256_portable64_read
 #define u128_ limbsmith_p256_portable64_u128
+#define write_ limbsmith_p256_portable64_write
 #define u64_ uint64_t
 
 #define element_ limbsmith_p256_portable64_t
@@ -74,18 +76,18 @@ static inline void limbsmith_p256_portable64_write(uint8_t *out, size_t n, uint6
  */
 int limbsmith_p256_portable64_from_bytes(element_ *r, const uint8_t *a)
 {
-	u64_ t0 = (uint64_t)limbsmith_p256_portable64_read(a + 0, 8);
+	u64_ t0 = (uint64_t)read_(a + 0, 8);
 	u64_ t5 = 0x3fffffffffffffffu;
 	/* unpack a */
 	u64_ t6 = t0 & t5;
 	u64_ t7 = t0 >> 62;
-	u64_ t1 = (uint64_t)limbsmith_p256_portable64_read(a + 8, 8);
+	u64_ t1 = (uint64_t)read_(a + 8, 8);
 	u64_ t10 = (t7 | (t1 << 2)) & t5;
 	u64_ t11 = t1 >> 60;
-	u64_ t2 = (uint64_t)limbsmith_p256_portable64_read(a + 16, 8);
+	u64_ t2 = (uint64_t)read_(a + 16, 8);
 	u64_ t14 = (t11 | (t2 << 4)) & t5;
 	u64_ t15 = t2 >> 58;
-	u64_ t3 = (uint64_t)limbsmith_p256_portable64_read(a + 24, 8);
+	u64_ t3 = (uint64_t)read_(a + 24, 8);
 	u64_ t18 = (t15 | (t3 << 6)) & t5;
 	u64_ t19 = t3 >> 56;
 	u64_ t20 = 1;
@@ -278,16 +280,16 @@ void limbsmith_p256_portable64_to_bytes(uint8_t *r, const element_ *a)
 	u64_ t136 = (uint64_t)(t131 >> 62) & t14;
 	/* pack r */
 	u64_ t139 = t109 | (t117 << 62);
-	limbsmith_p256_portable64_write(r + 0, 8, t139);
+	write_(r + 0, 8, t139);
 	u64_ t140 = t117 >> 2;
 	u64_ t142 = t140 | (t125 << 60);
-	limbsmith_p256_portable64_write(r + 8, 8, t142);
+	write_(r + 8, 8, t142);
 	u64_ t143 = t125 >> 4;
 	u64_ t145 = t143 | (t133 << 58);
-	limbsmith_p256_portable64_write(r + 16, 8, t145);
+	write_(r + 16, 8, t145);
 	u64_ t146 = t133 >> 6;
 	u64_ t148 = t146 | (t136 << 56);
-	limbsmith_p256_portable64_write(r + 24, 8, t148);
+	write_(r + 24, 8, t148);
 }
 
 /* In  a, b: stored limbs.
@@ -1294,7 +1296,9 @@ void limbsmith_p256_portable64_ladder_leave(const limbsmith_p256_portable64_ladd
 #undef element_
 #undef IS_ZERO_1
 #undef SELECT_64
+#undef read_
 #undef u128_
+#undef write_
 #undef u64_
 
 #endif

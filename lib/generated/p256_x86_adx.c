@@ -51,14 +51,19 @@ static inline void limbsmith_p256_x86_adx_write(uint8_t *out, size_t n, uint64_t
 #define LIMBSMITH_ASSEMBLY(text) "{|.error \"compile without -masm=intel\"\n}" text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
+#define read_ limbsmith_p256_x86_adx_read
+#define write_ limbsmith_p256_x86_adx_write
+
+#define element_ limbsmith_p256_x86_adx_t
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline))
-int limbsmith_p256_x86_adx_from_bytes(limbsmith_p256_x86_adx_t *r, const uint8_t *a)
+int limbsmith_p256_x86_adx_from_bytes(element_ *r, const uint8_t *a)
 {
-	uint64_t a_words[4] = {limbsmith_p256_x86_adx_read(a + 0, 8), limbsmith_p256_x86_adx_read(a + 8, 8), limbsmith_p256_x86_adx_read(a + 16, 8), limbsmith_p256_x86_adx_read(a + 24, 8)};
+	uint64_t a_words[4] = {read_(a + 0, 8), read_(a + 8, 8), read_(a + 16, 8), read_(a + 24, 8)};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
 	uint64_t condition;
@@ -209,7 +214,7 @@ int limbsmith_p256_x86_adx_from_bytes(limbsmith_p256_x86_adx_t *r, const uint8_t
  * Out r: bytes.
  */
 __attribute__((noinline))
-void limbsmith_p256_x86_adx_to_bytes(uint8_t *r, const limbsmith_p256_x86_adx_t *a)
+void limbsmith_p256_x86_adx_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint64_t r_words[4] = {0};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
@@ -265,10 +270,10 @@ void limbsmith_p256_x86_adx_to_bytes(uint8_t *r, const limbsmith_p256_x86_adx_t 
 		"movq %%rbx, 24(%%rdi)\n"
 		) : "+r"(rdi), "+r"(rsi)
 		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "cc", "memory");
-	limbsmith_p256_x86_adx_write(r + 0, 8, r_words[0]);
-	limbsmith_p256_x86_adx_write(r + 8, 8, r_words[1]);
-	limbsmith_p256_x86_adx_write(r + 16, 8, r_words[2]);
-	limbsmith_p256_x86_adx_write(r + 24, 8, r_words[3]);
+	write_(r + 0, 8, r_words[0]);
+	write_(r + 8, 8, r_words[1]);
+	write_(r + 16, 8, r_words[2]);
+	write_(r + 24, 8, r_words[3]);
 }
 
 /* In  xr0, yq0, yr0, g0: stored limbs.
@@ -276,7 +281,7 @@ void limbsmith_p256_x86_adx_to_bytes(uint8_t *r, const limbsmith_p256_x86_adx_t 
  * Out xr, yq, yr, g: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_p256_x86_adx_ladder_enter(limbsmith_p256_x86_adx_ladder_t *state, const limbsmith_p256_x86_adx_t *xr0, const limbsmith_p256_x86_adx_t *yq0, const limbsmith_p256_x86_adx_t *yr0, const limbsmith_p256_x86_adx_t *g0)
+void limbsmith_p256_x86_adx_ladder_enter(limbsmith_p256_x86_adx_ladder_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)xr0;
@@ -1653,7 +1658,7 @@ void limbsmith_p256_x86_adx_ladder_step(limbsmith_p256_x86_adx_ladder_t *state, 
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_p256_x86_adx_ladder_leave(const limbsmith_p256_x86_adx_ladder_t *state, limbsmith_p256_x86_adx_t *xq1, limbsmith_p256_x86_adx_t *xr1, limbsmith_p256_x86_adx_t *yq1, limbsmith_p256_x86_adx_t *m1)
+void limbsmith_p256_x86_adx_ladder_leave(const limbsmith_p256_x86_adx_ladder_t *state, element_ *xq1, element_ *xr1, element_ *yq1, element_ *m1)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)state;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)xq1;
@@ -1706,5 +1711,9 @@ void limbsmith_p256_x86_adx_ladder_leave(const limbsmith_p256_x86_adx_ladder_t *
 		) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx), "+r"(r8)
 		: : "rax", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
+
+#undef element_
+#undef read_
+#undef write_
 
 #endif

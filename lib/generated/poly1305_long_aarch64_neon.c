@@ -46,6 +46,8 @@ static inline void limbsmith_poly1305_long_aarch64_neon_write(uint8_t *out, size
 #endif
 }
 
+#define write_ limbsmith_poly1305_long_aarch64_neon_write
+#define read_ limbsmith_poly1305_long_aarch64_neon_read
 #define u32x2_ uint32x2_t
 #define u64x2_ uint64x2_t
 
@@ -58,23 +60,23 @@ void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *un
 {
 	_Alignas(8) struct { limbsmith_poly1305_long_aarch64_neon_t h, last, r1, r2, r3, r4; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_aarch64_neon_write(key + 0, 4, limbsmith_poly1305_long_aarch64_neon_read(unclamped + 0, 4) >> 0 & 0xfffffffu);
-	limbsmith_poly1305_long_aarch64_neon_write(key + 4, 4, limbsmith_poly1305_long_aarch64_neon_read(unclamped + 4, 4) >> 2 & 0x3ffffffu);
-	limbsmith_poly1305_long_aarch64_neon_write(key + 8, 4, limbsmith_poly1305_long_aarch64_neon_read(unclamped + 8, 4) >> 2 & 0x3ffffffu);
-	limbsmith_poly1305_long_aarch64_neon_write(key + 12, 4, limbsmith_poly1305_long_aarch64_neon_read(unclamped + 12, 4) >> 2 & 0x3ffffffu);
+	write_(key + 0, 4, read_(unclamped + 0, 4) >> 0 & 0xfffffffu);
+	write_(key + 4, 4, read_(unclamped + 4, 4) >> 2 & 0x3ffffffu);
+	write_(key + 8, 4, read_(unclamped + 8, 4) >> 2 & 0x3ffffffu);
+	write_(key + 12, 4, read_(unclamped + 12, 4) >> 2 & 0x3ffffffu);
 	{
-		u32x2_ t25 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(key + 8, 4));
+		u32x2_ t25 = vdup_n_u32((uint32_t)read_(key + 8, 4));
 		/* split key */
 		u32x2_ t36 = vshr_n_u32(t25, 12);
-		u32x2_ t26 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(key + 12, 4));
+		u32x2_ t26 = vdup_n_u32((uint32_t)read_(key + 12, 4));
 		u32x2_ t37 = vshl_n_u32(t26, 20);
-		u32x2_ t23 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(key + 0, 4));
+		u32x2_ t23 = vdup_n_u32((uint32_t)read_(key + 0, 4));
 		u32x2_ t6 = vdup_n_u32(0x3ffffffu);
 		u32x2_ t27 = vand_u32(t23, t6);
-		u32x2_ t0 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(sum + 0, 4));
+		u32x2_ t0 = vdup_n_u32((uint32_t)read_(sum + 0, 4));
 		/* split sum */
 		u32x2_ t7 = vand_u32(t0, t6);
-		u32x2_ t24 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(key + 4, 4));
+		u32x2_ t24 = vdup_n_u32((uint32_t)read_(key + 4, 4));
 		u32x2_ t32 = vshr_n_u32(t24, 18);
 		u32x2_ t33 = vshl_n_u32(t25, 14);
 		u32x2_ t41 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[0]);
@@ -105,17 +107,17 @@ void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *un
 		u32x2_ t61 = vtrn_u32(t31, t5).val[1];
 		u32x2_ t67 = vmul_u32(t63, t65);
 		u64x2_ t74 = vmull_u32(t27, t64);
-		u32x2_ t1 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(sum + 4, 4));
+		u32x2_ t1 = vdup_n_u32((uint32_t)read_(sum + 4, 4));
 		u32x2_ t9 = vshl_n_u32(t1, 6);
 		u64x2_ t77 = vmlal_u32(t73, t31, t62);
 		u32x2_ t68 = vmul_u32(t62, t65);
 		u32x2_ t12 = vshr_n_u32(t1, 20);
-		u32x2_ t2 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(sum + 8, 4));
+		u32x2_ t2 = vdup_n_u32((uint32_t)read_(sum + 8, 4));
 		u32x2_ t13 = vshl_n_u32(t2, 12);
 		u64x2_ t71 = vmull_u32(t27, t61);
 		u64x2_ t78 = vmlal_u32(t74, t31, t63);
 		u32x2_ t16 = vshr_n_u32(t2, 14);
-		u32x2_ t3 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(sum + 12, 4));
+		u32x2_ t3 = vdup_n_u32((uint32_t)read_(sum + 12, 4));
 		u32x2_ t17 = vshl_n_u32(t3, 18);
 		u64x2_ t81 = vmlal_u32(t77, t35, t61);
 		u64x2_ t72 = vmull_u32(t27, t62);
@@ -127,7 +129,7 @@ void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *un
 		u32x2_ t20 = vshr_n_u32(t3, 8);
 		u64x2_ t85 = vmlal_u32(t81, t39, t60);
 		u64x2_ t70 = vmull_u32(t27, t60);
-		u32x2_ t4 = vdup_n_u32((uint32_t)limbsmith_poly1305_long_aarch64_neon_read(sum + 16, 1));
+		u32x2_ t4 = vdup_n_u32((uint32_t)read_(sum + 16, 1));
 		u32x2_ t21 = vshl_n_u32(t4, 24);
 		u32x2_ t46 = vshr_n_u32(t41, 26);
 		u64x2_ t84 = vmlal_u32(t75, t35, t66);
@@ -1010,7 +1012,7 @@ void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *un
 		u32x2_ t111 = vand_u32(t110, t44);
 		u32x2_ t120 = vorr_u32(t105, t119);
 		vst1_u32(lane, t120);
-		limbsmith_poly1305_long_aarch64_neon_write(sum + 0, 4, lane[0]);
+		write_(sum + 0, 4, lane[0]);
 		u32x2_ t113 = vadd_u32(t87, t112);
 		u32x2_ t122 = vshl_n_u32(t111, 20);
 		u32x2_ t124 = vshr_n_u32(t111, 12);
@@ -1018,24 +1020,26 @@ void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *un
 		u32x2_ t114 = vand_u32(t113, t44);
 		u32x2_ t123 = vorr_u32(t121, t122);
 		vst1_u32(lane, t123);
-		limbsmith_poly1305_long_aarch64_neon_write(sum + 4, 4, lane[0]);
+		write_(sum + 4, 4, lane[0]);
 		u32x2_ t116 = vadd_u32(t90, t115);
 		u32x2_ t125 = vshl_n_u32(t114, 14);
 		u32x2_ t127 = vshr_n_u32(t114, 18);
 		u32x2_ t117 = vand_u32(t116, t44);
 		u32x2_ t126 = vorr_u32(t124, t125);
 		vst1_u32(lane, t126);
-		limbsmith_poly1305_long_aarch64_neon_write(sum + 8, 4, lane[0]);
+		write_(sum + 8, 4, lane[0]);
 		u32x2_ t128 = vshl_n_u32(t117, 8);
 		u32x2_ t130 = vshr_n_u32(t117, 24);
 		vst1_u32(lane, t130);
-		limbsmith_poly1305_long_aarch64_neon_write(sum + 16, 1, lane[0]);
+		write_(sum + 16, 1, lane[0]);
 		u32x2_ t129 = vorr_u32(t127, t128);
 		vst1_u32(lane, t129);
-		limbsmith_poly1305_long_aarch64_neon_write(sum + 12, 4, lane[0]);
+		write_(sum + 12, 4, lane[0]);
 	}
 }
 
+#undef write_
+#undef read_
 #undef u32x2_
 #undef u64x2_
 

@@ -57,6 +57,7 @@ static inline void limbsmith_poly1305_long_armv7_neon_write(uint8_t *out, size_t
 #define LIMBSMITH_VERBATIM(text) text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
+#define write_ limbsmith_poly1305_long_armv7_neon_write
 #define read_ limbsmith_poly1305_long_armv7_neon_read
 
 typedef struct {
@@ -68,10 +69,10 @@ void limbsmith_poly1305_long_armv7_neon_absorb(uint8_t *sum, const uint8_t *uncl
 {
 	_Alignas(8) struct { limbsmith_poly1305_long_armv7_neon_t h, last, r1, r2, r3, r4; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_armv7_neon_write(key + 0, 4, read_(unclamped + 0, 4) >> 0 & 0xfffffffu);
-	limbsmith_poly1305_long_armv7_neon_write(key + 4, 4, read_(unclamped + 4, 4) >> 2 & 0x3ffffffu);
-	limbsmith_poly1305_long_armv7_neon_write(key + 8, 4, read_(unclamped + 8, 4) >> 2 & 0x3ffffffu);
-	limbsmith_poly1305_long_armv7_neon_write(key + 12, 4, read_(unclamped + 12, 4) >> 2 & 0x3ffffffu);
+	write_(key + 0, 4, read_(unclamped + 0, 4) >> 0 & 0xfffffffu);
+	write_(key + 4, 4, read_(unclamped + 4, 4) >> 2 & 0x3ffffffu);
+	write_(key + 8, 4, read_(unclamped + 8, 4) >> 2 & 0x3ffffffu);
+	write_(key + 12, 4, read_(unclamped + 12, 4) >> 2 & 0x3ffffffu);
 	{
 		static const uint64_t constants[] = {0x3ffffff03ffffffu, 0x100000001u, 0x0u, 0x500000005u, 0x100000001000000u};
 		_Alignas(8) uint32_t frame[26];
@@ -1017,14 +1018,15 @@ void limbsmith_poly1305_long_armv7_neon_absorb(uint8_t *sum, const uint8_t *uncl
 			) :
 			: [h] "r"(&state->h), [last] "r"(&state->last), [frame] "r"(frame), [constants] "r"(constants)
 			: "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
-		limbsmith_poly1305_long_armv7_neon_write(sum + 0, 4, frame[0]);
-		limbsmith_poly1305_long_armv7_neon_write(sum + 4, 4, frame[2]);
-		limbsmith_poly1305_long_armv7_neon_write(sum + 8, 4, frame[4]);
-		limbsmith_poly1305_long_armv7_neon_write(sum + 12, 4, frame[6]);
-		limbsmith_poly1305_long_armv7_neon_write(sum + 16, 1, frame[8]);
+		write_(sum + 0, 4, frame[0]);
+		write_(sum + 4, 4, frame[2]);
+		write_(sum + 8, 4, frame[4]);
+		write_(sum + 12, 4, frame[6]);
+		write_(sum + 16, 1, frame[8]);
 	}
 }
 
+#undef write_
 #undef read_
 
 #endif

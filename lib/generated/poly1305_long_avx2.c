@@ -61,6 +61,7 @@ static inline void limbsmith_poly1305_long_avx2_write(uint8_t *out, size_t n, ui
 #define MULU_64(x, y) (_mm256_mul_epu32(x, y))
 #define LOAD(x) _mm256_loadu_si256((const __m256i *)(x))
 #define STORE(x, y) _mm256_storeu_si256((__m256i *)(x), y)
+#define SPLAT(x) _mm256_set1_epi64x((long long)x)
 #define HELD(t, x) __m256i t = x; LIMBSMITH_HIDE("+x", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -69,6 +70,8 @@ static inline void limbsmith_poly1305_long_avx2_write(uint8_t *out, size_t n, ui
 #define SHL(t, ...) HELD(t, SHL_64(__VA_ARGS__))
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MULU(t, ...) HELD(t, MULU_64(__VA_ARGS__))
+#define write_ limbsmith_poly1305_long_avx2_write
+#define read_ limbsmith_poly1305_long_avx2_read
 
 typedef struct {
 	uint64_t opaque[20];
@@ -79,21 +82,21 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 {
 	_Alignas(32) struct { limbsmith_poly1305_long_avx2_t h, last, r1, r2, r3, r4; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_avx2_write(key + 0, 8, limbsmith_poly1305_long_avx2_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_long_avx2_write(key + 8, 8, limbsmith_poly1305_long_avx2_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		LIMBSMITH_ALIGN_STACK(32);
 		static const uint64_t constants[] = {0x3ffffffu, 0, 1, 5, 0x1000000u};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
-		__m256i t17 = _mm256_set1_epi64x((long long)(uint64_t)limbsmith_poly1305_long_avx2_read(key + 0, 8));
+		__m256i t17 = _mm256_set1_epi64x((long long)(uint64_t)read_(key + 0, 8));
 		/* split key */
 		SHR(t22, t17, 52);
-		__m256i t18 = _mm256_set1_epi64x((long long)(uint64_t)limbsmith_poly1305_long_avx2_read(key + 8, 8));
+		__m256i t18 = _mm256_set1_epi64x((long long)(uint64_t)read_(key + 8, 8));
 		SHL(t23, t18, 14);
-		__m256i t4 = _mm256_set1_epi64x((long long)k[0]);
+		__m256i t4 = SPLAT(k[0]);
 		AND(t19, t17, t4);
-		__m256i t0 = _mm256_set1_epi64x((long long)(uint64_t)limbsmith_poly1305_long_avx2_read(sum + 0, 8));
+		__m256i t0 = _mm256_set1_epi64x((long long)(uint64_t)read_(sum + 0, 8));
 		/* split sum */
 		AND(t5, t0, t4);
 		SHR(t26, t18, 12);
@@ -103,7 +106,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		/* split m1 */
 		AND(t31, t29, t4);
 		AND(t27, t26, t4);
-		__m256i t3 = _mm256_set1_epi64x((long long)k[1]);
+		__m256i t3 = SPLAT(k[1]);
 		/* v1 = pick(key, 1) */
 		HELD(t46, _mm256_blend_epi32(_mm256_permute4x64_epi64(t28, 0xef), t3, 0xf0));
 		AND(t25, t24, t4);
@@ -111,15 +114,15 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		HELD(t45, _mm256_blend_epi32(_mm256_permute4x64_epi64(t27, 0xef), t3, 0xf0));
 		AND(t21, t20, t4);
 		HELD(t44, _mm256_blend_epi32(_mm256_permute4x64_epi64(t25, 0xef), t3, 0xf0));
-		__m256i t41 = _mm256_set1_epi64x((long long)k[2]);
+		__m256i t41 = SPLAT(k[2]);
 		HELD(t42, _mm256_blend_epi32(_mm256_permute4x64_epi64(t19, 0xef), t41, 0xf0));
 		HELD(t43, _mm256_blend_epi32(_mm256_permute4x64_epi64(t21, 0xef), t3, 0xf0));
 		SHR(t8, t0, 52);
-		__m256i t1 = _mm256_set1_epi64x((long long)(uint64_t)limbsmith_poly1305_long_avx2_read(sum + 8, 8));
+		__m256i t1 = _mm256_set1_epi64x((long long)(uint64_t)read_(sum + 8, 8));
 		SHL(t9, t1, 12);
 		SHR(t6, t0, 26);
 		OR(t10, t8, t9);
-		__m256i t47 = _mm256_set1_epi64x((long long)k[3]);
+		__m256i t47 = SPLAT(k[3]);
 		/* v2 = key * v1 */
 		MULU(t48, t46, t47);
 		/* v2 = key * v1: lower columns */
@@ -128,7 +131,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		SHR(t14, t1, 40);
 		MULU(t49, t45, t47);
 		MULU(t55, t19, t45);
-		__m256i t2 = _mm256_set1_epi64x((long long)(uint64_t)limbsmith_poly1305_long_avx2_read(sum + 16, 1));
+		__m256i t2 = _mm256_set1_epi64x((long long)(uint64_t)read_(sum + 16, 1));
 		SHL(t15, t2, 24);
 		SHR(t34, t29, 52);
 		MULU(t50, t44, t47);
@@ -188,7 +191,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		SHR(t100, t99, 26);
 		ADD(t78, t70, t77);
 		MULU(t87, t28, t42);
-		AGAIN(t4, k, _mm256_set1_epi64x((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t98, t90, t4);
 		ADD(t102, t94, t100);
 		ADD(t72, t64, t71);
@@ -204,11 +207,11 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		AND(t107, t105, t4);
 		ADD(t108, t88, t106);
 		/* v3 = pick(v2, 1) */
-		AGAIN(t3, k, _mm256_set1_epi64x((long long)k[1]));
+		AGAIN(t3, k, SPLAT(k[1]));
 		HELD(t119, _mm256_blend_epi32(_mm256_permute4x64_epi64(t107, 0xd5), t3, 0xcc));
 		SHR(t109, t108, 26);
 		AND(t110, t108, t4);
-		AGAIN(t47, k, _mm256_set1_epi64x((long long)k[3]));
+		AGAIN(t47, k, SPLAT(k[3]));
 		MULU(t111, t109, t47);
 		HELD(t120, _mm256_blend_epi32(_mm256_permute4x64_epi64(t110, 0xd5), t3, 0xcc));
 		HELD(t118, _mm256_blend_epi32(_mm256_permute4x64_epi64(t104, 0xd5), t3, 0xcc));
@@ -216,7 +219,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		SHR(t113, t112, 26);
 		AND(t114, t112, t4);
 		ADD(t115, t101, t113);
-		AGAIN(t41, k, _mm256_set1_epi64x((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t116, _mm256_blend_epi32(_mm256_permute4x64_epi64(t114, 0xd5), t41, 0xcc));
 		/* last = v2 * v3 */
 		MULU(t122, t119, t47);
@@ -273,7 +276,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		ADD(t145, t137, t144);
 		ADD(t175, t167, t173);
 		ADD(t169, t151, t168);
-		AGAIN(t4, k, _mm256_set1_epi64x((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t171, t163, t4);
 		AND(t174, t172, t4);
 		SHR(t176, t175, 26);
@@ -292,7 +295,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		SHR(t182, t181, 26);
 		AND(t183, t181, t4);
 		STORE(state->last.opaque + 16, t183);
-		AGAIN(t47, k, _mm256_set1_epi64x((long long)k[3]));
+		AGAIN(t47, k, SPLAT(k[3]));
 		MULU(t184, t182, t47);
 		HELD(t193, _mm256_permute4x64_epi64(t183, 0x0));
 		STORE(state->r1.opaque + 16, t193);
@@ -309,11 +312,11 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		HELD(t190, _mm256_permute4x64_epi64(t188, 0x0));
 		STORE(state->r1.opaque + 4, t190);
 		/* v6 = pick(r1, 1) */
-		AGAIN(t3, k, _mm256_set1_epi64x((long long)k[1]));
+		AGAIN(t3, k, SPLAT(k[1]));
 		HELD(t198, _mm256_blend_epi32(_mm256_permute4x64_epi64(t193, 0x20), t3, 0x33));
 		HELD(t197, _mm256_blend_epi32(_mm256_permute4x64_epi64(t192, 0x20), t3, 0x33));
 		HELD(t196, _mm256_blend_epi32(_mm256_permute4x64_epi64(t191, 0x20), t3, 0x33));
-		AGAIN(t41, k, _mm256_set1_epi64x((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t194, _mm256_blend_epi32(_mm256_permute4x64_epi64(t189, 0x20), t41, 0x33));
 		HELD(t195, _mm256_blend_epi32(_mm256_permute4x64_epi64(t190, 0x20), t3, 0x33));
 		/* v7 = r1 * v6 */
@@ -370,7 +373,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		ADD(t253, t245, t251);
 		ADD(t223, t215, t222);
 		ADD(t247, t229, t246);
-		AGAIN(t4, k, _mm256_set1_epi64x((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t249, t241, t4);
 		SHR(t254, t253, 26);
 		ADD(t231, t223, t230);
@@ -379,7 +382,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		ADD(t256, t247, t254);
 		ADD(t239, t231, t238);
 		/* v10 = pick(sum, 0) */
-		AGAIN(t3, k, _mm256_set1_epi64x((long long)k[1]));
+		AGAIN(t3, k, SPLAT(k[1]));
 		HELD(t341, _mm256_blend_epi32(t5, t3, 0xfc));
 		HELD(t342, _mm256_blend_epi32(t7, t3, 0xfc));
 		SHR(t257, t256, 26);
@@ -392,13 +395,13 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		HELD(t345, _mm256_blend_epi32(t16, t3, 0xfc));
 		SHR(t260, t259, 26);
 		AND(t261, t259, t4);
-		__m256i t340 = _mm256_set1_epi64x((long long)k[4]);
+		__m256i t340 = SPLAT(k[4]);
 		/* v11 = m1 + 340282366920938463463374607431768211456 */
 		ADD(t346, t40, t340);
 		/* h = v10 + v11 */
 		ADD(t347, t341, t31);
 		STORE(state->h.opaque + 0, t347);
-		AGAIN(t47, k, _mm256_set1_epi64x((long long)k[3]));
+		AGAIN(t47, k, SPLAT(k[3]));
 		MULU(t262, t260, t47);
 		HELD(t271, _mm256_blend_epi32(_mm256_permute4x64_epi64(t261, 0x54), t3, 0xf));
 		HELD(t269, _mm256_blend_epi32(_mm256_permute4x64_epi64(t255, 0x54), t3, 0xf));
@@ -412,10 +415,10 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		STORE(state->h.opaque + 16, t351);
 		ADD(t263, t249, t262);
 		SHR(t264, t263, 26);
-		AGAIN(t4, k, _mm256_set1_epi64x((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t265, t263, t4);
 		ADD(t266, t252, t264);
-		AGAIN(t41, k, _mm256_set1_epi64x((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t267, _mm256_blend_epi32(_mm256_permute4x64_epi64(t265, 0x54), t41, 0xf));
 		/* v9 = v7 * v8 */
 		MULU(t273, t270, t47);
@@ -472,7 +475,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		ADD(t296, t288, t295);
 		ADD(t326, t318, t324);
 		ADD(t320, t302, t319);
-		AGAIN(t4, k, _mm256_set1_epi64x((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t322, t314, t4);
 		AND(t325, t323, t4);
 		SHR(t327, t326, 26);
@@ -488,7 +491,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		STORE(state->r2.opaque + 8, t354);
 		SHR(t333, t332, 26);
 		AND(t334, t332, t4);
-		AGAIN(t47, k, _mm256_set1_epi64x((long long)k[3]));
+		AGAIN(t47, k, SPLAT(k[3]));
 		MULU(t335, t333, t47);
 		HELD(t355, _mm256_permute4x64_epi64(t331, 0x55));
 		STORE(state->r2.opaque + 12, t355);
@@ -535,7 +538,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
 			__m256i t14 = LOAD(state->r3.opaque + 16);
-			__m256i t97 = _mm256_set1_epi64x((long long)k[0]);
+			__m256i t97 = SPLAT(k[0]);
 			/* h' = a sum of 4 products */
 			MULU(t98, t14, t97);
 			kept->t98 = t98;
@@ -591,7 +594,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
 			__m256i t25 = _mm256_unpacklo_epi64(_mm256_loadu_si256((const __m256i *)(blocks + 0)), _mm256_loadu_si256((const __m256i *)(blocks + 0 + 32)));
-			__m256i t28 = _mm256_set1_epi64x((long long)k[0]);
+			__m256i t28 = SPLAT(k[0]);
 			/* split m1 */
 			AND(t29, t25, t28);
 			SHR(t30, t25, 26);
@@ -626,7 +629,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			__m256i t13 = LOAD(state->r3.opaque + 12);
 			MULU(t85, t29, t13);
 			OR(t34, t32, t33);
-			AGAIN(t28, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t28, k, SPLAT(k[0]));
 			AND(t71, t70, t28);
 			AND(t73, t72, t28);
 			__m256i t14 = LOAD(state->r3.opaque + 16);
@@ -662,7 +665,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			AGAIN(t107, kept, kept->t107);
 			MULU(t119, t37, t107);
 			ADD(t111, t90, t110);
-			__m256i t75 = _mm256_set1_epi64x((long long)k[1]);
+			__m256i t75 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t76, t38, t75);
 			AGAIN(t98, kept, kept->t98);
@@ -677,7 +680,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			MULU(t126, t76, t125);
 			__m256i t39 = _mm256_unpacklo_epi64(_mm256_loadu_si256((const __m256i *)(blocks + 64)), _mm256_loadu_si256((const __m256i *)(blocks + 64 + 32)));
 			/* split m2 */
-			AGAIN(t28, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t28, k, SPLAT(k[0]));
 			AND(t41, t39, t28);
 			ADD(t118, t109, t117);
 			AGAIN(t116, kept, kept->t116);
@@ -704,7 +707,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			__m256i t18 = LOAD(state->r2.opaque + 12);
 			MULU(t140, t41, t18);
 			ADD(t115, t106, t114);
-			AGAIN(t28, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t28, k, SPLAT(k[0]));
 			AND(t43, t42, t28);
 			ADD(t135, t127, t134);
 			ADD(t133, t113, t132);
@@ -730,7 +733,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			AGAIN(t18, state, LOAD(state->r2.opaque + 12));
 			MULU(t150, t43, t18);
 			ADD(t143, t124, t142);
-			AGAIN(t28, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t28, k, SPLAT(k[0]));
 			AND(t49, t48, t28);
 			ADD(t154, t135, t153);
 			ADD(t145, t137, t144);
@@ -747,7 +750,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			AGAIN(t152, kept, kept->t152);
 			MULU(t164, t47, t152);
 			/* v2 = m2 + 340282366920938463463374607431768211456 */
-			AGAIN(t75, k, _mm256_set1_epi64x((long long)k[1]));
+			AGAIN(t75, k, SPLAT(k[1]));
 			ADD(t77, t50, t75);
 			AGAIN(t15, state, LOAD(state->r2.opaque + 0));
 			MULU(t155, t47, t15);
@@ -768,7 +771,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			MULU(t166, t49, t15);
 			__m256i t51 = _mm256_unpacklo_epi64(_mm256_loadu_si256((const __m256i *)(blocks + 128)), _mm256_loadu_si256((const __m256i *)(blocks + 128 + 32)));
 			/* split m3 */
-			AGAIN(t28, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t28, k, SPLAT(k[0]));
 			AND(t53, t51, t28);
 			ADD(t172, t163, t171);
 			ADD(t174, t165, t173);
@@ -800,7 +803,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			ADD(t189, t181, t188);
 			ADD(t191, t183, t190);
 			ADD(t187, t167, t186);
-			AGAIN(t28, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t28, k, SPLAT(k[0]));
 			AND(t55, t54, t28);
 			ADD(t193, t185, t192);
 			ADD(t178, t169, t177);
@@ -840,7 +843,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			MULU(t209, t59, t20);
 			MULU(t229, t61, t206);
 			/* v3 = m3 + 340282366920938463463374607431768211456 */
-			AGAIN(t75, k, _mm256_set1_epi64x((long long)k[1]));
+			AGAIN(t75, k, SPLAT(k[1]));
 			ADD(t78, t62, t75);
 			AGAIN(t21, state, LOAD(state->r1.opaque + 4));
 			MULU(t211, t59, t21);
@@ -945,7 +948,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			/* carry h' */
 			SHR(t297, t289, 26);
 			ADD(t275, t266, t274);
-			AGAIN(t28, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t28, k, SPLAT(k[0]));
 			AND(t298, t289, t28);
 			ADD(t277, t268, t276);
 			ADD(t299, t291, t297);
@@ -954,7 +957,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			SHR(t300, t299, 26);
 			AND(t301, t299, t28);
 			/* h' = a sum of 4 products: lower columns */
-			AGAIN(t75, k, _mm256_set1_epi64x((long long)k[1]));
+			AGAIN(t75, k, SPLAT(k[1]));
 			ADD(t296, t75, t286);
 			ADD(t302, t293, t300);
 			SHR(t303, t302, 26);
@@ -968,7 +971,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			SHR(t309, t308, 26);
 			AND(t310, t308, t28);
 			STORE(state->h.opaque + 16, t310);
-			__m256i t97 = _mm256_set1_epi64x((long long)k[2]);
+			__m256i t97 = SPLAT(k[2]);
 			MULU(t311, t309, t97);
 			ADD(t312, t298, t311);
 			SHR(t313, t312, 26);
@@ -988,7 +991,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
 			__m256i t9 = LOAD(state->r1.opaque + 16);
-			__m256i t26 = _mm256_set1_epi64x((long long)k[0]);
+			__m256i t26 = SPLAT(k[0]);
 			/* h' = v1 + (h * r1) */
 			MULU(t27, t9, t26);
 			kept->t27 = t27;
@@ -1014,7 +1017,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			__m256i t6 = LOAD(state->r1.opaque + 4);
 			MULU(t33, t0, t6);
 			__m256i t10 = _mm256_unpacklo_epi64(_mm256_loadu_si256((const __m256i *)(blocks + 0)), _mm256_loadu_si256((const __m256i *)(blocks + 0 + 32)));
-			__m256i t13 = _mm256_set1_epi64x((long long)k[0]);
+			__m256i t13 = SPLAT(k[0]);
 			/* split m1 */
 			AND(t14, t10, t13);
 			SHR(t15, t10, 26);
@@ -1039,7 +1042,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			__m256i t28 = kept->t28;
 			MULU(t57, t2, t28);
 			ADD(t50, t32, t49);
-			AGAIN(t13, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t13, k, SPLAT(k[0]));
 			AND(t20, t19, t13);
 			ADD(t42, t34, t41);
 			AGAIN(t27, kept, kept->t27);
@@ -1065,7 +1068,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			__m256i t3 = LOAD(state->h.opaque + 12);
 			AGAIN(t5, state, LOAD(state->r1.opaque + 0));
 			MULU(t61, t3, t5);
-			__m256i t24 = _mm256_set1_epi64x((long long)k[1]);
+			__m256i t24 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t25, t23, t24);
 			__m256i t29 = kept->t29;
@@ -1099,7 +1102,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			/* carry h' */
 			SHR(t81, t74, 26);
 			ADD(t70, t52, t69);
-			AGAIN(t13, k, _mm256_set1_epi64x((long long)k[0]));
+			AGAIN(t13, k, SPLAT(k[0]));
 			AND(t82, t74, t13);
 			ADD(t83, t76, t81);
 			ADD(t78, t70, t77);
@@ -1121,7 +1124,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 			SHR(t93, t92, 26);
 			AND(t94, t92, t13);
 			STORE(state->h.opaque + 16, t94);
-			__m256i t26 = _mm256_set1_epi64x((long long)k[2]);
+			__m256i t26 = SPLAT(k[2]);
 			MULU(t95, t93, t26);
 			ADD(t96, t82, t95);
 			SHR(t97, t96, 26);
@@ -1140,7 +1143,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		LIMBSMITH_HIDE("+r", k);
 		uint64_t lane[4];
 		__m256i t9 = LOAD(state->last.opaque + 16);
-		__m256i t11 = _mm256_set1_epi64x((long long)k[0]);
+		__m256i t11 = SPLAT(k[0]);
 		/* v1 = h * last */
 		MULU(t12, t9, t11);
 		__m256i t8 = LOAD(state->last.opaque + 12);
@@ -1210,7 +1213,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		ADD(t42, t34, t41);
 		ADD(t67, t58, t65);
 		ADD(t36, t28, t35);
-		__m256i t62 = _mm256_set1_epi64x((long long)k[1]);
+		__m256i t62 = SPLAT(k[1]);
 		AND(t63, t54, t62);
 		ADD(t60, t42, t59);
 		SHR(t68, t67, 26);
@@ -1227,7 +1230,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		HELD(t84, _mm256_permute4x64_epi64(t72, 0x4e));
 		SHR(t74, t73, 26);
 		AND(t75, t73, t62);
-		AGAIN(t11, k, _mm256_set1_epi64x((long long)k[0]));
+		AGAIN(t11, k, SPLAT(k[0]));
 		MULU(t76, t74, t11);
 		HELD(t85, _mm256_permute4x64_epi64(t75, 0x4e));
 		ADD(t77, t63, t76);
@@ -1250,7 +1253,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		SHR(t101, t100, 26);
 		HELD(t94, _mm256_shuffle_epi32(t89, 0x4e));
 		AND(t102, t100, t62);
-		AGAIN(t11, k, _mm256_set1_epi64x((long long)k[0]));
+		AGAIN(t11, k, SPLAT(k[0]));
 		MULU(t103, t101, t11);
 		ADD(t99, t89, t94);
 		ADD(t86, t79, t81);
@@ -1273,7 +1276,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		MULU(t115, t114, t11);
 		ADD(t116, t104, t115);
 		SHR(t118, t116, 26);
-		AGAIN(t62, k, _mm256_set1_epi64x((long long)k[1]));
+		AGAIN(t62, k, SPLAT(k[1]));
 		AND(t117, t116, t62);
 		ADD(t119, t97, t118);
 		SHR(t121, t119, 26);
@@ -1296,13 +1299,13 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 		SHL(t138, t129, 40);
 		OR(t134, t132, t133);
 		STORE(lane, t134);
-		limbsmith_poly1305_long_avx2_write(sum + 0, 8, lane[0]);
+		write_(sum + 0, 8, lane[0]);
 		OR(t139, t137, t138);
 		STORE(lane, t139);
-		limbsmith_poly1305_long_avx2_write(sum + 8, 8, lane[0]);
+		write_(sum + 8, 8, lane[0]);
 		SHR(t140, t129, 24);
 		STORE(lane, t140);
-		limbsmith_poly1305_long_avx2_write(sum + 16, 1, lane[0]);
+		write_(sum + 16, 1, lane[0]);
 	}
 }
 
@@ -1314,6 +1317,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 #undef MULU_64
 #undef LOAD
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -1322,5 +1326,7 @@ void limbsmith_poly1305_long_avx2_absorb(uint8_t *sum, const uint8_t *unclamped,
 #undef SHL
 #undef SHR
 #undef MULU
+#undef write_
+#undef read_
 
 #endif

@@ -79,6 +79,7 @@ static inline void limbsmith_poly1305_long_avx512_write(uint8_t *out, size_t n, 
 #define SHR_64(x, n) (_mm512_srli_epi64(x, n))
 #define MULU_64(x, y) (_mm512_mul_epu32(x, y))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HIDE("+v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -88,7 +89,10 @@ static inline void limbsmith_poly1305_long_avx512_write(uint8_t *out, size_t n, 
 #define SHL(t, ...) HELD(t, SHL_64(__VA_ARGS__))
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MULU(t, ...) HELD(t, MULU_64(__VA_ARGS__))
+#define write_ limbsmith_poly1305_long_avx512_write
+#define read_ limbsmith_poly1305_long_avx512_read
 #define lanes_ limbsmith_poly1305_long_avx512_lanes
+#define blend_ limbsmith_poly1305_long_avx512_blend
 
 typedef struct {
 	uint64_t opaque[40];
@@ -99,21 +103,21 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 {
 	_Alignas(64) struct { limbsmith_poly1305_long_avx512_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_avx512_write(key + 0, 8, limbsmith_poly1305_long_avx512_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_long_avx512_write(key + 8, 8, limbsmith_poly1305_long_avx512_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		LIMBSMITH_ALIGN_STACK(64);
 		static const uint64_t constants[] = {0x3ffffffu, 0, 1, 5, 0x1000000u};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
-		__m512i t17 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512_read(key + 0, 8));
+		__m512i t17 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 0, 8));
 		/* split key */
 		SHR(t22, t17, 52);
-		__m512i t18 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512_read(key + 8, 8));
+		__m512i t18 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 8, 8));
 		SHL(t23, t18, 14);
-		__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t4 = SPLAT(k[0]);
 		AND(t19, t17, t4);
-		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512_read(sum + 0, 8));
+		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 0, 8));
 		/* split sum */
 		AND(t5, t0, t4);
 		SHR(t26, t18, 12);
@@ -126,13 +130,13 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AND(t27, t26, t4);
 		AND(t21, t20, t4);
 		AND(t25, t24, t4);
-		__m512i t3 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t3 = SPLAT(k[1]);
 		/* v1 = pick(key, 1) */
 		HELD(t46, _mm512_permutex2var_epi64(t28, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
 		/* v2 = key * v1 */
 		ADD(t57, t19, t28);
 		HELD(t45, _mm512_permutex2var_epi64(t27, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-		__m512i t41 = _mm512_set1_epi64((long long)k[2]);
+		__m512i t41 = SPLAT(k[2]);
 		HELD(t42, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t41));
 		ADD(t78, t27, t28);
 		ADD(t67, t21, t28);
@@ -147,7 +151,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t48, t19, t21);
 		SHR(t8, t0, 52);
 		MULU(t81, t28, t46);
-		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512_read(sum + 8, 8));
+		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 8, 8));
 		SHL(t9, t1, 12);
 		SHR(t6, t0, 26);
 		MULU(t77, t27, t45);
@@ -212,7 +216,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		/* carry v2 */
 		SHR(t122, t118, 26);
 		ADD(t96, t89, t95);
-		AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t123, t118, t4);
 		ADD(t119, t93, t115);
 		ADD(t111, t110, t105);
@@ -236,12 +240,12 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		SHR(t134, t131, 26);
 		AND(t135, t131, t4);
 		ADD(t130, t123, t126);
-		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512_read(sum + 16, 1));
+		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 16, 1));
 		SHL(t15, t2, 24);
-		__m512i t137 = _mm512_set1_epi64((long long)k[3]);
+		__m512i t137 = SPLAT(k[3]);
 		MULU(t138, t134, t137);
 		/* v3 = pick(v2, 1) */
-		AGAIN(t3, k, _mm512_set1_epi64((long long)k[1]));
+		AGAIN(t3, k, SPLAT(k[1]));
 		HELD(t147, _mm512_permutex2var_epi64(t135, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
 		SHR(t34, t29, 52);
 		SHR(t132, t130, 26);
@@ -263,7 +267,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		SHR(t40, t30, 40);
 		AND(t39, t38, t4);
 		ADD(t142, t127, t140);
-		AGAIN(t41, k, _mm512_set1_epi64((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t143, _mm512_permutex2var_epi64(t141, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t41));
 		/* v4 = v2 * v3 */
 		ADD(t179, t136, t135);
@@ -336,7 +340,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		SHL(t209, t203, 2);
 		/* carry v4 */
 		SHR(t223, t219, 26);
-		AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t224, t219, t4);
 		ADD(t220, t194, t216);
 		SHL(t211, t206, 2);
@@ -357,10 +361,10 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AND(t236, t232, t4);
 		SHR(t227, t225, 26);
 		AND(t228, t225, t4);
-		AGAIN(t137, k, _mm512_set1_epi64((long long)k[3]));
+		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t238, t235, t137);
 		/* v5 = pick(v4, 1) */
-		AGAIN(t3, k, _mm512_set1_epi64((long long)k[1]));
+		AGAIN(t3, k, SPLAT(k[1]));
 		HELD(t247, _mm512_permutex2var_epi64(t236, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
 		ADD(t231, t224, t227);
 		SHR(t233, t231, 26);
@@ -377,7 +381,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t279, t237, t236);
 		ADD(t272, t234, t237);
 		ADD(t242, t228, t240);
-		AGAIN(t41, k, _mm512_set1_epi64((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t243, _mm512_permutex2var_epi64(t241, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t41));
 		ADD(t252, t241, t234);
 		ADD(t255, t241, t237);
@@ -448,7 +452,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		/* carry last */
 		SHR(t323, t319, 26);
 		ADD(t297, t290, t296);
-		AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t324, t319, t4);
 		ADD(t310, t309, t303);
 		ADD(t312, t311, t306);
@@ -467,7 +471,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		STORE(state->last.opaque + 32, t336);
 		SHR(t327, t325, 26);
 		AND(t328, t325, t4);
-		AGAIN(t137, k, _mm512_set1_epi64((long long)k[3]));
+		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t338, t335, t137);
 		/* r1 = pick(last, last) */
 		HELD(t347, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t336));
@@ -487,7 +491,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		HELD(t346, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t337));
 		STORE(state->r1.opaque + 24, t346);
 		/* v8 = pick(r1, 1) */
-		AGAIN(t3, k, _mm512_set1_epi64((long long)k[1]));
+		AGAIN(t3, k, SPLAT(k[1]));
 		HELD(t352, _mm512_permutex2var_epi64(t347, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
 		ADD(t342, t328, t340);
 		STORE(state->last.opaque + 8, t342);
@@ -502,7 +506,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t384, t346, t347);
 		MULU(t387, t347, t352);
 		ADD(t377, t345, t346);
-		AGAIN(t41, k, _mm512_set1_epi64((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t348, _mm512_permutex2var_epi64(t343, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t41));
 		ADD(t357, t343, t345);
 		ADD(t360, t343, t346);
@@ -573,7 +577,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		SHR(t428, t424, 26);
 		SHL(t416, t411, 2);
 		SUB(t389, t356, t388);
-		AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t429, t424, t4);
 		ADD(t415, t414, t408);
 		ADD(t405, t402, t376);
@@ -591,10 +595,10 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AND(t441, t437, t4);
 		SHR(t432, t430, 26);
 		AND(t433, t430, t4);
-		AGAIN(t137, k, _mm512_set1_epi64((long long)k[3]));
+		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t443, t440, t137);
 		/* v10 = pick(v9, 1) */
-		AGAIN(t3, k, _mm512_set1_epi64((long long)k[1]));
+		AGAIN(t3, k, SPLAT(k[1]));
 		HELD(t452, _mm512_permutex2var_epi64(t441, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
 		ADD(t436, t429, t432);
 		SHR(t438, t436, 26);
@@ -611,7 +615,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t484, t442, t441);
 		ADD(t477, t439, t442);
 		ADD(t447, t433, t445);
-		AGAIN(t41, k, _mm512_set1_epi64((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t448, _mm512_permutex2var_epi64(t446, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t41));
 		ADD(t457, t446, t439);
 		ADD(t460, t446, t442);
@@ -682,7 +686,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		/* carry v11 */
 		SHR(t528, t524, 26);
 		ADD(t502, t495, t501);
-		AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t529, t524, t4);
 		ADD(t515, t514, t508);
 		ADD(t517, t516, t511);
@@ -691,17 +695,17 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t522, t453, t515);
 		ADD(t523, t489, t517);
 		/* v14 = pick(sum, 0) */
-		AGAIN(t3, k, _mm512_set1_epi64((long long)k[1]));
-		HELD(t649, limbsmith_poly1305_long_avx512_blend(0xfe, t5, t3));
-		HELD(t650, limbsmith_poly1305_long_avx512_blend(0xfe, t7, t3));
+		AGAIN(t3, k, SPLAT(k[1]));
+		HELD(t649, blend_(0xfe, t5, t3));
+		HELD(t650, blend_(0xfe, t7, t3));
 		SHR(t534, t531, 26);
 		AND(t535, t531, t4);
-		HELD(t651, limbsmith_poly1305_long_avx512_blend(0xfe, t11, t3));
-		HELD(t652, limbsmith_poly1305_long_avx512_blend(0xfe, t13, t3));
+		HELD(t651, blend_(0xfe, t11, t3));
+		HELD(t652, blend_(0xfe, t13, t3));
 		SHR(t526, t522, 26);
 		AND(t527, t522, t4);
-		HELD(t653, limbsmith_poly1305_long_avx512_blend(0xfe, t16, t3));
-		__m512i t648 = _mm512_set1_epi64((long long)k[4]);
+		HELD(t653, blend_(0xfe, t16, t3));
+		__m512i t648 = SPLAT(k[4]);
 		/* v15 = m1 + 340282366920938463463374607431768211456 */
 		ADD(t654, t40, t648);
 		ADD(t537, t505, t534);
@@ -721,7 +725,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		STORE(state->h.opaque + 32, t659);
 		SHR(t532, t530, 26);
 		AND(t533, t530, t4);
-		AGAIN(t137, k, _mm512_set1_epi64((long long)k[3]));
+		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t543, t540, t137);
 		/* v12 = pick(v11, 1) */
 		HELD(t552, _mm512_permutex2var_epi64(t541, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
@@ -740,7 +744,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t584, t542, t541);
 		ADD(t577, t539, t542);
 		ADD(t547, t533, t545);
-		AGAIN(t41, k, _mm512_set1_epi64((long long)k[2]));
+		AGAIN(t41, k, SPLAT(k[2]));
 		HELD(t548, _mm512_permutex2var_epi64(t546, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t41));
 		ADD(t557, t546, t539);
 		ADD(t560, t546, t542);
@@ -810,7 +814,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		/* carry v13 */
 		SHR(t628, t624, 26);
 		ADD(t605, t602, t576);
-		AGAIN(t4, k, _mm512_set1_epi64((long long)k[0]));
+		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t629, t624, t4);
 		ADD(t615, t614, t608);
 		SHL(t616, t611, 2);
@@ -829,7 +833,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AND(t641, t637, t4);
 		SHR(t632, t630, 26);
 		AND(t633, t630, t4);
-		AGAIN(t137, k, _mm512_set1_epi64((long long)k[3]));
+		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t643, t640, t137);
 		/* r2 = pick(v13, v13) */
 		HELD(t664, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t641));
@@ -1136,7 +1140,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			SHR(t52, t45, 52);
 			__m512i t46 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			SHL(t53, t46, 12);
-			__m512i t48 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t48 = SPLAT(k[0]);
 			AND(t49, t45, t48);
 			__m512i t59 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
 			/* split m2 */
@@ -1158,7 +1162,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			AND(t55, t54, t48);
 			AND(t57, t56, t48);
 			SHR(t50, t45, 26);
-			__m512i t143 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t143 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t144, t58, t143);
 			AND(t67, t66, t48);
@@ -1242,7 +1246,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			ADD(t230, t69, t145);
 			__m512i t19 = _mm512_loadu_si512(state->r6.opaque + 32);
 			MULU(t234, t145, t19);
-			AGAIN(t48, k, _mm512_set1_epi64((long long)k[0]));
+			AGAIN(t48, k, SPLAT(k[0]));
 			AND(t73, t71, t48);
 			OR(t78, t76, t77);
 			SHR(t74, t71, 26);
@@ -1300,7 +1304,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			__m512i t21 = _mm512_loadu_si512(state->r5.opaque + 8);
 			MULU(t254, t75, t21);
 			/* v3 = m3 + 340282366920938463463374607431768211456 */
-			AGAIN(t143, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t143, k, SPLAT(k[1]));
 			ADD(t146, t82, t143);
 			SHR(t86, t83, 26);
 			ADD(t256, t75, t79);
@@ -1358,7 +1362,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			ADD(t299, t249, t298);
 			ADD(t253, t203, t252);
 			/* v4 = m4 + 340282366920938463463374607431768211456 */
-			AGAIN(t143, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t143, k, SPLAT(k[1]));
 			ADD(t147, t94, t143);
 			__m512i t28 = _mm512_loadu_si512(state->r4.opaque + 24);
 			MULU(t328, t93, t28);
@@ -1437,7 +1441,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			__m512i t343 = kept->t343;
 			MULU(t344, t342, t343);
 			/* v5 = m5 + 340282366920938463463374607431768211456 */
-			AGAIN(t143, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t143, k, SPLAT(k[1]));
 			ADD(t148, t106, t143);
 			SHR(t110, t107, 26);
 			__m512i t31 = _mm512_loadu_si512(state->r3.opaque + 8);
@@ -1501,7 +1505,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			ADD(t399, t349, t398);
 			ADD(t353, t303, t352);
 			/* v6 = m6 + 340282366920938463463374607431768211456 */
-			AGAIN(t143, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t143, k, SPLAT(k[1]));
 			ADD(t149, t118, t143);
 			__m512i t38 = _mm512_loadu_si512(state->r2.opaque + 24);
 			MULU(t428, t117, t38);
@@ -1576,7 +1580,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			__m512i t5 = _mm512_loadu_si512(state->r8.opaque + 0);
 			MULU(t486, t0, t5);
 			/* v7 = m7 + 340282366920938463463374607431768211456 */
-			AGAIN(t143, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t143, k, SPLAT(k[1]));
 			ADD(t150, t130, t143);
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
 			ADD(t492, t0, t2);
@@ -1704,7 +1708,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			__m512i t132 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
 			SHL(t137, t132, 12);
 			ADD(t550, t543, t549);
-			AGAIN(t48, k, _mm512_set1_epi64((long long)k[0]));
+			AGAIN(t48, k, SPLAT(k[0]));
 			AND(t133, t131, t48);
 			/* h' = a sum of 8 products: upper columns, folded */
 			SHL(t566, t561, 2);
@@ -1728,7 +1732,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			SHL(t562, t556, 2);
 			ADD(t577, t576, t569);
 			SHR(t134, t131, 26);
-			AGAIN(t143, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t143, k, SPLAT(k[1]));
 			ADD(t578, t142, t143);
 			ADD(t575, t574, t567);
 			ADD(t563, t562, t556);
@@ -1755,7 +1759,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			AND(t595, t591, t48);
 			STORE(state->h.opaque + 32, t595);
 			ADD(t590, t583, t586);
-			__m512i t597 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t597 = SPLAT(k[2]);
 			MULU(t598, t594, t597);
 			SHR(t592, t590, 26);
 			AND(t593, t590, t48);
@@ -1838,7 +1842,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			SHR(t22, t15, 52);
 			__m512i t16 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			SHL(t23, t16, 12);
-			__m512i t18 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t18 = SPLAT(k[0]);
 			AND(t19, t15, t18);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
 			__m512i t5 = _mm512_loadu_si512(state->r2.opaque + 0);
@@ -1858,7 +1862,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			__m512i t8 = _mm512_loadu_si512(state->r2.opaque + 24);
 			MULU(t120, t3, t8);
 			AND(t27, t26, t18);
-			__m512i t41 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t41 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t42, t28, t41);
 			__m512i t4 = _mm512_loadu_si512(state->h.opaque + 32);
@@ -1964,7 +1968,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			ADD(t80, t0, t1);
 			/* h' = a sum of 2 products: upper columns, folded */
 			SHL(t158, t153, 2);
-			AGAIN(t18, k, _mm512_set1_epi64((long long)k[0]));
+			AGAIN(t18, k, SPLAT(k[0]));
 			AND(t37, t36, t18);
 			ADD(t95, t55, t94);
 			ADD(t105, t62, t104);
@@ -2010,7 +2014,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			ADD(t162, t31, t79);
 			SHL(t154, t148, 2);
 			SHR(t32, t29, 26);
-			AGAIN(t41, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t41, k, SPLAT(k[1]));
 			ADD(t170, t40, t41);
 			SUB(t129, t83, t128);
 			ADD(t177, t169, t174);
@@ -2031,7 +2035,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			AND(t187, t183, t18);
 			STORE(state->h.opaque + 32, t187);
 			ADD(t176, t165, t172);
-			__m512i t189 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t189 = SPLAT(k[2]);
 			MULU(t190, t186, t189);
 			SHR(t178, t176, 26);
 			AND(t179, t176, t18);
@@ -2132,7 +2136,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			MULU(t38, t36, t37);
 			SUB(t64, t32, t63);
 			ADD(t70, t39, t49);
-			__m512i t13 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t13 = SPLAT(k[0]);
 			AND(t20, t19, t13);
 			__m512i t44 = kept->t44;
 			MULU(t45, t43, t44);
@@ -2183,7 +2187,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			/* carry h' */
 			SHR(t106, t100, 26);
 			SHR(t15, t10, 26);
-			__m512i t24 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t24 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t25, t23, t24);
 			ADD(t78, t75, t49);
@@ -2210,7 +2214,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 			AND(t119, t115, t13);
 			STORE(state->h.opaque + 32, t119);
 			ADD(t108, t98, t104);
-			__m512i t121 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t121 = SPLAT(k[2]);
 			MULU(t122, t118, t121);
 			SHR(t110, t108, 26);
 			AND(t111, t108, t13);
@@ -2323,9 +2327,9 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		SHR(t99, t96, 26);
 		ADD(t67, t34, t45);
 		SHL(t72, t66, 2);
-		__m512i t85 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t85 = SPLAT(k[0]);
 		AND(t100, t96, t85);
-		__m512i t102 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t102 = SPLAT(k[1]);
 		MULU(t103, t99, t102);
 		SUB(t68, t40, t67);
 		ADD(t73, t72, t66);
@@ -2427,13 +2431,13 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		SHL(t175, t166, 40);
 		OR(t171, t169, t170);
 		STORE(lane, t171);
-		limbsmith_poly1305_long_avx512_write(sum + 0, 8, lane[0]);
+		write_(sum + 0, 8, lane[0]);
 		OR(t176, t174, t175);
 		STORE(lane, t176);
-		limbsmith_poly1305_long_avx512_write(sum + 8, 8, lane[0]);
+		write_(sum + 8, 8, lane[0]);
 		SHR(t177, t166, 24);
 		STORE(lane, t177);
-		limbsmith_poly1305_long_avx512_write(sum + 16, 1, lane[0]);
+		write_(sum + 16, 1, lane[0]);
 	}
 }
 
@@ -2445,6 +2449,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 #undef SHR_64
 #undef MULU_64
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -2454,6 +2459,9 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 #undef SHL
 #undef SHR
 #undef MULU
+#undef write_
+#undef read_
 #undef lanes_
+#undef blend_
 
 #endif

@@ -82,6 +82,7 @@ static inline void limbsmith_poly1305_long_avx512ifma_write(uint8_t *out, size_t
 #define MADLO_64(x, y, z) (_mm512_madd52lo_epu64(x, y, z))
 #define MADHI_64(x, y, z) (_mm512_madd52hi_epu64(x, y, z))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -91,6 +92,8 @@ static inline void limbsmith_poly1305_long_avx512ifma_write(uint8_t *out, size_t
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MADLO(t, ...) HELD(t, MADLO_64(__VA_ARGS__))
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
+#define write_ limbsmith_poly1305_long_avx512ifma_write
+#define read_ limbsmith_poly1305_long_avx512ifma_read
 #define lanes_ limbsmith_poly1305_long_avx512ifma_lanes
 
 typedef struct {
@@ -102,45 +105,45 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 {
 	_Alignas(64) struct { limbsmith_poly1305_long_avx512ifma_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_avx512ifma_write(key + 0, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_long_avx512ifma_write(key + 8, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		LIMBSMITH_ALIGN_STACK(64);
 		static const uint64_t constants[] = {0xfffffffffffffu, 0, 1, 0x14000000u, 0x3ffffffu, 5, 0x1000000u};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
-		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 8, 8));
+		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 8, 8));
 		/* split key */
 		SHR(t20, t14, 38);
 		__m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-		__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t4 = SPLAT(k[0]);
 		/* split m1 */
 		AND(t23, t21, t4);
-		__m512i t3 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t3 = SPLAT(k[1]);
 		/* v1 = pick(key, 1) */
 		HELD(t34, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 0, 8));
+		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 0, 8));
 		SHR(t16, t13, 52);
 		SHL(t17, t14, 14);
 		OR(t18, t16, t17);
 		HELD(t32, _mm512_permutex2var_epi64(t18, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
 		/* v2 = key * v1: upper columns, folded */
 		MADHI(t35, t3, t13, t34);
-		__m512i t29 = _mm512_set1_epi64((long long)k[2]);
+		__m512i t29 = SPLAT(k[2]);
 		HELD(t30, _mm512_permutex2var_epi64(t13, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
 		MADHI(t38, t3, t18, t34);
-		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 0, 8));
+		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 0, 8));
 		/* split sum */
 		SHR(t6, t0, 52);
 		/* v2 = key * v1: lower columns */
 		MADLO(t50, t3, t13, t34);
-		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 8, 8));
+		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 8, 8));
 		SHL(t7, t1, 12);
 		OR(t8, t6, t7);
 		MADHI(t36, t35, t18, t32);
 		SHR(t10, t1, 40);
 		MADHI(t41, t38, t20, t32);
-		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 16, 1));
+		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 16, 1));
 		SHL(t11, t2, 24);
 		MADHI(t48, t3, t13, t30);
 		SHR(t24, t21, 52);
@@ -162,7 +165,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		MADLO(t40, t39, t20, t32);
 		MADLO(t53, t52, t20, t30);
 		SHR(t43, t40, 52);
-		__m512i t46 = _mm512_set1_epi64((long long)k[3]);
+		__m512i t46 = SPLAT(k[3]);
 		MADLO(t54, t47, t40, t46);
 		ADD(t45, t42, t43);
 		MADHI(t55, t51, t40, t46);
@@ -171,9 +174,9 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		ADD(t60, t53, t59);
 		/* carry v2 */
 		SHR(t61, t60, 26);
-		__m512i t62 = _mm512_set1_epi64((long long)k[4]);
+		__m512i t62 = SPLAT(k[4]);
 		AND(t63, t60, t62);
-		__m512i t64 = _mm512_set1_epi64((long long)k[5]);
+		__m512i t64 = SPLAT(k[5]);
 		MADLO(t65, t54, t61, t64);
 		SHR(t66, t65, 52);
 		ADD(t68, t56, t66);
@@ -379,7 +382,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		MADHI(t274, t3, t246, t253);
 		MADHI(t259, t258, t249, t255);
 		MADHI(t264, t261, t252, t255);
-		__m512i t288 = _mm512_set1_epi64((long long)k[6]);
+		__m512i t288 = SPLAT(k[6]);
 		/* v15 = m1 + 340282366920938463463374607431768211456 */
 		ADD(t294, t28, t288);
 		MADLO(t278, t276, t249, t255);
@@ -540,7 +543,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			static const uint64_t constants[] = {0, 0x1000000u, 0xfffffffffffffu, 5, 0x3ffffffu, 0x14000000u};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t29 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t29 = SPLAT(k[0]);
 			__m512i t27 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			__m512i t8 = _mm512_loadu_si512(state->r7.opaque + 16);
 			/* h' = a sum of 8 products */
@@ -557,7 +560,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			SHR(t36, t28, 40);
 			MADLO(t122, t29, t34, t8);
 			MADHI(t121, t117, t34, t7);
-			__m512i t93 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t93 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t94, t36, t93);
 			__m512i t86 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
@@ -596,7 +599,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADLO(t143, t139, t95, t10);
 			MADHI(t138, t134, t42, t10);
 			OR(t90, t88, t89);
-			__m512i t30 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t30 = SPLAT(k[2]);
 			AND(t91, t90, t30);
 			MADHI(t144, t140, t95, t10);
 			MADLO(t133, t124, t37, t11);
@@ -617,7 +620,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADHI(t132, t119, t37, t10);
 			MADLO(t150, t141, t45, t14);
 			MADLO(t131, t118, t37, t10);
-			AGAIN(t29, k, _mm512_set1_epi64((long long)k[0]));
+			AGAIN(t29, k, SPLAT(k[0]));
 			MADLO(t128, t29, t94, t8);
 			MADHI(t136, t132, t42, t9);
 			MADLO(t154, t150, t50, t13);
@@ -631,7 +634,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			__m512i t12 = _mm512_loadu_si512(state->r5.opaque + 0);
 			MADHI(t153, t149, t50, t12);
 			/* v3 = m3 + 340282366920938463463374607431768211456 */
-			AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t93, k, SPLAT(k[1]));
 			ADD(t96, t52, t93);
 			MADHI(t147, t130, t45, t12);
 			MADHI(t159, t155, t96, t12);
@@ -756,9 +759,9 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			SHR(t101, t2, 26);
 			MADHI(t229, t225, t100, t25);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t104 = _mm512_set1_epi64((long long)k[3]);
+			__m512i t104 = SPLAT(k[3]);
 			MADLO(t105, t0, t101, t104);
-			__m512i t102 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t102 = SPLAT(k[4]);
 			AND(t103, t2, t102);
 			MADLO(t230, t213, t100, t26);
 			MADHI(t217, t204, t77, t25);
@@ -792,13 +795,13 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			ADD(t250, t246, t247);
 			MADLO(t214, t197, t77, t24);
 			ADD(t253, t250, t251);
-			AGAIN(t29, k, _mm512_set1_epi64((long long)k[0]));
+			AGAIN(t29, k, SPLAT(k[0]));
 			MADHI(t248, t29, t111, t5);
 			SHR(t254, t253, 52);
 			MADHI(t234, t221, t105, t4);
-			__m512i t257 = _mm512_set1_epi64((long long)k[5]);
+			__m512i t257 = SPLAT(k[5]);
 			/* h' = a sum of 8 products: lower columns */
-			AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
+			AGAIN(t93, k, SPLAT(k[1]));
 			MADHI(t261, t93, t253, t257);
 			MADLO(t233, t220, t105, t4);
 			MADLO(t239, t235, t108, t4);
@@ -828,7 +831,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			static const uint64_t constants[] = {0, 0x1000000u, 5, 0xfffffffffffffu, 0x3ffffffu, 0x14000000u};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t11 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t11 = SPLAT(k[0]);
 			__m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
 			/* h' = a sum of 2 products */
@@ -841,7 +844,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADHI(t43, t11, t9, t7);
 			OR(t16, t14, t15);
 			SHR(t18, t10, 40);
-			__m512i t27 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t27 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t28, t18, t27);
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
@@ -850,7 +853,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADHI(t49, t45, t16, t7);
 			MADLO(t50, t11, t16, t8);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t32 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t32 = SPLAT(k[2]);
 			MADLO(t33, t0, t29, t32);
 			MADHI(t51, t11, t16, t8);
 			__m512i t20 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
@@ -868,7 +871,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			OR(t24, t22, t23);
 			MADHI(t41, t11, t9, t6);
 			MADLO(t48, t44, t16, t7);
-			__m512i t12 = _mm512_set1_epi64((long long)k[3]);
+			__m512i t12 = SPLAT(k[3]);
 			AND(t25, t24, t12);
 			MADLO(t42, t25, t9, t7);
 			MADHI(t47, t43, t16, t6);
@@ -881,7 +884,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			SHR(t34, t33, 52);
 			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
 			ADD(t36, t1, t34);
-			__m512i t30 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t30 = SPLAT(k[4]);
 			AND(t31, t2, t30);
 			MADLO(t67, t54, t36, t5);
 			MADHI(t68, t55, t36, t5);
@@ -906,7 +909,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADLO(t65, t61, t36, t4);
 			ADD(t75, t70, t71);
 			SHR(t77, t75, 52);
-			__m512i t83 = _mm512_set1_epi64((long long)k[5]);
+			__m512i t83 = SPLAT(k[5]);
 			/* h' = a sum of 2 products: lower columns */
 			MADHI(t85, t58, t75, t83);
 			ADD(t79, t76, t77);
@@ -938,23 +941,23 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
 			/* carry h */
 			SHR(t18, t2, 26);
-			__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t19 = SPLAT(k[0]);
 			AND(t20, t2, t19);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t21 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t21 = SPLAT(k[1]);
 			MADLO(t22, t0, t18, t21);
 			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			/* split m1 */
 			SHR(t15, t7, 40);
-			__m512i t16 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t16 = SPLAT(k[2]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t17, t15, t16);
 			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			__m512i t9 = _mm512_set1_epi64((long long)k[3]);
+			__m512i t9 = SPLAT(k[3]);
 			AND(t10, t6, t9);
 			SHR(t11, t6, 52);
 			SHL(t12, t7, 12);
-			__m512i t8 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t8 = SPLAT(k[4]);
 			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
 			/* h' = v1 + (h * r1): upper columns, folded */
 			MADHI(t29, t8, t22, t5);
@@ -986,7 +989,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADLO(t34, t33, t28, t4);
 			MADLO(t53, t52, t28, t3);
 			SHR(t38, t34, 52);
-			__m512i t44 = _mm512_set1_epi64((long long)k[5]);
+			__m512i t44 = SPLAT(k[5]);
 			MADHI(t55, t50, t34, t44);
 			ADD(t40, t36, t38);
 			MADLO(t54, t45, t34, t44);
@@ -1011,12 +1014,12 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
 		/* carry h */
 		SHR(t7, t2, 26);
-		__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t8 = SPLAT(k[0]);
 		AND(t9, t2, t8);
 		__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-		__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t10 = SPLAT(k[1]);
 		MADLO(t11, t0, t7, t10);
-		__m512i t6 = _mm512_set1_epi64((long long)k[2]);
+		__m512i t6 = SPLAT(k[2]);
 		__m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
 		/* v1 = h * last: upper columns, folded */
 		MADHI(t19, t6, t11, t5);
@@ -1046,7 +1049,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		MADLO(t24, t23, t18, t4);
 		MADLO(t43, t42, t18, t3);
 		SHR(t28, t24, 52);
-		__m512i t34 = _mm512_set1_epi64((long long)k[3]);
+		__m512i t34 = SPLAT(k[3]);
 		MADLO(t44, t35, t24, t34);
 		ADD(t30, t26, t28);
 		MADHI(t45, t40, t24, t34);
@@ -1084,7 +1087,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		MADLO(t69, t64, t67, t10);
 		AND(t68, t66, t8);
 		SHR(t70, t69, 52);
-		__m512i t13 = _mm512_set1_epi64((long long)k[4]);
+		__m512i t13 = SPLAT(k[4]);
 		AND(t71, t69, t13);
 		ADD(t72, t65, t70);
 		/* bring sum below p */
@@ -1111,14 +1114,14 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t94, t87, 12);
 		OR(t93, t84, t92);
 		STORE(lane, t93);
-		limbsmith_poly1305_long_avx512ifma_write(sum + 0, 8, lane[0]);
+		write_(sum + 0, 8, lane[0]);
 		SHL(t95, t90, 40);
 		OR(t96, t94, t95);
 		STORE(lane, t96);
-		limbsmith_poly1305_long_avx512ifma_write(sum + 8, 8, lane[0]);
+		write_(sum + 8, 8, lane[0]);
 		SHR(t97, t90, 24);
 		STORE(lane, t97);
-		limbsmith_poly1305_long_avx512ifma_write(sum + 16, 1, lane[0]);
+		write_(sum + 16, 1, lane[0]);
 	}
 }
 
@@ -1130,6 +1133,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 #undef MADLO_64
 #undef MADHI_64
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -1139,6 +1143,8 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 #undef SHR
 #undef MADLO
 #undef MADHI
+#undef write_
+#undef read_
 #undef lanes_
 
 #endif

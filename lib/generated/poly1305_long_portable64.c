@@ -47,6 +47,7 @@ static inline void limbsmith_poly1305_long_portable64_write(uint8_t *out, size_t
 #endif
 }
 
+#define write_ limbsmith_poly1305_long_portable64_write
 #define read_ limbsmith_poly1305_long_portable64_read
 #define u128_ limbsmith_poly1305_long_portable64_u128
 #define u64_ uint64_t
@@ -60,8 +61,8 @@ void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *uncl
 {
 	struct { limbsmith_poly1305_long_portable64_t h, last, r1, r2, r3, r4; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_portable64_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_long_portable64_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		u64_ t13 = (uint64_t)read_(key + 0, 8);
 		/* split key */
@@ -591,15 +592,16 @@ void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *uncl
 		u64_ t75 = t68 >> 20;
 		u64_ t71 = t70 & t35;
 		u64_ t74 = t65 | t73;
-		limbsmith_poly1305_long_portable64_write(sum + 0, 8, t74);
+		write_(sum + 0, 8, t74);
 		u64_ t76 = t71 << 24;
 		u64_ t78 = t71 >> 40;
-		limbsmith_poly1305_long_portable64_write(sum + 16, 1, t78);
+		write_(sum + 16, 1, t78);
 		u64_ t77 = t75 | t76;
-		limbsmith_poly1305_long_portable64_write(sum + 8, 8, t77);
+		write_(sum + 8, 8, t77);
 	}
 }
 
+#undef write_
 #undef read_
 #undef u128_
 #undef u64_

@@ -86,9 +86,11 @@ static inline void limbsmith_poly1305_long_power9_write(uint8_t *out, size_t n, 
 #define FUNNEL_64(x, n) (limbsmith_poly1305_long_power9_wide_funnel(x, n))
 #define ADD_128(x, y) (limbsmith_poly1305_long_power9_wide_binary("vadduqm", x, y))
 #define MSUM_128(x, y, z) (limbsmith_poly1305_long_power9_wide_msum("vmsumudm %0,%1,%2,%3", x, y, z))
+#define write_ limbsmith_poly1305_long_power9_write
 #define read_ limbsmith_poly1305_long_power9_read
 #define wide_ limbsmith_poly1305_long_power9_wide
 #define wide_pack_ limbsmith_poly1305_long_power9_wide_pack
+#define wide_constant_ limbsmith_poly1305_long_power9_wide_constant
 #define wide_low_ limbsmith_poly1305_long_power9_wide_low
 #define u64_ uint64_t
 
@@ -101,8 +103,8 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 {
 	struct { limbsmith_poly1305_long_power9_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_power9_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_long_power9_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		u64_ t13 = (uint64_t)read_(key + 0, 8);
 		/* split key */
@@ -153,7 +155,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 		wide_ t42 = wide_pack_(t20, t19);
 		wide_ t39 = wide_pack_(t19, t33);
 		wide_ t35 = wide_pack_(t15, t19);
-		wide_ t34 = limbsmith_poly1305_long_power9_wide_constant(0x0u, 0x0u);
+		wide_ t34 = wide_constant_(0x0u, 0x0u);
 		wide_ t43 = MSUM_128(t34, t41, t42);
 		wide_ t36 = wide_pack_(t15, t31);
 		wide_ t40 = MSUM_128(t34, t38, t39);
@@ -591,7 +593,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 			u64_ t44 = t38 >> 24;
 			u64_ t47 = t45 & t30;
 			wide_ t119 = wide_pack_(t31, t35);
-			wide_ t128 = limbsmith_poly1305_long_power9_wide_constant(0x0u, 0x0u);
+			wide_ t128 = wide_constant_(0x0u, 0x0u);
 			wide_ t134 = kept->t134;
 			wide_ t135 = MSUM_128(t128, t129, t134);
 			u64_ t50 = t48 | t49;
@@ -733,7 +735,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 			wide_ t193 = kept->t193;
 			wide_ t194 = MSUM_128(t180, t192, t193);
 			wide_ t208 = ADD_128(t198, t205);
-			wide_ t209 = limbsmith_poly1305_long_power9_wide_constant(0x10000000000u, 0x0u);
+			wide_ t209 = wide_constant_(0x10000000000u, 0x0u);
 			wide_ t210 = ADD_128(t208, t209);
 			wide_ t207 = ADD_128(t196, t203);
 			/* carry h' */
@@ -856,7 +858,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 			wide_ t55 = MSUM_128(t48, t51, t54);
 			wide_ t52 = kept->t52;
 			wide_ t53 = MSUM_128(t46, t51, t52);
-			wide_ t58 = limbsmith_poly1305_long_power9_wide_constant(0x10000000000u, 0x0u);
+			wide_ t58 = wide_constant_(0x10000000000u, 0x0u);
 			wide_ t59 = ADD_128(t57, t58);
 			/* carry h' */
 			u64_ t63 = FUNNEL_64(t55, 44);
@@ -993,7 +995,7 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 		u64_ t2 = state->h.opaque[2];
 		u64_ t6 = 0;
 		wide_ t14 = wide_pack_(t2, t6);
-		wide_ t10 = limbsmith_poly1305_long_power9_wide_constant(0x0u, 0x0u);
+		wide_ t10 = wide_constant_(0x0u, 0x0u);
 		wide_ t22 = MSUM_128(t10, t11, t21);
 		wide_ t18 = MSUM_128(t10, t11, t17);
 		wide_ t12 = wide_pack_(t3, t8);
@@ -1043,21 +1045,23 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 		u64_ t68 = t61 >> 20;
 		u64_ t64 = t63 & t33;
 		u64_ t67 = t58 | t66;
-		limbsmith_poly1305_long_power9_write(sum + 0, 8, t67);
+		write_(sum + 0, 8, t67);
 		u64_ t69 = t64 << 24;
 		u64_ t71 = t64 >> 40;
-		limbsmith_poly1305_long_power9_write(sum + 16, 1, t71);
+		write_(sum + 16, 1, t71);
 		u64_ t70 = t68 | t69;
-		limbsmith_poly1305_long_power9_write(sum + 8, 8, t70);
+		write_(sum + 8, 8, t70);
 	}
 }
 
 #undef FUNNEL_64
 #undef ADD_128
 #undef MSUM_128
+#undef write_
 #undef read_
 #undef wide_
 #undef wide_pack_
+#undef wide_constant_
 #undef wide_low_
 #undef u64_
 

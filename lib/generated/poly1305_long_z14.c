@@ -64,9 +64,11 @@ typedef uint64_t limbsmith_poly1305_long_z14_wide __attribute__((vector_size(16)
 #define MSUM_128(x, y, z) (limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,0", x, y, z))
 #define MSUM21_128(x, y, z) (limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,4", x, y, z))
 #define MSUM12_128(x, y, z) (limbsmith_poly1305_long_z14_wide_msum("vmslg %0,%1,%2,%3,8", x, y, z))
+#define write_ limbsmith_poly1305_long_z14_write
 #define read_ limbsmith_poly1305_long_z14_read
 #define wide_ limbsmith_poly1305_long_z14_wide
 #define wide_pack_ limbsmith_poly1305_long_z14_wide_pack
+#define wide_constant_ limbsmith_poly1305_long_z14_wide_constant
 #define wide_low_ limbsmith_poly1305_long_z14_wide_low
 #define u64_ uint64_t
 
@@ -79,8 +81,8 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 {
 	struct { limbsmith_poly1305_long_z14_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_z14_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_long_z14_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		u64_ t14 = (uint64_t)read_(key + 8, 8);
 		/* split key */
@@ -123,7 +125,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t10 = t1 >> 24;
 		u64_ t2 = (uint64_t)read_(sum + 16, 1);
 		u64_ t11 = t2 << 40;
-		wide_ t31 = limbsmith_poly1305_long_z14_wide_constant(0x0u, 0x0u);
+		wide_ t31 = wide_constant_(0x0u, 0x0u);
 		wide_ t38 = MSUM12_128(t31, t35, t37);
 		u64_ t26 = t24 | t25;
 		u64_ t28 = t22 >> 24;
@@ -534,7 +536,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 			u64_ t46 = (uint64_t)read_(blocks + 40, 8);
 			u64_ t49 = t46 << 20;
 			u64_ t42 = t40 | t41;
-			wide_ t128 = limbsmith_poly1305_long_z14_wide_constant(0x0u, 0x0u);
+			wide_ t128 = wide_constant_(0x0u, 0x0u);
 			wide_ t132 = kept->t132;
 			wide_ t133 = MSUM_128(t128, t129, t132);
 			u64_ t44 = t38 >> 24;
@@ -673,7 +675,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 			/* carry h' */
 			u64_ t214 = FUNNEL_64(t207, 44);
 			u64_ t215 = wide_low_(t207);
-			wide_ t209 = limbsmith_poly1305_long_z14_wide_constant(0x10000000000u, 0x0u);
+			wide_ t209 = wide_constant_(0x10000000000u, 0x0u);
 			wide_ t210 = ADD_128(t208, t209);
 			wide_ t218 = wide_pack_(t214, 0);
 			wide_ t193 = kept->t193;
@@ -794,7 +796,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 			wide_ t53 = MSUM_128(t46, t51, t52);
 			/* carry h' */
 			u64_ t63 = FUNNEL_64(t55, 44);
-			wide_ t58 = limbsmith_poly1305_long_z14_wide_constant(0x10000000000u, 0x0u);
+			wide_ t58 = wide_constant_(0x10000000000u, 0x0u);
 			wide_ t59 = ADD_128(t57, t58);
 			u64_ t64 = wide_low_(t55);
 			u64_ t61 = wide_low_(t53);
@@ -928,7 +930,7 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t6 = 0;
 		wide_ t14 = wide_pack_(t2, t6);
 		wide_ t21 = wide_pack_(t5, t4);
-		wide_ t10 = limbsmith_poly1305_long_z14_wide_constant(0x0u, 0x0u);
+		wide_ t10 = wide_constant_(0x0u, 0x0u);
 		wide_ t18 = MSUM_128(t10, t11, t17);
 		wide_ t22 = MSUM_128(t10, t11, t21);
 		wide_ t19 = wide_pack_(t8, t6);
@@ -976,11 +978,11 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t65 = t58 >> 20;
 		u64_ t66 = t61 << 24;
 		u64_ t64 = t55 | t63;
-		limbsmith_poly1305_long_z14_write(sum + 0, 8, t64);
+		write_(sum + 0, 8, t64);
 		u64_ t67 = t65 | t66;
-		limbsmith_poly1305_long_z14_write(sum + 8, 8, t67);
+		write_(sum + 8, 8, t67);
 		u64_ t68 = t61 >> 40;
-		limbsmith_poly1305_long_z14_write(sum + 16, 1, t68);
+		write_(sum + 16, 1, t68);
 	}
 }
 
@@ -989,9 +991,11 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 #undef MSUM_128
 #undef MSUM21_128
 #undef MSUM12_128
+#undef write_
 #undef read_
 #undef wide_
 #undef wide_pack_
+#undef wide_constant_
 #undef wide_low_
 #undef u64_
 

@@ -82,6 +82,7 @@ static inline void limbsmith_poly1305_medium_avx512ifma_write(uint8_t *out, size
 #define MADLO_64(x, y, z) (_mm512_madd52lo_epu64(x, y, z))
 #define MADHI_64(x, y, z) (_mm512_madd52hi_epu64(x, y, z))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -91,6 +92,8 @@ static inline void limbsmith_poly1305_medium_avx512ifma_write(uint8_t *out, size
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MADLO(t, ...) HELD(t, MADLO_64(__VA_ARGS__))
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
+#define write_ limbsmith_poly1305_medium_avx512ifma_write
+#define read_ limbsmith_poly1305_medium_avx512ifma_read
 #define lanes_ limbsmith_poly1305_medium_avx512ifma_lanes
 
 typedef struct {
@@ -102,42 +105,42 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 {
 	_Alignas(64) struct { limbsmith_poly1305_medium_avx512ifma_t h, last, r1, r2; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_medium_avx512ifma_write(key + 0, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_medium_avx512ifma_write(key + 8, 8, limbsmith_poly1305_medium_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		LIMBSMITH_ALIGN_STACK(64);
 		static const uint64_t constants[] = {0xfffffffffffu, 0, 1, 20, 5120, 0x3ffffffffffu, 5, 0x10000000000u};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
-		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 8, 8));
+		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 8, 8));
 		/* split key */
 		SHR(t20, t14, 22);
-		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(key + 0, 8));
-		__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 0, 8));
+		__m512i t4 = SPLAT(k[0]);
 		AND(t15, t13, t4);
-		__m512i t3 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t3 = SPLAT(k[1]);
 		/* v1 = pick(key, 1) */
 		HELD(t32, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
 		SHR(t16, t13, 44);
 		SHL(t17, t14, 22);
-		__m512i t29 = _mm512_set1_epi64((long long)k[2]);
+		__m512i t29 = SPLAT(k[2]);
 		HELD(t30, _mm512_permutex2var_epi64(t15, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
 		OR(t18, t16, t17);
-		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 0, 8));
+		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 0, 8));
 		/* split sum */
 		SHR(t6, t0, 44);
 		AND(t19, t18, t4);
 		/* v2 = key * v1: upper columns, folded */
 		MADHI(t36, t3, t15, t32);
 		HELD(t31, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-		__m512i t33 = _mm512_set1_epi64((long long)k[3]);
+		__m512i t33 = SPLAT(k[3]);
 		/* v2 = key * v1 */
 		MADLO(t34, t3, t32, t33);
 		/* v2 = key * v1: lower columns */
 		MADHI(t52, t3, t15, t30);
 		MADLO(t43, t3, t15, t30);
 		MADLO(t45, t3, t15, t32);
-		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 8, 8));
+		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 8, 8));
 		SHL(t7, t1, 20);
 		MADHI(t37, t36, t19, t31);
 		MADLO(t35, t3, t31, t33);
@@ -154,11 +157,11 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		MADHI(t54, t53, t20, t35);
 		MADLO(t50, t48, t20, t35);
 		MADLO(t49, t47, t20, t30);
-		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_medium_avx512ifma_read(sum + 16, 1));
+		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 16, 1));
 		SHL(t11, t2, 40);
 		SHL(t39, t38, 8);
 		AND(t5, t0, t4);
-		__m512i t40 = _mm512_set1_epi64((long long)k[4]);
+		__m512i t40 = SPLAT(k[4]);
 		MADLO(t41, t3, t39, t40);
 		MADHI(t57, t56, t20, t34);
 		SHL(t58, t54, 8);
@@ -180,10 +183,10 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		AND(t65, t61, t4);
 		SHR(t66, t62, 44);
 		SHR(t68, t63, 42);
-		__m512i t69 = _mm512_set1_epi64((long long)k[5]);
+		__m512i t69 = SPLAT(k[5]);
 		AND(t70, t63, t69);
 		ADD(t72, t70, t66);
-		__m512i t73 = _mm512_set1_epi64((long long)k[6]);
+		__m512i t73 = SPLAT(k[6]);
 		MADLO(t74, t65, t68, t73);
 		/* v3 = pick(v2, 1) */
 		HELD(t77, _mm512_permutex2var_epi64(t72, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
@@ -225,7 +228,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		MADLO(t84, t3, t83, t40);
 		MADLO(t94, t89, t72, t78);
 		HELD(t204, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t12, t3));
-		__m512i t201 = _mm512_set1_epi64((long long)k[7]);
+		__m512i t201 = SPLAT(k[7]);
 		/* v11 = m1 + 340282366920938463463374607431768211456 */
 		ADD(t205, t28, t201);
 		SHL(t101, t97, 8);
@@ -240,10 +243,10 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		/* carry v4 */
 		SHR(t111, t106, 42);
 		AND(t108, t104, t4);
-		AGAIN(t69, k, _mm512_set1_epi64((long long)k[5]));
+		AGAIN(t69, k, SPLAT(k[5]));
 		AND(t112, t106, t69);
 		ADD(t105, t94, t102);
-		AGAIN(t73, k, _mm512_set1_epi64((long long)k[6]));
+		AGAIN(t73, k, SPLAT(k[6]));
 		MADLO(t115, t108, t111, t73);
 		SHR(t109, t105, 44);
 		AND(t110, t105, t4);
@@ -252,7 +255,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		/* v5 = pick(v4, 1) */
 		HELD(t118, _mm512_permutex2var_epi64(t114, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
 		ADD(t113, t110, t107);
-		AGAIN(t29, k, _mm512_set1_epi64((long long)k[2]));
+		AGAIN(t29, k, SPLAT(k[2]));
 		HELD(t116, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
 		ADD(t207, t203, t27);
 		STORE(state->h.opaque + 8, t207);
@@ -262,7 +265,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		/* last = v4 * v5: upper columns, folded */
 		MADHI(t121, t3, t115, t118);
 		/* last = v4 * v5 */
-		AGAIN(t33, k, _mm512_set1_epi64((long long)k[3]));
+		AGAIN(t33, k, SPLAT(k[3]));
 		MADLO(t119, t3, t118, t33);
 		/* last = v4 * v5: lower columns */
 		MADHI(t136, t3, t115, t116);
@@ -375,9 +378,9 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			static const uint64_t constants[] = {0, 20};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t11 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t11 = SPLAT(k[0]);
 			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
-			__m512i t39 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t39 = SPLAT(k[1]);
 			/* h' = a sum of 2 products */
 			MADLO(t40, t11, t8, t39);
 			kept->t40 = t40;
@@ -397,7 +400,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
 			__m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			__m512i t12 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t12 = SPLAT(k[0]);
 			/* split m1 */
 			AND(t13, t9, t12);
 			SHR(t14, t9, 44);
@@ -409,7 +412,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			SHR(t22, t19, 44);
 			__m512i t20 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
 			SHL(t23, t20, 20);
-			__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t11 = SPLAT(k[1]);
 			__m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
 			/* h' = a sum of 2 products */
 			MADHI(t32, t11, t13, t7);
@@ -424,7 +427,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			OR(t24, t22, t23);
 			MADLO(t33, t26, t13, t8);
 			AND(t17, t16, t12);
-			__m512i t27 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t27 = SPLAT(k[2]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t28, t18, t27);
 			AND(t25, t24, t12);
@@ -471,7 +474,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			SHL(t71, t69, 8);
 			SHL(t72, t64, 8);
 			MADLO(t68, t56, t2, t60);
-			__m512i t39 = _mm512_set1_epi64((long long)k[3]);
+			__m512i t39 = SPLAT(k[3]);
 			/* h' = a sum of 2 products: lower columns */
 			MADLO(t73, t66, t72, t39);
 			ADD(t75, t27, t71);
@@ -481,12 +484,12 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			/* carry h' */
 			AND(t78, t73, t12);
 			SHR(t81, t76, 42);
-			__m512i t82 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t82 = SPLAT(k[4]);
 			AND(t83, t76, t82);
 			SHR(t77, t73, 44);
 			SHR(t79, t74, 44);
 			AND(t80, t74, t12);
-			__m512i t86 = _mm512_set1_epi64((long long)k[5]);
+			__m512i t86 = SPLAT(k[5]);
 			MADLO(t87, t78, t81, t86);
 			STORE(state->h.opaque + 0, t87);
 			ADD(t84, t80, t77);
@@ -504,9 +507,9 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			static const uint64_t constants[] = {0, 20};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t8 = SPLAT(k[0]);
 			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
-			__m512i t18 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t18 = SPLAT(k[1]);
 			/* h' = v1 + (h * r1) */
 			MADLO(t19, t8, t5, t18);
 			kept->t19 = t19;
@@ -519,7 +522,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			static const uint64_t constants[] = {0, 0xfffffffffffu, 0x10000000000u, 20, 5, 0x3ffffffffffu};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t8 = SPLAT(k[0]);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
 			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
 			/* h' = v1 + (h * r1): lower columns */
@@ -527,7 +530,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
 			MADHI(t25, t8, t0, t3);
 			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			__m512i t9 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t9 = SPLAT(k[1]);
 			/* split m1 */
 			AND(t10, t6, t9);
 			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
@@ -536,7 +539,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			MADLO(t31, t10, t0, t3);
 			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			SHR(t15, t7, 24);
-			__m512i t16 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t16 = SPLAT(k[2]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t17, t15, t16);
 			SHR(t11, t6, 44);
@@ -560,7 +563,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			SHL(t32, t29, 8);
 			MADLO(t33, t32, t0, t4);
 			SHL(t24, t23, 8);
-			__m512i t18 = _mm512_set1_epi64((long long)k[3]);
+			__m512i t18 = SPLAT(k[3]);
 			MADLO(t42, t40, t24, t18);
 			MADLO(t37, t35, t1, t4);
 			MADLO(t36, t33, t1, t3);
@@ -572,12 +575,12 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			ADD(t44, t39, t17);
 			SHR(t49, t44, 42);
 			ADD(t43, t41, t14);
-			__m512i t54 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t54 = SPLAT(k[4]);
 			MADLO(t55, t46, t49, t54);
 			STORE(state->h.opaque + 0, t55);
 			SHR(t47, t43, 44);
 			AND(t48, t43, t9);
-			__m512i t50 = _mm512_set1_epi64((long long)k[5]);
+			__m512i t50 = SPLAT(k[5]);
 			AND(t51, t44, t50);
 			ADD(t52, t48, t45);
 			STORE(state->h.opaque + 8, t52);
@@ -593,13 +596,13 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
 		uint64_t lane[8];
-		__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t6 = SPLAT(k[0]);
 		__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
 		__m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
 		/* v1 = h * last: lower columns */
 		MADHI(t15, t6, t0, t4);
 		__m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
-		__m512i t7 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t7 = SPLAT(k[1]);
 		/* v1 = h * last */
 		MADLO(t8, t6, t5, t7);
 		__m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
@@ -626,16 +629,16 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		MADLO(t31, t29, t13, t7);
 		MADLO(t26, t24, t1, t4);
 		MADLO(t25, t22, t1, t3);
-		__m512i t33 = _mm512_set1_epi64((long long)k[2]);
+		__m512i t33 = SPLAT(k[2]);
 		/* carry v1 */
 		AND(t34, t31, t33);
 		SHR(t32, t31, 44);
 		MADLO(t28, t26, t2, t3);
 		MADLO(t30, t25, t2, t8);
 		SHR(t37, t28, 42);
-		__m512i t38 = _mm512_set1_epi64((long long)k[3]);
+		__m512i t38 = SPLAT(k[3]);
 		AND(t39, t28, t38);
-		__m512i t42 = _mm512_set1_epi64((long long)k[4]);
+		__m512i t42 = SPLAT(k[4]);
 		MADLO(t43, t34, t37, t42);
 		SHR(t35, t30, 44);
 		ADD(t41, t39, t35);
@@ -690,13 +693,13 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		SHL(t84, t79, 24);
 		OR(t82, t73, t81);
 		STORE(lane, t82);
-		limbsmith_poly1305_medium_avx512ifma_write(sum + 0, 8, lane[0]);
+		write_(sum + 0, 8, lane[0]);
 		OR(t85, t83, t84);
 		STORE(lane, t85);
-		limbsmith_poly1305_medium_avx512ifma_write(sum + 8, 8, lane[0]);
+		write_(sum + 8, 8, lane[0]);
 		SHR(t86, t79, 40);
 		STORE(lane, t86);
-		limbsmith_poly1305_medium_avx512ifma_write(sum + 16, 1, lane[0]);
+		write_(sum + 16, 1, lane[0]);
 	}
 }
 
@@ -708,6 +711,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 #undef MADLO_64
 #undef MADHI_64
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -717,6 +721,8 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 #undef SHR
 #undef MADLO
 #undef MADHI
+#undef write_
+#undef read_
 #undef lanes_
 
 #endif

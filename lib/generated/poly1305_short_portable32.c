@@ -57,6 +57,7 @@ static inline void limbsmith_poly1305_short_portable32_write(uint8_t *out, size_
 }
 
 #define SELECT_32(x, y, z) (y ^ (x & (y ^ z)))
+#define write_ limbsmith_poly1305_short_portable32_write
 #define read_ limbsmith_poly1305_short_portable32_read
 #define u32_ uint32_t
 #define u64_ uint64_t
@@ -70,10 +71,10 @@ void limbsmith_poly1305_short_portable32_absorb(uint8_t *sum, const uint8_t *unc
 {
 	struct { limbsmith_poly1305_short_portable32_t h; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_short_portable32_write(key + 0, 4, read_(unclamped + 0, 4) >> 0 & 0xfffffffu);
-	limbsmith_poly1305_short_portable32_write(key + 4, 4, read_(unclamped + 4, 4) >> 2 & 0x3ffffffu);
-	limbsmith_poly1305_short_portable32_write(key + 8, 4, read_(unclamped + 8, 4) >> 2 & 0x3ffffffu);
-	limbsmith_poly1305_short_portable32_write(key + 12, 4, read_(unclamped + 12, 4) >> 2 & 0x3ffffffu);
+	write_(key + 0, 4, read_(unclamped + 0, 4) >> 0 & 0xfffffffu);
+	write_(key + 4, 4, read_(unclamped + 4, 4) >> 2 & 0x3ffffffu);
+	write_(key + 8, 4, read_(unclamped + 8, 4) >> 2 & 0x3ffffffu);
+	write_(key + 12, 4, read_(unclamped + 12, 4) >> 2 & 0x3ffffffu);
 	{
 		u32_ t0 = (uint32_t)read_(sum + 0, 4);
 		/* split sum */
@@ -610,22 +611,23 @@ void limbsmith_poly1305_short_portable32_absorb(uint8_t *sum, const uint8_t *unc
 		u32_ t32 = (t4 + (t28 >> 26)) & t19;
 		/* pack sum */
 		u32_ t35 = t20 | (t23 << 26);
-		limbsmith_poly1305_short_portable32_write(sum + 0, 4, t35);
+		write_(sum + 0, 4, t35);
 		u32_ t36 = t23 >> 6;
 		u32_ t38 = t36 | (t26 << 20);
-		limbsmith_poly1305_short_portable32_write(sum + 4, 4, t38);
+		write_(sum + 4, 4, t38);
 		u32_ t39 = t26 >> 12;
 		u32_ t41 = t39 | (t29 << 14);
-		limbsmith_poly1305_short_portable32_write(sum + 8, 4, t41);
+		write_(sum + 8, 4, t41);
 		u32_ t42 = t29 >> 18;
 		u32_ t44 = t42 | (t32 << 8);
-		limbsmith_poly1305_short_portable32_write(sum + 12, 4, t44);
+		write_(sum + 12, 4, t44);
 		u32_ t45 = t32 >> 24;
-		limbsmith_poly1305_short_portable32_write(sum + 16, 1, t45);
+		write_(sum + 16, 1, t45);
 	}
 }
 
 #undef SELECT_32
+#undef write_
 #undef read_
 #undef u32_
 #undef u64_

@@ -59,6 +59,7 @@ static inline void limbsmith_poly1305_short_portable64_write(uint8_t *out, size_
 }
 
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
+#define write_ limbsmith_poly1305_short_portable64_write
 #define read_ limbsmith_poly1305_short_portable64_read
 #define u128_ limbsmith_poly1305_short_portable64_u128
 #define u64_ uint64_t
@@ -72,8 +73,8 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 {
 	struct { limbsmith_poly1305_short_portable64_t h; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_short_portable64_write(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_short_portable64_write(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		u64_ t0 = (uint64_t)read_(sum + 0, 8);
 		/* split sum */
@@ -491,16 +492,17 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 		u64_ t21 = (t2 + (t16 >> 44)) & t20;
 		/* pack sum */
 		u64_ t24 = t14 | (t17 << 44);
-		limbsmith_poly1305_short_portable64_write(sum + 0, 8, t24);
+		write_(sum + 0, 8, t24);
 		u64_ t25 = t17 >> 20;
 		u64_ t27 = t25 | (t21 << 24);
-		limbsmith_poly1305_short_portable64_write(sum + 8, 8, t27);
+		write_(sum + 8, 8, t27);
 		u64_ t28 = t21 >> 40;
-		limbsmith_poly1305_short_portable64_write(sum + 16, 1, t28);
+		write_(sum + 16, 1, t28);
 	}
 }
 
 #undef SELECT_64
+#undef write_
 #undef read_
 #undef u128_
 #undef u64_

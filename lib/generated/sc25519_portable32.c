@@ -58,39 +58,43 @@ static inline void limbsmith_sc25519_portable32_write(uint8_t *out, size_t n, ui
 }
 
 #define IS_ZERO_1(x) (limbsmith_sc25519_portable32_barrier(((x | (0 - x)) >> 31) - 1))
+#define read_ limbsmith_sc25519_portable32_read
+#define write_ limbsmith_sc25519_portable32_write
 #define u32_ uint32_t
 #define u64_ uint64_t
+
+#define element_ limbsmith_sc25519_portable32_t
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
-int limbsmith_sc25519_portable32_from_bytes(limbsmith_sc25519_portable32_t *r, const uint8_t *a)
+int limbsmith_sc25519_portable32_from_bytes(element_ *r, const uint8_t *a)
 {
-	u32_ t0 = (uint32_t)limbsmith_sc25519_portable32_read(a + 0, 4);
+	u32_ t0 = (uint32_t)read_(a + 0, 4);
 	u32_ t9 = 0x3fffffffu;
 	/* unpack a */
 	u32_ t10 = t0 & t9;
 	u32_ t11 = t0 >> 30;
-	u32_ t1 = (uint32_t)limbsmith_sc25519_portable32_read(a + 4, 4);
+	u32_ t1 = (uint32_t)read_(a + 4, 4);
 	u32_ t14 = (t11 | (t1 << 2)) & t9;
 	u32_ t15 = t1 >> 28;
-	u32_ t2 = (uint32_t)limbsmith_sc25519_portable32_read(a + 8, 4);
+	u32_ t2 = (uint32_t)read_(a + 8, 4);
 	u32_ t18 = (t15 | (t2 << 4)) & t9;
 	u32_ t19 = t2 >> 26;
-	u32_ t3 = (uint32_t)limbsmith_sc25519_portable32_read(a + 12, 4);
+	u32_ t3 = (uint32_t)read_(a + 12, 4);
 	u32_ t22 = (t19 | (t3 << 6)) & t9;
 	u32_ t23 = t3 >> 24;
-	u32_ t4 = (uint32_t)limbsmith_sc25519_portable32_read(a + 16, 4);
+	u32_ t4 = (uint32_t)read_(a + 16, 4);
 	u32_ t26 = (t23 | (t4 << 8)) & t9;
 	u32_ t27 = t4 >> 22;
-	u32_ t5 = (uint32_t)limbsmith_sc25519_portable32_read(a + 20, 4);
+	u32_ t5 = (uint32_t)read_(a + 20, 4);
 	u32_ t30 = (t27 | (t5 << 10)) & t9;
 	u32_ t31 = t5 >> 20;
-	u32_ t6 = (uint32_t)limbsmith_sc25519_portable32_read(a + 24, 4);
+	u32_ t6 = (uint32_t)read_(a + 24, 4);
 	u32_ t34 = (t31 | (t6 << 12)) & t9;
 	u32_ t35 = t6 >> 18;
-	u32_ t7 = (uint32_t)limbsmith_sc25519_portable32_read(a + 28, 4);
+	u32_ t7 = (uint32_t)read_(a + 28, 4);
 	u32_ t38 = (t35 | (t7 << 14)) & t9;
 	u32_ t39 = t7 >> 16;
 	u32_ t40 = 8191;
@@ -336,7 +340,7 @@ int limbsmith_sc25519_portable32_from_bytes(limbsmith_sc25519_portable32_t *r, c
 /* In  a: stored limbs.
  * Out r: bytes.
  */
-void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_portable32_t *a)
+void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const element_ *a)
 {
 	u32_ t0 = a->opaque[0];
 	u32_ t10 = 0x12547e1bu;
@@ -508,34 +512,34 @@ void limbsmith_sc25519_portable32_to_bytes(uint8_t *r, const limbsmith_sc25519_p
 	u32_ t349 = (t345 + t284 * t282) & t348;
 	/* pack r */
 	u32_ t352 = t289 | (t297 << 30);
-	limbsmith_sc25519_portable32_write(r + 0, 4, t352);
+	write_(r + 0, 4, t352);
 	u32_ t353 = t297 >> 2;
 	u32_ t355 = t353 | (t305 << 28);
-	limbsmith_sc25519_portable32_write(r + 4, 4, t355);
+	write_(r + 4, 4, t355);
 	u32_ t356 = t305 >> 4;
 	u32_ t358 = t356 | (t313 << 26);
-	limbsmith_sc25519_portable32_write(r + 8, 4, t358);
+	write_(r + 8, 4, t358);
 	u32_ t359 = t313 >> 6;
 	u32_ t361 = t359 | (t321 << 24);
-	limbsmith_sc25519_portable32_write(r + 12, 4, t361);
+	write_(r + 12, 4, t361);
 	u32_ t362 = t321 >> 8;
 	u32_ t364 = t362 | (t329 << 22);
-	limbsmith_sc25519_portable32_write(r + 16, 4, t364);
+	write_(r + 16, 4, t364);
 	u32_ t365 = t329 >> 10;
 	u32_ t367 = t365 | (t336 << 20);
-	limbsmith_sc25519_portable32_write(r + 20, 4, t367);
+	write_(r + 20, 4, t367);
 	u32_ t368 = t336 >> 12;
 	u32_ t370 = t368 | (t343 << 18);
-	limbsmith_sc25519_portable32_write(r + 24, 4, t370);
+	write_(r + 24, 4, t370);
 	u32_ t371 = t343 >> 14;
 	u32_ t373 = t371 | (t349 << 16);
-	limbsmith_sc25519_portable32_write(r + 28, 4, t373);
+	write_(r + 28, 4, t373);
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_sc25519_portable32_add(limbsmith_sc25519_portable32_t *r, const limbsmith_sc25519_portable32_t *a, const limbsmith_sc25519_portable32_t *b)
+void limbsmith_sc25519_portable32_add(element_ *r, const element_ *a, const element_ *b)
 {
 	u32_ t8 = a->opaque[8];
 	u32_ t17 = b->opaque[8];
@@ -644,7 +648,7 @@ void limbsmith_sc25519_portable32_add(limbsmith_sc25519_portable32_t *r, const l
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
-void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const limbsmith_sc25519_portable32_t *a, const limbsmith_sc25519_portable32_t *b)
+void limbsmith_sc25519_portable32_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	u32_ t0 = a->opaque[0];
 	u32_ t9 = b->opaque[0];
@@ -878,7 +882,10 @@ void limbsmith_sc25519_portable32_mul(limbsmith_sc25519_portable32_t *r, const l
 	r->opaque[7] = t420;
 }
 
+#undef element_
 #undef IS_ZERO_1
+#undef read_
+#undef write_
 #undef u32_
 #undef u64_
 

@@ -51,14 +51,19 @@ static inline void limbsmith_sc25519_x86_adx_write(uint8_t *out, size_t n, uint6
 #define LIMBSMITH_ASSEMBLY(text) "{|.error \"compile without -masm=intel\"\n}" text
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
+#define read_ limbsmith_sc25519_x86_adx_read
+#define write_ limbsmith_sc25519_x86_adx_write
+
+#define element_ limbsmith_sc25519_x86_adx_t
+
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((noinline))
-int limbsmith_sc25519_x86_adx_from_bytes(limbsmith_sc25519_x86_adx_t *r, const uint8_t *a)
+int limbsmith_sc25519_x86_adx_from_bytes(element_ *r, const uint8_t *a)
 {
-	uint64_t a_words[4] = {limbsmith_sc25519_x86_adx_read(a + 0, 8), limbsmith_sc25519_x86_adx_read(a + 8, 8), limbsmith_sc25519_x86_adx_read(a + 16, 8), limbsmith_sc25519_x86_adx_read(a + 24, 8)};
+	uint64_t a_words[4] = {read_(a + 0, 8), read_(a + 8, 8), read_(a + 16, 8), read_(a + 24, 8)};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a_words;
 	uint64_t condition;
@@ -224,7 +229,7 @@ int limbsmith_sc25519_x86_adx_from_bytes(limbsmith_sc25519_x86_adx_t *r, const u
  * Out r: bytes.
  */
 __attribute__((noinline))
-void limbsmith_sc25519_x86_adx_to_bytes(uint8_t *r, const limbsmith_sc25519_x86_adx_t *a)
+void limbsmith_sc25519_x86_adx_to_bytes(uint8_t *r, const element_ *a)
 {
 	uint64_t r_words[4] = {0};
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r_words;
@@ -317,17 +322,17 @@ void limbsmith_sc25519_x86_adx_to_bytes(uint8_t *r, const limbsmith_sc25519_x86_
 		"movq %%rcx, 24(%%rdi)\n"
 		) : "+r"(rdi), "+r"(rsi)
 		: : "rax", "rdx", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
-	limbsmith_sc25519_x86_adx_write(r + 0, 8, r_words[0]);
-	limbsmith_sc25519_x86_adx_write(r + 8, 8, r_words[1]);
-	limbsmith_sc25519_x86_adx_write(r + 16, 8, r_words[2]);
-	limbsmith_sc25519_x86_adx_write(r + 24, 8, r_words[3]);
+	write_(r + 0, 8, r_words[0]);
+	write_(r + 8, 8, r_words[1]);
+	write_(r + 16, 8, r_words[2]);
+	write_(r + 24, 8, r_words[3]);
 }
 
 /* In  a, b: stored limbs.
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_sc25519_x86_adx_add(limbsmith_sc25519_x86_adx_t *r, const limbsmith_sc25519_x86_adx_t *a, const limbsmith_sc25519_x86_adx_t *b)
+void limbsmith_sc25519_x86_adx_add(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -370,7 +375,7 @@ void limbsmith_sc25519_x86_adx_add(limbsmith_sc25519_x86_adx_t *r, const limbsmi
  * Out r: stored limbs.
  */
 __attribute__((noinline))
-void limbsmith_sc25519_x86_adx_mul(limbsmith_sc25519_x86_adx_t *r, const limbsmith_sc25519_x86_adx_t *a, const limbsmith_sc25519_x86_adx_t *b)
+void limbsmith_sc25519_x86_adx_mul(element_ *r, const element_ *a, const element_ *b)
 {
 	register uint64_t rdi __asm__("rdi") = (uintptr_t)r;
 	register uint64_t rsi __asm__("rsi") = (uintptr_t)a;
@@ -511,5 +516,9 @@ void limbsmith_sc25519_x86_adx_mul(limbsmith_sc25519_x86_adx_t *r, const limbsmi
 		) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
 		: : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 }
+
+#undef element_
+#undef read_
+#undef write_
 
 #endif

@@ -101,6 +101,7 @@ static inline void limbsmith_single25519_avx512ifma_write(uint8_t *out, size_t n
 #define MADHI_64(x, y, z) (_mm512_madd52hi_epu64(x, y, z))
 #define IS_ZERO_1(x) (_mm512_testn_epi64_mask(x, x))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -112,38 +113,42 @@ static inline void limbsmith_single25519_avx512ifma_write(uint8_t *out, size_t n
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MADLO(t, ...) HELD(t, MADLO_64(__VA_ARGS__))
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
+#define eight_lanes_ limbsmith_single25519_avx512ifma_eight_lanes
 #define read_ limbsmith_single25519_avx512ifma_read
 #define write_ limbsmith_single25519_avx512ifma_write
+#define blend_ limbsmith_single25519_avx512ifma_blend
 #define lanes_ limbsmith_single25519_avx512ifma_lanes
+
+#define element_ limbsmith_single25519_avx512ifma_t
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-int limbsmith_single25519_avx512ifma_from_bytes(limbsmith_single25519_avx512ifma_t *r, const uint8_t *a)
+int limbsmith_single25519_avx512ifma_from_bytes(element_ *r, const uint8_t *a)
 {
 	static const uint64_t constants[] = {0x7ffffffffffffu, 19};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t0 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
-	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t0 = eight_lanes_((long long)read_(a + 0, 8), (long long)read_(a + 32, 8), (long long)read_(a + 64, 8), (long long)read_(a + 96, 8), (long long)read_(a + 128, 8), (long long)read_(a + 160, 8), (long long)read_(a + 192, 8), (long long)read_(a + 224, 8));
+	__m512i t5 = SPLAT(k[0]);
 	/* unpack a */
 	AND(t6, t0, t5);
 	SHR(t7, t0, 51);
-	__m512i t1 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
+	__m512i t1 = eight_lanes_((long long)read_(a + 8, 8), (long long)read_(a + 40, 8), (long long)read_(a + 72, 8), (long long)read_(a + 104, 8), (long long)read_(a + 136, 8), (long long)read_(a + 168, 8), (long long)read_(a + 200, 8), (long long)read_(a + 232, 8));
 	SHL(t8, t1, 13);
 	SHR(t11, t1, 38);
-	__m512i t22 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t22 = SPLAT(k[1]);
 	ADD(t23, t6, t22);
-	__m512i t2 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
+	__m512i t2 = eight_lanes_((long long)read_(a + 16, 8), (long long)read_(a + 48, 8), (long long)read_(a + 80, 8), (long long)read_(a + 112, 8), (long long)read_(a + 144, 8), (long long)read_(a + 176, 8), (long long)read_(a + 208, 8), (long long)read_(a + 240, 8));
 	SHL(t12, t2, 26);
 	OR(t9, t7, t8);
 	SHR(t15, t2, 25);
 	SHR(t24, t23, 51);
 	OR(t13, t11, t12);
 	AND(t10, t9, t5);
-	__m512i t3 = limbsmith_single25519_avx512ifma_eight_lanes((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
+	__m512i t3 = eight_lanes_((long long)read_(a + 24, 8), (long long)read_(a + 56, 8), (long long)read_(a + 88, 8), (long long)read_(a + 120, 8), (long long)read_(a + 152, 8), (long long)read_(a + 184, 8), (long long)read_(a + 216, 8), (long long)read_(a + 248, 8));
 	STORE(r->opaque + 8, t10);
 	SHL(t16, t3, 39);
 	AND(t14, t13, t5);
@@ -174,7 +179,7 @@ int limbsmith_single25519_avx512ifma_from_bytes(limbsmith_single25519_avx512ifma
  * Out r: bytes.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_single25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_single25519_avx512ifma_t *a)
+void limbsmith_single25519_avx512ifma_to_bytes(uint8_t *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {19, 0, 0x7ffffffffffffu};
@@ -182,7 +187,7 @@ void limbsmith_single25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_singl
 	LIMBSMITH_HIDE("+r", k);
 	uint64_t lane[8];
 	__m512i t0 = _mm512_loadu_si512(a->opaque + 0);
-	__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t6 = SPLAT(k[0]);
 	/* bring a below p */
 	ADD(t7, t0, t6);
 	SHR(t8, t7, 51);
@@ -198,11 +203,11 @@ void limbsmith_single25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_singl
 	__m512i t4 = _mm512_loadu_si512(a->opaque + 32);
 	ADD(t15, t4, t14);
 	SHR(t16, t15, 51);
-	__m512i t5 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t5 = SPLAT(k[1]);
 	MADLO(t17, t5, t16, t6);
 	ADD(t18, t0, t17);
 	SHR(t21, t18, 51);
-	__m512i t19 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t19 = SPLAT(k[2]);
 	AND(t20, t18, t19);
 	ADD(t22, t1, t21);
 	SHR(t24, t22, 51);
@@ -269,13 +274,13 @@ void limbsmith_single25519_avx512ifma_to_bytes(uint8_t *r, const limbsmith_singl
  * Out q_r_x3_z3_p_s_x4_z4: 0..2^59.03, 0..2^58.68, 0..2^58.22, 0..2^57.53, 0..2^56.17.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_single25519_avx512ifma_single_enter(limbsmith_single25519_avx512ifma_single_t *state, const limbsmith_single25519_avx512ifma_t *u)
+void limbsmith_single25519_avx512ifma_single_enter(limbsmith_single25519_avx512ifma_single_t *state, const element_ *u)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0, 19, 1};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t5 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t5 = SPLAT(k[0]);
 	__m512i t0 = _mm512_loadu_si512(u->opaque + 0);
 	__m512i t4 = _mm512_loadu_si512(u->opaque + 32);
 	/* v1 = u * u: upper columns, folded */
@@ -304,7 +309,7 @@ void limbsmith_single25519_avx512ifma_single_enter(limbsmith_single25519_avx512i
 	MADLO(t13, t12, t1, t4);
 	MADLO(t17, t16, t2, t4);
 	MADLO(t20, t19, t3, t4);
-	__m512i t29 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t29 = SPLAT(k[1]);
 	MUL(t33, t25, t29);
 	MUL(t34, t28, t29);
 	ADD(t43, t36, t36);
@@ -331,9 +336,9 @@ void limbsmith_single25519_avx512ifma_single_enter(limbsmith_single25519_avx512i
 	ADD(t53, t49, t49);
 	MADLO(t52, t51, t1, t1);
 	MADLO(t54, t53, t2, t2);
-	__m512i t61 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t61 = SPLAT(k[2]);
 	/* v2 = pick(0, 1) */
-	HELD(t62, limbsmith_single25519_avx512ifma_blend(0x38, t5, t61));
+	HELD(t62, blend_(0x38, t5, t61));
 	/* v3 = pick(v2, u) */
 	HELD(t63, _mm512_permutex2var_epi64(t62, lanes_(0, 1, 8, 3, 4, 5, 6, 8), t0));
 	ADD(t55, t40, t40);
@@ -371,23 +376,23 @@ void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512if
 	static const uint64_t constants[] = {0x2e7ffffffffff6bu, 0x11fffffffffffa3u, 0x667fffffffffefau, 0x4a7ffffffffff33u, 0x82ffffffffffd54u, 0x7ffffffffffffu, 19, 0, 121665, 121666, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x46fffffffffff3cu, 0x61fffffffffff06u, 0x7cffffffffffd7au};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t10 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t10 = SPLAT(k[0]);
 	__m512i t3 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 24);
 	/* v1 = 0 - q_r_x3_z3_p_s_x4_z4 */
 	SUB(t15, t10, t3);
-	__m512i t11 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t11 = SPLAT(k[1]);
 	__m512i t4 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 32);
 	SUB(t16, t11, t4);
 	/* v2 = pick(q_r_x3_z3_p_s_x4_z4, v1) */
 	HELD(t20, _mm512_permutex2var_epi64(t3, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t15));
-	__m512i t8 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t8 = SPLAT(k[2]);
 	__m512i t1 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 8);
 	SUB(t13, t8, t1);
 	HELD(t21, _mm512_permutex2var_epi64(t4, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t16));
-	__m512i t9 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t9 = SPLAT(k[3]);
 	__m512i t2 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 16);
 	SUB(t14, t9, t2);
-	__m512i t7 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t7 = SPLAT(k[4]);
 	__m512i t0 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 0);
 	SUB(t12, t7, t0);
 	HELD(t18, _mm512_permutex2var_epi64(t1, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t13));
@@ -398,7 +403,7 @@ void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512if
 	HELD(t17, _mm512_permutex2var_epi64(t0, lanes_(4, 13, 11, 2, 4, 5, 15, 6), t12));
 	/* carry v3 */
 	SHR(t34, t25, 51);
-	__m512i t28 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t28 = SPLAT(k[5]);
 	AND(t37, t26, t28);
 	ADD(t23, t1, t18);
 	ADD(t41, t37, t34);
@@ -417,35 +422,35 @@ void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512if
 	SHR(t36, t26, 51);
 	ADD(t39, t33, t30);
 	ADD(t40, t35, t32);
-	__m512i t42 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t42 = SPLAT(k[6]);
 	MADLO(t43, t29, t36, t42);
 	HELD(t47, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t39));
 	/* v6 = select(v4, v3, v5) */
-	HELD(t54, limbsmith_single25519_avx512ifma_blend(t44, t41, t49));
+	HELD(t54, blend_(t44, t41, t49));
 	HELD(t48, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t40));
 	SHR(t27, t22, 51);
 	/* v7 = pick(v3, v6) */
 	HELD(t59, _mm512_permutex2var_epi64(t41, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t54));
 	AND(t31, t23, t28);
-	HELD(t52, limbsmith_single25519_avx512ifma_blend(t44, t39, t47));
+	HELD(t52, blend_(t44, t39, t47));
 	ADD(t38, t31, t27);
 	HELD(t45, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t43));
-	HELD(t53, limbsmith_single25519_avx512ifma_blend(t44, t40, t48));
-	__m512i t6 = _mm512_set1_epi64((long long)k[7]);
+	HELD(t53, blend_(t44, t40, t48));
+	__m512i t6 = SPLAT(k[7]);
 	/* v8 = v6 * v7: upper columns, folded */
 	MADHI(t60, t6, t52, t59);
 	MADHI(t62, t6, t53, t59);
 	HELD(t58, _mm512_permutex2var_epi64(t40, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t53));
 	MADLO(t68, t6, t52, t59);
 	HELD(t46, _mm512_permutexvar_epi64(lanes_(3, 2, 2, 3, 4, 5, 6, 7), t38));
-	HELD(t50, limbsmith_single25519_avx512ifma_blend(t44, t43, t45));
+	HELD(t50, blend_(t44, t43, t45));
 	MADHI(t79, t6, t50, t59);
 	/* v8 = v6 * v7: lower columns */
 	MADLO(t106, t6, t50, t59);
 	MADHI(t61, t60, t53, t58);
 	MADHI(t64, t62, t54, t58);
 	HELD(t57, _mm512_permutex2var_epi64(t39, lanes_(8, 9, 0, 1, 4, 5, 0, 1), t52));
-	HELD(t51, limbsmith_single25519_avx512ifma_blend(t44, t38, t46));
+	HELD(t51, blend_(t44, t38, t46));
 	MADHI(t84, t6, t51, t59);
 	MADLO(t66, t6, t51, t59);
 	MADHI(t80, t79, t51, t58);
@@ -500,9 +505,9 @@ void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512if
 	MADLO(t114, t112, t53, t55);
 	MADHI(t123, t122, t53, t55);
 	MADLO(t100, t6, t50, t55);
-	__m512i t143 = _mm512_set1_epi64((long long)k[8]);
+	__m512i t143 = SPLAT(k[8]);
 	/* v12 = pick(0, 121665) */
-	HELD(t154, limbsmith_single25519_avx512ifma_blend(0x1, t6, t143));
+	HELD(t154, blend_(0x1, t6, t143));
 	MADLO(t116, t115, t54, t55);
 	ADD(t101, t97, t97);
 	MADLO(t102, t101, t50, t56);
@@ -510,45 +515,45 @@ void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512if
 	ADD(t124, t119, t119);
 	ADD(t125, t123, t123);
 	ADD(t129, t114, t124);
-	__m512i t155 = _mm512_set1_epi64((long long)k[9]);
+	__m512i t155 = SPLAT(k[9]);
 	/* v14 = pick(v12, 121666) */
-	HELD(t176, limbsmith_single25519_avx512ifma_blend(0x2, t154, t155));
+	HELD(t176, blend_(0x2, t154, t155));
 	ADD(t130, t129, t95);
 	ADD(t131, t116, t125);
 	ADD(t132, t131, t96);
-	__m512i t136 = _mm512_set1_epi64((long long)k[10]);
+	__m512i t136 = SPLAT(k[10]);
 	/* v9 = 0 - v8 */
 	SUB(t141, t136, t130);
 	MADLO(t107, t102, t51, t55);
 	ADD(t128, t111, t94);
-	__m512i t137 = _mm512_set1_epi64((long long)k[11]);
+	__m512i t137 = SPLAT(k[11]);
 	SUB(t142, t137, t132);
-	__m512i t135 = _mm512_set1_epi64((long long)k[12]);
+	__m512i t135 = SPLAT(k[12]);
 	SUB(t140, t135, t128);
 	/* v11 = pick(v8, v9) */
 	HELD(t152, _mm512_permutex2var_epi64(t130, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t141));
 	/* v10 = pick(0, v8) */
-	HELD(t147, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t130));
+	HELD(t147, blend_(0xcf, t6, t130));
 	HELD(t153, _mm512_permutex2var_epi64(t132, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t142));
-	HELD(t148, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t132));
+	HELD(t148, blend_(0xcf, t6, t132));
 	HELD(t151, _mm512_permutex2var_epi64(t128, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t140));
 	ADD(t127, t107, t93);
 	/* v13 = v10 + v11 */
 	ADD(t159, t147, t152);
-	HELD(t146, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t128));
+	HELD(t146, blend_(0xcf, t6, t128));
 	ADD(t160, t148, t153);
 	/* carry v13 */
 	SHR(t167, t159, 51);
 	ADD(t126, t100, t92);
-	__m512i t134 = _mm512_set1_epi64((long long)k[13]);
+	__m512i t134 = SPLAT(k[13]);
 	SUB(t139, t134, t127);
 	ADD(t158, t146, t151);
 	ADD(t172, t160, t167);
-	__m512i t133 = _mm512_set1_epi64((long long)k[14]);
+	__m512i t133 = SPLAT(k[14]);
 	SUB(t138, t133, t126);
 	SHR(t165, t158, 51);
 	HELD(t150, _mm512_permutex2var_epi64(t127, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t139));
-	AGAIN(t28, k, _mm512_set1_epi64((long long)k[5]));
+	AGAIN(t28, k, SPLAT(k[5]));
 	AND(t168, t159, t28);
 	AND(t174, t172, t28);
 	/* v15 = v13 * v14 */
@@ -556,10 +561,10 @@ void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512if
 	HELD(t149, _mm512_permutex2var_epi64(t126, lanes_(9, 8, 11, 2, 0, 1, 15, 6), t138));
 	ADD(t171, t168, t165);
 	MADLO(t186, t6, t174, t177);
-	HELD(t145, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t127));
+	HELD(t145, blend_(0xcf, t6, t127));
 	/* v15 = v13 * v14: lower columns */
 	MADHI(t193, t6, t171, t177);
-	HELD(t144, limbsmith_single25519_avx512ifma_blend(0xcf, t6, t126));
+	HELD(t144, blend_(0xcf, t6, t126));
 	ADD(t157, t145, t150);
 	ADD(t156, t144, t149);
 	SHR(t163, t157, 51);
@@ -683,29 +688,29 @@ void limbsmith_single25519_avx512ifma_single_step(limbsmith_single25519_avx512if
  * Out x, z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_avx512ifma_single_t *state, limbsmith_single25519_avx512ifma_t *x, limbsmith_single25519_avx512ifma_t *z)
+void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_avx512ifma_single_t *state, element_ *x, element_ *z)
 {
 	LIMBSMITH_ALIGN_STACK(64);
 	static const uint64_t constants[] = {0x82ffffffffffd54u, 0x11fffffffffffa3u, 0x667fffffffffefau, 0x4a7ffffffffff33u, 0x2e7ffffffffff6bu, 0x105ffffffffffaa8u, 0x23fffffffffff46u, 0xccffffffffffdf4u, 0x94ffffffffffe66u, 0x5cffffffffffed6u, 0x7ffffffffffffu, 19};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m512i t6 = _mm512_set1_epi64((long long)k[0]);
+	__m512i t6 = SPLAT(k[0]);
 	__m512i t0 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 0);
 	/* v1 = 0 - q_r_x3_z3_p_s_x4_z4 */
 	SUB(t11, t6, t0);
-	__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+	__m512i t10 = SPLAT(k[1]);
 	__m512i t4 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 32);
 	SUB(t15, t10, t4);
 	/* v2 = pick(q_r_x3_z3_p_s_x4_z4, v1) */
 	HELD(t16, _mm512_permutex2var_epi64(t0, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t11));
-	__m512i t7 = _mm512_set1_epi64((long long)k[2]);
+	__m512i t7 = SPLAT(k[2]);
 	__m512i t1 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 8);
 	SUB(t12, t7, t1);
 	HELD(t20, _mm512_permutex2var_epi64(t4, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t15));
-	__m512i t8 = _mm512_set1_epi64((long long)k[3]);
+	__m512i t8 = SPLAT(k[3]);
 	__m512i t2 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 16);
 	SUB(t13, t8, t2);
-	__m512i t9 = _mm512_set1_epi64((long long)k[4]);
+	__m512i t9 = SPLAT(k[4]);
 	__m512i t3 = _mm512_loadu_si512(state->q_r_x3_z3_p_s_x4_z4.opaque + 24);
 	SUB(t14, t9, t3);
 	HELD(t17, _mm512_permutex2var_epi64(t1, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t12));
@@ -714,10 +719,10 @@ void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_a
 	HELD(t18, _mm512_permutex2var_epi64(t2, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t13));
 	ADD(t25, t4, t20);
 	HELD(t19, _mm512_permutex2var_epi64(t3, lanes_(4, 13, 2, 3, 4, 5, 6, 7), t14));
-	__m512i t26 = _mm512_set1_epi64((long long)k[5]);
+	__m512i t26 = SPLAT(k[5]);
 	/* v4 = 0 - v3 */
 	SUB(t31, t26, t21);
-	__m512i t30 = _mm512_set1_epi64((long long)k[6]);
+	__m512i t30 = SPLAT(k[6]);
 	SUB(t35, t30, t25);
 	ADD(t22, t1, t17);
 	/* v5 = pick(v3, v4) */
@@ -725,18 +730,18 @@ void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_a
 	ADD(t23, t2, t18);
 	HELD(t40, _mm512_permutex2var_epi64(t25, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t35));
 	ADD(t24, t3, t19);
-	__m512i t27 = _mm512_set1_epi64((long long)k[7]);
+	__m512i t27 = SPLAT(k[7]);
 	SUB(t32, t27, t22);
-	__m512i t28 = _mm512_set1_epi64((long long)k[8]);
+	__m512i t28 = SPLAT(k[8]);
 	SUB(t33, t28, t23);
-	__m512i t29 = _mm512_set1_epi64((long long)k[9]);
+	__m512i t29 = SPLAT(k[9]);
 	SUB(t34, t29, t24);
 	/* x = v3 + v5 */
 	ADD(t41, t21, t36);
 	HELD(t37, _mm512_permutex2var_epi64(t22, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t32));
 	ADD(t45, t25, t40);
 	HELD(t38, _mm512_permutex2var_epi64(t23, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t33));
-	__m512i t52 = _mm512_set1_epi64((long long)k[10]);
+	__m512i t52 = SPLAT(k[10]);
 	/* carry x */
 	AND(t53, t41, t52);
 	HELD(t39, _mm512_permutex2var_epi64(t24, lanes_(9, 0, 2, 3, 4, 5, 6, 7), t34));
@@ -747,7 +752,7 @@ void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_a
 	HELD(t50, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t45));
 	ADD(t43, t23, t38);
 	ADD(t44, t24, t39);
-	__m512i t66 = _mm512_set1_epi64((long long)k[11]);
+	__m512i t66 = SPLAT(k[11]);
 	MADLO(t67, t53, t60, t66);
 	STORE(x->opaque + 0, t67);
 	HELD(t47, _mm512_permutexvar_epi64(lanes_(1, 1, 2, 3, 4, 5, 6, 7), t42));
@@ -792,6 +797,7 @@ void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_a
 	STORE(z->opaque + 32, t81);
 }
 
+#undef element_
 #undef ADD_64
 #undef SUB_64
 #undef MUL_64
@@ -803,6 +809,7 @@ void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_a
 #undef MADHI_64
 #undef IS_ZERO_1
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -814,8 +821,10 @@ void limbsmith_single25519_avx512ifma_single_leave(const limbsmith_single25519_a
 #undef SHR
 #undef MADLO
 #undef MADHI
+#undef eight_lanes_
 #undef read_
 #undef write_
+#undef blend_
 #undef lanes_
 
 #endif

@@ -5,6 +5,17 @@
  */
 #include "targets.h"
 
+#if LIMBSMITH_AVX512IFMA256_COMPILES
+#include "single25519_avx512ifma256.h"
+#define FE(name) limbsmith_single25519_avx512ifma256_##name
+#define FE_MACRO(NAME) LIMBSMITH_SINGLE25519_AVX512IFMA256_##NAME
+#define PATH(name) avx512ifma256_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif
+
 #if LIMBSMITH_AVX512IFMA_COMPILES
 #include "single25519_avx512ifma.h"
 #define FE(name) limbsmith_single25519_avx512ifma_##name

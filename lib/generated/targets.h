@@ -117,15 +117,24 @@ static inline int limbsmith_avx512_runs(int *outrun)
 	*outrun = 0;
 	return limbsmith_avx2_x86_has(0xc0030000, 0xe6);
 }
+static inline int limbsmith_avx512ifma256_runs(int *outrun)
+{
+	*outrun = 0;
+	return limbsmith_avx2_x86_has(0x80200000, 0xe6);
+}
 #define LIMBSMITH_AVX2_COMPILES 1
 #define LIMBSMITH_AVX2_RUNS limbsmith_avx2_runs
 #define LIMBSMITH_AVX512_COMPILES 1
 #define LIMBSMITH_AVX512_RUNS limbsmith_avx512_runs
+#define LIMBSMITH_AVX512IFMA256_COMPILES 1
+#define LIMBSMITH_AVX512IFMA256_RUNS limbsmith_avx512ifma256_runs
 #else
 #define LIMBSMITH_AVX2_COMPILES 0
 #define LIMBSMITH_AVX2_RUNS NULL
 #define LIMBSMITH_AVX512_COMPILES 0
 #define LIMBSMITH_AVX512_RUNS NULL
+#define LIMBSMITH_AVX512IFMA256_COMPILES 0
+#define LIMBSMITH_AVX512IFMA256_RUNS NULL
 #endif
 
 #if defined(__x86_64__) && defined(__GNUC__)
