@@ -93,7 +93,7 @@ def walk(rng):
 
 @cache
 def loop_for(lanes):
-    return packed(LOOP, lanes, "walk") if lanes > 1 else LOOP
+    return packed(LOOP, WITH_LANES[lanes], "walk") if lanes > 1 else LOOP
 
 
 def module_of(target, how, monkeypatch):

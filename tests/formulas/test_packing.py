@@ -65,7 +65,7 @@ def expected(secret):
 
 @cache
 def single(lanes):
-    return within_a_job("curve25519", lanes)
+    return within_a_job("curve25519", WITH_LANES[lanes])
 
 
 @pytest.mark.parametrize("lanes", [2, 4, 8])
@@ -148,7 +148,7 @@ def test_any_loop_packs_to_the_same_values_and_proves(name, campaign):
     lanes = VECTOR_SCHEMES[name].target.lanes
     for seed in range(20 if campaign == "full" else 1):
         rng = random.Random(lanes + 10 * seed)
-        loop = packed(random_loop(rng), lanes, "one")
+        loop = packed(random_loop(rng), VECTOR_SCHEMES[name].target, "one")
         state = loop.packing.state
         assert "_".join(loop.parts["entry"]) == "e_f_g"
         for vectors, scalars in zip(loop.formulas, loop.packing.source.formulas, strict=True):

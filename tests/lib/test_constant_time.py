@@ -15,10 +15,12 @@ from limbsmith.toolchain.tracing import Tracer
 from support.builds import (
     CASE_INCLUDES,
     CASES,
+    FAMILIES,
     LOCAL_PATHS,
     WRAPPED,
     cases_on,
     cases_source,
+    choose_in_family,
     choose_path,
     choose_without_ifma,
     fresh_copy,
@@ -135,6 +137,15 @@ def test_one_x25519_on_avx2_without_adx(harness, tmp_path):
     machine().hide(Features())
     found = (check("x25519") for check in (tracer.steering, tracer.leak, tracer.stack_residue))
     assert (chosen, *found) == ("avx2", None, None, 0)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_one_x25519_with_ifma_in_either_width(harness, build, family, tmp_path):
+    tracer = Tracer(Harness(Path(fresh_copy(harness.path, tmp_path, "width"))), 1)
+    assert choose_in_family(tracer.loaded, family) == "avx512ifma"
+    found = (check("x25519") for check in (tracer.steering, tracer.leak, tracer.stack_residue))
+    assert (*found,) == (None, None, 0)
+    assert tracer.stack_depth("x25519") < stack_limit("x25519", 512 * build.endswith("-O0"))
 
 
 @pytest.mark.xdist_group("default")

@@ -132,6 +132,20 @@ def test_single_calls_on_avx2_without_adx(prefix, tmp_path):
     check_single_calls(Loaded(copy, stepped=False))
 
 
+def test_the_family_of_the_cpu_decides_the_width_of_one_exchange(prefix, tmp_path):
+    need_stepper()
+    steps = {}
+    for family, width in FAMILIES.items():
+        copy = fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, width)
+        stepped, data = Loaded(copy, stepped=True), buffer(b"\x09" * 32)
+        assert choose_in_family(stepped, family) == "avx512ifma"
+        check_single_calls(Loaded(copy, stepped=not runs_here(kernel_target(width))))
+        at = ctypes.addressof(data)
+        steps[width] = machine().call(stepped.address("limbsmith_x25519"), at, at, at).steps
+    # Three rounds of products in each step, against two.
+    assert steps["avx512ifma256"] > 1.1 * steps["avx512ifma"]
+
+
 def test_a_non_canonical_coordinate_is_reduced(lib):
     (secret,) = keys(1, 1)
     nines = [u.to_bytes(32, "little") for u in (9, P + 9, 9 + 2**255, P + 9 + 2**255)]

@@ -7,7 +7,7 @@ import shutil
 from unittest import mock
 
 from limbsmith.targets import x86
-from limbsmith.targets.features import FEATURES, kernel_target
+from limbsmith.targets.features import kernel_target
 from limbsmith.toolchain.emulation import cross_compiler
 from limbsmith.toolchain.host import is_of_this_machine, runs_here
 from limbsmith.toolchain.loaded import Loaded, machine
@@ -19,11 +19,9 @@ from support.tools import ROOT, missing, need_emulator, need_stepper, run, tool
 LIBRARY_TARGETS = {target.name: target for target in library_targets(ROOT / "lib")}
 LOCAL_PATHS = {name: each for name, each in LIBRARY_TARGETS.items() if is_of_this_machine(each)}
 # No cap names these. The library takes one if the CPU has it, and nothing higher.
-FEATURE_PATHS = {
-    f.target.name: f.base.name
-    for f in FEATURES
-    if is_of_this_machine(f.base) and f.target.needs_avx512
-}
+FEATURE_PATHS = {"avx512": "avx2"} if "avx512ifma" in LOCAL_PATHS else {}
+# With IFMA, one X25519 takes eight lanes on the first of these families, and four on the second.
+FAMILIES = {6: "avx512ifma", 25: "avx512ifma256"}
 HARDSHIP = sorted((ROOT / "tests/lib/hardship").glob("*.c"))
 CASES = sorted((ROOT / "tests/lib/cases").glob("*.c"))
 # What the cases are built with.
@@ -98,6 +96,15 @@ def choose_without_ifma(stepped, cap=""):
     machine().hide(Features(leaf7=x86.AVX512IFMA))
     try:
         return choose_path(stepped, cap)
+    finally:
+        machine().hide(Features())
+
+
+def choose_in_family(stepped, family):
+    """Likewise, as on a CPU of that family."""
+    machine().hide(Features(), family)
+    try:
+        return choose_path(stepped, "")
     finally:
         machine().hide(Features())
 

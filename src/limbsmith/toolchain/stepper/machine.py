@@ -77,11 +77,13 @@ class Machine:
         self._callbacks = _Decode(self._decode), _Place(self._place_run)
         self.hide(Features())
 
-    def hide(self, features: Features) -> None:
+    def hide(self, features: Features, family: int = 0) -> None:
+        """With a `family`, the CPU also claims to be of that one."""
         hidden = (features.leaf1, features.leaf7, features.xcr0)
         added = (_AVX512.leaf1, _AVX512.leaf7, _AVX512.xcr0)
-        self._state.hidden[:] = hidden
-        self._state.pretended[:] = [bits & ~gone for bits, gone in zip(added, hidden, strict=True)]
+        kept = (bits & ~gone for bits, gone in zip(added, hidden, strict=True))
+        self._state.hidden[:] = [*hidden, 0xFF00F00 * bool(family)]
+        self._state.pretended[:] = [*kept, max(family - 15, 0) << 20 | min(family, 15) << 8]
 
     def call(
         self, function: int, *arguments: int, limit: int = 2**63, secret: range = range(0)

@@ -47,7 +47,7 @@ class State(Structure):
         ("masks", c_uint64 * 8),
         ("vectors", c_uint64 * (32 * 8)),
         *_words("has_avx512"),
-        ("hidden", c_uint64 * 3),
-        ("pretended", c_uint64 * 3),
+        ("hidden", c_uint64 * 4),
+        ("pretended", c_uint64 * 4),
         *_words("steps digest last_pc variable_time_pc follows_secret steered_pc"),
     )

@@ -190,6 +190,7 @@ static uint64_t step(const struct instruction *in)
             pretend(2, RAX);
         } else if (in->action == CPUID && leaf == 1) {
             pretend(0, RCX);
+            pretend(3, RAX);
         } else if (in->action == CPUID && leaf == 7 && subleaf == 0) {
             pretend(1, RBX);
         }

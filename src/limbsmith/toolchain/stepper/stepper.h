@@ -73,7 +73,7 @@ struct machine {
     vector vectors[32];
     uint64_t has_avx512;
     /* Bits to clear and then set in ECX of CPUID leaf 1, EBX of leaf 7, and XCR0. */
-    uint64_t hidden[3], pretended[3];
+    uint64_t hidden[4], pretended[4];
     uint64_t steps, digest, last_pc, variable_time_pc;
     uint64_t follows_secret, steered_pc;
 };
