@@ -8,7 +8,7 @@ from bench.ours import paths
 from bench.record import Table, seconds_to_run, timed
 from bench.rfc7748 import X448, Contests
 from limbsmith.crypto._probes.curve41417 import PUBLIC_KEY, SECRET_KEY
-from limbsmith.fields.edwards import EDWARDS_CURVES
+from limbsmith.fields.curves.edwards import EDWARDS_CURVES
 
 _BURST = 8
 

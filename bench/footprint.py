@@ -12,8 +12,8 @@ from amalgamate.files import Library
 from amalgamate.selection import primitives_of, select
 from bench.record import Cell, Table, record
 from limbsmith.errors import CannotCheckError
+from limbsmith.toolchain.checkers.emulated_tracing import EmulatedTracer, build_emulated_harness
 from limbsmith.toolchain.compiler import find_compiler
-from limbsmith.toolchain.emulated_tracing import EmulatedTracer, build_emulated_harness
 from limbsmith.toolchain.emulation import ARCHITECTURES, cross_compiler, installed
 
 ROOT = Path(__file__).parents[1]

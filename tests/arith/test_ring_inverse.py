@@ -14,9 +14,9 @@ from limbsmith.plan.ring_inverse import ranked_inverses
 from limbsmith.prove.arrays.proofs import prove_book
 from limbsmith.targets.features import kernel_target
 from limbsmith.targets.units import unit_of
-from limbsmith.toolchain.harness import build_harness
+from limbsmith.toolchain.checkers.harness import build_harness
+from limbsmith.toolchain.checkers.tracing import Tracer
 from limbsmith.toolchain.loaded import buffer, compiler_for, load
-from limbsmith.toolchain.tracing import Tracer
 from support.inverses import built, elements, inverse
 from support.tools import loadable, need_stepper, tool
 

@@ -16,7 +16,7 @@ from limbsmith.ir.interpreter import run_routine
 from limbsmith.ir.ops import MULTIPLIES
 from limbsmith.ir.routine import unrolled
 from limbsmith.prove.programs import prove
-from limbsmith.workflows.comparison import extreme_limbs
+from limbsmith.workflows.check.comparison import extreme_limbs
 from support.schemes import P25519, RADIX_51, RADIX_52, in_range, lowered, outputs_of, scheme, worth
 
 CHAINS = ("sequential", "2-way", "3-way-from-top", "sequential-from-top", "parallel")

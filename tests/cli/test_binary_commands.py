@@ -7,7 +7,7 @@ import random
 import pytest
 
 from limbsmith.arith.binary.scheme import BASELINES
-from limbsmith.cli.explanation import as_json, as_text
+from limbsmith.cli.reports.explanation import as_json, as_text
 from limbsmith.errors import InputError
 from limbsmith.fields.parser import parse_field
 from limbsmith.plan.choices import Choices

@@ -9,8 +9,8 @@ import pytest
 
 from limbsmith.arith.carries import chain_named
 from limbsmith.arith.rings.methods import method_named
-from limbsmith.cli import names
 from limbsmith.cli.app import run as status_of
+from limbsmith.cli.grammar import names
 from limbsmith.fields.parser import parse_any
 from support.commands import printed
 from support.tools import run, tool

@@ -7,8 +7,8 @@ import shlex
 import click
 import pytest
 
-from limbsmith.cli.commands import LIMBSMITH
-from limbsmith.cli.grammar import Command
+from limbsmith.cli.grammar import LIMBSMITH
+from limbsmith.cli.grammar.kinds import Command
 from limbsmith.simulator.machine import DEFAULT_LIMIT
 from limbsmith.toolchain.mips import GCC
 from support.commands import context_of, example_program, parameters, printed, walk

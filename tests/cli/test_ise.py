@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from limbsmith.cli.commands import LIMBSMITH
+from limbsmith.cli.grammar import LIMBSMITH
 from limbsmith.errors import InputError, LimbsmithError
 from support.mips import assembled
 from support.tools import limbsmith

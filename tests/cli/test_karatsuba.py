@@ -7,7 +7,7 @@ from math import ceil
 import pytest
 
 from limbsmith.arith.tally import tally
-from limbsmith.cli.karatsuba import karatsuba_as_json, karatsuba_as_text
+from limbsmith.cli.reports.karatsuba import karatsuba_as_json, karatsuba_as_text
 from limbsmith.errors import InputError
 from limbsmith.workflows.karatsuba import karatsuba_table
 from support.schemes import CLASSICS, SHAPED, lowered, scheme

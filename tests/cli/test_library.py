@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from limbsmith.cli import library
+from limbsmith.cli.commands import library
 from limbsmith.crypto import _probes
 from limbsmith.crypto._probes import x25519
 from limbsmith.errors import LimbsmithError

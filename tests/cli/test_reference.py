@@ -5,7 +5,7 @@ import re
 import click
 import pytest
 
-from limbsmith.cli.options import CHOICES
+from limbsmith.cli.grammar.options import CHOICES
 from support.commands import walk
 from support.tools import ROOT
 from surface.parts import RECORDED

@@ -11,7 +11,7 @@ from limbsmith.targets import TARGETS, target_named
 from limbsmith.targets.carryless import carryless_target
 from limbsmith.toolchain.host import runs_here
 from limbsmith.toolchain.loaded import LoadedField
-from limbsmith.workflows.comparison import MismatchError, compare
+from limbsmith.workflows.check.comparison import MismatchError, compare
 from support.binary_fields import F191, F233, dense_field, field_of, inverse, number, poly
 from support.tools import loadable
 

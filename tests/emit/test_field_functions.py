@@ -11,7 +11,7 @@ from limbsmith.plan.choices import Choices
 from limbsmith.targets import TARGETS
 from limbsmith.toolchain.host import local_targets
 from limbsmith.toolchain.loaded import LoadedField
-from limbsmith.workflows.comparison import within_total
+from limbsmith.workflows.check.comparison import within_total
 from limbsmith.workflows.generate import generate
 from support.guards import guarded
 from support.primes import PRIMES

@@ -16,7 +16,7 @@ from limbsmith.plan.choices import Choices
 from limbsmith.targets import TARGETS
 from limbsmith.toolchain.compiler import Compiler
 from limbsmith.toolchain.loaded import LoadedField, buffer
-from limbsmith.workflows.comparison import within_total
+from limbsmith.workflows.check.comparison import within_total
 from limbsmith.workflows.generate import generate
 from support.schemes import in_range, worth
 from support.tools import ROOT, loadable, need_stepper, need_to_run, run, tool
@@ -209,8 +209,8 @@ def test_awkward_names_and_text_compile_cleanly(built, compiler, file, flags):
 @group("ladder", "portable64")
 def test_the_ladder_example_takes_constant_time(built):
     need_stepper()
-    from limbsmith.toolchain.harness import build_harness
-    from limbsmith.toolchain.tracing import Tracer
+    from limbsmith.toolchain.checkers.harness import build_harness
+    from limbsmith.toolchain.checkers.tracing import Tracer
 
     folder = built("ladder", "portable64").folder
     (folder / "cases.c").write_text(

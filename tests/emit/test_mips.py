@@ -10,7 +10,7 @@ from limbsmith.toolchain.mips import GCC, build_elf, load
 from limbsmith.toolchain.server import CrashError
 from limbsmith.toolchain.simulated import Simulated
 from limbsmith.workflows.check import check
-from limbsmith.workflows.comparison import compare
+from limbsmith.workflows.check.comparison import compare
 from limbsmith.workflows.generate import generate
 from support.primes import PRIMES
 from support.tools import loadable, tool

@@ -7,7 +7,7 @@ import pytest
 
 from limbsmith.fields.parser import parse_any
 from limbsmith.toolchain.loaded import buffer, load
-from limbsmith.workflows.comparison import MismatchError
+from limbsmith.workflows.check.comparison import MismatchError
 from limbsmith.workflows.rings.comparison import Exact, compare_ring
 from limbsmith.workflows.rings.generate import RingRequest, generate_ring
 from support.tools import loadable, run, tool

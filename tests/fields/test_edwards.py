@@ -2,7 +2,7 @@ import pytest
 from flint import fmpz
 
 from limbsmith.fields.combs import signature_tables
-from limbsmith.fields.edwards import EDWARDS_CURVES, NEUTRAL
+from limbsmith.fields.curves.edwards import EDWARDS_CURVES, NEUTRAL
 from support.ed25519 import BASE, D, P, add, multiply, number
 
 

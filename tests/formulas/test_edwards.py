@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from limbsmith.fields.edwards import EDWARDS_CURVES, NEUTRAL
+from limbsmith.fields.curves.edwards import EDWARDS_CURVES, NEUTRAL
 from limbsmith.fields.expressions import evaluate
 from limbsmith.formulas.edwards import windows
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from limbsmith.fields.binary import BinaryField
-from limbsmith.fields.binary_curves import BINARY_CURVES, BinaryCurve
+from limbsmith.fields.curves.binary import BINARY_CURVES, BinaryCurve
 from limbsmith.fields.expressions import nodes_of
 from limbsmith.formulas.lopez_dahab import ladder
 from support.binary_curves import CURVES, Curve

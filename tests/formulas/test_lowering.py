@@ -16,7 +16,7 @@ from limbsmith.plan.module import Contents
 from limbsmith.plan.planner import plan
 from limbsmith.prove.programs import prove
 from limbsmith.targets import TARGETS
-from limbsmith.workflows.comparison import extreme_limbs
+from limbsmith.workflows.check.comparison import extreme_limbs
 from support.schemes import (
     CLASSICS,
     P25519,

@@ -11,7 +11,7 @@ from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.lowering import lower
 from limbsmith.ir.ops import MULTIPLIES
 from limbsmith.prove.programs import prove
-from limbsmith.workflows.comparison import extreme_limbs
+from limbsmith.workflows.check.comparison import extreme_limbs
 from support.schemes import (
     CLASSICS,
     IN_LIMBS,

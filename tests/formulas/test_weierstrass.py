@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
+from limbsmith.fields.curves.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve, constants
 from limbsmith.fields.expressions import evaluate
-from limbsmith.fields.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve, constants
 from limbsmith.formulas.weierstrass import ends, ladder
 from support.weierstrass import CURVES, Curve
 

@@ -4,8 +4,8 @@ import contextlib
 
 import pytest
 
-from limbsmith.fields.binary_curves import BINARY_CURVES
-from limbsmith.fields.weierstrass import WEIERSTRASS_CURVES
+from limbsmith.fields.curves.binary import BINARY_CURVES
+from limbsmith.fields.curves.weierstrass import WEIERSTRASS_CURVES
 from limbsmith.simulator.core import Core
 from limbsmith.simulator.faults import SimulationError
 from limbsmith.simulator.instructions import decode

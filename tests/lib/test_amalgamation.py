@@ -8,11 +8,11 @@ import pytest
 
 from amalgamate.selection import primitives_of, select
 from limbsmith.targets import TARGETS
+from limbsmith.toolchain.checkers.harness import Harness, build_harness
+from limbsmith.toolchain.checkers.tracing import Tracer
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.emulation import ARCHITECTURES
-from limbsmith.toolchain.harness import Harness, build_harness
 from limbsmith.toolchain.host import runs_here
-from limbsmith.toolchain.tracing import Tracer
 from support.amalgamations import LIBRARY, amalgamate, declared, defined, texts
 from support.builds import (
     CASE_INCLUDES,

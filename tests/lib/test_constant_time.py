@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from limbsmith.targets import TARGETS, x86
+from limbsmith.toolchain.checkers.harness import Harness, build_harness
+from limbsmith.toolchain.checkers.memcheck import memcheck
+from limbsmith.toolchain.checkers.tracing import Tracer
 from limbsmith.toolchain.compiler import find_compiler
-from limbsmith.toolchain.harness import Harness, build_harness
 from limbsmith.toolchain.loaded import machine
-from limbsmith.toolchain.memcheck import memcheck
 from limbsmith.toolchain.stepper.machine import Features
-from limbsmith.toolchain.tracing import Tracer
 from support.builds import (
     CASE_INCLUDES,
     CASES,
@@ -145,7 +145,7 @@ def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
     main = "extern unsigned long items;\nvoid case_x25519(void), case_x25519_batch(void);\n"
     main += f"int main(void) {{ items = {items_for(path)}; case_x25519(); case_x25519_batch(); }}\n"
     (tmp_path / "main.c").write_text(main)
-    folders = (prefix / "include", *CASE_INCLUDES, ROOT / "src/limbsmith/toolchain")
+    folders = (prefix / "include", *CASE_INCLUDES, ROOT / "src/limbsmith/toolchain/checkers")
     linked = (tmp_path / "main.c", cases_source(tmp_path), prefix / "lib/liblimbsmith.a", WRAPPED)
     run(tool("cc"), *(f"-I{each}" for each in folders), *linked, "-o", tmp_path / "a")
     profile = ("--tool=callgrind", f"--callgrind-out-file={tmp_path / 'calls'}")

@@ -3,7 +3,7 @@
 import pytest
 
 from bench.footprint import ARM, CORTEX_M4, flash_bytes, tracer_for
-from limbsmith.toolchain.disassembly import divisions
+from limbsmith.toolchain.checkers.disassembly import divisions
 from support.amalgamations import LIBRARY, amalgamate, declared, defined, symbols
 from support.builds import HARDSHIP
 from support.tools import ROOT, need_emulator, run, tool

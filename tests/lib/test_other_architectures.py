@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from limbsmith.targets import TARGETS
-from limbsmith.toolchain.disassembly import divisions
-from limbsmith.toolchain.emulated_tracing import EmulatedTracer, build_emulated_harness
+from limbsmith.toolchain.checkers.disassembly import divisions
+from limbsmith.toolchain.checkers.emulated_tracing import EmulatedTracer, build_emulated_harness
+from limbsmith.toolchain.checkers.harness import Harness
 from limbsmith.toolchain.emulation import ARCHITECTURES, Architecture, cross_compiler
-from limbsmith.toolchain.harness import Harness
 from support.builds import (
     CASE_INCLUDES,
     HARDSHIP,

@@ -7,11 +7,11 @@ import pytest
 
 from limbsmith.ir.ops import low
 from limbsmith.plan.choices import Choices
-from limbsmith.schedule.a64_moves import is_logical_immediate
+from limbsmith.schedule.a64.moves import is_logical_immediate
 from limbsmith.schedule.back_ends import assemble
 from limbsmith.targets import TARGETS
 from limbsmith.toolchain.loaded import LoadedField, compiler_for
-from limbsmith.workflows.comparison import compare
+from limbsmith.workflows.check.comparison import compare
 from limbsmith.workflows.generate import generate
 from support.primes import PRIMES
 from support.schemes import CLASSICS, lowered, scheme

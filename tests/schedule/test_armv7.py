@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from limbsmith.emit import armv7
+from limbsmith.emit.assembly import armv7
 from limbsmith.emit.functions import NO_STATE, Function, State, definition, signature
 from limbsmith.emit.programs import program_body
 from limbsmith.emit.sections import with_helpers
@@ -21,7 +21,7 @@ from limbsmith.schedule.armv7.listing import assemble, cycles_per_call
 from limbsmith.schedule.order import FULL_EFFORT, schedule
 from limbsmith.targets import TARGETS
 from limbsmith.toolchain.loaded import LoadedField, buffer, compiler_for, load
-from limbsmith.workflows.comparison import compare
+from limbsmith.workflows.check.comparison import compare
 from limbsmith.workflows.generate import generate
 from support.schemes import lowered, scheme
 from support.tools import loadable, need_to_run, run, tool

@@ -9,7 +9,7 @@ from limbsmith.targets import TARGETS
 from limbsmith.toolchain.compiler import CompileError, Compiler
 from limbsmith.toolchain.host import runs_here
 from limbsmith.toolchain.loaded import LoadedField
-from limbsmith.workflows.comparison import compare
+from limbsmith.workflows.check.comparison import compare
 from limbsmith.workflows.generate import generate
 from support.primes import PRIMES
 from support.tools import missing, run, tool

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from limbsmith.fields.binary_curves import BINARY_CURVES
+from limbsmith.fields.curves.binary import BINARY_CURVES
 
 
 class Curve:

@@ -10,7 +10,7 @@ from limbsmith.fields.binary import BinaryField, binary_field, polynomial_of
 from limbsmith.fields.expressions import nodes_of
 from limbsmith.ir.interpreter import run_program
 from limbsmith.targets.portable import PORTABLE32
-from limbsmith.workflows.comparison import extreme_limbs
+from limbsmith.workflows.check.comparison import extreme_limbs
 
 # One 72-bit accumulator, and no operation on it but these.
 ACCUMULATING = replace(

@@ -7,7 +7,7 @@ import z3
 
 from limbsmith.fields.expressions import evaluate, nodes_of
 from limbsmith.ir.ops import MEANINGS
-from limbsmith.workflows.comparison import extreme_limbs, within_total
+from limbsmith.workflows.check.comparison import extreme_limbs, within_total
 from support.schemes import in_range, outputs_of, worth
 
 _Z3_STEPS = 3_000_000

@@ -7,7 +7,7 @@ import shlex
 import click
 
 from limbsmith.cli.app import run
-from limbsmith.cli.commands import LIMBSMITH
+from limbsmith.cli.grammar import LIMBSMITH
 from support.mips import assembled
 
 _PROGRAM = """

@@ -2,8 +2,8 @@
 
 import click
 
-from limbsmith.cli.commands import LIMBSMITH
-from limbsmith.cli.grammar import Name, Place
+from limbsmith.cli.grammar import LIMBSMITH
+from limbsmith.cli.grammar.kinds import Name, Place
 from support.commands import parameters, walk
 
 

@@ -38,8 +38,8 @@ def items(folder):
     row = Row(2, 1, 3, {"sha": 1}, {"comb": 1})
     study = {field: dict.fromkeys(rows, row) for field, rows in PUBLISHED.items()}
     with (
-        mock.patch("limbsmith.cli.library.on_path", return_value={"x25519": 1.0}),
-        mock.patch("limbsmith.cli.ise_table.study", return_value=study),
+        mock.patch("limbsmith.cli.commands.library.on_path", return_value={"x25519": 1.0}),
+        mock.patch("limbsmith.cli.commands.ise_table.study", return_value=study),
     ):
         return {
             f"{label} {path}": kinds

@@ -8,8 +8,7 @@ from types import ModuleType
 import click
 import pytest
 
-from limbsmith.cli import names
-from limbsmith.cli.commands import LIMBSMITH
+from limbsmith.cli.grammar import LIMBSMITH, names
 from limbsmith.targets import TARGETS
 from surface import c, cmake, commands, environment, outputs, python
 from surface.records import compare, read, record

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from limbsmith.errors import CannotCheckError
+from limbsmith.toolchain.checkers.harness import build_harness
+from limbsmith.toolchain.checkers.memcheck import memcheck
+from limbsmith.toolchain.checkers.tracing import Tracer
 from limbsmith.toolchain.compiler import find_compiler
-from limbsmith.toolchain.harness import build_harness
-from limbsmith.toolchain.memcheck import memcheck
-from limbsmith.toolchain.tracing import Tracer
 from support.tools import need_stepper, tool
 
 pytestmark = pytest.mark.xdist_group("checkers")

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from limbsmith.errors import CannotCheckError
+from limbsmith.toolchain.checkers.disassembly import divisions
+from limbsmith.toolchain.checkers.emulated_tracing import EmulatedTracer, build_emulated_harness
 from limbsmith.toolchain.compiler import Compiler
-from limbsmith.toolchain.disassembly import divisions
-from limbsmith.toolchain.emulated_tracing import EmulatedTracer, build_emulated_harness
 from limbsmith.toolchain.emulation import ARCHITECTURES, cross_compiler
 from limbsmith.toolchain.loaded import buffer
 from limbsmith.toolchain.server import CrashError, Emulated
@@ -63,7 +63,7 @@ def test_the_stack_scan_catches_a_secret_left_behind(tracer):
 
 
 def test_the_search_finds_divisions_as_instructions_and_as_calls(architecture, tmp_path):
-    folder = ROOT / "src/limbsmith/toolchain"
+    folder = ROOT / "src/limbsmith/toolchain/checkers"
     code = cross_compiler(architecture).run(tmp_path / "a.o", "-c", "-I", folder, PLANTED)
     found = {finding.function for finding in divisions(architecture, code)}
     assert found == {"case_division", "case_wide_remainder"}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from limbsmith.cli import ise_table
+from limbsmith.cli.commands import ise_table
 from limbsmith.emit import assembly
 from limbsmith.prove.programs import prove
 from limbsmith.schedule.back_ends import assemble

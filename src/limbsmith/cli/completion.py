@@ -13,11 +13,14 @@ from pathlib import Path
 import click
 from click.shell_completion import ShellComplete
 
-from limbsmith.cli.names import shells
 from limbsmith.errors import InputError
 
 REQUEST = "_LIMBSMITH_COMPLETE"
 LOGIN_SHELL = "$SHELL"
+
+
+def shells() -> list[str]:
+    return ["bash", "zsh", "fish"]
 
 
 def answer(root: click.Command, protocol: str, words: Sequence[str]) -> int:

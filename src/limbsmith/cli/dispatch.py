@@ -9,7 +9,7 @@ import click
 from click.exceptions import Exit, NoArgsIsHelpError
 
 from limbsmith.cli import completion
-from limbsmith.cli.commands import LIMBSMITH
+from limbsmith.cli.grammar import LIMBSMITH
 from limbsmith.errors import InputError
 
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 from limbsmith.arith.binary.scheme import BinaryScheme
 from limbsmith.arith.scheme import AnyScheme
-from limbsmith.emit.armv7 import neon_lines
 from limbsmith.emit.assembly import assembly_lines
+from limbsmith.emit.assembly.armv7 import neon_lines
 from limbsmith.emit.comments import comment
 from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature

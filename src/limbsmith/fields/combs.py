@@ -6,7 +6,7 @@ An entry is that of formulas/twisted_edwards.py, with weight 1: (y + x) / 2, (y 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, repeat
 
-from limbsmith.fields.edwards import EDWARDS_CURVES, EdwardsCurve, Point
+from limbsmith.fields.curves.edwards import EDWARDS_CURVES, EdwardsCurve, Point
 
 _COMB_WIDTH = 5
 _ODD_WIDTH = 7

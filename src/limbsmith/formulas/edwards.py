@@ -12,7 +12,7 @@ doubling squares `power`, which takes s most of the way to its root.
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from limbsmith.fields.edwards import EDWARDS_CURVES, EdwardsCurve
+from limbsmith.fields.curves.edwards import EDWARDS_CURVES, EdwardsCurve
 from limbsmith.fields.expressions import Expr, nodes_of, select, variable
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import Loop

@@ -4,7 +4,7 @@ The state is jP and (j + 1)P, in either order, as (x1 : z1) and (x2 : z2); z = 0
 starts at j = 0. The step has no exceptional case unless x, the abscissa of P, is zero.
 """
 
-from limbsmith.fields.binary_curves import BINARY_CURVES, BinaryCurve
+from limbsmith.fields.curves.binary import BINARY_CURVES, BinaryCurve
 from limbsmith.fields.exact import exact
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace

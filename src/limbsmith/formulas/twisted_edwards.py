@@ -8,7 +8,7 @@ hold for all points.
 
 from dataclasses import replace
 
-from limbsmith.fields.edwards import EDWARDS_CURVES
+from limbsmith.fields.curves.edwards import EDWARDS_CURVES
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop

@@ -10,8 +10,8 @@ A step multiplies Z by yr (xr - xq). So it is right unless Q = R or Q = -R, and 
 make P zero: the one exceptional case is that Q - R, a point of the next state, is zero.
 """
 
+from limbsmith.fields.curves.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve
 from limbsmith.fields.expressions import Expr, constant, select
-from limbsmith.fields.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve
 from limbsmith.formulas.formula import trace
 from limbsmith.formulas.loops import Loop
 

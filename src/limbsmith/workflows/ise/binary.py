@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from limbsmith.arith.binary.scheme import MONTGOMERY, BinaryScheme
-from limbsmith.fields.binary_curves import BINARY_CURVES
+from limbsmith.fields.curves.binary import BINARY_CURVES
 from limbsmith.fields.exact import exact
 from limbsmith.formulas.binary_parts import lower_part
 from limbsmith.formulas.lopez_dahab import ladder

@@ -13,7 +13,7 @@ from limbsmith.targets.target import Target
 from limbsmith.targets.units import unit_of
 from limbsmith.toolchain.loaded import buffer, load
 from limbsmith.toolchain.server import Argument, Buffer
-from limbsmith.workflows.comparison import MismatchError
+from limbsmith.workflows.check.comparison import MismatchError
 
 _ITEMS = 3
 

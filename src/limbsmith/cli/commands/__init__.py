@@ -1,0 +1,1 @@
+"""What each command does: it calls a workflow, and prints the outcome."""

@@ -1,0 +1,1 @@
+"""Lays out what `explain` finds, for the terminal or as JSON."""
