@@ -21,7 +21,9 @@ from limbsmith.ir.ops import CARRYLESS
 from limbsmith.ir.routine import run_counts
 from limbsmith.plan.module import INTERFACE, Contents, build_module
 from limbsmith.prove.claim import StagedProof
-from limbsmith.targets.carryless import PCLMUL, PMULL, carryless_target
+from limbsmith.targets.carryless import carryless_target
+from limbsmith.targets.pclmul import PCLMUL
+from limbsmith.targets.pmull import PMULL
 from limbsmith.targets.portable import PORTABLE32, PORTABLE64
 from support.binary_fields import (
     ACCUMULATING,

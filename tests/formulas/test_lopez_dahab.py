@@ -74,7 +74,7 @@ def test_the_mask_gives_the_trace(modulus):
     field = BinaryField(modulus)
     curve = Curve("", "", replace(GIVEN, field=field))
     for x in map(random.Random(1).getrandbits, [field.bits] * 24):
-        assert (x & field.trace_mask).bit_count() % 2 == trace(x, curve)
+        assert (x & field.traces(0, field.bits)).bit_count() % 2 == trace(x, curve)
 
 
 @pytest.mark.parametrize("name", CURVES)

@@ -16,7 +16,9 @@ from limbsmith.plan.module import INTERFACE, Contents, build_module
 from limbsmith.prove.binary.programs import prove_binary
 from limbsmith.prove.binary.routines import prove_binary_routine
 from limbsmith.prove.claim import Claim, ProofError, Value
-from limbsmith.targets.carryless import PCLMUL, PMULL, carryless_target
+from limbsmith.targets.carryless import carryless_target
+from limbsmith.targets.pclmul import PCLMUL
+from limbsmith.targets.pmull import PMULL
 from limbsmith.targets.portable import PORTABLE32, PORTABLE64
 from support.binary_fields import ACCUMULATING, field_of, is_right, operands
 

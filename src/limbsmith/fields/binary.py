@@ -31,15 +31,17 @@ class BinaryField:
         """Of the modulus's terms, from the highest."""
         return tuple(i for i in range(self.bits, -1, -1) if self.modulus >> i & 1)
 
-    @property
-    def trace_mask(self) -> int:
-        """Bit i is the trace of t^i: the sum of the i-th powers of the modulus's roots, which
-        Newton's identities give."""
-        gaps = [self.bits - exponent for exponent in self.exponents[1:]]
-        sums = [self.bits % 2]
-        for k in range(1, self.bits):
-            sums.append(sum(sums[k - gap] if gap < k else k for gap in gaps if gap <= k) % 2)
-        return sum(bit << i for i, bit in enumerate(sums))
+    def traces(self, start: int, count: int) -> int:
+        """Bit i is the trace of t^(start + i), for a start that is not positive. Newton's
+        identities give the first m, and from there they follow the modulus in either direction."""
+        exponents, m = self.exponents, self.bits
+        sums = {0: m % 2}
+        for k in range(1, max(start + count, m)):
+            gaps = (m - exponent for exponent in exponents[1:] if m - exponent <= k)
+            sums[k] = sum(sums[k - gap] if gap < k else k for gap in gaps) % 2
+        for k in range(-1, start - 1, -1):
+            sums[k] = sum(sums[k + exponent] for exponent in exponents[:-1]) % 2
+        return sum(sums[start + i] << i for i in range(count))
 
     @property
     def brief(self) -> str:

@@ -6,7 +6,8 @@ from limbsmith.targets import target_named, x86
 from limbsmith.targets.aarch64 import AARCH64
 from limbsmith.targets.avx2 import AVX2
 from limbsmith.targets.avx512ifma import AVX512IFMA
-from limbsmith.targets.carryless import PCLMUL, PMULL
+from limbsmith.targets.pclmul import PCLMUL
+from limbsmith.targets.pmull import PMULL
 from limbsmith.targets.target import Target
 from limbsmith.targets.x86_64 import X86_64
 

@@ -16,6 +16,12 @@ static inline WORD @_barrier(WORD x)
 #endif
 }
 """
+# In gcc and clang, these operators work on vectors too.
+VECTOR_BITWISE: dict[tuple[Kind, int], str] = {
+    ("xor", 128): "{0} ^ {1}",
+    ("and", 128): "{0} & {1}",
+    ("or", 128): "{0} | {1}",
+}
 
 
 def _syntax(bits: int, wide: str, signed_wide: str, guard: str, helpers: dict[str, str]) -> Syntax:

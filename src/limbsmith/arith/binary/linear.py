@@ -25,7 +25,7 @@ def unreduced_root(builder: Builder, scheme: BinaryScheme, a: Polynomial) -> Pol
 def trace(builder: Builder, scheme: BinaryScheme, a: Polynomial) -> Polynomial:
     """The parity of those bits whose power of t has the trace 1. It comes as a stored element."""
     layout, size = scheme.layout, builder.target.word_bits
-    mask = _traces(layout.field.modulus, layout.offset, layout.degree)
+    mask = layout.field.traces(layout.offset, layout.degree)
     total = builder.xor(*(builder.masked(x, low(mask >> i * size, size)) for i, x in enumerate(a)))
     if limbs_per_word(builder) > 1:
         total = builder.xor(total, builder.join(total, 1, builder.zero, 0))
@@ -33,19 +33,6 @@ def trace(builder: Builder, scheme: BinaryScheme, a: Polynomial) -> Polynomial:
         total = builder.xor(total, builder.shift(total, -(1 << run)))
     bit, one = (builder.masked(total, 1),), exact(layout.field).reduce(1 << -layout.offset)
     return gathered(builder, times(builder, scheme, bit, one))
-
-
-def _traces(modulus: int, start: int, count: int) -> int:
-    """Bit i is the trace of t^(start + i), for a start that is not positive. Newton's identities
-    give the first m, and from there they follow the modulus in either direction."""
-    m = modulus.bit_length() - 1
-    traces = {0: m % 2}
-    for k in range(1, max(start + count, m)):
-        earlier = sum(traces[k - j] * (modulus >> m - j & 1) for j in range(1, min(k, m + 1)))
-        traces[k] = (earlier + (k * (modulus >> m - k & 1) if k <= m else 0)) % 2
-    for k in range(-1, start - 1, -1):
-        traces[k] = sum(traces[k + j] * (modulus >> j & 1) for j in range(1, m + 1)) % 2
-    return sum(traces[start + i] << i for i in range(count))
 
 
 def _alternate_bits(builder: Builder, a: Polynomial, first: int) -> Polynomial:

@@ -47,5 +47,5 @@ def constants(name: str) -> dict[str, bytes]:
     """Beside those of SEC 1, the bits of a coordinate that add up to its trace."""
     curve = BINARY_CURVES[name]
     size = curve.field.byte_length
-    trace = curve.field.trace_mask.to_bytes(size)
+    trace = curve.field.traces(0, curve.field.bits).to_bytes(size)
     return sec1_constants(curve.order, curve.base, size) | {"trace": trace}
