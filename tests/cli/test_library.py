@@ -18,6 +18,7 @@ def test_selftest_passes_on_every_path_that_runs_here():
     assert done.returncode == 0
     assert {line.split()[0] for line in done.stdout.splitlines() if " ok: " in line} == RUNNING
     assert {line.split()[0] for line in done.stdout.splitlines()} == {*local_targets(), "uncapped"}
+    assert max(map(len, done.stdout.splitlines())) <= 80
 
 
 def test_selftest_catches_a_wrong_answer(monkeypatch, capsys):

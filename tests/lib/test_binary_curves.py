@@ -6,7 +6,7 @@ from itertools import count, islice
 
 import pytest
 
-from limbsmith.crypto._probes.binary_curves import ANSWERS
+from limbsmith.crypto._probes.sec1 import ANSWERS
 from limbsmith.toolchain.loaded import buffer
 from support.binary_curves import CURVES
 from support.builds import is_slow, load_path

@@ -9,7 +9,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from limbsmith.crypto._probes.nist import ANSWERS
+from limbsmith.crypto._probes.sec1 import ANSWERS
 from limbsmith.toolchain.loaded import buffer
 from support.builds import is_slow, load_path
 from support.sec1 import (

@@ -38,8 +38,13 @@ def selftest() -> None:
     failures = []
     for name, results in _on_every_path("check"):
         wrong = [function for function, passed in (results or {}).items() if not passed]
-        verdict = f"FAILED: {', '.join(wrong)}" if wrong else f"ok: {', '.join(results or ())}"
-        print(f"{name:<12} {verdict if results else 'not run: this CPU lacks it'}")
+        if not results:
+            verdict = "not run: this CPU lacks it"
+        elif wrong:
+            verdict = f"FAILED: {', '.join(wrong)}"
+        else:
+            verdict = f"ok: {len(results)} functions give the known answers"
+        print(f"{name:<12} {verdict}")
         failures += [name] * bool(wrong)
     if failures:
         raise LimbsmithError(f"wrong answers on {', '.join(failures)}: do not use this build")
