@@ -30,6 +30,15 @@ class Compiler:
     def shared_library(self, output: Path, *arguments: str | Path) -> Path:
         return self.run(output, "-shared", "-fPIC", *arguments)
 
+    def try_out(self, folder: Path, *options: str) -> Path:
+        """Builds an empty program, so that a mistyped flag is refused ahead of the slow work."""
+        (folder / "empty.c").write_text("int main(void) { return 0; }\n")
+        try:
+            return self.run(folder / "empty", *options, folder / "empty.c")
+        except CompileError as error:
+            cause = " ".join(str(error).splitlines()[:2])
+            raise InputError(f"the compiler does not work with these flags: {cause}") from None
+
 
 def find_compiler(command: str | None = None, flags: str = "-O2") -> Compiler:
     """The given command, or else $CC, or else `cc`. Both texts are split as a shell would."""

@@ -19,7 +19,7 @@ from limbsmith.emit.files import kernel_files
 from limbsmith.errors import InputError, LimbsmithError
 from limbsmith.fields.exact import exact
 from limbsmith.plan.module import Contents, Module
-from limbsmith.toolchain.compiler import CompileError, Compiler
+from limbsmith.toolchain.compiler import Compiler
 
 TIMED = Contents(("from_bytes", "to_bytes", "mul", "sqr"))
 
@@ -151,13 +151,8 @@ class Timer:
 
 def try_compiler(compiler: Compiler, folder: Path) -> None:
     """Refuses mistyped flags and cross compilers, ahead of the slow work."""
-    (folder / "empty.c").write_text("int main(void) { return 0; }\n")
     try:
-        program = compiler.run(folder / "empty", folder / "empty.c")
-        subprocess.run([program], capture_output=True, check=True)
-    except CompileError as error:
-        cause = " ".join(str(error).splitlines()[:2])
-        raise InputError(f"the compiler does not work with these flags: {cause}") from None
+        subprocess.run([compiler.try_out(folder)], capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         raise InputError(
             f"this compiler and these flags make programs that do not run here, in {folder.parent}"

@@ -14,12 +14,13 @@ from tempfile import mkdtemp
 from limbsmith.errors import CannotCheckError
 from limbsmith.toolchain.checkers.disassembly import instruction_at
 from limbsmith.toolchain.checkers.harness import SECRET_BYTES, Finding, Harness, secrets
+from limbsmith.toolchain.checkers.runs import PAINT, Runs
 from limbsmith.toolchain.compiler import Compiler, find_compiler
 from limbsmith.toolchain.emulation import Architecture, installed
 from limbsmith.toolchain.server import CrashError, Emulated, build_server
 
 _HERE = Path(__file__).parent
-_STACK_BYTES, _PAINT = 256 * 1024, b"\xa5"
+_STACK_BYTES = 256 * 1024
 
 
 def build_emulated_harness(
@@ -34,7 +35,7 @@ def build_emulated_harness(
     return Harness(build_server(compiler, output, *objects, *linked)).with_cases()
 
 
-class EmulatedTracer:
+class EmulatedTracer(Runs[bytes]):
     """Runs the cases of a harness under qemu_plugin.c. It keeps its files beside the harness."""
 
     def __init__(
@@ -45,14 +46,13 @@ class EmulatedTracer:
         cpu: str | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> None:
+        super().__init__()
         self._harness, self._architecture, self._items = harness, architecture, items
         self._cpu, self._environment = cpu, environment
         self._folder = Path(mkdtemp(dir=harness.path.parent))
         self._plugin = _build_plugin(architecture, self._folder)
         self._out = self._folder / "trace"
         self._hashing = self._start(log=False)
-        self._called: set[str] = set()
-        self._runs: dict[tuple[str, bytes], tuple[bytes, bytes]] = {}
 
     def leak(self, case: str) -> Finding | None:
         """The first branch or access that goes elsewhere for another secret."""
@@ -66,16 +66,6 @@ class EmulatedTracer:
     def functions_run(self, case: str) -> set[str]:
         (events,) = self._events(case, bytes(SECRET_BYTES))
         return {self._harness.function_at(pc).partition("+")[0] for pc in set(events[::2])}
-
-    def stack_residue(self, case: str) -> int:
-        """How many bytes of the stack, after the case returns, depend on the secret."""
-        *_, first, second = secrets()
-        one, other = (reversed(self._run(case, secret)[1]) for secret in (first, second))
-        return sum(a != b for a, b in zip_longest(one, other, fillvalue=_PAINT[0]))
-
-    def stack_depth(self, case: str) -> int:
-        """How many bytes of stack the case touches, to within a frame."""
-        return len(self._run(case, bytes(SECRET_BYTES))[1])
 
     def _start(self, *, log: bool) -> Emulated:
         starts = {name: span.start for name, span in self._harness.functions}
@@ -104,18 +94,10 @@ class EmulatedTracer:
             raise CannotCheckError("qemu ran the code, but our plugin saw none of it")
         return trace
 
-    def _run(self, case: str, secret: bytes) -> tuple[bytes, bytes]:
-        """The digest, and what is left of the stack that was touched. All checks share one run."""
+    def _run_afresh(self, case: str, secret: bytes) -> tuple[bytes, bytes]:
         server = self._hashing
-        if case not in self._called:
-            # The first call may choose a path and remember it.
-            self._trace(server, case, secret)
-            self._called.add(case)
-        if (case, secret) not in self._runs:
-            digest = self._trace(server, case, secret)
-            stack = server.read(server.address("stack_after"), _STACK_BYTES)
-            self._runs[case, secret] = digest, stack.lstrip(_PAINT)
-        return self._runs[case, secret]
+        digest = self._trace(server, case, secret)
+        return digest, server.read(server.address("stack_after"), _STACK_BYTES).lstrip(PAINT)
 
     def _events(self, case: str, *each: bytes) -> list["array[int]"]:
         """For each secret: an address of code, the address that it accessed or 0, and so on."""

@@ -6,26 +6,24 @@ taint, must reach no branch and no address, which speaks for every value that it
 
 import ctypes
 from bisect import bisect_left
-from itertools import zip_longest
 
 from limbsmith.toolchain.checkers.harness import SECRET_BYTES, Finding, Harness, secrets
 from limbsmith.toolchain.checkers.memcheck import variable_time
+from limbsmith.toolchain.checkers.runs import PAINT, Runs
 from limbsmith.toolchain.loaded import Loaded, machine
 from limbsmith.toolchain.stepper.decoder import instruction_at
 from limbsmith.toolchain.stepper.machine import STACK_BYTES, Trace
 
-_UNTOUCHED = b"\xa5"
-_BLOCK = _UNTOUCHED * (STACK_BYTES >> 7)
+_BLOCK = PAINT * (STACK_BYTES >> 7)
 
 
-class Tracer:
+class Tracer(Runs[Trace]):
     """Steps through the cases of a harness, which it loads into this process."""
 
     def __init__(self, harness: Harness, items: int) -> None:
+        super().__init__()
         self.loaded = Loaded(harness.path, stepped=True)
         self._harness = harness
-        self._called: set[str] = set()
-        self._runs: dict[tuple[str, bytes], tuple[Trace, bytes]] = {}
         ctypes.c_size_t.in_dll(self.loaded.library, "items").value = items
         case, start = next(iter(harness.cases.items()))
         self._base = self.loaded.address(f"case_{case}") - start
@@ -54,27 +52,9 @@ class Tracer:
         self._called.add(case)
         return self._dependence(case, pc) if pc else None
 
-    def stack_residue(self, case: str) -> int:
-        """How many bytes of the stack, after the case returns, depend on the secret."""
-        *_, first, second = secrets()
-        one, other = (reversed(self._run(case, secret)[1]) for secret in (first, second))
-        return sum(a != b for a, b in zip_longest(one, other, fillvalue=_UNTOUCHED[0]))
-
-    def stack_depth(self, case: str) -> int:
-        """How many bytes of stack the case touches."""
-        return len(self._run(case, bytes(SECRET_BYTES))[1])
-
-    def _run(self, case: str, secret: bytes) -> tuple[Trace, bytes]:
-        """The trace, and what is left of the stack that was touched. All checks share one run."""
-        if case not in self._called:
-            # The first call may choose a path and remember it.
-            self._trace(case, secret)
-            self._called.add(case)
-        if (case, secret) not in self._runs:
-            _repaint()
-            trace = self._trace(case, secret)
-            self._runs[case, secret] = trace, _repaint()
-        return self._runs[case, secret]
+    def _run_afresh(self, case: str, secret: bytes) -> tuple[Trace, bytes]:
+        _repaint()
+        return self._trace(case, secret), _repaint()
 
     def _trace(self, case: str, secret: bytes, limit: int = 2**63) -> Trace:
         ctypes.memmove(self.loaded.address("secret"), secret, SECRET_BYTES)
@@ -105,5 +85,5 @@ def _repaint() -> bytes:
     touched = (at for at in range(0, STACK_BYTES, size) if stack[at : at + size] != _BLOCK)
     start = next(touched, STACK_BYTES)
     found = stack[start:]
-    stack[start:] = _UNTOUCHED * len(found)
-    return found.lstrip(_UNTOUCHED)
+    stack[start:] = PAINT * len(found)
+    return found.lstrip(PAINT)
