@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from limbsmith.cli.commands.pins import Pins, or_native, ring_in
+from limbsmith.cli.commands.pins import Pins, or_native, ring_request
 from limbsmith.errors import LimbsmithError
 from limbsmith.plan.choices import Choices
 from limbsmith.workflows.check import check as checks_of
 from limbsmith.workflows.check import check_ring
-from limbsmith.workflows.rings.generate import RingRequest
 
 
 def check(
@@ -21,9 +20,7 @@ def check(
     **pins: Unpack[Pins],
 ) -> None:
     target, failures = or_native(target, plan_file), []
-    if ring := ring_in(field, pins):
-        names = [] if target is None else [target]
-        request = RingRequest(ring, names, pins["product"], plan_file)
+    if request := ring_request(field, [target], plan_file, pins):
         rows = check_ring(request, cc, cflags)
     else:
         rows = checks_of(" ".join(field), target, cc, cflags, Choices(**pins), plan_file)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from limbsmith.arith.binary.scheme import BinaryScheme
-from limbsmith.cli.commands.pins import Pins, or_native, ring_in
+from limbsmith.cli.commands.pins import Pins, or_native, ring_request
 from limbsmith.cli.reports.explanation import as_json, as_text
 from limbsmith.cli.reports.karatsuba import karatsuba_as_json, karatsuba_as_text
 from limbsmith.errors import InputError
@@ -26,13 +26,12 @@ def explain(
     **pins: Unpack[Pins],
 ) -> None:
     target = or_native(target, plan_file)
-    if ring := ring_in(field, {**pins, "formula": formula_file, "karatsuba": karatsuba or None}):
+    others = {"formula": formula_file, "karatsuba": karatsuba or None}
+    if request := ring_request(field, [target], plan_file, pins, **others):
         from limbsmith.cli.reports.rings import ring_as_json, ring_as_text
         from limbsmith.workflows.rings.explain import explain_ring
-        from limbsmith.workflows.rings.generate import RingRequest
 
-        names = [] if target is None else [target]
-        found = explain_ring(RingRequest(ring, names, pins["product"], plan_file))
+        found = explain_ring(request)
         print(json.dumps(ring_as_json(found)) if use_json else "\n".join(ring_as_text(found)))
         return
     explanation = explanation_of(" ".join(field), target, Choices(**pins), plan_file, formula_file)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from limbsmith.arith.binary import scheme as binary
-from limbsmith.cli.commands.pins import Pins, ring_in
+from limbsmith.cli.commands.pins import Pins, ring_request
 from limbsmith.plan.choices import Choices
 from limbsmith.targets.portable import PORTABLE64
 from limbsmith.workflows.fields import target_for
@@ -23,11 +23,9 @@ def gen(
 ) -> None:
     unasked = not (target or plan_file)
     names = [PORTABLE64.name] if unasked else target
-    if ring := ring_in(field, {**pins, "formula": formula_file}):
+    if request := ring_request(field, names, plan_file, pins, formula=formula_file):
         from limbsmith.cli.reports.rings import gen_ring
-        from limbsmith.workflows.rings.generate import RingRequest
 
-        request = RingRequest(ring, names, pins["product"], plan_file)
         print("\n".join(gen_ring(request, output, name, unasked=unasked)))
         return
     done = generate(" ".join(field), names, output, name, Choices(**pins), plan_file, formula_file)

@@ -7,7 +7,7 @@ from typing import TypeVar, Unpack
 
 from click import progressbar
 
-from limbsmith.cli.commands.pins import Pins, ring_in
+from limbsmith.cli.commands.pins import Pins, ring_request
 from limbsmith.cli.tables import table
 from limbsmith.plan.choices import Choices
 from limbsmith.workflows.tune import Measured, Tuned
@@ -26,11 +26,9 @@ def tune(
     cflags: str,
     **pins: Unpack[Pins],
 ) -> None:
-    if ring := ring_in(field, pins):
-        from limbsmith.workflows.rings.generate import RingRequest
+    if request := ring_request(field, [target], None, pins):
         from limbsmith.workflows.rings.tune import tune_ring
 
-        request = RingRequest(ring, [target], pins["product"])
         report = _report(tune_ring(request, output, cc, cflags, _progress))
     else:
         choices = Choices(**pins)

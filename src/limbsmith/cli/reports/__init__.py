@@ -1,1 +1,1 @@
-"""Lays out what `explain` finds, for the terminal or as JSON."""
+"""Lays out a plan for the terminal, or as JSON."""
