@@ -26,6 +26,12 @@ def test_gen_makes_the_folder_and_defaults_to_portable64(tmp_path):
     assert ("-t native" in done.stdout) == (not native.startswith("portable"))
 
 
+def test_a_feature_serves_a_prime_and_is_tried_before_its_base(tmp_path):
+    assert limbsmith("gen", "2^61-1", "-t", "avx2", "-t", "AVX512", cwd=tmp_path).returncode == 0
+    calls = re.findall(r"if \((\w+)_supported\(\)\)", (tmp_path / "fe.c").read_text())
+    assert calls[0] == "fe_avx512"
+
+
 def test_a_folder_that_the_terminal_cannot_show_is_no_error(tmp_path):
     done = limbsmith(
         "gen", "2^127-1", "-o", "[b]\u00e9", cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"}
@@ -63,6 +69,7 @@ def test_the_command_in_the_header_gives_the_same_bytes(tmp_path):
         (["2^130-5", "-t", "x86-64", "--limbs", "4"], "has no layout with --limbs 4"),
         (["bn254", "--product", "karatsuba-reduced"], "cannot shorten"),
         (["2^130-5", "-t", "avx3"], "unknown target 'avx3' (did you mean avx2?)"),
+        (["2^130-5", "-t", "pclmul"], "for binary fields only"),
         (["2^255-19", "-t", "avx2", "--limbs", "5"], "can be proved with --limbs 5"),
         (["2^255-19", "-t", "portable64", "-t", "avx2", "--limbs", "5"], "on avx2 can be proved"),
         (["2^130-5", "--limbs", "100000"], "--limbs must be from 1 to 64"),

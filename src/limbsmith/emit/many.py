@@ -124,7 +124,8 @@ def many_function(operation: str, paths: Sequence[tuple[Target, str]]) -> Functi
             return f"{prefix}_inv_chunks(r, a, n);"
         return f"{prefix}_map{len(operands)}({prefix}_{operation}, r, {', '.join(operands)}, n);"
 
-    ranked = sorted(paths, key=lambda path: -path[0].level)
+    # A feature has the level of its base, and comes first if it has more lanes.
+    ranked = sorted(paths, key=lambda path: (-path[0].level, -path[0].lanes))
     body = ""
     for target, prefix in ranked[:-1] if ranked[-1] == paths[0] else ranked:
         body += (

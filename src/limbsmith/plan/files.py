@@ -14,8 +14,7 @@ from limbsmith.fields.spelling import describe_number
 from limbsmith.plan.binary import binary_methods
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.documents import document_text, read_document
-from limbsmith.targets import target_named
-from limbsmith.targets.features import kernel_target
+from limbsmith.targets.features import kernel_target, prime_target
 
 
 def plan_text(scheme: AnyScheme, notes: Sequence[str] = ()) -> str:
@@ -61,7 +60,7 @@ def _binary_scheme(entries: Mapping[str, Any], field: BinaryField) -> BinarySche
 def _scheme(entries: Mapping[str, Any], field: PrimeField) -> Scheme:
     """Goes through Choices, so that a file can ask for nothing that the command line cannot."""
     count, span = entries["limbs"], entries["span"]
-    target = target_named(entries["target"])
+    target = prime_target(entries["target"])
     choices = Choices(
         limbs=count,
         signed=entries["signed"],

@@ -15,7 +15,7 @@ from limbsmith.targets.target import Target
 
 _SOFTWARE = "@_clmul({0}, {1})"
 # From the best down, each with the CPU flags of the targets that take it.
-_VECTORS = ((VPCLMUL, {"avx512f"}), (PCLMUL_AVX2, {"avx2"}), (PCLMUL, set()), (PMULL, set()))
+_VECTORS = {VPCLMUL: ("avx512f",), PCLMUL_AVX2: ("avx2",), PCLMUL: (), PMULL: ()}
 
 
 def multiplies_in_software(target: Target) -> bool:
@@ -30,8 +30,8 @@ def carryless_target(target: Target, *, multiplier: bool = True) -> Target:
         return target
     vectors = [
         vector
-        for vector, flags in _VECTORS
-        if vector.architecture == target.architecture and flags.issubset(target.cpu_flags)
+        for vector, flags in _VECTORS.items()
+        if vector.architecture == target.architecture and set(flags) <= set(target.cpu_flags)
     ]
     if multiplier and vectors:
         return _named_as(vectors[0], target)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from limbsmith.errors import InputError
 from limbsmith.targets import target_named, x86
 from limbsmith.targets.aarch64 import AARCH64
 from limbsmith.targets.avx2 import AVX2
@@ -52,3 +53,11 @@ FEATURES = (Feature(X86_64, PCLMUL), Feature(AVX2, _AVX512), Feature(AARCH64, PM
 def kernel_target(name: str) -> Target:
     """A target, or one with a feature."""
     return next((f.target for f in FEATURES if f.target.name == name), None) or target_named(name)
+
+
+def prime_target(name: str) -> Target:
+    """As `kernel_target`, where the multiplier must be one for integers."""
+    target = kernel_target(name.strip().lower())
+    if target in (PCLMUL, PMULL):
+        raise InputError(f"{target.name} multiplies without carries: it is for binary fields only")
+    return target

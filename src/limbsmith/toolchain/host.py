@@ -8,7 +8,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from limbsmith.targets import TARGETS, target_named
+from limbsmith.targets import TARGETS
+from limbsmith.targets.features import prime_target
 from limbsmith.targets.hwcap import CAPABILITIES
 from limbsmith.targets.target import Target
 
@@ -102,4 +103,4 @@ def native_target() -> Target:
 
 
 def resolve_target(name: str) -> Target:
-    return native_target() if name.strip().lower() == "native" else target_named(name)
+    return native_target() if name.strip().lower() == "native" else prime_target(name)

@@ -24,8 +24,7 @@ def field_of(text: str) -> Field:
 
 
 def target_for(field: Field, name: str) -> Target:
-    """For a binary field, `native` is the best target whose carry-less multiplier this CPU has, and
-    a feature can be named too."""
+    """For a binary field, `native` is the best target whose carry-less multiplier this CPU has."""
     if not isinstance(field, BinaryField):
         return resolve_target(name)
     if name.strip().lower() != "native":

@@ -2,7 +2,7 @@
 
 
 def targets() -> list[str]:
-    """With those that only binary fields or rings have."""
+    """With the features."""
     from limbsmith.targets import TARGETS
     from limbsmith.targets.features import FEATURES
 
