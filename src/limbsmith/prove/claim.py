@@ -1,6 +1,7 @@
 """What is claimed of a Program or a Routine, and the prover's two answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -13,6 +14,15 @@ from limbsmith.ir.routine import Routine
 
 class ProofError(LimbsmithError):
     """The claim is false, or could not be decided. The message names the operation."""
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Puts the name before the message of any ProofError."""
+    try:
+        yield
+    except ProofError as error:
+        raise ProofError(f"{name}: {error}") from None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from limbsmith.prove.claim import (
     RoutineProof,
     Shape,
     StagedProof,
+    blaming,
     within,
 )
 from limbsmith.prove.powers import Abstract, Group, Power, Zero, is_set
@@ -75,7 +76,7 @@ def prove_stages(routine: Routine, claim: Claim, stages: Mapping[str, Proof]) ->
             found[node] = inputs[node.name] if is_input else numbers.setdefault(key, len(numbers))
         return found[root]
 
-    try:
+    with blaming(routine.name):
         shapes = _shapes_after(routine, claim.modulus, claim.inputs, stages)
         given = {name: -1 - index for index, name in enumerate(claim.inputs)}
         results = followed(routine, stages, given, number)
@@ -87,8 +88,6 @@ def prove_stages(routine: Routine, claim: Claim, stages: Mapping[str, Proof]) ->
                 raise ProofError(f"range: {output.name} is too wide")
             if result != number(value.expr, given):
                 raise ProofError(f"value: the calls do not compute {output.name}")
-    except ProofError as error:
-        raise ProofError(f"{routine.name}: {error}") from None
     return StagedProof(routine, claim, stages)
 
 
@@ -96,7 +95,7 @@ def prove_routine(
     routine: Routine, claim: RoutineClaim, callees: Mapping[str, Proof]
 ) -> RoutineProof:
     """A RoutineProof, or a ProofError. Zero, the squares and the non-squares are three cases."""
-    try:
+    with blaming(routine.name):
         check_ranges(routine, claim, callees)
         p, source = claim.modulus, routine.inputs[0].name
         at_zero = followed(
@@ -115,8 +114,6 @@ def prove_routine(
             if not _is_right(claim, group, a, results, square=square):
                 case = "squares" if square else "non-squares"
                 raise ProofError(f"value: the result for {case} is not the {claim.computes}")
-    except ProofError as error:
-        raise ProofError(f"{routine.name}: {error}") from None
     return RoutineProof(routine, claim)
 
 

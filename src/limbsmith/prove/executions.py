@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from limbsmith.ir.program import Program, first_malformed
-from limbsmith.prove.claim import ProofError
+from limbsmith.prove.claim import ProofError, blaming
 from limbsmith.prove.integers import Integer, Integers
 from limbsmith.prove.polynomial import Polynomial
 from limbsmith.prove.words import Words
@@ -36,10 +36,8 @@ class Execution:
         for port in program.outputs:
             stored = (w in words.ops and words.ops[w].width == self._width for w in port.words)
             self.require(all(stored), f"output {port.name} is not made of whole words")
-        try:
+        with blaming(program.name):
             return {port.name: [words[word] for word in port.words] for port in program.outputs}
-        except ProofError as error:
-            raise ProofError(f"{program.name}: {error}") from None
 
     def require(self, holds: bool, problem: str) -> None:
         if not holds:

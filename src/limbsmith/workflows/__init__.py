@@ -1,1 +1,1 @@
-"""What users ask for: generate a field, explain a plan, regenerate the library's kernels."""
+"""What users ask for: generate, explain, tune or check a field; regenerate the library."""

@@ -15,12 +15,12 @@ from limbsmith.prove.binary.linear import is_image
 from limbsmith.prove.binary.powers import ITSELF, Powers
 from limbsmith.prove.binary.values import Sum, is_worth
 from limbsmith.prove.binary.words import AllZero, Symbolic, as_bits, result_of
-from limbsmith.prove.claim import Claim, Hint, Proof, ProofError, Shape, Value
+from limbsmith.prove.claim import Claim, Hint, Proof, ProofError, Shape, Value, blaming
 
 
 def prove_binary(program: Program, claim: Claim) -> Proof:
     """A Proof, or a ProofError."""
-    try:
+    with blaming(program.name):
         _check_form(program, claim)
         ops = {op.out: op for op in (*program.ops, *claim.ghosts)}
         size = min((op.imm for op in ops.values() if op.kind in CARRYLESS), default=0)
@@ -31,8 +31,6 @@ def prove_binary(program: Program, claim: Claim) -> Proof:
                 raise ProofError("a hint rests on something that is not proved")
             _Step(program, claim, ops, size, [proved[i] for i in hint.value.via]).check(hint)
             proved.append(hint)
-    except ProofError as error:
-        raise ProofError(f"{program.name}: {error}") from None
     return Proof(program, claim)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from limbsmith.ir.routine import Routine
 from limbsmith.prove.binary.powers import ITSELF, ONE, Powers, Terms
-from limbsmith.prove.claim import Proof, ProofError, RoutineClaim, RoutineProof
+from limbsmith.prove.claim import Proof, ProofError, RoutineClaim, RoutineProof, blaming
 from limbsmith.prove.composition import check_ranges, followed
 
 
@@ -18,12 +18,10 @@ def prove_binary_routine(
         "square_root": [powers.root, ONE],
         "half_trace": [powers.half_trace],
     }
-    try:
+    with blaming(routine.name):
         check_ranges(routine, claim, callees)
         given = {routine.inputs[0].name: ITSELF}
         results = followed(routine, callees, given, powers.evaluate, powers.squared)
         if results != expected.get(claim.computes):
             raise ProofError(f"value: the result is not the {claim.computes}")
-    except ProofError as error:
-        raise ProofError(f"{routine.name}: {error}") from None
     return RoutineProof(routine, claim)
