@@ -7,7 +7,7 @@ t = x y / z only ahead of an addition, and an entry of the table holds d t.
 
 from collections.abc import Mapping
 
-from limbsmith.fields.edwards import EDWARDS_CURVES, EdwardsCurve
+from limbsmith.fields.curves.edwards import EDWARDS_CURVES, EdwardsCurve
 from limbsmith.fields.expressions import Expr, nodes_of, select, variable
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import Loop

@@ -1,0 +1,1 @@
+"""Lays out a plan for the terminal, or as JSON."""
