@@ -40,15 +40,8 @@ amalgamation:
 
 bench: .venv/installed
 	$(BIN)/python -m bench
-	$(BIN)/python -m bench.ring_products
-	$(BIN)/python -m bench.ring_inverse
-	$(BIN)/python -m bench.binary
-	$(BIN)/python -m bench.instructions
-	$(BIN)/python -m bench.fiat_crypto
-	$(BIN)/python -m bench.orders
-	$(BIN)/python -m bench.growth
-	$(BIN)/python -m bench.generation
-	$(BIN)/python -m bench.footprint
+	$(BIN)/python -m bench ring_products ring_inverse binary instructions fiat_crypto orders \
+		growth generation footprint
 
 # Puts the latest benchmarks' figures and charts in docs/.
 charts: .venv/installed
@@ -57,7 +50,6 @@ charts: .venv/installed
 model: .venv/installed
 	$(BIN)/python -m bench.model
 	$(BIN)/python -m bench.foreign
-	$(BIN)/python -m bench.x25519_model
 	$(BIN)/python -m bench.curve41417_model
 	$(BIN)/python -m bench.poly1305_model
 	$(BIN)/limbsmith ise table

@@ -5,8 +5,8 @@ import os
 import subprocess
 import sys
 
+from bench.figures.record import PRIMITIVES, RECORDED
 from bench.publish import publish
-from bench.record import PRIMITIVES, RECORDED
 
 
 def main() -> None:

@@ -3,16 +3,18 @@
 import ctypes
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import peers
-from bench.record import OURS, Table, seconds_to_run
-from bench.results import CANNOT_RUN, NOT_INSTALLED, Absent, Result
+from bench.figures.results import CANNOT_RUN, NOT_INSTALLED, Absent, Result
+from bench.figures.tables import OURS, Table
+from bench.ours import SHIMS, Library
+from bench.racing.clock import timed
+from bench.racing.options import seconds_to_run
 from limbsmith.arith.binary.scheme import BASELINES, MONTGOMERY
-from limbsmith.crypto._timing import Timing, race
 from limbsmith.errors import InputError
 from limbsmith.fields.exact import exact
 from limbsmith.plan.choices import Choices
@@ -23,12 +25,10 @@ from limbsmith.workflows.generate import generate
 
 _FIELD = "GF(2^191)/(t^191 + t^9 + 1)"
 _COUNT = 2000
-_SHIMS = Path(__file__).parent / "shims" / "binary"
-
-_Entry = tuple[str, ctypes.CDLL | Absent]
+_SHIMS = SHIMS / "binary"
 
 
-def _ours(folder: Path) -> Iterator[_Entry]:
+def _ours(folder: Path) -> Iterator[tuple[str, Library]]:
     """The planner's choice for each distinct target, from the highest; then some pinned ones."""
     field, targets = field_of(_FIELD), local_targets()
     distinct = {built_for(field, t, Choices()).summary: t for t in reversed(targets.values())}
@@ -46,7 +46,7 @@ def _ours(folder: Path) -> Iterator[_Entry]:
         yield label, ctypes.CDLL(str(built))
 
 
-def _peer(folder: Path, shim: str, library: str) -> ctypes.CDLL | Absent:
+def _peer(folder: Path, shim: str, library: str) -> Library:
     try:
         compiler = find_compiler("c++" if shim.endswith(".cpp") else None)
         built = compiler.shared_library(folder / f"{shim}.so", _SHIMS / shim, library)
@@ -55,25 +55,24 @@ def _peer(folder: Path, shim: str, library: str) -> ctypes.CDLL | Absent:
         return NOT_INSTALLED
 
 
-def _measure(entries: dict[str, ctypes.CDLL | Absent], seconds: float) -> dict[str, Result]:
+def _measure(entries: dict[str, Library], seconds: float) -> dict[str, Result]:
     """Seconds for one product of one lane. All must first give the exact answer."""
     field, rng = field_of(_FIELD), random.Random(1)
     a, b, size = rng.getrandbits(field.bits), rng.getrandbits(field.bits), field.byte_length
     expected = exact(field).mul(a, exact(field).power(b, _COUNT)).to_bytes(size, "little")
     operands = (a.to_bytes(size, "little"), b.to_bytes(size, "little"), ctypes.c_size_t(_COUNT))
-    calls, products = {}, {}
+    calls: dict[str, Callable[[], object] | Absent] = {}
+    products = {}
     for name, entry in entries.items():
-        if not isinstance(entry, Absent):
-            result = ctypes.create_string_buffer(size)
-            calls[name] = partial(entry.shim_chain, result, *operands)
-            products[name] = _COUNT * calls[name]()
-            if result.raw != expected:
-                sys.exit(f"{name} gives a wrong product")
-    each = {
-        name: Timing(timing.minimum / products[name], timing.median / products[name])
-        for name, timing in race(calls, seconds).items()
-    }
-    return {name: e if isinstance(e, Absent) else each[name] for name, e in entries.items()}
+        if isinstance(entry, Absent):
+            calls[name] = entry
+            continue
+        result = ctypes.create_string_buffer(size)
+        calls[name] = call = partial(entry.shim_chain, result, *operands)
+        products[name] = _COUNT * call()
+        if result.raw != expected:
+            sys.exit(f"{name} gives a wrong product")
+    return timed(calls, seconds, products)
 
 
 def main() -> None:

@@ -6,16 +6,15 @@ import random
 from dataclasses import replace
 
 from bench import peers
-from bench.contest import BATCH, contest, entries
+from bench.figures.tables import OURS, Table
 from bench.ours import paths_at
-from bench.record import OURS, Table, seconds_to_run
-from bench.results import Result
-from bench.sec1 import Exchanges
+from bench.racing.contest import BATCH, Calls, Contest, checked
+from bench.racing.sec1 import Exchanges
 
 _SIZES = {"B-233": 30, "c2tnb191v1": 24}
 
 
-def _row(title: str, size: int, seconds: float) -> dict[str, Result]:
+def _bursts(title: str, size: int) -> Calls:
     """`cryptography` lacks these curves, so all must give the answer of our best path."""
     curve, ours = title.replace("-", "").lower(), paths_at("portable64", "portable32")
     best, rng = ours[OURS], random.Random(1)
@@ -26,17 +25,19 @@ def _row(title: str, size: int, seconds: float) -> dict[str, Result]:
         getattr(best, f"limbsmith_{curve}_public")(point, secret)
     job = Exchanges(curve, secrets[:BATCH], [point.raw for point in points])
     compressed = replace(job, points=[b"\2" + point[1 : 1 + size] for point in job.points])
-    fills = entries(ours, job.singly)
-    fills |= entries({f"{OURS}, compressed peer": best}, compressed.singly)
-    fills |= entries(job.prepared({"OpenSSL": "nist_ec_key"}, "-DBINARY_CURVES"), job.by_peer)
     shared = ctypes.create_string_buffer(BATCH * size)
-    job.singly(best, shared)
-    return contest(fills, shared.raw, seconds)
+    job.singly(best, shared)()
+    openssl = job.prepared({"OpenSSL": "nist_ec_key"}, "-DBINARY_CURVES")
+    return (
+        checked(ours, job.singly, shared.raw)
+        | checked({f"{OURS}, compressed peer": best}, compressed.singly, shared.raw)
+        | checked(openssl, job.by_peer, shared.raw)
+    )
 
 
 def main() -> None:
-    seconds = seconds_to_run(__doc__, default=20) / len(_SIZES)
-    rows = {title: _row(title, size, seconds) for title, size in _SIZES.items()}
+    contest = Contest.from_command_line(__doc__, seconds=20, rows=len(_SIZES))
+    rows = contest.rows({title: _bursts(title, size) for title, size in _SIZES.items()})
     peers.record_with_versions("binary_curves", ecdh=Table("ECDH", "µs", rows))
 
 

@@ -1,12 +1,13 @@
 """Curve41417: every path of the library beside X448, the nearest curve that its peers have."""
 
 import ctypes
+from functools import partial
 
 from bench import peers
-from bench.contest import Buffer, checked, entries
+from bench.figures.tables import Table
 from bench.ours import paths
-from bench.record import Table, seconds_to_run, timed
-from bench.rfc7748 import X448, Contests
+from bench.racing.contest import Buffer, Call, Contest, checked, single_calls
+from bench.racing.rfc7748 import X448, Keys
 from limbsmith.crypto._probes.curve41417 import PUBLIC_KEY, SECRET_KEY
 from limbsmith.fields.edwards import EDWARDS_CURVES
 
@@ -21,17 +22,17 @@ def _expected() -> bytes:
     return (y | x % 2 << 415).to_bytes(52, "little")
 
 
-def _exchanges(library: ctypes.CDLL, shared: Buffer) -> None:
-    for _ in range(_BURST):
-        library.limbsmith_curve41417(shared, SECRET_KEY, PUBLIC_KEY)
+def _exchanges(library: ctypes.CDLL, shared: Buffer) -> Call:
+    sizes = map(ctypes.c_size_t, (_BURST, len(SECRET_KEY)))
+    loop, keys = single_calls().shim_each_exchange, (SECRET_KEY * _BURST, PUBLIC_KEY * _BURST)
+    return partial(loop, library.limbsmith_curve41417, *sizes, shared, *keys)
 
 
 def main() -> None:
-    seconds, x448 = seconds_to_run(__doc__, default=20), Contests(X448, _BURST)
-    theirs = {f"{name}'s X448": shim for name, shim in x448.peers.items()}
-    calls = checked(entries(paths(), _exchanges), _expected())
-    calls |= checked(entries(theirs, x448.peer_exchanges), x448.shared)
-    table = Table("Curve41417", "µs", {"exchange": timed(calls, seconds, _BURST)})
+    contest = Contest.from_command_line(__doc__, seconds=20, rows=1)
+    calls = checked(paths(), _exchanges, _expected() * _BURST)
+    calls |= {f"{name}'s X448": call for name, call in Keys(X448, _BURST).peer_exchanges().items()}
+    table = Table("Curve41417", "µs", {"exchange": contest.row("exchange", calls, _BURST)})
     peers.record_with_versions("curve41417", curve41417=table)
 
 

@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from bench.contest import MANY
+from bench.figures.record import show_table
+from bench.figures.tables import Cell, Table
 from bench.ours import ROOT, build_library, paths
-from bench.record import Cell, Table, show_table
-from bench.rfc7748 import X25519, Contests
+from bench.racing.clock import timed
+from bench.racing.contest import BATCH, MANY
+from bench.racing.rfc7748 import X25519, Keys
 from limbsmith.crypto._timing import Timing
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.host import cpu_name, native_target
@@ -33,7 +35,7 @@ def _show(*command: str | Path) -> None:
 
 def _speeds() -> None:
     installed = {name: X25519.shims[name] for name in ("OpenSSL", "libsodium")}
-    results = Contests(replace(X25519, shims=installed)).exchanges(paths(), MANY, seconds=3)
+    results = timed(Keys(replace(X25519, shims=installed)).exchanges(paths(), MANY), 3, BATCH)
     medians = {name: each.median for name, each in results.items() if isinstance(each, Timing)}
     portable = next(median for name, median in medians.items() if "portable" in name)
     rows: dict[str, Mapping[str, Cell]] = {
@@ -41,7 +43,8 @@ def _speeds() -> None:
         "per second": {name: 1 / median for name, median in medians.items()},
         "x our portable C": {name: portable / median for name, median in medians.items()},
     }
-    show_table(Table(f"X25519 exchanges in a {MANY}, on one core of {cpu_name()}", "µs", rows))
+    title = f"X25519 exchanges in a {MANY}, on one core of {cpu_name()}"
+    show_table(Table(title, "µs", rows), compared=False)
 
 
 def main() -> None:

@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 from amalgamate.__main__ import header_text, source_text
 from amalgamate.files import Library
 from amalgamate.selection import primitives_of, select
-from bench.record import Cell, Table, record
+from bench.figures.record import record
+from bench.figures.tables import Cell, Table
+from bench.ours import ROOT
 from limbsmith.errors import CannotCheckError
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.emulated_tracing import EmulatedTracer, build_emulated_harness
 from limbsmith.toolchain.emulation import ARCHITECTURES, cross_compiler, installed
 
-ROOT = Path(__file__).parents[1]
 ARM = ARCHITECTURES["arm"]
 CLANG = "clang-19 --target=thumbv7em-none-eabihf"
 CORTEX_M4 = "-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -fno-pic"
@@ -86,7 +87,9 @@ def main() -> None:
         print(f"Cortex-M4: not measured ({error})")
         return
     title = f"Freestanding on a Cortex-M4, by `{options.cc.split()[0]} {options.cflags}`"
-    record("footprint", {"cortex_m4": Table(title, "bytes", rows)}, {})
+    record(
+        "footprint", {"cortex_m4": Table(title, "bytes", rows)}, {}, "qemu, on any CPU", options.cc
+    )
     print(_LEGEND.format(command=f"{options.cc} {flags}"))
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bench.figures.results import Absent, show
+from bench.models.streams import Core, executed, llvm_tool, modelled_cycles
 from bench.ours import ROOT
-from bench.results import Absent, show
-from bench.streams import Core, executed, llvm_tool, modelled_cycles
 from limbsmith.emit.files import kernel_files
 from limbsmith.errors import LimbsmithError
 from limbsmith.targets import TARGETS

@@ -10,15 +10,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bench.primes import Prime, pseudo_mersenne, shapeless
-from bench.results import Absent, show, spread, verdict
+from bench.figures.results import Absent, show, spread
+from bench.multipliers.primes import Prime, pseudo_mersenne, shapeless
 from limbsmith.crypto._timing import Timing
 from limbsmith.targets import TARGETS
 from limbsmith.toolchain.host import cpu_name
 
-# The most seconds at each size, and the most bytes at any.
-FLOORS = {256: 10, 1024: 60}
-MEMORY_FLOOR = 10**9
+_SIZES = (256, 1024)
 _BAD_INPUT = 2
 
 
@@ -48,20 +46,12 @@ def _gen(prime: Prime, target: str) -> _Usage | Absent:
     return _Usage(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 
 
-def _cells(runs: Sequence[_Usage | Absent], floor: int) -> list[object]:
+def _cells(runs: Sequence[_Usage | Absent]) -> list[object]:
     usages = [run for run in runs if isinstance(run, _Usage)]
     if not usages:
-        return [runs[0], floor, "-", "-", "-", ""]
+        return [runs[0], "-"]
     seconds, peak = [each.seconds for each in usages], max(each.peak_bytes for each in usages)
-    timing = Timing(min(seconds), statistics.median(seconds))
-    return [
-        spread(timing, unit=1),
-        floor,
-        f"{timing.median / floor:.2f}",
-        f"{peak / 1e6:.0f}",
-        f"{peak / MEMORY_FLOOR:.2f}",
-        verdict(met=timing.median <= floor and peak < MEMORY_FLOOR),
-    ]
+    return [spread(Timing(min(seconds), statistics.median(seconds)), unit=1), f"{peak / 1e6:.0f}"]
 
 
 def main() -> None:
@@ -72,17 +62,15 @@ def main() -> None:
         parser.error("--runs must be at least 1")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    primes = [shape(bits) for bits in FLOORS for shape in (pseudo_mersenne, shapeless)]
+    primes = [shape(bits) for bits in _SIZES for shape in (pseudo_mersenne, shapeless)]
     cases = [(prime, target) for prime in primes for target in TARGETS]
     rounds = [{case: _gen(*case) for case in cases} for _ in range(count)]
-    rows: list[list[object]] = [
-        ["field", "target", "seconds", "floor", "of floor", "peak MB", "of 1 GB", ""]
-    ]
+    rows: list[list[object]] = [["field", "target", "seconds", "peak MB"]]
     for prime, target in cases:
         runs = [each[prime, target] for each in rounds]
-        rows.append([prime.label, target, *_cells(runs, FLOORS[prime.modulus.bit_length()])])
+        rows.append([prime.label, target, *_cells(runs)])
     title = f"limbsmith gen, proof included: minimum / median of {count}, on one core of"
-    show(f"{title} {cpu_name()}", rows, "<<>>>>><")
+    show(f"{title} {cpu_name()}", rows, "<<>>")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """How the cost of a multiplication grows from 128 to 1,024 bits, beside GMP."""
 
 from bench import peers
-from bench.generated import Recipe, build
+from bench.figures.tables import OURS, Table
 from bench.multipliers import contestants
+from bench.multipliers.generated import Recipe, build
+from bench.multipliers.primes import pseudo_mersenne, shapeless
 from bench.multipliers.timing import measure
-from bench.primes import pseudo_mersenne, shapeless
-from bench.record import OURS, Table, seconds_to_run
+from bench.racing.options import seconds_to_run
 from limbsmith.targets import TARGETS
 from limbsmith.toolchain.host import runs_here
 

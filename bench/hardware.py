@@ -9,8 +9,8 @@ import shutil
 import struct
 from functools import cache
 
-from bench.netlist import Activity, Netlist, activity, synthesise
-from bench.results import NOT_INSTALLED, show
+from bench.figures.results import NOT_INSTALLED, show
+from bench.models.netlist import Activity, Netlist, activity, synthesise
 from limbsmith.simulator.core import WIDTHS, Core
 from limbsmith.simulator.elf import Executable, Segment
 from limbsmith.simulator.instructions import encode

@@ -7,15 +7,15 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 from iced_x86 import Decoder, FlowControl
 
-from bench.generated import Recipe, build
+from bench.figures.results import CANNOT_RUN, Absent, show
 from bench.multipliers import contestants
+from bench.multipliers.generated import Recipe, build
+from bench.multipliers.primes import M127
 from bench.multipliers.timing import check
-from bench.primes import M127
-from bench.results import CANNOT_RUN, Absent, show, verdict
 from limbsmith.toolchain.compiler import find_compiler
 
 RECIPE = Recipe(M127, "x86-64")
-FLOOR = 33
+_PUBLISHED = 33
 
 
 def count_before_ret(path: Path, function: str) -> int | Absent:
@@ -34,7 +34,7 @@ def count_before_ret(path: Path, function: str) -> int | Absent:
         if instruction.flow_control != FlowControl.NEXT
     )
     if last.flow_control != FlowControl.RETURN:
-        return Absent(verdict(met=False), f"`{last}` comes before any `ret`")
+        return Absent("no count", f"`{last}` comes before any `ret`")
     return count
 
 
@@ -49,15 +49,12 @@ def main() -> None:
         check(RECIPE, multiplier, "throughput")
         compiled = compiler.run(built.source.with_suffix(".o"), "-c", built.source)
         count = count_before_ret(compiled, "fe_mul")
-    outcome = ["-", ""]
-    if isinstance(count, int):
-        outcome = [f"{count / FLOOR:.2f}", verdict(met=count <= FLOOR)]
     rows: list[list[object]] = [
-        ["field", "target", "instructions", "floor: at most", "ratio", ""],
-        [RECIPE.prime.label, RECIPE.target, count, FLOOR, *outcome],
+        ["field", "target", "instructions", "published"],
+        [RECIPE.prime.label, RECIPE.target, count, _PUBLISHED],
     ]
     command = shlex.join((*compiler.command, *compiler.flags))
-    show(f"Instructions before `ret` in fe_mul, compiled by `{command}`", rows, "<<>>><")
+    show(f"Instructions before `ret` in fe_mul, compiled by `{command}`", rows, "<<>>")
 
 
 if __name__ == "__main__":

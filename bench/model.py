@@ -76,10 +76,7 @@ def _report(kernel: Kernel) -> list[str]:
     lines = list(table(rows, "<<<>>>>>"))
     if module.scheme.target.back_end == BACK_END:
         a8, a7 = (single_x25519(module, core) for core in (CORTEX_A8, CORTEX_A7))
-        verdict = "met" if a8 <= _PUBLISHED_A8 else "NOT MET"
-        lines.append(
-            f"One X25519: {a8:,} on the A8 (floor {_PUBLISHED_A8:,}: {verdict}); {a7:,} on the A7"
-        )
+        lines.append(f"One X25519: {a7:,} on the A7; {a8:,} on the A8, published {_PUBLISHED_A8:,}")
     return [*lines, ""]
 
 

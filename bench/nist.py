@@ -7,19 +7,16 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from bench import peers
-from bench.contest import BATCH, MANY, ONE, contest, entries
+from bench.figures.tables import Table
 from bench.ours import paths
-from bench.record import Table, seconds_to_run
-from bench.results import Result
-from bench.sec1 import Exchanges
+from bench.racing.contest import BATCH, MANY, ONE, Calls, Contest, checked
+from bench.racing.sec1 import Exchanges
 
 _P192_SHIMS = {"OpenSSL": "nist_ec_key", "Nettle": "nist_nettle"}
 _P256_SHIMS = {"AWS-LC": "nist_ec_key", **_P192_SHIMS, "crypto_mb": "nist_crypto_mb"}
 
 
-def _rows(
-    curve: ec.EllipticCurve, shims: Mapping[str, str], seconds: float
-) -> dict[str, dict[str, Result]]:
+def _bursts(curve: ec.EllipticCurve, shims: Mapping[str, str]) -> dict[str, Calls]:
     rng, bits = random.Random(1), curve.key_size
     numbers = [rng.getrandbits(bits) for _ in range(2 * BATCH)]
     keys = [ec.derive_private_key(number, curve) for number in numbers]
@@ -30,18 +27,17 @@ def _rows(
         [number.to_bytes(bits // 8) for number in numbers[:BATCH]],
         [key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint) for key in theirs],
     )
-    ready, rows = job.prepared(shims), {}
-    for way, fill in ((ONE, job.singly), (MANY, job.batched)):
-        fills = entries(paths(), fill) | entries(
-            peers.offering(ready, batches=way == MANY), job.by_peer
-        )
-        rows[f"P-{bits}, {way}"] = contest(fills, shared, seconds / 2)
-    return rows
+    by_peers = checked(job.prepared(shims), job.by_peer, shared)
+    return {
+        f"P-{bits}, {way}": checked(paths(), fill, shared)
+        | peers.offering(by_peers, batches=way == MANY)
+        for way, fill in ((ONE, job.singly), (MANY, job.batched))
+    }
 
 
 def main() -> None:
-    seconds = seconds_to_run(__doc__, default=24) / 2
-    rows = _rows(ec.SECP256R1(), _P256_SHIMS, seconds) | _rows(ec.SECP192R1(), _P192_SHIMS, seconds)
+    contest = Contest.from_command_line(__doc__, seconds=24, rows=4)
+    rows = contest.rows(_bursts(ec.SECP256R1(), _P256_SHIMS) | _bursts(ec.SECP192R1(), _P192_SHIMS))
     peers.record_with_versions("nist", ecdh=Table("ECDH", "µs", rows))
 
 

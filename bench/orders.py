@@ -1,10 +1,12 @@
 """Five fields by four product orders, beside the table of Sanal and Hisil (2017)."""
 
-from bench.generated import Recipe, build
+from bench.figures.results import Absent, show, spread
 from bench.multipliers import contestants
+from bench.multipliers.generated import Recipe, build
+from bench.multipliers.primes import M127, Prime, pseudo_mersenne
 from bench.multipliers.timing import Loop, Times, measure
-from bench.primes import M127, Prime, pseudo_mersenne
-from bench.results import Absent, show, spread
+from bench.racing.clock import in_cycles
+from bench.racing.options import seconds_to_run
 from limbsmith.crypto._timing import Timing
 from limbsmith.toolchain.host import cpu_name
 
@@ -29,8 +31,7 @@ Core cycles are calibrated against a chain of dependent 3-cycle multiplications,
 
 
 def _cycles(timing: Timing, cycle: Timing) -> str | Absent:
-    """Minimums come from the fastest clock, so they are divided by the shortest cycle."""
-    return spread(Timing(timing.minimum / cycle.minimum, timing.median / cycle.median), unit=1)
+    return spread(in_cycles(timing, cycle), unit=1)
 
 
 def _cell(times: Times[Recipe], recipe: Recipe, loop: Loop) -> str | Absent:
@@ -55,6 +56,7 @@ def _table(target: str, times: Times[Recipe]) -> None:
 
 
 def main() -> None:
+    seconds = seconds_to_run(__doc__, default=20)
     built = build(
         Recipe(prime, target, product)
         for target in TARGET_NAMES
@@ -63,7 +65,7 @@ def main() -> None:
     )
     entries = {recipe: contestants.ours(recipe, each) for recipe, each in built.items()}
     any_runs = not all(isinstance(entry, Absent) for entry in entries.values())
-    times = measure(entries, tuple(_ROWS), seconds=20 if any_runs else 0)
+    times = measure(entries, tuple(_ROWS), seconds if any_runs else 0)
     for target in TARGET_NAMES:
         _table(target, times)
     if any_runs:

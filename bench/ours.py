@@ -6,14 +6,16 @@ import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
-from bench.record import OURS
-from bench.results import CANNOT_RUN, Absent
+from bench.figures.results import CANNOT_RUN, Absent
+from bench.figures.tables import OURS
 from limbsmith.toolchain.compiler import CompileError, find_compiler
 from limbsmith.toolchain.host import local_targets
 
 ROOT = Path(__file__).parent.parent
+SHIMS = ROOT / "bench" / "shims"
 
 Library = ctypes.CDLL | Absent
 
@@ -31,13 +33,19 @@ def build_library() -> Path:
     return folder / "prefix"
 
 
+def compiled(source: Path) -> ctypes.CDLL:
+    """A C file that needs no library."""
+    with TemporaryDirectory() as folder:
+        return ctypes.CDLL(str(find_compiler().shared_library(Path(folder, "own.so"), source)))
+
+
 def linked(shim: str, *flags: str, name: str = "") -> Path:
     """shims/SHIM.c with what it needs of the static library. `name` tells variants apart."""
     prefix = build_library()
     return find_compiler().shared_library(
         prefix.parent / f"{name or shim.replace('/', '-')}.so",
         f"-I{prefix}/include",
-        ROOT / f"bench/shims/{shim}.c",
+        SHIMS / f"{shim}.c",
         *flags,
         prefix / "lib/liblimbsmith.a",
     )

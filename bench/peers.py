@@ -10,14 +10,19 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
-from bench.record import Table, record
-from bench.results import CANNOT_RUN, NOT_INSTALLED, Absent
+from bench.figures.record import record
+from bench.figures.results import CANNOT_RUN, NOT_INSTALLED, Absent
+from bench.figures.tables import Table
+from bench.ours import ROOT, SHIMS, Library
 from limbsmith.toolchain.compiler import CompileError, find_compiler
 from limbsmith.toolchain.host import architecture, cpu_flags, cpu_name
 
-HERE = Path(__file__).parent
-BUILD = HERE.parent / "build" / "peers"
+_Entry = TypeVar("_Entry")
+
+_MANIFESTS = ROOT / "bench" / "crates"
+BUILD = ROOT / "build" / "peers"
 _CRYPTO_MB = BUILD / "crypto_mb"
 _CRYPTO_MB_VERSION = "2026.2.0"
 _AWSLC = BUILD / "awslc" / "release"
@@ -72,7 +77,7 @@ def _version(peer: str) -> str:
     if peer == "crypto_mb":
         return _CRYPTO_MB_VERSION
     if peer in _CRATES:
-        manifest = tomllib.loads((HERE / _CRATES[peer] / "Cargo.toml").read_text())
+        manifest = tomllib.loads((_MANIFESTS / _CRATES[peer] / "Cargo.toml").read_text())
         ((crate, pin),) = manifest["dependencies"].items()
         return pin.lstrip("=") if crate == peer else f"from {crate} {pin.lstrip('=')}"
     module, package = _PACKAGES[peer]
@@ -108,7 +113,7 @@ def _cargo_build(crate: str, folder: Path, **flags: str) -> bool:
     if not cargo:
         return False
     command = [cargo, "build", "--release", "--quiet", "--target-dir", str(folder)]
-    done = subprocess.run(command, cwd=HERE / crate, env={**flags, **os.environ}, check=False)
+    done = subprocess.run(command, cwd=_MANIFESTS / crate, env={**flags, **os.environ}, check=False)
     return not done.returncode
 
 
@@ -139,7 +144,7 @@ def fetch_fiat() -> Path | None:
     return folder / "release" / f"libpeer_fiat.{'dylib' if sys.platform == 'darwin' else 'so'}"
 
 
-def load_shim(peer: str, shim: str, *definitions: str) -> ctypes.CDLL | Absent:
+def load_shim(peer: str, shim: str, *definitions: str) -> Library:
     """shims/SHIM.c, linked with the peer, which is fetched if it can be.
 
     A shim of AWS-LC declares what it calls, by the plain names, so that it lints without AWS-LC.
@@ -149,7 +154,7 @@ def load_shim(peer: str, shim: str, *definitions: str) -> ctypes.CDLL | Absent:
     BUILD.mkdir(parents=True, exist_ok=True)
     if peer in _FETCH:
         _FETCH[peer]()
-    source, flags = HERE / "shims" / f"{shim}.c", _FLAGS[peer]()
+    source, flags = SHIMS / f"{shim}.c", _FLAGS[peer]()
     if not flags:
         return NOT_INSTALLED
     file = BUILD / f"{shim.replace('/', '-')}-{peer}{''.join(definitions)}.so"
@@ -161,7 +166,7 @@ def load_shim(peer: str, shim: str, *definitions: str) -> ctypes.CDLL | Absent:
 
 def prepared(
     shims: Mapping[str, str], arguments: Sequence[object], *definitions: str
-) -> dict[str, ctypes.CDLL | Absent]:
+) -> dict[str, Library]:
     """Each peer's shim, after its untimed set-up with these arguments."""
     loaded = {peer: load_shim(peer, shim, *definitions) for peer, shim in shims.items()}
     return {
@@ -170,8 +175,6 @@ def prepared(
     }
 
 
-def offering(
-    shims: Mapping[str, ctypes.CDLL | Absent], *, batches: bool
-) -> dict[str, ctypes.CDLL | Absent]:
+def offering(shims: Mapping[str, _Entry], *, batches: bool) -> dict[str, _Entry]:
     """crypto_mb has only batches. The others do a batch one item at a time."""
     return {peer: shim for peer, shim in shims.items() if batches or peer != "crypto_mb"}

@@ -5,7 +5,7 @@ import ctypes
 import os
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from unittest import mock
 
@@ -13,9 +13,10 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.poly1305 import Poly1305
 
 from bench import peers
+from bench.figures.results import Absent, Result
+from bench.figures.tables import OURS, Table
 from bench.ours import Library, paths
-from bench.record import OURS, Table, seconds_to_run, timed
-from bench.results import Absent, Result
+from bench.racing.contest import Calls, Contest
 from limbsmith.toolchain.host import architecture
 
 _LENGTHS = {
@@ -67,9 +68,10 @@ def _aligned(size: int) -> "ctypes.Array[ctypes.c_char]":
 
 
 def _row(
-    function: str, length: int, shims: Mapping[str, Library], seconds: float
+    function: str, label: str, shims: Mapping[str, Library], contest: Contest
 ) -> dict[str, Result]:
     """The time for a byte. All must first give the answer of `cryptography`."""
+    length = _LENGTHS[label]
     message, ct, tag = _aligned(length), _aligned(length), _aligned(16)
     message.raw = random.Random(length).randbytes(length)
     job = _Job(_KEY, _NONCE, _AD, *map(ctypes.addressof, (message, ct, tag)), length)
@@ -78,7 +80,7 @@ def _row(
     else:
         expected = ChaCha20Poly1305(_KEY).encrypt(_NONCE, message.raw, _AD)
     times = max(1, _BURST_BYTES // (length + _CALL_BYTES))
-    calls: dict[str, Callable[[], object] | Absent] = {}
+    calls: Calls = {}
     for name, shim in shims.items():
         if isinstance(shim, Absent):
             calls[name] = shim
@@ -88,14 +90,14 @@ def _row(
         ct.raw, tag.raw = bytes(length), bytes(16)
         if not call() or ct.raw + tag.raw != expected:
             sys.exit(f"{name} disagrees with cryptography on {length} bytes")
-    return timed(calls, seconds, times * length)
+    return contest.row(f"{_TITLES[function]}, {label}", calls, times * length)
 
 
 def main() -> None:
-    seconds = seconds_to_run(__doc__, default=28) / (len(_TITLES) * len(_LENGTHS))
+    contest = Contest.from_command_line(__doc__, seconds=28, rows=len(_TITLES) * len(_LENGTHS))
     shims, tables = _contestants(), {}
     for function, title in _TITLES.items():
-        rows = {label: _row(function, n, shims, seconds) for label, n in _LENGTHS.items()}
+        rows = {label: _row(function, label, shims, contest) for label in _LENGTHS}
         tables[function] = Table(title, "ns a byte", rows)
     peers.record_with_versions("poly1305", **tables)
 

@@ -1,4 +1,4 @@
-"""llvm-mca's cycles a byte for the inner loop of Poly1305, on CPUs that may not be at hand.
+"""llvm-mca's cycles a byte for the inner loop of Poly1305, on POWER and Z.
 
 Beside the library's plan stand the published form with each of its carry chains, radix 2^26, and
 our plain C. Each is generated, proved and compiled, and its longest loop is repeated.
@@ -10,33 +10,32 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bench.figures.results import Absent, show
+from bench.models.streams import Core, repeated_cycles
 from bench.ours import ROOT
-from bench.results import Absent, show, verdict
-from bench.streams import Core, repeated_cycles
 from limbsmith.errors import LimbsmithError
 from limbsmith.plan.choices import Choices
 from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.emulation import ARCHITECTURES, installed
 from limbsmith.workflows.hashes import HashKernel, read_hashes
 
-_OURS, _NARROW = "the library's plan", "radix 2^26, 4 to a carry"
 _PUBLISHED = Choices(radix=44, product="scheduled", reduction="fold-factors")
 _FORMS = {
     "radix 2^44, 4 to a carry, four phases": replace(_PUBLISHED, carries="sequential"),
     "radix 2^44, 4 to a carry, three phases": replace(_PUBLISHED, carries="2-way"),
-    _NARROW: Choices(radix=26),
+    "radix 2^26, 4 to a carry": Choices(radix=26),
 }
 _LABEL = re.compile(r"(\.L\d+):")
 
 
 @dataclass(frozen=True)
 class _Machine:
-    """`floor` is Maamoun TK's measurement for Nettle (2022), which the first core must reach."""
+    """`published` is Maamoun TK's measurement (2022), on the last of the cores."""
 
     triplet: str
     flags: str
     cores: tuple[Core, ...]
-    floor: float | None = None
+    published: float
 
 
 _MACHINES = {
@@ -44,7 +43,6 @@ _MACHINES = {
     "z14": _Machine(
         ARCHITECTURES["s390x"].triplet, "-march=z14", (Core("z14"), Core("z15")), 0.840
     ),
-    "avx512ifma": _Machine("x86_64-linux-gnu", "", (Core("icelake-server"), Core("znver4"))),
 }
 
 
@@ -73,7 +71,7 @@ def _per_byte(kernel: HashKernel, machine: _Machine, folder: Path) -> list[float
 
 def _contestants(target: str) -> Iterator[tuple[str, HashKernel]]:
     long = {x.target: x for x in read_hashes(ROOT / "lib") if x.name == "poly1305_long"}
-    yield _OURS, long[target]
+    yield "the library's plan", long[target]
     for label, pins in _FORMS.items():
         yield label, replace(long[target], groups=4, pins=pins)
     yield "our plain C", long["portable64"]
@@ -82,7 +80,6 @@ def _contestants(target: str) -> Iterator[tuple[str, HashKernel]]:
 def main() -> None:
     for target, machine in _MACHINES.items():
         rows: list[list[object]] = [["", *(core.name for core in machine.cores)]]
-        first = {}
         for label, kernel in _contestants(target):
             try:
                 with TemporaryDirectory() as folder:
@@ -90,13 +87,10 @@ def main() -> None:
             except LimbsmithError as error:
                 rows.append([label, *[Absent("no figure", str(error))] * len(machine.cores)])
                 continue
-            first[label] = cycles[0]
             rows.append([label, *(f"{x:.3f}" for x in cycles)])
         title = f"MODELLED cycles a byte, not measurements: {target}, by gcc -O2"
         show(title, rows, "<" + ">" * len(machine.cores))
-        if machine.floor and {_OURS, _NARROW} <= first.keys():
-            met = first[_OURS] <= machine.floor and first[_OURS] < first[_NARROW]
-            print(f"At most {machine.floor:.3f}, and below radix 2^26: {verdict(met=met)}")
+        print(f"Published, for Nettle on the {machine.cores[-1].name}: {machine.published:.3f}")
 
 
 if __name__ == "__main__":

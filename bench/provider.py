@@ -8,8 +8,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
 
+from bench.figures.record import record
+from bench.figures.tables import OURS, Table
 from bench.ours import build_library
-from bench.record import OURS, Table, record, seconds_to_run
+from bench.racing.options import seconds_to_run
 from limbsmith.crypto._timing import Timing
 
 THEIRS = "OpenSSL"

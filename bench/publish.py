@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from bench.charts import charts
-from bench.page import PageError, rewritten
-from bench.record import RECORDED, read
+from bench.figures.charts import charts
+from bench.figures.page import PageError, rewritten
+from bench.figures.record import RECORDED, read
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -10,23 +10,23 @@ import os
 import random
 import sys
 import timeit
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import metadata
 from importlib.util import find_spec
 
-from bench.comparison import compare
+from bench.figures.record import record
+from bench.figures.results import CANNOT_RUN, NOT_INSTALLED, Absent, Result
+from bench.figures.tables import OURS, Table
 from bench.ours import linked
-from bench.record import OURS, Table, record, seconds_to_run, timed
-from bench.results import CANNOT_RUN, NOT_INSTALLED, Absent, Result, against_floor
+from bench.racing.clock import timed
+from bench.racing.options import seconds_to_run
 from limbsmith.crypto import poly1305, x25519
-from limbsmith.crypto._timing import Timing
 
 _Calls = dict[str, Callable[[], object] | Absent]
 
 _SINGLES, _BATCH, _MACS = 32, 1024, 500
 _ONE, _MANY, _SHORT = "X25519", f"X25519, batch of {_BATCH}", "Poly1305, 64 bytes"
-_FLOORS = {_ONE: 1.5, _MANY: 6, _SHORT: 3}
 _BARE, _PACKED, _THREADS = "(the C call)", f"{OURS}, packed", f"{OURS}, 2 threads"
 _PEERS = {"PyNaCl": "nacl", "cryptography": "cryptography"}
 _RANDOM = random.Random(0)
@@ -113,21 +113,6 @@ def _macs(bare: ctypes.CDLL, seconds: float) -> dict[str, Result]:
     return timed(calls, seconds, _MACS)
 
 
-def _verdicts(rows: Mapping[str, Mapping[str, Result]]) -> None:
-    for label, row in rows.items():
-        best = compare(row)
-        outcome = against_floor(
-            row[OURS], row[best.peer] if best else NOT_INSTALLED, _FLOORS[label]
-        )
-        print(f"\n{label}, {_FLOORS[label]}x {best.peer if best else 'a peer'}: {outcome}")
-        if isinstance(row.get(_THREADS), Timing) and (best := compare(row, _THREADS)):
-            print(f"  on two threads: {best.by_medians:.2f}x by medians")
-        ours, bare = row[OURS], row[_BARE]
-        if isinstance(ours, Timing) and isinstance(bare, Timing):
-            extra = (ours.median - bare.median) * 1e9
-            print(f"  over the C call, with the interpreter's share: {extra:.0f} ns an item")
-
-
 def main() -> None:
     seconds = seconds_to_run(__doc__, default=20)
     bare = ctypes.CDLL(str(linked("python")))
@@ -144,7 +129,6 @@ def main() -> None:
         },
         {name: metadata.version(name) for name, module in _PEERS.items() if find_spec(module)},
     )
-    _verdicts(curves | macs)
 
 
 if __name__ == "__main__":

@@ -3,39 +3,33 @@
 python -m bench.ring_products [TARGET ...]
 """
 
-import ctypes
 import random
+import struct
 import sys
-import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from statistics import median
 
 from flint import nmod_poly
 
-from bench.results import show, verdict
+from bench.figures.results import show
+from bench.multipliers.rings import Procedure, ntru_prime, procedure_of
+from bench.multipliers.timing import Run, raced
+from bench.racing.clock import in_cycles
 from limbsmith.arith.rings.methods import PUBLISHED
-from limbsmith.arith.rings.workshop import Workshop
-from limbsmith.emit.rings.procedures import book_code
 from limbsmith.fields.rings import PolynomialRing, polynomial_ring
 from limbsmith.ir.arrays.procedures import stack_bytes
 from limbsmith.plan.ring_products import build_product, ranked_products
-from limbsmith.prove.arrays.proofs import prove_book
 from limbsmith.schedule.arrays import cycles
 from limbsmith.targets.features import kernel_target
-from limbsmith.targets.units import unit_of
-from limbsmith.toolchain.compiler import find_compiler
 from limbsmith.toolchain.host import architecture, cpu_flags, cpu_name, runs_here
 
 # For each p of NTRU Prime, its q.
 SIZES = {653: 4621, 761: 4591, 857: 5167, 953: 6343, 1013: 7177, 1277: 7879}
-RINGS = {p: polynomial_ring(q, {p: 1, 1: -1, 0: -1}) for p, q in SIZES.items()}
+RINGS = {p: ntru_prime(p, q) for p, q in SIZES.items()}
 EXTENSION = polynomial_ring(2**31 - 1, {6: 1, 0: -7})
 PUBLISHED_CYCLES = 46_784
 _RUNNERS_UP = 3
-_BURST_CYCLES, _SECONDS = 50_000, 4
+_SECONDS = 4
 
 
 @dataclass(frozen=True)
@@ -48,67 +42,43 @@ class Entry:
     bound: int
 
 
-class Compiled:
-    """A proved product, loaded, and checked against FLINT on the operands that it is timed on."""
-
-    def __init__(self, entry: Entry, path: Path) -> None:
-        target, ring = kernel_target(entry.target), entry.ring
-        shop = Workshop(unit_of(target))
-        name = build_product(shop, ring, entry.method, "product", entry.bound)
-        book = shop.book([name])
-        code = book_code(book, prove_book(book, shop.claims), target, [name]).replace("@", "ring")
-        headers = ("stddef.h", "stdint.h", *target.syntax.includes)
-        path.write_text("".join(f"#include <{header}>\n" for header in headers) + code)
-        library = find_compiler().shared_library(path.with_suffix(".so"), path)
-        self.function = getattr(ctypes.CDLL(str(library)), f"ring_{name}")
-        self.modelled, self.stack = cycles(book, name, target), stack_bytes(book.procedures, name)
-
-        (output,), rng = book.procedures[name].outputs, random.Random(ring.q)
-        kind = (ctypes.c_int16 if output.word == "i16" else ctypes.c_int32) * output.length
-        self._memory = [ctypes.create_string_buffer(ctypes.sizeof(kind) + 64) for _ in "rab"]
-        r, a, b = (kind.from_buffer(each, -ctypes.addressof(each) % 64) for each in self._memory)
-        for array, bound in ((a, ring.q // 2), (b, entry.bound)):
-            array[: ring.degree] = [rng.randint(-bound, bound) for _ in range(ring.degree)]
-        self.function(r, a, b)
-        ours, x, y, f = (nmod_poly(list(each), ring.q) for each in (r, a, b, ring.modulus))
-        if ours != x * y % f:
-            raise SystemExit(f"{entry.method} on {entry.target} gives a wrong product")
-        self.arrays = (ctypes.c_void_p * 3)(*map(ctypes.addressof, (r, a, b)))
+def _checked(entry: Entry, built: Procedure) -> Run:
+    """Against FLINT, on the operands that it is timed on."""
+    ring, rng = entry.ring, random.Random(entry.ring.q)
+    element, padding = struct.Struct(f"={built.length}{built.word}"), built.length - ring.degree
+    a, b = (
+        [rng.randint(-bound, bound) for _ in range(ring.degree)] + [0] * padding
+        for bound in (ring.q // 2, entry.bound)
+    )
+    run = Run("throughput", built.address, element.pack(*a), element.pack(*b))
+    run(1)
+    r = element.unpack(run.element(2))
+    ours, x, y, f = (nmod_poly(list(each), ring.q) for each in (r, a, b, ring.modulus))
+    if ours != x * y % f:
+        raise SystemExit(f"{entry.method} on {entry.target} gives a wrong product")
+    return run
 
 
-def measure(products: Sequence[Compiled], folder: Path) -> list[tuple[float, float]]:
-    """The least and the median core cycles of each. They take turns, each for long enough that the
-    clock settles to its load. A busy sibling thread shows in the median."""
-    source = Path(__file__).with_name("ring_clock.c")
-    burst = ctypes.CDLL(str(find_compiler().shared_library(folder / "clock.so", source))).ring_burst
-    ticks = (ctypes.c_double * 2)()
-    samples: list[list[float]] = [[] for _ in products]
-    end = time.monotonic() + _SECONDS
-    while time.monotonic() < end:
-        for product, found in zip(products, samples, strict=True):
-            turn = []
-            for _ in range(200):
-                calls = max(1, int(_BURST_CYCLES / product.modelled))
-                burst(ticks, product.function, product.arrays, calls)
-                turn.append((ticks[0], ticks[1]))
-            calls_took, cycles_took = zip(*turn[100:], strict=True)
-            found += [took / min(cycles_took) for took in calls_took]
-    return [(min(found), median(found)) for found in samples]
+def _built(entry: Entry) -> Procedure:
+    return procedure_of(
+        lambda shop: build_product(shop, entry.ring, entry.method, "product", entry.bound),
+        kernel_target(entry.target),
+    )
 
 
-def table(title: str, entries: Iterable[Entry], folder: Path) -> dict[Entry, tuple[float, float]]:
-    """Shows them, and gives the minimum and the median of each."""
-    folder = Path(tempfile.mkdtemp(dir=folder))
-    built = {
-        each: Compiled(each, folder / f"{i}.c") for i, each in enumerate(dict.fromkeys(entries))
-    }
-    results = dict(zip(built, measure(list(built.values()), folder), strict=True))
+def table(title: str, entries: Iterable[Entry]) -> None:
+    built = {entry: _built(entry) for entry in dict.fromkeys(entries)}
+    timings, cycle = raced({e: (_checked(e, each), 1) for e, each in built.items()}, _SECONDS)
     rows: list[Sequence[object]] = [("ring", "|b|", "method", "cycles", "modelled", "stack")]
-    for entry, (least, middle) in results.items():
-        figures = f"{least:,.0f} / {middle:,.0f}", f"{built[entry].modelled:,.0f}"
-        rows.append((entry.ring, entry.bound, entry.method, *figures, f"{built[entry].stack:,}"))
+    for entry, each in built.items():
+        took = in_cycles(timings[entry], cycle)
+        measured = f"{took.minimum:,.0f} / {took.median:,.0f}"
+        modelled = cycles(each.book, each.name, kernel_target(entry.target))
+        stack = stack_bytes(each.book.procedures, each.name)
+        rows.append(
+            (entry.ring, entry.bound, entry.method, measured, f"{modelled:,.0f}", f"{stack:,}")
+        )
     show(f"{title}: core cycles, minimum / median", rows, "<><>>>")
-    return results
 
 
 def best(ring: PolynomialRing, target: str, bound: int, count: int = 1) -> list[Entry]:
@@ -116,30 +86,25 @@ def best(ring: PolynomialRing, target: str, bound: int, count: int = 1) -> list[
     return [Entry(ring, target, method, bound) for method, _ in ranked[:count]]
 
 
-def report(target: str, folder: Path) -> None:
+def report(target: str) -> None:
     ring = RINGS[761]
     published = Entry(ring, target, PUBLISHED, ring.q // 2)
     entries = [*best(ring, target, ring.q // 2, 1 + _RUNNERS_UP), published]
-    results = table(f"{target}, the planner's order", entries, folder)
-    if target == "avx2":
-        least, middle = (verdict(met=each <= PUBLISHED_CYCLES) for each in results[published])
-        print(f"Published, in {PUBLISHED_CYCLES:,} cycles: minimum {least}, median {middle}")
+    table(f"{target}, the planner's order", entries)
+    print(
+        f"The authors of `{PUBLISHED}` measured {PUBLISHED_CYCLES:,} cycles with AVX2, on Haswell."
+    )
     entries = [entry for each in RINGS.values() for entry in best(each, target, 1)]
-    table(f"{target}, times a small polynomial", entries, folder)
-    table(f"{target}, an extension field", best(EXTENSION, target, EXTENSION.q // 2, 2), folder)
+    table(f"{target}, times a small polynomial", entries)
+    table(f"{target}, an extension field", best(EXTENSION, target, EXTENSION.q // 2, 2))
 
 
 def main(targets: Sequence[str]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for target in targets:
-            if (
-                architecture() == "x86_64"
-                and "fma" in cpu_flags()
-                and runs_here(kernel_target(target))
-            ):
-                report(target, Path(folder))
-            else:
-                print(f"{target}: cannot run here")
+    for target in targets:
+        if architecture() == "x86_64" and "fma" in cpu_flags() and runs_here(kernel_target(target)):
+            report(target)
+        else:
+            print(f"{target}: cannot run here")
     print(f"\nOn one core of {cpu_name()}. The stack is that of the arrays, in bytes.")
 
 

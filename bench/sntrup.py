@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from bench import peers
+from bench.figures.results import Absent, Result
+from bench.figures.tables import OURS, Table
 from bench.ours import Library, linked, paths_at
-from bench.record import OURS, Table, seconds_to_run, timed
-from bench.results import Absent, Result
+from bench.racing.contest import Contest
 from limbsmith.targets.features import kernel_target
 from limbsmith.toolchain.host import runs_here
 
@@ -61,7 +62,7 @@ def _fill(shim: ctypes.CDLL) -> None:
         (ctypes.c_char * len(data)).in_dll(shim, f"shim_{name}").raw = data
 
 
-def _measure(shim: ctypes.CDLL, row: _Row, seconds: float) -> dict[str, Result]:
+def _measure(shim: ctypes.CDLL, row: _Row, contest: Contest) -> dict[str, Result]:
     """All must first give the same answers, unless those are random."""
     loop, count = shim[f"shim_{row.loop}"], ctypes.c_size_t(row.calls)
     ours = {path: _function(row, path, x) for path, x in paths_at("avx2", "portable32").items()}
@@ -72,17 +73,17 @@ def _measure(shim: ctypes.CDLL, row: _Row, seconds: float) -> dict[str, Result]:
         answers.add(results.raw)
     if len(answers) > 1 and row.loop != "encapsulate_plainly":
         sys.exit(f"the answers differ for: {row.title}")
-    return timed(calls, seconds, row.calls)
+    return contest.row(row.title, dict(calls), row.calls)
 
 
 def main() -> None:
-    seconds = seconds_to_run(__doc__, default=24) / len(_ROWS)
+    contest = Contest.from_command_line(__doc__, seconds=24, rows=len(_ROWS))
     shim = peers.load_shim(_PEER, "pqclean")
     if isinstance(shim, Absent) or not runs_here(kernel_target("avx2")):
         print("PQClean's AVX2 code is not installed, or cannot run here. See `limbsmith speed`.")
         return
     _fill(shim)
-    rows = {row.title: _measure(shim, row, seconds) for row in _ROWS}
+    rows = {row.title: _measure(shim, row, contest) for row in _ROWS}
     peers.record_with_versions("sntrup", sntrup761=Table("sntrup761", "µs", rows))
 
 

@@ -1,1 +1,1 @@
-"""Field multiplications, ours and the peers', behind one interface, and the loops that time it."""
+"""Products in fields and rings, ours and the peers', and the loops that time them."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench import peers
-from bench.generated import Built, Recipe
-from bench.primes import P256, P25519, Prime
-from bench.results import CANNOT_RUN, NOT_INSTALLED, Absent
+from bench.figures.results import CANNOT_RUN, NOT_INSTALLED, Absent
+from bench.multipliers.generated import Built, Recipe
+from bench.multipliers.primes import P256, P25519, Prime
 from limbsmith.targets import target_named
 from limbsmith.toolchain.compiler import CompileError, find_compiler
 from limbsmith.toolchain.loaded import Loaded, buffer

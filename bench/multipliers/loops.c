@@ -48,13 +48,3 @@ void dummy(void *r, const void *a, const void *b)
     (void)a;
     (void)b;
 }
-
-/* n dependent 64-bit multiplications. */
-void chain(size_t n)
-{
-    uint64_t x = 3;
-    for (size_t i = 0; i < n; i++) {
-        x *= x;
-        __asm__ volatile("" : "+r"(x));
-    }
-}

@@ -4,19 +4,19 @@ import ctypes
 import random
 import sys
 import timeit
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise, product
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
+from bench.figures.results import Absent, Result
 from bench.multipliers.contestants import Multiplier
-from bench.ours import ROOT
-from bench.results import Absent, Result
-from limbsmith.crypto._timing import Timing, race
-from limbsmith.toolchain.compiler import find_compiler
-from limbsmith.toolchain.loaded import Loaded, buffer
+from bench.ours import compiled
+from bench.racing.clock import clocked
+from limbsmith.crypto._timing import Timing
+from limbsmith.toolchain.loaded import buffer
 
 Loop = Literal["throughput", "latency", "shuffled"]
 _Key = TypeVar("_Key", bound=Hashable)
@@ -24,8 +24,6 @@ _Key = TypeVar("_Key", bound=Hashable)
 # Long enough for the clock to recover from a neighbour's wide vectors during the warming burst.
 _BURST_SECONDS = 1e-3
 _CACHE_LINE = 64
-# The latency of a 64-bit `imul` on Intel's cores since Nehalem, and on AMD's since Zen.
-_CHAIN_CYCLES = 3
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,11 @@ class Times(Generic[_Key]):
 
 
 @cache
-def _loops() -> Loaded:
-    library = ROOT / "build" / "loops.so"
-    library.parent.mkdir(exist_ok=True)
-    find_compiler().shared_library(library, Path(__file__).with_name("loops.c"))
-    return Loaded(library, stepped=False)
+def _loops() -> ctypes.CDLL:
+    return compiled(Path(__file__).with_name("loops.c"))
 
 
-class _Run:
+class Run:
     """A loop around a function, with elements a, b and c of its own, each starting a cache line."""
 
     def __init__(self, loop: Loop, function: int, a: bytes, b: bytes) -> None:
@@ -56,21 +51,17 @@ class _Run:
         self._places = [start + -start % _CACHE_LINE + stride * at for at in range(3)]
         ctypes.memmove(self._places[0], a, self._size)
         ctypes.memmove(self._places[1], b, self._size)
-        self._call = partial(_function(loop, 5), function, *self._places)
+        self._call = partial(_loops()[loop], *map(ctypes.c_size_t, (function, *self._places)))
 
     def __call__(self, calls: int) -> None:
-        self._call(calls)
+        self._call(ctypes.c_size_t(calls))
 
     def element(self, index: int) -> bytes:
         return ctypes.string_at(self._places[index], self._size)
 
 
-def _function(name: str, arguments: int) -> Callable[..., None]:
-    return ctypes.CFUNCTYPE(None, *[ctypes.c_size_t] * arguments)(_loops().address(name))
-
-
-def _start(multiplier: Multiplier, loop: Loop, a: Sequence[int], b: Sequence[int]) -> _Run:
-    return _Run(loop, multiplier.address, multiplier.encode(a), multiplier.encode(b))
+def _start(multiplier: Multiplier, loop: Loop, a: Sequence[int], b: Sequence[int]) -> Run:
+    return Run(loop, multiplier.address, multiplier.encode(a), multiplier.encode(b))
 
 
 def _operands(multiplier: Multiplier) -> list[tuple[list[int], list[int]]]:
@@ -94,7 +85,7 @@ def check(name: object, multiplier: Multiplier, loop: Loop) -> None:
             sys.exit(f"{name} disagrees with Python's integers")
 
 
-def _calls_in_a_burst(run: Callable[[int], None]) -> int:
+def _calls_in_a_burst(run: Run) -> int:
     """An even number, estimated twice because a short trial is mostly Python's overhead."""
     calls = 256
     for _ in range(2):
@@ -103,30 +94,32 @@ def _calls_in_a_burst(run: Callable[[int], None]) -> int:
     return calls
 
 
+def raced(
+    runs: Mapping[_Key, tuple[Run, int]], seconds: float
+) -> tuple[dict[_Key, Timing], Timing]:
+    """Given each run with the elements in one call: the seconds for an element, and for a cycle."""
+    calls = {key: _calls_in_a_burst(run) for key, (run, _) in runs.items()}
+    bursts = {key: partial(run, calls[key]) for key, (run, _) in runs.items()}
+    items = {key: calls[key] * lanes for key, (_, lanes) in runs.items()}
+    each, cycle = clocked(bursts, seconds, items)
+    return {key: x for key, x in each.items() if isinstance(x, Timing)}, cycle
+
+
 def measure(
     entries: Mapping[_Key, Multiplier | Absent], loops: Sequence[Loop], seconds: float
 ) -> Times[_Key]:
     """Exits if any contestant gives a wrong answer."""
-    # Each run, and the units of work in one of its calls.
-    runs: dict[Hashable, tuple[Callable[[int], None], int]] = {}
+    runs: dict[Hashable, tuple[Run, int]] = {}
     for (key, entry), loop in product(entries.items(), loops):
         if isinstance(entry, Multiplier):
             check(key, entry, loop)
             runs[key, loop] = _start(entry, loop, *_operands(entry)[-1]), entry.lanes
-    zero = bytes(_CACHE_LINE)
-    for loop in loops:
-        runs[loop] = _Run(loop, _loops().address("dummy"), zero, zero), 1
-    runs["chain"] = _function("chain", 1), _CHAIN_CYCLES
-    calls = {key: _calls_in_a_burst(run) for key, (run, _) in runs.items()}
-    bursts = race({key: partial(run, calls[key]) for key, (run, _) in runs.items()}, seconds)
-
-    def each(key: Hashable) -> Timing:
-        units = calls[key] * runs[key][1]
-        return Timing(bursts[key].minimum / units, bursts[key].median / units)
-
+    zero, dummy = bytes(_CACHE_LINE), ctypes.cast(_loops().dummy, ctypes.c_void_p).value or 0
+    runs |= {loop: (Run(loop, dummy, zero, zero), 1) for loop in loops}
+    each, cycle = raced(runs, seconds)
     results = {
-        (key, loop): entry if isinstance(entry, Absent) else each((key, loop))
+        (key, loop): entry if isinstance(entry, Absent) else each[key, loop]
         for key, entry in entries.items()
         for loop in loops
     }
-    return Times(results, {loop: each(loop) for loop in loops}, each("chain"))
+    return Times(results, {loop: each[loop] for loop in loops}, cycle)

@@ -1,5 +1,5 @@
-/* What the benchmark of Ed25519 calls in each contestant. Each call does ITEMS packed items, and
- * returns nonzero on success. A secret is a seed and then its public key. */
+/* What the benchmark of Ed25519 calls in each contestant. Each call does ITEMS packed items.
+ * A secret is a seed and then its public key. */
 #ifndef ED25519_H
 #define ED25519_H
 
@@ -9,30 +9,28 @@
 #define ITEMS ((size_t)64)
 #define MESSAGE_BYTES ((size_t)64)
 
-/* Untimed set-up. */
+/* Untimed set-up. Nonzero on success. */
 int shim_prepare(const uint8_t *secrets);
 
-/* A shim defines these two for item i. */
+/* A shim defines these two for item i. They return 1 on success. */
 static int sign(size_t i, uint8_t *sig, const uint8_t *msg, const uint8_t *secret);
 static int verify(size_t i, const uint8_t *sig, const uint8_t *msg, const uint8_t *pub);
 
 /* NOLINTBEGIN(misc-definitions-in-headers): a shim is one file. */
-int shim_sign(uint8_t *sigs, const uint8_t *msgs, const uint8_t *secrets)
+void shim_sign(uint8_t *sigs, const uint8_t *msgs, const uint8_t *secrets)
 {
-    int fine = 1;
     for (size_t i = 0; i < ITEMS; i++) {
-        fine &= sign(i, sigs + (64 * i), msgs + (MESSAGE_BYTES * i), secrets + (64 * i));
+        (void)sign(i, sigs + (64 * i), msgs + (MESSAGE_BYTES * i), secrets + (64 * i));
     }
-    return fine;
 }
 
-int shim_verify(const uint8_t *sigs, const uint8_t *msgs, const uint8_t *secrets)
+void shim_verify(uint8_t *accepted, const uint8_t *sigs, const uint8_t *msgs,
+                 const uint8_t *secrets)
 {
-    int fine = 1;
     for (size_t i = 0; i < ITEMS; i++) {
-        fine &= verify(i, sigs + (64 * i), msgs + (MESSAGE_BYTES * i), secrets + (64 * i) + 32);
+        const uint8_t *const pub = secrets + (64 * i) + 32;
+        accepted[i] = (uint8_t)verify(i, sigs + (64 * i), msgs + (MESSAGE_BYTES * i), pub);
     }
-    return fine;
 }
 /* NOLINTEND(misc-definitions-in-headers) */
 

@@ -6,13 +6,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench.comparison import comparisons
-from bench.contest import checked
-from bench.page import rewritten
-from bench.plot import Bar, bar_chart
+from bench.figures.comparison import comparisons
+from bench.figures.page import rewritten
+from bench.figures.plot import Bar, bar_chart
+from bench.figures.record import Record, read, write
+from bench.figures.results import CANNOT_RUN, NOT_INSTALLED
+from bench.figures.tables import Table, rounded
 from bench.publish import DOCS, outdated, publish
-from bench.record import Record, Table, read, rounded, write
-from bench.results import CANNOT_RUN, NOT_INSTALLED
+from bench.racing.contest import checked
 from limbsmith.crypto._timing import Timing
 
 # The peer with the least median is not the one with the least minimum.

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bench.hardware import columns
-from bench.netlist import Activity, Gate, MismatchError, Netlist, activity, synthesise
+from bench.models.netlist import Activity, Gate, MismatchError, Netlist, activity, synthesise
 from limbsmith.simulator.core import Core
 from limbsmith.simulator.ports import Cycle
 from support.hardware import full_only

@@ -161,17 +161,23 @@ def _listing(program: Program, target: Target) -> Listing:
     return assemble(program, target, shared)
 
 
-def _throughput(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
+def port_loads(works: Mapping[str, int], pipeline: Pipeline) -> dict[int, float]:
+    """For groups of ports, as masks: the cycles of the work that no other port can take."""
     demand: Counter[int] = Counter()
-    for work, count in Counter(instruction.work for instruction in stream).items():
+    for work, count in works.items():
         for ports in pipeline.timings[work].uops:
             demand[ports] += count
-    groups = {a | b for a in demand for b in demand}
-    loads = (
-        sum(count for ports, count in demand.items() if not ports & ~group) / group.bit_count()
-        for group in groups
-    )
-    return max((demand.total() / pipeline.width, *loads))
+    return {
+        group: sum(count for ports, count in demand.items() if not ports & ~group)
+        / group.bit_count()
+        for group in {a | b for a in demand for b in demand}
+    }
+
+
+def _throughput(stream: Sequence[Instruction], pipeline: Pipeline) -> float:
+    works = Counter(instruction.work for instruction in stream)
+    uops = sum(count * len(pipeline.timings[work].uops) for work, count in works.items())
+    return max((uops / pipeline.width, *port_loads(works, pipeline).values()))
 
 
 def _latency(stream: Sequence[Instruction], pipeline: Pipeline) -> float:

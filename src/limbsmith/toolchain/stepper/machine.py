@@ -111,6 +111,17 @@ class Machine:
             state.steered_pc,
         )
 
+    def visits(self, function: int, *arguments: int) -> dict[int, int]:
+        """How often a call runs the instruction at each address."""
+        for record in self._records:
+            record.visits = 0
+        self._state.counts_visits = True
+        try:
+            self.call(function, *arguments)
+        finally:
+            self._state.counts_visits = False
+        return {record.pc: record.visits for record in self._records if record.visits}
+
     def _decode(self, pc: int) -> int | None:
         try:
             record = self._record(pc)

@@ -34,7 +34,7 @@ class Record(Structure):
         *_words("elements zeroing broadcast element_bytes source_bytes memory_bytes"),
         ("operands", Operand * 4),
         *((name, c_uint64 * 2) for name in ("reads", "writes", "steers", "byte_from", "byte_to")),
-        *_words("changes run"),
+        *_words("changes run visits"),
     )
 
 
@@ -49,5 +49,5 @@ class State(Structure):
         *_words("has_avx512"),
         ("hidden", c_uint64 * 3),
         ("pretended", c_uint64 * 3),
-        *_words("steps digest last_pc variable_time_pc follows_secret steered_pc"),
+        *_words("steps digest last_pc variable_time_pc follows_secret steered_pc counts_visits"),
     )

@@ -211,14 +211,15 @@ static struct instruction *fetch(uint64_t pc)
     return decoded[slot];
 }
 
-static void follow_secret(const struct instruction *in)
+static void observe(struct instruction *in)
 {
+    in->visits += guest.counts_visits;
     if (guest.follows_secret && guest.steered_pc == 0 && taint_step(&guest, in)) {
         guest.steered_pc = in->pc;
     }
 }
 
-static uint64_t take_step(const struct instruction *in)
+static uint64_t take_step(struct instruction *in)
 {
     if (in->variable_time && guest.variable_time_pc == 0) {
         guest.variable_time_pc = in->pc;
@@ -226,7 +227,7 @@ static uint64_t take_step(const struct instruction *in)
     guest.last_pc = in->pc;
     guest.steps++;
     record_accesses(in);
-    follow_secret(in);
+    observe(in);
     return step(in);
 }
 
@@ -239,9 +240,9 @@ static uint64_t take_run(const struct instruction *first)
     for (uint64_t i = 0; i < run->accesses; i++) {
         record(address_of(run->addresses[i]));
     }
-    for (uint64_t pc = first->pc; guest.follows_secret && pc != run->end;) {
-        const struct instruction *in = fetch(pc);
-        follow_secret(in);
+    for (uint64_t pc = first->pc; (guest.follows_secret | guest.counts_visits) && pc != run->end;) {
+        struct instruction *in = fetch(pc);
+        observe(in);
         pc += in->length;
     }
     run_with_vectors(run->copy, run->uses_vectors, run->zeroes_upper);

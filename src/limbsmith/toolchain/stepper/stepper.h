@@ -47,6 +47,7 @@ struct instruction {
     uint64_t byte_from[2], byte_to[2];       /* a low byte that is made of low bytes alone */
     uint64_t changes;                        /* a bit for each general register that it writes */
     const struct run *run;                   /* the one that starts here, once it is known */
+    uint64_t visits;                         /* while the machine counts them */
 };
 
 #define RUN_ADDRESSES 8
@@ -75,7 +76,7 @@ struct machine {
     /* Bits to clear and then set in ECX of CPUID leaf 1, EBX of leaf 7, and XCR0. */
     uint64_t hidden[3], pretended[3];
     uint64_t steps, digest, last_pc, variable_time_pc;
-    uint64_t follows_secret, steered_pc;
+    uint64_t follows_secret, steered_pc, counts_visits;
 };
 
 static inline uint64_t element_of(const vector *v, uint64_t bytes, uint64_t i)

@@ -6,15 +6,15 @@ whose tables it gets, or else `behind` or `setup`.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import mode
 
-from bench.comparison import compare, comparisons, times
-from bench.record import OURS, Cell, Record, Table, rounded
-from bench.results import Absent
+from bench.figures.comparison import TIE, compare, comparisons, ratios, slower_paths, times
+from bench.figures.record import Record
+from bench.figures.results import Absent
+from bench.figures.tables import OURS, Cell, Table, rounded
 from limbsmith.crypto._timing import Timing
 
 _BLOCK = re.compile(r"^(<!-- figures: (\w+) -->\n).*?^(<!-- end -->)$", re.MULTILINE | re.DOTALL)
-# Any nearer to 1 is a tie.
-_BEHIND = 0.97
 
 
 class PageError(Exception):
@@ -50,15 +50,12 @@ def _grid(table: Table, names: Sequence[str]) -> list[list[str]]:
             own = each_its_own and name.startswith(OURS) and compare(row, name)
             ratio = f" ({times(own.by_medians)})" if own else ""
             grid[-1].append(_figure(table, row.get(name)) + ratio)
-    found = list(map(comparisons(table).get, table.rows))
-    if any(found):
-        grid.append(["**Ratio**", *(f"**{times(x.by_medians)}**" if x else "" for x in found)])
-    if any(best := [each and each.by_minimums for each in found]):
-        grid.append(["By minimums", *(times(ratio) if ratio else "" for ratio in best)])
+    for name, cells in ratios(table).items():
+        grid.append([f"**{x}**" if x and name == "Ratio" else x for x in (name, *cells)])
     return grid
 
 
-def _table(table: Table, command: str) -> str:
+def _table(table: Table, source: str) -> str:
     absent = {}
     for name in table.contestants:
         cells = [row[name] for row in table.rows.values() if name in row]
@@ -68,7 +65,7 @@ def _table(table: Table, command: str) -> str:
     if len(grid[0]) > len(grid):
         grid = [list(line) for line in zip(*grid, strict=True)]
     notes = "".join(f" {_heading(name)}: {status}." for name, status in absent.items())
-    return f"{table.title}, in {table.unit} (`{command}`).{notes}\n\n{_markdown(grid)}"
+    return f"{table.title}, in {table.unit} ({source}).{notes}\n\n{_markdown(grid)}"
 
 
 def _behind(records: Mapping[str, Record]) -> Iterator[str]:
@@ -76,20 +73,25 @@ def _behind(records: Mapping[str, Record]) -> Iterator[str]:
         lost = [
             f"{label} ({times(each.by_medians)} {each.peer})"
             for label, each in comparisons(table).items()
-            if each.by_medians < _BEHIND
+            if each.by_medians < TIE
         ]
         if lost:
             yield f"- {table.title}: {'; '.join(lost)}."
+        if slower := list(slower_paths(table)):
+            yield f"- {table.title}, against our own lower paths: {'; '.join(slower)}."
 
 
 def _setup(records: Mapping[str, Record]) -> Iterator[str]:
+    """Each machine has its own versions of the peers."""
     machines: dict[str, list[str]] = {}
     for name, run in records.items():
-        machines.setdefault(f"{run.cpu}, with {run.compiler}", []).append(f"`{name}`")
+        machines.setdefault(run.machine, []).append(name)
     for machine, names in machines.items():
-        yield f"- {', '.join(names) if len(machines) > 1 else 'Machine'}: {machine}."
-    peers = {f"{peer} {version}" for run in records.values() for peer, version in run.peers.items()}
-    yield f"- Peers: {'; '.join(sorted(peers, key=lambda peer: (peer.lower(), peer)))}."
+        listed, alone = ", ".join(f"`{name}`" for name in names), len(machines) == 1
+        yield f"- {'Machine' if alone else listed}: {machine}."
+        if peers := {" ".join(peer) for name in names for peer in records[name].peers.items()}:
+            in_order = sorted(peers, key=lambda peer: (peer.lower(), peer))
+            yield f"{'-' if alone else ' '} Peers: {'; '.join(in_order)}."
 
 
 def rewritten(page: str, records: Mapping[str, Record]) -> str:
@@ -99,10 +101,11 @@ def rewritten(page: str, records: Mapping[str, Record]) -> str:
     if unshown := [name for name in records if name not in marked]:
         raise PageError(f"the page has no block <!-- figures: {unshown[0]} -->")
     shown = {name: records[name] for name in marked if name in records}
-    blocks = {
-        name: "\n\n".join(_table(table, run.command) for table in run.tables.values())
-        for name, run in shown.items()
-    }
+    usual = mode(run.machine for run in shown.values()) if shown else ""
+    blocks = {}
+    for name, run in shown.items():
+        source = f"`{run.command}`" + f", on {run.machine}" * (run.machine != usual)
+        blocks[name] = "\n\n".join(_table(table, source) for table in run.tables.values())
     blocks["behind"] = "\n".join(_behind(shown)) or "- Nowhere."
     blocks["setup"] = "\n".join(_setup(shown))
 

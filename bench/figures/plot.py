@@ -7,7 +7,7 @@ from html import escape
 
 _WIDTH, _TOP = 860, 50
 _PANEL, _BAR = 330, 22
-_COLOURS = ("#1f83d0", "#2aa876", "#d55e00", "#c770a5", "#c99700", "#8a8a8a", "#8e6fe0")
+_COLOURS = ("#1f83d0", "#2aa876", "#d55e00", "#c770a5", "#c99700", "#8a8a8a", "#8e6fe0", "#a0522d")
 _AHEAD, _BEHIND = _COLOURS[0], _COLOURS[2]
 _STYLE = """<style>
 .page { fill: #fff } text { fill: #1f2328 } .grid { stroke: #dde1e6 } .axis { stroke: #59636e }

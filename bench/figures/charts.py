@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from bench.comparison import comparisons, times
-from bench.plot import Bar, Panel, bar_chart, line_chart
-from bench.record import OURS, PRIMITIVES, Record, Table
+from bench.figures.comparison import comparisons, times
+from bench.figures.plot import Bar, Panel, bar_chart, line_chart
+from bench.figures.record import PRIMITIVES, Record
+from bench.figures.tables import OURS, Table
 from limbsmith.crypto._timing import Timing
 
 _UNITS = {"B": 1, "KiB": 1 << 10, "MiB": 1 << 20, "bits": 1}
@@ -56,8 +57,11 @@ def _panel(table: Table) -> Panel:
 def charts(records: Mapping[str, Record]) -> dict[str, str]:
     """The text of each file for which there are records."""
     drawn = {}
-    if tables := [t for n in PRIMITIVES if n in records for t in records[n].tables.values()]:
-        drawn["primitives.svg"] = _bars("From C", tables, titled=True)
+    if runs := [records[name] for name in PRIMITIVES if name in records]:
+        machines = len({run.machine for run in runs})
+        title = "From C" + f", on {machines} different machines" * (machines > 1)
+        tables = (table for run in runs for table in run.tables.values())
+        drawn["primitives.svg"] = _bars(title, tables, titled=True)
     if "python" in records:
         drawn["python.svg"] = _bars("From Python", records["python"].tables.values(), titled=False)
     for name in records.keys() & {"poly1305", "growth"}:

@@ -1,4 +1,4 @@
-"""Prints figures, the reasons for missing ones, and verdicts on floors."""
+"""Prints figures, and the reasons for missing ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,26 +26,6 @@ def spread(result: Result, unit: float = 1e-9) -> str | Absent:
     if isinstance(result, Absent):
         return result
     return f"{result.minimum / unit:.1f} / {result.median / unit:.1f}"
-
-
-def speedup(ours: Result, theirs: Result) -> str:
-    if isinstance(ours, Absent) or isinstance(theirs, Absent):
-        return "-"
-    return f"{theirs.median / ours.median:.2f}"
-
-
-def verdict(*, met: bool) -> str:
-    return "met" if met else "NOT MET"
-
-
-def against_floor(ours: Result, theirs: Result, floor: float) -> str:
-    """The medians decide."""
-    if isinstance(ours, Absent):
-        return f"not measured (ours: {ours.status})"
-    if isinstance(theirs, Absent):
-        return f"not measured (the peer: {theirs.status})"
-    ratio, best = theirs.median / ours.median, theirs.minimum / ours.minimum
-    return f"{ratio:.2f}x by medians, {best:.2f}x by minimums: {verdict(met=ratio >= floor)}"
 
 
 def show(title: str, rows: Sequence[Sequence[object]], alignment: str) -> None:

@@ -10,9 +10,9 @@ from functools import cache
 from pathlib import Path
 
 import limbsmith
+from bench.figures.results import CANNOT_RUN, Absent
+from bench.multipliers.primes import Prime
 from bench.ours import ROOT
-from bench.primes import Prime
-from bench.results import CANNOT_RUN, Absent
 from limbsmith.errors import InputError
 from limbsmith.plan.choices import Choices
 from limbsmith.targets import target_named
@@ -22,7 +22,7 @@ from limbsmith.toolchain.loaded import compiler_for
 from limbsmith.workflows.generate import generate
 
 _CACHE = ROOT / "build" / "fields"
-_SIZE = Path(__file__).parent / "multipliers" / "size.c"
+_SIZE = Path(__file__).with_name("size.c")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def _current() -> Path:
     return _CACHE / _digest(*((path.name, path.read_bytes()) for path in sources))
 
 
-def folder_of(recipe: Recipe) -> Path:
+def _folder_of(recipe: Recipe) -> Path:
     """Where to keep whatever this version of the generator makes of a recipe."""
     folder = _current() / f"{recipe.target}-{_digest(recipe.prime.text, recipe.product)}"
     folder.mkdir(parents=True, exist_ok=True)
@@ -73,7 +73,7 @@ def _build(recipe: Recipe) -> Built | Absent:
     try:
         if not runs_here(target_named(recipe.target)):
             return CANNOT_RUN
-        folder = folder_of(recipe)
+        folder = _folder_of(recipe)
         if not (folder / "fe.c").exists():
             choices = Choices(product=recipe.product)
             generate(recipe.prime.text, [recipe.target], folder, "fe", choices)

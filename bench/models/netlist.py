@@ -11,7 +11,7 @@ from pathlib import Path
 
 from limbsmith.simulator.ports import INPUTS, Cycle
 
-SOURCES = sorted((Path(__file__).parents[1] / "hardware").glob("*.v"))
+SOURCES = sorted((Path(__file__).parents[2] / "hardware").glob("*.v"))
 
 # Each net is an integer, whose bit i is its value in the i-th of many independent runs.
 _GATES: dict[str, Callable[..., int]] = {

@@ -1,0 +1,1 @@
+"""Tools that stand in for hardware: qemu with llvm-mca, and yosys."""

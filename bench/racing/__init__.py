@@ -1,0 +1,1 @@
+"""Checks contestants against each other, and times them by turns."""
