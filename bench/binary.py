@@ -11,14 +11,14 @@ from tempfile import TemporaryDirectory
 from bench import peers
 from bench.figures.results import CANNOT_RUN, NOT_INSTALLED, Absent, Result
 from bench.figures.tables import OURS, Table
-from bench.ours import SHIMS, Library
+from bench.ours import SHIMS, Library, compiled
 from bench.racing.clock import timed
 from bench.racing.options import seconds_to_run
 from limbsmith.arith.binary.scheme import BASELINES, MONTGOMERY
 from limbsmith.errors import InputError
 from limbsmith.fields.exact import exact
 from limbsmith.plan.choices import Choices
-from limbsmith.toolchain.compiler import CompileError, find_compiler
+from limbsmith.toolchain.compiler import CompileError
 from limbsmith.toolchain.host import local_targets, runs_here
 from limbsmith.workflows.fields import built_for, field_of, target_for
 from limbsmith.workflows.generate import generate
@@ -28,29 +28,26 @@ _COUNT = 2000
 _SHIMS = SHIMS / "binary"
 
 
-def _ours(folder: Path) -> Iterator[tuple[str, Library]]:
+def _ours() -> Iterator[tuple[str, Library]]:
     """The planner's choice for each distinct target, from the highest; then some pinned ones."""
     field, targets = field_of(_FIELD), local_targets()
     distinct = {built_for(field, t, Choices()).summary: t for t in reversed(targets.values())}
     wanted = [(target, Choices()) for target in distinct.values()]
     wanted.append((target_for(field, "native"), Choices(reduction=MONTGOMERY)))
     wanted += [(targets["portable64"], Choices(product=name)) for name in BASELINES]
-    for number, (target, choices) in enumerate(wanted):
-        label, own = " ".join([OURS, target.name, *choices.flags()]), folder / str(number)
+    for target, choices in wanted:
+        label = " ".join([OURS, target.name, *choices.flags()])
         if not runs_here(built_for(field, target, choices)):
             yield label, CANNOT_RUN
             continue
-        generate(_FIELD, [target.name], own, "fe", choices)
-        sources = (own / "fe.c", _SHIMS / "limbsmith.c")
-        built = find_compiler().shared_library(own / "fe.so", f"-I{own}", *sources)
-        yield label, ctypes.CDLL(str(built))
+        with TemporaryDirectory() as folder:
+            generate(_FIELD, [target.name], Path(folder), "fe", choices)
+            yield label, compiled(f"-I{folder}", Path(folder, "fe.c"), _SHIMS / "limbsmith.c")
 
 
-def _peer(folder: Path, shim: str, library: str) -> Library:
+def _peer(shim: str, library: str) -> Library:
     try:
-        compiler = find_compiler("c++" if shim.endswith(".cpp") else None)
-        built = compiler.shared_library(folder / f"{shim}.so", _SHIMS / shim, library)
-        return ctypes.CDLL(str(built))
+        return compiled(_SHIMS / shim, library, compiler="c++" if shim.endswith(".cpp") else None)
     except (CompileError, InputError, OSError):
         return NOT_INSTALLED
 
@@ -77,11 +74,9 @@ def _measure(entries: dict[str, Library], seconds: float) -> dict[str, Result]:
 
 def main() -> None:
     seconds = seconds_to_run(__doc__, default=5)
-    with TemporaryDirectory() as name:
-        entries = dict(_ours(Path(name)))
-        entries["OpenSSL"] = _peer(Path(name), "openssl.c", "-lcrypto")
-        entries["NTL"] = _peer(Path(name), "ntl.cpp", "-lntl")
-        results = _measure(entries, seconds)
+    entries = dict(_ours())
+    entries |= {"OpenSSL": _peer("openssl.c", "-lcrypto"), "NTL": _peer("ntl.cpp", "-lntl")}
+    results = _measure(entries, seconds)
     table = Table("Multiplication", "ns", {"GF(2^191), latency": results})
     peers.record_with_versions("binary", multiplication=table)
 

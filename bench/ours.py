@@ -33,10 +33,11 @@ def build_library() -> Path:
     return folder / "prefix"
 
 
-def compiled(source: Path) -> ctypes.CDLL:
-    """A C file that needs no library."""
+def compiled(*arguments: str | Path, compiler: str | None = None) -> ctypes.CDLL:
+    """A new library, which shares no state with one that was loaded before."""
     with TemporaryDirectory() as folder:
-        return ctypes.CDLL(str(find_compiler().shared_library(Path(folder, "own.so"), source)))
+        file = find_compiler(compiler).shared_library(Path(folder, "shim.so"), *arguments)
+        return ctypes.CDLL(str(file))
 
 
 def linked(shim: str, *flags: str, name: str = "") -> Path:

@@ -1,6 +1,5 @@
 """Builds the shim of each peer that can be had. Peers live under build/, and are never vendored."""
 
-import ctypes
 import os
 import shutil
 import subprocess
@@ -15,8 +14,8 @@ from typing import TypeVar
 from bench.figures.record import record
 from bench.figures.results import CANNOT_RUN, NOT_INSTALLED, Absent
 from bench.figures.tables import Table
-from bench.ours import ROOT, SHIMS, Library
-from limbsmith.toolchain.compiler import CompileError, find_compiler
+from bench.ours import ROOT, SHIMS, Library, compiled
+from limbsmith.toolchain.compiler import CompileError
 from limbsmith.toolchain.host import architecture, cpu_flags, cpu_name
 
 _Entry = TypeVar("_Entry")
@@ -151,15 +150,13 @@ def load_shim(peer: str, shim: str, *definitions: str) -> Library:
     """
     if peer in ("crypto_mb", "ipsec-mb") and architecture() != "x86_64":
         return CANNOT_RUN
-    BUILD.mkdir(parents=True, exist_ok=True)
     if peer in _FETCH:
         _FETCH[peer]()
     source, flags = SHIMS / f"{shim}.c", _FLAGS[peer]()
     if not flags:
         return NOT_INSTALLED
-    file = BUILD / f"{shim.replace('/', '-')}-{peer}{''.join(definitions)}.so"
     try:
-        return ctypes.CDLL(str(find_compiler().shared_library(file, *definitions, source, *flags)))
+        return compiled(*definitions, source, *flags)
     except (CompileError, OSError):
         return NOT_INSTALLED
 

@@ -34,12 +34,12 @@ _SCALAR = {
     r"sh[lr]d": "wide shift",
     r"(sh[lr]|sar|ro[lr])x?": "shift",
 }
+# On Zen 4, rotations run beside shifts, and so in part do permutations across lanes. The models
+# charge them for the same ports, so here they go as plain operations and as shuffles.
 _VECTOR = {
-    r"vpmullq": "low multiply",
     r"v?(pmul|pmadd|pclmul|mul[ps][sd]|fn?m(add|sub)|pdp)\w*": "multiply",
-    r"v?p(sll|srl|sra|ro[lr]|sh[lr]d)v?[wdq]": "shift",
-    r"vperm([bwdq]|p[sd]|[it]2\w+)|valign[dq]|vshuf[if]\d\dx\d": "cross",
-    r"v?(p?shuf|p?unpck|pack|palignr|ps[lr]ldq|permil)\w*": "shuffle",
+    r"v?p(sll|srl|sra)v?[wdq]": "shift",
+    r"v?(p?shuf|p?unpck|pack|p?align|ps[lr]ldq|perm(?!2))\w*": "shuffle",
 }
 _FORMATTER, _INFO = x86.Formatter(x86.FormatterSyntax.INTEL), x86.InstructionInfoFactory()
 

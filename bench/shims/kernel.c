@@ -1,4 +1,4 @@
-/* The address of a kernel, which the library does not export. -DKERNEL names it. */
+/* The address of a kernel, which -DKERNEL names. The linker then takes it from its archive. */
 void KERNEL(void);
 
 void (*const shim_kernel)(void) = KERNEL;
