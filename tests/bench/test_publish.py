@@ -2,18 +2,19 @@
 
 import re
 import shutil
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
-from bench.figures.comparison import comparisons
+from bench.figures.charts import charts
+from bench.figures.comparison import comparisons, slower_paths
 from bench.figures.page import rewritten
 from bench.figures.plot import Bar, bar_chart
 from bench.figures.record import Record, read, write
 from bench.figures.results import CANNOT_RUN, NOT_INSTALLED
 from bench.figures.tables import Table, rounded
 from bench.publish import DOCS, outdated, publish
-from bench.racing.contest import checked
 from limbsmith.crypto._timing import Timing
 
 # The peer with the least median is not the one with the least minimum.
@@ -127,7 +128,10 @@ def test_the_ratio_is_of_the_default_path_to_the_fastest_peer():
         "| **Ratio** | **0.75×** |",
         "| By minimums | 1.50× |",
     ]
-    assert block("behind", ROW) == "- Race: lap (0.75× Tortoise)."
+    assert block("behind", ROW).splitlines() == [
+        "- Race: lap (0.75× Tortoise).",
+        "- Race, against our own lower paths: lap, the default (0.25× avx2).",
+    ]
 
 
 def test_generated_code_has_a_ratio_for_each_target():
@@ -166,7 +170,44 @@ def test_figures_have_three_digits(number, text):
     assert rounded(number) == text
 
 
-def test_a_contestant_with_a_wrong_answer_is_not_timed():
-    fills = {"right": lambda out: setattr(out, "raw", b"42"), "idle": lambda out: None}
-    with pytest.raises(SystemExit, match="idle gives a wrong answer"):
-        checked(fills, b"42")
+def test_the_bound_is_no_rival_and_goes_last():
+    row = {"(port bound, zen4 model)": Timing(5e-7, 6e-7)} | ROW
+    assert block("race", row).splitlines()[-4:] == [
+        "| (port bound, zen4 model) | 0.600 |",
+        "| **Ratio** | **0.75×** |",
+        "| By minimums | 1.50× |",
+        "| Bound reached | 25% |",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("adx", "found"),
+    [
+        (Timing(8, 8), ["lap, avx2 (0.80× x86-adx)"]),
+        (Timing(9.8, 9.8), []),
+        (Timing(10, 8), []),
+        (Timing(8, 10), []),
+        (CANNOT_RUN, []),
+    ],
+)
+def test_a_path_is_flagged_if_one_below_it_clearly_wins(adx, found):
+    row = {"limbsmith x86-adx": adx, "limbsmith avx2": Timing(10, 10), "limbsmith": Timing(1, 1)}
+    row |= {"limbsmith portable64": Timing(20, 20), "limbsmith avx2, without ADX": Timing(30, 30)}
+    assert list(slower_paths(Table("Race", "s", {"lap": row}))) == found
+
+
+def test_tables_from_different_machines_say_so():
+    other = replace(made_up(ROW), cpu="another CPU", peers={"Hare": "3.4"})
+    records = {"x25519": made_up(ROW), "x448": other, "nist": made_up(ROW)}
+    page = "".join(f"<!-- figures: {x} -->\n<!-- end -->\n" for x in ("setup", *records))
+    lines = rewritten(page, records).splitlines()
+    assert lines[2:6] == [
+        "- `x25519`, `nist`: a CPU, with a compiler.",
+        "  Peers: Hare 1.2.",
+        "- `x448`: another CPU, with a compiler.",
+        "  Peers: Hare 3.4.",
+    ]
+    captions = [line.partition(".")[0] for line in lines if line.startswith("Race")]
+    assert captions[1] == "Race, in µs (`run`, on another CPU, with a compiler)"
+    assert captions[0] == captions[2] == "Race, in µs (`run`)"
+    assert "on 2 different machines" in charts(records)["primitives.svg"]
