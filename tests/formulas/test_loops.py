@@ -20,7 +20,7 @@ from limbsmith.prove.claim import ProofError, StagedProof
 from limbsmith.prove.composition import prove_loop, prove_stages
 from limbsmith.toolchain.emulation import foreign_architecture
 from limbsmith.toolchain.host import runs_here
-from support.schemes import RADIX_25_5, RADIX_51, scheme
+from support.schemes import RADIX_25_5, RADIX_51, WITH_LANES, scheme
 from support.tools import missing, need_emulator, run, tool
 
 P = 2**127 - 1

@@ -102,6 +102,24 @@ def test_avx512_without_ifma_is_a_feature_just_above_avx2(
     ("cap", "hidden", "usable"),
     [
         ("", Features(), 1),
+        ("avx512ifma", Features(), 1),
+        ("avx2", Features(), 0),
+        *(("", Features(leaf7=1 << bit), 0) for bit in (5, 16, 21, 31)),
+        ("", Features(xcr0=1 << 7), 0),
+    ],
+)
+def test_ifma_in_four_lanes_needs_all_of_avx512(dispatch, tmp_path, cap, hidden, usable):
+    library = Loaded(fresh_copy(dispatch, tmp_path, "copy"), stepped=True)
+    machine().hide(hidden)
+    choose_path(library, cap)
+    machine().hide(Features())
+    assert can_use(library, "avx512ifma256") == usable
+
+
+@pytest.mark.parametrize(
+    ("cap", "hidden", "usable"),
+    [
+        ("", Features(), 1),
         ("x86-adx", Features(leaf7=1 << 19), 1),
         ("x86-64", Features(), 0),
         ("portable64", Features(), 0),

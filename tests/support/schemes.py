@@ -10,6 +10,7 @@ from limbsmith.formulas.operations import operations
 from limbsmith.ir.interpreter import run_program
 from limbsmith.ir.ops import signed
 from limbsmith.targets import TARGETS
+from limbsmith.targets.features import kernel_target
 from support.primes import PRIMES
 
 P25519 = 2**255 - 19
@@ -35,6 +36,8 @@ RADIX_51 = scheme("portable64", 5, "fold-factors")
 RADIX_25_5 = scheme("avx2", 10, "fold-factors", "2-way")
 SIGNED_25_5 = scheme("portable32", 10, "fold-factors", "2-way", sign=True)
 RADIX_52 = scheme("avx512ifma", 5, "fold-chained", "sequential-from-top", span=260)
+RADIX_52_IN_FOUR_LANES = scheme(kernel_target("avx512ifma256"), 5, "fold-carried", span=260)
+WITH_LANES = {TARGETS[x].lanes: TARGETS[x] for x in ("aarch64-neon", "avx2", "avx512ifma")}
 IN_LIMBS = {s.target.name: s for s in (RADIX_51, RADIX_25_5, SIGNED_25_5, RADIX_52)}
 IN_LIMBS |= {name: scheme(name, 5, "fold-factors") for name in ("power9", "z14")}
 IN_LIMBS |= {
