@@ -22,13 +22,13 @@ from limbsmith.prove.claim import ProofError
 from limbsmith.prove.composition import prove_stages
 from limbsmith.prove.packing import prove_packing
 from limbsmith.prove.programs import prove
-from support.schemes import P25519, RADIX_25_5, RADIX_52, scheme, worth
+from support.schemes import P25519, RADIX_25_5, RADIX_52, RADIX_52_IN_FOUR_LANES, WITH_LANES, scheme, worth
 
 LADDER = ladder(MONTGOMERY_CURVES["curve25519"])
 NEON = scheme("aarch64-neon", 10, "fold-factors", "2-way", sign=True)
 EXACT = {"add": add, "sub": sub, "mul": mul, "select": lambda flag, a, b: b if flag else a}
 EXACT["is_zero"] = lambda x: x == 0
-VECTOR_SCHEMES = {each.target.name: each for each in (NEON, RADIX_25_5, RADIX_52)}
+VECTOR_SCHEMES = {each.target.name: each for each in (NEON, RADIX_25_5, RADIX_52, RADIX_52_IN_FOUR_LANES)}
 
 
 def in_lanes(roots, inputs, lanes):
@@ -65,7 +65,7 @@ def expected(secret):
 
 @cache
 def single(lanes):
-    return within_a_job("curve25519", lanes)
+    return within_a_job("curve25519", WITH_LANES[lanes])
 
 
 @pytest.mark.parametrize("lanes", [2, 4, 8])
@@ -148,7 +148,7 @@ def test_any_loop_packs_to_the_same_values_and_proves(name, campaign):
     lanes = VECTOR_SCHEMES[name].target.lanes
     for seed in range(20 if campaign == "full" else 1):
         rng = random.Random(lanes + 10 * seed)
-        loop = packed(random_loop(rng), lanes, "one")
+        loop = packed(random_loop(rng), VECTOR_SCHEMES[name].target, "one")
         state = loop.packing.state
         assert "_".join(loop.parts["entry"]) == "e_f_g"
         for vectors, scalars in zip(loop.formulas, loop.packing.source.formulas, strict=True):

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from limbsmith.errors import InputError
 from limbsmith.targets import target_named, x86
 from limbsmith.targets.aarch64 import AARCH64
 from limbsmith.targets.avx2 import AVX2
 from limbsmith.targets.avx512ifma import AVX512IFMA
-from limbsmith.targets.carryless import PCLMUL, PMULL
+from limbsmith.targets.avx512ifma256 import AVX512IFMA256
+from limbsmith.targets.pclmul import PCLMUL
+from limbsmith.targets.pmull import PMULL
 from limbsmith.targets.target import Target
 from limbsmith.targets.x86_64 import X86_64
 
@@ -45,9 +48,22 @@ _AVX512 = replace(
         pin='LIMBSMITH_HIDE("+v", {0});',
     ),
 )
-FEATURES = (Feature(X86_64, PCLMUL), Feature(AVX2, _AVX512), Feature(AARCH64, PMULL))
+FEATURES = (
+    Feature(X86_64, PCLMUL),
+    Feature(AVX2, _AVX512),
+    Feature(AVX2, AVX512IFMA256),
+    Feature(AARCH64, PMULL),
+)
 
 
 def kernel_target(name: str) -> Target:
     """A target, or one with a feature."""
     return next((f.target for f in FEATURES if f.target.name == name), None) or target_named(name)
+
+
+def prime_target(name: str) -> Target:
+    """As `kernel_target`, where the multiplier must be one for integers."""
+    target = kernel_target(name.strip().lower())
+    if target in (PCLMUL, PMULL):
+        raise InputError(f"{target.name} multiplies without carries: it is for binary fields only")
+    return target
