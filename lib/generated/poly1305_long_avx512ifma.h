@@ -26,16 +26,16 @@ extern "C" {
 #define LIMBSMITH_POLY1305_LONG_AVX512IFMA_LANES 8
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
-#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_KEPT_BYTES 1920
-#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_ALL_BYTES 54976
+#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_KEPT_BYTES 768
+#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_ALL_BYTES 48832
 #define LIMBSMITH_POLY1305_LONG_AVX512IFMA_LEAST_BYTES 6144
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
  * p, and comes out so. `count` must be a positive multiple of 8. No branch or address depends on
- * anything but the lengths.
+ * anything but the lengths. It returns an address just below its frame, or 0.
  */
-void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
+uintptr_t limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 
 #ifdef __cplusplus
 }

@@ -98,8 +98,16 @@ typedef struct {
 	uint64_t opaque[3];
 } limbsmith_poly1305_long_power9_t;
 
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_long_power9_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
 __attribute__((noinline, target(limbsmith_poly1305_long_power9_isa_3_0)))
-void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
+uintptr_t limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
 	struct { limbsmith_poly1305_long_power9_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
@@ -1048,10 +1056,16 @@ void limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unclampe
 		write_(sum + 0, 8, t67);
 		u64_ t69 = t64 << 24;
 		u64_ t71 = t64 >> 40;
-		write_(sum + 16, 1, t71);
+		write_(sum + 16, 8, t71);
 		u64_ t70 = t68 | t69;
 		write_(sum + 8, 8, t70);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_long_power9_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef FUNNEL_64

@@ -76,8 +76,16 @@ typedef struct {
 	uint64_t opaque[3];
 } limbsmith_poly1305_long_z14_t;
 
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_long_z14_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
 __attribute__((noinline, limbsmith_poly1305_long_z14_features))
-void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
+uintptr_t limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
 	struct { limbsmith_poly1305_long_z14_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
@@ -982,8 +990,14 @@ void limbsmith_poly1305_long_z14_absorb(uint8_t *sum, const uint8_t *unclamped, 
 		u64_ t67 = t65 | t66;
 		write_(sum + 8, 8, t67);
 		u64_ t68 = t61 >> 40;
-		write_(sum + 16, 1, t68);
+		write_(sum + 16, 8, t68);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_long_z14_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef FUNNEL_64

@@ -5,11 +5,55 @@
  */
 #include "targets.h"
 
+#if LIMBSMITH_PORTABLE64_COMPILES
+#include "poly1305_medium_portable64.h"
+#define FE(name) limbsmith_poly1305_medium_portable64_##name
+#define FE_MACRO(NAME) LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_##NAME
+#define PATH(name) portable64_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif
+
+#if LIMBSMITH_AVX2_COMPILES
+#include "poly1305_medium_avx2.h"
+#define FE(name) limbsmith_poly1305_medium_avx2_##name
+#define FE_MACRO(NAME) LIMBSMITH_POLY1305_MEDIUM_AVX2_##NAME
+#define PATH(name) avx2_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif
+
 #if LIMBSMITH_AVX512IFMA_COMPILES
 #include "poly1305_medium_avx512ifma.h"
 #define FE(name) limbsmith_poly1305_medium_avx512ifma_##name
 #define FE_MACRO(NAME) LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_##NAME
 #define PATH(name) avx512ifma_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif
+
+#if LIMBSMITH_ARMV7_NEON_COMPILES
+#include "poly1305_medium_armv7_neon.h"
+#define FE(name) limbsmith_poly1305_medium_armv7_neon_##name
+#define FE_MACRO(NAME) LIMBSMITH_POLY1305_MEDIUM_ARMV7_NEON_##NAME
+#define PATH(name) armv7_neon_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif
+
+#if LIMBSMITH_AARCH64_NEON_COMPILES
+#include "poly1305_medium_aarch64_neon.h"
+#define FE(name) limbsmith_poly1305_medium_aarch64_neon_##name
+#define FE_MACRO(NAME) LIMBSMITH_POLY1305_MEDIUM_AARCH64_NEON_##NAME
+#define PATH(name) aarch64_neon_##name
 #include LIMBSMITH_PATH
 #undef FE
 #undef FE_MACRO

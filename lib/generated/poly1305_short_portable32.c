@@ -66,8 +66,16 @@ typedef struct {
 	uint32_t opaque[5];
 } limbsmith_poly1305_short_portable32_t;
 
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_short_portable32_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
 __attribute__((noinline))
-void limbsmith_poly1305_short_portable32_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
+uintptr_t limbsmith_poly1305_short_portable32_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
 	struct { limbsmith_poly1305_short_portable32_t h; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
@@ -622,8 +630,14 @@ void limbsmith_poly1305_short_portable32_absorb(uint8_t *sum, const uint8_t *unc
 		u32_ t44 = t42 | (t32 << 8);
 		write_(sum + 12, 4, t44);
 		u32_ t45 = t32 >> 24;
-		write_(sum + 16, 1, t45);
+		write_(sum + 16, 4, t45);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_short_portable32_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef SELECT_32

@@ -68,8 +68,16 @@ typedef struct {
 	uint64_t opaque[3];
 } limbsmith_poly1305_short_portable64_t;
 
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_short_portable64_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
 __attribute__((noinline))
-void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
+uintptr_t limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
 	struct { limbsmith_poly1305_short_portable64_t h; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
@@ -497,8 +505,14 @@ void limbsmith_poly1305_short_portable64_absorb(uint8_t *sum, const uint8_t *unc
 		u64_ t27 = t25 | (t21 << 24);
 		write_(sum + 8, 8, t27);
 		u64_ t28 = t21 >> 40;
-		write_(sum + 16, 1, t28);
+		write_(sum + 16, 8, t28);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_short_portable64_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef SELECT_64

@@ -53,8 +53,16 @@ typedef struct {
 	uint64_t opaque[3];
 } limbsmith_poly1305_short_x86_64_t;
 
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_short_x86_64_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
 __attribute__((noinline))
-void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
+uintptr_t limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
 	struct { limbsmith_poly1305_short_x86_64_t h; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
@@ -106,33 +114,31 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 				"mulq %%r11\n"
 				"addq %%rax, %%r12\n"
 				"adcq %%rdx, %%r13\n"
+				"movq %%r10, %%r14\n"
+				"imulq %%r11, %%r14\n"
+				"imulq (%%rsi), %%r10\n"
+				"addq $1, %%r10\n"
 				"movq %%r8, %%rax\n"
 				"mulq %%rcx\n"
 				"addq 24(%%rbx), %%rax\n"
 				"adcq $0, %%rdx\n"
 				"movq %%rax, %%r8\n"
-				"movq %%rdx, %%r14\n"
+				"movq %%rdx, %%r15\n"
 				"movq %%r9, %%rax\n"
 				"mulq (%%rsi)\n"
 				"addq %%rax, %%r8\n"
-				"adcq %%rdx, %%r14\n"
-				"movq %%r10, %%r9\n"
-				"imulq %%r11, %%r9\n"
-				"addq %%r9, %%r8\n"
-				"adcq $0, %%r14\n"
-				"imulq (%%rsi), %%r10\n"
-				"addq $1, %%r10\n"
+				"adcq %%rdx, %%r15\n"
+				"addq %%r14, %%r13\n"
 				"addq %%r8, %%r13\n"
-				"adcq $0, %%r14\n"
-				"addq %%r10, %%r14\n"
+				"adcq %%r15, %%r10\n"
 				/* v4 = (v2 * key) + v3: fold 191 bits */
-				"movq %%r14, %%r8\n"
+				"movq %%r10, %%r8\n"
 				"shrq $2, %%r8\n"
-				"andq $3, %%r14\n"
+				"andq $3, %%r10\n"
 				"leaq (%%r8,%%r8,4), %%r8\n"
 				"addq %%r8, %%r12\n"
 				"adcq $0, %%r13\n"
-				"adcq $0, %%r14\n"
+				"adcq $0, %%r10\n"
 				/* v6 = (v4 * key) + v5 */
 				"movq %%r12, %%rax\n"
 				"mulq (%%rsi)\n"
@@ -144,44 +150,46 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 				"mulq %%r11\n"
 				"addq %%rax, %%r8\n"
 				"adcq %%rdx, %%r9\n"
+				"movq %%r10, %%r14\n"
+				"imulq %%r11, %%r14\n"
+				"imulq (%%rsi), %%r10\n"
+				"addq $1, %%r10\n"
 				"movq %%r12, %%rax\n"
 				"mulq %%rcx\n"
 				"addq 40(%%rbx), %%rax\n"
 				"adcq $0, %%rdx\n"
-				"movq %%rax, %%r10\n"
-				"movq %%rdx, %%r12\n"
+				"movq %%rax, %%r12\n"
+				"movq %%rdx, %%r15\n"
 				"movq %%r13, %%rax\n"
 				"mulq (%%rsi)\n"
-				"addq %%rax, %%r10\n"
-				"adcq %%rdx, %%r12\n"
-				"movq %%r14, %%r13\n"
-				"imulq %%r11, %%r13\n"
-				"addq %%r13, %%r10\n"
-				"adcq $0, %%r12\n"
-				"imulq (%%rsi), %%r14\n"
-				"addq $1, %%r14\n"
-				"addq %%r10, %%r9\n"
-				"adcq $0, %%r12\n"
-				"addq %%r14, %%r12\n"
+				"addq %%rax, %%r12\n"
+				"adcq %%rdx, %%r15\n"
+				"addq %%r14, %%r9\n"
+				"addq %%r12, %%r9\n"
+				"adcq %%r15, %%r10\n"
 				/* v6 = (v4 * key) + v5: fold 191 bits */
-				"movq %%r12, %%r10\n"
-				"shrq $2, %%r10\n"
-				"andq $3, %%r12\n"
-				"leaq (%%r10,%%r10,4), %%r10\n"
-				"addq %%r10, %%r8\n"
+				"movq %%r10, %%r12\n"
+				"shrq $2, %%r12\n"
+				"andq $3, %%r10\n"
+				"leaq (%%r12,%%r12,4), %%r12\n"
+				"addq %%r12, %%r8\n"
 				"adcq $0, %%r9\n"
-				"adcq $0, %%r12\n"
+				"adcq $0, %%r10\n"
 				/* v8 = (v6 * key) + v7 */
 				"movq %%r8, %%rax\n"
 				"mulq (%%rsi)\n"
 				"addq 48(%%rbx), %%rax\n"
 				"adcq $0, %%rdx\n"
-				"movq %%rax, %%r10\n"
+				"movq %%rax, %%r12\n"
 				"movq %%rdx, %%r13\n"
 				"movq %%r9, %%rax\n"
 				"mulq %%r11\n"
-				"addq %%rax, %%r10\n"
+				"addq %%rax, %%r12\n"
 				"adcq %%rdx, %%r13\n"
+				"movq %%r10, %%r14\n"
+				"imulq %%r11, %%r14\n"
+				"imulq (%%rsi), %%r10\n"
+				"addq $1, %%r10\n"
 				"movq %%r8, %%rax\n"
 				"mulq %%rcx\n"
 				"addq 56(%%rbx), %%rax\n"
@@ -192,25 +200,19 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 				"mulq (%%rsi)\n"
 				"addq %%rax, %%r8\n"
 				"adcq %%rdx, %%rbx\n"
-				"movq %%r12, %%r9\n"
-				"imulq %%r11, %%r9\n"
-				"addq %%r9, %%r8\n"
-				"adcq $0, %%rbx\n"
-				"imulq (%%rsi), %%r12\n"
-				"addq $1, %%r12\n"
+				"addq %%r14, %%r13\n"
 				"addq %%r8, %%r13\n"
-				"adcq $0, %%rbx\n"
-				"addq %%r12, %%rbx\n"
+				"adcq %%rbx, %%r10\n"
 				/* v8 = (v6 * key) + v7: fold 191 bits */
-				"movq %%rbx, %%r8\n"
+				"movq %%r10, %%r8\n"
 				"shrq $2, %%r8\n"
-				"andq $3, %%rbx\n"
+				"andq $3, %%r10\n"
 				"leaq (%%r8,%%r8,4), %%r8\n"
-				"addq %%r8, %%r10\n"
+				"addq %%r8, %%r12\n"
 				"adcq $0, %%r13\n"
-				"adcq $0, %%rbx\n"
+				"adcq $0, %%r10\n"
 				/* h' = v8 * key */
-				"movq %%r10, %%rax\n"
+				"movq %%r12, %%rax\n"
 				"mulq (%%rsi)\n"
 				"movq %%rax, %%r8\n"
 				"movq %%rdx, %%r9\n"
@@ -218,21 +220,19 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 				"mulq %%r11\n"
 				"addq %%rax, %%r8\n"
 				"adcq %%rdx, %%r9\n"
-				"movq %%r10, %%rax\n"
+				"imulq %%r10, %%r11\n"
+				"imulq (%%rsi), %%r10\n"
+				"movq %%r12, %%rax\n"
 				"mulq %%rcx\n"
 				"movq %%rax, %%rcx\n"
-				"movq %%rdx, %%r10\n"
+				"movq %%rdx, %%rbx\n"
 				"movq %%r13, %%rax\n"
 				"mulq (%%rsi)\n"
 				"addq %%rax, %%rcx\n"
-				"adcq %%rdx, %%r10\n"
-				"imulq %%rbx, %%r11\n"
-				"addq %%r11, %%rcx\n"
-				"adcq $0, %%r10\n"
-				"imulq (%%rsi), %%rbx\n"
+				"adcq %%rdx, %%rbx\n"
+				"addq %%r11, %%r9\n"
 				"addq %%rcx, %%r9\n"
-				"adcq $0, %%r10\n"
-				"addq %%rbx, %%r10\n"
+				"adcq %%rbx, %%r10\n"
 				/* h' = v8 * key: fold 191 bits */
 				"movq %%r10, %%rax\n"
 				"shrq $2, %%rax\n"
@@ -245,7 +245,7 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 				"adcq $0, %%r10\n"
 				"movq %%r10, 16(%%rdi)\n"
 				) : "+r"(rdi), "+r"(rsi), "+r"(rdx)
-				: : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "cc", "memory");
+				: : "rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "r14", "r15", "cc", "memory");
 			blocks += 64;
 			count -= 4;
 		} while (count >= 4);
@@ -287,6 +287,8 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 				"mulq %%rbx\n"
 				"addq %%rax, %%r12\n"
 				"adcq %%rdx, %%r13\n"
+				"imulq %%r10, %%rbx\n"
+				"imulq (%%rsi), %%r10\n"
 				"movq %%rcx, %%rax\n"
 				"mulq %%r8\n"
 				"movq %%rax, %%rcx\n"
@@ -295,24 +297,20 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 				"mulq (%%rsi)\n"
 				"addq %%rax, %%rcx\n"
 				"adcq %%rdx, %%r8\n"
-				"imulq %%r10, %%rbx\n"
-				"addq %%rbx, %%rcx\n"
-				"adcq $0, %%r8\n"
-				"imulq (%%rsi), %%r10\n"
+				"addq %%rbx, %%r13\n"
 				"addq %%rcx, %%r13\n"
-				"adcq $0, %%r8\n"
-				"addq %%r10, %%r8\n"
+				"adcq %%r8, %%r10\n"
 				/* h' = v3 * key: fold 191 bits */
-				"movq %%r8, %%rax\n"
+				"movq %%r10, %%rax\n"
 				"shrq $2, %%rax\n"
-				"andq $3, %%r8\n"
+				"andq $3, %%r10\n"
 				"leaq (%%rax,%%rax,4), %%rax\n"
 				"addq %%rax, %%r12\n"
 				"movq %%r12, (%%rdi)\n"
 				"adcq $0, %%r13\n"
 				"movq %%r13, 8(%%rdi)\n"
-				"adcq $0, %%r8\n"
-				"movq %%r8, 16(%%rdi)\n"
+				"adcq $0, %%r10\n"
+				"movq %%r10, 16(%%rdi)\n"
 				) : "+r"(rdi), "+r"(rsi), "+r"(rdx), "+r"(rcx)
 				: : "rax", "r8", "r9", "r10", "r11", "rbx", "r12", "r13", "cc", "memory");
 			blocks += 16;
@@ -339,6 +337,12 @@ void limbsmith_poly1305_short_x86_64_absorb(uint8_t *sum, const uint8_t *unclamp
 			) : "+r"(rdi), "+r"(rsi)
 			: : "rax", "rdx", "rcx", "cc", "memory");
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_short_x86_64_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #endif

@@ -28,15 +28,16 @@ extern "C" {
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_SHORT_X86_ADX_KEPT_BYTES 24
-#define LIMBSMITH_POLY1305_SHORT_X86_ADX_ALL_BYTES 1968
+#define LIMBSMITH_POLY1305_SHORT_X86_ADX_ALL_BYTES 1848
 #define LIMBSMITH_POLY1305_SHORT_X86_ADX_LEAST_BYTES 0
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
  * p, and comes out so. Unless `last` is NULL, one more block is there, which holds its own pad.
- * No branch or address depends on anything but the lengths.
+ * No branch or address depends on anything but the lengths. It returns an address just below its
+ * frame, or 0.
  */
-void limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last);
+uintptr_t limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last);
 
 #ifdef __cplusplus
 }

@@ -11,8 +11,8 @@
  * parts follow Horner's rule for any number of blocks. Not proved: the printing, the clamping of
  * the key, the counting of blocks, and the C compiler. No outside audit has been made.
  */
-#ifndef LIMBSMITH_HASH_limbsmith_poly1305_long_aarch64_neon_H
-#define LIMBSMITH_HASH_limbsmith_poly1305_long_aarch64_neon_H
+#ifndef LIMBSMITH_HASH_limbsmith_poly1305_medium_aarch64_neon_H
+#define LIMBSMITH_HASH_limbsmith_poly1305_medium_aarch64_neon_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -21,21 +21,21 @@
 extern "C" {
 #endif
 
-#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_SUM_BYTES 24
-#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_BLOCK_BYTES 16
-#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_LANES 2
+#define LIMBSMITH_POLY1305_MEDIUM_AARCH64_NEON_SUM_BYTES 24
+#define LIMBSMITH_POLY1305_MEDIUM_AARCH64_NEON_BLOCK_BYTES 16
+#define LIMBSMITH_POLY1305_MEDIUM_AARCH64_NEON_LANES 2
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
-#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_KEPT_BYTES 384
-#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_ALL_BYTES 9328
-#define LIMBSMITH_POLY1305_LONG_AARCH64_NEON_LEAST_BYTES 192
+#define LIMBSMITH_POLY1305_MEDIUM_AARCH64_NEON_KEPT_BYTES 368
+#define LIMBSMITH_POLY1305_MEDIUM_AARCH64_NEON_ALL_BYTES 9000
+#define LIMBSMITH_POLY1305_MEDIUM_AARCH64_NEON_LEAST_BYTES 192
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
  * p, and comes out so. `count` must be a positive multiple of 2. No branch or address depends on
- * anything but the lengths.
+ * anything but the lengths. It returns an address just below its frame, or 0.
  */
-void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
+uintptr_t limbsmith_poly1305_medium_aarch64_neon_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 
 #ifdef __cplusplus
 }

@@ -12,16 +12,16 @@
  * parts follow Horner's rule for any number of blocks. Not proved: the printing, the clamping of
  * the key, the counting of blocks, and the C compiler. No outside audit has been made.
  */
-#include "poly1305_long_portable64.h"
+#include "poly1305_medium_portable64.h"
 
 #include <string.h>
 
 #if defined(__SIZEOF_INT128__)
 
-__extension__ typedef unsigned __int128 limbsmith_poly1305_long_portable64_u128;
+__extension__ typedef unsigned __int128 limbsmith_poly1305_medium_portable64_u128;
 
 /* n bytes as a little-endian integer. */
-static inline uint64_t limbsmith_poly1305_long_portable64_read(const uint8_t *in, size_t n)
+static inline uint64_t limbsmith_poly1305_medium_portable64_read(const uint8_t *in, size_t n)
 {
 	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -37,7 +37,7 @@ static inline uint64_t limbsmith_poly1305_long_portable64_read(const uint8_t *in
 }
 
 /* The low n bytes of x, little-endian. */
-static inline void limbsmith_poly1305_long_portable64_write(uint8_t *out, size_t n, uint64_t x)
+static inline void limbsmith_poly1305_medium_portable64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 	memcpy(out, &x, n);
@@ -47,19 +47,27 @@ static inline void limbsmith_poly1305_long_portable64_write(uint8_t *out, size_t
 #endif
 }
 
-#define write_ limbsmith_poly1305_long_portable64_write
-#define read_ limbsmith_poly1305_long_portable64_read
-#define u128_ limbsmith_poly1305_long_portable64_u128
+#define write_ limbsmith_poly1305_medium_portable64_write
+#define read_ limbsmith_poly1305_medium_portable64_read
+#define u128_ limbsmith_poly1305_medium_portable64_u128
 #define u64_ uint64_t
 
 typedef struct {
 	uint64_t opaque[3];
-} limbsmith_poly1305_long_portable64_t;
+} limbsmith_poly1305_medium_portable64_t;
+
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_medium_portable64_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
 
 __attribute__((noinline))
-void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
+uintptr_t limbsmith_poly1305_medium_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
-	struct { limbsmith_poly1305_long_portable64_t h, last, r1, r2, r3, r4; } held, *state = &held;
+	struct { limbsmith_poly1305_medium_portable64_t h, last, r1, r2, r3, r4; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
 	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
 	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
@@ -595,10 +603,16 @@ void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *uncl
 		write_(sum + 0, 8, t74);
 		u64_ t76 = t71 << 24;
 		u64_ t78 = t71 >> 40;
-		write_(sum + 16, 1, t78);
+		write_(sum + 16, 8, t78);
 		u64_ t77 = t75 | t76;
 		write_(sum + 8, 8, t77);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_medium_portable64_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef write_

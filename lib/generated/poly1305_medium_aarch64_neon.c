@@ -11,7 +11,7 @@
  * parts follow Horner's rule for any number of blocks. Not proved: the printing, the clamping of
  * the key, the counting of blocks, and the C compiler. No outside audit has been made.
  */
-#include "poly1305_long_aarch64_neon.h"
+#include "poly1305_medium_aarch64_neon.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@
 #include <arm_neon.h>
 
 /* n bytes as a little-endian integer. */
-static inline uint64_t limbsmith_poly1305_long_aarch64_neon_read(const uint8_t *in, size_t n)
+static inline uint64_t limbsmith_poly1305_medium_aarch64_neon_read(const uint8_t *in, size_t n)
 {
 	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -36,7 +36,7 @@ static inline uint64_t limbsmith_poly1305_long_aarch64_neon_read(const uint8_t *
 }
 
 /* The low n bytes of x, little-endian. */
-static inline void limbsmith_poly1305_long_aarch64_neon_write(uint8_t *out, size_t n, uint64_t x)
+static inline void limbsmith_poly1305_medium_aarch64_neon_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 	memcpy(out, &x, n);
@@ -46,377 +46,363 @@ static inline void limbsmith_poly1305_long_aarch64_neon_write(uint8_t *out, size
 #endif
 }
 
-#define write_ limbsmith_poly1305_long_aarch64_neon_write
-#define read_ limbsmith_poly1305_long_aarch64_neon_read
+#define write_ limbsmith_poly1305_medium_aarch64_neon_write
+#define read_ limbsmith_poly1305_medium_aarch64_neon_read
 #define u32x2_ uint32x2_t
 #define u64x2_ uint64x2_t
 
 typedef struct {
 	uint32_t opaque[10];
-} limbsmith_poly1305_long_aarch64_neon_t;
+} limbsmith_poly1305_medium_aarch64_neon_t;
+
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_medium_aarch64_neon_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
 
 __attribute__((noinline))
-void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
+uintptr_t limbsmith_poly1305_medium_aarch64_neon_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
-	_Alignas(8) struct { limbsmith_poly1305_long_aarch64_neon_t h, last, r1, r2, r3, r4; } held, *state = &held;
+	_Alignas(8) struct { limbsmith_poly1305_medium_aarch64_neon_t h, last, r1, r2, r3, r4; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
 	write_(key + 0, 4, read_(unclamped + 0, 4) >> 0 & 0xfffffffu);
 	write_(key + 4, 4, read_(unclamped + 4, 4) >> 2 & 0x3ffffffu);
 	write_(key + 8, 4, read_(unclamped + 8, 4) >> 2 & 0x3ffffffu);
 	write_(key + 12, 4, read_(unclamped + 12, 4) >> 2 & 0x3ffffffu);
 	{
-		u32x2_ t25 = vdup_n_u32((uint32_t)read_(key + 8, 4));
-		/* split key */
-		u32x2_ t36 = vshr_n_u32(t25, 12);
-		u32x2_ t26 = vdup_n_u32((uint32_t)read_(key + 12, 4));
-		u32x2_ t37 = vshl_n_u32(t26, 20);
 		u32x2_ t23 = vdup_n_u32((uint32_t)read_(key + 0, 4));
+		/* split key */
+		u32x2_ t28 = vshr_n_u32(t23, 26);
+		u32x2_ t24 = vdup_n_u32((uint32_t)read_(key + 4, 4));
+		u32x2_ t29 = vshl_n_u32(t24, 8);
 		u32x2_ t6 = vdup_n_u32(0x3ffffffu);
 		u32x2_ t27 = vand_u32(t23, t6);
 		u32x2_ t0 = vdup_n_u32((uint32_t)read_(sum + 0, 4));
 		/* split sum */
 		u32x2_ t7 = vand_u32(t0, t6);
-		u32x2_ t24 = vdup_n_u32((uint32_t)read_(key + 4, 4));
-		u32x2_ t32 = vshr_n_u32(t24, 18);
-		u32x2_ t33 = vshl_n_u32(t25, 14);
+		u32x2_ t25 = vdup_n_u32((uint32_t)read_(key + 8, 4));
+		u32x2_ t36 = vshr_n_u32(t25, 12);
+		u32x2_ t26 = vdup_n_u32((uint32_t)read_(key + 12, 4));
+		u32x2_ t37 = vshl_n_u32(t26, 20);
 		u32x2_ t41 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[0]);
 		/* split m1 */
 		u32x2_ t45 = vand_u32(t41, t6);
+		u32x2_ t30 = vorr_u32(t28, t29);
+		u32x2_ t32 = vshr_n_u32(t24, 18);
+		/* v1 = key * key */
+		u32x2_ t59 = vadd_u32(t27, t27);
+		/* v1 = key * key: lower columns */
+		u64x2_ t67 = vmull_u32(t27, t27);
+		u32x2_ t33 = vshl_n_u32(t25, 14);
 		u32x2_ t38 = vorr_u32(t36, t37);
-		u32x2_ t28 = vshr_n_u32(t23, 26);
-		u32x2_ t29 = vshl_n_u32(t24, 8);
+		u32x2_ t31 = vand_u32(t30, t6);
+		u32x2_ t40 = vshr_n_u32(t26, 6);
 		u32x2_ t34 = vorr_u32(t32, t33);
 		u32x2_ t39 = vand_u32(t38, t6);
-		u32x2_ t40 = vshr_n_u32(t26, 6);
-		u32x2_ t30 = vorr_u32(t28, t29);
-		u32x2_ t35 = vand_u32(t34, t6);
-		u32x2_ t5 = vdup_n_u32(0);
-		/* v1 = pick(key, 1) */
-		u32x2_ t63 = vtrn_u32(t39, t5).val[1];
-		u32x2_ t64 = vtrn_u32(t40, t5).val[1];
-		u32x2_ t31 = vand_u32(t30, t6);
-		u32x2_ t62 = vtrn_u32(t35, t5).val[1];
-		/* last = key * v1: lower columns */
-		u64x2_ t73 = vmull_u32(t27, t63);
-		u32x2_ t59 = vdup_n_u32(1);
-		u32x2_ t60 = vtrn_u32(t27, t59).val[1];
-		u32x2_ t65 = vdup_n_u32(5);
-		/* last = key * v1 */
-		u32x2_ t66 = vmul_u32(t64, t65);
+		u32x2_ t60 = vadd_u32(t31, t31);
+		u32x2_ t61 = vdup_n_u32(5);
+		u32x2_ t62 = vmul_u32(t40, t61);
+		u64x2_ t68 = vmull_u32(t59, t31);
 		u32x2_ t8 = vshr_n_u32(t0, 26);
-		u32x2_ t61 = vtrn_u32(t31, t5).val[1];
-		u32x2_ t67 = vmul_u32(t63, t65);
-		u64x2_ t74 = vmull_u32(t27, t64);
+		u32x2_ t35 = vand_u32(t34, t6);
+		u64x2_ t70 = vmull_u32(t59, t39);
+		u32x2_ t66 = vmul_u32(t39, t61);
 		u32x2_ t1 = vdup_n_u32((uint32_t)read_(sum + 4, 4));
 		u32x2_ t9 = vshl_n_u32(t1, 6);
-		u64x2_ t77 = vmlal_u32(t73, t31, t62);
-		u32x2_ t68 = vmul_u32(t62, t65);
+		u64x2_ t71 = vmull_u32(t59, t40);
+		u32x2_ t63 = vdup_n_u32(10);
+		u32x2_ t64 = vmul_u32(t39, t63);
 		u32x2_ t12 = vshr_n_u32(t1, 20);
 		u32x2_ t2 = vdup_n_u32((uint32_t)read_(sum + 8, 4));
 		u32x2_ t13 = vshl_n_u32(t2, 12);
-		u64x2_ t71 = vmull_u32(t27, t61);
-		u64x2_ t78 = vmlal_u32(t74, t31, t63);
+		u64x2_ t73 = vmlal_u32(t70, t60, t35);
+		u32x2_ t65 = vadd_u32(t35, t35);
+		u64x2_ t69 = vmull_u32(t59, t35);
 		u32x2_ t16 = vshr_n_u32(t2, 14);
+		u64x2_ t74 = vmlal_u32(t71, t60, t39);
+		u64x2_ t75 = vmlal_u32(t67, t60, t62);
 		u32x2_ t3 = vdup_n_u32((uint32_t)read_(sum + 12, 4));
 		u32x2_ t17 = vshl_n_u32(t3, 18);
-		u64x2_ t81 = vmlal_u32(t77, t35, t61);
-		u64x2_ t72 = vmull_u32(t27, t62);
 		u32x2_ t10 = vorr_u32(t8, t9);
+		u64x2_ t81 = vmlal_u32(t73, t40, t62);
+		u64x2_ t78 = vmlal_u32(t68, t65, t62);
 		u32x2_ t14 = vorr_u32(t12, t13);
-		u64x2_ t75 = vmlal_u32(t71, t31, t60);
-		u64x2_ t82 = vmlal_u32(t78, t35, t62);
-		u32x2_ t18 = vorr_u32(t16, t17);
 		u32x2_ t20 = vshr_n_u32(t3, 8);
-		u64x2_ t85 = vmlal_u32(t81, t39, t60);
-		u64x2_ t70 = vmull_u32(t27, t60);
+		u64x2_ t76 = vmlal_u32(t74, t35, t35);
+		u64x2_ t72 = vmlal_u32(t69, t31, t31);
+		u32x2_ t18 = vorr_u32(t16, t17);
 		u32x2_ t4 = vdup_n_u32((uint32_t)read_(sum + 16, 1));
 		u32x2_ t21 = vshl_n_u32(t4, 24);
+		/* carry v1 */
+		u64x2_ t90 = vshrq_n_u64(t81, 26);
+		u64x2_ t79 = vmlal_u32(t78, t39, t66);
+		u64x2_ t77 = vmlal_u32(t75, t35, t64);
+		u32x2_ t92 = vmovn_u64(t81);
+		u64x2_ t80 = vmlal_u32(t72, t64, t40);
 		u32x2_ t46 = vshr_n_u32(t41, 26);
-		u64x2_ t84 = vmlal_u32(t75, t35, t66);
-		u64x2_ t76 = vmlal_u32(t72, t31, t61);
 		u32x2_ t42 = vget_high_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[0]);
 		u32x2_ t47 = vshl_n_u32(t42, 6);
-		u32x2_ t50 = vshr_n_u32(t42, 20);
-		u64x2_ t94 = vmlal_u32(t85, t40, t66);
-		u64x2_ t86 = vmlal_u32(t82, t39, t61);
-		u32x2_ t43 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
-		u32x2_ t51 = vshl_n_u32(t43, 12);
-		u32x2_ t54 = vshr_n_u32(t43, 14);
-		u64x2_ t88 = vmlal_u32(t84, t39, t67);
-		u64x2_ t79 = vmlal_u32(t70, t31, t66);
-		u32x2_ t44 = vget_high_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
-		u32x2_ t55 = vshl_n_u32(t44, 18);
 		u32x2_ t11 = vand_u32(t10, t6);
-		/* carry last */
-		u64x2_ t103 = vshrq_n_u64(t94, 26);
-		u64x2_ t80 = vmlal_u32(t76, t35, t60);
-		u64x2_ t90 = vmlal_u32(t86, t40, t60);
-		u32x2_ t105 = vmovn_u64(t94);
-		u64x2_ t92 = vmlal_u32(t88, t40, t68);
-		u32x2_ t69 = vmul_u32(t61, t65);
+		u32x2_ t91 = vmovn_u64(t90);
+		u64x2_ t86 = vshrq_n_u64(t79, 26);
+		u32x2_ t84 = vmovn_u64(t77);
+		u32x2_ t88 = vmovn_u64(t79);
+		u64x2_ t82 = vshrq_n_u64(t77, 26);
+		u32x2_ t93 = vand_u32(t92, t6);
 		u32x2_ t15 = vand_u32(t14, t6);
 		u32x2_ t19 = vand_u32(t18, t6);
-		u32x2_ t104 = vmovn_u64(t103);
-		u64x2_ t83 = vmlal_u32(t79, t35, t67);
-		u64x2_ t89 = vmlal_u32(t80, t39, t66);
-		u32x2_ t106 = vand_u32(t105, t6);
-		u64x2_ t99 = vshrq_n_u64(t92, 26);
-		u32x2_ t101 = vmovn_u64(t92);
+		u64x2_ t97 = vmovl_u32(t91);
+		u32x2_ t87 = vmovn_u64(t86);
+		u32x2_ t85 = vand_u32(t84, t6);
+		u32x2_ t89 = vand_u32(t88, t6);
+		u32x2_ t83 = vmovn_u64(t82);
+		u32x2_ t50 = vshr_n_u32(t42, 20);
 		u32x2_ t22 = vorr_u32(t20, t21);
 		u32x2_ t48 = vorr_u32(t46, t47);
-		u64x2_ t110 = vmovl_u32(t104);
-		u64x2_ t87 = vmlal_u32(t83, t39, t68);
-		u64x2_ t93 = vmlal_u32(t89, t40, t67);
-		u32x2_ t52 = vorr_u32(t50, t51);
-		u32x2_ t100 = vmovn_u64(t99);
-		u32x2_ t102 = vand_u32(t101, t6);
-		u32x2_ t56 = vorr_u32(t54, t55);
+		u64x2_ t98 = vaddq_u64(t76, t97);
+		u64x2_ t95 = vmovl_u32(t87);
+		u32x2_ t94 = vadd_u32(t89, t83);
+		u32x2_ t43 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
+		u32x2_ t51 = vshl_n_u32(t43, 12);
 		u32x2_ t49 = vand_u32(t48, t6);
-		u64x2_ t111 = vaddq_u64(t90, t110);
-		u64x2_ t91 = vmlal_u32(t87, t40, t69);
-		u32x2_ t58 = vshr_n_u32(t44, 8);
+		u64x2_ t105 = vshrq_n_u64(t98, 26);
+		u64x2_ t96 = vaddq_u64(t80, t95);
+		u32x2_ t107 = vmovn_u64(t98);
+		u32x2_ t100 = vand_u32(t94, t6);
+		u32x2_ t99 = vshr_n_u32(t94, 26);
+		u32x2_ t52 = vorr_u32(t50, t51);
+		u32x2_ t106 = vmovn_u64(t105);
+		u64x2_ t101 = vshrq_n_u64(t96, 26);
+		u32x2_ t103 = vmovn_u64(t96);
+		u32x2_ t108 = vand_u32(t107, t6);
+		u32x2_ t54 = vshr_n_u32(t43, 14);
+		u32x2_ t44 = vget_high_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
+		u32x2_ t55 = vshl_n_u32(t44, 18);
 		u32x2_ t53 = vand_u32(t52, t6);
-		u64x2_ t108 = vmovl_u32(t100);
+		u32x2_ t111 = vmul_u32(t106, t61);
+		u32x2_ t102 = vmovn_u64(t101);
+		u32x2_ t104 = vand_u32(t103, t6);
+		u32x2_ t56 = vorr_u32(t54, t55);
+		u32x2_ t58 = vshr_n_u32(t44, 8);
+		u32x2_ t110 = vadd_u32(t93, t102);
+		u32x2_ t109 = vadd_u32(t104, t99);
 		u32x2_ t57 = vand_u32(t56, t6);
-		u64x2_ t118 = vshrq_n_u64(t111, 26);
-		u64x2_ t95 = vshrq_n_u64(t91, 26);
-		u32x2_ t97 = vmovn_u64(t91);
-		u32x2_ t120 = vmovn_u64(t111);
-		u64x2_ t109 = vaddq_u64(t93, t108);
-		u32x2_ t119 = vmovn_u64(t118);
-		u32x2_ t96 = vmovn_u64(t95);
-		u32x2_ t98 = vand_u32(t97, t6);
-		u32x2_ t121 = vand_u32(t120, t6);
-		u64x2_ t114 = vshrq_n_u64(t109, 26);
-		u32x2_ t116 = vmovn_u64(t109);
-		u32x2_ t124 = vmul_u32(t119, t65);
-		u32x2_ t107 = vadd_u32(t102, t96);
-		u32x2_ t115 = vmovn_u64(t114);
-		u32x2_ t117 = vand_u32(t116, t6);
-		u32x2_ t112 = vshr_n_u32(t107, 26);
-		u32x2_ t113 = vand_u32(t107, t6);
-		u32x2_ t123 = vadd_u32(t106, t115);
-		u32x2_ t125 = vadd_u32(t98, t124);
-		u32x2_ t122 = vadd_u32(t117, t112);
-		vst1_u32(state->last.opaque + 4, t122);
-		u32x2_ t126 = vshr_n_u32(t123, 26);
-		u32x2_ t127 = vand_u32(t123, t6);
-		vst1_u32(state->last.opaque + 6, t127);
-		u32x2_ t128 = vshr_n_u32(t125, 26);
-		u32x2_ t129 = vand_u32(t125, t6);
-		vst1_u32(state->last.opaque + 0, t129);
-		u32x2_ t130 = vadd_u32(t121, t126);
-		vst1_u32(state->last.opaque + 8, t130);
+		u32x2_ t112 = vadd_u32(t85, t111);
+		u32x2_ t113 = vshr_n_u32(t110, 26);
+		u32x2_ t114 = vand_u32(t110, t6);
+		/* last = pick(v1, key) */
+		u32x2_ t121 = vset_lane_u32(vget_lane_u32(t35, 1), t109, 1);
+		vst1_u32(state->last.opaque + 4, t121);
+		u32x2_ t115 = vshr_n_u32(t112, 26);
+		u32x2_ t116 = vand_u32(t112, t6);
+		u32x2_ t117 = vadd_u32(t108, t113);
+		u32x2_ t122 = vset_lane_u32(vget_lane_u32(t39, 1), t114, 1);
+		vst1_u32(state->last.opaque + 6, t122);
 		/* r1 = pick(last, last) */
-		u32x2_ t135 = vtrn_u32(t127, t127).val[0];
-		vst1_u32(state->r1.opaque + 6, t135);
-		u32x2_ t131 = vadd_u32(t113, t128);
-		vst1_u32(state->last.opaque + 2, t131);
-		u32x2_ t132 = vtrn_u32(t129, t129).val[0];
-		vst1_u32(state->r1.opaque + 0, t132);
-		u32x2_ t134 = vtrn_u32(t122, t122).val[0];
-		vst1_u32(state->r1.opaque + 4, t134);
-		u32x2_ t136 = vtrn_u32(t130, t130).val[0];
-		vst1_u32(state->r1.opaque + 8, t136);
-		u32x2_ t133 = vtrn_u32(t131, t131).val[0];
-		vst1_u32(state->r1.opaque + 2, t133);
-		/* v4 = pick(r1, 1) */
-		u32x2_ t140 = vtrn_u32(t5, t135).val[0];
-		u32x2_ t139 = vtrn_u32(t5, t134).val[0];
-		u32x2_ t141 = vtrn_u32(t5, t136).val[0];
-		u32x2_ t138 = vtrn_u32(t5, t133).val[0];
-		/* v5 = r1 * v4: lower columns */
-		u64x2_ t149 = vmull_u32(t132, t140);
-		u32x2_ t137 = vtrn_u32(t59, t132).val[0];
-		/* v5 = r1 * v4 */
-		u32x2_ t143 = vmul_u32(t140, t65);
-		u32x2_ t142 = vmul_u32(t141, t65);
-		u32x2_ t144 = vmul_u32(t139, t65);
-		u64x2_ t147 = vmull_u32(t132, t138);
-		u64x2_ t153 = vmlal_u32(t149, t133, t139);
-		u64x2_ t150 = vmull_u32(t132, t141);
-		u64x2_ t148 = vmull_u32(t132, t139);
-		u64x2_ t151 = vmlal_u32(t147, t133, t137);
-		u64x2_ t157 = vmlal_u32(t153, t134, t138);
-		u64x2_ t154 = vmlal_u32(t150, t133, t140);
-		u64x2_ t146 = vmull_u32(t132, t137);
-		u64x2_ t160 = vmlal_u32(t151, t134, t142);
-		u64x2_ t161 = vmlal_u32(t157, t135, t137);
-		u64x2_ t152 = vmlal_u32(t148, t133, t138);
-		u64x2_ t158 = vmlal_u32(t154, t134, t139);
-		u64x2_ t164 = vmlal_u32(t160, t135, t143);
-		u64x2_ t170 = vmlal_u32(t161, t136, t142);
-		u64x2_ t155 = vmlal_u32(t146, t133, t142);
-		u64x2_ t156 = vmlal_u32(t152, t134, t137);
-		u64x2_ t168 = vmlal_u32(t164, t136, t144);
-		/* carry v5 */
-		u64x2_ t179 = vshrq_n_u64(t170, 26);
-		u64x2_ t162 = vmlal_u32(t158, t135, t138);
-		u32x2_ t181 = vmovn_u64(t170);
-		u32x2_ t145 = vmul_u32(t138, t65);
-		u64x2_ t159 = vmlal_u32(t155, t134, t143);
-		u64x2_ t175 = vshrq_n_u64(t168, 26);
-		u32x2_ t180 = vmovn_u64(t179);
-		u64x2_ t165 = vmlal_u32(t156, t135, t142);
-		u64x2_ t166 = vmlal_u32(t162, t136, t137);
-		u64x2_ t163 = vmlal_u32(t159, t135, t144);
-		u32x2_ t177 = vmovn_u64(t168);
-		u32x2_ t182 = vand_u32(t181, t6);
-		u32x2_ t279 = vdup_n_u32(0x1000000u);
-		/* v9 = m1 + 340282366920938463463374607431768211456 */
-		u32x2_ t285 = vadd_u32(t58, t279);
-		u32x2_ t176 = vmovn_u64(t175);
-		u64x2_ t186 = vmovl_u32(t180);
-		u64x2_ t169 = vmlal_u32(t165, t136, t143);
-		u64x2_ t167 = vmlal_u32(t163, t136, t145);
-		u32x2_ t178 = vand_u32(t177, t6);
-		/* v8 = pick(sum, 0) */
-		u32x2_ t280 = vset_lane_u32(vget_lane_u32(t5, 1), t7, 1);
-		u64x2_ t184 = vmovl_u32(t176);
-		u64x2_ t187 = vaddq_u64(t166, t186);
-		u64x2_ t171 = vshrq_n_u64(t167, 26);
-		u32x2_ t173 = vmovn_u64(t167);
-		/* h = v8 + v9 */
-		u32x2_ t286 = vadd_u32(t280, t45);
-		vst1_u32(state->h.opaque + 0, t286);
-		u64x2_ t185 = vaddq_u64(t169, t184);
-		u64x2_ t194 = vshrq_n_u64(t187, 26);
-		u32x2_ t196 = vmovn_u64(t187);
-		u32x2_ t172 = vmovn_u64(t171);
-		u32x2_ t174 = vand_u32(t173, t6);
-		u64x2_ t190 = vshrq_n_u64(t185, 26);
-		u32x2_ t195 = vmovn_u64(t194);
-		u32x2_ t192 = vmovn_u64(t185);
-		u32x2_ t197 = vand_u32(t196, t6);
-		u32x2_ t183 = vadd_u32(t178, t172);
-		u32x2_ t281 = vset_lane_u32(vget_lane_u32(t5, 1), t11, 1);
-		u32x2_ t191 = vmovn_u64(t190);
-		u32x2_ t200 = vmul_u32(t195, t65);
-		u32x2_ t193 = vand_u32(t192, t6);
-		u32x2_ t188 = vshr_n_u32(t183, 26);
-		u32x2_ t189 = vand_u32(t183, t6);
-		u32x2_ t287 = vadd_u32(t281, t49);
-		vst1_u32(state->h.opaque + 2, t287);
-		u32x2_ t199 = vadd_u32(t182, t191);
-		u32x2_ t282 = vset_lane_u32(vget_lane_u32(t5, 1), t15, 1);
-		u32x2_ t198 = vadd_u32(t193, t188);
-		u32x2_ t283 = vset_lane_u32(vget_lane_u32(t5, 1), t19, 1);
-		u32x2_ t201 = vadd_u32(t174, t200);
-		u32x2_ t203 = vand_u32(t199, t6);
-		u32x2_ t288 = vadd_u32(t282, t53);
-		vst1_u32(state->h.opaque + 4, t288);
-		u32x2_ t202 = vshr_n_u32(t199, 26);
-		/* r2 = pick(v5, v5) */
-		u32x2_ t210 = vtrn_u32(t198, t198).val[1];
-		vst1_u32(state->r2.opaque + 4, t210);
-		u32x2_ t289 = vadd_u32(t283, t57);
-		vst1_u32(state->h.opaque + 6, t289);
-		u32x2_ t204 = vshr_n_u32(t201, 26);
-		u32x2_ t205 = vand_u32(t201, t6);
-		u32x2_ t211 = vtrn_u32(t203, t203).val[1];
-		vst1_u32(state->r2.opaque + 6, t211);
-		u32x2_ t206 = vadd_u32(t197, t202);
-		/* v7 = v5 * r2 */
-		u32x2_ t215 = vmul_u32(t210, t65);
-		u32x2_ t207 = vadd_u32(t189, t204);
-		u32x2_ t208 = vtrn_u32(t205, t205).val[1];
-		vst1_u32(state->r2.opaque + 0, t208);
-		/* v7 = v5 * r2: lower columns */
-		u64x2_ t219 = vmull_u32(t205, t210);
-		u64x2_ t220 = vmull_u32(t205, t211);
-		u32x2_ t212 = vtrn_u32(t206, t206).val[1];
-		vst1_u32(state->r2.opaque + 8, t212);
-		u32x2_ t214 = vmul_u32(t211, t65);
-		u32x2_ t284 = vset_lane_u32(vget_lane_u32(t5, 1), t22, 1);
-		u32x2_ t209 = vtrn_u32(t207, t207).val[1];
-		vst1_u32(state->r2.opaque + 2, t209);
-		u64x2_ t217 = vmull_u32(t205, t208);
-		u64x2_ t224 = vmlal_u32(t220, t207, t210);
-		u32x2_ t213 = vmul_u32(t212, t65);
-		u32x2_ t290 = vadd_u32(t284, t285);
-		vst1_u32(state->h.opaque + 8, t290);
-		u64x2_ t218 = vmull_u32(t205, t209);
-		u64x2_ t221 = vmull_u32(t205, t212);
-		u64x2_ t228 = vmlal_u32(t224, t198, t209);
-		u64x2_ t223 = vmlal_u32(t219, t207, t209);
-		u64x2_ t222 = vmlal_u32(t218, t207, t208);
-		u64x2_ t225 = vmlal_u32(t221, t207, t211);
-		u64x2_ t232 = vmlal_u32(t228, t203, t208);
-		u64x2_ t226 = vmlal_u32(t217, t207, t213);
-		u64x2_ t231 = vmlal_u32(t222, t198, t213);
-		u64x2_ t229 = vmlal_u32(t225, t198, t210);
-		u64x2_ t241 = vmlal_u32(t232, t206, t213);
-		u64x2_ t227 = vmlal_u32(t223, t198, t208);
-		u64x2_ t235 = vmlal_u32(t231, t203, t214);
-		u64x2_ t233 = vmlal_u32(t229, t203, t209);
-		/* carry v7 */
-		u64x2_ t250 = vshrq_n_u64(t241, 26);
-		u32x2_ t216 = vmul_u32(t209, t65);
-		u64x2_ t230 = vmlal_u32(t226, t198, t214);
-		u32x2_ t252 = vmovn_u64(t241);
-		u64x2_ t239 = vmlal_u32(t235, t206, t215);
-		u64x2_ t237 = vmlal_u32(t233, t206, t208);
-		u32x2_ t251 = vmovn_u64(t250);
-		u64x2_ t236 = vmlal_u32(t227, t203, t213);
-		u64x2_ t234 = vmlal_u32(t230, t203, t215);
-		u32x2_ t253 = vand_u32(t252, t6);
-		u64x2_ t246 = vshrq_n_u64(t239, 26);
-		u32x2_ t248 = vmovn_u64(t239);
-		u64x2_ t257 = vmovl_u32(t251);
-		u64x2_ t240 = vmlal_u32(t236, t206, t214);
-		u64x2_ t238 = vmlal_u32(t234, t206, t216);
-		u32x2_ t247 = vmovn_u64(t246);
-		u32x2_ t249 = vand_u32(t248, t6);
-		u64x2_ t258 = vaddq_u64(t237, t257);
-		u64x2_ t242 = vshrq_n_u64(t238, 26);
-		u32x2_ t244 = vmovn_u64(t238);
-		u64x2_ t255 = vmovl_u32(t247);
-		u64x2_ t265 = vshrq_n_u64(t258, 26);
-		u32x2_ t243 = vmovn_u64(t242);
-		u32x2_ t245 = vand_u32(t244, t6);
-		u32x2_ t267 = vmovn_u64(t258);
-		u64x2_ t256 = vaddq_u64(t240, t255);
-		u32x2_ t266 = vmovn_u64(t265);
-		u32x2_ t254 = vadd_u32(t249, t243);
-		u32x2_ t268 = vand_u32(t267, t6);
-		u64x2_ t261 = vshrq_n_u64(t256, 26);
-		u32x2_ t263 = vmovn_u64(t256);
-		u32x2_ t271 = vmul_u32(t266, t65);
-		u32x2_ t259 = vshr_n_u32(t254, 26);
-		u32x2_ t260 = vand_u32(t254, t6);
-		u32x2_ t262 = vmovn_u64(t261);
-		u32x2_ t264 = vand_u32(t263, t6);
-		u32x2_ t270 = vadd_u32(t253, t262);
-		u32x2_ t269 = vadd_u32(t264, t259);
-		u32x2_ t272 = vadd_u32(t245, t271);
-		u32x2_ t273 = vshr_n_u32(t270, 26);
-		u32x2_ t274 = vand_u32(t270, t6);
-		u32x2_ t275 = vshr_n_u32(t272, 26);
-		u32x2_ t276 = vand_u32(t272, t6);
-		u32x2_ t277 = vadd_u32(t268, t273);
-		/* r3 = pick(v7, v7) */
-		u32x2_ t293 = vtrn_u32(t269, t269).val[0];
-		vst1_u32(state->r3.opaque + 4, t293);
-		u32x2_ t278 = vadd_u32(t260, t275);
-		u32x2_ t291 = vtrn_u32(t276, t276).val[0];
-		vst1_u32(state->r3.opaque + 0, t291);
-		u32x2_ t294 = vtrn_u32(t274, t274).val[0];
-		vst1_u32(state->r3.opaque + 6, t294);
-		u32x2_ t295 = vtrn_u32(t277, t277).val[0];
-		vst1_u32(state->r3.opaque + 8, t295);
-		u32x2_ t292 = vtrn_u32(t278, t278).val[0];
-		vst1_u32(state->r3.opaque + 2, t292);
-		/* r4 = pick(v7, v7) */
-		u32x2_ t296 = vtrn_u32(t276, t276).val[1];
-		vst1_u32(state->r4.opaque + 0, t296);
-		u32x2_ t297 = vtrn_u32(t278, t278).val[1];
-		vst1_u32(state->r4.opaque + 2, t297);
-		u32x2_ t298 = vtrn_u32(t269, t269).val[1];
-		vst1_u32(state->r4.opaque + 4, t298);
-		u32x2_ t299 = vtrn_u32(t274, t274).val[1];
-		vst1_u32(state->r4.opaque + 6, t299);
-		u32x2_ t300 = vtrn_u32(t277, t277).val[1];
-		vst1_u32(state->r4.opaque + 8, t300);
+		u32x2_ t126 = vtrn_u32(t121, t121).val[0];
+		vst1_u32(state->r1.opaque + 4, t126);
+		u32x2_ t118 = vadd_u32(t100, t115);
+		u32x2_ t119 = vset_lane_u32(vget_lane_u32(t27, 1), t116, 1);
+		vst1_u32(state->last.opaque + 0, t119);
+		u32x2_ t123 = vset_lane_u32(vget_lane_u32(t40, 1), t117, 1);
+		vst1_u32(state->last.opaque + 8, t123);
+		u32x2_ t127 = vtrn_u32(t122, t122).val[0];
+		vst1_u32(state->r1.opaque + 6, t127);
+		/* r2 = r1 * r1 */
+		u32x2_ t133 = vadd_u32(t126, t126);
+		u32x2_ t120 = vset_lane_u32(vget_lane_u32(t31, 1), t118, 1);
+		vst1_u32(state->last.opaque + 2, t120);
+		u32x2_ t124 = vtrn_u32(t119, t119).val[0];
+		vst1_u32(state->r1.opaque + 0, t124);
+		u32x2_ t128 = vtrn_u32(t123, t123).val[0];
+		vst1_u32(state->r1.opaque + 8, t128);
+		u32x2_ t134 = vmul_u32(t127, t61);
+		u32x2_ t132 = vmul_u32(t127, t63);
+		u32x2_ t125 = vtrn_u32(t120, t120).val[0];
+		vst1_u32(state->r1.opaque + 2, t125);
+		u32x2_ t129 = vadd_u32(t124, t124);
+		/* r2 = r1 * r1: lower columns */
+		u64x2_ t135 = vmull_u32(t124, t124);
+		u32x2_ t131 = vmul_u32(t128, t61);
+		u32x2_ t130 = vadd_u32(t125, t125);
+		u64x2_ t138 = vmull_u32(t129, t127);
+		u64x2_ t136 = vmull_u32(t129, t125);
+		u64x2_ t139 = vmull_u32(t129, t128);
+		u64x2_ t137 = vmull_u32(t129, t126);
+		u32x2_ t5 = vdup_n_u32(0);
+		/* v7 = pick(sum, 0) */
+		u32x2_ t259 = vset_lane_u32(vget_lane_u32(t5, 1), t7, 1);
+		u32x2_ t260 = vset_lane_u32(vget_lane_u32(t5, 1), t11, 1);
+		u64x2_ t141 = vmlal_u32(t138, t130, t126);
+		u32x2_ t261 = vset_lane_u32(vget_lane_u32(t5, 1), t15, 1);
+		u32x2_ t262 = vset_lane_u32(vget_lane_u32(t5, 1), t19, 1);
+		u32x2_ t258 = vdup_n_u32(0x1000000u);
+		/* v8 = m1 + 340282366920938463463374607431768211456 */
+		u32x2_ t264 = vadd_u32(t58, t258);
+		u64x2_ t142 = vmlal_u32(t139, t130, t127);
+		u64x2_ t146 = vmlal_u32(t136, t133, t131);
+		u32x2_ t263 = vset_lane_u32(vget_lane_u32(t5, 1), t22, 1);
+		/* h = v7 + v8 */
+		u32x2_ t265 = vadd_u32(t259, t45);
+		vst1_u32(state->h.opaque + 0, t265);
+		u64x2_ t149 = vmlal_u32(t141, t128, t131);
+		u64x2_ t140 = vmlal_u32(t137, t125, t125);
+		u32x2_ t266 = vadd_u32(t260, t49);
+		vst1_u32(state->h.opaque + 2, t266);
+		u32x2_ t267 = vadd_u32(t261, t53);
+		vst1_u32(state->h.opaque + 4, t267);
+		u64x2_ t144 = vmlal_u32(t142, t126, t126);
+		u64x2_ t147 = vmlal_u32(t146, t127, t134);
+		u32x2_ t268 = vadd_u32(t262, t57);
+		vst1_u32(state->h.opaque + 6, t268);
+		u32x2_ t269 = vadd_u32(t263, t264);
+		vst1_u32(state->h.opaque + 8, t269);
+		/* carry r2 */
+		u64x2_ t158 = vshrq_n_u64(t149, 26);
+		u64x2_ t143 = vmlal_u32(t135, t130, t131);
+		u64x2_ t148 = vmlal_u32(t140, t132, t128);
+		u32x2_ t160 = vmovn_u64(t149);
+		u64x2_ t154 = vshrq_n_u64(t147, 26);
+		u32x2_ t156 = vmovn_u64(t147);
+		u32x2_ t159 = vmovn_u64(t158);
+		u64x2_ t145 = vmlal_u32(t143, t126, t132);
+		u32x2_ t161 = vand_u32(t160, t6);
+		u32x2_ t155 = vmovn_u64(t154);
+		u32x2_ t157 = vand_u32(t156, t6);
+		u64x2_ t165 = vmovl_u32(t159);
+		u64x2_ t150 = vshrq_n_u64(t145, 26);
+		u32x2_ t152 = vmovn_u64(t145);
+		u64x2_ t163 = vmovl_u32(t155);
+		u64x2_ t166 = vaddq_u64(t144, t165);
+		u32x2_ t151 = vmovn_u64(t150);
+		u32x2_ t153 = vand_u32(t152, t6);
+		u64x2_ t164 = vaddq_u64(t148, t163);
+		u64x2_ t173 = vshrq_n_u64(t166, 26);
+		u32x2_ t162 = vadd_u32(t157, t151);
+		u32x2_ t175 = vmovn_u64(t166);
+		u64x2_ t169 = vshrq_n_u64(t164, 26);
+		u32x2_ t171 = vmovn_u64(t164);
+		u32x2_ t174 = vmovn_u64(t173);
+		u32x2_ t168 = vand_u32(t162, t6);
+		u32x2_ t176 = vand_u32(t175, t6);
+		u32x2_ t170 = vmovn_u64(t169);
+		u32x2_ t167 = vshr_n_u32(t162, 26);
+		u32x2_ t172 = vand_u32(t171, t6);
+		u32x2_ t179 = vmul_u32(t174, t61);
+		u32x2_ t178 = vadd_u32(t161, t170);
+		u32x2_ t177 = vadd_u32(t172, t167);
+		vst1_u32(state->r2.opaque + 4, t177);
+		u32x2_ t182 = vand_u32(t178, t6);
+		vst1_u32(state->r2.opaque + 6, t182);
+		u32x2_ t181 = vshr_n_u32(t178, 26);
+		/* v6 = v5 * r2 */
+		u32x2_ t194 = vmul_u32(t177, t61);
+		u32x2_ t180 = vadd_u32(t153, t179);
+		/* v5 = pick(r2, r1) */
+		u32x2_ t189 = vset_lane_u32(vget_lane_u32(t177, 1), t126, 1);
+		u32x2_ t185 = vadd_u32(t176, t181);
+		vst1_u32(state->r2.opaque + 8, t185);
+		u32x2_ t190 = vset_lane_u32(vget_lane_u32(t182, 1), t127, 1);
+		u32x2_ t193 = vmul_u32(t182, t61);
+		u32x2_ t183 = vshr_n_u32(t180, 26);
+		u32x2_ t184 = vand_u32(t180, t6);
+		vst1_u32(state->r2.opaque + 0, t184);
+		u32x2_ t192 = vmul_u32(t185, t61);
+		u32x2_ t191 = vset_lane_u32(vget_lane_u32(t185, 1), t128, 1);
+		u32x2_ t186 = vadd_u32(t168, t183);
+		vst1_u32(state->r2.opaque + 2, t186);
+		u32x2_ t187 = vset_lane_u32(vget_lane_u32(t184, 1), t124, 1);
+		u32x2_ t188 = vset_lane_u32(vget_lane_u32(t186, 1), t125, 1);
+		/* v6 = v5 * r2: lower columns */
+		u64x2_ t199 = vmull_u32(t187, t182);
+		u64x2_ t197 = vmull_u32(t187, t186);
+		u64x2_ t200 = vmull_u32(t187, t185);
+		u64x2_ t198 = vmull_u32(t187, t177);
+		u64x2_ t203 = vmlal_u32(t199, t188, t177);
+		u64x2_ t201 = vmlal_u32(t197, t188, t184);
+		u64x2_ t204 = vmlal_u32(t200, t188, t182);
+		u64x2_ t196 = vmull_u32(t187, t184);
+		u64x2_ t207 = vmlal_u32(t203, t189, t186);
+		u64x2_ t210 = vmlal_u32(t201, t189, t192);
+		u64x2_ t208 = vmlal_u32(t204, t189, t177);
+		u64x2_ t202 = vmlal_u32(t198, t188, t186);
+		u64x2_ t211 = vmlal_u32(t207, t190, t184);
+		u64x2_ t214 = vmlal_u32(t210, t190, t193);
+		u64x2_ t212 = vmlal_u32(t208, t190, t186);
+		u64x2_ t205 = vmlal_u32(t196, t188, t192);
+		u64x2_ t220 = vmlal_u32(t211, t191, t192);
+		u64x2_ t218 = vmlal_u32(t214, t191, t194);
+		u64x2_ t206 = vmlal_u32(t202, t189, t184);
+		u64x2_ t216 = vmlal_u32(t212, t191, t184);
+		/* carry v6 */
+		u64x2_ t229 = vshrq_n_u64(t220, 26);
+		u64x2_ t225 = vshrq_n_u64(t218, 26);
+		u32x2_ t195 = vmul_u32(t186, t61);
+		u64x2_ t209 = vmlal_u32(t205, t189, t193);
+		u64x2_ t215 = vmlal_u32(t206, t190, t192);
+		u32x2_ t227 = vmovn_u64(t218);
+		u32x2_ t231 = vmovn_u64(t220);
+		u32x2_ t230 = vmovn_u64(t229);
+		u32x2_ t226 = vmovn_u64(t225);
+		u64x2_ t213 = vmlal_u32(t209, t190, t194);
+		u64x2_ t219 = vmlal_u32(t215, t191, t193);
+		u32x2_ t228 = vand_u32(t227, t6);
+		u32x2_ t232 = vand_u32(t231, t6);
+		u64x2_ t236 = vmovl_u32(t230);
+		u64x2_ t234 = vmovl_u32(t226);
+		u64x2_ t217 = vmlal_u32(t213, t191, t195);
+		u64x2_ t237 = vaddq_u64(t216, t236);
+		u64x2_ t235 = vaddq_u64(t219, t234);
+		u32x2_ t223 = vmovn_u64(t217);
+		u64x2_ t221 = vshrq_n_u64(t217, 26);
+		u64x2_ t244 = vshrq_n_u64(t237, 26);
+		u64x2_ t240 = vshrq_n_u64(t235, 26);
+		u32x2_ t224 = vand_u32(t223, t6);
+		u32x2_ t242 = vmovn_u64(t235);
+		u32x2_ t222 = vmovn_u64(t221);
+		u32x2_ t246 = vmovn_u64(t237);
+		u32x2_ t245 = vmovn_u64(t244);
+		u32x2_ t241 = vmovn_u64(t240);
+		u32x2_ t243 = vand_u32(t242, t6);
+		u32x2_ t233 = vadd_u32(t228, t222);
+		u32x2_ t247 = vand_u32(t246, t6);
+		u32x2_ t250 = vmul_u32(t245, t61);
+		u32x2_ t249 = vadd_u32(t232, t241);
+		u32x2_ t238 = vshr_n_u32(t233, 26);
+		u32x2_ t239 = vand_u32(t233, t6);
+		u32x2_ t252 = vshr_n_u32(t249, 26);
+		u32x2_ t253 = vand_u32(t249, t6);
+		u32x2_ t248 = vadd_u32(t243, t238);
+		u32x2_ t251 = vadd_u32(t224, t250);
+		u32x2_ t256 = vadd_u32(t247, t252);
+		/* r3 = pick(v6, v6) */
+		u32x2_ t272 = vtrn_u32(t248, t248).val[0];
+		vst1_u32(state->r3.opaque + 4, t272);
+		u32x2_ t273 = vtrn_u32(t253, t253).val[0];
+		vst1_u32(state->r3.opaque + 6, t273);
+		u32x2_ t254 = vshr_n_u32(t251, 26);
+		u32x2_ t255 = vand_u32(t251, t6);
+		u32x2_ t274 = vtrn_u32(t256, t256).val[0];
+		vst1_u32(state->r3.opaque + 8, t274);
+		/* r4 = pick(v6, v6) */
+		u32x2_ t277 = vtrn_u32(t248, t248).val[1];
+		vst1_u32(state->r4.opaque + 4, t277);
+		u32x2_ t257 = vadd_u32(t239, t254);
+		u32x2_ t270 = vtrn_u32(t255, t255).val[0];
+		vst1_u32(state->r3.opaque + 0, t270);
+		u32x2_ t275 = vtrn_u32(t255, t255).val[1];
+		vst1_u32(state->r4.opaque + 0, t275);
+		u32x2_ t278 = vtrn_u32(t253, t253).val[1];
+		vst1_u32(state->r4.opaque + 6, t278);
+		u32x2_ t271 = vtrn_u32(t257, t257).val[0];
+		vst1_u32(state->r3.opaque + 2, t271);
+		u32x2_ t276 = vtrn_u32(t257, t257).val[1];
+		vst1_u32(state->r4.opaque + 2, t276);
+		u32x2_ t279 = vtrn_u32(t256, t256).val[1];
+		vst1_u32(state->r4.opaque + 8, t279);
 		blocks += 32;
 		count -= 2;
 	}
@@ -1031,11 +1017,17 @@ void limbsmith_poly1305_long_aarch64_neon_absorb(uint8_t *sum, const uint8_t *un
 		u32x2_ t128 = vshl_n_u32(t117, 8);
 		u32x2_ t130 = vshr_n_u32(t117, 24);
 		vst1_u32(lane, t130);
-		write_(sum + 16, 1, lane[0]);
+		write_(sum + 16, 4, lane[0]);
 		u32x2_ t129 = vorr_u32(t127, t128);
 		vst1_u32(lane, t129);
 		write_(sum + 12, 4, lane[0]);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_medium_aarch64_neon_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef write_

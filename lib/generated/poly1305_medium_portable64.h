@@ -12,8 +12,8 @@
  * parts follow Horner's rule for any number of blocks. Not proved: the printing, the clamping of
  * the key, the counting of blocks, and the C compiler. No outside audit has been made.
  */
-#ifndef LIMBSMITH_HASH_limbsmith_poly1305_long_portable64_H
-#define LIMBSMITH_HASH_limbsmith_poly1305_long_portable64_H
+#ifndef LIMBSMITH_HASH_limbsmith_poly1305_medium_portable64_H
+#define LIMBSMITH_HASH_limbsmith_poly1305_medium_portable64_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -22,21 +22,21 @@
 extern "C" {
 #endif
 
-#define LIMBSMITH_POLY1305_LONG_PORTABLE64_SUM_BYTES 24
-#define LIMBSMITH_POLY1305_LONG_PORTABLE64_BLOCK_BYTES 16
-#define LIMBSMITH_POLY1305_LONG_PORTABLE64_LANES 1
+#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_SUM_BYTES 24
+#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_BLOCK_BYTES 16
+#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_LANES 1
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
-#define LIMBSMITH_POLY1305_LONG_PORTABLE64_KEPT_BYTES 512
-#define LIMBSMITH_POLY1305_LONG_PORTABLE64_ALL_BYTES 5688
-#define LIMBSMITH_POLY1305_LONG_PORTABLE64_LEAST_BYTES 192
+#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_KEPT_BYTES 512
+#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_ALL_BYTES 5688
+#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_LEAST_BYTES 192
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
  * p, and comes out so. `count` must be a positive multiple of 1. No branch or address depends on
- * anything but the lengths.
+ * anything but the lengths. It returns an address just below its frame, or 0.
  */
-void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
+uintptr_t limbsmith_poly1305_medium_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 
 #ifdef __cplusplus
 }
