@@ -28,7 +28,10 @@
 
 /* Keeps a result at its place in the source, which the compilers for x86 would otherwise reorder.
  */
-#if defined(__x86_64__) && VECTOR_LANES > 1
+#if defined(__x86_64__) && VECTOR_SETS > 1
+/* With every register taken, gcc spills less if it need not think that the value changes. */
+#define VECTOR_PIN(v) __asm__ volatile("" : : "v"(v))
+#elif defined(__x86_64__) && VECTOR_LANES > 1
 #define VECTOR_PIN(v) __asm__ volatile("" : "+v"(v))
 #else
 #define VECTOR_PIN(v) (void)0

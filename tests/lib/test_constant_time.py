@@ -45,18 +45,21 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture(scope="module")
-def harness(build, request, tmp_path_factory):
-    """The cases, linked with the very objects that CMake puts in both libraries."""
+def installed(build, request, tmp_path_factory):
     need_stepper()
+    if build == "default":
+        return request.getfixturevalue("prefix")
+    compiler, flags = build.split()
+    return install_library(tmp_path_factory.mktemp("library"), tool(compiler), flags)
+
+
+@pytest.fixture(scope="module")
+def harness(installed, tmp_path_factory):
+    """The cases, linked with the very objects that CMake puts in both libraries."""
     tool("valgrind")
     folder = tmp_path_factory.mktemp("harness")
-    if build == "default":
-        prefix = request.getfixturevalue("prefix")
-    else:
-        compiler, flags = build.split()
-        prefix = install_library(folder, tool(compiler), flags)
-    linked = (prefix / "lib/liblimbsmith.a", WRAPPED, "-Wl,-u,limbsmith_target")
-    includes = [prefix / "include", *CASE_INCLUDES]
+    linked = (installed / "lib/liblimbsmith.a", WRAPPED, "-Wl,-u,limbsmith_target")
+    includes = [installed / "include", *CASE_INCLUDES]
     return build_harness(
         find_compiler(), folder / "cases.so", cases_source(folder), includes, *linked
     )
@@ -112,6 +115,20 @@ def test_every_secret_gives_the_same_trace(cases, tracer):
 
 def test_no_secret_stays_on_the_stack(cases, tracer):
     assert {case: tracer.stack_residue(case) for case in cases} == dict.fromkeys(cases, 0)
+
+
+def test_no_secret_stays_after_one_message_of_any_length(installed, level, campaign, tmp_path):
+    """The lengths take each kernel of Poly1305, and each way of making ChaCha20's last blocks."""
+    if campaign != "full" and TARGETS[level].lanes == 1:
+        pytest.skip("left to the longer campaigns")
+    linked = (installed / "lib/liblimbsmith.a", "-Wl,-u,limbsmith_target")
+    source, includes = ROOT / "tests/lib/one_length.c", [installed / "include"]
+    harness = build_harness(find_compiler(), tmp_path / "one.so", source, includes, *linked)
+    lengths = [0, 49, 64, 272, 1024, 4096]
+    for length in lengths + [200, 600, 1400, 1700, 2047, 2048, 7003] * (campaign == "full"):
+        tracer = Tracer(harness, length)
+        assert choose_path(tracer.loaded, level) == level
+        assert [case for case in harness.cases if tracer.stack_residue(case)] == [], length
 
 
 def test_avx512_without_ifma(harness, build, tmp_path):

@@ -53,6 +53,7 @@ def test_the_published_form_can_be_chosen(target, chain, phases, tmp_path):
     [
         ("2^127 - 1", 8, "avx2", 3),
         ("2^150 - 3", 16, "x86-adx", 2),
+        ("2^150 - 3", 16, "avx512ifma", 7),
         ("2^89 - 1", 8, "x86-64", 1),
         ("2^89 - 1", 8, "mips32", 2),
         pytest.param("2^150 - 3", 16, "mips32-ise", 1, marks=pytest.mark.longer),

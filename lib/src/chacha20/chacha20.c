@@ -87,9 +87,11 @@ LIMBSMITH_NOINLINE void limbsmith_chacha20_start_at(limbsmith_chacha20 *c, uint3
     c->state[12] = 0;
     load_words(c->state + 13, nonce, 3);
     const size_t whole = in_whole_groups(c);
+    /* One block alone is bound by latency, which is least in general registers. */
+    const limbsmith_chacha20_kernel *few = whole < len ? c->kernel : &limbsmith_chacha20_plain;
     c->ready_bytes = first == 1 || whole < len
-                         ? c->kernel->prepare(c->ready, len - whole, first + (uint32_t)(whole >> 6),
-                                              c->state, &c->mark)
+                         ? few->prepare(c->ready, len - whole, first + (uint32_t)(whole >> 6),
+                                        c->state, &c->mark)
                          : 0;
 }
 
@@ -102,18 +104,16 @@ LIMBSMITH_NOINLINE void limbsmith_chacha20_apply(limbsmith_chacha20 *c, uint8_t 
         c->mark = limbsmith_lower_mark(c->mark, mark);
     }
     if (whole < c->len) {
-        const uintptr_t mark = c->kernel->mix(out + whole, in + whole, c->len - whole, mask, c->ready + BLOCK);
+        const uintptr_t mark =
+            c->kernel->mix(out + whole, in + whole, c->len - whole, mask, c->ready + BLOCK);
         c->mark = limbsmith_lower_mark(c->mark, mark);
     }
 }
 
-LIMBSMITH_WIPER_TO_MARK(wipe_after_rows, LIMBSMITH_STACK_KIB(2, 8))
-LIMBSMITH_WIPER_TO_MARK(wipe_after_groups, LIMBSMITH_STACK_KIB(6, 16))
-
 void limbsmith_chacha20_wipe(limbsmith_chacha20 *c)
 {
     limbsmith_zero(c, offsetof(limbsmith_chacha20, ready) + c->ready_bytes);
-    (in_whole_groups(c) > 0 ? wipe_after_groups : wipe_after_rows)(c->mark);
+    (in_whole_groups(c) > 0 ? c->kernel->wipe_after_groups : c->kernel->wipe_after_few)(c->mark);
 }
 
 void limbsmith_chacha20_stream(uint8_t *out, size_t len, const uint8_t nonce[12],

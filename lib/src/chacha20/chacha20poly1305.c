@@ -16,7 +16,8 @@ static void authenticate(uint8_t tag[TAG_BYTES], limbsmith_chacha20 *c, const ui
     uint8_t lengths[16];
     limbsmith_aead_put_lengths(lengths, ad_len, c->len);
     const limbsmith_piece pieces[] = {{ad, ad_len}, {ct, c->len}, {lengths, sizeof lengths}};
-    const uintptr_t mark = limbsmith_poly1305_padded(tag, pieces, sizeof pieces / sizeof pieces[0], c->ready);
+    const uintptr_t mark =
+        limbsmith_poly1305_padded(tag, pieces, sizeof pieces / sizeof pieces[0], c->ready);
     if (LIMBSMITH_TRUSTS_MARKS) {
         /* The cipher's wiping then does for both. */
         c->mark = limbsmith_lower_mark(c->mark, mark);

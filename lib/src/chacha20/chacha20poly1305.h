@@ -18,8 +18,8 @@ typedef struct {
     /* The stream that follows the text, from `spare_at` to `spare_end`. */
     const limbsmith_chacha20_kernel *kernel;
     size_t spare_at, spare_end;
-    uint8_t spare[2 * LIMBSMITH_CHACHA20_BLOCK_BYTES *
-                  LIMBSMITH_IF_SMALL(1, LIMBSMITH_CHACHA20_MOST_LANES)];
+    uint8_t spare[LIMBSMITH_CHACHA20_BLOCK_BYTES *
+                  LIMBSMITH_IF_SMALL(2, LIMBSMITH_CHACHA20_MOST_IN_A_GROUP)];
     /* The MAC's input waits until there is enough to repay the powers of its key. So that key is
      * seldom needed before the text comes, and block 0 can be made beside the text's blocks. */
     int has_mac_key;

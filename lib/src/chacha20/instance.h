@@ -7,7 +7,8 @@
 #include "vector.h"
 
 #define BLOCK LIMBSMITH_CHACHA20_BLOCK_BYTES
-#define GROUP (VECTOR_LANES * BLOCK)
+#define SET_BYTES (VECTOR_LANES * BLOCK)
+#define GROUP (VECTOR_SETS * SET_BYTES)
 #define QUADS ((VECTOR_LANES + 3) / 4)
 #define DOUBLE_ROUNDS 10
 #define COUNTER 12
@@ -98,18 +99,36 @@ VECTOR_INLINE void in_order(vector out[16], const vector x[16])
 
 #endif
 
-/* `sets` groups at once, from block `counter` on. `started` is the state after the three quarter
- * rounds of the first round that the counter does not reach. */
-VECTOR_INLINE void by_lanes(uint8_t *out, const uint8_t *in, size_t sets, uint32_t mask,
-                            uint32_t counter, const uint32_t state[16], const vector started[16])
+/* The input of one set of lanes, from block `counter` on. */
+VECTOR_INLINE vector input_word(size_t i, uint32_t counter, const uint32_t state[16])
 {
-    const vector counters = VECTOR_OF(BLOCK_OF_LANE) + counter;
+    return i == COUNTER ? VECTOR_OF(BLOCK_OF_LANE) + counter : VECTOR_SPLAT(state[i]);
+}
+
+/* From the lanes after their rounds, to their blocks one after another. */
+VECTOR_INLINE void finish_lanes(vector stream[16], vector x[16], uint32_t counter,
+                                const uint32_t state[16])
+{
+    VECTOR_UNROLL
+    for (size_t i = 0; i < 16; i++) {
+        x[i] += input_word(i, counter, state);
+    }
+    in_order(stream, x);
+}
+
+/* A group, from block `counter` on. `started` is the state after the three quarter rounds of the
+ * first round that the counter does not reach. */
+VECTOR_INLINE void by_lanes(uint8_t *out, const uint8_t *in, uint32_t mask, uint32_t counter,
+                            const uint32_t state[16], const vector started[16])
+{
     vector x[VECTOR_SETS][16];
     VECTOR_UNROLL
-    for (size_t set = 0; set < sets; set++) {
+    for (size_t set = 0; set < VECTOR_SETS; set++) {
         VECTOR_UNROLL
         for (size_t i = 0; i < 16; i++) {
-            x[set][i] = i == COUNTER ? counters + (uint32_t)(set * VECTOR_LANES) : started[i];
+            x[set][i] = i == COUNTER
+                            ? input_word(i, counter + (uint32_t)(set * VECTOR_LANES), state)
+                            : started[i];
         }
         quarter_rounds(x[set], 0, 1, 0);
         quarter_rounds(x[set], 0, 4, 1);
@@ -117,22 +136,17 @@ VECTOR_INLINE void by_lanes(uint8_t *out, const uint8_t *in, size_t sets, uint32
     VECTOR_KEEP_LOOP
     for (int left = DOUBLE_ROUNDS - 1; left > 0; left--) {
         VECTOR_UNROLL
-        for (size_t i = 0; i < 2 * sets; i++) {
-            quarter_rounds(x[i & (sets - 1)], 0, 4, i >= sets);
+        for (size_t i = 0; i < (size_t)2 * VECTOR_SETS; i++) {
+            quarter_rounds(x[i & (VECTOR_SETS - 1)], 0, 4, i >= VECTOR_SETS);
         }
     }
     VECTOR_UNROLL
-    for (size_t set = 0; set < sets; set++) {
+    for (size_t set = 0; set < VECTOR_SETS; set++) {
         vector stream[16];
+        finish_lanes(stream, x[set], counter + (uint32_t)(set * VECTOR_LANES), state);
         VECTOR_UNROLL
         for (size_t i = 0; i < 16; i++) {
-            x[set][i] +=
-                i == COUNTER ? counters + (uint32_t)(set * VECTOR_LANES) : VECTOR_SPLAT(state[i]);
-        }
-        in_order(stream, x[set]);
-        VECTOR_UNROLL
-        for (size_t i = 0; i < 16; i++) {
-            const size_t at = (set * GROUP) + (i * VECTOR_BYTES);
+            const size_t at = (set * SET_BYTES) + (i * VECTOR_BYTES);
             const vector mixed = (VECTOR_LOAD(in + at) ^ stream[i]) & mask;
             VECTOR_STORE(out + at, mixed);
         }
@@ -143,19 +157,14 @@ VECTOR_FUNCTION static uintptr_t groups(uint8_t *out, const uint8_t *in, size_t 
                                         const uint32_t state[16], uint32_t counter)
 {
     vector started[16];
-    size_t at = 0;
     VECTOR_UNROLL
     for (size_t i = 0; i < 16; i++) {
         started[i] = VECTOR_SPLAT(state[i]);
     }
     quarter_rounds(started, 1, 4, 0);
-    for (; len - at >= VECTOR_SETS * GROUP; at += VECTOR_SETS * GROUP) {
-        by_lanes(out + at, in + at, VECTOR_SETS, mask, counter, state, started);
+    for (size_t at = 0; at < len; at += GROUP) {
+        by_lanes(out + at, in + at, mask, counter, state, started);
         counter += VECTOR_SETS * VECTOR_LANES;
-    }
-    _Static_assert(VECTOR_SETS <= 2, "at most one group is left");
-    if (VECTOR_SETS > 1 && at < len) {
-        by_lanes(out + at, in + at, 1, mask, counter, state, started);
     }
     return limbsmith_stack_mark();
 }
@@ -165,6 +174,9 @@ VECTOR_FUNCTION static uintptr_t groups(uint8_t *out, const uint8_t *in, size_t 
 #define ROW_SETS 3
 #define ROW_SET_BYTES (QUADS * BLOCK)
 #define IS_COUNTER(i) (((i) & 3) == 0)
+#define IS_WORD_1(i) (UINT32_MAX * (((i) & 3) == 1))
+#define IS_WORD_2(i) (UINT32_MAX * (((i) & 3) == 2))
+#define IS_WORD_3(i) (UINT32_MAX * (((i) & 3) == 3))
 #define BLOCK_OF_QUAD(i) (IS_COUNTER(i) * ((i) >> 2))
 #define ALL_BUT_LANE_0(i) (UINT32_MAX * ((i) != 0))
 
@@ -188,20 +200,26 @@ VECTOR_INLINE void round_of_rows(vector x[][4], size_t sets, int turn)
     }
 }
 
-/* `sets` times QUADS blocks from `counter` on; but with `starts`, block 0 in place of the first. */
-VECTOR_INLINE size_t by_rows(uint8_t *out, size_t sets, uint32_t counter, int starts,
-                             const uint32_t state[16])
+/* `sets` times QUADS blocks from `counter` on; but with `starts`, block 0 in place of the first.
+ * `with_lanes`, one set of those follows: it runs while the rows wait for their results. */
+VECTOR_INLINE size_t by_rows(uint8_t *out, size_t sets, int with_lanes, uint32_t counter,
+                             int starts, const uint32_t state[16])
 {
+    const uint32_t after_rows = counter + (uint32_t)(sets * QUADS);
+    /* Word by word, as a wider load would wait long for the stores that put them there. */
+    const vector nonce = (VECTOR_OF(IS_WORD_1) & state[13]) | (VECTOR_OF(IS_WORD_2) & state[14]) |
+                         (VECTOR_OF(IS_WORD_3) & state[15]);
+    vector lanes[16];
     vector input[ROW_SETS][4];
     vector x[ROW_SETS][4];
     VECTOR_UNROLL
     for (size_t set = 0; set < sets; set++) {
         const vector counters = VECTOR_SPLAT(counter + (set * QUADS)) & -VECTOR_OF(IS_COUNTER);
         VECTOR_UNROLL
-        for (size_t row = 0; row < 4; row++) {
+        for (size_t row = 0; row < 3; row++) {
             input[set][row] = VECTOR_REPEAT_QUAD(state + (4 * row));
         }
-        input[set][3] += counters + VECTOR_OF(BLOCK_OF_QUAD);
+        input[set][3] = nonce + counters + VECTOR_OF(BLOCK_OF_QUAD);
         if (set == 0 && starts) {
             input[set][3] &= VECTOR_OF(ALL_BUT_LANE_0);
         }
@@ -210,10 +228,16 @@ VECTOR_INLINE size_t by_rows(uint8_t *out, size_t sets, uint32_t counter, int st
             x[set][row] = input[set][row];
         }
     }
+    VECTOR_UNROLL
+    for (size_t i = 0; i < 16; i++) {
+        lanes[i] = input_word(i, after_rows, state);
+    }
     VECTOR_KEEP_LOOP
     for (int left = DOUBLE_ROUNDS; left > 0; left--) {
         round_of_rows(x, sets, 1);
+        quarter_rounds(lanes, 0, with_lanes ? 4 : 0, 0);
         round_of_rows(x, sets, 3);
+        quarter_rounds(lanes, 0, with_lanes ? 4 : 0, 1);
     }
     VECTOR_UNROLL
     for (size_t set = 0; set < sets; set++) {
@@ -227,26 +251,54 @@ VECTOR_INLINE size_t by_rows(uint8_t *out, size_t sets, uint32_t counter, int st
             VECTOR_STORE(out + (set * ROW_SET_BYTES) + (i * VECTOR_BYTES), x[set][i]);
         }
     }
-    return sets * ROW_SET_BYTES;
+    if (!with_lanes) {
+        return sets * ROW_SET_BYTES;
+    }
+    vector stream[16];
+    finish_lanes(stream, lanes, after_rows, state);
+    VECTOR_UNROLL
+    for (size_t i = 0; i < 16; i++) {
+        VECTOR_STORE(out + (sets * ROW_SET_BYTES) + (i * VECTOR_BYTES), stream[i]);
+    }
+    return (sets * ROW_SET_BYTES) + SET_BYTES;
+}
+
+/* The first blocks for `prepare`, where there are registers for both ways at once. */
+VECTOR_FUNCTION LIMBSMITH_NOINLINE static size_t by_rows_and_lanes(uint8_t *ready, size_t len,
+                                                                   uint32_t counter,
+                                                                   const uint32_t state[16],
+                                                                   uintptr_t *mark)
+{
+    *mark = limbsmith_stack_mark();
+    if (len <= SET_BYTES + ROW_SET_BYTES) {
+        return by_rows(ready, 1, 1, counter, 1, state);
+    }
+    if (len <= SET_BYTES + (2 * ROW_SET_BYTES)) {
+        return by_rows(ready, 2, 1, counter, 1, state);
+    }
+    return by_rows(ready, 3, 1, counter, 1, state);
 }
 
 VECTOR_FUNCTION static size_t prepare(uint8_t *ready, size_t len, uint32_t counter,
                                       const uint32_t state[16], uintptr_t *mark)
 {
     size_t at = 0;
+    *mark = limbsmith_stack_mark();
+    if (VECTOR_SETS > 1 && BLOCK + len > ROW_SETS * ROW_SET_BYTES) {
+        at = by_rows_and_lanes(ready, BLOCK + len, counter - 1, state, mark);
+    }
     while (at < BLOCK + len) {
         const size_t left = BLOCK + len - at;
         const uint32_t first = counter - 1 + (uint32_t)(at >> 6);
         /* One set is bound by latency, so none is left to run alone. */
         if (left <= ROW_SET_BYTES) {
-            at += by_rows(ready + at, 1, first, at == 0, state);
+            at += by_rows(ready + at, 1, 0, first, at == 0, state);
         } else if (left <= 2 * ROW_SET_BYTES || left > 3 * ROW_SET_BYTES) {
-            at += by_rows(ready + at, 2, first, at == 0, state);
+            at += by_rows(ready + at, 2, 0, first, at == 0, state);
         } else {
-            at += by_rows(ready + at, 3, first, at == 0, state);
+            at += by_rows(ready + at, 3, 0, first, at == 0, state);
         }
     }
-    *mark = limbsmith_stack_mark();
     return at;
 }
 
@@ -267,7 +319,7 @@ static size_t prepare(uint8_t *ready, size_t len, uint32_t counter, const uint32
 #endif
 
 VECTOR_FUNCTION static uintptr_t mix(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
-                                const uint8_t *stream)
+                                     const uint8_t *stream)
 {
     size_t at = 0;
     for (; len - at >= VECTOR_BYTES; at += VECTOR_BYTES) {
@@ -288,4 +340,10 @@ VECTOR_FUNCTION static uintptr_t mix(uint8_t *out, const uint8_t *in, size_t len
     return limbsmith_stack_mark();
 }
 
-const limbsmith_chacha20_kernel KERNEL = {GROUP, prepare, groups, mix};
+LIMBSMITH_WIPER_TO_MARK(wipe_after_few, LIMBSMITH_STACK_KIB(2 * VECTOR_SETS, 8 * VECTOR_SETS),
+                        VECTOR_BYTES, VECTOR_FUNCTION)
+LIMBSMITH_WIPER_TO_MARK(wipe_after_groups, LIMBSMITH_STACK_KIB(6, 16), VECTOR_BYTES,
+                        VECTOR_FUNCTION)
+
+const limbsmith_chacha20_kernel KERNEL = {GROUP, prepare,        groups,
+                                          mix,   wipe_after_few, wipe_after_groups};

@@ -6,14 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "secret.h"
+
 #define LIMBSMITH_CHACHA20_BLOCK_BYTES ((size_t)64)
-#define LIMBSMITH_CHACHA20_MOST_LANES 16
-/* Block 0 and a group of lanes, rounded up to whole vectors of rows. */
+#define LIMBSMITH_CHACHA20_MOST_IN_A_GROUP 32
+/* Block 0 and a group, rounded up to whole vectors of rows. */
 #define LIMBSMITH_CHACHA20_READY_BYTES                                                             \
-    ((LIMBSMITH_CHACHA20_MOST_LANES + 4) * LIMBSMITH_CHACHA20_BLOCK_BYTES)
+    (LIMBSMITH_IF_SMALL(2, LIMBSMITH_CHACHA20_MOST_IN_A_GROUP + 4) * LIMBSMITH_CHACHA20_BLOCK_BYTES)
 
 typedef struct {
-    /* A group is a block for each lane. */
+    /* A group is a block for each lane of one or two sets of vectors. */
     size_t group_bytes;
     /* Writes block 0, and then enough blocks from `counter` on for `len` bytes, which are fewer
      * than a group. It may write more: the result is how many bytes in all. */
@@ -23,7 +25,10 @@ typedef struct {
     uintptr_t (*groups)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
                         const uint32_t state[16], uint32_t counter);
     /* out = (in ^ stream) & mask. */
-    uintptr_t (*mix)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask, const uint8_t *stream);
+    uintptr_t (*mix)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
+                     const uint8_t *stream);
+    /* For the stack that those used, without `groups` and with it. */
+    void (*wipe_after_few)(uintptr_t mark), (*wipe_after_groups)(uintptr_t mark);
 } limbsmith_chacha20_kernel;
 
 extern const limbsmith_chacha20_kernel limbsmith_chacha20_plain, limbsmith_chacha20_sse2,

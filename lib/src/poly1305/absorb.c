@@ -110,45 +110,47 @@ static const struct path *by_group_for(size_t len)
     return NULL;
 }
 
-LIMBSMITH_NOINLINE static uintptr_t of_any_length(uint8_t *sum, const uint8_t *r, const uint8_t *msg,
-                                             size_t len)
+LIMBSMITH_NOINLINE static uintptr_t with_part_of_a_block(uint8_t *sum, const uint8_t *r,
+                                                         const uint8_t *msg, size_t len)
 {
-    const struct path *plain = path_for(SHORT);
-    const struct path *grouped = len < ALWAYS_SHORT ? NULL : by_group_for(len);
     const size_t rest = len & (POLY1305_BLOCK - 1);
     uint8_t last[POLY1305_BLOCK] = {0};
-    size_t blocks = len >> 4;
-    uintptr_t mark = limbsmith_stack_mark();
+    memcpy(last, msg + (len - rest), rest);
+    last[rest] = 1;
+    const uintptr_t mark = path_for(SHORT)->by_block(sum, r, msg, len >> 4, last);
+    return limbsmith_lower_mark(mark, limbsmith_stack_mark());
+}
 
-    if (rest > 0) {
-        memcpy(last, msg + (len - rest), rest);
-        last[rest] = 1;
+static inline uintptr_t by_block(uint8_t *sum, const uint8_t *r, const uint8_t *msg, size_t len)
+{
+    if ((len & (POLY1305_BLOCK - 1)) > 0) {
+        return with_part_of_a_block(sum, r, msg, len);
     }
-    if (grouped != NULL) {
-        /* Blocks that fill no group go first, while the CPU can work out the powers beside them. */
-        const size_t odd = blocks & (grouped->lanes - 1);
-        if (odd > 0) {
-            mark = plain->by_block(sum, r, msg, odd, NULL);
-        }
-        grouped->wipe_to(grouped->by_group(sum, r, msg + (odd * POLY1305_BLOCK), blocks - odd));
-        blocks = 0;
+    return len > 0 ? path_for(SHORT)->by_block(sum, r, msg, len >> 4, NULL) : LIMBSMITH_NO_MARK;
+}
+
+LIMBSMITH_NOINLINE static uintptr_t by_group(uint8_t *sum, const uint8_t *r, const uint8_t *msg,
+                                             size_t len)
+{
+    const struct path *path = by_group_for(len);
+    if (path == NULL) {
+        return by_block(sum, r, msg, len);
     }
-    if (blocks > 0 || rest > 0) {
-        mark = limbsmith_lower_mark(mark, plain->by_block(sum, r, msg, blocks, rest > 0 ? last : NULL));
-    }
-    return mark;
+    /* Blocks that fill no group go first, while the CPU can work out the powers beside them. */
+    const size_t whole = len & ~(POLY1305_BLOCK - 1);
+    const size_t odd = whole & ((path->lanes * POLY1305_BLOCK) - 1);
+    const uintptr_t mark = by_block(sum, r, msg, odd);
+    path->wipe_to(path->by_group(sum, r, msg + odd, (whole - odd) >> 4));
+    return limbsmith_lower_mark(mark, by_block(sum, r, msg + whole, len - whole));
 }
 
 uintptr_t limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES], const uint8_t r[16],
-                               const uint8_t *msg, size_t len)
+                                    const uint8_t *msg, size_t len)
 {
-    if (len >= ALWAYS_SHORT || (len & (POLY1305_BLOCK - 1)) > 0) {
-        return of_any_length(sum, r, msg, len);
-    }
-    return len > 0 ? path_for(SHORT)->by_block(sum, r, msg, len >> 4, NULL) : limbsmith_stack_mark();
+    return len < ALWAYS_SHORT ? by_block(sum, r, msg, len) : by_group(sum, r, msg, len);
 }
 
-void limbsmith_poly1305_wipe(uintptr_t mark)
+void limbsmith_poly1305_wipe_to(uintptr_t mark)
 {
     path_for(SHORT)->wipe_to(mark);
 }

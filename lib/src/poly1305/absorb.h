@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "stack_marks.h"
+
 #define POLY1305_BLOCK ((size_t)16)
 /* Between calls the sum is one canonical encoding, whichever kernel comes next. */
 #define POLY1305_SUM_BYTES 24
@@ -12,9 +14,16 @@
 /* Only the last call for a message may end in a part of a block. It leaves secrets on the stack,
  * and gives a mark below them, as in stack_marks.h. */
 uintptr_t limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES], const uint8_t r[16],
-                               const uint8_t *msg, size_t len);
+                                    const uint8_t *msg, size_t len);
+
+void limbsmith_poly1305_wipe_to(uintptr_t mark);
 
 /* Wipes those, with the frame of a callee that absorbed. */
-void limbsmith_poly1305_wipe(uintptr_t mark);
+static inline void limbsmith_poly1305_wipe(uintptr_t mark)
+{
+    if (!LIMBSMITH_TRUSTS_MARKS || mark != LIMBSMITH_NO_MARK) {
+        limbsmith_poly1305_wipe_to(mark);
+    }
+}
 
 #endif

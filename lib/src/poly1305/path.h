@@ -9,7 +9,13 @@ enum {
 #endif
 };
 
-LIMBSMITH_WIPER_TO_MARK(OWN(wipe), OWN(depth))
+#if FE_MACRO(LANES) == 8
+LIMBSMITH_WIPER_TO_MARK(OWN(wipe), OWN(depth), 64, __attribute__((target("avx512f"))))
+#elif FE_MACRO(LANES) == 4
+LIMBSMITH_WIPER_TO_MARK(OWN(wipe), OWN(depth), 32, __attribute__((target("avx"))))
+#else
+LIMBSMITH_WIPER_TO_MARK(OWN(wipe), OWN(depth), 16, )
+#endif
 
 static const struct path OWN(path) = {
     .exists = 1,

@@ -32,14 +32,19 @@ static inline void finish(uint8_t *tag, const uint8_t *sum, const uint8_t *s)
 
 /* From a sum, or from zero if that is NULL. */
 LIMBSMITH_NOINLINE static uintptr_t tag_of(uint8_t *tag, const uint8_t *so_far, const uint8_t *msg,
-                                      size_t len, const uint8_t *key)
+                                           size_t len, const uint8_t *key)
 {
-    uint8_t sum[POLY1305_SUM_BYTES] = {0};
+    uint64_t words[POLY1305_SUM_BYTES / 8] = {0};
+    uint8_t *const sum = (uint8_t *)words;
     if (so_far != NULL) {
-        memcpy(sum, so_far, sizeof sum);
+        memcpy(sum, so_far, sizeof words);
     }
     const uintptr_t mark = limbsmith_poly1305_absorb(sum, key, msg, len);
     finish(tag, sum, key + TAG_BYTES);
+    /* Often that is all there is to wipe. */
+    ((volatile uint64_t *)words)[0] = 0;
+    ((volatile uint64_t *)words)[1] = 0;
+    ((volatile uint64_t *)words)[2] = 0;
     return mark;
 }
 
@@ -66,12 +71,13 @@ int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t 
     return code;
 }
 
-LIMBSMITH_NOINLINE uintptr_t limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
-                               const uint8_t key[32])
+LIMBSMITH_NOINLINE uintptr_t limbsmith_poly1305_padded(uint8_t tag[16],
+                                                       const limbsmith_piece *pieces, size_t count,
+                                                       const uint8_t key[32])
 {
     uint8_t sum[POLY1305_SUM_BYTES] = {0};
     uint8_t gathered[GATHERED];
-    uintptr_t mark = UINTPTR_MAX;
+    uintptr_t mark = limbsmith_stack_mark();
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *bytes = pieces[i].bytes;
@@ -103,20 +109,23 @@ void limbsmith_poly1305_init(limbsmith_poly1305_state *s, const uint8_t key[32])
     memset(state, 0, KEY_AT);
 }
 
-LIMBSMITH_NOINLINE static uintptr_t overflow(limbsmith_poly1305_state *s, const uint8_t *msg, size_t len)
+LIMBSMITH_NOINLINE static uintptr_t overflow(limbsmith_poly1305_state *s, const uint8_t *msg,
+                                             size_t len)
 {
     uint8_t *state = (uint8_t *)s->opaque;
     const size_t waiting = (size_t)s->opaque[0];
-    uintptr_t mark = UINTPTR_MAX;
+    uintptr_t mark = LIMBSMITH_NO_MARK;
     if (waiting > 0) {
         const size_t room = CAPACITY - waiting;
         memcpy(state + BUFFER_AT + waiting, msg, room);
-        mark = limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, state + BUFFER_AT, CAPACITY);
+        mark =
+            limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, state + BUFFER_AT, CAPACITY);
         msg += room;
         len -= room;
     }
     const size_t whole = len < CAPACITY ? 0 : len & ~(POLY1305_BLOCK - 1);
-    mark = limbsmith_lower_mark(mark, limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, msg, whole));
+    mark = limbsmith_lower_mark(
+        mark, limbsmith_poly1305_absorb(state + SUM_AT, state + KEY_AT, msg, whole));
     memcpy(state + BUFFER_AT, msg + whole, len - whole);
     s->opaque[0] = len - whole;
     return mark;
@@ -136,6 +145,7 @@ void limbsmith_poly1305_update(limbsmith_poly1305_state *s, const uint8_t *msg, 
 void limbsmith_poly1305_final(limbsmith_poly1305_state *s, uint8_t tag[16])
 {
     const uint8_t *state = (const uint8_t *)s->opaque;
-    limbsmith_poly1305_wipe(tag_of(tag, state + SUM_AT, state + BUFFER_AT, (size_t)s->opaque[0], state + KEY_AT));
+    limbsmith_poly1305_wipe(
+        tag_of(tag, state + SUM_AT, state + BUFFER_AT, (size_t)s->opaque[0], state + KEY_AT));
     limbsmith_wipe(s, sizeof *s);
 }

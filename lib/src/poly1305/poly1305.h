@@ -10,9 +10,10 @@ typedef struct {
     size_t len;
 } limbsmith_piece;
 
-/* The tag of the pieces, each padded with zeros to whole blocks. It gives a mark for limbsmith_poly1305_wipe. */
+/* The tag of the pieces, each padded with zeros to whole blocks. It gives a mark for
+ * limbsmith_poly1305_wipe. */
 uintptr_t limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
-                               const uint8_t key[32]);
+                                    const uint8_t key[32]);
 
 /* The tag of a message whose earlier blocks have been absorbed into `sum`. */
 void limbsmith_poly1305_end(uint8_t tag[16], const uint8_t *sum, const uint8_t *msg, size_t len,

@@ -37,6 +37,12 @@ _RETURN_MARK = """\
 #endif
     return mark;
 """
+_RETURN_NO_MARK = """\
+    memset(&held, 0, sizeof held);
+    memset(key, 0, sizeof key);
+    __asm__ volatile("" : : "m"(held), "m"(key));
+    return UINTPTR_MAX;
+"""
 
 
 def hash_files(
@@ -45,8 +51,10 @@ def hash_files(
     """STEM.h and STEM.c, with the function NAME_absorb. The source is empty wherever its target
     cannot be compiled. The library gives `least`, the bytes from which it takes the function,
     which then tells it how much stack to wipe."""
-    marks = least is not None
-    target, function = scheme.target, _absorb(scheme, proof, marks=marks)
+    ending = (
+        "" if least is None else _RETURN_NO_MARK if _spills_nothing(scheme, proof) else _RETURN_MARK
+    )
+    target, function = scheme.target, _absorb(scheme, proof, ending)
     macros = {} if least is None else {"LEAST_BYTES": least}
     groups = proof.passes[0].groups if proof.opening_groups else 1
     banner = comment(
@@ -60,7 +68,7 @@ def hash_files(
     )
     words = scheme.layout.count * target.lanes
     code = f"typedef struct {{\n    uint{target.word_bits}_t opaque[{words}];\n}} @_t;\n\n"
-    code += _NEXT_FRAME * marks + definition(
+    code += _NEXT_FRAME * (ending == _RETURN_MARK) + definition(
         Function("", function.signature, function.body, function.attributes),
         public=True,
         syntax=target.syntax,
@@ -92,11 +100,23 @@ def _defined(name: str, values: dict[str, int]) -> str:
     return "".join(f"#define {name.upper()}_{key} {value}\n" for key, value in values.items())
 
 
+def _programs(proof: HashProof) -> list[Program]:
+    parts = (part for each in proof.passes for part in (each.code.prelude, each.code.body))
+    return [proof.enter.program, proof.leave.program, *filter(None, parts)]
+
+
+def _spills_nothing(scheme: Scheme, proof: HashProof) -> bool:
+    """Whether only the state and the key are ever on the stack: no compiler places the rest."""
+    has_prelude = any(each.code.prelude for each in proof.passes)
+    return not has_prelude and all(
+        x.assembly and not spilled_bytes(x, scheme.target) for x in _programs(proof)
+    )
+
+
 def _stack(scheme: Scheme, proof: HashProof) -> dict[str, int]:
     target = scheme.target
     preludes = [each.code.prelude for each in proof.passes if each.code.prelude]
-    programs = [proof.enter.program, *preludes, *(x.code.body for x in proof.passes)]
-    programs.append(proof.leave.program)
+    programs = _programs(proof)
 
     def size(program: Program, words: Sequence[int] | None = None) -> int:
         ops = (op for op in program.ops if words is None or op.out in words)
@@ -108,7 +128,7 @@ def _stack(scheme: Scheme, proof: HashProof) -> dict[str, int]:
     return {"KEPT_BYTES": state + kept + spilled, "ALL_BYTES": state + sum(map(size, programs))}
 
 
-def _absorb(scheme: Scheme, proof: HashProof, *, marks: bool) -> Function:
+def _absorb(scheme: Scheme, proof: HashProof, ending: str) -> Function:
     hashed, lanes = proof.hashed, scheme.target.lanes
     rule = (
         f"For each of `count` blocks, sum = (sum + block + 2^{hashed.block_bits}) r, where r is "
@@ -122,9 +142,9 @@ def _absorb(scheme: Scheme, proof: HashProof, *, marks: bool) -> Function:
         rule += " Unless `last` is NULL, one more block is there, which holds its own pad."
         parameters += ", const uint8_t *last"
     rule += " No branch or address depends on anything but the lengths."
-    rule += " It returns an address just below its frame, or 0." * marks
-    body = indented(_lines(scheme, proof)) + _RETURN_MARK * marks
-    signature = f"{'uintptr_t' if marks else 'void'} @_absorb({parameters})"
+    rule += " It returns an address below all that it leaves on the stack." * bool(ending)
+    body = indented(_lines(scheme, proof)) + ending
+    signature = f"{'uintptr_t' if ending else 'void'} @_absorb({parameters})"
     return Function(comment(rule), signature, body, ("noinline",))
 
 
@@ -148,10 +168,11 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
         count = groups * target.lanes
         return (f"{BLOCKS} += {count * hashed.block_bytes};", f"count -= {count};") * bool(count)
 
-    def loop(each: Pass) -> Iterator[str]:
-        code, least = each.code, each.groups * target.lanes
-        takes_last = "whole" in each.proof.claim.inputs
-        due = f"count >= {least}" + " || last != NULL" * takes_last
+    def loop(each: Pass, longer: Sequence[Pass]) -> Iterator[str]:
+        """It takes what the `longer` passes, which are still to come, would leave over."""
+        code, takes_last = each.code, "whole" in each.proof.claim.inputs
+        left = "".join(f" % {x.groups * target.lanes}" for x in longer)
+        due = f"count{left} >= {each.groups * target.lanes}" + " || last != NULL" * takes_last
         yield f"if ({due}) {{"
         if code.prelude:
             yield from (f"    {x}" for x in _declarations(code.prelude, scheme))
@@ -168,12 +189,14 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
         yield "}"
 
     yield from block("", proof.enter.program, *advance(proof.opening_groups))
-    for each in proof.passes:
+    # The short passes need only the first powers, and so run while the others are computed.
+    turns = [(each, proof.passes[:index]) for index, each in enumerate(proof.passes)][::-1]
+    for each, longer in turns if proof.opening_groups else [(x, ()) for x in proof.passes]:
         h = each.proof.claim.inputs["h"]
         yield from comment(
             f"Passes of {each.groups}. The limbs of h stay in {ranges(h)}."
         ).splitlines()
-        yield from loop(each)
+        yield from loop(each, longer)
     yield from block("", proof.leave.program)
 
 

@@ -242,7 +242,7 @@ class _Printer:
         if port.name == KEPT:
             return f"{KEPT}->t{op.out}"
         if port.name == ROWS:
-            return syntax.splat.format(f"{ROWS}[{op.imm}]")
+            return abbreviated(SPLAT, syntax.splat).format(f"{ROWS}[{op.imm}]")
         if port.kind == "limbs":
             return abbreviated(LOAD, syntax.load).format(self._address(port, index))
         if port.kind in ("u32", "lanes"):

@@ -25,8 +25,8 @@ from limbsmith.prove.claim import Limb
 _KINDS: Mapping[str, PortKind] = {"sum": "shared", "key": "shared", "whole": "lanes"}
 # Blocks in a row keep the running value in registers.
 _IN_A_ROW = 4
-# What a long pass leaves over goes first to passes this much shorter.
-_SHORTER = 4
+# The first powers are ready well before a row is, and fit the registers.
+_WITHOUT_ROWS = 2
 
 
 def block_by_block(hashed: PolynomialHash) -> Loop:
@@ -42,15 +42,20 @@ def block_by_block(hashed: PolynomialHash) -> Loop:
     return Loop("horner", _formula("enter", [given], h=given), steps, _formula("leave", [h], sum=h))
 
 
-def in_groups(hashed: PolynomialHash, order: Sequence[int], groups: int, *, in_rows: bool = False) -> Loop:
-    """Lane i takes block `order[i]` of each group. `enter` takes the first group. The state holds
-    each power of R in every lane; or `in_rows`, a power in each lane."""
-    lanes = len(order)
+def in_groups(
+    hashed: PolynomialHash, order: Sequence[int], lengths: Sequence[int], *, in_rows: bool = False
+) -> Loop:
+    """Lane i takes block `order[i]` of each group. `enter` takes the first group, and there is a
+    pass for each number of groups in `lengths`, from the most. The state holds each power of R in
+    every lane; or `in_rows`, the later powers a lane each."""
+    lanes, groups = len(order), lengths[0]
     given, key, h, last = map(variable, ("sum", "key", "h", "last"))
     exponents = [lanes - place for place in order]
     spread = _powers_in_lanes(key, key * key, exponents)
     rows, powers = _powers(_broadcast(spread, exponents.index(lanes), lanes), lanes, groups)
-    held = {f"r{n}": x for n, x in enumerate(rows if in_rows else powers, 1)}
+    most_spread = _WITHOUT_ROWS if in_rows else groups
+    held = {f"r{n}": x for n, x in enumerate(powers[:most_spread], 1)}
+    held |= {f"row{n}": x for n, x in enumerate(rows if in_rows else (), 1)}
     if lanes > 1:
         carried_in = _pick(given, constant(0), [i + lanes * (x > 0) for i, x in enumerate(order)])
     else:
@@ -61,11 +66,10 @@ def in_groups(hashed: PolynomialHash, order: Sequence[int], groups: int, *, in_r
     while distance:
         total += _pick(total, total, [lane ^ distance for lane in range(lanes)])
         distance //= 2
-    lengths = dict.fromkeys((groups, max(groups // _SHORTER, 1), 1))
     return Loop(
         "horner",
         _formula("enter", [given, key, first], **state, **held),
-        tuple(_pass(hashed, length, lanes if in_rows else 1) for length in lengths),
+        tuple(_pass(hashed, length, lanes if length > most_spread else 1) for length in lengths),
         _formula("leave", [h, last], sum=total),
     )
 
@@ -86,8 +90,8 @@ def in_words(loop: Loop, hashed: PolynomialHash, bits: int) -> Loop:
 
 
 def _pass(hashed: PolynomialHash, groups: int, in_a_row: int) -> Formula:
-    h, blocks = variable("h"), _blocks(groups)
-    rows = [variable(f"r{n + 1}") for n in range(-(-groups // in_a_row))]
+    h, blocks, name = variable("h"), _blocks(groups), "row" if in_a_row > 1 else "r"
+    rows = [variable(f"{name}{n + 1}") for n in range(-(-groups // in_a_row))]
     places = (divmod(n, in_a_row) for n in reversed(range(groups)))
     powers = [_broadcast(rows[row], lane, in_a_row) for row, lane in places]
     *early, final = (block + hashed.pad for block in blocks)

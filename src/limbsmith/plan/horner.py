@@ -196,7 +196,10 @@ class _Search:
         if target.lanes == groups == 1:
             return in_words(block_by_block(hashed), hashed, target.word_bits)
         in_rows = target.lanes >= _LANES_FOR_ROWS and groups > _GROUPS_IN_REGISTERS
-        loop = in_groups(hashed, block_order(hashed, target), groups, in_rows=in_rows)
+        # Fused multiplications of halves make so few that a short pass mostly waits for its carry.
+        shifts = range(groups.bit_length()) if target.multiplies_in_halves else (0, 2)
+        lengths = sorted({1, *(max(groups >> shift, 1) for shift in shifts)}, reverse=True)
+        loop = in_groups(hashed, block_order(hashed, target), lengths, in_rows=in_rows)
         return in_words(loop, hashed, target.word_bits)
 
     def _lowered(self, scheme: Scheme, groups: int) -> tuple[Lowered, list[Lowered], Lowered]:

@@ -41,7 +41,7 @@ static void aead_in_pieces(int encrypts)
     limbsmith_aead_finish(&s, out);
 }
 
-/* Three groups of the widest lanes and a long rest; and each number of sets of rows. A forgery is
+/* A group of the widest lanes and a long rest; and each number of sets of rows. A forgery is
  * decrypted, and then a true ciphertext. */
 /* clang-format off */
 CASE(chacha20poly1305_encrypt, aead_encrypt(4043); aead_encrypt_over_ad(350); aead_in_pieces(1); aead_encrypt(115))
