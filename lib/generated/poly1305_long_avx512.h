@@ -26,14 +26,14 @@ extern "C" {
 #define LIMBSMITH_POLY1305_LONG_AVX512_LANES 8
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
-#define LIMBSMITH_POLY1305_LONG_AVX512_KEPT_BYTES 2048
-#define LIMBSMITH_POLY1305_LONG_AVX512_ALL_BYTES 63744
+#define LIMBSMITH_POLY1305_LONG_AVX512_KEPT_BYTES 2688
+#define LIMBSMITH_POLY1305_LONG_AVX512_ALL_BYTES 64320
 #define LIMBSMITH_POLY1305_LONG_AVX512_LEAST_BYTES 2048
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
  * p, and comes out so. `count` must be a positive multiple of 8. No branch or address depends on
- * anything but the lengths. It returns an address just below its frame, or 0.
+ * anything but the lengths. It returns an address below all that it leaves on the stack.
  */
 uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 

@@ -406,6 +406,142 @@ uintptr_t limbsmith_poly1305_medium_aarch64_neon_absorb(uint8_t *sum, const uint
 		blocks += 32;
 		count -= 2;
 	}
+	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
+	if (count % 8 >= 2) {
+		struct { u32x2_ t33; u32x2_ t34; u32x2_ t35; u32x2_ t36; } words, *kept = &words;
+		{
+			u32x2_ t9 = vld1_u32(state->r1.opaque + 8);
+			u32x2_ t32 = vdup_n_u32(5);
+			/* h' = v1 + (h * r1) */
+			u32x2_ t33 = vmul_u32(t9, t32);
+			kept->t33 = t33;
+			u32x2_ t8 = vld1_u32(state->r1.opaque + 6);
+			u32x2_ t34 = vmul_u32(t8, t32);
+			kept->t34 = t34;
+			u32x2_ t7 = vld1_u32(state->r1.opaque + 4);
+			u32x2_ t35 = vmul_u32(t7, t32);
+			kept->t35 = t35;
+			u32x2_ t6 = vld1_u32(state->r1.opaque + 2);
+			u32x2_ t36 = vmul_u32(t6, t32);
+			kept->t36 = t36;
+		}
+		do {
+			u32x2_ t12 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
+			/* split m1 */
+			u32x2_ t25 = vshr_n_u32(t12, 14);
+			u32x2_ t13 = vget_high_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
+			u32x2_ t26 = vshl_n_u32(t13, 18);
+			u32x2_ t10 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[0]);
+			u32x2_ t15 = vdup_n_u32(0x3ffffffu);
+			u32x2_ t16 = vand_u32(t10, t15);
+			u32x2_ t17 = vshr_n_u32(t10, 26);
+			u32x2_ t11 = vget_high_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[0]);
+			u32x2_ t18 = vshl_n_u32(t11, 6);
+			u32x2_ t27 = vorr_u32(t25, t26);
+			u32x2_ t29 = vshr_n_u32(t13, 8);
+			/* h' = v1 + (h * r1): lower columns */
+			u64x2_ t37 = vmovl_u32(t16);
+			u32x2_ t19 = vorr_u32(t17, t18);
+			u32x2_ t21 = vshr_n_u32(t11, 20);
+			u32x2_ t28 = vand_u32(t27, t15);
+			u32x2_ t22 = vshl_n_u32(t12, 12);
+			u32x2_ t30 = vdup_n_u32(0x1000000u);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			u32x2_ t31 = vadd_u32(t29, t30);
+			u32x2_ t0 = vld1_u32(state->h.opaque + 0);
+			u32x2_ t5 = vld1_u32(state->r1.opaque + 0);
+			u64x2_ t38 = vmlal_u32(t37, t0, t5);
+			u32x2_ t20 = vand_u32(t19, t15);
+			u64x2_ t43 = vmovl_u32(t28);
+			u32x2_ t23 = vorr_u32(t21, t22);
+			u64x2_ t45 = vmovl_u32(t31);
+			u32x2_ t1 = vld1_u32(state->h.opaque + 2);
+			u32x2_ t33 = kept->t33;
+			u64x2_ t51 = vmlal_u32(t38, t1, t33);
+			u64x2_ t39 = vmovl_u32(t20);
+			u32x2_ t8 = vld1_u32(state->r1.opaque + 6);
+			u64x2_ t44 = vmlal_u32(t43, t0, t8);
+			u32x2_ t24 = vand_u32(t23, t15);
+			u32x2_ t9 = vld1_u32(state->r1.opaque + 8);
+			u64x2_ t46 = vmlal_u32(t45, t0, t9);
+			u32x2_ t6 = vld1_u32(state->r1.opaque + 2);
+			u64x2_ t40 = vmlal_u32(t39, t0, t6);
+			u32x2_ t2 = vld1_u32(state->h.opaque + 4);
+			u32x2_ t34 = kept->t34;
+			u64x2_ t55 = vmlal_u32(t51, t2, t34);
+			u32x2_ t7 = vld1_u32(state->r1.opaque + 4);
+			u64x2_ t49 = vmlal_u32(t44, t1, t7);
+			u64x2_ t41 = vmovl_u32(t24);
+			u64x2_ t50 = vmlal_u32(t46, t1, t8);
+			u64x2_ t47 = vmlal_u32(t40, t1, t5);
+			u32x2_ t3 = vld1_u32(state->h.opaque + 6);
+			u32x2_ t35 = kept->t35;
+			u64x2_ t59 = vmlal_u32(t55, t3, t35);
+			u64x2_ t53 = vmlal_u32(t49, t2, t6);
+			u64x2_ t42 = vmlal_u32(t41, t0, t7);
+			u64x2_ t56 = vmlal_u32(t47, t2, t33);
+			u64x2_ t54 = vmlal_u32(t50, t2, t7);
+			u64x2_ t57 = vmlal_u32(t53, t3, t5);
+			u64x2_ t48 = vmlal_u32(t42, t1, t6);
+			u64x2_ t60 = vmlal_u32(t56, t3, t34);
+			u64x2_ t58 = vmlal_u32(t54, t3, t6);
+			u32x2_ t4 = vld1_u32(state->h.opaque + 8);
+			u64x2_ t66 = vmlal_u32(t57, t4, t33);
+			u64x2_ t52 = vmlal_u32(t48, t2, t5);
+			u64x2_ t64 = vmlal_u32(t60, t4, t35);
+			u64x2_ t62 = vmlal_u32(t58, t4, t5);
+			/* carry h' */
+			u64x2_ t75 = vshrq_n_u64(t66, 26);
+			u64x2_ t61 = vmlal_u32(t52, t3, t33);
+			u32x2_ t36 = kept->t36;
+			u64x2_ t63 = vmlal_u32(t59, t4, t36);
+			u32x2_ t77 = vmovn_u64(t66);
+			u64x2_ t71 = vshrq_n_u64(t64, 26);
+			u32x2_ t73 = vmovn_u64(t64);
+			u32x2_ t76 = vmovn_u64(t75);
+			u64x2_ t65 = vmlal_u32(t61, t4, t34);
+			u64x2_ t67 = vshrq_n_u64(t63, 26);
+			u32x2_ t69 = vmovn_u64(t63);
+			u32x2_ t72 = vmovn_u64(t71);
+			u32x2_ t74 = vand_u32(t73, t15);
+			u32x2_ t78 = vand_u32(t77, t15);
+			u64x2_ t82 = vmovl_u32(t76);
+			u32x2_ t68 = vmovn_u64(t67);
+			u32x2_ t70 = vand_u32(t69, t15);
+			u64x2_ t80 = vmovl_u32(t72);
+			u64x2_ t83 = vaddq_u64(t62, t82);
+			u32x2_ t79 = vadd_u32(t74, t68);
+			u64x2_ t81 = vaddq_u64(t65, t80);
+			u64x2_ t90 = vshrq_n_u64(t83, 26);
+			u32x2_ t92 = vmovn_u64(t83);
+			u32x2_ t85 = vand_u32(t79, t15);
+			u64x2_ t86 = vshrq_n_u64(t81, 26);
+			u32x2_ t88 = vmovn_u64(t81);
+			u32x2_ t91 = vmovn_u64(t90);
+			u32x2_ t84 = vshr_n_u32(t79, 26);
+			u32x2_ t93 = vand_u32(t92, t15);
+			u32x2_ t87 = vmovn_u64(t86);
+			u32x2_ t89 = vand_u32(t88, t15);
+			u32x2_ t32 = vdup_n_u32(5);
+			u32x2_ t96 = vmul_u32(t91, t32);
+			u32x2_ t95 = vadd_u32(t78, t87);
+			u32x2_ t94 = vadd_u32(t89, t84);
+			vst1_u32(state->h.opaque + 4, t94);
+			u32x2_ t98 = vshr_n_u32(t95, 26);
+			u32x2_ t99 = vand_u32(t95, t15);
+			vst1_u32(state->h.opaque + 6, t99);
+			u32x2_ t97 = vadd_u32(t70, t96);
+			u32x2_ t102 = vadd_u32(t93, t98);
+			vst1_u32(state->h.opaque + 8, t102);
+			u32x2_ t100 = vshr_n_u32(t97, 26);
+			u32x2_ t101 = vand_u32(t97, t15);
+			vst1_u32(state->h.opaque + 0, t101);
+			u32x2_ t103 = vadd_u32(t85, t100);
+			vst1_u32(state->h.opaque + 2, t103);
+			blocks += 32;
+			count -= 2;
+		} while (count % 8 >= 2);
+	}
 	/* Passes of 4. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
 	if (count >= 8) {
 		struct { u32x2_ t118; u32x2_ t123; u32x2_ t128; u32x2_ t133; u32x2_ t147; u32x2_ t152; u32x2_ t157; u32x2_ t162; u32x2_ t176; u32x2_ t181; u32x2_ t186; u32x2_ t191; u32x2_ t205; u32x2_ t210; u32x2_ t215; u32x2_ t220; } words, *kept = &words;
@@ -745,142 +881,6 @@ uintptr_t limbsmith_poly1305_medium_aarch64_neon_absorb(uint8_t *sum, const uint
 			blocks += 128;
 			count -= 8;
 		} while (count >= 8);
-	}
-	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
-	if (count >= 2) {
-		struct { u32x2_ t33; u32x2_ t34; u32x2_ t35; u32x2_ t36; } words, *kept = &words;
-		{
-			u32x2_ t9 = vld1_u32(state->r1.opaque + 8);
-			u32x2_ t32 = vdup_n_u32(5);
-			/* h' = v1 + (h * r1) */
-			u32x2_ t33 = vmul_u32(t9, t32);
-			kept->t33 = t33;
-			u32x2_ t8 = vld1_u32(state->r1.opaque + 6);
-			u32x2_ t34 = vmul_u32(t8, t32);
-			kept->t34 = t34;
-			u32x2_ t7 = vld1_u32(state->r1.opaque + 4);
-			u32x2_ t35 = vmul_u32(t7, t32);
-			kept->t35 = t35;
-			u32x2_ t6 = vld1_u32(state->r1.opaque + 2);
-			u32x2_ t36 = vmul_u32(t6, t32);
-			kept->t36 = t36;
-		}
-		do {
-			u32x2_ t12 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
-			/* split m1 */
-			u32x2_ t25 = vshr_n_u32(t12, 14);
-			u32x2_ t13 = vget_high_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[1]);
-			u32x2_ t26 = vshl_n_u32(t13, 18);
-			u32x2_ t10 = vget_low_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[0]);
-			u32x2_ t15 = vdup_n_u32(0x3ffffffu);
-			u32x2_ t16 = vand_u32(t10, t15);
-			u32x2_ t17 = vshr_n_u32(t10, 26);
-			u32x2_ t11 = vget_high_u32(vzipq_u32(vreinterpretq_u32_u8(vld1q_u8(blocks + 0)), vreinterpretq_u32_u8(vld1q_u8(blocks + 0 + 16))).val[0]);
-			u32x2_ t18 = vshl_n_u32(t11, 6);
-			u32x2_ t27 = vorr_u32(t25, t26);
-			u32x2_ t29 = vshr_n_u32(t13, 8);
-			/* h' = v1 + (h * r1): lower columns */
-			u64x2_ t37 = vmovl_u32(t16);
-			u32x2_ t19 = vorr_u32(t17, t18);
-			u32x2_ t21 = vshr_n_u32(t11, 20);
-			u32x2_ t28 = vand_u32(t27, t15);
-			u32x2_ t22 = vshl_n_u32(t12, 12);
-			u32x2_ t30 = vdup_n_u32(0x1000000u);
-			/* v1 = m1 + 340282366920938463463374607431768211456 */
-			u32x2_ t31 = vadd_u32(t29, t30);
-			u32x2_ t0 = vld1_u32(state->h.opaque + 0);
-			u32x2_ t5 = vld1_u32(state->r1.opaque + 0);
-			u64x2_ t38 = vmlal_u32(t37, t0, t5);
-			u32x2_ t20 = vand_u32(t19, t15);
-			u64x2_ t43 = vmovl_u32(t28);
-			u32x2_ t23 = vorr_u32(t21, t22);
-			u64x2_ t45 = vmovl_u32(t31);
-			u32x2_ t1 = vld1_u32(state->h.opaque + 2);
-			u32x2_ t33 = kept->t33;
-			u64x2_ t51 = vmlal_u32(t38, t1, t33);
-			u64x2_ t39 = vmovl_u32(t20);
-			u32x2_ t8 = vld1_u32(state->r1.opaque + 6);
-			u64x2_ t44 = vmlal_u32(t43, t0, t8);
-			u32x2_ t24 = vand_u32(t23, t15);
-			u32x2_ t9 = vld1_u32(state->r1.opaque + 8);
-			u64x2_ t46 = vmlal_u32(t45, t0, t9);
-			u32x2_ t6 = vld1_u32(state->r1.opaque + 2);
-			u64x2_ t40 = vmlal_u32(t39, t0, t6);
-			u32x2_ t2 = vld1_u32(state->h.opaque + 4);
-			u32x2_ t34 = kept->t34;
-			u64x2_ t55 = vmlal_u32(t51, t2, t34);
-			u32x2_ t7 = vld1_u32(state->r1.opaque + 4);
-			u64x2_ t49 = vmlal_u32(t44, t1, t7);
-			u64x2_ t41 = vmovl_u32(t24);
-			u64x2_ t50 = vmlal_u32(t46, t1, t8);
-			u64x2_ t47 = vmlal_u32(t40, t1, t5);
-			u32x2_ t3 = vld1_u32(state->h.opaque + 6);
-			u32x2_ t35 = kept->t35;
-			u64x2_ t59 = vmlal_u32(t55, t3, t35);
-			u64x2_ t53 = vmlal_u32(t49, t2, t6);
-			u64x2_ t42 = vmlal_u32(t41, t0, t7);
-			u64x2_ t56 = vmlal_u32(t47, t2, t33);
-			u64x2_ t54 = vmlal_u32(t50, t2, t7);
-			u64x2_ t57 = vmlal_u32(t53, t3, t5);
-			u64x2_ t48 = vmlal_u32(t42, t1, t6);
-			u64x2_ t60 = vmlal_u32(t56, t3, t34);
-			u64x2_ t58 = vmlal_u32(t54, t3, t6);
-			u32x2_ t4 = vld1_u32(state->h.opaque + 8);
-			u64x2_ t66 = vmlal_u32(t57, t4, t33);
-			u64x2_ t52 = vmlal_u32(t48, t2, t5);
-			u64x2_ t64 = vmlal_u32(t60, t4, t35);
-			u64x2_ t62 = vmlal_u32(t58, t4, t5);
-			/* carry h' */
-			u64x2_ t75 = vshrq_n_u64(t66, 26);
-			u64x2_ t61 = vmlal_u32(t52, t3, t33);
-			u32x2_ t36 = kept->t36;
-			u64x2_ t63 = vmlal_u32(t59, t4, t36);
-			u32x2_ t77 = vmovn_u64(t66);
-			u64x2_ t71 = vshrq_n_u64(t64, 26);
-			u32x2_ t73 = vmovn_u64(t64);
-			u32x2_ t76 = vmovn_u64(t75);
-			u64x2_ t65 = vmlal_u32(t61, t4, t34);
-			u64x2_ t67 = vshrq_n_u64(t63, 26);
-			u32x2_ t69 = vmovn_u64(t63);
-			u32x2_ t72 = vmovn_u64(t71);
-			u32x2_ t74 = vand_u32(t73, t15);
-			u32x2_ t78 = vand_u32(t77, t15);
-			u64x2_ t82 = vmovl_u32(t76);
-			u32x2_ t68 = vmovn_u64(t67);
-			u32x2_ t70 = vand_u32(t69, t15);
-			u64x2_ t80 = vmovl_u32(t72);
-			u64x2_ t83 = vaddq_u64(t62, t82);
-			u32x2_ t79 = vadd_u32(t74, t68);
-			u64x2_ t81 = vaddq_u64(t65, t80);
-			u64x2_ t90 = vshrq_n_u64(t83, 26);
-			u32x2_ t92 = vmovn_u64(t83);
-			u32x2_ t85 = vand_u32(t79, t15);
-			u64x2_ t86 = vshrq_n_u64(t81, 26);
-			u32x2_ t88 = vmovn_u64(t81);
-			u32x2_ t91 = vmovn_u64(t90);
-			u32x2_ t84 = vshr_n_u32(t79, 26);
-			u32x2_ t93 = vand_u32(t92, t15);
-			u32x2_ t87 = vmovn_u64(t86);
-			u32x2_ t89 = vand_u32(t88, t15);
-			u32x2_ t32 = vdup_n_u32(5);
-			u32x2_ t96 = vmul_u32(t91, t32);
-			u32x2_ t95 = vadd_u32(t78, t87);
-			u32x2_ t94 = vadd_u32(t89, t84);
-			vst1_u32(state->h.opaque + 4, t94);
-			u32x2_ t98 = vshr_n_u32(t95, 26);
-			u32x2_ t99 = vand_u32(t95, t15);
-			vst1_u32(state->h.opaque + 6, t99);
-			u32x2_ t97 = vadd_u32(t70, t96);
-			u32x2_ t102 = vadd_u32(t93, t98);
-			vst1_u32(state->h.opaque + 8, t102);
-			u32x2_ t100 = vshr_n_u32(t97, 26);
-			u32x2_ t101 = vand_u32(t97, t15);
-			vst1_u32(state->h.opaque + 0, t101);
-			u32x2_ t103 = vadd_u32(t85, t100);
-			vst1_u32(state->h.opaque + 2, t103);
-			blocks += 32;
-			count -= 2;
-		} while (count >= 2);
 	}
 	{
 		uint32_t lane[2];

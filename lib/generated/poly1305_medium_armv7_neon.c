@@ -443,6 +443,136 @@ uintptr_t limbsmith_poly1305_medium_armv7_neon_absorb(uint8_t *sum, const uint8_
 		blocks += 32;
 		count -= 2;
 	}
+	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
+	if (count % 8 >= 2) {
+		do {
+			static const uint64_t constants[] = {0x3ffffff03ffffffu, 0x100000001000000u, 0x500000005u};
+			_Alignas(8) uint32_t frame[8];
+			frame[0] = (uint32_t)read_(blocks + 0, 4);
+			frame[1] = (uint32_t)read_(blocks + 16, 4);
+			frame[2] = (uint32_t)read_(blocks + 4, 4);
+			frame[3] = (uint32_t)read_(blocks + 20, 4);
+			frame[4] = (uint32_t)read_(blocks + 8, 4);
+			frame[5] = (uint32_t)read_(blocks + 24, 4);
+			frame[6] = (uint32_t)read_(blocks + 12, 4);
+			frame[7] = (uint32_t)read_(blocks + 28, 4);
+			__asm__ volatile(LIMBSMITH_VERBATIM(
+				"vldr d0, [%[constants], #0]\n"
+				"vldr d1, [%[frame], #0]\n"
+				/* split m1 */
+				"vand d0, d1, d0\n"
+				"vshr.u32 d1, d1, #26\n"
+				"vldr d2, [%[frame], #8]\n"
+				"vshl.i32 d3, d2, #6\n"
+				"vldr d5, [%[frame], #24]\n"
+				"vshr.u32 d2, d2, #20\n"
+				"vldr d6, [%[constants], #8]\n"
+				"vorr d1, d1, d3\n"
+				"vldr d3, [%[frame], #16]\n"
+				"vshl.i32 d4, d3, #12\n"
+				"vldr d16, [%[h], #8]\n"
+				"vbic.i32 d1, #0xfc000000\n"
+				"vldr d17, [%[h], #16]\n"
+				"vorr d2, d2, d4\n"
+				"vldr d22, [%[r1], #24]\n"
+				"vshr.u32 d3, d3, #14\n"
+				"vldr d23, [%[r1], #16]\n"
+				"vbic.i32 d2, #0xfc000000\n"
+				"vldr d24, [%[h], #24]\n"
+				"vshl.i32 d4, d5, #18\n"
+				"vldr d25, [%[r1], #8]\n"
+				/* v1 = m1 + 340282366920938463463374607431768211456 */
+				"vsra.u32 d6, d5, #8\n"
+				"vldr d28, [%[h], #32]\n"
+				"vorr d7, d3, d4\n"
+				"vldr d3, [%[r1], #32]\n"
+				/* h' = v1 + (h * r1): upper columns, folded */
+				"vmull.u32 q9, d16, d3\n"
+				"vldr d29, [%[r1], #0]\n"
+				"vbic.i32 d7, #0xfc000000\n"
+				"vmull.u32 q10, d17, d3\n"
+				"vmlal.u32 q9, d17, d22\n"
+				"vmlal.u32 q9, d24, d23\n"
+				"vmlal.u32 q10, d24, d22\n"
+				"vmull.u32 q13, d24, d3\n"
+				"vmlal.u32 q9, d28, d25\n"
+				"vmlal.u32 q10, d28, d23\n"
+				"vmlal.u32 q13, d28, d22\n"
+				"vmull.u32 q15, d28, d3\n"
+				"vshl.i64 q2, q9, #2\n"
+				"vshl.i64 q4, q10, #2\n"
+				"vadd.i64 q2, q2, q9\n"
+				"vadd.i64 q9, q4, q10\n"
+				"vshl.i64 q4, q13, #2\n"
+				"vshl.i64 q10, q15, #2\n"
+				"vadd.i64 q4, q4, q13\n"
+				"vadd.i64 q13, q10, q15\n"
+				/* h' = v1 + (h * r1): lower columns */
+				"vmovl.u32 q10, d0\n"
+				"vldr d0, [%[h], #0]\n"
+				"vmlal.u32 q10, d0, d29\n"
+				"vmovl.u32 q15, d1\n"
+				"vmlal.u32 q15, d0, d25\n"
+				"vmovl.u32 q5, d2\n"
+				"vmlal.u32 q5, d0, d23\n"
+				"vmovl.u32 q6, d7\n"
+				"vmlal.u32 q6, d0, d22\n"
+				"vmovl.u32 q3, d6\n"
+				"vmlal.u32 q3, d0, d3\n"
+				"vmlal.u32 q15, d16, d29\n"
+				"vmlal.u32 q5, d16, d25\n"
+				"vmlal.u32 q6, d16, d23\n"
+				"vmlal.u32 q3, d16, d22\n"
+				"vmlal.u32 q5, d17, d29\n"
+				"vmlal.u32 q6, d17, d25\n"
+				"vmlal.u32 q3, d17, d23\n"
+				"vmlal.u32 q3, d24, d25\n"
+				"vmlal.u32 q6, d24, d29\n"
+				"vadd.i64 q0, q10, q2\n"
+				"vmlal.u32 q3, d28, d29\n"
+				"vadd.i64 q1, q15, q9\n"
+				"vadd.i64 q8, q5, q4\n"
+				"vadd.i64 q11, q6, q13\n"
+				/* carry h' */
+				"vshrn.i64 d25, q0, #26\n"
+				"vmovn.i64 d24, q0\n"
+				"vbic.i32 d24, #0xfc000000\n"
+				"vshrn.i64 d4, q8, #26\n"
+				"vmovn.i64 d5, q8\n"
+				"vbic.i32 d5, #0xfc000000\n"
+				"vaddw.u32 q10, q1, d25\n"
+				"vaddw.u32 q14, q11, d4\n"
+				"vshrn.i64 d25, q10, #26\n"
+				"vmovn.i64 d4, q10\n"
+				"vbic.i32 d4, #0xfc000000\n"
+				"vshrn.i64 d18, q14, #26\n"
+				"vmovn.i64 d19, q14\n"
+				"vbic.i32 d19, #0xfc000000\n"
+				"vadd.i32 d5, d5, d25\n"
+				"vaddw.u32 q15, q3, d18\n"
+				"vmov d25, d5\n"
+				"vsra.u32 d19, d5, #26\n"
+				"vbic.i32 d25, #0xfc000000\n"
+				"vshrn.i64 d18, q15, #26\n"
+				"vmovn.i64 d5, q15\n"
+				"vstr d25, [%[h], #16]\n"
+				"vbic.i32 d5, #0xfc000000\n"
+				"vldr d25, [%[constants], #16]\n"
+				"vmla.i32 d24, d18, d25\n"
+				"vstr d5, [%[h], #32]\n"
+				"vstr d19, [%[h], #24]\n"
+				"vmov d25, d24\n"
+				"vsra.u32 d4, d24, #26\n"
+				"vbic.i32 d25, #0xfc000000\n"
+				"vstr d25, [%[h], #0]\n"
+				"vstr d4, [%[h], #8]\n"
+				) :
+				: [h] "r"(&state->h), [r1] "r"(&state->r1), [frame] "r"(frame), [constants] "r"(constants)
+				: "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
+			blocks += 32;
+			count -= 2;
+		} while (count % 8 >= 2);
+	}
 	/* Passes of 4. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
 	if (count >= 8) {
 		do {
@@ -753,136 +883,6 @@ uintptr_t limbsmith_poly1305_medium_armv7_neon_absorb(uint8_t *sum, const uint8_
 			blocks += 128;
 			count -= 8;
 		} while (count >= 8);
-	}
-	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
-	if (count >= 2) {
-		do {
-			static const uint64_t constants[] = {0x3ffffff03ffffffu, 0x100000001000000u, 0x500000005u};
-			_Alignas(8) uint32_t frame[8];
-			frame[0] = (uint32_t)read_(blocks + 0, 4);
-			frame[1] = (uint32_t)read_(blocks + 16, 4);
-			frame[2] = (uint32_t)read_(blocks + 4, 4);
-			frame[3] = (uint32_t)read_(blocks + 20, 4);
-			frame[4] = (uint32_t)read_(blocks + 8, 4);
-			frame[5] = (uint32_t)read_(blocks + 24, 4);
-			frame[6] = (uint32_t)read_(blocks + 12, 4);
-			frame[7] = (uint32_t)read_(blocks + 28, 4);
-			__asm__ volatile(LIMBSMITH_VERBATIM(
-				"vldr d0, [%[constants], #0]\n"
-				"vldr d1, [%[frame], #0]\n"
-				/* split m1 */
-				"vand d0, d1, d0\n"
-				"vshr.u32 d1, d1, #26\n"
-				"vldr d2, [%[frame], #8]\n"
-				"vshl.i32 d3, d2, #6\n"
-				"vldr d5, [%[frame], #24]\n"
-				"vshr.u32 d2, d2, #20\n"
-				"vldr d6, [%[constants], #8]\n"
-				"vorr d1, d1, d3\n"
-				"vldr d3, [%[frame], #16]\n"
-				"vshl.i32 d4, d3, #12\n"
-				"vldr d16, [%[h], #8]\n"
-				"vbic.i32 d1, #0xfc000000\n"
-				"vldr d17, [%[h], #16]\n"
-				"vorr d2, d2, d4\n"
-				"vldr d22, [%[r1], #24]\n"
-				"vshr.u32 d3, d3, #14\n"
-				"vldr d23, [%[r1], #16]\n"
-				"vbic.i32 d2, #0xfc000000\n"
-				"vldr d24, [%[h], #24]\n"
-				"vshl.i32 d4, d5, #18\n"
-				"vldr d25, [%[r1], #8]\n"
-				/* v1 = m1 + 340282366920938463463374607431768211456 */
-				"vsra.u32 d6, d5, #8\n"
-				"vldr d28, [%[h], #32]\n"
-				"vorr d7, d3, d4\n"
-				"vldr d3, [%[r1], #32]\n"
-				/* h' = v1 + (h * r1): upper columns, folded */
-				"vmull.u32 q9, d16, d3\n"
-				"vldr d29, [%[r1], #0]\n"
-				"vbic.i32 d7, #0xfc000000\n"
-				"vmull.u32 q10, d17, d3\n"
-				"vmlal.u32 q9, d17, d22\n"
-				"vmlal.u32 q9, d24, d23\n"
-				"vmlal.u32 q10, d24, d22\n"
-				"vmull.u32 q13, d24, d3\n"
-				"vmlal.u32 q9, d28, d25\n"
-				"vmlal.u32 q10, d28, d23\n"
-				"vmlal.u32 q13, d28, d22\n"
-				"vmull.u32 q15, d28, d3\n"
-				"vshl.i64 q2, q9, #2\n"
-				"vshl.i64 q4, q10, #2\n"
-				"vadd.i64 q2, q2, q9\n"
-				"vadd.i64 q9, q4, q10\n"
-				"vshl.i64 q4, q13, #2\n"
-				"vshl.i64 q10, q15, #2\n"
-				"vadd.i64 q4, q4, q13\n"
-				"vadd.i64 q13, q10, q15\n"
-				/* h' = v1 + (h * r1): lower columns */
-				"vmovl.u32 q10, d0\n"
-				"vldr d0, [%[h], #0]\n"
-				"vmlal.u32 q10, d0, d29\n"
-				"vmovl.u32 q15, d1\n"
-				"vmlal.u32 q15, d0, d25\n"
-				"vmovl.u32 q5, d2\n"
-				"vmlal.u32 q5, d0, d23\n"
-				"vmovl.u32 q6, d7\n"
-				"vmlal.u32 q6, d0, d22\n"
-				"vmovl.u32 q3, d6\n"
-				"vmlal.u32 q3, d0, d3\n"
-				"vmlal.u32 q15, d16, d29\n"
-				"vmlal.u32 q5, d16, d25\n"
-				"vmlal.u32 q6, d16, d23\n"
-				"vmlal.u32 q3, d16, d22\n"
-				"vmlal.u32 q5, d17, d29\n"
-				"vmlal.u32 q6, d17, d25\n"
-				"vmlal.u32 q3, d17, d23\n"
-				"vmlal.u32 q3, d24, d25\n"
-				"vmlal.u32 q6, d24, d29\n"
-				"vadd.i64 q0, q10, q2\n"
-				"vmlal.u32 q3, d28, d29\n"
-				"vadd.i64 q1, q15, q9\n"
-				"vadd.i64 q8, q5, q4\n"
-				"vadd.i64 q11, q6, q13\n"
-				/* carry h' */
-				"vshrn.i64 d25, q0, #26\n"
-				"vmovn.i64 d24, q0\n"
-				"vbic.i32 d24, #0xfc000000\n"
-				"vshrn.i64 d4, q8, #26\n"
-				"vmovn.i64 d5, q8\n"
-				"vbic.i32 d5, #0xfc000000\n"
-				"vaddw.u32 q10, q1, d25\n"
-				"vaddw.u32 q14, q11, d4\n"
-				"vshrn.i64 d25, q10, #26\n"
-				"vmovn.i64 d4, q10\n"
-				"vbic.i32 d4, #0xfc000000\n"
-				"vshrn.i64 d18, q14, #26\n"
-				"vmovn.i64 d19, q14\n"
-				"vbic.i32 d19, #0xfc000000\n"
-				"vadd.i32 d5, d5, d25\n"
-				"vaddw.u32 q15, q3, d18\n"
-				"vmov d25, d5\n"
-				"vsra.u32 d19, d5, #26\n"
-				"vbic.i32 d25, #0xfc000000\n"
-				"vshrn.i64 d18, q15, #26\n"
-				"vmovn.i64 d5, q15\n"
-				"vstr d25, [%[h], #16]\n"
-				"vbic.i32 d5, #0xfc000000\n"
-				"vldr d25, [%[constants], #16]\n"
-				"vmla.i32 d24, d18, d25\n"
-				"vstr d5, [%[h], #32]\n"
-				"vstr d19, [%[h], #24]\n"
-				"vmov d25, d24\n"
-				"vsra.u32 d4, d24, #26\n"
-				"vbic.i32 d25, #0xfc000000\n"
-				"vstr d25, [%[h], #0]\n"
-				"vstr d4, [%[h], #8]\n"
-				) :
-				: [h] "r"(&state->h), [r1] "r"(&state->r1), [frame] "r"(frame), [constants] "r"(constants)
-				: "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
-			blocks += 32;
-			count -= 2;
-		} while (count >= 2);
 	}
 	{
 		static const uint64_t constants[] = {0x3ffffff03ffffffu, 0x500000005u};

@@ -33,7 +33,7 @@ extern "C" {
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
  * p, and comes out so. `count` must be a positive multiple of 2. No branch or address depends on
- * anything but the lengths. It returns an address just below its frame, or 0.
+ * anything but the lengths. It returns an address below all that it leaves on the stack.
  */
 uintptr_t limbsmith_poly1305_medium_armv7_neon_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 

@@ -26,14 +26,14 @@ extern "C" {
 #define LIMBSMITH_POLY1305_MEDIUM_AVX2_LANES 4
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
-#define LIMBSMITH_POLY1305_MEDIUM_AVX2_KEPT_BYTES 2560
-#define LIMBSMITH_POLY1305_MEDIUM_AVX2_ALL_BYTES 28960
+#define LIMBSMITH_POLY1305_MEDIUM_AVX2_KEPT_BYTES 2720
+#define LIMBSMITH_POLY1305_MEDIUM_AVX2_ALL_BYTES 29248
 #define LIMBSMITH_POLY1305_MEDIUM_AVX2_LEAST_BYTES 640
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
  * p, and comes out so. `count` must be a positive multiple of 4. No branch or address depends on
- * anything but the lengths. It returns an address just below its frame, or 0.
+ * anything but the lengths. It returns an address below all that it leaves on the stack.
  */
 uintptr_t limbsmith_poly1305_medium_avx2_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count);
 

@@ -262,6 +262,100 @@ uintptr_t limbsmith_poly1305_medium_portable64_absorb(uint8_t *sum, const uint8_
 		blocks += 16;
 		count -= 1;
 	}
+	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
+	if (count % 4 >= 1) {
+		struct { u64_ t20; u64_ t23; u64_ t27; } words, *kept = &words;
+		{
+			u64_ t3 = state->r1.opaque[0];
+			u64_ t4 = state->r1.opaque[1];
+			/* h' = v1 + (h * r1) */
+			u64_ t20 = t3 + t4;
+			kept->t20 = t20;
+			u64_ t5 = state->r1.opaque[2];
+			u64_ t23 = t3 + t5;
+			kept->t23 = t23;
+			u64_ t27 = t4 + t5;
+			kept->t27 = t27;
+		}
+		do {
+			u64_ t0 = state->h.opaque[0];
+			u64_ t3 = state->r1.opaque[0];
+			/* h' = v1 + (h * r1) */
+			u128_ t18 = (u128_)t0 * t3;
+			u64_ t2 = state->h.opaque[2];
+			u64_ t22 = t0 + t2;
+			u64_ t5 = state->r1.opaque[2];
+			u128_ t29 = (u128_)t2 * t5;
+			u64_ t23 = kept->t23;
+			u128_ t24 = (u128_)t22 * t23;
+			u64_ t1 = state->h.opaque[1];
+			u64_ t4 = state->r1.opaque[1];
+			u128_ t25 = (u128_)t1 * t4;
+			u64_ t26 = t1 + t2;
+			u64_ t27 = kept->t27;
+			u128_ t28 = (u128_)t26 * t27;
+			u64_ t7 = (uint64_t)read_(blocks + 8, 8);
+			/* split m1 */
+			u64_ t15 = t7 >> 24;
+			u64_ t19 = t0 + t1;
+			u64_ t6 = (uint64_t)read_(blocks + 0, 8);
+			u64_ t9 = 0xfffffffffffu;
+			u64_ t10 = t6 & t9;
+			u64_ t16 = 0x10000000000u;
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			u64_ t17 = t15 + t16;
+			u64_ t20 = kept->t20;
+			u128_ t21 = (u128_)t19 * t20;
+			u64_ t11 = t6 >> 44;
+			/* h' = v1 + (h * r1): lower columns */
+			u128_ t41 = (u128_)t10;
+			u128_ t32 = t18 + t29;
+			u128_ t47 = (u128_)t17;
+			u128_ t38 = 20;
+			/* h' = v1 + (h * r1): upper columns, folded */
+			u128_ t40 = t29 * t38;
+			u128_ t33 = t24 - t32;
+			u128_ t35 = t25 + t29;
+			u128_ t42 = t41 + t18;
+			u128_ t34 = t33 + t25;
+			u128_ t36 = t28 - t35;
+			u128_ t30 = t18 + t25;
+			u128_ t39 = t36 * t38;
+			u128_ t48 = t47 + t34;
+			/* carry h' */
+			u128_ t49 = t48 >> 42;
+			u128_ t31 = t21 - t30;
+			u64_ t51 = (uint64_t)t48;
+			u64_ t12 = t7 << 20;
+			u64_ t52 = 0x3ffffffffffu;
+			u64_ t53 = t51 & t52;
+			u64_ t50 = (uint64_t)t49;
+			u64_ t13 = t11 | t12;
+			u64_ t54 = 5;
+			u64_ t55 = t50 * t54;
+			u64_ t14 = t13 & t9;
+			u128_ t43 = t42 + t39;
+			u128_ t45 = (u128_)t14 + t31;
+			u128_ t56 = (u128_)t55;
+			u128_ t46 = t45 + t40;
+			u128_ t57 = t43 + t56;
+			u128_ t58 = t57 >> 44;
+			u64_ t61 = (uint64_t)t57 & t9;
+			u64_ t59 = (uint64_t)t58;
+			u128_ t63 = t46 + (u128_)t59;
+			u128_ t64 = t63 >> 44;
+			u64_ t67 = (uint64_t)t63 & t9;
+			state->h.opaque[1] = t67;
+			u64_ t68 = t53 + (uint64_t)t64;
+			u64_ t69 = t68 >> 42;
+			u64_ t70 = t68 & t52;
+			state->h.opaque[2] = t70;
+			u64_ t72 = t61 + t69 * t54;
+			state->h.opaque[0] = t72;
+			blocks += 16;
+			count -= 1;
+		} while (count % 4 >= 1);
+	}
 	/* Passes of 4. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
 	if (count >= 4) {
 		struct { u64_ t55; u64_ t58; u64_ t62; u64_ t68; u64_ t72; u64_ t78; u64_ t86; u64_ t90; u64_ t96; u64_ t104; u64_ t108; u64_ t114; } words, *kept = &words;
@@ -439,100 +533,6 @@ uintptr_t limbsmith_poly1305_medium_portable64_absorb(uint8_t *sum, const uint8_
 			blocks += 64;
 			count -= 4;
 		} while (count >= 4);
-	}
-	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count >= 1) {
-		struct { u64_ t20; u64_ t23; u64_ t27; } words, *kept = &words;
-		{
-			u64_ t3 = state->r1.opaque[0];
-			u64_ t4 = state->r1.opaque[1];
-			/* h' = v1 + (h * r1) */
-			u64_ t20 = t3 + t4;
-			kept->t20 = t20;
-			u64_ t5 = state->r1.opaque[2];
-			u64_ t23 = t3 + t5;
-			kept->t23 = t23;
-			u64_ t27 = t4 + t5;
-			kept->t27 = t27;
-		}
-		do {
-			u64_ t0 = state->h.opaque[0];
-			u64_ t3 = state->r1.opaque[0];
-			/* h' = v1 + (h * r1) */
-			u128_ t18 = (u128_)t0 * t3;
-			u64_ t2 = state->h.opaque[2];
-			u64_ t22 = t0 + t2;
-			u64_ t5 = state->r1.opaque[2];
-			u128_ t29 = (u128_)t2 * t5;
-			u64_ t23 = kept->t23;
-			u128_ t24 = (u128_)t22 * t23;
-			u64_ t1 = state->h.opaque[1];
-			u64_ t4 = state->r1.opaque[1];
-			u128_ t25 = (u128_)t1 * t4;
-			u64_ t26 = t1 + t2;
-			u64_ t27 = kept->t27;
-			u128_ t28 = (u128_)t26 * t27;
-			u64_ t7 = (uint64_t)read_(blocks + 8, 8);
-			/* split m1 */
-			u64_ t15 = t7 >> 24;
-			u64_ t19 = t0 + t1;
-			u64_ t6 = (uint64_t)read_(blocks + 0, 8);
-			u64_ t9 = 0xfffffffffffu;
-			u64_ t10 = t6 & t9;
-			u64_ t16 = 0x10000000000u;
-			/* v1 = m1 + 340282366920938463463374607431768211456 */
-			u64_ t17 = t15 + t16;
-			u64_ t20 = kept->t20;
-			u128_ t21 = (u128_)t19 * t20;
-			u64_ t11 = t6 >> 44;
-			/* h' = v1 + (h * r1): lower columns */
-			u128_ t41 = (u128_)t10;
-			u128_ t32 = t18 + t29;
-			u128_ t47 = (u128_)t17;
-			u128_ t38 = 20;
-			/* h' = v1 + (h * r1): upper columns, folded */
-			u128_ t40 = t29 * t38;
-			u128_ t33 = t24 - t32;
-			u128_ t35 = t25 + t29;
-			u128_ t42 = t41 + t18;
-			u128_ t34 = t33 + t25;
-			u128_ t36 = t28 - t35;
-			u128_ t30 = t18 + t25;
-			u128_ t39 = t36 * t38;
-			u128_ t48 = t47 + t34;
-			/* carry h' */
-			u128_ t49 = t48 >> 42;
-			u128_ t31 = t21 - t30;
-			u64_ t51 = (uint64_t)t48;
-			u64_ t12 = t7 << 20;
-			u64_ t52 = 0x3ffffffffffu;
-			u64_ t53 = t51 & t52;
-			u64_ t50 = (uint64_t)t49;
-			u64_ t13 = t11 | t12;
-			u64_ t54 = 5;
-			u64_ t55 = t50 * t54;
-			u64_ t14 = t13 & t9;
-			u128_ t43 = t42 + t39;
-			u128_ t45 = (u128_)t14 + t31;
-			u128_ t56 = (u128_)t55;
-			u128_ t46 = t45 + t40;
-			u128_ t57 = t43 + t56;
-			u128_ t58 = t57 >> 44;
-			u64_ t61 = (uint64_t)t57 & t9;
-			u64_ t59 = (uint64_t)t58;
-			u128_ t63 = t46 + (u128_)t59;
-			u128_ t64 = t63 >> 44;
-			u64_ t67 = (uint64_t)t63 & t9;
-			state->h.opaque[1] = t67;
-			u64_ t68 = t53 + (uint64_t)t64;
-			u64_ t69 = t68 >> 42;
-			u64_ t70 = t68 & t52;
-			state->h.opaque[2] = t70;
-			u64_ t72 = t61 + t69 * t54;
-			state->h.opaque[0] = t72;
-			blocks += 16;
-			count -= 1;
-		} while (count >= 1);
 	}
 	{
 		u64_ t0 = state->h.opaque[0];

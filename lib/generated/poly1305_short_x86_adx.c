@@ -55,14 +55,6 @@ typedef struct {
 	uint64_t opaque[3];
 } limbsmith_poly1305_short_x86_adx_t;
 
-#if defined(__GNUC__) && defined(__x86_64__)
-__attribute__((noinline)) static uintptr_t limbsmith_poly1305_short_x86_adx_next_frame(void)
-{
-	__asm__ volatile("");
-	return (uintptr_t)__builtin_frame_address(0);
-}
-#endif
-
 __attribute__((noinline))
 uintptr_t limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count, const uint8_t *last)
 {
@@ -323,12 +315,10 @@ uintptr_t limbsmith_poly1305_short_x86_adx_absorb(uint8_t *sum, const uint8_t *u
 			) : "+r"(rdi), "+r"(rsi)
 			: : "rax", "rdx", "rcx", "cc", "memory");
 	}
-	uintptr_t mark = 0;
-#if defined(__GNUC__) && defined(__x86_64__)
-	mark = limbsmith_poly1305_short_x86_adx_next_frame();
-	__asm__ volatile("" : "+r"(mark));
-#endif
-	return mark;
+	memset(&held, 0, sizeof held);
+	memset(key, 0, sizeof key);
+	__asm__ volatile("" : : "m"(held), "m"(key));
+	return UINTPTR_MAX;
 }
 
 #endif
