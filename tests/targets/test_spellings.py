@@ -11,6 +11,7 @@ from limbsmith.emit.programs import spelling
 from limbsmith.emit.sections import with_helpers
 from limbsmith.ir.ops import MEANINGS, MSUMS, MULTIPLIES, Op, low, picked, picking, well_typed
 from limbsmith.targets import TARGETS
+from limbsmith.targets.avx512ifma256 import AVX512IFMA256
 from limbsmith.targets.permutations import moves_for
 from limbsmith.toolchain.loaded import buffer, load
 from support.tools import loadable
@@ -127,7 +128,9 @@ def disagreements(target, compiler, folder):
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize(
-    "target", [x for x in TARGETS.values() if not x.extensions], ids=lambda x: x.name
+    "target",
+    [*(x for x in TARGETS.values() if not x.extensions), AVX512IFMA256],
+    ids=lambda x: x.name,
 )
 def test_every_operation_compiles_to_its_meaning(target, compiler, tmp_path):
     assert disagreements(target, compiler, tmp_path) == set()
