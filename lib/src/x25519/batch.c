@@ -9,8 +9,6 @@
 #define MAX_LANES 8
 /* This many items share an inversion. More would save under 1%, and cost stack. */
 #define CHUNK 64
-/* So many groups of lanes step by turns: one's carries then run beside the other's products. */
-#define ABREAST ((size_t)2)
 
 static size_t at_most(size_t n, size_t limit)
 {
@@ -61,6 +59,17 @@ LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "x25519/batch_path.h"
 #include "fe25519_paths.h"
 
+/* NULL if so few items go best one by one. Where there are lanes, a single exchange may use them.
+ */
+static const struct path *path_for(size_t n)
+{
+    const struct path *widest;
+    const struct path *path;
+    LIMBSMITH_CHOOSE_PATH(widest, 1)
+    LIMBSMITH_CHOOSE_PATH(path, n >= path->fewest)
+    return n >= path->fewest && (path == widest || path->lanes > 1) ? path : NULL;
+}
+
 static int noted(int *status, size_t i, int code)
 {
     if (status != NULL) {
@@ -74,9 +83,7 @@ int limbsmith_x25519_batch(uint8_t *shared, int *status, const uint8_t *secrets,
 {
     int result = LIMBSMITH_OK;
     size_t i = 0;
-    const struct path *path;
-    LIMBSMITH_CHOOSE_PATH(path, 1)
-    while (n - i >= path->fewest) {
+    for (const struct path *path = path_for(n); path != NULL; path = path_for(n - i)) {
         const size_t most = at_most(n - i, CHUNK);
         /* A last group that would be too empty is left for later. Lanes are a power of 2. */
         const size_t partial = most & (path->lanes - 1);

@@ -1,6 +1,9 @@
 /* Many X25519 on one target. Each lane runs a ladder of its own, and the ladders of a chunk share
  * one inversion. */
 #define FE_LANES FE_MACRO(LANES)
+/* So many groups of lanes step by turns. Limbs that fill the multiplier carry one after another,
+ * and one group's carries then run beside the other's products. */
+#define ABREAST ((size_t)(FE_LANES > 1 && FE_MACRO(FACTOR_BITS) > 32 ? 2 : 1))
 
 enum { PATH(groups) = CHUNK / FE_LANES };
 _Static_assert(FE_LANES <= MAX_LANES && CHUNK % FE_LANES == 0, "a chunk is whole groups of lanes");
@@ -94,3 +97,4 @@ static const struct path PATH(path) = {
 };
 
 #undef FE_LANES
+#undef ABREAST

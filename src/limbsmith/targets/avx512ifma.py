@@ -50,8 +50,9 @@ def _pick(sources: tuple[int, ...]) -> str:
 
 def _pick_condition(sources: tuple[int, ...]) -> str:
     """Each bit that is wanted is spread over an integer, and masked to the lanes that want it."""
+    lanes = len(sources)
     terms = (
-        f"((0u - ((unsigned){{{source // 8}}} >> {source % 8} & 1u)) & "
+        f"((0u - ((unsigned){{{source // lanes}}} >> {source % lanes} & 1u)) & "
         f"{sum(1 << lane for lane, each in enumerate(sources) if each == source):#x}u)"
         for source in sorted(set(sources))
     )
