@@ -12,7 +12,7 @@
 #define TAG_BYTES ((size_t)LIMBSMITH_POLY1305_TAG_BYTES)
 #define KEY_BYTES ((size_t)LIMBSMITH_POLY1305_KEY_BYTES)
 /* Short pieces are gathered into so many bytes, and absorbed together. */
-#define GATHERED (6 * POLY1305_BLOCK)
+#define GATHERED (11 * POLY1305_BLOCK)
 
 /* A stream's first word counts the bytes that wait in its buffer. They are absorbed only once there
  * are enough to repay the powers of the key. */

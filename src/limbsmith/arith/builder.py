@@ -292,6 +292,13 @@ class Builder:
             return self._words[op.args[0]]
         return x
 
+    def unshifted(self, x: Word) -> tuple[Word, int]:
+        """x before a shift to the left that dropped no bits, and by how many."""
+        op = self.ops[x.id]
+        if op.kind == "shl" and (source := self._words[op.args[0]]).hi << op.imm == x.hi:
+            return source, op.imm
+        return x, 0
+
     def _factors(self, a: Word, b: Word) -> tuple[Word, Word]:
         if not self.are_factors((a.lo, a.hi), (b.lo, b.hi)):
             raise UnfitError(

@@ -68,7 +68,7 @@ class Columns:
         column, shift = layout.column_at(position)
         width = layout.column_position(column + 1) - position
         gap, (short, long) = builder.target.factor_bits - width, sorted((a, b), key=lambda x: x.hi)
-        if shift or gap <= 0 or 2 * short.bits > width or not (a.hi * b.hi) >> width:
+        if shift or gap <= 0 or 2 * short.bits > width or not (a.hi * b.hi) >> (width + gap):
             return False
         raised = builder.shl(short, gap)
         low = builder.add_half(builder.const(0), long, raised, high=False)
@@ -86,6 +86,10 @@ class Columns:
                 self.add_word(builder.shl(x, shift), column)
                 return
         if builder.are_factors((x.lo, x.hi), (k, k)):
+            if builder.is_latency_bound and x.hi * k >> builder.target.factor_bits == 0:
+                # The constant takes over a shift, for which the product need then not wait.
+                x, bits = builder.unshifted(x)
+                k <<= bits
             self.add_product(x, builder.const(k), position)
             return
         width = layout.column_position(column + 1) - layout.column_position(column)

@@ -19,9 +19,6 @@ from limbsmith.arith.layout import Layout
 from limbsmith.arith.methods import Product
 from limbsmith.arith.products import Limbs
 
-# For so few products in halves, the subtractions take longer than the multiplications they save.
-_FEW_PAIRS = 4
-
 
 def add_products(
     builder: Builder,
@@ -33,13 +30,6 @@ def add_products(
     folded: bool,
 ) -> None:
     """Adds each a b to the columns. `folded` is as for one product."""
-    if (
-        method.variant == "pairs"
-        and len(pairs) <= _FEW_PAIRS
-        and builder.target.multiplies_in_halves
-    ):
-        method = Product(method.order)
-        folded = folded or _can_scale(builder, layout, pairs)
     if method.variant == "pairs":
         _by_pairs_of_limbs(builder, layout, columns, pairs)
         return
@@ -49,14 +39,6 @@ def add_products(
         products.multiply(builder, layout, sink, factors, method, folded=folded)
     if isinstance(sink, _RunningColumns):
         sink.drain()
-
-
-def _can_scale(builder: Builder, layout: Layout, pairs: Sequence[tuple[Limbs, Limbs]]) -> bool:
-    """Whether the fold can go into the factors, which spares it a wait for the upper columns."""
-    limbs = (x for _, b in pairs for x in b)
-    return not layout.montgomery and all(
-        builder.are_factors((x.lo * layout.fold, x.hi * layout.fold), (0, 0)) for x in limbs
-    )
 
 
 class _Accumulators:

@@ -1,5 +1,6 @@
 """Prints a proved Program as a C function, with its operations in their order."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from limbsmith.arith.binary.scheme import BinaryScheme
@@ -149,6 +150,7 @@ class _Printer:
             for word, (port, _) in self._sources.items()
             if port.kind == "limbs"
         }
+        self._masked_ors = _masked_ors(program, scheme.target)
         wanted = reloads(program, scheme.target) if self._syntax.pin else {}
         self._reloads = {
             user: [word for word in words if word in self._pointers]
@@ -186,6 +188,8 @@ class _Printer:
 
     def _statement(self, op: Op) -> Iterator[str]:
         types = self._syntax.types
+        if op.out in self._masked_ors:
+            return
         if op.kind == "table":
             entries = ", ".join(f"t{arg}" for arg in op.args)
             yield f"const {types[self._target.word_bits]} t{op.out}[] = {{{entries}}};"
@@ -225,6 +229,9 @@ class _Printer:
 
     def _value(self, op: Op) -> str:
         syntax = self._syntax
+        if op.args and op.args[0] in self._masked_ors and syntax.blocks:
+            words = (*self._masked_ors[op.args[0]], op.args[1])
+            return syntax.blocks.masked_or.format(*(f"t{word}" for word in words))
         if op.args:
             return spelling(op, [f"t{arg}" for arg in op.args], self._target)
         if op.kind == "const" and op.width == 1:
@@ -284,6 +291,17 @@ class _Printer:
             return f"{ROWS} + {index * self._cells}"
         element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"
         return f"{element}opaque + {index * self._cells}"
+
+
+def _masked_ors(program: Program, target: Target) -> dict[int, tuple[int, ...]]:
+    """The arguments of each `or` that is printed within the mask which alone reads it."""
+    load = target.syntax.blocks
+    if not (load and load.masked_or and any(port.kind == "blocks" for port in program.inputs)):
+        return {}
+    reads = Counter(word for op in program.ops for word in op.args)
+    reads.update(word for port in program.outputs for word in port.words)
+    masked = {op.args[0] for op in program.ops if op.kind == "and" and reads[op.args[0]] == 1}
+    return {op.out: op.args for op in program.ops if op.kind == "or" and op.out in masked}
 
 
 def _literal(op: Op, type_name: str = "") -> str:

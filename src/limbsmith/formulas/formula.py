@@ -21,6 +21,8 @@ class Formula:
     fields: Mapping[str, Shape] = field(default_factory=dict)
     # Whether it is written in a better order for assembly than that of the most urgent first.
     is_in_order: bool = False
+    # A product and a reduction of its own, in place of the scheme's.
+    methods: tuple[str, str] | None = None
 
     def count(self, *kinds: ExprKind) -> int:
         """How many operations of these kinds the outputs need; or of any kind."""

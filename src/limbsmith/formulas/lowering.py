@@ -4,7 +4,7 @@ Each lane computes the whole formula for a job of its own.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from limbsmith.arith import codecs
@@ -24,6 +24,7 @@ from limbsmith.prove.claim import Claim, Limb, Shape, Value
 CONDITION: Shape = (Limb(0, 0, 1),)
 _U32: Shape = (Limb(0, 0, 2**32 - 1),)
 _ENCODED = ("bytes", "shared")
+_OF_ONE_JOB = ("blocks", "shared")
 
 Minimums = tuple[int, ...]
 
@@ -65,6 +66,8 @@ def lower(formula: Formula, scheme: AnyScheme, ranges: Ranges | None = None) -> 
     A binary field has no carries, so all its ports hold stored elements."""
     if isinstance(scheme, BinaryScheme):
         return Lowered(*lower_binary(formula, scheme), (), {})
+    if formula.methods:
+        scheme = replace(scheme, product=formula.methods[0], reduction=formula.methods[1])
     return _Lowering(formula, scheme, ranges or Ranges()).run()
 
 
@@ -90,6 +93,7 @@ class _Lowering:
             scheme
         )
         self._builder = self._elements.builder
+        self._builder.is_latency_bound = any(x in _OF_ONE_JOB for x in formula.kinds.values())
         self._nodes = _in_order(formula, scheme)
         self._users: dict[Expr, list[Expr]] = {node: [] for node in self._nodes}
         for node in self._nodes:

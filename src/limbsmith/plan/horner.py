@@ -15,6 +15,7 @@ from limbsmith.arith.methods import BY_PAIRS, MONTGOMERY
 from limbsmith.arith.scheme import Scheme
 from limbsmith.errors import InputError
 from limbsmith.fields.hashes import PolynomialHash
+from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.horner import block_by_block, in_groups, in_words
 from limbsmith.formulas.loops import Loop, lower_loop
 from limbsmith.formulas.lowering import Lowered, lower
@@ -38,6 +39,7 @@ _SPREAD = (0.8, 0.9, 1, 1.1, 1.2)
 _WORTH_DOUBLING = 1.03
 # Powers that are too many for the registers stay a lane each, where that saves enough memory.
 _GROUPS_IN_REGISTERS, _LANES_FOR_ROWS = 2, 4
+_FEW_GROUPS = 4
 
 
 @dataclass(frozen=True)
@@ -196,14 +198,14 @@ class _Search:
         if target.lanes == groups == 1:
             return in_words(block_by_block(hashed), hashed, target.word_bits)
         in_rows = target.lanes >= _LANES_FOR_ROWS and groups > _GROUPS_IN_REGISTERS
-        # Fused multiplications of halves make so few that a short pass mostly waits for its carry.
+        # On halves of products a short pass mostly waits for its carry, so none is to run twice.
         shifts = range(groups.bit_length()) if target.multiplies_in_halves else (0, 2)
         lengths = sorted({1, *(max(groups >> shift, 1) for shift in shifts)}, reverse=True)
         loop = in_groups(hashed, block_order(hashed, target), lengths, in_rows=in_rows)
         return in_words(loop, hashed, target.word_bits)
 
     def _lowered(self, scheme: Scheme, groups: int) -> tuple[Lowered, list[Lowered], Lowered]:
-        lowered = lower_loop(self._loop(groups), scheme)
+        lowered = lower_loop(_for_latency(self._loop(groups), scheme), scheme)
         return lowered.enter, [x for x in lowered.steps if isinstance(x, Lowered)], lowered.leave
 
     def _code(self, program: Program, effort: int) -> Hoisted:
@@ -218,6 +220,27 @@ class _Search:
         code = hoisted(program, fixed, 0 if target.carry_flags else widest, target.lanes)
         prelude = code.prelude and schedule(code.prelude, target, 1)[0]
         return Hoisted(prelude, schedule(code.body, target, effort)[0])
+
+
+def _for_latency(loop: Loop, scheme: Scheme) -> Loop:
+    """Outside the long passes, a hash on halves of products mostly waits for its last carry. So
+    those parts spare it Karatsuba's subtractions, and fold into the factors if these have room."""
+    target, layout = scheme.target, scheme.layout
+    if scheme.product != BY_PAIRS or not target.multiplies_in_halves:
+        return loop
+    has_room = max(limb.hi for limb in scheme.stored) * layout.fold >> target.factor_bits == 0
+
+    def plain(formula: Formula) -> Formula:
+        groups = sum(kind == "blocks" for kind in formula.kinds.values())
+        if formula is loop.steps[0] or groups > _FEW_GROUPS:
+            return formula
+        return replace(
+            formula, methods=("scheduled", "fold-factors" if has_room else scheme.reduction)
+        )
+
+    return replace(
+        loop, enter=plain(loop.enter), steps=tuple(map(plain, loop.steps)), leave=plain(loop.leave)
+    )
 
 
 def _groups_in(program: Program) -> int:

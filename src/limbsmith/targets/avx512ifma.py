@@ -97,6 +97,7 @@ AVX512IFMA = Target(
         blocks=BlockLoad(
             tuple(f"_mm512_unpack{half}_epi64({_BOTH_LOADS})" for half in ("lo", "hi")),
             order=(0, 4, 1, 5, 2, 6, 3, 7),
+            masked_or="_mm512_ternarylogic_epi64({0}, {1}, {2}, 0xa8)",
         ),
         load="_mm512_loadu_si512({0})",
         store="_mm512_storeu_si512({0}, {1})",

@@ -17,6 +17,8 @@ class BlockLoad:
 
     words: tuple[str, ...]
     order: tuple[int, ...]
+    # ({0} | {1}) & {2} in one instruction, for a limb that spans two words of a block.
+    masked_or: str = ""
 
 
 @dataclass(frozen=True)
