@@ -131,9 +131,8 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		/* v1 = key * key: lower columns */
 		MULU(t49, t19, t19);
 		SHR(t26, t18, 12);
-		OR(t24, t22, t23);
 		AND(t27, t26, t4);
-		AND(t25, t24, t4);
+		HELD(t25, _mm512_ternarylogic_epi64(t22, t23, t4, 0xa8));
 		SHR(t28, t18, 38);
 		MULU(t58, t42, t27);
 		MULU(t53, t41, t28);
@@ -152,7 +151,6 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		MULU(t48, t27, t43);
 		ADD(t59, t53, t58);
 		MULU(t60, t42, t44);
-		OR(t10, t8, t9);
 		ADD(t63, t59, t62);
 		MULU(t50, t41, t21);
 		MULU(t64, t25, t46);
@@ -241,7 +239,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		MULU(t138, t98, t107);
 		ADD(t131, t123, t130);
 		MULU(t132, t97, t105);
-		AND(t11, t10, t4);
+		HELD(t11, _mm512_ternarylogic_epi64(t8, t9, t4, 0xa8));
 		MULU(t146, t99, t108);
 		ADD(t115, t110, t114);
 		ADD(t145, t137, t144);
@@ -283,7 +281,6 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		SHR(t161, t160, 26);
 		AND(t159, t157, t4);
 		SHR(t32, t29, 26);
-		OR(t36, t34, t35);
 		SHR(t38, t30, 14);
 		AND(t31, t29, t4);
 		ADD(t163, t151, t161);
@@ -293,7 +290,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		SHR(t164, t163, 26);
 		AND(t165, t163, t4);
 		ADD(t166, t153, t164);
-		AND(t37, t36, t4);
+		HELD(t37, _mm512_ternarylogic_epi64(t34, t35, t4, 0xa8));
 		SHR(t167, t166, 26);
 		AND(t168, t166, t4);
 		ADD(t169, t155, t167);
@@ -652,14 +649,13 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			MULU(t43, t1, t6);
 			ADD(t50, t32, t49);
 			MULU(t67, t3, t28);
-			OR(t19, t17, t18);
 			__m512i t26 = SPLAT(k[2]);
 			MULU(t83, t81, t26);
 			ADD(t34, t16, t33);
 			MULU(t37, t0, t8);
 			ADD(t58, t50, t57);
 			MULU(t51, t2, t5);
-			AND(t20, t19, t13);
+			HELD(t20, _mm512_ternarylogic_epi64(t17, t18, t13, 0xa8));
 			MULU(t75, t4, t29);
 			ADD(t42, t34, t41);
 			MULU(t45, t1, t7);
@@ -769,7 +765,6 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			SHR(t59, t49, 40);
 			__m512i t62 = SPLAT(rows[2]);
 			MULU(t84, t14, t62);
-			OR(t19, t17, t18);
 			SHR(t21, t11, 14);
 			__m512i t72 = SPLAT(rows[33]);
 			MULU(t147, t26, t72);
@@ -781,7 +776,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			SHR(t27, t24, 26);
 			__m512i t103 = SPLAT(rows[42]);
 			MULU(t104, t16, t103);
-			AND(t20, t19, t13);
+			HELD(t20, _mm512_ternarylogic_epi64(t17, t18, t13, 0xa8));
 			AND(t22, t21, t13);
 			MULU(t94, t16, t62);
 			__m512i t64 = SPLAT(rows[18]);
@@ -802,7 +797,6 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			SHR(t51, t48, 26);
 			__m512i t112 = SPLAT(rows[50]);
 			MULU(t113, t20, t112);
-			OR(t31, t29, t30);
 			__m512i t71 = SPLAT(rows[25]);
 			MULU(t155, t28, t71);
 			SHR(t33, t25, 14);
@@ -813,7 +807,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			MULU(t122, t22, t121);
 			MULU(t115, t20, t103);
 			ADD(t111, t101, t110);
-			AND(t32, t31, t13);
+			HELD(t32, _mm512_ternarylogic_epi64(t29, t30, t13, 0xa8));
 			AND(t34, t33, t13);
 			__m512i t130 = SPLAT(rows[66]);
 			MULU(t131, t61, t130);
@@ -829,7 +823,6 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			__m512i t36 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 256), _mm512_loadu_si512(blocks + 256 + 64));
 			/* split m3 */
 			AND(t38, t36, t13);
-			OR(t55, t53, t54);
 			/* v3 = m2 + 340282366920938463463374607431768211456 */
 			ADD(t67, t35, t60);
 			ADD(t95, t87, t94);
@@ -841,7 +834,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			MULU(t124, t22, t112);
 			__m512i t68 = SPLAT(rows[1]);
 			MULU(t139, t26, t68);
-			AND(t56, t55, t13);
+			HELD(t56, _mm512_ternarylogic_epi64(t53, t54, t13, 0xa8));
 			MULU(t182, t67, t68);
 			AGAIN(t65, rows, SPLAT(rows[26]));
 			MULU(t90, t14, t65);
@@ -902,7 +895,6 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			ADD(t168, t159, t167);
 			AGAIN(t157, rows, SPLAT(rows[41]));
 			MULU(t169, t32, t157);
-			OR(t43, t41, t42);
 			ADD(t202, t183, t201);
 			__m512i t184 = SPLAT(rows[65]);
 			MULU(t185, t67, t184);
@@ -911,7 +903,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			ADD(t136, t127, t135);
 			MULU(t137, t61, t103);
 			ADD(t150, t142, t149);
-			AND(t44, t43, t13);
+			HELD(t44, _mm512_ternarylogic_epi64(t41, t42, t13, 0xa8));
 			ADD(t210, t202, t209);
 			AGAIN(t69, rows, SPLAT(rows[9]));
 			MULU(t151, t28, t69);

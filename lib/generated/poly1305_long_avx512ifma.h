@@ -27,8 +27,8 @@ extern "C" {
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_LONG_AVX512IFMA_KEPT_BYTES 1920
-#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_ALL_BYTES 101568
-#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_LEAST_BYTES 2560
+#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_ALL_BYTES 100544
+#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_LEAST_BYTES 3200
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below

@@ -29,7 +29,7 @@ extern "C" {
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_KEPT_BYTES 512
 #define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_ALL_BYTES 5688
-#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_LEAST_BYTES 192
+#define LIMBSMITH_POLY1305_MEDIUM_PORTABLE64_LEAST_BYTES 256
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in
  * 0xffffffc0ffffffc0ffffffc0fffffff. All are little-endian. `sum` has SUM_BYTES, must be below
