@@ -1,4 +1,4 @@
-"""Planted faults in a polynomial hash: in its powers, lanes, rows and ranges, and what is hoisted."""
+"""Planted faults in a polynomial hash: in its powers, lanes, rows, ranges and prelude."""
 
 from dataclasses import replace
 from functools import cache

@@ -15,7 +15,7 @@
 /* The most stack to wipe: the frames of the hand-written C, and what a kernel takes. Compilers
  * spill more than the generator would, and without optimisation they copy each word several times.
  */
-#define FRAMES 384
+#define FRAMES 512
 #if defined(__x86_64__)
 #define SPILL_FACTOR 1
 #else
