@@ -122,7 +122,7 @@ def test_no_secret_stays_after_one_message_of_any_length(installed, level, campa
     if campaign != "full" and TARGETS[level].lanes == 1:
         pytest.skip("left to the longer campaigns")
     linked = (installed / "lib/liblimbsmith.a", "-Wl,-u,limbsmith_target")
-    source, includes = ROOT / "tests/lib/one_length.c", [installed / "include"]
+    source, includes = ROOT / "tests/lib/one_length.c", [installed / "include", *CASE_INCLUDES]
     harness = build_harness(find_compiler(), tmp_path / "one.so", source, includes, *linked)
     lengths = [0, 49, 64, 272, 1024, 4096]
     for length in lengths + [200, 600, 1400, 1700, 2047, 2048, 7003] * (campaign == "full"):

@@ -340,10 +340,13 @@ VECTOR_FUNCTION static uintptr_t mix(uint8_t *out, const uint8_t *in, size_t len
     return limbsmith_stack_mark();
 }
 
+LIMBSMITH_WIPER_TO_MARK(wipe_after_mix, LIMBSMITH_STACK_KIB(1, 4) / 2, VECTOR_BYTES,
+                        VECTOR_FUNCTION)
 LIMBSMITH_WIPER_TO_MARK(wipe_after_few, LIMBSMITH_STACK_KIB(2 * VECTOR_SETS, 8 * VECTOR_SETS),
                         VECTOR_BYTES, VECTOR_FUNCTION)
 LIMBSMITH_WIPER_TO_MARK(wipe_after_groups, LIMBSMITH_STACK_KIB(6, 16), VECTOR_BYTES,
                         VECTOR_FUNCTION)
 
-const limbsmith_chacha20_kernel KERNEL = {GROUP, prepare,        groups,
-                                          mix,   wipe_after_few, wipe_after_groups};
+const limbsmith_chacha20_kernel KERNEL = {
+    GROUP, prepare, groups, mix, wipe_after_mix, wipe_after_few, wipe_after_groups,
+};

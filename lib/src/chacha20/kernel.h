@@ -27,8 +27,10 @@ typedef struct {
     /* out = (in ^ stream) & mask. */
     uintptr_t (*mix)(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask,
                      const uint8_t *stream);
-    /* For the stack that those used, without `groups` and with it. */
-    void (*wipe_after_few)(uintptr_t mark), (*wipe_after_groups)(uintptr_t mark);
+    /* For the stack that those used: `mix` alone, `prepare` too, and all three. */
+    void (*wipe_after_mix)(uintptr_t mark);
+    void (*wipe_after_few)(uintptr_t mark);
+    void (*wipe_after_groups)(uintptr_t mark);
 } limbsmith_chacha20_kernel;
 
 extern const limbsmith_chacha20_kernel limbsmith_chacha20_plain, limbsmith_chacha20_sse2,

@@ -123,7 +123,7 @@ LIMBSMITH_NOINLINE static void take_new_stream(limbsmith_aead *s, uint8_t *out, 
     s->len += len;
 }
 
-/* Short pieces of a long message share whole groups, and one wiping of the stack. */
+/* Short pieces of a long message share whole groups, and one deep wiping of the stack. */
 LIMBSMITH_NOINLINE static void fill_spare(limbsmith_aead *s)
 {
     limbsmith_chacha20 c;
@@ -142,7 +142,8 @@ static size_t take_spare(limbsmith_aead *s, uint8_t *out, const uint8_t *in, siz
     const size_t spare = s->spare_end - s->spare_at;
     const size_t taken = len < spare ? len : spare;
     if (taken > 0) {
-        s->kernel->mix(out, in, taken, UINT32_MAX, s->spare + s->spare_at);
+        const uint8_t *stream = s->spare + s->spare_at;
+        s->kernel->wipe_after_mix(s->kernel->mix(out, in, taken, UINT32_MAX, stream));
         s->spare_at += taken;
         s->len += taken;
     }

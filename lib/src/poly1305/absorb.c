@@ -23,8 +23,8 @@
 #endif
 #define SLACK 128
 #define UNOPTIMISED_FACTOR 9
-/* The largest kernel has the fewest operands, and takes under seven times its words. */
-#define MOST_UNOPTIMISED (500 * 1024)
+/* An unoptimised build does without the kernels that might take more. */
+#define MOST_STACK (500 * 1024)
 
 struct path {
     int exists;

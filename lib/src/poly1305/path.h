@@ -4,8 +4,7 @@ enum {
 #if defined(__OPTIMIZE__)
     OWN(depth) = FRAMES + (SPILL_FACTOR * FE_MACRO(KEPT_BYTES)) + (SLACK * FE_MACRO(LANES))
 #else
-    OWN(copies) = (4 * FRAMES) + (UNOPTIMISED_FACTOR * FE_MACRO(ALL_BYTES)),
-    OWN(depth) = OWN(copies) < MOST_UNOPTIMISED ? OWN(copies) : MOST_UNOPTIMISED
+    OWN(depth) = (4 * FRAMES) + (UNOPTIMISED_FACTOR * FE_MACRO(ALL_BYTES))
 #endif
 };
 
@@ -18,7 +17,7 @@ LIMBSMITH_WIPER_TO_MARK(OWN(wipe), OWN(depth), 16, )
 #endif
 
 static const struct path OWN(path) = {
-    .exists = 1,
+    .exists = OWN(depth) <= MOST_STACK,
     .lanes = FE_MACRO(LANES),
     .least = FE_MACRO(LEAST_BYTES),
     .ABSORB = FE(absorb),
