@@ -54,6 +54,7 @@ LOOP = Loop(
     ),
     trace("walk_leave", lambda x, y, u, v: {"r": x + y * 2 + u * 3 + v * 5}),
     parts={"entry": ("u", "v")},
+    in_runs=("walk_rotate", "walk_choose"),
 )
 DRIVER = """#include <stdio.h>
 #include "fe.c"
@@ -81,12 +82,15 @@ def walk(rng):
             state |= saved
             lines.append("memcpy(test_fe_walk_entry_in(&s), &saved, sizeof saved);")
         else:
-            given = {**state, "flag": rng.getrandbits(1)}
+            is_run = f"walk_{name}" in LOOP.in_runs
+            flags = [rng.getrandbits(1) for _ in range(rng.randrange(4) if is_run else 1)]
             ports = next(step for step in LOOP.steps if step.name == f"walk_{name}").inputs
-            state |= {k: x % P for k, x in EXACT[name](*(given[port] for port in ports)).items()}
-            lines.append(
-                f"test_fe_walk_{name}(&s{', {flag}'.format(**given) * ('flag' in ports)});"
-            )
+            for flag in flags:
+                given = [{**state, "flag": flag}[port] for port in ports]
+                state |= {k: x % P for k, x in EXACT[name](*given).items()}
+            array = f", (uint8_t[]){{{', '.join(map(str, [*flags, 0]))}}}" * ("flag" in ports)
+            call = f"s(&s{array}, {len(flags)})" if is_run else "(&s)"
+            lines.append(f"test_fe_walk_{name}{call};")
     x, y, u, v = (state[member] for member in "xyuv")
     return lines, (x + 2 * y + 3 * u + 5 * v) * 987654321 % P
 

@@ -16,7 +16,7 @@ from limbsmith.formulas.loops import Loop, Packing, lower_loop, lower_loops
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.packing import packed
 from limbsmith.ir.interpreter import run_lanes
-from limbsmith.ir.ops import picked, picking, signed
+from limbsmith.ir.ops import picked, picking, signed, steered
 from limbsmith.plan.module import Contents, build_module
 from limbsmith.prove.claim import ProofError
 from limbsmith.prove.composition import prove_stages
@@ -47,7 +47,8 @@ def in_lanes(roots, inputs, lanes):
     for node in nodes_of(roots):
         x = [values[arg] for arg in node.args]
         if node.kind == "pick":
-            values[node] = [(x[0] + x[1])[source] for source in picked(node.value, lanes)]
+            sources = steered(node.value, x[2] if x[2:] else [0] * lanes)
+            values[node] = [(x[0] + x[1])[source] for source in sources]
         elif node.args:
             values[node] = [EXACT[node.kind](*row) % P25519 for row in zip(*x, strict=True)]
         else:
@@ -92,6 +93,15 @@ def test_a_packed_formula_computes_x25519(lanes):
     secret = rng.randbytes(32)
     result = public_key(run, [9, *range(lanes - 1)], secret)
     assert result["x"][0] * pow(result["z"][0], -1, P25519) % P25519 == expected(secret)
+
+
+def with_value(claim, wrong, value):
+    copies = {}
+    for node in nodes_of(x.expr for x in claim.outputs.values()):
+        args = tuple(copies[arg] for arg in node.args)
+        copies[node] = Expr(node.kind, args, value if node is wrong else node.value, node.name)
+    outputs = {port: replace(x, expr=copies[x.expr]) for port, x in claim.outputs.items()}
+    return replace(claim, outputs=outputs)
 
 
 def test_the_proved_programs_compute_x25519_in_the_interpreter():
@@ -201,6 +211,46 @@ def test_refuses_a_limb_that_comes_from_another_lane_or_word(of):
                 prove(replace(step.program, ops=ops), step.claim)
 
 
+def steered_choice():
+    """A pick that `s` steers, beside a selection by `t`."""
+    a, b, s, t = map(variable, "abst")
+    moved = Expr("pick", (a, b, s), picking([*range(8), *range(15, 7, -1)]))
+    kinds = dict.fromkeys("abqr", "limbs") | dict.fromkeys("st", "lanes")
+    inputs = {"a": a, "b": b, "s": s, "t": t}
+    return lower(Formula("steers", inputs, {"r": moved, "q": select(t, a, b)}, kinds), RADIX_52)
+
+
+def test_each_lane_of_a_condition_steers_its_own_lane_of_a_pick():
+    lanes = [{"a": [i] * 5, "b": [10 + i] * 5, "s": [i % 3 == 0], "t": [0]} for i in range(8)]
+    results = run_lanes(steered_choice().program, lanes)
+    assert [lane["r"][0] for lane in results] == [17, 1, 2, 14, 4, 5, 11, 7]
+
+
+@pytest.mark.parametrize("limbs", [1, 5])
+@pytest.mark.parametrize("other", ["t", None])
+def test_refuses_a_pick_that_another_condition_steers_or_none(other, limbs):
+    lowered = steered_choice()
+    program = prove(lowered.program, lowered.claim).program
+    words = next((port.words for port in program.inputs if port.name == other), ())
+    wrong = [op for op in program.ops if op.kind == "pick"][:limbs]
+    ops = tuple(replace(op, args=op.args[:2] + words) if op in wrong else op for op in program.ops)
+    with pytest.raises(ProofError, match=r"move between lanes together|what steers a pick"):
+        prove(replace(program, ops=ops), lowered.claim)
+
+
+def test_refuses_a_ladder_whose_swap_steers_the_wrong_way():
+    claim, packing = lower_loop(single(8), RADIX_52).steps[0].claim, single(8).packing
+    nodes = nodes_of(value.expr for value in claim.outputs.values())
+    picks = [node for node in nodes if node.kind == "pick" and node.args[2:]]
+    assert len(picks) == 2
+    assert "select" not in {node.kind for node in nodes}
+    for wrong in picks:
+        sources = picked(wrong.value, 16)
+        planted = with_value(claim, wrong, picking(sources[8:] + sources[:8]))
+        with pytest.raises(ProofError, match="holds something else"):
+            prove_packing(planted, packing.source.steps[0].outputs, 8, packing.state)
+
+
 def test_refuses_to_trust_the_high_bits_of_a_limb_that_moved_without_its_mask():
     a, b = variable("a"), variable("b")
     moved = Expr("pick", (a * b, b), picking([1, 0, *range(10, 16)]))
@@ -243,14 +293,9 @@ def test_refuses_a_formula_with_any_wrong_pick():
     picks = [node for node in nodes if node.kind == "pick"]
     assert len(picks) > 5
     for wrong in picks:
-        copies = {}
-        for node in nodes:
-            args = tuple(copies[arg] for arg in node.args)
-            value = picking([x ^ 1 for x in picked(node.value, 2)]) if node is wrong else node.value
-            copies[node] = Expr(node.kind, args, value, node.name)
-        outputs = {port: replace(x, expr=copies[x.expr]) for port, x in claim.outputs.items()}
+        planted = with_value(claim, wrong, picking([x ^ 1 for x in picked(wrong.value, 2)]))
         with pytest.raises(ProofError, match="holds something else"):
-            prove_packing(replace(claim, outputs=outputs), LADDER.steps[0].outputs, 2, state)
+            prove_packing(planted, LADDER.steps[0].outputs, 2, state)
 
 
 def test_a_module_refuses_a_state_whose_lanes_are_mislabelled():

@@ -2,14 +2,14 @@
 
 import random
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
 from limbsmith.emit.functions import Function, definition
 from limbsmith.emit.programs import spelling
 from limbsmith.emit.sections import with_helpers
-from limbsmith.ir.ops import MEANINGS, MSUMS, MULTIPLIES, Op, low, picked, picking, well_typed
+from limbsmith.ir.ops import MEANINGS, MSUMS, MULTIPLIES, Op, low, picking, steered, well_typed
 from limbsmith.targets import TARGETS
 from limbsmith.targets.avx512ifma256 import AVX512IFMA256
 from limbsmith.targets.permutations import moves_for
@@ -47,6 +47,8 @@ def instances(target):
         yield Op(0, "pick", word, (), picking(sources)), (word, word)
     for sources in picks(target.lanes)[::4] if target.syntax.pick else ():
         yield Op(0, "pick", 1, (), picking(sources)), (1, 1)
+    for both in pairwise(picks(target.lanes)[::3]) if target.permutes_at_once else ():
+        yield Op(0, "pick", word, (), picking(sum(both, ()))), (word, word, 1)
 
 
 def picks(lanes):
@@ -80,7 +82,8 @@ def source(target):
                 lines.append(
                     f"{syntax.types[width]} x{i}; memcpy(&x{i}, in + {SLOT * i}, sizeof x{i});"
                 )
-        lines.append(f"{syntax.types[op.width]} r = {spelling(op, ['x0', 'x1', 'x2'], target)};")
+        names = [f"x{i}" for i in range(len(widths))]
+        lines.append(f"{syntax.types[op.width]} r = {spelling(op, names, target)};")
         result = syntax.from_condition.format("r") if op.width == 1 else "0"
         lines.append(f"memcpy(out, &r, sizeof r); return {result};")
         signature = f"unsigned op{number}(char *out, const char *in, unsigned lanes)"
@@ -98,7 +101,8 @@ def extreme(rng, width):
 def meant(op, widths, columns):
     """The result in each lane."""
     if op.kind == "pick":
-        return [(columns[0] + columns[1])[lane] for lane in picked(op.imm, len(columns[0]))]
+        sources = steered(op.imm, columns[2] if columns[2:] else [0] * len(columns[0]))
+        return [(columns[0] + columns[1])[lane] for lane in sources]
     lanes = zip(*columns, strict=True)
     return [low(MEANINGS[op.kind](operands, op.imm, widths[0]), op.width) for operands in lanes]
 

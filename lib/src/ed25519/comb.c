@@ -22,13 +22,13 @@ struct part {
     uint8_t x[BYTES], y[BYTES], z[BYTES], t[BYTES];
 };
 
-/* Each scalar has 2^split parts. Only a path with one lane can finish. For fewer scalars than
- * `fewest`, a lower path is faster. */
+/* Each scalar has 2^split parts, and `comb` says what split it leaves. Only a path with one lane
+ * can finish. For fewer scalars than `fewest`, a lower path is faster. */
 struct path {
     int exists;
     size_t lanes;
     size_t fewest;
-    void (*comb)(struct part *parts, const uint8_t *scalars, size_t count, unsigned split);
+    unsigned (*comb)(struct part *parts, const uint8_t *scalars, size_t count, unsigned split);
     void (*finish_point)(uint8_t *point, const struct part *parts, unsigned split);
     void (*finish_us)(uint8_t *us, const struct part *parts, size_t count, unsigned split);
     void (*wipe_stack)(void);
@@ -75,8 +75,7 @@ LIMBSMITH_NOINLINE static void one_point(const struct path *path, uint8_t *point
                                          const uint8_t *scalar)
 {
     struct part parts[MOST_LANES];
-    const unsigned split = split_for(path, 1);
-    path->comb(parts, scalar, 1, split);
+    const unsigned split = path->comb(parts, scalar, 1, split_for(path, 1));
     scalar_path()->finish_point(point, parts, split);
 }
 
@@ -94,14 +93,14 @@ LIMBSMITH_NOINLINE static void chunk_of_us(const struct path *path, uint8_t *us,
     struct part parts[CHUNK];
     uint8_t clamped[MOST_LANES * BYTES];
     const size_t group = count < path->lanes ? count : path->lanes;
-    const unsigned split = split_for(path, count);
+    unsigned split = 0;
 
     for (size_t first = 0; first < count; first += group) {
         memcpy(clamped, scalars + (first * BYTES), group * BYTES);
         for (size_t i = 0; i < group; i++) {
             limbsmith_clamp25519(clamped + (i * BYTES));
         }
-        path->comb(parts + first, clamped, group, split);
+        split = path->comb(parts + first, clamped, group, split_for(path, count));
     }
     scalar_path()->finish_us(us, parts, count, split);
 }

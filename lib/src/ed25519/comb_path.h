@@ -3,6 +3,19 @@
 #define LANES ((size_t)FE_MACRO(LANES))
 _Static_assert(LANES <= MOST_LANES && CHUNK % LANES == 0, "a chunk is whole groups of lanes");
 
+/* Whether one sum in lanes costs less than four in scalar code. */
+#define HALVES (FE_MACRO(LANES) == 8 && FE_MACRO(FACTOR_BITS) > 32)
+
+#if FE_MACRO(LANES) == 1 || HALVES
+#include "entries.h"
+#endif
+
+static void PATH(coordinates)(FE(t) v[5], const FE(point_t) *sum)
+{
+    FE(point_leave)(sum, &v[0], &v[1], &v[2], &v[3], &v[4]);
+    FE(mul)(&v[3], &v[3], &v[4]);
+}
+
 /* Writes the coordinate that starts at `offset` of a part, for the first `count` lanes. */
 static void PATH(hand_over)(struct part *parts, size_t count, size_t offset, const FE(t) *a)
 {
@@ -13,7 +26,28 @@ static void PATH(hand_over)(struct part *parts, size_t count, size_t offset, con
     }
 }
 
-static void PATH(comb)(struct part *parts, const uint8_t *scalars, size_t count, unsigned split)
+#if HALVES
+/* Adds the upper half of the lanes to the lower. v is x, y, z and t, and room for one more. */
+static void PATH(halve)(FE(point_t) *sum, FE(t) v[5])
+{
+    uint8_t bytes[(LANES + (LANES / 2)) * BYTES] = {0};
+    _Alignas(64) FE(t) upper[4];
+    _Alignas(64) PATH(entry) entry;
+
+    for (size_t i = 0; i < 4; i++) {
+        FE(to_bytes)(bytes, &v[i]);
+        (void)FE(from_bytes)(&upper[i], bytes + (LANES / 2 * BYTES));
+    }
+    PATH(make_entry)(&entry, &upper[0], &upper[1], &upper[2], &upper[3]);
+    FE(mul)(&v[2], &v[2], &entry.weight);
+    FE(set_u32)(&v[4], 1);
+    FE(point_enter)(sum, &v[0], &v[1], &v[2], &v[3], &v[4]);
+    FE(point_add)(sum, &entry.plus, &entry.minus, &entry.cross, 0);
+    PATH(coordinates)(v, sum);
+}
+#endif
+
+static unsigned PATH(comb)(struct part *parts, const uint8_t *scalars, size_t count, unsigned split)
 {
     _Alignas(64) FE(point_t) sum;
     _Alignas(64) FE(t) v[5];
@@ -37,16 +71,21 @@ static void PATH(comb)(struct part *parts, const uint8_t *scalars, size_t count,
             FE(point_enter)(&sum, &v[3], &v[4], &v[2], &v[3], &v[4]);
         }
     }
-    FE(point_leave)(&sum, &v[0], &v[1], &v[2], &v[3], &v[4]);
-    FE(mul)(&v[3], &v[3], &v[4]);
-    for (size_t i = 0; i < 4; i++) {
-        PATH(hand_over)(parts, busy, i * BYTES, &v[i]);
+    PATH(coordinates)(v, &sum);
+#if HALVES
+    if (1U << split == LANES) {
+        PATH(halve)(&sum, v);
+        split--;
     }
+#endif
+    for (size_t i = 0; i < 4; i++) {
+        PATH(hand_over)(parts, count << split, i * BYTES, &v[i]);
+    }
+    return split;
 }
 
 #if FE_MACRO(LANES) == 1
 #include "edwards/encodings.h"
-#include "entries.h"
 
 typedef struct {
     FE(t) x, y, z, t;
@@ -128,4 +167,5 @@ static const struct path PATH(path) = {
 };
 
 #undef LANES
+#undef HALVES
 #endif

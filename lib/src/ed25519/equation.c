@@ -35,10 +35,12 @@ struct addend {
     const uint8_t *plus, *minus, *cross, *weight;
 };
 
+typedef uint8_t own_table[OWN_ENTRIES * OWN_MEMBERS * BYTES];
+
 /* Only a path with one lane makes tables. */
 struct path {
     int exists;
-    int (*tabulate_var)(uint8_t *table, const uint8_t *point);
+    int (*tabulate_var)(own_table tables[2], const uint8_t *const encodings[2]);
     int (*sums_to_neutral_var)(const struct term *terms, size_t places);
 };
 
@@ -101,10 +103,11 @@ static size_t recode_var(int8_t *digits, const uint8_t *scalar, size_t bytes, un
 int limbsmith_edwards25519_equation_var(const uint8_t *r, const uint8_t *s, const uint8_t *h,
                                         const uint8_t *a)
 {
-    uint8_t tables[2][OWN_ENTRIES * OWN_MEMBERS * BYTES];
+    const uint8_t *const encodings[] = {a, r};
+    own_table tables[2];
     const struct path *path = NULL;
     LIMBSMITH_CHOOSE_PATH(path, path->tabulate_var != NULL)
-    if (path->tabulate_var(tables[0], a) != 0 || path->tabulate_var(tables[1], r) != 0) {
+    if (path->tabulate_var(tables, encodings) != 0) {
         return 0;
     }
 

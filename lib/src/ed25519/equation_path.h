@@ -15,21 +15,20 @@ static void PATH(entry_of)(PATH(entry) * entry, const FE(point_t) *point)
 }
 
 /* Fills the table, or returns -1 if the encoding is not canonical or its point has small order. */
-static int PATH(tabulate_var)(uint8_t *table, const uint8_t *encoding)
+static int PATH(tabulate_one_var)(uint8_t *table, const struct PATH(decoding) * decoding,
+                                  const uint8_t *encoding)
 {
     FE(t) x;
-    FE(t) y;
     FE(t) small;
     FE(point_t) point;
     PATH(entry) twice;
     PATH(entry) entry;
 
-    if (PATH(decompress_var)(&x, &y, encoding, limbsmith_edwards25519_a,
-                             limbsmith_edwards25519_d) != 0) {
+    if (PATH(end_decoding_var)(&x, decoding, encoding) != 0) {
         return -1;
     }
     FE(set_u32)(&small, 1);
-    FE(point_enter)(&point, &x, &y, &small, &x, &y);
+    FE(point_enter)(&point, &x, &decoding->y, &small, &x, &decoding->y);
     FE(point_t) doubled = point;
     FE(point_double)(&doubled);
     PATH(entry_of)(&twice, &doubled);
@@ -49,6 +48,24 @@ static int PATH(tabulate_var)(uint8_t *table, const uint8_t *encoding)
         FE(to_bytes)(table + (WEIGHT * BYTES), &entry.weight);
         FE(sub)(&entry.cross, &small, &entry.cross);
         FE(to_bytes)(table + (MINUS_CROSS * BYTES), &entry.cross);
+    }
+    return 0;
+}
+
+static int PATH(tabulate_var)(own_table tables[2], const uint8_t *const encodings[2])
+{
+    struct PATH(decoding) both[2];
+    for (size_t i = 0; i < 2; i++) {
+        if (PATH(begin_decoding)(&both[i], encodings[i], limbsmith_edwards25519_a,
+                                 limbsmith_edwards25519_d) != 0) {
+            return -1;
+        }
+    }
+    FE(inv_sqrt_twice)(&both[0].root, &both[1].root, &both[0].root, &both[1].root);
+    for (size_t i = 0; i < 2; i++) {
+        if (PATH(tabulate_one_var)(tables[i], &both[i], encodings[i]) != 0) {
+            return -1;
+        }
     }
     return 0;
 }

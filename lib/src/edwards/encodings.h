@@ -1,8 +1,8 @@
 /* Compressed points of any Edwards curve a x^2 + y^2 = 1 + d x^2 y^2, on one target: y, little-
  * endian, with the lowest bit of x in the top bit of the last byte.
  *
- * Include this from a path (see paths.h) whose kernel has from_bytes, to_bytes, sub, mul, sqr, inv
- * and inv_sqrt. Only the first lane counts. The caller wipes the stack.
+ * Include this from a path (see paths.h) whose kernel has from_bytes, to_bytes, sub, mul, sqr and
+ * inv. Only the first lane counts. The caller wipes the stack.
  */
 #include <string.h>
 
@@ -21,10 +21,15 @@ static void PATH(write_element)(uint8_t *encoding, const FE(t) *a)
     memcpy(encoding, lanes, FE_MACRO(BYTES));
 }
 
-/* Reads y, and gives x^2 as u / v, where v is not 0. Returns 0 if y was below p. `a` and `d` are
- * encodings. */
-static int PATH(read_y)(FE(t) *y, FE(t) *u, FE(t) *v, const uint8_t *point, const uint8_t *a,
-                        const uint8_t *d)
+/* A point on its way from an encoding: x^2 = u / v. The caller replaces `root` by its inverse root.
+ */
+struct PATH(decoding) {
+    FE(t) y, u, v, root;
+};
+
+/* Returns 0 if y is below p. `a` and `d` are encodings. */
+static inline int PATH(begin_decoding)(struct PATH(decoding) * s, const uint8_t *point,
+                                       const uint8_t *a, const uint8_t *d)
 {
     static const uint8_t one[FE_MACRO(BYTES)] = {1};
     uint8_t bytes[FE_MACRO(BYTES)];
@@ -32,39 +37,32 @@ static int PATH(read_y)(FE(t) *y, FE(t) *u, FE(t) *v, const uint8_t *point, cons
 
     memcpy(bytes, point, sizeof bytes);
     bytes[sizeof bytes - 1] &= 0x7f;
-    const int status = PATH(read_element)(y, bytes);
-    /* u = 1 - y^2 and v = a - d y^2, and a / d is no square. */
-    FE(sqr)(&square, y);
-    (void)PATH(read_element)(u, one);
-    FE(sub)(u, u, &square);
-    (void)PATH(read_element)(v, d);
-    FE(mul)(&square, &square, v);
-    (void)PATH(read_element)(v, a);
-    FE(sub)(v, v, &square);
+    const int status = PATH(read_element)(&s->y, bytes);
+    /* u = 1 - y^2 and v = a - d y^2, which is not 0, since a / d is no square. */
+    FE(sqr)(&square, &s->y);
+    (void)PATH(read_element)(&s->u, one);
+    FE(sub)(&s->u, &s->u, &square);
+    (void)PATH(read_element)(&s->v, d);
+    FE(mul)(&square, &square, &s->v);
+    (void)PATH(read_element)(&s->v, a);
+    FE(sub)(&s->v, &s->v, &square);
+    FE(mul)(&s->root, &s->u, &s->v);
     return status;
 }
 
-/* Returns 0 if `point` is the canonical encoding of a point, which is then (x, y). */
-static inline int PATH(decompress_var)(FE(t) *x, FE(t) *y, const uint8_t *point, const uint8_t *a,
-                                       const uint8_t *d)
+/* Returns 0 if some x goes with y and has the sign that the encoding gives. */
+static inline int PATH(end_decoding_var)(FE(t) *x, const struct PATH(decoding) * s,
+                                         const uint8_t *point)
 {
     static const uint8_t zero[FE_MACRO(BYTES)] = {0};
     const unsigned sign = point[FE_MACRO(BYTES) - 1] >> 7;
     uint8_t bytes[FE_MACRO(BYTES)];
-    FE(t) u;
-    FE(t) v;
     FE(t) w;
 
-    if (PATH(read_y)(y, &u, &v, point, a, d) != 0) {
-        return -1;
-    }
-    FE(mul)(&w, &u, &v);
-    FE(inv_sqrt)(&w, &w);
-    FE(mul)(x, &w, &u);
-
+    FE(mul)(x, &s->root, &s->u);
     FE(sqr)(&w, x);
-    FE(mul)(&w, &w, &v);
-    FE(sub)(&w, &w, &u);
+    FE(mul)(&w, &w, &s->v);
+    FE(sub)(&w, &w, &s->u);
     PATH(write_element)(bytes, &w);
     if (memcmp(bytes, zero, sizeof bytes) != 0) {
         return -1;

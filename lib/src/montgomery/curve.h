@@ -4,10 +4,8 @@
 #include "limbsmith.h"
 #include "secret.h"
 
-/* More stack than any exchange uses on the target of FE(t). */
-#define EXCHANGE_STACK                                                                             \
-    LIMBSMITH_STACK_KIB(FE_MACRO(LANES) > 2 ? 24 : 8 + (4 * FE_MACRO(LANES)),                      \
-                        FE_MACRO(LANES) > 4 ? 480 : 112)
+/* More stack than an exchange uses on the target of FE(t), given the KiB if it is optimised. */
+#define EXCHANGE_STACK(kib) LIMBSMITH_STACK_KIB(kib, FE_MACRO(LANES) > 4 ? 480 : 112)
 
 /* The bits of a coordinate's last byte that count. */
 #define LAST_BYTE (0xff >> (7 - (TOP_BIT & 7)))

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "limbsmith.h"
+#include "montgomery/swaps.h"
 #include "paths.h"
 #include "secret.h"
 

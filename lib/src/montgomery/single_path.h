@@ -48,7 +48,7 @@ LIMBSMITH_NOINLINE static void PATH(exchange)(uint8_t *out, const uint8_t *secre
     _Alignas(64) FE(t) z;
     uint8_t point[FE_MACRO(LANES) * BYTES] = {0};
     uint8_t scalar[BYTES];
-    unsigned above = 0;
+    uint8_t swaps[TOP_BIT + 1];
 
     memcpy(point, peer, BYTES);
     point[BYTES - 1] &= LAST_BYTE;
@@ -57,17 +57,23 @@ LIMBSMITH_NOINLINE static void PATH(exchange)(uint8_t *out, const uint8_t *secre
     scalar[BYTES - 1] |= 1 << (TOP_BIT & 7);
     (void)FE(from_bytes)(&x, point);
     LADDER(enter)(&state, &x);
-    for (unsigned at = TOP_BIT + 1; at-- > 0;) {
-        const unsigned bit = (unsigned)scalar[at >> 3] >> (at & 7) & 1U;
-        LADDER(step)(&state, bit ^ above);
-        above = bit;
+    limbsmith_ladder_swaps(swaps, scalar, sizeof swaps);
+#if FE_MACRO(HAS_SINGLE)
+    LADDER(steps)(&state, swaps, sizeof swaps);
+#else
+    for (size_t i = 0; i < sizeof swaps; i++) {
+        LADDER(step)(&state, swaps[i]);
     }
+#endif
     /* A clamped scalar is even, so the result is the first point. */
     LADDER(leave)(&state, &x, &z);
     PATH(quotient)(out, &x, &z);
 }
 
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_IF_SMALL(96 * BYTES, EXCHANGE_STACK))
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack),
+                      LIMBSMITH_IF_SMALL(96 * BYTES,
+                                         EXCHANGE_STACK((BYTES / 8) +
+                                                        (FE_MACRO(FACTOR_BITS) > 32 ? 4 : 12))))
 
 static const struct path PATH(path) = {
     .exists = 1,

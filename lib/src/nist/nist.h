@@ -30,6 +30,12 @@ struct nist_group {
     size_t count;
 };
 
+/* The mask of the step that has so many after it. */
+static inline uint8_t nist_swap(const struct nist_group *group, size_t step)
+{
+    return (uint8_t)(group->swaps[step >> 3] >> (8 * (step & 7)));
+}
+
 /* Packed items, of which a chunk's are all read before any output is written. */
 struct nist_items {
     const struct nist_curve *curve;

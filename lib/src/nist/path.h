@@ -20,9 +20,17 @@ static void PATH(ladder)(struct nist_group *group)
         (void)FE(from_bytes)(&ports[i], group->ports[i]);
     }
     LADDER(enter)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
-    for (size_t step = (8 * BYTES) + 1; step-- > 0;) {
-        LADDER(step)(&state, (uint8_t)(group->swaps[step >> 3] >> (8 * (step & 7))));
+#if FE_MACRO(HAS_SINGLE)
+    uint8_t swaps[(8 * BYTES) + 1];
+    for (size_t i = 0; i < sizeof swaps; i++) {
+        swaps[i] = nist_swap(group, sizeof swaps - 1 - i);
     }
+    LADDER(steps)(&state, swaps, sizeof swaps);
+#else
+    for (size_t step = (8 * BYTES) + 1; step-- > 0;) {
+        LADDER(step)(&state, nist_swap(group, step));
+    }
+#endif
     LADDER(leave)(&state, &ports[0], &ports[1], &ports[2], &ports[3]);
     for (size_t i = 0; i < NIST_PORTS; i++) {
         FE(to_bytes)(group->ports[i], &ports[i]);

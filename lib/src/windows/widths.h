@@ -52,7 +52,8 @@
 #define NARROW_OR_LESS(name, bytes) plain_##name
 #endif
 
-/* The function of that name with the widest words that may run, and have at most so many bytes. */
+/* The function of that name with the widest words that may run, and have at most so many bytes.
+ * With AVX-512, clang would put the secret masks on the loads. */
 #if LIMBSMITH_AVX2_COMPILES
 #define SCAN(name) wide_##name
 #define SCAN_BYTES 32

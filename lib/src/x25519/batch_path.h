@@ -86,7 +86,7 @@ LIMBSMITH_NOINLINE static void PATH(chunk)(uint8_t *out, const uint8_t *secrets,
     limbsmith_wipe(&secret, sizeof secret);
 }
 
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), EXCHANGE_STACK)
+LIMBSMITH_STACK_WIPER(PATH(wipe_stack), EXCHANGE_STACK(FE_LANES > 2 ? 24 : 8 + (4 * FE_LANES)))
 
 static const struct path PATH(path) = {
     .exists = 1,

@@ -160,7 +160,7 @@ class Builder:
             return self.low_bits(self.select(condition, bare_a, bare_b), self.target.factor_bits)
         return self._emit("select", a.width, (condition, a, b), 0, lo, hi)
 
-    def pick(self, a: Word, b: Word, lanes: int) -> Word:
+    def pick(self, a: Word, b: Word, lanes: int, *steering: Word) -> Word:
         """The lanes of a and b that `ir.ops.picking` names."""
         lo, hi = min(a.lo, b.lo), max(a.hi, b.hi)
         if max(a.width, b.width, bits_for(lo, hi)) > self.target.word_bits:
@@ -170,9 +170,9 @@ class Builder:
         if bare != (a, b) and self.is_factor(a) and self.is_factor(b):
             least, most = min(x.lo for x in bare), max(x.hi for x in bare)
             if least >= 0 and max(x.width for x in bare) == a.width:
-                moved = self._emit("pick", a.width, bare, lanes, least, most)
+                moved = self._emit("pick", a.width, (*bare, *steering), lanes, least, most)
                 return self.low_bits(moved, self.target.factor_bits)
-        return self._emit("pick", a.width, (a, b), lanes, lo, hi)
+        return self._emit("pick", a.width, (a, b, *steering), lanes, lo, hi)
 
     def is_factor(self, x: Word) -> bool:
         """Whether the multiplier reads all of x."""

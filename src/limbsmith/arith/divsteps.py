@@ -156,7 +156,7 @@ class _Stages:
         odd = b.bit(g, 0)
         addend = b.select(odd, b.const(0), b.flipped_if(b.is_negative(zeta), h))
         swap, half_g = b.is_negative_and(zeta, odd), b.shr(g, 1)
-        new_g = b.add(b.add(half_g, b.low_bits(g, 1)), addend)
+        new_g = b.add(b.shr(b.add(g, b.const(1)), 1), addend)
         new_zeta = b.sub(b.flipped_if(swap, zeta), b.const(1))
         packed = [b.select(swap, h, half_g), new_g]
         return b.finish(

@@ -117,13 +117,21 @@ def program_body(program: Program, scheme: AnyScheme, state: State = NO_STATE) -
     return indented(side_by_side(printed) if isinstance(scheme, BinaryScheme) else printed)
 
 
+def pass_lines(program: Program, scheme: AnyScheme, state: State) -> tuple[list[str], ...]:
+    """What comes before, inside and after a loop over a Program in C. The words that it both reads
+    and writes stay in variables meanwhile."""
+    printer = _Printer(program, scheme, state.members, is_pass=True)
+    before, after = printer.around_passes()
+    return before, list(printer.lines()), after
+
+
 def spelling(op: Op, args: list[str], target: Target) -> str:
     """The C expression for an operation that has arguments, with the macros of `shorthand`."""
     if op.kind in MULTIPLIES and op.imm != target.factor_bits:
         raise ValueError(f"the multiplier of {target.name} does not read {op.imm} bits")
     if op.kind == "pick" and target.syntax.pick:
         pick = (op.width == 1 and target.syntax.pick_condition) or target.syntax.pick
-        return pick(tuple(picked(op.imm, target.lanes))).format(*args)
+        return pick(tuple(picked(op.imm, target.lanes * (len(args) - 1)))).format(*args)
     if op.kind == "copy" or (op.kind in ("shl", "shr", "sar") and op.imm == 0):
         return args[0]
     text = abbreviated(macro_for(op.kind, op.width), target.syntax.ops[op.kind, op.width])
@@ -131,7 +139,9 @@ def spelling(op: Op, args: list[str], target: Target) -> str:
 
 
 class _Printer:
-    def __init__(self, program: Program, scheme: AnyScheme, state: Collection[str]) -> None:
+    def __init__(
+        self, program: Program, scheme: AnyScheme, state: Collection[str], *, is_pass: bool = False
+    ) -> None:
         self._program = program
         self._target = scheme.target
         self._syntax = scheme.target.syntax
@@ -143,17 +153,29 @@ class _Printer:
         self._sources = {
             word: (port, index) for port in program.inputs for index, word in enumerate(port.words)
         }
+        written = {port.name for port in program.outputs if is_pass}
+        self._passed = {port.name: port.words for port in program.inputs if port.name in written}
+        self._variables = {word: f"s{word}" for words in self._passed.values() for word in words}
         self._constants = [op.out for op in program.ops if op.kind == "const"]
         self._pointers = dict.fromkeys(self._constants, "k") | {
             word: "state" if port.name in state else port.name
             for word, (port, _) in self._sources.items()
-            if port.kind == "limbs"
+            if port.kind == "limbs" and word not in self._variables
         }
         wanted = reloads(program, scheme.target) if self._syntax.pin else {}
         self._reloads = {
             user: [word for word in words if word in self._pointers]
             for user, words in wanted.items()
         }
+
+    def around_passes(self) -> tuple[list[str], list[str]]:
+        syntax, word = self._syntax, self._syntax.types[self._target.word_bits]
+        load, store = abbreviated(LOAD, syntax.load), abbreviated(STORE, syntax.store)
+        places = {name: self._address(*self._sources[x]) for x, name in self._variables.items()}
+        return (
+            [f"{word} {name} = {load.format(place)};" for name, place in places.items()],
+            [f"{store.format(place, name)};" for name, place in places.items()],
+        )
 
     def lines(self) -> Iterator[str]:
         ops = self._program.ops
@@ -240,6 +262,8 @@ class _Printer:
         if op.kind == "const":
             splat = syntax.wide_splat if op.width > self._target.word_bits else ""
             return (splat or syntax.splat).format(_literal(op, syntax.types[op.width]))
+        if op.out in self._variables:
+            return self._variables[op.out]
         port, index = self._sources[op.out]
         if port.name == KEPT:
             return f"{KEPT}->t{op.out}"
@@ -267,6 +291,9 @@ class _Printer:
         store = abbreviated(STORE, self._syntax.store)
         if port.name == KEPT:
             yield f"{KEPT}->{word} = {word};"
+            return
+        if port.name in self._passed:
+            yield f"{self._variables[self._passed[port.name][index]]} = {word};"
             return
         if port.kind == "limbs":
             yield f"{store.format(self._address(port, index), word)};"

@@ -14,16 +14,19 @@ from limbsmith.emit.functions import (
     signature,
 )
 from limbsmith.ir.program import Program
-from limbsmith.ir.routine import Call, Routine, Statement, calls_in
+from limbsmith.ir.routine import Call, Routine, Statement, by_turns, calls_in
 from limbsmith.prove.claim import Proof, RoutineProof, StagedProof
 
 
 def routine_function(
-    proof: RoutineProof, callees: Mapping[str, Proof], scheme: AnyScheme
+    proof: RoutineProof, callees: Mapping[str, Proof], scheme: AnyScheme, *, twice: bool = False
 ) -> Function:
-    routine = proof.routine
+    routine = by_turns(proof.routine) if twice else proof.routine
+    given = " and of ".join(variable.name for variable in routine.inputs)
     return Function(
-        comment(f"The {proof.claim.computes.replace('_', ' ')} of a. In and out: stored limbs."),
+        comment(
+            f"The {proof.claim.computes.replace('_', ' ')} of {given}. In and out: stored limbs."
+        ),
         signature(routine.name, routine.inputs, routine.outputs, NO_STATE),
         indented(routine_lines(routine, _programs(callees), scheme, NO_STATE)),
     )

@@ -9,8 +9,9 @@ from limbsmith.emit.divsteps import divstep_functions
 from limbsmith.emit.functions import Function, State, feature_helpers
 from limbsmith.emit.programs import program_function, word_function
 from limbsmith.emit.routines import routine_function, staged_function
+from limbsmith.emit.runs import run_functions, run_name
 from limbsmith.emit.shorthand import with_shorthand
-from limbsmith.plan.module import Module
+from limbsmith.plan.module import TWO_ROOTS, Module
 from limbsmith.prove.claim import StagedProof
 from limbsmith.targets.target import Target
 
@@ -65,7 +66,7 @@ def functions(module: Module) -> dict[str, Function]:
     if module.divsteps and isinstance(scheme, Scheme):
         printed |= divstep_functions(module.divsteps, module.programs, scheme)
     for name, routine in module.routines.items():
-        printed[name] = routine_function(routine, module.programs, scheme)
+        printed[name] = routine_function(routine, module.programs, scheme, twice=name == TWO_ROOTS)
     for loop in module.loops:
         state = State(f"@_{loop.name}_t", tuple(loop.enter.claim.outputs))
         for proof in loop.proofs:
@@ -74,12 +75,18 @@ def functions(module: Module) -> dict[str, Function]:
                 printed[proof.name] = staged_function(proof, scheme, state)
             else:
                 printed[proof.name] = program_function(proof, scheme, state)
+            if proof.name in loop.in_runs:
+                printed |= run_functions(proof, printed.pop(proof.name), scheme, state)
     return printed
 
 
 def exported(module: Module) -> list[str]:
-    steps = (proof for loop in module.loops for proof in loop.proofs)
-    return [*module.functions, *(proof.name for proof in steps)]
+    steps = (
+        run_name(proof.name) if proof.name in loop.in_runs else proof.name
+        for loop in module.loops
+        for proof in loop.proofs
+    )
+    return [*module.functions, *steps]
 
 
 def with_helpers(code: str, target: Target) -> str:

@@ -16,7 +16,7 @@ class Expr:
     """One node of an expression. Nodes are compared by identity, so sharing is explicit.
 
     A test is worth 0 or 1. `is_even` looks at the value in 0..p-1, and `is_canonical` at an input
-    as it was given, before reduction. A `pick` moves values between the lanes of its two arguments,
+    as it was given, before reduction. A `pick` moves values between the lanes of its arguments,
     as the word operation of that name does; it has no meaning in one lane alone.
     """
 

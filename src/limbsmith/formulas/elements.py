@@ -89,10 +89,11 @@ class Elements(ABC):
         total = None if a.total is None or b.total is None else max(a.total, b.total)
         return self.made(node, limbs, (condition, a, b), loose=a.loose or b.loose, total=total)
 
-    def pick(self, node: Expr, a: Element, b: Element) -> Element:
-        limbs = [self.builder.pick(x, y, node.value) for x, y in zip(a.limbs, b.limbs, strict=True)]
+    def pick(self, node: Expr, a: Element, b: Element, *steering: Element) -> Element:
+        flags, pairs = [x.limbs[0] for x in steering], zip(a.limbs, b.limbs, strict=True)
+        limbs = [self.builder.pick(x, y, node.value, *flags) for x, y in pairs]
         offset = 0 if limbs[0].width == 1 else None
-        return self.made(node, limbs, (a, b), loose=a.loose or b.loose, offset=offset)
+        return self.made(node, limbs, (a, b, *steering), loose=a.loose or b.loose, offset=offset)
 
     def test(self, node: Expr, canonical: Element) -> Element:
         if node.kind == "is_even":

@@ -11,6 +11,8 @@ from limbsmith.formulas.packing import packed
 from limbsmith.targets.target import Target
 
 _Function = Callable[..., Mapping[str, Expr]]
+# Members that are added and subtracted lie side by side, where a move costs least.
+IN_EIGHT_LANES = ("z3", "x3", "z4", "x4", "p", "q", "s", "r")
 
 
 def ladder(curve: MontgomeryCurve) -> Loop:
@@ -67,35 +69,45 @@ def four_at_once(curve: MontgomeryCurve) -> Loop:
 
 
 def eight_at_once(curve: MontgomeryCurve) -> Loop:
-    """A step of six products, two by small constants, and eight more.
+    def enter(u: Expr) -> dict[str, Expr]:
+        members = {**_first_terms(u), "x4": u.square(), "z4": u}
+        return {name: members[name] for name in IN_EIGHT_LANES}
 
-    The state is that of `four_at_once`, but with (x4, z4) = x1 (x3, z3) in place of x1. So the
-    factor x1 of the new z3 comes in with the first round of products, and needs no third.
+    return _loop(enter, eight_products(curve.a24, 1), _from_terms)
+
+
+def eight_products(above: int, below: int) -> _Function:
+    """A step of six products, some by small constants, and eight more, for a24 = above / below.
+
+    The state is that of `four_at_once`, without x1. With the difference at (x1 : z1), it has the
+    second point twice: (x3, z3) times z1, and (x4, z4) times x1. So those factors come in with the
+    first round of products, and need no third.
     """
 
-    def enter(u: Expr) -> dict[str, Expr]:
-        return {**_first_terms(u), "x4": u.square(), "z4": u}
+    def times_square(k: int, x: Expr, minus_x: Expr) -> Expr:
+        signed = x if k > 0 else minus_x
+        return x * (signed if abs(k) == 1 else signed * abs(k))
 
     def step(
         p: Expr, q: Expr, r: Expr, s: Expr, x3: Expr, z3: Expr, x4: Expr, z4: Expr, swap: Expr
     ) -> dict[str, Expr]:
-        a, b, c, d = q + p, r - s, x3 + z3, x3 - z3
-        da, cb, da1, cb1 = d * a, c * b, (x4 - z4) * a, (x4 + z4) * b
+        a, b, c, d = p + q, r - s, z3 + x3, x3 - z3
+        da, cb, da1, cb1 = d * a, c * b, (x4 - z4) * a, (z4 + x4) * b
         x, z, x1x, x1z = da - cb, cb + da, da1 - cb1, cb1 + da1
         aa, bb = select(swap, a, c).square(), select(swap, b, d).square()
         e, f = aa - bb, bb - aa
         return {
-            "p": aa.square(),
-            "q": e * (e * curve.a24),
-            "r": f * (f * (curve.a24 + 1)),
-            "s": bb.square(),
+            "p": times_square(below, aa, -aa),
+            "q": times_square(above, e, f),
+            "r": times_square(above + below, f, e),
+            "s": times_square(below, bb, -bb),
             "x3": x.square(),
             "z3": z * x1z,
             "x4": x1x * x,
             "z4": x1z.square(),
         }
 
-    return _loop(enter, step, _from_terms)
+    return step
 
 
 def _first_terms(u: Expr) -> dict[str, Expr]:
@@ -119,4 +131,5 @@ def across_jobs(curve: str, _target: Target) -> Loop:
 
 def within_a_job(curve: str, target: Target) -> Loop:
     form = {4: four_at_once, 8: eight_at_once}.get(target.lanes, ladder)
-    return packed(form(MONTGOMERY_CURVES[curve]), target, "single")
+    loop = form(MONTGOMERY_CURVES[curve])
+    return packed(replace(loop, in_runs=("ladder_step",)), target, "single")

@@ -41,6 +41,8 @@ class Loop:
         parts: runs of the state's members that C can copy as one, such as an entry of a table.
         compact: whether every step is built for size.
         staged: steps that call shared products even if they would run well in one piece.
+        in_runs: steps that C calls for many passes at once, so that the state can stay in
+            registers. Such a step takes nothing else but conditions.
     """
 
     name: str
@@ -52,6 +54,7 @@ class Loop:
     parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     compact: bool = False
     staged: Collection[str] = ()
+    in_runs: tuple[str, ...] = ()
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

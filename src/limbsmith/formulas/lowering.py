@@ -19,9 +19,8 @@ from limbsmith.formulas.limb_elements import LimbElements
 from limbsmith.formulas.sums import Terms, just_in_time, sums_in, terms_of
 from limbsmith.formulas.word_sums import SummingWordElements
 from limbsmith.ir.program import Port, Program, needed_for
-from limbsmith.prove.claim import Claim, Limb, Shape, Value
+from limbsmith.prove.claim import CONDITION, Claim, Limb, Shape, Value
 
-CONDITION: Shape = (Limb(0, 0, 1),)
 _U32: Shape = (Limb(0, 0, 2**32 - 1),)
 _ENCODED = ("bytes", "shared")
 
@@ -213,7 +212,10 @@ class _Lowering:
             case "pick":
                 early = self._is_multiplied(node) and not self._merges(node)
                 form = self._factor if early else self._addend
-                return self._fitted(node.args, form, lambda x: elements.pick(node, *x))
+                steering = [self._raw[arg] for arg in node.args[2:]]
+                return self._fitted(
+                    node.args[:2], form, lambda x: elements.pick(node, *x, *steering)
+                )
             case _:
                 phase = self._builder.phase
                 subject = self._canonical(node.args[0])
@@ -317,7 +319,7 @@ class _Lowering:
 
     def _merges(self, pick: Expr) -> bool:
         """Whether one carry after this pick does for both of its sources."""
-        sources = {self._carried.get(arg, self._raw[arg]) for arg in pick.args}
+        sources = {self._carried.get(arg, self._raw[arg]) for arg in pick.args[:2]}
         return sum(not self._elements.is_factor(x) for x in sources) > 1
 
     def _may_merge(self, node: Expr) -> bool:

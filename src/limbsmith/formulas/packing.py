@@ -53,6 +53,7 @@ def packed(loop: Loop, target: Target, name: str) -> Loop:
         leave=leave,
         packing=Packing(source, {port_of(members): members for members in best.state}),
         runs={renamed(step): count for step, count in loop.runs.items()},
+        in_runs=tuple(map(renamed, loop.in_runs)),
         parts={part: tuple(map(port_of, each)) for part, each in parts.items()},
     )
 

@@ -32,6 +32,7 @@ _T = TypeVar("_T")
 Members = tuple[str | None, ...]
 _SMALL = 1 << 24
 _THRESHOLD = 5
+_LATE = {"scale": 1, "mul": 2}
 _FIRST_MIXING: Mapping[int, Mixing] = {2: "apart", 4: "negate last"}
 # Divided by the lanes: more of them make each try slower, and the start better.
 _TRIES_PER_OPERATION, _MOST_TRIES = 300, 10_000
@@ -79,7 +80,8 @@ class Placer:
         tries = min(_TRIES_PER_OPERATION * len(self._cells), _MOST_TRIES) // self._lanes
         tries //= 10 if quick else 1
         starts = dict.fromkeys(
-            self._start(tuple(state), apart=apart, passing=passing)
+            self._start(tuple(state), apart=apart, passing=passing, aimed=aimed)
+            for aimed in dict.fromkeys((False, self._target.permutes_at_once))
             for apart, passing in product((True, False), repeat=2)
         )
         openings = [self._improved(start, movable, tries // 8) for start in starts]
@@ -127,11 +129,13 @@ class Placer:
             self._ports[state] = rows(self._formula.inputs), rows(self._formula.outputs)
         return self._ports[state]
 
-    def _start(self, state: tuple[Members, ...], *, apart: bool, passing: bool) -> Placement:
+    def _start(
+        self, state: tuple[Members, ...], *, apart: bool, passing: bool, aimed: bool
+    ) -> Placement:
         """Products wait until nothing else can run, and then the most urgent go: squares with
         squares, if there are enough. Those by small constants count among them, unless they are
         kept `apart`. If `passing`, the idle lanes of sums take along what the next products need,
-        so that one carry does for all."""
+        so that one carry does for all. If `aimed`, products go where their sums want them."""
 
         def family(cell: Cell) -> str:
             is_scale = apart and cell.kind == "mul" and min(cell.args) < self._small
@@ -146,7 +150,7 @@ class Placer:
         while waiting:
             unknown = {cell.value for cell in waiting}
             ready = [cell for cell in waiting if unknown.isdisjoint(cell.args)]
-            ready.sort(key=lambda c: (family(c) == "mul", -heights[c.value], len(set(c.args))))
+            ready.sort(key=lambda c: (_LATE.get(family(c), 0), -heights[c.value], len(set(c.args))))
             kin = [cell for cell in ready if family(cell) == family(ready[0])]
             alike = [cell for cell in kin if len(set(cell.args)) == len(set(kin[0].args))]
             groups.append((alike if len(alike) >= self._lanes else kin)[: self._lanes])
@@ -157,23 +161,50 @@ class Placer:
             for rows in (inputs, outputs)
         )
         loose = {x for port, row in inputs.items() if port in outputs for x in row}
-        slots = []
+        slots, aims = [], self._aims(goals)
         for at, group in enumerate(groups):
             passes, kind = [], family(group[0])
             if passing and kind == "add":
                 products = next((g for g in groups[at:] if family(g[0]) == "mul"), [])
                 needed = sorted(loose.intersection(x for cell in products for x in cell.args))
                 passes = [Cell("add", x, (ZERO, x)) for x in needed][: self._lanes - len(group)]
-            slots.append(self._in_place(group, passes, homes, goals))
+            if aimed and kind == "mul" and all(cell.value in aims for cell in group):
+                slots.append(self._as_aimed(group, aims))
+                goals = {value: lanes[-1] for value, lanes in aims.items()}
+            else:
+                slots.append(self._in_place(group, passes, homes, goals))
+                homes |= {cell.value: lane for lane, cell in slots[-1].filled}
             made = {cell.value for cell in group}
             loose = made if kind == "mul" else set() if kind == "scale" else loose | made
         return Placement(state, tuple(slots))
+
+    def _aims(self, goals: dict[int, int]) -> dict[int, list[int]]:
+        """The lanes in which each value is wanted: that of its user for a first operand, and the
+        other of that pair for the second of a sum."""
+        aims = {value: [lane] for value, lane in goals.items()}
+        cells = sorted(self._cells, key=lambda cell: (cell.value not in goals, -cell.value))
+        for cell in (cell for cell in cells if cell.value in aims):
+            for side, arg in enumerate(cell.args[: 1 + (cell.family == "add")]):
+                lanes = aims.setdefault(arg, [])
+                lanes.insert(0 if cell.family == "add" else len(lanes), aims[cell.value][0] ^ side)
+        return aims
+
+    def _as_aimed(self, group: list[Cell], aims: dict[int, list[int]]) -> Slot:
+        """Idle lanes repeat what is wanted in more than one."""
+        cells: list[Cell | None] = [None] * self._lanes
+        for cell in group:
+            free = (lane for lane in (*aims[cell.value], *range(self._lanes)) if not cells[lane])
+            cells[next(free)] = cell
+        for cell in group:
+            for lane in aims[cell.value][:2]:
+                cells[lane] = cells[lane] or cell
+        return Slot(tuple(cells), "apart")
 
     def _in_place(
         self, group: list[Cell], passes: list[Cell], homes: dict[int, int], goals: dict[int, int]
     ) -> Slot:
         """As far as they can, operations take the lane of their first operand; and of two such
-        lanes, the one in which the result must end. Moves their values' `homes` there."""
+        lanes, the one in which the result must end."""
         uses = Counter(x for cell in group for x in cell.args)
 
         def ways(cell: Cell) -> list[tuple[int, Cell]]:
@@ -192,7 +223,6 @@ class Placer:
         for cell in (*homeless, *passes):
             goal = goals.get(cell.value, 0)
             cells[cells.index(None) if cells[goal] else goal] = cell
-        homes |= {cell.value: lane for lane, cell in enumerate(cells) if cell}
         return Slot(tuple(cells), _FIRST_MIXING.get(self._lanes, "negate first"))
 
     def _improved(self, start: Placement, movable: Sequence[range], tries: int) -> Placement:
@@ -244,7 +274,7 @@ class _Changes:
         if chance < 0.28 and self._movable:
             return replace(placement, state=self._moved(placement.state))
         at = self._any(range(len(slots)))
-        filled = [(lane, cell) for lane, cell in enumerate(slots[at].cells) if cell]
+        filled = slots[at].filled
         self._any(self._edits)(slots, at, *self._any(filled))
         return Placement(placement.state, tuple(slot for slot in slots if any(slot.cells)))
 

@@ -13,10 +13,10 @@ from functools import lru_cache
 from limbsmith.arith.scheme import AnyScheme
 from limbsmith.fields.expressions import TESTS, Expr, nodes_of, variable
 from limbsmith.formulas.formula import Formula, trace
-from limbsmith.formulas.lowering import CONDITION, Lowered, Ranges, by_urgency, lower
+from limbsmith.formulas.lowering import Lowered, Ranges, by_urgency, lower
 from limbsmith.formulas.operations import operations
 from limbsmith.ir.routine import Call, Routine, Variable, calls_in
-from limbsmith.prove.claim import Claim, Shape, Value, hull, within
+from limbsmith.prove.claim import CONDITION, Claim, Shape, Value, hull, within
 
 _COPY = trace("copy", lambda a: {"r": a})
 # Every call pays for what wide operands add to a shared product. Beyond this, they are carried.
@@ -151,7 +151,7 @@ class _Stager:
     def _sums(self, staging: Staging, members: Sequence[Expr], results: Sequence[Expr]) -> Call:
         """One Program for some nodes, of which some are results. It picks its own conditions."""
         formula = staging.formula
-        conditions = nodes_of(node.args[0] for node in members if node.kind == "select")
+        conditions = nodes_of(x for node in members for x in node.args if _is_condition(x, formula))
         members = [*(node for node in conditions if node.args), *members]
         args = (arg for node in members for arg in node.args)
         sources = [n for n in dict.fromkeys(args) if n not in members and n.kind != "constant"]

@@ -3,23 +3,26 @@
 Scalar values are numbers here, and a vector is known by the value in each of its lanes.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
 
 from limbsmith.fields.expressions import ExprKind
-from limbsmith.targets.permutations import moves_for, price_of
+from limbsmith.targets.permutations import PRICES, kinds_in, moves_for, price_of
 from limbsmith.targets.target import Target
 
 # In a lane, ANY is junk. Constants come next, from zero up, and then all other values.
 ANY, ZERO = 0, 1
 Row = tuple[int, ...]
 Mixing = Literal["apart", "blend", "negate first", "negate last"]
+_MOVES = ("pick", "select")
 _CACHED = 1 << 15
-# With more lanes than this, the cheapest pick is not searched for.
+# With more lanes than this, only a few picks are tried.
 _FEW_LANES = 4
+# A move out of a pair of lanes takes this much longer than its price says.
+_CROSSING = 8
 
 
 class UnplacedError(Exception):
@@ -52,10 +55,15 @@ class Slot(NamedTuple):
     def family(self) -> ExprKind:
         return next(cell.family for cell in self.cells if cell)
 
+    @property
+    def filled(self) -> list[tuple[int, Cell]]:
+        return [(lane, cell) for lane, cell in enumerate(self.cells) if cell]
+
 
 class Vector(NamedTuple):
     """`args` are earlier vectors, and `sources` the lanes of a pick. `loose` needs a carry before
-    it is multiplied. `values` and `places` are the row as sets of bits."""
+    it is multiplied. `values` and `places` are the row as sets of bits. `lag` is what it adds to a
+    path beyond its price."""
 
     kind: ExprKind
     args: tuple[int, ...]
@@ -65,6 +73,7 @@ class Vector(NamedTuple):
     price: int = 0
     loose: bool = False
     sources: tuple[int, ...] = ()
+    lag: int = 0
 
 
 @dataclass(frozen=True)
@@ -126,6 +135,7 @@ class Vectors:
             arms = zip(results, self.made[args[1]].row, self.made[args[2]].row, strict=True)
             row = tuple(r or (x if x == y else ANY) for r, x, y in arms)
             self._add(kind, args, row, prices.select)
+            self._steer_last()
         else:
             self._add(kind, args, results, prices.test)
 
@@ -154,8 +164,10 @@ class Vectors:
         # Older sources are ready sooner, so they go first.
         first, *others = sorted(sources)
         for other in others or sources:
-            row, lanes, price = _pick(made[first].row, made[other].row, wanted, self._at_once)
-            made.append(Vector("pick", (first, other), row, *_bits(row), price, sources=lanes))
+            made.append(_pick(made[first].row, made[other].row, wanted, self._at_once))
+            made[-1] = made[-1]._replace(args=(first, other))
+            if made[first].args[2:] or made[other].args[2:]:
+                self._steer_last()
             first = len(made) - 1
         return first
 
@@ -183,8 +195,39 @@ class Vectors:
                 else:
                     loose.add(index)
             total += price
-            ready[index] = price + max([0, *(ready[arg] for arg in args)])
+            ready[index] = price + vector.lag + max([0, *(ready[arg] for arg in args)])
         return total + max(ready) // 2
+
+    def _steer_last(self) -> None:
+        """Moves and selections that draw on only two vectors become one move, which their condition
+        steers."""
+        last = self.made[-1]
+        if not self._at_once or all(self.made[arg].kind not in _MOVES for arg in _moved(last)):
+            return
+        conditions: set[int] = set()
+
+        def origin(index: int, lane: int, is_set: bool) -> tuple[int, int]:
+            vector, lanes = self.made[index], len(last.row)
+            if vector.kind not in _MOVES:
+                return index, lane
+            conditions.update(vector.args[:1] if vector.kind == "select" else vector.args[2:])
+            if vector.kind == "select":
+                return origin(vector.args[1 + is_set], lane, is_set)
+            side, lane = divmod(vector.sources[lane + lanes * is_set * len(vector.args[2:])], lanes)
+            return origin(vector.args[side], lane, is_set)
+
+        lanes = range(len(last.row))
+        origins = [origin(-1, lane, is_set) for is_set in (False, True) for lane in lanes]
+        bases = sorted({index for index, _ in origins})
+        is_uniform = len(conditions) == 1 and len(set(self.made[min(conditions)].row)) == 1
+        if is_uniform and len(bases) <= 2:
+            self.made[-1] = last._replace(
+                kind="pick",
+                args=(bases[0], bases[-1], *conditions),
+                sources=tuple(lane + len(lanes) * bases.index(index) for index, lane in origins),
+                price=PRICES["cross"],
+                lag=_CROSSING,
+            )
 
     def _sums(self, slot: Slot) -> None:
         sums, differences = (
@@ -222,6 +265,10 @@ class Vectors:
         self.made.append(Vector(kind, args, row, *_bits(row), price, loose))
 
 
+def _moved(vector: Vector) -> tuple[int, ...]:
+    return vector.args[1:] if vector.kind == "select" else vector.args[:2]
+
+
 @lru_cache(maxsize=_CACHED)
 def _bits(row: Row) -> tuple[int, int]:
     values = sum(1 << x for x in set(row) if x)
@@ -240,13 +287,14 @@ def _rows(cells: tuple[Cell | None, ...]) -> tuple[Row, tuple[Row, ...]]:
 
 
 @lru_cache(maxsize=_CACHED)
-def _pick(a: Row, b: Row, wanted: Row, at_once: bool) -> tuple[Row, tuple[int, ...], int]:
-    """The row, the lanes and the price of the best pick for as much as a and b have."""
+def _pick(a: Row, b: Row, wanted: Row, at_once: bool) -> Vector:
+    """The best pick for as much as a and b have, without its arguments."""
     both = a + b
     held = a if a == b else both
     options = tuple(tuple(i for i, y in enumerate(held) if x and x == y) for x in wanted)
     lanes, price = _cheapest(options, at_once)
-    return tuple(both[lane] for lane in lanes), lanes, price
+    row, lag = tuple(both[x] for x in lanes), "cross" in kinds_in(moves_for(lanes, at_once=at_once))
+    return Vector("pick", (), row, *_bits(row), price, sources=lanes, lag=lag * _CROSSING)
 
 
 @cache
@@ -256,9 +304,21 @@ def _cheapest(options: tuple[tuple[int, ...], ...], at_once: bool) -> tuple[tupl
     sides = sorted({source // count for each in options for source in each})
     choices = []
     for lane, each in enumerate(options):
-        near = (lane,) if count > _FEW_LANES else (lane, lane ^ 1, lane ^ 2)
+        near = (lane, lane ^ 1, lane ^ 2)
         anywhere = [side * count + i for i in near if i < count for side in sides]
-        ranked = sorted(each or anywhere, key=lambda source: source % count != lane)
-        choices.append(ranked[:1] if count > _FEW_LANES else ranked)
-    prices = {x: price_of(moves_for(x, at_once=at_once)) for x in product(*choices)}
+        choices.append(sorted(each or anywhere, key=lambda source: source % count != lane))
+    ways = product(*choices) if count <= _FEW_LANES else _likely(choices)
+    prices = {x: price_of(moves_for(x, at_once=at_once)) for x in ways}
     return min(prices.items(), key=lambda pair: pair[1])
+
+
+def _likely(choices: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    """Each lane's first choice; and those that come nearest to each kind of shuffle."""
+    count = len(choices)
+    yield tuple(each[0] for each in choices)
+    for sides in product(range(2), repeat=2):
+        pairs = ((lane + count * sides[lane % 2]) // 2 for lane in range(count))
+        yield tuple(
+            next((x for x in each if x // 2 == pair), each[0])
+            for each, pair in zip(choices, pairs, strict=True)
+        )

@@ -10,6 +10,8 @@ A step multiplies Z by yr (xr - xq). So it is right unless Q = R or Q = -R, and 
 make P zero: the one exceptional case is that Q - R, a point of the next state, is zero.
 """
 
+from dataclasses import replace
+
 from limbsmith.fields.curves.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve
 from limbsmith.fields.expressions import Expr, constant, select
 from limbsmith.formulas.formula import trace
@@ -110,4 +112,4 @@ def around_a_ladder(curve: str, _target: Target) -> Loop:
 
 
 def within_a_job(_curve: str, target: Target) -> Loop:
-    return packed(ladder(), target, "single")
+    return packed(replace(ladder(), in_runs=("ladder_step",)), target, "single")

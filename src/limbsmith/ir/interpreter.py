@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from limbsmith.ir.ops import MEANINGS, low, picked
+from limbsmith.ir.ops import MEANINGS, low, steered
 from limbsmith.ir.program import Program
 from limbsmith.ir.routine import Routine, unrolled
 
@@ -34,8 +34,9 @@ def run_lanes(program: Program, lanes: Sequence[Mapping[str, Words]]) -> list[di
         if op.kind == "input":
             results = [lane[op.out] for lane in values]
         elif op.kind == "pick":
-            both = [lane[arg] for arg in op.args for lane in values]
-            results = [both[source] for source in picked(op.imm, len(lanes))]
+            both = [lane[arg] for arg in op.args[:2] for lane in values]
+            conditions = [lane[op.args[2]] if op.args[2:] else 0 for lane in values]
+            results = [both[source] for source in steered(op.imm, conditions)]
         else:
             meaning, first_width = MEANINGS[op.kind], widths[op.args[0]] if op.args else 0
             results = [meaning([x[arg] for arg in op.args], op.imm, first_width) for x in values]

@@ -123,12 +123,22 @@ class Op:
 
 def picking(sources: Sequence[int]) -> int:
     """The `imm` of a `pick`. Each lane of the result names its source among the lanes of the first
-    argument, followed by those of the second."""
+    argument, followed by those of the second.
+
+    A third argument is a condition, which steers the pick. As many sources again then follow, for
+    the lanes in which it is set."""
     return sum(source << (_PICK_BITS * lane) for lane, source in enumerate(sources))
 
 
 def picked(imm: int, lanes: int) -> list[int]:
     return [low(imm >> (_PICK_BITS * lane), _PICK_BITS) for lane in range(lanes)]
+
+
+def steered(imm: int, conditions: Sequence[int]) -> list[int]:
+    """The source of each lane, in a pick that these conditions steer."""
+    lanes = len(conditions)
+    both = picked(imm, 2 * lanes)
+    return [both[lane + lanes * is_set] for lane, is_set in enumerate(conditions)]
 
 
 def low(x: int, bits: int) -> int:
@@ -246,7 +256,7 @@ def well_typed(op: Op, widths: Sequence[int]) -> bool:
         case "lookup":
             return given == (w << TABLE_BITS, w)
         case "pick":
-            return given == (w, w) and op.imm >= 0
+            return given in ((w, w), (w, w, 1)) and op.imm >= 0
         case "madlo" | "madhi":
             return given == (w, w, w) and 0 < op.imm <= w
         case "pack":

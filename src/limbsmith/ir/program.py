@@ -49,6 +49,16 @@ def group_of(program: Program, port: Port) -> int:
     return [each for each in program.inputs if each.kind == "blocks"].index(port)
 
 
+def fed_back(program: Program) -> dict[int, int]:
+    """For each word of a port that is both read and written, the word that replaces it."""
+    read = {port.name: port.words for port in program.inputs}
+    return {
+        word: result
+        for port in program.outputs
+        for word, result in zip(read.get(port.name, ()), port.words, strict=False)
+    }
+
+
 def first_malformed(ops: Iterable[Op]) -> Op | None:
     """The first operation that redefines a word, uses one too early or mixes widths."""
     widths: dict[int, int] = {}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from limbsmith.ir.program import PortKind
 
@@ -46,6 +46,26 @@ class Routine:
     inputs: tuple[Variable, ...]
     outputs: tuple[Variable, ...]
     body: tuple[Statement, ...]
+
+
+def by_turns(routine: Routine) -> Routine:
+    """Two runs that share no variable, each call of the one followed by that of the other."""
+
+    def twins(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(f"other_{name}" for name in names)
+
+    def doubled(body: Sequence[Statement]) -> Iterator[Statement]:
+        for x in body:
+            if isinstance(x, Call):
+                yield from (x, Call(x.program, twins(x.outputs), twins(x.inputs)))
+            else:
+                yield replace(x, body=tuple(doubled(x.body)))
+
+    inputs, outputs = (
+        (*ports, *(replace(x, name=twins([x.name])[0]) for x in ports))
+        for ports in (routine.inputs, routine.outputs)
+    )
+    return Routine(routine.name, inputs, outputs, tuple(doubled(routine.body)))
 
 
 def unrolled(body: Sequence[Statement], outer_pass: int = 0) -> Iterator[Call]:

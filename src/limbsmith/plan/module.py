@@ -46,12 +46,14 @@ INTERFACE = (
     "select",
     "cswap",
 )
+# `inv_sqrt` of two elements by turns, so that each squaring runs while the other waits.
+TWO_ROOTS = "inv_sqrt_twice"
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What a module offers: functions of the field interface or `inv_sqrt`, loops, and formulas
-    over stored elements. Those that are named in `unjudged` have no say in the choice of scheme."""
+    """What a module offers: functions of the field interface, `inv_sqrt` or TWO_ROOTS; loops;
+    and formulas over stored elements. Those in `unjudged` have no say in the choice of scheme."""
 
     functions: tuple[str, ...] = INTERFACE
     loops: tuple[Loop, ...] = ()
@@ -131,7 +133,8 @@ class _Prover:
             lanes, sources = self._scheme.target.lanes, loop.packing.source.formulas
             for proof, source in zip((enter, *steps, leave), sources, strict=True):
                 prove_packing(proof.claim, source.outputs, lanes, loop.packing.state)
-        return replace(prove_loop(loop.name, enter, steps, leave), parts=loop.parts)
+        proved = prove_loop(loop.name, enter, steps, leave)
+        return replace(proved, parts=loop.parts, in_runs=loop.in_runs)
 
     def _step(self, step: Lowered | Staged) -> Proof | StagedProof:
         if isinstance(step, Lowered):
@@ -172,8 +175,9 @@ def _prime_functions(scheme: Scheme, contents: Contents, prover: _Prover) -> Mod
         wanted += [] if divsteps else [(chain, claim)]
     if "sqrt" in contents.functions:
         wanted.append((square_root(field), replace(claim, computes="square_root")))
-    if "inv_sqrt" in contents.functions:
-        wanted.append((inverse_root(field), replace(claim, computes="inverse_square_root")))
+    for name in (name for name in ("inv_sqrt", TWO_ROOTS) if name in contents.functions):
+        root = replace(inverse_root(field), name=name)
+        wanted.append((root, replace(claim, computes="inverse_square_root")))
     callers = [routine for routine, _ in wanted] + ([divsteps.routine] if divsteps else [])
     programs = prover.programs(contents.functions, callers)
     routines = {routine.name: prove_routine(routine, each, programs) for routine, each in wanted}

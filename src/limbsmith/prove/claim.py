@@ -43,6 +43,7 @@ class Limb:
 
 
 Shape = tuple[Limb, ...]
+CONDITION: Shape = (Limb(0, 0, 1),)
 
 
 def within(inner: Shape, outer: Shape) -> bool:
@@ -188,6 +189,7 @@ class LoopProof:
     """Programs over a shared state, valid as `enter`, then any steps in any order, then `leave`.
 
     So is putting back what some members held earlier. `parts` names such runs of members.
+    The steps `in_runs` are printed as loops.
     """
 
     name: str
@@ -195,6 +197,7 @@ class LoopProof:
     steps: tuple[Proof | StagedProof, ...]
     leave: Proof | StagedProof
     parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    in_runs: tuple[str, ...] = ()
 
     @property
     def proofs(self) -> tuple[Proof | StagedProof, ...]:

@@ -122,7 +122,7 @@ def _evaluated(claim: Claim, inputs: Mapping[str, _Lanes], lanes: int) -> dict[s
         args = [values[arg] for arg in node.args]
         if node.kind == "input" and node.name in inputs:
             values[node] = inputs[node.name]
-        elif node.kind == "pick":
+        elif node.kind == "pick" and len(args) == 2:
             values[node] = [[*args[0], *args[1]][lane] for lane in picked(node.value, lanes)]
         else:
             values[node] = [_applied(node, [arg[lane] for arg in args]) for lane in range(lanes)]

@@ -52,7 +52,9 @@ def prove_packing(
             named = (Expr("input", name=member or "?") for member in members(node.name))
             vectors[node] = [number(each, ()) for each in named]
         elif node.kind == "pick":
-            vectors[node] = [(args[0] + args[1])[lane] for lane in picked(node.value, lanes)]
+            moved = [(args[0] + args[1])[lane] for lane in picked(node.value, 2 * lanes)]
+            arms = zip(*args[2:], moved[:lanes], moved[lanes:], strict=True)
+            vectors[node] = [numbered("select", 0, *x) if args[2:] else x[0] for x in arms]
         else:
             vectors[node] = [number(node, [arg[lane] for arg in args]) for lane in range(lanes)]
     held = [

@@ -7,7 +7,17 @@ from math import gcd
 from limbsmith.fields.expressions import TESTS, Expr
 from limbsmith.ir.ops import Op
 from limbsmith.ir.program import Port, Program, first_malformed
-from limbsmith.prove.claim import Claim, Hint, Lemma, Limb, Proof, ProofError, Shape, Value
+from limbsmith.prove.claim import (
+    CONDITION,
+    Claim,
+    Hint,
+    Lemma,
+    Limb,
+    Proof,
+    ProofError,
+    Shape,
+    Value,
+)
 from limbsmith.prove.integers import Integer, Integers
 from limbsmith.prove.lemmas import establish_lemma, is_zero
 from limbsmith.prove.linear import always_within, tells_within
@@ -146,9 +156,15 @@ class _Prover:
             for op in ops
             if op and (op.kind == "const" or (op.kind, op.imm) == ("pick", value.expr.value))
         ]
-        if len(moved) != len(ops) or value.canonical:
+        conditions, steering = {op.args[2:] for op in moved if op.args}, value.expr.args[2:]
+        is_steered_alike = len(conditions) < 2 and all(len(x) == len(steering) for x in conditions)
+        if len(moved) != len(ops) or value.canonical or not is_steered_alike:
             raise ProofError("value: the limbs of an element do not move between lanes together")
-        for side, source in enumerate(value.expr.args):
+        for condition in conditions if steering else ():
+            self.check(
+                condition, Value(CONDITION, steering[0], via=value.via), "what steers a pick"
+            )
+        for side, source in enumerate(value.expr.args[:2]):
             words = [op.args[side] if op.args else op.out for op in moved]
             self.check(words, replace(value, expr=source), "a source of a pick")
         for op, limb in zip(moved, value.shape, strict=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, geometric_mean
 
 from limbsmith.ir.ops import MULTIPLIES, PAIRS
-from limbsmith.ir.program import Program
+from limbsmith.ir.program import Program, fed_back
 from limbsmith.schedule.armv7 import listing as armv7
 from limbsmith.schedule.armv7.cores import CORES, cycles_of
 from limbsmith.schedule.back_ends import assemble
@@ -108,12 +108,7 @@ def _passes(program: Program, target: Target, count: int) -> list[Instruction]:
         listing = assemble(program, target, tuple(port.name for port in program.outputs))
         return replace(listing, lines=listing.lines * count).stream()
     stream = with_spills(program, target)[0]
-    read = {port.name: port.words for port in program.inputs}
-    fed = {
-        word: result
-        for port in program.outputs
-        for word, result in zip(read.get(port.name, ()), port.words, strict=False)
-    }
+    fed = fed_back(program)
     later = [x._replace(args=(fed[x.out],)) if x.out in fed else x for x in stream]
     return stream + later * (count - 1)
 

@@ -10,14 +10,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
+from statistics import geometric_mean
 
 from limbsmith.ir.ops import Op
 from limbsmith.ir.program import Program
 from limbsmith.schedule.armv7.listing import BACK_END
-from limbsmith.schedule.cost import Cost, cost_of
+from limbsmith.schedule.chains import has_chains, orders_by_turns
+from limbsmith.schedule.cost import Cost, cost_of, pass_cycles
 from limbsmith.schedule.demand import on_demand
 from limbsmith.schedule.mips import listing as mips
-from limbsmith.schedule.pipelines import Pipeline, pipelines_of, work_of
+from limbsmith.schedule.pipelines import Pipeline, pipelines_of, take_ports, work_of
 from limbsmith.targets.target import Target
 
 FULL_EFFORT = 3
@@ -27,7 +29,8 @@ _REACHES = (32, 64, 128)
 @lru_cache(maxsize=64)
 def schedule(program: Program, target: Target, effort: int) -> tuple[Program, Cost]:
     """The cheapest order found, with its cost. Effort 1 tries the order as built and limb by
-    limb, 2 also one list schedule, and 3 every reach on every pipeline. Assembly keeps its order,
+    limb, 2 also one list schedule, and 3 every reach on every pipeline, and new chains for a
+    loop's step. Assembly keeps its order,
     as its carry chains leave little to move. For the in-order cores of Armv7 every Program becomes
     assembly, whose back end does the list scheduling; effort 2 starts it from `on_demand` instead,
     and 3 from either. For MIPS32 too every Program becomes assembly."""
@@ -39,7 +42,15 @@ def schedule(program: Program, target: Target, effort: int) -> tuple[Program, Co
     orders = dict.fromkeys(_orders(program, target, effort))
     candidates = (_with_loads(program, ops) for ops in orders)
     costed = ((candidate, cost_of(candidate, target)) for candidate in candidates)
-    return min(costed, key=lambda pair: round(pair[1].score, 4))
+    best, cost = min(costed, key=lambda pair: round(pair[1].score, 4))
+    if effort == FULL_EFFORT and has_chains(program):
+        turns = dict.fromkeys(orders_by_turns(program, target, pipelines_of(target)[-1]))
+        best = min(
+            (best, *(_with_loads(program, ops) for ops in turns)),
+            key=lambda each: round(geometric_mean(pass_cycles(each, target).values()), 4),
+        )
+        cost = cost_of(best, target)
+    return best, cost
 
 
 def least_effort(target: Target) -> int:
@@ -107,7 +118,7 @@ def list_schedule(ops: Sequence[Op], target: Target, pipeline: Pipeline, reach: 
         busy = 0
         for entry in [e for e in unblocked if e[1] < oldest + reach and earliest[e[1]] <= cycle]:
             index = entry[1]
-            taken = _take_ports(busy, timings[index].uops)
+            taken = take_ports(busy, timings[index].uops)
             if taken is None:
                 continue
             busy, issued[index] = taken, True
@@ -121,16 +132,6 @@ def list_schedule(ops: Sequence[Op], target: Target, pipeline: Pipeline, reach: 
         oldest = issued.index(False, oldest)
         cycle += 1
     return order
-
-
-def _take_ports(busy: int, uops: Sequence[int]) -> int | None:
-    """The busy ports after issuing, or None if the first micro-operation finds no port."""
-    if uops and not uops[0] & ~busy:
-        return None
-    for ports in uops:
-        if free := ports & ~busy:
-            busy |= 1 << (free.bit_length() - 1)
-    return busy
 
 
 def _with_loads(program: Program, ops: Sequence[Op]) -> Program:

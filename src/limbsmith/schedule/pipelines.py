@@ -4,7 +4,7 @@ The figures are rounded from the vendors' optimisation manuals and published mea
 rank plans; they do not predict a benchmark.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -56,6 +56,8 @@ def work_of(op: Op, target: Target) -> str:
         return "select"
     if target.word_bits > target.cell_bits and op.kind in (*JOINS, "shl", "shr", "shl2", "shr2"):
         return "shift" if op.kind in ("shl2", "shr2") else "shuffle"
+    if op.kind == "pick" and op.args[2:]:
+        return "cross"
     if op.kind == "pick":
         sources = tuple(picked(op.imm, target.lanes))
         moves = kinds_in(moves_for(sources, at_once=target.permutes_at_once))
@@ -64,6 +66,16 @@ def work_of(op: Op, target: Target) -> str:
         op.kind, "alu"
     )
     return f"wide {work}" if op.width > target.word_bits else work
+
+
+def take_ports(busy: int, uops: Sequence[int]) -> int | None:
+    """The busy ports after issuing, or None if the first micro-operation finds no port."""
+    if uops and not uops[0] & ~busy:
+        return None
+    for ports in uops:
+        if free := ports & ~busy:
+            busy |= 1 << (free.bit_length() - 1)
+    return busy
 
 
 # A copy between registers takes a slot at issue, but no port.
@@ -174,7 +186,7 @@ PIPELINES = (
         6,
         114,
         """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
-        load: 9 lm; store: 1 s; blend: 2 abcd; shuffle: 2 abcd; cross: 5 cd""",
+        load: 9 lm; store: 1 s; blend: 2 abcd; shuffle: 2 abcd; cross: 5 bc""",
     ),
     # Vectors of 256 bits, with the instructions of AVX-512.
     _pipeline(
@@ -199,7 +211,7 @@ PIPELINES = (
         6,
         114,
         """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
-        load: 8 lm; store: 1 st; blend: 2 abcd; shuffle: 2 abcd; cross: 4 cd""",
+        load: 8 lm; store: 1 st; blend: 2 abcd; shuffle: 2 abcd; cross: 4 bc""",
     ),
     # Words of two limbs, with a carry-less multiplier.
     _pipeline(

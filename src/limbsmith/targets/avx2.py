@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from limbsmith.targets import x86
-from limbsmith.targets.permutations import HALVES, Move, moves_for
+from limbsmith.targets.permutations import Move, moves_for
 from limbsmith.targets.target import BlockLoad, Syntax, Target
 
 _LANE_BITS = "_mm256_setr_epi64x(1, 2, 4, 8)"
@@ -16,7 +16,6 @@ _SHUFFLE = """\
 
 
 def spelled(move: Move | int) -> str:
-    """Only a target that permutes at once has moves that need `@_permute`."""
     if isinstance(move, int):
         return f"{{{move}}}"
     (x, y), sources = map(spelled, move.args), move.sources
@@ -25,10 +24,8 @@ def spelled(move: Move | int) -> str:
     if move.kind == "cross" and x == y:
         return f"_mm256_permute4x64_epi64({x}, {_fields(sources, 2)})"
     odd = [source % 2 for source in sources]
-    if move.kind == "cross" and {sources[:2], sources[2:]} <= {*HALVES}:
-        return f"_mm256_permute2x128_si256({x}, {y}, {_fields([s // 2 for s in sources[::2]], 4)})"
     if move.kind == "cross":
-        return f"@_permute({x}, {y}, {', '.join(map(str, sources))})"
+        return f"_mm256_permute2x128_si256({x}, {y}, {_fields([s // 2 for s in sources[::2]], 4)})"
     if x == y and odd[:2] == odd[2:]:
         return f"_mm256_shuffle_epi32({x}, {_fields([0xE if i else 0x4 for i in odd[:2]], 4)})"
     return f"@_shuffle({x}, {y}, {_fields(odd, 1)})"

@@ -1,6 +1,7 @@
 """AVX-512 IFMA: eight lanes of 64 bits; the halves of a 52 x 52 product are added separately."""
 
 from limbsmith.targets import x86
+from limbsmith.targets.permutations import Move, moves_for
 from limbsmith.targets.target import BlockLoad, Syntax, Target
 
 _BLEND = """\
@@ -33,19 +34,38 @@ __attribute__((target("avx512f"))) static inline __m512i @_hidden(__m512i indice
     return indices;
 }
 #define @_lanes(a, b, c, d, e, f, g, h) @_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+#define @_permute(x, lanes) _mm512_permutexvar_epi64(lanes, x)
+#define @_permute_two(x, y, lanes) _mm512_permutex2var_epi64(x, lanes, y)
+"""
+
+_SHUFFLE = """\
+/* Given the intrinsic, clang prefers a slower permutation. */
+#define @_shuffle(x, y, odd) __extension__({ __m512i r_; \\
+    __asm__("vshufpd {%3, %2, %1, %0|%0, %1, %2, %3}" : "=v"(r_) : "v"(x), "v"(y), "n"(odd)); r_; })
 """
 
 _BOTH_LOADS = "_mm512_loadu_si512({0}), _mm512_loadu_si512({0} + 64)"
 
 
 def _pick(sources: tuple[int, ...]) -> str:
-    if all(source % 8 == lane for lane, source in enumerate(sources)):
+    move = moves_for(sources[:8])
+    if sources[8:] or (isinstance(move, Move) and move.kind == "cross"):
+        return permutation(sources, 8)
+    if isinstance(move, int) or move.kind == "blend":
         mask = sum(source // 8 << lane for lane, source in enumerate(sources))
         return f"@_blend({mask:#x}, {{0}}, {{1}})"
-    indices = f"@_lanes({', '.join(map(str, sources))})"
-    if len({source // 8 for source in sources}) == 1:
-        return f"_mm512_permutexvar_epi64({indices}, {{{sources[0] // 8}}})"
-    return f"_mm512_permutex2var_epi64({{0}}, {indices}, {{1}})"
+    odd = sum(source % 2 << lane for lane, source in enumerate(sources))
+    return f"@_shuffle({{{move.args[0]}}}, {{{move.args[1]}}}, {odd:#x})"
+
+
+def permutation(sources: tuple[int, ...], lanes: int) -> str:
+    """Any pick, steered or not. Its time does not depend on the indices."""
+    rows = [sources[at : at + lanes] for at in range(0, len(sources), lanes)]
+    indices = ", ".join(f"@_lanes({', '.join(map(str, row))})" for row in rows)
+    indices = f"@_blend({{2}}, {indices})" if rows[1:] else indices
+    if len({source // lanes for source in sources}) == 1:
+        return f"@_permute({{{sources[0] // lanes}}}, {indices})"
+    return f"@_permute_two({{0}}, {{1}}, {indices})"
 
 
 def _pick_condition(sources: tuple[int, ...]) -> str:
@@ -108,6 +128,7 @@ AVX512IFMA = Target(
             **x86.HELPERS,
             "@_blend": _BLEND,
             "@_lanes": _LANES,
+            "@_shuffle": _SHUFFLE,
             "@_eight_lanes": x86.FOUR_LANES + _EIGHT_LANES,
         },
         includes=x86.INCLUDES,

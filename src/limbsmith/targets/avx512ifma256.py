@@ -3,32 +3,31 @@
 No CPU multiplies these more slowly than 512 bits, and some do so twice as often.
 """
 
+import re
 from dataclasses import replace
 
 from limbsmith.targets import x86
 from limbsmith.targets.avx2 import AVX2, spelled
-from limbsmith.targets.avx512ifma import AVX512IFMA
-from limbsmith.targets.permutations import moves_for
+from limbsmith.targets.avx512ifma import AVX512IFMA, permutation
+from limbsmith.targets.permutations import HALVES, Move, moves_for
 
 _WIDE, _NARROW = AVX512IFMA.syntax, AVX2.syntax
 _FEATURES = (*_WIDE.features, "avx512vl")
-
-_PERMUTE = """\
-/* With indices that the compiler cannot see, a permutation stays the one instruction. */
-__attribute__((target("avx512f,avx512vl"))) static inline __m256i @_hidden(__m256i indices)
-{
-    __asm__("" : "+v"(indices));
-    return indices;
-}
-#define @_permute(x, y, a, b, c, d) \\
-    _mm256_permutex2var_epi64(x, @_hidden(_mm256_setr_epi64x(a, b, c, d)), y)
-"""
 
 
 def _narrowed(text: str) -> str:
     for wide, narrow in (("512i", "256i"), ("mm512", "mm256"), ("si512", "si256")):
         text = text.replace(wide, narrow)
-    return text.replace("set1_epi64", "set1_epi64x").replace("avx512dq", "avx512dq,avx512vl")
+    text = re.sub(r"(set[1r]_epi64)", r"\1x", text.replace(", e, f, g, h", ""))
+    return re.sub(r'target\("[^"]*"', 'target("avx512f,avx512dq,avx512vl"', text)
+
+
+def _pick(sources: tuple[int, ...]) -> str:
+    """Those moves of AVX2 that need no indices, where they will do."""
+    move = moves_for(sources[:4], at_once=True)
+    mixes = isinstance(move, Move) and move.kind == "cross" and move.args == (0, 1)
+    is_general = sources[4:] or (mixes and not {sources[:2], sources[2:]} <= {*HALVES})
+    return permutation(sources, 4) if is_general else spelled(move)
 
 
 AVX512IFMA256 = replace(
@@ -43,7 +42,7 @@ AVX512IFMA256 = replace(
         _WIDE,
         types={width: _narrowed(name) for width, name in _WIDE.types.items()},
         ops={key: _narrowed(op) for key, op in _WIDE.ops.items()},
-        pick=lambda sources: spelled(moves_for(sources, at_once=True)),
+        pick=_pick,
         blocks=_NARROW.blocks,
         load=_NARROW.load,
         store=_NARROW.store,
@@ -52,8 +51,7 @@ AVX512IFMA256 = replace(
         from_condition="((unsigned){0} & 0xfu)",
         helpers={
             **_NARROW.helpers,
-            "@_blend": _narrowed(_WIDE.helpers["@_blend"]),
-            "@_permute": _PERMUTE,
+            **{name: _narrowed(_WIDE.helpers[name]) for name in ("@_blend", "@_lanes")},
         },
         features=_FEATURES,
         supported=x86.supported(x86.AVX512IFMA | x86.AVX512VL, x86.ZMM_STATE),

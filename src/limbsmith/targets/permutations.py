@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 MoveKind = Literal["blend", "shuffle", "cross"]
-_PRICES: dict[MoveKind, int] = {"blend": 3, "shuffle": 4, "cross": 5}
+PRICES: dict[MoveKind, int] = {"blend": 3, "shuffle": 4, "cross": 5}
 HALVES = ((0, 1), (2, 3), (4, 5), (6, 7))
 
 
@@ -33,7 +33,7 @@ def kinds_in(move: Move | int) -> list[MoveKind]:
 
 def price_of(move: Move | int) -> int:
     """In quarters of an addition, roughly."""
-    return sum(_PRICES[kind] for kind in kinds_in(move))
+    return sum(PRICES[kind] for kind in kinds_in(move))
 
 
 @cache
@@ -49,12 +49,12 @@ def moves_for(sources: tuple[int, ...], *, at_once: bool = False) -> Move | int:
         return Move("shuffle", sources, (0, 1))
     if all(source % lanes == lane for lane, source in enumerate(sources)):
         return Move("blend", sources, (0, 1))
+    for first in range(2):
+        ordered = tuple(source ^ lanes * first for source in sources)
+        if all(x // 2 == (i + i % 2 * lanes) // 2 for i, x in enumerate(ordered)):
+            return Move("shuffle", ordered, (first, 1 - first))
     if lanes > 4 or (sources[:2] in HALVES and sources[2:] in HALVES):
         return Move("cross", sources, (0, 1))
-    for first in range(2):
-        ordered = tuple(source ^ 4 * first for source in sources)
-        if [source // 2 for source in ordered] == [0, 2, 1, 3]:
-            return Move("shuffle", ordered, (first, 1 - first))
     moved = _permuted(0, sides[0], lanes), _permuted(1, sides[1], lanes)
     ways: list[Move | int] = [
         Move("blend", tuple(i + 4 * (i in sides[1]) for i in range(4)), moved)
@@ -70,5 +70,5 @@ def _permuted(x: Move | int, wanted: dict[int, int], lanes: int) -> Move | int:
     if all(lane == source for lane, source in wanted.items()):
         return x
     sources = tuple(wanted.get(lane, lane) for lane in range(lanes))
-    in_pairs = lanes <= 4 and all(lane // 2 == source // 2 for lane, source in wanted.items())
+    in_pairs = all(lane // 2 == source // 2 for lane, source in wanted.items())
     return Move("shuffle" if in_pairs else "cross", sources, (x, x))

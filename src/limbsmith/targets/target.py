@@ -38,7 +38,8 @@ class Syntax:
             helper that stands for them, where compilers differ.
         enabled: a preprocessor condition under which they are on already, and must be left so.
         supported: a C expression, nonzero if the CPU and the system can run the code.
-        pick: for a choice among the lanes of two words, a format over `{0}` and `{1}`.
+        pick: for a choice among the lanes of two words, a format over `{0}` and `{1}`. A target
+            that permutes at once also takes two choices in a row, between which `{2}` steers.
         pick_condition: the same for conditions, if they are not held as words are.
         blocks: a faster way than `from_lanes` to load a block for each lane.
         outrun: a C expression, nonzero on CPUs where a lower level is known to be faster.
