@@ -112,7 +112,8 @@ void limbsmith_fe25519_aarch64_neon_single_enter(limbsmith_fe25519_aarch64_neon_
  * Out x2_x3, z2_z3: 0..2^26, 0..2^25.01, 0..2^26, 0..2^25, 0..2^26.01, 0..2^25, 0..2^26,
  * 0..2^25.01, 0..2^26, 0..2^25.
  */
-void limbsmith_fe25519_aarch64_neon_single_step(limbsmith_fe25519_aarch64_neon_single_t *state, unsigned swap);
+/* Runs the step `count` times, with the next byte of each array. */
+void limbsmith_fe25519_aarch64_neon_single_steps(limbsmith_fe25519_aarch64_neon_single_t *state, const uint8_t *each_swap, size_t count);
 /* In  x2_x3: 0..2^26.09, 0..2^25.09, 0..2^26.09, 0..2^25.09, 0..2^26.09, 0..2^25.09, 0..2^26.09,
  * 0..2^25.09, 0..2^26.09, 0..2^25.09.
  * In  z2_z3: 0..2^26, 0..2^25.01, 0..2^26, 0..2^25, 0..2^26.01, 0..2^25, 0..2^26, 0..2^25.01,

@@ -1018,13 +1018,11 @@ static void limbsmith_fe25519_armv7_neon_inv_step(limbsmith_fe25519_armv7_neon_s
 		"vldr d5, [%[constants], #24]\n"
 		"vbit d3, d17, d16\n"
 		"vbit d5, d7, d2\n"
-		"vand d2, d1, d0\n"
-		"vsub.i32 d1, d6, d4\n"
-		"vadd.i32 d2, d17, d2\n"
-		"vbit d4, d1, d16\n"
-		"vadd.i32 d1, d2, d5\n"
+		"vrsra.s32 d5, d1, #1\n"
+		"vsub.i32 d2, d6, d4\n"
+		"vbit d4, d2, d16\n"
 		"vsub.i32 d2, d4, d0\n"
-		"vstr d1, [%[packed], #8]\n"
+		"vstr d5, [%[packed], #8]\n"
 		"vstr d2, [%[zeta], #0]\n"
 		"vstr d3, [%[packed], #0]\n"
 		) :
@@ -3863,7 +3861,7 @@ void limbsmith_fe25519_armv7_neon_single_enter(limbsmith_fe25519_armv7_neon_sing
  * (2 limbs).
  */
 __attribute__((noinline, limbsmith_fe25519_armv7_neon_features))
-void limbsmith_fe25519_armv7_neon_single_step(limbsmith_fe25519_armv7_neon_single_t *state, unsigned swap)
+static void limbsmith_fe25519_armv7_neon_single_step(limbsmith_fe25519_armv7_neon_single_t *state, unsigned swap)
 {
 	static const uint64_t constants[] = {0x1ffffffe1ffffffeu, 0x3ffffffe3ffffffeu, 0x3fffffda3fffffdau, 0x1300000013u, 0x0u, 0x1db410001db41u};
 	_Alignas(8) uint32_t frame[92];
@@ -5082,6 +5080,25 @@ void limbsmith_fe25519_armv7_neon_single_step(limbsmith_fe25519_armv7_neon_singl
 		) :
 		: [x2_x3] "r"(&state->x2_x3), [z2_z3] "r"(&state->z2_z3), [x1] "r"(&state->x1), [frame] "r"(frame), [constants] "r"(constants)
 		: "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
+}
+
+/* In  x1: stored limbs.
+ * In  x2_x3: 0..2^29.09, 0..2^28.09 (2 limbs), 0..2^29.09, 0..2^28.09 (2 limbs), 0..2^29.09,
+ * 0..2^28.09 (2 limbs).
+ * In  z2_z3: 0..2^29.01, 0..2^28 (2 limbs), 0..2^29, 0..2^28 (2 limbs), 0..2^29, 0..2^28 (2
+ * limbs).
+ * In  swap: a bit per lane.
+ * Out x2_x3, z2_z3: 0..2^29.01, 0..2^28 (2 limbs), 0..2^29, 0..2^28 (2 limbs), 0..2^29, 0..2^28
+ * (2 limbs).
+ */
+/* Runs the step `count` times, with the next byte of each array. */
+__attribute__((limbsmith_fe25519_armv7_neon_features))
+void limbsmith_fe25519_armv7_neon_single_steps(limbsmith_fe25519_armv7_neon_single_t *state, const uint8_t *each_swap, size_t count)
+{
+	for (size_t pass = 0; pass < count; pass++) {
+		const unsigned swap = each_swap[pass];
+		limbsmith_fe25519_armv7_neon_single_step(state, swap);
+	}
 }
 
 /* In  x2_x3: 0..2^29.09, 0..2^28.09 (2 limbs), 0..2^29.09, 0..2^28.09 (2 limbs), 0..2^29.09,

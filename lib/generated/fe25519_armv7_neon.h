@@ -121,7 +121,8 @@ void limbsmith_fe25519_armv7_neon_single_enter(limbsmith_fe25519_armv7_neon_sing
  * Out x2_x3, z2_z3: 0..2^29.01, 0..2^28 (2 limbs), 0..2^29, 0..2^28 (2 limbs), 0..2^29, 0..2^28
  * (2 limbs).
  */
-void limbsmith_fe25519_armv7_neon_single_step(limbsmith_fe25519_armv7_neon_single_t *state, unsigned swap);
+/* Runs the step `count` times, with the next byte of each array. */
+void limbsmith_fe25519_armv7_neon_single_steps(limbsmith_fe25519_armv7_neon_single_t *state, const uint8_t *each_swap, size_t count);
 /* In  x2_x3: 0..2^29.09, 0..2^28.09 (2 limbs), 0..2^29.09, 0..2^28.09 (2 limbs), 0..2^29.09,
  * 0..2^28.09 (2 limbs).
  * In  z2_z3: 0..2^29.01, 0..2^28 (2 limbs), 0..2^29, 0..2^28 (2 limbs), 0..2^29, 0..2^28 (2

@@ -1065,6 +1065,7 @@ static void limbsmith_fe25519_avx2_inv_pack(limbsmith_fe25519_avx2_signed_t *pac
 __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_inv_step(limbsmith_fe25519_avx2_signed_t *zeta, limbsmith_fe25519_avx2_signed_t *packed)
 {
+	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0xffffffffffffffffu, 0, 0x1000000000000u, 0x800000000000u, 1};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
@@ -1085,16 +1086,18 @@ static void limbsmith_fe25519_avx2_inv_step(limbsmith_fe25519_avx2_signed_t *zet
 	__m256i t14 = SPLAT(k[3]);
 	SUB(t15, t13, t14);
 	__m256i t16 = SPLAT(k[4]);
-	AND(t17, t2, t16);
-	ADD(t18, t15, t17);
-	ADD(t19, t18, t9);
-	STORE(packed->opaque + 4, t19);
-	SUB(t20, t6, t0);
-	SELECT(t21, t10, t0, t20);
-	SUB(t22, t21, t16);
-	STORE(zeta->opaque + 0, t22);
-	SELECT(t23, t10, t1, t15);
-	STORE(packed->opaque + 0, t23);
+	ADD(t17, t2, t16);
+	ADD(t18, t17, t11);
+	SHR(t19, t18, 1);
+	SUB(t20, t19, t14);
+	ADD(t21, t20, t9);
+	STORE(packed->opaque + 4, t21);
+	SUB(t22, t6, t0);
+	SELECT(t23, t10, t0, t22);
+	SUB(t24, t23, t16);
+	STORE(zeta->opaque + 0, t24);
+	SELECT(t25, t10, t1, t15);
+	STORE(packed->opaque + 0, t25);
 }
 
 /* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
@@ -2753,64 +2756,75 @@ void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *
 }
 
 /* In  u: stored limbs.
- * Out x1, z3_r_x3_q, s_p: stored limbs.
+ * Out x1, q_x3_r_z3, p_s: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const element_ *u)
 {
+	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0, 1};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t9 = SPLAT(k[0]);
 	__m256i t10 = SPLAT(k[1]);
 	/* v1 = pick(0, 1) */
-	HELD(t11, _mm256_blend_epi32(t9, t10, 0x3));
+	HELD(t11, _mm256_blend_epi32(t9, t10, 0xc0));
 	__m256i t0 = LOAD(u->opaque + 0);
-	STORE(state->x1.opaque + 0, t0);
-	STORE(state->s_p.opaque + 0, t10);
-	/* z3_r_x3_q = pick(v1, u) */
-	HELD(t12, _mm256_blend_epi32(t11, _mm256_permute4x64_epi64(t0, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 0, t12);
+	STORE(state->p_s.opaque + 0, t10);
+	/* x1 = pick(u, u) */
+	HELD(t12, _mm256_permute4x64_epi64(t0, 0x24));
+	STORE(state->x1.opaque + 0, t12);
 	__m256i t1 = LOAD(u->opaque + 4);
-	STORE(state->x1.opaque + 4, t1);
-	STORE(state->s_p.opaque + 4, t9);
-	HELD(t13, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t1, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 4, t13);
+	STORE(state->p_s.opaque + 4, t9);
+	/* q_x3_r_z3 = pick(v1, u) */
+	HELD(t22, _mm256_blend_epi32(t9, shuffle_(t1, t1, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 4, t22);
+	HELD(t13, _mm256_permute4x64_epi64(t1, 0x24));
+	STORE(state->x1.opaque + 4, t13);
 	__m256i t2 = LOAD(u->opaque + 8);
-	STORE(state->x1.opaque + 8, t2);
-	STORE(state->s_p.opaque + 8, t9);
-	HELD(t14, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t2, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 8, t14);
+	STORE(state->p_s.opaque + 8, t9);
+	HELD(t14, _mm256_permute4x64_epi64(t2, 0x24));
+	STORE(state->x1.opaque + 8, t14);
+	HELD(t23, _mm256_blend_epi32(t9, shuffle_(t2, t2, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 8, t23);
 	__m256i t3 = LOAD(u->opaque + 12);
-	STORE(state->x1.opaque + 12, t3);
-	STORE(state->s_p.opaque + 12, t9);
-	HELD(t15, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t3, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 12, t15);
+	STORE(state->p_s.opaque + 12, t9);
+	HELD(t15, _mm256_permute4x64_epi64(t3, 0x24));
+	STORE(state->x1.opaque + 12, t15);
 	__m256i t4 = LOAD(u->opaque + 16);
-	STORE(state->x1.opaque + 16, t4);
-	STORE(state->s_p.opaque + 16, t9);
-	HELD(t16, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t4, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 16, t16);
+	STORE(state->p_s.opaque + 16, t9);
+	HELD(t16, _mm256_permute4x64_epi64(t4, 0x24));
+	STORE(state->x1.opaque + 16, t16);
+	HELD(t21, _mm256_blend_epi32(t11, shuffle_(t0, t0, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 0, t21);
 	__m256i t5 = LOAD(u->opaque + 20);
-	STORE(state->x1.opaque + 20, t5);
-	STORE(state->s_p.opaque + 20, t9);
-	HELD(t17, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t5, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 20, t17);
+	STORE(state->p_s.opaque + 20, t9);
+	HELD(t17, _mm256_permute4x64_epi64(t5, 0x24));
+	STORE(state->x1.opaque + 20, t17);
 	__m256i t6 = LOAD(u->opaque + 24);
-	STORE(state->x1.opaque + 24, t6);
-	STORE(state->s_p.opaque + 24, t9);
-	HELD(t18, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t6, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 24, t18);
+	STORE(state->p_s.opaque + 24, t9);
+	HELD(t18, _mm256_permute4x64_epi64(t6, 0x24));
+	STORE(state->x1.opaque + 24, t18);
+	HELD(t24, _mm256_blend_epi32(t9, shuffle_(t3, t3, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 12, t24);
 	__m256i t7 = LOAD(u->opaque + 28);
-	STORE(state->x1.opaque + 28, t7);
-	STORE(state->s_p.opaque + 28, t9);
-	HELD(t19, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t7, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 28, t19);
+	STORE(state->p_s.opaque + 28, t9);
+	HELD(t19, _mm256_permute4x64_epi64(t7, 0x24));
+	STORE(state->x1.opaque + 28, t19);
 	__m256i t8 = LOAD(u->opaque + 32);
-	STORE(state->x1.opaque + 32, t8);
-	STORE(state->s_p.opaque + 32, t9);
-	HELD(t20, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t8, 0xc4), 0x30));
-	STORE(state->z3_r_x3_q.opaque + 32, t20);
+	STORE(state->p_s.opaque + 32, t9);
+	HELD(t20, _mm256_permute4x64_epi64(t8, 0x24));
+	STORE(state->x1.opaque + 32, t20);
+	HELD(t25, _mm256_blend_epi32(t9, shuffle_(t4, t4, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 16, t25);
+	HELD(t26, _mm256_blend_epi32(t9, shuffle_(t5, t5, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 20, t26);
+	HELD(t27, _mm256_blend_epi32(t9, shuffle_(t6, t6, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 24, t27);
+	HELD(t28, _mm256_blend_epi32(t9, shuffle_(t7, t7, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 28, t28);
+	HELD(t29, _mm256_blend_epi32(t9, shuffle_(t8, t8, 0x8), 0xc));
+	STORE(state->q_x3_r_z3.opaque + 32, t29);
 }
 
 /* In  a0: a bit per lane.
@@ -2821,227 +2835,244 @@ __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_single_step_sums0(element_ *r0, element_ *r1, element_ *r2, unsigned a0, const element_ *a1, const element_ *a2, const element_ *a3)
 {
 	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0x3ffffffeu, 0xfffffeu, 0x3fffffdau, 121665, 121666, 0, 0x1fffffffu, 0x7fffffu, 19};
+	static const uint64_t constants[] = {0x3ffffffeu, 0xfffffeu, 0x3fffffdau, 0x7fffffu, 19, 0x1fffffffu, 121665, 121666, 0};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t8 = LOAD(a1->opaque + 28);
 	__m256i t17 = LOAD(a2->opaque + 28);
 	/* v1 = pick(a1, a2) */
-	HELD(t35, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xc6), 0x33));
+	HELD(t35, _mm256_blend_epi32(t8, t17, 0xcc));
 	__m256i t9 = LOAD(a1->opaque + 32);
 	__m256i t18 = LOAD(a2->opaque + 32);
-	HELD(t36, _mm256_blend_epi32(t9, _mm256_permute4x64_epi64(t18, 0xc6), 0x33));
+	HELD(t36, _mm256_blend_epi32(t9, t18, 0xcc));
 	__m256i t1 = LOAD(a1->opaque + 0);
 	__m256i t10 = LOAD(a2->opaque + 0);
-	HELD(t28, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xc6), 0x33));
-	__m256i t2 = LOAD(a1->opaque + 4);
-	__m256i t11 = LOAD(a2->opaque + 4);
-	HELD(t29, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xc6), 0x33));
-	__m256i t3 = LOAD(a1->opaque + 8);
-	__m256i t12 = LOAD(a2->opaque + 8);
-	HELD(t30, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xc6), 0x33));
-	__m256i t4 = LOAD(a1->opaque + 12);
-	__m256i t13 = LOAD(a2->opaque + 12);
-	HELD(t31, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xc6), 0x33));
-	__m256i t5 = LOAD(a1->opaque + 16);
-	__m256i t14 = LOAD(a2->opaque + 16);
-	HELD(t32, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xc6), 0x33));
+	HELD(t28, _mm256_blend_epi32(t1, t10, 0xcc));
+	/* v3 = pick(a2, a2) */
+	HELD(t57, _mm256_permute4x64_epi64(t17, 0x6c));
 	__m256i t39 = SPLAT(k[0]);
 	/* v2 = 0 - v1 */
 	SUB(t48, t39, t35);
-	__m256i t6 = LOAD(a1->opaque + 20);
-	__m256i t15 = LOAD(a2->opaque + 20);
-	HELD(t33, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xc6), 0x33));
 	__m256i t40 = SPLAT(k[1]);
 	SUB(t49, t40, t36);
+	HELD(t58, _mm256_permute4x64_epi64(t18, 0x6c));
+	__m256i t2 = LOAD(a1->opaque + 4);
+	__m256i t11 = LOAD(a2->opaque + 4);
+	HELD(t29, _mm256_blend_epi32(t2, t11, 0xcc));
+	__m256i t3 = LOAD(a1->opaque + 8);
+	__m256i t12 = LOAD(a2->opaque + 8);
+	HELD(t30, _mm256_blend_epi32(t3, t12, 0xcc));
+	/* v4 = pick(v1, v2) */
+	HELD(t66, _mm256_blend_epi32(t35, t48, 0xf0));
+	__m256i t4 = LOAD(a1->opaque + 12);
+	__m256i t13 = LOAD(a2->opaque + 12);
+	HELD(t31, _mm256_blend_epi32(t4, t13, 0xcc));
+	__m256i t5 = LOAD(a1->opaque + 16);
+	__m256i t14 = LOAD(a2->opaque + 16);
+	HELD(t32, _mm256_blend_epi32(t5, t14, 0xcc));
+	HELD(t67, _mm256_blend_epi32(t36, t49, 0xf0));
+	__m256i t6 = LOAD(a1->opaque + 20);
+	__m256i t15 = LOAD(a2->opaque + 20);
+	HELD(t33, _mm256_blend_epi32(t6, t15, 0xcc));
 	__m256i t7 = LOAD(a1->opaque + 24);
 	__m256i t16 = LOAD(a2->opaque + 24);
-	HELD(t34, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xc6), 0x33));
-	/* v3 = pick(v1, v2) */
-	HELD(t57, _mm256_blend_epi32(t35, t48, 0x3c));
+	HELD(t34, _mm256_blend_epi32(t7, t16, 0xcc));
+	HELD(t50, _mm256_permute4x64_epi64(t10, 0x6c));
 	__m256i t38 = SPLAT(k[2]);
 	SUB(t41, t38, t28);
-	HELD(t58, _mm256_blend_epi32(t36, t49, 0x3c));
 	SUB(t42, t39, t29);
-	SUB(t43, t39, t30);
-	/* v4 = a2 + v3 */
-	AGAIN(t17, a2, LOAD(a2->opaque + 28));
-	ADD(t66, t17, t57);
-	HELD(t50, _mm256_blend_epi32(t28, t41, 0x3c));
-	SUB(t44, t39, t31);
-	AGAIN(t18, a2, LOAD(a2->opaque + 32));
-	ADD(t67, t18, t58);
-	HELD(t51, _mm256_blend_epi32(t29, t42, 0x3c));
-	SUB(t45, t39, t32);
-	HELD(t52, _mm256_blend_epi32(t30, t43, 0x3c));
-	AGAIN(t10, a2, LOAD(a2->opaque + 0));
-	ADD(t59, t10, t50);
-	SUB(t46, t39, t33);
-	HELD(t53, _mm256_blend_epi32(t31, t44, 0x3c));
 	AGAIN(t11, a2, LOAD(a2->opaque + 4));
-	ADD(t60, t11, t51);
-	SUB(t47, t39, t34);
-	HELD(t54, _mm256_blend_epi32(t32, t45, 0x3c));
-	AGAIN(t12, a2, LOAD(a2->opaque + 8));
-	ADD(t61, t12, t52);
-	HELD(t55, _mm256_blend_epi32(t33, t46, 0x3c));
+	HELD(t51, _mm256_permute4x64_epi64(t11, 0x6c));
+	SUB(t43, t39, t30);
+	SUB(t44, t39, t31);
+	/* v5 = v3 + v4 */
+	ADD(t75, t57, t66);
+	ADD(t76, t58, t67);
+	SUB(t45, t39, t32);
 	__m256i t0 = _mm256_cmpeq_epi64(_mm256_and_si256(_mm256_set1_epi64x(a0), _mm256_setr_epi64x(1, 2, 4, 8)), _mm256_setr_epi64x(1, 2, 4, 8));
-	/* v5 = pick(a0, a0) */
-	__m256i t68 = _mm256_permute4x64_epi64(t0, 0x0);
+	/* v6 = pick(a0, a0) */
+	__m256i t77 = _mm256_permute4x64_epi64(t0, 0x0);
+	SUB(t46, t39, t33);
+	SUB(t47, t39, t34);
+	AGAIN(t12, a2, LOAD(a2->opaque + 8));
+	HELD(t52, _mm256_permute4x64_epi64(t12, 0x6c));
+	HELD(t59, _mm256_blend_epi32(t28, t41, 0xf0));
+	HELD(t60, _mm256_blend_epi32(t29, t42, 0xf0));
 	AGAIN(t13, a2, LOAD(a2->opaque + 12));
-	ADD(t62, t13, t53);
-	__m256i t78 = SPLAT(k[3]);
-	__m256i t79 = SPLAT(k[4]);
-	/* v8 = pick(121665, 121666) */
-	HELD(t120, _mm256_blend_epi32(t78, t79, 0xc));
-	HELD(t56, _mm256_blend_epi32(t34, t47, 0x3c));
-	/* v6 = pick(v4, v4) */
-	HELD(t76, _mm256_permute4x64_epi64(t66, 0x28));
+	HELD(t53, _mm256_permute4x64_epi64(t13, 0x6c));
+	HELD(t61, _mm256_blend_epi32(t30, t43, 0xf0));
+	HELD(t62, _mm256_blend_epi32(t31, t44, 0xf0));
+	/* v7 = pick(v5, v5) */
+	HELD(t85, _mm256_shuffle_epi32(t75, 0xee));
+	HELD(t63, _mm256_blend_epi32(t32, t45, 0xf0));
+	HELD(t64, _mm256_blend_epi32(t33, t46, 0xf0));
 	AGAIN(t14, a2, LOAD(a2->opaque + 16));
-	ADD(t63, t14, t54);
-	HELD(t77, _mm256_permute4x64_epi64(t67, 0x28));
+	HELD(t54, _mm256_permute4x64_epi64(t14, 0x6c));
+	HELD(t65, _mm256_blend_epi32(t34, t47, 0xf0));
+	ADD(t68, t50, t59);
+	HELD(t86, _mm256_shuffle_epi32(t76, 0xee));
+	ADD(t69, t51, t60);
+	ADD(t70, t52, t61);
 	AGAIN(t15, a2, LOAD(a2->opaque + 20));
-	ADD(t64, t15, t55);
-	__m256i t19 = LOAD(a3->opaque + 0);
-	/* r2 = pick(v8, a3) */
-	HELD(t130, _mm256_blend_epi32(t120, t19, 0x3));
-	STORE(r2->opaque + 0, t130);
-	__m256i t37 = SPLAT(k[5]);
-	__m256i t20 = LOAD(a3->opaque + 4);
-	HELD(t131, _mm256_blend_epi32(t37, t20, 0x3));
-	STORE(r2->opaque + 4, t131);
+	HELD(t55, _mm256_permute4x64_epi64(t15, 0x6c));
+	ADD(t71, t53, t62);
 	AGAIN(t16, a2, LOAD(a2->opaque + 24));
-	ADD(t65, t16, t56);
-	HELD(t69, _mm256_permute4x64_epi64(t59, 0x28));
-	__m256i t21 = LOAD(a3->opaque + 8);
-	HELD(t132, _mm256_blend_epi32(t37, t21, 0x3));
-	STORE(r2->opaque + 8, t132);
-	__m256i t22 = LOAD(a3->opaque + 12);
-	HELD(t133, _mm256_blend_epi32(t37, t22, 0x3));
-	STORE(r2->opaque + 12, t133);
-	HELD(t70, _mm256_permute4x64_epi64(t60, 0x28));
-	HELD(t71, _mm256_permute4x64_epi64(t61, 0x28));
-	__m256i t23 = LOAD(a3->opaque + 16);
-	HELD(t134, _mm256_blend_epi32(t37, t23, 0x3));
-	STORE(r2->opaque + 16, t134);
-	__m256i t24 = LOAD(a3->opaque + 20);
-	HELD(t135, _mm256_blend_epi32(t37, t24, 0x3));
-	STORE(r2->opaque + 20, t135);
-	HELD(t72, _mm256_permute4x64_epi64(t62, 0x28));
-	HELD(t73, _mm256_permute4x64_epi64(t63, 0x28));
-	/* r0 = select(v5, v4, v6) */
-	SELECT(t87, t68, t66, t76);
-	__m256i t25 = LOAD(a3->opaque + 24);
-	HELD(t136, _mm256_blend_epi32(t37, t25, 0x3));
-	STORE(r2->opaque + 24, t136);
-	HELD(t74, _mm256_permute4x64_epi64(t64, 0x28));
-	HELD(t75, _mm256_permute4x64_epi64(t65, 0x28));
-	SELECT(t88, t68, t67, t77);
-	__m256i t26 = LOAD(a3->opaque + 28);
-	HELD(t137, _mm256_blend_epi32(t37, t26, 0x3));
-	STORE(r2->opaque + 28, t137);
-	/* carry r0 */
-	SHR(t104, t87, 29);
-	SELECT(t80, t68, t59, t69);
-	__m256i t90 = SPLAT(k[6]);
-	AND(t105, t87, t90);
-	__m256i t27 = LOAD(a3->opaque + 32);
-	HELD(t138, _mm256_blend_epi32(t37, t27, 0x3));
-	STORE(r2->opaque + 32, t138);
-	SHR(t106, t88, 23);
-	__m256i t107 = SPLAT(k[7]);
-	AND(t108, t88, t107);
-	SELECT(t81, t68, t60, t70);
-	SELECT(t82, t68, t61, t71);
-	SELECT(t83, t68, t62, t72);
-	SELECT(t84, t68, t63, t73);
-	SHR(t89, t80, 29);
-	AND(t91, t80, t90);
-	SELECT(t85, t68, t64, t74);
-	SELECT(t86, t68, t65, t75);
-	ADD(t116, t108, t104);
-	STORE(r0->opaque + 32, t116);
-	SHR(t92, t81, 29);
-	__m256i t117 = SPLAT(k[8]);
-	MULU(t118, t106, t117);
-	AND(t93, t81, t90);
-	SHR(t94, t82, 29);
-	AND(t95, t82, t90);
-	SHR(t96, t83, 29);
-	AND(t97, t83, t90);
-	AND(t99, t84, t90);
-	AND(t101, t85, t90);
-	SHR(t98, t84, 29);
-	SHR(t100, t85, 29);
-	AND(t103, t86, t90);
-	/* r1 = pick(v4, r0) */
-	HELD(t129, shuffle_(t67, t116, 0xf));
-	SHR(t102, t86, 29);
-	ADD(t109, t93, t89);
-	STORE(r0->opaque + 4, t109);
-	ADD(t110, t95, t92);
-	STORE(r0->opaque + 8, t110);
-	ADD(t111, t97, t94);
-	STORE(r0->opaque + 12, t111);
-	ADD(t112, t99, t96);
-	STORE(r0->opaque + 16, t112);
-	ADD(t113, t101, t98);
-	STORE(r0->opaque + 20, t113);
-	ADD(t114, t103, t100);
-	STORE(r0->opaque + 24, t114);
-	ADD(t119, t91, t118);
-	STORE(r0->opaque + 0, t119);
-	ADD(t115, t105, t102);
-	STORE(r0->opaque + 28, t115);
+	HELD(t56, _mm256_permute4x64_epi64(t16, 0x6c));
+	ADD(t72, t54, t63);
+	/* v8 = select(v6, v5, v7) */
+	SELECT(t96, t77, t75, t85);
+	SELECT(t97, t77, t76, t86);
+	ADD(t73, t55, t64);
+	HELD(t78, _mm256_shuffle_epi32(t68, 0xee));
+	ADD(t74, t56, t65);
+	HELD(t79, _mm256_shuffle_epi32(t69, 0xee));
+	SELECT(t89, t77, t68, t78);
+	/* carry v8 */
+	SHR(t113, t96, 29);
+	HELD(t80, _mm256_shuffle_epi32(t70, 0xee));
+	SELECT(t90, t77, t69, t79);
+	SHR(t115, t97, 23);
+	HELD(t81, _mm256_shuffle_epi32(t71, 0xee));
+	SELECT(t91, t77, t70, t80);
+	__m256i t116 = SPLAT(k[3]);
+	AND(t117, t97, t116);
+	HELD(t82, _mm256_shuffle_epi32(t72, 0xee));
+	SELECT(t92, t77, t71, t81);
+	HELD(t83, _mm256_shuffle_epi32(t73, 0xee));
+	HELD(t84, _mm256_shuffle_epi32(t74, 0xee));
+	SELECT(t93, t77, t72, t82);
+	ADD(t125, t117, t113);
+	__m256i t126 = SPLAT(k[4]);
+	MULU(t127, t115, t126);
+	SELECT(t94, t77, t73, t83);
+	SELECT(t95, t77, t74, t84);
+	SHR(t98, t89, 29);
+	__m256i t99 = SPLAT(k[5]);
+	AND(t100, t89, t99);
+	SHR(t101, t90, 29);
+	AND(t102, t90, t99);
+	SHR(t103, t91, 29);
+	AND(t104, t91, t99);
+	SHR(t105, t92, 29);
+	AND(t106, t92, t99);
+	SHR(t107, t93, 29);
+	AND(t108, t93, t99);
+	SHR(t109, t94, 29);
+	AND(t110, t94, t99);
+	SHR(t111, t95, 29);
+	AND(t112, t95, t99);
+	AND(t114, t96, t99);
+	ADD(t118, t102, t98);
+	/* r1 = pick(v5, v8) */
+	HELD(t147, shuffle_(t125, t76, 0x0));
+	ADD(t119, t104, t101);
+	ADD(t120, t106, t103);
+	ADD(t121, t108, t105);
+	ADD(t122, t110, t107);
+	ADD(t123, t112, t109);
+	ADD(t124, t114, t111);
+	ADD(t128, t100, t127);
+	__m256i t87 = SPLAT(k[6]);
+	__m256i t88 = SPLAT(k[7]);
+	/* v9 = pick(121665, 121666) */
+	HELD(t129, _mm256_blend_epi32(t87, t88, 0x30));
+	/* r0 = pick(v8, v8) */
+	HELD(t130, _mm256_permute4x64_epi64(t128, 0x6c));
+	HELD(t139, shuffle_(t128, t68, 0x0));
+	__m256i t19 = LOAD(a3->opaque + 0);
+	STORE(r0->opaque + 0, t130);
+	/* r2 = pick(v9, a3) */
+	HELD(t148, _mm256_blend_epi32(t129, t19, 0xc0));
+	STORE(r2->opaque + 0, t148);
+	HELD(t131, _mm256_permute4x64_epi64(t118, 0x6c));
+	HELD(t140, shuffle_(t118, t69, 0x0));
 	/* carry r1 */
-	SHR(t155, t129, 23);
-	HELD(t122, shuffle_(t60, t109, 0xf));
-	HELD(t123, shuffle_(t61, t110, 0xf));
-	HELD(t121, shuffle_(t59, t119, 0xf));
-	HELD(t124, shuffle_(t62, t111, 0xf));
-	HELD(t125, shuffle_(t63, t112, 0xf));
-	HELD(t126, shuffle_(t64, t113, 0xf));
-	HELD(t127, shuffle_(t65, t114, 0xf));
-	HELD(t128, shuffle_(t66, t115, 0xf));
-	AGAIN(t117, k, SPLAT(k[8]));
-	MULU(t165, t155, t117);
-	AGAIN(t90, k, SPLAT(k[6]));
-	AND(t142, t122, t90);
-	SHR(t139, t121, 29);
-	AND(t140, t121, t90);
-	AND(t144, t123, t90);
-	AND(t146, t124, t90);
-	SHR(t141, t122, 29);
-	SHR(t143, t123, 29);
-	AND(t148, t125, t90);
-	AND(t150, t126, t90);
-	SHR(t145, t124, 29);
-	SHR(t147, t125, 29);
-	AND(t152, t127, t90);
-	AND(t154, t128, t90);
-	SHR(t149, t126, 29);
-	SHR(t151, t127, 29);
-	AGAIN(t107, k, SPLAT(k[7]));
-	AND(t156, t129, t107);
-	ADD(t157, t142, t139);
-	STORE(r1->opaque + 4, t157);
-	SHR(t153, t128, 29);
-	ADD(t158, t144, t141);
-	STORE(r1->opaque + 8, t158);
-	ADD(t159, t146, t143);
-	STORE(r1->opaque + 12, t159);
-	ADD(t160, t148, t145);
-	STORE(r1->opaque + 16, t160);
-	ADD(t161, t150, t147);
-	STORE(r1->opaque + 20, t161);
-	ADD(t162, t152, t149);
-	STORE(r1->opaque + 24, t162);
-	ADD(t163, t154, t151);
-	STORE(r1->opaque + 28, t163);
-	ADD(t166, t140, t165);
-	STORE(r1->opaque + 0, t166);
-	ADD(t164, t156, t153);
-	STORE(r1->opaque + 32, t164);
+	SHR(t157, t139, 29);
+	HELD(t132, _mm256_permute4x64_epi64(t119, 0x6c));
+	HELD(t141, shuffle_(t119, t70, 0x0));
+	AGAIN(t99, k, SPLAT(k[5]));
+	AND(t158, t139, t99);
+	HELD(t133, _mm256_permute4x64_epi64(t120, 0x6c));
+	HELD(t142, shuffle_(t120, t71, 0x0));
+	SHR(t159, t140, 29);
+	HELD(t134, _mm256_permute4x64_epi64(t121, 0x6c));
+	HELD(t143, shuffle_(t121, t72, 0x0));
+	AND(t160, t140, t99);
+	HELD(t135, _mm256_permute4x64_epi64(t122, 0x6c));
+	HELD(t144, shuffle_(t122, t73, 0x0));
+	SHR(t161, t141, 29);
+	HELD(t136, _mm256_permute4x64_epi64(t123, 0x6c));
+	HELD(t145, shuffle_(t123, t74, 0x0));
+	AND(t162, t141, t99);
+	HELD(t137, _mm256_permute4x64_epi64(t124, 0x6c));
+	HELD(t146, shuffle_(t124, t75, 0x0));
+	SHR(t163, t142, 29);
+	HELD(t138, _mm256_permute4x64_epi64(t125, 0x6c));
+	AND(t164, t142, t99);
+	SHR(t165, t143, 29);
+	SHR(t173, t147, 23);
+	AND(t166, t143, t99);
+	SHR(t167, t144, 29);
+	AND(t168, t144, t99);
+	SHR(t169, t145, 29);
+	AND(t170, t145, t99);
+	SHR(t171, t146, 29);
+	AND(t172, t146, t99);
+	AGAIN(t116, k, SPLAT(k[3]));
+	AND(t174, t147, t116);
+	__m256i t37 = SPLAT(k[8]);
+	__m256i t20 = LOAD(a3->opaque + 4);
+	STORE(r0->opaque + 4, t131);
+	HELD(t149, _mm256_blend_epi32(t37, t20, 0xc0));
+	STORE(r2->opaque + 4, t149);
+	__m256i t21 = LOAD(a3->opaque + 8);
+	STORE(r0->opaque + 8, t132);
+	HELD(t150, _mm256_blend_epi32(t37, t21, 0xc0));
+	STORE(r2->opaque + 8, t150);
+	__m256i t22 = LOAD(a3->opaque + 12);
+	STORE(r0->opaque + 12, t133);
+	HELD(t151, _mm256_blend_epi32(t37, t22, 0xc0));
+	STORE(r2->opaque + 12, t151);
+	AGAIN(t126, k, SPLAT(k[4]));
+	MULU(t183, t173, t126);
+	__m256i t23 = LOAD(a3->opaque + 16);
+	STORE(r0->opaque + 16, t134);
+	HELD(t152, _mm256_blend_epi32(t37, t23, 0xc0));
+	STORE(r2->opaque + 16, t152);
+	__m256i t24 = LOAD(a3->opaque + 20);
+	STORE(r0->opaque + 20, t135);
+	HELD(t153, _mm256_blend_epi32(t37, t24, 0xc0));
+	STORE(r2->opaque + 20, t153);
+	__m256i t25 = LOAD(a3->opaque + 24);
+	STORE(r0->opaque + 24, t136);
+	HELD(t154, _mm256_blend_epi32(t37, t25, 0xc0));
+	STORE(r2->opaque + 24, t154);
+	__m256i t26 = LOAD(a3->opaque + 28);
+	STORE(r0->opaque + 28, t137);
+	HELD(t155, _mm256_blend_epi32(t37, t26, 0xc0));
+	STORE(r2->opaque + 28, t155);
+	__m256i t27 = LOAD(a3->opaque + 32);
+	STORE(r0->opaque + 32, t138);
+	HELD(t156, _mm256_blend_epi32(t37, t27, 0xc0));
+	STORE(r2->opaque + 32, t156);
+	ADD(t175, t160, t157);
+	STORE(r1->opaque + 4, t175);
+	ADD(t176, t162, t159);
+	STORE(r1->opaque + 8, t176);
+	ADD(t177, t164, t161);
+	STORE(r1->opaque + 12, t177);
+	ADD(t178, t166, t163);
+	STORE(r1->opaque + 16, t178);
+	ADD(t179, t168, t165);
+	STORE(r1->opaque + 20, t179);
+	ADD(t180, t170, t167);
+	STORE(r1->opaque + 24, t180);
+	ADD(t181, t172, t169);
+	STORE(r1->opaque + 28, t181);
+	ADD(t182, t174, t171);
+	STORE(r1->opaque + 32, t182);
+	ADD(t184, t158, t183);
+	STORE(r1->opaque + 0, t184);
 }
 
 /* In  a0, a1: stored limbs.
@@ -3068,7 +3099,7 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	__m256i t2 = LOAD(a0->opaque + 8);
 	SUB(t24, t20, t2);
 	/* v2 = pick(a0, v1) */
-	HELD(t39, _mm256_permute2x128_si256(t8, t30, 0x21));
+	HELD(t39, _mm256_permute2x128_si256(t8, t30, 0x3));
 	__m256i t3 = LOAD(a0->opaque + 12);
 	SUB(t25, t20, t3);
 	__m256i t4 = LOAD(a0->opaque + 16);
@@ -3079,24 +3110,24 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	SUB(t28, t20, t6);
 	__m256i t7 = LOAD(a0->opaque + 28);
 	SUB(t29, t20, t7);
-	HELD(t31, _mm256_permute2x128_si256(t0, t22, 0x21));
-	HELD(t32, _mm256_permute2x128_si256(t1, t23, 0x21));
-	HELD(t33, _mm256_permute2x128_si256(t2, t24, 0x21));
-	HELD(t34, _mm256_permute2x128_si256(t3, t25, 0x21));
+	HELD(t31, _mm256_permute2x128_si256(t0, t22, 0x3));
+	HELD(t32, _mm256_permute2x128_si256(t1, t23, 0x3));
+	HELD(t33, _mm256_permute2x128_si256(t2, t24, 0x3));
+	HELD(t34, _mm256_permute2x128_si256(t3, t25, 0x3));
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t35, _mm256_permute2x128_si256(t4, t26, 0x21));
+	HELD(t35, _mm256_permute2x128_si256(t4, t26, 0x3));
 	/* r0 = a0 + v2 */
 	AGAIN(t8, a0, LOAD(a0->opaque + 32));
 	ADD(t48, t8, t39);
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t36, _mm256_permute2x128_si256(t5, t27, 0x21));
+	HELD(t36, _mm256_permute2x128_si256(t5, t27, 0x3));
 	__m256i t67 = SPLAT(k[3]);
 	/* carry r0 */
 	AND(t68, t48, t67);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
-	HELD(t37, _mm256_permute2x128_si256(t6, t28, 0x21));
+	HELD(t37, _mm256_permute2x128_si256(t6, t28, 0x3));
 	ADD(t40, t0, t31);
-	HELD(t38, _mm256_permute2x128_si256(t7, t29, 0x21));
+	HELD(t38, _mm256_permute2x128_si256(t7, t29, 0x3));
 	ADD(t41, t1, t32);
 	__m256i t50 = SPLAT(k[4]);
 	AND(t51, t40, t50);
@@ -3140,68 +3171,68 @@ static void limbsmith_fe25519_avx2_single_step_sums1(element_ *r0, element_ *r1,
 	ADD(t76, t68, t64);
 	/* r1 = pick(a0, r0) */
 	AGAIN(t0, a0, LOAD(a0->opaque + 0));
-	HELD(t80, shuffle_(t79, t0, 0xe));
+	HELD(t80, shuffle_(t0, t79, 0x8));
 	__m256i t9 = LOAD(a1->opaque + 0);
 	STORE(r0->opaque + 0, t79);
 	STORE(r1->opaque + 0, t80);
 	/* r2 = pick(a1, r0) */
-	HELD(t89, _mm256_blend_epi32(t9, t79, 0x30));
+	HELD(t89, _mm256_blend_epi32(t9, t79, 0xc));
 	STORE(r2->opaque + 0, t89);
 	__m256i t10 = LOAD(a1->opaque + 4);
-	HELD(t90, _mm256_blend_epi32(t10, t69, 0x30));
+	HELD(t90, _mm256_blend_epi32(t10, t69, 0xc));
 	AGAIN(t1, a0, LOAD(a0->opaque + 4));
-	HELD(t81, shuffle_(t69, t1, 0xe));
+	HELD(t81, shuffle_(t1, t69, 0x8));
 	STORE(r0->opaque + 4, t69);
 	STORE(r1->opaque + 4, t81);
 	STORE(r2->opaque + 4, t90);
 	AGAIN(t2, a0, LOAD(a0->opaque + 8));
-	HELD(t82, shuffle_(t70, t2, 0xe));
+	HELD(t82, shuffle_(t2, t70, 0x8));
 	__m256i t11 = LOAD(a1->opaque + 8);
 	STORE(r0->opaque + 8, t70);
 	STORE(r1->opaque + 8, t82);
-	HELD(t91, _mm256_blend_epi32(t11, t70, 0x30));
+	HELD(t91, _mm256_blend_epi32(t11, t70, 0xc));
 	STORE(r2->opaque + 8, t91);
 	__m256i t12 = LOAD(a1->opaque + 12);
-	HELD(t92, _mm256_blend_epi32(t12, t71, 0x30));
+	HELD(t92, _mm256_blend_epi32(t12, t71, 0xc));
 	AGAIN(t3, a0, LOAD(a0->opaque + 12));
-	HELD(t83, shuffle_(t71, t3, 0xe));
+	HELD(t83, shuffle_(t3, t71, 0x8));
 	STORE(r0->opaque + 12, t71);
 	STORE(r1->opaque + 12, t83);
 	STORE(r2->opaque + 12, t92);
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t84, shuffle_(t72, t4, 0xe));
+	HELD(t84, shuffle_(t4, t72, 0x8));
 	__m256i t13 = LOAD(a1->opaque + 16);
 	STORE(r0->opaque + 16, t72);
 	STORE(r1->opaque + 16, t84);
-	HELD(t93, _mm256_blend_epi32(t13, t72, 0x30));
+	HELD(t93, _mm256_blend_epi32(t13, t72, 0xc));
 	STORE(r2->opaque + 16, t93);
 	__m256i t14 = LOAD(a1->opaque + 20);
-	HELD(t94, _mm256_blend_epi32(t14, t73, 0x30));
+	HELD(t94, _mm256_blend_epi32(t14, t73, 0xc));
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t85, shuffle_(t73, t5, 0xe));
+	HELD(t85, shuffle_(t5, t73, 0x8));
 	STORE(r0->opaque + 20, t73);
 	STORE(r1->opaque + 20, t85);
 	STORE(r2->opaque + 20, t94);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
-	HELD(t86, shuffle_(t74, t6, 0xe));
+	HELD(t86, shuffle_(t6, t74, 0x8));
 	__m256i t15 = LOAD(a1->opaque + 24);
 	STORE(r0->opaque + 24, t74);
 	STORE(r1->opaque + 24, t86);
-	HELD(t95, _mm256_blend_epi32(t15, t74, 0x30));
+	HELD(t95, _mm256_blend_epi32(t15, t74, 0xc));
 	STORE(r2->opaque + 24, t95);
 	__m256i t16 = LOAD(a1->opaque + 28);
-	HELD(t96, _mm256_blend_epi32(t16, t75, 0x30));
+	HELD(t96, _mm256_blend_epi32(t16, t75, 0xc));
 	AGAIN(t7, a0, LOAD(a0->opaque + 28));
-	HELD(t87, shuffle_(t75, t7, 0xe));
+	HELD(t87, shuffle_(t7, t75, 0x8));
 	STORE(r0->opaque + 28, t75);
 	STORE(r1->opaque + 28, t87);
 	STORE(r2->opaque + 28, t96);
 	AGAIN(t8, a0, LOAD(a0->opaque + 32));
-	HELD(t88, shuffle_(t76, t8, 0xe));
+	HELD(t88, shuffle_(t8, t76, 0x8));
 	__m256i t17 = LOAD(a1->opaque + 32);
 	STORE(r0->opaque + 32, t76);
 	STORE(r1->opaque + 32, t88);
-	HELD(t97, _mm256_blend_epi32(t17, t76, 0x30));
+	HELD(t97, _mm256_blend_epi32(t17, t76, 0xc));
 	STORE(r2->opaque + 32, t97);
 }
 
@@ -3215,236 +3246,240 @@ static void limbsmith_fe25519_avx2_single_step_sums2(element_ *r0, const element
 	__m256i t0 = LOAD(a0->opaque + 0);
 	__m256i t9 = LOAD(a1->opaque + 0);
 	/* r0 = pick(a0, a1) */
-	HELD(t18, _mm256_blend_epi32(t0, _mm256_permute4x64_epi64(t9, 0xa8), 0xcf));
+	HELD(t18, _mm256_blend_epi32(t0, _mm256_permute4x64_epi64(t9, 0xd5), 0xf3));
 	STORE(r0->opaque + 0, t18);
 	__m256i t1 = LOAD(a0->opaque + 4);
 	__m256i t10 = LOAD(a1->opaque + 4);
-	HELD(t19, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xa8), 0xcf));
+	HELD(t19, _mm256_blend_epi32(t1, _mm256_permute4x64_epi64(t10, 0xd5), 0xf3));
 	STORE(r0->opaque + 4, t19);
 	__m256i t2 = LOAD(a0->opaque + 8);
 	__m256i t11 = LOAD(a1->opaque + 8);
-	HELD(t20, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xa8), 0xcf));
+	HELD(t20, _mm256_blend_epi32(t2, _mm256_permute4x64_epi64(t11, 0xd5), 0xf3));
 	STORE(r0->opaque + 8, t20);
 	__m256i t3 = LOAD(a0->opaque + 12);
 	__m256i t12 = LOAD(a1->opaque + 12);
-	HELD(t21, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xa8), 0xcf));
+	HELD(t21, _mm256_blend_epi32(t3, _mm256_permute4x64_epi64(t12, 0xd5), 0xf3));
 	STORE(r0->opaque + 12, t21);
 	__m256i t4 = LOAD(a0->opaque + 16);
 	__m256i t13 = LOAD(a1->opaque + 16);
-	HELD(t22, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xa8), 0xcf));
+	HELD(t22, _mm256_blend_epi32(t4, _mm256_permute4x64_epi64(t13, 0xd5), 0xf3));
 	STORE(r0->opaque + 16, t22);
 	__m256i t5 = LOAD(a0->opaque + 20);
 	__m256i t14 = LOAD(a1->opaque + 20);
-	HELD(t23, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xa8), 0xcf));
+	HELD(t23, _mm256_blend_epi32(t5, _mm256_permute4x64_epi64(t14, 0xd5), 0xf3));
 	STORE(r0->opaque + 20, t23);
 	__m256i t6 = LOAD(a0->opaque + 24);
 	__m256i t15 = LOAD(a1->opaque + 24);
-	HELD(t24, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xa8), 0xcf));
+	HELD(t24, _mm256_blend_epi32(t6, _mm256_permute4x64_epi64(t15, 0xd5), 0xf3));
 	STORE(r0->opaque + 24, t24);
 	__m256i t7 = LOAD(a0->opaque + 28);
 	__m256i t16 = LOAD(a1->opaque + 28);
-	HELD(t25, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xa8), 0xcf));
+	HELD(t25, _mm256_blend_epi32(t7, _mm256_permute4x64_epi64(t16, 0xd5), 0xf3));
 	STORE(r0->opaque + 28, t25);
 	__m256i t8 = LOAD(a0->opaque + 32);
 	__m256i t17 = LOAD(a1->opaque + 32);
-	HELD(t26, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xa8), 0xcf));
+	HELD(t26, _mm256_blend_epi32(t8, _mm256_permute4x64_epi64(t17, 0xd5), 0xf3));
 	STORE(r0->opaque + 32, t26);
 }
 
-/* In  x1, s_p, z3_r_x3_q: stored limbs.
+/* In  x1, p_s, q_x3_r_z3: stored limbs.
  * In  swap: a bit per lane.
- * Out s_p, z3_r_x3_q: stored limbs.
+ * Out p_s, q_x3_r_z3: stored limbs.
  */
 __attribute__((target("avx2")))
-void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap)
+static void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap)
 {
-	_Alignas(32) element_ v5, v6, v14, v7, v10, v11, v16, v15;
-	CALL(single_step_sums0, &v5, &v6, &v14, swap, &state->s_p, &state->z3_r_x3_q, &state->x1);
-	CALL(mul, &v7, &v5, &v6);
-	CALL(single_step_sums1, &v10, &v11, &v16, &v7, &v14);
-	CALL(sqr, &state->s_p, &v11);
-	CALL(single_step_sums2, &v15, &v10, &state->s_p);
-	CALL(mul, &state->z3_r_x3_q, &v15, &v16);
+	_Alignas(32) element_ v7, v8, v16, v9, v12, v13, v18, v17;
+	CALL(single_step_sums0, &v7, &v8, &v16, swap, &state->p_s, &state->q_x3_r_z3, &state->x1);
+	CALL(mul, &v9, &v7, &v8);
+	CALL(single_step_sums1, &v12, &v13, &v18, &v9, &v16);
+	CALL(sqr, &state->p_s, &v13);
+	CALL(single_step_sums2, &v17, &v12, &state->p_s);
+	CALL(mul, &state->q_x3_r_z3, &v17, &v18);
 }
 
-/* In  s_p, z3_r_x3_q: stored limbs.
+/* In  x1, p_s, q_x3_r_z3: stored limbs.
+ * In  swap: a bit per lane.
+ * Out p_s, q_x3_r_z3: stored limbs.
+ */
+/* Runs the step `count` times, with the next byte of each array. */
+__attribute__((target("avx2")))
+void limbsmith_fe25519_avx2_single_steps(limbsmith_fe25519_avx2_single_t *state, const uint8_t *each_swap, size_t count)
+{
+	for (size_t pass = 0; pass < count; pass++) {
+		const unsigned swap = each_swap[pass];
+		limbsmith_fe25519_avx2_single_step(state, swap);
+	}
+}
+
+/* In  p_s, q_x3_r_z3: stored limbs.
  * Out x, z: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, element_ *x, element_ *z)
 {
 	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 19, 0x1fffffffu};
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 19, 0x1fffffffu, 0x7fffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t21 = SPLAT(k[0]);
-	__m256i t8 = LOAD(state->s_p.opaque + 32);
-	/* v1 = 0 - s_p */
+	__m256i t8 = LOAD(state->p_s.opaque + 32);
+	/* v1 = 0 - p_s */
 	SUB(t30, t21, t8);
 	__m256i t19 = SPLAT(k[1]);
-	__m256i t0 = LOAD(state->s_p.opaque + 0);
+	__m256i t0 = LOAD(state->p_s.opaque + 0);
 	SUB(t22, t19, t0);
 	__m256i t20 = SPLAT(k[2]);
-	__m256i t1 = LOAD(state->s_p.opaque + 4);
+	__m256i t1 = LOAD(state->p_s.opaque + 4);
 	SUB(t23, t20, t1);
-	__m256i t2 = LOAD(state->s_p.opaque + 8);
+	/* v2 = pick(p_s, v1) */
+	HELD(t39, _mm256_blend_epi32(t8, t30, 0x30));
+	__m256i t2 = LOAD(state->p_s.opaque + 8);
 	SUB(t24, t20, t2);
-	__m256i t3 = LOAD(state->s_p.opaque + 12);
+	__m256i t3 = LOAD(state->p_s.opaque + 12);
 	SUB(t25, t20, t3);
-	__m256i t4 = LOAD(state->s_p.opaque + 16);
-	SUB(t26, t20, t4);
-	__m256i t5 = LOAD(state->s_p.opaque + 20);
-	SUB(t27, t20, t5);
-	__m256i t6 = LOAD(state->s_p.opaque + 24);
-	SUB(t28, t20, t6);
-	/* v2 = pick(s_p, v1) */
-	HELD(t39, _mm256_blend_epi32(t8, t30, 0xc));
-	__m256i t7 = LOAD(state->s_p.opaque + 28);
-	SUB(t29, t20, t7);
-	HELD(t31, _mm256_blend_epi32(t0, t22, 0xc));
-	HELD(t32, _mm256_blend_epi32(t1, t23, 0xc));
-	HELD(t33, _mm256_blend_epi32(t2, t24, 0xc));
-	AGAIN(t3, state, LOAD(state->s_p.opaque + 12));
-	HELD(t34, _mm256_blend_epi32(t3, t25, 0xc));
-	AGAIN(t4, state, LOAD(state->s_p.opaque + 16));
-	HELD(t35, _mm256_blend_epi32(t4, t26, 0xc));
-	AGAIN(t5, state, LOAD(state->s_p.opaque + 20));
-	HELD(t36, _mm256_blend_epi32(t5, t27, 0xc));
-	__m256i t17 = LOAD(state->z3_r_x3_q.opaque + 32);
-	/* v3 = z3_r_x3_q + v2 */
+	__m256i t17 = LOAD(state->q_x3_r_z3.opaque + 32);
+	/* v3 = q_x3_r_z3 + v2 */
 	ADD(t48, t17, t39);
-	AGAIN(t6, state, LOAD(state->s_p.opaque + 24));
-	HELD(t37, _mm256_blend_epi32(t6, t28, 0xc));
-	HELD(t38, _mm256_blend_epi32(t7, t29, 0xc));
-	__m256i t9 = LOAD(state->z3_r_x3_q.opaque + 0);
-	ADD(t40, t9, t31);
-	__m256i t10 = LOAD(state->z3_r_x3_q.opaque + 4);
-	ADD(t41, t10, t32);
-	__m256i t11 = LOAD(state->z3_r_x3_q.opaque + 8);
-	ADD(t42, t11, t33);
-	__m256i t12 = LOAD(state->z3_r_x3_q.opaque + 12);
-	ADD(t43, t12, t34);
-	__m256i t13 = LOAD(state->z3_r_x3_q.opaque + 16);
-	ADD(t44, t13, t35);
+	__m256i t4 = LOAD(state->p_s.opaque + 16);
+	SUB(t26, t20, t4);
+	__m256i t5 = LOAD(state->p_s.opaque + 20);
+	SUB(t27, t20, t5);
 	__m256i t51 = SPLAT(k[3]);
 	/* v4 = 0 - v3 */
 	SUB(t60, t51, t48);
+	__m256i t6 = LOAD(state->p_s.opaque + 24);
+	SUB(t28, t20, t6);
+	__m256i t7 = LOAD(state->p_s.opaque + 28);
+	SUB(t29, t20, t7);
+	HELD(t31, _mm256_blend_epi32(t0, t22, 0x30));
+	HELD(t32, _mm256_blend_epi32(t1, t23, 0x30));
+	HELD(t33, _mm256_blend_epi32(t2, t24, 0x30));
+	AGAIN(t3, state, LOAD(state->p_s.opaque + 12));
+	HELD(t34, _mm256_blend_epi32(t3, t25, 0x30));
+	AGAIN(t4, state, LOAD(state->p_s.opaque + 16));
+	HELD(t35, _mm256_blend_epi32(t4, t26, 0x30));
+	AGAIN(t5, state, LOAD(state->p_s.opaque + 20));
+	HELD(t36, _mm256_blend_epi32(t5, t27, 0x30));
 	/* v5 = pick(v3, v3) */
-	HELD(t69, _mm256_permute4x64_epi64(t48, 0x6c));
-	__m256i t14 = LOAD(state->z3_r_x3_q.opaque + 20);
+	HELD(t69, _mm256_permute4x64_epi64(t48, 0xc6));
+	AGAIN(t6, state, LOAD(state->p_s.opaque + 24));
+	HELD(t37, _mm256_blend_epi32(t6, t28, 0x30));
+	HELD(t38, _mm256_blend_epi32(t7, t29, 0x30));
+	__m256i t9 = LOAD(state->q_x3_r_z3.opaque + 0);
+	ADD(t40, t9, t31);
+	__m256i t10 = LOAD(state->q_x3_r_z3.opaque + 4);
+	ADD(t41, t10, t32);
+	__m256i t11 = LOAD(state->q_x3_r_z3.opaque + 8);
+	ADD(t42, t11, t33);
+	__m256i t12 = LOAD(state->q_x3_r_z3.opaque + 12);
+	ADD(t43, t12, t34);
+	__m256i t13 = LOAD(state->q_x3_r_z3.opaque + 16);
+	ADD(t44, t13, t35);
+	__m256i t14 = LOAD(state->q_x3_r_z3.opaque + 20);
 	ADD(t45, t14, t36);
-	__m256i t15 = LOAD(state->z3_r_x3_q.opaque + 24);
+	/* v6 = pick(v3, v4) */
+	HELD(t78, _mm256_blend_epi32(t48, t60, 0x30));
+	__m256i t15 = LOAD(state->q_x3_r_z3.opaque + 24);
 	ADD(t46, t15, t37);
-	__m256i t16 = LOAD(state->z3_r_x3_q.opaque + 28);
+	__m256i t16 = LOAD(state->q_x3_r_z3.opaque + 28);
 	ADD(t47, t16, t38);
+	HELD(t61, _mm256_permute4x64_epi64(t40, 0xc6));
 	__m256i t49 = SPLAT(k[4]);
 	SUB(t52, t49, t40);
 	__m256i t50 = SPLAT(k[5]);
 	SUB(t53, t50, t41);
+	HELD(t62, _mm256_permute4x64_epi64(t41, 0xc6));
 	SUB(t54, t50, t42);
-	/* v6 = pick(v3, v4) */
-	HELD(t78, _mm256_blend_epi32(t48, t60, 0xc));
 	SUB(t55, t50, t43);
+	/* z = v5 + v6 */
+	ADD(t87, t69, t78);
 	SUB(t56, t50, t44);
 	SUB(t57, t50, t45);
+	HELD(t63, _mm256_permute4x64_epi64(t42, 0xc6));
 	SUB(t58, t50, t46);
 	SUB(t59, t50, t47);
-	HELD(t70, _mm256_blend_epi32(t40, t52, 0xc));
-	HELD(t71, _mm256_blend_epi32(t41, t53, 0xc));
-	HELD(t61, _mm256_permute4x64_epi64(t40, 0x6c));
-	HELD(t62, _mm256_permute4x64_epi64(t41, 0x6c));
-	/* v7 = v5 + v6 */
-	ADD(t87, t69, t78);
-	HELD(t72, _mm256_blend_epi32(t42, t54, 0xc));
-	HELD(t63, _mm256_permute4x64_epi64(t42, 0x6c));
-	HELD(t64, _mm256_permute4x64_epi64(t43, 0x6c));
-	HELD(t73, _mm256_blend_epi32(t43, t55, 0xc));
-	HELD(t74, _mm256_blend_epi32(t44, t56, 0xc));
-	HELD(t65, _mm256_permute4x64_epi64(t44, 0x6c));
-	HELD(t66, _mm256_permute4x64_epi64(t45, 0x6c));
-	HELD(t75, _mm256_blend_epi32(t45, t57, 0xc));
-	HELD(t76, _mm256_blend_epi32(t46, t58, 0xc));
-	HELD(t67, _mm256_permute4x64_epi64(t46, 0x6c));
-	HELD(t68, _mm256_permute4x64_epi64(t47, 0x6c));
-	HELD(t77, _mm256_blend_epi32(t47, t59, 0xc));
-	/* carry v7 */
-	SHR(t105, t87, 23);
+	HELD(t64, _mm256_permute4x64_epi64(t43, 0xc6));
+	HELD(t70, _mm256_blend_epi32(t40, t52, 0x30));
+	HELD(t71, _mm256_blend_epi32(t41, t53, 0x30));
+	HELD(t65, _mm256_permute4x64_epi64(t44, 0xc6));
+	HELD(t72, _mm256_blend_epi32(t42, t54, 0x30));
+	HELD(t73, _mm256_blend_epi32(t43, t55, 0x30));
+	HELD(t66, _mm256_permute4x64_epi64(t45, 0xc6));
+	HELD(t74, _mm256_blend_epi32(t44, t56, 0x30));
+	HELD(t75, _mm256_blend_epi32(t45, t57, 0x30));
+	HELD(t67, _mm256_permute4x64_epi64(t46, 0xc6));
+	HELD(t76, _mm256_blend_epi32(t46, t58, 0x30));
+	HELD(t77, _mm256_blend_epi32(t47, t59, 0x30));
+	HELD(t68, _mm256_permute4x64_epi64(t47, 0xc6));
 	ADD(t79, t61, t70);
 	ADD(t80, t62, t71);
-	__m256i t106 = SPLAT(k[6]);
-	AND(t107, t87, t106);
+	/* carry z */
+	SHR(t105, t87, 23);
 	ADD(t81, t63, t72);
 	ADD(t82, t64, t73);
+	__m256i t116 = SPLAT(k[6]);
+	MULU(t117, t105, t116);
 	ADD(t83, t65, t74);
 	ADD(t84, t66, t75);
-	__m256i t116 = SPLAT(k[7]);
-	MULU(t117, t105, t116);
-	__m256i t89 = SPLAT(k[8]);
-	AND(t90, t79, t89);
 	ADD(t85, t67, t76);
 	ADD(t86, t68, t77);
-	AND(t92, t80, t89);
-	AND(t94, t81, t89);
 	SHR(t88, t79, 29);
+	__m256i t89 = SPLAT(k[7]);
+	AND(t90, t79, t89);
 	SHR(t91, t80, 29);
-	AND(t96, t82, t89);
-	AND(t98, t83, t89);
+	AND(t92, t80, t89);
 	SHR(t93, t81, 29);
+	AND(t94, t81, t89);
 	SHR(t95, t82, 29);
-	AND(t100, t84, t89);
-	AND(t102, t85, t89);
+	AND(t96, t82, t89);
 	SHR(t97, t83, 29);
+	AND(t98, t83, t89);
 	SHR(t99, t84, 29);
-	AND(t104, t86, t89);
-	ADD(t108, t92, t88);
+	AND(t100, t84, t89);
 	SHR(t101, t85, 29);
+	AND(t102, t85, t89);
 	SHR(t103, t86, 29);
+	AND(t104, t86, t89);
+	__m256i t106 = SPLAT(k[8]);
+	AND(t107, t87, t106);
+	ADD(t108, t92, t88);
+	STORE(z->opaque + 4, t108);
 	ADD(t109, t94, t91);
+	STORE(z->opaque + 8, t109);
 	ADD(t110, t96, t93);
+	STORE(z->opaque + 12, t110);
 	ADD(t111, t98, t95);
+	STORE(z->opaque + 16, t111);
 	ADD(t112, t100, t97);
+	STORE(z->opaque + 20, t112);
 	ADD(t113, t102, t99);
-	ADD(t118, t90, t117);
+	STORE(z->opaque + 24, t113);
 	ADD(t114, t104, t101);
+	STORE(z->opaque + 28, t114);
 	ADD(t115, t107, t103);
-	/* x = pick(v7, v7) */
-	HELD(t120, shuffle_(t108, t108, 0xb));
-	STORE(x->opaque + 4, t120);
-	HELD(t121, shuffle_(t109, t109, 0xb));
-	STORE(x->opaque + 8, t121);
-	/* z = pick(v7, v7) */
-	HELD(t128, _mm256_permute4x64_epi64(t118, 0xe7));
-	STORE(z->opaque + 0, t128);
-	HELD(t129, _mm256_permute4x64_epi64(t108, 0xe7));
-	STORE(z->opaque + 4, t129);
-	HELD(t119, shuffle_(t118, t118, 0xb));
+	STORE(z->opaque + 32, t115);
+	ADD(t118, t90, t117);
+	STORE(z->opaque + 0, t118);
+	/* x = pick(z, z) */
+	HELD(t119, _mm256_permute4x64_epi64(t118, 0xe6));
 	STORE(x->opaque + 0, t119);
-	HELD(t122, shuffle_(t110, t110, 0xb));
+	HELD(t120, _mm256_permute4x64_epi64(t108, 0xe6));
+	STORE(x->opaque + 4, t120);
+	HELD(t121, _mm256_permute4x64_epi64(t109, 0xe6));
+	STORE(x->opaque + 8, t121);
+	HELD(t122, _mm256_permute4x64_epi64(t110, 0xe6));
 	STORE(x->opaque + 12, t122);
-	HELD(t130, _mm256_permute4x64_epi64(t109, 0xe7));
-	STORE(z->opaque + 8, t130);
-	HELD(t131, _mm256_permute4x64_epi64(t110, 0xe7));
-	STORE(z->opaque + 12, t131);
-	HELD(t123, shuffle_(t111, t111, 0xb));
+	HELD(t123, _mm256_permute4x64_epi64(t111, 0xe6));
 	STORE(x->opaque + 16, t123);
-	HELD(t124, shuffle_(t112, t112, 0xb));
+	HELD(t124, _mm256_permute4x64_epi64(t112, 0xe6));
 	STORE(x->opaque + 20, t124);
-	HELD(t132, _mm256_permute4x64_epi64(t111, 0xe7));
-	STORE(z->opaque + 16, t132);
-	HELD(t133, _mm256_permute4x64_epi64(t112, 0xe7));
-	STORE(z->opaque + 20, t133);
-	HELD(t125, shuffle_(t113, t113, 0xb));
+	HELD(t125, _mm256_permute4x64_epi64(t113, 0xe6));
 	STORE(x->opaque + 24, t125);
-	HELD(t126, shuffle_(t114, t114, 0xb));
+	HELD(t126, _mm256_permute4x64_epi64(t114, 0xe6));
 	STORE(x->opaque + 28, t126);
-	HELD(t134, _mm256_permute4x64_epi64(t113, 0xe7));
-	STORE(z->opaque + 24, t134);
-	HELD(t135, _mm256_permute4x64_epi64(t114, 0xe7));
-	STORE(z->opaque + 28, t135);
-	HELD(t127, shuffle_(t115, t115, 0xb));
+	HELD(t127, _mm256_permute4x64_epi64(t115, 0xe6));
 	STORE(x->opaque + 32, t127);
-	HELD(t136, _mm256_permute4x64_epi64(t115, 0xe7));
-	STORE(z->opaque + 32, t136);
 }
 
 /* In  new_x, new_y, new_z, new_e, new_h: stored limbs.
@@ -3910,7 +3945,7 @@ void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *st
 	limbsmith_fe25519_avx2_copy(last_h, &state->h);
 }
 
-/* Out z_x_y_t, plus_minus_cross_weight: stored limbs. */
+/* Out t_y_z_x, plus_minus_cross_weight: stored limbs. */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state)
 {
@@ -3918,14 +3953,14 @@ void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state)
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = SPLAT(k[0]);
-	STORE(state->z_x_y_t.opaque + 4, t0);
-	STORE(state->z_x_y_t.opaque + 8, t0);
-	STORE(state->z_x_y_t.opaque + 12, t0);
-	STORE(state->z_x_y_t.opaque + 16, t0);
-	STORE(state->z_x_y_t.opaque + 20, t0);
-	STORE(state->z_x_y_t.opaque + 24, t0);
-	STORE(state->z_x_y_t.opaque + 28, t0);
-	STORE(state->z_x_y_t.opaque + 32, t0);
+	STORE(state->t_y_z_x.opaque + 4, t0);
+	STORE(state->t_y_z_x.opaque + 8, t0);
+	STORE(state->t_y_z_x.opaque + 12, t0);
+	STORE(state->t_y_z_x.opaque + 16, t0);
+	STORE(state->t_y_z_x.opaque + 20, t0);
+	STORE(state->t_y_z_x.opaque + 24, t0);
+	STORE(state->t_y_z_x.opaque + 28, t0);
+	STORE(state->t_y_z_x.opaque + 32, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 0, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 4, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 8, t0);
@@ -3936,9 +3971,9 @@ void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state)
 	STORE(state->plus_minus_cross_weight.opaque + 28, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 32, t0);
 	__m256i t1 = SPLAT(k[1]);
-	/* z_x_y_t = pick(0, 1) */
-	HELD(t2, _mm256_blend_epi32(t0, t1, 0x33));
-	STORE(state->z_x_y_t.opaque + 0, t2);
+	/* t_y_z_x = pick(0, 1) */
+	HELD(t2, _mm256_blend_epi32(t0, t1, 0x3c));
+	STORE(state->t_y_z_x.opaque + 0, t2);
 }
 
 /* In  a0: stored limbs.
@@ -3953,39 +3988,39 @@ static void limbsmith_fe25519_avx2_walk_double_sums0(element_ *r0, const element
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = LOAD(a0->opaque + 0);
 	/* v2 = pick(a0, a0) */
-	HELD(t19, _mm256_permute4x64_epi64(t0, 0x1a));
+	HELD(t19, _mm256_permute4x64_epi64(t0, 0xbd));
 	__m256i t9 = SPLAT(k[0]);
 	/* v1 = pick(0, a0) */
 	HELD(t10, _mm256_blend_epi32(t9, t0, 0xc));
 	__m256i t1 = LOAD(a0->opaque + 4);
 	HELD(t11, _mm256_blend_epi32(t9, t1, 0xc));
-	HELD(t20, _mm256_permute4x64_epi64(t1, 0x1a));
+	HELD(t20, _mm256_permute4x64_epi64(t1, 0xbd));
 	__m256i t2 = LOAD(a0->opaque + 8);
 	HELD(t12, _mm256_blend_epi32(t9, t2, 0xc));
 	__m256i t3 = LOAD(a0->opaque + 12);
 	HELD(t13, _mm256_blend_epi32(t9, t3, 0xc));
-	HELD(t21, _mm256_permute4x64_epi64(t2, 0x1a));
+	HELD(t21, _mm256_permute4x64_epi64(t2, 0xbd));
 	__m256i t4 = LOAD(a0->opaque + 16);
 	HELD(t14, _mm256_blend_epi32(t9, t4, 0xc));
 	__m256i t5 = LOAD(a0->opaque + 20);
 	HELD(t15, _mm256_blend_epi32(t9, t5, 0xc));
-	HELD(t22, _mm256_permute4x64_epi64(t3, 0x1a));
+	HELD(t22, _mm256_permute4x64_epi64(t3, 0xbd));
 	__m256i t6 = LOAD(a0->opaque + 24);
 	HELD(t16, _mm256_blend_epi32(t9, t6, 0xc));
 	__m256i t7 = LOAD(a0->opaque + 28);
 	HELD(t17, _mm256_blend_epi32(t9, t7, 0xc));
-	HELD(t23, _mm256_permute4x64_epi64(t4, 0x1a));
+	HELD(t23, _mm256_permute4x64_epi64(t4, 0xbd));
 	__m256i t8 = LOAD(a0->opaque + 32);
 	HELD(t18, _mm256_blend_epi32(t9, t8, 0xc));
-	HELD(t24, _mm256_permute4x64_epi64(t5, 0x1a));
-	HELD(t25, _mm256_permute4x64_epi64(t6, 0x1a));
+	HELD(t24, _mm256_permute4x64_epi64(t5, 0xbd));
+	HELD(t25, _mm256_permute4x64_epi64(t6, 0xbd));
 	/* r0 = v1 + v2 */
 	ADD(t28, t10, t19);
 	STORE(r0->opaque + 0, t28);
-	HELD(t26, _mm256_permute4x64_epi64(t7, 0x1a));
+	HELD(t26, _mm256_permute4x64_epi64(t7, 0xbd));
 	ADD(t29, t11, t20);
 	STORE(r0->opaque + 4, t29);
-	HELD(t27, _mm256_permute4x64_epi64(t8, 0x1a));
+	HELD(t27, _mm256_permute4x64_epi64(t8, 0xbd));
 	ADD(t30, t12, t21);
 	STORE(r0->opaque + 8, t30);
 	ADD(t31, t13, t22);
@@ -4009,7 +4044,7 @@ __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1, const element_ *a0)
 {
 	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0xfffffeu, 0, 0x3fffffdau, 0x3ffffffeu, 0x1fffffcu, 19, 0x7fffffb4u, 0x7ffffffcu, 0x7fffffu, 0x1fffffffu};
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0, 0x1fffffcu, 0x7fffffb4u, 0x7ffffffcu, 19, 0x1fffffffu, 0x7fffffu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t8 = LOAD(a0->opaque + 32);
@@ -4018,201 +4053,191 @@ static void limbsmith_fe25519_avx2_walk_double_sums1(element_ *r0, element_ *r1,
 	__m256i t12 = SPLAT(k[0]);
 	/* v1 = 0 - a0 */
 	SUB(t21, t12, t8);
-	__m256i t9 = SPLAT(k[1]);
-	/* v5 = pick(0, a0) */
-	HELD(t57, _mm256_blend_epi32(t9, t8, 0xc));
-	/* v3 = pick(a0, v1) */
-	HELD(t39, _mm256_blend_epi32(t8, t21, 0x30));
-	__m256i t10 = SPLAT(k[2]);
+	__m256i t10 = SPLAT(k[1]);
 	__m256i t0 = LOAD(a0->opaque + 0);
 	SUB(t13, t10, t0);
-	__m256i t11 = SPLAT(k[3]);
+	/* v3 = pick(a0, v1) */
+	HELD(t39, _mm256_blend_epi32(t8, t21, 0x30));
+	__m256i t11 = SPLAT(k[2]);
 	__m256i t1 = LOAD(a0->opaque + 4);
 	SUB(t14, t11, t1);
-	HELD(t22, _mm256_permute4x64_epi64(t0, 0xc6));
 	__m256i t2 = LOAD(a0->opaque + 8);
 	SUB(t15, t11, t2);
+	HELD(t22, _mm256_permute4x64_epi64(t0, 0xc6));
 	__m256i t3 = LOAD(a0->opaque + 12);
 	SUB(t16, t11, t3);
-	/* v4 = v2 + v3 */
-	ADD(t48, t30, t39);
 	__m256i t4 = LOAD(a0->opaque + 16);
 	SUB(t17, t11, t4);
+	/* v4 = v2 + v3 */
+	ADD(t48, t30, t39);
 	__m256i t5 = LOAD(a0->opaque + 20);
 	SUB(t18, t11, t5);
-	__m256i t60 = SPLAT(k[4]);
-	/* v6 = 0 - v4 */
-	SUB(t69, t60, t48);
-	/* v7 = pick(v5, v4) */
-	HELD(t78, _mm256_blend_epi32(t57, t48, 0xc0));
 	__m256i t6 = LOAD(a0->opaque + 24);
 	SUB(t19, t11, t6);
 	HELD(t23, _mm256_permute4x64_epi64(t1, 0xc6));
-	/* v8 = pick(v4, v6) */
-	HELD(t87, shuffle_(t48, t69, 0x0));
 	__m256i t7 = LOAD(a0->opaque + 28);
 	SUB(t20, t11, t7);
-	HELD(t24, _mm256_permute4x64_epi64(t2, 0xc6));
-	/* v9 = v7 + v8 */
-	ADD(t96, t78, t87);
 	HELD(t31, _mm256_blend_epi32(t0, t13, 0x30));
-	HELD(t25, _mm256_permute4x64_epi64(t3, 0xc6));
+	HELD(t24, _mm256_permute4x64_epi64(t2, 0xc6));
 	HELD(t32, _mm256_blend_epi32(t1, t14, 0x30));
 	HELD(t33, _mm256_blend_epi32(t2, t15, 0x30));
-	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t26, _mm256_permute4x64_epi64(t4, 0xc6));
+	AGAIN(t3, a0, LOAD(a0->opaque + 12));
+	HELD(t25, _mm256_permute4x64_epi64(t3, 0xc6));
 	HELD(t34, _mm256_blend_epi32(t3, t16, 0x30));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
 	HELD(t35, _mm256_blend_epi32(t4, t17, 0x30));
+	/* v5 = pick(a0, v4) */
+	AGAIN(t8, a0, LOAD(a0->opaque + 32));
+	HELD(t57, _mm256_blend_epi32(t8, t48, 0xf3));
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t27, _mm256_permute4x64_epi64(t5, 0xc6));
 	HELD(t36, _mm256_blend_epi32(t5, t18, 0x30));
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
 	HELD(t37, _mm256_blend_epi32(t6, t19, 0x30));
-	HELD(t28, _mm256_permute4x64_epi64(t6, 0xc6));
+	HELD(t26, _mm256_permute4x64_epi64(t4, 0xc6));
 	HELD(t38, _mm256_blend_epi32(t7, t20, 0x30));
-	/* carry v9 */
-	SHR(t114, t96, 23);
-	HELD(t29, _mm256_permute4x64_epi64(t7, 0xc6));
 	ADD(t40, t22, t31);
+	HELD(t27, _mm256_permute4x64_epi64(t5, 0xc6));
 	ADD(t41, t23, t32);
 	ADD(t42, t24, t33);
+	HELD(t28, _mm256_permute4x64_epi64(t6, 0xc6));
 	ADD(t43, t25, t34);
+	AGAIN(t0, a0, LOAD(a0->opaque + 0));
+	HELD(t49, _mm256_blend_epi32(t0, t40, 0xf3));
+	HELD(t29, _mm256_permute4x64_epi64(t7, 0xc6));
 	ADD(t44, t26, t35);
+	AGAIN(t1, a0, LOAD(a0->opaque + 4));
+	HELD(t50, _mm256_blend_epi32(t1, t41, 0xf3));
+	__m256i t9 = SPLAT(k[3]);
+	/* v6 = pick(0, v4) */
+	HELD(t66, shuffle_(t9, t48, 0x0));
+	__m256i t77 = SPLAT(k[4]);
+	/* v7 = v5 - v6 */
+	ADD(t78, t57, t77);
 	ADD(t45, t27, t36);
 	ADD(t46, t28, t37);
-	__m256i t125 = SPLAT(k[5]);
-	MULU(t126, t114, t125);
-	ADD(t47, t29, t38);
-	AGAIN(t9, k, SPLAT(k[1]));
-	AGAIN(t0, a0, LOAD(a0->opaque + 0));
-	HELD(t49, _mm256_blend_epi32(t9, t0, 0xc));
-	AGAIN(t1, a0, LOAD(a0->opaque + 4));
-	HELD(t50, _mm256_blend_epi32(t9, t1, 0xc));
 	AGAIN(t2, a0, LOAD(a0->opaque + 8));
-	HELD(t51, _mm256_blend_epi32(t9, t2, 0xc));
+	HELD(t51, _mm256_blend_epi32(t2, t42, 0xf3));
 	AGAIN(t3, a0, LOAD(a0->opaque + 12));
-	HELD(t52, _mm256_blend_epi32(t9, t3, 0xc));
+	HELD(t52, _mm256_blend_epi32(t3, t43, 0xf3));
+	ADD(t47, t29, t38);
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t53, _mm256_blend_epi32(t9, t4, 0xc));
+	HELD(t53, _mm256_blend_epi32(t4, t44, 0xf3));
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t54, _mm256_blend_epi32(t9, t5, 0xc));
-	AGAIN(t6, a0, LOAD(a0->opaque + 24));
-	HELD(t55, _mm256_blend_epi32(t9, t6, 0xc));
+	HELD(t54, _mm256_blend_epi32(t5, t45, 0xf3));
+	SUB(t87, t78, t66);
+	HELD(t55, _mm256_blend_epi32(t6, t46, 0xf3));
 	AGAIN(t7, a0, LOAD(a0->opaque + 28));
-	HELD(t56, _mm256_blend_epi32(t9, t7, 0xc));
-	__m256i t58 = SPLAT(k[6]);
-	SUB(t61, t58, t40);
-	__m256i t59 = SPLAT(k[7]);
-	SUB(t62, t59, t41);
-	SUB(t63, t59, t42);
-	SUB(t64, t59, t43);
-	SUB(t65, t59, t44);
-	SUB(t66, t59, t45);
-	SUB(t67, t59, t46);
-	SUB(t68, t59, t47);
-	HELD(t70, _mm256_blend_epi32(t49, t40, 0xc0));
-	HELD(t71, _mm256_blend_epi32(t50, t41, 0xc0));
-	HELD(t72, _mm256_blend_epi32(t51, t42, 0xc0));
-	HELD(t73, _mm256_blend_epi32(t52, t43, 0xc0));
-	HELD(t74, _mm256_blend_epi32(t53, t44, 0xc0));
-	HELD(t75, _mm256_blend_epi32(t54, t45, 0xc0));
-	HELD(t76, _mm256_blend_epi32(t55, t46, 0xc0));
-	HELD(t77, _mm256_blend_epi32(t56, t47, 0xc0));
-	HELD(t79, shuffle_(t40, t61, 0x0));
-	__m256i t115 = SPLAT(k[8]);
-	AND(t116, t96, t115);
-	HELD(t80, shuffle_(t41, t62, 0x0));
-	HELD(t81, shuffle_(t42, t63, 0x0));
-	ADD(t88, t70, t79);
-	HELD(t82, shuffle_(t43, t64, 0x0));
-	HELD(t83, shuffle_(t44, t65, 0x0));
-	ADD(t89, t71, t80);
-	HELD(t84, shuffle_(t45, t66, 0x0));
-	HELD(t85, shuffle_(t46, t67, 0x0));
-	ADD(t90, t72, t81);
-	HELD(t86, shuffle_(t47, t68, 0x0));
-	ADD(t91, t73, t82);
-	ADD(t92, t74, t83);
-	ADD(t93, t75, t84);
-	ADD(t94, t76, t85);
-	ADD(t95, t77, t86);
-	SHR(t97, t88, 29);
-	__m256i t98 = SPLAT(k[9]);
-	AND(t99, t88, t98);
-	SHR(t100, t89, 29);
-	AND(t101, t89, t98);
-	SHR(t102, t90, 29);
-	AND(t103, t90, t98);
-	SHR(t104, t91, 29);
-	AND(t105, t91, t98);
-	SHR(t106, t92, 29);
-	AND(t107, t92, t98);
-	SHR(t108, t93, 29);
-	AND(t109, t93, t98);
-	SHR(t110, t94, 29);
-	AND(t111, t94, t98);
-	SHR(t112, t95, 29);
-	AND(t113, t95, t98);
-	ADD(t117, t101, t97);
-	ADD(t118, t103, t100);
-	ADD(t119, t105, t102);
-	ADD(t120, t107, t104);
-	ADD(t121, t109, t106);
-	ADD(t122, t111, t108);
-	ADD(t123, t113, t110);
-	ADD(t124, t116, t112);
-	ADD(t127, t99, t126);
-	/* r0 = pick(v9, v9) */
-	HELD(t128, _mm256_permute4x64_epi64(t127, 0x27));
-	STORE(r0->opaque + 0, t128);
-	HELD(t129, _mm256_permute4x64_epi64(t117, 0x27));
-	STORE(r0->opaque + 4, t129);
-	HELD(t130, _mm256_permute4x64_epi64(t118, 0x27));
-	STORE(r0->opaque + 8, t130);
-	HELD(t131, _mm256_permute4x64_epi64(t119, 0x27));
-	STORE(r0->opaque + 12, t131);
-	HELD(t132, _mm256_permute4x64_epi64(t120, 0x27));
-	STORE(r0->opaque + 16, t132);
-	HELD(t133, _mm256_permute4x64_epi64(t121, 0x27));
-	STORE(r0->opaque + 20, t133);
-	HELD(t134, _mm256_permute4x64_epi64(t122, 0x27));
-	STORE(r0->opaque + 24, t134);
-	HELD(t135, _mm256_permute4x64_epi64(t123, 0x27));
-	STORE(r0->opaque + 28, t135);
-	HELD(t136, _mm256_permute4x64_epi64(t124, 0x27));
-	STORE(r0->opaque + 32, t136);
-	/* r1 = pick(v9, v9) */
-	HELD(t137, _mm256_permute4x64_epi64(t127, 0x4e));
-	STORE(r1->opaque + 0, t137);
-	HELD(t138, _mm256_permute4x64_epi64(t117, 0x4e));
-	STORE(r1->opaque + 4, t138);
-	HELD(t139, _mm256_permute4x64_epi64(t118, 0x4e));
-	STORE(r1->opaque + 8, t139);
-	HELD(t140, _mm256_permute4x64_epi64(t119, 0x4e));
-	STORE(r1->opaque + 12, t140);
-	HELD(t141, _mm256_permute4x64_epi64(t120, 0x4e));
-	STORE(r1->opaque + 16, t141);
-	HELD(t142, _mm256_permute4x64_epi64(t121, 0x4e));
-	STORE(r1->opaque + 20, t142);
-	HELD(t143, _mm256_permute4x64_epi64(t122, 0x4e));
-	STORE(r1->opaque + 24, t143);
-	HELD(t144, _mm256_permute4x64_epi64(t123, 0x4e));
-	STORE(r1->opaque + 28, t144);
-	HELD(t145, _mm256_permute4x64_epi64(t124, 0x4e));
-	STORE(r1->opaque + 32, t145);
+	HELD(t56, _mm256_blend_epi32(t7, t47, 0xf3));
+	AGAIN(t9, k, SPLAT(k[3]));
+	HELD(t58, shuffle_(t9, t40, 0x0));
+	HELD(t59, shuffle_(t9, t41, 0x0));
+	__m256i t67 = SPLAT(k[5]);
+	ADD(t68, t49, t67);
+	HELD(t60, shuffle_(t9, t42, 0x0));
+	HELD(t61, shuffle_(t9, t43, 0x0));
+	__m256i t69 = SPLAT(k[6]);
+	ADD(t70, t50, t69);
+	HELD(t62, shuffle_(t9, t44, 0x0));
+	HELD(t63, shuffle_(t9, t45, 0x0));
+	ADD(t71, t51, t69);
+	HELD(t64, shuffle_(t9, t46, 0x0));
+	HELD(t65, shuffle_(t9, t47, 0x0));
+	ADD(t72, t52, t69);
+	/* carry v7 */
+	SHR(t105, t87, 23);
+	ADD(t73, t53, t69);
+	ADD(t74, t54, t69);
+	ADD(t75, t55, t69);
+	ADD(t76, t56, t69);
+	SUB(t79, t68, t58);
+	SUB(t80, t70, t59);
+	SUB(t81, t71, t60);
+	SUB(t82, t72, t61);
+	__m256i t116 = SPLAT(k[7]);
+	MULU(t117, t105, t116);
+	SUB(t83, t73, t62);
+	SUB(t84, t74, t63);
+	SUB(t85, t75, t64);
+	SUB(t86, t76, t65);
+	SHR(t88, t79, 29);
+	__m256i t89 = SPLAT(k[8]);
+	AND(t90, t79, t89);
+	SHR(t91, t80, 29);
+	AND(t92, t80, t89);
+	SHR(t93, t81, 29);
+	AND(t94, t81, t89);
+	SHR(t95, t82, 29);
+	AND(t96, t82, t89);
+	SHR(t97, t83, 29);
+	AND(t98, t83, t89);
+	SHR(t99, t84, 29);
+	AND(t100, t84, t89);
+	SHR(t101, t85, 29);
+	AND(t102, t85, t89);
+	SHR(t103, t86, 29);
+	AND(t104, t86, t89);
+	__m256i t106 = SPLAT(k[9]);
+	AND(t107, t87, t106);
+	ADD(t108, t92, t88);
+	ADD(t109, t94, t91);
+	ADD(t110, t96, t93);
+	ADD(t111, t98, t95);
+	ADD(t112, t100, t97);
+	ADD(t113, t102, t99);
+	ADD(t114, t104, t101);
+	ADD(t115, t107, t103);
+	ADD(t118, t90, t117);
+	/* r1 = pick(v7, v7) */
+	HELD(t129, shuffle_(t108, t108, 0x8));
+	STORE(r1->opaque + 4, t129);
+	/* r0 = pick(v7, v7) */
+	HELD(t119, _mm256_permute4x64_epi64(t118, 0x79));
+	STORE(r0->opaque + 0, t119);
+	HELD(t128, shuffle_(t118, t118, 0x8));
+	STORE(r1->opaque + 0, t128);
+	HELD(t120, _mm256_permute4x64_epi64(t108, 0x79));
+	STORE(r0->opaque + 4, t120);
+	HELD(t130, shuffle_(t109, t109, 0x8));
+	STORE(r1->opaque + 8, t130);
+	HELD(t121, _mm256_permute4x64_epi64(t109, 0x79));
+	STORE(r0->opaque + 8, t121);
+	HELD(t131, shuffle_(t110, t110, 0x8));
+	STORE(r1->opaque + 12, t131);
+	HELD(t122, _mm256_permute4x64_epi64(t110, 0x79));
+	STORE(r0->opaque + 12, t122);
+	HELD(t132, shuffle_(t111, t111, 0x8));
+	STORE(r1->opaque + 16, t132);
+	HELD(t123, _mm256_permute4x64_epi64(t111, 0x79));
+	STORE(r0->opaque + 16, t123);
+	HELD(t133, shuffle_(t112, t112, 0x8));
+	STORE(r1->opaque + 20, t133);
+	HELD(t124, _mm256_permute4x64_epi64(t112, 0x79));
+	STORE(r0->opaque + 20, t124);
+	HELD(t134, shuffle_(t113, t113, 0x8));
+	STORE(r1->opaque + 24, t134);
+	HELD(t125, _mm256_permute4x64_epi64(t113, 0x79));
+	STORE(r0->opaque + 24, t125);
+	HELD(t135, shuffle_(t114, t114, 0x8));
+	STORE(r1->opaque + 28, t135);
+	HELD(t126, _mm256_permute4x64_epi64(t114, 0x79));
+	STORE(r0->opaque + 28, t126);
+	HELD(t136, shuffle_(t115, t115, 0x8));
+	STORE(r1->opaque + 32, t136);
+	HELD(t127, _mm256_permute4x64_epi64(t115, 0x79));
+	STORE(r0->opaque + 32, t127);
 }
 
-/* In  z_x_y_t: stored limbs.
- * Out z_x_y_t: stored limbs.
+/* In  t_y_z_x: stored limbs.
+ * Out t_y_z_x: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_double(limbsmith_fe25519_avx2_walk_t *state)
 {
-	_Alignas(32) element_ v2, v3, v13, v14;
-	CALL(walk_double_sums0, &v2, &state->z_x_y_t);
+	_Alignas(32) element_ v2, v3, v11, v12;
+	CALL(walk_double_sums0, &v2, &state->t_y_z_x);
 	CALL(sqr, &v3, &v2);
-	CALL(walk_double_sums1, &v13, &v14, &v3);
-	CALL(mul, &state->z_x_y_t, &v13, &v14);
+	CALL(walk_double_sums1, &v11, &v12, &v3);
+	CALL(mul, &state->t_y_z_x, &v11, &v12);
 }
 
 /* In  a0, a1: stored limbs.
@@ -4222,149 +4247,138 @@ __attribute__((target("avx2")))
 static void limbsmith_fe25519_avx2_walk_add_sums0(element_ *r0, element_ *r1, const element_ *a0, const element_ *a1)
 {
 	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0, 0x7fffffu, 19, 0x1fffffffu};
+	static const uint64_t constants[] = {0xfffffeu, 0x3fffffdau, 0x3ffffffeu, 0x7fffffu, 0x1fffffffu, 19};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
+	__m256i t21 = SPLAT(k[0]);
 	__m256i t8 = LOAD(a0->opaque + 32);
-	/* v1 = pick(a0, a0) */
-	HELD(t27, _mm256_permute4x64_epi64(t8, 0xd2));
+	/* v1 = 0 - a0 */
+	SUB(t30, t21, t8);
+	__m256i t19 = SPLAT(k[1]);
 	__m256i t0 = LOAD(a0->opaque + 0);
-	HELD(t19, _mm256_permute4x64_epi64(t0, 0xd2));
+	SUB(t22, t19, t0);
+	__m256i t20 = SPLAT(k[2]);
 	__m256i t1 = LOAD(a0->opaque + 4);
-	HELD(t20, _mm256_permute4x64_epi64(t1, 0xd2));
+	SUB(t23, t20, t1);
 	__m256i t2 = LOAD(a0->opaque + 8);
-	HELD(t21, _mm256_permute4x64_epi64(t2, 0xd2));
+	SUB(t24, t20, t2);
+	/* v2 = pick(a0, v1) */
+	HELD(t39, _mm256_permute2x128_si256(t8, t30, 0x3));
 	__m256i t3 = LOAD(a0->opaque + 12);
-	HELD(t22, _mm256_permute4x64_epi64(t3, 0xd2));
+	SUB(t25, t20, t3);
 	__m256i t4 = LOAD(a0->opaque + 16);
-	HELD(t23, _mm256_permute4x64_epi64(t4, 0xd2));
+	SUB(t26, t20, t4);
 	__m256i t5 = LOAD(a0->opaque + 20);
-	HELD(t24, _mm256_permute4x64_epi64(t5, 0xd2));
-	__m256i t30 = SPLAT(k[0]);
-	/* v2 = 0 - v1 */
-	SUB(t39, t30, t27);
+	SUB(t27, t20, t5);
 	__m256i t6 = LOAD(a0->opaque + 24);
-	HELD(t25, _mm256_permute4x64_epi64(t6, 0xd2));
-	/* v4 = pick(v1, v2) */
-	HELD(t57, _mm256_blend_epi32(t27, t39, 0x30));
-	__m256i t28 = SPLAT(k[1]);
-	SUB(t31, t28, t19);
+	SUB(t28, t20, t6);
 	__m256i t7 = LOAD(a0->opaque + 28);
-	HELD(t26, _mm256_permute4x64_epi64(t7, 0xd2));
-	__m256i t29 = SPLAT(k[2]);
-	SUB(t32, t29, t20);
-	HELD(t49, _mm256_blend_epi32(t19, t31, 0x30));
-	__m256i t18 = SPLAT(k[3]);
-	/* v3 = pick(0, a0) */
-	HELD(t48, shuffle_(t8, t18, 0xb));
+	SUB(t29, t20, t7);
+	HELD(t31, _mm256_permute2x128_si256(t0, t22, 0x3));
+	HELD(t32, _mm256_permute2x128_si256(t1, t23, 0x3));
+	HELD(t33, _mm256_permute2x128_si256(t2, t24, 0x3));
+	HELD(t34, _mm256_permute2x128_si256(t3, t25, 0x3));
+	AGAIN(t4, a0, LOAD(a0->opaque + 16));
+	HELD(t35, _mm256_permute2x128_si256(t4, t26, 0x3));
+	/* v3 = a0 + v2 */
+	AGAIN(t8, a0, LOAD(a0->opaque + 32));
+	ADD(t48, t8, t39);
+	AGAIN(t5, a0, LOAD(a0->opaque + 20));
+	HELD(t36, _mm256_permute2x128_si256(t5, t27, 0x3));
+	/* r0 = pick(a0, v3) */
+	HELD(t57, _mm256_blend_epi32(t8, t48, 0xcc));
+	AGAIN(t6, a0, LOAD(a0->opaque + 24));
+	HELD(t37, _mm256_permute2x128_si256(t6, t28, 0x3));
+	ADD(t40, t0, t31);
+	__m256i t85 = SPLAT(k[3]);
+	/* carry r0 */
+	AND(t86, t57, t85);
+	HELD(t38, _mm256_permute2x128_si256(t7, t29, 0x3));
+	ADD(t41, t1, t32);
+	HELD(t49, _mm256_blend_epi32(t0, t40, 0xcc));
 	__m256i t9 = LOAD(a1->opaque + 0);
 	/* r1 = pick(a1, a1) */
-	HELD(t67, _mm256_permute4x64_epi64(t9, 0x9c));
-	SUB(t33, t29, t21);
-	HELD(t50, _mm256_blend_epi32(t20, t32, 0x30));
-	/* r0 = v3 + v4 */
-	ADD(t66, t48, t57);
+	HELD(t58, _mm256_permute4x64_epi64(t9, 0x36));
+	STORE(r1->opaque + 0, t58);
+	ADD(t42, t2, t33);
+	HELD(t50, _mm256_blend_epi32(t1, t41, 0xcc));
 	__m256i t10 = LOAD(a1->opaque + 4);
-	HELD(t68, _mm256_permute4x64_epi64(t10, 0x9c));
-	SUB(t34, t29, t22);
-	HELD(t51, _mm256_blend_epi32(t21, t33, 0x30));
-	__m256i t11 = LOAD(a1->opaque + 8);
-	HELD(t69, _mm256_permute4x64_epi64(t11, 0x9c));
-	SUB(t35, t29, t23);
-	HELD(t52, _mm256_blend_epi32(t22, t34, 0x30));
-	__m256i t12 = LOAD(a1->opaque + 12);
-	HELD(t70, _mm256_permute4x64_epi64(t12, 0x9c));
-	SUB(t36, t29, t24);
-	HELD(t53, _mm256_blend_epi32(t23, t35, 0x30));
-	__m256i t13 = LOAD(a1->opaque + 16);
-	HELD(t71, _mm256_permute4x64_epi64(t13, 0x9c));
-	SUB(t37, t29, t25);
-	HELD(t54, _mm256_blend_epi32(t24, t36, 0x30));
-	__m256i t14 = LOAD(a1->opaque + 20);
-	HELD(t72, _mm256_permute4x64_epi64(t14, 0x9c));
-	SUB(t38, t29, t26);
-	HELD(t55, _mm256_blend_epi32(t25, t37, 0x30));
-	__m256i t15 = LOAD(a1->opaque + 24);
-	HELD(t73, _mm256_permute4x64_epi64(t15, 0x9c));
-	HELD(t56, _mm256_blend_epi32(t26, t38, 0x30));
-	__m256i t94 = SPLAT(k[4]);
-	/* carry r0 */
-	AND(t95, t66, t94);
-	__m256i t16 = LOAD(a1->opaque + 28);
-	HELD(t74, _mm256_permute4x64_epi64(t16, 0x9c));
-	__m256i t17 = LOAD(a1->opaque + 32);
-	HELD(t75, _mm256_permute4x64_epi64(t17, 0x9c));
-	STORE(r1->opaque + 32, t75);
-	SHR(t93, t66, 23);
-	AGAIN(t0, a0, LOAD(a0->opaque + 0));
-	HELD(t40, shuffle_(t0, t18, 0xb));
-	STORE(r1->opaque + 0, t67);
-	AGAIN(t1, a0, LOAD(a0->opaque + 4));
-	HELD(t41, shuffle_(t1, t18, 0xb));
-	STORE(r1->opaque + 4, t68);
-	AGAIN(t2, a0, LOAD(a0->opaque + 8));
-	HELD(t42, shuffle_(t2, t18, 0xb));
-	STORE(r1->opaque + 8, t69);
-	__m256i t104 = SPLAT(k[5]);
-	MULU(t105, t93, t104);
-	ADD(t58, t40, t49);
+	HELD(t59, _mm256_permute4x64_epi64(t10, 0x36));
+	STORE(r1->opaque + 4, t59);
 	AGAIN(t3, a0, LOAD(a0->opaque + 12));
-	HELD(t43, shuffle_(t3, t18, 0xb));
-	STORE(r1->opaque + 12, t70);
+	ADD(t43, t3, t34);
+	HELD(t51, _mm256_blend_epi32(t2, t42, 0xcc));
+	__m256i t11 = LOAD(a1->opaque + 8);
+	HELD(t60, _mm256_permute4x64_epi64(t11, 0x36));
+	STORE(r1->opaque + 8, t60);
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t44, shuffle_(t4, t18, 0xb));
-	STORE(r1->opaque + 16, t71);
-	ADD(t59, t41, t50);
-	ADD(t60, t42, t51);
+	ADD(t44, t4, t35);
+	HELD(t52, _mm256_blend_epi32(t3, t43, 0xcc));
+	__m256i t12 = LOAD(a1->opaque + 12);
+	HELD(t61, _mm256_permute4x64_epi64(t12, 0x36));
+	STORE(r1->opaque + 12, t61);
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t45, shuffle_(t5, t18, 0xb));
-	STORE(r1->opaque + 20, t72);
+	ADD(t45, t5, t36);
+	HELD(t53, _mm256_blend_epi32(t4, t44, 0xcc));
+	__m256i t13 = LOAD(a1->opaque + 16);
+	HELD(t62, _mm256_permute4x64_epi64(t13, 0x36));
+	STORE(r1->opaque + 16, t62);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
-	HELD(t46, shuffle_(t6, t18, 0xb));
-	STORE(r1->opaque + 24, t73);
-	ADD(t61, t43, t52);
-	ADD(t62, t44, t53);
-	AGAIN(t7, a0, LOAD(a0->opaque + 28));
-	HELD(t47, shuffle_(t7, t18, 0xb));
-	STORE(r1->opaque + 28, t74);
-	ADD(t63, t45, t54);
-	ADD(t64, t46, t55);
-	__m256i t77 = SPLAT(k[6]);
-	AND(t78, t58, t77);
-	ADD(t65, t47, t56);
-	SHR(t76, t58, 29);
-	AND(t80, t59, t77);
-	AND(t82, t60, t77);
-	SHR(t79, t59, 29);
-	SHR(t81, t60, 29);
-	AND(t84, t61, t77);
-	AND(t86, t62, t77);
-	SHR(t83, t61, 29);
-	SHR(t85, t62, 29);
-	AND(t88, t63, t77);
-	AND(t90, t64, t77);
-	SHR(t87, t63, 29);
-	SHR(t89, t64, 29);
-	AND(t92, t65, t77);
-	ADD(t96, t80, t76);
-	STORE(r0->opaque + 4, t96);
-	SHR(t91, t65, 29);
-	ADD(t97, t82, t79);
-	STORE(r0->opaque + 8, t97);
-	ADD(t98, t84, t81);
-	STORE(r0->opaque + 12, t98);
-	ADD(t99, t86, t83);
-	STORE(r0->opaque + 16, t99);
-	ADD(t100, t88, t85);
-	STORE(r0->opaque + 20, t100);
-	ADD(t101, t90, t87);
-	STORE(r0->opaque + 24, t101);
-	ADD(t102, t92, t89);
-	STORE(r0->opaque + 28, t102);
-	ADD(t103, t95, t91);
-	STORE(r0->opaque + 32, t103);
-	ADD(t106, t78, t105);
-	STORE(r0->opaque + 0, t106);
+	ADD(t46, t6, t37);
+	HELD(t54, _mm256_blend_epi32(t5, t45, 0xcc));
+	__m256i t14 = LOAD(a1->opaque + 20);
+	HELD(t63, _mm256_permute4x64_epi64(t14, 0x36));
+	STORE(r1->opaque + 20, t63);
+	ADD(t47, t7, t38);
+	HELD(t55, _mm256_blend_epi32(t6, t46, 0xcc));
+	__m256i t15 = LOAD(a1->opaque + 24);
+	HELD(t64, _mm256_permute4x64_epi64(t15, 0x36));
+	STORE(r1->opaque + 24, t64);
+	HELD(t56, _mm256_blend_epi32(t7, t47, 0xcc));
+	__m256i t68 = SPLAT(k[4]);
+	AND(t69, t49, t68);
+	__m256i t16 = LOAD(a1->opaque + 28);
+	HELD(t65, _mm256_permute4x64_epi64(t16, 0x36));
+	STORE(r1->opaque + 28, t65);
+	AND(t71, t50, t68);
+	AND(t73, t51, t68);
+	__m256i t17 = LOAD(a1->opaque + 32);
+	HELD(t66, _mm256_permute4x64_epi64(t17, 0x36));
+	STORE(r1->opaque + 32, t66);
+	AND(t75, t52, t68);
+	AND(t77, t53, t68);
+	SHR(t84, t57, 23);
+	SHR(t67, t49, 29);
+	AND(t79, t54, t68);
+	AND(t81, t55, t68);
+	__m256i t95 = SPLAT(k[5]);
+	MULU(t96, t84, t95);
+	SHR(t70, t50, 29);
+	SHR(t72, t51, 29);
+	AND(t83, t56, t68);
+	SHR(t74, t52, 29);
+	SHR(t76, t53, 29);
+	ADD(t87, t71, t67);
+	STORE(r0->opaque + 4, t87);
+	ADD(t88, t73, t70);
+	STORE(r0->opaque + 8, t88);
+	SHR(t78, t54, 29);
+	SHR(t80, t55, 29);
+	ADD(t89, t75, t72);
+	STORE(r0->opaque + 12, t89);
+	ADD(t90, t77, t74);
+	STORE(r0->opaque + 16, t90);
+	SHR(t82, t56, 29);
+	ADD(t91, t79, t76);
+	STORE(r0->opaque + 20, t91);
+	ADD(t92, t81, t78);
+	STORE(r0->opaque + 24, t92);
+	ADD(t93, t83, t80);
+	STORE(r0->opaque + 28, t93);
+	ADD(t94, t86, t82);
+	STORE(r0->opaque + 32, t94);
+	ADD(t97, t69, t96);
+	STORE(r0->opaque + 0, t97);
 }
 
 /* In  a0: stored limbs.
@@ -4390,7 +4404,7 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, co
 	__m256i t2 = LOAD(a0->opaque + 8);
 	SUB(t15, t11, t2);
 	/* v2 = pick(a0, v1) */
-	HELD(t30, _mm256_permute2x128_si256(t8, t21, 0x3));
+	HELD(t30, _mm256_permute2x128_si256(t8, t21, 0x21));
 	__m256i t3 = LOAD(a0->opaque + 12);
 	SUB(t16, t11, t3);
 	__m256i t4 = LOAD(a0->opaque + 16);
@@ -4401,24 +4415,24 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, co
 	SUB(t19, t11, t6);
 	__m256i t7 = LOAD(a0->opaque + 28);
 	SUB(t20, t11, t7);
-	HELD(t22, _mm256_permute2x128_si256(t0, t13, 0x3));
-	HELD(t23, _mm256_permute2x128_si256(t1, t14, 0x3));
-	HELD(t24, _mm256_permute2x128_si256(t2, t15, 0x3));
-	HELD(t25, _mm256_permute2x128_si256(t3, t16, 0x3));
+	HELD(t22, _mm256_permute2x128_si256(t0, t13, 0x21));
+	HELD(t23, _mm256_permute2x128_si256(t1, t14, 0x21));
+	HELD(t24, _mm256_permute2x128_si256(t2, t15, 0x21));
+	HELD(t25, _mm256_permute2x128_si256(t3, t16, 0x21));
 	AGAIN(t4, a0, LOAD(a0->opaque + 16));
-	HELD(t26, _mm256_permute2x128_si256(t4, t17, 0x3));
+	HELD(t26, _mm256_permute2x128_si256(t4, t17, 0x21));
 	/* v3 = a0 + v2 */
 	AGAIN(t8, a0, LOAD(a0->opaque + 32));
 	ADD(t39, t8, t30);
 	AGAIN(t5, a0, LOAD(a0->opaque + 20));
-	HELD(t27, _mm256_permute2x128_si256(t5, t18, 0x3));
+	HELD(t27, _mm256_permute2x128_si256(t5, t18, 0x21));
 	__m256i t58 = SPLAT(k[3]);
 	/* carry v3 */
 	AND(t59, t39, t58);
 	AGAIN(t6, a0, LOAD(a0->opaque + 24));
-	HELD(t28, _mm256_permute2x128_si256(t6, t19, 0x3));
+	HELD(t28, _mm256_permute2x128_si256(t6, t19, 0x21));
 	ADD(t31, t0, t22);
-	HELD(t29, _mm256_permute2x128_si256(t7, t20, 0x3));
+	HELD(t29, _mm256_permute2x128_si256(t7, t20, 0x21));
 	ADD(t32, t1, t23);
 	__m256i t41 = SPLAT(k[4]);
 	AND(t42, t31, t41);
@@ -4460,101 +4474,112 @@ static void limbsmith_fe25519_avx2_walk_add_sums1(element_ *r0, element_ *r1, co
 	ADD(t66, t56, t53);
 	ADD(t67, t59, t55);
 	ADD(t70, t42, t69);
-	/* r1 = pick(v3, v3) */
-	HELD(t80, _mm256_permute4x64_epi64(t70, 0x27));
-	STORE(r1->opaque + 0, t80);
-	HELD(t81, _mm256_permute4x64_epi64(t60, 0x27));
-	STORE(r1->opaque + 4, t81);
-	HELD(t82, _mm256_permute4x64_epi64(t61, 0x27));
-	STORE(r1->opaque + 8, t82);
-	HELD(t83, _mm256_permute4x64_epi64(t62, 0x27));
-	STORE(r1->opaque + 12, t83);
-	HELD(t84, _mm256_permute4x64_epi64(t63, 0x27));
-	STORE(r1->opaque + 16, t84);
-	HELD(t85, _mm256_permute4x64_epi64(t64, 0x27));
-	STORE(r1->opaque + 20, t85);
-	HELD(t86, _mm256_permute4x64_epi64(t65, 0x27));
-	STORE(r1->opaque + 24, t86);
-	HELD(t87, _mm256_permute4x64_epi64(t66, 0x27));
-	STORE(r1->opaque + 28, t87);
-	HELD(t88, _mm256_permute4x64_epi64(t67, 0x27));
-	STORE(r1->opaque + 32, t88);
 	/* r0 = pick(v3, v3) */
-	HELD(t71, _mm256_shuffle_epi32(t70, 0x4e));
+	HELD(t71, _mm256_permute4x64_epi64(t70, 0xc7));
 	STORE(r0->opaque + 0, t71);
-	HELD(t72, _mm256_shuffle_epi32(t60, 0x4e));
+	HELD(t72, _mm256_permute4x64_epi64(t60, 0xc7));
 	STORE(r0->opaque + 4, t72);
-	HELD(t73, _mm256_shuffle_epi32(t61, 0x4e));
+	HELD(t73, _mm256_permute4x64_epi64(t61, 0xc7));
 	STORE(r0->opaque + 8, t73);
-	HELD(t74, _mm256_shuffle_epi32(t62, 0x4e));
+	HELD(t74, _mm256_permute4x64_epi64(t62, 0xc7));
 	STORE(r0->opaque + 12, t74);
-	HELD(t75, _mm256_shuffle_epi32(t63, 0x4e));
+	HELD(t75, _mm256_permute4x64_epi64(t63, 0xc7));
 	STORE(r0->opaque + 16, t75);
-	HELD(t76, _mm256_shuffle_epi32(t64, 0x4e));
+	HELD(t76, _mm256_permute4x64_epi64(t64, 0xc7));
 	STORE(r0->opaque + 20, t76);
-	HELD(t77, _mm256_shuffle_epi32(t65, 0x4e));
+	HELD(t77, _mm256_permute4x64_epi64(t65, 0xc7));
 	STORE(r0->opaque + 24, t77);
-	HELD(t78, _mm256_shuffle_epi32(t66, 0x4e));
+	HELD(t78, _mm256_permute4x64_epi64(t66, 0xc7));
 	STORE(r0->opaque + 28, t78);
-	HELD(t79, _mm256_shuffle_epi32(t67, 0x4e));
+	HELD(t79, _mm256_permute4x64_epi64(t67, 0xc7));
 	STORE(r0->opaque + 32, t79);
+	/* r1 = pick(v3, v3) */
+	HELD(t80, shuffle_(t70, t70, 0x1));
+	STORE(r1->opaque + 0, t80);
+	HELD(t81, shuffle_(t60, t60, 0x1));
+	STORE(r1->opaque + 4, t81);
+	HELD(t82, shuffle_(t61, t61, 0x1));
+	STORE(r1->opaque + 8, t82);
+	HELD(t83, shuffle_(t62, t62, 0x1));
+	STORE(r1->opaque + 12, t83);
+	HELD(t84, shuffle_(t63, t63, 0x1));
+	STORE(r1->opaque + 16, t84);
+	HELD(t85, shuffle_(t64, t64, 0x1));
+	STORE(r1->opaque + 20, t85);
+	HELD(t86, shuffle_(t65, t65, 0x1));
+	STORE(r1->opaque + 24, t86);
+	HELD(t87, shuffle_(t66, t66, 0x1));
+	STORE(r1->opaque + 28, t87);
+	HELD(t88, shuffle_(t67, t67, 0x1));
+	STORE(r1->opaque + 32, t88);
 }
 
-/* In  z_x_y_t, plus_minus_cross_weight: stored limbs.
- * Out z_x_y_t: stored limbs.
+/* In  t_y_z_x, plus_minus_cross_weight: stored limbs.
+ * Out t_y_z_x: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_add(limbsmith_fe25519_avx2_walk_t *state)
 {
-	_Alignas(32) element_ v4, v5, v6, v10, v11;
-	CALL(walk_add_sums0, &v4, &v5, &state->z_x_y_t, &state->plus_minus_cross_weight);
-	CALL(mul, &v6, &v4, &v5);
-	CALL(walk_add_sums1, &v10, &v11, &v6);
-	CALL(mul, &state->z_x_y_t, &v10, &v11);
+	_Alignas(32) element_ v3, v4, v5, v9, v10;
+	CALL(walk_add_sums0, &v3, &v4, &state->t_y_z_x, &state->plus_minus_cross_weight);
+	CALL(mul, &v5, &v3, &v4);
+	CALL(walk_add_sums1, &v9, &v10, &v5);
+	CALL(mul, &state->t_y_z_x, &v9, &v10);
 }
 
-/* In  z_x_y_t: stored limbs.
+/* In  t_y_z_x: stored limbs.
  * Out last_y, last_z: stored limbs.
  */
 __attribute__((target("avx2")))
 void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, element_ *last_y, element_ *last_z)
 {
-	__m256i t0 = LOAD(state->z_x_y_t.opaque + 0);
-	STORE(last_z->opaque + 0, t0);
-	/* last_y = pick(z_x_y_t, z_x_y_t) */
-	HELD(t9, _mm256_permute4x64_epi64(t0, 0xe6));
+	LIMBSMITH_ALIGN_STACK(32);
+	__m256i t0 = LOAD(state->t_y_z_x.opaque + 0);
+	/* last_z = pick(t_y_z_x, t_y_z_x) */
+	HELD(t18, _mm256_permute4x64_epi64(t0, 0xe6));
+	STORE(last_z->opaque + 0, t18);
+	/* last_y = pick(t_y_z_x, t_y_z_x) */
+	HELD(t9, shuffle_(t0, t0, 0xb));
 	STORE(last_y->opaque + 0, t9);
-	__m256i t1 = LOAD(state->z_x_y_t.opaque + 4);
-	STORE(last_z->opaque + 4, t1);
-	HELD(t10, _mm256_permute4x64_epi64(t1, 0xe6));
+	__m256i t1 = LOAD(state->t_y_z_x.opaque + 4);
+	HELD(t19, _mm256_permute4x64_epi64(t1, 0xe6));
+	STORE(last_z->opaque + 4, t19);
+	HELD(t10, shuffle_(t1, t1, 0xb));
 	STORE(last_y->opaque + 4, t10);
-	__m256i t2 = LOAD(state->z_x_y_t.opaque + 8);
-	STORE(last_z->opaque + 8, t2);
-	HELD(t11, _mm256_permute4x64_epi64(t2, 0xe6));
+	__m256i t2 = LOAD(state->t_y_z_x.opaque + 8);
+	HELD(t20, _mm256_permute4x64_epi64(t2, 0xe6));
+	STORE(last_z->opaque + 8, t20);
+	HELD(t11, shuffle_(t2, t2, 0xb));
 	STORE(last_y->opaque + 8, t11);
-	__m256i t3 = LOAD(state->z_x_y_t.opaque + 12);
-	STORE(last_z->opaque + 12, t3);
-	HELD(t12, _mm256_permute4x64_epi64(t3, 0xe6));
+	__m256i t3 = LOAD(state->t_y_z_x.opaque + 12);
+	HELD(t21, _mm256_permute4x64_epi64(t3, 0xe6));
+	STORE(last_z->opaque + 12, t21);
+	HELD(t12, shuffle_(t3, t3, 0xb));
 	STORE(last_y->opaque + 12, t12);
-	__m256i t4 = LOAD(state->z_x_y_t.opaque + 16);
-	STORE(last_z->opaque + 16, t4);
-	HELD(t13, _mm256_permute4x64_epi64(t4, 0xe6));
+	__m256i t4 = LOAD(state->t_y_z_x.opaque + 16);
+	HELD(t22, _mm256_permute4x64_epi64(t4, 0xe6));
+	STORE(last_z->opaque + 16, t22);
+	HELD(t13, shuffle_(t4, t4, 0xb));
 	STORE(last_y->opaque + 16, t13);
-	__m256i t5 = LOAD(state->z_x_y_t.opaque + 20);
-	STORE(last_z->opaque + 20, t5);
-	HELD(t14, _mm256_permute4x64_epi64(t5, 0xe6));
+	__m256i t5 = LOAD(state->t_y_z_x.opaque + 20);
+	HELD(t23, _mm256_permute4x64_epi64(t5, 0xe6));
+	STORE(last_z->opaque + 20, t23);
+	HELD(t14, shuffle_(t5, t5, 0xb));
 	STORE(last_y->opaque + 20, t14);
-	__m256i t6 = LOAD(state->z_x_y_t.opaque + 24);
-	STORE(last_z->opaque + 24, t6);
-	HELD(t15, _mm256_permute4x64_epi64(t6, 0xe6));
+	__m256i t6 = LOAD(state->t_y_z_x.opaque + 24);
+	HELD(t24, _mm256_permute4x64_epi64(t6, 0xe6));
+	STORE(last_z->opaque + 24, t24);
+	HELD(t15, shuffle_(t6, t6, 0xb));
 	STORE(last_y->opaque + 24, t15);
-	__m256i t7 = LOAD(state->z_x_y_t.opaque + 28);
-	STORE(last_z->opaque + 28, t7);
-	HELD(t16, _mm256_permute4x64_epi64(t7, 0xe6));
+	__m256i t7 = LOAD(state->t_y_z_x.opaque + 28);
+	HELD(t25, _mm256_permute4x64_epi64(t7, 0xe6));
+	STORE(last_z->opaque + 28, t25);
+	HELD(t16, shuffle_(t7, t7, 0xb));
 	STORE(last_y->opaque + 28, t16);
-	__m256i t8 = LOAD(state->z_x_y_t.opaque + 32);
-	STORE(last_z->opaque + 32, t8);
-	HELD(t17, _mm256_permute4x64_epi64(t8, 0xe6));
+	__m256i t8 = LOAD(state->t_y_z_x.opaque + 32);
+	HELD(t26, _mm256_permute4x64_epi64(t8, 0xe6));
+	STORE(last_z->opaque + 32, t26);
+	HELD(t17, shuffle_(t8, t8, 0xb));
 	STORE(last_y->opaque + 32, t17);
 }
 

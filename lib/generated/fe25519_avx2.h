@@ -49,7 +49,7 @@ typedef struct {
 } limbsmith_fe25519_avx2_ladder_t;
 
 typedef struct {
-	limbsmith_fe25519_avx2_t x1, z3_r_x3_q, s_p;
+	limbsmith_fe25519_avx2_t x1, q_x3_r_z3, p_s;
 } limbsmith_fe25519_avx2_single_t;
 
 typedef struct {
@@ -57,7 +57,7 @@ typedef struct {
 } limbsmith_fe25519_avx2_point_t;
 
 typedef struct {
-	limbsmith_fe25519_avx2_t z_x_y_t, plus_minus_cross_weight;
+	limbsmith_fe25519_avx2_t t_y_z_x, plus_minus_cross_weight;
 } limbsmith_fe25519_avx2_walk_t;
 
 typedef struct {
@@ -98,15 +98,16 @@ void limbsmith_fe25519_avx2_ladder_step(limbsmith_fe25519_avx2_ladder_t *state, 
  */
 void limbsmith_fe25519_avx2_ladder_leave(const limbsmith_fe25519_avx2_ladder_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z);
 /* In  u: stored limbs.
- * Out x1, z3_r_x3_q, s_p: stored limbs.
+ * Out x1, q_x3_r_z3, p_s: stored limbs.
  */
 void limbsmith_fe25519_avx2_single_enter(limbsmith_fe25519_avx2_single_t *state, const limbsmith_fe25519_avx2_t *u);
-/* In  x1, s_p, z3_r_x3_q: stored limbs.
+/* In  x1, p_s, q_x3_r_z3: stored limbs.
  * In  swap: a bit per lane.
- * Out s_p, z3_r_x3_q: stored limbs.
+ * Out p_s, q_x3_r_z3: stored limbs.
  */
-void limbsmith_fe25519_avx2_single_step(limbsmith_fe25519_avx2_single_t *state, unsigned swap);
-/* In  s_p, z3_r_x3_q: stored limbs.
+/* Runs the step `count` times, with the next byte of each array. */
+void limbsmith_fe25519_avx2_single_steps(limbsmith_fe25519_avx2_single_t *state, const uint8_t *each_swap, size_t count);
+/* In  p_s, q_x3_r_z3: stored limbs.
  * Out x, z: stored limbs.
  */
 void limbsmith_fe25519_avx2_single_leave(const limbsmith_fe25519_avx2_single_t *state, limbsmith_fe25519_avx2_t *x, limbsmith_fe25519_avx2_t *z);
@@ -123,17 +124,17 @@ void limbsmith_fe25519_avx2_point_add(limbsmith_fe25519_avx2_point_t *state, con
  * Out last_x, last_y, last_z, last_e, last_h: stored limbs.
  */
 void limbsmith_fe25519_avx2_point_leave(const limbsmith_fe25519_avx2_point_t *state, limbsmith_fe25519_avx2_t *last_x, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z, limbsmith_fe25519_avx2_t *last_e, limbsmith_fe25519_avx2_t *last_h);
-/* Out z_x_y_t, plus_minus_cross_weight: stored limbs. */
+/* Out t_y_z_x, plus_minus_cross_weight: stored limbs. */
 void limbsmith_fe25519_avx2_walk_enter(limbsmith_fe25519_avx2_walk_t *state);
-/* In  z_x_y_t: stored limbs.
- * Out z_x_y_t: stored limbs.
+/* In  t_y_z_x: stored limbs.
+ * Out t_y_z_x: stored limbs.
  */
 void limbsmith_fe25519_avx2_walk_double(limbsmith_fe25519_avx2_walk_t *state);
-/* In  z_x_y_t, plus_minus_cross_weight: stored limbs.
- * Out z_x_y_t: stored limbs.
+/* In  t_y_z_x, plus_minus_cross_weight: stored limbs.
+ * Out t_y_z_x: stored limbs.
  */
 void limbsmith_fe25519_avx2_walk_add(limbsmith_fe25519_avx2_walk_t *state);
-/* In  z_x_y_t: stored limbs.
+/* In  t_y_z_x: stored limbs.
  * Out last_y, last_z: stored limbs.
  */
 void limbsmith_fe25519_avx2_walk_leave(const limbsmith_fe25519_avx2_walk_t *state, limbsmith_fe25519_avx2_t *last_y, limbsmith_fe25519_avx2_t *last_z);

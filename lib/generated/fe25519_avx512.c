@@ -1088,8 +1088,8 @@ static void limbsmith_fe25519_avx512_inv_step(limbsmith_fe25519_avx512_signed_t 
 	SUB(t7, t6, t1);
 	HELD(t8, blend_(t5, t1, t7));
 	HELD(t9, blend_(t3, t4, t8));
-	AND(t14, t2, t13);
-	ADD(t15, t12, t14);
+	ADD(t14, t2, t13);
+	SAR(t15, t14, 1);
 	ADD(t16, t15, t9);
 	STORE(packed->opaque + 8, t16);
 }

@@ -28,8 +28,6 @@ extern "C" {
 /* How many bits of each factor the multiplier reads. */
 #define LIMBSMITH_FE25519_PORTABLE32_FACTOR_BITS 32
 
-#define LIMBSMITH_FE25519_PORTABLE32_HAS_INV_SQRT 1
-
 #define LIMBSMITH_FE25519_PORTABLE32_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_PORTABLE32_HAS_POINT 1
@@ -70,8 +68,8 @@ void limbsmith_fe25519_portable32_add(limbsmith_fe25519_portable32_t *r, const l
 void limbsmith_fe25519_portable32_sub(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b);
 /* r = a^2. */
 void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a);
-/* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe25519_portable32_inv_sqrt(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a);
+/* The inverse square root of a and of other_a. In and out: stored limbs. */
+void limbsmith_fe25519_portable32_inv_sqrt_twice(limbsmith_fe25519_portable32_t *r, limbsmith_fe25519_portable32_t *other_r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *other_a);
 /* In  u: stored limbs.
  * Out x1, x2, z2, x3, z3: stored limbs.
  */

@@ -627,7 +627,7 @@ static void limbsmith_fe25519_portable64_inv_step(limbsmith_fe25519_portable64_s
 	u64_ t10 = t5 & t3;
 	u64_ t11 = SAR_64(t2, 1);
 	u64_ t12 = 1;
-	u64_ t15 = (t11 + (t2 & t12)) + t9;
+	u64_ t15 = SAR_64((t2 + t12), 1) + t9;
 	packed->opaque[1] = t15;
 	u64_ t18 = SELECT_64(t10, t0, (t6 - t0)) - t12;
 	zeta->opaque[0] = t18;
@@ -969,66 +969,104 @@ void limbsmith_fe25519_portable64_inv(element_ *r, const element_ *a)
 	(void)limbsmith_fe25519_portable64_from_bytes(r, encoding);
 }
 
-/* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe25519_portable64_inv_sqrt(element_ *r, const element_ *a)
+/* The inverse square root of a and of other_a. In and out: stored limbs. */
+void limbsmith_fe25519_portable64_inv_sqrt_twice(element_ *r, element_ *other_r, const element_ *a, const element_ *other_a)
 {
-	element_ power0, power1, power2, x, w, t, c;
+	element_ power0, other_power0, power1, other_power1, power2, other_power2, x, other_x, w, other_w, t, other_t, c, other_c;
 	unsigned clear;
+	unsigned other_clear;
 	CALL(sqr, &power0, a);
+	CALL(sqr, &other_power0, other_a);
 	CALL(mul, &power0, &power0, a);
+	CALL(mul, &other_power0, &other_power0, other_a);
 	CALL(sqr, &power1, &power0);
+	CALL(sqr, &other_power1, &other_power0);
 	CALL(mul, &power1, &power1, a);
+	CALL(mul, &other_power1, &other_power1, other_a);
 	CALL(sqr, &power1, &power1);
+	CALL(sqr, &other_power1, &other_power1);
 	for (int i0 = 0; i0 < 1; i0++) {
 		CALL(sqr, &power1, &power1);
+		CALL(sqr, &other_power1, &other_power1);
 	}
 	CALL(mul, &power0, &power1, &power0);
+	CALL(mul, &other_power0, &other_power1, &other_power0);
 	CALL(sqr, &power1, &power0);
+	CALL(sqr, &other_power1, &other_power0);
 	for (int i0 = 0; i0 < 4; i0++) {
 		CALL(sqr, &power1, &power1);
+		CALL(sqr, &other_power1, &other_power1);
 	}
 	CALL(mul, &power1, &power1, &power0);
+	CALL(mul, &other_power1, &other_power1, &other_power0);
 	CALL(sqr, &power2, &power1);
+	CALL(sqr, &other_power2, &other_power1);
 	for (int i0 = 0; i0 < 4; i0++) {
 		CALL(sqr, &power2, &power2);
+		CALL(sqr, &other_power2, &other_power2);
 	}
 	CALL(mul, &power0, &power2, &power0);
+	CALL(mul, &other_power0, &other_power2, &other_power0);
 	CALL(sqr, &power0, &power0);
+	CALL(sqr, &other_power0, &other_power0);
 	for (int i0 = 0; i0 < 9; i0++) {
 		CALL(sqr, &power0, &power0);
+		CALL(sqr, &other_power0, &other_power0);
 	}
 	CALL(mul, &power0, &power0, &power1);
+	CALL(mul, &other_power0, &other_power0, &other_power1);
 	CALL(sqr, &power1, &power0);
+	CALL(sqr, &other_power1, &other_power0);
 	for (int i0 = 0; i0 < 24; i0++) {
 		CALL(sqr, &power1, &power1);
+		CALL(sqr, &other_power1, &other_power1);
 	}
 	CALL(mul, &power1, &power1, &power0);
+	CALL(mul, &other_power1, &other_power1, &other_power0);
 	CALL(sqr, &power2, &power1);
+	CALL(sqr, &other_power2, &other_power1);
 	for (int i0 = 0; i0 < 24; i0++) {
 		CALL(sqr, &power2, &power2);
+		CALL(sqr, &other_power2, &other_power2);
 	}
 	CALL(mul, &power0, &power2, &power0);
+	CALL(mul, &other_power0, &other_power2, &other_power0);
 	CALL(sqr, &power0, &power0);
+	CALL(sqr, &other_power0, &other_power0);
 	for (int i0 = 0; i0 < 49; i0++) {
 		CALL(sqr, &power0, &power0);
+		CALL(sqr, &other_power0, &other_power0);
 	}
 	CALL(mul, &power0, &power0, &power1);
+	CALL(mul, &other_power0, &other_power0, &other_power1);
 	CALL(sqr, &power1, &power0);
+	CALL(sqr, &other_power1, &other_power0);
 	for (int i0 = 0; i0 < 124; i0++) {
 		CALL(sqr, &power1, &power1);
+		CALL(sqr, &other_power1, &other_power1);
 	}
 	CALL(mul, &power0, &power1, &power0);
+	CALL(mul, &other_power0, &other_power1, &other_power0);
 	CALL(sqr, &power0, &power0);
+	CALL(sqr, &other_power0, &other_power0);
 	for (int i0 = 0; i0 < 1; i0++) {
 		CALL(sqr, &power0, &power0);
+		CALL(sqr, &other_power0, &other_power0);
 	}
 	CALL(mul, &x, &power0, a);
+	CALL(mul, &other_x, &other_power0, other_a);
 	CALL(sqr, &w, &x);
+	CALL(sqr, &other_w, &other_x);
 	CALL(mul, &t, &w, a);
+	CALL(mul, &other_t, &other_w, other_a);
 	CALL(root_of_unity, &c);
+	CALL(root_of_unity, &other_c);
 	clear = limbsmith_fe25519_portable64_is_one(&t);
+	other_clear = limbsmith_fe25519_portable64_is_one(&other_t);
 	CALL(mul, &w, &x, &c);
+	CALL(mul, &other_w, &other_x, &other_c);
 	limbsmith_fe25519_portable64_select(r, &w, &x, clear);
+	limbsmith_fe25519_portable64_select(other_r, &other_w, &other_x, other_clear);
 }
 
 /* In  u: stored limbs.

@@ -29,8 +29,6 @@ extern "C" {
 /* How many bits of each factor the multiplier reads. */
 #define LIMBSMITH_FE25519_X86_ADX_FACTOR_BITS 64
 
-#define LIMBSMITH_FE25519_X86_ADX_HAS_INV_SQRT 1
-
 #define LIMBSMITH_FE25519_X86_ADX_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_X86_ADX_HAS_POINT 1
@@ -71,8 +69,8 @@ void limbsmith_fe25519_x86_adx_add(limbsmith_fe25519_x86_adx_t *r, const limbsmi
 void limbsmith_fe25519_x86_adx_sub(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b);
 /* r = a^2. */
 void limbsmith_fe25519_x86_adx_sqr(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a);
-/* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe25519_x86_adx_inv_sqrt(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a);
+/* The inverse square root of a and of other_a. In and out: stored limbs. */
+void limbsmith_fe25519_x86_adx_inv_sqrt_twice(limbsmith_fe25519_x86_adx_t *r, limbsmith_fe25519_x86_adx_t *other_r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *other_a);
 /* In  u: stored limbs.
  * Out x1, x3: stored limbs.
  * Out x2, z3: 1..1, 0..0 (3 limbs); in all at most 0x1.

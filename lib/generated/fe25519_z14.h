@@ -28,8 +28,6 @@ extern "C" {
 /* How many bits of each factor the multiplier reads. */
 #define LIMBSMITH_FE25519_Z14_FACTOR_BITS 56
 
-#define LIMBSMITH_FE25519_Z14_HAS_INV_SQRT 1
-
 #define LIMBSMITH_FE25519_Z14_HAS_LADDER 1
 
 #define LIMBSMITH_FE25519_Z14_HAS_POINT 1
@@ -70,8 +68,8 @@ void limbsmith_fe25519_z14_add(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 void limbsmith_fe25519_z14_sub(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b);
 /* r = a^2. */
 void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a);
-/* The inverse square root of a. In and out: stored limbs. */
-void limbsmith_fe25519_z14_inv_sqrt(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a);
+/* The inverse square root of a and of other_a. In and out: stored limbs. */
+void limbsmith_fe25519_z14_inv_sqrt_twice(limbsmith_fe25519_z14_t *r, limbsmith_fe25519_z14_t *other_r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *other_a);
 /* In  u: stored limbs.
  * Out x1, x3: stored limbs.
  * Out x2, z3: 1..1, 0..0 (4 limbs).

@@ -38,11 +38,11 @@
 #undef PATH
 #endif
 
-#if LIMBSMITH_AVX512IFMA256_COMPILES
-#include "fe41417_avx512ifma256.h"
-#define FE(name) limbsmith_fe41417_avx512ifma256_##name
-#define FE_MACRO(NAME) LIMBSMITH_FE41417_AVX512IFMA256_##NAME
-#define PATH(name) avx512ifma256_##name
+#if LIMBSMITH_AVX512IFMA_COMPILES
+#include "fe41417_avx512ifma.h"
+#define FE(name) limbsmith_fe41417_avx512ifma_##name
+#define FE_MACRO(NAME) LIMBSMITH_FE41417_AVX512IFMA_##NAME
+#define PATH(name) avx512ifma_##name
 #include LIMBSMITH_PATH
 #undef FE
 #undef FE_MACRO

@@ -606,7 +606,7 @@ static void limbsmith_fe41417_portable64_inv_step(limbsmith_fe41417_portable64_s
 	u64_ t10 = t5 & t3;
 	u64_ t11 = SAR_64(t2, 1);
 	u64_ t12 = 1;
-	u64_ t15 = (t11 + (t2 & t12)) + t9;
+	u64_ t15 = SAR_64((t2 + t12), 1) + t9;
 	packed->opaque[1] = t15;
 	u64_ t18 = SELECT_64(t10, t0, (t6 - t0)) - t12;
 	zeta->opaque[0] = t18;
@@ -1826,6 +1826,172 @@ void limbsmith_fe41417_portable64_windows_as_entry(limbsmith_fe41417_portable64_
 void limbsmith_fe41417_portable64_windows_leave(limbsmith_fe41417_portable64_windows_t *state)
 {
 	(void)state;
+}
+
+/* In  ordinate: stored limbs.
+ * Out y, one, d: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_enter(limbsmith_fe41417_portable64_ends_t *state, const element_ *ordinate)
+{
+	u64_ t0 = ordinate->opaque[0];
+	state->y.opaque[0] = t0;
+	u64_ t1 = ordinate->opaque[1];
+	state->y.opaque[1] = t1;
+	u64_ t2 = ordinate->opaque[2];
+	state->y.opaque[2] = t2;
+	u64_ t3 = ordinate->opaque[3];
+	state->y.opaque[3] = t3;
+	u64_ t4 = ordinate->opaque[4];
+	state->y.opaque[4] = t4;
+	u64_ t5 = ordinate->opaque[5];
+	state->y.opaque[5] = t5;
+	u64_ t6 = ordinate->opaque[6];
+	state->y.opaque[6] = t6;
+	u64_ t7 = 1;
+	state->one.opaque[0] = t7;
+	u64_ t8 = 0;
+	state->one.opaque[1] = t8;
+	state->one.opaque[2] = t8;
+	state->one.opaque[3] = t8;
+	state->one.opaque[4] = t8;
+	state->one.opaque[5] = t8;
+	state->one.opaque[6] = t8;
+	state->d.opaque[1] = t8;
+	state->d.opaque[2] = t8;
+	state->d.opaque[3] = t8;
+	state->d.opaque[4] = t8;
+	state->d.opaque[5] = t8;
+	state->d.opaque[6] = t8;
+	u64_ t9 = 3617;
+	state->d.opaque[0] = t9;
+}
+
+/* In  a, b: stored limbs.
+ * Out r: stored limbs.
+ */
+static void limbsmith_fe41417_portable64_add(element_ *r, const element_ *a, const element_ *b)
+{
+	u64_ t6 = a->opaque[6];
+	u64_ t13 = b->opaque[6];
+	/* r = a + b */
+	u64_ t20 = t6 + t13;
+	u64_ t0 = a->opaque[0];
+	u64_ t7 = b->opaque[0];
+	u64_ t14 = t0 + t7;
+	u64_ t1 = a->opaque[1];
+	u64_ t8 = b->opaque[1];
+	u64_ t15 = t1 + t8;
+	u64_ t2 = a->opaque[2];
+	u64_ t9 = b->opaque[2];
+	u64_ t16 = t2 + t9;
+	u64_ t3 = a->opaque[3];
+	u64_ t10 = b->opaque[3];
+	u64_ t17 = t3 + t10;
+	u64_ t4 = a->opaque[4];
+	u64_ t11 = b->opaque[4];
+	u64_ t18 = t4 + t11;
+	/* carry r */
+	u64_ t36 = t20 >> 59;
+	u64_ t5 = a->opaque[5];
+	u64_ t12 = b->opaque[5];
+	u64_ t19 = t5 + t12;
+	u64_ t22 = t14 >> 60;
+	u64_ t23 = 0xfffffffffffffffu;
+	u64_ t24 = t14 & t23;
+	u64_ t26 = 0x7ffffffffffffffu;
+	u64_ t27 = t15 & t26;
+	u64_ t29 = t16 & t26;
+	u64_ t44 = 17;
+	u64_ t45 = t36 * t44;
+	u64_ t25 = t15 >> 59;
+	u64_ t28 = t16 >> 59;
+	u64_ t30 = t17 >> 59;
+	u64_ t31 = t17 & t26;
+	u64_ t33 = t18 & t26;
+	u64_ t32 = t18 >> 59;
+	u64_ t34 = t19 >> 59;
+	u64_ t35 = t19 & t26;
+	u64_ t37 = t20 & t26;
+	u64_ t38 = t27 + t22;
+	r->opaque[1] = t38;
+	u64_ t39 = t29 + t25;
+	r->opaque[2] = t39;
+	u64_ t40 = t31 + t28;
+	r->opaque[3] = t40;
+	u64_ t41 = t33 + t30;
+	r->opaque[4] = t41;
+	u64_ t42 = t35 + t32;
+	r->opaque[5] = t42;
+	u64_ t43 = t37 + t34;
+	r->opaque[6] = t43;
+	u64_ t46 = t24 + t45;
+	r->opaque[0] = t46;
+}
+
+/* In  y, one, d: stored limbs.
+ * Out z3, x3, x4, t: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_start(const limbsmith_fe41417_portable64_ends_t *state, element_ *z3, element_ *x3, element_ *x4, element_ *t)
+{
+	element_ v0, v1, v2, v4, v5;
+	CALL(sqr, &v0, &state->y);
+	CALL(mul, &v1, &state->d, &v0);
+	CALL(sub, &v2, &state->one, &state->y);
+	limbsmith_fe41417_portable64_sub(x3, &state->one, &v0);
+	CALL(add, &v4, &state->one, &state->y);
+	CALL(sub, &v5, &state->one, &v1);
+	limbsmith_fe41417_portable64_sqr(z3, &v2);
+	limbsmith_fe41417_portable64_sqr(x4, &v4);
+	limbsmith_fe41417_portable64_mul(t, x3, &v5);
+}
+
+/* In  y, one, d, z3, x3, p, q, s, r, power: stored limbs.
+ * Out u, v, w, base, excess: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_point(const limbsmith_fe41417_portable64_ends_t *state, element_ *u, element_ *v, element_ *w, element_ *base, element_ *excess, const element_ *z3, const element_ *x3, const element_ *p, const element_ *q, const element_ *s, const element_ *r, const element_ *power)
+{
+	element_ v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27;
+	CALL(sqr, &v0, &state->y);
+	CALL(mul, &v1, &state->d, &v0);
+	CALL(sub, &v2, &state->one, &v1);
+	CALL(sub, &v3, &state->one, &v0);
+	CALL(mul, &v4, &v3, &v2);
+	CALL(sqr, &v5, &v4);
+	CALL(sub, &v6, s, r);
+	CALL(mul, &v7, &state->y, &v6);
+	CALL(mul, &v8, &v5, &v4);
+	CALL(mul, &v9, &state->d, &v7);
+	CALL(mul, &v10, &v8, &v4);
+	CALL(add, &v11, x3, z3);
+	CALL(sub, &v12, x3, z3);
+	CALL(add, &v13, p, q);
+	CALL(mul, &v14, &v7, &v11);
+	CALL(mul, &v15, &v12, &v13);
+	CALL(mul, &v16, &v13, &v11);
+	CALL(mul, &v17, &v9, &v12);
+	CALL(mul, &v18, &v10, &v4);
+	CALL(sub, &v19, &v14, &v15);
+	CALL(sub, &v20, &v16, &v17);
+	CALL(sqr, &v21, &v10);
+	CALL(mul, &v22, &v19, &v2);
+	CALL(mul, &v23, power, &v13);
+	CALL(mul, &v24, &v18, &v20);
+	CALL(mul, &v25, &v20, &v3);
+	CALL(sqr, &v26, power);
+	CALL(mul, &v27, &v21, &v4);
+	limbsmith_fe41417_portable64_mul(u, &v22, &v23);
+	limbsmith_fe41417_portable64_mul(v, &v6, &v24);
+	limbsmith_fe41417_portable64_mul(w, &v13, &v24);
+	limbsmith_fe41417_portable64_mul(base, &v25, &v23);
+	limbsmith_fe41417_portable64_sub(excess, &v26, &v27);
+}
+
+/* In  y: stored limbs.
+ * Out ordinate: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_leave(const limbsmith_fe41417_portable64_ends_t *state, element_ *ordinate)
+{
+	limbsmith_fe41417_portable64_copy(ordinate, &state->y);
 }
 
 #undef CALL

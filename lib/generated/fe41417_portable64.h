@@ -32,6 +32,8 @@ extern "C" {
 
 #define LIMBSMITH_FE41417_PORTABLE64_HAS_WINDOWS 1
 
+#define LIMBSMITH_FE41417_PORTABLE64_HAS_ENDS 1
+
 /* Any result is a valid input to any function, and may be the same object as an input. No branch
  * or address depends on an element, or on a `lanes` argument. Bit i of a `lanes` argument or of
  * an `unsigned` result speaks for lane i.
@@ -55,6 +57,10 @@ typedef struct {
 } limbsmith_fe41417_portable64_windows_entry_t;
 /* Where those members are in a state, to copy them out or back. */
 #define limbsmith_fe41417_portable64_windows_entry_in(state) ((uint8_t *)(state) + 4 * sizeof(limbsmith_fe41417_portable64_t))
+
+typedef struct {
+	limbsmith_fe41417_portable64_t y, one, d;
+} limbsmith_fe41417_portable64_ends_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
 int limbsmith_fe41417_portable64_from_bytes(limbsmith_fe41417_portable64_t *r, const uint8_t *a);
@@ -100,6 +106,22 @@ void limbsmith_fe41417_portable64_windows_as_entry(limbsmith_fe41417_portable64_
  * Out x, t, y, z: stored limbs.
  */
 void limbsmith_fe41417_portable64_windows_leave(limbsmith_fe41417_portable64_windows_t *state);
+/* In  ordinate: stored limbs.
+ * Out y, one, d: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_enter(limbsmith_fe41417_portable64_ends_t *state, const limbsmith_fe41417_portable64_t *ordinate);
+/* In  y, one, d: stored limbs.
+ * Out z3, x3, x4, t: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_start(const limbsmith_fe41417_portable64_ends_t *state, limbsmith_fe41417_portable64_t *z3, limbsmith_fe41417_portable64_t *x3, limbsmith_fe41417_portable64_t *x4, limbsmith_fe41417_portable64_t *t);
+/* In  y, one, d, z3, x3, p, q, s, r, power: stored limbs.
+ * Out u, v, w, base, excess: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_point(const limbsmith_fe41417_portable64_ends_t *state, limbsmith_fe41417_portable64_t *u, limbsmith_fe41417_portable64_t *v, limbsmith_fe41417_portable64_t *w, limbsmith_fe41417_portable64_t *base, limbsmith_fe41417_portable64_t *excess, const limbsmith_fe41417_portable64_t *z3, const limbsmith_fe41417_portable64_t *x3, const limbsmith_fe41417_portable64_t *p, const limbsmith_fe41417_portable64_t *q, const limbsmith_fe41417_portable64_t *s, const limbsmith_fe41417_portable64_t *r, const limbsmith_fe41417_portable64_t *power);
+/* In  y: stored limbs.
+ * Out ordinate: stored limbs.
+ */
+void limbsmith_fe41417_portable64_ends_leave(const limbsmith_fe41417_portable64_ends_t *state, limbsmith_fe41417_portable64_t *ordinate);
 
 #ifdef __cplusplus
 }

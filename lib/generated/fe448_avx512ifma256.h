@@ -40,7 +40,7 @@ typedef struct {
 } limbsmith_fe448_avx512ifma256_t;
 
 typedef struct {
-	limbsmith_fe448_avx512ifma256_t x1, z3_q_x3_r, p_s;
+	limbsmith_fe448_avx512ifma256_t x1, z3_q_s, p_x3_r;
 } limbsmith_fe448_avx512ifma256_single_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
@@ -48,19 +48,20 @@ int limbsmith_fe448_avx512ifma256_from_bytes(limbsmith_fe448_avx512ifma256_t *r,
 /* Writes one canonical encoding for each lane. */
 void limbsmith_fe448_avx512ifma256_to_bytes(uint8_t *r, const limbsmith_fe448_avx512ifma256_t *a);
 /* In  u: stored limbs.
- * Out x1, z3_q_x3_r: stored limbs.
- * Out p_s: 1..1, 0..0 (8 limbs).
+ * Out x1, p_x3_r: stored limbs.
+ * Out z3_q_s: 0..1, 0..0 (8 limbs).
  */
 void limbsmith_fe448_avx512ifma256_single_enter(limbsmith_fe448_avx512ifma256_single_t *state, const limbsmith_fe448_avx512ifma256_t *u);
 /* In  x1: stored limbs.
- * In  p_s: 0..2^50.01 (8 limbs), 0..2^48.01.
- * In  z3_q_x3_r: 0..2^50.09 (8 limbs), 0..2^48.09.
+ * In  p_x3_r: 0..2^50.09 (8 limbs), 0..2^48.09.
+ * In  z3_q_s: 0..2^50.01 (8 limbs), 0..2^48.01.
  * In  swap: a bit per lane.
- * Out p_s, z3_q_x3_r: 0..2^50 (4 limbs), 0..2^50.01, 0..2^50 (3 limbs), 0..2^48.
+ * Out p_x3_r, z3_q_s: 0..2^50 (4 limbs), 0..2^50.01, 0..2^50 (3 limbs), 0..2^48.
  */
-void limbsmith_fe448_avx512ifma256_single_step(limbsmith_fe448_avx512ifma256_single_t *state, unsigned swap);
-/* In  p_s: 0..2^50.01 (8 limbs), 0..2^48.01.
- * In  z3_q_x3_r: 0..2^50.09 (8 limbs), 0..2^48.09.
+/* Runs the step `count` times, with the next byte of each array. */
+void limbsmith_fe448_avx512ifma256_single_steps(limbsmith_fe448_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count);
+/* In  p_x3_r: 0..2^50.09 (8 limbs), 0..2^48.09.
+ * In  z3_q_s: 0..2^50.01 (8 limbs), 0..2^48.01.
  * Out x, z: stored limbs.
  */
 void limbsmith_fe448_avx512ifma256_single_leave(const limbsmith_fe448_avx512ifma256_single_t *state, limbsmith_fe448_avx512ifma256_t *x, limbsmith_fe448_avx512ifma256_t *z);

@@ -555,7 +555,7 @@ static void limbsmith_fe448_x86_adx_inv_step(limbsmith_fe448_x86_adx_signed_t *z
 	u64_ t10 = t5 & t3;
 	u64_ t11 = SAR_64(t2, 1);
 	u64_ t12 = 1;
-	u64_ t15 = (t11 + (t2 & t12)) + t9;
+	u64_ t15 = SAR_64((t2 + t12), 1) + t9;
 	packed->opaque[1] = t15;
 	u64_ t18 = SELECT_64(t10, t0, (t6 - t0)) - t12;
 	zeta->opaque[0] = t18;

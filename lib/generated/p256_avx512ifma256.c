@@ -44,14 +44,15 @@ static inline __m256i limbsmith_p256_avx512ifma256_blend(__mmask8 mask, __m256i 
 	return r;
 }
 
-/* With indices that the compiler cannot see, a permutation stays the one instruction. */
-__attribute__((target("avx512f,avx512vl"))) static inline __m256i limbsmith_p256_avx512ifma256_hidden(__m256i indices)
+/* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
+__attribute__((target("avx512f,avx512dq,avx512vl"))) static inline __m256i limbsmith_p256_avx512ifma256_hidden(__m256i indices)
 {
 	__asm__("" : "+v"(indices));
 	return indices;
 }
-#define limbsmith_p256_avx512ifma256_permute(x, y, a, b, c, d) \
-	_mm256_permutex2var_epi64(x, limbsmith_p256_avx512ifma256_hidden(_mm256_setr_epi64x(a, b, c, d)), y)
+#define limbsmith_p256_avx512ifma256_lanes(a, b, c, d) limbsmith_p256_avx512ifma256_hidden(_mm256_setr_epi64x(a, b, c, d))
+#define limbsmith_p256_avx512ifma256_permute(x, lanes) _mm256_permutexvar_epi64(lanes, x)
+#define limbsmith_p256_avx512ifma256_permute_two(x, y, lanes) _mm256_permutex2var_epi64(x, lanes, y)
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p256_avx512ifma256_read(const uint8_t *in, size_t n)
@@ -116,9 +117,9 @@ static inline void limbsmith_p256_avx512ifma256_write(uint8_t *out, size_t n, ui
 #define four_lanes_ limbsmith_p256_avx512ifma256_four_lanes
 #define read_ limbsmith_p256_avx512ifma256_read
 #define write_ limbsmith_p256_avx512ifma256_write
-#define permute_ limbsmith_p256_avx512ifma256_permute
-#define shuffle_ limbsmith_p256_avx512ifma256_shuffle
+#define lanes_ limbsmith_p256_avx512ifma256_lanes
 #define blend_ limbsmith_p256_avx512ifma256_blend
+#define shuffle_ limbsmith_p256_avx512ifma256_shuffle
 
 #define element_ limbsmith_p256_avx512ifma256_t
 
@@ -445,7 +446,7 @@ void limbsmith_p256_avx512ifma256_to_bytes(uint8_t *r, const element_ *a)
 }
 
 /* In  xr0, yq0, yr0, g0: stored limbs.
- * Out xq_yq, m_yr_xr_g: stored limbs.
+ * Out xr_yr_xq, m_yq_g: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
 void limbsmith_p256_avx512ifma256_single_enter(limbsmith_p256_avx512ifma256_single_t *state, const element_ *xr0, const element_ *yq0, const element_ *yr0, const element_ *g0)
@@ -454,789 +455,780 @@ void limbsmith_p256_avx512ifma256_single_enter(limbsmith_p256_avx512ifma256_sing
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t20 = SPLAT(k[0]);
+	__m256i t5 = LOAD(yq0->opaque + 0);
+	/* v2 = pick(0, yq0) */
+	HELD(t26, limbsmith_p256_avx512ifma256_permute_two(t20, t5, lanes_(0, 1, 4, 3)));
+	__m256i t6 = LOAD(yq0->opaque + 4);
+	HELD(t27, limbsmith_p256_avx512ifma256_permute_two(t20, t6, lanes_(0, 1, 4, 3)));
 	__m256i t0 = LOAD(xr0->opaque + 0);
 	/* v1 = pick(0, xr0) */
-	HELD(t21, permute_(t20, t0, 0, 1, 4, 3));
+	HELD(t21, _mm256_blend_epi32(t20, t0, 0x3));
 	__m256i t1 = LOAD(xr0->opaque + 4);
-	HELD(t22, permute_(t20, t1, 0, 1, 4, 3));
-	__m256i t2 = LOAD(xr0->opaque + 8);
-	HELD(t23, permute_(t20, t2, 0, 1, 4, 3));
-	__m256i t3 = LOAD(xr0->opaque + 12);
-	HELD(t24, permute_(t20, t3, 0, 1, 4, 3));
-	__m256i t4 = LOAD(xr0->opaque + 16);
-	HELD(t25, permute_(t20, t4, 0, 1, 4, 3));
-	__m256i t5 = LOAD(yq0->opaque + 0);
-	/* xq_yq = pick(0, yq0) */
-	HELD(t31, permute_(t20, t5, 0, 1, 2, 4));
-	__m256i t6 = LOAD(yq0->opaque + 4);
-	HELD(t32, permute_(t20, t6, 0, 1, 2, 4));
+	HELD(t22, _mm256_blend_epi32(t20, t1, 0x3));
 	__m256i t7 = LOAD(yq0->opaque + 8);
-	HELD(t33, permute_(t20, t7, 0, 1, 2, 4));
-	__m256i t10 = LOAD(yr0->opaque + 0);
-	/* v2 = pick(v1, yr0) */
-	HELD(t26, shuffle_(t21, t10, 0x8));
-	__m256i t11 = LOAD(yr0->opaque + 4);
-	HELD(t27, shuffle_(t22, t11, 0x8));
-	__m256i t12 = LOAD(yr0->opaque + 8);
-	HELD(t28, shuffle_(t23, t12, 0x8));
-	__m256i t13 = LOAD(yr0->opaque + 12);
-	HELD(t29, shuffle_(t24, t13, 0x8));
-	__m256i t14 = LOAD(yr0->opaque + 16);
-	HELD(t30, shuffle_(t25, t14, 0x8));
+	HELD(t28, limbsmith_p256_avx512ifma256_permute_two(t20, t7, lanes_(0, 1, 4, 3)));
 	__m256i t8 = LOAD(yq0->opaque + 12);
-	HELD(t34, permute_(t20, t8, 0, 1, 2, 4));
+	HELD(t29, limbsmith_p256_avx512ifma256_permute_two(t20, t8, lanes_(0, 1, 4, 3)));
+	__m256i t2 = LOAD(xr0->opaque + 8);
+	HELD(t23, _mm256_blend_epi32(t20, t2, 0x3));
+	__m256i t3 = LOAD(xr0->opaque + 12);
+	HELD(t24, _mm256_blend_epi32(t20, t3, 0x3));
 	__m256i t9 = LOAD(yq0->opaque + 16);
-	HELD(t35, permute_(t20, t9, 0, 1, 2, 4));
+	HELD(t30, limbsmith_p256_avx512ifma256_permute_two(t20, t9, lanes_(0, 1, 4, 3)));
+	__m256i t4 = LOAD(xr0->opaque + 16);
+	HELD(t25, _mm256_blend_epi32(t20, t4, 0x3));
+	__m256i t10 = LOAD(yr0->opaque + 0);
+	/* xr_yr_xq = pick(v1, yr0) */
+	HELD(t31, limbsmith_p256_avx512ifma256_permute_two(t21, t10, lanes_(0, 4, 2, 1)));
+	__m256i t11 = LOAD(yr0->opaque + 4);
+	HELD(t32, limbsmith_p256_avx512ifma256_permute_two(t22, t11, lanes_(0, 4, 2, 1)));
+	__m256i t12 = LOAD(yr0->opaque + 8);
+	HELD(t33, limbsmith_p256_avx512ifma256_permute_two(t23, t12, lanes_(0, 4, 2, 1)));
+	__m256i t13 = LOAD(yr0->opaque + 12);
+	HELD(t34, limbsmith_p256_avx512ifma256_permute_two(t24, t13, lanes_(0, 4, 2, 1)));
+	__m256i t14 = LOAD(yr0->opaque + 16);
+	HELD(t35, limbsmith_p256_avx512ifma256_permute_two(t25, t14, lanes_(0, 4, 2, 1)));
 	__m256i t15 = LOAD(g0->opaque + 0);
-	STORE(state->xq_yq.opaque + 0, t31);
-	/* m_yr_xr_g = pick(v2, g0) */
-	HELD(t36, permute_(t26, t15, 0, 1, 2, 4));
-	STORE(state->m_yr_xr_g.opaque + 0, t36);
+	STORE(state->xr_yr_xq.opaque + 0, t31);
+	/* m_yq_g = pick(v2, g0) */
+	HELD(t36, limbsmith_p256_avx512ifma256_permute_two(t26, t15, lanes_(0, 1, 2, 4)));
+	STORE(state->m_yq_g.opaque + 0, t36);
 	__m256i t16 = LOAD(g0->opaque + 4);
-	STORE(state->xq_yq.opaque + 4, t32);
-	HELD(t37, permute_(t27, t16, 0, 1, 2, 4));
-	STORE(state->m_yr_xr_g.opaque + 4, t37);
+	STORE(state->xr_yr_xq.opaque + 4, t32);
+	HELD(t37, limbsmith_p256_avx512ifma256_permute_two(t27, t16, lanes_(0, 1, 2, 4)));
+	STORE(state->m_yq_g.opaque + 4, t37);
 	__m256i t17 = LOAD(g0->opaque + 8);
-	STORE(state->xq_yq.opaque + 8, t33);
-	HELD(t38, permute_(t28, t17, 0, 1, 2, 4));
-	STORE(state->m_yr_xr_g.opaque + 8, t38);
+	STORE(state->xr_yr_xq.opaque + 8, t33);
+	HELD(t38, limbsmith_p256_avx512ifma256_permute_two(t28, t17, lanes_(0, 1, 2, 4)));
+	STORE(state->m_yq_g.opaque + 8, t38);
 	__m256i t18 = LOAD(g0->opaque + 12);
-	STORE(state->xq_yq.opaque + 12, t34);
-	HELD(t39, permute_(t29, t18, 0, 1, 2, 4));
-	STORE(state->m_yr_xr_g.opaque + 12, t39);
+	STORE(state->xr_yr_xq.opaque + 12, t34);
+	HELD(t39, limbsmith_p256_avx512ifma256_permute_two(t29, t18, lanes_(0, 1, 2, 4)));
+	STORE(state->m_yq_g.opaque + 12, t39);
 	__m256i t19 = LOAD(g0->opaque + 16);
-	STORE(state->xq_yq.opaque + 16, t35);
-	HELD(t40, permute_(t30, t19, 0, 1, 2, 4));
-	STORE(state->m_yr_xr_g.opaque + 16, t40);
+	STORE(state->xr_yr_xq.opaque + 16, t35);
+	HELD(t40, limbsmith_p256_avx512ifma256_permute_two(t30, t19, lanes_(0, 1, 2, 4)));
+	STORE(state->m_yq_g.opaque + 16, t40);
 }
 
-/* In  xq_yq: 0..2^55.35, 0..2^54.85, 0..2^54.38, 0..2^53.13, 0..2^49.
- * In  m_yr_xr_g: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+/* In  xr_yr_xq: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+ * In  m_yq_g: 0..2^57.42, 0..2^56.94, 0..2^56.51, 0..2^55.41, 0..2^50.71.
  * In  swap: a bit per lane.
- * Out xq_yq: 0..2^55.35, 0..2^54.85, 0..2^54.38, 0..2^53.13, 0..2^48.09.
- * Out m_yr_xr_g: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.18.
+ * Out xr_yr_xq: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.18.
+ * Out m_yq_g: 0..2^57.41, 0..2^56.93, 0..2^56.49, 0..2^55.38, 0..2^50.62.
  */
+/* Runs the step `count` times, with the next byte of each array. */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_p256_avx512ifma256_single_step(limbsmith_p256_avx512ifma256_single_t *state, unsigned swap)
+void limbsmith_p256_avx512ifma256_single_steps(limbsmith_p256_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count)
 {
-	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0xff00000000000u, 0xfffffffffffffu, 0xfffefffffffffu, 0, 0xffffffff0001u, 0x100000000000u, 0x1000000000u, 0xffffffff0000u, 0x1fffffffdfffdu, 0x3fffffffbfffau, 0xaffffffffffffeu, 0x801ffffffffff5u, 0x5ffffffffffff8u, 0x30001ffffffffau, 0x15ffffffffffffcu, 0x1003fffffffffeau, 0xbffffffffffff0u, 0x60003ffffffff4u, 0xfffffffefffeu, 0x9fffffffffffffu, 0x700ffffffffff6u, 0x4ffffffffffff9u, 0x20000ffffffffbu, 0x34ffffffffffff8u, 0x2607fffffffffcbu, 0x1bfffffffffffdau, 0xd0007fffffffe4u, 0x7fffffff7fff3u};
-	const uint64_t *k = constants;
-	LIMBSMITH_HIDE("+r", k);
-	__m256i t4 = LOAD(state->xq_yq.opaque + 16);
-	__m256i t9 = LOAD(state->m_yr_xr_g.opaque + 16);
-	/* v2 = pick(xq_yq, m_yr_xr_g) */
-	HELD(t16, permute_(t4, t9, 6, 2, 5, 5));
-	/* carry m_yr_xr_g */
-	SHR(t82, t9, 38);
-	/* carry xq_yq */
-	SHR(t114, t4, 40);
-	/* v3 = pick(xq_yq, m_yr_xr_g) */
-	HELD(t49, permute_(t4, t9, 2, 6, 3, 3));
-	SHR(t83, t82, 10);
-	SHR(t115, t114, 8);
-	__m256i t0 = LOAD(state->xq_yq.opaque + 0);
-	__m256i t5 = LOAD(state->m_yr_xr_g.opaque + 0);
-	HELD(t12, permute_(t0, t5, 6, 2, 5, 5));
-	__m256i t21 = SPLAT(k[0]);
-	MUL(t85, t83, t21);
-	/* carry v2 */
-	SHR(t17, t16, 38);
-	HELD(t45, permute_(t0, t5, 2, 6, 3, 3));
-	__m256i t1 = LOAD(state->xq_yq.opaque + 4);
-	MADLO(t117, t1, t115, t21);
-	/* carry v3 */
-	SHR(t50, t49, 38);
-	SHR(t19, t17, 10);
-	__m256i t6 = LOAD(state->m_yr_xr_g.opaque + 4);
-	HELD(t13, permute_(t1, t6, 6, 2, 5, 5));
-	SHR(t51, t50, 10);
-	MUL(t22, t19, t21);
-	HELD(t46, permute_(t1, t6, 2, 6, 3, 3));
-	MUL(t53, t51, t21);
-	__m256i t2 = LOAD(state->xq_yq.opaque + 8);
-	__m256i t7 = LOAD(state->m_yr_xr_g.opaque + 8);
-	HELD(t14, permute_(t2, t7, 6, 2, 5, 5));
-	__m256i t24 = SPLAT(k[1]);
-	MUL(t25, t19, t24);
-	ADD(t20, t12, t19);
-	MUL(t55, t51, t24);
-	HELD(t47, permute_(t2, t7, 2, 6, 3, 3));
-	__m256i t27 = SPLAT(k[2]);
-	MUL(t28, t19, t27);
-	ADD(t52, t45, t51);
-	MUL(t57, t51, t27);
-	ADD(t116, t0, t115);
-	SHR(t33, t20, 52);
-	SHR(t61, t52, 52);
-	__m256i t3 = LOAD(state->xq_yq.opaque + 12);
-	__m256i t8 = LOAD(state->m_yr_xr_g.opaque + 12);
-	HELD(t15, permute_(t3, t8, 6, 2, 5, 5));
-	MUL(t87, t83, t24);
-	HELD(t48, permute_(t3, t8, 2, 6, 3, 3));
-	MADLO(t118, t2, t115, t24);
-	SHR(t122, t116, 52);
-	__mmask8 t10 = (__mmask8)swap;
-	/* v1 = pick(swap, swap) */
-	__mmask8 t11 = (__mmask8)(((0u - ((unsigned)t10 >> 0 & 1u)) & 0xfu));
-	__m256i t18 = SPLAT(k[3]);
-	__m256i t30 = SPLAT(k[4]);
-	MADLO(t31, t18, t19, t30);
-	MADLO(t59, t18, t51, t30);
-	ADD(t124, t117, t122);
-	MADLO(t119, t3, t115, t27);
-	MADLO(t120, t18, t115, t30);
-	ADD(t84, t5, t83);
-	SHR(t125, t124, 52);
-	MUL(t89, t83, t27);
-	/* v4 = select(v1, v2, v3) */
-	HELD(t73, blend_(t11, t20, t52));
-	ADD(t127, t118, t125);
-	ADD(t86, t6, t85);
-	SHR(t93, t84, 52);
-	SHR(t128, t127, 52);
-	SUB(t32, t16, t31);
-	SUB(t60, t49, t59);
-	/* v5 = pick(m_yr_xr_g, v4) */
-	HELD(t105, permute_(t84, t73, 6, 3, 3, 1));
-	ADD(t130, t119, t128);
-	SUB(t121, t4, t120);
-	ADD(t23, t13, t22);
-	SHR(t131, t130, 52);
-	ADD(t95, t86, t93);
-	ADD(t54, t46, t53);
-	ADD(t35, t23, t33);
-	ADD(t133, t121, t131);
-	ADD(t63, t54, t61);
-	ADD(t26, t14, t25);
-	SHR(t36, t35, 52);
-	ADD(t56, t47, t55);
-	SHR(t64, t63, 52);
-	ADD(t38, t26, t36);
-	ADD(t66, t56, t64);
-	ADD(t29, t15, t28);
-	SHR(t39, t38, 52);
-	ADD(t58, t48, t57);
-	SHR(t67, t66, 52);
-	ADD(t41, t29, t39);
-	ADD(t69, t58, t67);
-	SHR(t42, t41, 52);
-	HELD(t75, blend_(t11, t35, t63));
-	SHR(t70, t69, 52);
-	/* v6 = pick(xq_yq, v4) */
-	HELD(t134, permute_(t116, t73, 6, 5, 4, 3));
-	ADD(t44, t32, t42);
-	ADD(t72, t60, t70);
-	HELD(t79, blend_(t11, t41, t69));
-	HELD(t77, blend_(t11, t38, t66));
-	HELD(t81, blend_(t11, t44, t72));
-	AGAIN(t7, state, LOAD(state->m_yr_xr_g.opaque + 8));
-	ADD(t88, t7, t87);
-	SHR(t96, t95, 52);
-	HELD(t142, permute_(t133, t81, 6, 5, 4, 3));
-	/* v7 = v5 * v6: clear column 1 */
-	MADHI(t149, t18, t105, t134);
-	ADD(t98, t88, t96);
-	HELD(t136, permute_(t124, t75, 6, 5, 4, 3));
-	/* v7 = v5 * v6: clear column 0 */
-	MADLO(t143, t18, t105, t134);
-	AGAIN(t8, state, LOAD(state->m_yr_xr_g.opaque + 12));
-	ADD(t90, t8, t89);
-	HELD(t140, permute_(t130, t79, 6, 5, 4, 3));
-	MADLO(t91, t18, t83, t30);
-	SHR(t99, t98, 52);
-	HELD(t138, permute_(t127, t77, 6, 5, 4, 3));
-	/* v7 = v5 * v6: clear column 4 */
-	MADLO(t186, t18, t105, t142);
-	ADD(t101, t90, t99);
-	HELD(t107, permute_(t95, t75, 6, 3, 3, 1));
-	MADLO(t150, t149, t105, t136);
-	/* v7 = v5 * v6: clear column 2 */
-	MADHI(t161, t18, t105, t136);
-	/* v7 = v5 * v6: clear column 3 */
-	MADLO(t170, t18, t105, t140);
-	HELD(t109, permute_(t98, t77, 6, 3, 3, 1));
-	MADHI(t194, t18, t105, t140);
-	HELD(t144, t143);
-	MADLO(t157, t18, t105, t138);
-	HELD(t111, permute_(t101, t79, 6, 3, 3, 1));
-	MADHI(t176, t18, t105, t138);
-	MADLO(t187, t186, t107, t140);
-	AGAIN(t9, state, LOAD(state->m_yr_xr_g.opaque + 16));
-	SUB(t92, t9, t91);
-	SHR(t102, t101, 52);
-	MADLO(t151, t150, t107, t134);
-	MADHI(t162, t161, t107, t134);
-	ADD(t104, t92, t102);
-	MADLO(t171, t170, t107, t138);
-	MADHI(t195, t194, t107, t138);
-	HELD(t113, permute_(t104, t81, 6, 3, 3, 1));
-	MADLO(t158, t157, t107, t136);
-	MADHI(t177, t176, t107, t136);
-	MADLO(t188, t187, t109, t138);
-	/* v7 = v5 * v6: upper columns */
-	MADHI(t226, t18, t105, t142);
-	__m256i t146 = SPLAT(k[5]);
-	MADLO(t152, t151, t144, t146);
-	MADHI(t163, t162, t144, t146);
-	MADLO(t172, t171, t109, t136);
-	MADHI(t196, t195, t109, t136);
-	MADLO(t159, t158, t109, t134);
-	MADHI(t178, t177, t109, t134);
-	MADLO(t189, t188, t111, t136);
-	MADLO(t206, t18, t107, t142);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t153, t152, t24);
-	SHR(t156, t152, 52);
-	MADHI(t227, t226, t107, t140);
-	MADLO(t173, t172, t111, t134);
-	HELD(t154, t153);
-	MADHI(t197, t196, t111, t134);
-	MADLO(t160, t159, t154, t146);
-	MADHI(t179, t178, t154, t146);
-	MADLO(t190, t189, t113, t134);
-	MADHI(t234, t18, t107, t142);
-	MADLO(t207, t206, t109, t140);
-	MADHI(t228, t227, t109, t138);
-	__m256i t147 = SPLAT(k[6]);
-	MADLO(t174, t173, t144, t147);
-	MADHI(t198, t197, t144, t147);
-	ADD(t164, t160, t163);
-	MADHI(t216, t18, t113, t142);
-	MADLO(t208, t18, t109, t142);
-	ADD(t165, t164, t156);
-	__m256i t148 = SPLAT(k[7]);
-	MADLO(t191, t190, t144, t148);
-	MADHI(t235, t234, t109, t140);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t166, t165, t24);
-	SHR(t169, t165, 52);
-	MADLO(t209, t207, t111, t138);
-	HELD(t167, t166);
-	MADHI(t229, t228, t111, t136);
-	MADHI(t241, t18, t109, t142);
-	MADLO(t175, t174, t167, t146);
-	MADHI(t199, t198, t167, t146);
-	MADLO(t192, t191, t154, t147);
-	MADHI(t236, t235, t111, t138);
-	MADLO(t212, t209, t113, t136);
-	MADLO(t210, t208, t111, t140);
-	MADHI(t230, t229, t113, t134);
-	MADLO(t211, t18, t111, t142);
-	ADD(t180, t175, t179);
-	MADHI(t242, t241, t111, t140);
-	MADHI(t246, t18, t111, t142);
-	ADD(t181, t180, t169);
-	MADHI(t237, t236, t113, t136);
-	MADLO(t215, t18, t113, t142);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t182, t181, t24);
-	SHR(t185, t181, 52);
-	AGAIN(t148, k, SPLAT(k[7]));
-	MADLO(t217, t212, t154, t148);
-	HELD(t183, t182);
-	MADHI(t231, t230, t144, t148);
-	MADLO(t213, t210, t113, t138);
-	MADLO(t193, t192, t183, t146);
-	MADLO(t214, t211, t113, t140);
-	MADHI(t238, t237, t154, t148);
-	MADHI(t243, t242, t113, t138);
-	MADLO(t218, t217, t167, t147);
-	MADHI(t247, t246, t113, t140);
-	MADHI(t232, t231, t154, t147);
-	MADLO(t219, t213, t167, t148);
-	ADD(t200, t193, t199);
-	MADLO(t221, t214, t183, t148);
-	ADD(t201, t200, t185);
-	MADHI(t239, t238, t167, t147);
-	MADHI(t244, t243, t167, t148);
-	AND(t202, t201, t24);
-	MADHI(t248, t247, t183, t148);
-	SHR(t205, t201, 52);
-	HELD(t203, t202);
-	MADHI(t233, t232, t183, t146);
-	MADLO(t220, t219, t183, t147);
-	MADHI(t225, t216, t203, t148);
-	MADLO(t222, t218, t203, t146);
-	MADHI(t240, t239, t203, t146);
-	MADLO(t223, t221, t203, t147);
-	MADHI(t245, t244, t183, t147);
-	MADLO(t224, t215, t203, t148);
-	MADHI(t249, t248, t203, t147);
-	/* v8 = pick(v7, v7) */
-	HELD(t259, shuffle_(t225, t225, 0x2));
-	ADD(t250, t222, t233);
-	__m256i t268 = SPLAT(k[8]);
-	/* v9 = v8 - v7 */
-	ADD(t269, t259, t268);
-	ADD(t251, t250, t205);
-	ADD(t252, t220, t240);
-	SUB(t274, t269, t225);
-	HELD(t255, shuffle_(t251, t251, 0x2));
-	__m256i t316 = SPLAT(k[9]);
-	/* v12 = v8 - v10 */
-	ADD(t317, t259, t316);
-	/* v11 = pick(v7, v9) */
-	HELD(t284, permute_(t225, t274, 0, 7, 3, 1));
-	HELD(t256, shuffle_(t252, t252, 0x2));
-	__m256i t260 = SPLAT(k[10]);
-	ADD(t261, t255, t260);
-	/* v10 = pick(v9, v9) */
-	HELD(t279, _mm256_permute4x64_epi64(t274, 0xe7));
-	ADD(t253, t223, t245);
-	__m256i t262 = SPLAT(k[11]);
-	ADD(t263, t256, t262);
-	SUB(t270, t261, t251);
-	HELD(t257, shuffle_(t253, t253, 0x2));
-	SUB(t271, t263, t252);
-	/* carry v11 */
-	SHR(t285, t284, 40);
-	HELD(t280, permute_(t251, t270, 0, 7, 3, 1));
-	ADD(t254, t224, t249);
-	SHR(t286, t285, 8);
-	SUB(t322, t317, t279);
-	__m256i t264 = SPLAT(k[12]);
-	ADD(t265, t257, t264);
-	AGAIN(t21, k, SPLAT(k[0]));
-	MUL(t288, t286, t21);
-	HELD(t281, permute_(t252, t271, 0, 7, 3, 1));
-	MUL(t290, t286, t24);
-	HELD(t258, shuffle_(t254, t254, 0x2));
-	AGAIN(t27, k, SPLAT(k[2]));
-	MUL(t292, t286, t27);
-	SUB(t272, t265, t253);
-	/* carry v12 */
-	SHR(t323, t322, 39);
-	__m256i t266 = SPLAT(k[13]);
-	ADD(t267, t258, t266);
-	ADD(t287, t280, t286);
-	SHR(t324, t323, 9);
-	HELD(t282, permute_(t253, t272, 0, 7, 3, 1));
-	SUB(t273, t267, t254);
-	MUL(t326, t324, t21);
-	HELD(t283, permute_(t254, t273, 0, 7, 3, 1));
-	SHR(t296, t287, 52);
-	MUL(t328, t324, t24);
-	HELD(t275, _mm256_permute4x64_epi64(t270, 0xe7));
-	AGAIN(t18, k, SPLAT(k[3]));
-	AGAIN(t30, k, SPLAT(k[4]));
-	MADLO(t294, t18, t286, t30);
-	__m256i t308 = SPLAT(k[14]);
-	ADD(t309, t255, t308);
-	MUL(t330, t324, t27);
-	/* v14 = pick(v11, v11) */
-	HELD(t355, _mm256_permute4x64_epi64(t287, 0x6));
-	__m256i t310 = SPLAT(k[15]);
-	ADD(t311, t256, t310);
-	__m256i t312 = SPLAT(k[16]);
-	ADD(t313, t257, t312);
-	SUB(t318, t309, t275);
-	__m256i t314 = SPLAT(k[17]);
-	ADD(t315, t258, t314);
-	MADLO(t332, t18, t324, t30);
-	ADD(t325, t318, t324);
-	SUB(t295, t284, t294);
-	/* v13 = pick(v11, v12) */
-	HELD(t346, _mm256_blend_epi32(t287, t325, 0x3));
-	SHR(t334, t325, 52);
-	HELD(t276, _mm256_permute4x64_epi64(t271, 0xe7));
-	/* v15 = v13 * v14: clear column 1 */
-	MADHI(t367, t18, t346, t355);
-	/* v15 = v13 * v14: clear column 0 */
-	MADLO(t364, t18, t346, t355);
-	HELD(t277, _mm256_permute4x64_epi64(t272, 0xe7));
-	SUB(t333, t322, t332);
-	HELD(t278, _mm256_permute4x64_epi64(t273, 0xe7));
-	ADD(t289, t281, t288);
-	SUB(t319, t311, t276);
-	ADD(t298, t289, t296);
-	ADD(t291, t282, t290);
-	SUB(t320, t313, t277);
-	HELD(t365, t364);
-	SHR(t299, t298, 52);
-	ADD(t293, t283, t292);
-	SUB(t321, t315, t278);
-	ADD(t301, t291, t299);
-	SHR(t302, t301, 52);
-	HELD(t357, _mm256_permute4x64_epi64(t298, 0x6));
-	ADD(t304, t293, t302);
-	ADD(t327, t319, t326);
-	SHR(t305, t304, 52);
-	HELD(t361, _mm256_permute4x64_epi64(t304, 0x6));
-	ADD(t336, t327, t334);
-	ADD(t307, t295, t305);
-	MADLO(t368, t367, t346, t357);
-	HELD(t348, _mm256_blend_epi32(t298, t336, 0x3));
-	HELD(t363, _mm256_permute4x64_epi64(t307, 0x6));
-	ADD(t329, t320, t328);
-	SHR(t337, t336, 52);
-	HELD(t359, _mm256_permute4x64_epi64(t301, 0x6));
-	/* v15 = v13 * v14: clear column 3 */
-	MADLO(t388, t18, t346, t361);
-	ADD(t339, t329, t337);
-	/* v15 = v13 * v14: clear column 2 */
-	MADHI(t379, t18, t346, t357);
-	HELD(t350, _mm256_blend_epi32(t301, t339, 0x3));
-	/* v15 = v13 * v14: clear column 4 */
-	MADHI(t412, t18, t346, t361);
-	MADLO(t404, t18, t346, t363);
-	MADLO(t369, t368, t348, t355);
-	ADD(t331, t321, t330);
-	MADLO(t375, t18, t346, t359);
-	SHR(t340, t339, 52);
-	MADLO(t389, t388, t348, t359);
-	MADHI(t394, t18, t346, t359);
-	ADD(t342, t331, t340);
-	MADHI(t380, t379, t348, t355);
-	HELD(t352, _mm256_blend_epi32(t304, t342, 0x3));
-	MADHI(t413, t412, t348, t359);
-	MADLO(t405, t404, t348, t361);
-	AGAIN(t146, k, SPLAT(k[5]));
-	MADLO(t370, t369, t365, t146);
-	MADLO(t376, t375, t348, t357);
-	SHR(t343, t342, 52);
-	MADLO(t390, t389, t350, t357);
-	MADHI(t395, t394, t348, t357);
-	ADD(t345, t333, t343);
-	MADHI(t381, t380, t365, t146);
-	HELD(t354, _mm256_blend_epi32(t307, t345, 0x3));
-	MADHI(t414, t413, t350, t357);
-	MADLO(t406, t405, t350, t359);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t371, t370, t24);
-	SHR(t374, t370, 52);
-	MADLO(t377, t376, t350, t355);
-	HELD(t372, t371);
-	/* v15 = v13 * v14: upper columns */
-	AGAIN(t18, k, SPLAT(k[3]));
-	MADHI(t444, t18, t346, t363);
-	MADLO(t391, t390, t352, t355);
-	MADHI(t396, t395, t350, t355);
-	MADHI(t415, t414, t352, t355);
-	MADLO(t424, t18, t348, t363);
-	MADLO(t407, t406, t352, t357);
-	MADHI(t452, t18, t348, t363);
-	MADLO(t378, t377, t372, t146);
-	MADHI(t445, t444, t348, t361);
-	AGAIN(t147, k, SPLAT(k[6]));
-	MADLO(t392, t391, t365, t147);
-	MADHI(t397, t396, t372, t146);
-	MADHI(t416, t415, t365, t147);
-	MADLO(t425, t424, t350, t361);
-	MADLO(t408, t407, t354, t355);
-	MADHI(t434, t18, t354, t363);
-	ADD(t382, t378, t381);
-	MADHI(t446, t445, t350, t359);
-	MADHI(t453, t452, t350, t361);
-	ADD(t383, t382, t374);
-	MADLO(t426, t18, t350, t363);
-	MADHI(t459, t18, t350, t363);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t384, t383, t24);
-	SHR(t387, t383, 52);
-	MADLO(t427, t425, t352, t359);
-	AGAIN(t148, k, SPLAT(k[7]));
-	MADLO(t409, t408, t365, t148);
-	HELD(t385, t384);
-	MADLO(t429, t18, t352, t363);
-	MADLO(t393, t392, t385, t146);
-	MADHI(t417, t416, t385, t146);
-	MADHI(t447, t446, t352, t357);
-	MADHI(t454, t453, t352, t359);
-	MADLO(t430, t427, t354, t357);
-	MADLO(t428, t426, t352, t361);
-	MADLO(t410, t409, t372, t147);
-	MADHI(t460, t459, t352, t361);
-	ADD(t398, t393, t397);
-	MADHI(t464, t18, t352, t363);
-	MADLO(t432, t429, t354, t361);
-	ADD(t399, t398, t387);
-	MADHI(t448, t447, t354, t355);
-	MADHI(t455, t454, t354, t357);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t400, t399, t24);
-	SHR(t403, t399, 52);
-	AGAIN(t148, k, SPLAT(k[7]));
-	MADLO(t435, t430, t372, t148);
-	HELD(t401, t400);
-	MADLO(t431, t428, t354, t359);
-	MADHI(t461, t460, t354, t359);
-	MADLO(t411, t410, t401, t146);
-	MADHI(t465, t464, t354, t361);
-	MADHI(t449, t448, t365, t148);
-	MADHI(t456, t455, t372, t148);
-	MADLO(t436, t435, t385, t147);
-	MADLO(t439, t432, t401, t148);
-	MADLO(t437, t431, t385, t148);
-	MADHI(t462, t461, t385, t148);
-	ADD(t418, t411, t417);
-	MADLO(t433, t18, t354, t363);
-	MADHI(t466, t465, t401, t148);
-	ADD(t419, t418, t403);
-	MADHI(t450, t449, t372, t147);
-	MADHI(t457, t456, t385, t147);
-	AND(t420, t419, t24);
-	SHR(t423, t419, 52);
-	HELD(t421, t420);
-	MADLO(t438, t437, t401, t147);
-	MADHI(t463, t462, t401, t147);
-	MADHI(t443, t434, t421, t148);
-	MADLO(t440, t436, t421, t146);
-	MADHI(t451, t450, t401, t146);
-	MADHI(t458, t457, t421, t146);
-	MADLO(t441, t439, t421, t147);
-	MADLO(t442, t433, t421, t148);
-	MADHI(t467, t466, t421, t147);
-	/* v17 = pick(v7, v15) */
-	HELD(t482, permute_(t225, t443, 2, 7, 2, 3));
-	/* v16 = pick(v12, v15) */
-	HELD(t477, shuffle_(t322, t443, 0x8));
-	/* v18 = v16 - v17 */
-	AGAIN(t268, k, SPLAT(k[8]));
-	ADD(t487, t477, t268);
-	ADD(t468, t440, t451);
-	ADD(t470, t438, t458);
-	ADD(t469, t468, t423);
-	ADD(t471, t441, t463);
-	SUB(t492, t487, t482);
-	HELD(t473, shuffle_(t318, t469, 0x8));
-	ADD(t472, t442, t467);
-	__m256i t501 = SPLAT(k[18]);
-	/* v19 = v18 - v15 */
-	ADD(t502, t492, t501);
-	HELD(t474, shuffle_(t319, t470, 0x8));
-	AGAIN(t260, k, SPLAT(k[10]));
-	ADD(t483, t473, t260);
-	SUB(t507, t502, t443);
-	AGAIN(t262, k, SPLAT(k[11]));
-	ADD(t484, t474, t262);
-	/* v20 = pick(v18, v19) */
-	HELD(t512, permute_(t492, t507, 0, 5, 5, 1));
-	HELD(t475, shuffle_(t320, t471, 0x8));
-	HELD(t478, permute_(t251, t469, 2, 7, 2, 3));
-	AGAIN(t264, k, SPLAT(k[12]));
-	ADD(t485, t475, t264);
-	HELD(t479, permute_(t252, t470, 2, 7, 2, 3));
-	HELD(t476, shuffle_(t321, t472, 0x8));
-	/* carry v20 */
-	SHR(t513, t512, 39);
-	HELD(t480, permute_(t253, t471, 2, 7, 2, 3));
-	AGAIN(t266, k, SPLAT(k[13]));
-	ADD(t486, t476, t266);
-	SHR(t514, t513, 9);
-	SUB(t488, t483, t478);
-	AGAIN(t21, k, SPLAT(k[0]));
-	MUL(t516, t514, t21);
-	SUB(t489, t484, t479);
-	MUL(t518, t514, t24);
-	__m256i t493 = SPLAT(k[19]);
-	ADD(t494, t488, t493);
-	AGAIN(t27, k, SPLAT(k[2]));
-	MUL(t520, t514, t27);
-	HELD(t481, permute_(t254, t472, 2, 7, 2, 3));
-	__m256i t495 = SPLAT(k[20]);
-	ADD(t496, t489, t495);
-	SUB(t503, t494, t469);
-	SUB(t490, t485, t480);
-	SUB(t504, t496, t470);
-	__m256i t497 = SPLAT(k[21]);
-	ADD(t498, t490, t497);
-	AGAIN(t30, k, SPLAT(k[4]));
-	MADLO(t522, t18, t514, t30);
-	HELD(t508, permute_(t488, t503, 0, 5, 5, 1));
-	SUB(t491, t486, t481);
-	SUB(t505, t498, t471);
-	HELD(t509, permute_(t489, t504, 0, 5, 5, 1));
-	__m256i t499 = SPLAT(k[22]);
-	ADD(t500, t491, t499);
-	HELD(t510, permute_(t490, t505, 0, 5, 5, 1));
-	SUB(t506, t500, t472);
-	ADD(t515, t508, t514);
-	SUB(t523, t512, t522);
-	SHR(t524, t515, 52);
-	HELD(t511, permute_(t491, t506, 0, 5, 5, 1));
-	/* v21 = pick(v14, v20) */
-	HELD(t536, permute_(t355, t515, 0, 5, 4, 3));
-	/* v22 = v20 * v21: clear column 1 */
-	MADHI(t548, t18, t515, t536);
-	/* v22 = v20 * v21: clear column 0 */
-	MADLO(t545, t18, t515, t536);
-	ADD(t517, t509, t516);
-	ADD(t526, t517, t524);
-	ADD(t519, t510, t518);
-	SHR(t527, t526, 52);
-	ADD(t521, t511, t520);
-	HELD(t546, t545);
-	ADD(t529, t519, t527);
-	SHR(t530, t529, 52);
-	HELD(t538, permute_(t357, t526, 0, 5, 4, 3));
-	ADD(t532, t521, t530);
-	SHR(t533, t532, 52);
-	HELD(t542, permute_(t361, t532, 0, 5, 4, 3));
-	ADD(t535, t523, t533);
-	MADLO(t549, t548, t515, t538);
-	/* v22 = v20 * v21: clear column 2 */
-	MADHI(t560, t18, t515, t538);
-	HELD(t544, permute_(t363, t535, 0, 5, 4, 3));
-	HELD(t540, permute_(t359, t529, 0, 5, 4, 3));
-	/* v22 = v20 * v21: clear column 3 */
-	MADLO(t569, t18, t515, t542);
-	/* v22 = v20 * v21: clear column 4 */
-	MADHI(t593, t18, t515, t542);
-	MADLO(t585, t18, t515, t544);
-	MADLO(t550, t549, t526, t536);
-	MADLO(t556, t18, t515, t540);
-	/* v22 = v20 * v21: upper columns */
-	MADHI(t625, t18, t515, t544);
-	MADLO(t570, t569, t526, t540);
-	MADHI(t575, t18, t515, t540);
-	MADHI(t561, t560, t526, t536);
-	MADLO(t605, t18, t526, t544);
-	MADLO(t586, t585, t526, t542);
-	AGAIN(t146, k, SPLAT(k[5]));
-	MADLO(t551, t550, t546, t146);
-	MADLO(t557, t556, t526, t538);
-	MADHI(t626, t625, t526, t542);
-	MADLO(t571, t570, t529, t538);
-	MADHI(t594, t593, t526, t540);
-	MADHI(t633, t18, t526, t544);
-	MADHI(t576, t575, t526, t538);
-	MADLO(t587, t586, t529, t540);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t552, t551, t24);
-	MADHI(t562, t561, t546, t146);
-	MADLO(t558, t557, t529, t536);
-	HELD(t553, t552);
-	MADLO(t606, t605, t529, t542);
-	MADLO(t572, t571, t532, t536);
-	MADHI(t627, t626, t529, t540);
-	MADHI(t595, t594, t529, t538);
-	MADHI(t634, t633, t529, t542);
-	MADLO(t588, t587, t532, t538);
-	MADHI(t577, t576, t529, t536);
-	MADLO(t559, t558, t553, t146);
-	SHR(t555, t551, 52);
-	AGAIN(t147, k, SPLAT(k[6]));
-	MADLO(t573, t572, t546, t147);
-	MADLO(t608, t606, t532, t540);
-	MADHI(t628, t627, t532, t538);
-	MADHI(t596, t595, t532, t536);
-	MADLO(t589, t588, t535, t536);
-	AGAIN(t18, k, SPLAT(k[3]));
-	MADLO(t607, t18, t529, t544);
-	ADD(t563, t559, t562);
-	MADHI(t635, t634, t532, t540);
-	MADHI(t640, t18, t529, t544);
-	ADD(t564, t563, t555);
-	MADHI(t578, t577, t553, t146);
-	MADLO(t611, t608, t535, t538);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t565, t564, t24);
-	MADHI(t629, t628, t535, t536);
-	MADHI(t597, t596, t546, t147);
-	AGAIN(t148, k, SPLAT(k[7]));
-	MADLO(t590, t589, t546, t148);
-	HELD(t566, t565);
-	MADLO(t609, t607, t532, t542);
-	MADLO(t574, t573, t566, t146);
-	MADLO(t610, t18, t532, t544);
-	MADHI(t636, t635, t535, t538);
-	MADHI(t641, t640, t532, t542);
-	MADHI(t645, t18, t532, t544);
-	SHR(t568, t564, 52);
-	MADLO(t591, t590, t553, t147);
-	MADLO(t616, t611, t553, t148);
-	ADD(t579, t574, t578);
-	MADHI(t630, t629, t546, t148);
-	MADHI(t598, t597, t566, t146);
-	ADD(t580, t579, t568);
-	MADLO(t612, t609, t535, t540);
-	MADLO(t613, t610, t535, t542);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t581, t580, t24);
-	MADHI(t637, t636, t553, t148);
-	MADHI(t642, t641, t535, t540);
-	HELD(t582, t581);
-	MADHI(t646, t645, t535, t542);
-	MADLO(t617, t616, t566, t147);
-	MADLO(t592, t591, t582, t146);
-	MADHI(t631, t630, t553, t147);
-	SHR(t584, t580, 52);
-	MADLO(t614, t18, t535, t544);
-	MADLO(t618, t612, t566, t148);
-	MADLO(t620, t613, t582, t148);
-	MADHI(t638, t637, t566, t147);
-	MADHI(t643, t642, t566, t148);
-	ADD(t599, t592, t598);
-	MADHI(t647, t646, t582, t148);
-	MADHI(t615, t18, t535, t544);
-	ADD(t600, t599, t584);
-	MADHI(t632, t631, t582, t146);
-	AGAIN(t24, k, SPLAT(k[1]));
-	AND(t601, t600, t24);
-	MADLO(t619, t618, t582, t147);
-	SHR(t604, t600, 52);
-	HELD(t602, t601);
-	MADHI(t644, t643, t582, t147);
-	MADLO(t621, t617, t602, t146);
-	MADLO(t622, t620, t602, t147);
-	MADLO(t623, t614, t602, t148);
-	MADHI(t639, t638, t602, t146);
-	MADHI(t648, t647, t602, t147);
-	MADHI(t624, t615, t602, t148);
-	ADD(t649, t621, t632);
-	ADD(t652, t622, t644);
-	ADD(t650, t649, t604);
-	ADD(t651, t619, t639);
-	/* xq_yq' = pick(v15, v22) */
-	HELD(t656, _mm256_blend_epi32(t471, t652, 0xc0));
-	STORE(state->xq_yq.opaque + 8, t656);
-	ADD(t653, t623, t648);
-	HELD(t654, _mm256_blend_epi32(t469, t650, 0xc0));
-	STORE(state->xq_yq.opaque + 0, t654);
-	HELD(t655, _mm256_blend_epi32(t470, t651, 0xc0));
-	STORE(state->xq_yq.opaque + 4, t655);
-	HELD(t657, _mm256_blend_epi32(t472, t653, 0xc0));
-	STORE(state->xq_yq.opaque + 12, t657);
-	HELD(t658, _mm256_blend_epi32(t443, t624, 0xc0));
-	STORE(state->xq_yq.opaque + 16, t658);
-	__m256i t664 = SPLAT(k[23]);
-	/* v25 = xq_yq' - v24 */
-	ADD(t665, t654, t664);
-	/* v24 = pick(v20, v22) */
-	HELD(t659, shuffle_(t508, t650, 0x2));
-	HELD(t660, shuffle_(t509, t651, 0x2));
-	__m256i t666 = SPLAT(k[24]);
-	ADD(t667, t655, t666);
-	HELD(t661, shuffle_(t510, t652, 0x2));
-	HELD(t662, shuffle_(t511, t653, 0x2));
-	__m256i t668 = SPLAT(k[25]);
-	ADD(t669, t656, t668);
-	HELD(t663, shuffle_(t512, t624, 0x2));
-	__m256i t670 = SPLAT(k[26]);
-	ADD(t671, t657, t670);
-	__m256i t672 = SPLAT(k[27]);
-	ADD(t673, t658, t672);
-	SUB(t674, t665, t659);
-	SUB(t675, t667, t660);
-	SUB(t676, t669, t661);
-	SUB(t677, t671, t662);
-	SUB(t678, t673, t663);
-	/* m_yr_xr_g' = pick(v24, v25) */
-	HELD(t679, permute_(t659, t674, 0, 7, 6, 1));
-	STORE(state->m_yr_xr_g.opaque + 0, t679);
-	HELD(t680, permute_(t660, t675, 0, 7, 6, 1));
-	STORE(state->m_yr_xr_g.opaque + 4, t680);
-	HELD(t681, permute_(t661, t676, 0, 7, 6, 1));
-	STORE(state->m_yr_xr_g.opaque + 8, t681);
-	HELD(t682, permute_(t662, t677, 0, 7, 6, 1));
-	STORE(state->m_yr_xr_g.opaque + 12, t682);
-	HELD(t683, permute_(t663, t678, 0, 7, 6, 1));
-	STORE(state->m_yr_xr_g.opaque + 16, t683);
+	__m256i s0 = LOAD(state->xr_yr_xq.opaque + 0);
+	__m256i s1 = LOAD(state->xr_yr_xq.opaque + 4);
+	__m256i s2 = LOAD(state->xr_yr_xq.opaque + 8);
+	__m256i s3 = LOAD(state->xr_yr_xq.opaque + 12);
+	__m256i s4 = LOAD(state->xr_yr_xq.opaque + 16);
+	__m256i s5 = LOAD(state->m_yq_g.opaque + 0);
+	__m256i s6 = LOAD(state->m_yq_g.opaque + 4);
+	__m256i s7 = LOAD(state->m_yq_g.opaque + 8);
+	__m256i s8 = LOAD(state->m_yq_g.opaque + 12);
+	__m256i s9 = LOAD(state->m_yq_g.opaque + 16);
+	for (size_t pass = 0; pass < count; pass++) {
+		const unsigned swap = each_swap[pass];
+		LIMBSMITH_ALIGN_STACK(32);
+		static const uint64_t constants[] = {0xff00000000000u, 0xfffffffffffffu, 0, 0xfffefffffffffu, 0xffffffff0001u, 0x1000000000u, 0xffffffff0000u, 0x100000000000u, 0x3fffffffbfffau, 0x1fffffffdfffdu, 0xbffffffffffff0u, 0x15ffffffffffffcu, 0xaffffffffffffeu, 0x801ffffffffff5u, 0x1003fffffffffeau, 0x5ffffffffffff8u, 0x30001ffffffffau, 0x60003ffffffff4u, 0xfffffffefffeu, 0x9fffffffffffffu, 0x700ffffffffff6u, 0x4ffffffffffff9u, 0x20000ffffffffbu, 0x7fffffff7fff3u, 0x34ffffffffffff8u, 0x1bfffffffffffdau, 0x2607fffffffffcbu, 0xd0007fffffffe4u};
+		const uint64_t *k = constants;
+		LIMBSMITH_HIDE("+r", k);
+		__mmask8 t10 = (__mmask8)swap;
+		/* v1 = pick(swap, swap) */
+		__mmask8 t11 = (__mmask8)(((0u - ((unsigned)t10 >> 0 & 1u)) & 0xfu));
+		__m256i t4 = s4;
+		__m256i t9 = s9;
+		/* v2 = pick(xr_yr_xq, m_yq_g, v1) */
+		HELD(t16, limbsmith_p256_avx512ifma256_permute_two(t4, t9, blend_(t11, lanes_(1, 7, 7, 1), lanes_(6, 7, 7, 1))));
+		/* v3 = pick(xr_yr_xq, m_yq_g, v1) */
+		HELD(t49, limbsmith_p256_avx512ifma256_permute_two(t4, t9, blend_(t11, lanes_(1, 0, 3, 6), lanes_(6, 3, 0, 6))));
+		__m256i t0 = s0;
+		__m256i t5 = s5;
+		HELD(t12, limbsmith_p256_avx512ifma256_permute_two(t0, t5, blend_(t11, lanes_(1, 7, 7, 1), lanes_(6, 7, 7, 1))));
+		HELD(t45, limbsmith_p256_avx512ifma256_permute_two(t0, t5, blend_(t11, lanes_(1, 0, 3, 6), lanes_(6, 3, 0, 6))));
+		/* carry v2 */
+		SHR(t17, t16, 38);
+		/* carry v3 */
+		SHR(t50, t49, 38);
+		__m256i t2 = s2;
+		__m256i t7 = s7;
+		HELD(t47, limbsmith_p256_avx512ifma256_permute_two(t2, t7, blend_(t11, lanes_(1, 0, 3, 6), lanes_(6, 3, 0, 6))));
+		__m256i t1 = s1;
+		__m256i t6 = s6;
+		HELD(t13, limbsmith_p256_avx512ifma256_permute_two(t1, t6, blend_(t11, lanes_(1, 7, 7, 1), lanes_(6, 7, 7, 1))));
+		HELD(t46, limbsmith_p256_avx512ifma256_permute_two(t1, t6, blend_(t11, lanes_(1, 0, 3, 6), lanes_(6, 3, 0, 6))));
+		SHR(t19, t17, 10);
+		SHR(t51, t50, 10);
+		HELD(t14, limbsmith_p256_avx512ifma256_permute_two(t2, t7, blend_(t11, lanes_(1, 7, 7, 1), lanes_(6, 7, 7, 1))));
+		__m256i t3 = s3;
+		__m256i t8 = s8;
+		HELD(t15, limbsmith_p256_avx512ifma256_permute_two(t3, t8, blend_(t11, lanes_(1, 7, 7, 1), lanes_(6, 7, 7, 1))));
+		HELD(t48, limbsmith_p256_avx512ifma256_permute_two(t3, t8, blend_(t11, lanes_(1, 0, 3, 6), lanes_(6, 3, 0, 6))));
+		ADD(t20, t12, t19);
+		__m256i t21 = SPLAT(k[0]);
+		MUL(t22, t19, t21);
+		ADD(t52, t45, t51);
+		MUL(t53, t51, t21);
+		__m256i t24 = SPLAT(k[1]);
+		MUL(t55, t51, t24);
+		MUL(t25, t19, t24);
+		SHR(t33, t20, 52);
+		SHR(t61, t52, 52);
+		__m256i t18 = SPLAT(k[2]);
+		/* v4 = v2 * v3: clear column 1 */
+		MADHI(t79, t18, t20, t52);
+		/* v4 = v2 * v3: clear column 0 */
+		MADLO(t73, t18, t20, t52);
+		ADD(t23, t13, t22);
+		ADD(t54, t46, t53);
+		__m256i t27 = SPLAT(k[3]);
+		MUL(t28, t19, t27);
+		__m256i t30 = SPLAT(k[4]);
+		MADLO(t31, t18, t19, t30);
+		ADD(t56, t47, t55);
+		MUL(t57, t51, t27);
+		ADD(t26, t14, t25);
+		MADLO(t59, t18, t51, t30);
+		ADD(t35, t23, t33);
+		ADD(t63, t54, t61);
+		HELD(t74, t73);
+		__m256i t77 = SPLAT(k[5]);
+		/* v4 = v2 * v3: clear column 3 */
+		MADLO(t100, t18, t74, t77);
+		/* v4 = v2 * v3: clear column 4 */
+		MADHI(t116, t18, t74, t77);
+		ADD(t29, t15, t28);
+		SHR(t64, t63, 52);
+		MADLO(t80, t79, t35, t52);
+		SHR(t36, t35, 52);
+		/* v4 = v2 * v3: clear column 2 */
+		MADLO(t87, t18, t35, t63);
+		ADD(t58, t48, t57);
+		SUB(t32, t16, t31);
+		SUB(t60, t49, t59);
+		MADLO(t81, t18, t20, t63);
+		ADD(t66, t56, t64);
+		ADD(t38, t26, t36);
+		MADHI(t88, t18, t20, t63);
+		MADHI(t89, t18, t35, t52);
+		MADHI(t101, t100, t35, t63);
+		__m256i t78 = SPLAT(k[6]);
+		MADLO(t117, t116, t74, t78);
+		__m256i t76 = SPLAT(k[7]);
+		MADLO(t624, t80, t74, t76);
+		SHR(t39, t38, 52);
+		SHR(t67, t66, 52);
+		MADLO(t90, t87, t20, t66);
+		MADLO(t102, t18, t35, t66);
+		MADLO(t118, t18, t38, t66);
+		ADD(t41, t29, t39);
+		MADHI(t91, t89, t74, t76);
+		MADLO(t92, t88, t38, t52);
+		ADD(t69, t58, t67);
+		MADLO(t103, t101, t38, t63);
+		MADHI(t119, t117, t35, t66);
+		ADD(t82, t624, t81);
+		SHR(t42, t41, 52);
+		/* v4 = v2 * v3: upper columns */
+		MADLO(t136, t18, t41, t66);
+		MADLO(t138, t18, t41, t69);
+		MADHI(t104, t102, t20, t66);
+		MADLO(t120, t118, t41, t63);
+		SHR(t70, t69, 52);
+		ADD(t93, t92, t91);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t83, t82, t24);
+		ADD(t44, t32, t42);
+		MADHI(t141, t18, t41, t69);
+		SHR(t86, t82, 52);
+		MADLO(t105, t103, t20, t69);
+		MADLO(t121, t119, t35, t69);
+		ADD(t72, t60, t70);
+		ADD(t94, t93, t90);
+		HELD(t84, t83);
+		MADLO(t137, t136, t38, t69);
+		MADLO(t140, t138, t44, t66);
+		MADLO(t625, t86, t84, t76);
+		MADLO(t106, t104, t41, t52);
+		MADLO(t122, t120, t44, t52);
+		MADLO(t144, t141, t41, t72);
+		MADHI(t107, t105, t38, t52);
+		MADLO(t123, t121, t20, t72);
+		MADLO(t139, t137, t35, t72);
+		MADLO(t143, t140, t38, t72);
+		ADD(t95, t625, t94);
+		MADHI(t108, t106, t84, t76);
+		MADLO(t145, t18, t44, t72);
+		MADHI(t124, t122, t20, t69);
+		MADLO(t151, t144, t44, t69);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t96, t95, t24);
+		SHR(t99, t95, 52);
+		MADHI(t125, t123, t38, t63);
+		MADHI(t146, t18, t44, t72);
+		MADLO(t142, t139, t44, t63);
+		MADHI(t149, t143, t35, t72);
+		ADD(t109, t108, t107);
+		HELD(t97, t96);
+		MADLO(t110, t99, t97, t76);
+		MADHI(t154, t145, t41, t72);
+		AGAIN(t77, k, SPLAT(k[5]));
+		MADLO(t126, t124, t84, t77);
+		MADHI(t153, t151, t38, t72);
+		MADHI(t127, t125, t41, t52);
+		MADLO(t147, t18, t97, t77);
+		MADHI(t148, t142, t20, t72);
+		AGAIN(t78, k, SPLAT(k[6]));
+		MADLO(t150, t149, t97, t78);
+		ADD(t111, t110, t109);
+		MADHI(t176, t154, t44, t69);
+		MADHI(t152, t18, t35, t69);
+		MADHI(t128, t126, t97, t76);
+		MADHI(t171, t153, t44, t66);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t112, t111, t24);
+		SHR(t115, t111, 52);
+		MADLO(t156, t147, t84, t78);
+		MADHI(t157, t18, t38, t66);
+		MADHI(t158, t148, t44, t52);
+		MADHI(t164, t150, t38, t69);
+		ADD(t129, t127, t115);
+		HELD(t113, t112);
+		MADHI(t159, t152, t41, t63);
+		MADHI(t177, t176, t113, t78);
+		MADLO(t130, t128, t113, t76);
+		MADLO(t172, t171, t113, t78);
+		MADHI(t160, t157, t74, t78);
+		AGAIN(t77, k, SPLAT(k[5]));
+		MADHI(t161, t156, t84, t77);
+		MADHI(t165, t164, t41, t66);
+		MADHI(t162, t158, t113, t76);
+		AGAIN(t18, k, SPLAT(k[2]));
+		MADHI(t166, t18, t44, t63);
+		MADLO(t167, t18, t113, t77);
+		ADD(t131, t130, t129);
+		MADHI(t173, t172, t97, t78);
+		MADHI(t174, t18, t113, t77);
+		ADD(t163, t161, t160);
+		ADD(t180, t162, t159);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t132, t131, t24);
+		MADHI(t168, t165, t97, t77);
+		MADHI(t169, t167, t84, t78);
+		SHR(t135, t131, 52);
+		ADD(t175, t174, t173);
+		ADD(t626, t180, t163);
+		HELD(t133, t132);
+		MADHI(t155, t146, t133, t78);
+		MADLO(t178, t177, t133, t78);
+		MADLO(t627, t135, t133, t76);
+		MADHI(t170, t166, t133, t76);
+		MADLO(t183, t175, t133, t77);
+		ADD(t628, t169, t168);
+		/* v5 = pick(v4, v4) */
+		HELD(t189, shuffle_(t155, t155, 0xb));
+		/* v6 = pick(v4, v4) */
+		HELD(t194, _mm256_permute4x64_epi64(t155, 0xef));
+		__m256i t246 = SPLAT(k[8]);
+		/* v9 = v4 - v7 */
+		ADD(t247, t155, t246);
+		MADHI(t184, t178, t133, t77);
+		ADD(t182, t628, t170);
+		ADD(t181, t627, t626);
+		__m256i t203 = SPLAT(k[9]);
+		/* v7 = v5 - v6 */
+		ADD(t204, t189, t203);
+		HELD(t187, shuffle_(t183, t183, 0xb));
+		HELD(t192, _mm256_permute4x64_epi64(t183, 0xef));
+		__m256i t242 = SPLAT(k[10]);
+		ADD(t243, t183, t242);
+		HELD(t185, shuffle_(t181, t181, 0xb));
+		HELD(t190, _mm256_permute4x64_epi64(t181, 0xef));
+		HELD(t186, shuffle_(t182, t182, 0xb));
+		__m256i t238 = SPLAT(k[11]);
+		ADD(t239, t181, t238);
+		SUB(t209, t204, t194);
+		HELD(t191, _mm256_permute4x64_epi64(t182, 0xef));
+		HELD(t193, _mm256_permute4x64_epi64(t184, 0xef));
+		HELD(t188, shuffle_(t184, t184, 0xb));
+		__m256i t195 = SPLAT(k[12]);
+		ADD(t196, t185, t195);
+		__m256i t197 = SPLAT(k[13]);
+		ADD(t198, t186, t197);
+		__m256i t240 = SPLAT(k[14]);
+		ADD(t241, t182, t240);
+		__m256i t199 = SPLAT(k[15]);
+		ADD(t200, t187, t199);
+		/* v8 = pick(v4, v7) */
+		HELD(t214, _mm256_blend_epi32(t155, t209, 0xc));
+		SUB(t252, t247, t209);
+		__m256i t201 = SPLAT(k[16]);
+		ADD(t202, t188, t201);
+		__m256i t244 = SPLAT(k[17]);
+		ADD(t245, t184, t244);
+		SUB(t205, t196, t190);
+		SUB(t207, t200, t192);
+		/* carry v8 */
+		SHR(t215, t214, 40);
+		/* carry v9 */
+		SHR(t253, t252, 39);
+		SUB(t206, t198, t191);
+		SUB(t208, t202, t193);
+		HELD(t210, _mm256_blend_epi32(t181, t205, 0xc));
+		SUB(t248, t239, t205);
+		HELD(t212, _mm256_blend_epi32(t183, t207, 0xc));
+		SUB(t250, t243, t207);
+		SHR(t216, t215, 8);
+		SHR(t254, t253, 9);
+		HELD(t211, _mm256_blend_epi32(t182, t206, 0xc));
+		SUB(t249, t241, t206);
+		HELD(t213, _mm256_blend_epi32(t184, t208, 0xc));
+		SUB(t251, t245, t208);
+		ADD(t217, t210, t216);
+		AGAIN(t21, k, SPLAT(k[0]));
+		MUL(t218, t216, t21);
+		MUL(t256, t254, t21);
+		ADD(t255, t248, t254);
+		MUL(t220, t216, t24);
+		MUL(t258, t254, t24);
+		SHR(t226, t217, 52);
+		/* v11 = pick(v8, v8) */
+		HELD(t285, _mm256_permute4x64_epi64(t217, 0x7));
+		/* v10 = pick(v8, v9) */
+		HELD(t276, _mm256_blend_epi32(t217, t255, 0x3));
+		AGAIN(t27, k, SPLAT(k[3]));
+		MUL(t222, t216, t27);
+		ADD(t219, t211, t218);
+		ADD(t257, t249, t256);
+		MUL(t260, t254, t27);
+		AGAIN(t30, k, SPLAT(k[4]));
+		MADLO(t224, t18, t216, t30);
+		SHR(t264, t255, 52);
+		ADD(t221, t212, t220);
+		ADD(t259, t250, t258);
+		MADLO(t262, t18, t254, t30);
+		ADD(t228, t219, t226);
+		ADD(t223, t213, t222);
+		ADD(t266, t257, t264);
+		/* v12 = v10 * v11: clear column 1 */
+		MADHI(t297, t18, t276, t285);
+		/* v12 = v10 * v11: clear column 0 */
+		MADLO(t294, t18, t276, t285);
+		ADD(t261, t251, t260);
+		HELD(t287, _mm256_permute4x64_epi64(t228, 0x7));
+		SHR(t229, t228, 52);
+		SUB(t225, t214, t224);
+		SHR(t267, t266, 52);
+		HELD(t278, _mm256_blend_epi32(t228, t266, 0x3));
+		SUB(t263, t252, t262);
+		ADD(t231, t221, t229);
+		ADD(t269, t259, t267);
+		HELD(t295, t294);
+		/* v12 = v10 * v11: clear column 3 */
+		AGAIN(t77, k, SPLAT(k[5]));
+		MADLO(t318, t18, t295, t77);
+		/* v12 = v10 * v11: clear column 2 */
+		AGAIN(t76, k, SPLAT(k[7]));
+		MADHI(t305, t18, t295, t76);
+		MADLO(t298, t297, t276, t287);
+		SHR(t232, t231, 52);
+		HELD(t289, _mm256_permute4x64_epi64(t231, 0x7));
+		/* v12 = v10 * v11: clear column 4 */
+		AGAIN(t78, k, SPLAT(k[6]));
+		MADLO(t334, t18, t295, t78);
+		SHR(t270, t269, 52);
+		HELD(t280, _mm256_blend_epi32(t231, t269, 0x3));
+		MADLO(t306, t18, t278, t287);
+		MADHI(t319, t18, t278, t287);
+		ADD(t234, t223, t232);
+		MADLO(t299, t18, t278, t285);
+		MADHI(t307, t18, t276, t287);
+		ADD(t272, t261, t270);
+		MADLO(t320, t318, t280, t287);
+		MADLO(t308, t305, t280, t285);
+		MADLO(t629, t298, t295, t76);
+		MADLO(t335, t334, t280, t289);
+		SHR(t235, t234, 52);
+		HELD(t291, _mm256_permute4x64_epi64(t234, 0x7));
+		HELD(t282, _mm256_blend_epi32(t234, t272, 0x3));
+		MADLO(t321, t319, t278, t289);
+		MADLO(t309, t306, t276, t289);
+		SHR(t273, t272, 52);
+		ADD(t237, t225, t235);
+		MADHI(t310, t307, t278, t285);
+		MADHI(t322, t18, t276, t289);
+		/* v12 = v10 * v11: upper columns */
+		MADLO(t354, t18, t282, t289);
+		MADLO(t323, t320, t282, t285);
+		ADD(t275, t263, t273);
+		ADD(t300, t629, t299);
+		MADHI(t336, t335, t280, t287);
+		HELD(t293, _mm256_permute4x64_epi64(t237, 0x7));
+		MADLO(t356, t18, t282, t291);
+		ADD(t311, t309, t308);
+		MADLO(t324, t321, t276, t291);
+		HELD(t284, _mm256_blend_epi32(t237, t275, 0x3));
+		MADHI(t359, t18, t282, t291);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t301, t300, t24);
+		SHR(t304, t300, 52);
+		MADHI(t325, t322, t280, t285);
+		MADLO(t355, t18, t280, t291);
+		ADD(t312, t311, t310);
+		MADLO(t357, t354, t284, t287);
+		MADLO(t337, t18, t278, t291);
+		HELD(t302, t301);
+		MADLO(t630, t304, t302, t76);
+		MADHI(t326, t323, t302, t76);
+		MADLO(t338, t336, t282, t287);
+		MADLO(t358, t356, t280, t293);
+		ADD(t327, t325, t324);
+		MADLO(t360, t355, t278, t293);
+		MADLO(t362, t359, t282, t293);
+		MADLO(t339, t337, t276, t293);
+		MADHI(t365, t357, t276, t293);
+		ADD(t328, t327, t326);
+		ADD(t313, t630, t312);
+		MADLO(t363, t18, t284, t293);
+		MADHI(t364, t18, t284, t293);
+		MADHI(t340, t338, t276, t291);
+		MADLO(t361, t358, t284, t289);
+		SHR(t317, t313, 52);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t314, t313, t24);
+		MADHI(t366, t360, t278, t291);
+		MADLO(t369, t362, t284, t291);
+		AGAIN(t77, k, SPLAT(k[5]));
+		MADLO(t341, t339, t302, t77);
+		AGAIN(t78, k, SPLAT(k[6]));
+		MADLO(t370, t365, t302, t78);
+		ADD(t631, t328, t317);
+		HELD(t315, t314);
+		MADHI(t372, t363, t282, t293);
+		MADHI(t342, t18, t278, t289);
+		MADLO(t343, t340, t284, t285);
+		MADLO(t367, t361, t315, t78);
+		MADLO(t329, t631, t315, t76);
+		MADLO(t374, t366, t315, t77);
+		MADHI(t344, t341, t295, t77);
+		MADHI(t375, t370, t284, t285);
+		MADHI(t345, t342, t315, t76);
+		MADHI(t371, t369, t280, t293);
+		MADHI(t346, t343, t282, t285);
+		MADHI(t368, t367, t278, t293);
+		AND(t330, t329, t24);
+		SHR(t333, t329, 52);
+		MADHI(t376, t374, t282, t287);
+		MADHI(t394, t372, t284, t291);
+		MADHI(t377, t375, t295, t78);
+		MADHI(t382, t18, t280, t291);
+		ADD(t347, t345, t344);
+		HELD(t331, t330);
+		MADLO(t348, t333, t331, t76);
+		MADHI(t389, t371, t284, t289);
+		AGAIN(t77, k, SPLAT(k[5]));
+		MADLO(t383, t368, t331, t77);
+		MADHI(t378, t18, t280, t289);
+		ADD(t632, t347, t346);
+		MADHI(t379, t376, t331, t76);
+		MADHI(t395, t394, t331, t78);
+		MADHI(t384, t382, t282, t289);
+		MADHI(t380, t377, t302, t77);
+		ADD(t349, t632, t348);
+		MADLO(t390, t389, t331, t78);
+		MADHI(t385, t18, t284, t287);
+		MADHI(t386, t383, t302, t78);
+		MADHI(t391, t18, t315, t78);
+		ADD(t381, t379, t378);
+		AND(t350, t349, t24);
+		SHR(t353, t349, 52);
+		MADHI(t387, t384, t315, t77);
+		ADD(t398, t381, t380);
+		HELD(t351, t350);
+		MADHI(t373, t364, t351, t78);
+		MADHI(t388, t385, t351, t76);
+		MADLO(t633, t353, t351, t76);
+		MADLO(t392, t391, t351, t77);
+		MADHI(t393, t390, t331, t77);
+		MADLO(t396, t395, t351, t78);
+		ADD(t634, t387, t386);
+		/* v13 = pick(v9, v12) */
+		HELD(t407, limbsmith_p256_avx512ifma256_permute_two(t252, t373, lanes_(0, 4, 0, 4)));
+		/* v14 = pick(v5, v12) */
+		HELD(t412, limbsmith_p256_avx512ifma256_permute_two(t189, t373, lanes_(0, 6, 0, 6)));
+		ADD(t400, t634, t388);
+		ADD(t399, t633, t398);
+		/* v16 = pick(v12, v12) */
+		HELD(t427, _mm256_permute4x64_epi64(t373, 0x64));
+		ADD(t401, t393, t392);
+		MADHI(t402, t396, t351, t77);
+		HELD(t403, limbsmith_p256_avx512ifma256_permute_two(t248, t399, lanes_(0, 4, 0, 4)));
+		HELD(t408, limbsmith_p256_avx512ifma256_permute_two(t185, t399, lanes_(0, 6, 0, 6)));
+		/* v15 = v13 - v14 */
+		AGAIN(t203, k, SPLAT(k[9]));
+		ADD(t417, t407, t203);
+		HELD(t404, limbsmith_p256_avx512ifma256_permute_two(t249, t400, lanes_(0, 4, 0, 4)));
+		HELD(t409, limbsmith_p256_avx512ifma256_permute_two(t186, t400, lanes_(0, 6, 0, 6)));
+		HELD(t423, _mm256_permute4x64_epi64(t399, 0x64));
+		HELD(t405, limbsmith_p256_avx512ifma256_permute_two(t250, t401, lanes_(0, 4, 0, 4)));
+		SUB(t422, t417, t412);
+		HELD(t410, limbsmith_p256_avx512ifma256_permute_two(t187, t401, lanes_(0, 6, 0, 6)));
+		HELD(t424, _mm256_permute4x64_epi64(t400, 0x64));
+		AGAIN(t195, k, SPLAT(k[12]));
+		ADD(t413, t403, t195);
+		HELD(t406, limbsmith_p256_avx512ifma256_permute_two(t251, t402, lanes_(0, 4, 0, 4)));
+		HELD(t411, limbsmith_p256_avx512ifma256_permute_two(t188, t402, lanes_(0, 6, 0, 6)));
+		__m256i t436 = SPLAT(k[18]);
+		/* v17 = v15 - v16 */
+		ADD(t437, t422, t436);
+		AGAIN(t197, k, SPLAT(k[13]));
+		ADD(t414, t404, t197);
+		HELD(t425, _mm256_permute4x64_epi64(t401, 0x64));
+		SUB(t418, t413, t408);
+		AGAIN(t199, k, SPLAT(k[15]));
+		ADD(t415, t405, t199);
+		HELD(t426, _mm256_permute4x64_epi64(t402, 0x64));
+		SUB(t442, t437, t427);
+		SUB(t419, t414, t409);
+		__m256i t428 = SPLAT(k[19]);
+		ADD(t429, t418, t428);
+		SUB(t420, t415, t410);
+		AGAIN(t201, k, SPLAT(k[16]));
+		ADD(t416, t406, t201);
+		/* v18 = pick(v15, v17) */
+		HELD(t447, shuffle_(t422, t442, 0xe));
+		__m256i t430 = SPLAT(k[20]);
+		ADD(t431, t419, t430);
+		SUB(t438, t429, t423);
+		__m256i t432 = SPLAT(k[21]);
+		ADD(t433, t420, t432);
+		SUB(t421, t416, t411);
+		/* carry v18 */
+		SHR(t448, t447, 39);
+		SUB(t439, t431, t424);
+		HELD(t443, shuffle_(t418, t438, 0xe));
+		SUB(t440, t433, t425);
+		__m256i t434 = SPLAT(k[22]);
+		ADD(t435, t421, t434);
+		SHR(t449, t448, 9);
+		HELD(t444, shuffle_(t419, t439, 0xe));
+		HELD(t445, shuffle_(t420, t440, 0xe));
+		SUB(t441, t435, t426);
+		ADD(t450, t443, t449);
+		AGAIN(t21, k, SPLAT(k[0]));
+		MUL(t451, t449, t21);
+		MUL(t453, t449, t24);
+		AGAIN(t27, k, SPLAT(k[3]));
+		MUL(t455, t449, t27);
+		HELD(t446, shuffle_(t421, t441, 0xe));
+		AGAIN(t30, k, SPLAT(k[4]));
+		MADLO(t457, t18, t449, t30);
+		SHR(t459, t450, 52);
+		/* v19 = pick(v11, v18) */
+		HELD(t471, shuffle_(t285, t450, 0x8));
+		ADD(t452, t444, t451);
+		ADD(t454, t445, t453);
+		/* v20 = v18 * v19: clear column 0 */
+		MADLO(t480, t18, t450, t471);
+		/* v20 = v18 * v19: clear column 1 */
+		MADHI(t483, t18, t450, t471);
+		ADD(t456, t446, t455);
+		ADD(t461, t452, t459);
+		SUB(t458, t447, t457);
+		SHR(t462, t461, 52);
+		HELD(t473, shuffle_(t287, t461, 0x8));
+		/* v20 = v18 * v19: clear column 2 */
+		MADHI(t491, t18, t461, t471);
+		MADLO(t484, t18, t461, t471);
+		HELD(t481, t480);
+		/* v20 = v18 * v19: clear column 3 */
+		MADLO(t504, t18, t481, t77);
+		MADLO(t485, t483, t481, t76);
+		ADD(t464, t454, t462);
+		/* v20 = v18 * v19: clear column 4 */
+		MADLO(t520, t18, t481, t78);
+		MADLO(t492, t18, t461, t473);
+		MADHI(t493, t18, t450, t473);
+		MADHI(t505, t18, t461, t473);
+		SHR(t465, t464, 52);
+		HELD(t475, shuffle_(t289, t464, 0x8));
+		MADLO(t635, t484, t450, t473);
+		MADLO(t494, t491, t464, t471);
+		MADLO(t506, t504, t464, t473);
+		MADHI(t521, t18, t464, t473);
+		ADD(t467, t456, t465);
+		MADLO(t522, t520, t464, t475);
+		MADLO(t495, t492, t450, t475);
+		MADHI(t496, t493, t481, t76);
+		MADHI(t507, t505, t464, t471);
+		ADD(t486, t635, t485);
+		SHR(t468, t467, 52);
+		HELD(t477, shuffle_(t291, t467, 0x8));
+		/* v20 = v18 * v19: upper columns */
+		MADLO(t540, t18, t467, t475);
+		MADLO(t508, t506, t461, t475);
+		MADLO(t523, t521, t467, t473);
+		ADD(t497, t495, t494);
+		ADD(t470, t458, t468);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t487, t486, t24);
+		MADLO(t524, t522, t461, t477);
+		SHR(t490, t486, 52);
+		MADHI(t509, t507, t450, t475);
+		MADLO(t542, t18, t467, t477);
+		ADD(t498, t497, t496);
+		HELD(t479, shuffle_(t293, t470, 0x8));
+		HELD(t488, t487);
+		MADLO(t541, t540, t464, t477);
+		MADLO(t545, t18, t470, t477);
+		MADLO(t636, t490, t488, t76);
+		MADLO(t510, t508, t467, t471);
+		MADLO(t525, t524, t450, t479);
+		AGAIN(t77, k, SPLAT(k[5]));
+		MADLO(t526, t523, t488, t77);
+		MADLO(t511, t509, t450, t477);
+		MADLO(t544, t542, t464, t479);
+		MADLO(t543, t541, t461, t479);
+		MADLO(t548, t545, t467, t479);
+		ADD(t499, t636, t498);
+		MADHI(t512, t510, t488, t76);
+		MADLO(t549, t18, t470, t479);
+		MADLO(t527, t526, t470, t471);
+		MADHI(t528, t525, t450, t477);
+		AND(t500, t499, t24);
+		SHR(t503, t499, 52);
+		MADLO(t547, t544, t470, t475);
+		MADHI(t550, t18, t470, t479);
+		MADLO(t546, t543, t470, t473);
+		MADHI(t555, t548, t464, t479);
+		ADD(t513, t512, t511);
+		HELD(t501, t500);
+		MADLO(t514, t503, t501, t76);
+		MADHI(t558, t549, t467, t479);
+		MADHI(t529, t528, t461, t475);
+		MADHI(t530, t527, t467, t471);
+		AGAIN(t78, k, SPLAT(k[6]));
+		MADLO(t553, t547, t501, t78);
+		AGAIN(t77, k, SPLAT(k[5]));
+		MADLO(t551, t18, t501, t77);
+		MADHI(t552, t546, t450, t479);
+		MADHI(t557, t555, t467, t477);
+		ADD(t515, t514, t513);
+		MADHI(t580, t558, t470, t477);
+		MADHI(t556, t18, t461, t477);
+		MADHI(t531, t530, t481, t77);
+		MADHI(t532, t529, t501, t76);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t516, t515, t24);
+		SHR(t519, t515, 52);
+		MADLO(t560, t551, t488, t78);
+		MADHI(t554, t553, t461, t479);
+		MADHI(t561, t552, t467, t473);
+		MADHI(t575, t557, t470, t475);
+		HELD(t517, t516);
+		MADLO(t533, t519, t517, t76);
+		MADHI(t562, t556, t470, t471);
+		ADD(t534, t532, t531);
+		MADHI(t581, t580, t517, t78);
+		MADLO(t568, t18, t517, t77);
+		MADHI(t563, t560, t481, t78);
+		MADHI(t569, t554, t464, t477);
+		MADHI(t564, t561, t464, t475);
+		MADLO(t576, t575, t517, t78);
+		ADD(t535, t534, t533);
+		MADHI(t565, t562, t517, t76);
+		MADHI(t570, t18, t470, t473);
+		MADHI(t571, t568, t467, t475);
+		MADHI(t577, t18, t501, t78);
+		AGAIN(t24, k, SPLAT(k[1]));
+		AND(t536, t535, t24);
+		SHR(t539, t535, 52);
+		MADHI(t566, t563, t488, t77);
+		MADHI(t572, t569, t501, t77);
+		MADHI(t578, t576, t517, t77);
+		ADD(t567, t565, t564);
+		HELD(t537, t536);
+		MADHI(t559, t550, t537, t78);
+		MADLO(t584, t539, t537, t76);
+		MADHI(t573, t571, t537, t76);
+		MADHI(t574, t570, t488, t78);
+		ADD(t637, t567, t566);
+		MADLO(t579, t577, t537, t77);
+		MADLO(t582, t581, t537, t78);
+		ADD(t585, t637, t584);
+		/* v21 = pick(v12, v20) */
+		HELD(t593, limbsmith_p256_avx512ifma256_permute_two(t373, t559, lanes_(3, 6, 3, 3)));
+		/* v22 = pick(v17, v20) */
+		HELD(t598, limbsmith_p256_avx512ifma256_permute_two(t442, t559, lanes_(1, 5, 1, 3)));
+		/* m_yq_g' = pick(v15, v20) */
+		HELD(t623, _mm256_blend_epi32(t422, t559, 0xf0));
+		s9 = t623;
+		ADD(t638, t574, t573);
+		ADD(t587, t579, t578);
+		HELD(t589, limbsmith_p256_avx512ifma256_permute_two(t399, t585, lanes_(3, 6, 3, 3)));
+		HELD(t594, limbsmith_p256_avx512ifma256_permute_two(t438, t585, lanes_(1, 5, 1, 3)));
+		MADHI(t588, t582, t537, t77);
+		ADD(t586, t638, t572);
+		HELD(t619, _mm256_blend_epi32(t418, t585, 0xf0));
+		s5 = t619;
+		__m256i t607 = SPLAT(k[23]);
+		/* v23 = v21 - v22 */
+		ADD(t608, t593, t607);
+		HELD(t591, limbsmith_p256_avx512ifma256_permute_two(t401, t587, lanes_(3, 6, 3, 3)));
+		HELD(t596, limbsmith_p256_avx512ifma256_permute_two(t440, t587, lanes_(1, 5, 1, 3)));
+		HELD(t621, _mm256_blend_epi32(t420, t587, 0xf0));
+		s7 = t621;
+		HELD(t590, limbsmith_p256_avx512ifma256_permute_two(t400, t586, lanes_(3, 6, 3, 3)));
+		HELD(t595, limbsmith_p256_avx512ifma256_permute_two(t439, t586, lanes_(1, 5, 1, 3)));
+		HELD(t620, _mm256_blend_epi32(t419, t586, 0xf0));
+		s6 = t620;
+		SUB(t613, t608, t598);
+		__m256i t599 = SPLAT(k[24]);
+		ADD(t600, t589, t599);
+		HELD(t592, limbsmith_p256_avx512ifma256_permute_two(t402, t588, lanes_(3, 6, 3, 3)));
+		HELD(t622, _mm256_blend_epi32(t421, t588, 0xf0));
+		s8 = t622;
+		HELD(t597, limbsmith_p256_avx512ifma256_permute_two(t441, t588, lanes_(1, 5, 1, 3)));
+		/* xr_yr_xq' = pick(v12, v23) */
+		HELD(t618, _mm256_blend_epi32(t373, t613, 0xf));
+		s4 = t618;
+		SUB(t609, t600, t594);
+		__m256i t603 = SPLAT(k[25]);
+		ADD(t604, t591, t603);
+		__m256i t601 = SPLAT(k[26]);
+		ADD(t602, t590, t601);
+		HELD(t614, _mm256_blend_epi32(t399, t609, 0xf));
+		s0 = t614;
+		SUB(t611, t604, t596);
+		__m256i t605 = SPLAT(k[27]);
+		ADD(t606, t592, t605);
+		SUB(t610, t602, t595);
+		HELD(t616, _mm256_blend_epi32(t401, t611, 0xf));
+		s2 = t616;
+		SUB(t612, t606, t597);
+		HELD(t615, _mm256_blend_epi32(t400, t610, 0xf));
+		s1 = t615;
+		HELD(t617, _mm256_blend_epi32(t402, t612, 0xf));
+		s3 = t617;
+	}
+	STORE(state->xr_yr_xq.opaque + 0, s0);
+	STORE(state->xr_yr_xq.opaque + 4, s1);
+	STORE(state->xr_yr_xq.opaque + 8, s2);
+	STORE(state->xr_yr_xq.opaque + 12, s3);
+	STORE(state->xr_yr_xq.opaque + 16, s4);
+	STORE(state->m_yq_g.opaque + 0, s5);
+	STORE(state->m_yq_g.opaque + 4, s6);
+	STORE(state->m_yq_g.opaque + 8, s7);
+	STORE(state->m_yq_g.opaque + 12, s8);
+	STORE(state->m_yq_g.opaque + 16, s9);
 }
 
-/* In  xq_yq: 0..2^55.35, 0..2^54.85, 0..2^54.38, 0..2^53.13, 0..2^49.
- * In  m_yr_xr_g: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+/* In  xr_yr_xq: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+ * In  m_yq_g: 0..2^57.42, 0..2^56.94, 0..2^56.51, 0..2^55.41, 0..2^50.71.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
@@ -1246,152 +1238,155 @@ void limbsmith_p256_avx512ifma256_single_leave(const limbsmith_p256_avx512ifma25
 	static const uint64_t constants[] = {0xff00000000000u, 0xfffffffffffffu, 0xfffefffffffffu, 0, 0xffffffff0001u};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t9 = LOAD(state->m_yr_xr_g.opaque + 16);
-	/* xr1 = pick(m_yr_xr_g, m_yr_xr_g) */
+	__m256i t4 = LOAD(state->xr_yr_xq.opaque + 16);
+	/* xq1 = pick(xr_yr_xq, xr_yr_xq) */
+	HELD(t14, _mm256_permute4x64_epi64(t4, 0xe7));
+	/* carry xr_yr_xq */
+	SHR(t48, t4, 38);
+	__m256i t9 = LOAD(state->m_yq_g.opaque + 16);
+	/* carry m_yq_g */
+	SHR(t94, t9, 39);
+	/* yq1 = pick(m_yq_g, m_yq_g) */
 	HELD(t19, _mm256_permute4x64_epi64(t9, 0xe6));
-	/* carry m_yr_xr_g */
-	SHR(t93, t9, 38);
-	SHR(t94, t93, 10);
-	__m256i t4 = LOAD(state->xq_yq.opaque + 16);
-	/* xq1 = pick(xq_yq, xq_yq) */
-	HELD(t14, _mm256_permute4x64_epi64(t4, 0xe6));
-	__m256i t29 = SPLAT(k[0]);
-	MUL(t96, t94, t29);
-	/* yq1 = pick(xq_yq, xq_yq) */
-	HELD(t24, _mm256_permute4x64_epi64(t4, 0xe7));
-	/* carry xr1 */
-	SHR(t50, t19, 38);
-	__m256i t31 = SPLAT(k[1]);
-	MUL(t98, t94, t31);
-	__m256i t1 = LOAD(state->xq_yq.opaque + 4);
-	HELD(t11, _mm256_permute4x64_epi64(t1, 0xe6));
-	SHR(t51, t50, 10);
-	__m256i t33 = SPLAT(k[2]);
-	MUL(t100, t94, t33);
-	HELD(t21, _mm256_permute4x64_epi64(t1, 0xe7));
-	MUL(t53, t51, t29);
-	__m256i t0 = LOAD(state->xq_yq.opaque + 0);
-	HELD(t10, _mm256_permute4x64_epi64(t0, 0xe6));
-	MUL(t55, t51, t31);
-	__m256i t2 = LOAD(state->xq_yq.opaque + 8);
-	HELD(t12, _mm256_permute4x64_epi64(t2, 0xe6));
-	MUL(t57, t51, t33);
-	__m256i t5 = LOAD(state->m_yr_xr_g.opaque + 0);
-	HELD(t15, _mm256_permute4x64_epi64(t5, 0xe6));
+	SHR(t49, t48, 10);
+	SHR(t95, t94, 9);
+	__m256i t24 = SPLAT(k[0]);
+	MUL(t51, t49, t24);
+	__m256i t0 = LOAD(state->xr_yr_xq.opaque + 0);
+	HELD(t10, _mm256_permute4x64_epi64(t0, 0xe7));
 	/* carry xq1 */
-	SHR(t25, t14, 40);
+	SHR(t20, t14, 38);
+	MUL(t97, t95, t24);
+	__m256i t5 = LOAD(state->m_yq_g.opaque + 0);
+	HELD(t15, _mm256_permute4x64_epi64(t5, 0xe6));
 	/* carry yq1 */
-	SHR(t73, t24, 40);
-	HELD(t20, _mm256_permute4x64_epi64(t0, 0xe7));
-	HELD(t22, _mm256_permute4x64_epi64(t2, 0xe7));
-	SHR(t27, t25, 8);
-	SHR(t74, t73, 8);
-	__m256i t6 = LOAD(state->m_yr_xr_g.opaque + 4);
+	SHR(t71, t19, 39);
+	SHR(t22, t20, 10);
+	__m256i t1 = LOAD(state->xr_yr_xq.opaque + 4);
+	HELD(t11, _mm256_permute4x64_epi64(t1, 0xe7));
+	SHR(t72, t71, 9);
+	MUL(t25, t22, t24);
+	__m256i t6 = LOAD(state->m_yq_g.opaque + 4);
 	HELD(t16, _mm256_permute4x64_epi64(t6, 0xe6));
-	MADLO(t30, t11, t27, t29);
-	MADLO(t76, t21, t74, t29);
-	__m256i t3 = LOAD(state->xq_yq.opaque + 12);
-	HELD(t13, _mm256_permute4x64_epi64(t3, 0xe6));
-	ADD(t28, t10, t27);
-	MADLO(t32, t12, t27, t31);
-	HELD(t23, _mm256_permute4x64_epi64(t3, 0xe7));
-	ADD(t52, t15, t51);
-	ADD(t75, t20, t74);
-	__m256i t7 = LOAD(state->m_yr_xr_g.opaque + 8);
+	MUL(t74, t72, t24);
+	__m256i t2 = LOAD(state->xr_yr_xq.opaque + 8);
+	HELD(t12, _mm256_permute4x64_epi64(t2, 0xe7));
+	__m256i t27 = SPLAT(k[1]);
+	MUL(t28, t22, t27);
+	__m256i t7 = LOAD(state->m_yq_g.opaque + 8);
 	HELD(t17, _mm256_permute4x64_epi64(t7, 0xe6));
-	MADLO(t77, t22, t74, t31);
-	ADD(t95, t5, t94);
-	SHR(t38, t28, 52);
-	SHR(t61, t52, 52);
-	__m256i t8 = LOAD(state->m_yr_xr_g.opaque + 12);
+	MUL(t53, t49, t27);
+	ADD(t23, t10, t22);
+	MUL(t76, t72, t27);
+	ADD(t50, t0, t49);
+	MUL(t99, t95, t27);
+	ADD(t73, t15, t72);
+	__m256i t30 = SPLAT(k[2]);
+	MUL(t31, t22, t30);
+	ADD(t96, t5, t95);
+	MUL(t55, t49, t30);
+	__m256i t3 = LOAD(state->xr_yr_xq.opaque + 12);
+	HELD(t13, _mm256_permute4x64_epi64(t3, 0xe7));
+	MUL(t78, t72, t30);
+	__m256i t8 = LOAD(state->m_yq_g.opaque + 12);
 	HELD(t18, _mm256_permute4x64_epi64(t8, 0xe6));
-	SHR(t81, t75, 52);
-	SHR(t104, t95, 52);
-	ADD(t40, t30, t38);
-	MADLO(t34, t13, t27, t33);
-	MADLO(t78, t23, t74, t33);
-	ADD(t83, t76, t81);
-	ADD(t97, t6, t96);
-	__m256i t26 = SPLAT(k[3]);
-	__m256i t35 = SPLAT(k[4]);
-	MADLO(t36, t26, t27, t35);
-	SHR(t41, t40, 52);
-	ADD(t106, t97, t104);
-	MADLO(t59, t26, t51, t35);
-	MADLO(t79, t26, t74, t35);
-	SHR(t84, t83, 52);
-	ADD(t99, t7, t98);
-	MADLO(t102, t26, t94, t35);
-	ADD(t54, t16, t53);
-	SHR(t107, t106, 52);
-	ADD(t43, t32, t41);
-	ADD(t63, t54, t61);
-	ADD(t56, t17, t55);
-	ADD(t86, t77, t84);
-	SHR(t64, t63, 52);
-	ADD(t109, t99, t107);
-	SHR(t44, t43, 52);
-	ADD(t66, t56, t64);
-	ADD(t58, t18, t57);
-	SHR(t87, t86, 52);
-	SHR(t67, t66, 52);
-	AGAIN(t8, state, LOAD(state->m_yr_xr_g.opaque + 12));
-	ADD(t101, t8, t100);
-	SHR(t110, t109, 52);
-	ADD(t46, t34, t44);
-	ADD(t69, t58, t67);
-	ADD(t89, t78, t87);
-	ADD(t112, t101, t110);
-	SUB(t37, t14, t36);
-	SHR(t47, t46, 52);
-	SUB(t60, t19, t59);
-	SHR(t70, t69, 52);
-	SUB(t80, t24, t79);
-	SHR(t90, t89, 52);
-	AGAIN(t9, state, LOAD(state->m_yr_xr_g.opaque + 16));
-	SUB(t103, t9, t102);
-	SHR(t113, t112, 52);
-	AGAIN(t31, k, SPLAT(k[1]));
-	AND(t39, t28, t31);
-	STORE(xq1->opaque + 0, t39);
-	AND(t42, t40, t31);
-	STORE(xq1->opaque + 4, t42);
-	AND(t45, t43, t31);
-	STORE(xq1->opaque + 8, t45);
-	AND(t48, t46, t31);
-	STORE(xq1->opaque + 12, t48);
-	ADD(t49, t37, t47);
-	STORE(xq1->opaque + 16, t49);
-	AND(t62, t52, t31);
-	STORE(xr1->opaque + 0, t62);
-	AND(t65, t63, t31);
-	STORE(xr1->opaque + 4, t65);
-	AND(t68, t66, t31);
-	STORE(xr1->opaque + 8, t68);
-	AND(t71, t69, t31);
-	STORE(xr1->opaque + 12, t71);
-	ADD(t72, t60, t70);
-	STORE(xr1->opaque + 16, t72);
-	AND(t82, t75, t31);
-	STORE(yq1->opaque + 0, t82);
-	AND(t85, t83, t31);
-	STORE(yq1->opaque + 4, t85);
-	AND(t88, t86, t31);
-	STORE(yq1->opaque + 8, t88);
-	AND(t91, t89, t31);
-	STORE(yq1->opaque + 12, t91);
-	ADD(t92, t80, t90);
-	STORE(yq1->opaque + 16, t92);
-	AND(t105, t95, t31);
-	STORE(m1->opaque + 0, t105);
-	AND(t108, t106, t31);
-	STORE(m1->opaque + 4, t108);
-	AND(t111, t109, t31);
-	STORE(m1->opaque + 8, t111);
-	AND(t114, t112, t31);
-	STORE(m1->opaque + 12, t114);
-	ADD(t115, t103, t113);
-	STORE(m1->opaque + 16, t115);
+	MUL(t101, t95, t30);
+	AND(t37, t23, t27);
+	STORE(xq1->opaque + 0, t37);
+	SHR(t36, t23, 52);
+	SHR(t59, t50, 52);
+	AND(t60, t50, t27);
+	STORE(xr1->opaque + 0, t60);
+	SHR(t82, t73, 52);
+	SHR(t105, t96, 52);
+	AND(t83, t73, t27);
+	STORE(yq1->opaque + 0, t83);
+	ADD(t52, t1, t51);
+	__m256i t21 = SPLAT(k[3]);
+	__m256i t33 = SPLAT(k[4]);
+	MADLO(t34, t21, t22, t33);
+	MADLO(t57, t21, t49, t33);
+	ADD(t98, t6, t97);
+	ADD(t61, t52, t59);
+	MADLO(t80, t21, t72, t33);
+	ADD(t107, t98, t105);
+	SHR(t62, t61, 52);
+	MADLO(t103, t21, t95, t33);
+	ADD(t26, t11, t25);
+	SHR(t108, t107, 52);
+	AND(t63, t61, t27);
+	STORE(xr1->opaque + 4, t63);
+	ADD(t75, t16, t74);
+	ADD(t38, t26, t36);
+	SUB(t35, t14, t34);
+	ADD(t84, t75, t82);
+	ADD(t29, t12, t28);
+	SHR(t39, t38, 52);
+	AGAIN(t2, state, LOAD(state->xr_yr_xq.opaque + 8));
+	ADD(t54, t2, t53);
+	SHR(t85, t84, 52);
+	ADD(t41, t29, t39);
+	ADD(t77, t17, t76);
+	ADD(t64, t54, t62);
+	SHR(t42, t41, 52);
+	AGAIN(t7, state, LOAD(state->m_yq_g.opaque + 8));
+	ADD(t100, t7, t99);
+	ADD(t87, t77, t85);
+	SHR(t65, t64, 52);
+	ADD(t110, t100, t108);
+	ADD(t32, t13, t31);
+	SHR(t88, t87, 52);
+	AGAIN(t3, state, LOAD(state->xr_yr_xq.opaque + 12));
+	ADD(t56, t3, t55);
+	SHR(t111, t110, 52);
+	ADD(t44, t32, t42);
+	ADD(t79, t18, t78);
+	ADD(t67, t56, t65);
+	SHR(t45, t44, 52);
+	AGAIN(t8, state, LOAD(state->m_yq_g.opaque + 12));
+	ADD(t102, t8, t101);
+	ADD(t90, t79, t88);
+	AGAIN(t4, state, LOAD(state->xr_yr_xq.opaque + 16));
+	SUB(t58, t4, t57);
+	ADD(t113, t102, t111);
+	SHR(t68, t67, 52);
+	SUB(t81, t19, t80);
+	SHR(t91, t90, 52);
+	AGAIN(t9, state, LOAD(state->m_yq_g.opaque + 16));
+	SUB(t104, t9, t103);
+	SHR(t114, t113, 52);
+	AND(t40, t38, t27);
+	STORE(xq1->opaque + 4, t40);
+	AND(t43, t41, t27);
+	STORE(xq1->opaque + 8, t43);
+	AND(t46, t44, t27);
+	STORE(xq1->opaque + 12, t46);
+	ADD(t47, t35, t45);
+	STORE(xq1->opaque + 16, t47);
+	AND(t66, t64, t27);
+	STORE(xr1->opaque + 8, t66);
+	AND(t69, t67, t27);
+	STORE(xr1->opaque + 12, t69);
+	ADD(t70, t58, t68);
+	STORE(xr1->opaque + 16, t70);
+	AND(t86, t84, t27);
+	STORE(yq1->opaque + 4, t86);
+	AND(t89, t87, t27);
+	STORE(yq1->opaque + 8, t89);
+	AND(t92, t90, t27);
+	STORE(yq1->opaque + 12, t92);
+	ADD(t93, t81, t91);
+	STORE(yq1->opaque + 16, t93);
+	AND(t106, t96, t27);
+	STORE(m1->opaque + 0, t106);
+	AND(t109, t107, t27);
+	STORE(m1->opaque + 4, t109);
+	AND(t112, t110, t27);
+	STORE(m1->opaque + 8, t112);
+	AND(t115, t113, t27);
+	STORE(m1->opaque + 12, t115);
+	ADD(t116, t104, t114);
+	STORE(m1->opaque + 16, t116);
 }
 
 #undef element_
@@ -1422,8 +1417,8 @@ void limbsmith_p256_avx512ifma256_single_leave(const limbsmith_p256_avx512ifma25
 #undef four_lanes_
 #undef read_
 #undef write_
-#undef permute_
-#undef shuffle_
+#undef lanes_
 #undef blend_
+#undef shuffle_
 
 #endif

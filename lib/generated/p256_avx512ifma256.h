@@ -42,7 +42,7 @@ typedef struct {
 } limbsmith_p256_avx512ifma256_t;
 
 typedef struct {
-	limbsmith_p256_avx512ifma256_t xq_yq, m_yr_xr_g;
+	limbsmith_p256_avx512ifma256_t xr_yr_xq, m_yq_g;
 } limbsmith_p256_avx512ifma256_single_t;
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
@@ -50,18 +50,19 @@ int limbsmith_p256_avx512ifma256_from_bytes(limbsmith_p256_avx512ifma256_t *r, c
 /* Writes one canonical encoding for each lane. */
 void limbsmith_p256_avx512ifma256_to_bytes(uint8_t *r, const limbsmith_p256_avx512ifma256_t *a);
 /* In  xr0, yq0, yr0, g0: stored limbs.
- * Out xq_yq, m_yr_xr_g: stored limbs.
+ * Out xr_yr_xq, m_yq_g: stored limbs.
  */
 void limbsmith_p256_avx512ifma256_single_enter(limbsmith_p256_avx512ifma256_single_t *state, const limbsmith_p256_avx512ifma256_t *xr0, const limbsmith_p256_avx512ifma256_t *yq0, const limbsmith_p256_avx512ifma256_t *yr0, const limbsmith_p256_avx512ifma256_t *g0);
-/* In  xq_yq: 0..2^55.35, 0..2^54.85, 0..2^54.38, 0..2^53.13, 0..2^49.
- * In  m_yr_xr_g: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+/* In  xr_yr_xq: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+ * In  m_yq_g: 0..2^57.42, 0..2^56.94, 0..2^56.51, 0..2^55.41, 0..2^50.71.
  * In  swap: a bit per lane.
- * Out xq_yq: 0..2^55.35, 0..2^54.85, 0..2^54.38, 0..2^53.13, 0..2^48.09.
- * Out m_yr_xr_g: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.18.
+ * Out xr_yr_xq: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.18.
+ * Out m_yq_g: 0..2^57.41, 0..2^56.93, 0..2^56.49, 0..2^55.38, 0..2^50.62.
  */
-void limbsmith_p256_avx512ifma256_single_step(limbsmith_p256_avx512ifma256_single_t *state, unsigned swap);
-/* In  xq_yq: 0..2^55.35, 0..2^54.85, 0..2^54.38, 0..2^53.13, 0..2^49.
- * In  m_yr_xr_g: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+/* Runs the step `count` times, with the next byte of each array. */
+void limbsmith_p256_avx512ifma256_single_steps(limbsmith_p256_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count);
+/* In  xr_yr_xq: 0..2^57.99, 0..2^57.5, 0..2^57.06, 0..2^55.93, 0..2^51.19.
+ * In  m_yq_g: 0..2^57.42, 0..2^56.94, 0..2^56.51, 0..2^55.41, 0..2^50.71.
  * Out xq1, xr1, yq1, m1: stored limbs.
  */
 void limbsmith_p256_avx512ifma256_single_leave(const limbsmith_p256_avx512ifma256_single_t *state, limbsmith_p256_avx512ifma256_t *xq1, limbsmith_p256_avx512ifma256_t *xr1, limbsmith_p256_avx512ifma256_t *yq1, limbsmith_p256_avx512ifma256_t *m1);

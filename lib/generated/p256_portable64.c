@@ -32,6 +32,8 @@ static inline uint64_t limbsmith_p256_portable64_barrier(uint64_t x)
 
 __extension__ typedef unsigned __int128 limbsmith_p256_portable64_u128;
 
+__extension__ typedef __int128 limbsmith_p256_portable64_i128;
+
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_p256_portable64_read(const uint8_t *in, size_t n)
 {
@@ -59,8 +61,12 @@ static inline void limbsmith_p256_portable64_write(uint8_t *out, size_t n, uint6
 #endif
 }
 
+#define MULS_128(x, y) ((limbsmith_p256_portable64_u128)((limbsmith_p256_portable64_i128)(int64_t)x * (int64_t)y))
 #define IS_ZERO_1(x) (limbsmith_p256_portable64_barrier(((x | (0 - x)) >> 63) - 1))
+#define BIT_1(x, n) (limbsmith_p256_portable64_barrier(0 - (x >> n & 1)))
 #define SELECT_64(x, y, z) (y ^ (x & (y ^ z)))
+#define SAR_64(x, n) ((uint64_t)((int64_t)x >> n))
+#define SAR_128(x, n) ((limbsmith_p256_portable64_u128)((limbsmith_p256_portable64_i128)x >> n))
 #define read_ limbsmith_p256_portable64_read
 #define u128_ limbsmith_p256_portable64_u128
 #define write_ limbsmith_p256_portable64_write
@@ -757,72 +763,450 @@ static void limbsmith_p256_portable64_even_or_zero(element_ *r, const element_ *
 	r->opaque[4] = t187;
 }
 
-/* The inverse of a. In and out: stored limbs. */
+/* An integer in digits of 60 bits under a signed top limb; or a few signed words. */
+typedef struct {
+	uint64_t opaque[5];
+} limbsmith_p256_portable64_signed_t;
+
+/* delta = 1/2, f = p, g = x, d = 0 and e = 2^60 modulo p, for a canonical x. */
+static void limbsmith_p256_portable64_inv_enter(limbsmith_p256_portable64_signed_t *zeta, limbsmith_p256_portable64_signed_t *f, limbsmith_p256_portable64_signed_t *g, limbsmith_p256_portable64_signed_t *d, limbsmith_p256_portable64_signed_t *e, const uint8_t *encoding)
+{
+	u64_ t0 = (uint64_t)read_(encoding + 0, 8);
+	u64_ t4 = 0xfffffffffffffffu;
+	u64_ t10 = t0 & t4;
+	u64_ t11 = t0 >> 60;
+	u64_ t1 = (uint64_t)read_(encoding + 8, 8);
+	u64_ t14 = (t11 | (t1 << 4)) & t4;
+	u64_ t15 = t1 >> 56;
+	u64_ t2 = (uint64_t)read_(encoding + 16, 8);
+	u64_ t18 = (t15 | (t2 << 8)) & t4;
+	u64_ t19 = t2 >> 52;
+	u64_ t3 = (uint64_t)read_(encoding + 24, 8);
+	f->opaque[0] = t4;
+	g->opaque[0] = t10;
+	g->opaque[1] = t14;
+	g->opaque[2] = t18;
+	u64_ t22 = (t19 | (t3 << 12)) & t4;
+	g->opaque[3] = t22;
+	u64_ t23 = t3 >> 48;
+	g->opaque[4] = t23;
+	u64_ t5 = 0xfffffffffu;
+	f->opaque[1] = t5;
+	u64_ t6 = 0;
+	f->opaque[2] = t6;
+	d->opaque[0] = t6;
+	d->opaque[1] = t6;
+	d->opaque[2] = t6;
+	d->opaque[3] = t6;
+	d->opaque[4] = t6;
+	e->opaque[0] = t6;
+	e->opaque[2] = t6;
+	e->opaque[3] = t6;
+	e->opaque[4] = t6;
+	u64_ t7 = 0xffff00000001000u;
+	f->opaque[3] = t7;
+	u64_ t8 = 65535;
+	f->opaque[4] = t8;
+	u64_ t9 = 1;
+	e->opaque[1] = t9;
+	u64_ t24 = 0xffffffffffffffffu;
+	zeta->opaque[0] = t24;
+}
+
+/* Begins a batch: the low 60 bits of f and g, and the identity matrix. */
+static void limbsmith_p256_portable64_inv_begin(limbsmith_p256_portable64_signed_t *low, limbsmith_p256_portable64_signed_t *matrix, const limbsmith_p256_portable64_signed_t *f, const limbsmith_p256_portable64_signed_t *g)
+{
+	u64_ t0 = f->opaque[0];
+	u64_ t5 = g->opaque[0];
+	low->opaque[0] = t0;
+	low->opaque[1] = t5;
+	u64_ t10 = 1;
+	matrix->opaque[0] = t10;
+	matrix->opaque[3] = t10;
+	u64_ t11 = 0;
+	matrix->opaque[1] = t11;
+	matrix->opaque[2] = t11;
+}
+
+/* Begins a round: (F - 1) / 2 and G, where F and G are 20 bits of f and g, each under a 1 that
+ * becomes a row of the round's matrix.
+ */
+static void limbsmith_p256_portable64_inv_pack(limbsmith_p256_portable64_signed_t *packed, const limbsmith_p256_portable64_signed_t *low)
+{
+	u64_ t0 = low->opaque[0];
+	u64_ t2 = 1048575;
+	u64_ t5 = 0x10000000000u;
+	u64_ t6 = ((t0 & t2) >> 1) + t5;
+	packed->opaque[0] = t6;
+	u64_ t1 = low->opaque[1];
+	u64_ t8 = 0x4000000000000000u;
+	u64_ t9 = (t1 & t2) + t8;
+	packed->opaque[1] = t9;
+}
+
+/* One divstep on F and G, with zeta = -delta - 1/2. */
+static void limbsmith_p256_portable64_inv_step(limbsmith_p256_portable64_signed_t *zeta, limbsmith_p256_portable64_signed_t *packed)
+{
+	u64_ t2 = packed->opaque[1];
+	u64_ t3 = BIT_1(t2, 0);
+	u64_ t0 = zeta->opaque[0];
+	u64_ t5 = BIT_1(t0, 63);
+	u64_ t6 = 0xffffffffffffffffu;
+	u64_ t1 = packed->opaque[0];
+	u64_ t4 = 0;
+	u64_ t9 = SELECT_64(t3, t4, SELECT_64(t5, t1, (t6 - t1)));
+	u64_ t10 = t5 & t3;
+	u64_ t11 = SAR_64(t2, 1);
+	u64_ t12 = 1;
+	u64_ t15 = SAR_64((t2 + t12), 1) + t9;
+	packed->opaque[1] = t15;
+	u64_ t18 = SELECT_64(t10, t0, (t6 - t0)) - t12;
+	zeta->opaque[0] = t18;
+	u64_ t19 = SELECT_64(t10, t1, t11);
+	packed->opaque[0] = t19;
+}
+
+/* Ends a round: applies its matrix to the low bits and to the batch's matrix. */
+static void limbsmith_p256_portable64_inv_unpack(limbsmith_p256_portable64_signed_t *low, limbsmith_p256_portable64_signed_t *matrix, const limbsmith_p256_portable64_signed_t *packed)
+{
+	u64_ t0 = packed->opaque[0];
+	u64_ t8 = 0xfffff80000u;
+	/* the round's matrix */
+	u64_ t10 = SAR_64((t0 + t8), 20);
+	u64_ t11 = 0x1fffffu;
+	u64_ t13 = 1048575;
+	u64_ t14 = (t10 & t11) - t13;
+	u64_ t15 = SAR_64(t10, 21);
+	u64_ t1 = packed->opaque[1];
+	u64_ t16 = 0x1fffff00000u;
+	u64_ t18 = SAR_64((t1 + t16), 21);
+	u64_ t20 = (t18 & t11) - t13;
+	u64_ t21 = SAR_64(t18, 21);
+	u64_ t2 = low->opaque[0];
+	/* low = round's matrix * low / 2^k */
+	u64_ t22 = t14 * t2;
+	u64_ t3 = low->opaque[1];
+	u64_ t25 = 0xfffffffffffffffu;
+	u64_ t27 = ((t22 + t15 * t3) & t25) >> 20;
+	u64_ t28 = t20 * t2;
+	u64_ t32 = ((t28 + t21 * t3) & t25) >> 20;
+	u64_ t4 = matrix->opaque[0];
+	low->opaque[0] = t27;
+	/* matrix = round's matrix * matrix */
+	u64_ t33 = t14 * t4;
+	u64_ t6 = matrix->opaque[2];
+	u64_ t35 = t33 + t15 * t6;
+	matrix->opaque[0] = t35;
+	u64_ t5 = matrix->opaque[1];
+	low->opaque[1] = t32;
+	u64_ t36 = t14 * t5;
+	u64_ t7 = matrix->opaque[3];
+	u64_ t38 = t36 + t15 * t7;
+	matrix->opaque[1] = t38;
+	u64_ t39 = t20 * t4;
+	u64_ t41 = t39 + t21 * t6;
+	matrix->opaque[2] = t41;
+	u64_ t42 = t20 * t5;
+	u64_ t44 = t42 + t21 * t7;
+	matrix->opaque[3] = t44;
+}
+
+/* (f, g) = matrix (f, g) / 2^60, exactly. They stay within -p..p. */
+static void limbsmith_p256_portable64_inv_apply_fg(limbsmith_p256_portable64_signed_t *f, limbsmith_p256_portable64_signed_t *g, const limbsmith_p256_portable64_signed_t *matrix)
+{
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = f->opaque[0];
+	/* limb 0 */
+	u128_ t19 = MULS_128(t0, t4);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = g->opaque[0];
+	u128_ t21 = t19 + MULS_128(t1, t9);
+	u64_ t24 = (uint64_t)SAR_128(t21, 60);
+	u64_ t2 = matrix->opaque[2];
+	u128_ t25 = MULS_128(t2, t4);
+	u64_ t3 = matrix->opaque[3];
+	u128_ t27 = t25 + MULS_128(t3, t9);
+	u64_ t29 = (uint64_t)SAR_128(t27, 60);
+	u64_ t5 = f->opaque[1];
+	/* limb 1 */
+	u128_ t30 = MULS_128(t0, t5);
+	u128_ t32 = ((u128_)(int64_t)t24) + t30;
+	u64_ t10 = g->opaque[1];
+	u128_ t34 = t32 + MULS_128(t1, t10);
+	u64_ t36 = 0xfffffffffffffffu;
+	u64_ t37 = (uint64_t)t34 & t36;
+	f->opaque[0] = t37;
+	u64_ t39 = (uint64_t)SAR_128(t34, 60);
+	u128_ t40 = MULS_128(t2, t5);
+	u128_ t42 = ((u128_)(int64_t)t29) + t40;
+	u128_ t44 = t42 + MULS_128(t3, t10);
+	u64_ t46 = (uint64_t)t44 & t36;
+	g->opaque[0] = t46;
+	u64_ t48 = (uint64_t)SAR_128(t44, 60);
+	u64_ t6 = f->opaque[2];
+	/* limb 2 */
+	u128_ t49 = MULS_128(t0, t6);
+	u128_ t51 = ((u128_)(int64_t)t39) + t49;
+	u64_ t11 = g->opaque[2];
+	u128_ t53 = t51 + MULS_128(t1, t11);
+	u64_ t55 = (uint64_t)t53 & t36;
+	f->opaque[1] = t55;
+	u64_ t57 = (uint64_t)SAR_128(t53, 60);
+	u128_ t58 = MULS_128(t2, t6);
+	u128_ t60 = ((u128_)(int64_t)t48) + t58;
+	u128_ t62 = t60 + MULS_128(t3, t11);
+	u64_ t64 = (uint64_t)t62 & t36;
+	g->opaque[1] = t64;
+	u64_ t66 = (uint64_t)SAR_128(t62, 60);
+	u64_ t7 = f->opaque[3];
+	/* limb 3 */
+	u128_ t67 = MULS_128(t0, t7);
+	u128_ t69 = ((u128_)(int64_t)t57) + t67;
+	u64_ t12 = g->opaque[3];
+	u128_ t71 = t69 + MULS_128(t1, t12);
+	u64_ t73 = (uint64_t)t71 & t36;
+	f->opaque[2] = t73;
+	u64_ t75 = (uint64_t)SAR_128(t71, 60);
+	u128_ t76 = MULS_128(t2, t7);
+	u128_ t78 = ((u128_)(int64_t)t66) + t76;
+	u128_ t80 = t78 + MULS_128(t3, t12);
+	u64_ t82 = (uint64_t)t80 & t36;
+	g->opaque[2] = t82;
+	u64_ t84 = (uint64_t)SAR_128(t80, 60);
+	u64_ t8 = f->opaque[4];
+	/* limb 4 */
+	u128_ t85 = MULS_128(t0, t8);
+	u128_ t87 = ((u128_)(int64_t)t75) + t85;
+	u64_ t13 = g->opaque[4];
+	u128_ t89 = t87 + MULS_128(t1, t13);
+	u64_ t91 = (uint64_t)t89 & t36;
+	f->opaque[3] = t91;
+	u64_ t93 = (uint64_t)SAR_128(t89, 60);
+	f->opaque[4] = t93;
+	u128_ t94 = MULS_128(t2, t8);
+	u128_ t96 = ((u128_)(int64_t)t84) + t94;
+	u128_ t98 = t96 + MULS_128(t3, t13);
+	u64_ t100 = (uint64_t)t98 & t36;
+	g->opaque[3] = t100;
+	u64_ t102 = (uint64_t)SAR_128(t98, 60);
+	g->opaque[4] = t102;
+}
+
+/* (d, e) = matrix (d, e) / 2^60 modulo p. The larger magnitude grows by at most p. */
+static void limbsmith_p256_portable64_inv_apply_de(limbsmith_p256_portable64_signed_t *d, limbsmith_p256_portable64_signed_t *e, const limbsmith_p256_portable64_signed_t *matrix)
+{
+	u64_ t0 = matrix->opaque[0];
+	u64_ t4 = d->opaque[0];
+	/* limb 0 */
+	u128_ t19 = MULS_128(t0, t4);
+	u64_ t1 = matrix->opaque[1];
+	u64_ t9 = e->opaque[0];
+	u128_ t21 = t19 + MULS_128(t1, t9);
+	u64_ t24 = 0xfffffffffffffffu;
+	u64_ t22 = 1;
+	u64_ t27 = (((uint64_t)t21 & t24) * t22) & t24;
+	u64_ t14 = 0xffffffffffffffffu;
+	u128_ t29 = t21 + MULS_128(t27, t14);
+	u64_ t31 = (uint64_t)SAR_128(t29, 60);
+	u64_ t2 = matrix->opaque[2];
+	u128_ t32 = MULS_128(t2, t4);
+	u64_ t3 = matrix->opaque[3];
+	u128_ t34 = t32 + MULS_128(t3, t9);
+	u64_ t38 = (((uint64_t)t34 & t24) * t22) & t24;
+	u128_ t40 = t34 + MULS_128(t38, t14);
+	u64_ t42 = (uint64_t)SAR_128(t40, 60);
+	u64_ t5 = d->opaque[1];
+	/* limb 1 */
+	u128_ t43 = MULS_128(t0, t5);
+	u128_ t45 = ((u128_)(int64_t)t31) + t43;
+	u64_ t10 = e->opaque[1];
+	u128_ t47 = t45 + MULS_128(t1, t10);
+	u64_ t15 = 0x1000000000u;
+	u128_ t49 = t47 + (u128_)t27 * t15;
+	u64_ t51 = (uint64_t)t49 & t24;
+	d->opaque[0] = t51;
+	u128_ t54 = MULS_128(t2, t5);
+	u128_ t56 = ((u128_)(int64_t)t42) + t54;
+	u128_ t58 = t56 + MULS_128(t3, t10);
+	u128_ t60 = t58 + (u128_)t38 * t15;
+	u64_ t62 = (uint64_t)t60 & t24;
+	e->opaque[0] = t62;
+	u64_ t53 = (uint64_t)SAR_128(t49, 60);
+	u64_ t64 = (uint64_t)SAR_128(t60, 60);
+	u64_ t6 = d->opaque[2];
+	/* limb 2 */
+	u128_ t65 = MULS_128(t0, t6);
+	u128_ t67 = ((u128_)(int64_t)t53) + t65;
+	u64_ t11 = e->opaque[2];
+	u128_ t69 = t67 + MULS_128(t1, t11);
+	u64_ t72 = (uint64_t)t69 & t24;
+	d->opaque[1] = t72;
+	u128_ t75 = MULS_128(t2, t6);
+	u128_ t77 = ((u128_)(int64_t)t64) + t75;
+	u128_ t79 = t77 + MULS_128(t3, t11);
+	u64_ t81 = (uint64_t)t79 & t24;
+	e->opaque[1] = t81;
+	u64_ t74 = (uint64_t)SAR_128(t69, 60);
+	u64_ t83 = (uint64_t)SAR_128(t79, 60);
+	u64_ t7 = d->opaque[3];
+	/* limb 3 */
+	u128_ t84 = MULS_128(t0, t7);
+	u128_ t86 = ((u128_)(int64_t)t74) + t84;
+	u64_ t12 = e->opaque[3];
+	u128_ t88 = t86 + MULS_128(t1, t12);
+	u64_ t17 = 0xfffff00000001000u;
+	u128_ t90 = t88 + MULS_128(t27, t17);
+	u64_ t92 = (uint64_t)t90 & t24;
+	d->opaque[2] = t92;
+	u128_ t95 = MULS_128(t2, t7);
+	u128_ t97 = ((u128_)(int64_t)t83) + t95;
+	u128_ t99 = t97 + MULS_128(t3, t12);
+	u128_ t101 = t99 + MULS_128(t38, t17);
+	u64_ t103 = (uint64_t)t101 & t24;
+	e->opaque[2] = t103;
+	u64_ t94 = (uint64_t)SAR_128(t90, 60);
+	u64_ t105 = (uint64_t)SAR_128(t101, 60);
+	u64_ t8 = d->opaque[4];
+	/* limb 4 */
+	u128_ t106 = MULS_128(t0, t8);
+	u128_ t108 = ((u128_)(int64_t)t94) + t106;
+	u64_ t13 = e->opaque[4];
+	u128_ t110 = t108 + MULS_128(t1, t13);
+	u64_ t18 = 65536;
+	u128_ t112 = t110 + (u128_)t27 * t18;
+	u64_ t114 = (uint64_t)t112 & t24;
+	d->opaque[3] = t114;
+	u128_ t117 = MULS_128(t2, t8);
+	u128_ t119 = ((u128_)(int64_t)t105) + t117;
+	u128_ t121 = t119 + MULS_128(t3, t13);
+	u128_ t123 = t121 + (u128_)t38 * t18;
+	u64_ t125 = (uint64_t)t123 & t24;
+	e->opaque[3] = t125;
+	u64_ t116 = (uint64_t)SAR_128(t112, 60);
+	d->opaque[4] = t116;
+	u64_ t127 = (uint64_t)SAR_128(t123, 60);
+	e->opaque[4] = t127;
+}
+
+/* d = f d / 2^60 modulo p for f = 1 or -1, strictly between -p and p. */
+static void limbsmith_p256_portable64_inv_scale(limbsmith_p256_portable64_signed_t *d, const limbsmith_p256_portable64_signed_t *f)
+{
+	u64_ t5 = f->opaque[0];
+	u64_ t11 = 3;
+	u64_ t10 = 2;
+	u64_ t13 = t10 - (t5 & t11);
+	u64_ t0 = d->opaque[0];
+	/* limb 0 */
+	u128_ t19 = MULS_128(t13, t0);
+	u64_ t22 = 0xfffffffffffffffu;
+	u64_ t20 = 1;
+	u64_ t26 = 0xf800000000000000u;
+	u64_ t29 = ((((((uint64_t)t19 & t22) * t20) & t22) - t26) & t22) + t26;
+	u64_ t14 = 0xffffffffffffffffu;
+	u128_ t31 = t19 + MULS_128(t29, t14);
+	u64_ t33 = (uint64_t)SAR_128(t31, 60);
+	u64_ t1 = d->opaque[1];
+	/* limb 1 */
+	u128_ t34 = MULS_128(t13, t1);
+	u128_ t36 = ((u128_)(int64_t)t33) + t34;
+	u64_ t15 = 0x1000000000u;
+	u128_ t38 = t36 + MULS_128(t29, t15);
+	u64_ t40 = (uint64_t)t38 & t22;
+	d->opaque[0] = t40;
+	u64_ t42 = (uint64_t)SAR_128(t38, 60);
+	u64_ t2 = d->opaque[2];
+	/* limb 2 */
+	u128_ t43 = MULS_128(t13, t2);
+	u128_ t45 = ((u128_)(int64_t)t42) + t43;
+	u64_ t48 = (uint64_t)t45 & t22;
+	d->opaque[1] = t48;
+	u64_ t50 = (uint64_t)SAR_128(t45, 60);
+	u64_ t3 = d->opaque[3];
+	/* limb 3 */
+	u128_ t51 = MULS_128(t13, t3);
+	u128_ t53 = ((u128_)(int64_t)t50) + t51;
+	u64_ t17 = 0xfffff00000001000u;
+	u128_ t55 = t53 + MULS_128(t29, t17);
+	u64_ t57 = (uint64_t)t55 & t22;
+	d->opaque[2] = t57;
+	u64_ t59 = (uint64_t)SAR_128(t55, 60);
+	u64_ t4 = d->opaque[4];
+	/* limb 4 */
+	u128_ t60 = MULS_128(t13, t4);
+	u128_ t62 = ((u128_)(int64_t)t59) + t60;
+	u64_ t18 = 65536;
+	u128_ t64 = t62 + MULS_128(t29, t18);
+	u64_ t66 = (uint64_t)t64 & t22;
+	d->opaque[3] = t66;
+	u64_ t68 = (uint64_t)SAR_128(t64, 60);
+	d->opaque[4] = t68;
+}
+
+/* The canonical encoding of d, which lies strictly between -p and p. */
+static void limbsmith_p256_portable64_inv_leave(uint8_t *encoding, const limbsmith_p256_portable64_signed_t *d)
+{
+	u64_ t4 = d->opaque[4];
+	/* add p where d is negative */
+	u64_ t5 = BIT_1(t4, 63);
+	u64_ t6 = 0;
+	u64_ t7 = 0xfffffffffffffffu;
+	u64_ t0 = d->opaque[0];
+	u64_ t12 = t0 + SELECT_64(t5, t6, t7);
+	u64_ t13 = t12 & t7;
+	u64_ t14 = t12 >> 60;
+	u64_ t8 = 0xfffffffffu;
+	u64_ t1 = d->opaque[1];
+	u64_ t17 = (t1 + SELECT_64(t5, t6, t8)) + t14;
+	u64_ t18 = t17 & t7;
+	u64_ t2 = d->opaque[2];
+	u64_ t20 = t2 + (t17 >> 60);
+	u64_ t21 = t20 & t7;
+	u64_ t22 = t20 >> 60;
+	u64_ t9 = 0xffff00000001000u;
+	u64_ t3 = d->opaque[3];
+	u64_ t25 = (t3 + SELECT_64(t5, t6, t9)) + t22;
+	u64_ t26 = t25 & t7;
+	u64_ t27 = t25 >> 60;
+	u64_ t10 = 65535;
+	u64_ t31 = ((t4 + SELECT_64(t5, t6, t10)) + t27) & t10;
+	/* encode */
+	u64_ t34 = t13 | (t18 << 60);
+	write_(encoding + 0, 8, t34);
+	u64_ t35 = t18 >> 4;
+	u64_ t37 = t35 | (t21 << 56);
+	write_(encoding + 8, 8, t37);
+	u64_ t38 = t21 >> 8;
+	u64_ t40 = t38 | (t26 << 52);
+	write_(encoding + 16, 8, t40);
+	u64_ t41 = t26 >> 12;
+	u64_ t43 = t41 | (t31 << 48);
+	write_(encoding + 24, 8, t43);
+}
+
+/* The inverse of a, by 10 batches of 60 divsteps. In and out: stored limbs. That so many steps
+ * reach g = 0 is a published theorem.
+ */
 void limbsmith_p256_portable64_inv(element_ *r, const element_ *a)
 {
-	element_ power0, power1, power2, power3, power4, power5;
-	CALL(sqr, &power0, a);
-	CALL(mul, &power0, &power0, a);
-	CALL(sqr, &power1, &power0);
-	for (int i0 = 0; i0 < 1; i0++) {
-		CALL(sqr, &power1, &power1);
+	limbsmith_p256_portable64_signed_t zeta, f, g, d, e, low, matrix, packed;
+	uint8_t encoding[32];
+	limbsmith_p256_portable64_to_bytes(encoding, a);
+	CALL(inv_enter, &zeta, &f, &g, &d, &e, encoding);
+	for (int i0 = 0; i0 < 10; i0++) {
+		CALL(inv_begin, &low, &matrix, &f, &g);
+		for (int i1 = 0; i1 < 3; i1++) {
+			CALL(inv_pack, &packed, &low);
+			for (int i2 = 0; i2 < 20; i2++) {
+				CALL(inv_step, &zeta, &packed);
+			}
+			CALL(inv_unpack, &low, &matrix, &packed);
+		}
+		CALL(inv_apply_fg, &f, &g, &matrix);
+		CALL(inv_apply_de, &d, &e, &matrix);
 	}
-	CALL(mul, &power1, &power1, &power0);
-	CALL(sqr, &power2, &power1);
-	for (int i0 = 0; i0 < 3; i0++) {
-		CALL(sqr, &power2, &power2);
-	}
-	CALL(mul, &power2, &power2, &power1);
-	CALL(sqr, &power3, &power2);
-	for (int i0 = 0; i0 < 7; i0++) {
-		CALL(sqr, &power3, &power3);
-	}
-	CALL(mul, &power3, &power3, &power2);
-	CALL(sqr, &power4, &power3);
-	for (int i0 = 0; i0 < 15; i0++) {
-		CALL(sqr, &power4, &power4);
-	}
-	CALL(mul, &power4, &power4, &power3);
-	CALL(sqr, &power5, &power4);
-	for (int i0 = 0; i0 < 31; i0++) {
-		CALL(sqr, &power5, &power5);
-	}
-	CALL(mul, &power5, &power5, a);
-	CALL(sqr, &power5, &power5);
-	for (int i0 = 0; i0 < 127; i0++) {
-		CALL(sqr, &power5, &power5);
-	}
-	CALL(mul, &power5, &power5, &power4);
-	CALL(sqr, &power5, &power5);
-	for (int i0 = 0; i0 < 31; i0++) {
-		CALL(sqr, &power5, &power5);
-	}
-	CALL(mul, &power4, &power5, &power4);
-	CALL(sqr, &power4, &power4);
-	for (int i0 = 0; i0 < 15; i0++) {
-		CALL(sqr, &power4, &power4);
-	}
-	CALL(mul, &power3, &power4, &power3);
-	CALL(sqr, &power3, &power3);
-	for (int i0 = 0; i0 < 7; i0++) {
-		CALL(sqr, &power3, &power3);
-	}
-	CALL(mul, &power2, &power3, &power2);
-	CALL(sqr, &power2, &power2);
-	for (int i0 = 0; i0 < 3; i0++) {
-		CALL(sqr, &power2, &power2);
-	}
-	CALL(mul, &power1, &power2, &power1);
-	CALL(sqr, &power1, &power1);
-	for (int i0 = 0; i0 < 1; i0++) {
-		CALL(sqr, &power1, &power1);
-	}
-	CALL(mul, &power0, &power1, &power0);
-	CALL(sqr, &power0, &power0);
-	for (int i0 = 0; i0 < 1; i0++) {
-		CALL(sqr, &power0, &power0);
-	}
-	limbsmith_p256_portable64_mul(r, &power0, a);
+	CALL(inv_scale, &d, &f);
+	limbsmith_p256_portable64_inv_leave(encoding, &d);
+	(void)limbsmith_p256_portable64_from_bytes(r, encoding);
 }
 
 /* The square root of a. In and out: stored limbs. */
@@ -1294,8 +1678,12 @@ void limbsmith_p256_portable64_ladder_leave(const limbsmith_p256_portable64_ladd
 
 #undef CALL
 #undef element_
+#undef MULS_128
 #undef IS_ZERO_1
+#undef BIT_1
 #undef SELECT_64
+#undef SAR_64
+#undef SAR_128
 #undef read_
 #undef u128_
 #undef write_

@@ -37,6 +37,12 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_long
 	return indices;
 }
 #define limbsmith_poly1305_long_avx512_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_long_avx512_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+#define limbsmith_poly1305_long_avx512_permute(x, lanes) _mm512_permutexvar_epi64(lanes, x)
+#define limbsmith_poly1305_long_avx512_permute_two(x, y, lanes) _mm512_permutex2var_epi64(x, lanes, y)
+
+/* Given the intrinsic, clang prefers a slower permutation. */
+#define limbsmith_poly1305_long_avx512_shuffle(x, y, odd) __extension__({ __m512i r_; \
+	__asm__("vshufpd {%3, %2, %1, %0|%0, %1, %2, %3}" : "=v"(r_) : "v"(x), "v"(y), "n"(odd)); r_; })
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_long_avx512_read(const uint8_t *in, size_t n)
@@ -93,6 +99,7 @@ static inline void limbsmith_poly1305_long_avx512_write(uint8_t *out, size_t n, 
 #define read_ limbsmith_poly1305_long_avx512_read
 #define lanes_ limbsmith_poly1305_long_avx512_lanes
 #define blend_ limbsmith_poly1305_long_avx512_blend
+#define shuffle_ limbsmith_poly1305_long_avx512_shuffle
 
 typedef struct {
 	uint64_t opaque[40];
@@ -107,7 +114,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		LIMBSMITH_ALIGN_STACK(64);
-		static const uint64_t constants[] = {0x3ffffffu, 0, 1, 5, 0x1000000u};
+		static const uint64_t constants[] = {0x3ffffffu, 1, 0, 5, 0x1000000u};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
 		__m512i t17 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 0, 8));
@@ -127,148 +134,148 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AND(t31, t29, t4);
 		OR(t24, t22, t23);
 		SHR(t28, t18, 38);
+		__m512i t41 = SPLAT(k[1]);
+		/* v1 = pick(key, 1) */
+		HELD(t42, limbsmith_poly1305_long_avx512_permute_two(t19, t41, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		AND(t27, t26, t4);
 		AND(t21, t20, t4);
 		AND(t25, t24, t4);
-		__m512i t3 = SPLAT(k[1]);
-		/* v1 = pick(key, 1) */
-		HELD(t46, _mm512_permutex2var_epi64(t28, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		__m512i t3 = SPLAT(k[2]);
+		HELD(t46, limbsmith_poly1305_long_avx512_permute_two(t28, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		/* v2 = key * v1 */
 		ADD(t57, t19, t28);
-		HELD(t45, _mm512_permutex2var_epi64(t27, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-		__m512i t41 = SPLAT(k[2]);
-		HELD(t42, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t41));
+		HELD(t45, limbsmith_poly1305_long_avx512_permute_two(t27, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
+		HELD(t43, limbsmith_poly1305_long_avx512_permute_two(t21, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		ADD(t78, t27, t28);
 		ADD(t67, t21, t28);
-		HELD(t43, _mm512_permutex2var_epi64(t21, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-		HELD(t44, _mm512_permutex2var_epi64(t25, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		HELD(t44, limbsmith_poly1305_long_avx512_permute_two(t25, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		ADD(t51, t19, t25);
 		ADD(t71, t25, t27);
 		ADD(t54, t19, t27);
+		MULU(t47, t19, t42);
 		ADD(t61, t21, t25);
 		ADD(t74, t25, t28);
 		ADD(t64, t21, t27);
 		ADD(t48, t19, t21);
 		SHR(t8, t0, 52);
 		MULU(t81, t28, t46);
+		ADD(t58, t42, t46);
 		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 8, 8));
 		SHL(t9, t1, 12);
-		SHR(t6, t0, 26);
 		MULU(t77, t27, t45);
 		ADD(t79, t45, t46);
-		MULU(t47, t19, t42);
-		ADD(t55, t42, t45);
-		ADD(t52, t42, t44);
 		MULU(t60, t21, t43);
 		ADD(t68, t43, t46);
+		ADD(t52, t42, t44);
 		MULU(t70, t25, t44);
 		ADD(t72, t44, t45);
+		ADD(t55, t42, t45);
 		MULU(t80, t78, t79);
 		ADD(t62, t43, t44);
+		MULU(t69, t67, t68);
 		ADD(t75, t44, t46);
 		MULU(t53, t51, t52);
-		MULU(t69, t67, t68);
-		ADD(t58, t42, t46);
-		ADD(t65, t43, t45);
 		MULU(t73, t71, t72);
+		ADD(t65, t43, t45);
+		ADD(t49, t42, t43);
 		ADD(t106, t77, t81);
 		MULU(t56, t54, t55);
-		ADD(t86, t47, t77);
 		MULU(t63, t61, t62);
+		ADD(t97, t60, t81);
 		MULU(t76, t74, t75);
 		ADD(t84, t47, t70);
-		ADD(t97, t60, t81);
 		ADD(t100, t70, t77);
+		ADD(t86, t47, t77);
 		SUB(t107, t80, t106);
 		ADD(t91, t60, t70);
+		SUB(t98, t69, t97);
 		ADD(t103, t70, t81);
 		SUB(t85, t53, t84);
-		SUB(t98, t69, t97);
-		ADD(t49, t42, t43);
-		MULU(t59, t57, t58);
 		SUB(t101, t73, t100);
+		MULU(t59, t57, t58);
+		MULU(t66, t64, t65);
 		/* v2 = key * v1: upper columns, folded */
 		SHL(t112, t107, 2);
-		MULU(t66, t64, t65);
 		SUB(t87, t56, t86);
-		ADD(t90, t85, t60);
 		SUB(t92, t63, t91);
-		SUB(t104, t76, t103);
 		MULU(t50, t48, t49);
+		ADD(t90, t85, t60);
 		ADD(t102, t98, t101);
-		ADD(t113, t112, t107);
+		SUB(t104, t76, t103);
 		ADD(t88, t47, t81);
-		ADD(t94, t60, t77);
+		ADD(t113, t112, t107);
 		SHL(t114, t81, 2);
 		ADD(t93, t87, t92);
+		ADD(t94, t60, t77);
 		ADD(t105, t104, t77);
-		ADD(t82, t47, t60);
 		SHL(t108, t102, 2);
+		ADD(t82, t47, t60);
+		SUB(t89, t59, t88);
+		ADD(t115, t114, t81);
 		/* v2 = key * v1: lower columns */
 		ADD(t118, t90, t113);
-		SUB(t89, t59, t88);
 		SUB(t95, t66, t94);
-		ADD(t115, t114, t81);
-		SHL(t110, t105, 2);
-		SUB(t83, t50, t82);
 		OR(t10, t8, t9);
 		ADD(t109, t108, t102);
+		SHL(t110, t105, 2);
+		SUB(t83, t50, t82);
+		ADD(t119, t93, t115);
 		/* carry v2 */
 		SHR(t122, t118, 26);
 		ADD(t96, t89, t95);
 		AGAIN(t4, k, SPLAT(k[0]));
 		AND(t123, t118, t4);
-		ADD(t119, t93, t115);
 		ADD(t111, t110, t105);
-		AND(t7, t6, t4);
-		AND(t11, t10, t4);
 		ADD(t116, t47, t109);
-		ADD(t99, t96, t70);
+		AND(t11, t10, t4);
 		ADD(t125, t119, t122);
+		ADD(t99, t96, t70);
 		ADD(t117, t83, t111);
 		SHR(t120, t116, 26);
 		AND(t121, t116, t4);
 		SHR(t128, t125, 26);
 		AND(t129, t125, t4);
 		ADD(t124, t117, t120);
-		SHR(t12, t1, 14);
+		SHR(t6, t0, 26);
 		ADD(t131, t99, t128);
-		SHR(t14, t1, 40);
+		SHR(t12, t1, 14);
 		SHR(t126, t124, 26);
 		AND(t127, t124, t4);
-		AND(t13, t12, t4);
+		AND(t7, t6, t4);
 		SHR(t134, t131, 26);
 		AND(t135, t131, t4);
+		AND(t13, t12, t4);
 		ADD(t130, t123, t126);
-		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 16, 1));
-		SHL(t15, t2, 24);
+		SHR(t14, t1, 40);
 		__m512i t137 = SPLAT(k[3]);
 		MULU(t138, t134, t137);
 		/* v3 = pick(v2, 1) */
-		AGAIN(t3, k, SPLAT(k[1]));
-		HELD(t147, _mm512_permutex2var_epi64(t135, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-		SHR(t34, t29, 52);
+		AGAIN(t3, k, SPLAT(k[2]));
+		HELD(t147, limbsmith_poly1305_long_avx512_permute_two(t135, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
+		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 16, 1));
+		SHL(t15, t2, 24);
 		SHR(t132, t130, 26);
 		AND(t133, t130, t4);
-		OR(t16, t14, t15);
+		SHR(t34, t29, 52);
 		__m512i t30 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 		SHL(t35, t30, 12);
-		SHR(t32, t29, 26);
+		OR(t16, t14, t15);
 		ADD(t136, t129, t132);
-		HELD(t145, _mm512_permutex2var_epi64(t133, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t145, limbsmith_poly1305_long_avx512_permute_two(t133, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		ADD(t139, t121, t138);
+		SHR(t32, t29, 26);
 		OR(t36, t34, t35);
-		AND(t33, t32, t4);
-		HELD(t146, _mm512_permutex2var_epi64(t136, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t146, limbsmith_poly1305_long_avx512_permute_two(t136, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		SHR(t38, t30, 14);
 		SHR(t140, t139, 26);
 		AND(t141, t139, t4);
+		AND(t33, t32, t4);
 		AND(t37, t36, t4);
 		SHR(t40, t30, 40);
 		AND(t39, t38, t4);
 		ADD(t142, t127, t140);
-		AGAIN(t41, k, SPLAT(k[2]));
-		HELD(t143, _mm512_permutex2var_epi64(t141, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t41));
+		AGAIN(t41, k, SPLAT(k[1]));
+		HELD(t143, limbsmith_poly1305_long_avx512_permute_two(t141, t41, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		/* v4 = v2 * v3 */
 		ADD(t179, t136, t135);
 		MULU(t182, t135, t147);
@@ -276,7 +283,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		MULU(t171, t133, t145);
 		ADD(t155, t141, t136);
 		ADD(t172, t133, t136);
-		HELD(t144, _mm512_permutex2var_epi64(t142, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t144, limbsmith_poly1305_long_avx512_permute_two(t142, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		MULU(t178, t136, t146);
 		ADD(t180, t146, t147);
 		ADD(t162, t142, t133);
@@ -364,31 +371,31 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t238, t235, t137);
 		/* v5 = pick(v4, 1) */
-		AGAIN(t3, k, SPLAT(k[1]));
-		HELD(t247, _mm512_permutex2var_epi64(t236, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		AGAIN(t3, k, SPLAT(k[2]));
+		HELD(t247, limbsmith_poly1305_long_avx512_permute_two(t236, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t231, t224, t227);
 		SHR(t233, t231, 26);
 		AND(t234, t231, t4);
 		ADD(t239, t222, t238);
 		ADD(t237, t230, t233);
-		HELD(t245, _mm512_permutex2var_epi64(t234, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t245, limbsmith_poly1305_long_avx512_permute_two(t234, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		/* last = v4 * v5 */
 		MULU(t282, t236, t247);
 		ADD(t275, t234, t236);
 		SHR(t240, t239, 26);
 		AND(t241, t239, t4);
-		HELD(t246, _mm512_permutex2var_epi64(t237, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t246, limbsmith_poly1305_long_avx512_permute_two(t237, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t279, t237, t236);
 		ADD(t272, t234, t237);
 		ADD(t242, t228, t240);
-		AGAIN(t41, k, SPLAT(k[2]));
-		HELD(t243, _mm512_permutex2var_epi64(t241, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t41));
+		AGAIN(t41, k, SPLAT(k[1]));
+		HELD(t243, limbsmith_poly1305_long_avx512_permute_two(t241, t41, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t252, t241, t234);
 		ADD(t255, t241, t237);
 		ADD(t258, t241, t236);
 		/* last = v4 * v5: upper columns, folded */
 		SHL(t315, t282, 2);
-		HELD(t244, _mm512_permutex2var_epi64(t242, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t244, limbsmith_poly1305_long_avx512_permute_two(t242, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t268, t242, t236);
 		MULU(t271, t234, t245);
 		ADD(t262, t242, t234);
@@ -474,7 +481,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t338, t335, t137);
 		/* r1 = pick(last, last) */
-		HELD(t347, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t336));
+		HELD(t347, limbsmith_poly1305_long_avx512_permute(t336, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 32, t347);
 		ADD(t331, t324, t327);
 		SHR(t333, t331, 26);
@@ -483,41 +490,44 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t339, t322, t338);
 		ADD(t337, t330, t333);
 		STORE(state->last.opaque + 24, t337);
-		HELD(t345, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t334));
+		HELD(t345, limbsmith_poly1305_long_avx512_permute(t334, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 16, t345);
+		/* v8 = pick(r1, 1) */
+		AGAIN(t3, k, SPLAT(k[2]));
+		HELD(t352, limbsmith_poly1305_long_avx512_permute_two(t347, t3, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
 		SHR(t340, t339, 26);
 		AND(t341, t339, t4);
 		STORE(state->last.opaque + 0, t341);
-		HELD(t346, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t337));
+		HELD(t346, limbsmith_poly1305_long_avx512_permute(t337, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 24, t346);
-		/* v8 = pick(r1, 1) */
-		AGAIN(t3, k, SPLAT(k[1]));
-		HELD(t352, _mm512_permutex2var_epi64(t347, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
 		ADD(t342, t328, t340);
 		STORE(state->last.opaque + 8, t342);
-		HELD(t343, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t341));
+		HELD(t343, limbsmith_poly1305_long_avx512_permute(t341, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 0, t343);
-		HELD(t344, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t342));
+		HELD(t344, limbsmith_poly1305_long_avx512_permute(t342, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 8, t344);
-		HELD(t350, _mm512_permutex2var_epi64(t345, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+		HELD(t350, limbsmith_poly1305_long_avx512_permute_two(t345, t3, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
 		/* v9 = r1 * v8 */
-		ADD(t380, t345, t347);
-		HELD(t351, _mm512_permutex2var_epi64(t346, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
-		ADD(t384, t346, t347);
 		MULU(t387, t347, t352);
+		ADD(t380, t345, t347);
+		HELD(t351, limbsmith_poly1305_long_avx512_permute_two(t346, t3, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
+		ADD(t384, t346, t347);
 		ADD(t377, t345, t346);
-		AGAIN(t41, k, SPLAT(k[2]));
-		HELD(t348, _mm512_permutex2var_epi64(t343, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t41));
+		AGAIN(t41, k, SPLAT(k[1]));
+		HELD(t348, limbsmith_poly1305_long_avx512_permute_two(t343, t41, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
 		ADD(t357, t343, t345);
 		ADD(t360, t343, t346);
 		ADD(t363, t343, t347);
-		HELD(t349, _mm512_permutex2var_epi64(t344, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+		/* v9 = r1 * v8: upper columns, folded */
+		SHL(t420, t387, 2);
+		HELD(t349, limbsmith_poly1305_long_avx512_permute_two(t344, t3, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
 		MULU(t376, t345, t350);
 		ADD(t367, t344, t345);
 		ADD(t373, t344, t347);
 		ADD(t381, t350, t352);
 		ADD(t370, t344, t346);
 		ADD(t354, t343, t344);
+		ADD(t421, t420, t387);
 		MULU(t383, t346, t351);
 		ADD(t385, t351, t352);
 		ADD(t378, t350, t351);
@@ -528,8 +538,6 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		MULU(t386, t384, t385);
 		MULU(t379, t377, t378);
 		ADD(t409, t376, t387);
-		/* v9 = r1 * v8: upper columns, folded */
-		SHL(t420, t387, 2);
 		MULU(t359, t357, t358);
 		MULU(t366, t344, t349);
 		ADD(t368, t349, t350);
@@ -560,16 +568,15 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t400, t366, t383);
 		ADD(t419, t418, t413);
 		SUB(t410, t382, t409);
-		ADD(t421, t420, t387);
 		MULU(t356, t354, t355);
+		SUB(t395, t365, t394);
 		ADD(t399, t393, t398);
 		ADD(t408, t404, t407);
-		SUB(t395, t365, t394);
 		SUB(t401, t372, t400);
+		ADD(t388, t353, t366);
 		/* v9 = r1 * v8: lower columns */
 		ADD(t424, t396, t419);
 		ADD(t411, t410, t383);
-		ADD(t388, t353, t366);
 		SHL(t414, t408, 2);
 		ADD(t425, t399, t421);
 		ADD(t402, t395, t401);
@@ -598,31 +605,31 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t443, t440, t137);
 		/* v10 = pick(v9, 1) */
-		AGAIN(t3, k, SPLAT(k[1]));
-		HELD(t452, _mm512_permutex2var_epi64(t441, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		AGAIN(t3, k, SPLAT(k[2]));
+		HELD(t452, limbsmith_poly1305_long_avx512_permute_two(t441, t3, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
 		ADD(t436, t429, t432);
 		SHR(t438, t436, 26);
 		AND(t439, t436, t4);
 		ADD(t444, t427, t443);
 		ADD(t442, t435, t438);
-		HELD(t450, _mm512_permutex2var_epi64(t439, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		HELD(t450, limbsmith_poly1305_long_avx512_permute_two(t439, t3, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
 		/* v11 = v9 * v10 */
 		MULU(t487, t441, t452);
 		ADD(t480, t439, t441);
 		SHR(t445, t444, 26);
 		AND(t446, t444, t4);
-		HELD(t451, _mm512_permutex2var_epi64(t442, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		HELD(t451, limbsmith_poly1305_long_avx512_permute_two(t442, t3, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
 		ADD(t484, t442, t441);
 		ADD(t477, t439, t442);
 		ADD(t447, t433, t445);
-		AGAIN(t41, k, SPLAT(k[2]));
-		HELD(t448, _mm512_permutex2var_epi64(t446, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t41));
+		AGAIN(t41, k, SPLAT(k[1]));
+		HELD(t448, limbsmith_poly1305_long_avx512_permute_two(t446, t41, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
 		ADD(t457, t446, t439);
 		ADD(t460, t446, t442);
 		ADD(t463, t446, t441);
 		/* v11 = v9 * v10: upper columns, folded */
 		SHL(t520, t487, 2);
-		HELD(t449, _mm512_permutex2var_epi64(t447, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		HELD(t449, limbsmith_poly1305_long_avx512_permute_two(t447, t3, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
 		ADD(t473, t447, t441);
 		MULU(t476, t439, t450);
 		ADD(t467, t447, t439);
@@ -695,7 +702,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t522, t453, t515);
 		ADD(t523, t489, t517);
 		/* v14 = pick(sum, 0) */
-		AGAIN(t3, k, SPLAT(k[1]));
+		AGAIN(t3, k, SPLAT(k[2]));
 		HELD(t649, blend_(0xfe, t5, t3));
 		HELD(t650, blend_(0xfe, t7, t3));
 		SHR(t534, t531, 26);
@@ -728,30 +735,30 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t543, t540, t137);
 		/* v12 = pick(v11, 1) */
-		HELD(t552, _mm512_permutex2var_epi64(t541, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		HELD(t552, limbsmith_poly1305_long_avx512_permute_two(t541, t3, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
 		ADD(t536, t529, t532);
 		SHR(t538, t536, 26);
 		AND(t539, t536, t4);
 		ADD(t544, t527, t543);
 		ADD(t542, t535, t538);
-		HELD(t550, _mm512_permutex2var_epi64(t539, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		HELD(t550, limbsmith_poly1305_long_avx512_permute_two(t539, t3, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
 		/* v13 = v11 * v12 */
 		MULU(t587, t541, t552);
 		ADD(t580, t539, t541);
 		SHR(t545, t544, 26);
 		AND(t546, t544, t4);
-		HELD(t551, _mm512_permutex2var_epi64(t542, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		HELD(t551, limbsmith_poly1305_long_avx512_permute_two(t542, t3, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
 		ADD(t584, t542, t541);
 		ADD(t577, t539, t542);
 		ADD(t547, t533, t545);
-		AGAIN(t41, k, SPLAT(k[2]));
-		HELD(t548, _mm512_permutex2var_epi64(t546, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t41));
+		AGAIN(t41, k, SPLAT(k[1]));
+		HELD(t548, limbsmith_poly1305_long_avx512_permute_two(t546, t41, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
 		ADD(t557, t546, t539);
 		ADD(t560, t546, t542);
 		ADD(t563, t546, t541);
 		/* v13 = v11 * v12: upper columns, folded */
 		SHL(t620, t587, 2);
-		HELD(t549, _mm512_permutex2var_epi64(t547, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		HELD(t549, limbsmith_poly1305_long_avx512_permute_two(t547, t3, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
 		MULU(t576, t539, t550);
 		ADD(t567, t547, t539);
 		ADD(t573, t547, t541);
@@ -836,90 +843,90 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		AGAIN(t137, k, SPLAT(k[3]));
 		MULU(t643, t640, t137);
 		/* r2 = pick(v13, v13) */
-		HELD(t664, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t641));
+		HELD(t664, limbsmith_poly1305_long_avx512_permute(t641, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
 		STORE(state->r2.opaque + 32, t664);
-		/* r3 = pick(v13, v13) */
-		HELD(t669, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t641));
-		STORE(state->r3.opaque + 32, t669);
 		ADD(t636, t629, t632);
+		/* r3 = pick(v13, v13) */
+		HELD(t669, limbsmith_poly1305_long_avx512_permute(t641, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
+		STORE(state->r3.opaque + 32, t669);
 		/* r4 = pick(v13, v13) */
-		HELD(t674, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t641));
+		HELD(t674, limbsmith_poly1305_long_avx512_permute(t641, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
 		STORE(state->r4.opaque + 32, t674);
 		/* r5 = pick(v13, v13) */
-		HELD(t679, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t641));
+		HELD(t679, limbsmith_poly1305_long_avx512_permute(t641, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		STORE(state->r5.opaque + 32, t679);
 		/* r6 = pick(v13, v13) */
-		HELD(t684, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t641));
+		HELD(t684, limbsmith_poly1305_long_avx512_permute(t641, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
 		STORE(state->r6.opaque + 32, t684);
 		SHR(t638, t636, 26);
 		AND(t639, t636, t4);
-		ADD(t644, t627, t643);
 		/* r7 = pick(v13, v13) */
-		HELD(t689, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t641));
+		HELD(t689, limbsmith_poly1305_long_avx512_permute(t641, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
 		STORE(state->r7.opaque + 32, t689);
+		ADD(t644, t627, t643);
+		/* r8 = pick(v13, v13) */
+		HELD(t694, limbsmith_poly1305_long_avx512_permute(t641, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
+		STORE(state->r8.opaque + 32, t694);
 		ADD(t642, t635, t638);
-		HELD(t662, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t639));
+		HELD(t662, limbsmith_poly1305_long_avx512_permute(t639, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
 		STORE(state->r2.opaque + 16, t662);
+		HELD(t667, limbsmith_poly1305_long_avx512_permute(t639, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
+		STORE(state->r3.opaque + 16, t667);
 		SHR(t645, t644, 26);
 		AND(t646, t644, t4);
-		HELD(t663, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t642));
-		STORE(state->r2.opaque + 24, t663);
-		HELD(t667, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t639));
-		STORE(state->r3.opaque + 16, t667);
-		ADD(t647, t633, t645);
-		HELD(t660, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t646));
-		STORE(state->r2.opaque + 0, t660);
-		HELD(t665, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t646));
-		STORE(state->r3.opaque + 0, t665);
-		HELD(t668, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t642));
-		STORE(state->r3.opaque + 24, t668);
-		HELD(t661, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t647));
-		STORE(state->r2.opaque + 8, t661);
-		HELD(t666, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t647));
-		STORE(state->r3.opaque + 8, t666);
-		HELD(t670, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t646));
-		STORE(state->r4.opaque + 0, t670);
-		HELD(t671, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t647));
-		STORE(state->r4.opaque + 8, t671);
-		HELD(t672, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t639));
+		HELD(t672, limbsmith_poly1305_long_avx512_permute(t639, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
 		STORE(state->r4.opaque + 16, t672);
-		HELD(t673, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t642));
+		HELD(t663, limbsmith_poly1305_long_avx512_permute(t642, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
+		STORE(state->r2.opaque + 24, t663);
+		HELD(t668, limbsmith_poly1305_long_avx512_permute(t642, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
+		STORE(state->r3.opaque + 24, t668);
+		ADD(t647, t633, t645);
+		HELD(t660, limbsmith_poly1305_long_avx512_permute(t646, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
+		STORE(state->r2.opaque + 0, t660);
+		HELD(t665, limbsmith_poly1305_long_avx512_permute(t646, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
+		STORE(state->r3.opaque + 0, t665);
+		HELD(t670, limbsmith_poly1305_long_avx512_permute(t646, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
+		STORE(state->r4.opaque + 0, t670);
+		HELD(t673, limbsmith_poly1305_long_avx512_permute(t642, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
 		STORE(state->r4.opaque + 24, t673);
-		HELD(t675, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t646));
+		HELD(t661, limbsmith_poly1305_long_avx512_permute(t647, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
+		STORE(state->r2.opaque + 8, t661);
+		HELD(t666, limbsmith_poly1305_long_avx512_permute(t647, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
+		STORE(state->r3.opaque + 8, t666);
+		HELD(t671, limbsmith_poly1305_long_avx512_permute(t647, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
+		STORE(state->r4.opaque + 8, t671);
+		HELD(t675, limbsmith_poly1305_long_avx512_permute(t646, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		STORE(state->r5.opaque + 0, t675);
-		HELD(t676, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t647));
+		HELD(t676, limbsmith_poly1305_long_avx512_permute(t647, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		STORE(state->r5.opaque + 8, t676);
-		HELD(t677, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t639));
+		HELD(t677, limbsmith_poly1305_long_avx512_permute(t639, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		STORE(state->r5.opaque + 16, t677);
-		HELD(t678, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t642));
+		HELD(t678, limbsmith_poly1305_long_avx512_permute(t642, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		STORE(state->r5.opaque + 24, t678);
-		HELD(t680, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t646));
+		HELD(t680, limbsmith_poly1305_long_avx512_permute(t646, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
 		STORE(state->r6.opaque + 0, t680);
-		HELD(t681, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t647));
+		HELD(t681, limbsmith_poly1305_long_avx512_permute(t647, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
 		STORE(state->r6.opaque + 8, t681);
-		HELD(t682, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t639));
+		HELD(t682, limbsmith_poly1305_long_avx512_permute(t639, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
 		STORE(state->r6.opaque + 16, t682);
-		HELD(t683, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t642));
+		HELD(t683, limbsmith_poly1305_long_avx512_permute(t642, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
 		STORE(state->r6.opaque + 24, t683);
-		HELD(t685, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t646));
+		HELD(t685, limbsmith_poly1305_long_avx512_permute(t646, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
 		STORE(state->r7.opaque + 0, t685);
-		HELD(t686, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t647));
+		HELD(t686, limbsmith_poly1305_long_avx512_permute(t647, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
 		STORE(state->r7.opaque + 8, t686);
-		HELD(t687, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t639));
+		HELD(t687, limbsmith_poly1305_long_avx512_permute(t639, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
 		STORE(state->r7.opaque + 16, t687);
-		HELD(t688, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t642));
+		HELD(t688, limbsmith_poly1305_long_avx512_permute(t642, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
 		STORE(state->r7.opaque + 24, t688);
-		/* r8 = pick(v13, v13) */
-		HELD(t690, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t646));
+		HELD(t690, limbsmith_poly1305_long_avx512_permute(t646, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
 		STORE(state->r8.opaque + 0, t690);
-		HELD(t691, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t647));
+		HELD(t691, limbsmith_poly1305_long_avx512_permute(t647, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
 		STORE(state->r8.opaque + 8, t691);
-		HELD(t692, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t639));
+		HELD(t692, limbsmith_poly1305_long_avx512_permute(t639, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
 		STORE(state->r8.opaque + 16, t692);
-		HELD(t693, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t642));
+		HELD(t693, limbsmith_poly1305_long_avx512_permute(t642, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
 		STORE(state->r8.opaque + 24, t693);
-		HELD(t694, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t641));
-		STORE(state->r8.opaque + 32, t694);
 		blocks += 128;
 		count -= 8;
 	}
@@ -2335,7 +2342,7 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t73, t72, t66);
 		ADD(t69, t68, t41);
 		/* v2 = pick(v1, v1) */
-		HELD(t112, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t100));
+		HELD(t112, limbsmith_poly1305_long_avx512_permute(t100, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		ADD(t80, t11, t73);
 		ADD(t46, t11, t24);
 		AND(t86, t80, t85);
@@ -2350,57 +2357,57 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 		ADD(t117, t100, t112);
 		ADD(t89, t81, t84);
 		AND(t88, t82, t85);
-		HELD(t108, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t106));
+		HELD(t108, limbsmith_poly1305_long_avx512_permute(t106, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		AND(t92, t89, t85);
 		SHR(t105, t104, 26);
 		AND(t94, t90, t85);
 		/* v4 = pick(v3, v3) */
-		HELD(t122, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t117));
+		HELD(t122, limbsmith_poly1305_long_avx512_permute(t117, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t107, t92, t105);
 		SHR(t91, t89, 26);
 		ADD(t95, t88, t91);
-		HELD(t109, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t107));
+		HELD(t109, limbsmith_poly1305_long_avx512_permute(t107, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		AND(t98, t95, t85);
 		SHR(t97, t95, 26);
 		ADD(t113, t106, t108);
-		HELD(t110, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t98));
+		HELD(t110, limbsmith_poly1305_long_avx512_permute(t98, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		ADD(t101, t94, t97);
-		HELD(t118, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t113));
+		HELD(t118, limbsmith_poly1305_long_avx512_permute(t113, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		/* v5 = v3 + v4 */
 		ADD(t127, t117, t122);
-		HELD(t111, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t101));
+		HELD(t111, limbsmith_poly1305_long_avx512_permute(t101, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		/* v6 = pick(v5, v5) */
-		HELD(t132, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t127));
+		HELD(t132, shuffle_(t127, t127, 0x55));
 		ADD(t114, t107, t109);
-		HELD(t119, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t114));
-		ADD(t115, t98, t110);
-		HELD(t120, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t115));
-		ADD(t123, t113, t118);
-		ADD(t116, t101, t111);
-		HELD(t128, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t123));
 		/* sum = v5 + v6 */
 		ADD(t137, t127, t132);
-		HELD(t121, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t116));
-		ADD(t124, t114, t119);
+		HELD(t119, limbsmith_poly1305_long_avx512_permute(t114, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		/* bring sum below p */
-		SHR(t138, t137, 26);
 		AND(t139, t137, t85);
+		SHR(t138, t137, 26);
+		ADD(t115, t98, t110);
 		MULU(t140, t138, t102);
-		HELD(t129, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t124));
-		ADD(t125, t115, t120);
-		HELD(t130, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t125));
+		HELD(t120, limbsmith_poly1305_long_avx512_permute(t115, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
+		ADD(t123, t113, t118);
+		ADD(t116, t101, t111);
+		HELD(t128, shuffle_(t123, t123, 0x55));
+		HELD(t121, limbsmith_poly1305_long_avx512_permute(t116, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t133, t123, t128);
-		ADD(t126, t116, t121);
+		ADD(t124, t114, t119);
 		ADD(t141, t133, t140);
-		HELD(t131, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t126));
+		HELD(t129, shuffle_(t124, t124, 0x55));
 		ADD(t142, t141, t102);
+		ADD(t125, t115, t120);
 		ADD(t134, t124, t129);
 		SHR(t143, t142, 26);
-		ADD(t135, t125, t130);
+		HELD(t130, shuffle_(t125, t125, 0x55));
 		ADD(t144, t134, t143);
+		ADD(t126, t116, t121);
+		ADD(t135, t125, t130);
+		HELD(t131, shuffle_(t126, t126, 0x55));
 		SHR(t145, t144, 26);
-		ADD(t146, t135, t145);
 		ADD(t136, t126, t131);
+		ADD(t146, t135, t145);
 		SHR(t147, t146, 26);
 		ADD(t148, t136, t147);
 		SHR(t149, t148, 26);
@@ -2463,5 +2470,6 @@ void limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unclampe
 #undef read_
 #undef lanes_
 #undef blend_
+#undef shuffle_
 
 #endif

@@ -37,6 +37,12 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_long
 	return indices;
 }
 #define limbsmith_poly1305_long_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_long_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+#define limbsmith_poly1305_long_avx512ifma_permute(x, lanes) _mm512_permutexvar_epi64(lanes, x)
+#define limbsmith_poly1305_long_avx512ifma_permute_two(x, y, lanes) _mm512_permutex2var_epi64(x, lanes, y)
+
+/* Given the intrinsic, clang prefers a slower permutation. */
+#define limbsmith_poly1305_long_avx512ifma_shuffle(x, y, odd) __extension__({ __m512i r_; \
+	__asm__("vshufpd {%3, %2, %1, %0|%0, %1, %2, %3}" : "=v"(r_) : "v"(x), "v"(y), "n"(odd)); r_; })
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_long_avx512ifma_read(const uint8_t *in, size_t n)
@@ -121,16 +127,16 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		AND(t23, t21, t4);
 		__m512i t3 = SPLAT(k[1]);
 		/* v1 = pick(key, 1) */
-		HELD(t34, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		HELD(t34, limbsmith_poly1305_long_avx512ifma_permute_two(t20, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 0, 8));
 		SHR(t16, t13, 52);
 		SHL(t17, t14, 14);
 		OR(t18, t16, t17);
-		HELD(t32, _mm512_permutex2var_epi64(t18, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		HELD(t32, limbsmith_poly1305_long_avx512ifma_permute_two(t18, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		/* v2 = key * v1: upper columns, folded */
 		MADHI(t35, t3, t13, t34);
 		__m512i t29 = SPLAT(k[2]);
-		HELD(t30, _mm512_permutex2var_epi64(t13, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
+		HELD(t30, limbsmith_poly1305_long_avx512ifma_permute_two(t13, t29, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		MADHI(t38, t3, t18, t34);
 		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 0, 8));
 		/* split sum */
@@ -183,9 +189,9 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t69, t68, 52);
 		ADD(t71, t63, t69);
 		/* v3 = pick(v2, 1) */
-		HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-		HELD(t74, _mm512_permutex2var_epi64(t68, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-		HELD(t72, _mm512_permutex2var_epi64(t65, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
+		HELD(t76, limbsmith_poly1305_long_avx512ifma_permute_two(t71, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
+		HELD(t74, limbsmith_poly1305_long_avx512ifma_permute_two(t68, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
+		HELD(t72, limbsmith_poly1305_long_avx512ifma_permute_two(t65, t29, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		/* v4 = v2 * v3: upper columns, folded */
 		MADHI(t77, t3, t65, t76);
 		MADHI(t80, t3, t68, t76);
@@ -225,9 +231,9 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t113, t112, 52);
 		ADD(t115, t108, t113);
 		/* v5 = pick(v4, 1) */
-		HELD(t120, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-		HELD(t118, _mm512_permutex2var_epi64(t112, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-		HELD(t116, _mm512_permutex2var_epi64(t109, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
+		HELD(t120, limbsmith_poly1305_long_avx512ifma_permute_two(t115, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
+		HELD(t118, limbsmith_poly1305_long_avx512ifma_permute_two(t112, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
+		HELD(t116, limbsmith_poly1305_long_avx512ifma_permute_two(t109, t29, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		/* last = v4 * v5: upper columns, folded */
 		MADHI(t121, t3, t109, t120);
 		MADHI(t124, t3, t112, t120);
@@ -272,16 +278,16 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		ADD(t159, t152, t157);
 		STORE(state->last.opaque + 16, t159);
 		/* r1 = pick(last, last) */
-		HELD(t164, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t159));
+		HELD(t164, limbsmith_poly1305_long_avx512ifma_permute(t159, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 16, t164);
-		HELD(t162, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
-		HELD(t160, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t153));
+		HELD(t162, limbsmith_poly1305_long_avx512ifma_permute(t156, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
+		HELD(t160, limbsmith_poly1305_long_avx512ifma_permute(t153, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		/* v8 = pick(r1, 1) */
-		HELD(t169, _mm512_permutex2var_epi64(t164, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
-		HELD(t167, _mm512_permutex2var_epi64(t162, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+		HELD(t169, limbsmith_poly1305_long_avx512ifma_permute_two(t164, t3, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
+		HELD(t167, limbsmith_poly1305_long_avx512ifma_permute_two(t162, t3, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
 		AND(t163, t162, t4);
 		STORE(state->r1.opaque + 8, t163);
-		HELD(t165, _mm512_permutex2var_epi64(t160, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t29));
+		HELD(t165, limbsmith_poly1305_long_avx512ifma_permute_two(t160, t29, lanes_(8, 0, 10, 0, 12, 0, 14, 0)));
 		AND(t161, t160, t4);
 		STORE(state->r1.opaque + 0, t161);
 		/* v9 = r1 * v8: upper columns, folded */
@@ -323,9 +329,9 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t206, t205, 52);
 		ADD(t208, t201, t206);
 		/* v10 = pick(v9, 1) */
-		HELD(t213, _mm512_permutex2var_epi64(t208, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
-		HELD(t211, _mm512_permutex2var_epi64(t205, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
-		HELD(t209, _mm512_permutex2var_epi64(t202, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t29));
+		HELD(t213, limbsmith_poly1305_long_avx512ifma_permute_two(t208, t3, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
+		HELD(t211, limbsmith_poly1305_long_avx512ifma_permute_two(t205, t3, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
+		HELD(t209, limbsmith_poly1305_long_avx512ifma_permute_two(t202, t29, lanes_(8, 9, 1, 1, 12, 13, 1, 1)));
 		/* v11 = v9 * v10: upper columns, folded */
 		MADHI(t214, t3, t202, t213);
 		MADHI(t217, t3, t205, t213);
@@ -365,11 +371,11 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t250, t249, 52);
 		ADD(t252, t245, t250);
 		/* v12 = pick(v11, 1) */
-		HELD(t257, _mm512_permutex2var_epi64(t252, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		HELD(t257, limbsmith_poly1305_long_avx512ifma_permute_two(t252, t3, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
 		/* v14 = pick(sum, 0) */
 		HELD(t289, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t0, t3));
-		HELD(t255, _mm512_permutex2var_epi64(t249, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
-		HELD(t253, _mm512_permutex2var_epi64(t246, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t29));
+		HELD(t255, limbsmith_poly1305_long_avx512ifma_permute_two(t249, t3, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
+		HELD(t253, limbsmith_poly1305_long_avx512ifma_permute_two(t246, t29, lanes_(8, 9, 10, 11, 3, 3, 3, 3)));
 		HELD(t291, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t8, t3));
 		AND(t290, t289, t4);
 		AND(t292, t291, t4);
@@ -413,54 +419,54 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		ADD(t272, t266, t270);
 		MADLO(t283, t279, t272, t46);
 		/* r2 = pick(v13, v13) */
-		HELD(t298, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t280));
+		HELD(t298, limbsmith_poly1305_long_avx512ifma_permute(t280, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
 		/* r3 = pick(v13, v13) */
-		HELD(t301, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t280));
+		HELD(t301, limbsmith_poly1305_long_avx512ifma_permute(t280, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
 		MADLO(t282, t281, t269, t46);
 		/* r4 = pick(v13, v13) */
-		HELD(t304, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t280));
+		HELD(t304, limbsmith_poly1305_long_avx512ifma_permute(t280, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
 		/* r5 = pick(v13, v13) */
-		HELD(t307, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t280));
+		HELD(t307, limbsmith_poly1305_long_avx512ifma_permute(t280, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		ADD(t287, t283, t286);
-		HELD(t300, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t287));
-		HELD(t303, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t287));
-		HELD(t306, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t287));
-		HELD(t309, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t287));
+		HELD(t300, limbsmith_poly1305_long_avx512ifma_permute(t287, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
+		HELD(t303, limbsmith_poly1305_long_avx512ifma_permute(t287, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
+		HELD(t306, limbsmith_poly1305_long_avx512ifma_permute(t287, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
+		HELD(t309, limbsmith_poly1305_long_avx512ifma_permute(t287, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		/* r6 = pick(v13, v13) */
-		HELD(t312, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t287));
+		HELD(t312, limbsmith_poly1305_long_avx512ifma_permute(t287, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
 		/* r7 = pick(v13, v13) */
-		HELD(t315, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t287));
+		HELD(t315, limbsmith_poly1305_long_avx512ifma_permute(t287, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
 		/* carry r2 */
 		AND(t320, t300, t62);
 		/* r8 = pick(v13, v13) */
-		HELD(t318, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t287));
+		HELD(t318, limbsmith_poly1305_long_avx512ifma_permute(t287, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
 		/* carry r3 */
 		AND(t329, t303, t62);
-		HELD(t310, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t280));
-		HELD(t313, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t280));
-		HELD(t316, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t280));
+		HELD(t310, limbsmith_poly1305_long_avx512ifma_permute(t280, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
+		HELD(t313, limbsmith_poly1305_long_avx512ifma_permute(t280, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
+		HELD(t316, limbsmith_poly1305_long_avx512ifma_permute(t280, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
 		SHR(t319, t300, 26);
 		SHR(t328, t303, 26);
 		MADLO(t321, t298, t319, t64);
-		HELD(t299, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t282));
+		HELD(t299, limbsmith_poly1305_long_avx512ifma_permute(t282, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
 		MADLO(t330, t301, t328, t64);
-		HELD(t302, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t282));
-		HELD(t305, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t282));
+		HELD(t302, limbsmith_poly1305_long_avx512ifma_permute(t282, lanes_(2, 2, 2, 2, 2, 2, 2, 2)));
+		HELD(t305, limbsmith_poly1305_long_avx512ifma_permute(t282, lanes_(3, 3, 3, 3, 3, 3, 3, 3)));
 		/* carry r4 */
 		SHR(t337, t306, 26);
 		AND(t338, t306, t62);
-		HELD(t308, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t282));
+		HELD(t308, limbsmith_poly1305_long_avx512ifma_permute(t282, lanes_(4, 4, 4, 4, 4, 4, 4, 4)));
 		MADLO(t339, t304, t337, t64);
-		HELD(t311, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t282));
+		HELD(t311, limbsmith_poly1305_long_avx512ifma_permute(t282, lanes_(5, 5, 5, 5, 5, 5, 5, 5)));
 		AND(t323, t321, t4);
 		STORE(state->r2.opaque + 0, t323);
-		HELD(t314, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t282));
+		HELD(t314, limbsmith_poly1305_long_avx512ifma_permute(t282, lanes_(6, 6, 6, 6, 6, 6, 6, 6)));
 		AND(t332, t330, t4);
 		STORE(state->r3.opaque + 0, t332);
 		/* carry r5 */
 		SHR(t346, t309, 26);
 		AND(t347, t309, t62);
-		HELD(t317, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t282));
+		HELD(t317, limbsmith_poly1305_long_avx512ifma_permute(t282, lanes_(7, 7, 7, 7, 7, 7, 7, 7)));
 		MADLO(t348, t307, t346, t64);
 		SHR(t322, t321, 52);
 		AND(t341, t339, t4);
@@ -935,71 +941,74 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 	if (count >= 8) {
 		do {
 			LIMBSMITH_ALIGN_STACK(64);
-			static const uint64_t constants[] = {0x3ffffffu, 5, 0x1000000u, 0xfffffffffffffu, 0, 0x14000000u};
+			static const uint64_t constants[] = {0xfffffffffffffu, 0x1000000u, 0x3ffffffu, 5, 0, 0x14000000u};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
+			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			/* split m1 */
+			SHR(t11, t6, 52);
+			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			SHR(t15, t7, 40);
+			__m512i t9 = SPLAT(k[0]);
+			AND(t10, t6, t9);
+			SHL(t12, t7, 12);
+			__m512i t16 = SPLAT(k[1]);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			ADD(t17, t15, t16);
+			OR(t13, t11, t12);
+			AND(t14, t13, t9);
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
 			/* carry h */
 			SHR(t18, t2, 26);
-			__m512i t19 = SPLAT(k[0]);
+			__m512i t19 = SPLAT(k[2]);
 			AND(t20, t2, t19);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t21 = SPLAT(k[1]);
+			__m512i t21 = SPLAT(k[3]);
 			MADLO(t22, t0, t18, t21);
-			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			/* split m1 */
-			SHR(t15, t7, 40);
-			__m512i t16 = SPLAT(k[2]);
-			/* v1 = m1 + 340282366920938463463374607431768211456 */
-			ADD(t17, t15, t16);
-			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			__m512i t9 = SPLAT(k[3]);
-			AND(t10, t6, t9);
-			SHR(t11, t6, 52);
-			SHL(t12, t7, 12);
+			SHR(t23, t22, 52);
 			__m512i t8 = SPLAT(k[4]);
 			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
 			/* h' = v1 + (h * r1): upper columns, folded */
 			MADHI(t29, t8, t22, t5);
-			SHR(t23, t22, 52);
 			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
 			/* h' = v1 + (h * r1): lower columns */
 			MADHI(t48, t17, t22, t4);
+			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
+			MADHI(t46, t14, t22, t3);
+			MADLO(t45, t10, t22, t3);
 			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
 			ADD(t25, t1, t23);
-			OR(t13, t11, t12);
-			MADHI(t32, t8, t25, t5);
-			AND(t14, t13, t9);
-			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
-			MADLO(t45, t10, t22, t3);
-			MADHI(t30, t29, t25, t4);
+			MADLO(t49, t8, t22, t5);
+			MADLO(t47, t8, t22, t4);
 			SHR(t26, t25, 52);
-			MADLO(t49, t48, t22, t5);
+			MADHI(t30, t29, t25, t4);
+			MADHI(t32, t8, t25, t5);
+			MADHI(t51, t48, t25, t3);
+			MADLO(t50, t46, t25, t3);
 			ADD(t28, t20, t26);
-			MADHI(t46, t14, t22, t3);
+			MADLO(t52, t49, t25, t4);
+			MADLO(t31, t8, t25, t5);
+			MADHI(t33, t30, t28, t3);
 			MADHI(t35, t32, t28, t4);
-			MADLO(t31, t30, t25, t5);
-			MADHI(t51, t49, t25, t3);
-			MADLO(t47, t46, t22, t4);
-			MADLO(t36, t35, t28, t5);
-			MADHI(t33, t31, t28, t3);
-			MADLO(t52, t51, t25, t4);
-			MADLO(t50, t47, t25, t3);
+			MADLO(t53, t51, t28, t3);
 			MADHI(t37, t8, t28, t5);
-			MADLO(t34, t33, t28, t4);
-			MADLO(t53, t52, t28, t3);
+			MADLO(t59, t31, t28, t4);
+			MADLO(t36, t35, t28, t5);
+			ADD(t34, t59, t33);
 			SHR(t38, t34, 52);
 			__m512i t44 = SPLAT(k[5]);
 			MADHI(t55, t50, t34, t44);
-			ADD(t40, t36, t38);
 			MADLO(t54, t45, t34, t44);
 			STORE(state->h.opaque + 0, t54);
+			ADD(t40, t36, t38);
+			ADD(t60, t55, t47);
 			MADHI(t57, t53, t40, t44);
 			SHR(t41, t40, 52);
 			ADD(t43, t37, t41);
-			MADLO(t56, t55, t40, t44);
+			MADLO(t56, t60, t40, t44);
 			STORE(state->h.opaque + 8, t56);
-			MADLO(t58, t57, t43, t44);
+			ADD(t61, t57, t52);
+			MADLO(t58, t61, t43, t44);
 			STORE(state->h.opaque + 16, t58);
 			blocks += 128;
 			count -= 8;
@@ -1057,30 +1066,30 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t31, t30, 52);
 		ADD(t33, t27, t31);
 		/* v2 = pick(v1, v1) */
-		HELD(t49, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t44));
+		HELD(t49, limbsmith_poly1305_long_avx512ifma_permute(t44, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		MADLO(t46, t45, t30, t34);
 		MADLO(t48, t47, t33, t34);
-		HELD(t50, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
+		HELD(t50, limbsmith_poly1305_long_avx512ifma_permute(t46, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		/* v3 = v1 + v2 */
 		ADD(t52, t44, t49);
-		HELD(t51, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t48));
+		HELD(t51, limbsmith_poly1305_long_avx512ifma_permute(t48, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		/* v4 = pick(v3, v3) */
-		HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t52));
+		HELD(t55, limbsmith_poly1305_long_avx512ifma_permute(t52, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t53, t46, t50);
 		ADD(t54, t48, t51);
-		HELD(t57, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t54));
+		HELD(t57, limbsmith_poly1305_long_avx512ifma_permute(t54, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		/* v5 = v3 + v4 */
 		ADD(t58, t52, t55);
-		HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t53));
+		HELD(t56, limbsmith_poly1305_long_avx512ifma_permute(t53, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		/* v6 = pick(v5, v5) */
-		HELD(t61, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t58));
-		ADD(t60, t54, t57);
-		HELD(t63, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t60));
-		ADD(t59, t53, t56);
-		HELD(t62, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t59));
+		HELD(t61, limbsmith_poly1305_long_avx512ifma_shuffle(t58, t58, 0x55));
 		/* sum = v5 + v6 */
 		ADD(t64, t58, t61);
+		ADD(t60, t54, t57);
+		HELD(t63, limbsmith_poly1305_long_avx512ifma_shuffle(t60, t60, 0x55));
+		ADD(t59, t53, t56);
 		ADD(t66, t60, t63);
+		HELD(t62, limbsmith_poly1305_long_avx512ifma_shuffle(t59, t59, 0x55));
 		/* carry sum */
 		SHR(t67, t66, 26);
 		ADD(t65, t59, t62);

@@ -27,7 +27,7 @@ extern "C" {
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_LONG_AVX512IFMA_KEPT_BYTES 1920
-#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_ALL_BYTES 54976
+#define LIMBSMITH_POLY1305_LONG_AVX512IFMA_ALL_BYTES 55168
 #define LIMBSMITH_POLY1305_LONG_AVX512IFMA_LEAST_BYTES 6144
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in

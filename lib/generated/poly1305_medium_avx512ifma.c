@@ -37,6 +37,12 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_medi
 	return indices;
 }
 #define limbsmith_poly1305_medium_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_medium_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+#define limbsmith_poly1305_medium_avx512ifma_permute(x, lanes) _mm512_permutexvar_epi64(lanes, x)
+#define limbsmith_poly1305_medium_avx512ifma_permute_two(x, y, lanes) _mm512_permutex2var_epi64(x, lanes, y)
+
+/* Given the intrinsic, clang prefers a slower permutation. */
+#define limbsmith_poly1305_medium_avx512ifma_shuffle(x, y, odd) __extension__({ __m512i r_; \
+	__asm__("vshufpd {%3, %2, %1, %0|%0, %1, %2, %3}" : "=v"(r_) : "v"(x), "v"(y), "n"(odd)); r_; })
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_medium_avx512ifma_read(const uint8_t *in, size_t n)
@@ -120,11 +126,11 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		AND(t15, t13, t4);
 		__m512i t3 = SPLAT(k[1]);
 		/* v1 = pick(key, 1) */
-		HELD(t32, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		HELD(t32, limbsmith_poly1305_medium_avx512ifma_permute_two(t20, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		SHR(t16, t13, 44);
 		SHL(t17, t14, 22);
 		__m512i t29 = SPLAT(k[2]);
-		HELD(t30, _mm512_permutex2var_epi64(t15, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
+		HELD(t30, limbsmith_poly1305_medium_avx512ifma_permute_two(t15, t29, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		OR(t18, t16, t17);
 		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 0, 8));
 		/* split sum */
@@ -132,7 +138,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		AND(t19, t18, t4);
 		/* v2 = key * v1: upper columns, folded */
 		MADHI(t36, t3, t15, t32);
-		HELD(t31, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		HELD(t31, limbsmith_poly1305_medium_avx512ifma_permute_two(t19, t3, lanes_(7, 7, 10, 11, 7, 7, 14, 15)));
 		__m512i t33 = SPLAT(k[3]);
 		/* v2 = key * v1 */
 		MADLO(t34, t3, t32, t33);
@@ -189,16 +195,16 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		__m512i t73 = SPLAT(k[6]);
 		MADLO(t74, t65, t68, t73);
 		/* v3 = pick(v2, 1) */
-		HELD(t77, _mm512_permutex2var_epi64(t72, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t77, limbsmith_poly1305_medium_avx512ifma_permute_two(t72, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		SHR(t64, t61, 44);
 		AND(t67, t62, t4);
 		OR(t26, t24, t25);
 		ADD(t71, t67, t64);
 		SHR(t28, t22, 24);
-		HELD(t75, _mm512_permutex2var_epi64(t74, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
+		HELD(t75, limbsmith_poly1305_medium_avx512ifma_permute_two(t74, t29, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		/* v4 = v2 * v3: upper columns, folded */
 		MADHI(t80, t3, t74, t77);
-		HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t76, limbsmith_poly1305_medium_avx512ifma_permute_two(t71, t3, lanes_(5, 5, 5, 5, 12, 13, 14, 15)));
 		/* v4 = v2 * v3 */
 		MADLO(t78, t3, t77, t33);
 		/* v4 = v2 * v3: lower columns */
@@ -253,13 +259,13 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		ADD(t114, t112, t109);
 		SHR(t107, t104, 44);
 		/* v5 = pick(v4, 1) */
-		HELD(t118, _mm512_permutex2var_epi64(t114, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t118, limbsmith_poly1305_medium_avx512ifma_permute_two(t114, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t113, t110, t107);
 		AGAIN(t29, k, SPLAT(k[2]));
-		HELD(t116, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
+		HELD(t116, limbsmith_poly1305_medium_avx512ifma_permute_two(t115, t29, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t207, t203, t27);
 		STORE(state->h.opaque + 8, t207);
-		HELD(t117, _mm512_permutex2var_epi64(t113, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t117, limbsmith_poly1305_medium_avx512ifma_permute_two(t113, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t208, t204, t205);
 		STORE(state->h.opaque + 16, t208);
 		/* last = v4 * v5: upper columns, folded */
@@ -305,24 +311,24 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		MADLO(t156, t149, t152, t73);
 		STORE(state->last.opaque + 0, t156);
 		/* r1 = pick(last, last) */
-		HELD(t159, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t155));
+		HELD(t159, limbsmith_poly1305_medium_avx512ifma_permute(t155, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 16, t159);
 		SHR(t148, t145, 44);
 		AND(t151, t146, t4);
 		ADD(t154, t151, t148);
 		STORE(state->last.opaque + 8, t154);
-		HELD(t157, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
+		HELD(t157, limbsmith_poly1305_medium_avx512ifma_permute(t156, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 0, t157);
 		/* v8 = pick(r1, 1) */
-		HELD(t162, _mm512_permutex2var_epi64(t159, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
-		HELD(t158, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t154));
+		HELD(t162, limbsmith_poly1305_medium_avx512ifma_permute_two(t159, t3, lanes_(8, 0, 0, 0, 0, 0, 0, 0)));
+		HELD(t158, limbsmith_poly1305_medium_avx512ifma_permute(t154, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 8, t158);
-		HELD(t160, _mm512_permutex2var_epi64(t157, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t29));
+		HELD(t160, limbsmith_poly1305_medium_avx512ifma_permute_two(t157, t29, lanes_(8, 0, 0, 0, 0, 0, 0, 0)));
 		/* v9 = r1 * v8: upper columns, folded */
 		MADHI(t165, t3, t157, t162);
 		/* v9 = r1 * v8 */
 		MADLO(t163, t3, t162, t33);
-		HELD(t161, _mm512_permutex2var_epi64(t158, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
+		HELD(t161, limbsmith_poly1305_medium_avx512ifma_permute_two(t158, t3, lanes_(8, 0, 0, 0, 0, 0, 0, 0)));
 		/* v9 = r1 * v8: lower columns */
 		MADLO(t173, t3, t157, t162);
 		MADHI(t180, t3, t157, t160);
@@ -362,11 +368,11 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		ADD(t198, t195, t192);
 		ADD(t199, t197, t194);
 		/* r2 = pick(v9, v9) */
-		HELD(t209, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t200));
+		HELD(t209, limbsmith_poly1305_medium_avx512ifma_permute(t200, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
 		STORE(state->r2.opaque + 0, t209);
-		HELD(t210, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t198));
+		HELD(t210, limbsmith_poly1305_medium_avx512ifma_permute(t198, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
 		STORE(state->r2.opaque + 8, t210);
-		HELD(t211, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t199));
+		HELD(t211, limbsmith_poly1305_medium_avx512ifma_permute(t199, lanes_(1, 1, 1, 1, 1, 1, 1, 1)));
 		STORE(state->r2.opaque + 16, t211);
 		blocks += 128;
 		count -= 8;
@@ -519,73 +525,79 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		}
 		do {
 			LIMBSMITH_ALIGN_STACK(64);
-			static const uint64_t constants[] = {0, 0xfffffffffffu, 0x10000000000u, 20, 5, 0x3ffffffffffu};
+			static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 20, 0x3ffffffffffu, 5};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t8 = SPLAT(k[0]);
-			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
-			/* h' = v1 + (h * r1): lower columns */
-			MADHI(t26, t8, t0, t4);
-			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
-			MADHI(t25, t8, t0, t3);
 			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			__m512i t9 = SPLAT(k[1]);
+			__m512i t9 = SPLAT(k[0]);
 			/* split m1 */
 			AND(t10, t6, t9);
-			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
-			/* h' = v1 + (h * r1): upper columns, folded */
-			MADHI(t21, t8, t0, t5);
-			MADLO(t31, t10, t0, t3);
 			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			SHR(t15, t7, 24);
+			__m512i t8 = SPLAT(k[1]);
+			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
+			/* h' = v1 + (h * r1): upper columns, folded */
+			MADHI(t21, t8, t2, t3);
+			__m512i t19 = kept->t19;
+			/* h' = v1 + (h * r1): lower columns */
+			MADHI(t26, t8, t2, t19);
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			MADHI(t25, t8, t1, t19);
+			SHR(t11, t6, 44);
+			SHL(t12, t7, 20);
+			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
+			MADLO(t35, t8, t1, t4);
+			MADLO(t33, t8, t1, t3);
+			MADLO(t31, t10, t1, t19);
 			__m512i t16 = SPLAT(k[2]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t17, t15, t16);
-			SHR(t11, t6, 44);
-			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-			MADHI(t27, t26, t1, t3);
-			__m512i t19 = kept->t19;
-			MADHI(t28, t25, t1, t19);
-			MADHI(t22, t21, t1, t4);
-			SHL(t12, t7, 20);
-			MADLO(t38, t31, t1, t19);
 			OR(t13, t11, t12);
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			MADHI(t22, t8, t0, t5);
+			MADHI(t27, t8, t0, t4);
+			MADHI(t56, t21, t1, t4);
+			MADHI(t57, t26, t1, t3);
+			MADHI(t28, t25, t0, t3);
 			AND(t14, t13, t9);
-			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-			MADHI(t30, t27, t2, t19);
+			MADLO(t37, t35, t0, t5);
+			MADLO(t38, t31, t0, t3);
+			MADLO(t39, t17, t2, t3);
+			MADLO(t36, t33, t0, t4);
+			MADLO(t41, t14, t2, t19);
+			ADD(t30, t57, t27);
+			ADD(t23, t56, t22);
 			__m512i t20 = kept->t20;
+			MADLO(t40, t8, t2, t20);
 			MADHI(t29, t28, t2, t20);
-			MADHI(t23, t22, t2, t3);
-			MADLO(t40, t38, t2, t20);
-			SHL(t34, t30, 8);
-			MADLO(t35, t34, t0, t5);
-			SHL(t32, t29, 8);
-			MADLO(t33, t32, t0, t4);
+			ADD(t58, t39, t37);
 			SHL(t24, t23, 8);
+			ADD(t59, t41, t36);
+			SHL(t34, t30, 8);
+			ADD(t60, t40, t38);
+			ADD(t44, t58, t34);
+			SHL(t32, t29, 8);
 			__m512i t18 = SPLAT(k[3]);
-			MADLO(t42, t40, t24, t18);
-			MADLO(t37, t35, t1, t4);
-			MADLO(t36, t33, t1, t3);
+			MADLO(t42, t60, t24, t18);
+			ADD(t43, t59, t32);
 			/* carry h' */
-			AND(t46, t42, t9);
-			SHR(t45, t42, 44);
-			MADLO(t39, t37, t2, t3);
-			MADLO(t41, t36, t2, t19);
-			ADD(t44, t39, t17);
 			SHR(t49, t44, 42);
-			ADD(t43, t41, t14);
-			__m512i t54 = SPLAT(k[4]);
-			MADLO(t55, t46, t49, t54);
-			STORE(state->h.opaque + 0, t55);
+			__m512i t50 = SPLAT(k[4]);
+			AND(t51, t44, t50);
 			SHR(t47, t43, 44);
 			AND(t48, t43, t9);
-			__m512i t50 = SPLAT(k[5]);
-			AND(t51, t44, t50);
-			ADD(t52, t48, t45);
-			STORE(state->h.opaque + 8, t52);
+			__m512i t54 = SPLAT(k[5]);
+			MADLO(t61, t8, t49, t54);
+			SHR(t45, t42, 44);
+			AND(t46, t42, t9);
 			ADD(t53, t51, t47);
 			STORE(state->h.opaque + 16, t53);
+			ADD(t52, t48, t45);
+			STORE(state->h.opaque + 8, t52);
+			ADD(t55, t61, t46);
+			STORE(state->h.opaque + 0, t55);
 			blocks += 128;
 			count -= 8;
 		} while (count >= 8);
@@ -644,33 +656,33 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		ADD(t41, t39, t35);
 		AND(t36, t30, t33);
 		/* v2 = pick(v1, v1) */
-		HELD(t46, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t41));
+		HELD(t46, limbsmith_poly1305_medium_avx512ifma_permute(t41, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		ADD(t40, t36, t32);
-		HELD(t45, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t40));
-		HELD(t44, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t43));
+		HELD(t45, limbsmith_poly1305_medium_avx512ifma_permute(t40, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
+		HELD(t44, limbsmith_poly1305_medium_avx512ifma_permute(t43, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		/* v3 = v1 + v2 */
 		ADD(t49, t41, t46);
 		/* v4 = pick(v3, v3) */
-		HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t49));
+		HELD(t52, limbsmith_poly1305_medium_avx512ifma_permute(t49, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t48, t40, t45);
 		ADD(t47, t43, t44);
-		HELD(t50, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t47));
+		HELD(t50, limbsmith_poly1305_medium_avx512ifma_permute(t47, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		/* v5 = v3 + v4 */
 		ADD(t55, t49, t52);
 		/* v6 = pick(v5, v5) */
-		HELD(t58, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t55));
+		HELD(t58, limbsmith_poly1305_medium_avx512ifma_shuffle(t55, t55, 0x55));
 		ADD(t53, t47, t50);
-		HELD(t56, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t53));
-		HELD(t51, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t48));
 		/* sum = v5 + v6 */
 		ADD(t61, t55, t58);
+		HELD(t56, limbsmith_poly1305_medium_avx512ifma_shuffle(t53, t53, 0x55));
 		/* bring sum below p */
 		SHR(t62, t61, 42);
-		AND(t63, t61, t38);
 		ADD(t59, t53, t56);
+		AND(t63, t61, t38);
+		HELD(t51, limbsmith_poly1305_medium_avx512ifma_permute(t48, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		MADLO(t64, t59, t62, t42);
 		ADD(t54, t48, t51);
-		HELD(t57, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t54));
+		HELD(t57, limbsmith_poly1305_medium_avx512ifma_shuffle(t54, t54, 0x55));
 		ADD(t65, t64, t42);
 		ADD(t60, t54, t57);
 		SHR(t66, t65, 44);

@@ -42,14 +42,15 @@ static inline __m256i limbsmith_single25519_avx512ifma256_blend(__mmask8 mask, _
 	return r;
 }
 
-/* With indices that the compiler cannot see, a permutation stays the one instruction. */
-__attribute__((target("avx512f,avx512vl"))) static inline __m256i limbsmith_single25519_avx512ifma256_hidden(__m256i indices)
+/* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
+__attribute__((target("avx512f,avx512dq,avx512vl"))) static inline __m256i limbsmith_single25519_avx512ifma256_hidden(__m256i indices)
 {
 	__asm__("" : "+v"(indices));
 	return indices;
 }
-#define limbsmith_single25519_avx512ifma256_permute(x, y, a, b, c, d) \
-	_mm256_permutex2var_epi64(x, limbsmith_single25519_avx512ifma256_hidden(_mm256_setr_epi64x(a, b, c, d)), y)
+#define limbsmith_single25519_avx512ifma256_lanes(a, b, c, d) limbsmith_single25519_avx512ifma256_hidden(_mm256_setr_epi64x(a, b, c, d))
+#define limbsmith_single25519_avx512ifma256_permute(x, lanes) _mm256_permutexvar_epi64(lanes, x)
+#define limbsmith_single25519_avx512ifma256_permute_two(x, y, lanes) _mm256_permutex2var_epi64(x, lanes, y)
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_single25519_avx512ifma256_read(const uint8_t *in, size_t n)
@@ -114,7 +115,7 @@ static inline void limbsmith_single25519_avx512ifma256_write(uint8_t *out, size_
 #define four_lanes_ limbsmith_single25519_avx512ifma256_four_lanes
 #define read_ limbsmith_single25519_avx512ifma256_read
 #define write_ limbsmith_single25519_avx512ifma256_write
-#define permute_ limbsmith_single25519_avx512ifma256_permute
+#define lanes_ limbsmith_single25519_avx512ifma256_lanes
 #define blend_ limbsmith_single25519_avx512ifma256_blend
 #define shuffle_ limbsmith_single25519_avx512ifma256_shuffle
 
@@ -254,8 +255,8 @@ void limbsmith_single25519_avx512ifma256_to_bytes(uint8_t *r, const element_ *a)
 }
 
 /* In  u: stored limbs.
- * Out x1, z3_q_x3_r: stored limbs.
- * Out p_s: 1..1, 0..0 (4 limbs).
+ * Out x1, p_x3_r: stored limbs.
+ * Out z3_q_s: 0..1, 0..0 (4 limbs).
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
 void limbsmith_single25519_avx512ifma256_single_enter(limbsmith_single25519_avx512ifma256_single_t *state, const element_ *u)
@@ -265,592 +266,617 @@ void limbsmith_single25519_avx512ifma256_single_enter(limbsmith_single25519_avx5
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t5 = SPLAT(k[0]);
 	__m256i t6 = SPLAT(k[1]);
-	/* v1 = pick(0, 1) */
-	HELD(t7, _mm256_blend_epi32(t5, t6, 0x3));
+	/* z3_q_s = pick(0, 1) */
+	HELD(t7, _mm256_blend_epi32(t5, t6, 0x33));
 	__m256i t0 = LOAD(u->opaque + 0);
 	STORE(state->x1.opaque + 0, t0);
-	STORE(state->p_s.opaque + 0, t6);
-	/* z3_q_x3_r = pick(v1, u) */
-	HELD(t8, permute_(t7, t0, 0, 1, 4, 3));
-	STORE(state->z3_q_x3_r.opaque + 0, t8);
+	STORE(state->z3_q_s.opaque + 0, t7);
+	/* p_x3_r = pick(u, z3_q_s) */
+	HELD(t8, limbsmith_single25519_avx512ifma256_permute_two(t0, t7, lanes_(0, 4, 0, 7)));
+	STORE(state->p_x3_r.opaque + 0, t8);
 	__m256i t1 = LOAD(u->opaque + 4);
 	STORE(state->x1.opaque + 4, t1);
-	STORE(state->p_s.opaque + 4, t5);
-	HELD(t9, permute_(t5, t1, 0, 1, 4, 3));
-	STORE(state->z3_q_x3_r.opaque + 4, t9);
+	STORE(state->z3_q_s.opaque + 4, t5);
+	HELD(t9, limbsmith_single25519_avx512ifma256_permute_two(t1, t5, lanes_(0, 4, 0, 7)));
+	STORE(state->p_x3_r.opaque + 4, t9);
 	__m256i t2 = LOAD(u->opaque + 8);
 	STORE(state->x1.opaque + 8, t2);
-	STORE(state->p_s.opaque + 8, t5);
-	HELD(t10, permute_(t5, t2, 0, 1, 4, 3));
-	STORE(state->z3_q_x3_r.opaque + 8, t10);
+	STORE(state->z3_q_s.opaque + 8, t5);
+	HELD(t10, limbsmith_single25519_avx512ifma256_permute_two(t2, t5, lanes_(0, 4, 0, 7)));
+	STORE(state->p_x3_r.opaque + 8, t10);
 	__m256i t3 = LOAD(u->opaque + 12);
 	STORE(state->x1.opaque + 12, t3);
-	STORE(state->p_s.opaque + 12, t5);
-	HELD(t11, permute_(t5, t3, 0, 1, 4, 3));
-	STORE(state->z3_q_x3_r.opaque + 12, t11);
+	STORE(state->z3_q_s.opaque + 12, t5);
+	HELD(t11, limbsmith_single25519_avx512ifma256_permute_two(t3, t5, lanes_(0, 4, 0, 7)));
+	STORE(state->p_x3_r.opaque + 12, t11);
 	__m256i t4 = LOAD(u->opaque + 16);
 	STORE(state->x1.opaque + 16, t4);
-	STORE(state->p_s.opaque + 16, t5);
-	HELD(t12, permute_(t5, t4, 0, 1, 4, 3));
-	STORE(state->z3_q_x3_r.opaque + 16, t12);
+	STORE(state->z3_q_s.opaque + 16, t5);
+	HELD(t12, limbsmith_single25519_avx512ifma256_permute_two(t4, t5, lanes_(0, 4, 0, 7)));
+	STORE(state->p_x3_r.opaque + 16, t12);
 }
 
 /* In  x1: stored limbs.
- * In  p_s: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
- * In  z3_q_x3_r: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
+ * In  p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  * In  swap: a bit per lane.
- * Out p_s: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
- * Out z3_q_x3_r: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
+ * Out p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  */
+/* Runs the step `count` times, with the next byte of each array. */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_single_step(limbsmith_single25519_avx512ifma256_single_t *state, unsigned swap)
+void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count)
 {
-	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0x2cfffffffffff6fu, 0x117ffffffffffa6u, 0x7fffffffffffd67u, 0x487ffffffffff38u, 0x7ffffffffffffu, 19, 0x63fffffffffff00u, 0, 0x10fffffffffffa8u, 0x7cffffffffffd7au, 0x2bfffffffffff72u, 0x46fffffffffff3cu, 0x61fffffffffff06u, 121665, 121666};
-	const uint64_t *k = constants;
-	LIMBSMITH_HIDE("+r", k);
-	__m256i t8 = LOAD(state->p_s.opaque + 12);
-	__m256i t13 = LOAD(state->z3_q_x3_r.opaque + 12);
-	/* v1 = pick(p_s, z3_q_x3_r) */
-	HELD(t19, permute_(t8, t13, 6, 0, 4, 3));
-	__m256i t9 = LOAD(state->p_s.opaque + 16);
-	__m256i t14 = LOAD(state->z3_q_x3_r.opaque + 16);
-	HELD(t20, permute_(t9, t14, 6, 0, 4, 3));
-	__m256i t5 = LOAD(state->p_s.opaque + 0);
-	__m256i t10 = LOAD(state->z3_q_x3_r.opaque + 0);
-	HELD(t16, permute_(t5, t10, 6, 0, 4, 3));
-	__m256i t7 = LOAD(state->p_s.opaque + 8);
-	__m256i t12 = LOAD(state->z3_q_x3_r.opaque + 8);
-	HELD(t18, permute_(t7, t12, 6, 0, 4, 3));
-	__mmask8 t15 = (__mmask8)swap;
-	/* v5 = pick(swap, swap) */
-	__mmask8 t59 = (__mmask8)(((0u - ((unsigned)t15 >> 0 & 1u)) & 0xfu));
-	__m256i t6 = LOAD(state->p_s.opaque + 4);
-	__m256i t11 = LOAD(state->z3_q_x3_r.opaque + 4);
-	HELD(t17, permute_(t6, t11, 6, 0, 4, 3));
-	__m256i t25 = SPLAT(k[0]);
-	/* v2 = 0 - v1 */
-	SUB(t30, t25, t19);
-	__m256i t26 = SPLAT(k[1]);
-	SUB(t31, t26, t20);
-	__m256i t22 = SPLAT(k[2]);
-	SUB(t27, t22, t16);
-	/* v3 = pick(v1, v2) */
-	HELD(t35, _mm256_blend_epi32(t19, t30, 0xf0));
-	HELD(t36, _mm256_blend_epi32(t20, t31, 0xf0));
-	__m256i t24 = SPLAT(k[3]);
-	SUB(t29, t24, t18);
-	HELD(t32, _mm256_blend_epi32(t16, t27, 0xf0));
-	/* v4 = z3_q_x3_r + v3 */
-	ADD(t40, t13, t35);
-	ADD(t41, t14, t36);
-	HELD(t34, _mm256_blend_epi32(t18, t29, 0xf0));
-	ADD(t37, t10, t32);
-	/* carry v4 */
-	SHR(t49, t40, 51);
-	__m256i t43 = SPLAT(k[4]);
-	AND(t52, t41, t43);
-	ADD(t39, t12, t34);
-	AND(t44, t37, t43);
-	SHR(t51, t41, 51);
-	ADD(t56, t52, t49);
-	AND(t50, t40, t43);
-	__m256i t57 = SPLAT(k[5]);
-	MADLO(t58, t44, t51, t57);
-	/* v6 = pick(v4, v4) */
-	HELD(t64, _mm256_shuffle_epi32(t56, 0x44));
-	SHR(t47, t39, 51);
-	__m256i t23 = SPLAT(k[6]);
-	SUB(t28, t23, t17);
-	/* v7 = select(v5, v4, v6) */
-	HELD(t69, blend_(t59, t56, t64));
-	ADD(t55, t50, t47);
-	HELD(t33, _mm256_blend_epi32(t17, t28, 0xf0));
-	AND(t48, t39, t43);
-	/* v8 = pick(v4, v7) */
-	HELD(t74, permute_(t56, t69, 3, 5, 1, 7));
-	HELD(t63, _mm256_shuffle_epi32(t55, 0x44));
-	ADD(t38, t11, t33);
-	HELD(t68, blend_(t59, t55, t63));
-	SHR(t42, t37, 51);
-	AND(t46, t38, t43);
-	HELD(t60, _mm256_shuffle_epi32(t58, 0x44));
-	SHR(t45, t38, 51);
-	ADD(t53, t46, t42);
-	HELD(t65, blend_(t59, t58, t60));
-	HELD(t73, permute_(t55, t68, 3, 5, 1, 7));
-	ADD(t54, t48, t45);
-	__m256i t21 = SPLAT(k[7]);
-	/* v9 = v7 * v8: upper columns, folded */
-	MADHI(t94, t21, t65, t74);
-	HELD(t61, _mm256_shuffle_epi32(t53, 0x44));
-	HELD(t62, _mm256_shuffle_epi32(t54, 0x44));
-	/* v9 = v7 * v8: lower columns */
-	MADLO(t121, t21, t65, t74);
-	HELD(t66, blend_(t59, t53, t61));
-	HELD(t67, blend_(t59, t54, t62));
-	MADHI(t77, t21, t68, t74);
-	MADHI(t80, t21, t69, t74);
-	HELD(t72, permute_(t54, t67, 3, 5, 1, 7));
-	MADLO(t81, t21, t66, t74);
-	HELD(t71, permute_(t53, t66, 3, 5, 1, 7));
-	MADHI(t75, t21, t67, t74);
-	HELD(t70, permute_(t58, t65, 3, 5, 1, 7));
-	MADHI(t99, t21, t66, t74);
-	MADLO(t120, t21, t65, t73);
-	MADHI(t95, t94, t66, t73);
-	MADHI(t135, t21, t65, t73);
-	MADLO(t125, t121, t66, t73);
-	MADHI(t79, t77, t69, t73);
-	ADD(t93, t80, t80);
-	MADLO(t82, t81, t67, t73);
-	MADHI(t113, t21, t65, t71);
-	MADHI(t76, t75, t68, t73);
-	MADHI(t132, t21, t65, t72);
-	MADHI(t96, t95, t67, t72);
-	MADHI(t136, t135, t66, t72);
-	MADLO(t128, t125, t67, t72);
-	MADHI(t100, t99, t67, t73);
-	ADD(t91, t79, t79);
-	MADLO(t84, t82, t68, t72);
-	MADHI(t114, t113, t66, t70);
-	MADHI(t78, t76, t69, t72);
-	MADLO(t124, t120, t66, t72);
-	MADHI(t97, t96, t68, t71);
-	MADHI(t137, t136, t67, t71);
-	MADLO(t83, t21, t67, t74);
-	MADLO(t130, t128, t68, t71);
-	MADLO(t88, t84, t69, t71);
-	ADD(t118, t114, t114);
-	MADHI(t133, t132, t66, t71);
-	ADD(t86, t78, t78);
-	MADHI(t101, t100, t68, t72);
-	MADHI(t112, t21, t65, t70);
-	MADHI(t98, t97, t69, t70);
-	MADLO(t119, t118, t65, t72);
-	MADLO(t127, t124, t67, t71);
-	MADHI(t138, t137, t68, t70);
-	MADLO(t85, t83, t68, t73);
-	MADLO(t87, t86, t68, t74);
-	MADLO(t131, t130, t69, t70);
-	MADLO(t92, t91, t69, t74);
-	ADD(t116, t112, t112);
-	ADD(t103, t98, t98);
-	MADLO(t115, t21, t65, t70);
-	AGAIN(t57, k, SPLAT(k[5]));
-	MUL(t111, t93, t57);
-	ADD(t105, t88, t103);
-	MADHI(t134, t133, t67, t70);
-	MADHI(t102, t101, t69, t71);
-	ADD(t140, t138, t138);
-	MUL(t107, t105, t57);
-	MADLO(t123, t119, t66, t71);
-	MADLO(t129, t127, t68, t70);
-	MADLO(t89, t85, t69, t72);
-	ADD(t146, t131, t140);
-	MADLO(t90, t87, t69, t73);
-	MADLO(t117, t116, t65, t71);
-	ADD(t147, t146, t111);
-	MUL(t110, t92, t57);
-	ADD(t141, t115, t107);
-	ADD(t139, t134, t134);
-	__m256i t152 = SPLAT(k[8]);
-	/* v10 = 0 - v9 */
-	SUB(t157, t152, t147);
-	__m256i t148 = SPLAT(k[9]);
-	SUB(t153, t148, t141);
-	ADD(t104, t102, t102);
-	MADLO(t126, t123, t67, t70);
-	ADD(t144, t129, t139);
-	/* v11 = pick(v9, v10) */
-	HELD(t158, permute_(t141, t153, 2, 7, 4, 3));
-	ADD(t106, t89, t104);
-	HELD(t162, permute_(t147, t157, 2, 7, 4, 3));
-	MUL(t109, t90, t57);
-	MADLO(t122, t117, t66, t70);
-	ADD(t145, t144, t110);
-	MUL(t108, t106, t57);
-	__m256i t151 = SPLAT(k[10]);
-	SUB(t156, t151, t145);
-	HELD(t161, permute_(t145, t156, 2, 7, 4, 3));
-	/* carry v9 */
-	AGAIN(t43, k, SPLAT(k[4]));
-	AND(t184, t141, t43);
-	AND(t192, t147, t43);
-	AND(t190, t145, t43);
-	ADD(t143, t126, t109);
-	/* v12 = v9 + v11 */
-	ADD(t163, t141, t158);
-	ADD(t167, t147, t162);
-	ADD(t142, t122, t108);
-	__m256i t150 = SPLAT(k[11]);
-	SUB(t155, t150, t143);
-	/* carry v12 */
-	AND(t169, t163, t43);
-	SHR(t176, t167, 51);
-	SHR(t191, t147, 51);
-	__m256i t149 = SPLAT(k[12]);
-	SUB(t154, t149, t142);
-	AND(t177, t167, t43);
-	HELD(t160, permute_(t143, t155, 2, 7, 4, 3));
-	MADLO(t182, t169, t176, t57);
-	MADLO(t197, t184, t191, t57);
-	HELD(t159, permute_(t142, t154, 2, 7, 4, 3));
-	ADD(t166, t145, t161);
-	SHR(t189, t145, 51);
-	AND(t186, t142, t43);
-	AND(t188, t143, t43);
-	SHR(t174, t166, 51);
-	ADD(t196, t192, t189);
-	AND(t175, t166, t43);
-	ADD(t181, t177, t174);
-	SHR(t187, t143, 51);
-	ADD(t165, t143, t160);
-	/* v13 = pick(v9, v12) */
-	HELD(t198, permute_(t197, t182, 1, 4, 5, 3));
-	ADD(t164, t142, t159);
-	ADD(t195, t190, t187);
-	HELD(t202, permute_(t196, t181, 1, 4, 5, 3));
-	SHR(t172, t165, 51);
-	AND(t171, t164, t43);
-	AND(t173, t165, t43);
-	SHR(t168, t163, 51);
-	ADD(t180, t175, t172);
-	SHR(t183, t141, 51);
-	ADD(t178, t171, t168);
-	ADD(t193, t186, t183);
-	HELD(t201, permute_(t195, t180, 1, 4, 5, 3));
-	HELD(t199, permute_(t193, t178, 1, 4, 5, 3));
-	/* p_s' = v13 * v13: upper columns, folded */
-	AGAIN(t21, k, SPLAT(k[7]));
-	MADHI(t203, t21, t198, t202);
-	SHR(t170, t164, 51);
-	MADHI(t218, t21, t202, t202);
-	SHR(t185, t142, 51);
-	ADD(t179, t173, t170);
-	/* p_s' = v13 * v13: lower columns */
-	MADHI(t235, t21, t198, t198);
-	ADD(t194, t188, t185);
-	MADLO(t246, t21, t198, t198);
-	HELD(t200, permute_(t194, t179, 1, 4, 5, 3));
-	MADHI(t233, t21, t198, t201);
-	MADHI(t208, t21, t201, t202);
-	__m256i t4 = LOAD(state->x1.opaque + 16);
-	/* v16 = pick(v15, x1) */
-	HELD(t265, _mm256_blend_epi32(t21, t4, 0x3));
-	MADHI(t204, t203, t199, t201);
-	MADHI(t205, t21, t199, t202);
-	ADD(t225, t218, t218);
-	__m256i t1 = LOAD(state->x1.opaque + 4);
-	HELD(t262, _mm256_blend_epi32(t21, t1, 0x3));
-	MADHI(t231, t21, t198, t199);
-	MUL(t230, t225, t57);
-	__m256i t3 = LOAD(state->x1.opaque + 12);
-	HELD(t264, _mm256_blend_epi32(t21, t3, 0x3));
-	__m256i t258 = SPLAT(k[13]);
-	__m256i t259 = SPLAT(k[14]);
-	/* v15 = pick(121665, 121666) */
-	HELD(t260, _mm256_blend_epi32(t258, t259, 0xc0));
-	MADLO(t236, t235, t198, t199);
-	__m256i t0 = LOAD(state->x1.opaque + 0);
-	HELD(t261, _mm256_blend_epi32(t260, t0, 0x3));
-	__m256i t2 = LOAD(state->x1.opaque + 8);
-	HELD(t263, _mm256_blend_epi32(t21, t2, 0x3));
-	MADHI(t234, t233, t199, t200);
-	MADHI(t207, t21, t200, t202);
-	SHL(t221, t208, 2);
-	ADD(t209, t204, t204);
-	MADHI(t206, t205, t200, t201);
-	MADHI(t232, t21, t198, t200);
-	MADLO(t210, t209, t199, t202);
-	ADD(t237, t231, t231);
-	MADLO(t222, t221, t202, t202);
-	MADLO(t238, t237, t198, t200);
-	ADD(t251, t236, t236);
-	ADD(t241, t234, t234);
-	ADD(t215, t207, t207);
-	MADLO(t242, t241, t198, t202);
-	ADD(t213, t206, t206);
-	MADHI(t216, t215, t201, t201);
-	ADD(t239, t232, t232);
-	MADHI(t211, t210, t200, t200);
-	MADLO(t214, t213, t200, t202);
-	MADLO(t240, t239, t198, t201);
-	ADD(t247, t238, t238);
-	MUL(t229, t222, t57);
-	MADLO(t248, t247, t199, t199);
-	MADLO(t245, t242, t199, t201);
-	MADLO(t217, t216, t201, t202);
-	MADLO(t212, t211, t200, t201);
-	ADD(t219, t214, t214);
-	MADLO(t220, t219, t201, t201);
-	MADHI(t243, t240, t199, t199);
-	/* v18 = pick(v16, v12) */
-	HELD(t287, _mm256_blend_epi32(t262, t178, 0x30));
-	HELD(t286, _mm256_blend_epi32(t261, t182, 0x30));
-	HELD(t288, _mm256_blend_epi32(t263, t179, 0x30));
-	ADD(t249, t245, t245);
-	ADD(t224, t217, t217);
-	ADD(t223, t212, t212);
-	MADLO(t250, t249, t200, t200);
-	MUL(t228, t224, t57);
-	MUL(t226, t223, t57);
-	MUL(t227, t220, t57);
-	HELD(t290, _mm256_blend_epi32(t265, t181, 0x30));
-	HELD(t289, _mm256_blend_epi32(t264, t180, 0x30));
-	MADLO(t244, t243, t199, t200);
-	ADD(t255, t248, t228);
-	STORE(state->p_s.opaque + 8, t255);
-	ADD(t253, t246, t226);
-	STORE(state->p_s.opaque + 0, t253);
-	ADD(t257, t250, t230);
-	STORE(state->p_s.opaque + 16, t257);
-	ADD(t254, t251, t227);
-	STORE(state->p_s.opaque + 4, t254);
-	/* carry p_s' */
-	AGAIN(t43, k, SPLAT(k[4]));
-	AND(t271, t255, t43);
-	AND(t267, t253, t43);
-	SHR(t274, t257, 51);
-	AND(t269, t254, t43);
-	AND(t275, t257, t43);
-	MADLO(t280, t267, t274, t57);
-	SHR(t268, t254, 51);
-	ADD(t252, t244, t244);
-	ADD(t277, t271, t268);
-	ADD(t256, t252, t229);
-	STORE(state->p_s.opaque + 12, t256);
-	/* v17 = pick(v12, p_s') */
-	HELD(t283, permute_(t179, t277, 5, 6, 2, 6));
-	SHR(t266, t253, 51);
-	AND(t273, t256, t43);
-	SHR(t270, t255, 51);
-	ADD(t276, t269, t266);
-	HELD(t281, permute_(t182, t280, 5, 6, 2, 6));
-	ADD(t278, t273, t270);
-	HELD(t282, permute_(t178, t276, 5, 6, 2, 6));
-	HELD(t284, permute_(t180, t278, 5, 6, 2, 6));
-	/* z3_q_x3_r' = v17 * v18: upper columns, folded */
-	AGAIN(t21, k, SPLAT(k[7]));
-	MADHI(t291, t21, t283, t290);
-	SHR(t272, t256, 51);
-	MADLO(t299, t21, t283, t290);
-	ADD(t279, t275, t272);
-	MADHI(t310, t21, t281, t290);
-	/* z3_q_x3_r' = v17 * v18: lower columns */
-	MADHI(t329, t21, t281, t287);
-	HELD(t285, permute_(t181, t279, 5, 6, 2, 6));
-	MADHI(t315, t21, t282, t290);
-	MADLO(t337, t21, t281, t290);
-	MADHI(t292, t291, t284, t289);
-	MADLO(t297, t21, t282, t290);
-	MADHI(t351, t21, t281, t289);
-	MADLO(t336, t21, t281, t289);
-	MADHI(t311, t310, t282, t289);
-	MADHI(t330, t329, t282, t286);
-	MADHI(t316, t315, t283, t289);
-	MADLO(t341, t337, t282, t289);
-	MADHI(t293, t21, t284, t290);
-	MADHI(t294, t292, t285, t288);
-	MADLO(t298, t297, t283, t289);
-	MADHI(t348, t21, t281, t288);
-	MADHI(t312, t311, t283, t288);
-	MADHI(t352, t351, t282, t288);
-	ADD(t334, t330, t330);
-	MADHI(t317, t316, t284, t288);
-	MADHI(t328, t21, t281, t286);
-	MADLO(t340, t336, t282, t288);
-	MADLO(t344, t341, t283, t288);
-	ADD(t302, t294, t294);
-	MADHI(t295, t293, t285, t289);
-	MADLO(t300, t298, t284, t288);
-	MADHI(t313, t312, t284, t287);
-	MADLO(t301, t299, t284, t289);
-	MADLO(t335, t334, t281, t288);
-	MADLO(t303, t302, t284, t290);
-	ADD(t332, t328, t328);
-	MADHI(t349, t348, t282, t287);
-	MADHI(t353, t352, t283, t287);
-	MADHI(t318, t317, t285, t287);
-	MADLO(t343, t340, t283, t287);
-	ADD(t307, t295, t295);
-	MADHI(t314, t313, t285, t286);
-	MADLO(t346, t344, t284, t287);
-	AGAIN(t21, k, SPLAT(k[7]));
-	MADHI(t296, t21, t285, t290);
-	MADLO(t304, t300, t285, t287);
-	MADLO(t305, t301, t285, t288);
-	MADLO(t333, t332, t281, t287);
-	MADLO(t339, t335, t282, t287);
-	MADLO(t306, t303, t285, t289);
-	ADD(t320, t318, t318);
-	MADLO(t308, t307, t285, t290);
-	MADHI(t350, t349, t283, t286);
-	ADD(t319, t314, t314);
-	MADHI(t354, t353, t284, t286);
-	MADLO(t345, t343, t284, t286);
-	ADD(t309, t296, t296);
-	ADD(t321, t304, t319);
-	MADLO(t347, t346, t285, t286);
-	ADD(t322, t305, t320);
-	AGAIN(t21, k, SPLAT(k[7]));
-	MADLO(t331, t21, t281, t286);
-	MADLO(t338, t333, t282, t286);
-	MADLO(t342, t339, t283, t286);
-	AGAIN(t57, k, SPLAT(k[5]));
-	MUL(t323, t321, t57);
-	MUL(t324, t322, t57);
-	ADD(t355, t350, t350);
-	MUL(t325, t306, t57);
-	MUL(t326, t308, t57);
-	ADD(t356, t354, t354);
-	ADD(t360, t345, t355);
-	MUL(t327, t309, t57);
-	ADD(t362, t347, t356);
-	ADD(t357, t331, t323);
-	STORE(state->z3_q_x3_r.opaque + 0, t357);
-	ADD(t358, t338, t324);
-	STORE(state->z3_q_x3_r.opaque + 4, t358);
-	ADD(t359, t342, t325);
-	STORE(state->z3_q_x3_r.opaque + 8, t359);
-	ADD(t361, t360, t326);
-	STORE(state->z3_q_x3_r.opaque + 12, t361);
-	ADD(t363, t362, t327);
-	STORE(state->z3_q_x3_r.opaque + 16, t363);
+	__m256i s5 = LOAD(state->p_x3_r.opaque + 0);
+	__m256i s6 = LOAD(state->p_x3_r.opaque + 4);
+	__m256i s7 = LOAD(state->p_x3_r.opaque + 8);
+	__m256i s8 = LOAD(state->p_x3_r.opaque + 12);
+	__m256i s9 = LOAD(state->p_x3_r.opaque + 16);
+	__m256i s10 = LOAD(state->z3_q_s.opaque + 0);
+	__m256i s11 = LOAD(state->z3_q_s.opaque + 4);
+	__m256i s12 = LOAD(state->z3_q_s.opaque + 8);
+	__m256i s13 = LOAD(state->z3_q_s.opaque + 12);
+	__m256i s14 = LOAD(state->z3_q_s.opaque + 16);
+	for (size_t pass = 0; pass < count; pass++) {
+		const unsigned swap = each_swap[pass];
+		LIMBSMITH_ALIGN_STACK(32);
+		static const uint64_t constants[] = {0x63fffffffffff00u, 0x487ffffffffff38u, 0x2cfffffffffff6fu, 0x7fffffffffffd67u, 0x117ffffffffffa6u, 0x7ffffffffffffu, 19, 0, 0x46fffffffffff3cu, 0x61fffffffffff06u, 0x7cffffffffffd7au, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 121665, 121666};
+		const uint64_t *k = constants;
+		LIMBSMITH_HIDE("+r", k);
+		__mmask8 t15 = (__mmask8)swap;
+		/* v6 = pick(swap, swap) */
+		__mmask8 t64 = (__mmask8)(((0u - ((unsigned)t15 >> 0 & 1u)) & 0xfu));
+		__m256i t6 = s6;
+		__m256i t11 = s11;
+		/* v1 = pick(p_x3_r, z3_q_s) */
+		HELD(t17, limbsmith_single25519_avx512ifma256_permute_two(t6, t11, lanes_(1, 6, 4, 4)));
+		/* v3 = pick(p_x3_r, z3_q_s) */
+		HELD(t33, limbsmith_single25519_avx512ifma256_permute_two(t6, t11, lanes_(5, 3, 2, 2)));
+		__m256i t7 = s7;
+		__m256i t12 = s12;
+		HELD(t18, limbsmith_single25519_avx512ifma256_permute_two(t7, t12, lanes_(1, 6, 4, 4)));
+		HELD(t34, limbsmith_single25519_avx512ifma256_permute_two(t7, t12, lanes_(5, 3, 2, 2)));
+		__m256i t8 = s8;
+		__m256i t13 = s13;
+		HELD(t19, limbsmith_single25519_avx512ifma256_permute_two(t8, t13, lanes_(1, 6, 4, 4)));
+		HELD(t35, limbsmith_single25519_avx512ifma256_permute_two(t8, t13, lanes_(5, 3, 2, 2)));
+		__m256i t5 = s5;
+		__m256i t10 = s10;
+		HELD(t16, limbsmith_single25519_avx512ifma256_permute_two(t5, t10, lanes_(1, 6, 4, 4)));
+		__m256i t23 = SPLAT(k[0]);
+		/* v2 = 0 - v1 */
+		SUB(t28, t23, t17);
+		HELD(t32, limbsmith_single25519_avx512ifma256_permute_two(t5, t10, lanes_(5, 3, 2, 2)));
+		__m256i t24 = SPLAT(k[1]);
+		SUB(t29, t24, t18);
+		__m256i t9 = s9;
+		__m256i t14 = s14;
+		HELD(t20, limbsmith_single25519_avx512ifma256_permute_two(t9, t14, lanes_(1, 6, 4, 4)));
+		HELD(t36, limbsmith_single25519_avx512ifma256_permute_two(t9, t14, lanes_(5, 3, 2, 2)));
+		__m256i t25 = SPLAT(k[2]);
+		SUB(t30, t25, t19);
+		/* v4 = pick(v1, v2) */
+		HELD(t38, _mm256_blend_epi32(t17, t28, 0x3c));
+		HELD(t39, _mm256_blend_epi32(t18, t29, 0x3c));
+		__m256i t22 = SPLAT(k[3]);
+		SUB(t27, t22, t16);
+		HELD(t40, _mm256_blend_epi32(t19, t30, 0x3c));
+		/* v5 = v3 + v4 */
+		ADD(t43, t33, t38);
+		ADD(t44, t34, t39);
+		__m256i t26 = SPLAT(k[4]);
+		SUB(t31, t26, t20);
+		HELD(t37, _mm256_blend_epi32(t16, t27, 0x3c));
+		ADD(t45, t35, t40);
+		__m256i t48 = SPLAT(k[5]);
+		/* carry v5 */
+		AND(t51, t43, t48);
+		SHR(t50, t43, 51);
+		AND(t53, t44, t48);
+		HELD(t41, _mm256_blend_epi32(t20, t31, 0x3c));
+		ADD(t42, t32, t37);
+		SHR(t52, t44, 51);
+		AND(t55, t45, t48);
+		ADD(t59, t53, t50);
+		ADD(t46, t36, t41);
+		SHR(t47, t42, 51);
+		SHR(t54, t45, 51);
+		ADD(t60, t55, t52);
+		AND(t49, t42, t48);
+		/* v7 = pick(v5, v5, v6) */
+		HELD(t67, limbsmith_single25519_avx512ifma256_permute(t59, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		/* v8 = pick(v5, v5, v6) */
+		HELD(t72, limbsmith_single25519_avx512ifma256_permute(t59, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		SHR(t56, t46, 51);
+		AND(t57, t46, t48);
+		ADD(t58, t51, t47);
+		HELD(t68, limbsmith_single25519_avx512ifma256_permute(t60, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		HELD(t73, limbsmith_single25519_avx512ifma256_permute(t60, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		ADD(t61, t57, t54);
+		__m256i t62 = SPLAT(k[6]);
+		MADLO(t63, t49, t56, t62);
+		HELD(t66, limbsmith_single25519_avx512ifma256_permute(t58, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		HELD(t71, limbsmith_single25519_avx512ifma256_permute(t58, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		__m256i t21 = SPLAT(k[7]);
+		/* v9 = v7 * v8: upper columns, folded */
+		MADHI(t94, t21, t67, t72);
+		/* v9 = v7 * v8: lower columns */
+		MADLO(t121, t21, t67, t72);
+		HELD(t69, limbsmith_single25519_avx512ifma256_permute(t61, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		MADLO(t81, t21, t68, t72);
+		MADHI(t99, t21, t68, t72);
+		HELD(t74, limbsmith_single25519_avx512ifma256_permute(t61, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		MADHI(t75, t21, t68, t73);
+		MADLO(t83, t21, t68, t73);
+		HELD(t65, limbsmith_single25519_avx512ifma256_permute(t63, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		MADLO(t119, t21, t66, t71);
+		MADLO(t120, t21, t66, t72);
+		HELD(t70, limbsmith_single25519_avx512ifma256_permute(t63, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		MADHI(t95, t94, t68, t71);
+		MADHI(t135, t21, t66, t72);
+		MADHI(t77, t21, t69, t73);
+		MADLO(t82, t81, t67, t73);
+		MADHI(t80, t21, t69, t74);
+		MADHI(t100, t99, t67, t73);
+		MADLO(t87, t21, t69, t73);
+		MADLO(t124, t120, t67, t71);
+		MADHI(t76, t75, t67, t74);
+		MADHI(t96, t95, t65, t74);
+		MADHI(t79, t77, t68, t74);
+		MADLO(t84, t82, t69, t71);
+		MADLO(t85, t83, t67, t74);
+		MADHI(t101, t100, t66, t74);
+		ADD(t93, t80, t80);
+		MADLO(t359, t87, t68, t74);
+		MADHI(t112, t21, t65, t70);
+		MADHI(t78, t76, t69, t72);
+		MADHI(t97, t96, t66, t73);
+		MADLO(t88, t84, t66, t74);
+		ADD(t91, t79, t79);
+		MADHI(t113, t21, t65, t71);
+		MADLO(t89, t85, t69, t72);
+		MUL(t111, t93, t62);
+		MADLO(t92, t91, t69, t74);
+		ADD(t116, t112, t112);
+		MADLO(t123, t119, t65, t72);
+		MADHI(t98, t97, t69, t70);
+		MADHI(t132, t21, t65, t72);
+		ADD(t86, t78, t78);
+		MADHI(t102, t101, t69, t71);
+		MADLO(t117, t116, t65, t71);
+		ADD(t90, t359, t86);
+		MADHI(t114, t113, t66, t70);
+		MADHI(t136, t135, t65, t73);
+		MADLO(t127, t124, t65, t73);
+		MADLO(t125, t121, t65, t74);
+		ADD(t103, t98, t98);
+		MUL(t110, t92, t62);
+		MADHI(t133, t132, t66, t71);
+		ADD(t104, t102, t102);
+		MUL(t109, t90, t62);
+		MADLO(t128, t111, t66, t73);
+		ADD(t105, t88, t103);
+		MADLO(t126, t123, t67, t70);
+		MADHI(t137, t136, t67, t71);
+		ADD(t118, t114, t114);
+		ADD(t129, t127, t110);
+		ADD(t106, t89, t104);
+		MADLO(t122, t117, t66, t70);
+		MADLO(t130, t125, t68, t71);
+		ADD(t360, t118, t109);
+		MUL(t107, t105, t62);
+		MADHI(t134, t133, t67, t70);
+		MUL(t108, t106, t62);
+		MADLO(t131, t128, t69, t70);
+		ADD(t143, t360, t126);
+		MADLO(t144, t129, t68, t70);
+		MADHI(t138, t137, t68, t70);
+		MADLO(t141, t107, t65, t70);
+		ADD(t142, t122, t108);
+		ADD(t139, t134, t134);
+		/* v10 = pick(0, v9) */
+		HELD(t150, _mm256_blend_epi32(t21, t143, 0xc0));
+		__m256i t155 = SPLAT(k[8]);
+		/* v11 = 0 - v9 */
+		SUB(t160, t155, t143);
+		ADD(t146, t131, t130);
+		/* v12 = pick(v9, v9) */
+		HELD(t165, shuffle_(t143, t143, 0x7));
+		ADD(t145, t144, t139);
+		ADD(t140, t138, t138);
+		HELD(t149, _mm256_blend_epi32(t21, t142, 0xc0));
+		__m256i t154 = SPLAT(k[9]);
+		SUB(t159, t154, t142);
+		HELD(t148, _mm256_blend_epi32(t21, t141, 0xc0));
+		__m256i t153 = SPLAT(k[10]);
+		SUB(t158, t153, t141);
+		HELD(t164, shuffle_(t142, t142, 0x7));
+		/* v13 = pick(v10, v11) */
+		HELD(t170, _mm256_blend_epi32(t150, t160, 0x33));
+		ADD(t147, t146, t140);
+		HELD(t151, _mm256_blend_epi32(t21, t145, 0xc0));
+		__m256i t156 = SPLAT(k[11]);
+		SUB(t161, t156, t145);
+		HELD(t169, _mm256_blend_epi32(t149, t159, 0x33));
+		HELD(t163, shuffle_(t141, t141, 0x7));
+		HELD(t166, shuffle_(t145, t145, 0x7));
+		HELD(t168, _mm256_blend_epi32(t148, t158, 0x33));
+		/* v14 = v12 + v13 */
+		ADD(t175, t165, t170);
+		HELD(t152, _mm256_blend_epi32(t21, t147, 0xc0));
+		__m256i t157 = SPLAT(k[12]);
+		SUB(t162, t157, t147);
+		HELD(t171, _mm256_blend_epi32(t151, t161, 0x33));
+		ADD(t174, t164, t169);
+		HELD(t167, shuffle_(t147, t147, 0x7));
+		ADD(t173, t163, t168);
+		/* carry v14 */
+		AGAIN(t48, k, SPLAT(k[5]));
+		AND(t183, t175, t48);
+		HELD(t172, _mm256_blend_epi32(t152, t162, 0x33));
+		ADD(t176, t166, t171);
+		AND(t181, t174, t48);
+		SHR(t180, t174, 51);
+		SHR(t178, t173, 51);
+		AND(t179, t173, t48);
+		SHR(t182, t175, 51);
+		ADD(t177, t167, t172);
+		AND(t185, t176, t48);
+		ADD(t189, t183, t180);
+		ADD(t188, t181, t178);
+		SHR(t186, t177, 51);
+		ADD(t190, t185, t182);
+		AND(t187, t177, t48);
+		/* v15 = v14 * v14: upper columns, folded */
+		MADHI(t200, t21, t189, t189);
+		SHR(t184, t176, 51);
+		/* v15 = v14 * v14: lower columns */
+		MADHI(t223, t21, t188, t189);
+		MADHI(t230, t21, t188, t188);
+		MADLO(t192, t179, t186, t62);
+		MADHI(t193, t21, t188, t190);
+		ADD(t191, t187, t184);
+		MADHI(t206, t21, t190, t190);
+		MADHI(t195, t21, t189, t190);
+		MADLO(t232, t21, t188, t190);
+		MADLO(t201, t200, t189, t190);
+		MADHI(t197, t21, t189, t191);
+		MADLO(t233, t230, t188, t189);
+		MADHI(t208, t21, t191, t191);
+		MADHI(t194, t193, t192, t191);
+		MADHI(t198, t21, t190, t191);
+		MADLO(t361, t206, t190, t191);
+		MADHI(t196, t195, t188, t191);
+		__m256i t4 = LOAD(state->x1.opaque + 16);
+		/* v18 = pick(v16, x1) */
+		HELD(t275, _mm256_blend_epi32(t21, t4, 0x3));
+		MADLO(t362, t201, t188, t191);
+		ADD(t205, t197, t197);
+		MADHI(t222, t21, t192, t189);
+		__m256i t248 = SPLAT(k[13]);
+		__m256i t249 = SPLAT(k[14]);
+		/* v16 = pick(121665, 121666) */
+		HELD(t250, _mm256_blend_epi32(t248, t249, 0xc0));
+		ADD(t215, t208, t208);
+		MADHI(t221, t21, t192, t188);
+		MADHI(t224, t223, t192, t190);
+		__m256i t3 = LOAD(state->x1.opaque + 12);
+		HELD(t274, _mm256_blend_epi32(t21, t3, 0x3));
+		ADD(t199, t194, t194);
+		SHL(t211, t198, 2);
+		MADLO(t363, t233, t192, t190);
+		MADLO(t364, t232, t192, t191);
+		ADD(t207, t361, t205);
+		MUL(t220, t215, t62);
+		ADD(t203, t196, t196);
+		MADHI(t225, t21, t192, t192);
+		ADD(t202, t362, t199);
+		MADLO(t212, t211, t191, t191);
+		ADD(t229, t222, t222);
+		__m256i t0 = LOAD(state->x1.opaque + 0);
+		HELD(t271, _mm256_blend_epi32(t250, t0, 0x3));
+		ADD(t214, t207, t207);
+		MADLO(t204, t203, t189, t191);
+		ADD(t231, t224, t224);
+		ADD(t227, t221, t221);
+		ADD(t234, t363, t229);
+		ADD(t213, t202, t202);
+		MADLO(t240, t220, t189, t189);
+		MADLO(t365, t21, t190, t190);
+		ADD(t235, t364, t231);
+		MUL(t218, t214, t62);
+		MADLO(t228, t227, t192, t189);
+		__m256i t2 = LOAD(state->x1.opaque + 8);
+		HELD(t273, _mm256_blend_epi32(t21, t2, 0x3));
+		MUL(t216, t213, t62);
+		MUL(t219, t212, t62);
+		ADD(t242, t234, t234);
+		__m256i t1 = LOAD(state->x1.opaque + 4);
+		HELD(t272, _mm256_blend_epi32(t21, t1, 0x3));
+		ADD(t239, t235, t235);
+		ADD(t209, t204, t204);
+		MADLO(t226, t225, t192, t188);
+		MADLO(t238, t218, t188, t188);
+		ADD(t247, t240, t239);
+		ADD(t210, t365, t209);
+		MADLO(t243, t216, t192, t192);
+		ADD(t246, t242, t219);
+		ADD(t237, t228, t228);
+		/* v17 = pick(v9, v15) */
+		HELD(t254, limbsmith_single25519_avx512ifma256_permute_two(t145, t246, lanes_(7, 4, 0, 4)));
+		HELD(t255, limbsmith_single25519_avx512ifma256_permute_two(t147, t247, lanes_(7, 4, 0, 4)));
+		MUL(t217, t210, t62);
+		ADD(t241, t226, t226);
+		ADD(t245, t238, t237);
+		HELD(t251, limbsmith_single25519_avx512ifma256_permute_two(t141, t243, lanes_(7, 4, 0, 4)));
+		HELD(t253, limbsmith_single25519_avx512ifma256_permute_two(t143, t245, lanes_(7, 4, 0, 4)));
+		ADD(t244, t241, t217);
+		/* carry v17 */
+		SHR(t262, t254, 51);
+		AGAIN(t48, k, SPLAT(k[5]));
+		AND(t265, t255, t48);
+		AND(t263, t254, t48);
+		SHR(t264, t255, 51);
+		HELD(t252, limbsmith_single25519_avx512ifma256_permute_two(t142, t244, lanes_(7, 4, 0, 4)));
+		AND(t257, t251, t48);
+		ADD(t269, t265, t262);
+		SHR(t260, t253, 51);
+		SHR(t256, t251, 51);
+		AND(t261, t253, t48);
+		MADLO(t270, t257, t264, t62);
+		/* v19 = pick(v18, v17) */
+		HELD(t280, _mm256_blend_epi32(t275, t269, 0x30));
+		ADD(t268, t263, t260);
+		AND(t259, t252, t48);
+		/* z3_q_s' = v17 * v19: upper columns, folded */
+		MADHI(t286, t21, t269, t280);
+		SHR(t258, t252, 51);
+		MADLO(t366, t21, t269, t280);
+		HELD(t279, _mm256_blend_epi32(t274, t268, 0x30));
+		MADHI(t283, t21, t268, t280);
+		ADD(t266, t259, t256);
+		MADLO(t293, t21, t268, t280);
+		MADHI(t300, t21, t270, t280);
+		HELD(t276, _mm256_blend_epi32(t271, t270, 0x30));
+		/* z3_q_s' = v17 * v19: lower columns */
+		MADLO(t327, t21, t270, t280);
+		ADD(t267, t261, t258);
+		MADHI(t281, t21, t268, t279);
+		MADLO(t289, t21, t268, t279);
+		HELD(t277, _mm256_blend_epi32(t272, t266, 0x30));
+		MADHI(t305, t21, t266, t280);
+		MADHI(t318, t21, t270, t276);
+		HELD(t278, _mm256_blend_epi32(t273, t267, 0x30));
+		ADD(t299, t286, t286);
+		MADHI(t341, t21, t270, t279);
+		MADHI(t285, t283, t269, t279);
+		MADHI(t301, t300, t266, t279);
+		MADLO(t287, t21, t266, t280);
+		MADHI(t282, t281, t267, t280);
+		MADLO(t291, t289, t267, t280);
+		MADLO(t367, t293, t269, t279);
+		MADHI(t306, t305, t267, t279);
+		ADD(t322, t318, t318);
+		MADHI(t319, t21, t270, t277);
+		MADLO(t325, t21, t270, t278);
+		ADD(t297, t285, t285);
+		MADHI(t302, t301, t267, t278);
+		MADLO(t288, t287, t267, t279);
+		ADD(t298, t366, t297);
+		MADHI(t284, t282, t269, t278);
+		MADLO(t295, t291, t269, t278);
+		MADHI(t307, t306, t268, t278);
+		MADLO(t323, t322, t270, t277);
+		MADHI(t320, t319, t266, t276);
+		MADLO(t326, t21, t270, t279);
+		MADHI(t303, t302, t268, t277);
+		MADLO(t290, t288, t268, t278);
+		MADLO(t331, t327, t266, t279);
+		MADHI(t338, t21, t270, t278);
+		ADD(t292, t284, t284);
+		MADHI(t308, t307, t269, t277);
+		MADHI(t342, t341, t266, t278);
+		ADD(t296, t367, t292);
+		MADLO(t329, t325, t266, t277);
+		AGAIN(t62, k, SPLAT(k[6]));
+		MUL(t316, t298, t62);
+		ADD(t324, t320, t320);
+		MADHI(t304, t303, t269, t276);
+		MADLO(t294, t290, t269, t277);
+		MADLO(t330, t326, t266, t278);
+		MADHI(t339, t338, t266, t277);
+		ADD(t310, t308, t308);
+		MUL(t315, t296, t62);
+		MUL(t317, t299, t62);
+		ADD(t332, t329, t324);
+		MADLO(t334, t331, t267, t278);
+		MADHI(t343, t342, t267, t277);
+		ADD(t312, t295, t310);
+		ADD(t309, t304, t304);
+		MADLO(t328, t323, t266, t276);
+		MADLO(t333, t316, t267, t277);
+		ADD(t368, t332, t315);
+		MADLO(t335, t330, t268, t276);
+		MADHI(t340, t339, t267, t276);
+		ADD(t311, t294, t309);
+		MUL(t314, t312, t62);
+		MADLO(t336, t317, t268, t277);
+		MADLO(t349, t368, t267, t276);
+		s12 = t349;
+		MADLO(t337, t334, t269, t276);
+		MUL(t313, t311, t62);
+		MADHI(t344, t343, t268, t276);
+		ADD(t350, t335, t333);
+		ADD(t348, t328, t314);
+		s11 = t348;
+		ADD(t345, t340, t340);
+		ADD(t352, t337, t336);
+		ADD(t351, t350, t345);
+		s13 = t351;
+		MADLO(t347, t313, t270, t276);
+		s10 = t347;
+		/* p_x3_r' = pick(v15, z3_q_s') */
+		HELD(t355, _mm256_blend_epi32(t244, t348, 0xc0));
+		s6 = t355;
+		ADD(t346, t344, t344);
+		HELD(t356, _mm256_blend_epi32(t245, t349, 0xc0));
+		s7 = t356;
+		HELD(t357, _mm256_blend_epi32(t246, t351, 0xc0));
+		s8 = t357;
+		ADD(t353, t352, t346);
+		s14 = t353;
+		HELD(t354, _mm256_blend_epi32(t243, t347, 0xc0));
+		s5 = t354;
+		HELD(t358, _mm256_blend_epi32(t247, t353, 0xc0));
+		s9 = t358;
+	}
+	STORE(state->p_x3_r.opaque + 0, s5);
+	STORE(state->p_x3_r.opaque + 4, s6);
+	STORE(state->p_x3_r.opaque + 8, s7);
+	STORE(state->p_x3_r.opaque + 12, s8);
+	STORE(state->p_x3_r.opaque + 16, s9);
+	STORE(state->z3_q_s.opaque + 0, s10);
+	STORE(state->z3_q_s.opaque + 4, s11);
+	STORE(state->z3_q_s.opaque + 8, s12);
+	STORE(state->z3_q_s.opaque + 12, s13);
+	STORE(state->z3_q_s.opaque + 16, s14);
 }
 
-/* In  p_s: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
- * In  z3_q_x3_r: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
+/* In  p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  * Out x, z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
 void limbsmith_single25519_avx512ifma256_single_leave(const limbsmith_single25519_avx512ifma256_single_t *state, element_ *x, element_ *z)
 {
 	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0x7cffffffffffd7au, 0x10fffffffffffa8u, 0x61fffffffffff06u, 0x46fffffffffff3cu, 0x2bfffffffffff72u, 0xfcffffffffffae1u, 0x227ffffffffff4eu, 0xc5ffffffffffe06u, 0x8f7fffffffffe74u, 0x58ffffffffffee1u, 0x7ffffffffffffu, 19};
+	static const uint64_t constants[] = {0x7fffffffffffd67u, 0x117ffffffffffa6u, 0x63fffffffffff00u, 0x487ffffffffff38u, 0x2cfffffffffff6fu, 0xffffffffffffaceu, 0x22fffffffffff4cu, 0xc7ffffffffffe00u, 0x90ffffffffffe70u, 0x59ffffffffffedeu, 0x7ffffffffffffu, 19};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t11 = SPLAT(k[0]);
-	__m256i t0 = LOAD(state->p_s.opaque + 0);
-	/* v1 = 0 - p_s */
-	SUB(t16, t11, t0);
-	__m256i t15 = SPLAT(k[1]);
-	__m256i t4 = LOAD(state->p_s.opaque + 16);
-	SUB(t20, t15, t4);
-	__m256i t12 = SPLAT(k[2]);
-	__m256i t1 = LOAD(state->p_s.opaque + 4);
-	SUB(t17, t12, t1);
-	__m256i t5 = LOAD(state->z3_q_x3_r.opaque + 0);
-	/* v2 = pick(z3_q_x3_r, z3_q_x3_r) */
-	HELD(t21, shuffle_(t5, t5, 0xb));
-	__m256i t9 = LOAD(state->z3_q_x3_r.opaque + 16);
-	HELD(t25, shuffle_(t9, t9, 0xb));
-	/* v3 = pick(p_s, v1) */
-	HELD(t26, _mm256_blend_epi32(t0, t16, 0xc0));
-	HELD(t30, _mm256_blend_epi32(t4, t20, 0xc0));
-	/* v4 = v2 + v3 */
-	ADD(t31, t21, t26);
-	__m256i t13 = SPLAT(k[3]);
-	__m256i t2 = LOAD(state->p_s.opaque + 8);
-	SUB(t18, t13, t2);
-	ADD(t35, t25, t30);
-	__m256i t14 = SPLAT(k[4]);
-	__m256i t3 = LOAD(state->p_s.opaque + 12);
-	SUB(t19, t14, t3);
-	HELD(t27, _mm256_blend_epi32(t1, t17, 0xc0));
-	/* v6 = pick(v4, v4) */
-	HELD(t46, _mm256_permute4x64_epi64(t31, 0x27));
-	__m256i t6 = LOAD(state->z3_q_x3_r.opaque + 4);
-	HELD(t22, shuffle_(t6, t6, 0xb));
-	HELD(t28, _mm256_blend_epi32(t2, t18, 0xc0));
-	HELD(t50, _mm256_permute4x64_epi64(t35, 0x27));
-	__m256i t7 = LOAD(state->z3_q_x3_r.opaque + 8);
-	HELD(t23, shuffle_(t7, t7, 0xb));
-	HELD(t29, _mm256_blend_epi32(t3, t19, 0xc0));
-	__m256i t8 = LOAD(state->z3_q_x3_r.opaque + 12);
-	HELD(t24, shuffle_(t8, t8, 0xb));
-	__m256i t36 = SPLAT(k[5]);
-	/* v5 = 0 - v4 */
-	SUB(t41, t36, t31);
-	__m256i t40 = SPLAT(k[6]);
-	SUB(t45, t40, t35);
-	ADD(t32, t22, t27);
-	ADD(t33, t23, t28);
-	ADD(t34, t24, t29);
-	/* v7 = pick(v4, v5) */
-	HELD(t51, _mm256_blend_epi32(t31, t41, 0xc0));
-	HELD(t55, _mm256_blend_epi32(t35, t45, 0xc0));
-	__m256i t37 = SPLAT(k[7]);
-	SUB(t42, t37, t32);
-	HELD(t47, _mm256_permute4x64_epi64(t32, 0x27));
-	/* z = v6 + v7 */
-	ADD(t56, t46, t51);
-	ADD(t60, t50, t55);
-	HELD(t48, _mm256_permute4x64_epi64(t33, 0x27));
-	__m256i t38 = SPLAT(k[8]);
-	SUB(t43, t38, t33);
-	__m256i t39 = SPLAT(k[9]);
-	SUB(t44, t39, t34);
-	HELD(t49, _mm256_permute4x64_epi64(t34, 0x27));
-	HELD(t52, _mm256_blend_epi32(t32, t42, 0xc0));
-	HELD(t53, _mm256_blend_epi32(t33, t43, 0xc0));
+	__m256i t0 = LOAD(state->p_x3_r.opaque + 0);
+	__m256i t5 = LOAD(state->z3_q_s.opaque + 0);
+	/* v1 = pick(p_x3_r, z3_q_s) */
+	HELD(t10, shuffle_(t0, t5, 0x3));
+	__m256i t4 = LOAD(state->p_x3_r.opaque + 16);
+	__m256i t9 = LOAD(state->z3_q_s.opaque + 16);
+	HELD(t14, shuffle_(t4, t9, 0x3));
+	__m256i t16 = SPLAT(k[0]);
+	/* v2 = 0 - v1 */
+	SUB(t21, t16, t10);
+	__m256i t20 = SPLAT(k[1]);
+	SUB(t25, t20, t14);
+	/* v3 = pick(p_x3_r, z3_q_s) */
+	HELD(t26, shuffle_(t5, t0, 0xb));
+	HELD(t30, shuffle_(t9, t4, 0xb));
+	/* v4 = pick(v1, v2) */
+	HELD(t31, _mm256_blend_epi32(t10, t21, 0xc0));
+	HELD(t35, _mm256_blend_epi32(t14, t25, 0xc0));
+	__m256i t1 = LOAD(state->p_x3_r.opaque + 4);
+	__m256i t6 = LOAD(state->z3_q_s.opaque + 4);
+	HELD(t11, shuffle_(t1, t6, 0x3));
+	/* v5 = v3 + v4 */
+	ADD(t36, t26, t31);
+	__m256i t2 = LOAD(state->p_x3_r.opaque + 8);
+	__m256i t7 = LOAD(state->z3_q_s.opaque + 8);
+	HELD(t12, shuffle_(t2, t7, 0x3));
+	__m256i t3 = LOAD(state->p_x3_r.opaque + 12);
+	__m256i t8 = LOAD(state->z3_q_s.opaque + 12);
+	HELD(t13, shuffle_(t3, t8, 0x3));
+	ADD(t40, t30, t35);
+	__m256i t17 = SPLAT(k[2]);
+	SUB(t22, t17, t11);
+	__m256i t18 = SPLAT(k[3]);
+	SUB(t23, t18, t12);
+	__m256i t19 = SPLAT(k[4]);
+	SUB(t24, t19, t13);
+	/* v7 = pick(v5, v5) */
+	HELD(t51, _mm256_permute4x64_epi64(t36, 0x27));
+	HELD(t27, shuffle_(t6, t1, 0xb));
+	HELD(t32, _mm256_blend_epi32(t11, t22, 0xc0));
+	HELD(t55, _mm256_permute4x64_epi64(t40, 0x27));
+	HELD(t28, shuffle_(t7, t2, 0xb));
+	HELD(t33, _mm256_blend_epi32(t12, t23, 0xc0));
+	HELD(t29, shuffle_(t8, t3, 0xb));
+	HELD(t34, _mm256_blend_epi32(t13, t24, 0xc0));
+	__m256i t41 = SPLAT(k[5]);
+	/* v6 = 0 - v5 */
+	SUB(t46, t41, t36);
+	__m256i t45 = SPLAT(k[6]);
+	SUB(t50, t45, t40);
+	ADD(t37, t27, t32);
+	ADD(t38, t28, t33);
+	ADD(t39, t29, t34);
+	/* v8 = pick(v5, v6) */
+	HELD(t56, _mm256_blend_epi32(t36, t46, 0xc0));
+	HELD(t60, _mm256_blend_epi32(t40, t50, 0xc0));
+	HELD(t52, _mm256_permute4x64_epi64(t37, 0x27));
+	/* z = v7 + v8 */
+	ADD(t61, t51, t56);
+	ADD(t65, t55, t60);
+	HELD(t53, _mm256_permute4x64_epi64(t38, 0x27));
+	__m256i t42 = SPLAT(k[7]);
+	SUB(t47, t42, t37);
+	__m256i t43 = SPLAT(k[8]);
+	SUB(t48, t43, t38);
+	HELD(t54, _mm256_permute4x64_epi64(t39, 0x27));
+	__m256i t44 = SPLAT(k[9]);
+	SUB(t49, t44, t39);
+	HELD(t57, _mm256_blend_epi32(t37, t47, 0xc0));
 	/* x = pick(z, z) */
-	HELD(t61, _mm256_permute4x64_epi64(t56, 0xe7));
-	HELD(t54, _mm256_blend_epi32(t34, t44, 0xc0));
-	ADD(t57, t47, t52);
-	HELD(t65, _mm256_permute4x64_epi64(t60, 0xe7));
-	ADD(t58, t48, t53);
-	__m256i t67 = SPLAT(k[10]);
+	HELD(t66, _mm256_permute4x64_epi64(t61, 0xe7));
+	HELD(t58, _mm256_blend_epi32(t38, t48, 0xc0));
+	HELD(t59, _mm256_blend_epi32(t39, t49, 0xc0));
+	HELD(t70, _mm256_permute4x64_epi64(t65, 0xe7));
+	ADD(t62, t52, t57);
+	ADD(t63, t53, t58);
+	ADD(t64, t54, t59);
+	__m256i t72 = SPLAT(k[10]);
 	/* carry z */
-	AND(t84, t56, t67);
-	ADD(t59, t49, t54);
-	SHR(t91, t60, 51);
-	SHR(t83, t56, 51);
-	HELD(t62, _mm256_permute4x64_epi64(t57, 0xe7));
+	AND(t89, t61, t72);
+	SHR(t96, t65, 51);
+	HELD(t67, _mm256_permute4x64_epi64(t62, 0xe7));
 	/* carry x */
-	AND(t68, t61, t67);
-	SHR(t66, t61, 51);
-	HELD(t63, _mm256_permute4x64_epi64(t58, 0xe7));
-	SHR(t75, t65, 51);
-	AND(t76, t65, t67);
-	HELD(t64, _mm256_permute4x64_epi64(t59, 0xe7));
-	__m256i t81 = SPLAT(k[11]);
-	MADLO(t82, t68, t75, t81);
-	STORE(x->opaque + 0, t82);
-	MADLO(t97, t84, t91, t81);
-	STORE(z->opaque + 0, t97);
-	SHR(t69, t62, 51);
-	AND(t70, t62, t67);
-	SHR(t85, t57, 51);
-	SHR(t71, t63, 51);
-	AND(t72, t63, t67);
-	AND(t86, t57, t67);
-	SHR(t73, t64, 51);
-	AND(t74, t64, t67);
-	SHR(t87, t58, 51);
-	AND(t88, t58, t67);
-	SHR(t89, t59, 51);
-	AND(t90, t59, t67);
-	AND(t92, t60, t67);
-	ADD(t77, t70, t66);
-	STORE(x->opaque + 4, t77);
-	ADD(t78, t72, t69);
-	STORE(x->opaque + 8, t78);
-	ADD(t79, t74, t71);
-	STORE(x->opaque + 12, t79);
-	ADD(t80, t76, t73);
-	STORE(x->opaque + 16, t80);
-	ADD(t93, t86, t83);
-	STORE(z->opaque + 4, t93);
-	ADD(t94, t88, t85);
-	STORE(z->opaque + 8, t94);
-	ADD(t95, t90, t87);
-	STORE(z->opaque + 12, t95);
-	ADD(t96, t92, t89);
-	STORE(z->opaque + 16, t96);
+	AND(t73, t66, t72);
+	__m256i t86 = SPLAT(k[11]);
+	MADLO(t102, t89, t96, t86);
+	STORE(z->opaque + 0, t102);
+	HELD(t68, _mm256_permute4x64_epi64(t63, 0xe7));
+	SHR(t80, t70, 51);
+	SHR(t71, t66, 51);
+	HELD(t69, _mm256_permute4x64_epi64(t64, 0xe7));
+	MADLO(t87, t73, t80, t86);
+	STORE(x->opaque + 0, t87);
+	AND(t81, t70, t72);
+	SHR(t74, t67, 51);
+	AND(t75, t67, t72);
+	SHR(t88, t61, 51);
+	SHR(t76, t68, 51);
+	AND(t77, t68, t72);
+	SHR(t90, t62, 51);
+	SHR(t78, t69, 51);
+	AND(t79, t69, t72);
+	AND(t91, t62, t72);
+	SHR(t92, t63, 51);
+	AND(t93, t63, t72);
+	SHR(t94, t64, 51);
+	AND(t95, t64, t72);
+	AND(t97, t65, t72);
+	ADD(t82, t75, t71);
+	STORE(x->opaque + 4, t82);
+	ADD(t83, t77, t74);
+	STORE(x->opaque + 8, t83);
+	ADD(t84, t79, t76);
+	STORE(x->opaque + 12, t84);
+	ADD(t85, t81, t78);
+	STORE(x->opaque + 16, t85);
+	ADD(t98, t91, t88);
+	STORE(z->opaque + 4, t98);
+	ADD(t99, t93, t90);
+	STORE(z->opaque + 8, t99);
+	ADD(t100, t95, t92);
+	STORE(z->opaque + 12, t100);
+	ADD(t101, t97, t94);
+	STORE(z->opaque + 16, t101);
 }
 
-/* Out z_t_y_x: 0..1, 0..0 (4 limbs).
+/* Out t_x_z_y: 0..1, 0..0 (4 limbs).
  * Out plus_minus_cross_weight: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
@@ -860,578 +886,589 @@ void limbsmith_single25519_avx512ifma256_walk_enter(limbsmith_single25519_avx512
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t0 = SPLAT(k[0]);
-	STORE(state->z_t_y_x.opaque + 4, t0);
-	STORE(state->z_t_y_x.opaque + 8, t0);
-	STORE(state->z_t_y_x.opaque + 12, t0);
-	STORE(state->z_t_y_x.opaque + 16, t0);
+	STORE(state->t_x_z_y.opaque + 4, t0);
+	STORE(state->t_x_z_y.opaque + 8, t0);
+	STORE(state->t_x_z_y.opaque + 12, t0);
+	STORE(state->t_x_z_y.opaque + 16, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 0, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 4, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 8, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 12, t0);
 	STORE(state->plus_minus_cross_weight.opaque + 16, t0);
 	__m256i t1 = SPLAT(k[1]);
-	/* z_t_y_x = pick(0, 1) */
-	HELD(t2, _mm256_blend_epi32(t0, t1, 0x33));
-	STORE(state->z_t_y_x.opaque + 0, t2);
+	/* t_x_z_y = pick(0, 1) */
+	HELD(t2, _mm256_blend_epi32(t0, t1, 0xf0));
+	STORE(state->t_x_z_y.opaque + 0, t2);
 }
 
-/* In  z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
- * Out z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
+/* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
+ * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
 void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx512ifma256_walk_t *state)
 {
 	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0, 0x7ffffffffffffu, 19, 0x46fffffffffff3cu, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x61fffffffffff06u, 0x7cffffffffffd7au, 0x8dffffffffffe78u, 0x21fffffffffff50u, 0xc3ffffffffffe0cu, 0x57ffffffffffee4u, 0xf9ffffffffffaf4u};
+	static const uint64_t constants[] = {0, 0x7ffffffffffffu, 19, 0x46fffffffffff3cu, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x7cffffffffffd7au, 0x61fffffffffff06u, 0x8dffffffffffe78u, 0x57ffffffffffee4u, 0x21fffffffffff50u, 0xf9ffffffffffaf4u, 0xc3ffffffffffe0cu};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
 	__m256i t5 = SPLAT(k[0]);
-	__m256i t0 = LOAD(state->z_t_y_x.opaque + 0);
-	/* v1 = pick(0, z_t_y_x) */
-	HELD(t6, permute_(t5, t0, 0, 7, 2, 6));
-	__m256i t4 = LOAD(state->z_t_y_x.opaque + 16);
-	HELD(t10, permute_(t5, t4, 0, 7, 2, 6));
-	/* v2 = pick(0, z_t_y_x) */
-	HELD(t11, _mm256_blend_epi32(t5, t0, 0xf3));
-	HELD(t15, _mm256_blend_epi32(t5, t4, 0xf3));
-	__m256i t3 = LOAD(state->z_t_y_x.opaque + 12);
-	HELD(t9, permute_(t5, t3, 0, 7, 2, 6));
-	__m256i t2 = LOAD(state->z_t_y_x.opaque + 8);
-	HELD(t8, permute_(t5, t2, 0, 7, 2, 6));
-	HELD(t14, _mm256_blend_epi32(t5, t3, 0xf3));
-	HELD(t13, _mm256_blend_epi32(t5, t2, 0xf3));
-	__m256i t1 = LOAD(state->z_t_y_x.opaque + 4);
-	HELD(t7, permute_(t5, t1, 0, 7, 2, 6));
-	HELD(t12, _mm256_blend_epi32(t5, t1, 0xf3));
+	__m256i t2 = LOAD(state->t_x_z_y.opaque + 8);
+	/* v2 = pick(0, t_x_z_y) */
+	HELD(t13, limbsmith_single25519_avx512ifma256_permute_two(t5, t2, lanes_(5, 7, 2, 5)));
+	/* v1 = pick(0, t_x_z_y) */
+	HELD(t8, _mm256_blend_epi32(t5, t2, 0xf0));
+	__m256i t1 = LOAD(state->t_x_z_y.opaque + 4);
+	HELD(t12, limbsmith_single25519_avx512ifma256_permute_two(t5, t1, lanes_(5, 7, 2, 5)));
+	HELD(t7, _mm256_blend_epi32(t5, t1, 0xf0));
+	__m256i t0 = LOAD(state->t_x_z_y.opaque + 0);
+	HELD(t11, limbsmith_single25519_avx512ifma256_permute_two(t5, t0, lanes_(5, 7, 2, 5)));
+	HELD(t6, _mm256_blend_epi32(t5, t0, 0xf0));
 	/* v3 = v1 + v2 */
-	ADD(t16, t6, t11);
-	ADD(t20, t10, t15);
+	ADD(t18, t8, t13);
+	__m256i t3 = LOAD(state->t_x_z_y.opaque + 12);
+	HELD(t14, limbsmith_single25519_avx512ifma256_permute_two(t5, t3, lanes_(5, 7, 2, 5)));
+	ADD(t17, t7, t12);
+	HELD(t9, _mm256_blend_epi32(t5, t3, 0xf0));
+	__m256i t4 = LOAD(state->t_x_z_y.opaque + 16);
+	HELD(t15, limbsmith_single25519_avx512ifma256_permute_two(t5, t4, lanes_(5, 7, 2, 5)));
+	HELD(t10, _mm256_blend_epi32(t5, t4, 0xf0));
 	__m256i t22 = SPLAT(k[1]);
 	/* carry v3 */
-	AND(t23, t16, t22);
-	SHR(t30, t20, 51);
+	AND(t27, t18, t22);
+	SHR(t24, t17, 51);
+	AND(t25, t17, t22);
+	ADD(t16, t6, t11);
+	SHR(t26, t18, 51);
 	ADD(t19, t9, t14);
+	ADD(t33, t27, t24);
+	SHR(t21, t16, 51);
+	ADD(t20, t10, t15);
+	AND(t23, t16, t22);
+	AND(t29, t19, t22);
+	/* v4 = v3 * v3: upper columns, folded */
+	MADHI(t45, t5, t33, t33);
+	SHR(t28, t19, 51);
+	/* v4 = v3 * v3: lower columns */
+	MADLO(t85, t5, t33, t33);
+	ADD(t32, t25, t21);
+	SHR(t30, t20, 51);
 	AND(t31, t20, t22);
+	ADD(t34, t29, t26);
+	MADHI(t75, t5, t32, t32);
 	__m256i t36 = SPLAT(k[2]);
 	MADLO(t37, t23, t30, t36);
-	SHR(t28, t19, 51);
-	ADD(t18, t8, t13);
-	ADD(t17, t7, t12);
 	ADD(t35, t31, t28);
-	SHR(t26, t18, 51);
-	AND(t29, t19, t22);
-	AND(t25, t17, t22);
-	SHR(t21, t16, 51);
-	ADD(t34, t29, t26);
-	AND(t27, t18, t22);
-	/* v4 = v3 * v3: upper columns, folded */
-	MADHI(t53, t5, t35, t35);
-	ADD(t32, t25, t21);
-	SHR(t24, t17, 51);
-	MADHI(t43, t5, t34, t35);
-	MADHI(t38, t5, t37, t35);
-	/* v4 = v3 * v3: lower columns */
-	MADHI(t68, t5, t37, t34);
-	ADD(t33, t27, t24);
-	MADHI(t40, t5, t32, t35);
+	MADHI(t40, t5, t33, t34);
+	MADHI(t68, t5, t32, t33);
+	MADHI(t38, t5, t32, t34);
+	MADHI(t51, t5, t34, t34);
+	MADLO(t46, t45, t33, t34);
 	MADHI(t42, t5, t33, t35);
-	MADHI(t67, t5, t37, t33);
+	MADLO(t78, t75, t32, t33);
 	MADHI(t66, t5, t37, t32);
-	ADD(t60, t53, t53);
-	MADHI(t70, t5, t37, t37);
-	MADLO(t81, t5, t37, t37);
-	SHL(t56, t43, 2);
-	MADHI(t39, t38, t32, t34);
-	MADHI(t69, t68, t32, t33);
-	MADHI(t41, t40, t33, t34);
+	MADHI(t41, t40, t32, t35);
+	MADHI(t43, t5, t34, t35);
+	MADHI(t39, t38, t37, t35);
+	MADLO(t77, t5, t32, t34);
+	MADLO(t236, t51, t34, t35);
+	MADHI(t53, t5, t35, t35);
 	ADD(t50, t42, t42);
-	MUL(t65, t60, t36);
-	MADHI(t51, t50, t34, t34);
-	ADD(t74, t67, t67);
+	MADLO(t237, t46, t32, t35);
+	MADHI(t67, t5, t37, t33);
 	ADD(t72, t66, t66);
-	MADLO(t57, t56, t35, t35);
-	MADLO(t75, t74, t37, t34);
-	MADLO(t73, t72, t37, t33);
-	ADD(t44, t39, t39);
-	ADD(t76, t69, t69);
-	MADLO(t71, t70, t37, t32);
-	MADLO(t45, t44, t32, t35);
-	MADLO(t77, t76, t37, t35);
 	ADD(t48, t41, t41);
+	SHL(t56, t43, 2);
+	MADLO(t238, t78, t37, t34);
+	MADHI(t69, t68, t37, t34);
+	ADD(t44, t39, t39);
+	MADLO(t73, t72, t37, t33);
+	MADLO(t239, t77, t37, t35);
+	ADD(t52, t236, t50);
 	MADLO(t49, t48, t33, t35);
-	MADLO(t52, t51, t34, t35);
-	MADHI(t78, t75, t32, t32);
-	ADD(t82, t73, t73);
-	MUL(t64, t57, t36);
-	MADLO(t83, t82, t32, t32);
-	ADD(t86, t71, t71);
-	MADHI(t46, t45, t33, t33);
-	MADLO(t80, t77, t32, t34);
-	ADD(t54, t49, t49);
+	MADLO(t57, t56, t35, t35);
+	ADD(t60, t53, t53);
+	ADD(t47, t237, t44);
+	ADD(t74, t67, t67);
+	MADHI(t70, t5, t37, t37);
+	MADLO(t83, t5, t32, t32);
 	ADD(t59, t52, t52);
-	MADLO(t55, t54, t34, t34);
+	MUL(t65, t60, t36);
+	ADD(t76, t69, t69);
+	MADLO(t240, t5, t34, t34);
+	ADD(t79, t238, t74);
+	ADD(t58, t47, t47);
+	ADD(t82, t73, t73);
+	MADLO(t81, t5, t37, t37);
+	ADD(t80, t239, t76);
+	ADD(t54, t49, t49);
 	MUL(t63, t59, t36);
-	MADLO(t79, t78, t32, t33);
-	MADLO(t47, t46, t33, t34);
+	MUL(t64, t57, t36);
+	ADD(t241, t85, t65);
+	ADD(t242, t83, t82);
+	MUL(t61, t58, t36);
+	ADD(t87, t79, t79);
+	ADD(t55, t240, t54);
+	MADLO(t71, t70, t37, t32);
 	ADD(t84, t80, t80);
-	MADLO(t85, t84, t33, t33);
-	ADD(t90, t83, t63);
+	ADD(t90, t242, t63);
+	ADD(t91, t87, t64);
+	ADD(t92, t241, t84);
+	ADD(t88, t81, t61);
 	MUL(t62, t55, t36);
 	__m256i t95 = SPLAT(k[3]);
 	/* v5 = 0 - v4 */
 	SUB(t100, t95, t90);
-	ADD(t87, t79, t79);
-	/* v6 = pick(v4, v5) */
-	HELD(t105, permute_(t90, t100, 0, 2, 5, 3));
-	ADD(t58, t47, t47);
-	ADD(t91, t87, t64);
-	MUL(t61, t58, t36);
-	ADD(t92, t85, t65);
-	ADD(t89, t86, t62);
 	__m256i t96 = SPLAT(k[4]);
 	SUB(t101, t96, t91);
+	ADD(t86, t71, t71);
 	__m256i t97 = SPLAT(k[5]);
 	SUB(t102, t97, t92);
-	__m256i t94 = SPLAT(k[6]);
-	SUB(t99, t94, t89);
-	HELD(t107, permute_(t92, t102, 0, 2, 5, 3));
-	HELD(t104, permute_(t89, t99, 0, 2, 5, 3));
+	__m256i t93 = SPLAT(k[6]);
+	SUB(t98, t93, t88);
+	/* v6 = pick(v4, v5) */
+	HELD(t105, shuffle_(t90, t100, 0x9));
+	HELD(t106, shuffle_(t91, t101, 0x9));
+	ADD(t89, t86, t62);
+	HELD(t107, shuffle_(t92, t102, 0x9));
+	HELD(t103, shuffle_(t88, t98, 0x9));
 	/* v7 = v4 + v6 */
 	ADD(t110, t90, t105);
-	ADD(t88, t81, t61);
-	HELD(t106, permute_(t91, t101, 0, 2, 5, 3));
-	/* v9 = pick(0, v7) */
-	HELD(t120, shuffle_(t5, t110, 0x2));
-	__m256i t93 = SPLAT(k[7]);
-	SUB(t98, t93, t88);
-	/* v8 = pick(v4, v7) */
-	HELD(t115, permute_(t90, t110, 6, 3, 5, 4));
-	HELD(t103, permute_(t88, t98, 0, 2, 5, 3));
-	ADD(t112, t92, t107);
-	ADD(t109, t89, t104);
-	HELD(t117, permute_(t92, t112, 6, 3, 5, 4));
-	HELD(t114, permute_(t89, t109, 6, 3, 5, 4));
-	HELD(t122, shuffle_(t5, t112, 0x2));
 	ADD(t111, t91, t106);
-	HELD(t116, permute_(t91, t111, 6, 3, 5, 4));
-	HELD(t119, shuffle_(t5, t109, 0x2));
+	__m256i t94 = SPLAT(k[7]);
+	SUB(t99, t94, t89);
+	ADD(t112, t92, t107);
+	ADD(t108, t88, t103);
+	/* v8 = pick(v4, v7) */
+	HELD(t115, limbsmith_single25519_avx512ifma256_permute_two(t90, t110, lanes_(3, 6, 4, 5)));
+	HELD(t116, limbsmith_single25519_avx512ifma256_permute_two(t91, t111, lanes_(3, 6, 4, 5)));
+	/* v9 = pick(0, v7) */
+	HELD(t121, _mm256_blend_epi32(t5, t111, 0xf));
+	HELD(t120, _mm256_blend_epi32(t5, t110, 0xf));
+	HELD(t104, shuffle_(t89, t99, 0x9));
+	HELD(t117, limbsmith_single25519_avx512ifma256_permute_two(t92, t112, lanes_(3, 6, 4, 5)));
+	HELD(t113, limbsmith_single25519_avx512ifma256_permute_two(t88, t108, lanes_(3, 6, 4, 5)));
+	HELD(t122, _mm256_blend_epi32(t5, t112, 0xf));
+	HELD(t118, _mm256_blend_epi32(t5, t108, 0xf));
+	ADD(t109, t89, t104);
 	__m256i t127 = SPLAT(k[8]);
 	/* v10 = v8 - v9 */
 	ADD(t128, t115, t127);
-	ADD(t108, t88, t103);
-	SUB(t135, t128, t120);
-	HELD(t121, shuffle_(t5, t111, 0x2));
-	HELD(t113, permute_(t88, t108, 6, 3, 5, 4));
-	HELD(t118, shuffle_(t5, t108, 0x2));
-	/* carry v10 */
-	AND(t143, t135, t22);
-	__m256i t131 = SPLAT(k[9]);
-	ADD(t132, t117, t131);
-	__m256i t125 = SPLAT(k[10]);
-	ADD(t126, t114, t125);
-	SUB(t137, t132, t122);
-	SUB(t134, t126, t119);
-	__m256i t129 = SPLAT(k[11]);
+	__m256i t129 = SPLAT(k[9]);
 	ADD(t130, t116, t129);
-	SHR(t146, t137, 51);
-	SHR(t140, t134, 51);
-	SUB(t136, t130, t121);
-	AND(t141, t134, t22);
-	__m256i t123 = SPLAT(k[12]);
+	HELD(t114, limbsmith_single25519_avx512ifma256_permute_two(t89, t109, lanes_(3, 6, 4, 5)));
+	__m256i t131 = SPLAT(k[10]);
+	ADD(t132, t117, t131);
+	__m256i t123 = SPLAT(k[11]);
 	ADD(t124, t113, t123);
-	ADD(t149, t143, t140);
-	AND(t147, t137, t22);
-	AND(t145, t136, t22);
+	HELD(t119, _mm256_blend_epi32(t5, t109, 0xf));
+	SUB(t135, t128, t120);
+	SUB(t136, t130, t121);
+	SUB(t137, t132, t122);
 	SUB(t133, t124, t118);
-	/* v11 = pick(v10, v10) */
-	HELD(t155, _mm256_permute4x64_epi64(t149, 0x4b));
+	/* carry v10 */
+	SHR(t142, t135, 51);
+	AND(t145, t136, t22);
+	AND(t143, t135, t22);
+	SHR(t144, t136, 51);
+	__m256i t125 = SPLAT(k[12]);
+	ADD(t126, t114, t125);
+	AND(t147, t137, t22);
 	AND(t139, t133, t22);
+	ADD(t150, t145, t142);
+	SHR(t146, t137, 51);
+	SUB(t134, t126, t119);
+	ADD(t151, t147, t144);
+	/* v12 = pick(v10, v10) */
+	HELD(t161, _mm256_permute4x64_epi64(t150, 0x96));
 	SHR(t138, t133, 51);
 	MADLO(t152, t139, t146, t36);
-	SHR(t144, t136, 51);
-	SHR(t142, t135, 51);
+	/* v11 = pick(v10, v10) */
+	HELD(t156, shuffle_(t150, t150, 0xc));
+	SHR(t140, t134, 51);
+	HELD(t162, _mm256_permute4x64_epi64(t151, 0x96));
+	AND(t141, t134, t22);
+	HELD(t157, shuffle_(t151, t151, 0xc));
+	ADD(t149, t143, t140);
 	ADD(t148, t141, t138);
-	ADD(t151, t147, t144);
-	ADD(t150, t145, t142);
-	HELD(t154, _mm256_permute4x64_epi64(t148, 0x4b));
-	HELD(t156, _mm256_permute4x64_epi64(t150, 0x4b));
-	/* z_t_y_x' = v11 * v10: upper columns, folded */
-	MADHI(t158, t5, t155, t151);
-	MADLO(t166, t5, t155, t151);
-	HELD(t157, _mm256_permute4x64_epi64(t151, 0x4b));
-	HELD(t153, _mm256_permute4x64_epi64(t152, 0x4b));
-	MADHI(t182, t5, t154, t151);
-	MADHI(t159, t158, t156, t150);
-	MADLO(t164, t5, t154, t151);
-	MADHI(t160, t5, t156, t151);
-	MADHI(t177, t5, t153, t151);
-	/* z_t_y_x' = v11 * v10: lower columns */
-	MADHI(t196, t5, t153, t148);
-	MADLO(t204, t5, t153, t151);
-	MADHI(t218, t5, t153, t150);
-	MADHI(t183, t182, t155, t150);
-	MADLO(t203, t5, t153, t150);
-	MADHI(t161, t159, t157, t149);
-	MADLO(t165, t164, t155, t150);
-	MADHI(t178, t177, t154, t150);
-	MADHI(t197, t196, t154, t152);
-	MADLO(t208, t204, t154, t150);
-	MADHI(t215, t5, t153, t149);
-	MADHI(t219, t218, t154, t149);
-	MADHI(t184, t183, t156, t149);
-	MADHI(t195, t5, t153, t152);
-	MADLO(t207, t203, t154, t149);
-	ADD(t169, t161, t161);
-	MADHI(t179, t178, t155, t149);
-	ADD(t201, t197, t197);
-	MADHI(t162, t160, t157, t150);
-	MADLO(t211, t208, t155, t149);
-	MADLO(t167, t165, t156, t149);
-	MADLO(t168, t166, t156, t150);
-	MADLO(t202, t201, t153, t149);
-	MADLO(t170, t169, t156, t151);
-	MADHI(t216, t215, t154, t148);
-	ADD(t199, t195, t195);
-	MADHI(t180, t179, t156, t148);
-	MADHI(t220, t219, t155, t148);
-	ADD(t174, t162, t162);
-	MADHI(t185, t184, t157, t148);
-	MADLO(t210, t207, t155, t148);
-	MADLO(t213, t211, t156, t148);
-	MADHI(t163, t5, t157, t151);
-	MADLO(t171, t167, t157, t148);
-	MADLO(t172, t168, t157, t149);
-	MADHI(t181, t180, t157, t152);
-	MADLO(t200, t199, t153, t148);
-	MADLO(t206, t202, t154, t148);
-	MADLO(t173, t170, t157, t150);
-	ADD(t187, t185, t185);
-	MADLO(t175, t174, t157, t151);
-	MADHI(t217, t216, t155, t152);
-	ADD(t176, t163, t163);
-	MADHI(t221, t220, t156, t152);
-	MADLO(t212, t210, t156, t152);
-	ADD(t189, t172, t187);
-	ADD(t186, t181, t181);
-	MADLO(t214, t213, t157, t152);
-	AGAIN(t5, k, SPLAT(k[0]));
-	MADLO(t198, t5, t153, t152);
-	ADD(t188, t171, t186);
-	MADLO(t205, t200, t154, t152);
-	MADLO(t209, t206, t155, t152);
-	AGAIN(t36, k, SPLAT(k[2]));
-	MUL(t190, t188, t36);
-	MUL(t191, t189, t36);
-	ADD(t222, t217, t217);
-	MUL(t192, t173, t36);
-	MUL(t193, t175, t36);
-	ADD(t223, t221, t221);
-	ADD(t227, t212, t222);
-	MUL(t194, t176, t36);
-	ADD(t229, t214, t223);
-	ADD(t224, t198, t190);
-	STORE(state->z_t_y_x.opaque + 0, t224);
-	ADD(t225, t205, t191);
-	STORE(state->z_t_y_x.opaque + 4, t225);
-	ADD(t226, t209, t192);
-	STORE(state->z_t_y_x.opaque + 8, t226);
-	ADD(t228, t227, t193);
-	STORE(state->z_t_y_x.opaque + 12, t228);
-	ADD(t230, t229, t194);
-	STORE(state->z_t_y_x.opaque + 16, t230);
+	/* t_x_z_y' = v11 * v12: upper columns, folded */
+	MADHI(t163, t5, t156, t161);
+	HELD(t153, shuffle_(t152, t152, 0xc));
+	MADHI(t165, t5, t157, t161);
+	HELD(t158, _mm256_permute4x64_epi64(t152, 0x96));
+	HELD(t155, shuffle_(t149, t149, 0xc));
+	MADHI(t168, t5, t157, t162);
+	MADLO(t171, t5, t156, t161);
+	HELD(t154, shuffle_(t148, t148, 0xc));
+	MADLO(t175, t5, t156, t162);
+	MADHI(t182, t5, t153, t162);
+	HELD(t160, _mm256_permute4x64_epi64(t149, 0x96));
+	HELD(t159, _mm256_permute4x64_epi64(t148, 0x96));
+	MADHI(t187, t5, t154, t162);
+	/* t_x_z_y' = v11 * v12: lower columns */
+	MADLO(t208, t5, t153, t161);
+	MADHI(t164, t163, t155, t162);
+	MADHI(t167, t165, t156, t162);
+	MADLO(t169, t5, t155, t161);
+	MADLO(t173, t171, t155, t162);
+	ADD(t181, t168, t168);
+	MADHI(t183, t182, t154, t161);
+	MADHI(t200, t5, t153, t158);
+	MADHI(t188, t187, t155, t161);
+	MADHI(t201, t5, t153, t159);
+	MADHI(t166, t164, t157, t160);
+	MADLO(t243, t175, t157, t161);
+	ADD(t179, t167, t167);
+	MADLO(t170, t169, t154, t162);
+	MUL(t199, t181, t36);
+	MADLO(t180, t179, t157, t162);
+	MADHI(t184, t183, t155, t160);
+	ADD(t204, t200, t200);
+	MADLO(t177, t173, t157, t160);
+	MADLO(t207, t5, t153, t160);
+	ADD(t174, t166, t166);
+	MADHI(t189, t188, t156, t160);
+	MADHI(t202, t201, t154, t158);
+	MADLO(t172, t170, t156, t160);
+	MADLO(t205, t204, t153, t159);
+	ADD(t178, t243, t174);
+	MUL(t198, t180, t36);
+	MADHI(t185, t184, t156, t159);
+	MADHI(t223, t5, t153, t161);
+	MADLO(t209, t199, t153, t162);
+	MUL(t197, t178, t36);
+	MADHI(t190, t189, t157, t159);
+	ADD(t206, t202, t202);
+	MADLO(t176, t172, t157, t159);
+	MADHI(t220, t5, t153, t160);
+	MADHI(t186, t185, t157, t158);
+	MADLO(t212, t208, t154, t160);
+	ADD(t211, t207, t206);
+	MADLO(t214, t197, t154, t159);
+	MADLO(t215, t198, t155, t159);
+	ADD(t192, t190, t190);
+	MADHI(t224, t223, t154, t160);
+	MADLO(t213, t209, t154, t161);
+	MADLO(t244, t211, t155, t158);
+	MADHI(t221, t220, t154, t159);
+	ADD(t194, t177, t192);
+	ADD(t191, t186, t186);
+	MADLO(t210, t205, t154, t158);
+	MADLO(t217, t212, t156, t158);
+	MADLO(t216, t5, t155, t160);
+	MADLO(t203, t5, t153, t158);
+	ADD(t193, t176, t191);
+	MADHI(t225, t224, t155, t159);
+	MUL(t196, t194, t36);
+	ADD(t231, t244, t214);
+	STORE(state->t_x_z_y.opaque + 8, t231);
+	MADLO(t218, t213, t156, t159);
+	MADHI(t222, t221, t155, t158);
+	ADD(t232, t217, t215);
+	MUL(t195, t193, t36);
+	ADD(t230, t210, t196);
+	STORE(state->t_x_z_y.opaque + 4, t230);
+	MADLO(t219, t216, t157, t158);
+	MADHI(t226, t225, t156, t158);
+	ADD(t229, t203, t195);
+	STORE(state->t_x_z_y.opaque + 0, t229);
+	ADD(t227, t222, t222);
+	ADD(t234, t219, t218);
+	ADD(t233, t232, t227);
+	STORE(state->t_x_z_y.opaque + 12, t233);
+	ADD(t228, t226, t226);
+	ADD(t235, t234, t228);
+	STORE(state->t_x_z_y.opaque + 16, t235);
 }
 
-/* In  z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
+/* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
  * In  plus_minus_cross_weight: stored limbs.
- * Out z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
+ * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
 void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512ifma256_walk_t *state)
 {
 	LIMBSMITH_ALIGN_STACK(32);
-	static const uint64_t constants[] = {0x7cffffffffffd7au, 0x10fffffffffffa8u, 0x61fffffffffff06u, 0x46fffffffffff3cu, 0x2bfffffffffff72u, 0x7ffffffffffffu, 19, 0, 0x7f7fffffffffd67u, 0x117ffffffffffa6u, 0x2cfffffffffff6fu, 0x63fffffffffff01u, 0x487ffffffffff38u};
+	static const uint64_t constants[] = {0x61fffffffffff06u, 0x46fffffffffff3cu, 0x7cffffffffffd7au, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x7ffffffffffffu, 0, 19, 0x63fffffffffff01u, 0x487ffffffffff38u, 0x7f7fffffffffd67u, 0x2cfffffffffff6fu, 0x117ffffffffffa6u};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t11 = SPLAT(k[0]);
-	__m256i t0 = LOAD(state->z_t_y_x.opaque + 0);
-	/* v1 = 0 - z_t_y_x */
-	SUB(t16, t11, t0);
-	__m256i t15 = SPLAT(k[1]);
-	__m256i t4 = LOAD(state->z_t_y_x.opaque + 16);
-	SUB(t20, t15, t4);
-	__m256i t12 = SPLAT(k[2]);
-	__m256i t1 = LOAD(state->z_t_y_x.opaque + 4);
+	__m256i t12 = SPLAT(k[0]);
+	__m256i t1 = LOAD(state->t_x_z_y.opaque + 4);
+	/* v1 = 0 - t_x_z_y */
 	SUB(t17, t12, t1);
-	/* v2 = pick(z_t_y_x, v1) */
-	HELD(t21, shuffle_(t16, t0, 0x6));
-	HELD(t25, shuffle_(t20, t4, 0x6));
-	__m256i t13 = SPLAT(k[3]);
-	__m256i t2 = LOAD(state->z_t_y_x.opaque + 8);
+	__m256i t13 = SPLAT(k[1]);
+	__m256i t2 = LOAD(state->t_x_z_y.opaque + 8);
 	SUB(t18, t13, t2);
-	/* v3 = z_t_y_x + v2 */
-	ADD(t26, t0, t21);
-	ADD(t30, t4, t25);
-	__m256i t14 = SPLAT(k[4]);
-	__m256i t3 = LOAD(state->z_t_y_x.opaque + 12);
-	SUB(t19, t14, t3);
-	/* v4 = pick(z_t_y_x, v3) */
-	HELD(t31, _mm256_blend_epi32(t0, t26, 0xf0));
-	HELD(t35, _mm256_blend_epi32(t4, t30, 0xf0));
-	__m256i t37 = SPLAT(k[5]);
-	/* carry v4 */
-	AND(t38, t31, t37);
-	SHR(t45, t35, 51);
-	SHR(t36, t31, 51);
-	__m256i t51 = SPLAT(k[6]);
-	MADLO(t52, t38, t45, t51);
 	__m256i t9 = LOAD(state->plus_minus_cross_weight.opaque + 16);
 	/* v5 = pick(plus_minus_cross_weight, plus_minus_cross_weight) */
-	HELD(t57, _mm256_permute4x64_epi64(t9, 0x1b));
-	AND(t46, t35, t37);
-	HELD(t22, shuffle_(t17, t1, 0x6));
-	HELD(t23, shuffle_(t18, t2, 0x6));
+	HELD(t57, _mm256_permute4x64_epi64(t9, 0x72));
+	__m256i t11 = SPLAT(k[2]);
+	__m256i t0 = LOAD(state->t_x_z_y.opaque + 0);
+	SUB(t16, t11, t0);
+	__m256i t5 = LOAD(state->plus_minus_cross_weight.opaque + 0);
+	HELD(t53, _mm256_permute4x64_epi64(t5, 0x72));
+	__m256i t8 = LOAD(state->plus_minus_cross_weight.opaque + 12);
+	HELD(t56, _mm256_permute4x64_epi64(t8, 0x72));
+	/* v2 = pick(t_x_z_y, v1) */
+	HELD(t22, limbsmith_single25519_avx512ifma256_permute_two(t1, t17, lanes_(0, 3, 2, 5)));
+	HELD(t23, limbsmith_single25519_avx512ifma256_permute_two(t2, t18, lanes_(0, 3, 2, 5)));
+	HELD(t21, limbsmith_single25519_avx512ifma256_permute_two(t0, t16, lanes_(0, 3, 2, 5)));
+	__m256i t7 = LOAD(state->plus_minus_cross_weight.opaque + 8);
+	HELD(t55, _mm256_permute4x64_epi64(t7, 0x72));
+	__m256i t14 = SPLAT(k[3]);
+	__m256i t3 = LOAD(state->t_x_z_y.opaque + 12);
+	SUB(t19, t14, t3);
+	__m256i t6 = LOAD(state->plus_minus_cross_weight.opaque + 4);
+	HELD(t54, _mm256_permute4x64_epi64(t6, 0x72));
+	__m256i t15 = SPLAT(k[4]);
+	__m256i t4 = LOAD(state->t_x_z_y.opaque + 16);
+	SUB(t20, t15, t4);
+	HELD(t24, limbsmith_single25519_avx512ifma256_permute_two(t3, t19, lanes_(0, 3, 2, 5)));
+	/* v3 = t_x_z_y + v2 */
 	ADD(t27, t1, t22);
 	ADD(t28, t2, t23);
-	HELD(t32, _mm256_blend_epi32(t1, t27, 0xf0));
-	HELD(t33, _mm256_blend_epi32(t2, t28, 0xf0));
-	__m256i t10 = SPLAT(k[7]);
-	/* v6 = v4 * v5: upper columns, folded */
-	MADHI(t77, t10, t52, t57);
-	__m256i t8 = LOAD(state->plus_minus_cross_weight.opaque + 12);
-	HELD(t56, _mm256_permute4x64_epi64(t8, 0x1b));
-	AND(t40, t32, t37);
-	SHR(t39, t32, 51);
-	AND(t42, t33, t37);
-	ADD(t47, t40, t36);
-	HELD(t24, shuffle_(t19, t3, 0x6));
-	ADD(t48, t42, t39);
-	MADLO(t64, t10, t47, t57);
+	ADD(t26, t0, t21);
+	HELD(t25, limbsmith_single25519_avx512ifma256_permute_two(t4, t20, lanes_(0, 3, 2, 5)));
+	/* v4 = pick(t_x_z_y, v3) */
+	HELD(t32, _mm256_blend_epi32(t1, t27, 0xcc));
+	HELD(t33, _mm256_blend_epi32(t2, t28, 0xcc));
+	HELD(t31, _mm256_blend_epi32(t0, t26, 0xcc));
 	ADD(t29, t3, t24);
-	MADHI(t58, t10, t48, t57);
+	/* carry v4 */
+	SHR(t39, t32, 51);
+	__m256i t37 = SPLAT(k[5]);
+	AND(t40, t32, t37);
+	AND(t42, t33, t37);
+	SHR(t36, t31, 51);
+	ADD(t30, t4, t25);
+	AND(t38, t31, t37);
+	HELD(t34, _mm256_blend_epi32(t3, t29, 0xcc));
+	ADD(t48, t42, t39);
+	HELD(t35, _mm256_blend_epi32(t4, t30, 0xcc));
+	ADD(t47, t40, t36);
 	SHR(t41, t33, 51);
-	MADHI(t78, t77, t47, t56);
-	__m256i t7 = LOAD(state->plus_minus_cross_weight.opaque + 8);
-	HELD(t55, _mm256_permute4x64_epi64(t7, 0x1b));
-	HELD(t34, _mm256_blend_epi32(t3, t29, 0xf0));
 	AND(t44, t34, t37);
-	MADHI(t82, t10, t47, t57);
-	SHR(t43, t34, 51);
-	ADD(t49, t44, t41);
-	MADLO(t65, t64, t48, t56);
-	ADD(t50, t46, t43);
-	__m256i t6 = LOAD(state->plus_minus_cross_weight.opaque + 4);
-	HELD(t54, _mm256_permute4x64_epi64(t6, 0x1b));
-	MADHI(t59, t58, t49, t56);
-	MADHI(t60, t10, t49, t57);
-	MADHI(t79, t78, t48, t55);
-	__m256i t5 = LOAD(state->plus_minus_cross_weight.opaque + 0);
-	HELD(t53, _mm256_permute4x64_epi64(t5, 0x1b));
+	__m256i t10 = SPLAT(k[6]);
+	/* v6 = v4 * v5: upper columns, folded */
+	MADHI(t58, t10, t48, t57);
 	MADLO(t66, t10, t48, t57);
-	MADHI(t83, t82, t48, t56);
+	SHR(t43, t34, 51);
+	SHR(t45, t35, 51);
+	MADLO(t64, t10, t47, t57);
+	AND(t46, t35, t37);
+	ADD(t49, t44, t41);
+	MADHI(t77, t10, t47, t56);
+	MADHI(t82, t10, t47, t57);
+	__m256i t51 = SPLAT(k[7]);
+	MADLO(t52, t38, t45, t51);
+	ADD(t50, t46, t43);
 	/* v6 = v4 * v5: lower columns */
-	MADLO(t104, t10, t52, t57);
-	MADLO(t67, t65, t49, t55);
+	MADHI(t96, t10, t47, t53);
+	MADHI(t60, t10, t49, t57);
+	MADHI(t59, t58, t49, t56);
+	MADLO(t65, t64, t48, t56);
 	MADHI(t63, t10, t50, t57);
-	MADHI(t61, t59, t50, t55);
-	MADHI(t62, t60, t50, t56);
-	MADHI(t80, t79, t49, t54);
+	MADLO(t70, t10, t49, t57);
+	MADHI(t83, t82, t48, t56);
+	MADHI(t78, t77, t52, t57);
 	MADLO(t68, t66, t49, t56);
-	MADHI(t84, t83, t49, t55);
-	MADHI(t118, t10, t52, t56);
-	MADLO(t71, t67, t50, t54);
-	MADHI(t96, t10, t52, t54);
-	ADD(t76, t63, t63);
-	ADD(t69, t61, t61);
-	ADD(t74, t62, t62);
-	MADLO(t108, t104, t47, t56);
-	MADHI(t81, t80, t50, t53);
-	MADLO(t70, t69, t49, t57);
-	MADHI(t85, t84, t50, t54);
-	MADLO(t72, t68, t50, t55);
-	MADLO(t75, t74, t50, t57);
-	MUL(t94, t76, t51);
-	MADLO(t103, t10, t52, t56);
-	MADHI(t119, t118, t47, t55);
-	ADD(t86, t81, t81);
-	MADLO(t73, t70, t50, t56);
-	MADHI(t97, t96, t47, t53);
-	ADD(t88, t71, t86);
-	ADD(t87, t85, t85);
-	MADLO(t111, t108, t48, t55);
-	MUL(t90, t88, t51);
-	ADD(t89, t72, t87);
-	MUL(t93, t75, t51);
-	MUL(t91, t89, t51);
-	ADD(t101, t97, t97);
-	MUL(t92, t73, t51);
-	MADHI(t115, t10, t52, t55);
-	MADLO(t107, t103, t47, t55);
-	MADHI(t120, t119, t48, t54);
+	MADHI(t62, t60, t50, t56);
 	MADHI(t95, t10, t52, t53);
-	MADLO(t113, t111, t49, t54);
-	MADLO(t102, t101, t52, t55);
-	MADLO(t98, t10, t52, t53);
-	MADHI(t116, t115, t47, t54);
-	MADLO(t110, t107, t48, t54);
-	MADHI(t121, t120, t49, t53);
+	MADLO(t67, t65, t49, t55);
+	MADHI(t61, t59, t50, t55);
+	ADD(t76, t63, t63);
+	MADLO(t249, t70, t50, t56);
+	MADHI(t84, t83, t49, t55);
+	MADHI(t79, t78, t48, t55);
+	MADLO(t72, t68, t50, t55);
+	ADD(t74, t62, t62);
+	MUL(t94, t76, t51);
+	MADHI(t97, t96, t52, t54);
 	ADD(t99, t95, t95);
-	MADLO(t114, t113, t50, t53);
+	MADLO(t71, t67, t50, t54);
+	ADD(t69, t61, t61);
+	MADLO(t102, t10, t52, t55);
+	MADLO(t75, t74, t50, t57);
+	MADHI(t85, t84, t50, t54);
+	ADD(t73, t249, t69);
+	MADHI(t80, t79, t49, t54);
+	MADLO(t103, t10, t52, t56);
+	MADLO(t104, t94, t52, t57);
 	MADLO(t100, t99, t52, t54);
+	ADD(t101, t97, t97);
+	MADHI(t115, t10, t52, t55);
+	MUL(t92, t73, t51);
+	MUL(t93, t75, t51);
+	ADD(t87, t85, t85);
 	MADLO(t106, t102, t47, t54);
-	MADHI(t117, t116, t48, t53);
-	MADLO(t112, t110, t49, t53);
-	ADD(t123, t121, t121);
-	ADD(t129, t114, t123);
+	MADHI(t81, t80, t50, t53);
+	MADLO(t107, t103, t47, t55);
+	ADD(t109, t101, t92);
+	ADD(t89, t72, t87);
+	MADLO(t108, t104, t47, t56);
 	MADLO(t105, t100, t47, t53);
-	MADLO(t109, t106, t48, t53);
-	ADD(t124, t98, t90);
-	ADD(t130, t129, t94);
-	ADD(t122, t117, t117);
-	__m256i t131 = SPLAT(k[8]);
-	/* v7 = 0 - v6 */
-	SUB(t136, t131, t124);
-	__m256i t135 = SPLAT(k[9]);
-	SUB(t140, t135, t130);
-	ADD(t127, t112, t122);
-	/* v8 = pick(v6, v6) */
-	HELD(t141, _mm256_shuffle_epi32(t124, 0x4e));
-	/* v9 = pick(v6, v7) */
-	HELD(t146, _mm256_blend_epi32(t124, t136, 0x3c));
-	HELD(t145, _mm256_shuffle_epi32(t130, 0x4e));
-	HELD(t150, _mm256_blend_epi32(t130, t140, 0x3c));
-	ADD(t128, t127, t93);
-	/* v10 = v8 + v9 */
-	ADD(t151, t141, t146);
-	ADD(t155, t145, t150);
+	MADHI(t116, t115, t47, t54);
+	MADHI(t118, t10, t52, t56);
+	ADD(t250, t109, t106);
+	MUL(t91, t89, t51);
+	MADLO(t110, t93, t48, t54);
+	ADD(t86, t81, t81);
+	MADLO(t112, t107, t49, t53);
+	MADHI(t119, t10, t47, t55);
+	MADLO(t111, t108, t48, t55);
+	MADLO(t126, t250, t48, t53);
 	ADD(t125, t105, t91);
-	ADD(t126, t109, t92);
-	__m256i t134 = SPLAT(k[10]);
-	SUB(t139, t134, t128);
-	/* carry v10 */
-	AGAIN(t37, k, SPLAT(k[5]));
-	AND(t157, t151, t37);
-	SHR(t164, t155, 51);
-	__m256i t132 = SPLAT(k[11]);
+	ADD(t88, t71, t86);
+	MADHI(t117, t116, t48, t53);
+	MADHI(t120, t118, t48, t54);
+	MADLO(t98, t10, t52, t53);
+	MADLO(t113, t10, t49, t54);
+	ADD(t127, t112, t110);
+	MADHI(t251, t119, t49, t53);
+	MUL(t90, t88, t51);
+	__m256i t132 = SPLAT(k[8]);
+	/* v7 = 0 - v6 */
 	SUB(t137, t132, t125);
-	__m256i t133 = SPLAT(k[12]);
+	MADLO(t114, t111, t50, t53);
+	__m256i t133 = SPLAT(k[9]);
 	SUB(t138, t133, t126);
-	HELD(t144, _mm256_shuffle_epi32(t128, 0x4e));
-	HELD(t149, _mm256_blend_epi32(t128, t139, 0x3c));
-	MADLO(t170, t157, t164, t51);
-	HELD(t142, _mm256_shuffle_epi32(t125, 0x4e));
-	HELD(t143, _mm256_shuffle_epi32(t126, 0x4e));
-	HELD(t147, _mm256_blend_epi32(t125, t137, 0x3c));
-	HELD(t148, _mm256_blend_epi32(t126, t138, 0x3c));
-	ADD(t154, t144, t149);
-	ADD(t152, t142, t147);
-	ADD(t153, t143, t148);
-	SHR(t162, t154, 51);
-	AND(t165, t155, t37);
-	SHR(t158, t152, 51);
-	AND(t161, t153, t37);
-	ADD(t169, t165, t162);
-	ADD(t167, t161, t158);
-	SHR(t156, t151, 51);
-	AND(t159, t152, t37);
-	/* v11 = pick(v10, v10) */
-	HELD(t171, _mm256_permute4x64_epi64(t170, 0x4d));
-	SHR(t160, t153, 51);
-	AND(t163, t154, t37);
-	/* v12 = pick(v10, v10) */
-	HELD(t180, _mm256_permute4x64_epi64(t169, 0xb8));
-	ADD(t166, t159, t156);
-	ADD(t168, t163, t160);
-	HELD(t173, _mm256_permute4x64_epi64(t167, 0x4d));
-	HELD(t172, _mm256_permute4x64_epi64(t166, 0x4d));
-	/* z_t_y_x' = v11 * v12: upper columns, folded */
-	MADHI(t200, t10, t171, t180);
-	HELD(t179, _mm256_permute4x64_epi64(t168, 0xb8));
-	/* z_t_y_x' = v11 * v12: lower columns */
-	MADLO(t227, t10, t171, t180);
-	MADHI(t181, t10, t173, t180);
-	HELD(t174, _mm256_permute4x64_epi64(t168, 0x4d));
-	MADLO(t189, t10, t173, t180);
-	MADHI(t205, t10, t172, t180);
-	HELD(t178, _mm256_permute4x64_epi64(t167, 0xb8));
-	MADLO(t187, t10, t172, t180);
-	HELD(t175, _mm256_permute4x64_epi64(t169, 0x4d));
-	MADLO(t226, t10, t171, t179);
-	MADHI(t201, t200, t172, t179);
-	HELD(t177, _mm256_permute4x64_epi64(t166, 0xb8));
-	MADHI(t183, t10, t174, t180);
-	MADHI(t182, t181, t174, t179);
-	HELD(t176, _mm256_permute4x64_epi64(t170, 0xb8));
-	MADLO(t191, t189, t174, t179);
-	MADHI(t206, t205, t173, t179);
-	MADLO(t188, t187, t173, t179);
-	MADHI(t219, t10, t171, t177);
-	MADHI(t186, t10, t175, t180);
-	MADHI(t202, t201, t173, t178);
-	MADHI(t185, t183, t175, t179);
-	MADHI(t184, t182, t175, t178);
-	MADLO(t195, t191, t175, t178);
-	MADHI(t207, t206, t174, t178);
-	MADLO(t190, t188, t174, t178);
-	MADHI(t241, t10, t171, t179);
-	MADHI(t220, t219, t172, t176);
-	ADD(t199, t186, t186);
-	MADHI(t203, t202, t174, t177);
-	ADD(t197, t185, t185);
-	MADLO(t231, t227, t172, t179);
-	ADD(t192, t184, t184);
-	MADLO(t198, t197, t175, t180);
-	MUL(t217, t199, t51);
-	MADLO(t193, t192, t174, t180);
-	MADHI(t208, t207, t175, t177);
-	MADLO(t194, t190, t175, t177);
-	MADHI(t238, t10, t171, t178);
-	ADD(t224, t220, t220);
-	MADHI(t204, t203, t175, t176);
-	MADHI(t242, t241, t172, t178);
-	MUL(t216, t198, t51);
-	MADLO(t196, t193, t175, t179);
-	ADD(t210, t208, t208);
-	MADHI(t218, t10, t171, t176);
-	ADD(t212, t195, t210);
-	MADLO(t230, t226, t172, t178);
-	MADLO(t234, t231, t173, t178);
-	ADD(t209, t204, t204);
-	MUL(t214, t212, t51);
-	ADD(t211, t194, t209);
-	MADLO(t225, t224, t171, t178);
-	MADHI(t239, t238, t172, t177);
-	MUL(t213, t211, t51);
-	ADD(t222, t218, t218);
-	MUL(t215, t196, t51);
-	MADHI(t243, t242, t173, t177);
-	MADLO(t233, t230, t173, t177);
-	MADLO(t236, t234, t174, t177);
-	MADLO(t223, t222, t171, t177);
-	MADLO(t229, t225, t172, t177);
-	MADHI(t240, t239, t173, t176);
-	MADLO(t221, t10, t171, t176);
-	MADHI(t244, t243, t174, t176);
-	MADLO(t235, t233, t174, t176);
-	MADLO(t237, t236, t175, t176);
-	MADLO(t228, t223, t172, t176);
-	MADLO(t232, t229, t173, t176);
-	ADD(t245, t240, t240);
-	ADD(t246, t244, t244);
-	ADD(t250, t235, t245);
-	ADD(t252, t237, t246);
-	ADD(t251, t250, t216);
-	STORE(state->z_t_y_x.opaque + 12, t251);
-	ADD(t253, t252, t217);
-	STORE(state->z_t_y_x.opaque + 16, t253);
-	ADD(t248, t228, t214);
-	STORE(state->z_t_y_x.opaque + 4, t248);
-	ADD(t247, t221, t213);
-	STORE(state->z_t_y_x.opaque + 0, t247);
-	ADD(t249, t232, t215);
-	STORE(state->z_t_y_x.opaque + 8, t249);
+	ADD(t122, t117, t117);
+	/* v8 = pick(v6, v7) */
+	HELD(t142, limbsmith_single25519_avx512ifma256_permute_two(t125, t137, lanes_(2, 7, 4, 1)));
+	ADD(t124, t98, t90);
+	HELD(t143, limbsmith_single25519_avx512ifma256_permute_two(t126, t138, lanes_(2, 7, 4, 1)));
+	ADD(t128, t127, t122);
+	ADD(t121, t251, t120);
+	ADD(t129, t114, t113);
+	__m256i t131 = SPLAT(k[10]);
+	SUB(t136, t131, t124);
+	ADD(t123, t121, t121);
+	__m256i t134 = SPLAT(k[11]);
+	SUB(t139, t134, t128);
+	/* v9 = v6 + v8 */
+	ADD(t147, t125, t142);
+	HELD(t141, limbsmith_single25519_avx512ifma256_permute_two(t124, t136, lanes_(2, 7, 4, 1)));
+	ADD(t148, t126, t143);
+	ADD(t130, t129, t123);
+	HELD(t144, limbsmith_single25519_avx512ifma256_permute_two(t128, t139, lanes_(2, 7, 4, 1)));
+	/* carry v9 */
+	AGAIN(t37, k, SPLAT(k[5]));
+	AND(t154, t147, t37);
+	SHR(t153, t147, 51);
+	AND(t156, t148, t37);
+	__m256i t135 = SPLAT(k[12]);
+	SUB(t140, t135, t130);
+	SHR(t155, t148, 51);
+	ADD(t146, t124, t141);
+	ADD(t162, t156, t153);
+	HELD(t145, limbsmith_single25519_avx512ifma256_permute_two(t130, t140, lanes_(2, 7, 4, 1)));
+	ADD(t149, t128, t144);
+	SHR(t151, t146, 51);
+	/* v10 = pick(v9, v9) */
+	HELD(t168, _mm256_permute4x64_epi64(t162, 0xc5));
+	/* v11 = pick(v9, v9) */
+	HELD(t173, _mm256_permute4x64_epi64(t162, 0x2b));
+	AND(t152, t146, t37);
+	AND(t158, t149, t37);
+	SHR(t157, t149, 51);
+	ADD(t161, t154, t151);
+	ADD(t150, t130, t145);
+	ADD(t163, t158, t155);
+	HELD(t167, _mm256_permute4x64_epi64(t161, 0xc5));
+	HELD(t172, _mm256_permute4x64_epi64(t161, 0x2b));
+	/* t_x_z_y' = v10 * v11: upper columns, folded */
+	MADHI(t195, t10, t168, t173);
+	SHR(t159, t150, 51);
+	AND(t160, t150, t37);
+	HELD(t174, _mm256_permute4x64_epi64(t163, 0x2b));
+	/* t_x_z_y' = v10 * v11: lower columns */
+	MADLO(t222, t10, t168, t173);
+	HELD(t169, _mm256_permute4x64_epi64(t163, 0xc5));
+	ADD(t164, t160, t157);
+	MADLO(t165, t152, t159, t51);
+	MADLO(t220, t10, t167, t172);
+	MADLO(t221, t10, t167, t173);
+	HELD(t175, _mm256_permute4x64_epi64(t164, 0x2b));
+	HELD(t170, _mm256_permute4x64_epi64(t164, 0xc5));
+	MADHI(t196, t195, t167, t174);
+	MADHI(t236, t10, t167, t173);
+	MADHI(t176, t10, t169, t174);
+	HELD(t166, _mm256_permute4x64_epi64(t165, 0xc5));
+	MADLO(t182, t10, t169, t173);
+	MADLO(t184, t10, t169, t174);
+	MADHI(t200, t10, t168, t174);
+	MADLO(t226, t222, t167, t174);
+	HELD(t171, _mm256_permute4x64_epi64(t165, 0x2b));
+	MADHI(t178, t10, t169, t175);
+	MADLO(t188, t10, t169, t175);
+	MADHI(t233, t10, t167, t172);
+	MADHI(t181, t10, t170, t175);
+	MADHI(t197, t196, t166, t175);
+	MADHI(t177, t176, t168, t175);
+	MADHI(t201, t200, t167, t175);
+	MADLO(t183, t182, t167, t175);
+	MADHI(t180, t178, t170, t174);
+	MADLO(t186, t184, t168, t175);
+	MADLO(t252, t188, t170, t174);
+	ADD(t194, t181, t181);
+	MADHI(t213, t10, t166, t171);
+	MADHI(t198, t197, t169, t172);
+	MADHI(t179, t177, t170, t173);
+	MADHI(t202, t201, t169, t173);
+	MADLO(t185, t183, t168, t174);
+	ADD(t192, t180, t180);
+	MUL(t212, t194, t51);
+	MADLO(t190, t186, t170, t173);
+	MADHI(t214, t10, t166, t172);
+	MADLO(t224, t220, t166, t173);
+	ADD(t217, t213, t213);
+	MADLO(t193, t192, t170, t175);
+	MADHI(t199, t198, t170, t171);
+	ADD(t187, t179, t179);
+	MADHI(t203, t202, t170, t172);
+	MADLO(t189, t185, t170, t172);
+	ADD(t191, t252, t187);
+	MADLO(t229, t226, t166, t175);
+	MADHI(t234, t233, t166, t173);
+	MADHI(t237, t236, t166, t174);
+	MADLO(t218, t217, t166, t172);
+	ADD(t204, t199, t199);
+	MUL(t211, t193, t51);
+	MUL(t210, t191, t51);
+	ADD(t205, t203, t203);
+	MADHI(t215, t214, t167, t171);
+	MADLO(t225, t221, t166, t174);
+	ADD(t206, t189, t204);
+	MADLO(t227, t224, t168, t171);
+	MADLO(t231, t229, t169, t172);
+	ADD(t207, t190, t205);
+	MADHI(t238, t237, t168, t172);
+	MADLO(t223, t218, t167, t171);
+	MUL(t208, t206, t51);
+	MADLO(t228, t211, t168, t172);
+	MUL(t209, t207, t51);
+	ADD(t219, t215, t215);
+	MADLO(t230, t225, t169, t171);
+	ADD(t232, t231, t212);
+	ADD(t253, t227, t210);
+	MADHI(t235, t234, t168, t171);
+	MADLO(t242, t208, t166, t171);
+	STORE(state->t_x_z_y.opaque + 0, t242);
+	MADHI(t239, t238, t169, t171);
+	ADD(t244, t253, t219);
+	STORE(state->t_x_z_y.opaque + 8, t244);
+	ADD(t243, t223, t209);
+	STORE(state->t_x_z_y.opaque + 4, t243);
+	MADLO(t247, t232, t170, t171);
+	ADD(t245, t230, t228);
+	ADD(t240, t235, t235);
+	ADD(t241, t239, t239);
+	ADD(t246, t245, t240);
+	STORE(state->t_x_z_y.opaque + 12, t246);
+	ADD(t248, t247, t241);
+	STORE(state->t_x_z_y.opaque + 16, t248);
 }
 
-/* In  z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
+/* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
  * Out last_y, last_z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
@@ -1441,61 +1478,67 @@ void limbsmith_single25519_avx512ifma256_walk_leave(const limbsmith_single25519_
 	static const uint64_t constants[] = {0x7ffffffffffffu, 19};
 	const uint64_t *k = constants;
 	LIMBSMITH_HIDE("+r", k);
-	__m256i t0 = LOAD(state->z_t_y_x.opaque + 0);
-	/* last_y = pick(z_t_y_x, z_t_y_x) */
-	HELD(t5, _mm256_permute4x64_epi64(t0, 0xe6));
-	__m256i t12 = SPLAT(k[0]);
-	/* carry z_t_y_x */
-	AND(t29, t0, t12);
-	__m256i t4 = LOAD(state->z_t_y_x.opaque + 16);
-	SHR(t36, t4, 51);
-	HELD(t9, _mm256_permute4x64_epi64(t4, 0xe6));
-	SHR(t28, t0, 51);
-	__m256i t1 = LOAD(state->z_t_y_x.opaque + 4);
-	SHR(t30, t1, 51);
-	HELD(t6, _mm256_permute4x64_epi64(t1, 0xe6));
-	AND(t31, t1, t12);
-	__m256i t2 = LOAD(state->z_t_y_x.opaque + 8);
-	SHR(t32, t2, 51);
-	HELD(t7, _mm256_permute4x64_epi64(t2, 0xe6));
+	__m256i t0 = LOAD(state->t_x_z_y.opaque + 0);
+	/* last_y = pick(t_x_z_y, t_x_z_y) */
+	HELD(t5, _mm256_permute4x64_epi64(t0, 0xe7));
+	__m256i t4 = LOAD(state->t_x_z_y.opaque + 16);
+	HELD(t9, _mm256_permute4x64_epi64(t4, 0xe7));
+	/* last_z = pick(t_x_z_y, t_x_z_y) */
+	HELD(t10, _mm256_permute4x64_epi64(t0, 0xe6));
+	HELD(t14, _mm256_permute4x64_epi64(t4, 0xe6));
+	__m256i t1 = LOAD(state->t_x_z_y.opaque + 4);
+	HELD(t6, _mm256_permute4x64_epi64(t1, 0xe7));
+	__m256i t2 = LOAD(state->t_x_z_y.opaque + 8);
+	HELD(t7, _mm256_permute4x64_epi64(t2, 0xe7));
+	__m256i t3 = LOAD(state->t_x_z_y.opaque + 12);
+	HELD(t8, _mm256_permute4x64_epi64(t3, 0xe7));
+	HELD(t11, _mm256_permute4x64_epi64(t1, 0xe6));
+	HELD(t12, _mm256_permute4x64_epi64(t2, 0xe6));
+	HELD(t13, _mm256_permute4x64_epi64(t3, 0xe6));
+	__m256i t17 = SPLAT(k[0]);
 	/* carry last_y */
-	AND(t13, t5, t12);
-	SHR(t11, t5, 51);
-	__m256i t3 = LOAD(state->z_t_y_x.opaque + 12);
-	HELD(t8, _mm256_permute4x64_epi64(t3, 0xe6));
-	SHR(t20, t9, 51);
-	__m256i t26 = SPLAT(k[1]);
-	MADLO(t42, t29, t36, t26);
-	STORE(last_z->opaque + 0, t42);
-	MADLO(t27, t13, t20, t26);
-	STORE(last_y->opaque + 0, t27);
-	SHR(t14, t6, 51);
-	AND(t15, t6, t12);
-	SHR(t16, t7, 51);
-	AND(t17, t7, t12);
-	AND(t21, t9, t12);
-	SHR(t18, t8, 51);
-	AND(t19, t8, t12);
-	AND(t33, t2, t12);
-	SHR(t34, t3, 51);
-	AND(t35, t3, t12);
-	AND(t37, t4, t12);
-	ADD(t22, t15, t11);
-	STORE(last_y->opaque + 4, t22);
-	ADD(t23, t17, t14);
-	STORE(last_y->opaque + 8, t23);
-	ADD(t24, t19, t16);
-	STORE(last_y->opaque + 12, t24);
-	ADD(t25, t21, t18);
-	STORE(last_y->opaque + 16, t25);
-	ADD(t38, t31, t28);
-	STORE(last_z->opaque + 4, t38);
-	ADD(t39, t33, t30);
-	STORE(last_z->opaque + 8, t39);
-	ADD(t40, t35, t32);
-	STORE(last_z->opaque + 12, t40);
-	ADD(t41, t37, t34);
-	STORE(last_z->opaque + 16, t41);
+	AND(t18, t5, t17);
+	AND(t26, t9, t17);
+	SHR(t25, t9, 51);
+	/* carry last_z */
+	AND(t34, t10, t17);
+	AND(t42, t14, t17);
+	SHR(t41, t14, 51);
+	__m256i t31 = SPLAT(k[1]);
+	MADLO(t32, t18, t25, t31);
+	STORE(last_y->opaque + 0, t32);
+	SHR(t16, t5, 51);
+	AND(t20, t6, t17);
+	MADLO(t47, t34, t41, t31);
+	STORE(last_z->opaque + 0, t47);
+	SHR(t19, t6, 51);
+	SHR(t21, t7, 51);
+	AND(t22, t7, t17);
+	SHR(t23, t8, 51);
+	AND(t24, t8, t17);
+	AND(t36, t11, t17);
+	AND(t38, t12, t17);
+	SHR(t33, t10, 51);
+	SHR(t35, t11, 51);
+	AND(t40, t13, t17);
+	ADD(t27, t20, t16);
+	STORE(last_y->opaque + 4, t27);
+	SHR(t37, t12, 51);
+	SHR(t39, t13, 51);
+	ADD(t28, t22, t19);
+	STORE(last_y->opaque + 8, t28);
+	ADD(t29, t24, t21);
+	STORE(last_y->opaque + 12, t29);
+	ADD(t30, t26, t23);
+	STORE(last_y->opaque + 16, t30);
+	ADD(t43, t36, t33);
+	STORE(last_z->opaque + 4, t43);
+	ADD(t44, t38, t35);
+	STORE(last_z->opaque + 8, t44);
+	ADD(t45, t40, t37);
+	STORE(last_z->opaque + 12, t45);
+	ADD(t46, t42, t39);
+	STORE(last_z->opaque + 16, t46);
 }
 
 #undef element_
@@ -1526,7 +1569,7 @@ void limbsmith_single25519_avx512ifma256_walk_leave(const limbsmith_single25519_
 #undef four_lanes_
 #undef read_
 #undef write_
-#undef permute_
+#undef lanes_
 #undef blend_
 #undef shuffle_
 

@@ -42,11 +42,11 @@ typedef struct {
 } limbsmith_single25519_avx512ifma256_t;
 
 typedef struct {
-	limbsmith_single25519_avx512ifma256_t x1, z3_q_x3_r, p_s;
+	limbsmith_single25519_avx512ifma256_t x1, z3_q_s, p_x3_r;
 } limbsmith_single25519_avx512ifma256_single_t;
 
 typedef struct {
-	limbsmith_single25519_avx512ifma256_t z_t_y_x, plus_minus_cross_weight;
+	limbsmith_single25519_avx512ifma256_t t_x_z_y, plus_minus_cross_weight;
 } limbsmith_single25519_avx512ifma256_walk_t;
 
 typedef struct {
@@ -60,37 +60,35 @@ int limbsmith_single25519_avx512ifma256_from_bytes(limbsmith_single25519_avx512i
 /* Writes one canonical encoding for each lane. */
 void limbsmith_single25519_avx512ifma256_to_bytes(uint8_t *r, const limbsmith_single25519_avx512ifma256_t *a);
 /* In  u: stored limbs.
- * Out x1, z3_q_x3_r: stored limbs.
- * Out p_s: 1..1, 0..0 (4 limbs).
+ * Out x1, p_x3_r: stored limbs.
+ * Out z3_q_s: 0..1, 0..0 (4 limbs).
  */
 void limbsmith_single25519_avx512ifma256_single_enter(limbsmith_single25519_avx512ifma256_single_t *state, const limbsmith_single25519_avx512ifma256_t *u);
 /* In  x1: stored limbs.
- * In  p_s: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
- * In  z3_q_x3_r: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
+ * In  p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  * In  swap: a bit per lane.
- * Out p_s: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
- * Out z3_q_x3_r: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
+ * Out p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  */
-void limbsmith_single25519_avx512ifma256_single_step(limbsmith_single25519_avx512ifma256_single_t *state, unsigned swap);
-/* In  p_s: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
- * In  z3_q_x3_r: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
+/* Runs the step `count` times, with the next byte of each array. */
+void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count);
+/* In  p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  * Out x, z: stored limbs.
  */
 void limbsmith_single25519_avx512ifma256_single_leave(const limbsmith_single25519_avx512ifma256_single_t *state, limbsmith_single25519_avx512ifma256_t *x, limbsmith_single25519_avx512ifma256_t *z);
-/* Out z_t_y_x: 0..1, 0..0 (4 limbs).
+/* Out t_x_z_y: 0..1, 0..0 (4 limbs).
  * Out plus_minus_cross_weight: stored limbs.
  */
 void limbsmith_single25519_avx512ifma256_walk_enter(limbsmith_single25519_avx512ifma256_walk_t *state);
-/* In  z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
- * Out z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
+/* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
+ * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
 void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx512ifma256_walk_t *state);
-/* In  z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
+/* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
  * In  plus_minus_cross_weight: stored limbs.
- * Out z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
+ * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
 void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512ifma256_walk_t *state);
-/* In  z_t_y_x: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
+/* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
  * Out last_y, last_z: stored limbs.
  */
 void limbsmith_single25519_avx512ifma256_walk_leave(const limbsmith_single25519_avx512ifma256_walk_t *state, limbsmith_single25519_avx512ifma256_t *last_y, limbsmith_single25519_avx512ifma256_t *last_z);
