@@ -12,8 +12,8 @@ from limbsmith.schedule.armv7.listing import cycles_per_call
 from limbsmith.workflows.kernels import plan_kernel, read_kernels
 
 _WINDOWS, _WIDTH, _MULTIPLES = 83, 5, 17
-# What lib/src/curve41417/routes.h calls for one exchange.
-_ROUTE = {"from_bytes": 8, "to_bytes": 7, "sub": 4, "sqr": 2, "mul": 7, "inv_sqrt": 1, "inv": 1}
+# What one exchange calls to decode and encode.
+_ENCODINGS = {"from_bytes": 8, "to_bytes": 7, "sub": 4, "sqr": 2, "mul": 7, "inv_sqrt": 1, "inv": 1}
 # Estimates for the hand-written C, in cycles: of a call, of a byte that a look-up scans, and of a
 # byte that is copied or wiped. 16 bytes take a load of two cycles, two operations and a share of
 # the mask, with nothing issued in parallel.
@@ -46,8 +46,8 @@ def _programs(module: Module, calls: dict[str, int]) -> Counter[Program]:
 
 
 def modelled(module: Module) -> dict[str, float]:
-    """The cycles of each part of an exchange, as lib/src/curve41417/path.h makes it. A call runs
-    from its first load to its last store, and never overlaps the next."""
+    """The cycles of each part of an exchange, as lib/src/curve41417/windows_path.h makes it. A
+    call runs from its first load to its last store, and never overlaps the next."""
     target, vectors = module.scheme.target, len(module.loops[0].parts["point"])
     table = {"windows_double_extended": 8, "windows_add_extended": 7, "windows_as_entry": 18}
     table |= {"windows_enter": 2, "from_bytes": 2 * vectors}
@@ -57,7 +57,7 @@ def modelled(module: Module) -> dict[str, float]:
         "doublings": {"windows_double_extended": rounds * _WIDTH},
         "additions": {"windows_add_extended": rounds},
         "table": table,
-        "encodings": _ROUTE,
+        "encodings": _ENCODINGS,
     }
     counts = {name: _programs(module, calls) for name, calls in parts.items()}
     entry = vectors * module.scheme.layout.count * target.lanes * target.word_bits // 8

@@ -6,7 +6,7 @@ import pytest
 
 from limbsmith.fields.curves.edwards import EDWARDS_CURVES, NEUTRAL
 from limbsmith.fields.expressions import evaluate
-from limbsmith.formulas.edwards import windows
+from limbsmith.formulas.curves.edwards import windows
 
 
 @pytest.mark.parametrize("lanes", [1, 4])

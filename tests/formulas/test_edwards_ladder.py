@@ -6,7 +6,7 @@ import pytest
 
 from limbsmith.fields.curves.edwards import EDWARDS_CURVES, EdwardsCurve
 from limbsmith.fields.expressions import evaluate
-from limbsmith.formulas import edwards_ladder
+from limbsmith.formulas.curves import edwards_ladder
 from limbsmith.targets import TARGETS
 
 # 2^7 - 21 is prime, and 2 is no square modulo it. The ladder needs no order or base point.

@@ -9,7 +9,7 @@ import pytest
 from limbsmith.fields.binary import BinaryField
 from limbsmith.fields.curves.binary import BINARY_CURVES, BinaryCurve
 from limbsmith.fields.expressions import nodes_of
-from limbsmith.formulas.lopez_dahab import ladder
+from limbsmith.formulas.curves.lopez_dahab import ladder
 from support.binary_curves import CURVES, Curve
 from support.tools import run as run_tool
 from support.tools import tool

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES
 from limbsmith.fields.expressions import select
 from limbsmith.fields.parser import parse_field
+from limbsmith.formulas.curves.ladder import ladder
 from limbsmith.formulas.formula import trace
-from limbsmith.formulas.ladder import ladder
 from limbsmith.formulas.loops import lower_loop
 from limbsmith.formulas.lowering import lower
 from limbsmith.plan.module import Contents

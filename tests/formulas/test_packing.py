@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES
 from limbsmith.fields.expressions import Expr, constant, evaluate, nodes_of, select, variable
+from limbsmith.formulas.curves.ladder import ladder, within_a_job
 from limbsmith.formulas.formula import Formula, trace
-from limbsmith.formulas.ladder import ladder, within_a_job
 from limbsmith.formulas.loops import Loop, Packing, lower_loop, lower_loops
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.packing import packed

@@ -6,7 +6,7 @@ import pytest
 
 from limbsmith.fields.curves.weierstrass import WEIERSTRASS_CURVES, WeierstrassCurve, constants
 from limbsmith.fields.expressions import evaluate
-from limbsmith.formulas.weierstrass import ends, ladder
+from limbsmith.formulas.curves.weierstrass import ends, ladder
 from support.weierstrass import CURVES, Curve
 
 

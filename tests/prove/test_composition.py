@@ -5,7 +5,7 @@ import pytest
 
 from limbsmith.arith.exponents import inversion, square_root
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES
-from limbsmith.formulas.ladder import ladder
+from limbsmith.formulas.curves.ladder import ladder
 from limbsmith.formulas.loops import lower_loop
 from limbsmith.formulas.lowering import lower
 from limbsmith.formulas.operations import operations

@@ -8,7 +8,7 @@ import pytest
 
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES
 from limbsmith.fields.prime import PrimeField
-from limbsmith.formulas.ladder import ladder
+from limbsmith.formulas.curves.ladder import ladder
 from limbsmith.ir.program import first_malformed
 from limbsmith.plan.module import Contents, build_module
 from limbsmith.plan.planner import plan

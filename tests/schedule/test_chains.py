@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from limbsmith.formulas.ladder import across_jobs, within_a_job
+from limbsmith.formulas.curves.ladder import across_jobs, within_a_job
 from limbsmith.formulas.loops import lower_loop
 from limbsmith.ir.interpreter import run_lanes
 from limbsmith.ir.ops import Op

@@ -1,7 +1,7 @@
 import pytest
 
 from limbsmith.fields.catalogue import MONTGOMERY_CURVES
-from limbsmith.formulas.ladder import ladder
+from limbsmith.formulas.curves.ladder import ladder
 from limbsmith.formulas.loops import lower_loop
 from limbsmith.ir.ops import Op
 from limbsmith.ir.program import Port, Program, first_malformed

@@ -1,6 +1,7 @@
 """Multiples of an Edwards curve's base point, and the constants that signatures need, as bytes.
 
-An entry is that of formulas/twisted_edwards.py, with weight 1: (y + x) / 2, (y - x) / 2 and d x y.
+An entry is that of formulas/curves/twisted_edwards.py, with weight 1: (y + x) / 2, (y - x) / 2
+and d x y.
 """
 
 from collections.abc import Iterable, Iterator

@@ -8,18 +8,12 @@ from statistics import fmean, geometric_mean
 
 from limbsmith.ir.ops import MULTIPLIES, PAIRS
 from limbsmith.ir.program import Program, fed_back
-from limbsmith.schedule.armv7 import listing as armv7
-from limbsmith.schedule.armv7.cores import CORES, cycles_of
-from limbsmith.schedule.back_ends import assemble
-from limbsmith.schedule.mips import listing as mips
-from limbsmith.schedule.mips.core import NAME
+from limbsmith.schedule.back_ends import assemble, listing_of
+from limbsmith.schedule.in_order import in_order
 from limbsmith.schedule.pipelines import DECODED, Pipeline, pipelines_of
-from limbsmith.schedule.registers import Listing
 from limbsmith.schedule.spills import Instruction, with_spills
 from limbsmith.targets.target import Target
 
-# A Program with more elements than this is costed as if they were members of one structure.
-_SEPARATE_ELEMENTS = 4
 _STEADY_PASSES = 2
 
 
@@ -73,14 +67,9 @@ def cost_of(program: Program, target: Target) -> Cost:
 
 def _cycles(program: Program, target: Target) -> tuple[dict[str, Cycles], int]:
     """The cycles on each core, and the spills."""
-    if target.back_end == armv7.BACK_END:
-        # A core that issues in order overlaps no run with the next, so the two figures are one.
-        listing = armv7.assemble(program)
-        counts = {core.name: cycles_of(listing.instructions, core) for core in CORES}
-        return {name: Cycles(count, count) for name, count in counts.items()}, listing.spills
-    if _is_for_the_4km(program, target):
-        lines = _listing(program, target)
-        return {NAME: Cycles(*[mips.call_cycles(lines)] * 2)}, lines.spills
+    if cores := in_order(target):
+        counts, spills = cores.cycles(program, target)
+        return {name: Cycles(count, count) for name, count in counts.items()}, spills
     stream, spills = _stream(program, target)
     return {
         pipeline.name: Cycles(_latency(stream, pipeline), _throughput(stream, pipeline))
@@ -91,7 +80,7 @@ def _cycles(program: Program, target: Target) -> tuple[dict[str, Cycles], int]:
 def pass_cycles(program: Program, target: Target) -> dict[str, float]:
     """On each core, the cycles for each pass of a loop in which a pass reads the ports that the one
     before it wrote."""
-    if target.back_end == armv7.BACK_END or _is_for_the_4km(program, target):
+    if in_order(target):
         return {name: cycles.latency for name, cycles in _cycles(program, target)[0].items()}
     once, again = _passes(program, target, 1), _passes(program, target, 1 + _STEADY_PASSES)
     return {
@@ -115,8 +104,8 @@ def _passes(program: Program, target: Target, count: int) -> list[Instruction]:
 
 def spilled_bytes(program: Program, target: Target) -> int:
     """The stack that the spills of a Program take, if no two of them share a place."""
-    if target.back_end == armv7.BACK_END:
-        return armv7.assemble(program).frame
+    if cores := in_order(target):
+        return cores.frame(program, target)
     if program.assembly:
         return assemble(program, target).frame
     results = {word for port in program.outputs for word in port.words}
@@ -127,10 +116,8 @@ def spilled_bytes(program: Program, target: Target) -> int:
 
 def stays_decoded(program: Program, target: Target) -> bool:
     """Whether a loop over the Program fits the cache of decoded instructions on every pipeline."""
-    if target.back_end == armv7.BACK_END:
-        return armv7.fits_the_cache(program)
-    if _is_for_the_4km(program, target):
-        return len(_listing(program, target).lines) <= DECODED[NAME]
+    if cores := in_order(target):
+        return cores.fits_the_cache(program, target)
     stream, _ = _stream(program, target)
     return all(
         sum(len(pipeline.timings[each.work].uops) for each in stream) <= DECODED[pipeline.name]
@@ -142,18 +129,8 @@ def _stream(program: Program, target: Target) -> tuple[list[Instruction], int]:
     """Assembly is costed as it is printed, and C as a good compiler would allocate it."""
     if not program.assembly:
         return with_spills(program, target)
-    listing = _listing(program, target)
+    listing = listing_of(program, target)
     return listing.stream(), listing.spills
-
-
-def _is_for_the_4km(program: Program, target: Target) -> bool:
-    return program.assembly and target.back_end == mips.BACK_END
-
-
-def _listing(program: Program, target: Target) -> Listing:
-    elements = [port.name for port in (*program.inputs, *program.outputs) if port.kind == "limbs"]
-    shared = tuple(dict.fromkeys(elements)) if len(set(elements)) > _SEPARATE_ELEMENTS else ()
-    return assemble(program, target, shared)
 
 
 def port_loads(works: Mapping[str, int], pipeline: Pipeline) -> dict[int, float]:

@@ -14,11 +14,10 @@ from statistics import geometric_mean
 
 from limbsmith.ir.ops import Op
 from limbsmith.ir.program import Program
-from limbsmith.schedule.armv7.listing import BACK_END
 from limbsmith.schedule.chains import has_chains, orders_by_turns
 from limbsmith.schedule.cost import Cost, cost_of, pass_cycles
 from limbsmith.schedule.demand import on_demand
-from limbsmith.schedule.mips import listing as mips
+from limbsmith.schedule.in_order import in_order
 from limbsmith.schedule.pipelines import Pipeline, pipelines_of, take_ports, work_of
 from limbsmith.targets.target import Target
 
@@ -30,14 +29,11 @@ _REACHES = (32, 64, 128)
 def schedule(program: Program, target: Target, effort: int) -> tuple[Program, Cost]:
     """The cheapest order found, with its cost. Effort 1 tries the order as built and limb by
     limb, 2 also one list schedule, and 3 every reach on every pipeline, and new chains for a
-    loop's step. Assembly keeps its order,
-    as its carry chains leave little to move. For the in-order cores of Armv7 every Program becomes
-    assembly, whose back end does the list scheduling; effort 2 starts it from `on_demand` instead,
-    and 3 from either. For MIPS32 too every Program becomes assembly."""
-    if target.back_end == BACK_END:
-        program = replace(program, assembly=True)
-    elif program.assembly or target.back_end == mips.BACK_END:
-        program = replace(program, assembly=True)
+    loop's step. Assembly with carry chains keeps its order, as they leave little to move. Other
+    assembly is list-scheduled by its back end, which effort 2 starts from `on_demand`, and 3 from
+    either."""
+    program = replace(program, assembly=True) if in_order(target) else program
+    if program.assembly and target.carry_flags:
         return program, cost_of(program, target)
     orders = dict.fromkeys(_orders(program, target, effort))
     candidates = (_with_loads(program, ops) for ops in orders)
@@ -55,7 +51,7 @@ def schedule(program: Program, target: Target, effort: int) -> tuple[Program, Co
 
 def least_effort(target: Target) -> int:
     """The least at which costs are fair to compare. An in-order core makes up for no bad order."""
-    return 2 if target.back_end == BACK_END else 1
+    return 2 if in_order(target) and not target.carry_flags else 1
 
 
 def _orders(program: Program, target: Target, effort: int) -> Iterator[tuple[Op, ...]]:

@@ -346,16 +346,6 @@ PIPELINES = (
         wide alu: 2 vw; wide shift: 3 vw vw; to vector: 3 cd; from vector: 3 cd;
         funnel: 3 cd ab ab; signed wide: 9 ab ab ab cd; load: 4 lm; store: 1 cd""",
     ),
-    # Only for estimates: `schedule/mips` has the model of the assembly that is printed.
-    _pipeline(
-        "4km",
-        "mips",
-        1,
-        1,
-        """alu: 1 a; shift: 1 a; low multiply: 2 a a a; select: 1 a a a; multiply: 2 a a a;
-        wide alu: 1 a a a a; wide shift: 1 a a a a; wide low multiply: 2 a a a a a a a a;
-        load: 2 a; store: 1 a""",
-    ),
 )
 
 
@@ -365,8 +355,6 @@ DECODED = {"icelake": 2300, "zen3": 2500, "zen5": 3700, "cortex-a72": 2000, "neo
 DECODED |= {"zen4": 3700, "neoverse-n1": 2000}
 # These decode from the instruction cache: 32 KiB on POWER9, and 128 KiB on the others.
 DECODED |= {"power9": 8000, "z14": 20000, "z15": 20000}
-# The 4Km has at most 16 KiB.
-DECODED |= {"4km": 4000}
 
 
 def pipelines_of(target: Target) -> tuple[Pipeline, ...]:

@@ -32,7 +32,7 @@ class LoopEntry:
     fused: bool = True
 
     def loop(self, target: Target) -> Loop:
-        loop: Loop = _function("formulas", self.formulas)(self.curve, target)
+        loop: Loop = _function("formulas.curves", self.formulas)(self.curve, target)
         staged = loop.staged if self.fused else tuple(step.name for step in loop.steps)
         return replace(loop, compact=self.compact, staged=staged)
 

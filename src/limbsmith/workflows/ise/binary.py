@@ -6,7 +6,7 @@ from limbsmith.arith.binary.scheme import MONTGOMERY, BinaryScheme
 from limbsmith.fields.curves.binary import BINARY_CURVES
 from limbsmith.fields.exact import exact
 from limbsmith.formulas.binary_parts import lower_part
-from limbsmith.formulas.lopez_dahab import ladder
+from limbsmith.formulas.curves.lopez_dahab import ladder
 from limbsmith.ir.ops import carryless
 from limbsmith.plan.binary import cost_in, plan_binary
 from limbsmith.plan.choices import Choices

@@ -5,8 +5,8 @@ from pathlib import Path
 from limbsmith.arith.scheme import Scheme
 from limbsmith.fields.curves.weierstrass import WEIERSTRASS_CURVES
 from limbsmith.fields.prime import PrimeField
+from limbsmith.formulas.curves.weierstrass import ends, ladder
 from limbsmith.formulas.unreduced import reduction, whole_product
-from limbsmith.formulas.weierstrass import ends, ladder
 from limbsmith.plan.choices import Choices
 from limbsmith.plan.module import Contents, Module
 from limbsmith.plan.planner import plan

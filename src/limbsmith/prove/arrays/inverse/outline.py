@@ -77,7 +77,7 @@ class Outline:
         self.steps = 2 * self.n
         self.reversed_modulus = {0: 1, **{self.n - e: -c for e, c in inverse.tail}}
         self.arrays = {x.name: x for x in (*procedure.parameters, *procedure.scratch)}
-        self._book, self._procedure = book, procedure
+        self._book = book
         self._executions: dict[Algebra, Execution] = {}
         self._parts: dict[int, Part] = {}
         self._tables = {table.name for table in book.tables}

@@ -16,6 +16,8 @@ from limbsmith.targets.target import Target
 # In a lane, ANY is junk. Constants come next, from zero up, and then all other values.
 ANY, ZERO = 0, 1
 Row = tuple[int, ...]
+# The member of a loop's state that each lane of a vector holds.
+Members = tuple[str | None, ...]
 Mixing = Literal["apart", "blend", "negate first", "negate last"]
 _MOVES = ("pick", "select")
 _CACHED = 1 << 15
@@ -40,6 +42,10 @@ class Cell(NamedTuple):
     def family(self) -> ExprKind:
         return "add" if self.kind == "sub" else self.kind
 
+    @property
+    def flipped(self) -> "Cell":
+        return self._replace(args=self.args[::-1]) if self.kind in ("add", "mul") else self
+
 
 class Slot(NamedTuple):
     """Operations of one family that run side by side.
@@ -58,6 +64,12 @@ class Slot(NamedTuple):
     @property
     def filled(self) -> list[tuple[int, Cell]]:
         return [(lane, cell) for lane, cell in enumerate(self.cells) if cell]
+
+
+@dataclass(frozen=True)
+class Placement:
+    state: tuple[Members, ...]
+    slots: tuple[Slot, ...]
 
 
 class Vector(NamedTuple):

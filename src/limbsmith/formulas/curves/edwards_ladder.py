@@ -11,8 +11,8 @@ from operator import mul
 
 from limbsmith.fields.curves.edwards import EDWARDS_CURVES, EdwardsCurve
 from limbsmith.fields.expressions import Expr, constant
+from limbsmith.formulas.curves.ladder import IN_EIGHT_LANES, eight_products
 from limbsmith.formulas.formula import Formula, trace
-from limbsmith.formulas.ladder import IN_EIGHT_LANES, eight_products
 from limbsmith.formulas.loops import Loop
 from limbsmith.formulas.packing import packed
 from limbsmith.targets.target import Target

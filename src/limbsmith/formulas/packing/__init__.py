@@ -10,7 +10,8 @@ from dataclasses import replace
 from limbsmith.fields.expressions import variable
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import Loop, Packing
-from limbsmith.formulas.placement import Members, Placer, port_of
+from limbsmith.formulas.packing.placement import Placer, port_of
+from limbsmith.formulas.packing.vectors import Members
 from limbsmith.ir.program import PortKind
 from limbsmith.targets.target import Target
 
