@@ -178,6 +178,8 @@ class _Printer:
                 yield f"@_{statement.procedure}({', '.join(passed)});"
             elif isinstance(statement, Loop):
                 i, inner = statement.index, statement.body
+                if statement.is_flat:
+                    yield f"#pragma GCC unroll {statement.count}"
                 yield f"for (ptrdiff_t {i} = 0; {_condition(statement)}; {i}++) {{"
                 yield from (f"    {x}" for x in self._statements(inner, alone=len(inner) == 1))
                 yield "}"

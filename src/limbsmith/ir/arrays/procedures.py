@@ -83,10 +83,13 @@ class Limit:
 
 @dataclass(frozen=True)
 class Loop:
+    """`is_flat` asks the compiler to unroll it, and carries no meaning."""
+
     index: str
     count: int
     body: tuple["Statement", ...]
     limit: Limit | None = None
+    is_flat: bool = False
 
     def passes(self, indices: Mapping[str, int]) -> int:
         return min(self.count, self.limit.passes(indices)) if self.limit else self.count

@@ -3,9 +3,10 @@
 A mask is made behind a barrier. A compiler that knew it for a mask might branch on it.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from limbsmith.targets.units.unit import Lanes, Unit
+from limbsmith.targets.units.unit import Lanes, Unit, slid
 
 _REGISTERS = {"__m256i": "x", "__m512i": "v", "int16x8_t": "w", "int64x2_t": "w"}
 _LOGIC = {"and": "&", "or": "|", "xor": "^"}
@@ -53,12 +54,13 @@ def _single_rows(integers: Lanes) -> Lanes:
     return replace(integers, word="b64", ops=ops)
 
 
-def _x86_rows(bits: int, const: str, negative: str, select: str) -> Lanes:
-    mm = f"_mm{bits}"
+def _x86_rows(bits: int, const: str, negative: str, select: str, slides: Sequence[str]) -> Lanes:
+    """`slides` are by one lane, and by all but one."""
+    mm, count = f"_mm{bits}", bits // 64
     names = {"add": "add", "sub": "sub", "left": "sllv", "right": "srlv"}
     return Lanes(
         word="b64",
-        count=bits // 64,
+        count=count,
         c_type=f"__m{bits}i",
         ops={
             **{kind: f"{mm}_{name}_epi64(a, b)" for kind, name in names.items()},
@@ -70,6 +72,11 @@ def _x86_rows(bits: int, const: str, negative: str, select: str) -> Lanes:
         loads={"b64": f"{mm}_loadu_si{bits}((const __m{bits}i *)a)"},
         stores={"b64": f"{mm}_storeu_si{bits}((__m{bits}i *)a, b)"},
         spread=f"{mm}_{const}(*a)",
+        picks={
+            (0,) * count: ("first", f"{mm}_broadcastq_epi64({mm}_castsi{bits}_si128(a))"),
+            slid(count, 1): ("slide", slides[0]),
+            slid(count, count - 1): ("slide_back", slides[1]),
+        },
     )
 
 
@@ -94,14 +101,22 @@ _HALFWORDS = {
     ),
 }
 _NEON_NAMES = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor", "left": "shl"}
+_MIDDLE = "_mm256_permute2x128_si256(a, b, 0x21)"
 _ROWS = {
     "__m256i": _x86_rows(
         256,
         "set1_epi64x",
         "_mm256_cmpgt_epi64(_mm256_setzero_si256(), a)",
         _YMM_SELECT,
+        [f"_mm256_alignr_epi8({x}, 8)" for x in (f"{_MIDDLE}, a", f"b, {_MIDDLE}")],
     ),
-    "__m512i": _x86_rows(512, "set1_epi64", "_mm512_srai_epi64(a, 63)", _ZMM_SELECT),
+    "__m512i": _x86_rows(
+        512,
+        "set1_epi64",
+        "_mm512_srai_epi64(a, 63)",
+        _ZMM_SELECT,
+        [f"_mm512_alignr_epi64(b, a, {by})" for by in (1, 7)],
+    ),
     "int16x8_t": Lanes(
         word="b64",
         count=2,
@@ -117,5 +132,9 @@ _ROWS = {
         loads={"b64": "vld1q_s64(a)"},
         stores={"b64": "vst1q_s64(a, b)"},
         spread="vld1q_dup_s64(a)",
+        picks={
+            (0, 0): ("first", "vdupq_lane_s64(vget_low_s64(a), 0)"),
+            slid(2, 1): ("slide", "vextq_s64(a, b, 1)"),
+        },
     ),
 }

@@ -5,7 +5,7 @@ Only AArch64 has vectors of doubles.
 
 from limbsmith.targets.units.doubles import barrier, fused_ops
 from limbsmith.targets.units.scalar import SINGLE_LANES
-from limbsmith.targets.units.unit import Lanes, Unit, reversal, zips
+from limbsmith.targets.units.unit import Lanes, Unit, reversal, slid, zips
 
 
 def _wrapping(name: str, *args: str) -> str:
@@ -42,6 +42,7 @@ _HALFWORDS = Lanes(
     picks={
         _LOW: ("zip_lo", "vzipq_s16(a, b).val[0]"),
         _HIGH: ("zip_hi", "vzipq_s16(a, b).val[1]"),
+        slid(8, 1): ("slide", "vextq_s16(a, b, 1)"),
         reversal(8): ("reverse", "vrev64q_s16(vextq_s16(a, a, 4))"),
     },
     block=8,

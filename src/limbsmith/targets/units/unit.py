@@ -82,5 +82,10 @@ def swaps(count: int, size: int) -> tuple[Sources, Sources]:
     return low, tuple(source + size for source in low)
 
 
+def slid(count: int, by: int) -> Sources:
+    """The lanes that start so far into one vector, and go on into another."""
+    return tuple(range(by, by + count))
+
+
 def reversal(count: int) -> Sources:
     return tuple(reversed(range(count)))

@@ -18,11 +18,12 @@ from limbsmith.arith.rings.inverse.decisions import (
     SWAP,
     decision,
     filled,
-    held,
+    first,
     reversed_modulus,
     select,
     spread,
     steps_of,
+    straddling,
     verdict,
 )
 from limbsmith.arith.rings.residues import Residues
@@ -134,10 +135,8 @@ def entry(layout: Layout) -> list[Statement]:
 def leading(layout: Layout, f: Place, g: Place) -> list[Statement]:
     """Finds f0 and g0, and decides."""
     b = layout.builder()
-    for to, place in ((F0, f), (G0, g + 1)):
-        x = b.load(place, layout.bound)
-        x = b.pick((0,) * layout.lanes, x, x) if layout.lanes > 1 else x
-        b.store(to, b.within(x, layout.factor_bound))
+    for to, x in ((F0, b.load(f, layout.bound)), (G0, straddling(b, g, 1, layout.bound))):
+        b.store(to, b.within(first(b, x), layout.factor_bound))
     return [
         b.stage("The constant terms."),
         decision(layout.builder(), layout.ring, layout.factor_bound),
@@ -148,12 +147,12 @@ def crossed(layout: Layout) -> Combination:
     """f0 g - g0 f, over Montgomery's radix."""
 
     def combine(b: Residues, first: Place, second: Place) -> tuple[Value, Value]:
-        f, g = (held(b, b.load(place, layout.bound)) for place in (first, second))
+        f, g = b.load(first, layout.bound), straddling(b, second, 1, layout.bound)
         f0, g0 = (b.load(place, layout.factor_bound) for place in (F0, G0))
         if isinstance(b, WideResidues):
             difference = b.halved(b.sub(b.mul(g, f0), b.mul(f, g0)))
         else:
-            difference = b.minus(b.montgomery(g, f0), b.montgomery(f, g0))
+            difference = b.minus(b.montgomery(g, f0), b.montgomery(g0, f))
         return select(b, b.load(SWAP, 1), g, f), b.within(difference, layout.bound)
 
     return combine
@@ -163,7 +162,7 @@ def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
     b = layout.builder()
     for at in range(0, layout.width, layout.lanes):
         first, second = ((place + at).by(i=layout.width) for place in (f, g))
-        for place, x in zip((first, second), combine(b, first, second + 1), strict=True):
+        for place, x in zip((first, second), combine(b, first, second), strict=True):
             b.store(place, x)
     return b.stage(f"Sweep {f.array} and {g.array}.")
 

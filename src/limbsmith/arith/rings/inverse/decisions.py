@@ -6,6 +6,7 @@ A value that steers a step is kept in an array of its own, once for each lane.
 from limbsmith.arith.rings.stages import StageBuilder, Value
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Place, Stage, Statement, looped
+from limbsmith.targets.units.unit import slid
 
 DELTA, SWAP, G0, FAILED = map(Place, ("delta", "swap", "g0", "failed"))
 
@@ -36,6 +37,21 @@ def spread(b: StageBuilder, place: Place, bound: int) -> Value:
     if b.lanes.count == 1:
         return b.load(place, bound)
     return b.op("spread", bound, imm=(b.lanes.period,), place=place)
+
+
+def first(b: StageBuilder, x: Value) -> Value:
+    """The first lane, in all of them."""
+    return b.pick((0,) * b.lanes.count, x, x) if b.lanes.count > 1 else x
+
+
+def straddling(b: StageBuilder, place: Place, by: int, bound: int) -> Value:
+    """The vector at `place` + `by`, from the two that it lies in. One load would have to wait until
+    both had been stored."""
+    count = b.lanes.count
+    if count == 1:
+        return b.load(place + by, bound)
+    low = place + by // count * count
+    return b.pick(slid(count, by % count), b.load(low, bound), b.load(low + count, bound))
 
 
 def _nonzero(b: StageBuilder, x: Value) -> Value:

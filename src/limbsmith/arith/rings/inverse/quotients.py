@@ -103,18 +103,18 @@ def _entry(layout: Layout, log: Place, run: int) -> Place:
 
 def _subtracted(layout: Layout, run: int) -> Combination:
     def combine(b: Residues, first: Place, second: Place) -> tuple[Value, Value]:
+        # Before anything is held, or clang would load them again in each pass.
+        quotients, swaps = (
+            [spread(b, _entry(layout, log, run) + step * b.lanes.period, bound) for step in (0, 1)]
+            for log, bound in ((_QUOTIENTS, layout.ring.q // 2), (_SWAPS, 1))
+        )
         def less(g: Value, f: Value, step: int) -> Value:
-            entry = _entry(layout, _QUOTIENTS, run) + step * b.lanes.period
-            product = b.montgomery(f, spread(b, entry, layout.ring.q // 2))
+            product = b.montgomery(f, quotients[step])
             return b.sub(replace(g, bound=layout.bound - product.bound), product)
 
-        def chosen(g: Value, f: Value, step: int) -> Value:
-            entry = _entry(layout, _SWAPS, run) + step * b.lanes.period
-            return select(b, spread(b, entry, 1), g, f)
-
-        f = chosen(b.load(second, layout.bound), b.load(first, layout.bound), 0)
-        g = less(b.load(second + 1, layout.bound), held(b, b.load(first + 1, layout.bound)), 0)
-        return chosen(g, f, 1), less(g, f, 1)
+        f0, f1, g0, g1 = (b.load(x, layout.bound) for x in (first, first + 1, second + 1, second + 2))
+        f, g = select(b, swaps[0], g0, f0), less(g1, f1, 0)
+        return select(b, swaps[1], g, f), less(g, f, 1)
 
     return combine
 
@@ -122,7 +122,7 @@ def _subtracted(layout: Layout, run: int) -> Combination:
 def _heads(layout: Layout) -> Stage:
     b = layout.builder()
     for head, name, spare in ((_HEAD_F, "f", 0), (_HEAD_G, "g", 1)):
-        for at in range(spare, BATCH + spare, layout.lanes):
+        for at in range(0, BATCH + spare, layout.lanes):
             b.store(head + at, b.load(Place(name, at), layout.bound))
     for drift in (_ALPHA, _BETA):
         b.store(drift, b.const(1))
@@ -130,12 +130,13 @@ def _heads(layout: Layout) -> Stage:
 
 
 def _logged(layout: Layout, run: int) -> Stage:
-    """Each store fills the later entries too, which later steps replace."""
-    b = layout.builder()
+    """No later step waits for this, so it is left to the scalar unit."""
+    b, period = layout.builder(1), layout.builder().lanes.period
     f0, g0, alpha, beta = (b.load(x, layout.factor_bound) for x in (F0, G0, _ALPHA, _BETA))
     swap, below = b.load(SWAP, 1), times(layout, b, f0, beta)
     for log, x in ((_ABOVE, times(layout, b, g0, alpha)), (_BELOW, below), (_CHOICES, swap)):
-        b.store(_entry(layout, log, run).by(k=b.lanes.period), x)
+        for at in range(period):
+            b.store(_entry(layout, log, run).by(k=period) + at, x)
     b.store(_ALPHA, select(b, swap, beta, alpha))
     b.store(_BETA, below)
     return b.stage("This step's quotient, as a fraction.")

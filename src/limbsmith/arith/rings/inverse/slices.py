@@ -20,12 +20,13 @@ from limbsmith.arith.rings.inverse.decisions import (
     SWAP,
     decision,
     filled,
+    first,
     held,
     negative,
     reversed_modulus,
     select,
-    spread,
     steps_of,
+    straddling,
     verdict,
 )
 from limbsmith.arith.rings.stages import StageBuilder, Value
@@ -105,20 +106,27 @@ class Slices:
 
     def body(self) -> list[Statement]:
         steps, lanes = steps_of(self.ring), self._lanes
-        left, passes = (("b", -_SHARED),), self._words // lanes
+        left = (("b", -_SHARED),)
         grown = Limit(_OWN * lanes, _SHARED + 1, (("b", _SHARED),))
         step = (
             self._leading(),
             decision(self._builder(), self.ring, None),
-            Loop("i", passes, (self._swept("f", "g", 0),), Limit(_OWN * lanes, steps, left)),
-            Loop("i", passes, (self._swept("v", "w", lanes),), grown),
+            self._passes(self._swept("f", "g", 0), Limit(_OWN * lanes, steps, left)),
+            self._passes(self._swept("v", "w", lanes), grown),
         )
         batch = (
-            looped(self._shared(), i=passes),
-            looped(self._raised(), i=passes),
+            self._passes(self._shared()),
+            self._passes(self._raised()),
             Loop("j", _SHARED, step, Limit(1, steps, left)),
         )
         return [*self._entry(), Loop("b", self._batches, batch), *self._leaving()]
+
+    def _passes(self, stage: Stage, limit: Limit | None = None) -> Loop:
+        """Slices that fit in half the registers can stay there, if every step takes them whole."""
+        count = self._words // self._lanes
+        if count > 1 and count * len(self._slices()) <= self.shop.unit.registers // 2:
+            return Loop("i", count, (stage,), is_flat=True)
+        return Loop("i", count, (stage,), limit)
 
     def _entry(self) -> Iterator[Statement]:
         b, n = self._builder(), self.ring.degree
@@ -134,13 +142,13 @@ class Slices:
             b.store(signs + word, b.const(sum(bit for bit, c in bits if c < 0)))
         b.store(Place("w", self._lanes), b.const(1))
         yield b.stage("f is the modulus, reversed.")
-        for count, first, words in runs(min(_OWN, n - at) for at in range(0, n, _OWN)):
+        for count, start, words in runs(min(_OWN, n - at) for at in range(0, n, _OWN)):
             b = self._builder(1)
-            x = b.row(Place("a", n - _OWN * first - count).by(k=-_OWN, i=1))
+            x = b.row(Place("a", n - _OWN * start - count).by(k=-_OWN, i=1))
             for plane, bit in zip(
                 _planes("g"), (b.both(x, b.const(1)), b.right(x, 63)), strict=True
             ):
-                place = (plane + first).by(k=1)
+                place = (plane + start).by(k=1)
                 b.store(place, b.either(b.left(b.row(place), 1), bit))
             yield looped(b.stage("g is the element, reversed."), k=words, i=count)
 
@@ -149,22 +157,22 @@ class Slices:
         for plane in (*_planes("f"), *_planes("g")):
             place = plane.by(i=self._lanes)
             own = b.both(b.row(place), b.const((1 << _OWN) - 1))
-            b.store(place, b.either(own, b.left(b.row(place + 1), _OWN)))
+            b.store(place, b.either(own, b.left(straddling(b, place, 1, 0), _OWN)))
         return b.stage("Renew the bits that each word shares with the next.")
 
     def _raised(self) -> Stage:
         b = self._builder()
         for plane in (*_planes("v"), *_planes("w")):
             place = (plane + self._words).by(i=-self._lanes)
-            below = b.right(b.left(b.row(place + -1), _SHARED), _OWN)
+            below = b.right(b.left(straddling(b, place, -1, 0), _SHARED), _OWN)
             b.store(place, b.either(b.left(b.row(place), _SHARED), below))
         return b.stage("Move the cofactors up, from the top down.")
 
     def _leading(self) -> Stage:
         b = self._builder()
-        g, f_sign, g_sign = (spread(b, Place(x), 0) for x in ("g", "f_sign", "g_sign"))
-        b.store(G0, b.lowest(g))
-        b.store(_SIGN, b.lowest(b.xor(b.xor(f_sign, b.const(1)), g_sign)))
+        g, f_sign, g_sign = (b.row(Place(x)) for x in ("g", "f_sign", "g_sign"))
+        b.store(G0, b.lowest(first(b, g)))
+        b.store(_SIGN, b.lowest(first(b, b.xor(b.xor(f_sign, b.const(1)), g_sign))))
         return b.stage("The magnitude and the sign of -g0 / f0.")
 
     def _swept(self, first: str, second: str, start: int) -> Stage:
@@ -191,8 +199,8 @@ class Slices:
         start = _SHARED * self._batches + 2 - 2 * n
         words = (min(at // _OWN, self._words - 1) for at in range(start, start + n))
         pieces = [(word, start + done - _OWN * word, count) for word, done, count in runs(words)]
-        for (bit, count), first, length in runs(piece[1:] for piece in pieces):
-            word = pieces[first][0]
+        for (bit, count), piece, length in runs(piece[1:] for piece in pieces):
+            word = pieces[piece][0]
             place = Place("r", n - 1 - (_OWN * word + bit - start)).by(k=-_OWN, i=-1)
             taken = looped(self._taken(place), i=count)
             yield looped(self._fetched(self._lanes + word, bit), taken, k=length)
