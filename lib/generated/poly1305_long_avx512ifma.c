@@ -82,6 +82,7 @@ static inline void limbsmith_poly1305_long_avx512ifma_write(uint8_t *out, size_t
 #define MADLO_64(x, y, z) (_mm512_madd52lo_epu64(x, y, z))
 #define MADHI_64(x, y, z) (_mm512_madd52hi_epu64(x, y, z))
 #define STORE(x, y) _mm512_storeu_si512(x, y)
+#define SPLAT(x) _mm512_set1_epi64((long long)x)
 #define HELD(t, x) __m512i t = x; LIMBSMITH_HOLD("v", t)
 #define AGAIN(t, pointer, x) LIMBSMITH_HIDE("+r", pointer); t = x
 #define ADD(t, ...) HELD(t, ADD_64(__VA_ARGS__))
@@ -91,6 +92,8 @@ static inline void limbsmith_poly1305_long_avx512ifma_write(uint8_t *out, size_t
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MADLO(t, ...) HELD(t, MADLO_64(__VA_ARGS__))
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
+#define write_ limbsmith_poly1305_long_avx512ifma_write
+#define read_ limbsmith_poly1305_long_avx512ifma_read
 #define lanes_ limbsmith_poly1305_long_avx512ifma_lanes
 
 typedef struct {
@@ -102,100 +105,116 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 {
 	_Alignas(64) struct { limbsmith_poly1305_long_avx512ifma_t h, last, r1, r2, r3, r4, r5, r6, r7, r8; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
-	limbsmith_poly1305_long_avx512ifma_write(key + 0, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
-	limbsmith_poly1305_long_avx512ifma_write(key + 8, 8, limbsmith_poly1305_long_avx512ifma_read(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
+	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
+	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		LIMBSMITH_ALIGN_STACK(64);
-		static const uint64_t constants[] = {0xfffffffffffffu, 1, 0, 0x14000000u, 0x3ffffffu, 5, 0x1000000u};
+		static const uint64_t constants[] = {0xfffffffffffffu, 0, 1, 0x14000000u, 0x3ffffffu, 5, 0x1000000u};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
-		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 0, 8));
+		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 8, 8));
 		/* split key */
-		SHR(t16, t13, 52);
-		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(key + 8, 8));
-		SHL(t17, t14, 14);
-		OR(t18, t16, t17);
 		SHR(t20, t14, 38);
 		__m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-		__m512i t4 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t4 = SPLAT(k[0]);
 		/* split m1 */
 		AND(t23, t21, t4);
-		__m512i t29 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t3 = SPLAT(k[1]);
 		/* v1 = pick(key, 1) */
-		HELD(t30, _mm512_permutex2var_epi64(t13, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
-		__m512i t3 = _mm512_set1_epi64((long long)k[2]);
-		HELD(t32, _mm512_permutex2var_epi64(t18, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
 		HELD(t34, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
+		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 0, 8));
+		SHR(t16, t13, 52);
+		SHL(t17, t14, 14);
+		OR(t18, t16, t17);
+		HELD(t32, _mm512_permutex2var_epi64(t18, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
 		/* v2 = key * v1: upper columns, folded */
 		MADHI(t35, t3, t13, t34);
-		MADHI(t36, t35, t18, t32);
-		MADLO(t37, t36, t18, t34);
+		__m512i t29 = SPLAT(k[2]);
+		HELD(t30, _mm512_permutex2var_epi64(t13, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
 		MADHI(t38, t3, t18, t34);
-		MADHI(t39, t37, t20, t30);
-		MADLO(t40, t39, t20, t32);
-		MADHI(t41, t38, t20, t32);
-		MADLO(t42, t41, t20, t34);
-		SHR(t43, t40, 52);
-		ADD(t45, t42, t43);
+		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 0, 8));
+		/* split sum */
+		SHR(t6, t0, 52);
 		/* v2 = key * v1: lower columns */
-		MADLO(t47, t3, t13, t30);
-		MADHI(t48, t3, t13, t30);
-		MADLO(t49, t48, t13, t32);
 		MADLO(t50, t3, t13, t34);
-		MADLO(t51, t49, t18, t30);
+		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 8, 8));
+		SHL(t7, t1, 12);
+		OR(t8, t6, t7);
+		MADHI(t36, t35, t18, t32);
+		SHR(t10, t1, 40);
+		MADHI(t41, t38, t20, t32);
+		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 16, 1));
+		SHL(t11, t2, 24);
+		MADHI(t48, t3, t13, t30);
+		SHR(t24, t21, 52);
 		MADLO(t52, t50, t18, t32);
-		MADLO(t53, t52, t20, t30);
-		__m512i t46 = _mm512_set1_epi64((long long)k[3]);
-		MADLO(t54, t47, t40, t46);
-		MADHI(t55, t51, t40, t46);
-		MADLO(t56, t55, t45, t46);
+		__m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+		SHL(t25, t22, 12);
+		MADLO(t37, t36, t18, t34);
+		OR(t12, t10, t11);
 		MADHI(t57, t3, t13, t32);
+		OR(t26, t24, t25);
+		MADLO(t42, t41, t20, t34);
+		SHR(t28, t22, 40);
+		MADLO(t49, t48, t13, t32);
+		AND(t27, t26, t4);
+		MADHI(t39, t37, t20, t30);
 		MADHI(t58, t57, t18, t30);
+		MADLO(t47, t3, t13, t30);
+		MADLO(t51, t49, t18, t30);
+		MADLO(t40, t39, t20, t32);
+		MADLO(t53, t52, t20, t30);
+		SHR(t43, t40, 52);
+		__m512i t46 = SPLAT(k[3]);
+		MADLO(t54, t47, t40, t46);
+		ADD(t45, t42, t43);
+		MADHI(t55, t51, t40, t46);
 		MADHI(t59, t58, t45, t46);
+		MADLO(t56, t55, t45, t46);
 		ADD(t60, t53, t59);
 		/* carry v2 */
 		SHR(t61, t60, 26);
-		__m512i t62 = _mm512_set1_epi64((long long)k[4]);
+		__m512i t62 = SPLAT(k[4]);
 		AND(t63, t60, t62);
-		__m512i t64 = _mm512_set1_epi64((long long)k[5]);
+		__m512i t64 = SPLAT(k[5]);
 		MADLO(t65, t54, t61, t64);
 		SHR(t66, t65, 52);
 		ADD(t68, t56, t66);
 		SHR(t69, t68, 52);
 		ADD(t71, t63, t69);
 		/* v3 = pick(v2, 1) */
-		HELD(t72, _mm512_permutex2var_epi64(t65, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
-		HELD(t74, _mm512_permutex2var_epi64(t68, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
 		HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t74, _mm512_permutex2var_epi64(t68, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		HELD(t72, _mm512_permutex2var_epi64(t65, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
 		/* v4 = v2 * v3: upper columns, folded */
 		MADHI(t77, t3, t65, t76);
-		MADHI(t78, t77, t68, t74);
-		MADLO(t79, t78, t68, t76);
 		MADHI(t80, t3, t68, t76);
-		MADHI(t81, t79, t71, t72);
-		MADLO(t82, t81, t71, t74);
+		/* v4 = v2 * v3: lower columns */
+		MADLO(t95, t3, t65, t76);
+		MADHI(t93, t3, t65, t72);
+		MADHI(t78, t77, t68, t74);
 		MADHI(t83, t80, t71, t74);
+		MADLO(t97, t95, t68, t74);
+		MADHI(t103, t3, t65, t74);
+		MADLO(t79, t78, t68, t76);
 		MADLO(t84, t83, t71, t76);
 		MADHI(t85, t3, t71, t76);
-		SHR(t86, t82, 52);
-		ADD(t88, t84, t86);
-		SHR(t89, t88, 52);
-		ADD(t91, t85, t89);
-		/* v4 = v2 * v3: lower columns */
-		MADLO(t92, t3, t65, t72);
-		MADHI(t93, t3, t65, t72);
 		MADLO(t94, t93, t65, t74);
-		MADLO(t95, t3, t65, t76);
-		MADLO(t96, t94, t68, t72);
-		MADLO(t97, t95, t68, t74);
+		MADHI(t81, t79, t71, t72);
 		MADLO(t98, t97, t71, t72);
-		MADLO(t99, t92, t82, t46);
-		MADHI(t100, t96, t82, t46);
-		MADLO(t101, t100, t88, t46);
-		MADLO(t102, t98, t91, t46);
-		MADHI(t103, t3, t65, t74);
 		MADHI(t104, t103, t68, t72);
+		MADLO(t92, t3, t65, t72);
+		MADLO(t82, t81, t71, t74);
+		MADLO(t96, t94, t68, t72);
+		SHR(t86, t82, 52);
+		MADLO(t99, t92, t82, t46);
+		ADD(t88, t84, t86);
+		MADHI(t100, t96, t82, t46);
+		SHR(t89, t88, 52);
 		MADHI(t105, t104, t88, t46);
+		ADD(t91, t85, t89);
+		MADLO(t102, t98, t91, t46);
+		MADLO(t101, t100, t88, t46);
 		ADD(t106, t102, t105);
 		/* carry v4 */
 		SHR(t107, t106, 26);
@@ -206,38 +225,38 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t113, t112, 52);
 		ADD(t115, t108, t113);
 		/* v5 = pick(v4, 1) */
-		HELD(t116, _mm512_permutex2var_epi64(t109, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
-		HELD(t118, _mm512_permutex2var_epi64(t112, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
 		HELD(t120, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t118, _mm512_permutex2var_epi64(t112, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t116, _mm512_permutex2var_epi64(t109, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
 		/* last = v4 * v5: upper columns, folded */
 		MADHI(t121, t3, t109, t120);
-		MADHI(t122, t121, t112, t118);
-		MADLO(t123, t122, t112, t120);
 		MADHI(t124, t3, t112, t120);
-		MADHI(t125, t123, t115, t116);
-		MADLO(t126, t125, t115, t118);
+		/* last = v4 * v5: lower columns */
+		MADLO(t139, t3, t109, t120);
+		MADHI(t137, t3, t109, t116);
+		MADHI(t122, t121, t112, t118);
 		MADHI(t127, t124, t115, t118);
+		MADLO(t141, t139, t112, t118);
+		MADHI(t147, t3, t109, t118);
+		MADLO(t123, t122, t112, t120);
 		MADLO(t128, t127, t115, t120);
 		MADHI(t129, t3, t115, t120);
-		SHR(t130, t126, 52);
-		ADD(t132, t128, t130);
-		SHR(t133, t132, 52);
-		ADD(t135, t129, t133);
-		/* last = v4 * v5: lower columns */
-		MADLO(t136, t3, t109, t116);
-		MADHI(t137, t3, t109, t116);
 		MADLO(t138, t137, t109, t118);
-		MADLO(t139, t3, t109, t120);
-		MADLO(t140, t138, t112, t116);
-		MADLO(t141, t139, t112, t118);
+		MADHI(t125, t123, t115, t116);
 		MADLO(t142, t141, t115, t116);
-		MADLO(t143, t136, t126, t46);
-		MADHI(t144, t140, t126, t46);
-		MADLO(t145, t144, t132, t46);
-		MADLO(t146, t142, t135, t46);
-		MADHI(t147, t3, t109, t118);
 		MADHI(t148, t147, t112, t116);
+		MADLO(t136, t3, t109, t116);
+		MADLO(t126, t125, t115, t118);
+		MADLO(t140, t138, t112, t116);
+		SHR(t130, t126, 52);
+		MADLO(t143, t136, t126, t46);
+		ADD(t132, t128, t130);
+		MADHI(t144, t140, t126, t46);
+		SHR(t133, t132, 52);
 		MADHI(t149, t148, t132, t46);
+		ADD(t135, t129, t133);
+		MADLO(t146, t142, t135, t46);
+		MADLO(t145, t144, t132, t46);
 		ADD(t150, t146, t149);
 		/* carry last */
 		SHR(t151, t150, 26);
@@ -248,48 +267,52 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		STORE(state->last.opaque + 0, t155);
 		ADD(t156, t145, t154);
 		SHR(t157, t156, 52);
+		AND(t158, t156, t4);
+		STORE(state->last.opaque + 8, t158);
 		ADD(t159, t152, t157);
 		STORE(state->last.opaque + 16, t159);
 		/* r1 = pick(last, last) */
-		HELD(t160, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t153));
-		AND(t161, t160, t4);
-		STORE(state->r1.opaque + 0, t161);
-		HELD(t162, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
 		HELD(t164, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t159));
 		STORE(state->r1.opaque + 16, t164);
+		HELD(t162, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
+		HELD(t160, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t153));
 		/* v8 = pick(r1, 1) */
-		HELD(t165, _mm512_permutex2var_epi64(t160, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t29));
-		HELD(t167, _mm512_permutex2var_epi64(t162, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
 		HELD(t169, _mm512_permutex2var_epi64(t164, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+		HELD(t167, _mm512_permutex2var_epi64(t162, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t3));
+		AND(t163, t162, t4);
+		STORE(state->r1.opaque + 8, t163);
+		HELD(t165, _mm512_permutex2var_epi64(t160, lanes_(8, 0, 10, 0, 12, 0, 14, 0), t29));
+		AND(t161, t160, t4);
+		STORE(state->r1.opaque + 0, t161);
 		/* v9 = r1 * v8: upper columns, folded */
 		MADHI(t170, t3, t160, t169);
-		MADHI(t171, t170, t162, t167);
-		MADLO(t172, t171, t162, t169);
 		MADHI(t173, t3, t162, t169);
-		MADHI(t174, t172, t164, t165);
-		MADLO(t175, t174, t164, t167);
+		/* v9 = r1 * v8: lower columns */
+		MADLO(t188, t3, t160, t169);
+		MADHI(t186, t3, t160, t165);
+		MADHI(t171, t170, t162, t167);
 		MADHI(t176, t173, t164, t167);
+		MADLO(t190, t188, t162, t167);
+		MADHI(t196, t3, t160, t167);
+		MADLO(t172, t171, t162, t169);
 		MADLO(t177, t176, t164, t169);
 		MADHI(t178, t3, t164, t169);
-		SHR(t179, t175, 52);
-		ADD(t181, t177, t179);
-		SHR(t182, t181, 52);
-		ADD(t184, t178, t182);
-		/* v9 = r1 * v8: lower columns */
-		MADLO(t185, t3, t160, t165);
-		MADHI(t186, t3, t160, t165);
 		MADLO(t187, t186, t160, t167);
-		MADLO(t188, t3, t160, t169);
-		MADLO(t189, t187, t162, t165);
-		MADLO(t190, t188, t162, t167);
+		MADHI(t174, t172, t164, t165);
 		MADLO(t191, t190, t164, t165);
-		MADLO(t192, t185, t175, t46);
-		MADHI(t193, t189, t175, t46);
-		MADLO(t194, t193, t181, t46);
-		MADLO(t195, t191, t184, t46);
-		MADHI(t196, t3, t160, t167);
 		MADHI(t197, t196, t162, t165);
+		MADLO(t185, t3, t160, t165);
+		MADLO(t175, t174, t164, t167);
+		MADLO(t189, t187, t162, t165);
+		SHR(t179, t175, 52);
+		MADLO(t192, t185, t175, t46);
+		ADD(t181, t177, t179);
+		MADHI(t193, t189, t175, t46);
+		SHR(t182, t181, 52);
 		MADHI(t198, t197, t181, t46);
+		ADD(t184, t178, t182);
+		MADLO(t195, t191, t184, t46);
+		MADLO(t194, t193, t181, t46);
 		ADD(t199, t195, t198);
 		/* carry v9 */
 		SHR(t200, t199, 26);
@@ -300,38 +323,38 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t206, t205, 52);
 		ADD(t208, t201, t206);
 		/* v10 = pick(v9, 1) */
-		HELD(t209, _mm512_permutex2var_epi64(t202, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t29));
-		HELD(t211, _mm512_permutex2var_epi64(t205, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
 		HELD(t213, _mm512_permutex2var_epi64(t208, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		HELD(t211, _mm512_permutex2var_epi64(t205, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t3));
+		HELD(t209, _mm512_permutex2var_epi64(t202, lanes_(8, 9, 1, 1, 12, 13, 1, 1), t29));
 		/* v11 = v9 * v10: upper columns, folded */
 		MADHI(t214, t3, t202, t213);
-		MADHI(t215, t214, t205, t211);
-		MADLO(t216, t215, t205, t213);
 		MADHI(t217, t3, t205, t213);
-		MADHI(t218, t216, t208, t209);
-		MADLO(t219, t218, t208, t211);
+		/* v11 = v9 * v10: lower columns */
+		MADLO(t232, t3, t202, t213);
+		MADHI(t230, t3, t202, t209);
+		MADHI(t215, t214, t205, t211);
 		MADHI(t220, t217, t208, t211);
+		MADLO(t234, t232, t205, t211);
+		MADHI(t240, t3, t202, t211);
+		MADLO(t216, t215, t205, t213);
 		MADLO(t221, t220, t208, t213);
 		MADHI(t222, t3, t208, t213);
-		SHR(t223, t219, 52);
-		ADD(t225, t221, t223);
-		SHR(t226, t225, 52);
-		ADD(t228, t222, t226);
-		/* v11 = v9 * v10: lower columns */
-		MADLO(t229, t3, t202, t209);
-		MADHI(t230, t3, t202, t209);
 		MADLO(t231, t230, t202, t211);
-		MADLO(t232, t3, t202, t213);
-		MADLO(t233, t231, t205, t209);
-		MADLO(t234, t232, t205, t211);
+		MADHI(t218, t216, t208, t209);
 		MADLO(t235, t234, t208, t209);
-		MADLO(t236, t229, t219, t46);
-		MADHI(t237, t233, t219, t46);
-		MADLO(t238, t237, t225, t46);
-		MADLO(t239, t235, t228, t46);
-		MADHI(t240, t3, t202, t211);
 		MADHI(t241, t240, t205, t209);
+		MADLO(t229, t3, t202, t209);
+		MADLO(t219, t218, t208, t211);
+		MADLO(t233, t231, t205, t209);
+		SHR(t223, t219, 52);
+		MADLO(t236, t229, t219, t46);
+		ADD(t225, t221, t223);
+		MADHI(t237, t233, t219, t46);
+		SHR(t226, t225, 52);
 		MADHI(t242, t241, t225, t46);
+		ADD(t228, t222, t226);
+		MADLO(t239, t235, t228, t46);
+		MADLO(t238, t237, t225, t46);
 		ADD(t243, t239, t242);
 		/* carry v11 */
 		SHR(t244, t243, 26);
@@ -342,195 +365,172 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t250, t249, 52);
 		ADD(t252, t245, t250);
 		/* v12 = pick(v11, 1) */
-		HELD(t253, _mm512_permutex2var_epi64(t246, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t29));
-		HELD(t255, _mm512_permutex2var_epi64(t249, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
 		HELD(t257, _mm512_permutex2var_epi64(t252, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
-		/* v13 = v11 * v12: upper columns, folded */
-		MADHI(t258, t3, t246, t257);
-		MADHI(t259, t258, t249, t255);
-		MADLO(t260, t259, t249, t257);
-		MADHI(t261, t3, t249, t257);
-		MADHI(t262, t260, t252, t253);
-		MADLO(t263, t262, t252, t255);
-		MADHI(t264, t261, t252, t255);
-		MADLO(t265, t264, t252, t257);
-		MADHI(t266, t3, t252, t257);
-		SHR(t267, t263, 52);
-		ADD(t269, t265, t267);
-		SHR(t270, t269, 52);
-		ADD(t272, t266, t270);
-		/* v13 = v11 * v12: lower columns */
-		MADLO(t273, t3, t246, t253);
-		MADLO(t276, t3, t246, t257);
-		MADLO(t278, t276, t249, t255);
-		MADLO(t279, t278, t252, t253);
-		MADLO(t280, t273, t263, t46);
-		MADLO(t283, t279, t272, t46);
-		MADHI(t284, t3, t246, t255);
-		MADHI(t285, t284, t249, t253);
-		MADHI(t286, t285, t269, t46);
-		ADD(t287, t283, t286);
-		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 0, 8));
 		/* v14 = pick(sum, 0) */
 		HELD(t289, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t0, t3));
+		HELD(t255, _mm512_permutex2var_epi64(t249, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t3));
+		HELD(t253, _mm512_permutex2var_epi64(t246, lanes_(8, 9, 10, 11, 3, 3, 3, 3), t29));
+		HELD(t291, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t8, t3));
 		AND(t290, t289, t4);
+		AND(t292, t291, t4);
+		/* v13 = v11 * v12: upper columns, folded */
+		MADHI(t258, t3, t246, t257);
+		MADHI(t261, t3, t249, t257);
+		HELD(t293, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t12, t3));
+		/* v13 = v11 * v12: lower columns */
+		MADLO(t276, t3, t246, t257);
+		MADHI(t274, t3, t246, t253);
+		MADHI(t259, t258, t249, t255);
+		MADHI(t264, t261, t252, t255);
+		__m512i t288 = SPLAT(k[6]);
+		/* v15 = m1 + 340282366920938463463374607431768211456 */
+		ADD(t294, t28, t288);
+		MADLO(t278, t276, t249, t255);
+		MADHI(t284, t3, t246, t255);
+		MADLO(t260, t259, t249, t257);
+		MADLO(t265, t264, t252, t257);
 		/* h = v14 + v15 */
 		ADD(t295, t290, t23);
 		STORE(state->h.opaque + 0, t295);
-		/* r2 = pick(v13, v13) */
-		HELD(t298, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t280));
-		HELD(t300, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t287));
-		/* r3 = pick(v13, v13) */
-		HELD(t301, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t280));
-		HELD(t303, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t287));
-		/* r4 = pick(v13, v13) */
-		HELD(t304, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t280));
-		HELD(t306, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t287));
-		/* r5 = pick(v13, v13) */
-		HELD(t307, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t280));
-		HELD(t309, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t287));
-		/* r6 = pick(v13, v13) */
-		HELD(t310, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t280));
-		HELD(t312, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t287));
-		/* r7 = pick(v13, v13) */
-		HELD(t313, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t280));
-		HELD(t315, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t287));
-		/* r8 = pick(v13, v13) */
-		HELD(t316, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t280));
-		HELD(t318, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t287));
-		/* carry r2 */
-		SHR(t319, t300, 26);
-		MADLO(t321, t298, t319, t64);
-		AND(t323, t321, t4);
-		STORE(state->r2.opaque + 0, t323);
-		/* carry r3 */
-		SHR(t328, t303, 26);
-		MADLO(t330, t301, t328, t64);
-		AND(t332, t330, t4);
-		STORE(state->r3.opaque + 0, t332);
-		/* carry r4 */
-		SHR(t337, t306, 26);
-		MADLO(t339, t304, t337, t64);
-		AND(t341, t339, t4);
-		STORE(state->r4.opaque + 0, t341);
-		/* carry r5 */
-		SHR(t346, t309, 26);
-		MADLO(t348, t307, t346, t64);
-		AND(t350, t348, t4);
-		STORE(state->r5.opaque + 0, t350);
-		/* carry r6 */
-		SHR(t355, t312, 26);
-		MADLO(t357, t310, t355, t64);
-		AND(t359, t357, t4);
-		STORE(state->r6.opaque + 0, t359);
-		/* carry r7 */
-		SHR(t364, t315, 26);
-		MADLO(t366, t313, t364, t64);
-		AND(t368, t366, t4);
-		STORE(state->r7.opaque + 0, t368);
-		/* carry r8 */
-		SHR(t373, t318, 26);
-		MADLO(t375, t316, t373, t64);
-		AND(t377, t375, t4);
-		STORE(state->r8.opaque + 0, t377);
-		/* split sum */
-		SHR(t6, t0, 52);
-		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 8, 8));
-		SHL(t7, t1, 12);
-		OR(t8, t6, t7);
-		SHR(t24, t21, 52);
-		__m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-		SHL(t25, t22, 12);
-		OR(t26, t24, t25);
-		AND(t27, t26, t4);
-		AND(t158, t156, t4);
-		STORE(state->last.opaque + 8, t158);
-		AND(t163, t162, t4);
-		STORE(state->r1.opaque + 8, t163);
-		AGAIN(t3, k, _mm512_set1_epi64((long long)k[2]));
-		MADHI(t274, t3, t246, t253);
-		MADLO(t275, t274, t246, t255);
-		MADLO(t277, t275, t249, t253);
-		AGAIN(t46, k, _mm512_set1_epi64((long long)k[3]));
-		MADHI(t281, t277, t263, t46);
-		MADLO(t282, t281, t269, t46);
-		HELD(t291, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t8, t3));
-		AND(t292, t291, t4);
+		MADHI(t266, t3, t252, t257);
 		ADD(t296, t292, t27);
 		STORE(state->h.opaque + 8, t296);
-		HELD(t299, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t282));
-		HELD(t302, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t282));
-		HELD(t305, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t282));
-		HELD(t308, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t282));
-		HELD(t311, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t282));
-		HELD(t314, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t282));
-		HELD(t317, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t282));
-		SHR(t322, t321, 52);
-		ADD(t324, t299, t322);
-		AND(t326, t324, t4);
-		STORE(state->r2.opaque + 8, t326);
-		SHR(t331, t330, 52);
-		ADD(t333, t302, t331);
-		AND(t335, t333, t4);
-		STORE(state->r3.opaque + 8, t335);
-		SHR(t340, t339, 52);
-		ADD(t342, t305, t340);
-		AND(t344, t342, t4);
-		STORE(state->r4.opaque + 8, t344);
-		SHR(t349, t348, 52);
-		ADD(t351, t308, t349);
-		AND(t353, t351, t4);
-		STORE(state->r5.opaque + 8, t353);
-		SHR(t358, t357, 52);
-		ADD(t360, t311, t358);
-		AND(t362, t360, t4);
-		STORE(state->r6.opaque + 8, t362);
-		SHR(t367, t366, 52);
-		ADD(t369, t314, t367);
-		AND(t371, t369, t4);
-		STORE(state->r7.opaque + 8, t371);
-		SHR(t376, t375, 52);
-		ADD(t378, t317, t376);
-		AND(t380, t378, t4);
-		STORE(state->r8.opaque + 8, t380);
-		SHR(t10, t1, 40);
-		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)limbsmith_poly1305_long_avx512ifma_read(sum + 16, 1));
-		SHL(t11, t2, 24);
-		OR(t12, t10, t11);
-		SHR(t28, t22, 40);
-		HELD(t293, limbsmith_poly1305_long_avx512ifma_blend(0xfe, t12, t3));
-		__m512i t288 = _mm512_set1_epi64((long long)k[6]);
-		/* v15 = m1 + 340282366920938463463374607431768211456 */
-		ADD(t294, t28, t288);
+		MADLO(t275, t274, t246, t255);
+		MADHI(t262, t260, t252, t253);
+		MADLO(t279, t278, t252, t253);
 		ADD(t297, t293, t294);
 		STORE(state->h.opaque + 16, t297);
-		AGAIN(t62, k, _mm512_set1_epi64((long long)k[4]));
+		MADHI(t285, t284, t249, t253);
+		MADLO(t273, t3, t246, t253);
+		MADLO(t263, t262, t252, t255);
+		MADLO(t277, t275, t249, t253);
+		SHR(t267, t263, 52);
+		MADLO(t280, t273, t263, t46);
+		ADD(t269, t265, t267);
+		MADHI(t281, t277, t263, t46);
+		SHR(t270, t269, 52);
+		MADHI(t286, t285, t269, t46);
+		ADD(t272, t266, t270);
+		MADLO(t283, t279, t272, t46);
+		/* r2 = pick(v13, v13) */
+		HELD(t298, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t280));
+		/* r3 = pick(v13, v13) */
+		HELD(t301, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t280));
+		MADLO(t282, t281, t269, t46);
+		/* r4 = pick(v13, v13) */
+		HELD(t304, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t280));
+		/* r5 = pick(v13, v13) */
+		HELD(t307, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t280));
+		ADD(t287, t283, t286);
+		HELD(t300, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t287));
+		HELD(t303, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t287));
+		HELD(t306, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t287));
+		HELD(t309, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t287));
+		/* r6 = pick(v13, v13) */
+		HELD(t312, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t287));
+		/* r7 = pick(v13, v13) */
+		HELD(t315, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t287));
+		/* carry r2 */
 		AND(t320, t300, t62);
+		/* r8 = pick(v13, v13) */
+		HELD(t318, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t287));
+		/* carry r3 */
+		AND(t329, t303, t62);
+		HELD(t310, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t280));
+		HELD(t313, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t280));
+		HELD(t316, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t280));
+		SHR(t319, t300, 26);
+		SHR(t328, t303, 26);
+		MADLO(t321, t298, t319, t64);
+		HELD(t299, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t282));
+		MADLO(t330, t301, t328, t64);
+		HELD(t302, _mm512_permutexvar_epi64(lanes_(2, 2, 2, 2, 2, 2, 2, 2), t282));
+		HELD(t305, _mm512_permutexvar_epi64(lanes_(3, 3, 3, 3, 3, 3, 3, 3), t282));
+		/* carry r4 */
+		SHR(t337, t306, 26);
+		AND(t338, t306, t62);
+		HELD(t308, _mm512_permutexvar_epi64(lanes_(4, 4, 4, 4, 4, 4, 4, 4), t282));
+		MADLO(t339, t304, t337, t64);
+		HELD(t311, _mm512_permutexvar_epi64(lanes_(5, 5, 5, 5, 5, 5, 5, 5), t282));
+		AND(t323, t321, t4);
+		STORE(state->r2.opaque + 0, t323);
+		HELD(t314, _mm512_permutexvar_epi64(lanes_(6, 6, 6, 6, 6, 6, 6, 6), t282));
+		AND(t332, t330, t4);
+		STORE(state->r3.opaque + 0, t332);
+		/* carry r5 */
+		SHR(t346, t309, 26);
+		AND(t347, t309, t62);
+		HELD(t317, _mm512_permutexvar_epi64(lanes_(7, 7, 7, 7, 7, 7, 7, 7), t282));
+		MADLO(t348, t307, t346, t64);
+		SHR(t322, t321, 52);
+		AND(t341, t339, t4);
+		STORE(state->r4.opaque + 0, t341);
+		/* carry r6 */
+		SHR(t355, t312, 26);
+		ADD(t324, t299, t322);
+		SHR(t331, t330, 52);
+		AND(t356, t312, t62);
+		SHR(t340, t339, 52);
+		ADD(t333, t302, t331);
+		SHR(t349, t348, 52);
+		ADD(t342, t305, t340);
+		ADD(t351, t308, t349);
+		AND(t326, t324, t4);
+		STORE(state->r2.opaque + 8, t326);
 		SHR(t325, t324, 52);
+		AND(t335, t333, t4);
+		STORE(state->r3.opaque + 8, t335);
+		MADLO(t357, t310, t355, t64);
+		SHR(t334, t333, 52);
+		SHR(t343, t342, 52);
 		ADD(t327, t320, t325);
 		STORE(state->r2.opaque + 16, t327);
-		AND(t329, t303, t62);
-		SHR(t334, t333, 52);
+		/* carry r7 */
+		SHR(t364, t315, 26);
+		AND(t365, t315, t62);
+		MADLO(t366, t313, t364, t64);
+		SHR(t352, t351, 52);
+		SHR(t358, t357, 52);
 		ADD(t336, t329, t334);
 		STORE(state->r3.opaque + 16, t336);
-		AND(t338, t306, t62);
-		SHR(t343, t342, 52);
+		/* carry r8 */
+		SHR(t373, t318, 26);
+		ADD(t360, t311, t358);
+		MADLO(t375, t316, t373, t64);
+		SHR(t361, t360, 52);
+		SHR(t367, t366, 52);
+		AND(t374, t318, t62);
+		ADD(t369, t314, t367);
+		AND(t344, t342, t4);
+		STORE(state->r4.opaque + 8, t344);
+		SHR(t370, t369, 52);
 		ADD(t345, t338, t343);
 		STORE(state->r4.opaque + 16, t345);
-		AND(t347, t309, t62);
-		SHR(t352, t351, 52);
+		SHR(t376, t375, 52);
+		AND(t350, t348, t4);
+		STORE(state->r5.opaque + 0, t350);
+		ADD(t378, t317, t376);
+		AND(t353, t351, t4);
+		STORE(state->r5.opaque + 8, t353);
+		SHR(t379, t378, 52);
 		ADD(t354, t347, t352);
 		STORE(state->r5.opaque + 16, t354);
-		AND(t356, t312, t62);
-		SHR(t361, t360, 52);
+		AND(t359, t357, t4);
+		STORE(state->r6.opaque + 0, t359);
+		AND(t362, t360, t4);
+		STORE(state->r6.opaque + 8, t362);
 		ADD(t363, t356, t361);
 		STORE(state->r6.opaque + 16, t363);
-		AND(t365, t315, t62);
-		SHR(t370, t369, 52);
+		AND(t368, t366, t4);
+		STORE(state->r7.opaque + 0, t368);
+		AND(t371, t369, t4);
+		STORE(state->r7.opaque + 8, t371);
 		ADD(t372, t365, t370);
 		STORE(state->r7.opaque + 16, t372);
-		AND(t374, t318, t62);
-		SHR(t379, t378, 52);
+		AND(t377, t375, t4);
+		STORE(state->r8.opaque + 0, t377);
+		AND(t380, t378, t4);
+		STORE(state->r8.opaque + 8, t380);
 		ADD(t381, t374, t379);
 		STORE(state->r8.opaque + 16, t381);
 		blocks += 128;
@@ -543,7 +543,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			static const uint64_t constants[] = {0, 0x1000000u, 0xfffffffffffffu, 5, 0x3ffffffu, 0x14000000u};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t29 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t29 = SPLAT(k[0]);
 			__m512i t27 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			__m512i t8 = _mm512_loadu_si512(state->r7.opaque + 16);
 			/* h' = a sum of 8 products */
@@ -555,267 +555,271 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			__m512i t7 = _mm512_loadu_si512(state->r7.opaque + 8);
 			MADHI(t115, t29, t27, t7);
 			OR(t34, t32, t33);
+			__m512i t6 = _mm512_loadu_si512(state->r7.opaque + 0);
+			MADHI(t113, t29, t27, t6);
 			SHR(t36, t28, 40);
-			__m512i t93 = _mm512_set1_epi64((long long)k[1]);
+			MADLO(t122, t29, t34, t8);
+			MADHI(t121, t117, t34, t7);
+			__m512i t93 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t94, t36, t93);
 			__m512i t86 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
 			/* split m8 */
 			SHR(t92, t86, 40);
-			MADHI(t121, t117, t34, t7);
+			MADHI(t123, t29, t34, t8);
 			MADLO(t116, t92, t27, t8);
 			__m512i t37 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
 			/* split m2 */
 			SHR(t40, t37, 52);
-			MADLO(t122, t29, t34, t8);
 			__m512i t38 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
 			SHL(t41, t38, 12);
-			MADHI(t123, t29, t34, t8);
+			MADLO(t126, t122, t94, t7);
+			MADHI(t125, t121, t94, t6);
 			OR(t42, t40, t41);
 			SHR(t44, t38, 40);
-			__m512i t6 = _mm512_loadu_si512(state->r7.opaque + 0);
-			MADHI(t125, t121, t94, t6);
+			MADHI(t127, t123, t94, t7);
 			MADLO(t120, t116, t34, t7);
 			/* v2 = m2 + 340282366920938463463374607431768211456 */
 			ADD(t95, t44, t93);
 			__m512i t45 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 256), _mm512_loadu_si512(blocks + 256 + 64));
 			/* split m3 */
 			SHR(t48, t45, 52);
+			__m512i t11 = _mm512_loadu_si512(state->r6.opaque + 16);
+			MADLO(t139, t126, t42, t11);
+			MADHI(t134, t125, t37, t11);
 			__m512i t46 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 256), _mm512_loadu_si512(blocks + 256 + 64));
 			SHL(t49, t46, 12);
-			MADLO(t126, t122, t94, t7);
 			OR(t50, t48, t49);
-			MADHI(t127, t123, t94, t7);
-			__m512i t11 = _mm512_loadu_si512(state->r6.opaque + 16);
-			MADHI(t134, t125, t37, t11);
+			MADHI(t140, t127, t42, t11);
 			MADLO(t124, t120, t94, t6);
 			__m512i t85 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 896), _mm512_loadu_si512(blocks + 896 + 64));
 			SHR(t88, t85, 52);
-			MADHI(t119, t115, t34, t6);
-			MADLO(t139, t126, t42, t11);
 			SHL(t89, t86, 12);
-			MADHI(t140, t127, t42, t11);
-			OR(t90, t88, t89);
 			__m512i t10 = _mm512_loadu_si512(state->r6.opaque + 8);
-			MADHI(t138, t134, t42, t10);
-			MADLO(t133, t124, t37, t11);
-			__m512i t30 = _mm512_set1_epi64((long long)k[2]);
-			AND(t91, t90, t30);
-			MADHI(t132, t119, t37, t10);
-			MADLO(t114, t91, t27, t7);
 			MADLO(t143, t139, t95, t10);
+			MADHI(t138, t134, t42, t10);
+			OR(t90, t88, t89);
+			__m512i t30 = SPLAT(k[2]);
+			AND(t91, t90, t30);
 			MADHI(t144, t140, t95, t10);
-			MADLO(t128, t29, t94, t8);
+			MADLO(t133, t124, t37, t11);
+			AND(t87, t85, t30);
+			MADLO(t114, t91, t27, t7);
 			__m512i t9 = _mm512_loadu_si512(state->r6.opaque + 0);
 			MADHI(t142, t138, t95, t9);
+			MADHI(t119, t115, t34, t6);
 			MADLO(t137, t133, t42, t10);
-			MADHI(t136, t132, t42, t9);
-			MADHI(t113, t29, t27, t6);
 			MADLO(t118, t114, t34, t6);
 			__m512i t14 = _mm512_loadu_si512(state->r5.opaque + 16);
-			MADLO(t156, t143, t50, t14);
-			MADLO(t145, t128, t95, t11);
-			AND(t87, t85, t30);
 			MADHI(t151, t142, t45, t14);
+			MADLO(t156, t143, t50, t14);
 			MADLO(t141, t137, t95, t9);
 			MADHI(t157, t144, t50, t14);
 			__m512i t13 = _mm512_loadu_si512(state->r5.opaque + 8);
-			MADHI(t149, t136, t45, t13);
-			MADLO(t131, t118, t37, t10);
-			MADHI(t130, t113, t37, t9);
-			MADLO(t112, t87, t27, t6);
 			MADHI(t155, t151, t50, t13);
-			SHR(t52, t46, 40);
-			/* v3 = m3 + 340282366920938463463374607431768211456 */
-			AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
-			ADD(t96, t52, t93);
+			MADHI(t132, t119, t37, t10);
 			MADLO(t150, t141, t45, t14);
+			MADLO(t131, t118, t37, t10);
+			AGAIN(t29, k, SPLAT(k[0]));
+			MADLO(t128, t29, t94, t8);
+			MADHI(t136, t132, t42, t9);
+			MADLO(t154, t150, t50, t13);
+			MADLO(t135, t131, t42, t9);
+			MADLO(t145, t128, t95, t11);
+			MADHI(t149, t136, t45, t13);
+			MADHI(t130, t113, t37, t9);
+			MADLO(t148, t135, t45, t13);
+			MADLO(t112, t87, t27, t6);
+			SHR(t52, t46, 40);
+			__m512i t12 = _mm512_loadu_si512(state->r5.opaque + 0);
+			MADHI(t153, t149, t50, t12);
+			/* v3 = m3 + 340282366920938463463374607431768211456 */
+			AGAIN(t93, k, SPLAT(k[1]));
+			ADD(t96, t52, t93);
+			MADHI(t147, t130, t45, t12);
+			MADHI(t159, t155, t96, t12);
 			__m512i t53 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 384), _mm512_loadu_si512(blocks + 384 + 64));
 			/* split m4 */
 			SHR(t56, t53, 52);
-			MADLO(t160, t156, t96, t13);
 			__m512i t54 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 384), _mm512_loadu_si512(blocks + 384 + 64));
 			SHL(t57, t54, 12);
-			MADHI(t161, t157, t96, t13);
-			__m512i t12 = _mm512_loadu_si512(state->r5.opaque + 0);
-			MADHI(t159, t155, t96, t12);
+			MADLO(t158, t154, t96, t12);
 			OR(t58, t56, t57);
-			MADLO(t154, t150, t50, t13);
+			MADLO(t160, t156, t96, t13);
 			SHR(t60, t54, 40);
+			MADHI(t161, t157, t96, t13);
+			__m512i t17 = _mm512_loadu_si512(state->r4.opaque + 16);
+			MADHI(t168, t159, t53, t17);
 			/* v4 = m4 + 340282366920938463463374607431768211456 */
 			ADD(t97, t60, t93);
-			MADLO(t135, t131, t42, t9);
-			__m512i t17 = _mm512_loadu_si512(state->r4.opaque + 16);
+			MADLO(t167, t158, t53, t17);
 			MADLO(t173, t160, t58, t17);
 			MADHI(t174, t161, t58, t17);
-			MADHI(t168, t159, t53, t17);
-			MADHI(t153, t149, t50, t12);
-			MADLO(t158, t154, t96, t12);
-			MADLO(t162, t145, t96, t14);
-			MADLO(t148, t135, t45, t13);
-			MADHI(t147, t130, t45, t12);
 			__m512i t16 = _mm512_loadu_si512(state->r4.opaque + 8);
-			MADLO(t177, t173, t97, t16);
-			MADLO(t129, t112, t37, t9);
 			MADHI(t172, t168, t58, t16);
-			__m512i t61 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
-			/* split m5 */
-			SHR(t64, t61, 52);
-			MADLO(t167, t158, t53, t17);
-			__m512i t62 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
-			SHL(t65, t62, 12);
-			OR(t66, t64, t65);
-			SHR(t68, t62, 40);
-			/* v5 = m5 + 340282366920938463463374607431768211456 */
-			ADD(t98, t68, t93);
-			MADHI(t178, t174, t97, t16);
+			MADLO(t171, t167, t58, t16);
+			MADLO(t177, t173, t97, t16);
+			MADLO(t152, t148, t50, t12);
 			__m512i t15 = _mm512_loadu_si512(state->r4.opaque + 0);
 			MADHI(t176, t172, t97, t15);
-			MADLO(t152, t148, t50, t12);
-			MADLO(t171, t167, t58, t16);
-			__m512i t20 = _mm512_loadu_si512(state->r3.opaque + 16);
-			MADLO(t190, t177, t66, t20);
-			MADHI(t166, t153, t53, t16);
-			MADLO(t179, t162, t97, t17);
-			MADHI(t191, t178, t66, t20);
-			MADHI(t164, t147, t53, t15);
-			MADHI(t185, t176, t61, t20);
-			MADLO(t165, t152, t53, t16);
 			MADLO(t175, t171, t97, t15);
-			__m512i t19 = _mm512_loadu_si512(state->r3.opaque + 8);
-			MADLO(t194, t190, t98, t19);
-			MADHI(t170, t166, t58, t15);
-			MADLO(t146, t129, t45, t12);
-			__m512i t69 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
-			/* split m6 */
-			SHR(t72, t69, 52);
-			MADHI(t195, t191, t98, t19);
-			MADHI(t189, t185, t66, t19);
-			__m512i t70 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
-			SHL(t73, t70, 12);
+			MADHI(t166, t153, t53, t16);
+			MADLO(t165, t152, t53, t16);
+			MADLO(t162, t145, t96, t14);
+			MADLO(t129, t112, t37, t9);
+			__m512i t61 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
+			__m512i t20 = _mm512_loadu_si512(state->r3.opaque + 16);
+			MADHI(t185, t176, t61, t20);
+			/* split m5 */
+			SHR(t64, t61, 52);
+			__m512i t62 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 512), _mm512_loadu_si512(blocks + 512 + 64));
+			SHL(t65, t62, 12);
 			MADLO(t184, t175, t61, t20);
-			OR(t74, t72, t73);
-			SHR(t76, t70, 40);
-			MADLO(t169, t165, t58, t15);
-			/* v6 = m6 + 340282366920938463463374607431768211456 */
-			ADD(t99, t76, t93);
-			__m512i t23 = _mm512_loadu_si512(state->r2.opaque + 16);
-			MADLO(t207, t194, t74, t23);
+			OR(t66, t64, t65);
+			MADHI(t178, t174, t97, t16);
+			SHR(t68, t62, 40);
+			MADLO(t190, t177, t66, t20);
+			__m512i t19 = _mm512_loadu_si512(state->r3.opaque + 8);
+			MADHI(t189, t185, t66, t19);
+			/* v5 = m5 + 340282366920938463463374607431768211456 */
+			ADD(t98, t68, t93);
+			MADLO(t188, t184, t66, t19);
+			MADHI(t191, t178, t66, t20);
+			MADLO(t194, t190, t98, t19);
 			__m512i t18 = _mm512_loadu_si512(state->r3.opaque + 0);
 			MADHI(t193, t189, t98, t18);
-			MADHI(t208, t195, t74, t23);
-			MADLO(t188, t184, t66, t19);
+			MADLO(t192, t188, t98, t18);
+			MADHI(t170, t166, t58, t15);
+			MADLO(t169, t165, t58, t15);
+			MADLO(t179, t162, t97, t17);
+			MADHI(t164, t147, t53, t15);
 			MADHI(t183, t170, t61, t19);
 			MADLO(t182, t169, t61, t19);
-			MADLO(t196, t179, t98, t20);
-			__m512i t22 = _mm512_loadu_si512(state->r2.opaque + 8);
-			MADLO(t211, t207, t99, t22);
-			MADHI(t181, t164, t61, t18);
+			AGAIN(t12, state, _mm512_loadu_si512(state->r5.opaque + 0));
+			MADLO(t146, t129, t45, t12);
+			__m512i t69 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
+			__m512i t23 = _mm512_loadu_si512(state->r2.opaque + 16);
 			MADHI(t202, t193, t69, t23);
+			/* split m6 */
+			SHR(t72, t69, 52);
+			__m512i t70 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 640), _mm512_loadu_si512(blocks + 640 + 64));
+			SHL(t73, t70, 12);
+			MADHI(t195, t191, t98, t19);
+			OR(t74, t72, t73);
+			MADLO(t201, t192, t69, t23);
+			SHR(t76, t70, 40);
+			MADLO(t207, t194, t74, t23);
+			__m512i t22 = _mm512_loadu_si512(state->r2.opaque + 8);
+			MADHI(t206, t202, t74, t22);
+			/* v6 = m6 + 340282366920938463463374607431768211456 */
+			ADD(t99, t76, t93);
+			MADHI(t208, t195, t74, t23);
+			MADLO(t205, t201, t74, t22);
+			MADLO(t211, t207, t99, t22);
+			__m512i t21 = _mm512_loadu_si512(state->r2.opaque + 0);
+			MADHI(t210, t206, t99, t21);
+			MADHI(t187, t183, t66, t18);
+			MADLO(t186, t182, t66, t18);
+			MADLO(t209, t205, t99, t21);
+			MADLO(t196, t179, t98, t20);
+			MADHI(t200, t187, t69, t22);
+			MADHI(t181, t164, t61, t18);
+			MADLO(t199, t186, t69, t22);
+			AGAIN(t15, state, _mm512_loadu_si512(state->r4.opaque + 0));
 			MADLO(t163, t146, t53, t15);
-			MADLO(t192, t188, t98, t18);
 			__m512i t77 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 768), _mm512_loadu_si512(blocks + 768 + 64));
+			__m512i t26 = _mm512_loadu_si512(state->r1.opaque + 16);
+			MADHI(t219, t210, t77, t26);
 			/* split m7 */
 			SHR(t80, t77, 52);
 			__m512i t78 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 768), _mm512_loadu_si512(blocks + 768 + 64));
 			SHL(t81, t78, 12);
 			MADHI(t212, t208, t99, t22);
 			OR(t82, t80, t81);
+			MADLO(t218, t209, t77, t26);
 			SHR(t84, t78, 40);
-			MADHI(t206, t202, t74, t22);
-			MADHI(t187, t183, t66, t18);
-			MADLO(t201, t192, t69, t23);
+			MADLO(t224, t211, t82, t26);
+			__m512i t25 = _mm512_loadu_si512(state->r1.opaque + 8);
+			MADHI(t223, t219, t82, t25);
 			/* v7 = m7 + 340282366920938463463374607431768211456 */
 			ADD(t100, t84, t93);
-			MADLO(t186, t182, t66, t18);
-			__m512i t26 = _mm512_loadu_si512(state->r1.opaque + 16);
-			MADLO(t224, t211, t82, t26);
 			MADHI(t225, t212, t82, t26);
 			MADLO(t213, t196, t99, t23);
-			__m512i t21 = _mm512_loadu_si512(state->r2.opaque + 0);
-			MADHI(t210, t206, t99, t21);
-			MADHI(t200, t187, t69, t22);
-			MADLO(t205, t201, t74, t22);
-			MADHI(t198, t181, t69, t21);
-			MADLO(t199, t186, t69, t22);
-			__m512i t25 = _mm512_loadu_si512(state->r1.opaque + 8);
 			MADLO(t228, t224, t100, t25);
+			__m512i t24 = _mm512_loadu_si512(state->r1.opaque + 0);
+			MADHI(t227, t223, t100, t24);
+			MADHI(t204, t200, t74, t21);
+			MADHI(t198, t181, t69, t21);
+			MADLO(t203, t199, t74, t21);
+			MADLO(t222, t218, t82, t25);
+			AGAIN(t18, state, _mm512_loadu_si512(state->r3.opaque + 0));
 			MADLO(t180, t163, t61, t18);
-			MADHI(t219, t210, t77, t26);
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
 			/* carry h */
 			SHR(t101, t2, 26);
-			MADLO(t209, t205, t99, t21);
-			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t104 = _mm512_set1_epi64((long long)k[3]);
-			MADLO(t105, t0, t101, t104);
 			MADHI(t229, t225, t100, t25);
-			MADHI(t204, t200, t74, t21);
-			MADLO(t203, t199, t74, t21);
-			MADLO(t230, t213, t100, t26);
-			MADHI(t223, t219, t82, t25);
-			__m512i t102 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t104 = SPLAT(k[3]);
+			MADLO(t105, t0, t101, t104);
+			__m512i t102 = SPLAT(k[4]);
 			AND(t103, t2, t102);
-			MADLO(t218, t209, t77, t26);
+			MADLO(t230, t213, t100, t26);
+			MADHI(t217, t204, t77, t25);
+			MADHI(t215, t198, t77, t24);
+			__m512i t5 = _mm512_loadu_si512(state->r8.opaque + 16);
+			MADHI(t236, t227, t105, t5);
 			SHR(t106, t105, 52);
 			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
 			ADD(t108, t1, t106);
-			MADHI(t217, t204, t77, t25);
-			__m512i t5 = _mm512_loadu_si512(state->r8.opaque + 16);
-			MADLO(t241, t228, t108, t5);
-			MADHI(t242, t229, t108, t5);
-			__m512i t24 = _mm512_loadu_si512(state->r1.opaque + 0);
-			MADHI(t227, t223, t100, t24);
-			SHR(t109, t108, 52);
-			MADLO(t222, t218, t82, t25);
-			ADD(t111, t103, t109);
-			MADHI(t215, t198, t77, t24);
 			MADLO(t216, t203, t77, t25);
-			MADLO(t197, t180, t69, t21);
-			MADHI(t221, t217, t82, t24);
-			MADHI(t236, t227, t105, t5);
+			MADLO(t241, t228, t108, t5);
+			SHR(t109, t108, 52);
+			MADHI(t242, t229, t108, t5);
+			ADD(t111, t103, t109);
 			__m512i t4 = _mm512_loadu_si512(state->r8.opaque + 8);
-			MADLO(t245, t241, t111, t4);
+			MADHI(t240, t236, t108, t4);
 			MADLO(t226, t222, t100, t24);
+			MADLO(t197, t180, t69, t21);
+			MADLO(t245, t241, t111, t4);
+			__m512i t3 = _mm512_loadu_si512(state->r8.opaque + 0);
+			MADHI(t244, t240, t111, t3);
 			MADHI(t246, t242, t111, t4);
 			MADLO(t247, t230, t111, t5);
+			MADHI(t221, t217, t82, t24);
 			MADLO(t220, t216, t82, t24);
-			__m512i t3 = _mm512_loadu_si512(state->r8.opaque + 0);
-			MADHI(t232, t215, t105, t3);
-			MADLO(t214, t197, t77, t24);
-			MADHI(t240, t236, t108, t4);
-			AGAIN(t29, k, _mm512_set1_epi64((long long)k[0]));
-			MADHI(t248, t29, t111, t5);
-			MADLO(t235, t226, t105, t5);
-			MADHI(t234, t221, t105, t4);
 			/* h' = a sum of 8 products: upper columns, folded */
-			ADD(t250, t246, t247);
-			MADLO(t233, t220, t105, t4);
-			MADLO(t231, t214, t105, t3);
-			MADHI(t244, t240, t111, t3);
-			MADLO(t239, t235, t108, t4);
-			MADHI(t238, t234, t108, t3);
-			MADLO(t237, t233, t108, t3);
 			ADD(t249, t244, t245);
+			MADHI(t232, t215, t105, t3);
 			SHR(t251, t249, 52);
-			__m512i t257 = _mm512_set1_epi64((long long)k[5]);
-			/* h' = a sum of 8 products: lower columns */
-			MADHI(t259, t232, t249, t257);
+			MADLO(t235, t226, t105, t5);
+			ADD(t250, t246, t247);
+			MADLO(t214, t197, t77, t24);
 			ADD(t253, t250, t251);
-			MADLO(t243, t239, t111, t3);
-			AGAIN(t93, k, _mm512_set1_epi64((long long)k[1]));
-			MADHI(t261, t93, t253, t257);
+			AGAIN(t29, k, SPLAT(k[0]));
+			MADHI(t248, t29, t111, t5);
 			SHR(t254, t253, 52);
+			MADHI(t234, t221, t105, t4);
+			__m512i t257 = SPLAT(k[5]);
+			/* h' = a sum of 8 products: lower columns */
+			AGAIN(t93, k, SPLAT(k[1]));
+			MADHI(t261, t93, t253, t257);
+			MADLO(t233, t220, t105, t4);
+			MADLO(t239, t235, t108, t4);
 			ADD(t256, t248, t254);
+			MADHI(t259, t232, t249, t257);
+			MADLO(t231, t214, t105, t3);
+			MADHI(t238, t234, t108, t3);
+			MADLO(t262, t261, t256, t257);
+			MADLO(t237, t233, t108, t3);
+			MADLO(t243, t239, t111, t3);
+			MADLO(t260, t259, t253, t257);
 			MADLO(t258, t231, t249, t257);
 			STORE(state->h.opaque + 0, t258);
-			MADLO(t260, t259, t253, t257);
-			MADLO(t262, t261, t256, t257);
-			ADD(t263, t260, t237);
-			STORE(state->h.opaque + 8, t263);
 			ADD(t264, t262, t238);
 			ADD(t265, t264, t243);
 			STORE(state->h.opaque + 16, t265);
+			ADD(t263, t260, t237);
+			STORE(state->h.opaque + 8, t263);
 			blocks += 1024;
 			count -= 64;
 		} while (count >= 64);
@@ -827,7 +831,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			static const uint64_t constants[] = {0, 0x1000000u, 5, 0xfffffffffffffu, 0x3ffffffu, 0x14000000u};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
-			__m512i t11 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t11 = SPLAT(k[0]);
 			__m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
 			/* h' = a sum of 2 products */
@@ -840,7 +844,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADHI(t43, t11, t9, t7);
 			OR(t16, t14, t15);
 			SHR(t18, t10, 40);
-			__m512i t27 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t27 = SPLAT(k[1]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t28, t18, t27);
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
@@ -849,7 +853,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADHI(t49, t45, t16, t7);
 			MADLO(t50, t11, t16, t8);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t32 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t32 = SPLAT(k[2]);
 			MADLO(t33, t0, t29, t32);
 			MADHI(t51, t11, t16, t8);
 			__m512i t20 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 128), _mm512_loadu_si512(blocks + 128 + 64));
@@ -867,7 +871,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			OR(t24, t22, t23);
 			MADHI(t41, t11, t9, t6);
 			MADLO(t48, t44, t16, t7);
-			__m512i t12 = _mm512_set1_epi64((long long)k[3]);
+			__m512i t12 = SPLAT(k[3]);
 			AND(t25, t24, t12);
 			MADLO(t42, t25, t9, t7);
 			MADHI(t47, t43, t16, t6);
@@ -880,7 +884,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			SHR(t34, t33, 52);
 			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
 			ADD(t36, t1, t34);
-			__m512i t30 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t30 = SPLAT(k[4]);
 			AND(t31, t2, t30);
 			MADLO(t67, t54, t36, t5);
 			MADHI(t68, t55, t36, t5);
@@ -905,7 +909,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADLO(t65, t61, t36, t4);
 			ADD(t75, t70, t71);
 			SHR(t77, t75, 52);
-			__m512i t83 = _mm512_set1_epi64((long long)k[5]);
+			__m512i t83 = SPLAT(k[5]);
 			/* h' = a sum of 2 products: lower columns */
 			MADHI(t85, t58, t75, t83);
 			ADD(t79, t76, t77);
@@ -937,24 +941,23 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
 			/* carry h */
 			SHR(t18, t2, 26);
-			__m512i t19 = _mm512_set1_epi64((long long)k[0]);
+			__m512i t19 = SPLAT(k[0]);
 			AND(t20, t2, t19);
 			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t21 = _mm512_set1_epi64((long long)k[1]);
+			__m512i t21 = SPLAT(k[1]);
 			MADLO(t22, t0, t18, t21);
 			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 			/* split m1 */
 			SHR(t15, t7, 40);
-			__m512i t16 = _mm512_set1_epi64((long long)k[2]);
+			__m512i t16 = SPLAT(k[2]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t17, t15, t16);
 			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			__m512i t9 = SPLAT(k[3]);
+			AND(t10, t6, t9);
 			SHR(t11, t6, 52);
 			SHL(t12, t7, 12);
-			__m512i t9 = _mm512_set1_epi64((long long)k[3]);
-			AND(t10, t6, t9);
-			OR(t13, t11, t12);
-			__m512i t8 = _mm512_set1_epi64((long long)k[4]);
+			__m512i t8 = SPLAT(k[4]);
 			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
 			/* h' = v1 + (h * r1): upper columns, folded */
 			MADHI(t29, t8, t22, t5);
@@ -964,28 +967,29 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 			MADHI(t48, t17, t22, t4);
 			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
 			ADD(t25, t1, t23);
-			AND(t14, t13, t9);
+			OR(t13, t11, t12);
 			MADHI(t32, t8, t25, t5);
-			SHR(t26, t25, 52);
+			AND(t14, t13, t9);
 			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
-			MADHI(t46, t14, t22, t3);
-			MADHI(t30, t29, t25, t4);
-			ADD(t28, t20, t26);
-			MADLO(t49, t48, t22, t5);
-			MADHI(t37, t8, t28, t5);
-			MADHI(t35, t32, t28, t4);
 			MADLO(t45, t10, t22, t3);
-			MADLO(t47, t46, t22, t4);
+			MADHI(t30, t29, t25, t4);
+			SHR(t26, t25, 52);
+			MADLO(t49, t48, t22, t5);
+			ADD(t28, t20, t26);
+			MADHI(t46, t14, t22, t3);
+			MADHI(t35, t32, t28, t4);
 			MADLO(t31, t30, t25, t5);
 			MADHI(t51, t49, t25, t3);
+			MADLO(t47, t46, t22, t4);
 			MADLO(t36, t35, t28, t5);
-			MADLO(t50, t47, t25, t3);
 			MADHI(t33, t31, t28, t3);
 			MADLO(t52, t51, t25, t4);
+			MADLO(t50, t47, t25, t3);
+			MADHI(t37, t8, t28, t5);
 			MADLO(t34, t33, t28, t4);
 			MADLO(t53, t52, t28, t3);
 			SHR(t38, t34, 52);
-			__m512i t44 = _mm512_set1_epi64((long long)k[5]);
+			__m512i t44 = SPLAT(k[5]);
 			MADHI(t55, t50, t34, t44);
 			ADD(t40, t36, t38);
 			MADLO(t54, t45, t34, t44);
@@ -1010,12 +1014,12 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
 		/* carry h */
 		SHR(t7, t2, 26);
-		__m512i t8 = _mm512_set1_epi64((long long)k[0]);
+		__m512i t8 = SPLAT(k[0]);
 		AND(t9, t2, t8);
 		__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-		__m512i t10 = _mm512_set1_epi64((long long)k[1]);
+		__m512i t10 = SPLAT(k[1]);
 		MADLO(t11, t0, t7, t10);
-		__m512i t6 = _mm512_set1_epi64((long long)k[2]);
+		__m512i t6 = SPLAT(k[2]);
 		__m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
 		/* v1 = h * last: upper columns, folded */
 		MADHI(t19, t6, t11, t5);
@@ -1031,21 +1035,21 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		__m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
 		MADHI(t36, t6, t11, t3);
 		MADHI(t20, t19, t15, t4);
-		MADHI(t27, t6, t18, t5);
 		MADLO(t39, t38, t11, t5);
-		MADLO(t35, t6, t11, t3);
 		MADHI(t25, t22, t18, t4);
 		MADLO(t37, t36, t11, t4);
 		MADLO(t21, t20, t15, t5);
 		MADHI(t41, t39, t15, t3);
 		MADLO(t26, t25, t18, t5);
-		MADLO(t40, t37, t15, t3);
+		MADHI(t27, t6, t18, t5);
 		MADHI(t23, t21, t18, t3);
 		MADLO(t42, t41, t15, t4);
+		MADLO(t35, t6, t11, t3);
+		MADLO(t40, t37, t15, t3);
 		MADLO(t24, t23, t18, t4);
 		MADLO(t43, t42, t18, t3);
 		SHR(t28, t24, 52);
-		__m512i t34 = _mm512_set1_epi64((long long)k[3]);
+		__m512i t34 = SPLAT(k[3]);
 		MADLO(t44, t35, t24, t34);
 		ADD(t30, t26, t28);
 		MADHI(t45, t40, t24, t34);
@@ -1056,34 +1060,34 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		HELD(t49, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t44));
 		MADLO(t46, t45, t30, t34);
 		MADLO(t48, t47, t33, t34);
+		HELD(t50, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
 		/* v3 = v1 + v2 */
 		ADD(t52, t44, t49);
+		HELD(t51, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t48));
 		/* v4 = pick(v3, v3) */
 		HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t52));
-		HELD(t50, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
-		HELD(t51, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t48));
-		/* v5 = v3 + v4 */
-		ADD(t58, t52, t55);
 		ADD(t53, t46, t50);
 		ADD(t54, t48, t51);
 		HELD(t57, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t54));
+		/* v5 = v3 + v4 */
+		ADD(t58, t52, t55);
+		HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t53));
 		/* v6 = pick(v5, v5) */
 		HELD(t61, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t58));
-		HELD(t56, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t53));
 		ADD(t60, t54, t57);
 		HELD(t63, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t60));
-		/* sum = v5 + v6 */
-		ADD(t64, t58, t61);
 		ADD(t59, t53, t56);
 		HELD(t62, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t59));
+		/* sum = v5 + v6 */
+		ADD(t64, t58, t61);
 		ADD(t66, t60, t63);
 		/* carry sum */
 		SHR(t67, t66, 26);
-		AND(t68, t66, t8);
-		MADLO(t69, t64, t67, t10);
 		ADD(t65, t59, t62);
+		MADLO(t69, t64, t67, t10);
+		AND(t68, t66, t8);
 		SHR(t70, t69, 52);
-		__m512i t13 = _mm512_set1_epi64((long long)k[4]);
+		__m512i t13 = SPLAT(k[4]);
 		AND(t71, t69, t13);
 		ADD(t72, t65, t70);
 		/* bring sum below p */
@@ -1104,20 +1108,20 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 		SHR(t88, t86, 52);
 		AND(t87, t86, t13);
 		ADD(t89, t75, t88);
+		AND(t90, t89, t8);
 		/* pack sum */
 		SHL(t92, t87, 52);
-		AND(t90, t89, t8);
 		SHR(t94, t87, 12);
-		SHL(t95, t90, 40);
 		OR(t93, t84, t92);
 		STORE(lane, t93);
-		limbsmith_poly1305_long_avx512ifma_write(sum + 0, 8, lane[0]);
+		write_(sum + 0, 8, lane[0]);
+		SHL(t95, t90, 40);
 		OR(t96, t94, t95);
 		STORE(lane, t96);
-		limbsmith_poly1305_long_avx512ifma_write(sum + 8, 8, lane[0]);
+		write_(sum + 8, 8, lane[0]);
 		SHR(t97, t90, 24);
 		STORE(lane, t97);
-		limbsmith_poly1305_long_avx512ifma_write(sum + 16, 1, lane[0]);
+		write_(sum + 16, 1, lane[0]);
 	}
 }
 
@@ -1129,6 +1133,7 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 #undef MADLO_64
 #undef MADHI_64
 #undef STORE
+#undef SPLAT
 #undef HELD
 #undef AGAIN
 #undef ADD
@@ -1138,6 +1143,8 @@ void limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t *uncl
 #undef SHR
 #undef MADLO
 #undef MADHI
+#undef write_
+#undef read_
 #undef lanes_
 
 #endif

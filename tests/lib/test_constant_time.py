@@ -6,19 +6,21 @@ from pathlib import Path
 import pytest
 
 from limbsmith.targets import TARGETS, x86
+from limbsmith.toolchain.checkers.harness import Harness, build_harness
+from limbsmith.toolchain.checkers.memcheck import memcheck
+from limbsmith.toolchain.checkers.tracing import Tracer
 from limbsmith.toolchain.compiler import find_compiler
-from limbsmith.toolchain.harness import Harness, build_harness
 from limbsmith.toolchain.loaded import machine
-from limbsmith.toolchain.memcheck import memcheck
 from limbsmith.toolchain.stepper.machine import Features
-from limbsmith.toolchain.tracing import Tracer
 from support.builds import (
     CASE_INCLUDES,
     CASES,
+    FAMILIES,
     LOCAL_PATHS,
     WRAPPED,
     cases_on,
     cases_source,
+    choose_in_family,
     choose_path,
     choose_without_ifma,
     fresh_copy,
@@ -137,6 +139,15 @@ def test_one_x25519_on_avx2_without_adx(harness, tmp_path):
     assert (chosen, *found) == ("avx2", None, None, 0)
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_one_x25519_with_ifma_in_either_width(harness, build, family, tmp_path):
+    tracer = Tracer(Harness(Path(fresh_copy(harness.path, tmp_path, "width"))), 1)
+    assert choose_in_family(tracer.loaded, family) == "avx512ifma"
+    found = (check("x25519") for check in (tracer.steering, tracer.leak, tracer.stack_residue))
+    assert (*found,) == (None, None, 0)
+    assert tracer.stack_depth("x25519") < stack_limit("x25519", 512 * build.endswith("-O0"))
+
+
 @pytest.mark.xdist_group("default")
 @pytest.mark.parametrize("path", UNDER_VALGRIND)
 def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
@@ -145,7 +156,7 @@ def test_the_cases_take_each_path_under_valgrind(prefix, path, tmp_path):
     main = "extern unsigned long items;\nvoid case_x25519(void), case_x25519_batch(void);\n"
     main += f"int main(void) {{ items = {items_for(path)}; case_x25519(); case_x25519_batch(); }}\n"
     (tmp_path / "main.c").write_text(main)
-    folders = (prefix / "include", *CASE_INCLUDES, ROOT / "src/limbsmith/toolchain")
+    folders = (prefix / "include", *CASE_INCLUDES, ROOT / "src/limbsmith/toolchain/checkers")
     linked = (tmp_path / "main.c", cases_source(tmp_path), prefix / "lib/liblimbsmith.a", WRAPPED)
     run(tool("cc"), *(f"-I{each}" for each in folders), *linked, "-o", tmp_path / "a")
     profile = ("--tool=callgrind", f"--callgrind-out-file={tmp_path / 'calls'}")

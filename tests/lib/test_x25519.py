@@ -8,9 +8,11 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 
 from limbsmith.crypto._probes.x25519 import X25519
 from limbsmith.targets import x86
+from limbsmith.targets.features import kernel_target
+from limbsmith.toolchain.host import runs_here
 from limbsmith.toolchain.loaded import Loaded, buffer, machine
 from limbsmith.toolchain.stepper.machine import Features
-from support.builds import choose_path, fresh_copy, is_slow, load_path, status_of
+from support.builds import FAMILIES, choose_in_family, choose_path, fresh_copy, is_slow, load_path, status_of
 from support.guards import guarded
 from support.tools import need_stepper, vectors
 
@@ -130,6 +132,20 @@ def test_single_calls_on_avx2_without_adx(prefix, tmp_path):
     machine().hide(Features())
     assert chosen == "avx2"
     check_single_calls(Loaded(copy, stepped=False))
+
+
+def test_the_family_of_the_cpu_decides_the_width_of_one_exchange(prefix, tmp_path):
+    need_stepper()
+    steps = {}
+    for family, width in FAMILIES.items():
+        copy = fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, width)
+        stepped, data = Loaded(copy, stepped=True), buffer(b"\x09" * 32)
+        assert choose_in_family(stepped, family) == "avx512ifma"
+        check_single_calls(Loaded(copy, stepped=not runs_here(kernel_target(width))))
+        at = ctypes.addressof(data)
+        steps[width] = machine().call(stepped.address("limbsmith_x25519"), at, at, at).steps
+    # Three rounds of products in each step, against two.
+    assert steps["avx512ifma256"] > 1.1 * steps["avx512ifma"]
 
 
 def test_a_non_canonical_coordinate_is_reduced(lib):

@@ -57,7 +57,8 @@ def work_of(op: Op, target: Target) -> str:
     if target.word_bits > target.cell_bits and op.kind in (*JOINS, "shl", "shr", "shl2", "shr2"):
         return "shift" if op.kind in ("shl2", "shr2") else "shuffle"
     if op.kind == "pick":
-        moves = kinds_in(moves_for(tuple(picked(op.imm, target.lanes))))
+        sources = tuple(picked(op.imm, target.lanes))
+        moves = kinds_in(moves_for(sources, at_once=target.permutes_at_once))
         return "shift" if target.lanes == 2 else " ".join(moves) or "free"
     work = {"mul": "low multiply", "shl": "shift", "shr": "shift", "sar": "shift"}.get(
         op.kind, "alu"
@@ -157,6 +158,16 @@ PIPELINES = (
         """alu: 1 ab; shift: 1 a; multiply: 4 ab; low multiply: 15 ab ab ab; select: 1 ab;
         load: 8 lm; store: 1 s s; blend: 1 ab; shuffle: 1 b; cross: 3 b""",
     ),
+    # Measured. An operation takes two passes through half of the width, so each port here is a pair
+    # of pipes. In every other kind of register, Zen 4 has the ports of Zen 3, whose model it takes.
+    _pipeline(
+        "zen4",
+        "zmm",
+        6,
+        64,
+        """alu: 1 ab; shift: 1 b; multiply: 4 a; low multiply: 3 a; select: 1 ab; load: 10 l;
+        store: 1 s s; blend: 1 ab; shuffle: 1 ab; cross: 5 b""",
+    ),
     _pipeline(
         "zen5",
         "zmm",
@@ -164,6 +175,31 @@ PIPELINES = (
         114,
         """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
         load: 9 lm; store: 1 s; blend: 2 abcd; shuffle: 2 abcd; cross: 5 cd""",
+    ),
+    # Vectors of 256 bits, with the instructions of AVX-512.
+    _pipeline(
+        "icelake",
+        "ymm-evex",
+        5,
+        97,
+        """alu: 1 abc; shift: 1 ab; multiply: 4 ab; low multiply: 15 ab ab ab; select: 1 abc;
+        load: 7 lm; store: 1 st; blend: 1 abc; shuffle: 1 bc; cross: 3 c""",
+    ),
+    _pipeline(
+        "zen4",
+        "ymm-evex",
+        6,
+        64,
+        """alu: 1 abcd; shift: 1 cd; multiply: 4 ab; low multiply: 3 ab; select: 1 abcd;
+        load: 8 lm; store: 1 s; blend: 1 abcd; shuffle: 1 bcd; cross: 4 cd""",
+    ),
+    _pipeline(
+        "zen5",
+        "ymm-evex",
+        6,
+        114,
+        """alu: 2 abcd; shift: 2 cd; multiply: 4 ab; low multiply: 3 ab; select: 2 abcd;
+        load: 8 lm; store: 1 st; blend: 2 abcd; shuffle: 2 abcd; cross: 4 cd""",
     ),
     # Words of two limbs, with a carry-less multiplier.
     _pipeline(
@@ -314,7 +350,7 @@ PIPELINES = (
 # How many micro-operations of a loop stay decoded. Zen's caches are larger than this, but the long
 # encodings of vector instructions fill them early.
 DECODED = {"icelake": 2300, "zen3": 2500, "zen5": 3700, "cortex-a72": 2000, "neoverse-v2": 1500}
-DECODED |= {"neoverse-n1": 2000}
+DECODED |= {"zen4": 3700, "neoverse-n1": 2000}
 # These decode from the instruction cache: 32 KiB on POWER9, and 128 KiB on the others.
 DECODED |= {"power9": 8000, "z14": 20000, "z15": 20000}
 # The 4Km has at most 16 KiB.

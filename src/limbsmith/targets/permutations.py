@@ -1,6 +1,7 @@
 """A pick, taken apart into the moves that vector units have.
 
-Two lanes or eight take any pick in one move. Four lanes are two pairs, and may take three.
+Two lanes or eight take any pick in one move. Four lanes are two pairs, and may take three, unless
+the unit can permute two vectors at once.
 """
 
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Literal
 
 MoveKind = Literal["blend", "shuffle", "cross"]
 _PRICES: dict[MoveKind, int] = {"blend": 3, "shuffle": 4, "cross": 5}
-_HALVES = ((0, 1), (2, 3), (4, 5), (6, 7))
+HALVES = ((0, 1), (2, 3), (4, 5), (6, 7))
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def price_of(move: Move | int) -> int:
 
 
 @cache
-def moves_for(sources: tuple[int, ...]) -> Move | int:
+def moves_for(sources: tuple[int, ...], *, at_once: bool = False) -> Move | int:
     lanes = len(sources)
     sides = [
         {lane: source % lanes for lane, source in enumerate(sources) if source // lanes == side}
@@ -48,7 +49,7 @@ def moves_for(sources: tuple[int, ...]) -> Move | int:
         return Move("shuffle", sources, (0, 1))
     if all(source % lanes == lane for lane, source in enumerate(sources)):
         return Move("blend", sources, (0, 1))
-    if lanes > 4 or (sources[:2] in _HALVES and sources[2:] in _HALVES):
+    if lanes > 4 or (sources[:2] in HALVES and sources[2:] in HALVES):
         return Move("cross", sources, (0, 1))
     for first in range(2):
         ordered = tuple(source ^ 4 * first for source in sources)
@@ -61,7 +62,8 @@ def moves_for(sources: tuple[int, ...]) -> Move | int:
     if set(sides[0].values()).isdisjoint(sides[1].values()):
         blend = Move("blend", tuple(i + 4 * (i + 4 in sources) for i in range(4)), (0, 1))
         ways.append(_permuted(blend, sides[0] | sides[1], lanes))
-    return min(ways, key=price_of)
+    best = min(ways, key=price_of)
+    return Move("cross", sources, (0, 1)) if at_once and "cross" in kinds_in(best) else best
 
 
 def _permuted(x: Move | int, wanted: dict[int, int], lanes: int) -> Move | int:
