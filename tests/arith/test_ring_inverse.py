@@ -23,7 +23,7 @@ from support.tools import loadable, need_stepper, tool
 longer = pytest.mark.longer
 METHODS = {
     "crossed": "GF(4294967291)[x]/(x^5-2)",
-    "quotients": "GF(4591)[x]/(x^34-x^2)",
+    "pairs": "GF(4591)[x]/(x^34-x^2)",
     "slices": "GF(3)[x]/(x^50-x-1)",
 }
 NTRU_PRIME = ("GF(4591)[x]/(x^761-x-1)", "GF(3)[x]/(x^761-x-1)")
@@ -57,6 +57,8 @@ def check_compiled(folder, text, name, method=None, compiler=None):
         ("GF(3)[x]/(x^3-x)", "slices"),
         ("GF(3)[x]/(x^4)", "crossed"),
         ("GF(5)[x]/(x^3+2x^2+x)", "crossed"),
+        ("GF(3)[x]/(x^5+x^2)", "pairs"),
+        ("GF(5)[x]/(x^3+2x^2+x)", "pairs"),
     ],
 )
 def test_every_element_of_a_tiny_ring_is_inverted(text, method):
@@ -70,6 +72,7 @@ def test_every_element_of_a_tiny_ring_is_inverted(text, method):
     ("text", "target"),
     [
         ("GF(32749)[x]/(x^7-16374x^6+16374)", "aarch64-neon"),
+        ("GF(12289)[x]/(x^7-6144x^6+6144)", "avx2"),
         ("GF(32771)[x]/(x^2-1)", "avx2"),
         ("GF(4294967291)[x]/(x^6+2147483645x^5-x)", "portable32"),
     ],
@@ -112,9 +115,7 @@ def test_rings_of_any_shape_are_inverted(tmp_path, campaign):
         check_compiled(tmp_path / str(case), text, target, method, compiler)
 
 
-@pytest.mark.parametrize(
-    ("text", "method"), [(NTRU_PRIME[0], "quotients"), (NTRU_PRIME[1], "slices")]
-)
+@pytest.mark.parametrize(("text", "method"), [(NTRU_PRIME[0], "pairs"), (NTRU_PRIME[1], "slices")])
 def test_long_elements_get_a_fast_method_and_a_small_stack(text, method):
     ring, book, _ = built(text, "avx512")
     assert ranked_inverses(unit_of(kernel_target("avx512")), ring)[0].method == method

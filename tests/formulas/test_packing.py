@@ -22,13 +22,23 @@ from limbsmith.prove.claim import ProofError
 from limbsmith.prove.composition import prove_stages
 from limbsmith.prove.packing import prove_packing
 from limbsmith.prove.programs import prove
-from support.schemes import P25519, RADIX_25_5, RADIX_52, RADIX_52_IN_FOUR_LANES, WITH_LANES, scheme, worth
+from support.schemes import (
+    P25519,
+    RADIX_25_5,
+    RADIX_52,
+    RADIX_52_IN_FOUR_LANES,
+    WITH_LANES,
+    scheme,
+    worth,
+)
 
 LADDER = ladder(MONTGOMERY_CURVES["curve25519"])
 NEON = scheme("aarch64-neon", 10, "fold-factors", "2-way", sign=True)
 EXACT = {"add": add, "sub": sub, "mul": mul, "select": lambda flag, a, b: b if flag else a}
 EXACT["is_zero"] = lambda x: x == 0
-VECTOR_SCHEMES = {each.target.name: each for each in (NEON, RADIX_25_5, RADIX_52, RADIX_52_IN_FOUR_LANES)}
+VECTOR_SCHEMES = {
+    each.target.name: each for each in (NEON, RADIX_25_5, RADIX_52, RADIX_52_IN_FOUR_LANES)
+}
 
 
 def in_lanes(roots, inputs, lanes):

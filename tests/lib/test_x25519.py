@@ -12,7 +12,15 @@ from limbsmith.targets.features import kernel_target
 from limbsmith.toolchain.host import runs_here
 from limbsmith.toolchain.loaded import Loaded, buffer, machine
 from limbsmith.toolchain.stepper.machine import Features
-from support.builds import FAMILIES, choose_in_family, choose_path, fresh_copy, is_slow, load_path, status_of
+from support.builds import (
+    FAMILIES,
+    choose_in_family,
+    choose_path,
+    fresh_copy,
+    is_slow,
+    load_path,
+    status_of,
+)
 from support.guards import guarded
 from support.tools import need_stepper, vectors
 

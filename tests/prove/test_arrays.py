@@ -163,6 +163,9 @@ def rule_cases(rng, word):
     yield "montgomery", (x, y, inverse, m), x * y * radix
     yield "squeeze", (x, (1 << bits - 1) // m + rng.randrange(2), m), x
     yield "freeze", (x, rng.randint(1, most), 1 << rng.randrange(bits - 1), m), x
+    c, d = (rng.choice((m - 1, 1 - m, rng.randint(1 - m, m - 1))) for _ in range(2))
+    digits = divmod((1 << 2 * bits - 2) // m, 1 << bits - 1)
+    yield "weigh", (x, c, y, d, y, c, *digits, m), x * c + y * d + y * c
 
 
 @pytest.mark.parametrize("word", ["i16", "i32", "i64"])

@@ -16,8 +16,9 @@ from support.inverses import built, elements, inverse
 SUBJECTS = {
     "crossed": ("GF(251)[x]/(x^9-x^4+3)", "aarch64-neon", "crossed"),
     "wide": ("GF(4294967291)[x]/(x^4-x-2)", "portable32", "crossed"),
-    "quotients": ("GF(4591)[x]/(x^41-x-1)", "aarch64-neon", "quotients"),
+    "pairs": ("GF(4591)[x]/(x^41-x-1)", "aarch64-neon", "pairs"),
     "slices": ("GF(3)[x]/(x^53-x+1)", "portable32", "slices"),
+    "rows": ("GF(3)[x]/(x^53-x+1)", "aarch64-neon", "slices"),
 }
 OPPOSITES = {"add": "sub", "sub": "add", "and": "or", "or": "xor", "xor": "or", "left": "right"}
 
@@ -84,6 +85,27 @@ def unswapped(op):
     return replace(op, args=(op.args[0], op.args[2], op.args[2])) if op.kind == "select" else op
 
 
+def reordered(*order):
+    return lambda loop: replace(loop, body=tuple(loop.body[i] for i in order))
+
+
+def weighed_again(loop):
+    """The cofactors get the opposite weights. Those alone would be as good."""
+    *before, weights, upper, lower = loop.body
+    ops = [*weights.ops, LaneOp("const", imm=(0,))]
+    for store in (op for op in weights.ops if op.kind == "store"):
+        ops += [LaneOp("sub", (len(weights.ops), *store.args)), replace(store, args=(len(ops),))]
+    return replace(loop, body=(*before, weights, upper, replace(weights, ops=tuple(ops)), lower))
+
+
+def last_lane(op):
+    return replace(op, imm=(1, 1)) if op.kind == "pick" else op
+
+
+def turned(op):
+    return LaneOp("pick", op.args * 2, (1, 0)) if op.kind == "held" else op
+
+
 def unreduced(op):
     return LaneOp("held", op.args[:1]) if op.kind in ("squeeze", "freeze") else op
 
@@ -102,12 +124,21 @@ def unreduced(op):
         ("crossed", in_stage("v, reversed", moved("v", 1)), "r is not as"),
         ("wide", in_stage("Sweep f", kind("sub", "add")), "does not compute g"),
         ("wide", in_stage("1 / f0", unswapped), "r is not as"),
-        ("quotients", in_stage("Reduce", unreduced), "does not fit in i16"),
-        ("quotients", in_stage("Sweep v", moved("quotients", 1)), "out of step"),
-        ("quotients", in_stage("This step's", unswapped), "does not compute alpha"),
-        ("quotients", in_loop("Sweep head", shorter), "not the constant terms"),
-        ("quotients", in_loop("The batch's", shorter), "does not fit|out of step"),
-        ("quotients", in_loop("Sweep v", shorter), "not all kept"),
+        ("pairs", in_stage("The first two", unreduced), "g0 may be a multiple"),
+        ("pairs", in_stage("The first two", moved("g", 1)), "not the constant terms"),
+        ("pairs", in_stage("Swap if delta > 0 and g1", reading("g1", "g0")), "g1"),
+        ("pairs", in_stage("The weights", unswapped), "does not compute by_g"),
+        ("pairs", in_stage("The weights", kind("sub", "add")), "does not compute by_f"),
+        ("pairs", in_stage("The weights", unreduced), "companion .* does not fit"),
+        ("pairs", in_stage("Sweep v", unswapped), r"does not compute v\[0\]"),
+        ("pairs", in_loop("The first two", reordered(0, 2, 1, 3, 4, 5)), "out of step"),
+        ("pairs", in_loop("The first two", reordered(0, 3, 1, 2, 4, 5)), "does not fit|one step"),
+        ("pairs", in_loop("The first two", weighed_again), "not all alike"),
+        ("pairs", in_loop("Sweep f", limited(-2)), "constant terms|not all kept"),
+        ("pairs", in_loop("Sweep v", shorter), "not all kept"),
+        ("rows", in_stage("The magnitude", last_lane), "g0 is not"),
+        ("rows", in_stage("Renew", last_lane), "not the constant"),
+        ("rows", in_stage("A step on v", turned), "not in line"),
         ("slices", in_stage("The magnitude", reading("f_sign", "g_sign")), "sign is not"),
         ("slices", in_stage("A step on v", kind("or", "xor")), "not the sum"),
         ("slices", in_stage("A step on v", kind("and", "or")), "not the sum"),

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.rings.elements import element, stored, word_of
-from limbsmith.arith.rings.inverse import coefficients, quotients
+from limbsmith.arith.rings.inverse import coefficients
 from limbsmith.arith.rings.inverse.decisions import steps_of
+from limbsmith.arith.rings.inverse.pairs import Pairs
 from limbsmith.arith.rings.inverse.slices import Slices
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
@@ -18,7 +19,7 @@ from limbsmith.targets.units.unit import Unit
 _Parts = tuple[Sequence[Array], Sequence[Statement]]
 # Instructions, where an operation takes other than one. Those on memory run beside the others.
 _WEIGHTS = {"montgomery": 4, "squeeze": 3, "freeze": 4, "halve": 5, "centre": 8, "const": 0}
-_WEIGHTS |= {"load": 0, "spread": 0, "store": 0, "held": 0}
+_WEIGHTS |= {"weigh": 12, "load": 0, "spread": 0, "store": 0, "held": 0}
 _INSTRUCTIONS_PER_CYCLE = 2
 
 
@@ -28,11 +29,11 @@ def _crossed(shop: Workshop, ring: PolynomialRing) -> _Parts:
     return layout.scratch(), (*coefficients.entry(layout), steps, *coefficients.leaving(layout))
 
 
-def _quotients(shop: Workshop, ring: PolynomialRing) -> _Parts:
+def _pairs(shop: Workshop, ring: PolynomialRing) -> _Parts:
     layout = coefficients.Layout(shop, ring)
-    steps = quotients.quotient_steps(layout)
-    scratch = (*layout.scratch(), *quotients.quotient_scratch(layout))
-    return scratch, (*coefficients.entry(layout), steps, *coefficients.leaving(layout))
+    pairs = Pairs(layout)
+    body = (*coefficients.entry(layout), pairs.steps(), *coefficients.leaving(layout))
+    return (*layout.scratch(), *pairs.scratch()), body
 
 
 def _slices(shop: Workshop, ring: PolynomialRing) -> _Parts:
@@ -42,7 +43,7 @@ def _slices(shop: Workshop, ring: PolynomialRing) -> _Parts:
 
 METHODS: Mapping[str, tuple[Callable[[Workshop, PolynomialRing], _Parts], str]] = {
     "crossed": (_crossed, "each takes f0 g - g0 f"),
-    "quotients": (_quotients, "each takes g - (g0/f0) f, and the divisions are shared"),
+    "pairs": (_pairs, "each two take three products and one reduction"),
     "slices": (_slices, "each is on bit slices of signs and magnitudes"),
 }
 

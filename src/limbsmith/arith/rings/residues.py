@@ -1,7 +1,7 @@
 """Arithmetic modulo an odd number in integer lanes, reduced only where a word would overflow."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from limbsmith.arith.builder import UnfitError
@@ -113,6 +113,19 @@ class Residues(StageBuilder):
         """x y / 2^bits."""
         inverse = self.const(signed(pow(self.modulus, -1, 1 << self.bits), self.bits))
         return self.op("montgomery", self._divided(x, y), x, y, inverse, self.const(self.modulus))
+
+    def weighed(self, terms: Sequence[tuple[Value, Value]]) -> Value:
+        """The sum of three values times their weights, which are below the modulus. This is cheap
+        where the weights are the same throughout a loop."""
+        m, half = self.modulus, self.bits - 1
+        v = (1 << 2 * half) // m
+        errors = (
+            x.bound * (w.bound * ((1 << 2 * half) - m * v) + (m << half - 1)) for x, w in terms
+        )
+        bound = (sum(errors) + (len(terms) * m << 2 * half - 1)) >> 2 * half
+        # Not from a table, or clang would apply them to the weights again in each pass.
+        digits = (self.op("const", x, imm=(x,)) for x in divmod(v, 1 << half))
+        return self.op("weigh", bound, *(x for term in terms for x in term), *digits, self.const(m))
 
     def _divided(self, x: Value, y: Value) -> int:
         return (x.bound * y.bound + (self.modulus << self.bits - 1)) >> self.bits

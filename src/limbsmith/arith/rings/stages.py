@@ -75,6 +75,12 @@ class StageBuilder:
     def load(self, place: Place, bound: int) -> Value:
         return self.op("load", bound, place=place)
 
+    def broadcast(self, place: Place, bound: int) -> Value:
+        """One element, in every lane."""
+        if self.lanes.count == 1:
+            return self.load(place, bound)
+        return self.op("spread", bound, imm=(1,), place=place)
+
     def store(self, place: Place, x: Value) -> None:
         self.op("store", 0, x, place=place)
         self._made = {

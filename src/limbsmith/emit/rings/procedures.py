@@ -257,7 +257,7 @@ class _Printer:
         if lanes is not self._unit.all_lanes[0]:
             name += f"_{lanes.word}x{lanes.count}"
         macro = f"V{name.upper()}"
-        parameters = ", ".join(f"{kind}{x}" for kind, x in zip(types, "abcdef", strict=False))
+        parameters = ", ".join(f"{kind}{x}" for kind, x in zip(types, "abcdefghi", strict=False))
         body = f"    {'return ' * (result != 'void')}{spelling};\n"
         self.operations[macro] = Function(
             "", f"inline {result} @_{macro.lower()}({parameters})", body

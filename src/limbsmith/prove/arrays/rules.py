@@ -100,6 +100,22 @@ def _freeze(algebra: Algebra, bits: int, x: Cell, v: Cell, step: Cell, modulus: 
     return _less_multiple(algebra, x, _modulus(modulus), _constant(v, "the estimate"), shift)
 
 
+def _weigh(algebra: Algebra, bits: int, *cells: Cell) -> Cell:
+    """With s = 2^(bits-1), a weight c has the companion c V / s, give or take 1/2. So a term leaves
+    a c (1 - m V / s^2), give or take a m / 2s and m/2."""
+    half, m = bits - 1, _modulus(cells[8])
+    v = (_constant(cells[6], "the estimate") << half) + _constant(cells[7], "the estimate")
+    total, form = 0, algebra.constant(0)
+    for x, weight in zip(cells[0:6:2], cells[1:6:2], strict=True):
+        a, c = (max(-lo, hi) for lo, hi, _ in (x, weight))
+        if (c * abs(v) + (1 << half - 1)) >> 2 * half:
+            raise ProofError(f"the companion of {weight[0]}..{weight[1]} does not fit in a word")
+        total += a * (c * abs((1 << 2 * half) - m * v) + (m << half - 1)) + (m << 2 * half - 1)
+        form = algebra.plus(form, _mul(algebra, bits, x, weight)[2])
+    bound = total >> 2 * half
+    return -bound, bound, form if m == algebra.modulus else algebra.unknown()
+
+
 def _halve(algebra: Algebra, bits: int, x: Cell, inverse: Cell, modulus: Cell) -> Cell:
     if _modulus(modulus) >> bits // 2:
         raise ProofError(f"the modulus {modulus[0]} is wider than half a word")
@@ -202,6 +218,7 @@ RULES: dict[str, Rule] = {
     "montgomery": _montgomery,
     "squeeze": _squeeze,
     "freeze": _freeze,
+    "weigh": _weigh,
     "halve": _halve,
     "trim": _trim,
     "madd": _fused(_add),

@@ -38,10 +38,8 @@ def _masking(lanes: Lanes) -> Lanes:
         return replace(lanes, ops={**lanes.ops, **ops})
     if lanes.word != "i16" or lanes.c_type not in _HALFWORDS:
         return lanes
-    negative, select, first = _HALFWORDS[lanes.c_type]
-    ops = {**lanes.ops, "negative": negative, "select": select}
-    picks = {**lanes.picks, (0,) * lanes.count: ("first", first)}
-    return _holding(replace(lanes, ops=ops, picks=picks))
+    negative, select = _HALFWORDS[lanes.c_type]
+    return _holding(replace(lanes, ops={**lanes.ops, "negative": negative, "select": select}))
 
 
 def _single_rows(integers: Lanes) -> Lanes:
@@ -82,23 +80,11 @@ def _x86_rows(bits: int, const: str, negative: str, select: str, slides: Sequenc
 
 _YMM_SELECT = "_mm256_blendv_epi8(c, b, a)"
 _ZMM_SELECT = "_mm512_ternarylogic_epi32(c, b, a, 0xd8)"
-# By C type: negative, select, and the first lane.
+# By C type: negative and select.
 _HALFWORDS = {
-    "__m256i": (
-        "_mm256_srai_epi16(a, 15)",
-        _YMM_SELECT,
-        "_mm256_broadcastw_epi16(_mm256_castsi256_si128(a))",
-    ),
-    "__m512i": (
-        "_mm512_srai_epi16(a, 15)",
-        _ZMM_SELECT,
-        "_mm512_broadcastw_epi16(_mm512_castsi512_si128(a))",
-    ),
-    "int16x8_t": (
-        "vshrq_n_s16(a, 15)",
-        "vbslq_s16(vreinterpretq_u16_s16(a), b, c)",
-        "vdupq_lane_s16(vget_low_s16(a), 0)",
-    ),
+    "__m256i": ("_mm256_srai_epi16(a, 15)", _YMM_SELECT),
+    "__m512i": ("_mm512_srai_epi16(a, 15)", _ZMM_SELECT),
+    "int16x8_t": ("vshrq_n_s16(a, 15)", "vbslq_s16(vreinterpretq_u16_s16(a), b, c)"),
 }
 _NEON_NAMES = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor", "left": "shl"}
 _MIDDLE = "_mm256_permute2x128_si256(a, b, 0x21)"

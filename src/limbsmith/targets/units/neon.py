@@ -5,7 +5,7 @@ Only AArch64 has vectors of doubles.
 
 from limbsmith.targets.units.doubles import barrier, fused_ops
 from limbsmith.targets.units.scalar import SINGLE_LANES
-from limbsmith.targets.units.unit import Lanes, Unit, reversal, slid, zips
+from limbsmith.targets.units.unit import Lanes, Unit, reversal, weighing, zips
 
 
 def _wrapping(name: str, *args: str) -> str:
@@ -17,6 +17,12 @@ def _wrapping(name: str, *args: str) -> str:
 def _divided(digit: str) -> str:
     """The multiplier doubles its product, and the subtraction halves it again."""
     return f"vhsubq_s16(vqdmulhq_s16(a, b), vqdmulhq_s16({digit}, d))"
+
+
+def _spelled(name: str, x: str, y: str) -> str:
+    if name == "mulhrs":
+        return f"vqrdmulhq_s16({x}, {y})"
+    return _wrapping(f"v{name[:3]}q", x, y)
 
 
 _LOW, _HIGH = zips(8, 8)
@@ -34,6 +40,7 @@ _HALFWORDS = Lanes(
         "freeze": _wrapping(
             "vmlsq", "a", "vqrdmulhq_s16(vshrq_n_s16(vqdmulhq_s16(a, b), 1), c)", "d"
         ),
+        "weigh": weighing(_spelled),
     },
     const="vdupq_n_s16(a)",
     loads={"i16": "vld1q_s16(a)"},
@@ -42,7 +49,6 @@ _HALFWORDS = Lanes(
     picks={
         _LOW: ("zip_lo", "vzipq_s16(a, b).val[0]"),
         _HIGH: ("zip_hi", "vzipq_s16(a, b).val[1]"),
-        slid(8, 1): ("slide", "vextq_s16(a, b, 1)"),
         reversal(8): ("reverse", "vrev64q_s16(vextq_s16(a, a, 4))"),
     },
     block=8,

@@ -2,7 +2,13 @@
 
 from limbsmith.ir.arrays.ops import BITS, ENCODED, Word
 from limbsmith.targets.units.doubles import SCALE
-from limbsmith.targets.units.unit import ELEMENTS, Lanes, Unit
+from limbsmith.targets.units.unit import ELEMENTS, Lanes, Unit, weighing
+
+
+def _in_halfwords(name: str, x: str, y: str) -> str:
+    sign = {"add": "+", "sub": "-"}.get(name, "*")
+    exact = f"(int32_t){x} {sign} {y}"
+    return f"(int16_t)(({exact} + 16384) >> 15)" if name == "mulhrs" else f"(int16_t)({exact})"
 
 
 def _lanes(word: Word, wide: str = "") -> Lanes:
@@ -21,6 +27,8 @@ def _lanes(word: Word, wide: str = "") -> Lanes:
             "squeeze": f"a - c * ((({wide})a * b + {half}) >> {bits - 1})",
             "freeze": f"a - d * (((({wide})a * b >> {bits}) * c + {half}) >> {bits - 1})",
         }
+        if word == "i16":
+            ops["weigh"] = weighing(_in_halfwords)
     else:
         digit = "(int64_t)(int32_t)((uint32_t)a * (uint32_t)b)"
         ops |= {

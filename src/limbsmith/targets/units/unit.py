@@ -1,7 +1,8 @@
 """The description of a unit that runs lane operations."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from limbsmith.ir.arrays.ops import ENCODED, Word
 
@@ -21,7 +22,7 @@ class Lanes:
     """One kind of word in one kind of register. Each spelling is a C expression.
 
     Attributes:
-        ops: for each operation on offer, over its arguments `a`, `b`, `c` and `d`.
+        ops: for each operation on offer, over its arguments `a`, `b`, `c` and so on.
         const: over the element `a`.
         loads, stores: by the word in memory, over the pointer `a` and the value `b`.
         spread: repeats `period` elements from the pointer `a`.
@@ -62,6 +63,19 @@ class Unit:
 
     def lanes(self, word: Word, count: int | None = None) -> Lanes:
         return next(x for x in self.all_lanes if x.word == word and count in (None, x.count))
+
+
+def weighing(spelled: Callable[[str, str, str], str]) -> str:
+    """`weigh`, from a spelling of add, sub, mullo and mulhrs. They must all wrap."""
+
+    def total(term: Callable[[str, str], str]) -> str:
+        return spelled("add", spelled("add", term("a", "b"), term("c", "d")), term("e", "f"))
+
+    def quotient(x: str, weight: str) -> str:
+        whole, fraction = spelled("mullo", weight, "g"), spelled("mulhrs", weight, "h")
+        return spelled("mulhrs", x, spelled("add", whole, fraction))
+
+    return spelled("sub", total(partial(spelled, "mullo")), spelled("mullo", total(quotient), "i"))
 
 
 def zips(count: int, block: int) -> tuple[Sources, Sources]:

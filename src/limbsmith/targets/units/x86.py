@@ -5,7 +5,7 @@ from dataclasses import replace
 from limbsmith.targets import x86
 from limbsmith.targets.units.doubles import barrier, fused_ops
 from limbsmith.targets.units.scalar import SINGLE_LANES
-from limbsmith.targets.units.unit import Lanes, Sources, Unit, reversal, slid, swaps, zips
+from limbsmith.targets.units.unit import Lanes, Sources, Unit, reversal, swaps, weighing, zips
 
 _REVERSED_BLOCK = "_mm_setr_epi8(14, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1)"
 # For each size of vector: how to swap runs of so many bits, and to reverse 16-bit lanes.
@@ -30,8 +30,6 @@ _REVERSALS = {
     512: "_mm512_shuffle_epi8(_mm512_shuffle_i64x2(a, a, 0x1b), "
     f"_mm512_broadcast_i32x4({_REVERSED_BLOCK}))",
 }
-# The vector that starts 128 bits into a, and goes on into b.
-_NEXT_BLOCKS = {256: "_mm256_permute2x128_si256(a, b, 0x21)", 512: "_mm512_alignr_epi64(b, a, 2)"}
 
 
 def _halfwords(bits: int) -> Lanes:
@@ -44,7 +42,6 @@ def _halfwords(bits: int) -> Lanes:
         return op("sub", op("mulhi", "a", "b"), op("mulhi", digit, "d"))
 
     picks: dict[Sources, tuple[str, str]] = {reversal(count): ("reverse", _REVERSALS[bits])}
-    picks[slid(count, 1)] = "slide", f"{mm}_alignr_epi8({_NEXT_BLOCKS[bits]}, a, 2)"
     for sources, half in zip(zips(count, 8), ("lo", "hi"), strict=True):
         picks[sources] = f"zip_{half}", op(f"unpack{half}", "a", "b")
     for size, spellings in _SWAPS[bits].items():
@@ -64,6 +61,7 @@ def _halfwords(bits: int) -> Lanes:
             "montgomery": divided(op("mullo", "a", op("mullo", "b", "c"))),
             "squeeze": op("sub", "a", op("mullo", op("mulhrs", "a", "b"), "c")),
             "freeze": op("sub", "a", op("mullo", op("mulhrs", op("mulhi", "a", "b"), "c"), "d")),
+            "weigh": weighing(op),
         },
         const=f"{mm}_set1_epi16(a)",
         loads={"i16": f"{mm}_loadu_si{bits}((const __m{bits}i *)a)"},

@@ -18,12 +18,10 @@ from limbsmith.arith.rings.inverse.decisions import (
     SWAP,
     decision,
     filled,
-    first,
+    held,
     reversed_modulus,
     select,
-    spread,
     steps_of,
-    straddling,
     verdict,
 )
 from limbsmith.arith.rings.residues import Residues
@@ -37,7 +35,7 @@ from limbsmith.targets.units.unit import reversal
 
 F0 = Place("f0")
 # The steps between moves of the cofactors' window, in a long element.
-BATCH = 32
+_BATCH = 32
 # From where f and g stand, gives the new f, and the new g times x.
 Combination = Callable[[Residues, Place, Place], tuple[Value, Value]]
 
@@ -62,7 +60,7 @@ class Layout:
 
     @property
     def batch(self) -> int:
-        return BATCH if self.ring.degree > BATCH else self.lanes
+        return _BATCH if self.ring.degree > _BATCH else max(self.lanes, 2)
 
     @property
     def width(self) -> int:
@@ -105,14 +103,7 @@ class Layout:
 
     def scratch(self) -> list[Array]:
         steering = (self.array(place.array, self.lanes) for place in (DELTA, SWAP, F0, G0))
-        return [*self.polynomials(), *steering, self.array("failed", 1), self.array("scale", 2)]
-
-    def window(self, lag: int) -> tuple[int, int, Limit]:
-        """Of the cofactors in batch b - lag: its start at b = 0, and its passes."""
-        start = self.origin + 1 - self.batch * (1 - lag)
-        passes = -(-(self.ring.degree + self.batch) // self.width)
-        most = max(passes, self.batch // self.width + 1)
-        return start, most, Limit(self.width, self.batch * (1 - lag) + 1, (("b", self.batch),))
+        return [*self.polynomials(), *steering, self.array("failed", 1), self.array("scale", 1)]
 
 
 def entry(layout: Layout) -> list[Statement]:
@@ -132,37 +123,37 @@ def entry(layout: Layout) -> list[Statement]:
     ]
 
 
-def leading(layout: Layout, f: Place, g: Place) -> list[Statement]:
+def _leading(layout: Layout) -> list[Statement]:
     """Finds f0 and g0, and decides."""
     b = layout.builder()
-    for to, x in ((F0, b.load(f, layout.bound)), (G0, straddling(b, g, 1, layout.bound))):
-        b.store(to, b.within(first(b, x), layout.factor_bound))
+    for to, place in ((F0, Place("f")), (G0, Place("g", 1))):
+        b.store(to, b.within(b.broadcast(place, layout.bound), layout.factor_bound))
     return [
         b.stage("The constant terms."),
         decision(layout.builder(), layout.ring, layout.factor_bound),
     ]
 
 
-def crossed(layout: Layout) -> Combination:
+def _crossed(layout: Layout) -> Combination:
     """f0 g - g0 f, over Montgomery's radix."""
 
     def combine(b: Residues, first: Place, second: Place) -> tuple[Value, Value]:
-        f, g = b.load(first, layout.bound), straddling(b, second, 1, layout.bound)
+        f, g = (held(b, b.load(place, layout.bound)) for place in (first, second))
         f0, g0 = (b.load(place, layout.factor_bound) for place in (F0, G0))
         if isinstance(b, WideResidues):
             difference = b.halved(b.sub(b.mul(g, f0), b.mul(f, g0)))
         else:
-            difference = b.minus(b.montgomery(g, f0), b.montgomery(g0, f))
+            difference = b.minus(b.montgomery(g, f0), b.montgomery(f, g0))
         return select(b, b.load(SWAP, 1), g, f), b.within(difference, layout.bound)
 
     return combine
 
 
-def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
+def _swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
     b = layout.builder()
     for at in range(0, layout.width, layout.lanes):
         first, second = ((place + at).by(i=layout.width) for place in (f, g))
-        for place, x in zip((first, second), combine(b, first, second), strict=True):
+        for place, x in zip((first, second), combine(b, first, second + 1), strict=True):
             b.store(place, x)
     return b.stage(f"Sweep {f.array} and {g.array}.")
 
@@ -170,39 +161,42 @@ def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
 def upper_sweep(layout: Layout, combine: Combination, left: Limit) -> Loop:
     """As many coefficients of f and g matter as there are steps `left`."""
     passes = -(-(layout.ring.degree + 1) // layout.width)
-    stage = swept(layout, Place("f"), Place("g"), combine)
+    stage = _swept(layout, Place("f"), Place("g"), combine)
     return Loop("i", passes, (stage,), Limit(layout.width, left.start, left.strides))
 
 
-def lower_sweep(layout: Layout, combine: Combination, lag: int) -> Loop:
-    start, passes, limit = layout.window(lag)
-    v, w = (Place(name, start).by(b=-layout.batch) for name in "vw")
-    return Loop("i", passes, (swept(layout, v, w, combine),), limit)
+def lower_sweep(layout: Layout, combine: Combination) -> Loop:
+    """The cofactors' window moves down once in each batch."""
+    batch, width = layout.batch, layout.width
+    passes = max(-(-(layout.ring.degree + batch) // width), batch // width + 1)
+    v, w = (Place(name, layout.origin + 1 - batch).by(b=-batch) for name in "vw")
+    stage = _swept(layout, v, w, combine)
+    return Loop("i", passes, (stage,), Limit(width, batch + 1, (("b", batch),)))
 
 
 def crossed_steps(layout: Layout) -> Loop:
-    steps, combine = steps_of(layout.ring), crossed(layout)
+    steps, combine = steps_of(layout.ring), _crossed(layout)
     step = (
-        *leading(layout, Place("f"), Place("g")),
+        *_leading(layout),
         upper_sweep(layout, combine, Limit(1, steps, (("b", -layout.batch), ("j", -1)))),
-        lower_sweep(layout, combine, 0),
+        lower_sweep(layout, combine),
     )
     batch = Loop("j", layout.batch, step, Limit(1, steps, (("b", -layout.batch),)))
     return Loop("b", layout.batches, (batch,))
 
 
-def times(layout: Layout, b: Residues, x: Value, y: Value) -> Value:
+def _times(layout: Layout, b: Residues, x: Value, y: Value) -> Value:
     return b.within(b.montgomery(x, y), layout.factor_bound)
 
 
-def reciprocal(layout: Layout, b: Residues, x: Value) -> Value:
+def _reciprocal(layout: Layout, b: Residues, x: Value) -> Value:
     """R^2 / x, by Fermat. The squares come first, as each waits for only the last."""
     exponent, squares = layout.ring.q - 2, [b.within(x, layout.factor_bound)]
     while len(squares) < exponent.bit_length():
-        squares.append(times(layout, b, squares[-1], squares[-1]))
+        squares.append(_times(layout, b, squares[-1], squares[-1]))
     total, *others = (square for i, square in enumerate(squares) if exponent >> i & 1)
     for square in others:
-        total = times(layout, b, total, square)
+        total = _times(layout, b, total, square)
     return total
 
 
@@ -210,15 +204,14 @@ def leaving(layout: Layout) -> list[Statement]:
     """r[i] is the coefficient of x^(1 - n - i) in v, over f0."""
     ring, n, count = layout.ring, layout.ring.degree, layout.lanes
     b = layout.builder(1)
-    scale = times(layout, b, reciprocal(layout, b, b.load(Place("f"), layout.bound)), b.const(1))
+    scale = _times(layout, b, _reciprocal(layout, b, b.load(Place("f"), layout.bound)), b.const(1))
     scale = select(b, b.load(FAILED, 1), b.const(0), scale)
-    for at in range(2):
-        b.store(Place("scale", at), scale)
+    b.store(Place("scale"), scale)
     body: list[Statement] = [verdict(layout.builder(1), ring), b.stage("1 / f0, or else 0.")]
     b = layout.builder()
     x = b.load(Place("v", layout.origin + 2 - n - count).by(i=-count), layout.bound)
     x = b.pick(reversal(count), x, x) if count > 1 else x
-    scale = spread(b, Place("scale"), layout.factor_bound)
+    scale = b.broadcast(Place("scale"), layout.factor_bound)
     b.store(Place("r").by(i=count), b.canonical(b.montgomery(x, scale)))
     body.append(looped(b.stage("v, reversed and scaled."), i=-(-n // count)))
     if spare := element(ring, layout.shop.unit, "r").length - n:

@@ -6,7 +6,6 @@ A value that steers a step is kept in an array of its own, once for each lane.
 from limbsmith.arith.rings.stages import StageBuilder, Value
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Place, Stage, Statement, looped
-from limbsmith.targets.units.unit import slid
 
 DELTA, SWAP, G0, FAILED = map(Place, ("delta", "swap", "g0", "failed"))
 
@@ -33,27 +32,6 @@ def held(b: StageBuilder, x: Value) -> Value:
     return b.op("held", x.bound, x) if b.lanes.count > 1 else x
 
 
-def spread(b: StageBuilder, place: Place, bound: int) -> Value:
-    if b.lanes.count == 1:
-        return b.load(place, bound)
-    return b.op("spread", bound, imm=(b.lanes.period,), place=place)
-
-
-def first(b: StageBuilder, x: Value) -> Value:
-    """The first lane, in all of them."""
-    return b.pick((0,) * b.lanes.count, x, x) if b.lanes.count > 1 else x
-
-
-def straddling(b: StageBuilder, place: Place, by: int, bound: int) -> Value:
-    """The vector at `place` + `by`, from the two that it lies in. One load would have to wait until
-    both had been stored."""
-    count = b.lanes.count
-    if count == 1:
-        return b.load(place + by, bound)
-    low = place + by // count * count
-    return b.pick(slid(count, by % count), b.load(low, bound), b.load(low + count, bound))
-
-
 def _nonzero(b: StageBuilder, x: Value) -> Value:
     return b.add(negative(b, x), negative(b, b.sub(b.const(0), x)))
 
@@ -65,15 +43,17 @@ def filled(b: StageBuilder, place: Place, length: int, value: int) -> Statement:
     return looped(b.stage(""), i=count) if count > 1 else b.stage("")
 
 
-def decision(b: StageBuilder, ring: PolynomialRing, bound: int | None) -> Stage:
+def decision(
+    b: StageBuilder, ring: PolynomialRing, bound: int | None, g0: Place = G0, to: Place = SWAP
+) -> Stage:
     """g0 is at most `bound`, or else it is a mask."""
     delta = b.load(DELTA, steps_of(ring))
     opposite = b.sub(b.const(0), delta)
-    nonzero = b.load(G0, 1) if bound is None else _nonzero(b, b.load(G0, bound))
+    nonzero = b.load(g0, 1) if bound is None else _nonzero(b, b.load(g0, bound))
     swap = select(b, negative(b, opposite), nonzero, b.const(0))
-    b.store(SWAP, swap)
+    b.store(to, swap)
     b.store(DELTA, b.add(select(b, swap, opposite, delta), b.const(1)))
-    return b.stage("Swap if delta > 0 and g0 is not 0.")
+    return b.stage(f"Swap if delta > 0 and {g0.array} is not 0.")
 
 
 def verdict(b: StageBuilder, ring: PolynomialRing) -> Stage:

@@ -20,19 +20,18 @@ from limbsmith.arith.rings.inverse.decisions import (
     SWAP,
     decision,
     filled,
-    first,
     held,
     negative,
     reversed_modulus,
     select,
     steps_of,
-    straddling,
     verdict,
 )
 from limbsmith.arith.rings.stages import StageBuilder, Value
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
+from limbsmith.targets.units.unit import slid
 
 _OWN, _SHARED = 48, 16
 _SIGN, _CURSOR = Place("sign"), Place("cursor")
@@ -65,6 +64,19 @@ class _Rows(StageBuilder):
     def lowest(self, x: Value) -> Value:
         """Bit 0, as a mask."""
         return negative(self, self.left(x, 63))
+
+    def first(self, x: Value) -> Value:
+        """The first lane, in all of them."""
+        return self.pick((0,) * self.lanes.count, x, x) if self.lanes.count > 1 else x
+
+    def straddling(self, place: Place, by: int) -> Value:
+        """The vector at `place` + `by`, from the two that it lies in. One load would have to wait
+        until both had been stored."""
+        count = self.lanes.count
+        if count == 1:
+            return self.row(place + by)
+        low = place + by // count * count
+        return self.pick(slid(count, by % count), self.row(low), self.row(low + count))
 
 
 def _planes(name: str) -> tuple[Place, Place]:
@@ -157,22 +169,22 @@ class Slices:
         for plane in (*_planes("f"), *_planes("g")):
             place = plane.by(i=self._lanes)
             own = b.both(b.row(place), b.const((1 << _OWN) - 1))
-            b.store(place, b.either(own, b.left(straddling(b, place, 1, 0), _OWN)))
+            b.store(place, b.either(own, b.left(b.straddling(place, 1), _OWN)))
         return b.stage("Renew the bits that each word shares with the next.")
 
     def _raised(self) -> Stage:
         b = self._builder()
         for plane in (*_planes("v"), *_planes("w")):
             place = (plane + self._words).by(i=-self._lanes)
-            below = b.right(b.left(straddling(b, place, -1, 0), _SHARED), _OWN)
+            below = b.right(b.left(b.straddling(place, -1), _SHARED), _OWN)
             b.store(place, b.either(b.left(b.row(place), _SHARED), below))
         return b.stage("Move the cofactors up, from the top down.")
 
     def _leading(self) -> Stage:
         b = self._builder()
         g, f_sign, g_sign = (b.row(Place(x)) for x in ("g", "f_sign", "g_sign"))
-        b.store(G0, b.lowest(first(b, g)))
-        b.store(_SIGN, b.lowest(first(b, b.xor(b.xor(f_sign, b.const(1)), g_sign))))
+        b.store(G0, b.lowest(b.first(g)))
+        b.store(_SIGN, b.lowest(b.first(b.xor(b.xor(f_sign, b.const(1)), g_sign))))
         return b.stage("The magnitude and the sign of -g0 / f0.")
 
     def _swept(self, first: str, second: str, start: int) -> Stage:

@@ -84,6 +84,9 @@ def run_bits(
                 if op.imm[0] not in constants:
                     constants[op.imm[0]] = constant(op.imm[0])
                 values.append([constants[op.imm[0]]] * stage.lanes)
+            elif op.kind == "pick":
+                require(len(op.imm) == stage.lanes, "a pick does not fill the lanes")
+                values.append([[*args[0], *args[1]][source] for source in op.imm])
             else:
                 values.append([_OPS[op.kind](*lane) for lane in zip(*args, strict=True)])
     return memory

@@ -8,7 +8,7 @@ from functools import partial
 from limbsmith.ir.arrays.ops import RANGES
 from limbsmith.prove.arrays.execution import check_span
 from limbsmith.prove.arrays.inverse.decisions import endings
-from limbsmith.prove.arrays.inverse.lemmas import Lemma, Lemmas
+from limbsmith.prove.arrays.inverse.lemmas import WEIGHTS, Lemma, Lemmas
 from limbsmith.prove.arrays.inverse.outline import Outline, Visit, require
 
 # The bound on an element that nothing has written. No word holds it.
@@ -44,30 +44,26 @@ def check_coefficients(outline: Outline) -> None:
 
 class _Follower:
     """Keeps a bound on every element. One that steers a step also has a tag, which is the number of
-    that step; with f0 and g0 goes the array that they came from."""
+    that step, or of the first in its pair."""
 
     def __init__(self, outline: Outline) -> None:
         self._outline, self._lemmas = outline, Lemmas(outline)
         self._bounds = {name: [_UNWRITTEN] * x.length for name, x in outline.arrays.items()}
         self._tags: dict[str, list[int]] = {x: [-1] * len(b) for x, b in self._bounds.items()}
         self._proved: dict[Hashable, Lemma] = {}
-        self._source = ""
         # The constant factors, by the role of the stages that brought them in.
-        self._factors: dict[str, set[int]] = {}
+        self._factors: set[tuple[str, int]] = set()
         self._upper = _Pair("f", "g", 0, outline.n)
         self._lower = _Pair("v", "w", self._enter(), 1, is_growing=True)
-        self._head = _Pair("head_f", "head_g", 0, math.inf, top=-1)
         roles: dict[str, Callable[[Visit], None]] = {
-            "f0 g0": self._leading,
-            "delta swap": self._decision,
-            "g": self._reduction,
-            "w": self._reduction,
-            "alpha beta head_f head_g": self._heads,
-            "above alpha below beta choices": self._fraction,
-            "quotients swaps": self._division,
+            "f0 g0": partial(self._leading, 1),
+            "f0 f1 g0 g1": partial(self._leading, 2),
+            "delta swap": partial(self._decision, "g0", "swap"),
+            "delta late_swap": partial(self._decision, "g1", "late_swap"),
+            " ".join(WEIGHTS): self._weights,
+            "f g": partial(self._sweep, self._upper),
+            "v w": partial(self._sweep, self._lower),
         }
-        for pair in (self._upper, self._lower, self._head):
-            roles[f"{pair.first} {pair.second}"] = partial(self._sweep, pair)
         self._roles = {frozenset(names.split()): role for names, role in roles.items()}
 
     def follow(self, visit: Visit) -> None:
@@ -133,39 +129,37 @@ class _Follower:
             where = self._written(visit, name)
             self._tags[name][where] = [step] * (where.stop - where.start)
 
-    def _forget_constants(self) -> None:
-        for name in ("f0", "g0"):
-            self._tags[name] = [-1] * len(self._tags[name])
+    def _leading(self, depth: int, visit: Visit) -> None:
+        pair = self._upper
+        starts = visit.start("f"), visit.start("g")
+        visit.require(starts == (0, 1) and pair.top >= depth - 1, "they are not the constant terms")
+        visit.require(len(visit.part.reads) == 2, "it reads something else")
+        self._apply(visit, self._lemmas.leading)
+        self._tag(visit, pair.steps, *visit.part.writes)
 
-    def _leading(self, visit: Visit) -> None:
-        pair = self._head if self._head.first in visit.part.reads else self._upper
-        starts = visit.start(pair.first), visit.start(pair.second)
-        visit.require(starts == (0, 1) and pair.top >= 0, "they are not the constant terms")
-        visit.require(len(visit.part.reads) == 2, "it reads more than one pair")
-        self._apply(visit, self._lemmas.leading, pair.first, pair.second)
-        self._forget_constants()
-        self._tag(visit, pair.steps, "f0", "g0")
-        self._source = pair.first
-
-    def _decision(self, visit: Visit) -> None:
-        step = self._step_of(visit, "delta", "g0")
+    def _decision(self, term: str, swap: str, visit: Visit) -> None:
+        first, step = self._step_of(visit, term), self._step_of(visit, "delta")
+        visit.require(step == first + (term == "g1"), "it is out of step")
         visit.require(step < self._outline.steps, "it is a step too many")
-        self._apply(visit, self._lemmas.decision)
-        self._tag(visit, step, "swap")
+        self._apply(visit, self._lemmas.decision, term, swap)
+        self._tag(visit, first, swap)
         self._tag(visit, step + 1, "delta")
+
+    def _weights(self, visit: Visit) -> None:
+        terms = ("f0", "f1", "g0", "g1", "swap")
+        visit.require(set(visit.part.reads) == set(terms), "it reads something else")
+        self._factors.add(("weights", self._apply(visit, self._lemmas.weights)))
+        self._tag(visit, self._step_of(visit, *terms), *WEIGHTS)
 
     def _sweep(self, pair: _Pair, visit: Visit) -> None:
         f, g, part = pair.first, pair.second, visit.part
-        is_crossed = "f0" in part.reads
-        steering = ("f0", "g0", "swap") if is_crossed else ("quotients", "swaps")
+        depth = 1 if "f0" in part.reads else 2
+        steering = ("swap", *(("f0", "g0") if depth == 1 else ("late_swap", *WEIGHTS)))
         visit.require(set(part.reads) == {f, g, *steering}, "it reads something else")
-        depth = 1 if is_crossed else 2
-        for name in steering:
-            tags = self._tags[name][self._read(visit, name)]
-            expected = [pair.steps + i * depth // len(tags) for i in range(len(tags))]
-            visit.require(tags == expected and not visit.stride(name), "it is out of step")
-        source = self._head.first if pair is self._head else self._upper.first
-        visit.require(not is_crossed or self._source == source, "f0 and g0 are another pair's")
+        is_still = not any(map(visit.stride, steering))
+        visit.require(
+            is_still and self._step_of(visit, *steering) == pair.steps, "it is out of step"
+        )
         where = self._written(visit, f)
         visit.require(
             where == self._written(visit, g)
@@ -178,72 +172,12 @@ class _Follower:
         lo, hi = where.start - pair.origin, where.stop - 1 - pair.origin
         pair.steps += depth
         visit.require(lo <= 1 - pair.steps if pair.is_growing else lo == 0, "it starts too high")
-        lemma = self._lemmas.crossed if is_crossed else self._lemmas.subtracted
-        self._loosen(visit, *((f, g) if is_crossed else (f,)))
-        factor = self._apply(visit, lemma, f, g)
-        kind = "crossed" if is_crossed else "subtracted"
-        self._factors.setdefault(f"{kind} head" if pair is self._head else kind, set()).add(factor)
+        if depth == 1:
+            self._loosen(visit, f, g)
+        lemma = self._lemmas.crossed if depth == 1 else self._lemmas.paired
+        self._factors.add((lemma.__name__, self._apply(visit, lemma, f, g)))
         if hi < pair.empty or pair.top < math.inf:
             pair.top = min(hi, pair.top + 1 - depth) - 1
-
-    def _reduction(self, visit: Visit) -> None:
-        (array,) = visit.part.writes
-        visit.require(visit.part.reads == visit.part.writes, "it reads something else")
-        stride = len(visit.part.writes[array])
-        visit.require(visit.passes == 1 or visit.stride(array) == stride, "it is repeated")
-        self._apply(visit, self._lemmas.reduction)
-
-    def _heads(self, visit: Visit) -> None:
-        starts = [visit.start(name) for name in ("f", "g", "head_f", "head_g")]
-        visit.require(starts == [0, 1, 0, 1], "they are not the heads")
-        visit.require(set(visit.part.reads) == {"f", "g"}, "it reads something else")
-        self._apply(visit, self._lemmas.heads)
-        copied = min(len(visit.part.writes[name]) for name in ("head_f", "head_g"))
-        self._head.steps, self._head.top = self._upper.steps, min(copied - 1, self._upper.top)
-        self._forget_constants()
-        for name in ("alpha", "beta"):
-            self._tags[name] = [-1] * len(self._tags[name])
-        self._tag(visit, self._head.steps, "alpha", "beta")
-
-    def _fraction(self, visit: Visit) -> None:
-        step = self._step_of(visit, *visit.part.reads)
-        visit.require(self._source == self._head.first, "f0 and g0 are another pair's")
-        self._factors.setdefault("fraction", set()).add(self._apply(visit, self._lemmas.fraction))
-        self._tag(visit, step, "above", "below", "choices")
-        self._tag(visit, step + 1, "alpha", "beta")
-
-    def _division(self, visit: Visit) -> None:
-        logs, part = ("above", "below", "choices"), visit.part
-        where = self._written(visit, "quotients")
-        visit.require(
-            set(part.reads) == set(logs)
-            and all(self._read(visit, name) == where for name in logs)
-            and self._written(visit, "swaps") == where
-            and all(
-                at == part.writes["swaps"] for at in (*part.reads.values(), *part.writes.values())
-            )
-            and len({visit.stride(name) for name in part.bases}) == 1
-            and all(self._tags[name][where] == self._tags["above"][where] for name in logs),
-            "its entries are not in line",
-        )
-        self._factors.setdefault("division", set()).add(self._apply(visit, self._lemmas.division))
-        for name in part.writes:
-            self._tags[name][where] = self._tags["above"][where]
-
-    def _check_factors(self) -> None:
-        """Both pairs take the same steps. The fractions follow the heads' drift, and the quotients
-        come out exact."""
-        require(all(len(each) == 1 for each in self._factors.values()), "the factors vary")
-        factors = {role: min(each) for role, each in self._factors.items()}
-        require(
-            set(factors) == {"crossed"}
-            or (
-                set(factors) == {"subtracted", "crossed head", "fraction", "division"}
-                and factors["fraction"] == factors["crossed head"]
-                and factors["subtracted"] * factors["division"] % self._outline.q == 1
-            ),
-            "the steps' constant factors do not cancel",
-        )
 
     def leave(self) -> None:
         outline, algebra, n = self._outline, self._lemmas.algebra, self._outline.n
@@ -251,7 +185,9 @@ class _Follower:
         counts = {upper.steps, lower.steps, *self._tags["delta"]}
         require(counts == {outline.steps}, f"the steps are not {outline.steps}")
         require(upper.top + 1 >= 0 and lower.top + 1 >= 1 - n, "the result was not all kept")
-        self._check_factors()
+        # So both pairs take the same factors, and two steps at once start at an even one.
+        roles = sorted(role for role, _ in self._factors)
+        require(roles in (["crossed"], ["paired", "weights"]), "the steps are not all alike")
         given = {
             name: {i: (-b, b, algebra.given(name, i)) for i, b in enumerate(self._bounds[name])}
             for name in "fv"

@@ -19,18 +19,24 @@ def endings(outline: Outline) -> list[tuple[int, int]]:
     return [(-outline.steps - 1, 0), (1, 1), (2, outline.steps + 1)]
 
 
-def check_decision(outline: Outline, part: Part, cases: Iterable[tuple[int, int]]) -> None:
-    """`cases` are ranges of g0, which each hold only zero or do not hold it."""
+def check_decision(
+    outline: Outline,
+    part: Part,
+    cases: Iterable[tuple[int, int]],
+    term: str = "g0",
+    swap: str = "swap",
+) -> None:
+    """`cases` are ranges of the term, which each hold only zero or do not hold it."""
     delta, one = INTEGERS.given("delta", 0), INTEGERS.constant(1)
     require(part.reads["delta"] == part.writes["delta"], "a lane of delta is lost")
     for g0 in cases:
         for lo, hi in ((-outline.steps, 0), (1, outline.steps)):
-            cells = {"delta": (lo, hi, delta), "g0": (*g0, None)}
+            cells = {"delta": (lo, hi, delta), term: (*g0, None)}
             given = {name: dict.fromkeys(part.reads[name], cell) for name, cell in cells.items()}
             results, swaps = outline.results(part, INTEGERS, given), lo > 0 and g0 != (0, 0)
             expected = INTEGERS.plus(one, delta, -1 if swaps else 1)
             require(
-                all(cell[:2] == (-swaps, -swaps) for cell in results["swap"])
+                all(cell[:2] == (-swaps, -swaps) for cell in results[swap])
                 and all(cell[2] == expected for cell in results["delta"]),
-                f"the decision is wrong for delta in {lo}..{hi} and g0 in {g0[0]}..{g0[1]}",
+                f"the decision is wrong for delta in {lo}..{hi} and {term} in {g0[0]}..{g0[1]}",
             )

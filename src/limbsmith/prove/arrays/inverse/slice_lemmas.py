@@ -26,7 +26,7 @@ def symbols(array: str, words: int) -> list[Row]:
 
 def check_leading(outline: Outline, part: Part) -> None:
     """g0 and sign are masks, for -g0 / f0."""
-    given = {name: symbols(name, 1) for name in ("g", "f_sign", "g_sign")}
+    given = {name: symbols(name, part.stage.lanes) for name in ("g", "f_sign", "g_sign")}
     memory = run_bits([part.stage], outline.arrays, given)
     g, f_sign, g_sign = (rows[0][0] for rows in given.values())
     for name, bit in (("g0", g), ("sign", ONE ^ f_sign ^ g_sign)):
@@ -38,7 +38,7 @@ def check_sweep(outline: Outline, part: Part, first: str, second: str) -> None:
     sum. No lane takes from another, so one stands for all."""
     names, stage = planes(first, second), replace(part.stage, lanes=1)
     require(
-        all(op.kind != "spread" and not (op.place and op.place.offset) for op in stage.ops)
+        not any(op.kind in ("spread", "pick") or (op.place and op.place.offset) for op in stage.ops)
         and len({replace(part.bases[name], array="") for name in names}) == 1,
         f"the slices of {first} and {second} are not in line",
     )

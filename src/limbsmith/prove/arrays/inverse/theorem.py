@@ -9,13 +9,16 @@ computation and modular inversion" (2019). Start from delta = 1, f = x^n F(1/x),
 and (v, w) = (0, 1), and take 2n - 1 steps. Then delta is twice the degree of gcd(F, a). If that is
 0, the inverse of a is x^(1-n) v(1/x) / f0.
 
-These lemmas are not checked by machine either. The first three are inductions on the steps, k.
+These lemmas are not checked by machine either. Most are inductions on the steps, k.
 1. f0 is never 0, and |delta| <= k + 1.
 2. f has no exponent above n, nor g above n - 1. v and w have none above 0, or below -k.
-3. Let each step give g and w a nonzero factor, the same for both. Then (f, v) and (g, w) each have
+3. Let each step give g and w a nonzero factor, and f and v another. Then (f, v) and (g, w) each have
    such a factor throughout, so the swaps, delta and v / f0 are as they were. In particular, a step
-   may take f0 g - g0 f or g - (g0 / f0) f whether it swaps or not.
+   may take f0 g - g0 f whether it swaps or not.
 4. After one step more, making 2n, delta is 1 exactly if it was 0; then f and v are unchanged.
+5. delta + k is odd. So for an even k, if delta > 0 after the next step, then that step did not swap
+   though delta was positive: g0 was 0, and the step only multiplied g and w by f0 / x. The step
+   after it may therefore decide by g1, and if it swaps, take g / x and w / x as the new f and v.
 
 All else is checked: the entry and the exit on every coefficient, each stage of a step on symbols
 and ranges, and the loops by following which coefficients are right after how many steps.
