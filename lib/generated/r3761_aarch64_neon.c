@@ -165,6 +165,11 @@ static inline int64x2_t limbsmith_r3761_aarch64_neon_vconst_b64x2(int64_t a)
 	return vdupq_n_s64(a);
 }
 #define VCONST_B64X2 limbsmith_r3761_aarch64_neon_vconst_b64x2
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vfirst_b64x2(int64x2_t a)
+{
+	return vdupq_lane_s64(vget_low_s64(a), 0);
+}
+#define VFIRST_B64X2 limbsmith_r3761_aarch64_neon_vfirst_b64x2
 static inline int64x2_t limbsmith_r3761_aarch64_neon_vheld_b64x2(int64x2_t a)
 {
 	return __extension__({ __asm__("" : "+w"(a)); a; });
@@ -265,16 +270,16 @@ static inline int64x2_t limbsmith_r3761_aarch64_neon_vselect_b64x2(int64x2_t a, 
 	return vbslq_s64(vreinterpretq_u64_s64(a), b, c);
 }
 #define VSELECT_B64X2 limbsmith_r3761_aarch64_neon_vselect_b64x2
+static inline int64x2_t limbsmith_r3761_aarch64_neon_vslide_b64x2(int64x2_t a, int64x2_t b)
+{
+	return vextq_s64(a, b, 1);
+}
+#define VSLIDE_B64X2 limbsmith_r3761_aarch64_neon_vslide_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vspread(const int16_t *a)
 {
 	return vld1q_dup_s16(a);
 }
 #define VSPREAD limbsmith_r3761_aarch64_neon_vspread
-static inline int64x2_t limbsmith_r3761_aarch64_neon_vspread_b64x2(const int64_t *a)
-{
-	return vld1q_dup_s64(a);
-}
-#define VSPREAD_B64X2 limbsmith_r3761_aarch64_neon_vspread_b64x2
 static inline int16x8_t limbsmith_r3761_aarch64_neon_vsqueeze(int16x8_t a, int16x8_t b, int16x8_t c)
 {
 	return vreinterpretq_s16_u16(vmlsq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(vqrdmulhq_s16(a, b)), vreinterpretq_u16_s16(c)));
@@ -663,36 +668,39 @@ static void limbsmith_r3761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		for (ptrdiff_t i = 0; i < 8; i++) {
 			/* Renew the bits that each word shares with the next. */
 			int64x2_t v0, v1, v2, v3;
-			v0 = VCONST_B64X2(281474976710655); v1 = VAND_B64X2(VLOAD_B64X2(f + 2 * i), v0); v2 = VCONST_B64X2(48);
-			v3 = VLEFT_B64X2(VLOAD_B64X2(f + 2 * i + 1), v2); v3 = VOR_B64X2(v1, v3); VSTORE_B64X2(f + 2 * i, v3);
-			v3 = VAND_B64X2(VLOAD_B64X2(f_sign + 2 * i), v0); v1 = VLEFT_B64X2(VLOAD_B64X2(f_sign + 2 * i + 1), v2);
-			v1 = VOR_B64X2(v3, v1); VSTORE_B64X2(f_sign + 2 * i, v1); v1 = VAND_B64X2(VLOAD_B64X2(g + 2 * i), v0);
-			v3 = VLEFT_B64X2(VLOAD_B64X2(g + 2 * i + 1), v2); v3 = VOR_B64X2(v1, v3); VSTORE_B64X2(g + 2 * i, v3);
-			v0 = VAND_B64X2(VLOAD_B64X2(g_sign + 2 * i), v0); v2 = VLEFT_B64X2(VLOAD_B64X2(g_sign + 2 * i + 1), v2);
-			v2 = VOR_B64X2(v0, v2); VSTORE_B64X2(g_sign + 2 * i, v2);
+			v0 = VLOAD_B64X2(f + 2 * i); v1 = VCONST_B64X2(281474976710655); v2 = VAND_B64X2(v0, v1);
+			v0 = VSLIDE_B64X2(v0, VLOAD_B64X2(f + 2 * i + 2)); v3 = VCONST_B64X2(48); v0 = VLEFT_B64X2(v0, v3);
+			v0 = VOR_B64X2(v2, v0); VSTORE_B64X2(f + 2 * i, v0); v0 = VLOAD_B64X2(f_sign + 2 * i);
+			v2 = VAND_B64X2(v0, v1); v0 = VSLIDE_B64X2(v0, VLOAD_B64X2(f_sign + 2 * i + 2)); v0 = VLEFT_B64X2(v0, v3);
+			v0 = VOR_B64X2(v2, v0); VSTORE_B64X2(f_sign + 2 * i, v0); v0 = VLOAD_B64X2(g + 2 * i);
+			v2 = VAND_B64X2(v0, v1); v0 = VSLIDE_B64X2(v0, VLOAD_B64X2(g + 2 * i + 2)); v0 = VLEFT_B64X2(v0, v3);
+			v0 = VOR_B64X2(v2, v0); VSTORE_B64X2(g + 2 * i, v0); v0 = VLOAD_B64X2(g_sign + 2 * i);
+			v1 = VAND_B64X2(v0, v1); v0 = VSLIDE_B64X2(v0, VLOAD_B64X2(g_sign + 2 * i + 2)); v3 = VLEFT_B64X2(v0, v3);
+			v3 = VOR_B64X2(v1, v3); VSTORE_B64X2(g_sign + 2 * i, v3);
 		}
 		for (ptrdiff_t i = 0; i < 8; i++) {
 			/* Move the cofactors up, from the top down. */
 			int64x2_t v0, v1, v2, v3;
-			v0 = VCONST_B64X2(16); v1 = VLEFT_B64X2(VLOAD_B64X2(v + (-2 * i + 15)), v0); v2 = VCONST_B64X2(48);
-			v1 = VRIGHT_B64X2(v1, v2); v3 = VLEFT_B64X2(VLOAD_B64X2(v + (-2 * i + 16)), v0); v1 = VOR_B64X2(v3, v1);
-			VSTORE_B64X2(v + (-2 * i + 16), v1); v1 = VLEFT_B64X2(VLOAD_B64X2(v_sign + (-2 * i + 15)), v0);
-			v1 = VRIGHT_B64X2(v1, v2); v3 = VLEFT_B64X2(VLOAD_B64X2(v_sign + (-2 * i + 16)), v0);
-			v1 = VOR_B64X2(v3, v1); VSTORE_B64X2(v_sign + (-2 * i + 16), v1);
-			v1 = VLEFT_B64X2(VLOAD_B64X2(w + (-2 * i + 15)), v0); v1 = VRIGHT_B64X2(v1, v2);
-			v3 = VLEFT_B64X2(VLOAD_B64X2(w + (-2 * i + 16)), v0); v1 = VOR_B64X2(v3, v1);
-			VSTORE_B64X2(w + (-2 * i + 16), v1); v1 = VLEFT_B64X2(VLOAD_B64X2(w_sign + (-2 * i + 15)), v0);
-			v2 = VRIGHT_B64X2(v1, v2); v0 = VLEFT_B64X2(VLOAD_B64X2(w_sign + (-2 * i + 16)), v0);
-			v2 = VOR_B64X2(v0, v2); VSTORE_B64X2(w_sign + (-2 * i + 16), v2);
+			v0 = VLOAD_B64X2(v + (-2 * i + 16)); v1 = VSLIDE_B64X2(VLOAD_B64X2(v + (-2 * i + 14)), v0);
+			v2 = VCONST_B64X2(16); v1 = VLEFT_B64X2(v1, v2); v3 = VCONST_B64X2(48); v1 = VRIGHT_B64X2(v1, v3);
+			v0 = VLEFT_B64X2(v0, v2); v1 = VOR_B64X2(v0, v1); VSTORE_B64X2(v + (-2 * i + 16), v1);
+			v1 = VLOAD_B64X2(v_sign + (-2 * i + 16)); v0 = VSLIDE_B64X2(VLOAD_B64X2(v_sign + (-2 * i + 14)), v1);
+			v0 = VLEFT_B64X2(v0, v2); v0 = VRIGHT_B64X2(v0, v3); v1 = VLEFT_B64X2(v1, v2); v0 = VOR_B64X2(v1, v0);
+			VSTORE_B64X2(v_sign + (-2 * i + 16), v0); v0 = VLOAD_B64X2(w + (-2 * i + 16));
+			v1 = VSLIDE_B64X2(VLOAD_B64X2(w + (-2 * i + 14)), v0); v1 = VLEFT_B64X2(v1, v2); v1 = VRIGHT_B64X2(v1, v3);
+			v0 = VLEFT_B64X2(v0, v2); v1 = VOR_B64X2(v0, v1); VSTORE_B64X2(w + (-2 * i + 16), v1);
+			v1 = VLOAD_B64X2(w_sign + (-2 * i + 16)); v0 = VSLIDE_B64X2(VLOAD_B64X2(w_sign + (-2 * i + 14)), v1);
+			v0 = VLEFT_B64X2(v0, v2); v3 = VRIGHT_B64X2(v0, v3); v2 = VLEFT_B64X2(v1, v2); v3 = VOR_B64X2(v2, v3);
+			VSTORE_B64X2(w_sign + (-2 * i + 16), v3);
 		}
 		for (ptrdiff_t j = 0; j < (1522 - 16 * b < 16 ? 1522 - 16 * b : 16); j++) {
 			{
 				/* The magnitude and the sign of -g0 / f0. */
 				int64x2_t v0, v1, v2, v3;
-				v0 = VSPREAD_B64X2(f_sign); v1 = VSPREAD_B64X2(g_sign); v2 = VCONST_B64X2(63);
-				v3 = VLEFT_B64X2(VSPREAD_B64X2(g), v2); v3 = VNEGATIVE_B64X2(v3); VSTORE_B64X2(g0, v3);
-				v0 = VXOR_B64X2(v0, VCONST_B64X2(1)); v1 = VXOR_B64X2(v0, v1); v2 = VLEFT_B64X2(v1, v2);
-				v2 = VNEGATIVE_B64X2(v2); VSTORE_B64X2(sign, v2);
+				v0 = VLOAD_B64X2(g); v1 = VLOAD_B64X2(f_sign); v2 = VLOAD_B64X2(g_sign); v0 = VFIRST_B64X2(v0);
+				v3 = VCONST_B64X2(63); v0 = VLEFT_B64X2(v0, v3); v0 = VNEGATIVE_B64X2(v0); VSTORE_B64X2(g0, v0);
+				v1 = VXOR_B64X2(v1, VCONST_B64X2(1)); v2 = VXOR_B64X2(v1, v2); v2 = VFIRST_B64X2(v2);
+				v3 = VLEFT_B64X2(v2, v3); v3 = VNEGATIVE_B64X2(v3); VSTORE_B64X2(sign, v3);
 			}
 			{
 				/* Swap if delta > 0 and g0 is not 0. */
@@ -802,6 +810,7 @@ static void limbsmith_r3761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 #undef VCONST
 #undef VCONST_B64X1
 #undef VCONST_B64X2
+#undef VFIRST_B64X2
 #undef VHELD_B64X2
 #undef VLEFT_B64X1
 #undef VLEFT_B64X2
@@ -822,8 +831,8 @@ static void limbsmith_r3761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 #undef VSCALE
 #undef VSELECT_B64X1
 #undef VSELECT_B64X2
+#undef VSLIDE_B64X2
 #undef VSPREAD
-#undef VSPREAD_B64X2
 #undef VSQUEEZE
 #undef VSTORE
 #undef VSTORE_B64X1

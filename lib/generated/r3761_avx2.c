@@ -186,6 +186,12 @@ static inline __m256i limbsmith_r3761_avx2_vconst_b64x4(int64_t a)
 }
 #define VCONST_B64X4 limbsmith_r3761_avx2_vconst_b64x4
 __attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vfirst_b64x4(__m256i a)
+{
+	return _mm256_broadcastq_epi64(_mm256_castsi256_si128(a));
+}
+#define VFIRST_B64X4 limbsmith_r3761_avx2_vfirst_b64x4
+__attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vheld_b64x4(__m256i a)
 {
 	return __extension__({ __asm__("" : "+x"(a)); a; });
@@ -306,17 +312,23 @@ static inline __m256i limbsmith_r3761_avx2_vselect_b64x4(__m256i a, __m256i b, _
 }
 #define VSELECT_B64X4 limbsmith_r3761_avx2_vselect_b64x4
 __attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vslide_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, b, 0x21), a, 8);
+}
+#define VSLIDE_B64X4 limbsmith_r3761_avx2_vslide_b64x4
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_r3761_avx2_vslide_back_b64x4(__m256i a, __m256i b)
+{
+	return _mm256_alignr_epi8(b, _mm256_permute2x128_si256(a, b, 0x21), 8);
+}
+#define VSLIDE_BACK_B64X4 limbsmith_r3761_avx2_vslide_back_b64x4
+__attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vspread(const int16_t *a)
 {
 	return _mm256_broadcastd_epi32(_mm_loadu_si32(a));
 }
 #define VSPREAD limbsmith_r3761_avx2_vspread
-__attribute__((target("avx2")))
-static inline __m256i limbsmith_r3761_avx2_vspread_b64x4(const int64_t *a)
-{
-	return _mm256_set1_epi64x(*a);
-}
-#define VSPREAD_B64X4 limbsmith_r3761_avx2_vspread_b64x4
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_r3761_avx2_vsqueeze(__m256i a, __m256i b, __m256i c)
 {
@@ -706,36 +718,40 @@ static void limbsmith_r3761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		for (ptrdiff_t i = 0; i < 4; i++) {
 			/* Renew the bits that each word shares with the next. */
 			__m256i v0, v1, v2, v3;
-			v0 = VCONST_B64X4(281474976710655); v1 = VAND_B64X4(VLOAD_B64X4(f + 4 * i), v0); v2 = VCONST_B64X4(48);
-			v3 = VLEFT_B64X4(VLOAD_B64X4(f + 4 * i + 1), v2); v3 = VOR_B64X4(v1, v3); VSTORE_B64X4(f + 4 * i, v3);
-			v3 = VAND_B64X4(VLOAD_B64X4(f_sign + 4 * i), v0); v1 = VLEFT_B64X4(VLOAD_B64X4(f_sign + 4 * i + 1), v2);
-			v1 = VOR_B64X4(v3, v1); VSTORE_B64X4(f_sign + 4 * i, v1); v1 = VAND_B64X4(VLOAD_B64X4(g + 4 * i), v0);
-			v3 = VLEFT_B64X4(VLOAD_B64X4(g + 4 * i + 1), v2); v3 = VOR_B64X4(v1, v3); VSTORE_B64X4(g + 4 * i, v3);
-			v0 = VAND_B64X4(VLOAD_B64X4(g_sign + 4 * i), v0); v2 = VLEFT_B64X4(VLOAD_B64X4(g_sign + 4 * i + 1), v2);
-			v2 = VOR_B64X4(v0, v2); VSTORE_B64X4(g_sign + 4 * i, v2);
+			v0 = VLOAD_B64X4(f + 4 * i); v1 = VCONST_B64X4(281474976710655); v2 = VAND_B64X4(v0, v1);
+			v0 = VSLIDE_B64X4(v0, VLOAD_B64X4(f + 4 * i + 4)); v3 = VCONST_B64X4(48); v0 = VLEFT_B64X4(v0, v3);
+			v0 = VOR_B64X4(v2, v0); VSTORE_B64X4(f + 4 * i, v0); v0 = VLOAD_B64X4(f_sign + 4 * i);
+			v2 = VAND_B64X4(v0, v1); v0 = VSLIDE_B64X4(v0, VLOAD_B64X4(f_sign + 4 * i + 4)); v0 = VLEFT_B64X4(v0, v3);
+			v0 = VOR_B64X4(v2, v0); VSTORE_B64X4(f_sign + 4 * i, v0); v0 = VLOAD_B64X4(g + 4 * i);
+			v2 = VAND_B64X4(v0, v1); v0 = VSLIDE_B64X4(v0, VLOAD_B64X4(g + 4 * i + 4)); v0 = VLEFT_B64X4(v0, v3);
+			v0 = VOR_B64X4(v2, v0); VSTORE_B64X4(g + 4 * i, v0); v0 = VLOAD_B64X4(g_sign + 4 * i);
+			v1 = VAND_B64X4(v0, v1); v0 = VSLIDE_B64X4(v0, VLOAD_B64X4(g_sign + 4 * i + 4)); v3 = VLEFT_B64X4(v0, v3);
+			v3 = VOR_B64X4(v1, v3); VSTORE_B64X4(g_sign + 4 * i, v3);
 		}
 		for (ptrdiff_t i = 0; i < 4; i++) {
 			/* Move the cofactors up, from the top down. */
 			__m256i v0, v1, v2, v3;
-			v0 = VCONST_B64X4(16); v1 = VLEFT_B64X4(VLOAD_B64X4(v + (-4 * i + 15)), v0); v2 = VCONST_B64X4(48);
-			v1 = VRIGHT_B64X4(v1, v2); v3 = VLEFT_B64X4(VLOAD_B64X4(v + (-4 * i + 16)), v0); v1 = VOR_B64X4(v3, v1);
-			VSTORE_B64X4(v + (-4 * i + 16), v1); v1 = VLEFT_B64X4(VLOAD_B64X4(v_sign + (-4 * i + 15)), v0);
-			v1 = VRIGHT_B64X4(v1, v2); v3 = VLEFT_B64X4(VLOAD_B64X4(v_sign + (-4 * i + 16)), v0);
-			v1 = VOR_B64X4(v3, v1); VSTORE_B64X4(v_sign + (-4 * i + 16), v1);
-			v1 = VLEFT_B64X4(VLOAD_B64X4(w + (-4 * i + 15)), v0); v1 = VRIGHT_B64X4(v1, v2);
-			v3 = VLEFT_B64X4(VLOAD_B64X4(w + (-4 * i + 16)), v0); v1 = VOR_B64X4(v3, v1);
-			VSTORE_B64X4(w + (-4 * i + 16), v1); v1 = VLEFT_B64X4(VLOAD_B64X4(w_sign + (-4 * i + 15)), v0);
-			v2 = VRIGHT_B64X4(v1, v2); v0 = VLEFT_B64X4(VLOAD_B64X4(w_sign + (-4 * i + 16)), v0);
-			v2 = VOR_B64X4(v0, v2); VSTORE_B64X4(w_sign + (-4 * i + 16), v2);
+			v0 = VLOAD_B64X4(v + (-4 * i + 16)); v1 = VSLIDE_BACK_B64X4(VLOAD_B64X4(v + (-4 * i + 12)), v0);
+			v2 = VCONST_B64X4(16); v1 = VLEFT_B64X4(v1, v2); v3 = VCONST_B64X4(48); v1 = VRIGHT_B64X4(v1, v3);
+			v0 = VLEFT_B64X4(v0, v2); v1 = VOR_B64X4(v0, v1); VSTORE_B64X4(v + (-4 * i + 16), v1);
+			v1 = VLOAD_B64X4(v_sign + (-4 * i + 16)); v0 = VSLIDE_BACK_B64X4(VLOAD_B64X4(v_sign + (-4 * i + 12)), v1);
+			v0 = VLEFT_B64X4(v0, v2); v0 = VRIGHT_B64X4(v0, v3); v1 = VLEFT_B64X4(v1, v2); v0 = VOR_B64X4(v1, v0);
+			VSTORE_B64X4(v_sign + (-4 * i + 16), v0); v0 = VLOAD_B64X4(w + (-4 * i + 16));
+			v1 = VSLIDE_BACK_B64X4(VLOAD_B64X4(w + (-4 * i + 12)), v0); v1 = VLEFT_B64X4(v1, v2);
+			v1 = VRIGHT_B64X4(v1, v3); v0 = VLEFT_B64X4(v0, v2); v1 = VOR_B64X4(v0, v1);
+			VSTORE_B64X4(w + (-4 * i + 16), v1); v1 = VLOAD_B64X4(w_sign + (-4 * i + 16));
+			v0 = VSLIDE_BACK_B64X4(VLOAD_B64X4(w_sign + (-4 * i + 12)), v1); v0 = VLEFT_B64X4(v0, v2);
+			v3 = VRIGHT_B64X4(v0, v3); v2 = VLEFT_B64X4(v1, v2); v3 = VOR_B64X4(v2, v3);
+			VSTORE_B64X4(w_sign + (-4 * i + 16), v3);
 		}
 		for (ptrdiff_t j = 0; j < (1522 - 16 * b < 16 ? 1522 - 16 * b : 16); j++) {
 			{
 				/* The magnitude and the sign of -g0 / f0. */
 				__m256i v0, v1, v2, v3;
-				v0 = VSPREAD_B64X4(f_sign); v1 = VSPREAD_B64X4(g_sign); v2 = VCONST_B64X4(63);
-				v3 = VLEFT_B64X4(VSPREAD_B64X4(g), v2); v3 = VNEGATIVE_B64X4(v3); VSTORE_B64X4(g0, v3);
-				v0 = VXOR_B64X4(v0, VCONST_B64X4(1)); v1 = VXOR_B64X4(v0, v1); v2 = VLEFT_B64X4(v1, v2);
-				v2 = VNEGATIVE_B64X4(v2); VSTORE_B64X4(sign, v2);
+				v0 = VLOAD_B64X4(g); v1 = VLOAD_B64X4(f_sign); v2 = VLOAD_B64X4(g_sign); v0 = VFIRST_B64X4(v0);
+				v3 = VCONST_B64X4(63); v0 = VLEFT_B64X4(v0, v3); v0 = VNEGATIVE_B64X4(v0); VSTORE_B64X4(g0, v0);
+				v1 = VXOR_B64X4(v1, VCONST_B64X4(1)); v2 = VXOR_B64X4(v1, v2); v2 = VFIRST_B64X4(v2);
+				v3 = VLEFT_B64X4(v2, v3); v3 = VNEGATIVE_B64X4(v3); VSTORE_B64X4(sign, v3);
 			}
 			{
 				/* Swap if delta > 0 and g0 is not 0. */
@@ -845,6 +861,7 @@ static void limbsmith_r3761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VCONST
 #undef VCONST_B64X1
 #undef VCONST_B64X4
+#undef VFIRST_B64X4
 #undef VHELD_B64X4
 #undef VLEFT_B64X1
 #undef VLEFT_B64X4
@@ -865,8 +882,9 @@ static void limbsmith_r3761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VSCALE
 #undef VSELECT_B64X1
 #undef VSELECT_B64X4
+#undef VSLIDE_B64X4
+#undef VSLIDE_BACK_B64X4
 #undef VSPREAD
-#undef VSPREAD_B64X4
 #undef VSQUEEZE
 #undef VSTORE
 #undef VSTORE_B64X1

@@ -186,6 +186,12 @@ static inline __m512i limbsmith_r3761_avx512_vconst_b64x8(int64_t a)
 }
 #define VCONST_B64X8 limbsmith_r3761_avx512_vconst_b64x8
 __attribute__((target("avx512f,avx512dq,avx512bw")))
+static inline __m512i limbsmith_r3761_avx512_vfirst_b64x8(__m512i a)
+{
+	return _mm512_broadcastq_epi64(_mm512_castsi512_si128(a));
+}
+#define VFIRST_B64X8 limbsmith_r3761_avx512_vfirst_b64x8
+__attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_r3761_avx512_vheld_b64x8(__m512i a)
 {
 	return __extension__({ __asm__("" : "+v"(a)); a; });
@@ -306,17 +312,23 @@ static inline __m512i limbsmith_r3761_avx512_vselect_b64x8(__m512i a, __m512i b,
 }
 #define VSELECT_B64X8 limbsmith_r3761_avx512_vselect_b64x8
 __attribute__((target("avx512f,avx512dq,avx512bw")))
+static inline __m512i limbsmith_r3761_avx512_vslide_b64x8(__m512i a, __m512i b)
+{
+	return _mm512_alignr_epi64(b, a, 1);
+}
+#define VSLIDE_B64X8 limbsmith_r3761_avx512_vslide_b64x8
+__attribute__((target("avx512f,avx512dq,avx512bw")))
+static inline __m512i limbsmith_r3761_avx512_vslide_back_b64x8(__m512i a, __m512i b)
+{
+	return _mm512_alignr_epi64(b, a, 7);
+}
+#define VSLIDE_BACK_B64X8 limbsmith_r3761_avx512_vslide_back_b64x8
+__attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_r3761_avx512_vspread(const int16_t *a)
 {
 	return _mm512_broadcastd_epi32(_mm_loadu_si32(a));
 }
 #define VSPREAD limbsmith_r3761_avx512_vspread
-__attribute__((target("avx512f,avx512dq,avx512bw")))
-static inline __m512i limbsmith_r3761_avx512_vspread_b64x8(const int64_t *a)
-{
-	return _mm512_set1_epi64(*a);
-}
-#define VSPREAD_B64X8 limbsmith_r3761_avx512_vspread_b64x8
 __attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_r3761_avx512_vsqueeze(__m512i a, __m512i b, __m512i c)
 {
@@ -751,39 +763,45 @@ static void limbsmith_r3761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 		}
 	}
 	for (ptrdiff_t b = 0; b < 96; b++) {
+		#pragma GCC unroll 2
 		for (ptrdiff_t i = 0; i < 2; i++) {
 			/* Renew the bits that each word shares with the next. */
 			__m512i v0, v1, v2, v3;
-			v0 = VCONST_B64X8(281474976710655); v1 = VAND_B64X8(VLOAD_B64X8(f + 8 * i), v0); v2 = VCONST_B64X8(48);
-			v3 = VLEFT_B64X8(VLOAD_B64X8(f + 8 * i + 1), v2); v3 = VOR_B64X8(v1, v3); VSTORE_B64X8(f + 8 * i, v3);
-			v3 = VAND_B64X8(VLOAD_B64X8(f_sign + 8 * i), v0); v1 = VLEFT_B64X8(VLOAD_B64X8(f_sign + 8 * i + 1), v2);
-			v1 = VOR_B64X8(v3, v1); VSTORE_B64X8(f_sign + 8 * i, v1); v1 = VAND_B64X8(VLOAD_B64X8(g + 8 * i), v0);
-			v3 = VLEFT_B64X8(VLOAD_B64X8(g + 8 * i + 1), v2); v3 = VOR_B64X8(v1, v3); VSTORE_B64X8(g + 8 * i, v3);
-			v0 = VAND_B64X8(VLOAD_B64X8(g_sign + 8 * i), v0); v2 = VLEFT_B64X8(VLOAD_B64X8(g_sign + 8 * i + 1), v2);
-			v2 = VOR_B64X8(v0, v2); VSTORE_B64X8(g_sign + 8 * i, v2);
+			v0 = VLOAD_B64X8(f + 8 * i); v1 = VCONST_B64X8(281474976710655); v2 = VAND_B64X8(v0, v1);
+			v0 = VSLIDE_B64X8(v0, VLOAD_B64X8(f + 8 * i + 8)); v3 = VCONST_B64X8(48); v0 = VLEFT_B64X8(v0, v3);
+			v0 = VOR_B64X8(v2, v0); VSTORE_B64X8(f + 8 * i, v0); v0 = VLOAD_B64X8(f_sign + 8 * i);
+			v2 = VAND_B64X8(v0, v1); v0 = VSLIDE_B64X8(v0, VLOAD_B64X8(f_sign + 8 * i + 8)); v0 = VLEFT_B64X8(v0, v3);
+			v0 = VOR_B64X8(v2, v0); VSTORE_B64X8(f_sign + 8 * i, v0); v0 = VLOAD_B64X8(g + 8 * i);
+			v2 = VAND_B64X8(v0, v1); v0 = VSLIDE_B64X8(v0, VLOAD_B64X8(g + 8 * i + 8)); v0 = VLEFT_B64X8(v0, v3);
+			v0 = VOR_B64X8(v2, v0); VSTORE_B64X8(g + 8 * i, v0); v0 = VLOAD_B64X8(g_sign + 8 * i);
+			v1 = VAND_B64X8(v0, v1); v0 = VSLIDE_B64X8(v0, VLOAD_B64X8(g_sign + 8 * i + 8)); v3 = VLEFT_B64X8(v0, v3);
+			v3 = VOR_B64X8(v1, v3); VSTORE_B64X8(g_sign + 8 * i, v3);
 		}
+		#pragma GCC unroll 2
 		for (ptrdiff_t i = 0; i < 2; i++) {
 			/* Move the cofactors up, from the top down. */
 			__m512i v0, v1, v2, v3;
-			v0 = VCONST_B64X8(16); v1 = VLEFT_B64X8(VLOAD_B64X8(v + (-8 * i + 15)), v0); v2 = VCONST_B64X8(48);
-			v1 = VRIGHT_B64X8(v1, v2); v3 = VLEFT_B64X8(VLOAD_B64X8(v + (-8 * i + 16)), v0); v1 = VOR_B64X8(v3, v1);
-			VSTORE_B64X8(v + (-8 * i + 16), v1); v1 = VLEFT_B64X8(VLOAD_B64X8(v_sign + (-8 * i + 15)), v0);
-			v1 = VRIGHT_B64X8(v1, v2); v3 = VLEFT_B64X8(VLOAD_B64X8(v_sign + (-8 * i + 16)), v0);
-			v1 = VOR_B64X8(v3, v1); VSTORE_B64X8(v_sign + (-8 * i + 16), v1);
-			v1 = VLEFT_B64X8(VLOAD_B64X8(w + (-8 * i + 15)), v0); v1 = VRIGHT_B64X8(v1, v2);
-			v3 = VLEFT_B64X8(VLOAD_B64X8(w + (-8 * i + 16)), v0); v1 = VOR_B64X8(v3, v1);
-			VSTORE_B64X8(w + (-8 * i + 16), v1); v1 = VLEFT_B64X8(VLOAD_B64X8(w_sign + (-8 * i + 15)), v0);
-			v2 = VRIGHT_B64X8(v1, v2); v0 = VLEFT_B64X8(VLOAD_B64X8(w_sign + (-8 * i + 16)), v0);
-			v2 = VOR_B64X8(v0, v2); VSTORE_B64X8(w_sign + (-8 * i + 16), v2);
+			v0 = VLOAD_B64X8(v + (-8 * i + 16)); v1 = VSLIDE_BACK_B64X8(VLOAD_B64X8(v + (-8 * i + 8)), v0);
+			v2 = VCONST_B64X8(16); v1 = VLEFT_B64X8(v1, v2); v3 = VCONST_B64X8(48); v1 = VRIGHT_B64X8(v1, v3);
+			v0 = VLEFT_B64X8(v0, v2); v1 = VOR_B64X8(v0, v1); VSTORE_B64X8(v + (-8 * i + 16), v1);
+			v1 = VLOAD_B64X8(v_sign + (-8 * i + 16)); v0 = VSLIDE_BACK_B64X8(VLOAD_B64X8(v_sign + (-8 * i + 8)), v1);
+			v0 = VLEFT_B64X8(v0, v2); v0 = VRIGHT_B64X8(v0, v3); v1 = VLEFT_B64X8(v1, v2); v0 = VOR_B64X8(v1, v0);
+			VSTORE_B64X8(v_sign + (-8 * i + 16), v0); v0 = VLOAD_B64X8(w + (-8 * i + 16));
+			v1 = VSLIDE_BACK_B64X8(VLOAD_B64X8(w + (-8 * i + 8)), v0); v1 = VLEFT_B64X8(v1, v2);
+			v1 = VRIGHT_B64X8(v1, v3); v0 = VLEFT_B64X8(v0, v2); v1 = VOR_B64X8(v0, v1);
+			VSTORE_B64X8(w + (-8 * i + 16), v1); v1 = VLOAD_B64X8(w_sign + (-8 * i + 16));
+			v0 = VSLIDE_BACK_B64X8(VLOAD_B64X8(w_sign + (-8 * i + 8)), v1); v0 = VLEFT_B64X8(v0, v2);
+			v3 = VRIGHT_B64X8(v0, v3); v2 = VLEFT_B64X8(v1, v2); v3 = VOR_B64X8(v2, v3);
+			VSTORE_B64X8(w_sign + (-8 * i + 16), v3);
 		}
 		for (ptrdiff_t j = 0; j < (1522 - 16 * b < 16 ? 1522 - 16 * b : 16); j++) {
 			{
 				/* The magnitude and the sign of -g0 / f0. */
 				__m512i v0, v1, v2, v3;
-				v0 = VSPREAD_B64X8(f_sign); v1 = VSPREAD_B64X8(g_sign); v2 = VCONST_B64X8(63);
-				v3 = VLEFT_B64X8(VSPREAD_B64X8(g), v2); v3 = VNEGATIVE_B64X8(v3); VSTORE_B64X8(g0, v3);
-				v0 = VXOR_B64X8(v0, VCONST_B64X8(1)); v1 = VXOR_B64X8(v0, v1); v2 = VLEFT_B64X8(v1, v2);
-				v2 = VNEGATIVE_B64X8(v2); VSTORE_B64X8(sign, v2);
+				v0 = VLOAD_B64X8(g); v1 = VLOAD_B64X8(f_sign); v2 = VLOAD_B64X8(g_sign); v0 = VFIRST_B64X8(v0);
+				v3 = VCONST_B64X8(63); v0 = VLEFT_B64X8(v0, v3); v0 = VNEGATIVE_B64X8(v0); VSTORE_B64X8(g0, v0);
+				v1 = VXOR_B64X8(v1, VCONST_B64X8(1)); v2 = VXOR_B64X8(v1, v2); v2 = VFIRST_B64X8(v2);
+				v3 = VLEFT_B64X8(v2, v3); v3 = VNEGATIVE_B64X8(v3); VSTORE_B64X8(sign, v3);
 			}
 			{
 				/* Swap if delta > 0 and g0 is not 0. */
@@ -792,7 +810,8 @@ static void limbsmith_r3761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 				v1 = VSELECT_B64X8(v3, VLOAD_B64X8(g0), v1); VSTORE_B64X8(swap, v1); v0 = VSELECT_B64X8(v1, v2, v0);
 				v0 = VADD_B64X8(v0, VCONST_B64X8(1)); VSTORE_B64X8(delta, v0);
 			}
-			for (ptrdiff_t i = 0; 384 * i < (1522 - 16 * b < 768 ? 1522 - 16 * b : 768); i++) {
+			#pragma GCC unroll 2
+			for (ptrdiff_t i = 0; i < 2; i++) {
 				/* A step on f and g. */
 				__m512i v0, v1, v2, v3, v4, v5, v6;
 				v0 = VHELD_B64X8(VLOAD_B64X8(f + 8 * i)); v1 = VHELD_B64X8(VLOAD_B64X8(f_sign + 8 * i));
@@ -804,7 +823,8 @@ static void limbsmith_r3761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 				v6 = VRIGHT_B64X8(v5, v6); VSTORE_B64X8(f + 8 * i, v0); VSTORE_B64X8(f_sign + 8 * i, v1);
 				VSTORE_B64X8(g + 8 * i, v2); VSTORE_B64X8(g_sign + 8 * i, v6);
 			}
-			for (ptrdiff_t i = 0; 384 * i < (17 + 16 * b < 768 ? 17 + 16 * b : 768); i++) {
+			#pragma GCC unroll 2
+			for (ptrdiff_t i = 0; i < 2; i++) {
 				/* A step on v and w. */
 				__m512i v0, v1, v2, v3, v4, v5, v6;
 				v0 = VHELD_B64X8(VLOAD_B64X8(v + 8 * i + 8)); v1 = VHELD_B64X8(VLOAD_B64X8(v_sign + 8 * i + 8));
@@ -893,6 +913,7 @@ static void limbsmith_r3761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 #undef VCONST
 #undef VCONST_B64X1
 #undef VCONST_B64X8
+#undef VFIRST_B64X8
 #undef VHELD_B64X8
 #undef VLEFT_B64X1
 #undef VLEFT_B64X8
@@ -913,8 +934,9 @@ static void limbsmith_r3761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 #undef VSCALE
 #undef VSELECT_B64X1
 #undef VSELECT_B64X8
+#undef VSLIDE_B64X8
+#undef VSLIDE_BACK_B64X8
 #undef VSPREAD
-#undef VSPREAD_B64X8
 #undef VSQUEEZE
 #undef VSTORE
 #undef VSTORE_B64X1

@@ -298,11 +298,6 @@ static inline int16_t limbsmith_rq761_aarch64_neon_vconst_i16x1(int16_t a)
 	return a;
 }
 #define VCONST_I16X1 limbsmith_rq761_aarch64_neon_vconst_i16x1
-static inline int16x8_t limbsmith_rq761_aarch64_neon_vfirst(int16x8_t a)
-{
-	return vdupq_lane_s16(vget_low_s16(a), 0);
-}
-#define VFIRST limbsmith_rq761_aarch64_neon_vfirst
 static inline int16x8_t limbsmith_rq761_aarch64_neon_vfreeze(int16x8_t a, int16x8_t b, int16x8_t c, int16x8_t d)
 {
 	return vreinterpretq_s16_u16(vmlsq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(vqrdmulhq_s16(vshrq_n_s16(vqdmulhq_s16(a, b), 1), c)), vreinterpretq_u16_s16(d)));
@@ -403,6 +398,11 @@ static inline int16_t limbsmith_rq761_aarch64_neon_vsub_i16x1(int16_t a, int16_t
 	return (int16_t)(a - b);
 }
 #define VSUB_I16X1 limbsmith_rq761_aarch64_neon_vsub_i16x1
+static inline int16x8_t limbsmith_rq761_aarch64_neon_vweigh(int16x8_t a, int16x8_t b, int16x8_t c, int16x8_t d, int16x8_t e, int16x8_t f, int16x8_t g, int16x8_t h, int16x8_t i)
+{
+	return vreinterpretq_s16_u16(vsubq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b)))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(c), vreinterpretq_u16_s16(d))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(e), vreinterpretq_u16_s16(f))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vqrdmulhq_s16(a, vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(b), vreinterpretq_u16_s16(g)))), vreinterpretq_u16_s16(vqrdmulhq_s16(b, h)))))), vreinterpretq_u16_s16(vqrdmulhq_s16(c, vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(d), vreinterpretq_u16_s16(g)))), vreinterpretq_u16_s16(vqrdmulhq_s16(d, h))))))))), vreinterpretq_u16_s16(vqrdmulhq_s16(e, vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(f), vreinterpretq_u16_s16(g)))), vreinterpretq_u16_s16(vqrdmulhq_s16(f, h))))))))), vreinterpretq_u16_s16(i))))));
+}
+#define VWEIGH limbsmith_rq761_aarch64_neon_vweigh
 static inline int16x8_t limbsmith_rq761_aarch64_neon_vzip_hi(int16x8_t a, int16x8_t b)
 {
 	return vzipq_s16(a, b).val[1];
@@ -1238,16 +1238,13 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 	_Alignas(64) int16_t f0[8];
 	_Alignas(64) int16_t g0[8];
 	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[40];
-	_Alignas(64) int16_t head_g[40];
-	_Alignas(64) int16_t alpha[8];
-	_Alignas(64) int16_t beta[8];
-	_Alignas(64) int16_t above[40];
-	_Alignas(64) int16_t below[40];
-	_Alignas(64) int16_t choices[40];
-	_Alignas(64) int16_t quotients[40];
-	_Alignas(64) int16_t swaps[40];
+	_Alignas(64) int16_t scale[1];
+	_Alignas(64) int16_t f1[8];
+	_Alignas(64) int16_t g1[8];
+	_Alignas(64) int16_t late_swap[8];
+	_Alignas(64) int16_t by_g[8];
+	_Alignas(64) int16_t by_f[8];
+	_Alignas(64) int16_t by_e[8];
 	for (ptrdiff_t i = 0; i < 98; i++) {
 		VSTORE(f + 8 * i, VCONST(0));
 	}
@@ -1273,126 +1270,63 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		/* g is the element, reversed. */
 		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
-		{
-			/* The heads of f and g. */
-			int16_t *p0 = head_f;
-			int16_t *p1 = head_g + 1;
-			int16x8_t v0;
-			VSTORE(p0, VLOAD(f)); VSTORE(p0 + 8, VLOAD(f + 8)); VSTORE(p0 + 16, VLOAD(f + 16));
-			VSTORE(p0 + 24, VLOAD(f + 24)); VSTORE(p1, VLOAD(g + 1)); VSTORE(p1 + 8, VLOAD(g + 9));
-			VSTORE(p1 + 16, VLOAD(g + 17)); VSTORE(p1 + 24, VLOAD(g + 25)); v0 = VSPREAD(table_i16 + 2121);
-			VSTORE(alpha, v0); VSTORE(beta, v0);
-		}
-		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-				for (ptrdiff_t i = 0; 16 * i < (17 + 32 * b < 816 ? 17 + 32 * b : 816); i++) {
-					/* Reduce. */
-					int16_t *p0 = w + (-32 * b + 16 * i + 1536);
-					int16x8_t v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 6383); v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
-				}
+	for (ptrdiff_t b = 0; b < 48; b++) {
+		for (ptrdiff_t j = 0; 2 * j < (1522 - 32 * b < 32 ? 1522 - 32 * b : 32); j++) {
+			{
+				/* The first two terms. */
+				int16x8_t v0, v1, v2;
+				VSTORE(f0, VSPREAD(f)); v0 = VSPREAD(table_i16 + 6383); v1 = VSPREAD(table_i16 + 6380);
+				v2 = VSQUEEZE(VSPREAD(g + 1), v0, v1); VSTORE(g0, v2); VSTORE(f1, VSPREAD(f + 1));
+				v1 = VSQUEEZE(VSPREAD(g + 2), v0, v1); VSTORE(g1, v1);
 			}
-			for (ptrdiff_t j = 0; j < 4; j++) {
-				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
-					for (ptrdiff_t k = 0; k < 2; k++) {
-						{
-							/* The constant terms. */
-							int16x8_t v0, v1, v2;
-							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 6383); v2 = VSPREAD(table_i16 + 6380);
-							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-						}
-						{
-							/* Swap if delta > 0 and g0 is not 0. */
-							int16x8_t v0, v1, v2, v3, v4;
-							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
-						}
-						{
-							/* This step's quotient, as a fraction. */
-							int16x8_t v0, v1, v2, v3, v4, v5;
-							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6386);
-							v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 8 * h + 2 * j + k, v4);
-							VSTORE(below + 8 * h + 2 * j + k, v5); VSTORE(choices + 8 * h + 2 * j + k, v2); v0 = VSELECT(v2, v1, v0);
-							VSTORE(alpha, v0); VSTORE(beta, v5);
-						}
-						for (ptrdiff_t i = 0; i < 2; i++) {
-							/* Sweep head_f and head_g. */
-							int16_t *p0 = head_f + 16 * i;
-							int16_t *p1 = head_g + 16 * i;
-							int16x8_t v0, v1, v2, v3, v4, v5, v6, v7;
-							v0 = VHELD(VLOAD(p0)); v1 = VHELD(VLOAD(p1 + 1)); v2 = VLOAD(f0); v3 = VLOAD(g0);
-							v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380); v6 = VMONTGOMERY(v1, v2, v4, v5);
-							v7 = VMONTGOMERY(v0, v3, v4, v5); v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0);
-							VSTORE(p0, v0); VSTORE(p1, v7); v7 = VHELD(VLOAD(p0 + 8)); v0 = VHELD(VLOAD(p1 + 9));
-							v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5);
-							v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 8, v7); VSTORE(p1 + 8, v5);
-						}
-					}
-				}
-				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
-						for (ptrdiff_t i = 0; 16 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* Sweep v and w. */
-							int16_t *p0 = w + (-32 * b + 16 * i + 1536);
-							int16_t *p1 = v + (-32 * b + 16 * i + 1536);
-							int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8;
-							v0 = VSPREAD(swaps + 8 * h + 2 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-							v3 = VSPREAD(quotients + 8 * h + 2 * j); v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380);
-							v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 8 * h + 2 * j + 1);
-							v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 8 * h + 2 * j + 1); v1 = VMONTGOMERY(v1, v8, v4, v5);
-							v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8));
-							v1 = VHELD(VLOAD(p1 + 9)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 10), v3);
-							v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 8, v6);
-							VSTORE(p0 + 8, v5);
-						}
-					}
-				}
+			{
+				/* Swap if delta > 0 and g0 is not 0. */
+				int16x8_t v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
 			}
-		}
-		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
-			for (ptrdiff_t i = 0; i < 4; i++) {
-				/* The batch's quotients. */
-				const int16_t *p0 = table_i16 + 6380;
-				int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
-				v0 = VLOAD(below + 8 * i); v1 = VSPREAD(p0 + 6); v2 = VSPREAD(p0); v3 = VMONTGOMERY(v0, v0, v1, v2);
-				v3 = VMONTGOMERY(v3, v3, v1, v2); v4 = VMONTGOMERY(v3, v3, v1, v2); v5 = VMONTGOMERY(v4, v4, v1, v2);
-				v5 = VMONTGOMERY(v5, v5, v1, v2); v6 = VMONTGOMERY(v5, v5, v1, v2); v7 = VMONTGOMERY(v6, v6, v1, v2);
-				v8 = VMONTGOMERY(v7, v7, v1, v2); v9 = VMONTGOMERY(v8, v8, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2);
-				v9 = VMONTGOMERY(v9, v9, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2); v3 = VMONTGOMERY(v0, v3, v1, v2);
-				v4 = VMONTGOMERY(v3, v4, v1, v2); v5 = VMONTGOMERY(v4, v5, v1, v2); v6 = VMONTGOMERY(v5, v6, v1, v2);
-				v7 = VMONTGOMERY(v6, v7, v1, v2); v8 = VMONTGOMERY(v7, v8, v1, v2); v9 = VMONTGOMERY(v8, v9, v1, v2);
-				v1 = VMONTGOMERY(VLOAD(above + 8 * i), v9, v1, v2); v2 = VFREEZE(v1, VSPREAD(p0 + 4), VSPREAD(p0 + 5), v2);
-				VSTORE(quotients + 8 * i, v2); VSTORE(swaps + 8 * i, VLOAD(choices + 8 * i));
+			{
+				/* Swap if delta > 0 and g1 is not 0. */
+				int16x8_t v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
 			}
-			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 16 * i < (1538 - 32 * b - 8 * h < 784 ? 1538 - 32 * b - 8 * h : 784); i++) {
-					/* Reduce. */
-					int16_t *p0 = g + 16 * i;
-					int16x8_t v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 6383); v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
-				}
-				for (ptrdiff_t j = 0; j < 4; j++) {
-					for (ptrdiff_t i = 0; 16 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
-						/* Sweep f and g. */
-						int16_t *p0 = g + 16 * i;
-						int16_t *p1 = f + 16 * i;
-						int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8;
-						v0 = VSPREAD(swaps + 8 * h + 2 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-						v3 = VSPREAD(quotients + 8 * h + 2 * j); v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380);
-						v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 8 * h + 2 * j + 1);
-						v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 8 * h + 2 * j + 1); v1 = VMONTGOMERY(v1, v8, v4, v5);
-						v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8));
-						v1 = VHELD(VLOAD(p1 + 9)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 10), v3);
-						v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 8, v6);
-						VSTORE(p0 + 8, v5);
-					}
-				}
+			{
+				/* The weights of two steps. */
+				int16x8_t v0, v1, v2, v3, v4, v5;
+				v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6386);
+				v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
+				v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
+				v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 6383), v4);
+				VSTORE(by_e, v4);
+			}
+			for (ptrdiff_t i = 0; 16 * i < (1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768); i++) {
+				/* Sweep f and g. */
+				int16_t *p0 = g + 16 * i;
+				int16_t *p1 = f + 16 * i;
+				int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 6380);
+				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+				v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
+				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
+				VSTORE(p0 + 8, v11);
+			}
+			for (ptrdiff_t i = 0; 16 * i < (33 + 32 * b < 800 ? 33 + 32 * b : 800); i++) {
+				/* Sweep v and w. */
+				int16_t *p0 = w + (-32 * b + 16 * i + 1504);
+				int16_t *p1 = v + (-32 * b + 16 * i + 1504);
+				int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 6380);
+				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+				v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
+				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
+				VSTORE(p0 + 8, v11);
 			}
 		}
 	}
@@ -1418,7 +1352,6 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		v7 = VMONTGOMERY_I16X1(v6, v7, v2, v0); v8 = VMONTGOMERY_I16X1(v7, v8, v2, v0);
 		v9 = VMONTGOMERY_I16X1(v8, v9, v2, v0); v0 = VMONTGOMERY_I16X1(v9, VCONST_I16X1(1), v2, v0);
 		v0 = VSELECT_I16X1(VLOAD_I16X1(failed), VCONST_I16X1(0), v0); VSTORE_I16X1(scale, v0);
-		VSTORE_I16X1(scale + 1, v0);
 	}
 	for (ptrdiff_t i = 0; i < 96; i++) {
 		/* v, reversed and scaled. */
@@ -1437,7 +1370,6 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 #undef VADD_I16X1
 #undef VCONST
 #undef VCONST_I16X1
-#undef VFIRST
 #undef VFREEZE
 #undef VHELD
 #undef VLOAD
@@ -1458,6 +1390,7 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 #undef VSTORE_I16X1
 #undef VSUB
 #undef VSUB_I16X1
+#undef VWEIGH
 #undef VZIP_HI
 #undef VZIP_LO
 

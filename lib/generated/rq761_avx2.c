@@ -320,6 +320,12 @@ static inline int16_t limbsmith_rq761_avx2_vadd_i16x1(int16_t a, int16_t b)
 }
 #define VADD_I16X1 limbsmith_rq761_avx2_vadd_i16x1
 __attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_vbroadcast(const int16_t *a)
+{
+	return _mm256_set1_epi16(*a);
+}
+#define VBROADCAST limbsmith_rq761_avx2_vbroadcast
+__attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vconst(int16_t a)
 {
 	return _mm256_set1_epi16(a);
@@ -331,12 +337,6 @@ static inline int16_t limbsmith_rq761_avx2_vconst_i16x1(int16_t a)
 	return a;
 }
 #define VCONST_I16X1 limbsmith_rq761_avx2_vconst_i16x1
-__attribute__((target("avx2")))
-static inline __m256i limbsmith_rq761_avx2_vfirst(__m256i a)
-{
-	return _mm256_broadcastw_epi16(_mm256_castsi256_si128(a));
-}
-#define VFIRST limbsmith_rq761_avx2_vfirst
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vfreeze(__m256i a, __m256i b, __m256i c, __m256i d)
 {
@@ -469,6 +469,12 @@ static inline __m256i limbsmith_rq761_avx2_vswap128_lo(__m256i a, __m256i b)
 	return _mm256_permute2x128_si256(a, b, 0x20);
 }
 #define VSWAP128_LO limbsmith_rq761_avx2_vswap128_lo
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_vweigh(__m256i a, __m256i b, __m256i c, __m256i d, __m256i e, __m256i f, __m256i g, __m256i h, __m256i i)
+{
+	return _mm256_sub_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_mullo_epi16(c, d)), _mm256_mullo_epi16(e, f)), _mm256_mullo_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mulhrs_epi16(a, _mm256_add_epi16(_mm256_mullo_epi16(b, g), _mm256_mulhrs_epi16(b, h))), _mm256_mulhrs_epi16(c, _mm256_add_epi16(_mm256_mullo_epi16(d, g), _mm256_mulhrs_epi16(d, h)))), _mm256_mulhrs_epi16(e, _mm256_add_epi16(_mm256_mullo_epi16(f, g), _mm256_mulhrs_epi16(f, h)))), i));
+}
+#define VWEIGH limbsmith_rq761_avx2_vweigh
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vzip_hi(__m256i a, __m256i b)
 {
@@ -1227,16 +1233,13 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 	_Alignas(64) int16_t f0[16];
 	_Alignas(64) int16_t g0[16];
 	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[48];
-	_Alignas(64) int16_t head_g[48];
-	_Alignas(64) int16_t alpha[16];
-	_Alignas(64) int16_t beta[16];
-	_Alignas(64) int16_t above[80];
-	_Alignas(64) int16_t below[80];
-	_Alignas(64) int16_t choices[80];
-	_Alignas(64) int16_t quotients[80];
-	_Alignas(64) int16_t swaps[80];
+	_Alignas(64) int16_t scale[1];
+	_Alignas(64) int16_t f1[16];
+	_Alignas(64) int16_t g1[16];
+	_Alignas(64) int16_t late_swap[16];
+	_Alignas(64) int16_t by_g[16];
+	_Alignas(64) int16_t by_f[16];
+	_Alignas(64) int16_t by_e[16];
 	for (ptrdiff_t i = 0; i < 50; i++) {
 		VSTORE(f + 16 * i, VCONST(0));
 	}
@@ -1262,123 +1265,63 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		/* g is the element, reversed. */
 		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
-		{
-			/* The heads of f and g. */
-			__m256i v0;
-			VSTORE(head_f, VLOAD(f)); VSTORE(head_f + 16, VLOAD(f + 16)); VSTORE(head_g + 1, VLOAD(g + 1));
-			VSTORE(head_g + 17, VLOAD(g + 17)); v0 = VSPREAD(table_i16 + 1970); VSTORE(alpha, v0); VSTORE(beta, v0);
-		}
-		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-				for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 832 ? 33 + 32 * b : 832); i++) {
-					/* Reduce. */
-					int16_t *p0 = w + (-32 * b + 32 * i + 1536);
-					__m256i v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 5996); v1 = VSPREAD(table_i16 + 5990); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
-				}
+	for (ptrdiff_t b = 0; b < 48; b++) {
+		for (ptrdiff_t j = 0; 2 * j < (1522 - 32 * b < 32 ? 1522 - 32 * b : 32); j++) {
+			{
+				/* The first two terms. */
+				__m256i v0, v1, v2;
+				VSTORE(f0, VBROADCAST(f)); v0 = VSPREAD(table_i16 + 5996); v1 = VSPREAD(table_i16 + 5990);
+				v2 = VSQUEEZE(VBROADCAST(g + 1), v0, v1); VSTORE(g0, v2); VSTORE(f1, VBROADCAST(f + 1));
+				v1 = VSQUEEZE(VBROADCAST(g + 2), v0, v1); VSTORE(g1, v1);
 			}
-			for (ptrdiff_t j = 0; j < 4; j++) {
-				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
-					for (ptrdiff_t k = 0; k < 2; k++) {
-						{
-							/* The constant terms. */
-							__m256i v0, v1, v2;
-							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 5996); v2 = VSPREAD(table_i16 + 5990);
-							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-						}
-						{
-							/* Swap if delta > 0 and g0 is not 0. */
-							__m256i v0, v1, v2, v3, v4;
-							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
-						}
-						{
-							/* This step's quotient, as a fraction. */
-							__m256i v0, v1, v2, v3, v4, v5;
-							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6002);
-							v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 16 * h + 4 * j + 2 * k, v4);
-							VSTORE(below + 16 * h + 4 * j + 2 * k, v5); VSTORE(choices + 16 * h + 4 * j + 2 * k, v2);
-							v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-						}
-						for (ptrdiff_t i = 0; i < 1; i++) {
-							/* Sweep head_f and head_g. */
-							int16_t *p0 = head_f + 32 * i;
-							int16_t *p1 = head_g + 32 * i;
-							__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-							v0 = VHELD(VLOAD(p0)); v1 = VHELD(VLOAD(p1 + 1)); v2 = VLOAD(f0); v3 = VLOAD(g0);
-							v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990); v6 = VMONTGOMERY(v1, v2, v4, v5);
-							v7 = VMONTGOMERY(v0, v3, v4, v5); v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0);
-							VSTORE(p0, v0); VSTORE(p1, v7); v7 = VHELD(VLOAD(p0 + 16)); v0 = VHELD(VLOAD(p1 + 17));
-							v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5);
-							v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 16, v7); VSTORE(p1 + 16, v5);
-						}
-					}
-				}
-				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
-						for (ptrdiff_t i = 0; 32 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* Sweep v and w. */
-							int16_t *p0 = w + (-32 * b + 32 * i + 1536);
-							int16_t *p1 = v + (-32 * b + 32 * i + 1536);
-							__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8;
-							v0 = VSPREAD(swaps + 16 * h + 4 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-							v3 = VSPREAD(quotients + 16 * h + 4 * j); v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990);
-							v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 16 * h + 4 * j + 2);
-							v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 16 * h + 4 * j + 2); v1 = VMONTGOMERY(v1, v8, v4, v5);
-							v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16));
-							v1 = VHELD(VLOAD(p1 + 17)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 18), v3);
-							v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 16, v6);
-							VSTORE(p0 + 16, v5);
-						}
-					}
-				}
+			{
+				/* Swap if delta > 0 and g0 is not 0. */
+				__m256i v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
 			}
-		}
-		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
-			for (ptrdiff_t i = 0; i < 4; i++) {
-				/* The batch's quotients. */
-				const int16_t *p0 = table_i16 + 5990;
-				__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
-				v0 = VLOAD(below + 16 * i); v1 = VSPREAD(p0 + 12); v2 = VSPREAD(p0); v3 = VMONTGOMERY(v0, v0, v1, v2);
-				v3 = VMONTGOMERY(v3, v3, v1, v2); v4 = VMONTGOMERY(v3, v3, v1, v2); v5 = VMONTGOMERY(v4, v4, v1, v2);
-				v5 = VMONTGOMERY(v5, v5, v1, v2); v6 = VMONTGOMERY(v5, v5, v1, v2); v7 = VMONTGOMERY(v6, v6, v1, v2);
-				v8 = VMONTGOMERY(v7, v7, v1, v2); v9 = VMONTGOMERY(v8, v8, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2);
-				v9 = VMONTGOMERY(v9, v9, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2); v3 = VMONTGOMERY(v0, v3, v1, v2);
-				v4 = VMONTGOMERY(v3, v4, v1, v2); v5 = VMONTGOMERY(v4, v5, v1, v2); v6 = VMONTGOMERY(v5, v6, v1, v2);
-				v7 = VMONTGOMERY(v6, v7, v1, v2); v8 = VMONTGOMERY(v7, v8, v1, v2); v9 = VMONTGOMERY(v8, v9, v1, v2);
-				v1 = VMONTGOMERY(VLOAD(above + 16 * i), v9, v1, v2);
-				v2 = VFREEZE(v1, VSPREAD(p0 + 8), VSPREAD(p0 + 10), v2); VSTORE(quotients + 16 * i, v2);
-				VSTORE(swaps + 16 * i, VLOAD(choices + 16 * i));
+			{
+				/* Swap if delta > 0 and g1 is not 0. */
+				__m256i v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
 			}
-			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 32 * i < (1554 - 32 * b - 8 * h < 800 ? 1554 - 32 * b - 8 * h : 800); i++) {
-					/* Reduce. */
-					int16_t *p0 = g + 32 * i;
-					__m256i v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 5996); v1 = VSPREAD(table_i16 + 5990); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
-				}
-				for (ptrdiff_t j = 0; j < 4; j++) {
-					for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
-						/* Sweep f and g. */
-						int16_t *p0 = g + 32 * i;
-						int16_t *p1 = f + 32 * i;
-						__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8;
-						v0 = VSPREAD(swaps + 16 * h + 4 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-						v3 = VSPREAD(quotients + 16 * h + 4 * j); v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990);
-						v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 16 * h + 4 * j + 2);
-						v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 16 * h + 4 * j + 2); v1 = VMONTGOMERY(v1, v8, v4, v5);
-						v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16));
-						v1 = VHELD(VLOAD(p1 + 17)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 18), v3);
-						v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 16, v6);
-						VSTORE(p0 + 16, v5);
-					}
-				}
+			{
+				/* The weights of two steps. */
+				__m256i v0, v1, v2, v3, v4, v5;
+				v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6002);
+				v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
+				v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
+				v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 5996), v4);
+				VSTORE(by_e, v4);
+			}
+			for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768); i++) {
+				/* Sweep f and g. */
+				int16_t *p0 = g + 32 * i;
+				int16_t *p1 = f + 32 * i;
+				__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 5990);
+				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+				v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
+				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
+				VSTORE(p0 + 16, v11);
+			}
+			for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 800 ? 33 + 32 * b : 800); i++) {
+				/* Sweep v and w. */
+				int16_t *p0 = w + (-32 * b + 32 * i + 1504);
+				int16_t *p1 = v + (-32 * b + 32 * i + 1504);
+				__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 5990);
+				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+				v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
+				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
+				VSTORE(p0 + 16, v11);
 			}
 		}
 	}
@@ -1404,14 +1347,13 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		v7 = VMONTGOMERY_I16X1(v6, v7, v2, v0); v8 = VMONTGOMERY_I16X1(v7, v8, v2, v0);
 		v9 = VMONTGOMERY_I16X1(v8, v9, v2, v0); v0 = VMONTGOMERY_I16X1(v9, VCONST_I16X1(1), v2, v0);
 		v0 = VSELECT_I16X1(VLOAD_I16X1(failed), VCONST_I16X1(0), v0); VSTORE_I16X1(scale, v0);
-		VSTORE_I16X1(scale + 1, v0);
 	}
 	for (ptrdiff_t i = 0; i < 48; i++) {
 		/* v, reversed and scaled. */
 		const int16_t *p0 = table_i16 + 5990;
 		__m256i v0, v1;
 		v0 = VLOAD(v + (-16 * i + 760)); v0 = VREVERSE(v0); v1 = VSPREAD(p0);
-		v0 = VMONTGOMERY(v0, VSPREAD(scale), VSPREAD(p0 + 12), v1);
+		v0 = VMONTGOMERY(v0, VBROADCAST(scale), VSPREAD(p0 + 12), v1);
 		v1 = VFREEZE(v0, VSPREAD(p0 + 8), VSPREAD(p0 + 10), v1); VSTORE(r + 16 * i, v1);
 	}
 	for (ptrdiff_t i = 0; i < 7; i++) {
@@ -1421,9 +1363,9 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 
 #undef VADD
 #undef VADD_I16X1
+#undef VBROADCAST
 #undef VCONST
 #undef VCONST_I16X1
-#undef VFIRST
 #undef VFREEZE
 #undef VHELD
 #undef VLOAD
@@ -1446,6 +1388,7 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VSUB_I16X1
 #undef VSWAP128_HI
 #undef VSWAP128_LO
+#undef VWEIGH
 #undef VZIP_HI
 #undef VZIP_LO
 

@@ -321,6 +321,12 @@ static inline int16_t limbsmith_rq761_avx512_vadd_i16x1(int16_t a, int16_t b)
 }
 #define VADD_I16X1 limbsmith_rq761_avx512_vadd_i16x1
 __attribute__((target("avx512f,avx512dq,avx512bw")))
+static inline __m512i limbsmith_rq761_avx512_vbroadcast(const int16_t *a)
+{
+	return _mm512_set1_epi16(*a);
+}
+#define VBROADCAST limbsmith_rq761_avx512_vbroadcast
+__attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_rq761_avx512_vconst(int16_t a)
 {
 	return _mm512_set1_epi16(a);
@@ -332,12 +338,6 @@ static inline int16_t limbsmith_rq761_avx512_vconst_i16x1(int16_t a)
 	return a;
 }
 #define VCONST_I16X1 limbsmith_rq761_avx512_vconst_i16x1
-__attribute__((target("avx512f,avx512dq,avx512bw")))
-static inline __m512i limbsmith_rq761_avx512_vfirst(__m512i a)
-{
-	return _mm512_broadcastw_epi16(_mm512_castsi512_si128(a));
-}
-#define VFIRST limbsmith_rq761_avx512_vfirst
 __attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_rq761_avx512_vfreeze(__m512i a, __m512i b, __m512i c, __m512i d)
 {
@@ -482,6 +482,12 @@ static inline __m512i limbsmith_rq761_avx512_vswap256_lo(__m512i a, __m512i b)
 	return _mm512_shuffle_i64x2(a, b, 0x44);
 }
 #define VSWAP256_LO limbsmith_rq761_avx512_vswap256_lo
+__attribute__((target("avx512f,avx512dq,avx512bw")))
+static inline __m512i limbsmith_rq761_avx512_vweigh(__m512i a, __m512i b, __m512i c, __m512i d, __m512i e, __m512i f, __m512i g, __m512i h, __m512i i)
+{
+	return _mm512_sub_epi16(_mm512_add_epi16(_mm512_add_epi16(_mm512_mullo_epi16(a, b), _mm512_mullo_epi16(c, d)), _mm512_mullo_epi16(e, f)), _mm512_mullo_epi16(_mm512_add_epi16(_mm512_add_epi16(_mm512_mulhrs_epi16(a, _mm512_add_epi16(_mm512_mullo_epi16(b, g), _mm512_mulhrs_epi16(b, h))), _mm512_mulhrs_epi16(c, _mm512_add_epi16(_mm512_mullo_epi16(d, g), _mm512_mulhrs_epi16(d, h)))), _mm512_mulhrs_epi16(e, _mm512_add_epi16(_mm512_mullo_epi16(f, g), _mm512_mulhrs_epi16(f, h)))), i));
+}
+#define VWEIGH limbsmith_rq761_avx512_vweigh
 __attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_rq761_avx512_vzip_hi(__m512i a, __m512i b)
 {
@@ -1348,16 +1354,13 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 	_Alignas(64) int16_t f0[32];
 	_Alignas(64) int16_t g0[32];
 	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[64];
-	_Alignas(64) int16_t head_g[64];
-	_Alignas(64) int16_t alpha[32];
-	_Alignas(64) int16_t beta[32];
-	_Alignas(64) int16_t above[96];
-	_Alignas(64) int16_t below[96];
-	_Alignas(64) int16_t choices[96];
-	_Alignas(64) int16_t quotients[96];
-	_Alignas(64) int16_t swaps[96];
+	_Alignas(64) int16_t scale[1];
+	_Alignas(64) int16_t f1[32];
+	_Alignas(64) int16_t g1[32];
+	_Alignas(64) int16_t late_swap[32];
+	_Alignas(64) int16_t by_g[32];
+	_Alignas(64) int16_t by_f[32];
+	_Alignas(64) int16_t by_e[32];
 	for (ptrdiff_t i = 0; i < 25; i++) {
 		VSTORE(f + 32 * i, VCONST(0));
 	}
@@ -1383,110 +1386,54 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 		/* g is the element, reversed. */
 		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
-		{
-			/* The heads of f and g. */
-			__m512i v0;
-			VSTORE(head_f, VLOAD(f)); VSTORE(head_g + 1, VLOAD(g + 1)); v0 = VSPREAD(table_i16 + 2594);
-			VSTORE(alpha, v0); VSTORE(beta, v0);
-		}
-		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-				for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 832 ? 33 + 32 * b : 832); i++) {
-					/* Reduce. */
-					__m512i v0;
-					v0 = VSQUEEZE(VLOAD(w + (-32 * b + 32 * i + 1536)), VSPREAD(table_i16 + 7928), VSPREAD(table_i16 + 7922));
-					VSTORE(w + (-32 * b + 32 * i + 1536), v0);
-				}
+	for (ptrdiff_t b = 0; b < 48; b++) {
+		for (ptrdiff_t j = 0; 2 * j < (1522 - 32 * b < 32 ? 1522 - 32 * b : 32); j++) {
+			{
+				/* The first two terms. */
+				__m512i v0, v1, v2;
+				VSTORE(f0, VBROADCAST(f)); v0 = VSPREAD(table_i16 + 7928); v1 = VSPREAD(table_i16 + 7922);
+				v2 = VSQUEEZE(VBROADCAST(g + 1), v0, v1); VSTORE(g0, v2); VSTORE(f1, VBROADCAST(f + 1));
+				v1 = VSQUEEZE(VBROADCAST(g + 2), v0, v1); VSTORE(g1, v1);
 			}
-			for (ptrdiff_t j = 0; j < 4; j++) {
-				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
-					for (ptrdiff_t k = 0; k < 2; k++) {
-						{
-							/* The constant terms. */
-							__m512i v0, v1, v2;
-							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 7928); v2 = VSPREAD(table_i16 + 7922);
-							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-						}
-						{
-							/* Swap if delta > 0 and g0 is not 0. */
-							__m512i v0, v1, v2, v3, v4;
-							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2594)); VSTORE(delta, v0);
-						}
-						{
-							/* This step's quotient, as a fraction. */
-							__m512i v0, v1, v2, v3, v4, v5;
-							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 7934);
-							v4 = VSPREAD(table_i16 + 7922); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 16 * h + 4 * j + 2 * k, v4);
-							VSTORE(below + 16 * h + 4 * j + 2 * k, v5); VSTORE(choices + 16 * h + 4 * j + 2 * k, v2);
-							v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-						}
-						for (ptrdiff_t i = 0; i < 1; i++) {
-							/* Sweep head_f and head_g. */
-							__m512i v0, v1, v2, v3, v4;
-							v0 = VHELD(VLOAD(head_f + 32 * i)); v1 = VHELD(VLOAD(head_g + 32 * i + 1)); v2 = VSPREAD(table_i16 + 7934);
-							v3 = VSPREAD(table_i16 + 7922); v4 = VMONTGOMERY(v1, VLOAD(f0), v2, v3);
-							v3 = VMONTGOMERY(v0, VLOAD(g0), v2, v3); v3 = VSUB(v4, v3); v0 = VSELECT(VLOAD(swap), v1, v0);
-							VSTORE(head_f + 32 * i, v0); VSTORE(head_g + 32 * i, v3);
-						}
-					}
-				}
-				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
-						for (ptrdiff_t i = 0; 32 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* Sweep v and w. */
-							__m512i v0, v1, v2, v3, v4;
-							v0 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j), VLOAD(w + (-32 * b + 32 * i + 1537)), VLOAD(v + (-32 * b + 32 * i + 1536)));
-							v1 = VHELD(VLOAD(v + (-32 * b + 32 * i + 1537))); v2 = VSPREAD(table_i16 + 7934);
-							v3 = VSPREAD(table_i16 + 7922); v1 = VMONTGOMERY(v1, VSPREAD(quotients + 16 * h + 4 * j), v2, v3);
-							v1 = VSUB(VLOAD(w + (-32 * b + 32 * i + 1538)), v1);
-							v4 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j + 2), v1, v0);
-							v3 = VMONTGOMERY(v0, VSPREAD(quotients + 16 * h + 4 * j + 2), v2, v3); v3 = VSUB(v1, v3);
-							VSTORE(v + (-32 * b + 32 * i + 1536), v4); VSTORE(w + (-32 * b + 32 * i + 1536), v3);
-						}
-					}
-				}
+			{
+				/* Swap if delta > 0 and g0 is not 0. */
+				__m512i v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2594)); VSTORE(delta, v0);
 			}
-		}
-		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
-			for (ptrdiff_t i = 0; i < 2; i++) {
-				/* The batch's quotients. */
-				const int16_t *p0 = table_i16 + 7922;
-				__m512i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
-				v0 = VLOAD(below + 32 * i); v1 = VSPREAD(p0 + 12); v2 = VSPREAD(p0); v3 = VMONTGOMERY(v0, v0, v1, v2);
-				v3 = VMONTGOMERY(v3, v3, v1, v2); v4 = VMONTGOMERY(v3, v3, v1, v2); v5 = VMONTGOMERY(v4, v4, v1, v2);
-				v5 = VMONTGOMERY(v5, v5, v1, v2); v6 = VMONTGOMERY(v5, v5, v1, v2); v7 = VMONTGOMERY(v6, v6, v1, v2);
-				v8 = VMONTGOMERY(v7, v7, v1, v2); v9 = VMONTGOMERY(v8, v8, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2);
-				v9 = VMONTGOMERY(v9, v9, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2); v3 = VMONTGOMERY(v0, v3, v1, v2);
-				v4 = VMONTGOMERY(v3, v4, v1, v2); v5 = VMONTGOMERY(v4, v5, v1, v2); v6 = VMONTGOMERY(v5, v6, v1, v2);
-				v7 = VMONTGOMERY(v6, v7, v1, v2); v8 = VMONTGOMERY(v7, v8, v1, v2); v9 = VMONTGOMERY(v8, v9, v1, v2);
-				v1 = VMONTGOMERY(VLOAD(above + 32 * i), v9, v1, v2);
-				v2 = VFREEZE(v1, VSPREAD(p0 + 8), VSPREAD(p0 + 10), v2); VSTORE(quotients + 32 * i, v2);
-				VSTORE(swaps + 32 * i, VLOAD(choices + 32 * i));
+			{
+				/* Swap if delta > 0 and g1 is not 0. */
+				__m512i v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2594)); VSTORE(delta, v0);
 			}
-			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 32 * i < (1554 - 32 * b - 8 * h < 800 ? 1554 - 32 * b - 8 * h : 800); i++) {
-					/* Reduce. */
-					__m512i v0;
-					v0 = VSQUEEZE(VLOAD(g + 32 * i), VSPREAD(table_i16 + 7928), VSPREAD(table_i16 + 7922));
-					VSTORE(g + 32 * i, v0);
-				}
-				for (ptrdiff_t j = 0; j < 4; j++) {
-					for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
-						/* Sweep f and g. */
-						__m512i v0, v1, v2, v3, v4;
-						v0 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j), VLOAD(g + 32 * i + 1), VLOAD(f + 32 * i));
-						v1 = VHELD(VLOAD(f + 32 * i + 1)); v2 = VSPREAD(table_i16 + 7934); v3 = VSPREAD(table_i16 + 7922);
-						v1 = VMONTGOMERY(v1, VSPREAD(quotients + 16 * h + 4 * j), v2, v3); v1 = VSUB(VLOAD(g + 32 * i + 2), v1);
-						v4 = VSELECT(VSPREAD(swaps + 16 * h + 4 * j + 2), v1, v0);
-						v3 = VMONTGOMERY(v0, VSPREAD(quotients + 16 * h + 4 * j + 2), v2, v3); v3 = VSUB(v1, v3);
-						VSTORE(f + 32 * i, v4); VSTORE(g + 32 * i, v3);
-					}
-				}
+			{
+				/* The weights of two steps. */
+				__m512i v0, v1, v2, v3, v4, v5;
+				v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 7934);
+				v4 = VSPREAD(table_i16 + 7922); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
+				v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
+				v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 7928), v4);
+				VSTORE(by_e, v4);
+			}
+			for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768); i++) {
+				/* Sweep f and g. */
+				__m512i v0, v1, v2, v3;
+				v0 = VSELECT(VLOAD(swap), VLOAD(g + 32 * i + 1), VLOAD(f + 32 * i)); v1 = VHELD(VLOAD(f + 32 * i + 1));
+				v2 = VHELD(VLOAD(g + 32 * i + 2)); v3 = VSELECT(VLOAD(late_swap), v2, v0);
+				v0 = VWEIGH(v2, VLOAD(by_g), v1, VLOAD(by_f), v0, VLOAD(by_e), VCONST(7), VCONST(4503), VSPREAD(table_i16 + 7922));
+				VSTORE(f + 32 * i, v3); VSTORE(g + 32 * i, v0);
+			}
+			for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 800 ? 33 + 32 * b : 800); i++) {
+				/* Sweep v and w. */
+				__m512i v0, v1, v2, v3;
+				v0 = VSELECT(VLOAD(swap), VLOAD(w + (-32 * b + 32 * i + 1505)), VLOAD(v + (-32 * b + 32 * i + 1504)));
+				v1 = VHELD(VLOAD(v + (-32 * b + 32 * i + 1505))); v2 = VHELD(VLOAD(w + (-32 * b + 32 * i + 1506)));
+				v3 = VSELECT(VLOAD(late_swap), v2, v0);
+				v0 = VWEIGH(v2, VLOAD(by_g), v1, VLOAD(by_f), v0, VLOAD(by_e), VCONST(7), VCONST(4503), VSPREAD(table_i16 + 7922));
+				VSTORE(v + (-32 * b + 32 * i + 1504), v3); VSTORE(w + (-32 * b + 32 * i + 1504), v0);
 			}
 		}
 	}
@@ -1512,14 +1459,13 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 		v7 = VMONTGOMERY_I16X1(v6, v7, v2, v0); v8 = VMONTGOMERY_I16X1(v7, v8, v2, v0);
 		v9 = VMONTGOMERY_I16X1(v8, v9, v2, v0); v0 = VMONTGOMERY_I16X1(v9, VCONST_I16X1(1), v2, v0);
 		v0 = VSELECT_I16X1(VLOAD_I16X1(failed), VCONST_I16X1(0), v0); VSTORE_I16X1(scale, v0);
-		VSTORE_I16X1(scale + 1, v0);
 	}
 	for (ptrdiff_t i = 0; i < 24; i++) {
 		/* v, reversed and scaled. */
 		const int16_t *p0 = table_i16 + 7922;
 		__m512i v0, v1;
 		v0 = VLOAD(v + (-32 * i + 744)); v0 = VREVERSE(v0); v1 = VSPREAD(p0);
-		v0 = VMONTGOMERY(v0, VSPREAD(scale), VSPREAD(p0 + 12), v1);
+		v0 = VMONTGOMERY(v0, VBROADCAST(scale), VSPREAD(p0 + 12), v1);
 		v1 = VFREEZE(v0, VSPREAD(p0 + 8), VSPREAD(p0 + 10), v1); VSTORE(r + 32 * i, v1);
 	}
 	for (ptrdiff_t i = 0; i < 7; i++) {
@@ -1529,9 +1475,9 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 
 #undef VADD
 #undef VADD_I16X1
+#undef VBROADCAST
 #undef VCONST
 #undef VCONST_I16X1
-#undef VFIRST
 #undef VFREEZE
 #undef VHELD
 #undef VLOAD
@@ -1556,6 +1502,7 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 #undef VSWAP128_LO
 #undef VSWAP256_HI
 #undef VSWAP256_LO
+#undef VWEIGH
 #undef VZIP_HI
 #undef VZIP_LO
 

@@ -342,6 +342,11 @@ static inline int16_t limbsmith_rq761_portable32_vsub(int16_t a, int16_t b)
 	return (int16_t)(a - b);
 }
 #define VSUB limbsmith_rq761_portable32_vsub
+static inline int16_t limbsmith_rq761_portable32_vweigh(int16_t a, int16_t b, int16_t c, int16_t d, int16_t e, int16_t f, int16_t g, int16_t h, int16_t i)
+{
+	return (int16_t)((int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)a * b) + (int16_t)((int32_t)c * d)) + (int16_t)((int32_t)e * f)) - (int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)(int16_t)(((int32_t)a * (int16_t)((int32_t)(int16_t)((int32_t)b * g) + (int16_t)(((int32_t)b * h + 16384) >> 15)) + 16384) >> 15) + (int16_t)(((int32_t)c * (int16_t)((int32_t)(int16_t)((int32_t)d * g) + (int16_t)(((int32_t)d * h + 16384) >> 15)) + 16384) >> 15)) + (int16_t)(((int32_t)e * (int16_t)((int32_t)(int16_t)((int32_t)f * g) + (int16_t)(((int32_t)f * h + 16384) >> 15)) + 16384) >> 15)) * i)));
+}
+#define VWEIGH limbsmith_rq761_portable32_vweigh
 
 static void limbsmith_rq761_portable32_transform_7681(int16_t *x, const int16_t *a)
 {
@@ -1065,16 +1070,13 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 	_Alignas(64) int16_t f0[1];
 	_Alignas(64) int16_t g0[1];
 	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[33];
-	_Alignas(64) int16_t head_g[33];
-	_Alignas(64) int16_t alpha[1];
-	_Alignas(64) int16_t beta[1];
-	_Alignas(64) int16_t above[33];
-	_Alignas(64) int16_t below[33];
-	_Alignas(64) int16_t choices[33];
-	_Alignas(64) int16_t quotients[33];
-	_Alignas(64) int16_t swaps[33];
+	_Alignas(64) int16_t scale[1];
+	_Alignas(64) int16_t f1[1];
+	_Alignas(64) int16_t g1[1];
+	_Alignas(64) int16_t late_swap[1];
+	_Alignas(64) int16_t by_g[1];
+	_Alignas(64) int16_t by_f[1];
+	_Alignas(64) int16_t by_e[1];
 	for (ptrdiff_t i = 0; i < 764; i++) {
 		VSTORE(f + i, VCONST(0));
 	}
@@ -1100,124 +1102,51 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 		/* g is the element, reversed. */
 		VSTORE(g + (-1 * i + 761), VLOAD(a + i));
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
-		{
-			/* The heads of f and g. */
-			int16_t *p0 = head_f;
-			int16_t *p1 = head_g + 1;
-			int16_t v0;
-			VSTORE(p0, VLOAD(f)); VSTORE(p0 + 1, VLOAD(f + 1)); VSTORE(p0 + 2, VLOAD(f + 2));
-			VSTORE(p0 + 3, VLOAD(f + 3)); VSTORE(p0 + 4, VLOAD(f + 4)); VSTORE(p0 + 5, VLOAD(f + 5));
-			VSTORE(p0 + 6, VLOAD(f + 6)); VSTORE(p0 + 7, VLOAD(f + 7)); VSTORE(p0 + 8, VLOAD(f + 8));
-			VSTORE(p0 + 9, VLOAD(f + 9)); VSTORE(p0 + 10, VLOAD(f + 10)); VSTORE(p0 + 11, VLOAD(f + 11));
-			VSTORE(p0 + 12, VLOAD(f + 12)); VSTORE(p0 + 13, VLOAD(f + 13)); VSTORE(p0 + 14, VLOAD(f + 14));
-			VSTORE(p0 + 15, VLOAD(f + 15)); VSTORE(p0 + 16, VLOAD(f + 16)); VSTORE(p0 + 17, VLOAD(f + 17));
-			VSTORE(p0 + 18, VLOAD(f + 18)); VSTORE(p0 + 19, VLOAD(f + 19)); VSTORE(p0 + 20, VLOAD(f + 20));
-			VSTORE(p0 + 21, VLOAD(f + 21)); VSTORE(p0 + 22, VLOAD(f + 22)); VSTORE(p0 + 23, VLOAD(f + 23));
-			VSTORE(p0 + 24, VLOAD(f + 24)); VSTORE(p0 + 25, VLOAD(f + 25)); VSTORE(p0 + 26, VLOAD(f + 26));
-			VSTORE(p0 + 27, VLOAD(f + 27)); VSTORE(p0 + 28, VLOAD(f + 28)); VSTORE(p0 + 29, VLOAD(f + 29));
-			VSTORE(p0 + 30, VLOAD(f + 30)); VSTORE(p0 + 31, VLOAD(f + 31)); VSTORE(p1, VLOAD(g + 1));
-			VSTORE(p1 + 1, VLOAD(g + 2)); VSTORE(p1 + 2, VLOAD(g + 3)); VSTORE(p1 + 3, VLOAD(g + 4));
-			VSTORE(p1 + 4, VLOAD(g + 5)); VSTORE(p1 + 5, VLOAD(g + 6)); VSTORE(p1 + 6, VLOAD(g + 7));
-			VSTORE(p1 + 7, VLOAD(g + 8)); VSTORE(p1 + 8, VLOAD(g + 9)); VSTORE(p1 + 9, VLOAD(g + 10));
-			VSTORE(p1 + 10, VLOAD(g + 11)); VSTORE(p1 + 11, VLOAD(g + 12)); VSTORE(p1 + 12, VLOAD(g + 13));
-			VSTORE(p1 + 13, VLOAD(g + 14)); VSTORE(p1 + 14, VLOAD(g + 15)); VSTORE(p1 + 15, VLOAD(g + 16));
-			VSTORE(p1 + 16, VLOAD(g + 17)); VSTORE(p1 + 17, VLOAD(g + 18)); VSTORE(p1 + 18, VLOAD(g + 19));
-			VSTORE(p1 + 19, VLOAD(g + 20)); VSTORE(p1 + 20, VLOAD(g + 21)); VSTORE(p1 + 21, VLOAD(g + 22));
-			VSTORE(p1 + 22, VLOAD(g + 23)); VSTORE(p1 + 23, VLOAD(g + 24)); VSTORE(p1 + 24, VLOAD(g + 25));
-			VSTORE(p1 + 25, VLOAD(g + 26)); VSTORE(p1 + 26, VLOAD(g + 27)); VSTORE(p1 + 27, VLOAD(g + 28));
-			VSTORE(p1 + 28, VLOAD(g + 29)); VSTORE(p1 + 29, VLOAD(g + 30)); VSTORE(p1 + 30, VLOAD(g + 31));
-			VSTORE(p1 + 31, VLOAD(g + 32)); v0 = VCONST(1); VSTORE(alpha, v0); VSTORE(beta, v0);
-		}
-		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-				for (ptrdiff_t i = 0; i < (3 + 32 * b < 795 ? 3 + 32 * b : 795); i++) {
-					/* Reduce. */
-					int16_t v0;
-					v0 = VSQUEEZE(VLOAD(w + (-32 * b + i + 1536)), VCONST(7), VCONST(4591));
-					VSTORE(w + (-32 * b + i + 1536), v0);
-				}
+	for (ptrdiff_t b = 0; b < 48; b++) {
+		for (ptrdiff_t j = 0; 2 * j < (1522 - 32 * b < 32 ? 1522 - 32 * b : 32); j++) {
+			{
+				/* The first two terms. */
+				int16_t v0, v1, v2;
+				VSTORE(f0, VLOAD(f)); v0 = VCONST(7); v1 = VCONST(4591); v2 = VSQUEEZE(VLOAD(g + 1), v0, v1);
+				VSTORE(g0, v2); VSTORE(f1, VLOAD(f + 1)); v1 = VSQUEEZE(VLOAD(g + 2), v0, v1); VSTORE(g1, v1);
 			}
-			for (ptrdiff_t j = 0; j < 4; j++) {
-				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
-					for (ptrdiff_t k = 0; k < 2; k++) {
-						{
-							/* The constant terms. */
-							int16_t v0, v1, v2;
-							v0 = VCONST(7); v1 = VCONST(4591); v2 = VSQUEEZE(VLOAD(head_f), v0, v1); VSTORE(f0, v2);
-							v1 = VSQUEEZE(VLOAD(head_g + 1), v0, v1); VSTORE(g0, v1);
-						}
-						{
-							/* Swap if delta > 0 and g0 is not 0. */
-							int16_t v0, v1, v2, v3, v4;
-							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
-						}
-						{
-							/* This step's quotient, as a fraction. */
-							int16_t v0, v1, v2, v3, v4, v5;
-							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VCONST(15631); v4 = VCONST(4591);
-							v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4); v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4);
-							VSTORE(above + 8 * h + 2 * j + k, v4); VSTORE(below + 8 * h + 2 * j + k, v5);
-							VSTORE(choices + 8 * h + 2 * j + k, v2); v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-						}
-						for (ptrdiff_t i = 0; i < 32; i++) {
-							/* Sweep head_f and head_g. */
-							int16_t v0, v1, v2, v3, v4;
-							v0 = VLOAD(head_f + i); v1 = VLOAD(head_g + i + 1); v2 = VCONST(15631); v3 = VCONST(4591);
-							v4 = VMONTGOMERY(v1, VLOAD(f0), v2, v3); v3 = VMONTGOMERY(v0, VLOAD(g0), v2, v3); v3 = VSUB(v4, v3);
-							v0 = VSELECT(VLOAD(swap), v1, v0); VSTORE(head_f + i, v0); VSTORE(head_g + i, v3);
-						}
-					}
-				}
-				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
-						for (ptrdiff_t i = 0; i < (1 + 32 * b < 793 ? 1 + 32 * b : 793); i++) {
-							/* Sweep v and w. */
-							int16_t v0, v1, v2, v3, v4;
-							v0 = VSELECT(VLOAD(swaps + 8 * h + 2 * j), VLOAD(w + (-32 * b + i + 1537)), VLOAD(v + (-32 * b + i + 1536)));
-							v1 = VCONST(15631); v2 = VCONST(4591);
-							v3 = VMONTGOMERY(VLOAD(v + (-32 * b + i + 1537)), VLOAD(quotients + 8 * h + 2 * j), v1, v2);
-							v3 = VSUB(VLOAD(w + (-32 * b + i + 1538)), v3); v4 = VSELECT(VLOAD(swaps + 8 * h + 2 * j + 1), v3, v0);
-							v2 = VMONTGOMERY(v0, VLOAD(quotients + 8 * h + 2 * j + 1), v1, v2); v2 = VSUB(v3, v2);
-							VSTORE(v + (-32 * b + i + 1536), v4); VSTORE(w + (-32 * b + i + 1536), v2);
-						}
-					}
-				}
+			{
+				/* Swap if delta > 0 and g0 is not 0. */
+				int16_t v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
 			}
-		}
-		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
-			for (ptrdiff_t i = 0; i < 32; i++) {
-				/* The batch's quotients. */
-				int16_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
-				v0 = VLOAD(below + i); v1 = VCONST(15631); v2 = VCONST(4591); v3 = VMONTGOMERY(v0, v0, v1, v2);
-				v3 = VMONTGOMERY(v3, v3, v1, v2); v4 = VMONTGOMERY(v3, v3, v1, v2); v5 = VMONTGOMERY(v4, v4, v1, v2);
-				v5 = VMONTGOMERY(v5, v5, v1, v2); v6 = VMONTGOMERY(v5, v5, v1, v2); v7 = VMONTGOMERY(v6, v6, v1, v2);
-				v8 = VMONTGOMERY(v7, v7, v1, v2); v9 = VMONTGOMERY(v8, v8, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2);
-				v9 = VMONTGOMERY(v9, v9, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2); v3 = VMONTGOMERY(v0, v3, v1, v2);
-				v4 = VMONTGOMERY(v3, v4, v1, v2); v5 = VMONTGOMERY(v4, v5, v1, v2); v6 = VMONTGOMERY(v5, v6, v1, v2);
-				v7 = VMONTGOMERY(v6, v7, v1, v2); v8 = VMONTGOMERY(v7, v8, v1, v2); v9 = VMONTGOMERY(v8, v9, v1, v2);
-				v1 = VMONTGOMERY(VLOAD(above + i), v9, v1, v2); v2 = VFREEZE(v1, VCONST(29235), VCONST(16), v2);
-				VSTORE(quotients + i, v2); VSTORE(swaps + i, VLOAD(choices + i));
+			{
+				/* Swap if delta > 0 and g1 is not 0. */
+				int16_t v0, v1, v2, v3, v4;
+				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
 			}
-			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; i < (1524 - 32 * b - 8 * h < 764 ? 1524 - 32 * b - 8 * h : 764); i++) {
-					/* Reduce. */
-					int16_t v0;
-					v0 = VSQUEEZE(VLOAD(g + i), VCONST(7), VCONST(4591)); VSTORE(g + i, v0);
-				}
-				for (ptrdiff_t j = 0; j < 4; j++) {
-					for (ptrdiff_t i = 0; i < (1522 - 32 * b - 8 * h - 2 * j < 762 ? 1522 - 32 * b - 8 * h - 2 * j : 762); i++) {
-						/* Sweep f and g. */
-						int16_t v0, v1, v2, v3, v4;
-						v0 = VSELECT(VLOAD(swaps + 8 * h + 2 * j), VLOAD(g + i + 1), VLOAD(f + i)); v1 = VCONST(15631);
-						v2 = VCONST(4591); v3 = VMONTGOMERY(VLOAD(f + i + 1), VLOAD(quotients + 8 * h + 2 * j), v1, v2);
-						v3 = VSUB(VLOAD(g + i + 2), v3); v4 = VSELECT(VLOAD(swaps + 8 * h + 2 * j + 1), v3, v0);
-						v2 = VMONTGOMERY(v0, VLOAD(quotients + 8 * h + 2 * j + 1), v1, v2); v2 = VSUB(v3, v2); VSTORE(f + i, v4);
-						VSTORE(g + i, v2);
-					}
-				}
+			{
+				/* The weights of two steps. */
+				int16_t v0, v1, v2, v3, v4, v5;
+				v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VCONST(15631); v4 = VCONST(4591);
+				v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4); v2 = VSUB(VCONST(0), v2);
+				v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4); v3 = VSUB(v1, v3);
+				VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VCONST(7), v4); VSTORE(by_e, v4);
+			}
+			for (ptrdiff_t i = 0; i < (1522 - 32 * b - 2 * j < 762 ? 1522 - 32 * b - 2 * j : 762); i++) {
+				/* Sweep f and g. */
+				int16_t v0, v1, v2;
+				v0 = VSELECT(VLOAD(swap), VLOAD(g + i + 1), VLOAD(f + i)); v1 = VLOAD(g + i + 2);
+				v2 = VSELECT(VLOAD(late_swap), v1, v0);
+				v0 = VWEIGH(v1, VLOAD(by_g), VLOAD(f + i + 1), VLOAD(by_f), v0, VLOAD(by_e), VCONST(7), VCONST(4503), VCONST(4591));
+				VSTORE(f + i, v2); VSTORE(g + i, v0);
+			}
+			for (ptrdiff_t i = 0; i < (33 + 32 * b < 793 ? 33 + 32 * b : 793); i++) {
+				/* Sweep v and w. */
+				int16_t v0, v1, v2;
+				v0 = VSELECT(VLOAD(swap), VLOAD(w + (-32 * b + i + 1505)), VLOAD(v + (-32 * b + i + 1504)));
+				v1 = VLOAD(w + (-32 * b + i + 1506)); v2 = VSELECT(VLOAD(late_swap), v1, v0);
+				v0 = VWEIGH(v1, VLOAD(by_g), VLOAD(v + (-32 * b + i + 1505)), VLOAD(by_f), v0, VLOAD(by_e), VCONST(7), VCONST(4503), VCONST(4591));
+				VSTORE(v + (-32 * b + i + 1504), v2); VSTORE(w + (-32 * b + i + 1504), v0);
 			}
 		}
 	}
@@ -1238,7 +1167,7 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 		v3 = VMONTGOMERY(v1, v3, v2, v0); v4 = VMONTGOMERY(v3, v4, v2, v0); v5 = VMONTGOMERY(v4, v5, v2, v0);
 		v6 = VMONTGOMERY(v5, v6, v2, v0); v7 = VMONTGOMERY(v6, v7, v2, v0); v8 = VMONTGOMERY(v7, v8, v2, v0);
 		v9 = VMONTGOMERY(v8, v9, v2, v0); v0 = VMONTGOMERY(v9, VCONST(1), v2, v0);
-		v0 = VSELECT(VLOAD(failed), VCONST(0), v0); VSTORE(scale, v0); VSTORE(scale + 1, v0);
+		v0 = VSELECT(VLOAD(failed), VCONST(0), v0); VSTORE(scale, v0);
 	}
 	for (ptrdiff_t i = 0; i < 761; i++) {
 		/* v, reversed and scaled. */
@@ -1263,6 +1192,7 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 #undef VSQUEEZE
 #undef VSTORE
 #undef VSUB
+#undef VWEIGH
 
 void limbsmith_rq761_portable32_mul(int16_t *r, const int16_t *a, const int16_t *b)
 {
