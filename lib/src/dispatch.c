@@ -19,6 +19,11 @@ int limbsmith_halves_vectors(void)
     return 0;
 }
 
+int limbsmith_vectors_lag(void)
+{
+    return 0;
+}
+
 const char *limbsmith_target(void)
 {
     return "portable32";
@@ -50,8 +55,8 @@ static const struct {
 } LEVELS[] = {LIMBSMITH_EACH_LEVEL(LEVEL)};
 
 /* All the answers are bits of one word. Here is where those of each kind start. */
-enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT, HALVES = 2 * LIMBSMITH_LEVEL_COUNT };
-_Static_assert(HALVES < 32, "a bit for each answer");
+enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT, HALVES = 2 * LIMBSMITH_LEVEL_COUNT, LAGS };
+_Static_assert(LAGS < 32, "a bit for each answer");
 
 /* Threads that make the first call together all store the same value. */
 static atomic_uint known_answers;
@@ -68,15 +73,18 @@ static int is_privileged(void)
 #endif
 }
 
-/* No feature tells. Among the CPUs with AVX-512, it is those of family 25: AMD's Zen 4. */
-static unsigned halves_vectors(void)
+/* No feature tells how fast vectors are. Among the CPUs with AVX-512, these are AMD's families. */
+enum { ZEN_4 = 25, ZEN_5 = 26 };
+
+static unsigned is_family(unsigned family)
 {
 #if LIMBSMITH_AVX512_COMPILES
     unsigned signature = 0;
     unsigned unused[3];
     (void)__get_cpuid(1, &signature, &unused[0], &unused[1], &unused[2]);
-    return (signature >> 8 & 0xf) + (signature >> 20 & 0xff) == 25;
+    return (signature >> 8 & 0xf) + (signature >> 20 & 0xff) == family;
 #else
+    (void)family;
     return 0;
 #endif
 }
@@ -86,7 +94,7 @@ LIMBSMITH_NOINLINE static unsigned find_answers(void)
 {
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): unsafe only beside setenv, as every reader is. */
     const char *cap = is_privileged() ? NULL : getenv("LIMBSMITH_TARGET");
-    unsigned answers = halves_vectors() << HALVES;
+    unsigned answers = is_family(ZEN_4) << HALVES | is_family(ZEN_5) << LAGS;
     for (unsigned i = 0; i < LIMBSMITH_LEVEL_COUNT; i++) {
         const int is_feature = LEVELS[i].name == NULL;
         const int has_base = !is_feature || (answers >> (CAN_RUN + i - 1) & 1U);
@@ -125,6 +133,11 @@ int limbsmith_may_run(limbsmith_level level)
 int limbsmith_halves_vectors(void)
 {
     return answer(HALVES);
+}
+
+int limbsmith_vectors_lag(void)
+{
+    return answer(LAGS);
 }
 
 const char *limbsmith_target(void)

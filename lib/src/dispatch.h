@@ -21,4 +21,7 @@ int limbsmith_may_run(limbsmith_level level);
 /* Whether the CPU takes a vector of 512 bits in two halves, one after the other. */
 int limbsmith_halves_vectors(void);
 
+/* Whether even the simplest operation on vectors takes the CPU two cycles. */
+int limbsmith_vectors_lag(void);
+
 #endif

@@ -6,7 +6,8 @@
  *     a[t+1] = Sigma0(a[t]) + Maj(a[t], a[t-1], a[t-2]) + e[t+1] - a[t-3]
  *
  * With a two rounds behind, x[t] = (e[t], a[t-2]), both lanes take the other's word from x[t-1]
- * and their own from x[t-3]. A step is then 12 operations, and a block is 82 steps.
+ * and their own from x[t-3]. Maj(a, b, c) is Ch(a, b | c, b & c), so the lanes share that too.
+ * A step is then 13 operations, of which only three wait for one another, and a block is 82 steps.
  */
 #include <immintrin.h>
 
@@ -17,8 +18,8 @@
 #define SIDE_INLINE SIDE_TARGET static inline
 #endif
 
-enum { E_LANES = 0x5, A_LANES = 0xa };
-enum { XOR_OF_THREE = 0x96, CHOICE = 0xca, MAJORITY = 0xe8 };
+/* Truth tables: a ^ b ^ c; a ? b : c; a | (b & c); and a & (b | ~c). */
+enum { XOR_OF_THREE = 0x96, CHOICE = 0xca, OR_IF = 0xf8, AND_IF = 0xd0 };
 
 #define BOTH_HALVES(low, high) _mm256_set_epi64x(high, low, high, low)
 #define E_AND_A(e, a) _mm256_blend_epi32(e, a, 0xcc)
@@ -32,10 +33,15 @@ SIDE_INLINE __m256i step(__m256i x0, __m256i x1, __m256i x2, __m256i x3, const u
     const __m256i sigma =
         XOR3(_mm256_rorv_epi64(x0, BOTH_HALVES(14, 28)), _mm256_rorv_epi64(x0, BOTH_HALVES(18, 34)),
              _mm256_rorv_epi64(x0, BOTH_HALVES(41, 39)));
-    __m256i logic = _mm256_mask_ternarylogic_epi64(x0, E_LANES, x1, x2, CHOICE);
-    __m256i sum = _mm256_mask_sub_epi64(x3, A_LANES, _mm256_setzero_si256(), x3);
-    logic = _mm256_mask_ternarylogic_epi64(logic, A_LANES, x1, x2, MAJORITY);
-    sum = _mm256_mask_add_epi64(sum, E_LANES, sum, _mm256_loadu_si256((const void *)addend));
+    const __m256i a_lanes = BOTH_HALVES(0, -1);
+    const __m256i logic =
+        _mm256_ternarylogic_epi64(x0, _mm256_ternarylogic_epi64(x1, x2, a_lanes, OR_IF),
+                                  _mm256_ternarylogic_epi64(x2, x1, a_lanes, AND_IF), CHOICE);
+    /* Where it knows a mask, clang blends after the operation. */
+    __mmask8 is_e = 0x5;
+    __asm__("" : "+Yk"(is_e));
+    __m256i sum = _mm256_mask_add_epi64(_mm256_sub_epi64(_mm256_setzero_si256(), x3), is_e, x3,
+                                        _mm256_loadu_si256((const void *)addend));
     sum = _mm256_add_epi64(sum, _mm256_shuffle_epi32(x1, 0x4e));
     /* What comes last must be added last. */
     __asm__("" : "+v"(sum));
