@@ -2,6 +2,7 @@
  *
  * Define the structure, with a first member `int exists`. Then say LIMBSMITH_PATHS, define
  * LIMBSMITH_PATH as a file that defines PATH(path), and include the kernel's NAME_paths.h.
+ * For several kernels in one file, redefine LIMBSMITH_TIER to give each names of its own.
  */
 #ifndef LIMBSMITH_PATHS_H
 #define LIMBSMITH_PATHS_H
@@ -9,22 +10,28 @@
 #include "dispatch.h"
 #include "secret.h"
 
+#define LIMBSMITH_TIER(name) name
 #define LIMBSMITH_NO_PATH(identifier, IDENTIFIER, name, portable)                                  \
-    static const struct path identifier##_path;
-#define LIMBSMITH_PATH_ADDRESS(identifier, IDENTIFIER, name, portable) &identifier##_path,
+    static const struct path LIMBSMITH_TIER(identifier##_path);
+#define LIMBSMITH_PATH_ADDRESS(identifier, IDENTIFIER, name, portable)                             \
+    &LIMBSMITH_TIER(identifier##_path),
 
 /* PATHS, by level. These definitions are tentative: those that get no instance stay zero. */
 #define LIMBSMITH_PATHS                                                                            \
     LIMBSMITH_EACH_LEVEL(LIMBSMITH_NO_PATH)                                                        \
-    static const struct path *const PATHS[] = {LIMBSMITH_EACH_LEVEL(LIMBSMITH_PATH_ADDRESS)}
+    static const struct path *const LIMBSMITH_TIER(PATHS)[] = {                                    \
+        LIMBSMITH_EACH_LEVEL(LIMBSMITH_PATH_ADDRESS)}
 
-/* Sets `chosen` to the highest path that may run and for which `worth`, which may look at `chosen`
- * and `level`, holds. The lowest always does. */
-#define LIMBSMITH_CHOOSE_PATH(chosen, worth)                                                       \
-    for (limbsmith_level level = LIMBSMITH_LEVEL_COUNT - 1; (chosen) = PATHS[level],               \
-                         level > 0 && !((chosen)->exists && (worth) && limbsmith_may_run(level));  \
-         level--) {                                                                                \
+/* Sets `chosen` to the highest of `paths` for which `allowed`, which may look at `chosen` and
+ * `level`, holds; or else to the lowest. */
+#define LIMBSMITH_CHOOSE_AMONG(paths, chosen, allowed)                                             \
+    for (limbsmith_level level = LIMBSMITH_LEVEL_COUNT - 1;                                        \
+         (chosen) = (paths)[level], level > 0 && !((chosen)->exists && (allowed)); level--) {      \
     }
+
+/* The highest of PATHS that may run and for which `worth` holds. */
+#define LIMBSMITH_CHOOSE_PATH(chosen, worth)                                                       \
+    LIMBSMITH_CHOOSE_AMONG(PATHS, chosen, (worth) && limbsmith_may_run(level))
 
 /* The level that does a single job sooner than this one, given a path for it; or else this one. */
 static inline limbsmith_level limbsmith_rival(limbsmith_level level)
@@ -47,8 +54,7 @@ static inline limbsmith_level limbsmith_rival(limbsmith_level level)
 /* For a path of FE(t) with a job in each lane: the fewest jobs for which it beats scalar code.
  * Lanes of 32-bit products are together about twice as fast as that. Eight wider ones are three
  * times as fast as if they served one job. */
-#define LIMBSMITH_FEWEST_JOBS                                                                      \
-    (FE_MACRO(FACTOR_BITS) > 32 ? 2 + (FE_MACRO(LANES) > 1) : (FE_MACRO(LANES) / 2) + 1)
+#define LIMBSMITH_FEWEST_JOBS (FE_MACRO(FACTOR_BITS) > 32 ? 2 + (FE_MACRO(LANES) > 1) : (FE_MACRO(LANES) / 2) + 1)
 
 /* Defines a function which, called from the same frame as some work, covers whatever the compiler
  * spilled in that. */

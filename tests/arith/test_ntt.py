@@ -28,6 +28,7 @@ longer = pytest.mark.longer
         ("avx2", 4591, {5: 1, 1: -1, 0: -1}, Shape(3, 7)),
         ("avx2", 12289, {64: 1, 0: 1}, Shape(1, 7)),
         ("avx512", 3, {127: 1, 120: 1, 0: -1}, Shape(1, 8)),
+        pytest.param("avx512", 3, {250: 1, 1: -1, 0: -1}, Shape(1, 9), marks=longer),
         pytest.param("avx2", 7, {300: 1, 1: -1, 0: -1}, Shape(5, 7), marks=longer),
     ],
 )
@@ -46,6 +47,20 @@ def test_a_small_factor_needs_fewer_primes(bound, primes):
     shop = Workshop(unit_of(kernel_target("avx512")))
     name = ntt_product(shop, SNTRUP761, Shape(3, 9), "mul", bound)
     assert shop.claims[name].value.method.moduli == primes
+
+
+def test_two_small_factors_need_fewer_primes_still():
+    ring, shop = (
+        polynomial_ring(4591, {90: 1, 1: -1, 0: -1}),
+        Workshop(unit_of(kernel_target("portable32"))),
+    )
+    name = ntt_product(shop, ring, Shape(3, 6), "mul", 1, first=1)
+    book = shop.book([name])
+    assert len(prove_book(book, shop.claims)[name].claim.value.method.moduli) == 2
+    for a in operands(random.Random(1), ring.degree, 1):
+        assert run_procedure(book, name, {"a": a, "b": a[::-1]})["r"][:90] == product(
+            ring, a, a[::-1]
+        )
 
 
 def test_transforms_refuse_what_their_primes_cannot_tell():

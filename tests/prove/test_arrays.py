@@ -163,9 +163,10 @@ def rule_cases(rng, word):
     yield "montgomery", (x, y, inverse, m), x * y * radix
     yield "squeeze", (x, (1 << bits - 1) // m + rng.randrange(2), m), x
     yield "freeze", (x, rng.randint(1, most), 1 << rng.randrange(bits - 1), m), x
-    c, d = (rng.choice((m - 1, 1 - m, rng.randint(1 - m, m - 1))) for _ in range(2))
-    digits = divmod((1 << 2 * bits - 2) // m, 1 << bits - 1)
-    yield "weigh", (x, c, y, d, y, c, *digits, m), x * c + y * d + y * c
+    u = -(-most // m)
+    c, d = (rng.choice((most // u, -(most // u), rng.randint(0, most // u))) for _ in range(2))
+    v = min((1 << 2 * bits - 2) // (m * u) + rng.randrange(2), most)
+    yield "weigh", (x, c, y, d, y, c, u, v, m), x * c + y * d + y * c
 
 
 @pytest.mark.parametrize("word", ["i16", "i32", "i64"])

@@ -91,11 +91,12 @@ def reordered(*order):
 
 def weighed_again(loop):
     """The cofactors get the opposite weights. Those alone would be as good."""
-    *before, weights, upper, lower = loop.body
+    *before, weights, upper, terms, lower = loop.body
     ops = [*weights.ops, LaneOp("const", imm=(0,))]
     for store in (op for op in weights.ops if op.kind == "store"):
         ops += [LaneOp("sub", (len(weights.ops), *store.args)), replace(store, args=(len(ops),))]
-    return replace(loop, body=(*before, weights, upper, replace(weights, ops=tuple(ops)), lower))
+    opposite = replace(weights, ops=tuple(ops))
+    return replace(loop, body=(*before, weights, upper, opposite, terms, lower))
 
 
 def last_lane(op):
@@ -115,7 +116,7 @@ def unreduced(op):
     [
         ("crossed", in_stage("g is the element", moved("g", 1)), "g does not start"),
         ("crossed", in_loop("The constant terms", limited(-1)), "steps are not 18"),
-        ("crossed", in_loop("The constant terms", limited(1)), "not the constant terms"),
+        ("crossed", in_loop("The constant terms", limited(1)), "a step too many"),
         ("crossed", in_stage("The constant terms", unreduced), "g0 may be a multiple"),
         ("crossed", in_stage("Swap if", kind("add", "sub")), "mask|decision is wrong"),
         ("crossed", in_stage("Sweep v", unswapped), r"does not compute v\[0\]"),
@@ -131,12 +132,15 @@ def unreduced(op):
         ("pairs", in_stage("The weights", kind("sub", "add")), "does not compute by_f"),
         ("pairs", in_stage("The weights", unreduced), "companion .* does not fit"),
         ("pairs", in_stage("Sweep v", unswapped), r"does not compute v\[0\]"),
-        ("pairs", in_loop("The first two", reordered(0, 2, 1, 3, 4, 5)), "out of step"),
-        ("pairs", in_loop("The first two", reordered(0, 3, 1, 2, 4, 5)), "does not fit|one step"),
-        ("pairs", in_loop("The first two", weighed_again), "not all alike"),
+        ("pairs", in_loop("Swap if", reordered(1, 0, 2, 3, 4, 5)), "out of step"),
+        ("pairs", in_loop("Swap if", reordered(0, 1, 2, 4, 3, 5)), "out of step"),
+        ("pairs", in_loop("Swap if", reordered(2, 0, 1, 3, 4, 5)), "not of one step"),
+        ("pairs", in_loop("Swap if", weighed_again), "not all alike"),
         ("pairs", in_loop("Sweep f", limited(-2)), "constant terms|not all kept"),
+        ("pairs", in_loop("Sweep v", limited(-1)), "not all kept"),
         ("pairs", in_loop("Sweep v", shorter), "not all kept"),
         ("rows", in_stage("The magnitude", last_lane), "g0 is not"),
+        ("rows", in_stage("The magnitude", kind("and", "or")), "not of zero and one bit"),
         ("rows", in_stage("Renew", last_lane), "not the constant"),
         ("rows", in_stage("A step on v", turned), "not in line"),
         ("slices", in_stage("The magnitude", reading("f_sign", "g_sign")), "sign is not"),

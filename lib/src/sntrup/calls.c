@@ -4,26 +4,21 @@
 #include "paths.h"
 #include "random.h"
 #include "sntrup.h"
-#include "targets.h"
+
+struct path {
+    int exists;
+    sntrup_path functions;
+};
+
+LIMBSMITH_PATHS;
+#define LIMBSMITH_PATH "sntrup/listed_path.h"
+#include "rq761_paths.h"
 
 static sntrup_path best_path(void)
 {
-#if LIMBSMITH_AVX512_COMPILES
-    if (limbsmith_can_run(LIMBSMITH_LEVEL_AVX512)) {
-        return &limbsmith_sntrup_avx512;
-    }
-#endif
-#if LIMBSMITH_AVX2_COMPILES
-    if (limbsmith_can_run(LIMBSMITH_LEVEL_AVX2)) {
-        return &limbsmith_sntrup_avx2;
-    }
-#endif
-#if LIMBSMITH_AARCH64_NEON_COMPILES
-    if (limbsmith_can_run(LIMBSMITH_LEVEL_AARCH64_NEON)) {
-        return &limbsmith_sntrup_aarch64_neon;
-    }
-#endif
-    return &limbsmith_sntrup_portable32;
+    const struct path *path = NULL;
+    LIMBSMITH_CHOOSE_AMONG(PATHS, path, limbsmith_can_run(level))
+    return path->functions;
 }
 
 /* Request i is the stream for nonce i, from block 1 on. Whole samples fill ChaCha20's lanes. */

@@ -45,7 +45,7 @@ uint32_t limbsmith_sntrup_decrypt(const struct sntrup_version *version, sntrup_p
     /* A damaged key may hold a 2, which the product modulo 3 does not take. */
     path->decode_small(&by_turns.key, sk + V_AT);
     path->mod3(&by_turns.key, &by_turns.key);
-    path->mul_mod3(e.at, e.at, by_turns.key.at);
+    path->mul_mod3(&e, &e, &by_turns.key);
     path->encode_small(r, &e);
     return mask_if_zero(path->weight(&e) ^ WEIGHT);
 }

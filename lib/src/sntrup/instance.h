@@ -1,5 +1,5 @@
-/* One target's path, over vector.h. The file that includes this defines PATH as its name, and
- * RQ(name) and R3(name) as the functions of its two kernels. */
+/* One target's path, over vector.h. The file that includes this defines RQ(name) and R3(name) as
+ * the functions of its two kernels. */
 #include "path.h"
 #include "radix_codec.h"
 #include "sort.h"
@@ -60,6 +60,14 @@ VECTOR_FUNCTION static void mod3(polynomial *r, const polynomial *a)
         const halves x = halves_load(&a->at[i]);
         halves_store(&r->at[i], x + HALF_Q - (third(x) * 3));
     }
+}
+
+/* Over the integers no coefficient exceeds 2 P, so the product modulo Q is exact. */
+VECTOR_FUNCTION static void mul_mod3(polynomial *r, const polynomial *a, const polynomial *b)
+{
+    _Static_assert(2 * P <= HALF_Q, "the product does not wrap");
+    RQ(mul_ternary)(r->at, a->at, b->at);
+    mod3(r, r);
 }
 
 VECTOR_FUNCTION static uint32_t weight(const polynomial *a)
@@ -172,11 +180,11 @@ VECTOR_FUNCTION static void sample_short(uint8_t out[SMALL_BYTES], sample *rando
     trim_small(out, bytes);
 }
 
-const struct sntrup_path PATH = {
+const struct sntrup_path RQ(sntrup) = {
     .mul = RQ(mul),
     .mul_small = RQ(mul_small),
     .invert = RQ(inv),
-    .mul_mod3 = R3(mul),
+    .mul_mod3 = mul_mod3,
     .invert_mod3 = R3(inv),
     .centre = centre,
     .lift = lift,

@@ -61,7 +61,7 @@ static uint32_t is_unit(struct batch *batch)
     uint32_t all = 1;
     for (size_t i = 0; i < FACTORS; i++) {
         path->decode_small(&batch->b, COFACTORS[i]);
-        path->mul_mod3(batch->b.at, batch->b.at, batch->a.at);
+        path->mul_mod3(&batch->b, &batch->b, &batch->a);
         all &= limbsmith_barrier(0 - path->weight(&batch->b)) >> 31;
     }
     return all;
@@ -78,7 +78,7 @@ static int draw_key(struct batch *batch, uint8_t *sk, int is_first, int is_last)
     for (int draw = 0; draw < MAX_DRAWS && draw_g(batch) == 0; draw++) {
         path->encode_small(sk + V_AT, &batch->a);
         if (!is_first) {
-            path->mul_mod3(batch->a.at, batch->a.at, batch->of_g.at);
+            path->mul_mod3(&batch->a, &batch->a, &batch->of_g);
         }
         /* That a draw was thrown away says nothing about the one that is kept. */
         uint8_t keep =
@@ -117,9 +117,9 @@ static void invert_g(struct batch *batch, uint8_t *sk, int is_first, int is_last
         path->encode_small(sk + V_AT, &batch->of_g);
     } else {
         path->decode_small(&batch->b, sk + PUBLIC_AT);
-        path->mul_mod3(batch->b.at, batch->b.at, batch->of_g.at);
+        path->mul_mod3(&batch->b, &batch->b, &batch->of_g);
         path->encode_small(sk + V_AT, &batch->b);
-        path->mul_mod3(batch->of_g.at, batch->of_g.at, batch->a.at);
+        path->mul_mod3(&batch->of_g, &batch->of_g, &batch->a);
     }
     if (is_last) {
         path->decode_small(&batch->of_f, sk + F_AT);

@@ -35,7 +35,6 @@ struct sntrup_path {
     void (*mul)(int16_t *r, const int16_t *a, const int16_t *b);
     void (*mul_small)(int16_t *r, const int16_t *a, const int16_t *small);
     unsigned (*invert)(int16_t *r, const int16_t *a);
-    void (*mul_mod3)(int16_t *r, const int16_t *a, const int16_t *b);
     unsigned (*invert_mod3)(int16_t *r, const int16_t *a);
 
     /* r = (times x + plus) mod Q - HALF_Q for PADDED 16-bit numbers x; the sum lies in 0..65535. */
@@ -46,6 +45,8 @@ struct sntrup_path {
     void (*round)(digits *r, const polynomial *a);
     /* r = a mod 3, centred. */
     void (*mod3)(polynomial *r, const polynomial *a);
+    /* r = a b mod 3, for coefficients in -1..1. */
+    void (*mul_mod3)(polynomial *r, const polynomial *a, const polynomial *b);
     /* How many coefficients of a small polynomial are not zero. */
     uint32_t (*weight)(const polynomial *a);
 
@@ -62,8 +63,5 @@ struct sntrup_path {
      * unsigned numbers after an XOR with `order`, and overwritten. */
     void (*sample_short)(uint8_t out[SMALL_BYTES], sample *random, uint32_t order);
 };
-
-extern const struct sntrup_path limbsmith_sntrup_portable32, limbsmith_sntrup_avx2,
-    limbsmith_sntrup_avx512, limbsmith_sntrup_aarch64_neon;
 
 #endif

@@ -5,7 +5,6 @@
 #include "r3761_aarch64_neon.h"
 #include "rq761_aarch64_neon.h"
 #define VECTOR_FOR_NEON
-#define PATH limbsmith_sntrup_aarch64_neon
 #define RQ(name) limbsmith_rq761_aarch64_neon_##name
 #define R3(name) limbsmith_r3761_aarch64_neon_##name
 #include "instance.h"

@@ -4,7 +4,6 @@
 #if LIMBSMITH_PORTABLE32_COMPILES
 #include "r3761_portable32.h"
 #include "rq761_portable32.h"
-#define PATH limbsmith_sntrup_portable32
 #define RQ(name) limbsmith_rq761_portable32_##name
 #define R3(name) limbsmith_r3761_portable32_##name
 #include "instance.h"

@@ -25,7 +25,11 @@ _LEAST, _MOST = 3, 12
 
 
 def ranked_products(
-    ring: PolynomialRing, target: Target, bound: int, pin: str | None = None
+    ring: PolynomialRing,
+    target: Target,
+    bound: int,
+    pin: str | None = None,
+    first: int | None = None,
 ) -> list[tuple[str, float]]:
     """Methods and their modelled cycles, best first, where the coefficients of the second factor
     are at most `bound`. A pin leaves one method, or for `ntt` one of each shape."""
@@ -40,7 +44,7 @@ def ranked_products(
     for method in methods:
         shop = Workshop(unit)
         try:
-            name = build_product(shop, ring, method, "product", bound)
+            name = build_product(shop, ring, method, "product", bound, first)
         except InputError as refusal:
             refusals.append(refusal)
         else:
@@ -51,15 +55,21 @@ def ranked_products(
 
 
 def build_product(
-    shop: Workshop, ring: PolynomialRing, method: Method | str, name: str, bound: int
+    shop: Workshop,
+    ring: PolynomialRing,
+    method: Method | str,
+    name: str,
+    bound: int,
+    first: int | None = None,
 ) -> str:
-    """Adds r = a b, where the coefficients of b are at most `bound`, and gives its name."""
+    """Adds r = a b, where the coefficients of b are at most `bound`, and gives its name.
+    Transforms may also gain from a bound on the `first` factor."""
     method = method_named(method) if isinstance(method, str) else method
     try:
         if isinstance(method, Splitting):
             name = split_product(shop, ring, method, name, bound)
         else:
-            name = _by_transforms(shop, ring, method, name, bound)
+            name = _by_transforms(shop, ring, method, name, bound, first)
         if (needed := stack_bytes(shop.procedures, name)) > STACK_BYTES:
             raise UnfitError(f"it needs {needed} bytes of stack, and may have {STACK_BYTES}")
     except UnfitError as error:
@@ -68,7 +78,12 @@ def build_product(
 
 
 def _by_transforms(
-    shop: Workshop, ring: PolynomialRing, method: Transforms, name: str, bound: int
+    shop: Workshop,
+    ring: PolynomialRing,
+    method: Transforms,
+    name: str,
+    bound: int,
+    first: int | None = None,
 ) -> str:
     shape, least = method.shape, least_bits(shop.unit.lanes("i16"))
     if shape is None:
@@ -77,7 +92,7 @@ def _by_transforms(
         raise UnfitError(f"{shape.points} points cannot hold {2 * ring.degree - 1} coefficients")
     if shape.bits < least:
         raise UnfitError(f"on this target it needs at least {1 << least} columns")
-    return ntt_product(shop, ring, shape, name, bound)
+    return ntt_product(shop, ring, shape, name, bound, first)
 
 
 def _splittings(ring: PolynomialRing, unit: Unit) -> Iterator[Splitting]:

@@ -64,15 +64,19 @@ def plan_ring(
 ) -> RingModule:
     """`pin` is the method of the products, if it is not to be searched for."""
     shop = Workshop(unit_of(target))
-    bounds = {"mul": ring.q // 2, "mul_small": min(SMALL, ring.q // 2)}
-    rankings = {x: ranked_products(ring, target, bounds[x], pin) for x in wanted if x in bounds}
+    most = ring.q // 2
+    bounds = {"mul": (most, most), "mul_small": (most, min(SMALL, most)), "mul_ternary": (1, 1)}
+    products = {name: bounds[name] for name in wanted if name in bounds}
+    rankings = {x: ranked_products(ring, target, b, pin, a) for x, (a, b) in products.items()}
+
+    def built(name: str) -> str:
+        if name in _BUILDERS:
+            return _BUILDERS[name](shop, ring)
+        a, b = products[name]
+        return build_product(shop, ring, rankings[name][0][0], f"{name}_stages", b, a)
+
     try:
-        functions = {
-            name: _BUILDERS[name](shop, ring)
-            if name in _BUILDERS
-            else build_product(shop, ring, rankings[name][0][0], f"{name}_stages", bounds[name])
-            for name in wanted
-        }
+        functions = {name: built(name) for name in wanted}
         book = shop.book(functions.values())
         return RingModule(ring, target, functions, rankings, book, prove_book(book, shop.claims))
     except (UnfitError, ProofError) as error:

@@ -66,15 +66,16 @@ def least_bits(lanes: Lanes) -> int:
 
 
 def _passes(cycle: Cycle) -> list[_Pass]:
-    """The first is as deep as the registers allow, since many of its constants are 1."""
+    """The first is as deep as the registers allow, since many of its constants are 1. If it takes
+    the whole row, so does the last, which then has twice the butterflies to fill its waits."""
     floor, top = cycle.lane_bits, cycle.bits
     width = min(top - floor, _GROUP_BITS + (cycle.shop.unit.registers > 16))
-    passes = []
+    passes, last = [], max(width, _GROUP_BITS) if width == top - floor else _GROUP_BITS
     while True:
         passes.append(_Pass(top - width, width, top, is_last=False))
         top -= width
         if top - floor <= _GROUP_BITS:
-            return [*passes, *[_Pass(floor, _GROUP_BITS, top, is_last=True)] * (top > 0)]
+            return [*passes, *[_Pass(floor, last, top, is_last=True)] * (top > 0)]
         width = min(_GROUP_BITS, top - floor - _GROUP_BITS)
 
 

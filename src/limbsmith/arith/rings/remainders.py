@@ -14,22 +14,31 @@ from limbsmith.ir.arrays.procedures import Array, Call, Place, Procedure, Stage,
 from limbsmith.prove.arrays.claims import ArrayClaim, ByRemainders, Product, centred
 
 
-def _largest_coefficient(ring: PolynomialRing, bound: int) -> int:
-    """Of the product over the integers, reduced modulo f."""
+def _largest_coefficient(ring: PolynomialRing) -> int:
+    """Of the product over the integers, reduced modulo f, where no coefficient exceeds 1."""
     n = ring.degree
     sizes = [min(k + 1, 2 * n - 1 - k) for k in range(2 * n - 1)]
     while len(sizes) > n:
         top = sizes.pop()
         for exponent, c in ring.tail:
             sizes[len(sizes) - n + exponent] += abs(c) * top
-    return max(sizes) * (ring.q // 2) * bound
+    return max(sizes)
 
 
-def ntt_product(shop: Workshop, ring: PolynomialRing, shape: Shape, name: str, bound: int) -> str:
-    """r = a b, where the coefficients of b are at most `bound`. It takes the fewest primes."""
+def ntt_product(
+    shop: Workshop,
+    ring: PolynomialRing,
+    shape: Shape,
+    name: str,
+    bound: int,
+    first: int | None = None,
+) -> str:
+    """r = a b, where the coefficients of b are at most `bound`, and those of a at most `first`
+    if that is given. It takes the fewest primes."""
+    first = first or ring.q // 2
     if word_of(ring) != "i16":
         raise UnfitError("transforms in 16-bit lanes need a q below 2^15")
-    largest, primes = _largest_coefficient(ring, bound), shape.primes()
+    largest, primes = _largest_coefficient(ring) * first * bound, shape.primes()
     counts = range(1, len(primes) + 1)
     count = next((k for k in counts if 2 * largest < math.prod(primes[:k])), None)
     if count is None:
@@ -47,7 +56,7 @@ def ntt_product(shop: Workshop, ring: PolynomialRing, shape: Shape, name: str, b
     stage = _garner(shop, ring.q, primes, bounds, largest)
     weights = tuple((digit.name, math.prod(primes[:i])) for i, digit in enumerate(digits))
     claim = ArrayClaim(
-        {"r": stored(ring), "a": stored(ring), "b": centred(bound, ring.degree)},
+        {"r": stored(ring), "a": centred(first, ring.degree), "b": centred(bound, ring.degree)},
         Product(ring.q, ring.tail, ByRemainders(tuple(primes), weights)),
         overlays=True,
     )

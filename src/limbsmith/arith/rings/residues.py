@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.rings.stages import Constants, StageBuilder, Value, everywhere
@@ -114,18 +115,22 @@ class Residues(StageBuilder):
         inverse = self.const(signed(pow(self.modulus, -1, 1 << self.bits), self.bits))
         return self.op("montgomery", self._divided(x, y), x, y, inverse, self.const(self.modulus))
 
+    @property
+    def heaviest(self) -> int:
+        """The largest weight."""
+        return self.limit // -(-self.limit // self.modulus)
+
     def weighed(self, terms: Sequence[tuple[Value, Value]]) -> Value:
-        """The sum of three values times their weights, which are below the modulus. This is cheap
-        where the weights are the same throughout a loop."""
-        m, half = self.modulus, self.bits - 1
-        v = (1 << 2 * half) // m
-        errors = (
-            x.bound * (w.bound * ((1 << 2 * half) - m * v) + (m << half - 1)) for x, w in terms
-        )
-        bound = (sum(errors) + (len(terms) * m << 2 * half - 1)) >> 2 * half
+        """The sum of three values times their weights. This is cheap where the weights are the same
+        throughout a loop."""
+        m, half, u = self.modulus, self.bits - 1, -(-self.limit // self.modulus)
+        v = min(round((1 << 2 * half) / (m * u)), self.limit)
+        drift = abs((1 << 2 * half) - m * u * v)
+        errors = sum(x.bound * (weight.bound * drift + (m << half - 1)) for x, weight in terms)
+        bound = (errors + (len(terms) * m << 2 * half - 1)) >> 2 * half
         # Not from a table, or clang would apply them to the weights again in each pass.
-        digits = (self.op("const", x, imm=(x,)) for x in divmod(v, 1 << half))
-        return self.op("weigh", bound, *(x for term in terms for x in term), *digits, self.const(m))
+        estimate = (self.op("const", x, imm=(x,)) for x in (u, v))
+        return self.op("weigh", bound, *chain(*terms), *estimate, self.const(m))
 
     def _divided(self, x: Value, y: Value) -> int:
         return (x.bound * y.bound + (self.modulus << self.bits - 1)) >> self.bits

@@ -134,15 +134,17 @@ class StageBuilder:
 
     def transposed_blocks(self, rows: Sequence[Value]) -> list[Value]:
         """Transposes each square of `lanes.block` vectors by as many lanes."""
-        half, picks = len(rows) // 2, zips(self.lanes.count, self.lanes.block)
+        size, picks = self.lanes.block, zips(self.lanes.count, self.lanes.block)
+        half = size // 2
+        tops = [i for i in range(len(rows)) if not i & half]
         for _ in range(half.bit_length()):
-            rows = [self.pick(each, rows[i], rows[i + half]) for i in range(half) for each in picks]
+            rows = [self.pick(each, rows[i], rows[i + half]) for i in tops for each in picks]
         return list(rows)
 
     def transposed(self, rows: Sequence[Value]) -> list[Value]:
         """Of as many vectors as there are lanes."""
         size, count = self.lanes.block, self.lanes.count
-        rows = [x for i in range(0, count, size) for x in self.transposed_blocks(rows[i:][:size])]
+        rows = self.transposed_blocks(rows)
         while size < count:
             for i in (i for i in range(count) if not i & size):
                 rows[i], rows[i + size] = self.swapped(size, rows[i], rows[i + size])

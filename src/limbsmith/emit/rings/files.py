@@ -34,6 +34,7 @@ _DOCS = DOCS | {
 }
 _KERNEL_DOCS = _DOCS | {
     "mul_small": f"r = a b, where every coefficient of b lies in -{SMALL}..{SMALL}.",
+    "mul_ternary": "r = a b, where every coefficient of both lies in -1..1.",
     "inv": "r = 1/a, and returns 1; or where there is none, r = 0, and returns 0.",
 }
 

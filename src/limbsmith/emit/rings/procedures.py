@@ -43,11 +43,13 @@ static inline int64_t @_sign(int64_t x)
 
 """,
     "@_hidden": """\
-/* A compiler that sees a table's values builds them in registers, which is slower than a load. */
+/* A compiler that sees a table's values builds them in registers, which is slower than a load. One
+ * that sees the same loads in each pass of a loop copies more than the registers hold to the stack.
+ */
 static inline const void *@_hidden(const void *table)
 {
 #if defined(__GNUC__)
-    __asm__("" : "+r"(table));
+    __asm__ __volatile__("" : "+r"(table));
 #endif
     return table;
 }
@@ -134,16 +136,21 @@ def _address(place: Place, word: Word) -> str:
     return f"{place.array} + {inner}" if inner else place.array
 
 
-def _condition(loop: Loop) -> str:
-    if not loop.limit:
-        return f"{loop.index} < {loop.count}"
-    size, terms = loop.limit.size, (f"{by} * {index}" for index, by in loop.limit.strides)
-    end = " + ".join((str(loop.limit.start), *terms)).replace("+ -", "- ")
-    end = re.sub(r"^0 \+ |\b1 \* ", "", end)
-    if loop.count == 1:
-        return f"{loop.index} < 1 && {end} > 0"
-    scaled = f"{size} * " * (size > 1) + loop.index
-    return f"{scaled} < ({end} < {size * loop.count} ? {end} : {size * loop.count})"
+def _opening(loop: Loop) -> Iterator[str]:
+    i = loop.index
+    start, condition = f"{i} = 0", f"{i} < {loop.count}"
+    if loop.limit:
+        size, terms = loop.limit.size, (f"{by} * {index}" for index, by in loop.limit.strides)
+        end = " + ".join((str(loop.limit.start), *terms)).replace("+ -", "- ")
+        end, most = re.sub(r"^0 \+ |\b1 \* ", "", end), size * loop.count
+        start += f", {i}_end = {end} < {most} ? {end} : {most}"
+        condition = f"{size} * " * (size > 1) + f"{i} < {i}_end"
+    if loop.unrolling == "whole":
+        yield f"#pragma GCC unroll {loop.count}"
+    elif loop.unrolling == "twice":
+        # clang counts a loop in one register, and only loses by this.
+        yield from ("#if !defined(__clang__)", "#pragma GCC unroll 2", "#endif")
+    yield f"for (ptrdiff_t {start}; {condition}; {i}++) {{"
 
 
 class _Printer:
@@ -177,10 +184,8 @@ class _Printer:
                 )
                 yield f"@_{statement.procedure}({', '.join(passed)});"
             elif isinstance(statement, Loop):
-                i, inner = statement.index, statement.body
-                if statement.is_flat:
-                    yield f"#pragma GCC unroll {statement.count}"
-                yield f"for (ptrdiff_t {i} = 0; {_condition(statement)}; {i}++) {{"
+                inner = statement.body
+                yield from _opening(statement)
                 yield from (f"    {x}" for x in self._statements(inner, alone=len(inner) == 1))
                 yield "}"
             elif alone:
@@ -229,7 +234,11 @@ class _Printer:
                 self._words[name] = word
                 stores = (op.place for op in ops if op.kind == "store" and op.place)
                 const = "const " * all(place.array != base.array for place in stores)
-                lines.append(f"{const}{ELEMENTS[word]} *{name} = {_address(base + first, word)};")
+                address = _address(base + first, word)
+                is_fixed = base.array.startswith("table") and not base.strides
+                if is_fixed and len(offsets) > self._unit.registers:
+                    address = f"@_hidden({address})"
+                lines.append(f"{const}{ELEMENTS[word]} *{name} = {address};")
                 moved |= {base + offset: Place(name, offset - first) for offset in offsets}
         return lines, [replace(op, place=op.place and moved.get(op.place, op.place)) for op in ops]
 

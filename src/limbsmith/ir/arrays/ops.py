@@ -37,9 +37,9 @@ def _montgomery(a: int, b: int, companion: int, m: int, bits: int) -> int:
 
 
 def _weighed(x: Sequence[int], bits: int) -> int:
-    whole, fraction, m = x[6:]
+    u, v, m = x[6:]
     return sum(
-        a * c - m * _rounded(a * (c * whole + _rounded(c * fraction, bits - 1)), bits - 1)
+        a * c - m * _rounded(a * _rounded(c * u * v, bits - 1), bits - 1)
         for a, c in zip(x[0:6:2], x[1:6:2], strict=True)
     )
 
@@ -64,7 +64,7 @@ MEANINGS: dict[str, Callable[[Sequence[int], int], int]] = {
     # (a, v, s, m) does the same more finely: s is a power of two, and v s is near 2^(2w-1) / m.
     "freeze": lambda x, w: x[0] - x[3] * _rounded((x[0] * x[1] >> w) * x[2], w - 1),
     # (a, c, a', c', a", c", u, v, m) gives a c + a' c' + a" c" modulo m. Each quotient is estimated
-    # as by Shoup, from c 2^(w-1) / m; u and v are the two digits of 2^(2w-2) / m in radix 2^(w-1).
+    # as by Shoup, from c 2^(w-1) / m; u v is near 2^(2w-2) / m, and c u must fit in a word.
     "weigh": _weighed,
     # (a, 1/m mod 2^h, m) gives a / 2^h modulo m, where h is w/2 and m is below 2^h.
     "halve": lambda x, w: _montgomery(x[0], 1, x[1], x[2], w // 2),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from limbsmith.ir.arrays.ops import BITS, Word
 
@@ -83,13 +84,13 @@ class Limit:
 
 @dataclass(frozen=True)
 class Loop:
-    """`is_flat` asks the compiler to unroll it, and carries no meaning."""
+    """`unrolling` is for the compiler, and carries no meaning."""
 
     index: str
     count: int
     body: tuple["Statement", ...]
     limit: Limit | None = None
-    is_flat: bool = False
+    unrolling: Literal["whole", "twice"] | None = None
 
     def passes(self, indices: Mapping[str, int]) -> int:
         return min(self.count, self.limit.passes(indices)) if self.limit else self.count

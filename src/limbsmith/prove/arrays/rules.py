@@ -101,16 +101,16 @@ def _freeze(algebra: Algebra, bits: int, x: Cell, v: Cell, step: Cell, modulus: 
 
 
 def _weigh(algebra: Algebra, bits: int, *cells: Cell) -> Cell:
-    """With s = 2^(bits-1), a weight c has the companion c V / s, give or take 1/2. So a term leaves
-    a c (1 - m V / s^2), give or take a m / 2s and m/2."""
+    """With s = 2^(bits-1), a weight c has the companion c u v / s, give or take 1/2. So a term
+    leaves a c (1 - m u v / s^2), give or take a m / 2s and m/2."""
     half, m = bits - 1, _modulus(cells[8])
-    v = (_constant(cells[6], "the estimate") << half) + _constant(cells[7], "the estimate")
+    u, v = (_constant(cell, "the estimate") for cell in cells[6:8])
     total, form = 0, algebra.constant(0)
     for x, weight in zip(cells[0:6:2], cells[1:6:2], strict=True):
         a, c = (max(-lo, hi) for lo, hi, _ in (x, weight))
-        if (c * abs(v) + (1 << half - 1)) >> 2 * half:
+        if c * abs(u) >> half:
             raise ProofError(f"the companion of {weight[0]}..{weight[1]} does not fit in a word")
-        total += a * (c * abs((1 << 2 * half) - m * v) + (m << half - 1)) + (m << 2 * half - 1)
+        total += a * (c * abs((1 << 2 * half) - m * u * v) + (m << half - 1)) + (m << 2 * half - 1)
         form = algebra.plus(form, _mul(algebra, bits, x, weight)[2])
     bound = total >> 2 * half
     return -bound, bound, form if m == algebra.modulus else algebra.unknown()

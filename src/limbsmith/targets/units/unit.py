@@ -72,8 +72,7 @@ def weighing(spelled: Callable[[str, str, str], str]) -> str:
         return spelled("add", spelled("add", term("a", "b"), term("c", "d")), term("e", "f"))
 
     def quotient(x: str, weight: str) -> str:
-        whole, fraction = spelled("mullo", weight, "g"), spelled("mulhrs", weight, "h")
-        return spelled("mulhrs", x, spelled("add", whole, fraction))
+        return spelled("mulhrs", x, spelled("mulhrs", spelled("mullo", weight, "g"), "h"))
 
     return spelled("sub", total(partial(spelled, "mullo")), spelled("mullo", total(quotient), "i"))
 
@@ -94,6 +93,11 @@ def swaps(count: int, size: int) -> tuple[Sources, Sources]:
     """Exchange the odd runs of `size` lanes in one vector with the even runs in another."""
     low = tuple(lane + count - size if lane & size else lane for lane in range(count))
     return low, tuple(source + size for source in low)
+
+
+def doubled(count: int) -> tuple[Sources, Sources]:
+    """The first of each two lanes in both, and the second."""
+    return tuple(lane & ~1 for lane in range(count)), tuple(lane | 1 for lane in range(count))
 
 
 def slid(count: int, by: int) -> Sources:

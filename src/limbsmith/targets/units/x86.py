@@ -5,7 +5,16 @@ from dataclasses import replace
 from limbsmith.targets import x86
 from limbsmith.targets.units.doubles import barrier, fused_ops
 from limbsmith.targets.units.scalar import SINGLE_LANES
-from limbsmith.targets.units.unit import Lanes, Sources, Unit, reversal, swaps, weighing, zips
+from limbsmith.targets.units.unit import (
+    Lanes,
+    Sources,
+    Unit,
+    doubled,
+    reversal,
+    swaps,
+    weighing,
+    zips,
+)
 
 _REVERSED_BLOCK = "_mm_setr_epi8(14, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1)"
 # For each size of vector: how to swap runs of so many bits, and to reverse 16-bit lanes.
@@ -44,6 +53,10 @@ def _halfwords(bits: int) -> Lanes:
     picks: dict[Sources, tuple[str, str]] = {reversal(count): ("reverse", _REVERSALS[bits])}
     for sources, half in zip(zips(count, 8), ("lo", "hi"), strict=True):
         picks[sources] = f"zip_{half}", op(f"unpack{half}", "a", "b")
+    repeated = {256: "_mm256_broadcastsi128_si256", 512: "_mm512_broadcast_i32x4"}[bits]
+    for sources, name in zip(doubled(count), ("even", "odd"), strict=True):
+        block = ", ".join(str(2 * source + byte) for source in sources[:8] for byte in (0, 1))
+        picks[sources] = name, f"{mm}_shuffle_epi8(a, {repeated}(_mm_setr_epi8({block})))"
     for size, spellings in _SWAPS[bits].items():
         for sources, half, text in zip(
             swaps(count, size // 16), ("lo", "hi"), spellings, strict=True

@@ -8,7 +8,7 @@ coefficients.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from limbsmith.arith.rings.elements import element, padded, word_of
 from limbsmith.arith.rings.inverse.decisions import (
@@ -30,7 +30,7 @@ from limbsmith.arith.rings.wide import WideResidues
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.ops import RANGES
-from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
+from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Statement, looped
 from limbsmith.targets.units.unit import reversal
 
 F0 = Place("f0")
@@ -149,29 +149,33 @@ def _crossed(layout: Layout) -> Combination:
     return combine
 
 
-def _swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
+def _sweep(
+    layout: Layout, f: Place, g: Place, combine: Combination, passes: int, limit: Limit
+) -> Loop:
     b = layout.builder()
     for at in range(0, layout.width, layout.lanes):
         first, second = ((place + at).by(i=layout.width) for place in (f, g))
         for place, x in zip((first, second), combine(b, first, second + 1), strict=True):
             b.store(place, x)
-    return b.stage(f"Sweep {f.array} and {g.array}.")
+    stage, is_short = b.stage(f"Sweep {f.array} and {g.array}."), layout.width == layout.lanes > 1
+    return Loop("i", passes, (stage,), limit, "twice" if is_short and passes > 2 else None)
 
 
 def upper_sweep(layout: Layout, combine: Combination, left: Limit) -> Loop:
     """As many coefficients of f and g matter as there are steps `left`."""
     passes = -(-(layout.ring.degree + 1) // layout.width)
-    stage = _swept(layout, Place("f"), Place("g"), combine)
-    return Loop("i", passes, (stage,), Limit(layout.width, left.start, left.strides))
+    limit = replace(left, size=layout.width)
+    return _sweep(layout, Place("f"), Place("g"), combine, passes, limit)
 
 
 def lower_sweep(layout: Layout, combine: Combination) -> Loop:
-    """The cofactors' window moves down once in each batch."""
+    """The cofactors' window moves down once in each batch. Only the first step needs it to reach
+    above exponent 0, for w's constant term, so that pass is left out where the width allows."""
     batch, width = layout.batch, layout.width
     passes = max(-(-(layout.ring.degree + batch) // width), batch // width + 1)
     v, w = (Place(name, layout.origin + 1 - batch).by(b=-batch) for name in "vw")
-    stage = _swept(layout, v, w, combine)
-    return Loop("i", passes, (stage,), Limit(width, batch + 1, (("b", batch),)))
+    strides = (("b", batch), *[("j", -1)] * (width >= batch))
+    return _sweep(layout, v, w, combine, passes, Limit(width, batch + 1, strides))
 
 
 def crossed_steps(layout: Layout) -> Loop:

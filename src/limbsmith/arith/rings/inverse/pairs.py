@@ -15,6 +15,7 @@ from limbsmith.arith.rings.inverse.decisions import G0, SWAP, decision, held, se
 from limbsmith.arith.rings.residues import Residues
 from limbsmith.arith.rings.stages import Value
 from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage
+from limbsmith.targets.units.unit import doubled
 
 _F1, _G1, _LATE_SWAP = map(Place, ("f1", "g1", "late_swap"))
 _WEIGHTS = tuple(map(Place, ("by_g", "by_f", "by_e")))
@@ -33,18 +34,19 @@ class Pairs:
         return [self.layout.array(place.array, self.layout.lanes) for place in steering]
 
     def steps(self) -> Loop:
+        """The next pair's terms are fetched early, so that the cofactors' sweep hides the wait."""
         layout, ring = self.layout, self.layout.ring
         taken = (("b", -layout.batch), ("j", -2))
         pair = (
-            self._leading(),
             decision(layout.builder(), ring, layout.factor_bound),
             decision(layout.builder(), ring, layout.factor_bound, _G1, _LATE_SWAP),
             self._weights(),
             upper_sweep(layout, self._combined, Limit(1, steps_of(ring), taken)),
+            self._leading(),
             lower_sweep(layout, self._combined),
         )
         batch = Loop("j", layout.batch // 2, pair, Limit(2, steps_of(ring), taken[:1]))
-        return Loop("b", layout.batches, (batch,))
+        return Loop("once", 1, (self._leading(), Loop("b", layout.batches, (batch,))))
 
     @cached_property
     def _bound(self) -> int:
@@ -57,14 +59,22 @@ class Pairs:
         return self.layout.factor_bound
 
     def _sum(self, b: Residues, *terms: Value) -> Value:
-        weights = (b.load(place, self.layout.factor_bound) for place in _WEIGHTS)
+        weights = (b.load(place, b.heaviest) for place in _WEIGHTS)
         return b.weighed(list(zip(terms, weights, strict=True)))
 
     def _leading(self) -> Stage:
         b = self.layout.builder()
-        for i, (f, g) in enumerate(((F0, G0), (_F1, _G1))):
-            b.store(f, b.broadcast(Place("f", i), self._bound))
-            b.store(g, b.within(b.broadcast(Place("g", i + 1), self._bound), b.modulus - 1))
+        for places, start, bound in (
+            ((F0, _F1), Place("f"), self._bound),
+            ((G0, _G1), Place("g", 1), self.layout.factor_bound),
+        ):
+            if b.lanes.period == len(places):
+                both = b.within(b.op("spread", self._bound, imm=(2,), place=start), bound)
+                terms = [b.pick(each, both, both) for each in doubled(b.lanes.count)]
+            else:
+                terms = [b.within(b.broadcast(start + i, self._bound), bound) for i in (0, 1)]
+            for place, term in zip(places, terms, strict=True):
+                b.store(place, term)
         return b.stage("The first two terms.")
 
     def _weights(self) -> Stage:
@@ -81,7 +91,7 @@ class Pairs:
             b.minus(b.montgomery(f1, g0), b.montgomery(g1, f0)),
         )
         for place, weight in zip(_WEIGHTS, weights, strict=True):
-            b.store(place, b.within(weight, small))
+            b.store(place, b.within(weight, b.heaviest))
         return b.stage("The weights of two steps.")
 
     def _combined(self, b: Residues, first: Place, second: Place) -> tuple[Value, Value]:

@@ -65,9 +65,13 @@ class _Rows(StageBuilder):
         """Bit 0, as a mask."""
         return negative(self, self.left(x, 63))
 
-    def first(self, x: Value) -> Value:
-        """The first lane, in all of them."""
-        return self.pick((0,) * self.lanes.count, x, x) if self.lanes.count > 1 else x
+    def first_bit(self, x: Value) -> Value:
+        """Bit 0 of the first lane, as a mask in every lane. The next step waits for this, and the
+        AND can join the logic before it, where a shift could not."""
+        if self.lanes.count == 1:
+            return self.lowest(x)
+        bit = held(self, self.both(x, self.const(1)))
+        return self.sub(self.const(0), self.pick((0,) * self.lanes.count, bit, bit))
 
     def straddling(self, place: Place, by: int) -> Value:
         """The vector at `place` + `by`, from the two that it lies in. One load would have to wait
@@ -137,7 +141,7 @@ class Slices:
         """Slices that fit in half the registers can stay there, if every step takes them whole."""
         count = self._words // self._lanes
         if count > 1 and count * len(self._slices()) <= self.shop.unit.registers // 2:
-            return Loop("i", count, (stage,), is_flat=True)
+            return Loop("i", count, (stage,), unrolling="whole")
         return Loop("i", count, (stage,), limit)
 
     def _entry(self) -> Iterator[Statement]:
@@ -183,8 +187,8 @@ class Slices:
     def _leading(self) -> Stage:
         b = self._builder()
         g, f_sign, g_sign = (b.row(Place(x)) for x in ("g", "f_sign", "g_sign"))
-        b.store(G0, b.lowest(b.first(g)))
-        b.store(_SIGN, b.lowest(b.first(b.xor(b.xor(f_sign, b.const(1)), g_sign))))
+        b.store(G0, b.first_bit(g))
+        b.store(_SIGN, b.first_bit(b.xor(b.xor(f_sign, g_sign), b.const(1))))
         return b.stage("The magnitude and the sign of -g0 / f0.")
 
     def _swept(self, first: str, second: str, start: int) -> Stage:
@@ -193,7 +197,7 @@ class Slices:
         places = [(x + start).by(i=self._lanes) for x in (*_planes(first), *_planes(second))]
         f, f_sign, g, g_sign = (held(b, b.row(place)) for place in places)
         term = b.both(f, b.row(G0))
-        alike = b.xor(b.xor(b.xor(f_sign, b.row(_SIGN)), g_sign), g)
+        alike = b.xor(held(b, b.xor(b.xor(f_sign, g_sign), g)), b.row(_SIGN))
         results = (
             select(b, b.row(SWAP), g, f),
             select(b, b.row(SWAP), g_sign, f_sign),

@@ -132,7 +132,9 @@ class _Follower:
     def _leading(self, depth: int, visit: Visit) -> None:
         pair = self._upper
         starts = visit.start("f"), visit.start("g")
-        visit.require(starts == (0, 1) and pair.top >= depth - 1, "they are not the constant terms")
+        # Terms that are fetched after the last step steer nothing.
+        are_right = pair.top >= depth - 1 or pair.steps == self._outline.steps
+        visit.require(starts == (0, 1) and are_right, "they are not the constant terms")
         visit.require(len(visit.part.reads) == 2, "it reads something else")
         self._apply(visit, self._lemmas.leading)
         self._tag(visit, pair.steps, *visit.part.writes)
@@ -178,6 +180,8 @@ class _Follower:
         self._factors.add((lemma.__name__, self._apply(visit, lemma, f, g)))
         if hi < pair.empty or pair.top < math.inf:
             pair.top = min(hi, pair.top + 1 - depth) - 1
+        if pair.is_growing:
+            pair.empty = 0
 
     def leave(self) -> None:
         outline, algebra, n = self._outline, self._lemmas.algebra, self._outline.n

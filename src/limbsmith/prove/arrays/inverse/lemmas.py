@@ -81,7 +81,7 @@ class Lemmas:
         return Lemma(self._check(part, bounds, (f, g), expected).bounds, factor)
 
     def weights(self, part: Part, bounds: Bounds) -> Lemma:
-        """Two steps, over some nonzero factor. After the first, the constant terms are e0 and h0."""
+        """Of two steps, times some nonzero factor. e0 and h0 are the constant terms in between."""
         algebra, times = self.algebra, self.algebra.times
         f0, f1, g0, g1 = map(algebra.given, ("f0", "f1", "g0", "g1"))
         factor = self._factor(part, bounds, (), "by_g", times(f0, f0))

@@ -11,10 +11,11 @@ and (v, w) = (0, 1), and take 2n - 1 steps. Then delta is twice the degree of gc
 
 These lemmas are not checked by machine either. Most are inductions on the steps, k.
 1. f0 is never 0, and |delta| <= k + 1.
-2. f has no exponent above n, nor g above n - 1. v and w have none above 0, or below -k.
-3. Let each step give g and w a nonzero factor, and f and v another. Then (f, v) and (g, w) each have
-   such a factor throughout, so the swaps, delta and v / f0 are as they were. In particular, a step
-   may take f0 g - g0 f whether it swaps or not.
+2. f has no exponent above n, nor g above n - 1. v and w have none above 0, or below -k;
+   and after the first step, which divides it by x, w has none above -1.
+3. Let each step give g and w a nonzero factor, and f and v another. Then (f, v) and (g, w) each
+   have such a factor throughout, so the swaps, delta and v / f0 are as they were. In particular, a
+   step may take f0 g - g0 f whether it swaps or not.
 4. After one step more, making 2n, delta is 1 exactly if it was 0; then f and v are unchanged.
 5. delta + k is odd. So for an even k, if delta > 0 after the next step, then that step did not swap
    though delta was positive: g0 was 0, and the step only multiplied g and w by f0 / x. The step
