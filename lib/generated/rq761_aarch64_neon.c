@@ -4,6 +4,7 @@
  * Target aarch64-neon.
  * Plan of mul: ntt-3x512.
  * Plan of mul_small: ntt-3x512.
+ * Plan of mul_ternary: ntt-3x512.
  *
  * Proved of the stages and the loops around them, before printing: for all inputs in the stated
  * ranges, no word overflows, no access leaves its array, and the results are right. Inversion
@@ -269,11 +270,13 @@ static inline int64_t limbsmith_rq761_aarch64_neon_sign(int64_t x)
 	return mask;
 }
 
-/* A compiler that sees a table's values builds them in registers, which is slower than a load. */
+/* A compiler that sees a table's values builds them in registers, which is slower than a load. One
+ * that sees the same loads in each pass of a loop copies more than the registers hold to the stack.
+ */
 static inline const void *limbsmith_rq761_aarch64_neon_hidden(const void *table)
 {
 #if defined(__GNUC__)
-	__asm__("" : "+r"(table));
+	__asm__ __volatile__("" : "+r"(table));
 #endif
 	return table;
 }
@@ -400,7 +403,7 @@ static inline int16_t limbsmith_rq761_aarch64_neon_vsub_i16x1(int16_t a, int16_t
 #define VSUB_I16X1 limbsmith_rq761_aarch64_neon_vsub_i16x1
 static inline int16x8_t limbsmith_rq761_aarch64_neon_vweigh(int16x8_t a, int16x8_t b, int16x8_t c, int16x8_t d, int16x8_t e, int16x8_t f, int16x8_t g, int16x8_t h, int16x8_t i)
 {
-	return vreinterpretq_s16_u16(vsubq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b)))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(c), vreinterpretq_u16_s16(d))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(e), vreinterpretq_u16_s16(f))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vqrdmulhq_s16(a, vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(b), vreinterpretq_u16_s16(g)))), vreinterpretq_u16_s16(vqrdmulhq_s16(b, h)))))), vreinterpretq_u16_s16(vqrdmulhq_s16(c, vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(d), vreinterpretq_u16_s16(g)))), vreinterpretq_u16_s16(vqrdmulhq_s16(d, h))))))))), vreinterpretq_u16_s16(vqrdmulhq_s16(e, vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(f), vreinterpretq_u16_s16(g)))), vreinterpretq_u16_s16(vqrdmulhq_s16(f, h))))))))), vreinterpretq_u16_s16(i))))));
+	return vreinterpretq_s16_u16(vsubq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b)))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(c), vreinterpretq_u16_s16(d))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(e), vreinterpretq_u16_s16(f))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vqrdmulhq_s16(a, vqrdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(b), vreinterpretq_u16_s16(g))), h))), vreinterpretq_u16_s16(vqrdmulhq_s16(c, vqrdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(d), vreinterpretq_u16_s16(g))), h)))))), vreinterpretq_u16_s16(vqrdmulhq_s16(e, vqrdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(f), vreinterpretq_u16_s16(g))), h)))))), vreinterpretq_u16_s16(i))))));
 }
 #define VWEIGH limbsmith_rq761_aarch64_neon_vweigh
 static inline int16x8_t limbsmith_rq761_aarch64_neon_vzip_hi(int16x8_t a, int16x8_t b)
@@ -1222,6 +1225,26 @@ static void limbsmith_rq761_aarch64_neon_mul_small_stages(int16_t *r, const int1
 	}
 }
 
+/* r = a b modulo 4591 and f.
+ * In  a: 761 in -1..1, then 7 zeros.
+ * In  b: 761 in -1..1, then 7 zeros.
+ * Out r: 761 in -2295..2295, then 7 zeros.
+ */
+static void limbsmith_rq761_aarch64_neon_mul_ternary_stages(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	const int16_t *table_i16 = limbsmith_rq761_aarch64_neon_hidden(limbsmith_rq761_aarch64_neon_table_i16);
+	_Alignas(64) int16_t r7681[768];
+	_Alignas(64) int16_t digit7681[768];
+	limbsmith_rq761_aarch64_neon_product_7681(r7681, a, b);
+	for (ptrdiff_t i = 0; i < 96; i++) {
+		/* From the remainders to coefficients modulo 4591. */
+		int16x8_t v0;
+		v0 = VLOAD(r7681 + 8 * i); VSTORE(digit7681 + 8 * i, v0);
+		v0 = VFREEZE(v0, VSPREAD(table_i16 + 6384), VSPREAD(table_i16 + 6385), VSPREAD(table_i16 + 6380));
+		VSTORE(r + 8 * i, v0);
+	}
+}
+
 /* In  a: 761 in -2295..2295, then 7 zeros.
  * Out r: 761 in -2295..2295, then 7 zeros.
  * Out ok: 1 in 0..1.
@@ -1270,63 +1293,72 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		/* g is the element, reversed. */
 		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
 	}
-	for (ptrdiff_t b = 0; b < 48; b++) {
-		for (ptrdiff_t j = 0; 2 * j < (1522 - 32 * b < 32 ? 1522 - 32 * b : 32); j++) {
-			{
-				/* The first two terms. */
-				int16x8_t v0, v1, v2;
-				VSTORE(f0, VSPREAD(f)); v0 = VSPREAD(table_i16 + 6383); v1 = VSPREAD(table_i16 + 6380);
-				v2 = VSQUEEZE(VSPREAD(g + 1), v0, v1); VSTORE(g0, v2); VSTORE(f1, VSPREAD(f + 1));
-				v1 = VSQUEEZE(VSPREAD(g + 2), v0, v1); VSTORE(g1, v1);
-			}
-			{
-				/* Swap if delta > 0 and g0 is not 0. */
-				int16x8_t v0, v1, v2, v3, v4;
-				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
-			}
-			{
-				/* Swap if delta > 0 and g1 is not 0. */
-				int16x8_t v0, v1, v2, v3, v4;
-				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
-				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
-			}
-			{
-				/* The weights of two steps. */
-				int16x8_t v0, v1, v2, v3, v4, v5;
-				v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6386);
-				v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
-				v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
-				v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 6383), v4);
-				VSTORE(by_e, v4);
-			}
-			for (ptrdiff_t i = 0; 16 * i < (1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768); i++) {
-				/* Sweep f and g. */
-				int16_t *p0 = g + 16 * i;
-				int16_t *p1 = f + 16 * i;
-				int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
-				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
-				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 6380);
-				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
-				v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
-				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
-				VSTORE(p0 + 8, v11);
-			}
-			for (ptrdiff_t i = 0; 16 * i < (33 + 32 * b < 800 ? 33 + 32 * b : 800); i++) {
-				/* Sweep v and w. */
-				int16_t *p0 = w + (-32 * b + 16 * i + 1504);
-				int16_t *p1 = v + (-32 * b + 16 * i + 1504);
-				int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
-				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
-				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 6380);
-				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
-				v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
-				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
-				VSTORE(p0 + 8, v11);
+	for (ptrdiff_t once = 0; once < 1; once++) {
+		{
+			/* The first two terms. */
+			int16x8_t v0, v1, v2;
+			v0 = VSPREAD(f + 1); VSTORE(f0, VSPREAD(f)); VSTORE(f1, v0); v0 = VSPREAD(table_i16 + 6383);
+			v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VSPREAD(g + 1), v0, v1);
+			v1 = VSQUEEZE(VSPREAD(g + 2), v0, v1); VSTORE(g0, v2); VSTORE(g1, v1);
+		}
+		for (ptrdiff_t b = 0; b < 48; b++) {
+			for (ptrdiff_t j = 0, j_end = 1522 - 32 * b < 32 ? 1522 - 32 * b : 32; 2 * j < j_end; j++) {
+				{
+					/* Swap if delta > 0 and g0 is not 0. */
+					int16x8_t v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
+				}
+				{
+					/* Swap if delta > 0 and g1 is not 0. */
+					int16x8_t v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
+				}
+				{
+					/* The weights of two steps. */
+					int16x8_t v0, v1, v2, v3, v4, v5;
+					v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6386);
+					v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
+					v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
+					v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 6383), v4);
+					VSTORE(by_e, v4);
+				}
+				for (ptrdiff_t i = 0, i_end = 1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768; 16 * i < i_end; i++) {
+					/* Sweep f and g. */
+					int16_t *p0 = g + 16 * i;
+					int16_t *p1 = f + 16 * i;
+					int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 6380);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
+					VSTORE(p0 + 8, v11);
+				}
+				{
+					/* The first two terms. */
+					int16x8_t v0, v1, v2;
+					v0 = VSPREAD(f + 1); VSTORE(f0, VSPREAD(f)); VSTORE(f1, v0); v0 = VSPREAD(table_i16 + 6383);
+					v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VSPREAD(g + 1), v0, v1);
+					v1 = VSQUEEZE(VSPREAD(g + 2), v0, v1); VSTORE(g0, v2); VSTORE(g1, v1);
+				}
+				for (ptrdiff_t i = 0, i_end = 33 + 32 * b < 800 ? 33 + 32 * b : 800; 16 * i < i_end; i++) {
+					/* Sweep v and w. */
+					int16_t *p0 = w + (-32 * b + 16 * i + 1504);
+					int16_t *p1 = v + (-32 * b + 16 * i + 1504);
+					int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 6380);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
+					VSTORE(p0 + 8, v11);
+				}
 			}
 		}
 	}
@@ -1402,6 +1434,11 @@ void limbsmith_rq761_aarch64_neon_mul(int16_t *r, const int16_t *a, const int16_
 void limbsmith_rq761_aarch64_neon_mul_small(int16_t *r, const int16_t *a, const int16_t *b)
 {
 	limbsmith_rq761_aarch64_neon_mul_small_stages(r, a, b);
+}
+
+void limbsmith_rq761_aarch64_neon_mul_ternary(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	limbsmith_rq761_aarch64_neon_mul_ternary_stages(r, a, b);
 }
 
 unsigned limbsmith_rq761_aarch64_neon_inv(int16_t *r, const int16_t *a)

@@ -4,6 +4,7 @@
  * Target avx2.
  * Plan of mul: ntt-3x512.
  * Plan of mul_small: ntt-3x512.
+ * Plan of mul_ternary: ntt-3x512.
  *
  * Proved of the stages and the loops around them, before printing: for all inputs in the stated
  * ranges, no word overflows, no access leaves its array, and the results are right. Inversion
@@ -298,11 +299,13 @@ static inline int64_t limbsmith_rq761_avx2_sign(int64_t x)
 	return mask;
 }
 
-/* A compiler that sees a table's values builds them in registers, which is slower than a load. */
+/* A compiler that sees a table's values builds them in registers, which is slower than a load. One
+ * that sees the same loads in each pass of a loop copies more than the registers hold to the stack.
+ */
 static inline const void *limbsmith_rq761_avx2_hidden(const void *table)
 {
 #if defined(__GNUC__)
-	__asm__("" : "+r"(table));
+	__asm__ __volatile__("" : "+r"(table));
 #endif
 	return table;
 }
@@ -337,6 +340,12 @@ static inline int16_t limbsmith_rq761_avx2_vconst_i16x1(int16_t a)
 	return a;
 }
 #define VCONST_I16X1 limbsmith_rq761_avx2_vconst_i16x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_veven(__m256i a)
+{
+	return _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13)));
+}
+#define VEVEN limbsmith_rq761_avx2_veven
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vfreeze(__m256i a, __m256i b, __m256i c, __m256i d)
 {
@@ -391,6 +400,12 @@ static inline int16_t limbsmith_rq761_avx2_vnegative_i16x1(int16_t a)
 	return (int16_t)limbsmith_rq761_avx2_sign(a);
 }
 #define VNEGATIVE_I16X1 limbsmith_rq761_avx2_vnegative_i16x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_vodd(__m256i a)
+{
+	return _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 3, 2, 3, 6, 7, 6, 7, 10, 11, 10, 11, 14, 15, 14, 15)));
+}
+#define VODD limbsmith_rq761_avx2_vodd
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vreverse(__m256i a)
 {
@@ -472,7 +487,7 @@ static inline __m256i limbsmith_rq761_avx2_vswap128_lo(__m256i a, __m256i b)
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vweigh(__m256i a, __m256i b, __m256i c, __m256i d, __m256i e, __m256i f, __m256i g, __m256i h, __m256i i)
 {
-	return _mm256_sub_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_mullo_epi16(c, d)), _mm256_mullo_epi16(e, f)), _mm256_mullo_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mulhrs_epi16(a, _mm256_add_epi16(_mm256_mullo_epi16(b, g), _mm256_mulhrs_epi16(b, h))), _mm256_mulhrs_epi16(c, _mm256_add_epi16(_mm256_mullo_epi16(d, g), _mm256_mulhrs_epi16(d, h)))), _mm256_mulhrs_epi16(e, _mm256_add_epi16(_mm256_mullo_epi16(f, g), _mm256_mulhrs_epi16(f, h)))), i));
+	return _mm256_sub_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_mullo_epi16(c, d)), _mm256_mullo_epi16(e, f)), _mm256_mullo_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mulhrs_epi16(a, _mm256_mulhrs_epi16(_mm256_mullo_epi16(b, g), h)), _mm256_mulhrs_epi16(c, _mm256_mulhrs_epi16(_mm256_mullo_epi16(d, g), h))), _mm256_mulhrs_epi16(e, _mm256_mulhrs_epi16(_mm256_mullo_epi16(f, g), h))), i));
 }
 #define VWEIGH limbsmith_rq761_avx2_vweigh
 __attribute__((target("avx2")))
@@ -1216,6 +1231,27 @@ static void limbsmith_rq761_avx2_mul_small_stages(int16_t *r, const int16_t *a, 
 	}
 }
 
+/* r = a b modulo 4591 and f.
+ * In  a: 761 in -1..1, then 7 zeros.
+ * In  b: 761 in -1..1, then 7 zeros.
+ * Out r: 761 in -2295..2295, then 7 zeros.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_rq761_avx2_mul_ternary_stages(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	const int16_t *table_i16 = limbsmith_rq761_avx2_hidden(limbsmith_rq761_avx2_table_i16);
+	_Alignas(64) int16_t r7681[768];
+	_Alignas(64) int16_t digit7681[768];
+	limbsmith_rq761_avx2_product_7681(r7681, a, b);
+	for (ptrdiff_t i = 0; i < 48; i++) {
+		/* From the remainders to coefficients modulo 4591. */
+		__m256i v0;
+		v0 = VLOAD(r7681 + 16 * i); VSTORE(digit7681 + 16 * i, v0);
+		v0 = VFREEZE(v0, VSPREAD(table_i16 + 5998), VSPREAD(table_i16 + 6000), VSPREAD(table_i16 + 5990));
+		VSTORE(r + 16 * i, v0);
+	}
+}
+
 /* In  a: 761 in -2295..2295, then 7 zeros.
  * Out r: 761 in -2295..2295, then 7 zeros.
  * Out ok: 1 in 0..1.
@@ -1265,63 +1301,72 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		/* g is the element, reversed. */
 		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
 	}
-	for (ptrdiff_t b = 0; b < 48; b++) {
-		for (ptrdiff_t j = 0; 2 * j < (1522 - 32 * b < 32 ? 1522 - 32 * b : 32); j++) {
-			{
-				/* The first two terms. */
-				__m256i v0, v1, v2;
-				VSTORE(f0, VBROADCAST(f)); v0 = VSPREAD(table_i16 + 5996); v1 = VSPREAD(table_i16 + 5990);
-				v2 = VSQUEEZE(VBROADCAST(g + 1), v0, v1); VSTORE(g0, v2); VSTORE(f1, VBROADCAST(f + 1));
-				v1 = VSQUEEZE(VBROADCAST(g + 2), v0, v1); VSTORE(g1, v1);
-			}
-			{
-				/* Swap if delta > 0 and g0 is not 0. */
-				__m256i v0, v1, v2, v3, v4;
-				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
-			}
-			{
-				/* Swap if delta > 0 and g1 is not 0. */
-				__m256i v0, v1, v2, v3, v4;
-				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
-				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
-			}
-			{
-				/* The weights of two steps. */
-				__m256i v0, v1, v2, v3, v4, v5;
-				v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6002);
-				v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
-				v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
-				v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 5996), v4);
-				VSTORE(by_e, v4);
-			}
-			for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768); i++) {
-				/* Sweep f and g. */
-				int16_t *p0 = g + 32 * i;
-				int16_t *p1 = f + 32 * i;
-				__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
-				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
-				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 5990);
-				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
-				v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
-				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
-				VSTORE(p0 + 16, v11);
-			}
-			for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 800 ? 33 + 32 * b : 800); i++) {
-				/* Sweep v and w. */
-				int16_t *p0 = w + (-32 * b + 32 * i + 1504);
-				int16_t *p1 = v + (-32 * b + 32 * i + 1504);
-				__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
-				v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-				v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
-				v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(7); v10 = VCONST(4503); v11 = VSPREAD(table_i16 + 5990);
-				v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
-				v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
-				v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
-				VSTORE(p0 + 16, v11);
+	for (ptrdiff_t once = 0; once < 1; once++) {
+		{
+			/* The first two terms. */
+			__m256i v0, v1;
+			v0 = VSPREAD(f); v1 = VEVEN(v0); v0 = VODD(v0); VSTORE(f0, v1); VSTORE(f1, v0);
+			v0 = VSQUEEZE(VSPREAD(g + 1), VSPREAD(table_i16 + 5996), VSPREAD(table_i16 + 5990)); v1 = VEVEN(v0);
+			v0 = VODD(v0); VSTORE(g0, v1); VSTORE(g1, v0);
+		}
+		for (ptrdiff_t b = 0; b < 48; b++) {
+			for (ptrdiff_t j = 0, j_end = 1522 - 32 * b < 32 ? 1522 - 32 * b : 32; 2 * j < j_end; j++) {
+				{
+					/* Swap if delta > 0 and g0 is not 0. */
+					__m256i v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
+				}
+				{
+					/* Swap if delta > 0 and g1 is not 0. */
+					__m256i v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
+				}
+				{
+					/* The weights of two steps. */
+					__m256i v0, v1, v2, v3, v4, v5;
+					v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6002);
+					v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
+					v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
+					v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 5996), v4);
+					VSTORE(by_e, v4);
+				}
+				for (ptrdiff_t i = 0, i_end = 1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768; 32 * i < i_end; i++) {
+					/* Sweep f and g. */
+					int16_t *p0 = g + 32 * i;
+					int16_t *p1 = f + 32 * i;
+					__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 5990);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
+					VSTORE(p0 + 16, v11);
+				}
+				{
+					/* The first two terms. */
+					__m256i v0, v1;
+					v0 = VSPREAD(f); v1 = VEVEN(v0); v0 = VODD(v0); VSTORE(f0, v1); VSTORE(f1, v0);
+					v0 = VSQUEEZE(VSPREAD(g + 1), VSPREAD(table_i16 + 5996), VSPREAD(table_i16 + 5990)); v1 = VEVEN(v0);
+					v0 = VODD(v0); VSTORE(g0, v1); VSTORE(g1, v0);
+				}
+				for (ptrdiff_t i = 0, i_end = 33 + 32 * b - j < 800 ? 33 + 32 * b - j : 800; 32 * i < i_end; i++) {
+					/* Sweep v and w. */
+					int16_t *p0 = w + (-32 * b + 32 * i + 1504);
+					int16_t *p1 = v + (-32 * b + 32 * i + 1504);
+					__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 5990);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
+					VSTORE(p0 + 16, v11);
+				}
 			}
 		}
 	}
@@ -1366,6 +1411,7 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VBROADCAST
 #undef VCONST
 #undef VCONST_I16X1
+#undef VEVEN
 #undef VFREEZE
 #undef VHELD
 #undef VLOAD
@@ -1375,6 +1421,7 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VMUL
 #undef VNEGATIVE
 #undef VNEGATIVE_I16X1
+#undef VODD
 #undef VREVERSE
 #undef VSCALE
 #undef VSELECT
@@ -1400,6 +1447,11 @@ void limbsmith_rq761_avx2_mul(int16_t *r, const int16_t *a, const int16_t *b)
 void limbsmith_rq761_avx2_mul_small(int16_t *r, const int16_t *a, const int16_t *b)
 {
 	limbsmith_rq761_avx2_mul_small_stages(r, a, b);
+}
+
+void limbsmith_rq761_avx2_mul_ternary(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	limbsmith_rq761_avx2_mul_ternary_stages(r, a, b);
 }
 
 unsigned limbsmith_rq761_avx2_inv(int16_t *r, const int16_t *a)

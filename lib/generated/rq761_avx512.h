@@ -4,6 +4,7 @@
  * Target avx512.
  * Plan of mul: ntt-3x512.
  * Plan of mul_small: ntt-3x512.
+ * Plan of mul_ternary: ntt-3x512.
  *
  * Proved of the stages and the loops around them, before printing: for all inputs in the stated
  * ranges, no word overflows, no access leaves its array, and the results are right. Inversion
@@ -27,6 +28,8 @@ extern "C" {
 void limbsmith_rq761_avx512_mul(int16_t *r, const int16_t *a, const int16_t *b);
 /* r = a b, where every coefficient of b lies in -2..2. */
 void limbsmith_rq761_avx512_mul_small(int16_t *r, const int16_t *a, const int16_t *b);
+/* r = a b, where every coefficient of both lies in -1..1. */
+void limbsmith_rq761_avx512_mul_ternary(int16_t *r, const int16_t *a, const int16_t *b);
 /* r = 1/a, and returns 1; or where there is none, r = 0, and returns 0. */
 unsigned limbsmith_rq761_avx512_inv(int16_t *r, const int16_t *a);
 

@@ -4,6 +4,7 @@
  * Target portable32.
  * Plan of mul: ntt-3x512.
  * Plan of mul_small: ntt-3x512.
+ * Plan of mul_ternary: ntt-3x512.
  *
  * Proved of the stages and the loops around them, before printing: for all inputs in the stated
  * ranges, no word overflows, no access leaves its array, and the results are right. Inversion
@@ -273,11 +274,13 @@ static inline int64_t limbsmith_rq761_portable32_sign(int64_t x)
 	return mask;
 }
 
-/* A compiler that sees a table's values builds them in registers, which is slower than a load. */
+/* A compiler that sees a table's values builds them in registers, which is slower than a load. One
+ * that sees the same loads in each pass of a loop copies more than the registers hold to the stack.
+ */
 static inline const void *limbsmith_rq761_portable32_hidden(const void *table)
 {
 #if defined(__GNUC__)
-	__asm__("" : "+r"(table));
+	__asm__ __volatile__("" : "+r"(table));
 #endif
 	return table;
 }
@@ -344,7 +347,7 @@ static inline int16_t limbsmith_rq761_portable32_vsub(int16_t a, int16_t b)
 #define VSUB limbsmith_rq761_portable32_vsub
 static inline int16_t limbsmith_rq761_portable32_vweigh(int16_t a, int16_t b, int16_t c, int16_t d, int16_t e, int16_t f, int16_t g, int16_t h, int16_t i)
 {
-	return (int16_t)((int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)a * b) + (int16_t)((int32_t)c * d)) + (int16_t)((int32_t)e * f)) - (int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)(int16_t)(((int32_t)a * (int16_t)((int32_t)(int16_t)((int32_t)b * g) + (int16_t)(((int32_t)b * h + 16384) >> 15)) + 16384) >> 15) + (int16_t)(((int32_t)c * (int16_t)((int32_t)(int16_t)((int32_t)d * g) + (int16_t)(((int32_t)d * h + 16384) >> 15)) + 16384) >> 15)) + (int16_t)(((int32_t)e * (int16_t)((int32_t)(int16_t)((int32_t)f * g) + (int16_t)(((int32_t)f * h + 16384) >> 15)) + 16384) >> 15)) * i)));
+	return (int16_t)((int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)a * b) + (int16_t)((int32_t)c * d)) + (int16_t)((int32_t)e * f)) - (int16_t)((int32_t)(int16_t)((int32_t)(int16_t)((int32_t)(int16_t)(((int32_t)a * (int16_t)(((int32_t)(int16_t)((int32_t)b * g) * h + 16384) >> 15) + 16384) >> 15) + (int16_t)(((int32_t)c * (int16_t)(((int32_t)(int16_t)((int32_t)d * g) * h + 16384) >> 15) + 16384) >> 15)) + (int16_t)(((int32_t)e * (int16_t)(((int32_t)(int16_t)((int32_t)f * g) * h + 16384) >> 15) + 16384) >> 15)) * i)));
 }
 #define VWEIGH limbsmith_rq761_portable32_vweigh
 
@@ -1055,6 +1058,24 @@ static void limbsmith_rq761_portable32_mul_small_stages(int16_t *r, const int16_
 	}
 }
 
+/* r = a b modulo 4591 and f.
+ * In  a: 761 in -1..1, then 7 zeros.
+ * In  b: 761 in -1..1, then 7 zeros.
+ * Out r: 761 in -2295..2295, then 7 zeros.
+ */
+static void limbsmith_rq761_portable32_mul_ternary_stages(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	_Alignas(64) int16_t r7681[768];
+	_Alignas(64) int16_t digit7681[768];
+	limbsmith_rq761_portable32_product_7681(r7681, a, b);
+	for (ptrdiff_t i = 0; i < 768; i++) {
+		/* From the remainders to coefficients modulo 4591. */
+		int16_t v0;
+		v0 = VLOAD(r7681 + i); VSTORE(digit7681 + i, v0); v0 = VFREEZE(v0, VCONST(29235), VCONST(16), VCONST(4591));
+		VSTORE(r + i, v0);
+	}
+}
+
 /* In  a: 761 in -2295..2295, then 7 zeros.
  * Out r: 761 in -2295..2295, then 7 zeros.
  * Out ok: 1 in 0..1.
@@ -1102,51 +1123,59 @@ static void limbsmith_rq761_portable32_inverse(int16_t *r, int16_t *ok, const in
 		/* g is the element, reversed. */
 		VSTORE(g + (-1 * i + 761), VLOAD(a + i));
 	}
-	for (ptrdiff_t b = 0; b < 48; b++) {
-		for (ptrdiff_t j = 0; 2 * j < (1522 - 32 * b < 32 ? 1522 - 32 * b : 32); j++) {
-			{
-				/* The first two terms. */
-				int16_t v0, v1, v2;
-				VSTORE(f0, VLOAD(f)); v0 = VCONST(7); v1 = VCONST(4591); v2 = VSQUEEZE(VLOAD(g + 1), v0, v1);
-				VSTORE(g0, v2); VSTORE(f1, VLOAD(f + 1)); v1 = VSQUEEZE(VLOAD(g + 2), v0, v1); VSTORE(g1, v1);
-			}
-			{
-				/* Swap if delta > 0 and g0 is not 0. */
-				int16_t v0, v1, v2, v3, v4;
-				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
-			}
-			{
-				/* Swap if delta > 0 and g1 is not 0. */
-				int16_t v0, v1, v2, v3, v4;
-				v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-				v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
-				v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
-			}
-			{
-				/* The weights of two steps. */
-				int16_t v0, v1, v2, v3, v4, v5;
-				v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VCONST(15631); v4 = VCONST(4591);
-				v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4); v2 = VSUB(VCONST(0), v2);
-				v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4); v3 = VSUB(v1, v3);
-				VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VCONST(7), v4); VSTORE(by_e, v4);
-			}
-			for (ptrdiff_t i = 0; i < (1522 - 32 * b - 2 * j < 762 ? 1522 - 32 * b - 2 * j : 762); i++) {
-				/* Sweep f and g. */
-				int16_t v0, v1, v2;
-				v0 = VSELECT(VLOAD(swap), VLOAD(g + i + 1), VLOAD(f + i)); v1 = VLOAD(g + i + 2);
-				v2 = VSELECT(VLOAD(late_swap), v1, v0);
-				v0 = VWEIGH(v1, VLOAD(by_g), VLOAD(f + i + 1), VLOAD(by_f), v0, VLOAD(by_e), VCONST(7), VCONST(4503), VCONST(4591));
-				VSTORE(f + i, v2); VSTORE(g + i, v0);
-			}
-			for (ptrdiff_t i = 0; i < (33 + 32 * b < 793 ? 33 + 32 * b : 793); i++) {
-				/* Sweep v and w. */
-				int16_t v0, v1, v2;
-				v0 = VSELECT(VLOAD(swap), VLOAD(w + (-32 * b + i + 1505)), VLOAD(v + (-32 * b + i + 1504)));
-				v1 = VLOAD(w + (-32 * b + i + 1506)); v2 = VSELECT(VLOAD(late_swap), v1, v0);
-				v0 = VWEIGH(v1, VLOAD(by_g), VLOAD(v + (-32 * b + i + 1505)), VLOAD(by_f), v0, VLOAD(by_e), VCONST(7), VCONST(4503), VCONST(4591));
-				VSTORE(v + (-32 * b + i + 1504), v2); VSTORE(w + (-32 * b + i + 1504), v0);
+	for (ptrdiff_t once = 0; once < 1; once++) {
+		{
+			/* The first two terms. */
+			int16_t v0, v1, v2;
+			v0 = VLOAD(f + 1); VSTORE(f0, VLOAD(f)); VSTORE(f1, v0); v0 = VCONST(7); v1 = VCONST(4591);
+			v2 = VSQUEEZE(VLOAD(g + 1), v0, v1); v1 = VSQUEEZE(VLOAD(g + 2), v0, v1); VSTORE(g0, v2); VSTORE(g1, v1);
+		}
+		for (ptrdiff_t b = 0; b < 48; b++) {
+			for (ptrdiff_t j = 0, j_end = 1522 - 32 * b < 32 ? 1522 - 32 * b : 32; 2 * j < j_end; j++) {
+				{
+					/* Swap if delta > 0 and g0 is not 0. */
+					int16_t v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
+				}
+				{
+					/* Swap if delta > 0 and g1 is not 0. */
+					int16_t v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VCONST(1)); VSTORE(delta, v0);
+				}
+				{
+					/* The weights of two steps. */
+					int16_t v0, v1, v2, v3, v4, v5;
+					v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VCONST(15631); v4 = VCONST(4591);
+					v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4); v2 = VSUB(VCONST(0), v2);
+					v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4); v3 = VSUB(v1, v3);
+					VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VCONST(7), v4); VSTORE(by_e, v4);
+				}
+				for (ptrdiff_t i = 0, i_end = 1522 - 32 * b - 2 * j < 762 ? 1522 - 32 * b - 2 * j : 762; i < i_end; i++) {
+					/* Sweep f and g. */
+					int16_t v0, v1, v2;
+					v0 = VSELECT(VLOAD(swap), VLOAD(g + i + 1), VLOAD(f + i)); v1 = VLOAD(g + i + 2);
+					v2 = VSELECT(VLOAD(late_swap), v1, v0);
+					v0 = VWEIGH(v1, VLOAD(by_g), VLOAD(f + i + 1), VLOAD(by_f), v0, VLOAD(by_e), VCONST(8), VCONST(29235), VCONST(4591));
+					VSTORE(f + i, v2); VSTORE(g + i, v0);
+				}
+				{
+					/* The first two terms. */
+					int16_t v0, v1, v2;
+					v0 = VLOAD(f + 1); VSTORE(f0, VLOAD(f)); VSTORE(f1, v0); v0 = VCONST(7); v1 = VCONST(4591);
+					v2 = VSQUEEZE(VLOAD(g + 1), v0, v1); v1 = VSQUEEZE(VLOAD(g + 2), v0, v1); VSTORE(g0, v2); VSTORE(g1, v1);
+				}
+				for (ptrdiff_t i = 0, i_end = 33 + 32 * b < 793 ? 33 + 32 * b : 793; i < i_end; i++) {
+					/* Sweep v and w. */
+					int16_t v0, v1, v2;
+					v0 = VSELECT(VLOAD(swap), VLOAD(w + (-32 * b + i + 1505)), VLOAD(v + (-32 * b + i + 1504)));
+					v1 = VLOAD(w + (-32 * b + i + 1506)); v2 = VSELECT(VLOAD(late_swap), v1, v0);
+					v0 = VWEIGH(v1, VLOAD(by_g), VLOAD(v + (-32 * b + i + 1505)), VLOAD(by_f), v0, VLOAD(by_e), VCONST(8), VCONST(29235), VCONST(4591));
+					VSTORE(v + (-32 * b + i + 1504), v2); VSTORE(w + (-32 * b + i + 1504), v0);
+				}
 			}
 		}
 	}
@@ -1202,6 +1231,11 @@ void limbsmith_rq761_portable32_mul(int16_t *r, const int16_t *a, const int16_t 
 void limbsmith_rq761_portable32_mul_small(int16_t *r, const int16_t *a, const int16_t *b)
 {
 	limbsmith_rq761_portable32_mul_small_stages(r, a, b);
+}
+
+void limbsmith_rq761_portable32_mul_ternary(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	limbsmith_rq761_portable32_mul_ternary_stages(r, a, b);
 }
 
 unsigned limbsmith_rq761_portable32_inv(int16_t *r, const int16_t *a)
