@@ -133,9 +133,13 @@ class _Grid:
         b, count = self.cycle.builder(), columns // width
         loaded = (b.load(rows.by(i=width) + s * columns, bound) for s in range(self.shape.rows))
         twisted = [b.scaled(value, self._twist(s, 0, count)) for s, value in enumerate(loaded)]
-        # The fold adds several of these, and then need not reduce each.
-        limit = max(b.limit // 3, self.cycle.modulus)
-        values = [b.within(value, limit) for value in self._dft(b, twisted)]
+        # Row 0 has no twist to reduce it, and goes into every sum.
+        if sum(value.bound for value in twisted) > b.limit // 2:
+            twisted[0] = b.within(twisted[0], self.cycle.modulus)
+        values = self._dft(b, twisted)
+        # The fold adds several of these. Where two fit in a word, it needs fewer reductions.
+        if max(value.bound for value in values) > b.limit // 2:
+            values = [b.within(value, max(b.limit // 3, self.cycle.modulus)) for value in values]
         for t, value in enumerate(values):
             backwards = b.pick(reversal(width), value, value) if width > 1 else value
             b.store(c.by(i=-width) + (points - t * columns - width + 1), backwards)
