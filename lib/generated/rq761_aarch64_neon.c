@@ -519,7 +519,7 @@ static void limbsmith_rq761_aarch64_neon_transform_7681(int16_t *x, const int16_
 /* r = a b modulo 7681 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -4600..4600, then 7 zeros.
+ * Out r: 761 in -5168..5168, then 7 zeros.
  */
 static void limbsmith_rq761_aarch64_neon_product_7681(int16_t *r, const int16_t *a, const int16_t *b)
 {
@@ -625,14 +625,13 @@ static void limbsmith_rq761_aarch64_neon_product_7681(int16_t *r, const int16_t 
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + 2 * i + 1577;
 		const int16_t *p1 = table_i16;
-		int16x8_t v0, v1, v2, v3, v4, v5;
-		v0 = VLOAD(x + 8 * i); v1 = VSPREAD(p1 + 2);
-		v2 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v1);
-		v3 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 1), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3); v3 = VADD(v0, v3);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v4 = VSUB(v2, v4); v2 = VSPREAD(p1 + 565); v3 = VSQUEEZE(v3, v2, v1);
-		v5 = VSQUEEZE(v5, v2, v1); v1 = VSQUEEZE(v4, v2, v1); v3 = VREVERSE(v3); VSTORE(c + (-8 * i + 1536), v3);
-		v5 = VREVERSE(v5); VSTORE(c + (-8 * i + 1024), v5); v1 = VREVERSE(v1); VSTORE(c + (-8 * i + 512), v1);
+		int16x8_t v0, v1, v2, v3, v4;
+		v0 = VSPREAD(p1 + 2); v1 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v0);
+		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0);
+		v3 = VSQUEEZE(VLOAD(x + 8 * i), VSPREAD(p1 + 565), v0); v4 = VSUB(v1, v2);
+		v0 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 1), v0); v4 = VSUB(v3, v2); v2 = VADD(v1, v2); v2 = VADD(v3, v2);
+		v4 = VADD(v4, v0); v1 = VSUB(v3, v1); v0 = VSUB(v1, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
+		v4 = VREVERSE(v4); VSTORE(c + (-8 * i + 1024), v4); v0 = VREVERSE(v0); VSTORE(c + (-8 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -641,16 +640,18 @@ static void limbsmith_rq761_aarch64_neon_product_7681(int16_t *r, const int16_t 
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 2;
-		int16x8_t v0;
-		v0 = VMUL(VLOAD(c + 767), VLOAD(p0 + 2118)); v0 = VADD(VLOAD(c + 7), v0); v0 = VADD(v0, VLOAD(c + 768));
-		v0 = VSCALE(v0, VSPREAD(p0 + 2126), VSPREAD(p0 + 2127), VSPREAD(p0)); VSTORE(r, v0);
+		int16x8_t v0, v1;
+		v0 = VMUL(VLOAD(c + 767), VLOAD(p0 + 2118)); v0 = VADD(VLOAD(c + 7), v0); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 563), v1); v0 = VADD(v0, VLOAD(c + 768));
+		v1 = VSCALE(v0, VSPREAD(p0 + 2126), VSPREAD(p0 + 2127), v1); VSTORE(r, v1);
 	}
 	for (ptrdiff_t i = 0; i < 94; i++) {
 		/* Fold. */
-		int16x8_t v0;
-		v0 = VADD(VLOAD(c + 8 * i + 15), VLOAD(c + 8 * i + 775)); v0 = VADD(v0, VLOAD(c + 8 * i + 776));
-		v0 = VSCALE(v0, VSPREAD(table_i16 + 2128), VSPREAD(table_i16 + 2129), VSPREAD(table_i16 + 2));
-		VSTORE(r + 8 * i + 8, v0);
+		const int16_t *p0 = table_i16 + 2;
+		int16x8_t v0, v1;
+		v0 = VADD(VLOAD(c + 8 * i + 15), VLOAD(c + 8 * i + 775)); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 563), v1); v0 = VADD(v0, VLOAD(c + 8 * i + 776));
+		v1 = VSCALE(v0, VSPREAD(p0 + 2126), VSPREAD(p0 + 2127), v1); VSTORE(r + 8 * i + 8, v1);
 	}
 	{
 		/* Fold. */
@@ -874,11 +875,11 @@ static void limbsmith_rq761_aarch64_neon_product_10753(int16_t *r, const int16_t
 		const int16_t *p1 = table_i16 + 2144;
 		int16x8_t v0, v1, v2, v3, v4, v5, v6;
 		v0 = VSPREAD(p1 + 2); v1 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v0);
-		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VSPREAD(p1), VSPREAD(p1 + 1), v0); v4 = VSPREAD(p1 + 565);
-		v5 = VSQUEEZE(VLOAD(x + 8 * i), v4, v0); v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2);
-		v6 = VADD(v6, v3); v1 = VSUB(v5, v1); v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0);
-		v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
+		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0); v3 = VSPREAD(p1 + 565);
+		v4 = VSQUEEZE(VLOAD(x + 8 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1), VSPREAD(p1 + 1), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2); v2 = VADD(v4, v2);
+		v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
 		v6 = VREVERSE(v6); VSTORE(c + (-8 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-8 * i + 512), v0);
 	}
 	{
@@ -1017,7 +1018,7 @@ static void limbsmith_rq761_aarch64_neon_transform_12289(int16_t *x, const int16
 /* r = a b modulo 12289 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -6853..6853, then 7 zeros.
+ * Out r: 761 in -6795..6795, then 7 zeros.
  */
 static void limbsmith_rq761_aarch64_neon_product_12289(int16_t *r, const int16_t *a, const int16_t *b)
 {
@@ -1130,15 +1131,14 @@ static void limbsmith_rq761_aarch64_neon_product_12289(int16_t *r, const int16_t
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + 2 * i + 5835;
 		const int16_t *p1 = table_i16 + 2709;
-		int16x8_t v0, v1, v2, v3, v4, v5;
-		v0 = VLOAD(x + 8 * i); v1 = VSPREAD(p1 + 1552);
-		v2 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v1);
-		v3 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1 + 1550), VSPREAD(p1 + 1551), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3);
-		v3 = VADD(v0, v3); v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v4 = VSUB(v2, v4); v2 = VSPREAD(p1);
-		v3 = VSQUEEZE(v3, v2, v1); v5 = VSQUEEZE(v5, v2, v1); v1 = VSQUEEZE(v4, v2, v1); v3 = VREVERSE(v3);
-		VSTORE(c + (-8 * i + 1536), v3); v5 = VREVERSE(v5); VSTORE(c + (-8 * i + 1024), v5); v1 = VREVERSE(v1);
-		VSTORE(c + (-8 * i + 512), v1);
+		int16x8_t v0, v1, v2, v3, v4, v5, v6;
+		v0 = VSPREAD(p1 + 1552); v1 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v0);
+		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0); v3 = VSPREAD(p1);
+		v4 = VSQUEEZE(VLOAD(x + 8 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1 + 1550), VSPREAD(p1 + 1551), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2);
+		v2 = VADD(v4, v2); v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
+		v6 = VREVERSE(v6); VSTORE(c + (-8 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-8 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */

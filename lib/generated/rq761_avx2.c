@@ -593,7 +593,7 @@ static void limbsmith_rq761_avx2_transform_7681(int16_t *x, const int16_t *a)
 /* r = a b modulo 7681 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -5176..5176, then 7 zeros.
+ * Out r: 761 in -4796..4796, then 7 zeros.
  */
 __attribute__((target("avx2")))
 static void limbsmith_rq761_avx2_product_7681(int16_t *r, const int16_t *a, const int16_t *b)
@@ -687,15 +687,14 @@ static void limbsmith_rq761_avx2_product_7681(int16_t *r, const int16_t *a, cons
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + i + 1778;
 		const int16_t *p1 = table_i16;
-		__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-		v0 = VLOAD(x + 16 * i); v1 = VSPREAD(p1 + 4);
-		v2 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v1);
-		v3 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3);
-		v6 = VSPREAD(p1 + 258); v7 = VSQUEEZE(v0, v6, v1); v3 = VADD(v7, v3); v5 = VSQUEEZE(v5, v6, v1);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v2 = VSQUEEZE(v2, v6, v1); v4 = VSUB(v2, v4);
-		v1 = VSQUEEZE(v3, v6, v1); v1 = VREVERSE(v1); VSTORE(c + (-16 * i + 1536), v1); v5 = VREVERSE(v5);
-		VSTORE(c + (-16 * i + 1024), v5); v4 = VREVERSE(v4); VSTORE(c + (-16 * i + 512), v4);
+		__m256i v0, v1, v2, v3, v4;
+		v0 = VSPREAD(p1 + 4); v1 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v0);
+		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0);
+		v3 = VSQUEEZE(VLOAD(x + 16 * i), VSPREAD(p1 + 258), v0); v4 = VSUB(v1, v2);
+		v0 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v0); v4 = VSUB(v3, v2); v2 = VADD(v1, v2); v2 = VADD(v3, v2);
+		v4 = VADD(v4, v0); v1 = VSUB(v3, v1); v0 = VSUB(v1, v0); v2 = VREVERSE(v2);
+		VSTORE(c + (-16 * i + 1536), v2); v4 = VREVERSE(v4); VSTORE(c + (-16 * i + 1024), v4); v0 = VREVERSE(v0);
+		VSTORE(c + (-16 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -704,24 +703,27 @@ static void limbsmith_rq761_avx2_product_7681(int16_t *r, const int16_t *a, cons
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 4;
-		__m256i v0;
-		v0 = VMUL(VLOAD(c + 775), VLOAD(p0 + 1964)); v0 = VADD(VLOAD(c + 15), v0); v0 = VADD(v0, VLOAD(c + 776));
-		v0 = VSCALE(v0, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), VSPREAD(p0)); VSTORE(r, v0);
+		__m256i v0, v1;
+		v0 = VMUL(VLOAD(c + 775), VLOAD(p0 + 1964)); v0 = VADD(VLOAD(c + 15), v0); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 254), v1); v0 = VADD(v0, VLOAD(c + 776));
+		v1 = VSCALE(v0, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), v1); VSTORE(r, v1);
 	}
 	for (ptrdiff_t i = 0; i < 46; i++) {
 		/* Fold. */
-		__m256i v0;
-		v0 = VADD(VLOAD(c + 16 * i + 31), VLOAD(c + 16 * i + 791)); v0 = VADD(v0, VLOAD(c + 16 * i + 792));
-		v0 = VSCALE(v0, VSPREAD(table_i16 + 1984), VSPREAD(table_i16 + 1986), VSPREAD(table_i16 + 4));
-		VSTORE(r + 16 * i + 16, v0);
+		const int16_t *p0 = table_i16 + 4;
+		__m256i v0, v1;
+		v0 = VADD(VLOAD(c + 16 * i + 31), VLOAD(c + 16 * i + 791)); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 254), v1); v0 = VADD(v0, VLOAD(c + 16 * i + 792));
+		v1 = VSCALE(v0, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), v1); VSTORE(r + 16 * i + 16, v1);
 	}
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 4;
-		__m256i v0, v1;
-		v0 = VADD(VLOAD(c + 767), VLOAD(c + 1527)); v1 = VMUL(VLOAD(c + 1528), VLOAD(p0 + 1996)); v1 = VADD(v0, v1);
-		v1 = VSCALE(v1, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), VSPREAD(p0)); v1 = VMUL(v1, VLOAD(p0 + 2012));
-		VSTORE(r + 752, v1);
+		__m256i v0, v1, v2;
+		v0 = VADD(VLOAD(c + 767), VLOAD(c + 1527)); v1 = VMUL(VLOAD(c + 1528), VLOAD(p0 + 1996)); v2 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 254), v2); v1 = VADD(v0, v1);
+		v2 = VSCALE(v1, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), v2); v2 = VMUL(v2, VLOAD(p0 + 2012));
+		VSTORE(r + 752, v2);
 	}
 }
 
@@ -908,16 +910,14 @@ static void limbsmith_rq761_avx2_product_10753(int16_t *r, const int16_t *a, con
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + i + 3810;
 		const int16_t *p1 = table_i16 + 2032;
-		__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-		v0 = VLOAD(x + 16 * i); v1 = VSPREAD(p1 + 4);
-		v2 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v1);
-		v3 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3);
-		v6 = VSPREAD(p1 + 258); v7 = VSQUEEZE(v0, v6, v1); v3 = VADD(v7, v3); v5 = VSQUEEZE(v5, v6, v1);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v2 = VSQUEEZE(v2, v6, v1); v4 = VSUB(v2, v4);
-		v3 = VSQUEEZE(v3, v6, v1); v5 = VSQUEEZE(v5, v6, v1); v1 = VSQUEEZE(v4, v6, v1); v3 = VREVERSE(v3);
-		VSTORE(c + (-16 * i + 1536), v3); v5 = VREVERSE(v5); VSTORE(c + (-16 * i + 1024), v5); v1 = VREVERSE(v1);
-		VSTORE(c + (-16 * i + 512), v1);
+		__m256i v0, v1, v2, v3, v4, v5, v6;
+		v0 = VSPREAD(p1 + 4); v1 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v0);
+		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0); v3 = VSPREAD(p1 + 258);
+		v4 = VSQUEEZE(VLOAD(x + 16 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1), VSPREAD(p1 + 2), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2); v2 = VADD(v4, v2);
+		v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-16 * i + 1536), v2);
+		v6 = VREVERSE(v6); VSTORE(c + (-16 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-16 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -1137,11 +1137,11 @@ static void limbsmith_rq761_avx2_product_12289(int16_t *r, const int16_t *a, con
 		const int16_t *p1 = table_i16 + 2290;
 		__m256i v0, v1, v2, v3, v4, v5, v6;
 		v0 = VSPREAD(p1 + 1716); v1 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v0);
-		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VSPREAD(p1 + 1712), VSPREAD(p1 + 1714), v0); v4 = VSPREAD(p1);
-		v5 = VSQUEEZE(VLOAD(x + 16 * i), v4, v0); v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2);
-		v6 = VADD(v6, v3); v1 = VSUB(v5, v1); v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0);
-		v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0); v2 = VREVERSE(v2); VSTORE(c + (-16 * i + 1536), v2);
+		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0); v3 = VSPREAD(p1);
+		v4 = VSQUEEZE(VLOAD(x + 16 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1 + 1712), VSPREAD(p1 + 1714), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2);
+		v2 = VADD(v4, v2); v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-16 * i + 1536), v2);
 		v6 = VREVERSE(v6); VSTORE(c + (-16 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-16 * i + 512), v0);
 	}
 	{

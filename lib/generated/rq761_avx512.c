@@ -661,7 +661,7 @@ static void limbsmith_rq761_avx512_transform_7681(int16_t *x, const int16_t *a)
 /* r = a b modulo 7681 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -4609..4609, then 7 zeros.
+ * Out r: 761 in -4764..4764, then 7 zeros.
  */
 __attribute__((target("avx512f,avx512dq,avx512bw")))
 static void limbsmith_rq761_avx512_product_7681(int16_t *r, const int16_t *a, const int16_t *b)
@@ -820,14 +820,14 @@ static void limbsmith_rq761_avx512_product_7681(int16_t *r, const int16_t *a, co
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + 2 * i + 2338;
 		const int16_t *p1 = table_i16;
-		__m512i v0, v1, v2, v3, v4, v5;
-		v0 = VLOAD(x + 32 * i); v1 = VSPREAD(p1 + 4);
-		v2 = VSCALE(VLOAD(x + 32 * i + 512), VLOAD(p0), VLOAD(p0 + 62), v1);
-		v3 = VSCALE(VLOAD(x + 32 * i + 1024), VLOAD(p0 + 124), VLOAD(p0 + 186), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3); v3 = VADD(v0, v3);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v4 = VSUB(v2, v4); v2 = VSPREAD(p1 + 378); v3 = VSQUEEZE(v3, v2, v1);
-		v5 = VSQUEEZE(v5, v2, v1); v1 = VSQUEEZE(v4, v2, v1); v3 = VREVERSE(v3); VSTORE(c + (-32 * i + 1536), v3);
-		v5 = VREVERSE(v5); VSTORE(c + (-32 * i + 1024), v5); v1 = VREVERSE(v1); VSTORE(c + (-32 * i + 512), v1);
+		__m512i v0, v1, v2, v3, v4;
+		v0 = VSPREAD(p1 + 4); v1 = VSCALE(VLOAD(x + 32 * i + 512), VLOAD(p0), VLOAD(p0 + 62), v0);
+		v2 = VSCALE(VLOAD(x + 32 * i + 1024), VLOAD(p0 + 124), VLOAD(p0 + 186), v0);
+		v3 = VSQUEEZE(VLOAD(x + 32 * i), VSPREAD(p1 + 378), v0); v4 = VSUB(v1, v2);
+		v0 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v0); v4 = VSUB(v3, v2); v2 = VADD(v1, v2); v2 = VADD(v3, v2);
+		v4 = VADD(v4, v0); v1 = VSUB(v3, v1); v0 = VSUB(v1, v0); v2 = VREVERSE(v2);
+		VSTORE(c + (-32 * i + 1536), v2); v4 = VREVERSE(v4); VSTORE(c + (-32 * i + 1024), v4); v0 = VREVERSE(v0);
+		VSTORE(c + (-32 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -836,24 +836,27 @@ static void limbsmith_rq761_avx512_product_7681(int16_t *r, const int16_t *a, co
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 4;
-		__m512i v0;
-		v0 = VMUL(VLOAD(c + 791), VLOAD(p0 + 2588)); v0 = VADD(VLOAD(c + 31), v0); v0 = VADD(v0, VLOAD(c + 792));
-		v0 = VSCALE(v0, VSPREAD(p0 + 2620), VSPREAD(p0 + 2622), VSPREAD(p0)); VSTORE(r, v0);
+		__m512i v0, v1;
+		v0 = VMUL(VLOAD(c + 791), VLOAD(p0 + 2588)); v0 = VADD(VLOAD(c + 31), v0); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 374), v1); v0 = VADD(v0, VLOAD(c + 792));
+		v1 = VSCALE(v0, VSPREAD(p0 + 2620), VSPREAD(p0 + 2622), v1); VSTORE(r, v1);
 	}
 	for (ptrdiff_t i = 0; i < 22; i++) {
 		/* Fold. */
-		__m512i v0;
-		v0 = VADD(VLOAD(c + 32 * i + 63), VLOAD(c + 32 * i + 823)); v0 = VADD(v0, VLOAD(c + 32 * i + 824));
-		v0 = VSCALE(v0, VSPREAD(table_i16 + 2624), VSPREAD(table_i16 + 2626), VSPREAD(table_i16 + 4));
-		VSTORE(r + 32 * i + 32, v0);
+		const int16_t *p0 = table_i16 + 4;
+		__m512i v0, v1;
+		v0 = VADD(VLOAD(c + 32 * i + 63), VLOAD(c + 32 * i + 823)); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 374), v1); v0 = VADD(v0, VLOAD(c + 32 * i + 824));
+		v1 = VSCALE(v0, VSPREAD(p0 + 2620), VSPREAD(p0 + 2622), v1); VSTORE(r + 32 * i + 32, v1);
 	}
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 4;
-		__m512i v0, v1;
-		v0 = VADD(VLOAD(c + 767), VLOAD(c + 1527)); v1 = VMUL(VLOAD(c + 1528), VLOAD(p0 + 2652)); v1 = VADD(v0, v1);
-		v1 = VSCALE(v1, VSPREAD(p0 + 2620), VSPREAD(p0 + 2622), VSPREAD(p0)); v1 = VMUL(v1, VLOAD(p0 + 2684));
-		VSTORE(r + 736, v1);
+		__m512i v0, v1, v2;
+		v0 = VADD(VLOAD(c + 767), VLOAD(c + 1527)); v1 = VMUL(VLOAD(c + 1528), VLOAD(p0 + 2652)); v2 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 374), v2); v1 = VADD(v0, v1);
+		v2 = VSCALE(v1, VSPREAD(p0 + 2620), VSPREAD(p0 + 2622), v2); v2 = VMUL(v2, VLOAD(p0 + 2684));
+		VSTORE(r + 736, v2);
 	}
 }
 
@@ -1161,11 +1164,11 @@ static void limbsmith_rq761_avx512_product_10753(int16_t *r, const int16_t *a, c
 		const int16_t *p1 = table_i16 + 2720;
 		__m512i v0, v1, v2, v3, v4, v5, v6;
 		v0 = VSPREAD(p1 + 4); v1 = VSCALE(VLOAD(x + 32 * i + 512), VLOAD(p0), VLOAD(p0 + 62), v0);
-		v2 = VSCALE(VLOAD(x + 32 * i + 1024), VLOAD(p0 + 124), VLOAD(p0 + 186), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VSPREAD(p1), VSPREAD(p1 + 2), v0); v4 = VSPREAD(p1 + 378);
-		v5 = VSQUEEZE(VLOAD(x + 32 * i), v4, v0); v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2);
-		v6 = VADD(v6, v3); v1 = VSUB(v5, v1); v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0);
-		v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0); v2 = VREVERSE(v2); VSTORE(c + (-32 * i + 1536), v2);
+		v2 = VSCALE(VLOAD(x + 32 * i + 1024), VLOAD(p0 + 124), VLOAD(p0 + 186), v0); v3 = VSPREAD(p1 + 378);
+		v4 = VSQUEEZE(VLOAD(x + 32 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1), VSPREAD(p1 + 2), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2); v2 = VADD(v4, v2);
+		v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-32 * i + 1536), v2);
 		v6 = VREVERSE(v6); VSTORE(c + (-32 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-32 * i + 512), v0);
 	}
 	{
@@ -1512,11 +1515,11 @@ static void limbsmith_rq761_avx512_product_12289(int16_t *r, const int16_t *a, c
 		const int16_t *p1 = table_i16 + 3098;
 		__m512i v0, v1, v2, v3, v4, v5, v6;
 		v0 = VSPREAD(p1 + 2216); v1 = VSCALE(VLOAD(x + 32 * i + 512), VLOAD(p0), VLOAD(p0 + 62), v0);
-		v2 = VSCALE(VLOAD(x + 32 * i + 1024), VLOAD(p0 + 124), VLOAD(p0 + 186), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VSPREAD(p1 + 2212), VSPREAD(p1 + 2214), v0); v4 = VSPREAD(p1);
-		v5 = VSQUEEZE(VLOAD(x + 32 * i), v4, v0); v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2);
-		v6 = VADD(v6, v3); v1 = VSUB(v5, v1); v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0);
-		v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0); v2 = VREVERSE(v2); VSTORE(c + (-32 * i + 1536), v2);
+		v2 = VSCALE(VLOAD(x + 32 * i + 1024), VLOAD(p0 + 124), VLOAD(p0 + 186), v0); v3 = VSPREAD(p1);
+		v4 = VSQUEEZE(VLOAD(x + 32 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1 + 2212), VSPREAD(p1 + 2214), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2);
+		v2 = VADD(v4, v2); v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-32 * i + 1536), v2);
 		v6 = VREVERSE(v6); VSTORE(c + (-32 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-32 * i + 512), v0);
 	}
 	{

@@ -440,7 +440,7 @@ static void limbsmith_rq761_portable32_transform_7681(int16_t *x, const int16_t 
 /* r = a b modulo 7681 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -4600..4600, then 7 zeros.
+ * Out r: 761 in -5168..5168, then 7 zeros.
  */
 static void limbsmith_rq761_portable32_product_7681(int16_t *r, const int16_t *a, const int16_t *b)
 {
@@ -533,13 +533,13 @@ static void limbsmith_rq761_portable32_product_7681(int16_t *r, const int16_t *a
 	for (ptrdiff_t i = 0; i < 512; i++) {
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + i + 3056;
-		int16_t v0, v1, v2, v3, v4, v5;
-		v0 = VLOAD(x + i); v1 = VCONST(7681); v2 = VSCALE(VLOAD(x + i + 512), VLOAD(p0), VLOAD(p0 + 512), v1);
-		v3 = VSCALE(VLOAD(x + i + 1024), VLOAD(p0 + 1024), VLOAD(p0 + 1536), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VCONST(3285), VCONST(5845), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3); v3 = VADD(v0, v3);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v4 = VSUB(v2, v4); v2 = VCONST(4); v3 = VSQUEEZE(v3, v2, v1);
-		v5 = VSQUEEZE(v5, v2, v1); v1 = VSQUEEZE(v4, v2, v1); VSTORE(c + (-1 * i + 1536), v3);
-		VSTORE(c + (-1 * i + 1024), v5); VSTORE(c + (-1 * i + 512), v1);
+		int16_t v0, v1, v2, v3, v4;
+		v0 = VCONST(7681); v1 = VSCALE(VLOAD(x + i + 512), VLOAD(p0), VLOAD(p0 + 512), v0);
+		v2 = VSCALE(VLOAD(x + i + 1024), VLOAD(p0 + 1024), VLOAD(p0 + 1536), v0);
+		v3 = VSQUEEZE(VLOAD(x + i), VCONST(4), v0); v4 = VSUB(v1, v2);
+		v0 = VSCALE(v4, VCONST(3285), VCONST(5845), v0); v4 = VSUB(v3, v2); v2 = VADD(v1, v2); v2 = VADD(v3, v2);
+		v4 = VADD(v4, v0); v1 = VSUB(v3, v1); v0 = VSUB(v1, v0); VSTORE(c + (-1 * i + 1536), v2);
+		VSTORE(c + (-1 * i + 1024), v4); VSTORE(c + (-1 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -553,9 +553,9 @@ static void limbsmith_rq761_portable32_product_7681(int16_t *r, const int16_t *a
 	}
 	for (ptrdiff_t i = 0; i < 759; i++) {
 		/* Fold. */
-		int16_t v0;
-		v0 = VADD(VLOAD(c + i + 1), VLOAD(c + i + 761)); v0 = VADD(v0, VLOAD(c + i + 762));
-		v0 = VSCALE(v0, VCONST(2879), VCONST(-22209), VCONST(7681)); VSTORE(r + i + 1, v0);
+		int16_t v0, v1;
+		v0 = VADD(VLOAD(c + i + 1), VLOAD(c + i + 761)); v1 = VCONST(7681); v0 = VSQUEEZE(v0, VCONST(4), v1);
+		v0 = VADD(v0, VLOAD(c + i + 762)); v1 = VSCALE(v0, VCONST(2879), VCONST(-22209), v1); VSTORE(r + i + 1, v1);
 	}
 	{
 		/* Fold. */
@@ -751,10 +751,10 @@ static void limbsmith_rq761_portable32_product_10753(int16_t *r, const int16_t *
 		const int16_t *p0 = table_i16 + i + 8160;
 		int16_t v0, v1, v2, v3, v4, v5, v6;
 		v0 = VCONST(10753); v1 = VSCALE(VLOAD(x + i + 512), VLOAD(p0), VLOAD(p0 + 512), v0);
-		v2 = VSCALE(VLOAD(x + i + 1024), VLOAD(p0 + 1024), VLOAD(p0 + 1536), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VCONST(-4764), VCONST(-31388), v0); v4 = VCONST(3); v5 = VSQUEEZE(VLOAD(x + i), v4, v0);
-		v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2); v6 = VADD(v6, v3); v1 = VSUB(v5, v1);
-		v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0); v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0);
+		v2 = VSCALE(VLOAD(x + i + 1024), VLOAD(p0 + 1024), VLOAD(p0 + 1536), v0); v3 = VCONST(3);
+		v4 = VSQUEEZE(VLOAD(x + i), v3, v0); v5 = VSUB(v1, v2); v5 = VSCALE(v5, VCONST(-4764), VCONST(-31388), v0);
+		v6 = VSUB(v4, v2); v2 = VADD(v1, v2); v2 = VADD(v4, v2); v6 = VADD(v6, v5); v1 = VSUB(v4, v1);
+		v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0); v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0);
 		VSTORE(c + (-1 * i + 1536), v2); VSTORE(c + (-1 * i + 1024), v6); VSTORE(c + (-1 * i + 512), v0);
 	}
 	{
@@ -972,10 +972,10 @@ static void limbsmith_rq761_portable32_product_12289(int16_t *r, const int16_t *
 		const int16_t *p0 = table_i16 + i + 13264;
 		int16_t v0, v1, v2, v3, v4, v5, v6;
 		v0 = VCONST(12289); v1 = VSCALE(VLOAD(x + i + 512), VLOAD(p0), VLOAD(p0 + 512), v0);
-		v2 = VSCALE(VLOAD(x + i + 1024), VLOAD(p0 + 1024), VLOAD(p0 + 1536), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VCONST(4611), VCONST(-32253), v0); v4 = VCONST(3); v5 = VSQUEEZE(VLOAD(x + i), v4, v0);
-		v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2); v6 = VADD(v6, v3); v1 = VSUB(v5, v1);
-		v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0); v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0);
+		v2 = VSCALE(VLOAD(x + i + 1024), VLOAD(p0 + 1024), VLOAD(p0 + 1536), v0); v3 = VCONST(3);
+		v4 = VSQUEEZE(VLOAD(x + i), v3, v0); v5 = VSUB(v1, v2); v5 = VSCALE(v5, VCONST(4611), VCONST(-32253), v0);
+		v6 = VSUB(v4, v2); v2 = VADD(v1, v2); v2 = VADD(v4, v2); v6 = VADD(v6, v5); v1 = VSUB(v4, v1);
+		v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0); v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0);
 		VSTORE(c + (-1 * i + 1536), v2); VSTORE(c + (-1 * i + 1024), v6); VSTORE(c + (-1 * i + 512), v0);
 	}
 	{
