@@ -140,7 +140,7 @@ def unreduced(op):
         ("pairs", in_loop("Sweep v", limited(-1)), "not all kept"),
         ("pairs", in_loop("Sweep v", shorter), "not all kept"),
         ("rows", in_stage("The magnitude", last_lane), "g0 is not"),
-        ("rows", in_stage("The magnitude", kind("and", "or")), "not of zero and one bit"),
+        ("rows", in_stage("The magnitude", kind("and", "or")), "not of single bits"),
         ("rows", in_stage("Renew", last_lane), "not the constant"),
         ("rows", in_stage("A step on v", turned), "not in line"),
         ("slices", in_stage("The magnitude", reading("f_sign", "g_sign")), "sign is not"),

@@ -19,7 +19,7 @@ from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Array, Call, Place, Procedure, Statement, looped
 from limbsmith.prove.arrays.claims import ArrayClaim, ByPoints, Product, centred
-from limbsmith.targets.units.unit import Lanes, reversal
+from limbsmith.targets.units.unit import Lanes
 
 _ROWS = (1, 3, 5, 7, 9)
 # Two reduced values must still add within 16 bits.
@@ -141,8 +141,7 @@ class _Grid:
         if max(value.bound for value in values) > b.limit // 2:
             values = [b.within(value, max(b.limit // 3, self.cycle.modulus)) for value in values]
         for t, value in enumerate(values):
-            backwards = b.pick(reversal(width), value, value) if width > 1 else value
-            b.store(c.by(i=-width) + (points - t * columns - width + 1), backwards)
+            b.store(c.by(i=-width) + (points - t * columns - width + 1), b.reversed(value))
         bound = max(value.bound for value in values)
         ends = replace(self.cycle, lanes=self.cycle.shop.unit.lanes("i16", 1)).builder()
         ends.store(c, ends.load(c + points, bound))

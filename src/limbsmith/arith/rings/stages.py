@@ -7,7 +7,7 @@ from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.ir.arrays.ops import RANGES
 from limbsmith.ir.arrays.procedures import LaneOp, Place, Stage
-from limbsmith.targets.units.unit import Lanes, Sources, swaps, zips
+from limbsmith.targets.units.unit import Lanes, Sources, reversal, swaps, zips
 
 
 @dataclass(frozen=True)
@@ -126,6 +126,9 @@ class StageBuilder:
 
     def pick(self, sources: Sources, x: Value, y: Value) -> Value:
         return self.op("pick", max(x.bound, y.bound), x, y, imm=sources)
+
+    def reversed(self, x: Value) -> Value:
+        return self.pick(reversal(self.lanes.count), x, x) if self.lanes.count > 1 else x
 
     def swapped(self, size: int, x: Value, y: Value) -> tuple[Value, Value]:
         """The odd runs of `size` lanes in x change places with the even runs in y."""

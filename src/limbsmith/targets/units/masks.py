@@ -79,11 +79,11 @@ def _x86_rows(bits: int, const: str, negative: str, select: str, slides: Sequenc
 
 
 _YMM_SELECT = "_mm256_blendv_epi8(c, b, a)"
-_ZMM_SELECT = "_mm512_ternarylogic_epi32(c, b, a, 0xd8)"
 # By C type: negative and select.
 _HALFWORDS = {
     "__m256i": ("_mm256_srai_epi16(a, 15)", _YMM_SELECT),
-    "__m512i": ("_mm512_srai_epi16(a, 15)", _ZMM_SELECT),
+    # The last argument may come straight from memory.
+    "__m512i": ("_mm512_srai_epi16(a, 15)", "_mm512_ternarylogic_epi64(b, a, c, 0xe2)"),
     "int16x8_t": ("vshrq_n_s16(a, 15)", "vbslq_s16(vreinterpretq_u16_s16(a), b, c)"),
 }
 _NEON_NAMES = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor", "left": "shl"}
@@ -100,7 +100,7 @@ _ROWS = {
         512,
         "set1_epi64",
         "_mm512_srai_epi64(a, 63)",
-        _ZMM_SELECT,
+        "_mm512_ternarylogic_epi32(c, b, a, 0xd8)",
         [f"_mm512_alignr_epi64(b, a, {by})" for by in (1, 7)],
     ),
     "int16x8_t": Lanes(

@@ -30,8 +30,7 @@ from limbsmith.arith.rings.wide import WideResidues
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.ops import RANGES
-from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Statement, looped
-from limbsmith.targets.units.unit import reversal
+from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
 
 F0 = Place("f0")
 # The steps between moves of the cofactors' window, in a long element.
@@ -110,17 +109,27 @@ def entry(layout: Layout) -> list[Statement]:
     """f and g are the modulus and the element, reversed; v = 0 and w = delta = 1."""
     ring = layout.ring
     zeros = [filled(layout.builder(), Place(x.name), x.length, 0) for x in layout.polynomials()]
-    ones, copy = layout.builder(1), layout.builder(1)
+    ones, (vectors, rest) = layout.builder(1), divmod(ring.degree, layout.lanes)
     for exponent, c in reversed_modulus(ring).items():
         ones.store(Place("f", exponent), ones.const(c))
     ones.store(Place("w", layout.origin + 1), ones.const(1))
-    copy.store(Place("g", ring.degree).by(i=-1), copy.load(Place("a").by(i=1), ring.q // 2))
     return [
         *zeros,
         filled(layout.builder(), DELTA, layout.lanes, 1),
         ones.stage("f is the modulus, reversed."),
-        looped(copy.stage("g is the element, reversed."), i=ring.degree),
+        *(
+            looped(_reversed(layout, start, lanes), i=count)
+            for start, lanes, count in ((0, layout.lanes, vectors), (ring.degree - rest, 1, rest))
+            if count
+        ),
     ]
+
+
+def _reversed(layout: Layout, start: int, lanes: int) -> Stage:
+    b = layout.builder(lanes)
+    x = b.load(Place("a", start).by(i=lanes), layout.ring.q // 2)
+    b.store(Place("g", layout.ring.degree + 1 - lanes - start).by(i=-lanes), b.reversed(x))
+    return b.stage("g is the element, reversed.")
 
 
 def _leading(layout: Layout) -> list[Statement]:
@@ -214,9 +223,8 @@ def leaving(layout: Layout) -> list[Statement]:
     body: list[Statement] = [verdict(layout.builder(1), ring), b.stage("1 / f0, or else 0.")]
     b = layout.builder()
     x = b.load(Place("v", layout.origin + 2 - n - count).by(i=-count), layout.bound)
-    x = b.pick(reversal(count), x, x) if count > 1 else x
     scale = b.broadcast(Place("scale"), layout.factor_bound)
-    b.store(Place("r").by(i=count), b.canonical(b.montgomery(x, scale)))
+    b.store(Place("r").by(i=count), b.canonical(b.montgomery(b.reversed(x), scale)))
     body.append(looped(b.stage("v, reversed and scaled."), i=-(-n // count)))
     if spare := element(ring, layout.shop.unit, "r").length - n:
         body.append(filled(layout.builder(1), Place("r", n), spare, 0))

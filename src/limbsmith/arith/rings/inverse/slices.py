@@ -65,13 +65,15 @@ class _Rows(StageBuilder):
         """Bit 0, as a mask."""
         return negative(self, self.left(x, 63))
 
-    def first_bit(self, x: Value) -> Value:
-        """Bit 0 of the first lane, as a mask in every lane. The next step waits for this, and the
-        AND can join the logic before it, where a shift could not."""
+    def first_bit_is(self, value: int, x: Value) -> Value:
+        """Of the first lane, as a mask in every lane. The next step waits for this, and the AND can
+        join the logic before it, where a shift could not."""
+        bit = self.both(x, self.const(1))
         if self.lanes.count == 1:
-            return self.lowest(x)
-        bit = held(self, self.both(x, self.const(1)))
-        return self.sub(self.const(0), self.pick((0,) * self.lanes.count, bit, bit))
+            return self.lowest(bit if value else self.xor(bit, self.const(1)))
+        bit = held(self, bit)
+        bit = self.pick((0,) * self.lanes.count, bit, bit)
+        return self.sub(self.const(0), bit) if value else self.sub(bit, self.const(1))
 
     def straddling(self, place: Place, by: int) -> Value:
         """The vector at `place` + `by`, from the two that it lies in. One load would have to wait
@@ -187,8 +189,8 @@ class Slices:
     def _leading(self) -> Stage:
         b = self._builder()
         g, f_sign, g_sign = (b.row(Place(x)) for x in ("g", "f_sign", "g_sign"))
-        b.store(G0, b.first_bit(g))
-        b.store(_SIGN, b.first_bit(b.xor(b.xor(f_sign, g_sign), b.const(1))))
+        b.store(G0, b.first_bit_is(1, g))
+        b.store(_SIGN, b.first_bit_is(0, b.xor(f_sign, g_sign)))
         return b.stage("The magnitude and the sign of -g0 / f0.")
 
     def _swept(self, first: str, second: str, start: int) -> Stage:

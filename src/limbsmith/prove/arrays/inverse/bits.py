@@ -53,14 +53,14 @@ _OPS: Mapping[str, Callable[..., Row]] = {
     "left": lambda x, y: ((ZERO,) * _count(y) + x)[:WIDTH],
     "right": lambda x, y: (x + (ZERO,) * _count(y))[-WIDTH:],
     "negative": lambda x: (x[-1],) * WIDTH,
-    "sub": lambda x, y: _negated(x, y),
+    "sub": lambda x, y: _difference(x, y),
     "select": lambda mask, x, y: _selected(mask, x, y),
 }
 
 
-def _negated(zero: Row, bit: Row) -> Row:
-    require(not any(zero + bit[1:]), "a difference is not of zero and one bit")
-    return (bit[0],) * WIDTH
+def _difference(x: Row, y: Row) -> Row:
+    require(not any(x[1:] + y[1:]), "a difference is not of single bits")
+    return x[0] ^ y[0], *[both(x[0] ^ ONE, y[0])] * (WIDTH - 1)
 
 
 def _selected(mask: Row, x: Row, y: Row) -> Row:
