@@ -262,11 +262,11 @@ static void limbsmith_r3761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		for (ptrdiff_t j = 0, j_end = 1522 - 16 * b < 16 ? 1522 - 16 * b : 16; j < j_end; j++) {
 			{
 				/* The magnitude and the sign of -g0 / f0. */
-				int64x2_t v0, v1, v2, v3, v4;
+				int64x2_t v0, v1, v2, v3;
 				v0 = VLOAD_B64X2(f_sign); v1 = VLOAD_B64X2(g_sign); v2 = VCONST_B64X2(1);
-				v3 = VAND_B64X2(VLOAD_B64X2(g), v2); v3 = VHELD_B64X2(v3); v4 = VCONST_B64X2(0); v3 = VFIRST_B64X2(v3);
-				v3 = VSUB_B64X2(v4, v3); VSTORE_B64X2(g0, v3); v1 = VXOR_B64X2(v0, v1); v1 = VXOR_B64X2(v1, v2);
-				v2 = VAND_B64X2(v1, v2); v2 = VHELD_B64X2(v2); v2 = VFIRST_B64X2(v2); v2 = VSUB_B64X2(v4, v2);
+				v3 = VAND_B64X2(VLOAD_B64X2(g), v2); v3 = VHELD_B64X2(v3); v3 = VFIRST_B64X2(v3);
+				v3 = VSUB_B64X2(VCONST_B64X2(0), v3); VSTORE_B64X2(g0, v3); v1 = VXOR_B64X2(v0, v1);
+				v1 = VAND_B64X2(v1, v2); v1 = VHELD_B64X2(v1); v1 = VFIRST_B64X2(v1); v2 = VSUB_B64X2(v1, v2);
 				VSTORE_B64X2(sign, v2);
 			}
 			{

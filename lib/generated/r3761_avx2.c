@@ -300,11 +300,11 @@ static void limbsmith_r3761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		for (ptrdiff_t j = 0, j_end = 1522 - 16 * b < 16 ? 1522 - 16 * b : 16; j < j_end; j++) {
 			{
 				/* The magnitude and the sign of -g0 / f0. */
-				__m256i v0, v1, v2, v3, v4;
+				__m256i v0, v1, v2, v3;
 				v0 = VLOAD_B64X4(f_sign); v1 = VLOAD_B64X4(g_sign); v2 = VCONST_B64X4(1);
-				v3 = VAND_B64X4(VLOAD_B64X4(g), v2); v3 = VHELD_B64X4(v3); v4 = VCONST_B64X4(0); v3 = VFIRST_B64X4(v3);
-				v3 = VSUB_B64X4(v4, v3); VSTORE_B64X4(g0, v3); v1 = VXOR_B64X4(v0, v1); v1 = VXOR_B64X4(v1, v2);
-				v2 = VAND_B64X4(v1, v2); v2 = VHELD_B64X4(v2); v2 = VFIRST_B64X4(v2); v2 = VSUB_B64X4(v4, v2);
+				v3 = VAND_B64X4(VLOAD_B64X4(g), v2); v3 = VHELD_B64X4(v3); v3 = VFIRST_B64X4(v3);
+				v3 = VSUB_B64X4(VCONST_B64X4(0), v3); VSTORE_B64X4(g0, v3); v1 = VXOR_B64X4(v0, v1);
+				v1 = VAND_B64X4(v1, v2); v1 = VHELD_B64X4(v1); v1 = VFIRST_B64X4(v1); v2 = VSUB_B64X4(v1, v2);
 				VSTORE_B64X4(sign, v2);
 			}
 			{

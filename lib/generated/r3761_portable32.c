@@ -182,11 +182,11 @@ static void limbsmith_r3761_portable32_inverse(int16_t *r, int16_t *ok, const in
 		for (ptrdiff_t j = 0, j_end = 1522 - 16 * b < 16 ? 1522 - 16 * b : 16; j < j_end; j++) {
 			{
 				/* The magnitude and the sign of -g0 / f0. */
-				int64_t v0, v1, v2, v3;
-				v0 = VLOAD_B64X1(f_sign); v1 = VLOAD_B64X1(g_sign); v2 = VCONST_B64X1(63);
-				v3 = VLEFT_B64X1(VLOAD_B64X1(g), v2); v3 = VNEGATIVE_B64X1(v3); VSTORE_B64X1(g0, v3);
-				v1 = VXOR_B64X1(v0, v1); v1 = VXOR_B64X1(v1, VCONST_B64X1(1)); v2 = VLEFT_B64X1(v1, v2);
-				v2 = VNEGATIVE_B64X1(v2); VSTORE_B64X1(sign, v2);
+				int64_t v0, v1, v2, v3, v4;
+				v0 = VLOAD_B64X1(f_sign); v1 = VLOAD_B64X1(g_sign); v2 = VCONST_B64X1(1);
+				v3 = VAND_B64X1(VLOAD_B64X1(g), v2); v4 = VCONST_B64X1(63); v3 = VLEFT_B64X1(v3, v4);
+				v3 = VNEGATIVE_B64X1(v3); VSTORE_B64X1(g0, v3); v1 = VXOR_B64X1(v0, v1); v1 = VAND_B64X1(v1, v2);
+				v2 = VXOR_B64X1(v1, v2); v4 = VLEFT_B64X1(v2, v4); v4 = VNEGATIVE_B64X1(v4); VSTORE_B64X1(sign, v4);
 			}
 			{
 				/* Swap if delta > 0 and g0 is not 0. */

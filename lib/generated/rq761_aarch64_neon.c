@@ -1289,9 +1289,14 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		v0 = VCONST_I16X1(1); VSTORE_I16X1(f, v0); v1 = VCONST_I16X1(-1); VSTORE_I16X1(f + 760, v1);
 		VSTORE_I16X1(f + 761, v1); VSTORE_I16X1(w + 1536, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
+	for (ptrdiff_t i = 0; i < 95; i++) {
 		/* g is the element, reversed. */
-		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
+		int16x8_t v0;
+		v0 = VLOAD(a + 8 * i); v0 = VREVERSE(v0); VSTORE(g + (-8 * i + 754), v0);
+	}
+	for (ptrdiff_t i = 0; i < 1; i++) {
+		/* g is the element, reversed. */
+		VSTORE_I16X1(g + (-1 * i + 1), VLOAD_I16X1(a + i + 760));
 	}
 	for (ptrdiff_t once = 0; once < 1; once++) {
 		{

@@ -1297,9 +1297,14 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		v0 = VCONST_I16X1(1); VSTORE_I16X1(f, v0); v1 = VCONST_I16X1(-1); VSTORE_I16X1(f + 760, v1);
 		VSTORE_I16X1(f + 761, v1); VSTORE_I16X1(w + 1536, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
+	for (ptrdiff_t i = 0; i < 47; i++) {
 		/* g is the element, reversed. */
-		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
+		__m256i v0;
+		v0 = VLOAD(a + 16 * i); v0 = VREVERSE(v0); VSTORE(g + (-16 * i + 746), v0);
+	}
+	for (ptrdiff_t i = 0; i < 9; i++) {
+		/* g is the element, reversed. */
+		VSTORE_I16X1(g + (-1 * i + 9), VLOAD_I16X1(a + i + 752));
 	}
 	for (ptrdiff_t once = 0; once < 1; once++) {
 		{

@@ -423,7 +423,7 @@ static inline __m512i limbsmith_rq761_avx512_vscale(__m512i a, __m512i b, __m512
 __attribute__((target("avx512f,avx512dq,avx512bw")))
 static inline __m512i limbsmith_rq761_avx512_vselect(__m512i a, __m512i b, __m512i c)
 {
-	return _mm512_ternarylogic_epi32(c, b, a, 0xd8);
+	return _mm512_ternarylogic_epi64(b, a, c, 0xe2);
 }
 #define VSELECT limbsmith_rq761_avx512_vselect
 __attribute__((target("avx512f,avx512dq,avx512bw")))
@@ -1675,9 +1675,14 @@ static void limbsmith_rq761_avx512_inverse(int16_t *r, int16_t *ok, const int16_
 		v0 = VCONST_I16X1(1); VSTORE_I16X1(f, v0); v1 = VCONST_I16X1(-1); VSTORE_I16X1(f + 760, v1);
 		VSTORE_I16X1(f + 761, v1); VSTORE_I16X1(w + 1536, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
+	for (ptrdiff_t i = 0; i < 23; i++) {
 		/* g is the element, reversed. */
-		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
+		__m512i v0;
+		v0 = VLOAD(a + 32 * i); v0 = VREVERSE(v0); VSTORE(g + (-32 * i + 730), v0);
+	}
+	for (ptrdiff_t i = 0; i < 25; i++) {
+		/* g is the element, reversed. */
+		VSTORE_I16X1(g + (-1 * i + 25), VLOAD_I16X1(a + i + 736));
 	}
 	for (ptrdiff_t once = 0; once < 1; once++) {
 		{
