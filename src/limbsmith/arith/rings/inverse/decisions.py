@@ -28,7 +28,8 @@ def select(b: StageBuilder, mask: Value, x: Value, y: Value) -> Value:
 
 
 def held(b: StageBuilder, x: Value) -> Value:
-    """A compiler would rather load a vector again for each use, which is slower."""
+    """A compiler would rather load a vector again for each use, or regroup the logic around it.
+    Both are slower."""
     return b.op("held", x.bound, x) if b.lanes.count > 1 else x
 
 
