@@ -55,7 +55,12 @@ static const struct {
 } LEVELS[] = {LIMBSMITH_EACH_LEVEL(LEVEL)};
 
 /* All the answers are bits of one word. Here is where those of each kind start. */
-enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT, HALVES = 2 * LIMBSMITH_LEVEL_COUNT, LAGS };
+enum {
+    CAN_RUN = 0,
+    MAY_RUN = LIMBSMITH_LEVEL_COUNT,
+    HALVES = 2 * LIMBSMITH_LEVEL_COUNT,
+    LAGS = HALVES + 1
+};
 _Static_assert(LAGS < 32, "a bit for each answer");
 
 /* Threads that make the first call together all store the same value. */

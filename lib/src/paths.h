@@ -54,7 +54,8 @@ static inline limbsmith_level limbsmith_rival(limbsmith_level level)
 /* For a path of FE(t) with a job in each lane: the fewest jobs for which it beats scalar code.
  * Lanes of 32-bit products are together about twice as fast as that. Eight wider ones are three
  * times as fast as if they served one job. */
-#define LIMBSMITH_FEWEST_JOBS (FE_MACRO(FACTOR_BITS) > 32 ? 2 + (FE_MACRO(LANES) > 1) : (FE_MACRO(LANES) / 2) + 1)
+#define LIMBSMITH_FEWEST_JOBS                                                                      \
+    (FE_MACRO(FACTOR_BITS) > 32 ? 2 + (FE_MACRO(LANES) > 1) : (FE_MACRO(LANES) / 2) + 1)
 
 /* Defines a function which, called from the same frame as some work, covers whatever the compiler
  * spilled in that. */
