@@ -4,6 +4,7 @@
  * Target aarch64-neon.
  * Plan of mul: ntt-3x512.
  * Plan of mul_small: ntt-3x512.
+ * Plan of mul_ternary: ntt-3x512.
  *
  * Proved of the stages and the loops around them, before printing: for all inputs in the stated
  * ranges, no word overflows, no access leaves its array, and the results are right. Inversion
@@ -269,11 +270,13 @@ static inline int64_t limbsmith_rq761_aarch64_neon_sign(int64_t x)
 	return mask;
 }
 
-/* A compiler that sees a table's values builds them in registers, which is slower than a load. */
+/* A compiler that sees a table's values builds them in registers, which is slower than a load. One
+ * that sees the same loads in each pass of a loop copies more than the registers hold to the stack.
+ */
 static inline const void *limbsmith_rq761_aarch64_neon_hidden(const void *table)
 {
 #if defined(__GNUC__)
-	__asm__("" : "+r"(table));
+	__asm__ __volatile__("" : "+r"(table));
 #endif
 	return table;
 }
@@ -298,11 +301,6 @@ static inline int16_t limbsmith_rq761_aarch64_neon_vconst_i16x1(int16_t a)
 	return a;
 }
 #define VCONST_I16X1 limbsmith_rq761_aarch64_neon_vconst_i16x1
-static inline int16x8_t limbsmith_rq761_aarch64_neon_vfirst(int16x8_t a)
-{
-	return vdupq_lane_s16(vget_low_s16(a), 0);
-}
-#define VFIRST limbsmith_rq761_aarch64_neon_vfirst
 static inline int16x8_t limbsmith_rq761_aarch64_neon_vfreeze(int16x8_t a, int16x8_t b, int16x8_t c, int16x8_t d)
 {
 	return vreinterpretq_s16_u16(vmlsq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(vqrdmulhq_s16(vshrq_n_s16(vqdmulhq_s16(a, b), 1), c)), vreinterpretq_u16_s16(d)));
@@ -403,6 +401,11 @@ static inline int16_t limbsmith_rq761_aarch64_neon_vsub_i16x1(int16_t a, int16_t
 	return (int16_t)(a - b);
 }
 #define VSUB_I16X1 limbsmith_rq761_aarch64_neon_vsub_i16x1
+static inline int16x8_t limbsmith_rq761_aarch64_neon_vweigh(int16x8_t a, int16x8_t b, int16x8_t c, int16x8_t d, int16x8_t e, int16x8_t f, int16x8_t g, int16x8_t h, int16x8_t i)
+{
+	return vreinterpretq_s16_u16(vsubq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b)))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(c), vreinterpretq_u16_s16(d))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(e), vreinterpretq_u16_s16(f))))))), vreinterpretq_u16_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vreinterpretq_s16_u16(vaddq_u16(vreinterpretq_u16_s16(vqrdmulhq_s16(a, vqrdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(b), vreinterpretq_u16_s16(g))), h))), vreinterpretq_u16_s16(vqrdmulhq_s16(c, vqrdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(d), vreinterpretq_u16_s16(g))), h)))))), vreinterpretq_u16_s16(vqrdmulhq_s16(e, vqrdmulhq_s16(vreinterpretq_s16_u16(vmulq_u16(vreinterpretq_u16_s16(f), vreinterpretq_u16_s16(g))), h)))))), vreinterpretq_u16_s16(i))))));
+}
+#define VWEIGH limbsmith_rq761_aarch64_neon_vweigh
 static inline int16x8_t limbsmith_rq761_aarch64_neon_vzip_hi(int16x8_t a, int16x8_t b)
 {
 	return vzipq_s16(a, b).val[1];
@@ -516,7 +519,7 @@ static void limbsmith_rq761_aarch64_neon_transform_7681(int16_t *x, const int16_
 /* r = a b modulo 7681 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -4600..4600, then 7 zeros.
+ * Out r: 761 in -5168..5168, then 7 zeros.
  */
 static void limbsmith_rq761_aarch64_neon_product_7681(int16_t *r, const int16_t *a, const int16_t *b)
 {
@@ -622,14 +625,13 @@ static void limbsmith_rq761_aarch64_neon_product_7681(int16_t *r, const int16_t 
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + 2 * i + 1577;
 		const int16_t *p1 = table_i16;
-		int16x8_t v0, v1, v2, v3, v4, v5;
-		v0 = VLOAD(x + 8 * i); v1 = VSPREAD(p1 + 2);
-		v2 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v1);
-		v3 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 1), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3); v3 = VADD(v0, v3);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v4 = VSUB(v2, v4); v2 = VSPREAD(p1 + 565); v3 = VSQUEEZE(v3, v2, v1);
-		v5 = VSQUEEZE(v5, v2, v1); v1 = VSQUEEZE(v4, v2, v1); v3 = VREVERSE(v3); VSTORE(c + (-8 * i + 1536), v3);
-		v5 = VREVERSE(v5); VSTORE(c + (-8 * i + 1024), v5); v1 = VREVERSE(v1); VSTORE(c + (-8 * i + 512), v1);
+		int16x8_t v0, v1, v2, v3, v4;
+		v0 = VSPREAD(p1 + 2); v1 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v0);
+		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0);
+		v3 = VSQUEEZE(VLOAD(x + 8 * i), VSPREAD(p1 + 565), v0); v4 = VSUB(v1, v2);
+		v0 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 1), v0); v4 = VSUB(v3, v2); v2 = VADD(v1, v2); v2 = VADD(v3, v2);
+		v4 = VADD(v4, v0); v1 = VSUB(v3, v1); v0 = VSUB(v1, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
+		v4 = VREVERSE(v4); VSTORE(c + (-8 * i + 1024), v4); v0 = VREVERSE(v0); VSTORE(c + (-8 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -638,16 +640,18 @@ static void limbsmith_rq761_aarch64_neon_product_7681(int16_t *r, const int16_t 
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 2;
-		int16x8_t v0;
-		v0 = VMUL(VLOAD(c + 767), VLOAD(p0 + 2118)); v0 = VADD(VLOAD(c + 7), v0); v0 = VADD(v0, VLOAD(c + 768));
-		v0 = VSCALE(v0, VSPREAD(p0 + 2126), VSPREAD(p0 + 2127), VSPREAD(p0)); VSTORE(r, v0);
+		int16x8_t v0, v1;
+		v0 = VMUL(VLOAD(c + 767), VLOAD(p0 + 2118)); v0 = VADD(VLOAD(c + 7), v0); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 563), v1); v0 = VADD(v0, VLOAD(c + 768));
+		v1 = VSCALE(v0, VSPREAD(p0 + 2126), VSPREAD(p0 + 2127), v1); VSTORE(r, v1);
 	}
 	for (ptrdiff_t i = 0; i < 94; i++) {
 		/* Fold. */
-		int16x8_t v0;
-		v0 = VADD(VLOAD(c + 8 * i + 15), VLOAD(c + 8 * i + 775)); v0 = VADD(v0, VLOAD(c + 8 * i + 776));
-		v0 = VSCALE(v0, VSPREAD(table_i16 + 2128), VSPREAD(table_i16 + 2129), VSPREAD(table_i16 + 2));
-		VSTORE(r + 8 * i + 8, v0);
+		const int16_t *p0 = table_i16 + 2;
+		int16x8_t v0, v1;
+		v0 = VADD(VLOAD(c + 8 * i + 15), VLOAD(c + 8 * i + 775)); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 563), v1); v0 = VADD(v0, VLOAD(c + 8 * i + 776));
+		v1 = VSCALE(v0, VSPREAD(p0 + 2126), VSPREAD(p0 + 2127), v1); VSTORE(r + 8 * i + 8, v1);
 	}
 	{
 		/* Fold. */
@@ -871,11 +875,11 @@ static void limbsmith_rq761_aarch64_neon_product_10753(int16_t *r, const int16_t
 		const int16_t *p1 = table_i16 + 2144;
 		int16x8_t v0, v1, v2, v3, v4, v5, v6;
 		v0 = VSPREAD(p1 + 2); v1 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v0);
-		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VSPREAD(p1), VSPREAD(p1 + 1), v0); v4 = VSPREAD(p1 + 565);
-		v5 = VSQUEEZE(VLOAD(x + 8 * i), v4, v0); v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2);
-		v6 = VADD(v6, v3); v1 = VSUB(v5, v1); v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0);
-		v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
+		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0); v3 = VSPREAD(p1 + 565);
+		v4 = VSQUEEZE(VLOAD(x + 8 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1), VSPREAD(p1 + 1), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2); v2 = VADD(v4, v2);
+		v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
 		v6 = VREVERSE(v6); VSTORE(c + (-8 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-8 * i + 512), v0);
 	}
 	{
@@ -1014,7 +1018,7 @@ static void limbsmith_rq761_aarch64_neon_transform_12289(int16_t *x, const int16
 /* r = a b modulo 12289 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -6853..6853, then 7 zeros.
+ * Out r: 761 in -6795..6795, then 7 zeros.
  */
 static void limbsmith_rq761_aarch64_neon_product_12289(int16_t *r, const int16_t *a, const int16_t *b)
 {
@@ -1127,15 +1131,14 @@ static void limbsmith_rq761_aarch64_neon_product_12289(int16_t *r, const int16_t
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + 2 * i + 5835;
 		const int16_t *p1 = table_i16 + 2709;
-		int16x8_t v0, v1, v2, v3, v4, v5;
-		v0 = VLOAD(x + 8 * i); v1 = VSPREAD(p1 + 1552);
-		v2 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v1);
-		v3 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1 + 1550), VSPREAD(p1 + 1551), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3);
-		v3 = VADD(v0, v3); v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v4 = VSUB(v2, v4); v2 = VSPREAD(p1);
-		v3 = VSQUEEZE(v3, v2, v1); v5 = VSQUEEZE(v5, v2, v1); v1 = VSQUEEZE(v4, v2, v1); v3 = VREVERSE(v3);
-		VSTORE(c + (-8 * i + 1536), v3); v5 = VREVERSE(v5); VSTORE(c + (-8 * i + 1024), v5); v1 = VREVERSE(v1);
-		VSTORE(c + (-8 * i + 512), v1);
+		int16x8_t v0, v1, v2, v3, v4, v5, v6;
+		v0 = VSPREAD(p1 + 1552); v1 = VSCALE(VLOAD(x + 8 * i + 512), VLOAD(p0), VLOAD(p0 + 134), v0);
+		v2 = VSCALE(VLOAD(x + 8 * i + 1024), VLOAD(p0 + 268), VLOAD(p0 + 402), v0); v3 = VSPREAD(p1);
+		v4 = VSQUEEZE(VLOAD(x + 8 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1 + 1550), VSPREAD(p1 + 1551), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2);
+		v2 = VADD(v4, v2); v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-8 * i + 1536), v2);
+		v6 = VREVERSE(v6); VSTORE(c + (-8 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-8 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -1222,6 +1225,26 @@ static void limbsmith_rq761_aarch64_neon_mul_small_stages(int16_t *r, const int1
 	}
 }
 
+/* r = a b modulo 4591 and f.
+ * In  a: 761 in -1..1, then 7 zeros.
+ * In  b: 761 in -1..1, then 7 zeros.
+ * Out r: 761 in -2295..2295, then 7 zeros.
+ */
+static void limbsmith_rq761_aarch64_neon_mul_ternary_stages(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	const int16_t *table_i16 = limbsmith_rq761_aarch64_neon_hidden(limbsmith_rq761_aarch64_neon_table_i16);
+	_Alignas(64) int16_t r7681[768];
+	_Alignas(64) int16_t digit7681[768];
+	limbsmith_rq761_aarch64_neon_product_7681(r7681, a, b);
+	for (ptrdiff_t i = 0; i < 96; i++) {
+		/* From the remainders to coefficients modulo 4591. */
+		int16x8_t v0;
+		v0 = VLOAD(r7681 + 8 * i); VSTORE(digit7681 + 8 * i, v0);
+		v0 = VFREEZE(v0, VSPREAD(table_i16 + 6384), VSPREAD(table_i16 + 6385), VSPREAD(table_i16 + 6380));
+		VSTORE(r + 8 * i, v0);
+	}
+}
+
 /* In  a: 761 in -2295..2295, then 7 zeros.
  * Out r: 761 in -2295..2295, then 7 zeros.
  * Out ok: 1 in 0..1.
@@ -1238,16 +1261,13 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 	_Alignas(64) int16_t f0[8];
 	_Alignas(64) int16_t g0[8];
 	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[40];
-	_Alignas(64) int16_t head_g[40];
-	_Alignas(64) int16_t alpha[8];
-	_Alignas(64) int16_t beta[8];
-	_Alignas(64) int16_t above[40];
-	_Alignas(64) int16_t below[40];
-	_Alignas(64) int16_t choices[40];
-	_Alignas(64) int16_t quotients[40];
-	_Alignas(64) int16_t swaps[40];
+	_Alignas(64) int16_t scale[1];
+	_Alignas(64) int16_t f1[8];
+	_Alignas(64) int16_t g1[8];
+	_Alignas(64) int16_t late_swap[8];
+	_Alignas(64) int16_t by_g[8];
+	_Alignas(64) int16_t by_f[8];
+	_Alignas(64) int16_t by_e[8];
 	for (ptrdiff_t i = 0; i < 98; i++) {
 		VSTORE(f + 8 * i, VCONST(0));
 	}
@@ -1269,129 +1289,80 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		v0 = VCONST_I16X1(1); VSTORE_I16X1(f, v0); v1 = VCONST_I16X1(-1); VSTORE_I16X1(f + 760, v1);
 		VSTORE_I16X1(f + 761, v1); VSTORE_I16X1(w + 1536, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
+	for (ptrdiff_t i = 0; i < 95; i++) {
 		/* g is the element, reversed. */
-		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
+		int16x8_t v0;
+		v0 = VLOAD(a + 8 * i); v0 = VREVERSE(v0); VSTORE(g + (-8 * i + 754), v0);
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
+	for (ptrdiff_t i = 0; i < 1; i++) {
+		/* g is the element, reversed. */
+		VSTORE_I16X1(g + (-1 * i + 1), VLOAD_I16X1(a + i + 760));
+	}
+	for (ptrdiff_t once = 0; once < 1; once++) {
 		{
-			/* The heads of f and g. */
-			int16_t *p0 = head_f;
-			int16_t *p1 = head_g + 1;
-			int16x8_t v0;
-			VSTORE(p0, VLOAD(f)); VSTORE(p0 + 8, VLOAD(f + 8)); VSTORE(p0 + 16, VLOAD(f + 16));
-			VSTORE(p0 + 24, VLOAD(f + 24)); VSTORE(p1, VLOAD(g + 1)); VSTORE(p1 + 8, VLOAD(g + 9));
-			VSTORE(p1 + 16, VLOAD(g + 17)); VSTORE(p1 + 24, VLOAD(g + 25)); v0 = VSPREAD(table_i16 + 2121);
-			VSTORE(alpha, v0); VSTORE(beta, v0);
+			/* The first two terms. */
+			int16x8_t v0, v1, v2;
+			v0 = VSPREAD(f + 1); VSTORE(f0, VSPREAD(f)); VSTORE(f1, v0); v0 = VSPREAD(table_i16 + 6383);
+			v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VSPREAD(g + 1), v0, v1);
+			v1 = VSQUEEZE(VSPREAD(g + 2), v0, v1); VSTORE(g0, v2); VSTORE(g1, v1);
 		}
-		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-				for (ptrdiff_t i = 0; 16 * i < (17 + 32 * b < 816 ? 17 + 32 * b : 816); i++) {
-					/* Reduce. */
-					int16_t *p0 = w + (-32 * b + 16 * i + 1536);
-					int16x8_t v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 6383); v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
+		for (ptrdiff_t b = 0; b < 48; b++) {
+			for (ptrdiff_t j = 0, j_end = 1522 - 32 * b < 32 ? 1522 - 32 * b : 32; 2 * j < j_end; j++) {
+				{
+					/* Swap if delta > 0 and g0 is not 0. */
+					int16x8_t v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
 				}
-			}
-			for (ptrdiff_t j = 0; j < 4; j++) {
-				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
-					for (ptrdiff_t k = 0; k < 2; k++) {
-						{
-							/* The constant terms. */
-							int16x8_t v0, v1, v2;
-							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 6383); v2 = VSPREAD(table_i16 + 6380);
-							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-						}
-						{
-							/* Swap if delta > 0 and g0 is not 0. */
-							int16x8_t v0, v1, v2, v3, v4;
-							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
-						}
-						{
-							/* This step's quotient, as a fraction. */
-							int16x8_t v0, v1, v2, v3, v4, v5;
-							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6386);
-							v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 8 * h + 2 * j + k, v4);
-							VSTORE(below + 8 * h + 2 * j + k, v5); VSTORE(choices + 8 * h + 2 * j + k, v2); v0 = VSELECT(v2, v1, v0);
-							VSTORE(alpha, v0); VSTORE(beta, v5);
-						}
-						for (ptrdiff_t i = 0; i < 2; i++) {
-							/* Sweep head_f and head_g. */
-							int16_t *p0 = head_f + 16 * i;
-							int16_t *p1 = head_g + 16 * i;
-							int16x8_t v0, v1, v2, v3, v4, v5, v6, v7;
-							v0 = VHELD(VLOAD(p0)); v1 = VHELD(VLOAD(p1 + 1)); v2 = VLOAD(f0); v3 = VLOAD(g0);
-							v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380); v6 = VMONTGOMERY(v1, v2, v4, v5);
-							v7 = VMONTGOMERY(v0, v3, v4, v5); v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0);
-							VSTORE(p0, v0); VSTORE(p1, v7); v7 = VHELD(VLOAD(p0 + 8)); v0 = VHELD(VLOAD(p1 + 9));
-							v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5);
-							v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 8, v7); VSTORE(p1 + 8, v5);
-						}
-					}
+				{
+					/* Swap if delta > 0 and g1 is not 0. */
+					int16x8_t v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 2121)); VSTORE(delta, v0);
 				}
-				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
-						for (ptrdiff_t i = 0; 16 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* Sweep v and w. */
-							int16_t *p0 = w + (-32 * b + 16 * i + 1536);
-							int16_t *p1 = v + (-32 * b + 16 * i + 1536);
-							int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8;
-							v0 = VSPREAD(swaps + 8 * h + 2 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-							v3 = VSPREAD(quotients + 8 * h + 2 * j); v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380);
-							v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 8 * h + 2 * j + 1);
-							v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 8 * h + 2 * j + 1); v1 = VMONTGOMERY(v1, v8, v4, v5);
-							v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8));
-							v1 = VHELD(VLOAD(p1 + 9)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 10), v3);
-							v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 8, v6);
-							VSTORE(p0 + 8, v5);
-						}
-					}
+				{
+					/* The weights of two steps. */
+					int16x8_t v0, v1, v2, v3, v4, v5;
+					v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6386);
+					v4 = VSPREAD(table_i16 + 6380); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
+					v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
+					v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 6383), v4);
+					VSTORE(by_e, v4);
 				}
-			}
-		}
-		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
-			for (ptrdiff_t i = 0; i < 4; i++) {
-				/* The batch's quotients. */
-				const int16_t *p0 = table_i16 + 6380;
-				int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
-				v0 = VLOAD(below + 8 * i); v1 = VSPREAD(p0 + 6); v2 = VSPREAD(p0); v3 = VMONTGOMERY(v0, v0, v1, v2);
-				v3 = VMONTGOMERY(v3, v3, v1, v2); v4 = VMONTGOMERY(v3, v3, v1, v2); v5 = VMONTGOMERY(v4, v4, v1, v2);
-				v5 = VMONTGOMERY(v5, v5, v1, v2); v6 = VMONTGOMERY(v5, v5, v1, v2); v7 = VMONTGOMERY(v6, v6, v1, v2);
-				v8 = VMONTGOMERY(v7, v7, v1, v2); v9 = VMONTGOMERY(v8, v8, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2);
-				v9 = VMONTGOMERY(v9, v9, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2); v3 = VMONTGOMERY(v0, v3, v1, v2);
-				v4 = VMONTGOMERY(v3, v4, v1, v2); v5 = VMONTGOMERY(v4, v5, v1, v2); v6 = VMONTGOMERY(v5, v6, v1, v2);
-				v7 = VMONTGOMERY(v6, v7, v1, v2); v8 = VMONTGOMERY(v7, v8, v1, v2); v9 = VMONTGOMERY(v8, v9, v1, v2);
-				v1 = VMONTGOMERY(VLOAD(above + 8 * i), v9, v1, v2); v2 = VFREEZE(v1, VSPREAD(p0 + 4), VSPREAD(p0 + 5), v2);
-				VSTORE(quotients + 8 * i, v2); VSTORE(swaps + 8 * i, VLOAD(choices + 8 * i));
-			}
-			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 16 * i < (1538 - 32 * b - 8 * h < 784 ? 1538 - 32 * b - 8 * h : 784); i++) {
-					/* Reduce. */
+				for (ptrdiff_t i = 0, i_end = 1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768; 16 * i < i_end; i++) {
+					/* Sweep f and g. */
 					int16_t *p0 = g + 16 * i;
-					int16x8_t v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 6383); v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 8), v0, v1); VSTORE(p0 + 8, v1);
+					int16_t *p1 = f + 16 * i;
+					int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 6380);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
+					VSTORE(p0 + 8, v11);
 				}
-				for (ptrdiff_t j = 0; j < 4; j++) {
-					for (ptrdiff_t i = 0; 16 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
-						/* Sweep f and g. */
-						int16_t *p0 = g + 16 * i;
-						int16_t *p1 = f + 16 * i;
-						int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8;
-						v0 = VSPREAD(swaps + 8 * h + 2 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-						v3 = VSPREAD(quotients + 8 * h + 2 * j); v4 = VSPREAD(table_i16 + 6386); v5 = VSPREAD(table_i16 + 6380);
-						v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 8 * h + 2 * j + 1);
-						v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 8 * h + 2 * j + 1); v1 = VMONTGOMERY(v1, v8, v4, v5);
-						v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8));
-						v1 = VHELD(VLOAD(p1 + 9)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 10), v3);
-						v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 8, v6);
-						VSTORE(p0 + 8, v5);
-					}
+				{
+					/* The first two terms. */
+					int16x8_t v0, v1, v2;
+					v0 = VSPREAD(f + 1); VSTORE(f0, VSPREAD(f)); VSTORE(f1, v0); v0 = VSPREAD(table_i16 + 6383);
+					v1 = VSPREAD(table_i16 + 6380); v2 = VSQUEEZE(VSPREAD(g + 1), v0, v1);
+					v1 = VSQUEEZE(VSPREAD(g + 2), v0, v1); VSTORE(g0, v2); VSTORE(g1, v1);
+				}
+				for (ptrdiff_t i = 0, i_end = 33 + 32 * b < 800 ? 33 + 32 * b : 800; 16 * i < i_end; i++) {
+					/* Sweep v and w. */
+					int16_t *p0 = w + (-32 * b + 16 * i + 1504);
+					int16_t *p1 = v + (-32 * b + 16 * i + 1504);
+					int16x8_t v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 6380);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 9), VLOAD(p1 + 8)); v1 = VHELD(VLOAD(p1 + 9)); v5 = VHELD(VLOAD(p0 + 10));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 8, v4);
+					VSTORE(p0 + 8, v11);
 				}
 			}
 		}
@@ -1418,7 +1389,6 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 		v7 = VMONTGOMERY_I16X1(v6, v7, v2, v0); v8 = VMONTGOMERY_I16X1(v7, v8, v2, v0);
 		v9 = VMONTGOMERY_I16X1(v8, v9, v2, v0); v0 = VMONTGOMERY_I16X1(v9, VCONST_I16X1(1), v2, v0);
 		v0 = VSELECT_I16X1(VLOAD_I16X1(failed), VCONST_I16X1(0), v0); VSTORE_I16X1(scale, v0);
-		VSTORE_I16X1(scale + 1, v0);
 	}
 	for (ptrdiff_t i = 0; i < 96; i++) {
 		/* v, reversed and scaled. */
@@ -1437,7 +1407,6 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 #undef VADD_I16X1
 #undef VCONST
 #undef VCONST_I16X1
-#undef VFIRST
 #undef VFREEZE
 #undef VHELD
 #undef VLOAD
@@ -1458,6 +1427,7 @@ static void limbsmith_rq761_aarch64_neon_inverse(int16_t *r, int16_t *ok, const 
 #undef VSTORE_I16X1
 #undef VSUB
 #undef VSUB_I16X1
+#undef VWEIGH
 #undef VZIP_HI
 #undef VZIP_LO
 
@@ -1469,6 +1439,11 @@ void limbsmith_rq761_aarch64_neon_mul(int16_t *r, const int16_t *a, const int16_
 void limbsmith_rq761_aarch64_neon_mul_small(int16_t *r, const int16_t *a, const int16_t *b)
 {
 	limbsmith_rq761_aarch64_neon_mul_small_stages(r, a, b);
+}
+
+void limbsmith_rq761_aarch64_neon_mul_ternary(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	limbsmith_rq761_aarch64_neon_mul_ternary_stages(r, a, b);
 }
 
 unsigned limbsmith_rq761_aarch64_neon_inv(int16_t *r, const int16_t *a)

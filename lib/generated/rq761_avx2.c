@@ -4,6 +4,7 @@
  * Target avx2.
  * Plan of mul: ntt-3x512.
  * Plan of mul_small: ntt-3x512.
+ * Plan of mul_ternary: ntt-3x512.
  *
  * Proved of the stages and the loops around them, before printing: for all inputs in the stated
  * ranges, no word overflows, no access leaves its array, and the results are right. Inversion
@@ -298,11 +299,13 @@ static inline int64_t limbsmith_rq761_avx2_sign(int64_t x)
 	return mask;
 }
 
-/* A compiler that sees a table's values builds them in registers, which is slower than a load. */
+/* A compiler that sees a table's values builds them in registers, which is slower than a load. One
+ * that sees the same loads in each pass of a loop copies more than the registers hold to the stack.
+ */
 static inline const void *limbsmith_rq761_avx2_hidden(const void *table)
 {
 #if defined(__GNUC__)
-	__asm__("" : "+r"(table));
+	__asm__ __volatile__("" : "+r"(table));
 #endif
 	return table;
 }
@@ -320,6 +323,12 @@ static inline int16_t limbsmith_rq761_avx2_vadd_i16x1(int16_t a, int16_t b)
 }
 #define VADD_I16X1 limbsmith_rq761_avx2_vadd_i16x1
 __attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_vbroadcast(const int16_t *a)
+{
+	return _mm256_set1_epi16(*a);
+}
+#define VBROADCAST limbsmith_rq761_avx2_vbroadcast
+__attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vconst(int16_t a)
 {
 	return _mm256_set1_epi16(a);
@@ -332,11 +341,11 @@ static inline int16_t limbsmith_rq761_avx2_vconst_i16x1(int16_t a)
 }
 #define VCONST_I16X1 limbsmith_rq761_avx2_vconst_i16x1
 __attribute__((target("avx2")))
-static inline __m256i limbsmith_rq761_avx2_vfirst(__m256i a)
+static inline __m256i limbsmith_rq761_avx2_veven(__m256i a)
 {
-	return _mm256_broadcastw_epi16(_mm256_castsi256_si128(a));
+	return _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13)));
 }
-#define VFIRST limbsmith_rq761_avx2_vfirst
+#define VEVEN limbsmith_rq761_avx2_veven
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vfreeze(__m256i a, __m256i b, __m256i c, __m256i d)
 {
@@ -391,6 +400,12 @@ static inline int16_t limbsmith_rq761_avx2_vnegative_i16x1(int16_t a)
 	return (int16_t)limbsmith_rq761_avx2_sign(a);
 }
 #define VNEGATIVE_I16X1 limbsmith_rq761_avx2_vnegative_i16x1
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_vodd(__m256i a)
+{
+	return _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 3, 2, 3, 6, 7, 6, 7, 10, 11, 10, 11, 14, 15, 14, 15)));
+}
+#define VODD limbsmith_rq761_avx2_vodd
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vreverse(__m256i a)
 {
@@ -469,6 +484,12 @@ static inline __m256i limbsmith_rq761_avx2_vswap128_lo(__m256i a, __m256i b)
 	return _mm256_permute2x128_si256(a, b, 0x20);
 }
 #define VSWAP128_LO limbsmith_rq761_avx2_vswap128_lo
+__attribute__((target("avx2")))
+static inline __m256i limbsmith_rq761_avx2_vweigh(__m256i a, __m256i b, __m256i c, __m256i d, __m256i e, __m256i f, __m256i g, __m256i h, __m256i i)
+{
+	return _mm256_sub_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_mullo_epi16(c, d)), _mm256_mullo_epi16(e, f)), _mm256_mullo_epi16(_mm256_add_epi16(_mm256_add_epi16(_mm256_mulhrs_epi16(a, _mm256_mulhrs_epi16(_mm256_mullo_epi16(b, g), h)), _mm256_mulhrs_epi16(c, _mm256_mulhrs_epi16(_mm256_mullo_epi16(d, g), h))), _mm256_mulhrs_epi16(e, _mm256_mulhrs_epi16(_mm256_mullo_epi16(f, g), h))), i));
+}
+#define VWEIGH limbsmith_rq761_avx2_vweigh
 __attribute__((target("avx2")))
 static inline __m256i limbsmith_rq761_avx2_vzip_hi(__m256i a, __m256i b)
 {
@@ -572,7 +593,7 @@ static void limbsmith_rq761_avx2_transform_7681(int16_t *x, const int16_t *a)
 /* r = a b modulo 7681 and f.
  * In  a: 761 in -2295..2295, then 7 zeros.
  * In  b: 761 in -2295..2295, then 7 zeros.
- * Out r: 761 in -5176..5176, then 7 zeros.
+ * Out r: 761 in -4796..4796, then 7 zeros.
  */
 __attribute__((target("avx2")))
 static void limbsmith_rq761_avx2_product_7681(int16_t *r, const int16_t *a, const int16_t *b)
@@ -666,15 +687,14 @@ static void limbsmith_rq761_avx2_product_7681(int16_t *r, const int16_t *a, cons
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + i + 1778;
 		const int16_t *p1 = table_i16;
-		__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-		v0 = VLOAD(x + 16 * i); v1 = VSPREAD(p1 + 4);
-		v2 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v1);
-		v3 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3);
-		v6 = VSPREAD(p1 + 258); v7 = VSQUEEZE(v0, v6, v1); v3 = VADD(v7, v3); v5 = VSQUEEZE(v5, v6, v1);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v2 = VSQUEEZE(v2, v6, v1); v4 = VSUB(v2, v4);
-		v1 = VSQUEEZE(v3, v6, v1); v1 = VREVERSE(v1); VSTORE(c + (-16 * i + 1536), v1); v5 = VREVERSE(v5);
-		VSTORE(c + (-16 * i + 1024), v5); v4 = VREVERSE(v4); VSTORE(c + (-16 * i + 512), v4);
+		__m256i v0, v1, v2, v3, v4;
+		v0 = VSPREAD(p1 + 4); v1 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v0);
+		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0);
+		v3 = VSQUEEZE(VLOAD(x + 16 * i), VSPREAD(p1 + 258), v0); v4 = VSUB(v1, v2);
+		v0 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v0); v4 = VSUB(v3, v2); v2 = VADD(v1, v2); v2 = VADD(v3, v2);
+		v4 = VADD(v4, v0); v1 = VSUB(v3, v1); v0 = VSUB(v1, v0); v2 = VREVERSE(v2);
+		VSTORE(c + (-16 * i + 1536), v2); v4 = VREVERSE(v4); VSTORE(c + (-16 * i + 1024), v4); v0 = VREVERSE(v0);
+		VSTORE(c + (-16 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -683,24 +703,27 @@ static void limbsmith_rq761_avx2_product_7681(int16_t *r, const int16_t *a, cons
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 4;
-		__m256i v0;
-		v0 = VMUL(VLOAD(c + 775), VLOAD(p0 + 1964)); v0 = VADD(VLOAD(c + 15), v0); v0 = VADD(v0, VLOAD(c + 776));
-		v0 = VSCALE(v0, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), VSPREAD(p0)); VSTORE(r, v0);
+		__m256i v0, v1;
+		v0 = VMUL(VLOAD(c + 775), VLOAD(p0 + 1964)); v0 = VADD(VLOAD(c + 15), v0); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 254), v1); v0 = VADD(v0, VLOAD(c + 776));
+		v1 = VSCALE(v0, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), v1); VSTORE(r, v1);
 	}
 	for (ptrdiff_t i = 0; i < 46; i++) {
 		/* Fold. */
-		__m256i v0;
-		v0 = VADD(VLOAD(c + 16 * i + 31), VLOAD(c + 16 * i + 791)); v0 = VADD(v0, VLOAD(c + 16 * i + 792));
-		v0 = VSCALE(v0, VSPREAD(table_i16 + 1984), VSPREAD(table_i16 + 1986), VSPREAD(table_i16 + 4));
-		VSTORE(r + 16 * i + 16, v0);
+		const int16_t *p0 = table_i16 + 4;
+		__m256i v0, v1;
+		v0 = VADD(VLOAD(c + 16 * i + 31), VLOAD(c + 16 * i + 791)); v1 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 254), v1); v0 = VADD(v0, VLOAD(c + 16 * i + 792));
+		v1 = VSCALE(v0, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), v1); VSTORE(r + 16 * i + 16, v1);
 	}
 	{
 		/* Fold. */
 		const int16_t *p0 = table_i16 + 4;
-		__m256i v0, v1;
-		v0 = VADD(VLOAD(c + 767), VLOAD(c + 1527)); v1 = VMUL(VLOAD(c + 1528), VLOAD(p0 + 1996)); v1 = VADD(v0, v1);
-		v1 = VSCALE(v1, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), VSPREAD(p0)); v1 = VMUL(v1, VLOAD(p0 + 2012));
-		VSTORE(r + 752, v1);
+		__m256i v0, v1, v2;
+		v0 = VADD(VLOAD(c + 767), VLOAD(c + 1527)); v1 = VMUL(VLOAD(c + 1528), VLOAD(p0 + 1996)); v2 = VSPREAD(p0);
+		v0 = VSQUEEZE(v0, VSPREAD(p0 + 254), v2); v1 = VADD(v0, v1);
+		v2 = VSCALE(v1, VSPREAD(p0 + 1980), VSPREAD(p0 + 1982), v2); v2 = VMUL(v2, VLOAD(p0 + 2012));
+		VSTORE(r + 752, v2);
 	}
 }
 
@@ -887,16 +910,14 @@ static void limbsmith_rq761_avx2_product_10753(int16_t *r, const int16_t *a, con
 		/* Up the columns. */
 		const int16_t *p0 = table_i16 + i + 3810;
 		const int16_t *p1 = table_i16 + 2032;
-		__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-		v0 = VLOAD(x + 16 * i); v1 = VSPREAD(p1 + 4);
-		v2 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v1);
-		v3 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v1); v4 = VSUB(v2, v3);
-		v4 = VSCALE(v4, VSPREAD(p1), VSPREAD(p1 + 2), v1); v5 = VSUB(v0, v3); v3 = VADD(v2, v3);
-		v6 = VSPREAD(p1 + 258); v7 = VSQUEEZE(v0, v6, v1); v3 = VADD(v7, v3); v5 = VSQUEEZE(v5, v6, v1);
-		v5 = VADD(v5, v4); v2 = VSUB(v0, v2); v2 = VSQUEEZE(v2, v6, v1); v4 = VSUB(v2, v4);
-		v3 = VSQUEEZE(v3, v6, v1); v5 = VSQUEEZE(v5, v6, v1); v1 = VSQUEEZE(v4, v6, v1); v3 = VREVERSE(v3);
-		VSTORE(c + (-16 * i + 1536), v3); v5 = VREVERSE(v5); VSTORE(c + (-16 * i + 1024), v5); v1 = VREVERSE(v1);
-		VSTORE(c + (-16 * i + 512), v1);
+		__m256i v0, v1, v2, v3, v4, v5, v6;
+		v0 = VSPREAD(p1 + 4); v1 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v0);
+		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0); v3 = VSPREAD(p1 + 258);
+		v4 = VSQUEEZE(VLOAD(x + 16 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1), VSPREAD(p1 + 2), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2); v2 = VADD(v4, v2);
+		v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-16 * i + 1536), v2);
+		v6 = VREVERSE(v6); VSTORE(c + (-16 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-16 * i + 512), v0);
 	}
 	{
 		/* Index -0 is 0. */
@@ -1116,11 +1137,11 @@ static void limbsmith_rq761_avx2_product_12289(int16_t *r, const int16_t *a, con
 		const int16_t *p1 = table_i16 + 2290;
 		__m256i v0, v1, v2, v3, v4, v5, v6;
 		v0 = VSPREAD(p1 + 1716); v1 = VSCALE(VLOAD(x + 16 * i + 512), VLOAD(p0), VLOAD(p0 + 47), v0);
-		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0); v3 = VSUB(v1, v2);
-		v3 = VSCALE(v3, VSPREAD(p1 + 1712), VSPREAD(p1 + 1714), v0); v4 = VSPREAD(p1);
-		v5 = VSQUEEZE(VLOAD(x + 16 * i), v4, v0); v6 = VSUB(v5, v2); v2 = VADD(v1, v2); v2 = VADD(v5, v2);
-		v6 = VADD(v6, v3); v1 = VSUB(v5, v1); v3 = VSUB(v1, v3); v2 = VSQUEEZE(v2, v4, v0);
-		v6 = VSQUEEZE(v6, v4, v0); v0 = VSQUEEZE(v3, v4, v0); v2 = VREVERSE(v2); VSTORE(c + (-16 * i + 1536), v2);
+		v2 = VSCALE(VLOAD(x + 16 * i + 1024), VLOAD(p0 + 94), VLOAD(p0 + 141), v0); v3 = VSPREAD(p1);
+		v4 = VSQUEEZE(VLOAD(x + 16 * i), v3, v0); v5 = VSUB(v1, v2);
+		v5 = VSCALE(v5, VSPREAD(p1 + 1712), VSPREAD(p1 + 1714), v0); v6 = VSUB(v4, v2); v2 = VADD(v1, v2);
+		v2 = VADD(v4, v2); v6 = VADD(v6, v5); v1 = VSUB(v4, v1); v5 = VSUB(v1, v5); v2 = VSQUEEZE(v2, v3, v0);
+		v6 = VSQUEEZE(v6, v3, v0); v0 = VSQUEEZE(v5, v3, v0); v2 = VREVERSE(v2); VSTORE(c + (-16 * i + 1536), v2);
 		v6 = VREVERSE(v6); VSTORE(c + (-16 * i + 1024), v6); v0 = VREVERSE(v0); VSTORE(c + (-16 * i + 512), v0);
 	}
 	{
@@ -1210,6 +1231,27 @@ static void limbsmith_rq761_avx2_mul_small_stages(int16_t *r, const int16_t *a, 
 	}
 }
 
+/* r = a b modulo 4591 and f.
+ * In  a: 761 in -1..1, then 7 zeros.
+ * In  b: 761 in -1..1, then 7 zeros.
+ * Out r: 761 in -2295..2295, then 7 zeros.
+ */
+__attribute__((target("avx2")))
+static void limbsmith_rq761_avx2_mul_ternary_stages(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	const int16_t *table_i16 = limbsmith_rq761_avx2_hidden(limbsmith_rq761_avx2_table_i16);
+	_Alignas(64) int16_t r7681[768];
+	_Alignas(64) int16_t digit7681[768];
+	limbsmith_rq761_avx2_product_7681(r7681, a, b);
+	for (ptrdiff_t i = 0; i < 48; i++) {
+		/* From the remainders to coefficients modulo 4591. */
+		__m256i v0;
+		v0 = VLOAD(r7681 + 16 * i); VSTORE(digit7681 + 16 * i, v0);
+		v0 = VFREEZE(v0, VSPREAD(table_i16 + 5998), VSPREAD(table_i16 + 6000), VSPREAD(table_i16 + 5990));
+		VSTORE(r + 16 * i, v0);
+	}
+}
+
 /* In  a: 761 in -2295..2295, then 7 zeros.
  * Out r: 761 in -2295..2295, then 7 zeros.
  * Out ok: 1 in 0..1.
@@ -1227,16 +1269,13 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 	_Alignas(64) int16_t f0[16];
 	_Alignas(64) int16_t g0[16];
 	_Alignas(64) int16_t failed[1];
-	_Alignas(64) int16_t scale[2];
-	_Alignas(64) int16_t head_f[48];
-	_Alignas(64) int16_t head_g[48];
-	_Alignas(64) int16_t alpha[16];
-	_Alignas(64) int16_t beta[16];
-	_Alignas(64) int16_t above[80];
-	_Alignas(64) int16_t below[80];
-	_Alignas(64) int16_t choices[80];
-	_Alignas(64) int16_t quotients[80];
-	_Alignas(64) int16_t swaps[80];
+	_Alignas(64) int16_t scale[1];
+	_Alignas(64) int16_t f1[16];
+	_Alignas(64) int16_t g1[16];
+	_Alignas(64) int16_t late_swap[16];
+	_Alignas(64) int16_t by_g[16];
+	_Alignas(64) int16_t by_f[16];
+	_Alignas(64) int16_t by_e[16];
 	for (ptrdiff_t i = 0; i < 50; i++) {
 		VSTORE(f + 16 * i, VCONST(0));
 	}
@@ -1258,126 +1297,80 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		v0 = VCONST_I16X1(1); VSTORE_I16X1(f, v0); v1 = VCONST_I16X1(-1); VSTORE_I16X1(f + 760, v1);
 		VSTORE_I16X1(f + 761, v1); VSTORE_I16X1(w + 1536, v0);
 	}
-	for (ptrdiff_t i = 0; i < 761; i++) {
+	for (ptrdiff_t i = 0; i < 47; i++) {
 		/* g is the element, reversed. */
-		VSTORE_I16X1(g + (-1 * i + 761), VLOAD_I16X1(a + i));
+		__m256i v0;
+		v0 = VLOAD(a + 16 * i); v0 = VREVERSE(v0); VSTORE(g + (-16 * i + 746), v0);
 	}
-	for (ptrdiff_t b = 0; b < 49; b++) {
+	for (ptrdiff_t i = 0; i < 9; i++) {
+		/* g is the element, reversed. */
+		VSTORE_I16X1(g + (-1 * i + 9), VLOAD_I16X1(a + i + 752));
+	}
+	for (ptrdiff_t once = 0; once < 1; once++) {
 		{
-			/* The heads of f and g. */
-			__m256i v0;
-			VSTORE(head_f, VLOAD(f)); VSTORE(head_f + 16, VLOAD(f + 16)); VSTORE(head_g + 1, VLOAD(g + 1));
-			VSTORE(head_g + 17, VLOAD(g + 17)); v0 = VSPREAD(table_i16 + 1970); VSTORE(alpha, v0); VSTORE(beta, v0);
+			/* The first two terms. */
+			__m256i v0, v1;
+			v0 = VSPREAD(f); v1 = VEVEN(v0); v0 = VODD(v0); VSTORE(f0, v1); VSTORE(f1, v0);
+			v0 = VSQUEEZE(VSPREAD(g + 1), VSPREAD(table_i16 + 5996), VSPREAD(table_i16 + 5990)); v1 = VEVEN(v0);
+			v0 = VODD(v0); VSTORE(g0, v1); VSTORE(g1, v0);
 		}
-		for (ptrdiff_t h = 0; h < 4; h++) {
-			for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-				for (ptrdiff_t i = 0; 32 * i < (33 + 32 * b < 832 ? 33 + 32 * b : 832); i++) {
-					/* Reduce. */
-					int16_t *p0 = w + (-32 * b + 32 * i + 1536);
-					__m256i v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 5996); v1 = VSPREAD(table_i16 + 5990); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
+		for (ptrdiff_t b = 0; b < 48; b++) {
+			for (ptrdiff_t j = 0, j_end = 1522 - 32 * b < 32 ? 1522 - 32 * b : 32; 2 * j < j_end; j++) {
+				{
+					/* Swap if delta > 0 and g0 is not 0. */
+					__m256i v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
 				}
-			}
-			for (ptrdiff_t j = 0; j < 4; j++) {
-				for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b - 8 * h - 2 * j > 0; due++) {
-					for (ptrdiff_t k = 0; k < 2; k++) {
-						{
-							/* The constant terms. */
-							__m256i v0, v1, v2;
-							v0 = VLOAD(head_f); v0 = VFIRST(v0); v1 = VSPREAD(table_i16 + 5996); v2 = VSPREAD(table_i16 + 5990);
-							v0 = VSQUEEZE(v0, v1, v2); VSTORE(f0, v0); v0 = VLOAD(head_g + 1); v0 = VFIRST(v0);
-							v2 = VSQUEEZE(v0, v1, v2); VSTORE(g0, v2);
-						}
-						{
-							/* Swap if delta > 0 and g0 is not 0. */
-							__m256i v0, v1, v2, v3, v4;
-							v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g0); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
-							v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(swap, v1);
-							v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
-						}
-						{
-							/* This step's quotient, as a fraction. */
-							__m256i v0, v1, v2, v3, v4, v5;
-							v0 = VLOAD(alpha); v1 = VLOAD(beta); v2 = VLOAD(swap); v3 = VSPREAD(table_i16 + 6002);
-							v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(VLOAD(f0), v1, v3, v4);
-							v4 = VMONTGOMERY(VLOAD(g0), v0, v3, v4); VSTORE(above + 16 * h + 4 * j + 2 * k, v4);
-							VSTORE(below + 16 * h + 4 * j + 2 * k, v5); VSTORE(choices + 16 * h + 4 * j + 2 * k, v2);
-							v0 = VSELECT(v2, v1, v0); VSTORE(alpha, v0); VSTORE(beta, v5);
-						}
-						for (ptrdiff_t i = 0; i < 1; i++) {
-							/* Sweep head_f and head_g. */
-							int16_t *p0 = head_f + 32 * i;
-							int16_t *p1 = head_g + 32 * i;
-							__m256i v0, v1, v2, v3, v4, v5, v6, v7;
-							v0 = VHELD(VLOAD(p0)); v1 = VHELD(VLOAD(p1 + 1)); v2 = VLOAD(f0); v3 = VLOAD(g0);
-							v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990); v6 = VMONTGOMERY(v1, v2, v4, v5);
-							v7 = VMONTGOMERY(v0, v3, v4, v5); v7 = VSUB(v6, v7); v6 = VLOAD(swap); v0 = VSELECT(v6, v1, v0);
-							VSTORE(p0, v0); VSTORE(p1, v7); v7 = VHELD(VLOAD(p0 + 16)); v0 = VHELD(VLOAD(p1 + 17));
-							v2 = VMONTGOMERY(v0, v2, v4, v5); v5 = VMONTGOMERY(v7, v3, v4, v5); v5 = VSUB(v2, v5);
-							v7 = VSELECT(v6, v0, v7); VSTORE(p0 + 16, v7); VSTORE(p1 + 16, v5);
-						}
-					}
+				{
+					/* Swap if delta > 0 and g1 is not 0. */
+					__m256i v0, v1, v2, v3, v4;
+					v0 = VLOAD(delta); v1 = VCONST(0); v2 = VSUB(v1, v0); v3 = VLOAD(g1); v4 = VNEGATIVE(v3); v3 = VSUB(v1, v3);
+					v3 = VNEGATIVE(v3); v3 = VADD(v4, v3); v4 = VNEGATIVE(v2); v1 = VSELECT(v4, v3, v1); VSTORE(late_swap, v1);
+					v0 = VSELECT(v1, v2, v0); v0 = VADD(v0, VSPREAD(table_i16 + 1970)); VSTORE(delta, v0);
 				}
-				for (ptrdiff_t due = 0; due < 1 && b > 0; due++) {
-					for (ptrdiff_t once = 0; once < 1 && 1554 - 32 * b - 8 * h - 2 * j > 0; once++) {
-						for (ptrdiff_t i = 0; 32 * i < (1 + 32 * b < 800 ? 1 + 32 * b : 800); i++) {
-							/* Sweep v and w. */
-							int16_t *p0 = w + (-32 * b + 32 * i + 1536);
-							int16_t *p1 = v + (-32 * b + 32 * i + 1536);
-							__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8;
-							v0 = VSPREAD(swaps + 16 * h + 4 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-							v3 = VSPREAD(quotients + 16 * h + 4 * j); v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990);
-							v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 16 * h + 4 * j + 2);
-							v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 16 * h + 4 * j + 2); v1 = VMONTGOMERY(v1, v8, v4, v5);
-							v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16));
-							v1 = VHELD(VLOAD(p1 + 17)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 18), v3);
-							v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 16, v6);
-							VSTORE(p0 + 16, v5);
-						}
-					}
+				{
+					/* The weights of two steps. */
+					__m256i v0, v1, v2, v3, v4, v5;
+					v0 = VLOAD(f0); v1 = VLOAD(g0); v2 = VSELECT(VLOAD(swap), v1, v0); v3 = VSPREAD(table_i16 + 6002);
+					v4 = VSPREAD(table_i16 + 5990); v5 = VMONTGOMERY(v2, v0, v3, v4); v2 = VMONTGOMERY(v2, v1, v3, v4);
+					v2 = VSUB(VCONST(0), v2); v1 = VMONTGOMERY(VLOAD(f1), v1, v3, v4); v3 = VMONTGOMERY(VLOAD(g1), v0, v3, v4);
+					v3 = VSUB(v1, v3); VSTORE(by_g, v5); VSTORE(by_f, v2); v4 = VSQUEEZE(v3, VSPREAD(table_i16 + 5996), v4);
+					VSTORE(by_e, v4);
 				}
-			}
-		}
-		for (ptrdiff_t due = 0; due < 1 && 1522 - 32 * b > 0; due++) {
-			for (ptrdiff_t i = 0; i < 4; i++) {
-				/* The batch's quotients. */
-				const int16_t *p0 = table_i16 + 5990;
-				__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9;
-				v0 = VLOAD(below + 16 * i); v1 = VSPREAD(p0 + 12); v2 = VSPREAD(p0); v3 = VMONTGOMERY(v0, v0, v1, v2);
-				v3 = VMONTGOMERY(v3, v3, v1, v2); v4 = VMONTGOMERY(v3, v3, v1, v2); v5 = VMONTGOMERY(v4, v4, v1, v2);
-				v5 = VMONTGOMERY(v5, v5, v1, v2); v6 = VMONTGOMERY(v5, v5, v1, v2); v7 = VMONTGOMERY(v6, v6, v1, v2);
-				v8 = VMONTGOMERY(v7, v7, v1, v2); v9 = VMONTGOMERY(v8, v8, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2);
-				v9 = VMONTGOMERY(v9, v9, v1, v2); v9 = VMONTGOMERY(v9, v9, v1, v2); v3 = VMONTGOMERY(v0, v3, v1, v2);
-				v4 = VMONTGOMERY(v3, v4, v1, v2); v5 = VMONTGOMERY(v4, v5, v1, v2); v6 = VMONTGOMERY(v5, v6, v1, v2);
-				v7 = VMONTGOMERY(v6, v7, v1, v2); v8 = VMONTGOMERY(v7, v8, v1, v2); v9 = VMONTGOMERY(v8, v9, v1, v2);
-				v1 = VMONTGOMERY(VLOAD(above + 16 * i), v9, v1, v2);
-				v2 = VFREEZE(v1, VSPREAD(p0 + 8), VSPREAD(p0 + 10), v2); VSTORE(quotients + 16 * i, v2);
-				VSTORE(swaps + 16 * i, VLOAD(choices + 16 * i));
-			}
-			for (ptrdiff_t h = 0; h < 4; h++) {
-				for (ptrdiff_t i = 0; 32 * i < (1554 - 32 * b - 8 * h < 800 ? 1554 - 32 * b - 8 * h : 800); i++) {
-					/* Reduce. */
+				for (ptrdiff_t i = 0, i_end = 1522 - 32 * b - 2 * j < 768 ? 1522 - 32 * b - 2 * j : 768; 32 * i < i_end; i++) {
+					/* Sweep f and g. */
 					int16_t *p0 = g + 32 * i;
-					__m256i v0, v1, v2;
-					v0 = VSPREAD(table_i16 + 5996); v1 = VSPREAD(table_i16 + 5990); v2 = VSQUEEZE(VLOAD(p0), v0, v1);
-					VSTORE(p0, v2); v1 = VSQUEEZE(VLOAD(p0 + 16), v0, v1); VSTORE(p0 + 16, v1);
+					int16_t *p1 = f + 32 * i;
+					__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 5990);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
+					VSTORE(p0 + 16, v11);
 				}
-				for (ptrdiff_t j = 0; j < 4; j++) {
-					for (ptrdiff_t i = 0; 32 * i < (1522 - 32 * b - 8 * h - 2 * j < 768 ? 1522 - 32 * b - 8 * h - 2 * j : 768); i++) {
-						/* Sweep f and g. */
-						int16_t *p0 = g + 32 * i;
-						int16_t *p1 = f + 32 * i;
-						__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8;
-						v0 = VSPREAD(swaps + 16 * h + 4 * j); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
-						v3 = VSPREAD(quotients + 16 * h + 4 * j); v4 = VSPREAD(table_i16 + 6002); v5 = VSPREAD(table_i16 + 5990);
-						v2 = VMONTGOMERY(v2, v3, v4, v5); v2 = VSUB(VLOAD(p0 + 2), v2); v6 = VSPREAD(swaps + 16 * h + 4 * j + 2);
-						v7 = VSELECT(v6, v2, v1); v8 = VSPREAD(quotients + 16 * h + 4 * j + 2); v1 = VMONTGOMERY(v1, v8, v4, v5);
-						v1 = VSUB(v2, v1); VSTORE(p1, v7); VSTORE(p0, v1); v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16));
-						v1 = VHELD(VLOAD(p1 + 17)); v3 = VMONTGOMERY(v1, v3, v4, v5); v3 = VSUB(VLOAD(p0 + 18), v3);
-						v6 = VSELECT(v6, v3, v0); v5 = VMONTGOMERY(v0, v8, v4, v5); v5 = VSUB(v3, v5); VSTORE(p1 + 16, v6);
-						VSTORE(p0 + 16, v5);
-					}
+				{
+					/* The first two terms. */
+					__m256i v0, v1;
+					v0 = VSPREAD(f); v1 = VEVEN(v0); v0 = VODD(v0); VSTORE(f0, v1); VSTORE(f1, v0);
+					v0 = VSQUEEZE(VSPREAD(g + 1), VSPREAD(table_i16 + 5996), VSPREAD(table_i16 + 5990)); v1 = VEVEN(v0);
+					v0 = VODD(v0); VSTORE(g0, v1); VSTORE(g1, v0);
+				}
+				for (ptrdiff_t i = 0, i_end = 33 + 32 * b - j < 800 ? 33 + 32 * b - j : 800; 32 * i < i_end; i++) {
+					/* Sweep v and w. */
+					int16_t *p0 = w + (-32 * b + 32 * i + 1504);
+					int16_t *p1 = v + (-32 * b + 32 * i + 1504);
+					__m256i v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11;
+					v0 = VLOAD(swap); v1 = VSELECT(v0, VLOAD(p0 + 1), VLOAD(p1)); v2 = VHELD(VLOAD(p1 + 1));
+					v3 = VHELD(VLOAD(p0 + 2)); v4 = VLOAD(late_swap); v5 = VSELECT(v4, v3, v1); v6 = VLOAD(by_g);
+					v7 = VLOAD(by_f); v8 = VLOAD(by_e); v9 = VCONST(8); v10 = VCONST(29235); v11 = VSPREAD(table_i16 + 5990);
+					v1 = VWEIGH(v3, v6, v2, v7, v1, v8, v9, v10, v11); VSTORE(p1, v5); VSTORE(p0, v1);
+					v0 = VSELECT(v0, VLOAD(p0 + 17), VLOAD(p1 + 16)); v1 = VHELD(VLOAD(p1 + 17)); v5 = VHELD(VLOAD(p0 + 18));
+					v4 = VSELECT(v4, v5, v0); v11 = VWEIGH(v5, v6, v1, v7, v0, v8, v9, v10, v11); VSTORE(p1 + 16, v4);
+					VSTORE(p0 + 16, v11);
 				}
 			}
 		}
@@ -1404,14 +1397,13 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 		v7 = VMONTGOMERY_I16X1(v6, v7, v2, v0); v8 = VMONTGOMERY_I16X1(v7, v8, v2, v0);
 		v9 = VMONTGOMERY_I16X1(v8, v9, v2, v0); v0 = VMONTGOMERY_I16X1(v9, VCONST_I16X1(1), v2, v0);
 		v0 = VSELECT_I16X1(VLOAD_I16X1(failed), VCONST_I16X1(0), v0); VSTORE_I16X1(scale, v0);
-		VSTORE_I16X1(scale + 1, v0);
 	}
 	for (ptrdiff_t i = 0; i < 48; i++) {
 		/* v, reversed and scaled. */
 		const int16_t *p0 = table_i16 + 5990;
 		__m256i v0, v1;
 		v0 = VLOAD(v + (-16 * i + 760)); v0 = VREVERSE(v0); v1 = VSPREAD(p0);
-		v0 = VMONTGOMERY(v0, VSPREAD(scale), VSPREAD(p0 + 12), v1);
+		v0 = VMONTGOMERY(v0, VBROADCAST(scale), VSPREAD(p0 + 12), v1);
 		v1 = VFREEZE(v0, VSPREAD(p0 + 8), VSPREAD(p0 + 10), v1); VSTORE(r + 16 * i, v1);
 	}
 	for (ptrdiff_t i = 0; i < 7; i++) {
@@ -1421,9 +1413,10 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 
 #undef VADD
 #undef VADD_I16X1
+#undef VBROADCAST
 #undef VCONST
 #undef VCONST_I16X1
-#undef VFIRST
+#undef VEVEN
 #undef VFREEZE
 #undef VHELD
 #undef VLOAD
@@ -1433,6 +1426,7 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VMUL
 #undef VNEGATIVE
 #undef VNEGATIVE_I16X1
+#undef VODD
 #undef VREVERSE
 #undef VSCALE
 #undef VSELECT
@@ -1446,6 +1440,7 @@ static void limbsmith_rq761_avx2_inverse(int16_t *r, int16_t *ok, const int16_t 
 #undef VSUB_I16X1
 #undef VSWAP128_HI
 #undef VSWAP128_LO
+#undef VWEIGH
 #undef VZIP_HI
 #undef VZIP_LO
 
@@ -1457,6 +1452,11 @@ void limbsmith_rq761_avx2_mul(int16_t *r, const int16_t *a, const int16_t *b)
 void limbsmith_rq761_avx2_mul_small(int16_t *r, const int16_t *a, const int16_t *b)
 {
 	limbsmith_rq761_avx2_mul_small_stages(r, a, b);
+}
+
+void limbsmith_rq761_avx2_mul_ternary(int16_t *r, const int16_t *a, const int16_t *b)
+{
+	limbsmith_rq761_avx2_mul_ternary_stages(r, a, b);
 }
 
 unsigned limbsmith_rq761_avx2_inv(int16_t *r, const int16_t *a)

@@ -7,7 +7,7 @@ from limbsmith.arith.builder import UnfitError
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.ir.arrays.ops import RANGES
 from limbsmith.ir.arrays.procedures import LaneOp, Place, Stage
-from limbsmith.targets.units.unit import Lanes, Sources, swaps, zips
+from limbsmith.targets.units.unit import Lanes, Sources, reversal, swaps, zips
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,12 @@ class StageBuilder:
     def load(self, place: Place, bound: int) -> Value:
         return self.op("load", bound, place=place)
 
+    def broadcast(self, place: Place, bound: int) -> Value:
+        """One element, in every lane."""
+        if self.lanes.count == 1:
+            return self.load(place, bound)
+        return self.op("spread", bound, imm=(1,), place=place)
+
     def store(self, place: Place, x: Value) -> None:
         self.op("store", 0, x, place=place)
         self._made = {
@@ -121,6 +127,9 @@ class StageBuilder:
     def pick(self, sources: Sources, x: Value, y: Value) -> Value:
         return self.op("pick", max(x.bound, y.bound), x, y, imm=sources)
 
+    def reversed(self, x: Value) -> Value:
+        return self.pick(reversal(self.lanes.count), x, x) if self.lanes.count > 1 else x
+
     def swapped(self, size: int, x: Value, y: Value) -> tuple[Value, Value]:
         """The odd runs of `size` lanes in x change places with the even runs in y."""
         low, high = swaps(self.lanes.count, size)
@@ -128,15 +137,17 @@ class StageBuilder:
 
     def transposed_blocks(self, rows: Sequence[Value]) -> list[Value]:
         """Transposes each square of `lanes.block` vectors by as many lanes."""
-        half, picks = len(rows) // 2, zips(self.lanes.count, self.lanes.block)
+        size, picks = self.lanes.block, zips(self.lanes.count, self.lanes.block)
+        half = size // 2
+        tops = [i for i in range(len(rows)) if not i & half]
         for _ in range(half.bit_length()):
-            rows = [self.pick(each, rows[i], rows[i + half]) for i in range(half) for each in picks]
+            rows = [self.pick(each, rows[i], rows[i + half]) for i in tops for each in picks]
         return list(rows)
 
     def transposed(self, rows: Sequence[Value]) -> list[Value]:
         """Of as many vectors as there are lanes."""
         size, count = self.lanes.block, self.lanes.count
-        rows = [x for i in range(0, count, size) for x in self.transposed_blocks(rows[i:][:size])]
+        rows = self.transposed_blocks(rows)
         while size < count:
             for i in (i for i in range(count) if not i & size):
                 rows[i], rows[i + size] = self.swapped(size, rows[i], rows[i + size])

@@ -28,14 +28,9 @@ def select(b: StageBuilder, mask: Value, x: Value, y: Value) -> Value:
 
 
 def held(b: StageBuilder, x: Value) -> Value:
-    """A compiler would rather load a vector again for each use, which is slower."""
+    """A compiler would rather load a vector again for each use, or regroup the logic around it.
+    Both are slower."""
     return b.op("held", x.bound, x) if b.lanes.count > 1 else x
-
-
-def spread(b: StageBuilder, place: Place, bound: int) -> Value:
-    if b.lanes.count == 1:
-        return b.load(place, bound)
-    return b.op("spread", bound, imm=(b.lanes.period,), place=place)
 
 
 def _nonzero(b: StageBuilder, x: Value) -> Value:
@@ -49,15 +44,17 @@ def filled(b: StageBuilder, place: Place, length: int, value: int) -> Statement:
     return looped(b.stage(""), i=count) if count > 1 else b.stage("")
 
 
-def decision(b: StageBuilder, ring: PolynomialRing, bound: int | None) -> Stage:
+def decision(
+    b: StageBuilder, ring: PolynomialRing, bound: int | None, g0: Place = G0, to: Place = SWAP
+) -> Stage:
     """g0 is at most `bound`, or else it is a mask."""
     delta = b.load(DELTA, steps_of(ring))
     opposite = b.sub(b.const(0), delta)
-    nonzero = b.load(G0, 1) if bound is None else _nonzero(b, b.load(G0, bound))
+    nonzero = b.load(g0, 1) if bound is None else _nonzero(b, b.load(g0, bound))
     swap = select(b, negative(b, opposite), nonzero, b.const(0))
-    b.store(SWAP, swap)
+    b.store(to, swap)
     b.store(DELTA, b.add(select(b, swap, opposite, delta), b.const(1)))
-    return b.stage("Swap if delta > 0 and g0 is not 0.")
+    return b.stage(f"Swap if delta > 0 and {g0.array} is not 0.")
 
 
 def verdict(b: StageBuilder, ring: PolynomialRing) -> Stage:

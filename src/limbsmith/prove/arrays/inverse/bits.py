@@ -53,8 +53,14 @@ _OPS: Mapping[str, Callable[..., Row]] = {
     "left": lambda x, y: ((ZERO,) * _count(y) + x)[:WIDTH],
     "right": lambda x, y: (x + (ZERO,) * _count(y))[-WIDTH:],
     "negative": lambda x: (x[-1],) * WIDTH,
+    "sub": lambda x, y: _difference(x, y),
     "select": lambda mask, x, y: _selected(mask, x, y),
 }
+
+
+def _difference(x: Row, y: Row) -> Row:
+    require(not any(x[1:] + y[1:]), "a difference is not of single bits")
+    return x[0] ^ y[0], *[both(x[0] ^ ONE, y[0])] * (WIDTH - 1)
 
 
 def _selected(mask: Row, x: Row, y: Row) -> Row:
@@ -84,6 +90,9 @@ def run_bits(
                 if op.imm[0] not in constants:
                     constants[op.imm[0]] = constant(op.imm[0])
                 values.append([constants[op.imm[0]]] * stage.lanes)
+            elif op.kind == "pick":
+                require(len(op.imm) == stage.lanes, "a pick does not fill the lanes")
+                values.append([[*args[0], *args[1]][source] for source in op.imm])
             else:
                 values.append([_OPS[op.kind](*lane) for lane in zip(*args, strict=True)])
     return memory
