@@ -28,7 +28,10 @@
 
 /* Keeps a result at its place in the source, which the compilers for x86 would otherwise reorder.
  */
-#if defined(__x86_64__) && VECTOR_LANES > 1
+#if defined(__x86_64__) && VECTOR_SETS > 1
+/* With every register taken, gcc spills less if it need not think that the value changes. */
+#define VECTOR_PIN(v) __asm__ volatile("" : : "v"(v))
+#elif defined(__x86_64__) && VECTOR_LANES > 1
 #define VECTOR_PIN(v) __asm__ volatile("" : "+v"(v))
 #else
 #define VECTOR_PIN(v) (void)0
@@ -113,8 +116,10 @@ typedef uint32_t vector_anywhere __attribute__((vector_size(VECTOR_BYTES), align
 #define VECTOR_UNZIP_QUADS(a, b, odd) VECTOR_SHUFFLE(a, b, VECTOR_QUAD_FROM, odd)
 
 /* The four words at p in every quad. */
+#if !defined(VECTOR_REPEAT_QUAD)
 #define VECTOR_WORD_AT(i, p) (p)[(i) & 3]
 #define VECTOR_REPEAT_QUAD(p) ((vector){VECTOR_EACH_LANE(VECTOR_WORD_AT, p, 0)})
+#endif
 
 #define VECTOR_FLIPPED(i, bits) ((i) ^ (bits))
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__

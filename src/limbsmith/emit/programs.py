@@ -1,5 +1,6 @@
 """Prints a proved Program as a C function, with its operations in their order."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from limbsmith.arith.binary.scheme import BinaryScheme
@@ -11,7 +12,7 @@ from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
 from limbsmith.emit.nesting import Nesting, side_by_side
 from limbsmith.emit.shorthand import AGAIN, LOAD, SPLAT, STORE, abbreviated, held, macro_for
-from limbsmith.ir.hoisting import KEPT
+from limbsmith.ir.hoisting import KEPT, ROWS
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
 from limbsmith.ir.program import Port, Program
 from limbsmith.prove.claim import Proof
@@ -162,6 +163,7 @@ class _Printer:
             for word, (port, _) in self._sources.items()
             if port.kind == "limbs" and word not in self._variables
         }
+        self._masked_ors = _masked_ors(program, scheme.target)
         wanted = reloads(program, scheme.target) if self._syntax.pin else {}
         self._reloads = {
             user: [word for word in words if word in self._pointers]
@@ -208,6 +210,8 @@ class _Printer:
 
     def _statement(self, op: Op) -> Iterator[str]:
         types = self._syntax.types
+        if op.out in self._masked_ors:
+            return
         if op.kind == "table":
             entries = ", ".join(f"t{arg}" for arg in op.args)
             yield f"const {types[self._target.word_bits]} t{op.out}[] = {{{entries}}};"
@@ -238,10 +242,8 @@ class _Printer:
         return stores
 
     def _may_overlap(self, result: Port, position: int, source: Port, index: int) -> bool:
-        if source.kind in ("u32", "lanes", "blocks", "shared") or KEPT in (
-            result.name,
-            source.name,
-        ):
+        is_hoisted = {result.name, source.name} & {KEPT, ROWS}
+        if source.kind in ("u32", "lanes", "blocks", "shared") or is_hoisted:
             return False
         if result.name in self._state and source.name in self._state:
             return result.name == source.name and position == index
@@ -249,6 +251,9 @@ class _Printer:
 
     def _value(self, op: Op) -> str:
         syntax = self._syntax
+        if op.args and op.args[0] in self._masked_ors and syntax.blocks:
+            words = (*self._masked_ors[op.args[0]], op.args[1])
+            return syntax.blocks.masked_or.format(*(f"t{word}" for word in words))
         if op.args:
             return spelling(op, [f"t{arg}" for arg in op.args], self._target)
         if op.kind == "const" and op.width == 1:
@@ -267,6 +272,8 @@ class _Printer:
         port, index = self._sources[op.out]
         if port.name == KEPT:
             return f"{KEPT}->t{op.out}"
+        if port.name == ROWS:
+            return abbreviated(SPLAT, syntax.splat).format(f"{ROWS}[{op.imm}]")
         if port.kind == "limbs":
             return abbreviated(LOAD, syntax.load).format(self._address(port, index))
         if port.kind in ("u32", "lanes"):
@@ -307,8 +314,21 @@ class _Printer:
         yield from (f"@_write({place}, lane[{i}]);" for i, place in enumerate(places) if place)
 
     def _address(self, port: Port, index: int) -> str:
+        if port.name == ROWS:
+            return f"{ROWS} + {index * self._cells}"
         element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"
         return f"{element}opaque + {index * self._cells}"
+
+
+def _masked_ors(program: Program, target: Target) -> dict[int, tuple[int, ...]]:
+    """The arguments of each `or` that is printed within the mask which alone reads it."""
+    load = target.syntax.blocks
+    if not (load and load.masked_or and any(port.kind == "blocks" for port in program.inputs)):
+        return {}
+    reads = Counter(word for op in program.ops for word in op.args)
+    reads.update(word for port in program.outputs for word in port.words)
+    masked = {op.args[0] for op in program.ops if op.kind == "and" and reads[op.args[0]] == 1}
+    return {op.out: op.args for op in program.ops if op.kind == "or" and op.out in masked}
 
 
 def _literal(op: Op, type_name: str = "") -> str:
