@@ -1,7 +1,8 @@
 """The description of a unit that runs lane operations."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from limbsmith.ir.arrays.ops import ENCODED, Word
 
@@ -21,7 +22,7 @@ class Lanes:
     """One kind of word in one kind of register. Each spelling is a C expression.
 
     Attributes:
-        ops: for each operation on offer, over its arguments `a`, `b`, `c` and `d`.
+        ops: for each operation on offer, over its arguments `a`, `b`, `c` and so on.
         const: over the element `a`.
         loads, stores: by the word in memory, over the pointer `a` and the value `b`.
         spread: repeats `period` elements from the pointer `a`.
@@ -64,6 +65,18 @@ class Unit:
         return next(x for x in self.all_lanes if x.word == word and count in (None, x.count))
 
 
+def weighing(spelled: Callable[[str, str, str], str]) -> str:
+    """`weigh`, from a spelling of add, sub, mullo and mulhrs. They must all wrap."""
+
+    def total(term: Callable[[str, str], str]) -> str:
+        return spelled("add", spelled("add", term("a", "b"), term("c", "d")), term("e", "f"))
+
+    def quotient(x: str, weight: str) -> str:
+        return spelled("mulhrs", x, spelled("mulhrs", spelled("mullo", weight, "g"), "h"))
+
+    return spelled("sub", total(partial(spelled, "mullo")), spelled("mullo", total(quotient), "i"))
+
+
 def zips(count: int, block: int) -> tuple[Sources, Sources]:
     """Interleave the low halves of each block of two vectors, and the high halves."""
     low, high = (
@@ -80,6 +93,16 @@ def swaps(count: int, size: int) -> tuple[Sources, Sources]:
     """Exchange the odd runs of `size` lanes in one vector with the even runs in another."""
     low = tuple(lane + count - size if lane & size else lane for lane in range(count))
     return low, tuple(source + size for source in low)
+
+
+def doubled(count: int) -> tuple[Sources, Sources]:
+    """The first of each two lanes in both, and the second."""
+    return tuple(lane & ~1 for lane in range(count)), tuple(lane | 1 for lane in range(count))
+
+
+def slid(count: int, by: int) -> Sources:
+    """The lanes that start so far into one vector, and go on into another."""
+    return tuple(range(by, by + count))
 
 
 def reversal(count: int) -> Sources:

@@ -8,7 +8,7 @@ coefficients.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from limbsmith.arith.rings.elements import element, padded, word_of
 from limbsmith.arith.rings.inverse.decisions import (
@@ -21,7 +21,6 @@ from limbsmith.arith.rings.inverse.decisions import (
     held,
     reversed_modulus,
     select,
-    spread,
     steps_of,
     verdict,
 )
@@ -32,11 +31,10 @@ from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.ops import RANGES
 from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
-from limbsmith.targets.units.unit import reversal
 
 F0 = Place("f0")
 # The steps between moves of the cofactors' window, in a long element.
-BATCH = 32
+_BATCH = 32
 # From where f and g stand, gives the new f, and the new g times x.
 Combination = Callable[[Residues, Place, Place], tuple[Value, Value]]
 
@@ -61,7 +59,7 @@ class Layout:
 
     @property
     def batch(self) -> int:
-        return BATCH if self.ring.degree > BATCH else self.lanes
+        return _BATCH if self.ring.degree > _BATCH else max(self.lanes, 2)
 
     @property
     def width(self) -> int:
@@ -104,47 +102,48 @@ class Layout:
 
     def scratch(self) -> list[Array]:
         steering = (self.array(place.array, self.lanes) for place in (DELTA, SWAP, F0, G0))
-        return [*self.polynomials(), *steering, self.array("failed", 1), self.array("scale", 2)]
-
-    def window(self, lag: int) -> tuple[int, int, Limit]:
-        """Of the cofactors in batch b - lag: its start at b = 0, and its passes."""
-        start = self.origin + 1 - self.batch * (1 - lag)
-        passes = -(-(self.ring.degree + self.batch) // self.width)
-        most = max(passes, self.batch // self.width + 1)
-        return start, most, Limit(self.width, self.batch * (1 - lag) + 1, (("b", self.batch),))
+        return [*self.polynomials(), *steering, self.array("failed", 1), self.array("scale", 1)]
 
 
 def entry(layout: Layout) -> list[Statement]:
     """f and g are the modulus and the element, reversed; v = 0 and w = delta = 1."""
     ring = layout.ring
     zeros = [filled(layout.builder(), Place(x.name), x.length, 0) for x in layout.polynomials()]
-    ones, copy = layout.builder(1), layout.builder(1)
+    ones, (vectors, rest) = layout.builder(1), divmod(ring.degree, layout.lanes)
     for exponent, c in reversed_modulus(ring).items():
         ones.store(Place("f", exponent), ones.const(c))
     ones.store(Place("w", layout.origin + 1), ones.const(1))
-    copy.store(Place("g", ring.degree).by(i=-1), copy.load(Place("a").by(i=1), ring.q // 2))
     return [
         *zeros,
         filled(layout.builder(), DELTA, layout.lanes, 1),
         ones.stage("f is the modulus, reversed."),
-        looped(copy.stage("g is the element, reversed."), i=ring.degree),
+        *(
+            looped(_reversed(layout, start, lanes), i=count)
+            for start, lanes, count in ((0, layout.lanes, vectors), (ring.degree - rest, 1, rest))
+            if count
+        ),
     ]
 
 
-def leading(layout: Layout, f: Place, g: Place) -> list[Statement]:
+def _reversed(layout: Layout, start: int, lanes: int) -> Stage:
+    b = layout.builder(lanes)
+    x = b.load(Place("a", start).by(i=lanes), layout.ring.q // 2)
+    b.store(Place("g", layout.ring.degree + 1 - lanes - start).by(i=-lanes), b.reversed(x))
+    return b.stage("g is the element, reversed.")
+
+
+def _leading(layout: Layout) -> list[Statement]:
     """Finds f0 and g0, and decides."""
     b = layout.builder()
-    for to, place in ((F0, f), (G0, g + 1)):
-        x = b.load(place, layout.bound)
-        x = b.pick((0,) * layout.lanes, x, x) if layout.lanes > 1 else x
-        b.store(to, b.within(x, layout.factor_bound))
+    for to, place in ((F0, Place("f")), (G0, Place("g", 1))):
+        b.store(to, b.within(b.broadcast(place, layout.bound), layout.factor_bound))
     return [
         b.stage("The constant terms."),
         decision(layout.builder(), layout.ring, layout.factor_bound),
     ]
 
 
-def crossed(layout: Layout) -> Combination:
+def _crossed(layout: Layout) -> Combination:
     """f0 g - g0 f, over Montgomery's radix."""
 
     def combine(b: Residues, first: Place, second: Place) -> tuple[Value, Value]:
@@ -159,51 +158,58 @@ def crossed(layout: Layout) -> Combination:
     return combine
 
 
-def swept(layout: Layout, f: Place, g: Place, combine: Combination) -> Stage:
+def _sweep(
+    layout: Layout, f: Place, g: Place, combine: Combination, passes: int, limit: Limit
+) -> Loop:
     b = layout.builder()
     for at in range(0, layout.width, layout.lanes):
         first, second = ((place + at).by(i=layout.width) for place in (f, g))
         for place, x in zip((first, second), combine(b, first, second + 1), strict=True):
             b.store(place, x)
-    return b.stage(f"Sweep {f.array} and {g.array}.")
+    stage, is_short = b.stage(f"Sweep {f.array} and {g.array}."), layout.width == layout.lanes > 1
+    return Loop("i", passes, (stage,), limit, "twice" if is_short and passes > 2 else None)
 
 
 def upper_sweep(layout: Layout, combine: Combination, left: Limit) -> Loop:
     """As many coefficients of f and g matter as there are steps `left`."""
     passes = -(-(layout.ring.degree + 1) // layout.width)
-    stage = swept(layout, Place("f"), Place("g"), combine)
-    return Loop("i", passes, (stage,), Limit(layout.width, left.start, left.strides))
+    limit = replace(left, size=layout.width)
+    return _sweep(layout, Place("f"), Place("g"), combine, passes, limit)
 
 
-def lower_sweep(layout: Layout, combine: Combination, lag: int) -> Loop:
-    start, passes, limit = layout.window(lag)
-    v, w = (Place(name, start).by(b=-layout.batch) for name in "vw")
-    return Loop("i", passes, (swept(layout, v, w, combine),), limit)
+def lower_sweep(layout: Layout, combine: Combination) -> Loop:
+    """The cofactors' window moves down once in each batch. Only the first step needs it to reach
+    above exponent 0, for w's constant term, so that pass is left out where the width allows."""
+    batch, width = layout.batch, layout.width
+    passes = max(-(-(layout.ring.degree + batch) // width), batch // width + 1)
+    v, w = (Place(name, layout.origin + 1 - batch).by(b=-batch) for name in "vw")
+    strides = (("b", batch), *[("j", -1)] * (width >= batch))
+    return _sweep(layout, v, w, combine, passes, Limit(width, batch + 1, strides))
 
 
 def crossed_steps(layout: Layout) -> Loop:
-    steps, combine = steps_of(layout.ring), crossed(layout)
+    steps, combine = steps_of(layout.ring), _crossed(layout)
     step = (
-        *leading(layout, Place("f"), Place("g")),
+        *_leading(layout),
         upper_sweep(layout, combine, Limit(1, steps, (("b", -layout.batch), ("j", -1)))),
-        lower_sweep(layout, combine, 0),
+        lower_sweep(layout, combine),
     )
     batch = Loop("j", layout.batch, step, Limit(1, steps, (("b", -layout.batch),)))
     return Loop("b", layout.batches, (batch,))
 
 
-def times(layout: Layout, b: Residues, x: Value, y: Value) -> Value:
+def _times(layout: Layout, b: Residues, x: Value, y: Value) -> Value:
     return b.within(b.montgomery(x, y), layout.factor_bound)
 
 
-def reciprocal(layout: Layout, b: Residues, x: Value) -> Value:
+def _reciprocal(layout: Layout, b: Residues, x: Value) -> Value:
     """R^2 / x, by Fermat. The squares come first, as each waits for only the last."""
     exponent, squares = layout.ring.q - 2, [b.within(x, layout.factor_bound)]
     while len(squares) < exponent.bit_length():
-        squares.append(times(layout, b, squares[-1], squares[-1]))
+        squares.append(_times(layout, b, squares[-1], squares[-1]))
     total, *others = (square for i, square in enumerate(squares) if exponent >> i & 1)
     for square in others:
-        total = times(layout, b, total, square)
+        total = _times(layout, b, total, square)
     return total
 
 
@@ -211,16 +217,14 @@ def leaving(layout: Layout) -> list[Statement]:
     """r[i] is the coefficient of x^(1 - n - i) in v, over f0."""
     ring, n, count = layout.ring, layout.ring.degree, layout.lanes
     b = layout.builder(1)
-    scale = times(layout, b, reciprocal(layout, b, b.load(Place("f"), layout.bound)), b.const(1))
+    scale = _times(layout, b, _reciprocal(layout, b, b.load(Place("f"), layout.bound)), b.const(1))
     scale = select(b, b.load(FAILED, 1), b.const(0), scale)
-    for at in range(2):
-        b.store(Place("scale", at), scale)
+    b.store(Place("scale"), scale)
     body: list[Statement] = [verdict(layout.builder(1), ring), b.stage("1 / f0, or else 0.")]
     b = layout.builder()
     x = b.load(Place("v", layout.origin + 2 - n - count).by(i=-count), layout.bound)
-    x = b.pick(reversal(count), x, x) if count > 1 else x
-    scale = spread(b, Place("scale"), layout.factor_bound)
-    b.store(Place("r").by(i=count), b.canonical(b.montgomery(x, scale)))
+    scale = b.broadcast(Place("scale"), layout.factor_bound)
+    b.store(Place("r").by(i=count), b.canonical(b.montgomery(b.reversed(x), scale)))
     body.append(looped(b.stage("v, reversed and scaled."), i=-(-n // count)))
     if spare := element(ring, layout.shop.unit, "r").length - n:
         body.append(filled(layout.builder(1), Place("r", n), spare, 0))

@@ -24,7 +24,6 @@ from limbsmith.arith.rings.inverse.decisions import (
     negative,
     reversed_modulus,
     select,
-    spread,
     steps_of,
     verdict,
 )
@@ -32,6 +31,7 @@ from limbsmith.arith.rings.stages import StageBuilder, Value
 from limbsmith.arith.rings.workshop import Workshop
 from limbsmith.fields.rings import PolynomialRing
 from limbsmith.ir.arrays.procedures import Array, Limit, Loop, Place, Stage, Statement, looped
+from limbsmith.targets.units.unit import slid
 
 _OWN, _SHARED = 48, 16
 _SIGN, _CURSOR = Place("sign"), Place("cursor")
@@ -64,6 +64,25 @@ class _Rows(StageBuilder):
     def lowest(self, x: Value) -> Value:
         """Bit 0, as a mask."""
         return negative(self, self.left(x, 63))
+
+    def first_bit_is(self, value: int, x: Value) -> Value:
+        """Of the first lane, as a mask in every lane. The next step waits for this, and the AND can
+        join the logic before it, where a shift could not."""
+        bit = self.both(x, self.const(1))
+        if self.lanes.count == 1:
+            return self.lowest(bit if value else self.xor(bit, self.const(1)))
+        bit = held(self, bit)
+        bit = self.pick((0,) * self.lanes.count, bit, bit)
+        return self.sub(self.const(0), bit) if value else self.sub(bit, self.const(1))
+
+    def straddling(self, place: Place, by: int) -> Value:
+        """The vector at `place` + `by`, from the two that it lies in. One load would have to wait
+        until both had been stored."""
+        count = self.lanes.count
+        if count == 1:
+            return self.row(place + by)
+        low = place + by // count * count
+        return self.pick(slid(count, by % count), self.row(low), self.row(low + count))
 
 
 def _planes(name: str) -> tuple[Place, Place]:
@@ -105,20 +124,27 @@ class Slices:
 
     def body(self) -> list[Statement]:
         steps, lanes = steps_of(self.ring), self._lanes
-        left, passes = (("b", -_SHARED),), self._words // lanes
+        left = (("b", -_SHARED),)
         grown = Limit(_OWN * lanes, _SHARED + 1, (("b", _SHARED),))
         step = (
             self._leading(),
             decision(self._builder(), self.ring, None),
-            Loop("i", passes, (self._swept("f", "g", 0),), Limit(_OWN * lanes, steps, left)),
-            Loop("i", passes, (self._swept("v", "w", lanes),), grown),
+            self._passes(self._swept("f", "g", 0), Limit(_OWN * lanes, steps, left)),
+            self._passes(self._swept("v", "w", lanes), grown),
         )
         batch = (
-            looped(self._shared(), i=passes),
-            looped(self._raised(), i=passes),
+            self._passes(self._shared()),
+            self._passes(self._raised()),
             Loop("j", _SHARED, step, Limit(1, steps, left)),
         )
         return [*self._entry(), Loop("b", self._batches, batch), *self._leaving()]
+
+    def _passes(self, stage: Stage, limit: Limit | None = None) -> Loop:
+        """Slices that fit in half the registers can stay there, if every step takes them whole."""
+        count = self._words // self._lanes
+        if count > 1 and count * len(self._slices()) <= self.shop.unit.registers // 2:
+            return Loop("i", count, (stage,), unrolling="whole")
+        return Loop("i", count, (stage,), limit)
 
     def _entry(self) -> Iterator[Statement]:
         b, n = self._builder(), self.ring.degree
@@ -134,13 +160,13 @@ class Slices:
             b.store(signs + word, b.const(sum(bit for bit, c in bits if c < 0)))
         b.store(Place("w", self._lanes), b.const(1))
         yield b.stage("f is the modulus, reversed.")
-        for count, first, words in runs(min(_OWN, n - at) for at in range(0, n, _OWN)):
+        for count, start, words in runs(min(_OWN, n - at) for at in range(0, n, _OWN)):
             b = self._builder(1)
-            x = b.row(Place("a", n - _OWN * first - count).by(k=-_OWN, i=1))
+            x = b.row(Place("a", n - _OWN * start - count).by(k=-_OWN, i=1))
             for plane, bit in zip(
                 _planes("g"), (b.both(x, b.const(1)), b.right(x, 63)), strict=True
             ):
-                place = (plane + first).by(k=1)
+                place = (plane + start).by(k=1)
                 b.store(place, b.either(b.left(b.row(place), 1), bit))
             yield looped(b.stage("g is the element, reversed."), k=words, i=count)
 
@@ -149,22 +175,22 @@ class Slices:
         for plane in (*_planes("f"), *_planes("g")):
             place = plane.by(i=self._lanes)
             own = b.both(b.row(place), b.const((1 << _OWN) - 1))
-            b.store(place, b.either(own, b.left(b.row(place + 1), _OWN)))
+            b.store(place, b.either(own, b.left(b.straddling(place, 1), _OWN)))
         return b.stage("Renew the bits that each word shares with the next.")
 
     def _raised(self) -> Stage:
         b = self._builder()
         for plane in (*_planes("v"), *_planes("w")):
             place = (plane + self._words).by(i=-self._lanes)
-            below = b.right(b.left(b.row(place + -1), _SHARED), _OWN)
+            below = b.right(b.left(b.straddling(place, -1), _SHARED), _OWN)
             b.store(place, b.either(b.left(b.row(place), _SHARED), below))
         return b.stage("Move the cofactors up, from the top down.")
 
     def _leading(self) -> Stage:
         b = self._builder()
-        g, f_sign, g_sign = (spread(b, Place(x), 0) for x in ("g", "f_sign", "g_sign"))
-        b.store(G0, b.lowest(g))
-        b.store(_SIGN, b.lowest(b.xor(b.xor(f_sign, b.const(1)), g_sign)))
+        g, f_sign, g_sign = (b.row(Place(x)) for x in ("g", "f_sign", "g_sign"))
+        b.store(G0, b.first_bit_is(1, g))
+        b.store(_SIGN, b.first_bit_is(0, b.xor(f_sign, g_sign)))
         return b.stage("The magnitude and the sign of -g0 / f0.")
 
     def _swept(self, first: str, second: str, start: int) -> Stage:
@@ -173,7 +199,7 @@ class Slices:
         places = [(x + start).by(i=self._lanes) for x in (*_planes(first), *_planes(second))]
         f, f_sign, g, g_sign = (held(b, b.row(place)) for place in places)
         term = b.both(f, b.row(G0))
-        alike = b.xor(b.xor(b.xor(f_sign, b.row(_SIGN)), g_sign), g)
+        alike = b.xor(held(b, b.xor(b.xor(f_sign, g_sign), g)), b.row(_SIGN))
         results = (
             select(b, b.row(SWAP), g, f),
             select(b, b.row(SWAP), g_sign, f_sign),
@@ -191,8 +217,8 @@ class Slices:
         start = _SHARED * self._batches + 2 - 2 * n
         words = (min(at // _OWN, self._words - 1) for at in range(start, start + n))
         pieces = [(word, start + done - _OWN * word, count) for word, done, count in runs(words)]
-        for (bit, count), first, length in runs(piece[1:] for piece in pieces):
-            word = pieces[first][0]
+        for (bit, count), piece, length in runs(piece[1:] for piece in pieces):
+            word = pieces[piece][0]
             place = Place("r", n - 1 - (_OWN * word + bit - start)).by(k=-_OWN, i=-1)
             taken = looped(self._taken(place), i=count)
             yield looped(self._fetched(self._lanes + word, bit), taken, k=length)

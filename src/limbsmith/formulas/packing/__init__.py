@@ -10,7 +10,8 @@ from dataclasses import replace
 from limbsmith.fields.expressions import variable
 from limbsmith.formulas.formula import Formula
 from limbsmith.formulas.loops import Loop, Packing
-from limbsmith.formulas.placement import Members, Placer, port_of
+from limbsmith.formulas.packing.placement import Placer, port_of
+from limbsmith.formulas.packing.vectors import Members
 from limbsmith.ir.program import PortKind
 from limbsmith.targets.target import Target
 
@@ -53,6 +54,7 @@ def packed(loop: Loop, target: Target, name: str) -> Loop:
         leave=leave,
         packing=Packing(source, {port_of(members): members for members in best.state}),
         runs={renamed(step): count for step, count in loop.runs.items()},
+        in_runs=tuple(map(renamed, loop.in_runs)),
         parts={part: tuple(map(port_of, each)) for part, each in parts.items()},
     )
 
