@@ -18,7 +18,7 @@ from limbsmith.workflows.kernels import Kernel, plan_kernel, read_kernels
 _STEPS = 255
 # What lib/src/x25519/single_path.h calls for one item, beside the ladder and the inversion.
 _AROUND_THE_LADDER = ("from_bytes", "mul", "to_bytes")
-_KERNELS, _LOOPS = ("fe25519", "single25519"), ("ladder", "single")
+_KERNELS, _LOOPS = ("fe25519", "roomy25519"), ("ladder", "single")
 # Measured by Bernstein and Schwabe (2012).
 _PUBLISHED_A8 = 460_200
 

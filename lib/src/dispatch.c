@@ -14,14 +14,9 @@ int limbsmith_may_run(limbsmith_level level)
     return limbsmith_can_run(level);
 }
 
-int limbsmith_halves_vectors(void)
+limbsmith_core limbsmith_this_core(void)
 {
-    return 0;
-}
-
-int limbsmith_vectors_lag(void)
-{
-    return 0;
+    return LIMBSMITH_OTHER_CORE;
 }
 
 const char *limbsmith_target(void)
@@ -55,13 +50,8 @@ static const struct {
 } LEVELS[] = {LIMBSMITH_EACH_LEVEL(LEVEL)};
 
 /* All the answers are bits of one word. Here is where those of each kind start. */
-enum {
-    CAN_RUN = 0,
-    MAY_RUN = LIMBSMITH_LEVEL_COUNT,
-    HALVES = 2 * LIMBSMITH_LEVEL_COUNT,
-    LAGS = HALVES + 1
-};
-_Static_assert(LAGS < 32, "a bit for each answer");
+enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT, CORE = 2 * LIMBSMITH_LEVEL_COUNT };
+_Static_assert(CORE + 2 <= 32, "room for each answer");
 
 /* Threads that make the first call together all store the same value. */
 static atomic_uint known_answers;
@@ -78,20 +68,19 @@ static int is_privileged(void)
 #endif
 }
 
-/* No feature tells how fast vectors are. Among the CPUs with AVX-512, these are AMD's families. */
-enum { ZEN_4 = 25, ZEN_5 = 26 };
-
-static unsigned is_family(unsigned family)
+/* Among the CPUs with AVX-512, AMD's have the families from 25 up, and Intel's lower ones. */
+static limbsmith_core find_core(void)
 {
 #if LIMBSMITH_AVX512_COMPILES
     unsigned signature = 0;
     unsigned unused[3];
     (void)__get_cpuid(1, &signature, &unused[0], &unused[1], &unused[2]);
-    return (signature >> 8 & 0xf) + (signature >> 20 & 0xff) == family;
-#else
-    (void)family;
-    return 0;
+    const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    if (family >= 25) {
+        return family == 25 ? LIMBSMITH_ZEN_4 : LIMBSMITH_ZEN_5;
+    }
 #endif
+    return LIMBSMITH_OTHER_CORE;
 }
 
 /* Never zero, since the lowest level always runs. */
@@ -99,7 +88,7 @@ LIMBSMITH_NOINLINE static unsigned find_answers(void)
 {
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): unsafe only beside setenv, as every reader is. */
     const char *cap = is_privileged() ? NULL : getenv("LIMBSMITH_TARGET");
-    unsigned answers = is_family(ZEN_4) << HALVES | is_family(ZEN_5) << LAGS;
+    unsigned answers = (unsigned)find_core() << CORE;
     for (unsigned i = 0; i < LIMBSMITH_LEVEL_COUNT; i++) {
         const int is_feature = LEVELS[i].name == NULL;
         const int has_base = !is_feature || (answers >> (CAN_RUN + i - 1) & 1U);
@@ -119,30 +108,25 @@ LIMBSMITH_NOINLINE static unsigned find_answers(void)
     return answers;
 }
 
-static inline int answer(unsigned bit)
+static inline unsigned answers_from(unsigned bit)
 {
     const unsigned known = atomic_load_explicit(&known_answers, memory_order_relaxed);
-    return (int)(((known != 0 ? known : find_answers()) >> bit) & 1U);
+    return (known != 0 ? known : find_answers()) >> bit;
 }
 
 int limbsmith_can_run(limbsmith_level level)
 {
-    return answer(CAN_RUN + (unsigned)level);
+    return (int)(answers_from(CAN_RUN + (unsigned)level) & 1U);
 }
 
 int limbsmith_may_run(limbsmith_level level)
 {
-    return answer(MAY_RUN + (unsigned)level);
+    return (int)(answers_from(MAY_RUN + (unsigned)level) & 1U);
 }
 
-int limbsmith_halves_vectors(void)
+limbsmith_core limbsmith_this_core(void)
 {
-    return answer(HALVES);
-}
-
-int limbsmith_vectors_lag(void)
-{
-    return answer(LAGS);
+    return (limbsmith_core)(answers_from(CORE) & 3U);
 }
 
 const char *limbsmith_target(void)

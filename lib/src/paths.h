@@ -40,7 +40,7 @@ static inline limbsmith_level limbsmith_rival(limbsmith_level level)
     if (level == LIMBSMITH_LEVEL_AVX2 && limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX)) {
         return LIMBSMITH_LEVEL_X86_ADX;
     }
-    if (level == LIMBSMITH_LEVEL_AVX512IFMA && limbsmith_halves_vectors() &&
+    if (level == LIMBSMITH_LEVEL_AVX512IFMA && limbsmith_this_core() == LIMBSMITH_ZEN_4 &&
         limbsmith_may_run(LIMBSMITH_LEVEL_AVX512IFMA256)) {
         return LIMBSMITH_LEVEL_AVX512IFMA256;
     }

@@ -157,12 +157,14 @@ def test_one_x25519_on_avx2_without_adx(harness, tmp_path):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_one_x25519_with_ifma_in_either_width(harness, build, family, tmp_path):
-    tracer = Tracer(Harness(Path(fresh_copy(harness.path, tmp_path, "width"))), 1)
+@pytest.mark.parametrize("case", ["x25519", "x25519_batch"])
+def test_x25519_with_ifma_in_either_family(harness, build, case, family, tmp_path):
+    copy = fresh_copy(harness.path, tmp_path, "family")
+    tracer = Tracer(Harness(Path(copy)), items_for("avx512ifma"))
     assert choose_in_family(tracer.loaded, family) == "avx512ifma"
-    found = (check("x25519") for check in (tracer.steering, tracer.leak, tracer.stack_residue))
+    found = (check(case) for check in (tracer.steering, tracer.leak, tracer.stack_residue))
     assert (*found,) == (None, None, 0)
-    assert tracer.stack_depth("x25519") < stack_limit("x25519", 512 * build.endswith("-O0"))
+    assert tracer.stack_depth(case) < stack_limit(case, 512 * build.endswith("-O0"))
 
 
 @pytest.mark.xdist_group("default")

@@ -156,6 +156,22 @@ def test_the_family_of_the_cpu_decides_the_width_of_one_exchange(prefix, tmp_pat
     assert steps["avx512ifma256"] > 1.1 * steps["avx512ifma"]
 
 
+def test_the_family_of_the_cpu_decides_the_radix_of_a_batch(prefix, tmp_path):
+    need_stepper()
+    steps = {}
+    for family in FAMILIES:
+        copy = fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, f"family{family}")
+        stepped, data = Loaded(copy, stepped=True), buffer(b"\x09" * 32 * 8)
+        assert choose_in_family(stepped, family) == "avx512ifma"
+        lib = Loaded(copy, stepped=not runs_here(kernel_target("avx512ifma")))
+        secrets, peers = keys(family, 19), [*SMALL_ORDER[:3], b"\xff" * 32, *keys(1, 15)]
+        assert batch(lib, secrets, peers) == list(map(reference, secrets, peers))
+        at, function = ctypes.addressof(data), stepped.address("limbsmith_x25519_batch")
+        steps[family] = machine().call(function, at, 0, at, at, 8).steps
+    # Radix 2^51 has fewer products, and more instructions in all.
+    assert steps[25] > 1.03 * steps[6]
+
+
 def test_a_non_canonical_coordinate_is_reduced(lib):
     (secret,) = keys(1, 1)
     nines = [u.to_bytes(32, "little") for u in (9, P + 9, 9 + 2**255, P + 9 + 2**255)]

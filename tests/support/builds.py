@@ -21,6 +21,7 @@ LOCAL_PATHS = {name: each for name, each in LIBRARY_TARGETS.items() if is_of_thi
 # No cap names these. The library takes one if the CPU has it, and nothing higher.
 FEATURE_PATHS = {"avx512": "avx2"} if "avx512ifma" in LOCAL_PATHS else {}
 # With IFMA, one X25519 takes eight lanes on the first of these families, and four on the second.
+# Each also has a radix of its own for batches.
 FAMILIES = {6: "avx512ifma", 25: "avx512ifma256"}
 HARDSHIP = sorted((ROOT / "tests/lib/hardship").glob("*.c"))
 CASES = sorted((ROOT / "tests/lib/cases").glob("*.c"))

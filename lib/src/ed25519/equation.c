@@ -66,7 +66,7 @@ static const uint8_t ZERO[BYTES] = {0};
 LIMBSMITH_PATHS;
 #define LIMBSMITH_PATH "ed25519/equation_path.h"
 #include "fe25519_paths.h"
-#include "single25519_paths.h"
+#include "roomy25519_paths.h"
 
 /* The non-adjacent form of that width, of sign times a scalar. Returns the places that it takes. */
 static size_t recode_var(int8_t *digits, const uint8_t *scalar, size_t bytes, unsigned width,

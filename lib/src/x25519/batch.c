@@ -1,6 +1,7 @@
 /* Many X25519 (RFC 7748), an item in each lane. */
 #include <string.h>
 
+#include "bytes.h"
 #include "limbsmith.h"
 #include "paths.h"
 #include "secret.h"
@@ -35,29 +36,43 @@ static void slice_scalars(uint8_t bits[8 * BYTES], const uint8_t *secrets, size_
         for (size_t lane = count; lane-- > 0;) {
             block = block << 8 | secrets[(lane * BYTES) + byte];
         }
-        block = transpose_bits(block);
-        for (size_t bit = 0; bit < 8; bit++, block >>= 8) {
-            bits[(8 * byte) + bit] = (uint8_t)block;
-        }
+        limbsmith_store64(bits + (8 * byte), transpose_bits(block));
     }
     bits[0] = bits[1] = bits[2] = bits[TOP_BIT + 1] = 0;
     bits[TOP_BIT] = 0xff;
 }
 
 /* `fewest` is the least number of items for which a path, with its other lanes idle, still beats
- * single exchanges. */
+ * single exchanges. Only a path with one lane has `invert_each`. */
 struct path {
     int exists;
     size_t lanes;
     size_t fewest;
     void (*chunk)(uint8_t *, const uint8_t *, const uint8_t *, size_t);
+    void (*invert_each)(uint8_t *encodings, size_t count);
     void (*wipe_stack)(void);
 };
 
 LIMBSMITH_PATHS;
 
+static inline const struct path *scalar_path(void)
+{
+    const struct path *path;
+    LIMBSMITH_CHOOSE_PATH(path, path->invert_each != NULL)
+    return path;
+}
+
 #define LIMBSMITH_PATH "x25519/batch_path.h"
+#define IN_TIER(name) LIMBSMITH_TIER(name)
+#define OWN(name) IN_TIER(PATH(name))
 #include "fe25519_paths.h"
+
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name##_ROOMY
+LIMBSMITH_PATHS;
+#include "roomy25519_paths.h"
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name
 
 /* NULL if so few items go best one by one. Where there are lanes, a single exchange may use them.
  */
@@ -65,6 +80,10 @@ static const struct path *path_for(size_t n)
 {
     const struct path *widest;
     const struct path *path;
+    LIMBSMITH_CHOOSE_AMONG(PATHS_ROOMY, path, limbsmith_may_run(level))
+    if (path->exists && n >= path->fewest && limbsmith_this_core() != LIMBSMITH_OTHER_CORE) {
+        return path;
+    }
     LIMBSMITH_CHOOSE_PATH(widest, 1)
     LIMBSMITH_CHOOSE_PATH(path, n >= path->fewest)
     return n >= path->fewest && (path == widest || path->lanes > 1) ? path : NULL;

@@ -1,16 +1,17 @@
 /* Many X25519 on one target. Each lane runs a ladder of its own, and the ladders of a chunk share
  * one inversion. */
+#if FE_MACRO(HAS_LADDER)
 #define FE_LANES FE_MACRO(LANES)
-/* So many groups of lanes step by turns. Limbs that fill the multiplier carry one after another,
- * and one group's carries then run beside the other's products. */
+/* So many groups of lanes step by turns. With IFMA a step is so short that one group's
+ * carries would leave the multipliers idle. */
 #define ABREAST ((size_t)(FE_LANES > 1 && FE_MACRO(FACTOR_BITS) > 32 ? 2 : 1))
 
-enum { PATH(groups) = CHUNK / FE_LANES };
+enum { OWN(groups) = CHUNK / FE_LANES };
 _Static_assert(FE_LANES <= MAX_LANES && CHUNK % FE_LANES == 0, "a chunk is whole groups of lanes");
 
 /* (x : z) = secret * peer for `count` items, in up to ABREAST groups. Spare lanes get junk. */
-static void PATH(ladders)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint8_t *peers,
-                          size_t count)
+static void OWN(ladders)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint8_t *peers,
+                         size_t count)
 {
     struct {
         _Alignas(64) FE(ladder_t) state;
@@ -41,60 +42,101 @@ static void PATH(ladders)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint
     limbsmith_wipe(secret, sizeof secret);
 }
 
-/* Up to CHUNK items. All inputs are read before any output is written. */
-LIMBSMITH_NOINLINE static void PATH(chunk)(uint8_t *out, const uint8_t *secrets,
-                                           const uint8_t *peers, size_t n)
+static void OWN(invert)(FE(t) *a)
 {
-    /* Montgomery's trick: x[i] is scaled by all the z before it, so that the inverse of the
-     * product up to z[i] turns it into x[i] / z[i]. */
-    _Alignas(64) FE(t) x[PATH(groups)];
-    _Alignas(64) FE(t) z[PATH(groups)];
-    struct {
-        _Alignas(64) FE(t) product;
-        uint8_t bytes[FE_LANES * BYTES];
-    } secret;
+#if FE_LANES > 2
+    /* One scalar inversion, which the lanes share, is far shorter than one in each. */
+    uint8_t bytes[FE_LANES * BYTES];
+    FE(to_bytes)(bytes, a);
+    scalar_path()->invert_each(bytes, FE_LANES);
+    (void)FE(from_bytes)(a, bytes);
+#else
+    FE(inv)(a, a);
+#endif
+}
+
+/* x[i] /= z[i], where no z is zero, by Montgomery's trick: x[i] is scaled by all the z before it,
+ * so that the inverse of the product up to z[i] turns it into the quotient. */
+static void OWN(divide)(FE(t) *x, const FE(t) *z, size_t count)
+{
+    _Alignas(64) FE(t) product = z[0];
+    for (size_t i = 1; i < count; i++) {
+        FE(mul)(&x[i], &x[i], &product);
+        FE(mul)(&product, &product, &z[i]);
+    }
+    OWN(invert)(&product);
+    for (size_t i = count; i-- > 0;) {
+        FE(mul)(&x[i], &x[i], &product);
+        if (i > 0) {
+            FE(mul)(&product, &product, &z[i]);
+        }
+    }
+}
+
+#if FE_LANES == 1
+static void OWN(invert_each)(uint8_t *encodings, size_t count)
+{
+    FE(t) x[MAX_LANES];
+    FE(t) z[MAX_LANES];
+    for (size_t i = 0; i < MAX_LANES; i++) {
+        FE(set_u32)(&x[i], 1);
+        (void)FE(from_bytes)(&z[i], encodings + (at_most(i, count - 1) * BYTES));
+    }
+    OWN(divide)(x, z, count);
+    for (size_t i = 0; i < count; i++) {
+        FE(to_bytes)(encodings + (i * BYTES), &x[i]);
+    }
+}
+#endif
+
+/* Up to CHUNK items. All inputs are read before any output is written. The caller wipes the stack.
+ */
+LIMBSMITH_NOINLINE static void OWN(chunk)(uint8_t *out, const uint8_t *secrets,
+                                          const uint8_t *peers, size_t n)
+{
+    _Alignas(64) FE(t) x[OWN(groups)];
+    _Alignas(64) FE(t) z[OWN(groups)];
     _Alignas(64) FE(t) zero;
     _Alignas(64) FE(t) one;
+    uint8_t bytes[FE_LANES * BYTES];
     const size_t groups = (n + FE_LANES - 1) / FE_LANES;
 
     FE(set_u32)(&zero, 0);
     FE(set_u32)(&one, 1);
-    secret.product = one;
     for (size_t i = 0; i < groups; i += ABREAST) {
         const size_t first = i * FE_LANES;
-        PATH(ladders)(&x[i], &z[i], secrets + (first * BYTES), peers + (first * BYTES),
-                      at_most(n - first, ABREAST * FE_LANES));
+        OWN(ladders)(&x[i], &z[i], secrets + (first * BYTES), peers + (first * BYTES),
+                     at_most(n - first, ABREAST * FE_LANES));
     }
     for (size_t i = 0; i < groups; i++) {
         /* A zero z would wipe out the whole product: 0 / 1 gives the same result. */
         const unsigned neutral = FE(is_zero)(&z[i]);
         FE(select)(&x[i], &x[i], &zero, neutral);
         FE(select)(&z[i], &z[i], &one, neutral);
-        FE(mul)(&x[i], &x[i], &secret.product);
-        FE(mul)(&secret.product, &secret.product, &z[i]);
     }
-    FE(inv)(&secret.product, &secret.product);
-    for (size_t i = groups; i-- > 0;) {
-        const size_t first = i * FE_LANES;
-        FE(mul)(&x[i], &x[i], &secret.product);
-        FE(mul)(&secret.product, &secret.product, &z[i]);
-        FE(to_bytes)(secret.bytes, &x[i]);
-        memcpy(out + (first * BYTES), secret.bytes, at_most(n - first, FE_LANES) * BYTES);
+    OWN(divide)(x, z, groups);
+    for (size_t i = 0, first = 0; i < groups; i++, first += FE_LANES) {
+        FE(to_bytes)(bytes, &x[i]);
+        memcpy(out + (first * BYTES), bytes, at_most(n - first, FE_LANES) * BYTES);
     }
     limbsmith_wipe(x, groups * sizeof x[0]);
     limbsmith_wipe(z, groups * sizeof z[0]);
-    limbsmith_wipe(&secret, sizeof secret);
+    limbsmith_wipe(bytes, sizeof bytes);
 }
 
-LIMBSMITH_STACK_WIPER(PATH(wipe_stack), EXCHANGE_STACK(FE_LANES > 2 ? 24 : 8 + (4 * FE_LANES)))
+LIMBSMITH_STACK_WIPER(OWN(wipe_stack), EXCHANGE_STACK(FE_LANES > 2 ? 24 : 8 + (4 * FE_LANES)))
 
-static const struct path PATH(path) = {
+static const struct path OWN(path) = {
     .exists = 1,
     .lanes = FE_LANES,
     .fewest = LIMBSMITH_FEWEST_JOBS,
-    .chunk = PATH(chunk),
-    .wipe_stack = PATH(wipe_stack),
+    .chunk = OWN(chunk),
+#if FE_LANES == 1
+    .invert_each = OWN(invert_each),
+#endif
+    .wipe_stack = OWN(wipe_stack),
 };
 
 #undef FE_LANES
 #undef ABREAST
+#endif

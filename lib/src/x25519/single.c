@@ -4,4 +4,4 @@
 #include "montgomery/single.h"
 
 #include "fe25519_paths.h"
-#include "single25519_paths.h"
+#include "roomy25519_paths.h"
