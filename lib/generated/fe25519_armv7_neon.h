@@ -76,12 +76,12 @@ int limbsmith_fe25519_armv7_neon_from_bytes(limbsmith_fe25519_armv7_neon_t *r, c
 void limbsmith_fe25519_armv7_neon_to_bytes(uint8_t *r, const limbsmith_fe25519_armv7_neon_t *a);
 /* r = a b. */
 void limbsmith_fe25519_armv7_neon_mul(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a, const limbsmith_fe25519_armv7_neon_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_armv7_neon_inv(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_armv7_neon_is_zero(const limbsmith_fe25519_armv7_neon_t *a);
 /* r = b where the bit is set, and a elsewhere. */
 void limbsmith_fe25519_armv7_neon_select(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a, const limbsmith_fe25519_armv7_neon_t *b, unsigned lanes);
+/* r = 1/a, or 0 where a is 0. */
+void limbsmith_fe25519_armv7_neon_inv(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a);
 /* r = a + b. */
 void limbsmith_fe25519_armv7_neon_add(limbsmith_fe25519_armv7_neon_t *r, const limbsmith_fe25519_armv7_neon_t *a, const limbsmith_fe25519_armv7_neon_t *b);
 /* r = a - b. */

@@ -74,8 +74,6 @@ int limbsmith_fe25519_avx2_from_bytes(limbsmith_fe25519_avx2_t *r, const uint8_t
 void limbsmith_fe25519_avx2_to_bytes(uint8_t *r, const limbsmith_fe25519_avx2_t *a);
 /* r = a b. */
 void limbsmith_fe25519_avx2_mul(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a, const limbsmith_fe25519_avx2_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_avx2_inv(limbsmith_fe25519_avx2_t *r, const limbsmith_fe25519_avx2_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_avx2_is_zero(const limbsmith_fe25519_avx2_t *a);
 /* r = b where the bit is set, and a elsewhere. */

@@ -56,8 +56,6 @@ int limbsmith_fe25519_avx512_from_bytes(limbsmith_fe25519_avx512_t *r, const uin
 void limbsmith_fe25519_avx512_to_bytes(uint8_t *r, const limbsmith_fe25519_avx512_t *a);
 /* r = a b. */
 void limbsmith_fe25519_avx512_mul(limbsmith_fe25519_avx512_t *r, const limbsmith_fe25519_avx512_t *a, const limbsmith_fe25519_avx512_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_avx512_inv(limbsmith_fe25519_avx512_t *r, const limbsmith_fe25519_avx512_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_avx512_is_zero(const limbsmith_fe25519_avx512_t *a);
 /* r = b where the bit is set, and a elsewhere. */

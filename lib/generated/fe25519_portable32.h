@@ -56,8 +56,6 @@ int limbsmith_fe25519_portable32_from_bytes(limbsmith_fe25519_portable32_t *r, c
 void limbsmith_fe25519_portable32_to_bytes(uint8_t *r, const limbsmith_fe25519_portable32_t *a);
 /* r = a b. */
 void limbsmith_fe25519_portable32_mul(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_portable32_inv(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_portable32_is_zero(const limbsmith_fe25519_portable32_t *a);
 /* r = b where the bit is set, and a elsewhere. */
@@ -68,6 +66,8 @@ void limbsmith_fe25519_portable32_add(limbsmith_fe25519_portable32_t *r, const l
 void limbsmith_fe25519_portable32_sub(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *b);
 /* r = a^2. */
 void limbsmith_fe25519_portable32_sqr(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a);
+/* r = 1/a, or 0 where a is 0. */
+void limbsmith_fe25519_portable32_inv(limbsmith_fe25519_portable32_t *r, const limbsmith_fe25519_portable32_t *a);
 /* The inverse square root of a and of other_a. In and out: stored limbs. */
 void limbsmith_fe25519_portable32_inv_sqrt_twice(limbsmith_fe25519_portable32_t *r, limbsmith_fe25519_portable32_t *other_r, const limbsmith_fe25519_portable32_t *a, const limbsmith_fe25519_portable32_t *other_a);
 /* In  u: stored limbs.

@@ -56,8 +56,6 @@ int limbsmith_fe25519_power9_from_bytes(limbsmith_fe25519_power9_t *r, const uin
 void limbsmith_fe25519_power9_to_bytes(uint8_t *r, const limbsmith_fe25519_power9_t *a);
 /* r = a b. */
 void limbsmith_fe25519_power9_mul(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_power9_inv(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_power9_is_zero(const limbsmith_fe25519_power9_t *a);
 /* r = b where the bit is set, and a elsewhere. */
@@ -68,6 +66,8 @@ void limbsmith_fe25519_power9_add(limbsmith_fe25519_power9_t *r, const limbsmith
 void limbsmith_fe25519_power9_sub(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *b);
 /* r = a^2. */
 void limbsmith_fe25519_power9_sqr(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a);
+/* r = 1/a, or 0 where a is 0. */
+void limbsmith_fe25519_power9_inv(limbsmith_fe25519_power9_t *r, const limbsmith_fe25519_power9_t *a);
 /* The inverse square root of a and of other_a. In and out: stored limbs. */
 void limbsmith_fe25519_power9_inv_sqrt_twice(limbsmith_fe25519_power9_t *r, limbsmith_fe25519_power9_t *other_r, const limbsmith_fe25519_power9_t *a, const limbsmith_fe25519_power9_t *other_a);
 /* In  u: stored limbs.

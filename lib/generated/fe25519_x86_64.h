@@ -51,12 +51,12 @@ int limbsmith_fe25519_x86_64_from_bytes(limbsmith_fe25519_x86_64_t *r, const uin
 void limbsmith_fe25519_x86_64_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_64_t *a);
 /* r = a b. */
 void limbsmith_fe25519_x86_64_mul(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a, const limbsmith_fe25519_x86_64_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_x86_64_inv(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_x86_64_is_zero(const limbsmith_fe25519_x86_64_t *a);
 /* r = b where the bit is set, and a elsewhere. */
 void limbsmith_fe25519_x86_64_select(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a, const limbsmith_fe25519_x86_64_t *b, unsigned lanes);
+/* r = 1/a, or 0 where a is 0. */
+void limbsmith_fe25519_x86_64_inv(limbsmith_fe25519_x86_64_t *r, const limbsmith_fe25519_x86_64_t *a);
 /* In  u: stored limbs.
  * Out x1, x3: stored limbs.
  * Out x2, z3: 1..1, 0..0 (3 limbs); in all at most 0x1.

@@ -57,8 +57,6 @@ int limbsmith_fe25519_x86_adx_from_bytes(limbsmith_fe25519_x86_adx_t *r, const u
 void limbsmith_fe25519_x86_adx_to_bytes(uint8_t *r, const limbsmith_fe25519_x86_adx_t *a);
 /* r = a b. */
 void limbsmith_fe25519_x86_adx_mul(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_x86_adx_inv(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_x86_adx_is_zero(const limbsmith_fe25519_x86_adx_t *a);
 /* r = b where the bit is set, and a elsewhere. */
@@ -69,6 +67,8 @@ void limbsmith_fe25519_x86_adx_add(limbsmith_fe25519_x86_adx_t *r, const limbsmi
 void limbsmith_fe25519_x86_adx_sub(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *b);
 /* r = a^2. */
 void limbsmith_fe25519_x86_adx_sqr(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a);
+/* r = 1/a, or 0 where a is 0. */
+void limbsmith_fe25519_x86_adx_inv(limbsmith_fe25519_x86_adx_t *r, const limbsmith_fe25519_x86_adx_t *a);
 /* The inverse square root of a and of other_a. In and out: stored limbs. */
 void limbsmith_fe25519_x86_adx_inv_sqrt_twice(limbsmith_fe25519_x86_adx_t *r, limbsmith_fe25519_x86_adx_t *other_r, const limbsmith_fe25519_x86_adx_t *a, const limbsmith_fe25519_x86_adx_t *other_a);
 /* In  u: stored limbs.

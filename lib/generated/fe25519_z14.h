@@ -56,8 +56,6 @@ int limbsmith_fe25519_z14_from_bytes(limbsmith_fe25519_z14_t *r, const uint8_t *
 void limbsmith_fe25519_z14_to_bytes(uint8_t *r, const limbsmith_fe25519_z14_t *a);
 /* r = a b. */
 void limbsmith_fe25519_z14_mul(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b);
-/* r = 1/a, or 0 where a is 0. */
-void limbsmith_fe25519_z14_inv(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a);
 /* A set bit where a = 0. */
 unsigned limbsmith_fe25519_z14_is_zero(const limbsmith_fe25519_z14_t *a);
 /* r = b where the bit is set, and a elsewhere. */
@@ -68,6 +66,8 @@ void limbsmith_fe25519_z14_add(limbsmith_fe25519_z14_t *r, const limbsmith_fe255
 void limbsmith_fe25519_z14_sub(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *b);
 /* r = a^2. */
 void limbsmith_fe25519_z14_sqr(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a);
+/* r = 1/a, or 0 where a is 0. */
+void limbsmith_fe25519_z14_inv(limbsmith_fe25519_z14_t *r, const limbsmith_fe25519_z14_t *a);
 /* The inverse square root of a and of other_a. In and out: stored limbs. */
 void limbsmith_fe25519_z14_inv_sqrt_twice(limbsmith_fe25519_z14_t *r, limbsmith_fe25519_z14_t *other_r, const limbsmith_fe25519_z14_t *a, const limbsmith_fe25519_z14_t *other_a);
 /* In  u: stored limbs.

@@ -37,6 +37,12 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_long
 	return indices;
 }
 #define limbsmith_poly1305_long_avx512_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_long_avx512_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+#define limbsmith_poly1305_long_avx512_permute(x, lanes) _mm512_permutexvar_epi64(lanes, x)
+#define limbsmith_poly1305_long_avx512_permute_two(x, y, lanes) _mm512_permutex2var_epi64(x, lanes, y)
+
+/* Given the intrinsic, clang prefers a slower permutation. */
+#define limbsmith_poly1305_long_avx512_shuffle(x, y, odd) __extension__({ __m512i r_; \
+	__asm__("vshufpd {%3, %2, %1, %0|%0, %1, %2, %3}" : "=v"(r_) : "v"(x), "v"(y), "n"(odd)); r_; })
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_long_avx512_read(const uint8_t *in, size_t n)
@@ -91,6 +97,7 @@ static inline void limbsmith_poly1305_long_avx512_write(uint8_t *out, size_t n, 
 #define read_ limbsmith_poly1305_long_avx512_read
 #define blend_ limbsmith_poly1305_long_avx512_blend
 #define lanes_ limbsmith_poly1305_long_avx512_lanes
+#define shuffle_ limbsmith_poly1305_long_avx512_shuffle
 
 typedef struct {
 	uint64_t opaque[40];
@@ -300,13 +307,13 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		MULU(t172, t170, t43);
 		/* v5 = pick(v4, 1) */
 		AGAIN(t3, k, SPLAT(k[3]));
-		HELD(t177, _mm512_permutex2var_epi64(t168, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-		HELD(t178, _mm512_permutex2var_epi64(t171, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-		HELD(t176, _mm512_permutex2var_epi64(t165, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-		HELD(t175, _mm512_permutex2var_epi64(t162, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t177, limbsmith_poly1305_long_avx512_permute_two(t168, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
+		HELD(t178, limbsmith_poly1305_long_avx512_permute_two(t171, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
+		HELD(t176, limbsmith_poly1305_long_avx512_permute_two(t165, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
+		HELD(t175, limbsmith_poly1305_long_avx512_permute_two(t162, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t173, t159, t172);
 		AGAIN(t94, k, SPLAT(k[4]));
-		HELD(t174, _mm512_permutex2var_epi64(t173, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t94));
+		HELD(t174, limbsmith_poly1305_long_avx512_permute_two(t173, t94, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		/* last = v4 * v5: lower columns */
 		MULU(t194, t162, t177);
 		MULU(t187, t173, t178);
@@ -383,17 +390,17 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		STORE(state->last.opaque + 32, t245);
 		MULU(t246, t244, t43);
 		/* r1 = pick(last, last) */
-		HELD(t249, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t236));
+		HELD(t249, limbsmith_poly1305_long_avx512_permute(t236, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 8, t249);
-		HELD(t251, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t242));
+		HELD(t251, limbsmith_poly1305_long_avx512_permute(t242, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 24, t251);
-		HELD(t252, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t245));
+		HELD(t252, limbsmith_poly1305_long_avx512_permute(t245, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 32, t252);
-		HELD(t250, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t239));
+		HELD(t250, limbsmith_poly1305_long_avx512_permute(t239, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 16, t250);
 		ADD(t247, t233, t246);
 		STORE(state->last.opaque + 0, t247);
-		HELD(t248, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t247));
+		HELD(t248, limbsmith_poly1305_long_avx512_permute(t247, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 0, t248);
 		/* r2 = r1 * r1 */
 		ADD(t254, t249, t249);
@@ -1218,49 +1225,49 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		AND(t79, t77, t62);
 		MULU(t80, t78, t11);
 		/* v2 = pick(v1, v1) */
-		HELD(t86, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t79));
-		HELD(t83, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t70));
-		HELD(t84, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t73));
-		HELD(t85, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t76));
+		HELD(t86, limbsmith_poly1305_long_avx512_permute(t79, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
+		HELD(t83, limbsmith_poly1305_long_avx512_permute(t70, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
+		HELD(t84, limbsmith_poly1305_long_avx512_permute(t73, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
+		HELD(t85, limbsmith_poly1305_long_avx512_permute(t76, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		ADD(t81, t67, t80);
-		HELD(t82, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t81));
+		HELD(t82, limbsmith_poly1305_long_avx512_permute(t81, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		/* v3 = v1 + v2 */
 		ADD(t91, t79, t86);
 		/* v4 = pick(v3, v3) */
-		HELD(t96, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t91));
+		HELD(t96, limbsmith_poly1305_long_avx512_permute(t91, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t88, t70, t83);
-		HELD(t93, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t88));
+		HELD(t93, limbsmith_poly1305_long_avx512_permute(t88, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t89, t73, t84);
-		HELD(t94, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t89));
+		HELD(t94, limbsmith_poly1305_long_avx512_permute(t89, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t90, t76, t85);
-		HELD(t95, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t90));
+		HELD(t95, limbsmith_poly1305_long_avx512_permute(t90, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		ADD(t87, t81, t82);
-		HELD(t92, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t87));
+		HELD(t92, limbsmith_poly1305_long_avx512_permute(t87, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		/* v5 = v3 + v4 */
 		ADD(t101, t91, t96);
 		/* v6 = pick(v5, v5) */
-		HELD(t106, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t101));
+		HELD(t106, shuffle_(t101, t101, 0x55));
 		ADD(t98, t88, t93);
-		HELD(t103, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t98));
-		ADD(t99, t89, t94);
-		HELD(t104, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t99));
-		ADD(t100, t90, t95);
-		HELD(t105, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t100));
-		ADD(t97, t87, t92);
-		HELD(t102, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t97));
 		/* sum = v5 + v6 */
 		ADD(t111, t101, t106);
+		HELD(t103, shuffle_(t98, t98, 0x55));
 		/* bring sum below p */
 		SHR(t112, t111, 26);
-		ADD(t108, t98, t103);
+		ADD(t99, t89, t94);
 		MULU(t114, t112, t11);
-		ADD(t109, t99, t104);
-		ADD(t110, t100, t105);
-		AND(t113, t111, t62);
+		ADD(t108, t98, t103);
+		ADD(t97, t87, t92);
+		HELD(t104, shuffle_(t99, t99, 0x55));
+		HELD(t102, shuffle_(t97, t97, 0x55));
+		ADD(t100, t90, t95);
 		ADD(t107, t97, t102);
+		ADD(t109, t99, t104);
 		ADD(t115, t107, t114);
+		HELD(t105, shuffle_(t100, t100, 0x55));
 		ADD(t116, t115, t11);
+		ADD(t110, t100, t105);
 		SHR(t117, t116, 26);
+		AND(t113, t111, t62);
 		ADD(t118, t108, t117);
 		SHR(t119, t118, 26);
 		ADD(t120, t109, t119);
@@ -1330,5 +1337,6 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 #undef read_
 #undef blend_
 #undef lanes_
+#undef shuffle_
 
 #endif

@@ -37,6 +37,12 @@ __attribute__((target("avx512f"))) static inline __m512i limbsmith_poly1305_medi
 	return indices;
 }
 #define limbsmith_poly1305_medium_avx512ifma_lanes(a, b, c, d, e, f, g, h) limbsmith_poly1305_medium_avx512ifma_hidden(_mm512_setr_epi64(a, b, c, d, e, f, g, h))
+#define limbsmith_poly1305_medium_avx512ifma_permute(x, lanes) _mm512_permutexvar_epi64(lanes, x)
+#define limbsmith_poly1305_medium_avx512ifma_permute_two(x, y, lanes) _mm512_permutex2var_epi64(x, lanes, y)
+
+/* Given the intrinsic, clang prefers a slower permutation. */
+#define limbsmith_poly1305_medium_avx512ifma_shuffle(x, y, odd) __extension__({ __m512i r_; \
+	__asm__("vshufpd {%3, %2, %1, %0|%0, %1, %2, %3}" : "=v"(r_) : "v"(x), "v"(y), "n"(odd)); r_; })
 
 /* n bytes as a little-endian integer. */
 static inline uint64_t limbsmith_poly1305_medium_avx512ifma_read(const uint8_t *in, size_t n)
@@ -233,10 +239,10 @@ uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_
 		ADD(t102, t100, t97);
 		SHR(t95, t84, 44);
 		/* v5 = pick(v4, 1) */
-		HELD(t106, _mm512_permutex2var_epi64(t102, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t106, limbsmith_poly1305_medium_avx512ifma_permute_two(t102, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		ADD(t101, t98, t95);
-		HELD(t104, _mm512_permutex2var_epi64(t103, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t62));
-		HELD(t105, _mm512_permutex2var_epi64(t101, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		HELD(t104, limbsmith_poly1305_medium_avx512ifma_permute_two(t103, t62, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
+		HELD(t105, limbsmith_poly1305_medium_avx512ifma_permute_two(t101, t3, lanes_(1, 9, 1, 11, 1, 13, 1, 15)));
 		/* last = v4 * v5 */
 		MADLO(t107, t3, t106, t32);
 		/* last = v4 * v5: upper columns, folded */
@@ -279,14 +285,14 @@ uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_
 		ADD(t140, t138, t135);
 		STORE(state->last.opaque + 16, t140);
 		/* r1 = pick(last, last) */
-		HELD(t143, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t139));
+		HELD(t143, limbsmith_poly1305_medium_avx512ifma_permute(t139, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 8, t143);
 		/* v9 = pick(sum, 0) */
 		HELD(t174, blend_(0xfe, t5, t3));
-		HELD(t142, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t141));
+		HELD(t142, limbsmith_poly1305_medium_avx512ifma_permute(t141, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 0, t142);
 		HELD(t175, blend_(0xfe, t9, t3));
-		HELD(t144, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t140));
+		HELD(t144, limbsmith_poly1305_medium_avx512ifma_permute(t140, lanes_(0, 0, 0, 0, 0, 0, 0, 0)));
 		STORE(state->r1.opaque + 16, t144);
 		HELD(t176, blend_(0xfe, t12, t3));
 		__m512i t173 = SPLAT(k[8]);
@@ -356,7 +362,7 @@ uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_
 		}
 		do {
 			LIMBSMITH_ALIGN_STACK(64);
-			static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 5120, 5, 0x3ffffffffffu};
+			static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 5120, 0x3ffffffffffu, 5};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
 			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
@@ -364,61 +370,66 @@ uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_
 			/* split m1 */
 			AND(t10, t6, t9);
 			__m512i t8 = SPLAT(k[1]);
-			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
 			/* h' = v1 + (h * r1): upper columns, folded */
-			MADHI(t21, t8, t0, t5);
+			MADHI(t21, t8, t1, t4);
 			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
 			/* h' = v1 + (h * r1): lower columns */
-			MADLO(t26, t10, t0, t3);
+			MADHI(t39, t8, t1, t3);
+			SHR(t11, t6, 44);
 			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			SHL(t12, t7, 20);
+			__m512i t19 = kept->t19;
+			MADHI(t36, t8, t1, t19);
+			MADLO(t27, t8, t1, t3);
 			SHR(t15, t7, 24);
+			MADLO(t26, t10, t1, t19);
+			MADLO(t28, t8, t1, t4);
 			__m512i t16 = SPLAT(k[2]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t17, t15, t16);
-			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
-			MADHI(t39, t8, t0, t4);
-			SHR(t11, t6, 44);
-			MADLO(t28, t17, t0, t5);
-			SHL(t12, t7, 20);
-			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-			MADHI(t22, t21, t1, t4);
-			__m512i t19 = kept->t19;
-			MADLO(t31, t26, t1, t19);
-			HELD(t14, _mm512_ternarylogic_epi64(t11, t12, t9, 0xa8));
-			MADHI(t36, t8, t0, t3);
-			MADLO(t27, t14, t0, t4);
-			MADHI(t40, t39, t1, t3);
-			MADLO(t30, t28, t1, t4);
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			MADHI(t22, t8, t0, t5);
+			MADHI(t37, t8, t0, t3);
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-			MADHI(t23, t22, t2, t3);
+			MADHI(t57, t21, t2, t3);
+			MADHI(t40, t39, t0, t4);
+			HELD(t14, _mm512_ternarylogic_epi64(t11, t12, t9, 0xa8));
 			__m512i t20 = kept->t20;
-			MADLO(t33, t31, t2, t20);
-			MADHI(t37, t36, t1, t19);
-			MADLO(t29, t27, t1, t3);
+			MADHI(t58, t36, t2, t20);
+			MADLO(t29, t27, t0, t4);
+			MADLO(t31, t26, t0, t3);
+			MADLO(t30, t28, t0, t5);
+			MADLO(t34, t14, t2, t19);
+			MADLO(t32, t17, t2, t3);
+			ADD(t23, t57, t22);
 			MADHI(t41, t40, t2, t19);
-			MADLO(t32, t30, t2, t3);
+			MADLO(t33, t8, t2, t20);
+			ADD(t38, t58, t37);
 			__m512i t25 = SPLAT(k[3]);
-			MADLO(t35, t33, t23, t25);
-			MADHI(t38, t37, t2, t20);
-			MADLO(t34, t29, t2, t19);
-			SHL(t43, t41, 8);
-			ADD(t45, t32, t43);
-			/* carry h' */
-			AND(t47, t35, t9);
-			SHR(t50, t45, 42);
+			MADLO(t59, t31, t23, t25);
+			ADD(t60, t32, t30);
+			ADD(t61, t34, t29);
 			SHL(t42, t38, 8);
-			__m512i t55 = SPLAT(k[4]);
-			MADLO(t56, t47, t50, t55);
-			STORE(state->h.opaque + 0, t56);
-			ADD(t44, t34, t42);
+			SHL(t43, t41, 8);
+			ADD(t45, t60, t43);
+			ADD(t44, t61, t42);
+			ADD(t35, t59, t33);
+			/* carry h' */
 			SHR(t46, t35, 44);
-			SHR(t48, t44, 44);
 			AND(t49, t44, t9);
-			__m512i t51 = SPLAT(k[5]);
+			AND(t47, t35, t9);
+			__m512i t51 = SPLAT(k[4]);
 			AND(t52, t45, t51);
+			SHR(t50, t45, 42);
+			SHR(t48, t44, 44);
 			ADD(t53, t49, t46);
 			STORE(state->h.opaque + 8, t53);
+			__m512i t55 = SPLAT(k[5]);
+			MADLO(t56, t47, t50, t55);
+			STORE(state->h.opaque + 0, t56);
 			ADD(t54, t52, t48);
 			STORE(state->h.opaque + 16, t54);
 			blocks += 128;
@@ -605,37 +616,37 @@ uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_
 		MADLO(t46, t37, t40, t45);
 		ADD(t44, t42, t38);
 		/* v2 = pick(v1, v1) */
-		HELD(t49, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t44));
+		HELD(t49, limbsmith_poly1305_medium_avx512ifma_permute(t44, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		SHR(t35, t24, 44);
 		AND(t39, t33, t36);
 		ADD(t43, t39, t35);
-		HELD(t47, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
+		HELD(t47, limbsmith_poly1305_medium_avx512ifma_permute(t46, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		/* v3 = v1 + v2 */
 		ADD(t52, t44, t49);
 		/* v4 = pick(v3, v3) */
-		HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t52));
-		HELD(t48, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t43));
+		HELD(t55, limbsmith_poly1305_medium_avx512ifma_permute(t52, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
+		HELD(t48, limbsmith_poly1305_medium_avx512ifma_permute(t43, lanes_(4, 5, 6, 7, 0, 1, 2, 3)));
 		ADD(t50, t46, t47);
-		HELD(t53, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t50));
+		HELD(t53, limbsmith_poly1305_medium_avx512ifma_permute(t50, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		/* v5 = v3 + v4 */
 		ADD(t58, t52, t55);
 		/* v6 = pick(v5, v5) */
-		HELD(t61, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t58));
+		HELD(t61, limbsmith_poly1305_medium_avx512ifma_shuffle(t58, t58, 0x55));
 		ADD(t51, t43, t48);
-		HELD(t54, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t51));
-		ADD(t56, t50, t53);
-		HELD(t59, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t56));
 		/* sum = v5 + v6 */
 		ADD(t64, t58, t61);
+		ADD(t56, t50, t53);
 		/* bring sum below p */
 		SHR(t65, t64, 42);
-		ADD(t57, t51, t54);
-		HELD(t60, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t57));
+		HELD(t59, limbsmith_poly1305_medium_avx512ifma_shuffle(t56, t56, 0x55));
 		AND(t66, t64, t41);
 		ADD(t62, t56, t59);
+		HELD(t54, limbsmith_poly1305_medium_avx512ifma_permute(t51, lanes_(2, 3, 0, 1, 6, 7, 4, 5)));
 		MADLO(t67, t62, t65, t45);
-		ADD(t63, t57, t60);
+		ADD(t57, t51, t54);
+		HELD(t60, limbsmith_poly1305_medium_avx512ifma_shuffle(t57, t57, 0x55));
 		ADD(t68, t67, t45);
+		ADD(t63, t57, t60);
 		SHR(t69, t68, 44);
 		ADD(t70, t63, t69);
 		SHR(t71, t70, 44);

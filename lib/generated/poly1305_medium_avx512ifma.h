@@ -27,7 +27,7 @@ extern "C" {
 
 /* Bytes of stack: for what it keeps and spills, and for all its words at once. */
 #define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_KEPT_BYTES 1024
-#define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_ALL_BYTES 27840
+#define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_ALL_BYTES 28160
 #define LIMBSMITH_POLY1305_MEDIUM_AVX512IFMA_LEAST_BYTES 256
 
 /* For each of `count` blocks, sum = (sum + block + 2^128) r, where r is the key's bits in

@@ -6,9 +6,9 @@
 #include "targets.h"
 
 #if LIMBSMITH_AVX512IFMA256_COMPILES
-#include "single25519_avx512ifma256.h"
-#define FE(name) limbsmith_single25519_avx512ifma256_##name
-#define FE_MACRO(NAME) LIMBSMITH_SINGLE25519_AVX512IFMA256_##NAME
+#include "roomy25519_avx512ifma256.h"
+#define FE(name) limbsmith_roomy25519_avx512ifma256_##name
+#define FE_MACRO(NAME) LIMBSMITH_ROOMY25519_AVX512IFMA256_##NAME
 #define PATH(name) avx512ifma256_##name
 #include LIMBSMITH_PATH
 #undef FE
@@ -17,9 +17,9 @@
 #endif
 
 #if LIMBSMITH_AVX512IFMA_COMPILES
-#include "single25519_avx512ifma.h"
-#define FE(name) limbsmith_single25519_avx512ifma_##name
-#define FE_MACRO(NAME) LIMBSMITH_SINGLE25519_AVX512IFMA_##NAME
+#include "roomy25519_avx512ifma.h"
+#define FE(name) limbsmith_roomy25519_avx512ifma_##name
+#define FE_MACRO(NAME) LIMBSMITH_ROOMY25519_AVX512IFMA_##NAME
 #define PATH(name) avx512ifma_##name
 #include LIMBSMITH_PATH
 #undef FE

@@ -11,8 +11,8 @@
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
  * printing, the loops over packed encodings, and the C compiler. No outside audit has been made.
  */
-#ifndef LIMBSMITH_FIELD_limbsmith_single25519_avx512ifma256_H
-#define LIMBSMITH_FIELD_limbsmith_single25519_avx512ifma256_H
+#ifndef LIMBSMITH_FIELD_limbsmith_roomy25519_avx512ifma256_H
+#define LIMBSMITH_FIELD_limbsmith_roomy25519_avx512ifma256_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -22,16 +22,16 @@ extern "C" {
 #endif
 
 /* Bytes in the little-endian encoding of one element. */
-#define LIMBSMITH_SINGLE25519_AVX512IFMA256_BYTES 32
-/* Independent elements in one limbsmith_single25519_avx512ifma256_t. */
-#define LIMBSMITH_SINGLE25519_AVX512IFMA256_LANES 4
+#define LIMBSMITH_ROOMY25519_AVX512IFMA256_BYTES 32
+/* Independent elements in one limbsmith_roomy25519_avx512ifma256_t. */
+#define LIMBSMITH_ROOMY25519_AVX512IFMA256_LANES 4
 
 /* How many bits of each factor the multiplier reads. */
-#define LIMBSMITH_SINGLE25519_AVX512IFMA256_FACTOR_BITS 52
+#define LIMBSMITH_ROOMY25519_AVX512IFMA256_FACTOR_BITS 52
 
-#define LIMBSMITH_SINGLE25519_AVX512IFMA256_HAS_SINGLE 1
+#define LIMBSMITH_ROOMY25519_AVX512IFMA256_HAS_SINGLE 1
 
-#define LIMBSMITH_SINGLE25519_AVX512IFMA256_HAS_WALK 1
+#define LIMBSMITH_ROOMY25519_AVX512IFMA256_HAS_WALK 1
 
 /* Any result is a valid input to any function, and may be the same object as an input. No branch
  * or address depends on an element, or on a `lanes` argument. Bit i of a `lanes` argument or of
@@ -39,59 +39,59 @@ extern "C" {
  */
 typedef struct {
 	uint64_t opaque[20];
-} limbsmith_single25519_avx512ifma256_t;
+} limbsmith_roomy25519_avx512ifma256_t;
 
 typedef struct {
-	limbsmith_single25519_avx512ifma256_t x1, z3_q_s, p_x3_r;
-} limbsmith_single25519_avx512ifma256_single_t;
+	limbsmith_roomy25519_avx512ifma256_t x1, z3_q_s, p_x3_r;
+} limbsmith_roomy25519_avx512ifma256_single_t;
 
 typedef struct {
-	limbsmith_single25519_avx512ifma256_t t_x_z_y, plus_minus_cross_weight;
-} limbsmith_single25519_avx512ifma256_walk_t;
+	limbsmith_roomy25519_avx512ifma256_t t_x_z_y, plus_minus_cross_weight;
+} limbsmith_roomy25519_avx512ifma256_walk_t;
 
 typedef struct {
-	limbsmith_single25519_avx512ifma256_t plus_minus_cross_weight;
-} limbsmith_single25519_avx512ifma256_walk_entry_t;
+	limbsmith_roomy25519_avx512ifma256_t plus_minus_cross_weight;
+} limbsmith_roomy25519_avx512ifma256_walk_entry_t;
 /* Where those members are in a state, to copy them out or back. */
-#define limbsmith_single25519_avx512ifma256_walk_entry_in(state) ((uint8_t *)(state) + 1 * sizeof(limbsmith_single25519_avx512ifma256_t))
+#define limbsmith_roomy25519_avx512ifma256_walk_entry_in(state) ((uint8_t *)(state) + 1 * sizeof(limbsmith_roomy25519_avx512ifma256_t))
 
 /* Reads and reduces one encoding for each lane. Returns 0 if all were below p. */
-int limbsmith_single25519_avx512ifma256_from_bytes(limbsmith_single25519_avx512ifma256_t *r, const uint8_t *a);
+int limbsmith_roomy25519_avx512ifma256_from_bytes(limbsmith_roomy25519_avx512ifma256_t *r, const uint8_t *a);
 /* Writes one canonical encoding for each lane. */
-void limbsmith_single25519_avx512ifma256_to_bytes(uint8_t *r, const limbsmith_single25519_avx512ifma256_t *a);
+void limbsmith_roomy25519_avx512ifma256_to_bytes(uint8_t *r, const limbsmith_roomy25519_avx512ifma256_t *a);
 /* In  u: stored limbs.
  * Out x1, p_x3_r: stored limbs.
  * Out z3_q_s: 0..1, 0..0 (4 limbs).
  */
-void limbsmith_single25519_avx512ifma256_single_enter(limbsmith_single25519_avx512ifma256_single_t *state, const limbsmith_single25519_avx512ifma256_t *u);
+void limbsmith_roomy25519_avx512ifma256_single_enter(limbsmith_roomy25519_avx512ifma256_single_t *state, const limbsmith_roomy25519_avx512ifma256_t *u);
 /* In  x1: stored limbs.
  * In  p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  * In  swap: a bit per lane.
  * Out p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  */
 /* Runs the step `count` times, with the next byte of each array. */
-void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count);
+void limbsmith_roomy25519_avx512ifma256_single_steps(limbsmith_roomy25519_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count);
 /* In  p_x3_r, z3_q_s: 0..2^59, 0..2^58.65, 0..2^58.18, 0..2^57.49, 0..2^56.11.
  * Out x, z: stored limbs.
  */
-void limbsmith_single25519_avx512ifma256_single_leave(const limbsmith_single25519_avx512ifma256_single_t *state, limbsmith_single25519_avx512ifma256_t *x, limbsmith_single25519_avx512ifma256_t *z);
+void limbsmith_roomy25519_avx512ifma256_single_leave(const limbsmith_roomy25519_avx512ifma256_single_t *state, limbsmith_roomy25519_avx512ifma256_t *x, limbsmith_roomy25519_avx512ifma256_t *z);
 /* Out t_x_z_y: 0..1, 0..0 (4 limbs).
  * Out plus_minus_cross_weight: stored limbs.
  */
-void limbsmith_single25519_avx512ifma256_walk_enter(limbsmith_single25519_avx512ifma256_walk_t *state);
+void limbsmith_roomy25519_avx512ifma256_walk_enter(limbsmith_roomy25519_avx512ifma256_walk_t *state);
 /* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
  * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
-void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx512ifma256_walk_t *state);
+void limbsmith_roomy25519_avx512ifma256_walk_double(limbsmith_roomy25519_avx512ifma256_walk_t *state);
 /* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
  * In  plus_minus_cross_weight: stored limbs.
  * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
-void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512ifma256_walk_t *state);
+void limbsmith_roomy25519_avx512ifma256_walk_add(limbsmith_roomy25519_avx512ifma256_walk_t *state);
 /* In  t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.15, 0..2^57.45, 0..2^56.05.
  * Out last_y, last_z: stored limbs.
  */
-void limbsmith_single25519_avx512ifma256_walk_leave(const limbsmith_single25519_avx512ifma256_walk_t *state, limbsmith_single25519_avx512ifma256_t *last_y, limbsmith_single25519_avx512ifma256_t *last_z);
+void limbsmith_roomy25519_avx512ifma256_walk_leave(const limbsmith_roomy25519_avx512ifma256_walk_t *state, limbsmith_roomy25519_avx512ifma256_t *last_y, limbsmith_roomy25519_avx512ifma256_t *last_z);
 
 #ifdef __cplusplus
 }

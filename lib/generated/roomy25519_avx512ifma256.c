@@ -11,7 +11,7 @@
  * ranges, the results are right modulo p and lie in their stated ranges. Not proved: the
  * printing, the loops over packed encodings, and the C compiler. No outside audit has been made.
  */
-#include "single25519_avx512ifma256.h"
+#include "roomy25519_avx512ifma256.h"
 
 #include <string.h>
 
@@ -22,20 +22,20 @@
 
 /* Given one intrinsic for this, gcc stores the words, and waits to load them as a vector. */
 __attribute__((target("avx2")))
-static inline __m256i limbsmith_single25519_avx512ifma256_four_lanes(long long a, long long b, long long c, long long d)
+static inline __m256i limbsmith_roomy25519_avx512ifma256_four_lanes(long long a, long long b, long long c, long long d)
 {
 	__m128i low = _mm_insert_epi64(_mm_cvtsi64_si128(a), b, 1);
 	__m128i high = _mm_insert_epi64(_mm_cvtsi64_si128(c), d, 1);
 	return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
 }
 
-#define limbsmith_single25519_avx512ifma256_shuffle(x, y, odd) \
+#define limbsmith_roomy25519_avx512ifma256_shuffle(x, y, odd) \
 	_mm256_castpd_si256(_mm256_shuffle_pd(_mm256_castsi256_pd(x), _mm256_castsi256_pd(y), odd))
 
 /* On registers alone. Given the intrinsic, a compiler may merge the blend into a load or a store,
  * and a secret mask would then decide which memory is touched. */
 __attribute__((target("avx512f,avx512dq,avx512vl")))
-static inline __m256i limbsmith_single25519_avx512ifma256_blend(__mmask8 mask, __m256i a, __m256i b)
+static inline __m256i limbsmith_roomy25519_avx512ifma256_blend(__mmask8 mask, __m256i a, __m256i b)
 {
 	__m256i r;
 	__asm__("vpblendmq {%2, %1, %0%{%3%}|%0%{%3%}, %1, %2}" : "=v"(r) : "v"(a), "v"(b), "Yk"(mask));
@@ -43,17 +43,17 @@ static inline __m256i limbsmith_single25519_avx512ifma256_blend(__mmask8 mask, _
 }
 
 /* Indices that the compiler cannot see, so that a permutation stays the one instruction. */
-__attribute__((target("avx512f,avx512dq,avx512vl"))) static inline __m256i limbsmith_single25519_avx512ifma256_hidden(__m256i indices)
+__attribute__((target("avx512f,avx512dq,avx512vl"))) static inline __m256i limbsmith_roomy25519_avx512ifma256_hidden(__m256i indices)
 {
 	__asm__("" : "+v"(indices));
 	return indices;
 }
-#define limbsmith_single25519_avx512ifma256_lanes(a, b, c, d) limbsmith_single25519_avx512ifma256_hidden(_mm256_setr_epi64x(a, b, c, d))
-#define limbsmith_single25519_avx512ifma256_permute(x, lanes) _mm256_permutexvar_epi64(lanes, x)
-#define limbsmith_single25519_avx512ifma256_permute_two(x, y, lanes) _mm256_permutex2var_epi64(x, lanes, y)
+#define limbsmith_roomy25519_avx512ifma256_lanes(a, b, c, d) limbsmith_roomy25519_avx512ifma256_hidden(_mm256_setr_epi64x(a, b, c, d))
+#define limbsmith_roomy25519_avx512ifma256_permute(x, lanes) _mm256_permutexvar_epi64(lanes, x)
+#define limbsmith_roomy25519_avx512ifma256_permute_two(x, y, lanes) _mm256_permutex2var_epi64(x, lanes, y)
 
 /* n bytes as a little-endian integer. */
-static inline uint64_t limbsmith_single25519_avx512ifma256_read(const uint8_t *in, size_t n)
+static inline uint64_t limbsmith_roomy25519_avx512ifma256_read(const uint8_t *in, size_t n)
 {
 	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -69,7 +69,7 @@ static inline uint64_t limbsmith_single25519_avx512ifma256_read(const uint8_t *i
 }
 
 /* The low n bytes of x, little-endian. */
-static inline void limbsmith_single25519_avx512ifma256_write(uint8_t *out, size_t n, uint64_t x)
+static inline void limbsmith_roomy25519_avx512ifma256_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 	memcpy(out, &x, n);
@@ -112,21 +112,21 @@ static inline void limbsmith_single25519_avx512ifma256_write(uint8_t *out, size_
 #define SHR(t, ...) HELD(t, SHR_64(__VA_ARGS__))
 #define MADLO(t, ...) HELD(t, MADLO_64(__VA_ARGS__))
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
-#define four_lanes_ limbsmith_single25519_avx512ifma256_four_lanes
-#define read_ limbsmith_single25519_avx512ifma256_read
-#define write_ limbsmith_single25519_avx512ifma256_write
-#define lanes_ limbsmith_single25519_avx512ifma256_lanes
-#define blend_ limbsmith_single25519_avx512ifma256_blend
-#define shuffle_ limbsmith_single25519_avx512ifma256_shuffle
+#define four_lanes_ limbsmith_roomy25519_avx512ifma256_four_lanes
+#define read_ limbsmith_roomy25519_avx512ifma256_read
+#define write_ limbsmith_roomy25519_avx512ifma256_write
+#define lanes_ limbsmith_roomy25519_avx512ifma256_lanes
+#define blend_ limbsmith_roomy25519_avx512ifma256_blend
+#define shuffle_ limbsmith_roomy25519_avx512ifma256_shuffle
 
-#define element_ limbsmith_single25519_avx512ifma256_t
+#define element_ limbsmith_roomy25519_avx512ifma256_t
 
 /* In  a: bytes.
  * Out r: stored limbs.
  * Out canonical: a bit per lane.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-int limbsmith_single25519_avx512ifma256_from_bytes(element_ *r, const uint8_t *a)
+int limbsmith_roomy25519_avx512ifma256_from_bytes(element_ *r, const uint8_t *a)
 {
 	static const uint64_t constants[] = {0x7ffffffffffffu, 19};
 	const uint64_t *k = constants;
@@ -179,7 +179,7 @@ int limbsmith_single25519_avx512ifma256_from_bytes(element_ *r, const uint8_t *a
  * Out r: bytes.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_to_bytes(uint8_t *r, const element_ *a)
+void limbsmith_roomy25519_avx512ifma256_to_bytes(uint8_t *r, const element_ *a)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {19, 0, 0x7ffffffffffffu};
@@ -259,7 +259,7 @@ void limbsmith_single25519_avx512ifma256_to_bytes(uint8_t *r, const element_ *a)
  * Out z3_q_s: 0..1, 0..0 (4 limbs).
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_single_enter(limbsmith_single25519_avx512ifma256_single_t *state, const element_ *u)
+void limbsmith_roomy25519_avx512ifma256_single_enter(limbsmith_roomy25519_avx512ifma256_single_t *state, const element_ *u)
 {
 	static const uint64_t constants[] = {0, 1};
 	const uint64_t *k = constants;
@@ -272,27 +272,27 @@ void limbsmith_single25519_avx512ifma256_single_enter(limbsmith_single25519_avx5
 	STORE(state->x1.opaque + 0, t0);
 	STORE(state->z3_q_s.opaque + 0, t7);
 	/* p_x3_r = pick(u, z3_q_s) */
-	HELD(t8, limbsmith_single25519_avx512ifma256_permute_two(t0, t7, lanes_(0, 4, 0, 7)));
+	HELD(t8, limbsmith_roomy25519_avx512ifma256_permute_two(t0, t7, lanes_(0, 4, 0, 7)));
 	STORE(state->p_x3_r.opaque + 0, t8);
 	__m256i t1 = LOAD(u->opaque + 4);
 	STORE(state->x1.opaque + 4, t1);
 	STORE(state->z3_q_s.opaque + 4, t5);
-	HELD(t9, limbsmith_single25519_avx512ifma256_permute_two(t1, t5, lanes_(0, 4, 0, 7)));
+	HELD(t9, limbsmith_roomy25519_avx512ifma256_permute_two(t1, t5, lanes_(0, 4, 0, 7)));
 	STORE(state->p_x3_r.opaque + 4, t9);
 	__m256i t2 = LOAD(u->opaque + 8);
 	STORE(state->x1.opaque + 8, t2);
 	STORE(state->z3_q_s.opaque + 8, t5);
-	HELD(t10, limbsmith_single25519_avx512ifma256_permute_two(t2, t5, lanes_(0, 4, 0, 7)));
+	HELD(t10, limbsmith_roomy25519_avx512ifma256_permute_two(t2, t5, lanes_(0, 4, 0, 7)));
 	STORE(state->p_x3_r.opaque + 8, t10);
 	__m256i t3 = LOAD(u->opaque + 12);
 	STORE(state->x1.opaque + 12, t3);
 	STORE(state->z3_q_s.opaque + 12, t5);
-	HELD(t11, limbsmith_single25519_avx512ifma256_permute_two(t3, t5, lanes_(0, 4, 0, 7)));
+	HELD(t11, limbsmith_roomy25519_avx512ifma256_permute_two(t3, t5, lanes_(0, 4, 0, 7)));
 	STORE(state->p_x3_r.opaque + 12, t11);
 	__m256i t4 = LOAD(u->opaque + 16);
 	STORE(state->x1.opaque + 16, t4);
 	STORE(state->z3_q_s.opaque + 16, t5);
-	HELD(t12, limbsmith_single25519_avx512ifma256_permute_two(t4, t5, lanes_(0, 4, 0, 7)));
+	HELD(t12, limbsmith_roomy25519_avx512ifma256_permute_two(t4, t5, lanes_(0, 4, 0, 7)));
 	STORE(state->p_x3_r.opaque + 16, t12);
 }
 
@@ -303,7 +303,7 @@ void limbsmith_single25519_avx512ifma256_single_enter(limbsmith_single25519_avx5
  */
 /* Runs the step `count` times, with the next byte of each array. */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count)
+void limbsmith_roomy25519_avx512ifma256_single_steps(limbsmith_roomy25519_avx512ifma256_single_t *state, const uint8_t *each_swap, size_t count)
 {
 	__m256i s5 = LOAD(state->p_x3_r.opaque + 0);
 	__m256i s6 = LOAD(state->p_x3_r.opaque + 4);
@@ -327,30 +327,30 @@ void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx5
 		__m256i t6 = s6;
 		__m256i t11 = s11;
 		/* v1 = pick(p_x3_r, z3_q_s) */
-		HELD(t17, limbsmith_single25519_avx512ifma256_permute_two(t6, t11, lanes_(1, 6, 4, 4)));
+		HELD(t17, limbsmith_roomy25519_avx512ifma256_permute_two(t6, t11, lanes_(1, 6, 4, 4)));
 		/* v3 = pick(p_x3_r, z3_q_s) */
-		HELD(t33, limbsmith_single25519_avx512ifma256_permute_two(t6, t11, lanes_(5, 3, 2, 2)));
+		HELD(t33, limbsmith_roomy25519_avx512ifma256_permute_two(t6, t11, lanes_(5, 3, 2, 2)));
 		__m256i t7 = s7;
 		__m256i t12 = s12;
-		HELD(t18, limbsmith_single25519_avx512ifma256_permute_two(t7, t12, lanes_(1, 6, 4, 4)));
-		HELD(t34, limbsmith_single25519_avx512ifma256_permute_two(t7, t12, lanes_(5, 3, 2, 2)));
+		HELD(t18, limbsmith_roomy25519_avx512ifma256_permute_two(t7, t12, lanes_(1, 6, 4, 4)));
+		HELD(t34, limbsmith_roomy25519_avx512ifma256_permute_two(t7, t12, lanes_(5, 3, 2, 2)));
 		__m256i t8 = s8;
 		__m256i t13 = s13;
-		HELD(t19, limbsmith_single25519_avx512ifma256_permute_two(t8, t13, lanes_(1, 6, 4, 4)));
-		HELD(t35, limbsmith_single25519_avx512ifma256_permute_two(t8, t13, lanes_(5, 3, 2, 2)));
+		HELD(t19, limbsmith_roomy25519_avx512ifma256_permute_two(t8, t13, lanes_(1, 6, 4, 4)));
+		HELD(t35, limbsmith_roomy25519_avx512ifma256_permute_two(t8, t13, lanes_(5, 3, 2, 2)));
 		__m256i t5 = s5;
 		__m256i t10 = s10;
-		HELD(t16, limbsmith_single25519_avx512ifma256_permute_two(t5, t10, lanes_(1, 6, 4, 4)));
+		HELD(t16, limbsmith_roomy25519_avx512ifma256_permute_two(t5, t10, lanes_(1, 6, 4, 4)));
 		__m256i t23 = SPLAT(k[0]);
 		/* v2 = 0 - v1 */
 		SUB(t28, t23, t17);
-		HELD(t32, limbsmith_single25519_avx512ifma256_permute_two(t5, t10, lanes_(5, 3, 2, 2)));
+		HELD(t32, limbsmith_roomy25519_avx512ifma256_permute_two(t5, t10, lanes_(5, 3, 2, 2)));
 		__m256i t24 = SPLAT(k[1]);
 		SUB(t29, t24, t18);
 		__m256i t9 = s9;
 		__m256i t14 = s14;
-		HELD(t20, limbsmith_single25519_avx512ifma256_permute_two(t9, t14, lanes_(1, 6, 4, 4)));
-		HELD(t36, limbsmith_single25519_avx512ifma256_permute_two(t9, t14, lanes_(5, 3, 2, 2)));
+		HELD(t20, limbsmith_roomy25519_avx512ifma256_permute_two(t9, t14, lanes_(1, 6, 4, 4)));
+		HELD(t36, limbsmith_roomy25519_avx512ifma256_permute_two(t9, t14, lanes_(5, 3, 2, 2)));
 		__m256i t25 = SPLAT(k[2]);
 		SUB(t30, t25, t19);
 		/* v4 = pick(v1, v2) */
@@ -382,34 +382,34 @@ void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx5
 		ADD(t60, t55, t52);
 		AND(t49, t42, t48);
 		/* v7 = pick(v5, v5, v6) */
-		HELD(t67, limbsmith_single25519_avx512ifma256_permute(t59, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		HELD(t67, limbsmith_roomy25519_avx512ifma256_permute(t59, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
 		/* v8 = pick(v5, v5, v6) */
-		HELD(t72, limbsmith_single25519_avx512ifma256_permute(t59, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		HELD(t72, limbsmith_roomy25519_avx512ifma256_permute(t59, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
 		SHR(t56, t46, 51);
 		AND(t57, t46, t48);
 		ADD(t58, t51, t47);
-		HELD(t68, limbsmith_single25519_avx512ifma256_permute(t60, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
-		HELD(t73, limbsmith_single25519_avx512ifma256_permute(t60, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		HELD(t68, limbsmith_roomy25519_avx512ifma256_permute(t60, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		HELD(t73, limbsmith_roomy25519_avx512ifma256_permute(t60, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
 		ADD(t61, t57, t54);
 		__m256i t62 = SPLAT(k[6]);
 		MADLO(t63, t49, t56, t62);
-		HELD(t66, limbsmith_single25519_avx512ifma256_permute(t58, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
-		HELD(t71, limbsmith_single25519_avx512ifma256_permute(t58, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		HELD(t66, limbsmith_roomy25519_avx512ifma256_permute(t58, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		HELD(t71, limbsmith_roomy25519_avx512ifma256_permute(t58, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
 		__m256i t21 = SPLAT(k[7]);
 		/* v9 = v7 * v8: upper columns, folded */
 		MADHI(t94, t21, t67, t72);
 		/* v9 = v7 * v8: lower columns */
 		MADLO(t121, t21, t67, t72);
-		HELD(t69, limbsmith_single25519_avx512ifma256_permute(t61, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		HELD(t69, limbsmith_roomy25519_avx512ifma256_permute(t61, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
 		MADLO(t81, t21, t68, t72);
 		MADHI(t99, t21, t68, t72);
-		HELD(t74, limbsmith_single25519_avx512ifma256_permute(t61, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		HELD(t74, limbsmith_roomy25519_avx512ifma256_permute(t61, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
 		MADHI(t75, t21, t68, t73);
 		MADLO(t83, t21, t68, t73);
-		HELD(t65, limbsmith_single25519_avx512ifma256_permute(t63, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
+		HELD(t65, limbsmith_roomy25519_avx512ifma256_permute(t63, blend_(t64, lanes_(1, 0, 1, 2), lanes_(2, 3, 1, 2))));
 		MADLO(t119, t21, t66, t71);
 		MADLO(t120, t21, t66, t72);
-		HELD(t70, limbsmith_single25519_avx512ifma256_permute(t63, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
+		HELD(t70, limbsmith_roomy25519_avx512ifma256_permute(t63, blend_(t64, lanes_(1, 0, 3, 0), lanes_(2, 3, 3, 0))));
 		MADHI(t95, t94, t68, t71);
 		MADHI(t135, t21, t66, t72);
 		MADHI(t77, t21, t69, t73);
@@ -601,13 +601,13 @@ void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx5
 		ADD(t246, t242, t219);
 		ADD(t237, t228, t228);
 		/* v17 = pick(v9, v15) */
-		HELD(t254, limbsmith_single25519_avx512ifma256_permute_two(t145, t246, lanes_(7, 4, 0, 4)));
-		HELD(t255, limbsmith_single25519_avx512ifma256_permute_two(t147, t247, lanes_(7, 4, 0, 4)));
+		HELD(t254, limbsmith_roomy25519_avx512ifma256_permute_two(t145, t246, lanes_(7, 4, 0, 4)));
+		HELD(t255, limbsmith_roomy25519_avx512ifma256_permute_two(t147, t247, lanes_(7, 4, 0, 4)));
 		MUL(t217, t210, t62);
 		ADD(t241, t226, t226);
 		ADD(t245, t238, t237);
-		HELD(t251, limbsmith_single25519_avx512ifma256_permute_two(t141, t243, lanes_(7, 4, 0, 4)));
-		HELD(t253, limbsmith_single25519_avx512ifma256_permute_two(t143, t245, lanes_(7, 4, 0, 4)));
+		HELD(t251, limbsmith_roomy25519_avx512ifma256_permute_two(t141, t243, lanes_(7, 4, 0, 4)));
+		HELD(t253, limbsmith_roomy25519_avx512ifma256_permute_two(t143, t245, lanes_(7, 4, 0, 4)));
 		ADD(t244, t241, t217);
 		/* carry v17 */
 		SHR(t262, t254, 51);
@@ -615,7 +615,7 @@ void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx5
 		AND(t265, t255, t48);
 		AND(t263, t254, t48);
 		SHR(t264, t255, 51);
-		HELD(t252, limbsmith_single25519_avx512ifma256_permute_two(t142, t244, lanes_(7, 4, 0, 4)));
+		HELD(t252, limbsmith_roomy25519_avx512ifma256_permute_two(t142, t244, lanes_(7, 4, 0, 4)));
 		AND(t257, t251, t48);
 		ADD(t269, t265, t262);
 		SHR(t260, t253, 51);
@@ -744,7 +744,7 @@ void limbsmith_single25519_avx512ifma256_single_steps(limbsmith_single25519_avx5
  * Out x, z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_single_leave(const limbsmith_single25519_avx512ifma256_single_t *state, element_ *x, element_ *z)
+void limbsmith_roomy25519_avx512ifma256_single_leave(const limbsmith_roomy25519_avx512ifma256_single_t *state, element_ *x, element_ *z)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x7fffffffffffd67u, 0x117ffffffffffa6u, 0x63fffffffffff00u, 0x487ffffffffff38u, 0x2cfffffffffff6fu, 0xffffffffffffaceu, 0x22fffffffffff4cu, 0xc7ffffffffffe00u, 0x90ffffffffffe70u, 0x59ffffffffffedeu, 0x7ffffffffffffu, 19};
@@ -880,7 +880,7 @@ void limbsmith_single25519_avx512ifma256_single_leave(const limbsmith_single2551
  * Out plus_minus_cross_weight: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_walk_enter(limbsmith_single25519_avx512ifma256_walk_t *state)
+void limbsmith_roomy25519_avx512ifma256_walk_enter(limbsmith_roomy25519_avx512ifma256_walk_t *state)
 {
 	static const uint64_t constants[] = {0, 1};
 	const uint64_t *k = constants;
@@ -905,7 +905,7 @@ void limbsmith_single25519_avx512ifma256_walk_enter(limbsmith_single25519_avx512
  * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx512ifma256_walk_t *state)
+void limbsmith_roomy25519_avx512ifma256_walk_double(limbsmith_roomy25519_avx512ifma256_walk_t *state)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0, 0x7ffffffffffffu, 19, 0x46fffffffffff3cu, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x7cffffffffffd7au, 0x61fffffffffff06u, 0x8dffffffffffe78u, 0x57ffffffffffee4u, 0x21fffffffffff50u, 0xf9ffffffffffaf4u, 0xc3ffffffffffe0cu};
@@ -914,23 +914,23 @@ void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx51
 	__m256i t5 = SPLAT(k[0]);
 	__m256i t2 = LOAD(state->t_x_z_y.opaque + 8);
 	/* v2 = pick(0, t_x_z_y) */
-	HELD(t13, limbsmith_single25519_avx512ifma256_permute_two(t5, t2, lanes_(5, 7, 2, 5)));
+	HELD(t13, limbsmith_roomy25519_avx512ifma256_permute_two(t5, t2, lanes_(5, 7, 2, 5)));
 	/* v1 = pick(0, t_x_z_y) */
 	HELD(t8, _mm256_blend_epi32(t5, t2, 0xf0));
 	__m256i t1 = LOAD(state->t_x_z_y.opaque + 4);
-	HELD(t12, limbsmith_single25519_avx512ifma256_permute_two(t5, t1, lanes_(5, 7, 2, 5)));
+	HELD(t12, limbsmith_roomy25519_avx512ifma256_permute_two(t5, t1, lanes_(5, 7, 2, 5)));
 	HELD(t7, _mm256_blend_epi32(t5, t1, 0xf0));
 	__m256i t0 = LOAD(state->t_x_z_y.opaque + 0);
-	HELD(t11, limbsmith_single25519_avx512ifma256_permute_two(t5, t0, lanes_(5, 7, 2, 5)));
+	HELD(t11, limbsmith_roomy25519_avx512ifma256_permute_two(t5, t0, lanes_(5, 7, 2, 5)));
 	HELD(t6, _mm256_blend_epi32(t5, t0, 0xf0));
 	/* v3 = v1 + v2 */
 	ADD(t18, t8, t13);
 	__m256i t3 = LOAD(state->t_x_z_y.opaque + 12);
-	HELD(t14, limbsmith_single25519_avx512ifma256_permute_two(t5, t3, lanes_(5, 7, 2, 5)));
+	HELD(t14, limbsmith_roomy25519_avx512ifma256_permute_two(t5, t3, lanes_(5, 7, 2, 5)));
 	ADD(t17, t7, t12);
 	HELD(t9, _mm256_blend_epi32(t5, t3, 0xf0));
 	__m256i t4 = LOAD(state->t_x_z_y.opaque + 16);
-	HELD(t15, limbsmith_single25519_avx512ifma256_permute_two(t5, t4, lanes_(5, 7, 2, 5)));
+	HELD(t15, limbsmith_roomy25519_avx512ifma256_permute_two(t5, t4, lanes_(5, 7, 2, 5)));
 	HELD(t10, _mm256_blend_epi32(t5, t4, 0xf0));
 	__m256i t22 = SPLAT(k[1]);
 	/* carry v3 */
@@ -1039,14 +1039,14 @@ void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx51
 	ADD(t112, t92, t107);
 	ADD(t108, t88, t103);
 	/* v8 = pick(v4, v7) */
-	HELD(t115, limbsmith_single25519_avx512ifma256_permute_two(t90, t110, lanes_(3, 6, 4, 5)));
-	HELD(t116, limbsmith_single25519_avx512ifma256_permute_two(t91, t111, lanes_(3, 6, 4, 5)));
+	HELD(t115, limbsmith_roomy25519_avx512ifma256_permute_two(t90, t110, lanes_(3, 6, 4, 5)));
+	HELD(t116, limbsmith_roomy25519_avx512ifma256_permute_two(t91, t111, lanes_(3, 6, 4, 5)));
 	/* v9 = pick(0, v7) */
 	HELD(t121, _mm256_blend_epi32(t5, t111, 0xf));
 	HELD(t120, _mm256_blend_epi32(t5, t110, 0xf));
 	HELD(t104, shuffle_(t89, t99, 0x9));
-	HELD(t117, limbsmith_single25519_avx512ifma256_permute_two(t92, t112, lanes_(3, 6, 4, 5)));
-	HELD(t113, limbsmith_single25519_avx512ifma256_permute_two(t88, t108, lanes_(3, 6, 4, 5)));
+	HELD(t117, limbsmith_roomy25519_avx512ifma256_permute_two(t92, t112, lanes_(3, 6, 4, 5)));
+	HELD(t113, limbsmith_roomy25519_avx512ifma256_permute_two(t88, t108, lanes_(3, 6, 4, 5)));
 	HELD(t122, _mm256_blend_epi32(t5, t112, 0xf));
 	HELD(t118, _mm256_blend_epi32(t5, t108, 0xf));
 	ADD(t109, t89, t104);
@@ -1055,7 +1055,7 @@ void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx51
 	ADD(t128, t115, t127);
 	__m256i t129 = SPLAT(k[9]);
 	ADD(t130, t116, t129);
-	HELD(t114, limbsmith_single25519_avx512ifma256_permute_two(t89, t109, lanes_(3, 6, 4, 5)));
+	HELD(t114, limbsmith_roomy25519_avx512ifma256_permute_two(t89, t109, lanes_(3, 6, 4, 5)));
 	__m256i t131 = SPLAT(k[10]);
 	ADD(t132, t117, t131);
 	__m256i t123 = SPLAT(k[11]);
@@ -1185,7 +1185,7 @@ void limbsmith_single25519_avx512ifma256_walk_double(limbsmith_single25519_avx51
  * Out t_x_z_y: 0..2^58.97, 0..2^58.61, 0..2^58.14, 0..2^57.45, 0..2^56.05.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512ifma256_walk_t *state)
+void limbsmith_roomy25519_avx512ifma256_walk_add(limbsmith_roomy25519_avx512ifma256_walk_t *state)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x61fffffffffff06u, 0x46fffffffffff3cu, 0x7cffffffffffd7au, 0x2bfffffffffff72u, 0x10fffffffffffa8u, 0x7ffffffffffffu, 0, 19, 0x63fffffffffff01u, 0x487ffffffffff38u, 0x7f7fffffffffd67u, 0x2cfffffffffff6fu, 0x117ffffffffffa6u};
@@ -1209,9 +1209,9 @@ void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512if
 	__m256i t8 = LOAD(state->plus_minus_cross_weight.opaque + 12);
 	HELD(t56, _mm256_permute4x64_epi64(t8, 0x72));
 	/* v2 = pick(t_x_z_y, v1) */
-	HELD(t22, limbsmith_single25519_avx512ifma256_permute_two(t1, t17, lanes_(0, 3, 2, 5)));
-	HELD(t23, limbsmith_single25519_avx512ifma256_permute_two(t2, t18, lanes_(0, 3, 2, 5)));
-	HELD(t21, limbsmith_single25519_avx512ifma256_permute_two(t0, t16, lanes_(0, 3, 2, 5)));
+	HELD(t22, limbsmith_roomy25519_avx512ifma256_permute_two(t1, t17, lanes_(0, 3, 2, 5)));
+	HELD(t23, limbsmith_roomy25519_avx512ifma256_permute_two(t2, t18, lanes_(0, 3, 2, 5)));
+	HELD(t21, limbsmith_roomy25519_avx512ifma256_permute_two(t0, t16, lanes_(0, 3, 2, 5)));
 	__m256i t7 = LOAD(state->plus_minus_cross_weight.opaque + 8);
 	HELD(t55, _mm256_permute4x64_epi64(t7, 0x72));
 	__m256i t14 = SPLAT(k[3]);
@@ -1222,12 +1222,12 @@ void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512if
 	__m256i t15 = SPLAT(k[4]);
 	__m256i t4 = LOAD(state->t_x_z_y.opaque + 16);
 	SUB(t20, t15, t4);
-	HELD(t24, limbsmith_single25519_avx512ifma256_permute_two(t3, t19, lanes_(0, 3, 2, 5)));
+	HELD(t24, limbsmith_roomy25519_avx512ifma256_permute_two(t3, t19, lanes_(0, 3, 2, 5)));
 	/* v3 = t_x_z_y + v2 */
 	ADD(t27, t1, t22);
 	ADD(t28, t2, t23);
 	ADD(t26, t0, t21);
-	HELD(t25, limbsmith_single25519_avx512ifma256_permute_two(t4, t20, lanes_(0, 3, 2, 5)));
+	HELD(t25, limbsmith_roomy25519_avx512ifma256_permute_two(t4, t20, lanes_(0, 3, 2, 5)));
 	/* v4 = pick(t_x_z_y, v3) */
 	HELD(t32, _mm256_blend_epi32(t1, t27, 0xcc));
 	HELD(t33, _mm256_blend_epi32(t2, t28, 0xcc));
@@ -1333,9 +1333,9 @@ void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512if
 	SUB(t138, t133, t126);
 	ADD(t122, t117, t117);
 	/* v8 = pick(v6, v7) */
-	HELD(t142, limbsmith_single25519_avx512ifma256_permute_two(t125, t137, lanes_(2, 7, 4, 1)));
+	HELD(t142, limbsmith_roomy25519_avx512ifma256_permute_two(t125, t137, lanes_(2, 7, 4, 1)));
 	ADD(t124, t98, t90);
-	HELD(t143, limbsmith_single25519_avx512ifma256_permute_two(t126, t138, lanes_(2, 7, 4, 1)));
+	HELD(t143, limbsmith_roomy25519_avx512ifma256_permute_two(t126, t138, lanes_(2, 7, 4, 1)));
 	ADD(t128, t127, t122);
 	ADD(t121, t251, t120);
 	ADD(t129, t114, t113);
@@ -1346,10 +1346,10 @@ void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512if
 	SUB(t139, t134, t128);
 	/* v9 = v6 + v8 */
 	ADD(t147, t125, t142);
-	HELD(t141, limbsmith_single25519_avx512ifma256_permute_two(t124, t136, lanes_(2, 7, 4, 1)));
+	HELD(t141, limbsmith_roomy25519_avx512ifma256_permute_two(t124, t136, lanes_(2, 7, 4, 1)));
 	ADD(t148, t126, t143);
 	ADD(t130, t129, t123);
-	HELD(t144, limbsmith_single25519_avx512ifma256_permute_two(t128, t139, lanes_(2, 7, 4, 1)));
+	HELD(t144, limbsmith_roomy25519_avx512ifma256_permute_two(t128, t139, lanes_(2, 7, 4, 1)));
 	/* carry v9 */
 	AGAIN(t37, k, SPLAT(k[5]));
 	AND(t154, t147, t37);
@@ -1360,7 +1360,7 @@ void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512if
 	SHR(t155, t148, 51);
 	ADD(t146, t124, t141);
 	ADD(t162, t156, t153);
-	HELD(t145, limbsmith_single25519_avx512ifma256_permute_two(t130, t140, lanes_(2, 7, 4, 1)));
+	HELD(t145, limbsmith_roomy25519_avx512ifma256_permute_two(t130, t140, lanes_(2, 7, 4, 1)));
 	ADD(t149, t128, t144);
 	SHR(t151, t146, 51);
 	/* v10 = pick(v9, v9) */
@@ -1472,7 +1472,7 @@ void limbsmith_single25519_avx512ifma256_walk_add(limbsmith_single25519_avx512if
  * Out last_y, last_z: stored limbs.
  */
 __attribute__((target("avx512f,avx512dq,avx512ifma,avx512vl")))
-void limbsmith_single25519_avx512ifma256_walk_leave(const limbsmith_single25519_avx512ifma256_walk_t *state, element_ *last_y, element_ *last_z)
+void limbsmith_roomy25519_avx512ifma256_walk_leave(const limbsmith_roomy25519_avx512ifma256_walk_t *state, element_ *last_y, element_ *last_z)
 {
 	LIMBSMITH_ALIGN_STACK(32);
 	static const uint64_t constants[] = {0x7ffffffffffffu, 19};
