@@ -8,9 +8,10 @@ static void PATH(ladder)(struct rungs *rungs, const uint8_t *scalar)
     _Alignas(64) FE(single_t) state;
     _Alignas(64) FE(t) t;
     FE(t) *const points = (void *)FE(single_points_in)(&state);
-    uint8_t swaps[BITS];
+    uint8_t all_swaps[8 * BYTES];
+    const uint8_t *const swaps = all_swaps + sizeof all_swaps - BITS;
 
-    limbsmith_ladder_swaps(swaps, scalar, BITS);
+    limbsmith_ladder_swaps(all_swaps, scalar, BYTES);
     (void)FE(from_bytes)(points, rungs->points[0]);
     (void)FE(from_bytes)(&t, rungs->power[0]);
     FE(single_enter)(&state, &t);

@@ -10,8 +10,6 @@ SCAN_TARGET static unsigned SCAN(fetch)(struct entries *entries, const uint8_t *
     unsigned negative = 0;
     for (size_t lane = 0; lane < busy; lane++) {
         const size_t row = first + (lane & ((1U << split) - 1));
-        const uint8_t *table =
-            limbsmith_edwards25519_comb + (row < ROWS ? row * COLUMNS * ENTRY_BYTES : 0);
         const limbsmith_digit digit =
             limbsmith_window(scalars + ((lane >> split) * BYTES), BYTES, WIDTH, row);
         const SCAN(word) is_zero = SCAN(where_zero)(SCAN(spread)(digit.magnitude));
@@ -19,8 +17,12 @@ SCAN_TARGET static unsigned SCAN(fetch)(struct entries *entries, const uint8_t *
 
         negative |= digit.negative << lane;
         for (size_t at = 0; at < BYTES; at += sizeof(SCAN(word))) {
-            SCAN(word) found[3];
-            SCAN(strip)(found, members, 3, table + at, ENTRY_BYTES, COLUMNS, digit.magnitude - 1);
+            SCAN(word) found[3] = {0};
+            if (row < ROWS) {
+                const uint8_t *table = limbsmith_edwards25519_comb + (row * COLUMNS * ENTRY_BYTES);
+                SCAN(strip)(found, members, 3, table + at, ENTRY_BYTES, COLUMNS,
+                            digit.magnitude - 1);
+            }
             const SCAN(word) change = ((found[0] ^ found[1]) & ~is_positive) |
                                       (SCAN(read)(limbsmith_edwards25519_half + at) & is_zero);
             SCAN(write)(entries->plus + (lane * BYTES) + at, found[0] ^ change);

@@ -48,20 +48,21 @@ LIMBSMITH_NOINLINE static void PATH(exchange)(uint8_t *out, const uint8_t *secre
     _Alignas(64) FE(t) z;
     uint8_t point[FE_MACRO(LANES) * BYTES] = {0};
     uint8_t scalar[BYTES];
-    uint8_t swaps[TOP_BIT + 1];
+    uint8_t all_swaps[8 * BYTES];
+    const uint8_t *const swaps = all_swaps + sizeof all_swaps - (TOP_BIT + 1);
 
     memcpy(point, peer, BYTES);
     point[BYTES - 1] &= LAST_BYTE;
     memcpy(scalar, secret, BYTES);
     scalar[0] &= (uint8_t)(0xff << COFACTOR_BITS);
-    scalar[BYTES - 1] |= 1 << (TOP_BIT & 7);
+    scalar[BYTES - 1] = (scalar[BYTES - 1] & LAST_BYTE) | 1 << (TOP_BIT & 7);
     (void)FE(from_bytes)(&x, point);
     LADDER(enter)(&state, &x);
-    limbsmith_ladder_swaps(swaps, scalar, sizeof swaps);
+    limbsmith_ladder_swaps(all_swaps, scalar, BYTES);
 #if FE_MACRO(HAS_SINGLE)
-    LADDER(steps)(&state, swaps, sizeof swaps);
+    LADDER(steps)(&state, swaps, TOP_BIT + 1);
 #else
-    for (size_t i = 0; i < sizeof swaps; i++) {
+    for (size_t i = 0; i <= TOP_BIT; i++) {
         LADDER(step)(&state, swaps[i]);
     }
 #endif
