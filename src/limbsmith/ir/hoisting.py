@@ -66,7 +66,8 @@ def _in_rows(
     """For each steady word that is one lane of a row in all its lanes, that row and the lane; and
     the operations that make new rows. What is done to a lane is done to its whole row, once."""
     constants = {op.out for op in program.ops if op.kind == "const"}
-    first = 1 + max(op.out for op in program.ops)
+    # The numbers between are left to the scheduler, for the words that it adds to the body.
+    first = 2 * (1 + max(op.out for op in program.ops))
     places: dict[int, tuple[int, int]] = {}
     made: dict[Op, int] = {}
     for op in (op for op in program.ops if op.args and op.out in steady):
