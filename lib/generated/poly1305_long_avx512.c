@@ -727,20 +727,20 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			STORE(rows + 32, t9);
 			__m512i t102 = SPLAT(k[0]);
 			/* h' = a sum of 4 products */
-			MULU(t322, t9, t102);
-			STORE(rows + 40, t322);
+			MULU(t644, t9, t102);
+			STORE(rows + 40, t644);
 			__m512i t8 = _mm512_loadu_si512(state->row1.opaque + 24);
 			STORE(rows + 24, t8);
-			MULU(t323, t8, t102);
-			STORE(rows + 48, t323);
+			MULU(t645, t8, t102);
+			STORE(rows + 48, t645);
 			__m512i t7 = _mm512_loadu_si512(state->row1.opaque + 16);
 			STORE(rows + 16, t7);
-			MULU(t324, t7, t102);
-			STORE(rows + 56, t324);
+			MULU(t646, t7, t102);
+			STORE(rows + 56, t646);
 			__m512i t6 = _mm512_loadu_si512(state->row1.opaque + 8);
 			STORE(rows + 8, t6);
-			MULU(t325, t6, t102);
-			STORE(rows + 64, t325);
+			MULU(t647, t6, t102);
+			STORE(rows + 64, t647);
 			__m512i t5 = _mm512_loadu_si512(state->row1.opaque + 0);
 			STORE(rows + 0, t5);
 		}

@@ -642,20 +642,20 @@ uintptr_t limbsmith_poly1305_medium_avx2_absorb(uint8_t *sum, const uint8_t *unc
 			STORE(rows + 16, t9);
 			__m256i t102 = SPLAT(k[0]);
 			/* h' = a sum of 4 products */
-			MULU(t321, t9, t102);
-			STORE(rows + 20, t321);
+			MULU(t642, t9, t102);
+			STORE(rows + 20, t642);
 			__m256i t8 = LOAD(state->row1.opaque + 12);
 			STORE(rows + 12, t8);
-			MULU(t322, t8, t102);
-			STORE(rows + 24, t322);
+			MULU(t643, t8, t102);
+			STORE(rows + 24, t643);
 			__m256i t7 = LOAD(state->row1.opaque + 8);
 			STORE(rows + 8, t7);
-			MULU(t323, t7, t102);
-			STORE(rows + 28, t323);
+			MULU(t644, t7, t102);
+			STORE(rows + 28, t644);
 			__m256i t6 = LOAD(state->row1.opaque + 4);
 			STORE(rows + 4, t6);
-			MULU(t324, t6, t102);
-			STORE(rows + 32, t324);
+			MULU(t645, t6, t102);
+			STORE(rows + 32, t645);
 			__m256i t5 = LOAD(state->row1.opaque + 0);
 			STORE(rows + 0, t5);
 		}
