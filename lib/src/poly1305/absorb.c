@@ -37,34 +37,30 @@ struct path {
 /* Below this many bytes, no kernel repays its powers. */
 #define ALWAYS_SHORT 192
 
-/* As LIMBSMITH_PATHS does, but with names of its own for each tier. */
-#define NO_PATH(identifier, IDENTIFIER, name, portable)                                            \
-    static const struct path TIER(identifier##_path);
-#define ADDRESS(identifier, IDENTIFIER, name, portable) &TIER(identifier##_path),
-#define PATHS_OF_TIER                                                                              \
-    LIMBSMITH_EACH_LEVEL(NO_PATH)                                                                  \
-    static const struct path *const TIER(PATHS)[] = {LIMBSMITH_EACH_LEVEL(ADDRESS)}
-
 #define LIMBSMITH_PATH "poly1305/path.h"
-#define IN_TIER(name) TIER(name)
+#define IN_TIER(name) LIMBSMITH_TIER(name)
 #define OWN(name) IN_TIER(PATH(name))
 
-#define TIER(name) name##_SHORT
-PATHS_OF_TIER;
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name##_SHORT
+LIMBSMITH_PATHS;
 #define ABSORB by_block
 #include "poly1305_short_paths.h"
 #undef ABSORB
 #define ABSORB by_group
 
-#undef TIER
-#define TIER(name) name##_MEDIUM
-PATHS_OF_TIER;
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name##_MEDIUM
+LIMBSMITH_PATHS;
 #include "poly1305_medium_paths.h"
 
-#undef TIER
-#define TIER(name) name##_LONG
-PATHS_OF_TIER;
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name##_LONG
+LIMBSMITH_PATHS;
 #include "poly1305_long_paths.h"
+
+#undef LIMBSMITH_TIER
+#define LIMBSMITH_TIER(name) name
 
 enum { SHORT, MEDIUM, LONG, TIERS };
 static const struct path *const *const BY_TIER[TIERS] = {PATHS_SHORT, PATHS_MEDIUM, PATHS_LONG};
