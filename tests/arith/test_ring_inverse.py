@@ -7,6 +7,7 @@ import struct
 import pytest
 
 from limbsmith.emit.rings.procedures import book_code
+from limbsmith.emit.sections import with_helpers
 from limbsmith.fields.parser import parse_any
 from limbsmith.ir.arrays.interpreter import run_procedure
 from limbsmith.ir.arrays.procedures import stack_bytes
@@ -30,7 +31,8 @@ NTRU_PRIME = ("GF(4591)[x]/(x^761-x-1)", "GF(3)[x]/(x^761-x-1)")
 
 
 def written_out(folder, book, claims, target):
-    code = book_code(book, prove_book(book, claims), target, ["inv"]).replace("@", "fe")
+    code = book_code(book, prove_book(book, claims), target, ["inv"])
+    code = with_helpers(code, target).replace("@", "fe")
     headers = ("stddef.h", "stdint.h", *target.syntax.includes)
     (folder / "fe.c").write_text("".join(f"#include <{header}>\n" for header in headers) + code)
     return folder / "fe.c"

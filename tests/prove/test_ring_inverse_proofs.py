@@ -107,6 +107,10 @@ def turned(op):
     return LaneOp("pick", op.args * 2, (1, 0)) if op.kind == "held" else op
 
 
+def unshifted(op):
+    return LaneOp("held", op.args[:1]) if op.kind == "left" else op
+
+
 def unreduced(op):
     return LaneOp("held", op.args[:1]) if op.kind in ("squeeze", "freeze") else op
 
@@ -149,6 +153,7 @@ def unreduced(op):
         ("slices", in_loop("Renew", shorter), None),
         ("slices", in_loop("Renew", lambda loop: replace(loop, count=0)), "not the constant"),
         ("slices", in_loop("A step on v", limited(-1)), "r is not as"),
+        ("slices", in_stage("g is the element", unshifted), "too many others"),
         ("slices", in_stage("A word of v", unswapped), "r is not as"),
     ],
 )

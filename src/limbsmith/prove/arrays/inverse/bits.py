@@ -13,6 +13,8 @@ Bit = frozenset[frozenset[Hashable]]
 Row = tuple[Bit, ...]
 Memory = dict[str, list[Row | None]]
 WIDTH = 64
+# Far more than a step needs. A fault could otherwise double the terms in each pass of a loop.
+_MOST_TERMS = 256
 ZERO: Bit = frozenset()
 ONE: Bit = frozenset({frozenset()})
 
@@ -27,6 +29,7 @@ def constant(value: int) -> Row:
 
 @lru_cache(maxsize=1 << 12)
 def both(x: Bit, y: Bit) -> Bit:
+    require(len(x) * len(y) <= _MOST_TERMS, "a bit depends on too many others")
     total = ZERO
     for left in x:
         for right in y:
@@ -82,6 +85,7 @@ def run_bits(
         values: list[Sequence[Row]] = []
         for op in stage.ops:
             args = [values[arg] for arg in op.args]
+            require(all(len(x) == stage.lanes for x in args), "an argument does not fill the lanes")
             if op.place:
                 values.append(
                     _accessed(op, stage.lanes, args, op.place.at(indices), arrays, memory)
@@ -91,7 +95,6 @@ def run_bits(
                     constants[op.imm[0]] = constant(op.imm[0])
                 values.append([constants[op.imm[0]]] * stage.lanes)
             elif op.kind == "pick":
-                require(len(op.imm) == stage.lanes, "a pick does not fill the lanes")
                 values.append([[*args[0], *args[1]][source] for source in op.imm])
             else:
                 values.append([_OPS[op.kind](*lane) for lane in zip(*args, strict=True)])
