@@ -94,14 +94,23 @@ static inline void limbsmith_poly1305_medium_avx512ifma_write(uint8_t *out, size
 #define MADHI(t, ...) HELD(t, MADHI_64(__VA_ARGS__))
 #define write_ limbsmith_poly1305_medium_avx512ifma_write
 #define read_ limbsmith_poly1305_medium_avx512ifma_read
+#define blend_ limbsmith_poly1305_medium_avx512ifma_blend
 #define lanes_ limbsmith_poly1305_medium_avx512ifma_lanes
 
 typedef struct {
 	uint64_t opaque[24];
 } limbsmith_poly1305_medium_avx512ifma_t;
 
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_medium_avx512ifma_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
 __attribute__((noinline, target("avx512f,avx512dq,avx512ifma")))
-void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
+uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
 	_Alignas(64) struct { limbsmith_poly1305_medium_avx512ifma_t h, last, r1, r2; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
@@ -109,267 +118,312 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
 	{
 		LIMBSMITH_ALIGN_STACK(64);
-		static const uint64_t constants[] = {0xfffffffffffu, 0, 1, 20, 5120, 0x3ffffffffffu, 5, 0x10000000000u};
+		static const uint64_t constants[] = {0xfffffffffffu, 0, 20, 40, 5120, 0x3ffffffffffu, 5, 1, 0x10000000000u};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
-		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 8, 8));
-		/* split key */
-		SHR(t20, t14, 22);
 		__m512i t13 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 0, 8));
+		/* split key */
+		SHR(t16, t13, 44);
 		__m512i t4 = SPLAT(k[0]);
 		AND(t15, t13, t4);
-		__m512i t3 = SPLAT(k[1]);
-		/* v1 = pick(key, 1) */
-		HELD(t32, _mm512_permutex2var_epi64(t20, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-		SHR(t16, t13, 44);
+		__m512i t14 = _mm512_set1_epi64((long long)(uint64_t)read_(key + 8, 8));
 		SHL(t17, t14, 22);
-		__m512i t29 = SPLAT(k[2]);
-		HELD(t30, _mm512_permutex2var_epi64(t15, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t29));
-		OR(t18, t16, t17);
+		/* v1 = key * key */
+		ADD(t29, t15, t15);
+		SHR(t20, t14, 22);
+		HELD(t19, _mm512_ternarylogic_epi64(t16, t17, t4, 0xa8));
+		__m512i t3 = SPLAT(k[1]);
+		__m512i t32 = SPLAT(k[2]);
+		MADLO(t33, t3, t20, t32);
+		/* v1 = key * key: lower columns */
+		MADHI(t39, t3, t29, t19);
+		__m512i t30 = SPLAT(k[3]);
+		MADLO(t31, t3, t20, t30);
+		MADHI(t38, t3, t15, t15);
+		/* v1 = key * key: upper columns, folded */
+		MADHI(t34, t3, t29, t20);
+		MADLO(t42, t3, t15, t15);
 		__m512i t0 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 0, 8));
 		/* split sum */
 		SHR(t6, t0, 44);
-		AND(t19, t18, t4);
-		/* v2 = key * v1: upper columns, folded */
-		MADHI(t36, t3, t15, t32);
-		HELD(t31, _mm512_permutex2var_epi64(t19, lanes_(7, 7, 10, 11, 7, 7, 14, 15), t3));
-		__m512i t33 = SPLAT(k[3]);
-		/* v2 = key * v1 */
-		MADLO(t34, t3, t32, t33);
-		/* v2 = key * v1: lower columns */
-		MADHI(t52, t3, t15, t30);
-		MADLO(t43, t3, t15, t30);
-		MADLO(t45, t3, t15, t32);
 		__m512i t1 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 8, 8));
 		SHL(t7, t1, 20);
-		MADHI(t37, t36, t19, t31);
-		MADLO(t35, t3, t31, t33);
-		MADHI(t55, t3, t15, t31);
-		MADLO(t44, t3, t15, t31);
-		MADHI(t53, t52, t19, t34);
-		MADLO(t48, t43, t19, t34);
-		MADLO(t47, t45, t19, t31);
-		OR(t8, t6, t7);
-		MADHI(t38, t37, t20, t30);
+		AND(t5, t0, t4);
+		MADHI(t41, t39, t20, t33);
+		MADHI(t40, t38, t19, t31);
+		MADHI(t35, t34, t19, t19);
+		MADLO(t48, t42, t19, t31);
 		SHR(t10, t1, 24);
-		MADHI(t56, t55, t19, t30);
-		MADLO(t46, t44, t19, t30);
-		MADHI(t54, t53, t20, t35);
-		MADLO(t50, t48, t20, t35);
-		MADLO(t49, t47, t20, t30);
 		__m512i t2 = _mm512_set1_epi64((long long)(uint64_t)read_(sum + 16, 1));
 		SHL(t11, t2, 40);
-		SHL(t39, t38, 8);
-		AND(t5, t0, t4);
-		__m512i t40 = SPLAT(k[4]);
-		MADLO(t41, t3, t39, t40);
-		MADHI(t57, t56, t20, t34);
-		SHL(t58, t54, 8);
-		MADLO(t51, t46, t20, t34);
-		MADHI(t59, t58, t39, t40);
+		HELD(t9, _mm512_ternarylogic_epi64(t6, t7, t4, 0xa8));
+		SHL(t45, t41, 8);
+		OR(t12, t10, t11);
+		MADLO(t46, t45, t29, t20);
+		SHL(t43, t40, 8);
+		MADLO(t44, t43, t29, t19);
+		__m512i t37 = SPLAT(k[4]);
+		MADLO(t50, t48, t35, t37);
 		__m512i t21 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 		/* split m1 */
 		SHR(t24, t21, 44);
+		AND(t23, t21, t4);
 		__m512i t22 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
 		SHL(t25, t22, 20);
-		AND(t9, t8, t4);
-		SHR(t42, t41, 8);
-		OR(t12, t10, t11);
-		SHL(t60, t57, 8);
-		ADD(t61, t50, t42);
-		ADD(t62, t51, t59);
-		ADD(t63, t49, t60);
-		/* carry v2 */
-		AND(t65, t61, t4);
-		SHR(t66, t62, 44);
-		SHR(t68, t63, 42);
-		__m512i t69 = SPLAT(k[5]);
-		AND(t70, t63, t69);
-		ADD(t72, t70, t66);
-		__m512i t73 = SPLAT(k[6]);
-		MADLO(t74, t65, t68, t73);
-		/* v3 = pick(v2, 1) */
-		HELD(t77, _mm512_permutex2var_epi64(t72, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
-		SHR(t64, t61, 44);
-		AND(t67, t62, t4);
-		OR(t26, t24, t25);
-		ADD(t71, t67, t64);
+		MADLO(t47, t46, t19, t19);
+		MADLO(t49, t44, t20, t33);
+		/* carry v1 */
+		AND(t52, t50, t4);
+		SHR(t51, t50, 44);
+		HELD(t27, _mm512_ternarylogic_epi64(t24, t25, t4, 0xa8));
 		SHR(t28, t22, 24);
-		HELD(t75, _mm512_permutex2var_epi64(t74, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t29));
-		/* v4 = v2 * v3: upper columns, folded */
-		MADHI(t80, t3, t74, t77);
-		HELD(t76, _mm512_permutex2var_epi64(t71, lanes_(5, 5, 5, 5, 12, 13, 14, 15), t3));
+		SHR(t55, t47, 42);
+		__m512i t56 = SPLAT(k[5]);
+		AND(t57, t47, t56);
+		__m512i t60 = SPLAT(k[6]);
+		MADLO(t61, t52, t55, t60);
+		SHR(t53, t49, 44);
+		ADD(t59, t57, t53);
+		AND(t54, t49, t4);
+		/* v3 = pick(v1, 1) */
+		HELD(t68, blend_(0xf0, t59, t3));
+		ADD(t58, t54, t51);
 		/* v4 = v2 * v3 */
-		MADLO(t78, t3, t77, t33);
+		MADLO(t69, t3, t68, t32);
+		HELD(t67, blend_(0xf0, t58, t3));
+		/* v2 = pick(v1, key) */
+		HELD(t63, blend_(0xcc, t61, t15));
+		__m512i t62 = SPLAT(k[7]);
+		HELD(t66, blend_(0xf0, t61, t62));
+		/* v4 = v2 * v3: upper columns, folded */
+		MADHI(t71, t3, t63, t68);
 		/* v4 = v2 * v3: lower columns */
-		MADLO(t88, t3, t74, t77);
-		AND(t23, t21, t4);
-		MADHI(t95, t3, t74, t75);
-		MADLO(t86, t3, t74, t75);
-		MADHI(t81, t80, t71, t76);
-		MADHI(t98, t3, t74, t76);
-		MADLO(t79, t3, t76, t33);
-		MADLO(t87, t3, t74, t76);
-		MADLO(t90, t88, t71, t76);
-		AND(t27, t26, t4);
-		MADHI(t96, t95, t71, t78);
-		MADLO(t91, t86, t71, t78);
-		MADHI(t82, t81, t72, t75);
-		MADHI(t99, t98, t71, t75);
-		MADLO(t89, t87, t71, t75);
-		/* v10 = pick(sum, 0) */
-		HELD(t202, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t5, t3));
-		MADLO(t92, t90, t72, t75);
-		HELD(t203, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t9, t3));
-		MADHI(t97, t96, t72, t79);
-		MADLO(t93, t91, t72, t79);
-		SHL(t83, t82, 8);
-		MADHI(t100, t99, t72, t78);
-		MADLO(t84, t3, t83, t40);
-		MADLO(t94, t89, t72, t78);
-		HELD(t204, limbsmith_poly1305_medium_avx512ifma_blend(0xfe, t12, t3));
-		__m512i t201 = SPLAT(k[7]);
-		/* v11 = m1 + 340282366920938463463374607431768211456 */
-		ADD(t205, t28, t201);
-		SHL(t101, t97, 8);
-		/* h = v10 + v11 */
-		ADD(t206, t202, t23);
-		STORE(state->h.opaque + 0, t206);
-		MADHI(t102, t101, t83, t40);
-		SHL(t103, t100, 8);
-		SHR(t85, t84, 8);
-		ADD(t106, t92, t103);
-		ADD(t104, t93, t85);
+		MADLO(t75, t3, t63, t66);
+		MADHI(t88, t3, t63, t67);
+		HELD(t64, blend_(0xcc, t58, t19));
+		MADLO(t77, t3, t63, t68);
+		MADLO(t70, t3, t67, t32);
+		MADHI(t85, t3, t63, t66);
+		MADLO(t76, t3, t63, t67);
+		MADHI(t72, t71, t64, t67);
+		MADLO(t80, t75, t64, t69);
+		MADHI(t89, t88, t64, t66);
+		HELD(t65, blend_(0xcc, t59, t20));
+		MADLO(t79, t77, t64, t67);
+		MADHI(t86, t85, t64, t69);
+		MADLO(t78, t76, t64, t66);
+		MADHI(t73, t72, t65, t66);
+		MADLO(t82, t80, t65, t70);
+		MADHI(t90, t89, t65, t69);
+		MADLO(t81, t79, t65, t66);
+		MADHI(t87, t86, t65, t70);
+		MADLO(t83, t78, t65, t69);
+		MADLO(t84, t82, t73, t37);
+		SHL(t92, t90, 8);
+		ADD(t94, t81, t92);
 		/* carry v4 */
-		SHR(t111, t106, 42);
-		AND(t108, t104, t4);
-		AGAIN(t69, k, SPLAT(k[5]));
-		AND(t112, t106, t69);
-		ADD(t105, t94, t102);
-		AGAIN(t73, k, SPLAT(k[6]));
-		MADLO(t115, t108, t111, t73);
-		SHR(t109, t105, 44);
-		AND(t110, t105, t4);
-		ADD(t114, t112, t109);
-		SHR(t107, t104, 44);
+		SHR(t99, t94, 42);
+		AND(t100, t94, t56);
+		AND(t96, t84, t4);
+		SHL(t91, t87, 8);
+		MADLO(t103, t96, t99, t60);
+		ADD(t93, t83, t91);
+		SHR(t97, t93, 44);
+		AND(t98, t93, t4);
+		ADD(t102, t100, t97);
+		SHR(t95, t84, 44);
 		/* v5 = pick(v4, 1) */
-		HELD(t118, _mm512_permutex2var_epi64(t114, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-		ADD(t113, t110, t107);
-		AGAIN(t29, k, SPLAT(k[2]));
-		HELD(t116, _mm512_permutex2var_epi64(t115, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t29));
-		ADD(t207, t203, t27);
-		STORE(state->h.opaque + 8, t207);
-		HELD(t117, _mm512_permutex2var_epi64(t113, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
-		ADD(t208, t204, t205);
-		STORE(state->h.opaque + 16, t208);
-		/* last = v4 * v5: upper columns, folded */
-		MADHI(t121, t3, t115, t118);
+		HELD(t106, _mm512_permutex2var_epi64(t102, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
+		ADD(t101, t98, t95);
+		HELD(t104, _mm512_permutex2var_epi64(t103, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t62));
+		HELD(t105, _mm512_permutex2var_epi64(t101, lanes_(1, 9, 1, 11, 1, 13, 1, 15), t3));
 		/* last = v4 * v5 */
-		AGAIN(t33, k, SPLAT(k[3]));
-		MADLO(t119, t3, t118, t33);
+		MADLO(t107, t3, t106, t32);
+		/* last = v4 * v5: upper columns, folded */
+		MADHI(t109, t3, t103, t106);
 		/* last = v4 * v5: lower columns */
-		MADHI(t136, t3, t115, t116);
-		MADLO(t127, t3, t115, t116);
-		MADLO(t120, t3, t117, t33);
-		MADHI(t139, t3, t115, t117);
-		MADLO(t128, t3, t115, t117);
-		MADLO(t129, t3, t115, t118);
-		MADHI(t122, t121, t113, t117);
-		MADHI(t137, t136, t113, t119);
-		MADLO(t132, t127, t113, t119);
-		MADHI(t140, t139, t113, t116);
-		MADLO(t130, t128, t113, t116);
-		MADLO(t131, t129, t113, t117);
-		MADHI(t123, t122, t114, t116);
-		MADHI(t138, t137, t114, t120);
-		MADLO(t134, t132, t114, t120);
-		MADHI(t141, t140, t114, t119);
-		MADLO(t133, t131, t114, t116);
-		MADLO(t135, t130, t114, t119);
-		SHL(t124, t123, 8);
-		MADLO(t125, t3, t124, t40);
-		SHL(t142, t138, 8);
-		MADHI(t143, t142, t124, t40);
-		SHL(t144, t141, 8);
-		ADD(t147, t133, t144);
+		MADLO(t113, t3, t103, t104);
+		MADLO(t115, t3, t103, t106);
+		MADHI(t126, t3, t103, t105);
+		MADLO(t108, t3, t105, t32);
+		MADHI(t123, t3, t103, t104);
+		MADLO(t114, t3, t103, t105);
+		MADHI(t110, t109, t101, t105);
+		MADLO(t118, t113, t101, t107);
+		MADLO(t117, t115, t101, t105);
+		MADHI(t127, t126, t101, t104);
+		MADHI(t124, t123, t101, t107);
+		MADLO(t116, t114, t101, t104);
+		MADHI(t111, t110, t102, t104);
+		MADLO(t120, t118, t102, t108);
+		MADLO(t119, t117, t102, t104);
+		MADHI(t128, t127, t102, t107);
+		MADHI(t125, t124, t102, t108);
+		MADLO(t121, t116, t102, t107);
+		MADLO(t122, t120, t111, t37);
+		SHL(t130, t128, 8);
+		ADD(t132, t119, t130);
+		SHL(t129, t125, 8);
 		/* carry last */
-		SHR(t152, t147, 42);
-		AND(t153, t147, t69);
-		SHR(t126, t125, 8);
-		ADD(t145, t134, t126);
-		ADD(t146, t135, t143);
-		AND(t149, t145, t4);
-		SHR(t150, t146, 44);
-		ADD(t155, t153, t150);
-		STORE(state->last.opaque + 16, t155);
-		MADLO(t156, t149, t152, t73);
-		STORE(state->last.opaque + 0, t156);
+		SHR(t137, t132, 42);
+		ADD(t131, t121, t129);
+		AND(t134, t122, t4);
+		SHR(t133, t122, 44);
+		MADLO(t141, t134, t137, t60);
+		STORE(state->last.opaque + 0, t141);
+		SHR(t135, t131, 44);
+		AND(t136, t131, t4);
+		AND(t138, t132, t56);
+		ADD(t139, t136, t133);
+		STORE(state->last.opaque + 8, t139);
+		ADD(t140, t138, t135);
+		STORE(state->last.opaque + 16, t140);
 		/* r1 = pick(last, last) */
-		HELD(t159, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t155));
-		STORE(state->r1.opaque + 16, t159);
-		SHR(t148, t145, 44);
-		AND(t151, t146, t4);
-		ADD(t154, t151, t148);
-		STORE(state->last.opaque + 8, t154);
-		HELD(t157, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t156));
-		STORE(state->r1.opaque + 0, t157);
-		/* v8 = pick(r1, 1) */
-		HELD(t162, _mm512_permutex2var_epi64(t159, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
-		HELD(t158, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t154));
-		STORE(state->r1.opaque + 8, t158);
-		HELD(t160, _mm512_permutex2var_epi64(t157, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t29));
-		/* v9 = r1 * v8: upper columns, folded */
-		MADHI(t165, t3, t157, t162);
-		/* v9 = r1 * v8 */
-		MADLO(t163, t3, t162, t33);
-		HELD(t161, _mm512_permutex2var_epi64(t158, lanes_(8, 0, 0, 0, 0, 0, 0, 0), t3));
-		/* v9 = r1 * v8: lower columns */
-		MADLO(t173, t3, t157, t162);
-		MADHI(t180, t3, t157, t160);
-		MADLO(t171, t3, t157, t160);
-		MADHI(t166, t165, t158, t161);
-		MADHI(t183, t3, t157, t161);
-		MADLO(t164, t3, t161, t33);
-		MADLO(t172, t3, t157, t161);
-		MADHI(t181, t180, t158, t163);
-		MADLO(t175, t173, t158, t161);
-		MADLO(t176, t171, t158, t163);
-		MADHI(t167, t166, t159, t160);
-		MADHI(t184, t183, t158, t160);
-		MADLO(t174, t172, t158, t160);
-		MADHI(t182, t181, t159, t164);
-		MADLO(t177, t175, t159, t160);
-		MADLO(t178, t176, t159, t164);
-		SHL(t168, t167, 8);
-		MADHI(t185, t184, t159, t163);
-		MADLO(t169, t3, t168, t40);
-		MADLO(t179, t174, t159, t163);
-		SHL(t186, t182, 8);
-		MADHI(t187, t186, t168, t40);
-		SHL(t188, t185, 8);
-		SHR(t170, t169, 8);
-		ADD(t191, t177, t188);
-		ADD(t189, t178, t170);
-		/* carry v9 */
-		SHR(t196, t191, 42);
-		AND(t193, t189, t4);
-		ADD(t190, t179, t187);
-		MADLO(t200, t193, t196, t73);
-		SHR(t192, t189, 44);
-		SHR(t194, t190, 44);
-		AND(t195, t190, t4);
-		AND(t197, t191, t69);
-		ADD(t198, t195, t192);
-		ADD(t199, t197, t194);
-		/* r2 = pick(v9, v9) */
-		HELD(t209, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t200));
-		STORE(state->r2.opaque + 0, t209);
-		HELD(t210, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t198));
-		STORE(state->r2.opaque + 8, t210);
-		HELD(t211, _mm512_permutexvar_epi64(lanes_(1, 1, 1, 1, 1, 1, 1, 1), t199));
-		STORE(state->r2.opaque + 16, t211);
+		HELD(t143, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t139));
+		STORE(state->r1.opaque + 8, t143);
+		/* v9 = pick(sum, 0) */
+		HELD(t174, blend_(0xfe, t5, t3));
+		HELD(t142, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t141));
+		STORE(state->r1.opaque + 0, t142);
+		HELD(t175, blend_(0xfe, t9, t3));
+		HELD(t144, _mm512_permutexvar_epi64(lanes_(0, 0, 0, 0, 0, 0, 0, 0), t140));
+		STORE(state->r1.opaque + 16, t144);
+		HELD(t176, blend_(0xfe, t12, t3));
+		__m512i t173 = SPLAT(k[8]);
+		/* v10 = m1 + 340282366920938463463374607431768211456 */
+		ADD(t177, t28, t173);
+		/* h = v9 + v10 */
+		ADD(t178, t174, t23);
+		STORE(state->h.opaque + 0, t178);
+		/* r2 = r1 * r1 */
+		ADD(t145, t142, t142);
+		/* r2 = r1 * r1: lower columns */
+		MADHI(t151, t3, t142, t142);
+		MADLO(t147, t3, t144, t32);
+		MADHI(t152, t3, t145, t143);
+		AGAIN(t30, k, SPLAT(k[3]));
+		MADLO(t146, t3, t144, t30);
+		/* r2 = r1 * r1: upper columns, folded */
+		MADHI(t148, t3, t145, t144);
+		MADLO(t155, t3, t142, t142);
+		ADD(t179, t175, t27);
+		STORE(state->h.opaque + 8, t179);
+		ADD(t180, t176, t177);
+		STORE(state->h.opaque + 16, t180);
+		MADHI(t154, t152, t144, t147);
+		MADHI(t153, t151, t143, t146);
+		MADHI(t149, t148, t143, t143);
+		MADLO(t161, t155, t143, t146);
+		SHL(t158, t154, 8);
+		MADLO(t159, t158, t145, t144);
+		SHL(t156, t153, 8);
+		MADLO(t157, t156, t145, t143);
+		MADLO(t163, t161, t149, t37);
+		MADLO(t160, t159, t143, t143);
+		MADLO(t162, t157, t144, t147);
+		/* carry r2 */
+		AND(t165, t163, t4);
+		SHR(t164, t163, 44);
+		SHR(t168, t160, 42);
+		AND(t169, t160, t56);
+		MADLO(t172, t165, t168, t60);
+		STORE(state->r2.opaque + 0, t172);
+		SHR(t166, t162, 44);
+		AND(t167, t162, t4);
+		ADD(t171, t169, t166);
+		STORE(state->r2.opaque + 16, t171);
+		ADD(t170, t167, t164);
+		STORE(state->r2.opaque + 8, t170);
 		blocks += 128;
 		count -= 8;
+	}
+	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
+	if (count % 16 >= 8) {
+		struct { __m512i t19; __m512i t20; } words, *kept = &words;
+		{
+			static const uint64_t constants[] = {0, 20};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t8 = SPLAT(k[0]);
+			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			__m512i t18 = SPLAT(k[1]);
+			/* h' = v1 + (h * r1) */
+			MADLO(t19, t8, t5, t18);
+			kept->t19 = t19;
+			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
+			MADLO(t20, t8, t4, t18);
+			kept->t20 = t20;
+		}
+		do {
+			LIMBSMITH_ALIGN_STACK(64);
+			static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 5120, 5, 0x3ffffffffffu};
+			const uint64_t *k = constants;
+			LIMBSMITH_HIDE("+r", k);
+			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			__m512i t9 = SPLAT(k[0]);
+			/* split m1 */
+			AND(t10, t6, t9);
+			__m512i t8 = SPLAT(k[1]);
+			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
+			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
+			/* h' = v1 + (h * r1): upper columns, folded */
+			MADHI(t21, t8, t0, t5);
+			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
+			/* h' = v1 + (h * r1): lower columns */
+			MADLO(t26, t10, t0, t3);
+			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
+			SHR(t15, t7, 24);
+			__m512i t16 = SPLAT(k[2]);
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			ADD(t17, t15, t16);
+			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
+			MADHI(t39, t8, t0, t4);
+			SHR(t11, t6, 44);
+			MADLO(t28, t17, t0, t5);
+			SHL(t12, t7, 20);
+			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
+			MADHI(t22, t21, t1, t4);
+			__m512i t19 = kept->t19;
+			MADLO(t31, t26, t1, t19);
+			HELD(t14, _mm512_ternarylogic_epi64(t11, t12, t9, 0xa8));
+			MADHI(t36, t8, t0, t3);
+			MADLO(t27, t14, t0, t4);
+			MADHI(t40, t39, t1, t3);
+			MADLO(t30, t28, t1, t4);
+			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
+			MADHI(t23, t22, t2, t3);
+			__m512i t20 = kept->t20;
+			MADLO(t33, t31, t2, t20);
+			MADHI(t37, t36, t1, t19);
+			MADLO(t29, t27, t1, t3);
+			MADHI(t41, t40, t2, t19);
+			MADLO(t32, t30, t2, t3);
+			__m512i t25 = SPLAT(k[3]);
+			MADLO(t35, t33, t23, t25);
+			MADHI(t38, t37, t2, t20);
+			MADLO(t34, t29, t2, t19);
+			SHL(t43, t41, 8);
+			ADD(t45, t32, t43);
+			/* carry h' */
+			AND(t47, t35, t9);
+			SHR(t50, t45, 42);
+			SHL(t42, t38, 8);
+			__m512i t55 = SPLAT(k[4]);
+			MADLO(t56, t47, t50, t55);
+			STORE(state->h.opaque + 0, t56);
+			ADD(t44, t34, t42);
+			SHR(t46, t35, 44);
+			SHR(t48, t44, 44);
+			AND(t49, t44, t9);
+			__m512i t51 = SPLAT(k[5]);
+			AND(t52, t45, t51);
+			ADD(t53, t49, t46);
+			STORE(state->h.opaque + 8, t53);
+			ADD(t54, t52, t48);
+			STORE(state->h.opaque + 16, t54);
+			blocks += 128;
+			count -= 8;
+		} while (count % 16 >= 8);
 	}
 	/* Passes of 2. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
 	if (count >= 16) {
@@ -396,7 +450,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 		}
 		do {
 			LIMBSMITH_ALIGN_STACK(64);
-			static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 20, 0x3ffffffffffu, 5};
+			static const uint64_t constants[] = {0xfffffffffffu, 0, 0x10000000000u, 5120, 0x3ffffffffffu, 5};
 			const uint64_t *k = constants;
 			LIMBSMITH_HIDE("+r", k);
 			__m512i t9 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
@@ -416,21 +470,19 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			__m512i t7 = _mm512_loadu_si512(state->r1.opaque + 8);
 			/* h' = a sum of 2 products */
 			MADHI(t32, t11, t13, t7);
-			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
-			MADHI(t34, t11, t13, t8);
-			SHR(t26, t20, 24);
-			OR(t16, t14, t15);
 			__m512i t6 = _mm512_loadu_si512(state->r1.opaque + 0);
 			MADLO(t29, t21, t13, t6);
+			SHR(t26, t20, 24);
+			__m512i t8 = _mm512_loadu_si512(state->r1.opaque + 16);
+			MADHI(t34, t11, t13, t8);
 			MADHI(t30, t11, t13, t6);
 			SHR(t18, t10, 24);
-			OR(t24, t22, t23);
 			MADLO(t33, t26, t13, t8);
-			AND(t17, t16, t12);
+			HELD(t17, _mm512_ternarylogic_epi64(t14, t15, t12, 0xa8));
 			__m512i t27 = SPLAT(k[2]);
 			/* v1 = m1 + 340282366920938463463374607431768211456 */
 			ADD(t28, t18, t27);
-			AND(t25, t24, t12);
+			HELD(t25, _mm512_ternarylogic_epi64(t22, t23, t12, 0xa8));
 			MADHI(t36, t32, t17, t6);
 			MADHI(t38, t34, t17, t7);
 			MADLO(t31, t25, t13, t7);
@@ -438,8 +490,8 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			MADLO(t41, t29, t17, t40);
 			MADLO(t37, t33, t17, t7);
 			MADHI(t42, t30, t17, t40);
-			MADHI(t44, t38, t28, t6);
 			MADHI(t49, t36, t28, t40);
+			MADHI(t44, t38, t28, t6);
 			MADLO(t35, t31, t17, t6);
 			__m512i t45 = kept->t45;
 			MADLO(t46, t41, t28, t45);
@@ -464,243 +516,160 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 			MADLO(t58, t54, t1, t4);
 			MADHI(t62, t51, t1, t60);
 			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-			MADHI(t64, t59, t2, t3);
 			MADHI(t69, t57, t2, t60);
+			MADHI(t64, t59, t2, t3);
 			MADLO(t56, t52, t1, t3);
 			__m512i t65 = kept->t65;
 			MADLO(t66, t61, t2, t65);
 			MADLO(t63, t58, t2, t3);
 			MADHI(t67, t62, t2, t65);
 			SHL(t71, t69, 8);
-			SHL(t72, t64, 8);
 			MADLO(t68, t56, t2, t60);
-			__m512i t39 = SPLAT(k[3]);
+			__m512i t73 = SPLAT(k[3]);
 			/* h' = a sum of 2 products: lower columns */
-			MADLO(t73, t66, t72, t39);
-			ADD(t75, t27, t71);
+			MADLO(t74, t66, t64, t73);
+			ADD(t76, t27, t71);
 			SHL(t70, t67, 8);
-			ADD(t76, t75, t63);
-			ADD(t74, t70, t68);
+			ADD(t77, t76, t63);
+			ADD(t75, t70, t68);
 			/* carry h' */
-			AND(t78, t73, t12);
-			SHR(t81, t76, 42);
-			__m512i t82 = SPLAT(k[4]);
-			AND(t83, t76, t82);
-			SHR(t77, t73, 44);
-			SHR(t79, t74, 44);
-			AND(t80, t74, t12);
-			__m512i t86 = SPLAT(k[5]);
-			MADLO(t87, t78, t81, t86);
-			STORE(state->h.opaque + 0, t87);
-			ADD(t84, t80, t77);
-			STORE(state->h.opaque + 8, t84);
-			ADD(t85, t83, t79);
-			STORE(state->h.opaque + 16, t85);
+			AND(t79, t74, t12);
+			SHR(t82, t77, 42);
+			SHR(t78, t74, 44);
+			__m512i t83 = SPLAT(k[4]);
+			AND(t84, t77, t83);
+			SHR(t80, t75, 44);
+			AND(t81, t75, t12);
+			__m512i t87 = SPLAT(k[5]);
+			MADLO(t88, t79, t82, t87);
+			STORE(state->h.opaque + 0, t88);
+			ADD(t85, t81, t78);
+			STORE(state->h.opaque + 8, t85);
+			ADD(t86, t84, t80);
+			STORE(state->h.opaque + 16, t86);
 			blocks += 256;
 			count -= 16;
 		} while (count >= 16);
 	}
-	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count >= 8) {
-		struct { __m512i t19; __m512i t20; } words, *kept = &words;
-		{
-			static const uint64_t constants[] = {0, 20};
-			const uint64_t *k = constants;
-			LIMBSMITH_HIDE("+r", k);
-			__m512i t8 = SPLAT(k[0]);
-			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
-			__m512i t18 = SPLAT(k[1]);
-			/* h' = v1 + (h * r1) */
-			MADLO(t19, t8, t5, t18);
-			kept->t19 = t19;
-			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
-			MADLO(t20, t8, t4, t18);
-			kept->t20 = t20;
-		}
-		do {
-			LIMBSMITH_ALIGN_STACK(64);
-			static const uint64_t constants[] = {0, 0xfffffffffffu, 0x10000000000u, 20, 5, 0x3ffffffffffu};
-			const uint64_t *k = constants;
-			LIMBSMITH_HIDE("+r", k);
-			__m512i t8 = SPLAT(k[0]);
-			__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-			__m512i t4 = _mm512_loadu_si512(state->r1.opaque + 8);
-			/* h' = v1 + (h * r1): lower columns */
-			MADHI(t26, t8, t0, t4);
-			__m512i t3 = _mm512_loadu_si512(state->r1.opaque + 0);
-			MADHI(t25, t8, t0, t3);
-			__m512i t6 = _mm512_unpacklo_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			__m512i t9 = SPLAT(k[1]);
-			/* split m1 */
-			AND(t10, t6, t9);
-			__m512i t5 = _mm512_loadu_si512(state->r1.opaque + 16);
-			/* h' = v1 + (h * r1): upper columns, folded */
-			MADHI(t21, t8, t0, t5);
-			MADLO(t31, t10, t0, t3);
-			__m512i t7 = _mm512_unpackhi_epi64(_mm512_loadu_si512(blocks + 0), _mm512_loadu_si512(blocks + 0 + 64));
-			SHR(t15, t7, 24);
-			__m512i t16 = SPLAT(k[2]);
-			/* v1 = m1 + 340282366920938463463374607431768211456 */
-			ADD(t17, t15, t16);
-			SHR(t11, t6, 44);
-			__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-			MADHI(t27, t26, t1, t3);
-			__m512i t19 = kept->t19;
-			MADHI(t28, t25, t1, t19);
-			MADHI(t22, t21, t1, t4);
-			SHL(t12, t7, 20);
-			MADLO(t38, t31, t1, t19);
-			OR(t13, t11, t12);
-			AND(t14, t13, t9);
-			__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-			MADHI(t30, t27, t2, t19);
-			__m512i t20 = kept->t20;
-			MADHI(t29, t28, t2, t20);
-			MADHI(t23, t22, t2, t3);
-			MADLO(t40, t38, t2, t20);
-			SHL(t34, t30, 8);
-			MADLO(t35, t34, t0, t5);
-			SHL(t32, t29, 8);
-			MADLO(t33, t32, t0, t4);
-			SHL(t24, t23, 8);
-			__m512i t18 = SPLAT(k[3]);
-			MADLO(t42, t40, t24, t18);
-			MADLO(t37, t35, t1, t4);
-			MADLO(t36, t33, t1, t3);
-			/* carry h' */
-			AND(t46, t42, t9);
-			SHR(t45, t42, 44);
-			MADLO(t39, t37, t2, t3);
-			MADLO(t41, t36, t2, t19);
-			ADD(t44, t39, t17);
-			SHR(t49, t44, 42);
-			ADD(t43, t41, t14);
-			__m512i t54 = SPLAT(k[4]);
-			MADLO(t55, t46, t49, t54);
-			STORE(state->h.opaque + 0, t55);
-			SHR(t47, t43, 44);
-			AND(t48, t43, t9);
-			__m512i t50 = SPLAT(k[5]);
-			AND(t51, t44, t50);
-			ADD(t52, t48, t45);
-			STORE(state->h.opaque + 8, t52);
-			ADD(t53, t51, t47);
-			STORE(state->h.opaque + 16, t53);
-			blocks += 128;
-			count -= 8;
-		} while (count >= 8);
-	}
 	{
 		LIMBSMITH_ALIGN_STACK(64);
-		static const uint64_t constants[] = {0, 20, 0xfffffffffffu, 0x3ffffffffffu, 5};
+		static const uint64_t constants[] = {0, 20, 5120, 0x3ffffffffffu, 0xfffffffffffu, 5};
 		const uint64_t *k = constants;
 		LIMBSMITH_HIDE("+r", k);
 		uint64_t lane[8];
 		__m512i t6 = SPLAT(k[0]);
-		__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
-		__m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
-		/* v1 = h * last: lower columns */
-		MADHI(t15, t6, t0, t4);
 		__m512i t5 = _mm512_loadu_si512(state->last.opaque + 16);
 		__m512i t7 = SPLAT(k[1]);
 		/* v1 = h * last */
 		MADLO(t8, t6, t5, t7);
-		__m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
-		MADHI(t14, t6, t0, t3);
-		MADLO(t9, t6, t4, t7);
+		__m512i t0 = _mm512_loadu_si512(state->h.opaque + 0);
 		/* v1 = h * last: upper columns, folded */
 		MADHI(t10, t6, t0, t5);
-		MADLO(t20, t6, t0, t3);
+		__m512i t3 = _mm512_loadu_si512(state->last.opaque + 0);
+		/* v1 = h * last: lower columns */
+		MADLO(t15, t6, t0, t3);
+		__m512i t4 = _mm512_loadu_si512(state->last.opaque + 8);
+		MADHI(t28, t6, t0, t4);
+		MADLO(t17, t6, t0, t5);
+		MADLO(t9, t6, t4, t7);
+		MADHI(t25, t6, t0, t3);
+		MADLO(t16, t6, t0, t4);
 		__m512i t1 = _mm512_loadu_si512(state->h.opaque + 8);
-		MADHI(t16, t15, t1, t3);
-		MADHI(t17, t14, t1, t8);
 		MADHI(t11, t10, t1, t4);
-		MADLO(t27, t20, t1, t8);
+		MADLO(t20, t15, t1, t8);
+		MADHI(t29, t28, t1, t3);
+		MADLO(t19, t17, t1, t4);
+		MADHI(t26, t25, t1, t8);
+		MADLO(t18, t16, t1, t3);
 		__m512i t2 = _mm512_loadu_si512(state->h.opaque + 16);
-		MADHI(t19, t16, t2, t8);
-		MADHI(t18, t17, t2, t9);
 		MADHI(t12, t11, t2, t3);
-		MADLO(t29, t27, t2, t9);
-		SHL(t23, t19, 8);
-		MADLO(t24, t23, t0, t5);
-		SHL(t21, t18, 8);
-		MADLO(t22, t21, t0, t4);
-		SHL(t13, t12, 8);
-		MADLO(t31, t29, t13, t7);
-		MADLO(t26, t24, t1, t4);
-		MADLO(t25, t22, t1, t3);
-		__m512i t33 = SPLAT(k[2]);
+		MADLO(t22, t20, t2, t9);
+		MADHI(t30, t29, t2, t8);
+		MADLO(t21, t19, t2, t3);
+		MADHI(t27, t26, t2, t9);
+		MADLO(t23, t18, t2, t8);
+		__m512i t14 = SPLAT(k[2]);
+		MADLO(t24, t22, t12, t14);
+		SHL(t32, t30, 8);
+		ADD(t34, t21, t32);
+		SHL(t31, t27, 8);
+		__m512i t41 = SPLAT(k[3]);
 		/* carry v1 */
-		AND(t34, t31, t33);
-		SHR(t32, t31, 44);
-		MADLO(t28, t26, t2, t3);
-		MADLO(t30, t25, t2, t8);
-		SHR(t37, t28, 42);
-		__m512i t38 = SPLAT(k[3]);
-		AND(t39, t28, t38);
-		__m512i t42 = SPLAT(k[4]);
-		MADLO(t43, t34, t37, t42);
-		SHR(t35, t30, 44);
-		ADD(t41, t39, t35);
-		AND(t36, t30, t33);
+		AND(t42, t34, t41);
+		SHR(t40, t34, 42);
+		ADD(t33, t23, t31);
+		__m512i t36 = SPLAT(k[4]);
+		AND(t37, t24, t36);
+		SHR(t38, t33, 44);
+		__m512i t45 = SPLAT(k[5]);
+		MADLO(t46, t37, t40, t45);
+		ADD(t44, t42, t38);
 		/* v2 = pick(v1, v1) */
-		HELD(t46, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t41));
-		ADD(t40, t36, t32);
-		HELD(t45, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t40));
-		HELD(t44, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t43));
+		HELD(t49, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t44));
+		SHR(t35, t24, 44);
+		AND(t39, t33, t36);
+		ADD(t43, t39, t35);
+		HELD(t47, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t46));
 		/* v3 = v1 + v2 */
-		ADD(t49, t41, t46);
+		ADD(t52, t44, t49);
 		/* v4 = pick(v3, v3) */
-		HELD(t52, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t49));
-		ADD(t48, t40, t45);
-		ADD(t47, t43, t44);
-		HELD(t50, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t47));
+		HELD(t55, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t52));
+		HELD(t48, _mm512_permutexvar_epi64(lanes_(4, 5, 6, 7, 0, 1, 2, 3), t43));
+		ADD(t50, t46, t47);
+		HELD(t53, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t50));
 		/* v5 = v3 + v4 */
-		ADD(t55, t49, t52);
+		ADD(t58, t52, t55);
 		/* v6 = pick(v5, v5) */
-		HELD(t58, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t55));
-		ADD(t53, t47, t50);
-		HELD(t56, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t53));
-		HELD(t51, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t48));
+		HELD(t61, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t58));
+		ADD(t51, t43, t48);
+		HELD(t54, _mm512_permutexvar_epi64(lanes_(2, 3, 0, 1, 6, 7, 4, 5), t51));
+		ADD(t56, t50, t53);
+		HELD(t59, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t56));
 		/* sum = v5 + v6 */
-		ADD(t61, t55, t58);
+		ADD(t64, t58, t61);
 		/* bring sum below p */
-		SHR(t62, t61, 42);
-		AND(t63, t61, t38);
-		ADD(t59, t53, t56);
-		MADLO(t64, t59, t62, t42);
-		ADD(t54, t48, t51);
-		HELD(t57, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t54));
-		ADD(t65, t64, t42);
-		ADD(t60, t54, t57);
-		SHR(t66, t65, 44);
-		ADD(t67, t60, t66);
-		SHR(t68, t67, 44);
-		ADD(t69, t63, t68);
-		SHR(t70, t69, 42);
-		MADLO(t71, t6, t70, t42);
-		ADD(t72, t64, t71);
-		SHR(t74, t72, 44);
-		AND(t73, t72, t33);
-		ADD(t75, t60, t74);
+		SHR(t65, t64, 42);
+		ADD(t57, t51, t54);
+		HELD(t60, _mm512_permutexvar_epi64(lanes_(1, 0, 3, 2, 5, 4, 7, 6), t57));
+		AND(t66, t64, t41);
+		ADD(t62, t56, t59);
+		MADLO(t67, t62, t65, t45);
+		ADD(t63, t57, t60);
+		ADD(t68, t67, t45);
+		SHR(t69, t68, 44);
+		ADD(t70, t63, t69);
+		SHR(t71, t70, 44);
+		ADD(t72, t66, t71);
+		SHR(t73, t72, 42);
+		MADLO(t74, t6, t73, t45);
+		ADD(t75, t67, t74);
 		SHR(t77, t75, 44);
-		AND(t76, t75, t33);
+		AND(t76, t75, t36);
 		ADD(t78, t63, t77);
+		SHR(t80, t78, 44);
+		AND(t79, t78, t36);
+		ADD(t81, t66, t80);
 		/* pack sum */
-		SHL(t81, t76, 44);
-		AND(t79, t78, t38);
-		SHR(t83, t76, 20);
-		SHL(t84, t79, 24);
-		OR(t82, t73, t81);
-		STORE(lane, t82);
-		write_(sum + 0, 8, lane[0]);
-		OR(t85, t83, t84);
+		SHL(t84, t79, 44);
+		AND(t82, t81, t41);
+		SHR(t86, t79, 20);
+		SHL(t87, t82, 24);
+		OR(t85, t76, t84);
 		STORE(lane, t85);
+		write_(sum + 0, 8, lane[0]);
+		OR(t88, t86, t87);
+		STORE(lane, t88);
 		write_(sum + 8, 8, lane[0]);
-		SHR(t86, t79, 40);
-		STORE(lane, t86);
-		write_(sum + 16, 1, lane[0]);
+		SHR(t89, t82, 40);
+		STORE(lane, t89);
+		write_(sum + 16, 8, lane[0]);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_medium_avx512ifma_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef ADD_64
@@ -723,6 +692,7 @@ void limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_t *un
 #undef MADHI
 #undef write_
 #undef read_
+#undef blend_
 #undef lanes_
 
 #endif

@@ -7,7 +7,7 @@ from limbsmith.emit.comments import comment, describe, ranges
 from limbsmith.emit.functions import Function, State, definition, indented
 from limbsmith.emit.programs import program_body
 from limbsmith.emit.sections import with_helpers
-from limbsmith.ir.hoisting import KEPT
+from limbsmith.ir.hoisting import KEPT, ROWS
 from limbsmith.ir.program import BLOCKS, Program
 from limbsmith.prove.horner import HashProof, Pass
 from limbsmith.schedule.cost import spilled_bytes
@@ -18,13 +18,44 @@ _PROVED = (
     "of the key, the counting of blocks, and the C compiler. No outside audit has been made."
 )
 
+_NEXT_FRAME = """\
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t @_next_frame(void)
+{
+    __asm__ volatile("");
+    return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
+
+"""
+# The barrier stops a tail call, which would give up the frame first.
+_RETURN_MARK = """\
+    uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+    mark = @_next_frame();
+    __asm__ volatile("" : "+r"(mark));
+#endif
+    return mark;
+"""
+_RETURN_NO_MARK = """\
+    memset(&held, 0, sizeof held);
+    memset(key, 0, sizeof key);
+    __asm__ volatile("" : : "m"(held), "m"(key));
+    return UINTPTR_MAX;
+"""
+
 
 def hash_files(
-    name: str, stem: str, scheme: Scheme, proof: HashProof, command: str, macros: dict[str, int]
+    name: str, stem: str, scheme: Scheme, proof: HashProof, command: str, least: int | None = None
 ) -> dict[str, str]:
     """STEM.h and STEM.c, with the function NAME_absorb. The source is empty wherever its target
-    cannot be compiled. `macros` are further ones for the header."""
-    target, function = scheme.target, _absorb(scheme, proof)
+    cannot be compiled. The library gives `least`, the bytes from which it takes the function,
+    which then tells it how much stack to wipe."""
+    ending = (
+        "" if least is None else _RETURN_NO_MARK if _spills_nothing(scheme, proof) else _RETURN_MARK
+    )
+    target, function = scheme.target, _absorb(scheme, proof, ending)
+    macros = {} if least is None else {"LEAST_BYTES": least}
     groups = proof.passes[0].groups if proof.opening_groups else 1
     banner = comment(
         f"A polynomial hash modulo p = {proof.hashed.field}.",
@@ -37,7 +68,7 @@ def hash_files(
     )
     words = scheme.layout.count * target.lanes
     code = f"typedef struct {{\n    uint{target.word_bits}_t opaque[{words}];\n}} @_t;\n\n"
-    code += definition(
+    code += _NEXT_FRAME * (ending == _RETURN_MARK) + definition(
         Function("", function.signature, function.body, function.attributes),
         public=True,
         syntax=target.syntax,
@@ -69,23 +100,35 @@ def _defined(name: str, values: dict[str, int]) -> str:
     return "".join(f"#define {name.upper()}_{key} {value}\n" for key, value in values.items())
 
 
+def _programs(proof: HashProof) -> list[Program]:
+    parts = (part for each in proof.passes for part in (each.code.prelude, each.code.body))
+    return [proof.enter.program, proof.leave.program, *filter(None, parts)]
+
+
+def _spills_nothing(scheme: Scheme, proof: HashProof) -> bool:
+    """Whether only the state and the key are ever on the stack: no compiler places the rest."""
+    has_prelude = any(each.code.prelude for each in proof.passes)
+    return not has_prelude and all(
+        x.assembly and not spilled_bytes(x, scheme.target) for x in _programs(proof)
+    )
+
+
 def _stack(scheme: Scheme, proof: HashProof) -> dict[str, int]:
     target = scheme.target
     preludes = [each.code.prelude for each in proof.passes if each.code.prelude]
-    programs = [proof.enter.program, *preludes, *(x.code.body for x in proof.passes)]
-    programs.append(proof.leave.program)
+    programs = _programs(proof)
 
     def size(program: Program, words: Sequence[int] | None = None) -> int:
         ops = (op for op in program.ops if words is None or op.out in words)
         return sum(max(op.width, target.word_bits) for op in ops) * target.lanes // 8
 
     state = len(proof.enter.program.outputs) * scheme.layout.count * target.vector_bytes
-    kept = max((size(each, each.outputs[0].words) for each in preludes), default=0)
+    kept = max((sum(size(x, port.words) for port in x.outputs) for x in preludes), default=0)
     spilled = max(spilled_bytes(program, target) for program in programs)
     return {"KEPT_BYTES": state + kept + spilled, "ALL_BYTES": state + sum(map(size, programs))}
 
 
-def _absorb(scheme: Scheme, proof: HashProof) -> Function:
+def _absorb(scheme: Scheme, proof: HashProof, ending: str) -> Function:
     hashed, lanes = proof.hashed, scheme.target.lanes
     rule = (
         f"For each of `count` blocks, sum = (sum + block + 2^{hashed.block_bits}) r, where r is "
@@ -99,8 +142,10 @@ def _absorb(scheme: Scheme, proof: HashProof) -> Function:
         rule += " Unless `last` is NULL, one more block is there, which holds its own pad."
         parameters += ", const uint8_t *last"
     rule += " No branch or address depends on anything but the lengths."
-    body = indented(_lines(scheme, proof))
-    return Function(comment(rule), f"void @_absorb({parameters})", body, ("noinline",))
+    rule += " It returns an address below all that it leaves on the stack." * bool(ending)
+    body = indented(_lines(scheme, proof)) + ending
+    signature = f"{'uintptr_t' if ending else 'void'} @_absorb({parameters})"
+    return Function(comment(rule), signature, body, ("noinline",))
 
 
 def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
@@ -123,15 +168,19 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
         count = groups * target.lanes
         return (f"{BLOCKS} += {count * hashed.block_bytes};", f"count -= {count};") * bool(count)
 
-    def loop(each: Pass) -> Iterator[str]:
-        code, least = each.code, each.groups * target.lanes
-        takes_last = "whole" in each.proof.claim.inputs
-        due = f"count >= {least}" + " || last != NULL" * takes_last
+    def loop(each: Pass, longer: Sequence[Pass]) -> Iterator[str]:
+        """It takes what the `longer` passes, which are still to come, would leave over."""
+        code, takes_last = each.code, "whole" in each.proof.claim.inputs
+        left = "".join(f" % {x.groups * target.lanes}" for x in longer)
+        due = f"count{left} >= {each.groups * target.lanes}" + " || last != NULL" * takes_last
         yield f"if ({due}) {{"
         if code.prelude:
-            yield f"    {_kept_declaration(code.prelude, scheme)}"
+            yield from (f"    {x}" for x in _declarations(code.prelude, scheme))
             yield from (f"    {line}" for line in block("", code.prelude))
         yield "    do {"
+        if any(port.name == ROWS for port in code.body.inputs):
+            # Or the compiler would fill a vector for each of their lanes, ahead of the loop.
+            yield f'        LIMBSMITH_HIDE("+r", {ROWS});'
         if takes_last:
             yield "        const unsigned whole = count > 0;"
             yield f"        if (!whole) {{ {BLOCKS} = last; last = NULL; count = 1; }}"
@@ -140,19 +189,26 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
         yield "}"
 
     yield from block("", proof.enter.program, *advance(proof.opening_groups))
-    for each in proof.passes:
+    # The short passes need only the first powers, and so run while the others are computed.
+    turns = [(each, proof.passes[:index]) for index, each in enumerate(proof.passes)][::-1]
+    for each, longer in turns if proof.opening_groups else [(x, ()) for x in proof.passes]:
         h = each.proof.claim.inputs["h"]
         yield from comment(
             f"Passes of {each.groups}. The limbs of h stay in {ranges(h)}."
         ).splitlines()
-        yield from loop(each)
+        yield from loop(each, longer)
     yield from block("", proof.leave.program)
 
 
-def _kept_declaration(prelude: Program, scheme: Scheme) -> str:
-    target, (port,) = scheme.target, prelude.outputs
-    if prelude.assembly:
-        return f"_Alignas(8) uint{target.word_bits}_t {KEPT}[{len(port.words) * target.lanes}];"
-    widths = {op.out: op.width for op in prelude.ops}
-    members = " ".join(f"{target.syntax.types[widths[word]]} t{word};" for word in port.words)
-    return f"struct {{ {members} }} words, *{KEPT} = &words;"
+def _declarations(prelude: Program, scheme: Scheme) -> Iterator[str]:
+    target, widths = scheme.target, {op.out: op.width for op in prelude.ops}
+    word = f"uint{target.word_bits}_t"
+    for port in prelude.outputs:
+        cells = len(port.words) * target.lanes
+        if port.name == ROWS:
+            yield f"_Alignas({target.vector_bytes}) {word} cells[{cells}], *{ROWS} = cells;"
+        elif prelude.assembly:
+            yield f"_Alignas(8) {word} {KEPT}[{cells}];"
+        else:
+            members = " ".join(f"{target.syntax.types[widths[x]]} t{x};" for x in port.words)
+            yield f"struct {{ {members} }} words, *{KEPT} = &words;"

@@ -1,5 +1,6 @@
 """Prints a proved Program as a C function, with its operations in their order."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from limbsmith.arith.binary.scheme import BinaryScheme
@@ -11,7 +12,7 @@ from limbsmith.emit.encodings import places_of
 from limbsmith.emit.functions import NO_STATE, Function, State, contract, indented, signature
 from limbsmith.emit.nesting import Nesting, side_by_side
 from limbsmith.emit.shorthand import AGAIN, LOAD, SPLAT, STORE, abbreviated, held, macro_for
-from limbsmith.ir.hoisting import KEPT
+from limbsmith.ir.hoisting import KEPT, ROWS
 from limbsmith.ir.ops import MULTIPLIES, Op, low, picked
 from limbsmith.ir.program import Port, Program
 from limbsmith.prove.claim import Proof
@@ -117,13 +118,21 @@ def program_body(program: Program, scheme: AnyScheme, state: State = NO_STATE) -
     return indented(side_by_side(printed) if isinstance(scheme, BinaryScheme) else printed)
 
 
+def pass_lines(program: Program, scheme: AnyScheme, state: State) -> tuple[list[str], ...]:
+    """What comes before, inside and after a loop over a Program in C. The words that it both reads
+    and writes stay in variables meanwhile."""
+    printer = _Printer(program, scheme, state.members, is_pass=True)
+    before, after = printer.around_passes()
+    return before, list(printer.lines()), after
+
+
 def spelling(op: Op, args: list[str], target: Target) -> str:
     """The C expression for an operation that has arguments, with the macros of `shorthand`."""
     if op.kind in MULTIPLIES and op.imm != target.factor_bits:
         raise ValueError(f"the multiplier of {target.name} does not read {op.imm} bits")
     if op.kind == "pick" and target.syntax.pick:
         pick = (op.width == 1 and target.syntax.pick_condition) or target.syntax.pick
-        return pick(tuple(picked(op.imm, target.lanes))).format(*args)
+        return pick(tuple(picked(op.imm, target.lanes * (len(args) - 1)))).format(*args)
     if op.kind == "copy" or (op.kind in ("shl", "shr", "sar") and op.imm == 0):
         return args[0]
     text = abbreviated(macro_for(op.kind, op.width), target.syntax.ops[op.kind, op.width])
@@ -131,7 +140,9 @@ def spelling(op: Op, args: list[str], target: Target) -> str:
 
 
 class _Printer:
-    def __init__(self, program: Program, scheme: AnyScheme, state: Collection[str]) -> None:
+    def __init__(
+        self, program: Program, scheme: AnyScheme, state: Collection[str], *, is_pass: bool = False
+    ) -> None:
         self._program = program
         self._target = scheme.target
         self._syntax = scheme.target.syntax
@@ -143,17 +154,30 @@ class _Printer:
         self._sources = {
             word: (port, index) for port in program.inputs for index, word in enumerate(port.words)
         }
+        written = {port.name for port in program.outputs if is_pass}
+        self._passed = {port.name: port.words for port in program.inputs if port.name in written}
+        self._variables = {word: f"s{word}" for words in self._passed.values() for word in words}
         self._constants = [op.out for op in program.ops if op.kind == "const"]
         self._pointers = dict.fromkeys(self._constants, "k") | {
             word: "state" if port.name in state else port.name
             for word, (port, _) in self._sources.items()
-            if port.kind == "limbs"
+            if port.kind == "limbs" and word not in self._variables
         }
+        self._masked_ors = _masked_ors(program, scheme.target)
         wanted = reloads(program, scheme.target) if self._syntax.pin else {}
         self._reloads = {
             user: [word for word in words if word in self._pointers]
             for user, words in wanted.items()
         }
+
+    def around_passes(self) -> tuple[list[str], list[str]]:
+        syntax, word = self._syntax, self._syntax.types[self._target.word_bits]
+        load, store = abbreviated(LOAD, syntax.load), abbreviated(STORE, syntax.store)
+        places = {name: self._address(*self._sources[x]) for x, name in self._variables.items()}
+        return (
+            [f"{word} {name} = {load.format(place)};" for name, place in places.items()],
+            [f"{store.format(place, name)};" for name, place in places.items()],
+        )
 
     def lines(self) -> Iterator[str]:
         ops = self._program.ops
@@ -186,6 +210,8 @@ class _Printer:
 
     def _statement(self, op: Op) -> Iterator[str]:
         types = self._syntax.types
+        if op.out in self._masked_ors:
+            return
         if op.kind == "table":
             entries = ", ".join(f"t{arg}" for arg in op.args)
             yield f"const {types[self._target.word_bits]} t{op.out}[] = {{{entries}}};"
@@ -216,10 +242,8 @@ class _Printer:
         return stores
 
     def _may_overlap(self, result: Port, position: int, source: Port, index: int) -> bool:
-        if source.kind in ("u32", "lanes", "blocks", "shared") or KEPT in (
-            result.name,
-            source.name,
-        ):
+        is_hoisted = {result.name, source.name} & {KEPT, ROWS}
+        if source.kind in ("u32", "lanes", "blocks", "shared") or is_hoisted:
             return False
         if result.name in self._state and source.name in self._state:
             return result.name == source.name and position == index
@@ -227,6 +251,9 @@ class _Printer:
 
     def _value(self, op: Op) -> str:
         syntax = self._syntax
+        if op.args and op.args[0] in self._masked_ors and syntax.blocks:
+            words = (*self._masked_ors[op.args[0]], op.args[1])
+            return syntax.blocks.masked_or.format(*(f"t{word}" for word in words))
         if op.args:
             return spelling(op, [f"t{arg}" for arg in op.args], self._target)
         if op.kind == "const" and op.width == 1:
@@ -240,9 +267,13 @@ class _Printer:
         if op.kind == "const":
             splat = syntax.wide_splat if op.width > self._target.word_bits else ""
             return (splat or syntax.splat).format(_literal(op, syntax.types[op.width]))
+        if op.out in self._variables:
+            return self._variables[op.out]
         port, index = self._sources[op.out]
         if port.name == KEPT:
             return f"{KEPT}->t{op.out}"
+        if port.name == ROWS:
+            return abbreviated(SPLAT, syntax.splat).format(f"{ROWS}[{op.imm}]")
         if port.kind == "limbs":
             return abbreviated(LOAD, syntax.load).format(self._address(port, index))
         if port.kind in ("u32", "lanes"):
@@ -268,6 +299,9 @@ class _Printer:
         if port.name == KEPT:
             yield f"{KEPT}->{word} = {word};"
             return
+        if port.name in self._passed:
+            yield f"{self._variables[self._passed[port.name][index]]} = {word};"
+            return
         if port.kind == "limbs":
             yield f"{store.format(self._address(port, index), word)};"
             return
@@ -280,8 +314,21 @@ class _Printer:
         yield from (f"@_write({place}, lane[{i}]);" for i, place in enumerate(places) if place)
 
     def _address(self, port: Port, index: int) -> str:
+        if port.name == ROWS:
+            return f"{ROWS} + {index * self._cells}"
         element = f"state->{port.name}." if port.name in self._state else f"{port.name}->"
         return f"{element}opaque + {index * self._cells}"
+
+
+def _masked_ors(program: Program, target: Target) -> dict[int, tuple[int, ...]]:
+    """The arguments of each `or` that is printed within the mask which alone reads it."""
+    load = target.syntax.blocks
+    if not (load and load.masked_or and any(port.kind == "blocks" for port in program.inputs)):
+        return {}
+    reads = Counter(word for op in program.ops for word in op.args)
+    reads.update(word for port in program.outputs for word in port.words)
+    masked = {op.args[0] for op in program.ops if op.kind == "and" and reads[op.args[0]] == 1}
+    return {op.out: op.args for op in program.ops if op.kind == "or" and op.out in masked}
 
 
 def _literal(op: Op, type_name: str = "") -> str:

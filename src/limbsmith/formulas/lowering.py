@@ -4,7 +4,7 @@ Each lane computes the whole formula for a job of its own.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from limbsmith.arith import codecs
@@ -19,11 +19,11 @@ from limbsmith.formulas.limb_elements import LimbElements
 from limbsmith.formulas.sums import Terms, just_in_time, sums_in, terms_of
 from limbsmith.formulas.word_sums import SummingWordElements
 from limbsmith.ir.program import Port, Program, needed_for
-from limbsmith.prove.claim import Claim, Limb, Shape, Value
+from limbsmith.prove.claim import CONDITION, Claim, Limb, Shape, Value
 
-CONDITION: Shape = (Limb(0, 0, 1),)
 _U32: Shape = (Limb(0, 0, 2**32 - 1),)
 _ENCODED = ("bytes", "shared")
+_OF_ONE_JOB = ("blocks", "shared")
 
 Minimums = tuple[int, ...]
 
@@ -65,6 +65,8 @@ def lower(formula: Formula, scheme: AnyScheme, ranges: Ranges | None = None) -> 
     A binary field has no carries, so all its ports hold stored elements."""
     if isinstance(scheme, BinaryScheme):
         return Lowered(*lower_binary(formula, scheme), (), {})
+    if formula.methods:
+        scheme = replace(scheme, product=formula.methods[0], reduction=formula.methods[1])
     return _Lowering(formula, scheme, ranges or Ranges()).run()
 
 
@@ -90,6 +92,7 @@ class _Lowering:
             scheme
         )
         self._builder = self._elements.builder
+        self._builder.is_latency_bound = any(x in _OF_ONE_JOB for x in formula.kinds.values())
         self._nodes = _in_order(formula, scheme)
         self._users: dict[Expr, list[Expr]] = {node: [] for node in self._nodes}
         for node in self._nodes:
@@ -213,7 +216,10 @@ class _Lowering:
             case "pick":
                 early = self._is_multiplied(node) and not self._merges(node)
                 form = self._factor if early else self._addend
-                return self._fitted(node.args, form, lambda x: elements.pick(node, *x))
+                steering = [self._raw[arg] for arg in node.args[2:]]
+                return self._fitted(
+                    node.args[:2], form, lambda x: elements.pick(node, *x, *steering)
+                )
             case _:
                 phase = self._builder.phase
                 subject = self._canonical(node.args[0])
@@ -317,7 +323,7 @@ class _Lowering:
 
     def _merges(self, pick: Expr) -> bool:
         """Whether one carry after this pick does for both of its sources."""
-        sources = {self._carried.get(arg, self._raw[arg]) for arg in pick.args}
+        sources = {self._carried.get(arg, self._raw[arg]) for arg in pick.args[:2]}
         return sum(not self._elements.is_factor(x) for x in sources) > 1
 
     def _may_merge(self, node: Expr) -> bool:

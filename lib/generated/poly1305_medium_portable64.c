@@ -12,16 +12,16 @@
  * parts follow Horner's rule for any number of blocks. Not proved: the printing, the clamping of
  * the key, the counting of blocks, and the C compiler. No outside audit has been made.
  */
-#include "poly1305_long_portable64.h"
+#include "poly1305_medium_portable64.h"
 
 #include <string.h>
 
 #if defined(__SIZEOF_INT128__)
 
-__extension__ typedef unsigned __int128 limbsmith_poly1305_long_portable64_u128;
+__extension__ typedef unsigned __int128 limbsmith_poly1305_medium_portable64_u128;
 
 /* n bytes as a little-endian integer. */
-static inline uint64_t limbsmith_poly1305_long_portable64_read(const uint8_t *in, size_t n)
+static inline uint64_t limbsmith_poly1305_medium_portable64_read(const uint8_t *in, size_t n)
 {
 	uint64_t x = 0;
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -37,7 +37,7 @@ static inline uint64_t limbsmith_poly1305_long_portable64_read(const uint8_t *in
 }
 
 /* The low n bytes of x, little-endian. */
-static inline void limbsmith_poly1305_long_portable64_write(uint8_t *out, size_t n, uint64_t x)
+static inline void limbsmith_poly1305_medium_portable64_write(uint8_t *out, size_t n, uint64_t x)
 {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 	memcpy(out, &x, n);
@@ -47,19 +47,27 @@ static inline void limbsmith_poly1305_long_portable64_write(uint8_t *out, size_t
 #endif
 }
 
-#define write_ limbsmith_poly1305_long_portable64_write
-#define read_ limbsmith_poly1305_long_portable64_read
-#define u128_ limbsmith_poly1305_long_portable64_u128
+#define write_ limbsmith_poly1305_medium_portable64_write
+#define read_ limbsmith_poly1305_medium_portable64_read
+#define u128_ limbsmith_poly1305_medium_portable64_u128
 #define u64_ uint64_t
 
 typedef struct {
 	uint64_t opaque[3];
-} limbsmith_poly1305_long_portable64_t;
+} limbsmith_poly1305_medium_portable64_t;
+
+#if defined(__GNUC__) && defined(__x86_64__)
+__attribute__((noinline)) static uintptr_t limbsmith_poly1305_medium_portable64_next_frame(void)
+{
+	__asm__ volatile("");
+	return (uintptr_t)__builtin_frame_address(0);
+}
+#endif
 
 __attribute__((noinline))
-void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
+uintptr_t limbsmith_poly1305_medium_portable64_absorb(uint8_t *sum, const uint8_t *unclamped, const uint8_t *blocks, size_t count)
 {
-	struct { limbsmith_poly1305_long_portable64_t h, last, r1, r2, r3, r4; } held, *state = &held;
+	struct { limbsmith_poly1305_medium_portable64_t h, last, r1, r2, r3, r4; } held, *state = &held;
 	_Alignas(8) uint8_t key[16];
 	write_(key + 0, 8, read_(unclamped + 0, 8) >> 0 & 0xffffffc0fffffffu);
 	write_(key + 8, 8, read_(unclamped + 8, 8) >> 2 & 0x3ffffff03ffffffu);
@@ -254,6 +262,100 @@ void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *uncl
 		blocks += 16;
 		count -= 1;
 	}
+	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
+	if (count % 4 >= 1) {
+		struct { u64_ t20; u64_ t23; u64_ t27; } words, *kept = &words;
+		{
+			u64_ t3 = state->r1.opaque[0];
+			u64_ t4 = state->r1.opaque[1];
+			/* h' = v1 + (h * r1) */
+			u64_ t20 = t3 + t4;
+			kept->t20 = t20;
+			u64_ t5 = state->r1.opaque[2];
+			u64_ t23 = t3 + t5;
+			kept->t23 = t23;
+			u64_ t27 = t4 + t5;
+			kept->t27 = t27;
+		}
+		do {
+			u64_ t0 = state->h.opaque[0];
+			u64_ t3 = state->r1.opaque[0];
+			/* h' = v1 + (h * r1) */
+			u128_ t18 = (u128_)t0 * t3;
+			u64_ t2 = state->h.opaque[2];
+			u64_ t22 = t0 + t2;
+			u64_ t5 = state->r1.opaque[2];
+			u128_ t29 = (u128_)t2 * t5;
+			u64_ t23 = kept->t23;
+			u128_ t24 = (u128_)t22 * t23;
+			u64_ t1 = state->h.opaque[1];
+			u64_ t4 = state->r1.opaque[1];
+			u128_ t25 = (u128_)t1 * t4;
+			u64_ t26 = t1 + t2;
+			u64_ t27 = kept->t27;
+			u128_ t28 = (u128_)t26 * t27;
+			u64_ t7 = (uint64_t)read_(blocks + 8, 8);
+			/* split m1 */
+			u64_ t15 = t7 >> 24;
+			u64_ t19 = t0 + t1;
+			u64_ t6 = (uint64_t)read_(blocks + 0, 8);
+			u64_ t9 = 0xfffffffffffu;
+			u64_ t10 = t6 & t9;
+			u64_ t16 = 0x10000000000u;
+			/* v1 = m1 + 340282366920938463463374607431768211456 */
+			u64_ t17 = t15 + t16;
+			u64_ t20 = kept->t20;
+			u128_ t21 = (u128_)t19 * t20;
+			u64_ t11 = t6 >> 44;
+			/* h' = v1 + (h * r1): lower columns */
+			u128_ t41 = (u128_)t10;
+			u128_ t32 = t18 + t29;
+			u128_ t47 = (u128_)t17;
+			u128_ t38 = 20;
+			/* h' = v1 + (h * r1): upper columns, folded */
+			u128_ t40 = t29 * t38;
+			u128_ t33 = t24 - t32;
+			u128_ t35 = t25 + t29;
+			u128_ t42 = t41 + t18;
+			u128_ t34 = t33 + t25;
+			u128_ t36 = t28 - t35;
+			u128_ t30 = t18 + t25;
+			u128_ t39 = t36 * t38;
+			u128_ t48 = t47 + t34;
+			/* carry h' */
+			u128_ t49 = t48 >> 42;
+			u128_ t31 = t21 - t30;
+			u64_ t51 = (uint64_t)t48;
+			u64_ t12 = t7 << 20;
+			u64_ t52 = 0x3ffffffffffu;
+			u64_ t53 = t51 & t52;
+			u64_ t50 = (uint64_t)t49;
+			u64_ t13 = t11 | t12;
+			u64_ t54 = 5;
+			u64_ t55 = t50 * t54;
+			u64_ t14 = t13 & t9;
+			u128_ t43 = t42 + t39;
+			u128_ t45 = (u128_)t14 + t31;
+			u128_ t56 = (u128_)t55;
+			u128_ t46 = t45 + t40;
+			u128_ t57 = t43 + t56;
+			u128_ t58 = t57 >> 44;
+			u64_ t61 = (uint64_t)t57 & t9;
+			u64_ t59 = (uint64_t)t58;
+			u128_ t63 = t46 + (u128_)t59;
+			u128_ t64 = t63 >> 44;
+			u64_ t67 = (uint64_t)t63 & t9;
+			state->h.opaque[1] = t67;
+			u64_ t68 = t53 + (uint64_t)t64;
+			u64_ t69 = t68 >> 42;
+			u64_ t70 = t68 & t52;
+			state->h.opaque[2] = t70;
+			u64_ t72 = t61 + t69 * t54;
+			state->h.opaque[0] = t72;
+			blocks += 16;
+			count -= 1;
+		} while (count % 4 >= 1);
+	}
 	/* Passes of 4. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
 	if (count >= 4) {
 		struct { u64_ t55; u64_ t58; u64_ t62; u64_ t68; u64_ t72; u64_ t78; u64_ t86; u64_ t90; u64_ t96; u64_ t104; u64_ t108; u64_ t114; } words, *kept = &words;
@@ -432,100 +534,6 @@ void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *uncl
 			count -= 4;
 		} while (count >= 4);
 	}
-	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count >= 1) {
-		struct { u64_ t20; u64_ t23; u64_ t27; } words, *kept = &words;
-		{
-			u64_ t3 = state->r1.opaque[0];
-			u64_ t4 = state->r1.opaque[1];
-			/* h' = v1 + (h * r1) */
-			u64_ t20 = t3 + t4;
-			kept->t20 = t20;
-			u64_ t5 = state->r1.opaque[2];
-			u64_ t23 = t3 + t5;
-			kept->t23 = t23;
-			u64_ t27 = t4 + t5;
-			kept->t27 = t27;
-		}
-		do {
-			u64_ t0 = state->h.opaque[0];
-			u64_ t3 = state->r1.opaque[0];
-			/* h' = v1 + (h * r1) */
-			u128_ t18 = (u128_)t0 * t3;
-			u64_ t2 = state->h.opaque[2];
-			u64_ t22 = t0 + t2;
-			u64_ t5 = state->r1.opaque[2];
-			u128_ t29 = (u128_)t2 * t5;
-			u64_ t23 = kept->t23;
-			u128_ t24 = (u128_)t22 * t23;
-			u64_ t1 = state->h.opaque[1];
-			u64_ t4 = state->r1.opaque[1];
-			u128_ t25 = (u128_)t1 * t4;
-			u64_ t26 = t1 + t2;
-			u64_ t27 = kept->t27;
-			u128_ t28 = (u128_)t26 * t27;
-			u64_ t7 = (uint64_t)read_(blocks + 8, 8);
-			/* split m1 */
-			u64_ t15 = t7 >> 24;
-			u64_ t19 = t0 + t1;
-			u64_ t6 = (uint64_t)read_(blocks + 0, 8);
-			u64_ t9 = 0xfffffffffffu;
-			u64_ t10 = t6 & t9;
-			u64_ t16 = 0x10000000000u;
-			/* v1 = m1 + 340282366920938463463374607431768211456 */
-			u64_ t17 = t15 + t16;
-			u64_ t20 = kept->t20;
-			u128_ t21 = (u128_)t19 * t20;
-			u64_ t11 = t6 >> 44;
-			/* h' = v1 + (h * r1): lower columns */
-			u128_ t41 = (u128_)t10;
-			u128_ t32 = t18 + t29;
-			u128_ t47 = (u128_)t17;
-			u128_ t38 = 20;
-			/* h' = v1 + (h * r1): upper columns, folded */
-			u128_ t40 = t29 * t38;
-			u128_ t33 = t24 - t32;
-			u128_ t35 = t25 + t29;
-			u128_ t42 = t41 + t18;
-			u128_ t34 = t33 + t25;
-			u128_ t36 = t28 - t35;
-			u128_ t30 = t18 + t25;
-			u128_ t39 = t36 * t38;
-			u128_ t48 = t47 + t34;
-			/* carry h' */
-			u128_ t49 = t48 >> 42;
-			u128_ t31 = t21 - t30;
-			u64_ t51 = (uint64_t)t48;
-			u64_ t12 = t7 << 20;
-			u64_ t52 = 0x3ffffffffffu;
-			u64_ t53 = t51 & t52;
-			u64_ t50 = (uint64_t)t49;
-			u64_ t13 = t11 | t12;
-			u64_ t54 = 5;
-			u64_ t55 = t50 * t54;
-			u64_ t14 = t13 & t9;
-			u128_ t43 = t42 + t39;
-			u128_ t45 = (u128_)t14 + t31;
-			u128_ t56 = (u128_)t55;
-			u128_ t46 = t45 + t40;
-			u128_ t57 = t43 + t56;
-			u128_ t58 = t57 >> 44;
-			u64_ t61 = (uint64_t)t57 & t9;
-			u64_ t59 = (uint64_t)t58;
-			u128_ t63 = t46 + (u128_)t59;
-			u128_ t64 = t63 >> 44;
-			u64_ t67 = (uint64_t)t63 & t9;
-			state->h.opaque[1] = t67;
-			u64_ t68 = t53 + (uint64_t)t64;
-			u64_ t69 = t68 >> 42;
-			u64_ t70 = t68 & t52;
-			state->h.opaque[2] = t70;
-			u64_ t72 = t61 + t69 * t54;
-			state->h.opaque[0] = t72;
-			blocks += 16;
-			count -= 1;
-		} while (count >= 1);
-	}
 	{
 		u64_ t0 = state->h.opaque[0];
 		u64_ t3 = state->last.opaque[0];
@@ -595,10 +603,16 @@ void limbsmith_poly1305_long_portable64_absorb(uint8_t *sum, const uint8_t *uncl
 		write_(sum + 0, 8, t74);
 		u64_ t76 = t71 << 24;
 		u64_ t78 = t71 >> 40;
-		write_(sum + 16, 1, t78);
+		write_(sum + 16, 8, t78);
 		u64_ t77 = t75 | t76;
 		write_(sum + 8, 8, t77);
 	}
+	uintptr_t mark = 0;
+#if defined(__GNUC__) && defined(__x86_64__)
+	mark = limbsmith_poly1305_medium_portable64_next_frame();
+	__asm__ volatile("" : "+r"(mark));
+#endif
+	return mark;
 }
 
 #undef write_
