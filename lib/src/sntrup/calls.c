@@ -42,8 +42,8 @@ LIMBSMITH_NOINLINE int limbsmith_sntrup_draw(struct sntrup_source *source, sampl
     return 0;
 }
 
-LIMBSMITH_STACK_WIPER(wipe_after_keys, LIMBSMITH_STACK_KIB(40, 160))
-LIMBSMITH_STACK_WIPER(wipe_after_one_message, LIMBSMITH_STACK_KIB(36, 160))
+LIMBSMITH_STACK_WIPER(wipe_after_keys, LIMBSMITH_STACK_KIB(40, 224))
+LIMBSMITH_STACK_WIPER(wipe_after_one_message, LIMBSMITH_STACK_KIB(36, 224))
 
 int limbsmith_sntrup_keypairs(const struct sntrup_version *version, uint8_t *pks, uint8_t *sks,
                               size_t n, limbsmith_rng rng, void *ctx)
