@@ -119,7 +119,7 @@ def test_each_cap_runs_its_own_code_and_gives_the_known_answers(library):
 def test_one_item_fills_the_lanes_where_they_can_be_permuted(library):
     for path in paths_of(library.architecture):
         functions = " ".join(library.tracer(1, path.name).functions_run("x25519"))
-        loops = set(re.findall(r"limbsmith_fe25519_(\w+_(?:ladder|single))_step\b", functions))
+        loops = set(re.findall(r"limbsmith_fe25519_(\w+_(?:ladder|single))_steps?\b", functions))
         assert loops == {f"{path.identifier}_{'single' if path.syntax.pick else 'ladder'}"}
 
 

@@ -151,7 +151,7 @@ void limbsmith_sha512_advance(limbsmith_sha512_job *one, limbsmith_sha512_job *o
 #if LIMBSMITH_AVX512_COMPILES
     /* A round waits for the last, so slow vectors pay only with two messages. */
     if (limbsmith_can_run(LIMBSMITH_LEVEL_AVX512) &&
-        (other != one || !(limbsmith_this_core() == LIMBSMITH_ZEN_5))) {
+        (other != one || limbsmith_this_core() != LIMBSMITH_ZEN_5)) {
         compress_side_by_side(one->words, first, other->words, second, bytes);
         return;
     }
