@@ -38,11 +38,11 @@ struct path {
 #define ALWAYS_SHORT 192
 
 #define LIMBSMITH_PATH "poly1305/path.h"
-#define IN_TIER(name) LIMBSMITH_TIER(name)
-#define OWN(name) IN_TIER(PATH(name))
 
+/* OWN pastes for itself: passed on, a name would first meet the amalgamation's renaming macros. */
 #undef LIMBSMITH_TIER
 #define LIMBSMITH_TIER(name) name##_SHORT
+#define OWN(name) PATH(name##_SHORT)
 LIMBSMITH_PATHS;
 #define ABSORB by_block
 #include "poly1305_short_paths.h"
@@ -51,11 +51,15 @@ LIMBSMITH_PATHS;
 
 #undef LIMBSMITH_TIER
 #define LIMBSMITH_TIER(name) name##_MEDIUM
+#undef OWN
+#define OWN(name) PATH(name##_MEDIUM)
 LIMBSMITH_PATHS;
 #include "poly1305_medium_paths.h"
 
 #undef LIMBSMITH_TIER
 #define LIMBSMITH_TIER(name) name##_LONG
+#undef OWN
+#define OWN(name) PATH(name##_LONG)
 LIMBSMITH_PATHS;
 #include "poly1305_long_paths.h"
 
