@@ -87,11 +87,6 @@ class Library:
         """What a freestanding build has in place of a header."""
         return self.files.get(f"freestanding/{Path(header).name}")
 
-    @cached_property
-    def redefined(self) -> set[str]:
-        """The macros that some source file gives another meaning."""
-        return {x.subject for file in self.units for x in file.pieces if x.directive == "undef"}
-
     def is_shared(self, file: File) -> bool:
         if file not in self._shared:
             self._shared[file] = bool(file.guard) and self._is_self_contained(file)

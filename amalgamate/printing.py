@@ -51,8 +51,7 @@ def _called_across_units(selection: Selection) -> list[str]:
 
 def _lasts(library: Library, file: File, macro: str) -> bool:
     """Whether a macro may stay defined to the end, since it can clash with nothing."""
-    is_ours = library.is_shared(file) and macro.startswith("LIMBSMITH_")
-    return is_ours and macro not in library.redefined
+    return library.is_shared(file) and macro.startswith("LIMBSMITH_")
 
 
 class _Printer:

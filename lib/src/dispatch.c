@@ -41,13 +41,13 @@ int issetugid(void);
 #endif
 
 /* `runs` is NULL where this build has no code of the level's own. */
-#define LEVEL(identifier, IDENTIFIER, name, portable)                                              \
+#define LEVEL(identifier, IDENTIFIER, name, portable, more)                                        \
     {name, LIMBSMITH_##IDENTIFIER##_RUNS, portable},
 static const struct {
     const char *name;
     int (*runs)(int *outrun);
     int portable;
-} LEVELS[] = {LIMBSMITH_EACH_LEVEL(LEVEL)};
+} LEVELS[] = {LIMBSMITH_EACH_LEVEL(LEVEL, )};
 
 /* All the answers are bits of one word. Here is where those of each kind start. */
 enum { CAN_RUN = 0, MAY_RUN = LIMBSMITH_LEVEL_COUNT, CORE = 2 * LIMBSMITH_LEVEL_COUNT };

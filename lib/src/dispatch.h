@@ -7,8 +7,9 @@
 /* A cap admits all the lower levels. No cap names a feature, which lies just above its base and
  * needs it: PCLMUL and PMULL are the carry-less multipliers; AVX512 is AVX-512 F, DQ, BW and VL,
  * with or without IFMA; and AVX512IFMA256 adds IFMA, in vectors of half the width. */
-#define LIMBSMITH_ENUMERATOR(identifier, IDENTIFIER, name, portable) LIMBSMITH_LEVEL_##IDENTIFIER,
-typedef enum { LIMBSMITH_EACH_LEVEL(LIMBSMITH_ENUMERATOR) LIMBSMITH_LEVEL_COUNT } limbsmith_level;
+#define LIMBSMITH_ENUMERATOR(identifier, IDENTIFIER, name, portable, more)                         \
+    LIMBSMITH_LEVEL_##IDENTIFIER,
+typedef enum { LIMBSMITH_EACH_LEVEL(LIMBSMITH_ENUMERATOR, ) LIMBSMITH_LEVEL_COUNT } limbsmith_level;
 
 /* Whether the CPU has the level and the cap admits it. Each level is tested by itself: a CPU may
  * have AVX2 and lack ADX. */

@@ -2,7 +2,7 @@
  *
  * Define the structure, with a first member `int exists`. Then say LIMBSMITH_PATHS, define
  * LIMBSMITH_PATH as a file that defines PATH(path), and include the kernel's NAME_paths.h.
- * For several kernels in one file, redefine LIMBSMITH_TIER to give each names of its own.
+ * For several kernels in one file, give the names of each a suffix.
  */
 #ifndef LIMBSMITH_PATHS_H
 #define LIMBSMITH_PATHS_H
@@ -10,17 +10,17 @@
 #include "dispatch.h"
 #include "secret.h"
 
-#define LIMBSMITH_TIER(name) name
-#define LIMBSMITH_NO_PATH(identifier, IDENTIFIER, name, portable)                                  \
-    static const struct path LIMBSMITH_TIER(identifier##_path);
-#define LIMBSMITH_PATH_ADDRESS(identifier, IDENTIFIER, name, portable)                             \
-    &LIMBSMITH_TIER(identifier##_path),
+#define LIMBSMITH_NO_PATH(identifier, IDENTIFIER, name, portable, suffix)                          \
+    static const struct path identifier##_path##suffix;
+#define LIMBSMITH_PATH_ADDRESS(identifier, IDENTIFIER, name, portable, suffix)                     \
+    &identifier##_path##suffix,
 
 /* PATHS, by level. These definitions are tentative: those that get no instance stay zero. */
-#define LIMBSMITH_PATHS                                                                            \
-    LIMBSMITH_EACH_LEVEL(LIMBSMITH_NO_PATH)                                                        \
-    static const struct path *const LIMBSMITH_TIER(PATHS)[] = {                                    \
-        LIMBSMITH_EACH_LEVEL(LIMBSMITH_PATH_ADDRESS)}
+#define LIMBSMITH_PATHS LIMBSMITH_PATHS_WITH()
+#define LIMBSMITH_PATHS_WITH(suffix)                                                               \
+    LIMBSMITH_EACH_LEVEL(LIMBSMITH_NO_PATH, suffix)                                                \
+    static const struct path *const PATHS##suffix[] = {                                            \
+        LIMBSMITH_EACH_LEVEL(LIMBSMITH_PATH_ADDRESS, suffix)}
 
 /* Sets `chosen` to the highest of `paths` for which `allowed`, which may look at `chosen` and
  * `level`, holds; or else to the lowest. */

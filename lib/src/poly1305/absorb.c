@@ -39,32 +39,22 @@ struct path {
 
 #define LIMBSMITH_PATH "poly1305/path.h"
 
-/* OWN pastes for itself: passed on, a name would first meet the amalgamation's renaming macros. */
-#undef LIMBSMITH_TIER
-#define LIMBSMITH_TIER(name) name##_SHORT
+LIMBSMITH_PATHS_WITH(_SHORT);
 #define OWN(name) PATH(name##_SHORT)
-LIMBSMITH_PATHS;
 #define ABSORB by_block
 #include "poly1305_short_paths.h"
 #undef ABSORB
-#define ABSORB by_group
-
-#undef LIMBSMITH_TIER
-#define LIMBSMITH_TIER(name) name##_MEDIUM
 #undef OWN
+
+LIMBSMITH_PATHS_WITH(_MEDIUM);
 #define OWN(name) PATH(name##_MEDIUM)
-LIMBSMITH_PATHS;
+#define ABSORB by_group
 #include "poly1305_medium_paths.h"
-
-#undef LIMBSMITH_TIER
-#define LIMBSMITH_TIER(name) name##_LONG
 #undef OWN
-#define OWN(name) PATH(name##_LONG)
-LIMBSMITH_PATHS;
-#include "poly1305_long_paths.h"
 
-#undef LIMBSMITH_TIER
-#define LIMBSMITH_TIER(name) name
+LIMBSMITH_PATHS_WITH(_LONG);
+#define OWN(name) PATH(name##_LONG)
+#include "poly1305_long_paths.h"
 
 enum { SHORT, MEDIUM, LONG, TIERS };
 static const struct path *const *const BY_TIER[TIERS] = {PATHS_SHORT, PATHS_MEDIUM, PATHS_LONG};

@@ -55,24 +55,14 @@ struct path {
 
 LIMBSMITH_PATHS;
 
-static inline const struct path *scalar_path(void)
-{
-    const struct path *path;
-    LIMBSMITH_CHOOSE_PATH(path, path->invert_each != NULL)
-    return path;
-}
-
 #define LIMBSMITH_PATH "x25519/batch_path.h"
-#define IN_TIER(name) LIMBSMITH_TIER(name)
-#define OWN(name) IN_TIER(PATH(name))
+#define OWN PATH
 #include "fe25519_paths.h"
+#undef OWN
 
-#undef LIMBSMITH_TIER
-#define LIMBSMITH_TIER(name) name##_ROOMY
-LIMBSMITH_PATHS;
+LIMBSMITH_PATHS_WITH(_ROOMY);
+#define OWN(name) PATH(name##_ROOMY)
 #include "roomy25519_paths.h"
-#undef LIMBSMITH_TIER
-#define LIMBSMITH_TIER(name) name
 
 /* NULL if so few items go best one by one. Where there are lanes, a single exchange may use them.
  */

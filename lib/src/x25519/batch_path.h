@@ -47,8 +47,10 @@ static void OWN(invert)(FE(t) *a)
 #if FE_LANES > 2
     /* One scalar inversion, which the lanes share, is far shorter than one in each. */
     uint8_t bytes[FE_LANES * BYTES];
+    const struct path *scalar;
+    LIMBSMITH_CHOOSE_PATH(scalar, scalar->invert_each != NULL)
     FE(to_bytes)(bytes, a);
-    scalar_path()->invert_each(bytes, FE_LANES);
+    scalar->invert_each(bytes, FE_LANES);
     (void)FE(from_bytes)(a, bytes);
 #else
     FE(inv)(a, a);

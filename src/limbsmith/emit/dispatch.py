@@ -54,7 +54,8 @@ def _once(name: str, text: str) -> str:
 
 def _levels(prefix: str, targets: Sequence[Target]) -> str:
     rows = (
-        f"    X({each.identifier}, {each.identifier.upper()}, {name}, {int(not each.architecture)})"
+        f"    X({each.identifier}, {each.identifier.upper()}, {name}, "
+        f"{int(not each.architecture)}, more)"
         for target in targets
         for each in (target, *(feature.target for feature in _features_of(target)))
         for name in [f'"{each.name}"' if each is target else "NULL"]
@@ -64,7 +65,7 @@ def _levels(prefix: str, targets: Sequence[Target]) -> str:
             "X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up. One without "
             "a name is a feature: what a CPU may offer beyond the named level below it."
         )
-        + " \\\n".join([f"#define {prefix.upper()}_EACH_LEVEL(X)", *rows])
+        + " \\\n".join([f"#define {prefix.upper()}_EACH_LEVEL(X, more)", *rows])
         + "\n\n"
     )
 

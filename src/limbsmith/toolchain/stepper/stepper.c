@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #define HIDDEN __attribute__((visibility("hidden")))
-#define CAPACITY (1U << 20)
+#define CAPACITY (1U << 22)
 #define END_OF_CALL 1
 
 enum { RAX, RCX, RDX, RBX, RSP };
