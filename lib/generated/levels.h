@@ -5,21 +5,21 @@
 /* X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up. One without a name
  * is a feature: what a CPU may offer beyond the named level below it.
  */
-#define LIMBSMITH_EACH_LEVEL(X) \
-	X(portable32, PORTABLE32, "portable32", 1) \
-	X(portable64, PORTABLE64, "portable64", 1) \
-	X(x86_64, X86_64, "x86-64", 0) \
-	X(pclmul, PCLMUL, NULL, 0) \
-	X(x86_adx, X86_ADX, "x86-adx", 0) \
-	X(avx2, AVX2, "avx2", 0) \
-	X(avx512, AVX512, NULL, 0) \
-	X(avx512ifma256, AVX512IFMA256, NULL, 0) \
-	X(avx512ifma, AVX512IFMA, "avx512ifma", 0) \
-	X(armv7_neon, ARMV7_NEON, "armv7-neon", 0) \
-	X(aarch64, AARCH64, "aarch64", 0) \
-	X(pmull, PMULL, NULL, 0) \
-	X(aarch64_neon, AARCH64_NEON, "aarch64-neon", 0) \
-	X(power9, POWER9, "power9", 0) \
-	X(z14, Z14, "z14", 0)
+#define LIMBSMITH_EACH_LEVEL(X, more) \
+	X(portable32, PORTABLE32, "portable32", 1, more) \
+	X(portable64, PORTABLE64, "portable64", 1, more) \
+	X(x86_64, X86_64, "x86-64", 0, more) \
+	X(pclmul, PCLMUL, NULL, 0, more) \
+	X(x86_adx, X86_ADX, "x86-adx", 0, more) \
+	X(avx2, AVX2, "avx2", 0, more) \
+	X(avx512, AVX512, NULL, 0, more) \
+	X(avx512ifma256, AVX512IFMA256, NULL, 0, more) \
+	X(avx512ifma, AVX512IFMA, "avx512ifma", 0, more) \
+	X(armv7_neon, ARMV7_NEON, "armv7-neon", 0, more) \
+	X(aarch64, AARCH64, "aarch64", 0, more) \
+	X(pmull, PMULL, NULL, 0, more) \
+	X(aarch64_neon, AARCH64_NEON, "aarch64-neon", 0, more) \
+	X(power9, POWER9, "power9", 0, more) \
+	X(z14, Z14, "z14", 0, more)
 
 #endif
