@@ -2,8 +2,8 @@
 #ifndef LIMBSMITH_LEVELS_H
 #define LIMBSMITH_LEVELS_H
 
-/* X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up. One without a name
- * is a feature: what a CPU may offer beyond the named level below it.
+/* X(identifier, IDENTIFIER, name, 1 if portable, more), from the lowest level up. One without a
+ * name is a feature: what a CPU may offer beyond the named level below it.
  */
 #define LIMBSMITH_EACH_LEVEL(X, more) \
 	X(portable32, PORTABLE32, "portable32", 1, more) \

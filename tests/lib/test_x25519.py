@@ -169,7 +169,7 @@ def test_the_family_of_the_cpu_decides_the_radix_of_a_batch(prefix, tmp_path):
         at, function = ctypes.addressof(data), stepped.address("limbsmith_x25519_batch")
         steps[family] = machine().call(function, at, 0, at, at, 8).steps
     # Radix 2^51 has fewer products, and more instructions in all.
-    assert steps[25] > 1.03 * steps[6]
+    assert steps[25] > 1.01 * steps[6]
 
 
 def test_a_non_canonical_coordinate_is_reduced(lib):

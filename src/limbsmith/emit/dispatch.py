@@ -62,8 +62,8 @@ def _levels(prefix: str, targets: Sequence[Target]) -> str:
     )
     return (
         comment(
-            "X(identifier, IDENTIFIER, name, 1 if portable), from the lowest level up. One without "
-            "a name is a feature: what a CPU may offer beyond the named level below it."
+            "X(identifier, IDENTIFIER, name, 1 if portable, more), from the lowest level up. One "
+            "without a name is a feature: what a CPU may offer beyond the named level below it."
         )
         + " \\\n".join([f"#define {prefix.upper()}_EACH_LEVEL(X, more)", *rows])
         + "\n\n"

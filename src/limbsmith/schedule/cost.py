@@ -67,7 +67,8 @@ def cost_of(program: Program, target: Target) -> Cost:
 
 def _cycles(program: Program, target: Target) -> tuple[dict[str, Cycles], int]:
     """The cycles on each core, and the spills."""
-    if cores := in_order(target):
+    is_estimate = target.carry_flags and not program.assembly
+    if (cores := in_order(target)) and not is_estimate:
         counts, spills = cores.cycles(program, target)
         return {name: Cycles(count, count) for name, count in counts.items()}, spills
     stream, spills = _stream(program, target)

@@ -346,6 +346,16 @@ PIPELINES = (
         wide alu: 2 vw; wide shift: 3 vw vw; to vector: 3 cd; from vector: 3 cd;
         funnel: 3 cd ab ab; signed wide: 9 ab ab ab cd; load: 4 lm; store: 1 cd""",
     ),
+    # Only for estimates: `schedule/mips` has the model of the assembly that is printed.
+    _pipeline(
+        "4km",
+        "mips",
+        1,
+        1,
+        """alu: 1 a; shift: 1 a; low multiply: 2 a a a; select: 1 a a a; multiply: 2 a a a;
+        wide alu: 1 a a a a; wide shift: 1 a a a a; wide low multiply: 2 a a a a a a a a;
+        load: 2 a; store: 1 a""",
+    ),
 )
 
 
