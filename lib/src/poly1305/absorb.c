@@ -65,18 +65,10 @@ static inline const struct path *path_for(unsigned tier)
     return BY_TIER[tier][LIMBSMITH_LEVEL_PORTABLE32];
 }
 #else
-/* A higher level is faster block by block than a lower one is with powers. */
-static int is_outranked(limbsmith_level own)
-{
-    const struct path *path = NULL;
-    LIMBSMITH_CHOOSE_AMONG(PATHS_SHORT, path, level > own && limbsmith_can_run(level))
-    return path != PATHS_SHORT[0];
-}
-
 LIMBSMITH_NOINLINE static const struct path *find_path(unsigned tier)
 {
     const struct path *path = NULL;
-    LIMBSMITH_CHOOSE_AMONG(BY_TIER[tier], path, limbsmith_can_run(level) && !is_outranked(level))
+    LIMBSMITH_CHOOSE_AMONG(BY_TIER[tier], path, limbsmith_can_run(level))
     return path;
 }
 
@@ -97,7 +89,10 @@ static const struct path *by_group_for(size_t len)
 {
     for (unsigned tier = LONG; tier > SHORT; tier--) {
         const struct path *path = path_for(tier);
-        if (path->exists && len >= path->least) {
+        /* Block by block, assembly keeps up with the powers of plain C for far longer. */
+        const int has_rival = path == BY_TIER[tier][LIMBSMITH_LEVEL_PORTABLE64] &&
+                              path_for(SHORT) != PATHS_SHORT[LIMBSMITH_LEVEL_PORTABLE64];
+        if (path->exists && len >= (has_rival ? 32 : 1) * path->least) {
             return path;
         }
     }
