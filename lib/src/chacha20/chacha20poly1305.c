@@ -22,7 +22,7 @@ static void authenticate(uint8_t tag[TAG_BYTES], limbsmith_chacha20 *c, const ui
         /* The cipher's wiping then does for both. */
         c->mark = limbsmith_lower_mark(c->mark, mark);
     } else {
-        limbsmith_poly1305_wipe(mark);
+        LIMBSMITH_POLY1305_WIPE(mark);
     }
 }
 

@@ -70,7 +70,7 @@ static void absorb(limbsmith_aead *s, const uint8_t *bytes, size_t len)
     if (!s->has_mac_key) {
         make_mac_key(s);
     }
-    limbsmith_poly1305_wipe(overflow(s, bytes, len));
+    LIMBSMITH_POLY1305_WIPE(overflow(s, bytes, len));
 }
 
 static void pad(limbsmith_aead *s)

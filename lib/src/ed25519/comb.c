@@ -97,7 +97,7 @@ LIMBSMITH_NOINLINE static void chunk_of_us(const struct path *path, uint8_t *us,
 
     for (size_t first = 0; first < count; first += group) {
         memcpy(clamped, scalars + (first * BYTES), group * BYTES);
-        for (size_t i = 0; i < group; i++) {
+        for (size_t i = 0; i < group && i < MOST_LANES; i++) {
             limbsmith_clamp25519(clamped + (i * BYTES));
         }
         split = path->comb(parts + first, clamped, group, split_for(path, count));

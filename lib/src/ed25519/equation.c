@@ -126,7 +126,7 @@ int limbsmith_edwards25519_equation_var(const uint8_t *r, const uint8_t *s, cons
         fixed->members = WEIGHT;
         const size_t first = recode_var(terms[i].digits, own[i], BYTES, OWN_WIDTH, signs[i]);
         const size_t second =
-            recode_var(fixed->digits, vs + (i * BYTES / 2), BYTES / 2, BASE_WIDTH, 1);
+            recode_var(fixed->digits, vs + (i * (BYTES / 2)), BYTES / 2, BASE_WIDTH, 1);
         places = first > places ? first : places;
         places = second > places ? second : places;
     }

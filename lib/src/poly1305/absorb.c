@@ -139,7 +139,7 @@ uintptr_t limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES], const uint8
     return len < ALWAYS_SHORT ? by_block(sum, r, msg, len) : by_group(sum, r, msg, len);
 }
 
-void limbsmith_poly1305_wipe_to(uintptr_t mark)
+limbsmith_wiper_to_mark *limbsmith_poly1305_wiper(void)
 {
-    path_for(SHORT)->wipe_to(mark);
+    return path_for(SHORT)->wipe_to;
 }

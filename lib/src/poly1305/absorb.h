@@ -16,14 +16,17 @@
 uintptr_t limbsmith_poly1305_absorb(uint8_t sum[POLY1305_SUM_BYTES], const uint8_t r[16],
                                     const uint8_t *msg, size_t len);
 
-void limbsmith_poly1305_wipe_to(uintptr_t mark);
+typedef void limbsmith_wiper_to_mark(uintptr_t mark);
+limbsmith_wiper_to_mark *limbsmith_poly1305_wiper(void);
 
-/* Wipes those, with the frame of a callee that absorbed. */
-static inline void limbsmith_poly1305_wipe(uintptr_t mark)
-{
-    if (!LIMBSMITH_TRUSTS_MARKS || mark != LIMBSMITH_NO_MARK) {
-        limbsmith_poly1305_wipe_to(mark);
-    }
-}
+/* Wipes those, with the frame of a callee that absorbed. The frame of a function in between might
+ * have holes that kept a secret. */
+#define LIMBSMITH_POLY1305_WIPE(marking)                                                           \
+    do {                                                                                           \
+        const uintptr_t lowest = marking;                                                          \
+        if (!LIMBSMITH_TRUSTS_MARKS || lowest != LIMBSMITH_NO_MARK) {                              \
+            limbsmith_poly1305_wiper()(lowest);                                                    \
+        }                                                                                          \
+    } while (0)
 
 #endif

@@ -50,13 +50,13 @@ LIMBSMITH_NOINLINE static uintptr_t tag_of(uint8_t *tag, const uint8_t *so_far, 
 
 void limbsmith_poly1305(uint8_t tag[16], const uint8_t *msg, size_t len, const uint8_t key[32])
 {
-    limbsmith_poly1305_wipe(tag_of(tag, NULL, msg, len, key));
+    LIMBSMITH_POLY1305_WIPE(tag_of(tag, NULL, msg, len, key));
 }
 
 void limbsmith_poly1305_end(uint8_t tag[16], const uint8_t *sum, const uint8_t *msg, size_t len,
                             const uint8_t key[32])
 {
-    limbsmith_poly1305_wipe(tag_of(tag, sum, msg, len, key));
+    LIMBSMITH_POLY1305_WIPE(tag_of(tag, sum, msg, len, key));
 }
 
 int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t len,
@@ -66,7 +66,7 @@ int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t 
     const uintptr_t mark = tag_of(right, NULL, msg, len, key);
     int code = limbsmith_code_if_unequal(right, tag, TAG_BYTES, LIMBSMITH_ERROR_FORGERY);
     limbsmith_wipe(right, sizeof right);
-    limbsmith_poly1305_wipe(mark);
+    LIMBSMITH_POLY1305_WIPE(mark);
     limbsmith_declassify(&code, sizeof code);
     return code;
 }
@@ -135,7 +135,7 @@ void limbsmith_poly1305_update(limbsmith_poly1305_state *s, const uint8_t *msg, 
 {
     const size_t waiting = (size_t)s->opaque[0];
     if (len >= CAPACITY - waiting) {
-        limbsmith_poly1305_wipe(overflow(s, msg, len));
+        LIMBSMITH_POLY1305_WIPE(overflow(s, msg, len));
     } else if (len > 0) {
         memcpy((uint8_t *)s->opaque + BUFFER_AT + waiting, msg, len);
         s->opaque[0] = waiting + len;
@@ -145,7 +145,7 @@ void limbsmith_poly1305_update(limbsmith_poly1305_state *s, const uint8_t *msg, 
 void limbsmith_poly1305_final(limbsmith_poly1305_state *s, uint8_t tag[16])
 {
     const uint8_t *state = (const uint8_t *)s->opaque;
-    limbsmith_poly1305_wipe(
+    LIMBSMITH_POLY1305_WIPE(
         tag_of(tag, state + SUM_AT, state + BUFFER_AT, (size_t)s->opaque[0], state + KEY_AT));
     limbsmith_wipe(s, sizeof *s);
 }

@@ -11,7 +11,7 @@ typedef struct {
 } limbsmith_piece;
 
 /* The tag of the pieces, each padded with zeros to whole blocks. It gives a mark for
- * limbsmith_poly1305_wipe. */
+ * LIMBSMITH_POLY1305_WIPE. */
 uintptr_t limbsmith_poly1305_padded(uint8_t tag[16], const limbsmith_piece *pieces, size_t count,
                                     const uint8_t key[32]);
 

@@ -42,8 +42,13 @@ LIMBSMITH_NOINLINE int limbsmith_sntrup_draw(struct sntrup_source *source, sampl
     return 0;
 }
 
-LIMBSMITH_STACK_WIPER(wipe_after_keys, LIMBSMITH_STACK_KIB(40, 224))
-LIMBSMITH_STACK_WIPER(wipe_after_one_message, LIMBSMITH_STACK_KIB(36, 224))
+#if LIMBSMITH_AVX512_COMPILES
+#define UNOPTIMISED_KIB 224
+#else
+#define UNOPTIMISED_KIB 160
+#endif
+LIMBSMITH_STACK_WIPER(wipe_after_keys, LIMBSMITH_STACK_KIB(40, UNOPTIMISED_KIB))
+LIMBSMITH_STACK_WIPER(wipe_after_one_message, LIMBSMITH_STACK_KIB(36, UNOPTIMISED_KIB))
 
 int limbsmith_sntrup_keypairs(const struct sntrup_version *version, uint8_t *pks, uint8_t *sks,
                               size_t n, limbsmith_rng rng, void *ctx)

@@ -16,6 +16,15 @@ static size_t at_most(size_t n, size_t limit)
     return n < limit ? n : limit;
 }
 
+/* Lanes are a power of 2. Unoptimised code would really divide by them. */
+static size_t groups_for(size_t items, size_t lanes)
+{
+    for (items += lanes - 1; lanes > 1; lanes >>= 1) {
+        items >>= 1;
+    }
+    return items;
+}
+
 /* Transposes a matrix of 8 x 8 bits, by swapping ever larger blocks across the diagonal. */
 static uint64_t transpose_bits(uint64_t x)
 {

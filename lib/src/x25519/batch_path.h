@@ -17,7 +17,7 @@ static void OWN(ladders)(FE(t) *x, FE(t) *z, const uint8_t *secrets, const uint8
         _Alignas(64) FE(ladder_t) state;
         uint8_t bits[8 * BYTES];
     } secret[ABREAST];
-    const size_t groups = (count + FE_LANES - 1) / FE_LANES;
+    const size_t groups = groups_for(count, FE_LANES);
 
     for (size_t i = 0, first = 0; i < groups; i++, first += FE_LANES) {
         const size_t busy = at_most(count - first, FE_LANES);
@@ -101,7 +101,7 @@ LIMBSMITH_NOINLINE static void OWN(chunk)(uint8_t *out, const uint8_t *secrets,
     _Alignas(64) FE(t) zero;
     _Alignas(64) FE(t) one;
     uint8_t bytes[FE_LANES * BYTES];
-    const size_t groups = (n + FE_LANES - 1) / FE_LANES;
+    const size_t groups = groups_for(n, FE_LANES);
 
     FE(set_u32)(&zero, 0);
     FE(set_u32)(&one, 1);

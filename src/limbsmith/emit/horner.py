@@ -171,8 +171,8 @@ def _lines(scheme: Scheme, proof: HashProof) -> Iterator[str]:
     def loop(each: Pass, longer: Sequence[Pass]) -> Iterator[str]:
         """It takes what the `longer` passes, which are still to come, would leave over."""
         code, takes_last = each.code, "whole" in each.proof.claim.inputs
-        left = "".join(f" % {x.groups * target.lanes}" for x in longer)
-        due = f"count{left} >= {each.groups * target.lanes}" + " || last != NULL" * takes_last
+        left = _left_over([x.groups * target.lanes for x in longer])
+        due = f"{left} >= {each.groups * target.lanes}" + " || last != NULL" * takes_last
         yield f"if ({due}) {{"
         if code.prelude:
             yield from (f"    {x}" for x in _declarations(code.prelude, scheme))
@@ -212,3 +212,10 @@ def _declarations(prelude: Program, scheme: Scheme) -> Iterator[str]:
         else:
             members = " ".join(f"{target.syntax.types[widths[x]]} t{x};" for x in port.words)
             yield f"struct {{ {members} }} words, *{KEPT} = &words;"
+
+
+def _left_over(sizes: Sequence[int]) -> str:
+    """By a mask where one will do, since unoptimised code would really divide."""
+    if sizes and all(size.bit_count() == 1 for size in sizes):
+        return f"(count & {min(sizes) - 1})"
+    return "count" + "".join(f" % {size}" for size in sizes)
