@@ -577,7 +577,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 		count -= 8;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
-	if (count % 32 >= 8) {
+	if ((count & 31) >= 8) {
 		struct { __m512i t27; __m512i t28; __m512i t29; __m512i t30; } words, *kept = &words;
 		{
 			static const uint64_t constants[] = {5};
@@ -714,7 +714,7 @@ uintptr_t limbsmith_poly1305_long_avx512_absorb(uint8_t *sum, const uint8_t *unc
 			STORE(state->h.opaque + 0, t100);
 			blocks += 128;
 			count -= 8;
-		} while (count % 32 >= 8);
+		} while ((count & 31) >= 8);
 	}
 	/* Passes of 4. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
 	if (count >= 32) {

@@ -483,7 +483,7 @@ uintptr_t limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t 
 		count -= 8;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 128 % 64 % 32 % 16 >= 8) {
+	if ((count & 15) >= 8) {
 		struct { __m512i t19; __m512i t20; } words, *kept = &words;
 		{
 			static const uint64_t constants[] = {0, 20};
@@ -573,10 +573,10 @@ uintptr_t limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t 
 			STORE(state->h.opaque + 16, t54);
 			blocks += 128;
 			count -= 8;
-		} while (count % 128 % 64 % 32 % 16 >= 8);
+		} while ((count & 15) >= 8);
 	}
 	/* Passes of 2. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 128 % 64 % 32 >= 16) {
+	if ((count & 31) >= 16) {
 		struct { __m512i t40; __m512i t45; __m512i t60; __m512i t65; } words, *kept = &words;
 		{
 			static const uint64_t constants[] = {0, 20};
@@ -699,10 +699,10 @@ uintptr_t limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t 
 			STORE(state->h.opaque + 16, t86);
 			blocks += 256;
 			count -= 16;
-		} while (count % 128 % 64 % 32 >= 16);
+		} while ((count & 31) >= 16);
 	}
 	/* Passes of 4. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 128 % 64 >= 32) {
+	if ((count & 63) >= 32) {
 		_Alignas(64) uint64_t cells[40], *rows = cells;
 		{
 			static const uint64_t constants[] = {0, 20};
@@ -908,10 +908,10 @@ uintptr_t limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t 
 			STORE(state->h.opaque + 8, t152);
 			blocks += 512;
 			count -= 32;
-		} while (count % 128 % 64 >= 32);
+		} while ((count & 63) >= 32);
 	}
 	/* Passes of 8. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 128 >= 64) {
+	if ((count & 127) >= 64) {
 		_Alignas(64) uint64_t cells[48], *rows = cells;
 		{
 			__m512i t3 = _mm512_loadu_si512(state->row1.opaque + 0);
@@ -1259,7 +1259,7 @@ uintptr_t limbsmith_poly1305_long_avx512ifma_absorb(uint8_t *sum, const uint8_t 
 			STORE(state->h.opaque + 16, t300);
 			blocks += 1024;
 			count -= 64;
-		} while (count % 128 >= 64);
+		} while ((count & 127) >= 64);
 	}
 	/* Passes of 16. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
 	if (count >= 128) {

@@ -442,7 +442,7 @@ uintptr_t limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unc
 		count -= 1;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 8 % 2 >= 1) {
+	if ((count & 1) >= 1) {
 		struct { wide_ t23; wide_ t26; wide_ t29; wide_ t31; wide_ t34; } words, *kept = &words;
 		{
 			u64_ t5 = state->r1.opaque[2];
@@ -524,10 +524,10 @@ uintptr_t limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unc
 			state->h.opaque[1] = t61;
 			blocks += 16;
 			count -= 1;
-		} while (count % 8 % 2 >= 1);
+		} while ((count & 1) >= 1);
 	}
 	/* Passes of 2. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 8 >= 2) {
+	if ((count & 7) >= 2) {
 		struct { wide_ t36; wide_ t39; wide_ t42; wide_ t45; wide_ t47; wide_ t49; wide_ t52; wide_ t54; wide_ t56; } words, *kept = &words;
 		{
 			u64_ t8 = state->r1.opaque[2];
@@ -646,7 +646,7 @@ uintptr_t limbsmith_poly1305_long_power9_absorb(uint8_t *sum, const uint8_t *unc
 			state->h.opaque[0] = t83;
 			blocks += 32;
 			count -= 2;
-		} while (count % 8 >= 2);
+		} while ((count & 7) >= 2);
 	}
 	/* Passes of 8. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
 	if (count >= 8) {

@@ -407,7 +407,7 @@ uintptr_t limbsmith_poly1305_medium_aarch64_neon_absorb(uint8_t *sum, const uint
 		count -= 2;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
-	if (count % 8 >= 2) {
+	if ((count & 7) >= 2) {
 		struct { u32x2_ t33; u32x2_ t34; u32x2_ t35; u32x2_ t36; } words, *kept = &words;
 		{
 			u32x2_ t9 = vld1_u32(state->r1.opaque + 8);
@@ -540,7 +540,7 @@ uintptr_t limbsmith_poly1305_medium_aarch64_neon_absorb(uint8_t *sum, const uint
 			vst1_u32(state->h.opaque + 2, t103);
 			blocks += 32;
 			count -= 2;
-		} while (count % 8 >= 2);
+		} while ((count & 7) >= 2);
 	}
 	/* Passes of 4. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
 	if (count >= 8) {

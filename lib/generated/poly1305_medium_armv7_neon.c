@@ -444,7 +444,7 @@ uintptr_t limbsmith_poly1305_medium_armv7_neon_absorb(uint8_t *sum, const uint8_
 		count -= 2;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
-	if (count % 8 >= 2) {
+	if ((count & 7) >= 2) {
 		do {
 			static const uint64_t constants[] = {0x3ffffff03ffffffu, 0x100000001000000u, 0x500000005u};
 			_Alignas(8) uint32_t frame[8];
@@ -571,7 +571,7 @@ uintptr_t limbsmith_poly1305_medium_armv7_neon_absorb(uint8_t *sum, const uint8_
 				: "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31", "memory");
 			blocks += 32;
 			count -= 2;
-		} while (count % 8 >= 2);
+		} while ((count & 7) >= 2);
 	}
 	/* Passes of 4. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
 	if (count >= 8) {

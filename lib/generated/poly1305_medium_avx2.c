@@ -479,7 +479,7 @@ uintptr_t limbsmith_poly1305_medium_avx2_absorb(uint8_t *sum, const uint8_t *unc
 		count -= 4;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
-	if (count % 16 >= 4) {
+	if ((count & 15) >= 4) {
 		struct { __m256i t27; __m256i t28; __m256i t29; __m256i t30; } words, *kept = &words;
 		{
 			static const uint64_t constants[] = {5};
@@ -629,7 +629,7 @@ uintptr_t limbsmith_poly1305_medium_avx2_absorb(uint8_t *sum, const uint8_t *unc
 			STORE(state->h.opaque + 4, t99);
 			blocks += 64;
 			count -= 4;
-		} while (count % 16 >= 4);
+		} while ((count & 15) >= 4);
 	}
 	/* Passes of 4. The limbs of h stay in 0..2^27 (4 limbs), 0..2^26.59. */
 	if (count >= 16) {

@@ -344,7 +344,7 @@ uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_
 		count -= 8;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 16 >= 8) {
+	if ((count & 15) >= 8) {
 		struct { __m512i t19; __m512i t20; } words, *kept = &words;
 		{
 			static const uint64_t constants[] = {0, 20};
@@ -434,7 +434,7 @@ uintptr_t limbsmith_poly1305_medium_avx512ifma_absorb(uint8_t *sum, const uint8_
 			STORE(state->h.opaque + 16, t54);
 			blocks += 128;
 			count -= 8;
-		} while (count % 16 >= 8);
+		} while ((count & 15) >= 8);
 	}
 	/* Passes of 2. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
 	if (count >= 16) {

@@ -263,7 +263,7 @@ uintptr_t limbsmith_poly1305_medium_portable64_absorb(uint8_t *sum, const uint8_
 		count -= 1;
 	}
 	/* Passes of 1. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
-	if (count % 4 >= 1) {
+	if ((count & 3) >= 1) {
 		struct { u64_ t20; u64_ t23; u64_ t27; } words, *kept = &words;
 		{
 			u64_ t3 = state->r1.opaque[0];
@@ -354,7 +354,7 @@ uintptr_t limbsmith_poly1305_medium_portable64_absorb(uint8_t *sum, const uint8_
 			state->h.opaque[0] = t72;
 			blocks += 16;
 			count -= 1;
-		} while (count % 4 >= 1);
+		} while ((count & 3) >= 1);
 	}
 	/* Passes of 4. The limbs of h stay in 0..2^45 (2 limbs), 0..2^42.59. */
 	if (count >= 4) {
