@@ -24,6 +24,11 @@ static inline uintptr_t limbsmith_lower_mark(uintptr_t a, uintptr_t b)
 /* For a helper that the compiler left out of line all the same. */
 #define LIMBSMITH_BELOW_MARK 64
 
+/* If gcc can see that a callee touches no vector, it leaves out the caller's vzeroupper. SSE code
+ * that follows then stalls, for some hundred cycles on a Zen 3. */
+#if !defined(__clang__)
+__attribute__((noipa))
+#endif
 __attribute__((noinline, unused)) static uintptr_t limbsmith_next_frame(void)
 {
     __asm__ volatile("");

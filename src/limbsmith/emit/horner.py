@@ -18,8 +18,12 @@ _PROVED = (
     "of the key, the counting of blocks, and the C compiler. No outside audit has been made."
 )
 
+# If gcc can see that the callee touches no vector, it leaves out the caller's vzeroupper.
 _NEXT_FRAME = """\
 #if defined(__GNUC__) && defined(__x86_64__)
+#if !defined(__clang__)
+__attribute__((noipa))
+#endif
 __attribute__((noinline)) static uintptr_t @_next_frame(void)
 {
     __asm__ volatile("");
