@@ -77,6 +77,9 @@ typedef struct {
 } limbsmith_poly1305_long_z14_t;
 
 #if defined(__GNUC__) && defined(__x86_64__)
+#if !defined(__clang__)
+__attribute__((noipa))
+#endif
 __attribute__((noinline)) static uintptr_t limbsmith_poly1305_long_z14_next_frame(void)
 {
 	__asm__ volatile("");

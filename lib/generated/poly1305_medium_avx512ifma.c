@@ -108,6 +108,9 @@ typedef struct {
 } limbsmith_poly1305_medium_avx512ifma_t;
 
 #if defined(__GNUC__) && defined(__x86_64__)
+#if !defined(__clang__)
+__attribute__((noipa))
+#endif
 __attribute__((noinline)) static uintptr_t limbsmith_poly1305_medium_avx512ifma_next_frame(void)
 {
 	__asm__ volatile("");
