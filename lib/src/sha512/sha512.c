@@ -63,7 +63,17 @@ static inline void write_big_endian(uint8_t *p, uint64_t x)
 #include "compress.h"
 #endif
 
+#if LIMBSMITH_AVX2_COMPILES
+#define SIDE(name) avx2_##name
+#define SIDE_TARGET __attribute__((target("avx2")))
+#define SIDE_HAS_AVX512 0
+#include "side_by_side.h"
+#endif
+
 #if LIMBSMITH_AVX512_COMPILES
+#define SIDE(name) avx512_##name
+#define SIDE_TARGET __attribute__((target("avx512f,avx512bw,avx512vl")))
+#define SIDE_HAS_AVX512 1
 #include "side_by_side.h"
 #endif
 
@@ -152,7 +162,13 @@ void limbsmith_sha512_advance(limbsmith_sha512_job *one, limbsmith_sha512_job *o
     /* A round waits for the last, so slow vectors pay only with two messages. */
     if (limbsmith_can_run(LIMBSMITH_LEVEL_AVX512) &&
         (other != one || limbsmith_this_core() != LIMBSMITH_ZEN_5)) {
-        compress_side_by_side(one->words, first, other->words, second, bytes);
+        avx512_compress_side_by_side(one->words, first, other->words, second, bytes);
+        return;
+    }
+#endif
+#if LIMBSMITH_AVX2_COMPILES
+    if (other != one && limbsmith_can_run(LIMBSMITH_LEVEL_AVX2)) {
+        avx2_compress_side_by_side(one->words, first, other->words, second, bytes);
         return;
     }
 #endif

@@ -22,7 +22,7 @@ void limbsmith_sha512_final(limbsmith_sha512_state *state, uint8_t digest[LIMBSM
 /* The bytes that a message of n takes with its padding. */
 #define LIMBSMITH_SHA512_PADDED(n) (((size_t)(n) + 144) & ~(size_t)127)
 
-/* A message that is hashed where it lies. With AVX-512, two take little longer than one. */
+/* A message that is hashed where it lies. With AVX2, two take little longer than one. */
 typedef struct {
     uint64_t words[8];
     const uint8_t *next, *end;
