@@ -33,11 +33,14 @@
 #define LIMBSMITH_CHOOSE_PATH(chosen, worth)                                                       \
     LIMBSMITH_CHOOSE_AMONG(PATHS, chosen, (worth) && limbsmith_may_run(level))
 
-/* The level that does a single job sooner than this one, given a path for it; or else this one. */
-static inline limbsmith_level limbsmith_rival(limbsmith_level level)
+/* The level that does a single job on elements of so many bytes sooner than this one, given a path
+ * for it; or else this one. */
+static inline limbsmith_level limbsmith_rival(limbsmith_level level, size_t bytes)
 {
-    /* Four lanes of 32-bit products do not make up for mulx with two carry chains. */
-    if (level == LIMBSMITH_LEVEL_AVX2 && limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX)) {
+    /* While a whole product fits in the general registers, four lanes of 32-bit products do not
+     * make up for mulx with two carry chains. */
+    if (level == LIMBSMITH_LEVEL_AVX2 && bytes <= 32 &&
+        limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX)) {
         return LIMBSMITH_LEVEL_X86_ADX;
     }
     if (level == LIMBSMITH_LEVEL_AVX512IFMA && limbsmith_this_core() == LIMBSMITH_ZEN_4 &&
@@ -47,9 +50,9 @@ static inline limbsmith_level limbsmith_rival(limbsmith_level level)
     return level;
 }
 
-#define LIMBSMITH_CHOOSE_FOR_ONE_JOB(chosen)                                                       \
-    LIMBSMITH_CHOOSE_PATH(chosen, limbsmith_rival(level) == level ||                               \
-                                      !PATHS[limbsmith_rival(level)]->exists)
+#define LIMBSMITH_CHOOSE_FOR_ONE_JOB(chosen, bytes)                                                \
+    LIMBSMITH_CHOOSE_PATH(chosen, limbsmith_rival(level, bytes) == level ||                        \
+                                      !PATHS[limbsmith_rival(level, bytes)]->exists)
 
 /* For a path of FE(t) with a job in each lane: the fewest jobs for which it beats scalar code.
  * Lanes of 32-bit products are together about twice as fast as that. Eight wider ones are three

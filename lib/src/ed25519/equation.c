@@ -130,6 +130,6 @@ int limbsmith_edwards25519_equation_var(const uint8_t *r, const uint8_t *s, cons
         places = first > places ? first : places;
         places = second > places ? second : places;
     }
-    LIMBSMITH_CHOOSE_FOR_ONE_JOB(path)
+    LIMBSMITH_CHOOSE_FOR_ONE_JOB(path, BYTES)
     return path->sums_to_neutral_var(terms, places);
 }

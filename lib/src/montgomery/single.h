@@ -21,7 +21,7 @@ LIMBSMITH_PATHS;
 int CURVE()(uint8_t shared[BYTES], const uint8_t secret[BYTES], const uint8_t peer[BYTES])
 {
     const struct path *path;
-    LIMBSMITH_CHOOSE_FOR_ONE_JOB(path)
+    LIMBSMITH_CHOOSE_FOR_ONE_JOB(path, BYTES)
     path->exchange(shared, secret, peer);
     const int code = status_of(shared);
     path->wipe_stack();
