@@ -38,6 +38,17 @@
 #undef PATH
 #endif
 
+#if LIMBSMITH_AVX2_COMPILES
+#include "fe448_avx2.h"
+#define FE(name) limbsmith_fe448_avx2_##name
+#define FE_MACRO(NAME) LIMBSMITH_FE448_AVX2_##NAME
+#define PATH(name) avx2_##name
+#include LIMBSMITH_PATH
+#undef FE
+#undef FE_MACRO
+#undef PATH
+#endif
+
 #if LIMBSMITH_AVX512IFMA256_COMPILES
 #include "fe448_avx512ifma256.h"
 #define FE(name) limbsmith_fe448_avx512ifma256_##name
