@@ -123,13 +123,22 @@ LIMBSMITH_NOINLINE static void take_new_stream(limbsmith_aead *s, uint8_t *out, 
     s->len += len;
 }
 
-/* Short pieces of a long message share whole groups, and one deep wiping of the stack. */
+/* Short pieces of a long message share whole groups, and one deep wiping of the stack. Half the
+ * spare stream or more, in whole groups, is better off by itself. */
+static int shares_its_groups(const limbsmith_aead *s, size_t len)
+{
+    if (len >= sizeof s->spare || s->len < sizeof s->spare) {
+        return 0;
+    }
+    return len < sizeof s->spare / 2 || (len & (s->kernel->group_bytes - 1)) != 0;
+}
+
 LIMBSMITH_NOINLINE static void fill_spare(limbsmith_aead *s)
 {
+    static const uint8_t zeros[sizeof s->spare];
     limbsmith_chacha20 c;
     limbsmith_chacha20_start_at(&c, next_block(s), sizeof s->spare, s->nonce, s->key);
-    memset(s->spare, 0, sizeof s->spare);
-    limbsmith_chacha20_apply(&c, s->spare, s->spare, UINT32_MAX);
+    limbsmith_chacha20_apply(&c, s->spare, zeros, UINT32_MAX);
     s->kernel = c.kernel;
     s->spare_at = 0;
     s->spare_end = sizeof s->spare;
@@ -164,7 +173,7 @@ int limbsmith_aead_update(limbsmith_aead *s, uint8_t *out, const uint8_t *in, si
     }
     const size_t done = take_spare(s, out, in, len);
     const size_t left = len - done;
-    if (left > 0 && left < sizeof s->spare && s->len >= sizeof s->spare) {
+    if (left > 0 && shares_its_groups(s, left)) {
         fill_spare(s);
         take_spare(s, out + done, in + done, left);
     } else if (left > 0) {
