@@ -68,16 +68,16 @@ static int is_privileged(void)
 #endif
 }
 
-/* Among the CPUs with AVX-512, AMD's have the families from 25 up, and Intel's lower ones. */
+/* From Zen 3 on, AMD's CPUs have the families from 25 up. Intel's have lower ones. */
 static limbsmith_core find_core(void)
 {
-#if LIMBSMITH_AVX512_COMPILES
+#if LIMBSMITH_AVX2_COMPILES
     unsigned signature = 0;
     unsigned unused[3];
     (void)__get_cpuid(1, &signature, &unused[0], &unused[1], &unused[2]);
     const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
     if (family >= 25) {
-        return family == 25 ? LIMBSMITH_ZEN_4 : LIMBSMITH_ZEN_5;
+        return family == 25 ? LIMBSMITH_ZEN_3_OR_4 : LIMBSMITH_ZEN_5;
     }
 #endif
     return LIMBSMITH_OTHER_CORE;

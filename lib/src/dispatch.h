@@ -19,10 +19,10 @@ int limbsmith_can_run(limbsmith_level level);
  */
 int limbsmith_may_run(limbsmith_level level);
 
-/* No feature tells how fast vectors of 512 bits are. AMD's cores add them on other ports than those
- * that multiply. Zen 4 takes each in two halves, and Zen 5 takes two cycles over the simplest
- * operation. Later cores count as Zen 5. */
-typedef enum { LIMBSMITH_OTHER_CORE, LIMBSMITH_ZEN_4, LIMBSMITH_ZEN_5 } limbsmith_core;
+/* No feature tells how fast vectors are. From Zen 3 on, AMD's cores add them on other ports than
+ * those that multiply. Zen 4 takes 512 bits in two halves, and Zen 5 takes two cycles over the
+ * simplest operation. Later cores count as Zen 5. */
+typedef enum { LIMBSMITH_OTHER_CORE, LIMBSMITH_ZEN_3_OR_4, LIMBSMITH_ZEN_5 } limbsmith_core;
 limbsmith_core limbsmith_this_core(void);
 
 #endif

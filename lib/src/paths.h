@@ -37,13 +37,13 @@
  * for it; or else this one. */
 static inline limbsmith_level limbsmith_rival(limbsmith_level level, size_t bytes)
 {
-    /* While a whole product fits in the general registers, four lanes of 32-bit products do not
-     * make up for mulx with two carry chains. */
-    if (level == LIMBSMITH_LEVEL_AVX2 && bytes <= 32 &&
-        limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX)) {
+    /* Four lanes of 32-bit products make up for mulx with two carry chains only where a product
+     * outgrows the general registers, and the CPU adds vectors beside its multipliers. */
+    if (level == LIMBSMITH_LEVEL_AVX2 && limbsmith_may_run(LIMBSMITH_LEVEL_X86_ADX) &&
+        (bytes <= 32 || limbsmith_this_core() == LIMBSMITH_OTHER_CORE)) {
         return LIMBSMITH_LEVEL_X86_ADX;
     }
-    if (level == LIMBSMITH_LEVEL_AVX512IFMA && limbsmith_this_core() == LIMBSMITH_ZEN_4 &&
+    if (level == LIMBSMITH_LEVEL_AVX512IFMA && limbsmith_this_core() == LIMBSMITH_ZEN_3_OR_4 &&
         limbsmith_may_run(LIMBSMITH_LEVEL_AVX512IFMA256)) {
         return LIMBSMITH_LEVEL_AVX512IFMA256;
     }

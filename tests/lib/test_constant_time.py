@@ -147,13 +147,15 @@ def test_the_stack_is_as_small_as_documented(build, cases, tracer):
     assert [c for c in cases if tracer.stack_depth(c) >= stack_limit(c, unoptimised)] == []
 
 
-def test_one_x25519_on_avx2_without_adx(harness, tmp_path):
+@pytest.mark.parametrize("case", ["x25519", "x448"])
+def test_one_exchange_on_avx2_without_adx(harness, build, case, tmp_path):
     tracer = Tracer(Harness(Path(fresh_copy(harness.path, tmp_path, "lanes"))), 1)
     machine().hide(Features(leaf7=x86.ADX))
     chosen = choose_path(tracer.loaded, "avx2")
     machine().hide(Features())
-    found = (check("x25519") for check in (tracer.steering, tracer.leak, tracer.stack_residue))
+    found = (check(case) for check in (tracer.steering, tracer.leak, tracer.stack_residue))
     assert (chosen, *found) == ("avx2", None, None, 0)
+    assert tracer.stack_depth(case) < stack_limit(case, 512 * build.endswith("-O0"))
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -1,11 +1,13 @@
 """X448 on every path, against `cryptography`."""
 
+import ctypes
 import random
 
 from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey, X448PublicKey
 
-from limbsmith.toolchain.loaded import buffer
-from support.builds import is_slow, status_of
+from limbsmith.toolchain.loaded import Loaded, buffer, machine
+from support.builds import choose_in_family, fresh_copy, is_slow, status_of
+from support.tools import need_stepper
 
 P, ZERO, ZERO_RESULT = 2**448 - 2**224 - 1, bytes(56), -1
 
@@ -46,6 +48,19 @@ def test_extreme_scalars_and_coordinates(lib):
 def test_a_peer_of_small_order_fails(lib):
     for peer in encoded(0, 1, P - 1, P, P + 1):
         assert exchange(lib, b"\x5a" * 56, peer) == ZERO
+
+
+def test_with_avx2_the_family_of_the_cpu_decides_between_lanes_and_adx(prefix, tmp_path):
+    need_stepper()
+    steps, data = {}, buffer(b"\x05" * 56)
+    for family in (6, 25):
+        copy = fresh_copy(prefix / "lib/liblimbsmith.so", tmp_path, f"family{family}")
+        stepped, at = Loaded(copy, stepped=True), ctypes.addressof(data)
+        assert choose_in_family(stepped, family, "avx2") == "avx2"
+        test_random_keys(Loaded(copy, stepped=False))
+        test_extreme_scalars_and_coordinates(Loaded(copy, stepped=False))
+        steps[family] = machine().call(stepped.address("limbsmith_x448"), at, at, at).steps
+    assert steps[6] > 1.05 * steps[25]
 
 
 def test_the_output_may_be_an_input(lib):

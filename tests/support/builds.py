@@ -101,11 +101,11 @@ def choose_without_ifma(stepped, cap=""):
         machine().hide(Features())
 
 
-def choose_in_family(stepped, family):
+def choose_in_family(stepped, family, cap=""):
     """Likewise, as on a CPU of that family."""
     machine().hide(Features(), family)
     try:
-        return choose_path(stepped, "")
+        return choose_path(stepped, cap)
     finally:
         machine().hide(Features())
 
