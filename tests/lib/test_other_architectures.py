@@ -173,11 +173,6 @@ def test_every_secret_gives_the_same_trace(library, tracers, campaign):
 
 def test_nothing_divides(library):
     found = divisions(library.architecture, library.archive)
-    if library.build == "clang -O0":
-        # It really divides the public count of items by the number of lanes, once in each chunk.
-        chunks = [f"{path.identifier}_chunk" for path in paths_of(library.architecture)]
-        functions = [finding.function for finding in found]
-        found = [f for f in found if f.function not in chunks or functions.count(f.function) > 1]
     assert [str(finding) for finding in found] == []
 
 
