@@ -5,7 +5,8 @@
 #include "secret.h"
 
 /* More stack than an exchange uses on the target of FE(t), given the KiB if it is optimised. */
-#define EXCHANGE_STACK(kib) LIMBSMITH_STACK_KIB(kib, FE_MACRO(LANES) > 4 ? 480 : 112)
+#define EXCHANGE_STACK(kib)                                                                        \
+    LIMBSMITH_STACK_KIB(kib, FE_MACRO(LANES) > 2 ? 60 * FE_MACRO(LANES) : 112)
 
 /* The bits of a coordinate's last byte that count. */
 #define LAST_BYTE (0xff >> (7 - (TOP_BIT & 7)))

@@ -48,7 +48,12 @@ LIMBSMITH_STACK_WIPER(PATH(wipe_stack), LIMBSMITH_STACK_KIB(28, 160))
 #endif
 
 static const struct path PATH(path) = {
+#if defined(__OPTIMIZE__)
     .exists = 1,
+#else
+    /* A step on eight wide lanes would take more stack than is promised. */
+    .exists = FE_MACRO(LANES) * FE_MACRO(FACTOR_BITS) <= 256,
+#endif
     .lanes = JOBS,
     /* Montgomery's reduction costs lanes more than it does scalar code. */
     .fewest = JOBS == 1 ? 1 : LIMBSMITH_FEWEST_JOBS + 1,

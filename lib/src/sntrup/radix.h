@@ -16,11 +16,14 @@
 /* Whole vectors reach at most this many digits or bytes too far. */
 #define RADIX_SLACK 64
 
+/* What steers the code is in whole words. At -Os, gcc loads a half into a register that still holds
+ * part of a secret, and the taint check cannot tell the two apart. */
 struct radix_level {
     /* The digits that come in, their radix, and that of the last. */
-    uint16_t count, m, last_m;
+    uint32_t count;
+    uint16_t m, last_m;
     /* The bytes that a pair sheds; and that the last digit does, with its partner if it has one. */
-    uint16_t shed, last_shed;
+    uint32_t shed, last_shed;
     /* With 2^(s+1) < m <= 2^(s+2), these are 2^(16-s) and floor(2^(17+s) / m). */
     uint16_t scale, reciprocal;
 };
