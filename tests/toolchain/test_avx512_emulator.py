@@ -1,8 +1,11 @@
 """Every form of every emulated instruction, against a CPU that has it."""
 
 import ctypes
+import math
 import mmap
 import random
+import re
+import struct
 
 import iced_x86 as x86
 import pytest
@@ -158,6 +161,60 @@ def call(function, offset):
 
 def test_every_form_does_what_the_cpu_does(lacking, campaign):
     assert disagreements(lacking, list(forms()), ROUNDS[campaign]) == []
+
+
+def on_registers(name, immediate):
+    """The instruction on registers 0, 1 and 2, after loads of them from rdi and before a store."""
+    instruction = x86.Instruction()
+    instruction.code = getattr(x86.Code, name)
+    info = instruction.op_code()
+    for index in range(info.op_count):
+        if (kind := KINDS[info.op_kind(index)][:3].upper()) == "IMM":
+            instruction.set_op_kind(index, OpKind.IMMEDIATE8)
+            instruction.immediate8 = immediate
+        else:
+            instruction.set_op_kind(index, OpKind.REGISTER)
+            instruction.set_op_register(index, getattr(Register, f"{kind}{index}"))
+    at = [x86.MemoryOperand(Register.RDI, displ=32 * i, displ_size=8) for i in range(3)]
+    load, store = x86.Code.VEX_VMOVDQU_YMM_YMMM256, x86.Code.VEX_VMOVDQU_YMMM256_YMM
+    loads = [x86.Instruction.create_reg_mem(load, Register.YMM0 + i, at[i]) for i in range(3)]
+    return *loads, instruction, x86.Instruction.create_mem_reg(store, at[0], Register.YMM0)
+
+
+def test_doubles_agree_with_their_older_encodings(lacking):
+    """This needs no AVX-512 to compare with."""
+    rng, data = random.Random(53), ctypes.create_string_buffer(96)
+    older = {
+        (info.mnemonic, info.l): name
+        for name, code in vars(x86.Code).items()
+        if name.startswith("VEX_") and (info := x86.OpCodeInfo(code))
+    }
+    few = [0.0, -0.0, 0.5, -1.5, 2.5, 2.0**31, -(2.0**31), 2.0**52, 5e-324, math.inf, math.nan]
+    tried = set()
+    for name, code in vars(x86.Code).items():
+        if not name.startswith("EVEX_") or "ZMM" in name:
+            continue
+        info = x86.OpCodeInfo(code)
+        emulation = emulated.emulation_of(MNEMONICS[info.mnemonic])
+        if not emulation or not re.search("DOUBLE|TRUNCATE|^ROUND|^FN?M", emulation.operation):
+            continue
+        tried.add(emulation.operation)
+        mnemonic = x86.Mnemonic.VROUNDPD if emulation.operation == "ROUND" else info.mnemonic
+        for mode in range(16 if emulation.operation == "ROUND" else 1):
+            functions = [
+                place(encoded(*on_registers(each, mode)))
+                for each in (name, older[mnemonic, info.l])
+            ]
+            for _ in range(20):
+                values = (rng.choice([*few, *[rng.uniform(-1e9, 1e9)] * 9]) for _ in range(12))
+                state = rng.choice([struct.pack("12d", *values), rng.randbytes(96)])
+                results = []
+                for function in functions:
+                    data.raw = state
+                    lacking.call(function, ctypes.addressof(data))
+                    results.append(data.raw)
+                assert results[0] == results[1], (name, mode, state.hex())
+    assert len(tried) == 18
 
 
 def test_the_comparison_catches_a_wrong_operation(lacking, monkeypatch):

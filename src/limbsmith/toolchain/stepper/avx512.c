@@ -92,12 +92,23 @@ static uint64_t result_count(const struct context *c)
     if (o[0].kind == MASK || o[0].kind == GENERAL) {
         return 1;
     }
+    if (c->operation == TRUNCATE) {
+        return c->in->memory_bytes / c->in->source_bytes;
+    }
     /* A move may narrow its elements, or fill only the low end of a register. */
     if (c->operation == MOVE) {
         const uint64_t narrower = c->size < c->in->source_bytes ? c->size : c->in->source_bytes;
         return (o[1].kind == GENERAL ? o[1].bytes : c->in->memory_bytes) / narrower;
     }
     return o[0].bytes / c->size;
+}
+
+static uint64_t result_element(const struct context *c, uint64_t i)
+{
+    if (c->operation >= BROADCAST) {
+        return rearranged(c, i);
+    }
+    return c->operation >= TO_DOUBLE ? in_doubles(c, i) : computed(c, i);
 }
 
 static void write_result(struct context *c)
@@ -107,7 +118,7 @@ static void write_result(struct context *c)
     vector result = {{0}};
     for (uint64_t i = 0; i < c->count; i++) {
         if (c->active >> i & 1) {
-            const uint64_t x = c->operation < BROADCAST ? computed(c, i) : rearranged(c, i);
+            const uint64_t x = result_element(c, i);
             if (to->kind == MEMORY) {
                 memcpy(c->operation == SCATTER ? scattered(c, i) : c->memory + (i * size), &x,
                        size);

@@ -14,6 +14,9 @@
     X(MUL_CARRYLESS)                                                                               \
     X(BLEND) X(EQUAL) X(GREATER) X(COMPARE) X(COMPARE_UNSIGNED) X(TEST) X(TEST_NOT) X(SIGN)        \
     X(SPREAD_MASK) X(MASK_MOVE) X(MASK_JOIN) X(MASK_TEST_OR) X(MASK_TEST_AND)                      \
+    X(TO_DOUBLE) X(TRUNCATE) X(ROUND) X(ADD_DOUBLES) X(SUB_DOUBLES) X(MUL_DOUBLES)                 \
+    X(FMADD132) X(FMADD213) X(FMADD231) X(FNMADD132) X(FNMADD213) X(FNMADD231)                     \
+    X(FMSUB132) X(FMSUB213) X(FMSUB231) X(FNMSUB132) X(FNMSUB213) X(FNMSUB231)                     \
     X(BROADCAST) X(EXTRACT) X(INSERT) X(LOW_ELEMENT) X(HIGH_HALF) X(EVEN) X(ODD)                   \
     X(UNPACK_LOW) X(UNPACK_HIGH) X(PACK) X(PACK_UNSIGNED)                                          \
     X(SHUFFLE_BYTES) X(SHUFFLE) X(SHUFFLE_LOW) X(SHUFFLE_HIGH) X(SHUFFLE_TWO) X(SHUFFLE_LANES)     \
@@ -53,6 +56,7 @@ static inline uint8_t *scattered(const struct context *c, uint64_t i)
 
 /* Element i of the result; bits above its size are ignored. */
 uint64_t computed(const struct context *c, uint64_t i);
+uint64_t in_doubles(const struct context *c, uint64_t i);
 uint64_t rearranged(const struct context *c, uint64_t i);
 
 #endif

@@ -1,4 +1,4 @@
-/* The emulated operations that work on each element by itself. */
+/* The emulated operations that work on each integer by itself. */
 #include "avx512.h"
 
 static uint64_t ternary(uint64_t a, uint64_t b, uint64_t c, uint64_t table)

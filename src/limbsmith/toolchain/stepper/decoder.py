@@ -93,11 +93,12 @@ def describe(
     describe_flow(record, instruction, _INFO.info(instruction), mnemonic)
 
     if any(_is_absent(feature, cpu_flags) for feature in instruction.cpuid_features()):
-        if not (emulation := emulation_of(mnemonic)):
+        # Only the rounding mode of MXCSR is emulated.
+        if instruction.rounding_control or not (emulation := emulation_of(mnemonic)):
             raise CannotCheckError(f"this CPU lacks `{instruction}`, and it is not emulated")
         record.action, record.copy = Action.EMULATE, operation_named(emulation.operation.encode())
         record.element_bytes, record.source_bytes = emulation.element_bytes, emulation.source_bytes
-        record.memory_bytes = x86.MemorySizeExt.size(instruction.memory_size)
+        record.memory_bytes = x86.MemorySizeExt.size(instruction.op_code().memory_size)
     elif action in (Action.NATIVE, Action.CPUID, Action.XGETBV):
         record.copy = place_copy(_movable(record, instruction))
     return record

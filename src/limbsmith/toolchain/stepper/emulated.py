@@ -50,6 +50,15 @@ _ROWS: tuple[tuple[str, str] | tuple[str, str, int, int], ...] = (
     ("SAR_EACH", f"vpsrav{_SIZE}"),
     ("ROL", f"vprolv?{_SIZE}"),
     ("ROR", f"vprorv?{_SIZE}"),
+    ("TO_DOUBLE", "vcvtdq2pd", 8, 4),
+    ("TRUNCATE", "vcvttpd2dq", 4, 8),
+    ("ROUND", "vrndscale(?P<size>pd)"),
+    *((f"{name.upper()}_DOUBLES", f"v{name}(?P<size>pd)") for name in ("add", "sub", "mul")),
+    *(
+        (f"{name.upper()}{order}", f"v{name}{order}(?P<size>pd)")
+        for name in ("fmadd", "fnmadd", "fmsub", "fnmsub")
+        for order in (132, 213, 231)
+    ),
     ("BLEND", "vp?blendm(?P<size>[bwdq]|p[sd])"),
     ("EQUAL", f"vpcmpeq{_SIZE}"),
     ("GREATER", f"vpcmpgt{_SIZE}"),

@@ -172,7 +172,9 @@ def _build(compiler: Compiler) -> ctypes.CDLL:
             for part in ("stepper", "runs", "taint")
         ]
         # As one file, so that the emulator's parts are inlined in each other.
-        parts = (f"-include{here}/avx512_{part}.c" for part in ("arithmetic", "shuffles"))
+        parts = (
+            f"-include{here}/avx512_{part}.c" for part in ("arithmetic", "doubles", "shuffles")
+        )
         emulator = ("-fno-semantic-interposition", *parts, f"{here}/avx512.c")
         built = plain.shared_library(folder / "all.so", "-Wl,-Bsymbolic", *scalar, *emulator)
         return ctypes.CDLL(str(built))
