@@ -21,7 +21,7 @@ from support.mutants import KINDS, mutate
 from support.schemes import CLASSICS, P25519, SHAPED, scheme
 
 # For each Program: how many mutants of each kind, and how many inputs are searched for a break.
-SIZES = {"quick": (1, 300), "ci": (1, 1000), "full": (6, 10_000)}
+SIZES = {"quick": (1, 300), "ci": (1, 1000), "full": (8, 10_000)}
 FUNCTIONS = ("mul", "sqr", "sub", "from_bytes", "to_bytes", "equal", "mul_u32", "cswap")
 SMALL_FUNCTIONS = ("mul", "sub", "from_bytes", "to_bytes", "is_zero")
 
