@@ -93,12 +93,11 @@ LIMBSMITH_NOINLINE static int refuse_neutral(uint8_t *encoding)
     return status;
 }
 
-static int multiply(uint8_t *encoding, const uint8_t *secret, const uint8_t *peer)
+LIMBSMITH_NOINLINE static int multiply_on(const struct path *path, uint8_t *encoding,
+                                          const uint8_t *secret, const uint8_t *peer)
 {
-    const struct path *path;
     uint8_t scalar[BYTES];
 
-    LIMBSMITH_CHOOSE_PATH(path, 1)
     memcpy(scalar, secret, BYTES);
     scalar[0] &= 0xf8;
     scalar[BYTES - 1] = (scalar[BYTES - 1] & 0x3f) | 0x20;
@@ -109,8 +108,18 @@ static int multiply(uint8_t *encoding, const uint8_t *secret, const uint8_t *pee
     }
     status |= peer != NULL ? refuse_neutral(encoding) : LIMBSMITH_OK;
     limbsmith_declassify(&status, sizeof status);
-    path->wipe_stack();
     limbsmith_wipe(scalar, sizeof scalar);
+    return status;
+}
+
+/* No secret passes through this function's registers, which the wiper might save on the stack. */
+static int multiply(uint8_t *encoding, const uint8_t *secret, const uint8_t *peer)
+{
+    const struct path *path;
+
+    LIMBSMITH_CHOOSE_PATH(path, 1)
+    const int status = multiply_on(path, encoding, secret, peer);
+    path->wipe_stack();
     return status;
 }
 
